@@ -1,0 +1,50 @@
+// Package process says what the engine needs from an erosion process.
+package process
+
+import (
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Process is one kind of erosion.
+type Process struct {
+	Name, Label, Help string
+	Params            []param.Param
+
+	// Resolve fills in the automatic values of a stage that has that many turns. It may be nil.
+	Resolve func(values param.Values, grid *terrain.Grid, turns int)
+	// Cost is roughly the nanoseconds that one turn takes on one core. It sets the turn's share
+	// of the progress bar and the timelapse, so it must not depend on the machine.
+	Cost func(values param.Values, grid *terrain.Grid) float64
+	// Begin starts a turn, or resumes one if saved is not nil.
+	Begin func(setting Setting, saved Saved) Turn
+}
+
+// Setting is what a turn is given.
+type Setting struct {
+	Terrain *terrain.Terrain
+	Key     uint32 // the seed of this turn's random numbers
+	Relief  int32  // of the map when the stage, or its group, began
+}
+
+// Turn is one go of a stage. A stage in a repeated group has many.
+type Turn interface {
+	// Tune sets the values for the steps from here on. It is called before the first step.
+	// With stop, the turn ends as soon as it can without losing material.
+	Tune(values param.Values, stop bool)
+	Step()
+	// Share is the part of the turn that is done. Every step raises it, and it is 1 at the end.
+	Share() float64
+	// Save returns all that the turn holds, in a form that either back end can resume.
+	Save() Saved
+	// Updates counts the drop steps or cell passes made since Begin.
+	Updates() int64
+	Close()
+}
+
+// Saved is a turn at one moment. It never changes.
+type Saved interface {
+	Bytes() int
+	// InTransit is the material that is off the ground, in units of height times cells.
+	InTransit() int64
+}

@@ -1,0 +1,111 @@
+// kernel.go for a device. "precise" keeps the driver from fusing or reordering, so the bits are the same.
+
+layout(std430, binding = 2) buffer Ring { int ring[]; };
+layout(std430, binding = 3) buffer Crowds { int crowds[]; };
+layout(std430, binding = 4) buffer NextCrowds { int nextCrowds[]; };
+
+const int X = 0, Y = 1, VX = 2, VY = 3, WATER = 4, LOAD = 5, BEHIND = 6, TAKEN = 7, AGE = 8;
+#define field(name) ring[name * slots + slot]
+
+const int CELL_BITS = 16, ONE_CELL = 1 << CELL_BITS, FULL_WATER = 1 << 30, JAMMED = 255;
+const float UPRIGHT = 1.359556, STILLNESS = 1e-12;
+
+int cellAt(ivec2 at) { return index(at.x >> CELL_BITS, at.y >> CELL_BITS); }
+
+ivec3 threeAround(int cell) { return ivec3(heights[cell - 1], heights[cell], heights[cell + 1]); }
+
+ivec2 wrap(ivec2 at) {
+    uvec2 p = uvec2(at), span = uvec2(wrapX, wrapY);
+    return ivec2(min(p, min(p + span, p - span)));
+}
+
+void land(int slot, ivec2 at) {
+    field(X) = at.x;
+    field(Y) = at.y;
+    atomicAdd(nextCrowds[cellAt(at)], 1);
+}
+
+void end(int slot, int steps) {
+    count(WORK, steps);
+    field(AGE) = 0;
+}
+
+void stepSlot(int slot) {
+    int age = field(AGE);
+    if (age == 0) return;
+    ivec2 at = ivec2(field(X), field(Y));
+    int water = field(WATER), load = field(LOAD), cell = cellAt(at), crowd = crowds[cell];
+    field(BEHIND) = cell;
+    if (water < dryBelow) {
+        field(TAKEN) = -load;
+        end(slot, age - 1);
+        return;
+    }
+
+    // Sense the ground.
+    ivec3 north = threeAround(cell - stride), middle = threeAround(cell), south = threeAround(cell + stride);
+    int here = middle.y;
+    ivec3 sums = north + 2 * middle + south, differences = north - south, highs = max(north, max(middle, south));
+    ivec2 slope = ivec2(sums.x - sums.z, differences.x + 2 * differences.y + differences.z);
+    int highest = max(highs.x, max(highs.y, highs.z));
+    precise float share = crowd < JAMMED ? float(ONE_CELL / crowd) * (1.0 / ONE_CELL) : 0.0;
+
+    // Move.
+    precise float volume = float(water) * (1.0 / FULL_WATER);
+    precise float mass = volume * density;
+    precise vec2 force = vec2(slope) * steepness;
+    precise float weight = (force.x * force.x + force.y * force.y + UPRIGHT) * (mass * mass);
+    precise vec2 v = clamp(intBitsToFloat(ivec2(field(VX), field(VY))) + force * rsqrt(weight), -maxSpeed, maxSpeed);
+    at = wrap(at + ivec2(v * float(ONE_CELL)));
+    v *= keep;
+    ivec2 reach = clamp(at, ivec2(minReach), ivec2(maxReachX, maxReachY));
+    int there = heights[cellAt(reach)];
+
+    // Exchange material with the cell left behind.
+    precise float square = v.x * v.x + v.y * v.y + STILLNESS;
+    precise float speed = square * rsqrt(square);
+    precise float fall = float(max(here - there, 0));
+    precise float capacity = min(volume * speed * fall, maxLoad);
+    precise float wanted = volume * deposition * (capacity - float(load));
+    precise float room = float(highest - here) + heap;
+    precise float bounded = clamp(wanted, -room * share, fall * share);
+    int taken = int(bounded);
+    load += taken;
+    field(TAKEN) = taken;
+
+    // Meet the edge.
+    bvec2 outside = greaterThanEqual(uvec2(at), uvec2(spanX, spanY));
+    if (any(outside) && edges != CLOSED) {
+        count(LOST, load);
+        end(slot, age);
+        return;
+    }
+    v = mix(v, -v, outside);
+    field(VX) = floatBitsToInt(v.x);
+    field(VY) = floatBitsToInt(v.y);
+    field(WATER) = water - evaporation;
+    field(LOAD) = load;
+    field(AGE) = age + 1;
+    land(slot, reach);
+}
+
+void erodeSlot(int slot) {
+    int behind = field(BEHIND);
+    if (behind != 0) {
+        atomicAdd(heights[behind], -field(TAKEN));
+        crowds[behind] = 0;
+        field(BEHIND) = 0;
+    }
+
+    int birth = slot - firstSlot + (slot < firstSlot ? slots : 0);
+    if (birth >= births) return;
+    uint number = hash(firstBorn + uint(birth));
+    uvec2 at, low;
+    umulExtended(uvec2(hash(number + keyX), hash(number + keyY)), uvec2(spanX, spanY), at, low);
+    field(VX) = 0;
+    field(VY) = 0;
+    field(WATER) = FULL_WATER;
+    field(LOAD) = 0;
+    field(AGE) = 1;
+    land(slot, ivec2(at));
+}

@@ -1,0 +1,181 @@
+package rainfall
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const (
+	cellBits  = 16 // positions are fixed-point, so that they are as exact at one corner as at another
+	oneCell   = 1 << cellBits
+	fullWater = 1 << 30
+	upright   = 1.359556 // 1.166², the square of the normal's vertical part
+	stillness = 1e-12    // added to the square of the speed, so that it has an inverse root
+	// jammed is the number of drops on a cell at which they stop changing it: the CPU counts in bytes.
+	jammed = 255
+)
+
+// drop is one drop in flight.
+type drop struct {
+	x, y   int32   // in 1/oneCell of a live cell
+	vx, vy float32 // cells a step
+	water  int32
+	load   int32 // units of height
+}
+
+// rules are the constants of a round. The assembly reads them by name, and the shaders as uniforms.
+type rules struct {
+	steepness   float32 // from a Sobel sum to the normal's horizontal part
+	density     float32
+	keep        float32 // 1 - friction
+	deposition  float32
+	maxSpeed    float32 // keeps a step shorter than the map
+	maxLoad     float32
+	heap        float32 // how far a deposit may rise above the highest neighbour
+	evaporation int32
+	dryBelow    int32
+
+	stride       int32
+	spanX, spanY int32 // the live cells, as a position
+	wrapX, wrapY int32 // the span if edges wrap, else 0
+	// The position that "there" is read at is held within these: the rim if drops can leave, else the live cells.
+	minReach, maxReachX, maxReachY int32
+	edges                          terrain.Edges
+
+	keyX, keyY uint32
+	firstBorn  uint32 // the number of the first drop born in this round
+	births     int32
+	firstSlot  int32 // where the device keeps that drop
+	slots      int32
+	slotsInRow int32
+}
+
+func newRules(s process.Setting, values param.Values) rules {
+	grid, relief := &s.Terrain.Grid, float64(max(s.Relief, 1))
+	r := rules{
+		steepness:   float32(0.3 * values["scale"] / 8 * 2 / relief),
+		density:     float32(values["density"]),
+		keep:        float32(1 - values["friction"]),
+		deposition:  float32(values["deposition"]),
+		maxSpeed:    float32(min(grid.Columns-1, grid.Rows-1, 4096)),
+		maxLoad:     float32(relief / 4),
+		heap:        float32(relief / 4096),
+		evaporation: int32(math.Round(values["evaporation"] * fullWater)),
+		stride:      int32(grid.Stride),
+		spanX:       int32(grid.Columns * oneCell),
+		spanY:       int32(grid.Rows * oneCell),
+		edges:       grid.Edges,
+		keyX:        portable.Key(s.Key, 0),
+		keyY:        portable.Key(s.Key, 1),
+	}
+	r.dryBelow = r.evaporation / 2
+	r.maxReachX, r.maxReachY = r.spanX-1, r.spanY-1
+	switch grid.Edges {
+	case terrain.Wrap:
+		r.wrapX, r.wrapY = r.spanX, r.spanY
+	case terrain.Open, terrain.Fixed:
+		r.minReach, r.maxReachX, r.maxReachY = -1, r.spanX, r.spanY
+	case terrain.Closed:
+	}
+	return r
+}
+
+// shares holds each drop's part of a cell by the number of drops on it. Integer division is exact on any GPU.
+var shares = func() (table [jammed + 1]float32) {
+	for crowd := 1; crowd < jammed; crowd++ {
+		table[crowd] = float32(oneCell/crowd) / oneCell
+	}
+	return table
+}()
+
+// newborn places the drop of that number.
+func (r *rules) newborn(number uint32) drop {
+	x, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyX), uint32(r.spanX))
+	y, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyY), uint32(r.spanY))
+	return drop{x: int32(x), y: int32(y), water: fullWater}
+}
+
+// cellAt is the index of the cell under a position.
+func (r *rules) cellAt(x, y int32) int32 {
+	return (y>>cellBits+1)*r.stride + x>>cellBits + 1
+}
+
+// step moves a drop that shares its cell with crowd - 1 others, and returns what it takes from that cell.
+// A dry drop only lays its load down, and is left with no water at all.
+func (r *rules) step(d *drop, heights []int32, cell int32, crowd uint8) (taken int32) {
+	if d.water < r.dryBelow {
+		taken, d.load, d.water = -d.load, 0, spent
+		return taken
+	}
+
+	// Sense the ground.
+	north, middle, south := heights[cell-r.stride-1:][:3], heights[cell-1:][:3], heights[cell+r.stride-1:][:3]
+	here := middle[1]
+	slopeX := north[0] + 2*middle[0] + south[0] - (north[2] + 2*middle[2] + south[2])
+	slopeY := north[0] + 2*north[1] + north[2] - (south[0] + 2*south[1] + south[2])
+	highest := max(north[0], north[1], north[2], middle[0], here, middle[2], south[0], south[1], south[2])
+	share := shares[crowd]
+
+	// Move.
+	volume := float32(d.water) * (1.0 / fullWater)
+	mass := volume * r.density
+	forceX, forceY := float32(slopeX)*r.steepness, float32(slopeY)*r.steepness
+	push := portable.Rsqrt((float32(forceX*forceX) + float32(forceY*forceY) + upright) * (mass * mass))
+	vx := clamp(d.vx+float32(forceX*push), -r.maxSpeed, r.maxSpeed)
+	vy := clamp(d.vy+float32(forceY*push), -r.maxSpeed, r.maxSpeed)
+	d.x, d.y = wrap(d.x+int32(vx*oneCell), r.wrapX), wrap(d.y+int32(vy*oneCell), r.wrapY)
+	d.vx, d.vy = vx*r.keep, vy*r.keep
+	there := heights[r.cellAt(min(max(d.x, r.minReach), r.maxReachX), min(max(d.y, r.minReach), r.maxReachY))]
+
+	// Exchange material with the cell left behind.
+	square := float32(d.vx*d.vx) + float32(d.vy*d.vy) + stillness
+	speed := square * portable.Rsqrt(square)
+	fall := float32(max(here-there, 0))
+	capacity := clamp(float32(volume*speed*fall), 0, r.maxLoad)
+	wanted := volume * r.deposition * (capacity - float32(d.load))
+	room := float32(highest-here) + r.heap
+	taken = int32(clamp(wanted, -room*share, fall*share))
+	d.load += taken
+	d.water -= r.evaporation
+	return taken
+}
+
+// spent marks a drop that has ended.
+const spent = math.MinInt32
+
+// meetEdge reports whether a drop is still on the live cells after a step, and turns it back at a closed edge.
+func (r *rules) meetEdge(d *drop) (stays bool) {
+	outX, outY := uint32(d.x) >= uint32(r.spanX), uint32(d.y) >= uint32(r.spanY)
+	if r.edges != terrain.Closed {
+		return !outX && !outY
+	}
+	if outX {
+		d.x, d.vx = min(max(d.x, 0), r.spanX-1), -d.vx
+	}
+	if outY {
+		d.y, d.vy = min(max(d.y, 0), r.spanY-1), -d.vy
+	}
+	return true
+}
+
+// wrap brings a position within one span of the live cells onto them. A span of 0 changes nothing.
+func wrap(position, span int32) int32 {
+	p, s := uint32(position), uint32(span)
+	return int32(min(p, p+s, p-s))
+}
+
+// clamp is quicker than min and max, which have to handle NaN and -0.
+func clamp(value, low, high float32) float32 {
+	if value < low {
+		return low
+	}
+	if value > high {
+		return high
+	}
+	return value
+}

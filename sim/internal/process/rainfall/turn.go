@@ -1,0 +1,122 @@
+package rainfall
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/process"
+)
+
+const (
+	// cellsPerDrop sets how many drops are in flight, and so the length of a round.
+	cellsPerDrop = 32
+	// rimRounds is the rounds between updates of the rim. A cell is visited less often than that.
+	rimRounds = 16
+)
+
+// flight is the drops in flight on one back end.
+type flight interface {
+	// round moves every drop one step, then adds the rules' newborn drops.
+	round(r *rules)
+	drops() []drop
+	updates() int64
+	close()
+}
+
+// schedule says when drops are born. Its time is water evaporated, so that a drop lives for
+// fullWater of it, and the number in flight stays bounded however evaporation is changed.
+type schedule struct {
+	rounds  int64
+	elapsed int64
+	owed    int64 // drops due but not born, times fullWater; they come early, so it is never above 0
+	drying  int64 // the time since the last birth
+	born    int64
+	landed  bool // whether the youngest drops have laid their load down
+}
+
+type turn struct {
+	process.Setting
+	schedule
+	flight   flight
+	rules    rules
+	inFlight int64 // drops born in one lifetime
+	total    int64
+}
+
+type saved struct {
+	schedule
+	drops []drop // oldest first
+}
+
+func begin(setting process.Setting, from process.Saved) process.Turn {
+	ground := setting.Terrain
+	t := &turn{Setting: setting, inFlight: int64(ground.Columns * ground.Rows / cellsPerDrop)}
+	s, _ := from.(saved)
+	t.schedule = s.schedule
+	if ground.Device != nil {
+		t.flight = newDeviceFlight(ground, int(t.inFlight), s.drops)
+	} else {
+		t.flight = newCPUFlight(ground, int(t.inFlight), s.drops)
+	}
+	return t
+}
+
+func (t *turn) Tune(values param.Values, stop bool) {
+	t.rules, t.total = newRules(t.Setting, values), dropCount(values, &t.Terrain.Grid)
+	if stop {
+		t.total = t.born
+	}
+}
+
+func (t *turn) Step() {
+	tick := int64(t.rules.evaporation)
+	var births int64
+	if t.born < t.total {
+		t.owed += tick * t.inFlight
+		births = min((t.owed+fullWater-1)/fullWater, t.total-t.born)
+		t.owed = min(t.owed-births*fullWater, 0)
+	}
+	t.rules.firstBorn, t.rules.births = uint32(t.born), int32(births)
+	t.flight.round(&t.rules)
+
+	t.landed = fullWater-t.drying < int64(t.rules.dryBelow)
+	t.rounds, t.elapsed, t.drying, t.born = t.rounds+1, t.elapsed+tick, t.drying+tick, t.born+births
+	if births > 0 {
+		t.drying, t.landed = 0, false
+	}
+	if t.rounds%rimRounds == 0 {
+		t.Terrain.RefreshRim()
+	}
+}
+
+func (t *turn) Share() float64 {
+	left := float64(max(fullWater-t.drying, 0))
+	switch {
+	case t.born < t.total:
+		left = float64((t.total-t.born)*fullWater-t.owed)/float64(t.inFlight) + fullWater
+	case t.landed || t.born == 0:
+		return 1
+	}
+	left += float64(t.rules.evaporation) // the round in which the youngest drops lay their load down
+	return float64(t.elapsed) / (float64(t.elapsed) + left)
+}
+
+func (t *turn) Save() process.Saved {
+	drops := t.flight.drops()
+	slices.SortFunc(drops, func(a, b drop) int { return cmp.Compare(a.water, b.water) })
+	return saved{t.schedule, drops}
+}
+
+func (t *turn) Updates() int64 { return t.flight.updates() }
+func (t *turn) Close()         { t.flight.close() }
+
+func (s saved) Bytes() int { return len(s.drops) * int(unsafe.Sizeof(drop{})) }
+
+func (s saved) InTransit() (load int64) {
+	for _, d := range s.drops {
+		load += int64(d.load)
+	}
+	return load
+}

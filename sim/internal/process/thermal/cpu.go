@@ -1,0 +1,92 @@
+package thermal
+
+import (
+	"slices"
+
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const lanes = 8
+
+type cpuPasser struct {
+	ground *terrain.Terrain
+	next   []int32
+	bands  []band
+}
+
+// band is one thread's share of a pass.
+type band struct {
+	east, north, south []int32
+	lost               int64
+	changed            bool
+}
+
+func newCPUPasser(ground *terrain.Terrain) *cpuPasser {
+	p := &cpuPasser{ground: ground, next: slices.Clone(ground.Heights), bands: make([]band, ground.Crew.Size())}
+	for i := range p.bands {
+		n := ground.Columns
+		p.bands[i] = band{east: make([]int32, n+1), north: make([]int32, n), south: make([]int32, n)}
+	}
+	return p
+}
+
+func (p *cpuPasser) pass(r *rules) (stable bool) {
+	g := p.ground
+	g.Crew.Rows(g.Rows, g.Columns, func(part, from, to int) { p.passBand(r, &p.bands[part], from, to) })
+	g.Heights, p.next = p.next, g.Heights
+	stable = true
+	for _, b := range p.bands {
+		g.Lost += b.lost
+		stable = stable && !b.changed && b.lost == 0
+	}
+	return stable
+}
+
+func (p *cpuPasser) passBand(r *rules, b *band, from, to int) {
+	g := p.ground
+	east, north, south := b.east, b.north, b.south
+	var lost int64
+	var changed int32
+	p.faces(r, north, g.Index(0, from-1), g.Stride, 1)
+	if from == 0 {
+		lost -= terrain.Sum(north)
+	}
+	for y := from; y < to; y++ {
+		row := g.Index(0, y)
+		p.faces(r, east, row-1, 1, g.Stride)
+		p.faces(r, south, row, g.Stride, 1)
+		changed |= p.settle(p.next[row:][:g.Columns], g.Heights[row:], east, north, south)
+		lost += int64(east[g.Columns] - east[0])
+		north, south = south, north
+	}
+	if to == g.Rows {
+		lost += terrain.Sum(north)
+	}
+	b.lost, b.changed = lost, changed != 0
+}
+
+// vectored is how many cells of a run go to the assembly. The Go kernel takes the others.
+func (p *cpuPasser) vectored(cells int) int {
+	if p.ground.AVX2 {
+		return cells &^ (lanes - 1)
+	}
+	return 0
+}
+
+func (p *cpuPasser) faces(r *rules, moved []int32, first, across, along int) {
+	n, heights := p.vectored(len(moved)), p.ground.Heights
+	if n > 0 {
+		facesAVX2(r, &moved[0], &heights[first], n, across, along)
+	}
+	r.faces(moved[n:], heights, first+n, across, along)
+}
+
+func (p *cpuPasser) settle(next, heights, east, north, south []int32) (changed int32) {
+	n := p.vectored(len(next))
+	if n > 0 {
+		changed = settleAVX2(&next[0], &heights[0], &east[0], &north[0], &south[0], n)
+	}
+	return changed | settle(next[n:], heights[n:], east[n:], north[n:], south[n:])
+}
+
+func (p *cpuPasser) close() {}

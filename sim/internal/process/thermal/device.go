@@ -1,0 +1,43 @@
+package thermal
+
+import (
+	_ "embed"
+
+	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// watchEvery is the passes between checks for stability, each of which waits for the device.
+const watchEvery = 256
+
+var (
+	//go:embed kernel.glsl
+	kernelSource string
+	passKernel   = terrain.NewKernel("thermal", kernelSource)
+)
+
+type devicePasser struct {
+	ground *terrain.Terrain
+	next   gpu.Buffer
+	passes int
+}
+
+func newDevicePasser(ground *terrain.Terrain) *devicePasser {
+	p := &devicePasser{ground: ground, next: ground.Device.NewBuffer(ground.Len())}
+	ground.Device.Copy(p.next, ground.Buffers.Heights, ground.Len())
+	return p
+}
+
+func (p *devicePasser) pass(r *rules) (stable bool) {
+	g := p.ground
+	var before int64
+	r.watch = 0
+	if p.passes++; p.passes%watchEvery == 0 {
+		r.watch, before = 1, g.DeviceWork()
+	}
+	g.Device.Dispatch(passKernel, g.Columns, g.Rows, r, g.Buffers.Heights, g.Buffers.Counters, p.next)
+	g.Buffers.Heights, p.next = p.next, g.Buffers.Heights
+	return r.watch == 1 && g.DeviceWork() == before
+}
+
+func (p *devicePasser) close() { p.ground.Device.Free(p.next) }
