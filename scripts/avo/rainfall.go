@@ -67,24 +67,26 @@ func sense() {
 	asm.NEGQ(north)
 	asm.LEAQ(operand.Mem{Base: middle}.Idx(north, 4), north)
 	repeat(1, func() {
-		var around [3][3]op
-		for i, row := range []reg.Register{north, middle, south} {
+		// Each row is folded into the sums before the next is loaded, to stay within sixteen registers.
+		around := func(row reg.Register) (across, along, here, top op) {
 			var pairs [4]op
 			for lane := range pairs {
 				pair := asm.YMM()
-				asm.VMOVDQU(operand.Mem{Base: row, Disp: -4}.Idx(scalar(block.field("cell"), lane), 4), pair.AsX())
+				asm.VBROADCASTI128(operand.Mem{Base: row, Disp: -4}.Idx(scalar(block.field("cell"), lane), 4), pair)
 				asm.VINSERTI128(operand.U8(1), operand.Mem{Base: row, Disp: -4}.Idx(scalar(block.field("cell"), lane+4), 4), pair, pair)
 				pairs[lane] = pair
 			}
-			around[i][0], around[i][1], around[i][2] = transpose(pairs)
+			west, here, east := transpose(pairs)
+			return subInt(west, east), addInt(addInt(west, east), addInt(here, here)), here, greatestInt(greatestInt(west, here), east)
 		}
-		n, m, s := around[0], around[1], around[2]
-		sobel := func(a, b, c op) op { return addInt(addInt(a, c), addInt(b, b)) }
-		store(note.field("slopeX"), subInt(sobel(n[0], m[0], s[0]), sobel(n[2], m[2], s[2])))
-		store(note.field("slopeY"), subInt(sobel(n[0], n[1], n[2]), sobel(s[0], s[1], s[2])))
-		store(note.field("here"), m[1])
-		top := func(row [3]op) op { return greatestInt(greatestInt(row[0], row[1]), row[2]) }
-		store(note.field("highest"), top([3]op{top(n), top(m), top(s)}))
+		northX, northY, _, northTop := around(north)
+		southX, southY, _, southTop := around(south)
+		store(note.field("slopeY"), subInt(northY, southY))
+		outerX, outerTop := addInt(northX, southX), greatestInt(northTop, southTop)
+		middleX, _, here, middleTop := around(middle)
+		store(note.field("slopeX"), addInt(outerX, addInt(middleX, middleX)))
+		store(note.field("here"), here)
+		store(note.field("highest"), greatestInt(outerTop, middleTop))
 		store(note.field("share"), gather(func(lane int) operand.Mem {
 			crowd := scalar(block.field("cell"), lane)
 			asm.MOVBLZX(operand.Mem{Base: crowds}.Idx(crowd, 1), crowd.As32())

@@ -71,137 +71,139 @@ TEXT ·senseAVX2(SB), NOSPLIT, $0-56
 	MOVQ    n+24(FP), R9
 
 loop:
-	MOVL         block_cell+0(CX), R10
-	VMOVDQU      -4(AX)(R10*4), X0
-	MOVL         block_cell+16(CX), R10
-	VINSERTI128  $0x01, -4(AX)(R10*4), Y0, Y0
-	MOVL         block_cell+4(CX), R10
-	VMOVDQU      -4(AX)(R10*4), X1
-	MOVL         block_cell+20(CX), R10
-	VINSERTI128  $0x01, -4(AX)(R10*4), Y1, Y1
-	MOVL         block_cell+8(CX), R10
-	VMOVDQU      -4(AX)(R10*4), X2
-	MOVL         block_cell+24(CX), R10
-	VINSERTI128  $0x01, -4(AX)(R10*4), Y2, Y2
-	MOVL         block_cell+12(CX), R10
-	VMOVDQU      -4(AX)(R10*4), X3
-	MOVL         block_cell+28(CX), R10
-	VINSERTI128  $0x01, -4(AX)(R10*4), Y3, Y3
-	VPUNPCKLDQ   Y1, Y0, Y4
-	VPUNPCKLDQ   Y3, Y2, Y5
-	VPUNPCKLQDQ  Y5, Y4, Y6
-	VPUNPCKHQDQ  Y5, Y4, Y4
-	VPUNPCKHDQ   Y1, Y0, Y5
-	VPUNPCKHDQ   Y3, Y2, Y15
-	VPUNPCKLQDQ  Y15, Y5, Y5
-	MOVL         block_cell+0(CX), R10
-	VMOVDQU      -4(BX)(R10*4), X7
-	MOVL         block_cell+16(CX), R10
-	VINSERTI128  $0x01, -4(BX)(R10*4), Y7, Y7
-	MOVL         block_cell+4(CX), R10
-	VMOVDQU      -4(BX)(R10*4), X8
-	MOVL         block_cell+20(CX), R10
-	VINSERTI128  $0x01, -4(BX)(R10*4), Y8, Y8
-	MOVL         block_cell+8(CX), R10
-	VMOVDQU      -4(BX)(R10*4), X9
-	MOVL         block_cell+24(CX), R10
-	VINSERTI128  $0x01, -4(BX)(R10*4), Y9, Y9
-	MOVL         block_cell+12(CX), R10
-	VMOVDQU      -4(BX)(R10*4), X10
-	MOVL         block_cell+28(CX), R10
-	VINSERTI128  $0x01, -4(BX)(R10*4), Y10, Y10
-	VPUNPCKLDQ   Y8, Y7, Y15
-	VPUNPCKLDQ   Y10, Y9, Y16
-	VPUNPCKLQDQ  Y16, Y15, Y17
-	VPUNPCKHQDQ  Y16, Y15, Y15
-	VPUNPCKHDQ   Y8, Y7, Y16
-	VPUNPCKHDQ   Y10, Y9, Y18
-	VPUNPCKLQDQ  Y18, Y16, Y16
-	MOVL         block_cell+0(CX), R10
-	VMOVDQU      -4(R8)(R10*4), X11
-	MOVL         block_cell+16(CX), R10
-	VINSERTI128  $0x01, -4(R8)(R10*4), Y11, Y11
-	MOVL         block_cell+4(CX), R10
-	VMOVDQU      -4(R8)(R10*4), X12
-	MOVL         block_cell+20(CX), R10
-	VINSERTI128  $0x01, -4(R8)(R10*4), Y12, Y12
-	MOVL         block_cell+8(CX), R10
-	VMOVDQU      -4(R8)(R10*4), X13
-	MOVL         block_cell+24(CX), R10
-	VINSERTI128  $0x01, -4(R8)(R10*4), Y13, Y13
-	MOVL         block_cell+12(CX), R10
-	VMOVDQU      -4(R8)(R10*4), X14
-	MOVL         block_cell+28(CX), R10
-	VINSERTI128  $0x01, -4(R8)(R10*4), Y14, Y14
-	VPUNPCKLDQ   Y12, Y11, Y18
-	VPUNPCKLDQ   Y14, Y13, Y19
-	VPUNPCKLQDQ  Y19, Y18, Y20
-	VPUNPCKHQDQ  Y19, Y18, Y18
-	VPUNPCKHDQ   Y12, Y11, Y19
-	VPUNPCKHDQ   Y14, Y13, Y21
-	VPUNPCKLQDQ  Y21, Y19, Y19
-	VPADDD       Y20, Y6, Y21
-	VPADDD       Y17, Y17, Y22
-	VPADDD       Y22, Y21, Y21
-	VPADDD       Y19, Y5, Y22
-	VPADDD       Y16, Y16, Y23
-	VPADDD       Y23, Y22, Y22
-	VPSUBD       Y22, Y21, Y21
-	VMOVDQU      Y21, sensed_slopeX+0(DX)
-	VPADDD       Y5, Y6, Y21
-	VPADDD       Y4, Y4, Y22
-	VPADDD       Y22, Y21, Y21
-	VPADDD       Y19, Y20, Y22
-	VPADDD       Y18, Y18, Y23
-	VPADDD       Y23, Y22, Y22
-	VPSUBD       Y22, Y21, Y21
-	VMOVDQU      Y21, sensed_slopeY+0(DX)
-	VMOVDQU      Y15, sensed_here+0(DX)
-	VPMAXSD      Y4, Y6, Y4
-	VPMAXSD      Y5, Y4, Y4
-	VPMAXSD      Y15, Y17, Y5
-	VPMAXSD      Y16, Y5, Y5
-	VPMAXSD      Y18, Y20, Y6
-	VPMAXSD      Y19, Y6, Y6
-	VPMAXSD      Y5, Y4, Y4
-	VPMAXSD      Y6, Y4, Y4
-	VMOVDQU      Y4, sensed_highest+0(DX)
-	MOVL         block_cell+0(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y4
-	MOVL         block_cell+4(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y5
-	VPBLENDD     $0x02, Y5, Y4, Y4
-	MOVL         block_cell+8(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y5
-	VPBLENDD     $0x04, Y5, Y4, Y4
-	MOVL         block_cell+12(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y5
-	VPBLENDD     $0x08, Y5, Y4, Y4
-	MOVL         block_cell+16(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y5
-	VPBLENDD     $0x10, Y5, Y4, Y4
-	MOVL         block_cell+20(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y5
-	VPBLENDD     $0x20, Y5, Y4, Y4
-	MOVL         block_cell+24(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y5
-	VPBLENDD     $0x40, Y5, Y4, Y4
-	MOVL         block_cell+28(CX), R10
-	MOVBLZX      (SI)(R10*1), R10
-	VPBROADCASTD (DI)(R10*4), Y5
-	VPBLENDD     $0x80, Y5, Y4, Y4
-	VMOVDQU      Y4, sensed_share+0(DX)
-	LEAQ         block__size+0(CX), CX
-	LEAQ         sensed__size+0(DX), DX
-	SUBQ         $0x01, R9
-	JG           loop
+	MOVL           block_cell+0(CX), R10
+	VBROADCASTI128 -4(AX)(R10*4), Y0
+	MOVL           block_cell+16(CX), R10
+	VINSERTI128    $0x01, -4(AX)(R10*4), Y0, Y0
+	MOVL           block_cell+4(CX), R10
+	VBROADCASTI128 -4(AX)(R10*4), Y1
+	MOVL           block_cell+20(CX), R10
+	VINSERTI128    $0x01, -4(AX)(R10*4), Y1, Y1
+	MOVL           block_cell+8(CX), R10
+	VBROADCASTI128 -4(AX)(R10*4), Y2
+	MOVL           block_cell+24(CX), R10
+	VINSERTI128    $0x01, -4(AX)(R10*4), Y2, Y2
+	MOVL           block_cell+12(CX), R10
+	VBROADCASTI128 -4(AX)(R10*4), Y3
+	MOVL           block_cell+28(CX), R10
+	VINSERTI128    $0x01, -4(AX)(R10*4), Y3, Y3
+	VPUNPCKLDQ     Y1, Y0, Y4
+	VPUNPCKLDQ     Y3, Y2, Y5
+	VPUNPCKLQDQ    Y5, Y4, Y6
+	VPUNPCKHQDQ    Y5, Y4, Y4
+	VPUNPCKHDQ     Y1, Y0, Y0
+	VPUNPCKHDQ     Y3, Y2, Y1
+	VPUNPCKLQDQ    Y1, Y0, Y0
+	VPSUBD         Y0, Y6, Y1
+	VPADDD         Y0, Y6, Y2
+	VPADDD         Y4, Y4, Y3
+	VPADDD         Y3, Y2, Y2
+	VPMAXSD        Y4, Y6, Y3
+	VPMAXSD        Y0, Y3, Y0
+	MOVL           block_cell+0(CX), R10
+	VBROADCASTI128 -4(R8)(R10*4), Y3
+	MOVL           block_cell+16(CX), R10
+	VINSERTI128    $0x01, -4(R8)(R10*4), Y3, Y3
+	MOVL           block_cell+4(CX), R10
+	VBROADCASTI128 -4(R8)(R10*4), Y4
+	MOVL           block_cell+20(CX), R10
+	VINSERTI128    $0x01, -4(R8)(R10*4), Y4, Y4
+	MOVL           block_cell+8(CX), R10
+	VBROADCASTI128 -4(R8)(R10*4), Y5
+	MOVL           block_cell+24(CX), R10
+	VINSERTI128    $0x01, -4(R8)(R10*4), Y5, Y5
+	MOVL           block_cell+12(CX), R10
+	VBROADCASTI128 -4(R8)(R10*4), Y6
+	MOVL           block_cell+28(CX), R10
+	VINSERTI128    $0x01, -4(R8)(R10*4), Y6, Y6
+	VPUNPCKLDQ     Y4, Y3, Y7
+	VPUNPCKLDQ     Y6, Y5, Y8
+	VPUNPCKLQDQ    Y8, Y7, Y9
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VPUNPCKHDQ     Y4, Y3, Y3
+	VPUNPCKHDQ     Y6, Y5, Y4
+	VPUNPCKLQDQ    Y4, Y3, Y3
+	VPSUBD         Y3, Y9, Y4
+	VPADDD         Y3, Y9, Y5
+	VPADDD         Y7, Y7, Y6
+	VPADDD         Y6, Y5, Y5
+	VPMAXSD        Y7, Y9, Y6
+	VPMAXSD        Y3, Y6, Y3
+	VPSUBD         Y5, Y2, Y2
+	VMOVDQU        Y2, sensed_slopeY+0(DX)
+	VPADDD         Y4, Y1, Y1
+	VPMAXSD        Y3, Y0, Y0
+	MOVL           block_cell+0(CX), R10
+	VBROADCASTI128 -4(BX)(R10*4), Y2
+	MOVL           block_cell+16(CX), R10
+	VINSERTI128    $0x01, -4(BX)(R10*4), Y2, Y2
+	MOVL           block_cell+4(CX), R10
+	VBROADCASTI128 -4(BX)(R10*4), Y3
+	MOVL           block_cell+20(CX), R10
+	VINSERTI128    $0x01, -4(BX)(R10*4), Y3, Y3
+	MOVL           block_cell+8(CX), R10
+	VBROADCASTI128 -4(BX)(R10*4), Y4
+	MOVL           block_cell+24(CX), R10
+	VINSERTI128    $0x01, -4(BX)(R10*4), Y4, Y4
+	MOVL           block_cell+12(CX), R10
+	VBROADCASTI128 -4(BX)(R10*4), Y5
+	MOVL           block_cell+28(CX), R10
+	VINSERTI128    $0x01, -4(BX)(R10*4), Y5, Y5
+	VPUNPCKLDQ     Y3, Y2, Y6
+	VPUNPCKLDQ     Y5, Y4, Y7
+	VPUNPCKLQDQ    Y7, Y6, Y8
+	VPUNPCKHQDQ    Y7, Y6, Y6
+	VPUNPCKHDQ     Y3, Y2, Y2
+	VPUNPCKHDQ     Y5, Y4, Y3
+	VPUNPCKLQDQ    Y3, Y2, Y2
+	VPSUBD         Y2, Y8, Y3
+	VPADDD         Y2, Y8, Y4
+	VPADDD         Y6, Y6, Y5
+	VPADDD         Y5, Y4, Y4
+	VPMAXSD        Y6, Y8, Y4
+	VPMAXSD        Y2, Y4, Y2
+	VPADDD         Y3, Y3, Y3
+	VPADDD         Y3, Y1, Y1
+	VMOVDQU        Y1, sensed_slopeX+0(DX)
+	VMOVDQU        Y6, sensed_here+0(DX)
+	VPMAXSD        Y2, Y0, Y0
+	VMOVDQU        Y0, sensed_highest+0(DX)
+	MOVL           block_cell+0(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y0
+	MOVL           block_cell+4(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y1
+	VPBLENDD       $0x02, Y1, Y0, Y0
+	MOVL           block_cell+8(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y1
+	VPBLENDD       $0x04, Y1, Y0, Y0
+	MOVL           block_cell+12(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y1
+	VPBLENDD       $0x08, Y1, Y0, Y0
+	MOVL           block_cell+16(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y1
+	VPBLENDD       $0x10, Y1, Y0, Y0
+	MOVL           block_cell+20(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y1
+	VPBLENDD       $0x20, Y1, Y0, Y0
+	MOVL           block_cell+24(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y1
+	VPBLENDD       $0x40, Y1, Y0, Y0
+	MOVL           block_cell+28(CX), R10
+	MOVBLZX        (SI)(R10*1), R10
+	VPBROADCASTD   (DI)(R10*4), Y1
+	VPBLENDD       $0x80, Y1, Y0, Y0
+	VMOVDQU        Y0, sensed_share+0(DX)
+	LEAQ           block__size+0(CX), CX
+	LEAQ           sensed__size+0(DX), DX
+	SUBQ           $0x01, R9
+	JG             loop
 	VZEROUPPER
 	RET
 

@@ -1,0 +1,105 @@
+// Package atomicfile writes files whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Write puts what fill writes in place of the file at path. After a failure the old file is as it was.
+func Write(path string, fill func(w io.Writer) error) error {
+	return Explain(path, write(path, fill))
+}
+
+// WriteBytes is Write for data that is already in memory.
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Probe reports what would stop a Write to path, so that no long job is run in vain.
+func Probe(path string) error {
+	file, _, err := begin(path)
+	if err == nil && file != nil {
+		err = errors.Join(file.Close(), os.Remove(file.Name()))
+	}
+	return Explain(path, err)
+}
+
+// begin creates a file beside the one that path leads to. It returns none for a device or
+// a pipe, such as /dev/stdout, which must be written to and not replaced.
+func begin(path string) (file *os.File, target string, err error) {
+	old, err := os.Stat(path)
+	switch {
+	case err != nil:
+	case old.IsDir():
+		return nil, "", syscall.EISDIR
+	case !old.Mode().IsRegular():
+		return nil, path, nil
+	default:
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, "", err
+		}
+	}
+	name := filepath.Join(filepath.Dir(path), fmt.Sprintf(".gully-%016x.tmp", rand.Uint64()))
+	file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil && old != nil {
+		_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
+	}
+	return file, path, err
+}
+
+func write(path string, fill func(w io.Writer) error) error {
+	file, target, err := begin(path)
+	if err != nil {
+		return err
+	}
+	if file == nil {
+		if file, err = os.OpenFile(target, os.O_WRONLY, 0); err != nil {
+			return err
+		}
+		return firstError(fill(file), file.Close())
+	}
+	defer func() { _ = os.Remove(file.Name()) }() // it is gone already after the rename
+	buffer := bufio.NewWriterSize(file, 1<<16)
+	if err := firstError(fill(buffer), buffer.Flush(), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), target)
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Explain turns a failure to write at path into one line with the cause and the way out. It passes nil on.
+func Explain(path string, err error) error {
+	var errno syscall.Errno
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return fmt.Errorf("%s: there is no folder %s; create it or choose another", path, filepath.Dir(path))
+	case errors.Is(err, syscall.EISDIR):
+		return fmt.Errorf("%s is a folder; add a file name", path)
+	case errors.Is(err, syscall.ENOSPC):
+		return fmt.Errorf("%s: the disk is full; free some space or choose another disk", path)
+	case errors.As(err, &errno):
+		return fmt.Errorf("%s cannot be written (%w); choose another place", path, errno)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

@@ -1,0 +1,93 @@
+package heightmap
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/crew"
+)
+
+// Border says how a map goes on beyond its last cell.
+type Border int
+
+// The kinds of border.
+const (
+	Extend Border = iota // slopes carry on, for the few cells that a filter reaches
+	Mirror
+	Repeat
+)
+
+// tap is one cell's part in a new one.
+type tap struct {
+	index  int
+	weight float32
+}
+
+// Resample returns width × height cells that cover spanX × spanY old cells around the map's centre.
+// The filter is a Catmull-Rom cubic, widened when it shrinks. No value leaves the map's range.
+func (m Map) Resample(width, height int, spanX, spanY float64, border Border, workers *crew.Crew) []float32 {
+	across, down := taps(m.Width, width, spanX, border), taps(m.Height, height, spanY, border)
+	limits := m.Range()
+	low, high := float32(limits.Low), float32(limits.High)
+	values := make([]float32, width*height)
+	workers.Rows(height, width, func(_, from, to int) {
+		row := make([]float32, m.Width)
+		for y := from; y < to; y++ {
+			// Heights above the lowest keep more bits, and leave a plain exactly flat.
+			clear(row)
+			for _, t := range down[y] {
+				for x, value := range m.Values[t.index*m.Width:][:m.Width] {
+					row[x] += float32(t.weight * (value - low))
+				}
+			}
+			for x := range width {
+				var sum float32
+				for _, t := range across[x] {
+					sum += float32(t.weight * row[t.index])
+				}
+				values[y*width+x] = min(max(low+sum, low), high)
+			}
+		}
+	})
+	return values
+}
+
+// taps returns, for each of count new cells along an axis, the old cells that make it.
+func taps(cells, count int, span float64, border Border) [][]tap {
+	step := span / float64(count)
+	spread := max(step, 1)
+	all := make([][]tap, count)
+	for n := range all {
+		centre := float64((float64(n)+0.5-float64(count)/2)*step) + float64(cells-1)/2
+		first, last := int(math.Ceil(centre-2*spread)), int(math.Floor(centre+2*spread))
+		total := 0.0
+		for i := first; i <= last; i++ {
+			total += cubic((float64(i) - centre) / spread)
+		}
+		for i := first; i <= last; i++ {
+			all[n] = border.appendTaps(all[n], i, cells, float32(cubic((float64(i)-centre)/spread)/total))
+		}
+	}
+	return all
+}
+
+func (b Border) appendTaps(list []tap, i, cells int, weight float32) []tap {
+	edge := min(max(i, 0), cells-1)
+	switch {
+	case i == edge:
+		return append(list, tap{i, weight})
+	case b == Repeat:
+		return append(list, tap{(i%cells + cells) % cells, weight})
+	case b == Mirror:
+		i = (i%(2*cells) + 2*cells) % (2 * cells)
+		return append(list, tap{min(i, 2*cells-1-i), weight})
+	}
+	return append(list, tap{edge, 2 * weight}, tap{min(max(2*edge-i, 0), cells-1), -weight})
+}
+
+func cubic(x float64) float64 {
+	x = math.Abs(x)
+	if x < 1 {
+		return float64((float64(1.5*x)-2.5)*x*x) + 1
+	}
+	return float64(-0.5 * (x - 1) * (x - 2) * (x - 2))
+}

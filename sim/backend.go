@@ -1,0 +1,99 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const maxThreads = 256
+
+// Options choose what an engine runs on. The zero value is the best that the machine has.
+type Options struct {
+	// Backend is "cpu", "gpu" or "auto", which is also what "" means. "auto" takes a hardware GPU
+	// that passes a self-check, and else the CPU. "gpu" is compute shaders on any driver, or an error.
+	Backend string
+	// Threads is how many the CPU back end uses. 0 is one for each core.
+	Threads int
+}
+
+// NewEngine returns an engine with no terrain yet. GULLY_SIMD=off in the environment selects the plain Go kernels.
+func NewEngine(options Options) (*Engine, error) {
+	backend, threads := fold(options.Backend), options.Threads
+	if backend != "" && backend != "auto" && backend != "cpu" && backend != "gpu" {
+		return nil, fmt.Errorf("there is no back end %q; use auto, cpu or gpu", options.Backend)
+	}
+	if threads < 0 || threads > maxThreads {
+		return nil, fmt.Errorf("%d threads is out of range; use 1 to %d, or 0 for all cores", threads, maxThreads)
+	}
+	if threads == 0 {
+		threads = min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxThreads)
+	}
+	e := &Engine{machine: terrain.Machine{Crew: crew.New(threads), AVX2: cpu.X86.HasAVX2 && fold(os.Getenv("GULLY_SIMD")) != "off"}}
+	if backend == "cpu" {
+		return e, nil
+	}
+
+	device, err := gpu.Open()
+	switch {
+	case err != nil:
+	case backend != "gpu" && gpu.IsSoftware(device.Name()):
+		device.Close()
+	default:
+		if err = selfCheck(e.machine, device); err == nil {
+			e.machine.Device = device
+			return e, nil
+		}
+		err = fmt.Errorf("%s failed the self-check: %w", device.Name(), err)
+		e.fallback = fmt.Sprintf("%v; the CPU is used instead", err)
+		device.Close()
+	}
+	if backend == "gpu" {
+		e.Close()
+		return nil, fmt.Errorf("the GPU back end cannot run (%w); use the CPU back end", err)
+	}
+	return e, nil
+}
+
+// selfCheck runs every process on a tiny terrain, on the CPU and on the device.
+func selfCheck(machine terrain.Machine, device gpu.Device) error {
+	const tolerance = 0.1 // of the change's RMS; a sound driver gives the same bits
+	recipe, err := ParseRecipe([]byte(`terrain.size = 48
+		stage = [{process = "thermal", angle = 15, iterations = 8}, {process = "rainfall", drops = 400, evaporation = 0.05}]`))
+	if err != nil {
+		return err
+	}
+	var before, after [2][]float32
+	for i, device := range []gpu.Device{nil, device} {
+		machine.Device = device
+		e := &Engine{machine: machine}
+		if _, err := e.Start(recipe, nil); err != nil {
+			return err
+		}
+		before[i] = e.ground.Metres()
+		err := e.Advance(context.Background(), 1)
+		after[i] = e.ground.Metres()
+		e.release()
+		if err != nil {
+			return err
+		}
+	}
+	var change, gap float64
+	for i, want := range after[0] {
+		change += math.Pow(float64(want-before[0][i]), 2)
+		gap += math.Pow(float64(want-after[1][i]), 2)
+	}
+	if gap > tolerance*tolerance*change {
+		return errors.New("its result differs from the CPU's")
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package sim
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// origin is what a run was started with.
+type origin struct {
+	recipe  *Recipe
+	source  *Heightmap
+	terrain param.Values // with the automatic ones filled in
+}
+
+// edit is a change during a run. The log is a list from the latest back, so that moments share their past.
+type edit struct {
+	previous   *edit
+	at         position
+	key, value string
+}
+
+// moment is a point in a run's history. Its origin, log and position decide everything else.
+type moment struct {
+	origin *origin
+	log    *edit
+	at     position
+	recipe *Recipe // with the log's edits in it
+	relief int32   // when the present stage or group began
+}
+
+// frozen is a copy of all that a step changes.
+type frozen struct {
+	state *terrain.State
+	turn  process.Saved // nil between turns
+}
+
+// Checkpoint is a moment of a run, whole: going on from it gives the same bits as if the run had never stopped.
+// It never changes, and any engine can restore it.
+type Checkpoint struct {
+	moment
+	frozen *frozen // nil if the moment has to be replayed
+}
+
+// Checkpoint returns the present moment.
+func (e *Engine) Checkpoint() (*Checkpoint, error) {
+	if e.ground == nil {
+		return nil, errNotStarted
+	}
+	// Before the first step there is nothing to replay, so no copy is needed.
+	if e.frozen == nil && e.at != beginning {
+		e.ground.Sync()
+		f := &frozen{state: e.ground.Clone()}
+		if e.turn != nil {
+			f.turn = e.turn.Save()
+		}
+		if err := e.deviceError(); err != nil {
+			return nil, err
+		}
+		e.frozen = f
+	}
+	return &Checkpoint{e.moment, e.frozen}, nil
+}
+
+// Bytes is the memory that Thin would give up.
+func (c *Checkpoint) Bytes() int {
+	switch {
+	case c.frozen == nil:
+		return 0
+	case c.frozen.turn == nil:
+		return c.frozen.state.Bytes()
+	}
+	return c.frozen.state.Bytes() + c.frozen.turn.Bytes()
+}
+
+// Thin returns the same moment without its copy of the terrain. Restoring that replays the run with its edits.
+func (c *Checkpoint) Thin() *Checkpoint { return &Checkpoint{moment: c.moment} }
+
+// Restore returns to a checkpoint. If ctx ends during a replay, the engine stays at the moment that it had reached.
+func (e *Engine) Restore(ctx context.Context, c *Checkpoint) error {
+	if c.frozen != nil {
+		e.load(c.moment, c.frozen.state.Clone(), c.frozen.turn)
+		e.frozen = c.frozen
+		return e.deviceError()
+	}
+
+	if _, err := e.Start(c.origin.recipe, c.origin.source); err != nil {
+		return err
+	}
+	var edits []*edit
+	for change := c.log; change != nil; change = change.previous {
+		edits = append(edits, change)
+	}
+	reach := func(goal position) error { return e.advance(ctx, func() bool { return e.at.before(goal) }) }
+	for _, change := range slices.Backward(edits) {
+		if err := reach(change.at); err != nil {
+			return err
+		}
+		if err := e.Set(change.key, change.value); err != nil {
+			return err
+		}
+	}
+	return reach(c.at)
+}

@@ -1,0 +1,5 @@
+// Package sim is Gully's erosion engine. Heights in memory and a [Recipe] go in, and [Snapshot]s come out.
+//
+// The same recipe and source give the same bits on every run, at any thread count,
+// with or without AVX2, and however the run is split into calls of [Engine.Advance].
+package sim

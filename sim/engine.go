@@ -1,0 +1,239 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+var (
+	errNotStarted = errors.New("the engine has no terrain; call Start first")
+	errAllOff     = errors.New("every stage is switched off; switch one on")
+)
+
+// Engine erodes one terrain at a time. Only the goroutine that made it may use it, as a GPU context belongs to one thread.
+type Engine struct {
+	machine  terrain.Machine
+	fallback string // why a hardware GPU is not used
+
+	moment
+	plan   plan
+	ground *terrain.Terrain
+	turn   process.Turn // nil between turns
+	frozen *frozen      // the present state, if a checkpoint has it already
+	work   map[string]*work
+}
+
+// Start begins a run on source, or on noise if that is nil. source must not change while the engine or a
+// checkpoint of this run is in use. The notes say what had to be assumed. After an error the old run is still there.
+func (e *Engine) Start(recipe *Recipe, source *Heightmap) (notes []string, err error) {
+	g, err := prepare(recipe, source, e.machine.Crew)
+	if err != nil {
+		return nil, err
+	}
+	e.load(moment{origin: &origin{recipe, source, g.values}, recipe: recipe, at: beginning},
+		terrain.NewState(g.Width, g.Height, g.Values, g.CellSize, g.edges()), nil)
+	if span := g.Range(); span.Low == span.High {
+		g.notes = append(g.notes, "the terrain is flat, so nothing runs downhill and erosion cannot change it")
+	}
+	if e.fallback != "" {
+		g.notes = append(g.notes, e.fallback)
+	}
+	return g.notes, e.deviceError()
+}
+
+// load puts a state, which it takes over, on the machine. saved is the turn that was running, if any.
+func (e *Engine) load(m moment, state *terrain.State, saved process.Saved) {
+	e.release()
+	e.moment, e.ground, e.work = m, terrain.New(state, e.machine), map[string]*work{}
+	e.plan = newPlan(e.recipe, &e.ground.Grid)
+	if saved != nil {
+		e.beginTurn(saved)
+	}
+}
+
+// Progress is 0 at the start of the run and 1 at its end. It goes on rising if the run is extended.
+func (e *Engine) Progress() float64 {
+	if e.ground == nil {
+		return 0
+	}
+	return e.plan.progress(e.at)
+}
+
+// Advance takes steps until Progress reaches until. Beyond 1 the recipe's stages run again, with new rain.
+// If ctx ends first, Advance returns its error after the present step, and can be called again to go on.
+func (e *Engine) Advance(ctx context.Context, until float64) error {
+	return e.advance(ctx, func() bool { return e.Progress() < until })
+}
+
+func (e *Engine) advance(ctx context.Context, more func() bool) (err error) {
+	if e.ground == nil {
+		return errNotStarted
+	}
+	for err == nil && more() {
+		if err = ctx.Err(); err == nil {
+			err = e.step()
+		}
+	}
+	if e.turn != nil {
+		e.timed(e.finish)
+	}
+	if failure := e.deviceError(); failure != nil {
+		return failure
+	}
+	return err
+}
+
+func (e *Engine) step() error {
+	if e.turn == nil {
+		at, more := e.plan.next(e.at)
+		if !more {
+			if at, more = e.plan.next(position{lap: e.at.lap + 1, member: -1}); !more {
+				return errAllOff
+			}
+		}
+		// A group's stages all see the relief that it began with, so that ten short turns erode like one long one.
+		if e.at == beginning || at.lap != e.at.lap || at.block != e.at.block {
+			e.relief = e.ground.Relief()
+		}
+		e.at = at
+	}
+	e.frozen = nil
+	e.timed(func() {
+		if e.turn == nil {
+			e.beginTurn(nil)
+		}
+		e.turn.Step()
+		e.noteShare()
+	})
+	return e.deviceError()
+}
+
+func (e *Engine) beginTurn(saved process.Saved) {
+	seed, at := uint32(e.origin.terrain["seed"]), e.at
+	key := portable.Key(seed, uint32(at.lap), uint32(at.block), uint32(at.repeat), uint32(at.member))
+	e.turn = e.plan.member(at).process.Begin(process.Setting{Terrain: e.ground, Key: key, Relief: e.relief}, saved)
+	e.tune()
+}
+
+func (e *Engine) tune() {
+	m := e.plan.member(e.at)
+	e.turn.Tune(m.resolved, m.cost == 0)
+}
+
+// noteShare moves the position up to the running turn, and ends that if it is done.
+func (e *Engine) noteShare() {
+	if e.at.share = e.turn.Share(); e.at.share == 1 {
+		e.currentWork().updates += e.turn.Updates()
+		e.turn.Close()
+		e.turn, e.frozen = nil, nil
+		e.ground.EndTurn()
+		e.finish()
+	}
+}
+
+// finish waits for the device, so that its time is booked to the right stage.
+func (e *Engine) finish() {
+	if e.machine.Device != nil {
+		e.machine.Device.Finish()
+	}
+}
+
+func (e *Engine) timed(job func()) {
+	start := time.Now()
+	job()
+	e.currentWork().time += time.Since(start)
+}
+
+// Set changes a value of a stage from the next step on. Other values need a new Start.
+func (e *Engine) Set(key, value string) error {
+	if e.ground == nil {
+		return errNotStarted
+	}
+	recipe, err := e.recipe.With(key, value)
+	if err != nil {
+		return err
+	}
+	if i, _, err := recipe.locate(key); err != nil || i < firstStage {
+		return fmt.Errorf("%s shapes the ground, and cannot change during a run; start again with it", key)
+	}
+	e.log = &edit{previous: e.log, at: e.at, key: key, value: value}
+	e.recipe, e.plan = recipe, newPlan(recipe, &e.ground.Grid)
+	if e.turn != nil {
+		e.tune()
+		e.noteShare()
+	}
+	return nil
+}
+
+// Recipe returns the recipe with the values that are now in force, or nil before Start.
+func (e *Engine) Recipe() *Recipe { return e.recipe }
+
+// Values returns every number that is now in force by its key, with the automatic ones worked out.
+// A choice is its index, and a switch is 0 or 1.
+func (e *Engine) Values() map[string]float64 {
+	all := map[string]float64{}
+	if e.ground == nil {
+		return all
+	}
+	add := func(name string, values map[string]float64) {
+		for key, value := range values {
+			all[name+"."+key] = value
+		}
+	}
+	for _, s := range e.recipe.sections {
+		add(s.name, s.values)
+	}
+	add("terrain", e.origin.terrain)
+	for _, m := range e.plan.members() {
+		add(m.name, m.resolved)
+	}
+	return all
+}
+
+// Snapshot returns the terrain as it is now. What drops are carrying is not in it.
+func (e *Engine) Snapshot() (*Snapshot, error) {
+	if e.ground == nil {
+		return nil, errNotStarted
+	}
+	g := e.ground
+	heights := heightmap.Map{Width: g.Width, Height: g.Height, Values: g.Metres(), CellSize: g.CellSize}
+	if err := e.deviceError(); err != nil {
+		return nil, err
+	}
+	return newSnapshot(heights), nil
+}
+
+func (e *Engine) deviceError() error {
+	if device := e.machine.Device; device != nil && device.Err() != nil {
+		return fmt.Errorf("the GPU back end failed (%w); use the CPU back end", device.Err())
+	}
+	return nil
+}
+
+// release frees the run.
+func (e *Engine) release() {
+	if e.turn != nil {
+		e.turn.Close()
+	}
+	if e.ground != nil {
+		e.ground.Close()
+	}
+	e.turn, e.ground, e.frozen = nil, nil, nil
+}
+
+// Close frees the engine's threads and its GPU context. Snapshots and checkpoints outlive it.
+func (e *Engine) Close() {
+	e.release()
+	if e.machine.Device != nil {
+		e.machine.Device.Close()
+		e.machine.Device = nil
+	}
+	e.machine.Crew.Close()
+}

@@ -1,0 +1,101 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/noise"
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Param describes one value of a recipe.
+type Param struct {
+	Key   string // within its section
+	Label string
+	Unit  string
+	Help  string // one sentence for artists
+
+	Min, Max float64
+	Default  float64 // for a choice its index, and for a switch 0 or 1; unused if Auto is set
+
+	Log    bool // a slider should be logarithmic
+	Whole  bool // only whole numbers are allowed
+	Switch bool // the value is "true" or "false"
+
+	Choices []string // the words that the value can be, if it is no number
+	Auto    string   // if set, the default is "auto", and this says what that stands for
+}
+
+// Section is a part of a recipe. Its values have keys of the form Name.Key.
+type Section struct {
+	Name    string
+	Label   string
+	Help    string
+	Stage   bool   // whether it is a stage or a group of them, and so can change during a run
+	Process string // of a stage that is no group
+	Params  []Param
+}
+
+// Processes describes every process, as a stage of its own name would have it.
+func Processes() []Section {
+	sections := make([]Section, len(registry))
+	for i, p := range registry {
+		sections[i] = newStage(p).describe()
+	}
+	return sections
+}
+
+// kind is what all sections of one sort have in common.
+type kind struct {
+	label, help string
+	params      []param.Param
+	process     *process.Process // nil unless it is a stage that erodes
+}
+
+// The choices of terrain.fit.
+const (
+	fitNone = iota
+	fitCrop
+	fitPad
+)
+
+var (
+	terrainKind = &kind{label: "Terrain", help: "The size and scale of the ground.", params: []param.Param{
+		{Key: "size", Label: "Resolution", Unit: "cells", Min: heightmap.MinSide, Max: heightmap.MaxSide, Log: true, Whole: true,
+			Auto: "the file's, or 512 for noise",
+			Help: "Cells along the longer side, over the same ground."},
+		{Key: "aspect", Label: "Aspect", Min: 1.0 / 1025, Max: 1025, Log: true,
+			Auto: "the file's, or 1 for noise",
+			Help: "The map's width divided by its length."},
+		{Key: "fit", Label: "Fit", Choices: []string{fitNone: "none", fitCrop: "crop", fitPad: "pad"},
+			Help: "Whether a file is cut down, or mirrored outwards, to take another aspect."},
+		{Key: "extent", Label: "Width", Unit: "m", Min: 0.001, Max: 1e8, Log: true,
+			Auto: "10 km, or what gives a file's heights natural slopes",
+			Help: "How wide the ground is, from west to east."},
+		{Key: "cell", Label: "Cell size", Unit: "m", Min: 1e-6, Max: 1e6, Log: true,
+			Auto: "from the width",
+			Help: "The width of one cell of the file or noise: another way to give the width."},
+		{Key: "height_min", Label: "Low height", Unit: "m", Min: -1e6, Max: 1e6,
+			Auto: "0, or as the file has it",
+			Help: "The height of black in a file, or of the noise's valleys."},
+		{Key: "height_max", Label: "High height", Unit: "m", Min: -1e6, Max: 1e6,
+			Auto: "what gives natural slopes, or as the file has it",
+			Help: "The height of white in a file, or of the noise's peaks."},
+		{Key: "edges", Label: "Edges", Choices: terrain.EdgeNames,
+			Help: "Open lets sediment leave, fixed holds the border's height, closed keeps everything in, and wrap tiles."},
+		{Key: "seed", Label: "Seed", Min: 0, Max: math.MaxUint32, Default: 1, Whole: true,
+			Help: "Picks the noise's landscape and where the rain falls."},
+	}}
+
+	noiseKind = &kind{label: "Noise", help: "The landscape that is eroded when there is no file.", params: noise.Params}
+
+	enabledParam = param.Param{Key: "enabled", Label: "Enabled", Switch: true, Max: 1, Default: 1, Help: "Whether this stage runs."}
+
+	groupKind = &kind{label: "Cycle", help: "These stages take turns.", params: []param.Param{
+		enabledParam,
+		{Key: "repeat", Label: "Repeats", Min: 1, Max: 10000, Default: 1, Log: true, Whole: true,
+			Help: "How many turns each of the group's stages takes."},
+	}}
+)

@@ -1,0 +1,171 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/heightmap"
+)
+
+const maxStages = 256
+
+// Recipe says what ground to start from and how to erode it. It never changes: its methods return new recipes.
+//
+// Values are named by keys such as "terrain.size", "noise.gain" and "rainfall.drops", and are given as text,
+// as they would be typed. "source.file" and "source.raw_size" name a heightmap for the caller to load.
+type Recipe struct {
+	file, rawSize string
+	sections      []section // the terrain, the noise, then the stages, with each group before its members
+}
+
+// The places of the sections that every recipe has.
+const (
+	terrainSection = iota
+	noiseSection
+	firstStage
+)
+
+// DefaultRecipe erodes noise. It may change between releases: save its TOML to keep a result.
+func DefaultRecipe() *Recipe { return defaultRecipe() }
+
+var defaultRecipe = sync.OnceValue(func() *Recipe {
+	r, err := ParseRecipe(assets.DefaultRecipe)
+	if err != nil {
+		panic(err)
+	}
+	return r
+})
+
+// Sections describes the terrain, the noise, and then each stage in order, with a group before its members.
+func (r *Recipe) Sections() []Section {
+	sections := make([]Section, len(r.sections))
+	for i, s := range r.sections {
+		sections[i] = s.describe()
+	}
+	return sections
+}
+
+// Get returns a value in a form that With reads back exactly, or "" if there is no such key.
+func (r *Recipe) Get(key string) string {
+	if text := r.sourceText(key); text != nil {
+		return *text
+	}
+	i, key, err := r.locate(key)
+	if err != nil {
+		return ""
+	}
+	p, err := r.sections[i].param(key)
+	if err != nil {
+		return ""
+	}
+	return r.sections[i].values.Text(p)
+}
+
+// With returns the recipe with one value changed. Setting terrain.extent makes terrain.cell automatic, and the reverse.
+func (r *Recipe) With(key, value string) (*Recipe, error) {
+	changed := &Recipe{r.file, r.rawSize, slices.Clone(r.sections)}
+	if text := changed.sourceText(key); text != nil {
+		*text = value
+		return changed.checkSource()
+	}
+	i, key, err := r.locate(key)
+	if err != nil {
+		return nil, err
+	}
+	if changed.sections[i], err = r.sections[i].with(key, value); err != nil {
+		return nil, err
+	}
+	return changed, nil
+}
+
+var spacedEquals = regexp.MustCompile(`\s*=\s*`)
+
+// WithStages returns the recipe with other stages, each given like "thermal angle=30 iterations=500".
+func (r *Recipe) WithStages(stages ...string) (*Recipe, error) {
+	changed := &Recipe{r.file, r.rawSize, slices.Clone(r.sections[:firstStage])}
+	for _, line := range stages {
+		words := strings.Fields(spacedEquals.ReplaceAllString(line, "="))
+		if len(words) == 0 {
+			return nil, errors.New("a stage is empty; write it like 'thermal angle=30'")
+		}
+		p, err := findProcess(words[0])
+		if err != nil {
+			return nil, err
+		}
+		stage := newStage(p)
+		for _, word := range words[1:] {
+			key, value, ok := strings.Cut(word, "=")
+			if !ok {
+				return nil, fmt.Errorf("%s: %q has no value; write it as key=value", stage.name, word)
+			}
+			if stage, err = stage.with(key, value); err != nil {
+				return nil, err
+			}
+		}
+		changed.addStage(stage)
+	}
+	return changed.checkStages()
+}
+
+// addStage appends a stage while the recipe is built, and numbers its name if that is taken.
+func (r *Recipe) addStage(stage section) {
+	name := stage.name
+	for n := 2; r.find(stage.name) >= 0; n++ {
+		stage.name = fmt.Sprint(name, n)
+	}
+	r.sections = append(r.sections, stage)
+}
+
+func (r *Recipe) checkStages() (*Recipe, error) {
+	switch count := len(r.sections) - firstStage; {
+	case count == 0:
+		return nil, errors.New(`the recipe has no stages; add a [[stage]] with process = "rainfall"`)
+	case count > maxStages:
+		return nil, errTooManyStages
+	}
+	return r, nil
+}
+
+var errTooManyStages = fmt.Errorf("the recipe has more than %d stages; repeat a group instead", maxStages)
+
+func (r *Recipe) checkSource() (*Recipe, error) {
+	if !utf8.ValidString(r.file) {
+		return nil, fmt.Errorf("source.file: a recipe cannot hold the name %q, which is not UTF-8; rename the file", r.file)
+	}
+	if r.rawSize != "" {
+		if _, _, err := heightmap.ParseSize(r.rawSize); err != nil {
+			return nil, fmt.Errorf("source.raw_size: %w", err)
+		}
+	}
+	return r, nil
+}
+
+func (r *Recipe) sourceText(key string) *string {
+	return map[string]*string{"source.file": &r.file, "source.raw_size": &r.rawSize}[fold(key)]
+}
+
+func (r *Recipe) find(name string) int {
+	return slices.IndexFunc(r.sections, func(s section) bool { return s.name == fold(name) })
+}
+
+// locate splits a full key into its section and the key within that.
+func (r *Recipe) locate(full string) (i int, key string, err error) {
+	name, key, dotted := strings.Cut(full, ".")
+	if fold(name) == "source" {
+		return 0, "", fmt.Errorf("source has no key %q; use one of file, raw_size", key)
+	}
+	if i = r.find(name); i >= 0 && dotted {
+		return i, key, nil
+	}
+	var names []string
+	for _, s := range r.sections {
+		names = append(names, s.name+".")
+	}
+	return 0, "", fmt.Errorf("the recipe has no key %q; begin it with one of %s", full, strings.Join(names, " "))
+}

@@ -1,0 +1,29 @@
+package sim
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/process/rainfall"
+	"github.com/gully/gully/sim/internal/process/thermal"
+)
+
+var registry = []*process.Process{
+	&rainfall.Process,
+	&thermal.Process,
+}
+
+func findProcess(name string) (*process.Process, error) {
+	var names []string
+	for _, p := range registry {
+		if p.Name == fold(name) {
+			return p, nil
+		}
+		names = append(names, p.Name)
+	}
+	return nil, fmt.Errorf("there is no process %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// fold makes names that differ only in case or surrounding space equal.
+func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }

@@ -1,0 +1,81 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/gully/gully/internal/heightmap"
+)
+
+const (
+	// naturalSlope is the mean gradient, in m/m, that ground of unknown scale is given: about 19°, as in a mountain range.
+	naturalSlope = 0.35
+	// maxAssumedRelief, as a share of the longer side, keeps a small bump on a plain from becoming a tower.
+	maxAssumedRelief = 0.3
+)
+
+// scale settles what a source does not say about itself. It returns the values
+// that the low and high heights stand for, and the source's cell size.
+func (g *ground) scale(source heightmap.Map) (zero, full, cell float64) {
+	span := source.Range()
+	_, hasHigh := g.values["height_max"]
+	_, hasCell := g.values["cell"]
+	_, hasExtent := g.values["extent"]
+	hasWidth := hasCell || hasExtent || source.CellSize > 0
+
+	zero, full = 0, source.FullScale
+	if source.FullScale == 0 {
+		// Floats from other tools often run from 0 to 1, or a little beyond.
+		if zero, full = 0, 1; max(-span.Low, span.High) > 2 {
+			zero, full = span.Low, max(span.High, span.Low+1)
+		}
+		g.values.Suggest("height_max", g.values.Suggest("height_min", zero)+(full-zero))
+		hasHigh = true
+	}
+
+	// rise is the share of the height range that is as tall as a cell is wide, at natural slopes.
+	cells := float64(max(source.Width, source.Height))
+	rise := max(meanGradient(source)/naturalSlope, (span.High-span.Low)/cells/maxAssumedRelief) / (full - zero)
+	extent := source.CellSize * float64(source.Width)
+	if !hasWidth {
+		extent = defaultExtent
+	}
+	if hasHigh {
+		g.suggestHeights(1000)
+		if relief := g.values["height_max"] - g.values["height_min"]; !hasWidth && rise*relief > 0 {
+			extent = max(roundOff(rise*relief)*float64(source.Width), 0.001)
+		}
+	}
+	cell = g.setExtent(source.Width, extent)
+	if !hasWidth {
+		g.notes = append(g.notes, fmt.Sprintf("the width is not known, so it was taken as %.6g m, with cells of %.3g m", g.values["extent"], cell))
+	}
+	if !hasHigh {
+		g.suggestHeights(roundOff(min(cell/rise, 10*cell*cells, 1e5)))
+		g.notes = append(g.notes, fmt.Sprintf("the height range is not known, so black to white was taken as %g to %g m, for natural slopes",
+			g.values["height_min"], g.values["height_max"]))
+	}
+	return zero, full, cell
+}
+
+// meanGradient is the mean steepness in values a cell. It is measured over about 256 steps across the map,
+// so that terraces and grain count for little.
+func meanGradient(m heightmap.Map) float64 {
+	step := min(max(1, max(m.Width, m.Height)/256), min(m.Width, m.Height)/2)
+	var sum, count float64
+	for y := 0; y+step < m.Height; y += step {
+		for x := 0; x+step < m.Width; x += step {
+			at := y*m.Width + x
+			east, south := float64(m.Values[at+step]-m.Values[at]), float64(m.Values[at+step*m.Width]-m.Values[at])
+			sum, count = sum+math.Sqrt(float64(east*east)+float64(south*south)), count+1
+		}
+	}
+	return sum / count / float64(step)
+}
+
+// roundOff keeps two digits, as a guess deserves no more.
+func roundOff(value float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', 1, 64), 64)
+	return rounded
+}

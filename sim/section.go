@@ -1,0 +1,75 @@
+package sim
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/process"
+)
+
+// section is the values under one name. Recipes share them, so they never change once the recipe is built.
+type section struct {
+	*kind
+	name    string
+	values  param.Values
+	grouped bool // whether the stage belongs to the nearest group before it
+}
+
+func newSection(k *kind, name string) section {
+	return section{kind: k, name: name, values: param.Defaults(k.params)}
+}
+
+func newStage(p *process.Process) section {
+	return newSection(&kind{label: p.Label, help: p.Help, params: slices.Concat([]param.Param{enabledParam}, p.Params), process: p}, p.Name)
+}
+
+func (s section) isStage() bool { return s.process != nil || s.kind == groupKind }
+func (s section) enabled() bool { return s.values[enabledParam.Key] == 1 }
+
+func (s section) param(key string) (param.Param, error) {
+	var keys []string
+	for _, p := range s.params {
+		if p.Key == fold(key) {
+			return p, nil
+		}
+		keys = append(keys, p.Key)
+	}
+	return param.Param{}, fmt.Errorf("%s has no key %q; use one of %s", s.name, key, strings.Join(keys, ", "))
+}
+
+// with returns a copy with one value changed.
+func (s section) with(key, text string) (section, error) {
+	p, err := s.param(key)
+	if err != nil {
+		return s, err
+	}
+	s.values = maps.Clone(s.values)
+	if err := s.values.Set(p, text); err != nil {
+		return s, fmt.Errorf("%s.%s: %w", s.name, p.Key, err)
+	}
+	if other := map[string]string{"extent": "cell", "cell": "extent"}[p.Key]; s.kind == terrainKind && s.has(p.Key) {
+		delete(s.values, other)
+	}
+	return s, nil
+}
+
+// has reports whether a value is set, and not automatic.
+func (s section) has(key string) bool {
+	_, ok := s.values[key]
+	return ok
+}
+
+func (s section) describe() Section {
+	d := Section{Name: s.name, Label: s.label, Help: s.help, Stage: s.isStage()}
+	if s.process != nil {
+		d.Process = s.process.Name
+	}
+	for _, p := range s.params {
+		p.Choices = slices.Clone(p.Choices)
+		d.Params = append(d.Params, Param(p))
+	}
+	return d
+}

@@ -1,0 +1,222 @@
+package sim
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/gully/gully/sim/internal/param"
+)
+
+// recipeVersion is the newest version of the format. A recipe that states none is version 1.
+const recipeVersion = 1
+
+// table is a TOML table with its keys folded.
+type table map[string]any
+
+// ParseRecipe reads a recipe in TOML, encoded as UTF-8 or, with a byte-order mark, as UTF-16.
+func ParseRecipe(text []byte) (*Recipe, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
+		return nil, fmt.Errorf("the recipe is not text (%w); save it as UTF-8", err)
+	}
+	var document map[string]any
+	if err := toml.Unmarshal(text, &document); err != nil {
+		if failure, ok := errors.AsType[toml.ParseError](err); ok {
+			return nil, fmt.Errorf("line %d is not valid TOML (%s); correct it", failure.Position.Line, failure.Message)
+		}
+		return nil, err
+	}
+	top, err := asTable("the recipe", document)
+	if err != nil {
+		return nil, err
+	}
+	if version, ok := top.take("version"); ok && fmt.Sprint(version) != "1" {
+		return nil, fmt.Errorf("the recipe is version %v, and this Gully reads up to version %d; update Gully", version, recipeVersion)
+	}
+
+	r := &Recipe{sections: []section{newSection(terrainKind, "terrain"), newSection(noiseKind, "noise")}}
+	stages, _ := top.take("stage")
+	for _, name := range slices.Sorted(maps.Keys(top)) {
+		if name != "source" && r.find(name) < 0 {
+			return nil, fmt.Errorf("the recipe has an unknown key %q; put values under [source], [terrain], [noise] or a [[stage]]", name)
+		}
+		if r, err = r.withTable(name, top[name]); err != nil {
+			return nil, err
+		}
+	}
+	if r, err = r.withStageTables(stages, false); err != nil {
+		return nil, err
+	}
+	return r.checkStages()
+}
+
+func asTable(name string, value any) (table, error) {
+	raw, ok := value.(map[string]any)
+	if !ok {
+		return nil, fmt.Errorf("%s is not a table; write it as [%s]", name, name)
+	}
+	t := table{}
+	for key, value := range raw {
+		if _, twice := t[fold(key)]; twice {
+			return nil, fmt.Errorf("%s has %s twice; remove one", name, fold(key))
+		}
+		t[fold(key)] = value
+	}
+	return t, nil
+}
+
+func (t table) take(key string) (any, bool) {
+	value, ok := t[key]
+	delete(t, key)
+	return value, ok
+}
+
+// withTable sets the values of the section with that name.
+func (r *Recipe) withTable(name string, value any) (*Recipe, error) {
+	t, err := asTable(name, value)
+	if err != nil {
+		return nil, err
+	}
+	given := func(key string) bool { return t[key] != nil && fold(fmt.Sprint(t[key])) != param.Auto }
+	if name == "terrain" && given("extent") && given("cell") {
+		return nil, errors.New("terrain has both extent and cell, which say the same thing; remove one")
+	}
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		switch value := t[key].(type) {
+		case string, bool, int64, float64:
+			r, err = r.With(name+"."+key, fmt.Sprint(value))
+		default:
+			err = fmt.Errorf("%s.%s is not a single value; give a number or a word", name, key)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *Recipe) withStageTables(value any, grouped bool) (*Recipe, error) {
+	var list []any
+	switch value := value.(type) {
+	case nil:
+	case []any:
+		list = value
+	case []map[string]any:
+		for _, item := range value {
+			list = append(list, item)
+		}
+	default:
+		return nil, errors.New("stage is not a list; head each stage with [[stage]], in double brackets")
+	}
+	for _, item := range list {
+		if len(r.sections) > firstStage+maxStages {
+			return nil, errTooManyStages
+		}
+		t, err := asTable("stage", item)
+		if err != nil {
+			return nil, err
+		}
+		members, _ := t.take("stage")
+		stage, err := r.stageFor(t, members != nil, grouped)
+		if err != nil {
+			return nil, err
+		}
+		r.addStage(stage)
+		if r, err = r.withTable(r.sections[len(r.sections)-1].name, map[string]any(t)); err != nil {
+			return nil, err
+		}
+		if r, err = r.withStageTables(members, true); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+var stageName = regexp.MustCompile(`^[\pL\pN_-]{1,40}$`)
+
+// stageFor takes the keys from t that say what the stage is.
+func (r *Recipe) stageFor(t table, hasMembers, grouped bool) (section, error) {
+	stage := newSection(groupKind, "cycle")
+	switch name, hasProcess := t.take("process"); {
+	case hasMembers && grouped:
+		return stage, errors.New("a group is inside another group; put its stages in the outer one")
+	case hasMembers && hasProcess:
+		return stage, errors.New("a stage has both a process and stages of its own; move the process to a [[stage.stage]]")
+	case hasProcess:
+		p, err := findProcess(fmt.Sprint(name))
+		if err != nil {
+			return stage, err
+		}
+		stage = newStage(p)
+	case !hasMembers:
+		return stage, errors.New(`a stage has no process; add one, such as process = "rainfall"`)
+	}
+	stage.grouped = grouped
+	if name, ok := t.take("name"); ok {
+		stage.name = fold(fmt.Sprint(name))
+		if !stageName.MatchString(stage.name) {
+			return stage, fmt.Errorf("%q cannot name a stage; use up to 40 letters, digits, - and _", stage.name)
+		}
+		if stage.name == "source" || r.find(stage.name) >= 0 {
+			return stage, fmt.Errorf("the name %q is taken; give the stage another", stage.name)
+		}
+	}
+	return stage, nil
+}
+
+// TOML returns the recipe with every value written out, so that it does not depend on defaults.
+func (r *Recipe) TOML() []byte {
+	out := fmt.Appendf(nil, "version = %d\n", recipeVersion)
+	if r.file != "" || r.rawSize != "" {
+		out = fmt.Appendf(out, "\n[source]\nfile = %s\n", quote(r.file))
+	}
+	if r.rawSize != "" {
+		out = fmt.Appendf(out, "raw_size = %s\n", quote(r.rawSize))
+	}
+	for _, s := range r.sections {
+		var lines []string
+		switch {
+		case s.grouped:
+			lines = []string{"[[stage.stage]]", "name = " + quote(s.name)}
+		case s.isStage():
+			lines = []string{"[[stage]]", "name = " + quote(s.name)}
+		default:
+			lines = []string{"[" + s.name + "]"}
+		}
+		if s.process != nil {
+			lines = append(lines, "process = "+quote(s.process.Name))
+		}
+		for _, p := range s.params {
+			text := s.values.Text(p)
+			if _, err := strconv.ParseFloat(text, 64); err != nil && !p.Switch {
+				text = quote(text)
+			}
+			lines = append(lines, p.Key+" = "+text)
+		}
+		newline := "\n"
+		if s.grouped {
+			newline += "  "
+		}
+		out = append(out, newline+strings.Join(lines, newline)+"\n"...)
+	}
+	return out
+}
+
+// quote returns a TOML string, whose escapes are not quite Go's.
+func quote(text string) string {
+	line, err := toml.Marshal(map[string]string{"k": text})
+	if err != nil {
+		panic(err) // any string can be written
+	}
+	return string(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("k = "))))
+}
