@@ -30,12 +30,13 @@ var Params = []param.Param{
 
 const (
 	probeCells  = 96 // along each side of the grid that finds the landscape's range
-	warpOctaves = 2
+	warpOctaves = 4
 )
 
 type octave struct {
 	simplex
 	amplitude float64
+	bent      float64 // its share of the warp: the whole of it would smear fine detail into streaks
 }
 
 type fractal struct {
@@ -71,7 +72,8 @@ func Generate(values param.Values, seed uint32, width, height int, aspect float6
 func newFractal(values param.Values, seed uint32, aspect float64, wrap bool, cells float64) *fractal {
 	f := &fractal{ridged: values["ridged"], width: min(aspect, 1), height: min(1/aspect, 1)}
 	layer := func(kind, n int, frequency, amplitude float64) octave {
-		return octave{newSimplex(portable.Key(seed, uint32(kind), uint32(n)), frequency, f.width, f.height, wrap), amplitude}
+		return octave{newSimplex(portable.Key(seed, uint32(kind), uint32(n)), frequency, f.width, f.height, wrap), amplitude,
+			values["frequency"] / frequency}
 	}
 	frequency, amplitude := values["frequency"], 1.0
 	for n := range int(values["octaves"]) {
@@ -90,7 +92,7 @@ func newFractal(values param.Values, seed uint32, aspect float64, wrap bool, cel
 		frequency, amplitude = values["frequency"], 0.4*values["warp"]/values["frequency"]
 		for n := range f.bends[axis] {
 			f.bends[axis][n] = layer(1+axis, n, frequency, amplitude)
-			frequency, amplitude = frequency*2.3, amplitude*0.35
+			frequency, amplitude = frequency*2.3, amplitude*0.45
 		}
 	}
 	return f
@@ -107,13 +109,12 @@ func (f *fractal) cell(column, row, columns, rows int) float64 {
 			bend[axis] += float64(o.amplitude * o.at(x, y))
 		}
 	}
-	x, y = x+bend[0], y+bend[1]
 
 	// Ridges fold each octave at zero, and let the finer ones grow only on high ground.
 	sum, weight := 0.0, 1.0
 	for i := range f.octaves {
 		o := &f.octaves[i]
-		smooth := float64(o.at(x, y))
+		smooth := float64(o.at(x+float64(o.bent*bend[0]), y+float64(o.bent*bend[1])))
 		crest := 1 - math.Abs(smooth)
 		crest = float64(crest * crest)
 		ridge := float64(weight * (float64(2*crest) - 0.9))

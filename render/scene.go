@@ -1,0 +1,118 @@
+package render
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim"
+)
+
+const (
+	focal       = 3.2  // the 3D camera's distance at which a length of 2 fills the frame's height: a field of 35°
+	orbitRadius = 1.62 // at zoom 1, in a frame that is wide enough
+	wideEnough  = 1.5  // frame width over height
+	maxTexels   = 4100 // along a side of the lit map, unless the frame is larger
+)
+
+// background is the colour around the map.
+var background = [4]uint8{24, 26, 30, 255}
+
+// scene is what one frame shows.
+type scene struct {
+	View
+	snapshot      *sim.Snapshot
+	ground        heightmap.Map
+	width, height int     // of the frame
+	sizeX, sizeY  float64 // of the map, in scene space
+	lift          float64 // from metres to scene space
+}
+
+func newScene(snapshot *sim.Snapshot, view View, width, height int) *scene {
+	s := &scene{View: view, snapshot: snapshot, ground: heightmap.Map(snapshot.Heightmap()), width: width, height: height}
+	if s.Low == s.High {
+		s.Low, s.High = snapshot.Range()
+	}
+	cells := float64(s.cells())
+	s.sizeX, s.sizeY, s.lift = float64(s.ground.Width)/cells, float64(s.ground.Height)/cells, s.Exaggeration/(cells*s.ground.CellSize)
+	return s
+}
+
+// cells is the length of the map's longer side.
+func (s *scene) cells() int { return max(s.ground.Width, s.ground.Height) }
+
+// grid is the map's size with that many cells along its longer side.
+func (s *scene) grid(side int) (width, height int) {
+	return max(2, int(math.Round(s.sizeX*float64(side)))), max(2, int(math.Round(s.sizeY*float64(side))))
+}
+
+// z turns metres into scene space.
+func (s *scene) z(metres float64) float64 { return (metres - (s.Low+s.High)/2) * s.lift }
+
+// scale is the pixels that the map's longer side takes up, seen from above.
+func (s *scene) scale() float64 {
+	return s.Zoom * min(float64(s.width)/s.sizeX, float64(s.height)/s.sizeY)
+}
+
+// texels chooses the longer side of the lit map: the cells, halved or doubled to suit the frame.
+func (s *scene) texels(draftLimit int) int {
+	wanted, limit := s.scale(), max(maxTexels, s.width, s.height)
+	if !s.TopDown {
+		wanted *= 1.5 // the foreground is nearer than the centre
+	}
+	if s.Draft {
+		wanted, limit = wanted*0.7, min(s.cells(), draftLimit)
+	}
+	side := 4 * s.cells()
+	for side > limit || float64((side+1)/2) >= wanted-0.5 && side > 2*heightmap.MinSide {
+		side = (side + 1) / 2
+	}
+	return side
+}
+
+// camera is a pinhole, or with a focal length of 0 a parallel projection.
+type camera struct {
+	eye, right, down, ahead vector
+	focal                   float64
+	magnifyX, magnifyY      float64 // to the frame's ±1
+	near, far               float64
+}
+
+func (s *scene) camera() camera {
+	width, height := float64(s.width), float64(s.height)
+	if s.TopDown {
+		return camera{
+			eye: vector{s.East, s.South, 0}, right: vector{x: 1}, down: vector{y: 1},
+			magnifyX: 2 * s.scale() / width, magnifyY: 2 * s.scale() / height,
+		}
+	}
+	c := camera{
+		right: compass(s.Bearing+90, 0), down: compass(s.Bearing, -s.Pitch-90), ahead: compass(s.Bearing, -s.Pitch),
+		focal: focal, magnifyX: height / width, magnifyY: 1,
+	}
+	relief := (s.High - s.Low) * s.lift
+	bulk := math.Sqrt((s.sizeX*s.sizeX + s.sizeY*s.sizeY + 2*relief*relief) / 2)
+	distance := orbitRadius * bulk * max(1, wideEnough*height/width) * (1 + s.Pitch/180) / s.Zoom
+
+	// From afar the camera aims a little low, as the near side looms larger. Close up it aims at the ground.
+	closeness := max(0, 1-1/s.Zoom)
+	aim := closeness*s.groundAround(s.East, s.South, 0.2/s.Zoom) - (1-closeness)*0.11
+	c.eye = vector{s.East - distance*c.ahead.x, s.South - distance*c.ahead.y, aim - distance*c.ahead.z}
+	if math.Abs(c.eye.x) < s.sizeX/2 && math.Abs(c.eye.y) < s.sizeY/2 {
+		c.eye.z = max(c.eye.z, s.groundAround(c.eye.x, c.eye.y, 0)+distance/8)
+	}
+	c.near, c.far = distance/50, distance+2*bulk+math.Hypot(s.East, s.South)+1
+	return c
+}
+
+// groundAround is the mean height within reach of a point, in scene space.
+func (s *scene) groundAround(x, y, reach float64) float64 {
+	const samples = 15
+	cells, sum := float64(s.cells()), 0.0
+	for n := range samples * samples {
+		offset := func(i int) float64 { return reach * (2*float64(i)/(samples-1) - 1) }
+		column := min(max(int((x+offset(n%samples)+s.sizeX/2)*cells), 0), s.ground.Width-1)
+		row := min(max(int((y+offset(n/samples)+s.sizeY/2)*cells), 0), s.ground.Height-1)
+		sum += float64(s.ground.Values[row*s.ground.Width+column])
+	}
+	return s.z(sum / (samples * samples))
+}
