@@ -45,7 +45,7 @@ func NewTopDown() *Renderer {
 
 // Draw returns a new frame of that size.
 func (r *Renderer) Draw(snapshot *sim.Snapshot, view View, width, height int) (*image.RGBA, error) {
-	if err := view.check(); err != nil {
+	if err := view.Check(); err != nil {
 		return nil, err
 	}
 	if min(width, height) < 1 || max(width, height) > heightmap.MaxSide {

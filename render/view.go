@@ -34,7 +34,8 @@ func DefaultView() View {
 	return View{Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 32, Exaggeration: 1, Ramp: ramps[0].name}
 }
 
-func (v View) check() error {
+// Check reports a value that is out of range.
+func (v View) Check() error {
 	for _, limit := range []struct {
 		name            string
 		value, min, max float64

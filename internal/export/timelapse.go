@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"runtime"
 	"strconv"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,8 +19,12 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// MaxFrames is the most that four digits can number.
-const MaxFrames = 9999
+const (
+	// DefaultFrames is how many frames a run has unless the user says otherwise.
+	DefaultFrames = 200
+	// MaxFrames is the most that four digits can number.
+	MaxFrames = 9999
+)
 
 // Timelapse writes numbered frames: height_0001.png, with one range for all, and relief_0001.png.
 // That range is known only at the end, so the frames wait without loss in a hidden folder until Finish.
@@ -27,10 +32,14 @@ const MaxFrames = 9999
 type Timelapse struct {
 	folder, spool string
 	view          render.View
-	renderer      *render.Renderer
 	width, height int // of every frame
 	span          heightmap.Range
 	count         int
+
+	queue   chan *sim.Snapshot
+	stopped chan struct{} // closed when the writer ends; until then the fields above are its own
+	drain   func()
+	failure error
 }
 
 // NewTimelapse prepares a folder. The relief frames are top-down, with the sun and colours of view.
@@ -46,7 +55,24 @@ func NewTimelapse(folder string, view render.View) (*Timelapse, error) {
 		return nil, atomicfile.Explain(folder, err)
 	}
 	view.TopDown, view.Draft, view.Zoom, view.East, view.South = true, false, 1, 0, 0
-	return &Timelapse{folder: folder, spool: spool, view: view, renderer: render.NewTopDown()}, nil
+	t := &Timelapse{folder: folder, spool: spool, view: view, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
+	t.drain = sync.OnceFunc(func() {
+		close(t.queue)
+		<-t.stopped
+	})
+	go t.write()
+	return t, nil
+}
+
+func (t *Timelapse) write() {
+	defer close(t.stopped)
+	renderer := render.NewTopDown()
+	defer renderer.Close()
+	for snapshot := range t.queue {
+		if t.failure = t.spoolFrame(snapshot, renderer); t.failure != nil {
+			return
+		}
+	}
 }
 
 func frameName(kind string, number int) string { return fmt.Sprintf("%s_%04d.png", kind, number) }
@@ -55,8 +81,18 @@ func (t *Timelapse) spooled(number int) string {
 	return filepath.Join(t.spool, fmt.Sprint(number, ".r32"))
 }
 
-// Add takes the next frame, which has the size of those before it.
+// Add takes the next frame, which has the size of those before it. It waits if the disk is behind,
+// and its error may be that of an earlier frame.
 func (t *Timelapse) Add(snapshot *sim.Snapshot) error {
+	select {
+	case t.queue <- snapshot:
+		return nil
+	case <-t.stopped:
+		return t.failure
+	}
+}
+
+func (t *Timelapse) spoolFrame(snapshot *sim.Snapshot, renderer *render.Renderer) error {
 	m, span, number := heightmap.Map(snapshot.Heightmap()), rangeOf(snapshot), t.count+1
 	if number == 1 {
 		t.width, t.height, t.span = m.Width, m.Height, span
@@ -64,7 +100,7 @@ func (t *Timelapse) Add(snapshot *sim.Snapshot) error {
 			t.view.Low, t.view.High = span.Low, span.High
 		}
 	}
-	relief, err := t.renderer.Draw(snapshot, t.view, m.Width, m.Height)
+	relief, err := renderer.Draw(snapshot, t.view, m.Width, m.Height)
 	if err != nil {
 		return err
 	}
@@ -80,6 +116,9 @@ func (t *Timelapse) Add(snapshot *sim.Snapshot) error {
 
 // Finish encodes the height frames with span, or their common range if that is nil, and moves all frames into the folder.
 func (t *Timelapse) Finish(ctx context.Context, span *heightmap.Range) (summary string, err error) {
+	if t.drain(); t.failure != nil {
+		return "", t.failure
+	}
 	if span == nil {
 		span = &t.span
 	}
@@ -141,6 +180,6 @@ func (t *Timelapse) hasStaleFrames() bool {
 
 // Close removes the frames that Finish has not put in place.
 func (t *Timelapse) Close() {
-	t.renderer.Close()
+	t.drain()
 	_ = os.RemoveAll(t.spool) // nothing more can be done about it
 }

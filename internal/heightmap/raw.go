@@ -2,12 +2,16 @@ package heightmap
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
 )
+
+// ErrRawSize is in the chain of an error that stating the file's size may mend.
+var ErrRawSize = errors.New("pass its size as --raw-size WxH")
 
 // sampleKind is one way to store a cell in a file without a header.
 type sampleKind struct {
@@ -57,8 +61,8 @@ func readRaw(content *io.SectionReader, kinds []*sampleKind, rawSize string) (Ma
 	}
 	if rawSize == "" {
 		if other, found := best.truerShape(data); found {
-			return Map{}, nil, fmt.Errorf("its length fits %s, but its rows line up as %dx%d; pass --raw-size to say which",
-				best, other.width, other.height)
+			return Map{}, nil, fmt.Errorf("its length fits %s, but its rows line up as %dx%d; %w",
+				best, other.width, other.height, ErrRawSize)
 		}
 	}
 
@@ -100,11 +104,11 @@ func fitLayouts(length int64, kinds []*sampleKind, rawSize string) (layouts []la
 	case err != nil:
 		return nil, err
 	case rawSize != "":
-		return nil, fmt.Errorf("%d bytes is not %s cells of %s; correct --raw-size, or copy the file again if it is cut off",
-			length, rawSize, kinds[0].name)
+		return nil, fmt.Errorf("%d bytes is not %s cells of %s; %w, or copy the file again if it is cut off",
+			length, rawSize, kinds[0].name, ErrRawSize)
 	}
-	return nil, fmt.Errorf("%d bytes is no square of %s cells; pass --raw-size WxH, or copy the file again if it is cut off",
-		length, kinds[0].name)
+	return nil, fmt.Errorf("%d bytes is no square of %s cells; %w, or copy the file again if it is cut off",
+		length, kinds[0].name, ErrRawSize)
 }
 
 // chooseLayout takes the first layout unless another is far smoother. Between sizes it does not guess.
@@ -125,7 +129,7 @@ func chooseLayout(data []byte, layouts []layout, sized bool) (layout, error) {
 		for i, l := range rivals {
 			names[i] = l.String()
 		}
-		return layout{}, fmt.Errorf("%d bytes fits %s; pass --raw-size", len(data), strings.Join(names, " and "))
+		return layout{}, fmt.Errorf("%d bytes fits %s; %w", len(data), strings.Join(names, " and "), ErrRawSize)
 	}
 	return best, nil
 }

@@ -1,0 +1,151 @@
+// Package cli is the command line of gully and gully-cli.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/sim"
+)
+
+// The exit statuses.
+const (
+	statusDone        = 0
+	statusFailed      = 1
+	statusUsage       = 2
+	statusInterrupted = 130
+)
+
+// Editor opens the window on a file, or on noise if that is "", and returns when it closes or ctx ends.
+type Editor func(ctx context.Context, file string, options sim.Options) error
+
+// Main runs the process's own command line and exits. editor is nil in a program that has none.
+func Main(editor Editor) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr, editor))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer, editor Editor) (status int) {
+	root := newRoot(editor)
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return statusDone
+	case errors.Is(err, context.Canceled):
+		note(command, "interrupted")
+		return statusInterrupted
+	}
+	note(command, err.Error())
+	if _, ok := errors.AsType[usageError](err); ok {
+		return statusUsage
+	}
+	return statusFailed
+}
+
+func newRoot(editor Editor) *cobra.Command {
+	cobra.MousetrapHelpText = "" // on Windows, a double click is how the editor starts
+	root := &cobra.Command{
+		Use:                        "gully-cli",
+		Short:                      "Gully erodes terrain.",
+		Version:                    assets.Version,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+		CompletionOptions:          cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Args: func(c *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			if _, err := os.Stat(args[0]); editor != nil && len(args) == 1 && (err == nil || strings.ContainsAny(args[0], `./\`)) {
+				return nil
+			}
+			if like := c.SuggestionsFor(args[0]); len(like) > 0 {
+				return usagef("there is no command %q; did you mean %s?", args[0], like[0])
+			}
+			return usagef("there is no command %q; see %s --help", args[0], c.Name())
+		},
+		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
+	}
+	root.SetVersionTemplate("gully {{.Version}}\n")
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usagef("%w; see %s --help", err, c.CommandPath()) })
+	root.AddCommand(erodeCommand(), convertCommand(), renderCommand(), infoCommand(), paramsCommand(), doctorCommand(), benchCommand())
+	if editor == nil {
+		return root
+	}
+
+	root.Use, root.Short = "gully [FILE]", "Gully erodes terrain. With no command it opens the editor, on a heightmap, a recipe or noise."
+	options := addEngineFlags(root)
+	root.RunE = func(c *cobra.Command, args []string) error { return editor(c.Context(), first(args), *options) }
+	return root
+}
+
+// usageError is a fault in the command line, and not in a file or the machine.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// usage passes nil on.
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError{err}
+}
+
+// arguments allows that many.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(c *cobra.Command, args []string) error {
+		switch {
+		case len(args) > most:
+			return usagef("%q is one argument too many; write %s", args[most], c.UseLine())
+		case len(args) < least, len(args) > 0 && args[0] == "":
+			return usagef("the input is missing; write %s", c.UseLine())
+		}
+		return nil
+	}
+}
+
+func first(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+// note writes each text to standard error as one line, whatever a file name in it holds.
+func note(c *cobra.Command, texts ...string) {
+	for _, text := range texts {
+		c.PrintErrln("gully:", strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) {
+				return unicode.ReplacementChar
+			}
+			return r
+		}, text))
+	}
+}
+
+// printTable writes rows to standard output, with their columns lined up.
+func printTable(c *cobra.Command, rows [][]string) error {
+	table := tabwriter.NewWriter(c.OutOrStdout(), 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		if _, err := fmt.Fprintln(table, strings.Join(row, "\t")); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
+}

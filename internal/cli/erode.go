@@ -1,0 +1,201 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+type erode struct {
+	*cobra.Command
+	out     *output
+	terrain terrainFlags
+	options *sim.Options
+
+	recipe         string
+	stages, sets   []string
+	frames         string
+	frameCount     int
+	relief, report string
+}
+
+func erodeCommand() *cobra.Command {
+	e := &erode{Command: &cobra.Command{
+		Use:   "erode [INPUT] -o OUT",
+		Short: "Erode a heightmap or a recipe's terrain; with no INPUT, fractal noise",
+		Example: `  gully erode -o noise.png --relief look.png
+  gully erode in.png --cell 30 --height-range 1732:3646 -o out.r32
+  gully erode in.png --stage 'rainfall drops=2000000' --stage 'thermal angle=35' -o out.png`,
+		Args: arguments(0, 1),
+	}}
+	flags := e.Flags()
+	flags.SortFlags = false
+	e.out = addOutputFlags(e.Command)
+	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
+	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
+	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable")
+	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seedFlag})...)
+	flags.StringVar(&e.relief, "relief", "", "also draw the result from above, to `FILE.png`")
+	flags.StringVar(&e.frames, "frames", "", "write a timelapse into `DIR`")
+	flags.IntVar(&e.frameCount, "frame-count", export.DefaultFrames, "write `N` evenly spaced frames; the last is the result")
+	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
+	e.options = addEngineFlags(e.Command)
+	e.RunE = func(_ *cobra.Command, args []string) error { return e.run(first(args)) }
+	return e.Command
+}
+
+func (e *erode) run(input string) error {
+	if err := e.checkOutputs(); err != nil {
+		return err
+	}
+	recipe, err := e.fullRecipe(input)
+	if err != nil {
+		return err
+	}
+	file := recipe.Get("source.file")
+	if err := cmp.Or(checkDistinct(file, e.relief), checkDistinct(file, e.report), checkDistinct(cmp.Or(e.recipe, input), e.report)); err != nil {
+		return err
+	}
+	source, remarks, err := document.ReadSource(recipe)
+	if err != nil {
+		return err
+	}
+	engine, err := sim.NewEngine(*e.options)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	notes, err := engine.Start(recipe, source)
+	if err != nil {
+		return err
+	}
+	note(e.Command, append(remarks, notes...)...)
+
+	bar := newBar(e.Command)
+	defer bar.close()
+	if e.frames != "" {
+		err = e.record(engine, bar)
+	} else {
+		err = bar.advance(engine, 1)
+	}
+	if err != nil {
+		return err
+	}
+	return e.write(engine)
+}
+
+func (e *erode) checkOutputs() error {
+	switch {
+	case e.frames == "" && e.Flags().Changed("frame-count"):
+		return usagef("--frame-count needs a folder for the frames; add --frames DIR")
+	case e.frameCount < 1 || e.frameCount > export.MaxFrames:
+		return usagef("--frame-count: %d is out of range; use 1 to %d", e.frameCount, export.MaxFrames)
+	case e.relief != "":
+		if err := export.CheckPictureName(e.relief); err != nil {
+			return usage(err)
+		}
+	}
+	if err := e.out.check(); err != nil {
+		return err
+	}
+	taken := map[string]bool{}
+	for _, path := range []string{e.out.path, e.relief, e.report} {
+		if path == "" {
+			continue
+		}
+		full, _ := filepath.Abs(path) // without a working folder, Probe fails too
+		if err := atomicfile.Probe(path); err != nil {
+			return err
+		}
+		if taken[full] {
+			return usagef("%s is named for two outputs; give each its own file", path)
+		}
+		taken[full] = true
+	}
+	return nil
+}
+
+func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
+	recipe, err := e.terrain.recipeFor(e.Command, input, e.recipe)
+	if err != nil {
+		return nil, err
+	}
+	if len(e.stages) > 0 {
+		if recipe, err = recipe.WithStages(e.stages...); err != nil {
+			return nil, usagef("--stage: %w", err)
+		}
+	}
+	for _, set := range e.sets {
+		key, value, ok := strings.Cut(set, "=")
+		if !ok {
+			return nil, usagef("--set: %q has no value; write it like thermal.angle=30", set)
+		}
+		if recipe, err = recipe.With(key, value); err != nil {
+			return nil, usagef("--set: %w", err)
+		}
+	}
+	return recipe, nil
+}
+
+// record runs to the end, and writes the timelapse.
+func (e *erode) record(engine *sim.Engine, bar *bar) error {
+	timelapse, err := export.NewTimelapse(e.frames, render.DefaultView())
+	if err != nil {
+		return err
+	}
+	defer timelapse.Close()
+	for frame := 1; frame <= e.frameCount; frame++ {
+		if err := bar.advance(engine, float64(frame)/float64(e.frameCount)); err != nil {
+			return err
+		}
+		snapshot, err := engine.Snapshot()
+		if err != nil {
+			return err
+		}
+		if err := timelapse.Add(snapshot); err != nil {
+			return err
+		}
+	}
+	summary, err := timelapse.Finish(e.Context(), e.out.span)
+	if err == nil {
+		note(e.Command, "wrote "+e.frames+": "+summary)
+	}
+	return err
+}
+
+func (e *erode) write(engine *sim.Engine) error {
+	result, err := engine.Snapshot()
+	if err != nil {
+		return err
+	}
+	report := engine.Report()
+	note(e.Command, describeRun(report))
+	if err := e.out.write(e.Command, result); err != nil {
+		return err
+	}
+	if e.relief != "" {
+		view := render.DefaultView()
+		view.TopDown = true
+		if err := writePicture(e.Command, e.relief, result, view, 0, 0); err != nil {
+			return err
+		}
+	}
+	if e.report == "" {
+		return nil
+	}
+	text, err := json.MarshalIndent(report, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(e.report, append(text, '\n'))
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gully/gully/sim"
+)
+
+func paramsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "params [PROCESS]",
+		Short: "List the values that a recipe, --stage and --set take",
+		Args:  arguments(0, 1),
+		RunE: func(c *cobra.Command, args []string) error {
+			var rows [][]string
+			var names []string
+			for _, section := range allSections() {
+				if names = append(names, section.Name); len(args) > 0 && !strings.EqualFold(args[0], section.Name) {
+					continue
+				}
+				rows = append(rows, []string{section.Name + ": " + section.Help})
+				for _, p := range section.Params {
+					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(p)}, []string{"", p.Help})
+				}
+				rows = append(rows, nil)
+			}
+			if rows == nil {
+				return usagef("there is no process %q; use one of %s", args[0], strings.Join(names, ", "))
+			}
+			return printTable(c, rows[:len(rows)-1])
+		},
+	}
+}
+
+// allSections is every process, and then the terrain, the noise and a group.
+func allSections() []sim.Section {
+	others := slices.DeleteFunc(sim.DefaultRecipe().Sections(), func(s sim.Section) bool { return s.Process != "" })
+	return append(sim.Processes(), others...)
+}
+
+func allowed(p sim.Param) string {
+	switch {
+	case p.Switch:
+		return "true or false"
+	case p.Choices != nil:
+		return strings.Join(p.Choices, ", ")
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s to %s %s", number(p.Min), number(p.Max), p.Unit))
+}
+
+func defaultOf(p sim.Param) string {
+	switch {
+	case p.Auto != "":
+		return "auto (" + p.Auto + ")"
+	case p.Switch:
+		return strconv.FormatBool(p.Default == 1)
+	case p.Choices != nil:
+		return p.Choices[int(p.Default)]
+	}
+	return number(p.Default)
+}
+
+func number(value float64) string {
+	text := strconv.FormatFloat(value, 'f', -1, 64)
+	if len(text) > 12 {
+		return strconv.FormatFloat(value, 'f', 6, 64)
+	}
+	return text
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim"
+)
+
+// terrainFlag is a flag that sets values of the recipe.
+type terrainFlag struct {
+	name, help string
+	pairs      func(text string) ([]string, error) // keys and values; nil if the flag is terrain.NAME
+}
+
+var (
+	rawSizeFlag = terrainFlag{"raw-size", "an input with no header has `WxH` cells (default: square)",
+		func(text string) ([]string, error) { return []string{"source.raw_size", text}, nil }}
+
+	// scaleFlags say what an input cannot say itself.
+	scaleFlags = []terrainFlag{
+		rawSizeFlag,
+		{name: "cell", help: "each cell of the input is `M` metres wide"},
+		{name: "extent", help: "the whole map is `M` metres wide"},
+		{"height-range", "the input's black and white stand for `MIN:MAX` metres", func(text string) ([]string, error) {
+			span, err := parseRange(text)
+			if err != nil {
+				return nil, err
+			}
+			return []string{"terrain.height_min", fmt.Sprint(span.Low), "terrain.height_max", fmt.Sprint(span.High)}, nil
+		}},
+	}
+
+	gridFlags = []terrainFlag{
+		{"size", "resample to `N` cells along the longer side, or to WxH", func(text string) ([]string, error) {
+			width, height, err := heightmap.ParseSize(text)
+			if err != nil || height == 0 {
+				return []string{"terrain.size", fmt.Sprint(width)}, err
+			}
+			return []string{"terrain.size", fmt.Sprint(max(width, height)), "terrain.aspect", fmt.Sprint(float64(width) / float64(height))}, nil
+		}},
+		{name: "fit", help: "`HOW` to reach another aspect: crop or pad"},
+		{name: "edges", help: "the `KIND` of border: open, fixed, closed or wrap (default open)"},
+	}
+
+	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default 1)"}
+)
+
+// terrainFlags are those that one command has.
+type terrainFlags []terrainFlag
+
+func addTerrainFlags(c *cobra.Command, flags ...terrainFlag) terrainFlags {
+	for _, flag := range flags {
+		c.Flags().String(flag.name, "", flag.help)
+	}
+	return flags
+}
+
+// apply returns the recipe with the flags that were given.
+func (flags terrainFlags) apply(c *cobra.Command, recipe *sim.Recipe) (_ *sim.Recipe, err error) {
+	if c.Flags().Changed("cell") && c.Flags().Changed("extent") {
+		return nil, usagef("--cell and --extent say the same thing; remove one")
+	}
+	for _, flag := range flags {
+		given := c.Flags().Lookup(flag.name)
+		if !given.Changed {
+			continue
+		}
+		pairs := []string{"terrain." + flag.name, given.Value.String()}
+		if flag.pairs != nil {
+			pairs, err = flag.pairs(given.Value.String())
+		}
+		if err == nil {
+			recipe, err = document.With(recipe, pairs...)
+		}
+		if err != nil {
+			cause := err.Error()
+			if len(pairs) > 0 {
+				cause = strings.TrimPrefix(cause, pairs[0]+": ")
+			}
+			return nil, usagef("--%s: %s", flag.name, cause)
+		}
+	}
+	return recipe, nil
+}
+
+// recipeFor returns the recipe that runs on input, which is a heightmap, a recipe or "". base is a recipe's name or "".
+func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string) (recipe *sim.Recipe, err error) {
+	if document.IsRecipe(input) {
+		if base != "" {
+			return nil, usagef("%s and %s are both recipes; name only one", input, base)
+		}
+		input, base = "", input
+	}
+	if recipe = sim.DefaultRecipe(); base != "" {
+		if recipe, err = document.ReadRecipe(base); err != nil {
+			return nil, err
+		}
+	}
+	if input != "" {
+		if recipe, err = recipe.With("source.file", input); err != nil {
+			return nil, err
+		}
+	}
+	return flags.apply(c, recipe)
+}
+
+// ground returns the terrain that input gives without erosion.
+func (flags terrainFlags) ground(c *cobra.Command, input string) (*sim.Snapshot, error) {
+	recipe, err := flags.recipeFor(c, input, "")
+	if err != nil {
+		return nil, err
+	}
+	source, remarks, err := document.ReadSource(recipe)
+	if err != nil {
+		return nil, err
+	}
+	ground, notes, err := sim.Prepare(recipe, source)
+	if err != nil {
+		return nil, err
+	}
+	note(c, append(remarks, notes...)...)
+	return ground, c.Context().Err()
+}
