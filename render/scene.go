@@ -9,7 +9,7 @@ import (
 
 const (
 	focal       = 3.2  // the 3D camera's distance at which a length of 2 fills the frame's height: a field of 35°
-	orbitRadius = 1.62 // at zoom 1, in a frame that is wide enough
+	orbitRadius = 1.48 // at zoom 1, in a frame that is wide enough
 	wideEnough  = 1.5  // frame width over height
 	maxTexels   = 4100 // along a side of the lit map, unless the frame is larger
 )

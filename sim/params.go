@@ -85,7 +85,7 @@ var (
 			Help: "The height of white in a file, or of the noise's peaks."},
 		{Key: "edges", Label: "Edges", Choices: terrain.EdgeNames,
 			Help: "Open lets sediment leave, fixed holds the border's height, closed keeps everything in, and wrap tiles."},
-		{Key: "seed", Label: "Seed", Min: 0, Max: math.MaxUint32, Default: 1, Whole: true,
+		{Key: "seed", Label: "Seed", Min: 0, Max: math.MaxUint32, Default: 13, Whole: true,
 			Help: "Picks the noise's landscape and where the rain falls."},
 	}}
 

@@ -14,15 +14,15 @@ import (
 
 // Params are the noise controls.
 var Params = []param.Param{
-	{Key: "frequency", Label: "Frequency", Unit: "per map", Min: 0.25, Max: 32, Default: 1.6, Log: true,
+	{Key: "frequency", Label: "Frequency", Unit: "per map", Min: 0.25, Max: 32, Default: 1.1, Log: true,
 		Help: "How many of the largest landforms fit across the map."},
 	{Key: "octaves", Label: "Octaves", Min: 1, Max: 16, Default: 12, Whole: true,
 		Help: "How many layers of ever finer detail are added."},
-	{Key: "gain", Label: "Gain", Unit: "per octave", Min: 0.1, Max: 0.9, Default: 0.48,
+	{Key: "gain", Label: "Gain", Unit: "per octave", Min: 0.1, Max: 0.9, Default: 0.5,
 		Help: "How strong each layer is beside the one before: high is rough."},
 	{Key: "lacunarity", Label: "Lacunarity", Unit: "per octave", Min: 1.25, Max: 4, Default: 2,
 		Help: "How much finer each layer is than the one before."},
-	{Key: "ridged", Label: "Ridged", Min: 0, Max: 1, Default: 0.7,
+	{Key: "ridged", Label: "Ridged", Min: 0, Max: 1, Default: 0.75,
 		Help: "From rolling hills at 0 to sharp crests above smooth valleys at 1."},
 	{Key: "warp", Label: "Warp", Min: 0, Max: 1, Default: 0.25,
 		Help: "How far ridges and valleys are bent and folded."},
@@ -111,15 +111,18 @@ func (f *fractal) cell(column, row, columns, rows int) float64 {
 	}
 
 	// Ridges fold each octave at zero, and let the finer ones grow only on high ground.
+	// The first octave stays whole, as massifs and basins: folded, it would be one long wall.
 	sum, weight := 0.0, 1.0
 	for i := range f.octaves {
 		o := &f.octaves[i]
 		smooth := float64(o.at(x+float64(o.bent*bend[0]), y+float64(o.bent*bend[1])))
-		crest := 1 - math.Abs(smooth)
-		crest = float64(crest * crest)
-		ridge := float64(weight * (float64(2*crest) - 0.9))
+		ridge := float64(0.7 * smooth)
+		if i > 0 {
+			crest := 1 - math.Abs(smooth)
+			ridge = float64(weight * (float64(2*float64(crest*crest)) - 0.7))
+		}
 		sum += float64(o.amplitude * (smooth + float64(f.ridged*(ridge-smooth))))
-		weight = min(max(0.55+float64(0.5*sum), 0.15), 1)
+		weight = min(max(0.55+float64(0.7*sum), 0.05), 1)
 	}
 	return sum
 }
