@@ -45,7 +45,7 @@ type Checkpoint struct {
 	frozen *frozen // nil if the moment has to be replayed
 }
 
-// Checkpoint returns the present moment.
+// Checkpoint returns the present moment. If the GPU has failed, a thin one comes with the error.
 func (e *Engine) Checkpoint() (*Checkpoint, error) {
 	if e.ground == nil {
 		return nil, errNotStarted
@@ -58,7 +58,7 @@ func (e *Engine) Checkpoint() (*Checkpoint, error) {
 			f.turn = e.turn.Save()
 		}
 		if err := e.deviceError(); err != nil {
-			return nil, err
+			return &Checkpoint{moment: e.moment}, err
 		}
 		e.frozen = f
 	}

@@ -18,7 +18,7 @@ import (
 const (
 	defaultSize   = 512
 	defaultExtent = 10000 // metres
-	noiseRelief   = 0.2  // of the longer side
+	noiseRelief   = 0.2   // of the longer side
 )
 
 // Prepare returns the ground that a recipe starts from: source at the recipe's size and scale, or noise if source is nil.

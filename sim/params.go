@@ -20,6 +20,9 @@ type Param struct {
 	Min, Max float64
 	Default  float64 // for a choice its index, and for a switch 0 or 1; unused if Auto is set
 
+	// SliderMin and SliderMax are the part of a wide range that a slider should cover. If they are equal, it covers all.
+	SliderMin, SliderMax float64
+
 	Log    bool // a slider should be logarithmic
 	Whole  bool // only whole numbers are allowed
 	Switch bool // the value is "true" or "false"
@@ -66,21 +69,21 @@ var (
 		{Key: "size", Label: "Resolution", Unit: "cells", Min: heightmap.MinSide, Max: heightmap.MaxSide, Log: true, Whole: true,
 			Auto: "the file's, or 512 for noise",
 			Help: "Cells along the longer side, over the same ground."},
-		{Key: "aspect", Label: "Aspect", Min: 1.0 / 1025, Max: 1025, Log: true,
+		{Key: "aspect", Label: "Aspect", Min: 1.0 / 1025, Max: 1025, SliderMin: 0.25, SliderMax: 4, Log: true,
 			Auto: "the file's, or 1 for noise",
 			Help: "The map's width divided by its length."},
 		{Key: "fit", Label: "Fit", Choices: []string{fitNone: "none", fitCrop: "crop", fitPad: "pad"},
 			Help: "Whether a file is cut down, or mirrored outwards, to take another aspect."},
-		{Key: "extent", Label: "Width", Unit: "m", Min: 0.001, Max: 1e8, Log: true,
+		{Key: "extent", Label: "Width", Unit: "m", Min: 0.001, Max: 1e8, SliderMin: 100, SliderMax: 200000, Log: true,
 			Auto: "10 km, or what gives a file's heights natural slopes",
 			Help: "How wide the ground is, from west to east."},
-		{Key: "cell", Label: "Cell size", Unit: "m", Min: 1e-6, Max: 1e6, Log: true,
+		{Key: "cell", Label: "Cell size", Unit: "m", Min: 1e-6, Max: 1e6, SliderMin: 0.1, SliderMax: 500, Log: true,
 			Auto: "from the width",
 			Help: "The width of one cell of the file or noise: another way to give the width."},
-		{Key: "height_min", Label: "Low height", Unit: "m", Min: -1e6, Max: 1e6,
+		{Key: "height_min", Label: "Low height", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -2000, SliderMax: 5000,
 			Auto: "0, or as the file has it",
 			Help: "The height of black in a file, or of the noise's valleys."},
-		{Key: "height_max", Label: "High height", Unit: "m", Min: -1e6, Max: 1e6,
+		{Key: "height_max", Label: "High height", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: 0, SliderMax: 9000,
 			Auto: "what gives natural slopes, or as the file has it",
 			Help: "The height of white in a file, or of the noise's peaks."},
 		{Key: "edges", Label: "Edges", Choices: terrain.EdgeNames,
@@ -95,7 +98,7 @@ var (
 
 	groupKind = &kind{label: "Cycle", help: "These stages take turns.", params: []param.Param{
 		enabledParam,
-		{Key: "repeat", Label: "Repeats", Min: 1, Max: 10000, Default: 1, Log: true, Whole: true,
+		{Key: "repeat", Label: "Repeats", Min: 1, Max: 10000, SliderMin: 1, SliderMax: 200, Default: 1, Log: true, Whole: true,
 			Help: "How many turns each of the group's stages takes."},
 	}}
 )

@@ -47,7 +47,7 @@ var (
 		{name: "edges", help: "the `KIND` of border: open, fixed, closed or wrap (default open)"},
 	}
 
-	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default "+sim.DefaultRecipe().Get("terrain.seed")+")"}
+	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get("terrain.seed") + ")"}
 )
 
 // terrainFlags are those that one command has.

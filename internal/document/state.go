@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/gully/gully/sim"
 )
@@ -15,10 +17,12 @@ type State struct {
 	Recipe    *sim.Recipe
 	Values    map[string]float64 // as sim.Engine.Values has them
 
-	Progress float64 // 1 at the end of the run, and more once it is extended
-	Running  bool
-	Left     time.Duration // until the run ends; 0 if that is not known
-	Busy     string        // what is being done, if it may take a while
+	Progress  float64 // 1 at the end of the run, and more once it is extended
+	Running   bool
+	Stale     bool          // whether a stage has been changed since the run ended, so that it does not show yet
+	Left      time.Duration // until the run ends; 0 if that is not known
+	Replaying bool          // whether Busy is a replay, which Pause stops
+	Busy      string        // what is being done, if it may take a while
 
 	Undo, Redo string // what each would take back or repeat; "" if there is nothing
 
@@ -28,14 +32,17 @@ type State struct {
 	Choice  string // "auto", "cpu" or "gpu"
 	Backend string // what that led to, in words
 
-	// Done counts the commands that this state reflects. It equals Document.Sent when none is waiting.
-	Done uint64
+	done uint64 // the number of the last command that this state reflects
 }
 
 // Message is news for the user.
 type Message struct {
 	Text string
 	Err  error // set in place of Text if something failed
+	// Key is the value that could not be set, if that is what failed.
+	Key string
+	// RawFile is a file that failed to open, and may yet if its size is given.
+	RawFile string
 }
 
 // DescribeBackend names what an engine runs on.
@@ -51,4 +58,14 @@ func DescribeBackend(report sim.Report) string {
 		threads = "1 thread"
 	}
 	return fmt.Sprintf("CPU: %s, %s", threads, kernels)
+}
+
+// sentences gives each remark a capital and a full stop.
+func sentences(remarks []string) string {
+	all := make([]string, len(remarks))
+	for i, remark := range remarks {
+		first, size := utf8.DecodeRuneInString(remark)
+		all[i] = string(unicode.ToUpper(first)) + remark[size:] + "."
+	}
+	return strings.Join(all, " ")
 }

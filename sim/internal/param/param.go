@@ -17,6 +17,7 @@ const Auto = "auto"
 type Param struct {
 	Key, Label, Unit, Help string
 	Min, Max, Default      float64
+	SliderMin, SliderMax   float64
 	Log, Whole, Switch     bool
 	Choices                []string
 	Auto                   string

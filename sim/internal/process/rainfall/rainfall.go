@@ -31,7 +31,7 @@ var Process = process.Process{
 	Label: "Rainfall",
 	Help:  "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
 	Params: []param.Param{
-		{Key: "drops", Label: "Drops", Min: 1, Max: 1e9, Log: true, Whole: true,
+		{Key: "drops", Label: "Drops", Min: 1, Max: 1e9, SliderMin: 1000, SliderMax: 1e7, Log: true, Whole: true,
 			Auto: "2 a cell, shared among the repeats of a group",
 			Help: "How much rain falls in each turn: more wears the land down further."},
 		{Key: "scale", Label: "Steepness", Min: 1, Max: 1000, Default: 100, Log: true,
@@ -40,7 +40,7 @@ var Process = process.Process{
 			Help: "Heavy drops are slow to speed up and slow to turn."},
 		{Key: "friction", Label: "Friction", Unit: "per step", Min: 0.01, Max: 1, Default: 0.1, Log: true,
 			Help: "The share of speed lost: low sweeps wide, high follows each crease."},
-		{Key: "evaporation", Label: "Evaporation", Unit: "per step", Min: 0.00005, Max: maxEvaporation, Log: true,
+		{Key: "evaporation", Label: "Evaporation", Unit: "per step", Min: 0.00005, Max: maxEvaporation, SliderMin: 0.0002, SliderMax: maxEvaporation, Log: true,
 			Auto: "1 ÷ the width in cells",
 			Help: "How fast a drop dries: high keeps sediment near its source."},
 		{Key: "deposition", Label: "Deposition", Unit: "per step", Min: 0, Max: 1, Default: 0.3,

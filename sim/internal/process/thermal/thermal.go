@@ -26,7 +26,7 @@ var Process = process.Process{
 			Help: "The steepest slope that stands: anything steeper slumps."},
 		{Key: "rate", Label: "Rate", Unit: "per pass", Min: 0, Max: 1, Default: 0.5,
 			Help: "How much of the loose rock slides in each pass."},
-		{Key: "iterations", Label: "Passes", Min: 1, Max: 1e6, Default: 100, Log: true, Whole: true,
+		{Key: "iterations", Label: "Passes", Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 100, Log: true, Whole: true,
 			Help: "How long each turn lasts, unless every slope is stable sooner."},
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {

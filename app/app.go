@@ -1,0 +1,55 @@
+// Package app is Gully's editor window.
+package app
+
+import (
+	"context"
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+
+	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/sim"
+)
+
+// metadata repeats FyneApp.toml, which a built program does not find.
+var metadata = fyne.AppMetadata{
+	ID: "io.github.gully.gully", Name: "Gully", Version: assets.Version, Migrations: map[string]bool{"fyneDo": true},
+}
+
+// Run opens the editor on a heightmap or a recipe, or on noise if file is "". It returns when the window
+// has closed or ctx has ended, and all files are written. Call it once, from the main goroutine.
+func Run(ctx context.Context, file string, options sim.Options) error {
+	return run(ctx, file, options, func(*editor) {})
+}
+
+func run(ctx context.Context, file string, options sim.Options, started func(*editor)) error {
+	if err := checkDisplay(); err != nil {
+		return err
+	}
+	// Erosion and shading can each keep every core busy. Spare slots let the system, and not
+	// Go's 10 ms turns, decide when the window runs.
+	if options.Threads == 0 {
+		options.Threads = min(runtime.GOMAXPROCS(0), 256)
+	}
+	runtime.GOMAXPROCS(2*runtime.GOMAXPROCS(0) + 2)
+
+	fyneapp.SetMetadata(metadata)
+	a := fyneapp.NewWithID(metadata.ID)
+	a.Settings().SetTheme(look.Theme())
+	e, err := newEditor(a, options)
+	if err != nil {
+		return err
+	}
+	if file != "" {
+		e.open(file, "")
+	}
+	a.Lifecycle().SetOnStarted(func() {
+		e.start(ctx)
+		started(e)
+	})
+	e.window.ShowAndRun()
+	e.shutDown() // a signal can end Fyne's loop without asking the window
+	return ctx.Err()
+}

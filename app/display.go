@@ -1,0 +1,40 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+const withoutWindow = "run it on a desktop, or erode without a window: gully erode -o out.png"
+
+// checkDisplay opens a hidden window, as Fyne panics or exits if it cannot have one.
+func checkDisplay() (err error) {
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard) // GLFW logs its failure to connect, and panics at the next call
+	defer func() {
+		if recover() == nil {
+			return
+		}
+		err = errors.New("the editor needs a display, and there is none; " + withoutWindow)
+		if name := os.Getenv("DISPLAY"); name != "" {
+			err = fmt.Errorf("the editor cannot open the display %q; %s", name, withoutWindow)
+		}
+	}()
+	if err := glfw.Init(); err != nil {
+		return fmt.Errorf("the editor cannot open the display (%w); %s", err, withoutWindow)
+	}
+	glfw.WindowHint(glfw.Visible, glfw.False)
+	glfw.WindowHint(glfw.ContextVersionMajor, 2)
+	window, err := glfw.CreateWindow(1, 1, "", nil, nil)
+	glfw.DefaultWindowHints()
+	if err != nil {
+		return fmt.Errorf("the window needs OpenGL 2 (%w); install a graphics driver, or Mesa", err)
+	}
+	window.Destroy()
+	return nil
+}

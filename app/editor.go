@@ -1,0 +1,204 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/app/internal/control"
+	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/sim"
+)
+
+const (
+	panelWidth = 340
+	tick       = time.Second / 60
+)
+
+// editor is the window. Its widgets belong to Fyne's thread, and hold no truth: each tick, they follow the document.
+type editor struct {
+	app    fyne.App
+	window fyne.Window
+	doc    *document.Document
+	shown  *document.State
+
+	viewport  *viewport
+	tabs      *container.AppTabs
+	controls  map[string]*control.Control // of the recipe, by key
+	erosion   *erosionPanel
+	terrain   *terrainPanel
+	view      *viewPanel
+	transport *transport
+	status    *status
+	menus     *menus
+	files     *files
+
+	inbox struct {
+		sync.Mutex
+		messages []document.Message
+	}
+	closing  chan struct{}
+	shutDown func() // waits for the background goroutines; may be called twice
+}
+
+func newEditor(a fyne.App, options sim.Options) (e *editor, err error) {
+	e = &editor{app: a, controls: map[string]*control.Control{}, closing: make(chan struct{})}
+	if e.doc, err = document.New(document.Options{Engine: options, Notify: e.post}); err != nil {
+		return nil, err
+	}
+	e.window = a.NewWindow(metadata.Name)
+	e.viewport, e.files, e.status = newViewport(e), newFiles(e), newStatus()
+	e.erosion, e.terrain, e.view = newErosionPanel(e), newTerrainPanel(e), newViewPanel(e)
+	e.transport, e.menus = newTransport(e), newMenus(e)
+	e.shutDown = sync.OnceFunc(func() {
+		close(e.closing)
+		e.viewport.frames.wait()
+		e.doc.Close()
+	})
+
+	tab := func(name string, content fyne.CanvasObject) *container.TabItem {
+		return container.NewTabItem(name, container.NewVScroll(look.Inset(content)))
+	}
+	e.tabs = container.NewAppTabs(tab("Erosion", e.erosion.box), tab("Terrain", e.terrain.box), tab("View", e.view.box))
+	stage := container.NewBorder(nil, e.transport.bar, nil, nil, e.viewport)
+	e.window.SetContent(container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), e.status.bar), nil, look.Wide(panelWidth, e.tabs), stage))
+	e.window.SetPadded(false)
+	e.window.Resize(fyne.NewSize(1280, 720))
+	e.window.SetMaster()
+	e.window.SetCloseIntercept(e.quit)
+	e.window.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
+		if len(dropped) > 0 {
+			e.open(dropped[0].Path(), "")
+		}
+	})
+	e.follow()
+	return e, nil
+}
+
+// start begins the background work, once Fyne can take calls from it.
+func (e *editor) start(ctx context.Context) {
+	e.viewport.frames.start()
+	go func() {
+		ticker := time.NewTicker(tick)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ctx.Done():
+				e.onMain(e.quit)
+				return
+			case <-e.closing:
+				return
+			case <-ticker.C:
+				e.onMain(e.follow)
+			}
+		}
+	}()
+}
+
+// onMain runs a job on Fyne's thread and waits for it, so that jobs never pile up. It gives up once the editor is closing.
+func (e *editor) onMain(job func()) {
+	isClosing := func() bool {
+		select {
+		case <-e.closing:
+			return true
+		default:
+			return false
+		}
+	}
+	if isClosing() {
+		return
+	}
+	done := make(chan struct{})
+	fyne.Do(func() {
+		if !isClosing() {
+			job()
+		}
+		close(done)
+	})
+	select {
+	case <-done:
+	case <-e.closing:
+	}
+}
+
+// post may be called from any goroutine.
+func (e *editor) post(message document.Message) {
+	e.inbox.Lock()
+	defer e.inbox.Unlock()
+	e.inbox.messages = append(e.inbox.messages, message)
+}
+
+// follow brings the widgets up to date.
+func (e *editor) follow() {
+	if state, settled := e.doc.Settled(); state != e.shown {
+		old := e.shown
+		e.shown = state
+		e.viewport.redraw()
+		e.transport.show(state)
+		e.status.show(state)
+		e.menus.show(state)
+		if old == nil || old.Recipe != state.Recipe {
+			e.erosion.show(state)
+			e.terrain.show(state)
+			if title := titleOf(state); title != e.window.Title() {
+				e.window.SetTitle(title)
+			}
+		}
+		// A value on its way to the engine must not be pushed back by an older state.
+		for key, c := range e.controls {
+			if settled {
+				c.Display(state.Recipe.Get(key), state.Values[key])
+			}
+		}
+	}
+
+	e.inbox.Lock()
+	messages := e.inbox.messages
+	e.inbox.messages = nil
+	e.inbox.Unlock()
+	for _, message := range messages {
+		e.tell(message)
+	}
+}
+
+func titleOf(state *document.State) string {
+	if file := state.Recipe.Get("source.file"); file != "" {
+		return filepath.Base(file) + " - " + metadata.Name
+	}
+	return metadata.Name
+}
+
+func (e *editor) tell(message document.Message) {
+	switch c := e.controls[message.Key]; {
+	case message.Err == nil:
+		e.status.say(message.Text)
+	case c != nil:
+		c.Complain(message.Err)
+	case message.RawFile != "":
+		e.files.askRawSize(message.RawFile, message.Err)
+	default:
+		e.showError(message.Err)
+	}
+}
+
+func (e *editor) open(path, rawSize string) {
+	e.files.folder = filepath.Dir(path)
+	e.doc.Open(path, rawSize)
+	e.viewport.resetCamera()
+}
+
+// quit hides the window at once, and ends the program when all is written.
+// The OpenGL goroutines must be gone before Fyne shuts GLFW down.
+func (e *editor) quit() {
+	e.window.Hide()
+	go func() {
+		e.shutDown()
+		fyne.Do(e.app.Quit)
+	}()
+}

@@ -1,0 +1,167 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2/widget"
+	native "github.com/sqweek/dialog"
+
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/heightmap"
+)
+
+// files asks for paths, in the system's own dialogs.
+type files struct {
+	editor   *editor
+	dialogs  chan func()
+	asking   bool
+	folder   string // of the last file
+	exported string // the name of the last export
+	frames   int
+}
+
+func newFiles(e *editor) *files {
+	f := &files{editor: e, dialogs: make(chan func(), 1), frames: export.DefaultFrames}
+	f.folder, _ = os.Getwd() // without one, the dialog chooses
+	go func() {
+		runtime.LockOSThread() // the system's toolkit wants one thread, and on Fyne's it would freeze the window
+		for show := range f.dialogs {
+			show()
+		}
+	}()
+	return f
+}
+
+// ask shows one dialog at a time, and passes a chosen path on, on Fyne's thread.
+func (f *files) ask(show func() (string, error), then func(path string)) {
+	if f.asking {
+		f.editor.status.say("A file dialog is open already.")
+		return
+	}
+	f.asking = true
+	f.dialogs <- func() {
+		path, err := withoutPanic(show)
+		f.editor.onMain(func() {
+			switch f.asking = false; {
+			case errors.Is(err, native.ErrCancelled):
+			case err != nil:
+				f.editor.showError(err)
+			default:
+				then(path)
+			}
+		})
+	}
+}
+
+func withoutPanic(show func() (string, error)) (path string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the system's file dialog cannot open (%v)", cause)
+		}
+	}()
+	return show()
+}
+
+func (f *files) open() {
+	var known []string
+	for _, extension := range slices.Concat(heightmap.Extensions, []string{"toml"}) {
+		known = append(known, extension, strings.ToUpper(extension))
+	}
+	dialog := native.File().Title("Open").SetStartDir(f.folder).Filter("Heightmaps and recipes", known...).Filter("All files", "*")
+	f.ask(dialog.Load, func(path string) { f.editor.open(path, "") })
+}
+
+// save asks where to write. A name without an extension gets that of the suggestion.
+func (f *files) save(dialog *native.FileBuilder, suggestion string, then func(path string)) {
+	show, taken := dialog.SetStartDir(f.folder).SetStartFile(suggestion).Save, false
+	f.ask(func() (string, error) {
+		path, err := show()
+		if err == nil && filepath.Ext(path) == "" {
+			path += filepath.Ext(suggestion)
+			_, missing := os.Stat(path)
+			taken = missing == nil // the dialog has asked about another name
+		}
+		return path, err
+	}, func(path string) {
+		if f.folder = filepath.Dir(path); taken {
+			f.editor.confirm("Replace", filepath.Base(path)+" exists already. Replace it?", func() { then(path) })
+		} else {
+			then(path)
+		}
+	})
+}
+
+// stem is the source's name without its extension.
+func (f *files) stem() string {
+	if file := f.editor.shown.Recipe.Get("source.file"); file != "" {
+		return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	}
+	return "terrain"
+}
+
+func (f *files) export() {
+	suggestion := f.stem() + "_eroded.png"
+	if f.exported != "" {
+		suggestion = f.stem() + "_eroded" + filepath.Ext(f.exported)
+	}
+	dialog := native.File().Title("Export Heightmap").Filter("16-bit .png or .r16, or .r32 in metres", "png", "r16", "r32")
+	f.save(dialog, suggestion, func(path string) {
+		if _, err := heightmap.FormatOf(path); err == nil {
+			f.exported = filepath.Base(path)
+		}
+		f.editor.doc.Export(path)
+	})
+}
+
+func (f *files) saveRecipe() {
+	f.save(native.File().Title("Save Recipe").Filter("Recipes", "toml"), f.stem()+".toml", func(path string) {
+		if !document.IsRecipe(path) {
+			f.editor.showError(fmt.Errorf("%s: recipes are saved as TOML; end the name in .toml", path))
+			return
+		}
+		f.editor.doc.SaveRecipe(path)
+	})
+}
+
+func (f *files) toggleRecording() {
+	e := f.editor
+	if e.shown.Recording {
+		e.doc.StopRecording()
+		return
+	}
+	count := widget.NewEntry()
+	count.SetText(fmt.Sprint(f.frames))
+	count.Validator = func(text string) error {
+		if n, err := strconv.Atoi(strings.TrimSpace(text)); err != nil || n < 1 || n > export.MaxFrames {
+			return fmt.Errorf("use 1 to %d", export.MaxFrames)
+		}
+		return nil
+	}
+	const about = "Saves evenly spaced frames while the terrain erodes, as 16-bit heights and as shaded relief from above. " +
+		"They go into a new folder inside the one that you choose."
+	e.prompt("Record Timelapse", about, "Frames in a run", count, "Choose Folder…", func() {
+		f.frames, _ = strconv.Atoi(strings.TrimSpace(count.Text)) // it has been validated
+		f.ask(native.Directory().Title("Folder for the Timelapse").SetStartDir(f.folder).Browse, func(folder string) {
+			e.doc.Record(folder, f.frames, e.viewport.view)
+		})
+	})
+}
+
+func (f *files) askRawSize(path string, cause error) {
+	size := widget.NewEntry()
+	size.SetPlaceHolder("1024x512")
+	size.Validator = func(text string) error {
+		_, _, err := heightmap.ParseSize(text)
+		return err
+	}
+	about := strings.Replace(cause.Error(), heightmap.ErrRawSize.Error(), "give its size below", 1) + "."
+	f.editor.prompt("Size of the Raw File", about, "Width x height", size, "Open", func() { f.editor.open(path, size.Text) })
+}

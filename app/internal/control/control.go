@@ -1,0 +1,197 @@
+// Package control builds the widgets for one parameter from its declaration.
+package control
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/sim"
+)
+
+const auto = "auto"
+
+// Hooks connect a control to what it edits.
+type Hooks struct {
+	Default string                  // what reset sets; "" for the declaration's default
+	Change  func(text string) error // an error is shown in place of the explanation
+	End     func()                  // after the last Change of a gesture
+	Key     func(*fyne.KeyEvent)    // for keys that the control has no use for
+}
+
+// Style replaces a number's slider.
+type Style struct {
+	Presets []string // a list of usual values
+	Shuffle bool     // a button that picks a value at random
+}
+
+// Control is a label, a way to set the value, its unit, a reset button and an explanation. A switch is a bare check box.
+type Control struct {
+	widget.BaseWidget
+	param   sim.Param
+	hooks   Hooks
+	content fyne.CanvasObject
+	caption *look.Caption
+	label   *widget.Label
+
+	// The parts that the parameter has no use for are nil.
+	Slider *Slider
+	Entry  *Entry
+	Choice *Select
+	Check  *Check
+	Reset  *widget.Button
+
+	text  string // as last displayed
+	value float64
+	dirty bool // whether the widgets may show something else
+}
+
+// New returns a control. It shows no value until Display.
+func New(p sim.Param, style Style, hooks Hooks) *Control {
+	hooks.Default = cmp.Or(hooks.Default, defaultText(p))
+	c := &Control{param: p, hooks: hooks, dirty: true, caption: look.NewCaption(p.Help), label: widget.NewLabel(p.Label)}
+	c.ExtendBaseWidget(c)
+	if p.Switch {
+		c.Check = newCheck(hooks.Key)
+		c.Check.OnChanged = func(on bool) { c.set(strconv.FormatBool(on)) }
+		c.content = c.Check
+		return c
+	}
+
+	c.Reset = &widget.Button{Icon: theme.ContentUndoIcon(), Importance: widget.LowImportance, OnTapped: func() { c.set(c.hooks.Default) }}
+	fields := container.NewHBox()
+	rows := look.Stack(container.NewBorder(nil, nil, nil, fields, c.label))
+	if p.Choices != nil {
+		c.Choice = NewSelect(hooks.Key)
+		c.Choice.Options, c.Choice.OnChanged = p.Choices, c.set
+		fields.Add(look.Wide(112, c.Choice))
+	} else {
+		c.Entry = newEntry(c.set)
+		c.addPicker(style, fields, rows)
+		fields.Add(look.Wide(88, c.Entry))
+	}
+	fields.Add(c.Reset)
+	if c.Slider == nil {
+		rows.Add(container.NewGridWrap(fyne.NewSize(1, 11))) // a field has no padding to overlap
+	}
+	rows.Add(c.caption.RichText)
+	c.content = rows
+	return c
+}
+
+// addPicker adds the way to choose a number without typing.
+func (c *Control) addPicker(style Style, fields, rows *fyne.Container) {
+	switch {
+	case style.Shuffle:
+		fields.Add(widget.NewButtonWithIcon("Shuffle", theme.ViewRefreshIcon(), func() { c.set(fmt.Sprint(rand.IntN(1e6))) }))
+	case style.Presets != nil:
+		menu := fyne.NewMenu("")
+		for _, preset := range style.Presets {
+			menu.Items = append(menu.Items, fyne.NewMenuItem(preset, func() { c.set(preset) }))
+		}
+		button := &widget.Button{Icon: theme.MenuDropDownIcon()}
+		button.OnTapped = func() {
+			widget.ShowPopUpMenuAtRelativePosition(menu, fyne.CurrentApp().Driver().CanvasForObject(c), fyne.NewPos(0, button.Size().Height), button)
+		}
+		fields.Add(button)
+	default:
+		c.Slider = newSlider(c.param, c.slide, c.end, c.hooks.Key)
+		rows.Add(container.NewGridWrap(fyne.NewSize(1, 9)))
+		rows.Add(c.Slider)
+	}
+}
+
+func defaultText(p sim.Param) string {
+	switch {
+	case p.Auto != "":
+		return auto
+	case p.Switch:
+		return strconv.FormatBool(p.Default == 1)
+	case p.Choices != nil:
+		return p.Choices[int(p.Default)]
+	}
+	return strconv.FormatFloat(p.Default, 'f', -1, 64)
+}
+
+// CreateRenderer is part of fyne.Widget.
+func (c *Control) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(c.content) }
+
+func (c *Control) change(text string) {
+	c.dirty = true
+	c.caption.Set(c.param.Help, theme.ColorNamePlaceHolder)
+	if err := c.hooks.Change(text); err != nil {
+		c.Complain(err)
+	}
+}
+
+func (c *Control) slide(value float64) {
+	text := strconv.FormatFloat(value, 'f', -1, 64)
+	c.Entry.display(text)
+	c.change(text)
+}
+
+func (c *Control) end() {
+	c.dirty = true
+	c.hooks.End()
+}
+
+// set is a whole gesture.
+func (c *Control) set(text string) {
+	c.change(text)
+	c.end()
+}
+
+var keyPrefix = regexp.MustCompile(`^\S+\.\w+: `)
+
+// Complain shows why a value was refused, until the next change.
+func (c *Control) Complain(err error) {
+	c.caption.Set("Not changed: "+keyPrefix.ReplaceAllString(err.Error(), "")+".", theme.ColorNameError)
+}
+
+// Display shows the value in force, as text and as the number that it comes to, unless the user is changing it.
+func (c *Control) Display(text string, value float64) {
+	if !c.dirty && text == c.text && value == c.value || c.Slider != nil && c.Slider.held {
+		return
+	}
+	if text != c.text {
+		c.caption.Set(c.param.Help, theme.ColorNamePlaceHolder)
+	}
+	c.text, c.value, c.dirty = text, value, false
+	if c.Check != nil {
+		c.Check.Checked = value == 1
+		c.Check.Refresh()
+		return
+	}
+
+	label := c.param.Label
+	if c.param.Unit != "" {
+		label += " (" + c.param.Unit + ")"
+	}
+	if text == auto {
+		label += " · auto"
+	}
+	c.label.SetText(label)
+	if c.Reset.Enable(); text == c.hooks.Default {
+		c.Reset.Disable()
+	}
+	if c.Choice != nil {
+		c.Choice.Selected = text
+		c.Choice.Refresh()
+		return
+	}
+	if !c.param.Whole {
+		value = significant(value, map[bool]int{true: 4, false: 7}[text == auto && value < 1000])
+	}
+	c.Entry.display(strconv.FormatFloat(value, 'f', -1, 64))
+	if c.Slider != nil {
+		c.Slider.display(value)
+	}
+}

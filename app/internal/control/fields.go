@@ -1,0 +1,98 @@
+package control
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Entry takes a typed value on Enter, or when the focus leaves it. Escape drops it.
+type Entry struct {
+	widget.Entry
+	shown  string
+	commit func(text string)
+}
+
+func newEntry(commit func(text string)) *Entry {
+	e := &Entry{commit: commit}
+	// With a scroller of its own it would swallow the panel's wheel.
+	e.Wrapping, e.Scroll = fyne.TextWrapOff, fyne.ScrollNone
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+func (e *Entry) display(text string) {
+	e.shown = text
+	e.SetText(text)
+}
+
+// TypedKey is part of fyne.Focusable.
+func (e *Entry) TypedKey(event *fyne.KeyEvent) {
+	switch event.Name {
+	case fyne.KeyEscape:
+		e.SetText(e.shown)
+	case fyne.KeyReturn, fyne.KeyEnter:
+	default:
+		e.Entry.TypedKey(event)
+		return
+	}
+	if canvas := fyne.CurrentApp().Driver().CanvasForObject(e); canvas != nil {
+		canvas.Unfocus()
+	}
+}
+
+// FocusLost is part of fyne.Focusable.
+func (e *Entry) FocusLost() {
+	e.Entry.FocusLost()
+	if e.Text != e.shown {
+		e.shown = e.Text
+		e.commit(e.Text)
+	}
+}
+
+// Select is a drop-down list that leaves Space to the transport.
+type Select struct {
+	widget.Select
+	key func(*fyne.KeyEvent)
+}
+
+// NewSelect returns an empty list, which passes all keys but the arrows to key.
+func NewSelect(key func(*fyne.KeyEvent)) *Select {
+	s := &Select{key: key}
+	s.PlaceHolder = " "
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+// TypedKey is part of fyne.Focusable.
+func (s *Select) TypedKey(event *fyne.KeyEvent) {
+	switch event.Name {
+	case fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
+		s.Select.TypedKey(event)
+	default:
+		s.key(event)
+	}
+}
+
+// Check is a check box that Enter toggles, as Space belongs to the transport.
+type Check struct {
+	widget.Check
+	key func(*fyne.KeyEvent)
+}
+
+func newCheck(key func(*fyne.KeyEvent)) *Check {
+	c := &Check{key: key}
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// TypedRune is part of fyne.Focusable.
+func (*Check) TypedRune(rune) {}
+
+// TypedKey is part of fyne.Focusable.
+func (c *Check) TypedKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter {
+		c.SetChecked(!c.Checked)
+	} else {
+		c.key(event)
+	}
+}

@@ -1,0 +1,108 @@
+package control
+
+import (
+	"math"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/sim"
+)
+
+// scale maps a slider's travel, from 0 to 1, to round values.
+type scale struct {
+	min, max   float64
+	log, whole bool
+}
+
+func scaleOf(p sim.Param) scale {
+	if p.SliderMin == p.SliderMax {
+		return scale{p.Min, p.Max, p.Log, p.Whole}
+	}
+	return scale{p.SliderMin, p.SliderMax, p.Log, p.Whole}
+}
+
+func (s scale) value(travel float64) (value float64) {
+	if s.log {
+		value = significant(s.min*math.Pow(s.max/s.min, travel), 2)
+	} else {
+		step := math.Pow(10, math.Floor(math.Log10((s.max-s.min)/50)))
+		value = significant(step*math.Round((s.min+travel*(s.max-s.min))/step), 10)
+	}
+	if s.whole {
+		value = math.Round(value)
+	}
+	return min(max(value, s.min), s.max) + 0 // + 0 turns -0 into 0
+}
+
+func (s scale) travel(value float64) float64 {
+	if value = min(max(value, s.min), s.max); s.log {
+		return math.Log(value/s.min) / math.Log(s.max/s.min)
+	}
+	return (value - s.min) / (s.max - s.min)
+}
+
+// next is the nearest other value that the slider has, up if direction is 1 and down if it is -1.
+func (s scale) next(from, direction float64) float64 {
+	for travel := s.travel(from); travel >= 0 && travel <= 1; travel += direction / 4096 {
+		if value := s.value(travel); (value-from)*direction > 0 {
+			return value
+		}
+	}
+	return from
+}
+
+func significant(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64)
+	return rounded
+}
+
+// Slider can be logarithmic, and passes on the keys that it has no use for.
+type Slider struct {
+	widget.Slider
+	scale scale
+	shown float64
+	held  bool
+	slide func(value float64)
+	end   func()
+	key   func(*fyne.KeyEvent)
+}
+
+func newSlider(p sim.Param, slide func(float64), end func(), key func(*fyne.KeyEvent)) *Slider {
+	s := &Slider{scale: scaleOf(p), slide: slide, end: end, key: key}
+	s.Max, s.Step = 1, 0.001
+	s.OnChanged = func(travel float64) {
+		s.held = true
+		s.move(s.scale.value(travel))
+	}
+	s.OnChangeEnded = func(float64) {
+		s.held = false
+		end()
+	}
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+func (s *Slider) move(value float64) {
+	if value != s.shown {
+		s.shown = value
+		s.slide(value)
+	}
+}
+
+func (s *Slider) display(value float64) {
+	s.shown, s.Value = value, s.scale.travel(value)
+	s.Refresh()
+}
+
+// TypedKey nudges the value with the arrow keys.
+func (s *Slider) TypedKey(event *fyne.KeyEvent) {
+	direction, isArrow := map[fyne.KeyName]float64{fyne.KeyLeft: -1, fyne.KeyRight: 1}[event.Name]
+	if !isArrow {
+		s.key(event)
+		return
+	}
+	s.move(s.scale.next(s.shown, direction))
+	s.end()
+}

@@ -1,0 +1,64 @@
+package look
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// wide lays objects over one another at a fixed width.
+type wide float32
+
+func (wide) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	layout.NewStackLayout().Layout(objects, size)
+}
+
+func (w wide) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(float32(w), layout.NewStackLayout().MinSize(objects).Height)
+}
+
+// Wide gives an object a width that does not follow its text.
+func Wide(width float32, object fyne.CanvasObject) fyne.CanvasObject {
+	return container.New(wide(width), object)
+}
+
+// Inset leaves a margin around an object.
+func Inset(object fyne.CanvasObject) fyne.CanvasObject {
+	return container.New(layout.NewCustomPaddedLayout(4, 4, 6, 10), object)
+}
+
+// Stack puts rows so close together that their own padding overlaps.
+func Stack(rows ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedVBoxLayout(-7), rows...)
+}
+
+// Caption is small text that explains the thing above it.
+type Caption struct {
+	*widget.RichText
+	segment *widget.TextSegment
+}
+
+// NewCaption returns a caption in the quiet colour.
+func NewCaption(text string) *Caption {
+	segment := &widget.TextSegment{Text: text, Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}}
+	rich := widget.NewRichText(segment)
+	rich.Wrapping = fyne.TextWrapWord
+	return &Caption{rich, segment}
+}
+
+// Set changes the text and its colour.
+func (c *Caption) Set(text string, colour fyne.ThemeColorName) {
+	if text != c.segment.Text {
+		c.segment.Text, c.segment.Style.ColorName = text, colour
+		c.Refresh()
+	}
+}
+
+// Heading starts a part of a panel. beside may be nil.
+func Heading(title, help string, beside fyne.CanvasObject) fyne.CanvasObject {
+	label := widget.NewLabelWithStyle(title, fyne.TextAlignLeading, fyne.TextStyle{Bold: true})
+	label.SizeName, label.Truncation = theme.SizeNameSubHeadingText, fyne.TextTruncateEllipsis
+	return container.NewVBox(Stack(container.NewBorder(nil, nil, nil, beside, label), NewCaption(help).RichText), widget.NewSeparator())
+}

@@ -1,0 +1,168 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim"
+)
+
+// start begins a run. After an error the old one is still there.
+func (s *session) start(recipe *sim.Recipe, source *sim.Heightmap) (notes []string, err error) {
+	if notes, err = s.engine.Start(recipe, source); err != nil {
+		return nil, err
+	}
+	s.snapshot, s.ground = nil, ground{source: source}
+	first, err := s.present()
+	if err != nil {
+		return nil, err
+	}
+	s.low, s.high = first.Range()
+	s.breakRecording()
+	s.until, s.paced = 1, true
+	s.resetClock()
+	return notes, nil
+}
+
+// replace begins a run that can be undone, and leaves it paused.
+func (s *session) replace(label string, recipe *sim.Recipe, source *sim.Heightmap) (ok bool) {
+	s.busy("Making the terrain")
+	before := s.mark(label)
+	if _, err := s.start(recipe, source); s.failed(err) {
+		return false
+	}
+	s.running = false
+	s.remember(before)
+	return true
+}
+
+func (s *session) reset() {
+	if s.running = false; s.engine.Progress() > 0 {
+		s.replace("Reset", s.engine.Recipe(), s.source)
+	}
+}
+
+func (s *session) clear() { s.replace("New", s.options.Recipe, nil) }
+
+func (s *session) set(key, value string) {
+	if err := s.trySet(key, value); err != nil {
+		s.notify(Message{Err: err, Key: key})
+	}
+}
+
+func (s *session) trySet(key, value string) error {
+	old := s.engine.Recipe()
+	recipe, err := old.With(key, value)
+	if err != nil || recipe.Get(key) == old.Get(key) {
+		return err
+	}
+	label, isStage := describe(recipe, key)
+	var before mark
+	if s.gesture != key {
+		before = s.mark(label)
+	}
+	if isStage {
+		err = s.setStage(key, value)
+	} else {
+		s.busy("Making the terrain")
+		s.running = s.running && s.paced
+		_, err = s.start(recipe, s.source)
+	}
+	if err == nil && s.gesture != key {
+		s.remember(before)
+		s.gesture = key
+	}
+	return err
+}
+
+func (s *session) setStage(key, value string) error {
+	was := s.engine.Progress()
+	if err := s.engine.Set(key, value); err != nil {
+		return err
+	}
+	// More or less work to come moves the progress, and with it the point where a step ends.
+	progress := s.engine.Progress()
+	if s.stale = !s.running && progress == 1; progress != was {
+		s.running = s.running && s.paced
+		s.snapshot = nil
+		s.resetClock()
+	}
+	return nil
+}
+
+// describe names a key as the panels do.
+func describe(recipe *sim.Recipe, key string) (label string, isStage bool) {
+	name, within, _ := strings.Cut(key, ".")
+	for _, section := range recipe.Sections() {
+		for _, p := range section.Params {
+			if section.Name == name && p.Key == within {
+				return section.Label + ": " + p.Label, section.Stage
+			}
+		}
+	}
+	return key, false
+}
+
+func (s *session) open(path, rawSize string) {
+	s.busy("Opening " + filepath.Base(path))
+	recipe, err := s.recipeFor(path, rawSize)
+	if s.failed(err) {
+		return
+	}
+	source, remarks, err := ReadSource(recipe)
+	if errors.Is(err, heightmap.ErrRawSize) {
+		s.notify(Message{Err: err, RawFile: path})
+		return
+	} else if s.failed(err) {
+		return
+	}
+	before := s.mark("Open")
+	notes, err := s.start(recipe, source)
+	if s.failed(err) {
+		return
+	}
+	s.running = false
+	if source != nil && !IsRecipe(path) && s.failed(s.pinScale()) {
+		return
+	}
+	s.remember(before)
+	s.say(append(append([]string{"Opened " + filepath.Base(path)}, remarks...), notes...)...)
+}
+
+func (s *session) recipeFor(path, rawSize string) (recipe *sim.Recipe, err error) {
+	if IsRecipe(path) {
+		if recipe, err = ReadRecipe(path); err != nil || rawSize == "" {
+			return recipe, err
+		}
+		return recipe.With("source.raw_size", rawSize)
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	pairs := []string{"source.file", path, "source.raw_size", rawSize, "terrain.fit", "none"}
+	for _, key := range []string{"size", "aspect", "extent", "cell", "height_min", "height_max"} {
+		pairs = append(pairs, "terrain."+key, "auto")
+	}
+	return With(s.engine.Recipe(), pairs...)
+}
+
+// pinScale writes the guessed scale into the recipe. Otherwise each guess follows the other value,
+// and a new width would change the heights, where an artist expects it to change the slopes.
+func (s *session) pinScale() error {
+	keys := []string{"terrain.extent"}
+	if s.source.FullScale > 0 {
+		keys = append(keys, "terrain.height_min", "terrain.height_max")
+	}
+	var pairs []string
+	for _, key := range keys {
+		pairs = append(pairs, key, fmt.Sprint(s.engine.Values()[key]))
+	}
+	recipe, err := With(s.engine.Recipe(), pairs...)
+	if err == nil {
+		_, err = s.start(recipe, s.source)
+	}
+	return err
+}

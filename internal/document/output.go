@@ -1,0 +1,146 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/render"
+)
+
+// write runs a job off the loop, after those before it, and tells the user how it went.
+func (s *session) write(job func() (news string, err error)) {
+	previous, over := s.lastWrite, make(chan struct{})
+	s.lastWrite = over
+	s.writes.Go(func() {
+		defer close(over)
+		if previous != nil {
+			<-previous
+		}
+		if news, err := job(); !s.failed(err) {
+			s.say(news)
+		}
+	})
+}
+
+func (s *session) export(path string) {
+	snapshot, err := s.present()
+	if s.failed(err) {
+		return
+	}
+	s.write(func() (string, error) {
+		summary, err := export.Heightmap(path, snapshot, nil)
+		return fmt.Sprintf("Exported %s: %s", filepath.Base(path), summary), err
+	})
+}
+
+func (s *session) saveRecipe(path string) {
+	recipe := s.engine.Recipe()
+	s.write(func() (string, error) { return "Saved " + filepath.Base(path), WriteRecipe(path, recipe) })
+}
+
+// recording is a timelapse that is being made. Frame k of a run is the first step at or past k/perRun.
+type recording struct {
+	*export.Timelapse
+	folder       string
+	perRun, next int
+	count        int
+}
+
+func (r *recording) nextAt() float64 { return float64(r.next) / float64(r.perRun) }
+
+// skipTo makes the next frame the first after that progress.
+func (r *recording) skipTo(progress float64) {
+	r.next = int(math.Floor(progress * float64(r.perRun)))
+	for r.nextAt() <= progress {
+		r.next++
+	}
+}
+
+// Record saves perRun frames for each run's worth of erosion from now on, in a new folder inside parent,
+// with the sun and colours of view. It ends with the run, with StopRecording, or when the terrain jumps back.
+func (d *Document) Record(parent string, perRun int, view render.View) {
+	d.do(func(s *session) { s.failed(s.record(parent, perRun, view)) })
+}
+
+// StopRecording writes out the frames so far.
+func (d *Document) StopRecording() { d.do((*session).finishRecording) }
+
+func (s *session) record(parent string, perRun int, view render.View) error {
+	if perRun < 1 || perRun > export.MaxFrames {
+		return fmt.Errorf("%d frames is out of range; use 1 to %d", perRun, export.MaxFrames)
+	}
+	s.finishRecording()
+	folder, err := newFolder(filepath.Join(parent, "timelapse"))
+	if err != nil {
+		return err
+	}
+	view.Low, view.High = 0, 0 // the ground may yet change before the first frame
+	timelapse, err := export.NewTimelapse(folder, view)
+	if err != nil {
+		return err
+	}
+	s.recording = &recording{Timelapse: timelapse, folder: folder, perRun: perRun}
+	s.recording.skipTo(s.engine.Progress())
+	s.say("Recording to "+folder, "frames are saved as the terrain erodes")
+	return nil
+}
+
+// newFolder makes a folder of that name, with a number if it is taken.
+func newFolder(name string) (string, error) {
+	for folder, n := name, 2; ; folder, n = fmt.Sprint(name, "-", n), n+1 {
+		if err := os.Mkdir(folder, 0o777); !errors.Is(err, fs.ErrExist) {
+			return folder, atomicfile.Explain(folder, err)
+		}
+	}
+}
+
+// recordFrames saves the frames that are due.
+func (s *session) recordFrames() {
+	for r := s.recording; s.recording != nil && s.engine.Progress() >= r.nextAt(); r.next++ {
+		snapshot, err := s.present()
+		if err == nil {
+			err = r.Add(snapshot)
+		}
+		if r.count++; err != nil {
+			s.running = false // so that no part of the run goes unrecorded
+		}
+		if err != nil || r.count == export.MaxFrames {
+			s.finishRecording() // which reports the error
+		}
+	}
+}
+
+// breakRecording is for when the terrain jumps. A recording that has no frames yet goes on waiting.
+func (s *session) breakRecording() {
+	if r := s.recording; r != nil && r.count == 0 {
+		r.skipTo(s.engine.Progress())
+	} else {
+		s.finishRecording()
+	}
+}
+
+func (s *session) finishRecording() {
+	r := s.recording
+	if s.recording = nil; r == nil {
+		return
+	}
+	if r.count > 0 {
+		s.say(fmt.Sprintf("Writing %d frames", r.count))
+	}
+	s.write(func() (string, error) {
+		if r.count == 0 {
+			r.Close()
+			return "No frames were recorded", os.Remove(r.folder)
+		}
+		defer r.Close()
+		summary, err := r.Finish(context.Background(), nil)
+		return fmt.Sprintf("Saved %s: %s", r.folder, summary), err
+	})
+}

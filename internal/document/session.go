@@ -1,0 +1,154 @@
+package document
+
+import (
+	"cmp"
+	"sync"
+	"time"
+
+	"github.com/gully/gully/sim"
+)
+
+// session is all that the loop's goroutine owns.
+type session struct {
+	*Document
+	options Options
+	engine  *sim.Engine
+	backend string // in words
+	ground
+	history   history
+	gesture   string // the key that the latest undo was made for, while its slider is held
+	recording *recording
+	transport
+
+	snapshot *sim.Snapshot // nil if the terrain has changed since the last one
+	done     uint64
+	closing  bool
+
+	writes    sync.WaitGroup
+	lastWrite chan struct{} // closed when the writes so far are over
+}
+
+// ground is what a run started from.
+type ground struct {
+	source    *sim.Heightmap // nil for noise
+	low, high float64
+	stale     bool
+}
+
+func newSession(d *Document, options Options) (s *session, err error) {
+	s = &session{Document: d, options: options, history: history{budget: options.Budget}, transport: transport{pace: DefaultPace}}
+	if err := s.newEngine(options.Engine.Backend); err != nil {
+		return nil, err
+	}
+	notes, err := s.start(options.Recipe, nil)
+	if err != nil {
+		s.engine.Close()
+		return nil, err
+	}
+	s.say(notes...)
+	s.publish()
+	return s, nil
+}
+
+func (s *session) loop() {
+	for !s.closing {
+		if c, ok := s.next(); ok {
+			c.run(s)
+			s.done = c.number
+			s.publish()
+		} else if s.running {
+			s.erode()
+		} else {
+			<-s.wake
+		}
+	}
+	s.finishRecording()
+	s.engine.Close()
+	s.writes.Wait()
+}
+
+// publish tells the readers of State what has changed.
+func (s *session) publish() {
+	state := &State{
+		Low: s.low, High: s.high, Recipe: s.engine.Recipe(), Values: s.engine.Values(),
+		Progress: s.engine.Progress(), Running: s.running, Stale: s.stale, Left: s.timeLeft(),
+		Undo: s.history.past.label(), Redo: s.history.future.label(),
+		Choice: cmp.Or(s.options.Engine.Backend, "auto"), Backend: s.backend, done: s.done,
+	}
+	if s.recording != nil {
+		state.Recording, state.Frames = true, s.recording.count
+	}
+	// A stream of slider moves must not spend its time on snapshots.
+	if s.running && time.Now().Before(s.showAt) {
+		state.Snapshot = s.snapshot
+	} else {
+		start := time.Now()
+		state.Snapshot, _ = s.present() // the next step reports a device that has failed
+		s.showAt = time.Now().Add(max(showInterval, showRest*time.Since(start)))
+	}
+	if state.Snapshot == nil {
+		state.Snapshot = s.State().Snapshot
+	}
+	s.state.Store(state)
+}
+
+// present returns the terrain as it is now.
+func (s *session) present() (_ *sim.Snapshot, err error) {
+	if s.snapshot == nil {
+		s.snapshot, err = s.engine.Snapshot()
+	}
+	return s.snapshot, err
+}
+
+const restoring = "Restoring"
+
+// busy says what the loop is about to do, until the next publish.
+func (s *session) busy(what string) {
+	state := *s.State()
+	state.Busy, state.Replaying = what, what == restoring
+	s.state.Store(&state)
+}
+
+func (s *session) notify(message Message) {
+	if s.options.Notify != nil {
+		s.options.Notify(message)
+	}
+}
+
+// say joins remarks into one message.
+func (s *session) say(remarks ...string) {
+	if len(remarks) > 0 {
+		s.notify(Message{Text: sentences(remarks)})
+	}
+}
+
+// failed reports an error, if there is one.
+func (s *session) failed(err error) bool {
+	if err != nil {
+		s.notify(Message{Err: err})
+	}
+	return err != nil
+}
+
+func (s *session) newEngine(backend string) error {
+	options := s.options.Engine
+	options.Backend = backend
+	engine, err := sim.NewEngine(options)
+	if err == nil {
+		s.engine, s.options.Engine.Backend, s.backend = engine, backend, DescribeBackend(engine.Report())
+	}
+	return err
+}
+
+func (s *session) useBackend(name string) {
+	s.busy("Changing the back end")
+	now := s.mark("")
+	// A thread has one OpenGL context at a time, so the old engine goes first.
+	s.engine.Close()
+	if s.failed(s.newEngine(name)) && s.newEngine(s.options.Engine.Backend) != nil {
+		_ = s.newEngine("cpu") // it ran with these threads before, and needs nothing else
+	}
+	s.restore(now)
+	s.resetClock()
+	s.say("Eroding on the " + s.backend)
+}

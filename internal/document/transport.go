@@ -1,0 +1,116 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+)
+
+const (
+	showInterval = time.Second / 30 // the least between snapshots of a run
+	showRest     = 10               // and at least this many times what one takes to make
+	stepShare    = 0.01             // of a run
+)
+
+// transport decides when steps are taken. It has no say in what they do.
+type transport struct {
+	running bool
+	until   float64 // the progress at which to stop
+	paced   bool
+	pace    time.Duration
+
+	due    float64 // the progress that the pace has allowed by `ticked`
+	ticked time.Time
+	showAt time.Time
+
+	began struct { // the point from which speed is measured
+		time     time.Time
+		progress float64
+	}
+}
+
+func (s *session) resetClock() {
+	s.due, s.ticked, s.showAt = s.engine.Progress(), time.Now(), time.Time{}
+	s.began.time, s.began.progress = s.ticked, s.due
+}
+
+func (s *session) timeLeft() time.Duration {
+	progress, spent := s.engine.Progress(), time.Since(s.began.time)
+	if !s.running || s.until != 1 || spent < time.Second || progress <= s.began.progress {
+		return 0
+	}
+	return time.Duration(min(float64(spent)*(1-progress)/(progress-s.began.progress), float64(1000*time.Hour)))
+}
+
+func (s *session) play(label string, until float64, paced bool) {
+	if !s.running {
+		s.remember(s.mark(label))
+	}
+	s.running, s.until, s.paced, s.stale = true, until, paced, false
+	s.resetClock()
+}
+
+func (s *session) run() {
+	switch progress := s.engine.Progress(); {
+	case progress > 1:
+		s.keepEroding()
+	case progress < 1:
+		s.play("Run", 1, true)
+	case s.replace("Run", s.engine.Recipe(), s.source):
+		s.running = true // the run shares its undo with the reset
+		s.play("Run", 1, true)
+	}
+}
+
+func (s *session) keepEroding() { s.play("Keep Eroding", math.Inf(1), true) }
+
+func (s *session) step() {
+	from := s.engine.Progress()
+	if s.running && !s.paced {
+		from = s.until // quick clicks add up
+	}
+	until := from + stepShare
+	if from < 1 && until > 1-stepShare/100 {
+		until = 1
+	}
+	s.play("Step", until, false)
+}
+
+func (s *session) pause() { s.running = false }
+
+// erode takes the steps that are due, until a command arrives or it is time to show them.
+func (s *session) erode() {
+	goal, progress, now := s.until, s.engine.Progress(), time.Now()
+	if s.paced && s.pace > 0 {
+		// A machine that falls behind does not hurry later.
+		slack := float64(4*showInterval) / float64(s.pace)
+		s.due = min(s.due+float64(now.Sub(s.ticked))/float64(s.pace), progress+slack)
+		s.ticked, goal = now, min(goal, s.due)
+	}
+	if s.recording != nil {
+		goal = min(goal, s.recording.nextAt())
+	}
+
+	work, endWork := s.beginWork(false)
+	defer endWork()
+	slice, endSlice := context.WithTimeout(work, max(time.Until(s.showAt), showInterval/2))
+	defer endSlice()
+	err := s.engine.Advance(slice, goal)
+	if s.engine.Progress() != progress {
+		s.snapshot = nil
+	}
+	if errors.Is(err, slice.Err()) {
+		err = nil
+	}
+	s.recordFrames()
+	if progress = s.engine.Progress(); s.failed(err) || progress >= s.until {
+		s.running = false
+		if progress == 1 {
+			s.finishRecording()
+		}
+	} else if s.paced && s.pace > 0 && progress >= s.due {
+		<-slice.Done()
+	}
+	s.publish()
+}
