@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	_ "github.com/gully/gully/app/internal/locale" // quietens Fyne
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/sim"

@@ -39,6 +39,8 @@ type editor struct {
 	menus     *menus
 	files     *files
 
+	promptKeys map[fyne.KeyName]func() // of the dialog on top
+
 	inbox struct {
 		sync.Mutex
 		messages []document.Message

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"fyne.io/fyne/v2/widget"
 	native "github.com/sqweek/dialog"
 
 	"github.com/gully/gully/internal/document"
@@ -137,7 +136,7 @@ func (f *files) toggleRecording() {
 		e.doc.StopRecording()
 		return
 	}
-	count := widget.NewEntry()
+	count := e.newPromptEntry()
 	count.SetText(fmt.Sprint(f.frames))
 	count.Validator = func(text string) error {
 		if n, err := strconv.Atoi(strings.TrimSpace(text)); err != nil || n < 1 || n > export.MaxFrames {
@@ -156,7 +155,7 @@ func (f *files) toggleRecording() {
 }
 
 func (f *files) askRawSize(path string, cause error) {
-	size := widget.NewEntry()
+	size := f.editor.newPromptEntry()
 	size.SetPlaceHolder("1024x512")
 	size.Validator = func(text string) error {
 		_, _, err := heightmap.ParseSize(text)

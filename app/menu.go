@@ -24,14 +24,14 @@ func ctrlShift(key fyne.KeyName) fyne.Shortcut {
 
 func newMenus(e *editor) *menus {
 	item := func(label string, shortcut fyne.Shortcut, action func()) *fyne.MenuItem {
-		return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: action}
+		return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: e.afterTyping(action)}
 	}
 	m := &menus{backends: map[string]*fyne.MenuItem{}}
 	backend := func(label, name string) *fyne.MenuItem {
 		m.backends[name] = item(label, nil, func() { e.doc.UseBackend(name) })
 		return m.backends[name]
 	}
-	backends, quit := item("Back End", nil, nil), item("Quit", ctrl(fyne.KeyQ), e.quit)
+	backends, quit := fyne.NewMenuItem("Back End", nil), item("Quit", ctrl(fyne.KeyQ), e.quit)
 	backends.ChildMenu = fyne.NewMenu("", backend("Automatic", "auto"), backend("CPU", "cpu"), backend("GPU", "gpu"))
 	quit.IsQuit = true
 
@@ -83,6 +83,9 @@ func (m *menus) show(state *document.State) {
 // typedKey takes the keys that work alone, whenever no text is being typed.
 func (e *editor) typedKey(event *fyne.KeyEvent) {
 	if e.window.Canvas().Overlays().Top() != nil {
+		if action := e.promptKeys[event.Name]; action != nil {
+			action()
+		}
 		return
 	}
 	switch event.Name {

@@ -26,6 +26,14 @@ func (e *editor) bind(section sim.Section, p sim.Param, style control.Style) *co
 	return c
 }
 
+// afterTyping makes an action take a half-typed value first. Fyne's buttons and menus leave the focus where it is.
+func (e *editor) afterTyping(action func()) func() {
+	return func() {
+		control.Commit(e.window.Canvas())
+		action()
+	}
+}
+
 func setVisible(object fyne.CanvasObject, visible bool) {
 	if visible {
 		object.Show()

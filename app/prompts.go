@@ -19,20 +19,50 @@ func paragraph(text string) fyne.CanvasObject {
 	return look.Wide(promptWidth, label)
 }
 
+// showPrompt gives a dialog the keys that Fyne's lack: Enter calls enter, and Escape closes it.
+func (e *editor) showPrompt(box *dialog.CustomDialog, enter func(), buttons ...fyne.CanvasObject) {
+	below := e.promptKeys
+	e.promptKeys = map[fyne.KeyName]func(){fyne.KeyReturn: enter, fyne.KeyEnter: enter, fyne.KeyEscape: box.Hide}
+	box.SetOnClosed(func() { e.promptKeys = below })
+	box.SetButtons(buttons)
+	box.Show()
+}
+
+// promptEntry is a field that leaves Enter and Escape to its dialog.
+type promptEntry struct {
+	widget.Entry
+	editor *editor
+}
+
+func (p *promptEntry) TypedKey(event *fyne.KeyEvent) {
+	if action := p.editor.promptKeys[event.Name]; action != nil {
+		action()
+	} else {
+		p.Entry.TypedKey(event)
+	}
+}
+
+func (e *editor) newPromptEntry() *promptEntry {
+	entry := &promptEntry{editor: e}
+	entry.ExtendBaseWidget(entry)
+	return entry
+}
+
 func (e *editor) showError(err error) {
-	dialog.ShowCustom("That did not work", "OK", paragraph(err.Error()+"."), e.window)
+	box := dialog.NewCustomWithoutButtons("That did not work", paragraph(err.Error()+"."), e.window)
+	e.showPrompt(box, box.Hide, &widget.Button{Text: "OK", Importance: widget.HighImportance, OnTapped: box.Hide})
 }
 
 func (e *editor) confirm(verb, question string, then func()) {
-	dialog.ShowCustomConfirm(verb, verb, "Cancel", paragraph(question), func(yes bool) {
-		if yes {
-			then()
-		}
-	}, e.window)
+	box := dialog.NewCustomWithoutButtons(verb, paragraph(question), e.window)
+	e.showPrompt(box, box.Hide, widget.NewButton("Cancel", box.Hide), widget.NewButton(verb, func() {
+		box.Hide()
+		then()
+	}))
 }
 
 // prompt asks for one value, which entry's validator must accept.
-func (e *editor) prompt(title, about, label string, entry *widget.Entry, verb string, then func()) {
+func (e *editor) prompt(title, about, label string, entry *promptEntry, verb string, then func()) {
 	form := widget.NewForm(widget.NewFormItem(label, entry))
 	box := dialog.NewCustomWithoutButtons(title, container.NewVBox(paragraph(about), form), e.window)
 	accept := func() {
@@ -41,9 +71,7 @@ func (e *editor) prompt(title, about, label string, entry *widget.Entry, verb st
 			then()
 		}
 	}
-	entry.OnSubmitted = func(string) { accept() }
-	box.SetButtons([]fyne.CanvasObject{widget.NewButton("Cancel", box.Hide), &widget.Button{Text: verb, Importance: widget.HighImportance, OnTapped: accept}})
-	box.Show()
+	e.showPrompt(box, accept, widget.NewButton("Cancel", box.Hide), &widget.Button{Text: verb, Importance: widget.HighImportance, OnTapped: accept})
 	e.window.Canvas().Focus(entry)
 	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

@@ -30,23 +30,24 @@ type transport struct {
 	run, keep, step, reset *widget.Button
 	undo, redo, record     *widget.Button
 	pace                   *control.Select
-	progress               *widget.ProgressBar
-	caption                string // of the progress bar
+	progress               *look.Progress
 }
 
 func newTransport(e *editor) *transport {
+	button := func(text string, icon fyne.Resource, action func()) *widget.Button {
+		return widget.NewButtonWithIcon(text, icon, e.afterTyping(action))
+	}
 	t := &transport{
-		run:      widget.NewButtonWithIcon("Run", theme.MediaPlayIcon(), e.toggleRun),
-		keep:     widget.NewButtonWithIcon("Keep Eroding", theme.MediaFastForwardIcon(), e.doc.KeepEroding),
-		step:     widget.NewButtonWithIcon("Step", theme.MediaSkipNextIcon(), e.doc.Step),
-		reset:    widget.NewButtonWithIcon("Reset", theme.MediaSkipPreviousIcon(), e.doc.Reset),
-		undo:     widget.NewButtonWithIcon("Undo", theme.ContentUndoIcon(), e.doc.Undo),
-		redo:     widget.NewButtonWithIcon("Redo", theme.ContentRedoIcon(), e.doc.Redo),
-		record:   widget.NewButtonWithIcon("Record", theme.MediaRecordIcon(), e.files.toggleRecording),
-		progress: widget.NewProgressBar(),
+		run:      button("Run", theme.MediaPlayIcon(), e.toggleRun),
+		keep:     button("Keep Eroding", theme.MediaFastForwardIcon(), e.doc.KeepEroding),
+		step:     button("Step", theme.MediaSkipNextIcon(), e.doc.Step),
+		reset:    button("Reset", theme.MediaSkipPreviousIcon(), e.doc.Reset),
+		undo:     button("Undo", theme.ContentUndoIcon(), e.doc.Undo),
+		redo:     button("Redo", theme.ContentRedoIcon(), e.doc.Redo),
+		record:   button("Record", theme.MediaRecordIcon(), e.files.toggleRecording),
+		progress: look.NewProgress(),
 	}
 	t.run.Importance = widget.HighImportance
-	t.progress.TextFormatter = func() string { return t.caption }
 	t.pace = control.NewSelect(e.typedKey)
 	for _, pace := range paces {
 		if t.pace.Options = append(t.pace.Options, pace.name); pace.time == document.DefaultPace {
@@ -56,9 +57,9 @@ func newTransport(e *editor) *transport {
 	t.pace.OnChanged = func(string) { e.doc.SetPace(paces[t.pace.SelectedIndex()].time) }
 
 	running := container.NewHBox(look.Wide(112, t.run), t.keep, t.step, t.reset)
-	keeping := container.NewHBox(t.undo, t.redo, look.Wide(92, t.record), widget.NewButtonWithIcon("Export…", theme.DocumentSaveIcon(), e.files.export))
+	keeping := container.NewHBox(t.undo, t.redo, look.Wide(92, t.record), button("Export…", theme.DocumentSaveIcon(), e.files.export))
 	t.bar = look.Inset(container.NewVBox(
-		container.NewBorder(nil, nil, nil, container.NewHBox(widget.NewLabel("Pace"), look.Wide(120, t.pace)), t.progress),
+		container.NewBorder(nil, nil, nil, container.NewHBox(widget.NewLabel("Pace"), look.Wide(120, t.pace)), t.progress.Container),
 		container.NewBorder(nil, nil, running, keeping),
 	))
 	return t
@@ -93,12 +94,7 @@ func (t *transport) show(state *document.State) {
 	enable(t.reset, state.Progress > 0)
 	enable(t.undo, state.Undo != "")
 	enable(t.redo, state.Redo != "")
-
-	// Each repaint costs a software driver as much as a frame, so the bar moves in whole percent.
-	if caption := captionOf(state); caption != t.caption {
-		t.caption = caption
-		t.progress.SetValue(min(state.Progress, 1))
-	}
+	t.progress.Set(min(state.Progress, 1), captionOf(state))
 }
 
 func captionOf(state *document.State) string {

@@ -80,7 +80,7 @@ func New(p sim.Param, style Style, hooks Hooks) *Control {
 	}
 	fields.Add(c.Reset)
 	if c.Slider == nil {
-		rows.Add(container.NewGridWrap(fyne.NewSize(1, 11))) // a field has no padding to overlap
+		rows.Add(look.Gap(11)) // a field has no padding to overlap
 	}
 	rows.Add(c.caption.RichText)
 	c.content = rows
@@ -104,8 +104,9 @@ func (c *Control) addPicker(style Style, fields, rows *fyne.Container) {
 		fields.Add(button)
 	default:
 		c.Slider = newSlider(c.param, c.slide, c.end, c.hooks.Key)
-		rows.Add(container.NewGridWrap(fyne.NewSize(1, 9)))
+		rows.Add(look.Gap(9))
 		rows.Add(c.Slider)
+		rows.Add(look.Gap(3))
 	}
 }
 
@@ -135,6 +136,9 @@ func (c *Control) change(text string) {
 func (c *Control) slide(value float64) {
 	text := strconv.FormatFloat(value, 'f', -1, 64)
 	c.Entry.display(text)
+	if canvas := fyne.CurrentApp().Driver().CanvasForObject(c); canvas != nil {
+		Commit(canvas)
+	}
 	c.change(text)
 }
 
@@ -187,8 +191,12 @@ func (c *Control) Display(text string, value float64) {
 		c.Choice.Refresh()
 		return
 	}
-	if !c.param.Whole {
-		value = significant(value, map[bool]int{true: 4, false: 7}[text == auto && value < 1000])
+	switch {
+	case c.param.Whole:
+	case text == auto && value < 1000:
+		value = significant(value, 4)
+	default:
+		value = significant(value, 7)
 	}
 	c.Entry.display(strconv.FormatFloat(value, 'f', -1, 64))
 	if c.Slider != nil {

@@ -49,6 +49,13 @@ func (e *Entry) FocusLost() {
 	}
 }
 
+// Commit takes the value that is being typed on a canvas, if there is one.
+func Commit(canvas fyne.Canvas) {
+	if _, typing := canvas.Focused().(*Entry); typing {
+		canvas.Unfocus()
+	}
+}
+
 // Select is a drop-down list that leaves Space to the transport.
 type Select struct {
 	widget.Select

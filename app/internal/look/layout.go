@@ -34,6 +34,9 @@ func Stack(rows ...fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedVBoxLayout(-7), rows...)
 }
 
+// Gap is an empty row.
+func Gap(height float32) fyne.CanvasObject { return container.NewGridWrap(fyne.NewSize(1, height)) }
+
 // Caption is small text that explains the thing above it.
 type Caption struct {
 	*widget.RichText

@@ -27,6 +27,8 @@ var colours = map[fyne.ThemeColorName]color.Color{
 	theme.ColorNameError:             color.NRGBA{0xf0, 0x62, 0x5a, 0xff},
 }
 
+var progressColour = color.NRGBA{0x27, 0x4f, 0x9e, 0xff}
+
 var sizes = map[fyne.ThemeSizeName]float32{
 	theme.SizeNameText:           13,
 	theme.SizeNameCaptionText:    11,

@@ -1,0 +1,98 @@
+package app
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"os"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+// TestMain turns the test program into the editor when a window test starts it again.
+func TestMain(m *testing.M) {
+	backend, isEditor := os.LookupEnv("GULLY_TEST_EDITOR")
+	if !isEditor {
+		os.Exit(m.Run())
+	}
+	if err := run(context.Background(), "", sim.Options{Backend: backend}, func(e *editor) { go answerProbes(e) }); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// sight is what the window shows. Tests only look through it: all input comes from the X server.
+type sight struct {
+	Places    map[string]image.Rectangle // in the window
+	Typed     map[string]string          // in the controls' fields
+	Values    map[string]float64
+	Progress  float64
+	Running   bool
+	Settled   bool
+	Recording bool
+	Dialog    bool
+	Terrain   uint32 // a checksum
+	Picture   uint32
+	Colours   int // in the viewport
+	View      render.View
+	Run       string
+	News      string
+	Facts     string
+}
+
+func answerProbes(e *editor) {
+	for {
+		if _, err := os.Stdin.Read(make([]byte, 1)); err != nil {
+			os.Exit(3)
+		}
+		var seen sight
+		e.onMain(func() { seen = see(e) })
+		_ = json.NewEncoder(os.Stdout).Encode(seen)
+	}
+}
+
+func checksum(heights []float32) uint32 {
+	return crc32.ChecksumIEEE(testbed.Must(binary.Append(nil, binary.LittleEndian, heights)))
+}
+
+func see(e *editor) sight {
+	e.follow()
+	latest, settled := e.doc.Settled()
+	state := e.shown
+	s := sight{
+		Places: map[string]image.Rectangle{}, Typed: map[string]string{}, Values: state.Values,
+		Progress: state.Progress, Running: state.Running, Settled: settled && latest == state, Recording: state.Recording,
+		Dialog: e.window.Canvas().Overlays().Top() != nil, View: e.viewport.view,
+		Terrain: checksum(state.Snapshot.Heightmap().Values),
+		Picture: crc32.ChecksumIEEE(e.viewport.frame.Pix),
+		Run:     e.transport.run.Text, News: e.status.news.Text, Facts: e.status.facts.Text,
+	}
+	colours := map[[4]byte]bool{}
+	for i, pix := 0, e.viewport.frame.Pix; i < len(pix); i += 4 * 97 {
+		colours[[4]byte(pix[i:])] = true
+	}
+	s.Colours = len(colours)
+
+	t := e.transport
+	objects := map[string]fyne.CanvasObject{
+		"viewport": e.viewport, "tabs": e.tabs, "run": t.run, "keep": t.keep, "step": t.step, "reset": t.reset, "redo": t.redo, "record": t.record,
+	}
+	for key, c := range e.controls {
+		if c.Slider != nil {
+			objects[key], objects[key+" field"], objects[key+" reset"], s.Typed[key] = c.Slider, c.Entry, c.Reset, c.Entry.Text
+		}
+	}
+	for name, object := range objects {
+		at, size := e.app.Driver().AbsolutePositionForObject(object), object.Size()
+		s.Places[name] = image.Rect(int(at.X), int(at.Y), int(at.X+size.Width), int(at.Y+size.Height))
+	}
+	return s
+}

@@ -1,0 +1,184 @@
+package app
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/gully/gully/internal/testbed"
+)
+
+const patience = 60 * time.Second
+
+// robot uses the real editor on a display of its own.
+type robot struct {
+	*testing.T
+	env     []string
+	editor  *exec.Cmd
+	window  string
+	probe   io.Writer
+	answers *json.Decoder
+	log     bytes.Buffer
+}
+
+func (r *robot) command(name string, args ...string) *exec.Cmd {
+	c := exec.Command(name, args...)
+	c.Env = r.env
+	return c
+}
+
+func (r *robot) launch(c *exec.Cmd) {
+	if err := c.Start(); err != nil {
+		testbed.Lacks(r.T, c.Args[0], err)
+	}
+	r.Cleanup(func() {
+		_ = c.Process.Signal(syscall.SIGTERM)
+		_ = c.Wait()
+	})
+}
+
+func newRobot(t *testing.T, backend string, env ...string) *robot {
+	testbed.NeedGL(t)
+	if _, err := exec.LookPath("xdotool"); err != nil {
+		testbed.Lacks(t, "xdotool", err)
+	}
+	r := &robot{T: t, env: append([]string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "LANG=C.UTF-8", "FYNE_SCALE=1", "FYNE_DISABLE_DPI_DETECTION=1",
+		"GSETTINGS_BACKEND=memory", "NO_AT_BRIDGE=1", "GULLY_TEST_EDITOR=" + backend,
+	}, env...)}
+	server := r.command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset")
+	ready := testbed.Must(server.StdoutPipe())
+	r.launch(server)
+	var display int
+	testbed.Must(fmt.Fscan(ready, &display))
+	r.env = append(r.env, fmt.Sprint("DISPLAY=:", display))
+
+	manager := r.command("openbox", "--startup", "echo ready")
+	ready = testbed.Must(manager.StdoutPipe())
+	r.launch(manager)
+	testbed.Must(ready.Read(make([]byte, 8)))
+
+	r.editor = r.command(testbed.Must(os.Executable()))
+	r.editor.Dir, r.editor.Stderr = t.TempDir(), &r.log
+	r.probe, r.answers = testbed.Must(r.editor.StdinPipe()), json.NewDecoder(testbed.Must(r.editor.StdoutPipe()))
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log(r.log.String())
+		}
+	})
+	r.launch(r.editor)
+	r.window = r.focus("^Gully$")
+	r.until("the terrain is drawn", func(s sight) bool { return s.Colours > 500 })
+	return r
+}
+
+func (r *robot) xdotool(args ...any) string {
+	r.Helper()
+	words := []string{fmt.Sprint(patience.Seconds()), "xdotool"}
+	for _, arg := range args {
+		words = append(words, fmt.Sprint(arg))
+	}
+	out, err := r.command("timeout", words...).CombinedOutput()
+	if err != nil {
+		r.Fatalf("%v: %v: %s", words[1:], err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func (r *robot) focus(title string) (window string) {
+	r.Helper()
+	window = r.xdotool("search", "--sync", "--onlyvisible", "--limit", 1, "--name", title)
+	r.xdotool("windowactivate", "--sync", window)
+	return window
+}
+
+func (r *robot) look() (s sight) {
+	r.Helper()
+	_, err := r.probe.Write([]byte{0})
+	if err == nil {
+		err = r.answers.Decode(&s)
+	}
+	if err != nil {
+		r.Fatalf("the editor has gone: %v", err)
+	}
+	return s
+}
+
+func (r *robot) until(what string, met func(s sight) bool) sight {
+	r.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(40 * time.Millisecond) {
+		s := r.look()
+		if met(s) {
+			return s
+		}
+		if s.Places = nil; time.Now().After(deadline) {
+			r.Fatalf("waited in vain until %s: %+v", what, s)
+		}
+	}
+}
+
+// point moves the mouse a share of the way across a widget.
+func (r *robot) point(name string, share float64) {
+	r.Helper()
+	place, ok := r.look().Places[name]
+	if !ok {
+		r.Fatalf("there is no widget %q", name)
+	}
+	r.xdotool("mousemove", "--window", r.window, place.Min.X+int(share*float64(place.Dx())), place.Min.Y+place.Dy()/2, "sleep", 0.15)
+	r.look()
+}
+
+func (r *robot) click(name string) {
+	r.Helper()
+	r.point(name, 0.5)
+	r.xdotool("click", 1)
+}
+
+func (r *robot) drag(name string, button int, from, to float64) {
+	r.Helper()
+	r.point(name, from)
+	r.xdotool("mousedown", button, "sleep", 0.15)
+	for _, share := range []float64{0.25, 0.5, 0.75, 1} {
+		r.point(name, from+share*(to-from))
+	}
+	r.xdotool("mouseup", button)
+}
+
+// choose types a path into the system's file dialog, whose title on Linux is always the library's own.
+func (r *robot) choose(title, path string) {
+	r.Helper()
+	dialog := r.focus("^" + title + "$")
+	r.xdotool("sleep", 0.5, "key", "ctrl+l", "ctrl+a", "type", "--delay", 15, path)
+	// GTK ignores Enter while it is still looking the name up.
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
+		r.xdotool("sleep", 0.5)
+		if r.command("xdotool", "getwindowname", dialog).Run() != nil {
+			r.xdotool("windowactivate", "--sync", r.window)
+			return
+		}
+		r.xdotool("key", "Return", "sleep", 0.5)
+	}
+	r.Fatalf("the dialog %q did not take %s", title, path)
+}
+
+// ends waits for a clean exit.
+func (r *robot) ends() {
+	r.Helper()
+	timer := time.AfterFunc(patience, func() { _ = r.editor.Process.Signal(syscall.SIGQUIT) })
+	defer timer.Stop()
+	if err := r.editor.Wait(); err != nil {
+		r.Fatalf("the editor ended with %v", err)
+	}
+	for _, sign := range []string{"panic", "Fyne error", "fyne.Do", "DATA RACE"} {
+		if strings.Contains(r.log.String(), sign) {
+			r.Errorf("the editor's log has %q", sign)
+		}
+	}
+}

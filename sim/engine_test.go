@@ -1,0 +1,169 @@
+package sim_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+var small = with(sim.DefaultRecipe(), "terrain.size", "48", "cycle.repeat", "3", "rainfall.drops", "300", "rainfall.evaporation", "0.05",
+	"thermal.angle", "20", "thermal.iterations", "6")
+
+var steering = [][]string{
+	{"rainfall.drops", "1", "100", "900", "auto"},
+	{"rainfall.evaporation", "0.1", "0.03", "auto"},
+	{"rainfall.friction", "0.01", "0.5"},
+	{"rainfall.enabled", "false", "true"},
+	{"thermal.angle", "5", "89"},
+	{"thermal.iterations", "1", "20"},
+	{"cycle.repeat", "1", "2", "5"},
+}
+
+// A run with random edits must come out the same if it is also cut into pieces, restored from checkpoints and replayed.
+func TestPausesCheckpointsAndReplaysChangeNothing(t *testing.T) {
+	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
+		e := testbed.Must(sim.NewEngine(on(backend)))
+		defer e.Close()
+		rapid.Check(t, func(t *rapid.T) {
+			type move struct {
+				until      float64
+				key, value string
+			}
+			moves := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) move {
+				choice := rapid.SampledFrom(steering).Draw(t, "key")
+				return move{float64(rapid.IntRange(0, 140).Draw(t, "until")) / 100, choice[0], rapid.SampledFrom(choice[1:]).Draw(t, "value")}
+			}), 1, 5).Draw(t, "moves")
+			recipe := with(small, "terrain.edges", rapid.SampledFrom(allEdges).Draw(t, "edges"))
+
+			play := func(interrupt func(until float64)) ([]float32, sim.Volumes) {
+				testbed.Must(e.Start(recipe, nil))
+				for _, m := range moves {
+					interrupt(m.until)
+					check(e.Advance(forever, m.until))
+					check(e.Set(m.key, m.value))
+				}
+				interrupt(1.5)
+				check(e.Advance(forever, 1.5))
+				return heights(e), e.Report().Volume
+			}
+			want, wantVolume := play(func(float64) {})
+			got, gotVolume := play(func(until float64) {
+				check(e.Advance(forever, until*rapid.Float64Range(0, 1).Draw(t, "pause")))
+				checkpoint, progress := testbed.Must(e.Checkpoint()), e.Progress()
+				if rapid.Bool().Draw(t, "thin") {
+					checkpoint = checkpoint.Thin()
+				}
+				check(e.Set("thermal.rate", "1"))
+				check(e.Advance(forever, progress+0.1))
+				if check(e.Restore(forever, checkpoint)); e.Progress() != progress {
+					t.Fatalf("restored to %g, want %g", e.Progress(), progress)
+				}
+			})
+			if sameBits(t, "the interrupted run", got, want); gotVolume != wantVolume {
+				t.Fatalf("the ledger is %+v, want %+v", gotVolume, wantVolume)
+			}
+		})
+	})
+}
+
+func TestARunCanChangeBackEnds(t *testing.T) {
+	testbed.NeedGL(t)
+	want := erode(on("cpu"), small, nil)
+	e, exact := started(on("cpu"), small, nil), true
+	for i, backend := range []string{"gpu", "cpu", "gpu"} {
+		check(e.Advance(forever, float64(i+1)*0.23))
+		checkpoint := testbed.Must(e.Checkpoint())
+		e.Close()
+		e = testbed.Must(sim.NewEngine(on(backend)))
+		check(e.Restore(forever, checkpoint))
+		exact = exact && (backend == "cpu" || isMesa(e.Report()))
+	}
+	defer e.Close()
+	check(e.Advance(forever, 1))
+	within(t, "correlation", testbed.Correlation(testbed.Change(want.before, heights(e), 48, 0), want.change(0)), 0.95, 1.000001)
+	if exact {
+		sameBits(t, "the run that moved", heights(e), want.after)
+	}
+}
+
+func TestAChangeActsAtTheNextStep(t *testing.T) {
+	after := func(deposition string) []float32 {
+		e := started(on("cpu"), with(stages("rainfall"), "terrain.size", "64"), nil)
+		defer e.Close()
+		check(e.Advance(forever, 0.5))
+		check(e.Set("rainfall.deposition", deposition))
+		check(e.Advance(forever, math.Nextafter(e.Progress(), 1)))
+		return heights(e)
+	}
+	if slices.Equal(after("0.3"), after("0.9")) {
+		t.Error("one step after the change, nothing differs")
+	}
+}
+
+func TestProgressRisesToExactlyOneAndGoesOn(t *testing.T) {
+	e := started(on("cpu"), small, nil)
+	defer e.Close()
+	for last := 0.0; last < 1; last = e.Progress() {
+		if check(e.Advance(forever, math.Nextafter(last, 2))); e.Progress() <= last || e.Progress() > min(last+0.02, 1) {
+			t.Fatalf("a step led from %g to %g", last, e.Progress())
+		}
+	}
+	finished := heights(e)
+	if check(e.Advance(forever, 2)); e.Progress() != 2 || slices.Equal(heights(e), finished) {
+		t.Errorf("the extended run stands at %g", e.Progress())
+	}
+}
+
+func TestEngineRefusals(t *testing.T) {
+	e := testbed.Must(sim.NewEngine(on("cpu")))
+	defer e.Close()
+	refuses := func(err error, words string) {
+		t.Helper()
+		if err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("got %v, want %q", err, words)
+		}
+	}
+	refuses(e.Advance(forever, 1), "call Start")
+	testbed.Must(e.Start(small, nil))
+	before := heights(e)
+	start := func(recipe *sim.Recipe, source *sim.Heightmap) error {
+		_, err := e.Start(recipe, source)
+		return err
+	}
+	refuses(start(small, shape(15, 99, math.Hypot)), "at least 16")
+	refuses(start(small, shape(16, 16, func(x, _ float64) float64 { return math.Sqrt(x) })), "holds NaN")
+	refuses(start(small, &sim.Heightmap{Width: 16, Height: 16}), "need 256 values")
+	refuses(start(with(small, "terrain.aspect", "2"), shape(32, 32, math.Hypot)), "--fit")
+	refuses(start(with(small, "terrain.height_min", "9", "terrain.height_max", "8"), nil), "not above")
+	refuses(start(&sim.Recipe{}, nil), "no recipe")
+	refuses(e.Set("terrain.seed", "2"), "start again")
+
+	stopped, stop := context.WithCancel(forever)
+	stop()
+	if err := e.Advance(stopped, 1); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled run gave %v", err)
+	}
+	check(e.Set("cycle.enabled", "false"))
+	refuses(e.Advance(forever, 1), "switched off")
+	sameBits(t, "after the refusals", heights(e), before)
+}
+
+func TestFlatGroundStaysFlatAndSaysSo(t *testing.T) {
+	flat := shape(16, 16, func(_, _ float64) float64 { return 12.5 })
+	e := testbed.Must(sim.NewEngine(on("cpu")))
+	defer e.Close()
+	notes := testbed.Must(e.Start(sim.DefaultRecipe(), flat))
+	check(e.Advance(forever, 1))
+	if sameBits(t, "flat ground", heights(e), flat.Values); !strings.Contains(fmt.Sprint(notes), "flat") {
+		t.Errorf("the notes are %q", notes)
+	}
+}

@@ -1,0 +1,75 @@
+package sim_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+func ground(source *sim.Heightmap, pairs ...string) sim.Heightmap {
+	snapshot, _, err := sim.Prepare(with(sim.DefaultRecipe(), pairs...), source)
+	return testbed.Must(snapshot, err).Heightmap()
+}
+
+// coarse averages a square map to 32².
+func coarse(m sim.Heightmap) []float64 {
+	means, block := make([]float64, 32*32), m.Width/32
+	for i, value := range m.Values {
+		means[i/m.Width/block*32+i%m.Width/block] += float64(value) / float64(block*block)
+	}
+	return means
+}
+
+func TestNoiseIsTheSameLandscapeAtAnySize(t *testing.T) {
+	for seed := range 4 {
+		pairs := []string{"terrain.seed", fmt.Sprint(seed), "terrain.edges", allEdges[seed], "terrain.height_max", "1000"}
+		rough, fine := coarse(ground(nil, append(pairs, "terrain.size", "160")...)), coarse(ground(nil, append(pairs, "terrain.size", "640")...))
+		for i := range fine {
+			fine[i] -= rough[i]
+		}
+		within(t, "the difference as a share of the relief", testbed.RMS(fine)/1000, 0, 0.01)
+	}
+}
+
+func TestNoiseFillsItsRangeAndObeysEachControl(t *testing.T) {
+	base := []string{"terrain.size", "96", "terrain.height_min", "100", "terrain.height_max", "1100"}
+	usual := ground(nil, base...).Values
+	for _, p := range sim.DefaultRecipe().Sections()[1].Params {
+		for _, value := range []float64{p.Min, p.Max} {
+			snapshot, _, err := sim.Prepare(with(with(sim.DefaultRecipe(), base...), "noise."+p.Key, fmt.Sprint(value)), nil)
+			low, high := testbed.Must(snapshot, err).Range()
+			if !(low > 0 && high < 1200 && high-low > 400) {
+				t.Errorf("%s = %g gives %g to %g m", p.Key, value, low, high)
+			}
+			if testbed.RMS(testbed.Change(usual, snapshot.Heightmap().Values, 96, 0)) == 0 {
+				t.Errorf("%s = %g changes nothing", p.Key, value)
+			}
+		}
+	}
+}
+
+func TestScaleOfASource(t *testing.T) {
+	ramp := shape(64, 32, func(x, _ float64) float64 { return 1000 * (x + 31.5) })
+	ramp.FullScale, ramp.CellSize = 65535, 0
+	m := ground(ramp, "terrain.cell", "30", "terrain.height_min", "-100", "terrain.height_max", "555.35")
+	if m.CellSize != 30 || m.Values[0] != -100 || math.Abs(float64(m.Values[10])) > 1e-4 {
+		t.Errorf("cells of %g m, with heights %g and %g", m.CellSize, m.Values[0], m.Values[10])
+	}
+
+	for _, c := range []struct {
+		pairs         []string
+		width, height int
+		cell          float64
+	}{
+		{[]string{"terrain.size", "128"}, 128, 64, 15},
+		{[]string{"terrain.size", "32", "terrain.aspect", "1", "terrain.fit", "crop"}, 32, 32, 30},
+		{[]string{"terrain.size", "32", "terrain.aspect", "1", "terrain.fit", "pad"}, 32, 32, 60},
+	} {
+		if m := ground(ramp, append(c.pairs, "terrain.extent", "1920")...); m.Width != c.width || m.Height != c.height || m.CellSize != c.cell {
+			t.Errorf("%v gives %dx%d cells of %g m", c.pairs, m.Width, m.Height, m.CellSize)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package sim_test
+
+import (
+	"context"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+var (
+	allEdges = []string{"open", "fixed", "closed", "wrap"}
+	forever  = context.Background()
+)
+
+// with sets keys and values, given in turn.
+func with(recipe *sim.Recipe, pairs ...string) *sim.Recipe {
+	for i := 0; i < len(pairs); i += 2 {
+		recipe = testbed.Must(recipe.With(pairs[i], pairs[i+1]))
+	}
+	return recipe
+}
+
+func stages(lines ...string) *sim.Recipe {
+	return testbed.Must(sim.DefaultRecipe().WithStages(lines...))
+}
+
+func check(err error) { testbed.Must(0, err) }
+
+// shape is a map of metres with cells of 1 m. x and y are measured from its centre.
+func shape(width, height int, f func(x, y float64) float64) *sim.Heightmap {
+	m := &sim.Heightmap{Width: width, Height: height, CellSize: 1, Values: make([]float32, width*height)}
+	for i := range m.Values {
+		m.Values[i] = float32(f(float64(i%width)-float64(width-1)/2, float64(i/width)-float64(height-1)/2))
+	}
+	return m
+}
+
+func heights(e *sim.Engine) []float32 { return testbed.Must(e.Snapshot()).Heightmap().Values }
+
+func started(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap) *sim.Engine {
+	e := testbed.Must(sim.NewEngine(options))
+	testbed.Must(e.Start(recipe, source))
+	return e
+}
+
+type outcome struct {
+	before, after []float32
+	width         int
+	cell          float64
+	report        sim.Report
+}
+
+func (o outcome) change(border int) []float64 {
+	return testbed.Change(o.before, o.after, o.width, border)
+}
+
+func erode(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap) outcome {
+	e := started(options, recipe, source)
+	defer e.Close()
+	first := testbed.Must(e.Snapshot()).Heightmap()
+	check(e.Advance(forever, 1))
+	return outcome{first.Values, heights(e), first.Width, first.CellSize, e.Report()}
+}
+
+func on(backend string) sim.Options { return sim.Options{Backend: backend} }
+
+func sameBits(t interface{ Fatalf(string, ...any) }, what string, got, want []float32) {
+	if len(got) != len(want) {
+		t.Fatalf("%s: %d cells, want %d", what, len(got), len(want))
+	}
+	for i := range want {
+		if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
+			t.Fatalf("%s: cell %d is %v, want %v", what, i, got[i], want[i])
+		}
+	}
+}
+
+func within(t *testing.T, what string, got, low, high float64) {
+	t.Helper()
+	if t.Logf("%s: %.5g", what, got); !(got >= low && got <= high) {
+		t.Errorf("%s is %g, want %g to %g", what, got, low, high)
+	}
+}
+
+// isMesa reports the driver that is known to give the CPU's very bits.
+func isMesa(report sim.Report) bool { return strings.HasPrefix(report.Device, "llvmpipe") }
