@@ -145,10 +145,16 @@ func (f *files) toggleRecording() {
 		return nil
 	}
 	const about = "Saves evenly spaced frames while the terrain erodes, as 16-bit heights and as shaded relief from above. " +
-		"They go into a new folder inside the one that you choose."
-	e.prompt("Record Timelapse", about, "Frames in a run", count, "Choose Folder…", func() {
+		"They go into a new folder."
+	e.prompt("Record Timelapse", about, "Frames in a run", count, "Name the Folder…", func() {
 		f.frames, _ = strconv.Atoi(strings.TrimSpace(count.Text)) // it has been validated
-		f.ask(native.Directory().Title("Folder for the Timelapse").SetStartDir(f.folder).Browse, func(folder string) {
+		// The library's folder dialog cannot start in a given place, so a save dialog names the new folder.
+		suggestion := filepath.Join(f.folder, f.stem()+"_timelapse")
+		dialog := native.File().Title("New Folder for the Timelapse").SetStartDir(f.folder)
+		f.ask(func() (string, error) {
+			return dialog.SetStartFile(filepath.Base(document.FreeName(suggestion))).Save()
+		}, func(folder string) {
+			f.folder = filepath.Dir(folder)
 			e.doc.Record(folder, f.frames, e.viewport.view)
 		})
 	})

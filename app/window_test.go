@@ -123,7 +123,7 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 	r.until("it asks for the number of frames", func(s sight) bool { return s.Dialog })
 	r.xdotool("key", "2", "0", "Return")
 	folder := t.TempDir()
-	r.choose("Open Folder", folder)
+	r.choose("Save File", filepath.Join(folder, "timelapse"))
 	r.until("it records", func(s sight) bool { return s.Recording })
 	r.click("run")
 	r.until("three frames are past", func(s sight) bool { return s.Progress > 0.16 })

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,8 +43,8 @@ func parseRange(text string) (*heightmap.Range, error) {
 	low, lowErr := strconv.ParseFloat(strings.TrimSpace(left), 64)
 	high, highErr := strconv.ParseFloat(strings.TrimSpace(right), 64)
 	switch {
-	case lowErr != nil || highErr != nil || math.IsNaN(high-low) || math.IsInf(high-low, 0):
-		return nil, fmt.Errorf("%q is not a range; write it like 0:2500", text)
+	case lowErr != nil || highErr != nil || !heightmap.IsHeight(float32(low)) || !heightmap.IsHeight(float32(high)):
+		return nil, fmt.Errorf("%q is not a range of heights; write it like 0:2500", text)
 	case high <= low:
 		return nil, fmt.Errorf("%g is not above %g; put the lower height first", high, low)
 	}

@@ -2,14 +2,11 @@ package document
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 
-	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/render"
 )
@@ -63,24 +60,21 @@ func (r *recording) skipTo(progress float64) {
 	}
 }
 
-// Record saves perRun frames for each run's worth of erosion from now on, in a new folder inside parent,
+// Record saves perRun frames for each run's worth of erosion from now on, in a new folder,
 // with the sun and colours of view. It ends with the run, with StopRecording, or when the terrain jumps back.
-func (d *Document) Record(parent string, perRun int, view render.View) {
-	d.do(func(s *session) { s.failed(s.record(parent, perRun, view)) })
+func (d *Document) Record(folder string, perRun int, view render.View) {
+	d.do(func(s *session) { s.failed(s.record(folder, perRun, view)) })
 }
 
 // StopRecording writes out the frames so far.
 func (d *Document) StopRecording() { d.do((*session).finishRecording) }
 
-func (s *session) record(parent string, perRun int, view render.View) error {
+func (s *session) record(folder string, perRun int, view render.View) error {
 	if perRun < 1 || perRun > export.MaxFrames {
 		return fmt.Errorf("%d frames is out of range; use 1 to %d", perRun, export.MaxFrames)
 	}
 	s.finishRecording()
-	folder, err := newFolder(filepath.Join(parent, "timelapse"))
-	if err != nil {
-		return err
-	}
+	folder = FreeName(folder)
 	view.Low, view.High = 0, 0 // the ground may yet change before the first frame
 	timelapse, err := export.NewTimelapse(folder, view)
 	if err != nil {
@@ -90,15 +84,6 @@ func (s *session) record(parent string, perRun int, view render.View) error {
 	s.recording.skipTo(s.engine.Progress())
 	s.say("Recording to "+folder, "frames are saved as the terrain erodes")
 	return nil
-}
-
-// newFolder makes a folder of that name, with a number if it is taken.
-func newFolder(name string) (string, error) {
-	for folder, n := name, 2; ; folder, n = fmt.Sprint(name, "-", n), n+1 {
-		if err := os.Mkdir(folder, 0o777); !errors.Is(err, fs.ErrExist) {
-			return folder, atomicfile.Explain(folder, err)
-		}
-	}
 }
 
 // recordFrames saves the frames that are due.

@@ -59,13 +59,32 @@ func taps(cells, count int, span float64, border Border) [][]tap {
 	for n := range all {
 		centre := float64((float64(n)+0.5-float64(count)/2)*step) + float64(cells-1)/2
 		first, last := int(math.Ceil(centre-2*spread)), int(math.Floor(centre+2*spread))
-		total := 0.0
-		for i := first; i <= last; i++ {
-			total += cubic((float64(i) - centre) / spread)
+		for i, weight := range weights(last-first+1, float64(first)-centre, spread) {
+			all[n] = border.appendTaps(all[n], first+i, cells, float32(weight))
 		}
-		for i := first; i <= last; i++ {
-			all[n] = border.appendTaps(all[n], i, cells, float32(cubic((float64(i)-centre)/spread)/total))
+	}
+	return all
+}
+
+// weights samples the filter at count cells, the first at that offset from its centre. Sampled so, a widened
+// filter is a little off centre, which would stripe a smooth slope. A slight tilt of the weights undoes that.
+func weights(count int, offset, spread float64) []float64 {
+	all := make([]float64, count)
+	var sum, moment, square float64
+	for i := range all {
+		x := offset + float64(i)
+		all[i] = cubic(x / spread)
+		size := math.Abs(all[i])
+		sum, moment, square = sum+all[i], moment+float64(all[i]*x), square+float64(size*x*x)
+	}
+	if spread > 1 {
+		for i := range all {
+			tilt := moment * math.Abs(all[i]) * (offset + float64(i)) / square
+			all[i], sum = all[i]-tilt, sum-tilt
 		}
+	}
+	for i := range all {
+		all[i] /= sum
 	}
 	return all
 }

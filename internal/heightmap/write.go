@@ -44,6 +44,8 @@ func Write(path string, m Map, span Range) error {
 
 // quantise writes each value as the nearest of 65536 levels. All of an empty range is level 0.
 func (r Range) quantise(out []byte, values []float32, order binary.ByteOrder) {
+	// The ends are heights too, so that the range as it is printed gives the same levels.
+	r = Range{float64(float32(r.Low)), float64(float32(r.High))}
 	scale := 0.0
 	if r.High > r.Low {
 		scale = math.MaxUint16 / (r.High - r.Low)

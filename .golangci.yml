@@ -1,0 +1,18 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - unconvert
+    - unparam
+  settings:
+    misspell:
+      ignore-rules: [colour]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

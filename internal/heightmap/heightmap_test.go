@@ -1,0 +1,193 @@
+package heightmap
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/csv"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/testbed"
+)
+
+func grid(width, height int, f func(x, y float64) float64) Map {
+	m := Map{Width: width, Height: height, Values: make([]float32, width*height)}
+	for i := range m.Values {
+		m.Values[i] = float32(f(float64(i%width), float64(i/width)))
+	}
+	return m
+}
+
+func hills(x, y float64) float64 { return math.Round(30000 + 20000*math.Sin(x/9+y/31)*math.Cos(y/13)) }
+
+func file(t testing.TB, name string, data []byte) string {
+	path := filepath.Join(t.TempDir(), name)
+	testbed.Must(0, os.WriteFile(path, data, 0o600))
+	return path
+}
+
+func words(m Map, order binary.ByteOrder) []byte {
+	data := make([]byte, 2*len(m.Values))
+	for i, value := range m.Values {
+		order.PutUint16(data[2*i:], uint16(value))
+	}
+	return data
+}
+
+func encoded(picture image.Image) []byte {
+	var out bytes.Buffer
+	testbed.Must(0, png.Encode(&out, picture))
+	return out.Bytes()
+}
+
+// The manifest's figures were read with GDAL and NumPy.
+func TestFilesFromOtherTools(t *testing.T) {
+	table := csv.NewReader(bytes.NewReader(testbed.Must(os.ReadFile(testbed.Data(t, "heightmaps/manifest.tsv")))))
+	table.Comma, table.LazyQuotes = '\t', true
+	read := 0
+	for _, row := range testbed.Must(table.ReadAll())[1:] {
+		m, _, err := Read(testbed.Data(t, "heightmaps/"+row[0]), "")
+		if !slices.Contains(Extensions, filepath.Ext(row[0])[1:]) || strings.HasSuffix(row[0], ".png") && row[9] == "m" {
+			if err == nil {
+				t.Errorf("%s was read, though its format is not known", row[0])
+			}
+			continue
+		}
+		if read++; err != nil {
+			t.Error(err)
+			continue
+		}
+		sum := 0.0
+		for _, value := range m.Values {
+			sum += float64(value)
+		}
+		for column, got := range map[int]float64{
+			1: float64(m.Width), 2: float64(m.Height), 4: m.Range().Low, 5: m.Range().High,
+			6: sum / float64(len(m.Values)), 7: float64(m.Values[m.Height/3*m.Width+m.Width/4]),
+		} {
+			if want := testbed.Must(strconv.ParseFloat(row[column], 64)); math.Abs(got-want) > 1e-7*math.Abs(want) {
+				t.Errorf("%s: column %d is %v, want %v", row[0], column, got, want)
+			}
+		}
+	}
+	if read < 7 {
+		t.Errorf("only %d files were read", read)
+	}
+}
+
+func TestWrittenBytes(t *testing.T) {
+	m, folder := grid(37, 21, hills), t.TempDir()
+	written := func(name string, span Range) []byte {
+		testbed.Must(0, Write(filepath.Join(folder, name), m, span))
+		return testbed.Must(os.ReadFile(filepath.Join(folder, name)))
+	}
+	full := Range{0, 65535}
+	if !bytes.Equal(written("a.R16", full), words(m, binary.LittleEndian)) {
+		t.Error(".r16 is not little-endian words, north row first")
+	}
+	if !bytes.Equal(written("a.r32", full), testbed.Must(binary.Append(nil, binary.LittleEndian, m.Values))) {
+		t.Error(".r32 is not little-endian floats")
+	}
+	if picture, ok := testbed.Must(png.Decode(bytes.NewReader(written("a.png", full)))).(*image.Gray16); !ok || !bytes.Equal(picture.Pix, words(m, binary.BigEndian)) {
+		t.Error("image/png reads other levels")
+	}
+	copy(m.Values, []float32{-5, 100, 150, 200, 999})
+	if got, want := written("b.r16", Range{100, 200})[:10], []byte{0, 0, 0, 0, 0, 128, 255, 255, 255, 255}; !bytes.Equal(got, want) {
+		t.Errorf("a range gives %v, want %v", got, want)
+	}
+}
+
+func TestRawLayoutsAreTold(t *testing.T) {
+	m, wide := grid(64, 64, hills), grid(128, 32, hills)
+	eight := grid(64, 64, func(x, y float64) float64 { return math.Floor(hills(x, y) / 256) })
+	var levels []byte
+	for _, value := range eight.Values {
+		levels = append(levels, byte(value))
+	}
+	for _, c := range []struct {
+		name, size string
+		data       []byte
+		want       Map
+	}{
+		{"little.raw", "", words(m, binary.LittleEndian), m},
+		{"big.RAW", "", words(m, binary.BigEndian), m},
+		{"float.raw", "", testbed.Must(binary.Append(nil, binary.LittleEndian, m.Values)), m},
+		{"big.r32", "", testbed.Must(binary.Append(nil, binary.BigEndian, m.Values)), m},
+		{"eight.raw", "", levels, eight},
+		{"wide.r16", "128 × 32", words(wide, binary.LittleEndian), wide},
+	} {
+		if got, _, err := Read(file(t, c.name, c.data), c.size); err != nil || got.Width != c.want.Width || !slices.Equal(got.Values, c.want.Values) {
+			t.Errorf("%s is read as %dx%d, or not at all: %v", c.name, got.Width, got.Height, err)
+		}
+	}
+}
+
+func TestBadFilesGetOneClearLine(t *testing.T) {
+	grey := encoded(&image.Gray16{Pix: words(grid(64, 64, hills), binary.BigEndian), Stride: 128, Rect: image.Rect(0, 0, 64, 64)})
+	photo := image.NewRGBA(image.Rect(0, 0, 16, 16))
+	for i := range 256 {
+		photo.Set(i%16, i/16, color.RGBA{uint8(i), 90, 200, 255})
+	}
+	damaged := slices.Clone(grey)
+	damaged[len(damaged)/2] ^= 0x55
+	for path, want := range map[string]string{
+		filepath.Join(t.TempDir(), "gone.png"): "no such file",
+		t.TempDir():                            "not a file",
+		file(t, "a.png", nil):                  "empty",
+		file(t, "b.png", grey[:len(grey)/2]):   "cut off",
+		file(t, "c.png", damaged):              "again",
+		file(t, "d.png", encoded(photo)):       "colour picture",
+		file(t, "e.png", encoded(image.NewGray(image.Rect(0, 0, 8, 99)))):  "at least 16",
+		file(t, "f.png", []byte("<html>\nNot found")):                      "text",
+		file(t, "g.r16", []byte("II*\x00 and so on")):                      "TIFF",
+		file(t, "h.r16", make([]byte, 2*64*64-2)):                          "--raw-size",
+		file(t, "i.r16", words(grid(128, 32, hills), binary.LittleEndian)): "line up as 128x32",
+	} {
+		if _, _, err := Read(path, ""); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
+			t.Errorf("%s gives %v, want %q", filepath.Base(path), err, want)
+		}
+	}
+}
+
+// A cubic filter reproduces a plane, to the map's edges where the result stays within the source's range.
+func TestResamplingKeepsAPlane(t *testing.T) {
+	workers := crew.New(2)
+	defer workers.Close()
+	plane := func(u, v float64) float64 { return 1000 + 300*u - 170*v }
+	rapid.Check(t, func(t *rapid.T) {
+		side := rapid.IntRange(16, 90)
+		w, h, newW, newH := side.Draw(t, "w"), side.Draw(t, "h"), side.Draw(t, "newW"), side.Draw(t, "newH")
+		sampled := func(w, h int) Map {
+			return grid(w, h, func(x, y float64) float64 { return plane((x+0.5)/float64(w), (y+0.5)/float64(h)) })
+		}
+		source := sampled(w, h)
+		span := source.Range()
+		got := source.Resample(newW, newH, float64(w), float64(h), Extend, workers)
+		for i, want := range sampled(newW, newH).Values {
+			if math.Abs(float64(got[i])-min(max(float64(want), span.Low), span.High)) > 0.001 {
+				t.Fatalf("cell %d is %g, want %g", i, got[i], want)
+			}
+		}
+	})
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(encoded(image.NewGray16(image.Rect(0, 0, 16, 16))))
+	f.Add(words(grid(16, 16, hills), binary.LittleEndian))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if m, _, err := Read(file(t, "a.raw", data), ""); err == nil && (len(m.Values) != m.Width*m.Height || CheckSize(m.Width, m.Height) != nil) {
+			t.Errorf("%d values for %dx%d cells", len(m.Values), m.Width, m.Height)
+		}
+	})
+}

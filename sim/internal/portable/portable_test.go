@@ -1,0 +1,20 @@
+package portable
+
+import (
+	"math"
+	"testing"
+)
+
+func TestAgainstTheStandardLibrary(t *testing.T) {
+	for x := float32(1e-20); x < 1e20; x *= 1.0013 {
+		if gap := float64(Rsqrt(x))*math.Sqrt(float64(x)) - 1; math.Abs(gap) > 5e-6 {
+			t.Fatalf("Rsqrt(%g) is off by %g", x, gap)
+		}
+	}
+	for degrees := -360.0; degrees <= 360; degrees += 0.7 {
+		sin, cos := SinCos(degrees)
+		if wantSin, wantCos := math.Sincos(degrees * math.Pi / 180); math.Hypot(sin-wantSin, cos-wantCos) > 1e-13 {
+			t.Fatalf("SinCos(%g) is %v, %v", degrees, sin, cos)
+		}
+	}
+}
