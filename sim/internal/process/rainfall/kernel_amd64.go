@@ -3,6 +3,8 @@ package rainfall
 //go:generate go run -C ../../../../scripts/avo . rainfall ../../sim/internal/process/rainfall/kernel_amd64.s
 
 // sensed is what one loop over a block hands to the next.
+//
+//nolint:unused // only the assembly touches the fields
 type sensed struct {
 	slopeX, slopeY, here, highest [lanes]int32
 	share, volume                 [lanes]float32
