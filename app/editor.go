@@ -180,6 +180,9 @@ func (e *editor) tell(message document.Message) {
 	switch c := e.controls[message.Key]; {
 	case message.Err == nil:
 		e.status.say(message.Text)
+		for _, c := range e.controls {
+			c.Explain()
+		}
 	case c != nil:
 		c.Complain(message.Err)
 	case message.RawFile != "":

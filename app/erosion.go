@@ -18,36 +18,56 @@ type erosionPanel struct {
 	editor *editor
 	box    *fyne.Container
 	stages []sim.Section
+	parts  []stagePart // one for each stage
 }
+
+// stagePart is a stage's heading and, within that whole, its sliders.
+type stagePart struct{ whole, sliders *fyne.Container }
 
 func newErosionPanel(e *editor) *erosionPanel {
 	return &erosionPanel{editor: e, box: container.NewVBox()}
 }
 
-// show builds the panel again if the recipe has other stages.
+// show folds away what is switched off.
 func (p *erosionPanel) show(state *document.State) {
 	stages := slices.DeleteFunc(state.Recipe.Sections(), func(s sim.Section) bool { return !s.Stage })
-	if reflect.DeepEqual(stages, p.stages) {
-		return
+	changed := !reflect.DeepEqual(stages, p.stages)
+	if changed {
+		p.build(stages)
 	}
+	for i, stage := range stages {
+		part, on, groupOn := p.parts[i], document.IsOn(state.Recipe, stage), state.Recipe.Get(stage.Group+".enabled") != "false"
+		if part.sliders.Visible() != on || part.whole.Visible() != groupOn {
+			setVisible(part.sliders, on)
+			setVisible(part.whole, groupOn)
+			changed = true
+		}
+	}
+	if changed {
+		p.box.Refresh()
+	}
+}
+
+func (p *erosionPanel) build(stages []sim.Section) {
 	for _, stage := range p.stages {
 		for _, param := range stage.Params {
 			delete(p.editor.controls, stage.Name+"."+param.Key)
 		}
 	}
-	p.stages, p.box.Objects = stages, nil
+	p.stages, p.parts, p.box.Objects = stages, nil, nil
 	for _, stage := range stages {
-		title := stage.Label
+		title, part := stage.Label, stagePart{container.NewVBox(), container.NewVBox()}
 		if stage.Name != stage.Process && stage.Name != "cycle" {
 			title += " (" + stage.Name + ")"
 		}
 		for _, param := range stage.Params {
-			if param.Key == "enabled" {
-				p.box.Objects = append(p.box.Objects, look.Heading(title, stage.Help, p.editor.bind(stage, param, control.Style{})))
+			if c := p.editor.bind(stage, param, control.Style{}); param.Key == "enabled" {
+				part.whole.Add(look.Heading(title, stage.Help, c))
 			} else {
-				p.box.Objects = append(p.box.Objects, p.editor.bind(stage, param, control.Style{}))
+				part.sliders.Add(c)
 			}
 		}
+		part.whole.Add(part.sliders)
+		p.parts, p.box.Objects = append(p.parts, part), append(p.box.Objects, part.whole)
 	}
-	p.box.Refresh()
 }

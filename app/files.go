@@ -162,11 +162,11 @@ func (f *files) toggleRecording() {
 
 func (f *files) askRawSize(path string, cause error) {
 	size := f.editor.newPromptEntry()
-	size.SetPlaceHolder("1024x512")
+	size.SetPlaceHolder("width x height")
 	size.Validator = func(text string) error {
 		_, _, err := heightmap.ParseSize(text)
 		return err
 	}
 	about := strings.Replace(cause.Error(), heightmap.ErrRawSize.Error(), "give its size below", 1) + "."
-	f.editor.prompt("Size of the Raw File", about, "Width x height", size, "Open", func() { f.editor.open(path, size.Text) })
+	f.editor.prompt("Size of the Raw File", about, "Size in cells", size, "Open", func() { f.editor.open(path, size.Text) })
 }

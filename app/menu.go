@@ -33,7 +33,7 @@ func newMenus(e *editor) *menus {
 	}
 	backends, quit := fyne.NewMenuItem("Back End", nil), item("Quit", ctrl(fyne.KeyQ), e.quit)
 	backends.ChildMenu = fyne.NewMenu("", backend("Automatic", "auto"), backend("CPU", "cpu"), backend("GPU", "gpu"))
-	quit.IsQuit = true
+	quit.IsQuit, quit.Action = true, e.quit // even with a dialog open
 
 	m.main = fyne.NewMainMenu(
 		fyne.NewMenu("File",
@@ -64,7 +64,7 @@ func newMenus(e *editor) *menus {
 			item("Reset Camera", ctrl(fyne.Key0), e.viewport.resetCamera)),
 	)
 	e.window.SetMainMenu(m.main)
-	e.window.Canvas().AddShortcut(ctrlShift(fyne.KeyZ), func(fyne.Shortcut) { e.doc.Redo() })
+	e.window.Canvas().AddShortcut(ctrlShift(fyne.KeyZ), func(fyne.Shortcut) { e.afterTyping(e.doc.Redo)() })
 	e.window.Canvas().SetOnTypedKey(e.typedKey)
 	return m
 }

@@ -27,10 +27,13 @@ func (e *editor) bind(section sim.Section, p sim.Param, style control.Style) *co
 }
 
 // afterTyping makes an action take a half-typed value first. Fyne's buttons and menus leave the focus where it is.
+// Its shortcuts also reach past a dialog, so the action is dropped while one is open.
 func (e *editor) afterTyping(action func()) func() {
 	return func() {
-		control.Commit(e.window.Canvas())
-		action()
+		if e.promptKeys == nil {
+			control.Commit(e.window.Canvas())
+			action()
+		}
 	}
 }
 

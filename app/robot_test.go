@@ -176,7 +176,7 @@ func (r *robot) ends() {
 	if err := r.editor.Wait(); err != nil {
 		r.Fatalf("the editor ended with %v", err)
 	}
-	for _, sign := range []string{"panic", "Fyne error", "fyne.Do", "DATA RACE"} {
+	for _, sign := range []string{"panic", "Fyne call thread", "fyne.Do", "DATA RACE"} {
 		if strings.Contains(r.log.String(), sign) {
 			r.Errorf("the editor's log has %q", sign)
 		}

@@ -115,8 +115,10 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 	if s := r.until("a cut-off file is refused", func(s sight) bool { return s.Dialog }); s.Terrain != before.Terrain {
 		t.Error("the terrain was lost")
 	}
-	r.xdotool("key", "Return")
-	r.until("the message is gone", func(s sight) bool { return !s.Dialog })
+	r.xdotool("key", "ctrl+n", "Return")
+	if s := r.until("the message is gone", func(s sight) bool { return !s.Dialog && s.Settled }); s.Terrain != before.Terrain {
+		t.Error("a shortcut reached past the dialog")
+	}
 
 	// Quitting in the middle of a recording keeps its frames.
 	r.click("record")

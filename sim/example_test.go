@@ -16,7 +16,9 @@ func Example() {
 			cliff.Values[i] = 20
 		}
 	}
-	recipe, err := sim.DefaultRecipe().WithStages("thermal angle=45 iterations=5000")
+	recipe, err := sim.ParseRecipe([]byte(`
+		terrain.edges = "closed"
+		stage = [{process = "thermal", angle = 45, iterations = 5000}]`))
 	if err != nil {
 		log.Panic(err)
 	}

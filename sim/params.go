@@ -38,6 +38,7 @@ type Section struct {
 	Help    string
 	Stage   bool   // whether it is a stage or a group of them, and so can change during a run
 	Process string // of a stage that is no group
+	Group   string // the name of the group that the stage is in, if any
 	Params  []Param
 }
 
@@ -68,7 +69,7 @@ var (
 	terrainKind = &kind{label: "Terrain", help: "The size and scale of the ground.", params: []param.Param{
 		{Key: "size", Label: "Resolution", Unit: "cells", Min: heightmap.MinSide, Max: heightmap.MaxSide, Log: true, Whole: true,
 			Auto: "the file's, or 512 for noise",
-			Help: "Cells along the longer side, over the same ground."},
+			Help: "Cells along the longer side, over the same ground: a finer grid takes longer and erodes less deeply."},
 		{Key: "aspect", Label: "Aspect", Min: 1.0 / 1025, Max: 1025, SliderMin: 0.25, SliderMax: 4, Log: true,
 			Auto: "the file's, or 1 for noise",
 			Help: "The map's width divided by its length."},
@@ -77,7 +78,7 @@ var (
 		{Key: "extent", Label: "Width", Unit: "m", Min: 0.001, Max: 1e8, SliderMin: 100, SliderMax: 200000, Log: true,
 			Auto: "10 km, or what gives a file's heights natural slopes",
 			Help: "How wide the ground is, from west to east."},
-		{Key: "cell", Label: "Cell size", Unit: "m", Min: 1e-6, Max: 1e6, SliderMin: 0.1, SliderMax: 500, Log: true,
+		{Key: "cell", Label: "Source cell size", Unit: "m", Min: 1e-6, Max: 1e6, SliderMin: 0.1, SliderMax: 500, Log: true,
 			Auto: "from the width",
 			Help: "The width of one cell of the file or noise: another way to give the width."},
 		{Key: "height_min", Label: "Low height", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -2000, SliderMax: 5000,
@@ -87,7 +88,7 @@ var (
 			Auto: "what gives natural slopes, or as the file has it",
 			Help: "The height of white in a file, or of the noise's peaks."},
 		{Key: "edges", Label: "Edges", Choices: terrain.EdgeNames,
-			Help: "Open lets sediment leave, fixed holds the border's height, closed keeps everything in, and wrap tiles."},
+			Help: "Open lets sediment leave, fixed holds the border's height, closed keeps everything in, and wrap is for noise or a file that tiles."},
 		{Key: "seed", Label: "Seed", Min: 0, Max: math.MaxUint32, Default: 13, Whole: true,
 			Help: "Picks the noise's landscape and where the rain falls."},
 	}}
@@ -99,6 +100,6 @@ var (
 	groupKind = &kind{label: "Cycle", help: "These stages take turns.", params: []param.Param{
 		enabledParam,
 		{Key: "repeat", Label: "Repeats", Min: 1, Max: 10000, SliderMin: 1, SliderMax: 200, Default: 1, Log: true, Whole: true,
-			Help: "How many turns each of the group's stages takes."},
+			Help: "How many turns each stage takes: automatic drops are shared among them, so raise Drops for more erosion."},
 	}}
 )

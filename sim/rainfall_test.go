@@ -134,3 +134,10 @@ func TestOpenEdgesLeaveNoRimOrTrench(t *testing.T) {
 		within(t, "the bend at the "+name+" edge over the mean erosion", bend/testbed.Mean(change), -0.1, 0.1)
 	}
 }
+
+func TestOutletsCutNoLowerThanTheLowestGround(t *testing.T) {
+	// The south side falls away so steeply that, carried on, it would pass far below the map.
+	bluff := shape(48, 48, func(x, y float64) float64 { return min(20+math.Sin(x/3), 4*(23.5-y)+math.Abs(x)/4) })
+	o := erode(on("cpu"), with(sim.DefaultRecipe(), "rainfall.drops", "3000"), bluff)
+	within(t, "the new lowest point over the old", float64(slices.Min(o.after)-slices.Min(o.before)), -0.01, 20)
+}

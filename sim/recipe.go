@@ -45,8 +45,13 @@ var defaultRecipe = sync.OnceValue(func() *Recipe {
 // Sections describes the terrain, the noise, and then each stage in order, with a group before its members.
 func (r *Recipe) Sections() []Section {
 	sections := make([]Section, len(r.sections))
+	var group string
 	for i, s := range r.sections {
-		sections[i] = s.describe()
+		if sections[i] = s.describe(); s.grouped {
+			sections[i].Group = group
+		} else {
+			group = s.name
+		}
 	}
 	return sections
 }

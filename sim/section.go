@@ -35,6 +35,9 @@ func (s section) param(key string) (param.Param, error) {
 		if p.Key == fold(key) {
 			return p, nil
 		}
+		if fold(p.Label) == fold(key) {
+			return param.Param{}, fmt.Errorf("%s has no key %q; the key of %s is %s", s.name, key, p.Label, p.Key)
+		}
 		keys = append(keys, p.Key)
 	}
 	return param.Param{}, fmt.Errorf("%s has no key %q; use one of %s", s.name, key, strings.Join(keys, ", "))

@@ -205,6 +205,9 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "erode -o o.png --stage 'rainfall drop=5'", `no key "drop"`},
 		{2, "erode -o o.png --frame-count 5", "--frames"},
 		{2, "erode -o o.png --relief ./o.png", "two outputs"},
+		{2, "erode in.png -o ./in.png", "would be lost"},
+		{2, "convert in.png -o in.png", "would be lost"},
+		{2, "erode -o o.png --set thermal.passes=5", "the key of Passes is iterations"},
 		{2, "render in.png -o in.png", "would be lost"},
 		{2, "render in.png -o o.png --zoom 0", "out of range"},
 		{2, "info in.png --at 48,0", "outside"},
@@ -230,7 +233,7 @@ func TestAnInterruptedRunLeavesNothing(t *testing.T) {
 		stop()
 	}()
 	status, _, _ := try(ctx, "erode --backend cpu --size 64 --stage 'rainfall drops=1e8' --frames frames --frame-count 9999 -o o.png")
-	if left := slices.Concat(testbed.Must(filepath.Glob("frames/*")), testbed.Must(filepath.Glob("*.*"))); status != statusInterrupted || len(left) > 0 {
+	if left := testbed.Must(filepath.Glob("*")); status != statusInterrupted || len(left) > 0 {
 		t.Errorf("status %d, and it left %v", status, left)
 	}
 }

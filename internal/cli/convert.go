@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -17,7 +18,7 @@ func convertCommand() *cobra.Command {
 	out := addOutputFlags(c)
 	terrain := addTerrainFlags(c, slices.Concat(scaleFlags, gridFlags)...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
-		if err := out.check(); err != nil {
+		if err := cmp.Or(out.check(), checkDistinct(args[0], out.path)); err != nil {
 			return err
 		}
 		ground, err := terrain.ground(c, args[0])

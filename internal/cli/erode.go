@@ -63,7 +63,7 @@ func (e *erode) run(input string) error {
 		return err
 	}
 	file := recipe.Get("source.file")
-	if err := cmp.Or(checkDistinct(file, e.relief), checkDistinct(file, e.report), checkDistinct(cmp.Or(e.recipe, input), e.report)); err != nil {
+	if err := cmp.Or(checkDistinct(file, e.out.path), checkDistinct(file, e.relief), checkDistinct(file, e.report), checkDistinct(cmp.Or(e.recipe, input), e.report)); err != nil {
 		return err
 	}
 	source, remarks, err := document.ReadSource(recipe)

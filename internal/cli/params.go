@@ -25,7 +25,7 @@ func paramsCommand() *cobra.Command {
 				}
 				rows = append(rows, []string{section.Name + ": " + section.Help})
 				for _, p := range section.Params {
-					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(p)}, []string{"", p.Help})
+					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(section, p)}, []string{"", p.Label + ". " + p.Help})
 				}
 				rows = append(rows, nil)
 			}
@@ -53,7 +53,15 @@ func allowed(p sim.Param) string {
 	return strings.TrimSpace(fmt.Sprintf("%s to %s %s", number(p.Min), number(p.Max), p.Unit))
 }
 
-func defaultOf(p sim.Param) string {
+// defaultOf also gives the default recipe's value, where that is another.
+func defaultOf(section sim.Section, p sim.Param) string {
+	if preset := sim.DefaultRecipe().Get(section.Name + "." + p.Key); preset != "" && preset != "auto" && preset != declaredDefault(p) {
+		return fmt.Sprintf("%s (%s in the default recipe)", declaredDefault(p), preset)
+	}
+	return declaredDefault(p)
+}
+
+func declaredDefault(p sim.Param) string {
 	switch {
 	case p.Auto != "":
 		return "auto (" + p.Auto + ")"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,16 +64,6 @@ func renderCommand() *cobra.Command {
 		return writePicture(c, path, ground, view, width, height)
 	}
 	return c
-}
-
-// checkDistinct keeps a picture or a report from replacing the heights that it is made from.
-func checkDistinct(input, output string) error {
-	in, inErr := os.Stat(input)
-	out, outErr := os.Stat(output)
-	if inErr == nil && outErr == nil && os.SameFile(in, out) {
-		return usagef("%s is the input, and would be lost; choose another name", output)
-	}
-	return nil
 }
 
 // writePicture takes a width of 0 as the default size, and a height of 0 to mean that width is the longer side.

@@ -292,3 +292,35 @@ func TestChangingBackEndKeepsTheRun(t *testing.T) {
 		t.Errorf("it ended on %q at %g", end.Choice, end.Progress)
 	}
 }
+
+func TestTheHeightRangeCanBeTypedInEitherOrder(t *testing.T) {
+	d, file := newDesk(Options{}), sampleFile(t, "in.png")
+	defer d.Close()
+	for _, c := range []struct {
+		low, high float64
+		order     []string
+	}{{8000, 8500, []string{"min", "max"}}, {8000, 8500, []string{"max", "min"}}, {-900, -400, []string{"max", "min"}}} {
+		d.Open(file, "")
+		for _, end := range c.order {
+			d.Set("terrain.height_"+end, fmt.Sprint(map[string]float64{"min": c.low, "max": c.high}[end]))
+		}
+		if s := d.idle(); s.Low != c.low || s.High != c.high {
+			t.Errorf("%+v gives %g to %g m", c, s.Low, s.High)
+		}
+	}
+}
+
+func TestAResultIsNotGivenUpInVain(t *testing.T) {
+	d := newDesk(Options{})
+	defer d.Close()
+	d.Run()
+	d.idle()
+	d.Set("cycle.enabled", "false")
+	before := d.idle()
+	d.Run()
+	if d.hear("switched off"); !same(d.idle(), before) {
+		t.Error("Run Again reset the terrain, with nothing to run")
+	}
+	d.SaveRecipe(filepath.Join(t.TempDir(), "r.toml"))
+	d.hear("not the terrain on the screen")
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/gully/gully/internal/heightmap"
@@ -59,6 +60,9 @@ func (s *session) trySet(key, value string) error {
 	if err != nil || recipe.Get(key) == old.Get(key) {
 		return err
 	}
+	if recipe, err = s.makeRoom(recipe, key); err != nil {
+		return err
+	}
 	label, isStage := describe(recipe, key)
 	var before mark
 	if s.gesture != key {
@@ -78,6 +82,21 @@ func (s *session) trySet(key, value string) error {
 	return err
 }
 
+// makeRoom moves the other end of the height range along, if the one that has been set would pass it.
+// An elevation model's true low is often above the guessed high, and is typed first.
+func (s *session) makeRoom(recipe *sim.Recipe, key string) (*sim.Recipe, error) {
+	const lowKey, highKey = "terrain.height_min", "terrain.height_max"
+	value, err := strconv.ParseFloat(recipe.Get(key), 64)
+	low, high := s.engine.Values()[lowKey], s.engine.Values()[highKey]
+	switch isNumber := err == nil; {
+	case isNumber && key == lowKey && value >= high && recipe.Get(highKey) != "auto":
+		return recipe.With(highKey, fmt.Sprint(value+high-low))
+	case isNumber && key == highKey && value <= low:
+		return recipe.With(lowKey, fmt.Sprint(value-(high-low)))
+	}
+	return recipe, nil
+}
+
 func (s *session) setStage(key, value string) error {
 	was := s.engine.Progress()
 	if err := s.engine.Set(key, value); err != nil {
@@ -85,6 +104,7 @@ func (s *session) setStage(key, value string) error {
 	}
 	// More or less work to come moves the progress, and with it the point where a step ends.
 	progress := s.engine.Progress()
+	s.steered = s.steered || was > 0
 	if s.stale = !s.running && progress == 1; progress != was {
 		s.running = s.running && s.paced
 		s.snapshot = nil

@@ -69,9 +69,10 @@ func (s *session) mark(label string) mark {
 	return mark{label, checkpoint, s.ground}
 }
 
-// remember adds an undo.
+// remember adds an undo. What was said before it is then out of date.
 func (s *session) remember(m mark) {
 	s.history.past, s.history.future, s.gesture = append(s.history.past, m), nil, ""
+	s.notify(Message{})
 	s.history.trim(s.source)
 }
 

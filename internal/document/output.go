@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 
 	"github.com/gully/gully/internal/export"
@@ -38,8 +37,11 @@ func (s *session) export(path string) {
 }
 
 func (s *session) saveRecipe(path string) {
-	recipe := s.engine.Recipe()
-	s.write(func() (string, error) { return "Saved " + filepath.Base(path), WriteRecipe(path, recipe) })
+	recipe, news := s.engine.Recipe(), "Saved "+filepath.Base(path)
+	if progress := s.engine.Progress(); s.steered || progress != 0 && progress != 1 {
+		news += ". It repeats one whole run with the present settings, which is not the terrain on the screen: export that to keep it"
+	}
+	s.write(func() (string, error) { return news, WriteRecipe(path, recipe) })
 }
 
 // recording is a timelapse that is being made. Frame k of a run is the first step at or past k/perRun.
@@ -120,11 +122,10 @@ func (s *session) finishRecording() {
 		s.say(fmt.Sprintf("Writing %d frames", r.count))
 	}
 	s.write(func() (string, error) {
-		if r.count == 0 {
-			r.Close()
-			return "No frames were recorded", os.Remove(r.folder)
-		}
 		defer r.Close()
+		if r.count == 0 {
+			return "No frames were recorded", nil
+		}
 		summary, err := r.Finish(context.Background(), nil)
 		return fmt.Sprintf("Saved %s: %s", r.folder, summary), err
 	})

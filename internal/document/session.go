@@ -32,7 +32,8 @@ type session struct {
 type ground struct {
 	source    *sim.Heightmap // nil for noise
 	low, high float64
-	stale     bool
+	stale     bool // see State
+	steered   bool // whether a stage has been changed since the first step
 }
 
 func newSession(d *Document, options Options) (s *session, err error) {
@@ -150,5 +151,5 @@ func (s *session) useBackend(name string) {
 	}
 	s.restore(now)
 	s.resetClock()
-	s.say("Eroding on the " + s.backend)
+	s.say("The back end is now the " + s.backend)
 }

@@ -35,7 +35,7 @@ type State struct {
 	done uint64 // the number of the last command that this state reflects
 }
 
-// Message is news for the user.
+// Message is news for the user. An empty one withdraws those before it.
 type Message struct {
 	Text string
 	Err  error // set in place of Text if something failed

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
+
+	"github.com/gully/gully/sim"
 )
 
 const (
@@ -53,6 +56,7 @@ func (s *session) play(label string, until float64, paced bool) {
 
 func (s *session) run() {
 	switch progress := s.engine.Progress(); {
+	case s.failed(checkStages(s.engine.Recipe())): // before Run Again gives up the result
 	case progress > 1:
 		s.keepEroding()
 	case progress < 1:
@@ -61,6 +65,18 @@ func (s *session) run() {
 		s.running = true // the run shares its undo with the reset
 		s.play("Run", 1, true)
 	}
+}
+
+// IsOn reports whether a stage runs: it must be switched on, and so must its group.
+func IsOn(recipe *sim.Recipe, stage sim.Section) bool {
+	return recipe.Get(stage.Name+".enabled") == "true" && recipe.Get(stage.Group+".enabled") != "false"
+}
+
+func checkStages(recipe *sim.Recipe) error {
+	if slices.ContainsFunc(recipe.Sections(), func(s sim.Section) bool { return s.Process != "" && IsOn(recipe, s) }) {
+		return nil
+	}
+	return errors.New("every stage is switched off; switch one on in the Erosion panel")
 }
 
 func (s *session) keepEroding() { s.play("Keep Eroding", math.Inf(1), true) }

@@ -31,6 +31,7 @@ const (
 // One goroutine may use it at a time.
 type Timelapse struct {
 	folder, spool string
+	made          bool // whether the folder is new
 	view          render.View
 	width, height int // of every frame
 	span          heightmap.Range
@@ -44,7 +45,8 @@ type Timelapse struct {
 
 // NewTimelapse prepares a folder. The relief frames are top-down, with the sun and colours of view.
 func NewTimelapse(folder string, view render.View) (*Timelapse, error) {
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+	info, missing := os.Stat(folder)
+	if missing == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file; name a folder for the frames", folder)
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -55,7 +57,7 @@ func NewTimelapse(folder string, view render.View) (*Timelapse, error) {
 		return nil, atomicfile.Explain(folder, err)
 	}
 	view.TopDown, view.Draft, view.Zoom, view.East, view.South = true, false, 1, 0, 0
-	t := &Timelapse{folder: folder, spool: spool, view: view, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
+	t := &Timelapse{folder: folder, spool: spool, made: missing != nil, view: view, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
 	t.drain = sync.OnceFunc(func() {
 		close(t.queue)
 		<-t.stopped
@@ -178,8 +180,11 @@ func (t *Timelapse) hasStaleFrames() bool {
 	return false
 }
 
-// Close removes the frames that Finish has not put in place.
+// Close removes the frames that Finish has not put in place, and a new folder that is then empty.
 func (t *Timelapse) Close() {
 	t.drain()
 	_ = os.RemoveAll(t.spool) // nothing more can be done about it
+	if t.made {
+		_ = os.Remove(t.folder) // it stays if it has frames
+	}
 }

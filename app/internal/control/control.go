@@ -127,7 +127,7 @@ func (c *Control) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimple
 
 func (c *Control) change(text string) {
 	c.dirty = true
-	c.caption.Set(c.param.Help, theme.ColorNamePlaceHolder)
+	c.Explain()
 	if err := c.hooks.Change(text); err != nil {
 		c.Complain(err)
 	}
@@ -160,13 +160,16 @@ func (c *Control) Complain(err error) {
 	c.caption.Set("Not changed: "+keyPrefix.ReplaceAllString(err.Error(), "")+".", theme.ColorNameError)
 }
 
+// Explain withdraws a complaint.
+func (c *Control) Explain() { c.caption.Set(c.param.Help, theme.ColorNamePlaceHolder) }
+
 // Display shows the value in force, as text and as the number that it comes to, unless the user is changing it.
 func (c *Control) Display(text string, value float64) {
 	if !c.dirty && text == c.text && value == c.value || c.Slider != nil && c.Slider.held {
 		return
 	}
 	if text != c.text {
-		c.caption.Set(c.param.Help, theme.ColorNamePlaceHolder)
+		c.Explain()
 	}
 	c.text, c.value, c.dirty = text, value, false
 	if c.Check != nil {

@@ -15,13 +15,17 @@ type dark struct{ fyne.Theme }
 func Theme() fyne.Theme { return dark{theme.DefaultTheme()} }
 
 var colours = map[fyne.ThemeColorName]color.Color{
+	// Fyne draws a menu's shortcuts with the low byte of 95% of this alpha. For an opaque colour that is barely visible.
+	theme.ColorNameForeground: color.RGBA{0xea, 0xea, 0xea, 0xf0},
+
 	theme.ColorNameBackground:        color.NRGBA{0x23, 0x25, 0x2a, 0xff},
 	theme.ColorNameOverlayBackground: color.NRGBA{0x2a, 0x2d, 0x33, 0xff},
 	theme.ColorNameMenuBackground:    color.NRGBA{0x2f, 0x32, 0x39, 0xff},
 	theme.ColorNameButton:            color.NRGBA{0x37, 0x3b, 0x43, 0xff},
 	theme.ColorNameDisabledButton:    color.NRGBA{0x2a, 0x2d, 0x33, 0xff},
 	theme.ColorNameInputBackground:   color.NRGBA{0x16, 0x18, 0x1b, 0xff},
-	theme.ColorNameDisabled:          color.NRGBA{0x62, 0x67, 0x70, 0xff},
+	theme.ColorNameDisabled:          color.NRGBA{0x7c, 0x82, 0x8c, 0xff},
+	theme.ColorNameInputBorder:       color.NRGBA{0x5c, 0x62, 0x6c, 0xff},
 	theme.ColorNamePlaceHolder:       color.NRGBA{0x9c, 0xa2, 0xac, 0xff},
 	theme.ColorNameSeparator:         color.NRGBA{0x3a, 0x3e, 0x46, 0xff},
 	theme.ColorNameError:             color.NRGBA{0xf0, 0x62, 0x5a, 0xff},

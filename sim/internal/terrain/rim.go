@@ -49,12 +49,13 @@ func (g *Grid) rimCell(i int) (x, y int) {
 }
 
 // growMargin continues the map outwards by point reflection in its border, which carries
-// slopes on unbent. It stays within half the relief of the map's own range.
-func (s *State) growMargin(relief int32) {
+// slopes on unbent. It goes no lower than the map's lowest point, or outlets would cut
+// below that, and no more than half the relief above its highest.
+func (s *State) growMargin(lowest, relief int32) {
 	reflect := func(border, outwards int) {
 		for d := 1; d <= margin+1; d++ {
 			height := 2*s.Heights[border] - s.Heights[border-d*outwards]
-			s.Heights[border+d*outwards] = min(max(height, -relief), relief)
+			s.Heights[border+d*outwards] = min(max(height, lowest), relief)
 		}
 	}
 	for y := margin; y < margin+s.Height; y++ {

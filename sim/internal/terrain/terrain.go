@@ -54,7 +54,7 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		}
 	}
 	if edges == Open {
-		s.growMargin(int32((high - low) / s.Quantum))
+		s.growMargin(int32(math.Round((low-s.Datum)/s.Quantum)), int32((high-low)/s.Quantum))
 	}
 	s.base = make([]int32, s.rimLen())
 	for i := range s.base {
