@@ -172,6 +172,7 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 	inScratch(t)
 	create("cut.png", content("in.png")[:500])
 	create("bad.toml", []byte("[[stage]]\nprocess = 'thermal'\nangel = 3"))
+	create("r.toml", []byte("source.file = 'in.png'\n[[stage]]\nprocess = 'thermal'"))
 	before := testbed.Must(filepath.Glob("*"))
 	for _, c := range []struct {
 		status     int
@@ -208,6 +209,10 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "erode in.png -o ./in.png", "would be lost"},
 		{2, "convert in.png -o in.png", "would be lost"},
 		{2, "erode -o o.png --set thermal.passes=5", "the key of Passes is iterations"},
+		{2, "convert r.toml -o in.png", "would be lost"},
+		{2, "render r.toml -o in.png", "would be lost"},
+		{2, "erode r.toml -o o.png --relief in.png", "would be lost"},
+		{2, "erode r.toml -o o.png --report r.toml", "would be lost"},
 		{2, "render in.png -o in.png", "would be lost"},
 		{2, "render in.png -o o.png --zoom 0", "out of range"},
 		{2, "info in.png --at 48,0", "outside"},

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,10 +17,10 @@ func convertCommand() *cobra.Command {
 	out := addOutputFlags(c)
 	terrain := addTerrainFlags(c, slices.Concat(scaleFlags, gridFlags)...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
-		if err := cmp.Or(out.check(), checkDistinct(args[0], out.path)); err != nil {
+		if err := out.check(); err != nil {
 			return err
 		}
-		ground, err := terrain.ground(c, args[0])
+		ground, err := terrain.ground(c, args[0], out.path)
 		if err != nil {
 			return err
 		}

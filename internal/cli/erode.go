@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -62,11 +61,11 @@ func (e *erode) run(input string) error {
 	if err != nil {
 		return err
 	}
-	file := recipe.Get("source.file")
-	if err := cmp.Or(checkDistinct(file, e.out.path), checkDistinct(file, e.relief), checkDistinct(file, e.report), checkDistinct(cmp.Or(e.recipe, input), e.report)); err != nil {
+	// Only the report can have a recipe's extension.
+	if err := checkDistinct(cmp.Or(e.recipe, input), e.report); err != nil {
 		return err
 	}
-	source, remarks, err := document.ReadSource(recipe)
+	source, remarks, err := readSource(recipe, e.out.path, e.relief, e.report)
 	if err != nil {
 		return err
 	}
@@ -108,12 +107,13 @@ func (e *erode) checkOutputs() error {
 	if err := e.out.check(); err != nil {
 		return err
 	}
-	taken := map[string]bool{}
-	for _, path := range []string{e.out.path, e.relief, e.report} {
+	out, _ := filepath.Abs(e.out.path) // without a working folder, the probes fail too
+	taken := map[string]bool{out: true}
+	for _, path := range []string{e.relief, e.report} {
 		if path == "" {
 			continue
 		}
-		full, _ := filepath.Abs(path) // without a working folder, Probe fails too
+		full, _ := filepath.Abs(path)
 		if err := atomicfile.Probe(path); err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,14 +85,4 @@ func (o *output) write(c *cobra.Command, snapshot *sim.Snapshot) error {
 		note(c, "wrote "+o.path+": "+summary)
 	}
 	return err
-}
-
-// checkDistinct keeps an output from replacing the file that it is made from.
-func checkDistinct(input, output string) error {
-	in, inErr := os.Stat(input)
-	out, outErr := os.Stat(output)
-	if inErr == nil && outErr == nil && os.SameFile(in, out) {
-		return usagef("%s is the input, and would be lost; choose another name", output)
-	}
-	return nil
 }

@@ -54,10 +54,10 @@ func renderCommand() *cobra.Command {
 			return usagef("there is no output file; name one, such as -o look.png")
 		}
 		view.Ramp = strings.ToLower(view.Ramp)
-		if err := cmp.Or(usage(export.CheckPictureName(path)), usage(view.Check()), checkDistinct(args[0], path), atomicfile.Probe(path)); err != nil {
+		if err := cmp.Or(usage(export.CheckPictureName(path)), usage(view.Check()), atomicfile.Probe(path)); err != nil {
 			return err
 		}
-		ground, err := terrain.ground(c, args[0])
+		ground, err := terrain.ground(c, args[0], path)
 		if err != nil {
 			return err
 		}

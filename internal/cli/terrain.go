@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -109,13 +110,33 @@ func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string) (recip
 	return flags.apply(c, recipe)
 }
 
-// ground returns the terrain that input gives without erosion.
-func (flags terrainFlags) ground(c *cobra.Command, input string) (*sim.Snapshot, error) {
+// readSource loads the heightmap that a recipe names, unless one of the outputs would replace it.
+func readSource(recipe *sim.Recipe, outputs ...string) (source *sim.Heightmap, remarks []string, err error) {
+	for _, output := range outputs {
+		if err := checkDistinct(recipe.Get("source.file"), output); err != nil {
+			return nil, nil, err
+		}
+	}
+	return document.ReadSource(recipe)
+}
+
+// checkDistinct keeps an output from replacing the file that it is made from.
+func checkDistinct(input, output string) error {
+	in, inErr := os.Stat(input)
+	out, outErr := os.Stat(output)
+	if inErr == nil && outErr == nil && os.SameFile(in, out) {
+		return usagef("%s is the input, and would be lost; choose another name", output)
+	}
+	return nil
+}
+
+// ground returns the terrain that input gives without erosion, to be written to output.
+func (flags terrainFlags) ground(c *cobra.Command, input, output string) (*sim.Snapshot, error) {
 	recipe, err := flags.recipeFor(c, input, "")
 	if err != nil {
 		return nil, err
 	}
-	source, remarks, err := document.ReadSource(recipe)
+	source, remarks, err := readSource(recipe, output)
 	if err != nil {
 		return nil, err
 	}
