@@ -10,9 +10,6 @@ linters:
     - nilerr
     - unconvert
     - unparam
-  settings:
-    misspell:
-      ignore-rules: [colour]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -153,8 +153,8 @@ func (e *editor) follow() {
 			}
 		}
 		// A value on its way to the engine must not be pushed back by an older state.
-		for key, c := range e.controls {
-			if settled {
+		if settled {
+			for key, c := range e.controls {
 				c.Display(state.Recipe.Get(key), state.Values[key])
 			}
 		}

@@ -19,16 +19,16 @@ import (
 
 // files asks for paths, in the system's own dialogs.
 type files struct {
-	editor   *editor
-	dialogs  chan func()
-	asking   bool
-	folder   string // of the last file
-	exported string // the name of the last export
-	frames   int
+	editor  *editor
+	dialogs chan func()
+	asking  bool
+	folder  string // of the last file
+	format  string // the extension of the last export
+	frames  int
 }
 
 func newFiles(e *editor) *files {
-	f := &files{editor: e, dialogs: make(chan func(), 1), frames: export.DefaultFrames}
+	f := &files{editor: e, dialogs: make(chan func(), 1), format: ".png", frames: export.DefaultFrames}
 	f.folder, _ = os.Getwd() // without one, the dialog chooses
 	go func() {
 		runtime.LockOSThread() // the system's toolkit wants one thread, and on Fyne's it would freeze the window
@@ -107,14 +107,10 @@ func (f *files) stem() string {
 }
 
 func (f *files) export() {
-	suggestion := f.stem() + "_eroded.png"
-	if f.exported != "" {
-		suggestion = f.stem() + "_eroded" + filepath.Ext(f.exported)
-	}
 	dialog := native.File().Title("Export Heightmap").Filter("16-bit .png or .r16, or .r32 in metres", "png", "r16", "r32")
-	f.save(dialog, suggestion, func(path string) {
+	f.save(dialog, f.stem()+"_eroded"+f.format, func(path string) {
 		if _, err := heightmap.FormatOf(path); err == nil {
-			f.exported = filepath.Base(path)
+			f.format = filepath.Ext(path)
 		}
 		f.editor.doc.Export(path)
 	})

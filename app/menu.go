@@ -31,9 +31,9 @@ func newMenus(e *editor) *menus {
 		m.backends[name] = item(label, nil, func() { e.doc.UseBackend(name) })
 		return m.backends[name]
 	}
-	backends, quit := fyne.NewMenuItem("Back End", nil), item("Quit", ctrl(fyne.KeyQ), e.quit)
+	backends := fyne.NewMenuItem("Back End", nil)
 	backends.ChildMenu = fyne.NewMenu("", backend("Automatic", "auto"), backend("CPU", "cpu"), backend("GPU", "gpu"))
-	quit.IsQuit, quit.Action = true, e.quit // even with a dialog open
+	quit := &fyne.MenuItem{Label: "Quit", Shortcut: ctrl(fyne.KeyQ), Action: e.quit, IsQuit: true} // it works even with a dialog open
 
 	m.main = fyne.NewMainMenu(
 		fyne.NewMenu("File",

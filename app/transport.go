@@ -67,7 +67,7 @@ func newTransport(e *editor) *transport {
 
 // toggleRun also stops an undo that is being replayed.
 func (e *editor) toggleRun() {
-	if e.shown.Replaying {
+	if e.shown.Replaying() {
 		e.doc.Pause()
 	} else {
 		e.doc.Toggle()
@@ -76,7 +76,7 @@ func (e *editor) toggleRun() {
 
 func (t *transport) show(state *document.State) {
 	switch {
-	case state.Running || state.Replaying:
+	case state.Running || state.Replaying():
 		dress(t.run, "Pause", theme.MediaPauseIcon(), widget.HighImportance)
 	case state.Progress == 1:
 		dress(t.run, "Run Again", theme.MediaReplayIcon(), widget.HighImportance)

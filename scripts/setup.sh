@@ -1,4 +1,4 @@
-# Sourced by run, test and lint, from the project's root: checks Go, and installs what else is missing.
+# Sourced by run, test and lint: checks Go, and installs what else is missing.
 
 BUILD_PACKAGES=(clang pkg-config libgtk-3-dev libgl-dev libxxf86vm-dev libegl1 libegl-mesa0 libgl1-mesa-dri)
 WINDOW_TEST_PACKAGES=(xvfb xdotool openbox)

@@ -49,7 +49,6 @@ func started(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap) *si
 type outcome struct {
 	before, after []float32
 	width         int
-	cell          float64
 	report        sim.Report
 }
 
@@ -62,7 +61,7 @@ func erode(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap) outco
 	defer e.Close()
 	first := testbed.Must(e.Snapshot()).Heightmap()
 	check(e.Advance(forever, 1))
-	return outcome{first.Values, heights(e), first.Width, first.CellSize, e.Report()}
+	return outcome{first.Values, heights(e), first.Width, e.Report()}
 }
 
 func on(backend string) sim.Options { return sim.Options{Backend: backend} }

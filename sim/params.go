@@ -31,6 +31,12 @@ type Param struct {
 	Auto    string   // if set, the default is "auto", and this says what that stands for
 }
 
+// DefaultText is the default as [Recipe.With] takes it.
+func (p Param) DefaultText() string {
+	declared := param.Param(p)
+	return param.Defaults([]param.Param{declared}).Text(declared)
+}
+
 // Section is a part of a recipe. Its values have keys of the form Name.Key.
 type Section struct {
 	Name    string

@@ -152,7 +152,13 @@ func (r *Recipe) checkSource() (*Recipe, error) {
 }
 
 func (r *Recipe) sourceText(key string) *string {
-	return map[string]*string{"source.file": &r.file, "source.raw_size": &r.rawSize}[fold(key)]
+	switch fold(key) {
+	case "source.file":
+		return &r.file
+	case "source.raw_size":
+		return &r.rawSize
+	}
+	return nil
 }
 
 func (r *Recipe) find(name string) int {

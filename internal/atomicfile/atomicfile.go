@@ -3,6 +3,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -67,23 +68,14 @@ func write(path string, fill func(w io.Writer) error) error {
 		if file, err = os.OpenFile(target, os.O_WRONLY, 0); err != nil {
 			return err
 		}
-		return firstError(fill(file), file.Close())
+		return cmp.Or(fill(file), file.Close())
 	}
 	defer func() { _ = os.Remove(file.Name()) }() // it is gone already after the rename
 	buffer := bufio.NewWriterSize(file, 1<<16)
-	if err := firstError(fill(buffer), buffer.Flush(), file.Sync(), file.Close()); err != nil {
+	if err := cmp.Or(fill(buffer), buffer.Flush(), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), target)
-}
-
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Explain turns a failure to write at path into one line with the cause and the way out. It passes nil on.

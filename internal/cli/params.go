@@ -55,22 +55,14 @@ func allowed(p sim.Param) string {
 
 // defaultOf also gives the default recipe's value, where that is another.
 func defaultOf(section sim.Section, p sim.Param) string {
-	if preset := sim.DefaultRecipe().Get(section.Name + "." + p.Key); preset != "" && preset != "auto" && preset != declaredDefault(p) {
-		return fmt.Sprintf("%s (%s in the default recipe)", declaredDefault(p), preset)
+	text := p.DefaultText()
+	if p.Auto != "" {
+		text += " (" + p.Auto + ")"
 	}
-	return declaredDefault(p)
-}
-
-func declaredDefault(p sim.Param) string {
-	switch {
-	case p.Auto != "":
-		return "auto (" + p.Auto + ")"
-	case p.Switch:
-		return strconv.FormatBool(p.Default == 1)
-	case p.Choices != nil:
-		return p.Choices[int(p.Default)]
+	if preset := sim.DefaultRecipe().Get(section.Name + "." + p.Key); preset != "" && preset != p.DefaultText() {
+		text += " (" + preset + " in the default recipe)"
 	}
-	return number(p.Default)
+	return text
 }
 
 func number(value float64) string {

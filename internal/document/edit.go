@@ -87,7 +87,8 @@ func (s *session) trySet(key, value string) error {
 func (s *session) makeRoom(recipe *sim.Recipe, key string) (*sim.Recipe, error) {
 	const lowKey, highKey = "terrain.height_min", "terrain.height_max"
 	value, err := strconv.ParseFloat(recipe.Get(key), 64)
-	low, high := s.engine.Values()[lowKey], s.engine.Values()[highKey]
+	values := s.engine.Values()
+	low, high := values[lowKey], values[highKey]
 	switch isNumber := err == nil; {
 	case isNumber && key == lowKey && value >= high && recipe.Get(highKey) != "auto":
 		return recipe.With(highKey, fmt.Sprint(value+high-low))
@@ -177,8 +178,9 @@ func (s *session) pinScale() error {
 		keys = append(keys, "terrain.height_min", "terrain.height_max")
 	}
 	var pairs []string
+	values := s.engine.Values()
 	for _, key := range keys {
-		pairs = append(pairs, key, fmt.Sprint(s.engine.Values()[key]))
+		pairs = append(pairs, key, fmt.Sprint(values[key]))
 	}
 	recipe, err := With(s.engine.Recipe(), pairs...)
 	if err == nil {

@@ -14,15 +14,13 @@ import (
 func (s *session) write(job func() (news string, err error)) {
 	previous, over := s.lastWrite, make(chan struct{})
 	s.lastWrite = over
-	s.writes.Go(func() {
+	go func() {
 		defer close(over)
-		if previous != nil {
-			<-previous
-		}
+		<-previous
 		if news, err := job(); !s.failed(err) {
 			s.say(news)
 		}
-	})
+	}()
 }
 
 func (s *session) export(path string) {
@@ -77,7 +75,6 @@ func (s *session) record(folder string, perRun int, view render.View) error {
 	}
 	s.finishRecording()
 	folder = FreeName(folder)
-	view.Low, view.High = 0, 0 // the ground may yet change before the first frame
 	timelapse, err := export.NewTimelapse(folder, view)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package document
 
 import (
 	"cmp"
-	"sync"
 	"time"
 
 	"github.com/gully/gully/sim"
@@ -24,7 +23,6 @@ type session struct {
 	done     uint64
 	closing  bool
 
-	writes    sync.WaitGroup
 	lastWrite chan struct{} // closed when the writes so far are over
 }
 
@@ -38,6 +36,8 @@ type ground struct {
 
 func newSession(d *Document, options Options) (s *session, err error) {
 	s = &session{Document: d, options: options, history: history{budget: options.Budget}, transport: transport{pace: DefaultPace}}
+	s.lastWrite = make(chan struct{})
+	close(s.lastWrite)
 	if err := s.newEngine(options.Engine.Backend); err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (s *session) loop() {
 	}
 	s.finishRecording()
 	s.engine.Close()
-	s.writes.Wait()
+	<-s.lastWrite
 }
 
 // publish tells the readers of State what has changed.
@@ -106,7 +106,7 @@ const restoring = "Restoring"
 // busy says what the loop is about to do, until the next publish.
 func (s *session) busy(what string) {
 	state := *s.State()
-	state.Busy, state.Replaying = what, what == restoring
+	state.Busy = what
 	s.state.Store(&state)
 }
 

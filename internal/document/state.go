@@ -17,12 +17,11 @@ type State struct {
 	Recipe    *sim.Recipe
 	Values    map[string]float64 // as sim.Engine.Values has them
 
-	Progress  float64 // 1 at the end of the run, and more once it is extended
-	Running   bool
-	Stale     bool          // whether a stage has been changed since the run ended, so that it does not show yet
-	Left      time.Duration // until the run ends; 0 if that is not known
-	Replaying bool          // whether Busy is a replay, which Pause stops
-	Busy      string        // what is being done, if it may take a while
+	Progress float64 // 1 at the end of the run, and more once it is extended
+	Running  bool
+	Stale    bool          // whether a stage has been changed since the run ended, so that it does not show yet
+	Left     time.Duration // until the run ends; 0 if that is not known
+	Busy     string        // what is being done, if it may take a while
 
 	Undo, Redo string // what each would take back or repeat; "" if there is nothing
 
@@ -34,6 +33,9 @@ type State struct {
 
 	done uint64 // the number of the last command that this state reflects
 }
+
+// Replaying reports whether the document is busy with a replay, which Pause stops.
+func (s *State) Replaying() bool { return s.Busy == restoring }
 
 // Message is news for the user. An empty one withdraws those before it.
 type Message struct {

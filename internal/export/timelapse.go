@@ -98,9 +98,7 @@ func (t *Timelapse) spoolFrame(snapshot *sim.Snapshot, renderer *render.Renderer
 	m, span, number := heightmap.Map(snapshot.Heightmap()), rangeOf(snapshot), t.count+1
 	if number == 1 {
 		t.width, t.height, t.span = m.Width, m.Height, span
-		if t.view.Low == t.view.High {
-			t.view.Low, t.view.High = span.Low, span.High
-		}
+		t.view.Low, t.view.High = span.Low, span.High // so that the colours stay put
 	}
 	relief, err := renderer.Draw(snapshot, t.view, m.Width, m.Height)
 	if err != nil {

@@ -56,7 +56,7 @@ type Control struct {
 
 // New returns a control. It shows no value until Display.
 func New(p sim.Param, style Style, hooks Hooks) *Control {
-	hooks.Default = cmp.Or(hooks.Default, defaultText(p))
+	hooks.Default = cmp.Or(hooks.Default, p.DefaultText())
 	c := &Control{param: p, hooks: hooks, dirty: true, caption: look.NewCaption(p.Help), label: widget.NewLabel(p.Label)}
 	c.ExtendBaseWidget(c)
 	if p.Switch {
@@ -108,18 +108,6 @@ func (c *Control) addPicker(style Style, fields, rows *fyne.Container) {
 		rows.Add(c.Slider)
 		rows.Add(look.Gap(3))
 	}
-}
-
-func defaultText(p sim.Param) string {
-	switch {
-	case p.Auto != "":
-		return auto
-	case p.Switch:
-		return strconv.FormatBool(p.Default == 1)
-	case p.Choices != nil:
-		return p.Choices[int(p.Default)]
-	}
-	return strconv.FormatFloat(p.Default, 'f', -1, 64)
 }
 
 // CreateRenderer is part of fyne.Widget.
