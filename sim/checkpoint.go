@@ -29,7 +29,7 @@ type moment struct {
 	log    *edit
 	at     position
 	recipe *Recipe // with the log's edits in it
-	relief int32   // when the present stage or group began
+	relief float64 // when the present stage or group began
 }
 
 // frozen is a copy of all that a step changes.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
-	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -38,14 +38,17 @@ func (e *Engine) Start(recipe *Recipe, source *Heightmap) (notes []string, err e
 		return nil, err
 	}
 	e.load(moment{origin: &origin{recipe, source, g.values}, recipe: recipe, at: beginning},
-		terrain.NewState(g.Width, g.Height, g.Values, g.CellSize, g.edges()), nil)
-	if span := g.Range(); span.Low == span.High {
+		terrain.NewState(g.Width, g.Height, g.Values, g.CellSize, g.edges(), g.sea()), nil)
+	switch span := g.Range(); {
+	case span.High < g.sea():
+		g.notes = append(g.notes, fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
+	case span.Low == span.High && !e.plan.uplifts():
 		g.notes = append(g.notes, "the terrain is flat, so nothing runs downhill and erosion cannot change it")
+	case !e.ground.Leaks() && span.Low >= g.sea() && e.plan.uplifts():
+		g.notes = append(g.notes, "without open or fixed edges or a sea, uplift raises all the ground alike and builds no relief")
 	}
-	if e.fallback != "" {
-		g.notes = append(g.notes, e.fallback)
-	}
-	return g.notes, e.deviceError()
+	notes = slices.DeleteFunc(append(g.notes, e.fallback, e.Warning()), func(note string) bool { return note == "" })
+	return notes, e.deviceError()
 }
 
 // load puts a state, which it takes over, on the machine. saved is the turn that was running, if any.
@@ -101,6 +104,8 @@ func (e *Engine) step() error {
 		// A group's stages all see the relief that it began with, so that ten short turns erode like one long one.
 		if e.at == beginning || at.lap != e.at.lap || at.block != e.at.block {
 			e.relief = e.ground.Relief()
+		} else if e.ground.HasRisen() {
+			e.relief = max(e.relief, e.ground.Relief())
 		}
 		e.at = at
 	}
@@ -118,7 +123,13 @@ func (e *Engine) step() error {
 func (e *Engine) beginTurn(saved process.Saved) {
 	seed, at := uint32(e.origin.terrain["seed"]), e.at
 	key := portable.Key(seed, uint32(at.lap), uint32(at.block), uint32(at.repeat), uint32(at.member))
-	e.turn = e.plan.member(at).process.Begin(process.Setting{Terrain: e.ground, Key: key, Relief: e.relief}, saved)
+	p := e.plan.member(at).process
+	if p.HostOnly != "" {
+		e.ground.MoveTo(nil)
+	} else {
+		e.ground.MoveTo(e.machine.Device)
+	}
+	e.turn = p.Begin(process.Setting{Terrain: e.ground, Key: key, Seed: seed, Relief: e.relief}, saved)
 	e.tune()
 }
 
@@ -130,10 +141,11 @@ func (e *Engine) tune() {
 // noteShare moves the position up to the running turn, and ends that if it is done.
 func (e *Engine) noteShare() {
 	if e.at.share = e.turn.Share(); e.at.share == 1 {
-		e.currentWork().updates += e.turn.Updates()
+		e.currentWork().add(e.turn)
 		e.turn.Close()
 		e.turn, e.frozen = nil, nil
-		e.ground.EndTurn()
+		e.ground.Book(e.plan.member(e.at).process.MovesWater)
+		e.ground.RunoffUnit = 0
 		e.finish()
 	}
 }
@@ -195,19 +207,6 @@ func (e *Engine) Values() map[string]float64 {
 		add(m.name, m.resolved)
 	}
 	return all
-}
-
-// Snapshot returns the terrain as it is now. What drops are carrying is not in it.
-func (e *Engine) Snapshot() (*Snapshot, error) {
-	if e.ground == nil {
-		return nil, errNotStarted
-	}
-	g := e.ground
-	heights := heightmap.Map{Width: g.Width, Height: g.Height, Values: g.Metres(), CellSize: g.CellSize}
-	if err := e.deviceError(); err != nil {
-		return nil, err
-	}
-	return newSnapshot(heights), nil
 }
 
 func (e *Engine) deviceError() error {

@@ -30,7 +30,14 @@ func Prepare(recipe *Recipe, source *Heightmap) (ground *Snapshot, notes []strin
 	if err != nil {
 		return nil, nil, err
 	}
-	return newSnapshot(g.Map), g.notes, nil
+	ground = newSnapshot(g.Map)
+	if sea := g.sea(); ground.span.Low < sea {
+		ground.layers[waterLayer] = make([]float32, len(g.Values))
+		for i, height := range g.Values {
+			ground.layers[waterLayer][i] = float32(max(sea-float64(height), 0))
+		}
+	}
+	return ground, g.notes, nil
 }
 
 // ground is where a run starts.
@@ -60,6 +67,14 @@ func prepare(recipe *Recipe, source *Heightmap, workers *crew.Crew) (g *ground, 
 }
 
 func (g *ground) edges() terrain.Edges { return terrain.Edges(g.values["edges"]) }
+
+// sea is -Inf if there is none.
+func (g *ground) sea() float64 {
+	if level, ok := g.values["sea"]; ok {
+		return level
+	}
+	return math.Inf(-1)
+}
 
 func (g *ground) setSize(size, aspect float64) error {
 	size, aspect = g.values.Suggest("size", size), g.values.Suggest("aspect", aspect)

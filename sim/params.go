@@ -26,6 +26,8 @@ type Param struct {
 	Log    bool // a slider should be logarithmic
 	Whole  bool // only whole numbers are allowed
 	Switch bool // the value is "true" or "false"
+	// Optional is set if the word for no value is "none" in place of "auto". Auto is then set too.
+	Optional bool
 
 	Choices []string // the words that the value can be, if it is no number
 	Auto    string   // if set, the default is "auto", and this says what that stands for
@@ -95,6 +97,8 @@ var (
 			Help: "The height of white in a file, or of the noise's peaks."},
 		{Key: "edges", Label: "Edges", Choices: terrain.EdgeNames,
 			Help: "Open lets sediment leave, fixed holds the border's height, closed keeps everything in, and wrap is for noise or a file that tiles."},
+		{Key: "sea", Label: "Sea level", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 3000, Optional: true, Auto: "no sea",
+			Help: "Ground below this is sea: it keeps its height, and takes away all that reaches it."},
 		{Key: "seed", Label: "Seed", Min: 0, Max: math.MaxUint32, Default: 13, Whole: true,
 			Help: "Picks the noise's landscape and where the rain falls."},
 	}}
@@ -106,6 +110,6 @@ var (
 	groupKind = &kind{label: "Cycle", help: "These stages take turns.", params: []param.Param{
 		enabledParam,
 		{Key: "repeat", Label: "Repeats", Min: 1, Max: 10000, SliderMin: 1, SliderMax: 200, Default: 1, Log: true, Whole: true,
-			Help: "How many turns each stage takes: automatic drops are shared among them, so raise Drops for more erosion."},
+			Help: "How many turns each stage takes: automatic drops are shared among them, but years, seconds and passes count for each turn."},
 	}}
 )

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -110,6 +112,11 @@ func (p plan) progress(at position) float64 {
 	}
 	lap := float64(at.lap)
 	return min(max(lap+done/max(total, 1), math.Nextafter(lap, lap+1)), math.Nextafter(lap+1, lap))
+}
+
+// uplifts reports whether a stage that runs raises the land.
+func (p plan) uplifts() bool {
+	return slices.ContainsFunc(p.members(), func(m member) bool { return m.cost > 0 && m.resolved[process.Uplift.Key] > 0 })
 }
 
 // members lists every stage that has a process, in order.

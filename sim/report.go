@@ -1,11 +1,15 @@
 package sim
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"runtime"
 	"sync"
 	"time"
+
+	"github.com/gully/gully/sim/internal/process"
 )
 
 // Report says what an engine runs on, what it has done since Start or Restore, and where the material went.
@@ -26,24 +30,59 @@ type StageReport struct {
 	Backend string  `json:"backend"`
 	Seconds float64 `json:"seconds"`
 	Updates int64   `json:"updates"` // drop steps, or cells times passes
+	// Used holds the lowest value that a parameter really had, where the process may depart from it: slope_cap for hillslope.
+	Used  map[string]float64 `json:"used,omitempty"`
+	Notes []string           `json:"notes,omitempty"` // for the user, where the stage did other than was asked
 }
 
 // Volumes is the ledger since the run began, in cubic metres. The terrain's volume has changed by
-// Deposited - Eroded, which equals Uplifted + Edited + Resampled - Exported - InTransit.
+// Uplifted + Edited + Resampled - Exported - InTransit, and Eroded - Deposited equals Exported + InTransit.
 type Volumes struct {
 	Eroded    float64 `json:"eroded"`    // each cell's net fall over each turn of a stage
 	Deposited float64 `json:"deposited"` // each cell's net rise over each turn of a stage
-	Exported  float64 `json:"exported"`  // what left the map, less what came in
+	Exported  float64 `json:"exported"`  // what left the map or reached the sea, less what came in
 	Uplifted  float64 `json:"uplifted"`
 	Edited    float64 `json:"edited"`
 	Resampled float64 `json:"resampled"`
-	InTransit float64 `json:"in_transit"` // carried by drops
+	InTransit float64 `json:"in_transit"` // carried by drops or water
 }
 
 // work is what one stage has done.
 type work struct {
 	time    time.Duration
-	updates int64 // in finished turns
+	updates int64
+	used    map[string]float64 // never changed in place
+}
+
+func (w *work) add(turn process.Turn) {
+	w.updates += turn.Updates()
+	if reporter, ok := turn.(process.Reporter); ok {
+		used := reporter.Used()
+		for key, value := range w.used {
+			used[key] = min(used.Suggest(key, value), value)
+		}
+		w.used = used
+	}
+}
+
+func (e *Engine) stageReport(m member, backend string) StageReport {
+	var w work
+	if done := e.work[m.name]; done != nil {
+		w = *done
+	}
+	if e.turn != nil && m.name == e.plan.member(e.at).name {
+		w.add(e.turn)
+	}
+	r := StageReport{Name: m.name, Process: m.process.Name, Backend: backend, Seconds: w.time.Seconds(), Updates: w.updates, Used: maps.Clone(w.used)}
+	if m.process.HostOnly != "" && backend != "cpu" {
+		r.Backend, r.Notes = "cpu", []string{m.name + " " + m.process.HostOnly}
+	}
+	for _, p := range m.params {
+		if used, ok := w.used[p.Key]; ok && used < m.resolved[p.Key] {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s.%s was lowered from %g to %.3g; %s", m.name, p.Key, m.resolved[p.Key], used, m.process.Remedy))
+		}
+	}
+	return r
 }
 
 func (e *Engine) currentWork() *work {
@@ -68,21 +107,15 @@ func (e *Engine) Report() Report {
 	}
 
 	for _, m := range e.plan.members() {
-		stage := StageReport{Name: m.name, Process: m.process.Name, Backend: r.Backend}
-		if w := e.work[m.name]; w != nil {
-			stage.Seconds, stage.Updates = w.time.Seconds(), w.updates
-		}
-		if e.turn != nil && m.name == e.plan.member(e.at).name {
-			stage.Updates += e.turn.Updates()
-		}
+		stage := e.stageReport(m, r.Backend)
 		r.Stages, r.Seconds = append(r.Stages, stage), r.Seconds+stage.Seconds
 	}
 
 	e.ground.Sync()
-	ledger, unit := e.ground.Ledger(), e.ground.Quantum*e.ground.CellSize*e.ground.CellSize
-	r.Volume = Volumes{Eroded: float64(ledger.Eroded) * unit, Deposited: float64(ledger.Deposited) * unit, Exported: float64(ledger.Exported) * unit}
+	l, area := e.ground.Ledger(), e.ground.CellSize*e.ground.CellSize
+	r.Volume = Volumes{Eroded: l.Eroded * area, Deposited: l.Deposited * area, Exported: l.Exported * area, Uplifted: l.Uplifted * area, Resampled: l.Resampled * area}
 	if e.turn != nil {
-		r.Volume.InTransit = float64(e.turn.Save().InTransit()) * unit
+		r.Volume.InTransit = float64(e.turn.Save().InTransit()) * e.ground.Quantum * area
 	}
 	return r
 }

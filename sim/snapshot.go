@@ -1,6 +1,23 @@
 package sim
 
-import "github.com/gully/gully/internal/heightmap"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const waterLayer = "water"
+
+// Layers lists the maps that a snapshot can have beside its heights. All are in metres.
+//
+//   - sediment: the depth of loose material on the bedrock
+//   - water: its depth, the sea included
+//   - wear, deposit: the net fall and rise of the ground in each turn of a stage, without uplift, added up
+//   - flow: the area that drains through each metre of width, as the mean of the turns in which water ran
+func Layers() []string { return slices.Clone(terrain.LayerNames) }
 
 // Heightmap is a grid of heights. Name the fields in a literal: more may be added.
 type Heightmap struct {
@@ -14,9 +31,42 @@ type Heightmap struct {
 type Snapshot struct {
 	heights heightmap.Map
 	span    heightmap.Range
+	layers  map[string][]float32
 }
 
-func newSnapshot(heights heightmap.Map) *Snapshot { return &Snapshot{heights, heights.Range()} }
+func newSnapshot(heights heightmap.Map) *Snapshot {
+	return &Snapshot{heights, heights.Range(), map[string][]float32{}}
+}
+
+// Snapshot returns the terrain as it is now, with its water and the other [Layers] that are named. What is in transit is not in it.
+func (e *Engine) Snapshot(layers ...string) (*Snapshot, error) {
+	if e.ground == nil {
+		return nil, errNotStarted
+	}
+	g := e.ground
+	s := newSnapshot(heightmap.Map{Width: g.Width, Height: g.Height, Values: g.Metres(), CellSize: g.CellSize})
+	if s.layers[waterLayer] = g.Depths(); len(layers) > 0 {
+		g.Sync()
+	}
+	for _, name := range layers {
+		switch {
+		case !slices.Contains(terrain.LayerNames, name):
+			return nil, fmt.Errorf("there is no layer %q; use one of %s", name, strings.Join(terrain.LayerNames, ", "))
+		case name != waterLayer:
+			s.layers[name] = g.Layer(name)
+		case s.layers[name] == nil:
+			s.layers[name] = make([]float32, g.Width*g.Height)
+		}
+	}
+	if err := e.deviceError(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Layer returns one of [Layers], laid out as the heights are, or nil if it was not asked for. The water
+// is there unasked, unless there has never been any. The values are the snapshot's own, and must not be changed.
+func (s *Snapshot) Layer(name string) []float32 { return s.layers[name] }
 
 // Heightmap returns the heights in metres. Its Values are the snapshot's own, and must not be changed.
 func (s *Snapshot) Heightmap() Heightmap { return Heightmap(s.heights) }

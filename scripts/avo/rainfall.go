@@ -136,6 +136,7 @@ func exchange() {
 		asm.VMOVD(asm.Load(asm.Param(name), asm.GP32()), low)
 		return broadcast(low)
 	}
+	shore := addInt(r.all("sea"), bits(1))
 	from, lastY, lastX, none := bound("from"), subInt(bound("to"), bits(1)), subInt(r.all("spanX"), bits(1)), zero()
 	repeat(1, func() {
 		there := gather(func(lane int) operand.Mem {
@@ -145,15 +146,17 @@ func exchange() {
 		square := add(add(mul(vx, vx), mul(vy, vy)), float(1e-12))
 		speed := mul(square, rsqrt(square))
 		here, volume, carried := load(note.field("here")), load(note.field("volume")), load(block.field("load"))
-		fall := toFloat(greatestInt(subInt(here, there), none))
+		fall := toFloat(greatestInt(subInt(here, greatestInt(there, shore)), none))
 		capacity := least(mul(mul(volume, speed), fall), r.all("maxLoad"))
 		wanted := mul(mul(volume, r.all("deposition")), sub(capacity, toFloat(carried)))
+		wanted = loosen(r, wanted, mul(toFloat(subInt(here, note.field("bedrock"))), note.field("share")))
 		room := add(toFloat(subInt(load(note.field("highest")), here)), r.all("heap"))
 		taken := toInt(least(greatest(wanted, mul(sub(none, room), note.field("share"))), mul(fall, note.field("share"))))
 
 		water := load(block.field("water"))
-		dry := greaterInt(r.all("dryBelow"), water)
-		taken = choose(dry, subInt(none, carried), taken)
+		dry, drowned := greaterInt(r.all("dryBelow"), water), greaterInt(shore, here)
+		taken = choose(drowned, none, choose(dry, subInt(none, carried), taken))
+		dry = or(dry, drowned)
 		store(block.field("taken"), taken)
 		store(block.field("load"), addInt(carried, taken))
 		store(block.field("water"), choose(dry, bits(1<<31), subInt(water, r.all("evaporation"))))

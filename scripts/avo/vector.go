@@ -22,6 +22,8 @@ var (
 	addInt, subInt, mulInt = binary(asm.VPADDD), binary(asm.VPSUBD), binary(asm.VPMULLD)
 	leastInt, greatestInt  = binary(asm.VPMINSD), binary(asm.VPMAXSD)
 	leastUint, greaterInt  = binary(asm.VPMINUD), binary(asm.VPCMPGTD)
+	and                    = binary(func(operands ...op) { asm.VPAND(operands[0], operands[1], operands[2]) })
+	greater                = binary(func(operands ...op) { asm.VCMPPS(operand.U8(0x1e), operands[0], operands[1], operands[2]) })
 	or                     = binary(func(operands ...op) { asm.VPOR(operands[0], operands[1], operands[2]) })
 
 	toFloat, toInt = unary(asm.VCVTDQ2PS), unary(asm.VCVTTPS2DQ)
@@ -97,6 +99,30 @@ func rsqrt(x op) op {
 		y = mul(y, sub(threeHalves, mul(mul(half, y), y)))
 	}
 	return y
+}
+
+// recip is portable.Recip.
+func recip(x op) op {
+	y, two := subInt(load(bits(0x7ef311c7)), x), load(float(2))
+	for range 3 {
+		y = mul(y, sub(two, mul(x, y)))
+	}
+	return y
+}
+
+// rcbrt is portable.Rcbrt.
+func rcbrt(x op) op {
+	third := mul(x, float(1.0/3))
+	y := subInt(load(bits(0x54a21d2a)), toInt(mul(toFloat(x), float(1.0/3))))
+	for range 2 {
+		y = mul(y, sub(load(float(4.0/3)), mul(mul(mul(third, y), y), y)))
+	}
+	return y
+}
+
+// loosen is terrain.Loosen.
+func loosen(r record, effort, sediment op) op {
+	return add(effort, mul(greatest(least(sediment, mul(effort, r.all("softness"))), float(0)), r.all("looseness")))
 }
 
 // function begins a function. Pointers are all *byte in its signature: only names and sizes matter.

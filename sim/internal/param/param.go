@@ -13,14 +13,17 @@ import (
 // Auto is the text of a value that is left to be worked out from the terrain.
 const Auto = "auto"
 
+// None takes the place of Auto for a value that is optional.
+const None = "none"
+
 // Param is the one declaration of a parameter. sim.Param documents its fields.
 type Param struct {
-	Key, Label, Unit, Help string
-	Min, Max, Default      float64
-	SliderMin, SliderMax   float64
-	Log, Whole, Switch     bool
-	Choices                []string
-	Auto                   string
+	Key, Label, Unit, Help       string
+	Min, Max, Default            float64
+	SliderMin, SliderMax         float64
+	Log, Whole, Switch, Optional bool
+	Choices                      []string
+	Auto                         string
 }
 
 // Values holds numbers by key: a switch as 0 or 1, and a choice as its index. An automatic value is absent.
@@ -48,7 +51,7 @@ func (v Values) Suggest(key string, value float64) float64 {
 // Set reads text as a value of p. The error does not name the key: callers know its full name.
 func (v Values) Set(p Param, text string) error {
 	text = strings.ToLower(strings.TrimSpace(text))
-	if text == Auto && p.Auto != "" {
+	if (text == Auto || text == p.unset()) && p.Auto != "" {
 		delete(v, p.Key)
 		return nil
 	}
@@ -64,11 +67,18 @@ func (v Values) Text(p Param) string {
 	value, ok := v[p.Key]
 	switch {
 	case !ok:
-		return Auto
+		return p.unset()
 	case p.words() != nil:
 		return p.words()[int(value)]
 	}
 	return number(value)
+}
+
+func (p Param) unset() string {
+	if p.Optional {
+		return None
+	}
+	return Auto
 }
 
 // words lists the values of a switch or a choice.

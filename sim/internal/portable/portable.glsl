@@ -12,3 +12,21 @@ uint hash(uint x) {
     x = (x ^ (x >> 15)) * 0x846ca68bu;
     return x ^ (x >> 16);
 }
+
+float recip(float x) {
+    precise float y = uintBitsToFloat(0x7ef311c7u - floatBitsToUint(x));
+    y = y * (2.0 - x * y);
+    y = y * (2.0 - x * y);
+    y = y * (2.0 - x * y);
+    return y;
+}
+
+float rcbrt(float x) {
+    const float THIRD = 0.33333334;
+    precise float exponent = float(floatBitsToInt(x)) * THIRD;
+    precise float third = x * THIRD;
+    precise float y = intBitsToFloat(0x54a21d2a - int(exponent));
+    y = y * (1.3333334 - third * y * y * y);
+    y = y * (1.3333334 - third * y * y * y);
+    return y;
+}

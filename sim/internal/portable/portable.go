@@ -9,7 +9,7 @@ import (
 	"math"
 )
 
-// GLSL defines rsqrt and hash for shaders.
+// GLSL defines rsqrt, recip, rcbrt and hash for shaders.
 //
 //go:embed portable.glsl
 var GLSL string
@@ -53,3 +53,56 @@ func SinCos(degrees float64) (sin, cos float64) {
 	}
 	return sin, cos
 }
+
+// Recip is 1/x for x above 0, to a relative error of 2e-7. A driver's own division may be off by two places.
+func Recip(x float32) float32 {
+	y := math.Float32frombits(0x7ef311c7 - math.Float32bits(x))
+	y *= 2 - float32(x*y)
+	y *= 2 - float32(x*y)
+	return y * (2 - float32(x*y))
+}
+
+// Rcbrt is 1/∛x for x above 0, to a relative error of 2e-5.
+func Rcbrt(x float32) float32 {
+	third := x * (1.0 / 3)
+	y := math.Float32frombits(uint32(0x54a21d2a - int32(float32(int32(math.Float32bits(x)))*(1.0/3))))
+	y *= 4.0/3 - float32(third*y*y*y)
+	return y * (4.0/3 - float32(third*y*y*y))
+}
+
+// Pow is x to the power y for x above 0, to a relative error of 1e-10.
+func Pow(x, y float64) float64 {
+	mantissa, exponent := math.Frexp(x * math.Sqrt2)
+	mantissa *= math.Sqrt2
+	t := (float64(mantissa) - 1) / (float64(mantissa) + 1)
+	var atanh float64
+	for n := 13.0; n > 0; n -= 2 {
+		atanh = 1/n + float64(atanh*t*t)
+	}
+	power := float64(y * (float64(exponent-1) + float64(t*atanh*(2/math.Ln2))))
+	whole := math.Round(power)
+	exp, rest := 1.0, (power-whole)*math.Ln2
+	for n := 10.0; n > 0; n-- {
+		exp = 1 + exp*rest/n
+	}
+	return math.Ldexp(exp, int(whole))
+}
+
+// Least is quicker than min, which has to handle NaN and -0.
+func Least(a, b float32) float32 {
+	if a < b {
+		return a
+	}
+	return b
+}
+
+// Greatest is to max what Least is to min.
+func Greatest(a, b float32) float32 {
+	if a > b {
+		return a
+	}
+	return b
+}
+
+// Clamp holds a value between low and high.
+func Clamp(value, low, high float32) float32 { return Least(Greatest(value, low), high) }

@@ -10,6 +10,17 @@ func TestAgainstTheStandardLibrary(t *testing.T) {
 		if gap := float64(Rsqrt(x))*math.Sqrt(float64(x)) - 1; math.Abs(gap) > 5e-6 {
 			t.Fatalf("Rsqrt(%g) is off by %g", x, gap)
 		}
+		if gap := float64(Recip(x))*float64(x) - 1; math.Abs(gap) > 2e-7 {
+			t.Fatalf("Recip(%g) is off by %g", x, gap)
+		}
+		if gap := float64(Rcbrt(x))*math.Cbrt(float64(x)) - 1; math.Abs(gap) > 2e-5 {
+			t.Fatalf("Rcbrt(%g) is off by %g", x, gap)
+		}
+		for _, y := range []float64{0, 0.1, 0.45, 1.1} {
+			if gap := Pow(float64(x), y)/math.Pow(float64(x), y) - 1; math.Abs(gap) > 1e-10 {
+				t.Fatalf("Pow(%g, %g) is off by %g", x, y, gap)
+			}
+		}
 	}
 	for degrees := -360.0; degrees <= 360; degrees += 0.7 {
 		sin, cos := SinCos(degrees)

@@ -11,6 +11,15 @@ type Process struct {
 	Name, Label, Help string
 	Params            []param.Param
 
+	// Length is the key of the parameter that says how long a turn lasts.
+	Length string
+	// HostOnly, if set, says why the process runs on the CPU under either back end.
+	HostOnly string
+	// Remedy says how to keep a Reporter from lowering a value.
+	Remedy string
+	// MovesWater is set if the process keeps the terrain's water itself.
+	MovesWater bool
+
 	// Resolve fills in the automatic values of a stage that has that many turns. It may be nil.
 	Resolve func(values param.Values, grid *terrain.Grid, turns int)
 	// Cost is roughly the nanoseconds that one turn takes on one core. It sets the turn's share
@@ -23,8 +32,9 @@ type Process struct {
 // Setting is what a turn is given.
 type Setting struct {
 	Terrain *terrain.Terrain
-	Key     uint32 // the seed of this turn's random numbers
-	Relief  int32  // of the map when the stage, or its group, began
+	Key     uint32  // the seed of this turn's random numbers
+	Seed    uint32  // the same for all turns of a run
+	Relief  float64 // metres, of the map when the stage or its group began, or now if it has risen since
 }
 
 // Turn is one go of a stage. A stage in a repeated group has many.
@@ -40,6 +50,12 @@ type Turn interface {
 	// Updates counts the drop steps or cell passes made since Begin.
 	Updates() int64
 	Close()
+}
+
+// Reporter is a turn that may do other than it was told.
+type Reporter interface {
+	// Used gives the lowest value so far that each such parameter has really had.
+	Used() param.Values
 }
 
 // Saved is a turn at one moment. It never changes.

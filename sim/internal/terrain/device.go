@@ -2,16 +2,25 @@ package terrain
 
 import (
 	_ "embed"
+	"math"
+	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-// Buffers are a terrain on a device. Every kernel binds Heights at 0 and Counters at 1.
-type Buffers struct {
-	Heights, Counters gpu.Buffer
+const layerCount = 8
 
-	before, base gpu.Buffer
+// Buffers are a terrain on a device.
+type Buffers struct {
+	Heights, Bedrock, Water, Flow, Runoff gpu.Buffer
+
+	wear, deposit, before, base, counters, gauge gpu.Buffer
+}
+
+// layers is in the order of State.layers.
+func (b *Buffers) layers() [layerCount]*gpu.Buffer {
+	return [...]*gpu.Buffer{&b.Heights, &b.Bedrock, &b.Water, &b.Flow, &b.Runoff, &b.wear, &b.deposit, &b.before}
 }
 
 // The 64-bit counters of terrain.glsl.
@@ -23,17 +32,8 @@ const (
 	counterCount
 )
 
-var (
-	//go:embed terrain.glsl
-	sharedSource string
-	//go:embed rim.glsl
-	rimSource string
-	//go:embed tally.glsl
-	tallySource string
-
-	rimKernel   = NewKernel("rim", rimSource)
-	tallyKernel = NewKernel("tally", tallySource)
-)
+//go:embed terrain.glsl
+var sharedSource string
 
 // NewKernel returns a kernel that can use the portable arithmetic and terrain.glsl.
 // Its uniforms must include stride.
@@ -41,13 +41,46 @@ func NewKernel(name, source string) *gpu.Kernel {
 	return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + source}
 }
 
+// Dispatch runs a kernel with the heights at binding 0, the counters at 1, and the buffers from 2 on.
+func (t *Terrain) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+	t.Device.Dispatch(kernel, columns, rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.counters}, buffers...)...)
+}
+
+// Gauge runs a kernel on each live cell, waits, and returns the greatest value that it gave to gauge. It cannot count.
+func (t *Terrain) Gauge(kernel *gpu.Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
+	word := []int32{0}
+	t.Device.Write(t.Buffers.gauge, word)
+	t.Device.Dispatch(kernel, t.Columns, t.Rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.gauge}, buffers...)...)
+	t.Device.Read(t.Buffers.gauge, word)
+	return math.Float32frombits(uint32(word[0]))
+}
+
+// gridUniforms serve this package's own kernels.
 type gridUniforms struct {
 	columns, rows, stride, inset, mapRows int32
 	edges                                 Edges
+	tiltX, tiltY, sea, risen              int32
+	quantum, runoffUnit                   float32
+	offset, displace                      int32
 }
 
-func (g *Grid) uniforms() *gridUniforms {
-	return &gridUniforms{int32(g.Columns), int32(g.Rows), int32(g.Stride), int32(g.inset), int32(g.Height), g.Edges}
+func (s *State) uniforms() *gridUniforms {
+	return &gridUniforms{
+		columns: int32(s.Columns), rows: int32(s.Rows), stride: int32(s.Stride), inset: int32(s.inset), mapRows: int32(s.Height),
+		edges: s.Edges, tiltX: s.tilt[0], tiltY: s.tilt[1], sea: s.Sea, risen: s.risen, quantum: float32(s.Quantum), runoffUnit: s.RunoffUnit,
+	}
+}
+
+// Words is the memory of floats, as a device takes it.
+func Words(floats []float32) []int32 {
+	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(floats))), len(floats))
+}
+
+// Send returns a new buffer that holds words.
+func (t *Terrain) Send(words []int32) gpu.Buffer {
+	buffer := t.Device.NewBuffer(len(words))
+	t.Device.Write(buffer, words)
+	return buffer
 }
 
 func (t *Terrain) upload() {
@@ -55,24 +88,30 @@ func (t *Terrain) upload() {
 	for _, value := range [counterCount]int64{lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited} {
 		counters = append(counters, int32(value), int32(value>>32))
 	}
-	send := func(words []int32) gpu.Buffer {
-		buffer := t.Device.NewBuffer(len(words))
-		t.Device.Write(buffer, words)
-		return buffer
-	}
-	t.Buffers = Buffers{Heights: send(t.Heights), Counters: send(counters), before: send(t.before), base: send(t.base)}
-}
-
-func (t *Terrain) fetchHeights() {
-	if t.Device != nil {
-		t.Device.Read(t.Buffers.Heights, t.Heights)
+	t.Buffers = Buffers{counters: t.Send(counters), base: t.Send(t.base), gauge: t.Device.NewBuffer(1)}
+	for i, words := range t.layers() {
+		if len(words) > 0 {
+			*t.Buffers.layers()[i] = t.Send(words)
+		}
 	}
 }
 
-func (t *Terrain) fetchLedger() {
-	t.Device.Read(t.Buffers.before, t.before)
+// Sync brings State up to date with the device, if there is one.
+func (t *Terrain) Sync() {
+	if t.Device == nil {
+		return
+	}
+	for i, words := range t.layers() {
+		t.fetch(*t.Buffers.layers()[i], words)
+	}
 	counters := t.fetchCounters()
 	t.Lost, t.eroded, t.deposited = counters[lostCounter], counters[erodedCounter], counters[depositedCounter]
+}
+
+func (t *Terrain) fetch(buffer gpu.Buffer, words []int32) {
+	if t.Device != nil && len(words) > 0 {
+		t.Device.Read(buffer, words)
+	}
 }
 
 // DeviceWork waits for the device, and returns the counter that kernels add to as they please.
@@ -80,9 +119,21 @@ func (t *Terrain) DeviceWork() int64 { return t.fetchCounters()[workCounter] }
 
 func (t *Terrain) fetchCounters() (counters [counterCount]int64) {
 	words := make([]int32, 2*counterCount)
-	t.Device.Read(t.Buffers.Counters, words)
+	t.Device.Read(t.Buffers.counters, words)
 	for i := range counters {
 		counters[i] = int64(uint32(words[2*i])) | int64(words[2*i+1])<<32
 	}
 	return counters
+}
+
+// Close frees the terrain's buffers.
+func (t *Terrain) Close() {
+	if t.Device == nil {
+		return
+	}
+	for _, buffer := range t.Buffers.layers() {
+		t.Device.Free(*buffer)
+	}
+	t.Device.Free(t.Buffers.counters, t.Buffers.base, t.Buffers.gauge)
+	t.Buffers = Buffers{}
 }

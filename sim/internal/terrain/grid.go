@@ -1,6 +1,8 @@
 // Package terrain holds the ground that processes erode, on the CPU or on a device, and its ledger.
 package terrain
 
+import "math"
+
 // Edges says what lies beyond the map.
 type Edges int32
 
@@ -32,8 +34,11 @@ type Grid struct {
 	CellSize      float64 // metres
 	Quantum       float64 // metres in one unit of height: a power of two
 	Datum         float64 // metres at height 0
+	// Sea is the height of every cell of the sea, and all land is above it. Processes keep both so.
+	Sea int32
 
-	inset int // the live position of the map's first cell, on both axes
+	seaLevel float64 // metres
+	inset    int     // the live position of the map's first cell, on both axes
 }
 
 func newGrid(width, height int, edges Edges) Grid {
@@ -51,7 +56,36 @@ func (g *Grid) Index(x, y int) int { return (y+1)*g.Stride + x + 1 }
 // Len is the length of an array that holds the grid.
 func (g *Grid) Len() int { return (g.Rows + 2) * g.Stride }
 
+// Place returns the live cell at shares of the map's width and length from its north-west corner, or the nearest.
+func (g *Grid) Place(east, south float64) int {
+	along := func(share float64, cells, live int) int {
+		return min(max(min(int(min(max(share, 0), 1)*float64(cells)), cells-1)+g.inset, 0), live-1)
+	}
+	return g.Index(along(east, g.Width, g.Columns), along(south, g.Height, g.Rows))
+}
+
+// Leaks reports whether material can leave by the edges.
+func (g *Grid) Leaks() bool { return g.Edges == Open || g.Edges == Fixed }
+
+// Fold returns the live cell that stands for one up to a map beyond them: across the map if the edges wrap, else its mirror image.
+func (g *Grid) Fold(x, y int) (int, int) {
+	fold := func(at, live int) int {
+		switch {
+		case at >= 0 && at < live:
+			return at
+		case g.Edges == Wrap:
+			return (at + live) % live
+		case at < 0:
+			return -1 - at
+		}
+		return 2*live - 1 - at
+	}
+	return fold(x, g.Columns), fold(y, g.Rows)
+}
+
+func (g *Grid) units(metres float64) int32 { return int32(math.Round((metres - g.Datum) / g.Quantum)) }
+
 // mapRow is the part of cells that is row y of the map.
-func (g *Grid) mapRow(cells []int32, y int) []int32 {
+func mapRow[T any](g *Grid, cells []T, y int) []T {
 	return cells[g.Index(g.inset, g.inset+y):][:g.Width]
 }

@@ -12,7 +12,7 @@ void invocation(int i, int unused) {
     ivec2 at = rimCell(i), size = ivec2(columns, rows);
     ivec2 from = clamp(at, ivec2(0), size - 1);
     if (edges == WRAP) from = at + (from - at) * size;
-    int height = heights[index(from.x, from.y)];
-    if (edges == OPEN) height = min(height, base[i]);
-    heights[index(at.x, at.y)] = height;
+    int height = heights[offset + index(from.x, from.y)];
+    if (edges == OPEN) height = min(height + max(tiltX * (at.x - from.x) + tiltY * (at.y - from.y), 0), base[i]);
+    heights[offset + index(at.x, at.y)] = height;
 }

@@ -1,11 +1,23 @@
 package terrain
 
+import (
+	_ "embed"
+
+	"github.com/gully/gully/internal/gpu"
+)
+
+var (
+	//go:embed rim.glsl
+	rimSource string
+	rimKernel = NewKernel("rim", rimSource)
+)
+
 // RefreshRim brings the rim up to date with the live cells.
 func (t *Terrain) RefreshRim() {
 	switch {
 	case t.Edges == Fixed:
 	case t.Device != nil:
-		t.Device.Dispatch(rimKernel, t.rimLen(), 1, t.uniforms(), t.Buffers.Heights, t.Buffers.Counters, t.Buffers.base)
+		t.Dispatch(rimKernel, t.rimLen(), 1, t.uniforms(), t.Buffers.base)
 	default:
 		t.refreshRim()
 	}
@@ -13,23 +25,43 @@ func (t *Terrain) RefreshRim() {
 
 // refreshRim is rim.glsl on the CPU.
 //
-// An open rim is base level where the ground beyond was lower at the start, and follows the ground
-// down elsewhere. So outlets cannot dig without end, no wall is left standing, and nothing flows in.
+// An open rim is base level where the ground beyond was lower at the start, and follows the ground down
+// elsewhere. So outlets cannot dig without end and no wall is left standing. Only on the high side
+// of a map that is tilted as a whole does it stay above the ground, so that a plane is at rest under creep.
 func (s *State) refreshRim() {
-	if s.Edges == Fixed {
+	if s.Edges != Open {
+		Surround(&s.Grid, s.Heights)
 		return
 	}
 	for i, base := range s.base {
 		x, y := s.rimCell(i)
-		fromX, fromY := min(max(x, 0), s.Columns-1), min(max(y, 0), s.Rows-1)
-		if s.Edges == Wrap {
-			fromX, fromY = x+(fromX-x)*s.Columns, y+(fromY-y)*s.Rows
-		}
-		height := s.Heights[s.Index(fromX, fromY)]
-		if s.Edges == Open {
-			height = min(height, base)
-		}
-		s.Heights[s.Index(x, y)] = height
+		fromX, fromY := s.Fold(x, y)
+		rise := max(s.tilt[0]*int32(x-fromX)+s.tilt[1]*int32(y-fromY), 0)
+		s.Heights[s.Index(x, y)] = min(s.Heights[s.Index(fromX, fromY)]+rise, base)
+	}
+}
+
+// Surround copies the live cells of a layer to its rim, if the edges are closed or wrap.
+func Surround[T any](g *Grid, layer []T) {
+	if g.Leaks() {
+		return
+	}
+	west, north := g.Fold(-1, -1)
+	east, south := g.Fold(g.Columns, g.Rows)
+	for y := range g.Rows {
+		row := layer[g.Index(-1, y):]
+		row[0], row[g.Columns+1] = row[west+1], row[east+1]
+	}
+	copy(layer[g.Index(-1, -1):][:g.Stride], layer[g.Index(-1, north):])
+	copy(layer[g.Index(-1, g.Rows):][:g.Stride], layer[g.Index(-1, south):])
+}
+
+// SurroundBuffer is Surround on the device, for the layer that begins at offset.
+func (t *Terrain) SurroundBuffer(buffer gpu.Buffer, offset int) {
+	if !t.Leaks() {
+		uniforms := t.uniforms()
+		uniforms.offset = int32(offset)
+		t.Device.Dispatch(rimKernel, t.rimLen(), 1, uniforms, buffer, t.Buffers.counters, t.Buffers.base)
 	}
 }
 
@@ -46,24 +78,4 @@ func (g *Grid) rimCell(i int) (x, y int) {
 	}
 	i -= 2 * row
 	return i&1*(g.Columns+1) - 1, i >> 1
-}
-
-// growMargin continues the map outwards by point reflection in its border, which carries
-// slopes on unbent. It goes no lower than the map's lowest point, or outlets would cut
-// below that, and no more than half the relief above its highest.
-func (s *State) growMargin(lowest, relief int32) {
-	reflect := func(border, outwards int) {
-		for d := 1; d <= margin+1; d++ {
-			height := 2*s.Heights[border] - s.Heights[border-d*outwards]
-			s.Heights[border+d*outwards] = min(max(height, lowest), relief)
-		}
-	}
-	for y := margin; y < margin+s.Height; y++ {
-		reflect(s.Index(margin, y), -1)
-		reflect(s.Index(margin+s.Width-1, y), 1)
-	}
-	for x := -1; x <= s.Columns; x++ {
-		reflect(s.Index(x, margin), -s.Stride)
-		reflect(s.Index(x, margin+s.Height-1), s.Stride)
-	}
 }

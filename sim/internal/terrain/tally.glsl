@@ -1,17 +1,26 @@
 layout(std430, binding = 2) buffer Before { int before[]; };
+layout(std430, binding = 3) buffer Wear { float wear[]; };
+layout(std430, binding = 4) buffer Deposit { float deposit[]; };
+layout(std430, binding = 5) buffer Water { float water[]; };
+
+const int TALLY_ROWS = 32;
 
 uvec2 plus(uvec2 sum, int amount) {
     uint carry, low = uaddCarry(sum.x, uint(amount), carry);
     return uvec2(low, sum.y + carry);
 }
 
-// Books one column of the map.
-void invocation(int x, int unused) {
+// Books a piece of one column of the map.
+void invocation(int x, int piece) {
     uvec2 eroded = uvec2(0), deposited = uvec2(0);
-    for (int y = 0; y < mapRows; y++) {
+    for (int y = piece * TALLY_ROWS; y < min((piece + 1) * TALLY_ROWS, mapRows); y++) {
         int cell = index(x + inset, y + inset), height = heights[cell];
-        eroded = plus(eroded, max(before[cell] - height, 0));
-        deposited = plus(deposited, max(height - before[cell], 0));
+        int fall = max(before[cell] - height, 0), rise = max(height - before[cell], 0);
+        eroded = plus(eroded, fall);
+        deposited = plus(deposited, rise);
+        wear[cell] += float(fall) * quantum;
+        deposit[cell] += float(rise) * quantum;
+        if (displace != 0) water[cell] = max(water[cell] - float(rise) * quantum, 0.0);
         before[cell] = height;
     }
     count64(ERODED, eroded);

@@ -3,6 +3,7 @@ layout(std430, binding = 1) buffer Counters { uint counters[]; };
 
 const int OPEN = 0, FIXED = 1, CLOSED = 2, WRAP = 3;
 const int LOST = 0, ERODED = 1, DEPOSITED = 2, WORK = 3;
+const int HELD = -(1 << 30);
 
 int index(int x, int y) { return (y + 1) * stride + x + 1; }
 
@@ -14,3 +15,13 @@ void count64(int counter, uvec2 amount) {
 }
 
 void count(int counter, int amount) { count64(counter, uvec2(amount, amount >> 31)); }
+
+// For Terrain.Gauge. Floats that are not negative sort as their bits do.
+void gauge(float value) {
+    if (floatBitsToUint(value) > counters[0]) atomicMax(counters[0], floatBitsToUint(value));
+}
+
+float loosen(float effort, float sediment, float softness, float looseness) {
+    precise float taken = effort + max(min(sediment, effort * softness), 0.0) * looseness;
+    return taken;
+}

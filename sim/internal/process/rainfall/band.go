@@ -59,7 +59,7 @@ func (b *band) vectored(avx2 bool) int {
 }
 
 // step moves every drop, and notes what each takes.
-func (b *band) step(r *rules, heights []int32, crowds []uint8, avx2 bool) {
+func (b *band) step(r *rules, heights, bedrock []int32, crowds []uint8, avx2 bool) {
 	whole := b.vectored(avx2)
 	for n := whole * lanes; n < b.count; n++ {
 		if crowd := &crowds[b.blocks[n/lanes].cell[n%lanes]]; *crowd < jammed {
@@ -67,11 +67,11 @@ func (b *band) step(r *rules, heights []int32, crowds []uint8, avx2 bool) {
 		}
 	}
 	clear(b.strays[whole:])
-	stepBlocks(r, b.next, b.blocks[:whole], b.strays, heights, crowds)
+	stepBlocks(r, b.next, b.blocks[:whole], b.strays, heights, bedrock, crowds)
 	for n := whole * lanes; n < b.count; n++ {
 		k, lane := &b.blocks[n/lanes], n%lanes
 		d, cell := k.get(lane), k.cell[lane]
-		k.behind[lane], k.taken[lane] = cell, r.step(&d, heights, cell, crowds[cell])
+		k.behind[lane], k.taken[lane] = cell, r.step(&d, heights, bedrock, cell, crowds[cell])
 		k.put(r, lane, d)
 		if d.water == spent || uint32(d.x) >= uint32(r.spanX) || !b.next.hold(d.y) {
 			b.strays[n/lanes] |= 1 << lane
@@ -91,6 +91,14 @@ func (b *band) erode(heights []int32, crowds []uint8, avx2 bool) {
 	}
 }
 
+// sample adds the last step of each drop to the runoff.
+func (b *band) sample(counts []int32) {
+	for n := range b.count {
+		k, lane := &b.blocks[n/lanes], n%lanes
+		counts[k.behind[lane]] += runoff(k.get(lane))
+	}
+}
+
 // release removes the strays, last first, so that the drop that fills each gap is one that stays.
 func (b *band) release(r *rules) {
 	b.leaving, b.lost = b.leaving[:0], 0
@@ -100,7 +108,7 @@ func (b *band) release(r *rules) {
 			strays &^= 1 << lane
 			switch d := b.blocks[i].get(lane); {
 			case d.water == spent:
-				b.steps-- // laying its load down was no step
+				b.steps, b.lost = b.steps-1, b.lost+int64(d.load) // ending was no step
 			case r.meetEdge(&d):
 				b.leaving = append(b.leaving, d)
 			default:

@@ -70,13 +70,16 @@ func (f *cpuFlight) readBand(i int) {
 			}
 		}
 	}
-	b.step(r, f.ground.Heights, f.crowds, f.ground.AVX2)
+	b.step(r, f.ground.Heights, f.ground.Bedrock, f.crowds, f.ground.AVX2)
 }
 
 // writeBand changes the band's heights, lets go of the drops that left it and adds its newborn.
 func (f *cpuFlight) writeBand(i int) {
 	b, r := &f.bands[i], f.rules
 	b.erode(f.ground.Heights, f.crowds, f.ground.AVX2)
+	if r.sampling == 1 {
+		b.sample(f.ground.Runoff)
+	}
 	b.release(r)
 	for n := range uint32(r.births) {
 		if d := r.newborn(r.firstBorn + n); b.next.hold(d.y) {

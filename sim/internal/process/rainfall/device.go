@@ -73,8 +73,7 @@ func (f *deviceFlight) slots() int { return f.columns * f.rows }
 func (f *deviceFlight) round(r *rules) {
 	r.firstSlot, r.slots, r.slotsInRow = int32(f.nextSlot), int32(f.slots()), int32(f.columns)
 	for _, kernel := range []*gpu.Kernel{stepKernel, erodeKernel} {
-		f.ground.Device.Dispatch(kernel, f.columns, f.rows, r,
-			f.ground.Buffers.Heights, f.ground.Buffers.Counters, f.ring, f.crowds[0], f.crowds[1])
+		f.ground.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1], f.ground.Buffers.Bedrock, f.ground.Buffers.Runoff)
 	}
 	f.nextSlot = (f.nextSlot + int(r.births)) % f.slots()
 	f.crowds[0], f.crowds[1] = f.crowds[1], f.crowds[0]

@@ -3,12 +3,14 @@
 layout(std430, binding = 2) buffer Ring { int ring[]; };
 layout(std430, binding = 3) buffer Crowds { int crowds[]; };
 layout(std430, binding = 4) buffer NextCrowds { int nextCrowds[]; };
+layout(std430, binding = 5) readonly buffer Bedrock { int bedrock[]; };
+layout(std430, binding = 6) buffer Runoff { int runoff[]; };
 
 const int X = 0, Y = 1, VX = 2, VY = 3, WATER = 4, LOAD = 5, BEHIND = 6, TAKEN = 7, AGE = 8;
 #define field(name) ring[name * slots + slot]
 
 const int CELL_BITS = 16, ONE_CELL = 1 << CELL_BITS, FULL_WATER = 1 << 30, JAMMED = 255;
-const float UPRIGHT = 1.359556, STILLNESS = 1e-12;
+const float UPRIGHT = 1.359556, STILLNESS = 1e-12, FULL_RUNOFF = 64.0, LONGEST_RUN = 16.0;
 
 int cellAt(ivec2 at) { return index(at.x >> CELL_BITS, at.y >> CELL_BITS); }
 
@@ -36,6 +38,12 @@ void stepSlot(int slot) {
     ivec2 at = ivec2(field(X), field(Y));
     int water = field(WATER), load = field(LOAD), cell = cellAt(at), crowd = crowds[cell];
     field(BEHIND) = cell;
+    if (heights[cell] <= sea) {
+        field(TAKEN) = 0;
+        count(LOST, load);
+        end(slot, age - 1);
+        return;
+    }
     if (water < dryBelow) {
         field(TAKEN) = -load;
         end(slot, age - 1);
@@ -64,14 +72,17 @@ void stepSlot(int slot) {
     // Exchange material with the cell left behind.
     precise float square = v.x * v.x + v.y * v.y + STILLNESS;
     precise float speed = square * rsqrt(square);
-    precise float fall = float(max(here - there, 0));
+    precise float fall = float(max(here - max(there, sea + 1), 0));
     precise float capacity = min(volume * speed * fall, maxLoad);
     precise float wanted = volume * deposition * (capacity - float(load));
+    if (looseness > 0.0) wanted = loosen(wanted, float(here - bedrock[cell]) * share, softness, looseness);
     precise float room = float(highest - here) + heap;
     precise float bounded = clamp(wanted, -room * share, fall * share);
     int taken = int(bounded);
     load += taken;
     field(TAKEN) = taken;
+    precise float run = float(max(water - evaporation, 0)) * (FULL_RUNOFF / FULL_WATER) * min(speed, LONGEST_RUN);
+    if (sampling != 0) atomicAdd(runoff[cell], int(run));
 
     // Meet the edge.
     bvec2 outside = greaterThanEqual(uvec2(at), uvec2(spanX, spanY));

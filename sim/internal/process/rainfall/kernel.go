@@ -18,6 +18,9 @@ const (
 	stillness = 1e-12    // added to the square of the speed, so that it has an inverse root
 	// jammed is the number of drops on a cell at which they stop changing it: the CPU counts in bytes.
 	jammed = 255
+	// fullRunoff is what a fresh drop adds to the runoff for each cell that it moves, up to longestRun cells.
+	fullRunoff = 64
+	longestRun = 16
 )
 
 // drop is one drop in flight.
@@ -30,15 +33,18 @@ type drop struct {
 
 // rules are the constants of a round. The assembly reads them by name, and the shaders as uniforms.
 type rules struct {
-	steepness   float32 // from a Sobel sum to the normal's horizontal part
-	density     float32
-	keep        float32 // 1 - friction
-	deposition  float32
-	maxSpeed    float32 // keeps a step shorter than the map
-	maxLoad     float32
-	heap        float32 // how far a deposit may rise above the highest neighbour
-	evaporation int32
-	dryBelow    int32
+	steepness           float32 // from a Sobel sum to the normal's horizontal part
+	density             float32
+	keep                float32 // 1 - friction
+	deposition          float32
+	maxSpeed            float32 // keeps a step shorter than the map
+	maxLoad             float32
+	heap                float32 // how far a deposit may rise above the highest neighbour
+	softness, looseness float32
+	sea                 int32
+	sampling            int32 // 1 if this round adds to the runoff
+	evaporation         int32
+	dryBelow            int32
 
 	stride       int32
 	spanX, spanY int32 // the live cells, as a position
@@ -56,7 +62,7 @@ type rules struct {
 }
 
 func newRules(s process.Setting, values param.Values) rules {
-	grid, relief := &s.Terrain.Grid, float64(max(s.Relief, 1))
+	grid, relief := &s.Terrain.Grid, max(s.Relief/s.Terrain.Quantum, 1)
 	r := rules{
 		steepness:   float32(0.3 * values["scale"] / 8 * 2 / relief),
 		density:     float32(values["density"]),
@@ -66,6 +72,7 @@ func newRules(s process.Setting, values param.Values) rules {
 		maxLoad:     float32(relief / 4),
 		heap:        float32(relief / 4096),
 		evaporation: int32(math.Round(values["evaporation"] * fullWater)),
+		sea:         grid.Sea,
 		stride:      int32(grid.Stride),
 		spanX:       int32(grid.Columns * oneCell),
 		spanY:       int32(grid.Rows * oneCell),
@@ -73,6 +80,7 @@ func newRules(s process.Setting, values param.Values) rules {
 		keyX:        portable.Key(s.Key, 0),
 		keyY:        portable.Key(s.Key, 1),
 	}
+	r.softness, r.looseness = process.Loosening(values, values["deposition"])
 	r.dryBelow = r.evaporation / 2
 	r.maxReachX, r.maxReachY = r.spanX-1, r.spanY-1
 	switch grid.Edges {
@@ -106,8 +114,12 @@ func (r *rules) cellAt(x, y int32) int32 {
 }
 
 // step moves a drop that shares its cell with crowd - 1 others, and returns what it takes from that cell.
-// A dry drop only lays its load down, and is left with no water at all.
-func (r *rules) step(d *drop, heights []int32, cell int32, crowd uint8) (taken int32) {
+// A drop in the sea ends with its load. A dry one only lays its load down.
+func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8) (taken int32) {
+	if heights[cell] <= r.sea {
+		d.water = spent
+		return 0
+	}
 	if d.water < r.dryBelow {
 		taken, d.load, d.water = -d.load, 0, spent
 		return taken
@@ -126,8 +138,8 @@ func (r *rules) step(d *drop, heights []int32, cell int32, crowd uint8) (taken i
 	mass := volume * r.density
 	forceX, forceY := float32(slopeX)*r.steepness, float32(slopeY)*r.steepness
 	push := portable.Rsqrt((float32(forceX*forceX) + float32(forceY*forceY) + upright) * (mass * mass))
-	vx := clamp(d.vx+float32(forceX*push), -r.maxSpeed, r.maxSpeed)
-	vy := clamp(d.vy+float32(forceY*push), -r.maxSpeed, r.maxSpeed)
+	vx := portable.Clamp(d.vx+float32(forceX*push), -r.maxSpeed, r.maxSpeed)
+	vy := portable.Clamp(d.vy+float32(forceY*push), -r.maxSpeed, r.maxSpeed)
 	d.x, d.y = wrap(d.x+int32(vx*oneCell), r.wrapX), wrap(d.y+int32(vy*oneCell), r.wrapY)
 	d.vx, d.vy = vx*r.keep, vy*r.keep
 	there := heights[r.cellAt(min(max(d.x, r.minReach), r.maxReachX), min(max(d.y, r.minReach), r.maxReachY))]
@@ -135,14 +147,23 @@ func (r *rules) step(d *drop, heights []int32, cell int32, crowd uint8) (taken i
 	// Exchange material with the cell left behind.
 	square := float32(d.vx*d.vx) + float32(d.vy*d.vy) + stillness
 	speed := square * portable.Rsqrt(square)
-	fall := float32(max(here-there, 0))
-	capacity := clamp(float32(volume*speed*fall), 0, r.maxLoad)
+	fall := float32(max(here-max(there, r.sea+1), 0))
+	capacity := portable.Clamp(float32(volume*speed*fall), 0, r.maxLoad)
 	wanted := volume * r.deposition * (capacity - float32(d.load))
+	if r.looseness > 0 {
+		wanted = terrain.Loosen(float32(wanted), float32(here-bedrock[cell])*share, r.softness, r.looseness)
+	}
 	room := float32(highest-here) + r.heap
-	taken = int32(clamp(wanted, -room*share, fall*share))
+	taken = int32(portable.Clamp(wanted, -room*share, fall*share))
 	d.load += taken
 	d.water -= r.evaporation
 	return taken
+}
+
+// runoff is what a drop adds to the cell that it has just left.
+func runoff(d drop) int32 {
+	square := float32(d.vx*d.vx) + float32(d.vy*d.vy) + stillness
+	return int32(float32(max(d.water, 0)) * (1.0 * fullRunoff / fullWater) * portable.Least(square*portable.Rsqrt(square), longestRun))
 }
 
 // spent marks a drop that has ended.
@@ -167,15 +188,4 @@ func (r *rules) meetEdge(d *drop) (stays bool) {
 func wrap(position, span int32) int32 {
 	p, s := uint32(position), uint32(span)
 	return int32(min(p, p+s, p-s))
-}
-
-// clamp is quicker than min and max, which have to handle NaN and -0.
-func clamp(value, low, high float32) float32 {
-	if value < low {
-		return low
-	}
-	if value > high {
-		return high
-	}
-	return value
 }

@@ -6,13 +6,13 @@ package rainfall
 //
 //nolint:unused // only the assembly touches the fields
 type sensed struct {
-	slopeX, slopeY, here, highest [lanes]int32
-	share, volume                 [lanes]float32
+	slopeX, slopeY, here, highest, bedrock [lanes]int32
+	share, volume                          [lanes]float32
 }
 
 // stepBlocks is rules.step for whole blocks. The step is cut into three loops, as the processor
 // cannot look far enough ahead to overlap one block's whole chain with the next one's.
-func stepBlocks(r *rules, next rows, blocks []block, strays []uint8, heights []int32, crowds []uint8) {
+func stepBlocks(r *rules, next rows, blocks []block, strays []uint8, heights, bedrock []int32, crowds []uint8) {
 	if len(blocks) == 0 {
 		return
 	}
@@ -21,6 +21,11 @@ func stepBlocks(r *rules, next rows, blocks []block, strays []uint8, heights []i
 	for i := 0; i < len(blocks); i += len(notes) {
 		n := min(len(notes), len(blocks)-i)
 		senseAVX2(r, &blocks[i], &notes[0], n, &heights[0], &crowds[0], &shares[0])
+		for j := 0; r.looseness > 0 && j < n; j++ {
+			for lane, cell := range &blocks[i+j].cell {
+				notes[j].bedrock[lane] = bedrock[cell]
+			}
+		}
 		moveAVX2(r, &blocks[i], &notes[0], n)
 		exchangeAVX2(r, &blocks[i], &notes[0], n, &heights[0], &strays[i], next.from, next.to)
 	}

@@ -353,110 +353,126 @@ TEXT ·exchangeAVX2(SB), NOSPLIT, $0-56
 	MOVQ         notes+16(FP), DX
 	MOVQ         heights+32(FP), BX
 	MOVQ         strays+40(FP), SI
+	VPBROADCASTD rules_sea+0(AX), Y0
+	VPADDD       all00000001<>+0(SB), Y0, Y0
 	MOVL         from+48(FP), DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
-	MOVL         to+52(FP), DI
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
-	VPSUBD       all00000001<>+0(SB), Y1, Y1
-	VPBROADCASTD rules_spanX+0(AX), Y2
+	MOVL         to+52(FP), DI
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
 	VPSUBD       all00000001<>+0(SB), Y2, Y2
-	VPXOR        Y3, Y3, Y3
+	VPBROADCASTD rules_spanX+0(AX), Y3
+	VPSUBD       all00000001<>+0(SB), Y3, Y3
+	VPXOR        Y4, Y4, Y4
 	MOVQ         n+24(FP), DI
 
 loop:
 	MOVL         block_cell+0(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y4
+	VPBROADCASTD (BX)(R8*4), Y5
 	MOVL         block_cell+4(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBLENDD     $0x02, Y5, Y4, Y4
+	VPBROADCASTD (BX)(R8*4), Y6
+	VPBLENDD     $0x02, Y6, Y5, Y5
 	MOVL         block_cell+8(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBLENDD     $0x04, Y5, Y4, Y4
+	VPBROADCASTD (BX)(R8*4), Y6
+	VPBLENDD     $0x04, Y6, Y5, Y5
 	MOVL         block_cell+12(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBLENDD     $0x08, Y5, Y4, Y4
+	VPBROADCASTD (BX)(R8*4), Y6
+	VPBLENDD     $0x08, Y6, Y5, Y5
 	MOVL         block_cell+16(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBLENDD     $0x10, Y5, Y4, Y4
+	VPBROADCASTD (BX)(R8*4), Y6
+	VPBLENDD     $0x10, Y6, Y5, Y5
 	MOVL         block_cell+20(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBLENDD     $0x20, Y5, Y4, Y4
+	VPBROADCASTD (BX)(R8*4), Y6
+	VPBLENDD     $0x20, Y6, Y5, Y5
 	MOVL         block_cell+24(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBLENDD     $0x40, Y5, Y4, Y4
+	VPBROADCASTD (BX)(R8*4), Y6
+	VPBLENDD     $0x40, Y6, Y5, Y5
 	MOVL         block_cell+28(CX), R8
-	VPBROADCASTD (BX)(R8*4), Y5
-	VPBLENDD     $0x80, Y5, Y4, Y4
-	VMOVDQU      block_vx+0(CX), Y5
-	VMOVDQU      block_vy+0(CX), Y6
-	VMULPS       Y5, Y5, Y5
+	VPBROADCASTD (BX)(R8*4), Y6
+	VPBLENDD     $0x80, Y6, Y5, Y5
+	VMOVDQU      block_vx+0(CX), Y6
+	VMOVDQU      block_vy+0(CX), Y7
 	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VADDPS       all2b8cbccc<>+0(SB), Y5, Y5
-	VMULPS       all3f000000<>+0(SB), Y5, Y6
-	VMOVDQU      all5f375a86<>+0(SB), Y7
-	VPSRLD       $0x01, Y5, Y8
-	VPSUBD       Y8, Y7, Y7
-	VMOVDQU      all3fc00000<>+0(SB), Y8
-	VMULPS       Y7, Y6, Y9
-	VMULPS       Y7, Y9, Y9
-	VSUBPS       Y9, Y8, Y9
-	VMULPS       Y9, Y7, Y7
-	VMULPS       Y7, Y6, Y6
-	VMULPS       Y7, Y6, Y6
-	VSUBPS       Y6, Y8, Y6
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y6, Y5, Y5
-	VMOVDQU      sensed_here+0(DX), Y6
-	VMOVDQU      sensed_volume+0(DX), Y7
-	VMOVDQU      block_load+0(CX), Y8
-	VPSUBD       Y4, Y6, Y4
-	VPMAXSD      Y3, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y5, Y7, Y5
-	VMULPS       Y4, Y5, Y5
-	VPBROADCASTD rules_maxLoad+0(AX), Y9
-	VMINPS       Y9, Y5, Y5
-	VPBROADCASTD rules_deposition+0(AX), Y9
-	VMULPS       Y9, Y7, Y7
-	VCVTDQ2PS    Y8, Y9
-	VSUBPS       Y9, Y5, Y5
-	VMULPS       Y5, Y7, Y5
-	VMOVDQU      sensed_highest+0(DX), Y7
-	VPSUBD       Y6, Y7, Y6
-	VCVTDQ2PS    Y6, Y6
-	VPBROADCASTD rules_heap+0(AX), Y7
+	VMULPS       Y7, Y7, Y7
 	VADDPS       Y7, Y6, Y6
-	VSUBPS       Y6, Y3, Y6
-	VMULPS       sensed_share+0(DX), Y6, Y6
-	VMAXPS       Y6, Y5, Y5
-	VMULPS       sensed_share+0(DX), Y4, Y4
-	VMINPS       Y4, Y5, Y4
-	VCVTTPS2DQ   Y4, Y4
-	VMOVDQU      block_water+0(CX), Y5
-	VPBROADCASTD rules_dryBelow+0(AX), Y6
-	VPCMPGTD     Y5, Y6, Y6
-	VPSUBD       Y8, Y3, Y7
-	VBLENDVPS    Y6, Y7, Y4, Y4
-	VMOVDQU      Y4, block_taken+0(CX)
-	VPADDD       Y4, Y8, Y4
-	VMOVDQU      Y4, block_load+0(CX)
-	VPBROADCASTD rules_evaporation+0(AX), Y4
-	VPSUBD       Y4, Y5, Y4
-	VBLENDVPS    Y6, all80000000<>+0(SB), Y4, Y4
-	VMOVDQU      Y4, block_water+0(CX)
-	VMOVDQU      block_x+0(CX), Y4
-	VMOVDQU      block_y+0(CX), Y5
-	VPSUBD       Y4, Y2, Y7
-	VPOR         Y7, Y4, Y4
-	VPSUBD       Y0, Y5, Y7
-	VPSUBD       Y5, Y1, Y5
-	VPOR         Y5, Y7, Y5
-	VPOR         Y5, Y4, Y4
-	VPOR         Y6, Y4, Y4
-	VMOVMSKPS    Y4, R8
+	VADDPS       all2b8cbccc<>+0(SB), Y6, Y6
+	VMULPS       all3f000000<>+0(SB), Y6, Y7
+	VMOVDQU      all5f375a86<>+0(SB), Y8
+	VPSRLD       $0x01, Y6, Y9
+	VPSUBD       Y9, Y8, Y8
+	VMOVDQU      all3fc00000<>+0(SB), Y9
+	VMULPS       Y8, Y7, Y10
+	VMULPS       Y8, Y10, Y10
+	VSUBPS       Y10, Y9, Y10
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y8, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	VSUBPS       Y7, Y9, Y7
+	VMULPS       Y7, Y8, Y7
+	VMULPS       Y7, Y6, Y6
+	VMOVDQU      sensed_here+0(DX), Y7
+	VMOVDQU      sensed_volume+0(DX), Y8
+	VMOVDQU      block_load+0(CX), Y9
+	VPMAXSD      Y0, Y5, Y5
+	VPSUBD       Y5, Y7, Y5
+	VPMAXSD      Y4, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y6, Y8, Y6
+	VMULPS       Y5, Y6, Y6
+	VPBROADCASTD rules_maxLoad+0(AX), Y10
+	VMINPS       Y10, Y6, Y6
+	VPBROADCASTD rules_deposition+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VCVTDQ2PS    Y9, Y10
+	VSUBPS       Y10, Y6, Y6
+	VMULPS       Y6, Y8, Y6
+	VPSUBD       sensed_bedrock+0(DX), Y7, Y8
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       sensed_share+0(DX), Y8, Y8
+	VPBROADCASTD rules_softness+0(AX), Y10
+	VMULPS       Y10, Y6, Y10
+	VMINPS       Y10, Y8, Y8
+	VMAXPS       all00000000<>+0(SB), Y8, Y8
+	VPBROADCASTD rules_looseness+0(AX), Y10
+	VMULPS       Y10, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVDQU      sensed_highest+0(DX), Y8
+	VPSUBD       Y7, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VPBROADCASTD rules_heap+0(AX), Y10
+	VADDPS       Y10, Y8, Y8
+	VSUBPS       Y8, Y4, Y8
+	VMULPS       sensed_share+0(DX), Y8, Y8
+	VMAXPS       Y8, Y6, Y6
+	VMULPS       sensed_share+0(DX), Y5, Y5
+	VMINPS       Y5, Y6, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VMOVDQU      block_water+0(CX), Y6
+	VPBROADCASTD rules_dryBelow+0(AX), Y8
+	VPCMPGTD     Y6, Y8, Y8
+	VPCMPGTD     Y7, Y0, Y7
+	VPSUBD       Y9, Y4, Y10
+	VBLENDVPS    Y8, Y10, Y5, Y5
+	VBLENDVPS    Y7, Y4, Y5, Y5
+	VPOR         Y7, Y8, Y7
+	VMOVDQU      Y5, block_taken+0(CX)
+	VPADDD       Y5, Y9, Y5
+	VMOVDQU      Y5, block_load+0(CX)
+	VPBROADCASTD rules_evaporation+0(AX), Y5
+	VPSUBD       Y5, Y6, Y5
+	VBLENDVPS    Y7, all80000000<>+0(SB), Y5, Y5
+	VMOVDQU      Y5, block_water+0(CX)
+	VMOVDQU      block_x+0(CX), Y5
+	VMOVDQU      block_y+0(CX), Y6
+	VPSUBD       Y5, Y3, Y8
+	VPOR         Y8, Y5, Y5
+	VPSUBD       Y1, Y6, Y8
+	VPSUBD       Y6, Y2, Y6
+	VPOR         Y6, Y8, Y6
+	VPOR         Y6, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	VMOVMSKPS    Y5, R8
 	MOVB         R8, (SI)
 	INCQ         SI
 	LEAQ         block__size+0(CX), CX
@@ -471,6 +487,12 @@ DATA all2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
 DATA all2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
 DATA all2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
 GLOBL all2b8cbccc<>(SB), RODATA|NOPTR, $32
+
+DATA all00000000<>+0(SB)/8, $0x0000000000000000
+DATA all00000000<>+8(SB)/8, $0x0000000000000000
+DATA all00000000<>+16(SB)/8, $0x0000000000000000
+DATA all00000000<>+24(SB)/8, $0x0000000000000000
+GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
 DATA all80000000<>+0(SB)/8, $0x8000000080000000
 DATA all80000000<>+8(SB)/8, $0x8000000080000000

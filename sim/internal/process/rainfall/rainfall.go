@@ -27,9 +27,10 @@ const (
 
 // Process is the rainfall process.
 var Process = process.Process{
-	Name:  "rainfall",
-	Label: "Rainfall",
-	Help:  "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
+	Name:   "rainfall",
+	Label:  "Rainfall",
+	Help:   "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
+	Length: "drops",
 	Params: []param.Param{
 		{Key: "drops", Label: "Drops", Min: 1, Max: 1e9, SliderMin: 1000, SliderMax: 1e7, Log: true, Whole: true,
 			Auto: "2 a cell, shared among the repeats of a group",
@@ -45,6 +46,7 @@ var Process = process.Process{
 			Help: "How fast a drop dries: high keeps sediment near its source."},
 		{Key: "deposition", Label: "Deposition", Unit: "per step", Min: 0, Max: 1, Default: 0.3,
 			Help: "How readily soil is picked up and laid down: low cuts long, deep gullies."},
+		process.Softness(1),
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
 		values.Suggest("drops", float64(max(1, autoDropsPerCell*grid.Width*grid.Height/turns)))
@@ -52,12 +54,7 @@ var Process = process.Process{
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		const nanosecondsPerStep = 4
-		return nanosecondsPerStep * float64(dropCount(values, grid)) / values["evaporation"]
+		return nanosecondsPerStep * float64(process.DropCount(values, grid)) / values["evaporation"]
 	},
 	Begin: begin,
-}
-
-// dropCount includes the drops on the hidden margin, where it rains as hard as on the map.
-func dropCount(values param.Values, grid *terrain.Grid) int64 {
-	return max(1, int64(values["drops"])*int64(grid.Columns*grid.Rows)/int64(grid.Width*grid.Height))
 }

@@ -14,6 +14,9 @@ const (
 	cellsPerDrop = 32
 	// rimRounds is the rounds between updates of the rim. A cell is visited less often than that.
 	rimRounds = 16
+	// Flow is sampled in one round of flowRounds, as writing it in each would take a third more time.
+	flowRounds   = 8
+	recordRounds = 256
 )
 
 // flight is the drops in flight on one back end.
@@ -53,7 +56,10 @@ type saved struct {
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	ground := setting.Terrain
 	t := &turn{Setting: setting, inFlight: int64(ground.Columns * ground.Rows / cellsPerDrop)}
-	s, _ := from.(saved)
+	s, resumed := from.(saved)
+	if !resumed {
+		ground.BeginStorm()
+	}
 	t.schedule = s.schedule
 	if ground.Device != nil {
 		t.flight = newDeviceFlight(ground, int(t.inFlight), s.drops)
@@ -64,7 +70,8 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	t.rules, t.total = newRules(t.Setting, values), dropCount(values, &t.Terrain.Grid)
+	t.rules, t.total = newRules(t.Setting, values), process.DropCount(values, &t.Terrain.Grid)
+	t.Terrain.RunoffUnit = process.RunoffUnit(&t.Terrain.Grid, t.total) * (float32(flowRounds) / fullRunoff)
 	if stop {
 		t.total = t.born
 	}
@@ -79,6 +86,7 @@ func (t *turn) Step() {
 		t.owed = min(t.owed-births*fullWater, 0)
 	}
 	t.rules.firstBorn, t.rules.births = uint32(t.born), int32(births)
+	t.rules.sampling = int32(t.rounds % flowRounds / (flowRounds - 1))
 	t.flight.round(&t.rules)
 
 	t.landed = fullWater-t.drying < int64(t.rules.dryBelow)
@@ -88,6 +96,9 @@ func (t *turn) Step() {
 	}
 	if t.rounds%rimRounds == 0 {
 		t.Terrain.RefreshRim()
+	}
+	if t.rounds%recordRounds == 0 {
+		t.Terrain.Record()
 	}
 }
 

@@ -4,23 +4,23 @@
 //
 //	0.2·rate·Δh·max(0, 1 - T/|G|),   T = tan(angle)
 //
-// from the higher cell to the lower. G is the full gradient at the face: Δh across it, and along it
-// the mean of the two cells' central differences. Testing each neighbour alone would leave faceted pyramids.
-// Four faces move at most 0.8 of a difference, so a pass makes no new highest or lowest point.
+// from the higher cell to the lower. G is the full gradient at the face, as package slide forms it.
 package thermal
 
 import (
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/slide"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // Process is the thermal process.
 var Process = process.Process{
-	Name:  "thermal",
-	Label: "Thermal",
-	Help:  "Cliffs and sharp ridges crumble into scree slopes.",
+	Name:   "thermal",
+	Label:  "Thermal",
+	Help:   "Cliffs and sharp ridges crumble into scree slopes.",
+	Length: "iterations",
 	Params: []param.Param{
 		{Key: "angle", Label: "Talus angle", Unit: "°", Min: 1, Max: 89, Default: 33,
 			Help: "The steepest slope that stands: anything steeper slumps."},
@@ -35,20 +35,14 @@ var Process = process.Process{
 	Begin: begin,
 }
 
-// passer makes passes on one back end.
-type passer interface {
-	// pass may report late that nothing moves any more: further passes change nothing.
-	pass(r *rules) (stable bool)
-	close()
-}
-
 type turn struct {
 	ground      *terrain.Terrain
-	passer      passer
-	rules       rules
+	slider      *slide.Slider
+	law         slide.Law
 	done, total int64
 	made        int64 // passes that were not skipped
 	stable      bool
+	recorded    bool // whether the bedrock has been recorded since the last pass
 }
 
 // saved is the number of passes done.
@@ -56,24 +50,12 @@ type saved int64
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	done, _ := from.(saved)
-	t := &turn{ground: setting.Terrain, done: int64(done)}
-	if t.ground.Device != nil {
-		t.passer = newDevicePasser(t.ground)
-	} else {
-		t.passer = newCPUPasser(t.ground)
-	}
-	return t
+	return &turn{ground: setting.Terrain, slider: slide.New(setting.Terrain), done: int64(done)}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
 	sin, cos := portable.SinCos(values["angle"])
-	t.rules = rules{
-		talus:   float32(sin / cos * t.ground.CellSize / t.ground.Quantum),
-		rate:    float32(0.2 * values["rate"]),
-		columns: int32(t.ground.Columns),
-		rows:    int32(t.ground.Rows),
-		stride:  int32(t.ground.Stride),
-	}
+	t.law = slide.Talus(&t.ground.Grid, slide.MaxRate*values["rate"], sin/cos)
 	t.total, t.stable = int64(values["iterations"]), false
 	if stop {
 		t.total = t.done
@@ -83,9 +65,12 @@ func (t *turn) Tune(values param.Values, stop bool) {
 func (t *turn) Step() {
 	t.done++
 	if !t.stable {
-		t.stable = t.passer.pass(&t.rules)
-		t.ground.RefreshRim()
+		t.stable, t.recorded = t.slider.Pass(t.law, 0), false
 		t.made++
+	}
+	if !t.recorded && t.done%slide.RecordPasses == 0 {
+		t.ground.Record()
+		t.recorded = true
 	}
 }
 
@@ -98,7 +83,7 @@ func (t *turn) Share() float64 {
 
 func (t *turn) Save() process.Saved { return saved(t.done) }
 func (t *turn) Updates() int64      { return t.made * int64(t.ground.Columns*t.ground.Rows) }
-func (t *turn) Close()              { t.passer.close() }
+func (t *turn) Close()              { t.slider.Close() }
 
 func (saved) Bytes() int       { return 0 }
 func (saved) InTransit() int64 { return 0 }

@@ -1,4 +1,4 @@
-package thermal
+package slide
 
 import (
 	"slices"
@@ -55,8 +55,8 @@ func (p *cpuPasser) passBand(r *rules, b *band, from, to int) {
 		row := g.Index(0, y)
 		p.faces(r, east, row-1, 1, g.Stride)
 		p.faces(r, south, row, g.Stride, 1)
-		changed |= p.settle(p.next[row:][:g.Columns], g.Heights[row:], east, north, south)
-		lost += int64(east[g.Columns] - east[0])
+		gains, drowned := p.settle(r, p.next[row:][:g.Columns], g.Heights[row:], east, north, south)
+		changed, lost = changed|gains, lost+drowned+int64(east[g.Columns]-east[0])
 		north, south = south, north
 	}
 	if to == g.Rows {
@@ -75,18 +75,41 @@ func (p *cpuPasser) vectored(cells int) int {
 
 func (p *cpuPasser) faces(r *rules, moved []int32, first, across, along int) {
 	n, heights := p.vectored(len(moved)), p.ground.Heights
-	if n > 0 {
-		facesAVX2(r, &moved[0], &heights[first], n, across, along)
+	if n > 0 && r.creep == 1 {
+		creepAVX2(r, &moved[0], &heights[first], n, across, along)
+	} else if n > 0 {
+		talusAVX2(r, &moved[0], &heights[first], n, across, along)
 	}
 	r.faces(moved[n:], heights, first+n, across, along)
 }
 
-func (p *cpuPasser) settle(next, heights, east, north, south []int32) (changed int32) {
+// laneSums is what settleAVX2 found in each lane. What reached the sea is summed in halves of 16 bits, which cannot overflow in a row.
+type laneSums struct{ changed, low, high [lanes]int32 }
+
+func (p *cpuPasser) settle(r *rules, next, heights, east, north, south []int32) (changed int32, drowned int64) {
 	n := p.vectored(len(next))
+	changed, drowned = r.settle(next[n:], heights[n:], east[n:], north[n:], south[n:])
 	if n > 0 {
-		changed = settleAVX2(&next[0], &heights[0], &east[0], &north[0], &south[0], n)
+		var sums laneSums
+		settleAVX2(r, &next[0], &heights[0], &east[0], &north[0], &south[0], n, &sums)
+		for lane := range lanes {
+			changed, drowned = changed|sums.changed[lane], drowned+int64(sums.low[lane])+int64(sums.high[lane])<<16
+		}
 	}
-	return changed | settle(next[n:], heights[n:], east[n:], north[n:], south[n:])
+	return changed, drowned
+}
+
+func (p *cpuPasser) steepest() float32 {
+	g, most := p.ground, make([]float32, len(p.bands))
+	g.Crew.Rows(g.Rows+1, g.Columns, func(part, from, to int) {
+		for y := from; y < to; y++ {
+			most[part] = max(most[part], steepest(g.Heights, g.Index(0, y-1), g.Columns, g.Stride, 1))
+			if y < g.Rows {
+				most[part] = max(most[part], steepest(g.Heights, g.Index(-1, y), g.Columns+1, 1, g.Stride))
+			}
+		}
+	})
+	return slices.Max(most)
 }
 
 func (p *cpuPasser) close() {}

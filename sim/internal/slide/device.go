@@ -1,4 +1,4 @@
-package thermal
+package slide
 
 import (
 	_ "embed"
@@ -13,7 +13,8 @@ const watchEvery = 256
 var (
 	//go:embed kernel.glsl
 	kernelSource string
-	passKernel   = terrain.NewKernel("thermal", kernelSource)
+	passKernel   = terrain.NewKernel("slide", kernelSource+"void invocation(int x, int y) { settle(x, y); }")
+	gaugeKernel  = terrain.NewKernel("steepest", kernelSource+"void invocation(int x, int y) { steepest(x, y); }")
 )
 
 type devicePasser struct {
@@ -31,13 +32,16 @@ func newDevicePasser(ground *terrain.Terrain) *devicePasser {
 func (p *devicePasser) pass(r *rules) (stable bool) {
 	g := p.ground
 	var before int64
-	r.watch = 0
-	if p.passes++; p.passes%watchEvery == 0 {
+	if p.passes++; p.passes%watchEvery == 0 && r.creep == 0 {
 		r.watch, before = 1, g.DeviceWork()
 	}
-	g.Device.Dispatch(passKernel, g.Columns, g.Rows, r, g.Buffers.Heights, g.Buffers.Counters, p.next)
+	g.Dispatch(passKernel, g.Columns, g.Rows, r, p.next)
 	g.Buffers.Heights, p.next = p.next, g.Buffers.Heights
 	return r.watch == 1 && g.DeviceWork() == before
+}
+
+func (p *devicePasser) steepest() float32 {
+	return p.ground.Gauge(gaugeKernel, &rules{stride: int32(p.ground.Stride)}, p.next)
 }
 
 func (p *devicePasser) close() { p.ground.Device.Free(p.next) }

@@ -1,0 +1,53 @@
+package process
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Uplift is declared once for the processes that run for years.
+var Uplift = param.Param{Key: "uplift", Label: "Uplift", Unit: "m/yr", Min: 0, Max: 0.05, SliderMin: 1e-5, SliderMax: 0.01, Log: true,
+	Help: "How fast the land rises against the edges and the sea: a young mountain belt does 0.002."}
+
+// Years declares the length of a turn in years.
+func Years(usual float64) param.Param {
+	return param.Param{Key: "years", Label: "Time", Unit: "years", Min: 1, Max: 1e9, SliderMin: 100, SliderMax: 2e7, Default: usual, Log: true, Whole: true,
+		Help: "How long each turn lasts."}
+}
+
+// StepYears declares the time step, with what its automatic value is.
+func StepYears(auto string) param.Param {
+	return param.Param{Key: "step_years", Label: "Time step", Unit: "years", Min: 0.01, Max: 1e9, SliderMin: 1, SliderMax: 1e6, Log: true, Auto: auto,
+		Help: "The time between two looks at the ground: shorter is more exact and slower."}
+}
+
+// Steps divides the years that are left evenly, into steps no longer than step.
+func Steps(years, step float64) float64 {
+	const slack = 1e-9 // keeps rounding from adding a step
+	return max(math.Ceil(float64(years/step*(1-slack))), 1)
+}
+
+// Softness declares how much sooner sediment erodes than bedrock.
+func Softness(usual float64) param.Param {
+	return param.Param{Key: "softness", Label: "Sediment softness", Unit: "× rock", Min: 1, Max: 20, Default: usual, Log: true,
+		Help: "How much faster loose sediment wears away than the rock beneath it."}
+}
+
+// Loosening returns the arguments of terrain.Loosen, for a process that takes the share rate
+// of its spare capacity from rock. Sediment gives no more than all of it.
+func Loosening(values param.Values, rate float64) (softness, looseness float32) {
+	soft := max(min(values["softness"], 1/rate), 1)
+	return float32(soft), float32(1 - 1/soft)
+}
+
+// DropCount includes the drops on the hidden margin, where it rains as hard as on the map.
+func DropCount(values param.Values, grid *terrain.Grid) int64 {
+	return max(1, int64(values["drops"])*int64(grid.Columns*grid.Rows)/int64(grid.Width*grid.Height))
+}
+
+// RunoffUnit is the flow that one of that many drops makes by crossing a cell.
+func RunoffUnit(grid *terrain.Grid, drops int64) float32 {
+	return float32(grid.CellSize * float64(grid.Columns*grid.Rows) / float64(drops))
+}

@@ -1,0 +1,9 @@
+//go:build !amd64
+
+package slide
+
+// Without AVX2 these are never called.
+
+func talusAVX2(_ *rules, _, _ *int32, _, _, _ int)                  {}
+func creepAVX2(_ *rules, _, _ *int32, _, _, _ int)                  {}
+func settleAVX2(_ *rules, _, _, _, _, _ *int32, _ int, _ *laneSums) {}

@@ -1,0 +1,81 @@
+// Package slide moves ground downhill across the faces between cells, by the law of talus or of creep.
+//
+// Both laws judge a face by the full gradient G there: the difference Δh across it, and along it the mean of
+// the two cells' central differences. Judging each axis alone would leave square hills and faceted pyramids.
+// While four faces move less than the whole of a difference, a pass makes no new highest or lowest point,
+// and no land reaches the level of the sea.
+package slide
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// MaxRate is the greatest share of a difference that a face may move in a pass.
+const MaxRate = 0.2
+
+// RecordPasses is how often a process should have the terrain record its bedrock.
+const RecordPasses = 32
+
+// Law is what a pass does.
+type Law struct{ rules }
+
+// Talus moves rate·Δh·max(0, 1 - slope/|G|).
+func Talus(grid *terrain.Grid, rate, slope float64) Law {
+	law := newLaw(grid, rate)
+	law.talus = float32(slope * grid.CellSize / grid.Quantum)
+	return law
+}
+
+// Creep moves rate·Δh/(1 - u²), where u is |G|/critical but at most limit. A critical slope of 0 makes u 0.
+func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
+	law := newLaw(grid, rate)
+	law.creep, law.limit = 1, float32(limit*limit)
+	if run := grid.Quantum / (critical * grid.CellSize); critical > 0 {
+		law.perCritical = float32(min(max(run*run, 1e-30), 1))
+	}
+	return law
+}
+
+func newLaw(grid *terrain.Grid, rate float64) Law {
+	return Law{rules{rate: float32(rate), sea: grid.Sea, columns: int32(grid.Columns), rows: int32(grid.Rows), stride: int32(grid.Stride)}}
+}
+
+// passer makes passes on one back end.
+type passer interface {
+	pass(r *rules) (stable bool)
+	steepest() float32
+	close()
+}
+
+// Slider makes passes over a terrain. Nothing else may change the heights or the quantum until it is closed.
+type Slider struct {
+	ground *terrain.Terrain
+	passer passer
+}
+
+// New returns a slider for the back end that the terrain is on.
+func New(ground *terrain.Terrain) *Slider {
+	if ground.Device != nil {
+		return &Slider{ground, newDevicePasser(ground)}
+	}
+	return &Slider{ground, newCPUPasser(ground)}
+}
+
+// Pass applies a law once, and raises the land by lift units. It may report late that talus moves nothing any more.
+func (s *Slider) Pass(law Law, lift int32) (stable bool) {
+	law.lift = lift
+	stable = s.passer.pass(&law.rules)
+	s.ground.Risen(lift)
+	s.ground.RefreshRim()
+	return stable
+}
+
+// Steepest is the greatest gradient at any face that runs more across it than along, in m/m.
+func (s *Slider) Steepest() float64 {
+	return math.Sqrt(float64(s.passer.steepest())) * s.ground.Quantum / s.ground.CellSize
+}
+
+// Close frees the slider's buffer.
+func (s *Slider) Close() { s.passer.close() }

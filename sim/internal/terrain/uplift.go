@@ -1,0 +1,72 @@
+package terrain
+
+import (
+	"math"
+	"slices"
+)
+
+// maxHeight leaves room for kernels to add up four differences of height in an int32.
+const maxHeight = 1 << 28
+
+// Risen books an uplift that a process has added to the height of all live land. MakeRoom must have allowed for it.
+func (s *State) Risen(units int32) {
+	s.risen, s.ceiling = s.risen+units, s.ceiling+int64(units)
+	s.uplifted, s.firstMargin = s.uplifted+int64(units)*s.mapLand, s.firstMargin+int64(units)*s.marginLand
+}
+
+// HasRisen reports whether there has been any uplift.
+func (s *State) HasRisen() bool { return s.uplifted != 0 || s.closed.Uplifted != 0 }
+
+// HasRoom reports whether the land can rise by that many metres as it is.
+func (s *State) HasRoom(metres float64) bool { return float64(s.ceiling)+metres/s.Quantum < maxHeight }
+
+// MakeRoom lets the land rise by that many metres, and may make the quantum coarser for it. No material may be in transit.
+func (t *Terrain) MakeRoom(metres float64) {
+	if t.HasRoom(metres) {
+		return
+	}
+	t.Book(false)
+	t.OnHost(func() {
+		t.ceiling = int64(slices.Max(t.Heights))
+		_, excess := math.Frexp((float64(t.ceiling) + metres/t.Quantum) / (maxHeight / 2))
+		t.requantise(max(excess, 0))
+	})
+}
+
+// requantise drops the lowest bits of each height. It also moves the account, which counts in units, into metres.
+func (s *State) requantise(bits int) {
+	s.closed, s.Lost, s.eroded, s.deposited, s.uplifted = s.Ledger(), 0, 0, 0, 0
+	oldQuantum, oldSea, oldVolume := s.Quantum, s.Sea, s.landVolume()
+	s.Quantum = math.Ldexp(s.Quantum, bits)
+	s.placeSea()
+	scale := math.Ldexp(1, -bits)
+	rounded := func(units int32) int32 { return int32(math.Round(float64(units) * scale)) }
+	s.base = slices.Clone(s.base)
+	for _, layer := range [][]int32{s.Heights, s.Bedrock, s.base} {
+		for i, height := range layer {
+			switch {
+			case height > oldSea:
+				layer[i] = max(rounded(height), s.Sea+1)
+			case height != Held:
+				layer[i] = s.Sea
+			}
+		}
+	}
+	s.tilt = [2]int32{rounded(s.tilt[0]), rounded(s.tilt[1])}
+	s.refreshRim()
+	copy(s.before, s.Heights)
+	s.closed.Resampled += float64(float64(s.landVolume())*s.Quantum) - float64(float64(oldVolume)*oldQuantum)
+	s.firstMargin, s.ceiling = s.marginVolume(), int64(slices.Max(s.Heights))
+}
+
+func (s *State) landVolume() (volume int64) {
+	for y := range s.Height {
+		bedrock := mapRow(&s.Grid, s.Bedrock, y)
+		for x, height := range mapRow(&s.Grid, s.Heights, y) {
+			if bedrock[x] != Held {
+				volume += int64(height)
+			}
+		}
+	}
+	return volume
+}
