@@ -5,13 +5,21 @@ import (
 	"strings"
 
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/process/droplets"
+	"github.com/gully/gully/sim/internal/process/hillslope"
 	"github.com/gully/gully/sim/internal/process/rainfall"
+	"github.com/gully/gully/sim/internal/process/rivers"
 	"github.com/gully/gully/sim/internal/process/thermal"
+	"github.com/gully/gully/sim/internal/process/water"
 )
 
 var registry = []*process.Process{
 	&rainfall.Process,
+	&droplets.Process,
 	&thermal.Process,
+	&hillslope.Process,
+	&water.Process,
+	&rivers.Process,
 }
 
 func findProcess(name string) (*process.Process, error) {

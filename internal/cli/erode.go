@@ -26,6 +26,7 @@ type erode struct {
 	frames         string
 	frameCount     int
 	relief, report string
+	maps           []string
 }
 
 func erodeCommand() *cobra.Command {
@@ -43,7 +44,8 @@ func erodeCommand() *cobra.Command {
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
 	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
 	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable")
-	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seedFlag})...)
+	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag})...)
+	flags.StringSliceVar(&e.maps, "maps", nil, "also write these `NAMES` as OUT_NAME: "+strings.Join(sim.Layers(), ", "))
 	flags.StringVar(&e.relief, "relief", "", "also draw the result from above, to `FILE.png`")
 	flags.StringVar(&e.frames, "frames", "", "write a timelapse into `DIR`")
 	flags.IntVar(&e.frameCount, "frame-count", export.DefaultFrames, "write `N` evenly spaced frames; the last is the result")
@@ -65,7 +67,7 @@ func (e *erode) run(input string) error {
 	if err := checkDistinct(cmp.Or(e.recipe, input), e.report); err != nil {
 		return err
 	}
-	source, remarks, err := readSource(recipe, e.out.path, e.relief, e.report)
+	source, remarks, err := readSource(recipe, append(e.extras(), e.out.path)...)
 	if err != nil {
 		return err
 	}
@@ -93,6 +95,15 @@ func (e *erode) run(input string) error {
 	return e.write(engine)
 }
 
+// extras names the files that are written beside the heightmap. Some names may be "".
+func (e *erode) extras() []string {
+	paths := []string{e.relief, e.report}
+	for _, name := range e.maps {
+		paths = append(paths, export.LayerPath(e.out.path, name))
+	}
+	return paths
+}
+
 func (e *erode) checkOutputs() error {
 	switch {
 	case e.frames == "" && e.Flags().Changed("frame-count"):
@@ -104,12 +115,19 @@ func (e *erode) checkOutputs() error {
 			return usage(err)
 		}
 	}
+	for i, name := range e.maps {
+		e.maps[i] = strings.ToLower(strings.TrimSpace(name))
+		if err := oneOf(e.maps[i], sim.Layers()...); err != nil {
+			return usagef("--maps: there is no map %q; %w", name, err)
+		}
+	}
+	e.maps = slices.Compact(slices.Sorted(slices.Values(e.maps)))
 	if err := e.out.check(); err != nil {
 		return err
 	}
 	out, _ := filepath.Abs(e.out.path) // without a working folder, the probes fail too
 	taken := map[string]bool{out: true}
-	for _, path := range []string{e.relief, e.report} {
+	for _, path := range e.extras() {
 		if path == "" {
 			continue
 		}
@@ -174,14 +192,25 @@ func (e *erode) record(engine *sim.Engine, bar *bar) error {
 }
 
 func (e *erode) write(engine *sim.Engine) error {
-	result, err := engine.Snapshot()
+	result, err := engine.Snapshot(e.maps...)
 	if err != nil {
 		return err
 	}
 	report := engine.Report()
 	note(e.Command, describeRun(report))
+	for _, stage := range report.Stages {
+		note(e.Command, stage.Notes...)
+	}
 	if err := e.out.write(e.Command, result); err != nil {
 		return err
+	}
+	for _, name := range e.maps {
+		path := export.LayerPath(e.out.path, name)
+		summary, err := export.Layer(path, result, name)
+		if err != nil {
+			return err
+		}
+		note(e.Command, "wrote "+path+": "+summary)
 	}
 	if e.relief != "" {
 		view := render.DefaultView()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,7 @@ func renderCommand() *cobra.Command {
 	flags.Float64Var(&view.Zoom, "zoom", view.Zoom, "the `factor` on the whole map")
 	flags.Float64Var(&view.East, "east", 0, "look this `share` of the map east of its centre")
 	flags.Float64Var(&view.South, "south", 0, "look this `share` of the map south of its centre")
-	terrain := addTerrainFlags(c, scaleFlags...)
+	terrain := addTerrainFlags(c, append(slices.Clip(scaleFlags), seaFlag)...)
 
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if path == "" {

@@ -48,6 +48,8 @@ var (
 		{name: "edges", help: "the `KIND` of border: open, fixed, closed or wrap (default open)"},
 	}
 
+	seaFlag = terrainFlag{name: "sea", help: "ground below `M` metres is sea"}
+
 	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get("terrain.seed") + ")"}
 )
 

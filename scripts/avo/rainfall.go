@@ -131,13 +131,8 @@ func exchange() {
 	function("exchangeAVX2", "func(r, blocks, notes *byte, n int, heights, strays *byte, from, to int32)")
 	r, block, note := record{"rules", argument("r")}, record{"block", argument("blocks")}, record{"sensed", argument("notes")}
 	heights, strays := argument("heights"), argument("strays")
-	bound := func(name string) op {
-		low := asm.XMM()
-		asm.VMOVD(asm.Load(asm.Param(name), asm.GP32()), low)
-		return broadcast(low)
-	}
 	shore := addInt(r.all("sea"), bits(1))
-	from, lastY, lastX, none := bound("from"), subInt(bound("to"), bits(1)), subInt(r.all("spanX"), bits(1)), zero()
+	from, lastY, lastX, none := allOf("from"), subInt(allOf("to"), bits(1)), subInt(r.all("spanX"), bits(1)), zero()
 	repeat(1, func() {
 		there := gather(func(lane int) operand.Mem {
 			return operand.Mem{Base: heights}.Idx(scalar(block.field("cell"), lane), 4)

@@ -134,6 +134,13 @@ func function(name, signature string) {
 
 func argument(name string) reg.Register { return asm.Load(asm.Param(name), asm.GP64()) }
 
+// allOf is a 32-bit argument in every lane.
+func allOf(name string) op {
+	low := asm.XMM()
+	asm.VMOVD(asm.Load(asm.Param(name), asm.GP32()), low)
+	return broadcast(low)
+}
+
 // record is a pointer to a Go struct.
 type record struct {
 	kind    string

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // Uplift is declared once for the processes that run for years.
@@ -42,12 +41,10 @@ func Loosening(values param.Values, rate float64) (softness, looseness float32) 
 	return float32(soft), float32(1 - 1/soft)
 }
 
-// DropCount includes the drops on the hidden margin, where it rains as hard as on the map.
-func DropCount(values param.Values, grid *terrain.Grid) int64 {
-	return max(1, int64(values["drops"])*int64(grid.Columns*grid.Rows)/int64(grid.Width*grid.Height))
-}
-
-// RunoffUnit is the flow that one of that many drops makes by crossing a cell.
-func RunoffUnit(grid *terrain.Grid, drops int64) float32 {
-	return float32(grid.CellSize * float64(grid.Columns*grid.Rows) / float64(drops))
+// Share is done over total, and 1 once that is reached, even if it is 0.
+func Share(done, total float64) float64 {
+	if done >= total {
+		return 1
+	}
+	return done / total
 }

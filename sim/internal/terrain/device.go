@@ -71,9 +71,9 @@ func (s *State) uniforms() *gridUniforms {
 	}
 }
 
-// Words is the memory of floats, as a device takes it.
-func Words(floats []float32) []int32 {
-	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(floats))), len(floats))
+// Words is the memory of values that are made of 32-bit numbers, as a device takes it.
+func Words[T any](values []T) []int32 {
+	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])/4))
 }
 
 // Send returns a new buffer that holds words.
@@ -102,13 +102,14 @@ func (t *Terrain) Sync() {
 		return
 	}
 	for i, words := range t.layers() {
-		t.fetch(*t.Buffers.layers()[i], words)
+		t.Fetch(*t.Buffers.layers()[i], words)
 	}
 	counters := t.fetchCounters()
 	t.Lost, t.eroded, t.deposited = counters[lostCounter], counters[erodedCounter], counters[depositedCounter]
 }
 
-func (t *Terrain) fetch(buffer gpu.Buffer, words []int32) {
+// Fetch reads a buffer, if the terrain is on a device.
+func (t *Terrain) Fetch(buffer gpu.Buffer, words []int32) {
 	if t.Device != nil && len(words) > 0 {
 		t.Device.Read(buffer, words)
 	}

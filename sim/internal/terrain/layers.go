@@ -5,7 +5,7 @@ var LayerNames = []string{"sediment", "water", "wear", "deposit", "flow"}
 
 // Metres returns the map's heights, north row first. In the sea they are those of its floor.
 func (t *Terrain) Metres() []float32 {
-	t.fetch(t.Buffers.Heights, t.Heights)
+	t.Fetch(t.Buffers.Heights, t.Heights)
 	return t.draw(func(out []float32, cell, at int) {
 		for x, units := range t.Heights[cell:][:len(out)] {
 			out[x] = float32(t.Datum + float64(units)*t.Quantum) // exact, so fusing changes nothing
@@ -23,7 +23,7 @@ func (t *Terrain) Depths() []float32 {
 	if t.Water == nil && !t.coast {
 		return nil
 	}
-	t.fetch(t.Buffers.Water, Words(t.Water))
+	t.Fetch(t.Buffers.Water, Words(t.Water))
 	return t.draw(func(out []float32, cell, at int) {
 		if t.Water != nil {
 			copy(out, t.Water[cell:])

@@ -23,6 +23,9 @@ func (g *Grid) placeSea() {
 	g.Sea = int32(max(math.Round((g.seaLevel-g.Datum)/g.Quantum)-1, noSea))
 }
 
+// HasCoast reports whether any live cell is sea.
+func (s *State) HasCoast() bool { return s.coast }
+
 // HoldSea is for a process that changes cells without looking at them. It exports what was
 // laid in the sea, and makes up for what was taken from it or from below its level.
 func (t *Terrain) HoldSea() {

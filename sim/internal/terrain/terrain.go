@@ -62,7 +62,7 @@ func (t *Terrain) NeedWater() {
 
 // Relief is the map's highest point less its lowest, in metres. The sea counts as its surface.
 func (t *Terrain) Relief() float64 {
-	t.fetch(t.Buffers.Heights, t.Heights)
+	t.Fetch(t.Buffers.Heights, t.Heights)
 	low, high := int32(math.MaxInt32), int32(math.MinInt32)
 	for y := range t.Height {
 		row := mapRow(&t.Grid, t.Heights, y)

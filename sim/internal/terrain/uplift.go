@@ -14,6 +14,33 @@ func (s *State) Risen(units int32) {
 	s.uplifted, s.firstMargin = s.uplifted+int64(units)*s.mapLand, s.firstMargin+int64(units)*s.marginLand
 }
 
+// TakeUnits takes the whole units out of an uplift that is owed, in metres.
+func (g *Grid) TakeUnits(owed *float64) int32 {
+	units := math.Floor(*owed / g.Quantum)
+	*owed -= units * g.Quantum
+	return int32(units)
+}
+
+// Raise lifts the land of a terrain in main memory by the whole units of what is owed.
+func (t *Terrain) Raise(owed *float64) {
+	t.MakeRoom(*owed)
+	units := t.TakeUnits(owed)
+	if units == 0 {
+		return
+	}
+	t.SumRows(func(row int) int64 {
+		for x, height := range t.Heights[row:][:t.Columns] {
+			if height > t.Sea {
+				t.Heights[row+x] += units
+			}
+		}
+		return 0
+	})
+	t.Risen(units)
+	t.RefreshRim()
+	t.Record()
+}
+
 // HasRisen reports whether there has been any uplift.
 func (s *State) HasRisen() bool { return s.uplifted != 0 || s.closed.Uplifted != 0 }
 

@@ -1,6 +1,10 @@
 package rainfall
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/gully/gully/sim/internal/process"
+)
 
 const lanes = 8
 
@@ -62,7 +66,7 @@ func (b *band) vectored(avx2 bool) int {
 func (b *band) step(r *rules, heights, bedrock []int32, crowds []uint8, avx2 bool) {
 	whole := b.vectored(avx2)
 	for n := whole * lanes; n < b.count; n++ {
-		if crowd := &crowds[b.blocks[n/lanes].cell[n%lanes]]; *crowd < jammed {
+		if crowd := &crowds[b.blocks[n/lanes].cell[n%lanes]]; *crowd < process.Jammed {
 			*crowd++
 		}
 	}

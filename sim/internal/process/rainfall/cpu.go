@@ -12,7 +12,7 @@ const minBandDrops = 512
 type cpuFlight struct {
 	ground *terrain.Terrain
 	bands  []band
-	crowds []uint8 // drops on each cell, up to jammed; all 0 between rounds
+	crowds []uint8 // drops on each cell, up to process.Jammed; all 0 between rounds
 	rules  *rules
 	rounds int
 

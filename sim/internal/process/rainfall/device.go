@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -12,8 +13,8 @@ var (
 	//go:embed kernel.glsl
 	kernelSource string
 
-	stepKernel  = terrain.NewKernel("rainfall step", kernelSource+"void invocation(int x, int y) { stepSlot(y * slotsInRow + x); }")
-	erodeKernel = terrain.NewKernel("rainfall erode", kernelSource+"void invocation(int x, int y) { erodeSlot(y * slotsInRow + x); }")
+	stepKernel  = process.NewDropKernel("rainfall step", kernelSource, "stepSlot")
+	erodeKernel = process.NewDropKernel("rainfall erode", kernelSource, "erodeSlot")
 )
 
 // The fields of a slot in kernel.glsl. Each is an array with a word for every slot.
@@ -71,7 +72,7 @@ func newDeviceFlight(ground *terrain.Terrain, inFlight int, drops []drop) *devic
 func (f *deviceFlight) slots() int { return f.columns * f.rows }
 
 func (f *deviceFlight) round(r *rules) {
-	r.firstSlot, r.slots, r.slotsInRow = int32(f.nextSlot), int32(f.slots()), int32(f.columns)
+	r.firstSlot, r.slots = int32(f.nextSlot), int32(f.slots())
 	for _, kernel := range []*gpu.Kernel{stepKernel, erodeKernel} {
 		f.ground.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1], f.ground.Buffers.Bedrock, f.ground.Buffers.Runoff)
 	}

@@ -9,10 +9,8 @@ layout(std430, binding = 6) buffer Runoff { int runoff[]; };
 const int X = 0, Y = 1, VX = 2, VY = 3, WATER = 4, LOAD = 5, BEHIND = 6, TAKEN = 7, AGE = 8;
 #define field(name) ring[name * slots + slot]
 
-const int CELL_BITS = 16, ONE_CELL = 1 << CELL_BITS, FULL_WATER = 1 << 30, JAMMED = 255;
+const int FULL_WATER = 1 << 30;
 const float UPRIGHT = 1.359556, STILLNESS = 1e-12, FULL_RUNOFF = 64.0, LONGEST_RUN = 16.0;
-
-int cellAt(ivec2 at) { return index(at.x >> CELL_BITS, at.y >> CELL_BITS); }
 
 ivec3 threeAround(int cell) { return ivec3(heights[cell - 1], heights[cell], heights[cell + 1]); }
 
@@ -56,7 +54,7 @@ void stepSlot(int slot) {
     ivec3 sums = north + 2 * middle + south, differences = north - south, highs = max(north, max(middle, south));
     ivec2 slope = ivec2(sums.x - sums.z, differences.x + 2 * differences.y + differences.z);
     int highest = max(highs.x, max(highs.y, highs.z));
-    precise float share = crowd < JAMMED ? float(ONE_CELL / crowd) * (1.0 / ONE_CELL) : 0.0;
+    float share = shareOf(crowd);
 
     // Move.
     precise float volume = float(water) * (1.0 / FULL_WATER);

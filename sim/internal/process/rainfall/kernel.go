@@ -11,13 +11,11 @@ import (
 )
 
 const (
-	cellBits  = 16 // positions are fixed-point, so that they are as exact at one corner as at another
+	cellBits  = process.CellBits
 	oneCell   = 1 << cellBits
 	fullWater = 1 << 30
 	upright   = 1.359556 // 1.166², the square of the normal's vertical part
 	stillness = 1e-12    // added to the square of the speed, so that it has an inverse root
-	// jammed is the number of drops on a cell at which they stop changing it: the CPU counts in bytes.
-	jammed = 255
 	// fullRunoff is what a fresh drop adds to the runoff for each cell that it moves, up to longestRun cells.
 	fullRunoff = 64
 	longestRun = 16
@@ -58,7 +56,6 @@ type rules struct {
 	births     int32
 	firstSlot  int32 // where the device keeps that drop
 	slots      int32
-	slotsInRow int32
 }
 
 func newRules(s process.Setting, values param.Values) rules {
@@ -93,14 +90,6 @@ func newRules(s process.Setting, values param.Values) rules {
 	return r
 }
 
-// shares holds each drop's part of a cell by the number of drops on it. Integer division is exact on any GPU.
-var shares = func() (table [jammed + 1]float32) {
-	for crowd := 1; crowd < jammed; crowd++ {
-		table[crowd] = float32(oneCell/crowd) / oneCell
-	}
-	return table
-}()
-
 // newborn places the drop of that number.
 func (r *rules) newborn(number uint32) drop {
 	x, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyX), uint32(r.spanX))
@@ -131,7 +120,7 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 	slopeX := north[0] + 2*middle[0] + south[0] - (north[2] + 2*middle[2] + south[2])
 	slopeY := north[0] + 2*north[1] + north[2] - (south[0] + 2*south[1] + south[2])
 	highest := max(north[0], north[1], north[2], middle[0], here, middle[2], south[0], south[1], south[2])
-	share := shares[crowd]
+	share := process.Shares[crowd]
 
 	// Move.
 	volume := float32(d.water) * (1.0 / fullWater)

@@ -1,5 +1,7 @@
 package rainfall
 
+import "github.com/gully/gully/sim/internal/process"
+
 //go:generate go run -C ../../../../scripts/avo . rainfall ../../sim/internal/process/rainfall/kernel_amd64.s
 
 // sensed is what one loop over a block hands to the next.
@@ -20,7 +22,7 @@ func stepBlocks(r *rules, next rows, blocks []block, strays []uint8, heights, be
 	var notes [16]sensed // small enough to stay in the first-level cache
 	for i := 0; i < len(blocks); i += len(notes) {
 		n := min(len(notes), len(blocks)-i)
-		senseAVX2(r, &blocks[i], &notes[0], n, &heights[0], &crowds[0], &shares[0])
+		senseAVX2(r, &blocks[i], &notes[0], n, &heights[0], &crowds[0], &process.Shares[0])
 		for j := 0; r.looseness > 0 && j < n; j++ {
 			for lane, cell := range &blocks[i+j].cell {
 				notes[j].bedrock[lane] = bedrock[cell]

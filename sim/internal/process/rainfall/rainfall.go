@@ -32,9 +32,7 @@ var Process = process.Process{
 	Help:   "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
 	Length: "drops",
 	Params: []param.Param{
-		{Key: "drops", Label: "Drops", Min: 1, Max: 1e9, SliderMin: 1000, SliderMax: 1e7, Log: true, Whole: true,
-			Auto: "2 a cell, shared among the repeats of a group",
-			Help: "How much rain falls in each turn: more wears the land down further."},
+		process.Drops("2 a cell"),
 		{Key: "scale", Label: "Steepness", Min: 1, Max: 1000, Default: 100, Log: true,
 			Help: "How steep the land feels to a drop: higher runs faster and cuts deeper."},
 		{Key: "density", Label: "Density", Min: 0.1, Max: 10, Default: 1, Log: true,

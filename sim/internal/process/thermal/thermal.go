@@ -74,13 +74,7 @@ func (t *turn) Step() {
 	}
 }
 
-func (t *turn) Share() float64 {
-	if t.done >= t.total {
-		return 1
-	}
-	return float64(t.done) / float64(t.total)
-}
-
+func (t *turn) Share() float64      { return process.Share(float64(t.done), float64(t.total)) }
 func (t *turn) Save() process.Saved { return saved(t.done) }
 func (t *turn) Updates() int64      { return t.made * int64(t.ground.Columns*t.ground.Rows) }
 func (t *turn) Close()              { t.slider.Close() }

@@ -1,0 +1,104 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// mark holds a cell's flags.
+type mark uint8
+
+const (
+	reached mark = 1 << iota // by the flood, or it is nothing to be reached
+	listed                   // it is in Order, or is not to be
+	outlet
+	seam // it has a neighbour across the map
+)
+
+// wall is the level of what lies beyond a closed edge.
+const wall = 1 << 30
+
+// Flood raises water from base level, and notes the order in which it covers the land (Barnes, Lehman and Mulla 2014).
+// The cells are sorted once, in place of a priority queue: one that the flood has not reached when its height comes up is in a hollow.
+func (n *Network) Flood() {
+	n.prepare()
+	n.sort()
+	n.Order, n.Hollows, n.Sink = n.Order[:0], n.Hollows[:0], -1
+	if g := n.ground; !g.Leaks() && g.Heights[cellOf(n.sorted[0])] > g.Sea {
+		n.Sink = cellOf(n.sorted[0])
+		n.marks[n.Sink] |= reached
+		n.receivers[n.Sink] = 0
+	}
+	for _, entry := range n.sorted {
+		cell := cellOf(entry)
+		switch m := n.marks[cell]; {
+		case m&outlet != 0:
+		case m&(reached|listed) == reached:
+			n.Order = append(n.Order, cell)
+		default:
+			continue
+		}
+		if n.spread(cell); len(n.heap) > 0 {
+			n.fillHollow(cell)
+		}
+	}
+}
+
+// prepare marks the cells, and lists for sorting all those that water can be on.
+func (n *Network) prepare() {
+	g := n.ground
+	copy(n.Level, g.Heights)
+	n.sorted = slices.Grow(n.sorted[:0], g.Len())
+	for y := -1; y <= g.Rows; y++ {
+		for x := -1; x < g.Stride-1; x++ {
+			cell, m := g.Index(x, y), reached|listed
+			switch inside := min(x, y, g.Columns-1-x, g.Rows-1-y); {
+			case inside >= 0:
+				if m = 0; g.Heights[cell] <= g.Sea {
+					m = reached | outlet
+				}
+				if inside == 0 && g.Edges == terrain.Wrap {
+					m |= seam
+				}
+			case inside == -1 && g.Leaks():
+				m = reached | outlet
+			default:
+				n.Level[cell] = wall
+			}
+			if n.marks[cell] = m; m&listed == 0 {
+				n.sorted = append(n.sorted, entryOf(g.Heights[cell], int32(cell)))
+			}
+		}
+	}
+}
+
+// spread reaches a cell's neighbours. Those that are no higher than its level go on the heap.
+func (n *Network) spread(cell int32) {
+	for k := range n.offsets {
+		other := n.neighbour(cell, k)
+		if uint(other) >= uint(len(n.marks)) || n.marks[other]&reached != 0 {
+			continue
+		}
+		n.marks[other] |= reached
+		n.receivers[other] = 1 << (k ^ 1)
+		if height := n.Level[other]; height <= n.Level[cell] {
+			n.Level[other] = n.Level[cell]
+			n.marks[other] |= listed
+			// A little noise lets rivers wander over a flat, where they would else follow the grid.
+			n.push(entryOf(height+int32(portable.Hash(uint32(other))>>24), other))
+		}
+	}
+}
+
+// fillHollow takes the lowest cell first, so that the way out of a lake follows the valleys on its floor.
+func (n *Network) fillHollow(outlet int32) {
+	from := len(n.Order)
+	for len(n.heap) > 0 {
+		cell := cellOf(n.pop())
+		n.Order = append(n.Order, cell)
+		n.spread(cell)
+	}
+	n.Hollows = append(n.Hollows, Hollow{from, len(n.Order), outlet})
+}

@@ -1,0 +1,165 @@
+// kernel.go for a device. "precise" keeps the driver from fusing or reordering, so the bits are the same.
+
+struct Drop {
+    int x, y;
+    float dx, dy, energy;
+    int load, state, acted, fromX, fromY, dug, laid, ran;
+};
+
+layout(std430, binding = 2) buffer Shower { Drop shower[]; };
+layout(std430, binding = 3) buffer Crowds { int crowds[]; };
+layout(std430, binding = 4) buffer NextCrowds { int nextCrowds[]; };
+layout(std430, binding = 5) readonly buffer Weights { int weights[]; };
+layout(std430, binding = 6) readonly buffer Bedrock { int bedrock[]; };
+layout(std430, binding = 7) buffer Runoff { int runoffs[]; };
+
+const int GONE = 0, ROLLING = 1, RETURNING = 2, BRUSH_STRIDE = 16;
+const float AIMLESS = 1e-14;
+
+ivec2 birthplace(uint number) {
+    uint within, unused;
+    umulExtended(hash(hash(number) + keyY), lane, within, unused);
+    uvec2 at, low;
+    umulExtended(uvec2(hash(hash(number) + keyX), number * lane + within), uvec2(spanX, spanY), at, low);
+    return ivec2(at);
+}
+
+ivec2 corner(ivec2 at, out vec2 past) {
+    at -= ONE_CELL / 2;
+    past = vec2(at & (ONE_CELL - 1)) * (1.0 / ONE_CELL);
+    return at >> CELL_BITS;
+}
+
+// The height, the highest corner and the gradient.
+vec4 sampleAt(ivec2 at, int base) {
+    vec2 past;
+    ivec2 first = corner(at, past);
+    int cell = index(first.x, first.y);
+    ivec2 west = ivec2(heights[cell], heights[cell + stride]), east = ivec2(heights[cell + 1], heights[cell + stride + 1]);
+    precise vec2 rise = vec2(east - west);
+    precise vec2 along = vec2(west - base) + past.x * rise;
+    precise vec2 slope = vec2(rise.x + past.y * (rise.y - rise.x), along.y - along.x);
+    precise float height = along.x + past.y * slope.y;
+    return vec4(height, float(max(max(west.x, west.y), max(east.x, east.y)) - base), slope);
+}
+
+void end(inout Drop d, uint number, int amount) {
+    d.dug = -(amount / totalWeight);
+    d.laid = amount % totalWeight;
+    d.load -= amount;
+    d.state = d.load > 0 ? RETURNING : GONE;
+    ivec2 at = birthplace(number);
+    d.x = at.x;
+    d.y = at.y;
+}
+
+void leave(inout Drop d) {
+    d.state = GONE;
+    count(LOST, d.load);
+}
+
+void advance(inout Drop d, uint number) {
+    if (d.state == RETURNING) {
+        end(d, number, d.load);
+        return;
+    }
+    ivec2 at = ivec2(d.x, d.y), span = ivec2(spanX, spanY);
+    int cell = cellAt(at), base = heights[cell], rock = bedrock[cell];
+    float share = shareOf(crowds[cell]);
+    if (rock == HELD) {
+        leave(d);
+        return;
+    }
+
+    // Turn, and move.
+    vec4 ground = sampleAt(at, base);
+    precise vec2 direction = vec2(d.dx, d.dy) * inertia - ground.zw * pull;
+    precise float square = direction.x * direction.x + direction.y * direction.y;
+    if (ending != 0 || d.energy < minEnergy || square < AIMLESS) {
+        precise float most = mound * share;
+        end(d, number, min(d.load, int(most)));
+        return;
+    }
+    direction *= rsqrt(square);
+    d.ran = runoff;
+    at += ivec2(direction * float(ONE_CELL));
+    bvec2 outside = greaterThanEqual(uvec2(at), uvec2(span));
+    if (any(outside) && edges != CLOSED && edges != WRAP) {
+        leave(d);
+        return;
+    }
+    if (edges == WRAP) at += span * (ivec2(lessThan(at, ivec2(0))) - ivec2(greaterThanEqual(at, span)));
+    else direction = mix(direction, -direction, outside);
+    at = clamp(at, ivec2(0), span - 1);
+    d.x = at.x;
+    d.y = at.y;
+    d.dx = direction.x;
+    d.dy = direction.y;
+
+    // Exchange material with the ground left behind.
+    float here = ground.x, there = sampleAt(at, base).x, load = float(d.load);
+    precise float fall = here - there;
+    precise float speed = d.energy * rsqrt(d.energy);
+    precise float most = fall > 0.0 ? min(capacity * max(fall, minFall) * speed * water, maxLoad) : 0.0;
+    if (load < most) {
+        precise float effort = erosion * (most - load), sediment = float(base - rock) * spread * share;
+        precise float dug = min(loosen(effort, sediment, softness, looseness), fall * min(spread * share, 1.0)) * perWeight;
+        d.dug = int(dug);
+    } else {
+        precise float room = max(ground.y, there) - here + heap;
+        precise float laid = min(deposition * (load - most), room * share);
+        d.laid = min(int(laid), d.load);
+    }
+    d.load += d.dug * totalWeight - d.laid;
+    precise float energy = d.energy + gravity * fall;
+    d.energy = energy;
+}
+
+void readDrop(int number) {
+    if (number >= drops) return;
+    Drop d = shower[number];
+    if (age == 0) {
+        ivec2 at = birthplace(uint(number));
+        d = Drop(at.x, at.y, 0.0, 0.0, 1.0, 0, ROLLING, 0, 0, 0, 0, 0, 0);
+    }
+    int was = d.state;
+    if (was == GONE) {
+        shower[number].acted = 0;
+        return;
+    }
+    d = Drop(d.x, d.y, d.dx, d.dy, d.energy, d.load, was, 1, d.x, d.y, 0, 0, 0);
+    advance(d, uint(number));
+    if (was == ROLLING && d.state != ROLLING) count(WORK, age);
+    shower[number] = d;
+}
+
+void add(ivec2 at, int amount) {
+    ivec2 size = ivec2(columns, rows), beyond = at - clamp(at, ivec2(0), size - 1);
+    at -= edges == WRAP ? sign(beyond) * size : 2 * beyond - sign(beyond);
+    if (amount != 0) atomicAdd(heights[index(at.x, at.y)], amount);
+}
+
+ivec2 split(int amount, float past) {
+    precise float second = float(amount) * past;
+    return ivec2(amount - int(second), int(second));
+}
+
+void writeDrop(int number) {
+    if (number >= drops) return;
+    Drop d = shower[number];
+    if (d.acted == 0) return;
+    ivec2 from = ivec2(d.fromX, d.fromY);
+    crowds[cellAt(from)] = 0;
+    if (d.ran != 0) atomicAdd(runoffs[cellAt(from)], d.ran);
+    if (d.state == ROLLING) atomicAdd(nextCrowds[cellAt(ivec2(d.x, d.y))], 1);
+    for (int j = 0; d.dug != 0 && j <= 2 * reach; j++) {
+        for (int i = 0; i <= 2 * reach; i++) add((from >> CELL_BITS) + ivec2(i, j) - reach, -d.dug * weights[j * BRUSH_STRIDE + i]);
+    }
+    vec2 past;
+    ivec2 first = corner(from, past), halves = split(d.laid, past.y);
+    for (int j = 0; d.laid != 0 && j < 2; j++) {
+        ivec2 parts = split(halves[j], past.x);
+        add(first + ivec2(0, j), parts.x);
+        add(first + ivec2(1, j), parts.y);
+    }
+}

@@ -1,0 +1,192 @@
+package droplets
+
+import (
+	"math/bits"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const (
+	cellBits = process.CellBits
+	oneCell  = 1 << cellBits
+	// fullRunoff is what a fresh drop adds to the runoff in a step.
+	fullRunoff = 128
+	// aimless is the square of a direction that is too short to follow.
+	aimless = 1e-14
+)
+
+// The states of a drop.
+const (
+	gone = iota
+	rolling
+	returning // it has ended, and lays what it still has where it began
+)
+
+// drop is one drop of a shower, and what its last step did. The shader's Drop has the same layout.
+type drop struct {
+	x, y   int32 // in 1/oneCell of a live cell
+	dx, dy float32
+	energy float32 // the square of the speed
+	load   int32   // units of height
+	state  int32
+
+	acted        int32 // 1 if the rest holds
+	fromX, fromY int32
+	dug          int32 // from the disc there, for each unit of weight
+	laid         int32 // on the four corners there
+	ran          int32 // its runoff
+}
+
+// rules are the constants of a round. The shaders read them as uniforms.
+type rules struct {
+	inertia, pull       float32 // pull turns a difference in units into (1 - inertia) times a slope
+	gravity, minEnergy  float32 // gravity is for each unit of fall
+	capacity, minFall   float32
+	erosion, deposition float32
+	softness, looseness float32
+	maxLoad             float32
+	heap                float32 // how far a deposit may rise above the ground around it
+	mound               float32 // what the drops that end on one cell may lay down
+	spread, perWeight   float32 // the brush's total weight over that of its centre, and 1 over it
+	totalWeight, reach  int32
+
+	water       float32
+	runoff      int32
+	age, ending int32 // ending is 1 when the shower's time is up
+
+	columns, rows, stride int32
+	spanX, spanY          int32 // the live cells, as a position
+	edges                 terrain.Edges
+	keyX, keyY            uint32
+	drops                 int32  // in the shower
+	lane                  uint32 // the height of the strip that each begins in, as a share of 2^32
+}
+
+func newRules(s process.Setting, values param.Values, b *brush) rules {
+	g := &s.Terrain.Grid
+	cell, relief, spread := g.CellSize/g.Quantum, max(s.Relief/g.Quantum, 1), float64(b.total)/peakWeight
+	r := rules{
+		inertia: float32(values["inertia"]), pull: float32((1 - values["inertia"]) / cell),
+		gravity: float32(values["gravity"] / cell), minEnergy: float32(values["min_speed"] * values["min_speed"]),
+		capacity: float32(values["capacity"]), minFall: float32(values["min_slope"] * cell),
+		erosion: float32(values["erosion"]), deposition: float32(values["deposition"]),
+		maxLoad: float32(relief / 8), heap: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * spread),
+		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach),
+		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride),
+		spanX: int32(g.Columns * oneCell), spanY: int32(g.Rows * oneCell), edges: g.Edges,
+	}
+	r.softness, r.looseness = process.Loosening(values, values["erosion"])
+	return r
+}
+
+// birthplace gives each drop a strip of its own, north to south, so that neighbours in a shower are near in memory.
+func (r *rules) birthplace(number uint32) (x, y int32) {
+	within, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyY), r.lane)
+	east, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyX), uint32(r.spanX))
+	south, _ := bits.Mul32(number*r.lane+within, uint32(r.spanY))
+	return int32(east), int32(south)
+}
+
+func (r *rules) cellAt(x, y int32) int32 { return (y>>cellBits+1)*r.stride + x>>cellBits + 1 }
+
+// corner returns the north-west one of the four cell centres around a position along one axis, and how far past it that is.
+func corner(position int32) (cell int32, past float32) {
+	position -= oneCell / 2
+	return position >> cellBits, float32(position&(oneCell-1)) * (1.0 / oneCell)
+}
+
+// sample returns the height at a position and that of its highest corner, above base, and the gradient there.
+func (r *rules) sample(heights []int32, x, y, base int32) (height, top, slopeX, slopeY float32) {
+	column, u := corner(x)
+	row, v := corner(y)
+	cell := (row+1)*r.stride + column + 1
+	north, south := heights[cell:][:2], heights[cell+r.stride:][:2]
+	northRise, southRise := float32(north[1]-north[0]), float32(south[1]-south[0])
+	upper, lower := float32(north[0]-base)+float32(u*northRise), float32(south[0]-base)+float32(u*southRise)
+	slopeX, slopeY = northRise+float32(v*(southRise-northRise)), lower-upper
+	return upper + float32(v*slopeY), float32(max(north[0], north[1], south[0], south[1]) - base), slopeX, slopeY
+}
+
+// step moves a drop that is not gone, and notes what it does to the ground. It returns the load that leaves the land.
+func (r *rules) step(d *drop, number uint32, heights, bedrock []int32, crowds []uint8) (lost int32) {
+	d.acted, d.fromX, d.fromY, d.dug, d.laid, d.ran = 1, d.x, d.y, 0, 0, 0
+	if d.state == returning {
+		r.end(d, number, d.load)
+		return 0
+	}
+	cell := r.cellAt(d.x, d.y)
+	base, rock, share := heights[cell], bedrock[cell], process.Shares[crowds[cell]]
+	if rock == terrain.Held {
+		d.state = gone
+		return d.load
+	}
+
+	// Turn, and move.
+	here, top, slopeX, slopeY := r.sample(heights, d.x, d.y, base)
+	dx, dy := float32(d.dx*r.inertia)-float32(slopeX*r.pull), float32(d.dy*r.inertia)-float32(slopeY*r.pull)
+	square := float32(dx*dx) + float32(dy*dy)
+	if r.ending == 1 || d.energy < r.minEnergy || square < aimless {
+		r.end(d, number, min(d.load, int32(r.mound*share)))
+		return 0
+	}
+	scale := portable.Rsqrt(square)
+	d.dx, d.dy, d.ran = dx*scale, dy*scale, r.runoff
+	d.x, d.y = d.x+int32(d.dx*oneCell), d.y+int32(d.dy*oneCell)
+	if (uint32(d.x) >= uint32(r.spanX) || uint32(d.y) >= uint32(r.spanY)) && !r.meetEdge(d) {
+		d.state = gone
+		return d.load
+	}
+
+	// Exchange material with the ground left behind.
+	there, _, _, _ := r.sample(heights, d.x, d.y, base)
+	fall, load := here-there, float32(d.load)
+	var capacity float32
+	if fall > 0 {
+		speed := d.energy * portable.Rsqrt(d.energy)
+		capacity = portable.Least(r.capacity*portable.Greatest(fall, r.minFall)*speed*r.water, r.maxLoad)
+	}
+	if load < capacity {
+		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)), float32(base-rock)*r.spread*share, r.softness, r.looseness)
+		d.dug = int32(portable.Least(wanted, fall*portable.Least(r.spread*share, 1)) * r.perWeight)
+	} else {
+		room := portable.Greatest(top, there) - here + r.heap
+		d.laid = min(int32(portable.Least(r.deposition*(load-capacity), room*share)), d.load)
+	}
+	d.load += d.dug*r.totalWeight - d.laid
+	d.energy += float32(r.gravity * fall)
+	return 0
+}
+
+// end lays some of the load on the disc, and sends the rest back.
+func (r *rules) end(d *drop, number uint32, amount int32) {
+	d.dug, d.laid = -(amount / r.totalWeight), amount%r.totalWeight
+	if d.load, d.state = d.load-amount, gone; d.load > 0 {
+		d.state = returning
+		d.x, d.y = r.birthplace(number)
+	}
+}
+
+// meetEdge brings a drop that has left the live cells back, if the edges are closed or wrap.
+func (r *rules) meetEdge(d *drop) (stays bool) {
+	meet := func(position *int32, direction *float32, span int32) {
+		switch {
+		case uint32(*position) < uint32(span):
+		case r.edges == terrain.Wrap:
+			*position = (*position + span) % span
+		default:
+			*position, *direction = min(max(*position, 0), span-1), -*direction
+		}
+	}
+	meet(&d.x, &d.dx, r.spanX)
+	meet(&d.y, &d.dy, r.spanY)
+	return r.edges == terrain.Closed || r.edges == terrain.Wrap
+}
+
+// split shares an amount between two cells: the second gets the part `past`.
+func split(amount int32, past float32) (first, second int32) {
+	second = int32(float32(amount) * past)
+	return amount - second, second
+}

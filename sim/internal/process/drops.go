@@ -1,0 +1,49 @@
+package process
+
+import (
+	_ "embed"
+
+	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const (
+	// CellBits is the fraction of a drop's position, which is fixed-point so that it is as exact at one corner as at another.
+	CellBits = 16
+	// Jammed is the number of drops on a cell at which they stop changing it: the CPU counts in bytes.
+	Jammed = 255
+)
+
+//go:embed drops.glsl
+var dropsSource string
+
+// NewDropKernel returns a kernel that can use drops.glsl, and calls a function for each of the drops, which come in rows.
+func NewDropKernel(name, source, function string) *gpu.Kernel {
+	return terrain.NewKernel(name, dropsSource+source+"void invocation(int x, int y) { "+function+"(y * dispatchColumns + x); }")
+}
+
+// Shares holds each drop's part of a cell by the number of drops on it. Integer division is exact on any GPU.
+var Shares = func() (table [Jammed + 1]float32) {
+	for crowd := range Jammed {
+		table[crowd] = float32(1<<CellBits/max(crowd, 1)) / (1 << CellBits)
+	}
+	return table
+}()
+
+// Drops declares the length of a turn in drops, with how many fall by default.
+func Drops(auto string) param.Param {
+	return param.Param{Key: "drops", Label: "Drops", Min: 1, Max: 1e9, SliderMin: 1000, SliderMax: 1e7, Log: true, Whole: true,
+		Auto: auto + ", shared among the repeats of a group",
+		Help: "How much rain falls in each turn: more wears the land down further."}
+}
+
+// DropCount includes the drops on the hidden margin, where it rains as hard as on the map.
+func DropCount(values param.Values, grid *terrain.Grid) int64 {
+	return max(1, int64(values["drops"])*int64(grid.Columns*grid.Rows)/int64(grid.Width*grid.Height))
+}
+
+// RunoffUnit is the flow that one of that many drops makes by crossing a cell.
+func RunoffUnit(grid *terrain.Grid, drops int64) float32 {
+	return float32(grid.CellSize * float64(grid.Columns*grid.Rows) / float64(drops))
+}

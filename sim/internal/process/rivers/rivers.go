@@ -1,0 +1,66 @@
+// Package rivers cuts valleys by stream power (Braun and Willett 2013), with deposition after Yuan and others (2019).
+//
+//	∂z/∂t = uplift - K·A^m·S + G·Qs/A
+//
+// A is the area drained and Qs the sediment from upstream. Each step is implicit, so it may be of any length.
+// Three sweeps over the drainage order solve it without iteration. The first, downstream, writes each cell's Qs as a
+// linear function of its own lowering. The second, upstream, finds the heights. With single routing they are exact;
+// with multiple routing, a cell's receivers are taken to fall alike. The third, downstream, carries
+// the sediment in whole units, so that nothing is laid down that did not arrive, and fills lakes from the bottom.
+package rivers
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// The automatic step lets a knick in the largest river travel about reachPerStep of the map, within these counts.
+const (
+	reachPerStep = 0.02
+	fewestSteps  = 20 // in a stage
+	mostSteps    = 400
+)
+
+// The choices of routing.
+const (
+	multiple = iota
+	single
+)
+
+// Process is the rivers process.
+var Process = process.Process{
+	Name:     "rivers",
+	Label:    "Rivers",
+	Help:     "Rivers cut branching valleys and drain or fill hollows; with uplift they carve mountains from a plain.",
+	Length:   "years",
+	HostOnly: "ran on the CPU, as flow is routed there",
+	Params: []param.Param{
+		process.Years(30000),
+		{Key: "erodibility", Label: "Erodibility", Unit: "per year", Min: 0, Max: 0.1, SliderMin: 1e-7, SliderMax: 1e-3, Default: 2e-5, Log: true,
+			Help: "How easily rivers cut the rock: under uplift, less makes higher mountains."},
+		process.Uplift,
+		{Key: "deposition", Label: "Deposition", Min: 0, Max: 5, SliderMin: 0, SliderMax: 2, Default: 0.5,
+			Help: "How readily sediment settles as fans, valley floors and lake beds; at 0 it all leaves."},
+		{Key: "area_exponent", Label: "Area exponent", Min: 0, Max: 1, SliderMin: 0.2, SliderMax: 0.8, Default: 0.5,
+			Help: "How much more a large river cuts than a brook: high gives flat valleys under steep peaks."},
+		{Key: "routing", Label: "Routing", Choices: []string{multiple: "multiple", single: "single"},
+			Help: "Multiple spreads water over every way down; single takes the steepest, which is sharper but follows the grid."},
+		process.Softness(2),
+		process.StepYears("20 to 400 steps in all, by how fast rivers cut"),
+	},
+	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
+		side := float64(max(grid.Width, grid.Height)) * grid.CellSize
+		reach := values["erodibility"] * portable.Pow(side*side, values["area_exponent"]) * values["years"] / side
+		steps := min(max(float64(turns)*reach/reachPerStep, fewestSteps), mostSteps)
+		values.Suggest("step_years", values["years"]/math.Ceil(steps/float64(turns)))
+	},
+	Cost: func(values param.Values, grid *terrain.Grid) float64 {
+		const nanosecondsPerCell = 200
+		return nanosecondsPerCell * process.Steps(values["years"], values["step_years"]) * float64(grid.Columns*grid.Rows)
+	},
+	Begin: begin,
+}

@@ -1,0 +1,58 @@
+layout(std430, binding = 6) readonly buffer Bedrock { int bedrock[]; };
+layout(std430, binding = 7) buffer Flow { float flow[]; };
+
+const float PER_WAVE_COURANT_SQUARED = 2.7777777, PER_CURRENT_COURANT_SQUARED = 25.0;
+
+// West, east, north and south.
+vec4 dischargesAround(int cell) {
+    return vec4(discharges[cell - 1], discharges[cell], discharges[plane + cell - stride], discharges[plane + cell]);
+}
+
+float outwards(vec4 around) {
+    precise float sum = max(around.y, 0.0) - min(around.x, 0.0) + max(around.w, 0.0) - min(around.z, 0.0);
+    return sum;
+}
+
+void exchange(int x, int y) {
+    int cell = index(x, y);
+    vec4 q = dischargesAround(cell);
+    Face west = faces[cell - 1], east = faces[cell], north = faces[plane + cell - stride], south = faces[plane + cell];
+    int height = heights[cell], load = loads[cell] + west.moved - east.moved + north.moved - south.moved;
+    precise float depth = depths[cell] + (perCell * (q.x - q.y + q.z - q.w) + gain);
+    if (depth <= TRICKLE || height <= sea) depth = 0.0;
+    precise float square = (q.x + q.y) * (q.x + q.y) + (q.z + q.w) * (q.z + q.w) + TRICKLE_SQUARED;
+    precise float passed = flow[cell] + square * rsqrt(square) * flowUnit;
+    flow[cell] = passed;
+
+    float descent = outwards(vec4(west.descent, east.descent, north.descent, south.descent));
+    precise float most = min(depth * holds, maxLoad);
+    precise float spare = min(descent * capacity, most) - float(load);
+    precise float wanted = min(spare * deposition, most - float(load));
+    if (spare > 0.0) {
+        precise float effort = spare * erosion, outflow = outwards(q) + TRICKLE;
+        wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare), descent * cut * recip(outflow));
+    }
+    int taken = min(int(wanted), height - sea - 1);
+    int lost = (x == columns - 1 ? east.moved : 0) - (x == 0 ? west.moved : 0) + (y == rows - 1 ? south.moved : 0) - (y == 0 ? north.moved : 0);
+    if (height <= sea) {
+        lost += load;
+        taken = load = 0;
+    }
+    if (lost != 0) count(LOST, lost);
+    heights[cell] = height - taken;
+    loads[cell] = load + taken;
+    depths[cell] = depth;
+}
+
+void pace(int cell) {
+    vec4 q = dischargesAround(cell);
+    precise float wave = depths[cell] * GRAVITY, wet = depths[cell] + FILM;
+    precise float speed = max(max(max(-q.x, q.y), max(-q.z, q.w)), 0.0) * recip(wet);
+    precise float most = max(wave * PER_WAVE_COURANT_SQUARED, min(speed * speed, wave * FROUDE_SQUARED) * PER_CURRENT_COURANT_SQUARED);
+    gauge(most);
+}
+
+void settle(int cell) {
+    heights[cell] += loads[cell];
+    loads[cell] = 0;
+}

@@ -1,0 +1,127 @@
+package water
+
+import (
+	"slices"
+
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const lanes = 8
+
+// cpuSheet has a plane for the cells' east faces, and then one for their south faces, in each array of faces.
+type cpuSheet struct {
+	ground *terrain.Terrain
+	motion
+	next, descent []float32
+	moved         []int32
+}
+
+func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
+	faces := 2 * ground.Len()
+	s := &cpuSheet{ground: ground, motion: m, next: make([]float32, faces), descent: make([]float32, faces), moved: make([]int32, faces)}
+	if s.motion = s.save(); m.load == nil {
+		s.motion = newMotion(&ground.Grid)
+	}
+	return s
+}
+
+func (s *cpuSheet) step(r *rules, springs []int32) {
+	g, plane := s.ground, s.ground.Len()
+	for _, cell := range springs {
+		if g.Heights[cell] > g.Sea {
+			g.Water[cell] += r.spring
+		}
+	}
+	terrain.Surround(&g.Grid, g.Water)
+	if g.Edges == terrain.Wrap {
+		terrain.Surround(&g.Grid, s.load)
+		terrain.Surround(&g.Grid, s.discharge)
+		terrain.Surround(&g.Grid, s.discharge[plane:])
+	}
+	g.Crew.Rows(g.Rows+1, g.Columns, func(_, from, to int) {
+		for y := from; y < to; y++ {
+			s.faces(r, g.Index(0, y-1), g.Columns, g.Stride, 1, plane)
+			if y < g.Rows {
+				s.faces(r, g.Index(-1, y), g.Columns+1, 1, g.Stride, 0)
+			}
+		}
+	})
+	s.discharge, s.next = s.next, s.discharge
+	g.Lost += g.SumRows(func(row int) int64 { return s.cells(r, row) })
+	g.Lost += terrain.Sum(s.moved[plane+g.Index(0, g.Rows-1):][:g.Columns]) - terrain.Sum(s.moved[plane+g.Index(0, -1):][:g.Columns])
+}
+
+// faces works out a run of faces in the plane that begins at offset.
+func (s *cpuSheet) faces(r *rules, a, count, across, along, offset int) {
+	g, b, face, cross := s.ground, a+across, offset+a, s.discharge[s.ground.Len()-offset:]
+	f := faceRun{
+		heightA: g.Heights[a:], heightB: g.Heights[b:], loadA: s.load[a:], loadB: s.load[b:], depthA: g.Water[a:], depthB: g.Water[b:],
+		old: s.discharge[face:], cross0: cross[a:], cross1: cross[b:], cross2: cross[a-along:], cross3: cross[b-along:],
+		discharge: s.next[face:][:count], moved: s.moved[face:], descent: s.descent[face:],
+	}
+	done := 0
+	if g.AVX2 {
+		done = count &^ (lanes - 1)
+		facesAVX2(r, &f, done)
+	}
+	r.faces(&f, done)
+}
+
+// cells works out a row, and returns the load that left it to the west, the east or the sea.
+func (s *cpuSheet) cells(r *rules, row int) (lost int64) {
+	g := s.ground
+	west, south := row-1, row+g.Len()
+	north := south - g.Stride
+	c := cellRun{
+		height: g.Heights[row:][:g.Columns], bedrock: g.Bedrock[row:], load: s.load[row:], depth: g.Water[row:], flow: g.Flow[row:],
+		dischargeX: s.discharge[west:], dischargeNorth: s.discharge[north:], dischargeSouth: s.discharge[south:],
+		descentX: s.descent[west:], descentNorth: s.descent[north:], descentSouth: s.descent[south:],
+		movedX: s.moved[west:], movedNorth: s.moved[north:], movedSouth: s.moved[south:],
+	}
+	done := 0
+	if g.AVX2 {
+		done = g.Columns &^ (lanes - 1)
+		cellsAVX2(r, &c, done)
+	}
+	r.cells(&c, done)
+	if g.HasCoast() {
+		for x, height := range c.height {
+			if height <= r.sea {
+				lost, c.load[x] = lost+int64(c.load[x]), 0
+			}
+		}
+	}
+	return lost + int64(c.movedX[g.Columns]-c.movedX[0])
+}
+
+func (s *cpuSheet) pace(*rules) float32 {
+	g, most := s.ground, make([]float32, s.ground.Crew.Size())
+	g.Crew.Rows(g.Rows, g.Columns, func(part, from, to int) {
+		var fastest float32
+		for y := from; y < to; y++ {
+			row := g.Index(0, y)
+			alongX, north, south := s.discharge[row-1:], s.discharge[g.Len()+row-g.Stride:], s.discharge[g.Len()+row:]
+			for x, depth := range g.Water[row:][:g.Columns] {
+				outward := portable.Greatest(portable.Greatest(-alongX[x], alongX[x+1]), portable.Greatest(-north[x], south[x]))
+				fastest = portable.Greatest(fastest, pace(depth, portable.Greatest(outward, 0)))
+			}
+		}
+		most[part] = fastest
+	})
+	return slices.Max(most)
+}
+
+func (s *cpuSheet) settle(*rules) {
+	g := s.ground
+	g.SumRows(func(row int) int64 {
+		for x, load := range s.load[row:][:g.Columns] {
+			g.Heights[row+x] += load
+		}
+		return 0
+	})
+	clear(s.load)
+}
+
+func (s *cpuSheet) save() motion { return motion{slices.Clone(s.discharge), slices.Clone(s.load)} }
+func (s *cpuSheet) close()       {}

@@ -1,0 +1,89 @@
+package water
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+var (
+	//go:embed sheet.glsl
+	sheetSource string
+	//go:embed faces.glsl
+	facesSource string
+	//go:embed cells.glsl
+	cellsSource string
+	//go:embed springs.glsl
+	springsSource string
+
+	facesKernel   = terrain.NewKernel("water faces", sheetSource+facesSource)
+	cellsKernel   = terrain.NewKernel("water cells", sheetSource+cellsSource+"void invocation(int x, int y) { exchange(x, y); }")
+	paceKernel    = terrain.NewKernel("water pace", sheetSource+cellsSource+"void invocation(int x, int y) { pace(index(x, y)); }")
+	settleKernel  = terrain.NewKernel("water settle", sheetSource+cellsSource+"void invocation(int x, int y) { settle(index(x, y)); }")
+	springsKernel = terrain.NewKernel("water springs", sheetSource+springsSource)
+)
+
+type deviceSheet struct {
+	ground                                *terrain.Terrain
+	discharge, next, faces, load, springs gpu.Buffer
+	placed                                []int32 // the springs that the device has
+}
+
+func newDeviceSheet(ground *terrain.Terrain, m motion) *deviceSheet {
+	device, cells := ground.Device, ground.Len()
+	s := &deviceSheet{
+		ground: ground, discharge: device.NewBuffer(2 * cells), next: device.NewBuffer(2 * cells), faces: device.NewBuffer(4 * cells),
+		load: device.NewBuffer(cells), springs: device.NewBuffer(maxSprings),
+	}
+	device.Write(s.discharge, terrain.Words(m.discharge))
+	device.Write(s.load, m.load)
+	return s
+}
+
+// buffers are the bindings of sheet.glsl, and then those of one kernel.
+func (s *deviceSheet) buffers(own ...gpu.Buffer) []gpu.Buffer {
+	return append([]gpu.Buffer{s.ground.Buffers.Water, s.load, s.faces, s.discharge}, own...)
+}
+
+func (s *deviceSheet) step(r *rules, springs []int32) {
+	g := s.ground
+	if !slices.Equal(springs, s.placed) {
+		s.placed = springs
+		g.Device.Write(s.springs, springs)
+	}
+	if len(springs) > 0 {
+		g.Dispatch(springsKernel, len(springs), 1, r, s.buffers(s.springs)...)
+	}
+	g.SurroundBuffer(g.Buffers.Water, 0)
+	if g.Edges == terrain.Wrap {
+		g.SurroundBuffer(s.load, 0)
+		g.SurroundBuffer(s.discharge, 0)
+		g.SurroundBuffer(s.discharge, g.Len())
+	}
+	g.Dispatch(facesKernel, g.Columns+1, g.Rows+1, r, s.buffers(s.next)...)
+	s.discharge, s.next = s.next, s.discharge
+	g.Dispatch(cellsKernel, g.Columns, g.Rows, r, s.cellBuffers()...)
+}
+
+func (s *deviceSheet) cellBuffers() []gpu.Buffer {
+	return s.buffers(s.ground.Buffers.Bedrock, s.ground.Buffers.Flow)
+}
+
+func (s *deviceSheet) pace(r *rules) float32 {
+	return s.ground.Gauge(paceKernel, r, s.cellBuffers()...)
+}
+
+func (s *deviceSheet) settle(r *rules) {
+	s.ground.Dispatch(settleKernel, s.ground.Columns, s.ground.Rows, r, s.cellBuffers()...)
+}
+
+func (s *deviceSheet) save() motion {
+	m := newMotion(&s.ground.Grid)
+	s.ground.Fetch(s.discharge, terrain.Words(m.discharge))
+	s.ground.Fetch(s.load, m.load)
+	return m
+}
+
+func (s *deviceSheet) close() { s.ground.Device.Free(s.discharge, s.next, s.faces, s.load, s.springs) }

@@ -1,0 +1,36 @@
+layout(std430, binding = 6) writeonly buffer Next { float next[]; };
+
+void face(int cellA, int across, int along, int offset) {
+    int cellB = cellA + across, other = plane - offset;
+    float a = depths[cellA], b = depths[cellB], old = discharges[offset + cellA];
+    precise float step = float(heights[cellA] - heights[cellB]) * quantum;
+    precise float fall = step + (a - b);
+    precise float depth = max(max(a + min(step, 0.0), b - max(step, 0.0)), FILM);
+
+    precise float cross = (discharges[other + cellA] + discharges[other + cellB]
+        + discharges[other + cellA - along] + discharges[other + cellB - along]) * 0.25;
+    precise float square = old * old + cross * cross + TRICKLE_SQUARED;
+    float root = rcbrt(depth);
+    precise float cube = root * root * root;
+    precise float drag = friction * (square * rsqrt(square)) * (cube * cube * root);
+    precise float resistance = 1.0 + (drag + drag);
+    precise float q = (old + push * min(depth, deepest) * fall + drag * old) * recip(resistance);
+
+    bool forwards = q > 0.0;
+    float donor = forwards ? a : b, downhill = forwards ? min(fall, step) : -max(fall, step);
+    int load = loads[forwards ? cellA : cellB];
+    precise float wave = depth * FROUDE_SQUARED_GRAVITY;
+    precise float limit = min(donor, depth) * min(wave * rsqrt(wave), maxSpeed);
+    q = clamp(q, -limit, limit);
+    if (abs(q) <= TRICKLE) q = 0.0;
+    precise float wet = donor + FILM;
+    precise float moved = float(load) * (q * perCell * recip(wet)), descent = q * max(downhill, 0.0);
+    next[offset + cellA] = q;
+    faces[offset + cellA] = Face(int(moved), descent);
+}
+
+// The west and north faces of a cell, or of one just beyond the live cells.
+void invocation(int x, int y) {
+    if (y < rows) face(index(x - 1, y), 1, stride, 0);
+    if (x < columns) face(index(x, y - 1), stride, 1, plane);
+}

@@ -1,0 +1,135 @@
+package water
+
+import (
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const (
+	gravity = 9.81
+	// maxFroude is the fastest that water runs, over the speed of its waves. Beyond it a real bed breaks the flow into steps.
+	maxFroude = 1.5
+	film      = 1e-6 // m: the least depth that anything is divided by
+	// trickle is the least discharge or depth that is not 0. Far smaller numbers would be 0 on some processors only.
+	trickle = 1e-12
+)
+
+// rules are the constants of a step. The assembly reads them by name, and the shaders as uniforms.
+type rules struct {
+	quantum  float32
+	push     float32 // g·dt/dx
+	friction float32 // g·n²·dt
+	deepest  float32 // the depth whose waves the step affords
+	maxSpeed float32
+	perCell  float32 // dt/dx
+	gain     float32 // m of rain less evaporation
+
+	capacity            float32 // from discharge × fall to units of load
+	holds, maxLoad      float32 // the most load in a metre of water, and in a cell
+	erosion, deposition float32 // shares
+	softness, looseness float32
+	cut                 float32 // the most that a step takes, in units for each metre of fall
+	flowUnit            float32
+	spring              float32 // m
+	sea                 int32
+
+	columns, rows, stride int32
+	plane                 int32 // from a cell's east face to its south face
+}
+
+// faceRun is some faces in a row, each from a cell a to the cell b east or south of it. The assembly reads it by name.
+type faceRun struct {
+	heightA, heightB, loadA, loadB []int32
+	depthA, depthB                 []float32
+	old                            []float32
+	cross0, cross1, cross2, cross3 []float32 // the old discharge through the four faces that meet it at right angles
+
+	discharge []float32 // m²/s from a to b
+	moved     []int32   // load
+	descent   []float32 // discharge × fall
+}
+
+func (r *rules) faces(f *faceRun, from int) {
+	for i := from; i < len(f.discharge); i++ {
+		a, b, old := f.depthA[i], f.depthB[i], f.old[i]
+		step := float32(float32(f.heightA[i]-f.heightB[i]) * r.quantum)
+		fall := step + (a - b)
+		depth := portable.Greatest(portable.Greatest(a+portable.Least(step, 0), b-portable.Greatest(step, 0)), film)
+
+		// Friction is linearised about the old discharge, which keeps a thin sheet from swinging to and fro.
+		cross := float32((f.cross0[i] + f.cross1[i] + f.cross2[i] + f.cross3[i]) * 0.25)
+		square := float32(old*old) + float32(cross*cross) + trickle*trickle
+		root := portable.Rcbrt(depth)
+		cube := root * root * root
+		drag := float32(r.friction * (square * portable.Rsqrt(square)) * (cube * cube * root))
+		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) * portable.Recip(1+(drag+drag))
+
+		donor, load, downhill := a, f.loadA[i], portable.Least(fall, step)
+		if !(q > 0) {
+			donor, load, downhill = b, f.loadB[i], 0-portable.Greatest(fall, step)
+		}
+		wave := depth * (maxFroude * maxFroude * gravity)
+		limit := portable.Least(donor, depth) * portable.Least(wave*portable.Rsqrt(wave), r.maxSpeed)
+		if q = portable.Clamp(q, -limit, limit); !(portable.Greatest(q, -q) > trickle) {
+			q = 0
+		}
+		f.discharge[i], f.descent[i] = q, q*portable.Greatest(downhill, 0)
+		f.moved[i] = int32(float32(load) * (q * r.perCell * portable.Recip(donor+film)))
+	}
+}
+
+// cellRun is a row of cells. Its faces along the row begin with the one on its west side. The assembly reads it by name.
+type cellRun struct {
+	height, bedrock, load []int32
+	depth, flow           []float32
+
+	dischargeX, dischargeNorth, dischargeSouth []float32
+	descentX, descentNorth, descentSouth       []float32
+	movedX, movedNorth, movedSouth             []int32
+}
+
+// outwards adds up what leaves a cell.
+func outwards(west, east, north, south float32) float32 {
+	return portable.Greatest(east, 0) - portable.Least(west, 0) + portable.Greatest(south, 0) - portable.Least(north, 0)
+}
+
+// cells leaves the load that reaches the sea in its cell, for the caller to export.
+func (r *rules) cells(c *cellRun, from int) {
+	for i := from; i < len(c.height); i++ {
+		west, east, north, south := c.dischargeX[i], c.dischargeX[i+1], c.dischargeNorth[i], c.dischargeSouth[i]
+		height, load := c.height[i], c.load[i]+c.movedX[i]-c.movedX[i+1]+c.movedNorth[i]-c.movedSouth[i]
+		depth := c.depth[i] + (float32(r.perCell*(west-east+north-south)) + r.gain)
+		if !(depth > trickle) || height <= r.sea {
+			depth = 0
+		}
+		square := float32((west+east)*(west+east)) + float32((north+south)*(north+south)) + trickle*trickle
+		c.flow[i] += float32(square * portable.Rsqrt(square) * r.flowUnit)
+
+		descent := outwards(c.descentX[i], c.descentX[i+1], c.descentNorth[i], c.descentSouth[i])
+		most := portable.Least(float32(depth*r.holds), r.maxLoad)
+		spare := portable.Least(float32(descent*r.capacity), most) - float32(load)
+		wanted := portable.Least(spare*r.deposition, most-float32(load))
+		if spare > 0 {
+			wanted = terrain.Loosen(float32(spare*r.erosion), float32(height-c.bedrock[i]), r.softness, r.looseness)
+			wanted = portable.Least(portable.Least(wanted, spare), descent*r.cut*portable.Recip(outwards(west, east, north, south)+trickle))
+		}
+		taken := min(int32(wanted), height-r.sea-1)
+		if height <= r.sea {
+			taken = 0
+		}
+		c.height[i], c.load[i], c.depth[i] = height-taken, load+taken, depth
+	}
+}
+
+// The share of a cell that a wave and the current may cross in a step.
+const (
+	waveCourant, maxWaveCourant       = 0.6, 0.68 // unstable beyond 0.707
+	currentCourant, maxCurrentCourant = 0.2, 0.24
+)
+
+// pace is the square of the speed at which a cell may be crossed in one step, given its depth and its greatest outward discharge.
+func pace(depth, discharge float32) float32 {
+	wave, speed := depth*gravity, discharge*portable.Recip(depth+film)
+	current := portable.Least(speed*speed, wave*(maxFroude*maxFroude))
+	return portable.Greatest(wave*(1/(waveCourant*waveCourant)), current*(1/(currentCourant*currentCourant)))
+}

@@ -1,0 +1,15 @@
+// The water's shaders are kernel.go for a device. "precise" keeps the driver from fusing or reordering, so the bits are the same.
+
+struct Face {
+    int moved;
+    float descent;
+};
+
+layout(std430, binding = 2) buffer Depths { float depths[]; };
+layout(std430, binding = 3) buffer Loads { int loads[]; };
+layout(std430, binding = 4) buffer Faces { Face faces[]; };
+layout(std430, binding = 5) readonly buffer Discharges { float discharges[]; };
+
+// Products of constants are written out, as a driver may round them otherwise than Go.
+const float GRAVITY = 9.81, FROUDE_SQUARED = 2.25, FROUDE_SQUARED_GRAVITY = 22.0725, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
+

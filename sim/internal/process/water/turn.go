@@ -1,0 +1,168 @@
+package water
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const (
+	// lookSteps is the steps between looks for the fastest water, each of which waits for a device.
+	lookSteps   = 32
+	fewestSteps = 128
+	// The time step starts at this share of what the first look allows, and grows by at most maxGrowth at each later one.
+	firstShare, maxGrowth = 0.25, 1.5
+
+	maxConcentration = 2   // of load in water: a turn stands for many storms
+	cutShare         = 0.1 // of its fall that a cell may lose in a step
+)
+
+// sheet is the moving water on one back end.
+type sheet interface {
+	step(r *rules, springs []int32)
+	// pace is the greatest of the kernel's pace over the cells.
+	pace(r *rules) float32
+	// settle lays all load down where it is.
+	settle(r *rules)
+	save() motion
+	close()
+}
+
+// motion is what the water has beside its depth. It ends with the turn.
+type motion struct {
+	discharge []float32
+	load      []int32
+}
+
+func newMotion(grid *terrain.Grid) motion {
+	return motion{make([]float32, 2*grid.Len()), make([]int32, grid.Len())}
+}
+
+// schedule is how far a turn has come.
+type schedule struct {
+	elapsed, span   float64 // seconds so far, and of a step
+	steps           int64
+	filled, settled bool
+}
+
+type turn struct {
+	process.Setting
+	schedule
+	sheet   sheet
+	values  param.Values
+	seconds float64
+	springs []int32
+	first   int64 // the steps before Begin
+}
+
+type saved struct {
+	schedule
+	motion
+	inTransit int64
+}
+
+func begin(setting process.Setting, from process.Saved) process.Turn {
+	s, resumed := from.(saved)
+	g := setting.Terrain
+	if g.NeedWater(); !resumed {
+		g.BeginStorm()
+	}
+	t := &turn{Setting: setting, schedule: s.schedule, first: s.steps}
+	if g.Device != nil {
+		t.sheet = newDeviceSheet(g, s.motion)
+	} else {
+		t.sheet = newCPUSheet(g, s.motion)
+	}
+	return t
+}
+
+func (t *turn) Tune(values param.Values, stop bool) {
+	t.values, t.seconds, t.springs = values, values["seconds"], placeSprings(&t.Terrain.Grid, values, t.Seed)
+	if stop {
+		t.seconds = 0
+	}
+}
+
+func (t *turn) Step() {
+	if t.elapsed >= t.seconds {
+		t.sheet.settle(t.rules(1))
+		t.settled = true
+		return
+	}
+	fill := t.values["lakes"] == 1 && !t.filled
+	if t.filled = t.values["lakes"] == 1; fill {
+		fillLakes(t.Terrain)
+	}
+	if fill || t.steps%lookSteps == 0 {
+		t.look()
+	}
+	span := min(t.span, t.seconds-t.elapsed)
+	t.sheet.step(t.rules(span), t.springs)
+	t.Terrain.RefreshRim()
+	if t.elapsed, t.steps = t.elapsed+span, t.steps+1; span < t.span {
+		t.elapsed = t.seconds
+	}
+}
+
+// look chooses the time step.
+func (t *turn) look() {
+	t.Terrain.Record()
+	cell := t.Terrain.CellSize
+	span := min(t.seconds/fewestSteps, cell/math.Sqrt(float64(t.sheet.pace(t.rules(1)))))
+	// The step must also afford the water that arrives before the next look.
+	if inflow := float64(t.values["rain"]*mmPerHour) + float64(min(t.values["springs"], 1)*t.values["spring_flow"]/(cell*cell)); inflow > 0 {
+		span = min(span, portable.Pow(waveCourant*waveCourant*cell*cell/(gravity*inflow*lookSteps), 1.0/3))
+	}
+	if t.steps == 0 {
+		t.span = span * firstShare
+	} else {
+		t.span = min(span, t.span*maxGrowth)
+	}
+}
+
+func (t *turn) rules(span float64) *rules {
+	g, v := &t.Terrain.Grid, t.values
+	span = max(span, 1e-9) // so that nothing underflows
+	crossing := g.CellSize / span
+	share := func(rate float64) float32 { return float32(rate * span / (1 + float64(rate*span))) }
+	r := &rules{
+		quantum: float32(g.Quantum), push: float32(gravity / crossing), friction: float32(gravity * v["roughness"] * v["roughness"] * span),
+		deepest: float32(maxWaveCourant * maxWaveCourant * crossing * crossing / gravity), maxSpeed: float32(maxCurrentCourant * crossing),
+		perCell: float32(1 / crossing), gain: float32((v["rain"] - v["evaporation"]) * mmPerHour * span),
+		capacity: float32(v["capacity"] / g.CellSize / g.Quantum), holds: float32(maxConcentration / g.Quantum),
+		maxLoad: float32(min(t.Relief/g.Quantum/32, 1<<22)), erosion: share(v["erosion"]), deposition: share(v["deposition"]),
+		cut: float32(cutShare / g.Quantum), spring: float32(v["spring_flow"] * span / (g.CellSize * g.CellSize)), sea: g.Sea,
+		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), plane: int32(g.Len()),
+	}
+	r.softness, r.looseness = process.Loosening(v, float64(r.erosion))
+	// Flow is the mean discharge over the rain, with the springs counted as rain. The kernel has twice the discharge.
+	const leastRain = 1 * mmPerHour
+	rain := float64(v["rain"]*mmPerHour) + v["springs"]*v["spring_flow"]/(float64(g.Width*g.Height)*g.CellSize*g.CellSize)
+	r.flowUnit = float32(span / (2 * v["seconds"] * max(rain, leastRain)))
+	return r
+}
+
+func (t *turn) Share() float64 {
+	const settling = 0.001 // the last step's share
+	if t.settled {
+		return 1
+	}
+	return (1 - settling) * process.Share(t.elapsed, t.seconds)
+}
+
+func (t *turn) Save() process.Saved {
+	s, g := saved{schedule: t.schedule, motion: t.sheet.save()}, t.Terrain
+	for y := range g.Rows {
+		s.inTransit += terrain.Sum(s.load[g.Index(0, y):][:g.Columns])
+	}
+	return s
+}
+
+func (t *turn) Updates() int64 { return (t.steps - t.first) * int64(t.Terrain.Columns*t.Terrain.Rows) }
+func (t *turn) Close()         { t.sheet.close() }
+
+func (s saved) Bytes() int       { return 4 * (len(s.discharge) + len(s.load)) }
+func (s saved) InTransit() int64 { return s.inTransit }

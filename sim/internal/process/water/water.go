@@ -1,0 +1,72 @@
+// Package water runs shallow water over the grid, after Mei, Decaudin and Hu (2007).
+//
+// Cells hold depth d and suspended load s, and faces hold discharge q = speed × depth. With h the depth over a face's higher bed,
+//
+//	∂q/∂t = -g·h·∇(z + d) - g·n²·|q|·q / h^(7/3)
+//	∂d/∂t = rain + springs - evaporation - ∇·q
+//	C     = capacity·speed·depth·slope;   the bed gives erosion·(C - s) a second below C, and gains deposition·(s - C) above it
+//
+// Friction is implicit, and uses the full discharge at the face. A face passes less than a quarter of the water behind it in
+// a step, so no cell gives more than it holds, and that water takes its share of the load along, in whole units.
+// The slope is the lesser of the bed's and the surface's, so a lake erodes nothing and a river digs no pit.
+//
+// The time step follows the fastest wave or current, which is looked for every few steps. In between the kernel
+// holds both to what the step affords, so a surge is slowed and cannot make it unstable.
+package water
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const mmPerHour = 0.001 / 3600 // in m/s
+
+// Process is the water process.
+var Process = process.Process{
+	Name:       "water",
+	Label:      "Water",
+	Help:       "Rain and springs run as real water, which pools in lakes, spills, cuts river beds and stays on the map.",
+	Length:     "seconds",
+	MovesWater: true,
+	Params: []param.Param{
+		{Key: "seconds", Label: "Time", Unit: "s", Min: 0.1, Max: 1e8, SliderMin: 10, SliderMax: 100000, Default: 1800, Log: true,
+			Help: "How long each turn lasts: water needs about a quarter of an hour for each kilometre."},
+		{Key: "rain", Label: "Rain", Unit: "mm/h", Min: 0, Max: 10000, SliderMin: 1, SliderMax: 2000, Default: 300, Log: true,
+			Help: "How hard it rains: the default is a cloudburst, which fills the rivers soon."},
+		{Key: "evaporation", Label: "Evaporation", Unit: "mm/h", Min: 0, Max: 10000, SliderMin: 1, SliderMax: 2000, Default: 0, Log: true,
+			Help: "How fast water dries or soaks away: with less rain than this, only rivers and lakes stay wet."},
+		{Key: "lakes", Label: "Fill lakes", Switch: true, Max: 1,
+			Help: "Whether each turn starts with every hollow full to its brim, which rain would take days to do."},
+		{Key: "capacity", Label: "Capacity", Unit: "s/m", Min: 0, Max: 100, SliderMin: 0.1, SliderMax: 100, Default: 5, Log: true,
+			Help: "How much sediment fast, deep water on a slope carries; at 0 the ground is left alone."},
+		{Key: "erosion", Label: "Erosion", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0005, SliderMax: 1, Default: 0.01, Log: true,
+			Help: "How quickly water picks up what it can carry."},
+		{Key: "deposition", Label: "Deposition", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0005, SliderMax: 1, Default: 0.02, Log: true,
+			Help: "How quickly it drops what it cannot: high builds steep fans, and low wide flats."},
+		{Key: "roughness", Label: "Roughness", Unit: "Manning's n", Min: 0, Max: 1, SliderMin: 0.01, SliderMax: 1, Default: 0.06, Log: true,
+			Help: "How much the bed holds water back: a rough one makes slow, deep, wide rivers."},
+		process.Softness(2),
+		{Key: "springs", Label: "Springs", Min: 0, Max: maxSprings, Whole: true,
+			Help: "How many springs there are: the first is at the spring position, and the seed scatters the others over the map."},
+		{Key: "spring_flow", Label: "Spring flow", Unit: "m³/s", Min: 0, Max: 1e5, SliderMin: 0.01, SliderMax: 5000, Default: 100, Log: true,
+			Help: "What each spring gives."},
+		{Key: "spring_east", Label: "Spring position east", Unit: "of the width", Min: 0, Max: 1, Default: 0.5,
+			Help: "Where the first spring is, from the west edge."},
+		{Key: "spring_south", Label: "Spring position south", Unit: "of the length", Min: 0, Max: 1, Default: 0.5,
+			Help: "Where the first spring is, from the north edge."},
+	},
+	Cost: func(values param.Values, grid *terrain.Grid) float64 {
+		// The time step is not known beforehand, so the deepest water is guessed.
+		const nanosecondsPerCell, gathering, deepest, lake = 4, 100, 100, 0.01
+		side := float64(max(grid.Width, grid.Height)) * grid.CellSize
+		rained := gathering * values["rain"] * mmPerHour * values["seconds"]
+		sprung := math.Sqrt(values["springs"] * values["spring_flow"] / grid.CellSize)
+		depth := max(min(rained, deepest, lake*side), sprung, values["lakes"]*lake*side)
+		steps := values["seconds"] * math.Sqrt(gravity*depth) / (waveCourant * grid.CellSize)
+		return nanosecondsPerCell * max(steps, fewestSteps) * float64(grid.Columns*grid.Rows)
+	},
+	Begin: begin,
+}
