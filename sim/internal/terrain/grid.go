@@ -64,6 +64,9 @@ func (g *Grid) Place(east, south float64) int {
 	return g.Index(along(east, g.Width, g.Columns), along(south, g.Height, g.Rows))
 }
 
+// Side is the length of the map's longer side, in metres.
+func (g *Grid) Side() float64 { return float64(max(g.Width, g.Height)) * g.CellSize }
+
 // Leaks reports whether material can leave by the edges.
 func (g *Grid) Leaks() bool { return g.Edges == Open || g.Edges == Fixed }
 

@@ -53,7 +53,7 @@ var Process = process.Process{
 		process.StepYears("20 to 400 steps in all, by how fast rivers cut"),
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
-		side := float64(max(grid.Width, grid.Height)) * grid.CellSize
+		side := grid.Side()
 		reach := values["erodibility"] * portable.Pow(side*side, values["area_exponent"]) * values["years"] / side
 		steps := min(max(float64(turns)*reach/reachPerStep, fewestSteps), mostSteps)
 		values.Suggest("step_years", values["years"]/math.Ceil(steps/float64(turns)))

@@ -18,6 +18,9 @@ void exchange(int x, int y) {
     vec4 q = dischargesAround(cell);
     Face west = faces[cell - 1], east = faces[cell], north = faces[plane + cell - stride], south = faces[plane + cell];
     int height = heights[cell], load = loads[cell] + west.moved - east.moved + north.moved - south.moved;
+    int slid = west.slid - east.slid + north.slid - south.slid;
+    if (height > sea) height += slid;
+    else load += slid;
     precise float depth = depths[cell] + (perCell * (q.x - q.y + q.z - q.w) + gain);
     if (depth <= TRICKLE || height <= sea) depth = 0.0;
     precise float square = (q.x + q.y) * (q.x + q.y) + (q.z + q.w) * (q.z + q.w) + TRICKLE_SQUARED;
@@ -33,7 +36,8 @@ void exchange(int x, int y) {
         wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare), descent * cut * recip(outflow));
     }
     int taken = min(int(wanted), height - sea - 1);
-    int lost = (x == columns - 1 ? east.moved : 0) - (x == 0 ? west.moved : 0) + (y == rows - 1 ? south.moved : 0) - (y == 0 ? north.moved : 0);
+    ivec4 crossed = ivec4(west.moved, east.moved, north.moved, south.moved) + ivec4(west.slid, east.slid, north.slid, south.slid);
+    int lost = (x == columns - 1 ? crossed.y : 0) - (x == 0 ? crossed.x : 0) + (y == rows - 1 ? crossed.w : 0) - (y == 0 ? crossed.z : 0);
     if (height <= sea) {
         lost += load;
         taken = load = 0;

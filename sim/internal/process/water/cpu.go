@@ -14,12 +14,12 @@ type cpuSheet struct {
 	ground *terrain.Terrain
 	motion
 	next, descent []float32
-	moved         []int32
+	moved, slid   []int32
 }
 
 func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
 	faces := 2 * ground.Len()
-	s := &cpuSheet{ground: ground, motion: m, next: make([]float32, faces), descent: make([]float32, faces), moved: make([]int32, faces)}
+	s := &cpuSheet{ground: ground, motion: m, next: make([]float32, faces), descent: make([]float32, faces), moved: make([]int32, faces), slid: make([]int32, faces)}
 	if s.motion = s.save(); m.load == nil {
 		s.motion = newMotion(&ground.Grid)
 	}
@@ -49,7 +49,9 @@ func (s *cpuSheet) step(r *rules, springs []int32) {
 	})
 	s.discharge, s.next = s.next, s.discharge
 	g.Lost += g.SumRows(func(row int) int64 { return s.cells(r, row) })
-	g.Lost += terrain.Sum(s.moved[plane+g.Index(0, g.Rows-1):][:g.Columns]) - terrain.Sum(s.moved[plane+g.Index(0, -1):][:g.Columns])
+	for _, crossed := range [][]int32{s.moved[plane:], s.slid[plane:]} {
+		g.Lost += terrain.Sum(crossed[g.Index(0, g.Rows-1):][:g.Columns]) - terrain.Sum(crossed[g.Index(0, -1):][:g.Columns])
+	}
 }
 
 // faces works out a run of faces in the plane that begins at offset.
@@ -58,7 +60,7 @@ func (s *cpuSheet) faces(r *rules, a, count, across, along, offset int) {
 	f := faceRun{
 		heightA: g.Heights[a:], heightB: g.Heights[b:], loadA: s.load[a:], loadB: s.load[b:], depthA: g.Water[a:], depthB: g.Water[b:],
 		old: s.discharge[face:], cross0: cross[a:], cross1: cross[b:], cross2: cross[a-along:], cross3: cross[b-along:],
-		discharge: s.next[face:][:count], moved: s.moved[face:], descent: s.descent[face:],
+		discharge: s.next[face:][:count], moved: s.moved[face:], slid: s.slid[face:], descent: s.descent[face:],
 	}
 	done := 0
 	if g.AVX2 {
@@ -78,6 +80,7 @@ func (s *cpuSheet) cells(r *rules, row int) (lost int64) {
 		dischargeX: s.discharge[west:], dischargeNorth: s.discharge[north:], dischargeSouth: s.discharge[south:],
 		descentX: s.descent[west:], descentNorth: s.descent[north:], descentSouth: s.descent[south:],
 		movedX: s.moved[west:], movedNorth: s.moved[north:], movedSouth: s.moved[south:],
+		slidX: s.slid[west:], slidNorth: s.slid[north:], slidSouth: s.slid[south:],
 	}
 	done := 0
 	if g.AVX2 {
@@ -92,7 +95,7 @@ func (s *cpuSheet) cells(r *rules, row int) (lost int64) {
 			}
 		}
 	}
-	return lost + int64(c.movedX[g.Columns]-c.movedX[0])
+	return lost + int64(c.movedX[g.Columns]-c.movedX[0]) + int64(c.slidX[g.Columns]-c.slidX[0])
 }
 
 func (s *cpuSheet) pace(*rules) float32 {

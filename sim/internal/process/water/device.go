@@ -34,7 +34,7 @@ type deviceSheet struct {
 func newDeviceSheet(ground *terrain.Terrain, m motion) *deviceSheet {
 	device, cells := ground.Device, ground.Len()
 	s := &deviceSheet{
-		ground: ground, discharge: device.NewBuffer(2 * cells), next: device.NewBuffer(2 * cells), faces: device.NewBuffer(4 * cells),
+		ground: ground, discharge: device.NewBuffer(2 * cells), next: device.NewBuffer(2 * cells), faces: device.NewBuffer(6 * cells),
 		load: device.NewBuffer(cells), springs: device.NewBuffer(maxSprings),
 	}
 	device.Write(s.discharge, terrain.Words(m.discharge))

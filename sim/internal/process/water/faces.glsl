@@ -12,7 +12,9 @@ void face(int cellA, int across, int along, int offset) {
     precise float square = old * old + cross * cross + TRICKLE_SQUARED;
     float root = rcbrt(depth);
     precise float cube = root * root * root;
-    precise float drag = friction * (square * rsqrt(square)) * (cube * cube * root);
+    precise float strength = square * rsqrt(square);
+    precise float slid = float(heights[cellA] - heights[cellB]) * min(strength * undercut, MAX_SLIDE);
+    precise float drag = friction * strength * (cube * cube * root);
     precise float resistance = 1.0 + (drag + drag);
     precise float q = (old + push * min(depth, deepest) * fall + drag * old) * recip(resistance);
 
@@ -26,7 +28,7 @@ void face(int cellA, int across, int along, int offset) {
     precise float wet = donor + FILM;
     precise float moved = float(load) * (q * perCell * recip(wet)), descent = q * max(downhill, 0.0);
     next[offset + cellA] = q;
-    faces[offset + cellA] = Face(int(moved), descent);
+    faces[offset + cellA] = Face(int(moved), int(slid), descent);
 }
 
 // The west and north faces of a cell, or of one just beyond the live cells.

@@ -8,10 +8,12 @@ import (
 const (
 	gravity = 9.81
 	// maxFroude is the fastest that water runs, over the speed of its waves. Beyond it a real bed breaks the flow into steps.
-	maxFroude = 1.5
+	maxFroude = 3
 	film      = 1e-6 // m: the least depth that anything is divided by
 	// trickle is the least discharge or depth that is not 0. Far smaller numbers would be 0 on some processors only.
 	trickle = 1e-12
+	// maxSlide is the most of a step in the bed that slides across a face at once.
+	maxSlide = 0.125
 )
 
 // rules are the constants of a step. The assembly reads them by name, and the shaders as uniforms.
@@ -29,6 +31,7 @@ type rules struct {
 	erosion, deposition float32 // shares
 	softness, looseness float32
 	cut                 float32 // the most that a step takes, in units for each metre of fall
+	undercut            float32 // from discharge to the share of a bed's step that slides
 	flowUnit            float32
 	spring              float32 // m
 	sea                 int32
@@ -44,9 +47,9 @@ type faceRun struct {
 	old                            []float32
 	cross0, cross1, cross2, cross3 []float32 // the old discharge through the four faces that meet it at right angles
 
-	discharge []float32 // m²/s from a to b
-	moved     []int32   // load
-	descent   []float32 // discharge × fall
+	discharge   []float32 // m²/s from a to b
+	moved, slid []int32   // load, and bed
+	descent     []float32 // discharge × fall
 }
 
 func (r *rules) faces(f *faceRun, from int) {
@@ -61,7 +64,9 @@ func (r *rules) faces(f *faceRun, from int) {
 		square := float32(old*old) + float32(cross*cross) + trickle*trickle
 		root := portable.Rcbrt(depth)
 		cube := root * root * root
-		drag := float32(r.friction * (square * portable.Rsqrt(square)) * (cube * cube * root))
+		strength := square * portable.Rsqrt(square)
+		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) * portable.Least(strength*r.undercut, maxSlide))
+		drag := float32(r.friction * strength * (cube * cube * root))
 		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) * portable.Recip(1+(drag+drag))
 
 		donor, load, downhill := a, f.loadA[i], portable.Least(fall, step)
@@ -86,6 +91,7 @@ type cellRun struct {
 	dischargeX, dischargeNorth, dischargeSouth []float32
 	descentX, descentNorth, descentSouth       []float32
 	movedX, movedNorth, movedSouth             []int32
+	slidX, slidNorth, slidSouth                []int32
 }
 
 // outwards adds up what leaves a cell.
@@ -98,6 +104,11 @@ func (r *rules) cells(c *cellRun, from int) {
 	for i := from; i < len(c.height); i++ {
 		west, east, north, south := c.dischargeX[i], c.dischargeX[i+1], c.dischargeNorth[i], c.dischargeSouth[i]
 		height, load := c.height[i], c.load[i]+c.movedX[i]-c.movedX[i+1]+c.movedNorth[i]-c.movedSouth[i]
+		if slid := c.slidX[i] - c.slidX[i+1] + c.slidNorth[i] - c.slidSouth[i]; height > r.sea {
+			height += slid
+		} else {
+			load += slid
+		}
 		depth := c.depth[i] + (float32(r.perCell*(west-east+north-south)) + r.gain)
 		if !(depth > trickle) || height <= r.sea {
 			depth = 0

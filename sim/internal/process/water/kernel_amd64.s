@@ -25,32 +25,31 @@ loop:
 	VPSUBD       (SI)(DX*4), Y4, Y4
 	VCVTDQ2PS    Y4, Y4
 	VPBROADCASTD rules_quantum+0(AX), Y5
-	VMULPS       Y5, Y4, Y4
-	VSUBPS       Y2, Y1, Y5
-	VADDPS       Y5, Y4, Y5
-	VMINPS       Y0, Y4, Y6
-	VADDPS       Y6, Y1, Y6
-	VMAXPS       Y0, Y4, Y7
-	VSUBPS       Y7, Y2, Y7
-	VMAXPS       Y7, Y6, Y6
-	VMAXPS       all358637bd<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y4, Y5
+	VSUBPS       Y2, Y1, Y6
+	VADDPS       Y6, Y5, Y6
+	VMINPS       Y0, Y5, Y7
+	VADDPS       Y7, Y1, Y7
+	VMAXPS       Y0, Y5, Y8
+	VSUBPS       Y8, Y2, Y8
+	VMAXPS       Y8, Y7, Y7
+	VMAXPS       all358637bd<>+0(SB), Y7, Y7
 	MOVQ         faceRun_cross0+0(CX), SI
-	VMOVDQU      (SI)(DX*4), Y7
+	VMOVDQU      (SI)(DX*4), Y8
 	MOVQ         faceRun_cross1+0(CX), SI
-	VADDPS       (SI)(DX*4), Y7, Y7
+	VADDPS       (SI)(DX*4), Y8, Y8
 	MOVQ         faceRun_cross2+0(CX), SI
-	VADDPS       (SI)(DX*4), Y7, Y7
+	VADDPS       (SI)(DX*4), Y8, Y8
 	MOVQ         faceRun_cross3+0(CX), SI
-	VADDPS       (SI)(DX*4), Y7, Y7
-	VMULPS       all3e800000<>+0(SB), Y7, Y7
-	VMULPS       Y3, Y3, Y8
-	VMULPS       Y7, Y7, Y7
-	VADDPS       Y7, Y8, Y7
-	VADDPS       all179abe15<>+0(SB), Y7, Y7
-	VPBROADCASTD rules_friction+0(AX), Y8
-	VMULPS       all3f000000<>+0(SB), Y7, Y9
+	VADDPS       (SI)(DX*4), Y8, Y8
+	VMULPS       all3e800000<>+0(SB), Y8, Y8
+	VMULPS       Y3, Y3, Y9
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y9, Y8
+	VADDPS       all179abe15<>+0(SB), Y8, Y8
+	VMULPS       all3f000000<>+0(SB), Y8, Y9
 	VMOVDQU      all5f375a86<>+0(SB), Y10
-	VPSRLD       $0x01, Y7, Y11
+	VPSRLD       $0x01, Y8, Y11
 	VPSUBD       Y11, Y10, Y10
 	VMOVDQU      all3fc00000<>+0(SB), Y11
 	VMULPS       Y10, Y9, Y12
@@ -61,11 +60,19 @@ loop:
 	VMULPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y11, Y9
 	VMULPS       Y9, Y10, Y9
-	VMULPS       Y9, Y7, Y7
-	VMULPS       Y7, Y8, Y7
-	VMULPS       all3eaaaaab<>+0(SB), Y6, Y8
+	VMULPS       Y9, Y8, Y8
+	MOVQ         faceRun_slid+0(CX), SI
+	VPBROADCASTD rules_undercut+0(AX), Y9
+	VMULPS       Y9, Y8, Y9
+	VMINPS       all3e000000<>+0(SB), Y9, Y9
+	VMULPS       Y9, Y4, Y4
+	VCVTTPS2DQ   Y4, Y4
+	VMOVDQU      Y4, (SI)(DX*4)
+	VPBROADCASTD rules_friction+0(AX), Y4
+	VMULPS       Y8, Y4, Y4
+	VMULPS       all3eaaaaab<>+0(SB), Y7, Y8
 	VMOVDQU      all54a21d2a<>+0(SB), Y9
-	VCVTDQ2PS    Y6, Y10
+	VCVTDQ2PS    Y7, Y10
 	VMULPS       all3eaaaaab<>+0(SB), Y10, Y10
 	VCVTTPS2DQ   Y10, Y10
 	VPSUBD       Y10, Y9, Y9
@@ -85,42 +92,42 @@ loop:
 	VMULPS       Y8, Y9, Y9
 	VMULPS       Y9, Y9, Y9
 	VMULPS       Y8, Y9, Y8
-	VMULPS       Y8, Y7, Y7
+	VMULPS       Y8, Y4, Y4
 	VPBROADCASTD rules_push+0(AX), Y8
 	VPBROADCASTD rules_deepest+0(AX), Y9
-	VMINPS       Y9, Y6, Y9
+	VMINPS       Y9, Y7, Y9
 	VMULPS       Y9, Y8, Y8
-	VMULPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y8
 	VADDPS       Y8, Y3, Y8
-	VMULPS       Y3, Y7, Y3
+	VMULPS       Y3, Y4, Y3
 	VADDPS       Y3, Y8, Y3
-	VADDPS       Y7, Y7, Y7
-	VADDPS       all3f800000<>+0(SB), Y7, Y7
+	VADDPS       Y4, Y4, Y4
+	VADDPS       all3f800000<>+0(SB), Y4, Y4
 	VMOVDQU      all7ef311c7<>+0(SB), Y8
-	VPSUBD       Y7, Y8, Y8
+	VPSUBD       Y4, Y8, Y8
 	VMOVDQU      all40000000<>+0(SB), Y9
-	VMULPS       Y8, Y7, Y10
+	VMULPS       Y8, Y4, Y10
 	VSUBPS       Y10, Y9, Y10
 	VMULPS       Y10, Y8, Y8
-	VMULPS       Y8, Y7, Y10
+	VMULPS       Y8, Y4, Y10
 	VSUBPS       Y10, Y9, Y10
 	VMULPS       Y10, Y8, Y8
-	VMULPS       Y8, Y7, Y7
-	VSUBPS       Y7, Y9, Y7
-	VMULPS       Y7, Y8, Y7
-	VMULPS       Y7, Y3, Y3
-	VCMPPS       $0x1e, Y0, Y3, Y7
-	VBLENDVPS    Y7, Y1, Y2, Y1
+	VMULPS       Y8, Y4, Y4
+	VSUBPS       Y4, Y9, Y4
+	VMULPS       Y4, Y8, Y4
+	VMULPS       Y4, Y3, Y3
+	VCMPPS       $0x1e, Y0, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y2, Y1
 	MOVQ         faceRun_loadA+0(CX), SI
 	MOVQ         faceRun_loadB+0(CX), DI
 	VMOVDQU      (DI)(DX*4), Y2
-	VBLENDVPS    Y7, (SI)(DX*4), Y2, Y2
-	VMINPS       Y4, Y5, Y8
-	VMAXPS       Y4, Y5, Y4
-	VSUBPS       Y4, Y0, Y4
-	VBLENDVPS    Y7, Y8, Y4, Y4
-	VMULPS       all41b0947b<>+0(SB), Y6, Y5
-	VMINPS       Y6, Y1, Y6
+	VBLENDVPS    Y4, (SI)(DX*4), Y2, Y2
+	VMINPS       Y5, Y6, Y8
+	VMAXPS       Y5, Y6, Y5
+	VSUBPS       Y5, Y0, Y5
+	VBLENDVPS    Y4, Y8, Y5, Y4
+	VMULPS       all42b0947b<>+0(SB), Y7, Y5
+	VMINPS       Y7, Y1, Y6
 	VMULPS       all3f000000<>+0(SB), Y5, Y7
 	VMOVDQU      all5f375a86<>+0(SB), Y8
 	VPSRLD       $0x01, Y5, Y9
@@ -214,6 +221,12 @@ DATA all3fc00000<>+16(SB)/8, $0x3fc000003fc00000
 DATA all3fc00000<>+24(SB)/8, $0x3fc000003fc00000
 GLOBL all3fc00000<>(SB), RODATA|NOPTR, $32
 
+DATA all3e000000<>+0(SB)/8, $0x3e0000003e000000
+DATA all3e000000<>+8(SB)/8, $0x3e0000003e000000
+DATA all3e000000<>+16(SB)/8, $0x3e0000003e000000
+DATA all3e000000<>+24(SB)/8, $0x3e0000003e000000
+GLOBL all3e000000<>(SB), RODATA|NOPTR, $32
+
 DATA all3eaaaaab<>+0(SB)/8, $0x3eaaaaab3eaaaaab
 DATA all3eaaaaab<>+8(SB)/8, $0x3eaaaaab3eaaaaab
 DATA all3eaaaaab<>+16(SB)/8, $0x3eaaaaab3eaaaaab
@@ -250,11 +263,11 @@ DATA all40000000<>+16(SB)/8, $0x4000000040000000
 DATA all40000000<>+24(SB)/8, $0x4000000040000000
 GLOBL all40000000<>(SB), RODATA|NOPTR, $32
 
-DATA all41b0947b<>+0(SB)/8, $0x41b0947b41b0947b
-DATA all41b0947b<>+8(SB)/8, $0x41b0947b41b0947b
-DATA all41b0947b<>+16(SB)/8, $0x41b0947b41b0947b
-DATA all41b0947b<>+24(SB)/8, $0x41b0947b41b0947b
-GLOBL all41b0947b<>(SB), RODATA|NOPTR, $32
+DATA all42b0947b<>+0(SB)/8, $0x42b0947b42b0947b
+DATA all42b0947b<>+8(SB)/8, $0x42b0947b42b0947b
+DATA all42b0947b<>+16(SB)/8, $0x42b0947b42b0947b
+DATA all42b0947b<>+24(SB)/8, $0x42b0947b42b0947b
+GLOBL all42b0947b<>(SB), RODATA|NOPTR, $32
 
 DATA all2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
 DATA all2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
@@ -289,16 +302,31 @@ loop:
 	VPSUBD       Y4, Y1, Y1
 	VPBROADCASTD rules_sea+0(AX), Y2
 	VPCMPGTD     Y2, Y5, Y2
+	MOVQ         cellRun_slidX+0(CX), SI
+	VMOVDQU      (SI)(DX*4), Y3
+	MOVQ         cellRun_slidX+0(CX), SI
+	VMOVDQU      4(SI)(DX*4), Y4
+	MOVQ         cellRun_slidNorth+0(CX), SI
+	VMOVDQU      (SI)(DX*4), Y6
+	MOVQ         cellRun_slidSouth+0(CX), SI
+	VMOVDQU      (SI)(DX*4), Y7
+	VPSUBD       Y4, Y3, Y3
+	VPADDD       Y6, Y3, Y3
+	VPSUBD       Y7, Y3, Y3
+	VPAND        Y2, Y3, Y4
+	VPADDD       Y4, Y5, Y4
+	VBLENDVPS    Y2, Y0, Y3, Y3
+	VPADDD       Y3, Y1, Y1
 	MOVQ         cellRun_dischargeX+0(CX), SI
 	VMOVDQU      (SI)(DX*4), Y3
 	MOVQ         cellRun_dischargeX+0(CX), SI
-	VMOVDQU      4(SI)(DX*4), Y4
+	VMOVDQU      4(SI)(DX*4), Y5
 	MOVQ         cellRun_dischargeNorth+0(CX), SI
 	VMOVDQU      (SI)(DX*4), Y6
 	MOVQ         cellRun_dischargeSouth+0(CX), SI
 	VMOVDQU      (SI)(DX*4), Y7
 	VPBROADCASTD rules_perCell+0(AX), Y8
-	VSUBPS       Y4, Y3, Y9
+	VSUBPS       Y5, Y3, Y9
 	VADDPS       Y6, Y9, Y9
 	VSUBPS       Y7, Y9, Y9
 	VMULPS       Y9, Y8, Y8
@@ -311,23 +339,23 @@ loop:
 	VPAND        Y2, Y8, Y8
 	MOVQ         cellRun_depth+0(CX), SI
 	VMOVDQU      Y8, (SI)(DX*4)
-	VADDPS       Y4, Y3, Y9
+	VADDPS       Y5, Y3, Y9
 	VADDPS       Y7, Y6, Y10
-	VMAXPS       Y0, Y4, Y4
+	VMAXPS       Y0, Y5, Y5
 	VMINPS       Y0, Y3, Y3
-	VSUBPS       Y3, Y4, Y3
-	VMAXPS       Y0, Y7, Y4
-	VADDPS       Y4, Y3, Y3
-	VMINPS       Y0, Y6, Y4
-	VSUBPS       Y4, Y3, Y3
-	VMULPS       Y9, Y9, Y4
+	VSUBPS       Y3, Y5, Y3
+	VMAXPS       Y0, Y7, Y5
+	VADDPS       Y5, Y3, Y3
+	VMINPS       Y0, Y6, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMULPS       Y9, Y9, Y5
 	VMULPS       Y10, Y10, Y6
-	VADDPS       Y6, Y4, Y4
-	VADDPS       all179abe15<>+0(SB), Y4, Y4
+	VADDPS       Y6, Y5, Y5
+	VADDPS       all179abe15<>+0(SB), Y5, Y5
 	MOVQ         cellRun_flow+0(CX), SI
-	VMULPS       all3f000000<>+0(SB), Y4, Y6
+	VMULPS       all3f000000<>+0(SB), Y5, Y6
 	VMOVDQU      all5f375a86<>+0(SB), Y7
-	VPSRLD       $0x01, Y4, Y9
+	VPSRLD       $0x01, Y5, Y9
 	VPSUBD       Y9, Y7, Y7
 	VMOVDQU      all3fc00000<>+0(SB), Y9
 	VMULPS       Y7, Y6, Y10
@@ -338,14 +366,14 @@ loop:
 	VMULPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y9, Y6
 	VMULPS       Y6, Y7, Y6
-	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
 	VPBROADCASTD rules_flowUnit+0(AX), Y6
-	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
 	MOVQ         cellRun_flow+0(CX), DI
-	VADDPS       (DI)(DX*4), Y4, Y4
-	VMOVDQU      Y4, (SI)(DX*4)
+	VADDPS       (DI)(DX*4), Y5, Y5
+	VMOVDQU      Y5, (SI)(DX*4)
 	MOVQ         cellRun_descentX+0(CX), SI
-	VMOVDQU      (SI)(DX*4), Y4
+	VMOVDQU      (SI)(DX*4), Y5
 	MOVQ         cellRun_descentX+0(CX), SI
 	VMOVDQU      4(SI)(DX*4), Y6
 	MOVQ         cellRun_descentNorth+0(CX), SI
@@ -353,18 +381,18 @@ loop:
 	MOVQ         cellRun_descentSouth+0(CX), SI
 	VMOVDQU      (SI)(DX*4), Y9
 	VMAXPS       Y0, Y6, Y6
-	VMINPS       Y0, Y4, Y4
-	VSUBPS       Y4, Y6, Y4
+	VMINPS       Y0, Y5, Y5
+	VSUBPS       Y5, Y6, Y5
 	VMAXPS       Y0, Y9, Y6
-	VADDPS       Y6, Y4, Y4
+	VADDPS       Y6, Y5, Y5
 	VMINPS       Y0, Y7, Y6
-	VSUBPS       Y6, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
 	VPBROADCASTD rules_holds+0(AX), Y6
 	VMULPS       Y6, Y8, Y6
 	VPBROADCASTD rules_maxLoad+0(AX), Y7
 	VMINPS       Y7, Y6, Y6
 	VPBROADCASTD rules_capacity+0(AX), Y7
-	VMULPS       Y7, Y4, Y7
+	VMULPS       Y7, Y5, Y7
 	VMINPS       Y6, Y7, Y7
 	VCVTDQ2PS    Y1, Y8
 	VSUBPS       Y8, Y7, Y7
@@ -376,7 +404,7 @@ loop:
 	VPBROADCASTD rules_erosion+0(AX), Y8
 	VMULPS       Y8, Y7, Y8
 	MOVQ         cellRun_bedrock+0(CX), SI
-	VPSUBD       (SI)(DX*4), Y5, Y9
+	VPSUBD       (SI)(DX*4), Y4, Y9
 	VCVTDQ2PS    Y9, Y9
 	VPBROADCASTD rules_softness+0(AX), Y10
 	VMULPS       Y10, Y8, Y10
@@ -387,7 +415,7 @@ loop:
 	VADDPS       Y9, Y8, Y8
 	VMINPS       Y7, Y8, Y8
 	VPBROADCASTD rules_cut+0(AX), Y9
-	VMULPS       Y9, Y4, Y4
+	VMULPS       Y9, Y5, Y5
 	VADDPS       all2b8cbccc<>+0(SB), Y3, Y3
 	VMOVDQU      all7ef311c7<>+0(SB), Y9
 	VPSUBD       Y3, Y9, Y9
@@ -401,18 +429,18 @@ loop:
 	VMULPS       Y9, Y3, Y3
 	VSUBPS       Y3, Y10, Y3
 	VMULPS       Y3, Y9, Y3
-	VMULPS       Y3, Y4, Y3
+	VMULPS       Y3, Y5, Y3
 	VMINPS       Y3, Y8, Y3
-	VCMPPS       $0x1e, Y0, Y7, Y4
-	VBLENDVPS    Y4, Y3, Y6, Y3
+	VCMPPS       $0x1e, Y0, Y7, Y5
+	VBLENDVPS    Y5, Y3, Y6, Y3
 	VCVTTPS2DQ   Y3, Y3
-	VPBROADCASTD rules_sea+0(AX), Y4
-	VPSUBD       Y4, Y5, Y4
-	VPSUBD       all00000001<>+0(SB), Y4, Y4
-	VPMINSD      Y4, Y3, Y3
+	VPBROADCASTD rules_sea+0(AX), Y5
+	VPSUBD       Y5, Y4, Y5
+	VPSUBD       all00000001<>+0(SB), Y5, Y5
+	VPMINSD      Y5, Y3, Y3
 	VPAND        Y2, Y3, Y2
 	MOVQ         cellRun_height+0(CX), SI
-	VPSUBD       Y2, Y5, Y3
+	VPSUBD       Y2, Y4, Y3
 	VMOVDQU      Y3, (SI)(DX*4)
 	MOVQ         cellRun_load+0(CX), SI
 	VPADDD       Y2, Y1, Y1

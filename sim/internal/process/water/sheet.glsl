@@ -1,7 +1,7 @@
 // The water's shaders are kernel.go for a device. "precise" keeps the driver from fusing or reordering, so the bits are the same.
 
 struct Face {
-    int moved;
+    int moved, slid;
     float descent;
 };
 
@@ -11,5 +11,5 @@ layout(std430, binding = 4) buffer Faces { Face faces[]; };
 layout(std430, binding = 5) readonly buffer Discharges { float discharges[]; };
 
 // Products of constants are written out, as a driver may round them otherwise than Go.
-const float GRAVITY = 9.81, FROUDE_SQUARED = 2.25, FROUDE_SQUARED_GRAVITY = 22.0725, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
+const float MAX_SLIDE = 0.125, GRAVITY = 9.81, FROUDE_SQUARED = 9.0, FROUDE_SQUARED_GRAVITY = 88.29, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
 

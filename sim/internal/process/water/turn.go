@@ -16,8 +16,10 @@ const (
 	// The time step starts at this share of what the first look allows, and grows by at most maxGrowth at each later one.
 	firstShare, maxGrowth = 0.25, 1.5
 
-	maxConcentration = 2   // of load in water: a turn stands for many storms
+	maxConcentration = 100 // of load in water: a turn stands for many storms
 	cutShare         = 0.1 // of its fall that a cell may lose in a step
+	// In this last part of a turn the capacity falls to 0, so that the load settles while the water can still shape it.
+	clearingShare = 0.2
 )
 
 // sheet is the moving water on one back end.
@@ -128,11 +130,13 @@ func (t *turn) rules(span float64) *rules {
 	span = max(span, 1e-9) // so that nothing underflows
 	crossing := g.CellSize / span
 	share := func(rate float64) float32 { return float32(rate * span / (1 + float64(rate*span))) }
+	clearing := min((1-process.Share(t.elapsed, v["seconds"]))/clearingShare, 1)
 	r := &rules{
-		quantum: float32(g.Quantum), push: float32(gravity / crossing), friction: float32(gravity * v["roughness"] * v["roughness"] * span),
+		undercut: float32(v["banks"] * v["capacity"] / crossing / g.CellSize),
+		quantum:  float32(g.Quantum), push: float32(gravity / crossing), friction: float32(gravity * v["roughness"] * v["roughness"] * span),
 		deepest: float32(maxWaveCourant * maxWaveCourant * crossing * crossing / gravity), maxSpeed: float32(maxCurrentCourant * crossing),
 		perCell: float32(1 / crossing), gain: float32((v["rain"] - v["evaporation"]) * mmPerHour * span),
-		capacity: float32(v["capacity"] / g.CellSize / g.Quantum), holds: float32(maxConcentration / g.Quantum),
+		capacity: float32(v["capacity"] * clearing / g.CellSize / g.Quantum), holds: float32(maxConcentration / g.Quantum),
 		maxLoad: float32(min(t.Relief/g.Quantum/32, 1<<22)), erosion: share(v["erosion"]), deposition: share(v["deposition"]),
 		cut: float32(cutShare / g.Quantum), spring: float32(v["spring_flow"] * span / (g.CellSize * g.CellSize)), sea: g.Sea,
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), plane: int32(g.Len()),

@@ -5,10 +5,12 @@
 //	∂q/∂t = -g·h·∇(z + d) - g·n²·|q|·q / h^(7/3)
 //	∂d/∂t = rain + springs - evaporation - ∇·q
 //	C     = capacity·speed·depth·slope;   the bed gives erosion·(C - s) a second below C, and gains deposition·(s - C) above it
+//	the bed also slides across each face at banks·capacity·|q|·slope
 //
 // Friction is implicit, and uses the full discharge at the face. A face passes less than a quarter of the water behind it in
 // a step, so no cell gives more than it holds, and that water takes its share of the load along, in whole units.
 // The slope is the lesser of the bed's and the surface's, so a lake erodes nothing and a river digs no pit.
+// Without the sliding, a current would cut a slot one cell wide along an axis of the grid.
 //
 // The time step follows the fastest wave or current, which is looked for every few steps. In between the kernel
 // holds both to what the step affords, so a surge is slowed and cannot make it unstable.
@@ -40,13 +42,16 @@ var Process = process.Process{
 			Help: "How fast water dries or soaks away: with less rain than this, only rivers and lakes stay wet."},
 		{Key: "lakes", Label: "Fill lakes", Switch: true, Max: 1,
 			Help: "Whether each turn starts with every hollow full to its brim, which rain would take days to do."},
-		{Key: "capacity", Label: "Capacity", Unit: "s/m", Min: 0, Max: 100, SliderMin: 0.1, SliderMax: 100, Default: 5, Log: true,
+		{Key: "capacity", Label: "Capacity", Unit: "s/m", Min: 0, Max: 1000, SliderMin: 0.1, SliderMax: 1000, Log: true,
+			Auto: "5 for each kilometre of the map's longer side",
 			Help: "How much sediment fast, deep water on a slope carries; at 0 the ground is left alone."},
 		{Key: "erosion", Label: "Erosion", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0005, SliderMax: 1, Default: 0.01, Log: true,
 			Help: "How quickly water picks up what it can carry."},
 		{Key: "deposition", Label: "Deposition", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0005, SliderMax: 1, Default: 0.02, Log: true,
 			Help: "How quickly it drops what it cannot: high builds steep fans, and low wide flats."},
-		{Key: "roughness", Label: "Roughness", Unit: "Manning's n", Min: 0, Max: 1, SliderMin: 0.01, SliderMax: 1, Default: 0.06, Log: true,
+		{Key: "banks", Label: "Bank erosion", Min: 0, Max: 1, SliderMin: 0.002, SliderMax: 1, Default: 0.02, Log: true,
+			Help: "How much a current wears its banks beside its bed: with too little, channels are slots that follow the grid."},
+		{Key: "roughness", Label: "Roughness", Unit: "Manning's n", Min: 0, Max: 1, SliderMin: 0.01, SliderMax: 1, Default: 0.1, Log: true,
 			Help: "How much the bed holds water back: a rough one makes slow, deep, wide rivers."},
 		process.Softness(2),
 		{Key: "springs", Label: "Springs", Min: 0, Max: maxSprings, Whole: true,
@@ -58,10 +63,13 @@ var Process = process.Process{
 		{Key: "spring_south", Label: "Spring position south", Unit: "of the length", Min: 0, Max: 1, Default: 0.5,
 			Help: "Where the first spring is, from the north edge."},
 	},
+	Resolve: func(values param.Values, grid *terrain.Grid, _ int) {
+		values.Suggest("capacity", min(grid.Side()/200, 1000))
+	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		// The time step is not known beforehand, so the deepest water is guessed.
 		const nanosecondsPerCell, gathering, deepest, lake = 4, 100, 100, 0.01
-		side := float64(max(grid.Width, grid.Height)) * grid.CellSize
+		side := grid.Side()
 		rained := gathering * values["rain"] * mmPerHour * values["seconds"]
 		sprung := math.Sqrt(values["springs"] * values["spring_flow"] / grid.CellSize)
 		depth := max(min(rained, deepest, lake*side), sprung, values["lakes"]*lake*side)
