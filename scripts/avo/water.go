@@ -33,6 +33,12 @@ func (s slices) at(name string) operand.Mem {
 	return operand.Mem{Base: first}.Idx(s.index, 4)
 }
 
+func exposure(r record, depth op) op {
+	ratio := least(mul(depth, r.all("perShelter")), float(32))
+	ratio = mul(ratio, ratio)
+	return recip(add(mul(ratio, ratio), float(1)))
+}
+
 func waterFaces() {
 	function("facesAVX2", "func(r, f *byte, n int)")
 	r, f, none := record{"rules", argument("r")}, newSlices("faceRun", "f"), zero()
@@ -46,19 +52,20 @@ func waterFaces() {
 		cross := mul(add(add(add(load(f.at("cross0")), f.at("cross1")), f.at("cross2")), f.at("cross3")), float(0.25))
 		square := add(add(mul(old, old), mul(cross, cross)), float(trickle*trickle))
 		strength := mul(square, rsqrt(square))
-		store(f.at("slid"), toInt(mul(units, least(mul(strength, r.all("undercut")), float(0.125)))))
+		store(f.at("slid"), toInt(mul(units, least(mul(mul(strength, r.all("undercut")), exposure(r, greatest(a, b))), float(0.125)))))
 		rough := mul(r.all("friction"), strength)
 		root := rcbrt(depth)
 		cube := mul(mul(root, root), root)
 		drag := mul(rough, mul(mul(cube, cube), root))
 		pushed := add(add(old, mul(mul(r.all("push"), least(depth, r.all("deepest"))), fall)), mul(drag, old))
-		q := mul(pushed, recip(add(add(drag, drag), float(1))))
+		head := mul(depth, float(9.81))
+		wave := mul(head, rsqrt(head))
+		q := mul(pushed, recip(add(add(add(drag, drag), float(1)), mul(wave, r.all("calm")))))
 
 		forwards := greater(q, none)
 		donor, carried := choose(forwards, a, b), choose(forwards, f.at("loadA"), load(f.at("loadB")))
 		downhill := choose(forwards, least(fall, step), sub(none, greatest(fall, step)))
-		wave := mul(depth, float(3*3*9.81))
-		limit := mul(least(donor, depth), least(mul(wave, rsqrt(wave)), r.all("maxSpeed")))
+		limit := mul(least(donor, depth), least(mul(wave, float(3)), r.all("maxSpeed")))
 		q = least(greatest(q, sub(none, limit)), limit)
 		q = and(q, greater(greatest(q, sub(none, q)), float(trickle)))
 		store(f.at("discharge"), q)
@@ -95,7 +102,7 @@ func waterCells() {
 
 		descent := outwards(around("descent"))
 		most := least(mul(depth, r.all("holds")), r.all("maxLoad"))
-		spare := sub(least(mul(descent, r.all("capacity")), most), toFloat(carried))
+		spare := sub(least(mul(mul(descent, r.all("capacity")), exposure(r, depth)), most), toFloat(carried))
 		laid := least(mul(spare, r.all("deposition")), sub(most, toFloat(carried)))
 		dug := loosen(r, mul(spare, r.all("erosion")), toFloat(subInt(height, c.at("bedrock"))))
 		dug = least(least(dug, spare), mul(mul(descent, r.all("cut")), recip(add(outflow, float(trickle)))))

@@ -1,7 +1,7 @@
 layout(std430, binding = 6) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 7) buffer Flow { float flow[]; };
 
-const float PER_WAVE_COURANT_SQUARED = 2.7777777, PER_CURRENT_COURANT_SQUARED = 25.0;
+const float TORRENT = 4.0, PER_WAVE_COURANT_SQUARED = 2.7777777, PER_CURRENT_COURANT_SQUARED = 25.0;
 
 // West, east, north and south.
 vec4 dischargesAround(int cell) {
@@ -29,7 +29,7 @@ void exchange(int x, int y) {
 
     float descent = outwards(vec4(west.descent, east.descent, north.descent, south.descent));
     precise float most = min(depth * holds, maxLoad);
-    precise float spare = min(descent * capacity, most) - float(load);
+    precise float spare = min(descent * capacity * exposure(depth), most) - float(load);
     precise float wanted = min(spare * deposition, most - float(load));
     if (spare > 0.0) {
         precise float effort = spare * erosion, outflow = outwards(q) + TRICKLE;
@@ -52,7 +52,8 @@ void pace(int cell) {
     vec4 q = dischargesAround(cell);
     precise float wave = depths[cell] * GRAVITY, wet = depths[cell] + FILM;
     precise float speed = max(max(max(-q.x, q.y), max(-q.z, q.w)), 0.0) * recip(wet);
-    precise float most = max(wave * PER_WAVE_COURANT_SQUARED, min(speed * speed, wave * FROUDE_SQUARED) * PER_CURRENT_COURANT_SQUARED);
+    precise float current = min(min(speed * speed, wave * (MAX_FROUDE * MAX_FROUDE)), TORRENT * TORRENT);
+    precise float most = max(wave * PER_WAVE_COURANT_SQUARED, current * PER_CURRENT_COURANT_SQUARED);
     gauge(most);
 }
 

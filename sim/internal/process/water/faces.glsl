@@ -13,16 +13,17 @@ void face(int cellA, int across, int along, int offset) {
     float root = rcbrt(depth);
     precise float cube = root * root * root;
     precise float strength = square * rsqrt(square);
-    precise float slid = float(heights[cellA] - heights[cellB]) * min(strength * undercut, MAX_SLIDE);
+    precise float slid = float(heights[cellA] - heights[cellB]) * min(strength * undercut * exposure(max(a, b)), MAX_SLIDE);
     precise float drag = friction * strength * (cube * cube * root);
-    precise float resistance = 1.0 + (drag + drag);
+    precise float head = depth * GRAVITY;
+    precise float wave = head * rsqrt(head);
+    precise float resistance = 1.0 + (drag + drag) + wave * calm;
     precise float q = (old + push * min(depth, deepest) * fall + drag * old) * recip(resistance);
 
     bool forwards = q > 0.0;
     float donor = forwards ? a : b, downhill = forwards ? min(fall, step) : -max(fall, step);
     int load = loads[forwards ? cellA : cellB];
-    precise float wave = depth * FROUDE_SQUARED_GRAVITY;
-    precise float limit = min(donor, depth) * min(wave * rsqrt(wave), maxSpeed);
+    precise float limit = min(donor, depth) * min(wave * MAX_FROUDE, maxSpeed);
     q = clamp(q, -limit, limit);
     if (abs(q) <= TRICKLE) q = 0.0;
     precise float wet = donor + FILM;

@@ -14,6 +14,7 @@ const (
 	trickle = 1e-12
 	// maxSlide is the most of a step in the bed that slides across a face at once.
 	maxSlide = 0.125
+	abyss    = 32 // times the sheltering depth: more shelters no better
 )
 
 // rules are the constants of a step. The assembly reads them by name, and the shaders as uniforms.
@@ -21,6 +22,7 @@ type rules struct {
 	quantum  float32
 	push     float32 // g·dt/dx
 	friction float32 // g·n²·dt
+	calm     float32 // from the speed of waves to the share of discharge that they lose
 	deepest  float32 // the depth whose waves the step affords
 	maxSpeed float32
 	perCell  float32 // dt/dx
@@ -32,6 +34,7 @@ type rules struct {
 	softness, looseness float32
 	cut                 float32 // the most that a step takes, in units for each metre of fall
 	undercut            float32 // from discharge to the share of a bed's step that slides
+	perShelter          float32 // 1 over the depth that shelters the bed
 	flowUnit            float32
 	spring              float32 // m
 	sea                 int32
@@ -52,6 +55,13 @@ type faceRun struct {
 	descent     []float32 // discharge × fall
 }
 
+// exposure is the share of a current's power that reaches the bed through that depth.
+func (r *rules) exposure(depth float32) float32 {
+	ratio := portable.Least(depth*r.perShelter, abyss)
+	ratio *= ratio
+	return portable.Recip(1 + float32(ratio*ratio))
+}
+
 func (r *rules) faces(f *faceRun, from int) {
 	for i := from; i < len(f.discharge); i++ {
 		a, b, old := f.depthA[i], f.depthB[i], f.old[i]
@@ -65,16 +75,16 @@ func (r *rules) faces(f *faceRun, from int) {
 		root := portable.Rcbrt(depth)
 		cube := root * root * root
 		strength := square * portable.Rsqrt(square)
-		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) * portable.Least(strength*r.undercut, maxSlide))
+		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) * portable.Least(strength*r.undercut*r.exposure(portable.Greatest(a, b)), maxSlide))
 		drag := float32(r.friction * strength * (cube * cube * root))
-		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) * portable.Recip(1+(drag+drag))
+		wave := depth * gravity * portable.Rsqrt(depth*gravity)
+		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) * portable.Recip(1+(drag+drag)+float32(wave*r.calm))
 
 		donor, load, downhill := a, f.loadA[i], portable.Least(fall, step)
 		if !(q > 0) {
 			donor, load, downhill = b, f.loadB[i], 0-portable.Greatest(fall, step)
 		}
-		wave := depth * (maxFroude * maxFroude * gravity)
-		limit := portable.Least(donor, depth) * portable.Least(wave*portable.Rsqrt(wave), r.maxSpeed)
+		limit := portable.Least(donor, depth) * portable.Least(wave*maxFroude, r.maxSpeed)
 		if q = portable.Clamp(q, -limit, limit); !(portable.Greatest(q, -q) > trickle) {
 			q = 0
 		}
@@ -118,7 +128,7 @@ func (r *rules) cells(c *cellRun, from int) {
 
 		descent := outwards(c.descentX[i], c.descentX[i+1], c.descentNorth[i], c.descentSouth[i])
 		most := portable.Least(float32(depth*r.holds), r.maxLoad)
-		spare := portable.Least(float32(descent*r.capacity), most) - float32(load)
+		spare := portable.Least(float32(descent*r.capacity*r.exposure(depth)), most) - float32(load)
 		wanted := portable.Least(spare*r.deposition, most-float32(load))
 		if spare > 0 {
 			wanted = terrain.Loosen(float32(spare*r.erosion), float32(height-c.bedrock[i]), r.softness, r.looseness)
@@ -138,9 +148,12 @@ const (
 	currentCourant, maxCurrentCourant = 0.2, 0.24
 )
 
+// torrent is the fastest current, in m/s, that the time step waits for. Otherwise one waterfall would slow the whole map.
+const torrent = 4
+
 // pace is the square of the speed at which a cell may be crossed in one step, given its depth and its greatest outward discharge.
 func pace(depth, discharge float32) float32 {
 	wave, speed := depth*gravity, discharge*portable.Recip(depth+film)
-	current := portable.Least(speed*speed, wave*(maxFroude*maxFroude))
+	current := portable.Least(portable.Least(speed*speed, wave*(maxFroude*maxFroude)), torrent*torrent)
 	return portable.Greatest(wave*(1/(waveCourant*waveCourant)), current*(1/(currentCourant*currentCourant)))
 }

@@ -11,5 +11,12 @@ layout(std430, binding = 4) buffer Faces { Face faces[]; };
 layout(std430, binding = 5) readonly buffer Discharges { float discharges[]; };
 
 // Products of constants are written out, as a driver may round them otherwise than Go.
-const float MAX_SLIDE = 0.125, GRAVITY = 9.81, FROUDE_SQUARED = 9.0, FROUDE_SQUARED_GRAVITY = 88.29, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
+const float MAX_SLIDE = 0.125, GRAVITY = 9.81, MAX_FROUDE = 3.0, ABYSS = 32.0, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
+
+float exposure(float depth) {
+    precise float ratio = min(depth * perShelter, ABYSS);
+    ratio *= ratio;
+    precise float cover = 1.0 + ratio * ratio;
+    return recip(cover);
+}
 

@@ -4,8 +4,9 @@
 //
 //	∂q/∂t = -g·h·∇(z + d) - g·n²·|q|·q / h^(7/3)
 //	∂d/∂t = rain + springs - evaporation - ∇·q
-//	C     = capacity·speed·depth·slope;   the bed gives erosion·(C - s) a second below C, and gains deposition·(s - C) above it
-//	the bed also slides across each face at banks·capacity·|q|·slope
+//	C     = capacity·speed·depth·slope / (1 + (depth/shelter)⁴)
+//	the bed gives erosion·(C - s) a second below C, and gains deposition·(s - C) above it
+//	the bed also slides across each face at banks·C
 //
 // Friction is implicit, and uses the full discharge at the face. A face passes less than a quarter of the water behind it in
 // a step, so no cell gives more than it holds, and that water takes its share of the load along, in whole units.
@@ -51,6 +52,9 @@ var Process = process.Process{
 			Help: "How quickly it drops what it cannot: high builds steep fans, and low wide flats."},
 		{Key: "banks", Label: "Bank erosion", Min: 0, Max: 1, SliderMin: 0.002, SliderMax: 1, Default: 0.02, Log: true,
 			Help: "How much a current wears its banks beside its bed: with too little, channels are slots that follow the grid."},
+		{Key: "shelter", Label: "Sheltering depth", Unit: "m", Min: 0.001, Max: 10000, SliderMin: 0.01, SliderMax: 100, Log: true,
+			Auto: "0.15 for each kilometre of the map's longer side",
+			Help: "Deeper water than this spares its bed: raise it to let a spilling lake tear its dam down."},
 		{Key: "roughness", Label: "Roughness", Unit: "Manning's n", Min: 0, Max: 1, SliderMin: 0.01, SliderMax: 1, Default: 0.1, Log: true,
 			Help: "How much the bed holds water back: a rough one makes slow, deep, wide rivers."},
 		process.Softness(2),
@@ -65,6 +69,7 @@ var Process = process.Process{
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, _ int) {
 		values.Suggest("capacity", min(grid.Side()/200, 1000))
+		values.Suggest("shelter", min(max(grid.Side()*0.00015, 0.001), 10000))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		// The time step is not known beforehand, so the deepest water is guessed.
