@@ -1,0 +1,148 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// AddStage returns the recipe with a stage of that process at its end, and the stage's name.
+func (r *Recipe) AddStage(process string) (_ *Recipe, name string, err error) {
+	p, err := findProcess(process)
+	if err != nil {
+		return nil, "", err
+	}
+	return r.inserted(len(r.sections), newStage(p))
+}
+
+// CopyStage returns the recipe with a copy of a stage, or of a group and its members, right after it, and the copy's name.
+func (r *Recipe) CopyStage(name string) (_ *Recipe, copyName string, err error) {
+	from, to, err := r.stageSpan(name)
+	if err != nil {
+		return nil, "", err
+	}
+	return r.inserted(to, r.sections[from:to]...)
+}
+
+// GroupStage returns the recipe with a new group around a stage, and the group's name. [Recipe.MoveStage] adds more members.
+func (r *Recipe) GroupStage(name string) (_ *Recipe, group string, err error) {
+	at, _, err := r.stageSpan(name)
+	if err != nil {
+		return nil, "", err
+	}
+	if stage := r.sections[at]; stage.grouped || stage.kind == groupKind {
+		return nil, "", errNestedGroup
+	}
+	changed := r.draft()
+	changed.sections[at].grouped = true
+	return changed.inserted(at, newSection(groupKind, ""))
+}
+
+// MoveStage returns the recipe with a stage or group moved into group, or out of all groups if that is "".
+// There it goes ahead of the one named before, or last if that is "". A group that is left empty goes away.
+func (r *Recipe) MoveStage(name, group, before string) (*Recipe, error) {
+	from, to, err := r.stageSpan(name)
+	if err != nil {
+		return nil, err
+	}
+	at, err := r.placeIn(group, before)
+	if err != nil {
+		return nil, err
+	}
+	moved := slices.Clone(r.sections[from:to])
+	if moved[0].grouped = group != ""; moved[0].grouped && moved[0].kind == groupKind {
+		return nil, errNestedGroup
+	}
+	if at > from {
+		at -= len(moved)
+	}
+	changed := r.draft()
+	changed.sections = slices.Insert(slices.Delete(changed.sections, from, to), at, moved...)
+	changed.dropEmptyGroups()
+	return changed.checkStages()
+}
+
+// RemoveStage returns the recipe without a stage, or without a group and its members.
+// A group that is left empty goes away. The other stages keep their names, and at least one must be left.
+func (r *Recipe) RemoveStage(name string) (*Recipe, error) {
+	from, to, err := r.stageSpan(name)
+	if err != nil {
+		return nil, err
+	}
+	changed := r.draft()
+	changed.sections = slices.Delete(changed.sections, from, to)
+	if changed.dropEmptyGroups(); len(changed.sections) == firstStage {
+		return nil, fmt.Errorf("without %s the recipe would have no stages; add another first", fold(name))
+	}
+	return changed, nil
+}
+
+var errNestedGroup = errors.New("a group cannot be inside another group; move its stages one by one")
+
+// draft returns a copy whose list of sections may be changed.
+func (r *Recipe) draft() *Recipe {
+	changed := *r
+	changed.sections = slices.Clone(r.sections)
+	return &changed
+}
+
+// stageSpan returns the sections that a stage, or a group with its members, takes up.
+func (r *Recipe) stageSpan(name string) (from, to int, err error) {
+	if from = r.find(name); from < firstStage {
+		return 0, 0, fmt.Errorf("the recipe has no stage %q; use a name from its Sections", name)
+	}
+	to = from + 1
+	for r.sections[from].kind == groupKind && to < len(r.sections) && r.sections[to].grouped {
+		to++
+	}
+	return from, to, nil
+}
+
+// placeIn returns the index that MoveStage's group and before stand for.
+func (r *Recipe) placeIn(group, before string) (at int, err error) {
+	first, end := firstStage, len(r.sections)
+	if group != "" {
+		if first, end, err = r.stageSpan(group); err != nil {
+			return 0, err
+		}
+		if r.sections[first].kind != groupKind {
+			return 0, fmt.Errorf("%s is not a group; make one with GroupStage", group)
+		}
+	}
+	if before == "" {
+		return end, nil
+	}
+	if at, _, err = r.stageSpan(before); err != nil {
+		return 0, err
+	}
+	if at < first || at >= end || r.sections[at].grouped != (group != "") {
+		return 0, fmt.Errorf("the group of %s is not %q; name its own, or \"\" if it has none", before, group)
+	}
+	return at, nil
+}
+
+// inserted returns the recipe with more stages, named after what they are, and the name of the first.
+func (r *Recipe) inserted(at int, stages ...section) (*Recipe, string, error) {
+	named := r.draft()
+	for _, stage := range stages {
+		if stage.name = "cycle"; stage.process != nil {
+			stage.name = stage.process.Name
+		}
+		named.addStage(stage)
+	}
+	stages = named.sections[len(r.sections):]
+	named.sections = slices.Concat(r.sections[:at], stages, r.sections[at:])
+	if _, err := named.checkStages(); err != nil {
+		return nil, "", err
+	}
+	return named, stages[0].name, nil
+}
+
+// dropEmptyGroups changes a draft.
+func (r *Recipe) dropEmptyGroups() {
+	for i := len(r.sections) - 1; i >= firstStage; i-- {
+		if r.sections[i].kind == groupKind && (i+1 == len(r.sections) || !r.sections[i+1].grouped) {
+			r.sections = slices.Delete(r.sections, i, i+1)
+		}
+	}
+}
