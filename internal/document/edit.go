@@ -120,7 +120,7 @@ func describe(recipe *sim.Recipe, key string) (label string, isStage bool) {
 	for _, section := range recipe.Sections() {
 		for _, p := range section.Params {
 			if section.Name == name && p.Key == within {
-				return section.Label + ": " + p.Label, section.Stage
+				return Title(section) + ": " + p.Label, section.Stage
 			}
 		}
 	}

@@ -67,11 +67,6 @@ func (s *session) run() {
 	}
 }
 
-// IsOn reports whether a stage runs: it must be switched on, and so must its group.
-func IsOn(recipe *sim.Recipe, stage sim.Section) bool {
-	return recipe.Get(stage.Name+".enabled") == "true" && recipe.Get(stage.Group+".enabled") != "false"
-}
-
 func checkStages(recipe *sim.Recipe) error {
 	if slices.ContainsFunc(recipe.Sections(), func(s sim.Section) bool { return s.Process != "" && IsOn(recipe, s) }) {
 		return nil

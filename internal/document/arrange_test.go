@@ -1,0 +1,87 @@
+package document
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// sketch gives the titles in order, with a > before a member of a group.
+func sketch(s *State) string {
+	var titles []string
+	for _, stage := range Stages(s.Recipe) {
+		titles = append(titles, strings.Repeat(">", min(len(stage.Group), 1))+Title(stage))
+	}
+	return strings.Join(titles, ", ")
+}
+
+func TestEachArrangementIsOneUndo(t *testing.T) {
+	d := newDesk(Options{})
+	defer d.Close()
+	d.AddStage("thermal")
+	states := []*State{d.idle()}
+	if s := states[0]; s.Undo != "Add Thermal 2" || sketch(s) != "Cycle, >Rainfall, >Thermal, Thermal 2" {
+		t.Fatalf("%q led to %s", s.Undo, sketch(s))
+	}
+	for _, step := range []struct {
+		name        string
+		how         Arrangement
+		label, want string
+	}{
+		{"thermal2", MoveUp, "Move Thermal 2 Up", "Cycle, >Rainfall, >Thermal, >Thermal 2"},
+		{"thermal2", MoveUp, "Move Thermal 2 Up", "Cycle, >Rainfall, >Thermal 2, >Thermal"},
+		{"rainfall", MoveDown, "Move Rainfall Down", "Cycle, >Thermal 2, >Rainfall, >Thermal"},
+		{"thermal2", MoveUp, "Move Thermal 2 Up", "Thermal 2, Cycle, >Rainfall, >Thermal"},
+		{"thermal2", MoveDown, "Move Thermal 2 Down", "Cycle, >Thermal 2, >Rainfall, >Thermal"},
+		{"thermal", MoveDown, "Move Thermal Down", "Cycle, >Thermal 2, >Rainfall, Thermal"},
+		{"thermal2", LeaveGroup, "Take Thermal 2 out of Its Group", "Cycle, >Rainfall, Thermal 2, Thermal"},
+		{"cycle", MoveDown, "Move Cycle Down", "Thermal 2, Cycle, >Rainfall, Thermal"},
+		{"cycle", Ungroup, "Ungroup Cycle", "Thermal 2, Rainfall, Thermal"},
+		{"rainfall", GroupWithNext, "Group Rainfall with Next", "Thermal 2, Cycle, >Rainfall, >Thermal"},
+		{"cycle", Duplicate, "Duplicate Cycle", "Thermal 2, Cycle, >Rainfall, >Thermal, Cycle 2, >Rainfall 2, >Thermal 3"},
+		{"cycle2", MoveUp, "Move Cycle 2 Up", "Thermal 2, Cycle 2, >Rainfall 2, >Thermal 3, Cycle, >Rainfall, >Thermal"},
+		{"cycle2", GroupWithPrevious, "Group Cycle 2 with Previous", "Cycle 2, >Thermal 2, >Rainfall 2, >Thermal 3, Cycle, >Rainfall, >Thermal"},
+		{"thermal3", Remove, "Remove Thermal 3", "Cycle 2, >Thermal 2, >Rainfall 2, Cycle, >Rainfall, >Thermal"},
+		{"cycle2", GroupWithNext, "Group Cycle 2 with Next", "Cycle 2, >Thermal 2, >Rainfall 2, >Rainfall, >Thermal"},
+	} {
+		d.Arrange(step.name, step.how)
+		s := d.idle()
+		if states = append(states, s); s.Undo != step.label || sketch(s) != step.want {
+			t.Fatalf("%q led to %s; want %q and %s", s.Undo, sketch(s), step.label, step.want)
+		}
+	}
+	// What makes no sense leaves no undo behind.
+	for _, how := range []Arrangement{MoveUp, MoveDown, Remove, GroupWithPrevious, GroupWithNext, LeaveGroup} {
+		d.Arrange("cycle2", how)
+	}
+	d.Arrange("thermal", Ungroup)
+	d.Arrange("thermal3", Duplicate)
+	for i, want := range slices.Backward(states[:len(states)-1]) {
+		if d.Undo(); !same(d.idle(), want) {
+			t.Fatalf("undo did not lead back to state %d", i)
+		}
+	}
+}
+
+func TestNewStagesStartAgainOnTheSameGround(t *testing.T) {
+	d := newDesk(Options{})
+	defer d.Close()
+	d.Open(sampleFile(t, "in.png"), "")
+	opened := d.idle()
+	d.Set("rainfall.friction", "0.4")
+	d.Step()
+	eroded := d.idle()
+	d.AddStage("thermal")
+	d.hear("Undo brings the erosion back")
+	added := d.idle()
+	if added.Progress != 0 || !slices.Equal(heights(added), heights(opened)) || added.Values["rainfall.friction"] != 0.4 {
+		t.Errorf("it is at %g, on other ground or with other settings", added.Progress)
+	}
+	if d.Run(); !slices.Equal(heights(d.idle()), direct(added.Recipe, 1).Heightmap().Values) {
+		t.Error("the run is not that of the new recipe")
+	}
+	d.Undo()
+	if d.Undo(); !same(d.idle(), eroded) {
+		t.Error("undo does not bring the erosion back")
+	}
+}
