@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	panelWidth = 340
+	panelWidth = 372
 	tick       = time.Second / 60
 )
 
@@ -67,7 +67,7 @@ func newEditor(a fyne.App, options sim.Options) (e *editor, err error) {
 	tab := func(name string, content fyne.CanvasObject) *container.TabItem {
 		return container.NewTabItem(name, container.NewVScroll(look.Inset(content)))
 	}
-	e.tabs = container.NewAppTabs(tab("Erosion", e.erosion.box), tab("Terrain", e.terrain.box), tab("View", e.view.box))
+	e.tabs = container.NewAppTabs(container.NewTabItem("Erosion", e.erosion.content), tab("Terrain", e.terrain.box), tab("View", e.view.box))
 	stage := container.NewBorder(nil, e.transport.bar, nil, nil, e.viewport)
 	e.window.SetContent(container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), e.status.bar), nil, look.Wide(panelWidth, e.tabs), stage))
 	e.window.SetPadded(false)

@@ -1,11 +1,12 @@
 package app
 
 import (
-	"reflect"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
@@ -13,61 +14,103 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// erosionPanel has the controls of each stage.
+// erosionPanel lists the stages, each on a card of its own.
 type erosionPanel struct {
-	editor *editor
-	box    *fyne.Container
-	stages []sim.Section
-	parts  []stagePart // one for each stage
-}
+	editor    *editor
+	content   fyne.CanvasObject
+	add, fold *widget.Button
+	hints     *control.Check // whether the cards explain themselves
+	scroll    *container.Scroll
+	list      *fyne.Container
 
-// stagePart is a stage's heading and, within that whole, its sliders.
-type stagePart struct{ whole, sliders *fyne.Container }
+	stages document.Outline
+	cards  map[string]*stageCard // by name; a card lasts as long as its stage, wherever that moves
+	moved  string                // the stage to keep in view through the next change
+}
 
 func newErosionPanel(e *editor) *erosionPanel {
-	return &erosionPanel{editor: e, box: container.NewVBox()}
+	p := &erosionPanel{editor: e, list: look.Cards(), cards: map[string]*stageCard{}}
+	p.add = widget.NewButtonWithIcon("Add Stage", theme.ContentAddIcon(), e.afterTyping(func() { e.showProcessMenu(p.add) }))
+	p.fold = &widget.Button{Text: "Fold All", Importance: widget.LowImportance, OnTapped: e.afterTyping(p.foldStages)}
+	p.hints = control.NewCheck(e.typedKey)
+	p.hints.Text, p.hints.Checked, p.hints.OnChanged = "Hints", true, func(bool) { p.refresh() }
+	p.scroll = container.NewVScroll(look.Inset(p.list))
+	p.content = container.NewBorder(look.Inset(container.NewBorder(nil, nil, p.add, container.NewHBox(p.hints, p.fold))), nil, nil, nil, p.scroll)
+	return p
 }
 
-// show folds away what is switched off.
 func (p *erosionPanel) show(state *document.State) {
-	stages := slices.DeleteFunc(state.Recipe.Sections(), func(s sim.Section) bool { return !s.Stage })
-	changed := !reflect.DeepEqual(stages, p.stages)
-	if changed {
-		p.build(stages)
+	stages := document.Stages(state.Recipe)
+	if slices.EqualFunc(stages, p.stages, func(a, b sim.Section) bool { return a.Name == b.Name && a.Process == b.Process && a.Group == b.Group }) {
+		p.showCards()
+		return
 	}
-	for i, stage := range stages {
-		part, on, groupOn := p.parts[i], document.IsOn(state.Recipe, stage), state.Recipe.Get(stage.Group+".enabled") != "false"
-		if part.sliders.Visible() != on || part.whole.Visible() != groupOn {
-			setVisible(part.sliders, on)
-			setVisible(part.whole, groupOn)
-			changed = true
-		}
+	added := p.rebuild(stages)
+	// The first new stage is the one to work on next, so it is open.
+	if i := slices.IndexFunc(added, func(c *stageCard) bool { return c.members == nil }); i >= 0 {
+		added[i].open = true
 	}
-	if changed {
-		p.box.Refresh()
+	subject := p.cards[p.moved]
+	if p.moved = ""; len(added) > 0 {
+		subject = added[0]
+	}
+	if subject != nil && subject.stage.Group != "" {
+		p.cards[subject.stage.Group].open = true
+	}
+	if p.refresh(); subject != nil {
+		p.reveal(subject)
 	}
 }
 
-func (p *erosionPanel) build(stages []sim.Section) {
-	for _, stage := range p.stages {
-		for _, param := range stage.Params {
-			delete(p.editor.controls, stage.Name+"."+param.Key)
+// rebuild puts the cards in a new order, and returns those that it had to make.
+func (p *erosionPanel) rebuild(stages document.Outline) (added []*stageCard) {
+	for name, card := range p.cards {
+		if !slices.ContainsFunc(stages, func(s sim.Section) bool { return s.Name == name && s.Process == card.stage.Process }) {
+			card.unbind()
+			delete(p.cards, name)
 		}
 	}
-	p.stages, p.parts, p.box.Objects = stages, nil, nil
+	p.stages, p.list.Objects = stages, nil
 	for _, stage := range stages {
-		title, part := stage.Label, stagePart{container.NewVBox(), container.NewVBox()}
-		if stage.Name != stage.Process && stage.Name != "cycle" {
-			title += " (" + stage.Name + ")"
+		card, parent := p.cards[stage.Name], p.list
+		if card == nil {
+			card = newStageCard(p, stage)
+			p.cards[stage.Name], added = card, append(added, card)
 		}
-		for _, param := range stage.Params {
-			if c := p.editor.bind(stage, param, control.Style{}); param.Key == "enabled" {
-				part.whole.Add(look.Heading(title, stage.Help, c))
-			} else {
-				part.sliders.Add(c)
-			}
+		if card.place(stage); stage.Group != "" {
+			parent = p.cards[stage.Group].members
 		}
-		part.whole.Add(part.sliders)
-		p.parts, p.box.Objects = append(p.parts, part), append(p.box.Objects, part.whole)
+		parent.Objects = append(parent.Objects, card.whole)
 	}
+	return added
+}
+
+// foldStages leaves groups as they are, so that the whole order can be seen.
+func (p *erosionPanel) foldStages() {
+	for _, card := range p.cards {
+		card.open = card.open && card.members != nil
+	}
+	p.refresh()
+}
+
+func (p *erosionPanel) showCards() {
+	for _, card := range p.cards {
+		card.show()
+	}
+}
+
+// refresh lays the cards out. Wrapped text knows its height only once it has its width, which takes a second pass.
+func (p *erosionPanel) refresh() {
+	p.showCards()
+	for range 2 {
+		p.scroll.Refresh()
+	}
+}
+
+// reveal scrolls as little as brings a card into view, or its top if it is too tall.
+func (p *erosionPanel) reveal(card *stageCard) {
+	const margin = 4
+	top, _ := look.Below(p.scroll.Content, card.whole)
+	offset := max(p.scroll.Offset.Y, top+card.whole.Size().Height+margin-p.scroll.Size().Height)
+	p.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, top-margin))))
 }

@@ -82,9 +82,11 @@ func (m *menus) show(state *document.State) {
 
 // typedKey takes the keys that work alone, whenever no text is being typed.
 func (e *editor) typedKey(event *fyne.KeyEvent) {
-	if e.window.Canvas().Overlays().Top() != nil {
+	if top := e.window.Canvas().Overlays().Top(); top != nil {
 		if action := e.promptKeys[event.Name]; action != nil {
 			action()
+		} else if event.Name == fyne.KeyEscape {
+			top.Hide()
 		}
 		return
 	}

@@ -22,7 +22,9 @@ func (e *editor) bind(section sim.Section, p sim.Param, style control.Style) *co
 		End: e.doc.EndGesture,
 		Key: e.typedKey,
 	})
-	e.controls[key] = c
+	if e.controls[key] = c; e.shown != nil {
+		c.Display(e.shown.Recipe.Get(key), e.shown.Values[key])
+	}
 	return c
 }
 
@@ -38,9 +40,11 @@ func (e *editor) afterTyping(action func()) func() {
 }
 
 func setVisible(object fyne.CanvasObject, visible bool) {
-	if visible {
+	switch {
+	case visible == object.Visible():
+	case visible:
 		object.Show()
-	} else {
+	default:
 		object.Hide()
 	}
 }

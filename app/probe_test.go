@@ -8,9 +8,11 @@ import (
 	"hash/crc32"
 	"image"
 	"os"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
@@ -46,6 +48,8 @@ type sight struct {
 	Run       string
 	News      string
 	Facts     string
+	Stages    string // as group/name, with a + if the card is open
+	Scroll    float32
 }
 
 func answerProbes(e *editor) {
@@ -61,6 +65,18 @@ func answerProbes(e *editor) {
 
 func checksum(heights []float32) uint32 {
 	return crc32.ChecksumIEEE(testbed.Must(binary.Append(nil, binary.LittleEndian, heights)))
+}
+
+// addLabels names the labels within an object by their text.
+func addLabels(objects map[string]fyne.CanvasObject, within fyne.CanvasObject) {
+	switch object := within.(type) {
+	case *widget.Label:
+		objects[object.Text] = object
+	case *fyne.Container:
+		for _, child := range object.Objects {
+			addLabels(objects, child)
+		}
+	}
 }
 
 func see(e *editor) sight {
@@ -89,6 +105,19 @@ func see(e *editor) sight {
 		if c.Slider != nil {
 			objects[key], objects[key+" field"], objects[key+" reset"], s.Typed[key] = c.Slider, c.Entry, c.Reset, c.Entry.Text
 		}
+	}
+	objects["add"], objects["fold"], objects["stages"] = e.erosion.add, e.erosion.fold, e.erosion.scroll
+	for _, stage := range e.erosion.stages {
+		card := e.erosion.cards[stage.Name]
+		objects[stage.Name], objects[stage.Name+" card"] = card.title.Container, card.whole
+		objects[stage.Name+" up"], objects[stage.Name+" down"], objects[stage.Name+" more"] = card.up, card.down, card.more
+		if s.Stages += " " + strings.TrimPrefix(stage.Group+"/"+stage.Name, "/"); card.open {
+			s.Stages += "+"
+		}
+	}
+	s.Stages, s.Scroll = strings.TrimSpace(s.Stages), e.erosion.scroll.Offset.Y
+	if menu, ok := e.window.Canvas().Overlays().Top().(*widget.PopUp); ok {
+		addLabels(objects, menu.Content)
 	}
 	for name, object := range objects {
 		at, size := e.app.Driver().AbsolutePositionForObject(object), object.Size()

@@ -35,7 +35,7 @@ func newTerrainPanel(e *editor) *terrainPanel {
 		if section.Stage {
 			continue
 		}
-		box := container.NewVBox(look.Heading(section.Label, section.Help, nil))
+		box := container.NewVBox(look.Heading(section.Label, section.Help))
 		for _, param := range section.Params {
 			if param.Key != "fit" { // here a file always keeps its own aspect
 				box.Add(e.bind(section, param, terrainStyles[param.Key]))

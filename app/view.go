@@ -50,7 +50,7 @@ func newViewPanel(e *editor) *viewPanel {
 		return p.controls[param.Key]
 	}
 	p.box = container.NewVBox(
-		look.Heading("Camera", "Drag to orbit. Right-drag or Shift-drag to pan. Scroll to zoom. Double-click to reset.", nil),
+		look.Heading("Camera", "Drag to orbit. Right-drag or Shift-drag to pan. Scroll to zoom. Double-click to reset."),
 		add(sim.Param{Key: "projection", Label: "Projection", Choices: projections, Help: "Top-down is a map, with north up."},
 			func(view *render.View, text string) error {
 				if view.TopDown = text == projections[1]; !view.TopDown && e.viewport.flat {
@@ -59,7 +59,7 @@ func newViewPanel(e *editor) *viewPanel {
 				return nil
 			}),
 		widget.NewButtonWithIcon("Reset Camera", theme.ViewRestoreIcon(), e.viewport.resetCamera),
-		look.Heading("Light and colour", "Timelapse frames use these too.", nil),
+		look.Heading("Light and colour", "Timelapse frames use these too."),
 	)
 	for _, number := range viewNumbers {
 		number.Default = *number.field(new(render.DefaultView()))

@@ -17,7 +17,10 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-const auto = "auto"
+const (
+	auto       = "auto"
+	fieldWidth = 92
+)
 
 // Hooks connect a control to what it edits.
 type Hooks struct {
@@ -27,16 +30,18 @@ type Hooks struct {
 	Key     func(*fyne.KeyEvent)    // for keys that the control has no use for
 }
 
-// Style replaces a number's slider.
+// Style departs from the usual widgets.
 type Style struct {
-	Presets []string // a list of usual values
-	Shuffle bool     // a button that picks a value at random
+	Presets []string // a list of usual values, in place of the slider
+	Shuffle bool     // a button that picks a value at random, in place of the slider
+	Bare    bool     // a switch as a check box and nothing else
 }
 
-// Control is a label, a way to set the value, its unit, a reset button and an explanation. A switch is a bare check box.
+// Control is a label, a way to set the value, its unit, a reset button and an explanation.
 type Control struct {
 	widget.BaseWidget
 	param   sim.Param
+	style   Style
 	hooks   Hooks
 	content fyne.CanvasObject
 	caption *look.Caption
@@ -52,16 +57,21 @@ type Control struct {
 	text  string // as last displayed
 	value float64
 	dirty bool // whether the widgets may show something else
+
+	terse, complaining bool
 }
 
 // New returns a control. It shows no value until Display.
 func New(p sim.Param, style Style, hooks Hooks) *Control {
 	hooks.Default = cmp.Or(hooks.Default, p.DefaultText())
-	c := &Control{param: p, hooks: hooks, dirty: true, caption: look.NewCaption(p.Help), label: widget.NewLabel(p.Label)}
+	c := &Control{param: p, style: style, hooks: hooks, dirty: true, caption: look.NewCaption(p.Help), label: widget.NewLabel(p.Label)}
 	c.ExtendBaseWidget(c)
+	c.label.Truncation = fyne.TextTruncateEllipsis
 	if p.Switch {
-		c.Check = newCheck(hooks.Key)
+		c.Check = NewCheck(hooks.Key)
 		c.Check.OnChanged = func(on bool) { c.set(strconv.FormatBool(on)) }
+	}
+	if style.Bare {
 		c.content = c.Check
 		return c
 	}
@@ -69,14 +79,17 @@ func New(p sim.Param, style Style, hooks Hooks) *Control {
 	c.Reset = &widget.Button{Icon: theme.ContentUndoIcon(), Importance: widget.LowImportance, OnTapped: func() { c.set(c.hooks.Default) }}
 	fields := container.NewHBox()
 	rows := look.Stack(container.NewBorder(nil, nil, nil, fields, c.label))
-	if p.Choices != nil {
+	switch {
+	case p.Switch:
+		fields.Add(c.Check)
+	case p.Choices != nil:
 		c.Choice = NewSelect(hooks.Key)
 		c.Choice.Options, c.Choice.OnChanged = p.Choices, c.set
-		fields.Add(look.Wide(112, c.Choice))
-	} else {
-		c.Entry = newEntry(c.set)
+		fields.Add(look.Wide(max(fieldWidth, c.Choice.widest()), c.Choice))
+	default:
+		c.Entry = newEntry(func(text string) { c.set(unspaced(text)) })
 		c.addPicker(style, fields, rows)
-		fields.Add(look.Wide(88, c.Entry))
+		fields.Add(look.Wide(fieldWidth, c.Entry))
 	}
 	fields.Add(c.Reset)
 	if c.Slider == nil {
@@ -122,12 +135,11 @@ func (c *Control) change(text string) {
 }
 
 func (c *Control) slide(value float64) {
-	text := strconv.FormatFloat(value, 'f', -1, 64)
-	c.Entry.display(text)
+	c.Entry.display(Number(value))
 	if canvas := fyne.CurrentApp().Driver().CanvasForObject(c); canvas != nil {
 		Commit(canvas)
 	}
-	c.change(text)
+	c.change(strconv.FormatFloat(value, 'f', -1, 64))
 }
 
 func (c *Control) end() {
@@ -146,10 +158,29 @@ var keyPrefix = regexp.MustCompile(`^\S+\.\w+: `)
 // Complain shows why a value was refused, until the next change.
 func (c *Control) Complain(err error) {
 	c.caption.Set("Not changed: "+keyPrefix.ReplaceAllString(err.Error(), "")+".", theme.ColorNameError)
+	c.complaining = true
+	c.showCaption()
 }
 
 // Explain withdraws a complaint.
-func (c *Control) Explain() { c.caption.Set(c.param.Help, theme.ColorNamePlaceHolder) }
+func (c *Control) Explain() {
+	c.caption.Set(c.param.Help, theme.ColorNamePlaceHolder)
+	c.complaining = false
+	c.showCaption()
+}
+
+// ShowHelp says whether the explanation is wanted. A complaint shows either way.
+func (c *Control) ShowHelp(wanted bool) {
+	c.terse = !wanted
+	c.showCaption()
+}
+
+func (c *Control) showCaption() {
+	if hidden := c.terse && !c.complaining; hidden != c.caption.Hidden {
+		c.caption.Hidden = hidden
+		c.Refresh()
+	}
+}
 
 // Display shows the value in force, as text and as the number that it comes to, unless the user is changing it.
 func (c *Control) Display(text string, value float64) {
@@ -163,6 +194,8 @@ func (c *Control) Display(text string, value float64) {
 	if c.Check != nil {
 		c.Check.Checked = value == 1
 		c.Check.Refresh()
+	}
+	if c.style.Bare {
 		return
 	}
 
@@ -180,8 +213,13 @@ func (c *Control) Display(text string, value float64) {
 	if c.Choice != nil {
 		c.Choice.Selected = text
 		c.Choice.Refresh()
-		return
 	}
+	if c.Entry != nil {
+		c.displayNumber(text, value)
+	}
+}
+
+func (c *Control) displayNumber(text string, value float64) {
 	switch {
 	case c.param.Whole:
 	case text == auto && value < 1000:
@@ -189,7 +227,10 @@ func (c *Control) Display(text string, value float64) {
 	default:
 		value = significant(value, 7)
 	}
-	c.Entry.display(strconv.FormatFloat(value, 'f', -1, 64))
+	if !c.style.Shuffle { // a seed is a name, and no amount
+		text = Number(value)
+	}
+	c.Entry.display(text)
 	if c.Slider != nil {
 		c.Slider.display(value)
 	}

@@ -2,6 +2,7 @@ package control
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -70,6 +71,14 @@ func NewSelect(key func(*fyne.KeyEvent)) *Select {
 	return s
 }
 
+// widest is the width at which no option is cut short.
+func (s *Select) widest() (width float32) {
+	for _, option := range s.Options {
+		width = max(width, fyne.MeasureText(option, theme.TextSize(), fyne.TextStyle{}).Width)
+	}
+	return width + theme.IconInlineSize() + 5*theme.InnerPadding()
+}
+
 // TypedKey is part of fyne.Focusable.
 func (s *Select) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
@@ -86,7 +95,8 @@ type Check struct {
 	key func(*fyne.KeyEvent)
 }
 
-func newCheck(key func(*fyne.KeyEvent)) *Check {
+// NewCheck returns a check box, which passes all keys but Enter to key.
+func NewCheck(key func(*fyne.KeyEvent)) *Check {
 	c := &Check{key: key}
 	c.ExtendBaseWidget(c)
 	return c

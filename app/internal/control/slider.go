@@ -2,7 +2,6 @@ package control
 
 import (
 	"math"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -14,16 +13,26 @@ import (
 type scale struct {
 	min, max   float64
 	log, whole bool
+	zero       bool // whether the left end is 0, which a logarithmic scale never reaches
 }
+
+// zeroTravel is where min lies on a scale that has a zero.
+const zeroTravel = 0.04
 
 func scaleOf(p sim.Param) scale {
 	if p.SliderMin == p.SliderMax {
-		return scale{p.Min, p.Max, p.Log, p.Whole}
+		return scale{min: p.Min, max: p.Max, log: p.Log, whole: p.Whole}
 	}
-	return scale{p.SliderMin, p.SliderMax, p.Log, p.Whole}
+	return scale{min: p.SliderMin, max: p.SliderMax, log: p.Log, whole: p.Whole, zero: p.Log && p.Min == 0}
 }
 
 func (s scale) value(travel float64) (value float64) {
+	if s.zero {
+		if travel < zeroTravel/2 {
+			return 0
+		}
+		travel = (travel - zeroTravel) / (1 - zeroTravel)
+	}
 	if s.log {
 		value = significant(s.min*math.Pow(s.max/s.min, travel), 2)
 	} else {
@@ -37,7 +46,13 @@ func (s scale) value(travel float64) (value float64) {
 }
 
 func (s scale) travel(value float64) float64 {
-	if value = min(max(value, s.min), s.max); s.log {
+	if s.zero && value == 0 {
+		return 0
+	}
+	switch value = min(max(value, s.min), s.max); {
+	case s.zero:
+		return zeroTravel + (1-zeroTravel)*math.Log(value/s.min)/math.Log(s.max/s.min)
+	case s.log:
 		return math.Log(value/s.min) / math.Log(s.max/s.min)
 	}
 	return (value - s.min) / (s.max - s.min)
@@ -51,11 +66,6 @@ func (s scale) next(from, direction float64) float64 {
 		}
 	}
 	return from
-}
-
-func significant(value float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64)
-	return rounded
 }
 
 // Slider can be logarithmic, and passes on the keys that it has no use for.

@@ -37,6 +37,19 @@ func Stack(rows ...fyne.CanvasObject) *fyne.Container {
 // Gap is an empty row.
 func Gap(height float32) fyne.CanvasObject { return container.NewGridWrap(fyne.NewSize(1, height)) }
 
+// Below returns how far an object lies below the top of a container, if it is in there.
+// The driver can tell only once the object has been painted.
+func Below(top, object fyne.CanvasObject) (distance float32, found bool) {
+	if box, ok := top.(*fyne.Container); ok && top != object {
+		for _, child := range box.Objects {
+			if distance, found = Below(child, object); found {
+				return distance + child.Position().Y, true
+			}
+		}
+	}
+	return 0, top == object
+}
+
 // Caption is small text that explains the thing above it.
 type Caption struct {
 	*widget.RichText
@@ -51,6 +64,13 @@ func NewCaption(text string) *Caption {
 	return &Caption{rich, segment}
 }
 
+// NewLine returns an empty caption that keeps to one line.
+func NewLine() *Caption {
+	c := NewCaption("")
+	c.Wrapping, c.Truncation = fyne.TextWrapOff, fyne.TextTruncateEllipsis
+	return c
+}
+
 // Set changes the text and its colour.
 func (c *Caption) Set(text string, colour fyne.ThemeColorName) {
 	if text != c.segment.Text {
@@ -59,9 +79,9 @@ func (c *Caption) Set(text string, colour fyne.ThemeColorName) {
 	}
 }
 
-// Heading starts a part of a panel. beside may be nil.
-func Heading(title, help string, beside fyne.CanvasObject) fyne.CanvasObject {
+// Heading starts a part of a panel.
+func Heading(title, help string) fyne.CanvasObject {
 	label := widget.NewLabelWithStyle(title, fyne.TextAlignLeading, fyne.TextStyle{Bold: true})
 	label.SizeName, label.Truncation = theme.SizeNameSubHeadingText, fyne.TextTruncateEllipsis
-	return container.NewVBox(Stack(container.NewBorder(nil, nil, nil, beside, label), NewCaption(help).RichText), widget.NewSeparator())
+	return container.NewVBox(Stack(label, NewCaption(help).RichText), widget.NewSeparator())
 }
