@@ -73,7 +73,7 @@ func newPainter() (painter, error) {
 	gl.BindVertexArray(handle)
 	gl.GenBuffers(1, &handle)
 	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, handle)
-	for unit := range uint32(2) {
+	for unit := range uint32(3) {
 		gl.ActiveTexture(gl.TEXTURE0 + unit)
 		gl.GenTextures(1, &handle)
 		gl.BindTexture(gl.TEXTURE_2D, handle)
@@ -144,11 +144,17 @@ func (p *glPainter) loadMesh(s *scene, workers *crew.Crew) {
 	p.meshSide, p.meshOf = side, snapshot
 	size, heights := image.Pt(2, 2), make([]float32, 4)
 	if snapshot != nil {
-		ground := s.resampled(side, workers)
+		ground := s.resampled(s.surface().Values, side, workers)
 		size, heights = image.Pt(ground.Width, ground.Height), ground.Values
 	}
 	gl.ActiveTexture(gl.TEXTURE1)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R32F, int32(size.X), int32(size.Y), 0, gl.RED, gl.FLOAT, gl.Ptr(heights))
+	wetSize, depths := image.Pt(1, 1), []float32{0}
+	if snapshot != nil && s.water != nil {
+		wetSize, depths = size, s.rimDepths(size.X, size.Y)
+	}
+	gl.ActiveTexture(gl.TEXTURE2)
+	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R32F, int32(wetSize.X), int32(wetSize.Y), 0, gl.RED, gl.FLOAT, gl.Ptr(depths))
 	if size == p.meshSize {
 		return
 	}

@@ -33,6 +33,7 @@ type litMap struct {
 	gentle, steep [rampSteps]colour
 	shadows       []float32
 	hollows       hollows
+	water         waterMap
 }
 
 // update relights the map if the scene needs it, with that many texels along its longer side.
@@ -46,32 +47,27 @@ func (m *litMap) update(s *scene, side int, workers *crew.Crew) {
 		m.gentle, m.steep = tabulate(r.gentle), tabulate(r.steep)
 	}
 	m.lighting = wanted
-	ground := s.resampled(side, workers)
+	low, high := s.snapshot.Range()
+	ground, span := heightmap.Map{}, heightmap.Range{Low: low, High: high}
+	if m.water = (waterMap{}); s.water == nil {
+		ground = s.resampled(s.ground.Values, side, workers)
+	} else {
+		ground, m.water = s.mapWater(side, workers)
+		span = ground.Range()
+	}
 	m.width, m.height = ground.Width, ground.Height
 	m.pixels, m.shadows = resize(m.pixels, 4*len(ground.Values)), resize(m.shadows, len(ground.Values))
 
 	sun := compass(m.sunBearing, m.sunHeight)
-	low, high := s.snapshot.Range()
 	workers.Rows(2, len(ground.Values), func(_, from, to int) {
 		if from == 0 {
 			castShadows(m.shadows, ground, sun, ground.CellSize/m.exaggeration)
 		}
 		if to == 2 {
-			m.hollows.measure(ground, heightmap.Range{Low: low, High: high})
+			m.hollows.measure(ground, span)
 		}
 	})
 	workers.Rows(m.height, m.width, func(_, from, to int) { m.light(ground, sun, from, to) })
-}
-
-// resampled returns the ground with that many cells along its longer side.
-func (s *scene) resampled(side int, workers *crew.Crew) heightmap.Map {
-	g := s.ground
-	if side == s.cells() {
-		return g
-	}
-	width, height := s.grid(side)
-	values := g.Resample(width, height, float64(g.Width), float64(g.Height), heightmap.Extend, workers)
-	return heightmap.Map{Width: width, Height: height, Values: values, CellSize: g.CellSize * float64(s.cells()) / float64(side)}
 }
 
 func (m *litMap) light(ground heightmap.Map, sun vector, from, to int) {
@@ -87,6 +83,10 @@ func (m *litMap) light(ground heightmap.Map, sun vector, from, to int) {
 	fade := perCell * stretch / (penumbra * float32(m.side))
 	low, perStep := float32(m.low), float32((rampSteps-1)/max(m.high-m.low, 1e-9))
 	sunken := make([]float32, m.width)
+	var cover []float32
+	if m.water.depths != nil {
+		cover = make([]float32, m.width)
+	}
 	row := func(y int) []float32 { return ground.Values[y*m.width:][:m.width] }
 
 	for y := from; y < to; y++ {
@@ -98,6 +98,9 @@ func (m *litMap) light(ground heightmap.Map, sun vector, from, to int) {
 			m.hollows.add(sunken, middle, y, radius, hollowing*perCell*stretch/float32(radius))
 		}
 		shadows, pixels := m.shadows[y*m.width:][:m.width], m.pixels[4*y*m.width:][:4*m.width]
+		if cover != nil {
+			m.water.coverRow(cover, y)
+		}
 		for x, height := range middle {
 			west, east := max(x-1, 0), min(x+1, m.width-1)
 			slopeX, slopeY := (middle[east]-middle[west])*perCell, (south[x]-north[x])*perRows
@@ -116,13 +119,21 @@ func (m *litMap) light(ground heightmap.Map, sun vector, from, to int) {
 			direct := clamp(facing, 0, 2) * clamp(1-shadows[x]*fade, 0, 1) * (0.75 + 0.25*open)
 			// Some light bounces towards the sun's side, which keeps shapes readable in shadow.
 			sky := open * (0.45 + 0.4*upright + 0.3*clamp(facing, -1, 1))
+			seen := paint.lit(direct, sky)
+			if cover != nil && cover[x] > 0 {
+				// Water faces straight up, and mirrors enough of the sky to stay bright in a shadow.
+				direct, sky := sunZ*(0.35+0.65*clamp(1-shadows[x]*fade, 0, 1)), 0.85+0.3*sunZ
+				seen = seen.mix(m.water.colour(y*m.width+x).lit(direct, sky), cover[x])
+			}
 			pixel := pixels[4*x:][:4]
-			pixel[0] = tone(paint.r * (direct*sunlight.r + sky*skylight.r))
-			pixel[1] = tone(paint.g * (direct*sunlight.g + sky*skylight.g))
-			pixel[2] = tone(paint.b * (direct*sunlight.b + sky*skylight.b))
-			pixel[3] = 255
+			pixel[0], pixel[1], pixel[2], pixel[3] = tone(seen.r), tone(seen.g), tone(seen.b), 255
 		}
 	}
+}
+
+// lit is the light that a paint gives back under those shares of the sun's and the sky's.
+func (c colour) lit(direct, sky float32) colour {
+	return colour{c.r * (direct*sunlight.r + sky*skylight.r), c.g * (direct*sunlight.g + sky*skylight.g), c.b * (direct*sunlight.b + sky*skylight.b)}
 }
 
 // clamp turns NaN into low.

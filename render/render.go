@@ -54,13 +54,16 @@ func (r *Renderer) Draw(snapshot *sim.Snapshot, view View, width, height int) (*
 	if r.painter == nil && !view.TopDown {
 		return nil, errors.New("a 3D view needs OpenGL 4.3; use the top-down view")
 	}
-	s := newScene(snapshot, view, width, height)
+	return r.draw(newScene(snapshot, nil, view, width, height))
+}
+
+func (r *Renderer) draw(s *scene) (*image.RGBA, error) {
 	draftLimit := 1024
 	if r.painter != nil && !r.painter.software() {
 		draftLimit = 2048
 	}
 	r.lit.update(s, s.texels(draftLimit+1), r.workers) // sizes such as 1025 are common
-	frame := image.NewRGBA(image.Rect(0, 0, width, height))
+	frame := image.NewRGBA(image.Rect(0, 0, s.width, s.height))
 	if r.painter == nil {
 		drawFlat(frame, s, &r.lit, r.workers)
 	} else if err := r.painter.paint(frame, s, &r.lit, r.workers); err != nil {

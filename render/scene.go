@@ -2,7 +2,9 @@ package render
 
 import (
 	"math"
+	"sync"
 
+	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
 )
@@ -22,13 +24,16 @@ type scene struct {
 	View
 	snapshot      *sim.Snapshot
 	ground        heightmap.Map
-	width, height int     // of the frame
-	sizeX, sizeY  float64 // of the map, in scene space
-	lift          float64 // from metres to scene space
+	water         []float32            // the depth over each cell; nil if all is dry
+	surface       func() heightmap.Map // of the ground or the water, whichever is on top
+	width, height int                  // of the frame
+	sizeX, sizeY  float64              // of the map, in scene space
+	lift          float64              // from metres to scene space
 }
 
-func newScene(snapshot *sim.Snapshot, view View, width, height int) *scene {
-	s := &scene{View: view, snapshot: snapshot, ground: heightmap.Map(snapshot.Heightmap()), width: width, height: height}
+func newScene(snapshot *sim.Snapshot, water []float32, view View, width, height int) *scene {
+	s := &scene{View: view, snapshot: snapshot, ground: heightmap.Map(snapshot.Heightmap()), water: water, width: width, height: height}
+	s.surface = sync.OnceValue(s.flooded)
 	if s.Low == s.High {
 		s.Low, s.High = snapshot.Range()
 	}
@@ -43,6 +48,17 @@ func (s *scene) cells() int { return max(s.ground.Width, s.ground.Height) }
 // grid is the map's size with that many cells along its longer side.
 func (s *scene) grid(side int) (width, height int) {
 	return max(2, int(math.Round(s.sizeX*float64(side)))), max(2, int(math.Round(s.sizeY*float64(side))))
+}
+
+// resampled returns a value for each cell of the ground, with that many cells along the longer side.
+func (s *scene) resampled(values []float32, side int, workers *crew.Crew) heightmap.Map {
+	g := s.ground
+	if g.Values = values; side == s.cells() {
+		return g
+	}
+	width, height := s.grid(side)
+	values = g.Resample(width, height, float64(g.Width), float64(g.Height), heightmap.Extend, workers)
+	return heightmap.Map{Width: width, Height: height, Values: values, CellSize: g.CellSize * float64(s.cells()) / float64(side)}
 }
 
 // z turns metres into scene space.
@@ -112,7 +128,10 @@ func (s *scene) groundAround(x, y, reach float64) float64 {
 		offset := func(i int) float64 { return reach * (2*float64(i)/(samples-1) - 1) }
 		column := min(max(int((x+offset(n%samples)+s.sizeX/2)*cells), 0), s.ground.Width-1)
 		row := min(max(int((y+offset(n/samples)+s.sizeY/2)*cells), 0), s.ground.Height-1)
-		sum += float64(s.ground.Values[row*s.ground.Width+column])
+		at := row*s.ground.Width + column
+		if sum += float64(s.ground.Values[at]); s.water != nil {
+			sum += float64(s.water[at])
+		}
 	}
 	return s.z(sum / (samples * samples))
 }
