@@ -49,6 +49,7 @@ type sight struct {
 	News      string
 	Facts     string
 	Stages    string // as group/name, with a + if the card is open
+	Warning   string // if it can be seen
 	Scroll    float32
 }
 
@@ -101,7 +102,13 @@ func see(e *editor) sight {
 	objects := map[string]fyne.CanvasObject{
 		"viewport": e.viewport, "tabs": e.tabs, "run": t.run, "keep": t.keep, "step": t.step, "reset": t.reset, "redo": t.redo, "record": t.record,
 	}
+	if t.warning.Visible() && t.warning.Size().Height > 0 {
+		s.Warning = t.warning.Text()
+	}
 	for key, c := range e.controls {
+		if c.Check != nil {
+			objects[key+" check"] = c.Check
+		}
 		if c.Slider != nil {
 			objects[key], objects[key+" field"], objects[key+" reset"], s.Typed[key] = c.Slider, c.Entry, c.Reset, c.Entry.Text
 		}

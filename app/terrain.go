@@ -49,6 +49,7 @@ func newTerrainPanel(e *editor) *terrainPanel {
 }
 
 func (p *terrainPanel) show(state *document.State) {
+	p.editor.controls["terrain.sea"].SetSpan(state.Low, state.High)
 	file, name := state.Recipe.Get("source.file"), "Noise"
 	if file != "" {
 		name = filepath.Base(file)

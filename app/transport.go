@@ -31,6 +31,7 @@ type transport struct {
 	undo, redo, record     *widget.Button
 	pace                   *control.Select
 	progress               *look.Progress
+	warning, notes         *look.Notice
 }
 
 func newTransport(e *editor) *transport {
@@ -46,6 +47,8 @@ func newTransport(e *editor) *transport {
 		redo:     button("Redo", theme.ContentRedoIcon(), e.doc.Redo),
 		record:   button("Record", theme.MediaRecordIcon(), e.files.toggleRecording),
 		progress: look.NewProgress(),
+		warning:  look.NewWarning(),
+		notes:    look.NewNote(),
 	}
 	t.run.Importance = widget.HighImportance
 	t.pace = control.NewSelect(e.typedKey)
@@ -59,6 +62,7 @@ func newTransport(e *editor) *transport {
 	running := container.NewHBox(look.Wide(112, t.run), t.keep, t.step, t.reset)
 	keeping := container.NewHBox(t.undo, t.redo, look.Wide(92, t.record), button("Export…", theme.DocumentSaveIcon(), e.files.export))
 	t.bar = look.Inset(container.NewVBox(
+		t.notes.Container, t.warning.Container,
 		container.NewBorder(nil, nil, nil, container.NewHBox(widget.NewLabel("Pace"), look.Wide(120, t.pace)), t.progress.Container),
 		container.NewBorder(nil, nil, running, keeping),
 	))
@@ -95,6 +99,8 @@ func (t *transport) show(state *document.State) {
 	enable(t.undo, state.Undo != "")
 	enable(t.redo, state.Redo != "")
 	t.progress.Set(min(state.Progress, 1), captionOf(state))
+	t.warning.Set(state.Warning)
+	t.notes.Set(state.Notes)
 }
 
 func captionOf(state *document.State) string {
@@ -108,6 +114,9 @@ func captionOf(state *document.State) string {
 		caption = "Finished"
 	case state.Progress == 0 && !state.Running:
 		caption = "Ready: press Run or Space"
+		if state.Estimate >= time.Minute && state.Warning == "" {
+			caption += ". A run may take " + roughly(state.Estimate)
+		}
 	case !state.Running:
 		caption += ", paused"
 	case state.Left > 0:

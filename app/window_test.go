@@ -139,6 +139,32 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 	}
 }
 
+func TestTheSeaAndTheWarningOfALongRun(t *testing.T) {
+	const sea, drops = "terrain.sea", "rainfall.drops"
+	r := newRobot(t, "cpu")
+	r.click(drops + " field")
+	r.xdotool("key", "ctrl+a", "type", "900 000 000")
+	r.xdotool("key", "Return")
+	r.until("it warns", func(s sight) bool { return strings.Contains(s.Warning, "may take") && s.Values[drops] == 9e8 })
+	r.click(drops + " reset")
+	r.until("the warning is gone", func(s sight) bool { return s.Warning == "" })
+
+	tabs := r.look().Places["tabs"]
+	r.xdotool("mousemove", "--window", r.window, tabs.Min.X+90, tabs.Min.Y+14, "sleep", 0.15, "click", 1)
+	dry := r.until("the Terrain panel is up", func(s sight) bool { return s.Places[sea].Min.X > 0 })
+	r.click(sea + " check")
+	r.until("there is a sea", func(s sight) bool { return s.Values[sea] > 0 && s.Picture != dry.Picture })
+	r.drag(sea, 1, 0.25, 0.5)
+	wet := r.until("it is half way up", func(s sight) bool { return s.Settled && s.Values[sea] > 900 && s.Values[sea] < 1200 })
+	r.click(sea + " check")
+	r.until("the sea is gone", func(s sight) bool {
+		_, there := s.Values[sea]
+		return !there && s.Settled && s.Typed[sea] == ""
+	})
+	r.click(sea + " check")
+	r.until("it is back where it was", func(s sight) bool { return s.Values[sea] == wet.Values[sea] })
+}
+
 func TestWithoutOpenGL43TheCPUTakesOver(t *testing.T) {
 	r := newRobot(t, "auto", "MESA_GL_VERSION_OVERRIDE=3.3")
 	before := r.until("the view is top-down", func(s sight) bool { return s.View.TopDown && strings.Contains(s.News, "OpenGL 4.3") })

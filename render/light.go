@@ -31,6 +31,7 @@ type litMap struct {
 	pixels        []uint8 // RGBA
 
 	gentle, steep [rampSteps]colour
+	foot          float64 // the metres at the ramp's low end: above a sea, so that a coast has the colours of lowland
 	shadows       []float32
 	hollows       hollows
 	water         waterMap
@@ -49,11 +50,14 @@ func (m *litMap) update(s *scene, side int, workers *crew.Crew) {
 	m.lighting = wanted
 	low, high := s.snapshot.Range()
 	ground, span := heightmap.Map{}, heightmap.Range{Low: low, High: high}
-	if m.water = (waterMap{}); s.water == nil {
+	if m.water, m.foot = (waterMap{}), m.low; s.water == nil {
 		ground = s.resampled(s.ground.Values, side, workers)
 	} else {
 		ground, m.water = s.mapWater(side, workers)
 		span = ground.Range()
+		if lowest := s.surface().Range().Low; lowest > m.low && lowest < m.high {
+			m.foot = lowest
+		}
 	}
 	m.width, m.height = ground.Width, ground.Height
 	m.pixels, m.shadows = resize(m.pixels, 4*len(ground.Values)), resize(m.shadows, len(ground.Values))
@@ -81,7 +85,7 @@ func (m *litMap) light(ground heightmap.Map, sun vector, from, to int) {
 	sunX, sunY, sunZ := float32(sun.x)*exposure, float32(sun.y)*exposure, float32(sun.z)*exposure
 	perCell, stretch := float32(1/ground.CellSize), float32(m.exaggeration)
 	fade := perCell * stretch / (penumbra * float32(m.side))
-	low, perStep := float32(m.low), float32((rampSteps-1)/max(m.high-m.low, 1e-9))
+	low, perStep := float32(m.foot), float32((rampSteps-1)/max(m.high-m.foot, 1e-9))
 	sunken := make([]float32, m.width)
 	var cover []float32
 	if m.water.depths != nil {

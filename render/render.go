@@ -1,4 +1,4 @@
-// Package render draws snapshots as shaded relief, in 3D or from above, without a window.
+// Package render draws snapshots as shaded relief with their water, in 3D or from above, without a window.
 package render
 
 import (
@@ -54,7 +54,7 @@ func (r *Renderer) Draw(snapshot *sim.Snapshot, view View, width, height int) (*
 	if r.painter == nil && !view.TopDown {
 		return nil, errors.New("a 3D view needs OpenGL 4.3; use the top-down view")
 	}
-	return r.draw(newScene(snapshot, nil, view, width, height))
+	return r.draw(newScene(snapshot, snapshot.Layer("water"), view, width, height))
 }
 
 func (r *Renderer) draw(s *scene) (*image.RGBA, error) {

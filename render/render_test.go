@@ -129,3 +129,19 @@ func TestAFrameDoesNotDependOnThoseBeforeIt(t *testing.T) {
 		}
 	})
 }
+
+func TestTheRampBeginsAtTheSea(t *testing.T) {
+	r, view := render.NewTopDown(), fromAbove()
+	defer r.Close()
+	view.Ramp = "height"
+	slope := terrain(128, 16, func(x, _ float64) float64 { return x / 10 })
+	coast, _, err := sim.Prepare(testbed.Must(sim.DefaultRecipe().With("terrain.sea", "0")), new(slope.Heightmap()))
+	got := testbed.Must(r.Draw(testbed.Must(coast, err), view, 128, 16))
+	_, view.High = slope.Range()
+	if want := testbed.Must(r.Draw(slope, view, 128, 16)); got.RGBAAt(90, 8) != want.RGBAAt(90, 8) {
+		t.Errorf("the land is %v, and %v on a ramp from 0 m", got.RGBAAt(90, 8), want.RGBAAt(90, 8))
+	}
+	if sea := got.RGBAAt(30, 8); sea.B < sea.G+20 || sea.G < sea.R+20 {
+		t.Errorf("the sea is %v", sea)
+	}
+}

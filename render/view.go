@@ -24,6 +24,7 @@ type View struct {
 	Ramp string // one of Ramps
 	// Low and High are the metres at the ramp's ends, which also centre the camera. If they are
 	// equal, the snapshot's own range is used. Fix them to keep a series of frames steady.
+	// If water covers all that is at Low, the ramp begins at the water's level.
 	Low, High float64
 
 	Draft bool // trade detail and smooth edges for speed, while things are moving

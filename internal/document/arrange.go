@@ -53,10 +53,11 @@ func (d *Document) Arrange(name string, how Arrangement) {
 }
 
 func (s *session) restage(label string, recipe *sim.Recipe) {
-	eroded := s.engine.Progress() > 0
-	if s.replace(label, recipe, s.source) && eroded {
-		s.say("the stages have changed, so the run starts again from the uneroded ground", "Undo brings the erosion back")
+	var news []string
+	if s.engine.Progress() > 0 {
+		news = []string{"the stages have changed, so the run starts again from the uneroded ground", "Undo brings the erosion back"}
 	}
+	s.replace(label, recipe, s.source, news...)
 }
 
 // Possible reports whether the arrangement means anything for that stage or group.

@@ -183,10 +183,10 @@ func TestUndoAndRedoRetraceAnyWork(t *testing.T) {
 }
 
 func TestHistoryKeepsToItsBudget(t *testing.T) {
-	const budget = 200_000
+	const budget = 400_000 // holds a few checkpoints, and not all of the files
 	d, file := newDesk(Options{Budget: budget}), sampleFile(t, "in.r32")
 	defer d.Close()
-	for i := range 120 {
+	for i := range 240 {
 		if d.Step(); i%3 == 0 {
 			d.Open(file, "48x32")
 		}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
@@ -25,18 +25,21 @@ func (s *session) start(recipe *sim.Recipe, source *sim.Heightmap) (notes []stri
 	s.breakRecording()
 	s.until, s.paced = 1, true
 	s.resetClock()
-	return notes, nil
+	// The warning is in the state, where it stays for as long as it holds.
+	return slices.DeleteFunc(notes, func(note string) bool { return note == s.engine.Warning() }), nil
 }
 
-// replace begins a run that can be undone, and leaves it paused.
-func (s *session) replace(label string, recipe *sim.Recipe, source *sim.Heightmap) (ok bool) {
+// replace begins a run that can be undone, and leaves it paused. The news goes before the engine's notes.
+func (s *session) replace(label string, recipe *sim.Recipe, source *sim.Heightmap, news ...string) (ok bool) {
 	s.busy("Making the terrain")
 	before := s.mark(label)
-	if _, err := s.start(recipe, source); s.failed(err) {
+	notes, err := s.start(recipe, source)
+	if s.failed(err) {
 		return false
 	}
 	s.running = false
 	s.remember(before)
+	s.say(append(news, notes...)...)
 	return true
 }
 
@@ -68,18 +71,25 @@ func (s *session) trySet(key, value string) error {
 	if s.gesture != key {
 		before = s.mark(label)
 	}
+	var notes []string
 	if isStage {
 		err = s.setStage(key, value)
 	} else {
 		s.busy("Making the terrain")
 		s.running = s.running && s.paced
-		_, err = s.start(recipe, s.source)
+		notes, err = s.start(recipe, s.source)
 	}
-	if err == nil && s.gesture != key {
+	if err != nil {
+		return err
+	}
+	if s.gesture != key {
 		s.remember(before)
 		s.gesture = key
 	}
-	return err
+	if !isStage {
+		s.notify(Message{Text: sentences(notes)}) // even if empty, as the same drag may have caused a note
+	}
+	return nil
 }
 
 // makeRoom moves the other end of the height range along, if the one that has been set would pass it.
@@ -112,19 +122,6 @@ func (s *session) setStage(key, value string) error {
 		s.resetClock()
 	}
 	return nil
-}
-
-// describe names a key as the panels do.
-func describe(recipe *sim.Recipe, key string) (label string, isStage bool) {
-	name, within, _ := strings.Cut(key, ".")
-	for _, section := range recipe.Sections() {
-		for _, p := range section.Params {
-			if section.Name == name && p.Key == within {
-				return Title(section) + ": " + p.Label, section.Stage
-			}
-		}
-	}
-	return key, false
 }
 
 func (s *session) open(path, rawSize string) {
@@ -163,7 +160,7 @@ func (s *session) recipeFor(path, rawSize string) (recipe *sim.Recipe, err error
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	pairs := []string{"source.file", path, "source.raw_size", rawSize, "terrain.fit", "none"}
+	pairs := []string{"source.file", path, "source.raw_size", rawSize, "terrain.fit", "none", "terrain.sea", "none"}
 	for _, key := range []string{"size", "aspect", "extent", "cell", "height_min", "height_max"} {
 		pairs = append(pairs, "terrain."+key, "auto")
 	}

@@ -30,8 +30,9 @@ type session struct {
 type ground struct {
 	source    *sim.Heightmap // nil for noise
 	low, high float64
-	stale     bool // see State
-	steered   bool // whether a stage has been changed since the first step
+	stale     bool   // see State
+	steered   bool   // whether a stage has been changed since the first step
+	notes     string // see State
 }
 
 func newSession(d *Document, options Options) (s *session, err error) {
@@ -73,6 +74,7 @@ func (s *session) publish() {
 	state := &State{
 		Low: s.low, High: s.high, Recipe: s.engine.Recipe(), Values: s.engine.Values(),
 		Progress: s.engine.Progress(), Running: s.running, Stale: s.stale, Left: s.timeLeft(),
+		Estimate: s.engine.Estimate(), Warning: s.warning(), Notes: s.notes,
 		Undo: s.history.past.label(), Redo: s.history.future.label(),
 		Choice: cmp.Or(s.options.Engine.Backend, "auto"), Backend: s.backend, done: s.done,
 	}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/gully/gully/sim"
 )
@@ -22,6 +20,10 @@ type State struct {
 	Stale    bool          // whether a stage has been changed since the run ended, so that it does not show yet
 	Left     time.Duration // until the run ends; 0 if that is not known
 	Busy     string        // what is being done, if it may take a while
+
+	Estimate time.Duration // roughly, of a whole run at full speed
+	Warning  string        // that a run would take very long, while that holds
+	Notes    string        // where the run, once it has ended, did other than was asked
 
 	Undo, Redo string // what each would take back or repeat; "" if there is nothing
 
@@ -60,14 +62,4 @@ func DescribeBackend(report sim.Report) string {
 		threads = "1 thread"
 	}
 	return fmt.Sprintf("CPU: %s, %s", threads, kernels)
-}
-
-// sentences gives each remark a capital and a full stop.
-func sentences(remarks []string) string {
-	all := make([]string, len(remarks))
-	for i, remark := range remarks {
-		first, size := utf8.DecodeRuneInString(remark)
-		all[i] = string(unicode.ToUpper(first)) + remark[size:] + "."
-	}
-	return strings.Join(all, " ")
 }

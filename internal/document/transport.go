@@ -118,6 +118,7 @@ func (s *session) erode() {
 	if progress = s.engine.Progress(); s.failed(err) || progress >= s.until {
 		s.running = false
 		if progress == 1 {
+			s.notes = s.stageNotes()
 			s.finishRecording()
 		}
 	} else if s.paced && s.pace > 0 && progress >= s.due {

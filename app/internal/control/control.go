@@ -4,6 +4,7 @@ package control
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"regexp"
 	"strconv"
@@ -18,8 +19,10 @@ import (
 )
 
 const (
-	auto       = "auto"
-	fieldWidth = 92
+	auto        = "auto"
+	none        = "none"
+	firstTravel = 0.25 // where an optional value's slider goes when it is switched on
+	fieldWidth  = 92
 )
 
 // Hooks connect a control to what it edits.
@@ -51,12 +54,13 @@ type Control struct {
 	Slider *Slider
 	Entry  *Entry
 	Choice *Select
-	Check  *Check
+	Check  *Check // of a switch, or of whether an optional value is there
 	Reset  *widget.Button
 
 	text  string // as last displayed
 	value float64
-	dirty bool // whether the widgets may show something else
+	last  *float64 // the latest number that an optional value had
+	dirty bool     // whether the widgets may show something else
 
 	terse, complaining bool
 }
@@ -87,8 +91,12 @@ func New(p sim.Param, style Style, hooks Hooks) *Control {
 		c.Choice.Options, c.Choice.OnChanged = p.Choices, c.set
 		fields.Add(look.Wide(max(fieldWidth, c.Choice.widest()), c.Choice))
 	default:
-		c.Entry = newEntry(func(text string) { c.set(unspaced(text)) })
-		c.addPicker(style, fields, rows)
+		c.Entry = newEntry(c.typed)
+		if c.addPicker(style, fields, rows); p.Optional && c.Slider != nil {
+			c.Check = NewCheck(hooks.Key)
+			c.Check.OnChanged = c.include
+			fields.Add(c.Check)
+		}
 		fields.Add(look.Wide(fieldWidth, c.Entry))
 	}
 	fields.Add(c.Reset)
@@ -153,6 +161,33 @@ func (c *Control) set(text string) {
 	c.end()
 }
 
+func (c *Control) typed(text string) {
+	if text = unspaced(text); text == "" && c.param.Optional {
+		text = none
+	}
+	c.set(text)
+}
+
+// include gives an optional value the number that it last had, if the slider still has that, or takes it away.
+func (c *Control) include(on bool) {
+	s := c.Slider.scale
+	switch {
+	case !on:
+		c.set(none)
+	case c.last != nil && *c.last >= s.min && *c.last <= s.max:
+		c.set(fmt.Sprint(*c.last))
+	default:
+		c.set(fmt.Sprint(s.value(firstTravel)))
+	}
+}
+
+// SetSpan makes the slider cover other values than those declared.
+func (c *Control) SetSpan(low, high float64) {
+	if span := spanning(low, high); span != c.Slider.scale && !c.Slider.held {
+		c.Slider.scale, c.dirty = span, true
+	}
+}
+
 var keyPrefix = regexp.MustCompile(`^\S+\.\w+: `)
 
 // Complain shows why a value was refused, until the next change.
@@ -192,7 +227,7 @@ func (c *Control) Display(text string, value float64) {
 	}
 	c.text, c.value, c.dirty = text, value, false
 	if c.Check != nil {
-		c.Check.Checked = value == 1
+		c.Check.Checked = text != none && text != "false"
 		c.Check.Refresh()
 	}
 	if c.style.Bare {
@@ -220,6 +255,14 @@ func (c *Control) Display(text string, value float64) {
 }
 
 func (c *Control) displayNumber(text string, value float64) {
+	if text == none {
+		c.Entry.SetPlaceHolder(none)
+		if c.Entry.display(""); c.Slider != nil {
+			c.Slider.display(math.Inf(-1)) // at the left end, where any move is a change
+		}
+		return
+	}
+	c.last = &value
 	switch {
 	case c.param.Whole:
 	case text == auto && value < 1000:

@@ -26,6 +26,9 @@ func scaleOf(p sim.Param) scale {
 	return scale{min: p.SliderMin, max: p.SliderMax, log: p.Log, whole: p.Whole, zero: p.Log && p.Min == 0}
 }
 
+// step is the distance between the values of a linear scale.
+func (s scale) step() float64 { return math.Pow(10, math.Floor(math.Log10((s.max-s.min)/50))) }
+
 func (s scale) value(travel float64) (value float64) {
 	if s.zero {
 		if travel < zeroTravel/2 {
@@ -36,7 +39,7 @@ func (s scale) value(travel float64) (value float64) {
 	if s.log {
 		value = significant(s.min*math.Pow(s.max/s.min, travel), 2)
 	} else {
-		step := math.Pow(10, math.Floor(math.Log10((s.max-s.min)/50)))
+		step := s.step()
 		value = significant(step*math.Round((s.min+travel*(s.max-s.min))/step), 10)
 	}
 	if s.whole {
@@ -56,6 +59,13 @@ func (s scale) travel(value float64) float64 {
 		return math.Log(value/s.min) / math.Log(s.max/s.min)
 	}
 	return (value - s.min) / (s.max - s.min)
+}
+
+// spanning is a linear scale with round ends that covers low to high.
+func spanning(low, high float64) scale {
+	s := scale{min: low, max: max(high, low+0.01, low+1e-4*math.Abs(low))} // a plain has no span of its own
+	step := s.step()
+	return scale{min: significant(step*math.Floor(s.min/step), 10), max: significant(step*math.Ceil(s.max/step), 10)}
 }
 
 // next is the nearest other value that the slider has, up if direction is 1 and down if it is -1.
