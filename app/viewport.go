@@ -52,7 +52,8 @@ func (v *viewport) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpl
 func (v *viewport) redraw() {
 	if state := v.editor.shown; state != nil && v.pixels.X > 0 && v.pixels.Y > 0 {
 		view := v.view
-		view.Low, view.High = state.Low, state.High
+		_, top := state.Snapshot.Range()
+		view.Low, view.High = state.Low, max(state.High, top) // uplift can make mountains of a plain
 		v.frames.request(shot{state.Snapshot, view, v.pixels, state.Running})
 	}
 }
