@@ -32,12 +32,17 @@ func describe(recipe *sim.Recipe, key string) (label string, isStage bool) {
 	return key, false
 }
 
-var keyPattern = regexp.MustCompile(`[\pL\pN_-]+\.[a-z_]+`)
+// keyPattern finds a full key, or a bare one that cannot be a word.
+var keyPattern = regexp.MustCompile(`[\pL\pN_-]+\.[a-z_]+|[a-z]+_[a-z_]+`)
 
-// reworded puts the panels' labels in place of the keys in a remark of the engine.
-func (s *session) reworded(remark string) string {
+// reworded puts the panels' labels in place of the keys in a remark of the engine. Bare keys are those of stage.
+func reworded(remark string, recipe *sim.Recipe, stage string) string {
 	return keyPattern.ReplaceAllStringFunc(remark, func(key string) string {
-		if label, _ := describe(s.engine.Recipe(), key); label != key {
+		if label, isStage := describe(recipe, key); isStage {
+			return "“" + label + "”"
+		}
+		if label, isStage := describe(recipe, stage+"."+key); isStage {
+			_, label, _ = strings.Cut(label, ": ")
 			return "“" + label + "”"
 		}
 		return key
@@ -46,7 +51,7 @@ func (s *session) reworded(remark string) string {
 
 func (s *session) warning() string {
 	if warning := s.engine.Warning(); warning != "" {
-		return sentences([]string{s.reworded(warning)})
+		return sentences([]string{reworded(warning, s.engine.Recipe(), "")})
 	}
 	return ""
 }
@@ -56,7 +61,7 @@ func (s *session) stageNotes() string {
 	var notes []string
 	for _, stage := range s.engine.Report().Stages {
 		for _, note := range stage.Notes {
-			notes = append(notes, s.reworded(note))
+			notes = append(notes, reworded(note, s.engine.Recipe(), stage.Name))
 		}
 	}
 	return sentences(notes)
