@@ -1,8 +1,11 @@
 package document
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gully/gully/internal/testbed"
 )
 
 func TestALongRunIsToldOfForAsLongAsItHolds(t *testing.T) {
@@ -32,5 +35,27 @@ func TestTheSeaStaysWithItsTerrain(t *testing.T) {
 	d.Open(sampleFile(t, "in.png"), "")
 	if s := d.idle(); s.Recipe.Get("terrain.sea") != "none" || s.Snapshot.Layer("water") != nil {
 		t.Errorf("another file has the sea at %s", s.Recipe.Get("terrain.sea"))
+	}
+}
+
+func TestAStagesNotesShowOnceTheRunHasEnded(t *testing.T) {
+	d, path := newDesk(Options{}), filepath.Join(t.TempDir(), "hurried.toml")
+	defer d.Close()
+	recipe := testbed.Must(small.WithStages("hillslope years=1e6 step_years=1e5 diffusivity=0.1 critical_slope=0.2 max_substeps=10"))
+	testbed.Must(0, WriteRecipe(path, recipe))
+	d.Open(path, "")
+	if d.Step(); d.idle().Notes != "" {
+		t.Errorf("after one step it says %q", d.idle().Notes)
+	}
+	d.Run()
+	notes := d.idle().Notes
+	if !strings.Contains(notes, "“Hillslope: Slope cap” was lowered") || strings.Contains(notes, "_") {
+		t.Errorf("at the end it says %q", notes)
+	}
+	if d.Reset(); d.idle().Notes != "" {
+		t.Error("the notes outlast their run")
+	}
+	if d.Undo(); d.idle().Notes != notes {
+		t.Error("undo does not bring the notes back")
 	}
 }
