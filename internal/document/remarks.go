@@ -1,0 +1,68 @@
+package document
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gully/gully/sim"
+)
+
+// sentences gives each remark a capital and a full stop.
+func sentences(remarks []string) string {
+	all := make([]string, len(remarks))
+	for i, remark := range remarks {
+		first, size := utf8.DecodeRuneInString(remark)
+		all[i] = string(unicode.ToUpper(first)) + remark[size:] + "."
+	}
+	return strings.Join(all, " ")
+}
+
+// describe names a key as the panels do.
+func describe(recipe *sim.Recipe, key string) (label string, isStage bool) {
+	name, within, _ := strings.Cut(key, ".")
+	for _, section := range recipe.Sections() {
+		for _, p := range section.Params {
+			if section.Name == name && p.Key == within {
+				return Title(section) + ": " + p.Label, section.Stage
+			}
+		}
+	}
+	return key, false
+}
+
+// keyPattern finds a full key, or a bare one that cannot be a word.
+var keyPattern = regexp.MustCompile(`[\pL\pN_-]+\.[a-z_]+|[a-z]+_[a-z_]+`)
+
+// reworded puts the panels' labels in place of the keys in a remark of the engine. Bare keys are those of stage.
+func reworded(remark string, recipe *sim.Recipe, stage string) string {
+	return keyPattern.ReplaceAllStringFunc(remark, func(key string) string {
+		if label, isStage := describe(recipe, key); isStage {
+			return "“" + label + "”"
+		}
+		if label, isStage := describe(recipe, stage+"."+key); isStage {
+			_, label, _ = strings.Cut(label, ": ")
+			return "“" + label + "”"
+		}
+		return key
+	})
+}
+
+func (s *session) warning() string {
+	if warning := s.engine.Warning(); warning != "" {
+		return sentences([]string{reworded(warning, s.engine.Recipe(), "")})
+	}
+	return ""
+}
+
+// stageNotes is slow, as it needs the engine's report.
+func (s *session) stageNotes() string {
+	var notes []string
+	for _, stage := range s.engine.Report().Stages {
+		for _, note := range stage.Notes {
+			notes = append(notes, reworded(note, s.engine.Recipe(), stage.Name))
+		}
+	}
+	return sentences(notes)
+}
