@@ -111,6 +111,7 @@ func TestWrittenBytes(t *testing.T) {
 func TestRawLayoutsAreTold(t *testing.T) {
 	m, wide := grid(64, 64, hills), grid(128, 32, hills)
 	eight := grid(64, 64, func(x, y float64) float64 { return math.Floor(hills(x, y) / 256) })
+	spikes := grid(64, 64, func(x, y float64) float64 { return 500 * math.Floor(math.Mod(x+3*y, 7)/6) })
 	var levels []byte
 	for _, value := range eight.Values {
 		levels = append(levels, byte(value))
@@ -124,6 +125,8 @@ func TestRawLayoutsAreTold(t *testing.T) {
 		{"big.RAW", "", words(m, binary.BigEndian), m},
 		{"float.raw", "", testbed.Must(binary.Append(nil, binary.LittleEndian, m.Values)), m},
 		{"big.r32", "", testbed.Must(binary.Append(nil, binary.BigEndian, m.Values)), m},
+		{"spikes.r32", "", testbed.Must(binary.Append(nil, binary.LittleEndian, spikes.Values)), spikes},
+		{"big spikes.r32", "", testbed.Must(binary.Append(nil, binary.BigEndian, spikes.Values)), spikes},
 		{"eight.raw", "", levels, eight},
 		{"wide.r16", "128 × 32", words(wide, binary.LittleEndian), wide},
 	} {

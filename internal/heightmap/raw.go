@@ -169,10 +169,12 @@ func (l layout) roughness(data []byte) float64 {
 			absurd++
 		}
 	})
+	// A round number in the wrong byte order is so small that it would pass for flat ground, so a few must outweigh any spikes.
+	const absurdity = 100
 	if high <= low {
-		return absurd / count
+		return absurdity * absurd / count
 	}
-	return 3*l.difference(data, 1)/(high-low) + absurd/count
+	return 3*l.difference(data, 1)/(high-low) + absurdity*absurd/count
 }
 
 // truerShape looks for another width at which the cells match those in the next row far better.
