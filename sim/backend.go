@@ -64,11 +64,18 @@ func NewEngine(options Options) (*Engine, error) {
 	return e, nil
 }
 
-// selfCheck runs every process on a tiny terrain, on the CPU and on the device.
+// selfCheck runs every shader on a tiny terrain, on the CPU and on the device.
 func selfCheck(machine terrain.Machine, device gpu.Device) error {
 	const tolerance = 0.1 // of the change's RMS; a sound driver gives the same bits
 	recipe, err := ParseRecipe([]byte(`terrain.size = 48
-		stage = [{process = "thermal", angle = 15, iterations = 8}, {process = "rainfall", drops = 400, evaporation = 0.05}]`))
+		terrain.sea = 400
+		stage = [
+			{process = "thermal", angle = 15, iterations = 8},
+			{process = "rainfall", drops = 400, evaporation = 0.05},
+			{process = "droplets", drops = 100, lifetime = 12},
+			{process = "hillslope", diffusivity = 0.1, step_years = 50000, uplift = 0.0001, talus = false},
+			{process = "water", seconds = 600, springs = 1},
+		]`))
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,25 @@ type outcome struct {
 	before, after []float32
 	width         int
 	report        sim.Report
+	last          *sim.Snapshot // with every layer
+}
+
+// again is the outcome of an engine that began with the same ground.
+func (o outcome) again(e *sim.Engine) outcome {
+	o.last, o.report = testbed.Must(e.Snapshot(sim.Layers()...)), e.Report()
+	o.after = o.last.Heightmap().Values
+	return o
+}
+
+func sameOutcome(t *testing.T, what string, got, want outcome) {
+	t.Helper()
+	sameBits(t, what, got.after, want.after)
+	for _, layer := range sim.Layers() {
+		sameBits(t, what+": "+layer, got.last.Layer(layer), want.last.Layer(layer))
+	}
+	if got.report.Volume != want.report.Volume {
+		t.Errorf("%s: the ledger is %+v, want %+v", what, got.report.Volume, want.report.Volume)
+	}
 }
 
 func (o outcome) change(border int) []float64 {
@@ -61,7 +80,7 @@ func erode(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap) outco
 	defer e.Close()
 	first := testbed.Must(e.Snapshot()).Heightmap()
 	check(e.Advance(forever, 1))
-	return outcome{first.Values, heights(e), first.Width, e.Report()}
+	return outcome{before: first.Values, width: first.Width}.again(e)
 }
 
 func on(backend string) sim.Options { return sim.Options{Backend: backend} }

@@ -3,27 +3,53 @@ package sim_test
 import (
 	"fmt"
 	"math"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
 
-// eachCase runs a test for every process alone and for the default recipe, with every kind of edge.
+// brief is a short turn of each process, with its options on. A process that is not here runs with its defaults.
+var brief = map[string]string{
+	"rainfall":  "drops=12000 evaporation=0.02 softness=2",
+	"droplets":  "drops=5000",
+	"thermal":   "iterations=40",
+	"hillslope": "years=4000 step_years=1000 talus_passes=40",
+	"water":     "seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 shelter=20",
+	"rivers":    "years=9000 step_years=3000",
+}
+
+func briefly(process string) string { return process + " " + brief[process] }
+
+// together is a repeated group of every process, under uplift.
+func together() *sim.Recipe {
+	recipe := with(sim.DefaultRecipe(), "cycle.repeat", "2", "rainfall.drops", "3000", "rainfall.evaporation", "0.05")
+	for _, p := range sim.Processes() {
+		if recipe.Get(p.Name+".enabled") != "" {
+			continue
+		}
+		added, name, err := recipe.AddStage(p.Name)
+		recipe = testbed.Must(testbed.Must(added, err).MoveStage(name, "cycle", ""))
+		for _, pair := range strings.Fields(brief[p.Name]) {
+			key, value, _ := strings.Cut(pair, "=")
+			recipe = with(recipe, name+"."+key, value)
+		}
+	}
+	return with(recipe, "hillslope.uplift", "0.001", "rivers.uplift", "0.002", "water.lakes", "true", "water.seconds", "10")
+}
+
+// eachCase runs a test for every process alone and for all together, with every kind of edge and with a sea.
 // The map is odd, not square, and large enough for several threads.
 func eachCase(t *testing.T, test func(t *testing.T, recipe *sim.Recipe)) {
-	recipes := map[string]*sim.Recipe{"default": with(sim.DefaultRecipe(), "cycle.repeat", "2")}
+	recipes := map[string]*sim.Recipe{"together": together()}
 	for _, p := range sim.Processes() {
-		recipes[p.Name] = stages(p.Name)
+		recipes[p.Name] = stages(briefly(p.Name))
 	}
 	for name, recipe := range recipes {
-		if recipe.Get("rainfall.drops") != "" {
-			recipe = with(recipe, "rainfall.drops", "12000", "rainfall.evaporation", "0.02")
-		}
-		for _, edges := range allEdges {
-			t.Run(name+"/"+edges, func(t *testing.T) {
-				test(t, with(recipe, "terrain.size", "301", "terrain.aspect", "1.43", "terrain.edges", edges))
+		for _, bounds := range [][2]string{{"open", "none"}, {"fixed", "none"}, {"closed", "none"}, {"wrap", "none"}, {"open", "500"}} {
+			t.Run(name+"/"+bounds[0]+"/"+bounds[1], func(t *testing.T) {
+				test(t, with(recipe, "terrain.size", "221", "terrain.aspect", "1.43", "terrain.edges", bounds[0], "terrain.sea", bounds[1]))
 			})
 		}
 	}
@@ -36,13 +62,10 @@ func TestSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
 		if want.report.SIMD != "off" || testbed.RMS(want.change(0)) == 0 {
 			t.Fatalf("the plain run changed nothing, or was not plain: %+v", want.report)
 		}
-		sameBits(t, "plain on 3 threads", erode(sim.Options{Backend: "cpu", Threads: 3}, recipe, nil).after, want.after)
+		sameOutcome(t, "plain on 3 threads", erode(sim.Options{Backend: "cpu", Threads: 3}, recipe, nil), want)
 		t.Setenv("GULLY_SIMD", "")
 		for _, threads := range []int{1, 2, 7} {
-			got := erode(sim.Options{Backend: "cpu", Threads: threads}, recipe, nil)
-			if sameBits(t, fmt.Sprint(threads, " threads"), got.after, want.after); got.report.Volume != want.report.Volume {
-				t.Errorf("the ledger is %+v, want %+v", got.report.Volume, want.report.Volume)
-			}
+			sameOutcome(t, fmt.Sprint(threads, " threads"), erode(sim.Options{Backend: "cpu", Threads: threads}, recipe, nil), want)
 		}
 	})
 }
@@ -54,10 +77,16 @@ func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {
 		if gpu.report.Backend != "gpu" {
 			t.Fatalf("it ran on the %s", gpu.report.Backend)
 		}
-		sameBits(t, "a second run", erode(on("gpu"), recipe, nil).after, gpu.after)
+		for _, stage := range gpu.report.Stages {
+			if routed := stage.Process == "rivers"; routed != (stage.Backend == "cpu") || routed && len(stage.Notes) == 0 {
+				t.Errorf("%s ran on the %s, with the notes %q", stage.Name, stage.Backend, stage.Notes)
+			}
+		}
 		within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
 		if isMesa(gpu.report) {
-			sameBits(t, "Mesa against the CPU", gpu.after, cpu.after)
+			sameOutcome(t, "Mesa against the CPU", gpu, cpu)
+		} else {
+			sameOutcome(t, "a second run", erode(on("gpu"), recipe, nil), gpu)
 		}
 	})
 }
@@ -70,43 +99,119 @@ func TestBackEndsAgreeOnARealElevationModel(t *testing.T) {
 	within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
 }
 
+func TestRestoringAndGoingOnEqualsAnUnbrokenRun(t *testing.T) {
+	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
+		eachCase(t, func(t *testing.T, recipe *sim.Recipe) {
+			recipe = with(recipe, "terrain.size", "45")
+			if recipe.Get("rainfall.drops") != "" {
+				recipe = with(recipe, "rainfall.drops", "300")
+			}
+			if recipe.Get("droplets.drops") != "" {
+				recipe = with(recipe, "droplets.drops", "200")
+			}
+			want, e := erode(on(backend), recipe, nil), started(on(backend), recipe, nil)
+			defer e.Close()
+			for _, until := range []float64{0.01, 0.23, 0.5, 0.81, 0.999} {
+				check(e.Advance(forever, until))
+				checkpoint := testbed.Must(e.Checkpoint())
+				check(e.Advance(forever, until+0.1))
+				check(e.Restore(forever, checkpoint))
+			}
+			check(e.Advance(forever, 1))
+			sameOutcome(t, "the broken run", want.again(e), want)
+		})
+	})
+}
+
+func total(values []float32) (sum float64) {
+	for _, value := range values {
+		sum += float64(value)
+	}
+	return sum
+}
+
 func TestMaterialIsAccountedFor(t *testing.T) {
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		eachCase(t, func(t *testing.T, recipe *sim.Recipe) {
 			e := started(on(backend), recipe, nil)
 			defer e.Close()
 			first, edges := testbed.Must(e.Snapshot()).Heightmap(), recipe.Get("terrain.edges")
+			area := first.CellSize * first.CellSize
 			for _, until := range []float64{0.37, 1} {
 				check(e.Advance(forever, until))
-				v, change := e.Report().Volume, testbed.Change(first.Values, heights(e), first.Width, 0)
-				gained := testbed.Mean(change) * float64(len(change)) * first.CellSize * first.CellSize
+				v, now := e.Report().Volume, testbed.Must(e.Snapshot(sim.Layers()...))
 				// Snapshots are float32; the ledger itself is exact.
-				within(t, "the heights' gain less the ledger's", (gained+v.Exported+v.InTransit)/v.Eroded, -1e-6, 1e-6)
+				gained := (total(now.Heightmap().Values) - total(first.Values)) * area
+				within(t, "the heights' gain less the ledger's", (gained-v.Uplifted-v.Resampled+v.Exported+v.InTransit)/v.Eroded, -1e-6, 1e-6)
 				within(t, "the ledger's imbalance", (v.Deposited-v.Eroded+v.Exported+v.InTransit)/v.Eroded, -1e-14, 1e-14)
+				within(t, "the wear map over the ledger", total(now.Layer("wear"))*area/v.Eroded, 1-1e-6, 1+1e-6)
+				within(t, "the deposit map over the ledger", total(now.Layer("deposit"))*area/v.Deposited, 1-1e-6, 1+1e-6)
+				within(t, "the sediment over what was deposited", total(now.Layer("sediment"))*area/v.Deposited, 0.01, 3)
 				if sealed := edges == "closed" || edges == "wrap"; sealed != (v.Exported == 0) || until == 1 && v.InTransit != 0 {
 					t.Errorf("at %g with %s edges: %+v", until, edges, v)
 				}
 			}
+			sea, flooded := e.Values()["terrain.sea"]
 			for i, height := range heights(e) {
 				x, y := i%first.Width, i/first.Width
-				if border := x == 0 || y == 0 || x == first.Width-1 || y == first.Height-1; edges == "fixed" && border && height != first.Values[i] {
-					t.Fatalf("the fixed cell %d,%d moved", x, y)
+				border, wet := x == 0 || y == 0 || x == first.Width-1 || y == first.Height-1, flooded && float64(first.Values[i]) < sea
+				if (edges == "fixed" && border || wet) && height != first.Values[i] {
+					t.Fatalf("the held cell %d,%d moved", x, y)
+				} else if flooded && !wet && float64(height) < sea {
+					t.Fatalf("the land at %d,%d was cut to %g m, below the sea", x, y, height)
 				}
 			}
 		})
 	})
 }
 
-func TestSlowErosionSurvivesOnAPlateau(t *testing.T) {
+func TestOnlyRunningWaterRecordsFlow(t *testing.T) {
+	valley := shape(41, 64, func(x, y float64) float64 { return math.Abs(x)/2 - y/5 })
 	for _, p := range sim.Processes() {
-		hill := func(base float64) outcome {
-			source := shape(64, 64, func(x, y float64) float64 { return base + math.Round(4096*5*math.Exp(-(x*x+y*y)/30))/4096 })
-			return erode(on("cpu"), with(stages(p.Name), "terrain.edges", "closed"), source)
-		}
-		if low, high := hill(0).report.Volume, hill(3000).report.Volume; low != high || low.Eroded == 0 {
-			t.Errorf("%s moves %+v at sea level and %+v at 3,000 m", p.Name, low, high)
+		flow := erode(on("cpu"), stages(p.Name+quick[p.Name]), valley).last.Layer("flow")[48*41:]
+		if p.Name == "thermal" || p.Name == "hillslope" {
+			within(t, p.Name+": flow", total(flow), 0, 0)
+		} else {
+			within(t, p.Name+": the valley's flow over its side's", total(flow[19:22])/total(flow[4:7]), 3, 1000)
 		}
 	}
+}
+
+// quick suits the processes to the cells of 1 m that shape makes.
+var quick = map[string]string{"hillslope": " years=300", "water": " seconds=200", "droplets": " drops=4000"}
+
+// Sediment laid by thermal is cut by each process with the same rain, once as hard as rock and once softer.
+func TestSedimentIsSofterThanRock(t *testing.T) {
+	cliff := shape(48, 48, func(_, y float64) float64 { return min(max(-100*y, 0), 20) })
+	cone := shape(48, 48, func(x, y float64) float64 { return 30 - math.Hypot(x, y)/2 })
+	for _, line := range []string{"rainfall drops=200 deposition=0.05", "droplets drops=200 erosion=0.05", "water seconds=100 erosion=0.002 capacity=20 banks=0 shelter=1", "rivers years=1000"} {
+		wear := func(source *sim.Heightmap, softness string) (sum float64) {
+			e := started(on("cpu"), stages("thermal iterations=3000 rate=1", line+" softness="+softness), source)
+			defer e.Close()
+			check(e.Advance(forever, 1))
+			return total(testbed.Must(e.Snapshot("wear")).Layer("wear")[26*48 : 32*48])
+		}
+		within(t, line+": scree, soft over hard", wear(cliff, "4")/wear(cliff, "1"), 1.5, 10)
+		if !strings.HasPrefix(line, "rainfall") && !strings.HasPrefix(line, "droplets") { // drops lay sediment of their own
+			within(t, line+": bare rock, soft over hard", wear(cone, "4")/wear(cone, "1"), 0.98, 1.1)
+		}
+	}
+}
+
+func TestSlowErosionSurvivesOnAPlateau(t *testing.T) {
+	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
+		for _, p := range sim.Processes() {
+			hill := func(base float64) sim.Volumes {
+				source := shape(32, 32, func(x, y float64) float64 { return base + math.Round(4096*5*math.Exp(-(x*x+y*y)/30))/4096 })
+				return erode(on(backend), with(stages(p.Name+quick[p.Name]), "terrain.edges", "closed"), source).report.Volume
+			}
+			low, high := hill(0), hill(3000)
+			if low != high || low.Eroded == 0 {
+				t.Errorf("%s moves %+v at sea level and %+v at 3,000 m", p.Name, low, high)
+			}
+			within(t, p.Name+": the volume lost over that moved", (high.Eroded-high.Deposited)/high.Eroded, -1e-6, 1e-6)
+		}
+	})
 }
 
 func TestWrappedSeamsAreAsSmoothAsTheInterior(t *testing.T) {
@@ -123,36 +228,4 @@ func TestWrappedSeamsAreAsSmoothAsTheInterior(t *testing.T) {
 			within(t, name+": the seam over its neighbours", 2*jump(side-1, 0)/(jump(0, 1)+jump(side-2, side-1)), 0.75, 1.25)
 		}
 	}
-}
-
-// Every corner of the sliders' ranges is run on the smallest map, where drops crowd and meet edges most.
-func TestNoSliderPositionMakesSpikes(t *testing.T) {
-	lengths := map[string]string{"drops": "600", "iterations": "40"} // their maxima only take long
-	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
-		e := testbed.Must(sim.NewEngine(on(backend)))
-		defer e.Close()
-		for _, process := range sim.Processes() {
-			params := slices.DeleteFunc(process.Params, func(p sim.Param) bool { return p.Switch })
-			for corner := range 1 << len(params) {
-				line := process.Name
-				for i, p := range params {
-					value := fmt.Sprint([]float64{p.Min, p.Max}[corner>>i&1])
-					if long, ok := lengths[p.Key]; ok && corner>>i&1 == 1 {
-						value = long
-					}
-					line += " " + p.Key + "=" + value
-				}
-				recipe := with(stages(line), "terrain.size", "23", "terrain.aspect", "1.44", "terrain.edges", allEdges[(corner+corner/4+corner/16)%4])
-				if backend == "gpu" && recipe.Get("rainfall.evaporation") == "0.00005" {
-					recipe = with(recipe, "rainfall.evaporation", "0.01") // else a million rounds on Mesa
-				}
-				testbed.Must(e.Start(recipe, nil))
-				low, high := testbed.Must(e.Snapshot()).Range()
-				check(e.Advance(forever, 1))
-				if lowest, highest := testbed.Must(e.Snapshot()).Range(); !(lowest >= low-(high-low)/2 && highest <= high+(high-low)/2) {
-					t.Errorf("%s, %s edges: %g to %g m became %g to %g m", line, recipe.Get("terrain.edges"), low, high, lowest, highest)
-				}
-			}
-		}
-	})
 }

@@ -1,7 +1,6 @@
 package sim_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -110,34 +109,4 @@ func TestRainfallFavoursNoDirection(t *testing.T) {
 		}
 		within(t, "a harmonic around the cone", math.Hypot(sin, cos)/total, 0, 0.05)
 	}
-}
-
-// Along a ramp's sides and foot, the last cells must erode as those further in do.
-func TestOpenEdgesLeaveNoRimOrTrench(t *testing.T) {
-	const side = 128
-	const storms = 400 // rills fall by chance, and only their mean shows a bias
-	ramp, change := shape(side, side, func(_, y float64) float64 { return -0.4 * y }), make([]float64, side*side)
-	for seed := range storms {
-		for i, fall := range erode(on("cpu"), with(stages("rainfall"), "terrain.seed", fmt.Sprint(seed)), ramp).change(0) {
-			change[i] += fall / storms
-		}
-	}
-	line := func(first, step int) (mean float64) {
-		for i := range side {
-			mean += change[first+i*step] / side
-		}
-		return mean
-	}
-	for name, lines := range map[string][3]int{"west": {0, 1, side}, "east": {side - 1, -1, side}, "south": {side * (side - 1), -side, 1}} {
-		first, inward, along := lines[0], lines[1], lines[2]
-		bend := line(first, along) - 2*line(first+3*inward, along) + line(first+6*inward, along)
-		within(t, "the bend at the "+name+" edge over the mean erosion", bend/testbed.Mean(change), -0.1, 0.1)
-	}
-}
-
-func TestOutletsCutNoLowerThanTheLowestGround(t *testing.T) {
-	// The south side falls away so steeply that, carried on, it would pass far below the map.
-	bluff := shape(48, 48, func(x, y float64) float64 { return min(20+math.Sin(x/3), 4*(23.5-y)+math.Abs(x)/4) })
-	o := erode(on("cpu"), with(sim.DefaultRecipe(), "rainfall.drops", "3000"), bluff)
-	within(t, "the new lowest point over the old", float64(slices.Min(o.after)-slices.Min(o.before)), -0.01, 20)
 }

@@ -36,15 +36,7 @@ func TestThermalSettlesAColumnToACone(t *testing.T) {
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		after := erode(on(backend), with(stages("thermal angle=33 rate=1 iterations=8000"), "terrain.edges", "closed"), column).after
 		within(t, "height over the cone's", float64(slices.Max(after))/peak, 0.99, 1.01)
-		var radii []float64
-		for angle := 0.0; angle < 360; angle += 7.5 {
-			r := 0.0
-			for sampleAt(after, side, r*math.Cos(angle*degree), r*math.Sin(angle*degree)) > peak/2 {
-				r += 0.005
-			}
-			radii = append(radii, r)
-		}
-		within(t, "roundness", slices.Max(radii)/slices.Min(radii), 1, 1.02)
+		within(t, "roundness", roundness(after, side, peak/2), 1, 1.02)
 	})
 }
 

@@ -100,6 +100,7 @@ func (t *Timelapse) spoolFrame(snapshot *sim.Snapshot, renderer *render.Renderer
 		t.width, t.height, t.span = m.Width, m.Height, span
 		t.view.Low, t.view.High = span.Low, span.High // so that the colours stay put
 	}
+	t.view.High = max(t.view.High, span.High) // unless the land rises
 	relief, err := renderer.Draw(snapshot, t.view, m.Width, m.Height)
 	if err != nil {
 		return err

@@ -146,7 +146,8 @@ func exchange() {
 		wanted := mul(mul(volume, r.all("deposition")), sub(capacity, toFloat(carried)))
 		wanted = loosen(r, wanted, mul(toFloat(subInt(here, note.field("bedrock"))), note.field("share")))
 		room := add(toFloat(subInt(load(note.field("highest")), here)), r.all("heap"))
-		taken := toInt(least(greatest(wanted, mul(sub(none, room), note.field("share"))), mul(fall, note.field("share"))))
+		bounded := least(greatest(wanted, mul(sub(none, room), note.field("share"))), mul(fall, note.field("share")))
+		taken := toInt(least(bounded, sub(mul(mul(volume, r.all("maxLoad")), float(4)), toFloat(carried))))
 
 		water := load(block.field("water"))
 		dry, drowned := greaterInt(r.all("dryBelow"), water), greaterInt(shore, here)

@@ -12,9 +12,10 @@ type mark uint8
 
 const (
 	reached mark = 1 << iota // by the flood, or it is nothing to be reached
-	listed                   // it is in Order, or is not to be
+	listed                   // it is in a hollow, or is not to be in Order
 	outlet
-	seam // it has a neighbour across the map
+	brink // it is next to an open or a closed edge
+	seam  // it has a neighbour across the map
 )
 
 // wall is the level of what lies beyond a closed edge.
@@ -25,23 +26,15 @@ const wall = 1 << 30
 func (n *Network) Flood() {
 	n.prepare()
 	n.sort()
-	n.Order, n.Hollows, n.Sink = n.Order[:0], n.Hollows[:0], -1
-	if g := n.ground; !g.Leaks() && g.Heights[cellOf(n.sorted[0])] > g.Sea {
-		n.Sink = cellOf(n.sorted[0])
-		n.marks[n.Sink] |= reached
-		n.receivers[n.Sink] = 0
+	n.Order, n.Hollows, n.Sealed = slices.Grow(n.Order[:0], len(n.sorted)), n.Hollows[:0], !n.ground.Leaks() && !n.ground.HasCoast()
+	if n.Sealed {
+		n.marks[cellOf(n.sorted[0])] |= reached
 	}
 	for _, entry := range n.sorted {
-		cell := cellOf(entry)
-		switch m := n.marks[cell]; {
-		case m&outlet != 0:
-		case m&(reached|listed) == reached:
-			n.Order = append(n.Order, cell)
-		default:
-			continue
-		}
-		if n.spread(cell); len(n.heap) > 0 {
-			n.fillHollow(cell)
+		if cell := cellOf(entry); n.marks[cell]&(reached|listed) == reached {
+			if n.spread(cell); len(n.heap) > 0 {
+				n.fillHollow()
+			}
 		}
 	}
 }
@@ -50,6 +43,7 @@ func (n *Network) Flood() {
 func (n *Network) prepare() {
 	g := n.ground
 	copy(n.Level, g.Heights)
+	clear(n.receivers)
 	n.sorted = slices.Grow(n.sorted[:0], g.Len())
 	for y := -1; y <= g.Rows; y++ {
 		for x := -1; x < g.Stride-1; x++ {
@@ -61,6 +55,8 @@ func (n *Network) prepare() {
 				}
 				if inside == 0 && g.Edges == terrain.Wrap {
 					m |= seam
+				} else if inside == 0 && g.Edges != terrain.Fixed {
+					m |= brink
 				}
 			case inside == -1 && g.Leaks():
 				m = reached | outlet
@@ -74,10 +70,12 @@ func (n *Network) prepare() {
 	}
 }
 
-// spread reaches a cell's neighbours. Those that are no higher than its level go on the heap.
+// spread lists a cell, and reaches its neighbours. Those that are no higher than its level go on the heap.
 func (n *Network) spread(cell int32) {
-	for k := range n.offsets {
-		other := n.neighbour(cell, k)
+	n.Order = append(n.Order, cell)
+	var others [8]int32
+	n.neighbours(cell, &others)
+	for k, other := range &others {
 		if uint(other) >= uint(len(n.marks)) || n.marks[other]&reached != 0 {
 			continue
 		}
@@ -93,12 +91,10 @@ func (n *Network) spread(cell int32) {
 }
 
 // fillHollow takes the lowest cell first, so that the way out of a lake follows the valleys on its floor.
-func (n *Network) fillHollow(outlet int32) {
+func (n *Network) fillHollow() {
 	from := len(n.Order)
 	for len(n.heap) > 0 {
-		cell := cellOf(n.pop())
-		n.Order = append(n.Order, cell)
-		n.spread(cell)
+		n.spread(cellOf(n.pop()))
 	}
-	n.Hollows = append(n.Hollows, Hollow{from, len(n.Order), outlet})
+	n.Hollows = append(n.Hollows, Hollow{from, len(n.Order)})
 }

@@ -19,6 +19,9 @@ type brush struct {
 	weights [brushStride * brushStride]int32 // from the north-west corner
 }
 
+// wide is the disc on which a drop leaves its load.
+var wide = newBrush(maxRadius)
+
 func newBrush(radius float64) *brush {
 	b := &brush{reach: int(math.Ceil(radius)) - 1}
 	for y := -b.reach; y <= b.reach; y++ {

@@ -90,7 +90,7 @@ func (s *cpuShower) read(r *rules, i int) (result batch) {
 		}
 		north, south = min(north, d.fromY), max(south, d.fromY)
 	}
-	reach := int(r.reach) + 1
+	const reach = maxRadius
 	result.touched = rows{int(north>>cellBits) - reach, int(south>>cellBits) + reach + 1}
 	if g.Edges == terrain.Wrap && (result.touched.from < 0 || result.touched.to > g.Rows) {
 		result.touched = rows{0, g.Rows}
@@ -111,8 +111,10 @@ func (s *cpuShower) write(r *rules, b *brush, own rows, drops []drop) {
 			s.crowds[cell] = 0
 			g.Runoff[cell] += d.ran
 		}
-		if d.dug != 0 {
+		if d.dug > 0 {
 			b.dig(g, own, x, y, d.dug)
+		} else if d.dug < 0 {
+			wide.dig(g, own, x, y, d.dug)
 		}
 		if d.laid != 0 {
 			lay(g, own, d)

@@ -2,6 +2,7 @@ package droplets
 
 import (
 	_ "embed"
+	"slices"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
@@ -33,7 +34,7 @@ func newDeviceShower(ground *terrain.Terrain, drops []drop) *deviceShower {
 	device := ground.Device
 	s := &deviceShower{
 		ground: ground, workBefore: ground.DeviceWork(), all: device.NewBuffer(showerSize(&ground.Grid) * dropWords),
-		crowds: device.NewBuffer(ground.Len()), next: device.NewBuffer(ground.Len()), weights: device.NewBuffer(brushStride * brushStride),
+		crowds: device.NewBuffer(ground.Len()), next: device.NewBuffer(ground.Len()), weights: device.NewBuffer(2 * len(wide.weights)),
 	}
 	if len(drops) > 0 {
 		crowds := make([]int32, ground.Len())
@@ -50,7 +51,7 @@ func (s *deviceShower) round(r *rules, b *brush) {
 	g, count := s.ground, int(r.drops)
 	if b != s.brush {
 		s.brush = b
-		g.Device.Write(s.weights, b.weights[:])
+		g.Device.Write(s.weights, slices.Concat(b.weights[:], wide.weights[:]))
 	}
 	for _, kernel := range []*gpu.Kernel{readKernel, writeKernel} {
 		g.Dispatch(kernel, min(count, dropsInRow), (count+dropsInRow-1)/dropsInRow, r, s.all, s.crowds, s.next, s.weights, g.Buffers.Bedrock, g.Buffers.Runoff)

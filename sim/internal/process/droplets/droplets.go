@@ -10,8 +10,8 @@
 //
 // Drops fall in showers, so all those in flight have the same age and the same water. In each round all read the
 // ground and then all change it by whole units, so any number of threads or a GPU gives the same bits. The drops on one
-// cell share what it can give or take. A drop that ends lays its load on the disc, but where many end
-// in one pit, what would pile up as a spike goes back to where each began.
+// cell share what it can give or take. A drop that ends lays its load on the widest disc, as a narrow heap would
+// choke its gully. Where many end in one pit, what would pile up as a spike goes back to where each began.
 package droplets
 
 import (
@@ -30,7 +30,7 @@ var Process = process.Process{
 	Length: "drops",
 	Params: []param.Param{
 		process.Drops("1 for 4 cells"),
-		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 3, Log: true,
+		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 4, Log: true,
 			Help: "How much soil a drop can carry: more cuts deeper."},
 		{Key: "radius", Label: "Radius", Unit: "cells", Min: 1, Max: maxRadius, Default: 3,
 			Help: "How wide a drop digs: small cuts thin rills, and large smooth valleys."},
@@ -44,7 +44,7 @@ var Process = process.Process{
 			Help: "The share of its excess load that a drop lays down."},
 		{Key: "evaporation", Label: "Evaporation", Unit: "per step", Min: 0, Max: 0.5, SliderMin: 0.001, SliderMax: 0.5, Default: 0.01, Log: true,
 			Help: "The share of its water that a drop loses: high keeps sediment near its source."},
-		{Key: "gravity", Label: "Gravity", Min: 0, Max: 20, SliderMin: 0.1, SliderMax: 20, Default: 1, Log: true,
+		{Key: "gravity", Label: "Gravity", Min: 0, Max: 20, SliderMin: 0.02, SliderMax: 20, Default: 0.2, Log: true,
 			Help: "How quickly a drop gathers speed downhill, and loses it uphill."},
 		{Key: "min_slope", Label: "Least slope", Unit: "m/m", Min: 0, Max: 1, SliderMin: 0.001, SliderMax: 1, Default: 0.02, Log: true,
 			Help: "Gentler ground carries as much as this slope: more takes sediment further over plains."},
@@ -56,7 +56,7 @@ var Process = process.Process{
 		values.Suggest("drops", float64(max(1, grid.Width*grid.Height/4/turns)))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
-		const nanosecondsPerStep = 60
+		const nanosecondsPerStep = 100
 		// Most drops have left the map or stopped after crossing it once.
 		steps := min(lifetime(values), int64(max(grid.Columns, grid.Rows)))
 		return nanosecondsPerStep * float64(process.DropCount(values, grid)*steps)

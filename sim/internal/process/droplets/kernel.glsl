@@ -13,7 +13,7 @@ layout(std430, binding = 5) readonly buffer Weights { int weights[]; };
 layout(std430, binding = 6) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 7) buffer Runoff { int runoffs[]; };
 
-const int GONE = 0, ROLLING = 1, RETURNING = 2, BRUSH_STRIDE = 16;
+const int GONE = 0, ROLLING = 1, RETURNING = 2, BRUSH_STRIDE = 16, WIDE_REACH = 7;
 const float AIMLESS = 1e-14;
 
 ivec2 birthplace(uint number) {
@@ -44,8 +44,8 @@ vec4 sampleAt(ivec2 at, int base) {
 }
 
 void end(inout Drop d, uint number, int amount) {
-    d.dug = -(amount / totalWeight);
-    d.laid = amount % totalWeight;
+    d.dug = -(amount / wideWeight);
+    d.laid = amount % wideWeight;
     d.load -= amount;
     d.state = d.load > 0 ? RETURNING : GONE;
     ivec2 at = birthplace(number);
@@ -103,7 +103,8 @@ void advance(inout Drop d, uint number) {
     precise float most = fall > 0.0 ? min(capacity * max(fall, minFall) * speed * water, maxLoad) : 0.0;
     if (load < most) {
         precise float effort = erosion * (most - load), sediment = float(base - rock) * spread * share;
-        precise float dug = min(loosen(effort, sediment, softness, looseness), fall * min(spread * share, 1.0)) * perWeight;
+        precise float allowed = min(fall, clamp(-there, 0.0, fall) * spread * share);
+        precise float dug = min(loosen(effort, sediment, softness, looseness), allowed) * perWeight;
         d.dug = int(dug);
     } else {
         precise float room = max(ground.y, there) - here + heap;
@@ -152,8 +153,10 @@ void writeDrop(int number) {
     crowds[cellAt(from)] = 0;
     if (d.ran != 0) atomicAdd(runoffs[cellAt(from)], d.ran);
     if (d.state == ROLLING) atomicAdd(nextCrowds[cellAt(ivec2(d.x, d.y))], 1);
-    for (int j = 0; d.dug != 0 && j <= 2 * reach; j++) {
-        for (int i = 0; i <= 2 * reach; i++) add((from >> CELL_BITS) + ivec2(i, j) - reach, -d.dug * weights[j * BRUSH_STRIDE + i]);
+    // The wide disc's weights follow the brush's.
+    int disc = d.dug > 0 ? reach : WIDE_REACH, top = d.dug > 0 ? 0 : BRUSH_STRIDE;
+    for (int j = 0; d.dug != 0 && j <= 2 * disc; j++) {
+        for (int i = 0; i <= 2 * disc; i++) add((from >> CELL_BITS) + ivec2(i, j) - disc, -d.dug * weights[(top + j) * BRUSH_STRIDE + i]);
     }
     vec2 past;
     ivec2 first = corner(from, past), halves = split(d.laid, past.y);

@@ -35,7 +35,7 @@ type drop struct {
 
 	acted        int32 // 1 if the rest holds
 	fromX, fromY int32
-	dug          int32 // from the disc there, for each unit of weight
+	dug          int32 // from the disc there, for each unit of weight; below 0 it is laid on the wide disc
 	laid         int32 // on the four corners there
 	ran          int32 // its runoff
 }
@@ -52,6 +52,7 @@ type rules struct {
 	mound               float32 // what the drops that end on one cell may lay down
 	spread, perWeight   float32 // the brush's total weight over that of its centre, and 1 over it
 	totalWeight, reach  int32
+	wideWeight          int32
 
 	water       float32
 	runoff      int32
@@ -73,8 +74,8 @@ func newRules(s process.Setting, values param.Values, b *brush) rules {
 		gravity: float32(values["gravity"] / cell), minEnergy: float32(values["min_speed"] * values["min_speed"]),
 		capacity: float32(values["capacity"]), minFall: float32(values["min_slope"] * cell),
 		erosion: float32(values["erosion"]), deposition: float32(values["deposition"]),
-		maxLoad: float32(relief / 8), heap: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * spread),
-		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach),
+		maxLoad: float32(relief / 8), heap: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * float64(wide.total) / peakWeight),
+		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach), wideWeight: wide.total,
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride),
 		spanX: int32(g.Columns * oneCell), spanY: int32(g.Rows * oneCell), edges: g.Edges,
 	}
@@ -150,7 +151,9 @@ func (r *rules) step(d *drop, number uint32, heights, bedrock []int32, crowds []
 	}
 	if load < capacity {
 		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)), float32(base-rock)*r.spread*share, r.softness, r.looseness)
-		d.dug = int32(portable.Least(wanted, fall*portable.Least(r.spread*share, 1)) * r.perWeight)
+		// The drops on a cell must not together dig it below where they are heading.
+		allowed := portable.Least(fall, portable.Clamp(-there, 0, fall)*r.spread*share)
+		d.dug = int32(portable.Least(wanted, allowed) * r.perWeight)
 	} else {
 		room := portable.Greatest(top, there) - here + r.heap
 		d.laid = min(int32(portable.Least(r.deposition*(load-capacity), room*share)), d.load)
@@ -160,9 +163,9 @@ func (r *rules) step(d *drop, number uint32, heights, bedrock []int32, crowds []
 	return 0
 }
 
-// end lays some of the load on the disc, and sends the rest back.
+// end lays some of the load on the wide disc, and sends the rest back.
 func (r *rules) end(d *drop, number uint32, amount int32) {
-	d.dug, d.laid = -(amount / r.totalWeight), amount%r.totalWeight
+	d.dug, d.laid = -(amount / r.wideWeight), amount%r.wideWeight
 	if d.load, d.state = d.load-amount, gone; d.load > 0 {
 		d.state = returning
 		d.x, d.y = r.birthplace(number)

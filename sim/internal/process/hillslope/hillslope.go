@@ -36,6 +36,9 @@ var Process = process.Process{
 		process.Uplift,
 		{Key: "talus", Label: "Talus safety net", Switch: true, Max: 1, Default: 1,
 			Help: "Whether ground that is left steeper than the critical slope slumps back to it."},
+		{Key: "talus_passes", Label: "Safety net passes", Min: 1, Max: 1e6, SliderMin: 32, SliderMax: 50000, Log: true, Whole: true,
+			Auto: "4096, shared among the repeats of a group",
+			Help: "How long the safety net may take at the end of each turn: tall cliffs need more to slump all the way."},
 		{Key: "slope_cap", Label: "Slope cap", Unit: "of critical", Min: 0, Max: 0.999, SliderMin: 0.5, SliderMax: 0.99, Default: 0.9,
 			Help: "Steeper ground creeps no more readily than this: nearer to 1 is truer and much slower."},
 		{Key: "max_substeps", Label: "Sub-step budget", Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 200, Log: true, Whole: true,
@@ -43,16 +46,18 @@ var Process = process.Process{
 		process.StepYears("as long as the budget allows at the slope cap"),
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
+		values.Suggest("talus_passes", float64(max(4096/turns, 1)))
 		s := newSettings(values)
 		affordable := s.budget * slide.MaxRate / (s.courant(grid, 1) * stiffness(s.limit))
 		values.Suggest("step_years", min(affordable, s.years/process.Steps(fewestSteps, float64(turns))))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		const gauging = 3 // what a look for the steepest ground costs, in passes
+		const likelyTalus = 0.25
 		s := newSettings(values)
 		steps := process.Steps(s.years, s.step)
 		count, _ := s.subSteps(s.courant(grid, s.years/steps), s.limit)
-		return steps * (count + gauging) * float64(grid.Columns*grid.Rows)
+		return (float64(steps*(count+gauging)) + float64(s.talus*likelyTalus)) * float64(grid.Columns*grid.Rows)
 	},
 	Begin: begin,
 }
@@ -60,7 +65,7 @@ var Process = process.Process{
 type settings struct {
 	years, step, diffusivity, critical, uplift float64
 	limit, budget                              float64 // of u, and of sub-steps
-	talus                                      bool
+	talus                                      float64 // the most passes at the end; 0 without the safety net
 }
 
 func newSettings(values param.Values) settings {
@@ -69,7 +74,7 @@ func newSettings(values param.Values) settings {
 		uplift: values["uplift"], budget: values["max_substeps"],
 	}
 	if s.critical > 0 {
-		s.limit, s.talus = values["slope_cap"], values["talus"] == 1
+		s.limit, s.talus = values["slope_cap"], values["talus"]*values["talus_passes"]
 	}
 	return s
 }

@@ -12,9 +12,10 @@ import (
 const (
 	// Talus nears its angle ever more slowly, so the safety net is content with this much of the critical slope.
 	nearEnough = 1.01
-	// It looks again after each talusBatch passes. Between steps it makes about as many as the creep did, and at the end up to lastTalus.
+	// It looks again after each talusBatch passes. Between steps it makes no more than the creep did.
 	talusBatch = 32
-	lastTalus  = 8192
+	// talusShare is the part of a turn's progress that is kept for the last of them.
+	talusShare = 0.25
 )
 
 // schedule is how far a turn has come.
@@ -74,7 +75,7 @@ func (t *turn) Step() {
 	if t.passes++; t.passes%slide.RecordPasses == 0 {
 		t.ground.Record()
 	}
-	if t.done == t.count && math.Mod(t.slumped, talusBatch) == 0 {
+	if t.done == t.count && (math.Mod(t.slumped, talusBatch) == 0 || t.slumped == t.allowance()) {
 		t.review()
 	}
 }
@@ -105,14 +106,17 @@ func (t *turn) creep() {
 	t.slider.Pass(slide.Creep(&g.Grid, t.courant(&g.Grid, years), t.critical, t.paid), g.TakeUnits(&t.owed))
 }
 
+func (t *turn) allowance() float64 {
+	if t.last {
+		return t.talus
+	}
+	return t.count
+}
+
 // review ends the step, unless the safety net has more to do.
 func (t *turn) review() {
-	allowance := t.count
-	if t.last {
-		allowance = lastTalus
-	}
-	if t.steepest = 0; t.talus {
-		if t.steepest = t.slider.Steepest(); t.steepest > nearEnough*t.critical && t.slumped < allowance {
+	if t.steepest = 0; t.talus > 0 {
+		if t.steepest = t.slider.Steepest(); t.steepest > nearEnough*t.critical && t.slumped < t.allowance() {
 			return
 		}
 	}
@@ -122,12 +126,18 @@ func (t *turn) review() {
 }
 
 func (t *turn) Share() float64 {
-	if t.count == 0 {
-		return process.Share(t.elapsed, t.years)
+	creeping := 1 - float64(talusShare*min(t.talus, 1))
+	switch {
+	case t.count == 0 && t.elapsed >= t.years:
+		return 1
+	case t.count == 0:
+		return creeping * t.elapsed / t.years
+	case t.last && t.done == t.count:
+		return creeping + talusShare*t.slumped/t.talus
 	}
-	// However long the talus takes, it counts as one more sub-step.
-	within := (t.done + t.slumped/(t.slumped+talusBatch)) / (t.count + 1)
-	return min((t.elapsed+float64(t.span*within))/t.years, math.Nextafter(1, 0))
+	// Between steps, all the talus counts as one more sub-step.
+	within := (t.done + t.slumped/t.count) / (t.count + 1)
+	return creeping * (t.elapsed + float64(t.span*within)) / t.years
 }
 
 func (t *turn) Used() param.Values {

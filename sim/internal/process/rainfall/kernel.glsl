@@ -75,7 +75,8 @@ void stepSlot(int slot) {
     precise float wanted = volume * deposition * (capacity - float(load));
     if (looseness > 0.0) wanted = loosen(wanted, float(here - bedrock[cell]) * share, softness, looseness);
     precise float room = float(highest - here) + heap;
-    precise float bounded = clamp(wanted, -room * share, fall * share);
+    precise float spare = volume * maxLoad * 4.0 - float(load);
+    precise float bounded = min(clamp(wanted, -room * share, fall * share), spare);
     int taken = int(bounded);
     load += taken;
     field(TAKEN) = taken;
@@ -95,7 +96,7 @@ void stepSlot(int slot) {
     field(WATER) = water - evaporation;
     field(LOAD) = load;
     field(AGE) = age + 1;
-    land(slot, reach);
+    land(slot, reach - (at - reach));
 }
 
 void erodeSlot(int slot) {

@@ -143,7 +143,8 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 		wanted = terrain.Loosen(float32(wanted), float32(here-bedrock[cell])*share, r.softness, r.looseness)
 	}
 	room := float32(highest-here) + r.heap
-	taken = int32(portable.Clamp(wanted, -room*share, fall*share))
+	spare := float32(volume*r.maxLoad*4) - float32(d.load) // or a drop could dry with a heap to lay down
+	taken = int32(portable.Least(portable.Clamp(wanted, -room*share, fall*share), spare))
 	d.load += taken
 	d.water -= r.evaporation
 	return taken
@@ -165,12 +166,18 @@ func (r *rules) meetEdge(d *drop) (stays bool) {
 		return !outX && !outY
 	}
 	if outX {
-		d.x, d.vx = min(max(d.x, 0), r.spanX-1), -d.vx
+		d.x, d.vx = bounce(d.x, r.spanX), -d.vx
 	}
 	if outY {
-		d.y, d.vy = min(max(d.y, 0), r.spanY-1), -d.vy
+		d.y, d.vy = bounce(d.y, r.spanY), -d.vy
 	}
 	return true
+}
+
+// bounce mirrors a position in the edge that it has crossed. Stopping at the edge would gather fast drops in the corners.
+func bounce(position, span int32) int32 {
+	edge := min(max(position, 0), span-1)
+	return edge - (position - edge)
 }
 
 // wrap brings a position within one span of the live cells onto them. A span of 0 changes nothing.

@@ -423,30 +423,36 @@ loop:
 	VPBROADCASTD rules_maxLoad+0(AX), Y10
 	VMINPS       Y10, Y6, Y6
 	VPBROADCASTD rules_deposition+0(AX), Y10
-	VMULPS       Y10, Y8, Y8
-	VCVTDQ2PS    Y9, Y10
-	VSUBPS       Y10, Y6, Y6
-	VMULPS       Y6, Y8, Y6
-	VPSUBD       sensed_bedrock+0(DX), Y7, Y8
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       sensed_share+0(DX), Y8, Y8
-	VPBROADCASTD rules_softness+0(AX), Y10
-	VMULPS       Y10, Y6, Y10
-	VMINPS       Y10, Y8, Y8
-	VMAXPS       all00000000<>+0(SB), Y8, Y8
-	VPBROADCASTD rules_looseness+0(AX), Y10
-	VMULPS       Y10, Y8, Y8
-	VADDPS       Y8, Y6, Y6
-	VMOVDQU      sensed_highest+0(DX), Y8
-	VPSUBD       Y7, Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VPBROADCASTD rules_heap+0(AX), Y10
-	VADDPS       Y10, Y8, Y8
-	VSUBPS       Y8, Y4, Y8
-	VMULPS       sensed_share+0(DX), Y8, Y8
-	VMAXPS       Y8, Y6, Y6
+	VMULPS       Y10, Y8, Y10
+	VCVTDQ2PS    Y9, Y11
+	VSUBPS       Y11, Y6, Y6
+	VMULPS       Y6, Y10, Y6
+	VPSUBD       sensed_bedrock+0(DX), Y7, Y10
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       sensed_share+0(DX), Y10, Y10
+	VPBROADCASTD rules_softness+0(AX), Y11
+	VMULPS       Y11, Y6, Y11
+	VMINPS       Y11, Y10, Y10
+	VMAXPS       all00000000<>+0(SB), Y10, Y10
+	VPBROADCASTD rules_looseness+0(AX), Y11
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y10, Y6, Y6
+	VMOVDQU      sensed_highest+0(DX), Y10
+	VPSUBD       Y7, Y10, Y10
+	VCVTDQ2PS    Y10, Y10
+	VPBROADCASTD rules_heap+0(AX), Y11
+	VADDPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y4, Y10
+	VMULPS       sensed_share+0(DX), Y10, Y10
+	VMAXPS       Y10, Y6, Y6
 	VMULPS       sensed_share+0(DX), Y5, Y5
 	VMINPS       Y5, Y6, Y5
+	VPBROADCASTD rules_maxLoad+0(AX), Y6
+	VMULPS       Y6, Y8, Y6
+	VMULPS       all40800000<>+0(SB), Y6, Y6
+	VCVTDQ2PS    Y9, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMINPS       Y6, Y5, Y5
 	VCVTTPS2DQ   Y5, Y5
 	VMOVDQU      block_water+0(CX), Y6
 	VPBROADCASTD rules_dryBelow+0(AX), Y8
@@ -493,6 +499,12 @@ DATA all00000000<>+8(SB)/8, $0x0000000000000000
 DATA all00000000<>+16(SB)/8, $0x0000000000000000
 DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
+
+DATA all40800000<>+0(SB)/8, $0x4080000040800000
+DATA all40800000<>+8(SB)/8, $0x4080000040800000
+DATA all40800000<>+16(SB)/8, $0x4080000040800000
+DATA all40800000<>+24(SB)/8, $0x4080000040800000
+GLOBL all40800000<>(SB), RODATA|NOPTR, $32
 
 DATA all80000000<>+0(SB)/8, $0x8000000080000000
 DATA all80000000<>+8(SB)/8, $0x8000000080000000

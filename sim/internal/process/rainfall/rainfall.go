@@ -11,7 +11,7 @@
 // All drops in flight take one step in each round: first all read the ground, then all change it.
 // The changes are integers, so their order does not matter, and any number of threads or a GPU
 // gives the same bits. The drops on one cell share what it can give or take, so that together they
-// neither dig below where they are heading nor build above the highest neighbour.
+// neither dig below where they are heading nor build above the highest neighbour. No drop holds more than V times the relief.
 package rainfall
 
 import (

@@ -59,7 +59,7 @@ var Process = process.Process{
 		values.Suggest("step_years", values["years"]/math.Ceil(steps/float64(turns)))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
-		const nanosecondsPerCell = 200
+		const nanosecondsPerCell = 300
 		return nanosecondsPerCell * process.Steps(values["years"], values["step_years"]) * float64(grid.Columns*grid.Rows)
 	},
 	Begin: begin,

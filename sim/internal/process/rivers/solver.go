@@ -12,21 +12,24 @@ import (
 // maxPower keeps products finite. At this, a cell is at its receivers' height already.
 const maxPower = 1e9
 
+// submerged is the power of a cell that is under a lake at the end of the step.
+const submerged = -1
+
 // node is a cell's part in a step. Amounts are units of height times cells.
 type node struct {
-	area  float32 // cells drained, itself included
-	power float32 // K·A^m·dt/dx
+	height, level int32   // of its ground, and of the lake on it if there is one
+	area          float32 // cells drained, itself included
+	power         float32 // K·A^m·dt/dx
 	// What comes from upstream is inflow + feedback × the cell's own lowering.
 	inflow, feedback float32
-	load             int64 // what really came
+	load             int64 // what really came; until the first sweep, the sediment on the cell
 }
 
 type solver struct {
 	ground  *terrain.Terrain
 	network *flow.Network
-	nodes   []node
+	nodes   []node // in the network's order
 	basin   basin
-	room    [8]flow.Receiver
 
 	// The constants of a step.
 	power, exponent      float64 // power is that of one cell's area
@@ -39,37 +42,50 @@ func newSolver(ground *terrain.Terrain) *solver {
 
 // solve erodes for that many years.
 func (s *solver) solve(values param.Values, years float64) {
-	cell := s.ground.CellSize
+	g, network := s.ground, s.network
 	s.exponent, s.deposition, s.softness = values["area_exponent"], float32(values["deposition"]), float32(values["softness"])
-	s.power = values["erodibility"] * years * portable.Pow(cell*cell, s.exponent) / cell
-	s.network.Flood()
-	s.network.Route(values["routing"] == multiple)
-	clear(s.nodes)
+	s.power = values["erodibility"] * years * portable.Pow(g.CellSize*g.CellSize, s.exponent) / g.CellSize
+	network.Flood()
+	network.Route(values["routing"] == multiple)
+	s.nodes = s.nodes[:len(network.Order)]
+	s.eachNode(func(n *node, cell int32) {
+		*n = node{height: g.Heights[cell], level: network.Level[cell], area: 1, load: int64(g.Heights[cell] - g.Bedrock[cell])}
+	})
 	s.downstream(s.gather, s.gatherHollow)
-	for _, cell := range s.network.Order {
-		s.lower(cell)
+	for place := range s.nodes {
+		s.lower(&s.nodes[place], network.Links(place))
 	}
-	s.downstream(s.carry, s.fillHollow)
-	s.deliver()
+	s.downstream(s.carry, func(outlet *node) { outlet.load += s.basin.fill() })
+	if network.Sealed {
+		s.fillSink()
+	}
+	s.eachNode(func(n *node, cell int32) { g.Heights[cell] = n.height })
 }
 
-// downstream visits each cell after all that drain to it, and each hollow after its cells.
-func (s *solver) downstream(visit func(cell int32), leave func(hollow flow.Hollow)) {
-	order, hollows := s.network.Order, s.network.Hollows
-	for i, h := len(order)-1, len(hollows)-1; i >= 0; i-- {
-		if visit(order[i]); h >= 0 && i == hollows[h].From {
-			leave(hollows[h])
+func (s *solver) eachNode(visit func(n *node, cell int32)) {
+	s.ground.Crew.Rows(len(s.nodes), 1, func(_, from, to int) {
+		for place := from; place < to; place++ {
+			visit(&s.nodes[place], s.network.Order[place])
+		}
+	})
+}
+
+// downstream visits each cell after all that drain to it, and leaves each hollow after its cells.
+func (s *solver) downstream(visit func(n *node, links []flow.Link), leave func(outlet *node)) {
+	hollows := s.network.Hollows
+	for place, h := len(s.nodes)-1, len(hollows)-1; place >= 0; place-- {
+		if visit(&s.nodes[place], s.network.Links(place)); h >= 0 && place == hollows[h].From {
+			leave(&s.nodes[place-1])
 			h--
 		}
 	}
 }
 
 // descent returns the mean of 1/distance to a cell's receivers, and the slope from its ground to their levels.
-func (s *solver) descent(cell int32, receivers []flow.Receiver) (nearness, slope float32) {
-	height := s.ground.Heights[cell]
-	for _, r := range receivers {
-		weight := float32(r.Share * r.PerDistance)
-		nearness, slope = nearness+weight, slope+float32(weight*float32(height-s.network.Level[r.Cell]))
+func (s *solver) descent(n *node, links []flow.Link) (nearness, slope float32) {
+	for _, link := range links {
+		weight := float32(link.Share * link.PerDistance())
+		nearness, slope = nearness+weight, slope+float32(weight*float32(n.height-s.nodes[link.To()].level))
 	}
 	return nearness, slope
 }
@@ -83,103 +99,87 @@ func (s *solver) lowering(n *node, nearness, slope float32) (lowering, following
 }
 
 // gather is the first sweep.
-func (s *solver) gather(cell int32) {
-	n, receivers, height := &s.nodes[cell], s.network.Receivers(cell, &s.room), s.ground.Heights[cell]
-	n.area++
-	growth := math.Sqrt(float64(n.area))
+func (s *solver) gather(n *node, links []flow.Link) {
+	growth, sediment := math.Sqrt(float64(n.area)), float32(n.load)
 	if s.exponent != 0.5 {
 		growth = portable.Pow(float64(n.area), s.exponent)
 	}
-	n.power = portable.Least(float32(s.power*growth), maxPower)
+	n.power, n.load = portable.Least(float32(s.power*growth), maxPower), 0
 
 	var outflow, feedback float32
-	if depth := s.network.Level[cell] - height; depth > 0 {
+	if depth := n.level - n.height; depth > 0 {
 		s.basin.surplus += n.inflow - float32(depth)
 	} else {
-		nearness, slope := s.descent(cell, receivers)
-		if sediment := height - s.ground.Bedrock[cell]; sediment > 0 && slope > 0 && n.power > 0 {
+		nearness, slope := s.descent(n, links)
+		if soft := float32(n.power * s.softness); sediment > 0 && slope > 0 {
 			// The rock is bare for the part of the step that is left when the sediment has gone.
-			soft := n.power * s.softness
-			covered := portable.Least(float32(sediment)*(1+float32(soft*nearness))/(soft*slope), 1)
-			n.power += float32(covered * (float32(soft) - n.power))
+			covered := portable.Least(sediment*(1+float32(soft*nearness))/(soft*slope), 1)
+			n.power += float32(covered * (soft - n.power))
 		}
 		lowering, following := s.lowering(n, nearness, slope)
 		outflow, feedback = portable.Greatest(n.inflow+float32((1+n.feedback)*lowering), 0), (1+n.feedback)*following
 	}
-	for _, r := range receivers {
-		to := &s.nodes[r.Cell]
-		to.area += float32(r.Share * n.area)
-		to.inflow += float32(r.Share * outflow)
-		to.feedback += float32(r.Share * feedback)
+	for _, link := range links {
+		to := &s.nodes[link.To()]
+		to.area += float32(link.Share * n.area)
+		to.inflow += float32(link.Share * outflow)
+		to.feedback += float32(link.Share * feedback)
 	}
 }
 
 // gatherHollow passes on what the lake has no room for.
-func (s *solver) gatherHollow(hollow flow.Hollow) {
-	s.nodes[hollow.Outlet].inflow += max(s.basin.surplus, 0)
-	s.basin.surplus = 0
+func (s *solver) gatherHollow(outlet *node) {
+	outlet.inflow, s.basin.surplus = outlet.inflow+max(s.basin.surplus, 0), 0
 }
 
 // lower is the second sweep. It moves a cell's level to where its ground, or the lake on it, is to be.
-func (s *solver) lower(cell int32) {
-	receivers, level, height := s.network.Receivers(cell, &s.room), s.network.Level, s.ground.Heights[cell]
-	if level[cell] > height && level[receivers[0].Cell] > height {
-		level[cell], s.nodes[cell].power = level[receivers[0].Cell], submerged
+func (s *solver) lower(n *node, links []flow.Link) {
+	if len(links) == 0 {
 		return
 	}
-	nearness, slope := s.descent(cell, receivers)
-	lowering, _ := s.lowering(&s.nodes[cell], nearness, slope)
+	if spill := s.nodes[links[0].To()].level; n.level > n.height && spill > n.height {
+		n.level, n.power = spill, submerged
+		return
+	}
+	nearness, slope := s.descent(n, links)
+	lowering, _ := s.lowering(n, nearness, slope)
 	const most = 1 << 28
-	level[cell] = max(height-int32(portable.Clamp(lowering, -most, most)), s.ground.Sea+1)
+	n.level = max(n.height-int32(portable.Clamp(lowering, -most, most)), s.ground.Sea+1)
 }
-
-// submerged is the power of a cell that is under a lake at the end of the step.
-const submerged = -1
 
 // carry is the third sweep.
-func (s *solver) carry(cell int32) {
-	n, height := &s.nodes[cell], &s.ground.Heights[cell]
+func (s *solver) carry(n *node, links []flow.Link) {
 	load := n.load
 	switch {
-	case cell == s.network.Sink:
+	case len(links) == 0:
+		if !s.network.Sealed {
+			s.ground.Lost += load
+		}
 		return
 	case n.power != submerged:
-		taken := max(int64(*height-s.network.Level[cell]), -load)
-		*height, load = *height-int32(taken), load+taken
+		taken := max(int64(n.height-n.level), -load)
+		n.height, load = n.height-int32(taken), load+taken
 	case s.deposition > 0:
-		s.basin.add(cell, *height, s.network.Level[cell])
-		s.basin.load, load = s.basin.load+load, 0
-	}
-	n.load = 0
-	receivers, whole := s.network.Receivers(cell, &s.room), float64(load)
-	for _, r := range receivers[1:] {
-		part := min(int64(whole*float64(r.Share)), load)
-		s.nodes[r.Cell].load, load = s.nodes[r.Cell].load+part, load-part
-	}
-	s.nodes[receivers[0].Cell].load += load
-}
-
-func (s *solver) fillHollow(hollow flow.Hollow) {
-	s.nodes[hollow.Outlet].load += s.basin.fill(s.ground.Heights)
-}
-
-// deliver exports what has reached base level. Where nothing can leave, it fills the lowest ground with it.
-func (s *solver) deliver() {
-	g := s.ground
-	if s.network.Sink < 0 {
-		for i := range s.nodes {
-			g.Lost += s.nodes[i].load
-		}
+		s.basin.beds, s.basin.load = append(s.basin.beds, n), s.basin.load+load
 		return
 	}
-	s.basin.load = s.nodes[s.network.Sink].load
-	var count, volume int64
-	for _, cell := range s.network.Order {
-		if count*int64(s.network.Level[cell])-volume >= s.basin.load {
-			break
-		}
-		s.basin.add(cell, g.Heights[cell], 1<<29)
-		count, volume = count+1, volume+int64(g.Heights[cell])
+	whole := float64(load)
+	for _, link := range links[1:] {
+		part := min(int64(whole*float64(link.Share)), load)
+		s.nodes[link.To()].load += part
+		load -= part
 	}
-	s.basin.fill(g.Heights)
+	s.nodes[links[0].To()].load += load
+}
+
+// fillSink spreads what has reached the sink over the lowest ground.
+func (s *solver) fillSink() {
+	const unbounded = 1 << 29
+	s.basin.load = s.nodes[0].load
+	var volume int64
+	for place := 0; place < len(s.nodes) && int64(place)*int64(s.nodes[place].level)-volume < s.basin.load; place++ {
+		n := &s.nodes[place]
+		n.level, volume, s.basin.beds = unbounded, volume+int64(n.height), append(s.basin.beds, n)
+	}
+	s.basin.fill()
 }

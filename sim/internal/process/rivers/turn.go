@@ -47,8 +47,8 @@ func (t *turn) Step() {
 // recordFlow keeps the rivers as they are at the end: earlier ones ran over other ground.
 func (t *turn) recordFlow() {
 	t.ground.BeginStorm()
-	for _, cell := range t.network.Order {
-		t.ground.Flow[cell] += float32(t.nodes[cell].area * float32(t.ground.CellSize))
+	for place, cell := range t.network.Order {
+		t.ground.Flow[cell] += float32(t.nodes[place].area * float32(t.ground.CellSize))
 	}
 }
 

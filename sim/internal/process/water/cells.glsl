@@ -30,12 +30,12 @@ void exchange(int x, int y) {
     float descent = outwards(vec4(west.descent, east.descent, north.descent, south.descent));
     precise float most = min(depth * holds, maxLoad);
     precise float spare = min(descent * capacity * exposure(depth), most) - float(load);
-    precise float wanted = min(spare * deposition, most - float(load));
+    precise float wanted = min(spare * deposition, most - float(load)) - dither;
     if (spare > 0.0) {
         precise float effort = spare * erosion, outflow = outwards(q) + TRICKLE;
-        wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare), descent * cut * recip(outflow));
+        wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare), descent * cut * recip(outflow)) + dither;
     }
-    int taken = min(int(wanted), height - sea - 1);
+    int taken = min(max(int(wanted), -load), height - sea - 1);
     ivec4 crossed = ivec4(west.moved, east.moved, north.moved, south.moved) + ivec4(west.slid, east.slid, north.slid, south.slid);
     int lost = (x == columns - 1 ? crossed.y : 0) - (x == 0 ? crossed.x : 0) + (y == rows - 1 ? crossed.w : 0) - (y == 0 ? crossed.z : 0);
     if (height <= sea) {

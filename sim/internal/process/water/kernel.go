@@ -35,6 +35,7 @@ type rules struct {
 	cut                 float32 // the most that a step takes, in units for each metre of fall
 	undercut            float32 // from discharge to the share of a bed's step that slides
 	perShelter          float32 // 1 over the depth that shelters the bed
+	dither              float32 // from 0 up to 1, and another in each step, so that less than a unit a step is not lost
 	flowUnit            float32
 	spring              float32 // m
 	sea                 int32
@@ -129,12 +130,12 @@ func (r *rules) cells(c *cellRun, from int) {
 		descent := outwards(c.descentX[i], c.descentX[i+1], c.descentNorth[i], c.descentSouth[i])
 		most := portable.Least(float32(depth*r.holds), r.maxLoad)
 		spare := portable.Least(float32(descent*r.capacity*r.exposure(depth)), most) - float32(load)
-		wanted := portable.Least(spare*r.deposition, most-float32(load))
+		wanted := portable.Least(spare*r.deposition, most-float32(load)) - r.dither
 		if spare > 0 {
 			wanted = terrain.Loosen(float32(spare*r.erosion), float32(height-c.bedrock[i]), r.softness, r.looseness)
-			wanted = portable.Least(portable.Least(wanted, spare), descent*r.cut*portable.Recip(outwards(west, east, north, south)+trickle))
+			wanted = portable.Least(portable.Least(wanted, spare), descent*r.cut*portable.Recip(outwards(west, east, north, south)+trickle)) + r.dither
 		}
-		taken := min(int32(wanted), height-r.sea-1)
+		taken := min(max(int32(wanted), -load), height-r.sea-1)
 		if height <= r.sea {
 			taken = 0
 		}

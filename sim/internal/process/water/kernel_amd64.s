@@ -487,8 +487,14 @@ loop:
 	VMULPS       Y3, Y5, Y3
 	VMINPS       Y3, Y8, Y3
 	VCMPPS       $0x1e, Y0, Y7, Y5
+	VPBROADCASTD rules_dither+0(AX), Y7
+	VADDPS       Y7, Y3, Y3
+	VPBROADCASTD rules_dither+0(AX), Y7
+	VSUBPS       Y7, Y6, Y6
 	VBLENDVPS    Y5, Y3, Y6, Y3
 	VCVTTPS2DQ   Y3, Y3
+	VPSUBD       Y1, Y0, Y5
+	VPMAXSD      Y5, Y3, Y3
 	VPBROADCASTD rules_sea+0(AX), Y5
 	VPSUBD       Y5, Y4, Y5
 	VPSUBD       all00000001<>+0(SB), Y5, Y5

@@ -20,6 +20,8 @@ const (
 	cutShare         = 0.1 // of its fall that a cell may lose in a step
 	// calming times the roughness is the share of a wave that is lost in crossing a cell. Manning's law alone would let a deep lake ring.
 	calming = 0.05
+	// The dither steps through its levels by about the golden ratio.
+	ditherLevels, ditherStride = 256, 157
 	// In this last part of a turn the capacity falls to 0, so that the load settles while the water can still shape it.
 	clearingShare = 0.2
 )
@@ -135,6 +137,7 @@ func (t *turn) rules(span float64) *rules {
 	clearing := min((1-process.Share(t.elapsed, v["seconds"]))/clearingShare, 1)
 	r := &rules{
 		calm: float32(calming * v["roughness"] / crossing), perShelter: float32(1 / v["shelter"]),
+		dither:   float32(t.steps*ditherStride%ditherLevels) / ditherLevels,
 		undercut: float32(v["banks"] * v["capacity"] / crossing / g.CellSize),
 		quantum:  float32(g.Quantum), push: float32(gravity / crossing), friction: float32(gravity * v["roughness"] * v["roughness"] * span),
 		deepest: float32(maxWaveCourant * maxWaveCourant * crossing * crossing / gravity), maxSpeed: float32(maxCurrentCourant * crossing),

@@ -59,13 +59,13 @@ var Process = process.Process{
 			Help: "How much the bed holds water back: a rough one makes slow, deep, wide rivers."},
 		process.Softness(2),
 		{Key: "springs", Label: "Springs", Min: 0, Max: maxSprings, Whole: true,
-			Help: "How many springs there are: the first is at the spring position, and the seed scatters the others over the map."},
+			Help: "How many springs there are: the first is where you put it, and the seed scatters the others over the map."},
 		{Key: "spring_flow", Label: "Spring flow", Unit: "m³/s", Min: 0, Max: 1e5, SliderMin: 0.01, SliderMax: 5000, Default: 100, Log: true,
 			Help: "What each spring gives."},
-		{Key: "spring_east", Label: "Spring position east", Unit: "of the width", Min: 0, Max: 1, Default: 0.5,
-			Help: "Where the first spring is, from the west edge."},
-		{Key: "spring_south", Label: "Spring position south", Unit: "of the length", Min: 0, Max: 1, Default: 0.5,
-			Help: "Where the first spring is, from the north edge."},
+		{Key: "spring_east", Label: "Spring east", Min: 0, Max: 1, Default: 0.5,
+			Help: "Where the first spring is, as a share of the map from its west edge."},
+		{Key: "spring_south", Label: "Spring south", Min: 0, Max: 1, Default: 0.5,
+			Help: "Where the first spring is, as a share of the map from its north edge."},
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, _ int) {
 		values.Suggest("capacity", min(grid.Side()/200, 1000))
@@ -73,7 +73,7 @@ var Process = process.Process{
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		// The time step is not known beforehand, so the deepest water is guessed.
-		const nanosecondsPerCell, gathering, deepest, lake = 4, 100, 100, 0.01
+		const nanosecondsPerCell, gathering, deepest, lake = 12, 100, 100, 0.01
 		side := grid.Side()
 		rained := gathering * values["rain"] * mmPerHour * values["seconds"]
 		sprung := math.Sqrt(values["springs"] * values["spring_flow"] / grid.CellSize)

@@ -1,0 +1,54 @@
+package sim_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+// Along a ramp's sides, top and foot, the last cells must change as those further in do.
+func TestOpenEdgesLeaveNoRimOrTrench(t *testing.T) {
+	const side = 96
+	// Rills fall by chance, and only the mean of many storms shows a bias.
+	storms := map[string]int{"rainfall": 400, "droplets": 200}
+	for _, p := range sim.Processes() {
+		for facing, fall := range map[string][2]float64{"south": {0, 0.4}, "north-west": {-0.24, -0.32}} {
+			ramp, change := shape(side, side, func(x, y float64) float64 { return -fall[0]*x - fall[1]*y }), make([]float64, side*side)
+			line, count := p.Name+quick[p.Name], max(storms[p.Name], 1)
+			if p.Name == "thermal" {
+				line += " angle=10" // or nothing would move
+			}
+			for seed := range count {
+				for i, gain := range erode(on("cpu"), with(stages(line), "terrain.seed", fmt.Sprint(seed)), ramp).change(0) {
+					change[i] += gain / float64(count)
+				}
+			}
+			// A ramp is at rest under talus and creep, and then a millimetre is the measure.
+			typical := max(testbed.RMS(change), 0.001)
+			mean := func(first, step int) (sum float64) {
+				for i := range side {
+					sum += change[first+i*step] / side
+				}
+				return sum
+			}
+			for name, lines := range map[string][3]int{
+				"west": {0, 1, side}, "east": {side - 1, -1, side}, "north": {0, side, 1}, "south": {side * (side - 1), -side, 1},
+			} {
+				first, inward, along := lines[0], lines[1], lines[2]
+				bend := mean(first, along) - 2*mean(first+3*inward, along) + mean(first+6*inward, along)
+				within(t, fmt.Sprintf("%s facing %s: the bend at the %s edge over the typical change", p.Name, facing, name), bend/typical, -0.1, 0.1)
+			}
+		}
+	}
+}
+
+func TestOutletsCutNoLowerThanTheLowestGround(t *testing.T) {
+	// The south side falls away so steeply that, carried on, it would pass far below the map.
+	bluff := shape(48, 48, func(x, y float64) float64 { return min(20+math.Sin(x/3), 4*(23.5-y)+math.Abs(x)/4) })
+	o := erode(on("cpu"), with(sim.DefaultRecipe(), "rainfall.drops", "3000"), bluff)
+	within(t, "the new lowest point over the old", float64(slices.Min(o.after)-slices.Min(o.before)), -0.01, 20)
+}

@@ -1,0 +1,134 @@
+package sim_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+// descend works out steepest descent and drainage area, in cells, from heights alone. Border cells have no slope.
+func descend(values []float32, width int) (slopes, areas []float64) {
+	slopes, areas = make([]float64, len(values)), make([]float64, len(values))
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return int(math.Copysign(1, float64(values[b]-values[a]))) })
+	for _, i := range order {
+		if x, y := i%width, i/width; x == 0 || y == 0 || x == width-1 || y == len(values)/width-1 {
+			continue
+		}
+		areas[i]++
+		receiver := -1
+		for k := range 9 {
+			dx, dy := k%3-1, k/3-1
+			if slope := float64(values[i]-values[i+dy*width+dx]) / math.Hypot(float64(dx), float64(dy)); slope > slopes[i] {
+				slopes[i], receiver = slope, i+dy*width+dx
+			}
+		}
+		if receiver >= 0 {
+			areas[receiver] += areas[i]
+		}
+	}
+	return slopes, areas
+}
+
+func TestRiversReachTheSteadyProfile(t *testing.T) {
+	const side, cell, uplift, erodibility = 97, 100, 1e-3, 2e-5
+	random := rand.New(rand.NewPCG(1, 2))
+	plain := scaled(side, side, cell, func(_, _ float64) float64 { return random.Float64() })
+	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
+		for _, deposition := range []float64{0, 1} {
+			line := fmt.Sprint("rivers routing=single years=15e6 uplift=", uplift, " erodibility=", erodibility, " deposition=", deposition)
+			o := erode(on(backend), with(stages(line), "terrain.edges", "fixed"), plain)
+			slopes, areas := descend(o.after, side)
+			var errors []float64
+			for i, area := range areas {
+				if x, y := i%side, i/side; min(x, y) > 0 && max(x, y) < side-1 {
+					want := uplift / erodibility / math.Sqrt(area*cell*cell) * (1 + deposition*(1-1/area))
+					errors = append(errors, math.Abs(slopes[i]/cell/want-1))
+				}
+			}
+			slices.Sort(errors)
+			within(t, fmt.Sprint("the median error of the slope at G = ", deposition), errors[len(errors)/2], 0, 0.001)
+			if deposition == 0 {
+				within(t, "the mean height", total(o.after)/side/side, 132*0.95, 132*1.05)
+			}
+		}
+	})
+}
+
+// One row of a ramp drains alone, so a step of backward Euler can be solved by plain iteration.
+func TestARiverStepIsBackwardEuler(t *testing.T) {
+	const length, power, deposition = 30, 2e-5 * 50000, 1.0
+	profile := func(i int) float64 { return float64(length-1-i) * (1 + float64(i)/40) }
+	want := make([]float64, length)
+	for range 20000 {
+		var inflow float64
+		for i := range length - 1 {
+			area := float64(i + 1)
+			pull := power * math.Sqrt(area)
+			want[i] += 0.2 * ((profile(i)+pull*want[i+1]+deposition*inflow/area)/(1+pull) - want[i])
+			inflow += profile(i) - want[i]
+		}
+	}
+	ramp := shape(16, length, func(_, y float64) float64 { return profile(int(y+(length-1)/2.0)) - math.Floor((y+15.5)/length) })
+	recipe := with(stages("rivers routing=single years=50000 step_years=50000 deposition=1"), "terrain.edges", "closed", "terrain.sea", "0")
+	after := erode(on("cpu"), recipe, ramp).after
+	var worst float64
+	for i := range length - 1 {
+		worst = max(worst, math.Abs(float64(after[i*16+8])-want[i]))
+	}
+	within(t, "the greatest error in metres", worst, 0, 1e-4)
+}
+
+func TestRoutingOnACone(t *testing.T) {
+	ratio, _, eightfold := aroundTheCone(erode(on("cpu"), stages("rivers erodibility=0 years=1 step_years=1"), cone).last.Layer("flow"))
+	within(t, "multiple: the 8-fold harmonic", eightfold, 0, 0.03)
+	within(t, "multiple: flux over r/2", ratio, 0.75, 1.25) // a cell's width across the flow is more than its side
+	_, _, eightfold = aroundTheCone(erode(on("cpu"), stages("rivers erodibility=0 years=1 step_years=1 routing=single"), cone).last.Layer("flow"))
+	within(t, "single: the 8-fold harmonic", eightfold, 0.3, 1)
+}
+
+func TestHollowsAreRoutedThroughAndFillOnlyWithWhatReachesThem(t *testing.T) {
+	const width, pit = 33, 40*33 + 16
+	valley := scaled(width, 64, 10, func(x, y float64) float64 {
+		return math.Abs(x)/2 - y/10 - 60*math.Exp(-(x*x+(y-85)*(y-85))/900)
+	})
+	run := func(settings string) outcome {
+		return erode(on("cpu"), with(stages("rivers years=2000 "+settings), "terrain.edges", "fixed"), valley)
+	}
+	o := run("erodibility=0 routing=single")
+	sameBits(t, "without erosion", o.after, erode(on("cpu"), with(stages("thermal rate=0"), "terrain.edges", "fixed"), valley).after)
+	within(t, "the cells that drain to the valley's mouth", float64(o.last.Layer("flow")[62*width+16])/10, 31*62-300, 31*62)
+	within(t, "the hollow's fill without deposition", float64(run("deposition=0").last.Layer("deposit")[pit]), 0, 0)
+
+	o = run("deposition=0.01")
+	wear, deposit := o.last.Layer("wear"), o.last.Layer("deposit")
+	within(t, "the hollow's fill in metres", float64(deposit[pit]), 1, 58)
+	within(t, "the fill over what was worn above it", total(deposit[36*width:45*width])/total(wear[:44*width]), 0.8, 1.05)
+}
+
+func TestRiversAndCreepRaiseAMountainBelt(t *testing.T) {
+	const width, height, cell = 96, 48, 200
+	recipe := testbed.Must(sim.ParseRecipe([]byte(`[[stage]]
+		repeat = 30
+		stage = [{process = "rivers", years = 100000, uplift = 0.002, erodibility = 1e-5}, {process = "hillslope", years = 100000, critical_slope = 0.7}]`)))
+	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
+		o := erode(on(backend), with(recipe, "terrain.edges", "fixed"), scaled(width, height, cell, func(_, _ float64) float64 { return 0.1 }))
+		v := o.report.Volume
+		within(t, "the highest peak in metres", float64(slices.Max(o.after)), 1000, 3500)
+		within(t, "the uplift over 2 mm a year", v.Uplifted/(0.002*3e6*(width-2)*(height-2)*cell*cell), 1-1e-6, 1+1e-6)
+		within(t, "the heights' gain less the ledger's", ((total(o.after)-total(o.before))*cell*cell-v.Uplifted-v.Resampled+v.Exported)/v.Eroded, -1e-8, 1e-8)
+		within(t, "the border", float64(o.after[0]), float64(o.before[0]), float64(o.before[0]))
+		slopes, areas := descend(o.after, width)
+		slices.Sort(slopes)
+		within(t, "the slope that a tenth of the land exceeds", slopes[len(slopes)*9/10]/cell, 0.4, 0.72)
+		within(t, "the largest river, in cells", slices.Max(areas), 100, width*height/2)
+	})
+}
