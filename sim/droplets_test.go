@@ -32,6 +32,7 @@ func aroundTheCone(flow []float32) (ratio, fourfold, eightfold float64) {
 }
 
 func TestDropletsSpreadEvenlyOverACone(t *testing.T) {
+	t.Parallel()
 	recipe := stages(fmt.Sprint("droplets erosion=0 evaporation=0 lifetime=20000 drops=", 16*coneSide*coneSide))
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		ratio, fourfold, eightfold := aroundTheCone(erode(on(backend), recipe, cone).last.Layer("flow"))

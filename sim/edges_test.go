@@ -12,9 +12,10 @@ import (
 
 // Along a ramp's sides, top and foot, the last cells must change as those further in do.
 func TestOpenEdgesLeaveNoRimOrTrench(t *testing.T) {
+	t.Parallel()
 	const side = 96
 	// Rills fall by chance, and only the mean of many storms shows a bias.
-	storms := map[string]int{"rainfall": 400, "droplets": 200}
+	storms := map[string]int{"rainfall": 400, "droplets": 300}
 	for _, p := range sim.Processes() {
 		for facing, fall := range map[string][2]float64{"south": {0, 0.4}, "north-west": {-0.24, -0.32}} {
 			ramp, change := shape(side, side, func(x, y float64) float64 { return -fall[0]*x - fall[1]*y }), make([]float64, side*side)
@@ -38,12 +39,33 @@ func TestOpenEdgesLeaveNoRimOrTrench(t *testing.T) {
 			for name, lines := range map[string][3]int{
 				"west": {0, 1, side}, "east": {side - 1, -1, side}, "north": {0, side, 1}, "south": {side * (side - 1), -side, 1},
 			} {
-				first, inward, along := lines[0], lines[1], lines[2]
-				bend := mean(first, along) - 2*mean(first+3*inward, along) + mean(first+6*inward, along)
-				within(t, fmt.Sprintf("%s facing %s: the bend at the %s edge over the typical change", p.Name, facing, name), bend/typical, -0.1, 0.1)
+				var profile [16]float64
+				for i := range profile {
+					profile[i] = mean(lines[0]+i*lines[1], lines[2]) / typical
+				}
+				what := fmt.Sprintf("%s facing %s, at the %s edge, over the typical change", p.Name, facing, name)
+				groove, lip := unevenness(profile[:])
+				within(t, what+": the deepest groove or ridge", groove, 0, 0.1)
+				within(t, what+": the lip", lip, 0, 0.1)
+				// Droplets change a plane only within a lifetime of its top, and so round that into a shoulder.
+				if p.Name != "droplets" {
+					within(t, what+": the bend", profile[0]-2*profile[3]+profile[6], -0.1, 0.1)
+				}
 			}
 		}
 	}
+}
+
+// unevenness is how far any point of a profile stands above or below points on both its sides,
+// and how much more the first step is than any that follows.
+func unevenness(profile []float64) (groove, lip float64) {
+	var step float64
+	for i := 1; i < len(profile)-1; i++ {
+		before, here, after := profile[:i], profile[i], profile[i+1:]
+		groove = max(groove, min(slices.Max(before), slices.Max(after))-here, here-max(slices.Min(before), slices.Min(after)))
+		step = max(step, math.Abs(after[0]-here))
+	}
+	return groove, max(math.Abs(profile[1]-profile[0])-step, 0)
 }
 
 func TestOutletsCutNoLowerThanTheLowestGround(t *testing.T) {

@@ -15,8 +15,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-var small = with(sim.DefaultRecipe(), "terrain.size", "48", "cycle.repeat", "3", "rainfall.drops", "300", "rainfall.evaporation", "0.05",
-	"thermal.angle", "20", "thermal.iterations", "6")
+var small = with(together(), "terrain.size", "32", "rainfall.drops", "100", "droplets.drops", "70", "droplets.lifetime", "12",
+	"thermal.angle", "20", "thermal.iterations", "6", "hillslope.critical_slope", "0.4", "hillslope.diffusivity", "0.5", "water.seconds", "300")
 
 var steering = [][]string{
 	{"rainfall.drops", "1", "100", "900", "auto"},
@@ -25,11 +25,28 @@ var steering = [][]string{
 	{"rainfall.enabled", "false", "true"},
 	{"thermal.angle", "5", "89"},
 	{"thermal.iterations", "1", "20"},
+	{"droplets.drops", "1", "200", "auto"},
+	{"droplets.lifetime", "1", "70"},
+	{"droplets.radius", "1", "8"},
+	{"droplets.enabled", "false", "true"},
+	{"hillslope.years", "1", "9000"},
+	{"hillslope.uplift", "0", "0.05"},
+	{"hillslope.talus", "false", "true"},
+	{"hillslope.enabled", "false", "true"},
+	{"water.seconds", "1", "900"},
+	{"water.lakes", "false", "true"},
+	{"water.springs", "0", "9"},
+	{"water.enabled", "false", "true"},
+	{"rivers.years", "1", "300000"},
+	{"rivers.step_years", "100000", "auto"},
+	{"rivers.uplift", "0", "0.05"},
+	{"rivers.enabled", "false", "true"},
 	{"cycle.repeat", "1", "2", "5"},
 }
 
 // A run with random edits must come out the same if it is also cut into pieces, restored from checkpoints and replayed.
 func TestPausesCheckpointsAndReplaysChangeNothing(t *testing.T) {
+	t.Parallel()
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		e := testbed.Must(sim.NewEngine(on(backend)))
 		defer e.Close()
@@ -42,7 +59,8 @@ func TestPausesCheckpointsAndReplaysChangeNothing(t *testing.T) {
 				choice := rapid.SampledFrom(steering).Draw(t, "key")
 				return move{float64(rapid.IntRange(0, 140).Draw(t, "until")) / 100, choice[0], rapid.SampledFrom(choice[1:]).Draw(t, "value")}
 			}), 1, 5).Draw(t, "moves")
-			recipe := with(small, "terrain.edges", rapid.SampledFrom(allEdges).Draw(t, "edges"))
+			recipe := with(small, "terrain.edges", rapid.SampledFrom(allEdges).Draw(t, "edges"),
+				"terrain.sea", rapid.SampledFrom([]string{"none", "600"}).Draw(t, "sea"), "rivers.step_years", "100000")
 
 			play := func(interrupt func(until float64)) ([]float32, sim.Volumes) {
 				testbed.Must(e.Start(recipe, nil))
@@ -89,7 +107,7 @@ func TestARunCanChangeBackEnds(t *testing.T) {
 	}
 	defer e.Close()
 	check(e.Advance(forever, 1))
-	within(t, "correlation", testbed.Correlation(testbed.Change(want.before, heights(e), 48, 0), want.change(0)), 0.95, 1.000001)
+	within(t, "correlation", testbed.Correlation(testbed.Change(want.before, heights(e), 32, 0), want.change(0)), 0.95, 1.000001)
 	if exact {
 		sameBits(t, "the run that moved", heights(e), want.after)
 	}

@@ -14,8 +14,10 @@ import (
 
 // The maps are tiny, as drops crowd and meet edges most there.
 var harsh = map[string]*sim.Heightmap{
-	"flat":  shape(23, 16, func(_, _ float64) float64 { return 100 }),
-	"spiky": shape(23, 16, func(x, y float64) float64 { return 500 * math.Floor(math.Mod(math.Abs(4375*math.Sin(x*12.9+y*78.2)), 1)*1.2) }),
+	"flat": shape(23, 16, func(_, _ float64) float64 { return 100 }),
+	"spiky": shape(23, 16, func(x, y float64) float64 {
+		return 500 * math.Floor(math.Mod(math.Abs(4375*math.Sin(x*12.9+y*78.2)), 1)*1.2)
+	}),
 	"cliff": shape(23, 16, func(x, y float64) float64 { return 300*min(max(x+y/3, 0), 1) + y/10 }),
 }
 
@@ -49,6 +51,7 @@ func extremes(process sim.Section, corners int) (lines []string) {
 
 // Some of these runs would take years. Each is given a number of steps, and is then switched off and left to finish.
 func TestNoSliderPositionMakesSpikes(t *testing.T) {
+	t.Parallel()
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		e := testbed.Must(sim.NewEngine(on(backend)))
 		defer e.Close()

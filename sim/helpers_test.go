@@ -3,6 +3,7 @@ package sim_test
 import (
 	"context"
 	"math"
+	"os"
 	"strings"
 	"testing"
 
@@ -14,6 +15,12 @@ var (
 	allEdges = []string{"open", "fixed", "closed", "wrap"}
 	forever  = context.Background()
 )
+
+// Mesa spends longer on waking its threads than on these small maps, so the slow tests run side by side instead.
+func TestMain(m *testing.M) {
+	check(os.Setenv("LP_NUM_THREADS", "0"))
+	m.Run()
+}
 
 // with sets keys and values, given in turn.
 func with(recipe *sim.Recipe, pairs ...string) *sim.Recipe {

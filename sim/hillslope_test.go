@@ -98,16 +98,24 @@ func roundness(values []float32, side int, height float64) float64 {
 	return slices.Max(radii) / slices.Min(radii)
 }
 
-// The hill begins as a cone that is 6% too low. The sea's cells are base level at their centres, and those
+// The sea's cells are base level at their centres, and those
 // next to the land lie 0.3 of a cell beyond the shore on average, so the shore is that much within the radius.
 func TestHillslopeRaisesASteadyRoundHill(t *testing.T) {
+	t.Parallel()
 	const side, cell, radius, want = 85, 2.5, 100, 99.63
 	within(t, "the closed form", steadyFall(7e-4/2, radius), want-0.01, want+0.01)
-	island := scaled(side, side, cell, func(x, y float64) float64 { return 0.94 * (radius - 0.3*cell - math.Hypot(x, y)) })
-	recipe := with(stages("hillslope diffusivity=0.003 critical_slope=1.2 uplift=7e-4 slope_cap=0.99 max_substeps=5000 years=25000"),
+	const shore = radius - 0.3*cell
+	recipe := with(stages("hillslope diffusivity=0.003 critical_slope=1.2 uplift=7e-4 slope_cap=0.99 max_substeps=5000 years=100000"),
 		"terrain.edges", "closed", "terrain.sea", "0")
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
-		after := erode(on(backend), recipe, island).after
+		recipe, island := recipe, func(x, y float64) float64 { return 0.9 * (shore - math.Hypot(x, y)) }
+		if backend == "gpu" { // a software driver would take minutes from a cone, so this hill is only 3% too high
+			recipe = with(recipe, "hillslope.years", "20000")
+			island = func(x, y float64) float64 {
+				return 1.03 * (steadyFall(7e-4/2, shore) - steadyFall(7e-4/2, math.Hypot(x, y)))
+			}
+		}
+		after := erode(on(backend), recipe, scaled(side, side, cell, island)).after
 		within(t, "the height over the closed form", float64(slices.Max(after))/want, 0.99, 1.01)
 		within(t, "roundness", roundness(after, side, want/2), 1, 1.01)
 	})

@@ -71,6 +71,7 @@ func TestSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
 }
 
 func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {
+	t.Parallel()
 	testbed.NeedGL(t)
 	eachCase(t, func(t *testing.T, recipe *sim.Recipe) {
 		cpu, gpu := erode(on("cpu"), recipe, nil), erode(on("gpu"), recipe, nil)
@@ -92,14 +93,16 @@ func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {
 }
 
 func TestBackEndsAgreeOnARealElevationModel(t *testing.T) {
+	t.Parallel()
 	testbed.NeedGL(t)
 	source := load(t, "heightmaps/mackay_gray16_interlaced.png")
-	recipe := with(sim.DefaultRecipe(), "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646")
+	recipe := with(sim.DefaultRecipe(), "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "460")
 	cpu, gpu := erode(on("cpu"), recipe, source), erode(on("gpu"), recipe, source)
 	within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
 }
 
 func TestRestoringAndGoingOnEqualsAnUnbrokenRun(t *testing.T) {
+	t.Parallel()
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		eachCase(t, func(t *testing.T, recipe *sim.Recipe) {
 			recipe = with(recipe, "terrain.size", "45")
@@ -131,6 +134,7 @@ func total(values []float32) (sum float64) {
 }
 
 func TestMaterialIsAccountedFor(t *testing.T) {
+	t.Parallel()
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		eachCase(t, func(t *testing.T, recipe *sim.Recipe) {
 			e := started(on(backend), recipe, nil)
@@ -199,6 +203,7 @@ func TestSedimentIsSofterThanRock(t *testing.T) {
 }
 
 func TestSlowErosionSurvivesOnAPlateau(t *testing.T) {
+	t.Parallel()
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		for _, p := range sim.Processes() {
 			hill := func(base float64) sim.Volumes {

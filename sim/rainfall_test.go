@@ -21,6 +21,7 @@ func load(t testing.TB, name string) *sim.Heightmap {
 var classic = stages("rainfall drops=2000000 scale=83.3")
 
 func TestRainfallMatchesTheOriginalProgram(t *testing.T) {
+	t.Parallel()
 	input, want := load(t, "rainfall/input.r32"), load(t, "rainfall/after-2m-drops.r32")
 	reference := testbed.Change(input.Values, want.Values, input.Width, 16)
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
@@ -66,6 +67,7 @@ func rainByTheBook(start []float32, side, drops int) []float32 {
 }
 
 func TestRainfallFollowsItsEquations(t *testing.T) {
+	t.Parallel()
 	recipe := with(stages("rainfall drops=40000"), "terrain.size", "256", "terrain.edges", "wrap")
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		o := erode(on(backend), recipe, nil)

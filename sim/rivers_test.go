@@ -38,26 +38,31 @@ func descend(values []float32, width int) (slopes, areas []float64) {
 	return slopes, areas
 }
 
+// With deposition, rivers go on capturing each other now and then, so three plains are judged together.
 func TestRiversReachTheSteadyProfile(t *testing.T) {
-	const side, cell, uplift, erodibility = 97, 100, 1e-3, 2e-5
-	random := rand.New(rand.NewPCG(1, 2))
-	plain := scaled(side, side, cell, func(_, _ float64) float64 { return random.Float64() })
+	t.Parallel()
+	const side, cell, uplift, erodibility, plains = 97, 100, 1e-3, 2e-5, 3
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		for _, deposition := range []float64{0, 1} {
 			line := fmt.Sprint("rivers routing=single years=15e6 uplift=", uplift, " erodibility=", erodibility, " deposition=", deposition)
-			o := erode(on(backend), with(stages(line), "terrain.edges", "fixed"), plain)
-			slopes, areas := descend(o.after, side)
+			random := rand.New(rand.NewPCG(1, 2))
 			var errors []float64
-			for i, area := range areas {
-				if x, y := i%side, i/side; min(x, y) > 0 && max(x, y) < side-1 {
-					want := uplift / erodibility / math.Sqrt(area*cell*cell) * (1 + deposition*(1-1/area))
-					errors = append(errors, math.Abs(slopes[i]/cell/want-1))
+			var mean float64
+			for range plains {
+				after := erode(on(backend), with(stages(line), "terrain.edges", "fixed"), scaled(side, side, cell, func(_, _ float64) float64 { return random.Float64() })).after
+				slopes, areas := descend(after, side)
+				for i, area := range areas {
+					if x, y := i%side, i/side; min(x, y) > 0 && max(x, y) < side-1 {
+						want := uplift / erodibility / math.Sqrt(area*cell*cell) * (1 + deposition*(1-1/area))
+						errors = append(errors, math.Abs(slopes[i]/cell/want-1))
+					}
 				}
+				mean += total(after) / (side * side * plains)
 			}
 			slices.Sort(errors)
 			within(t, fmt.Sprint("the median error of the slope at G = ", deposition), errors[len(errors)/2], 0, 0.001)
 			if deposition == 0 {
-				within(t, "the mean height", total(o.after)/side/side, 132*0.95, 132*1.05)
+				within(t, "the mean height", mean, 132*0.95, 132*1.05)
 			}
 		}
 	})

@@ -20,6 +20,7 @@ func sampleAt(values []float32, side int, x, y float64) float64 {
 }
 
 func TestThermalSettlesAColumnToACone(t *testing.T) {
+	t.Parallel()
 	const side, radius, tall = 129, 6.0, 400.0
 	column := shape(side, side, func(x, y float64) float64 {
 		if math.Hypot(x, y) <= radius {
@@ -41,6 +42,7 @@ func TestThermalSettlesAColumnToACone(t *testing.T) {
 }
 
 func TestThermalSettlesCliffsOfAnyAspect(t *testing.T) {
+	t.Parallel()
 	const side = 129
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		for _, facing := range []float64{0, 22.5, 45} {

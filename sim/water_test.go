@@ -74,6 +74,7 @@ func TestWaterIsKeptAndDries(t *testing.T) {
 }
 
 func TestALakeFillsAndSpills(t *testing.T) {
+	t.Parallel()
 	// A bowl in a valley that falls to the south. Its lip is at y = 4, and 2 m high.
 	const width, centre, below = 25, 16*25 + 12, 36*25 + 12
 	basin := shape(width, 41, func(x, y float64) float64 { return x*x/20 + min(math.Abs(y+4)/4, 2-(y-4)/10) })

@@ -25,10 +25,12 @@ func benchCommand() *cobra.Command {
 	options := addEngineFlags(c)
 	c.RunE = func(*cobra.Command, []string) error {
 		// At 15° the slopes are far from stable, so that every pass is made.
-		recipe, err := sim.DefaultRecipe().WithStages("rainfall", "thermal angle=15 rate=0.05 iterations=2000")
-		if err == nil {
-			drops := min(classicDropsPerCell*float64(*size)*float64(*size), 1e9)
-			recipe, err = document.With(recipe, "terrain.size", fmt.Sprint(*size), "rainfall.drops", fmt.Sprintf("%.0f", drops))
+		recipe, err := sim.DefaultRecipe().WithStages("rainfall", "droplets", "thermal angle=15 rate=0.05 iterations=2000",
+			"hillslope talus=false years=200000", "water seconds=600", "rivers years=10000")
+		if cells := float64(*size) * float64(*size); err == nil {
+			// Cells of one size keep the number of passes the same at any resolution.
+			recipe, err = document.With(recipe, "terrain.size", fmt.Sprint(*size), "terrain.cell", "20",
+				"rainfall.drops", fmt.Sprintf("%.0f", min(classicDropsPerCell*cells, 1e9)), "droplets.drops", fmt.Sprintf("%.0f", cells))
 		}
 		if err != nil {
 			return usagef("--size: %w", err)
@@ -48,6 +50,9 @@ func benchCommand() *cobra.Command {
 		rows := [][]string{{"process", "seconds", "updates", "ns each", "back end"}}
 		for _, report := range reports {
 			for _, s := range report.Stages {
+				if s.Backend != report.Backend {
+					continue // rivers has no GPU figure
+				}
 				rows = append(rows, []string{s.Process, fmt.Sprintf("%.3f", s.Seconds), fmt.Sprint(s.Updates),
 					fmt.Sprintf("%.3g", 1e9*s.Seconds/float64(s.Updates)), document.DescribeBackend(report)})
 			}

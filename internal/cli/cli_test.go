@@ -269,3 +269,43 @@ func TestTheEditorGetsItsFileAndOptions(t *testing.T) {
 		t.Errorf("status %d, with %s", status, got)
 	}
 }
+
+func TestMapsSeaAndNotes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const run = "erode --size 48x32 --sea 300 --stage rivers --stage 'hillslope max_substeps=1 diffusivity=1 step_years=50000' "
+	_, log := gully(t, run+"--maps Flow,wear,water,wear --report r.json -o a.b.r32")
+	var report sim.Report
+	testbed.Must(0, json.Unmarshal(content("r.json"), &report))
+	if used := report.Stages[1].Used["slope_cap"]; used >= 0.9 || !strings.Contains(log, fmt.Sprintf("lowered from 0.9 to %.3g", used)) {
+		t.Errorf("the cap was %g, and erode says %s", used, log)
+	}
+	var worn float64
+	wear, water := values("a.b_wear.r32", "48x32"), values("a.b_water.r32", "48x32")
+	for i, height := range values("a.b.r32", "48x32") {
+		if worn += float64(wear[i]) * 10000 / 48 * 10000 / 48; math.Abs(float64(water[i]-max(300-height, 0))) > 1e-3 {
+			t.Fatalf("%g m of water stands on ground at %g m", water[i], height)
+		}
+	}
+	if math.Abs(worn/report.Volume.Eroded-1) > 1e-5 {
+		t.Errorf("the wear map holds %g m³, and the ledger %g", worn, report.Volume.Eroded)
+	}
+
+	gully(t, run+"--maps flow -o a.png")
+	flow, cell := values("a.b_flow.r32", "48x32"), 10000.0/48
+	for i, level := range values("a_flow.png", "") {
+		if want := 65535 * math.Log1p(float64(flow[i])/cell) / math.Log1p(float64(slices.Max(flow))/cell); math.Abs(float64(level)-want) > 0.6 {
+			t.Fatalf("a flow of %g m is level %g, want %g", flow[i], level, want)
+		}
+	}
+	if gully(t, "erode --size 16 --maps water -o dry.png"); slices.Max(values("dry_water.png", "")) != 0 {
+		t.Error("a dry map has water")
+	}
+	for line, words := range map[string]string{
+		"erode --maps snow -o x.png":            "use one of sediment",
+		"erode a_flow.png --maps flow -o a.png": "would be lost",
+	} {
+		if status, _, log := try(t.Context(), line); status != statusUsage || !strings.Contains(log, words) {
+			t.Errorf("%s: status %d: %s", line, status, log)
+		}
+	}
+}

@@ -29,8 +29,8 @@ var Process = process.Process{
 	Help:   "Short-lived drops comb slopes into gullies and leave the soil at their feet.",
 	Length: "drops",
 	Params: []param.Param{
-		process.Drops("1 for 4 cells"),
-		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 4, Log: true,
+		process.Drops("1 for 3 cells"),
+		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 3.5, Log: true,
 			Help: "How much soil a drop can carry: more cuts deeper."},
 		{Key: "radius", Label: "Radius", Unit: "cells", Min: 1, Max: maxRadius, Default: 3,
 			Help: "How wide a drop digs: small cuts thin rills, and large smooth valleys."},
@@ -44,7 +44,8 @@ var Process = process.Process{
 			Help: "The share of its excess load that a drop lays down."},
 		{Key: "evaporation", Label: "Evaporation", Unit: "per step", Min: 0, Max: 0.5, SliderMin: 0.001, SliderMax: 0.5, Default: 0.01, Log: true,
 			Help: "The share of its water that a drop loses: high keeps sediment near its source."},
-		{Key: "gravity", Label: "Gravity", Min: 0, Max: 20, SliderMin: 0.02, SliderMax: 20, Default: 0.2, Log: true,
+		// By default speed grows about as fast as water shrinks. A load that kept growing would cut a groove a lifetime below each ridge.
+		{Key: "gravity", Label: "Gravity", Min: 0, Max: 20, SliderMin: 0.01, SliderMax: 20, Default: 0.05, Log: true,
 			Help: "How quickly a drop gathers speed downhill, and loses it uphill."},
 		{Key: "min_slope", Label: "Least slope", Unit: "m/m", Min: 0, Max: 1, SliderMin: 0.001, SliderMax: 1, Default: 0.02, Log: true,
 			Help: "Gentler ground carries as much as this slope: more takes sediment further over plains."},
@@ -53,10 +54,10 @@ var Process = process.Process{
 		process.Softness(2),
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
-		values.Suggest("drops", float64(max(1, grid.Width*grid.Height/4/turns)))
+		values.Suggest("drops", float64(max(1, grid.Width*grid.Height/3/turns)))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
-		const nanosecondsPerStep = 100
+		const nanosecondsPerStep = 150
 		// Most drops have left the map or stopped after crossing it once.
 		steps := min(lifetime(values), int64(max(grid.Columns, grid.Rows)))
 		return nanosecondsPerStep * float64(process.DropCount(values, grid)*steps)
