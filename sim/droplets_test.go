@@ -96,7 +96,7 @@ func TestEveryWayForADropletToEnd(t *testing.T) {
 
 // All the drops of a shower reach the bottom of a funnel together.
 func TestDropletsBuildNoSpikeInAFunnel(t *testing.T) {
-	funnel := shape(129, 129, func(x, y float64) float64 { return math.Hypot(x, y) })
+	funnel := shape(129, 129, math.Hypot)
 	o := erode(on("cpu"), with(stages("droplets lifetime=100 capacity=32 drops=2000 radius=1"), "terrain.edges", "closed"), funnel)
 	for i, height := range o.after {
 		if x, y := i%129, i/129; math.Hypot(float64(x-64), float64(y-64)) < 5 {

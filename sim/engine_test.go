@@ -103,7 +103,7 @@ func TestARunCanChangeBackEnds(t *testing.T) {
 		e.Close()
 		e = testbed.Must(sim.NewEngine(on(backend)))
 		check(e.Restore(forever, checkpoint))
-		exact = exact && (backend == "cpu" || isMesa(e.Report()))
+		exact = exact && (backend == "cpu" || isExact(e.Report()))
 	}
 	defer e.Close()
 	check(e.Advance(forever, 1))
@@ -184,4 +184,17 @@ func TestFlatGroundStaysFlatAndSaysSo(t *testing.T) {
 	if sameBits(t, "flat ground", heights(e), flat.Values); !strings.Contains(fmt.Sprint(notes), "flat") {
 		t.Errorf("the notes are %q", notes)
 	}
+}
+
+func TestAChangeThatIsTakenBackBeforeAStepChangesNothing(t *testing.T) {
+	want, e := erode(on("cpu"), small, nil), started(on("cpu"), small, nil)
+	defer e.Close()
+	for e.Progress() < 1 {
+		for _, key := range []string{"rainfall.friction", "droplets.inertia", "thermal.rate", "hillslope.diffusivity", "water.roughness", "rivers.deposition"} {
+			check(e.Set(key, "0.9"))
+			check(e.Set(key, small.Get(key)))
+		}
+		check(e.Advance(forever, math.Nextafter(e.Progress(), 1)))
+	}
+	sameOutcome(t, "the run that was fiddled with", want.again(e), want)
 }

@@ -10,7 +10,7 @@ import (
 const (
 	longRun = 20 * time.Minute
 	// Rough factors on the processes' costs, which are for one core with AVX2.
-	plainGoFactor, softwareGPUFactor, hardwareGPUFactor = 6, 30, 0.05
+	plainGoFactor, softwareGPUFactor, hardwareGPUFactor = 6, 30, 0.15
 	usefulThreads                                       = 8
 )
 

@@ -56,7 +56,7 @@ func TestHillslopeSubSteps(t *testing.T) {
 			if lowered := strings.HasPrefix(settings, "max"); lowered != (len(r.Notes) == 1) {
 				t.Errorf("%s: the notes are %q", settings, r.Notes)
 			} else if lowered {
-				within(t, "what that cap asks for", 0.29*(1+used*used)/math.Pow(1-used*used, 2)/0.2, want.passes-1e-9, want.passes+1e-9)
+				within(t, "what that cap asks for", 0.29*(1+used*used)/((1-used*used)*(1-used*used))/0.2, want.passes-1e-9, want.passes+1e-9)
 			}
 		}
 	})

@@ -84,8 +84,8 @@ func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {
 			}
 		}
 		within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
-		if isMesa(gpu.report) {
-			sameOutcome(t, "Mesa against the CPU", gpu, cpu)
+		if isExact(gpu.report) {
+			sameOutcome(t, "the GPU against the CPU", gpu, cpu)
 		} else {
 			sameOutcome(t, "a second run", erode(on("gpu"), recipe, nil), gpu)
 		}

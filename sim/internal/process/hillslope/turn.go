@@ -35,6 +35,7 @@ type schedule struct {
 
 type turn struct {
 	schedule
+	wanted settings // they take effect at the next step, so that a slider that goes and comes back changes nothing
 	ground *terrain.Terrain
 	slider *slide.Slider
 	first  int64 // the passes before Begin
@@ -49,19 +50,23 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	wanted := newSettings(values)
-	if wanted == t.settings && !stop {
-		return
-	}
-	if t.count > 0 {
-		t.elapsed, t.count, t.steepest = t.elapsed+t.span*t.done/t.count, 0, 0
-	}
-	if t.settings = wanted; stop {
-		t.years = t.elapsed
+	if t.wanted = newSettings(values); stop {
+		t.wanted.years = 0
 	}
 }
 
+// under returns the schedule for some settings. New ones end the present step where it is, but let the last talus finish.
+func (s schedule) under(wanted settings) schedule {
+	finishing := s.last && s.done == s.count && wanted.years == s.years && wanted.talus > s.slumped
+	if wanted != s.settings && s.count > 0 && !finishing {
+		s.elapsed, s.count, s.steepest = s.elapsed+s.span*s.done/s.count, 0, 0
+	}
+	s.settings = wanted
+	return s
+}
+
 func (t *turn) Step() {
+	t.schedule = t.under(t.wanted)
 	if t.count == 0 {
 		t.plan()
 	}
@@ -125,19 +130,21 @@ func (t *turn) review() {
 	}
 }
 
-func (t *turn) Share() float64 {
-	creeping := 1 - float64(talusShare*min(t.talus, 1))
+func (t *turn) Share() float64 { return t.under(t.wanted).share() }
+
+func (s schedule) share() float64 {
+	creeping := 1 - float64(talusShare*min(s.talus, 1))
 	switch {
-	case t.count == 0 && t.elapsed >= t.years:
+	case s.count == 0 && s.elapsed >= s.years:
 		return 1
-	case t.count == 0:
-		return creeping * t.elapsed / t.years
-	case t.last && t.done == t.count:
-		return creeping + talusShare*t.slumped/t.talus
+	case s.count == 0:
+		return creeping * s.elapsed / s.years
+	case s.last && s.done == s.count:
+		return creeping + talusShare*s.slumped/s.talus
 	}
 	// Between steps, all the talus counts as one more sub-step.
-	within := (t.done + t.slumped/t.count) / (t.count + 1)
-	return creeping * (t.elapsed + float64(t.span*within)) / t.years
+	within := (s.done + s.slumped/s.count) / (s.count + 1)
+	return creeping * (s.elapsed + float64(s.span*within)) / s.years
 }
 
 func (t *turn) Used() param.Values {
