@@ -79,6 +79,7 @@ func TestEveryWayForADropletToEnd(t *testing.T) {
 		"old":         {"lifetime=7", "closed", "none", ramp, 6.9, 7},
 		"dry":         {"lifetime=500 evaporation=0.5", "closed", "none", ramp, 6.9, 7}, // 0.5^7 is below 1%
 		"too slow":    {"lifetime=200 evaporation=0 inertia=0.99 min_speed=0.9 gravity=1", "closed", "none", shape(128, 41, valley), 5, 70},
+		"in a pit":    {"lifetime=200 evaporation=0", "closed", "none", shape(128, 41, valley), 10, 30},
 		"on a flat":   {"lifetime=500", "closed", "none", harsh["flat"], 0, 0},
 		"off the map": {"lifetime=100 evaporation=0", "fixed", "none", shape(400, 42, func(_, y float64) float64 { return -y / 4 }), 18, 21},
 		"in the sea":  {"lifetime=60 evaporation=0", "closed", "0", shape(400, 80, func(_, y float64) float64 { return -y / 4 }), 9, 11.5},

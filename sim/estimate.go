@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	longRun = 20 * time.Minute
+	longRun = 10 * time.Minute
 	// Rough factors on the processes' costs, which are for one core with AVX2.
 	plainGoFactor, softwareGPUFactor, hardwareGPUFactor = 6, 30, 0.15
 	usefulThreads                                       = 8
@@ -66,6 +66,6 @@ func (e *Engine) Warning() string {
 		}
 		amount, unit = amount/larger.size, larger.name
 	}
-	return fmt.Sprintf("this run may take about %.0f %s, most of it in %s; lower the resolution or %s.%s",
+	return fmt.Sprintf("this run may take about %.0f %s, most of it in %s; lower %s.%s, or the resolution",
 		roundOff(amount), unit, slowest.name, slowest.name, slowest.process.Length)
 }

@@ -107,7 +107,12 @@ func TestARunOfHoursSaysSoAtItsStart(t *testing.T) {
 		if notes := testbed.Must(e.Start(stages(p.Name), nil)); len(notes) > 0 {
 			t.Errorf("%s with its defaults says %q", p.Name, notes)
 		}
-		notes := testbed.Must(e.Start(with(stages(p.Name+" "+long[p.Name]), "terrain.size", "2048", "noise.octaves", "1"), nil))
+		for _, extent := range []string{"50", "200000"} {
+			if notes := testbed.Must(e.Start(with(stages(p.Name), "terrain.extent", extent, "noise.octaves", "1"), nil)); len(notes) > 0 {
+				t.Errorf("%s with its defaults on %s m says %q", p.Name, extent, notes)
+			}
+		}
+		notes := testbed.Must(e.Start(with(stages(p.Name+" "+long[p.Name]), "terrain.size", "1024", "noise.octaves", "1"), nil))
 		if len(notes) != 1 || !strings.Contains(notes[0], "may take about") || !strings.Contains(notes[0], p.Name+".") {
 			t.Errorf("%s %s says %q", p.Name, long[p.Name], notes)
 		}

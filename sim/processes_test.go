@@ -16,7 +16,7 @@ var brief = map[string]string{
 	"droplets":  "drops=5000",
 	"thermal":   "iterations=40",
 	"hillslope": "years=4000 step_years=1000 talus_passes=40",
-	"water":     "seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 shelter=20",
+	"water":     "seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 shelter=0.4",
 	"rivers":    "years=9000 step_years=3000",
 }
 
@@ -182,7 +182,7 @@ func TestOnlyRunningWaterRecordsFlow(t *testing.T) {
 }
 
 // quick suits the processes to the cells of 1 m that shape makes.
-var quick = map[string]string{"hillslope": " years=300", "water": " seconds=200", "droplets": " drops=4000"}
+var quick = map[string]string{"hillslope": " years=300", "droplets": " drops=4000"}
 
 // Sediment laid by thermal is cut by each process with the same rain, once as hard as rock and once softer.
 func TestSedimentIsSofterThanRock(t *testing.T) {

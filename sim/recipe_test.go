@@ -107,3 +107,10 @@ func TestStagesOfOneProcessAreNumbered(t *testing.T) {
 		t.Errorf("the angles are %q and %q", a, b)
 	}
 }
+
+func TestTheManualsRecipesRun(t *testing.T) {
+	for _, name := range []string{"belt", "storms"} {
+		recipe := testbed.Must(sim.ParseRecipe(testbed.Must(os.ReadFile("../docs/recipes/" + name + ".toml"))))
+		within(t, name+": the change in metres", testbed.RMS(erode(on("cpu"), with(recipe, "terrain.size", "48"), nil).change(0)), 100, 3000)
+	}
+}

@@ -101,7 +101,7 @@ func (how Arrangement) apply(recipe *sim.Recipe, stages Outline, stage sim.Secti
 	case how == GroupWithNext:
 		return join(recipe, stages, stage, next)
 	case how == Ungroup:
-		return moveAll(recipe, stages.In(stage.Name), "", stage.Name)
+		return ungroup(recipe, stages.In(stage.Name), stage.Name)
 
 	case how == MoveUp && previous.Name == "":
 		return recipe.MoveStage(stage.Name, "", stage.Group)
@@ -116,6 +116,16 @@ func (how Arrangement) apply(recipe *sim.Recipe, stages Outline, stage sim.Secti
 		return join(recipe, stages, stage, next)
 	}
 	return recipe.MoveStage(stage.Name, stage.Group, stages.beside(next, 1).Name)
+}
+
+// ungroup leaves the stages of a group that is switched off, off.
+func ungroup(recipe *sim.Recipe, members Outline, group string) (_ *sim.Recipe, err error) {
+	for _, member := range members {
+		if recipe, err = recipe.With(member.Name+".enabled", fmt.Sprint(IsOn(recipe, member))); err != nil {
+			return nil, err
+		}
+	}
+	return moveAll(recipe, members, "", group)
 }
 
 // join makes one group of two neighbours. If both are groups, the first keeps its settings.

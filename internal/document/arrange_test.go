@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
 )
 
 // sketch gives the titles in order, with a > before a member of a group.
@@ -83,5 +86,16 @@ func TestNewStagesStartAgainOnTheSameGround(t *testing.T) {
 	d.Undo()
 	if d.Undo(); !same(d.idle(), eroded) {
 		t.Error("undo does not bring the erosion back")
+	}
+}
+
+func TestUngroupingAGroupThatIsOffSwitchesNothingOn(t *testing.T) {
+	recipe := testbed.Must(sim.DefaultRecipe().With("cycle.enabled", "false"))
+	stages := Stages(recipe)
+	recipe = testbed.Must(Ungroup.apply(recipe, stages, stages.named("cycle")))
+	for _, stage := range Stages(recipe) {
+		if stage.Group != "" || IsOn(recipe, stage) {
+			t.Errorf("%s is on, or still in %q", stage.Name, stage.Group)
+		}
 	}
 }

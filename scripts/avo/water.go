@@ -33,10 +33,10 @@ func (s slices) at(name string) operand.Mem {
 	return operand.Mem{Base: first}.Idx(s.index, 4)
 }
 
-func exposure(r record, depth op) op {
+func grip(r record, depth op) (carrying, exposure op) {
 	ratio := least(mul(depth, r.all("perShelter")), float(32))
-	ratio = mul(ratio, ratio)
-	return recip(add(mul(ratio, ratio), float(1)))
+	square := mul(ratio, ratio)
+	return least(ratio, float(1)), recip(add(mul(square, square), float(1)))
 }
 
 func waterFaces() {
@@ -52,7 +52,8 @@ func waterFaces() {
 		cross := mul(add(add(add(load(f.at("cross0")), f.at("cross1")), f.at("cross2")), f.at("cross3")), float(0.25))
 		square := add(add(mul(old, old), mul(cross, cross)), float(trickle*trickle))
 		strength := mul(square, rsqrt(square))
-		store(f.at("slid"), toInt(mul(units, least(mul(mul(strength, r.all("undercut")), exposure(r, greatest(a, b))), float(0.125)))))
+		carrying, exposure := grip(r, greatest(a, b))
+		store(f.at("slid"), toInt(mul(units, least(mul(mul(mul(strength, r.all("undercut")), carrying), exposure), float(0.125)))))
 		rough := mul(r.all("friction"), strength)
 		root := rcbrt(depth)
 		cube := mul(mul(root, root), root)
@@ -102,9 +103,10 @@ func waterCells() {
 
 		descent := outwards(around("descent"))
 		most := least(mul(depth, r.all("holds")), r.all("maxLoad"))
-		spare := sub(least(mul(mul(descent, r.all("capacity")), exposure(r, depth)), most), toFloat(carried))
+		carrying, exposure := grip(r, depth)
+		spare := sub(least(mul(mul(descent, r.all("capacity")), carrying), most), toFloat(carried))
 		laid := least(mul(spare, r.all("deposition")), sub(most, toFloat(carried)))
-		dug := loosen(r, mul(spare, r.all("erosion")), toFloat(subInt(height, c.at("bedrock"))))
+		dug := loosen(r, mul(mul(spare, r.all("erosion")), exposure), toFloat(subInt(height, c.at("bedrock"))))
 		dug = least(least(dug, spare), mul(mul(descent, r.all("cut")), recip(add(outflow, float(trickle)))))
 		wanted := toInt(choose(greater(spare, none), add(dug, r.all("dither")), sub(laid, r.all("dither"))))
 		taken := and(leastInt(greatestInt(wanted, subInt(none, carried)), subInt(subInt(height, r.all("sea")), bits(1))), land)

@@ -6,13 +6,16 @@ import (
 	"github.com/gully/gully/sim/internal/param"
 )
 
+// UsualSide is the size of map, in metres, that fixed defaults suit. Automatic ones follow the size from there.
+const UsualSide = 10000
+
 // Uplift is declared once for the processes that run for years.
 var Uplift = param.Param{Key: "uplift", Label: "Uplift", Unit: "m/yr", Min: 0, Max: 0.05, SliderMin: 1e-5, SliderMax: 0.01, Log: true,
 	Help: "How fast the land rises against the edges and the sea: a young mountain belt does 0.002."}
 
-// Years declares the length of a turn in years.
-func Years(usual float64) param.Param {
-	return param.Param{Key: "years", Label: "Time", Unit: "years", Min: 1, Max: 1e9, SliderMin: 100, SliderMax: 2e7, Default: usual, Log: true, Whole: true,
+// Years declares the length of a turn in years, with a default or with what its automatic value is.
+func Years(usual float64, auto string) param.Param {
+	return param.Param{Key: "years", Label: "Time", Unit: "years", Min: 0.01, Max: 1e9, SliderMin: 10, SliderMax: 2e7, Default: usual, Auto: auto, Log: true,
 		Help: "How long each turn lasts."}
 }
 

@@ -18,6 +18,9 @@ const MaxRate = 0.2
 // RecordPasses is how often a process should have the terrain record its bedrock.
 const RecordPasses = 32
 
+// Cost is roughly the nanoseconds that a pass takes on one core.
+func Cost(grid *terrain.Grid) float64 { return float64(2 * grid.Columns * grid.Rows) }
+
 // Law is what a pass does.
 type Law struct{ rules }
 

@@ -6,7 +6,7 @@
 //	C         = capacity·max(slope, min_slope)·speed·water             in cell widths of height
 //	under C it takes erosion·(C - load), never more than its fall, from a disc
 //	over C it lays deposition·(load - C) on the four corners, and uphill C is 0
-//	speed²   += gravity·slope;  water *= 1 - evaporation
+//	speed²   += gravity·slope;  water *= 1 - evaporation;  a drop that turns right round loses half of speed²
 //
 // Drops fall in showers, so all those in flight have the same age and the same water. In each round all read the
 // ground and then all change it by whole units, so any number of threads or a GPU gives the same bits. The drops on one
@@ -29,9 +29,9 @@ var Process = process.Process{
 	Help:   "Short-lived drops comb slopes into gullies and leave the soil at their feet.",
 	Length: "drops",
 	Params: []param.Param{
-		process.Drops("1 for 3 cells"),
-		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 3.5, Log: true,
-			Help: "How much soil a drop can carry: more cuts deeper."},
+		process.Drops("1 a cell"),
+		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 1.25, Log: true,
+			Help: "How much soil a drop can carry: more cuts deeper, and leaves rougher aprons."},
 		{Key: "radius", Label: "Radius", Unit: "cells", Min: 1, Max: maxRadius, Default: 3,
 			Help: "How wide a drop digs: small cuts thin rills, and large smooth valleys."},
 		{Key: "lifetime", Label: "Lifetime", Unit: "steps", Min: 1, Max: 20000, SliderMin: 4, SliderMax: 500, Default: 30, Log: true, Whole: true,
@@ -50,16 +50,16 @@ var Process = process.Process{
 		{Key: "min_slope", Label: "Least slope", Unit: "m/m", Min: 0, Max: 1, SliderMin: 0.001, SliderMax: 1, Default: 0.02, Log: true,
 			Help: "Gentler ground carries as much as this slope: more takes sediment further over plains."},
 		{Key: "min_speed", Label: "Least speed", Unit: "of the first", Min: 0, Max: 1, Default: 0.1,
-			Help: "A drop that climbs until it is slower than this stops."},
+			Help: "A drop that climbs, or swings in a pit, until it is slower than this stops."},
 		process.Softness(2),
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
-		values.Suggest("drops", float64(max(1, grid.Width*grid.Height/3/turns)))
+		values.Suggest("drops", float64(max(1, grid.Width*grid.Height/turns)))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
-		const nanosecondsPerStep = 150
-		// Most drops have left the map or stopped after crossing it once.
-		steps := min(lifetime(values), int64(max(grid.Columns, grid.Rows)))
+		const nanosecondsPerStep = 200
+		// Most drops have left the map or stopped after crossing it twice.
+		steps := min(lifetime(values), int64(2*max(grid.Columns, grid.Rows)))
 		return nanosecondsPerStep * float64(process.DropCount(values, grid)*steps)
 	},
 	Begin: begin,

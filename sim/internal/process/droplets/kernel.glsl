@@ -14,7 +14,7 @@ layout(std430, binding = 6) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 7) buffer Runoff { int runoffs[]; };
 
 const int GONE = 0, ROLLING = 1, RETURNING = 2, BRUSH_STRIDE = 16, WIDE_REACH = 7;
-const float AIMLESS = 1e-14;
+const float AIMLESS = 1e-14, TURNED_ROUND = -0.95;
 
 ivec2 birthplace(uint number) {
     uint within, unused;
@@ -80,7 +80,10 @@ void advance(inout Drop d, uint number) {
         end(d, number, min(d.load, int(most)));
         return;
     }
-    direction *= rsqrt(square);
+    float scale = rsqrt(square);
+    precise float turn = (direction.x * d.dx + direction.y * d.dy) * scale;
+    if (turn < TURNED_ROUND) d.energy *= 0.5;
+    direction *= scale;
     d.ran = runoff;
     at += ivec2(direction * float(ONE_CELL));
     bvec2 outside = greaterThanEqual(uvec2(at), uvec2(span));

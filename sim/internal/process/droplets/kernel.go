@@ -16,6 +16,8 @@ const (
 	fullRunoff = 128
 	// aimless is the square of a direction that is too short to follow.
 	aimless = 1e-14
+	// turnedRound is the cosine of a turn that takes a drop back the way it came.
+	turnedRound = -0.95
 )
 
 // The states of a drop.
@@ -134,6 +136,9 @@ func (r *rules) step(d *drop, number uint32, heights, bedrock []int32, crowds []
 		return 0
 	}
 	scale := portable.Rsqrt(square)
+	if (float32(dx*d.dx)+float32(dy*d.dy))*scale < turnedRound {
+		d.energy *= 0.5 // or a drop would swing in a pit for all its life
+	}
 	d.dx, d.dy, d.ran = dx*scale, dy*scale, r.runoff
 	d.x, d.y = d.x+int32(d.dx*oneCell), d.y+int32(d.dy*oneCell)
 	if (uint32(d.x) >= uint32(r.spanX) || uint32(d.y) >= uint32(r.spanY)) && !r.meetEdge(d) {

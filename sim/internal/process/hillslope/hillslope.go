@@ -28,7 +28,7 @@ var Process = process.Process{
 	Length: "years",
 	Remedy: "raise max_substeps, or shorten step_years",
 	Params: []param.Param{
-		process.Years(50000),
+		process.Years(0, "50000 on a map of 10 km, by its area"),
 		{Key: "diffusivity", Label: "Creep", Unit: "m²/yr", Min: 0, Max: 100, SliderMin: 0.0001, SliderMax: 1, Default: 0.01, Log: true,
 			Help: "How fast soil moves on a gentle slope: more makes broader, rounder hills."},
 		{Key: "critical_slope", Label: "Critical slope", Unit: "m/m", Min: 0, Max: 10, SliderMin: 0, SliderMax: 2, Default: 1.2,
@@ -46,6 +46,8 @@ var Process = process.Process{
 		process.StepYears("as long as the budget allows at the slope cap"),
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
+		scale := grid.Side() / process.UsualSide
+		values.Suggest("years", min(max(50000*scale*scale, 0.01), 1e9))
 		values.Suggest("talus_passes", float64(max(4096/turns, 1)))
 		s := newSettings(values)
 		affordable := s.budget * slide.MaxRate / (s.courant(grid, 1) * stiffness(s.limit))
@@ -57,7 +59,7 @@ var Process = process.Process{
 		s := newSettings(values)
 		steps := process.Steps(s.years, s.step)
 		count, _ := s.subSteps(s.courant(grid, s.years/steps), s.limit)
-		return (float64(steps*(count+gauging)) + float64(s.talus*likelyTalus)) * float64(grid.Columns*grid.Rows)
+		return (float64(steps*(count+gauging)) + float64(s.talus*likelyTalus)) * slide.Cost(grid)
 	},
 	Begin: begin,
 }

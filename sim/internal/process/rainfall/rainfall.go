@@ -51,7 +51,7 @@ var Process = process.Process{
 		values.Suggest("evaporation", 1/float64(grid.Width))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
-		const nanosecondsPerStep = 4
+		const nanosecondsPerStep = 10
 		return nanosecondsPerStep * float64(process.DropCount(values, grid)) / values["evaporation"]
 	},
 	Begin: begin,

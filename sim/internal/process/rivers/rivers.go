@@ -39,8 +39,9 @@ var Process = process.Process{
 	Length:   "years",
 	HostOnly: "ran on the CPU, as flow is routed there",
 	Params: []param.Param{
-		process.Years(30000),
-		{Key: "erodibility", Label: "Erodibility", Unit: "per year", Min: 0, Max: 0.1, SliderMin: 1e-7, SliderMax: 1e-3, Default: 2e-5, Log: true,
+		process.Years(30000, ""),
+		{Key: "erodibility", Label: "Erodibility", Unit: "per year", Min: 0, Max: 0.1, SliderMin: 1e-7, SliderMax: 1e-3, Log: true,
+			Auto: "0.00002 at an area exponent of 0.5, and at others what cuts a middling river as fast",
 			Help: "How easily rivers cut the rock: under uplift, less makes higher mountains."},
 		process.Uplift,
 		{Key: "deposition", Label: "Deposition", Min: 0, Max: 5, SliderMin: 0, SliderMax: 2, Default: 0.5,
@@ -53,7 +54,9 @@ var Process = process.Process{
 		process.StepYears("20 to 400 steps in all, by how fast rivers cut"),
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, turns int) {
+		const middling = 0.001 // of the map's area
 		side := grid.Side()
+		values.Suggest("erodibility", min(2e-5*portable.Pow(middling*side*side, 0.5-values["area_exponent"]), 0.1))
 		reach := values["erodibility"] * portable.Pow(side*side, values["area_exponent"]) * values["years"] / side
 		steps := min(max(float64(turns)*reach/reachPerStep, fewestSteps), mostSteps)
 		values.Suggest("step_years", values["years"]/math.Ceil(steps/float64(turns)))

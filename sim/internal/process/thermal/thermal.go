@@ -30,7 +30,7 @@ var Process = process.Process{
 			Help: "How long each turn lasts, unless every slope is stable sooner."},
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
-		return values["iterations"] * float64(grid.Columns*grid.Rows)
+		return values["iterations"] * slide.Cost(grid)
 	},
 	Begin: begin,
 }

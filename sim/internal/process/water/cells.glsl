@@ -29,10 +29,11 @@ void exchange(int x, int y) {
 
     float descent = outwards(vec4(west.descent, east.descent, north.descent, south.descent));
     precise float most = min(depth * holds, maxLoad);
-    precise float spare = min(descent * capacity * exposure(depth), most) - float(load);
+    vec2 shares = grip(depth);
+    precise float spare = min(descent * capacity * shares.x, most) - float(load);
     precise float wanted = min(spare * deposition, most - float(load)) - dither;
     if (spare > 0.0) {
-        precise float effort = spare * erosion, outflow = outwards(q) + TRICKLE;
+        precise float effort = spare * erosion * shares.y, outflow = outwards(q) + TRICKLE;
         wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare), descent * cut * recip(outflow)) + dither;
     }
     int taken = min(max(int(wanted), -load), height - sea - 1);

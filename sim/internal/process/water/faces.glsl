@@ -13,7 +13,8 @@ void face(int cellA, int across, int along, int offset) {
     float root = rcbrt(depth);
     precise float cube = root * root * root;
     precise float strength = square * rsqrt(square);
-    precise float slid = float(heights[cellA] - heights[cellB]) * min(strength * undercut * exposure(max(a, b)), MAX_SLIDE);
+    vec2 shares = grip(max(a, b));
+    precise float slid = float(heights[cellA] - heights[cellB]) * min(strength * undercut * shares.x * shares.y, MAX_SLIDE);
     precise float drag = friction * strength * (cube * cube * root);
     precise float head = depth * GRAVITY;
     precise float wave = head * rsqrt(head);

@@ -56,11 +56,11 @@ type faceRun struct {
 	descent     []float32 // discharge × fall
 }
 
-// exposure is the share of a current's power that reaches the bed through that depth.
-func (r *rules) exposure(depth float32) float32 {
+// grip returns the share of its full load that water of that depth carries, and the share of its power that reaches the bed.
+func (r *rules) grip(depth float32) (carrying, exposure float32) {
 	ratio := portable.Least(depth*r.perShelter, abyss)
-	ratio *= ratio
-	return portable.Recip(1 + float32(ratio*ratio))
+	square := ratio * ratio
+	return portable.Least(ratio, 1), portable.Recip(1 + float32(square*square))
 }
 
 func (r *rules) faces(f *faceRun, from int) {
@@ -76,7 +76,8 @@ func (r *rules) faces(f *faceRun, from int) {
 		root := portable.Rcbrt(depth)
 		cube := root * root * root
 		strength := square * portable.Rsqrt(square)
-		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) * portable.Least(strength*r.undercut*r.exposure(portable.Greatest(a, b)), maxSlide))
+		carrying, exposure := r.grip(portable.Greatest(a, b))
+		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) * portable.Least(strength*r.undercut*carrying*exposure, maxSlide))
 		drag := float32(r.friction * strength * (cube * cube * root))
 		wave := depth * gravity * portable.Rsqrt(depth*gravity)
 		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) * portable.Recip(1+(drag+drag)+float32(wave*r.calm))
@@ -129,10 +130,11 @@ func (r *rules) cells(c *cellRun, from int) {
 
 		descent := outwards(c.descentX[i], c.descentX[i+1], c.descentNorth[i], c.descentSouth[i])
 		most := portable.Least(float32(depth*r.holds), r.maxLoad)
-		spare := portable.Least(float32(descent*r.capacity*r.exposure(depth)), most) - float32(load)
+		carrying, exposure := r.grip(depth)
+		spare := portable.Least(float32(descent*r.capacity*carrying), most) - float32(load)
 		wanted := portable.Least(spare*r.deposition, most-float32(load)) - r.dither
 		if spare > 0 {
-			wanted = terrain.Loosen(float32(spare*r.erosion), float32(height-c.bedrock[i]), r.softness, r.looseness)
+			wanted = terrain.Loosen(float32(spare*r.erosion*exposure), float32(height-c.bedrock[i]), r.softness, r.looseness)
 			wanted = portable.Least(portable.Least(wanted, spare), descent*r.cut*portable.Recip(outwards(west, east, north, south)+trickle)) + r.dither
 		}
 		taken := min(max(int32(wanted), -load), height-r.sea-1)

@@ -61,14 +61,12 @@ loop:
 	VSUBPS       Y9, Y11, Y9
 	VMULPS       Y9, Y10, Y9
 	VMULPS       Y9, Y8, Y8
-	MOVQ         faceRun_slid+0(CX), SI
-	VPBROADCASTD rules_undercut+0(AX), Y9
-	VMULPS       Y9, Y8, Y9
-	VMAXPS       Y2, Y1, Y10
-	VPBROADCASTD rules_perShelter+0(AX), Y11
-	VMULPS       Y11, Y10, Y10
-	VMINPS       all42000000<>+0(SB), Y10, Y10
-	VMULPS       Y10, Y10, Y10
+	VMAXPS       Y2, Y1, Y9
+	VPBROADCASTD rules_perShelter+0(AX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMINPS       all42000000<>+0(SB), Y9, Y9
+	VMULPS       Y9, Y9, Y10
+	VMINPS       all3f800000<>+0(SB), Y9, Y9
 	VMULPS       Y10, Y10, Y10
 	VADDPS       all3f800000<>+0(SB), Y10, Y10
 	VMOVDQU      all7ef311c7<>+0(SB), Y11
@@ -83,6 +81,10 @@ loop:
 	VMULPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y12, Y10
 	VMULPS       Y10, Y11, Y10
+	MOVQ         faceRun_slid+0(CX), SI
+	VPBROADCASTD rules_undercut+0(AX), Y11
+	VMULPS       Y11, Y8, Y11
+	VMULPS       Y9, Y11, Y9
 	VMULPS       Y10, Y9, Y9
 	VMINPS       all3e000000<>+0(SB), Y9, Y9
 	VMULPS       Y9, Y4, Y4
@@ -427,12 +429,11 @@ loop:
 	VMULPS       Y6, Y8, Y6
 	VPBROADCASTD rules_maxLoad+0(AX), Y7
 	VMINPS       Y7, Y6, Y6
-	VPBROADCASTD rules_capacity+0(AX), Y7
-	VMULPS       Y7, Y5, Y7
-	VPBROADCASTD rules_perShelter+0(AX), Y9
-	VMULPS       Y9, Y8, Y8
-	VMINPS       all42000000<>+0(SB), Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VPBROADCASTD rules_perShelter+0(AX), Y7
+	VMULPS       Y7, Y8, Y7
+	VMINPS       all42000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y7, Y8
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
 	VMULPS       Y8, Y8, Y8
 	VADDPS       all3f800000<>+0(SB), Y8, Y8
 	VMOVDQU      all7ef311c7<>+0(SB), Y9
@@ -447,17 +448,20 @@ loop:
 	VMULPS       Y9, Y8, Y8
 	VSUBPS       Y8, Y10, Y8
 	VMULPS       Y8, Y9, Y8
-	VMULPS       Y8, Y7, Y7
+	VPBROADCASTD rules_capacity+0(AX), Y9
+	VMULPS       Y9, Y5, Y9
+	VMULPS       Y7, Y9, Y7
 	VMINPS       Y6, Y7, Y7
-	VCVTDQ2PS    Y1, Y8
-	VSUBPS       Y8, Y7, Y7
-	VPBROADCASTD rules_deposition+0(AX), Y8
-	VMULPS       Y8, Y7, Y8
 	VCVTDQ2PS    Y1, Y9
-	VSUBPS       Y9, Y6, Y6
-	VMINPS       Y6, Y8, Y6
-	VPBROADCASTD rules_erosion+0(AX), Y8
-	VMULPS       Y8, Y7, Y8
+	VSUBPS       Y9, Y7, Y7
+	VPBROADCASTD rules_deposition+0(AX), Y9
+	VMULPS       Y9, Y7, Y9
+	VCVTDQ2PS    Y1, Y10
+	VSUBPS       Y10, Y6, Y6
+	VMINPS       Y6, Y9, Y6
+	VPBROADCASTD rules_erosion+0(AX), Y9
+	VMULPS       Y9, Y7, Y9
+	VMULPS       Y8, Y9, Y8
 	MOVQ         cellRun_bedrock+0(CX), SI
 	VPSUBD       (SI)(DX*4), Y4, Y9
 	VCVTDQ2PS    Y9, Y9

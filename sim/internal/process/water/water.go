@@ -4,13 +4,14 @@
 //
 //	∂q/∂t = -g·h·∇(z + d) - g·n²·|q|·q / h^(7/3)
 //	∂d/∂t = rain + springs - evaporation - ∇·q
-//	C     = capacity·speed·depth·slope / (1 + (depth/shelter)⁴)
-//	the bed gives erosion·(C - s) a second below C, and gains deposition·(s - C) above it
-//	the bed also slides across each face at banks·C
+//	C     = capacity·speed·depth·slope·min(1, depth/shelter);   E = 1 / (1 + (depth/shelter)⁴)
+//	the bed gives E·erosion·(C - s) a second below C, and gains deposition·(s - C) above it
+//	the bed also slides across each face at E·banks·C
 //
 // Friction is implicit, and uses the full discharge at the face. A face passes less than a quarter of the water behind it in
 // a step, so no cell gives more than it holds, and that water takes its share of the load along, in whole units.
 // The slope is the lesser of the bed's and the surface's, so a lake erodes nothing and a river digs no pit.
+// C grows faster than the discharge, or the slopes would shed more than a gentle river can carry, and bury it.
 // Without the sliding, a current would cut a slot one cell wide along an axis of the grid.
 //
 // The time step follows the fastest wave or current, which is looked for every few steps. In between the kernel
@@ -35,26 +36,27 @@ var Process = process.Process{
 	Length:     "seconds",
 	MovesWater: true,
 	Params: []param.Param{
-		{Key: "seconds", Label: "Time", Unit: "s", Min: 0.1, Max: 1e8, SliderMin: 10, SliderMax: 100000, Default: 1800, Log: true,
-			Help: "How long each turn lasts: water needs about a quarter of an hour for each kilometre."},
+		{Key: "seconds", Label: "Time", Unit: "s", Min: 0.1, Max: 1e8, SliderMin: 10, SliderMax: 100000, Log: true,
+			Auto: "1800 on a map of 10 km, by the square root of its size",
+			Help: "How long each turn lasts: longer fills larger lakes and cuts deeper."},
 		{Key: "rain", Label: "Rain", Unit: "mm/h", Min: 0, Max: 10000, SliderMin: 1, SliderMax: 2000, Default: 300, Log: true,
 			Help: "How hard it rains: the default is a cloudburst, which fills the rivers soon."},
 		{Key: "evaporation", Label: "Evaporation", Unit: "mm/h", Min: 0, Max: 10000, SliderMin: 1, SliderMax: 2000, Default: 0, Log: true,
-			Help: "How fast water dries or soaks away: with less rain than this, only rivers and lakes stay wet."},
+			Help: "How fast water dries or soaks away: give it to a later turn without rain, to leave only the deeper lakes."},
 		{Key: "lakes", Label: "Fill lakes", Switch: true, Max: 1,
-			Help: "Whether each turn starts with every hollow full to its brim, which rain would take days to do."},
+			Help: "Whether each turn starts with every hollow that can spill full to its brim, which rain would take days to do."},
 		{Key: "capacity", Label: "Capacity", Unit: "s/m", Min: 0, Max: 1000, SliderMin: 0.1, SliderMax: 1000, Log: true,
-			Auto: "5 for each kilometre of the map's longer side",
+			Auto: "60 on a map of 10 km, by the square root of its size",
 			Help: "How much sediment fast, deep water on a slope carries; at 0 the ground is left alone."},
-		{Key: "erosion", Label: "Erosion", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0005, SliderMax: 1, Default: 0.01, Log: true,
+		{Key: "erosion", Label: "Erosion", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0001, SliderMax: 1, Default: 0.003, Log: true,
 			Help: "How quickly water picks up what it can carry."},
-		{Key: "deposition", Label: "Deposition", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0005, SliderMax: 1, Default: 0.02, Log: true,
+		{Key: "deposition", Label: "Deposition", Unit: "per second", Min: 0, Max: 1, SliderMin: 0.0001, SliderMax: 1, Default: 0.005, Log: true,
 			Help: "How quickly it drops what it cannot: high builds steep fans, and low wide flats."},
-		{Key: "banks", Label: "Bank erosion", Min: 0, Max: 1, SliderMin: 0.002, SliderMax: 1, Default: 0.02, Log: true,
+		{Key: "banks", Label: "Bank erosion", Min: 0, Max: 1, SliderMin: 0.002, SliderMax: 1, Default: 0.04, Log: true,
 			Help: "How much a current wears its banks beside its bed: with too little, channels are slots that follow the grid."},
-		{Key: "shelter", Label: "Sheltering depth", Unit: "m", Min: 0.001, Max: 10000, SliderMin: 0.01, SliderMax: 100, Log: true,
-			Auto: "0.15 for each kilometre of the map's longer side",
-			Help: "Deeper water than this spares its bed: raise it to let a spilling lake tear its dam down."},
+		{Key: "shelter", Label: "Cutting depth", Unit: "m", Min: 0.001, Max: 10000, SliderMin: 0.01, SliderMax: 100, Log: true,
+			Auto: "1 on a map of 10 km, by the square root of its size",
+			Help: "Rivers of about this depth cut best: low wears the slopes too, and high lets a spilling lake tear its dam down."},
 		{Key: "roughness", Label: "Roughness", Unit: "Manning's n", Min: 0, Max: 1, SliderMin: 0.01, SliderMax: 1, Default: 0.1, Log: true,
 			Help: "How much the bed holds water back: a rough one makes slow, deep, wide rivers."},
 		process.Softness(2),
@@ -68,12 +70,14 @@ var Process = process.Process{
 			Help: "Where the first spring is, as a share of the map from its north edge."},
 	},
 	Resolve: func(values param.Values, grid *terrain.Grid, _ int) {
-		values.Suggest("capacity", min(grid.Side()/200, 1000))
-		values.Suggest("shelter", min(max(grid.Side()*0.00015, 0.001), 10000))
+		scale := math.Sqrt(grid.Side() / process.UsualSide)
+		values.Suggest("seconds", max(1800*scale, 0.1))
+		values.Suggest("capacity", min(60*scale, 1000))
+		values.Suggest("shelter", max(scale, 0.001))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		// The time step is not known beforehand, so the deepest water is guessed.
-		const nanosecondsPerCell, gathering, deepest, lake = 12, 100, 100, 0.01
+		const nanosecondsPerCell, gathering, deepest, lake = 18, 100, 100, 0.01
 		side := grid.Side()
 		rained := gathering * values["rain"] * mmPerHour * values["seconds"]
 		sprung := math.Sqrt(values["springs"] * values["spring_flow"] / grid.CellSize)
