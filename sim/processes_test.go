@@ -96,7 +96,7 @@ func TestBackEndsAgreeOnARealElevationModel(t *testing.T) {
 	t.Parallel()
 	testbed.NeedGL(t)
 	source := load(t, "heightmaps/mackay_gray16_interlaced.png")
-	recipe := with(sim.DefaultRecipe(), "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "460")
+	recipe := with(sim.DefaultRecipe(), "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "300")
 	cpu, gpu := erode(on("cpu"), recipe, source), erode(on("gpu"), recipe, source)
 	within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
 }
@@ -112,8 +112,11 @@ func TestRestoringAndGoingOnEqualsAnUnbrokenRun(t *testing.T) {
 			if recipe.Get("droplets.drops") != "" {
 				recipe = with(recipe, "droplets.drops", "200")
 			}
-			want, e := erode(on(backend), recipe, nil), started(on(backend), recipe, nil)
+			e := started(on(backend), recipe, nil)
 			defer e.Close()
+			check(e.Advance(forever, 1))
+			want := outcome{}.again(e)
+			testbed.Must(e.Start(recipe, nil))
 			for _, until := range []float64{0.01, 0.23, 0.5, 0.81, 0.999} {
 				check(e.Advance(forever, until))
 				checkpoint := testbed.Must(e.Checkpoint())

@@ -95,11 +95,18 @@ func (b *band) erode(heights []int32, crowds []uint8, avx2 bool) {
 	}
 }
 
-// sample adds the last step of each drop to the runoff.
+// sample adds the last step of each drop to the runoff, once erode is done with what they took.
+// The counts are seldom in the cache, and a short loop of their own lets the misses overlap.
 func (b *band) sample(counts []int32) {
 	for n := range b.count {
 		k, lane := &b.blocks[n/lanes], n%lanes
-		counts[k.behind[lane]] += runoff(k.get(lane))
+		k.taken[lane] = runoff(k.water[lane], k.vx[lane], k.vy[lane])
+	}
+	for i := 0; i*lanes < b.count; i++ {
+		k := &b.blocks[i]
+		for lane, cell := range k.behind[:min(lanes, b.count-i*lanes)] {
+			counts[cell] += k.taken[lane]
+		}
 	}
 }
 

@@ -151,9 +151,9 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 }
 
 // runoff is what a drop adds to the cell that it has just left.
-func runoff(d drop) int32 {
-	square := float32(d.vx*d.vx) + float32(d.vy*d.vy) + stillness
-	return int32(float32(max(d.water, 0)) * (1.0 * fullRunoff / fullWater) * portable.Least(square*portable.Rsqrt(square), longestRun))
+func runoff(water int32, vx, vy float32) int32 {
+	square := float32(vx*vx) + float32(vy*vy) + stillness
+	return int32(float32(max(water, 0)) * (1.0 * fullRunoff / fullWater) * portable.Least(square*portable.Rsqrt(square), longestRun))
 }
 
 // spent marks a drop that has ended.

@@ -14,9 +14,9 @@ const (
 	cellsPerDrop = 32
 	// rimRounds is the rounds between updates of the rim. A cell is visited less often than that.
 	rimRounds = 16
-	// Flow is sampled in one round of flowRounds, as writing it in each would take a third more time.
+	// Flow is sampled in one round of flowRounds, as its counts would push the heights out of the cache.
 	flowRounds   = 8
-	recordRounds = 256
+	recordRounds = 512
 )
 
 // flight is the drops in flight on one back end.
