@@ -11,9 +11,11 @@ import (
 
 // origin is what a run was started with.
 type origin struct {
-	recipe  *Recipe
-	source  *Heightmap
-	terrain param.Values // with the automatic ones filled in
+	recipe       *Recipe
+	source       *Heightmap
+	masks        []Mask
+	terrain      param.Values // with the automatic ones filled in
+	bedThickness float64      // likewise
 }
 
 // edit is a change during a run. The log is a list from the latest back, so that moments share their past.
@@ -87,7 +89,7 @@ func (e *Engine) Restore(ctx context.Context, c *Checkpoint) error {
 		return e.deviceError()
 	}
 
-	if _, err := e.Start(c.origin.recipe, c.origin.source); err != nil {
+	if _, err := e.Start(c.origin.recipe, c.origin.source, c.origin.masks...); err != nil {
 		return err
 	}
 	var edits []*edit

@@ -30,16 +30,23 @@ type Engine struct {
 	work   map[string]*work
 }
 
-// Start begins a run on source, or on noise if that is nil. source must not change while the engine or a
-// checkpoint of this run is in use. The notes say what had to be assumed. After an error the old run is still there.
-func (e *Engine) Start(recipe *Recipe, source *Heightmap) (notes []string, err error) {
+// Start begins a run on source, or on noise if that is nil. source and the masks must not change while the engine
+// or a checkpoint of this run is in use. The notes say what had to be assumed. After an error the old run is still there.
+func (e *Engine) Start(recipe *Recipe, source *Heightmap, masks ...Mask) (notes []string, err error) {
 	g, err := prepare(recipe, source, e.machine.Crew)
 	if err != nil {
 		return nil, err
 	}
-	e.load(moment{origin: &origin{recipe, source, g.values}, recipe: recipe, at: beginning},
-		terrain.NewState(g.Width, g.Height, g.Values, g.CellSize, g.edges(), g.sea()), nil)
-	switch span := g.Range(); {
+	if err := checkMasks(recipe, masks); err != nil {
+		return nil, err
+	}
+	span, state := g.Range(), terrain.NewState(g.Width, g.Height, g.Values, g.CellSize, g.edges(), g.sea())
+	relief := span.High - span.Low
+	layMasks(state, recipe, masks, g, relief, e.machine.Crew)
+	g.notes = append(g.notes, maskNotes(recipe, g)...)
+	from := &origin{recipe, source, slices.Clone(masks), g.values, bedThickness(recipe, g, relief)}
+	e.load(moment{origin: from, recipe: recipe, at: beginning}, state, nil)
+	switch {
 	case span.High < g.sea():
 		g.notes = append(g.notes, fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
 	case span.Low == span.High && !e.plan.uplifts():
@@ -203,6 +210,7 @@ func (e *Engine) Values() map[string]float64 {
 		add(s.name, s.values)
 	}
 	add("terrain", e.origin.terrain)
+	all["strata.thickness"] = e.origin.bedThickness
 	for _, m := range e.plan.members() {
 		add(m.name, m.resolved)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -44,6 +45,7 @@ func Prepare(recipe *Recipe, source *Heightmap) (ground *Snapshot, notes []strin
 type ground struct {
 	heightmap.Map
 	values param.Values // of the terrain section, with the automatic ones filled in
+	frame  mask.Frame   // the part of the source that it covers
 	notes  []string
 }
 
@@ -157,6 +159,7 @@ func (g *ground) fromSource(source heightmap.Map, workers *crew.Crew) error {
 			}
 		}
 		spanX, spanY = step*width, step*height
+		g.frame = mask.Frame{Across: spanX / columns, Down: spanY / rows}
 	}
 	g.CellSize = cell * (spanX / width)
 	if g.Width == source.Width && g.Height == source.Height {

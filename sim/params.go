@@ -64,6 +64,8 @@ type kind struct {
 	label, help string
 	params      []param.Param
 	process     *process.Process // nil unless it is a stage that erodes
+	optional    bool             // whether a saved recipe leaves the section out while it is at its defaults
+	takesFile   bool             // whether it has the key "file", which is text
 }
 
 // The choices of terrain.fit.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/mask"
 )
 
 const maxStages = 256
@@ -18,18 +19,37 @@ const maxStages = 256
 // Recipe says what ground to start from and how to erode it. It never changes: its methods return new recipes.
 //
 // Values are named by keys such as "terrain.size", "noise.gain" and "rainfall.drops", and are given as text,
-// as they would be typed. "source.file" and "source.raw_size" name a heightmap for the caller to load.
+// as they would be typed. "source.file" and "source.raw_size" name a heightmap for the caller to load,
+// and "lock_mask.file" and its like name the images of masks.
 type Recipe struct {
 	file, rawSize string
-	sections      []section // the terrain, the noise, then the stages, with each group before its members
+	sections      []section // the fixed ones, then the stages, with each group before its members
 }
 
 // The places of the sections that every recipe has.
 const (
 	terrainSection = iota
 	noiseSection
+	firstMask
+	_ // the other masks, in the order of mask.Kinds
+	_
+	_
+	strataSection
 	firstStage
 )
+
+// fixedSections returns those sections at their defaults.
+func fixedSections() []section {
+	sections := [firstStage]section{
+		terrainSection: newSection(terrainKind, "terrain"),
+		noiseSection:   newSection(noiseKind, "noise"),
+		strataSection:  newSection(strataKind, "strata"),
+	}
+	for which := range mask.Count {
+		sections[firstMask+which] = maskSectionOf(which)
+	}
+	return sections[:]
+}
 
 // DefaultRecipe erodes noise. It may change between releases: save its TOML to keep a result.
 func DefaultRecipe() *Recipe { return defaultRecipe() }
@@ -42,7 +62,7 @@ var defaultRecipe = sync.OnceValue(func() *Recipe {
 	return r
 })
 
-// Sections describes the terrain, the noise, and then each stage in order, with a group before its members.
+// Sections describes the terrain, the noise, the masks, the strata, and then each stage in order, with a group before its members.
 func (r *Recipe) Sections() []Section {
 	sections := make([]Section, len(r.sections))
 	var group string
@@ -143,6 +163,11 @@ func (r *Recipe) checkSource() (*Recipe, error) {
 	if !utf8.ValidString(r.file) {
 		return nil, fmt.Errorf("source.file: a recipe cannot hold the name %q, which is not UTF-8; rename the file", r.file)
 	}
+	for _, s := range r.sections[:firstStage] {
+		if !utf8.ValidString(s.file) {
+			return nil, fmt.Errorf("%s.file: a recipe cannot hold the name %q, which is not UTF-8; rename the file", s.name, s.file)
+		}
+	}
 	if r.rawSize != "" {
 		if _, _, err := heightmap.ParseSize(r.rawSize); err != nil {
 			return nil, fmt.Errorf("source.raw_size: %w", err)
@@ -157,6 +182,11 @@ func (r *Recipe) sourceText(key string) *string {
 		return &r.file
 	case "source.raw_size":
 		return &r.rawSize
+	}
+	if name, ok := strings.CutSuffix(fold(key), ".file"); ok {
+		if i := r.find(name); i >= 0 && r.sections[i].takesFile {
+			return &r.sections[i].file
+		}
 	}
 	return nil
 }

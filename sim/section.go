@@ -15,6 +15,7 @@ type section struct {
 	*kind
 	name    string
 	values  param.Values
+	file    string
 	grouped bool // whether the stage belongs to the nearest group before it
 }
 
@@ -31,6 +32,9 @@ func (s section) enabled() bool { return s.values[enabledParam.Key] == 1 }
 
 func (s section) param(key string) (param.Param, error) {
 	var keys []string
+	if s.takesFile {
+		keys = append(keys, "file")
+	}
 	for _, p := range s.params {
 		if p.Key == fold(key) {
 			return p, nil
@@ -57,6 +61,10 @@ func (s section) with(key, text string) (section, error) {
 		delete(s.values, other)
 	}
 	return s, nil
+}
+
+func (s section) isDefault() bool {
+	return s.file == "" && maps.Equal(s.values, param.Defaults(s.params))
 }
 
 // has reports whether a value is set, and not automatic.

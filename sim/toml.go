@@ -44,11 +44,15 @@ func ParseRecipe(text []byte) (*Recipe, error) {
 		return nil, fmt.Errorf("the recipe is version %v, and this Gully reads up to version %d; update Gully", version, recipeVersion)
 	}
 
-	r := &Recipe{sections: []section{newSection(terrainKind, "terrain"), newSection(noiseKind, "noise")}}
+	r := &Recipe{sections: fixedSections()}
 	stages, _ := top.take("stage")
 	for _, name := range slices.Sorted(maps.Keys(top)) {
 		if name != "source" && r.find(name) < 0 {
-			return nil, fmt.Errorf("the recipe has an unknown key %q; put values under [source], [terrain], [noise] or a [[stage]]", name)
+			tables := "[source]"
+			for _, s := range r.sections {
+				tables += ", [" + s.name + "]"
+			}
+			return nil, fmt.Errorf("the recipe has an unknown key %q; put values under %s or a [[stage]]", name, tables)
 		}
 		if r, err = r.withTable(name, top[name]); err != nil {
 			return nil, err
@@ -175,6 +179,7 @@ func (r *Recipe) stageFor(t table, hasMembers, grouped bool) (section, error) {
 }
 
 // TOML returns the recipe with every value written out, so that it does not depend on defaults.
+// Only masks and strata that are off and untouched are left out.
 func (r *Recipe) TOML() []byte {
 	out := fmt.Appendf(nil, "version = %d\n", recipeVersion)
 	if r.file != "" || r.rawSize != "" {
@@ -186,6 +191,8 @@ func (r *Recipe) TOML() []byte {
 	for _, s := range r.sections {
 		var lines []string
 		switch {
+		case s.optional && s.isDefault():
+			continue
 		case s.grouped:
 			lines = []string{"[[stage.stage]]", "name = " + quote(s.name)}
 		case s.isStage():
@@ -195,6 +202,9 @@ func (r *Recipe) TOML() []byte {
 		}
 		if s.process != nil {
 			lines = append(lines, "process = "+quote(s.process.Name))
+		}
+		if s.file != "" {
+			lines = append(lines, "file = "+quote(s.file))
 		}
 		for _, p := range s.params {
 			text := s.values.Text(p)

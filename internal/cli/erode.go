@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -44,7 +45,7 @@ func erodeCommand() *cobra.Command {
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
 	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
 	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable")
-	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag})...)
+	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag}, maskFlags())...)
 	flags.StringSliceVar(&e.maps, "maps", nil, "also write these `NAMES` as OUT_NAME: "+strings.Join(sim.Layers(), ", "))
 	flags.StringVar(&e.relief, "relief", "", "also draw the result from above, to `FILE.png`")
 	flags.StringVar(&e.frames, "frames", "", "write a timelapse into `DIR`")
@@ -71,16 +72,20 @@ func (e *erode) run(input string) error {
 	if err != nil {
 		return err
 	}
+	masks, maskRemarks, err := document.ReadMasks(recipe)
+	if err != nil {
+		return err
+	}
 	engine, err := sim.NewEngine(*e.options)
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	notes, err := engine.Start(recipe, source)
+	notes, err := engine.Start(recipe, source, masks...)
 	if err != nil {
 		return err
 	}
-	note(e.Command, append(remarks, notes...)...)
+	note(e.Command, slices.Concat(remarks, maskRemarks, notes)...)
 
 	bar := newBar(e.Command)
 	defer bar.close()

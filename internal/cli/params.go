@@ -37,7 +37,7 @@ func paramsCommand() *cobra.Command {
 	}
 }
 
-// allSections is every process, and then the terrain, the noise and a group.
+// allSections is every process, and then the terrain, the noise, the masks, the strata and a group.
 func allSections() []sim.Section {
 	others := slices.DeleteFunc(sim.DefaultRecipe().Sections(), func(s sim.Section) bool { return s.Process != "" })
 	return append(sim.Processes(), others...)

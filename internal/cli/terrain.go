@@ -53,6 +53,16 @@ var (
 	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get("terrain.seed") + ")"}
 )
 
+// maskFlags name the images of the masks.
+func maskFlags() (flags []terrainFlag) {
+	effects := map[string]string{"lock": "keeps its height", "rain": "gets the rain", "hardness": "is hard rock", "uplift": "rises under a stage's uplift"}
+	for _, name := range sim.MaskNames() {
+		flags = append(flags, terrainFlag{name, "ground that is white in `FILE` " + effects[name],
+			func(text string) ([]string, error) { return []string{document.MaskKey(name), text}, nil }})
+	}
+	return flags
+}
+
 // terrainFlags are those that one command has.
 type terrainFlags []terrainFlag
 
@@ -112,11 +122,13 @@ func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string) (recip
 	return flags.apply(c, recipe)
 }
 
-// readSource loads the heightmap that a recipe names, unless one of the outputs would replace it.
+// readSource loads the heightmap that a recipe names, unless one of the outputs would replace it or a mask.
 func readSource(recipe *sim.Recipe, outputs ...string) (source *sim.Heightmap, remarks []string, err error) {
 	for _, output := range outputs {
-		if err := checkDistinct(recipe.Get("source.file"), output); err != nil {
-			return nil, nil, err
+		for _, key := range document.FileKeys() {
+			if err := checkDistinct(recipe.Get(key), output); err != nil {
+				return nil, nil, err
+			}
 		}
 	}
 	return document.ReadSource(recipe)

@@ -13,10 +13,15 @@ import (
 
 // start begins a run. After an error the old one is still there.
 func (s *session) start(recipe *sim.Recipe, source *sim.Heightmap) (notes []string, err error) {
-	if notes, err = s.engine.Start(recipe, source); err != nil {
+	masks, remarks, err := s.masksFor(recipe)
+	if err != nil {
 		return nil, err
 	}
-	s.snapshot, s.ground = nil, ground{source: source}
+	if notes, err = s.engine.Start(recipe, source, masks...); err != nil {
+		return nil, err
+	}
+	notes = append(remarks, notes...)
+	s.snapshot, s.ground = nil, ground{source: source, masks: masks}
 	first, err := s.present()
 	if err != nil {
 		return nil, err
@@ -27,6 +32,15 @@ func (s *session) start(recipe *sim.Recipe, source *sim.Heightmap) (notes []stri
 	s.resetClock()
 	// The warning is in the state, where it stays for as long as it holds.
 	return slices.DeleteFunc(notes, func(note string) bool { return note == s.engine.Warning() }), nil
+}
+
+// masksFor reads a recipe's masks, unless the present run has the same files.
+func (s *session) masksFor(recipe *sim.Recipe) (masks []sim.Mask, remarks []string, err error) {
+	differs := func(name string) bool { return recipe.Get(MaskKey(name)) != s.engine.Recipe().Get(MaskKey(name)) }
+	if s.masks == nil || slices.ContainsFunc(sim.MaskNames(), differs) {
+		return ReadMasks(recipe)
+	}
+	return s.masks, nil, nil
 }
 
 // replace begins a run that can be undone, and leaves it paused. The news goes before the engine's notes.
@@ -138,6 +152,9 @@ func (s *session) open(path, rawSize string) {
 		return
 	}
 	before := s.mark("Open")
+	if IsRecipe(path) {
+		s.masks = nil // its images may have been painted on since they were read
+	}
 	notes, err := s.start(recipe, source)
 	if s.failed(err) {
 		return

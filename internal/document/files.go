@@ -1,6 +1,7 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,7 +18,7 @@ const maxRecipeBytes = 1 << 20
 // IsRecipe reports whether a file is a recipe by its name.
 func IsRecipe(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
-// ReadRecipe reads a recipe, and makes the name of its source one that holds from any folder.
+// ReadRecipe reads a recipe, and makes the names of its source and masks ones that hold from any folder.
 func ReadRecipe(path string) (*sim.Recipe, error) {
 	recipe, err := readRecipe(path)
 	if err != nil {
@@ -43,23 +44,47 @@ func readRecipe(path string) (*sim.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := filepath.FromSlash(recipe.Get("source.file"))
-	if source == "" || filepath.IsAbs(source) {
-		return recipe, nil
-	}
-	return recipe.With("source.file", filepath.Join(realFolder(path), source))
+	return renameFiles(recipe, func(name string) string {
+		if filepath.IsAbs(filepath.FromSlash(name)) {
+			return name
+		}
+		return filepath.Join(realFolder(path), filepath.FromSlash(name))
+	})
 }
 
-// WriteRecipe saves a recipe. Its source is named from the recipe's folder, so that the two can move together.
-func WriteRecipe(path string, recipe *sim.Recipe) (err error) {
-	if source := recipe.Get("source.file"); source != "" {
-		source = filepath.Join(realFolder(source), filepath.Base(source))
-		if relative, err := filepath.Rel(realFolder(path), source); err == nil {
-			source = filepath.ToSlash(relative)
+// MaskKey is the key of a mask's file.
+func MaskKey(name string) string { return name + "_mask.file" }
+
+// FileKeys lists the keys of a recipe that name files.
+func FileKeys() []string {
+	keys := []string{"source.file"}
+	for _, name := range sim.MaskNames() {
+		keys = append(keys, MaskKey(name))
+	}
+	return keys
+}
+
+func renameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Recipe, error) {
+	var pairs []string
+	for _, key := range FileKeys() {
+		if name := recipe.Get(key); name != "" {
+			pairs = append(pairs, key, rename(name))
 		}
-		if recipe, err = recipe.With("source.file", source); err != nil {
-			return err
+	}
+	return With(recipe, pairs...)
+}
+
+// WriteRecipe saves a recipe. Its files are named from the recipe's folder, so that they can move together.
+func WriteRecipe(path string, recipe *sim.Recipe) error {
+	recipe, err := renameFiles(recipe, func(name string) string {
+		name = filepath.Join(realFolder(name), filepath.Base(name))
+		if relative, err := filepath.Rel(realFolder(path), name); err == nil {
+			return filepath.ToSlash(relative)
 		}
+		return name
+	})
+	if err != nil {
+		return err
 	}
 	return atomicfile.WriteBytes(path, recipe.TOML())
 }
@@ -91,6 +116,33 @@ func ReadSource(recipe *sim.Recipe) (source *sim.Heightmap, remarks []string, er
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return (*sim.Heightmap)(&m), remarks, nil
+}
+
+// ReadMasks loads the images of the masks that a recipe names. The remarks say what had to be inferred.
+func ReadMasks(recipe *sim.Recipe) (masks []sim.Mask, remarks []string, err error) {
+	for _, name := range sim.MaskNames() {
+		path := recipe.Get(MaskKey(name))
+		if path == "" {
+			continue
+		}
+		m, inferred, err := heightmap.Read(path, "")
+		if size := recipe.Get("source.raw_size"); errors.Is(err, heightmap.ErrRawSize) && size != "" {
+			m, inferred, err = heightmap.Read(path, size)
+		}
+		if errors.Is(err, heightmap.ErrRawSize) {
+			return nil, nil, fmt.Errorf("the %s mask: %s has no header, and its size cannot be told; save it as a PNG", name, path)
+		} else if err != nil {
+			return nil, nil, fmt.Errorf("the %s mask: %w", name, err)
+		}
+		if span := m.Range(); m.FullScale == 0 && (span.Low < 0 || span.High > 1) {
+			inferred = append(inferred, fmt.Sprintf("its values of %s were cut off at 0 for black and 1 for white", span))
+		}
+		for _, remark := range inferred {
+			remarks = append(remarks, fmt.Sprintf("the %s mask: %s", name, remark))
+		}
+		masks = append(masks, sim.Mask{Name: name, Image: (*sim.Heightmap)(&m)})
+	}
+	return masks, remarks, nil
 }
 
 // FreeName returns path, with a number after it if something has that name.

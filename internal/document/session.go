@@ -29,6 +29,7 @@ type session struct {
 // ground is what a run started from.
 type ground struct {
 	source    *sim.Heightmap // nil for noise
+	masks     []sim.Mask
 	low, high float64
 	stale     bool   // see State
 	steered   bool   // whether a stage has been changed since the first step

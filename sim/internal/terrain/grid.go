@@ -37,8 +37,9 @@ type Grid struct {
 	// Sea is the height of every cell of the sea, and all land is above it. Processes keep both so.
 	Sea int32
 
-	seaLevel float64 // metres
-	inset    int     // the live position of the map's first cell, on both axes
+	perQuantum float32
+	seaLevel   float64 // metres
+	inset      int     // the live position of the map's first cell, on both axes
 }
 
 func newGrid(width, height int, edges Edges) Grid {
@@ -85,6 +86,8 @@ func (g *Grid) Fold(x, y int) (int, int) {
 	}
 	return fold(x, g.Columns), fold(y, g.Rows)
 }
+
+func (g *Grid) setQuantum(metres float64) { g.Quantum, g.perQuantum = metres, float32(1/metres) }
 
 func (g *Grid) units(metres float64) int32 { return int32(math.Round((metres - g.Datum) / g.Quantum)) }
 

@@ -10,6 +10,7 @@ func (t *Terrain) Metres() []float32 {
 		for x, units := range t.Heights[cell:][:len(out)] {
 			out[x] = float32(t.Datum + float64(units)*t.Quantum) // exact, so fusing changes nothing
 		}
+		t.restoreLocked(out, cell, at)
 		for x := 0; t.first != nil && x < len(out); x++ {
 			if t.Bedrock[cell+x] == Held {
 				out[x] = t.first[at+x]

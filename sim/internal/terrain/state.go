@@ -18,6 +18,10 @@ type State struct {
 	Flow    []float32 // the sum over storms of the area drained, in m² for each metre of width
 	Lost    int64     // units of material that left the live cells or reached the sea
 
+	Masks *Masks // nil if there are none, and no strata
+	// Lifted is the uplift so far where it is full, in metres. The strata rise with it, so it must go with the ground to another grid.
+	Lifted float64
+
 	// Runoff is flow that is counted in integers, which drops can add in any order. Record moves it to Flow.
 	Runoff     []int32
 	RunoffUnit float32
@@ -43,7 +47,8 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 	low, high := max(lowest, sea), max(float64(slices.Max(metres)), sea)
 	_, exponent := math.Frexp(max(high-low, cellSize/1024))
 	s := &State{Grid: newGrid(width, height, edges)}
-	s.CellSize, s.Quantum, s.seaLevel = cellSize, math.Ldexp(1, exponent-reliefBits), sea
+	s.CellSize, s.seaLevel = cellSize, sea
+	s.setQuantum(math.Ldexp(1, exponent-reliefBits))
 	s.Datum = math.Round((low+high)/2/s.Quantum) * s.Quantum
 	s.placeSea()
 	s.Heights = make([]int32, s.Len())

@@ -64,12 +64,12 @@ func (t *Terrain) MakeRoom(metres float64) {
 func (s *State) requantise(bits int) {
 	s.closed, s.Lost, s.eroded, s.deposited, s.uplifted = s.Ledger(), 0, 0, 0, 0
 	oldQuantum, oldSea, oldVolume := s.Quantum, s.Sea, s.landVolume()
-	s.Quantum = math.Ldexp(s.Quantum, bits)
+	s.setQuantum(math.Ldexp(s.Quantum, bits))
 	s.placeSea()
 	scale := math.Ldexp(1, -bits)
 	rounded := func(units int32) int32 { return int32(math.Round(float64(units) * scale)) }
 	s.base = slices.Clone(s.base)
-	for _, layer := range [][]int32{s.Heights, s.Bedrock, s.base} {
+	convert := func(layer []int32) {
 		for i, height := range layer {
 			switch {
 			case height > oldSea:
@@ -79,6 +79,10 @@ func (s *State) requantise(bits int) {
 			}
 		}
 	}
+	for _, layer := range [][]int32{s.Heights, s.Bedrock, s.base} {
+		convert(layer)
+	}
+	s.Masks = s.Masks.reanchored(convert)
 	s.tilt = [2]int32{rounded(s.tilt[0]), rounded(s.tilt[1])}
 	s.refreshRim()
 	copy(s.before, s.Heights)

@@ -1,0 +1,68 @@
+package mask
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const (
+	// bankSlope is how fast leeway grows over free ground, in m/m: the most that a lock adds to the slope beside it.
+	bankSlope = 0.5
+	// greyLeeway is the share of the relief by which half-locked ground may move.
+	greyLeeway = 0.25
+	boundless  = 1e12 // metres
+)
+
+// lock returns each cell's freedom, and how far it may move from its first height, in metres.
+// The feather lies outside the white, which stays locked. lock takes white over.
+func (g *Ground) lock(white []float32, feather float64) (levels []uint8, leeway []float32) {
+	freedom := white
+	for i := range freedom {
+		freedom[i] = 1 - white[i]
+	}
+	if step := float32(g.CellSize / feather); step < 1 {
+		g.flatten(freedom, func(int) float32 { return step })
+	}
+	levels, leeway = toLevels(freedom), freedom
+	grey := float32(greyLeeway * g.stature())
+	for i, level := range levels {
+		if leeway[i] = boundless; level < terrain.White {
+			leeway[i] = grey * float32(level) / float32(terrain.White-level)
+		}
+	}
+	step := float32(bankSlope * g.CellSize / terrain.White)
+	g.flatten(leeway, func(i int) float32 { return step * float32(levels[i]) })
+	return levels, leeway
+}
+
+// flatten lowers values until their gradient is nowhere more than a cell's step, by fast sweeping (Zhao 2005).
+// Unlike steps from neighbour to neighbour, that leaves round cones.
+func (g *Ground) flatten(values []float32, step func(cell int) float32) {
+	const sweeps = 8 // twice in each direction, for ways that bend or cross a seam
+	for sweep := range sweeps {
+		for row := range g.Height {
+			y := row
+			if sweep&2 != 0 {
+				y = g.Height - 1 - row
+			}
+			here, north, south := values[y*g.Width:], values[g.within(y-1, g.Height)*g.Width:], values[g.within(y+1, g.Height)*g.Width:]
+			for column := range g.Width {
+				x := column
+				if sweep&1 != 0 {
+					x = g.Width - 1 - column
+				}
+				a, b := min(here[g.within(x-1, g.Width)], here[g.within(x+1, g.Width)]), min(north[x], south[x])
+				lowest := min(a, b)
+				if lowest >= here[x] {
+					continue
+				}
+				rise, gap := float64(step(y*g.Width+x)), math.Abs(float64(a-b))
+				if gap < rise {
+					rise = (gap + math.Sqrt(float64(2*rise*rise)-float64(gap*gap))) / 2
+				}
+				here[x] = min(here[x], lowest+float32(rise))
+			}
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package mask
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// Ground within a limit is white, and fades to black over this much beyond it.
+const (
+	heightFade = 0.04 // of the relief
+	slopeFade  = 4    // degrees
+)
+
+// slopeReach is the share of the longer side over which slopes are measured. A grid of 128 cells still holds it.
+const slopeReach = 1.0 / 48
+
+func (g *Ground) limitHeights(white []float32, values param.Values) {
+	fade := heightFade * max(g.Relief, g.side()/1e6)
+	if limit, ok := values["above"]; ok {
+		dim(white, g.Values, limit-fade, limit)
+	}
+	if limit, ok := values["below"]; ok {
+		dim(white, g.Values, limit+fade, limit)
+	}
+}
+
+func (g *Ground) limitSlopes(white []float32, values param.Values) {
+	tan := func(degrees float64) float64 {
+		sin, cos := portable.SinCos(min(degrees, 89.9))
+		return sin / cos
+	}
+	slopes := g.slopes()
+	if limit, ok := values["steeper"]; ok {
+		dim(white, slopes, tan(limit-slopeFade), tan(limit))
+	}
+	if limit, ok := values["gentler"]; ok {
+		dim(white, slopes, tan(limit+slopeFade), tan(limit))
+	}
+}
+
+// dim multiplies a mask by a smooth step in a measure, from 0 at black to 1 at full.
+func dim(white, measure []float32, black, full float64) {
+	if black == full { // the fade was lost in rounding
+		black = math.Nextafter(black, 0)
+	}
+	for i, value := range measure {
+		t := min(max((float64(value)-black)/(full-black), 0), 1)
+		white[i] *= float32(t * t * (3 - float64(2*t)))
+	}
+}
+
+// slopes is the gradient in m/m, without what is finer than slopeReach.
+func (g *Ground) slopes() []float32 {
+	east, south := make([]float32, len(g.Values)), make([]float32, len(g.Values))
+	around := func(at, cells int) (before, after int, run float32) {
+		if before, after = g.within(at-1, cells), g.within(at+1, cells); before == at || after == at {
+			return before, after, float32(g.CellSize)
+		}
+		return before, after, float32(2 * g.CellSize)
+	}
+	for y := range g.Height {
+		up, down, runY := around(y, g.Height)
+		for x := range g.Width {
+			left, right, runX := around(x, g.Width)
+			east[y*g.Width+x] = (g.Values[y*g.Width+right] - g.Values[y*g.Width+left]) / runX
+			south[y*g.Width+x] = (g.Values[down*g.Width+x] - g.Values[up*g.Width+x]) / runY
+		}
+	}
+	reach := slopeReach * float64(max(g.Width, g.Height))
+	g.blur(east, reach)
+	g.blur(south, reach)
+	for i := range east {
+		east[i] = float32(math.Sqrt(float64(float32(east[i]*east[i]) + float32(south[i]*south[i]))))
+	}
+	return east
+}

@@ -1,0 +1,89 @@
+package mask
+
+import (
+	"github.com/gully/gully/sim/internal/noise"
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+const (
+	bedsInRelief = 12
+	bedsInColumn = 32 // soft beds with their caps; then the column repeats
+	hardestCap   = 10 // times a soft bed, at full contrast
+	// Beds are whole while they are thicker than wholeBed cell widths, and have merged into one rock at lostBed.
+	wholeBed, lostBed = 1.0 / 4, 1.0 / 16
+	// fullWarp is the share of the relief between the swells and the basins, at a warp of 1.
+	fullWarp = 0.5
+	// strataKey sets the strata's random numbers apart from others of the same seed.
+	strataKey = 0x57a7a
+)
+
+var swells = param.Values{"frequency": 1.5, "octaves": 4, "gain": 0.4, "lacunarity": 2.1}
+
+// Thickness is that of a soft bed with its cap, in metres.
+func (g *Ground) Thickness(values param.Values) float64 {
+	if thickness, ok := values["thickness"]; ok {
+		return thickness
+	}
+	return g.stature() / bedsInRelief
+}
+
+func (g *Ground) strata(values param.Values) *terrain.Strata {
+	thickness := g.Thickness(values)
+	s := &terrain.Strata{Period: bedsInColumn * thickness, Shift: g.shift(values), Erodibility: column(g.Seed, values["contrast"])}
+	var mean float64
+	for _, erodibility := range s.Erodibility {
+		mean += erodibility / terrain.ColumnSlices
+	}
+	shown := min(max((thickness/g.CellSize-lostBed)/(wholeBed-lostBed), 0), 1)
+	for i, erodibility := range s.Erodibility {
+		s.Erodibility[i] = mean + float64(shown*(erodibility-mean))
+	}
+	return s
+}
+
+// column is the erodibility of the beds, from the bottom up.
+func column(seed uint32, contrast float64) (slices [terrain.ColumnSlices]float64) {
+	random := func(bed int, trait uint32, low, high float64) float64 {
+		return low + float64((high-low)*(float64(portable.Key(seed, strataKey, uint32(bed), trait))/(1<<32)))
+	}
+	var tops [bedsInColumn + 1]float64
+	for bed := range bedsInColumn {
+		tops[bed+1] = tops[bed] + random(bed, 0, 0.5, 1.5)
+	}
+	slice := func(height float64) int { return int(height / tops[bedsInColumn] * terrain.ColumnSlices) }
+	for bed := range bedsInColumn {
+		from, to := slice(tops[bed]), slice(tops[bed+1])
+		capFrom := to - int(float64(to-from)*random(bed, 1, 0.3, 0.48))
+		hardness := 1 + float64(contrast*(hardestCap-1)*random(bed, 2, 0.65, 1))
+		for i := from; i < to; i++ {
+			if slices[i] = 1; i >= capFrom {
+				slices[i] = 1 / hardness
+			}
+		}
+	}
+	return slices
+}
+
+// shift is how far the beds are raised at each cell, in metres. A tilt cannot wrap, so it is then left out.
+func (g *Ground) shift(values param.Values) []float32 {
+	shift := make([]float32, len(g.Values))
+	if warp := float32(values["warp"] * fullWarp * g.stature()); warp > 0 {
+		shift = noise.Generate(swells, portable.Key(g.Seed, strataKey), g.Width, g.Height, g.Aspect, g.Wrap, g.Workers)
+		for i, swell := range shift {
+			shift[i] = (swell - 0.5) * warp
+		}
+	}
+	if g.Wrap {
+		return shift
+	}
+	sin, cos := portable.SinCos(values["tilt"])
+	east, north := portable.SinCos(values["bearing"])
+	dip := sin / cos * g.CellSize
+	for i := range shift {
+		x, y := float64(i%g.Width)-float64(g.Width-1)/2, float64(i/g.Width)-float64(g.Height-1)/2
+		shift[i] += float32(dip * (float64(y*north) - float64(x*east)))
+	}
+	return shift
+}

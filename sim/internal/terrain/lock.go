@@ -1,0 +1,78 @@
+package terrain
+
+import "github.com/gully/gully/sim/internal/portable"
+
+// maxLeeway, in units, is beyond all ground, and near enough for differences to fit.
+const maxLeeway = 1 << 29
+
+func (s *State) layLock(m *Masks, maps *MaskMaps) {
+	m.start, m.anchor, m.leeway = maps.Start, make([]int32, s.Len()), make([]float32, s.Len())
+	s.eachPlace(func(cell, at int) { m.anchor[cell], m.leeway[cell] = s.Heights[cell], maps.Leeway[at] })
+	for y := range s.Height {
+		anchors := mapRow(&s.Grid, m.anchor, y)
+		for x, metres := range maps.Start[y*s.Width:][:s.Width] {
+			anchors[x] = max(s.units(min(max(float64(metres), s.Datum-maxHeight*s.Quantum), s.Datum+maxHeight*s.Quantum)), s.Sea+1)
+		}
+	}
+	Surround(&s.Grid, m.anchor)
+}
+
+// HasLock reports whether there is a lock mask.
+func (s *State) HasLock() bool { return s.Masks != nil && s.Masks.anchor != nil }
+
+// Freedom is 0 for a locked cell, and 1 for a free one. cell is an Index.
+func (s *State) Freedom(cell int) float32 {
+	if s.Masks == nil {
+		return 1
+	}
+	return Share(s.Masks.Levels[cell].Freedom)
+}
+
+// Bounds are the lowest and the highest height that a lock allows a cell of land. There must be a lock.
+func (s *State) Bounds(cell int) (floor, ceiling int32) {
+	anchor, leeway := s.Masks.anchor[cell], int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
+	return anchor - leeway, anchor + leeway
+}
+
+// Confine brings the heights of a state in main memory within what the lock allows. Sediment keeps its depth, and no wear,
+// deposit or export is booked. It returns what the map gained, in metres of height times cells, for the caller to book.
+func (s *State) Confine() (gained float64) {
+	if !s.HasLock() {
+		return 0
+	}
+	var total int64
+	for y := range s.Rows {
+		for x := range s.Columns {
+			cell := s.Index(x, y)
+			if s.Bedrock[cell] == Held {
+				continue
+			}
+			floor, ceiling := s.Bounds(cell)
+			gain := min(max(s.Heights[cell], floor), ceiling) - s.Heights[cell]
+			s.move(cell, gain)
+			if s.ceiling = max(s.ceiling, int64(s.Heights[cell])); s.inMargin(x, y) {
+				s.firstMargin += int64(gain)
+			} else {
+				total += int64(gain)
+			}
+		}
+	}
+	s.refreshRim()
+	return float64(total) * s.Quantum
+}
+
+// move raises a cell with its rock, which is neither wear nor deposit.
+func (s *State) move(cell int, units int32) {
+	s.Heights[cell] += units
+	s.Bedrock[cell] += units
+	s.before[cell] += units
+}
+
+// restoreLocked gives the locked land in a row of the map the very heights that it had, which units only come near.
+func (s *State) restoreLocked(out []float32, cell, at int) {
+	for x := 0; s.HasLock() && x < len(out); x++ {
+		if m := s.Masks; m.leeway[cell+x] == 0 && s.Heights[cell+x] == m.anchor[cell+x] {
+			out[x] = m.start[at+x]
+		}
+	}
+}

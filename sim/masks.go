@@ -1,0 +1,101 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Mask is an image that is stretched over the source's ground, and cropped, padded or wrapped with it.
+// Name the fields in a literal: more may be added.
+type Mask struct {
+	Name string // one of [MaskNames]
+	// Image may be of any size from 1x1. White is its FullScale, or 1 if that is 0. Its CellSize is not used.
+	Image *Heightmap
+}
+
+// MaskNames lists the masks: white is locked, wet, hard or rising. The recipe's section for each is NAME_mask,
+// and NAME_mask.file names an image for the caller to load.
+func MaskNames() (names []string) {
+	for _, k := range mask.Kinds {
+		names = append(names, k.Name)
+	}
+	return names
+}
+
+var strataKind = &kind{label: "Strata", help: "Hard and soft beds of rock, which erode into ledges and mesas.", params: mask.StrataParams, optional: true}
+
+func maskSectionOf(which int) section {
+	k := mask.Kinds[which]
+	return newSection(&kind{label: k.Label, help: k.Help, params: k.Params, optional: true, takesFile: true}, k.Name+"_mask")
+}
+
+// checkMasks reports images that are unfit, and those that the recipe names and that are missing.
+func checkMasks(recipe *Recipe, images []Mask) error {
+	names := MaskNames()
+	var given [mask.Count]bool
+	for _, m := range images {
+		which := slices.Index(names, fold(m.Name))
+		switch {
+		case which < 0:
+			return fmt.Errorf("there is no mask %q; use one of %s", m.Name, strings.Join(names, ", "))
+		case given[which]:
+			return fmt.Errorf("the %s mask is given twice; pass one", names[which])
+		case m.Image == nil:
+			return fmt.Errorf("the %s mask has no image; give it one, or leave it out", names[which])
+		}
+		if err := mask.CheckImage((*heightmap.Map)(m.Image)); err != nil {
+			return fmt.Errorf("the %s mask: %w", names[which], err)
+		}
+		given[which] = true
+	}
+	for which, name := range names {
+		if file := recipe.sections[firstMask+which].file; file != "" && !given[which] {
+			return fmt.Errorf("the recipe's %s mask is %s; pass its image as a Mask named %q", name, file, name)
+		}
+	}
+	return nil
+}
+
+// layMasks puts the recipe's masks and strata on a fresh state. The images must have passed checkMasks.
+//
+// start is the uneroded ground on the state's grid, whose heights must not change afterwards: the rules are judged on it, and
+// the lock keeps it. The state's own heights may be others, which Confine then corrects. Grids agree if they are given the same relief.
+func layMasks(state *terrain.State, recipe *Recipe, images []Mask, start *ground, relief float64, workers *crew.Crew) {
+	var sources [mask.Count]mask.Source
+	for which := range sources {
+		sources[which].Values = recipe.sections[firstMask+which].values
+	}
+	for _, m := range images {
+		sources[slices.Index(MaskNames(), fold(m.Name))].Image = (*heightmap.Map)(m.Image)
+	}
+	if maps := mask.Build(start.forMasks(relief, workers), sources, recipe.sections[strataSection].values); maps != nil {
+		state.SetMasks(maps)
+	}
+}
+
+func (g *ground) forMasks(relief float64, workers *crew.Crew) mask.Ground {
+	return mask.Ground{
+		Map: g.Map, Frame: g.frame, Wrap: g.edges() == terrain.Wrap, Relief: relief,
+		Aspect: g.values["aspect"], Seed: uint32(g.values["seed"]), Workers: workers,
+	}
+}
+
+// bedThickness is strata.thickness, worked out if it is automatic.
+func bedThickness(recipe *Recipe, start *ground, relief float64) float64 {
+	g := start.forMasks(relief, nil)
+	return g.Thickness(recipe.sections[strataSection].values)
+}
+
+// maskNotes says where the masks cannot do what the recipe asks.
+func maskNotes(recipe *Recipe, start *ground) (notes []string) {
+	if strata := recipe.sections[strataSection].values; strata["contrast"] > 0 && strata["tilt"] > 0 && start.edges() == terrain.Wrap {
+		notes = append(notes, "tilted strata cannot wrap, so they are level; use their warp, or other edges")
+	}
+	return notes
+}
