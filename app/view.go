@@ -60,6 +60,17 @@ func newViewPanel(e *editor) *viewPanel {
 			}),
 		widget.NewButtonWithIcon("Reset Camera", theme.ViewRestoreIcon(), e.viewport.resetCamera),
 		look.Heading("Light and colour", "Timelapse frames use these too."),
+		add(sim.Param{Key: "show", Label: "Show", Choices: render.Shows(), Help: "The terrain, or one quantity with its legend."},
+			func(view *render.View, text string) error {
+				view.Show = text
+				e.doc.ShowLayers(view.Layers())
+				return nil
+			}),
+		add(sim.Param{Key: "ramp", Label: "Palette", Choices: render.Ramps(), Help: "The terrain's colours. Clay shows shape alone."},
+			func(view *render.View, text string) error {
+				view.Ramp = text
+				return nil
+			}),
 	)
 	for _, number := range viewNumbers {
 		number.Default = *number.field(new(render.DefaultView()))
@@ -72,11 +83,6 @@ func newViewPanel(e *editor) *viewPanel {
 			return nil
 		}))
 	}
-	p.box.Add(add(sim.Param{Key: "ramp", Label: "Colour ramp", Choices: render.Ramps(), Help: "Clay shows shape alone."},
-		func(view *render.View, text string) error {
-			view.Ramp = text
-			return nil
-		}))
 	p.show()
 	return p
 }
@@ -87,6 +93,7 @@ func (p *viewPanel) show() {
 		projection = 1
 	}
 	p.controls["projection"].Display(projections[projection], float64(projection))
+	p.controls["show"].Display(view.Show, float64(slices.Index(render.Shows(), view.Show)))
 	p.controls["ramp"].Display(view.Ramp, float64(slices.Index(render.Ramps(), view.Ramp)))
 	for _, number := range viewNumbers {
 		p.controls[number.Key].Display(strconv.FormatFloat(*number.field(view), 'f', -1, 64), *number.field(view))

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/gully/gully/sim"
 )
 
 // View is a camera, a sun and colours. Start from [DefaultView].
@@ -21,7 +23,8 @@ type View struct {
 	SunHeight    float64 // above the horizon, from 1 to 90 degrees
 	Exaggeration float64 // of heights
 
-	Ramp string // one of Ramps
+	Show string // one of Shows; "" is the terrain
+	Ramp string // one of Ramps: the colours of the terrain
 	// Low and High are the metres at the ramp's ends, which also centre the camera. If they are
 	// equal, the snapshot's own range is used. Fix them to keep a series of frames steady.
 	// If water covers all that is at Low, the ramp begins at the water's level.
@@ -32,7 +35,7 @@ type View struct {
 
 // DefaultView looks north over the whole map, in 3D, with the sun in the north-west.
 func DefaultView() View {
-	return View{Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 32, Exaggeration: 1, Ramp: ramps[0].name}
+	return View{Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 32, Exaggeration: 1, Show: showTerrain, Ramp: ramps[0].name}
 }
 
 // Check reports a value that is out of range.
@@ -57,6 +60,30 @@ func (v View) Check() error {
 	}
 	if !slices.Contains(Ramps(), v.Ramp) {
 		return fmt.Errorf("there is no ramp %q; use one of %s", v.Ramp, strings.Join(Ramps(), ", "))
+	}
+	if v.Show != "" && !slices.Contains(Shows(), v.Show) {
+		return fmt.Errorf("there is no view of %q; use one of %s", v.Show, strings.Join(Shows(), ", "))
+	}
+	return nil
+}
+
+const showTerrain = "terrain"
+
+// Shows lists what a view can show: the terrain in the colours of its ramp, and then the quantities that have a legend.
+func Shows() []string {
+	return []string{showTerrain, "height", "slope", "flow", "wear", "deposit", "water", "change"}
+}
+
+// Layers names those to ask [sim.Engine.Snapshot] for. Without them, flow and sediment are estimated
+// from the heights, and wear, deposit and change are 0.
+func (v View) Layers() []string {
+	switch v.Show {
+	case "", showTerrain:
+		return []string{"flow", "sediment"}
+	case "flow", "wear", "deposit", "change":
+		if slices.Contains(sim.Layers(), v.Show) {
+			return []string{v.Show}
+		}
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
@@ -19,6 +18,7 @@ type erode struct {
 	*cobra.Command
 	out     *output
 	terrain terrainFlags
+	picture *picture
 	options *sim.Options
 
 	recipe         string
@@ -46,9 +46,10 @@ func erodeCommand() *cobra.Command {
 	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable")
 	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag})...)
 	flags.StringSliceVar(&e.maps, "maps", nil, "also write these `NAMES` as OUT_NAME: "+strings.Join(sim.Layers(), ", "))
-	flags.StringVar(&e.relief, "relief", "", "also draw the result from above, to `FILE.png`")
+	flags.StringVar(&e.relief, "relief", "", "also draw the result, to `FILE.png`")
 	flags.StringVar(&e.frames, "frames", "", "write a timelapse into `DIR`")
 	flags.IntVar(&e.frameCount, "frame-count", export.DefaultFrames, "write `N` evenly spaced frames; the last is the result")
+	e.picture = addPictureFlags(e.Command, "relief-size")
 	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
 	e.options = addEngineFlags(e.Command)
 	e.RunE = func(_ *cobra.Command, args []string) error { return e.run(first(args)) }
@@ -81,6 +82,11 @@ func (e *erode) run(input string) error {
 		return err
 	}
 	note(e.Command, append(remarks, notes...)...)
+	if e.draws() {
+		if err := e.picture.aim(engine); err != nil {
+			return err
+		}
+	}
 
 	bar := newBar(e.Command)
 	defer bar.close()
@@ -94,6 +100,8 @@ func (e *erode) run(input string) error {
 	}
 	return e.write(engine)
 }
+
+func (e *erode) draws() bool { return e.relief != "" || e.frames != "" }
 
 // extras names the files that are written beside the heightmap. Some names may be "".
 func (e *erode) extras() []string {
@@ -114,6 +122,13 @@ func (e *erode) checkOutputs() error {
 		if err := export.CheckPictureName(e.relief); err != nil {
 			return usage(err)
 		}
+	case !e.draws():
+		if err := e.picture.checkUnused(e.Command); err != nil {
+			return err
+		}
+	}
+	if err := e.picture.check(); err != nil {
+		return err
 	}
 	for i, name := range e.maps {
 		e.maps[i] = strings.ToLower(strings.TrimSpace(name))
@@ -167,7 +182,7 @@ func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
 
 // record runs to the end, and writes the timelapse.
 func (e *erode) record(engine *sim.Engine, bar *bar) error {
-	timelapse, err := export.NewTimelapse(e.frames, render.DefaultView())
+	timelapse, err := export.NewTimelapse(e.frames, e.picture.Shot)
 	if err != nil {
 		return err
 	}
@@ -176,7 +191,7 @@ func (e *erode) record(engine *sim.Engine, bar *bar) error {
 		if err := bar.advance(engine, float64(frame)/float64(e.frameCount)); err != nil {
 			return err
 		}
-		snapshot, err := engine.Snapshot()
+		snapshot, err := engine.Snapshot(e.picture.Layers()...)
 		if err != nil {
 			return err
 		}
@@ -192,7 +207,11 @@ func (e *erode) record(engine *sim.Engine, bar *bar) error {
 }
 
 func (e *erode) write(engine *sim.Engine) error {
-	result, err := engine.Snapshot(e.maps...)
+	layers := e.maps
+	if e.relief != "" {
+		layers = slices.Concat(layers, e.picture.Layers())
+	}
+	result, err := engine.Snapshot(layers...)
 	if err != nil {
 		return err
 	}
@@ -213,9 +232,7 @@ func (e *erode) write(engine *sim.Engine) error {
 		note(e.Command, "wrote "+path+": "+summary)
 	}
 	if e.relief != "" {
-		view := render.DefaultView()
-		view.TopDown = true
-		if err := writePicture(e.Command, e.relief, result, view, 0, 0); err != nil {
+		if err := e.picture.write(e.Command, e.relief, result); err != nil {
 			return err
 		}
 	}

@@ -167,6 +167,11 @@ func (d *Document) SetPace(pace time.Duration) {
 	}})
 }
 
+// ShowLayers gives the snapshots of later states those layers, in place of the default view's.
+func (d *Document) ShowLayers(names []string) {
+	d.send(command{key: "layers", run: func(s *session) { s.layers, s.snapshot, s.showAt = names, nil, time.Time{} }})
+}
+
 // Undo takes back the last run or edit.
 func (d *Document) Undo() {
 	d.do(func(s *session) { s.travel(&s.history.past, &s.history.future, "Undid") })

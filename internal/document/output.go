@@ -46,6 +46,7 @@ func (s *session) saveRecipe(path string) {
 type recording struct {
 	*export.Timelapse
 	folder       string
+	layers       []string // that its pictures need
 	perRun, next int
 	count        int
 }
@@ -75,11 +76,12 @@ func (s *session) record(folder string, perRun int, view render.View) error {
 	}
 	s.finishRecording()
 	folder = FreeName(folder)
-	timelapse, err := export.NewTimelapse(folder, view)
+	timelapse, err := export.NewTimelapse(folder, export.FromAbove(view))
 	if err != nil {
 		return err
 	}
-	s.recording = &recording{Timelapse: timelapse, folder: folder, perRun: perRun}
+	s.recording = &recording{Timelapse: timelapse, folder: folder, layers: view.Layers(), perRun: perRun}
+	s.snapshot = nil // it may lack those layers
 	s.recording.skipTo(s.engine.Progress())
 	s.say("Recording to "+folder, "frames are saved as the terrain erodes")
 	return nil

@@ -2,8 +2,10 @@ package document
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
+	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
@@ -20,6 +22,7 @@ type session struct {
 	transport
 
 	snapshot *sim.Snapshot // nil if the terrain has changed since the last one
+	layers   []string      // that the viewport needs. History holds no snapshots, so they cost it nothing
 	done     uint64
 	closing  bool
 
@@ -37,6 +40,7 @@ type ground struct {
 
 func newSession(d *Document, options Options) (s *session, err error) {
 	s = &session{Document: d, options: options, history: history{budget: options.Budget}, transport: transport{pace: DefaultPace}}
+	s.layers = render.DefaultView().Layers()
 	s.lastWrite = make(chan struct{})
 	close(s.lastWrite)
 	if err := s.newEngine(options.Engine.Backend); err != nil {
@@ -98,7 +102,11 @@ func (s *session) publish() {
 // present returns the terrain as it is now.
 func (s *session) present() (_ *sim.Snapshot, err error) {
 	if s.snapshot == nil {
-		s.snapshot, err = s.engine.Snapshot()
+		layers := s.layers
+		if s.recording != nil {
+			layers = slices.Concat(layers, s.recording.layers)
+		}
+		s.snapshot, err = s.engine.Snapshot(slices.Compact(slices.Sorted(slices.Values(layers)))...)
 	}
 	return s.snapshot, err
 }

@@ -32,7 +32,7 @@ const (
 type Timelapse struct {
 	folder, spool string
 	made          bool // whether the folder is new
-	view          render.View
+	shot          Shot
 	width, height int // of every frame
 	span          heightmap.Range
 	count         int
@@ -43,8 +43,8 @@ type Timelapse struct {
 	failure error
 }
 
-// NewTimelapse prepares a folder. The relief frames are top-down, with the sun and colours of view.
-func NewTimelapse(folder string, view render.View) (*Timelapse, error) {
+// NewTimelapse prepares a folder. Its snapshots should have the layers that the shot needs.
+func NewTimelapse(folder string, shot Shot) (*Timelapse, error) {
 	info, missing := os.Stat(folder)
 	if missing == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file; name a folder for the frames", folder)
@@ -56,8 +56,7 @@ func NewTimelapse(folder string, view render.View) (*Timelapse, error) {
 	if err != nil {
 		return nil, atomicfile.Explain(folder, err)
 	}
-	view.TopDown, view.Draft, view.Zoom, view.East, view.South = true, false, 1, 0, 0
-	t := &Timelapse{folder: folder, spool: spool, made: missing != nil, view: view, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
+	t := &Timelapse{folder: folder, spool: spool, made: missing != nil, shot: shot, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
 	t.drain = sync.OnceFunc(func() {
 		close(t.queue)
 		<-t.stopped
@@ -68,7 +67,10 @@ func NewTimelapse(folder string, view render.View) (*Timelapse, error) {
 
 func (t *Timelapse) write() {
 	defer close(t.stopped)
-	renderer := render.NewTopDown()
+	renderer, err := t.shot.newRenderer()
+	if t.failure = err; err != nil {
+		return
+	}
 	defer renderer.Close()
 	for snapshot := range t.queue {
 		if t.failure = t.spoolFrame(snapshot, renderer); t.failure != nil {
@@ -98,10 +100,11 @@ func (t *Timelapse) spoolFrame(snapshot *sim.Snapshot, renderer *render.Renderer
 	m, span, number := heightmap.Map(snapshot.Heightmap()), rangeOf(snapshot), t.count+1
 	if number == 1 {
 		t.width, t.height, t.span = m.Width, m.Height, span
-		t.view.Low, t.view.High = span.Low, span.High // so that the colours stay put
 	}
-	t.view.High = max(t.view.High, span.High) // unless the land rises
-	relief, err := renderer.Draw(snapshot, t.view, m.Width, m.Height)
+	if t.shot.Low == t.shot.High {
+		t.shot.Low, t.shot.High = span.Low, span.High // so that the camera stays put
+	}
+	relief, err := t.shot.drawWith(renderer, snapshot)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+// picture is how a command draws the terrain.
+type picture struct {
+	export.Shot
+	flags []string
+}
+
+// addPictureFlags takes the name of the flag for the size, as --size may mean the cells.
+func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
+	p, flags := &picture{Shot: export.FromAbove(render.DefaultView())}, c.Flags()
+	own := func(name string) string {
+		p.flags = append(p.flags, name)
+		return name
+	}
+	flags.Func(own("view"), "the `KIND` of view: top or 3d (default top)", func(text string) error {
+		p.TopDown = strings.EqualFold(text, "top")
+		if err := oneOf(strings.ToLower(text), "top", "3d"); err != nil {
+			return fmt.Errorf("%w; --show picks what is drawn", err)
+		}
+		return nil
+	})
+	flags.Func(own(sizeFlag), "draw `N` pixels along the longer side, or WxH (default: the cells, or 1280x720 in 3D)", func(text string) (err error) {
+		p.Width, p.Height, err = heightmap.ParseSize(text)
+		return err
+	})
+	flags.StringVar(&p.Show, own("show"), p.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))
+	flags.StringVar(&p.Ramp, own("ramp"), p.Ramp, "the `NAME` of the terrain's colours: "+strings.Join(render.Ramps(), ", "))
+	flags.Float64Var(&p.SunBearing, own("sun-bearing"), p.SunBearing, "where the light comes from, in `degrees` clockwise from north")
+	flags.Float64Var(&p.SunHeight, own("sun-height"), p.SunHeight, "the sun's `degrees` above the horizon")
+	flags.Float64Var(&p.Exaggeration, own("exaggeration"), p.Exaggeration, "the `factor` on heights in the picture")
+	flags.Float64Var(&p.Bearing, own("bearing"), p.Bearing, "where the 3D camera faces, in `degrees` clockwise from north")
+	flags.Float64Var(&p.Pitch, own("pitch"), p.Pitch, "how many `degrees` it looks down")
+	flags.Float64Var(&p.Zoom, own("zoom"), p.Zoom, "the `factor` on the whole map")
+	flags.Float64Var(&p.East, own("east"), 0, "look this `share` of the map east of its centre")
+	flags.Float64Var(&p.South, own("south"), 0, "look this `share` of the map south of its centre")
+	return p
+}
+
+// check finds what would stop the drawing, before any work is done.
+func (p *picture) check() error {
+	p.Ramp, p.Show = strings.ToLower(p.Ramp), strings.ToLower(p.Show)
+	if err := p.Check(); err != nil {
+		return usage(err)
+	}
+	return p.Probe()
+}
+
+// checkUnused refuses the flags if nothing is drawn.
+func (p *picture) checkUnused(c *cobra.Command) error {
+	for _, name := range p.flags {
+		if c.Flags().Changed(name) {
+			return usagef("--%s needs a picture; add --relief FILE.png or --frames DIR", name)
+		}
+	}
+	return nil
+}
+
+// aim centres the camera on the ground that a run begins with, as the editor does.
+func (p *picture) aim(engine *sim.Engine) error {
+	start, err := engine.Snapshot()
+	if err == nil {
+		p.Low, p.High = start.Range()
+	}
+	return err
+}
+
+func (p *picture) write(c *cobra.Command, path string, snapshot *sim.Snapshot) error {
+	frame, err := p.Draw(snapshot)
+	if err == nil {
+		err = export.Picture(path, frame)
+	}
+	if err == nil {
+		note(c, fmt.Sprintf("wrote %s: %dx%d pixels", path, frame.Rect.Dx(), frame.Rect.Dy()))
+	}
+	return err
+}

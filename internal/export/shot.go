@@ -1,0 +1,74 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+// Shot is a view and the size of its picture.
+type Shot struct {
+	render.View
+	// A Height of 0 makes Width the longer side. With both 0, there is a pixel for each cell, or 1280x720 in 3D.
+	Width, Height int
+}
+
+// FromAbove is the whole map, with the sun and colours of view.
+func FromAbove(view render.View) Shot {
+	view.TopDown, view.Draft, view.Zoom, view.East, view.South = true, false, 1, 0, 0
+	return Shot{View: view}
+}
+
+// Draw draws one picture. It takes a goroutine of its own, as the caller's may hold an engine's OpenGL context.
+func (s Shot) Draw(snapshot *sim.Snapshot) (frame *image.RGBA, err error) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		var renderer *render.Renderer
+		if renderer, err = s.newRenderer(); err == nil {
+			defer renderer.Close()
+			frame, err = s.drawWith(renderer, snapshot)
+		}
+	}()
+	<-done
+	return frame, err
+}
+
+// Probe finds whether this machine can draw the shot, before any work is done.
+func (s Shot) Probe() error {
+	renderer, err := s.newRenderer()
+	if err == nil {
+		renderer.Close()
+	}
+	return err
+}
+
+func (s Shot) newRenderer() (*render.Renderer, error) {
+	if s.TopDown {
+		return render.NewTopDown(), nil
+	}
+	renderer, err := render.New()
+	if err != nil {
+		return nil, fmt.Errorf("a 3D view needs OpenGL 4.3 (%w); use --view top", err)
+	}
+	return renderer, nil
+}
+
+func (s Shot) drawWith(renderer *render.Renderer, snapshot *sim.Snapshot) (*image.RGBA, error) {
+	if s.Height == 0 {
+		shapeX, shapeY := 1280, 720
+		if s.TopDown {
+			shapeX, shapeY = snapshot.Heightmap().Width, snapshot.Heightmap().Height
+		}
+		scale := cmp.Or(float64(s.Width)/float64(max(shapeX, shapeY)), 1)
+		s.Width, s.Height = max(1, int(math.Round(scale*float64(shapeX)))), max(1, int(math.Round(scale*float64(shapeY))))
+	}
+	if s.Low != 0 || s.High != 0 {
+		s.High = max(s.High, rangeOf(snapshot).High) // uplift can make mountains of a plain
+	}
+	return renderer.Draw(snapshot, s.View, s.Width, s.Height)
+}
