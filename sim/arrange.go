@@ -138,11 +138,12 @@ func (r *Recipe) inserted(at int, stages ...section) (*Recipe, string, error) {
 	return named, stages[0].name, nil
 }
 
-// dropEmptyGroups changes a draft.
+// dropEmptyGroups changes a draft. Main controls go with their stages.
 func (r *Recipe) dropEmptyGroups() {
 	for i := len(r.sections) - 1; i >= firstStage; i-- {
 		if r.sections[i].kind == groupKind && (i+1 == len(r.sections) || !r.sections[i+1].grouped) {
 			r.sections = slices.Delete(r.sections, i, i+1)
 		}
 	}
+	r.controls = slices.DeleteFunc(slices.Clone(r.controls), func(c control) bool { return r.Get(c.key) == "" })
 }

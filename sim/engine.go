@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,8 @@ type Engine struct {
 	fallback string // why a hardware GPU is not used
 
 	moment
-	plan   plan
+	uneroded
+	course course
 	ground *terrain.Terrain
 	turn   process.Turn // nil between turns
 	frozen *frozen      // the present state, if a checkpoint has it already
@@ -33,36 +35,30 @@ type Engine struct {
 // Start begins a run on source, or on noise if that is nil. source and the masks must not change while the engine
 // or a checkpoint of this run is in use. The notes say what had to be assumed. After an error the old run is still there.
 func (e *Engine) Start(recipe *Recipe, source *Heightmap, masks ...Mask) (notes []string, err error) {
-	g, err := prepare(recipe, source, e.machine.Crew)
+	o, err := newOrigin(recipe, source, masks)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkMasks(recipe, masks); err != nil {
-		return nil, err
-	}
-	span, state := g.Range(), terrain.NewState(g.Width, g.Height, g.Values, g.CellSize, g.edges(), g.sea())
-	relief := span.High - span.Low
-	layMasks(state, recipe, masks, g, relief, e.machine.Crew)
-	g.notes = append(g.notes, maskNotes(recipe, g)...)
-	from := &origin{recipe, source, slices.Clone(masks), g.values, bedThickness(recipe, g, relief)}
-	e.load(moment{origin: from, recipe: recipe, at: beginning}, state, nil)
+	e.begin(o, o.sample(e.machine.Crew))
+	g, span := o.ground, e.last.Range()
+	notes = slices.Concat(g.notes, maskNotes(recipe, g))
 	switch {
 	case span.High < g.sea():
-		g.notes = append(g.notes, fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
-	case span.Low == span.High && !e.plan.uplifts():
-		g.notes = append(g.notes, "the terrain is flat, so nothing runs downhill and erosion cannot change it")
-	case !e.ground.Leaks() && span.Low >= g.sea() && e.plan.uplifts():
-		g.notes = append(g.notes, "without open or fixed edges or a sea, uplift raises all the ground alike and builds no relief")
+		notes = append(notes, fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
+	case span.Low == span.High && !e.course.uplifts():
+		notes = append(notes, "the terrain is flat, so nothing runs downhill and erosion cannot change it")
+	case !e.ground.Leaks() && span.Low >= g.sea() && e.course.uplifts():
+		notes = append(notes, "without open or fixed edges or a sea, uplift raises all the ground alike and builds no relief")
 	}
-	notes = slices.DeleteFunc(append(g.notes, e.fallback, e.Warning()), func(note string) bool { return note == "" })
+	notes = slices.DeleteFunc(append(notes, e.fallback, e.Warning()), func(note string) bool { return note == "" })
 	return notes, e.deviceError()
 }
 
 // load puts a state, which it takes over, on the machine. saved is the turn that was running, if any.
-func (e *Engine) load(m moment, state *terrain.State, saved process.Saved) {
+func (e *Engine) load(m moment, state *terrain.State, u uneroded, saved process.Saved) {
 	e.release()
 	e.moment, e.ground, e.work = m, terrain.New(state, e.machine), map[string]*work{}
-	e.plan = newPlan(e.recipe, &e.ground.Grid)
+	e.uneroded, e.course = u, newCourse(e.recipe, e.origin)
 	if saved != nil {
 		e.beginTurn(saved)
 	}
@@ -73,10 +69,10 @@ func (e *Engine) Progress() float64 {
 	if e.ground == nil {
 		return 0
 	}
-	return e.plan.progress(e.at)
+	return e.course.progress(e.at)
 }
 
-// Advance takes steps until Progress reaches until. Beyond 1 the recipe's stages run again, with new rain.
+// Advance takes steps until Progress reaches until. Beyond 1 the stages of the last level run again, with new rain.
 // If ctx ends first, Advance returns its error after the present step, and can be called again to go on.
 func (e *Engine) Advance(ctx context.Context, until float64) error {
 	return e.advance(ctx, func() bool { return e.Progress() < until })
@@ -88,7 +84,7 @@ func (e *Engine) advance(ctx context.Context, more func() bool) (err error) {
 	}
 	for err == nil && more() {
 		if err = ctx.Err(); err == nil {
-			err = e.step()
+			err = cmp.Or(e.step(), e.followScript())
 		}
 	}
 	if e.turn != nil {
@@ -102,14 +98,22 @@ func (e *Engine) advance(ctx context.Context, more func() bool) (err error) {
 
 func (e *Engine) step() error {
 	if e.turn == nil {
-		at, more := e.plan.next(e.at)
+		at, more := e.course.next(e.at)
 		if !more {
-			if at, more = e.plan.next(position{lap: e.at.lap + 1, member: -1}); !more {
+			if at, more = e.course[e.at.level].next(position{level: e.at.level, lap: e.at.lap + 1, member: -1}); !more {
 				return errAllOff
 			}
 		}
+		if at.isArrival() {
+			e.at, e.frozen = at, nil
+			e.timed(e.refine)
+			return e.deviceError()
+		}
+		if !e.at.isArrival() && !at.inRoundOf(e.at) {
+			e.timed(e.hold)
+		}
 		// A group's stages all see the relief that it began with, so that ten short turns erode like one long one.
-		if e.at == beginning || at.lap != e.at.lap || at.block != e.at.block {
+		if e.at.isArrival() || at.lap != e.at.lap || at.block != e.at.block {
 			e.relief = e.ground.Relief()
 		} else if e.ground.HasRisen() {
 			e.relief = max(e.relief, e.ground.Relief())
@@ -128,9 +132,9 @@ func (e *Engine) step() error {
 }
 
 func (e *Engine) beginTurn(saved process.Saved) {
-	seed, at := uint32(e.origin.terrain["seed"]), e.at
-	key := portable.Key(seed, uint32(at.lap), uint32(at.block), uint32(at.repeat), uint32(at.member))
-	p := e.plan.member(at).process
+	seed, at := uint32(e.origin.ground.values["seed"]), e.at
+	key := portable.Key(seed, uint32(at.level)<<24+uint32(at.lap), uint32(at.block), uint32(at.repeat), uint32(at.member))
+	p := e.course.member(at).process
 	if p.HostOnly != "" {
 		e.ground.MoveTo(nil)
 	} else {
@@ -141,7 +145,7 @@ func (e *Engine) beginTurn(saved process.Saved) {
 }
 
 func (e *Engine) tune() {
-	m := e.plan.member(e.at)
+	m := e.course.member(e.at)
 	e.turn.Tune(m.resolved, m.cost == 0)
 }
 
@@ -151,7 +155,7 @@ func (e *Engine) noteShare() {
 		e.currentWork().add(e.turn)
 		e.turn.Close()
 		e.turn, e.frozen = nil, nil
-		e.ground.Book(e.plan.member(e.at).process.MovesWater)
+		e.ground.Book(e.course.member(e.at).process.MovesWater)
 		e.ground.RunoffUnit = 0
 		e.finish()
 	}
@@ -170,7 +174,7 @@ func (e *Engine) timed(job func()) {
 	e.currentWork().time += time.Since(start)
 }
 
-// Set changes a value of a stage from the next step on. Other values need a new Start.
+// Set changes a value of a stage, or of the scales but for their switch and feature size, from the next step on. Other values need a new Start.
 func (e *Engine) Set(key, value string) error {
 	if e.ground == nil {
 		return errNotStarted
@@ -179,11 +183,11 @@ func (e *Engine) Set(key, value string) error {
 	if err != nil {
 		return err
 	}
-	if i, _, err := recipe.locate(key); err != nil || i < firstStage {
+	if !recipe.isLive(key) {
 		return fmt.Errorf("%s shapes the ground, and cannot change during a run; start again with it", key)
 	}
 	e.log = &edit{previous: e.log, at: e.at, key: key, value: value}
-	e.recipe, e.plan = recipe, newPlan(recipe, &e.ground.Grid)
+	e.recipe, e.course = recipe, newCourse(recipe, e.origin)
 	if e.turn != nil {
 		e.tune()
 		e.noteShare()
@@ -195,7 +199,7 @@ func (e *Engine) Set(key, value string) error {
 func (e *Engine) Recipe() *Recipe { return e.recipe }
 
 // Values returns every number that is now in force by its key, with the automatic ones worked out.
-// A choice is its index, and a switch is 0 or 1.
+// Those of stages are for the first level. A choice is its index, and a switch is 0 or 1.
 func (e *Engine) Values() map[string]float64 {
 	all := map[string]float64{}
 	if e.ground == nil {
@@ -209,10 +213,11 @@ func (e *Engine) Values() map[string]float64 {
 	for _, s := range e.recipe.sections {
 		add(s.name, s.values)
 	}
-	add("terrain", e.origin.terrain)
-	all["strata.thickness"] = e.origin.bedThickness
-	for _, m := range e.plan.members() {
-		add(m.name, m.resolved)
+	add("terrain", e.origin.ground.values)
+	all["strata.thickness"] = e.origin.bedThickness()
+	all["scales.feature_size"] = e.origin.scales["feature_size"]
+	for _, m := range e.course[0].members() {
+		add(m.name, m.usual)
 	}
 	return all
 }

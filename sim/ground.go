@@ -10,6 +10,7 @@ import (
 
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
@@ -19,7 +20,6 @@ import (
 const (
 	defaultSize   = 512
 	defaultExtent = 10000 // metres
-	noiseRelief   = 0.2   // of the longer side
 )
 
 // Prepare returns the ground that a recipe starts from: source at the recipe's size and scale, or noise if source is nil.
@@ -27,43 +27,52 @@ const (
 func Prepare(recipe *Recipe, source *Heightmap) (ground *Snapshot, notes []string, err error) {
 	workers := crew.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
-	g, err := prepare(recipe, source, workers)
+	g, err := survey(recipe, source)
 	if err != nil {
 		return nil, nil, err
 	}
-	ground = newSnapshot(g.Map)
-	if sea := g.sea(); ground.span.Low < sea {
-		ground.layers[waterLayer] = make([]float32, len(g.Values))
-		for i, height := range g.Values {
-			ground.layers[waterLayer][i] = float32(max(sea-float64(height), 0))
-		}
-	}
+	ground = newSnapshot(g.sample(g.size, workers))
+	ground.flood(g.sea())
 	return ground, g.notes, nil
 }
 
-// ground is where a run starts.
+// ground is where a run starts, on any grid.
 type ground struct {
-	heightmap.Map
-	values param.Values // of the terrain section, with the automatic ones filled in
-	frame  mask.Frame   // the part of the source that it covers
-	notes  []string
+	size       ladder.Size    // of the output
+	source     *heightmap.Map // nil for noise
+	noise      param.Values
+	zero, full float64      // the values that the low and high heights stand for
+	fitted     bool         // whether the source is cropped or padded
+	values     param.Values // of the terrain section, with the automatic ones filled in
+	notes      []string
 }
 
-func prepare(recipe *Recipe, source *Heightmap, workers *crew.Crew) (g *ground, err error) {
+// survey settles the size and the scale.
+func survey(recipe *Recipe, source *Heightmap) (g *ground, err error) {
 	if recipe == nil || len(recipe.sections) == 0 {
 		return nil, errors.New("there is no recipe; get one from DefaultRecipe or ParseRecipe")
 	}
-	g = &ground{values: maps.Clone(recipe.sections[terrainSection].values)}
+	g = &ground{values: maps.Clone(recipe.sections[terrainSection].values), noise: recipe.sections[noiseSection].values}
 	switch {
 	case source != nil:
-		err = g.fromSource(heightmap.Map(*source), workers)
+		err = g.fromSource(heightmap.Map(*source))
 	case recipe.file != "":
 		err = fmt.Errorf("the recipe starts from %s; pass its heights as the source", recipe.file)
 	default:
-		err = g.fromNoise(recipe.sections[noiseSection].values, workers)
+		err = g.fromNoise()
 	}
 	if err != nil {
 		return nil, err
+	}
+	if low, high := g.values["height_min"], g.values["height_max"]; high <= low {
+		return nil, fmt.Errorf("the high height, %g m, is not above the low height, %g m; raise it", high, low)
+	}
+	if share, ok := g.values["flood"]; ok {
+		span := heightmap.Range{Low: 0, High: 1}
+		if g.source != nil {
+			span = g.source.Range()
+		}
+		g.values["sea"] = g.values["height_min"] + float64((span.Low+float64(share*(span.High-span.Low))-g.zero)*g.heightScale())
 	}
 	return g, nil
 }
@@ -79,9 +88,8 @@ func (g *ground) sea() float64 {
 }
 
 func (g *ground) setSize(size, aspect float64) error {
-	size, aspect = g.values.Suggest("size", size), g.values.Suggest("aspect", aspect)
-	g.Width, g.Height = int(math.Round(size*min(aspect, 1))), int(math.Round(size/max(aspect, 1)))
-	return heightmap.CheckSize(g.Width, g.Height)
+	g.size = ladder.Shape(g.values.Suggest("size", size), g.values.Suggest("aspect", aspect))
+	return heightmap.CheckSize(g.size.Width, g.size.Height)
 }
 
 // setExtent settles the width of that many columns, and returns that of one.
@@ -92,31 +100,14 @@ func (g *ground) setExtent(columns int, extent float64) (cell float64) {
 	return g.values.Suggest("cell", g.values.Suggest("extent", extent)/float64(columns))
 }
 
-// setHeights turns the values zero and full into the recipe's low and high heights.
-func (g *ground) setHeights(zero, full float64) error {
-	low, high := g.values["height_min"], g.values["height_max"]
-	if low == zero && high == full {
-		return nil
-	}
-	if high <= low {
-		return fmt.Errorf("the high height, %g m, is not above the low height, %g m; raise it", high, low)
-	}
-	scale := (high - low) / (full - zero)
-	for i, value := range g.Values {
-		g.Values[i] = float32(low + float64((float64(value)-zero)*scale))
-	}
-	return nil
-}
-
-func (g *ground) fromNoise(controls param.Values, workers *crew.Crew) error {
+func (g *ground) fromNoise() error {
 	if err := g.setSize(defaultSize, 1); err != nil {
 		return err
 	}
-	g.CellSize = g.setExtent(g.Width, defaultExtent)
-	aspect := g.values["aspect"]
-	g.suggestHeights(roundOff(noiseRelief * g.values["extent"] / min(aspect, 1)))
-	g.Values = noise.Generate(controls, uint32(g.values["seed"]), g.Width, g.Height, aspect, g.edges() == terrain.Wrap, workers)
-	return g.setHeights(0, 1)
+	g.setExtent(g.size.Width, defaultExtent)
+	g.suggestHeights(roundOff(g.noise["relief"] * g.values["extent"] / min(g.values["aspect"], 1)))
+	g.full = 1
+	return nil
 }
 
 // suggestHeights puts whichever of the low and high heights is automatic that far from the other.
@@ -128,7 +119,7 @@ func (g *ground) suggestHeights(relief float64) {
 	g.values.Suggest("height_max", g.values.Suggest("height_min", low)+relief)
 }
 
-func (g *ground) fromSource(source heightmap.Map, workers *crew.Crew) error {
+func (g *ground) fromSource(source heightmap.Map) error {
 	if err := source.Check(); err != nil {
 		return err
 	}
@@ -139,33 +130,77 @@ func (g *ground) fromSource(source heightmap.Map, workers *crew.Crew) error {
 	if err := g.setSize(max(columns, rows), columns/rows); err != nil {
 		return err
 	}
-	zero, full, cell := g.scale(source)
+	g.source = &source
+	g.zero, g.full = g.scale(source)
+	width, height := float64(g.size.Width), float64(g.size.Height)
+	if g.fitted = math.Abs(float64(width*rows)-float64(height*columns)) > max(columns, rows); g.fitted && g.values["fit"] == fitNone {
+		return fmt.Errorf("%dx%d cells cannot stay square over a %dx%d source; pass --fit crop or --fit pad, or give one number as the size",
+			g.size.Width, g.size.Height, source.Width, source.Height)
+	}
+	return nil
+}
 
-	// The span is how much of the source the new cells cover.
-	spanX, spanY, border := columns, rows, heightmap.Extend
-	if g.edges() == terrain.Wrap {
-		border = heightmap.Repeat
+// span is how many of the source's cells the ground covers.
+func (g *ground) span() (across, down float64) {
+	columns, rows, aspect := float64(g.source.Width), float64(g.source.Height), g.values["aspect"]
+	switch {
+	case !g.fitted:
+		return columns, rows
+	case (rows*aspect < columns) == (g.values["fit"] == fitCrop):
+		return rows * aspect, rows
 	}
-	width, height := float64(g.Width), float64(g.Height)
-	if sameShape := math.Abs(float64(width*rows)-float64(height*columns)) <= max(columns, rows); !sameShape {
-		step := min(columns/width, rows/height)
-		switch g.values["fit"] {
-		case fitNone:
-			return fmt.Errorf("%dx%d cells cannot stay square over a %dx%d source; pass --fit crop or --fit pad, or give one number as the size",
-				g.Width, g.Height, source.Width, source.Height)
-		case fitPad:
-			if step = max(columns/width, rows/height); border != heightmap.Repeat {
-				border = heightmap.Mirror
-			}
+	return columns, columns / aspect
+}
+
+// frame is the part of the source that the ground covers.
+func (g *ground) frame() mask.Frame {
+	if !g.fitted {
+		return mask.Frame{}
+	}
+	across, down := g.span()
+	return mask.Frame{Across: across / float64(g.source.Width), Down: down / float64(g.source.Height)}
+}
+
+func (g *ground) cellSize(size ladder.Size) float64 {
+	if g.source == nil {
+		return g.values["extent"] / float64(size.Width)
+	}
+	across, _ := g.span()
+	return g.values["cell"] * (across / float64(size.Width))
+}
+
+// side is the length of the longer side, in metres.
+func (g *ground) side() float64 {
+	return g.cellSize(ladder.Size{Width: 1}) / min(g.values["aspect"], 1)
+}
+
+// heightScale is the metres in one of the source's units.
+func (g *ground) heightScale() float64 {
+	return (g.values["height_max"] - g.values["height_min"]) / (g.full - g.zero)
+}
+
+// sample returns the heights on a grid, in metres.
+func (g *ground) sample(size ladder.Size, workers *crew.Crew) heightmap.Map {
+	m, wrap := heightmap.Map{Width: size.Width, Height: size.Height, CellSize: g.cellSize(size)}, g.edges() == terrain.Wrap
+	switch {
+	case g.source == nil:
+		m.Values = noise.Generate(g.noise, uint32(g.values["seed"]), m.Width, m.Height, g.values["aspect"], wrap, workers)
+	case m.Width == g.source.Width && m.Height == g.source.Height && !g.fitted:
+		m.Values = slices.Clone(g.source.Values)
+	default:
+		border := heightmap.Extend
+		if wrap {
+			border = heightmap.Repeat
+		} else if g.fitted && g.values["fit"] == fitPad {
+			border = heightmap.Mirror
 		}
-		spanX, spanY = step*width, step*height
-		g.frame = mask.Frame{Across: spanX / columns, Down: spanY / rows}
+		across, down := g.span()
+		m.Values = g.source.Resample(m.Width, m.Height, across, down, border, workers)
 	}
-	g.CellSize = cell * (spanX / width)
-	if g.Width == source.Width && g.Height == source.Height {
-		g.Values = slices.Clone(source.Values)
-	} else {
-		g.Values = source.Resample(g.Width, g.Height, spanX, spanY, border, workers)
+	if low, scale := g.values["height_min"], g.heightScale(); low != g.zero || g.values["height_max"] != g.full {
+		for i, value := range m.Values {
+			m.Values[i] = float32(low + float64((float64(value)-g.zero)*scale))
+		}
 	}
-	return g.setHeights(zero, full)
+	return m
 }

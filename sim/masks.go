@@ -65,31 +65,34 @@ func checkMasks(recipe *Recipe, images []Mask) error {
 // layMasks puts the recipe's masks and strata on a fresh state. The images must have passed checkMasks.
 //
 // start is the uneroded ground on the state's grid, whose heights must not change afterwards: the rules are judged on it, and
-// the lock keeps it. The state's own heights may be others, which Confine then corrects. Grids agree if they are given the same relief.
-func layMasks(state *terrain.State, recipe *Recipe, images []Mask, start *ground, relief float64, workers *crew.Crew) {
+// the lock keeps it. The state's own heights may be others, which Confine then corrects.
+func (o *origin) layMasks(state *terrain.State, start heightmap.Map, workers *crew.Crew) {
+	recipe := o.recipe
 	var sources [mask.Count]mask.Source
 	for which := range sources {
 		sources[which].Values = recipe.sections[firstMask+which].values
 	}
-	for _, m := range images {
+	for _, m := range o.masks {
 		sources[slices.Index(MaskNames(), fold(m.Name))].Image = (*heightmap.Map)(m.Image)
 	}
-	if maps := mask.Build(start.forMasks(relief, workers), sources, recipe.sections[strataSection].values); maps != nil {
+	if maps := mask.Build(o.forMasks(start, workers), sources, recipe.sections[strataSection].values); maps != nil {
 		state.SetMasks(maps)
 	}
 }
 
-func (g *ground) forMasks(relief float64, workers *crew.Crew) mask.Ground {
+func (o *origin) forMasks(start heightmap.Map, workers *crew.Crew) mask.Ground {
+	g := o.ground
 	return mask.Ground{
-		Map: g.Map, Frame: g.frame, Wrap: g.edges() == terrain.Wrap, Relief: relief,
+		Map: start, Frame: g.frame(), Wrap: g.edges() == terrain.Wrap, Relief: o.relief,
 		Aspect: g.values["aspect"], Seed: uint32(g.values["seed"]), Workers: workers,
 	}
 }
 
 // bedThickness is strata.thickness, worked out if it is automatic.
-func bedThickness(recipe *Recipe, start *ground, relief float64) float64 {
-	g := start.forMasks(relief, nil)
-	return g.Thickness(recipe.sections[strataSection].values)
+func (o *origin) bedThickness() float64 {
+	size := o.sizes[0]
+	g := o.forMasks(heightmap.Map{Width: size.Width, Height: size.Height, CellSize: o.ground.cellSize(size)}, nil)
+	return g.Thickness(o.recipe.sections[strataSection].values)
 }
 
 // maskNotes says where the masks cannot do what the recipe asks.

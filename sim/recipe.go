@@ -6,10 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
-	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim/internal/mask"
 )
@@ -20,9 +18,12 @@ const maxStages = 256
 //
 // Values are named by keys such as "terrain.size", "noise.gain" and "rainfall.drops", and are given as text,
 // as they would be typed. "source.file" and "source.raw_size" name a heightmap for the caller to load,
-// and "lock_mask.file" and its like name the images of masks.
+// and "lock_mask.file" and its like name the images of masks. "preset.name", "preset.help" and "preset.palette" are text too:
+// they say what the recipe is for and how to colour it, and do not affect the result.
 type Recipe struct {
 	file, rawSize string
+	preset        preset
+	controls      []control
 	sections      []section // the fixed ones, then the stages, with each group before its members
 }
 
@@ -30,6 +31,7 @@ type Recipe struct {
 const (
 	terrainSection = iota
 	noiseSection
+	scalesSection
 	firstMask
 	_ // the other masks, in the order of mask.Kinds
 	_
@@ -43,6 +45,7 @@ func fixedSections() []section {
 	sections := [firstStage]section{
 		terrainSection: newSection(terrainKind, "terrain"),
 		noiseSection:   newSection(noiseKind, "noise"),
+		scalesSection:  newSection(scalesKind, "scales"),
 		strataSection:  newSection(strataKind, "strata"),
 	}
 	for which := range mask.Count {
@@ -51,18 +54,7 @@ func fixedSections() []section {
 	return sections[:]
 }
 
-// DefaultRecipe erodes noise. It may change between releases: save its TOML to keep a result.
-func DefaultRecipe() *Recipe { return defaultRecipe() }
-
-var defaultRecipe = sync.OnceValue(func() *Recipe {
-	r, err := ParseRecipe(assets.DefaultRecipe)
-	if err != nil {
-		panic(err)
-	}
-	return r
-})
-
-// Sections describes the terrain, the noise, the masks, the strata, and then each stage in order, with a group before its members.
+// Sections describes the terrain, the noise, the scales, the masks, the strata, and then each stage in order, with a group before its members.
 func (r *Recipe) Sections() []Section {
 	sections := make([]Section, len(r.sections))
 	var group string
@@ -92,9 +84,10 @@ func (r *Recipe) Get(key string) string {
 	return r.sections[i].values.Text(p)
 }
 
-// With returns the recipe with one value changed. Setting terrain.extent makes terrain.cell automatic, and the reverse.
+// With returns the recipe with one value changed. Setting terrain.extent makes terrain.cell automatic, and the reverse;
+// terrain.sea and terrain.flood are such a pair too.
 func (r *Recipe) With(key, value string) (*Recipe, error) {
-	changed := &Recipe{r.file, r.rawSize, slices.Clone(r.sections)}
+	changed := r.draft()
 	if text := changed.sourceText(key); text != nil {
 		*text = value
 		return changed.checkSource()
@@ -112,8 +105,11 @@ func (r *Recipe) With(key, value string) (*Recipe, error) {
 var spacedEquals = regexp.MustCompile(`\s*=\s*`)
 
 // WithStages returns the recipe with other stages, each given like "thermal angle=30 iterations=500".
+// They run at the recipe's size alone, and it has no main controls.
 func (r *Recipe) WithStages(stages ...string) (*Recipe, error) {
-	changed := &Recipe{r.file, r.rawSize, slices.Clone(r.sections[:firstStage])}
+	changed := r.draft()
+	changed.sections, changed.controls, changed.preset = changed.sections[:firstStage], nil, preset{palette: r.preset.palette}
+	changed.sections[scalesSection] = newSection(scalesKind, "scales")
 	for _, line := range stages {
 		words := strings.Fields(spacedEquals.ReplaceAllString(line, "="))
 		if len(words) == 0 {
@@ -168,6 +164,9 @@ func (r *Recipe) checkSource() (*Recipe, error) {
 			return nil, fmt.Errorf("%s.file: a recipe cannot hold the name %q, which is not UTF-8; rename the file", s.name, s.file)
 		}
 	}
+	if !utf8.ValidString(r.preset.name + r.preset.help + r.preset.palette) {
+		return nil, errors.New("preset: a recipe cannot hold text that is not UTF-8; type it again")
+	}
 	if r.rawSize != "" {
 		if _, _, err := heightmap.ParseSize(r.rawSize); err != nil {
 			return nil, fmt.Errorf("source.raw_size: %w", err)
@@ -182,6 +181,12 @@ func (r *Recipe) sourceText(key string) *string {
 		return &r.file
 	case "source.raw_size":
 		return &r.rawSize
+	case "preset.name":
+		return &r.preset.name
+	case "preset.help":
+		return &r.preset.help
+	case "preset.palette":
+		return &r.preset.palette
 	}
 	if name, ok := strings.CutSuffix(fold(key), ".file"); ok {
 		if i := r.find(name); i >= 0 && r.sections[i].takesFile {
@@ -201,6 +206,9 @@ func (r *Recipe) locate(full string) (i int, key string, err error) {
 	if fold(name) == "source" {
 		return 0, "", fmt.Errorf("source has no key %q; use one of file, raw_size", key)
 	}
+	if fold(name) == "preset" {
+		return 0, "", fmt.Errorf("preset has no key %q; use one of name, help, palette", key)
+	}
 	if i = r.find(name); i >= 0 && dotted {
 		return i, key, nil
 	}
@@ -209,4 +217,10 @@ func (r *Recipe) locate(full string) (i int, key string, err error) {
 		names = append(names, s.name+".")
 	}
 	return 0, "", fmt.Errorf("the recipe has no key %q; begin it with one of %s", full, strings.Join(names, " "))
+}
+
+// isLive reports whether a value can change during a run.
+func (r *Recipe) isLive(full string) bool {
+	i, key, err := r.locate(full)
+	return err == nil && (i >= firstStage || i == scalesSection && fold(key) != "enabled" && fold(key) != "feature_size")
 }

@@ -70,7 +70,7 @@ func (e *Engine) stageReport(m member, backend string) StageReport {
 	if done := e.work[m.name]; done != nil {
 		w = *done
 	}
-	if e.turn != nil && m.name == e.plan.member(e.at).name {
+	if e.turn != nil && m.name == e.course.member(e.at).name {
 		w.add(e.turn)
 	}
 	r := StageReport{Name: m.name, Process: m.process.Name, Backend: backend, Seconds: w.time.Seconds(), Updates: w.updates, Used: maps.Clone(w.used)}
@@ -86,7 +86,10 @@ func (e *Engine) stageReport(m member, backend string) StageReport {
 }
 
 func (e *Engine) currentWork() *work {
-	name := e.plan.member(e.at).name
+	name := "" // between levels
+	if !e.at.isArrival() {
+		name = e.course.member(e.at).name
+	}
 	if e.work[name] == nil {
 		e.work[name] = &work{}
 	}
@@ -106,7 +109,10 @@ func (e *Engine) Report() Report {
 		return r
 	}
 
-	for _, m := range e.plan.members() {
+	if between := e.work[""]; between != nil {
+		r.Seconds = between.time.Seconds()
+	}
+	for _, m := range e.course[e.at.level].members() {
 		stage := e.stageReport(m, r.Backend)
 		r.Stages, r.Seconds = append(r.Stages, stage), r.Seconds+stage.Seconds
 	}

@@ -57,7 +57,7 @@ func (s section) with(key, text string) (section, error) {
 	if err := s.values.Set(p, text); err != nil {
 		return s, fmt.Errorf("%s.%s: %w", s.name, p.Key, err)
 	}
-	if other := map[string]string{"extent": "cell", "cell": "extent"}[p.Key]; s.kind == terrainKind && s.has(p.Key) {
+	if other := map[string]string{"extent": "cell", "cell": "extent", "sea": "flood", "flood": "sea"}[p.Key]; s.kind == terrainKind && s.has(p.Key) {
 		delete(s.values, other)
 	}
 	return s, nil

@@ -9,7 +9,10 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-const waterLayer = "water"
+const (
+	waterLayer  = "water"
+	changeLayer = "change"
+)
 
 // Layers lists the maps that a snapshot can have beside its heights. All are in metres.
 //
@@ -17,7 +20,8 @@ const waterLayer = "water"
 //   - water: its depth, the sea included
 //   - wear, deposit: the net fall and rise of the ground in each turn of a stage, without uplift, added up
 //   - flow: the area that drains through each metre of width, as the mean of the turns in which water ran
-func Layers() []string { return slices.Clone(terrain.LayerNames) }
+//   - change: the heights less those that the run began with
+func Layers() []string { return append(slices.Clone(terrain.LayerNames), changeLayer) }
 
 // Heightmap is a grid of heights. Name the fields in a literal: more may be added.
 type Heightmap struct {
@@ -38,7 +42,23 @@ func newSnapshot(heights heightmap.Map) *Snapshot {
 	return &Snapshot{heights, heights.Range(), map[string][]float32{}}
 }
 
+// flood gives a snapshot of uneroded or enlarged ground its sea.
+func (s *Snapshot) flood(sea float64) {
+	if s.span.Low >= sea {
+		return
+	}
+	if s.layers[waterLayer] == nil {
+		s.layers[waterLayer] = make([]float32, len(s.heights.Values))
+	}
+	for i, height := range s.heights.Values {
+		if float64(height) < sea {
+			s.layers[waterLayer][i] = float32(sea - float64(height))
+		}
+	}
+}
+
 // Snapshot returns the terrain as it is now, with its water and the other [Layers] that are named. What is in transit is not in it.
+// It has the recipe's size, also while a coarser level runs.
 func (e *Engine) Snapshot(layers ...string) (*Snapshot, error) {
 	if e.ground == nil {
 		return nil, errNotStarted
@@ -50,8 +70,9 @@ func (e *Engine) Snapshot(layers ...string) (*Snapshot, error) {
 	}
 	for _, name := range layers {
 		switch {
-		case !slices.Contains(terrain.LayerNames, name):
-			return nil, fmt.Errorf("there is no layer %q; use one of %s", name, strings.Join(terrain.LayerNames, ", "))
+		case !slices.Contains(Layers(), name):
+			return nil, fmt.Errorf("there is no layer %q; use one of %s", name, strings.Join(Layers(), ", "))
+		case name == changeLayer:
 		case name != waterLayer:
 			s.layers[name] = g.Layer(name)
 		case s.layers[name] == nil:
@@ -60,6 +81,16 @@ func (e *Engine) Snapshot(layers ...string) (*Snapshot, error) {
 	}
 	if err := e.deviceError(); err != nil {
 		return nil, err
+	}
+	if e.at.level+1 < len(e.course) {
+		s = e.enlarge(s)
+	}
+	if slices.Contains(layers, changeLayer) {
+		change := make([]float32, len(s.heights.Values))
+		for i, height := range s.heights.Values {
+			change[i] = height - e.last.Values[i]
+		}
+		s.layers[changeLayer] = change
 	}
 	return s, nil
 }

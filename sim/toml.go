@@ -46,19 +46,23 @@ func ParseRecipe(text []byte) (*Recipe, error) {
 
 	r := &Recipe{sections: fixedSections()}
 	stages, _ := top.take("stage")
+	controls, _ := top.take("control")
 	for _, name := range slices.Sorted(maps.Keys(top)) {
-		if name != "source" && r.find(name) < 0 {
-			tables := "[source]"
+		if name != "source" && name != "preset" && r.find(name) < 0 {
+			tables := "[preset], [source]"
 			for _, s := range r.sections {
 				tables += ", [" + s.name + "]"
 			}
-			return nil, fmt.Errorf("the recipe has an unknown key %q; put values under %s or a [[stage]]", name, tables)
+			return nil, fmt.Errorf("the recipe has an unknown key %q; put values under %s, a [[control]] or a [[stage]]", name, tables)
 		}
 		if r, err = r.withTable(name, top[name]); err != nil {
 			return nil, err
 		}
 	}
 	if r, err = r.withStageTables(stages, false); err != nil {
+		return nil, err
+	}
+	if r.controls, err = r.parseControls(controls); err != nil {
 		return nil, err
 	}
 	return r.checkStages()
@@ -91,9 +95,13 @@ func (r *Recipe) withTable(name string, value any) (*Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	given := func(key string) bool { return t[key] != nil && fold(fmt.Sprint(t[key])) != param.Auto }
-	if name == "terrain" && given("extent") && given("cell") {
-		return nil, errors.New("terrain has both extent and cell, which say the same thing; remove one")
+	given := func(key string) bool {
+		return t[key] != nil && fold(fmt.Sprint(t[key])) != param.Auto && fold(fmt.Sprint(t[key])) != param.None
+	}
+	for _, pair := range [][2]string{{"extent", "cell"}, {"sea", "flood"}} {
+		if name == "terrain" && given(pair[0]) && given(pair[1]) {
+			return nil, fmt.Errorf("terrain has both %s and %s, which say the same thing; remove one", pair[0], pair[1])
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(t)) {
 		switch value := t[key].(type) {
@@ -109,8 +117,8 @@ func (r *Recipe) withTable(name string, value any) (*Recipe, error) {
 	return r, nil
 }
 
-func (r *Recipe) withStageTables(value any, grouped bool) (*Recipe, error) {
-	var list []any
+// asList returns the items of an array of tables.
+func asList(name string, value any) (list []any, err error) {
 	switch value := value.(type) {
 	case nil:
 	case []any:
@@ -120,7 +128,15 @@ func (r *Recipe) withStageTables(value any, grouped bool) (*Recipe, error) {
 			list = append(list, item)
 		}
 	default:
-		return nil, errors.New("stage is not a list; head each stage with [[stage]], in double brackets")
+		return nil, fmt.Errorf("%s is not a list; head each %s with [[%s]], in double brackets", name, name, name)
+	}
+	return list, nil
+}
+
+func (r *Recipe) withStageTables(value any, grouped bool) (*Recipe, error) {
+	list, err := asList("stage", value)
+	if err != nil {
+		return nil, err
 	}
 	for _, item := range list {
 		if len(r.sections) > firstStage+maxStages {
@@ -171,7 +187,7 @@ func (r *Recipe) stageFor(t table, hasMembers, grouped bool) (section, error) {
 		if !stageName.MatchString(stage.name) {
 			return stage, fmt.Errorf("%q cannot name a stage; use up to 40 letters, digits, - and _", stage.name)
 		}
-		if stage.name == "source" || r.find(stage.name) >= 0 {
+		if stage.name == "source" || stage.name == "preset" || r.find(stage.name) >= 0 {
 			return stage, fmt.Errorf("the name %q is taken; give the stage another", stage.name)
 		}
 	}
@@ -179,9 +195,10 @@ func (r *Recipe) stageFor(t table, hasMembers, grouped bool) (section, error) {
 }
 
 // TOML returns the recipe with every value written out, so that it does not depend on defaults.
-// Only masks and strata that are off and untouched are left out.
+// Only scales, masks and strata that are off and untouched are left out.
 func (r *Recipe) TOML() []byte {
 	out := fmt.Appendf(nil, "version = %d\n", recipeVersion)
+	out = r.preset.appendTOML(out)
 	if r.file != "" || r.rawSize != "" {
 		out = fmt.Appendf(out, "\n[source]\nfile = %s\n", quote(r.file))
 	}
@@ -218,6 +235,9 @@ func (r *Recipe) TOML() []byte {
 			newline += "  "
 		}
 		out = append(out, newline+strings.Join(lines, newline)+"\n"...)
+	}
+	for _, c := range r.controls {
+		out = c.appendTOML(out)
 	}
 	return out
 }

@@ -25,7 +25,7 @@ func benchCommand() *cobra.Command {
 	options := addEngineFlags(c)
 	c.RunE = func(*cobra.Command, []string) error {
 		// At 15° the slopes are far from stable, so that every pass is made.
-		recipe, err := sim.DefaultRecipe().WithStages("rainfall", "droplets", "thermal angle=15 rate=0.05 iterations=2000",
+		recipe, err := bareRecipe().WithStages("rainfall", "droplets", "thermal angle=15 rate=0.05 iterations=2000",
 			"hillslope talus=false years=200000", "water seconds=600", "rivers years=10000")
 		if cells := float64(*size) * float64(*size); err == nil {
 			// Cells of one size keep the number of passes the same at any resolution.

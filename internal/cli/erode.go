@@ -12,7 +12,6 @@ import (
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
@@ -20,9 +19,10 @@ type erode struct {
 	*cobra.Command
 	out     *output
 	terrain terrainFlags
+	picture *picture
 	options *sim.Options
 
-	recipe         string
+	preset, recipe string
 	stages, sets   []string
 	frames         string
 	frameCount     int
@@ -35,21 +35,24 @@ func erodeCommand() *cobra.Command {
 		Use:   "erode [INPUT] -o OUT",
 		Short: "Erode a heightmap or a recipe's terrain; with no INPUT, fractal noise",
 		Example: `  gully erode -o noise.png --relief look.png
-  gully erode in.png --cell 30 --height-range 1732:3646 -o out.r32
+  gully erode --preset canyon --size 2017 -o canyon.png
+  gully erode in.png --preset detail --cell 30 --height-range 1732:3646 -o out.r32
   gully erode in.png --stage 'rainfall drops=2000000' --stage 'thermal angle=35' -o out.png`,
 		Args: arguments(0, 1),
 	}}
 	flags := e.Flags()
 	flags.SortFlags = false
 	e.out = addOutputFlags(e.Command)
+	flags.StringVar(&e.preset, "preset", "", "run the preset `NAME`: "+strings.Join(sim.Presets(), ", ")+" (default "+sim.Presets()[0]+")")
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
 	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
 	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable")
 	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag}, maskFlags())...)
 	flags.StringSliceVar(&e.maps, "maps", nil, "also write these `NAMES` as OUT_NAME: "+strings.Join(sim.Layers(), ", "))
-	flags.StringVar(&e.relief, "relief", "", "also draw the result from above, to `FILE.png`")
+	flags.StringVar(&e.relief, "relief", "", "also draw the result, to `FILE.png`")
 	flags.StringVar(&e.frames, "frames", "", "write a timelapse into `DIR`")
 	flags.IntVar(&e.frameCount, "frame-count", export.DefaultFrames, "write `N` evenly spaced frames; the last is the result")
+	e.picture = addPictureFlags(e.Command, "relief-size")
 	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
 	e.options = addEngineFlags(e.Command)
 	e.RunE = func(_ *cobra.Command, args []string) error { return e.run(first(args)) }
@@ -86,6 +89,11 @@ func (e *erode) run(input string) error {
 		return err
 	}
 	note(e.Command, slices.Concat(remarks, maskRemarks, notes)...)
+	if e.draws() {
+		if err := e.picture.aim(engine); err != nil {
+			return err
+		}
+	}
 
 	bar := newBar(e.Command)
 	defer bar.close()
@@ -99,6 +107,8 @@ func (e *erode) run(input string) error {
 	}
 	return e.write(engine)
 }
+
+func (e *erode) draws() bool { return e.relief != "" || e.frames != "" }
 
 // extras names the files that are written beside the heightmap. Some names may be "".
 func (e *erode) extras() []string {
@@ -119,6 +129,13 @@ func (e *erode) checkOutputs() error {
 		if err := export.CheckPictureName(e.relief); err != nil {
 			return usage(err)
 		}
+	case !e.draws():
+		if err := e.picture.checkUnused(e.Command); err != nil {
+			return err
+		}
+	}
+	if err := e.picture.check(); err != nil {
+		return err
 	}
 	for i, name := range e.maps {
 		e.maps[i] = strings.ToLower(strings.TrimSpace(name))
@@ -148,8 +165,29 @@ func (e *erode) checkOutputs() error {
 	return nil
 }
 
+// usualRecipe is what runs unless a file holds a recipe.
+func (e *erode) usualRecipe(input string) (*sim.Recipe, error) {
+	switch chosen := e.Flags().Changed("preset"); {
+	case chosen && (e.recipe != "" || document.IsRecipe(input)):
+		return nil, usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, input))
+	case chosen:
+		recipe, err := sim.Preset(e.preset)
+		if err != nil {
+			return nil, usagef("--preset: %w", err)
+		}
+		return recipe, nil
+	case len(e.stages) > 0:
+		return bareRecipe(), nil
+	}
+	return sim.DefaultRecipe(), nil
+}
+
 func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
-	recipe, err := e.terrain.recipeFor(e.Command, input, e.recipe)
+	usual, err := e.usualRecipe(input)
+	if err != nil {
+		return nil, err
+	}
+	recipe, err := e.terrain.recipeFor(e.Command, input, e.recipe, usual)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +199,7 @@ func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
 	for _, set := range e.sets {
 		key, value, ok := strings.Cut(set, "=")
 		if !ok {
-			return nil, usagef("--set: %q has no value; write it like thermal.angle=30", set)
+			return nil, usagef("--set: %q has no value; write it like scales.keep=0.8", set)
 		}
 		if recipe, err = recipe.With(key, value); err != nil {
 			return nil, usagef("--set: %w", err)
@@ -172,7 +210,7 @@ func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
 
 // record runs to the end, and writes the timelapse.
 func (e *erode) record(engine *sim.Engine, bar *bar) error {
-	timelapse, err := export.NewTimelapse(e.frames, render.DefaultView())
+	timelapse, err := export.NewTimelapse(e.frames, e.picture.Shot)
 	if err != nil {
 		return err
 	}
@@ -181,7 +219,7 @@ func (e *erode) record(engine *sim.Engine, bar *bar) error {
 		if err := bar.advance(engine, float64(frame)/float64(e.frameCount)); err != nil {
 			return err
 		}
-		snapshot, err := engine.Snapshot()
+		snapshot, err := engine.Snapshot(e.picture.Layers()...)
 		if err != nil {
 			return err
 		}
@@ -197,7 +235,11 @@ func (e *erode) record(engine *sim.Engine, bar *bar) error {
 }
 
 func (e *erode) write(engine *sim.Engine) error {
-	result, err := engine.Snapshot(e.maps...)
+	layers := e.maps
+	if e.relief != "" {
+		layers = slices.Concat(layers, e.picture.Layers())
+	}
+	result, err := engine.Snapshot(layers...)
 	if err != nil {
 		return err
 	}
@@ -218,9 +260,7 @@ func (e *erode) write(engine *sim.Engine) error {
 		note(e.Command, "wrote "+path+": "+summary)
 	}
 	if e.relief != "" {
-		view := render.DefaultView()
-		view.TopDown = true
-		if err := writePicture(e.Command, e.relief, result, view, 0, 0); err != nil {
+		if err := e.picture.write(e.Command, e.relief, result); err != nil {
 			return err
 		}
 	}

@@ -48,7 +48,9 @@ var (
 		{name: "edges", help: "the `KIND` of border: open, fixed, closed or wrap (default open)"},
 	}
 
-	seaFlag = terrainFlag{name: "sea", help: "ground below `M` metres is sea"}
+	seaFlag = terrainFlag{"sea", "ground below `M` metres is sea; none takes a preset's sea away", func(text string) ([]string, error) {
+		return []string{"terrain.sea", text, "terrain.flood", "none"}, nil
+	}}
 
 	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get("terrain.seed") + ")"}
 )
@@ -101,15 +103,24 @@ func (flags terrainFlags) apply(c *cobra.Command, recipe *sim.Recipe) (_ *sim.Re
 	return recipe, nil
 }
 
-// recipeFor returns the recipe that runs on input, which is a heightmap, a recipe or "". base is a recipe's name or "".
-func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string) (recipe *sim.Recipe, err error) {
+// bareRecipe has every value at its own default, and so nothing of a preset's landscape. Its one group is there to be replaced.
+func bareRecipe() *sim.Recipe {
+	recipe, err := sim.ParseRecipe([]byte(`stage = [{stage = [{process = "rainfall"}]}]`))
+	if err != nil {
+		panic(err)
+	}
+	return recipe
+}
+
+// recipeFor returns the recipe that runs on input, which is a heightmap, a recipe or "". base is a recipe's name, or "" for the usual one.
+func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string, usual *sim.Recipe) (recipe *sim.Recipe, err error) {
 	if document.IsRecipe(input) {
 		if base != "" {
 			return nil, usagef("%s and %s are both recipes; name only one", input, base)
 		}
 		input, base = "", input
 	}
-	if recipe = sim.DefaultRecipe(); base != "" {
+	if recipe = usual; base != "" {
 		if recipe, err = document.ReadRecipe(base); err != nil {
 			return nil, err
 		}
@@ -146,7 +157,7 @@ func checkDistinct(input, output string) error {
 
 // ground returns the terrain that input gives without erosion, to be written to output.
 func (flags terrainFlags) ground(c *cobra.Command, input, output string) (*sim.Snapshot, error) {
-	recipe, err := flags.recipeFor(c, input, "")
+	recipe, err := flags.recipeFor(c, input, "", bareRecipe())
 	if err != nil {
 		return nil, err
 	}

@@ -95,3 +95,9 @@ func Correlation(a, b []float64) float64 {
 	}
 	return ab / math.Sqrt(aa*bb)
 }
+
+// Cycle is a plain recipe at one scale, for tests that must not depend on a preset.
+const Cycle = `[[stage]]
+name = "cycle"
+repeat = 10
+stage = [{process = "rainfall", scale = 45, deposition = 0.2}, {process = "thermal", angle = 40, iterations = 10}]`

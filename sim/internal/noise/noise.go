@@ -6,6 +6,7 @@ package noise
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/sim/internal/param"
@@ -14,6 +15,12 @@ import (
 
 // Params are the noise controls.
 var Params = []param.Param{
+	{Key: "shape", Label: "Shape", Choices: shapeNames,
+		Help: "The landform that the noise is laid over: none, a mountain range, an island, a plateau, a basin or a volcano."},
+	{Key: "shape_size", Label: "Shape size", Unit: "×", Min: 0.25, Max: 2, Default: 1,
+		Help: "How much of the map the shape covers."},
+	{Key: "relief", Label: "Relief", Unit: "of the side", Min: 0.001, Max: 1, SliderMin: 0.01, SliderMax: 0.4, Default: 0.2, Log: true,
+		Help: "How tall the landscape is for its size, while the high height is automatic."},
 	{Key: "frequency", Label: "Frequency", Unit: "per map", Min: 0.25, Max: 32, Default: 1.1, Log: true,
 		Help: "How many of the largest landforms fit across the map."},
 	{Key: "octaves", Label: "Octaves", Min: 1, Max: 16, Default: 12, Whole: true,
@@ -40,33 +47,46 @@ type octave struct {
 }
 
 type fractal struct {
-	octaves       []octave
-	bends         [2][warpOctaves]octave // of x and of y
-	ridged        float64
+	octaves []octave
+	bends   [2][warpOctaves]octave // of x and of y
+	ridged  float64
+	outline
 	width, height float64 // the longer is 1
 }
 
 // Generate returns width × height values that run from about 0 to about 1.
 // aspect is the ground's width over its height, which the cells only approximate.
 func Generate(values param.Values, seed uint32, width, height int, aspect float64, wrap bool, workers *crew.Crew) []float32 {
-	probe := newFractal(values, seed, aspect, wrap, math.Inf(1))
-	low, high := math.Inf(1), math.Inf(-1)
-	for n := range probeCells * probeCells {
-		value := probe.cell(n%probeCells, n/probeCells, probeCells, probeCells)
-		low, high = min(low, value), max(high, value)
+	probe, samples := newFractal(values, seed, aspect, wrap, math.Inf(1)), make([]float64, probeCells*probeCells)
+	probed := func(n int) (x, y float64) { return probe.centre(n%probeCells, n/probeCells, probeCells, probeCells) }
+	for n := range samples {
+		samples[n] = probe.at(probed(n))
 	}
+	rough := rangeOf(samples)
+	for n, value := range samples {
+		x, y := probed(n)
+		samples[n] = probe.lay(x, y, rough.share(value))
+	}
+	shaped := rangeOf(samples)
 
 	f := newFractal(values, seed, aspect, wrap, float64(max(width, height)))
 	cells := make([]float32, width*height)
 	workers.Rows(height, width, func(_, from, to int) {
 		for y := from; y < to; y++ {
-			for x := range width {
-				cells[y*width+x] = float32((f.cell(x, y, width, height) - low) / (high - low))
+			for column := range width {
+				east, south := f.centre(column, y, width, height)
+				cells[y*width+column] = float32(shaped.share(f.lay(east, south, rough.share(f.at(east, south)))))
 			}
 		}
 	})
 	return cells
 }
+
+type span struct{ low, high float64 }
+
+func rangeOf(values []float64) span { return span{slices.Min(values), slices.Max(values)} }
+
+func (s span) share(value float64) float64 { return (value - s.low) / (s.high - s.low) }
 
 // newFractal leaves out what a grid of that many cells along its longer side cannot hold.
 func newFractal(values param.Values, seed uint32, aspect float64, wrap bool, cells float64) *fractal {
@@ -75,6 +95,7 @@ func newFractal(values param.Values, seed uint32, aspect float64, wrap bool, cel
 		return octave{newSimplex(portable.Key(seed, uint32(kind), uint32(n)), frequency, f.width, f.height, wrap), amplitude,
 			values["frequency"] / frequency}
 	}
+	f.outline = newOutline(values, seed, f.width, f.height, wrap)
 	frequency, amplitude := values["frequency"], 1.0
 	for n := range int(values["octaves"]) {
 		// An octave is whole with four cells to a lattice cell, and gone with two.
@@ -98,10 +119,12 @@ func newFractal(values param.Values, seed uint32, aspect float64, wrap bool, cel
 	return f
 }
 
-// cell is the landscape at the centre of a cell in a grid of columns × rows.
-func (f *fractal) cell(column, row, columns, rows int) float64 {
-	x := float64(((float64(column)+0.5)/float64(columns) - 0.5) * f.width)
-	y := float64(((float64(row)+0.5)/float64(rows) - 0.5) * f.height)
+// centre is that of a cell in a grid of columns × rows, from the middle of the map.
+func (f *fractal) centre(column, row, columns, rows int) (x, y float64) {
+	return float64(((float64(column)+0.5)/float64(columns) - 0.5) * f.width), float64(((float64(row)+0.5)/float64(rows) - 0.5) * f.height)
+}
+
+func (f *fractal) at(x, y float64) float64 {
 	var bend [2]float64
 	for axis := range bend {
 		for i := range f.bends[axis] {

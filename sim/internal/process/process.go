@@ -13,6 +13,10 @@ type Process struct {
 
 	// Length is the key of the parameter that says how long a turn lasts.
 	Length string
+	// Scaling is the power of the cell size that Length must follow, for a finer level to get the same work on each cell. nil is 0.
+	Scaling func(values param.Values) float64
+	// Bytes is roughly the memory that a turn needs for each cell, beside the terrain.
+	Bytes int
 	// HostOnly, if set, says why the process runs on the CPU under either back end.
 	HostOnly string
 	// Remedy says how to keep a Reporter from lowering a value.

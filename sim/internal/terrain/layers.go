@@ -39,6 +39,9 @@ func (t *Terrain) Depths() []float32 {
 
 // Layer returns one of LayerNames but the water, in metres, with what has not been recorded or booked yet. Sync comes first.
 func (t *Terrain) Layer(name string) []float32 {
+	if name == "flow" && t.storms == 0 && t.oldFlow != nil {
+		return t.oldFlow
+	}
 	quantum, storms := float32(t.Quantum), float32(max(t.storms, 1))
 	value := map[string]func(cell int) float32{
 		"sediment": func(cell int) float32 { return float32(max(t.Heights[cell]-t.Bedrock[cell]-t.risen, 0)) * quantum },

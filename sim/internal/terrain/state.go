@@ -35,9 +35,10 @@ type State struct {
 	account
 
 	// These are shared between copies, and never changed in place.
-	base  []int32   // the first height of each rim cell
-	first []float32 // the first map, if any of its cells are held
-	tilt  [2]int32  // of the ground beyond an open edge: its rise for each cell to the east and to the south
+	base    []int32   // the first height of each rim cell
+	first   []float32 // the first map, if any of its cells are held
+	oldFlow []float32 // a coarser level's, on the map
+	tilt    [2]int32  // of the ground beyond an open edge: its rise for each cell to the east and to the south
 }
 
 // NewState quantises a map of finite heights in metres, north row first, which must not change afterwards.

@@ -27,10 +27,12 @@ const (
 
 // Process is the rainfall process.
 var Process = process.Process{
-	Name:   "rainfall",
-	Label:  "Rainfall",
-	Help:   "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
-	Length: "drops",
+	Name:    "rainfall",
+	Label:   "Rainfall",
+	Help:    "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
+	Length:  "drops",
+	Bytes:   8,
+	Scaling: func(param.Values) float64 { return -2 },
 	Params: []param.Param{
 		process.Drops("2 a cell"),
 		{Key: "scale", Label: "Steepness", Min: 1, Max: 1000, Default: 100, Log: true,

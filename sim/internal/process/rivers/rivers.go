@@ -37,6 +37,8 @@ var Process = process.Process{
 	Label:    "Rivers",
 	Help:     "Rivers cut branching valleys and drain or fill hollows; with uplift they carve mountains from a plain.",
 	Length:   "years",
+	Bytes:    104,
+	Scaling:  func(values param.Values) float64 { return 1 - float64(2*values["area_exponent"]) },
 	HostOnly: "ran on the CPU, as flow is routed there",
 	Params: []param.Param{
 		process.Years(30000, ""),

@@ -34,6 +34,8 @@ var Process = process.Process{
 	Label:      "Water",
 	Help:       "Rain and springs run as real water, which pools in lakes, spills, cuts river beds and stays on the map.",
 	Length:     "seconds",
+	Bytes:      56,
+	Scaling:    func(param.Values) float64 { return 1 },
 	MovesWater: true,
 	Params: []param.Param{
 		{Key: "seconds", Label: "Time", Unit: "s", Min: 0.1, Max: 1e8, SliderMin: 10, SliderMax: 100000, Log: true,

@@ -1,0 +1,101 @@
+package noise
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// The shapes.
+const (
+	none = iota
+	mountainRange
+	island
+	plateau
+	basin
+	volcano
+)
+
+var shapeNames = []string{none: "none", mountainRange: "range", island: "island", plateau: "plateau", basin: "basin", volcano: "volcano"}
+
+// outline lays noise over a landform. Each repeats across the edges if the noise does.
+type outline struct {
+	shape      int
+	size       float64
+	halfX      float64 // of the map
+	halfY      float64
+	sin, cos   float64 // of the direction across a range
+	wrap       bool
+	wanderings [2][3]simplex // of x and of y, so that no outline is a circle or a line
+}
+
+func newOutline(values param.Values, seed uint32, width, height float64, wrap bool) outline {
+	const kind = 3 // after the fractal's own
+	o := outline{shape: int(values["shape"]), size: values["shape_size"], halfX: width / 2, halfY: height / 2, wrap: wrap}
+	// A range runs along a long or wrapping map, and across a square one at any angle.
+	bearing := 360 * (float64(portable.Key(seed, kind)) / (1 << 32))
+	if wrap || min(width, height) < 0.75 {
+		if bearing = 0; width < height {
+			bearing = 90
+		}
+	}
+	o.sin, o.cos = portable.SinCos(bearing)
+	for axis := range o.wanderings {
+		for n := range o.wanderings[axis] {
+			frequency := 1.3 * float64(int(1)<<n) / math.Sqrt(width*height)
+			o.wanderings[axis][n] = newSimplex(portable.Key(seed, kind, uint32(axis), uint32(n)), frequency, width, height, wrap)
+		}
+	}
+	return o
+}
+
+// fall goes smoothly from 1 at `from` to 0 at `to`.
+func fall(value, from, to float64) float64 {
+	t := min(max((to-value)/(to-from), 0), 1)
+	return float64(t * t * (3 - float64(2*t)))
+}
+
+// lay returns the height at a place where the noise, from about 0 to 1, has that value.
+func (o *outline) lay(x, y, noise float64) float64 {
+	if o.shape == none {
+		return noise
+	}
+	// The map's edges are at ±1. The wandering dies out towards them, so that an island stays clear and a seam closes.
+	u, v := x/o.halfX, y/o.halfY
+	var wander [2]float64
+	for axis := range wander {
+		for n := range o.wanderings[axis] {
+			wander[axis] += float64(o.wanderings[axis][n].at(x, y) * (0.3 / float64(int(1)<<n)))
+		}
+	}
+	bent := func(amount float64) (float64, float64) {
+		return (u + float64(amount*wander[0]*(1-float64(u*u)))) / o.size, (v + float64(amount*wander[1]*(1-float64(v*v)))) / o.size
+	}
+	radius := func(amount float64) float64 {
+		u, v := bent(amount)
+		return math.Sqrt(float64(u*u) + float64(v*v))
+	}
+
+	switch o.shape {
+	case mountainRange:
+		u, v := bent(1)
+		ridge := fall(math.Abs(float64(u*o.sin)+float64(v*o.cos)), -0.3, 1.15)
+		return float64(ridge*(0.45+float64(0.7*noise))) + float64(0.1*noise)
+	case island:
+		land := fall(radius(1.2), -0.2, 1.15)
+		return float64(land*(0.3+float64(0.9*noise))) + float64(0.1*noise*fall(radius(0), 0.6, 1.1))
+	case plateau:
+		top := fall(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
+		return float64(0.85*top) + float64(0.15*noise)
+	case basin:
+		r := radius(1.3)
+		wall := 1 - fall(r, 0.35, 1.1)
+		return float64(wall*(0.25+float64(0.9*noise))) + float64(0.06*noise) + float64(0.08*min(r, 1.5))
+	}
+	const crater = 0.085
+	r := radius(0.3)
+	flank := max(1-max(r, crater)/1.25, 0)
+	cone := float64(flank*flank*(0.45+float64(0.55*flank))) - float64(0.11*fall(r, 0.2*crater, crater))
+	return cone + float64(0.12*noise*(0.3+min(r, 0.7)))
+}
