@@ -15,6 +15,8 @@ func slide() {
 		return func(square op) op { return recip(sub(one, least(mul(square, perCritical), limit))) }
 	})
 	settle()
+	profile()
+	resist()
 }
 
 // faces takes a law that loads its constants, and returns the share of a difference that moves.

@@ -11,7 +11,6 @@ const (
 	bankSlope = 0.5
 	// greyLeeway is the share of the relief by which half-locked ground may move.
 	greyLeeway = 0.25
-	boundless  = 1e12 // metres
 )
 
 // lock returns each cell's freedom, and how far it may move from its first height, in metres.
@@ -27,7 +26,7 @@ func (g *Ground) lock(white []float32, feather float64) (levels []uint8, leeway 
 	levels, leeway = toLevels(freedom), freedom
 	grey := float32(greyLeeway * g.stature())
 	for i, level := range levels {
-		if leeway[i] = boundless; level < terrain.White {
+		if leeway[i] = terrain.Boundless; level < terrain.White {
 			leeway[i] = grey * float32(level) / float32(terrain.White-level)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 
 const (
 	bedsInRelief = 12
-	bedsInColumn = 32 // soft beds with their caps; then the column repeats
-	hardestCap   = 10 // times a soft bed, at full contrast
+	bedsInColumn = 32                           // soft beds with their caps; then the column repeats
+	hardestCap   = 1 / terrain.LeastErodibility // times a soft bed, at full contrast
 	// Beds are whole while they are thicker than wholeBed cell widths, and have merged into one rock at lostBed.
 	wholeBed, lostBed = 1.0 / 4, 1.0 / 16
 	// fullWarp is the share of the relief between the swells and the basins, at a warp of 1.

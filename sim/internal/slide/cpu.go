@@ -12,6 +12,7 @@ type cpuPasser struct {
 	ground *terrain.Terrain
 	next   []int32
 	bands  []band
+	rock   hardRock
 }
 
 // band is one thread's share of a pass.
@@ -27,11 +28,17 @@ func newCPUPasser(ground *terrain.Terrain) *cpuPasser {
 		n := ground.Columns
 		p.bands[i] = band{east: make([]int32, n+1), north: make([]int32, n), south: make([]int32, n)}
 	}
+	if m := ground.Masks; m != nil && m.Column != nil {
+		p.rock.beds, p.rock.runs = make([]float32, ground.Len()), make([]float32, ground.Len())
+	}
 	return p
 }
 
 func (p *cpuPasser) pass(r *rules) (stable bool) {
 	g := p.ground
+	if g.IsHard() {
+		p.survey()
+	}
 	g.Crew.Rows(g.Rows, g.Columns, func(part, from, to int) { p.passBand(r, &p.bands[part], from, to) })
 	g.Heights, p.next = p.next, g.Heights
 	stable = true
@@ -40,6 +47,24 @@ func (p *cpuPasser) pass(r *rules) (stable bool) {
 		stable = stable && !b.changed && b.lost == 0
 	}
 	return stable
+}
+
+// survey brings the rock up to date for a pass.
+func (p *cpuPasser) survey() {
+	g, rock := p.ground, &p.rock
+	m := g.Masks
+	rock.Rock, rock.heights, rock.bedrock, rock.levels, rock.shift, rock.column = g.Rock(), g.Heights, g.Bedrock, m.Levels, m.Shift, m.Column
+	if rock.beds == nil {
+		return
+	}
+	g.Crew.Rows(g.Rows+2, g.Columns, func(_, from, to int) {
+		first, cells := from*g.Stride, (to-from)*g.Stride
+		n := p.vectored(cells)
+		if n > 0 {
+			profileAVX2(rock, first, n)
+		}
+		rock.profile(m, first+n, first+cells)
+	})
 }
 
 func (p *cpuPasser) passBand(r *rules, b *band, from, to int) {
@@ -81,6 +106,15 @@ func (p *cpuPasser) faces(r *rules, moved []int32, first, across, along int) {
 		talusAVX2(r, &moved[0], &heights[first], n, across, along)
 	}
 	r.faces(moved[n:], heights, first+n, across, along)
+	if p.ground.IsHard() {
+		if n > 0 {
+			resistAVX2(r, &p.rock, &moved[0], first, n, across, along)
+		}
+		r.resist(moved[n:], &p.rock, &p.ground.State, first+n, across, along)
+	}
+	if p.ground.HasLock() {
+		p.ground.Restrain(moved, first, across)
+	}
 }
 
 // laneSums is what settleAVX2 found in each lane. What reached the sea is summed in halves of 16 bits, which cannot overflow in a row.

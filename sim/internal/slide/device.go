@@ -13,7 +13,11 @@ const watchEvery = 256
 var (
 	//go:embed kernel.glsl
 	kernelSource string
-	passKernel   = terrain.NewKernel("slide", kernelSource+"void invocation(int x, int y) { settle(x, y); }")
+	//go:embed masked.glsl
+	maskedSource string
+
+	passKernel   = terrain.NewKernel("slide", kernelSource+"void invocation(int x, int y) { settle(x, y, faces(index(x, y))); }")
+	maskedKernel = terrain.NewKernel("masked slide", kernelSource+maskedSource+"void invocation(int x, int y) { settle(x, y, maskedFaces(index(x, y))); }")
 	gaugeKernel  = terrain.NewKernel("steepest", kernelSource+"void invocation(int x, int y) { steepest(x, y); }")
 )
 
@@ -35,7 +39,11 @@ func (p *devicePasser) pass(r *rules) (stable bool) {
 	if p.passes++; p.passes%watchEvery == 0 && r.creep == 0 {
 		r.watch, before = 1, g.DeviceWork()
 	}
-	g.Dispatch(passKernel, g.Columns, g.Rows, r, p.next)
+	kernel := passKernel
+	if g.Masks != nil {
+		kernel = maskedKernel
+	}
+	g.Dispatch(kernel, g.Columns, g.Rows, r, p.next, g.Buffers.Bedrock)
 	g.Buffers.Heights, p.next = p.next, g.Buffers.Heights
 	return r.watch == 1 && g.DeviceWork() == before
 }

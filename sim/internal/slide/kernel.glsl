@@ -14,7 +14,7 @@ void gradients(int cell, out vec4 drops, out vec4 squares) {
     squares = square;
 }
 
-int face(float drop, float square) {
+float shareOf(float square) {
     precise float share;
     if (creep != 0) {
         precise float slack = 1.0 - min(square * perCritical, limit);
@@ -22,16 +22,23 @@ int face(float drop, float square) {
     } else {
         share = max(1.0 - talus * rsqrt(square), 0.0);
     }
+    return share;
+}
+
+int face(float drop, float share) {
     precise float moved = rate * drop * share;
     return int(moved);
 }
 
-void settle(int x, int y) {
-    int cell = index(x, y), here = heights[cell];
+ivec4 faces(int cell) {
     vec4 drops, squares;
     gradients(cell, drops, squares);
-    int west = face(drops.x, squares.x), east = face(drops.y, squares.y);
-    int north = face(drops.z, squares.z), south = face(drops.w, squares.w);
+    return ivec4(face(drops.x, shareOf(squares.x)), face(drops.y, shareOf(squares.y)), face(drops.z, shareOf(squares.z)), face(drops.w, shareOf(squares.w)));
+}
+
+void settle(int x, int y, ivec4 moved) {
+    int cell = index(x, y), here = heights[cell];
+    int west = moved.x, east = moved.y, north = moved.z, south = moved.w;
     int gain = west - east + north - south;
     next[cell] = here > sea ? here + gain + lift : here;
 

@@ -9,9 +9,11 @@ type rules struct {
 	creep       int32   // 1 for that law
 	perCritical float32 // from the square of a gradient to u²
 	limit       float32 // of u²
+	sheerest    float32 // the erodibility at which rock stands as steeply as it can
 	lift, sea   int32
 
 	columns, rows, stride int32
+	masks                 int32
 	watch                 int32 // 1 if the device is to count the cells that change
 }
 
@@ -30,12 +32,20 @@ func (r *rules) faces(moved, heights []int32, first, across, along int) {
 		drop, square := gradient(heights, first+n, across, along)
 		var share float32
 		if r.creep == 1 {
-			share = portable.Recip(1 - portable.Least(float32(square*r.perCritical), r.limit))
+			share = r.creepShare(square)
 		} else {
-			share = portable.Greatest(1-float32(r.talus*portable.Rsqrt(square)), 0)
+			share = r.talusShare(square)
 		}
 		moved[n] = int32(r.rate * drop * share)
 	}
+}
+
+func (r *rules) creepShare(square float32) float32 {
+	return portable.Recip(1 - portable.Least(float32(square*r.perCritical), r.limit))
+}
+
+func (r *rules) talusShare(square float32) float32 {
+	return portable.Greatest(1-float32(r.talus*portable.Rsqrt(square)), 0)
 }
 
 // steepest is the greatest square of a gradient at a run of faces. A cliff along a fixed border, which nothing

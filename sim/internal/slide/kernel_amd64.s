@@ -220,3 +220,309 @@ DATA all0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
 DATA all0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
 DATA all0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL all0000ffff<>(SB), RODATA|NOPTR, $32
+
+// func profileAVX2(rock *byte, first int, n int)
+// Requires: AVX, AVX2
+TEXT ·profileAVX2(SB), NOSPLIT, $0-24
+	MOVQ         rock+0(FP), AX
+	MOVQ         first+8(FP), CX
+	MOVQ         hardRock_column+0(AX), DX
+	VPBROADCASTD hardRock_Rock+0(AX), Y0
+	VPBROADCASTD hardRock_Rock+4(AX), Y1
+	VPBROADCASTD hardRock_Rock+8(AX), Y2
+	MOVQ         n+16(FP), BX
+
+loop:
+	MOVQ       hardRock_heights+0(AX), SI
+	VCVTDQ2PS  (SI)(CX*4), Y3
+	VMULPS     Y0, Y3, Y3
+	MOVQ       hardRock_shift+0(AX), SI
+	VSUBPS     (SI)(CX*4), Y3, Y3
+	MOVQ       hardRock_levels+0(AX), SI
+	VMOVDQU    (SI)(CX*4), Y4
+	VPSRLD     $0x18, Y4, Y4
+	VPAND      all000000ff<>+0(SB), Y4, Y4
+	VCVTDQ2PS  Y4, Y4
+	VMULPS     Y1, Y4, Y4
+	VSUBPS     Y4, Y3, Y3
+	VMAXPS     allce6e6b28<>+0(SB), Y3, Y3
+	VMINPS     all4e6e6b28<>+0(SB), Y3, Y3
+	VROUNDPS   $0x09, Y3, Y4
+	VCVTTPS2DQ Y4, Y5
+	VPAND      all000007ff<>+0(SB), Y5, Y5
+	VPXOR      Y6, Y6, Y6
+	VMOVDQU    allffffffff<>+0(SB), Y7
+	VGATHERDPS Y7, (DX)(Y5*4), Y6
+	VPXOR      Y7, Y7, Y7
+	VMOVDQU    allffffffff<>+0(SB), Y8
+	VGATHERDPS Y8, 4(DX)(Y5*4), Y7
+	MOVQ       hardRock_beds+0(AX), SI
+	VMOVDQU    Y3, (SI)(CX*4)
+	MOVQ       hardRock_runs+0(AX), SI
+	VMULPS     Y2, Y3, Y5
+	VSUBPS     Y4, Y3, Y3
+	VSUBPS     Y6, Y7, Y4
+	VMULPS     Y4, Y3, Y3
+	VADDPS     Y3, Y6, Y3
+	VADDPS     Y3, Y5, Y3
+	VMOVDQU    Y3, (SI)(CX*4)
+	ADDQ       $0x08, CX
+	SUBQ       $0x08, BX
+	JG         loop
+	VZEROUPPER
+	RET
+
+DATA all000000ff<>+0(SB)/8, $0x000000ff000000ff
+DATA all000000ff<>+8(SB)/8, $0x000000ff000000ff
+DATA all000000ff<>+16(SB)/8, $0x000000ff000000ff
+DATA all000000ff<>+24(SB)/8, $0x000000ff000000ff
+GLOBL all000000ff<>(SB), RODATA|NOPTR, $32
+
+DATA allce6e6b28<>+0(SB)/8, $0xce6e6b28ce6e6b28
+DATA allce6e6b28<>+8(SB)/8, $0xce6e6b28ce6e6b28
+DATA allce6e6b28<>+16(SB)/8, $0xce6e6b28ce6e6b28
+DATA allce6e6b28<>+24(SB)/8, $0xce6e6b28ce6e6b28
+GLOBL allce6e6b28<>(SB), RODATA|NOPTR, $32
+
+DATA all4e6e6b28<>+0(SB)/8, $0x4e6e6b284e6e6b28
+DATA all4e6e6b28<>+8(SB)/8, $0x4e6e6b284e6e6b28
+DATA all4e6e6b28<>+16(SB)/8, $0x4e6e6b284e6e6b28
+DATA all4e6e6b28<>+24(SB)/8, $0x4e6e6b284e6e6b28
+GLOBL all4e6e6b28<>(SB), RODATA|NOPTR, $32
+
+DATA all000007ff<>+0(SB)/8, $0x000007ff000007ff
+DATA all000007ff<>+8(SB)/8, $0x000007ff000007ff
+DATA all000007ff<>+16(SB)/8, $0x000007ff000007ff
+DATA all000007ff<>+24(SB)/8, $0x000007ff000007ff
+GLOBL all000007ff<>(SB), RODATA|NOPTR, $32
+
+DATA allffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA allffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allffffffff<>(SB), RODATA|NOPTR, $32
+
+// func resistAVX2(r *byte, rock *byte, moved *byte, first int, n int, across int, along int)
+// Requires: AVX, AVX2
+TEXT ·resistAVX2(SB), NOSPLIT, $0-56
+	MOVQ r+0(FP), AX
+	MOVQ rock+8(FP), CX
+	MOVQ moved+16(FP), DX
+	MOVQ first+24(FP), BX
+	MOVQ across+40(FP), SI
+	MOVQ along+48(FP), DI
+	MOVQ DI, R8
+	NEGQ R8
+	MOVQ n+32(FP), R9
+
+loop:
+	VMOVDQU      (DX), Y0
+	VPTEST       Y0, Y0
+	JZ           next
+	MOVQ         hardRock_levels+0(CX), R10
+	LEAQ         (R10)(BX*4), R10
+	LEAQ         (R10)(SI*4), R11
+	VMOVDQU      (R10), Y1
+	VBLENDVPS    Y0, (R11), Y1, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VPAND        all000000ff<>+0(SB), Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VPBROADCASTD hardRock_Rock+12(CX), Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       all3f800000<>+0(SB), Y1, Y1
+	VMOVDQU      all7ef311c7<>+0(SB), Y2
+	VPSUBD       Y1, Y2, Y2
+	VMOVDQU      all40000000<>+0(SB), Y3
+	VMULPS       Y2, Y1, Y4
+	VSUBPS       Y4, Y3, Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y2, Y1, Y4
+	VSUBPS       Y4, Y3, Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VMULPS       Y1, Y2, Y1
+	CMPQ         hardRock_beds+0(CX), $0x00
+	JE           judged
+	MOVQ         hardRock_runs+0(CX), R10
+	LEAQ         (R10)(BX*4), R10
+	LEAQ         (R10)(SI*4), R11
+	VMOVDQU      (R10), Y2
+	VSUBPS       (R11), Y2, Y2
+	VMOVDQU      (R10)(DI*4), Y3
+	VSUBPS       (R10)(R8*4), Y3, Y3
+	VMOVDQU      (R11)(DI*4), Y4
+	VSUBPS       (R11)(R8*4), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       all3e800000<>+0(SB), Y3, Y3
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       all358637bd<>+0(SB), Y2, Y2
+	VMULPS       all3f000000<>+0(SB), Y2, Y3
+	VMOVDQU      all5f375a86<>+0(SB), Y4
+	VPSRLD       $0x01, Y2, Y5
+	VPSUBD       Y5, Y4, Y4
+	VMOVDQU      all3fc00000<>+0(SB), Y5
+	VMULPS       Y4, Y3, Y6
+	VMULPS       Y4, Y6, Y6
+	VSUBPS       Y6, Y5, Y6
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y3, Y2, Y2
+	MOVQ         hardRock_beds+0(CX), R10
+	LEAQ         (R10)(BX*4), R10
+	LEAQ         (R10)(SI*4), R11
+	VMOVDQU      (R10), Y3
+	VSUBPS       (R11), Y3, Y3
+	VMOVDQU      (R10)(DI*4), Y4
+	VSUBPS       (R10)(R8*4), Y4, Y4
+	VMOVDQU      (R11)(DI*4), Y5
+	VSUBPS       (R11)(R8*4), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       all3e800000<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y4, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       all358637bd<>+0(SB), Y3, Y3
+	VMULPS       all3f000000<>+0(SB), Y3, Y4
+	VMOVDQU      all5f375a86<>+0(SB), Y5
+	VPSRLD       $0x01, Y3, Y3
+	VPSUBD       Y3, Y5, Y3
+	VMOVDQU      all3fc00000<>+0(SB), Y5
+	VMULPS       Y3, Y4, Y6
+	VMULPS       Y3, Y6, Y6
+	VSUBPS       Y6, Y5, Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y3, Y4, Y4
+	VMULPS       Y3, Y4, Y4
+	VSUBPS       Y4, Y5, Y4
+	VMULPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMAXPS       all3dcccccd<>+0(SB), Y2, Y2
+	VMINPS       all3f800000<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y1, Y1
+
+judged:
+	MOVQ         hardRock_heights+0(CX), R10
+	LEAQ         (R10)(BX*4), R10
+	LEAQ         (R10)(SI*4), R11
+	VMOVDQU      (R10), Y2
+	VPSUBD       (R11), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMOVDQU      (R10)(DI*4), Y3
+	VPSUBD       (R10)(R8*4), Y3, Y3
+	VMOVDQU      (R11)(DI*4), Y4
+	VPSUBD       (R11)(R8*4), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       all3e800000<>+0(SB), Y3, Y3
+	VPBROADCASTD rules_sheerest+0(AX), Y4
+	VMAXPS       Y4, Y1, Y4
+	VMULPS       Y2, Y2, Y5
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VADDPS       all3f800000<>+0(SB), Y3, Y3
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	CMPL         rules_creep+0(AX), $0x00
+	JNE          creep
+	VPXOR        Y1, Y1, Y1
+	VMOVDQU      all3f800000<>+0(SB), Y4
+	VPBROADCASTD rules_talus+0(AX), Y5
+	VMULPS       all3f000000<>+0(SB), Y3, Y6
+	VMOVDQU      all5f375a86<>+0(SB), Y7
+	VPSRLD       $0x01, Y3, Y3
+	VPSUBD       Y3, Y7, Y3
+	VMOVDQU      all3fc00000<>+0(SB), Y7
+	VMULPS       Y3, Y6, Y8
+	VMULPS       Y3, Y8, Y8
+	VSUBPS       Y8, Y7, Y8
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y3, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VSUBPS       Y6, Y7, Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y3, Y5, Y3
+	VSUBPS       Y3, Y4, Y3
+	VMAXPS       Y1, Y3, Y1
+	JMP          shared
+
+creep:
+	VMOVDQU      all3f800000<>+0(SB), Y4
+	VPBROADCASTD rules_perCritical+0(AX), Y5
+	VMULPS       Y5, Y3, Y3
+	VPBROADCASTD rules_limit+0(AX), Y5
+	VMINPS       Y5, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VMOVDQU      all7ef311c7<>+0(SB), Y4
+	VPSUBD       Y3, Y4, Y4
+	VMOVDQU      all40000000<>+0(SB), Y5
+	VMULPS       Y4, Y3, Y6
+	VSUBPS       Y6, Y5, Y6
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y4, Y3, Y6
+	VSUBPS       Y6, Y5, Y6
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y1, Y3, Y1
+
+shared:
+	VPBROADCASTD rules_rate+0(AX), Y3
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y1, Y2, Y1
+	VCVTTPS2DQ   Y1, Y1
+	MOVQ         hardRock_bedrock+0(CX), R10
+	LEAQ         (R10)(BX*4), R10
+	LEAQ         (R10)(SI*4), R11
+	VMOVDQU      (R10), Y2
+	VBLENDVPS    Y0, (R11), Y2, Y2
+	MOVQ         hardRock_heights+0(CX), R10
+	LEAQ         (R10)(BX*4), R10
+	LEAQ         (R10)(SI*4), R11
+	VMOVDQU      (R10), Y3
+	VBLENDVPS    Y0, (R11), Y3, Y3
+	VPSUBD       Y2, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPMAXSD      Y4, Y3, Y3
+	VPSRAD       $0x02, Y3, Y3
+	VPCMPGTD     allc0000000<>+0(SB), Y2, Y2
+	VPAND        Y2, Y3, Y2
+	VPXOR        Y3, Y3, Y3
+	VPSUBD       Y2, Y3, Y3
+	VPMINSD      Y3, Y1, Y3
+	VPMAXSD      Y3, Y0, Y0
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y1, Y0, Y0
+	VMOVDQU      Y0, (DX)
+
+next:
+	ADDQ $0x20, DX
+	ADDQ $0x08, BX
+	SUBQ $0x08, R9
+	JG   loop
+	VZEROUPPER
+	RET
+
+DATA all358637bd<>+0(SB)/8, $0x358637bd358637bd
+DATA all358637bd<>+8(SB)/8, $0x358637bd358637bd
+DATA all358637bd<>+16(SB)/8, $0x358637bd358637bd
+DATA all358637bd<>+24(SB)/8, $0x358637bd358637bd
+GLOBL all358637bd<>(SB), RODATA|NOPTR, $32
+
+DATA all3dcccccd<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA all3dcccccd<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA all3dcccccd<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA all3dcccccd<>+24(SB)/8, $0x3dcccccd3dcccccd
+GLOBL all3dcccccd<>(SB), RODATA|NOPTR, $32
+
+DATA allc0000000<>+0(SB)/8, $0xc0000000c0000000
+DATA allc0000000<>+8(SB)/8, $0xc0000000c0000000
+DATA allc0000000<>+16(SB)/8, $0xc0000000c0000000
+DATA allc0000000<>+24(SB)/8, $0xc0000000c0000000
+GLOBL allc0000000<>(SB), RODATA|NOPTR, $32

@@ -4,6 +4,8 @@
 // the two cells' central differences. Judging each axis alone would leave square hills and faceted pyramids.
 // While four faces move less than the whole of a difference, a pass makes no new highest or lowest point,
 // and no land reaches the level of the sea.
+//
+// Rock that is H times as hard counts G as G/H, and creeps H times as slowly. The sediment on it moves as ever.
 package slide
 
 import (
@@ -14,6 +16,9 @@ import (
 
 // MaxRate is the greatest share of a difference that a face may move in a pass.
 const MaxRate = 0.2
+
+// sheerSlope, which is 80°, is the steepest that hardness makes rock stand.
+const sheerSlope = 5.67
 
 // RecordPasses is how often a process should have the terrain record its bedrock.
 const RecordPasses = 32
@@ -27,14 +32,14 @@ type Law struct{ rules }
 // Talus moves rate·Δh·max(0, 1 - slope/|G|).
 func Talus(grid *terrain.Grid, rate, slope float64) Law {
 	law := newLaw(grid, rate)
-	law.talus = float32(slope * grid.CellSize / grid.Quantum)
+	law.talus, law.sheerest = float32(slope*grid.CellSize/grid.Quantum), float32(min(slope/sheerSlope, 1))
 	return law
 }
 
 // Creep moves rate·Δh/(1 - u²), where u is |G|/critical but at most limit. A critical slope of 0 makes u 0.
 func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
 	law := newLaw(grid, rate)
-	law.creep, law.limit = 1, float32(limit*limit)
+	law.creep, law.limit, law.sheerest = 1, float32(limit*limit), float32(min(critical/sheerSlope, 1))
 	if run := grid.Quantum / (critical * grid.CellSize); critical > 0 {
 		law.perCritical = float32(min(max(run*run, 1e-30), 1))
 	}
@@ -68,10 +73,14 @@ func New(ground *terrain.Terrain) *Slider {
 
 // Pass applies a law once, and raises the land by lift units. It may report late that talus moves nothing any more.
 func (s *Slider) Pass(law Law, lift int32) (stable bool) {
-	law.lift = lift
+	g := s.ground
+	if law.masks = g.MasksAt(); g.Masks == nil {
+		law.lift = lift
+	}
 	stable = s.passer.pass(&law.rules)
-	s.ground.Risen(lift)
-	s.ground.RefreshRim()
+	g.Risen(law.lift)
+	g.RefreshRim()
+	g.Lift(lift - law.lift)
 	return stable
 }
 

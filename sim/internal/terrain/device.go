@@ -3,6 +3,7 @@ package terrain
 import (
 	_ "embed"
 	"math"
+	"strings"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
@@ -29,6 +30,8 @@ const (
 	erodedCounter
 	depositedCounter
 	workCounter
+	upliftedCounter
+	marginCounter
 	counterCount
 )
 
@@ -36,8 +39,9 @@ const (
 var sharedSource string
 
 // NewKernel returns a kernel that can use the portable arithmetic and terrain.glsl.
-// Its uniforms must include stride.
+// Its uniforms must include stride. After it has declared the bedrock, it can include masks.glsl.
 func NewKernel(name, source string) *gpu.Kernel {
+	source = strings.Replace(source, `#include "masks.glsl"`, masksSource, 1)
 	return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + source}
 }
 
@@ -61,13 +65,14 @@ type gridUniforms struct {
 	edges                                 Edges
 	tiltX, tiltY, sea, risen              int32
 	quantum, runoffUnit                   float32
-	offset, displace                      int32
+	offset, displace, masks               int32
 }
 
 func (s *State) uniforms() *gridUniforms {
 	return &gridUniforms{
 		columns: int32(s.Columns), rows: int32(s.Rows), stride: int32(s.Stride), inset: int32(s.inset), mapRows: int32(s.Height),
 		edges: s.Edges, tiltX: s.tilt[0], tiltY: s.tilt[1], sea: s.Sea, risen: s.risen, quantum: float32(s.Quantum), runoffUnit: s.RunoffUnit,
+		masks: s.MasksAt(),
 	}
 }
 
@@ -85,13 +90,17 @@ func (t *Terrain) Send(words []int32) gpu.Buffer {
 
 func (t *Terrain) upload() {
 	var counters []int32
-	for _, value := range [counterCount]int64{lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited} {
+	for _, value := range [counterCount]int64{
+		lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited, upliftedCounter: t.uplifted, marginCounter: t.firstMargin,
+	} {
 		counters = append(counters, int32(value), int32(value>>32))
 	}
 	t.Buffers = Buffers{counters: t.Send(counters), base: t.Send(t.base), gauge: t.Device.NewBuffer(1)}
 	for i, words := range t.layers() {
-		if len(words) > 0 {
-			*t.Buffers.layers()[i] = t.Send(words)
+		if buffer := t.Buffers.layers()[i]; buffer == &t.Buffers.Bedrock {
+			*buffer = t.sendBedrock()
+		} else if len(words) > 0 {
+			*buffer = t.Send(words)
 		}
 	}
 }
@@ -106,6 +115,9 @@ func (t *Terrain) Sync() {
 	}
 	counters := t.fetchCounters()
 	t.Lost, t.eroded, t.deposited = counters[lostCounter], counters[erodedCounter], counters[depositedCounter]
+	if t.Masks != nil { // without masks, Risen keeps these in main memory
+		t.uplifted, t.firstMargin = counters[upliftedCounter], counters[marginCounter]
+	}
 }
 
 // Fetch reads a buffer, if the terrain is on a device.

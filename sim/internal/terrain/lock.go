@@ -1,6 +1,19 @@
 package terrain
 
-import "github.com/gully/gully/sim/internal/portable"
+import (
+	_ "embed"
+
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+var (
+	//go:embed lock.glsl
+	lockSource string
+	lockKernel = NewKernel("lock", lockSource)
+)
+
+// Boundless is the leeway of a cell that no lock holds, in metres.
+const Boundless = 1e12
 
 // maxLeeway, in units, is beyond all ground, and near enough for differences to fit.
 const maxLeeway = 1 << 29
@@ -15,6 +28,12 @@ func (s *State) layLock(m *Masks, maps *MaskMaps) {
 		}
 	}
 	Surround(&s.Grid, m.anchor)
+	for cell, rock := range s.Bedrock {
+		if rock == Held { // base level takes all that comes
+			m.leeway[cell] = Boundless
+		}
+	}
+	Surround(&s.Grid, m.leeway)
 }
 
 // HasLock reports whether there is a lock mask.
@@ -32,6 +51,48 @@ func (s *State) Freedom(cell int) float32 {
 func (s *State) Bounds(cell int) (floor, ceiling int32) {
 	anchor, leeway := s.Masks.anchor[cell], int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
 	return anchor - leeway, anchor + leeway
+}
+
+// Room is how far the lock lets a cell fall and rise from a height.
+func (s *State) Room(cell int, height int32) (below, above int32) {
+	floor, ceiling := s.Bounds(cell)
+	return max(height-floor, 0), max(ceiling-height, 0)
+}
+
+// Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
+// less free of the two, and a face gets a quarter of their room.
+func (s *State) Restrain(moved []int32, first, across int) {
+	levels := s.Masks.Levels
+	for n, amount := range moved {
+		if amount == 0 {
+			continue
+		}
+		a, b := first+n, first+n+across
+		belowA, aboveA := s.Room(a, s.Heights[a])
+		belowB, aboveB := s.Room(b, s.Heights[b])
+		slowed := int32(float32(amount) * Share(min(levels[a].Freedom, levels[b].Freedom)))
+		moved[n] = min(max(slowed, -(min(aboveA, belowB)>>2)), min(belowA, aboveB)>>2)
+	}
+}
+
+// HoldLock is for a process that changes cells without looking at them. It exports what was laid
+// above the lock's ceiling, and makes up for what was taken from below its floor.
+func (t *Terrain) HoldLock() {
+	switch {
+	case !t.HasLock():
+	case t.Device != nil:
+		t.Dispatch(lockKernel, t.Columns, t.Rows, t.uniforms(), t.Buffers.Bedrock)
+	default:
+		t.Lost += t.SumRows(func(row int) (lost int64) {
+			for x, height := range t.Heights[row:][:t.Columns] {
+				if floor, ceiling := t.Bounds(row + x); (height < floor || height > ceiling) && t.Bedrock[row+x] != Held {
+					proper := min(max(height, floor), ceiling)
+					t.Heights[row+x], lost = proper, lost+int64(height-proper)
+				}
+			}
+			return lost
+		})
+	}
 }
 
 // Confine brings the heights of a state in main memory within what the lock allows. Sediment keeps its depth, and no wear,
@@ -58,6 +119,7 @@ func (s *State) Confine() (gained float64) {
 		}
 	}
 	s.refreshRim()
+	s.surroundBedrock()
 	return float64(total) * s.Quantum
 }
 

@@ -1,6 +1,14 @@
 package terrain
 
-import "slices"
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/gully/gully/internal/gpu"
+)
+
+//go:embed masks.glsl
+var masksSource string
 
 // White is the highest level of a mask.
 const White = 255
@@ -16,17 +24,16 @@ type MaskMaps struct {
 
 // Levels are a cell's masks. A shader reads them as one word.
 type Levels struct {
+	_                       [0]int32 // aligns it as one
 	Freedom, Rain, Hardness uint8
 	Uplift                  uint8 // with the freedom in it
 }
 
 // Masks are laid out as the heights are, the rim included. Copies of a state share them, and never change them in place.
 type Masks struct {
-	Levels []Levels
-	// Hard is set if there are strata or a hardness mask.
-	Hard bool
-	// Hardening is what each level of hardness adds to 1.
-	Hardening float32
+	Levels    []Levels
+	hard      bool
+	hardening float32
 
 	// These are nil without a lock.
 	start  []float32 // of the map
@@ -36,14 +43,14 @@ type Masks struct {
 	// These are nil without strata.
 	Shift []float32 // of the column at each cell, in slices
 	// Column sums the slices' erodibility, less its mean, from the bottom up to each slice and to the top.
-	Column          []float32
-	MeanErodibility float32
-	perMetre        float64 // slices
+	Column   []float32
+	mean     float32
+	perMetre float64 // slices
 }
 
 // SetMasks puts masks on a state that is in main memory. It moves no ground: Confine does.
 func (s *State) SetMasks(maps *MaskMaps) {
-	m := &Masks{Levels: make([]Levels, s.Len()), Hard: maps.Hardness != nil || maps.Strata != nil, Hardening: float32((maps.Strength - 1) / White)}
+	m := &Masks{Levels: make([]Levels, s.Len()), hard: maps.Hardness != nil || maps.Strata != nil, hardening: float32((maps.Strength - 1) / White)}
 	level := func(levels []uint8, at int, otherwise uint8) uint8 {
 		if levels == nil {
 			return otherwise
@@ -53,7 +60,7 @@ func (s *State) SetMasks(maps *MaskMaps) {
 	s.eachPlace(func(cell, at int) {
 		freedom := level(maps.Freedom, at, White)
 		uplift := (int(level(maps.Uplift, at, White))*int(freedom) + White/2) / White
-		m.Levels[cell] = Levels{freedom, level(maps.Rain, at, White), level(maps.Hardness, at, 0), uint8(uplift)}
+		m.Levels[cell] = Levels{Freedom: freedom, Rain: level(maps.Rain, at, White), Hardness: level(maps.Hardness, at, 0), Uplift: uint8(uplift)}
 	})
 	if maps.Freedom != nil {
 		s.layLock(m, maps)
@@ -62,6 +69,7 @@ func (s *State) SetMasks(maps *MaskMaps) {
 		s.layStrata(m, maps.Strata)
 	}
 	s.Masks = m
+	s.surroundBedrock()
 }
 
 // eachPlace visits the live cells and the rim, each with the cell of the map that gives it its masks.
@@ -92,4 +100,58 @@ func (m *Masks) reanchored(convert func(heights []int32)) *Masks {
 	c.anchor = slices.Clone(m.anchor)
 	convert(c.anchor)
 	return &c
+}
+
+// IsHard reports whether there are strata or a hardness mask.
+func (s *State) IsHard() bool { return s.Masks != nil && s.Masks.hard }
+
+// surroundBedrock lets the cells on both sides of a seam see the same sediment on hard rock.
+func (s *State) surroundBedrock() {
+	if s.IsHard() {
+		Surround(&s.Grid, s.Bedrock)
+	}
+}
+
+// refreshRock is surroundBedrock wherever the terrain is.
+func (t *Terrain) refreshRock() {
+	if t.Device == nil {
+		t.surroundBedrock()
+	} else if t.IsHard() {
+		t.SurroundBuffer(t.Buffers.Bedrock, 0)
+	}
+}
+
+// maskHeader leads the masks on a device. masks.glsl reads it by the place of each word.
+type maskHeader struct {
+	Rock
+	perQuantum float32
+	hard       int32
+	arrays     [5]int32 // where each begins in the buffer, or 0
+}
+
+// MasksAt is the uniform `masks` of masks.glsl.
+func (s *State) MasksAt() int32 {
+	if s.Masks == nil {
+		return 0
+	}
+	return int32(s.Len())
+}
+
+// sendBedrock puts the masks behind the bedrock, as some kernels have no storage block to spare.
+func (t *Terrain) sendBedrock() gpu.Buffer {
+	m := t.Masks
+	if m == nil {
+		return t.Send(t.Bedrock)
+	}
+	header := []maskHeader{{Rock: t.Rock(), perQuantum: t.perQuantum}}
+	if m.hard {
+		header[0].hard = 1
+	}
+	parts, at := [][]int32{t.Bedrock, Words(header)}, t.Len()+len(Words(header))
+	for i, array := range [...][]int32{Words(m.Levels), m.anchor, Words(m.leeway), Words(m.Shift), Words(m.Column)} {
+		if len(array) > 0 {
+			header[0].arrays[i], at, parts = int32(at), at+len(array), append(parts, array)
+		}
+	}
+	return t.Send(slices.Concat(parts...))
 }

@@ -24,6 +24,7 @@ func (t *Terrain) Record() {
 		t.SumRows(t.recordRow)
 	}
 	t.risen = 0
+	t.refreshRock()
 }
 
 // recordRow is record.glsl on the CPU.

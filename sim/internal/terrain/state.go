@@ -19,7 +19,8 @@ type State struct {
 	Lost    int64     // units of material that left the live cells or reached the sea
 
 	Masks *Masks // nil if there are none, and no strata
-	// Lifted is the uplift so far where it is full, in metres. The strata rise with it, so it must go with the ground to another grid.
+	// Lifted is the uplift so far where it is full, in metres, if there are masks.
+	// The strata rise with it, so it must go with the ground to another grid.
 	Lifted float64
 
 	// Runoff is flow that is counted in integers, which drops can add in any order. Record moves it to Flow.

@@ -1,7 +1,16 @@
 package terrain
 
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/portable"
+)
+
 // ColumnSlices is how many slices of equal height the column of rock is cut into: a power of two.
 const ColumnSlices = 2048
+
+// LeastErodibility is that of the hardest bed that strata may have.
+const LeastErodibility = 0.1
 
 // Strata is a column of rock that repeats upwards and downwards from a height of 0 m.
 type Strata struct {
@@ -20,8 +29,73 @@ func (s *State) layStrata(m *Masks, strata *Strata) {
 		sum += erodibility - mean
 		m.Column[i+1] = float32(sum)
 	}
-	m.MeanErodibility = float32(mean)
+	m.mean = float32(mean)
 	// Whole columns are left out of the datum, so that a plateau keeps as many bits as a coast.
 	datum := s.Datum - float64(float64(int64(s.Datum/strata.Period))*strata.Period)
 	s.eachPlace(func(cell, at int) { m.Shift[cell] = float32((float64(strata.Shift[at]) - datum) * m.perMetre) })
+}
+
+// farthestBed, in slices, keeps an index within an int32.
+const farthestBed = 1e9
+
+// Rock is what the strata's kernels need beside the masks' arrays. The assembly reads it by name, and masks.glsl in this order.
+type Rock struct {
+	PerUnit   float32 // slices in a unit of height
+	Risen     float32 // slices that the column has risen for each level of uplift
+	Mean      float32 // the column's erodibility
+	Hardening float32 // what each level of hardness adds to 1
+}
+
+// Rock holds until the next uplift. There must be masks.
+func (s *State) Rock() Rock {
+	m := s.Masks
+	return Rock{float32(s.Quantum * m.perMetre), float32(s.Lifted * m.perMetre / White), m.mean, m.hardening}
+}
+
+// Bed is where in the column a height is at a cell, in slices. There must be strata.
+func (r *Rock) Bed(m *Masks, cell int, height int32) float32 {
+	bed := float32(float32(height)*r.PerUnit) - m.Shift[cell] - float32(float32(m.Levels[cell].Uplift)*r.Risen)
+	return portable.Clamp(bed, -farthestBed, farthestBed)
+}
+
+// Excess is the integral of the erodibility, less its mean, from the column's foot to a bed.
+func (m *Masks) Excess(bed float32) float32 {
+	whole := float32(math.Floor(float64(bed)))
+	pair := m.Column[int32(whole)&(ColumnSlices-1):][:2]
+	return pair[0] + float32((bed-whole)*(pair[1]-pair[0]))
+}
+
+// Yielding is the erodibility that the hardness mask leaves a cell.
+func (r *Rock) Yielding(m *Masks, cell int) float32 {
+	return portable.Recip(1 + float32(float32(m.Levels[cell].Hardness)*r.Hardening))
+}
+
+// Erodibility is that of a cell's bedrock, as a share of the usual: the mean from a height down through a fall, in units.
+// So a soft bed in a step undermines the cap above it, and beds need not line up with the cells.
+func (r *Rock) Erodibility(m *Masks, cell int, height int32, fall float32) float32 {
+	erodibility := r.Yielding(m, cell)
+	if m.Column != nil {
+		bed, span := r.Bed(m, cell, height), portable.Greatest(float32(fall*r.PerUnit), 1)
+		mean := r.Mean + float32((m.Excess(bed)-m.Excess(portable.Greatest(bed-span, -farthestBed)))*portable.Recip(span))
+		erodibility *= portable.Clamp(mean, LeastErodibility, 1)
+	}
+	return float32(erodibility)
+}
+
+// Resist returns what is left of an amount taken from a cell if its rock has that erodibility. The sediment goes first, and gives
+// as it did. An amount below 0 is left as it is.
+func Resist(taken, sediment, erodibility float32) float32 {
+	if !(taken > 0) {
+		return taken
+	}
+	loose := portable.Greatest(portable.Least(sediment, taken), 0)
+	return loose + float32((taken-loose)*erodibility)
+}
+
+// Loose is the sediment that a cell can give through each of its four faces.
+func (s *State) Loose(cell int) int32 {
+	if s.Bedrock[cell] == Held {
+		return 0
+	}
+	return max(s.Heights[cell]-s.Bedrock[cell], 0) >> 2
 }

@@ -2,7 +2,7 @@ layout(std430, binding = 0) buffer Heights { int heights[]; };
 layout(std430, binding = 1) buffer Counters { uint counters[]; };
 
 const int OPEN = 0, FIXED = 1, CLOSED = 2, WRAP = 3;
-const int LOST = 0, ERODED = 1, DEPOSITED = 2, WORK = 3;
+const int LOST = 0, ERODED = 1, DEPOSITED = 2, WORK = 3, UPLIFTED = 4, MARGIN = 5;
 const int HELD = -(1 << 30);
 
 int index(int x, int y) { return (y + 1) * stride + x + 1; }

@@ -9,6 +9,7 @@ import (
 const maxHeight = 1 << 28
 
 // Risen books an uplift that a process has added to the height of all live land. MakeRoom must have allowed for it.
+// With masks, Lift does both.
 func (s *State) Risen(units int32) {
 	s.risen, s.ceiling = s.risen+units, s.ceiling+int64(units)
 	s.uplifted, s.firstMargin = s.uplifted+int64(units)*s.mapLand, s.firstMargin+int64(units)*s.marginLand
@@ -28,6 +29,10 @@ func (t *Terrain) Raise(owed *float64) {
 	if units == 0 {
 		return
 	}
+	if t.Masks != nil {
+		t.Lift(units)
+		return
+	}
 	t.SumRows(func(row int) int64 {
 		for x, height := range t.Heights[row:][:t.Columns] {
 			if height > t.Sea {
@@ -42,7 +47,7 @@ func (t *Terrain) Raise(owed *float64) {
 }
 
 // HasRisen reports whether there has been any uplift.
-func (s *State) HasRisen() bool { return s.uplifted != 0 || s.closed.Uplifted != 0 }
+func (s *State) HasRisen() bool { return s.Lifted != 0 || s.uplifted != 0 || s.closed.Uplifted != 0 }
 
 // HasRoom reports whether the land can rise by that many metres as it is.
 func (s *State) HasRoom(metres float64) bool { return float64(s.ceiling)+metres/s.Quantum < maxHeight }

@@ -7,6 +7,8 @@
 // linear function of its own lowering. The second, upstream, finds the heights. With single routing they are exact;
 // with multiple routing, a cell's receivers are taken to fall alike. The third, downstream, carries
 // the sediment in whole units, so that nothing is laid down that did not arrive, and fills lakes from the bottom.
+//
+// Masks weigh each cell's area by its rain, and K by its freedom and by the erodibility of its rock.
 package rivers
 
 import (

@@ -12,13 +12,16 @@ import (
 // maxPower keeps products finite. At this, a cell is at its receivers' height already.
 const maxPower = 1e9
 
+// leastArea, in cells, keeps settling finite where no rain falls.
+const leastArea = 1e-6
+
 // submerged is the power of a cell that is under a lake at the end of the step.
 const submerged = -1
 
 // node is a cell's part in a step. Amounts are units of height times cells.
 type node struct {
 	height, level int32   // of its ground, and of the lake on it if there is one
-	area          float32 // cells drained, itself included
+	area          float32 // cells drained, itself included, each by its rain
 	power         float32 // K·A^m·dt/dx
 	// What comes from upstream is inflow + feedback × the cell's own lowering.
 	inflow, feedback float32
@@ -30,6 +33,8 @@ type solver struct {
 	network *flow.Network
 	nodes   []node // in the network's order
 	basin   basin
+	rock    terrain.Rock
+	powers  []float32 // of each node on soft rock; nil unless there is hard rock
 
 	// The constants of a step.
 	power, exponent      float64 // power is that of one cell's area
@@ -51,9 +56,12 @@ func (s *solver) solve(values param.Values, years float64) {
 	s.eachNode(func(n *node, cell int32) {
 		*n = node{height: g.Heights[cell], level: network.Level[cell], area: 1, load: int64(g.Heights[cell] - g.Bedrock[cell])}
 	})
+	if g.Masks != nil {
+		s.readMasks()
+	}
 	s.downstream(s.gather, s.gatherHollow)
 	for place := range s.nodes {
-		s.lower(&s.nodes[place], network.Links(place))
+		s.lower(place, network.Links(place))
 	}
 	s.downstream(s.carry, func(outlet *node) { outlet.load += s.basin.fill() })
 	if network.Sealed {
@@ -71,10 +79,10 @@ func (s *solver) eachNode(visit func(n *node, cell int32)) {
 }
 
 // downstream visits each cell after all that drain to it, and leaves each hollow after its cells.
-func (s *solver) downstream(visit func(n *node, links []flow.Link), leave func(outlet *node)) {
+func (s *solver) downstream(visit func(place int, links []flow.Link), leave func(outlet *node)) {
 	hollows := s.network.Hollows
 	for place, h := len(s.nodes)-1, len(hollows)-1; place >= 0; place-- {
-		if visit(&s.nodes[place], s.network.Links(place)); h >= 0 && place == hollows[h].From {
+		if visit(place, s.network.Links(place)); h >= 0 && place == hollows[h].From {
 			leave(&s.nodes[place-1])
 			h--
 		}
@@ -93,30 +101,50 @@ func (s *solver) descent(n *node, links []flow.Link) (nearness, slope float32) {
 // lowering solves e = power·(slope - e·nearness) - G·(inflow + feedback·e)/area.
 // It also returns how much more e is for each unit that the receivers are lowered.
 func (s *solver) lowering(n *node, nearness, slope float32) (lowering, following float32) {
-	settling, pull := s.deposition/n.area, float32(n.power*nearness)
+	settling, pull := s.deposition/portable.Greatest(n.area, leastArea), float32(n.power*nearness)
 	inverse := 1 / (1 + pull + float32(settling*n.feedback))
 	return (float32(n.power*slope) - float32(settling*n.inflow)) * inverse, pull * inverse
 }
 
+// blend is the power over a step, from those on rock and on sediment.
+// The rock is bare for the part of the step that is left when the sediment has gone.
+func blend(bare, soft, sediment, nearness, slope float32) float32 {
+	if sediment > 0 && slope > 0 {
+		bare += float32(portable.Least(sediment*(1+float32(soft*nearness))/(soft*slope), 1) * (soft - bare))
+	}
+	return bare
+}
+
 // gather is the first sweep.
-func (s *solver) gather(n *node, links []flow.Link) {
+func (s *solver) gather(place int, links []flow.Link) {
+	n, masked := &s.nodes[place], s.ground.Masks != nil
 	growth, sediment := math.Sqrt(float64(n.area)), float32(n.load)
-	if s.exponent != 0.5 {
+	if s.exponent != 0.5 && n.area > 0 {
 		growth = portable.Pow(float64(n.area), s.exponent)
 	}
 	n.power, n.load = portable.Least(float32(s.power*growth), maxPower), 0
+
+	if masked {
+		n.power = float32(n.power * s.ground.Freedom(s.cell(place)))
+	}
+	if s.powers != nil {
+		s.powers[place] = n.power
+	}
 
 	var outflow, feedback float32
 	if depth := n.level - n.height; depth > 0 {
 		s.basin.surplus += n.inflow - float32(depth)
 	} else {
 		nearness, slope := s.descent(n, links)
-		if soft := float32(n.power * s.softness); sediment > 0 && slope > 0 {
-			// The rock is bare for the part of the step that is left when the sediment has gone.
-			covered := portable.Least(sediment*(1+float32(soft*nearness))/(soft*slope), 1)
-			n.power += float32(covered * (soft - n.power))
+		if s.powers != nil {
+			s.harden(place, nearness, slope)
+		} else {
+			n.power = blend(n.power, float32(n.power*s.softness), sediment, nearness, slope)
 		}
 		lowering, following := s.lowering(n, nearness, slope)
+		if masked {
+			lowering, following = s.restrain(place, lowering, following)
+		}
 		outflow, feedback = portable.Greatest(n.inflow+float32((1+n.feedback)*lowering), 0), (1+n.feedback)*following
 	}
 	for _, link := range links {
@@ -133,7 +161,8 @@ func (s *solver) gatherHollow(outlet *node) {
 }
 
 // lower is the second sweep. It moves a cell's level to where its ground, or the lake on it, is to be.
-func (s *solver) lower(n *node, links []flow.Link) {
+func (s *solver) lower(place int, links []flow.Link) {
+	n := &s.nodes[place]
 	if len(links) == 0 {
 		return
 	}
@@ -142,13 +171,21 @@ func (s *solver) lower(n *node, links []flow.Link) {
 		return
 	}
 	nearness, slope := s.descent(n, links)
+	if s.powers != nil {
+		s.harden(place, nearness, slope)
+	}
 	lowering, _ := s.lowering(n, nearness, slope)
 	const most = 1 << 28
 	n.level = max(n.height-int32(portable.Clamp(lowering, -most, most)), s.ground.Sea+1)
+	if s.ground.HasLock() {
+		floor, ceiling := s.ground.Bounds(s.cell(place))
+		n.level = min(max(n.level, floor), ceiling)
+	}
 }
 
 // carry is the third sweep.
-func (s *solver) carry(n *node, links []flow.Link) {
+func (s *solver) carry(place int, links []flow.Link) {
+	n := &s.nodes[place]
 	load := n.load
 	switch {
 	case len(links) == 0:
@@ -160,6 +197,7 @@ func (s *solver) carry(n *node, links []flow.Link) {
 		taken := max(int64(n.height-n.level), -load)
 		n.height, load = n.height-int32(taken), load+taken
 	case s.deposition > 0:
+		n.level = s.capped(place, n.level)
 		s.basin.beds, s.basin.load = append(s.basin.beds, n), s.basin.load+load
 		return
 	}
@@ -177,9 +215,13 @@ func (s *solver) fillSink() {
 	const unbounded = 1 << 29
 	s.basin.load = s.nodes[0].load
 	var volume int64
-	for place := 0; place < len(s.nodes) && int64(place)*int64(s.nodes[place].level)-volume < s.basin.load; place++ {
+	for place := range s.nodes {
 		n := &s.nodes[place]
-		n.level, volume, s.basin.beds = unbounded, volume+int64(n.height), append(s.basin.beds, n)
+		// Under a lock, the lowest ground may have no room.
+		if int64(place)*int64(n.level)-volume >= s.basin.load && !s.ground.HasLock() {
+			break
+		}
+		n.level, volume, s.basin.beds = s.capped(place, unbounded), volume+int64(n.height), append(s.basin.beds, n)
 	}
-	s.basin.fill()
+	s.ground.Lost += s.basin.fill()
 }

@@ -1,0 +1,76 @@
+package terrain
+
+import (
+	_ "embed"
+	"math"
+	"sync/atomic"
+)
+
+var (
+	//go:embed lift.glsl
+	liftSource string
+	liftKernel = NewKernel("lift", liftSource)
+)
+
+// lift is an uplift of rounds·White + rest units. The shader reads it as uniforms.
+type lift struct {
+	rounds, rest int32
+	phase        int32 // the units so far, modulo White: it carries each level's fraction of a unit to the next lift
+	risen        float32
+
+	columns, rows, stride, hidden, masks int32
+}
+
+// Lift raises the land of a terrain with masks, each cell by its share of that many units. MakeRoom must have allowed for it.
+func (t *Terrain) Lift(units int32) {
+	if units == 0 {
+		return
+	}
+	l := &lift{
+		rounds: units / White, rest: units % White, phase: int32(math.Mod(math.Floor(t.Lifted/t.Quantum), White)),
+		columns: int32(t.Columns), rows: int32(t.Rows), stride: int32(t.Stride), hidden: int32(max(t.inset, 0)), masks: t.MasksAt(),
+	}
+	t.Lifted, t.ceiling = t.Lifted+float64(float64(units)*t.Quantum), t.ceiling+int64(units)
+	if l.risen = t.Rock().Risen; t.Device != nil {
+		t.Dispatch(liftKernel, t.Columns, t.Rows, l, t.Buffers.Bedrock, t.Buffers.before)
+	} else {
+		t.liftOnHost(l)
+	}
+	t.RefreshRim()
+	t.refreshRock()
+}
+
+// liftOnHost is lift.glsl on the CPU.
+func (t *Terrain) liftOnHost(l *lift) {
+	var rises [White + 1]int32
+	for level := range int32(len(rises)) {
+		rises[level] = l.rounds*level + (l.phase+l.rest)*level/White - l.phase*level/White
+	}
+	var margin atomic.Int64
+	t.uplifted += t.SumRows(func(row int) int64 {
+		y, locked := row/t.Stride-1, t.HasLock()
+		lift := func(from, to int) (sum int64) {
+			for cell := row + from; cell < row+to; cell++ {
+				if t.Bedrock[cell] == Held {
+					continue
+				}
+				rise := rises[t.Masks.Levels[cell].Uplift]
+				if locked {
+					_, above := t.Room(cell, t.Heights[cell])
+					rise = min(rise, above)
+				}
+				t.move(cell, rise)
+				sum += int64(rise)
+			}
+			return sum
+		}
+		hidden := int(l.hidden)
+		if t.inMargin(hidden, y) {
+			margin.Add(lift(0, t.Columns))
+			return 0
+		}
+		margin.Add(lift(0, hidden) + lift(t.Columns-hidden, t.Columns))
+		return lift(hidden, t.Columns-hidden)
+	})
+	t.firstMargin += margin.Load()
+}
