@@ -40,8 +40,7 @@ ivec4 maskedFaces(int cell) {
             precise float easing = max(erodibility, sheerest);
             precise float square = squares[i] * (easing * easing);
             precise float share = shareOf(square) * (creep != 0 ? erodibility : 1.0);
-            int hard = face(drops[i], share), loose = looseAt(donor);
-            moved[i] = clamp(moved[i], min(hard, -loose), max(hard, loose));
+            moved[i] = shed(donor, moved[i], face(drops[i], share));
         }
         if (hasLock()) moved[i] = restrain(moved[i], from[i], to[i]);
     }

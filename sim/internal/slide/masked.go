@@ -59,7 +59,6 @@ func (r *rules) resist(moved []int32, rock *hardRock, g *terrain.State, first, a
 		} else {
 			share = r.talusShare(float32(square))
 		}
-		hard, loose := int32(r.rate*drop*share), g.Loose(donor)
-		moved[n] = min(max(soft, min(hard, -loose)), max(hard, loose))
+		moved[n] = g.Shed(donor, soft, int32(r.rate*drop*share))
 	}
 }

@@ -59,22 +59,6 @@ func (s *State) Room(cell int, height int32) (below, above int32) {
 	return max(height-floor, 0), max(ceiling-height, 0)
 }
 
-// Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
-// less free of the two, and a face gets a quarter of their room.
-func (s *State) Restrain(moved []int32, first, across int) {
-	levels := s.Masks.Levels
-	for n, amount := range moved {
-		if amount == 0 {
-			continue
-		}
-		a, b := first+n, first+n+across
-		belowA, aboveA := s.Room(a, s.Heights[a])
-		belowB, aboveB := s.Room(b, s.Heights[b])
-		slowed := int32(float32(amount) * Share(min(levels[a].Freedom, levels[b].Freedom)))
-		moved[n] = min(max(slowed, -(min(aboveA, belowB)>>2)), min(belowA, aboveB)>>2)
-	}
-}
-
 // HoldLock is for a process that changes cells without looking at them. It exports what was laid
 // above the lock's ceiling, and makes up for what was taken from below its floor.
 func (t *Terrain) HoldLock() {

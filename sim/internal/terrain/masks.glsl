@@ -1,4 +1,4 @@
-// masks.go, lock.go and strata.go for a device. The masks follow the bedrock in its buffer,
+// masks.go, lock.go, strata.go and transfer.go for a device. The masks follow the bedrock in its buffer,
 // from the word that the uniform `masks` gives, which is 0 if there are none.
 
 const int FREEDOM = 0, RAIN = 8, HARDNESS = 16, UPLIFT = 24, WHITE = 255, COLUMN_SLICES = 2048;
@@ -13,6 +13,7 @@ float maskValue(int array, int at) { return intBitsToFloat(maskWord(array, at));
 
 bool isHard() { return masks != 0 && bedrock[masks + HARD] != 0; }
 bool hasLock() { return masks != 0 && bedrock[masks + ANCHOR] != 0; }
+bool resists() { return isHard() || hasLock(); }
 bool hasStrata() { return masks != 0 && bedrock[masks + COLUMN] != 0; }
 
 int levelAt(int cell, int mask) { return (maskWord(LEVELS, cell) >> mask) & WHITE; }
@@ -32,15 +33,6 @@ ivec2 roomAt(int cell, int height) {
     ivec2 limits = bounds(cell);
     return max(ivec2(height - limits.x, limits.y - height), 0);
 }
-
-int restrain(int moved, int a, int b) {
-    ivec2 roomA = roomAt(a, heights[a]), roomB = roomAt(b, heights[b]);
-    int freedom = min(levelAt(a, FREEDOM), levelAt(b, FREEDOM));
-    precise float slowed = float(moved) * (float(freedom) * PER_LEVEL);
-    return clamp(int(slowed), -(min(roomA.y, roomB.x) >> 2), min(roomA.x, roomB.y) >> 2);
-}
-
-int looseAt(int cell) { return bedrock[cell] == HELD ? 0 : max(heights[cell] - bedrock[cell], 0) >> 2; }
 
 float bedAt(int cell, int height) {
     precise float bed = float(height) * maskNumber(PER_UNIT) - maskValue(SHIFT, cell) - float(levelAt(cell, UPLIFT)) * maskNumber(RISEN);
@@ -70,8 +62,32 @@ float erodibilityAt(int cell, int height, float fall) {
     return erodibility;
 }
 
-float resist(float taken, float sediment, float erodibility) {
-    precise float loose = max(min(sediment, taken), 0.0);
-    precise float resisted = taken > 0.0 ? loose + (taken - loose) * erodibility : taken;
-    return resisted;
+float allow(int cell, int height, float amount, float fall, float share) {
+    precise float allowed = amount;
+    if (amount > 0.0 && isHard()) {
+        int rock = min(bedrock[cell], height);
+        precise float loose = float(height - rock) * share;
+        if (loose < amount) allowed = loose + (amount - loose) * erodibilityAt(cell, rock, fall);
+    }
+    if (hasLock()) {
+        precise vec2 room = vec2(roomAt(cell, height)) * share;
+        allowed = clamp(allowed * shareAt(cell, FREEDOM), -room.y, room.x);
+    }
+    return allowed;
 }
+
+int withinAsked(int allowed, int asked) { return clamp(allowed, min(asked, 0), max(asked, 0)); }
+
+int shed(int donor, int soft, int hard) {
+    int loose = bedrock[donor] == HELD ? 0 : max(heights[donor] - bedrock[donor], 0) >> 2;
+    return clamp(soft, min(hard, -loose), max(hard, loose));
+}
+
+int restrain(int moved, int a, int b) {
+    ivec2 roomA = roomAt(a, heights[a]), roomB = roomAt(b, heights[b]);
+    int freedom = min(levelAt(a, FREEDOM), levelAt(b, FREEDOM));
+    precise float slowed = float(moved) * (float(freedom) * PER_LEVEL);
+    return clamp(int(slowed), -(min(roomA.y, roomB.x) >> 2), min(roomA.x, roomB.y) >> 2);
+}
+
+bool rainsOn(int cell, uint random) { return masks == 0 || int(random % uint(WHITE)) < levelAt(cell, RAIN); }

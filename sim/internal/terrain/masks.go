@@ -31,9 +31,9 @@ type Levels struct {
 
 // Masks are laid out as the heights are, the rim included. Copies of a state share them, and never change them in place.
 type Masks struct {
-	Levels    []Levels
-	hard      bool
-	hardening float32
+	Levels       []Levels
+	hard, patchy bool // patchy if there is a rain mask
+	hardening    float32
 
 	// These are nil without a lock.
 	start  []float32 // of the map
@@ -50,7 +50,8 @@ type Masks struct {
 
 // SetMasks puts masks on a state that is in main memory. It moves no ground: Confine does.
 func (s *State) SetMasks(maps *MaskMaps) {
-	m := &Masks{Levels: make([]Levels, s.Len()), hard: maps.Hardness != nil || maps.Strata != nil, hardening: float32((maps.Strength - 1) / White)}
+	m := &Masks{Levels: make([]Levels, s.Len()), hardening: float32((maps.Strength - 1) / White)}
+	m.hard, m.patchy = maps.Hardness != nil || maps.Strata != nil, maps.Rain != nil
 	level := func(levels []uint8, at int, otherwise uint8) uint8 {
 		if levels == nil {
 			return otherwise
@@ -104,6 +105,14 @@ func (m *Masks) reanchored(convert func(heights []int32)) *Masks {
 
 // IsHard reports whether there are strata or a hardness mask.
 func (s *State) IsHard() bool { return s.Masks != nil && s.Masks.hard }
+
+// HasRainMask reports whether the rain differs from place to place.
+func (s *State) HasRainMask() bool { return s.Masks != nil && s.Masks.patchy }
+
+// RainsOn reports whether a drop that is due on a cell falls, given a random number of its own.
+func (s *State) RainsOn(cell int, random uint32) bool {
+	return s.Masks == nil || uint8(random%White) < s.Masks.Levels[cell].Rain
+}
 
 // surroundBedrock lets the cells on both sides of a seam see the same sediment on hard rock.
 func (s *State) surroundBedrock() {

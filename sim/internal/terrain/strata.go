@@ -46,9 +46,12 @@ type Rock struct {
 	Hardening float32 // what each level of hardness adds to 1
 }
 
-// Rock holds until the next uplift. There must be masks.
+// Rock holds until the next uplift.
 func (s *State) Rock() Rock {
 	m := s.Masks
+	if m == nil {
+		return Rock{}
+	}
 	return Rock{float32(s.Quantum * m.perMetre), float32(s.Lifted * m.perMetre / White), m.mean, m.hardening}
 }
 
@@ -80,22 +83,4 @@ func (r *Rock) Erodibility(m *Masks, cell int, height int32, fall float32) float
 		erodibility *= portable.Clamp(mean, LeastErodibility, 1)
 	}
 	return float32(erodibility)
-}
-
-// Resist returns what is left of an amount taken from a cell if its rock has that erodibility. The sediment goes first, and gives
-// as it did. An amount below 0 is left as it is.
-func Resist(taken, sediment, erodibility float32) float32 {
-	if !(taken > 0) {
-		return taken
-	}
-	loose := portable.Greatest(portable.Least(sediment, taken), 0)
-	return loose + float32((taken-loose)*erodibility)
-}
-
-// Loose is the sediment that a cell can give through each of its four faces.
-func (s *State) Loose(cell int) int32 {
-	if s.Bedrock[cell] == Held {
-		return 0
-	}
-	return max(s.Heights[cell]-s.Bedrock[cell], 0) >> 2
 }

@@ -75,17 +75,20 @@ func (s *cpuShower) batch(i int) []drop {
 // read steps a batch. It changes no height.
 func (s *cpuShower) read(r *rules, i int) (result batch) {
 	g, drops, north, south := s.ground, s.batch(i), int32(math.MaxInt32), int32(-1)
+	rock := g.Rock()
 	for n := range drops {
 		d, number := &drops[n], uint32(i*batchDrops+n)
 		if r.age == 0 {
 			*d = drop{energy: 1, state: rolling}
-			d.x, d.y = r.birthplace(number)
+			if d.x, d.y = r.birthplace(number); !g.RainsOn(int(r.cellAt(d.x, d.y)), r.luck(number)) {
+				d.state = gone
+			}
 		}
 		was := d.state
 		if d.acted = 0; was == gone {
 			continue
 		}
-		if result.lost += int64(r.step(d, number, g.Heights, g.Bedrock, s.crowds)); was == rolling && d.state != rolling {
+		if result.lost += int64(r.step(d, number, &g.State, &rock, s.crowds)); was == rolling && d.state != rolling {
 			result.ended += int64(r.age)
 		}
 		north, south = min(north, d.fromY), max(south, d.fromY)

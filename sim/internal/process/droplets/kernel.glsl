@@ -13,6 +13,8 @@ layout(std430, binding = 5) readonly buffer Weights { int weights[]; };
 layout(std430, binding = 6) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 7) buffer Runoff { int runoffs[]; };
 
+#include "masks.glsl"
+
 const int GONE = 0, ROLLING = 1, RETURNING = 2, BRUSH_STRIDE = 16, WIDE_REACH = 7;
 const float AIMLESS = 1e-14, TURNED_ROUND = -0.95;
 
@@ -76,7 +78,7 @@ void advance(inout Drop d, uint number) {
     precise vec2 direction = vec2(d.dx, d.dy) * inertia - ground.zw * pull;
     precise float square = direction.x * direction.x + direction.y * direction.y;
     if (ending != 0 || d.energy < minEnergy || square < AIMLESS) {
-        precise float most = mound * share;
+        precise float most = mound * share * (masks == 0 ? 1.0 : shareAt(cell, FREEDOM));
         end(d, number, min(d.load, int(most)));
         return;
     }
@@ -107,11 +109,15 @@ void advance(inout Drop d, uint number) {
     if (load < most) {
         precise float effort = erosion * (most - load), sediment = float(base - rock) * spread * share;
         precise float allowed = min(fall, clamp(-there, 0.0, fall) * spread * share);
-        precise float dug = min(loosen(effort, sediment, softness, looseness), allowed) * perWeight;
+        precise float part = spread * share;
+        allowed = min(loosen(effort, sediment, softness, looseness), allowed);
+        if (masks != 0) allowed = allow(cell, base, allowed, fall, part);
+        precise float dug = allowed * perWeight;
         d.dug = int(dug);
     } else {
         precise float room = max(ground.y, there) - here + heap;
         precise float laid = min(deposition * (load - most), room * share);
+        if (masks != 0) laid = -allow(cell, base, -laid, 0.0, share);
         d.laid = min(int(laid), d.load);
     }
     d.load += d.dug * totalWeight - d.laid;
@@ -125,6 +131,7 @@ void readDrop(int number) {
     if (age == 0) {
         ivec2 at = birthplace(uint(number));
         d = Drop(at.x, at.y, 0.0, 0.0, 1.0, 0, ROLLING, 0, 0, 0, 0, 0, 0);
+        if (!rainsOn(cellAt(at), hash(hash(uint(number)) + (keyX ^ keyY)))) d.state = GONE;
     }
     int was = d.state;
     if (was == GONE) {

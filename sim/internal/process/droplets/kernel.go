@@ -63,6 +63,7 @@ type rules struct {
 	columns, rows, stride int32
 	spanX, spanY          int32 // the live cells, as a position
 	edges                 terrain.Edges
+	masks                 int32
 	keyX, keyY            uint32
 	drops                 int32  // in the shower
 	lane                  uint32 // the height of the strip that each begins in, as a share of 2^32
@@ -79,7 +80,7 @@ func newRules(s process.Setting, values param.Values, b *brush) rules {
 		maxLoad: float32(relief / 8), heap: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * float64(wide.total) / peakWeight),
 		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach), wideWeight: wide.total,
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride),
-		spanX: int32(g.Columns * oneCell), spanY: int32(g.Rows * oneCell), edges: g.Edges,
+		spanX: int32(g.Columns * oneCell), spanY: int32(g.Rows * oneCell), edges: g.Edges, masks: s.Terrain.MasksAt(),
 	}
 	r.softness, r.looseness = process.Loosening(values, values["erosion"])
 	return r
@@ -91,6 +92,11 @@ func (r *rules) birthplace(number uint32) (x, y int32) {
 	east, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyX), uint32(r.spanX))
 	south, _ := bits.Mul32(number*r.lane+within, uint32(r.spanY))
 	return int32(east), int32(south)
+}
+
+// luck decides whether the drop of that number falls where the rain is masked.
+func (r *rules) luck(number uint32) uint32 {
+	return portable.Hash(portable.Hash(number) + (r.keyX ^ r.keyY))
 }
 
 func (r *rules) cellAt(x, y int32) int32 { return (y>>cellBits+1)*r.stride + x>>cellBits + 1 }
@@ -114,14 +120,14 @@ func (r *rules) sample(heights []int32, x, y, base int32) (height, top, slopeX, 
 }
 
 // step moves a drop that is not gone, and notes what it does to the ground. It returns the load that leaves the land.
-func (r *rules) step(d *drop, number uint32, heights, bedrock []int32, crowds []uint8) (lost int32) {
+func (r *rules) step(d *drop, number uint32, g *terrain.State, hard *terrain.Rock, crowds []uint8) (lost int32) {
 	d.acted, d.fromX, d.fromY, d.dug, d.laid, d.ran = 1, d.x, d.y, 0, 0, 0
 	if d.state == returning {
 		r.end(d, number, d.load)
 		return 0
 	}
-	cell := r.cellAt(d.x, d.y)
-	base, rock, share := heights[cell], bedrock[cell], process.Shares[crowds[cell]]
+	cell, heights := r.cellAt(d.x, d.y), g.Heights
+	base, rock, share := heights[cell], g.Bedrock[cell], process.Shares[crowds[cell]]
 	if rock == terrain.Held {
 		d.state = gone
 		return d.load
@@ -132,7 +138,7 @@ func (r *rules) step(d *drop, number uint32, heights, bedrock []int32, crowds []
 	dx, dy := float32(d.dx*r.inertia)-float32(slopeX*r.pull), float32(d.dy*r.inertia)-float32(slopeY*r.pull)
 	square := float32(dx*dx) + float32(dy*dy)
 	if r.ending == 1 || d.energy < r.minEnergy || square < aimless {
-		r.end(d, number, min(d.load, int32(r.mound*share)))
+		r.end(d, number, min(d.load, int32(r.mound*share*g.Freedom(int(cell)))))
 		return 0
 	}
 	scale := portable.Rsqrt(square)
@@ -158,10 +164,17 @@ func (r *rules) step(d *drop, number uint32, heights, bedrock []int32, crowds []
 		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)), float32(base-rock)*r.spread*share, r.softness, r.looseness)
 		// The drops on a cell must not together dig it below where they are heading.
 		allowed := portable.Least(fall, portable.Clamp(-there, 0, fall)*r.spread*share)
-		d.dug = int32(portable.Least(wanted, allowed) * r.perWeight)
+		if allowed = portable.Least(wanted, allowed); r.masks != 0 {
+			allowed = g.Allow(hard, int(cell), base, allowed, fall, r.spread*share)
+		}
+		d.dug = int32(allowed * r.perWeight)
 	} else {
 		room := portable.Greatest(top, there) - here + r.heap
-		d.laid = min(int32(portable.Least(r.deposition*(load-capacity), room*share)), d.load)
+		laid := portable.Least(r.deposition*(load-capacity), room*share)
+		if r.masks != 0 {
+			laid = -g.Allow(hard, int(cell), base, -laid, 0, share)
+		}
+		d.laid = min(int32(laid), d.load)
 	}
 	d.load += d.dug*r.totalWeight - d.laid
 	d.energy += float32(r.gravity * fall)

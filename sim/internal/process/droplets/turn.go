@@ -96,6 +96,7 @@ func (t *turn) Step() {
 	}
 	t.shower.round(r, t.brush)
 	g.HoldSea()
+	g.HoldLock()
 	g.RefreshRim()
 	if t.age, t.water = t.age+1, t.water*(1-t.evaporation); t.closing == closingRounds {
 		t.fallen, t.size = t.fallen+t.size, 0

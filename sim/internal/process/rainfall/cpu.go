@@ -71,6 +71,9 @@ func (f *cpuFlight) readBand(i int) {
 		}
 	}
 	b.step(r, f.ground.Heights, f.ground.Bedrock, f.crowds, f.ground.AVX2)
+	if f.ground.Resists() {
+		b.restrain(&f.ground.State, f.crowds)
+	}
 }
 
 // writeBand changes the band's heights, lets go of the drops that left it and adds its newborn.
@@ -82,7 +85,7 @@ func (f *cpuFlight) writeBand(i int) {
 	}
 	b.release(r)
 	for n := range uint32(r.births) {
-		if d := r.newborn(r.firstBorn + n); b.next.hold(d.y) {
+		if d := r.newborn(r.firstBorn + n); b.next.hold(d.y) && f.ground.RainsOn(int(r.cellAt(d.x, d.y)), r.luck(r.firstBorn+n)) {
 			b.add(r, d)
 		}
 	}

@@ -6,6 +6,8 @@ layout(std430, binding = 4) buffer NextCrowds { int nextCrowds[]; };
 layout(std430, binding = 5) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 6) buffer Runoff { int runoff[]; };
 
+#include "masks.glsl"
+
 const int X = 0, Y = 1, VX = 2, VY = 3, WATER = 4, LOAD = 5, BEHIND = 6, TAKEN = 7, AGE = 8;
 #define field(name) ring[name * slots + slot]
 
@@ -43,7 +45,13 @@ void stepSlot(int slot) {
         return;
     }
     if (water < dryBelow) {
-        field(TAKEN) = -load;
+        int laid = load;
+        if (hasLock()) {
+            precise float room = float(roomAt(cell, heights[cell]).y) * shareOf(crowd);
+            laid = min(load, int(room));
+            count(LOST, load - laid);
+        }
+        field(TAKEN) = -laid;
         end(slot, age - 1);
         return;
     }
@@ -78,6 +86,10 @@ void stepSlot(int slot) {
     precise float spare = volume * maxLoad * 4.0 - float(load);
     precise float bounded = min(clamp(wanted, -room * share, fall * share), spare);
     int taken = int(bounded);
+    if (resists()) {
+        int lowest = min(min(middle.x, middle.z), min(north.y, south.y));
+        if (taken > 0 || hasLock()) taken = withinAsked(int(allow(cell, here, float(taken), float(here - lowest), share)), taken);
+    }
     load += taken;
     field(TAKEN) = taken;
     precise float run = float(max(water - evaporation, 0)) * (FULL_RUNOFF / FULL_WATER) * min(speed, LONGEST_RUN);
@@ -112,6 +124,7 @@ void erodeSlot(int slot) {
     uint number = hash(firstBorn + uint(birth));
     uvec2 at, low;
     umulExtended(uvec2(hash(number + keyX), hash(number + keyY)), uvec2(spanX, spanY), at, low);
+    if (!rainsOn(cellAt(ivec2(at)), hash(number + (keyX ^ keyY)))) return;
     field(VX) = 0;
     field(VY) = 0;
     field(WATER) = FULL_WATER;

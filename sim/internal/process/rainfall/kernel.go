@@ -50,6 +50,7 @@ type rules struct {
 	// The position that "there" is read at is held within these: the rim if drops can leave, else the live cells.
 	minReach, maxReachX, maxReachY int32
 	edges                          terrain.Edges
+	masks                          int32
 
 	keyX, keyY uint32
 	firstBorn  uint32 // the number of the first drop born in this round
@@ -74,6 +75,7 @@ func newRules(s process.Setting, values param.Values) rules {
 		spanX:       int32(grid.Columns * oneCell),
 		spanY:       int32(grid.Rows * oneCell),
 		edges:       grid.Edges,
+		masks:       s.Terrain.MasksAt(),
 		keyX:        portable.Key(s.Key, 0),
 		keyY:        portable.Key(s.Key, 1),
 	}
@@ -95,6 +97,11 @@ func (r *rules) newborn(number uint32) drop {
 	x, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyX), uint32(r.spanX))
 	y, _ := bits.Mul32(portable.Hash(portable.Hash(number)+r.keyY), uint32(r.spanY))
 	return drop{x: int32(x), y: int32(y), water: fullWater}
+}
+
+// luck decides whether the drop of that number falls where the rain is masked.
+func (r *rules) luck(number uint32) uint32 {
+	return portable.Hash(portable.Hash(number) + (r.keyX ^ r.keyY))
 }
 
 // cellAt is the index of the cell under a position.

@@ -1,6 +1,8 @@
 layout(std430, binding = 6) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 7) buffer Flow { float flow[]; };
 
+#include "masks.glsl"
+
 const float TORRENT = 4.0, PER_WAVE_COURANT_SQUARED = 2.7777777, PER_CURRENT_COURANT_SQUARED = 25.0;
 
 // West, east, north and south.
@@ -37,6 +39,10 @@ void exchange(int x, int y) {
         wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare), descent * cut * recip(outflow)) + dither;
     }
     int taken = min(max(int(wanted), -load), height - sea - 1);
+    if (resists() && height > sea && (taken > 0 || hasLock())) {
+        precise float allowed = allow(cell, height, float(taken), 0.0, 1.0) + (taken < 0 ? -dither : dither);
+        taken = withinAsked(int(allowed), taken);
+    }
     ivec4 crossed = ivec4(west.moved, east.moved, north.moved, south.moved) + ivec4(west.slid, east.slid, north.slid, south.slid);
     int lost = (x == columns - 1 ? crossed.y : 0) - (x == 0 ? crossed.x : 0) + (y == rows - 1 ? crossed.w : 0) - (y == 0 ? crossed.z : 0);
     if (height <= sea) {

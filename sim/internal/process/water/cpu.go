@@ -15,6 +15,8 @@ type cpuSheet struct {
 	motion
 	next, descent []float32
 	moved, slid   []int32
+	before        []int32 // the heights that a step began with, if masks resist it
+	rock          terrain.Rock
 }
 
 func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
@@ -22,6 +24,9 @@ func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
 	s := &cpuSheet{ground: ground, motion: m, next: make([]float32, faces), descent: make([]float32, faces), moved: make([]int32, faces), slid: make([]int32, faces)}
 	if s.motion = s.save(); m.load == nil {
 		s.motion = newMotion(&ground.Grid)
+	}
+	if s.rock = ground.Rock(); ground.Resists() {
+		s.before = make([]int32, ground.Len())
 	}
 	return s
 }
@@ -32,6 +37,9 @@ func (s *cpuSheet) step(r *rules, springs []int32) {
 		if g.Heights[cell] > g.Sea {
 			g.Water[cell] += r.spring
 		}
+	}
+	if r.shower > 0 {
+		s.rain(r)
 	}
 	terrain.Surround(&g.Grid, g.Water)
 	if g.Edges == terrain.Wrap {
@@ -67,7 +75,9 @@ func (s *cpuSheet) faces(r *rules, a, count, across, along, offset int) {
 		done = count &^ (lanes - 1)
 		facesAVX2(r, &f, done)
 	}
-	r.faces(&f, done)
+	if r.faces(&f, done); s.before != nil {
+		s.holdBanks(f.slid[:count], a, across)
+	}
 }
 
 // cells works out a row, and returns the load that left it to the west, the east or the sea.
@@ -82,12 +92,17 @@ func (s *cpuSheet) cells(r *rules, row int) (lost int64) {
 		movedX: s.moved[west:], movedNorth: s.moved[north:], movedSouth: s.moved[south:],
 		slidX: s.slid[west:], slidNorth: s.slid[north:], slidSouth: s.slid[south:],
 	}
+	if s.before != nil {
+		copy(s.before[row:], c.height)
+	}
 	done := 0
 	if g.AVX2 {
 		done = g.Columns &^ (lanes - 1)
 		cellsAVX2(r, &c, done)
 	}
-	r.cells(&c, done)
+	if r.cells(&c, done); s.before != nil {
+		s.holdBed(r, &c, row)
+	}
 	if g.HasCoast() {
 		for x, height := range c.height {
 			if height <= r.sea {

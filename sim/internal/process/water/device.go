@@ -17,12 +17,15 @@ var (
 	cellsSource string
 	//go:embed springs.glsl
 	springsSource string
+	//go:embed rain.glsl
+	rainSource string
 
 	facesKernel   = terrain.NewKernel("water faces", sheetSource+facesSource)
 	cellsKernel   = terrain.NewKernel("water cells", sheetSource+cellsSource+"void invocation(int x, int y) { exchange(x, y); }")
 	paceKernel    = terrain.NewKernel("water pace", sheetSource+cellsSource+"void invocation(int x, int y) { pace(index(x, y)); }")
 	settleKernel  = terrain.NewKernel("water settle", sheetSource+cellsSource+"void invocation(int x, int y) { settle(index(x, y)); }")
 	springsKernel = terrain.NewKernel("water springs", sheetSource+springsSource)
+	rainKernel    = terrain.NewKernel("water rain", sheetSource+rainSource)
 )
 
 type deviceSheet struct {
@@ -56,13 +59,16 @@ func (s *deviceSheet) step(r *rules, springs []int32) {
 	if len(springs) > 0 {
 		g.Dispatch(springsKernel, len(springs), 1, r, s.buffers(s.springs)...)
 	}
+	if r.shower > 0 {
+		g.Dispatch(rainKernel, g.Columns, g.Rows, r, s.buffers(g.Buffers.Bedrock)...)
+	}
 	g.SurroundBuffer(g.Buffers.Water, 0)
 	if g.Edges == terrain.Wrap {
 		g.SurroundBuffer(s.load, 0)
 		g.SurroundBuffer(s.discharge, 0)
 		g.SurroundBuffer(s.discharge, g.Len())
 	}
-	g.Dispatch(facesKernel, g.Columns+1, g.Rows+1, r, s.buffers(s.next)...)
+	g.Dispatch(facesKernel, g.Columns+1, g.Rows+1, r, s.buffers(s.next, g.Buffers.Bedrock)...)
 	s.discharge, s.next = s.next, s.discharge
 	g.Dispatch(cellsKernel, g.Columns, g.Rows, r, s.cellBuffers()...)
 }

@@ -1,4 +1,17 @@
 layout(std430, binding = 6) writeonly buffer Next { float next[]; };
+layout(std430, binding = 7) readonly buffer Bedrock { int bedrock[]; };
+
+#include "masks.glsl"
+
+int holdBanks(int slid, int a, int b) {
+    if (slid == 0) return 0;
+    if (isHard()) {
+        int donor = slid < 0 ? b : a, receiver = a + b - donor;
+        precise float hard = float(slid) * erodibilityAt(donor, heights[donor], float(heights[donor] - heights[receiver]));
+        slid = shed(donor, slid, int(hard));
+    }
+    return hasLock() ? restrain(slid, a, b) : slid;
+}
 
 void face(int cellA, int across, int along, int offset) {
     int cellB = cellA + across, other = plane - offset;
@@ -30,7 +43,7 @@ void face(int cellA, int across, int along, int offset) {
     precise float wet = donor + FILM;
     precise float moved = float(load) * (q * perCell * recip(wet)), descent = q * max(downhill, 0.0);
     next[offset + cellA] = q;
-    faces[offset + cellA] = Face(int(moved), int(slid), descent);
+    faces[offset + cellA] = Face(int(moved), masks == 0 ? int(slid) : holdBanks(int(slid), cellA, cellB), descent);
 }
 
 // The west and north faces of a cell, or of one just beyond the live cells.

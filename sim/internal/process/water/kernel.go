@@ -27,6 +27,7 @@ type rules struct {
 	maxSpeed float32
 	perCell  float32 // dt/dx
 	gain     float32 // m of rain less evaporation
+	shower   float32 // m of rain where it is masked, which is then not in gain
 
 	capacity            float32 // from discharge × fall to units of load
 	holds, maxLoad      float32 // the most load in a metre of water, and in a cell
@@ -41,6 +42,7 @@ type rules struct {
 	sea                 int32
 
 	columns, rows, stride int32
+	masks                 int32
 	plane                 int32 // from a cell's east face to its south face
 }
 

@@ -95,6 +95,7 @@ func (t *turn) Tune(values param.Values, stop bool) {
 func (t *turn) Step() {
 	if t.elapsed >= t.seconds {
 		t.sheet.settle(t.rules(1))
+		t.Terrain.HoldLock()
 		t.settled = true
 		return
 	}
@@ -146,6 +147,9 @@ func (t *turn) rules(span float64) *rules {
 		maxLoad: float32(min(t.Relief/g.Quantum/32, 1<<22)), erosion: share(v["erosion"]), deposition: share(v["deposition"]),
 		cut: float32(cutShare / g.Quantum), spring: float32(v["spring_flow"] * span / (g.CellSize * g.CellSize)), sea: g.Sea,
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), plane: int32(g.Len()),
+	}
+	if r.masks = t.Terrain.MasksAt(); t.Terrain.HasRainMask() {
+		r.gain, r.shower = float32(-v["evaporation"]*mmPerHour*span), float32(v["rain"]*mmPerHour*span)
 	}
 	r.softness, r.looseness = process.Loosening(v, float64(r.erosion))
 	// Flow is the mean discharge over the rain, with the springs counted as rain. The kernel has twice the discharge.

@@ -1,0 +1,54 @@
+package water
+
+import "github.com/gully/gully/sim/internal/terrain"
+
+// rain adds a step's masked rain to the land.
+func (s *cpuSheet) rain(r *rules) {
+	g := s.ground
+	g.SumRows(func(row int) int64 {
+		water, heights := g.Water[row:][:g.Columns], g.Heights[row:][:g.Columns]
+		for x, levels := range g.Masks.Levels[row:][:g.Columns] {
+			if heights[x] > r.sea {
+				water[x] += float32(r.shower * terrain.Share(levels.Rain))
+			}
+		}
+		return 0
+	})
+}
+
+// holdBanks cuts what slides across a run of faces down to what hard rock and the lock allow.
+func (s *cpuSheet) holdBanks(slid []int32, first, across int) {
+	g := s.ground
+	for n := 0; g.IsHard() && n < len(slid); n++ {
+		soft, donor, receiver := slid[n], first+n, first+n+across
+		if soft == 0 {
+			continue
+		} else if soft < 0 {
+			donor, receiver = receiver, donor
+		}
+		erodibility := s.rock.Erodibility(g.Masks, donor, g.Heights[donor], float32(g.Heights[donor]-g.Heights[receiver]))
+		slid[n] = g.Shed(donor, soft, int32(float32(soft)*erodibility))
+	}
+	if g.HasLock() {
+		g.Restrain(slid, first, across)
+	}
+}
+
+// holdBed takes back the part of a row's exchange with its load that hard rock and the lock do not allow.
+func (s *cpuSheet) holdBed(r *rules, c *cellRun, row int) {
+	g := s.ground
+	for i, height := range s.before[row:][:len(c.height)] {
+		if height <= r.sea {
+			continue
+		}
+		height += c.slidX[i] - c.slidX[i+1] + c.slidNorth[i] - c.slidSouth[i]
+		asked, dither := height-c.height[i], r.dither
+		if asked == 0 || asked < 0 && !g.HasLock() {
+			continue
+		} else if asked < 0 {
+			dither = -dither
+		}
+		taken := terrain.Within(int32(g.Allow(&s.rock, row+i, height, float32(asked), 0, 1)+dither), asked)
+		c.height[i], c.load[i] = height-taken, c.load[i]+taken-asked
+	}
+}

@@ -1,0 +1,51 @@
+package terrain
+
+import "github.com/gully/gully/sim/internal/portable"
+
+// Resists reports whether hard rock or a lock can cut a transfer down.
+func (s *State) Resists() bool { return s.IsHard() || s.HasLock() }
+
+// Allow returns what the masks leave of an amount that running water takes from a cell at that height; below 0 it is laid down.
+// The sediment goes first, and hardness does not slow it. fall is for Erodibility, and share is the taker's part of the cell.
+func (s *State) Allow(rock *Rock, cell int, height int32, amount, fall, share float32) float32 {
+	if amount > 0 && s.Masks.hard {
+		bedrock := min(s.Bedrock[cell], height)
+		if loose := float32(float32(height-bedrock) * share); loose < amount {
+			amount = loose + float32((amount-loose)*rock.Erodibility(s.Masks, cell, bedrock, fall))
+		}
+	}
+	if s.HasLock() {
+		below, above := s.Room(cell, height)
+		amount = portable.Clamp(float32(amount*s.Freedom(cell)), float32(-float32(above)*share), float32(float32(below)*share))
+	}
+	return amount
+}
+
+// Within keeps what the masks have allowed between 0 and what was asked, which rounding may have taken it past.
+func Within(allowed, asked int32) int32 { return min(max(allowed, min(asked, 0)), max(asked, 0)) }
+
+// Shed is what crosses a face, if soft ground gives `soft` and the donor's bare rock gives `hard`.
+// A face can have a quarter of the donor's sediment.
+func (s *State) Shed(donor int, soft, hard int32) int32 {
+	var loose int32
+	if s.Bedrock[donor] != Held {
+		loose = max(s.Heights[donor]-s.Bedrock[donor], 0) >> 2
+	}
+	return min(max(soft, min(hard, -loose)), max(hard, loose))
+}
+
+// Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
+// less free of the two, and a face gets a quarter of their room.
+func (s *State) Restrain(moved []int32, first, across int) {
+	levels := s.Masks.Levels
+	for n, amount := range moved {
+		if amount == 0 {
+			continue
+		}
+		a, b := first+n, first+n+across
+		belowA, aboveA := s.Room(a, s.Heights[a])
+		belowB, aboveB := s.Room(b, s.Heights[b])
+		slowed := int32(float32(amount) * Share(min(levels[a].Freedom, levels[b].Freedom)))
+		moved[n] = min(max(slowed, -(min(aboveA, belowB)>>2)), min(belowA, aboveB)>>2)
+	}
+}
