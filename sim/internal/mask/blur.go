@@ -5,12 +5,26 @@ import "math"
 // boxPasses of a box filter come near enough to a Gaussian to be round.
 const boxPasses = 3
 
-// blur spreads a sharp edge over about that many cells.
-func (g *Ground) blur(values []float32, width float64) {
-	box := width / 2 // the tails of the three boxes reach further, but hold only 4%
-	if box <= 1 {
+// feather spreads a sharp edge over that many metres, which are four standard deviations.
+func (g *Ground) feather(values []float32, metres float64) {
+	deviation := metres / g.CellSize / 4
+	g.blur(values, float64(deviation*deviation))
+}
+
+// boxFor is the width of the box that has a variance, in cells. Its two outermost cells count in part.
+func boxFor(variance float64) float64 {
+	whole := math.Floor((math.Sqrt(1+float64(12*variance)) - 1) / 2) // cells to each side
+	width, outer := 2*whole+1, float64((whole+1)*(whole+1))
+	return width + width*(variance-whole*(whole+1)/3)/(outer-variance)
+}
+
+// blur is near to a Gaussian filter with a variance in cells².
+func (g *Ground) blur(values []float32, variance float64) {
+	if variance <= 0 {
 		return
 	}
+	longest := float64(max(g.Width, g.Height))
+	box := boxFor(min(variance/boxPasses, longest*longest))
 	g.blurLines(values, box, g.Height, g.Width, g.Width, 1)
 	g.blurLines(values, box, g.Width, 1, g.Height, g.Width)
 }
@@ -18,7 +32,7 @@ func (g *Ground) blur(values []float32, width float64) {
 // blurLines filters count lines, which begin `apart` values apart and have cells values, `step` apart.
 func (g *Ground) blurLines(values []float32, box float64, count, apart, cells, step int) {
 	box = min(box, float64(2*cells-2))
-	pad := int(math.Ceil(box / 2))
+	pad := int(box/2) + 1
 	g.Workers.Rows(count, cells, func(_, from, to int) {
 		line, sums := make([]float64, cells), make([]float64, cells+2*pad+1)
 		upTo := func(at float64) float64 {

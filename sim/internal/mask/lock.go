@@ -6,12 +6,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-const (
-	// bankSlope is how fast leeway grows over free ground, in m/m: the most that a lock adds to the slope beside it.
-	bankSlope = 0.5
-	// greyLeeway is the share of the relief by which half-locked ground may move.
-	greyLeeway = 0.25
-)
+// greyLeeway is the share of the relief by which half-locked ground may move.
+const greyLeeway = 0.25
 
 // lock returns each cell's freedom, and how far it may move from its first height, in metres.
 // The feather lies outside the white, which stays locked. lock takes white over.
@@ -30,7 +26,7 @@ func (g *Ground) lock(white []float32, feather float64) (levels []uint8, leeway 
 			leeway[i] = grey * float32(level) / float32(terrain.White-level)
 		}
 	}
-	step := float32(bankSlope * g.CellSize / terrain.White)
+	step := float32(terrain.BankSlope * g.CellSize / terrain.White)
 	g.flatten(leeway, func(i int) float32 { return step * float32(levels[i]) })
 	return levels, leeway
 }

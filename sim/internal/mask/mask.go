@@ -50,7 +50,7 @@ func Build(g Ground, sources [Count]Source, strata param.Values) *terrain.MaskMa
 			maps.Freedom, maps.Leeway = g.lock(g.whiteness(s, true), s.Values["feather"])
 		default:
 			white := g.whiteness(s, false)
-			g.blur(white, s.Values["feather"]/g.CellSize)
+			g.feather(white, s.Values["feather"])
 			*levels = toLevels(white)
 		}
 	}

@@ -13,8 +13,9 @@ const (
 	slopeFade  = 4    // degrees
 )
 
-// slopeReach is the share of the longer side over which slopes are measured. A grid of 128 cells still holds it.
-const slopeReach = 1.0 / 48
+// slopeReach is the standard deviation of the ground that a slope is measured over, as a share of the longer side.
+// A grid of 128 cells still holds it.
+const slopeReach = 1.0 / 100
 
 func (g *Ground) limitHeights(white []float32, values param.Values) {
 	fade := heightFade * max(g.Relief, g.side()/1e6)
@@ -69,8 +70,9 @@ func (g *Ground) slopes() []float32 {
 		}
 	}
 	reach := slopeReach * float64(max(g.Width, g.Height))
-	g.blur(east, reach)
-	g.blur(south, reach)
+	variance := float64(reach*reach) - 1.0/3 // a central difference has that much of its own
+	g.blur(east, variance)
+	g.blur(south, variance)
 	for i := range east {
 		east[i] = float32(math.Sqrt(float64(float32(east[i]*east[i]) + float32(south[i]*south[i]))))
 	}

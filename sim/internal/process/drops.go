@@ -3,7 +3,6 @@ package process
 import (
 	_ "embed"
 
-	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -19,7 +18,7 @@ const (
 var dropsSource string
 
 // NewDropKernel returns a kernel that can use drops.glsl, and calls a function for each of the drops, which come in rows.
-func NewDropKernel(name, source, function string) *gpu.Kernel {
+func NewDropKernel(name, source, function string) *terrain.Kernel {
 	return terrain.NewKernel(name, dropsSource+source+"void invocation(int x, int y) { "+function+"(y * dispatchColumns + x); }")
 }
 

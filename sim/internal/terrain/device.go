@@ -38,23 +38,39 @@ const (
 //go:embed terrain.glsl
 var sharedSource string
 
+// Kernel is a shader in two forms, so that a terrain without masks pays nothing for them.
+type Kernel struct{ plain, masked *gpu.Kernel }
+
 // NewKernel returns a kernel that can use the portable arithmetic and terrain.glsl.
 // Its uniforms must include stride. After it has declared the bedrock, it can include masks.glsl.
-func NewKernel(name, source string) *gpu.Kernel {
-	source = strings.Replace(source, `#include "masks.glsl"`, masksSource, 1)
-	return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + source}
+func NewKernel(name, source string) *Kernel {
+	including := func(text string) *gpu.Kernel {
+		return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + strings.Replace(source, `#include "masks.glsl"`, text, 1)}
+	}
+	k := &Kernel{including("#define masks 0\n" + masksSource), including(masksSource)}
+	if *k.masked == *k.plain {
+		k.masked = k.plain
+	}
+	return k
+}
+
+func (s *State) formOf(kernel *Kernel) *gpu.Kernel {
+	if s.Masks != nil {
+		return kernel.masked
+	}
+	return kernel.plain
 }
 
 // Dispatch runs a kernel with the heights at binding 0, the counters at 1, and the buffers from 2 on.
-func (t *Terrain) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
-	t.Device.Dispatch(kernel, columns, rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.counters}, buffers...)...)
+func (t *Terrain) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+	t.Device.Dispatch(t.formOf(kernel), columns, rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.counters}, buffers...)...)
 }
 
 // Gauge runs a kernel on each live cell, waits, and returns the greatest value that it gave to gauge. It cannot count.
-func (t *Terrain) Gauge(kernel *gpu.Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
+func (t *Terrain) Gauge(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
 	word := []int32{0}
 	t.Device.Write(t.Buffers.gauge, word)
-	t.Device.Dispatch(kernel, t.Columns, t.Rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.gauge}, buffers...)...)
+	t.Device.Dispatch(t.formOf(kernel), t.Columns, t.Rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.gauge}, buffers...)...)
 	t.Device.Read(t.Buffers.gauge, word)
 	return math.Float32frombits(uint32(word[0]))
 }

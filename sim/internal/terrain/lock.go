@@ -12,6 +12,9 @@ var (
 	lockKernel = NewKernel("lock", lockSource)
 )
 
+// BankSlope is how fast leeway grows over free ground, in m/m: the most that a lock adds to the slope beside it.
+const BankSlope = 0.5
+
 // Boundless is the leeway of a cell that no lock holds, in metres.
 const Boundless = 1e12
 
@@ -52,6 +55,9 @@ func (s *State) Bounds(cell int) (floor, ceiling int32) {
 	anchor, leeway := s.Masks.anchor[cell], int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
 	return anchor - leeway, anchor + leeway
 }
+
+// Leeway is how far the lock lets a cell move from its first height, in metres. There must be a lock.
+func (s *State) Leeway(cell int) float32 { return s.Masks.leeway[cell] }
 
 // Room is how far the lock lets a cell fall and rise from a height.
 func (s *State) Room(cell int, height int32) (below, above int32) {

@@ -61,7 +61,7 @@ func (t *Terrain) SurroundBuffer(buffer gpu.Buffer, offset int) {
 	if !t.Leaks() {
 		uniforms := t.uniforms()
 		uniforms.offset = int32(offset)
-		t.Device.Dispatch(rimKernel, t.rimLen(), 1, uniforms, buffer, t.Buffers.counters, t.Buffers.base)
+		t.Device.Dispatch(rimKernel.plain, t.rimLen(), 1, uniforms, buffer, t.Buffers.counters, t.Buffers.base)
 	}
 }
 

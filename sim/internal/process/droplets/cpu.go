@@ -51,7 +51,7 @@ func (s *cpuShower) round(r *rules, b *brush) {
 	parts := max(1, min(g.Crew.Size(), count/minThreadDrops))
 	g.Crew.Run(parts, func(part int) {
 		for i := len(s.batches) * part / parts; i < len(s.batches)*(part+1)/parts; i++ {
-			s.batches[i] = s.read(r, i)
+			s.batches[i] = s.read(r, b, i)
 		}
 	})
 	g.Crew.Run(parts, func(part int) {
@@ -73,7 +73,7 @@ func (s *cpuShower) batch(i int) []drop {
 }
 
 // read steps a batch. It changes no height.
-func (s *cpuShower) read(r *rules, i int) (result batch) {
+func (s *cpuShower) read(r *rules, b *brush, i int) (result batch) {
 	g, drops, north, south := s.ground, s.batch(i), int32(math.MaxInt32), int32(-1)
 	rock := g.Rock()
 	for n := range drops {
@@ -88,7 +88,7 @@ func (s *cpuShower) read(r *rules, i int) (result batch) {
 		if d.acted = 0; was == gone {
 			continue
 		}
-		if result.lost += int64(r.step(d, number, &g.State, &rock, s.crowds)); was == rolling && d.state != rolling {
+		if result.lost += int64(r.step(d, number, b, &g.State, &rock, s.crowds)); was == rolling && d.state != rolling {
 			result.ended += int64(r.age)
 		}
 		north, south = min(north, d.fromY), max(south, d.fromY)
@@ -114,10 +114,16 @@ func (s *cpuShower) write(r *rules, b *brush, own rows, drops []drop) {
 			s.crowds[cell] = 0
 			g.Runoff[cell] += d.ran
 		}
-		if d.dug > 0 {
-			b.dig(g, own, x, y, d.dug)
-		} else if d.dug < 0 {
-			wide.dig(g, own, x, y, d.dug)
+		disc := b
+		if d.dug < 0 {
+			disc = wide
+		}
+		switch {
+		case d.dug == 0:
+		case r.besideLock(&g.State, r.cellAt(d.fromX, d.fromY)):
+			disc.digFree(&g.State, own, x, y, d.dug)
+		default:
+			disc.dig(g, own, x, y, d.dug)
 		}
 		if d.laid != 0 {
 			lay(g, own, d)

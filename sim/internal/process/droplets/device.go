@@ -53,7 +53,7 @@ func (s *deviceShower) round(r *rules, b *brush) {
 		s.brush = b
 		g.Device.Write(s.weights, slices.Concat(b.weights[:], wide.weights[:]))
 	}
-	for _, kernel := range []*gpu.Kernel{readKernel, writeKernel} {
+	for _, kernel := range []*terrain.Kernel{readKernel, writeKernel} {
 		g.Dispatch(kernel, min(count, dropsInRow), (count+dropsInRow-1)/dropsInRow, r, s.all, s.crowds, s.next, s.weights, g.Buffers.Bedrock, g.Buffers.Runoff)
 	}
 	s.crowds, s.next = s.next, s.crowds

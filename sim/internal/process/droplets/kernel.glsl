@@ -45,9 +45,49 @@ vec4 sampleAt(ivec2 at, int base) {
     return vec4(height, float(max(max(west.x, west.y), max(east.x, east.y)) - base), slope);
 }
 
+int folded(ivec2 at) {
+    ivec2 size = ivec2(columns, rows), beyond = at - clamp(at, ivec2(0), size - 1);
+    at -= edges == WRAP ? sign(beyond) * size : 2 * beyond - sign(beyond);
+    return index(at.x, at.y);
+}
+
+bool besideLock(Drop d) { return hasLock() && maskValue(LEEWAY, cellAt(ivec2(d.fromX, d.fromY))) < nearLeeway; }
+
+int freeWeight(int cell, int weight) { return (weight * levelAt(cell, FREEDOM) + WHITE / 2) / WHITE; }
+
+// The wide disc's weights follow the brush's.
+int weigh(Drop d, bool wide, out ivec2 most) {
+    most = ivec2(0x7fffffff);
+    if (!besideLock(d)) return wide ? wideWeight : totalWeight;
+    int disc = wide ? WIDE_REACH : reach, top = wide ? BRUSH_STRIDE : 0, total = 0;
+    ivec2 first = (ivec2(d.fromX, d.fromY) >> CELL_BITS) - disc;
+    for (int j = 0; j <= 2 * disc; j++) {
+        for (int i = 0; i <= 2 * disc; i++) {
+            int cell = folded(first + ivec2(i, j)), weight = freeWeight(cell, weights[(top + j) * BRUSH_STRIDE + i]);
+            if (weight > 0) most = min(most, roomAt(cell, heights[cell]) / weight);
+            total += weight;
+        }
+    }
+    return total;
+}
+
+float layable(Drop d, float amount, float share) {
+    vec2 past;
+    ivec2 first = corner(ivec2(d.fromX, d.fromY), past);
+    float least = amount;
+    for (int i = 0; i < 4; i++) {
+        int cell = folded(first + ivec2(i & 1, i >> 1));
+        least = min(least, -allow(cell, heights[cell], -amount, 0.0, share));
+    }
+    return least;
+}
+
 void end(inout Drop d, uint number, int amount) {
-    d.dug = -(amount / wideWeight);
-    d.laid = amount % wideWeight;
+    ivec2 most;
+    int weight = weigh(d, true, most);
+    if (d.state != RETURNING && besideLock(d)) amount = min(amount / wideWeight, most.y) * weight;
+    d.dug = weight > 0 ? -(amount / weight) : 0;
+    d.laid = amount + d.dug * weight;
     d.load -= amount;
     d.state = d.load > 0 ? RETURNING : GONE;
     ivec2 at = birthplace(number);
@@ -78,7 +118,7 @@ void advance(inout Drop d, uint number) {
     precise vec2 direction = vec2(d.dx, d.dy) * inertia - ground.zw * pull;
     precise float square = direction.x * direction.x + direction.y * direction.y;
     if (ending != 0 || d.energy < minEnergy || square < AIMLESS) {
-        precise float most = mound * share * (masks == 0 ? 1.0 : shareAt(cell, FREEDOM));
+        precise float most = mound * share;
         end(d, number, min(d.load, int(most)));
         return;
     }
@@ -106,6 +146,7 @@ void advance(inout Drop d, uint number) {
     precise float fall = here - there;
     precise float speed = d.energy * rsqrt(d.energy);
     precise float most = fall > 0.0 ? min(capacity * max(fall, minFall) * speed * water, maxLoad) : 0.0;
+    int weight = totalWeight;
     if (load < most) {
         precise float effort = erosion * (most - load), sediment = float(base - rock) * spread * share;
         precise float allowed = min(fall, clamp(-there, 0.0, fall) * spread * share);
@@ -114,13 +155,18 @@ void advance(inout Drop d, uint number) {
         if (masks != 0) allowed = allow(cell, base, allowed, fall, part);
         precise float dug = allowed * perWeight;
         d.dug = int(dug);
+        if (d.dug > 0 && hasLock()) {
+            ivec2 depths;
+            weight = weigh(d, false, depths);
+            d.dug = min(d.dug, depths.x);
+        }
     } else {
         precise float room = max(ground.y, there) - here + heap;
         precise float laid = min(deposition * (load - most), room * share);
-        if (masks != 0) laid = -allow(cell, base, -laid, 0.0, share);
+        if (hasLock()) laid = layable(d, laid, share);
         d.laid = min(int(laid), d.load);
     }
-    d.load += d.dug * totalWeight - d.laid;
+    d.load += d.dug * weight - d.laid;
     precise float energy = d.energy + gravity * fall;
     d.energy = energy;
 }
@@ -145,9 +191,7 @@ void readDrop(int number) {
 }
 
 void add(ivec2 at, int amount) {
-    ivec2 size = ivec2(columns, rows), beyond = at - clamp(at, ivec2(0), size - 1);
-    at -= edges == WRAP ? sign(beyond) * size : 2 * beyond - sign(beyond);
-    if (amount != 0) atomicAdd(heights[index(at.x, at.y)], amount);
+    if (amount != 0) atomicAdd(heights[folded(at)], amount);
 }
 
 ivec2 split(int amount, float past) {
@@ -163,10 +207,14 @@ void writeDrop(int number) {
     crowds[cellAt(from)] = 0;
     if (d.ran != 0) atomicAdd(runoffs[cellAt(from)], d.ran);
     if (d.state == ROLLING) atomicAdd(nextCrowds[cellAt(ivec2(d.x, d.y))], 1);
-    // The wide disc's weights follow the brush's.
+    bool scaled = besideLock(d);
     int disc = d.dug > 0 ? reach : WIDE_REACH, top = d.dug > 0 ? 0 : BRUSH_STRIDE;
     for (int j = 0; d.dug != 0 && j <= 2 * disc; j++) {
-        for (int i = 0; i <= 2 * disc; i++) add((from >> CELL_BITS) + ivec2(i, j) - disc, -d.dug * weights[(top + j) * BRUSH_STRIDE + i]);
+        for (int i = 0; i <= 2 * disc; i++) {
+            ivec2 at = (from >> CELL_BITS) + ivec2(i, j) - disc;
+            int weight = weights[(top + j) * BRUSH_STRIDE + i];
+            add(at, -d.dug * (scaled ? freeWeight(folded(at), weight) : weight));
+        }
     }
     vec2 past;
     ivec2 first = corner(from, past), halves = split(d.laid, past.y);

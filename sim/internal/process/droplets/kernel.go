@@ -55,6 +55,7 @@ type rules struct {
 	spread, perWeight   float32 // the brush's total weight over that of its centre, and 1 over it
 	totalWeight, reach  int32
 	wideWeight          int32
+	nearLeeway          float32 // metres: a cell with more has no locked one within the wide disc
 
 	water       float32
 	runoff      int32
@@ -79,7 +80,8 @@ func newRules(s process.Setting, values param.Values, b *brush) rules {
 		erosion: float32(values["erosion"]), deposition: float32(values["deposition"]),
 		maxLoad: float32(relief / 8), heap: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * float64(wide.total) / peakWeight),
 		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach), wideWeight: wide.total,
-		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride),
+		nearLeeway: float32((maxRadius + 1) * terrain.BankSlope * g.CellSize),
+		columns:    int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride),
 		spanX: int32(g.Columns * oneCell), spanY: int32(g.Rows * oneCell), edges: g.Edges, masks: s.Terrain.MasksAt(),
 	}
 	r.softness, r.looseness = process.Loosening(values, values["erosion"])
@@ -120,10 +122,10 @@ func (r *rules) sample(heights []int32, x, y, base int32) (height, top, slopeX, 
 }
 
 // step moves a drop that is not gone, and notes what it does to the ground. It returns the load that leaves the land.
-func (r *rules) step(d *drop, number uint32, g *terrain.State, hard *terrain.Rock, crowds []uint8) (lost int32) {
+func (r *rules) step(d *drop, number uint32, b *brush, g *terrain.State, hard *terrain.Rock, crowds []uint8) (lost int32) {
 	d.acted, d.fromX, d.fromY, d.dug, d.laid, d.ran = 1, d.x, d.y, 0, 0, 0
 	if d.state == returning {
-		r.end(d, number, d.load)
+		r.end(d, number, g, d.load)
 		return 0
 	}
 	cell, heights := r.cellAt(d.x, d.y), g.Heights
@@ -138,7 +140,7 @@ func (r *rules) step(d *drop, number uint32, g *terrain.State, hard *terrain.Roc
 	dx, dy := float32(d.dx*r.inertia)-float32(slopeX*r.pull), float32(d.dy*r.inertia)-float32(slopeY*r.pull)
 	square := float32(dx*dx) + float32(dy*dy)
 	if r.ending == 1 || d.energy < r.minEnergy || square < aimless {
-		r.end(d, number, min(d.load, int32(r.mound*share*g.Freedom(int(cell)))))
+		r.end(d, number, g, min(d.load, int32(r.mound*share)))
 		return 0
 	}
 	scale := portable.Rsqrt(square)
@@ -155,7 +157,7 @@ func (r *rules) step(d *drop, number uint32, g *terrain.State, hard *terrain.Roc
 	// Exchange material with the ground left behind.
 	there, _, _, _ := r.sample(heights, d.x, d.y, base)
 	fall, load := here-there, float32(d.load)
-	var capacity float32
+	capacity, weight := float32(0), r.totalWeight
 	if fall > 0 {
 		speed := d.energy * portable.Rsqrt(d.energy)
 		capacity = portable.Least(r.capacity*portable.Greatest(fall, r.minFall)*speed*r.water, r.maxLoad)
@@ -167,23 +169,32 @@ func (r *rules) step(d *drop, number uint32, g *terrain.State, hard *terrain.Roc
 		if allowed = portable.Least(wanted, allowed); r.masks != 0 {
 			allowed = g.Allow(hard, int(cell), base, allowed, fall, r.spread*share)
 		}
-		d.dug = int32(allowed * r.perWeight)
+		if d.dug = int32(allowed * r.perWeight); d.dug > 0 && g.HasLock() {
+			total, deepest, _ := r.weigh(b, g, d)
+			weight, d.dug = total, min(d.dug, deepest)
+		}
 	} else {
 		room := portable.Greatest(top, there) - here + r.heap
 		laid := portable.Least(r.deposition*(load-capacity), room*share)
-		if r.masks != 0 {
-			laid = -g.Allow(hard, int(cell), base, -laid, 0, share)
+		if g.HasLock() {
+			laid = layable(g, d, laid, share)
 		}
 		d.laid = min(int32(laid), d.load)
 	}
-	d.load += d.dug*r.totalWeight - d.laid
+	d.load += d.dug*weight - d.laid
 	d.energy += float32(r.gravity * fall)
 	return 0
 }
 
 // end lays some of the load on the wide disc, and sends the rest back.
-func (r *rules) end(d *drop, number uint32, amount int32) {
-	d.dug, d.laid = -(amount / r.wideWeight), amount%r.wideWeight
+func (r *rules) end(d *drop, number uint32, g *terrain.State, amount int32) {
+	weight, _, highest := r.weigh(wide, g, d)
+	if d.state != returning && r.besideLock(g, r.cellAt(d.fromX, d.fromY)) {
+		amount = min(amount/r.wideWeight, highest) * weight // the free part of the disc gets no more than its share
+	}
+	if d.dug, d.laid = 0, amount; weight > 0 {
+		d.dug, d.laid = -(amount / weight), amount%weight
+	}
 	if d.load, d.state = d.load-amount, gone; d.load > 0 {
 		d.state = returning
 		d.x, d.y = r.birthplace(number)

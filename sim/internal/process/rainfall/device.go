@@ -73,7 +73,7 @@ func (f *deviceFlight) slots() int { return f.columns * f.rows }
 
 func (f *deviceFlight) round(r *rules) {
 	r.firstSlot, r.slots = int32(f.nextSlot), int32(f.slots())
-	for _, kernel := range []*gpu.Kernel{stepKernel, erodeKernel} {
+	for _, kernel := range []*terrain.Kernel{stepKernel, erodeKernel} {
 		f.ground.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1], f.ground.Buffers.Bedrock, f.ground.Buffers.Runoff)
 	}
 	f.nextSlot = (f.nextSlot + int(r.births)) % f.slots()

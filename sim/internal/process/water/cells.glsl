@@ -40,7 +40,7 @@ void exchange(int x, int y) {
     }
     int taken = min(max(int(wanted), -load), height - sea - 1);
     if (resists() && height > sea && (taken > 0 || hasLock())) {
-        precise float allowed = allow(cell, height, float(taken), 0.0, 1.0) + (taken < 0 ? -dither : dither);
+        precise float allowed = allow(cell, height, float(taken), 0.0, 1.0) + (taken < 0 ? -maskDither : maskDither);
         taken = withinAsked(int(allowed), taken);
     }
     ivec4 crossed = ivec4(west.moved, east.moved, north.moved, south.moved) + ivec4(west.slid, east.slid, north.slid, south.slid);

@@ -37,6 +37,7 @@ type rules struct {
 	undercut            float32 // from discharge to the share of a bed's step that slides
 	perShelter          float32 // 1 over the depth that shelters the bed
 	dither              float32 // from 0 up to 1, and another in each step, so that less than a unit a step is not lost
+	maskDither          float32 // the same for what the masks allow: one number for both would round up twice
 	flowUnit            float32
 	spring              float32 // m
 	sea                 int32

@@ -42,7 +42,7 @@ func (s *cpuSheet) holdBed(r *rules, c *cellRun, row int) {
 			continue
 		}
 		height += c.slidX[i] - c.slidX[i+1] + c.slidNorth[i] - c.slidSouth[i]
-		asked, dither := height-c.height[i], r.dither
+		asked, dither := height-c.height[i], r.maskDither
 		if asked == 0 || asked < 0 && !g.HasLock() {
 			continue
 		} else if asked < 0 {

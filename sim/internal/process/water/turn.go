@@ -148,6 +148,7 @@ func (t *turn) rules(span float64) *rules {
 		cut: float32(cutShare / g.Quantum), spring: float32(v["spring_flow"] * span / (g.CellSize * g.CellSize)), sea: g.Sea,
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), plane: int32(g.Len()),
 	}
+	r.maskDither = float32(portable.Hash(uint32(t.steps))%ditherLevels) / ditherLevels
 	if r.masks = t.Terrain.MasksAt(); t.Terrain.HasRainMask() {
 		r.gain, r.shower = float32(-v["evaporation"]*mmPerHour*span), float32(v["rain"]*mmPerHour*span)
 	}
