@@ -1,6 +1,8 @@
 package app
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"image"
 	"sync"
@@ -22,33 +24,51 @@ type shot struct {
 	running  bool
 }
 
+// order is a shot to draw. Its context ends when it is out of date, which stops a frame in full detail but not a draft.
+type order struct {
+	shot
+	ctx context.Context
+}
+
 // frames draws on a goroutine of its own. Only the latest request counts.
 type frames struct {
 	editor  *editor
-	show    func(*image.RGBA) // called on Fyne's thread
-	latest  shot              // belongs to Fyne's thread
-	waiting chan shot
+	show    func(*image.RGBA)  // called on Fyne's thread
+	latest  shot               // belongs to Fyne's thread
+	outdate context.CancelFunc // of the latest; belongs to Fyne's thread
+	open    context.Context
+	close   context.CancelFunc
+	waiting chan order
 	drawing sync.WaitGroup
 }
 
 func newFrames(e *editor, show func(*image.RGBA)) *frames {
-	return &frames{editor: e, show: show, waiting: make(chan shot, 1)}
+	f := &frames{editor: e, show: show, outdate: func() {}, waiting: make(chan order, 1)}
+	f.open, f.close = context.WithCancel(context.Background())
+	return f
 }
 
 func (f *frames) request(s shot) {
 	if s == f.latest {
 		return
 	}
-	f.latest = s
+	f.outdate()
+	ctx, cancel := context.WithCancel(f.open)
+	f.latest, f.outdate = s, cancel
 	select {
 	case <-f.waiting:
 	default:
 	}
-	f.waiting <- s
+	f.waiting <- order{s, ctx}
 }
 
 func (f *frames) start() { f.drawing.Go(f.loop) }
-func (f *frames) wait()  { f.drawing.Wait() }
+
+// wait is for when the editor is closing.
+func (f *frames) wait() {
+	f.close()
+	f.drawing.Wait()
+}
 
 func (f *frames) loop() {
 	renderer, err := render.New()
@@ -58,7 +78,7 @@ func (f *frames) loop() {
 	}
 	defer func() { renderer.Close() }()
 
-	var s shot
+	var s order
 	var refine <-chan time.Time
 	for {
 		select {
@@ -73,8 +93,13 @@ func (f *frames) loop() {
 			s.view.Draft, refine = false, nil
 		}
 		s.view.TopDown = s.view.TopDown || flat
-		frame, err := renderer.Draw(s.snapshot, s.view, s.size.X, s.size.Y)
+		ctx := s.ctx
+		if s.view.Draft {
+			ctx = f.open
+		}
+		frame, err := renderer.DrawContext(ctx, s.snapshot, s.view, s.size.X, s.size.Y)
 		switch {
+		case errors.Is(err, context.Canceled):
 		case err == nil:
 			f.editor.onMain(func() { f.show(frame) })
 		case flat:

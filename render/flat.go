@@ -25,7 +25,7 @@ func samples(pixels, texels int, centre, span float64) []sample {
 	return all
 }
 
-// drawFlat draws the top-down view without OpenGL.
+// drawFlat draws the top-down view, which needs no OpenGL.
 func drawFlat(frame *image.RGBA, s *scene, lit *litMap, workers *crew.Crew) {
 	columns := samples(s.width, lit.width, s.East/s.sizeX, s.scale()*s.sizeX)
 	rows := samples(s.height, lit.height, s.South/s.sizeY, s.scale()*s.sizeY)

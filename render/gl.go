@@ -6,46 +6,65 @@ import (
 	_ "embed"
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/go-gl/gl/v4.3-core/gl"
 
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
 )
 
 var (
-	//go:embed drape.vert
-	vertexSource string
-	//go:embed drape.frag
-	fragmentSource string
+	//go:embed stage.glsl
+	stageSource string
+	//go:embed ground.vert
+	groundVertex string
+	//go:embed ground.frag
+	groundFragment string
+	//go:embed sides.vert
+	sidesVertex string
+	//go:embed sides.frag
+	sidesFragment string
+	//go:embed floor.vert
+	floorVertex string
+	//go:embed floor.frag
+	floorFragment string
 )
 
-// Vertices along the mesh's longer side. A software driver's time goes mostly into triangles.
+// Vertices along the mesh's longer side, at most. A software driver's time goes mostly into triangles.
 const (
-	softwareDraftMesh = 144
-	softwareMesh      = 640
+	softwareDraftMesh = 128
+	softwareMesh      = 2049
 	hardwareDraftMesh = 1025
-	hardwareMesh      = 2049
+	hardwareMesh      = 4097
 )
 
 const (
-	blockDepth   = 0.015 // below the lowest point, in scene space
-	restartStrip = 1<<32 - 1
+	blockDepth    = 0.02          // below the lowest point, in scene space
+	hazeDensity   = 0.22          // halvings of contrast across the map
+	floorVertices = 2 * (4*7 + 1) // as floor.vert lays them out
+	restartStrip  = 1<<32 - 1
+	bandVertices  = 1 << 16 // are drawn between looks at whether the frame is still wanted
 )
 
 type glPainter struct {
 	*gpu.Context
-	program       uint32
-	maxSide       int32 // of a texture or a frame
-	frame, double target
+	ground, sides, floor uint32 // programs
+	maxSide              int32  // of a texture or a frame
+	frame, double        target
+	draft, still         model
+}
 
-	// What the device holds.
+// model is what the device holds of a terrain.
+type model struct {
+	textures [3]uint32 // in the order of their bindings
+	indices  uint32    // of one band of rows
 	lighting lighting
 	meshOf   *sim.Snapshot
 	meshSide int
-	meshSize image.Point
-	indices  int32
+	size     image.Point
 }
 
 // target is a framebuffer with colour and depth.
@@ -60,32 +79,40 @@ func newPainter() (painter, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &glPainter{Context: context}
-	p.program, err = gpu.Link("viewport", map[uint32]string{gl.VERTEX_SHADER: vertexSource, gl.FRAGMENT_SHADER: fragmentSource})
+	link := func(name, vertex, fragment string) (program uint32) {
+		if err == nil {
+			program, err = gpu.Link(name, map[uint32]string{gl.VERTEX_SHADER: stageSource + vertex, gl.FRAGMENT_SHADER: stageSource + fragment})
+		}
+		return program
+	}
+	p := &glPainter{
+		Context: context, ground: link("ground", groundVertex, groundFragment),
+		sides: link("sides", sidesVertex, sidesFragment), floor: link("floor", floorVertex, floorFragment),
+	}
 	if err != nil {
 		context.Close()
 		return nil, err
 	}
-	gl.UseProgram(p.program)
 	gl.GetIntegerv(gl.MAX_TEXTURE_SIZE, &p.maxSide)
-	var handle uint32
-	gl.GenVertexArrays(1, &handle)
-	gl.BindVertexArray(handle)
-	gl.GenBuffers(1, &handle)
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, handle)
-	for unit := range uint32(3) {
-		gl.ActiveTexture(gl.TEXTURE0 + unit)
-		gl.GenTextures(1, &handle)
-		gl.BindTexture(gl.TEXTURE_2D, handle)
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
+	var vertices uint32
+	gl.GenVertexArrays(1, &vertices)
+	gl.BindVertexArray(vertices)
+	for _, m := range []*model{&p.draft, &p.still} {
+		var handles [4]uint32
+		gl.GenTextures(3, &handles[0])
+		gl.GenBuffers(1, &handles[3])
+		m.textures, m.indices = [3]uint32(handles[:3]), handles[3]
+		for _, texture := range m.textures {
+			gl.BindTexture(gl.TEXTURE_2D, texture)
+			gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+			gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
+			gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
+		}
 	}
 	gl.Enable(gl.DEPTH_TEST)
 	gl.Enable(gl.CULL_FACE)
 	gl.FrontFace(gl.CW)
 	gl.Enable(gl.PRIMITIVE_RESTART_FIXED_INDEX)
-	gl.ClearColor(float32(background[0])/255, float32(background[1])/255, float32(background[2])/255, 1)
 	return p, nil
 }
 
@@ -96,18 +123,36 @@ func (p *glPainter) paint(frame *image.RGBA, s *scene, lit *litMap, workers *cre
 	if max(width, height, int32(lit.side)) > p.maxSide {
 		return fmt.Errorf("%s draws at most %d pixels on a side; ask for a smaller picture", p.Name(), p.maxSide)
 	}
-	p.loadLit(lit)
-	p.loadMesh(s, workers)
-	p.aim(s)
+	m := &p.still
+	if s.Draft {
+		m = &p.draft
+	}
+	m.bind()
+	m.loadLit(lit)
+	m.loadMesh(s, p.meshSide(s, lit), workers)
 
-	// A still 3D frame is drawn at twice the size, which smooths the ridge lines.
-	smooth := !s.Draft && !s.TopDown && max(width, height) <= 4096
+	// A still frame is drawn at twice the size, which smooths the ridge lines.
+	smooth := !s.Draft && max(width, height) <= 4096
 	p.frame.bind(width, height)
 	if smooth {
 		p.double.bind(2*width, 2*height)
 	}
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
-	gl.DrawElements(gl.TRIANGLE_STRIP, p.indices, gl.UNSIGNED_INT, nil)
+	use(p.ground, s)
+	for row, rows := 0, m.bandRows(); row < m.size.Y-1; row += rows {
+		count := min(rows, m.size.Y-1-row) * (2*m.size.X + 1)
+		gl.DrawElementsBaseVertex(gl.TRIANGLE_STRIP, int32(count), gl.UNSIGNED_INT, nil, int32(row*m.size.X))
+		if row > 0 {
+			gl.Flush()
+		}
+		if s.ctx.Err() != nil {
+			return s.ctx.Err()
+		}
+	}
+	use(p.sides, s)
+	gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, int32(2*max(m.size.X, m.size.Y)), 4)
+	use(p.floor, s)
+	gl.DrawArrays(gl.TRIANGLE_STRIP, 0, floorVertices)
 	if smooth {
 		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, p.frame.framebuffer)
 		gl.BlitFramebuffer(0, 0, 2*width, 2*height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.LINEAR)
@@ -117,71 +162,99 @@ func (p *glPainter) paint(frame *image.RGBA, s *scene, lit *litMap, workers *cre
 	return p.Check()
 }
 
+// meshSide gives a still frame a vertex for each cell, and more where cells are so large that their facets would show.
+func (p *glPainter) meshSide(s *scene, lit *litMap) int {
+	draft, still := hardwareDraftMesh, hardwareMesh
+	if p.software() {
+		draft, still = softwareDraftMesh, softwareMesh
+	}
+	if s.Draft {
+		return min(s.cells(), draft)
+	}
+	side := min(s.cells(), still)
+	for 2*side <= min(lit.side/4, still/2) {
+		side *= 2
+	}
+	return side
+}
+
+func (m *model) bind() {
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, m.indices)
+	for unit, texture := range m.textures {
+		gl.ActiveTexture(gl.TEXTURE0 + uint32(unit))
+		gl.BindTexture(gl.TEXTURE_2D, texture)
+	}
+}
+
 // loadLit makes no mipmaps: the lit map's size already suits the frame.
-func (p *glPainter) loadLit(lit *litMap) {
-	if p.lighting != lit.lighting {
-		p.lighting = lit.lighting
+func (m *model) loadLit(lit *litMap) {
+	if m.lighting != lit.lighting {
+		m.lighting = lit.lighting
 		gl.ActiveTexture(gl.TEXTURE0)
 		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, int32(lit.width), int32(lit.height), 0, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(lit.pixels))
 	}
 }
 
-func (p *glPainter) loadMesh(s *scene, workers *crew.Crew) {
-	side, snapshot := hardwareMesh, s.snapshot
-	switch {
-	case s.TopDown:
-		side, snapshot = 2, nil // heights do not show, so any will do
-	case s.Draft && p.software():
-		side = softwareDraftMesh
-	case s.Draft:
-		side = hardwareDraftMesh
-	case p.software():
-		side = softwareMesh
-	}
-	if side = min(side, s.cells()); side == p.meshSide && snapshot == p.meshOf {
+func (m *model) bandRows() int { return min(bandVertices/m.size.X, m.size.Y-1) }
+
+func (m *model) loadMesh(s *scene, side int, workers *crew.Crew) {
+	if side == m.meshSide && s.snapshot == m.meshOf {
 		return
 	}
-	p.meshSide, p.meshOf = side, snapshot
-	size, heights := image.Pt(2, 2), make([]float32, 4)
-	if snapshot != nil {
-		ground := s.resampled(s.surface().Values, side, workers)
-		size, heights = image.Pt(ground.Width, ground.Height), ground.Values
+	m.meshSide, m.meshOf = side, s.snapshot
+	var ground heightmap.Map
+	if s.Draft {
+		ground = s.shrunk(s.surface(), side, workers)
+	} else {
+		ground = s.resampled(s.surface().Values, side, workers)
 	}
+	size := image.Pt(ground.Width, ground.Height)
 	gl.ActiveTexture(gl.TEXTURE1)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R32F, int32(size.X), int32(size.Y), 0, gl.RED, gl.FLOAT, gl.Ptr(heights))
+	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R32F, int32(size.X), int32(size.Y), 0, gl.RED, gl.FLOAT, gl.Ptr(ground.Values))
 	wetSize, depths := image.Pt(1, 1), []float32{0}
-	if snapshot != nil && s.water != nil {
+	if s.water != nil {
 		wetSize, depths = size, s.rimDepths(size.X, size.Y)
 	}
 	gl.ActiveTexture(gl.TEXTURE2)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R32F, int32(wetSize.X), int32(wetSize.Y), 0, gl.RED, gl.FLOAT, gl.Ptr(depths))
-	if size == p.meshSize {
+	if size == m.size {
 		return
 	}
-	columns, rows := uint32(size.X+2), uint32(size.Y+2)
+	m.size = size
+	columns, rows := uint32(size.X), uint32(m.bandRows())
 	indices := make([]uint32, 0, (2*columns+1)*rows)
-	for y := range rows - 1 {
+	for y := range rows {
 		for x := range columns {
 			indices = append(indices, y*columns+x, (y+1)*columns+x)
 		}
 		indices = append(indices, restartStrip)
 	}
 	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, 4*len(indices), gl.Ptr(indices), gl.STATIC_DRAW)
-	p.meshSize, p.indices = size, int32(len(indices))
 }
 
-// aim sets the uniforms. The camera's y runs down, so that the frame is read back top row first.
-func (p *glPainter) aim(s *scene) {
+// use picks a program and sets its uniforms. The camera's y runs down, so that the frame is read back top row first.
+func use(program uint32, s *scene) {
+	gl.UseProgram(program)
+	location := func(name string) int32 { return gl.GetUniformLocation(program, gl.Str(name+"\x00")) }
 	c := s.camera()
-	lowest, _ := s.snapshot.Range()
-	location := func(name string) int32 { return gl.GetUniformLocation(p.program, gl.Str(name+"\x00")) }
-	for name, v := range map[string]vector{"eye": c.eye, "right": c.right, "down": c.down, "ahead": c.ahead} {
+	for name, v := range map[string]vector{"eye": c.eye, "right": c.right, "down": c.down, "ahead": c.ahead, "sun": compass(s.SunBearing, s.SunHeight)} {
 		gl.Uniform3f(location(name), float32(v.x), float32(v.y), float32(v.z))
 	}
+	rock, density := rgb(0x77736e), 0.0
+	if s.isLandscape() {
+		rock, density = s.palette.rock.at(0.3).mix(s.palette.soil.at(0), 0.4), hazeDensity
+	}
+	for name, v := range map[string]colour{"haze": s.haze(), "rock": rock, "water": s.palette.water.at(0.75)} {
+		// The shaders take a gamma of 2.
+		square := func(light float32) float32 { return float32(math.Pow(float64(light), 2/gamma)) }
+		gl.Uniform3f(location(name), square(v.r), square(v.g), square(v.b))
+	}
+	lowest, highest := s.snapshot.Range()
 	for name, v := range map[string][4]float64{
-		"lens":  {c.focal, c.near, c.far},
-		"frame": {c.magnifyX, c.magnifyY, s.sizeX, s.sizeY},
+		"lens":  {focal, c.near, c.far},
+		"frame": {float64(s.height) / float64(s.width), 1, s.sizeX, s.sizeY},
 		"level": {s.z(0), s.lift, s.z(min(s.Low, lowest)) - blockDepth},
+		"air":   {max(c.distance-0.45, 0.1), density, s.z(lowest), 3 / max((highest-lowest)*s.lift, 1e-6)},
 	} {
 		gl.Uniform4f(location(name), float32(v[0]), float32(v[1]), float32(v[2]), float32(v[3]))
 	}

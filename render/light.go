@@ -1,17 +1,16 @@
 package render
 
 import (
-	"math"
-	"slices"
-
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
 )
 
 var (
-	sunlight = colour{1.42, 1.31, 1.12}
-	skylight = colour{0.24, 0.28, 0.35}
+	highSun  = colour{1.62, 1.5, 1.32}
+	lowSun   = colour{1.9, 1.32, 0.8}
+	skylight = colour{0.22, 0.31, 0.48}
+	bounced  = colour{0.32, 0.28, 0.22} // from the slopes that hide the sky
 )
 
 // lighting is all that the lit map depends on.
@@ -19,7 +18,7 @@ type lighting struct {
 	snapshot                            *sim.Snapshot
 	side                                int
 	sunBearing, sunHeight, exaggeration float64
-	ramp                                string
+	show, ramp                          string
 	low, high                           float64
 }
 
@@ -28,125 +27,142 @@ type lighting struct {
 type litMap struct {
 	lighting
 	width, height int
-	pixels        []uint8 // RGBA
+	pixels        []uint8 // RGB, and how much water there is to mirror the sky
+	scale         *scale  // of the quantity that is shown; nil for the terrain
 
-	gentle, steep [rampSteps]colour
-	foot          float64 // the metres at the ramp's low end: above a sea, so that a coast has the colours of lowland
-	shadows       []float32
-	hollows       hollows
-	water         waterMap
+	survey survey
+	sunny  []uint8
+	rivers []uint8
 }
 
 // update relights the map if the scene needs it, with that many texels along its longer side.
-func (m *litMap) update(s *scene, side int, workers *crew.Crew) {
-	wanted := lighting{s.snapshot, side, s.SunBearing, s.SunHeight, s.Exaggeration, s.Ramp, s.Low, s.High}
+func (m *litMap) update(s *scene, side int, workers *crew.Crew) error {
+	wanted := lighting{s.snapshot, side, s.SunBearing, s.SunHeight, s.Exaggeration, s.Show, s.Ramp, s.Low, s.High}
 	if wanted == m.lighting {
-		return
+		return nil
 	}
-	if wanted.ramp != m.ramp {
-		r := ramps[slices.Index(Ramps(), wanted.ramp)]
-		m.gentle, m.steep = tabulate(r.gentle), tabulate(r.steep)
-	}
-	m.lighting = wanted
-	low, high := s.snapshot.Range()
-	ground, span := heightmap.Map{}, heightmap.Range{Low: low, High: high}
-	if m.water, m.foot = (waterMap{}), m.low; s.water == nil {
+	m.lighting, m.scale = lighting{}, nil
+	var ground heightmap.Map
+	var water waterMap
+	if s.water == nil {
 		ground = s.resampled(s.ground.Values, side, workers)
 	} else {
-		ground, m.water = s.mapWater(side, workers)
-		span = ground.Range()
-		if lowest := s.surface().Range().Low; lowest > m.low && lowest < m.high {
-			m.foot = lowest
-		}
+		ground, water = s.mapWater(side, workers)
 	}
 	m.width, m.height = ground.Width, ground.Height
-	m.pixels, m.shadows = resize(m.pixels, 4*len(ground.Values)), resize(m.shadows, len(ground.Values))
+	m.pixels, m.sunny = resize(m.pixels, 4*len(ground.Values)), resize(m.sunny, len(ground.Values))
+	if m.survey.update(s, ground, workers); s.ctx.Err() != nil {
+		return s.ctx.Err()
+	}
 
-	sun := compass(m.sunBearing, m.sunHeight)
 	workers.Rows(2, len(ground.Values), func(_, from, to int) {
 		if from == 0 {
-			castShadows(m.shadows, ground, sun, ground.CellSize/m.exaggeration)
+			castShadows(m.sunny, ground, s.SunBearing, s.SunHeight, ground.CellSize/s.Exaggeration)
 		}
 		if to == 2 {
-			m.hollows.measure(ground, span)
+			m.mapRivers(s)
 		}
 	})
-	workers.Rows(m.height, m.width, func(_, from, to int) { m.light(ground, sun, from, to) })
+	coater := s.coater(&m.survey, ground, workers)
+	var shade func(*texelRow)
+	if s.Show == showTerrain {
+		shade = m.terrainShader(s, side, &water)
+	} else {
+		shade = m.quantityShader(s, side, workers)
+	}
+	workers.Rows(m.height, m.width, func(_, from, to int) {
+		floats := func() []float32 { return make([]float32, m.width) }
+		row, coats := texelRow{east: floats(), south: floats(), wet: floats(), ripples: floats()}, coater()
+		for row.y = from; row.y < to && s.ctx.Err() == nil; row.y++ {
+			first := row.y * m.width
+			row.heights, row.coats, row.sunny, row.pixels = rowOf(ground, row.y), coats(row.y), m.sunny[first:][:m.width], m.pixels[4*first:][:4*m.width]
+			slopes(row.east, row.south, ground, row.y)
+			shade(&row)
+		}
+	})
+	if s.ctx.Err() == nil {
+		m.lighting = wanted
+	}
+	return s.ctx.Err()
 }
 
-func (m *litMap) light(ground heightmap.Map, sun vector, from, to int) {
-	const (
-		penumbra              = 0.0025 // of the map's side
-		gentlest, steepest    = 0.3, 0.75
-		hollowing, leastOfSky = 1.7, 0.25
-	)
-	// A low sun is turned up, as the eye would adapt to it.
-	exposure := float32(1 / (0.45 + sun.z))
-	sunX, sunY, sunZ := float32(sun.x)*exposure, float32(sun.y)*exposure, float32(sun.z)*exposure
-	perCell, stretch := float32(1/ground.CellSize), float32(m.exaggeration)
-	fade := perCell * stretch / (penumbra * float32(m.side))
-	low, perStep := float32(m.foot), float32((rampSteps-1)/max(m.high-m.foot, 1e-9))
-	sunken := make([]float32, m.width)
-	var cover []float32
-	if m.water.depths != nil {
-		cover = make([]float32, m.width)
+func (m *litMap) mapRivers(s *scene) {
+	if m.rivers = m.rivers[:0]; s.isLandscape() && s.palette.spring > 0 {
+		area := float64(len(s.ground.Values)) * s.ground.CellSize * s.ground.CellSize
+		m.rivers = resize(m.rivers, m.width*m.height)
+		drawRivers(m.rivers, m.width, traceRivers(m.survey.bed, m.survey.flow, s.palette.spring*area))
 	}
-	row := func(y int) []float32 { return ground.Values[y*m.width:][:m.width] }
+}
 
-	for y := from; y < to; y++ {
-		up, down := max(y-1, 0), min(y+1, m.height-1)
-		north, middle, south := row(up), row(y), row(down)
-		perRows := perCell / float32(down-up)
-		clear(sunken)
-		for _, radius := range []int{max(1, m.side/170), min(max(2, m.side/40), maxHollowRadius)} {
-			m.hollows.add(sunken, middle, y, radius, hollowing*perCell*stretch/float32(radius))
-		}
-		shadows, pixels := m.shadows[y*m.width:][:m.width], m.pixels[4*y*m.width:][:4*m.width]
-		if cover != nil {
-			m.water.coverRow(cover, y)
-		}
-		for x, height := range middle {
-			west, east := max(x-1, 0), min(x+1, m.width-1)
-			slopeX, slopeY := (middle[east]-middle[west])*perCell, (south[x]-north[x])*perRows
-			if east-west == 2 {
-				slopeX *= 0.5
+// texelRow is one row of a lit map, for a shader to fill in the pixels.
+type texelRow struct {
+	y                    int
+	heights, east, south []float32
+	coats                []coat
+	sunny, pixels        []uint8
+	wet, ripples         []float32 // for a shader's own use
+}
+
+func (r *texelRow) set(x int, light colour, tones *curve, mirror float32) {
+	pixel := r.pixels[4*x:][:4]
+	pixel[0], pixel[1], pixel[2], pixel[3] = tones.of(light.r), tones.of(light.g), tones.of(light.b), uint8(255*mirror)
+}
+
+// sun is the direction of the light, in the terms of slopes that are not exaggerated.
+type sun struct{ x, y, z, stretch float32 }
+
+func (s *scene) sun() sun {
+	to := compass(s.SunBearing, s.SunHeight)
+	return sun{float32(to.x * s.Exaggeration), float32(to.y * s.Exaggeration), float32(to.z), float32(s.Exaggeration * s.Exaggeration)}
+}
+
+// facing is the cosine of the angle between the sun and the normal of a slope.
+func (u sun) facing(east, south float32) float32 {
+	return (u.z - east*u.x - south*u.y) / sqrt(1+(east*east+south*south)*u.stretch)
+}
+
+// terrainShader lights the ground and the water.
+func (m *litMap) terrainShader(s *scene, side int, water *waterMap) func(*texelRow) {
+	p, sun, land := s.palette, s.sun(), s.land()
+	foot, perMetre := float32(land.foot), float32(1/max(land.top-land.foot, 1e-9))
+	// A low sun is warmer. It and the light in deep valleys are turned up, as the eye would adapt to them.
+	sunlight := lowSun.mix(highSun, ease(float32(s.SunHeight/36))).scaled(1 / (0.42 + sun.z))
+	ambient := 1 + 0.9*(1-land.easing)
+	sky, bounce := skylight.scaled(ambient), bounced.scaled(ambient)
+
+	return func(r *texelRow) {
+		if water.depths != nil {
+			if water.coverRow(r.wet, r.y); p.plain == nil {
+				mottles().mapRow(r.ripples, r.y, side, 2*mottleSamples, vector{})
 			}
-			square := slopeX*slopeX + slopeY*slopeY
-			upright := 1 / float32(math.Sqrt(float64(1+square*stretch*stretch)))
+		}
+		for x := range r.coats {
+			c, east, south, texel := &r.coats[x], r.east[x], r.south[x], r.y*m.width+x
+			paint, sunny, facing := c.paint, float32(r.sunny[x])*(1.0/255), sun.facing(east, south)+c.bump
+			if p.plain != nil {
+				paint = p.plain.at((r.heights[x] - foot) * perMetre)
+			}
+			// Occlusion is overstated, or it would hardly show in the sun. The sky is brightest
+			// around the sun, which keeps shapes readable in shadow.
+			open := c.sky * c.sky * (1 - 0.16*c.hollow)
+			seen := paint.times(sunlight.scaled(saturate(facing) * sunny * (0.78 + 0.22*open)).
+				plus(sky.scaled(open * (0.9 + 0.45*facing))).plus(bounce.scaled(c.sky * (1.15 - c.sky))))
 
-			step := int(clamp((height-low)*perStep, 0, rampSteps-1))
-			rock := clamp((square-gentlest*gentlest)*(1/(steepest*steepest-gentlest*gentlest)), 0, 1)
-			paint := m.gentle[step].mix(m.steep[step], rock*(2-rock))
-
-			facing := (sunZ - (slopeX*sunX+slopeY*sunY)*stretch) * upright
-			open := clamp(1-sunken[x], leastOfSky, 1.3)
-			direct := clamp(facing, 0, 2) * clamp(1-shadows[x]*fade, 0, 1) * (0.75 + 0.25*open)
-			// Some light bounces towards the sun's side, which keeps shapes readable in shadow.
-			sky := open * (0.45 + 0.4*upright + 0.3*clamp(facing, -1, 1))
-			seen := paint.lit(direct, sky)
-			if cover != nil && cover[x] > 0 {
+			wet := r.wet[x]
+			if hasRiver := len(m.rivers) > 0 && m.rivers[texel] > 0; hasRiver || wet > 0 {
 				// Water faces straight up, and mirrors enough of the sky to stay bright in a shadow.
-				direct, sky := sunZ*(0.35+0.65*clamp(1-shadows[x]*fade, 0, 1)), 0.85+0.3*sunZ
-				seen = seen.mix(m.water.colour(y*m.width+x).lit(direct, sky), cover[x])
+				light, stream := sunlight.scaled(sun.z*(0.25+0.55*sunny)).plus(skylight), float32(0)
+				if hasRiver {
+					// A torrent on a steep slope is hidden among its rocks.
+					stream = float32(m.rivers[texel]) * (1.0 / 255) / (1 + 2*(east*east+south*south))
+					seen = seen.mix(p.river.times(light), stream)
+				}
+				if wet > 0 {
+					seen = seen.mix(water.colour(p, texel, r.heights[x] > land.sea, r.ripples[x]).times(light), wet)
+				}
+				wet = max(wet, stream)
 			}
-			pixel := pixels[4*x:][:4]
-			pixel[0], pixel[1], pixel[2], pixel[3] = tone(seen.r), tone(seen.g), tone(seen.b), 255
+			r.set(x, seen, film, wet)
 		}
 	}
-}
-
-// lit is the light that a paint gives back under those shares of the sun's and the sky's.
-func (c colour) lit(direct, sky float32) colour {
-	return colour{c.r * (direct*sunlight.r + sky*skylight.r), c.g * (direct*sunlight.g + sky*skylight.g), c.b * (direct*sunlight.b + sky*skylight.b)}
-}
-
-// clamp turns NaN into low.
-func clamp(value, low, high float32) float32 {
-	if !(value > low) {
-		return low
-	}
-	if value > high {
-		return high
-	}
-	return value
 }

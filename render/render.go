@@ -1,7 +1,8 @@
-// Package render draws snapshots as shaded relief with their water, in 3D or from above, without a window.
+// Package render draws snapshots as landscapes or as maps of a quantity, in 3D or from above, without a window.
 package render
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -16,18 +17,19 @@ import (
 // That goroutine cannot also hold an engine on the GPU back end.
 type Renderer struct {
 	workers *crew.Crew
-	lit     litMap
-	painter painter // nil without OpenGL
+	// Each has its own map, so that moving the camera relights neither.
+	draft, still litMap
+	painter      painter // nil without OpenGL
 }
 
-// painter drapes a lit map over the ground.
+// painter drapes a lit map over the ground in 3D, and leaves the rest of the frame clear.
 type painter interface {
 	paint(frame *image.RGBA, s *scene, lit *litMap, workers *crew.Crew) error
 	software() bool
 	Close()
 }
 
-// New returns a renderer that draws every view with OpenGL 4.3. If that fails, [NewTopDown] still works.
+// New returns a renderer that draws every view, those in 3D with OpenGL 4.3. If that fails, [NewTopDown] still works.
 func New() (*Renderer, error) {
 	p, err := newPainter()
 	if err != nil {
@@ -43,8 +45,13 @@ func NewTopDown() *Renderer {
 	return &Renderer{workers: crew.New(min(runtime.GOMAXPROCS(0), runtime.NumCPU()))}
 }
 
-// Draw returns a new frame of that size.
+// Draw returns a new frame of that size. The snapshot should have the [View.Layers].
 func (r *Renderer) Draw(snapshot *sim.Snapshot, view View, width, height int) (*image.RGBA, error) {
+	return r.DrawContext(context.Background(), snapshot, view, width, height)
+}
+
+// DrawContext is Draw, but gives up with ctx's error when that ends. A large map in full detail can take seconds.
+func (r *Renderer) DrawContext(ctx context.Context, snapshot *sim.Snapshot, view View, width, height int) (*image.RGBA, error) {
 	if err := view.Check(); err != nil {
 		return nil, err
 	}
@@ -54,20 +61,34 @@ func (r *Renderer) Draw(snapshot *sim.Snapshot, view View, width, height int) (*
 	if r.painter == nil && !view.TopDown {
 		return nil, errors.New("a 3D view needs OpenGL 4.3; use the top-down view")
 	}
-	return r.draw(newScene(snapshot, snapshot.Layer("water"), view, width, height))
+	return r.draw(newScene(ctx, snapshot, snapshot.Layer, view, width, height))
 }
 
 func (r *Renderer) draw(s *scene) (*image.RGBA, error) {
-	draftLimit := 1024
+	lit, draftLimit := &r.still, 1024
+	if s.draftSide = 160; r.workers.Size() >= 6 {
+		s.draftSide *= 2
+	}
+	if s.Draft {
+		lit = &r.draft
+	}
 	if r.painter != nil && !r.painter.software() {
 		draftLimit = 2048
 	}
-	r.lit.update(s, s.texels(draftLimit+1), r.workers) // sizes such as 1025 are common
-	frame := image.NewRGBA(image.Rect(0, 0, s.width, s.height))
-	if r.painter == nil {
-		drawFlat(frame, s, &r.lit, r.workers)
-	} else if err := r.painter.paint(frame, s, &r.lit, r.workers); err != nil {
+	if err := lit.update(s, s.texels(draftLimit+1), r.workers); err != nil { // sizes such as 1025 are common
 		return nil, err
+	}
+	frame := image.NewRGBA(image.Rect(0, 0, s.width, s.height))
+	if s.TopDown {
+		drawFlat(frame, s, lit, r.workers)
+	} else {
+		if err := r.painter.paint(frame, s, lit, r.workers); err != nil {
+			return nil, err
+		}
+		addBackdrop(frame, s, r.workers)
+	}
+	if lit.scale != nil {
+		return frame, drawLegend(frame, lit.scale)
 	}
 	return frame, nil
 }

@@ -2,6 +2,8 @@ package render_test
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"image"
 	"math"
 	"testing"
@@ -113,6 +115,7 @@ func TestAFrameDoesNotDependOnThoseBeforeIt(t *testing.T) {
 		pick := func(name string, values ...float64) float64 { return rapid.SampledFrom(values).Draw(t, name) }
 		view := render.View{
 			TopDown: rapid.Bool().Draw(t, "top"), Draft: rapid.Bool().Draw(t, "draft"), Ramp: rapid.SampledFrom(render.Ramps()).Draw(t, "ramp"),
+			Show:  rapid.OneOf(rapid.Just(""), rapid.SampledFrom(render.Shows())).Draw(t, "show"),
 			Pitch: pick("pitch", 1, 40, 90), Zoom: pick("zoom", 0.1, 1, 1000), SunBearing: pick("sun", 0, 135),
 			SunHeight: pick("height", 1, 90), Exaggeration: pick("stretch", 0.01, 1, 100), High: pick("high", 0, 5),
 		}
@@ -143,5 +146,20 @@ func TestTheRampBeginsAtTheSea(t *testing.T) {
 	}
 	if sea := got.RGBAAt(30, 8); sea.B < sea.G+20 || sea.G < sea.R+20 {
 		t.Errorf("the sea is %v", sea)
+	}
+}
+
+func TestAFrameThatIsGivenUpLeavesNothingBehind(t *testing.T) {
+	used, fresh, view, ground := render.NewTopDown(), render.NewTopDown(), fromAbove(), terrain(64, 64, waves)
+	defer used.Close()
+	defer fresh.Close()
+	view.Ramp = "alpine"
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := used.DrawContext(ctx, ground, view, 64, 64); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
+	}
+	if !bytes.Equal(testbed.Must(used.Draw(ground, view, 64, 64)).Pix, testbed.Must(fresh.Draw(ground, view, 64, 64)).Pix) {
+		t.Error("the next frame is not that of a fresh renderer")
 	}
 }

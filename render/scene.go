@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+	"context"
 	"math"
 	"sync"
 
@@ -16,24 +18,28 @@ const (
 	maxTexels   = 4100 // along a side of the lit map, unless the frame is larger
 )
 
-// background is the colour around the map.
-var background = [4]uint8{24, 26, 30, 255}
-
 // scene is what one frame shows.
 type scene struct {
 	View
+	ctx           context.Context
+	palette       *palette
 	snapshot      *sim.Snapshot
+	layer         func(name string) []float32
 	ground        heightmap.Map
 	water         []float32            // the depth over each cell; nil if all is dry
 	surface       func() heightmap.Map // of the ground or the water, whichever is on top
-	width, height int                  // of the frame
-	sizeX, sizeY  float64              // of the map, in scene space
-	lift          float64              // from metres to scene space
+	land          func() land
+	draftSide     int     // of the survey of a draft, at most
+	width, height int     // of the frame
+	sizeX, sizeY  float64 // of the map, in scene space
+	lift          float64 // from metres to scene space
 }
 
-func newScene(snapshot *sim.Snapshot, water []float32, view View, width, height int) *scene {
-	s := &scene{View: view, snapshot: snapshot, ground: heightmap.Map(snapshot.Heightmap()), water: water, width: width, height: height}
-	s.surface = sync.OnceValue(s.flooded)
+func newScene(ctx context.Context, snapshot *sim.Snapshot, layer func(string) []float32, view View, width, height int) *scene {
+	s := &scene{View: view, ctx: ctx, snapshot: snapshot, layer: layer, width: width, height: height}
+	s.Show, s.palette = cmp.Or(s.Show, showTerrain), paletteOf(s.Ramp)
+	s.ground, s.water = heightmap.Map(snapshot.Heightmap()), layer("water")
+	s.surface, s.land = sync.OnceValue(s.flooded), sync.OnceValue(s.measureLand)
 	if s.Low == s.High {
 		s.Low, s.High = snapshot.Range()
 	}
@@ -42,8 +48,20 @@ func newScene(snapshot *sim.Snapshot, water []float32, view View, width, height 
 	return s
 }
 
+// isLandscape reports whether the scene has materials, rivers and haze.
+func (s *scene) isLandscape() bool { return s.Show == showTerrain && s.palette.plain == nil }
+
 // cells is the length of the map's longer side.
 func (s *scene) cells() int { return max(s.ground.Width, s.ground.Height) }
+
+// halved is the longer side of the map, halved until it is within a limit.
+func (s *scene) halved(limit int) int {
+	side := s.cells()
+	for side > limit {
+		side = (side + 1) / 2
+	}
+	return side
+}
 
 // grid is the map's size with that many cells along its longer side.
 func (s *scene) grid(side int) (width, height int) {
@@ -52,13 +70,29 @@ func (s *scene) grid(side int) (width, height int) {
 
 // resampled returns a value for each cell of the ground, with that many cells along the longer side.
 func (s *scene) resampled(values []float32, side int, workers *crew.Crew) heightmap.Map {
-	g := s.ground
-	if g.Values = values; side == s.cells() {
+	g := s.mapOf(values)
+	if side == s.cells() {
 		return g
 	}
 	width, height := s.grid(side)
 	values = g.Resample(width, height, float64(g.Width), float64(g.Height), heightmap.Extend, workers)
 	return heightmap.Map{Width: width, Height: height, Values: values, CellSize: g.CellSize * float64(s.cells()) / float64(side)}
+}
+
+// shrunk returns the means of a map of the scene, with that many cells along the longer side. It is quicker and rougher than resampled.
+func (s *scene) shrunk(m heightmap.Map, side int, workers *crew.Crew) heightmap.Map {
+	if side == max(m.Width, m.Height) {
+		return m
+	}
+	width, height := s.grid(side)
+	return heightmap.Map{Width: width, Height: height, Values: averaged(m, width, height, workers), CellSize: s.ground.CellSize * float64(s.cells()) / float64(side)}
+}
+
+// mapOf takes a value for each cell of the ground.
+func (s *scene) mapOf(values []float32) heightmap.Map {
+	m := s.ground
+	m.Values = values
+	return m
 }
 
 // z turns metres into scene space.
@@ -78,33 +112,23 @@ func (s *scene) texels(draftLimit int) int {
 	if s.Draft {
 		wanted, limit = wanted*0.7, min(s.cells(), draftLimit)
 	}
-	side := 4 * s.cells()
+	side := 8 * s.cells()
 	for side > limit || float64((side+1)/2) >= wanted-0.5 && side > 2*heightmap.MinSide {
 		side = (side + 1) / 2
 	}
 	return side
 }
 
-// camera is a pinhole, or with a focal length of 0 a parallel projection.
+// camera is a pinhole.
 type camera struct {
 	eye, right, down, ahead vector
-	focal                   float64
-	magnifyX, magnifyY      float64 // to the frame's ±1
+	distance                float64 // to the point looked at
 	near, far               float64
 }
 
 func (s *scene) camera() camera {
 	width, height := float64(s.width), float64(s.height)
-	if s.TopDown {
-		return camera{
-			eye: vector{s.East, s.South, 0}, right: vector{x: 1}, down: vector{y: 1},
-			magnifyX: 2 * s.scale() / width, magnifyY: 2 * s.scale() / height,
-		}
-	}
-	c := camera{
-		right: compass(s.Bearing+90, 0), down: compass(s.Bearing, -s.Pitch-90), ahead: compass(s.Bearing, -s.Pitch),
-		focal: focal, magnifyX: height / width, magnifyY: 1,
-	}
+	c := camera{right: compass(s.Bearing+90, 0), down: compass(s.Bearing, -s.Pitch-90), ahead: compass(s.Bearing, -s.Pitch)}
 	relief := (s.High - s.Low) * s.lift
 	bulk := math.Sqrt((s.sizeX*s.sizeX + s.sizeY*s.sizeY + 2*relief*relief) / 2)
 	distance := orbitRadius * bulk * max(1, wideEnough*height/width) * (1 + s.Pitch/180) / s.Zoom
@@ -116,7 +140,7 @@ func (s *scene) camera() camera {
 	if math.Abs(c.eye.x) < s.sizeX/2 && math.Abs(c.eye.y) < s.sizeY/2 {
 		c.eye.z = max(c.eye.z, s.groundAround(c.eye.x, c.eye.y, 0)+distance/8)
 	}
-	c.near, c.far = distance/50, distance+2*bulk+math.Hypot(s.East, s.South)+1
+	c.distance, c.near, c.far = distance, distance/50, distance+2*bulk+math.Hypot(s.East, s.South)+1
 	return c
 }
 

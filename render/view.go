@@ -25,8 +25,8 @@ type View struct {
 
 	Show string // one of Shows; "" is the terrain
 	Ramp string // one of Ramps: the colours of the terrain
-	// Low and High are the metres at the ramp's ends, which also centre the camera. If they are
-	// equal, the snapshot's own range is used. Fix them to keep a series of frames steady.
+	// Low and High are the metres that centre the camera, and the ends of a ramp that follows the height alone.
+	// If they are equal, the snapshot's own range is used. Fix them to keep a series of frames steady.
 	// If water covers all that is at Low, the ramp begins at the water's level.
 	Low, High float64
 
@@ -35,7 +35,7 @@ type View struct {
 
 // DefaultView looks north over the whole map, in 3D, with the sun in the north-west.
 func DefaultView() View {
-	return View{Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 32, Exaggeration: 1, Show: showTerrain, Ramp: ramps[0].name}
+	return View{Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 28, Exaggeration: 1, Show: showTerrain, Ramp: Ramps()[0]}
 }
 
 // Check reports a value that is out of range.

@@ -10,10 +10,8 @@ import (
 // Depths, as multiples of the least that hides the ground.
 const (
 	filmDepth = 0.2 // rain that is no deeper does not show
-	halfDeep  = 40  // takes the middle colour of waterColours
+	halfDeep  = 40  // takes the middle colour, unless the water is far deeper elsewhere
 )
-
-var waterColours = tabulate([]stop{{0, 0x558ea8}, {0.12, 0x4882a0}, {0.5, 0x386f92}, {0.85, 0x2a5679}, {1, 0x1f4060}})
 
 // hidingDepth is the metres of water that hide the ground: 0.4 on cells of 20 m, and 0.04 on cells of 0.2 m.
 // Streams shrink more slowly than the cells that drain into them.
@@ -23,6 +21,8 @@ func hidingDepth(cellSize float64) float32 { return float32(0.4 * math.Sqrt(cell
 type waterMap struct {
 	width, height int
 	hiding        float32
+	halfDeep      float32   // the metres that take the middle colour
+	surf          float32   // from 0 on ponds to 1 on a sea
 	depths        []float32 // in metres
 	// Lakes and the sea are drawn from their depth, which gives them exact shores. That would break
 	// a stream one cell wide into beads, so the rest is drawn from how well it hides each cell.
@@ -46,6 +46,8 @@ func (s *scene) flooded() heightmap.Map {
 func (s *scene) mapWater(side int, workers *crew.Crew) (surface heightmap.Map, w waterMap) {
 	depths := s.resampled(s.water, side, workers)
 	w = waterMap{width: depths.Width, height: depths.Height, hiding: hidingDepth(s.ground.CellSize), depths: depths.Values}
+	deepest := float32(depths.Range().High)
+	w.halfDeep, w.surf = max(halfDeep*w.hiding, deepest/7), ease(deepest/(halfDeep*w.hiding)-1)
 	wetness := make([]float32, len(s.water))
 	workers.Rows(s.ground.Height, s.ground.Width, func(_, from, to int) {
 		for i := from * s.ground.Width; i < to*s.ground.Width; i++ {
@@ -99,9 +101,19 @@ func (w *waterMap) coverRow(cover []float32, y int) {
 	}
 }
 
-func (w *waterMap) colour(texel int) colour {
+// colour darkens with depth. In a landscape sand shows through the sea's shallows, and foam lines its shore; noise breaks that up.
+func (w *waterMap) colour(p *palette, texel int, inland bool, noise float32) colour {
 	depth := max(w.depths[texel], 0)
-	return waterColours[int(clamp(depth/(depth+halfDeep*w.hiding), 0, 1)*(rampSteps-1))]
+	deep := depth / (depth + w.halfDeep)
+	body := p.water.at(deep * 1.1)
+	switch {
+	case p.plain != nil:
+		return body
+	case inland:
+		return p.river.mix(p.water.at(0.55+0.45*deep), ease(0.25+1.5*deep))
+	}
+	body = body.mix(p.sand.times(colour{0.6, 0.85, 0.8}), 0.5*ease(1-deep*7))
+	return body.mix(snow, 0.4*w.surf*ease(1+noise-deep*28)).scaled(1 + 0.04*noise)
 }
 
 // rimDepths returns a grid of that size with the water's depth along its border, and 0 within.

@@ -1,7 +1,7 @@
 package render
 
 import (
-	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"math"
@@ -20,6 +20,10 @@ type wetland struct {
 }
 
 func (w wetland) draw(r *Renderer, view View, pixels int) *image.RGBA {
+	return testbed.Must(r.draw(w.scene(view, pixels)))
+}
+
+func (w wetland) scene(view View, pixels int) *scene {
 	grid := func(f func(x, y float64) float64) (values []float32) {
 		for i := 0; f != nil && i < wetCells*wetCells; i++ {
 			values = append(values, float32(f(float64(i%wetCells)-(wetCells-1)/2.0, float64(i/wetCells)-(wetCells-1)/2.0)))
@@ -27,7 +31,8 @@ func (w wetland) draw(r *Renderer, view View, pixels int) *image.RGBA {
 		return values
 	}
 	snapshot, _, err := sim.Prepare(sim.DefaultRecipe(), &sim.Heightmap{Width: wetCells, Height: wetCells, CellSize: w.cellSize, Values: grid(w.ground)})
-	return testbed.Must(r.draw(newScene(testbed.Must(snapshot, err), grid(w.water), view, pixels, pixels)))
+	layers := map[string][]float32{"water": grid(w.water)}
+	return newScene(context.Background(), testbed.Must(snapshot, err), func(name string) []float32 { return layers[name] }, view, pixels, pixels)
 }
 
 func (w wetland) floodedTo(level float64) wetland {
@@ -110,14 +115,20 @@ func TestIn3DTheWaterIsOnTopAndCutAtTheSides(t *testing.T) {
 	r, view := testbed.Must(New()), DefaultView()
 	defer r.Close()
 	view.Ramp, view.Low, view.High, view.Bearing = "clay", 0, 300, 0
+	withoutBackdrop := func(w wetland) *image.RGBA {
+		s := w.scene(view, 200)
+		frame := testbed.Must(r.draw(s))
+		testbed.Must(0, r.painter.paint(frame, s, &r.still, r.workers))
+		return frame
+	}
 	outline := func(frame *image.RGBA) (covered []bool) {
-		for i := 0; i < len(frame.Pix); i += 4 {
-			covered = append(covered, !bytes.Equal(frame.Pix[i:i+4], background[:]))
+		for i := 3; i < len(frame.Pix); i += 4 {
+			covered = append(covered, frame.Pix[i] == 255)
 		}
 		return covered
 	}
-	sea := wetland{cellSize: 20, ground: func(_, _ float64) float64 { return 0 }}.floodedTo(300).draw(r, view, 200)
-	plateau := wetland{cellSize: 20, ground: func(_, _ float64) float64 { return 300 }}.draw(r, view, 200)
+	sea := withoutBackdrop(wetland{cellSize: 20, ground: func(_, _ float64) float64 { return 0 }}.floodedTo(300))
+	plateau := withoutBackdrop(wetland{cellSize: 20, ground: func(_, _ float64) float64 { return 300 }})
 	want := outline(plateau)
 	for i, covered := range outline(sea) {
 		if covered != want[i] {

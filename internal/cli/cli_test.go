@@ -215,6 +215,9 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "erode r.toml -o o.png --report r.toml", "would be lost"},
 		{2, "render in.png -o in.png", "would be lost"},
 		{2, "render in.png -o o.png --zoom 0", "out of range"},
+		{2, "render in.png -o o.png --show wear", "add --erode"},
+		{2, "render in.png -o o.png --show snow", "use one of terrain"},
+		{2, "erode -o o.png --ramp desert", "needs a picture"},
 		{2, "info in.png --at 48,0", "outside"},
 		{2, "params wind", "no process"},
 	} {
