@@ -4,17 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
-
-// origin is what a run was started with.
-type origin struct {
-	recipe  *Recipe
-	source  *Heightmap
-	terrain param.Values // with the automatic ones filled in
-}
 
 // edit is a change during a run. The log is a list from the latest back, so that moments share their past.
 type edit struct {
@@ -23,19 +16,31 @@ type edit struct {
 	key, value string
 }
 
+// history lists a log, oldest first.
+func (latest *edit) history() (edits []*edit) {
+	for ; latest != nil; latest = latest.previous {
+		edits = append(edits, latest)
+	}
+	slices.Reverse(edits)
+	return edits
+}
+
 // moment is a point in a run's history. Its origin, log and position decide everything else.
 type moment struct {
 	origin *origin
 	log    *edit
 	at     position
-	recipe *Recipe // with the log's edits in it
-	relief float64 // when the present stage or group began
+	recipe *Recipe        // with the log's edits in it
+	relief float64        // when the present stage or group began
+	anchor *ladder.Anchor // nil without a ladder
+	script []*edit        // those of a preview that a build has yet to make, oldest first
 }
 
 // frozen is a copy of all that a step changes.
 type frozen struct {
 	state *terrain.State
-	turn  process.Saved // nil between turns
+	uneroded
+	turn process.Saved // nil between turns
 }
 
 // Checkpoint is a moment of a run, whole: going on from it gives the same bits as if the run had never stopped.
@@ -53,7 +58,7 @@ func (e *Engine) Checkpoint() (*Checkpoint, error) {
 	// Before the first step there is nothing to replay, so no copy is needed.
 	if e.frozen == nil && e.at != beginning {
 		e.ground.Sync()
-		f := &frozen{state: e.ground.Clone()}
+		f := &frozen{state: e.ground.Clone(), uneroded: e.uneroded}
 		if e.turn != nil {
 			f.turn = e.turn.Save()
 		}
@@ -82,20 +87,14 @@ func (c *Checkpoint) Thin() *Checkpoint { return &Checkpoint{moment: c.moment} }
 // Restore returns to a checkpoint. If ctx ends during a replay, the engine stays at the moment that it had reached.
 func (e *Engine) Restore(ctx context.Context, c *Checkpoint) error {
 	if c.frozen != nil {
-		e.load(c.moment, c.frozen.state.Clone(), c.frozen.turn)
+		e.load(c.moment, c.frozen.state.Clone(), c.frozen.uneroded, c.frozen.turn)
 		e.frozen = c.frozen
 		return e.deviceError()
 	}
 
-	if _, err := e.Start(c.origin.recipe, c.origin.source); err != nil {
-		return err
-	}
-	var edits []*edit
-	for change := c.log; change != nil; change = change.previous {
-		edits = append(edits, change)
-	}
+	e.begin(c.origin, c.origin.sample(e.machine.Crew))
 	reach := func(goal position) error { return e.advance(ctx, func() bool { return e.at.before(goal) }) }
-	for _, change := range slices.Backward(edits) {
+	for _, change := range c.log.history() {
 		if err := reach(change.at); err != nil {
 			return err
 		}
@@ -103,5 +102,9 @@ func (e *Engine) Restore(ctx context.Context, c *Checkpoint) error {
 			return err
 		}
 	}
-	return reach(c.at)
+	if err := reach(c.at); err != nil {
+		return err
+	}
+	e.script = c.script
+	return e.deviceError()
 }

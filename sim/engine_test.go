@@ -179,7 +179,7 @@ func TestFlatGroundStaysFlatAndSaysSo(t *testing.T) {
 	flat := shape(16, 16, func(_, _ float64) float64 { return 12.5 })
 	e := testbed.Must(sim.NewEngine(on("cpu")))
 	defer e.Close()
-	notes := testbed.Must(e.Start(sim.DefaultRecipe(), flat))
+	notes := testbed.Must(e.Start(cycle, flat))
 	check(e.Advance(forever, 1))
 	if sameBits(t, "flat ground", heights(e), flat.Values); !strings.Contains(fmt.Sprint(notes), "flat") {
 		t.Errorf("the notes are %q", notes)

@@ -23,7 +23,11 @@ func (e *Engine) Estimate() time.Duration {
 // estimate returns nanoseconds, and the stage that takes most of them.
 func (e *Engine) estimate() (total float64, slowest *member) {
 	var most float64
-	for _, b := range e.plan {
+	var blocks plan
+	for _, l := range e.course {
+		blocks = append(blocks, l.plan...)
+	}
+	for _, b := range blocks {
 		for i, m := range b.members {
 			share := m.cost * float64(b.repeats) * e.pace(m)
 			if total += share; share > most {

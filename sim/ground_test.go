@@ -10,7 +10,7 @@ import (
 )
 
 func ground(source *sim.Heightmap, pairs ...string) sim.Heightmap {
-	snapshot, _, err := sim.Prepare(with(sim.DefaultRecipe(), pairs...), source)
+	snapshot, _, err := sim.Prepare(with(cycle, pairs...), source)
 	return testbed.Must(snapshot, err).Heightmap()
 }
 
@@ -37,15 +37,24 @@ func TestNoiseIsTheSameLandscapeAtAnySize(t *testing.T) {
 func TestNoiseFillsItsRangeAndObeysEachControl(t *testing.T) {
 	base := []string{"terrain.size", "96", "terrain.height_min", "100", "terrain.height_max", "1100"}
 	usual := ground(nil, base...).Values
-	for _, p := range sim.DefaultRecipe().Sections()[1].Params {
-		for _, value := range []float64{p.Min, p.Max} {
-			snapshot, _, err := sim.Prepare(with(with(sim.DefaultRecipe(), base...), "noise."+p.Key, fmt.Sprint(value)), nil)
+	for _, p := range cycle.Sections()[1].Params {
+		recipe, values := with(cycle, base...), []string{fmt.Sprint(p.Min), fmt.Sprint(p.Max)}
+		switch p.Key {
+		case "relief": // the heights are given
+			continue
+		case "shape":
+			values = p.Choices[1:]
+		case "shape_size":
+			recipe = with(recipe, "noise.shape", "island")
+		}
+		for _, value := range values {
+			snapshot, _, err := sim.Prepare(with(recipe, "noise."+p.Key, value), nil)
 			low, high := testbed.Must(snapshot, err).Range()
 			if !(low > 0 && high < 1200 && high-low > 400) {
-				t.Errorf("%s = %g gives %g to %g m", p.Key, value, low, high)
+				t.Errorf("%s = %s gives %g to %g m", p.Key, value, low, high)
 			}
 			if testbed.RMS(testbed.Change(usual, snapshot.Heightmap().Values, 96, 0)) == 0 {
-				t.Errorf("%s = %g changes nothing", p.Key, value)
+				t.Errorf("%s = %s changes nothing", p.Key, value)
 			}
 		}
 	}

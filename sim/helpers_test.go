@@ -13,6 +13,7 @@ import (
 
 var (
 	allEdges = []string{"open", "fixed", "closed", "wrap"}
+	cycle    = testbed.Must(sim.ParseRecipe([]byte(testbed.Cycle)))
 	forever  = context.Background()
 )
 
@@ -31,7 +32,7 @@ func with(recipe *sim.Recipe, pairs ...string) *sim.Recipe {
 }
 
 func stages(lines ...string) *sim.Recipe {
-	return testbed.Must(sim.DefaultRecipe().WithStages(lines...))
+	return testbed.Must(cycle.WithStages(lines...))
 }
 
 func check(err error) { testbed.Must(0, err) }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
@@ -64,6 +65,8 @@ type kind struct {
 	label, help string
 	params      []param.Param
 	process     *process.Process // nil unless it is a stage that erodes
+	optional    bool             // whether a saved recipe leaves the section out while it is at its defaults
+	takesFile   bool             // whether it has the key "file", which is text
 }
 
 // The choices of terrain.fit.
@@ -77,7 +80,7 @@ var (
 	terrainKind = &kind{label: "Terrain", help: "The size and scale of the ground.", params: []param.Param{
 		{Key: "size", Label: "Resolution", Unit: "cells", Min: heightmap.MinSide, Max: heightmap.MaxSide, Log: true, Whole: true,
 			Auto: "the file's, or 512 for noise",
-			Help: "Cells along the longer side, over the same ground: a finer grid takes longer and erodes less deeply."},
+			Help: "Cells along the longer side, over the same ground: a finer grid takes longer and has finer detail."},
 		{Key: "aspect", Label: "Aspect", Min: 1.0 / 1025, Max: 1025, SliderMin: 0.25, SliderMax: 4, Log: true,
 			Auto: "the file's, or 1 for noise",
 			Help: "The map's width divided by its length."},
@@ -99,11 +102,15 @@ var (
 			Help: "Open lets sediment leave, fixed holds the border's height, closed keeps everything in, and wrap is for noise or a file that tiles."},
 		{Key: "sea", Label: "Sea level", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 3000, Optional: true, Auto: "no sea",
 			Help: "Ground below this is sea: it keeps its height, and takes away all that reaches it."},
+		{Key: "flood", Label: "Flooding", Unit: "of the relief", Min: 0, Max: 1, Optional: true, Auto: "as the sea level says",
+			Help: "How far up from the lowest ground the sea comes: another way to give its level, which suits any map."},
 		{Key: "seed", Label: "Seed", Min: 0, Max: math.MaxUint32, Default: 13, Whole: true,
 			Help: "Picks the noise's landscape and where the rain falls."},
 	}}
 
 	noiseKind = &kind{label: "Noise", help: "The landscape that is eroded when there is no file.", params: noise.Params}
+
+	scalesKind = &kind{label: "Scales", help: "Erosion from coarse to fine, which makes a preview the final result.", params: ladder.Params, optional: true}
 
 	enabledParam = param.Param{Key: "enabled", Label: "Enabled", Switch: true, Max: 1, Default: 1, Help: "Whether this stage runs."}
 
@@ -111,5 +118,11 @@ var (
 		enabledParam,
 		{Key: "repeat", Label: "Repeats", Min: 1, Max: 10000, SliderMin: 1, SliderMax: 200, Default: 1, Log: true, Whole: true,
 			Help: "How many turns each stage takes: automatic drops are shared among them, but years, seconds and passes count for each turn."},
+		{Key: "strength", Label: "Strength", Unit: "×", Min: 0, Max: 100, SliderMin: 0, SliderMax: 3, Default: 1,
+			Help: "A factor on the length of every turn in the group."},
+		{Key: "from_level", Label: "From level", Min: 1, Max: ladder.MaxLevels, Default: 1, Whole: true,
+			Help: "From coarse to fine, the first level on which the group runs."},
+		{Key: "to_level", Label: "To level", Min: 1, Max: ladder.MaxLevels, Default: ladder.MaxLevels, Whole: true,
+			Help: "From coarse to fine, the last level on which the group runs."},
 	}}
 )

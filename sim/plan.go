@@ -6,13 +6,16 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // position is a moment in a run, in terms that mean the same at any size.
 type position struct {
+	level  int     // of the ladder; 0 without one
 	lap    int     // 0 for the run itself, and 1 more each time that it is extended
 	block  int     // the stage or group
 	repeat int     // of the group
@@ -24,8 +27,16 @@ type position struct {
 var beginning = position{member: -1, share: 1}
 
 func (p position) before(q position) bool {
-	return cmp.Or(cmp.Compare(p.lap, q.lap), cmp.Compare(p.block, q.block), cmp.Compare(p.repeat, q.repeat),
+	return cmp.Or(cmp.Compare(p.level, q.level), cmp.Compare(p.lap, q.lap), cmp.Compare(p.block, q.block), cmp.Compare(p.repeat, q.repeat),
 		cmp.Compare(p.member, q.member), cmp.Compare(p.share, q.share)) < 0
+}
+
+// isArrival reports whether a position is that of a level before its first turn.
+func (p position) isArrival() bool { return p.member < 0 }
+
+// inRoundOf reports whether two turns are in the same repeat of a group.
+func (p position) inRoundOf(q position) bool {
+	return p.level == q.level && p.lap == q.lap && p.block == q.block && p.repeat == q.repeat
 }
 
 // plan is a recipe's stages, worked out for one grid.
@@ -39,25 +50,31 @@ type block struct {
 
 type member struct {
 	section
+	usual    param.Values // with the automatic ones filled in for the first level
 	resolved param.Values
 	cost     float64 // of one turn; 0 if it is switched off
 }
 
-func newPlan(recipe *Recipe, grid *terrain.Grid) (p plan) {
-	groupOn := true
+// newPlan works out the last of some levels.
+func newPlan(recipe *Recipe, grids []*terrain.Grid) (p plan) {
+	level, scales := len(grids)-1, recipe.sections[scalesSection]
+	grid, whole, strength := grids[level], 1.0, 1.0
+	if scales.enabled() {
+		whole = ladder.Strength(scales.values, level)
+	}
 	for _, s := range recipe.sections[firstStage:] {
 		if s.kind == groupKind {
-			p, groupOn = append(p, block{repeats: int(s.values["repeat"])}), s.enabled()
+			p, strength = append(p, block{repeats: int(s.values["repeat"])}), whole*s.values["strength"]
+			if number := float64(level + 1); !s.enabled() || scales.enabled() && (number < s.values["from_level"] || number > s.values["to_level"]) {
+				strength = 0
+			}
 			continue
 		}
 		if !s.grouped {
-			p, groupOn = append(p, block{repeats: 1}), true
+			p, strength = append(p, block{repeats: 1}), whole
 		}
 		b, m := &p[len(p)-1], member{section: s, resolved: maps.Clone(s.values)}
-		if s.process.Resolve != nil {
-			s.process.Resolve(m.resolved, grid, b.repeats)
-		}
-		if groupOn && s.enabled() {
+		if runs := m.resolve(grids[0], grid, b.repeats, strength); runs && s.enabled() {
 			m.cost = s.process.Cost(m.resolved, grid)
 		}
 		b.members = append(b.members, m)
@@ -65,7 +82,31 @@ func newPlan(recipe *Recipe, grid *terrain.Grid) (p plan) {
 	return p
 }
 
-func (p plan) member(at position) *member { return &p[at.block].members[at.member] }
+// resolve fills in the automatic values, and suits the turn's length to the level and the strength. It reports whether any is left.
+func (m *member) resolve(first, grid *terrain.Grid, turns int, strength float64) (runs bool) {
+	p := m.process
+	fill := func(values param.Values, grid *terrain.Grid) {
+		if p.Resolve != nil {
+			p.Resolve(values, grid, turns)
+		}
+	}
+	usual := maps.Clone(m.values)
+	m.usual = usual
+	fill(usual, first)
+	length, _ := m.param(p.Length)
+	amount := usual[p.Length] * strength
+	if p.Scaling != nil && grid != first {
+		amount *= portable.Pow(grid.CellSize/first.CellSize, p.Scaling(usual))
+	}
+	if length.Whole {
+		amount = math.Round(amount)
+	}
+	if m.resolved[p.Length] = min(amount, length.Max); amount == 0 {
+		m.resolved[p.Length] = usual[p.Length]
+	}
+	fill(m.resolved, grid)
+	return amount > 0
+}
 
 // next returns the start of the turn after the one at `at`, if the lap has another.
 func (p plan) next(at position) (position, bool) {
@@ -91,27 +132,17 @@ func (b *block) cost(count int) (sum float64) {
 	return sum
 }
 
-// progress is the laps done, with the turns of the present one weighted by their cost. It is whole only at a lap's end.
-func (p plan) progress(at position) float64 {
-	if at == beginning {
-		return 0
-	}
-	if at.share == 1 {
-		if _, more := p.next(at); !more {
-			return float64(at.lap + 1)
-		}
-	}
-	var done, total float64
+// costs returns that of a lap as far as a position, and of all of it.
+func (p plan) costs(at position) (done, total float64) {
 	for i := range p {
 		b := &p[i]
 		round := b.cost(len(b.members))
-		if i == at.block {
+		if i == at.block && at.member >= 0 {
 			done = total + float64(round*float64(min(at.repeat, b.repeats-1))) + b.cost(at.member) + float64(at.share*b.members[at.member].cost)
 		}
 		total += float64(round * float64(b.repeats))
 	}
-	lap := float64(at.lap)
-	return min(max(lap+done/max(total, 1), math.Nextafter(lap, lap+1)), math.Nextafter(lap+1, lap))
+	return done, total
 }
 
 // uplifts reports whether a stage that runs raises the land.

@@ -24,7 +24,7 @@ func briefly(process string) string { return process + " " + brief[process] }
 
 // together is a repeated group of every process, under uplift.
 func together() *sim.Recipe {
-	recipe := with(sim.DefaultRecipe(), "cycle.repeat", "2", "rainfall.drops", "3000", "rainfall.evaporation", "0.05")
+	recipe := with(cycle, "cycle.repeat", "2", "rainfall.drops", "3000", "rainfall.evaporation", "0.05")
 	for _, p := range sim.Processes() {
 		if recipe.Get(p.Name+".enabled") != "" {
 			continue
@@ -96,7 +96,7 @@ func TestBackEndsAgreeOnARealElevationModel(t *testing.T) {
 	t.Parallel()
 	testbed.NeedGL(t)
 	source := load(t, "heightmaps/mackay_gray16_interlaced.png")
-	recipe := with(sim.DefaultRecipe(), "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "300")
+	recipe := with(cycle, "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "300")
 	cpu, gpu := erode(on("cpu"), recipe, source), erode(on("gpu"), recipe, source)
 	within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
 }
@@ -224,7 +224,7 @@ func TestSlowErosionSurvivesOnAPlateau(t *testing.T) {
 
 func TestWrappedSeamsAreAsSmoothAsTheInterior(t *testing.T) {
 	const side = 192
-	o := erode(on("cpu"), with(sim.DefaultRecipe(), "terrain.size", fmt.Sprint(side), "terrain.edges", "wrap"), nil)
+	o := erode(on("cpu"), with(cycle, "terrain.size", fmt.Sprint(side), "terrain.edges", "wrap"), nil)
 	for name, values := range map[string][]float32{"noise": o.before, "eroded": o.after} {
 		for _, steps := range [][2]int{{1, side}, {side, 1}} {
 			jump := func(from, to int) (sum float64) {

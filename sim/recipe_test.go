@@ -21,9 +21,15 @@ import (
 func TestVersion1RecipeKeepsItsTextAndItsResult(t *testing.T) {
 	text := testbed.Must(os.ReadFile("testdata/version1.toml"))
 	recipe := testbed.Must(sim.ParseRecipe(text))
-	if !bytes.Equal(recipe.TOML(), text) {
-		t.Errorf("it is written back as\n%s", recipe.TOML())
+	// Keys that were added since are written too.
+	rest := recipe.TOML()
+	for line := range bytes.Lines(text) {
+		var found bool
+		if _, rest, found = bytes.Cut(rest, line); !found {
+			t.Fatalf("%q is missing where it is written back as\n%s", line, recipe.TOML())
+		}
 	}
+	recipe = testbed.Must(sim.ParseRecipe(recipe.TOML()))
 	result := testbed.Must(binary.Append(nil, binary.LittleEndian, erode(on("cpu"), recipe, nil).after))
 	if sum := crc32.ChecksumIEEE(result); sum != 0x79ca5693 {
 		t.Errorf("the result's checksum is %#x", sum)
@@ -32,7 +38,7 @@ func TestVersion1RecipeKeepsItsTextAndItsResult(t *testing.T) {
 
 func TestRecipesSurviveSaving(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		recipe := with(sim.DefaultRecipe(), "source.file", rapid.String().Draw(t, "file"))
+		recipe := with(cycle, "source.file", rapid.String().Draw(t, "file"))
 		keys := []string{"source.file"}
 		for _, section := range recipe.Sections() {
 			for _, p := range section.Params {

@@ -16,8 +16,8 @@ const (
 )
 
 // scale settles what a source does not say about itself. It returns the values
-// that the low and high heights stand for, and the source's cell size.
-func (g *ground) scale(source heightmap.Map) (zero, full, cell float64) {
+// that the low and high heights stand for.
+func (g *ground) scale(source heightmap.Map) (zero, full float64) {
 	span := source.Range()
 	_, hasHigh := g.values["height_max"]
 	_, hasCell := g.values["cell"]
@@ -47,7 +47,7 @@ func (g *ground) scale(source heightmap.Map) (zero, full, cell float64) {
 			extent = max(roundOff(rise*relief)*float64(source.Width), 0.001)
 		}
 	}
-	cell = g.setExtent(source.Width, extent)
+	cell := g.setExtent(source.Width, extent)
 	if !hasWidth {
 		g.notes = append(g.notes, fmt.Sprintf("the width is not known, so it was taken as %.6g m, with cells of %.3g m", g.values["extent"], cell))
 	}
@@ -56,7 +56,7 @@ func (g *ground) scale(source heightmap.Map) (zero, full, cell float64) {
 		g.notes = append(g.notes, fmt.Sprintf("the height range is not known, so black to white was taken as %g to %g m, for natural slopes",
 			g.values["height_min"], g.values["height_max"]))
 	}
-	return zero, full, cell
+	return zero, full
 }
 
 // meanGradient is the mean steepness in values a cell. It is measured over about 256 steps across the map,

@@ -1,12 +1,27 @@
 // Package assets holds the files that are built into the programs.
 package assets
 
-import _ "embed"
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Version is that of the programs. FyneApp.toml repeats it.
 const Version = "0.1.0"
 
-// DefaultRecipe is what runs when no recipe is named.
-//
-//go:embed presets/default.toml
-var DefaultRecipe []byte
+//go:embed presets
+var presets embed.FS
+
+// Presets names the built-in recipes, the default first.
+var Presets = []string{"alpine", "badlands", "canyon", "hills", "desert", "island", "volcano", "rainfall", "detail"}
+
+// Preset returns the TOML of one, with its comments. The name's case does not matter.
+func Preset(name string) ([]byte, error) {
+	folded := strings.ToLower(strings.TrimSpace(name))
+	if !slices.Contains(Presets, folded) {
+		return nil, fmt.Errorf("there is no preset %q; use one of %s", name, strings.Join(Presets, ", "))
+	}
+	return presets.ReadFile("presets/" + folded + ".toml")
+}

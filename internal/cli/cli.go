@@ -83,7 +83,7 @@ func newRoot(editor Editor) *cobra.Command {
 	}
 	root.SetVersionTemplate("gully {{.Version}}\n")
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usagef("%w; see %s --help", err, c.CommandPath()) })
-	root.AddCommand(erodeCommand(), convertCommand(), renderCommand(), infoCommand(), paramsCommand(), doctorCommand(), benchCommand())
+	root.AddCommand(erodeCommand(), convertCommand(), renderCommand(), infoCommand(), presetsCommand(), paramsCommand(), doctorCommand(), benchCommand())
 	if editor == nil {
 		return root
 	}

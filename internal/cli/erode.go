@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/sim"
 )
@@ -21,7 +22,7 @@ type erode struct {
 	picture *picture
 	options *sim.Options
 
-	recipe         string
+	preset, recipe string
 	stages, sets   []string
 	frames         string
 	frameCount     int
@@ -34,17 +35,19 @@ func erodeCommand() *cobra.Command {
 		Use:   "erode [INPUT] -o OUT",
 		Short: "Erode a heightmap or a recipe's terrain; with no INPUT, fractal noise",
 		Example: `  gully erode -o noise.png --relief look.png
-  gully erode in.png --cell 30 --height-range 1732:3646 -o out.r32
+  gully erode --preset canyon --size 2017 -o canyon.png
+  gully erode in.png --preset detail --cell 30 --height-range 1732:3646 -o out.r32
   gully erode in.png --stage 'rainfall drops=2000000' --stage 'thermal angle=35' -o out.png`,
 		Args: arguments(0, 1),
 	}}
 	flags := e.Flags()
 	flags.SortFlags = false
 	e.out = addOutputFlags(e.Command)
+	flags.StringVar(&e.preset, "preset", "", "run the preset `NAME`: "+strings.Join(sim.Presets(), ", ")+" (default "+sim.Presets()[0]+")")
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
 	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
 	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable")
-	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag})...)
+	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag}, maskFlags())...)
 	flags.StringSliceVar(&e.maps, "maps", nil, "also write these `NAMES` as OUT_NAME: "+strings.Join(sim.Layers(), ", "))
 	flags.StringVar(&e.relief, "relief", "", "also draw the result, to `FILE.png`")
 	flags.StringVar(&e.frames, "frames", "", "write a timelapse into `DIR`")
@@ -72,16 +75,20 @@ func (e *erode) run(input string) error {
 	if err != nil {
 		return err
 	}
+	masks, maskRemarks, err := document.ReadMasks(recipe)
+	if err != nil {
+		return err
+	}
 	engine, err := sim.NewEngine(*e.options)
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	notes, err := engine.Start(recipe, source)
+	notes, err := engine.Start(recipe, source, masks...)
 	if err != nil {
 		return err
 	}
-	note(e.Command, append(remarks, notes...)...)
+	note(e.Command, slices.Concat(remarks, maskRemarks, notes)...)
 	if e.draws() {
 		if err := e.picture.aim(engine); err != nil {
 			return err
@@ -158,8 +165,29 @@ func (e *erode) checkOutputs() error {
 	return nil
 }
 
+// usualRecipe is what runs unless a file holds a recipe.
+func (e *erode) usualRecipe(input string) (*sim.Recipe, error) {
+	switch chosen := e.Flags().Changed("preset"); {
+	case chosen && (e.recipe != "" || document.IsRecipe(input)):
+		return nil, usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, input))
+	case chosen:
+		recipe, err := sim.Preset(e.preset)
+		if err != nil {
+			return nil, usagef("--preset: %w", err)
+		}
+		return recipe, nil
+	case len(e.stages) > 0:
+		return bareRecipe(), nil
+	}
+	return sim.DefaultRecipe(), nil
+}
+
 func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
-	recipe, err := e.terrain.recipeFor(e.Command, input, e.recipe)
+	usual, err := e.usualRecipe(input)
+	if err != nil {
+		return nil, err
+	}
+	recipe, err := e.terrain.recipeFor(e.Command, input, e.recipe, usual)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +199,7 @@ func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
 	for _, set := range e.sets {
 		key, value, ok := strings.Cut(set, "=")
 		if !ok {
-			return nil, usagef("--set: %q has no value; write it like thermal.angle=30", set)
+			return nil, usagef("--set: %q has no value; write it like scales.keep=0.8", set)
 		}
 		if recipe, err = recipe.With(key, value); err != nil {
 			return nil, usagef("--set: %w", err)

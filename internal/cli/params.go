@@ -25,7 +25,7 @@ func paramsCommand() *cobra.Command {
 				}
 				rows = append(rows, []string{section.Name + ": " + section.Help})
 				for _, p := range section.Params {
-					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(section, p)}, []string{"", p.Label + ". " + p.Help})
+					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(p)}, []string{"", p.Label + ". " + p.Help})
 				}
 				rows = append(rows, nil)
 			}
@@ -37,9 +37,9 @@ func paramsCommand() *cobra.Command {
 	}
 }
 
-// allSections is every process, and then the terrain, the noise and a group.
+// allSections is every process, and then the terrain, the noise, the scales, the masks, the strata and a group.
 func allSections() []sim.Section {
-	others := slices.DeleteFunc(sim.DefaultRecipe().Sections(), func(s sim.Section) bool { return s.Process != "" })
+	others := slices.DeleteFunc(bareRecipe().Sections(), func(s sim.Section) bool { return s.Process != "" })
 	return append(sim.Processes(), others...)
 }
 
@@ -53,14 +53,10 @@ func allowed(p sim.Param) string {
 	return strings.TrimSpace(fmt.Sprintf("%s to %s %s", number(p.Min), number(p.Max), p.Unit))
 }
 
-// defaultOf also gives the default recipe's value, where that is another.
-func defaultOf(section sim.Section, p sim.Param) string {
+func defaultOf(p sim.Param) string {
 	text := p.DefaultText()
 	if p.Auto != "" {
 		text += " (" + p.Auto + ")"
-	}
-	if preset := sim.DefaultRecipe().Get(section.Name + "." + p.Key); preset != "" && preset != p.DefaultText() {
-		text += " (" + preset + " in the default recipe)"
 	}
 	return text
 }

@@ -17,7 +17,7 @@ func TestTheParameterReferenceIsCurrent(t *testing.T) {
 		page += fmt.Sprintf("\n## %s\n\n%s\n\n| Key | In the editor | Values | Default | Meaning |\n|---|---|---|---|---|\n", section.Name, section.Help)
 		listing, _ := gully(t, "params "+section.Name)
 		for _, p := range section.Params {
-			page += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", p.Key, p.Label, allowed(p), defaultOf(section, p), p.Help)
+			page += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", p.Key, p.Label, allowed(p), defaultOf(p), p.Help)
 			if p.Help == "" || !strings.Contains(listing, p.Help) {
 				t.Errorf("gully params does not explain %s.%s", section.Name, p.Key)
 			}

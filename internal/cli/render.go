@@ -53,7 +53,7 @@ func renderCommand() *cobra.Command {
 
 // erodeFor runs input to its end, and returns the result with the layers that a picture needs.
 func erodeFor(c *cobra.Command, p *picture, terrain terrainFlags, options sim.Options, input, output string) (*sim.Snapshot, error) {
-	recipe, err := terrain.recipeFor(c, input, "")
+	recipe, err := terrain.recipeFor(c, input, "", bareRecipe())
 	if err != nil {
 		return nil, err
 	}

@@ -48,10 +48,22 @@ var (
 		{name: "edges", help: "the `KIND` of border: open, fixed, closed or wrap (default open)"},
 	}
 
-	seaFlag = terrainFlag{name: "sea", help: "ground below `M` metres is sea"}
+	seaFlag = terrainFlag{"sea", "ground below `M` metres is sea; none takes a preset's sea away", func(text string) ([]string, error) {
+		return []string{"terrain.sea", text, "terrain.flood", "none"}, nil
+	}}
 
 	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get("terrain.seed") + ")"}
 )
+
+// maskFlags name the images of the masks.
+func maskFlags() (flags []terrainFlag) {
+	effects := map[string]string{"lock": "keeps its height", "rain": "gets the rain", "hardness": "is hard rock", "uplift": "rises under a stage's uplift"}
+	for _, name := range sim.MaskNames() {
+		flags = append(flags, terrainFlag{name, "ground that is white in `FILE` " + effects[name],
+			func(text string) ([]string, error) { return []string{document.MaskKey(name), text}, nil }})
+	}
+	return flags
+}
 
 // terrainFlags are those that one command has.
 type terrainFlags []terrainFlag
@@ -91,15 +103,24 @@ func (flags terrainFlags) apply(c *cobra.Command, recipe *sim.Recipe) (_ *sim.Re
 	return recipe, nil
 }
 
-// recipeFor returns the recipe that runs on input, which is a heightmap, a recipe or "". base is a recipe's name or "".
-func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string) (recipe *sim.Recipe, err error) {
+// bareRecipe has every value at its own default, and so nothing of a preset's landscape. Its one group is there to be replaced.
+func bareRecipe() *sim.Recipe {
+	recipe, err := sim.ParseRecipe([]byte(`stage = [{stage = [{process = "rainfall"}]}]`))
+	if err != nil {
+		panic(err)
+	}
+	return recipe
+}
+
+// recipeFor returns the recipe that runs on input, which is a heightmap, a recipe or "". base is a recipe's name, or "" for the usual one.
+func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string, usual *sim.Recipe) (recipe *sim.Recipe, err error) {
 	if document.IsRecipe(input) {
 		if base != "" {
 			return nil, usagef("%s and %s are both recipes; name only one", input, base)
 		}
 		input, base = "", input
 	}
-	if recipe = sim.DefaultRecipe(); base != "" {
+	if recipe = usual; base != "" {
 		if recipe, err = document.ReadRecipe(base); err != nil {
 			return nil, err
 		}
@@ -112,11 +133,13 @@ func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string) (recip
 	return flags.apply(c, recipe)
 }
 
-// readSource loads the heightmap that a recipe names, unless one of the outputs would replace it.
+// readSource loads the heightmap that a recipe names, unless one of the outputs would replace it or a mask.
 func readSource(recipe *sim.Recipe, outputs ...string) (source *sim.Heightmap, remarks []string, err error) {
 	for _, output := range outputs {
-		if err := checkDistinct(recipe.Get("source.file"), output); err != nil {
-			return nil, nil, err
+		for _, key := range document.FileKeys() {
+			if err := checkDistinct(recipe.Get(key), output); err != nil {
+				return nil, nil, err
+			}
 		}
 	}
 	return document.ReadSource(recipe)
@@ -134,7 +157,7 @@ func checkDistinct(input, output string) error {
 
 // ground returns the terrain that input gives without erosion, to be written to output.
 func (flags terrainFlags) ground(c *cobra.Command, input, output string) (*sim.Snapshot, error) {
-	recipe, err := flags.recipeFor(c, input, "")
+	recipe, err := flags.recipeFor(c, input, "", bareRecipe())
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ func (t *Terrain) Metres() []float32 {
 		for x, units := range t.Heights[cell:][:len(out)] {
 			out[x] = float32(t.Datum + float64(units)*t.Quantum) // exact, so fusing changes nothing
 		}
+		t.restoreLocked(out, cell, at)
 		for x := 0; t.first != nil && x < len(out); x++ {
 			if t.Bedrock[cell+x] == Held {
 				out[x] = t.first[at+x]
@@ -38,6 +39,9 @@ func (t *Terrain) Depths() []float32 {
 
 // Layer returns one of LayerNames but the water, in metres, with what has not been recorded or booked yet. Sync comes first.
 func (t *Terrain) Layer(name string) []float32 {
+	if name == "flow" && t.storms == 0 && t.oldFlow != nil {
+		return t.oldFlow
+	}
 	quantum, storms := float32(t.Quantum), float32(max(t.storms, 1))
 	value := map[string]func(cell int) float32{
 		"sediment": func(cell int) float32 { return float32(max(t.Heights[cell]-t.Bedrock[cell]-t.risen, 0)) * quantum },

@@ -24,10 +24,12 @@ const maxRadius = 8
 
 // Process is the droplets process.
 var Process = process.Process{
-	Name:   "droplets",
-	Label:  "Droplets",
-	Help:   "Short-lived drops comb slopes into gullies and leave the soil at their feet.",
-	Length: "drops",
+	Name:    "droplets",
+	Label:   "Droplets",
+	Help:    "Short-lived drops comb slopes into gullies and leave the soil at their feet.",
+	Length:  "drops",
+	Bytes:   8,
+	Scaling: func(param.Values) float64 { return -2 },
 	Params: []param.Param{
 		process.Drops("1 a cell"),
 		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 1.25, Log: true,

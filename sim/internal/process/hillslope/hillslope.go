@@ -22,11 +22,13 @@ const fewestSteps = 32
 
 // Process is the hillslope process.
 var Process = process.Process{
-	Name:   "hillslope",
-	Label:  "Hillslope",
-	Help:   "Soil creeps downhill over millennia, which rounds hilltops and leaves straight slopes below them.",
-	Length: "years",
-	Remedy: "raise max_substeps, or shorten step_years",
+	Name:    "hillslope",
+	Label:   "Hillslope",
+	Help:    "Soil creeps downhill over millennia, which rounds hilltops and leaves straight slopes below them.",
+	Length:  "years",
+	Bytes:   4,
+	Scaling: func(param.Values) float64 { return 2 },
+	Remedy:  "raise max_substeps, or shorten step_years",
 	Params: []param.Param{
 		process.Years(0, "50000 on a map of 10 km, by its area"),
 		{Key: "diffusivity", Label: "Creep", Unit: "m²/yr", Min: 0, Max: 100, SliderMin: 0.0001, SliderMax: 1, Default: 0.01, Log: true,

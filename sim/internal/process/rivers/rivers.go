@@ -7,6 +7,8 @@
 // linear function of its own lowering. The second, upstream, finds the heights. With single routing they are exact;
 // with multiple routing, a cell's receivers are taken to fall alike. The third, downstream, carries
 // the sediment in whole units, so that nothing is laid down that did not arrive, and fills lakes from the bottom.
+//
+// Masks weigh each cell's area by its rain, and K by its freedom and by the erodibility of its rock.
 package rivers
 
 import (
@@ -37,6 +39,8 @@ var Process = process.Process{
 	Label:    "Rivers",
 	Help:     "Rivers cut branching valleys and drain or fill hollows; with uplift they carve mountains from a plain.",
 	Length:   "years",
+	Bytes:    104,
+	Scaling:  func(values param.Values) float64 { return 1 - float64(2*values["area_exponent"]) },
 	HostOnly: "ran on the CPU, as flow is routed there",
 	Params: []param.Param{
 		process.Years(30000, ""),

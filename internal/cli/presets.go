@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/sim"
+)
+
+func presetsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "presets [NAME]",
+		Short: "List the presets with their main controls, or print one as a recipe to edit",
+		Example: `  gully presets
+  gully presets canyon > mine.toml`,
+		Args: arguments(0, 1),
+		RunE: func(c *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return listPresets(c)
+			}
+			text, err := assets.Preset(args[0])
+			if err != nil {
+				return usage(err)
+			}
+			_, err = c.OutOrStdout().Write(text)
+			return err
+		},
+	}
+}
+
+func listPresets(c *cobra.Command) error {
+	var rows [][]string
+	for i, name := range sim.Presets() {
+		recipe, err := sim.Preset(name)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			name += " (the default)"
+		}
+		rows = append(rows, []string{name + ": " + recipe.Get("preset.help")})
+		for _, p := range recipe.Controls() {
+			rows = append(rows, []string{"  " + p.Label, strings.TrimSpace("--set " + p.Key + "=" + recipe.Get(p.Key))})
+		}
+		rows = append(rows, nil)
+	}
+	return printTable(c, rows[:len(rows)-1])
+}

@@ -1,0 +1,38 @@
+package ladder
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Anchor is the large shape that a level is held to: the live cells' heights on a far coarser grid. It never changes.
+type Anchor struct{ heightmap.Map }
+
+// NewAnchor takes the shape that a level begins with.
+func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
+	spacing := 8.0
+	if level == 0 {
+		spacing = min(max(values["feature_size"]/g.CellSize, 4), 2*featureCells)
+	}
+	count := func(cells int) int { return max(int(math.Round(float64(cells)/spacing)), 2) }
+	return &Anchor{stretch(g.Live(), Size{count(g.Columns), count(g.Rows)}, g.Edges, g.Crew)}
+}
+
+// Hold undoes that share of what has happened to the large shape since the anchor was taken, and returns the next anchor.
+// To the processes this is an uplift that matches their erosion, so a level can cut deep and still only add detail.
+func (a *Anchor) Hold(g *terrain.Terrain, share float64) *Anchor {
+	if share == 0 {
+		return a
+	}
+	next := stretch(g.Live(), Size{a.Width, a.Height}, g.Edges, g.Crew)
+	rise := heightmap.Map{Width: a.Width, Height: a.Height, Values: make([]float32, len(a.Values))}
+	for i, height := range a.Values {
+		rise.Values[i] = float32(float32(share) * (height - next.Values[i]))
+		next.Values[i] += rise.Values[i]
+	}
+	g.Shift(stretch(rise, Size{g.Columns, g.Rows}, g.Edges, g.Crew).Values)
+	return &Anchor{next}
+}

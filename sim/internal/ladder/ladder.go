@@ -1,0 +1,88 @@
+// Package ladder erodes from coarse to fine: it lists the levels of a run, carries a terrain from one to the next,
+// and holds the large shapes still while a level cuts the small ones.
+//
+// Levels are 128·2^k cells along the longer side whatever the output size, and only the last is stretched to land on it.
+// So a small run is the beginning of a large one.
+package ladder
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/param"
+)
+
+const (
+	// MaxLevels is enough to go from the coarsest first level to the largest map.
+	MaxLevels = 9
+	// The first level has about featureCells across a feature, within these sizes. The finest is a usual preview.
+	featureCells                 = 16
+	coarsest, usualFirst, finest = 64, 128, 512
+)
+
+var strengths = []string{"large", "medium", "small", "fine", "finest"}
+
+// Params are the controls of the ladder.
+var Params = []param.Param{
+	{Key: "enabled", Label: "Coarse to fine", Switch: true, Max: 1,
+		Help: "Whether the stages run on ever finer grids, so that a small preview has the landforms of the full size."},
+	{Key: "feature_size", Label: "Feature size", Unit: "m", Min: 0.001, Max: 1e8, SliderMin: 50, SliderMax: 20000, Log: true,
+		Auto: "an eighth of the map",
+		Help: "About how far apart the main valleys are, from a quarter of the map down to a thirty-second."},
+	{Key: "keep", Label: "Keep shape", Max: 1, Default: 0.5,
+		Help: "How much of the input's shape stays where it is larger than a feature."},
+	strength(0, "Large forms", "the first level, which cuts the main valleys"),
+	strength(1, "Medium forms", "the second level, which cuts side valleys"),
+	strength(2, "Small forms", "the third level, which cuts ravines"),
+	strength(3, "Fine forms", "the fourth level, which cuts gullies"),
+	strength(4, "Finest forms", "the fifth and later levels, which cut rills"),
+	{Key: "source_detail", Label: "Source detail", Max: 1, Default: 0.5,
+		Help: "How much of the input's own finer relief each level puts back."},
+	{Key: "roughness", Label: "Roughness", Max: 4, SliderMin: 0, SliderMax: 2, Default: 0.5,
+		Help: "How much new relief each level adds to slopes: it makes crags, and makes gullies branch."},
+	{Key: "meander", Label: "Meander", Max: 1, Default: 0.5,
+		Help: "How much each level bends the valleys and ridges of the one before."},
+}
+
+func strength(rank int, label, level string) param.Param {
+	return param.Param{Key: strengths[rank], Label: label, Unit: "×", Max: 8, SliderMin: 0, SliderMax: 3, Default: 1,
+		Help: "How long the stages run on " + level + "."}
+}
+
+// Strength is the factor on the length of each turn at a level, counted from 0.
+func Strength(values param.Values, level int) float64 {
+	return values[strengths[min(level, len(strengths)-1)]]
+}
+
+// Size is that of a level, in cells.
+type Size struct{ Width, Height int }
+
+// Shape returns the grid with that many cells along its longer side. aspect is the ground's width over its length.
+func Shape(cells, aspect float64) Size {
+	return Size{int(math.Round(cells * min(aspect, 1))), int(math.Round(cells / max(aspect, 1)))}
+}
+
+// Longer is the cells along the longer side.
+func (s Size) Longer() int { return max(s.Width, s.Height) }
+
+// Resolve fills in the feature size for ground whose longer side is that many metres.
+func Resolve(values param.Values, side float64) {
+	values.Suggest("feature_size", side*featureCells/usualFirst)
+}
+
+// Levels lists the grids on the way to last. Each has from 1.4 to 2.8 times the cells of the one before along a side.
+func Levels(values param.Values, side, aspect float64, last Size) (levels []Size) {
+	if values["enabled"] == 0 {
+		return []Size{last}
+	}
+	cells := float64(coarsest)
+	for cells < finest && cells*math.Sqrt2 < featureCells*side/values["feature_size"] {
+		cells *= 2
+	}
+	for ; cells*math.Sqrt2 < float64(last.Longer()); cells *= 2 {
+		if level := Shape(cells, aspect); min(level.Width, level.Height) >= heightmap.MinSide {
+			levels = append(levels, level)
+		}
+	}
+	return append(levels, last)
+}

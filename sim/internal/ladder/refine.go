@@ -1,0 +1,121 @@
+package ladder
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/noise"
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Step carries a terrain to a finer grid.
+type Step struct {
+	Values       param.Values
+	Key          uint32        // the seed of the new relief
+	Coarse, Fine heightmap.Map // the uneroded ground on both grids
+	Edges        terrain.Edges
+	Sea          float64 // -Inf if there is none
+	Crew         *crew.Crew
+}
+
+// Refine returns heights and their layers on the finer grid.
+func (s Step) Refine(heights []float32, layers map[string][]float32) (_ []float32, fine map[string][]float32) {
+	from, to := Size{s.Coarse.Width, s.Coarse.Height}, Size{s.Fine.Width, s.Fine.Height}
+	ground, source := newField(from, heights, s.Edges, true), newField(from, s.Coarse.Values, s.Edges, true)
+	slopes, cover := ground.steepness(from, s.Edges), newField(from, layers["sediment"], s.Edges, false)
+	wear := newField(from, layers["wear"], s.Edges, false)
+	usual := meanSlope(slopes) + 1e-9
+
+	type carried struct {
+		from field
+		to   []float32
+	}
+	var all []carried
+	fine = map[string][]float32{}
+	for name, values := range layers {
+		fine[name] = make([]float32, to.Width*to.Height)
+		all = append(all, carried{newField(from, values, s.Edges, false), fine[name]})
+	}
+
+	wave := func(n uint32, cells float64) *noise.Wave {
+		return noise.NewWave(portable.Key(s.Key, n), from.Width, from.Height, cells, s.Edges == terrain.Wrap)
+	}
+	bendX, bendY, grain := wave(0, 4), wave(1, 4), wave(2, 2)
+	patches := noise.NewWave(portable.Key(s.Key, 3), from.Width, from.Height, float64(from.Longer())/10, s.Edges == terrain.Wrap)
+	meander, roughness, detail := s.Values["meander"]*1.5, float32(s.Values["roughness"]), float32(s.Values["source_detail"])
+	stepX, stepY := float64(from.Width)/float64(to.Width), float64(from.Height)/float64(to.Height)
+
+	out := make([]float32, to.Width*to.Height)
+	s.Crew.Rows(to.Height, to.Width, func(_, first, last int) {
+		for row := first; row < last; row++ {
+			y := float64((float64(row)+0.5)*stepY) - 0.5
+			for column := range to.Width {
+				x, cell := float64((float64(column)+0.5)*stepX)-0.5, row*to.Width+column
+				at := ground.place(x+float64(meander*bendX.At(x, y)), y+float64(meander*bendY.At(x, y)))
+				for _, layer := range all {
+					layer.to[cell] = layer.from.linear(at)
+				}
+
+				// Relief goes on slopes of bare rock. Floors that erosion has levelled or buried stay smooth.
+				slope := slopes.linear(at)
+				steep := portable.Least(slope/usual, 1)
+				bare := usual / (usual + float32(4*cover.linear(at)))
+				worn := portable.Least(wear.linear(at)/usual, 1)
+				own := s.Fine.Values[cell] - source.cubic(source.place(x, y))
+				made := slope * steep * float32(grain.At(x, y)*math.Max(1+float64(1.2*patches.At(x, y)), 0))
+				out[cell] = s.land(cell, ground.cubic(at)+float32(bare*(float32(detail*own*mix(1, steep*steep, worn))+float32(roughness*made))))
+			}
+		}
+	})
+	return out, fine
+}
+
+// land keeps the coast where the source has it, and a fixed border as it is.
+func (s Step) land(cell int, height float32) float32 {
+	source, x, y := s.Fine.Values[cell], cell%s.Fine.Width, cell/s.Fine.Width
+	if float64(source) < s.Sea || s.Edges == terrain.Fixed && (min(x, y) == 0 || x == s.Fine.Width-1 || y == s.Fine.Height-1) {
+		return source
+	}
+	if math.IsInf(s.Sea, 0) {
+		return height
+	}
+	const beach = 0.02 // of the source's height above the sea
+	shore := float32(s.Sea)
+	if float64(shore) < s.Sea {
+		shore = math.Nextafter32(shore, source)
+	}
+	return max(height, mix(shore, source, beach))
+}
+
+func meanSlope(slopes field) float32 {
+	var sum float64
+	for _, slope := range slopes.values {
+		sum += float64(slope)
+	}
+	return float32(sum / float64(len(slopes.values)))
+}
+
+// Enlarge returns heights and their layers on the finer grid, to be looked at. Where nothing has changed, they are the source's.
+func (s Step) Enlarge(heights []float32, layers map[string][]float32) (_ []float32, fine map[string][]float32) {
+	on := func(values []float32) []float32 {
+		m := heightmap.Map{Width: s.Coarse.Width, Height: s.Coarse.Height, Values: values}
+		return stretch(m, Size{s.Fine.Width, s.Fine.Height}, s.Edges, s.Crew).Values
+	}
+	change := make([]float32, len(heights))
+	for i, height := range heights {
+		change[i] = height - s.Coarse.Values[i]
+	}
+	out, smooth, slight := on(change), on(s.Coarse.Values), float32(s.Coarse.CellSize/16)
+	for i, change := range out {
+		worn := max(change, -change)
+		out[i] = s.land(i, s.Fine.Values[i]+change-float32((s.Fine.Values[i]-smooth[i])*worn/(worn+slight)))
+	}
+	fine = map[string][]float32{}
+	for name, values := range layers {
+		fine[name] = on(values)
+	}
+	return out, fine
+}

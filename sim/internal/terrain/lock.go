@@ -1,0 +1,124 @@
+package terrain
+
+import (
+	_ "embed"
+
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+var (
+	//go:embed lock.glsl
+	lockSource string
+	lockKernel = NewKernel("lock", lockSource)
+)
+
+// Boundless is the leeway of a cell that no lock holds, in metres.
+const Boundless = 1e12
+
+// maxLeeway, in units, is beyond all ground, and near enough for differences to fit.
+const maxLeeway = 1 << 29
+
+func (s *State) layLock(m *Masks, maps *MaskMaps) {
+	m.start, m.anchor, m.leeway = maps.Start, make([]int32, s.Len()), make([]float32, s.Len())
+	s.eachPlace(func(cell, at int) { m.anchor[cell], m.leeway[cell] = s.Heights[cell], maps.Leeway[at] })
+	for y := range s.Height {
+		anchors := mapRow(&s.Grid, m.anchor, y)
+		for x, metres := range maps.Start[y*s.Width:][:s.Width] {
+			anchors[x] = max(s.units(min(max(float64(metres), s.Datum-maxHeight*s.Quantum), s.Datum+maxHeight*s.Quantum)), s.Sea+1)
+		}
+	}
+	Surround(&s.Grid, m.anchor)
+	for cell, rock := range s.Bedrock {
+		if rock == Held { // base level takes all that comes
+			m.leeway[cell] = Boundless
+		}
+	}
+	Surround(&s.Grid, m.leeway)
+}
+
+// HasLock reports whether there is a lock mask.
+func (s *State) HasLock() bool { return s.Masks != nil && s.Masks.anchor != nil }
+
+// Freedom is 0 for a locked cell, and 1 for a free one. cell is an Index.
+func (s *State) Freedom(cell int) float32 {
+	if s.Masks == nil {
+		return 1
+	}
+	return Share(s.Masks.Levels[cell].Freedom)
+}
+
+// Bounds are the lowest and the highest height that a lock allows a cell of land. There must be a lock.
+func (s *State) Bounds(cell int) (floor, ceiling int32) {
+	anchor, leeway := s.Masks.anchor[cell], int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
+	return anchor - leeway, anchor + leeway
+}
+
+// Room is how far the lock lets a cell fall and rise from a height.
+func (s *State) Room(cell int, height int32) (below, above int32) {
+	floor, ceiling := s.Bounds(cell)
+	return max(height-floor, 0), max(ceiling-height, 0)
+}
+
+// HoldLock is for a process that changes cells without looking at them. It exports what was laid
+// above the lock's ceiling, and makes up for what was taken from below its floor.
+func (t *Terrain) HoldLock() {
+	switch {
+	case !t.HasLock():
+	case t.Device != nil:
+		t.Dispatch(lockKernel, t.Columns, t.Rows, t.uniforms(), t.Buffers.Bedrock)
+	default:
+		t.Lost += t.SumRows(func(row int) (lost int64) {
+			for x, height := range t.Heights[row:][:t.Columns] {
+				if floor, ceiling := t.Bounds(row + x); (height < floor || height > ceiling) && t.Bedrock[row+x] != Held {
+					proper := min(max(height, floor), ceiling)
+					t.Heights[row+x], lost = proper, lost+int64(height-proper)
+				}
+			}
+			return lost
+		})
+	}
+}
+
+// Confine brings the heights of a state in main memory within what the lock allows. Sediment keeps its depth, and no wear,
+// deposit or export is booked. It returns what the map gained, in metres of height times cells, for the caller to book.
+func (s *State) Confine() (gained float64) {
+	if !s.HasLock() {
+		return 0
+	}
+	var total int64
+	for y := range s.Rows {
+		for x := range s.Columns {
+			cell := s.Index(x, y)
+			if s.Bedrock[cell] == Held {
+				continue
+			}
+			floor, ceiling := s.Bounds(cell)
+			gain := min(max(s.Heights[cell], floor), ceiling) - s.Heights[cell]
+			s.move(cell, gain)
+			if s.ceiling = max(s.ceiling, int64(s.Heights[cell])); s.inMargin(x, y) {
+				s.firstMargin += int64(gain)
+			} else {
+				total += int64(gain)
+			}
+		}
+	}
+	s.refreshRim()
+	s.surroundBedrock()
+	return float64(total) * s.Quantum
+}
+
+// move raises a cell with its rock, which is neither wear nor deposit.
+func (s *State) move(cell int, units int32) {
+	s.Heights[cell] += units
+	s.Bedrock[cell] += units
+	s.before[cell] += units
+}
+
+// restoreLocked gives the locked land in a row of the map the very heights that it had, which units only come near.
+func (s *State) restoreLocked(out []float32, cell, at int) {
+	for x := 0; s.HasLock() && x < len(out); x++ {
+		if m := s.Masks; m.leeway[cell+x] == 0 && s.Heights[cell+x] == m.anchor[cell+x] {
+			out[x] = m.start[at+x]
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package terrain
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/gully/gully/internal/gpu"
+)
+
+//go:embed masks.glsl
+var masksSource string
+
+// White is the highest level of a mask.
+const White = 255
+
+// MaskMaps are masks with a value for each cell of the map, north row first. One that is off is nil.
+type MaskMaps struct {
+	Start                           []float32 // the heights that the lock keeps, in metres; they must not change afterwards
+	Leeway                          []float32 // how far a cell may move from there, in metres; set with Freedom
+	Freedom, Rain, Hardness, Uplift []uint8
+	Strength                        float64 // how many times harder white is
+	Strata                          *Strata
+}
+
+// Levels are a cell's masks. A shader reads them as one word.
+type Levels struct {
+	_                       [0]int32 // aligns it as one
+	Freedom, Rain, Hardness uint8
+	Uplift                  uint8 // with the freedom in it
+}
+
+// Masks are laid out as the heights are, the rim included. Copies of a state share them, and never change them in place.
+type Masks struct {
+	Levels       []Levels
+	hard, patchy bool // patchy if there is a rain mask
+	hardening    float32
+
+	// These are nil without a lock.
+	start  []float32 // of the map
+	anchor []int32   // the same in units
+	leeway []float32 // metres
+
+	// These are nil without strata.
+	Shift []float32 // of the column at each cell, in slices
+	// Column sums the slices' erodibility, less its mean, from the bottom up to each slice and to the top.
+	Column   []float32
+	mean     float32
+	perMetre float64 // slices
+}
+
+// SetMasks puts masks on a state that is in main memory. It moves no ground: Confine does.
+func (s *State) SetMasks(maps *MaskMaps) {
+	m := &Masks{Levels: make([]Levels, s.Len()), hardening: float32((maps.Strength - 1) / White)}
+	m.hard, m.patchy = maps.Hardness != nil || maps.Strata != nil, maps.Rain != nil
+	level := func(levels []uint8, at int, otherwise uint8) uint8 {
+		if levels == nil {
+			return otherwise
+		}
+		return levels[at]
+	}
+	s.eachPlace(func(cell, at int) {
+		freedom := level(maps.Freedom, at, White)
+		uplift := (int(level(maps.Uplift, at, White))*int(freedom) + White/2) / White
+		m.Levels[cell] = Levels{Freedom: freedom, Rain: level(maps.Rain, at, White), Hardness: level(maps.Hardness, at, 0), Uplift: uint8(uplift)}
+	})
+	if maps.Freedom != nil {
+		s.layLock(m, maps)
+	}
+	if maps.Strata != nil {
+		s.layStrata(m, maps.Strata)
+	}
+	s.Masks = m
+	s.surroundBedrock()
+}
+
+// eachPlace visits the live cells and the rim, each with the cell of the map that gives it its masks.
+func (g *Grid) eachPlace(visit func(cell, at int)) {
+	nearest := func(live, cells int) int {
+		if g.Edges == Wrap {
+			return (live + cells) % cells
+		}
+		return min(max(live-g.inset, 0), cells-1)
+	}
+	for y := -1; y <= g.Rows; y++ {
+		row := nearest(y, g.Height) * g.Width
+		for x := -1; x <= g.Columns; x++ {
+			visit(g.Index(x, y), row+nearest(x, g.Width))
+		}
+	}
+}
+
+// Share turns a level into a number from 0 to 1.
+func Share(level uint8) float32 { return float32(float32(level) * (1.0 / White)) }
+
+// reanchored returns the masks with the lock's heights in other units.
+func (m *Masks) reanchored(convert func(heights []int32)) *Masks {
+	if m == nil {
+		return nil
+	}
+	c := *m
+	c.anchor = slices.Clone(m.anchor)
+	convert(c.anchor)
+	return &c
+}
+
+// IsHard reports whether there are strata or a hardness mask.
+func (s *State) IsHard() bool { return s.Masks != nil && s.Masks.hard }
+
+// HasRainMask reports whether the rain differs from place to place.
+func (s *State) HasRainMask() bool { return s.Masks != nil && s.Masks.patchy }
+
+// RainsOn reports whether a drop that is due on a cell falls, given a random number of its own.
+func (s *State) RainsOn(cell int, random uint32) bool {
+	return s.Masks == nil || uint8(random%White) < s.Masks.Levels[cell].Rain
+}
+
+// surroundBedrock lets the cells on both sides of a seam see the same sediment on hard rock.
+func (s *State) surroundBedrock() {
+	if s.IsHard() {
+		Surround(&s.Grid, s.Bedrock)
+	}
+}
+
+// refreshRock is surroundBedrock wherever the terrain is.
+func (t *Terrain) refreshRock() {
+	if t.Device == nil {
+		t.surroundBedrock()
+	} else if t.IsHard() {
+		t.SurroundBuffer(t.Buffers.Bedrock, 0)
+	}
+}
+
+// maskHeader leads the masks on a device. masks.glsl reads it by the place of each word.
+type maskHeader struct {
+	Rock
+	perQuantum float32
+	hard       int32
+	arrays     [5]int32 // where each begins in the buffer, or 0
+}
+
+// MasksAt is the uniform `masks` of masks.glsl.
+func (s *State) MasksAt() int32 {
+	if s.Masks == nil {
+		return 0
+	}
+	return int32(s.Len())
+}
+
+// sendBedrock puts the masks behind the bedrock, as some kernels have no storage block to spare.
+func (t *Terrain) sendBedrock() gpu.Buffer {
+	m := t.Masks
+	if m == nil {
+		return t.Send(t.Bedrock)
+	}
+	header := []maskHeader{{Rock: t.Rock(), perQuantum: t.perQuantum}}
+	if m.hard {
+		header[0].hard = 1
+	}
+	parts, at := [][]int32{t.Bedrock, Words(header)}, t.Len()+len(Words(header))
+	for i, array := range [...][]int32{Words(m.Levels), m.anchor, Words(m.leeway), Words(m.Shift), Words(m.Column)} {
+		if len(array) > 0 {
+			header[0].arrays[i], at, parts = int32(at), at+len(array), append(parts, array)
+		}
+	}
+	return t.Send(slices.Concat(parts...))
+}

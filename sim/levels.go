@@ -1,0 +1,109 @@
+package sim
+
+import (
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// begin starts a run at its first level.
+func (e *Engine) begin(from *origin, u uneroded) {
+	o, span := *from, u.present.Range()
+	o.relief = span.High - span.Low
+	e.load(moment{origin: &o, recipe: o.recipe, at: beginning}, o.newState(u.present.Values, u.present, e.machine), u, nil)
+	e.dropAnchor()
+}
+
+// newState puts heights, which must not change afterwards, on the grid of some uneroded ground.
+func (o *origin) newState(heights []float32, start heightmap.Map, machine terrain.Machine) *terrain.State {
+	state := terrain.NewState(start.Width, start.Height, heights, start.CellSize, o.ground.edges(), o.ground.sea())
+	o.layMasks(state, start, machine.Crew)
+	return state
+}
+
+func (e *Engine) dropAnchor() {
+	if e.origin.scales["enabled"] == 1 {
+		e.anchor = ladder.NewAnchor(e.ground, e.origin.scales, e.at.level)
+	}
+}
+
+// hold comes between rounds. Only the first level may change the large shape.
+func (e *Engine) hold() {
+	if e.anchor == nil {
+		return
+	}
+	share := 1.0
+	if e.at.level == 0 {
+		share = e.recipe.sections[scalesSection].values["keep"]
+	}
+	e.anchor = e.anchor.Hold(e.ground, share)
+}
+
+func (e *Engine) stepTo(fine heightmap.Map) ladder.Step {
+	const ladderKey = 0x1adde7 // sets its random numbers apart from others of the same seed
+	g := e.origin.ground
+	return ladder.Step{
+		Values: e.recipe.sections[scalesSection].values, Key: portable.Key(uint32(g.values["seed"]), ladderKey, uint32(e.at.level)),
+		Coarse: e.present, Fine: fine, Edges: g.edges(), Sea: g.sea(), Crew: e.machine.Crew,
+	}
+}
+
+// refine carries the terrain to the level that the position has arrived at.
+func (e *Engine) refine() {
+	old := e.ground
+	old.MoveTo(nil)
+	heights, ledger, layers := old.Metres(), old.Ledger(), map[string][]float32{}
+	for _, name := range terrain.LayerNames {
+		if name != waterLayer {
+			layers[name] = old.Layer(name)
+		} else if lakes := old.Lakes(); lakes != nil {
+			layers[name] = lakes
+		}
+	}
+	e.ground = nil // frees it before the next is made
+
+	fine := e.origin.sampleLevel(e.at.level, e.last, e.machine.Crew)
+	refined, layers := e.stepTo(fine).Refine(heights, layers)
+	state := e.origin.newState(refined, fine, e.machine)
+
+	// The ledger counts metres times cells, and what the terrain has gained over its source on the same grid.
+	ratio := e.present.CellSize / fine.CellSize
+	ratio *= ratio
+	ledger = ledger.Times(ratio)
+	ledger.Resampled += gain(refined, fine) + state.Confine() - float64(ratio*gain(heights, e.present))
+	state.Inherit(layers, ledger)
+
+	e.ground, e.present = terrain.New(state, terrain.Machine{Crew: e.machine.Crew, AVX2: e.machine.AVX2}), fine
+	e.dropAnchor()
+}
+
+func gain(heights []float32, source heightmap.Map) (sum float64) {
+	for i, height := range heights {
+		sum += float64(height) - float64(source.Values[i])
+	}
+	return sum
+}
+
+// enlarge takes a snapshot of a coarse level to the recipe's size.
+func (e *Engine) enlarge(coarse *Snapshot) *Snapshot {
+	// The sea is laid afresh, along the finer coast.
+	if lakes := e.ground.Lakes(); lakes != nil {
+		coarse.layers[waterLayer] = lakes
+	} else if water := coarse.layers[waterLayer]; water != nil {
+		clear(water)
+	} else {
+		delete(coarse.layers, waterLayer)
+	}
+	heights := e.last
+	var layers map[string][]float32
+	if e.at == beginning {
+		_, layers = e.stepTo(e.last).Enlarge(e.present.Values, coarse.layers)
+	} else {
+		heights.Values, layers = e.stepTo(e.last).Enlarge(coarse.heights.Values, coarse.layers)
+	}
+	s := newSnapshot(heights)
+	s.layers = layers
+	s.flood(e.origin.ground.sea())
+	return s
+}

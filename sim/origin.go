@@ -1,0 +1,54 @@
+package sim
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/sim/internal/param"
+)
+
+// origin is what a run was started with, and what follows from that.
+type origin struct {
+	recipe *Recipe
+	source *Heightmap
+	masks  []Mask
+
+	ground   *ground
+	scales   param.Values // with the automatic ones filled in
+	sizes    []ladder.Size
+	moreLaps laps
+	relief   float64 // of the first level, which is the same at any output size; begin sets it
+}
+
+func newOrigin(recipe *Recipe, source *Heightmap, masks []Mask) (*origin, error) {
+	g, err := survey(recipe, source)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkMasks(recipe, masks); err != nil {
+		return nil, err
+	}
+	scales := maps.Clone(recipe.sections[scalesSection].values)
+	ladder.Resolve(scales, g.side())
+	sizes := ladder.Levels(scales, g.side(), g.values["aspect"], g.size)
+	return &origin{recipe: recipe, source: source, masks: slices.Clone(masks), ground: g, scales: scales, sizes: sizes}, nil
+}
+
+// uneroded is the ground that a run began with, on the grids of the present level and of the last. It never changes.
+type uneroded struct{ present, last heightmap.Map }
+
+// sample returns that of the first level.
+func (o *origin) sample(workers *crew.Crew) uneroded {
+	last := o.ground.sample(o.ground.size, workers)
+	return uneroded{o.sampleLevel(0, last, workers), last}
+}
+
+func (o *origin) sampleLevel(level int, last heightmap.Map, workers *crew.Crew) heightmap.Map {
+	if level+1 == len(o.sizes) {
+		return last
+	}
+	return o.ground.sample(o.sizes[level], workers)
+}
