@@ -28,16 +28,16 @@ func (e *Engine) dropAnchor() {
 	}
 }
 
-// hold comes between rounds. Only the first level may change the large shape.
+// hold comes between rounds.
 func (e *Engine) hold() {
 	if e.anchor == nil {
 		return
 	}
-	share := 1.0
+	key := "hold"
 	if e.at.level == 0 {
-		share = e.recipe.sections[scalesSection].values["keep"]
+		key = "keep"
 	}
-	e.anchor = e.anchor.Hold(e.ground, share)
+	e.anchor = e.anchor.Hold(e.ground, e.recipe.sections[scalesSection].values[key])
 }
 
 func (e *Engine) stepTo(fine heightmap.Map) ladder.Step {

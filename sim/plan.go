@@ -74,6 +74,9 @@ func newPlan(recipe *Recipe, grids []*terrain.Grid) (p plan) {
 			p, strength = append(p, block{repeats: 1}), whole
 		}
 		b, m := &p[len(p)-1], member{section: s, resolved: maps.Clone(s.values)}
+		if scales.enabled() && s.process.Coarsen != nil {
+			s.process.Coarsen(m.resolved, level)
+		}
 		if runs := m.resolve(grids[0], grid, b.repeats, strength); runs && s.enabled() {
 			m.cost = s.process.Cost(m.resolved, grid)
 		}

@@ -222,5 +222,5 @@ func (r *Recipe) locate(full string) (i int, key string, err error) {
 // isLive reports whether a value can change during a run.
 func (r *Recipe) isLive(full string) bool {
 	i, key, err := r.locate(full)
-	return err == nil && (i >= firstStage || i == scalesSection && fold(key) != "enabled" && fold(key) != "feature_size")
+	return err == nil && (i >= firstStage || i == scalesSection && fold(key) != "enabled" && !strings.HasPrefix(fold(key), "feature_"))
 }

@@ -19,8 +19,8 @@ func stretch(m heightmap.Map, to Size, edges terrain.Edges, workers *crew.Crew) 
 	return heightmap.Map{Width: to.Width, Height: to.Height, Values: values}
 }
 
-// apron is the cells around a field: a cubic reaches two, and a meander less than two more.
-const apron = 4
+// apron is the cells around a field: a cubic reaches two, and a meander less than three more.
+const apron = 5
 
 // field is a map that can be read between its cells, and a little beyond them.
 type field struct {
@@ -88,6 +88,30 @@ func (f field) cubic(p place) float32 {
 		rows[j] = spline(row[0], row[1], row[2], row[3], p.u)
 	}
 	return spline(rows[0], rows[1], rows[2], rows[3], p.v)
+}
+
+// creased is cubic, but for ridges and valleys that run along a diagonal: a cubic alone would make them strings of beads.
+// It folds the square between four cells along the diagonal on which the ground is straighter.
+func (f field) creased(p place) float32 {
+	v, nw, sw := f.values, p.cell, p.cell+f.stride
+	bend := func(a, b, step int) float32 {
+		first, second := v[a-step]-v[a]+v[b]-v[a], v[a]-v[b]+v[b+step]-v[b]
+		return float32(first*first) + float32(second*second)
+	}
+	falling, rising := bend(nw, sw+1, f.stride+1), bend(nw+1, sw, f.stride-1)
+	choice, twist := (rising-falling)/(rising+falling+1e-20), v[nw]-v[nw+1]+v[sw+1]-v[sw]
+	fold := portable.Least(p.u, p.v) - float32(p.u*p.v)
+	if choice < 0 {
+		fold = float32(p.u*p.v) - portable.Greatest(p.u+p.v-1, 0)
+	}
+	return f.cubic(p) + float32(choice*twist*fold)
+}
+
+// within holds a value between those of the four cells around a place, so that a cliff gets no lip and a floor no pit.
+func (f field) within(p place, value float32) float32 {
+	north, south := f.values[p.cell:][:2], f.values[p.cell+f.stride:][:2]
+	return portable.Clamp(value, portable.Least(portable.Least(north[0], north[1]), portable.Least(south[0], south[1])),
+		portable.Greatest(portable.Greatest(north[0], north[1]), portable.Greatest(south[0], south[1])))
 }
 
 // steepness returns the field of the gradient's length, in values a cell. Ridges count as steep, and so do valleys that have no floor.

@@ -8,14 +8,17 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
+// heldCells is the spacing of an anchor on the later levels: about the largest form that one of them can make.
+const heldCells = 8.0
+
 // Anchor is the large shape that a level is held to: the live cells' heights on a far coarser grid. It never changes.
 type Anchor struct{ heightmap.Map }
 
 // NewAnchor takes the shape that a level begins with.
 func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
-	spacing := 8.0
+	spacing := heldCells
 	if level == 0 {
-		spacing = min(max(values["feature_size"]/g.CellSize, 4), 2*featureCells)
+		spacing = 2 * min(max(values["feature_size"]/g.CellSize, 2), 2*featureCells)
 	}
 	count := func(cells int) int { return max(int(math.Round(float64(cells)/spacing)), 2) }
 	return &Anchor{stretch(g.Live(), Size{count(g.Columns), count(g.Rows)}, g.Edges, g.Crew)}

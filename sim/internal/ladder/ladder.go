@@ -16,8 +16,8 @@ const (
 	// MaxLevels is enough to go from the coarsest first level to the largest map.
 	MaxLevels = 9
 	// The first level has about featureCells across a feature, within these sizes. The finest is a usual preview.
-	featureCells                 = 16
-	coarsest, usualFirst, finest = 64, 128, 512
+	featureCells     = 16
+	coarsest, finest = 64, 512
 )
 
 var strengths = []string{"large", "medium", "small", "fine", "finest"}
@@ -27,10 +27,14 @@ var Params = []param.Param{
 	{Key: "enabled", Label: "Coarse to fine", Switch: true, Max: 1,
 		Help: "Whether the stages run on ever finer grids, so that a small preview has the landforms of the full size."},
 	{Key: "feature_size", Label: "Feature size", Unit: "m", Min: 0.001, Max: 1e8, SliderMin: 50, SliderMax: 20000, Log: true,
-		Auto: "an eighth of the map",
+		Auto: "the map's longer side over the feature count",
 		Help: "About how far apart the main valleys are, from a quarter of the map down to a thirty-second."},
+	{Key: "feature_count", Label: "Feature count", Unit: "per map", Min: coarsest / featureCells, Max: finest / featureCells, Default: 8, Log: true,
+		Help: "How many features fit across the map, while their size is automatic."},
 	{Key: "keep", Label: "Keep shape", Max: 1, Default: 0.5,
 		Help: "How much of the input's shape stays where it is larger than a feature."},
+	{Key: "hold", Label: "Hold", Max: 1, Default: 1,
+		Help: "How much of the large shape the later levels keep: at 1 spurs grow as gullies deepen, and at 0 flat tops stay flat."},
 	strength(0, "Large forms", "the first level, which cuts the main valleys"),
 	strength(1, "Medium forms", "the second level, which cuts side valleys"),
 	strength(2, "Small forms", "the third level, which cuts ravines"),
@@ -67,7 +71,7 @@ func (s Size) Longer() int { return max(s.Width, s.Height) }
 
 // Resolve fills in the feature size for ground whose longer side is that many metres.
 func Resolve(values param.Values, side float64) {
-	values.Suggest("feature_size", side*featureCells/usualFirst)
+	values.Suggest("feature_size", side/values["feature_count"])
 }
 
 // Levels lists the grids on the way to last. Each has from 1.4 to 2.8 times the cells of the one before along a side.

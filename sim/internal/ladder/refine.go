@@ -11,6 +11,14 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
+// Sizes in cells of the coarser grid.
+const (
+	bendCells, grainCells = 4, 2 // from one bend, or bump, to the next
+	fullMeander           = 1.5
+	// patchCount is how many rough and smooth patches fit across the map, so that it has not one texture all over.
+	patchCount = 10
+)
+
 // Step carries a terrain to a finer grid.
 type Step struct {
 	Values       param.Values
@@ -43,9 +51,9 @@ func (s Step) Refine(heights []float32, layers map[string][]float32) (_ []float3
 	wave := func(n uint32, cells float64) *noise.Wave {
 		return noise.NewWave(portable.Key(s.Key, n), from.Width, from.Height, cells, s.Edges == terrain.Wrap)
 	}
-	bendX, bendY, grain := wave(0, 4), wave(1, 4), wave(2, 2)
-	patches := noise.NewWave(portable.Key(s.Key, 3), from.Width, from.Height, float64(from.Longer())/10, s.Edges == terrain.Wrap)
-	meander, roughness, detail := s.Values["meander"]*1.5, float32(s.Values["roughness"]), float32(s.Values["source_detail"])
+	bendX, bendY, grain := wave(0, bendCells), wave(1, bendCells), wave(2, grainCells)
+	patches := noise.NewWave(portable.Key(s.Key, 3), from.Width, from.Height, float64(from.Longer())/patchCount, s.Edges == terrain.Wrap)
+	meander, roughness, detail := s.Values["meander"]*fullMeander, float32(s.Values["roughness"]), float32(s.Values["source_detail"])
 	stepX, stepY := float64(from.Width)/float64(to.Width), float64(from.Height)/float64(to.Height)
 
 	out := make([]float32, to.Width*to.Height)
@@ -64,9 +72,11 @@ func (s Step) Refine(heights []float32, layers map[string][]float32) (_ []float3
 				steep := portable.Least(slope/usual, 1)
 				bare := usual / (usual + float32(4*cover.linear(at)))
 				worn := portable.Least(wear.linear(at)/usual, 1)
-				own := s.Fine.Values[cell] - source.cubic(source.place(x, y))
+				straight := source.place(x, y)
+				own := s.Fine.Values[cell] - source.within(straight, source.creased(straight))
 				made := slope * steep * float32(grain.At(x, y)*math.Max(1+float64(1.2*patches.At(x, y)), 0))
-				out[cell] = s.land(cell, ground.cubic(at)+float32(bare*(float32(detail*own*mix(1, steep*steep, worn))+float32(roughness*made))))
+				height := ground.within(at, ground.creased(at)+float32(bare*roughness*made))
+				out[cell] = s.land(cell, height+float32(bare*detail*own*mix(1, steep*steep, worn)))
 			}
 		}
 	})

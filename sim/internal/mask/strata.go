@@ -8,7 +8,6 @@ import (
 )
 
 const (
-	bedsInRelief = 12
 	bedsInColumn = 32                           // soft beds with their caps; then the column repeats
 	hardestCap   = 1 / terrain.LeastErodibility // times a soft bed, at full contrast
 	// Beds are whole while they are thicker than wholeBed cell widths, and have merged into one rock at lostBed.
@@ -26,7 +25,7 @@ func (g *Ground) Thickness(values param.Values) float64 {
 	if thickness, ok := values["thickness"]; ok {
 		return thickness
 	}
-	return g.stature() / bedsInRelief
+	return g.stature() / values["ledges"]
 }
 
 func (g *Ground) strata(values param.Values) *terrain.Strata {

@@ -15,9 +15,10 @@ const (
 	plateau
 	basin
 	volcano
+	valley
 )
 
-var shapeNames = []string{none: "none", mountainRange: "range", island: "island", plateau: "plateau", basin: "basin", volcano: "volcano"}
+var shapeNames = []string{none: "none", mountainRange: "range", island: "island", plateau: "plateau", basin: "basin", volcano: "volcano", valley: "valley"}
 
 // outline lays noise over a landform. Each repeats across the edges if the noise does.
 type outline struct {
@@ -33,7 +34,7 @@ type outline struct {
 func newOutline(values param.Values, seed uint32, width, height float64, wrap bool) outline {
 	const kind = 3 // after the fractal's own
 	o := outline{shape: int(values["shape"]), size: values["shape_size"], halfX: width / 2, halfY: height / 2, wrap: wrap}
-	// A range runs along a long or wrapping map, and across a square one at any angle.
+	// A range or a valley runs along a long or wrapping map, and across a square one at any angle.
 	bearing := 360 * (float64(portable.Key(seed, kind)) / (1 << 32))
 	if wrap || min(width, height) < 0.75 {
 		if bearing = 0; width < height {
@@ -82,9 +83,20 @@ func (o *outline) lay(x, y, noise float64) float64 {
 		u, v := bent(1)
 		ridge := fall(math.Abs(float64(u*o.sin)+float64(v*o.cos)), -0.3, 1.15)
 		return float64(ridge*(0.45+float64(0.7*noise))) + float64(0.1*noise)
+	case valley:
+		u, v := bent(1.6)
+		across, along := float64(u*o.sin)+float64(v*o.cos), float64(u*o.cos)-float64(v*o.sin)
+		if o.wrap {
+			along = 0
+		}
+		// Its floor falls one way, so that one river runs the whole length.
+		trough, floor := fall(math.Abs(across)*(0.5+noise), -0.05, 0.45), 0.12+float64(0.1*along*o.size)
+		top := 0.9 + float64(0.1*noise)
+		return top + float64(trough*(floor-top))
 	case island:
-		land := fall(radius(1.2), -0.2, 1.15)
-		return float64(land*(0.3+float64(0.9*noise))) + float64(0.1*noise*fall(radius(0), 0.6, 1.1))
+		// Low noise makes bays, and high noise headlands and islets.
+		land, shelf := max(1-radius(2), 0), fall(radius(0), 0.6, 1.1)
+		return float64(land*land*(0.55+float64(0.6*noise))) + float64(noise*(0.03+float64(0.3*shelf)))
 	case plateau:
 		top := fall(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
 		return float64(0.85*top) + float64(0.15*noise)

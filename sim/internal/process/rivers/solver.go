@@ -25,7 +25,8 @@ type node struct {
 	power         float32 // K·A^m·dt/dx
 	// What comes from upstream is inflow + feedback × the cell's own lowering.
 	inflow, feedback float32
-	load             int64 // what really came; until the first sweep, the sediment on the cell
+	reach            float32 // the fourth root of the area, or what a river beside it lends
+	load             int64   // what really came; until the first sweep, the sediment on the cell
 }
 
 type solver struct {
@@ -39,6 +40,8 @@ type solver struct {
 	// The constants of a step.
 	power, exponent      float64 // power is that of one cell's area
 	deposition, softness float32
+	widening, maxArea    float32
+	fan                  float32 // the slope of a fan, in units a cell
 }
 
 func newSolver(ground *terrain.Terrain) *solver {
@@ -50,6 +53,12 @@ func (s *solver) solve(values param.Values, years float64) {
 	g, network := s.ground, s.network
 	s.exponent, s.deposition, s.softness = values["area_exponent"], float32(values["deposition"]), float32(values["softness"])
 	s.power = values["erodibility"] * years * portable.Pow(g.CellSize*g.CellSize, s.exponent) / g.CellSize
+	s.widening, s.maxArea = float32(values["widening"]), math.MaxFloat32
+	if most, ok := values["max_area"]; ok {
+		s.maxArea = float32(most)
+	}
+	sin, cos := portable.SinCos(values["fan_angle"])
+	s.fan = float32(sin / cos * g.CellSize / g.Quantum)
 	network.Flood()
 	network.Route(values["routing"] == multiple)
 	s.nodes = s.nodes[:len(network.Order)]
@@ -101,9 +110,35 @@ func (s *solver) descent(n *node, links []flow.Link) (nearness, slope float32) {
 // lowering solves e = power·(slope - e·nearness) - G·(inflow + feedback·e)/area.
 // It also returns how much more e is for each unit that the receivers are lowered.
 func (s *solver) lowering(n *node, nearness, slope float32) (lowering, following float32) {
+	if s.fan > 0 {
+		slope = portable.Greatest(slope-s.fan, portable.Least(slope, 0))
+	}
 	settling, pull := s.deposition/portable.Greatest(n.area, leastArea), float32(n.power*nearness)
 	inverse := 1 / (1 + pull + float32(settling*n.feedback))
 	return (float32(n.power*slope) - float32(settling*n.inflow)) * inverse, pull * inverse
+}
+
+// growth is A^m.
+func (s *solver) growth(area float32) float64 {
+	if area = portable.Least(area, s.maxArea); s.exponent != 0.5 && area > 0 {
+		return portable.Pow(float64(area), s.exponent)
+	}
+	return math.Sqrt(float64(area))
+}
+
+// widen lends a cell the power of the river that it drains to, less and less with distance, so valleys widen as A^¼.
+func (s *solver) widen(place int, links []flow.Link) {
+	n := &s.nodes[place]
+	own, lent := float32(math.Sqrt(math.Sqrt(float64(n.area)))), float32(0)
+	for _, link := range links {
+		lent += float32(link.Share * (s.nodes[link.To()].reach - 0.5/float32(s.widening*link.PerDistance())))
+	}
+	if n.reach = portable.Greatest(own, lent); lent > own && own > 0 {
+		gain := float32(s.growth(lent*lent*lent*lent) / s.growth(n.area))
+		if n.power = portable.Least(n.power*gain, maxPower); s.powers != nil {
+			s.powers[place] = portable.Least(s.powers[place]*gain, maxPower)
+		}
+	}
 }
 
 // blend is the power over a step, from those on rock and on sediment.
@@ -118,10 +153,7 @@ func blend(bare, soft, sediment, nearness, slope float32) float32 {
 // gather is the first sweep.
 func (s *solver) gather(place int, links []flow.Link) {
 	n, masked := &s.nodes[place], s.ground.Masks != nil
-	growth, sediment := math.Sqrt(float64(n.area)), float32(n.load)
-	if s.exponent != 0.5 && n.area > 0 {
-		growth = portable.Pow(float64(n.area), s.exponent)
-	}
+	growth, sediment := s.growth(n.area), float32(n.load)
 	n.power, n.load = portable.Least(float32(s.power*growth), maxPower), 0
 
 	if masked {
@@ -163,6 +195,9 @@ func (s *solver) gatherHollow(outlet *node) {
 // lower is the second sweep. It moves a cell's level to where its ground, or the lake on it, is to be.
 func (s *solver) lower(place int, links []flow.Link) {
 	n := &s.nodes[place]
+	if s.widening > 0 {
+		s.widen(place, links)
+	}
 	if len(links) == 0 {
 		return
 	}
@@ -196,6 +231,9 @@ func (s *solver) carry(place int, links []flow.Link) {
 	case n.power != submerged:
 		taken := max(int64(n.height-n.level), -load)
 		n.height, load = n.height-int32(taken), load+taken
+		if s.fan > 0 && load > 0 {
+			load -= s.buildFan(place, links, load)
+		}
 	case s.deposition > 0:
 		n.level = s.capped(place, n.level)
 		s.basin.beds, s.basin.load = append(s.basin.beds, n), s.basin.load+load
@@ -208,6 +246,18 @@ func (s *solver) carry(place int, links []flow.Link) {
 		load -= part
 	}
 	s.nodes[links[0].To()].load += load
+}
+
+// buildFan raises a cell towards the fan's slope above its receivers, and returns how much of the load that took.
+// They have not had their share yet, so a fan grows outwards by up to a cell in each step.
+func (s *solver) buildFan(place int, links []flow.Link, load int64) int64 {
+	const share, most = 0.7, 1 << 26
+	n := &s.nodes[place]
+	nearness, slope := s.descent(n, links)
+	room := min(int64(portable.Clamp(share*(s.fan-slope)/nearness, 0, most)), load)
+	laid := max(s.capped(place, n.height+int32(room))-n.height, 0)
+	n.height += laid
+	return int64(laid)
 }
 
 // fillSink spreads what has reached the sink over the lowest ground.

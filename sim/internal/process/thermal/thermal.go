@@ -29,6 +29,12 @@ var Process = process.Process{
 			Help: "How much of the loose rock slides in each pass."},
 		{Key: "iterations", Label: "Passes", Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 100, Log: true, Whole: true,
 			Help: "How long each turn lasts, unless every slope is stable sooner."},
+		{Key: "easing", Label: "Coarse easing", Min: 0, Max: 0.9,
+			Help: "From coarse to fine, the share by which the angle is gentler on the first level: a slope at the full angle has no room for gullies."},
+	},
+	Coarsen: func(values param.Values, level int) {
+		const fading = 0.6 // from each level to the next
+		values["angle"] *= 1 - float64(values["easing"]*portable.Pow(fading, float64(level)))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		return values["iterations"] * slide.Cost(grid)
