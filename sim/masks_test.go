@@ -256,6 +256,42 @@ func TestStrataLeaveRoundLedges(t *testing.T) {
 	}
 }
 
+func TestStrataAgreeBetweenSizesAndFadeWhenThin(t *testing.T) {
+	// bands is the erodibility over a plane, on a grid of 64 cells.
+	bands := func(size int, thickness string) []float64 {
+		plane := shape(64, 64, func(x, _ float64) float64 { return x / 4 })
+		recipe := with(stages("rivers years=200 step_years=200 deposition=0 area_exponent=0 erodibility=0.000001"), "terrain.size", fmt.Sprint(size), "terrain.edges", "fixed")
+		soft := erodeMasked(on("cpu"), recipe, plane).last.Layer("wear")
+		hard := erodeMasked(on("cpu"), with(recipe, "strata.contrast", "1", "strata.thickness", thickness, "strata.tilt", "10", "strata.bearing", "0"), plane).last.Layer("wear")
+		shares, step := []float64{}, size/64
+		for cell := range 64 * 64 {
+			if x, y := cell%64, cell/64; min(x, y) > 2 && max(x, y) < 61 {
+				var share float64
+				for i := range step * step {
+					at := (y*step+i/step)*size + x*step + i%step
+					share += float64(hard[at] / soft[at])
+				}
+				shares = append(shares, share/float64(step*step))
+			}
+		}
+		return shares
+	}
+	coarse, thin := bands(64, "5"), bands(64, "0.05")
+	within(t, "correlation", testbed.Correlation(coarse, bands(128, "5")), 0.97, 1)
+	within(t, "the hardest of thick beds", slices.Min(coarse), 0.09, 0.16)
+	within(t, "the spread of thin beds", slices.Max(thin)-slices.Min(thin), 0, 0.03)
+}
+
+func TestStrataRiseWithTheLand(t *testing.T) {
+	cone := shape(32, 32, func(x, y float64) float64 { return 60 - 3*math.Hypot(x, y) })
+	worn := func(uplift string) []float64 {
+		recipe := stages("hillslope years=1000 diffusivity=0 critical_slope=0 uplift="+uplift, "thermal")
+		wear := erodeMasked(on("cpu"), with(recipe, "terrain.edges", "closed", "strata.contrast", "1", "strata.thickness", "20"), cone).last.Layer("wear")
+		return testbed.Change(make([]float32, len(wear)), wear, 32, 0)
+	}
+	within(t, "the correlation of wear with and without uplift", testbed.Correlation(worn("0"), worn("0.01")), 0.9999, 1.000001)
+}
+
 func TestUpliftFollowsItsMask(t *testing.T) {
 	t.Parallel()
 	// The plain is flat, so its first quantum is tiny and has to be made coarser on the way.

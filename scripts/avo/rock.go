@@ -77,11 +77,15 @@ func resist() {
 			from, to := pair(name)
 			return choose(soft, to, load(from))
 		}
-		erodibility := recip(add(mul(levelOf(ofDonor("levels"), hardnessBit), rockNumber(rock, hardening)), float(1)))
+		erodibility := load(float(1))
+		asm.CMPL(rock.field("Rock").Offset(4*hardening), operand.U8(0))
+		asm.JE(operand.LabelRef("yielded"))
+		asm.VMOVAPS(recip(add(mul(levelOf(ofDonor("levels"), hardnessBit), rockNumber(rock, hardening)), float(1))), erodibility)
+		asm.Label("yielded")
 		asm.CMPQ(rock.field("beds"), operand.U8(0))
 		asm.JE(operand.LabelRef("judged"))
 		ofRuns := squareOf("runs")
-		ratio := mul(mul(ofRuns, rsqrt(ofRuns)), rsqrt(squareOf("beds")))
+		ratio := mul(ofRuns, rsqrt(mul(ofRuns, squareOf("beds"))))
 		asm.VMULPS(least(greatest(ratio, float(leastErodibility)), float(1)), erodibility, erodibility)
 		asm.Label("judged")
 

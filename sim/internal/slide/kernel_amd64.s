@@ -319,6 +319,9 @@ loop:
 	VMOVDQU      (DX), Y0
 	VPTEST       Y0, Y0
 	JZ           next
+	VMOVDQU      all3f800000<>+0(SB), Y1
+	CMPL         hardRock_Rock+12(CX), $0x00
+	JE           yielded
 	MOVQ         hardRock_levels+0(CX), R10
 	LEAQ         (R10)(BX*4), R10
 	LEAQ         (R10)(SI*4), R11
@@ -342,69 +345,59 @@ loop:
 	VMULPS       Y2, Y1, Y1
 	VSUBPS       Y1, Y3, Y1
 	VMULPS       Y1, Y2, Y1
-	CMPQ         hardRock_beds+0(CX), $0x00
-	JE           judged
-	MOVQ         hardRock_runs+0(CX), R10
-	LEAQ         (R10)(BX*4), R10
-	LEAQ         (R10)(SI*4), R11
-	VMOVDQU      (R10), Y2
-	VSUBPS       (R11), Y2, Y2
-	VMOVDQU      (R10)(DI*4), Y3
-	VSUBPS       (R10)(R8*4), Y3, Y3
-	VMOVDQU      (R11)(DI*4), Y4
-	VSUBPS       (R11)(R8*4), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS       all3e800000<>+0(SB), Y3, Y3
-	VMULPS       Y2, Y2, Y2
-	VMULPS       Y3, Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VADDPS       all358637bd<>+0(SB), Y2, Y2
-	VMULPS       all3f000000<>+0(SB), Y2, Y3
-	VMOVDQU      all5f375a86<>+0(SB), Y4
-	VPSRLD       $0x01, Y2, Y5
-	VPSUBD       Y5, Y4, Y4
-	VMOVDQU      all3fc00000<>+0(SB), Y5
-	VMULPS       Y4, Y3, Y6
-	VMULPS       Y4, Y6, Y6
-	VSUBPS       Y6, Y5, Y6
-	VMULPS       Y6, Y4, Y4
-	VMULPS       Y4, Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VSUBPS       Y3, Y5, Y3
-	VMULPS       Y3, Y4, Y3
-	VMULPS       Y3, Y2, Y2
-	MOVQ         hardRock_beds+0(CX), R10
-	LEAQ         (R10)(BX*4), R10
-	LEAQ         (R10)(SI*4), R11
-	VMOVDQU      (R10), Y3
-	VSUBPS       (R11), Y3, Y3
-	VMOVDQU      (R10)(DI*4), Y4
-	VSUBPS       (R10)(R8*4), Y4, Y4
-	VMOVDQU      (R11)(DI*4), Y5
-	VSUBPS       (R11)(R8*4), Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       all3e800000<>+0(SB), Y4, Y4
-	VMULPS       Y3, Y3, Y3
-	VMULPS       Y4, Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       all358637bd<>+0(SB), Y3, Y3
-	VMULPS       all3f000000<>+0(SB), Y3, Y4
-	VMOVDQU      all5f375a86<>+0(SB), Y5
-	VPSRLD       $0x01, Y3, Y3
-	VPSUBD       Y3, Y5, Y3
-	VMOVDQU      all3fc00000<>+0(SB), Y5
-	VMULPS       Y3, Y4, Y6
-	VMULPS       Y3, Y6, Y6
-	VSUBPS       Y6, Y5, Y6
-	VMULPS       Y6, Y3, Y3
-	VMULPS       Y3, Y4, Y4
-	VMULPS       Y3, Y4, Y4
-	VSUBPS       Y4, Y5, Y4
-	VMULPS       Y4, Y3, Y3
-	VMULPS       Y3, Y2, Y2
-	VMAXPS       all3dcccccd<>+0(SB), Y2, Y2
-	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y1, Y1
+	VMOVAPS      Y1, Y1
+
+yielded:
+	CMPQ    hardRock_beds+0(CX), $0x00
+	JE      judged
+	MOVQ    hardRock_runs+0(CX), R10
+	LEAQ    (R10)(BX*4), R10
+	LEAQ    (R10)(SI*4), R11
+	VMOVDQU (R10), Y2
+	VSUBPS  (R11), Y2, Y2
+	VMOVDQU (R10)(DI*4), Y3
+	VSUBPS  (R10)(R8*4), Y3, Y3
+	VMOVDQU (R11)(DI*4), Y4
+	VSUBPS  (R11)(R8*4), Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  all3e800000<>+0(SB), Y3, Y3
+	VMULPS  Y2, Y2, Y2
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VADDPS  all358637bd<>+0(SB), Y2, Y2
+	MOVQ    hardRock_beds+0(CX), R10
+	LEAQ    (R10)(BX*4), R10
+	LEAQ    (R10)(SI*4), R11
+	VMOVDQU (R10), Y3
+	VSUBPS  (R11), Y3, Y3
+	VMOVDQU (R10)(DI*4), Y4
+	VSUBPS  (R10)(R8*4), Y4, Y4
+	VMOVDQU (R11)(DI*4), Y5
+	VSUBPS  (R11)(R8*4), Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  all3e800000<>+0(SB), Y4, Y4
+	VMULPS  Y3, Y3, Y3
+	VMULPS  Y4, Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  all358637bd<>+0(SB), Y3, Y3
+	VMULPS  Y3, Y2, Y3
+	VMULPS  all3f000000<>+0(SB), Y3, Y4
+	VMOVDQU all5f375a86<>+0(SB), Y5
+	VPSRLD  $0x01, Y3, Y3
+	VPSUBD  Y3, Y5, Y3
+	VMOVDQU all3fc00000<>+0(SB), Y5
+	VMULPS  Y3, Y4, Y6
+	VMULPS  Y3, Y6, Y6
+	VSUBPS  Y6, Y5, Y6
+	VMULPS  Y6, Y3, Y3
+	VMULPS  Y3, Y4, Y4
+	VMULPS  Y3, Y4, Y4
+	VSUBPS  Y4, Y5, Y4
+	VMULPS  Y4, Y3, Y3
+	VMULPS  Y3, Y2, Y2
+	VMAXPS  all3dcccccd<>+0(SB), Y2, Y2
+	VMINPS  all3f800000<>+0(SB), Y2, Y2
+	VMULPS  Y2, Y1, Y1
 
 judged:
 	MOVQ         hardRock_heights+0(CX), R10

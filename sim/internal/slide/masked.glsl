@@ -34,7 +34,8 @@ ivec4 maskedFaces(int cell) {
             int donor = moved[i] < 0 ? to[i] : from[i];
             precise float erodibility = yielding(donor);
             if (hasStrata()) {
-                precise float ratio = ofRuns[i] * rsqrt(ofRuns[i]) * rsqrt(ofBeds[i]);
+                precise float both = ofRuns[i] * ofBeds[i];
+                precise float ratio = ofRuns[i] * rsqrt(both);
                 erodibility *= clamp(ratio, LEAST_ERODIBILITY, 1.0);
             }
             precise float easing = max(erodibility, sheerest);

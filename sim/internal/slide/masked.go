@@ -49,7 +49,7 @@ func (r *rules) resist(moved []int32, rock *hardRock, g *terrain.State, first, a
 		erodibility := rock.Yielding(g.Masks, donor)
 		if rock.beds != nil {
 			ofRuns := squareOf(rock.runs, first+n, across, along)
-			ratio := ofRuns * portable.Rsqrt(ofRuns) * portable.Rsqrt(squareOf(rock.beds, first+n, across, along))
+			ratio := ofRuns * portable.Rsqrt(ofRuns*squareOf(rock.beds, first+n, across, along))
 			erodibility *= portable.Clamp(ratio, terrain.LeastErodibility, 1)
 		}
 		easing := portable.Greatest(erodibility, r.sheerest)

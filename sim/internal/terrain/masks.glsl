@@ -48,7 +48,7 @@ float excess(float bed) {
 
 float yielding(int cell) {
     precise float hardness = 1.0 + float(levelAt(cell, HARDNESS)) * maskNumber(HARDENING);
-    return recip(hardness);
+    return maskNumber(HARDENING) == 0.0 ? 1.0 : recip(hardness);
 }
 
 float erodibilityAt(int cell, int height, float fall) {

@@ -50,7 +50,10 @@ type Masks struct {
 
 // SetMasks puts masks on a state that is in main memory. It moves no ground: Confine does.
 func (s *State) SetMasks(maps *MaskMaps) {
-	m := &Masks{Levels: make([]Levels, s.Len()), hardening: float32((maps.Strength - 1) / White)}
+	m := &Masks{Levels: make([]Levels, s.Len())}
+	if maps.Hardness != nil {
+		m.hardening = float32((maps.Strength - 1) / White)
+	}
 	m.hard, m.patchy = maps.Hardness != nil || maps.Strata != nil, maps.Rain != nil
 	level := func(levels []uint8, at int, otherwise uint8) uint8 {
 		if levels == nil {

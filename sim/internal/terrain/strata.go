@@ -70,6 +70,9 @@ func (m *Masks) Excess(bed float32) float32 {
 
 // Yielding is the erodibility that the hardness mask leaves a cell.
 func (r *Rock) Yielding(m *Masks, cell int) float32 {
+	if r.Hardening == 0 {
+		return 1
+	}
 	return portable.Recip(1 + float32(float32(m.Levels[cell].Hardness)*r.Hardening))
 }
 

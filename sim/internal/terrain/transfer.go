@@ -1,6 +1,10 @@
 package terrain
 
-import "github.com/gully/gully/sim/internal/portable"
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/portable"
+)
 
 // Resists reports whether hard rock or a lock can cut a transfer down.
 func (s *State) Resists() bool { return s.IsHard() || s.HasLock() }
@@ -36,7 +40,16 @@ func (s *State) Shed(donor int, soft, hard int32) int32 {
 
 // Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
 // less free of the two, and a face gets a quarter of their room.
-func (s *State) Restrain(moved []int32, first, across int) {
+func (t *Terrain) Restrain(moved []int32, first, across int) {
+	const lanes = 8
+	if m, n := t.Masks, len(moved)&^(lanes-1); t.AVX2 && n > 0 {
+		restrainAVX2(&moved[0], &t.Heights[first], &m.anchor[first], &m.leeway[first], &m.Levels[first], n, across, math.Float32bits(t.perQuantum))
+		moved, first = moved[n:], first+n
+	}
+	t.restrain(moved, first, across)
+}
+
+func (s *State) restrain(moved []int32, first, across int) {
 	levels := s.Masks.Levels
 	for n, amount := range moved {
 		if amount == 0 {

@@ -43,6 +43,7 @@ type band struct {
 	strays []uint8 // for each block, a bit for each drop that ended, or left the live cells or the next rows
 	count  int
 	steps  int64
+	spilt  int64 // the load that a lock left no room for in this round
 	_      [64]byte
 }
 
@@ -112,7 +113,7 @@ func (b *band) sample(counts []int32) {
 
 // release removes the strays, last first, so that the drop that fills each gap is one that stays.
 func (b *band) release(r *rules) {
-	b.leaving, b.lost = b.leaving[:0], 0
+	b.leaving, b.lost, b.spilt = b.leaving[:0], b.spilt, 0
 	for i := (b.count+lanes-1)/lanes - 1; i >= 0; i-- {
 		for strays := b.strays[i]; strays != 0; {
 			lane := bits.Len8(strays) - 1

@@ -72,7 +72,7 @@ func (f *cpuFlight) readBand(i int) {
 	}
 	b.step(r, f.ground.Heights, f.ground.Bedrock, f.crowds, f.ground.AVX2)
 	if f.ground.Resists() {
-		b.restrain(&f.ground.State, f.crowds)
+		b.restrain(r, &f.ground.State, f.crowds)
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 )
 
 // restrain cuts what the drops have noted down to what hard rock and the lock allow.
-// A dry drop that has no room for its load ends with it, and so exports it.
-func (b *band) restrain(g *terrain.State, crowds []uint8) {
+// A drying drop exports what it can neither hold nor lay down, or it would leave a heap on the first free ground.
+func (b *band) restrain(r *rules, g *terrain.State, crowds []uint8) {
 	rock := g.Rock()
 	for n := range b.count {
 		k, lane := &b.blocks[n/lanes], n%lanes
@@ -24,6 +24,11 @@ func (b *band) restrain(g *terrain.State, crowds []uint8) {
 			fall := here - min(g.Heights[cell-1], g.Heights[cell+1], g.Heights[cell-g.Stride], g.Heights[cell+g.Stride])
 			taken = terrain.Within(int32(g.Allow(&rock, cell, here, float32(asked), float32(fall), share)), asked)
 		}
-		k.taken[lane], k.load[lane] = taken, k.load[lane]+taken-asked
+		load := k.load[lane] + taken - asked
+		if taken > asked && k.water[lane] != spent {
+			most := int32(float32(k.water[lane]+r.evaporation) * (1.0 / fullWater) * r.maxLoad * 4)
+			load, b.spilt = min(load, most), b.spilt+int64(max(load-most, 0))
+		}
+		k.taken[lane], k.load[lane] = taken, load
 	}
 }

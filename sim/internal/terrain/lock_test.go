@@ -1,0 +1,35 @@
+package terrain
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gully/gully/internal/crew"
+)
+
+func TestConfineRestoresLockedGroundAndBooksNoWear(t *testing.T) {
+	const side = 16
+	start, moved := slices.Repeat([]float32{0.1}, side*side), slices.Repeat([]float32{5}, side*side)
+	moved[0] = -5
+	maps := &MaskMaps{Start: start, Freedom: slices.Repeat([]uint8{White}, side*side), Leeway: slices.Repeat([]float32{Boundless}, side*side)}
+	const locked, feathered = 5*side + 5, 5*side + 6
+	maps.Freedom[locked], maps.Leeway[locked], maps.Freedom[feathered], maps.Leeway[feathered] = 0, 0, 51, 2
+	workers := crew.New(1)
+	defer workers.Close()
+	for edges := range Edges(len(EdgeNames)) {
+		state := NewState(side, side, moved, 1, edges, math.Inf(-1))
+		state.SetMasks(maps)
+		gained := state.Confine()
+		g := New(state, Machine{Crew: workers})
+		if after := g.Metres(); after[locked] != 0.1 || math.Abs(float64(after[feathered])-2.1) > 1e-6 || after[feathered+1] != 5 {
+			t.Errorf("%s: the heights are %v", EdgeNames[edges], after[locked:][:3])
+		}
+		if math.Abs(gained+4.9+2.9) > 1e-6 || g.Ledger() != (Ledger{}) {
+			t.Errorf("%s: it gained %g, and the ledger is %+v", EdgeNames[edges], gained, g.Ledger())
+		}
+		if cell := g.Index(5+g.inset, 5+g.inset); g.Freedom(cell) != 0 || math.Abs(float64(g.Freedom(cell+1))-0.2) > 1e-6 || g.Freedom(cell+2) != 1 {
+			t.Errorf("%s: the freedom is not 0, 0.2 and 1", EdgeNames[edges])
+		}
+	}
+}
