@@ -192,7 +192,7 @@ func TestHistoryKeepsToItsBudget(t *testing.T) {
 		}
 		d.idle()
 		held := make(chan int)
-		d.do(func(s *session) { held <- s.history.bytes(s.source) })
+		d.do(func(s *session) { held <- s.history.bytes(s.ground) })
 		if bytes := <-held; bytes > budget || i > 10 && bytes < budget/2 {
 			t.Fatalf("after %d edits history holds %d bytes", i, bytes)
 		}

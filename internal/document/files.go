@@ -125,9 +125,9 @@ func ReadMasks(recipe *sim.Recipe) (masks []sim.Mask, remarks []string, err erro
 		if path == "" {
 			continue
 		}
-		m, inferred, err := heightmap.Read(path, "")
+		m, inferred, err := heightmap.ReadMask(path, "")
 		if size := recipe.Get("source.raw_size"); errors.Is(err, heightmap.ErrRawSize) && size != "" {
-			m, inferred, err = heightmap.Read(path, size)
+			m, inferred, err = heightmap.ReadMask(path, size)
 		}
 		if errors.Is(err, heightmap.ErrRawSize) {
 			return nil, nil, fmt.Errorf("the %s mask: %s has no header, and its size cannot be told; save it as a PNG", name, path)

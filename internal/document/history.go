@@ -30,12 +30,18 @@ type history struct {
 	budget       int
 }
 
-// bytes counts the checkpoints, and the files other than the open one that only history keeps in memory.
-func (h *history) bytes(open *sim.Heightmap) (total int) {
-	counted := map[*sim.Heightmap]bool{nil: true, open: true}
+// bytes counts the checkpoints, and the files that only history keeps in memory.
+func (h *history) bytes(open ground) (total int) {
+	counted := map[*sim.Heightmap]bool{nil: true}
+	for _, file := range open.files() {
+		counted[file] = true
+	}
 	for _, m := range slices.Concat(h.past, h.future) {
-		if total += m.checkpoint.Bytes(); !counted[m.source] {
-			total, counted[m.source] = total+4*len(m.source.Values), true
+		total += m.checkpoint.Bytes()
+		for _, file := range m.files() {
+			if !counted[file] {
+				total, counted[file] = total+4*len(file.Values), true
+			}
 		}
 	}
 	return total
@@ -43,7 +49,7 @@ func (h *history) bytes(open *sim.Heightmap) (total int) {
 
 // trim keeps to the budget. The furthest marks give up their terrain first, and are then reached by replay.
 // Only old files can make it forget a mark.
-func (h *history) trim(open *sim.Heightmap) {
+func (h *history) trim(open ground) {
 	excess := h.bytes(open) - h.budget
 	for distance := max(len(h.past), len(h.future)); distance > 0 && excess > 0; distance-- {
 		for _, stack := range []marks{h.future, h.past} {
@@ -73,7 +79,7 @@ func (s *session) mark(label string) mark {
 func (s *session) remember(m mark) {
 	s.history.past, s.history.future, s.gesture = append(s.history.past, m), nil, ""
 	s.notify(Message{})
-	s.history.trim(s.source)
+	s.history.trim(s.ground)
 }
 
 // travel goes to the nearest mark of one stack, and leaves the present on the other.
@@ -91,7 +97,7 @@ func (s *session) travel(from, to *marks, verb string) {
 		s.say(verb + " " + goal.label)
 	}
 	s.breakRecording()
-	s.history.trim(s.source)
+	s.history.trim(s.ground)
 }
 
 func (s *session) restore(m mark) (reached bool) {

@@ -36,6 +36,15 @@ type ground struct {
 	notes     string // see State
 }
 
+// files lists the source, which may be nil, and the images of the masks.
+func (g ground) files() []*sim.Heightmap {
+	files := []*sim.Heightmap{g.source}
+	for _, m := range g.masks {
+		files = append(files, m.Image)
+	}
+	return files
+}
+
 func newSession(d *Document, options Options) (s *session, err error) {
 	s = &session{Document: d, options: options, history: history{budget: options.Budget}, transport: transport{pace: DefaultPace}}
 	s.lastWrite = make(chan struct{})

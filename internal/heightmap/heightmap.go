@@ -70,10 +70,12 @@ func (m Map) Check() error {
 }
 
 // CheckSize reports a size beyond the limits.
-func CheckSize(width, height int) error {
+func CheckSize(width, height int) error { return checkSides(width, height, MinSide) }
+
+func checkSides(width, height, minSide int) error {
 	switch {
-	case min(width, height) < MinSide:
-		return fmt.Errorf("%dx%d cells is too small; use at least %d on each side", width, height, MinSide)
+	case min(width, height) < minSide:
+		return fmt.Errorf("%dx%d cells is too small; use at least %d on each side", width, height, minSide)
 	case max(width, height) > MaxSide:
 		return fmt.Errorf("%dx%d cells is too large; use at most %d on each side", width, height, MaxSide)
 	}

@@ -25,13 +25,13 @@ const (
 
 var errCutOff = errors.New("the file is cut off; export or copy it again")
 
-func readPNG(content *io.SectionReader) (Map, []string, error) {
+func readPNG(content *io.SectionReader, minSide int) (Map, []string, error) {
 	fromStart := func() io.Reader { return bufio.NewReaderSize(io.NewSectionReader(content, 0, content.Size()), 1<<16) }
 	config, err := png.DecodeConfig(fromStart())
 	if err != nil {
 		return Map{}, nil, explainPNG(err)
 	}
-	if err := CheckSize(config.Width, config.Height); err != nil {
+	if err := checkSides(config.Width, config.Height, minSide); err != nil {
 		return Map{}, nil, err
 	}
 	if int64(config.Width*config.Height) > content.Size()*maxPacking {

@@ -28,7 +28,16 @@ var foreign = []struct{ mark, name string }{
 // before the extension. rawSize is WxH or empty, and settles the size of a file that has no header.
 // remarks say what had to be inferred.
 func Read(path, rawSize string) (m Map, remarks []string, err error) {
-	m, remarks, err = read(path, rawSize)
+	return readExplained(path, rawSize, MinSide)
+}
+
+// ReadMask is Read for an image that is to be stretched, so a PNG may be as small as one pixel.
+func ReadMask(path, rawSize string) (m Map, remarks []string, err error) {
+	return readExplained(path, rawSize, 1)
+}
+
+func readExplained(path, rawSize string, minSide int) (m Map, remarks []string, err error) {
+	m, remarks, err = read(path, rawSize, minSide)
 	if err != nil {
 		return Map{}, nil, ExplainRead(path, err)
 	}
@@ -47,7 +56,7 @@ func ExplainRead(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-func read(path, rawSize string) (Map, []string, error) {
+func read(path, rawSize string, minSide int) (Map, []string, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -69,7 +78,7 @@ func read(path, rawSize string) (Map, []string, error) {
 	}
 
 	if bytes.HasPrefix(head, []byte(pngMark)) {
-		return readPNG(content)
+		return readPNG(content, minSide)
 	}
 	for _, format := range foreign {
 		if bytes.HasPrefix(head, []byte(format.mark)) {
