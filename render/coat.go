@@ -142,5 +142,12 @@ func (s *scene) measureLand() land {
 			}
 		}
 	}
+	if s.isLandscape() {
+		// One needle must not take the snow from all the rest.
+		high := percentile(s.ground.Values, 99, func(height float32) (float32, bool) { return height, float64(height) >= l.foot })
+		if high > l.foot {
+			l.top = min(l.top, l.foot+1.1*(high-l.foot))
+		}
+	}
 	return l
 }

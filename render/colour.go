@@ -62,9 +62,10 @@ func (c *curve) of(light float32) uint8 { return c[min(uint(light*curveSteps), u
 var (
 	// film deepens the darkest tones, and rolls highlights off so that sunlit snow keeps its shape.
 	film = newCurve(func(light float64) float64 {
-		const toe, knee = 0.012, 0.45
-		if light *= 1.04 * (light + toe) / (light + 2*toe); light > knee {
-			return knee + (1-knee)*math.Tanh((light-knee)/(1-knee))
+		const toe, knee = 0.018, 0.4
+		if light *= 1.06 * (light + toe) / (light + 2*toe); light > knee {
+			over := (light - knee) / (1 - knee)
+			return knee + (1-knee)*over/math.Pow(1+math.Pow(over, 1.7), 1/1.7)
 		}
 		return light
 	})

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/heightmap"
@@ -121,6 +122,21 @@ func magnifier[T any](grid []T, gridWidth, width, height int, mix func(out, from
 		mix(out, between, between, columns)
 		return out
 	}
+}
+
+// percentile is that of a few thousand of the values, after keep has changed or refused each. It is NaN if none is kept.
+func percentile(values []float32, percent int, keep func(float32) (float32, bool)) float64 {
+	var kept []float32
+	for i := 0; i < len(values); i += len(values)/3001 | 1 {
+		if value, ok := keep(values[i]); ok {
+			kept = append(kept, value)
+		}
+	}
+	if len(kept) == 0 {
+		return math.NaN()
+	}
+	slices.Sort(kept)
+	return float64(kept[len(kept)*percent/100])
 }
 
 // neighbours are the steps to the eight cells around one, with one over their length. Those four apart are opposite.

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	highSun  = colour{1.62, 1.5, 1.32}
+	highSun  = colour{1.72, 1.56, 1.34}
 	lowSun   = colour{1.9, 1.32, 0.8}
 	skylight = colour{0.22, 0.31, 0.48}
 	bounced  = colour{0.32, 0.28, 0.22} // from the slopes that hide the sky
@@ -127,7 +127,7 @@ func (m *litMap) terrainShader(s *scene, side int, water *waterMap) func(*texelR
 	foot, perMetre := float32(land.foot), float32(1/max(land.top-land.foot, 1e-9))
 	// A low sun is warmer. It and the light in deep valleys are turned up, as the eye would adapt to them.
 	sunlight := lowSun.mix(highSun, ease(float32(s.SunHeight/36))).scaled(1 / (0.42 + sun.z))
-	ambient := 1 + 0.9*(1-land.easing)
+	ambient := 1 + 0.6*(1-land.easing)
 	sky, bounce := skylight.scaled(ambient), bounced.scaled(ambient)
 
 	return func(r *texelRow) {
@@ -153,8 +153,8 @@ func (m *litMap) terrainShader(s *scene, side int, water *waterMap) func(*texelR
 				// Water faces straight up, and mirrors enough of the sky to stay bright in a shadow.
 				light, stream := sunlight.scaled(sun.z*(0.25+0.55*sunny)).plus(skylight), float32(0)
 				if hasRiver {
-					// A torrent on a steep slope is hidden among its rocks.
-					stream = float32(m.rivers[texel]) * (1.0 / 255) / (1 + 2*(east*east+south*south))
+					// Water does not climb its banks, and a torrent is hidden among its rocks.
+					stream = float32(m.rivers[texel]) * (1.0 / 255) / (1 + 5*(east*east+south*south))
 					seen = seen.mix(p.river.times(light), stream)
 				}
 				if wet > 0 {

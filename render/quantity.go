@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -91,17 +92,11 @@ func (s *scene) drainedArea(workers *crew.Crew) (*scale, []float32) {
 
 // usualLimit is a round number that the size of 99% of the values other than 0 stays within, so that a few pits do not pale the rest.
 func usualLimit(values []float32) float64 {
-	var sizes []float64
-	for i := 0; i < len(values); i += len(values)/10007 | 1 {
-		if values[i] != 0 {
-			sizes = append(sizes, math.Abs(float64(values[i])))
-		}
+	size := percentile(values, 99, func(value float32) (float32, bool) { return max(value, -value), value != 0 })
+	if math.IsNaN(size) {
+		size = cmp.Or(float64(max(slices.Max(values), -slices.Min(values))), 1)
 	}
-	if len(sizes) == 0 {
-		return 1
-	}
-	slices.Sort(sizes)
-	return roundUp(max(sizes[len(sizes)*99/100], 0.001), 1, 1.5, 2, 3, 4, 6, 8)
+	return roundUp(max(size, 0.001), 1, 1.5, 2, 3, 4, 6, 8)
 }
 
 // roundUp returns the least multiple of a power of ten that is not below value.

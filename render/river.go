@@ -96,7 +96,8 @@ func isChannel(flow []float32, width, i int) bool {
 	return false
 }
 
-// downstream is the neighbour that is lower, or gathers more, with the most flow. It is -1 where the river ends.
+// downstream is the neighbour with the most flow, of those that are lower or carry the river on across a flat or a pit.
+// It is -1 where the river ends.
 func downstream(ground heightmap.Map, flow []float32, i int, least float32) int {
 	x, y := i%ground.Width, i/ground.Width
 	if x == 0 || y == 0 || x == ground.Width-1 || y == ground.Height-1 {
@@ -105,7 +106,9 @@ func downstream(ground heightmap.Map, flow []float32, i int, least float32) int 
 	best, most := -1, least/2
 	for _, way := range neighbours {
 		other := i + way.y*ground.Width + way.x
-		if flow[other] > most && (ground.Values[other] < ground.Values[i] || flow[other] > flow[i] && flow[other] < 1.02*flow[i]) {
+		rise := ground.Values[other] - ground.Values[i]
+		climbsOut := flow[other] > flow[i] && (flow[other] < 1.02*flow[i] || rise < 0.02*float32(ground.CellSize))
+		if flow[other] > most && (rise < 0 || climbsOut) {
 			best, most = other, flow[other]
 		}
 	}

@@ -16,7 +16,7 @@ void main() {
     below.x = top.z - point.z;
     below.y = below.x - level.y * texelFetch(depths, min(cell, textureSize(depths, 0) - 1), 0).r;
     light = max(dot(vec2(normal), sun.xy), 0.0) + 0.12 * float(abs(normal.y));
-    bed = point.z + 0.15 * below.y + 0.003 * sin(9.0 * (point.x + point.y));
+    bed = point.z + 0.003 * sin(9.0 * (point.x + point.y));
     hazy = 0.5 * veil(point);
     gl_Position = project(point);
 }

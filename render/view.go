@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/gully/gully/sim"
 )
 
 // View is a camera, a sun and colours. Start from [DefaultView].
@@ -74,16 +72,14 @@ func Shows() []string {
 	return []string{showTerrain, "height", "slope", "flow", "wear", "deposit", "water", "change"}
 }
 
-// Layers names those to ask [sim.Engine.Snapshot] for. Without them, flow and sediment are estimated
+// Layers names those to ask an engine's Snapshot for. Without them, flow and sediment are estimated
 // from the heights, and wear, deposit and change are 0.
 func (v View) Layers() []string {
 	switch v.Show {
 	case "", showTerrain:
 		return []string{"flow", "sediment"}
 	case "flow", "wear", "deposit", "change":
-		if slices.Contains(sim.Layers(), v.Show) {
-			return []string{v.Show}
-		}
+		return []string{v.Show}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/sim"
 )
@@ -61,16 +62,20 @@ func erodeFor(c *cobra.Command, p *picture, terrain terrainFlags, options sim.Op
 	if err != nil {
 		return nil, err
 	}
+	masks, maskRemarks, err := document.ReadMasks(recipe)
+	if err != nil {
+		return nil, err
+	}
 	engine, err := sim.NewEngine(options)
 	if err != nil {
 		return nil, err
 	}
 	defer engine.Close()
-	notes, err := engine.Start(recipe, source)
+	notes, err := engine.Start(recipe, source, masks...)
 	if err != nil {
 		return nil, err
 	}
-	note(c, append(remarks, notes...)...)
+	note(c, slices.Concat(remarks, maskRemarks, notes)...)
 	if err := p.aim(engine); err != nil {
 		return nil, err
 	}
