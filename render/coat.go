@@ -65,6 +65,7 @@ type brush struct {
 	*scene
 	surface heightmap.Map
 	side    int
+	easing  float32 // the land's, and more on a shrunken map, whose slopes are gentler
 	// Noise that is finer than the texels fades out, as it would in a photograph.
 	mottling, speckling float32
 
@@ -75,6 +76,9 @@ type brush struct {
 
 func newBrush(s *scene, surface heightmap.Map) *brush {
 	b := &brush{scene: s, surface: surface, side: max(surface.Width, surface.Height)}
+	if b.easing = s.land().easing; b.side < s.cells() {
+		b.easing *= clamp(s.land().slope/meanSlope(surface), 1, 1.5)
+	}
 	b.mottling = float32(min(1, math.Sqrt(float64(b.side)/mottleSamples)))
 	if b.side > speckleSamples/4 && !s.Draft {
 		b.speckling = min(1, float32(b.side)/speckleSamples)
@@ -98,9 +102,13 @@ func (b *brush) paint(coats []coat, sites []site, y int) {
 	}
 	here, coast := spot{ashore: 1}, !math.IsInf(float64(land.sea), -1)
 	for x, height := range rowOf(b.surface, y) {
+		if height < land.sea {
+			coats[x].paint, coats[x].bump = b.palette.sand, 0
+			continue
+		}
 		east, south := b.east[x], b.south[x]
 		slope := sqrt(east*east + south*south)
-		here.site, here.up, here.slope, here.shady = &sites[x], (height-foot)*perMetre, slope*land.easing, south/(0.5+slope)
+		here.site, here.up, here.slope, here.shady = &sites[x], (height-foot)*perMetre, slope*b.easing, south/(0.5+slope)
 		here.mottle, here.speckle, here.crag = b.mottle[x]*b.mottling, b.speckle[x]*b.speckling, 0
 		if coast {
 			here.ashore = here.up
@@ -124,12 +132,14 @@ func (b *brush) paint(coats []coat, sites []site, y int) {
 type land struct {
 	foot, top float64 // the metres at its ends. They begin above a sea, so that a coast has the colours of lowland
 	sea       float32 // all surfaces below these metres are the sea's; -Inf if there is none
+	slope     float32 // the mean
 	easing    float32 // the factor on slopes: where all the land is steep, only its steepest parts are cliffs
 }
 
 // measureLand gives a landscape the terrain's own range, so that its peaks keep their snow as they wear down.
 func (s *scene) measureLand() land {
-	l := land{foot: s.Low, top: s.High, sea: float32(math.Inf(-1)), easing: 1 / max(1, 0.3+0.7*meanSlope(s.surface())/usualSlope)}
+	l := land{foot: s.Low, top: s.High, sea: float32(math.Inf(-1)), slope: meanSlope(s.surface())}
+	l.easing = 1 / max(1, 0.3+0.7*l.slope/usualSlope)
 	if s.isLandscape() {
 		l.foot, l.top = s.snapshot.Range()
 	}

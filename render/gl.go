@@ -43,7 +43,7 @@ const (
 
 const (
 	blockDepth    = 0.02          // below the lowest point, in scene space
-	hazeDensity   = 0.22          // halvings of contrast across the map
+	hazeDensity   = 0.24          // halvings of contrast across the map
 	floorVertices = 2 * (4*7 + 1) // as floor.vert lays them out
 	restartStrip  = 1<<32 - 1
 	bandVertices  = 1 << 16 // are drawn between looks at whether the frame is still wanted
@@ -129,7 +129,9 @@ func (p *glPainter) paint(frame *image.RGBA, s *scene, lit *litMap, workers *cre
 	}
 	m.bind()
 	m.loadLit(lit)
-	m.loadMesh(s, p.meshSide(s, lit), workers)
+	if m.loadMesh(s, p.meshSide(s, lit), workers); s.ctx.Err() != nil {
+		return s.ctx.Err()
+	}
 
 	// A still frame is drawn at twice the size, which smooths the ridge lines.
 	smooth := !s.Draft && max(width, height) <= 4096
@@ -201,13 +203,16 @@ func (m *model) loadMesh(s *scene, side int, workers *crew.Crew) {
 	if side == m.meshSide && s.snapshot == m.meshOf {
 		return
 	}
-	m.meshSide, m.meshOf = side, s.snapshot
 	var ground heightmap.Map
 	if s.Draft {
 		ground = s.shrunk(s.surface(), side, workers)
 	} else {
 		ground = s.resampled(s.surface().Values, side, workers)
 	}
+	if s.ctx.Err() != nil {
+		return
+	}
+	m.meshSide, m.meshOf = side, s.snapshot
 	size := image.Pt(ground.Width, ground.Height)
 	gl.ActiveTexture(gl.TEXTURE1)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R32F, int32(size.X), int32(size.Y), 0, gl.RED, gl.FLOAT, gl.Ptr(ground.Values))

@@ -57,7 +57,7 @@ func (m *litMap) update(s *scene, side int, workers *crew.Crew) error {
 
 	workers.Rows(2, len(ground.Values), func(_, from, to int) {
 		if from == 0 {
-			castShadows(m.sunny, ground, s.SunBearing, s.SunHeight, ground.CellSize/s.Exaggeration)
+			castShadows(s.ctx, m.sunny, ground, s.SunBearing, s.SunHeight, ground.CellSize/s.Exaggeration)
 		}
 		if to == 2 {
 			m.mapRivers(s)

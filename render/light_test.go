@@ -39,7 +39,7 @@ func TestTheOpenSkyHasItsClosedForm(t *testing.T) {
 func TestAPenumbraLiesBetweenTheShadowsOfTheSunsEdges(t *testing.T) {
 	for _, height := range []float64{30, 120} {
 		cliff, sunny := field(600, 4, 1, func(x, _ float64) float64 { return height / 2 * (1 - math.Copysign(1, x+299.5)) }), make([]uint8, 600*4)
-		castShadows(sunny, cliff, 270, 25, 1)
+		castShadows(t.Context(), sunny, cliff, 270, 25, 1)
 		dark, half, lit := height/tan(25+sunRadius), height/tan(25), height/tan(25-sunRadius)
 		for x := 1; x < 600; x++ {
 			got, at := sunny[600+x], float64(x)

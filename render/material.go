@@ -79,7 +79,7 @@ func (p *palette) paint(s *spot, c *cover) colour {
 		bedding := beds().values[int(at):][:2]
 		band := bedding[0] + (bedding[1]-bedding[0])*(at-float32(int(at)))
 		stain := (s.patch + 0.4*s.mottle) * (1 - p.strata)
-		rock := p.rock.at(level + 0.06*p.strata*band).times(colour{1 + 0.2*stain, 1, 1 - 0.25*stain}).scaled(1 + p.strata*band + 0.4*s.crag*(1-p.strata) + 0.15*s.patch - 0.1*s.hollow)
+		rock := p.rock.at(level + 0.06*p.strata*band).times(colour{1 + 0.12*stain, 1, 1 - 0.15*stain}).scaled(1 + p.strata*band + 0.4*s.crag*(1-p.strata) + 0.15*s.patch - 0.1*s.hollow)
 		paint = paint.mix(rock, c.rock)
 	}
 	paint = paint.scaled(1 + 0.16*s.speckle)

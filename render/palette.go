@@ -79,7 +79,7 @@ var palettes = sync.OnceValue(func() []palette {
 			rock: newRamp(0x5a594c, 0x58564a, 0x54554e), soil: newRamp(0x84683f, 0x7d5c3e),
 			scree: rgb(0x776b58), silt: rgb(0x8f8660), sand: rgb(0xc8bc98), straw: rgb(0x7c8648), grass: rgb(0x4e7232), wood: rgb(0x2e4e28),
 			cliff: 1.35, strata: 0.2, vigour: 1.1, thinning: 0.45, thirst: 0.35, woodland: 0.6, scrub: 1, beach: 0.004,
-			spring: 0.004, river: rgb(0x4a8f98), water: newRamp(0x7cc8b4, 0x38a4a8, 0x1e7c98, 0x16587e, 0x123c60), haze: blueHaze,
+			spring: 0.0015, river: rgb(0x44808a), water: newRamp(0x7cc8b4, 0x38a4a8, 0x1e7c98, 0x16587e, 0x123c60), haze: blueHaze,
 		},
 		{plain: newRamp(0x9e9b96), water: lakeWater},
 		{plain: heightColours, water: lakeWater},

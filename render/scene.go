@@ -69,13 +69,18 @@ func (s *scene) grid(side int) (width, height int) {
 }
 
 // resampled returns a value for each cell of the ground, with that many cells along the longer side.
+// Once the frame is no longer wanted they may all be 0, and must not be kept.
 func (s *scene) resampled(values []float32, side int, workers *crew.Crew) heightmap.Map {
 	g := s.mapOf(values)
 	if side == s.cells() {
 		return g
 	}
 	width, height := s.grid(side)
-	values = g.Resample(width, height, float64(g.Width), float64(g.Height), heightmap.Extend, workers)
+	if s.ctx.Err() == nil {
+		values = g.Resample(width, height, float64(g.Width), float64(g.Height), heightmap.Extend, workers)
+	} else {
+		values = make([]float32, width*height)
+	}
 	return heightmap.Map{Width: width, Height: height, Values: values, CellSize: g.CellSize * float64(s.cells()) / float64(side)}
 }
 

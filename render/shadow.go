@@ -1,7 +1,9 @@
 package render
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"github.com/gully/gully/internal/heightmap"
 )
@@ -9,9 +11,13 @@ import (
 // sunRadius is in degrees. It is many times the true one, as under thin cloud, so that penumbrae show on a whole map.
 const sunRadius = 2.5
 
-// castShadows sets how much of the sun each cell sees, out of 255. It sweeps away from the sun, a line at a time, carrying along
-// the tops of the shadows of its upper and lower edge. Between those lies the penumbra. run is a cell's width in metres of height.
-func castShadows(sunny []uint8, ground heightmap.Map, bearing, raised, run float64) {
+// shadowTop is the metres below which the sun's lower edge is hidden, and its upper edge. The penumbra lies between.
+// inner goes on below the ground, to measure the penumbra by. core rides over it, for ridges that stand within one.
+type shadowTop struct{ outer, inner, core float32 }
+
+// castShadows sets how much of the sun each cell sees, out of 255. It sweeps away from the sun, a line at a time, carrying
+// the shadow's top along. run is a cell's width in metres of height.
+func castShadows(ctx context.Context, sunny []uint8, ground heightmap.Map, bearing, raised, run float64) {
 	sun := compass(bearing, 0)
 	lines, length, lineStep, cellStep, ahead, aside := ground.Height, ground.Width, ground.Width, 1, sun.y, sun.x
 	if math.Abs(sun.x) > math.Abs(sun.y) {
@@ -28,29 +34,39 @@ func castShadows(sunny []uint8, ground heightmap.Map, bearing, raised, run float
 	outerSink, innerSink := sink(raised-radius), sink(raised+radius)
 	slant, side := float32(math.Abs(aside/ahead)), int(math.Copysign(1, aside))
 
-	// inner goes on below the ground, to measure the penumbra by. core rides over it, for ridges that stand within one.
-	type top struct{ outer, inner, core float32 }
 	const nothing = -1e30
-	above, tops := make([]top, length+2), make([]top, length+2) // with a cell beyond each end
-	for i := range above {
-		above[i] = top{nothing, nothing, nothing}
-	}
-	for line := range lines {
-		for i, at := 1, first+line*lineStep; i <= length; i, at = i+1, at+cellStep {
-			a, b, height := above[i], above[i+side], ground.Values[at]
-			outer, inner := a.outer+(b.outer-a.outer)*slant-outerSink, a.inner+(b.inner-a.inner)*slant-innerSink
-			core := a.core + (b.core-a.core)*slant - innerSink
-			switch {
-			case height >= outer:
-				sunny[at], tops[i] = 255, top{height, height, height}
-			case height > core:
-				share := min((height-inner)/(outer-inner), (height-core)/(innerSink-outerSink))
-				sunny[at], tops[i] = uint8(255*ease(share)), top{outer, inner, height}
-			default:
-				sunny[at], tops[i] = 0, top{outer, core, core}
+	above, tops := slices.Repeat([]shadowTop{{nothing, nothing, nothing}}, length+2), make([]shadowTop, length+2) // with a cell beyond each end
+	// Lines are copied out and back a few at a time, as one that runs down a column would miss the cache at every cell.
+	const batch = 16
+	heights, shares := make([][batch]float32, length), make([][batch]uint8, length)
+	for line := 0; line < lines && ctx.Err() == nil; line += batch {
+		count, corner := min(batch, lines-line), first+line*lineStep
+		for i := range heights {
+			for n := range count {
+				heights[i][n] = ground.Values[corner+i*cellStep+n*lineStep]
 			}
 		}
-		tops[0], tops[length+1] = tops[1], tops[length]
-		above, tops = tops, above
+		for n := range count {
+			for i := range heights {
+				a, b, height := above[i+1], above[i+1+side], heights[i][n]
+				top := shadowTop{a.outer + (b.outer-a.outer)*slant - outerSink, a.inner + (b.inner-a.inner)*slant - innerSink, a.core + (b.core-a.core)*slant - innerSink}
+				switch {
+				case height >= top.outer:
+					shares[i][n], tops[i+1] = 255, shadowTop{height, height, height}
+				case height > top.core:
+					share := min((height-top.inner)/(top.outer-top.inner), (height-top.core)/(innerSink-outerSink))
+					shares[i][n], tops[i+1] = uint8(255*ease(share)), shadowTop{top.outer, top.inner, height}
+				default:
+					shares[i][n], tops[i+1] = 0, shadowTop{top.outer, top.core, top.core}
+				}
+			}
+			tops[0], tops[length+1] = tops[1], tops[length]
+			above, tops = tops, above
+		}
+		for i := range shares {
+			for n, share := range shares[i][:count] {
+				sunny[corner+i*cellStep+n*lineStep] = share
+			}
+		}
 	}
 }

@@ -17,7 +17,7 @@ type site struct {
 	flow          float32 // 0 on an open slope, and 1 in a river
 	damp          float32 // the same, spread over the banks
 	loose         float32 // 0 on bedrock, and 1 on deep sediment
-	above         float32 // the steepest slope a little way uphill, which sheds scree
+	above         float32 // the slope a little way uphill, which sheds scree
 	patch         float32 // broad noise
 }
 
@@ -116,7 +116,7 @@ func (v *survey) readLand(s *scene, ground heightmap.Map, workers *crew.Crew) {
 			steepness[y*v.width+x] = sqrt(east[x]*east[x] + south[x]*south[x])
 		}
 	})
-	stride, deep := max(1, float32(v.side)/170), extent/2500
+	stride, deep, easing := max(1, float32(v.side)/170), extent/2500, s.land().easing
 	eachRow(func(y int, east, south []float32) {
 		for x, height := range rowOf(ground, y) {
 			i := y*v.width + x
@@ -130,7 +130,7 @@ func (v *survey) readLand(s *scene, ground heightmap.Map, workers *crew.Crew) {
 			dx, dy := east[x]*stride/(slope+0.01), south[x]*stride/(slope+0.01)
 			for steps := float32(1); steps <= 2; steps++ {
 				column, row := min(max(int(float32(x)+0.5+steps*dx), 0), v.width-1), min(max(int(float32(y)+0.5+steps*dy), 0), v.height-1)
-				at.above += steepness[row*v.width+column] / 2
+				at.above += steepness[row*v.width+column] * easing / 2
 			}
 		}
 		patches().mapRow(east, y, v.side, patchSamples, vector{})

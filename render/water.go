@@ -113,7 +113,7 @@ func (w *waterMap) colour(p *palette, texel int, inland bool, noise float32) col
 		return p.river.mix(p.water.at(0.55+0.45*deep), ease(0.25+1.5*deep))
 	}
 	body = body.mix(p.sand.times(colour{0.6, 0.85, 0.8}), 0.5*ease(1-deep*7))
-	return body.mix(snow, 0.4*w.surf*ease(1+noise-deep*28)).scaled(1 + 0.04*noise)
+	return body.mix(snow, 0.55*w.surf*ease(1.1+1.3*noise-deep*18)).scaled(1 + 0.08*noise)
 }
 
 // rimDepths returns a grid of that size with the water's depth along its border, and 0 within.
