@@ -61,6 +61,7 @@ func (e *Engine) refine() {
 			layers[name] = lakes
 		}
 	}
+	lifted := old.Lifted
 	e.ground = nil // frees it before the next is made
 
 	fine := e.origin.sampleLevel(e.at.level, e.last, e.machine.Crew)
@@ -72,6 +73,7 @@ func (e *Engine) refine() {
 	ratio *= ratio
 	ledger = ledger.Times(ratio)
 	ledger.Resampled += gain(refined, fine) + state.Confine() - float64(ratio*gain(heights, e.present))
+	state.Lifted = lifted
 	state.Inherit(layers, ledger)
 
 	e.ground, e.present = terrain.New(state, terrain.Machine{Crew: e.machine.Crew, AVX2: e.machine.AVX2}), fine

@@ -13,8 +13,8 @@ import (
 
 // Sizes in cells of the coarser grid.
 const (
-	bendCells, grainCells = 4, 2 // from one bend, or bump, to the next
-	fullMeander           = 1.5
+	bendCells, grainCells = 7, 2 // from one bend, or bump, to the next
+	fullMeander           = 2
 	// patchCount is how many rough and smooth patches fit across the map, so that it has not one texture all over.
 	patchCount = 10
 )

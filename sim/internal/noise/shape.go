@@ -81,8 +81,10 @@ func (o *outline) lay(x, y, noise float64) float64 {
 	switch o.shape {
 	case mountainRange:
 		u, v := bent(1)
-		ridge := fall(math.Abs(float64(u*o.sin)+float64(v*o.cos)), -0.3, 1.15)
-		return float64(ridge*(0.45+float64(0.7*noise))) + float64(0.1*noise)
+		// It stands on a plain with a clear foot, where fans can spread.
+		across := math.Abs(float64(u*o.sin) + float64(v*o.cos))
+		ridge := max(1-float64(math.Sqrt(float64(across*across)+0.01)*(1.7-float64(0.7*noise))), 0)
+		return float64(ridge*(1.9-ridge)*(0.35+float64(0.8*noise))) + float64(0.015*noise) - float64(0.03*across)
 	case valley:
 		u, v := bent(1.6)
 		across, along := float64(u*o.sin)+float64(v*o.cos), float64(u*o.cos)-float64(v*o.sin)
@@ -99,7 +101,7 @@ func (o *outline) lay(x, y, noise float64) float64 {
 		return float64(land*land*(0.55+float64(0.6*noise))) + float64(noise*(0.03+float64(0.3*shelf)))
 	case plateau:
 		top := fall(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
-		return float64(0.85*top) + float64(0.15*noise)
+		return float64(top*(0.85+float64(0.13*noise))) + float64(0.02*noise)
 	case basin:
 		r := radius(1.3)
 		wall := 1 - fall(r, 0.35, 1.1)

@@ -36,7 +36,7 @@ func newCPUPasser(ground *terrain.Terrain) *cpuPasser {
 
 func (p *cpuPasser) pass(r *rules) (stable bool) {
 	g := p.ground
-	if g.IsHard() {
+	if g.IsHard() && r.loose == 0 {
 		p.survey()
 	}
 	g.Crew.Rows(g.Rows, g.Columns, func(part, from, to int) { p.passBand(r, &p.bands[part], from, to) })
@@ -106,7 +106,9 @@ func (p *cpuPasser) faces(r *rules, moved []int32, first, across, along int) {
 		talusAVX2(r, &moved[0], &heights[first], n, across, along)
 	}
 	r.faces(moved[n:], heights, first+n, across, along)
-	if p.ground.IsHard() {
+	if r.loose == 1 {
+		spareRock(moved, &p.ground.State, first, across)
+	} else if p.ground.IsHard() {
 		if n > 0 {
 			resistAVX2(r, &p.rock, &moved[0], first, n, across, along)
 		}

@@ -40,7 +40,7 @@ func (p *devicePasser) pass(r *rules) (stable bool) {
 		r.watch, before = 1, g.DeviceWork()
 	}
 	kernel := passKernel
-	if g.Masks != nil {
+	if g.Masks != nil || r.loose == 1 {
 		kernel = maskedKernel
 	}
 	g.Dispatch(kernel, g.Columns, g.Rows, r, p.next, g.Buffers.Bedrock)

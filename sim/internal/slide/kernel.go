@@ -7,6 +7,7 @@ type rules struct {
 	rate        float32
 	talus       float32 // the stable difference between neighbours, in units of height
 	creep       int32   // 1 for that law
+	loose       int32   // 1 if only sediment moves
 	perCritical float32 // from the square of a gradient to u²
 	limit       float32 // of u²
 	sheerest    float32 // the erodibility at which rock stands as steeply as it can

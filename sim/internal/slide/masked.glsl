@@ -30,8 +30,10 @@ ivec4 maskedFaces(int cell) {
         ofRuns = squaresOf(runs);
     }
     for (int i = 0; i < 4; i++) {
-        if (isHard()) {
-            int donor = moved[i] < 0 ? to[i] : from[i];
+        int donor = moved[i] < 0 ? to[i] : from[i];
+        if (loose != 0) {
+            moved[i] = shed(donor, moved[i], 0);
+        } else if (isHard()) {
             precise float erodibility = yielding(donor);
             if (hasStrata()) {
                 precise float both = ofRuns[i] * ofBeds[i];

@@ -62,3 +62,14 @@ func (r *rules) resist(moved []int32, rock *hardRock, g *terrain.State, first, a
 		moved[n] = g.Shed(donor, soft, int32(r.rate*drop*share))
 	}
 }
+
+// spareRock lowers what faces found to the higher cell's sediment.
+func spareRock(moved []int32, g *terrain.State, first, across int) {
+	for n, soft := range moved {
+		if soft > 0 {
+			moved[n] = g.Shed(first+n, soft, 0)
+		} else if soft < 0 {
+			moved[n] = g.Shed(first+n+across, soft, 0)
+		}
+	}
+}

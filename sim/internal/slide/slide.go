@@ -36,6 +36,12 @@ func Talus(grid *terrain.Grid, rate, slope float64) Law {
 	return law
 }
 
+// Loose returns the law for sediment alone: rock stands at any angle.
+func (l Law) Loose() Law {
+	l.loose = 1
+	return l
+}
+
 // Creep moves rate·Δh/(1 - u²), where u is |G|/critical but at most limit. A critical slope of 0 makes u 0.
 func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
 	law := newLaw(grid, rate)

@@ -30,15 +30,13 @@ func (t *Terrain) Shift(metres []float32) {
 		t.SumRows(func(row int) int64 {
 			for x, rise := range metres[(row/t.Stride-1)*t.Columns:][:t.Columns] {
 				if cell := row + x; t.Bedrock[cell] != Held {
-					units := max(int32(rise*perUnit), max(t.Sea+1, -maxHeight)-t.Heights[cell])
-					t.Heights[cell] += units
-					t.Bedrock[cell] += units
-					t.before[cell] = t.Heights[cell]
+					t.move(cell, max(int32(rise*perUnit), max(t.Sea+1, -maxHeight)-t.Heights[cell]))
 				}
 			}
 			return 0
 		})
 		t.refreshRim()
+		t.surroundBedrock()
 		t.closed.Resampled += float64(float64(t.landVolume()-volume) * t.Quantum)
 		t.firstMargin, t.ceiling = t.firstMargin+t.marginVolume()-margin, max(t.ceiling, int64(slices.Max(t.Heights)))
 		t.closed.Resampled += t.Confine()
@@ -67,6 +65,8 @@ func (s *State) Inherit(layers map[string][]float32, ledger Ledger) {
 			}
 		}
 	}
+	s.surroundBedrock()
+
 	// The maps must still add up to the ledger.
 	scale := func(layer []float32, sum, want float64) {
 		for i := 0; sum > 0 && i < len(layer); i++ {

@@ -117,18 +117,14 @@ func (s *State) RainsOn(cell int, random uint32) bool {
 	return s.Masks == nil || uint8(random%White) < s.Masks.Levels[cell].Rain
 }
 
-// surroundBedrock lets the cells on both sides of a seam see the same sediment on hard rock.
-func (s *State) surroundBedrock() {
-	if s.IsHard() {
-		Surround(&s.Grid, s.Bedrock)
-	}
-}
+// surroundBedrock lets the cells on both sides of a seam see the same sediment.
+func (s *State) surroundBedrock() { Surround(&s.Grid, s.Bedrock) }
 
 // refreshRock is surroundBedrock wherever the terrain is.
 func (t *Terrain) refreshRock() {
 	if t.Device == nil {
 		t.surroundBedrock()
-	} else if t.IsHard() {
+	} else {
 		t.SurroundBuffer(t.Buffers.Bedrock, 0)
 	}
 }

@@ -78,6 +78,7 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 	}
 	s.refreshRim()
 	s.layBedrock()
+	s.surroundBedrock()
 	s.Runoff, s.Flow = make([]int32, s.Len()), make([]float32, s.Len())
 	s.wear, s.deposit = make([]float32, s.Len()), make([]float32, s.Len())
 	s.before, s.firstMargin, s.ceiling = slices.Clone(s.Heights), s.marginVolume(), int64(slices.Max(s.Heights))

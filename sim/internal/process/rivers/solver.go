@@ -41,7 +41,8 @@ type solver struct {
 	power, exponent      float64 // power is that of one cell's area
 	deposition, softness float32
 	widening, maxArea    float32
-	fan                  float32 // the slope of a fan, in units a cell
+	least                float32 // the slope of min_angle, in units a cell
+	bed                  float32 // bed_slope, likewise
 }
 
 func newSolver(ground *terrain.Terrain) *solver {
@@ -57,8 +58,9 @@ func (s *solver) solve(values param.Values, years float64) {
 	if most, ok := values["max_area"]; ok {
 		s.maxArea = float32(most)
 	}
-	sin, cos := portable.SinCos(values["fan_angle"])
-	s.fan = float32(sin / cos * g.CellSize / g.Quantum)
+	sin, cos := portable.SinCos(values["min_angle"])
+	s.least = float32(sin / cos * g.CellSize / g.Quantum)
+	s.bed = float32(values["bed_slope"] * g.CellSize / g.Quantum)
 	network.Flood()
 	network.Route(values["routing"] == multiple)
 	s.nodes = s.nodes[:len(network.Order)]
@@ -110,35 +112,23 @@ func (s *solver) descent(n *node, links []flow.Link) (nearness, slope float32) {
 // lowering solves e = power·(slope - e·nearness) - G·(inflow + feedback·e)/area.
 // It also returns how much more e is for each unit that the receivers are lowered.
 func (s *solver) lowering(n *node, nearness, slope float32) (lowering, following float32) {
-	if s.fan > 0 {
-		slope = portable.Greatest(slope-s.fan, portable.Least(slope, 0))
+	if s.least > 0 {
+		slope = portable.Greatest(slope-s.least, portable.Least(slope, 0))
 	}
 	settling, pull := s.deposition/portable.Greatest(n.area, leastArea), float32(n.power*nearness)
+	if n.area > s.maxArea { // settling slows as cutting does, or the river would choke
+		settling *= float32(s.growth(s.maxArea) / s.growth(n.area))
+	}
 	inverse := 1 / (1 + pull + float32(settling*n.feedback))
 	return (float32(n.power*slope) - float32(settling*n.inflow)) * inverse, pull * inverse
 }
 
 // growth is A^m.
 func (s *solver) growth(area float32) float64 {
-	if area = portable.Least(area, s.maxArea); s.exponent != 0.5 && area > 0 {
+	if s.exponent != 0.5 && area > 0 {
 		return portable.Pow(float64(area), s.exponent)
 	}
 	return math.Sqrt(float64(area))
-}
-
-// widen lends a cell the power of the river that it drains to, less and less with distance, so valleys widen as A^¼.
-func (s *solver) widen(place int, links []flow.Link) {
-	n := &s.nodes[place]
-	own, lent := float32(math.Sqrt(math.Sqrt(float64(n.area)))), float32(0)
-	for _, link := range links {
-		lent += float32(link.Share * (s.nodes[link.To()].reach - 0.5/float32(s.widening*link.PerDistance())))
-	}
-	if n.reach = portable.Greatest(own, lent); lent > own && own > 0 {
-		gain := float32(s.growth(lent*lent*lent*lent) / s.growth(n.area))
-		if n.power = portable.Least(n.power*gain, maxPower); s.powers != nil {
-			s.powers[place] = portable.Least(s.powers[place]*gain, maxPower)
-		}
-	}
 }
 
 // blend is the power over a step, from those on rock and on sediment.
@@ -153,7 +143,7 @@ func blend(bare, soft, sediment, nearness, slope float32) float32 {
 // gather is the first sweep.
 func (s *solver) gather(place int, links []flow.Link) {
 	n, masked := &s.nodes[place], s.ground.Masks != nil
-	growth, sediment := s.growth(n.area), float32(n.load)
+	growth, sediment := s.growth(portable.Least(n.area, s.maxArea)), float32(n.load)
 	n.power, n.load = portable.Least(float32(s.power*growth), maxPower), 0
 
 	if masked {
@@ -210,6 +200,9 @@ func (s *solver) lower(place int, links []flow.Link) {
 		s.harden(place, nearness, slope)
 	}
 	lowering, _ := s.lowering(n, nearness, slope)
+	if s.bed > 0 {
+		lowering += s.sink(n, slope/nearness-lowering)
+	}
 	const most = 1 << 28
 	n.level = max(n.height-int32(portable.Clamp(lowering, -most, most)), s.ground.Sea+1)
 	if s.ground.HasLock() {
@@ -231,9 +224,6 @@ func (s *solver) carry(place int, links []flow.Link) {
 	case n.power != submerged:
 		taken := max(int64(n.height-n.level), -load)
 		n.height, load = n.height-int32(taken), load+taken
-		if s.fan > 0 && load > 0 {
-			load -= s.buildFan(place, links, load)
-		}
 	case s.deposition > 0:
 		n.level = s.capped(place, n.level)
 		s.basin.beds, s.basin.load = append(s.basin.beds, n), s.basin.load+load
@@ -246,18 +236,6 @@ func (s *solver) carry(place int, links []flow.Link) {
 		load -= part
 	}
 	s.nodes[links[0].To()].load += load
-}
-
-// buildFan raises a cell towards the fan's slope above its receivers, and returns how much of the load that took.
-// They have not had their share yet, so a fan grows outwards by up to a cell in each step.
-func (s *solver) buildFan(place int, links []flow.Link, load int64) int64 {
-	const share, most = 0.7, 1 << 26
-	n := &s.nodes[place]
-	nearness, slope := s.descent(n, links)
-	room := min(int64(portable.Clamp(share*(s.fan-slope)/nearness, 0, most)), load)
-	laid := max(s.capped(place, n.height+int32(room))-n.height, 0)
-	n.height += laid
-	return int64(laid)
 }
 
 // fillSink spreads what has reached the sink over the lowest ground.

@@ -29,6 +29,8 @@ var Process = process.Process{
 			Help: "How much of the loose rock slides in each pass."},
 		{Key: "iterations", Label: "Passes", Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 100, Log: true, Whole: true,
 			Help: "How long each turn lasts, unless every slope is stable sooner."},
+		{Key: "loose", Label: "Sediment only", Switch: true, Max: 1,
+			Help: "Whether rock stands at any angle: at a few degrees, sediment then spreads from each valley's mouth as an alluvial fan."},
 		{Key: "easing", Label: "Coarse easing", Min: 0, Max: 0.9,
 			Help: "From coarse to fine, the share by which the angle is gentler on the first level: a slope at the full angle has no room for gullies."},
 	},
@@ -63,6 +65,9 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 func (t *turn) Tune(values param.Values, stop bool) {
 	sin, cos := portable.SinCos(values["angle"])
 	t.law = slide.Talus(&t.ground.Grid, slide.MaxRate*values["rate"], sin/cos)
+	if values["loose"] == 1 {
+		t.law = t.law.Loose()
+	}
 	t.total, t.stable = int64(values["iterations"]), false
 	if stop {
 		t.total = t.done
