@@ -76,3 +76,22 @@ func TestARiverIsAsWideAtAnyResolution(t *testing.T) {
 		}
 	}
 }
+
+func TestARiverRunsUnbrokenThroughABraidedPlain(t *testing.T) {
+	const side = 128
+	// Its middle has hummocks, and shares the flow among 15 cells.
+	ground := field(side, side, 10, func(x, y float64) float64 { return math.Sin(x)*math.Sin(y/7) - y/100 })
+	flow := field(side, side, 10, func(x, y float64) float64 {
+		if math.Abs(y) < 200 && math.Abs(x) < 75 {
+			return 1e5 / 15
+		}
+		return 1e5 * max(0, 1-math.Abs(x))
+	})
+	cover := make([]uint8, side*side)
+	drawRivers(cover, side, traceRivers(ground, flow.Values, 2e5))
+	for y := range side {
+		if row := cover[y*side:][:side]; slices.Max(row) < 100 {
+			t.Fatalf("it is broken on row %d", y)
+		}
+	}
+}

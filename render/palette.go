@@ -47,25 +47,25 @@ var palettes = sync.OnceValue(func() []palette {
 	return []palette{
 		{
 			rock: newRamp(0x66645c, 0x686662, 0x626262, 0x525458), soil: newRamp(0x6c624c, 0x746e58, 0x7a776a, 0x7c7c78),
-			scree: rgb(0x898882), silt: rgb(0x8c8978), sand: rgb(0xa59d88), straw: rgb(0x76744e), grass: rgb(0x586a3c), wood: rgb(0x2e3e2a),
-			cliff: 0.88, strata: 0.12, vigour: 1, thinning: 1.65, thirst: 0.35, woodland: 0.56, scrub: 0.5, snowLine: 0.65, beach: 0.004,
+			scree: rgb(0x898882), silt: rgb(0x8c8978), sand: rgb(0xa59d88), straw: rgb(0x76744e), grass: rgb(0x586a3c), wood: rgb(0x344630),
+			cliff: 0.88, strata: 0.12, vigour: 1, thinning: 1.65, thirst: 0.35, woodland: 0.62, scrub: 0.5, snowLine: 0.65, beach: 0.004,
 			spring: 0.004, river: rgb(0x557f8c), water: alpineWater, haze: blueHaze,
 		},
 		{
 			rock: newRamp(0x857868, 0x988a74, 0x8c6c5c, 0xa09480, 0x7c7872, 0x9c8a68, 0x8e705e, 0xa69c8a), soil: newRamp(0x90846e, 0x968870, 0x94866e),
-			scree: rgb(0x9a8e7a), silt: rgb(0xaca28c), sand: rgb(0xb8ac90), straw: rgb(0x86805a), grass: rgb(0x6c7448), wood: rgb(0x4c5a36),
+			scree: rgb(0x9a8e7a), silt: rgb(0xaca28c), sand: rgb(0xb8ac90), straw: rgb(0x867e5e), grass: rgb(0x6e724e), wood: rgb(0x4c5a36),
 			cliff: 0.33, strata: 0.6, vigour: 0.2, thinning: 0, thirst: 0.4, woodland: 0.95, scrub: 0.6, beach: 0.006,
-			spring: 0.03, river: rgb(0x647e7a), water: siltyWater, haze: dustHaze,
+			spring: 0.015, river: rgb(0x647e7a), water: siltyWater, haze: dustHaze,
 		},
 		{
 			rock: newRamp(0x564c48, 0x745c4a, 0x865c46, 0x704c40, 0x926c52, 0x845844, 0xa69078, 0x927c66), soil: newRamp(0x82705a, 0x8a6e56, 0x8e7258, 0x948066),
-			scree: rgb(0x88725e), silt: rgb(0x988066), sand: rgb(0xcdb088), straw: rgb(0x7e7852), grass: rgb(0x6c7440), wood: rgb(0x3f4e2c),
-			cliff: 0.52, strata: 0.7, vigour: -0.12, thinning: -0.14, thirst: 0.5, woodland: 0.7, scrub: 1, beach: 0.006,
-			spring: 0.02, river: rgb(0x3c6c6c), water: siltyWater, haze: dustHaze,
+			scree: rgb(0x88725e), silt: rgb(0x988066), sand: rgb(0xcdb088), straw: rgb(0x7c7454), grass: rgb(0x666c44), wood: rgb(0x3f4e2c),
+			cliff: 0.52, strata: 0.7, vigour: -0.12, thinning: -0.22, thirst: 0.5, woodland: 0.7, scrub: 1, beach: 0.006,
+			spring: 0.012, river: rgb(0x3c6c6c), water: siltyWater, haze: dustHaze,
 		},
 		{
 			rock: newRamp(0x777061, 0x858072), soil: newRamp(0x7a6a48, 0x85764f),
-			scree: rgb(0x8f8870), silt: rgb(0x8f8a62), sand: rgb(0xc2b48e), straw: rgb(0x848450), grass: rgb(0x5a743a), wood: rgb(0x2c4428),
+			scree: rgb(0x8f8870), silt: rgb(0x8f8a62), sand: rgb(0xc2b48e), straw: rgb(0x848450), grass: rgb(0x5a743a), wood: rgb(0x344c2e),
 			cliff: 1.15, strata: 0.15, vigour: 0.85, thinning: 0.4, thirst: 0.4, woodland: 0.72, scrub: 0.7, beach: 0.008,
 			spring: 0.004, river: rgb(0x4a7284), water: lakeWater, haze: blueHaze,
 		},

@@ -1,77 +1,108 @@
 package render
 
 import (
+	"cmp"
+	"container/heap"
 	"math"
 	"slices"
 
 	"github.com/gully/gully/internal/heightmap"
 )
 
-// riverWidth is the metres of width for the root of each square metre drained: 7 m for 1 km², and 70 m for 100.
-// That is about twice what nature has, so that rivers show on a whole map.
-const riverWidth = 0.007
-
-const shortestRiver = 0.04 // of the map's longer side
+const (
+	// riverWidth is the metres of width for the root of each square metre drained: 7 m for 1 km², and 70 m for 100.
+	// That is more than nature has, so that rivers show on a whole map.
+	riverWidth = 0.007
+	// shortestBranch is a share of the map's longer side. A shorter one is only the edge of a wider stream.
+	shortestBranch = 0.04
+	faintestBraid  = 0.2 // of the flow at a spring: a river may run on through this little
+)
 
 // reach is the piece of a river that leaves one cell. Lengths are shares of the map's longer side, from its north-west corner.
 type reach struct {
+	cell        int
+	next, main  int // the reach below, and the longest above; its own index if there is none
 	x, y, width float32
 	strength    float32 // from 0 at the spring to 1
-	network     int     // the first reach that was found of all that join this one
-	next, main  int     // the reach below, and the greatest above; its own index if there is none
 }
 
-// traceRivers follows the flow downhill from each channel that drains more than spring square metres.
+// traceRivers finds the rivers that drain more than spring square metres. The flow layer is the mean of
+// courses that have wandered, so each river is one line through them, as wide as the most that has gathered above.
 func traceRivers(ground heightmap.Map, flow []float32, spring float64) []reach {
-	width, height, side := ground.Width, ground.Height, float32(max(ground.Width, ground.Height))
-	least := float32(spring / ground.CellSize)
-	var reaches []reach
-	found := map[int]int{}
-	for start, amount := range flow {
-		if x, y := start%width, start/width; amount < least || x == 0 || y == 0 || x == width-1 || y == height-1 || !isChannel(flow, width, start) {
-			continue
-		}
-		first, network := len(reaches), len(reaches)
-		for i, above := start, -1; i >= 0; i = downstream(ground, flow, i, least) {
-			n, known := found[i]
-			if !known {
-				n, found[i] = len(reaches), len(reaches)
-				reaches = append(reaches, reach{
-					x: (float32(i%width) + 0.5) / side, y: (float32(i/width) + 0.5) / side, next: n, main: n,
-					width:    riverWidth * sqrt(flow[i]/float32(ground.CellSize)) / side,
-					strength: ease((flow[i]/least - 0.5) / 2),
-				})
+	side, least := float32(max(ground.Width, ground.Height)), float32(spring/ground.CellSize)
+	reaches := linkReaches(ground, flow, faintestBraid*least)
+	lengths, amounts := make([]float32, len(reaches)), make([]float32, len(reaches))
+	for n := len(reaches) - 1; n >= 0; n-- {
+		r := &reaches[n]
+		amounts[n], lengths[n] = max(amounts[n], flow[r.cell]), lengths[n]+1
+		r.x, r.y = (float32(r.cell%ground.Width)+0.5)/side, (float32(r.cell/ground.Width)+0.5)/side
+		r.width = riverWidth * sqrt(amounts[n]/float32(ground.CellSize)) / side
+		if r.next != n {
+			if amounts[r.next] = max(amounts[r.next], amounts[n]); lengths[n] > lengths[r.next] {
+				lengths[r.next], reaches[r.next].main = lengths[n], n
 			}
-			if r := &reaches[n]; above >= 0 {
-				if reaches[above].next = n; r.main == n || reaches[above].width > reaches[r.main].width {
-					r.main = above
-				}
-			}
-			if above = n; known {
-				if n < first {
-					network = reaches[n].network
-				}
-				break
-			}
-		}
-		for n := first; n < len(reaches); n++ {
-			reaches[n].network = network
 		}
 	}
-	fadeStubs(reaches, shortestRiver*side)
+	for n := range reaches {
+		r := &reaches[n]
+		if reaches[r.next].main == n {
+			lengths[n] = lengths[r.next] // of its whole branch
+		}
+		r.strength = ease((amounts[n]/least-0.5)/2) * ease(lengths[n]/(shortestBranch*side)-1)
+	}
 	smoothCourses(reaches)
 	return reaches
 }
 
-// fadeStubs hides networks with fewer reaches than least: they are eddies in a sheet of water.
-func fadeStubs(reaches []reach, least float32) {
-	sizes := make([]float32, len(reaches))
-	for _, r := range reaches {
-		sizes[r.network]++
+// linkReaches joins the cells with at least that flow to the lowest that they touch, by the way that keeps best to strong flow.
+// Each reach comes after the one below it.
+func linkReaches(ground heightmap.Map, flow []float32, least float32) []reach {
+	var wet []int
+	for i, amount := range flow {
+		if amount >= least {
+			wet = append(wet, i)
+		}
 	}
-	for n, r := range reaches {
-		reaches[n].strength *= ease(sizes[r.network]/least - 1)
+	slices.SortFunc(wet, func(a, b int) int { return cmp.Compare(ground.Values[a], ground.Values[b]) })
+	reaches, seen := make([]reach, 0, len(wet)), make([]bool, len(flow))
+	var front courses
+	for _, mouth := range wet {
+		if !seen[mouth] {
+			seen[mouth], front = true, append(front, course{cell: mouth, next: len(reaches)})
+		}
+		for len(front) > 0 {
+			c, n := heap.Pop(&front).(course), len(reaches)
+			reaches = append(reaches, reach{cell: c.cell, next: c.next, main: n})
+			for _, way := range neighbours {
+				x, y := c.cell%ground.Width+way.x, c.cell/ground.Width+way.y
+				if i := y*ground.Width + x; x >= 0 && y >= 0 && x < ground.Width && y < ground.Height && !seen[i] && flow[i] >= least {
+					seen[i] = true
+					heap.Push(&front, course{i, n, c.cost + 1/float64(way.nearness*flow[i])})
+				}
+			}
+		}
 	}
+	return reaches
+}
+
+// course is a way from a mouth up to a cell.
+type course struct {
+	cell, next int
+	cost       float64
+}
+
+// courses is a heap, with the cheapest first.
+type courses []course
+
+func (c courses) Len() int           { return len(c) }
+func (c courses) Less(i, j int) bool { return c[i].cost < c[j].cost }
+func (c courses) Swap(i, j int)      { c[i], c[j] = c[j], c[i] }
+func (c *courses) Push(item any)     { *c = append(*c, item.(course)) }
+
+func (c *courses) Pop() any {
+	last := (*c)[len(*c)-1]
+	*c = (*c)[:len(*c)-1]
+	return last
 }
 
 // smoothCourses takes the grid's steps out.
@@ -86,41 +117,15 @@ func smoothCourses(reaches []reach) {
 	}
 }
 
-// isChannel tells a cell whose flow stands out on both sides from one in a sheet of water.
-func isChannel(flow []float32, width, i int) bool {
-	for _, way := range neighbours[:4] {
-		if step := way.y*width + way.x; flow[i] > flow[i+step]+flow[i-step] {
-			return true
-		}
-	}
-	return false
-}
-
-// downstream is the neighbour with the most flow, of those that are lower or carry the river on across a flat or a pit.
-// It is -1 where the river ends.
-func downstream(ground heightmap.Map, flow []float32, i int, least float32) int {
-	x, y := i%ground.Width, i/ground.Width
-	if x == 0 || y == 0 || x == ground.Width-1 || y == ground.Height-1 {
-		return -1
-	}
-	best, most := -1, least/2
-	for _, way := range neighbours {
-		other := i + way.y*ground.Width + way.x
-		rise := ground.Values[other] - ground.Values[i]
-		climbsOut := flow[other] > flow[i] && (flow[other] < 1.02*flow[i] || rise < 0.02*float32(ground.CellSize))
-		if flow[other] > most && (rise < 0 || climbsOut) {
-			best, most = other, flow[other]
-		}
-	}
-	return best
-}
-
 // drawRivers sets the share of each texel that rivers cover, out of 255. One narrower than a texel is fainter.
 func drawRivers(cover []uint8, width int, reaches []reach) {
 	clear(cover)
 	height := len(cover) / width
 	side := float32(max(width, height))
 	for _, r := range reaches {
+		if r.strength == 0 {
+			continue
+		}
 		x0, y0, radius := r.x*side-0.5, r.y*side-0.5, r.width*side/2
 		dx, dy := (reaches[r.next].x-r.x)*side, (reaches[r.next].y-r.y)*side
 		ink, edge := 255*r.strength*min(2*radius, 1), max(radius, 0.5)+0.5
