@@ -137,3 +137,30 @@ func TestRiversAndCreepRaiseAMountainBelt(t *testing.T) {
 		within(t, "the largest river, in cells", slices.Max(areas), 100, width*height/2)
 	})
 }
+
+// On a ramp that drains row by row, a brief step lowers each cell by K·t·√A·(S - tan(min_angle)), with A capped.
+func TestRiversHonourTheirGreatestCatchmentAndLeastAngle(t *testing.T) {
+	const length, slope, power = 60, 0.5, 2e-5 * 50
+	ramp := shape(16, length, func(_, y float64) float64 { return slope * (length/2 - 1 - y) })
+	recipe := with(stages("rivers routing=single years=50 step_years=50 deposition=0 max_area=25 min_angle=10"), "terrain.edges", "closed", "terrain.sea", "0")
+	wear := erode(on("cpu"), recipe, ramp).last.Layer("wear")
+	for _, row := range []int{3, 15, 24, 50} {
+		want := power * math.Sqrt(float64(min(row+1, 25))) * (slope - math.Tan(10*degree))
+		within(t, fmt.Sprint("the wear in row ", row, " over the closed form's"), float64(wear[row*16+8])/want, 0.995, 1.005)
+	}
+	within(t, "the wear below the least angle", total(erode(on("cpu"), with(recipe, "rivers.min_angle", "27"), ramp).last.Layer("wear")), 0, 0)
+}
+
+func TestRiversWidenTheirValleysAndCutBeds(t *testing.T) {
+	const width, row = 161, 150 * 161
+	valley := shape(width, 200, func(x, y float64) float64 { return math.Abs(x)/2 - y/100 })
+	wear := func(settings string, x int) float64 {
+		return float64(erode(on("cpu"), stages("rivers years=1000 step_years=1000 deposition=0 "+settings), valley).last.Layer("wear")[row+width/2+x])
+	}
+	// A river of A cells lends its power as far as 2·widening·A^¼, which is 12 cells here.
+	within(t, "a bank's wear over that without widening", wear("widening=0.5", 3)/wear("", 3), 3, 20)
+	within(t, "the same far up the side", wear("widening=0.5", 40)/wear("", 40), 0.999, 1.001)
+	within(t, "a plain's river without a bed", wear("min_angle=28", 0), 0, 0)
+	within(t, "with one, over K·t·√A·bed_slope", wear("min_angle=28 bed_slope=0.01", 0)/(2e-5*1000*math.Sqrt(row)*0.01), 0.7, 1)
+	within(t, "its bank", wear("min_angle=28 bed_slope=0.01", 3), 0, 1e-5)
+}

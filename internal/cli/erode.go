@@ -90,7 +90,7 @@ func (e *erode) run(input string) error {
 	}
 	note(e.Command, slices.Concat(remarks, maskRemarks, notes)...)
 	if e.draws() {
-		if err := e.picture.aim(engine); err != nil {
+		if err := e.picture.aim(e.Command, engine); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 		return err
 	})
 	flags.StringVar(&p.Show, own("show"), p.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))
-	flags.StringVar(&p.Ramp, own("ramp"), p.Ramp, "the `NAME` of the terrain's colours: "+strings.Join(render.Ramps(), ", "))
+	flags.StringVar(&p.Ramp, own("ramp"), p.Ramp, "the `NAME` of the terrain's colours, in place of a preset's own: "+strings.Join(render.Ramps(), ", "))
 	flags.Float64Var(&p.SunBearing, own("sun-bearing"), p.SunBearing, "where the light comes from, in `degrees` clockwise from north")
 	flags.Float64Var(&p.SunHeight, own("sun-height"), p.SunHeight, "the sun's `degrees` above the horizon")
 	flags.Float64Var(&p.Exaggeration, own("exaggeration"), p.Exaggeration, "the `factor` on heights in the picture")
@@ -68,8 +69,15 @@ func (p *picture) checkUnused(c *cobra.Command) error {
 	return nil
 }
 
-// aim centres the camera on the ground that a run begins with, as the editor does.
-func (p *picture) aim(engine *sim.Engine) error {
+// aim takes the recipe's palette, and centres the camera on the ground that the run begins with, as the editor does.
+func (p *picture) aim(c *cobra.Command, engine *sim.Engine) error {
+	switch palette := strings.ToLower(engine.Recipe().Get("preset.palette")); {
+	case palette == "" || c.Flags().Changed("ramp"):
+	case slices.Contains(render.Ramps(), palette):
+		p.Ramp = palette
+	default:
+		note(c, fmt.Sprintf("the recipe's palette %q is not known, so %s is used; use one of %s", palette, p.Ramp, strings.Join(render.Ramps(), ", ")))
+	}
 	start, err := engine.Snapshot()
 	if err == nil {
 		p.Low, p.High = start.Range()

@@ -54,7 +54,7 @@ func renderCommand() *cobra.Command {
 
 // erodeFor runs input to its end, and returns the result with the layers that a picture needs.
 func erodeFor(c *cobra.Command, p *picture, terrain terrainFlags, options sim.Options, input, output string) (*sim.Snapshot, error) {
-	recipe, err := terrain.recipeFor(c, input, "", bareRecipe())
+	recipe, err := terrain.recipeFor(c, input, "", sim.DefaultRecipe())
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func erodeFor(c *cobra.Command, p *picture, terrain terrainFlags, options sim.Op
 		return nil, err
 	}
 	note(c, slices.Concat(remarks, maskRemarks, notes)...)
-	if err := p.aim(engine); err != nil {
+	if err := p.aim(c, engine); err != nil {
 		return nil, err
 	}
 	bar := newBar(c)

@@ -9,7 +9,7 @@ import (
 )
 
 // heldCells is the spacing of an anchor on the later levels: about the largest form that one of them can make.
-const heldCells = 8.0
+const heldCells, leastSpacing = 8.0, 4
 
 // Anchor is the large shape that a level is held to: the live cells' heights on a far coarser grid. It never changes.
 type Anchor struct{ heightmap.Map }
@@ -18,7 +18,9 @@ type Anchor struct{ heightmap.Map }
 func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
 	spacing := heldCells
 	if level == 0 {
-		spacing = 2 * min(max(values["feature_size"]/g.CellSize, 2), 2*featureCells)
+		// Near 1, smaller shapes are kept too.
+		square := float64(values["keep"] * values["keep"])
+		spacing = max(min(values["feature_size"]/g.CellSize, 2*featureCells)*(2-float64(1.6*square*square)), leastSpacing)
 	}
 	count := func(cells int) int { return max(int(math.Round(float64(cells)/spacing)), 2) }
 	return &Anchor{stretch(g.Live(), Size{count(g.Columns), count(g.Rows)}, g.Edges, g.Crew)}

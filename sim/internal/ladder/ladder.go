@@ -32,7 +32,7 @@ var Params = []param.Param{
 	{Key: "feature_count", Label: "Feature count", Unit: "per map", Min: coarsest / featureCells, Max: finest / featureCells, Default: 8, Log: true,
 		Help: "How many features fit across the map, while their size is automatic."},
 	{Key: "keep", Label: "Keep shape", Max: 1, Default: 0.5,
-		Help: "How much of the input's shape stays where it is larger than a feature."},
+		Help: "How much of the input's large shape stays: near 1, down to forms the size of a feature."},
 	{Key: "hold", Label: "Hold", Max: 1, Default: 1,
 		Help: "How much of the large shape the later levels keep: at 1 spurs grow as gullies deepen, and at 0 flat tops stay flat."},
 	strength(0, "Large forms", "the first level, which cuts the main valleys"),

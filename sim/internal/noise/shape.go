@@ -57,6 +57,16 @@ func fall(value, from, to float64) float64 {
 	return float64(t * t * (3 - float64(2*t)))
 }
 
+// ease brings a coordinate to rest at ±1 if the map wraps, or the shape would have a crease along the seam.
+func (o *outline) ease(u float64) float64 {
+	if !o.wrap {
+		return u
+	}
+	u = min(max(u, -1), 1)
+	square := u * u
+	return u - float64(u*square*square*square/7)
+}
+
 // lay returns the height at a place where the noise, from about 0 to 1, has that value.
 func (o *outline) lay(x, y, noise float64) float64 {
 	if o.shape == none {
@@ -71,7 +81,7 @@ func (o *outline) lay(x, y, noise float64) float64 {
 		}
 	}
 	bent := func(amount float64) (float64, float64) {
-		return (u + float64(amount*wander[0]*(1-float64(u*u)))) / o.size, (v + float64(amount*wander[1]*(1-float64(v*v)))) / o.size
+		return o.ease(u+float64(amount*wander[0]*(1-float64(u*u)))) / o.size, o.ease(v+float64(amount*wander[1]*(1-float64(v*v)))) / o.size
 	}
 	radius := func(amount float64) float64 {
 		u, v := bent(amount)
