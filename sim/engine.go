@@ -109,7 +109,9 @@ func (e *Engine) step() error {
 			e.timed(e.refine)
 			return e.deviceError()
 		}
-		if !e.at.isArrival() && !at.inRoundOf(e.at) {
+		if e.at == beginning && e.anchor != nil {
+			e.timed(e.roughen)
+		} else if !e.at.isArrival() && !at.inRoundOf(e.at) {
 			e.timed(e.hold)
 		}
 		// A group's stages all see the relief that it began with, so that ten short turns erode like one long one.

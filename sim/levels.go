@@ -28,6 +28,8 @@ func (e *Engine) dropAnchor() {
 	}
 }
 
+func (e *Engine) roughen() { e.stepTo(e.present).Roughen(e.ground) }
+
 // hold comes between rounds.
 func (e *Engine) hold() {
 	if e.anchor == nil {

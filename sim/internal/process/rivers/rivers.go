@@ -62,6 +62,8 @@ var Process = process.Process{
 			Help: "Rivers that drain over about 10,000 cells cut as if the ground were this much steeper, which gives them a bed across a plain."},
 		{Key: "max_area", Label: "Greatest catchment", Unit: "cells", Min: 1, Max: 1e9, SliderMin: 10, SliderMax: 1e5, Log: true, Optional: true, Auto: "no limit",
 			Help: "Larger rivers cut no faster than one that drains this much: low cuts gullies and spares the valley floors."},
+		{Key: "sinkhole", Label: "Sinkhole", Switch: true, Max: 1,
+			Help: "Whether the lowest point of a wrapping map with no sea swallows what reaches it, which would else bury the valleys."},
 		process.Softness(2),
 		process.StepYears("20 to 400 steps in all, by how fast rivers cut"),
 	},

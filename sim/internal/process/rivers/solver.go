@@ -38,6 +38,7 @@ type solver struct {
 	powers  []float32 // of each node on soft rock; nil unless there is hard rock
 
 	// The constants of a step.
+	sealed               bool    // whether sediment has no way out
 	power, exponent      float64 // power is that of one cell's area
 	deposition, softness float32
 	widening, maxArea    float32
@@ -62,6 +63,7 @@ func (s *solver) solve(values param.Values, years float64) {
 	s.least = float32(sin / cos * g.CellSize / g.Quantum)
 	s.bed = float32(values["bed_slope"] * g.CellSize / g.Quantum)
 	network.Flood()
+	s.sealed = network.Sealed && (values["sinkhole"] == 0 || g.Edges != terrain.Wrap)
 	network.Route(values["routing"] == multiple)
 	s.nodes = s.nodes[:len(network.Order)]
 	s.eachNode(func(n *node, cell int32) {
@@ -75,7 +77,7 @@ func (s *solver) solve(values param.Values, years float64) {
 		s.lower(place, network.Links(place))
 	}
 	s.downstream(s.carry, func(outlet *node) { outlet.load += s.basin.fill() })
-	if network.Sealed {
+	if s.sealed {
 		s.fillSink()
 	}
 	s.eachNode(func(n *node, cell int32) { g.Heights[cell] = n.height })
@@ -217,7 +219,7 @@ func (s *solver) carry(place int, links []flow.Link) {
 	load := n.load
 	switch {
 	case len(links) == 0:
-		if !s.network.Sealed {
+		if !s.sealed {
 			s.ground.Lost += load
 		}
 		return
