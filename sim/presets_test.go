@@ -117,7 +117,7 @@ func TestRiverCutPresetsMeasureLikeRealTerrain(t *testing.T) {
 func TestDetailKeepsTheLandformsOfARealElevationModel(t *testing.T) {
 	t.Parallel()
 	source := load(t, "heightmaps/mackay_gray16_interlaced.png")
-	side := 280 // of the mountains in its north-east
+	side := 280 // cells of its north-east corner
 	if thorough {
 		side = source.Width
 	}
