@@ -31,7 +31,7 @@ var undoLabels = [...]string{
 // AddStage puts a new stage after the others. Like Arrange, it starts again on the same ground, and can be undone.
 func (d *Document) AddStage(process string) {
 	d.do(func(s *session) {
-		if recipe, name, err := s.engine.Recipe().AddStage(process); !s.failed(err) {
+		if recipe, name, err := s.recipe.AddStage(process); !s.failed(err) {
 			s.restage("Add "+Title(Stages(recipe).named(name)), recipe)
 		}
 	})
@@ -40,7 +40,7 @@ func (d *Document) AddStage(process string) {
 // Arrange changes the stages, if the arrangement is possible by the time that its turn comes.
 func (d *Document) Arrange(name string, how Arrangement) {
 	d.do(func(s *session) {
-		old := s.engine.Recipe()
+		old := s.recipe
 		if !how.Possible(old, name) {
 			return // quick clicks can outrun the button that they disable
 		}
@@ -54,10 +54,13 @@ func (d *Document) Arrange(name string, how Arrangement) {
 
 func (s *session) restage(label string, recipe *sim.Recipe) {
 	var news []string
-	if s.engine.Progress() > 0 {
+	rerun := s.needsRerun(sim.Section{}, false) && checkStages(recipe) == nil
+	if s.engine.Progress() > 0 && !rerun {
 		news = []string{"the stages have changed, so the run starts again from the uneroded ground", "Undo brings the erosion back"}
 	}
-	s.replace(label, recipe, s.source, news...)
+	if s.replace(label, recipe, s.source, news...) && rerun {
+		s.catchUp()
+	}
 }
 
 // Possible reports whether the arrangement means anything for that stage or group.

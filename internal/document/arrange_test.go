@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/testbed"
-	"github.com/gully/gully/sim"
 )
 
 // sketch gives the titles in order, with a > before a member of a group.
@@ -90,7 +89,7 @@ func TestNewStagesStartAgainOnTheSameGround(t *testing.T) {
 }
 
 func TestUngroupingAGroupThatIsOffSwitchesNothingOn(t *testing.T) {
-	recipe := testbed.Must(sim.DefaultRecipe().With("cycle.enabled", "false"))
+	recipe := testbed.Must(small.With("cycle.enabled", "false"))
 	stages := Stages(recipe)
 	recipe = testbed.Must(Ungroup.apply(recipe, stages, stages.named("cycle")))
 	for _, stage := range Stages(recipe) {

@@ -25,6 +25,7 @@ type Options struct {
 	Engine sim.Options
 	Recipe *sim.Recipe   // of noise, to start with; nil for the default
 	Budget int           // 0 for DefaultBudget
+	Memory func() int64  // the bytes that are available, or 0 if that is not known; nil asks the system
 	Notify func(Message) // called from background goroutines; must not wait
 }
 
@@ -55,6 +56,9 @@ type command struct {
 // New starts a document on noise. It fails only if the back end that was asked for cannot run.
 func New(options Options) (*Document, error) {
 	options.Recipe, options.Budget = cmp.Or(options.Recipe, sim.DefaultRecipe()), cmp.Or(options.Budget, DefaultBudget)
+	if options.Memory == nil {
+		options.Memory = availableMemory
+	}
 	d := &Document{wake: make(chan struct{}, 1), ended: make(chan struct{})}
 	ready := make(chan error)
 	go func() {
@@ -124,15 +128,6 @@ func (d *Document) beginWork(replay bool) (context.Context, context.CancelFunc) 
 	return ctx, cancel
 }
 
-// Set changes a value of the recipe: a stage's from the next step on, and any other by starting again on the new ground.
-// Until EndGesture, further changes to the same key belong to the same undo.
-func (d *Document) Set(key, value string) {
-	d.send(command{key: key, run: func(s *session) { s.set(key, value) }})
-}
-
-// EndGesture says that a slider has been let go.
-func (d *Document) EndGesture() { d.do(func(s *session) { s.gesture = "" }) }
-
 // Run erodes until the run ends. After that it runs again from the start, unless the run has been extended.
 func (d *Document) Run() { d.do((*session).run) }
 
@@ -191,10 +186,7 @@ func (d *Document) Open(path, rawSize string) { d.do(func(s *session) { s.open(p
 // UseBackend moves the run, as it stands, to "auto", "cpu" or "gpu".
 func (d *Document) UseBackend(name string) { d.do(func(s *session) { s.useBackend(name) }) }
 
-// Export writes the heightmap as it is now.
-func (d *Document) Export(path string) { d.do(func(s *session) { s.export(path) }) }
-
-// SaveRecipe writes the recipe with the values that are now in force.
+// SaveRecipe writes the recipe with the output size and the values that are now in force.
 func (d *Document) SaveRecipe(path string) { d.do(func(s *session) { s.saveRecipe(path) }) }
 
 // Close stops the loop, and returns once exports and recorded frames are on disk.

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-var small = testbed.Must(With(sim.DefaultRecipe(), "terrain.size", "48", "cycle.repeat", "2"))
+var small = testbed.Must(With(testbed.Must(sim.ParseRecipe([]byte(testbed.Cycle))), "terrain.size", "48", "cycle.repeat", "2"))
 
 type desk struct {
 	*Document
@@ -29,7 +30,7 @@ type desk struct {
 
 func newDesk(options Options) desk {
 	d := desk{messages: make(chan Message, 1000)}
-	options.Recipe, options.Engine.Backend, options.Notify = small, "cpu", func(m Message) { d.messages <- m }
+	options.Recipe, options.Engine.Backend, options.Notify = cmp.Or(options.Recipe, small), "cpu", func(m Message) { d.messages <- m }
 	d.Document = testbed.Must(New(options))
 	d.SetPace(0)
 	return d
@@ -71,7 +72,9 @@ func direct(recipe *sim.Recipe, until float64) *sim.Snapshot {
 	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer e.Close()
 	source, _, err := ReadSource(recipe)
-	testbed.Must(e.Start(recipe, testbed.Must(source, err)))
+	testbed.Must(0, err)
+	masks, _, err := ReadMasks(recipe)
+	testbed.Must(e.Start(recipe, source, testbed.Must(masks, err)...))
 	testbed.Must(0, e.Advance(context.Background(), until))
 	return testbed.Must(e.Snapshot())
 }
@@ -192,7 +195,7 @@ func TestHistoryKeepsToItsBudget(t *testing.T) {
 		}
 		d.idle()
 		held := make(chan int)
-		d.do(func(s *session) { held <- s.history.bytes(s.source) })
+		d.do(func(s *session) { held <- s.history.bytes(s.ground) })
 		if bytes := <-held; bytes > budget || i > 10 && bytes < budget/2 {
 			t.Fatalf("after %d edits history holds %d bytes", i, bytes)
 		}

@@ -53,11 +53,11 @@ func readRecipe(path string) (*sim.Recipe, error) {
 }
 
 // MaskKey is the key of a mask's file.
-func MaskKey(name string) string { return name + "_mask.file" }
+func MaskKey(name string) string { return MaskSection(name) + ".file" }
 
 // FileKeys lists the keys of a recipe that name files.
 func FileKeys() []string {
-	keys := []string{"source.file"}
+	keys := []string{sourceKey}
 	for _, name := range sim.MaskNames() {
 		keys = append(keys, MaskKey(name))
 	}
@@ -104,7 +104,7 @@ func realFolder(path string) string {
 // ReadSource loads the heightmap that a recipe names, or returns nil if it starts from noise.
 // The remarks say what had to be inferred.
 func ReadSource(recipe *sim.Recipe) (source *sim.Heightmap, remarks []string, err error) {
-	path := recipe.Get("source.file")
+	path := recipe.Get(sourceKey)
 	if path == "" {
 		return nil, nil, nil
 	}

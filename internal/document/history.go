@@ -30,12 +30,18 @@ type history struct {
 	budget       int
 }
 
-// bytes counts the checkpoints, and the files other than the open one that only history keeps in memory.
-func (h *history) bytes(open *sim.Heightmap) (total int) {
-	counted := map[*sim.Heightmap]bool{nil: true, open: true}
+// bytes counts the checkpoints, and the files other than the open ones that only history keeps in memory.
+func (h *history) bytes(open ground) (total int) {
+	counted := map[*sim.Heightmap]bool{nil: true}
+	for _, file := range open.files() {
+		counted[file] = true
+	}
 	for _, m := range slices.Concat(h.past, h.future) {
-		if total += m.checkpoint.Bytes(); !counted[m.source] {
-			total, counted[m.source] = total+4*len(m.source.Values), true
+		total += m.checkpoint.Bytes()
+		for _, file := range m.files() {
+			if !counted[file] {
+				total, counted[file] = total+4*len(file.Values), true
+			}
 		}
 	}
 	return total
@@ -43,7 +49,7 @@ func (h *history) bytes(open *sim.Heightmap) (total int) {
 
 // trim keeps to the budget. The furthest marks give up their terrain first, and are then reached by replay.
 // Only old files can make it forget a mark.
-func (h *history) trim(open *sim.Heightmap) {
+func (h *history) trim(open ground) {
 	excess := h.bytes(open) - h.budget
 	for distance := max(len(h.past), len(h.future)); distance > 0 && excess > 0; distance-- {
 		for _, stack := range []marks{h.future, h.past} {
@@ -71,9 +77,17 @@ func (s *session) mark(label string) mark {
 
 // remember adds an undo. What was said before it is then out of date.
 func (s *session) remember(m mark) {
-	s.history.past, s.history.future, s.gesture = append(s.history.past, m), nil, ""
+	s.history.past, s.history.future, s.gesture = append(s.history.past, m), nil, gesture{}
 	s.notify(Message{})
-	s.history.trim(s.source)
+	s.revise()
+	s.history.trim(s.ground)
+}
+
+// revise makes the document one that has not been built.
+func (s *session) revise() {
+	s.cancelBuild()
+	s.revisions++
+	s.revision = s.revisions
 }
 
 // travel goes to the nearest mark of one stack, and leaves the present on the other.
@@ -81,17 +95,20 @@ func (s *session) travel(from, to *marks, verb string) {
 	if len(*from) == 0 {
 		return
 	}
-	s.running, s.gesture = false, ""
+	s.cancelBuild()
+	s.running, s.gesture = false, gesture{}
 	last := len(*from) - 1
 	goal := (*from)[last]
 	*to = append(*to, s.mark(goal.label))
 	// A replay that is stopped leaves its mark, so that it can be tried again.
 	if s.restore(goal) {
 		*from = slices.Delete(*from, last, last+1)
-		s.say(verb + " " + goal.label)
+		if s.say(verb + " " + goal.label); s.catchingUp {
+			s.catchUp()
+		}
 	}
 	s.breakRecording()
-	s.history.trim(s.source)
+	s.history.trim(s.ground)
 }
 
 func (s *session) restore(m mark) (reached bool) {
@@ -100,5 +117,11 @@ func (s *session) restore(m mark) (reached bool) {
 	defer end()
 	err := s.engine.Restore(ctx, m.checkpoint)
 	s.ground, s.snapshot = m.ground, nil
+	if err != nil {
+		// It has stopped short of some edits.
+		s.recipe, _ = s.engine.Recipe().With(SizeKey, m.recipe.Get(SizeKey))
+		s.catchingUp = false
+		s.revise()
+	}
 	return !errors.Is(err, context.Canceled) && !s.failed(err)
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"strings"
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
 )
 
 // write runs a job off the loop, after those before it, and tells the user how it went.
@@ -23,20 +25,56 @@ func (s *session) write(job func() (news string, err error)) {
 	}()
 }
 
-func (s *session) export(path string) {
-	snapshot, err := s.present()
-	if s.failed(err) {
-		return
+// Maps are the layers that can be exported beside the heights.
+var Maps = []string{"flow", "wear", "deposit", "sediment", "water"}
+
+// Export writes the heightmap as it is now, and those of Maps that are named. It refuses unless State.Exportable.
+func (d *Document) Export(path string, maps ...string) {
+	d.do(func(s *session) { s.failed(s.export(path, maps)) })
+}
+
+// TakenMaps names the files that Export would replace beside the heightmap.
+func TakenMaps(path string, maps []string) (taken []string) {
+	for _, name := range maps {
+		if file := export.LayerPath(path, name); FreeName(file) != file {
+			taken = append(taken, filepath.Base(file))
+		}
+	}
+	return taken
+}
+
+func (s *session) export(path string, maps []string) (err error) {
+	var snapshot *sim.Snapshot
+	var remark string
+	switch built, progress := s.built(), s.engine.Progress(); {
+	case built != nil:
+		snapshot = built.snapshot
+	case s.sizes.Reduced():
+		return fmt.Errorf("the output size is %d cells, and the preview has %d; build it first", s.sizes.Output(), s.sizes.running)
+	default:
+		if snapshot, err = s.engine.Snapshot(maps...); err != nil {
+			return err
+		}
+		if progress < 1 {
+			remark = fmt.Sprintf(". The run was at %.0f%%", math.Floor(100*progress))
+		}
 	}
 	s.write(func() (string, error) {
 		summary, err := export.Heightmap(path, snapshot, nil)
-		return fmt.Sprintf("Exported %s: %s", filepath.Base(path), summary), err
+		for i := 0; i < len(maps) && err == nil; i++ {
+			_, err = export.Layer(export.LayerPath(path, maps[i]), snapshot, maps[i])
+		}
+		if len(maps) > 0 {
+			summary += "; beside it are its maps of " + strings.Join(maps, ", ")
+		}
+		return fmt.Sprintf("Exported %s: %s%s", filepath.Base(path), summary, remark), err
 	})
+	return nil
 }
 
 func (s *session) saveRecipe(path string) {
-	recipe, news := s.engine.Recipe(), "Saved "+filepath.Base(path)
-	if progress := s.engine.Progress(); s.steered || progress != 0 && progress != 1 {
+	recipe, news := s.recipe, "Saved "+filepath.Base(path)
+	if progress := s.engine.Progress(); s.steered || progress > 1 || progress != 0 && progress != 1 && !s.catchingUp && s.built() == nil {
 		news += ". It repeats one whole run with the present settings, which is not the terrain on the screen: export that to keep it"
 	}
 	s.write(func() (string, error) { return news, WriteRecipe(path, recipe) })

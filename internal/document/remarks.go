@@ -21,13 +21,8 @@ func sentences(remarks []string) string {
 
 // describe names a key as the panels do.
 func describe(recipe *sim.Recipe, key string) (label string, isStage bool) {
-	name, within, _ := strings.Cut(key, ".")
-	for _, section := range recipe.Sections() {
-		for _, p := range section.Params {
-			if section.Name == name && p.Key == within {
-				return Title(section) + ": " + p.Label, section.Stage
-			}
-		}
+	if section, p, found := LookUp(recipe, key); found {
+		return Title(section) + ": " + p.Label, section.Stage
 	}
 	return key, false
 }
@@ -51,17 +46,17 @@ func reworded(remark string, recipe *sim.Recipe, stage string) string {
 
 func (s *session) warning() string {
 	if warning := s.engine.Warning(); warning != "" {
-		return sentences([]string{reworded(warning, s.engine.Recipe(), "")})
+		return sentences([]string{reworded(warning, s.recipe, "")})
 	}
 	return ""
 }
 
 // stageNotes is slow, as it needs the engine's report.
-func (s *session) stageNotes() string {
+func stageNotes(engine *sim.Engine) string {
 	var notes []string
-	for _, stage := range s.engine.Report().Stages {
+	for _, stage := range engine.Report().Stages {
 		for _, note := range stage.Notes {
-			notes = append(notes, reworded(note, s.engine.Recipe(), stage.Name))
+			notes = append(notes, reworded(note, engine.Recipe(), stage.Name))
 		}
 	}
 	return sentences(notes)

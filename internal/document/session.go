@@ -17,9 +17,11 @@ type session struct {
 	backend string // in words
 	ground
 	history   history
-	gesture   string // the key that the latest undo was made for, while its slider is held
+	revisions uint64 // so far
+	gesture   gesture
 	recording *recording
 	transport
+	builder
 
 	snapshot *sim.Snapshot // nil if the terrain has changed since the last one
 	layers   []string      // that the viewport needs. History holds no snapshots, so they cost it nothing
@@ -29,14 +31,28 @@ type session struct {
 	lastWrite chan struct{} // closed when the writes so far are over
 }
 
-// ground is what a run started from.
+// ground is what a run started from, and all else that undo restores beside the engine.
 type ground struct {
-	source    *sim.Heightmap // nil for noise
-	masks     []sim.Mask
-	low, high float64
-	stale     bool   // see State
-	steered   bool   // whether a stage has been changed since the first step
-	notes     string // see State
+	recipe     *sim.Recipe // with the output size, where the engine's has the preview's
+	base       *sim.Recipe // see State
+	sizes      Sizes
+	revision   uint64         // tells this document from those before and after any edit
+	catchingUp bool           // whether the run was started to show a change, and has yet to end
+	source     *sim.Heightmap // nil for noise
+	masks      []sim.Mask
+	low, high  float64
+	stale      bool   // see State
+	steered    bool   // whether a stage has been changed since the first step
+	notes      string // see State
+}
+
+// files lists the images in memory. The first is nil for noise.
+func (g ground) files() []*sim.Heightmap {
+	files := []*sim.Heightmap{g.source}
+	for _, mask := range g.masks {
+		files = append(files, mask.Image)
+	}
+	return files
 }
 
 func newSession(d *Document, options Options) (s *session, err error) {
@@ -44,6 +60,7 @@ func newSession(d *Document, options Options) (s *session, err error) {
 	s.layers = render.DefaultView().Layers()
 	s.lastWrite = make(chan struct{})
 	close(s.lastWrite)
+	s.lastBuild, s.sizes.Preview = s.lastWrite, DefaultPreview
 	if err := s.newEngine(options.Engine.Backend); err != nil {
 		return nil, err
 	}
@@ -52,6 +69,7 @@ func newSession(d *Document, options Options) (s *session, err error) {
 		s.engine.Close()
 		return nil, err
 	}
+	s.base = s.recipe
 	s.say(notes...)
 	s.publish()
 	return s, nil
@@ -60,6 +78,9 @@ func newSession(d *Document, options Options) (s *session, err error) {
 func (s *session) loop() {
 	for !s.closing {
 		if c, ok := s.next(); ok {
+			if s.gesture.rerun && c.key != s.gesture.key {
+				s.endGesture() // no other command may find the engine behind the recipe
+			}
 			c.run(s)
 			s.done = c.number
 			s.publish()
@@ -70,26 +91,34 @@ func (s *session) loop() {
 		}
 	}
 	s.finishRecording()
+	s.cancelBuild()
 	s.engine.Close()
+	<-s.lastBuild
 	<-s.lastWrite
 }
 
 // publish tells the readers of State what has changed.
 func (s *session) publish() {
 	state := &State{
-		Low: s.low, High: s.high, Recipe: s.engine.Recipe(), Values: s.engine.Values(),
-		Progress: s.engine.Progress(), Running: s.running, Stale: s.stale, Left: s.timeLeft(),
+		Low: s.low, High: s.high, Recipe: s.recipe, Base: s.base, Values: s.engine.Values(), Sizes: s.sizes, Plan: s.plan,
+		Progress: s.engine.Progress(), Running: s.running, Stale: s.stale, Steered: s.steered, Left: s.runLeft(),
 		Estimate: s.engine.Estimate(), Warning: s.warning(), Notes: s.notes,
 		Undo: s.history.past.label(), Redo: s.history.future.label(),
 		Choice: cmp.Or(s.options.Engine.Backend, "auto"), Backend: s.backend, done: s.done,
 	}
+	state.Values[SizeKey] = float64(s.sizes.Output())
+	if s.job != nil {
+		state.Building = new(s.job.Building)
+	}
 	if s.recording != nil {
 		state.Recording, state.Frames = true, s.recording.count
 	}
-	// A stream of slider moves must not spend its time on snapshots.
-	if s.running && time.Now().Before(s.showAt) {
+	switch built := s.built(); {
+	case built != nil:
+		state.Built, state.Snapshot, state.Notes = true, built.snapshot, built.notes
+	case s.running && time.Now().Before(s.showAt) && !s.State().Built: // a stream of slider moves must not spend its time on snapshots
 		state.Snapshot = s.snapshot
-	} else {
+	default:
 		start := time.Now()
 		state.Snapshot, _ = s.present() // the next step reports a device that has failed
 		s.showAt = time.Now().Add(max(showInterval, showRest*time.Since(start)))
@@ -112,7 +141,7 @@ func (s *session) present() (_ *sim.Snapshot, err error) {
 	return s.snapshot, err
 }
 
-const restoring = "Restoring"
+const restoring, makingTerrain = "Restoring", "Making the terrain"
 
 // busy says what the loop is about to do, until the next publish.
 func (s *session) busy(what string) {

@@ -11,13 +11,20 @@ import (
 // State is a document at one moment. It never changes.
 type State struct {
 	Snapshot  *sim.Snapshot
-	Low, High float64 // the heights that the run began with, which keep the view steady
-	Recipe    *sim.Recipe
-	Values    map[string]float64 // as sim.Engine.Values has them
+	Low, High float64            // the heights that the run began with, which keep the view steady
+	Recipe    *sim.Recipe        // with the output size
+	Base      *sim.Recipe        // the recipe as it was chosen or opened, which resets return to
+	Values    map[string]float64 // as sim.Engine.Values has them, but for the output size
+	Sizes     Sizes
+
+	Plan     *Plan     // from the latest PlanBuild
+	Building *Building // nil unless a build is under way
+	Built    bool      // whether Snapshot is a build, in place of the preview
 
 	Progress float64 // 1 at the end of the run, and more once it is extended
 	Running  bool
 	Stale    bool          // whether a stage has been changed since the run ended, so that it does not show yet
+	Steered  bool          // whether a stage has been changed since the first step
 	Left     time.Duration // until the run ends; 0 if that is not known
 	Busy     string        // what is being done, if it may take a while
 
@@ -38,6 +45,9 @@ type State struct {
 
 // Replaying reports whether the document is busy with a replay, which Pause stops.
 func (s *State) Replaying() bool { return s.Busy == restoring }
+
+// Exportable reports whether Snapshot has the output size.
+func (s *State) Exportable() bool { return s.Built || !s.Sizes.Reduced() }
 
 // Message is news for the user. An empty one withdraws those before it.
 type Message struct {

@@ -38,30 +38,44 @@ func (s *session) resetClock() {
 	s.began.time, s.began.progress = s.ticked, s.due
 }
 
-func (s *session) timeLeft() time.Duration {
-	progress, spent := s.engine.Progress(), time.Since(s.began.time)
-	if !s.running || s.until != 1 || spent < time.Second || progress <= s.began.progress {
+func (s *session) runLeft() time.Duration {
+	if !s.running || s.until != 1 {
 		return 0
 	}
-	return time.Duration(min(float64(spent)*(1-progress)/(progress-s.began.progress), float64(1000*time.Hour)))
+	progress := s.engine.Progress()
+	return timeLeft(time.Since(s.began.time), progress-s.began.progress, 1-progress)
+}
+
+// timeLeft is 0 until there is enough to judge by.
+func timeLeft(spent time.Duration, done, toDo float64) time.Duration {
+	if spent < time.Second || done <= 0 {
+		return 0
+	}
+	return time.Duration(min(float64(spent)*toDo/done, float64(1000*time.Hour)))
+}
+
+// catchUp runs to the end at full speed, as a part of the latest undo.
+func (s *session) catchUp() {
+	s.running, s.until, s.paced, s.catchingUp = true, 1, false, true
+	s.resetClock()
 }
 
 func (s *session) play(label string, until float64, paced bool) {
-	if !s.running {
+	if !s.running || s.catchingUp {
 		s.remember(s.mark(label))
 	}
-	s.running, s.until, s.paced, s.stale = true, until, paced, false
+	s.running, s.until, s.paced, s.stale, s.catchingUp = true, until, paced, false, false
 	s.resetClock()
 }
 
 func (s *session) run() {
 	switch progress := s.engine.Progress(); {
-	case s.failed(checkStages(s.engine.Recipe())): // before Run Again gives up the result
+	case s.failed(checkStages(s.recipe)): // before Run Again gives up the result
 	case progress > 1:
 		s.keepEroding()
 	case progress < 1:
 		s.play("Run", 1, true)
-	case s.replace("Run", s.engine.Recipe(), s.source):
+	case s.replace("Run", s.recipe, s.source):
 		s.running = true // the run shares its undo with the reset
 		s.play("Run", 1, true)
 	}
@@ -78,7 +92,7 @@ func (s *session) keepEroding() { s.play("Keep Eroding", math.Inf(1), true) }
 
 func (s *session) step() {
 	from := s.engine.Progress()
-	if s.running && !s.paced {
+	if s.running && !s.paced && !s.catchingUp {
 		from = s.until // quick clicks add up
 	}
 	until := from + stepShare
@@ -88,7 +102,7 @@ func (s *session) step() {
 	s.play("Step", until, false)
 }
 
-func (s *session) pause() { s.running = false }
+func (s *session) pause() { s.running, s.catchingUp = false, false }
 
 // erode takes the steps that are due, until a command arrives or it is time to show them.
 func (s *session) erode() {
@@ -116,9 +130,9 @@ func (s *session) erode() {
 	}
 	s.recordFrames()
 	if progress = s.engine.Progress(); s.failed(err) || progress >= s.until {
-		s.running = false
+		s.pause()
 		if progress == 1 {
-			s.notes = s.stageNotes()
+			s.notes = stageNotes(s.engine)
 			s.finishRecording()
 		}
 	} else if s.paced && s.pace > 0 && progress >= s.due {

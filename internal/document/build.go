@@ -1,0 +1,134 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gully/gully/sim"
+)
+
+const buildReportInterval = time.Second / 5
+
+// Building is a build that is under way.
+type Building struct {
+	Width, Height int
+	Share         float64       // of the work that the preview had left to do
+	Left          time.Duration // 0 if that is not known
+}
+
+// builder is the session's part in builds. They have an engine and a goroutine of their own, so the preview is never at risk.
+type builder struct {
+	plan      *Plan
+	job       *job          // nil unless a build is under way
+	lastBuild chan struct{} // closed when the builds so far have freed their engines
+	result    *result       // of the latest build, which undo can make current again
+}
+
+type job struct {
+	Building
+	cancel context.CancelFunc
+}
+
+type result struct {
+	snapshot *sim.Snapshot // with every layer
+	notes    string
+	revision uint64 // of the document that it is the build of
+}
+
+// Build carries the run on to an output size, which is a number or "auto", and to its end. Only if it gets there
+// does the size become the recipe's, and the result show in place of the preview. Any edit cancels it.
+func (d *Document) Build(size string) { d.do(func(s *session) { s.failed(s.build(size)) }) }
+
+// CancelBuild leaves the document as it was before Build.
+func (d *Document) CancelBuild() { d.do((*session).cancelBuild) }
+
+// built returns the build of the document as it is now, or nil.
+func (s *session) built() *result {
+	if s.result != nil && s.result.revision == s.revision {
+		return s.result
+	}
+	return nil
+}
+
+func (s *session) cancelBuild() {
+	if s.job != nil {
+		s.job.cancel()
+		s.job = nil
+		s.say("the build was cancelled")
+	}
+}
+
+func (s *session) build(size string) error {
+	plan := s.planFor(size, s.recipe, s.source, s.masks)
+	if err := errors.Join(plan.Err, checkStages(s.recipe)); err != nil {
+		return err
+	}
+	s.cancelBuild()
+	s.running, s.gesture = s.running && s.catchingUp, gesture{}
+	ctx, cancel := context.WithCancel(context.Background())
+	j := &job{Building{Width: plan.Width, Height: plan.Height}, cancel}
+	from, options, previous, over := s.mark("").checkpoint, s.options.Engine, s.lastBuild, make(chan struct{})
+	s.job, s.lastBuild = j, over
+	s.notify(Message{})
+	go func() {
+		defer close(over)
+		defer cancel()
+		<-previous // two builds may not fit in memory
+		r, err := carryOn(ctx, options, from, max(plan.Width, plan.Height), func(share float64, left time.Duration) {
+			s.send(command{key: "building", run: func(*session) { j.Share, j.Left = share, left }})
+		})
+		s.do(func(s *session) {
+			if s.job == j {
+				s.job = nil
+				s.finishBuild(plan, r, err)
+			}
+		})
+	}()
+	return nil
+}
+
+func (s *session) finishBuild(plan *Plan, r *result, err error) {
+	if err == nil && max(plan.Width, plan.Height) != s.sizes.Output() {
+		err = s.setOutput(plan.Size)
+	}
+	if err != nil {
+		s.failed(fmt.Errorf("the build failed, and the preview is as it was: %w", err))
+		return
+	}
+	r.revision, s.result = s.revision, r
+	s.say(fmt.Sprintf("built %d × %d cells", plan.Width, plan.Height), "Export writes them, and any edit returns to the preview")
+}
+
+// carryOn takes a run from a checkpoint to its end at another size.
+func carryOn(ctx context.Context, options sim.Options, from *sim.Checkpoint, size int, report func(share float64, left time.Duration)) (*result, error) {
+	engine, err := sim.NewEngine(options)
+	if err != nil {
+		return nil, err
+	}
+	defer engine.Close()
+	if err := engine.Restore(ctx, from); err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if err := engine.Resize(size); err != nil {
+		return nil, err
+	}
+	for began, first := time.Now(), engine.Progress(); engine.Progress() < 1; {
+		slice, endSlice := context.WithTimeout(ctx, buildReportInterval)
+		err := engine.Advance(slice, 1)
+		if endSlice(); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			return nil, err
+		}
+		share := max(engine.Progress()-first, 0) / (1 - first) // an edit that adds work moves the progress back
+		report(share, timeLeft(time.Since(began), share, 1-share))
+	}
+	snapshot, err := engine.Snapshot(sim.Layers()...)
+	if err != nil {
+		return nil, err
+	}
+	return &result{snapshot: snapshot, notes: stageNotes(engine)}, nil
+}

@@ -1,0 +1,62 @@
+package document
+
+import (
+	"fmt"
+
+	"github.com/gully/gully/sim"
+)
+
+// tightShare of the available memory earns a warning, as a forecast is rough and the viewport needs some too.
+const tightShare = 0.7
+
+// Plan is what a build would need.
+type Plan struct {
+	Size string // as it was asked for
+	sim.Forecast
+	Available int64 // bytes; 0 if the system does not say
+	Err       error // why it cannot be built
+}
+
+// Tight reports whether the build may run short of memory.
+func (p *Plan) Tight() bool {
+	return p.Available > 0 && float64(p.Bytes) > tightShare*float64(p.Available)
+}
+
+// Memory gives the need and the supply in words.
+func (p *Plan) Memory() string {
+	if p.Available == 0 {
+		return fmt.Sprintf("about %s of memory", amount(p.Bytes))
+	}
+	return fmt.Sprintf("about %s of memory, and %s is available", amount(p.Bytes), amount(p.Available))
+}
+
+func amount(bytes int64) string {
+	if bytes < 1<<30 {
+		return fmt.Sprintf("%.0f MiB", float64(bytes)/(1<<20))
+	}
+	return fmt.Sprintf("%.1f GiB", float64(bytes)/(1<<30))
+}
+
+// PlanBuild works out State.Plan for an output size, which is a number or "auto". It changes nothing else.
+func (d *Document) PlanBuild(size string) {
+	d.send(command{key: "plan", run: func(s *session) { s.plan = s.planFor(size, s.recipe, s.source, s.masks) }})
+}
+
+func (s *session) planFor(size string, recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) *Plan {
+	p := &Plan{Size: size, Available: s.options.Memory()}
+	if recipe, p.Err = recipe.With(SizeKey, size); p.Err == nil {
+		p.Forecast, p.Err = sim.Foresee(recipe, source, masks...)
+	}
+	if p.Err == nil && p.Available > 0 && p.Bytes > p.Available {
+		p.Err = fmt.Errorf("a run of %d × %d cells needs %s; choose a smaller size, or close other programs", p.Width, p.Height, p.Memory())
+	}
+	return p
+}
+
+// checkRoom refuses a preview at the full size that would not fit in memory.
+func (s *session) checkRoom(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask, sizes Sizes) error {
+	if sizes.Preview != FullPreview {
+		return nil
+	}
+	return s.planFor(fmt.Sprint(sizes.running), recipe, source, masks).Err
+}
