@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
@@ -30,10 +29,14 @@ type editor struct {
 
 	viewport  *viewport
 	tabs      *container.AppTabs
-	controls  map[string]*control.Control // of the recipe, by key
+	controls  map[string]binding // by key, and main ones after mainPrefix
+	preset    *presetPanel
 	erosion   *erosionPanel
+	masks     *masksPanel
 	terrain   *terrainPanel
 	view      *viewPanel
+	output    *outputBar
+	builds    *builds
 	transport *transport
 	status    *status
 	menus     *menus
@@ -50,13 +53,15 @@ type editor struct {
 }
 
 func newEditor(a fyne.App, options sim.Options) (e *editor, err error) {
-	e = &editor{app: a, controls: map[string]*control.Control{}, closing: make(chan struct{})}
+	e = &editor{app: a, controls: map[string]binding{}, closing: make(chan struct{})}
 	if e.doc, err = document.New(document.Options{Engine: options, Notify: e.post}); err != nil {
 		return nil, err
 	}
 	e.window = a.NewWindow(metadata.Name)
 	e.viewport, e.files, e.status = newViewport(e), newFiles(e), newStatus()
 	e.erosion, e.terrain, e.view = newErosionPanel(e), newTerrainPanel(e), newViewPanel(e)
+	e.preset, e.masks, e.builds = newPresetPanel(e), newMasksPanel(e), &builds{editor: e}
+	e.output = newOutputBar(e)
 	e.transport, e.menus = newTransport(e), newMenus(e)
 	e.shutDown = sync.OnceFunc(func() {
 		close(e.closing)
@@ -67,15 +72,18 @@ func newEditor(a fyne.App, options sim.Options) (e *editor, err error) {
 	tab := func(name string, content fyne.CanvasObject) *container.TabItem {
 		return container.NewTabItem(name, container.NewVScroll(look.Inset(content)))
 	}
-	e.tabs = container.NewAppTabs(container.NewTabItem("Erosion", e.erosion.content), tab("Terrain", e.terrain.box), tab("View", e.view.box))
-	stage := container.NewBorder(nil, e.transport.bar, nil, nil, e.viewport)
-	e.window.SetContent(container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), e.status.bar), nil, look.Wide(panelWidth, e.tabs), stage))
+	e.tabs = container.NewAppTabs(tab("Preset", e.preset.box), tab("Terrain", e.terrain.box), tab("Scales", e.newSectionBox("scales")),
+		container.NewTabItem("Erosion", e.erosion.content), container.NewTabItem("Masks", e.masks.scroll), tab("View", e.view.box))
+	e.addPanelKeys()
+	side := look.Wide(panelWidth, container.NewBorder(nil, e.output.bar, nil, nil, e.tabs))
+	stage := container.NewBorder(nil, e.transport.bar, nil, nil, container.NewStack(e.viewport, e.output.badge.CanvasObject))
+	e.window.SetContent(container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), e.status.bar), nil, side, stage))
 	e.window.SetPadded(false)
 	e.window.Resize(fyne.NewSize(1280, 720))
 	e.window.SetMaster()
 	e.window.SetCloseIntercept(e.quit)
 	e.window.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
-		if len(dropped) > 0 {
+		if len(dropped) > 0 && e.promptKeys == nil {
 			e.open(dropped[0].Path(), "")
 		}
 	})
@@ -145,7 +153,11 @@ func (e *editor) follow() {
 		e.transport.show(state)
 		e.status.show(state)
 		e.menus.show(state)
+		e.output.show(state, settled)
+		e.builds.show(state, settled)
 		if old == nil || old.Recipe != state.Recipe {
+			e.preset.show(state)
+			e.masks.show(state)
 			e.erosion.show(state)
 			e.terrain.show(state)
 			if title := titleOf(state); title != e.window.Title() {
@@ -154,8 +166,8 @@ func (e *editor) follow() {
 		}
 		// A value on its way to the engine must not be pushed back by an older state.
 		if settled {
-			for key, c := range e.controls {
-				c.Display(state.Recipe.Get(key), state.Values[key])
+			for _, c := range e.controls {
+				c.show(state)
 			}
 		}
 	}
@@ -177,19 +189,31 @@ func titleOf(state *document.State) string {
 }
 
 func (e *editor) tell(message document.Message) {
-	switch c := e.controls[message.Key]; {
+	if message.Err != nil && e.complain(message.Key, message.Err) {
+		return
+	}
+	switch {
 	case message.Err == nil:
 		e.status.say(message.Text)
 		for _, c := range e.controls {
 			c.Explain()
 		}
-	case c != nil:
-		c.Complain(message.Err)
 	case message.RawFile != "":
 		e.files.askRawSize(message.RawFile, message.Err)
 	default:
 		e.showError(message.Err)
 	}
+}
+
+// complain shows an error under the controls of a key, if it has any.
+func (e *editor) complain(key string, err error) (shown bool) {
+	for _, c := range e.controls {
+		if c.key == key {
+			c.Complain(err)
+			shown = true
+		}
+	}
+	return shown
 }
 
 func (e *editor) open(path, rawSize string) {

@@ -58,7 +58,7 @@ func (p *erosionPanel) show(state *document.State) {
 		p.cards[subject.stage.Group].open = true
 	}
 	if p.refresh(); subject != nil {
-		p.reveal(subject)
+		reveal(p.scroll, subject.whole)
 	}
 }
 
@@ -99,18 +99,7 @@ func (p *erosionPanel) showCards() {
 	}
 }
 
-// refresh lays the cards out. Wrapped text knows its height only once it has its width, which takes a second pass.
 func (p *erosionPanel) refresh() {
 	p.showCards()
-	for range 2 {
-		p.scroll.Refresh()
-	}
-}
-
-// reveal scrolls as little as brings a card into view, or its top if it is too tall.
-func (p *erosionPanel) reveal(card *stageCard) {
-	const margin = 4
-	top, _ := look.Below(p.scroll.Content, card.whole)
-	offset := max(p.scroll.Offset.Y, top+card.whole.Size().Height+margin-p.scroll.Size().Height)
-	p.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, top-margin))))
+	relayOut(p.scroll)
 }

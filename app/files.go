@@ -69,13 +69,26 @@ func withoutPanic(show func() (string, error)) (path string, err error) {
 	return show()
 }
 
-func (f *files) open() {
-	var known []string
-	for _, extension := range slices.Concat(heightmap.Extensions, []string{"toml"}) {
-		known = append(known, extension, strings.ToUpper(extension))
+// inBothCases lists extensions for a dialog's filter.
+func inBothCases(extensions ...string) (both []string) {
+	for _, extension := range extensions {
+		both = append(both, extension, strings.ToUpper(extension))
 	}
+	return both
+}
+
+func (f *files) open() {
+	known := inBothCases(slices.Concat(heightmap.Extensions, []string{"toml"})...)
 	dialog := native.File().Title("Open").SetStartDir(f.folder).Filter("Heightmaps and recipes", known...).Filter("All files", "*")
 	f.ask(dialog.Load, func(path string) { f.editor.open(path, "") })
+}
+
+func (f *files) chooseMask(name string) {
+	dialog := native.File().Title("Mask Image").SetStartDir(f.folder).Filter("Images", inBothCases(heightmap.Extensions...)...).Filter("All files", "*")
+	f.ask(dialog.Load, func(path string) {
+		f.folder = filepath.Dir(path)
+		f.editor.doc.ChooseMask(name, path)
+	})
 }
 
 // save asks where to write. A name without an extension gets that of the suggestion.
@@ -106,13 +119,22 @@ func (f *files) stem() string {
 	return "terrain"
 }
 
-func (f *files) export() {
+func (f *files) export() { f.editor.builds.beforeExport(func() { f.askExport(nil) }) }
+
+func (f *files) exportWithMaps() { f.editor.builds.beforeExport(func() { f.askExport(document.Maps) }) }
+
+func (f *files) askExport(maps []string) {
 	dialog := native.File().Title("Export Heightmap").Filter("16-bit .png or .r16, or .r32 in metres", "png", "r16", "r32")
 	f.save(dialog, f.stem()+"_eroded"+f.format, func(path string) {
 		if _, err := heightmap.FormatOf(path); err == nil {
 			f.format = filepath.Ext(path)
 		}
-		f.editor.doc.Export(path)
+		write := func() { f.editor.doc.Export(path, maps...) }
+		if taken := document.TakenMaps(path, maps); taken != nil {
+			f.editor.confirm("Replace", "These exist already: "+strings.Join(taken, ", ")+". Replace them?", write)
+		} else {
+			write()
+		}
 	})
 }
 

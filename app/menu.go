@@ -1,6 +1,8 @@
 package app
 
 import (
+	"strconv"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
@@ -40,11 +42,13 @@ func newMenus(e *editor) *menus {
 			item("New", ctrl(fyne.KeyN), func() {
 				e.doc.Clear()
 				e.viewport.resetCamera()
-				e.tabs.SelectIndex(1)
+				e.tabs.SelectIndex(0)
 			}),
 			item("Open…", ctrl(fyne.KeyO), e.files.open),
 			fyne.NewMenuItemSeparator(),
+			item("Build…", ctrl(fyne.KeyB), e.builds.ask),
 			item("Export Heightmap…", ctrl(fyne.KeyE), e.files.export),
+			item("Export with Flow, Wear and Other Maps…", ctrlShift(fyne.KeyE), e.files.exportWithMaps),
 			item("Save Recipe…", ctrl(fyne.KeyS), e.files.saveRecipe),
 			item("Record or Stop Timelapse…", ctrlShift(fyne.KeyR), e.files.toggleRecording),
 			fyne.NewMenuItemSeparator(),
@@ -67,6 +71,14 @@ func newMenus(e *editor) *menus {
 	e.window.Canvas().AddShortcut(ctrlShift(fyne.KeyZ), func(fyne.Shortcut) { e.afterTyping(e.doc.Redo)() })
 	e.window.Canvas().SetOnTypedKey(e.typedKey)
 	return m
+}
+
+// addPanelKeys gives the panels Ctrl+1 and so on.
+func (e *editor) addPanelKeys() {
+	for i := range e.tabs.Items {
+		show := e.afterTyping(func() { e.tabs.SelectIndex(i) })
+		e.window.Canvas().AddShortcut(ctrl(fyne.KeyName(strconv.Itoa(i+1))), func(fyne.Shortcut) { show() })
+	}
 }
 
 func (m *menus) show(state *document.State) {

@@ -2,31 +2,11 @@ package app
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"github.com/gully/gully/app/internal/control"
-	"github.com/gully/gully/sim"
+	"github.com/gully/gully/app/internal/look"
 )
-
-// bind returns a control that edits one value of the recipe.
-func (e *editor) bind(section sim.Section, p sim.Param, style control.Style) *control.Control {
-	key := section.Name + "." + p.Key
-	c := control.New(p, style, control.Hooks{
-		Default: sim.DefaultRecipe().Get(key),
-		Change: func(text string) error {
-			_, err := e.shown.Recipe.With(key, text)
-			if err == nil {
-				e.doc.Set(key, text)
-			}
-			return err
-		},
-		End: e.doc.EndGesture,
-		Key: e.typedKey,
-	})
-	if e.controls[key] = c; e.shown != nil {
-		c.Display(e.shown.Recipe.Get(key), e.shown.Values[key])
-	}
-	return c
-}
 
 // afterTyping makes an action take a half-typed value first. Fyne's buttons and menus leave the focus where it is.
 // Its shortcuts also reach past a dialog, so the action is dropped while one is open.
@@ -47,4 +27,19 @@ func setVisible(object fyne.CanvasObject, visible bool) {
 	default:
 		object.Hide()
 	}
+}
+
+// relayOut takes two passes, as wrapped text knows its height only once it has its width.
+func relayOut(object fyne.CanvasObject) {
+	for range 2 {
+		object.Refresh()
+	}
+}
+
+// reveal scrolls as little as brings a card into view, or its top if it is too tall.
+func reveal(scroll *container.Scroll, card fyne.CanvasObject) {
+	const margin = 4
+	top, _ := look.Below(scroll.Content, card)
+	offset := max(scroll.Offset.Y, top+card.Size().Height+margin-scroll.Size().Height)
+	scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, top-margin))))
 }

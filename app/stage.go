@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -17,7 +18,10 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-const enabledKey = "enabled"
+const (
+	enabledKey = "enabled"
+	separator  = "  ·  "
+)
 
 // stageCard is a stage or a group: a heading, and under it the controls or, when it is folded, one line about them.
 type stageCard struct {
@@ -86,7 +90,7 @@ func (c *stageCard) arrange(how document.Arrangement) {
 func (c *stageCard) toggle() {
 	c.open = !c.open
 	if c.panel.refresh(); c.open {
-		c.panel.reveal(c)
+		reveal(c.panel.scroll, c.whole)
 	}
 }
 
@@ -122,15 +126,20 @@ func (c *stageCard) fill() {
 
 // summarise names a group's members, or the values that set a stage apart from a new one.
 func (c *stageCard) summarise(recipe *sim.Recipe) string {
-	var parts []string
 	if c.members != nil {
+		var titles []string
 		for _, member := range c.panel.stages.In(c.stage.Name) {
-			parts = append(parts, document.Title(member))
+			titles = append(titles, document.Title(member))
 		}
-		return fmt.Sprintf("%s × %s", recipe.Get(c.stage.Name+".repeat"), strings.Join(parts, ", "))
+		return fmt.Sprintf("%s × %s", recipe.Get(c.stage.Name+".repeat"), strings.Join(titles, ", "))
 	}
-	for _, param := range c.stage.Params {
-		text := recipe.Get(c.stage.Name + "." + param.Key)
+	return cmp.Or(strings.Join(departures(recipe, c.stage), separator), "Default settings")
+}
+
+// departures lists the values of a section that are not its defaults.
+func departures(recipe *sim.Recipe, section sim.Section) (parts []string) {
+	for _, param := range section.Params {
+		text := recipe.Get(section.Name + "." + param.Key)
 		if param.Key == enabledKey || text == param.DefaultText() {
 			continue
 		}
@@ -141,8 +150,5 @@ func (c *stageCard) summarise(recipe *sim.Recipe) string {
 		}
 		parts = append(parts, param.Label+" "+text)
 	}
-	if parts == nil {
-		return "Default settings"
-	}
-	return strings.Join(parts, "  ·  ")
+	return parts
 }

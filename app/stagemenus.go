@@ -2,29 +2,19 @@ package app
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
 )
 
-// showProcessMenu offers every process under a button. Fyne's own menus have no room for an explanation.
+// showProcessMenu offers every process under a button.
 func (e *editor) showProcessMenu(under fyne.CanvasObject) {
-	const width = panelWidth - 24
-	rows := container.NewVBox()
-	menu := widget.NewPopUp(look.Menu(look.Wide(width, rows)), e.window.Canvas())
+	var offers []offer
 	for _, process := range sim.Processes() {
-		help := look.NewCaption(process.Help)
-		help.Resize(fyne.NewSize(width, help.MinSize().Height)) // so that the menu can tell how tall it must be
-		title := widget.NewLabelWithStyle(process.Label, fyne.TextAlignLeading, fyne.TextStyle{Bold: true})
-		rows.Add(look.Tappable(look.Stack(title, help.RichText), func() {
-			menu.Hide()
-			e.doc.AddStage(process.Process)
-		}))
+		offers = append(offers, offer{process.Label, process.Help, func() { e.doc.AddStage(process.Process) }})
 	}
-	menu.ShowAtRelativePosition(fyne.NewPos(0, under.Size().Height+2), under)
+	e.showOffers(under, offers)
 }
 
 // showMenu offers what can be done with the stage where it is.

@@ -13,43 +13,36 @@ import (
 	"github.com/gully/gully/internal/document"
 )
 
-// terrainStyles are for values that a slider does not suit.
-var terrainStyles = map[string]control.Style{
-	"size": {Presets: []string{"256", "512", "513", "1009", "1024", "1025", "2017", "2048", "2049", "4033", "4096", "4097"}},
-	"seed": {Shuffle: true},
-}
-
-// terrainPanel has the ground's size and scale, and the noise.
+// terrainPanel has the ground's scale, edges and sea, and the noise.
 type terrainPanel struct {
-	editor *editor
 	box    *fyne.Container
 	source *widget.Label
 	noise  *fyne.Container
 }
 
 func newTerrainPanel(e *editor) *terrainPanel {
-	p := &terrainPanel{editor: e, source: widget.NewLabel("")}
+	p := &terrainPanel{source: widget.NewLabel(""), noise: e.newSectionBox("noise")}
 	p.source.Truncation = fyne.TextTruncateEllipsis
-	boxes := map[string]*fyne.Container{}
-	for _, section := range e.doc.State().Recipe.Sections() {
-		if section.Stage {
-			continue
-		}
-		box := container.NewVBox(look.Heading(section.Label, section.Help))
-		for _, param := range section.Params {
-			if param.Key != "fit" { // here a file always keeps its own aspect
-				box.Add(e.bind(section, param, terrainStyles[param.Key]))
-			}
-		}
-		boxes[section.Name] = box
-	}
-	p.noise = boxes["noise"]
-	p.box = container.NewVBox(container.NewBorder(nil, nil, nil, widget.NewButton("Open…", e.files.open), p.source), boxes["terrain"], p.noise)
+	p.box = container.NewVBox(container.NewBorder(nil, nil, nil, widget.NewButton("Open…", e.files.open), p.source), e.newSectionBox("terrain"), p.noise)
 	return p
 }
 
+// newSectionBox lists the values of a section that every recipe has.
+func (e *editor) newSectionBox(name string) *fyne.Container {
+	section := document.SectionOf(e.doc.State().Recipe, name)
+	box := container.NewVBox(look.Heading(section.Label, section.Help))
+	for _, param := range section.Params {
+		switch name + "." + param.Key {
+		case document.SizeKey, seedKey: // they are in front
+		case "terrain.fit": // here a file always keeps its own aspect
+		default:
+			box.Add(e.bind(section, param, control.Style{}))
+		}
+	}
+	return box
+}
+
 func (p *terrainPanel) show(state *document.State) {
-	p.editor.controls["terrain.sea"].SetSpan(state.Low, state.High)
 	file, name := state.Recipe.Get("source.file"), "Noise"
 	if file != "" {
 		name = filepath.Base(file)
@@ -57,8 +50,6 @@ func (p *terrainPanel) show(state *document.State) {
 	if text := fmt.Sprint("Source: ", name); text != p.source.Text {
 		p.source.SetText(text)
 		setVisible(p.noise, file == "")
-		setVisible(p.editor.controls["terrain.aspect"], file == "")
-		setVisible(p.editor.controls["terrain.cell"], file != "")
 		p.box.Refresh()
 	}
 }

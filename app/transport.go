@@ -108,8 +108,12 @@ func captionOf(state *document.State) string {
 	switch {
 	case state.Busy != "":
 		return state.Busy + "…"
+	case state.Built:
+		caption = "Built. Export writes it"
 	case state.Stale:
 		caption = "Finished. Run Again or Keep Eroding to see the change"
+	case state.Progress == 1 && !state.Running && state.Steered:
+		caption = "Finished, with changes on the way. Run Again makes them from the start"
 	case state.Progress == 1 && !state.Running:
 		caption = "Finished"
 	case state.Progress == 0 && !state.Running:

@@ -114,15 +114,7 @@ func (c *Control) addPicker(style Style, fields, rows *fyne.Container) {
 	case style.Shuffle:
 		fields.Add(widget.NewButtonWithIcon("Shuffle", theme.ViewRefreshIcon(), func() { c.set(fmt.Sprint(rand.IntN(1e6))) }))
 	case style.Presets != nil:
-		menu := fyne.NewMenu("")
-		for _, preset := range style.Presets {
-			menu.Items = append(menu.Items, fyne.NewMenuItem(preset, func() { c.set(preset) }))
-		}
-		button := &widget.Button{Icon: theme.MenuDropDownIcon()}
-		button.OnTapped = func() {
-			widget.ShowPopUpMenuAtRelativePosition(menu, fyne.CurrentApp().Driver().CanvasForObject(c), fyne.NewPos(0, button.Size().Height), button)
-		}
-		fields.Add(button)
+		fields.Add(NewListButton(style.Presets, c.set))
 	default:
 		c.Slider = newSlider(c.param, c.slide, c.end, c.hooks.Key)
 		rows.Add(look.Gap(9))
@@ -183,9 +175,18 @@ func (c *Control) include(on bool) {
 
 // SetSpan makes the slider cover other values than those declared.
 func (c *Control) SetSpan(low, high float64) {
-	if span := spanning(low, high); span != c.Slider.scale && !c.Slider.held {
+	span := scale{min: significant(low, 3), max: significant(high, 3), log: true}
+	if !c.param.Log {
+		span = spanning(low, high)
+	}
+	if span != c.Slider.scale && !c.Slider.held {
 		c.Slider.scale, c.dirty = span, true
 	}
+}
+
+// SetDefault changes what reset sets.
+func (c *Control) SetDefault(text string) {
+	c.hooks.Default, c.dirty = text, c.dirty || text != c.hooks.Default
 }
 
 var keyPrefix = regexp.MustCompile(`^\S+\.\w+: `)

@@ -113,3 +113,16 @@ func (c *Check) TypedKey(event *fyne.KeyEvent) {
 		c.key(event)
 	}
 }
+
+// NewListButton returns an arrow that offers usual values for the field beside it.
+func NewListButton(values []string, pick func(value string)) *widget.Button {
+	menu := fyne.NewMenu("")
+	for _, value := range values {
+		menu.Items = append(menu.Items, fyne.NewMenuItem(value, func() { pick(value) }))
+	}
+	button := &widget.Button{Icon: theme.MenuDropDownIcon()}
+	button.OnTapped = func() {
+		widget.ShowPopUpMenuAtRelativePosition(menu, fyne.CurrentApp().Driver().CanvasForObject(button), fyne.NewPos(0, button.Size().Height), button)
+	}
+	return button
+}

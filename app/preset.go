@@ -1,0 +1,87 @@
+package app
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/app/internal/control"
+	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+const seedKey = "terrain.seed"
+
+// presetPanel is all that a first terrain needs: a preset, its main controls and the seed.
+type presetPanel struct {
+	editor  *editor
+	box     *fyne.Container
+	chooser *widget.Button
+	help    *look.Caption
+	list    *fyne.Container
+	none    *look.Caption
+
+	declared []sim.Param
+	palette  string
+}
+
+func newPresetPanel(e *editor) *presetPanel {
+	p := &presetPanel{editor: e, help: look.NewCaption(""), list: container.NewVBox(),
+		none: look.NewCaption("This recipe has no main controls. Its stages are in the Erosion panel.")}
+	p.chooser = &widget.Button{Icon: theme.MenuDropDownIcon(), IconPlacement: widget.ButtonIconTrailingText, OnTapped: e.afterTyping(p.offer)}
+	_, seed, _ := document.LookUp(e.doc.State().Recipe, seedKey)
+	p.box = container.NewVBox(
+		container.NewBorder(nil, nil, nil, widget.NewButton("Open Heightmap…", e.files.open), p.chooser),
+		look.Stack(look.Gap(4), p.help.RichText), widget.NewSeparator(),
+		p.list, p.none.RichText, e.bindMain(seedKey, seed, control.Style{Shuffle: true}))
+	return p
+}
+
+func presetTitle(name string) string {
+	if letters := []rune(name); len(letters) > 0 {
+		return strings.ToUpper(string(letters[:1])) + string(letters[1:min(len(letters), 20)]) // a recipe may have any name
+	}
+	return "Own recipe"
+}
+
+func (p *presetPanel) offer() {
+	var offers []offer
+	for _, name := range sim.Presets() {
+		if preset, err := sim.Preset(name); err == nil {
+			offers = append(offers, offer{presetTitle(name), preset.Get("preset.help"), func() { p.editor.doc.ChoosePreset(name) }})
+		}
+	}
+	p.editor.showOffers(p.chooser, offers)
+}
+
+func (p *presetPanel) show(state *document.State) {
+	e, recipe := p.editor, state.Recipe
+	dress(p.chooser, presetTitle(recipe.Get("preset.name")), p.chooser.Icon, widget.MediumImportance)
+	p.help.Set(recipe.Get("preset.help"), theme.ColorNameForeground)
+	if palette := recipe.Get("preset.palette"); palette != p.palette {
+		if p.palette = palette; slices.Contains(render.Ramps(), palette) {
+			e.viewport.change(func(view *render.View) { view.Ramp = palette })
+		}
+	}
+	declared := slices.DeleteFunc(recipe.Controls(), func(c sim.Param) bool { return c.Key == seedKey || c.Key == document.SizeKey })
+	if setVisible(p.none, len(declared) == 0); reflect.DeepEqual(declared, p.declared) {
+		return
+	}
+	for _, old := range p.declared {
+		delete(e.controls, mainPrefix+old.Key)
+	}
+	p.declared, p.list.Objects = declared, nil
+	for _, param := range declared {
+		if _, twice := e.controls[mainPrefix+param.Key]; !twice {
+			p.list.Objects = append(p.list.Objects, e.bindMain(param.Key, param, control.Style{}))
+		}
+	}
+	relayOut(p.box)
+}
