@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/gully/gully/sim"
 )
 
 // View is a camera, a sun and colours. Start from [DefaultView].
@@ -25,8 +23,8 @@ type View struct {
 
 	Show string // one of Shows; "" is the terrain
 	Ramp string // one of Ramps: the colours of the terrain
-	// Low and High are the metres at the ramp's ends, which also centre the camera. If they are
-	// equal, the snapshot's own range is used. Fix them to keep a series of frames steady.
+	// Low and High are the metres that centre the camera, and the ends of a ramp that follows the height alone.
+	// If they are equal, the snapshot's own range is used. Fix them to keep a series of frames steady.
 	// If water covers all that is at Low, the ramp begins at the water's level.
 	Low, High float64
 
@@ -35,7 +33,7 @@ type View struct {
 
 // DefaultView looks north over the whole map, in 3D, with the sun in the north-west.
 func DefaultView() View {
-	return View{Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 32, Exaggeration: 1, Show: showTerrain, Ramp: ramps[0].name}
+	return View{Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 28, Exaggeration: 1, Show: showTerrain, Ramp: Ramps()[0]}
 }
 
 // Check reports a value that is out of range.
@@ -74,16 +72,14 @@ func Shows() []string {
 	return []string{showTerrain, "height", "slope", "flow", "wear", "deposit", "water", "change"}
 }
 
-// Layers names those to ask [sim.Engine.Snapshot] for. Without them, flow and sediment are estimated
+// Layers names those to ask an engine's Snapshot for. Without them, flow and sediment are estimated
 // from the heights, and wear, deposit and change are 0.
 func (v View) Layers() []string {
 	switch v.Show {
 	case "", showTerrain:
 		return []string{"flow", "sediment"}
 	case "flow", "wear", "deposit", "change":
-		if slices.Contains(sim.Layers(), v.Show) {
-			return []string{v.Show}
-		}
+		return []string{v.Show}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package terrain
 import (
 	_ "embed"
 	"math"
+	"strings"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
@@ -29,28 +30,47 @@ const (
 	erodedCounter
 	depositedCounter
 	workCounter
+	upliftedCounter
+	marginCounter
 	counterCount
 )
 
 //go:embed terrain.glsl
 var sharedSource string
 
+// Kernel is a shader in two forms, so that a terrain without masks pays nothing for them.
+type Kernel struct{ plain, masked *gpu.Kernel }
+
 // NewKernel returns a kernel that can use the portable arithmetic and terrain.glsl.
-// Its uniforms must include stride.
-func NewKernel(name, source string) *gpu.Kernel {
-	return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + source}
+// Its uniforms must include stride. After it has declared the bedrock, it can include masks.glsl.
+func NewKernel(name, source string) *Kernel {
+	including := func(text string) *gpu.Kernel {
+		return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + strings.Replace(source, `#include "masks.glsl"`, text, 1)}
+	}
+	k := &Kernel{including("#define masks 0\n" + masksSource), including(masksSource)}
+	if *k.masked == *k.plain {
+		k.masked = k.plain
+	}
+	return k
+}
+
+func (s *State) formOf(kernel *Kernel) *gpu.Kernel {
+	if s.Masks != nil {
+		return kernel.masked
+	}
+	return kernel.plain
 }
 
 // Dispatch runs a kernel with the heights at binding 0, the counters at 1, and the buffers from 2 on.
-func (t *Terrain) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
-	t.Device.Dispatch(kernel, columns, rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.counters}, buffers...)...)
+func (t *Terrain) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+	t.Device.Dispatch(t.formOf(kernel), columns, rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.counters}, buffers...)...)
 }
 
 // Gauge runs a kernel on each live cell, waits, and returns the greatest value that it gave to gauge. It cannot count.
-func (t *Terrain) Gauge(kernel *gpu.Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
+func (t *Terrain) Gauge(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
 	word := []int32{0}
 	t.Device.Write(t.Buffers.gauge, word)
-	t.Device.Dispatch(kernel, t.Columns, t.Rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.gauge}, buffers...)...)
+	t.Device.Dispatch(t.formOf(kernel), t.Columns, t.Rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.gauge}, buffers...)...)
 	t.Device.Read(t.Buffers.gauge, word)
 	return math.Float32frombits(uint32(word[0]))
 }
@@ -61,13 +81,14 @@ type gridUniforms struct {
 	edges                                 Edges
 	tiltX, tiltY, sea, risen              int32
 	quantum, runoffUnit                   float32
-	offset, displace                      int32
+	offset, displace, masks               int32
 }
 
 func (s *State) uniforms() *gridUniforms {
 	return &gridUniforms{
 		columns: int32(s.Columns), rows: int32(s.Rows), stride: int32(s.Stride), inset: int32(s.inset), mapRows: int32(s.Height),
 		edges: s.Edges, tiltX: s.tilt[0], tiltY: s.tilt[1], sea: s.Sea, risen: s.risen, quantum: float32(s.Quantum), runoffUnit: s.RunoffUnit,
+		masks: s.MasksAt(),
 	}
 }
 
@@ -85,13 +106,17 @@ func (t *Terrain) Send(words []int32) gpu.Buffer {
 
 func (t *Terrain) upload() {
 	var counters []int32
-	for _, value := range [counterCount]int64{lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited} {
+	for _, value := range [counterCount]int64{
+		lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited, upliftedCounter: t.uplifted, marginCounter: t.firstMargin,
+	} {
 		counters = append(counters, int32(value), int32(value>>32))
 	}
 	t.Buffers = Buffers{counters: t.Send(counters), base: t.Send(t.base), gauge: t.Device.NewBuffer(1)}
 	for i, words := range t.layers() {
-		if len(words) > 0 {
-			*t.Buffers.layers()[i] = t.Send(words)
+		if buffer := t.Buffers.layers()[i]; buffer == &t.Buffers.Bedrock {
+			*buffer = t.sendBedrock()
+		} else if len(words) > 0 {
+			*buffer = t.Send(words)
 		}
 	}
 }
@@ -106,6 +131,9 @@ func (t *Terrain) Sync() {
 	}
 	counters := t.fetchCounters()
 	t.Lost, t.eroded, t.deposited = counters[lostCounter], counters[erodedCounter], counters[depositedCounter]
+	if t.Masks != nil { // without masks, Risen keeps these in main memory
+		t.uplifted, t.firstMargin = counters[upliftedCounter], counters[marginCounter]
+	}
 }
 
 // Fetch reads a buffer, if the terrain is on a device.

@@ -27,6 +27,7 @@ type rules struct {
 	maxSpeed float32
 	perCell  float32 // dt/dx
 	gain     float32 // m of rain less evaporation
+	shower   float32 // m of rain where it is masked, which is then not in gain
 
 	capacity            float32 // from discharge × fall to units of load
 	holds, maxLoad      float32 // the most load in a metre of water, and in a cell
@@ -36,11 +37,13 @@ type rules struct {
 	undercut            float32 // from discharge to the share of a bed's step that slides
 	perShelter          float32 // 1 over the depth that shelters the bed
 	dither              float32 // from 0 up to 1, and another in each step, so that less than a unit a step is not lost
+	maskDither          float32 // the same for what the masks allow: one number for both would round up twice
 	flowUnit            float32
 	spring              float32 // m
 	sea                 int32
 
 	columns, rows, stride int32
+	masks                 int32
 	plane                 int32 // from a cell's east face to its south face
 }
 
