@@ -11,6 +11,7 @@ import (
 	_ "github.com/gully/gully/app/internal/locale" // quietens Fyne
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
 )
 
@@ -22,17 +23,17 @@ var metadata = fyne.AppMetadata{
 // Run opens the editor on a heightmap or a recipe, or on noise if file is "". It returns when the window
 // has closed or ctx has ended, and all files are written. Call it once, from the main goroutine.
 func Run(ctx context.Context, file string, options sim.Options) error {
-	return run(ctx, file, options, func(*editor) {})
+	return run(ctx, file, document.Options{Engine: options}, func(*editor) {})
 }
 
-func run(ctx context.Context, file string, options sim.Options, started func(*editor)) error {
+func run(ctx context.Context, file string, options document.Options, started func(*editor)) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
 	// Erosion and shading can each keep every core busy. Spare slots let the system, and not
 	// Go's 10 ms turns, decide when the window runs.
-	if options.Threads == 0 {
-		options.Threads = min(runtime.GOMAXPROCS(0), 256)
+	if options.Engine.Threads == 0 {
+		options.Engine.Threads = min(runtime.GOMAXPROCS(0), 256)
 	}
 	runtime.GOMAXPROCS(2*runtime.GOMAXPROCS(0) + 2)
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
-	"github.com/gully/gully/sim"
 )
 
 const (
@@ -52,9 +51,10 @@ type editor struct {
 	shutDown func() // waits for the background goroutines; may be called twice
 }
 
-func newEditor(a fyne.App, options sim.Options) (e *editor, err error) {
+func newEditor(a fyne.App, options document.Options) (e *editor, err error) {
 	e = &editor{app: a, controls: map[string]binding{}, closing: make(chan struct{})}
-	if e.doc, err = document.New(document.Options{Engine: options, Notify: e.post}); err != nil {
+	options.Notify = e.post
+	if e.doc, err = document.New(options); err != nil {
 		return nil, err
 	}
 	e.window = a.NewWindow(metadata.Name)

@@ -14,18 +14,21 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
 // TestMain turns the test program into the editor when a window test starts it again.
+// Its recipe is testbed.Cycle, after any lines in GULLY_TEST_RECIPE.
 func TestMain(m *testing.M) {
 	backend, isEditor := os.LookupEnv("GULLY_TEST_EDITOR")
 	if !isEditor {
 		os.Exit(m.Run())
 	}
-	if err := run(context.Background(), "", sim.Options{Backend: backend}, func(e *editor) { go answerProbes(e) }); err != nil {
+	recipe := testbed.Must(sim.ParseRecipe([]byte(os.Getenv("GULLY_TEST_RECIPE") + "\n" + testbed.Cycle)))
+	if err := run(context.Background(), "", document.Options{Engine: sim.Options{Backend: backend}, Recipe: recipe}, func(e *editor) { go answerProbes(e) }); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -48,6 +51,9 @@ type sight struct {
 	Run       string
 	News      string
 	Facts     string
+	Badge     string
+	Needs     string // in the Build dialog
+	Building  bool
 	Stages    string // as group/name, with a + if the card is open
 	Warning   string // if it can be seen
 	Scroll    float32
@@ -92,6 +98,10 @@ func see(e *editor) sight {
 		Picture: crc32.ChecksumIEEE(e.viewport.frame.Pix),
 		Run:     e.transport.run.Text, News: e.status.news.Text, Facts: e.status.facts.Text,
 	}
+	s.Badge, s.Building = e.output.badge.Text(), state.Building != nil
+	if e.builds.size != nil {
+		s.Needs = e.builds.needs.Text
+	}
 	colours := map[[4]byte]bool{}
 	for i, pix := 0, e.viewport.frame.Pix; i < len(pix); i += 4 * 97 {
 		colours[[4]byte(pix[i:])] = true
@@ -100,7 +110,8 @@ func see(e *editor) sight {
 
 	t := e.transport
 	objects := map[string]fyne.CanvasObject{
-		"viewport": e.viewport, "tabs": e.tabs, "run": t.run, "keep": t.keep, "step": t.step, "reset": t.reset, "redo": t.redo, "record": t.record,
+		"viewport": e.viewport, "run": t.run, "keep": t.keep, "step": t.step, "reset": t.reset, "redo": t.redo, "record": t.record,
+		"preset": e.preset.chooser, "build": e.output.build,
 	}
 	if t.warning.Visible() && t.warning.Size().Height > 0 {
 		s.Warning = t.warning.Text()

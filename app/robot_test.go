@@ -141,6 +141,16 @@ func (r *robot) click(name string) {
 	r.xdotool("click", 1)
 }
 
+// The panels' keys, with Ctrl.
+const terrainTab, erosionTab = 2, 4
+
+// turnTo shows a panel, and waits for one of its widgets.
+func (r *robot) turnTo(tab int, widget string) sight {
+	r.Helper()
+	r.xdotool("key", fmt.Sprint("ctrl+", tab))
+	return r.until("the panel with "+widget+" is up", func(s sight) bool { return s.Places[widget].Min.X > 0 })
+}
+
 func (r *robot) drag(name string, button int, from, to float64) {
 	r.Helper()
 	r.point(name, from)

@@ -20,6 +20,7 @@ func (r *robot) untilStages(want string) sight {
 
 func TestArrangingStages(t *testing.T) {
 	r := newRobot(t, "cpu")
+	r.turnTo(erosionTab, "add")
 	fresh := r.untilStages("cycle+ cycle/rainfall+ cycle/thermal")
 	r.click("step")
 	eroded := r.until("it has eroded", func(s sight) bool { return paused(s) && s.Progress > 0 })

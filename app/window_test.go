@@ -27,7 +27,7 @@ func sample(t *testing.T) string {
 		testbed.Must(0, os.WriteFile(path, data, 0o600))
 		return path
 	}
-	ground, _, err := sim.Prepare(testbed.Must(sim.DefaultRecipe().With("terrain.size", "513")), nil)
+	ground, _, err := sim.Prepare(testbed.Must(sim.ParseRecipe([]byte("terrain.size = 513\n"+testbed.Cycle))), nil)
 	testbed.Must(export.Heightmap(path, testbed.Must(ground, err), nil))
 	return path
 }
@@ -39,6 +39,7 @@ func TestOpenRunSteerUndoExportQuit(t *testing.T) {
 		const friction = "rainfall.friction"
 		input, output := sample(t), filepath.Join(t.TempDir(), "out.r32")
 		r := newRobot(t, backend)
+		r.turnTo(erosionTab, friction)
 
 		r.xdotool("key", "ctrl+o")
 		r.choose("Open File", input)
@@ -97,6 +98,7 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 	r.xdotool("key", "ctrl+0")
 	r.until("the camera is reset", func(s sight) bool { return s.View == home })
 
+	r.turnTo(erosionTab, scale)
 	r.click(scale + " field")
 	r.xdotool("key", "ctrl+a", "key", "5", "0", "0", "0", "Return")
 	r.until("a value out of range is dropped", func(s sight) bool { return s.Settled && s.Typed[scale] == "45" })
@@ -142,6 +144,7 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 func TestTheSeaAndTheWarningOfALongRun(t *testing.T) {
 	const sea, drops = "terrain.sea", "rainfall.drops"
 	r := newRobot(t, "cpu")
+	r.turnTo(erosionTab, drops)
 	r.click(drops + " field")
 	r.xdotool("key", "ctrl+a", "type", "900 000 000")
 	r.xdotool("key", "Return")
@@ -149,9 +152,7 @@ func TestTheSeaAndTheWarningOfALongRun(t *testing.T) {
 	r.click(drops + " reset")
 	r.until("the warning is gone", func(s sight) bool { return s.Warning == "" })
 
-	tabs := r.look().Places["tabs"]
-	r.xdotool("mousemove", "--window", r.window, tabs.Min.X+90, tabs.Min.Y+14, "sleep", 0.15, "click", 1)
-	dry := r.until("the Terrain panel is up", func(s sight) bool { return s.Places[sea].Min.X > 0 })
+	dry := r.turnTo(terrainTab, sea)
 	r.click(sea + " check")
 	r.until("there is a sea", func(s sight) bool { return s.Values[sea] > 0 && s.Picture != dry.Picture })
 	r.drag(sea, 1, 0.25, 0.5)

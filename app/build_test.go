@@ -1,0 +1,59 @@
+package app
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
+	const angle = mainPrefix + "thermal.angle"
+	output := filepath.Join(t.TempDir(), "out.r32")
+	r := newRobot(t, "cpu", `GULLY_TEST_RECIPE=terrain.size = 96
+		scales.enabled = true
+		control = [{key = "thermal.angle", label = "Steepness"}]`)
+	r.drag(angle, 1, 0.5, 0.3)
+	tuned := r.until("letting go has run it", func(s sight) bool { return paused(s) && s.Progress == 1 && s.Values["thermal.angle"] < 35 })
+
+	r.click("build")
+	r.until("it tells the memory", func(s sight) bool { return strings.Contains(s.Needs, "96 × 96 cells need about") })
+	r.xdotool("key", "2", "0", "4", "9", "Return")
+	r.until("it builds", func(s sight) bool { return s.Building && s.Dialog })
+	r.xdotool("key", "Escape")
+	if s := r.until("it is cancelled", func(s sight) bool { return !s.Dialog }); s.Terrain != tuned.Terrain || s.Values["terrain.size"] != 96 {
+		t.Errorf("the cancelled build has left %q", s.Badge)
+	}
+
+	r.xdotool("key", "ctrl+b")
+	r.until("it asks again", func(s sight) bool { return s.Needs != "" })
+	r.xdotool("key", "1", "2", "9", "Return")
+	built := r.until("it is built", func(s sight) bool { return !s.Dialog && s.Badge == "Build  129 × 129" })
+	r.xdotool("key", "ctrl+e")
+	r.choose("Save File", output)
+	r.until("it is exported", func(s sight) bool { return strings.HasPrefix(s.News, "Exported out.r32: 129x129") })
+	if m, _, err := heightmap.Read(output, ""); err != nil || checksum(m.Values) != built.Terrain {
+		t.Errorf("the export is not the build: %v", err)
+	}
+
+	preset := testbed.Must(sim.Preset(sim.Presets()[1]))
+	title, palette := presetTitle(sim.Presets()[1]), render.DefaultView().Ramp
+	for _, ramp := range render.Ramps() {
+		if ramp == preset.Get("preset.palette") {
+			palette = ramp
+		}
+	}
+	r.click("preset")
+	r.until("the presets are offered", func(s sight) bool { return s.Dialog })
+	r.click(title)
+	r.until("the preset has run", func(s sight) bool {
+		return paused(s) && s.Progress == 1 && s.Badge == "Output size  129 × 129" && s.View.Ramp == palette &&
+			s.Places[mainPrefix+preset.Controls()[0].Key].Min.X > 0
+	})
+	r.xdotool("key", "ctrl+q")
+	r.ends()
+}

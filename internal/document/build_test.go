@@ -1,0 +1,175 @@
+package document
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+// laddered has levels of 64, 128 and 200 cells.
+var laddered = testbed.Must(sim.ParseRecipe([]byte(`terrain.size = 200
+	scales = {enabled = true, feature_size = 2500}
+	stage = [{name = "cycle", repeat = 4, stage = [{process = "thermal", angle = 20, iterations = 5}]}]`)))
+
+// newPreview previews laddered at 128 cells.
+func newPreview(t *testing.T, options Options) desk {
+	options.Recipe = laddered
+	d := newDesk(options)
+	t.Cleanup(d.Close)
+	d.SetPreview(128)
+	return d
+}
+
+func (d desk) build(size string) *State {
+	d.Build(size)
+	return d.until(func(s *State) bool { return s.Building == nil && !s.Running })
+}
+
+func plainRun(recipe *sim.Recipe) []float32 { return direct(recipe, 1).Heightmap().Values }
+
+func TestThePreviewIsALevelOfTheOutput(t *testing.T) {
+	for _, c := range []struct {
+		pairs         []string
+		preview, want int
+	}{
+		{[]string{SizeKey, "4033"}, 512, 512},
+		{[]string{SizeKey, "720"}, 512, 720},
+		{[]string{SizeKey, "730"}, 512, 512},
+		{[]string{SizeKey, "505"}, 1024, 505},
+		{[]string{SizeKey, "4033"}, FullPreview, 4033},
+		{[]string{SizeKey, "4033", "scales.feature_size", "300"}, 256, 512},
+		{[]string{SizeKey, "4033", "scales.enabled", "false"}, 256, 256},
+		{[]string{SizeKey, "513", "scales.enabled", "false"}, 512, 513},
+		{[]string{SizeKey, "4096", "scales.enabled", "false", "terrain.aspect", "100"}, 256, 4096},
+	} {
+		if got := testbed.Must(sizesOf(testbed.Must(With(laddered, c.pairs...)), nil, nil, c.preview)).running; got != c.want {
+			t.Errorf("%v with a preview of %d runs at %d, want %d", c.pairs, c.preview, got, c.want)
+		}
+	}
+}
+
+func TestABuildWithNoEditsIsThePlainRun(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "in.toml")
+	testbed.Must(0, WriteRecipe(file, testbed.Must(laddered.With("terrain.cell", "40"))))
+	for name, prepare := range map[string]func(d desk){
+		"unrun":              func(desk) {},
+		"paused":             func(d desk) { d.Step() },
+		"finished":           func(d desk) { d.Run() },
+		"noise by its cells": func(d desk) { d.Open(file, ""); d.Run() },
+		"a file":             func(d desk) { d.Open(sampleFile(t, "in.png"), ""); d.Set(SizeKey, "200"); d.Run() },
+		"one scale":          func(d desk) { d.Set("scales.enabled", "false"); d.EndGesture() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newPreview(t, Options{})
+			prepare(d)
+			preview := d.idle()
+			want := plainRun(preview.Recipe)
+			if name == "noise by its cells" {
+				want = plainRun(testbed.Must(ReadRecipe(file)))
+			}
+			if built := d.build("200"); preview.Snapshot.Heightmap().Width != 128 || !built.Built || !slices.Equal(heights(built), want) {
+				t.Errorf("from %d cells it has built another terrain, or none", preview.Snapshot.Heightmap().Width)
+			}
+		})
+	}
+}
+
+func TestABuildCarriesOnFromTheEditedPreview(t *testing.T) {
+	d := newPreview(t, Options{})
+	d.Step()
+	editedAt := d.idle().Progress
+	d.Set("thermal.angle", "5")
+	d.Run()
+	preview := d.idle()
+
+	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
+	defer e.Close()
+	testbed.Must(e.Start(sized(laddered, 128), nil))
+	testbed.Must(0, e.Advance(context.Background(), editedAt))
+	testbed.Must(0, e.Set("thermal.angle", "5"))
+	testbed.Must(0, e.Advance(context.Background(), 1))
+	if !slices.Equal(testbed.Must(e.Snapshot()).Heightmap().Values, heights(preview)) {
+		t.Fatal("the preview is not the edited run")
+	}
+	testbed.Must(0, e.Resize(300))
+	testbed.Must(0, e.Advance(context.Background(), 1))
+	want := testbed.Must(e.Snapshot()).Heightmap().Values
+
+	built := d.build("300")
+	if !slices.Equal(heights(built), want) || slices.Equal(want, plainRun(built.Recipe)) || built.Recipe.Get(SizeKey) != "300" {
+		t.Errorf("the build, of size %s, does not have the edit where it was made", built.Recipe.Get(SizeKey))
+	}
+	// Another preview size keeps the edit too.
+	d.SetPreview(FullPreview)
+	if s := d.idle(); s.Built || !slices.Equal(heights(s), want) {
+		t.Error("a preview at the full size is not the build")
+	}
+}
+
+func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
+	d, path := newPreview(t, Options{}), filepath.Join(t.TempDir(), "out.r32")
+	d.Export(path)
+	d.hear("build it first")
+	built := d.build("200")
+	d.Set("terrain.seed", "5")
+	if s := d.idle(); s.Exportable() || s.Snapshot.Heightmap().Width != 128 {
+		t.Error("the build outlasts an edit")
+	}
+	d.Undo()
+	d.Export(path, Maps...)
+	d.hear("Exported out.r32: 200x200")
+	if m, _, err := heightmap.Read(path, ""); err != nil || !slices.Equal(m.Values, heights(built)) || len(TakenMaps(path, Maps)) != len(Maps) {
+		t.Errorf("the export is not the build (%v), and has the maps %v", err, TakenMaps(path, Maps))
+	}
+	d.SaveRecipe(path + ".toml")
+	if d.hear("Saved"); !strings.Contains(string(testbed.Must(os.ReadFile(path+".toml"))), "size = 200") {
+		t.Error("the saved recipe does not have the output size")
+	}
+}
+
+func TestABuildThatDoesNotEndLosesNothing(t *testing.T) {
+	d := newPreview(t, Options{Memory: func() int64 { return 200 << 20 }})
+	d.Set("cycle.repeat", "10000")
+	d.Step()
+	d.idle()
+	d.Step()
+	d.Undo()
+	before := d.idle()
+	check := func(what string) {
+		t.Helper()
+		if s := d.idle(); !same(s, before) || s.Undo != before.Undo || s.Redo != before.Redo || s.Built || s.Building != nil {
+			t.Errorf("%s has changed the document", what)
+		}
+	}
+
+	d.Build("1000")
+	d.until(func(s *State) bool { return s.Building != nil && s.Building.Share > 0 && s.Building.Left > time.Second })
+	d.CancelBuild()
+	check("a cancelled build")
+	for size, words := range map[string]string{"4097": "200 MiB is available", "3": "out of range", "big": "big"} {
+		d.Build(size)
+		d.hear(words)
+		check("a build of size " + size)
+	}
+	if d.PlanBuild("1300"); !d.idle().Plan.Tight() || d.idle().Plan.Err != nil {
+		t.Errorf("the plan is %+v", d.idle().Plan)
+	}
+	d.Build("1000")
+	d.Redo()
+	d.Undo()
+	check("a build that an edit has ended")
+}
+
+func TestThisMachineTellsItsMemory(t *testing.T) {
+	if _, err := os.Stat("/proc/meminfo"); err == nil && availableMemory() < 1<<20 {
+		t.Errorf("%d bytes are available", availableMemory())
+	}
+}

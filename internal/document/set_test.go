@@ -1,0 +1,96 @@
+package document
+
+import (
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/gully/gully/internal/testbed"
+)
+
+func TestLettingGoShowsTheWholeRunAsOneUndo(t *testing.T) {
+	for _, c := range []struct {
+		key    string
+		values []string
+		set    func(d *Document, key, value string)
+	}{
+		{"thermal.angle", []string{"15", "10"}, (*Document).Adjust},
+		{"terrain.seed", []string{"1", "2"}, (*Document).Adjust},
+		{"scales.keep", []string{"0.7", "1"}, (*Document).Set},
+		{"scales.feature_size", []string{"2000", "1250"}, (*Document).Set},
+		{"thermal.angle", []string{"15", "10"}, (*Document).Set},
+		{"noise.gain", []string{"0.4", "0.3"}, (*Document).Set},
+		{"lock_mask.above", []string{"300", "500"}, (*Document).Set},
+	} {
+		d := newPreview(t, Options{})
+		d.Run()
+		before := d.idle()
+		d.SetPace(time.Hour)
+		for _, value := range c.values {
+			c.set(d.Document, c.key, value)
+			d.idle()
+		}
+		d.EndGesture()
+		after := d.idle()
+		if want := plainRun(sized(testbed.Must(laddered.With(c.key, c.values[1])), 128)); !slices.Equal(heights(after), want) || after.Stale {
+			t.Errorf("%s: it stands at %g, and is not the plain run", c.key, after.Progress)
+		}
+		if d.Undo(); !same(d.idle(), before) {
+			t.Errorf("%s: one undo does not take it back", c.key)
+		}
+	}
+}
+
+func TestAStagesSliderSteersARunThatIsWatched(t *testing.T) {
+	d := newPreview(t, Options{})
+	d.Step()
+	from := d.idle().Progress
+	d.SetPace(time.Hour)
+	d.Run()
+	d.Set("thermal.angle", "10")
+	d.EndGesture()
+	if s := d.until(func(*State) bool { return true }); !s.Running || !s.Steered || s.Progress < from || s.Progress > 0.5 {
+		t.Errorf("from %g it has come to %g", from, s.Progress)
+	}
+}
+
+func TestACommandInTheMiddleOfADragSeesItsValue(t *testing.T) {
+	d := newPreview(t, Options{})
+	d.Adjust("thermal.angle", "10")
+	if built := d.build("200"); !slices.Equal(heights(built), plainRun(testbed.Must(laddered.With("thermal.angle", "10")))) {
+		t.Error("the build lacks the value")
+	}
+}
+
+func TestChoosingAndClearingAMask(t *testing.T) {
+	d, image := newPreview(t, Options{}), sampleFile(t, "lock.png")
+	d.Run()
+	free := d.idle()
+	d.ChooseMask("lock", image)
+	locked := d.idle()
+	if !MaskIsOn(locked.Recipe, "lock") || !slices.Equal(heights(locked), plainRun(sized(locked.Recipe, 128))) || slices.Equal(heights(locked), heights(free)) {
+		t.Error("the mask has not had its effect")
+	}
+	testbed.Must(0, os.Remove(image))
+	d.ChooseMask("lock", image)
+	if d.hear("the lock mask"); !same(d.idle(), locked) || !d.build("200").Built {
+		t.Error("an image that cannot be read again has cost the one in memory")
+	}
+	if d.ChooseMask("lock", ""); !same(d.idle(), free) {
+		t.Error("the mask has outlasted Clear")
+	}
+}
+
+func TestWhatAppliesAndOverWhatSpan(t *testing.T) {
+	onFile := testbed.Must(small.With(sourceKey, "in.png"))
+	if Applies(onFile, "noise.gain") || Applies(small, "cycle.to_level") || Applies(small, "scales.keep") ||
+		!Applies(small, "scales.enabled") || !Applies(small, "noise.gain") || !Applies(laddered, "cycle.to_level") {
+		t.Error("a value applies that should not, or the reverse")
+	}
+	d := newPreview(t, Options{})
+	d.Set("terrain.aspect", "0.5")
+	if low, high, _ := d.idle().Span("scales.feature_size"); low != 20000/32 || high != 20000/4 {
+		t.Errorf("features on a map 20 km long are from %g to %g m", low, high)
+	}
+}
