@@ -94,7 +94,9 @@ func (b *builds) show(state *document.State, settled bool) {
 	case b.waiting == nil:
 	case job != nil:
 		caption := fmt.Sprintf("%d × %d cells: %.0f%%", job.Width, job.Height, math.Floor(100*job.Share))
-		if job.Left > 0 {
+		if job.Share == 0 {
+			caption = fmt.Sprintf("Making the ground of %d × %d cells…", job.Width, job.Height)
+		} else if job.Left > 0 {
 			caption += ", " + roughly(job.Left) + " left"
 		}
 		b.progress.Set(job.Share, caption)

@@ -46,8 +46,14 @@ func (p *erosionPanel) show(state *document.State) {
 		return
 	}
 	added := p.rebuild(stages)
-	// The first new stage is the one to work on next, so it is open.
-	if i := slices.IndexFunc(added, func(c *stageCard) bool { return c.members == nil }); i >= 0 {
+	// The first new stage is the one to work on next, so it is open. Several new groups are a new recipe, which is best seen whole.
+	if groups := slices.DeleteFunc(slices.Clone(added), func(c *stageCard) bool { return c.members == nil }); len(groups) > 1 {
+		for _, card := range p.cards {
+			card.open = false
+		}
+		added = nil
+		p.scroll.ScrollToTop()
+	} else if i := slices.IndexFunc(added, func(c *stageCard) bool { return c.members == nil }); i >= 0 {
 		added[i].open = true
 	}
 	subject := p.cards[p.moved]

@@ -124,7 +124,7 @@ func see(e *editor) sight {
 			objects[key], objects[key+" field"], objects[key+" reset"], s.Typed[key] = c.Slider, c.Entry, c.Reset, c.Entry.Text
 		}
 	}
-	objects["add"], objects["fold"], objects["stages"] = e.erosion.add, e.erosion.fold, e.erosion.scroll
+	objects["add"], objects["hints"], objects["fold"], objects["stages"] = e.erosion.add, e.erosion.hints, e.erosion.fold, e.erosion.scroll
 	for _, stage := range e.erosion.stages {
 		card := e.erosion.cards[stage.Name]
 		objects[stage.Name], objects[stage.Name+" card"] = card.title.Container, card.whole

@@ -40,6 +40,7 @@ func TestOpenRunSteerUndoExportQuit(t *testing.T) {
 		input, output := sample(t), filepath.Join(t.TempDir(), "out.r32")
 		r := newRobot(t, backend)
 		r.turnTo(erosionTab, friction)
+		r.click("hints") // which brings the slider into sight
 
 		r.xdotool("key", "ctrl+o")
 		r.choose("Open File", input)

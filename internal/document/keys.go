@@ -41,6 +41,10 @@ func Applies(recipe *sim.Recipe, key string) bool {
 	switch {
 	case key == "noise.shape_size":
 		return noise && recipe.Get("noise.shape") != "none"
+	case key == "scales.feature_count":
+		return CoarseToFine(recipe) && recipe.Get("scales.feature_size") == "auto"
+	case key == "strata.ledges":
+		return recipe.Get("strata.thickness") == "auto"
 	case key == "noise.relief":
 		return noise && recipe.Get("terrain.height_max") == "auto"
 	case section == "noise", key == "terrain.aspect":
