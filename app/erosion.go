@@ -23,6 +23,7 @@ type erosionPanel struct {
 	scroll    *container.Scroll
 	list      *fyne.Container
 
+	preset string // that the stages came from
 	stages document.Outline
 	cards  map[string]*stageCard // by name; a card lasts as long as its stage, wherever that moves
 	moved  string                // the stage to keep in view through the next change
@@ -40,14 +41,16 @@ func newErosionPanel(e *editor) *erosionPanel {
 }
 
 func (p *erosionPanel) show(state *document.State) {
-	stages := document.Stages(state.Recipe)
+	stages, preset := document.Stages(state.Recipe), state.Recipe.Get("preset.name")
+	isNew := preset != p.preset
+	p.preset = preset
 	if slices.EqualFunc(stages, p.stages, func(a, b sim.Section) bool { return a.Name == b.Name && a.Process == b.Process && a.Group == b.Group }) {
 		p.showCards()
 		return
 	}
 	added := p.rebuild(stages)
-	// The first new stage is the one to work on next, so it is open. Several new groups are a new recipe, which is best seen whole.
-	if groups := slices.DeleteFunc(slices.Clone(added), func(c *stageCard) bool { return c.members == nil }); len(groups) > 1 {
+	// Another preset's groups are best seen all at once. Otherwise the first new stage is the one to work on next.
+	if isNew && len(stages.In("")) > 1 {
 		for _, card := range p.cards {
 			card.open = false
 		}

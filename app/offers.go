@@ -15,7 +15,7 @@ type offer struct {
 }
 
 func (e *editor) showOffers(under fyne.CanvasObject, offers []offer) {
-	const width = 560 // most explanations then take one line, and all presets fit a small window
+	const width = 480 // most explanations then take one line, and all presets fit a small window
 	rows := container.NewVBox()
 	menu := widget.NewPopUp(look.Menu(look.Wide(width, rows)), e.window.Canvas())
 	for _, o := range offers {

@@ -34,6 +34,7 @@ func (e *editor) newSectionBox(name string) *fyne.Container {
 	for _, param := range section.Params {
 		switch name + "." + param.Key {
 		case document.SizeKey, seedKey: // they are in front
+		case "scales.feature_count": // the slider of the feature size covers the same range
 		case "terrain.fit": // here a file always keeps its own aspect
 		default:
 			box.Add(e.bind(section, param, control.Style{}))

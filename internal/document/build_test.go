@@ -114,6 +114,18 @@ func TestABuildCarriesOnFromTheEditedPreview(t *testing.T) {
 	}
 }
 
+func TestABuildOnTheGPULeavesThePreviewItsContext(t *testing.T) {
+	testbed.NeedGL(t)
+	d := newPreview(t, Options{})
+	d.UseBackend("gpu")
+	d.Step()
+	built := d.build("200")
+	d.SetPreview(FullPreview)
+	if s := d.idle(); !built.Built || s.Built || !slices.Equal(heights(s), heights(built)) {
+		t.Errorf("after the build, the preview has come to %g with another terrain", s.Progress)
+	}
+}
+
 func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
 	d, path := newPreview(t, Options{}), filepath.Join(t.TempDir(), "out.r32")
 	d.Export(path)

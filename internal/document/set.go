@@ -94,13 +94,13 @@ func (s *session) setOutput(size string) error {
 // From coarse to fine, most values act on levels that are past.
 func (s *session) needsRerun(section sim.Section, isMain bool) bool {
 	watching, progress := s.running && s.paced, s.engine.Progress()
-	switch {
-	case s.catchingUp, section.Name == "scales":
+	switch plain := !CoarseToFine(s.recipe); {
+	case plain && section.Stage && (watching || s.catchingUp):
+		return false
+	case isMain, s.catchingUp, section.Name == "scales":
 		return true
-	case !CoarseToFine(s.recipe):
-		return isMain && (!watching || !section.Stage)
-	case isMain:
-		return true
+	case plain:
+		return false
 	case section.Stage:
 		return progress == 1 && !watching
 	}
@@ -149,7 +149,7 @@ func (s *session) setStage(key, value string) error {
 	progress := s.engine.Progress()
 	s.steered = s.steered || was > 0
 	if s.stale = !s.running && progress == 1; progress != was {
-		s.running = s.running && s.paced
+		s.running = s.running && (s.paced || s.catchingUp)
 		s.snapshot = nil
 		s.resetClock()
 	}

@@ -94,3 +94,16 @@ func TestWhatAppliesAndOverWhatSpan(t *testing.T) {
 		t.Errorf("features on a map 20 km long are from %g to %g m", low, high)
 	}
 }
+
+func TestARunAtOneScaleCanBeSteeredWhileItCatchesUp(t *testing.T) {
+	d := newDesk(Options{})
+	defer d.Close()
+	d.Adjust("cycle.repeat", "10000")
+	d.EndGesture()
+	d.until(func(s *State) bool { return s.Progress > 0 })
+	d.Adjust("cycle.repeat", "9000")
+	d.EndGesture()
+	if s := d.until(func(*State) bool { return true }); !s.Running || !s.Steered {
+		t.Errorf("it has stopped or started again, at %g", s.Progress)
+	}
+}
