@@ -30,7 +30,7 @@ type history struct {
 	budget       int
 }
 
-// bytes counts the checkpoints, and the files other than the open ones that only history keeps in memory.
+// bytes counts the checkpoints, and the files that only history keeps in memory.
 func (h *history) bytes(open ground) (total int) {
 	counted := map[*sim.Heightmap]bool{nil: true}
 	for _, file := range open.files() {

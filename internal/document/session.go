@@ -46,11 +46,11 @@ type ground struct {
 	notes      string // see State
 }
 
-// files lists the images in memory. The first is nil for noise.
+// files lists the source, which may be nil, and the images of the masks.
 func (g ground) files() []*sim.Heightmap {
 	files := []*sim.Heightmap{g.source}
-	for _, mask := range g.masks {
-		files = append(files, mask.Image)
+	for _, m := range g.masks {
+		files = append(files, m.Image)
 	}
 	return files
 }
