@@ -119,6 +119,7 @@ func TestABuildOnTheGPULeavesThePreviewItsContext(t *testing.T) {
 	d := newPreview(t, Options{})
 	d.UseBackend("gpu")
 	d.Step()
+	d.idle()
 	built := d.build("200")
 	d.SetPreview(FullPreview)
 	if s := d.idle(); !built.Built || s.Built || !slices.Equal(heights(s), heights(built)) {
