@@ -39,6 +39,7 @@ func run(ctx context.Context, file string, options document.Options, started fun
 
 	fyneapp.SetMetadata(metadata)
 	a := fyneapp.NewWithID(metadata.ID)
+	dropStopHook(a)
 	a.Settings().SetTheme(look.Theme())
 	e, err := newEditor(a, options)
 	if err != nil {
@@ -54,4 +55,12 @@ func run(ctx context.Context, file string, options document.Options, started fun
 	e.window.ShowAndRun()
 	e.shutDown() // a signal can end Fyne's loop without asking the window
 	return ctx.Err()
+}
+
+// dropStopHook keeps quitting from hanging on a busy machine. Fyne 2.7.1 posts the hook just before it closes its queue,
+// may lose it there, and then waits for it. The hook only saves Fyne's preferences, and Gully has none.
+func dropStopHook(a fyne.App) {
+	if lifecycle, ok := a.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
 }
