@@ -57,6 +57,16 @@ func fall(value, from, to float64) float64 {
 	return float64(t * t * (3 - float64(2*t)))
 }
 
+// ease brings a coordinate to rest at ±1 if the map wraps, or the shape would have a crease along the seam.
+func (o *outline) ease(u float64) float64 {
+	if !o.wrap {
+		return u
+	}
+	u = min(max(u, -1), 1)
+	square := u * u
+	return u - float64(u*square*square*square/7)
+}
+
 // lay returns the height at a place where the noise, from about 0 to 1, has that value.
 func (o *outline) lay(x, y, noise float64) float64 {
 	if o.shape == none {
@@ -71,7 +81,7 @@ func (o *outline) lay(x, y, noise float64) float64 {
 		}
 	}
 	bent := func(amount float64) (float64, float64) {
-		return (u + float64(amount*wander[0]*(1-float64(u*u)))) / o.size, (v + float64(amount*wander[1]*(1-float64(v*v)))) / o.size
+		return o.ease(u+float64(amount*wander[0]*(1-float64(u*u)))) / o.size, o.ease(v+float64(amount*wander[1]*(1-float64(v*v)))) / o.size
 	}
 	radius := func(amount float64) float64 {
 		u, v := bent(amount)
@@ -81,8 +91,10 @@ func (o *outline) lay(x, y, noise float64) float64 {
 	switch o.shape {
 	case mountainRange:
 		u, v := bent(1)
-		ridge := fall(math.Abs(float64(u*o.sin)+float64(v*o.cos)), -0.3, 1.15)
-		return float64(ridge*(0.45+float64(0.7*noise))) + float64(0.1*noise)
+		// It stands on a plain with a clear foot, where fans can spread.
+		across := math.Abs(float64(u*o.sin) + float64(v*o.cos))
+		ridge := max(1-float64(math.Sqrt(float64(across*across)+0.01)*(1.7-float64(0.7*noise))), 0)
+		return float64(ridge*(1.9-ridge)*(0.35+float64(0.8*noise))) + float64(0.015*noise) - float64(0.03*across)
 	case valley:
 		u, v := bent(1.6)
 		across, along := float64(u*o.sin)+float64(v*o.cos), float64(u*o.cos)-float64(v*o.sin)
@@ -99,7 +111,7 @@ func (o *outline) lay(x, y, noise float64) float64 {
 		return float64(land*land*(0.55+float64(0.6*noise))) + float64(noise*(0.03+float64(0.3*shelf)))
 	case plateau:
 		top := fall(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
-		return float64(0.85*top) + float64(0.15*noise)
+		return float64(top*(0.85+float64(0.13*noise))) + float64(0.02*noise)
 	case basin:
 		r := radius(1.3)
 		wall := 1 - fall(r, 0.35, 1.1)
