@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -86,6 +87,7 @@ func (b *builds) start(size string, then func()) {
 	e.doc.Build(size)
 }
 
+// show is for every tick, so that the time left runs down through a long step.
 func (b *builds) show(state *document.State, settled bool) {
 	if b.size != nil && state.Plan != b.plan && state.Plan.Size == b.typed() {
 		b.showPlan(state.Plan)
@@ -96,8 +98,8 @@ func (b *builds) show(state *document.State, settled bool) {
 		caption := fmt.Sprintf("%d × %d cells: %.0f%%", job.Width, job.Height, math.Floor(100*job.Share))
 		if job.Share == 0 {
 			caption = fmt.Sprintf("Making the ground of %d × %d cells…", job.Width, job.Height)
-		} else if job.Left > 0 {
-			caption += ", " + roughly(job.Left) + " left"
+		} else if left := time.Until(job.End); left > 0 {
+			caption += ", " + roughly(left) + " left"
 		}
 		b.progress.Set(job.Share, caption)
 	case settled:

@@ -146,7 +146,8 @@ func (e *editor) post(message document.Message) {
 
 // follow brings the widgets up to date.
 func (e *editor) follow() {
-	if state, settled := e.doc.Settled(); state != e.shown {
+	state, settled := e.doc.Settled()
+	if state != e.shown {
 		old := e.shown
 		e.shown = state
 		e.viewport.redraw()
@@ -154,7 +155,6 @@ func (e *editor) follow() {
 		e.status.show(state)
 		e.menus.show(state)
 		e.output.show(state, settled)
-		e.builds.show(state, settled)
 		if old == nil || old.Recipe != state.Recipe {
 			e.preset.show(state)
 			e.masks.show(state)
@@ -171,6 +171,7 @@ func (e *editor) follow() {
 			}
 		}
 	}
+	e.builds.show(state, settled)
 
 	e.inbox.Lock()
 	messages := e.inbox.messages

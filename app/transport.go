@@ -98,7 +98,11 @@ func (t *transport) show(state *document.State) {
 	enable(t.reset, state.Progress > 0)
 	enable(t.undo, state.Undo != "")
 	enable(t.redo, state.Redo != "")
-	t.progress.Set(min(state.Progress, 1), captionOf(state))
+	share := min(state.Progress, 1)
+	if state.Built {
+		share = 1
+	}
+	t.progress.Set(share, captionOf(state))
 	t.warning.Set(state.Warning)
 	t.notes.Set(state.Notes)
 }

@@ -14,8 +14,8 @@ const buildReportInterval = time.Second / 5
 // Building is a build that is under way.
 type Building struct {
 	Width, Height int
-	Share         float64       // of the work that the preview had left to do
-	Left          time.Duration // 0 if that is not known
+	Share         float64   // of the work that the preview had left to do
+	End           time.Time // as expected; zero if that is not known
 }
 
 // builder is the session's part in builds. They have an engine and a goroutine of their own, so the preview is never at risk.
@@ -77,7 +77,11 @@ func (s *session) build(size string) error {
 		defer cancel()
 		<-previous // two builds may not fit in memory
 		r, err := carryOn(ctx, options, from, max(plan.Width, plan.Height), func(share float64, left time.Duration) {
-			s.send(command{key: "building", run: func(*session) { j.Share, j.Left = share, left }})
+			var end time.Time
+			if left > 0 {
+				end = time.Now().Add(left)
+			}
+			s.send(command{key: "building", run: func(*session) { j.Share, j.End = share, end }})
 		})
 		s.do(func(s *session) {
 			if s.job == j {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/testbed"
@@ -164,7 +163,7 @@ func TestABuildThatDoesNotEndLosesNothing(t *testing.T) {
 	}
 
 	d.Build("1000")
-	d.until(func(s *State) bool { return s.Building != nil && s.Building.Share > 0 && s.Building.Left > time.Second })
+	d.until(func(s *State) bool { return s.Building != nil && s.Building.Share > 0 && !s.Building.End.IsZero() })
 	d.CancelBuild()
 	check("a cancelled build")
 	for size, words := range map[string]string{"4097": "200 MiB is available", "3": "out of range", "big": "big"} {
