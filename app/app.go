@@ -11,6 +11,7 @@ import (
 	_ "github.com/gully/gully/app/internal/locale" // quietens Fyne
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
 )
 
@@ -22,22 +23,23 @@ var metadata = fyne.AppMetadata{
 // Run opens the editor on a heightmap or a recipe, or on noise if file is "". It returns when the window
 // has closed or ctx has ended, and all files are written. Call it once, from the main goroutine.
 func Run(ctx context.Context, file string, options sim.Options) error {
-	return run(ctx, file, options, func(*editor) {})
+	return run(ctx, file, document.Options{Engine: options}, func(*editor) {})
 }
 
-func run(ctx context.Context, file string, options sim.Options, started func(*editor)) error {
+func run(ctx context.Context, file string, options document.Options, started func(*editor)) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
 	// Erosion and shading can each keep every core busy. Spare slots let the system, and not
 	// Go's 10 ms turns, decide when the window runs.
-	if options.Threads == 0 {
-		options.Threads = min(runtime.GOMAXPROCS(0), 256)
+	if options.Engine.Threads == 0 {
+		options.Engine.Threads = min(runtime.GOMAXPROCS(0), 256)
 	}
 	runtime.GOMAXPROCS(2*runtime.GOMAXPROCS(0) + 2)
 
 	fyneapp.SetMetadata(metadata)
 	a := fyneapp.NewWithID(metadata.ID)
+	dropStopHook(a)
 	a.Settings().SetTheme(look.Theme())
 	e, err := newEditor(a, options)
 	if err != nil {
@@ -53,4 +55,12 @@ func run(ctx context.Context, file string, options sim.Options, started func(*ed
 	e.window.ShowAndRun()
 	e.shutDown() // a signal can end Fyne's loop without asking the window
 	return ctx.Err()
+}
+
+// dropStopHook keeps quitting from hanging on a busy machine. Fyne 2.7.1 posts the hook just before it closes its queue,
+// may lose it there, and then waits for it. The hook only saves Fyne's preferences, and Gully has none.
+func dropStopHook(a fyne.App) {
+	if lifecycle, ok := a.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
 }

@@ -23,6 +23,7 @@ type erosionPanel struct {
 	scroll    *container.Scroll
 	list      *fyne.Container
 
+	preset string // that the stages came from
 	stages document.Outline
 	cards  map[string]*stageCard // by name; a card lasts as long as its stage, wherever that moves
 	moved  string                // the stage to keep in view through the next change
@@ -40,14 +41,22 @@ func newErosionPanel(e *editor) *erosionPanel {
 }
 
 func (p *erosionPanel) show(state *document.State) {
-	stages := document.Stages(state.Recipe)
+	stages, preset := document.Stages(state.Recipe), state.Recipe.Get("preset.name")
+	isNew := preset != p.preset
+	p.preset = preset
 	if slices.EqualFunc(stages, p.stages, func(a, b sim.Section) bool { return a.Name == b.Name && a.Process == b.Process && a.Group == b.Group }) {
 		p.showCards()
 		return
 	}
 	added := p.rebuild(stages)
-	// The first new stage is the one to work on next, so it is open.
-	if i := slices.IndexFunc(added, func(c *stageCard) bool { return c.members == nil }); i >= 0 {
+	// Another preset's groups are best seen all at once. Otherwise the first new stage is the one to work on next.
+	if isNew && len(stages.In("")) > 1 {
+		for _, card := range p.cards {
+			card.open = false
+		}
+		added = nil
+		p.scroll.ScrollToTop()
+	} else if i := slices.IndexFunc(added, func(c *stageCard) bool { return c.members == nil }); i >= 0 {
 		added[i].open = true
 	}
 	subject := p.cards[p.moved]
@@ -58,7 +67,7 @@ func (p *erosionPanel) show(state *document.State) {
 		p.cards[subject.stage.Group].open = true
 	}
 	if p.refresh(); subject != nil {
-		p.reveal(subject)
+		reveal(p.scroll, subject.whole)
 	}
 }
 
@@ -99,18 +108,7 @@ func (p *erosionPanel) showCards() {
 	}
 }
 
-// refresh lays the cards out. Wrapped text knows its height only once it has its width, which takes a second pass.
 func (p *erosionPanel) refresh() {
 	p.showCards()
-	for range 2 {
-		p.scroll.Refresh()
-	}
-}
-
-// reveal scrolls as little as brings a card into view, or its top if it is too tall.
-func (p *erosionPanel) reveal(card *stageCard) {
-	const margin = 4
-	top, _ := look.Below(p.scroll.Content, card.whole)
-	offset := max(p.scroll.Offset.Y, top+card.whole.Size().Height+margin-p.scroll.Size().Height)
-	p.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, top-margin))))
+	relayOut(p.scroll)
 }

@@ -98,7 +98,11 @@ func (t *transport) show(state *document.State) {
 	enable(t.reset, state.Progress > 0)
 	enable(t.undo, state.Undo != "")
 	enable(t.redo, state.Redo != "")
-	t.progress.Set(min(state.Progress, 1), captionOf(state))
+	share := min(state.Progress, 1)
+	if state.Built {
+		share = 1
+	}
+	t.progress.Set(share, captionOf(state))
 	t.warning.Set(state.Warning)
 	t.notes.Set(state.Notes)
 }
@@ -108,8 +112,12 @@ func captionOf(state *document.State) string {
 	switch {
 	case state.Busy != "":
 		return state.Busy + "…"
+	case state.Built:
+		caption = "Built. Export writes it"
 	case state.Stale:
 		caption = "Finished. Run Again or Keep Eroding to see the change"
+	case state.Progress == 1 && !state.Running && state.Steered:
+		caption = "Finished, with changes on the way. Run Again makes them from the start"
 	case state.Progress == 1 && !state.Running:
 		caption = "Finished"
 	case state.Progress == 0 && !state.Running:

@@ -77,9 +77,17 @@ func (s *session) mark(label string) mark {
 
 // remember adds an undo. What was said before it is then out of date.
 func (s *session) remember(m mark) {
-	s.history.past, s.history.future, s.gesture = append(s.history.past, m), nil, ""
+	s.history.past, s.history.future, s.gesture = append(s.history.past, m), nil, gesture{}
 	s.notify(Message{})
+	s.revise()
 	s.history.trim(s.ground)
+}
+
+// revise makes the document one that has not been built.
+func (s *session) revise() {
+	s.cancelBuild()
+	s.revisions++
+	s.revision = s.revisions
 }
 
 // travel goes to the nearest mark of one stack, and leaves the present on the other.
@@ -87,14 +95,17 @@ func (s *session) travel(from, to *marks, verb string) {
 	if len(*from) == 0 {
 		return
 	}
-	s.running, s.gesture = false, ""
+	s.cancelBuild()
+	s.running, s.gesture = false, gesture{}
 	last := len(*from) - 1
 	goal := (*from)[last]
 	*to = append(*to, s.mark(goal.label))
 	// A replay that is stopped leaves its mark, so that it can be tried again.
 	if s.restore(goal) {
 		*from = slices.Delete(*from, last, last+1)
-		s.say(verb + " " + goal.label)
+		if s.say(verb + " " + goal.label); s.catchingUp {
+			s.catchUp()
+		}
 	}
 	s.breakRecording()
 	s.history.trim(s.ground)
@@ -106,5 +117,11 @@ func (s *session) restore(m mark) (reached bool) {
 	defer end()
 	err := s.engine.Restore(ctx, m.checkpoint)
 	s.ground, s.snapshot = m.ground, nil
+	if err != nil {
+		// It has stopped short of some edits.
+		s.recipe, _ = s.engine.Recipe().With(SizeKey, m.recipe.Get(SizeKey))
+		s.catchingUp = false
+		s.revise()
+	}
 	return !errors.Is(err, context.Canceled) && !s.failed(err)
 }
