@@ -49,8 +49,9 @@ func (c course) next(at position) (_ position, more bool) {
 // arrivalCost is roughly the nanoseconds for each cell that it takes to make a level.
 const arrivalCost = 500
 
-// progress weighs the turns by their cost. It is 1 at the end of the course, 1 more for each lap beyond it, and whole nowhere else.
-func (c course) progress(at position) float64 {
+// progress is 1 at the end of the course, 1 more for each lap beyond it, and whole nowhere else. It weighs the turns by their cost,
+// or with perCell by that for each cell: the coarse levels cost little, but they are where most is to be seen.
+func (c course) progress(at position, perCell bool) float64 {
 	if at == beginning {
 		return 0
 	}
@@ -60,17 +61,21 @@ func (c course) progress(at position) float64 {
 	}
 	done, total := c[at.level].costs(at)
 	if beyond == 0 {
-		within := done + float64(total*float64(at.lap))
+		within, last := done+float64(total*float64(at.lap)), c[len(c)-1].grid
 		total = 0
 		for i, l := range c {
+			cells, weight := float64(l.grid.Width*l.grid.Height), 1.0
+			if perCell {
+				weight = float64(last.Width*last.Height) / cells
+			}
 			if i > 0 {
-				total += float64(arrivalCost * l.grid.Width * l.grid.Height)
+				total += float64(arrivalCost * cells * weight)
 			}
 			if i == at.level {
-				done = total + within
+				done = total + float64(within*weight)
 			}
 			_, lap := l.costs(beginning)
-			total += float64(lap * float64(l.laps))
+			total += float64(lap * float64(l.laps) * weight)
 		}
 	}
 	return min(max(beyond+done/max(total, 1), math.Nextafter(beyond, beyond+1)), math.Nextafter(beyond+1, beyond))

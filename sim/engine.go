@@ -69,7 +69,16 @@ func (e *Engine) Progress() float64 {
 	if e.ground == nil {
 		return 0
 	}
-	return e.course.progress(e.at)
+	return e.course.progress(e.at, true)
+}
+
+// Effort is Progress by the work done, and so tells the time that is left. From coarse to fine it lags
+// behind, as Progress lingers on the quick, coarse levels, where most is to be seen.
+func (e *Engine) Effort() float64 {
+	if e.ground == nil {
+		return 0
+	}
+	return e.course.progress(e.at, false)
 }
 
 // Advance takes steps until Progress reaches until. Beyond 1 the stages of the last level run again, with new rain.
@@ -176,11 +185,21 @@ func (e *Engine) timed(job func()) {
 	e.currentWork().time += time.Since(start)
 }
 
-// Set changes a value of a stage, or of the scales but for their switch and feature size, from the next step on. Other values need a new Start.
+// Set changes a value of a stage, or of the scales but for their switch and feature size, from the next step on.
+// Other values need a new Start.
 func (e *Engine) Set(key, value string) error {
 	if e.ground == nil {
 		return errNotStarted
 	}
+	if err := e.set(key, value); err != nil {
+		return err
+	}
+	// This replaces what an earlier run has yet to do to the value.
+	e.script = slices.DeleteFunc(slices.Clone(e.script), func(later *edit) bool { return fold(later.key) == fold(key) })
+	return nil
+}
+
+func (e *Engine) set(key, value string) error {
 	recipe, err := e.recipe.With(key, value)
 	if err != nil {
 		return err

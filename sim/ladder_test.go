@@ -229,3 +229,27 @@ func TestLooseSedimentSettlesToAConeAroundRock(t *testing.T) {
 		}
 	})
 }
+
+func TestProgressLingersOnCoarseLevelsAndEffortDoesNot(t *testing.T) {
+	e := started(on("cpu"), with(ladder, "terrain.size", "256", "lakes.enabled", "false", "terrain.edges", "wrap"), nil)
+	defer e.Close()
+	// The first of three like levels has a twenty-first of the cells.
+	check(e.Advance(forever, 0.2))
+	within(t, "effort over progress", e.Effort()/e.Progress(), 0.1, 3.0/21)
+	check(e.Advance(forever, 1))
+	within(t, "effort at the end", e.Effort(), 1, 1)
+}
+
+func TestANewEditReplacesAnOldOneThatABuildHasYetToMake(t *testing.T) {
+	e := started(on("cpu"), with(stages("thermal iterations=10"), "terrain.size", "32"), nil)
+	defer e.Close()
+	check(e.Advance(forever, 0.5))
+	check(e.Set("thermal.angle", "10"))
+	check(e.Set("thermal.rate", "1"))
+	check(e.Resize(40))
+	check(e.Set("thermal.angle", "20"))
+	check(e.Advance(forever, 1))
+	if angle, rate := e.Recipe().Get("thermal.angle"), e.Recipe().Get("thermal.rate"); angle != "20" || rate != "1" {
+		t.Errorf("the run ends with the angle %s and the rate %s", angle, rate)
+	}
+}

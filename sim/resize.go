@@ -57,7 +57,7 @@ func (o *origin) resized(size int) (*origin, error) {
 // followScript makes the edits that the run has reached.
 func (e *Engine) followScript() error {
 	for ; len(e.script) > 0 && !e.at.before(e.script[0].at); e.script = e.script[1:] {
-		if err := e.Set(e.script[0].key, e.script[0].value); err != nil {
+		if err := e.set(e.script[0].key, e.script[0].value); err != nil {
 			return err
 		}
 	}

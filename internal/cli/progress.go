@@ -43,7 +43,7 @@ func (b *bar) advance(engine *sim.Engine, until float64) error {
 		slice, cancel := context.WithTimeout(b.ctx, barInterval)
 		err := engine.Advance(slice, until)
 		cancel()
-		_ = b.shown.Set(int(engine.Progress() * barSteps)) // a lost terminal is no reason to stop
+		_ = b.shown.Set(int(engine.Effort() * barSteps)) // a lost terminal is no reason to stop
 		if !errors.Is(err, context.DeadlineExceeded) {
 			return err
 		}

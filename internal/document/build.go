@@ -121,13 +121,13 @@ func carryOn(ctx context.Context, options sim.Options, from *sim.Checkpoint, siz
 	if err := engine.Resize(size); err != nil {
 		return nil, err
 	}
-	for began, first := time.Now(), engine.Progress(); engine.Progress() < 1; {
+	for began, first := time.Now(), engine.Effort(); engine.Progress() < 1; {
 		slice, endSlice := context.WithTimeout(ctx, buildReportInterval)
 		err := engine.Advance(slice, 1)
 		if endSlice(); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			return nil, err
 		}
-		share := max(engine.Progress()-first, 0) / (1 - first) // an edit that adds work moves the progress back
+		share := max(engine.Effort()-first, 0) / (1 - first) // an edit that adds work moves the progress back
 		report(share, timeLeft(time.Since(began), share, 1-share))
 	}
 	snapshot, err := engine.Snapshot(sim.Layers()...)

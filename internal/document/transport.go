@@ -28,22 +28,25 @@ type transport struct {
 	showAt time.Time
 
 	began struct { // the point from which speed is measured
-		time     time.Time
-		progress float64
+		time             time.Time
+		progress, effort float64
 	}
 }
 
 func (s *session) resetClock() {
 	s.due, s.ticked, s.showAt = s.engine.Progress(), time.Now(), time.Time{}
-	s.began.time, s.began.progress = s.ticked, s.due
+	s.began.time, s.began.progress, s.began.effort = s.ticked, s.due, s.engine.Effort()
 }
 
 func (s *session) runLeft() time.Duration {
 	if !s.running || s.until != 1 {
 		return 0
 	}
-	progress := s.engine.Progress()
-	return timeLeft(time.Since(s.began.time), progress-s.began.progress, 1-progress)
+	now, then := s.engine.Effort(), s.began.effort
+	if s.paced {
+		now, then = s.engine.Progress(), s.began.progress
+	}
+	return timeLeft(time.Since(s.began.time), now-then, 1-now)
 }
 
 // timeLeft is 0 until there is enough to judge by.

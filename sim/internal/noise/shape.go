@@ -102,7 +102,7 @@ func (o *outline) lay(x, y, noise float64) float64 {
 			along = 0
 		}
 		// Its floor falls one way, so that one river runs the whole length.
-		trough, floor := fall(math.Abs(across)*(0.5+noise), -0.05, 0.45), 0.12+float64(0.1*along*o.size)
+		trough, floor := fall(math.Abs(across)*(0.8+float64(0.4*noise)), -0.05, 0.45), 0.12+float64(0.1*along*o.size)
 		top := 0.9 + float64(0.1*noise)
 		return top + float64(trough*(floor-top))
 	case island:
