@@ -21,7 +21,7 @@ func newCourse(recipe *Recipe, o *origin) (c course) {
 	var grids []*terrain.Grid
 	for i, size := range o.sizes {
 		grids = append(grids, terrain.NewGrid(size.Width, size.Height, o.ground.cellSize(size), o.ground.edges()))
-		c = append(c, level{newPlan(recipe, grids), grids[i], 1 + o.moreLaps[i]})
+		c = append(c, level{newPlan(recipe, grids, o.relief), grids[i], 1 + o.moreLaps[i]})
 	}
 	return c
 }

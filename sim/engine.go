@@ -41,7 +41,7 @@ func (e *Engine) Start(recipe *Recipe, source *Heightmap, masks ...Mask) (notes 
 	}
 	e.begin(o, o.sample(e.machine.Crew))
 	g, span := o.ground, e.last.Range()
-	notes = slices.Concat(g.notes, maskNotes(recipe, g))
+	notes = slices.Concat(g.notes, e.maskNotes())
 	switch {
 	case span.High < g.sea():
 		notes = append(notes, fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
@@ -49,6 +49,8 @@ func (e *Engine) Start(recipe *Recipe, source *Heightmap, masks ...Mask) (notes 
 		notes = append(notes, "the terrain is flat, so nothing runs downhill and erosion cannot change it")
 	case !e.ground.Leaks() && span.Low >= g.sea() && e.course.uplifts():
 		notes = append(notes, "without open or fixed edges or a sea, uplift raises all the ground alike and builds no relief")
+	case g.edges() == terrain.Closed && span.Low >= g.sea() && len(o.sizes) > 1:
+		notes = append(notes, "nothing leaves by closed edges, so all that is worn away fills the valleys; use open or fixed edges to keep them")
 	}
 	notes = slices.DeleteFunc(append(notes, e.fallback, e.Warning()), func(note string) bool { return note == "" })
 	return notes, e.deviceError()

@@ -20,6 +20,7 @@ import (
 const (
 	defaultSize   = 512
 	defaultExtent = 10000 // metres
+	mountainSide  = 16000 // metres; wider land has more mountains, and hardly higher ones
 )
 
 // Prepare returns the ground that a recipe starts from: source at the recipe's size and scale, or noise if source is nil.
@@ -105,7 +106,14 @@ func (g *ground) fromNoise() error {
 		return err
 	}
 	g.setExtent(g.size.Width, defaultExtent)
-	g.suggestHeights(roundOff(g.noise["relief"] * g.values["extent"] / min(g.values["aspect"], 1)))
+	side := g.side()
+	if g.noise["shape"] != 0 { // which has to fit the shorter side
+		side *= min(g.values["aspect"], 1/g.values["aspect"])
+	}
+	if side > mountainSide {
+		side = mountainSide * math.Sqrt(math.Sqrt(side/mountainSide))
+	}
+	g.suggestHeights(roundOff(g.noise["relief"] * side))
 	g.full = 1
 	return nil
 }

@@ -82,3 +82,16 @@ func TestScaleOfASource(t *testing.T) {
 		}
 	}
 }
+
+func TestShapesHaveTheirForms(t *testing.T) {
+	// The mean heights of the middle and of the corners, as shares of the range. The island preset's sea is at 0.15.
+	for name, want := range map[string][2][2]float64{"island": {{0.3, 1}, {0, 0.05}}, "plateau": {{0.7, 1}, {0, 0.1}}, "volcano": {{0.6, 1}, {0, 0.15}}, "basin": {{0, 0.2}, {0.3, 1}}} {
+		for seed := range 4 {
+			m := averaged(ground(nil, "terrain.size", "70", "terrain.height_max", "1", "noise.shape", name, "terrain.seed", fmt.Sprint(seed)).Values, 7)
+			within(t, name+": its middle", m[24], want[0][0], want[0][1])
+			within(t, name+": its corners", (m[0]+m[6]+m[42]+m[48])/4, want[1][0], want[1][1])
+		}
+	}
+	cone := ground(nil, "terrain.size", "200", "terrain.aspect", "2", "noise.shape", "volcano", "noise.frequency", "16").Values
+	within(t, "a volcano's height to the east over that to the south", float64(cone[50*200+115]+cone[50*200+85])/float64(cone[65*200+100]+cone[35*200+100]), 0.85, 1.15)
+}

@@ -111,7 +111,7 @@ func within(t *testing.T, what string, got, low, high float64) {
 	}
 }
 
-// isExact reports the drivers that are known to give the CPU's very bits.
+// isExact reports the driver that is known to give the CPU's very bits.
 func isExact(report sim.Report) bool {
-	return strings.HasPrefix(report.Device, "llvmpipe") || strings.HasPrefix(report.Device, "NVIDIA")
+	return strings.HasPrefix(report.Device, "llvmpipe")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -74,8 +75,7 @@ func TestALadderGivesTheSameBitsEverywhereAndKeepsItsLedger(t *testing.T) {
 		sameBits(t, "the first snapshot", want.before, source.Values)
 		v, area := want.report.Volume, source.CellSize*source.CellSize
 		within(t, "the heights' gain less the ledger's", (total(want.last.Layer("change"))*area-v.Resampled+v.Exported)/v.Eroded, -1e-6, 1e-6)
-		within(t, "the wear map over the ledger", total(want.last.Layer("wear"))*area/v.Eroded, 1-1e-6, 1+1e-6)
-		within(t, "the deposit map over the ledger", total(want.last.Layer("deposit"))*area/v.Deposited, 1-1e-6, 1+1e-6)
+		within(t, "the ledger's imbalance", (v.Deposited-v.Eroded+v.Exported)/v.Eroded, -1e-12, 1e-12)
 		for i, height := range want.after {
 			x, y := i%source.Width, i/source.Width
 			border, wet := x == 0 || y == 0 || x == source.Width-1 || y == source.Height-1, bounds[1] == "500" && source.Values[i] < 500
@@ -188,7 +188,7 @@ func TestKeepUndoesItsShareOfTheLargeShapesChange(t *testing.T) {
 	k := 2 * math.Pi / side
 	wave := shape(side, side, func(x, _ float64) float64 { return math.Cos(k * x) })
 	recipe := testbed.Must(sim.ParseRecipe(fmt.Appendf(nil, `terrain.edges = "wrap"
-		scales = {enabled = true, feature_size = 2}
+		scales = {enabled = true, feature_size = 2, roughness = 0}
 		stage = [{repeat = %d, stage = [{process = "hillslope", diffusivity = 1, critical_slope = 0, years = %d}]}]`, rounds, years)))
 	for _, keep := range []float64{0, 0.5, 1} {
 		left := math.Exp(-k * k * years)
@@ -251,5 +251,26 @@ func TestANewEditReplacesAnOldOneThatABuildHasYetToMake(t *testing.T) {
 	check(e.Advance(forever, 1))
 	if angle, rate := e.Recipe().Get("thermal.angle"), e.Recipe().Get("thermal.rate"); angle != "20" || rate != "1" {
 		t.Errorf("the run ends with the angle %s and the rate %s", angle, rate)
+	}
+}
+
+// Every law of the ladder but the angles is linear in the heights, so with those scaled too, flatter ground erodes to a flatter copy.
+func TestAnglesFollowTheGroundsRelief(t *testing.T) {
+	change := func(relief string) []float64 {
+		return erode(on("cpu"), with(ladder, "terrain.size", "128", "terrain.height_max", relief, "scales.usual_relief", "0.2", "strata.contrast", "0",
+			"droplets.enabled", "false", "lakes.enabled", "false", "scales.roughness", "0"), nil).change(0)
+	}
+	tall, flat := change("800"), change("100")
+	within(t, "correlation", testbed.Correlation(tall, flat), 0.999, 1.000001)
+	within(t, "the ratio of the changes", testbed.RMS(tall)/testbed.RMS(flat), 8*0.99, 8*1.01)
+}
+
+func TestARunSaysWhatWillNotWork(t *testing.T) {
+	e := testbed.Must(sim.NewEngine(on("cpu")))
+	defer e.Close()
+	for want, pairs := range map[string][]string{"give rivers an uplift": {"uplift_mask.above", "500"}, "closed edges": {"terrain.edges", "closed"}} {
+		if notes := testbed.Must(e.Start(with(with(ladder, "terrain.size", "128"), pairs...), nil)); len(notes) != 1 || !strings.Contains(notes[0], want) {
+			t.Errorf("with %v the notes are %q", pairs, notes)
+		}
 	}
 }

@@ -11,13 +11,13 @@ import (
 func (e *Engine) begin(from *origin, u uneroded) {
 	o, span := *from, u.present.Range()
 	o.relief = span.High - span.Low
-	e.load(moment{origin: &o, recipe: o.recipe, at: beginning}, o.newState(u.present.Values, u.present, e.machine), u, nil)
+	e.load(moment{origin: &o, recipe: o.recipe, at: beginning}, o.newState(u.present.Values, u.present, nil, e.machine), u, nil)
 	e.dropAnchor()
 }
 
 // newState puts heights, which must not change afterwards, on the grid of some uneroded ground.
-func (o *origin) newState(heights []float32, start heightmap.Map, machine terrain.Machine) *terrain.State {
-	state := terrain.NewState(start.Width, start.Height, heights, start.CellSize, o.ground.edges(), o.ground.sea())
+func (o *origin) newState(heights []float32, start heightmap.Map, coarser *terrain.State, machine terrain.Machine) *terrain.State {
+	state := terrain.NewState(start.Width, start.Height, heights, start.CellSize, o.ground.edges(), o.ground.sea(), coarser)
 	o.layMasks(state, start, machine.Crew)
 	return state
 }
@@ -47,7 +47,7 @@ func (e *Engine) stepTo(fine heightmap.Map) ladder.Step {
 	g := e.origin.ground
 	return ladder.Step{
 		Values: e.recipe.sections[scalesSection].values, Key: portable.Key(uint32(g.values["seed"]), ladderKey, uint32(e.at.level)),
-		Coarse: e.present, Fine: fine, Edges: g.edges(), Sea: g.sea(), Crew: e.machine.Crew,
+		Level: e.at.level, Coarse: e.present, Fine: fine, Edges: g.edges(), Sea: g.sea(), Crew: e.machine.Crew,
 	}
 }
 
@@ -56,26 +56,23 @@ func (e *Engine) refine() {
 	old := e.ground
 	old.MoveTo(nil)
 	heights, ledger, layers := old.Metres(), old.Ledger(), map[string][]float32{}
-	for _, name := range terrain.LayerNames {
-		if name != waterLayer {
-			layers[name] = old.Layer(name)
-		} else if lakes := old.Lakes(); lakes != nil {
-			layers[name] = lakes
-		}
+	for _, name := range []string{"sediment", "wear", "deposit", "flow"} {
+		layers[name] = old.NetLayer(name)
 	}
-	lifted := old.Lifted
-	e.ground = nil // frees it before the next is made
+	if lakes := old.Lakes(); lakes != nil {
+		layers[waterLayer] = lakes
+	}
 
 	fine := e.origin.sampleLevel(e.at.level, e.last, e.machine.Crew)
-	refined, layers := e.stepTo(fine).Refine(heights, layers)
-	state := e.origin.newState(refined, fine, e.machine)
+	refined, layers := e.stepTo(fine).Refine(heights, old.Softness(), layers)
+	state := e.origin.newState(refined, fine, &old.State, e.machine)
 
 	// The ledger counts metres times cells, and what the terrain has gained over its source on the same grid.
 	ratio := e.present.CellSize / fine.CellSize
 	ratio *= ratio
 	ledger = ledger.Times(ratio)
 	ledger.Resampled += gain(refined, fine) + state.Confine() - float64(ratio*gain(heights, e.present))
-	state.Lifted = lifted
+	state.Lifted = old.Lifted
 	state.Inherit(layers, ledger)
 
 	e.ground, e.present = terrain.New(state, terrain.Machine{Crew: e.machine.Crew, AVX2: e.machine.AVX2}), fine

@@ -8,6 +8,7 @@ import (
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -96,7 +97,18 @@ func (o *origin) bedThickness() float64 {
 }
 
 // maskNotes says where the masks cannot do what the recipe asks.
-func maskNotes(recipe *Recipe, start *ground) (notes []string) {
+func (e *Engine) maskNotes() (notes []string) {
+	recipe, start := e.recipe, e.origin.ground
+	hasImage := slices.ContainsFunc(e.origin.masks, func(m Mask) bool { return fold(m.Name) == mask.Kinds[mask.Uplift].Name })
+	if (hasImage || !recipe.sections[firstMask+mask.Uplift].isDefault()) && !e.course.uplifts() {
+		example := "a stage of rivers or hillslope"
+		for _, m := range slices.Backward(e.course[0].members()) {
+			if _, ok := m.values[process.Uplift.Key]; ok && m.cost > 0 {
+				example = m.name
+			}
+		}
+		notes = append(notes, fmt.Sprintf("the uplift mask does nothing, as no stage has any uplift; give %s an uplift such as 0.005", example))
+	}
 	if strata := recipe.sections[strataSection].values; strata["contrast"] > 0 && strata["tilt"] > 0 && start.edges() == terrain.Wrap {
 		notes = append(notes, "tilted strata cannot wrap, so they are level; use their warp, or other edges")
 	}

@@ -56,7 +56,7 @@ type member struct {
 }
 
 // newPlan works out the last of some levels.
-func newPlan(recipe *Recipe, grids []*terrain.Grid) (p plan) {
+func newPlan(recipe *Recipe, grids []*terrain.Grid, relief float64) (p plan) {
 	level, scales := len(grids)-1, recipe.sections[scalesSection]
 	grid, whole, strength := grids[level], 1.0, 1.0
 	if scales.enabled() {
@@ -74,8 +74,10 @@ func newPlan(recipe *Recipe, grids []*terrain.Grid) (p plan) {
 			p, strength = append(p, block{repeats: 1}), whole
 		}
 		b, m := &p[len(p)-1], member{section: s, resolved: maps.Clone(s.values)}
-		if scales.enabled() && s.process.Coarsen != nil {
-			s.process.Coarsen(m.resolved, level)
+		if scales.enabled() {
+			if process.Steepen(m.resolved, ladder.Steepness(scales.values, relief/grids[0].Side())); s.process.Coarsen != nil {
+				s.process.Coarsen(m.resolved, level)
+			}
 		}
 		if runs := m.resolve(grids[0], grid, b.repeats, strength); runs && s.enabled() {
 			m.cost = s.process.Cost(m.resolved, grid)

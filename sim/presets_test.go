@@ -157,9 +157,10 @@ func TestPresetsTileKeepLocksAndTakeFiles(t *testing.T) {
 				if o.after[on] != o.before[on] {
 					t.Fatalf("the road in column %d moved from %g to %g m", x, o.before[on], o.after[on])
 				}
-				for i := on - 7*m.Width; i < on+7*m.Width; i += m.Width {
-					if step := math.Abs(float64(o.after[i]-o.after[i+m.Width])) / m.CellSize; step > 1.2 {
-						t.Fatalf("there is a wall of slope %.2f beside the road in column %d", step, x)
+				// The road is four cells wide, and its banks slope at 0.5 at most.
+				for rows := -12; rows <= 12; rows++ {
+					if bank := o.last.Layer("change")[on+rows*m.Width]; math.Abs(float64(bank)) > 0.5*max(math.Abs(float64(rows))-1, 0)*m.CellSize {
+						t.Fatalf("the ground %d rows from the road in column %d moved by %g m", rows, x, bank)
 					}
 				}
 			}
@@ -204,8 +205,6 @@ func TestEveryMainControlShowsAndSurvivesSaving(t *testing.T) {
 			value := p.SliderMin + 0.9*(p.SliderMax-p.SliderMin)
 			if p.Key == "scales.feature_size" {
 				value = 500
-			} else if p.SliderMin == p.SliderMax {
-				value = p.Min
 			}
 			moved := erode(on("cpu"), with(recipe, p.Key, fmt.Sprint(value)), nil)
 			if shown := testbed.RMS(testbed.Change(usual.after, moved.after, usual.width, 0)) / testbed.RMS(usual.change(0)); !(shown > 0.005) {

@@ -18,7 +18,8 @@ const (
 //
 //   - sediment: the depth of loose material on the bedrock
 //   - water: its depth, the sea included
-//   - wear, deposit: the net fall and rise of the ground in each turn of a stage, without uplift, added up
+//   - wear, deposit: the net fall and rise of the ground in each turn of a stage, without uplift, added up. From coarse to fine,
+//     wear is net of refilling, deposit is what has stayed, and coarser levels count for less
 //   - flow: the area that drains through each metre of width, as the mean of the turns in which water ran
 //   - change: the heights less those that the run began with
 func Layers() []string { return append(slices.Clone(terrain.LayerNames), changeLayer) }
@@ -73,6 +74,8 @@ func (e *Engine) Snapshot(layers ...string) (*Snapshot, error) {
 		case !slices.Contains(Layers(), name):
 			return nil, fmt.Errorf("there is no layer %q; use one of %s", name, strings.Join(Layers(), ", "))
 		case name == changeLayer:
+		case name != waterLayer && e.anchor != nil:
+			s.layers[name] = g.NetLayer(name)
 		case name != waterLayer:
 			s.layers[name] = g.Layer(name)
 		case s.layers[name] == nil:

@@ -248,6 +248,9 @@ func (e *erode) write(engine *sim.Engine) error {
 	for _, stage := range report.Stages {
 		note(e.Command, stage.Notes...)
 	}
+	if water := result.Layer("water"); slices.Contains(layers, "water") && (e.picture.Show == "water" || slices.Contains(e.maps, "water")) && slices.Max(water) == 0 {
+		note(e.Command, "the water map is empty, as there is no sea and no stage of water; the rivers in pictures are those of the flow map")
+	}
 	if err := e.out.write(e.Command, result); err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (s *State) Span(key string) (low, high float64, depends bool) {
 		return s.Low, s.High, true
 	case key == "scales.feature_size":
 		side := s.Values["terrain.extent"] / min(s.Values["terrain.aspect"], 1)
-		return side / 32, side / 4, true
+		return side / 32, side / 2, true
 	}
 	return 0, 0, false
 }

@@ -14,10 +14,10 @@ import (
 
 const (
 	// MaxLevels is enough to go from the coarsest first level to the largest map.
-	MaxLevels = 9
+	MaxLevels = 10
 	// The first level has about featureCells across a feature, within these sizes. The finest is a usual preview.
 	featureCells     = 16
-	coarsest, finest = 64, 512
+	coarsest, finest = 32, 512
 )
 
 var strengths = []string{"large", "medium", "small", "fine", "finest"}
@@ -28,7 +28,7 @@ var Params = []param.Param{
 		Help: "Whether the stages run on ever finer grids, so that a small preview has the landforms of the full size."},
 	{Key: "feature_size", Label: "Feature size", Unit: "m", Min: 0.001, Max: 1e8, SliderMin: 50, SliderMax: 20000, Log: true,
 		Auto: "the map's longer side over the feature count",
-		Help: "About how far apart the main valleys are, from a quarter of the map down to a thirty-second."},
+		Help: "About how far apart the main valleys are, from half the map down to a thirty-second."},
 	{Key: "feature_count", Label: "Feature count", Unit: "per map", Min: coarsest / featureCells, Max: finest / featureCells, Default: 8, Log: true,
 		Help: "How many features fit across the map, while their size is automatic."},
 	{Key: "keep", Label: "Keep shape", Max: 1, Default: 0.5,
@@ -40,6 +40,8 @@ var Params = []param.Param{
 	strength(2, "Small forms", "the third level, which cuts ravines"),
 	strength(3, "Fine forms", "the fourth level, which cuts gullies"),
 	strength(4, "Finest forms", "the fifth and later levels, which cut rills"),
+	{Key: "usual_relief", Label: "Usual relief", Unit: "of the side", Min: 0.001, Max: 1, SliderMin: 0.01, SliderMax: 0.4, Log: true, Optional: true, Auto: "angles are as given",
+		Help: "The relief that the stages' angles are meant for: on far flatter or steeper ground they are scaled to suit it."},
 	{Key: "source_detail", Label: "Source detail", Max: 1, Default: 0.5,
 		Help: "How much of the input's own finer relief each level puts back."},
 	{Key: "roughness", Label: "Roughness", Max: 4, SliderMin: 0, SliderMax: 2, Default: 0.5,
@@ -56,6 +58,16 @@ func strength(rank int, label, level string) param.Param {
 // Strength is the factor on the length of each turn at a level, counted from 0.
 func Strength(values param.Values, level int) float64 {
 	return values[strengths[min(level, len(strengths)-1)]]
+}
+
+// Steepness is the factor on the stages' slopes, for ground whose relief is that share of its side.
+func Steepness(values param.Values, relief float64) float64 {
+	const flattest, flatter, steeper, steepest = 0.02, 0.6, 1.25, 2
+	usual, ok := values["usual_relief"]
+	if !ok {
+		return 1
+	}
+	return max(min(relief/(usual*flatter), 1), flattest) * min(max(relief/(usual*steeper), 1), steepest)
 }
 
 // Size is that of a level, in cells.

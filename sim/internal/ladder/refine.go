@@ -15,6 +15,10 @@ import (
 const (
 	bendCells, grainCells = 7, 2 // from one bend, or bump, to the next
 	fullMeander           = 2
+	// roughestSlope is the steepest that counts for new relief. Or cliffs would grow teeth, and those more teeth.
+	roughestSlope = 0.55
+	// Wear and deposit count for this much on the next level, whose own they would else drown out.
+	wearFading, depositFading = 1.0 / 3, 0.75
 	// patchCount is how many rough and smooth patches fit across the map, so that it has not one texture all over.
 	patchCount = 10
 )
@@ -22,6 +26,7 @@ const (
 // Step carries a terrain to a finer grid.
 type Step struct {
 	Values       param.Values
+	Level        int           // the finer one, counted from 0
 	Key          uint32        // the seed of the new relief
 	Coarse, Fine heightmap.Map // the uneroded ground on both grids
 	Edges        terrain.Edges
@@ -29,13 +34,22 @@ type Step struct {
 	Crew         *crew.Crew
 }
 
-// Refine returns heights and their layers on the finer grid.
-func (s Step) Refine(heights []float32, layers map[string][]float32) (_ []float32, fine map[string][]float32) {
+// Refine returns heights and their layers on the finer grid. It changes the layers that it is given.
+// softness is the rock's erodibility, or nil if that is 1 everywhere.
+func (s Step) Refine(heights, softness []float32, layers map[string][]float32) (_ []float32, fine map[string][]float32) {
 	from, to := Size{s.Coarse.Width, s.Coarse.Height}, Size{s.Fine.Width, s.Fine.Height}
 	ground, source := newField(from, heights, s.Edges, true), newField(from, s.Coarse.Values, s.Edges, true)
 	slopes, cover := ground.steepness(from, s.Edges), newField(from, layers["sediment"], s.Edges, false)
 	wear := newField(from, layers["wear"], s.Edges, false)
-	usual := meanSlope(slopes) + 1e-9
+	for i, worn := range layers["wear"] {
+		layers["wear"][i], layers["deposit"][i] = wearFading*worn, depositFading*layers["deposit"][i]
+	}
+	usual, roughest := meanSlope(slopes)+1e-9, float32(roughestSlope*s.Coarse.CellSize)
+
+	var soft field
+	if softness != nil {
+		soft = newField(from, softness, s.Edges, false)
+	}
 
 	type carried struct {
 		from field
@@ -53,7 +67,7 @@ func (s Step) Refine(heights []float32, layers map[string][]float32) (_ []float3
 	}
 	bendX, bendY, grain := wave(0, bendCells), wave(1, bendCells), wave(2, grainCells)
 	patches := noise.NewWave(portable.Key(s.Key, 3), from.Width, from.Height, float64(from.Longer())/patchCount, s.Edges == terrain.Wrap)
-	meander, roughness, detail := s.Values["meander"]*fullMeander, float32(s.Values["roughness"]), float32(s.Values["source_detail"])
+	meander, roughness, detail := s.Values["meander"]*fullMeander, float32(s.Values["roughness"]*min(Strength(s.Values, s.Level), 1)), float32(s.Values["source_detail"])
 	stepX, stepY := float64(from.Width)/float64(to.Width), float64(from.Height)/float64(to.Height)
 
 	out := make([]float32, to.Width*to.Height)
@@ -71,10 +85,13 @@ func (s Step) Refine(heights []float32, layers map[string][]float32) (_ []float3
 				slope := slopes.linear(at)
 				steep := portable.Least(slope/usual, 1)
 				bare := usual / (usual + float32(4*cover.linear(at)))
+				if softness != nil { // or it would stay as knobs, which nothing wears into shape
+					bare *= soft.linear(at)
+				}
 				worn := portable.Least(wear.linear(at)/usual, 1)
 				straight := source.place(x, y)
 				own := s.Fine.Values[cell] - source.within(straight, source.creased(straight))
-				made := slope * steep * float32(grain.At(x, y)*math.Max(1+float64(1.2*patches.At(x, y)), 0))
+				made := portable.Least(slope, roughest) * steep * float32(grain.At(x, y)*math.Max(1+float64(1.2*patches.At(x, y)), 0))
 				height := ground.within(at, ground.creased(at)+float32(bare*roughness*made))
 				out[cell] = s.land(cell, height+float32(bare*detail*own*mix(1, steep*steep, worn)))
 			}

@@ -20,7 +20,7 @@ var Params = []param.Param{
 	{Key: "shape_size", Label: "Shape size", Unit: "×", Min: 0.25, Max: 2, Default: 1,
 		Help: "How much of the map the shape covers."},
 	{Key: "relief", Label: "Relief", Unit: "of the side", Min: 0.001, Max: 1, SliderMin: 0.01, SliderMax: 0.4, Default: 0.2, Log: true,
-		Help: "How tall the landscape is for its size, while the high height is automatic."},
+		Help: "How tall the landscape is for its size, up to 16 km, while the high height is automatic."},
 	{Key: "frequency", Label: "Frequency", Unit: "per map", Min: 0.25, Max: 32, Default: 1.1, Log: true,
 		Help: "How many of the largest landforms fit across the map."},
 	{Key: "octaves", Label: "Octaves", Min: 1, Max: 16, Default: 12, Whole: true,

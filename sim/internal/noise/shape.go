@@ -107,8 +107,8 @@ func (o *outline) lay(x, y, noise float64) float64 {
 		return top + float64(trough*(floor-top))
 	case island:
 		// Low noise makes bays, and high noise headlands and islets.
-		land, shelf := max(1-radius(2), 0), fall(radius(0), 0.6, 1.1)
-		return float64(land*land*(0.55+float64(0.6*noise))) + float64(noise*(0.03+float64(0.3*shelf)))
+		land, shelf := max(1-radius(1.5), 0), fall(radius(0), 0.6, 1.1)
+		return float64(land*land*(0.75+float64(0.5*noise))) + float64(noise*(0.03+float64(0.3*shelf)))
 	case plateau:
 		top := fall(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
 		return float64(top*(0.85+float64(0.13*noise))) + float64(0.02*noise)
@@ -118,7 +118,10 @@ func (o *outline) lay(x, y, noise float64) float64 {
 		return float64(wall*(0.25+float64(0.9*noise))) + float64(0.06*noise) + float64(0.08*min(r, 1.5))
 	}
 	const crater = 0.085
-	r := radius(0.3)
+	// A cone is round on any map.
+	u, v = bent(0.3)
+	u, v = u*max(o.halfX/o.halfY, 1), v*max(o.halfY/o.halfX, 1)
+	r := math.Sqrt(float64(u*u) + float64(v*v))
 	flank := max(1-max(r, crater)/1.25, 0)
 	cone := float64(flank*flank*(0.45+float64(0.55*flank))) - float64(0.11*fall(r, 0.2*crater, crater))
 	return cone + float64(0.12*noise*(0.3+min(r, 0.7)))

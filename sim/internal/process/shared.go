@@ -1,9 +1,11 @@
 package process
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
 )
 
 // UsualSide is the size of map, in metres, that fixed defaults suit. Automatic ones follow the size from there.
@@ -42,6 +44,21 @@ func Softness(usual float64) param.Param {
 func Loosening(values param.Values, rate float64) (softness, looseness float32) {
 	soft := max(min(values["softness"], 1/rate), 1)
 	return float32(soft), float32(1 - 1/soft)
+}
+
+// steepnessKey is no parameter. It holds the factor that Steepen has put on a stage's slopes.
+const steepnessKey = " steepness"
+
+// Steepen scales the slopes that a stage is given.
+func Steepen(values param.Values, factor float64) { values[steepnessKey] = factor }
+
+// Steepness is 1, unless Steepen has changed it.
+func Steepness(values param.Values) float64 { return cmp.Or(values[steepnessKey], 1) }
+
+// Slope returns an angle as m/m.
+func Slope(values param.Values, key string) float64 {
+	sin, cos := portable.SinCos(values[key])
+	return sin / cos * Steepness(values)
 }
 
 // Share is done over total, and 1 once that is reached, even if it is 0.

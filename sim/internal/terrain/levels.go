@@ -45,11 +45,10 @@ func (t *Terrain) Shift(metres []float32) {
 
 // Inherit gives a fresh state the layers and the ledger of a coarser one, on its own grid. The flow is only shown until water runs.
 func (s *State) Inherit(layers map[string][]float32, ledger Ledger) {
-	s.closed, s.oldFlow = ledger, layers["flow"]
+	s.closed, s.oldFlow, s.oldDeposit = ledger, layers["flow"], layers["deposit"]
 	if layers["water"] != nil {
 		s.Water = make([]float32, s.Len())
 	}
-	var wear, deposit float64
 	for y := range s.Rows {
 		for x := range s.Columns {
 			cell, at := s.Index(x, y), min(max(y-s.inset, 0), s.Height-1)*s.Width+min(max(x-s.inset, 0), s.Width-1)
@@ -60,21 +59,11 @@ func (s *State) Inherit(layers map[string][]float32, ledger Ledger) {
 				s.Water[cell] = layers["water"][at]
 			}
 			if !s.inMargin(x, y) {
-				s.wear[cell], s.deposit[cell] = layers["wear"][at], layers["deposit"][at]
-				wear, deposit = wear+float64(s.wear[cell]), deposit+float64(s.deposit[cell])
+				s.wear[cell] = layers["wear"][at]
 			}
 		}
 	}
 	s.surroundBedrock()
-
-	// The maps must still add up to the ledger.
-	scale := func(layer []float32, sum, want float64) {
-		for i := 0; sum > 0 && i < len(layer); i++ {
-			layer[i] *= float32(want / sum)
-		}
-	}
-	scale(s.wear, wear, ledger.Eroded)
-	scale(s.deposit, deposit, ledger.Deposited)
 }
 
 // NewGrid lays out a map that has no heights yet.
@@ -82,6 +71,26 @@ func NewGrid(width, height int, cellSize float64, edges Edges) *Grid {
 	g := newGrid(width, height, edges)
 	g.CellSize = cellSize
 	return &g
+}
+
+// NetLayer is Layer for a ladder, which cuts and refills the same ground many times. Wear is net of
+// refilling, and deposit is the sediment that lies on a cell, or that lay there on a coarser level.
+func (t *Terrain) NetLayer(name string) (values []float32) {
+	switch name {
+	case "wear":
+		values = t.Layer(name)
+		for i, refilled := range t.Layer("deposit") {
+			values[i] = max(values[i]-refilled, 0)
+		}
+	case "deposit":
+		values = t.Layer("sediment")
+		for i, old := range t.oldDeposit {
+			values[i] = max(values[i], old)
+		}
+	default:
+		values = t.Layer(name)
+	}
+	return values
 }
 
 // Lakes returns the water on the land, or nil if there has never been any.
@@ -97,4 +106,17 @@ func (t *Terrain) Lakes() []float32 {
 func (l Ledger) Times(ratio float64) Ledger {
 	times := func(volume float64) float64 { return float64(volume * ratio) }
 	return Ledger{Eroded: times(l.Eroded), Deposited: times(l.Deposited), Exported: times(l.Exported), Uplifted: times(l.Uplifted), Resampled: times(l.Resampled)}
+}
+
+// Softness returns the erodibility that the hardness mask leaves each cell of the map, or nil if no rock is hard.
+func (t *Terrain) Softness() []float32 {
+	if !t.IsHard() {
+		return nil
+	}
+	rock := t.Rock()
+	return t.draw(func(out []float32, cell, _ int) {
+		for x := range out {
+			out[x] = rock.Yielding(t.Masks, cell+x)
+		}
+	})
 }

@@ -23,6 +23,31 @@ func (s *State) growMargin(lowest, relief int32) {
 	}
 }
 
+// copyMargin gives the margin the shape that it has on a coarser grid. A new reflection would
+// turn the hill behind an outlet into a hole before it, and the river would cut a gash down to that.
+func (s *State) copyMargin(coarser *State) {
+	on := func(x, y int) float64 {
+		along := func(live, cells, coarse int) (int, float64) {
+			at := float64((float64(live-margin)+0.5)*(float64(coarse)/float64(cells))) - 0.5 + margin
+			return int(at), at - float64(int(at))
+		}
+		column, u := along(x, s.Width, coarser.Width)
+		row, v := along(y, s.Height, coarser.Height)
+		mix := func(cell int) float64 {
+			return float64(coarser.Heights[cell]) + float64(u*float64(coarser.Heights[cell+1]-coarser.Heights[cell]))
+		}
+		north := mix(coarser.Index(column, row))
+		return north + float64(v*(mix(coarser.Index(column, row+1))-north))
+	}
+	for i := range (s.Rows + 2) * (s.Columns + 2) {
+		if x, y := i%(s.Columns+2)-1, i/(s.Columns+2)-1; s.inMargin(x, y) {
+			fromX, fromY := min(max(x, margin), margin+s.Width-1), min(max(y, margin), margin+s.Height-1)
+			rise := min(max((on(x, y)-on(fromX, fromY))*coarser.Quantum/s.Quantum, -maxHeight/4), maxHeight/4)
+			s.Heights[s.Index(x, y)] = max(s.Heights[s.Index(fromX, fromY)]+int32(rise), s.Sea)
+		}
+	}
+}
+
 // steadyRise is the mean rise for each cell ahead that every quarter of the map has at least.
 // It is a plane's own, and 0 for most hilly ground.
 func (s *State) steadyRise(first, ahead, length, aside, breadth int) int32 {

@@ -36,15 +36,15 @@ type State struct {
 	account
 
 	// These are shared between copies, and never changed in place.
-	base    []int32   // the first height of each rim cell
-	first   []float32 // the first map, if any of its cells are held
-	oldFlow []float32 // a coarser level's, on the map
-	tilt    [2]int32  // of the ground beyond an open edge: its rise for each cell to the east and to the south
+	base                []int32   // the first height of each rim cell
+	first               []float32 // the first map, if any of its cells are held
+	oldFlow, oldDeposit []float32 // a coarser level's, on the map
+	tilt                [2]int32  // of the ground beyond an open edge: its rise for each cell to the east and to the south
 }
 
 // NewState quantises a map of finite heights in metres, north row first, which must not change afterwards.
-// sea is -Inf if there is none.
-func NewState(width, height int, metres []float32, cellSize float64, edges Edges, sea float64) *State {
+// sea is -Inf if there is none. coarser is the same ground on the level before, or nil.
+func NewState(width, height int, metres []float32, cellSize float64, edges Edges, sea float64, coarser *State) *State {
 	lowest := float64(slices.Min(metres))
 	low, high := max(lowest, sea), max(float64(slices.Max(metres)), sea)
 	_, exponent := math.Frexp(max(high-low, cellSize/1024))
@@ -67,7 +67,9 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		if lowest < sea {
 			floor = s.Sea
 		}
-		s.growMargin(floor, int32((high-low)/s.Quantum))
+		if s.growMargin(floor, int32((high-low)/s.Quantum)); coarser != nil {
+			s.copyMargin(coarser)
+		}
 	}
 	if edges == Fixed || lowest < sea {
 		s.first = metres

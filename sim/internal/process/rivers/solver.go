@@ -6,6 +6,7 @@ import (
 	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -59,9 +60,8 @@ func (s *solver) solve(values param.Values, years float64) {
 	if most, ok := values["max_area"]; ok {
 		s.maxArea = float32(most)
 	}
-	sin, cos := portable.SinCos(values["min_angle"])
-	s.least = float32(sin / cos * g.CellSize / g.Quantum)
-	s.bed = float32(values["bed_slope"] * g.CellSize / g.Quantum)
+	s.least = float32(process.Slope(values, "min_angle") * g.CellSize / g.Quantum)
+	s.bed = float32(values["bed_slope"] * process.Steepness(values) * g.CellSize / g.Quantum)
 	network.Flood()
 	s.sealed = network.Sealed && (values["sinkhole"] == 0 || g.Edges != terrain.Wrap)
 	network.Route(values["routing"] == multiple)

@@ -63,8 +63,7 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	sin, cos := portable.SinCos(values["angle"])
-	t.law = slide.Talus(&t.ground.Grid, slide.MaxRate*values["rate"], sin/cos)
+	t.law = slide.Talus(&t.ground.Grid, slide.MaxRate*values["rate"], process.Slope(values, "angle"))
 	if values["loose"] == 1 {
 		t.law = t.law.Loose()
 	}
