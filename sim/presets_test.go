@@ -117,13 +117,13 @@ func TestRiverCutPresetsMeasureLikeRealTerrain(t *testing.T) {
 func TestDetailKeepsTheLandformsOfARealElevationModel(t *testing.T) {
 	t.Parallel()
 	source := load(t, "heightmaps/mackay_gray16_interlaced.png")
-	side := 280 // cells of its north-east corner
+	side := 280 // cells of its north-west corner
 	if thorough {
 		side = source.Width
 	}
 	part := &sim.Heightmap{Width: side, Height: side, FullScale: source.FullScale}
 	for y := range side {
-		part.Values = append(part.Values, source.Values[(y+1)*source.Width-side:][:side]...)
+		part.Values = append(part.Values, source.Values[y*source.Width:][:side]...)
 	}
 	o := erode(on("cpu"), preset("detail", "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", fmt.Sprint(4*side)), part)
 	moves := averaged(o.last.Layer("change"), side*30/1000+1)

@@ -18,7 +18,7 @@ const (
 	// roughestSlope is the steepest that counts for new relief. Or cliffs would grow teeth, and those more teeth.
 	roughestSlope = 0.55
 	// Wear and deposit count for this much on the next level, whose own they would else drown out.
-	wearFading, depositFading = 1.0 / 3, 0.75
+	wearFading, depositFading = 0.4, 0.75
 	// patchCount is how many rough and smooth patches fit across the map, so that it has not one texture all over.
 	patchCount = 10
 )
@@ -67,7 +67,8 @@ func (s Step) Refine(heights, softness []float32, layers map[string][]float32) (
 	}
 	bendX, bendY, grain := wave(0, bendCells), wave(1, bendCells), wave(2, grainCells)
 	patches := noise.NewWave(portable.Key(s.Key, 3), from.Width, from.Height, float64(from.Longer())/patchCount, s.Edges == terrain.Wrap)
-	meander, roughness, detail := s.Values["meander"]*fullMeander, float32(s.Values["roughness"]*min(Strength(s.Values, s.Level), 1)), float32(s.Values["source_detail"])
+	strength := min(Strength(s.Values, s.Level), 1)
+	meander, roughness, detail := s.Values["meander"]*fullMeander*strength, float32(s.Values["roughness"]*strength), float32(s.Values["source_detail"])
 	stepX, stepY := float64(from.Width)/float64(to.Width), float64(from.Height)/float64(to.Height)
 
 	out := make([]float32, to.Width*to.Height)
