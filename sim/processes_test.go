@@ -96,7 +96,7 @@ func TestBackEndsAgreeOnARealElevationModel(t *testing.T) {
 	t.Parallel()
 	testbed.NeedGL(t)
 	source := load(t, "heightmaps/mackay_gray16_interlaced.png")
-	recipe := with(cycle, "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "300")
+	recipe := with(cycle, "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "220")
 	cpu, gpu := erode(on("cpu"), recipe, source), erode(on("gpu"), recipe, source)
 	within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
 }

@@ -18,7 +18,7 @@ func TestConfineRestoresLockedGroundAndBooksNoWear(t *testing.T) {
 	workers := crew.New(1)
 	defer workers.Close()
 	for edges := range Edges(len(EdgeNames)) {
-		state := NewState(side, side, moved, 1, edges, math.Inf(-1))
+		state := NewState(side, side, moved, 1, edges, math.Inf(-1), nil)
 		state.SetMasks(maps)
 		gained := state.Confine()
 		g := New(state, Machine{Crew: workers})

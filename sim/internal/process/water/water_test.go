@@ -23,7 +23,7 @@ func TestABasinSloshesWithItsPeriod(t *testing.T) {
 			defer machine.Device.Close()
 		}
 		for depth, want := range map[float64]float64{1: 63.86, 4: 31.93} {
-			g := terrain.New(terrain.NewState(length, width, make([]float32, length*width), 1, terrain.Closed, math.Inf(-1)), machine)
+			g := terrain.New(terrain.NewState(length, width, make([]float32, length*width), 1, terrain.Closed, math.Inf(-1), nil), machine)
 			g.OnHost(func() {
 				g.NeedWater()
 				for i := range length * width {
