@@ -17,7 +17,7 @@ var (
 	forever  = context.Background()
 )
 
-// Mesa spends longer on waking its threads than on these small maps, so the slow tests run side by side instead.
+// Mesa spends longer on waking its threads than on these small maps, so it gets none, and slow tests run side by side instead.
 func TestMain(m *testing.M) {
 	check(os.Setenv("LP_NUM_THREADS", "0"))
 	m.Run()

@@ -90,7 +90,7 @@ func TestWhatAppliesAndOverWhatSpan(t *testing.T) {
 	}
 	d := newPreview(t, Options{})
 	d.Set("terrain.aspect", "0.5")
-	if low, high, _ := d.idle().Span("scales.feature_size"); low != 20000/32 || high != 20000/4 {
+	if low, high, _ := d.idle().Span("scales.feature_size"); low != 20000/32 || high != 20000/2 {
 		t.Errorf("features on a map 20 km long are from %g to %g m", low, high)
 	}
 }
