@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -118,6 +119,7 @@ func (e *Engine) step() error {
 		if at.isArrival() {
 			e.at, e.frozen = at, nil
 			e.timed(e.refine)
+			e.collect()
 			return e.deviceError()
 		}
 		if e.at == beginning && e.anchor != nil {
@@ -170,7 +172,16 @@ func (e *Engine) noteShare() {
 		e.turn, e.frozen = nil, nil
 		e.ground.Book(e.course.member(e.at).process.MovesWater)
 		e.ground.RunoffUnit = 0
+		e.collect()
 		e.finish()
+	}
+}
+
+// collect frees what a turn or a level has left on a large map. The collector alone would let the heap double first.
+func (e *Engine) collect() {
+	const largeMap = 1 << 19
+	if e.ground.Len() > largeMap {
+		runtime.GC()
 	}
 }
 

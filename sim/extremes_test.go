@@ -90,7 +90,11 @@ func checkBounds(t *testing.T, what string, e *sim.Engine, low, high float64) {
 		t.Errorf("%s: %g to %g m became %g to %g m", what, low, high, lowest, highest)
 	}
 	for _, layer := range sim.Layers() {
-		if i := slices.IndexFunc(now.Layer(layer), func(value float32) bool { return !(value >= 0 && value < math.MaxFloat32) }); i >= 0 {
+		least := float32(0)
+		if layer == "change" {
+			least = -math.MaxFloat32
+		}
+		if i := slices.IndexFunc(now.Layer(layer), func(value float32) bool { return !(value >= least && value < math.MaxFloat32) }); i >= 0 {
 			t.Errorf("%s: its %s has %g", what, layer, now.Layer(layer)[i])
 		}
 	}

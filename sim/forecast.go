@@ -17,7 +17,7 @@ func Foresee(recipe *Recipe, source *Heightmap, masks ...Mask) (Forecast, error)
 	for _, size := range o.sizes {
 		f.Levels = append(f.Levels, size.Longer())
 	}
-	const program, terrain, masked, snapshot = 30 << 20, 44, 24, 32 // bytes, and then bytes for each cell
+	const program, terrain, masked, snapshot = 30 << 20, 52, 24, 32 // bytes, and then bytes for each cell
 	var most int
 	c := newCourse(recipe, o)
 	for _, m := range c[len(c)-1].members() {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -202,9 +203,11 @@ func TestEveryMainControlShowsAndSurvivesSaving(t *testing.T) {
 		}
 		usual := erode(on("cpu"), saved, nil)
 		for _, p := range controls {
-			value := p.SliderMin + 0.9*(p.SliderMax-p.SliderMin)
-			if p.Key == "scales.feature_size" {
-				value = 500
+			value := p.SliderMax // or the other end, if that is further
+			if now, err := strconv.ParseFloat(recipe.Get(p.Key), 64); err != nil {
+				value = 500 // an automatic feature size
+			} else if now > (p.SliderMin+p.SliderMax)/2 {
+				value = p.SliderMin
 			}
 			moved := erode(on("cpu"), with(recipe, p.Key, fmt.Sprint(value)), nil)
 			if shown := testbed.RMS(testbed.Change(usual.after, moved.after, usual.width, 0)) / testbed.RMS(usual.change(0)); !(shown > 0.005) {
