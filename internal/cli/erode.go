@@ -71,24 +71,11 @@ func (e *erode) run(input string) error {
 	if err := checkDistinct(cmp.Or(e.recipe, input), e.report); err != nil {
 		return err
 	}
-	source, remarks, err := readSource(recipe, append(e.extras(), e.out.path)...)
-	if err != nil {
-		return err
-	}
-	masks, maskRemarks, err := document.ReadMasks(recipe)
-	if err != nil {
-		return err
-	}
-	engine, err := sim.NewEngine(*e.options)
+	engine, err := startRun(e.Command, recipe, *e.options, append(e.extras(), e.out.path)...)
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	notes, err := engine.Start(recipe, source, masks...)
-	if err != nil {
-		return err
-	}
-	note(e.Command, slices.Concat(remarks, maskRemarks, notes)...)
 	if e.draws() {
 		if err := e.picture.aim(e.Command, engine); err != nil {
 			return err
@@ -106,6 +93,29 @@ func (e *erode) run(input string) error {
 		return err
 	}
 	return e.write(engine)
+}
+
+// startRun reads a recipe's files, which none of the outputs may replace, and returns an engine that has begun it.
+func startRun(c *cobra.Command, recipe *sim.Recipe, options sim.Options, outputs ...string) (*sim.Engine, error) {
+	source, remarks, err := readSource(recipe, outputs...)
+	if err != nil {
+		return nil, err
+	}
+	masks, maskRemarks, err := document.ReadMasks(recipe)
+	if err != nil {
+		return nil, err
+	}
+	engine, err := sim.NewEngine(options)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := engine.Start(recipe, source, masks...)
+	if err != nil {
+		engine.Close()
+		return nil, err
+	}
+	note(c, slices.Concat(remarks, maskRemarks, notes)...)
+	return engine, nil
 }
 
 func (e *erode) draws() bool { return e.relief != "" || e.frames != "" }

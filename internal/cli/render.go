@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/sim"
 )
@@ -58,24 +57,11 @@ func erodeFor(c *cobra.Command, p *picture, terrain terrainFlags, options sim.Op
 	if err != nil {
 		return nil, err
 	}
-	source, remarks, err := readSource(recipe, output)
-	if err != nil {
-		return nil, err
-	}
-	masks, maskRemarks, err := document.ReadMasks(recipe)
-	if err != nil {
-		return nil, err
-	}
-	engine, err := sim.NewEngine(options)
+	engine, err := startRun(c, recipe, options, output)
 	if err != nil {
 		return nil, err
 	}
 	defer engine.Close()
-	notes, err := engine.Start(recipe, source, masks...)
-	if err != nil {
-		return nil, err
-	}
-	note(c, slices.Concat(remarks, maskRemarks, notes)...)
 	if err := p.aim(c, engine); err != nil {
 		return nil, err
 	}
