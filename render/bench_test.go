@@ -17,7 +17,7 @@ import (
 func lateInARun(b *testing.B, preset string) (snapshots [2]*sim.Snapshot) {
 	engine := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer engine.Close()
-	testbed.Must(engine.Start(testbed.Must(testbed.Must(sim.Preset(preset)).With("terrain.size", "512")), nil))
+	testbed.Must(0, engine.Start(testbed.Must(testbed.Must(sim.Preset(preset)).With("terrain.size", "512")), nil))
 	for i, progress := range []float64{0.9, 1} {
 		testbed.Must(0, engine.Advance(b.Context(), progress))
 		snapshots[i] = testbed.Must(engine.Snapshot(render.DefaultView().Layers()...))

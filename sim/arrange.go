@@ -8,6 +8,9 @@ import (
 
 // AddStage returns the recipe with a stage of that process at its end, and the stage's name.
 func (r *Recipe) AddStage(process string) (_ *Recipe, name string, err error) {
+	if r.isNone() {
+		return nil, "", errNoRecipe
+	}
 	p, err := findProcess(process)
 	if err != nil {
 		return nil, "", err

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/gully/gully/sim/internal/ladder"
@@ -27,10 +28,13 @@ type frozen struct {
 
 // Checkpoint is a moment of a run, whole: going on from it gives the same bits as if the run had never stopped.
 // It knows its take, which is the run with all its edits, later ones included. It never changes, and any engine can restore it.
+// It comes from an engine or from [ParseLog]: the zero value is of no use.
 type Checkpoint struct {
 	moment
 	frozen *frozen // nil if the moment has to be replayed
 }
+
+func (c *Checkpoint) isNone() bool { return c == nil || c.origin == nil }
 
 // Moment returns the present as a thin checkpoint, which costs nothing. It is nil before Start.
 func (e *Engine) Moment() *Checkpoint {
@@ -85,8 +89,15 @@ func (c *Checkpoint) Thin() *Checkpoint { return &Checkpoint{moment: c.moment} }
 // A thin one is replayed from the nearest moment that leads to it: the engine's present, one of shortcuts, or the start.
 // If ctx ends during that, the engine stays on the take at the moment that it had reached, and a new call goes on from there.
 func (e *Engine) Restore(ctx context.Context, c *Checkpoint, shortcuts ...*Checkpoint) error {
+	switch {
+	case e.machine.Crew == nil:
+		return errClosed
+	case c.isNone():
+		return errors.New("there is no checkpoint; get one from a started engine or from ParseLog")
+	}
+	shortcuts = slices.DeleteFunc(slices.Clone(shortcuts), (*Checkpoint).isNone)
 	if e.device != nil {
-		e.remember(append(slices.Clip(shortcuts), c)...)
+		e.remember(append(shortcuts, c)...)
 	}
 	e.afresh(func() { e.board(c, shortcuts) })
 	return e.advance(ctx, func() bool { return !e.hasReached(c.at) })

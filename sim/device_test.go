@@ -54,7 +54,7 @@ func TestNoProcessDispatchesForEachDropOrStallsInEachStep(t *testing.T) {
 		{"hillslope years=3000 step_years=10", 2.2, fewWords},
 		{"water seconds=20 springs=2", 4.2, fewWords},
 	} {
-		testbed.Must(e.Start(with(stages(c.stage), "terrain.size", fmt.Sprint(size), "terrain.sea", "400"), nil))
+		check(e.Start(with(stages(c.stage), "terrain.size", fmt.Sprint(size), "terrain.sea", "400"), nil))
 		var steps int64
 		got := counted(device, func() { steps = stepByStep(e) })
 		if t.Logf("%s: %d steps: %+v", c.stage, steps, got); float64(got.Dispatches) > c.dispatches*float64(steps) || got.Waits > steps/10 ||
@@ -85,7 +85,7 @@ func fineAlpine() *sim.Recipe {
 func TestFineLevelsOfTheDefaultPresetStayOnTheDevice(t *testing.T) {
 	t.Parallel()
 	e, device := onMesa(t)
-	testbed.Must(e.Start(fineAlpine(), nil))
+	check(e.Start(fineAlpine(), nil))
 	var arrival gpu.Counts
 	for testbed.Must(e.Sketch(1000)).Heightmap().Width == 64 {
 		arrival = counted(device, func() { takeSteps(e, 1) })
@@ -162,11 +162,11 @@ func TestADeviceThatIsTooSmallIsNoticedAtTheStart(t *testing.T) {
 			device := mesa(t, limits)
 			e := engineOn(device)
 			defer e.Close()
-			notes := testbed.Must(e.Start(with(fleeting, "terrain.size", "512"), nil))
+			notes := notesOn(e, with(fleeting, "terrain.size", "512"), nil)
 			if !strings.Contains(e.Fallback(), lack) || !slices.Contains(notes, e.Fallback()) || e.Report().Backend != "cpu" || device.Counts().MostBytes > 0 {
 				t.Errorf("the notes are %q, after %+v", notes, device.Counts())
 			}
-			if testbed.Must(e.Start(fleeting, nil)); e.Fallback() != "" || device.Counts().MostBytes == 0 {
+			if check(e.Start(fleeting, nil)); e.Fallback() != "" || device.Counts().MostBytes == 0 {
 				t.Errorf("a small terrain is not on the device: %s", e.Fallback())
 			}
 			if check(e.Resize(512)); !strings.Contains(e.Fallback(), lack) || e.Report().Backend != "cpu" {

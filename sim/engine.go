@@ -14,10 +14,12 @@ import (
 
 var (
 	errNotStarted = errors.New("the engine has no terrain; call Start first")
+	errClosed     = errors.New("the engine is closed, or was never opened; get one from NewEngine")
 	errAllOff     = errors.New("every stage is switched off; switch one on")
 )
 
-// Engine erodes one terrain at a time. Only the goroutine that made it may use it, as a GPU context belongs to one thread.
+// Engine erodes one terrain at a time, and comes from [NewEngine].
+// Only the goroutine that made it may use it, as a GPU context belongs to one thread.
 type Engine struct {
 	machine terrain.Machine
 	accelerator
@@ -36,17 +38,21 @@ type Engine struct {
 }
 
 // Start begins a run on source, or on noise if that is nil. source and the masks must not change while the engine
-// or a checkpoint of this run is in use. The notes say what had to be assumed. After an error the old run is still there.
-func (e *Engine) Start(recipe *Recipe, source *Heightmap, masks ...Mask) (notes []string, err error) {
+// or a checkpoint of this run is in use. [Engine.Notes] then says what had to be assumed. After an error the old run is still there.
+func (e *Engine) Start(recipe *Recipe, source *Heightmap, masks ...Mask) error {
+	if e.machine.Crew == nil {
+		return errClosed
+	}
 	o, err := newOrigin(recipe, source, masks)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	e.afresh(func() { e.begin(take{origin: o, end: beginning, final: recipe, axis: o.course}) })
-	return e.Notes(), nil
+	return nil
 }
 
 // Notes say what had to be assumed about the ground of the present take, and what will not work on it.
+// They end with [Engine.Fallback] and [Engine.WhySlow], where those say anything.
 func (e *Engine) Notes() (notes []string) {
 	if e.ground == nil {
 		return nil
@@ -65,7 +71,7 @@ func (e *Engine) Notes() (notes []string) {
 	case g.edges() == terrain.Closed && span.Low >= g.sea() && len(o.sizes) > 1:
 		notes = append(notes, "nothing leaves by closed edges, so all that is worn away fills the valleys; use open or fixed edges to keep them")
 	}
-	return slices.DeleteFunc(append(notes, e.fallback, e.Warning()), func(note string) bool { return note == "" })
+	return slices.DeleteFunc(append(notes, e.fallback, e.WhySlow()), func(note string) bool { return note == "" })
 }
 
 // load puts a state, which it takes over, on the machine.
@@ -222,9 +228,13 @@ func (e *Engine) release() {
 	e.turn, e.suspended, e.ground, e.frozen = nil, nil, nil, nil
 }
 
-// Close frees the engine's threads and its GPU context. Snapshots and checkpoints outlive it.
+// Close frees the engine's threads and its GPU context. Snapshots and checkpoints outlive it. A second call does nothing.
 func (e *Engine) Close() {
+	if e.machine.Crew == nil {
+		return
+	}
 	e.release()
 	e.closeDevice()
 	e.machine.Crew.Close()
+	*e = Engine{}
 }

@@ -63,7 +63,7 @@ func TestPausesCheckpointsAndReplaysChangeNothing(t *testing.T) {
 				"terrain.sea", rapid.SampledFrom([]string{"none", "600"}).Draw(t, "sea"), "rivers.step_years", "100000")
 
 			play := func(interrupt func(until float64)) ([]float32, sim.Volumes) {
-				testbed.Must(e.Start(recipe, nil))
+				check(e.Start(recipe, nil))
 				for _, m := range moves {
 					interrupt(m.until)
 					check(e.Advance(forever, m.until))
@@ -151,12 +151,9 @@ func TestEngineRefusals(t *testing.T) {
 		}
 	}
 	refuses(e.Advance(forever, 1), "call Start")
-	testbed.Must(e.Start(small, nil))
+	check(e.Start(small, nil))
 	before := heights(e)
-	start := func(recipe *sim.Recipe, source *sim.Heightmap) error {
-		_, err := e.Start(recipe, source)
-		return err
-	}
+	start := func(recipe *sim.Recipe, source *sim.Heightmap) error { return e.Start(recipe, source) }
 	refuses(start(small, shape(15, 99, math.Hypot)), "at least 16")
 	refuses(start(small, shape(16, 16, func(x, _ float64) float64 { return math.Sqrt(x) })), "holds NaN")
 	refuses(start(small, &sim.Heightmap{Width: 16, Height: 16}), "need 256 values")
@@ -172,14 +169,34 @@ func TestEngineRefusals(t *testing.T) {
 	}
 	check(e.Set("cycle.enabled", "false"))
 	refuses(e.Advance(forever, 1), "switched off")
+	refuses(e.Restore(forever, nil), "no checkpoint")
+	refuses(e.Restore(forever, &sim.Checkpoint{}), "no checkpoint")
+	_, err := new(sim.Recipe).WithStages("thermal")
+	refuses(err, "no recipe")
+	_, _, err = new(sim.Recipe).AddStage("thermal")
+	refuses(err, "no recipe")
 	sameBits(t, "after the refusals", heights(e), before)
+
+	moment := e.Moment()
+	if check(e.Restore(forever, moment, nil)); moment.Find(nil) != nil {
+		t.Error("a take passes a checkpoint that is nil")
+	}
+	e.Close()
+	for _, unusable := range []*sim.Engine{e, {}} {
+		refuses(unusable.Start(small, nil), "NewEngine")
+		refuses(unusable.Restore(forever, moment), "NewEngine")
+		refuses(unusable.Advance(forever, 1), "call Start")
+		unusable.Report()
+		unusable.Estimate()
+		unusable.Close()
+	}
 }
 
 func TestFlatGroundStaysFlatAndSaysSo(t *testing.T) {
 	flat := shape(16, 16, func(_, _ float64) float64 { return 12.5 })
 	e := testbed.Must(sim.NewEngine(on("cpu")))
 	defer e.Close()
-	notes := testbed.Must(e.Start(cycle, flat))
+	notes := notesOn(e, cycle, flat)
 	check(e.Advance(forever, 1))
 	if sameBits(t, "flat ground", heights(e), flat.Values); !strings.Contains(fmt.Sprint(notes), "flat") {
 		t.Errorf("the notes are %q", notes)

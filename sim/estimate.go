@@ -56,8 +56,8 @@ func (e *Engine) pace(m member, level int) float64 {
 	return perThread
 }
 
-// Warning says that a whole run would take very long, and how to shorten it. Otherwise it is "".
-func (e *Engine) Warning() string {
+// WhySlow says that a whole run would take very long, and how to shorten it. Otherwise it is "".
+func (e *Engine) WhySlow() string {
 	total, slowest := e.estimate()
 	if total < float64(longRun) {
 		return ""

@@ -28,7 +28,7 @@ func Example() {
 		log.Panic(err)
 	}
 	defer engine.Close()
-	if _, err := engine.Start(recipe, cliff); err != nil {
+	if err := engine.Start(recipe, cliff); err != nil {
 		log.Panic(err)
 	}
 	if err := engine.Advance(context.Background(), 1); err != nil {

@@ -65,7 +65,7 @@ func TestNoSliderPositionMakesSpikes(t *testing.T) {
 				for _, name := range []string{"flat", "spiky", "cliff"} {
 					runs++
 					recipe := with(stages(line, "thermal rate=0 iterations=1"), "terrain.edges", allEdges[runs%4], "terrain.sea", []string{"none", "0.5"}[runs%5/4])
-					testbed.Must(e.Start(recipe, harsh[name]))
+					check(e.Start(recipe, harsh[name]))
 					low, high := testbed.Must(e.Snapshot()).Range()
 					for step := 0; step < steps && e.Progress() < 1; step++ {
 						check(e.Advance(forever, math.Nextafter(e.Progress(), 1)))
@@ -108,15 +108,15 @@ func TestARunOfHoursSaysSoAtItsStart(t *testing.T) {
 		"hillslope": "diffusivity=100 years=1e9", "water": "seconds=1e8", "rivers": "step_years=0.01",
 	}
 	for _, p := range sim.Processes() {
-		if notes := testbed.Must(e.Start(stages(p.Name), nil)); len(notes) > 0 {
+		if notes := notesOn(e, stages(p.Name), nil); len(notes) > 0 {
 			t.Errorf("%s with its defaults says %q", p.Name, notes)
 		}
 		for _, extent := range []string{"50", "200000"} {
-			if notes := testbed.Must(e.Start(with(stages(p.Name), "terrain.extent", extent, "noise.octaves", "1"), nil)); len(notes) > 0 {
+			if notes := notesOn(e, with(stages(p.Name), "terrain.extent", extent, "noise.octaves", "1"), nil); len(notes) > 0 {
 				t.Errorf("%s with its defaults on %s m says %q", p.Name, extent, notes)
 			}
 		}
-		notes := testbed.Must(e.Start(with(stages(p.Name+" "+long[p.Name]), "terrain.size", "1200", "noise.octaves", "1"), nil))
+		notes := notesOn(e, with(stages(p.Name+" "+long[p.Name]), "terrain.size", "1200", "noise.octaves", "1"), nil)
 		if len(notes) != 1 || !strings.Contains(notes[0], "may take about") || !strings.Contains(notes[0], p.Name+".") {
 			t.Errorf("%s %s says %q", p.Name, long[p.Name], notes)
 		}

@@ -12,14 +12,14 @@ import (
 type Forecast struct {
 	Width, Height int   // of the result, in cells
 	Levels        []int // the cells along the longer side of each grid that it runs on
-	Bytes         int64 // the most main memory, a little rounded up, with the source, the masks and one snapshot of the heights
 
-	atEnd int64 // bytes with that snapshot
+	most, atEnd int64 // bytes on the way, and at the end with a snapshot of the heights
 }
 
-// BytesWith is Bytes for a snapshot that also has that many layers.
-func (f Forecast) BytesWith(layers int) int64 {
-	return max(f.Bytes, f.atEnd+int64(layers)*valueBytes*int64(f.Width)*int64(f.Height))
+// Bytes is the most main memory that the run takes, a little rounded up,
+// with the source, the masks and one snapshot that has that many layers beside its heights.
+func (f Forecast) Bytes(layers int) int64 {
+	return max(f.most, f.atEnd+int64(layers)*valueBytes*int64(f.Width)*int64(f.Height))
 }
 
 const (
@@ -50,7 +50,7 @@ func Foresee(recipe *Recipe, source *Heightmap, masks ...Mask) (Forecast, error)
 	}
 	most, atEnd := o.memory()
 	rounded := func(bytes int64) int64 { return programBytes + int64(float64(given+bytes)*(1+slack)) }
-	f.Bytes, f.atEnd = rounded(most), rounded(atEnd)
+	f.most, f.atEnd = rounded(most), rounded(atEnd)
 	return f, nil
 }
 

@@ -52,8 +52,8 @@ type ground struct {
 
 // survey settles the size and the scale.
 func survey(recipe *Recipe, source *Heightmap) (g *ground, err error) {
-	if recipe == nil || len(recipe.sections) == 0 {
-		return nil, errors.New("there is no recipe; get one from DefaultRecipe or ParseRecipe")
+	if recipe.isNone() {
+		return nil, errNoRecipe
 	}
 	g = &ground{values: maps.Clone(recipe.sections[terrainSection].values), noise: recipe.sections[noiseSection].values}
 	switch {

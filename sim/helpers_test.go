@@ -53,8 +53,14 @@ func heights(e *sim.Engine) []float32 { return testbed.Must(e.Snapshot()).Height
 
 func started(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap) *sim.Engine {
 	e := testbed.Must(sim.NewEngine(options))
-	testbed.Must(e.Start(recipe, source))
+	check(e.Start(recipe, source))
 	return e
+}
+
+// notesOn starts a run, and returns its notes.
+func notesOn(e *sim.Engine, recipe *sim.Recipe, source *sim.Heightmap) []string {
+	check(e.Start(recipe, source))
+	return e.Notes()
 }
 
 type outcome struct {

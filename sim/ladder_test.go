@@ -99,7 +99,7 @@ func TestLevelsArriveAlikeOnADeviceAndWithoutSIMD(t *testing.T) {
 		want := erode(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil)
 		t.Setenv("GULLY_SIMD", "")
 		sameOutcome(t, fmt.Sprint(bounds, " with SIMD"), erode(sim.Options{Backend: "cpu", Threads: []int{2, 3, 7, 16}[i%4]}, recipe, nil), want)
-		testbed.Must(device.Start(recipe, nil))
+		check(device.Start(recipe, nil))
 		check(device.Advance(forever, 1))
 		shown := heights(device) // while main memory has no other layer
 		if got := (outcome{}).again(device); isExact(got.report) {
@@ -139,7 +139,7 @@ func TestABuildHasThePreviewsEditsHoweverItIsReached(t *testing.T) {
 	defer e.Close()
 	small := with(ladder, "terrain.size", "128", "terrain.aspect", "3.5")
 	rapid.Check(t, func(r *rapid.T) {
-		testbed.Must(e.Start(small, nil))
+		check(e.Start(small, nil))
 		for range rapid.IntRange(1, 3).Draw(r, "edits") {
 			check(e.Advance(forever, e.Progress()+rapid.Float64Range(0, 0.9).Draw(r, "wait")))
 			change := rapid.SampledFrom([][2]string{{"thermal.angle", "25"}, {"cycle.repeat", "3"}, {"scales.roughness", "1"}, {"scales.medium", "0"}, {"droplets.enabled", "false"}}).Draw(r, "edit")
@@ -294,7 +294,7 @@ func TestARunSaysWhatWillNotWork(t *testing.T) {
 	e := testbed.Must(sim.NewEngine(on("cpu")))
 	defer e.Close()
 	for want, pairs := range map[string][]string{"give rivers an uplift": {"uplift_mask.above", "500"}, "closed edges": {"terrain.edges", "closed"}} {
-		if notes := testbed.Must(e.Start(with(with(ladder, "terrain.size", "128"), pairs...), nil)); len(notes) != 1 || !strings.Contains(notes[0], want) {
+		if notes := notesOn(e, with(with(ladder, "terrain.size", "128"), pairs...), nil); len(notes) != 1 || !strings.Contains(notes[0], want) {
 			t.Errorf("with %v the notes are %q", pairs, notes)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 )
 
 // Mask is an image that is stretched over the source's ground, and cropped, padded or wrapped with it.
-// Name the fields in a literal: more may be added.
 type Mask struct {
 	Name string // one of [MaskNames]
 	// Image may be of any size from 1x1. White is its FullScale, or 1 if that is 0. Its CellSize is not used.

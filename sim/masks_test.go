@@ -35,7 +35,7 @@ func erodeMasked(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap,
 
 // erodeOn lets many runs share an engine, which is slow to make on Mesa.
 func erodeOn(e *sim.Engine, recipe *sim.Recipe, source *sim.Heightmap, masks ...sim.Mask) outcome {
-	testbed.Must(e.Start(recipe, source, masks...))
+	check(e.Start(recipe, source, masks...))
 	first := testbed.Must(e.Snapshot()).Heightmap()
 	check(e.Advance(forever, 1))
 	return outcome{before: first.Values, width: first.Width}.again(e)
@@ -98,7 +98,7 @@ func TestMasksKeepLockedCellsAndTheLedgerOnBothBackEnds(t *testing.T) {
 		e := testbed.Must(sim.NewEngine(on(backend)))
 		defer e.Close()
 		eachMaskedCase(t, func(name string, recipe *sim.Recipe) {
-			testbed.Must(e.Start(recipe, nil, allMasks...))
+			check(e.Start(recipe, nil, allMasks...))
 			ground, _, err := sim.Prepare(recipe, nil)
 			first, began := testbed.Must(ground, err).Heightmap(), total(heights(e))
 			for _, until := range []float64{0.1, 0.7, 1} {
@@ -423,7 +423,7 @@ func TestBadMasksNameTheCause(t *testing.T) {
 		"0 values for 2x2":    {{Name: "rain", Image: &sim.Heightmap{Width: 2, Height: 2}}},
 		"pixel 0,0 holds NaN": {plain("rain", math.NaN())},
 	} {
-		if _, err := e.Start(recipe, nil, masks...); err == nil || !strings.Contains(err.Error(), words) {
+		if err := e.Start(recipe, nil, masks...); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q", err, words)
 		}
 	}

@@ -145,8 +145,8 @@ func (o *origin) weather() brush.Weather {
 	return brush.Weather{Sea: o.ground.sea(), Seed: uint32(o.ground.values["seed"])}
 }
 
-// Idle says why a tool's strokes can have no effect under the present recipe, and what to change. Otherwise it is "".
-func (e *Engine) Idle(tool string) string {
+// WhyIdle says why a tool's strokes can have no effect under the present recipe, and what to change. Otherwise it is "".
+func (e *Engine) WhyIdle(tool string) string {
 	if e.ground == nil {
 		return ""
 	}

@@ -131,7 +131,7 @@ func TestStrokesWithinATurnGiveTheSameBitsOnBothBackends(t *testing.T) {
 	}
 	for i, stage := range briefTurns {
 		for _, e := range []*sim.Engine{cpu, gpu} {
-			testbed.Must(e.Start(with(stages(stage), "terrain.size", "24", "terrain.sea", "500", "terrain.edges", allEdges[i%len(allEdges)]), nil))
+			check(e.Start(with(stages(stage), "terrain.size", "24", "terrain.sea", "500", "terrain.edges", allEdges[i%len(allEdges)]), nil))
 			for n, tool := range sim.Tools() {
 				check(e.Advance(forever, 0.08*float64(n+1)))
 				check(e.Paint(dab(tool, 0.1*float64(n), 0.3+0.04*float64(n), 0.3)))
@@ -356,7 +356,7 @@ func TestAPaintedMaskActsAsItsImageDoes(t *testing.T) {
 			}
 			check(e.Advance(forever, 1))
 			painted := heights(e)
-			testbed.Must(e.Start(recipe, nil, sim.Mask{Name: name, Image: image}))
+			check(e.Start(recipe, nil, sim.Mask{Name: name, Image: image}))
 			check(e.Advance(forever, 1))
 			sameBits(t, name, painted, heights(e))
 			e.Close()
@@ -403,7 +403,7 @@ func TestSpringsGiveTheirWater(t *testing.T) {
 	within(t, "the water", water/(area/8*0.03/60), 0.999, 1.001)
 
 	// Down a plane, a cell drains those above it and the spring's share.
-	testbed.Must(e.Start(with(stages("rivers erodibility=0 routing=single"), "terrain.edges", "fixed"), shape(32, 32, func(_, y float64) float64 { return -y })))
+	check(e.Start(with(stages("rivers erodibility=0 routing=single"), "terrain.edges", "fixed"), shape(32, 32, func(_, y float64) float64 { return -y })))
 	check(e.Paint(spring))
 	check(e.Advance(forever, 1))
 	s := testbed.Must(e.Snapshot("flow"))
@@ -420,7 +420,7 @@ func TestStrokesThatCannotActAreExplained(t *testing.T) {
 	e := started(on("cpu"), stages("thermal"), flatGround(16, 0))
 	defer e.Close()
 	for tool, want := range map[string]string{"uplift": "no stage has any uplift", "spring": "rivers or water", "rain": "no stage has any rain", "lock": ""} {
-		if got := e.Idle(tool); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := e.WhyIdle(tool); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s is idle as %q, want %q", tool, got, want)
 		}
 	}

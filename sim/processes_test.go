@@ -122,7 +122,7 @@ func TestRestoringAndGoingOnEqualsAnUnbrokenRun(t *testing.T) {
 			defer e.Close()
 			check(e.Advance(forever, 1))
 			want := outcome{}.again(e)
-			testbed.Must(e.Start(recipe, nil))
+			check(e.Start(recipe, nil))
 			for _, until := range []float64{0.01, 0.23, 0.5, 0.81, 0.999} {
 				check(e.Advance(forever, until))
 				checkpoint := testbed.Must(e.Checkpoint())

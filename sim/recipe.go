@@ -15,6 +15,7 @@ import (
 const maxStages = 256
 
 // Recipe says what ground to start from and how to erode it. It never changes: its methods return new recipes.
+// It comes from [DefaultRecipe], [Preset] or [ParseRecipe]: the zero value is of no use.
 //
 // Values are named by keys such as "terrain.size", "noise.gain" and "rainfall.drops", and are given as text,
 // as they would be typed. "source.file" names a heightmap for the caller to load, the other keys of "source" say how to read it,
@@ -27,6 +28,10 @@ type Recipe struct {
 	controls []control
 	sections []section // the fixed ones, then the stages, with each group before its members
 }
+
+var errNoRecipe = errors.New("there is no recipe; get one from DefaultRecipe or ParseRecipe")
+
+func (r *Recipe) isNone() bool { return r == nil || len(r.sections) == 0 }
 
 // The places of the sections that every recipe has.
 const (
@@ -91,6 +96,9 @@ func (r *Recipe) Get(key string) string {
 // With returns the recipe with one value changed. Setting terrain.extent makes terrain.cell automatic, and the reverse;
 // terrain.sea and terrain.flood are such a pair too.
 func (r *Recipe) With(key, value string) (*Recipe, error) {
+	if r.isNone() {
+		return nil, errNoRecipe
+	}
 	changed := r.draft()
 	if setting, ok := sourceSetting(key); ok {
 		if err := setting.Set(&changed.reading, value); err != nil {
@@ -117,6 +125,9 @@ var spacedEquals = regexp.MustCompile(`\s*=\s*`)
 // WithStages returns the recipe with other stages, each given like "thermal angle=30 iterations=500".
 // They run at the recipe's size alone, and it has no main controls.
 func (r *Recipe) WithStages(stages ...string) (*Recipe, error) {
+	if r.isNone() {
+		return nil, errNoRecipe
+	}
 	changed := r.draft()
 	changed.sections, changed.controls, changed.preset = changed.sections[:firstStage], nil, preset{palette: r.preset.palette}
 	changed.sections[scalesSection] = newSection(scalesKind, "scales")

@@ -31,8 +31,6 @@ type StageReport struct {
 	Backend string  `json:"backend"`
 	Seconds float64 `json:"seconds"`
 	Updates int64   `json:"updates"` // drop steps, or cells times passes
-	// Traffic is the bytes that an update of this process must read and write, at its default values.
-	Traffic int `json:"-"`
 	// Used holds the lowest value that a parameter really had, where the process may depart from it: slope_cap for hillslope.
 	Used  map[string]float64 `json:"used,omitempty"`
 	Notes []string           `json:"notes,omitempty"` // for the user, where the stage did other than was asked
@@ -76,8 +74,7 @@ func (e *Engine) stageReport(m member, backend string) StageReport {
 	if e.turn != nil && m.name == e.course.member(e.at).name {
 		w.add(e.turn)
 	}
-	r := StageReport{Name: m.name, Process: m.process.Name, Backend: backend, Seconds: w.time.Seconds(), Updates: w.updates,
-		Traffic: m.process.Traffic, Used: maps.Clone(w.used)}
+	r := StageReport{Name: m.name, Process: m.process.Name, Backend: backend, Seconds: w.time.Seconds(), Updates: w.updates, Used: maps.Clone(w.used)}
 	if why := e.hostOnly(&m, e.at.level); why != "" && backend != "cpu" {
 		r.Backend, r.Notes = "cpu", []string{m.name + " " + why}
 	}
@@ -102,6 +99,9 @@ func (e *Engine) currentWork() *work {
 
 // Report describes the engine, and its run if it has one.
 func (e *Engine) Report() (r Report) {
+	if e.machine.Crew == nil {
+		return r
+	}
 	e.surely(func() { r = e.report() })
 	return r
 }

@@ -45,7 +45,7 @@ func session(e *sim.Engine, done func()) (seen []outcome) {
 	look := func() { seen = append(seen, outcome{}.again(e)) }
 	var saved, earlier *sim.Checkpoint
 	for _, act := range []func(){
-		func() { testbed.Must(e.Start(fleeting, nil)) },
+		func() { check(e.Start(fleeting, nil)) },
 		func() { takeSteps(e, 4) },
 		func() { check(e.Set("thermal.angle", "15")) },
 		func() { saved = testbed.Must(e.Checkpoint()) },
@@ -134,7 +134,7 @@ func TestALostRunGoesBackNoFurtherThanItsLatestCheckpoint(t *testing.T) {
 		{"a long run's own", func(e *sim.Engine) *sim.Checkpoint { e.Age(time.Hour); return nil }, 0.5},
 	} {
 		e := engineOn(&testbed.Faulty{Device: device, Fuse: fuse})
-		testbed.Must(e.Start(with(stages("thermal iterations=16"), "terrain.size", "32"), nil))
+		check(e.Start(with(stages("thermal iterations=16"), "terrain.size", "32"), nil))
 		check(e.Advance(forever, 0.5))
 		kept := c.mark(e)
 		check(e.Advance(forever, 0.75))

@@ -83,7 +83,7 @@ func compareBackends(machine terrain.Machine, device gpu.Device, text string) er
 
 // runTrial returns the heights at the start and the end of a run. They come from snapshots, as a ladder's own grid grows on the way.
 func (e *Engine) runTrial(recipe *Recipe) (before, after []float32, err error) {
-	if _, err := e.Start(recipe, nil); err != nil {
+	if err := e.Start(recipe, nil); err != nil {
 		return nil, nil, err
 	}
 	first, err := e.Snapshot()

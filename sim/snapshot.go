@@ -26,7 +26,7 @@ const (
 //   - change: the heights less those that the run began with, as they have been sculpted since
 func Layers() []string { return append(slices.Clone(terrain.LayerNames), changeLayer) }
 
-// Heightmap is a grid of heights. Name the fields in a literal: more may be added.
+// Heightmap is a grid of heights.
 type Heightmap struct {
 	Width, Height int       // in cells, each from 16 to 16385
 	Values        []float32 // row by row, the north row first

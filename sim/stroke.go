@@ -27,7 +27,6 @@ func Tools() []string {
 }
 
 // Stroke is a brush's work, or a part of it. It is in the terrain's own terms, so it means the same at any size.
-// Name the fields in a literal: more may be added.
 type Stroke struct {
 	Tool     string  `json:"tool"`             // one of [Tools]
 	Erase    bool    `json:"erase,omitempty"`  // paints a mask black, or takes springs away

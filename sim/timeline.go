@@ -68,7 +68,7 @@ func (c *Checkpoint) At(progress float64) *Checkpoint {
 
 // Find returns the moment of the checkpoint's take that has the very terrain of another checkpoint, or nil if the take does not pass it.
 func (c *Checkpoint) Find(other *Checkpoint) *Checkpoint {
-	if !other.isOn(&c.take) || c.axis.clamp(c.end).before(other.at) {
+	if other.isNone() || !other.isOn(&c.take) || c.axis.clamp(c.end).before(other.at) {
 		return nil
 	}
 	m := other.continuedBy(c.take)

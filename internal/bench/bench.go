@@ -93,7 +93,7 @@ func (s *Suite) compare(t, plain timing) Backend {
 		if stage.Backend != e.Backend || stage.Updates == 0 { // it ran on the CPU, or the map is too small for it
 			continue
 		}
-		p := Process{Name: s.jobs[i].name, Updates: stage.Updates, Seconds: stage.Seconds, Rate: rate(stage), Bytes: stage.Traffic}
+		p := Process{Name: s.jobs[i].name, Updates: stage.Updates, Seconds: stage.Seconds, Rate: rate(stage), Bytes: s.jobs[i].traffic}
 		if p.PlainRatio = p.Rate / rate(plain.stages[i]); b.Bandwidth > 0 {
 			p.BandwidthShare = p.Rate * float64(p.Bytes) / b.Bandwidth
 		}
@@ -131,7 +131,7 @@ func (s *Suite) time(ctx context.Context, options sim.Options, limit time.Durati
 
 // run reports on the job's last stage. It goes past the limit until that stage has done something.
 func (j job) run(ctx context.Context, engine *sim.Engine, limit time.Duration) (stage sim.StageReport, err error) {
-	if _, err := engine.Start(j.recipe, nil); err != nil {
+	if err := engine.Start(j.recipe, nil); err != nil {
 		return stage, err
 	}
 	for {

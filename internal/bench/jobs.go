@@ -20,30 +20,38 @@ type Suite struct {
 type job struct {
 	name   string
 	recipe *sim.Recipe
+	// traffic is the bytes of the grids that one update must read and write.
+	// A pass counts each cell once, and scratch arrays do not count.
+	traffic int
 }
 
 // New returns the suite for maps of that many cells a side.
 func New(size int) (*Suite, error) {
 	s, cells := &Suite{size: size}, float64(size)*float64(size)
-	alone := func(name, values string) [2]string {
-		return [2]string{name, fmt.Sprintf("stage = [{process = %q, %s}]", name, values)}
+	type draft struct {
+		name    string
+		traffic int
+		toml    string
 	}
-	for _, text := range [][2]string{
-		alone("rainfall", fmt.Sprintf("drops = %.0f, evaporation = 0.002", min(max(cells, 1), 1e9))),
-		alone("droplets", "lifetime = 30"),
+	alone := func(name string, traffic int, values string) draft {
+		return draft{name, traffic, fmt.Sprintf("stage = [{process = %q, %s}]", name, values)}
+	}
+	for _, d := range []draft{
+		alone("rainfall", 52, fmt.Sprintf("drops = %.0f, evaporation = 0.002", min(max(cells, 1), 1e9))),
+		alone("droplets", 240, "lifetime = 30"),
 		// At 15° the slopes are far from stable, so that every pass is made.
-		alone("thermal", "angle = 15, rate = 0.05, iterations = 500"),
-		alone("hillslope", "talus = false, years = 100000"),
-		alone("water", "seconds = 300"),
-		alone("rivers", "years = 5000, step_years = 500"),
+		alone("thermal", 8, "angle = 15, rate = 0.05, iterations = 500"),
+		alone("hillslope", 8, "talus = false, years = 100000"),
+		alone("water", 52, "seconds = 300"),
+		alone("rivers", 40, "years = 5000, step_years = 500"),
 		// The first level is half the size, and gives the others their rivers.
-		{"rivers-local", fmt.Sprintf(`scales = {enabled = true, feature_count = %d}
+		{"rivers-local", 40, fmt.Sprintf(`scales = {enabled = true, feature_count = %d}
 			stage = [
 				{to_level = 1, stage = [{process = "rivers", years = 20000, step_years = 5000}]},
 				{from_level = 2, repeat = 8, stage = [{process = "rivers", years = 1000, step_years = 1e9, max_area = 700, local_above = 16}]},
 			]`, min(max(size/32, 2), 32))},
 	} {
-		recipe, err := sim.ParseRecipe([]byte(text[1]))
+		recipe, err := sim.ParseRecipe([]byte(d.toml))
 		if err == nil {
 			// Cells of one size keep the number of passes about the same at any resolution.
 			recipe, err = document.With(recipe, "terrain.size", fmt.Sprint(size), "terrain.cell", "20")
@@ -51,7 +59,7 @@ func New(size int) (*Suite, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.jobs = append(s.jobs, job{text[0], recipe})
+		s.jobs = append(s.jobs, job{d.name, recipe, d.traffic})
 	}
 	return s, nil
 }

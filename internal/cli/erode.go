@@ -171,12 +171,11 @@ func startRun(c *cobra.Command, recipe *sim.Recipe, options sim.Options, fit siz
 	if err != nil {
 		return nil, err
 	}
-	notes, err := engine.Start(recipe, source, masks...)
-	if err != nil {
+	if err := engine.Start(recipe, source, masks...); err != nil {
 		engine.Close()
 		return nil, err
 	}
-	note(c, slices.Concat(remarks, maskRemarks, notes)...)
+	note(c, slices.Concat(remarks, maskRemarks, engine.Notes())...)
 	return engine, nil
 }
 

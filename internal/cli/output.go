@@ -111,7 +111,7 @@ func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask
 	if err != nil {
 		return nil, err
 	}
-	if err := makeRoom(shape.Width, shape.Height, max(plan.Bytes(), run.BytesWith(len(o.Layers())))); err != nil {
+	if err := makeRoom(shape.Width, shape.Height, max(plan.Bytes(), run.Bytes(len(o.Layers())))); err != nil {
 		return nil, err
 	}
 	if shape != own && o.given("size") == "" {

@@ -26,7 +26,7 @@ func TestEveryCommandDrawsTheRenderersPicture(t *testing.T) {
 	create("r.toml", []byte(recipe))
 	engine := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer engine.Close()
-	testbed.Must(engine.Start(testbed.Must(sim.ParseRecipe([]byte(recipe))), nil))
+	testbed.Must(0, engine.Start(testbed.Must(sim.ParseRecipe([]byte(recipe))), nil))
 	renderer, view := testbed.Must(render.New()), render.DefaultView()
 	defer renderer.Close()
 	view.Ramp, view.Pitch = "hills", 25

@@ -109,7 +109,7 @@ func (r *replay) start(options sim.Options) (*sim.Engine, error) {
 	moment := cmp.Or(r.built, r.take.Moment)
 	forecast, err := foresee(moment)
 	if err == nil {
-		err = makeRoom(forecast.Width, forecast.Height, forecast.Bytes+document.StrokeBytes(moment, forecast))
+		err = makeRoom(forecast.Width, forecast.Height, forecast.Bytes(0)+document.StrokeBytes(moment, forecast))
 	}
 	if err != nil {
 		return nil, err
@@ -125,7 +125,7 @@ func (r *replay) start(options sim.Options) (*sim.Engine, error) {
 		engine.Close()
 		return nil, err
 	}
-	note(r.Command, slices.DeleteFunc([]string{engine.Fallback(), engine.Warning()}, func(text string) bool { return text == "" })...)
+	note(r.Command, slices.DeleteFunc([]string{engine.Fallback(), engine.WhySlow()}, func(text string) bool { return text == "" })...)
 	return engine, nil
 }
 

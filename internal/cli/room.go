@@ -28,5 +28,5 @@ func makeRoomToRun(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) 
 	if err != nil {
 		return err
 	}
-	return makeRoom(forecast.Width, forecast.Height, forecast.Bytes)
+	return makeRoom(forecast.Width, forecast.Height, forecast.Bytes(0))
 }

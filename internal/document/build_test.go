@@ -91,7 +91,7 @@ func TestABuildCarriesOnFromTheEditedPreview(t *testing.T) {
 
 	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer e.Close()
-	testbed.Must(e.Start(sized(laddered, 128), nil))
+	testbed.Must(0, e.Start(sized(laddered, 128), nil))
 	testbed.Must(0, e.Advance(context.Background(), editedAt))
 	testbed.Must(0, e.Set("thermal.angle", "5"))
 	testbed.Must(0, e.Advance(context.Background(), 1))

@@ -75,7 +75,7 @@ func direct(recipe *sim.Recipe, until float64) *sim.Snapshot {
 	source, _, err := ReadSource(recipe)
 	testbed.Must(0, err)
 	masks, _, err := ReadMasks(recipe)
-	testbed.Must(e.Start(recipe, source, testbed.Must(masks, err)...))
+	testbed.Must(0, e.Start(recipe, source, testbed.Must(masks, err)...))
 	testbed.Must(0, e.Advance(context.Background(), until))
 	return testbed.Must(e.Snapshot())
 }

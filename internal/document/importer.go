@@ -98,7 +98,7 @@ func (i *Importer) preview(t *Trial, side int) error {
 		return err
 	}
 	defer engine.Close()
-	if _, err := engine.Start(plain, i.source); err != nil {
+	if err := engine.Start(plain, i.source); err != nil {
 		return err
 	}
 	t.Values, t.Remarks = engine.Values(), slices.Concat(i.remarks, groundNotesOf(engine))

@@ -26,6 +26,7 @@ func StrokeBytes(take *sim.Checkpoint, f sim.Forecast) int64 {
 type Plan struct {
 	Size string // as it was asked for
 	sim.Forecast
+	Bytes     int64 // of memory, with strokes and every layer
 	Available int64 // bytes; 0 if the system does not say
 	Err       error // why it cannot be built
 }
@@ -52,7 +53,7 @@ func (s *session) planFor(size string, recipe *sim.Recipe, source *sim.Heightmap
 	p := &Plan{Size: size, Available: s.options.Memory()}
 	if recipe, p.Err = recipe.With(SizeKey, size); p.Err == nil {
 		p.Forecast, p.Err = sim.Foresee(recipe, source, masks...)
-		p.Bytes = p.BytesWith(len(sim.Layers()))
+		p.Bytes = p.Forecast.Bytes(len(sim.Layers()))
 	}
 	if moment := s.playhead(); moment != nil {
 		p.Bytes += StrokeBytes(moment, p.Forecast)

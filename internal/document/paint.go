@@ -67,7 +67,7 @@ func (s *session) paint(stroke sim.Stroke) error {
 // explainStroke says why nothing will be seen to come of it.
 func (s *session) explainStroke(stroke sim.Stroke) {
 	actsLater := stroke.Tool != "lock" && slices.Contains(append(sim.MaskNames(), "spring"), stroke.Tool)
-	switch idle := s.engine.Idle(stroke.Tool); {
+	switch idle := s.engine.WhyIdle(stroke.Tool); {
 	case idle != "" && !stroke.Erase:
 		s.say(reworded(idle, s.recipe, ""))
 	case actsLater && !s.running && s.engine.Progress() == 1:

@@ -50,7 +50,7 @@ func reworded(remark string, recipe *sim.Recipe, stage string) string {
 }
 
 func (s *session) warning() string {
-	if warning := s.engine.Warning(); warning != "" {
+	if warning := s.engine.WhySlow(); warning != "" {
 		return sentences([]string{reworded(warning, s.recipe, "")})
 	}
 	return ""

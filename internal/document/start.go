@@ -27,7 +27,7 @@ func (s *session) start(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.M
 	if err != nil {
 		return err
 	}
-	if _, err = s.engine.Start(sized(g.recipe, g.sizes.running), source, masks...); err != nil {
+	if err = s.engine.Start(sized(g.recipe, g.sizes.running), source, masks...); err != nil {
 		return err
 	}
 	s.work = work{take: take{id: int(s.stamp()), name: "Take 1", ground: g}, edition: s.stamp(), file: &projectFile{}}
@@ -87,7 +87,7 @@ func sameGround(a, b *sim.Recipe) bool {
 func (s *session) groundNotes() []string { return groundNotesOf(s.engine) }
 
 func groundNotesOf(engine *sim.Engine) []string {
-	warning := engine.Warning()
+	warning := engine.WhySlow()
 	return slices.DeleteFunc(engine.Notes(), func(note string) bool { return note == warning })
 }
 

@@ -48,7 +48,7 @@ func sample(t testing.TB) *Project {
 		terrain = {size = 24, cell = 30, height_min = 0, height_max = 400}
 		stage = [{process = "rainfall", drops = 400}, {process = "thermal", angle = 25, iterations = 10}]`)))
 	engine, ctx := newEngine(t), context.Background()
-	testbed.Must(engine.Start(recipe, ridge(48, 32), sim.Mask{Name: "lock", Image: &sim.Heightmap{Width: 3, Height: 1, Values: []float32{0, 0, 1}}}))
+	testbed.Must(0, engine.Start(recipe, ridge(48, 32), sim.Mask{Name: "lock", Image: &sim.Heightmap{Width: 3, Height: 1, Values: []float32{0, 0, 1}}}))
 	take := func(name string) Take {
 		return Take{Name: name, Moment: engine.Moment(), Size: "auto", Preview: 256, Base: recipe}
 	}
@@ -112,7 +112,7 @@ func TestAProjectComesBackWholeAndReplays(t *testing.T) {
 
 func TestAnUnfitViewOrTerrainDoesNotStopASave(t *testing.T) {
 	engine := newEngine(t)
-	testbed.Must(engine.Start(testbed.Must(sim.DefaultRecipe().With("terrain.size", "16")), nil))
+	testbed.Must(0, engine.Start(testbed.Must(sim.DefaultRecipe().With("terrain.size", "16")), nil))
 	unfit := testbed.Must(engine.Snapshot())
 	unfit.Heightmap().Values[5] = float32(math.NaN())
 	path, _ := written(t, &Project{Takes: []Take{{Moment: engine.Moment(), Size: "64", Preview: 16}}, Terrain: unfit, View: &render.View{Zoom: math.NaN()}})
@@ -151,7 +151,7 @@ func TestASourceIsStoredAndCompressedOnce(t *testing.T) {
 	engine, p := newEngine(t), &Project{}
 	source, recipe := ridge(300, 300), testbed.Must(sim.DefaultRecipe().With("terrain.size", "16"))
 	for _, image := range []*sim.Heightmap{source, source, ridge(300, 300)} {
-		testbed.Must(engine.Start(recipe, image))
+		testbed.Must(0, engine.Start(recipe, image))
 		p.Takes = append(p.Takes, Take{Moment: engine.Moment(), Size: "auto", Preview: 16})
 	}
 	first := testbed.Must(gather(p))

@@ -117,7 +117,7 @@ func TestARoadClimbsTheHillButNotTheBumps(t *testing.T) {
 func TestALockedRoadStaysLevelInARun(t *testing.T) {
 	g, engine := land(incline), testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer engine.Close()
-	testbed.Must(engine.Start(testbed.Must(sim.ParseRecipe([]byte(testbed.Cycle))), new(sim.Heightmap(g))))
+	testbed.Must(0, engine.Start(testbed.Must(sim.ParseRecipe([]byte(testbed.Cycle))), new(sim.Heightmap(g))))
 	p := Begin(Brush{Tool: "flatten", Radius: 0.04, Strength: 1, Falloff: 0.5, Locks: true}, g, Point{0.25, 0.5})
 	p.MoveTo(Point{0.75, 0.5})
 	for part := range p.Parts {

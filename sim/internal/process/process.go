@@ -21,9 +21,6 @@ type Process struct {
 	Bytes int
 	// DeviceBytes is the same on a device, where that is more.
 	DeviceBytes int
-	// Traffic is the bytes of the grids that one update must read and write, at the default values and without masks.
-	// A pass counts each cell once, and scratch arrays do not count. docs/command-line.md has the sums.
-	Traffic int
 	// HostOnly, if set, says why the process runs on the CPU under either back end.
 	HostOnly string
 	// Suit, if set, returns the process with the Bytes and HostOnly that it has with these values on a grid.

@@ -26,7 +26,6 @@ var Process = process.Process{
 	Label:       "Hillslope",
 	Help:        "Soil creeps downhill over millennia, which rounds hilltops and leaves straight slopes below them.",
 	Length:      "years",
-	Traffic:     8,
 	DeviceBytes: slide.DeviceBytes,
 	Scaling:     func(param.Values) float64 { return 2 },
 	Remedy:      "raise max_substeps, or shorten step_years",

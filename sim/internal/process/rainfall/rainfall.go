@@ -31,7 +31,6 @@ var Process = process.Process{
 	Label:        "Rainfall",
 	Help:         "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
 	Length:       "drops",
-	Traffic:      52,
 	Bytes:        6,
 	DeviceBytes:  14,
 	Scaling:      func(param.Values) float64 { return -2 },

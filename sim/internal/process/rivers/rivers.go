@@ -39,7 +39,6 @@ var Process = process.Process{
 	Label:        "Rivers",
 	Help:         "Rivers cut branching valleys and drain or fill hollows; with uplift they carve mountains from a plain.",
 	Length:       "years",
-	Traffic:      40,
 	Bytes:        72,
 	Scaling:      func(values param.Values) float64 { return 1 - float64(2*values["area_exponent"]) },
 	HostOnly:     "ran on the CPU, as flow is routed there",

@@ -21,7 +21,6 @@ var Process = process.Process{
 	Label:       "Thermal",
 	Help:        "Cliffs and sharp ridges crumble into scree slopes.",
 	Length:      "iterations",
-	Traffic:     8,
 	DeviceBytes: slide.DeviceBytes,
 	Dry:         true,
 	Params: []param.Param{

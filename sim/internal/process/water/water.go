@@ -34,7 +34,6 @@ var Process = process.Process{
 	Label:        "Water",
 	Help:         "Rain and springs run as real water, which pools in lakes, spills, cuts river beds and stays on the map.",
 	Length:       "seconds",
-	Traffic:      52,
 	Bytes:        26, // 10 of them only while lakes are filled
 	DeviceBytes:  48,
 	Scaling:      func(param.Values) float64 { return 1 },
