@@ -5,7 +5,7 @@ import (
 
 	"github.com/gully/gully/app/internal/brush"
 	"github.com/gully/gully/internal/document"
-	"github.com/gully/gully/render"
+	"github.com/gully/gully/internal/relief"
 )
 
 // blockOut starts anew on a plain, with a brush for mountains in hand.
@@ -28,13 +28,13 @@ func headroom(state *document.State) float64 {
 	return max(state.High, state.Values["terrain.height_max"])
 }
 
-// rampFor keeps snow off a plain that has no mountains yet: a palette spans whatever heights there are.
-func rampFor(state *document.State, ramp string) string {
-	if !document.IsPlain(state.Recipe) || render.Materials(ramp)[3] != "snow" {
-		return ramp
+// paletteFor keeps snow off a plain that has no mountains yet: a palette spans whatever heights there are.
+func paletteFor(state *document.State, palette string) string {
+	if !document.IsPlain(state.Recipe) || relief.Materials(palette)[3] != "snow" {
+		return palette
 	}
 	if low, top := state.Snapshot.Range(); top-low < (headroom(state)-low)/10 {
 		return "hills"
 	}
-	return ramp
+	return palette
 }

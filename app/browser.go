@@ -117,7 +117,7 @@ func (e *editor) storePreset(name, help string, then func()) {
 		if picture, err := pictures.draw(context.Background(), state.Snapshot, view, thumbnailPixels); err == nil {
 			_ = jpeg.Encode(&thumbnail, picture, &jpeg.Options{Quality: 85}) // a buffer takes anything
 		}
-		recipe, err := state.Recipe.With("preset.palette", view.Ramp)
+		recipe, err := state.Recipe.With("preset.palette", view.Palette)
 		if err == nil {
 			err = document.SavePreset(e.folders.Presets, name, help, recipe, thumbnail.Bytes())
 		}

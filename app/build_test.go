@@ -40,8 +40,8 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 	}
 
 	preset := testbed.Must(sim.Preset(sim.Presets()[1]))
-	title, palette := presetTitle(sim.Presets()[1]), render.DefaultView().Ramp
-	for _, ramp := range render.Ramps() {
+	title, palette := presetTitle(sim.Presets()[1]), render.DefaultView().Palette
+	for _, ramp := range render.Palettes() {
 		if ramp == preset.Get("preset.palette") {
 			palette = ramp
 		}
@@ -50,7 +50,7 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 	r.until("the presets are offered", func(s sight) bool { return s.Dialog })
 	r.click(title)
 	r.until("the preset has run", func(s sight) bool {
-		return paused(s) && s.Progress == 1 && s.Badge == "Output size  129 × 129" && s.View.Ramp == palette &&
+		return paused(s) && s.Progress == 1 && s.Badge == "Output size  129 × 129" && s.View.Palette == palette &&
 			s.Places[mainPrefix+preset.Controls()[0].Key].Min.X > 0
 	})
 	r.xdotool("key", "ctrl+g", "Right", "Return")

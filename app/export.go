@@ -113,7 +113,7 @@ func (x *exporter) start(plan *export.Plan, size int) {
 	x.last, x.lastOf = plan, fileOf(e.shown)
 	write := func() {
 		if request := plan.Request; e.shown.ExportableAt(size) { // a cancelled build can leave an older one on the screen
-			request.Ramp = e.viewport.view.Ramp
+			request.Palette = e.viewport.view.Palette
 			e.doc.Export(request)
 		}
 	}

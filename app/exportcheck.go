@@ -19,7 +19,7 @@ import (
 // request leaves out the fields that its format has no use for. It has its path even after an error.
 func (f *exportForm) request() (r export.Request, err error) {
 	e := f.editor
-	r = export.Request{Path: strings.TrimSpace(f.path.Text), For: f.engine(), Ramp: e.viewport.view.Ramp}
+	r = export.Request{Path: strings.TrimSpace(f.path.Text), For: f.engine(), Palette: e.viewport.view.Palette}
 	if r.Path == "" {
 		return r, errors.New("type a name for the file")
 	}

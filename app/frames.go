@@ -160,7 +160,7 @@ func (f *frames) loop() {
 			ctx = s.draft
 		}
 		start := time.Now()
-		picture, err := renderer.DrawContext(ctx, s.snapshot, s.view, s.size.X, s.size.Y)
+		picture, err := renderer.Draw(ctx, s.snapshot, s.view, s.size.X, s.size.Y)
 		switch {
 		case errors.Is(err, context.Canceled):
 		case err == nil:

@@ -22,10 +22,10 @@ const previewSide, previewCells = 380, 480
 
 func drawPreview(ctx context.Context, renderer *render.Renderer, t document.Trial) (*image.RGBA, error) {
 	view := render.DefaultView()
-	view.TopDown, view.Ramp = true, "height" // a landscape's woods would hide the ground
+	view.TopDown, view.Palette = true, "height" // a landscape's woods would hide the ground
 	scale := previewCells / float64(max(t.Width, t.Height))
 	side := func(cells int) int { return max(heightmap.MinSide, int(math.Round(float64(cells)*scale))) }
-	return renderer.DrawContext(ctx, t.Preview, view, side(t.Width), side(t.Height))
+	return renderer.Draw(ctx, t.Preview, view, side(t.Width), side(t.Height))
 }
 
 // importPreview is the terrain from above. Dragging over it crops.

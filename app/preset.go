@@ -56,8 +56,8 @@ func (p *presetPanel) show(state *document.State) {
 	dress(p.chooser, presetTitle(recipe.Get("preset.name")), p.chooser.Icon, widget.MediumImportance)
 	p.help.Set(recipe.Get("preset.help"), theme.ColorNameForeground)
 	if palette := recipe.Get("preset.palette"); palette != p.palette {
-		if p.palette = palette; slices.Contains(render.Ramps(), palette) {
-			e.viewport.change(func(view *render.View) { view.Ramp = palette })
+		if p.palette = palette; slices.Contains(render.Palettes(), palette) {
+			e.viewport.change(func(view *render.View) { view.Palette = palette })
 		}
 	}
 	declared := slices.DeleteFunc(recipe.Controls(), func(c sim.Param) bool { return c.Key == seedKey || c.Key == document.SizeKey })

@@ -23,13 +23,13 @@ func newThumbnailer() thumbnailer {
 
 func (t thumbnailer) draw(ctx context.Context, snapshot *sim.Snapshot, view render.View, size image.Point) (*image.RGBA, error) {
 	view.TopDown = view.TopDown || t.flat
-	return t.DrawContext(ctx, snapshot, view, size.X, size.Y)
+	return t.Draw(ctx, snapshot, view, size.X, size.Y)
 }
 
 // thumbnailView is the whole terrain, from the side that the viewport sees and in its light.
 func (e *editor) thumbnailView() render.View {
 	seen, view := e.viewport.view, render.DefaultView()
-	view.TopDown, view.Bearing, view.Ramp = seen.TopDown, seen.Bearing, seen.Ramp
+	view.TopDown, view.Bearing, view.Palette = seen.TopDown, seen.Bearing, seen.Palette
 	view.SunBearing, view.SunHeight, view.Exaggeration = seen.SunBearing, seen.SunHeight, seen.Exaggeration
 	if !view.TopDown {
 		view.Zoom = 1.05 // there is no room to spare

@@ -65,9 +65,9 @@ func newViewPanel(e *editor) *viewPanel {
 				view.Show = text
 				return nil
 			}),
-		add(sim.Param{Key: "ramp", Label: "Palette", Choices: render.Ramps(), Help: "The terrain's colours. Clay shows shape alone."},
+		add(sim.Param{Key: "ramp", Label: "Palette", Choices: render.Palettes(), Help: "The terrain's colours. Clay shows shape alone."},
 			func(view *render.View, text string) error {
-				view.Ramp = text
+				view.Palette = text
 				return nil
 			}),
 	)
@@ -93,7 +93,7 @@ func (p *viewPanel) show() {
 	}
 	p.controls["projection"].Display(projections[projection], float64(projection))
 	p.controls["show"].Display(view.Show, float64(slices.Index(render.Shows(), view.Show)))
-	p.controls["ramp"].Display(view.Ramp, float64(slices.Index(render.Ramps(), view.Ramp)))
+	p.controls["ramp"].Display(view.Palette, float64(slices.Index(render.Palettes(), view.Palette)))
 	for _, number := range viewNumbers {
 		p.controls[number.Key].Display(strconv.FormatFloat(*number.field(view), 'f', -1, 64), *number.field(view))
 	}

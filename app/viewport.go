@@ -73,7 +73,7 @@ func (v *viewport) redraw() {
 		v.relit = time.Now()
 	}
 	s.view.Low, s.view.High, s.view.Anchor = v.low, v.high, v.anchor
-	s.view.Ramp = rampFor(state, s.view.Ramp)
+	s.view.Palette = paletteFor(state, s.view.Palette)
 	v.frames.request(s)
 	v.editor.workspace.wipe.redraw(s, state.Before)
 }

@@ -40,8 +40,8 @@ func BenchmarkDraft(b *testing.B) {
 			b.Run(preset+"/"+motion, func(b *testing.B) {
 				snapshots, r, view := run(), testbed.Must(render.New()), render.DefaultView()
 				defer r.Close()
-				view.Ramp, view.Draft, view.TopDown = preset, true, motion == "scrub-top"
-				testbed.Must(r.Draw(snapshots[0], view, 940, 600))
+				view.Palette, view.Draft, view.TopDown = preset, true, motion == "scrub-top"
+				testbed.Must(r.Draw(b.Context(), snapshots[0], view, 940, 600))
 				began := cpuTime()
 				for b.Loop() {
 					if motion == "orbit" {
@@ -49,7 +49,7 @@ func BenchmarkDraft(b *testing.B) {
 					} else {
 						snapshots[0], snapshots[1] = snapshots[1], snapshots[0]
 					}
-					testbed.Must(r.Draw(snapshots[0], view, 940, 600))
+					testbed.Must(r.Draw(b.Context(), snapshots[0], view, 940, 600))
 				}
 				b.ReportMetric((cpuTime()-began).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			})

@@ -54,17 +54,17 @@ func TestPickMissesWhatIsNotGround(t *testing.T) {
 	}
 }
 
-// The grey ramp under a high sun makes a peak the brightest spot.
+// The grey palette under a high sun makes a peak the brightest spot.
 func TestAPeakIsDrawnWhereItIsProjected(t *testing.T) {
 	testbed.NeedGL(t)
 	r, view := testbed.Must(render.New()), render.DefaultView()
 	defer r.Close()
 	ground := terrain(120, 80, func(x, y float64) float64 { return 5 * math.Exp(-((x-18)*(x-18)+(y+12)*(y+12))/60) })
 	const east, south = (60 + 18.5) / 120, (40 - 11.5) / 80
-	view.Ramp, view.SunHeight, view.Pitch, view.Zoom, view.East = "grey", 90, 55, 1.4, 0.06
+	view.Palette, view.SunHeight, view.Pitch, view.Zoom, view.East = "grey", 90, 55, 1.4, 0.06
 	for _, view.TopDown = range []bool{false, true} {
 		for _, view.Bearing = range []float64{20, 130, 250} {
-			frame, brightest := testbed.Must(r.Draw(ground, view, 300, 200)), uint8(0)
+			frame, brightest := testbed.Must(r.Draw(t.Context(), ground, view, 300, 200)), uint8(0)
 			for i := 0; i < len(frame.Pix); i += 4 {
 				brightest = max(brightest, frame.Pix[i])
 			}

@@ -1,103 +1,51 @@
 // Package render draws snapshots as landscapes or as maps of a quantity, in 3D or from above, without a window.
+//
+// A later release may draw the same view better, so the pixels are not promised.
 package render
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
-	"runtime"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/relief"
 	"github.com/gully/gully/sim"
 )
 
-// Renderer draws frames. Only the goroutine that made it may use it, as an OpenGL context belongs to one thread.
-// That goroutine cannot also hold an engine on the GPU back end.
+// Renderer draws frames. Make one with [New] or [NewTopDown], and close it.
+// It keeps its light between frames, so one that only moves the camera is quick.
 type Renderer struct {
-	workers *crew.Crew
-	// Each has its own map, so that moving the camera relights neither.
-	draft, still litMap
-	painter      painter // nil without OpenGL
-}
-
-// painter drapes a lit map over the ground in 3D, and leaves the rest of the frame clear.
-type painter interface {
-	paint(frame *image.RGBA, s *scene, lit *litMap, workers *crew.Crew) error
-	software() bool
-	Close()
+	open *relief.Renderer // nil once it is closed
 }
 
 // New returns a renderer that draws every view, those in 3D with OpenGL 4.3. If that fails, [NewTopDown] still works.
+//
+// An OpenGL context belongs to one thread. So only the goroutine that called New may use or close
+// the renderer, and meanwhile it cannot hold another such renderer, or an engine on the GPU back end.
 func New() (*Renderer, error) {
-	p, err := newPainter()
+	r, err := relief.New()
 	if err != nil {
 		return nil, err
 	}
-	r := NewTopDown()
-	r.painter = p
-	return r, nil
+	return &Renderer{r}, nil
 }
 
-// NewTopDown returns a renderer that needs no OpenGL, and draws top-down views only.
-func NewTopDown() *Renderer {
-	return &Renderer{workers: crew.New(min(runtime.GOMAXPROCS(0), runtime.NumCPU()))}
+// NewTopDown returns a renderer that needs no OpenGL, and draws top-down views only. One goroutine may use it at a time.
+func NewTopDown() *Renderer { return &Renderer{relief.NewTopDown()} }
+
+// Draw returns a new, opaque frame of 1 to 16385 pixels a side. The snapshot should have the [View.Layers].
+// A large map in full detail can take seconds; Draw gives up with ctx's error when that ends.
+func (r *Renderer) Draw(ctx context.Context, snapshot *sim.Snapshot, view View, width, height int) (*image.RGBA, error) {
+	if r == nil || r.open == nil {
+		return nil, errors.New("the renderer is not open; make one with render.New or render.NewTopDown")
+	}
+	return r.open.Draw(ctx, snapshot, relief.View(view), width, height)
 }
 
-// Draw returns a new frame of that size. The snapshot should have the [View.Layers].
-func (r *Renderer) Draw(snapshot *sim.Snapshot, view View, width, height int) (*image.RGBA, error) {
-	return r.DrawContext(context.Background(), snapshot, view, width, height)
-}
-
-// DrawContext is Draw, but gives up with ctx's error when that ends. A large map in full detail can take seconds.
-func (r *Renderer) DrawContext(ctx context.Context, snapshot *sim.Snapshot, view View, width, height int) (*image.RGBA, error) {
-	if err := view.Check(); err != nil {
-		return nil, err
-	}
-	if min(width, height) < 1 || max(width, height) > heightmap.MaxSide {
-		return nil, fmt.Errorf("a picture cannot be %dx%d; use 1 to %d pixels on each side", width, height, heightmap.MaxSide)
-	}
-	if r.painter == nil && !view.TopDown {
-		return nil, errors.New("a 3D view needs OpenGL 4.3; use the top-down view")
-	}
-	return r.draw(newScene(ctx, snapshot, snapshot.Layer, view, width, height))
-}
-
-func (r *Renderer) draw(s *scene) (*image.RGBA, error) {
-	lit, draftLimit := &r.still, 1024
-	if s.draftSide = 160; r.workers.Size() >= 6 {
-		s.draftSide *= 2
-	}
-	if s.Draft {
-		lit = &r.draft
-	}
-	if r.painter != nil && !r.painter.software() {
-		draftLimit = 2048
-	}
-	if err := lit.update(s, s.texels(draftLimit+1), r.workers); err != nil { // sizes such as 1025 are common
-		return nil, err
-	}
-	frame := image.NewRGBA(image.Rect(0, 0, s.width, s.height))
-	if s.TopDown {
-		drawFlat(frame, s, lit, r.workers)
-	} else {
-		if err := r.painter.paint(frame, s, lit, r.workers); err != nil {
-			return nil, err
-		}
-		addBackdrop(frame, s, r.workers)
-	}
-	if lit.scale != nil {
-		return frame, drawLegend(frame, lit.scale)
-	}
-	return frame, nil
-}
-
-// Close frees the renderer's threads and its OpenGL context.
+// Close frees the renderer's threads and its OpenGL context. Closing it again does nothing.
 func (r *Renderer) Close() {
-	if r.painter != nil {
-		r.painter.Close()
-		r.painter = nil
+	if r != nil && r.open != nil {
+		r.open.Close()
+		r.open = nil
 	}
-	r.workers.Close()
 }

@@ -24,7 +24,7 @@ func convertCommand() *cobra.Command {
 	out := addOutputFlags(c)
 	terrain := addTerrainFlags(c, slices.Concat(scaleFlags, gridFlags)...)
 	look := &picture{Shot: export.FromAbove(render.DefaultView())}
-	c.Flags().StringVar(&look.Ramp, "ramp", look.Ramp, "the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Ramps(), ", "))
+	c.Flags().StringVar(&look.Palette, "ramp", look.Palette, "the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if err := cmp.Or(look.check(), out.check()); err != nil {
 			return err
@@ -41,7 +41,7 @@ func convertCommand() *cobra.Command {
 			if from != nil {
 				adoptLook(c, look, from)
 			}
-			out.Ramp = look.Ramp
+			out.Palette = look.Palette
 		}
 		return out.write(ground)
 	}

@@ -38,7 +38,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 		return err
 	})
 	flags.StringVar(&p.Show, own("show"), p.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))
-	flags.StringVar(&p.Ramp, own("ramp"), p.Ramp, "the `NAME` of the terrain's colours, in place of a preset's own: "+strings.Join(render.Ramps(), ", "))
+	flags.StringVar(&p.Palette, own("ramp"), p.Palette, "the `NAME` of the terrain's colours, in place of a preset's own: "+strings.Join(render.Palettes(), ", "))
 	flags.Float64Var(&p.SunBearing, own("sun-bearing"), p.SunBearing, "where the light comes from, in `degrees` clockwise from north")
 	flags.Float64Var(&p.SunHeight, own("sun-height"), p.SunHeight, "the sun's `degrees` above the horizon")
 	flags.Float64Var(&p.Exaggeration, own("exaggeration"), p.Exaggeration, "the `factor` on heights in the picture")
@@ -52,7 +52,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 
 // check finds what would stop the drawing, before any work is done.
 func (p *picture) check() error {
-	p.Ramp, p.Show = strings.ToLower(p.Ramp), strings.ToLower(p.Show)
+	p.Palette, p.Show = strings.ToLower(p.Palette), strings.ToLower(p.Show)
 	if err := p.Check(); err != nil {
 		return usage(err)
 	}
@@ -73,10 +73,10 @@ func (p *picture) checkUnused(c *cobra.Command, painted bool) error {
 func (p *picture) adoptPalette(c *cobra.Command, recipe *sim.Recipe) {
 	switch palette := strings.ToLower(recipe.Get("preset.palette")); {
 	case palette == "" || c.Flags().Changed("ramp"):
-	case slices.Contains(render.Ramps(), palette):
-		p.Ramp = palette
+	case slices.Contains(render.Palettes(), palette):
+		p.Palette = palette
 	default:
-		note(c, fmt.Sprintf("the recipe's palette %q is not known, so %s is used; use one of %s", palette, p.Ramp, strings.Join(render.Ramps(), ", ")))
+		note(c, fmt.Sprintf("the recipe's palette %q is not known, so %s is used; use one of %s", palette, p.Palette, strings.Join(render.Palettes(), ", ")))
 	}
 }
 

@@ -29,13 +29,13 @@ func TestEveryCommandDrawsTheRenderersPicture(t *testing.T) {
 	testbed.Must(0, engine.Start(testbed.Must(sim.ParseRecipe([]byte(recipe))), nil))
 	renderer, view := testbed.Must(render.New()), render.DefaultView()
 	defer renderer.Close()
-	view.Ramp, view.Pitch = "hills", 25
+	view.Palette, view.Pitch = "hills", 25
 	view.Low, view.High = testbed.Must(engine.Snapshot()).Range()
 	testbed.Must(0, engine.Advance(t.Context(), 1))
 
 	for show, projection := range map[string]string{"terrain": "3d", "change": "top"} {
 		view.Show, view.TopDown = show, projection == "top"
-		want := testbed.Must(renderer.Draw(testbed.Must(engine.Snapshot(view.Layers()...)), view, 300, 200)).Pix
+		want := testbed.Must(renderer.Draw(t.Context(), testbed.Must(engine.Snapshot(view.Layers()...)), view, 300, 200)).Pix
 		flags := " --ramp hills --pitch 25 --show " + show + " --view " + projection
 		// The commands open their own contexts, and this goroutine has one.
 		t.Run(show, func(t *testing.T) {

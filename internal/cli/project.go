@@ -71,12 +71,12 @@ func (flags terrainFlags) stored(c *cobra.Command, p *project.Project, fit sizer
 func adoptLook(c *cobra.Command, p *picture, from *project.Project) {
 	view := from.View
 	if view == nil {
-		if palette := from.Takes[from.Current].Moment.Recipe().Get("preset.palette"); slices.Contains(render.Ramps(), palette) {
-			adopt(c, "ramp", &p.Ramp, palette)
+		if palette := from.Takes[from.Current].Moment.Recipe().Get("preset.palette"); slices.Contains(render.Palettes(), palette) {
+			adopt(c, "ramp", &p.Palette, palette)
 		}
 		return
 	}
-	adopt(c, "ramp", &p.Ramp, view.Ramp)
+	adopt(c, "ramp", &p.Palette, view.Palette)
 	adopt(c, "sun-bearing", &p.SunBearing, view.SunBearing)
 	adopt(c, "sun-height", &p.SunHeight, view.SunHeight)
 	adopt(c, "exaggeration", &p.Exaggeration, view.Exaggeration)

@@ -80,7 +80,7 @@ func TestAProjectGivesWhatItsCommandLineWould(t *testing.T) {
 	create("seen.gully", content("a.gully"))
 	amend("seen.gully", func(p *project.Project) {
 		p.View = new(render.DefaultView())
-		p.View.Ramp, p.View.SunHeight, p.View.SunBearing = "desert", 50, 90
+		p.View.Palette, p.View.SunHeight, p.View.SunBearing = "desert", 50, 90
 	})
 	same(t, "render seen.gully --sun-bearing 10", "render a.gully --ramp desert --sun-height 50 --sun-bearing 10")
 }

@@ -68,7 +68,7 @@ func (e *erode) collect(engine *sim.Engine, from *replay) (*result, error) {
 
 func (e *erode) write(r *result) error {
 	runtime.GC() // of the engine
-	if e.out.Ramp = e.picture.Ramp; !project.Is(e.out.Path) {
+	if e.out.Palette = e.picture.Palette; !project.Is(e.out.Path) {
 		if err := e.out.write(r.Terrain); err != nil {
 			return err
 		}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/render"
+	"github.com/gully/gully/internal/relief"
 	"github.com/gully/gully/sim"
 )
 
@@ -109,13 +109,13 @@ func normals(gradient field, greenSouth bool) picture {
 
 func (j *job) painted(name string) (_ picture, err error) {
 	if j.surface == nil {
-		if j.surface, err = render.NewSurface(j.ctx, j.terrain.Snapshot, j.ramp(), j.wraps); err != nil {
+		if j.surface, err = relief.NewSurface(j.ctx, j.terrain.Snapshot, j.palette(), j.wraps); err != nil {
 			return picture{}, err
 		}
 	}
-	p := picture{field: field{channels: render.SurfaceChannels, rows: j.surface.Rows}, depth: 1}
+	p := picture{field: field{channels: relief.SurfaceChannels, rows: j.surface.Rows}, depth: 1}
 	if name == colourMap {
-		p.channels, p.meaning = 3, "unlit, in sRGB and the "+j.ramp()+" palette"
+		p.channels, p.meaning = 3, "unlit, in sRGB and the "+j.palette()+" palette"
 		p.paint = func(pixel []byte, sample []float32) {
 			for c := range pixel {
 				pixel[c] = toByte(float64(sample[c]))
@@ -123,7 +123,7 @@ func (j *job) painted(name string) (_ picture, err error) {
 		}
 		return p, nil
 	}
-	materials := render.Materials(j.ramp())
+	materials := relief.Materials(j.palette())
 	p.channels, p.meaning = len(materials), "red, green, blue and alpha are "+list(materials[:], "and")+", and add up to 255"
 	if j.engine.layered {
 		p.meaning = "the weights of " + list(materials[:], "and") + ", which add up to 255"

@@ -97,7 +97,7 @@ func TestSplatWeightsAddUpTo255(t *testing.T) {
 	})
 	folder := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
-		r := Request{Path: filepath.Join(folder, "a.raw"), For: "unity", Maps: []string{splatMap}, Ramp: rapid.SampledFrom(render.Ramps()).Draw(t, "ramp")}
+		r := Request{Path: filepath.Join(folder, "a.raw"), For: "unity", Maps: []string{splatMap}, Palette: rapid.SampledFrom(render.Palettes()).Draw(t, "ramp")}
 		rows := rapid.IntRange(16, 33).Draw(t, "rows")
 		testbed.Must(r.Write(t.Context(), terrainOf(33, rows, "open", hills(33, rows, rapid.Float64Range(0, 7).Draw(t, "phase"))), nil))
 		pix, width, _ := pixelsOf(filepath.Join(folder, "a_splat.png"))

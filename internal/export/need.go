@@ -4,7 +4,7 @@ package export
 func (p *Plan) Bytes() int64 {
 	const (
 		value          = 4             // bytes of a height, a layer's cell or a pixel
-		survey, ofCell = 110 << 20, 18 // of a render.Surface: its coarse maps, and those with each cell
+		survey, ofCell = 110 << 20, 18 // of a relief.Surface: its coarse maps, and those with each cell
 		ofTriangle     = 120
 	)
 	cells, samples := int64(p.across.cells)*int64(p.down.cells), int64(p.across.samples)*int64(p.down.samples)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/render"
+	"github.com/gully/gully/internal/relief"
 )
 
 // Plan is what a request comes to on a terrain of some shape, before any of it is built.
@@ -132,7 +132,7 @@ func (p *Plan) holdsUnits(name string) bool {
 func (p *Plan) mapTiles(name string) (pictures [][]tile) {
 	switch {
 	case name == splatMap && p.engine.layered:
-		for _, material := range render.Materials(p.ramp()) {
+		for _, material := range relief.Materials(p.palette()) {
 			pictures = append(pictures, p.tiles(name+"_"+material, ".png"))
 		}
 		return pictures

@@ -30,7 +30,7 @@ type Request struct {
 	For       string           // one of Engines
 	Span      *heightmap.Range // that integer heights hold; nil for the terrain's own
 	Maps      []string         // some of Maps
-	Ramp      string           // the palette of the colour and splat maps
+	Palette   string           // the palette of the colour and splat maps
 	Tiles     Tiles
 	Triangles int // of a mesh, for all its tiles together
 }
@@ -89,7 +89,7 @@ func (r Request) format() heightmap.Format {
 	return format
 }
 
-func (r Request) ramp() string { return cmp.Or(r.Ramp, render.DefaultView().Ramp) }
+func (r Request) palette() string { return cmp.Or(r.Palette, render.DefaultView().Palette) }
 
 // Check finds what is wrong with a request on any terrain.
 func (r Request) Check() error {
@@ -125,7 +125,7 @@ func (r Request) Layers() (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// IsPainted reports whether Ramp has a part in the export.
+// IsPainted reports whether Palette has a part in the export.
 func (r Request) IsPainted() bool {
 	return slices.Contains(r.Maps, colourMap) || slices.Contains(r.Maps, splatMap)
 }

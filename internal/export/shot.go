@@ -76,5 +76,5 @@ func (s Shot) drawWith(ctx context.Context, renderer *render.Renderer, snapshot 
 	if s.Low != 0 || s.High != 0 {
 		s.High = max(s.High, rangeOf(snapshot).High) // uplift can make mountains of a plain
 	}
-	return renderer.DrawContext(ctx, snapshot, s.View, s.Width, s.Height)
+	return renderer.Draw(ctx, snapshot, s.View, s.Width, s.Height)
 }

@@ -54,7 +54,7 @@ func shoot(ctx context.Context, film Film, report func(string, int, int), snapsh
 
 func quietly(string, int, int) {}
 
-func relief(folder string, number int) *image.RGBA {
+func reliefOf(folder string, number int) *image.RGBA {
 	return testbed.Must(png.Decode(bytes.NewReader(testbed.Must(os.ReadFile(filepath.Join(folder, frameName("relief", number))))))).(*image.RGBA)
 }
 
@@ -109,7 +109,7 @@ func TestAGIFHasEveryFrameInOnePaletteAndKeepsTime(t *testing.T) {
 	screen := image.NewRGBA(image.Rect(0, 0, film.Width, film.Height))
 	for i, frame := range movie.Image {
 		draw.Draw(screen, screen.Rect, frame, image.Point{}, draw.Over)
-		if off := gap(relief("f", i+1), screen); off > 4 || !slices.Equal(frame.Palette, movie.Image[0].Palette) {
+		if off := gap(reliefOf("f", i+1), screen); off > 4 || !slices.Equal(frame.Palette, movie.Image[0].Palette) {
 			t.Errorf("frame %d is off by %.1f, or has its own palette", i+1, off)
 		}
 	}
@@ -134,7 +134,7 @@ func TestAnMP4HasEveryFrameWhateverItsNameAndSize(t *testing.T) {
 	}
 	for i := range 3 {
 		copy(frame.Pix, raw[i*len(frame.Pix):])
-		if own, next := gap(relief(film.Folder, i+1), frame), gap(relief(film.Folder, (i+1)%3+1), frame); own > 6 || own > next/2 {
+		if own, next := gap(reliefOf(film.Folder, i+1), frame), gap(reliefOf(film.Folder, (i+1)%3+1), frame); own > 6 || own > next/2 {
 			t.Errorf("frame %d is off by %.1f, and by %.1f from the next", i+1, own, next)
 		}
 	}
@@ -184,7 +184,7 @@ func TestTheLegendAndTheCameraHoldStill(t *testing.T) {
 	for _, film.Show = range []string{"wear", "height"} {
 		film.Folder = t.TempDir()
 		testbed.Must(0, shoot(t.Context(), film, quietly, hill(4), hill(50)))
-		first, last := relief(film.Folder, 1), relief(film.Folder, 2)
+		first, last := reliefOf(film.Folder, 1), reliefOf(film.Folder, 2)
 		const ink = 200 // the legend's labels are lighter, and all that shows through its panel darker
 		for x := range 220 {
 			for y := 155; y < 170; y++ {
@@ -207,7 +207,7 @@ func TestATurntableLoopsEvenly(t *testing.T) {
 	testbed.Must(0, shoot(t.Context(), film, quietly, still, still, still))
 	for i, bearing := range []float64{200, 320, 80} {
 		film.Bearing, film.Zoom = bearing, 0.9
-		if gap(relief(film.Folder, i+1), testbed.Must(film.Draw(still))) != 0 {
+		if gap(reliefOf(film.Folder, i+1), testbed.Must(film.Draw(still))) != 0 {
 			t.Errorf("frame %d does not face %g°", i+1, bearing)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/heightmap/raster"
-	"github.com/gully/gully/render"
+	"github.com/gully/gully/internal/relief"
 )
 
 // Receipt is what an export has written.
@@ -42,7 +42,7 @@ type job struct {
 	terrain  Terrain
 	ground   heightmap.Map
 	place    raster.Place
-	surface  *render.Surface // nil until a map needs it
+	surface  *relief.Surface // nil until a map needs it
 	sheet    *sheet
 	weights  *sheet // the splat map, if it was painted with the colours
 	files    atomicfile.Set

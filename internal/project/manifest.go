@@ -168,7 +168,7 @@ func recordView(v *render.View) *viewRecord {
 	if v == nil || v.Check() != nil {
 		return nil
 	}
-	return &viewRecord{v.TopDown, v.Bearing, v.Pitch, v.Zoom, v.East, v.South, v.SunBearing, v.SunHeight, v.Exaggeration, v.Show, v.Ramp, v.Overlay, v.Low, v.High}
+	return &viewRecord{v.TopDown, v.Bearing, v.Pitch, v.Zoom, v.East, v.South, v.SunBearing, v.SunHeight, v.Exaggeration, v.Show, v.Palette, v.Overlay, v.Low, v.High}
 }
 
 func (r *viewRecord) view() *render.View {
@@ -178,7 +178,7 @@ func (r *viewRecord) view() *render.View {
 	v := &render.View{
 		TopDown: r.TopDown, Bearing: r.Bearing, Pitch: r.Pitch, Zoom: r.Zoom, East: r.East, South: r.South,
 		SunBearing: r.SunBearing, SunHeight: r.SunHeight, Exaggeration: r.Exaggeration,
-		Show: r.Show, Ramp: r.Ramp, Overlay: r.Overlay, Low: r.Low, High: r.High,
+		Show: r.Show, Palette: r.Ramp, Overlay: r.Overlay, Low: r.Low, High: r.High,
 	}
 	if v.Check() != nil {
 		return nil

@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"cmp"
@@ -38,7 +38,7 @@ type scene struct {
 
 func newScene(ctx context.Context, snapshot *sim.Snapshot, layer func(string) []float32, view View, width, height int) *scene {
 	s := &scene{View: view, ctx: ctx, snapshot: snapshot, layer: layer, width: width, height: height}
-	s.Show, s.palette = cmp.Or(s.Show, showTerrain), paletteOf(s.Ramp)
+	s.Show, s.palette = cmp.Or(s.Show, showTerrain), paletteOf(s.Palette)
 	s.ground, s.water = heightmap.Map(snapshot.Heightmap()), layer("water")
 	s.surface, s.land = sync.OnceValue(s.flooded), sync.OnceValue(s.measureLand)
 	if s.Low == s.High {

@@ -1,4 +1,4 @@
-package render
+package relief
 
 // usualSlope is the mean slope, as a tangent, of the mountains that the palettes are made for.
 const usualSlope = 0.52

@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"context"
@@ -42,7 +42,7 @@ func (w wetland) floodedTo(level float64) wetland {
 
 func clayMap() View {
 	view := DefaultView()
-	view.TopDown, view.Ramp, view.SunHeight = true, "clay", 60
+	view.TopDown, view.Palette, view.SunHeight = true, "clay", 60
 	return view
 }
 
@@ -114,7 +114,7 @@ func TestIn3DTheWaterIsOnTopAndCutAtTheSides(t *testing.T) {
 	testbed.NeedGL(t)
 	r, view := testbed.Must(New()), DefaultView()
 	defer r.Close()
-	view.Ramp, view.Low, view.High, view.Bearing = "clay", 0, 300, 0
+	view.Palette, view.Low, view.High, view.Bearing = "clay", 0, 300, 0
 	withoutBackdrop := func(w wetland) *image.RGBA {
 		s := w.scene(view, 200)
 		frame := testbed.Must(r.draw(s))

@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"github.com/gully/gully/internal/heightmap"

@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"context"
@@ -15,18 +15,18 @@ import (
 // and then the shares of the four [Materials], which add up to 1.
 const SurfaceChannels = 7
 
-// Materials names what the ground of one of [Ramps] is made of. Where it has snow, sand counts as soil.
-func Materials(ramp string) [4]string {
-	if landscapeOf(ramp).snowLine > 0 {
+// Materials names what the ground of one of [Palettes] is made of. Where it has snow, sand counts as soil.
+func Materials(palette string) [4]string {
+	if landscapeOf(palette).snowLine > 0 {
 		return [4]string{"rock", "grass", "soil", "snow"}
 	}
 	return [4]string{"rock", "grass", "soil", "sand"}
 }
 
-// landscapeOf lends the first landscape's materials to a ramp that has none.
-func landscapeOf(ramp string) *palette {
-	if slices.Contains(Ramps(), ramp) && paletteOf(ramp).plain == nil {
-		return paletteOf(ramp)
+// landscapeOf lends the first landscape's materials to a palette that has none.
+func landscapeOf(palette string) *palette {
+	if slices.Contains(Palettes(), palette) && paletteOf(palette).plain == nil {
+		return paletteOf(palette)
 	}
 	return &palettes()[0]
 }
@@ -42,9 +42,9 @@ type Surface struct {
 }
 
 // NewSurface surveys a snapshot, which should have the default view's layers. If it wraps, so does the surface.
-func NewSurface(ctx context.Context, snapshot *sim.Snapshot, ramp string, wraps bool) (*Surface, error) {
+func NewSurface(ctx context.Context, snapshot *sim.Snapshot, palette string, wraps bool) (*Surface, error) {
 	view := DefaultView()
-	view.Ramp = ramp
+	view.Palette = palette
 	if err := view.Check(); err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func NewSurface(ctx context.Context, snapshot *sim.Snapshot, ramp string, wraps 
 	defer workers.Close()
 	s := newScene(ctx, snapshot, snapshot.Layer, view, 1, 1)
 	u := &Surface{scene: s, colours: s.palette}
-	if s.palette = landscapeOf(ramp); wraps {
+	if s.palette = landscapeOf(palette); wraps {
 		u.margin = min(max(4, s.cells()/12), s.ground.Width/2, s.ground.Height/2)
 		s.surround(u.margin)
 	}

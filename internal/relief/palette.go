@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"slices"
@@ -87,9 +87,9 @@ var palettes = sync.OnceValue(func() []palette {
 	}
 })
 
-// Ramps lists the names of the terrain's palettes: six landscapes, and three that follow the height alone.
-func Ramps() []string {
+// Palettes lists the names of the terrain's palettes: six landscapes, and three that follow the height alone.
+func Palettes() []string {
 	return []string{"alpine", "badlands", "canyon", "hills", "desert", "island", "clay", "height", "grey"}
 }
 
-func paletteOf(name string) *palette { return &palettes()[slices.Index(Ramps(), name)] }
+func paletteOf(name string) *palette { return &palettes()[slices.Index(Palettes(), name)] }

@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"github.com/gully/gully/internal/crew"
@@ -18,7 +18,7 @@ type lighting struct {
 	snapshot, anchor                    *sim.Snapshot
 	side                                int
 	sunBearing, sunHeight, exaggeration float64
-	show, ramp, overlay                 string
+	show, palette, overlay              string
 	low, high                           float64
 }
 
@@ -37,7 +37,7 @@ type litMap struct {
 
 // update relights the map if the scene needs it, with that many texels along its longer side.
 func (m *litMap) update(s *scene, side int, workers *crew.Crew) error {
-	wanted := lighting{s.snapshot, s.Anchor, side, s.SunBearing, s.SunHeight, s.Exaggeration, s.Show, s.Ramp, s.Overlay, s.Low, s.High}
+	wanted := lighting{s.snapshot, s.Anchor, side, s.SunBearing, s.SunHeight, s.Exaggeration, s.Show, s.Palette, s.Overlay, s.Low, s.High}
 	if wanted == m.lighting {
 		return nil
 	}

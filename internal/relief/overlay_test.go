@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"bytes"
@@ -31,22 +31,22 @@ func TestAnOverlayTintsTheWhiteOfItsMaskAndKeepsTheRelief(t *testing.T) {
 	}
 	const near, far = 8, wetCells - 24
 	view.SunBearing = 0
-	for _, view.Ramp = range Ramps() {
+	for _, view.Palette = range Palettes() {
 		plain := draw("", nil)
 		if !bytes.Equal(draw("lock", nil).Pix, plain.Pix) {
-			t.Errorf("%s: a mask that is off shows", view.Ramp)
+			t.Errorf("%s: a mask that is off shows", view.Palette)
 		}
 		for _, name := range sim.MaskNames() {
 			tinted := draw(name, eastern)
 			tint := mean(tinted, far, near).along(mean(plain, far, near), -1)
 			if mean(tinted, near, near) != mean(plain, near, near) || tint.dot(tint) < 30*30 {
-				t.Errorf("%s on %s: white is tinted by %.0f, or black is", name, view.Ramp, tint)
+				t.Errorf("%s on %s: white is tinted by %.0f, or black is", name, view.Palette, tint)
 			}
 			contrast := func(frame *image.RGBA) float64 {
 				return mean(frame, far, near).along(mean(frame, far, far), -1).dot(vector{1, 1, 1})
 			}
 			if contrast(tinted) < 0.6*contrast(plain) {
-				t.Errorf("%s on %s: sun and shade differ by %.0f, and by %.0f without it", name, view.Ramp, contrast(tinted), contrast(plain))
+				t.Errorf("%s on %s: sun and shade differ by %.0f, and by %.0f without it", name, view.Palette, contrast(tinted), contrast(plain))
 			}
 		}
 	}

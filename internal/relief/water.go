@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"math"

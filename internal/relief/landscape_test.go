@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"math"
@@ -10,7 +10,7 @@ func TestMaterialsFollowSlopeHeightSedimentAndFlow(t *testing.T) {
 	cover := func(name string, degrees float64, up float32, at site) cover {
 		return paletteOf(name).cover(&spot{site: &at, up: up, ashore: 1, slope: float32(tan(degrees))})
 	}
-	for _, name := range Ramps() {
+	for _, name := range Palettes() {
 		if paletteOf(name).plain != nil {
 			continue
 		}

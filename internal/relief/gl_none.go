@@ -1,6 +1,6 @@
 //go:build !linux || !cgo
 
-package render
+package relief
 
 import "github.com/gully/gully/internal/gpu"
 

@@ -1,4 +1,4 @@
-package render
+package relief
 
 import (
 	"context"
@@ -7,10 +7,12 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Pick finds what is seen at x and y, in pixels from the top left corner of a frame of that size. east and south are
-// as in [sim.Dab]. Water counts as ground, and the sides of the block do not. It needs no renderer, and is quick.
+// Pick finds the place that is seen at a pixel.
 func (v View) Pick(s *sim.Snapshot, width, height int, x, y float64) (east, south float64, hit bool) {
-	seen := v.shapeOf(s, width, height)
+	if v.checkFrame(s, width, height) != nil {
+		return 0, 0, false
+	}
+	seen := newScene(context.Background(), s, s.Layer, v, width, height)
 	x, y = x-float64(width)/2, y-float64(height)/2
 	var at vector
 	if v.TopDown {
@@ -26,10 +28,12 @@ func (v View) Pick(s *sim.Snapshot, width, height int, x, y float64) (east, sout
 	return min(max(at.x/seen.sizeX+0.5, 0), 1), min(max(at.y/seen.sizeY+0.5, 0), 1), true
 }
 
-// Project undoes [View.Pick]: it finds the pixel of the ground at a place, even if a hill hides it or it is out of the frame.
-// Beyond the map the ground is as high as the nearest edge. x and y mean nothing unless it is in front of the camera.
+// Project finds the pixel of a place.
 func (v View) Project(s *sim.Snapshot, width, height int, east, south float64) (x, y float64, inFront bool) {
-	seen := v.shapeOf(s, width, height)
+	if v.checkFrame(s, width, height) != nil {
+		return 0, 0, false
+	}
+	seen := newScene(context.Background(), s, s.Layer, v, width, height)
 	at := vector{x: (east - 0.5) * seen.sizeX, y: (south - 0.5) * seen.sizeY}
 	if v.TopDown {
 		return float64(width)/2 + (at.x-v.East)*seen.scale(), float64(height)/2 + (at.y-v.South)*seen.scale(), true
@@ -43,12 +47,6 @@ func (v View) Project(s *sim.Snapshot, width, height int, east, south float64) (
 	}
 	pixels := focal * float64(height) / (2 * depth)
 	return float64(width)/2 + offset.dot(c.right)*pixels, float64(height)/2 + offset.dot(c.down)*pixels, true
-}
-
-// shapeOf is a scene that will not be drawn, so its colours do not matter.
-func (v View) shapeOf(s *sim.Snapshot, width, height int) *scene {
-	v.Ramp = Ramps()[0]
-	return newScene(context.Background(), s, s.Layer, v, width, height)
 }
 
 // strike follows a ray to the surface, two steps to a cell.
@@ -107,9 +105,3 @@ func (s *scene) surfaceAt(x, y float64) float64 {
 	}
 	return s.z(metres)
 }
-
-func (v vector) along(direction vector, distance float64) vector {
-	return vector{v.x + direction.x*distance, v.y + direction.y*distance, v.z + direction.z*distance}
-}
-
-func (v vector) dot(o vector) float64 { return v.x*o.x + v.y*o.y + v.z*o.z }
