@@ -11,6 +11,7 @@ import (
 	_ "github.com/gully/gully/app/internal/locale" // quietens Fyne
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/sim"
@@ -23,6 +24,7 @@ var metadata = fyne.AppMetadata{
 
 // Run opens the editor on a heightmap, a recipe or a project, or on noise if file is "". It returns when the window
 // has closed or ctx has ended, and all files are written. Call it once, from the main goroutine.
+// A panic in Gully meanwhile saves the work for recovery, writes a crash log, and ends the program.
 func Run(ctx context.Context, file string, options sim.Options) error {
 	return run(ctx, file, document.Options{Engine: options}, settings.UserFolders(), func(*editor) {})
 }
@@ -47,6 +49,9 @@ func run(ctx context.Context, file string, options document.Options, folders set
 	if err != nil {
 		return err
 	}
+	defer crash.Watch(folders.Crashes)()
+	defer crash.OnPanic(e.doc.Rescue)()
+	defer crash.Guard()
 	if file != "" {
 		e.doc.Open(file)
 	}

@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/sim"
@@ -127,8 +128,10 @@ func newEditor(a fyne.App, options document.Options, folders settings.Folders) (
 
 // start begins the background work, once Fyne can take calls from it.
 func (e *editor) start(ctx context.Context) {
+	e.projects.tellOfCrash()
 	e.projects.findOrphans(nil)
 	go func() {
+		defer crash.Guard()
 		ticker := time.NewTicker(tick)
 		defer ticker.Stop()
 		for {

@@ -11,6 +11,7 @@ import (
 
 	native "github.com/sqweek/dialog"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
@@ -27,6 +28,7 @@ type files struct {
 func newFiles(e *editor) *files {
 	f := &files{editor: e, dialogs: make(chan func(), 1)}
 	go func() {
+		defer crash.Guard()
 		runtime.LockOSThread() // the system's toolkit wants one thread, and on Fyne's it would freeze the window
 		for show := range f.dialogs {
 			show()

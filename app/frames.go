@@ -11,6 +11,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -75,7 +76,10 @@ func (f *frames) request(s shot) {
 	case s == f.latest:
 		return
 	case f.outdate == nil:
-		f.drawing.Go(f.loop)
+		f.drawing.Go(func() {
+			defer crash.Guard()
+			f.loop()
+		})
 	default:
 		f.outdate()
 	}

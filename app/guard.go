@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 )
 
@@ -103,6 +104,7 @@ func (e *editor) saveAndQuit() {
 func (e *editor) leave() {
 	e.window.Hide()
 	go func() {
+		defer crash.Guard()
 		if e.shutDown(); !e.ended.Load() {
 			fyne.Do(e.app.Quit)
 		}

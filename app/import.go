@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -37,7 +38,10 @@ func (e *editor) importFile(path string, keep bool) {
 	m := &importer{editor: e, path: path, keep: keep, requests: make(chan []string, 1), stop: stop}
 	e.importer = m
 	e.status.say("Reading " + filepath.Base(path) + "…")
-	go m.work(ctx, e.doc.State())
+	go func() {
+		defer crash.Guard()
+		m.work(ctx, e.doc.State())
+	}()
 }
 
 // reimport is for the source that is open.

@@ -37,6 +37,9 @@ func TestMain(m *testing.M) {
 	if os.Getenv("GULLY_TEST_DEFAULT") != "" {
 		options = document.Options{Engine: options.Engine}
 	}
+	if os.Getenv("GULLY_TEST_FAULTS") != "" {
+		options.AutosaveEvery, options.Memory = time.Hour, faultyMemory
+	}
 	if err := run(context.Background(), "", options, settings.UserFolders(), func(e *editor) { go answerProbes(e) }); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -78,6 +81,14 @@ type sight struct {
 	Wipe      float32 // where the divider is, once both sides are drawn
 }
 
+// The questions of a robot.
+const (
+	askForSight = iota
+	askForPaints
+	panicInTheWindow
+	panicInTheLoop
+)
+
 func answerProbes(e *editor) {
 	var watch stopwatch
 	for question := make([]byte, 1); ; {
@@ -85,9 +96,12 @@ func answerProbes(e *editor) {
 			os.Exit(3)
 		}
 		var seen any
-		if question[0] == askForPaints {
+		switch question[0] {
+		case askForPaints:
 			e.onMain(func() { seen = watch.lap(e) })
-		} else {
+		case panicInTheWindow, panicInTheLoop:
+			causeFault(e, question[0])
+		default:
 			e.onMain(func() { seen = see(e) })
 		}
 		_ = json.NewEncoder(os.Stdout).Encode(seen)

@@ -7,8 +7,27 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/project"
 )
+
+func (p *projects) tellOfCrash() {
+	e := p.editor
+	e.offMain(func() func() {
+		log := crash.Untold(e.folders.Crashes)
+		if log == "" {
+			return nil
+		}
+		return func() {
+			e.queue(log, func() {
+				text := "Gully was stopped by a fault of its own. Any unsaved work is offered next.\n\nPlease send this log with a report:\n" + log
+				box := dialog.NewCustomWithoutButtons("Gully Has Crashed", paragraph(text), e.window)
+				copyPath := widget.NewButton("Copy the Path", func() { e.app.Clipboard().SetContent(log) })
+				e.showPrompt(box, box.Hide, copyPath, &widget.Button{Text: "OK", Importance: widget.HighImportance, OnTapped: box.Hide})
+			})
+		}
+	})
+}
 
 // findOrphans offers the unsaved work of editors that did not quit. none may be nil.
 func (p *projects) findOrphans(none func()) {

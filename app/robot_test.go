@@ -106,7 +106,7 @@ func (r *robot) focus(title string) (window string) {
 
 func (r *robot) look() (s sight) {
 	r.Helper()
-	_, err := r.probe.Write([]byte{0})
+	_, err := r.probe.Write([]byte{askForSight})
 	if err == nil {
 		err = r.answers.Decode(&s)
 	}

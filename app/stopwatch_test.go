@@ -11,8 +11,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-const askForPaints = 1
-
 // paint is what the window showed when a repaint was over. Values, Dabs and Playhead are those of the terrain in the frame.
 type paint struct {
 	At       time.Time

@@ -43,7 +43,7 @@ func (e *editor) nextTake(step int) {
 
 // addNamedBookmark lets the letter of its key go by first, or the field would get it.
 func (e *editor) addNamedBookmark() {
-	go e.onMain(func() {
+	e.soon(func() {
 		e.askName("Add Bookmark", "A bookmark keeps this moment, to return to or to compare with.", "", e.doc.AddBookmark)
 	})
 }

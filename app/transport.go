@@ -74,7 +74,7 @@ func newTransport(e *editor) *transport {
 	}
 	t.pace.OnChanged = func(string) {
 		e.doc.SetPace(paces[t.pace.SelectedIndex()].time)
-		go e.onMain(e.window.Canvas().Unfocus) // once the list has closed; the arrow keys belong to the timeline
+		e.soon(e.window.Canvas().Unfocus) // once the list has closed; the arrow keys belong to the timeline
 	}
 
 	running := container.NewHBox(look.Wide(runWidth, t.run), t.reset, t.step, t.keep)

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
 )
@@ -89,6 +90,7 @@ func (e *editor) sketch(ctx context.Context, cancel func(), state *document.Stat
 		}
 	}
 	e.working.Go(func() {
+		defer crash.Guard()
 		select {
 		case <-e.closing:
 			cancel()
@@ -97,6 +99,7 @@ func (e *editor) sketch(ctx context.Context, cancel func(), state *document.Stat
 	})
 	e.working.Go(func() {
 		defer close(eroded)
+		defer crash.Guard()
 		variations, err := document.NewVariations(options, state.Moment)
 		if err != nil {
 			fail(err)
@@ -117,6 +120,7 @@ func (e *editor) sketch(ctx context.Context, cancel func(), state *document.Stat
 		}
 	})
 	e.working.Go(func() {
+		defer crash.Guard()
 		pictures := newThumbnailer()
 		defer pictures.Close()
 		for v := range eroded {

@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/sim"
 )
 
@@ -32,6 +34,8 @@ type Editor func(ctx context.Context, file string, options sim.Options) error
 
 // Main runs the process's own command line and exits. editor is nil in a program that has none.
 func Main(editor Editor) {
+	crash.Arm(settings.UserFolders().Crashes)
+	defer crash.Guard()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the process at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr, editor))

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"time"
+
+	"github.com/gully/gully/internal/crash"
 )
 
 // promptly runs a job that writes no file. Sampling a huge map, or one step on it, can take a minute and cannot be
@@ -13,6 +15,7 @@ func promptly[T any](ctx context.Context, job func() (T, error)) (none T, _ erro
 	var result T
 	ended := make(chan error, 1)
 	go func() {
+		defer crash.Guard()
 		var err error
 		result, err = job()
 		ended <- err

@@ -10,6 +10,8 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gully/gully/internal/crash"
 )
 
 // partBits is the low bits of an order, which hold its number of parts. The rest is its round.
@@ -54,7 +56,10 @@ func New(threads int) *Crew {
 		c.members[i].wake = make(chan struct{}, 1)
 	}
 	for i := 1; i < threads; i++ {
-		c.workers.Go(func() { c.work(i) })
+		c.workers.Go(func() {
+			defer crash.Guard()
+			c.work(i)
+		})
 	}
 	return c
 }
@@ -143,7 +148,8 @@ func (c *Crew) work(part int) {
 		if caller.rouse(); second == nil {
 			continue
 		}
-		if m.await(func() bool { return allDone(team, round) }); m.take(round + 1) {
+		// A caller that has panicked never finishes its part, and may close the crew as it unwinds.
+		if m.await(func() bool { return allDone(team, round) || c.closed.Load() }); !c.closed.Load() && m.take(round+1) {
 			second(part)
 			m.done.Store(round + 1)
 			caller.rouse()

@@ -78,3 +78,20 @@ func TestTheSecondJobSeesAllOfTheFirst(t *testing.T) {
 		c.Close()
 	}
 }
+
+func TestACrewClosesAfterItsCallerHasPanicked(t *testing.T) {
+	c, begun := New(2), make(chan struct{})
+	defer func() {
+		if cause := recover(); cause != "the fault" {
+			t.Errorf("the panic is %v", cause)
+		}
+	}()
+	defer c.Close()
+	c.RunBoth(2, func(part int) {
+		if part == 0 {
+			<-begun
+			panic("the fault")
+		}
+		close(begun)
+	}, func(int) { t.Error("the second job ran on half of the first") })
+}

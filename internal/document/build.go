@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/sim"
 )
 
@@ -80,6 +81,7 @@ func (s *session) build(size string) error {
 	go func() {
 		defer close(over)
 		defer cancel()
+		defer crash.Guard()
 		<-previous // two builds may not fit in memory
 		r, err := carryOn(ctx, options, from, shortcuts, max(plan.Width, plan.Height), func(share float64, left time.Duration) {
 			var end time.Time

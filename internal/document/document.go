@@ -11,7 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/sim"
 )
 
@@ -39,8 +41,9 @@ type Options struct {
 
 // Document may be used from any goroutine.
 type Document struct {
-	studio  studio
-	exports exports
+	studio   studio
+	exports  exports
+	autosave *project.Autosave // nil if there is none; set before New returns
 
 	state atomic.Pointer[State]
 	wake  chan struct{}
@@ -78,6 +81,7 @@ func New(options Options) (*Document, error) {
 	ready := make(chan error)
 	go func() {
 		defer close(d.ended)
+		defer crash.Guard()
 		s, err := newSession(d, options)
 		if ready <- err; err == nil {
 			s.loop()

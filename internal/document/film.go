@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/sim"
 )
@@ -150,6 +151,7 @@ func (s *session) develop(folder string, live bool, work filmWork) {
 	st.jobs.Go(func() {
 		defer close(job.over)
 		defer cancel()
+		defer crash.Guard()
 		if previous != nil {
 			<-previous.over
 		}
@@ -167,8 +169,8 @@ func (s *session) develop(folder string, live bool, work filmWork) {
 			s.failed(err)
 		}
 		st.mutex.Lock()
-		defer st.mutex.Unlock()
 		st.queue, st.latest = st.queue[1:], Filming{}
+		st.mutex.Unlock()
 	})
 }
 

@@ -19,7 +19,6 @@ type projectFile struct {
 
 // keeper is the session's part in projects.
 type keeper struct {
-	autosave   *project.Autosave // nil if there is none
 	discarded  bool
 	view       *render.View // to save
 	openedView *render.View // see State
@@ -109,6 +108,15 @@ func (s *session) stopAutosave() {
 	if s.autosave != nil {
 		s.autosave.Close(!s.discarded)
 	}
+}
+
+// Rescue writes the unsaved work for recovery at once, and returns its file, or "" if there is none.
+// It is for a crash, and so does not wait for the loop.
+func (d *Document) Rescue() (file string, err error) {
+	if d.autosave == nil {
+		return "", nil
+	}
+	return d.autosave.Flush()
 }
 
 // Recover opens the work that an editor left when it was killed. It counts as unsaved.

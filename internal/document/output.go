@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/sim"
 )
 
@@ -13,6 +14,7 @@ func (s *session) offLoop(job func()) {
 	s.lastWrite = over
 	go func() {
 		defer close(over)
+		defer crash.Guard()
 		<-previous
 		job()
 	}()

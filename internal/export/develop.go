@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/render"
 )
@@ -112,6 +113,7 @@ func (r *reel) draw() error {
 				r.colours.add(picture)
 			}
 			group.Go(func() error {
+				defer crash.Guard()
 				return cmp.Or(Picture(r.path(frameName("relief", number)), picture),
 					heightmap.Write(r.path(frameName("height", number)), heightmap.Map(snapshot.Heightmap()), r.span))
 			})

@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -43,6 +44,7 @@ func (s Shot) withRenderer(use func(*render.Renderer) error) (err error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		defer crash.Guard()
 		var renderer *render.Renderer
 		if renderer, err = s.newRenderer(); err == nil {
 			defer renderer.Close()

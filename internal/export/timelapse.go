@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/sim"
 )
 
@@ -39,7 +40,10 @@ func NewTimelapse(film Film) (_ *Timelapse, err error) {
 		close(t.queue)
 		<-t.stopped
 	})
-	go t.write()
+	go func() {
+		defer crash.Guard()
+		t.write()
+	}()
 	return t, nil
 }
 

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/gully/gully/internal/crash"
 )
 
 // The limits on each side of a terrain, in cells.
@@ -41,7 +43,10 @@ func (m Map) Range() Range {
 	}
 	var others sync.WaitGroup
 	for n := 1; n < len(parts); n++ {
-		others.Go(func() { part(n) })
+		others.Go(func() {
+			defer crash.Guard()
+			part(n)
+		})
 	}
 	part(0)
 	others.Wait()

@@ -6,6 +6,8 @@ import (
 	"image"
 	"io"
 	"runtime"
+
+	"github.com/gully/gully/internal/crash"
 )
 
 // PNG is the shape of a picture that is to be written.
@@ -48,7 +50,10 @@ func (p PNG) Encode(w io.Writer, fill func(y int, row []byte)) error {
 	bands := make([]band, min(count, 2*runtime.GOMAXPROCS(0)))
 	start := func(n int) {
 		b := &bands[n%len(bands)]
-		b.packing.Go(func() { b.pack(fill, length, n*rows, min((n+1)*rows, p.Height), p.Height) })
+		b.packing.Go(func() {
+			defer crash.Guard()
+			b.pack(fill, length, n*rows, min((n+1)*rows, p.Height), p.Height)
+		})
 	}
 	for n := range bands {
 		start(n)

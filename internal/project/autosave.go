@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/crash"
 )
 
 // Autosave keeps a copy of unsaved work, for Orphans to find if the editor dies.
@@ -17,14 +19,15 @@ type Autosave struct {
 
 	wake, stop, stopped chan struct{}
 	closing             sync.Once
+	failing             bool // the background's own
+	unwanted            atomic.Bool
 	mutex               sync.Mutex
 	replaced            []Orphan // under mutex
 
-	// The rest is the background's own.
-	claim   *claim // nil until there is something to keep
-	stamp   uint64 // of the copy
-	path    string // of the copy's project
-	failing bool
+	writing sync.Mutex // over the rest
+	claim   *claim     // nil until there is something to keep
+	stamp   uint64     // of the copy
+	path    string     // of the copy's project
 }
 
 // StartAutosave calls latest at each interval, on a goroutine of its own, and writes the project into folder unless its stamp and path
@@ -34,6 +37,7 @@ func StartAutosave(folder string, every time.Duration, latest func() (p *Project
 	a := &Autosave{folder: folder, latest: latest, failed: failed, wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{})}
 	go func() {
 		defer close(a.stopped)
+		defer crash.Guard()
 		ticker := time.NewTicker(every)
 		defer ticker.Stop()
 		for {
@@ -65,13 +69,30 @@ func (a *Autosave) Refresh(recovered ...Orphan) {
 func (a *Autosave) Close(keep bool) {
 	a.closing.Do(func() {
 		close(a.stop)
-		if <-a.stopped; !keep {
-			a.latest = func() (*Project, string, uint64) { return nil, "", 0 }
-		}
-		if a.update(); a.claim != nil {
+		<-a.stopped
+		a.unwanted.Store(!keep)
+		a.update()
+		a.writing.Lock()
+		defer a.writing.Unlock()
+		if a.claim != nil {
 			a.claim.release()
+			a.claim = nil
 		}
 	})
+}
+
+// Flush brings the copy up to date, and returns its file, or "" if nothing is unsaved. It needs no other goroutine.
+func (a *Autosave) Flush() (file string, err error) {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+	p, path, stamp := a.latest()
+	if a.unwanted.Load() {
+		p = nil
+	}
+	if err = a.keep(p, path, stamp); err != nil || p == nil {
+		return "", err
+	}
+	return a.claim.copy(), nil
 }
 
 func (a *Autosave) update() {
@@ -79,7 +100,7 @@ func (a *Autosave) update() {
 	replaced := a.replaced
 	a.mutex.Unlock()
 
-	err := a.keep(a.latest())
+	_, err := a.Flush()
 	if err != nil && !a.failing {
 		a.failed(fmt.Errorf("autosave has failed, so save your work: %w", err))
 	}

@@ -8,7 +8,7 @@ import (
 
 // Folders are where the editor keeps the user's things. They need not exist yet. Nothing is kept in one that is "".
 type Folders struct {
-	Settings, Presets, Recovery string
+	Settings, Presets, Recovery, Crashes string
 }
 
 // UserFolders returns the system's usual places.
@@ -17,7 +17,7 @@ func UserFolders() (f Folders) {
 		f.Settings, f.Presets = filepath.Join(config, "gully"), filepath.Join(config, "gully", "presets")
 	}
 	if state, err := userStateDir(); err == nil {
-		f.Recovery = filepath.Join(state, "gully", "recovery")
+		f.Recovery, f.Crashes = filepath.Join(state, "gully", "recovery"), filepath.Join(state, "gully", "crashes")
 	}
 	return f
 }

@@ -67,8 +67,8 @@ func TestFoldersFollowXDG(t *testing.T) {
 		home, config, state string
 		want                Folders
 	}{
-		{"/h", "", "relative", Folders{"/h/.config/gully", "/h/.config/gully/presets", "/h/.local/state/gully/recovery"}},
-		{"", "/c", "/s", Folders{"/c/gully", "/c/gully/presets", "/s/gully/recovery"}},
+		{"/h", "", "relative", Folders{"/h/.config/gully", "/h/.config/gully/presets", "/h/.local/state/gully/recovery", "/h/.local/state/gully/crashes"}},
+		{"", "/c", "/s", Folders{"/c/gully", "/c/gully/presets", "/s/gully/recovery", "/s/gully/crashes"}},
 		{"", "", "", Folders{}},
 	} {
 		t.Setenv("HOME", c.home)

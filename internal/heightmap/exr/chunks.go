@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"github.com/gully/gully/internal/crash"
 )
 
 // chunk is where a tile, or a run of scanlines, lies in the file and in the picture.
@@ -102,6 +104,7 @@ func share[State any](count int, job func(state *State, i int) error) error {
 	var group sync.WaitGroup
 	for thread := range threads {
 		group.Go(func() {
+			defer crash.Guard()
 			var state State
 			for i := count * thread / threads; i < count*(thread+1)/threads && errs[thread] == nil; i++ {
 				errs[thread] = job(&state, i)

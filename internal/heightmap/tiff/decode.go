@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/heightmap/raster"
 )
 
@@ -70,6 +71,7 @@ func (l *layout) eachBlock(bands []int, visit func(w *worker, block int) error) 
 	failures := make([]failure, min(runtime.GOMAXPROCS(0), maxWorkers, len(l.blocks)))
 	for i := range failures {
 		group.Go(func() {
+			defer crash.Guard()
 			w := &worker{unpacker{layout: l, source: bufio.NewReaderSize(nil, 1<<15)}, make([]byte, l.rowBytes()), make([]uint64, l.blockWidth*l.interleaved)}
 			defer w.close()
 			for failures[i].block = len(l.blocks); !failed.Load(); {

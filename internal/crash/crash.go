@@ -1,0 +1,96 @@
+// Package crash turns a panic into saved work, a log and a plain message.
+//
+// A panic can be caught only on its own goroutine, so each of Gully's defers [Guard]. A test holds them to that.
+package crash
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// status is that of any failure. Go's own, 2, would tell a script that its command line was wrong.
+	status = 1
+	// patience is for a rescue that needs the goroutine that has panicked. It is enough to write the largest source.
+	patience = time.Minute
+)
+
+var (
+	folder atomic.Pointer[string] // nil until Arm
+	rescue atomic.Pointer[func() (string, error)]
+	ending sync.Mutex // never unlocked
+)
+
+// Arm makes Guard end the program, with a log in that folder. Until then a panic takes its usual course, as suits a library.
+func Arm(logs string) { folder.Store(&logs) }
+
+// OnPanic has save called before the program ends, until cancel is. It returns the file that has the work, or "" if none was unsaved.
+func OnPanic(save func() (file string, err error)) (cancel func()) {
+	rescue.Store(&save)
+	return func() { rescue.CompareAndSwap(&save, nil) }
+}
+
+// Guard must be deferred at a goroutine's start, after any call that signals its end, so that nothing which waits for it
+// goes on with half a result while the work is being saved.
+func Guard() {
+	logs := folder.Load()
+	if logs == nil {
+		return
+	}
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	ending.Lock()
+	all := make([]byte, 1<<20)
+	trace := fmt.Sprintf("panic: %v\n\n%s\nAll goroutines:\n\n%s", cause, debug.Stack(), all[:runtime.Stack(all, true)])
+	tell := func(format string, args ...any) { fmt.Fprintf(os.Stderr, "gully: "+format+"\n", args...) }
+	tell("stopped by a fault of its own: %q", fmt.Sprint(cause))
+	if file, err := writeLog(*logs, trace); err != nil {
+		_, _ = io.WriteString(os.Stderr, trace)
+		tell("the crash log could not be written (%v); please report the lines above", err)
+	} else {
+		tell("the crash log is %s; please send it with a report", file)
+	}
+	switch file, err := saveWork(); {
+	case err != nil:
+		tell("the latest work could not be saved (%v); the next start offers the last autosave, if there is one", err)
+	case file != "":
+		tell("your unsaved work is in %s, and the next start offers it", file)
+	}
+	os.Exit(status)
+}
+
+func saveWork() (file string, err error) {
+	save := rescue.Load()
+	if save == nil {
+		return "", nil
+	}
+	type outcome struct {
+		file string
+		err  error
+	}
+	over := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		defer func() {
+			if cause := recover(); cause != nil {
+				o.err = fmt.Errorf("saving has failed too: %v", cause)
+			}
+			over <- o
+		}()
+		o.file, o.err = (*save)()
+	}()
+	select {
+	case o := <-over:
+		return o.file, o.err
+	case <-time.After(patience):
+		return "", fmt.Errorf("it took over %v", patience)
+	}
+}
