@@ -11,12 +11,14 @@ import (
 
 func benchCommand() *cobra.Command {
 	c := &cobra.Command{
-		Use:   "bench",
-		Short: "Time each process on the CPU, and on a hardware GPU if there is one",
-		Args:  arguments(0, 0),
+		Use:     "bench",
+		Short:   "Time each process on the CPU, and on a hardware GPU if there is one",
+		Example: "gully bench\ngully bench --backend cpu --threads 1 --size 1024 --json",
+		Args:    arguments(0, 0),
 	}
 	asJSON := c.Flags().Bool("json", false, "print the figures as one JSON object")
 	size := c.Flags().Int("size", bench.UsualSize, "erode noise of `N`×N cells")
+	topic(c, "Measuring")
 	options := addEngineFlags(c)
 	c.RunE = func(*cobra.Command, []string) error {
 		suite, err := bench.New(*size)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"text/tabwriter"
@@ -61,41 +62,63 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer, editor Ed
 	return statusFailed
 }
 
+const firstSteps = `Make a mountain range, and a picture of it to look at
+gully erode -o mountains.png --relief look.png
+See the other landscapes, and make one for a game engine
+gully presets
+gully erode --preset canyon --for unreal -o canyon.png
+Add detail to a heightmap of your own
+gully erode dem.tif --preset detail -o detailed.tif
+Learn more
+gully erode --help
+gully --version`
+
 func newRoot(editor Editor) *cobra.Command {
 	cobra.MousetrapHelpText = "" // on Windows, a double click is how the editor starts
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:                        "gully-cli",
-		Short:                      "Gully erodes terrain.",
+		Short:                      "Gully erodes terrain: noise or a heightmap goes in, and a landscape comes out",
+		Example:                    firstSteps,
 		Version:                    assets.Version,
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
-		CompletionOptions:          cobra.CompletionOptions{HiddenDefaultCmd: true},
 		Args: func(c *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil
 			}
-			if _, err := os.Stat(args[0]); editor != nil && len(args) == 1 && (err == nil || strings.ContainsAny(args[0], `./\`)) {
-				return nil
+			if _, err := os.Stat(args[0]); editor != nil && (err == nil || strings.ContainsAny(args[0], `./\`)) {
+				return arguments(1, 1)(c, args)
 			}
-			if like := c.SuggestionsFor(args[0]); len(like) > 0 {
-				return usagef("there is no command %q; did you mean %s?", args[0], like[0])
-			}
-			return usagef("there is no command %q; see %s --help", args[0], c.Name())
+			return noSuchCommand(c, args[0])
 		},
 		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.SetVersionTemplate("gully {{.Version}}\n")
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usagef("%w; see %s --help", err, c.CommandPath()) })
-	root.AddCommand(erodeCommand(), convertCommand(), renderCommand(), infoCommand(), presetsCommand(), paramsCommand(), doctorCommand(), benchCommand())
-	if editor == nil {
-		return root
+	root.SetHelpFunc(printHelp)
+	root.SetHelpCommand(helpCommand())
+	root.AddCommand(erodeCommand(), convertCommand(), renderCommand(), infoCommand(), presetsCommand(), paramsCommand(),
+		doctorCommand(), benchCommand(), completionCommand())
+	if editor != nil {
+		root.Use, root.ValidArgsFunction = "gully [FILE]", completeEditorFile
+		root.Example = "Open the editor on noise, or on a project, a heightmap or a recipe\ngully\ngully island.gully\n" + firstSteps
+		options := addEngineFlags(root)
+		root.RunE = func(c *cobra.Command, args []string) error { return editor(c.Context(), first(args), *options) }
 	}
-
-	root.Use, root.Short = "gully [FILE]", "Gully erodes terrain. With no command it opens the editor, on a project, a heightmap, a recipe or noise."
-	options := addEngineFlags(root)
-	root.RunE = func(c *cobra.Command, args []string) error { return editor(c.Context(), first(args), *options) }
+	for _, c := range append(slices.Clip(root.Commands()), root) {
+		completeFlags(c)
+	}
 	return root
+}
+
+func noSuchCommand(root *cobra.Command, word string) error {
+	if like := root.SuggestionsFor(word); len(like) > 0 {
+		return usagef("there is no command %q; did you mean %s?", word, like[0])
+	}
+	return usagef("there is no command %q; see %s --help", word, root.Name())
 }
 
 // usageError is a fault in the command line, and not in a file or the machine.
@@ -134,13 +157,18 @@ func first(args []string) string {
 // note writes each text to standard error as one line, whatever a file name in it holds.
 func note(c *cobra.Command, texts ...string) {
 	for _, text := range texts {
-		c.PrintErrln("gully:", strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return unicode.ReplacementChar
-			}
-			return r
-		}, text))
+		c.PrintErrln("gully:", printable(text))
 	}
+}
+
+// printable leaves a text no way to steer a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }
 
 // printTable writes rows to standard output, with their columns lined up.

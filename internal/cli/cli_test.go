@@ -221,6 +221,8 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "erode -o o.png --ramp desert", "needs a picture"},
 		{2, "info in.png --at 48,0", "outside"},
 		{2, "params wind", "no process"},
+		{2, "help erod", "did you mean erode"},
+		{2, "completion csh", "bash, zsh"},
 	} {
 		status, stdout, stderr := try(t.Context(), c.line)
 		if status != c.status || stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, c.want) {

@@ -15,16 +15,25 @@ import (
 
 func convertCommand() *cobra.Command {
 	c := &cobra.Command{
-		Use:     "convert INPUT -o OUT",
-		Short:   "Change the format or size of a heightmap or a project's terrain, without erosion",
-		Example: "  gully convert in.r32 --size 1009 -o out.r16\n  gully convert dem.tif --for unity --maps splat -o dem.raw\n  gully convert dem.png --cell 30 -o dem.gully",
-		Args:    arguments(1, 1),
+		Use:   "convert INPUT -o OUT",
+		Short: "Change the format or size of a heightmap or a project's terrain, without erosion",
+		Example: `Change the format and the size
+gully convert dem.tif --size 1009 -o dem.r16
+Prepare a heightmap for a game engine, with a map for its materials
+gully convert dem.tif --for unity --maps splat -o dem.raw
+Make a mesh, or a project for the editor
+gully convert dem.tif --triangles 100000 -o dem.glb
+gully convert dem.tif -o dem.gully`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: inputs("toml"),
 	}
-	c.Flags().SortFlags = false
 	out := addOutputFlags(c)
-	terrain := addTerrainFlags(c, slices.Concat(scaleFlags, gridFlags)...)
 	look := &picture{Shot: export.FromAbove(render.DefaultView())}
 	c.Flags().StringVar(&look.Palette, "ramp", look.Palette, "the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
+	topic(c, "Output")
+	var terrain terrainFlags
+	terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags)...)
+	terrain.add(c, readingTopic, readingFlags...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if err := cmp.Or(look.check(), out.check()); err != nil {
 			return err

@@ -15,9 +15,10 @@ import (
 
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "doctor",
-		Short: "Say what Gully can use on this machine",
-		Args:  arguments(0, 0),
+		Use:     "doctor",
+		Short:   "Say what Gully can use on this machine",
+		Example: "gully doctor",
+		Args:    arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			rows := [][]string{{"gully", fmt.Sprintf("%s, %s, %s/%s", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)}}
 			for _, backend := range []string{"cpu", "gpu", "auto"} {

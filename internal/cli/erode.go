@@ -31,29 +31,43 @@ func erodeCommand() *cobra.Command {
 	e := &erode{Command: &cobra.Command{
 		Use:   "erode [INPUT] -o OUT",
 		Short: "Erode a heightmap, run a recipe or replay a project; with no INPUT, fractal noise",
-		Example: `  gully erode -o noise.png --relief look.png
-  gully erode --preset canyon --size 2017 -o canyon.png
-  gully erode --preset canyon --for unreal --maps splat,normal -o canyon.png
-  gully erode in.png --preset detail --cell 30 --height-range 1732:3646 -o out.r32
-  gully erode in.png --stage 'rainfall drops=2000000' --stage 'thermal angle=35' -o out.png
-  gully erode island.gully --size 4033 -o island.png`,
-		Args: arguments(0, 1),
+		Example: `Make a landscape from noise, and a picture of it
+gully erode -o mountains.png --relief look.png
+gully erode --preset canyon --seed 7 --size 1009 -o canyon.png
+Make one for a game engine, with maps for its materials
+gully erode --preset hills --for unreal --maps splat,normal -o hills.png
+Erode a heightmap. A PNG does not know its own scale, so say it
+gully erode dem.tif --preset detail -o detailed.tif
+gully erode mountains.png --preset detail --cell 30 --height-range 1700:3600 -o detailed.r32
+Change a preset's value, or choose the stages yourself
+gully erode --preset canyon --set terrain.extent=20000 -o wide.png
+gully erode dem.tif --stage 'rainfall drops=20000' --stage 'thermal angle=35' -o worn.tif
+Film the run
+gully erode -o filmed.png --gif run.gif --frame-count 12
+Build a project from the editor at another size
+gully erode island.gully --size 1009 -o island.png`,
+		Args:              arguments(0, 1),
+		ValidArgsFunction: inputs("toml"),
 	}}
-	flags := e.Flags()
-	flags.SortFlags = false
-	e.out = addOutputFlags(e.Command)
+	c, flags := e.Command, e.Flags()
 	flags.StringVar(&e.preset, "preset", "", "run the preset `NAME`: "+strings.Join(sim.Presets(), ", ")+" (default "+sim.Presets()[0]+")")
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
 	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
-	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable")
+	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable. The commands presets and params list the keys")
+	e.terrain.add(c, "What to run", seedFlag)
+	e.out = addOutputFlags(c)
+	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
+	topic(c, "Output")
+	e.terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})...)
+	e.terrain.add(c, "Masks", maskFlags()...)
 	flags.StringVar(&e.take, "take", "", "replay the project's take or bookmark `NAME` (default: the current take)")
 	flags.BoolVar(&e.finish, "finish", false, "run a project on to its end, and do not stop at its playhead")
-	e.terrain = addTerrainFlags(e.Command, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag, seedFlag}, maskFlags())...)
+	topic(c, "Projects")
 	flags.StringVar(&e.relief, "relief", "", "also draw the result, to `FILE.png`")
-	e.timelapse = addTimelapseFlags(e.Command)
-	e.picture = addPictureFlags(e.Command, "relief-size")
-	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
-	e.options = addEngineFlags(e.Command)
+	e.picture = addPictureFlags(c, "relief-size")
+	e.timelapse = addTimelapseFlags(c)
+	e.terrain.add(c, readingTopic, readingFlags...)
+	e.options = addEngineFlags(c)
 	e.RunE = func(_ *cobra.Command, args []string) error { return e.run(first(args)) }
 	return e.Command
 }

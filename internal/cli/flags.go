@@ -11,12 +11,14 @@ import (
 	"github.com/gully/gully/sim"
 )
 
+var backends = []string{"auto", "cpu", "gpu"}
+
 // addEngineFlags returns the options that the flags will fill.
 func addEngineFlags(c *cobra.Command) *sim.Options {
 	options := &sim.Options{}
 	c.Flags().Func("backend", "the `NAME` of what erodes: cpu, gpu, or auto, which takes a hardware GPU (default auto)", func(text string) error {
 		options.Backend = strings.ToLower(strings.TrimSpace(text))
-		return oneOf(options.Backend, "auto", "cpu", "gpu")
+		return oneOf(options.Backend, backends...)
 	})
 	c.Flags().Func("threads", "use `N` threads on the CPU (default: one for each core)", func(text string) (err error) {
 		const most = 256
@@ -25,8 +27,12 @@ func addEngineFlags(c *cobra.Command) *sim.Options {
 		}
 		return nil
 	})
+	topic(c, "Hardware")
 	return options
 }
+
+// given is the text of a flag, or "".
+func given(c *cobra.Command, name string) string { return c.Flags().Lookup(name).Value.String() }
 
 func oneOf(word string, choices ...string) error {
 	if !slices.Contains(choices, word) {

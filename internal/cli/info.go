@@ -42,9 +42,17 @@ type takeInfo struct {
 }
 
 func infoCommand() *cobra.Command {
-	c := &cobra.Command{Use: "info INPUT", Short: "Describe a heightmap or a project as it is stored", Args: arguments(1, 1)}
+	c := &cobra.Command{
+		Use:   "info INPUT",
+		Short: "Describe a heightmap or a project as it is stored",
+		Example: `gully info dem.tif
+gully info dem.tif --at 10,20 --json
+List a project's takes and bookmarks
+gully info island.gully`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: inputs(),
+	}
 	asJSON := c.Flags().Bool("json", false, "print JSON")
-	flags := addTerrainFlags(c, importFlags(heightmap.DecodingSettings)...)
 	var at *image.Point
 	c.Flags().Func("at", "also give the value of cell `X,Y`; row 0 is the top", func(text string) error {
 		at = &image.Point{}
@@ -53,6 +61,9 @@ func infoCommand() *cobra.Command {
 		}
 		return nil
 	})
+	topic(c, "Output")
+	var flags terrainFlags
+	flags.add(c, readingTopic, importFlags(heightmap.DecodingSettings)...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		recipe, err := flags.apply(c, bareRecipe())
 		if err != nil {

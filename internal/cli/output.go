@@ -49,6 +49,8 @@ func addOutputFlags(c *cobra.Command) *output {
 		o.Triangles, err = export.ParseTriangles(text)
 		return err
 	})
+	completeOutput(c, append(slices.Clip(export.Extensions), project.Extension)...)
+	topic(c, "Output")
 	return o
 }
 
@@ -83,9 +85,6 @@ func shapeOf(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (expor
 	return export.Shape{Width: forecast.Width, Height: forecast.Height, Wraps: export.Wraps(recipe)}, err
 }
 
-// given is the text of a flag, or "".
-func (o *output) given(name string) string { return o.command.Flags().Lookup(name).Value.String() }
-
 // fit is a sizer. It also checks the memory for the export and the names of its files, which depend on the size.
 func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error) {
 	if project.Is(o.Path) {
@@ -114,14 +113,14 @@ func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask
 	if err := makeRoom(shape.Width, shape.Height, max(plan.Bytes(), run.Bytes(len(o.Layers())))); err != nil {
 		return nil, err
 	}
-	if shape != own && o.given("size") == "" {
+	if shape != own && given(o.command, "size") == "" {
 		note(o.command, fmt.Sprintf("the terrain is made at %dx%d cells in place of %dx%d, to suit the export; --size picks another", shape.Width, shape.Height, own.Width, own.Height))
 	}
 	return fitted, o.checkFiles(plan.Files(), recipe)
 }
 
 func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error) {
-	size, err := o.Fit(own, o.given("size") != "")
+	size, err := o.Fit(own, given(o.command, "size") != "")
 	if err != nil {
 		return nil, usagef("--size: %w", err)
 	}
@@ -130,8 +129,8 @@ func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Height
 			return nil, err
 		}
 	}
-	_, rows, _ := heightmap.ParseSize(o.given("size"))
-	if o.For == "" || rows == 0 && o.given("fit") == "" {
+	_, rows, _ := heightmap.ParseSize(given(o.command, "size"))
+	if o.For == "" || rows == 0 && given(o.command, "fit") == "" {
 		return recipe, nil
 	}
 	// Both sides have been asked for, or may be cut to suit.

@@ -12,15 +12,20 @@ import (
 )
 
 func paramsCommand() *cobra.Command {
+	var names []string
+	for _, section := range allSections() {
+		names = append(names, section.Name)
+	}
 	return &cobra.Command{
-		Use:   "params [PROCESS]",
-		Short: "List the values that a recipe, --stage and --set take",
-		Args:  arguments(0, 1),
+		Use:               "params [PROCESS]",
+		Short:             "List the values that a recipe, --stage and --set take",
+		Example:           "gully params\ngully params thermal\ngully params terrain",
+		ValidArgsFunction: onlyArgument(words(names...)),
+		Args:              arguments(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
 			var rows [][]string
-			var names []string
 			for _, section := range allSections() {
-				if names = append(names, section.Name); len(args) > 0 && !strings.EqualFold(args[0], section.Name) {
+				if len(args) > 0 && !strings.EqualFold(args[0], section.Name) {
 					continue
 				}
 				rows = append(rows, []string{section.Name + ": " + section.Help})

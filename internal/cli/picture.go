@@ -13,6 +13,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
+var views = []string{"top", "3d"}
+
 // picture is how a command draws the terrain.
 type picture struct {
 	export.Shot
@@ -28,7 +30,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 	}
 	flags.Func(own("view"), "the `KIND` of view: top or 3d (default top)", func(text string) error {
 		p.TopDown = strings.EqualFold(text, "top")
-		if err := oneOf(strings.ToLower(text), "top", "3d"); err != nil {
+		if err := oneOf(strings.ToLower(text), views...); err != nil {
 			return fmt.Errorf("%w; --show picks what is drawn", err)
 		}
 		return nil
@@ -47,6 +49,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 	flags.Float64Var(&p.Zoom, own("zoom"), p.Zoom, "the `factor` on the whole map")
 	flags.Float64Var(&p.East, own("east"), 0, "look this `share` of the map east of its centre")
 	flags.Float64Var(&p.South, own("south"), 0, "look this `share` of the map south of its centre")
+	topic(c, "Picture")
 	return p
 }
 

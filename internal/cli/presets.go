@@ -13,9 +13,12 @@ func presetsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "presets [NAME]",
 		Short: "List the presets with their main controls, or print one as a recipe to edit",
-		Example: `  gully presets
-  gully presets canyon > mine.toml`,
-		Args: arguments(0, 1),
+		Example: `gully presets
+Save one as a recipe, and run that after you have edited it
+gully presets canyon > mine.toml
+gully erode mine.toml -o mine.png`,
+		ValidArgsFunction: onlyArgument(words(sim.Presets()...)),
+		Args:              arguments(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return listPresets(c)

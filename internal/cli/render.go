@@ -16,16 +16,22 @@ func renderCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "render INPUT -o PIC.png",
 		Short: "Draw a heightmap, or the terrain of a recipe or a project, as the viewport does",
-		Example: `  gully render out.r32 --cell 30 --view 3d -o look.png
-  gully render --erode recipe.toml --show flow -o flow.png`,
-		Args: arguments(1, 1),
+		Example: `Draw a heightmap from above, or in 3D, which needs OpenGL
+gully render dem.tif --ramp hills -o map.png
+gully render dem.tif --view 3d --bearing 45 -o view.png
+Erode it first, and draw where the water ran
+gully render dem.tif --erode --show flow -o flow.png`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: inputs("toml"),
 	}
 	flags := c.Flags()
-	flags.SortFlags = false
 	path := flags.StringP("output", "o", "", "the `FILE.png` to write")
+	completeOutput(c, "png")
 	run := flags.Bool("erode", false, "run the recipe or project to its end first, or the default recipe on a heightmap, and draw the result with its layers")
 	picture := addPictureFlags(c, "size")
-	terrain := addTerrainFlags(c, append(slices.Clip(scaleFlags), seaFlag)...)
+	var terrain terrainFlags
+	terrain.add(c, groundTopic, append(slices.Clip(scaleFlags), seaFlag)...)
+	terrain.add(c, readingTopic, readingFlags...)
 	options := addEngineFlags(c)
 
 	c.RunE = func(_ *cobra.Command, args []string) (err error) {

@@ -14,6 +14,12 @@ import (
 	"github.com/gully/gully/sim"
 )
 
+// The headings that several commands have in their help.
+const (
+	groundTopic  = "Size and scale"
+	readingTopic = "Reading the input"
+)
+
 // terrainFlag is a flag that sets values of the recipe.
 type terrainFlag struct {
 	name, help string
@@ -21,8 +27,8 @@ type terrainFlag struct {
 }
 
 var (
-	// scaleFlags say what an input cannot say itself, and how to read it.
-	scaleFlags = append([]terrainFlag{
+	// scaleFlags say what an input cannot say itself.
+	scaleFlags = []terrainFlag{
 		{name: "cell", help: "each cell of the input is `M` metres wide"},
 		{name: "extent", help: "the whole map is `M` metres wide"},
 		{"height-range", "the input's black and white stand for `MIN:MAX` metres", func(text string) ([]string, error) {
@@ -32,7 +38,9 @@ var (
 			}
 			return []string{"terrain.height_min", fmt.Sprint(span.Low), "terrain.height_max", fmt.Sprint(span.High)}, nil
 		}},
-	}, importFlags(heightmap.Settings)...)
+	}
+
+	readingFlags = importFlags(heightmap.Settings)
 
 	gridFlags = []terrainFlag{
 		{"size", "resample to `N` cells along the longer side, or to WxH", func(text string) ([]string, error) {
@@ -84,11 +92,13 @@ func maskFlags() (flags []terrainFlag) {
 // terrainFlags are those that one command has.
 type terrainFlags []terrainFlag
 
-func addTerrainFlags(c *cobra.Command, flags ...terrainFlag) terrainFlags {
-	for _, flag := range flags {
+// add gives the command more, under a heading.
+func (flags *terrainFlags) add(c *cobra.Command, heading string, more ...terrainFlag) {
+	for _, flag := range more {
 		c.Flags().String(flag.name, "", flag.help)
 	}
-	return flags
+	topic(c, heading)
+	*flags = append(*flags, more...)
 }
 
 // apply returns the recipe with the flags that were given.

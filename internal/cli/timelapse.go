@@ -26,6 +26,7 @@ func addTimelapseFlags(c *cobra.Command) *timelapse {
 	flags.IntVar(&t.film.Count, "frame-count", export.DefaultFrames, "give the timelapse `N` evenly spaced frames; the last is the result")
 	flags.IntVar(&t.film.Rate, "fps", export.DefaultRate, "play the GIF and the MP4 at `N` frames a second")
 	flags.BoolVar(&t.film.Turntable, "turntable", false, "take the timelapse's camera once round the terrain, in 3D")
+	topic(c, "Timelapse")
 	return t
 }
 

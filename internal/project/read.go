@@ -23,6 +23,21 @@ func Read(path string) (p *Project, err error) {
 	return p, nil
 }
 
+// Names lists a project's takes and then its bookmarks, from the manifest alone.
+func Names(path string) (names []string, err error) {
+	err = withFile(path, func(r *reader) error {
+		m, err := r.manifest()
+		if err != nil {
+			return err
+		}
+		for _, take := range m.allTakes() {
+			names = append(names, take.Name)
+		}
+		return nil
+	})
+	return names, err
+}
+
 type reader struct {
 	entries map[string]*zip.File
 	decoded map[any]any // by the record that describes it

@@ -1,0 +1,239 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+// completionCommand takes the place of cobra's own, which answers a shell that it does not know with status 0.
+func completionCommand() *cobra.Command {
+	shells := []string{"bash", "zsh", "fish", "powershell"}
+	return &cobra.Command{
+		Use:   "completion SHELL",
+		Short: "Print the script with which Tab completes commands, flags and values",
+		Example: `Put your shell's line in its start-up file. Bash needs the package bash-completion
+source <(gully completion bash)
+source <(gully completion zsh)
+gully completion fish | source
+gully completion powershell | Out-String | Invoke-Expression`,
+		Args:              arguments(0, 1),
+		ValidArgsFunction: onlyArgument(words(shells...)),
+		RunE: func(c *cobra.Command, args []string) error {
+			root, out := c.Root(), c.OutOrStdout()
+			switch first(args) {
+			case "bash":
+				return root.GenBashCompletionV2(out, true)
+			case "zsh":
+				return root.GenZshCompletion(out)
+			case "fish":
+				return root.GenFishCompletion(out, true)
+			case "powershell":
+				return root.GenPowerShellCompletionWithDesc(out)
+			}
+			return usagef("name the shell: %s", strings.Join(shells, ", "))
+		},
+	}
+}
+
+// completeFlags says what Tab offers for each flag of a command. The output differs by command, and is theirs to say.
+func completeFlags(c *cobra.Command) {
+	offers := map[string]cobra.CompletionFunc{
+		"preset": words(sim.Presets()...), "recipe": files("toml"), "stage": completeStage, "set": completeSet, "take": completeTake,
+		"for": words(export.Engines()...), "maps": completeMaps, "report": files("json"), "backend": words(backends...),
+		"relief": files("png"), "view": words(views...), "show": words(render.Shows()...), "ramp": words(render.Palettes()...),
+		"frames": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs), "gif": files("gif"), "mp4": files("mp4"),
+	}
+	for _, name := range []string{"fit", "edges", "sea"} {
+		offers[name] = words(choicesOf(bareRecipe(), "terrain."+name)...)
+	}
+	for _, setting := range heightmap.Settings {
+		offers[setting.Flag()] = words(setting.Choices...)
+	}
+	for _, name := range sim.MaskNames() {
+		offers[name] = files(heightmap.Extensions...)
+	}
+	c.Flags().VisitAll(func(flag *pflag.Flag) {
+		offer := offers[flag.Name]
+		if offer == nil {
+			offer = cobra.NoFileCompletions
+		}
+		_ = c.RegisterFlagCompletionFunc(flag.Name, offer) // which fails if the command has its own
+	})
+}
+
+func completeOutput(c *cobra.Command, extensions ...string) {
+	_ = c.RegisterFlagCompletionFunc("output", files(extensions...)) // the flag has just been made
+}
+
+// matching offers those that begin as typed. Each may end in a tab and a description.
+func matching(offers []string, typed string) ([]string, cobra.ShellCompDirective) {
+	offers = slices.DeleteFunc(slices.Clone(offers), func(offer string) bool { return !strings.HasPrefix(offer, typed) })
+	if slices.ContainsFunc(offers, func(offer string) bool { return strings.Contains(offer+"\t", "=\t") }) {
+		return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp
+}
+
+// unfinished is matching, for words that may go on.
+func unfinished(offers []string, typed string) ([]string, cobra.ShellCompDirective) {
+	offers, directive := matching(offers, typed)
+	return offers, directive | cobra.ShellCompDirectiveNoSpace
+}
+
+func words(offers ...string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return matching(offers, typed)
+	}
+}
+
+// files takes extensions with or without their dot.
+func files(extensions ...string) cobra.CompletionFunc {
+	var bare []string
+	for _, extension := range extensions {
+		bare = append(bare, strings.TrimPrefix(extension, "."))
+	}
+	return cobra.FixedCompletions(bare, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+// inputs offers heightmaps, projects, and files with the other extensions.
+func inputs(others ...string) cobra.CompletionFunc {
+	return onlyArgument(files(slices.Concat(heightmap.Extensions, []string{project.Extension}, others)...))
+}
+
+func onlyArgument(offer cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return offer(c, args, typed)
+	}
+}
+
+// completeEditorFile offers files once no command fits, as a shell would take the commands' names for extensions.
+func completeEditorFile(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 && c.Flags().NFlag() == 0 &&
+		slices.ContainsFunc(c.Commands(), func(sub *cobra.Command) bool { return !sub.Hidden && strings.HasPrefix(sub.Name(), typed) }) {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return inputs("toml")(c, args, typed)
+}
+
+func completeMaps(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	chosen := typed[:strings.LastIndex(typed, ",")+1]
+	var offers []string
+	for _, name := range export.Maps {
+		if !slices.Contains(strings.Split(chosen, ","), name) {
+			offers = append(offers, chosen+name)
+		}
+	}
+	return unfinished(offers, typed)
+}
+
+// completeStage offers a process, and then its keys and their values.
+func completeStage(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	typed = strings.ReplaceAll(typed, `\ `, " ") // zsh leaves the backslash in
+	name, _, _ := strings.Cut(typed, " ")
+	var offers []string
+	for _, process := range sim.Processes() {
+		if process.Name == name {
+			before := cmp.Or(typed[:strings.LastIndex(typed, " ")+1], name+" ")
+			return unfinished(settingsOf(process, before, typed), typed)
+		}
+		offers = append(offers, process.Name)
+	}
+	return unfinished(offers, typed)
+}
+
+// completeSet offers a section of the recipe that the command line has chosen so far, and then its keys and their values.
+func completeSet(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	recipe, err := chosenRecipe(c, first(args))
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	source := sim.Section{Name: "source"}
+	for _, setting := range heightmap.Settings {
+		source.Params = append(source.Params, sim.Param{Key: setting.Key, Choices: setting.Choices})
+	}
+	name, _, dotted := strings.Cut(typed, ".")
+	var offers []string
+	for _, section := range append(recipe.Sections(), source) {
+		if dotted && section.Name == name {
+			if slices.Contains(document.FileKeys(), name+".file") {
+				section.Params = append(section.Params, sim.Param{Key: "file"})
+			}
+			return matching(settingsOf(section, name+".", typed), typed)
+		}
+		offers = append(offers, section.Name+".")
+	}
+	return unfinished(offers, typed)
+}
+
+// settingsOf lists a section's keys, or the values of the one that has been typed, each after the text before.
+func settingsOf(section sim.Section, before, typed string) (offers []string) {
+	for _, p := range section.Params {
+		key := before + p.Key + "="
+		if !strings.HasPrefix(typed, key) {
+			offers = append(offers, strings.TrimSuffix(key+"\t"+p.Label, "\t"))
+			continue
+		}
+		for _, word := range wordsOf(p) {
+			offers = append(offers, key+word)
+		}
+	}
+	return offers
+}
+
+func choicesOf(recipe *sim.Recipe, key string) []string {
+	_, p, _ := document.LookUp(recipe, key)
+	return wordsOf(p)
+}
+
+// wordsOf lists the values of a parameter that are not numbers.
+func wordsOf(p sim.Param) []string {
+	switch {
+	case p.Switch:
+		return []string{"true", "false"}
+	case p.Optional:
+		return []string{"none"}
+	case p.Auto != "":
+		return append(slices.Clip(p.Choices), "auto")
+	}
+	return p.Choices
+}
+
+// chosenRecipe has the stages that erode would run. It reads no heightmap.
+func chosenRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
+	stages, _ := c.Flags().GetStringArray("stage")
+	switch {
+	case len(stages) > 0:
+		return bareRecipe().WithStages(stages[:len(stages)/2]...) // cobra reads the flags twice to complete one
+	case project.Is(input):
+		r, err := openReplay(c, input, given(c, "take"))
+		if err != nil {
+			return nil, err
+		}
+		return r.take.Moment.Recipe(), nil
+	case document.IsRecipe(input):
+		return document.ReadRecipe(input)
+	case given(c, "recipe") != "":
+		return document.ReadRecipe(given(c, "recipe"))
+	}
+	return sim.Preset(cmp.Or(given(c, "preset"), sim.Presets()[0]))
+}
+
+func completeTake(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	names, _ := project.Names(first(args)) // a file that does not open has none to offer
+	names = slices.DeleteFunc(names, func(name string) bool { return name != printable(name) })
+	return matching(names, strings.ReplaceAll(typed, `\ `, " "))
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+)
+
+// topicKey is the annotation that holds the heading of a flag in the help.
+const topicKey = "topic"
+
+// topic puts the flags that have been added since its last call under a heading.
+func topic(c *cobra.Command, heading string) {
+	c.Flags().SortFlags = false
+	c.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Annotations[topicKey] == nil {
+			flag.Annotations = map[string][]string{topicKey: {heading}}
+		}
+	})
+}
+
+// helpCommand takes the place of cobra's own, which answers a command that it does not know with status 0.
+func helpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "help [COMMAND]",
+		Short:   "Explain a command, with examples and all its flags",
+		Example: "gully help erode",
+		Args:    arguments(0, 1),
+		ValidArgsFunction: onlyArgument(func(c *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			var names []string
+			for _, command := range listedCommands(c.Root()) {
+				names = append(names, command.Name())
+			}
+			return matching(names, typed)
+		}),
+		RunE: func(c *cobra.Command, args []string) error {
+			command, rest, err := c.Root().Find(args)
+			if err != nil || len(rest) > 0 {
+				return noSuchCommand(c.Root(), args[0])
+			}
+			command.InitDefaultVersionFlag()
+			return command.Help()
+		},
+	}
+}
+
+func listedCommands(c *cobra.Command) []*cobra.Command {
+	return slices.DeleteFunc(slices.Clone(c.Commands()), func(command *cobra.Command) bool { return command.Hidden })
+}
+
+// printHelp puts the examples before the flags, as they are what a newcomer needs.
+func printHelp(c *cobra.Command, _ []string) {
+	var page strings.Builder
+	fmt.Fprintf(&page, "%s.\n\nUsage:\n", c.Short)
+	if c.HasParent() || c.Use != c.Name() {
+		fmt.Fprintf(&page, "  %s\n", c.UseLine())
+	}
+	if !c.HasParent() {
+		fmt.Fprintf(&page, "  %s COMMAND [flags]\n", c.Name())
+	}
+	fmt.Fprintf(&page, "\nExamples:\n%s", examplesOf(c))
+	if !c.HasParent() {
+		page.WriteString("\nCommands:\n")
+		for _, command := range listedCommands(c) {
+			fmt.Fprintf(&page, "  %-11s %s\n", command.Name(), command.Short)
+		}
+	}
+	page.WriteString(flagsByTopic(c))
+	_, _ = fmt.Fprint(c.OutOrStdout(), page.String()) // cobra's help has no way to fail
+}
+
+// examplesOf names the program that is running. A line of c.Example that begins with a capital explains those after it.
+func examplesOf(c *cobra.Command) string {
+	var text strings.Builder
+	for line := range strings.SplitSeq(c.Example, "\n") {
+		if line[0] >= 'A' && line[0] <= 'Z' {
+			fmt.Fprintf(&text, "  # %s\n", line)
+		} else {
+			fmt.Fprintf(&text, "  %s\n", strings.Replace(line, "gully ", c.Root().Name()+" ", 1))
+		}
+	}
+	return text.String()
+}
+
+func flagsByTopic(c *cobra.Command) string {
+	var headings []string
+	topics := map[string]*pflag.FlagSet{}
+	c.Flags().VisitAll(func(flag *pflag.Flag) {
+		heading := first(flag.Annotations[topicKey])
+		if heading == "" { // --help and --version, which the examples show
+			return
+		}
+		if topics[heading] == nil {
+			headings, topics[heading] = append(headings, heading), &pflag.FlagSet{}
+		}
+		topics[heading].AddFlag(flag)
+	})
+	var text strings.Builder
+	for _, heading := range headings {
+		fmt.Fprintf(&text, "\n%s:\n%s", heading, topics[heading].FlagUsagesWrapped(pageWidth(c)))
+	}
+	return text.String()
+}
+
+func pageWidth(c *cobra.Command) int {
+	const most = 100 // longer lines are hard to read
+	if file, ok := c.OutOrStdout().(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return min(width, most)
+		}
+	}
+	return most
+}
