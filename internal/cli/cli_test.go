@@ -133,12 +133,12 @@ func TestConvertKeepsLevelsAndChangesSize(t *testing.T) {
 		t.Error("the levels changed on the way round")
 	}
 	for line, want := range map[string]string{
-		"convert in.png --size 96":                 "96x64",
-		"convert in.png --size 20x20 --fit crop":   "20x20",
-		"render in.png":                            "48x32",
-		"render in.png --size 300 --ramp Desert":   "300x200",
-		"render in.png --size 64x99 --zoom 2":      "64x99",
-		"erode in.png -o x.r16 --size 33 --relief": "33x22",
+		"convert in.png --size 96":                  "96x64",
+		"convert in.png --size 20x20 --fit crop":    "20x20",
+		"render in.png":                             "48x32",
+		"render in.png --size 300 --palette Desert": "300x200",
+		"render in.png --size 64x99 --zoom 2":       "64x99",
+		"erode in.png -o x.r16 --size 33 --relief":  "33x22",
 	} {
 		if !strings.HasSuffix(line, "--relief") {
 			line += " -o"
@@ -218,7 +218,7 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "render in.png -o o.png --zoom 0", "out of range"},
 		{2, "render in.png -o o.png --show wear", "add --erode"},
 		{2, "render in.png -o o.png --show snow", "use one of terrain"},
-		{2, "erode -o o.png --ramp desert", "needs a picture"},
+		{2, "erode -o o.png --palette desert", "needs a picture"},
 		{2, "info in.png --at 48,0", "outside"},
 		{2, "params wind", "no process"},
 		{2, "help erod", "did you mean erode"},

@@ -51,7 +51,7 @@ func completeFlags(c *cobra.Command) {
 	offers := map[string]cobra.CompletionFunc{
 		"preset": words(sim.Presets()...), "recipe": files("toml"), "stage": completeStage, "set": completeSet, "take": completeTake,
 		"for": words(export.Engines()...), "maps": completeMaps, "report": files("json"), "backend": words(backends...),
-		"relief": files("png"), "view": words(views...), "show": words(render.Shows()...), "ramp": words(render.Palettes()...),
+		"relief": files("png"), "view": words(views...), "show": words(render.Shows()...), "palette": words(render.Palettes()...),
 		"frames": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs), "gif": files("gif"), "mp4": files("mp4"),
 	}
 	for _, name := range []string{"fit", "edges", "sea"} {

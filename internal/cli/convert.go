@@ -29,7 +29,7 @@ gully convert dem.tif -o dem.gully`,
 	}
 	out := addOutputFlags(c)
 	look := &picture{Shot: export.FromAbove(render.DefaultView())}
-	c.Flags().StringVar(&look.Palette, "ramp", look.Palette, "the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
+	c.Flags().StringVar(&look.Palette, "palette", look.Palette, "the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
 	topic(c, "Output")
 	var terrain terrainFlags
 	terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags)...)

@@ -40,7 +40,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 		return err
 	})
 	flags.StringVar(&p.Show, own("show"), p.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))
-	flags.StringVar(&p.Palette, own("ramp"), p.Palette, "the `NAME` of the terrain's colours, in place of a preset's own: "+strings.Join(render.Palettes(), ", "))
+	flags.StringVar(&p.Palette, own("palette"), p.Palette, "the `NAME` of the terrain's colours, in place of a preset's own: "+strings.Join(render.Palettes(), ", "))
 	flags.Float64Var(&p.SunBearing, own("sun-bearing"), p.SunBearing, "where the light comes from, in `degrees` clockwise from north")
 	flags.Float64Var(&p.SunHeight, own("sun-height"), p.SunHeight, "the sun's `degrees` above the horizon")
 	flags.Float64Var(&p.Exaggeration, own("exaggeration"), p.Exaggeration, "the `factor` on heights in the picture")
@@ -65,7 +65,7 @@ func (p *picture) check() error {
 // checkUnused refuses the flags if nothing is drawn. A painted map has a use for the palette.
 func (p *picture) checkUnused(c *cobra.Command, painted bool) error {
 	for _, name := range p.flags {
-		if c.Flags().Changed(name) && (name != "ramp" || !painted) {
+		if c.Flags().Changed(name) && (name != "palette" || !painted) {
 			return usagef("--%s needs a picture; add --relief FILE.png, --frames DIR or --gif FILE", name)
 		}
 	}
@@ -75,7 +75,7 @@ func (p *picture) checkUnused(c *cobra.Command, painted bool) error {
 // adoptPalette takes a recipe's, unless a flag names one.
 func (p *picture) adoptPalette(c *cobra.Command, recipe *sim.Recipe) {
 	switch palette := strings.ToLower(recipe.Get("preset.palette")); {
-	case palette == "" || c.Flags().Changed("ramp"):
+	case palette == "" || c.Flags().Changed("palette"):
 	case slices.Contains(render.Palettes(), palette):
 		p.Palette = palette
 	default:

@@ -72,11 +72,11 @@ func adoptLook(c *cobra.Command, p *picture, from *project.Project) {
 	view := from.View
 	if view == nil {
 		if palette := from.Takes[from.Current].Moment.Recipe().Get("preset.palette"); slices.Contains(render.Palettes(), palette) {
-			adopt(c, "ramp", &p.Palette, palette)
+			adopt(c, "palette", &p.Palette, palette)
 		}
 		return
 	}
-	adopt(c, "ramp", &p.Palette, view.Palette)
+	adopt(c, "palette", &p.Palette, view.Palette)
 	adopt(c, "sun-bearing", &p.SunBearing, view.SunBearing)
 	adopt(c, "sun-height", &p.SunHeight, view.SunHeight)
 	adopt(c, "exaggeration", &p.Exaggeration, view.Exaggeration)

@@ -82,7 +82,7 @@ func TestAProjectGivesWhatItsCommandLineWould(t *testing.T) {
 		p.View = new(render.DefaultView())
 		p.View.Palette, p.View.SunHeight, p.View.SunBearing = "desert", 50, 90
 	})
-	same(t, "render seen.gully --sun-bearing 10", "render a.gully --ramp desert --sun-height 50 --sun-bearing 10")
+	same(t, "render seen.gully --sun-bearing 10", "render a.gully --palette desert --sun-height 50 --sun-bearing 10")
 }
 
 func TestAReplayStopsAtThePlayheadUnlessItBuilds(t *testing.T) {

@@ -17,7 +17,7 @@ func renderCommand() *cobra.Command {
 		Use:   "render INPUT -o PIC.png",
 		Short: "Draw a heightmap, or the terrain of a recipe or a project, as the viewport does",
 		Example: `Draw a heightmap from above, or in 3D, which needs OpenGL
-gully render dem.tif --ramp hills -o map.png
+gully render dem.tif --palette hills -o map.png
 gully render dem.tif --view 3d --bearing 45 -o view.png
 Erode it first, and draw where the water ran
 gully render dem.tif --erode --show flow -o flow.png`,

@@ -109,7 +109,7 @@ func TestANewerFileIsNotReplaced(t *testing.T) {
 
 func TestWhatALaterReleaseAddsIsIgnored(t *testing.T) {
 	data := edited(encode(sample(t)), manifestName, `"current"`, `"notes": [1], "current"`)
-	data = edited(edited(data, manifestName, `"wear":`, `"snow":`), manifestName, `"ramp": "\w+"`, `"ramp": "lunar"`)
+	data = edited(edited(data, manifestName, `"wear":`, `"snow":`), manifestName, `"palette": "\w+"`, `"palette": "lunar"`)
 	if p := testbed.Must(parse(data)); p.View != nil || p.Terrain.Layer("wear") != nil || p.Terrain.Layer("flow") == nil {
 		t.Errorf("it opens as %+v", p)
 	}

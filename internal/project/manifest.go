@@ -158,7 +158,7 @@ type viewRecord struct {
 	SunHeight    float64 `json:"sun_height"`
 	Exaggeration float64 `json:"exaggeration"`
 	Show         string  `json:"show"`
-	Ramp         string  `json:"ramp"`
+	Palette      string  `json:"palette"`
 	Overlay      string  `json:"overlay,omitempty"`
 	Low          float64 `json:"low"`
 	High         float64 `json:"high"`
@@ -178,7 +178,7 @@ func (r *viewRecord) view() *render.View {
 	v := &render.View{
 		TopDown: r.TopDown, Bearing: r.Bearing, Pitch: r.Pitch, Zoom: r.Zoom, East: r.East, South: r.South,
 		SunBearing: r.SunBearing, SunHeight: r.SunHeight, Exaggeration: r.Exaggeration,
-		Show: r.Show, Palette: r.Ramp, Overlay: r.Overlay, Low: r.Low, High: r.High,
+		Show: r.Show, Palette: r.Palette, Overlay: r.Overlay, Low: r.Low, High: r.High,
 	}
 	if v.Check() != nil {
 		return nil
