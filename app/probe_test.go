@@ -8,7 +8,9 @@ import (
 	"hash/crc32"
 	"image"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -40,7 +42,13 @@ func TestMain(m *testing.M) {
 	if os.Getenv("GULLY_TEST_FAULTS") != "" {
 		options.AutosaveEvery, options.Memory = time.Hour, faultyMemory
 	}
-	if err := run(context.Background(), "", options, settings.UserFolders(), func(e *editor) { go answerProbes(e) }); err != nil {
+	if os.Getenv("GULLY_TEST_MONKEY") != "" { // little memory keeps it from builds that would take all its time
+		options.Recipe, options.Budget = testbed.Must(sim.DefaultRecipe().With(document.SizeKey, "160")), 32<<20
+		options.Memory = func() int64 { return 200 << 20 }
+		countDevices()
+	}
+	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	if err := run(ctx, "", options, settings.UserFolders(), func(e *editor) { go answerProbes(e) }); err != nil && ctx.Err() == nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -85,6 +93,9 @@ type sight struct {
 const (
 	askForSight = iota
 	askForPaints
+	askForReach
+	haltAndAskForReach
+	askForVitals
 	panicInTheWindow
 	panicInTheLoop
 )
@@ -99,10 +110,21 @@ func answerProbes(e *editor) {
 		switch question[0] {
 		case askForPaints:
 			e.onMain(func() { seen = watch.lap(e) })
+		case haltAndAskForReach:
+			halt(e)
+			time.Sleep(20 * time.Millisecond)
+			fallthrough
+		case askForReach:
+			e.onMain(func() { seen = reachOf(e) })
+		case askForVitals:
+			e.onMain(func() { seen = vitalsOf(e) })
 		case panicInTheWindow, panicInTheLoop:
 			causeFault(e, question[0])
 		default:
 			e.onMain(func() { seen = see(e) })
+		}
+		if seen == nil { // the editor is ending
+			return
 		}
 		_ = json.NewEncoder(os.Stdout).Encode(seen)
 	}

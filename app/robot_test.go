@@ -104,13 +104,23 @@ func (r *robot) focus(title string) (window string) {
 	return window
 }
 
+// ask has an editor that hangs write its goroutines to the log, and end.
+func (r *robot) ask(question byte, answer any) error {
+	defer r.impatient().Stop()
+	if _, err := r.probe.Write([]byte{question}); err != nil {
+		return err
+	}
+	return r.answers.Decode(answer)
+}
+
+func (r *robot) impatient() *time.Timer {
+	editor := r.editor.Process
+	return time.AfterFunc(patience, func() { _ = editor.Signal(syscall.SIGQUIT) })
+}
+
 func (r *robot) look() (s sight) {
 	r.Helper()
-	_, err := r.probe.Write([]byte{askForSight})
-	if err == nil {
-		err = r.answers.Decode(&s)
-	}
-	if err != nil {
+	if err := r.ask(askForSight, &s); err != nil {
 		r.Fatalf("the editor has gone: %v", err)
 	}
 	return s
@@ -175,7 +185,7 @@ func (r *robot) choose(title, path string) {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		r.xdotool("sleep", 0.5)
 		if r.command("xdotool", "getwindowname", dialog).Run() != nil {
-			r.xdotool("windowactivate", "--sync", r.window)
+			_ = r.command("timeout", "10", "xdotool", "windowactivate", "--sync", r.window).Run() // the editor may have quit on it
 			return
 		}
 		r.xdotool("key", "Return", "sleep", 0.5)
@@ -213,8 +223,7 @@ func (r *robot) ends() {
 
 func (r *robot) endsUnasked() {
 	r.Helper()
-	timer := time.AfterFunc(patience, func() { _ = r.editor.Process.Signal(syscall.SIGQUIT) })
-	defer timer.Stop()
+	defer r.impatient().Stop()
 	if err := r.editor.Wait(); err != nil {
 		r.Fatalf("the editor ended with %v", err)
 	}
