@@ -82,6 +82,7 @@ func (e *editor) topics() []topic {
 		}, e.panelActions()...)},
 		{"Help", []action{
 			{label: "Keys and Mouse", keys: "F1 ?", run: e.showShortcuts},
+			{label: "About Gully", run: e.showAbout},
 		}},
 	}
 }

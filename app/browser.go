@@ -12,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -44,10 +43,7 @@ func (e *editor) showPresets(presets, own []document.Preset, pictures []image.Im
 	const columns = 5
 	g, inUse := e.newGallery("Presets", columns, (len(presets)+columns-1)/columns), 0
 	for i, p := range presets {
-		title, help, pick := presetTitle(p.Name), "", func() {
-			g.box.Hide()
-			e.doc.UsePreset(p, own)
-		}
+		title, help, pick := presetTitle(p.Name), "", closing(g.box, func() { e.doc.UsePreset(p, own) })
 		var remove fyne.CanvasObject
 		if p.File != "" {
 			title, remove = oneLine(p.Name), &widget.Button{Icon: theme.DeleteIcon(), Importance: widget.LowImportance, OnTapped: func() { e.deletePreset(g, p) }}
@@ -69,19 +65,13 @@ func (e *editor) showPresets(presets, own []document.Preset, pictures []image.Im
 		}
 		g.add(tile, help, pick)
 	}
-	e.showGallery(g, widget.NewButtonWithIcon("Save Present Settings as a Preset…", theme.ContentAddIcon(), func() {
-		g.box.Hide()
-		e.askPresetName(e.browsePresets)
-	}), widget.NewButton("Close", g.box.Hide))
+	e.showGallery(g, widget.NewButtonWithIcon("Save Present Settings as a Preset…", theme.ContentAddIcon(), closing(g.box, func() { e.askPresetName(e.browsePresets) })), widget.NewButton("Close", g.box.Hide))
 	g.layOut()
 	g.goTo(inUse)
 }
 
 func (e *editor) deletePreset(g *gallery, p document.Preset) {
-	e.confirm("Delete", fmt.Sprintf("Delete your preset “%s”? This cannot be undone.", p.Name), func() {
-		g.box.Hide()
-		e.offMain(func() func() { return e.unlessFailed(p.Delete(), e.browsePresets) })
-	})
+	e.confirm("Delete", fmt.Sprintf("Delete your preset “%s”? This cannot be undone.", p.Name), closing(g.box, func() { e.offMain(func() func() { return e.unlessFailed(p.Delete(), e.browsePresets) }) }))
 }
 
 func (e *editor) savePreset() { e.askPresetName(func() {}) }
@@ -97,14 +87,14 @@ func (e *editor) askPresetName(then func()) {
 		return nil
 	}
 	form := widget.NewForm(widget.NewFormItem("Name", name), widget.NewFormItem("Description", help))
-	box := dialog.NewCustomWithoutButtons("Save as a Preset", container.NewVBox(paragraph(about), form), e.window)
+	box := e.newPrompt("Save as a Preset", container.NewVBox(paragraph(about), form))
 	accept := func() {
 		if name.Validate() == nil {
 			box.Hide()
 			e.storePreset(strings.TrimSpace(name.Text), strings.TrimSpace(help.Text), then)
 		}
 	}
-	e.showPrompt(box, accept, widget.NewButton("Cancel", box.Hide), &widget.Button{Text: "Save", Importance: widget.HighImportance, OnTapped: accept})
+	e.showPrompt(box, accept, widget.NewButton("Cancel", box.Hide), mainButton("Save", accept))
 	e.window.Canvas().Focus(name)
 }
 

@@ -46,7 +46,7 @@ func (b *builds) ask() {
 	usual := control.NewListButton(outputSizes(), size.SetText)
 	row := container.NewHBox(widget.NewLabel("Output size"), look.Wide(92, size), usual, widget.NewLabel("cells along the longer side"))
 	room := container.NewGridWrap(fyne.NewSize(promptWidth, 5*theme.TextSize()), b.needs) // so that the buttons stay put
-	box := dialog.NewCustomWithoutButtons(verb, container.NewVBox(paragraph(about), row, room), e.window)
+	box := e.newPrompt(verb, container.NewVBox(paragraph(about), row, room))
 	start := func() {
 		// A plan that is still on its way is no obstacle, as the document checks again.
 		if typed := b.typed(); b.plan == nil || b.plan.Size != typed || !b.accept.Disabled() {
@@ -54,7 +54,7 @@ func (b *builds) ask() {
 			b.start(typed, nil)
 		}
 	}
-	b.accept = &widget.Button{Text: verb, Importance: widget.HighImportance, OnTapped: start}
+	b.accept = mainButton(verb, start)
 	e.showPrompt(box, start, widget.NewButton("Cancel", box.Hide), b.accept)
 	box.SetOnClosed(func() { b.size = nil })
 	e.window.Canvas().Focus(size)
@@ -69,7 +69,7 @@ func (b *builds) start(size string, then func()) {
 	b.progress, b.then = look.NewProgress(), then
 	b.progress.Set(0, "Starting…")
 	b.cancel = widget.NewButton("Cancel", e.doc.CancelBuild)
-	b.waiting = dialog.NewCustomWithoutButtons("Building", look.Wide(promptWidth, b.progress.Container), e.window)
+	b.waiting = e.newPrompt("Building", look.Wide(promptWidth, b.progress.Container))
 	e.showPrompt(b.waiting, func() {}, b.cancel)
 	e.promptKeys[fyne.KeyEscape] = e.doc.CancelBuild
 	e.doc.Build(size)
@@ -105,7 +105,7 @@ func (b *builds) showPlan(plan *document.Plan) {
 	case plan.Err != nil:
 		text, b.needs.Importance = "Cannot build: "+strings.TrimPrefix(plan.Err.Error(), document.SizeKey+": ")+".", widget.DangerImportance
 	case plan.Tight():
-		text, b.needs.Importance = text+" That is close: save the recipe, and close other programs first.", widget.WarningImportance
+		text, b.needs.Importance = text+" That is close: save your work, and close other programs first.", widget.WarningImportance
 	}
 	b.needs.SetText(text)
 	enable(b.accept, plan.Err == nil)

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/sim"
 )
@@ -228,6 +230,10 @@ func (e *editor) tell(message document.Message) {
 		return
 	}
 	switch {
+	case message.Shared != "":
+		e.notice("Open Twice", filepath.Base(message.Shared)+" is open in another Gully window too. The two do not see each other's work. "+
+			"If both save, the second is asked before it replaces anything.")
+	case errors.Is(message.Err, project.ErrChanged): // the save asks
 	case message.Err == nil && message.Opened != "": // the news has come before
 	case message.Err == nil:
 		e.status.say(message.Text)

@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/look"
@@ -58,7 +57,7 @@ func (x *exporter) ask() {
 	x.form.size.SetText(strconv.Itoa(e.shown.Sizes.Output()))
 	x.form.wanted = x.form.size.Text
 	x.form.suit(path)
-	box := dialog.NewCustomWithoutButtons("Export", x.form.content, e.window)
+	box := e.newPrompt("Export", x.form.content)
 	x.form.accept.OnTapped = func() {
 		if plan, size, err := x.form.plan(); err == nil {
 			x.form.remember(plan)
@@ -135,8 +134,8 @@ func (x *exporter) hear(receipt *export.Receipt) {
 		list := newValueList(e)
 		list.set(receipt.Values)
 		about := paragraph("Type these into the import dialog. They are also in " + filepath.Base(receipt.ValuesPath) + ", beside the heights.")
-		box := dialog.NewCustomWithoutButtons("Exported", container.NewVBox(about, look.Card(list.rows)), e.window)
-		e.showPrompt(box, box.Hide, widget.NewButton("Copy All", list.copyAll), &widget.Button{Text: "Close", Importance: widget.HighImportance, OnTapped: box.Hide})
+		box := e.newPrompt("Exported", container.NewVBox(about, look.Card(list.rows)))
+		e.showPrompt(box, box.Hide, widget.NewButton("Copy All", list.copyAll), mainButton("Close", box.Hide))
 	})
 }
 

@@ -74,7 +74,7 @@ func newExportForm(e *editor) *exportForm {
 
 	maps := container.NewGridWithColumns(4)
 	for _, name := range export.Maps {
-		box := &widget.Check{Text: strings.ToUpper(name[:1]) + name[1:], Checked: slices.Contains(strings.Fields(kept.ExportMaps), name)}
+		box := &widget.Check{Text: capitalised(name), Checked: slices.Contains(strings.Fields(kept.ExportMaps), name)}
 		box.OnChanged = func(bool) {
 			e.window.Canvas().Unfocus() // a box that kept the focus would swallow Enter and Escape
 			f.check()
@@ -124,8 +124,6 @@ func withExtension(path, extension string) string {
 	}
 	return path + extension
 }
-
-func withoutSpaces(name string) string { return strings.Join(strings.Fields(name), "_") }
 
 // suit shows a path, with a format and a size that the engine takes.
 func (f *exportForm) suit(path string) {

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 	native "github.com/sqweek/dialog"
 
@@ -39,7 +38,7 @@ func (m *film) toggleRecording() {
 		m.form = newFilmForm(e)
 	}
 	m.form.suit(e.shown)
-	box := dialog.NewCustomWithoutButtons("Timelapse", m.form.content, e.window)
+	box := e.newPrompt("Timelapse", m.form.content)
 	m.form.accept.OnTapped = func() {
 		if !m.form.accept.Disabled() {
 			box.Hide()

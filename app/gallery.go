@@ -30,7 +30,7 @@ func (e *editor) newGallery(title string, columns, rows int) *gallery {
 	g := &gallery{columns: max(1, min(columns, int(room.Width/step.Width))), grid: container.NewGridWrap(tile)}
 	g.help, g.scroll = &widget.Label{Truncation: fyne.TextTruncateEllipsis}, container.NewVScroll(g.grid)
 	g.scroll.SetMinSize(fyne.NewSize(float32(g.columns)*step.Width+scrollBar, min(float32(rows)*step.Height, room.Height)))
-	g.box = dialog.NewCustomWithoutButtons(title, container.NewBorder(nil, g.help, nil, nil, g.scroll), e.window)
+	g.box = e.newPrompt(title, container.NewBorder(nil, g.help, nil, nil, g.scroll))
 	return g
 }
 

@@ -52,33 +52,31 @@ func (p *projects) askToSave(doing string, then func()) {
 	if path := e.shown.Path; path != "" {
 		work = "the changes to " + filepath.Base(path)
 	}
-	box := dialog.NewCustomWithoutButtons("Unsaved Work", paragraph(fmt.Sprintf("Save %s before %s?", work, doing)), e.window)
-	discard := func() {
-		box.Hide()
-		then()
-	}
-	save := func() {
-		box.Hide()
-		p.withPath(func(path string) { p.saveFirst(path, then) })
-	}
+	box := e.newPrompt("Unsaved Work", paragraph(fmt.Sprintf("Save %s before %s?", work, doing)))
+	discard := closing(box, then)
+	save := closing(box, func() { p.withPath(func(path string) { p.saveFirst(e.doc.Save, path, then) }) })
 	p.question = box
 	e.showPrompt(box, save, widget.NewButton("Don't Save", discard), widget.NewButton("Cancel", box.Hide),
-		&widget.Button{Text: "Save", Importance: widget.HighImportance, OnTapped: save})
+		mainButton("Save", save))
 	e.promptKeys[fyne.KeyS], e.promptKeys[fyne.KeyD] = save, discard
 }
 
 // saveFirst keeps edits out until the file is whole, as then would lose them. Cancel lets the save go on, but not then.
-func (p *projects) saveFirst(path string, then func()) {
+func (p *projects) saveFirst(save func(path string), path string, then func()) {
 	e := p.editor
-	box := dialog.NewCustomWithoutButtons("Saving", paragraph("Saving "+filepath.Base(path)+"…"), e.window)
+	box := e.newPrompt("Saving", paragraph("Saving "+filepath.Base(path)+"…"))
 	p.question = box
 	e.showPrompt(box, func() {}, widget.NewButton("Cancel", box.Hide))
-	p.write(path, func(ok bool) {
-		if slices.Contains(e.prompts, box) {
-			if box.Hide(); ok {
-				then()
-			}
+	p.write(save, path, func(err error) {
+		if !slices.Contains(e.prompts, box) {
+			p.resolve(err, path, p.saveWith)
+			return
 		}
+		box.Hide()
+		if err == nil {
+			then()
+		}
+		p.resolve(err, path, func(save func(string), path string) { p.saveFirst(save, path, then) })
 	})
 }
 

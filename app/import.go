@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"path/filepath"
 	"slices"
@@ -110,7 +111,7 @@ func (m *importer) show(trial document.Trial, picture *image.RGBA) {
 		m.form.show(trial, picture)
 		m.form.guessSize(trial.Err)
 		m.form.guessHeights(trial)
-		e.queue("import "+m.path, m.ask)
+		e.queue(fmt.Sprintf("import %p", m), m.ask) // an older one of the same file may still be in the queue
 	}
 }
 
@@ -129,7 +130,7 @@ func (m *importer) ask() {
 	if e.importer != m {
 		return
 	}
-	m.box = dialog.NewCustomWithoutButtons("Import "+shortened(filepath.Base(m.path), 60), m.form.content, e.window)
+	m.box = e.newPrompt("Import "+shortened(filepath.Base(m.path), 60), m.form.content)
 	if m.form.accept.OnTapped = m.accept; m.keep {
 		m.form.accept.SetText("Apply")
 	}
@@ -145,7 +146,7 @@ func (m *importer) accept() {
 	case m.form.accept.Disabled():
 	case m.keep:
 		m.box.Hide()
-		m.editor.doc.Reimport(m.path, m.form.pairs()...)
+		m.editor.doc.Reload(m.path, m.form.pairs()...)
 	default:
 		m.box.Hide()
 		m.editor.doc.Open(m.path, m.form.pairs()...)

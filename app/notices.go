@@ -3,9 +3,6 @@ package app
 import (
 	"fmt"
 	"slices"
-
-	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/widget"
 )
 
 // notice is a dialog that the user has not asked for. It waits until no other is open.
@@ -46,6 +43,6 @@ func (e *editor) showNotices() {
 
 // inform shows a text at once, over any dialog.
 func (e *editor) inform(title, text string) {
-	box := dialog.NewCustomWithoutButtons(title, paragraph(text), e.window)
-	e.showPrompt(box, box.Hide, &widget.Button{Text: "OK", Importance: widget.HighImportance, OnTapped: box.Hide})
+	box := e.newPrompt(title, paragraph(text))
+	e.showPrompt(box, box.Hide, mainButton("OK", box.Hide))
 }

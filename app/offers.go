@@ -29,3 +29,15 @@ func (e *editor) showOffers(under fyne.CanvasObject, offers []offer) {
 	}
 	menu.ShowAtRelativePosition(fyne.NewPos(0, under.Size().Height+2), under)
 }
+
+// popUpUnder shows a menu below a button, or above one in the lower half of the window.
+func (e *editor) popUpUnder(button fyne.CanvasObject, items []*fyne.MenuItem) {
+	canvas := e.window.Canvas()
+	menu, at := widget.NewPopUpMenu(fyne.NewMenu("", items...), canvas), e.app.Driver().AbsolutePositionForObject(button)
+	if at.Y < canvas.Size().Height/2 {
+		at.Y += button.Size().Height + 2
+	} else {
+		at.Y = max(0, at.Y-menu.MinSize().Height-2)
+	}
+	menu.ShowAtPosition(at)
+}

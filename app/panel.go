@@ -3,6 +3,7 @@ package app
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
@@ -42,4 +43,21 @@ func reveal(scroll *container.Scroll, card fyne.CanvasObject) {
 	top, _ := look.Below(scroll.Content, card)
 	offset := max(scroll.Offset.Y, top+card.Size().Height+margin-scroll.Size().Height)
 	scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, top-margin))))
+}
+
+func dress(button *widget.Button, text string, icon fyne.Resource, importance widget.Importance) {
+	if button.Text != text || button.Importance != importance {
+		button.Text, button.Icon, button.Importance = text, icon, importance
+		button.Refresh()
+	}
+}
+
+func enable(button fyne.Disableable, on bool) {
+	switch {
+	case on != button.Disabled():
+	case on:
+		button.Enable()
+	default:
+		button.Disable()
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -47,8 +46,7 @@ func newPresetPanel(e *editor) *presetPanel {
 }
 
 func presetTitle(name string) string {
-	letters := []rune(shortened(cmp.Or(oneLine(name), "Own recipe"), 18)) // a recipe may have any name
-	return strings.ToUpper(string(letters[:1])) + string(letters[1:])
+	return capitalised(shortened(cmp.Or(oneLine(name), "Own recipe"), 18)) // a recipe may have any name
 }
 
 func (p *presetPanel) show(state *document.State) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"fyne.io/fyne/v2/widget"
 	native "github.com/sqweek/dialog"
 
 	"github.com/gully/gully/internal/document"
@@ -22,7 +23,7 @@ const viewRest = 500 * time.Millisecond
 // projects opens and saves the work, and keeps its view and title.
 type projects struct {
 	editor *editor
-	saves  []func(ok bool) // of those under way, oldest first
+	saves  []func(error) // of those under way, oldest first
 	guard
 
 	opened     *render.View // that came with a project, and has been shown
@@ -56,7 +57,27 @@ func (p *projects) save() { p.withPath(p.saveTo) }
 
 func (p *projects) saveAs() { p.askPath(p.saveTo) }
 
-func (p *projects) saveTo(path string) { p.write(path, func(bool) {}) }
+func (p *projects) saveTo(path string) { p.saveWith(p.editor.doc.Save, path) }
+
+func (p *projects) saveWith(save func(path string), path string) {
+	p.write(save, path, func(err error) { p.resolve(err, path, p.saveWith) })
+}
+
+// resolve asks what to do if a save has failed as the file holds someone else's work, and then saves again.
+func (p *projects) resolve(failure error, path string, again func(save func(path string), path string)) {
+	if !errors.Is(failure, project.ErrChanged) {
+		return
+	}
+	e := p.editor
+	e.queue("changed "+path, func() {
+		text := filepath.Base(path) + " has been changed by another window or program since this one opened or saved it.\n\n" +
+			"Save As keeps both. Replace loses what the other has saved."
+		box := e.newPrompt("The File Has Changed", paragraph(text))
+		saveAs := closing(box, func() { p.askPath(func(other string) { again(e.doc.Save, other) }) })
+		replace := closing(box, func() { again(e.doc.SaveOver, path) })
+		e.showPrompt(box, saveAs, widget.NewButton("Replace", replace), widget.NewButton("Cancel", box.Hide), mainButton("Save As…", saveAs))
+	})
+}
 
 // withPath asks for one if the project has none yet.
 func (p *projects) withPath(then func(path string)) {
@@ -73,11 +94,11 @@ func (p *projects) askPath(then func(path string)) {
 	f.save(dialog, f.stem()+project.Extension, then)
 }
 
-func (p *projects) write(path string, done func(ok bool)) {
+func (p *projects) write(save func(path string), path string, done func(error)) {
 	p.tellView()
 	p.saves = append(p.saves, done)
 	p.editor.status.say("Saving " + filepath.Base(path) + "…")
-	p.editor.doc.Save(path)
+	save(path)
 }
 
 // hear takes note of what has been opened or saved.
@@ -110,7 +131,7 @@ func (p *projects) hear(m document.Message) {
 	if m.Saved != "" && len(p.saves) > 0 {
 		done := p.saves[0]
 		p.saves = p.saves[1:]
-		done(m.Err == nil)
+		done(m.Err)
 	}
 }
 

@@ -64,3 +64,28 @@ func TestWorkIsAskedAboutSavedAndRecovered(t *testing.T) {
 		t.Errorf("the project has the work: %v; left to recover: %v", holds(path), left)
 	}
 }
+
+func TestASaveOverSomeoneElsesWorkIsAskedAbout(t *testing.T) {
+	folder := t.TempDir()
+	path, other := filepath.Join(folder, "ridge.gully"), filepath.Join(folder, "mine.gully")
+	r := newRobot(t, "cpu", "GULLY_TEST_RECIPE=terrain.size = 96")
+	r.xdotool("key", "ctrl+s")
+	r.choose("Save File", path)
+	r.until("it is saved", func(s sight) bool { return s.Title == "ridge.gully - Gully" })
+	theirs := testbed.Must(project.Read(path))
+	theirs.Takes[0].Name = "Theirs"
+	testbed.Must(0, project.Write(path, theirs))
+
+	r.xdotool("key", "period")
+	mine := r.until("it has taken a step", func(s sight) bool { return paused(s) && s.Progress > 0 })
+	r.xdotool("key", "ctrl+q")
+	r.until("it asks to save", func(s sight) bool { return s.Dialog })
+	r.xdotool("key", "Return")
+	r.until("it says that the file has changed", func(s sight) bool { return s.Dialog && s.Notices == 1 })
+	r.xdotool("key", "Return")
+	r.choose("Save File", other)
+	r.endsUnasked()
+	if testbed.Must(project.Read(path)).Takes[0].Name != "Theirs" || checksum(testbed.Must(project.Read(other)).Terrain.Heightmap().Values) != mine.Terrain {
+		t.Error("one of the two has lost their work")
+	}
+}

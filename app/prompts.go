@@ -21,6 +21,23 @@ func paragraph(text string) fyne.CanvasObject {
 	return look.Wide(promptWidth, label)
 }
 
+func (e *editor) newPrompt(title string, content fyne.CanvasObject) *dialog.CustomDialog {
+	return dialog.NewCustomWithoutButtons(title, content, e.window)
+}
+
+// closing returns an action that closes its dialog first.
+func closing(box *dialog.CustomDialog, action func()) func() {
+	return func() {
+		box.Hide()
+		action()
+	}
+}
+
+// mainButton is the one that Enter stands for.
+func mainButton(label string, action func()) *widget.Button {
+	return &widget.Button{Text: label, Importance: widget.HighImportance, OnTapped: action}
+}
+
 // showPrompt gives a dialog the keys that Fyne's lack: Enter calls enter, and Escape closes it.
 func (e *editor) showPrompt(box *dialog.CustomDialog, enter func(), buttons ...fyne.CanvasObject) {
 	below := e.promptKeys
@@ -62,24 +79,21 @@ func (e *editor) newPromptEntry() *promptEntry {
 }
 
 func (e *editor) confirm(verb, question string, then func()) {
-	box := dialog.NewCustomWithoutButtons(verb, paragraph(question), e.window)
-	e.showPrompt(box, box.Hide, widget.NewButton("Cancel", box.Hide), widget.NewButton(verb, func() {
-		box.Hide()
-		then()
-	}))
+	box := e.newPrompt(verb, paragraph(question))
+	e.showPrompt(box, box.Hide, widget.NewButton("Cancel", box.Hide), widget.NewButton(verb, closing(box, then)))
 }
 
 // prompt asks for one value, which entry's validator must accept.
 func (e *editor) prompt(title, about, label string, entry *promptEntry, verb string, then func()) {
 	form := widget.NewForm(widget.NewFormItem(label, entry))
-	box := dialog.NewCustomWithoutButtons(title, container.NewVBox(paragraph(about), form), e.window)
+	box := e.newPrompt(title, container.NewVBox(paragraph(about), form))
 	accept := func() {
 		if entry.Validate() == nil {
 			box.Hide()
 			then()
 		}
 	}
-	e.showPrompt(box, accept, widget.NewButton("Cancel", box.Hide), &widget.Button{Text: verb, Importance: widget.HighImportance, OnTapped: accept})
+	e.showPrompt(box, accept, widget.NewButton("Cancel", box.Hide), mainButton(verb, accept))
 	e.window.Canvas().Focus(entry)
 	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

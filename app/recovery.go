@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/internal/crash"
@@ -21,9 +20,9 @@ func (p *projects) tellOfCrash() {
 		return func() {
 			e.queue(log, func() {
 				text := "Gully was stopped by a fault of its own. Any unsaved work is offered next.\n\nPlease send this log with a report:\n" + log
-				box := dialog.NewCustomWithoutButtons("Gully Has Crashed", paragraph(text), e.window)
+				box := e.newPrompt("Gully Has Crashed", paragraph(text))
 				copyPath := widget.NewButton("Copy the Path", func() { e.app.Clipboard().SetContent(log) })
-				e.showPrompt(box, box.Hide, copyPath, &widget.Button{Text: "OK", Importance: widget.HighImportance, OnTapped: box.Hide})
+				e.showPrompt(box, box.Hide, copyPath, mainButton("OK", box.Hide))
 			})
 		}
 	})
@@ -61,15 +60,9 @@ func (p *projects) offer(orphans []project.Orphan) {
 	text := fmt.Sprintf("Gully was stopped with unsaved work on %s. It has a copy from %s.\n\nLater keeps the copy, for the next start or the File menu.",
 		work, orphan.Time.Format("2 January, 15:04"))
 	e.queue(orphan.File, func() {
-		box := dialog.NewCustomWithoutButtons(title, paragraph(text), e.window)
-		take := func() {
-			box.Hide()
-			p.beforeDiscarding("recovering the other", func() { e.doc.Recover(orphan) })
-		}
-		later := func() {
-			box.Hide()
-			p.offer(rest)
-		}
+		box := e.newPrompt(title, paragraph(text))
+		take := closing(box, func() { p.beforeDiscarding("recovering the other", func() { e.doc.Recover(orphan) }) })
+		later := closing(box, func() { p.offer(rest) })
 		discard := func() {
 			e.confirm("Discard", "Delete the unsaved work on "+work+"? This cannot be undone.", func() {
 				later()
@@ -77,6 +70,6 @@ func (p *projects) offer(orphans []project.Orphan) {
 			})
 		}
 		e.showPrompt(box, take, widget.NewButton("Discard…", discard), widget.NewButton("Later", later),
-			&widget.Button{Text: "Recover", Importance: widget.HighImportance, OnTapped: take})
+			mainButton("Recover", take))
 	})
 }

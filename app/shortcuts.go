@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/look"
@@ -44,7 +43,7 @@ func (e *editor) showShortcuts() {
 	for _, block := range blocks {
 		slices.MinFunc(lists, func(a, b *fyne.Container) int { return byHeight(a, b) }).Add(block)
 	}
-	box := dialog.NewCustomWithoutButtons("Keys and Mouse", e.fitted(page), e.window)
+	box := e.newPrompt("Keys and Mouse", e.fitted(page))
 	e.showPrompt(box, box.Hide, widget.NewButton("Close", box.Hide))
 	e.promptKeys[fyne.KeyF1], e.promptKeys["?"] = box.Hide, box.Hide
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -74,10 +73,8 @@ func (e *editor) askName(title, about, name string, then func(name string)) {
 	entry := e.newPromptEntry()
 	entry.SetText(name)
 	entry.Validator = func(text string) error {
-		if length := len([]rune(strings.TrimSpace(text))); length == 0 || length > 200 {
-			return errors.New("type a name of 1 to 200 characters")
-		}
-		return nil
+		_, err := document.CheckName(text)
+		return err
 	}
 	e.prompt(title, about, "Name", entry, strings.Fields(title)[0], func() { then(strings.TrimSpace(entry.Text)) })
 }

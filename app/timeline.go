@@ -50,8 +50,6 @@ func (e *editor) takeOf(state *document.State) timeline.Take {
 	return take
 }
 
-func percent(progress float64) string { return fmt.Sprintf("%.0f%%", math.Floor(100*progress+1e-9)) }
-
 // stageTitle lists the stages of a group, after its name if it has one of its own.
 func (e *editor) stageTitle(name string) string {
 	var members []string

@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -181,31 +180,4 @@ func adviceOf(state *document.State) (advice string, urgent bool) {
 		return "A run may take " + roughly(state.Estimate), false
 	}
 	return "", false
-}
-
-func roughly(left time.Duration) string {
-	switch {
-	case left < 100*time.Second:
-		return fmt.Sprintf("%.0f s", math.Ceil(left.Seconds()))
-	case left < 100*time.Minute:
-		return fmt.Sprintf("%.0f min", left.Minutes())
-	}
-	return fmt.Sprintf("%.1f h", left.Hours())
-}
-
-func dress(button *widget.Button, text string, icon fyne.Resource, importance widget.Importance) {
-	if button.Text != text || button.Importance != importance {
-		button.Text, button.Icon, button.Importance = text, icon, importance
-		button.Refresh()
-	}
-}
-
-func enable(button fyne.Disableable, on bool) {
-	switch {
-	case on != button.Disabled():
-	case on:
-		button.Enable()
-	default:
-		button.Disable()
-	}
 }

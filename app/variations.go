@@ -45,10 +45,7 @@ func (e *editor) showVariations() {
 			}
 			tile := look.NewTile(title, nil)
 			tile.SetNote("Eroding…")
-			g.add(tile, help, func() {
-				g.box.Hide()
-				e.doc.ChooseSeed(seed)
-			})
+			g.add(tile, help, closing(g.box, func() { e.doc.ChooseSeed(seed) }))
 			wanted <- variation{seed: seed, tile: tile}
 		}
 		for _, v := range older {

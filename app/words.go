@@ -2,10 +2,13 @@ package app
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
+	"unicode/utf8"
 )
 
 var plainWord = regexp.MustCompile(`^[a-z]+ `)
@@ -13,7 +16,7 @@ var plainWord = regexp.MustCompile(`^[a-z]+ `)
 // sentence leaves a file's name or a key at the start as it is.
 func sentence(text string) string {
 	if plainWord.MatchString(text) {
-		text = strings.ToUpper(text[:1]) + text[1:]
+		text = capitalised(text)
 	}
 	return strings.TrimSuffix(text, ".") + "."
 }
@@ -44,3 +47,22 @@ func inBytes(bytes int) string {
 	}
 	return fmt.Sprintf("%.3g GiB", float64(bytes)/(1<<30))
 }
+
+func roughly(left time.Duration) string {
+	switch {
+	case left < 100*time.Second:
+		return fmt.Sprintf("%.0f s", math.Ceil(left.Seconds()))
+	case left < 100*time.Minute:
+		return fmt.Sprintf("%.0f min", left.Minutes())
+	}
+	return fmt.Sprintf("%.1f h", left.Hours())
+}
+
+func percent(progress float64) string { return fmt.Sprintf("%.0f%%", math.Floor(100*progress+1e-9)) }
+
+func capitalised(name string) string {
+	_, first := utf8.DecodeRuneInString(name)
+	return strings.ToUpper(name[:first]) + name[first:]
+}
+
+func withoutSpaces(name string) string { return strings.Join(strings.Fields(name), "_") }

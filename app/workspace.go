@@ -3,13 +3,11 @@ package app
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/brush"
 	"github.com/gully/gully/app/internal/hud"
@@ -101,11 +99,6 @@ func (w *workspace) wait() {
 
 func overlays() []string { return append([]string{""}, sim.MaskNames()...) }
 
-func capitalised(name string) string {
-	first := min(len(name), 1)
-	return strings.ToUpper(name[:first]) + name[first:]
-}
-
 func (w *workspace) setOverlay(mask string) {
 	w.editor.viewport.change(func(view *render.View) { view.Overlay = mask })
 }
@@ -122,16 +115,4 @@ func (w *workspace) showOverlay() {
 		w.overlay.Light(mask != "")
 		w.editor.masks.showOverlay(mask)
 	}
-}
-
-// popUpUnder shows a menu below a button, or above one in the lower half of the window.
-func (e *editor) popUpUnder(button fyne.CanvasObject, items []*fyne.MenuItem) {
-	canvas := e.window.Canvas()
-	menu, at := widget.NewPopUpMenu(fyne.NewMenu("", items...), canvas), e.app.Driver().AbsolutePositionForObject(button)
-	if at.Y < canvas.Size().Height/2 {
-		at.Y += button.Size().Height + 2
-	} else {
-		at.Y = max(0, at.Y-menu.MinSize().Height-2)
-	}
-	menu.ShowAtPosition(at)
 }

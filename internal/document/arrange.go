@@ -32,7 +32,7 @@ var undoLabels = [...]string{
 func (d *Document) AddStage(process string) {
 	d.do(func(s *session) {
 		if recipe, name, err := s.recipe.AddStage(process); !s.failed(err) {
-			s.replace("Add "+Title(Stages(recipe).named(name)), recipe, s.source)
+			s.replace("Add "+Title(Stages(recipe).named(name)), recipe)
 		}
 	})
 }
@@ -47,7 +47,7 @@ func (d *Document) Arrange(name string, how Arrangement) {
 		stages := Stages(old)
 		stage := stages.named(name)
 		if recipe, err := how.apply(old, stages, stage); !s.failed(err) {
-			s.replace(fmt.Sprintf(undoLabels[how], Title(stage)), recipe, s.source)
+			s.replace(fmt.Sprintf(undoLabels[how], Title(stage)), recipe)
 		}
 	})
 }

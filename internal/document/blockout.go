@@ -32,7 +32,7 @@ func (s *session) isBlockOut() bool {
 
 // onGroundOf returns a recipe with the noise and the scale of another.
 func onGroundOf(old, recipe *sim.Recipe) (*sim.Recipe, error) {
-	keys := []string{SeedKey, "terrain.extent", "terrain.cell", "terrain.height_min", "terrain.height_max"}
+	keys := append([]string{SeedKey}, scaleKeys...)
 	for _, p := range SectionOf(old, "noise").Params {
 		keys = append(keys, "noise."+p.Key)
 	}

@@ -24,7 +24,7 @@ func TestAPresetKeepsTheGroundOfABlockOut(t *testing.T) {
 		d := newDesk(Options{})
 		begin(d)
 		before := d.idle()
-		d.ChoosePreset("detail")
+		d.UsePreset(Preset{Recipe: testbed.Must(sim.Preset("detail"))}, nil)
 		if after := d.idle(); after.Recipe.Get("preset.name") != "detail" || !slices.Equal(ground(after), ground(before)) {
 			t.Errorf("%s has become\n%s", name, after.Recipe.TOML())
 		}

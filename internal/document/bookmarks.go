@@ -54,7 +54,7 @@ func (s *session) addBookmark(name string) error {
 			name = ""
 		}
 	}
-	name, err := checkName(name)
+	name, err := CheckName(name)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (d *Document) GoToBookmark(id int) {
 // RenameBookmark takes any text.
 func (d *Document) RenameBookmark(id int, name string) {
 	d.withBookmark(id, func(s *session, i int) {
-		if name, err := checkName(name); !s.failed(err) {
+		if name, err := CheckName(name); !s.failed(err) {
 			before := s.mark("Rename Bookmark")
 			s.bookmarks = slices.Clone(s.bookmarks)
 			s.bookmarks[i].name = name

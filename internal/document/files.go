@@ -111,6 +111,9 @@ func FreeName(path string) string {
 
 // With returns the recipe with each key, in a list of keys and values, set to the value after it.
 func With(recipe *sim.Recipe, pairs ...string) (_ *sim.Recipe, err error) {
+	if len(pairs)%2 != 0 {
+		return nil, fmt.Errorf("%s has no value", pairs[len(pairs)-1])
+	}
 	for i := 0; i < len(pairs) && err == nil; i += 2 {
 		recipe, err = recipe.With(pairs[i], pairs[i+1])
 	}

@@ -12,8 +12,8 @@ const maxMarks = 2000
 
 // work is all that undo restores. Its slices are never changed in place.
 type work struct {
-	take              // the present one
-	others     []take // by ID
+	take       // the present one
+	others     []take
 	bookmarks  []bookmark
 	edition    uint64 // tells this work from that before and after any change
 	file       *projectFile

@@ -9,12 +9,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// The keys of a terrain's scale.
-const (
-	WidthKey, CellKey = "terrain.extent", "terrain.cell"
-	LowKey, HighKey   = "terrain.height_min", "terrain.height_max"
-)
-
 // Importer shows what a heightmap would become, apart from the document. It repeats only the work that a change calls for.
 // One goroutine may use it at a time.
 type Importer struct {
@@ -37,7 +31,7 @@ type Trial struct {
 	Err           error
 }
 
-// NewImporter is for the file that Open would open, or with keep, that Reimport would. present is the document's recipe.
+// NewImporter is for the file that Open would open, or with keep, that Reload would. present is the document's recipe.
 func NewImporter(present *sim.Recipe, path string, keep bool) (i *Importer, err error) {
 	i = &Importer{}
 	if keep {
@@ -83,7 +77,7 @@ func (i *Importer) preview(t *Trial, side int) error {
 	longer, shorter := max(t.Width, t.Height), min(t.Width, t.Height)
 	side = max(side, int(math.Ceil(float64(heightmap.MinSide*longer)/float64(shorter))))
 	pairs := []string{SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", "terrain.sea", "none", "terrain.flood", "none"}
-	for _, key := range []string{WidthKey, CellKey, LowKey, HighKey} {
+	for _, key := range scaleKeys {
 		pairs = append(pairs, key, t.Recipe.Get(key))
 	}
 	plain, err := sim.DefaultRecipe().WithStages("thermal")

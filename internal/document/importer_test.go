@@ -22,7 +22,7 @@ func TestImportingGivesWhatWasTriedAndForgetsItForTheNextFile(t *testing.T) {
 	}
 
 	d.Paint(dab("lock", 0.5, 0.5))
-	d.Reimport(path, "source.flip", "none")
+	d.Reload(path, "source.flip", "none")
 	if s := d.idle(); slices.Equal(heights(s), trial.Preview.Heightmap().Values) || len(s.Timeline.Edits) != 1 || s.Recipe.Get("source.crop") == "" {
 		t.Error("importing again does not flip it back, or loses the stroke or the crop")
 	}

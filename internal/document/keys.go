@@ -8,7 +8,16 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-const sourceKey = "source.file"
+// The keys that the document has a hand in.
+const (
+	sourceKey         = "source.file"
+	SizeKey           = "terrain.size" // the output size: what a build has, and what a saved recipe says
+	SeedKey           = "terrain.seed"
+	WidthKey, CellKey = "terrain.extent", "terrain.cell"
+	LowKey, HighKey   = "terrain.height_min", "terrain.height_max"
+)
+
+var scaleKeys = []string{WidthKey, CellKey, LowKey, HighKey}
 
 // SectionOf returns the section of that name, or one with no name.
 func SectionOf(recipe *sim.Recipe, name string) sim.Section {
@@ -46,10 +55,10 @@ func Applies(recipe *sim.Recipe, key string) bool {
 	case key == "strata.ledges":
 		return recipe.Get("strata.thickness") == "auto"
 	case key == "noise.relief":
-		return noise && recipe.Get("terrain.height_max") == "auto"
+		return noise && recipe.Get(HighKey) == "auto"
 	case section == "noise", key == "terrain.aspect":
 		return noise
-	case key == "terrain.cell":
+	case key == CellKey:
 		return !noise
 	case section == "scales" && within != "enabled", within == "from_level", within == "to_level":
 		return CoarseToFine(recipe)
@@ -79,7 +88,7 @@ func (s *State) Span(key string) (low, high float64, depends bool) {
 	case key == "terrain.sea", strings.HasSuffix(key, "_mask.above"), strings.HasSuffix(key, "_mask.below"):
 		return s.Low, s.High, true
 	case key == "scales.feature_size":
-		side := s.Values["terrain.extent"] / min(s.Values["terrain.aspect"], 1)
+		side := s.Values[WidthKey] / min(s.Values["terrain.aspect"], 1)
 		return side / 32, side / 2, true
 	}
 	return 0, 0, false

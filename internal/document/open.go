@@ -1,13 +1,8 @@
 package document
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
@@ -78,7 +73,7 @@ func (s *session) open(path string, pairs []string) error {
 }
 
 // sourceKeys are the values that a heightmap brings with it.
-var sourceKeys = []string{SizeKey, "terrain.aspect", WidthKey, CellKey, LowKey, HighKey}
+var sourceKeys = append([]string{SizeKey, "terrain.aspect"}, scaleKeys...)
 
 // baseAfterOpening leaves the stages' resets as they were, unless a recipe has been opened.
 func (s *session) baseAfterOpening(path string) *sim.Recipe {
@@ -106,93 +101,4 @@ func recipeFor(present *sim.Recipe, path string) (recipe *sim.Recipe, err error)
 		pairs = append(pairs, key, "auto")
 	}
 	return With(present, pairs...)
-}
-
-// Reload reads the source and the masks' images again, or another source if path is not "". The strokes and settings stay.
-func (d *Document) Reload(path string) { d.Reimport(path) }
-
-// Reimport is Reload with keys and values as for Open.
-func (d *Document) Reimport(path string, pairs ...string) {
-	d.do(func(s *session) {
-		if err := s.reload(path, pairs); IsAmbiguous(err) {
-			s.notify(Message{Err: err, Ambiguous: cmp.Or(path, s.recipe.Get(sourceKey))})
-		} else {
-			s.failed(err)
-		}
-	})
-}
-
-func (s *session) reload(path string, pairs []string) (err error) {
-	s.busy(makingTerrain)
-	before := s.mark("Reload")
-	recipe := s.recipe
-	switch {
-	case IsRecipe(path) || project.Is(path):
-		return fmt.Errorf("%s is no heightmap; use Open for it", filepath.Base(path))
-	case path == "" && s.source == nil && len(s.masks) == 0:
-		return errors.New("the terrain is noise, and no mask has an image, so there is nothing to reload")
-	case path != "":
-		recipe, err = withOtherSource(recipe, path)
-	}
-	if err == nil {
-		recipe, err = With(recipe, pairs...)
-	}
-	if err != nil {
-		return err
-	}
-	source, remarks, err := ReadSource(recipe)
-	if err != nil {
-		return err
-	}
-	if len(pairs) == 0 && recipe.Get(sourceKey) != s.recipe.Get(sourceKey) {
-		recipe = withOwnScale(recipe, source)
-	}
-	// A project may have come from another machine.
-	masks, maskRemarks, err := s.masksFor(recipe, func(name string) bool {
-		_, err := os.Stat(recipe.Get(MaskKey(name)))
-		if err != nil {
-			remarks = append(remarks, fmt.Sprintf("the %s mask's file is gone, so its image stays as it was", name))
-		}
-		return err == nil
-	})
-	if err == nil {
-		err = s.rework(s.playhead(), recipe, source, masks)
-	}
-	if err != nil {
-		return err
-	}
-	s.remember(before)
-	s.say(slices.Concat([]string{"Reloaded " + filepath.Base(cmp.Or(recipe.Get(sourceKey), "the masks"))}, remarks, maskRemarks, s.groundNotes())...)
-	return nil
-}
-
-// withOtherSource drops the settings that were for the old file, but for the layout if the new one is of its kind.
-func withOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error) {
-	old, options := recipe.Get(sourceKey), ImportOf(recipe)
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	switch {
-	case old == "":
-		return recipeFor(recipe, path)
-	case path == old:
-	case strings.EqualFold(filepath.Ext(path), filepath.Ext(old)):
-		options = heightmap.Import{Decoding: heightmap.Decoding{RawSize: options.RawSize, RawType: options.RawType, ByteOrder: options.ByteOrder}}
-	default:
-		options = heightmap.Import{}
-	}
-	return With(recipe, append(ImportPairs(options), sourceKey, path)...)
-}
-
-// withOwnScale drops the width and the heights that were set for another file, where source has its own.
-func withOwnScale(recipe *sim.Recipe, source *sim.Heightmap) *sim.Recipe {
-	var pairs []string
-	if source.CellSize > 0 {
-		pairs = append(pairs, WidthKey, "auto", CellKey, "auto")
-	}
-	if hasMetres(source) {
-		pairs = append(pairs, LowKey, "auto", HighKey, "auto")
-	}
-	recipe, _ = With(recipe, pairs...) // these are always allowed
-	return recipe
 }

@@ -6,19 +6,7 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// SeedKey picks the noise and the rain.
-const SeedKey = "terrain.seed"
-
-// ChoosePreset runs one of sim.Presets on the same source, as one undo.
-func (d *Document) ChoosePreset(name string) {
-	d.do(func(s *session) {
-		if recipe, err := sim.Preset(name); !s.failed(err) {
-			s.usePreset(Preset{Recipe: recipe}, nil)
-		}
-	})
-}
-
-// UsePreset is ChoosePreset for any preset. own lists the user's, as the present recipe may have come from one.
+// UsePreset runs a preset on the same source, as one undo. own lists the user's, as the present recipe may have come from one.
 func (d *Document) UsePreset(preset Preset, own []Preset) {
 	d.do(func(s *session) { s.usePreset(preset, own) })
 }
@@ -28,7 +16,7 @@ func (s *session) usePreset(preset Preset, own []Preset) {
 	if err == nil && s.isBlockOut() {
 		recipe, err = onGroundOf(s.recipe, recipe)
 	}
-	if !s.failed(err) && s.replace("Preset", recipe, s.source) {
+	if !s.failed(err) && s.replace("Preset", recipe) {
 		s.base = s.recipe
 		s.catchUp()
 	}
@@ -43,7 +31,7 @@ func withPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, erro
 	// What the old preset brought along goes with it.
 	chosen := [][]string{{"terrain.edges"}}
 	if old.Get(sourceKey) != "" {
-		kept = append(kept, "terrain.extent", "terrain.cell", "terrain.height_min", "terrain.height_max")
+		kept = append(kept, scaleKeys...)
 		chosen = append(chosen, []string{"terrain.sea", "terrain.flood"})
 	}
 	for _, mask := range sim.MaskNames() {

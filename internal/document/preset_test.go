@@ -43,9 +43,7 @@ func TestChoosingAPresetRunsItAsOneUndo(t *testing.T) {
 	if opened.Base.Get("thermal.angle") != "40" || opened.Base.Get("terrain.extent") != opened.Recipe.Get("terrain.extent") {
 		t.Errorf("resets lead to\n%s", opened.Base.TOML())
 	}
-	d.ChoosePreset("tundra")
-	d.hear("tundra")
-	d.ChoosePreset(sim.Presets()[0])
+	d.UsePreset(BuiltInPresets()[0], nil)
 	if s := d.idle(); s.Base != s.Recipe || s.High != opened.High || !slices.Equal(heights(s), plainRun(s.Recipe)) {
 		t.Errorf("it stands at %g, on other ground or with another result", s.Progress)
 	}

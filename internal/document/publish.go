@@ -36,6 +36,7 @@ type display struct {
 func (s *session) publish() {
 	moment := s.playhead()
 	s.followRecipe()
+	s.announce(s.file.path)
 	state := &State{
 		Low: s.low, High: s.high, Recipe: s.recipe, Base: s.base, Values: s.engine.Values(), Sizes: s.sizes, Plan: s.plan,
 		Progress: s.engine.Progress(), Playhead: moment.Progress(), Moment: moment, Timeline: s.describeTake(moment), Bookmarks: s.flags,

@@ -29,12 +29,12 @@ type session struct {
 	seeker
 	builder
 	display
-	keeper
+	saver
+	reopener
+	wipe wipe
 
 	done    uint64
 	closing bool
-
-	lastWrite chan struct{} // closed when the writes so far are over
 }
 
 // ground is what a take started from, and its settings.
@@ -108,7 +108,7 @@ func (s *session) loop() {
 	}
 	s.engine.Close()
 	<-s.lastBuild
-	s.stopAutosave()
+	s.stopSaving()
 	s.studio.close()
 }
 

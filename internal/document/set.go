@@ -3,7 +3,6 @@ package document
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/gully/gully/sim"
 )
@@ -148,20 +147,19 @@ func (s *session) endGesture() {
 // makeRoom moves the other end of the height range along, if the one that has been set would pass it.
 // An elevation model's true low is often above the guessed high, and is typed first.
 func (s *session) makeRoom(recipe *sim.Recipe, key string) (*sim.Recipe, error) {
-	const lowKey, highKey = "terrain.height_min", "terrain.height_max"
 	value, isNumber := number(recipe, key)
 	values := s.engine.Values()
-	low, high := values[lowKey], values[highKey]
-	if fixed, ok := number(recipe, highKey); ok && key == lowKey {
+	low, high := values[LowKey], values[HighKey]
+	if fixed, ok := number(recipe, HighKey); ok && key == LowKey {
 		low, high = low+fixed-high, fixed
-	} else if fixed, ok := number(recipe, lowKey); ok && key == highKey {
+	} else if fixed, ok := number(recipe, LowKey); ok && key == HighKey {
 		low, high = fixed, high+fixed-low
 	}
 	switch {
-	case isNumber && key == lowKey && value >= high && recipe.Get(highKey) != "auto":
-		return recipe.With(highKey, fmt.Sprint(value+high-low))
-	case isNumber && key == highKey && value <= low:
-		return recipe.With(lowKey, fmt.Sprint(value-(high-low)))
+	case isNumber && key == LowKey && value >= high && recipe.Get(HighKey) != "auto":
+		return recipe.With(HighKey, fmt.Sprint(value+high-low))
+	case isNumber && key == HighKey && value <= low:
+		return recipe.With(LowKey, fmt.Sprint(value-(high-low)))
 	}
 	return recipe, nil
 }
@@ -176,16 +174,6 @@ func (s *session) chooseMask(name, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	s.busy(makingTerrain)
-	before := s.mark(SectionOf(recipe, MaskSection(name)).Label + ": Image")
-	masks, remarks, err := s.masksFor(recipe, func(other string) bool { return strings.EqualFold(other, name) })
-	if err == nil {
-		err = s.rework(s.playhead(), recipe, s.source, masks)
-	}
-	if err != nil {
-		return err
-	}
-	s.remember(before)
-	s.say(append(remarks, s.groundNotes()...)...)
-	return nil
+	label := SectionOf(recipe, MaskSection(name)).Label + ": Image"
+	return s.replaceAll(label, recipe, s.source, func(other string) bool { return other == name })
 }

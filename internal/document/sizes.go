@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// SizeKey is the output size: what a build has, and what a saved recipe says.
-	SizeKey = "terrain.size"
 	// DefaultPreview is the cells along a preview's longer side.
 	DefaultPreview = 512
 	// FullPreview is the preview size that always runs at the output size.
@@ -73,7 +71,7 @@ func sized(recipe *sim.Recipe, size int) *sim.Recipe {
 
 // withWidth gives noise a width in place of a cell size, so that it covers the same ground at every size.
 func withWidth(recipe *sim.Recipe, masks []sim.Mask) (*sim.Recipe, error) {
-	cell, isSet := number(recipe, "terrain.cell")
+	cell, isSet := number(recipe, CellKey)
 	if !isSet || recipe.Get(sourceKey) != "" {
 		return recipe, nil
 	}
@@ -81,7 +79,7 @@ func withWidth(recipe *sim.Recipe, masks []sim.Mask) (*sim.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	return recipe.With("terrain.extent", fmt.Sprint(cell*float64(forecast.Width)))
+	return recipe.With(WidthKey, fmt.Sprint(cell*float64(forecast.Width)))
 }
 
 // SetPreview takes one of PreviewSizes. Like a new output size, it keeps the run's edits.

@@ -92,16 +92,24 @@ func groundNotesOf(engine *sim.Engine) []string {
 }
 
 // replace recomputes the take with another recipe, as one undo. Its strokes stay.
-func (s *session) replace(label string, recipe *sim.Recipe, source *sim.Heightmap) (ok bool) {
+func (s *session) replace(label string, recipe *sim.Recipe) (ok bool) {
+	return !s.failed(s.replaceAll(label, recipe, s.source, noneStale))
+}
+
+// replaceAll is replace with another source, and with the stale masks read again. It says the news first.
+func (s *session) replaceAll(label string, recipe *sim.Recipe, source *sim.Heightmap, stale func(mask string) bool, news ...string) error {
 	s.busy(makingTerrain)
 	before := s.mark(label)
-	masks, remarks, err := s.masksFor(recipe, noneStale)
-	if s.failed(err) || s.failed(s.rework(s.playhead(), recipe, source, masks)) {
-		return false
+	masks, remarks, err := s.masksFor(recipe, stale)
+	if err != nil {
+		return err
+	}
+	if err := s.rework(s.playhead(), recipe, source, masks); err != nil {
+		return err
 	}
 	s.remember(before)
-	s.say(append(remarks, s.groundNotes()...)...)
-	return true
+	s.say(slices.Concat(news, remarks, s.groundNotes())...)
+	return nil
 }
 
 func noneStale(string) bool { return false }
@@ -129,11 +137,11 @@ func (s *session) masksFor(recipe *sim.Recipe, stale func(name string) bool) (ma
 // and a new width would change the heights, where an artist expects it to change the slopes.
 func (s *session) pinScale() (*sim.Recipe, error) {
 	var keys []string
-	if s.source.CellSize == 0 && s.recipe.Get("terrain.cell") == "auto" {
-		keys = append(keys, "terrain.extent")
+	if s.source.CellSize == 0 && s.recipe.Get(CellKey) == "auto" {
+		keys = append(keys, WidthKey)
 	}
 	if !hasMetres(s.source) {
-		keys = append(keys, "terrain.height_min", "terrain.height_max")
+		keys = append(keys, LowKey, HighKey)
 	}
 	var pairs []string
 	values := s.engine.Values()

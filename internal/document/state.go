@@ -83,6 +83,8 @@ type Message struct {
 	Ambiguous string
 	// Opened and Saved are the file of an Open or a Save that has ended, well or not.
 	Opened, Saved string
+	// Shared is a project that has been opened here, and that another editor has open too.
+	Shared string
 	// Exported is set by an export that has succeeded.
 	Exported *export.Receipt
 }

@@ -129,7 +129,7 @@ func (s *session) jump(moment *sim.Checkpoint, still *sim.Snapshot) {
 // RenameTake takes any text.
 func (d *Document) RenameTake(id int, name string) {
 	d.do(func(s *session) {
-		name, err := checkName(name)
+		name, err := CheckName(name)
 		i := slices.IndexFunc(s.others, func(t take) bool { return t.id == id })
 		if s.failed(err) || i < 0 && id != s.id {
 			return
@@ -145,7 +145,8 @@ func (d *Document) RenameTake(id int, name string) {
 	})
 }
 
-func checkName(name string) (string, error) {
+// CheckName returns the name of a take or a bookmark as it is kept.
+func CheckName(name string) (string, error) {
 	name = strings.Join(strings.Fields(strings.ToValidUTF8(name, "?")), " ")
 	if count := len([]rune(name)); count == 0 || count > maxNameRunes {
 		return "", fmt.Errorf("a name has 1 to %d characters; type another", maxNameRunes)

@@ -30,7 +30,7 @@ func (d *Document) ChooseSeed(seed string) {
 		s.followRecipe()
 		recipe, err := s.recipe.With(SeedKey, seed)
 		done := seed == s.recipe.Get(SeedKey) && s.playhead().Progress() >= 1
-		if !s.failed(err) && !done && s.replace("Variation", recipe, s.source) {
+		if !s.failed(err) && !done && s.replace("Variation", recipe) {
 			s.catchUp()
 		}
 	})

@@ -1,0 +1,181 @@
+package document
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+func oneOf[T any](r *rand.Rand, list ...T) (item T) {
+	if len(list) == 0 {
+		return item
+	}
+	return list[r.IntN(len(list))]
+}
+
+// anyValue keeps near the present one, or runs would soon take minutes.
+func anyValue(r *rand.Rand, state *State) (key, value string) {
+	section := oneOf(r, state.Recipe.Sections()...)
+	p := oneOf(r, section.Params...)
+	key = section.Name + "." + p.Key
+	switch {
+	case key == SizeKey:
+		return key, oneOf(r, "32", "48", "96", "16385")
+	case r.IntN(8) == 0:
+		return key, oneOf(r, "", "NaN", "-1e99", "none", "0", fmt.Sprint(p.Min))
+	case p.Switch:
+		return key, oneOf(r, "true", "false")
+	case p.Choices != nil:
+		return key, oneOf(r, p.Choices...)
+	case p.Whole:
+		return key, fmt.Sprint(int(state.Value(key)*r.Float64()) + 2)
+	}
+	return key, fmt.Sprint(cmp.Or(state.Value(key), 0.5) * (0.3 + r.Float64()))
+}
+
+// deeds has one for each method of a document.
+func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[string]func() {
+	file := func(extensions ...string) string {
+		return filepath.Join(folder, oneOf(r, "a", "b", "no/c")+oneOf(r, extensions...))
+	}
+	take := func() int { return oneOf(r, d.State().Takes...).ID }
+	bookmark := func() int { return oneOf(r, d.State().Bookmarks...).ID }
+	name := func() string { return oneOf(r, "", "Take 1", "é\x00\xff", "../x") }
+	film := func() export.Film { return filmOf(file(""), 1+r.IntN(3)) }
+	size := func() string { return oneOf(r, "auto", "48", "96", "130", "16385", "x") }
+	return map[string]func(){
+		"Run": d.Run, "KeepEroding": d.KeepEroding, "Pause": d.Pause, "Toggle": d.Toggle, "Step": d.Step, "Reset": d.Reset,
+		"Undo": d.Undo, "Redo": d.Redo, "Clear": d.Clear, "ClearToPlain": d.ClearToPlain, "NewTake": d.NewTake,
+		"EndGesture": d.EndGesture, "EndScrub": d.EndScrub, "NoteCamera": d.NoteCamera,
+		"CancelBuild": d.CancelBuild, "CancelExport": d.CancelExport, "CancelFilm": d.CancelFilm, "StopRecording": d.StopRecording,
+		"State": func() { d.State() }, "Settled": func() { d.Settled() }, "Filming": func() { d.Filming() }, "Exporting": func() { d.Exporting() },
+		"Rescue":         func() { _, _ = d.Rescue() },
+		"NoteDraft":      func() { d.NoteDraft(time.Millisecond) },
+		"Set":            func() { d.Set(anyValue(r, d.State())) },
+		"Adjust":         func() { d.Adjust(anyValue(r, d.State())) },
+		"Scrub":          func() { d.Scrub(1.2 * r.Float64()) },
+		"Paint":          func() { d.Paint(dab(oneOf(r, sim.Tools()...), r.Float64(), r.Float64())) },
+		"ClearStrokes":   func() { d.ClearStrokes(oneOf(r, "", "raise", "lock")) },
+		"AddStage":       func() { d.AddStage(oneOf(r, "thermal", "hillslope", "droplets", "abacus")) },
+		"Arrange":        func() { d.Arrange(oneOf(r, Stages(d.State().Recipe)...).Name, Arrangement(r.IntN(len(undoLabels)))) },
+		"UsePreset":      func() { d.UsePreset(Preset{Recipe: oneOf(r, tiny, small)}, nil) },
+		"ChooseSeed":     func() { d.ChooseSeed(fmt.Sprint(r.IntN(3))) },
+		"ChooseMask":     func() { d.ChooseMask(oneOf(r, sim.MaskNames()...), oneOf(r, "", oneOf(r, samples...))) },
+		"UseTake":        func() { d.UseTake(take()) },
+		"RenameTake":     func() { d.RenameTake(take(), name()) },
+		"DeleteTake":     func() { d.DeleteTake(take()) },
+		"AddBookmark":    func() { d.AddBookmark(name()) },
+		"GoToBookmark":   func() { d.GoToBookmark(bookmark()) },
+		"RenameBookmark": func() { d.RenameBookmark(bookmark(), name()) },
+		"DeleteBookmark": func() { d.DeleteBookmark(bookmark()) },
+		"Compare":        func() { d.Compare(oneOf(r, Nothing, Source, bookmark())) },
+		"PlanBuild":      func() { d.PlanBuild(size()) },
+		"Build":          func() { d.Build(size()) },
+		"SetPreview":     func() { d.SetPreview(oneOf(r, PreviewSizes...)) },
+		"SetBudget":      func() { d.SetBudget(oneOf(r, 0, 300_000, 8<<20)) },
+		"SetPace":        func() { d.SetPace(oneOf(r, 0, 0, time.Second)) },
+		"SetView":        func() { d.SetView(render.DefaultView()) },
+		"ShowLayers":     func() { d.ShowLayers([]string{oneOf(r, "flow", "wear", "change", "lock_mask")}) },
+		"UseBackend":     func() { d.UseBackend(oneOf(r, "cpu", "cpu", "abacus")) },
+		"Open":           func() { d.Open(oneOf(r, file(".gully", ".gully", ".toml"), oneOf(r, samples...))) },
+		"Reload":         func() { d.Reload(oneOf(r, "", oneOf(r, samples...))) },
+		"Recover":        func() { d.Recover(project.Orphan{File: file(".gully")}) },
+		"Save":           func() { d.Save(file(".gully")) },
+		"SaveOver":       func() { d.SaveOver(file(".gully")) },
+		"SaveRecipe":     func() { d.SaveRecipe(file(".toml")) },
+		"Export":         func() { d.Export(export.Request{Path: file(".png", ".exr"), Maps: oneOf(r, nil, []string{"flow"})}) },
+		"Film":           func() { d.Film(film(), Replay{r.IntN(2) == 0, r.IntN(2) == 0}) },
+		"Record":         func() { d.Record(film()) },
+	}
+}
+
+// Two hands call every method at random, and never wait. scripts/test runs this under the race detector.
+func TestAMonkeyCannotBreakTheLoop(t *testing.T) {
+	length, seed := testbed.Monkey(t, 6*time.Second)
+	samples := []string{sampleFile(t, "in.png"), sampleFile(t, "in.tif"), sampleFile(t, "ambiguous.r16")}
+	known := deeds(nil, &Document{}, "", nil)
+	for method := range reflect.TypeFor[*Document]().Methods() {
+		if known[method.Name] == nil && method.Name != "Close" && method.Name != "Discard" {
+			t.Errorf("the monkey never calls %s", method.Name)
+		}
+	}
+	goroutines, lives := runtime.NumGoroutine(), uint64(0)
+	for end := time.Now().Add(length); time.Now().Before(end) && !t.Failed(); lives++ {
+		liveOnce(t, seed<<32+lives, samples)
+		for deadline := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > goroutines; time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				var all strings.Builder
+				_ = pprof.Lookup("goroutine").WriteTo(&all, 1)
+				t.Fatalf("goroutines outlast the document:\n%s", &all)
+			}
+		}
+	}
+	t.Logf("%d documents took %d calls each", lives, 2*callsOfAHand)
+}
+
+const callsOfAHand = 150
+
+func liveOnce(t *testing.T, seed uint64, samples []string) {
+	folder := t.TempDir()
+	d := newDesk(Options{Recipe: tiny, Recovery: filepath.Join(folder, "recovery"), AutosaveEvery: 20 * time.Millisecond, Memory: func() int64 { return 60 << 20 }})
+	defer d.Close()
+	var hands sync.WaitGroup
+	for hand := range uint64(2) {
+		hands.Go(func() {
+			r := rand.New(rand.NewPCG(seed, hand))
+			all := deeds(r, d.Document, folder, samples)
+			names := slices.Concat(slices.Sorted(maps.Keys(all)), slices.Repeat([]string{"Run", "Step", "Paint", "Paint", "Set", "Set", "Scrub", "Undo"}, 4))
+			for range callsOfAHand {
+				all[oneOf(r, names...)]()
+				time.Sleep(time.Duration(r.ExpFloat64() * float64(3*time.Millisecond)))
+				state := d.State() // which the window would read
+				_, _ = state.Snapshot.Range()
+				_ = fmt.Sprint(state.Timeline, state.Takes, state.Bookmarks, state.Values, state.Building)
+			}
+		})
+	}
+	hands.Wait()
+	if seed%4 == 0 {
+		return // to close in the midst of it all
+	}
+
+	d.CancelBuild()
+	d.Pause()
+	d.EndScrub()
+	d.EndGesture()
+	state, kept := d.idle(), filepath.Join(folder, "kept.gully")
+	if state.HistoryBytes > state.Budget {
+		t.Errorf("seed %d: history holds %d bytes of %d", seed, state.HistoryBytes, state.Budget)
+	}
+	if state.exact && !slices.Equal(state.preview.Heightmap().Values, replay(state.Moment)) {
+		t.Errorf("seed %d: the log gives other bits:\n%s", seed, state.Moment.Log())
+	}
+	d.Save(kept)
+	if err := d.hear("kept.gully").Err; err != nil {
+		t.Fatalf("seed %d: %v", seed, err)
+	}
+	other := newDesk(Options{})
+	defer other.Close()
+	other.Open(kept)
+	opened := other.idle()
+	if opened.Path != kept || len(opened.Takes) != len(state.Takes) || len(opened.Bookmarks) != len(state.Bookmarks) ||
+		state.exact && !slices.Equal(heights(opened), state.preview.Heightmap().Values) {
+		t.Errorf("seed %d: the project opens as another", seed)
+	}
+}

@@ -1,0 +1,96 @@
+package document
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/sim"
+)
+
+// Reload reads the source and the masks' images again, or another source if path is not "". The strokes and settings stay.
+// pairs are as for Open.
+func (d *Document) Reload(path string, pairs ...string) {
+	d.do(func(s *session) {
+		if err := s.reload(path, pairs); IsAmbiguous(err) {
+			s.notify(Message{Err: err, Ambiguous: cmp.Or(path, s.recipe.Get(sourceKey))})
+		} else {
+			s.failed(err)
+		}
+	})
+}
+
+func (s *session) reload(path string, pairs []string) (err error) {
+	s.busy(makingTerrain)
+	recipe := s.recipe
+	switch {
+	case IsRecipe(path) || project.Is(path):
+		return fmt.Errorf("%s is no heightmap; use Open for it", filepath.Base(path))
+	case path == "" && s.source == nil && len(s.masks) == 0:
+		return errors.New("the terrain is noise, and no mask has an image, so there is nothing to reload")
+	case path != "":
+		recipe, err = withOtherSource(recipe, path)
+	}
+	if err == nil {
+		recipe, err = With(recipe, pairs...)
+	}
+	if err != nil {
+		return err
+	}
+	source, remarks, err := ReadSource(recipe)
+	if err != nil {
+		return err
+	}
+	if len(pairs) == 0 && recipe.Get(sourceKey) != s.recipe.Get(sourceKey) {
+		recipe = withOwnScale(recipe, source)
+	}
+	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(sourceKey), "the masks"))
+	if recipe.Get(sourceKey) != s.recipe.Get(sourceKey) {
+		label, news = "Replace Source", "The source is now "+filepath.Base(path)
+	}
+	var gone []string // a project may have come from another machine
+	for _, m := range s.masks {
+		if _, err := os.Stat(recipe.Get(MaskKey(m.Name))); err != nil {
+			gone, remarks = append(gone, m.Name), append(remarks, fmt.Sprintf("the %s mask's file is gone, so its image stays as it was", m.Name))
+		}
+	}
+	isThere := func(mask string) bool { return !slices.Contains(gone, mask) }
+	return s.replaceAll(label, recipe, source, isThere, append([]string{news}, remarks...)...)
+}
+
+// withOtherSource drops the settings that were for the old file, but for the layout if the new one is of its kind.
+func withOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error) {
+	old, options := recipe.Get(sourceKey), ImportOf(recipe)
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	switch {
+	case old == "":
+		return recipeFor(recipe, path)
+	case path == old:
+	case strings.EqualFold(filepath.Ext(path), filepath.Ext(old)):
+		options = heightmap.Import{Decoding: heightmap.Decoding{RawSize: options.RawSize, RawType: options.RawType, ByteOrder: options.ByteOrder}}
+	default:
+		options = heightmap.Import{}
+	}
+	return With(recipe, append(ImportPairs(options), sourceKey, path)...)
+}
+
+// withOwnScale drops the width and the heights that were set for another file, where source has its own.
+func withOwnScale(recipe *sim.Recipe, source *sim.Heightmap) *sim.Recipe {
+	var pairs []string
+	if source.CellSize > 0 {
+		pairs = append(pairs, WidthKey, "auto", CellKey, "auto")
+	}
+	if hasMetres(source) {
+		pairs = append(pairs, LowKey, "auto", HighKey, "auto")
+	}
+	recipe, _ = With(recipe, pairs...) // these are always allowed
+	return recipe
+}

@@ -1,0 +1,64 @@
+package document
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/testbed"
+)
+
+// outcome waits for the end of a save, and counts the warnings of sharing that have come before.
+func (d desk) outcome() (warnings int, err error) {
+	for m := range d.messages {
+		if m.Shared != "" {
+			warnings++
+		}
+		if m.Saved != "" {
+			d.idle()
+			return warnings, m.Err
+		}
+	}
+	return 0, nil
+}
+
+func TestTwoEditorsOnOneProjectLoseNothing(t *testing.T) {
+	folder := t.TempDir()
+	options, path, link := Options{Recovery: filepath.Join(folder, "recovery")}, filepath.Join(folder, "a.gully"), filepath.Join(t.TempDir(), "link")
+	testbed.Must(0, os.Symlink(folder, link))
+	first, second := newDesk(options), newDesk(options)
+	first.Save(path)
+	testbed.Must(first.outcome())
+	second.Open(filepath.Join(link, "a.gully"))
+
+	first.touch()
+	first.Save(path)
+	first.Save(path) // its own save is no stranger's
+	for range 2 {
+		if warnings, err := first.outcome(); warnings != 0 || err != nil {
+			t.Errorf("the first editor has %d warnings, and %v", warnings, err)
+		}
+	}
+	second.touch()
+	second.touch()
+	second.Save(path)
+	if warnings, err := second.outcome(); warnings != 1 || !errors.Is(err, project.ErrChanged) || !second.idle().Modified || dabsIn(t, path) != 1 {
+		t.Errorf("the second editor has %d warnings and %v, and the file has %d dabs", warnings, err, dabsIn(t, path))
+	}
+	second.SaveOver(path)
+	if _, err := second.outcome(); err != nil || dabsIn(t, path) != 2 {
+		t.Errorf("replacing gives %v and %d dabs", err, dabsIn(t, path))
+	}
+	first.Save(path)
+	if _, err := first.outcome(); !errors.Is(err, project.ErrChanged) {
+		t.Errorf("now the first editor's save gives %v", err)
+	}
+
+	first.Close()
+	second.Close()
+	if left := testbed.Must(os.ReadDir(options.Recovery)); len(left) > 0 {
+		t.Errorf("%v is left behind", left)
+	}
+}
