@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -20,7 +19,7 @@ func benchCommand() *cobra.Command {
 	size := c.Flags().Int("size", bench.UsualSize, "erode noise of `N`×N cells")
 	topic(c, "Measuring")
 	options := addEngineFlags(c)
-	c.RunE = func(*cobra.Command, []string) error {
+	c.RunE = runPromptly(func(*cobra.Command, []string) error {
 		suite, err := bench.New(*size)
 		if err != nil {
 			return usagef("--size: %w", err)
@@ -30,7 +29,7 @@ func benchCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *asJSON:
-			return json.NewEncoder(c.OutOrStdout()).Encode(result)
+			return printJSON(c, result)
 		}
 		rows := [][]string{{"process", "M updates/s", "ns each", "× plain Go", "GB/s", "of bandwidth", "back end"}}
 		for _, backend := range result.Backends {
@@ -44,7 +43,8 @@ func benchCommand() *cobra.Command {
 			}
 		}
 		note(c, fmt.Sprintf("on %dx%d cells; an update is a drop's step, or a cell's pass; plain Go is one thread without AVX2", result.Size, result.Size))
-		return printTable(c, rows)
-	}
+		printTable(c, rows)
+		return nil
+	})
 	return c
 }

@@ -2,21 +2,19 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
-	"text/tabwriter"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/sim"
@@ -37,23 +35,26 @@ type Editor func(ctx context.Context, file string, options sim.Options) error
 func Main(editor Editor) {
 	crash.Arm(settings.UserFolders().Crashes)
 	defer crash.Guard()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the process at once
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr, editor))
+	os.Exit(run(untilInterrupted(), os.Args[1:], os.Stdout, os.Stderr, editor))
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer, editor Editor) (status int) {
-	root := newRoot(editor)
-	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
-	root.SetOut(stdout)
+	root, out := newRoot(editor), bufio.NewWriter(stdout) // which keeps a failure to write for the end
+	root.SetArgs(append([]string{}, args...))             // nil would mean os.Args
+	root.SetOut(out)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)
-	switch {
-	case err == nil:
-		return statusDone
-	case errors.Is(err, context.Canceled):
+	if errors.Is(err, context.Canceled) {
 		note(command, "interrupted")
 		return statusInterrupted
+	}
+	switch lost := out.Flush(); {
+	case err == nil && lost == nil:
+		return statusDone
+	case err == nil && errors.Is(lost, syscall.EPIPE): // its reader has had enough
+		return statusFailed
+	case err == nil:
+		err = atomicfile.Explain("standard output", lost)
 	}
 	note(command, err.Error())
 	if _, ok := errors.AsType[usageError](err); ok {
@@ -88,12 +89,16 @@ func newRoot(editor Editor) *cobra.Command {
 			if len(args) == 0 {
 				return nil
 			}
-			if _, err := os.Stat(args[0]); editor != nil && (err == nil || strings.ContainsAny(args[0], `./\`)) {
-				return arguments(1, 1)(c, args)
+			if _, err := os.Stat(args[0]); err != nil && !strings.ContainsAny(args[0], `./\`) {
+				return noSuchCommand(c, args[0])
 			}
-			return noSuchCommand(c, args[0])
+			if editor == nil {
+				return usagef("%s has no editor to open %s in; put a command before it, such as erode or info", c.Name(), args[0])
+			}
+			return arguments(1, 1)(c, args)
 		},
-		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
+		PersistentPreRunE: checkNoEmptyFlag,
+		RunE:              func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.SetVersionTemplate("gully {{.Version}}\n")
@@ -108,6 +113,7 @@ func newRoot(editor Editor) *cobra.Command {
 		options := addEngineFlags(root)
 		root.RunE = func(c *cobra.Command, args []string) error { return editor(c.Context(), first(args), *options) }
 	}
+	root.Flags().Bool("version", false, "print the version") // cobra's own would take -v for good
 	for _, c := range append(slices.Clip(root.Commands()), root) {
 		completeFlags(c)
 	}
@@ -119,65 +125,4 @@ func noSuchCommand(root *cobra.Command, word string) error {
 		return usagef("there is no command %q; did you mean %s?", word, like[0])
 	}
 	return usagef("there is no command %q; see %s --help", word, root.Name())
-}
-
-// usageError is a fault in the command line, and not in a file or the machine.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
-// usage passes nil on.
-func usage(err error) error {
-	if err == nil {
-		return nil
-	}
-	return usageError{err}
-}
-
-// arguments allows that many.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(c *cobra.Command, args []string) error {
-		switch {
-		case len(args) > most:
-			return usagef("%q is one argument too many; write %s", args[most], c.UseLine())
-		case len(args) < least, len(args) > 0 && args[0] == "":
-			return usagef("the input is missing; write %s", c.UseLine())
-		}
-		return nil
-	}
-}
-
-func first(args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return args[0]
-}
-
-// note writes each text to standard error as one line, whatever a file name in it holds.
-func note(c *cobra.Command, texts ...string) {
-	for _, text := range texts {
-		c.PrintErrln("gully:", printable(text))
-	}
-}
-
-// printable leaves a text no way to steer a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-// printTable writes rows to standard output, with their columns lined up.
-func printTable(c *cobra.Command, rows [][]string) error {
-	table := tabwriter.NewWriter(c.OutOrStdout(), 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		if _, err := fmt.Fprintln(table, strings.Join(row, "\t")); err != nil {
-			return err
-		}
-	}
-	return table.Flush()
 }

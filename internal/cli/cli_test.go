@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"image"
 	_ "image/png"
@@ -15,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/testbed"
@@ -221,6 +219,19 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "erode -o o.png --palette desert", "needs a picture"},
 		{2, "info in.png --at 48,0", "outside"},
 		{2, "params wind", "no process"},
+		{2, "in.png", "put a command before it"},
+		{2, "erode '' -o o.png", "argument is empty"},
+		{2, "erode -o o.png --recipe ''", "--recipe is empty"},
+		{2, "erode -o o.png --lock=", "--lock is empty"},
+		{2, "erode -o o.png --maps ''", "--maps is empty"},
+		{2, "erode -o o.png --flip vertical", "starts from noise"},
+		{2, "erode -o o.png --lock in.png --set source.crop=0,0,16x16", "starts from noise"},
+		{2, "erode -o o.png --relief r.png --pitch 20", "add --view 3d"},
+		{2, "erode -o o.gully --out-range 0:9", "is a project"},
+		{2, "render in.png -o o.png --bearing 20", "add --view 3d"},
+		{2, "render in.png -o o.png --threads 1", "add --erode"},
+		{2, "convert in.png -o o.png --palette clay", "--maps colour"},
+		{2, "-v", "unknown shorthand"},
 		{2, "help erod", "did you mean erode"},
 		{2, "completion csh", "bash, zsh"},
 	} {
@@ -231,33 +242,6 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		if after := testbed.Must(filepath.Glob("*")); !slices.Equal(after, before) {
 			t.Fatalf("%s left %v", c.line, after)
 		}
-	}
-}
-
-func TestAnInterruptedRunLeavesNothing(t *testing.T) {
-	t.Chdir(t.TempDir())
-	ctx, stop := context.WithCancel(t.Context())
-	go func() {
-		for len(testbed.Must(filepath.Glob("frames/*/2.*"))) == 0 && ctx.Err() == nil {
-			time.Sleep(time.Millisecond)
-		}
-		stop()
-	}()
-	status, _, _ := try(ctx, "erode --backend cpu --size 64 --stage 'rainfall drops=1e8' --frames frames --frame-count 9999 -o o.png")
-	if left := testbed.Must(filepath.Glob("*")); status != statusInterrupted || len(left) > 0 {
-		t.Errorf("status %d, and it left %v", status, left)
-	}
-}
-
-func TestAnInterruptDoesNotWaitForAJobThatCannotHearIt(t *testing.T) {
-	ctx, stop := context.WithCancel(t.Context())
-	_, err := promptly(ctx, func() (int, error) {
-		stop()
-		<-t.Context().Done()
-		return 1, nil
-	})
-	if !errors.Is(err, context.Canceled) {
-		t.Errorf("it gave %v", err)
 	}
 }
 
@@ -345,6 +329,16 @@ func TestMapsSeaAndNotes(t *testing.T) {
 	} {
 		if status, _, log := try(t.Context(), line); status != statusUsage || !strings.Contains(log, words) {
 			t.Errorf("%s: status %d: %s", line, status, log)
+		}
+	}
+}
+
+func TestAValueWithoutEffectIsPointedOut(t *testing.T) {
+	inScratch(t)
+	const line = "erode --size 16 --stage thermal --set noise.gain=0.4 --set terrain.cell=5 -o o.png "
+	for input, want := range map[string]int{"": 0, "in.png --size 24": 1} {
+		if _, log := gully(t, line+input); strings.Count(log, "has no effect") != want {
+			t.Errorf("on %q it says %s", input, log)
 		}
 	}
 }

@@ -219,11 +219,12 @@ func chosenRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
 	case len(stages) > 0:
 		return bareRecipe().WithStages(stages[:len(stages)/2]...) // cobra reads the flags twice to complete one
 	case project.Is(input):
-		r, err := openReplay(c, input, given(c, "take"))
+		p, err := project.Read(input)
 		if err != nil {
 			return nil, err
 		}
-		return r.take.Moment.Recipe(), nil
+		which, err := findTake(p, given(c, "take"))
+		return p.AllTakes()[which].Moment.Recipe(), err
 	case document.IsRecipe(input):
 		return document.ReadRecipe(input)
 	case given(c, "recipe") != "":

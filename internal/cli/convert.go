@@ -38,41 +38,46 @@ gully convert dem.tif -o dem.gully`,
 		if err := cmp.Or(look.check(), out.check()); err != nil {
 			return err
 		}
-		if project.Is(out.Path) {
-			return convertToProject(c, terrain, args[0], out.Path)
+		if !out.IsPainted() && c.Flags().Changed("palette") {
+			return usagef("--palette needs a painted map; add --maps colour or --maps splat")
 		}
-		ground, from, err := terrain.ground(c, args[0], out.Path, out.fit)
+		in := terrain.inputOf(c, args[0], out)
+		if project.Is(out.Path) {
+			return convertToProject(in, out.Path)
+		}
+		ground, err := promptly(c.Context(), in.ground)
 		if err != nil {
 			return err
 		}
 		if out.IsPainted() {
-			look.adoptPalette(c, ground.Recipe)
-			if from != nil {
-				adoptLook(c, look, from)
-			}
+			look.adopt(c, ground.Recipe, ground.view)
 			out.Palette = look.Palette
 		}
-		return out.write(ground)
+		return out.write(ground.Terrain)
 	}
 	return c
 }
 
 // convertToProject saves the run that erode would make, before its first step.
-func convertToProject(c *cobra.Command, terrain terrainFlags, input, output string) error {
-	if project.Is(input) {
-		return usagef("%s is a project already; copy it, or change it with gully erode", input)
+func convertToProject(in *input, path string) error {
+	if project.Is(in.path) {
+		return usagef("%s is a project already; copy it, or change it with gully erode", in.path)
 	}
-	recipe, err := terrain.recipeFor(c, input, "", sim.DefaultRecipe())
+	in.change = forProject(in.change)
+	p, err := promptly(in.Context(), func() (*project.Project, error) {
+		run, err := in.start(sim.DefaultRecipe(), sim.Options{Backend: "cpu"})
+		if err != nil {
+			return nil, err
+		}
+		defer run.close()
+		terrain, err := run.Snapshot(sim.Layers()...)
+		if err != nil {
+			return nil, err
+		}
+		return run.project(terrain), nil
+	})
 	if err != nil {
 		return err
 	}
-	if recipe, err = withFullPaths(recipe); err != nil {
-		return err
-	}
-	engine, err := startRun(c, recipe, sim.Options{Backend: "cpu"}, anySize, output)
-	if err != nil {
-		return err
-	}
-	defer engine.Close()
-	return saveProject(c, output, engine, nil)
+	return saveProject(in.Command, path, p)
 }

@@ -19,7 +19,7 @@ func doctorCommand() *cobra.Command {
 		Short:   "Say what Gully can use on this machine",
 		Example: "gully doctor",
 		Args:    arguments(0, 0),
-		RunE: func(c *cobra.Command, _ []string) error {
+		RunE: runPromptly(func(c *cobra.Command, _ []string) error {
 			rows := [][]string{{"gully", fmt.Sprintf("%s, %s, %s/%s", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)}}
 			for _, backend := range []string{"cpu", "gpu", "auto"} {
 				rows = append(rows, []string{backend, examine(backend)})
@@ -30,8 +30,9 @@ func doctorCommand() *cobra.Command {
 			} else {
 				renderer.Close()
 			}
-			return printTable(c, append(rows, []string{"3D view", view}))
-		},
+			printTable(c, append(rows, []string{"3D view", view}))
+			return nil
+		}),
 	}
 }
 

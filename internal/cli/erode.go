@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -13,22 +15,20 @@ import (
 )
 
 type erode struct {
-	*cobra.Command
+	input
 	out       *output
 	terrain   terrainFlags
 	picture   *picture
 	timelapse *timelapse
 	options   *sim.Options
 
-	preset, recipe string
-	take           string
-	finish         bool
+	preset         string
 	stages, sets   []string
 	relief, report string
 }
 
 func erodeCommand() *cobra.Command {
-	e := &erode{Command: &cobra.Command{
+	e := &erode{input: input{Command: &cobra.Command{
 		Use:   "erode [INPUT] -o OUT",
 		Short: "Erode a heightmap, run a recipe or replay a project; with no INPUT, fractal noise",
 		Example: `Make a landscape from noise, and a picture of it
@@ -48,7 +48,7 @@ Build a project from the editor at another size
 gully erode island.gully --size 1009 -o island.png`,
 		Args:              arguments(0, 1),
 		ValidArgsFunction: inputs("toml"),
-	}}
+	}}}
 	c, flags := e.Command, e.Flags()
 	flags.StringVar(&e.preset, "preset", "", "run the preset `NAME`: "+strings.Join(sim.Presets(), ", ")+" (default "+sim.Presets()[0]+")")
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
@@ -60,8 +60,8 @@ gully erode island.gully --size 1009 -o island.png`,
 	topic(c, "Output")
 	e.terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})...)
 	e.terrain.add(c, "Masks", maskFlags()...)
-	flags.StringVar(&e.take, "take", "", "replay the project's take or bookmark `NAME` (default: the current take)")
-	flags.BoolVar(&e.finish, "finish", false, "run a project on to its end, and do not stop at its playhead")
+	flags.StringVar(&e.takeName, "take", "", "replay the project's take or bookmark `NAME` (default: the current take)")
+	flags.BoolVar(&e.toEnd, "finish", false, "run a project on to its end, and do not stop at its playhead")
 	topic(c, "Projects")
 	flags.StringVar(&e.relief, "relief", "", "also draw the result, to `FILE.png`")
 	e.picture = addPictureFlags(c, "relief-size")
@@ -72,133 +72,44 @@ gully erode island.gully --size 1009 -o island.png`,
 	return e.Command
 }
 
-func (e *erode) run(input string) error {
-	if err := cmp.Or(e.checkProjectFlags(input), e.checkOutputs()); err != nil {
+func (e *erode) run(path string) error {
+	e.path, e.to, e.change = path, e.out, e.withFlags
+	usual, err := e.usualRecipe()
+	if err := cmp.Or(e.checkProjectFlags(), err, e.checkOutputs()); err != nil {
 		return err
 	}
-	simulate := func() (*result, error) { return e.simulate(input) }
-	var r *result
-	var err error
-	if e.timelapse.wanted() { // its frames must be cleared away
-		r, err = simulate()
-	} else {
-		r, err = promptly(e.Context(), simulate)
+	if project.Is(e.out.Path) {
+		e.change = forProject(e.change)
 	}
+	e.toEnd = e.toEnd || e.Flags().Changed("size")
+	defer e.timelapse.close()
+	r, err := promptly(e.Context(), func() (*result, error) { return e.simulate(usual) })
 	if err != nil {
 		return err
 	}
-	return cmp.Or(e.write(r), e.timelapse.failure)
+	runtime.GC() // of the engine
+	// A film that is made only in part must not cost the run's result.
+	failure := e.timelapse.finish(e.out.Span)
+	if err := e.Context().Err(); err != nil {
+		return err
+	}
+	return cmp.Or(e.write(r), failure)
 }
 
-// simulate closes its engine, so that the export can have that memory.
-func (e *erode) simulate(input string) (*result, error) {
-	engine, replay, err := e.start(input)
-	if err != nil {
-		return nil, err
+// checkProjectFlags refuses those that do not go with the kind of input.
+func (e *erode) checkProjectFlags() error {
+	if project.Is(e.path) {
+		return refuse(e.Command, "and "+e.path+" both say what to run; change a project's values with --set, and its stages in the editor", "preset", "recipe", "stage")
 	}
-	defer engine.Close()
-	if e.draws() {
-		if err := e.picture.aim(e.Command, engine); err != nil {
-			return nil, err
-		}
-	} else if e.out.IsPainted() {
-		e.picture.adoptPalette(e.Command, engine.Recipe())
-	}
-	end := 1.0
-	if replay != nil {
-		end = replay.end()
-		adoptLook(e.Command, e.picture, replay.project)
-	}
-
-	bar := newBar(e.Command, engine)
-	defer bar.close()
-	defer bar.noteFallback(engine) // the GPU can still fail when the result is read
-	if e.timelapse.wanted() {
-		if err := e.timelapse.record(engine, end, bar, e.picture.Shot, e.out.Span); err != nil {
-			return nil, err
-		}
-	}
-	if replay != nil {
-		err = replay.complete(engine, bar)
-	} else {
-		err = bar.advance(engine, end)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return e.collect(engine, replay)
-}
-
-// start returns an engine at the beginning of the run, and its replay if input is a project.
-func (e *erode) start(input string) (*sim.Engine, *replay, error) {
-	outputs := append(slices.Clip(e.out.others), e.out.Path)
-	if project.Is(input) {
-		r, err := openReplay(e.Command, input, e.take, outputs...)
-		if err != nil {
-			return nil, nil, err
-		}
-		r.toEnd = r.toEnd || e.finish || e.Flags().Changed("size")
-		err = r.revise(func(recipe *sim.Recipe) (*sim.Recipe, error) {
-			if recipe, err = e.terrain.apply(e.Command, recipe); err != nil {
-				return nil, err
-			}
-			return e.withChanges(recipe)
-		}, outputs...)
-		if err == nil {
-			err = r.fit(e.out.fit)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		engine, err := r.start(*e.options)
-		return engine, r, err
-	}
-	recipe, err := e.fullRecipe(input)
-	if err != nil {
-		return nil, nil, err
-	}
-	// Only the report can have a recipe's extension.
-	if err := checkDistinct(cmp.Or(e.recipe, input), e.report); err != nil {
-		return nil, nil, err
-	}
-	engine, err := startRun(e.Command, recipe, *e.options, e.out.fit, outputs...)
-	return engine, nil, err
-}
-
-// startRun reads a recipe's files, which none of the outputs may replace, and returns an engine that has begun it.
-func startRun(c *cobra.Command, recipe *sim.Recipe, options sim.Options, fit sizer, outputs ...string) (*sim.Engine, error) {
-	source, remarks, err := readSource(recipe, outputs...)
-	if err != nil {
-		return nil, err
-	}
-	masks, maskRemarks, err := document.ReadMasks(recipe)
-	if err != nil {
-		return nil, err
-	}
-	if recipe, err = fit(recipe, source, masks); err != nil {
-		return nil, err
-	}
-	if err := makeRoomToRun(recipe, source, masks); err != nil {
-		return nil, err
-	}
-	engine, err := sim.NewEngine(options)
-	if err != nil {
-		return nil, err
-	}
-	if err := engine.Start(recipe, source, masks...); err != nil {
-		engine.Close()
-		return nil, err
-	}
-	note(c, slices.Concat(remarks, maskRemarks, engine.Notes())...)
-	return engine, nil
+	return refuse(e.Command, "needs a project, and "+cmp.Or(e.path, "noise")+" is none; name a .gully file as the input", "take", "finish")
 }
 
 // usualRecipe is what runs unless a file holds a recipe.
-func (e *erode) usualRecipe(input string) (*sim.Recipe, error) {
-	switch chosen := e.Flags().Changed("preset"); {
-	case chosen && (e.recipe != "" || document.IsRecipe(input)):
-		return nil, usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, input))
-	case chosen:
+func (e *erode) usualRecipe() (*sim.Recipe, error) {
+	switch {
+	case e.preset != "" && (e.recipe != "" || document.IsRecipe(e.path)):
+		return nil, usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, e.path))
+	case e.preset != "":
 		recipe, err := sim.Preset(e.preset)
 		if err != nil {
 			return nil, usagef("--preset: %w", err)
@@ -210,20 +121,12 @@ func (e *erode) usualRecipe(input string) (*sim.Recipe, error) {
 	return sim.DefaultRecipe(), nil
 }
 
-func (e *erode) fullRecipe(input string) (*sim.Recipe, error) {
-	usual, err := e.usualRecipe(input)
+// withFlags applies the terrain's flags, --stage and --set.
+func (e *erode) withFlags(recipe *sim.Recipe) (*sim.Recipe, error) {
+	recipe, err := e.terrain.apply(e.Command, recipe)
 	if err != nil {
 		return nil, err
 	}
-	recipe, err := e.terrain.recipeFor(e.Command, input, e.recipe, usual)
-	if err != nil {
-		return nil, err
-	}
-	return e.withChanges(recipe)
-}
-
-// withChanges applies --stage and --set.
-func (e *erode) withChanges(recipe *sim.Recipe) (_ *sim.Recipe, err error) {
 	if len(e.stages) > 0 {
 		if recipe, err = recipe.WithStages(e.stages...); err != nil {
 			return nil, usagef("--stage: %w", err)
@@ -238,8 +141,15 @@ func (e *erode) withChanges(recipe *sim.Recipe) (_ *sim.Recipe, err error) {
 			return nil, usagef("--set: %w", err)
 		}
 	}
-	if project.Is(e.out.Path) {
-		return withFullPaths(recipe)
-	}
 	return recipe, nil
+}
+
+// noteIdleSets says which of the changed values the run does not use. The editor hides those, and two of the terrain's that do work.
+func (e *erode) noteIdleSets(recipe *sim.Recipe) {
+	for _, set := range e.sets {
+		key, _, _ := strings.Cut(strings.ToLower(set), "=")
+		if !strings.HasPrefix(key, "terrain.") && !document.Applies(recipe, key) {
+			note(e.Command, fmt.Sprintf("--set %s has no effect with this input and the recipe's other values", key))
+		}
+	}
 }

@@ -43,7 +43,6 @@ func helpCommand() *cobra.Command {
 			if err != nil || len(rest) > 0 {
 				return noSuchCommand(c.Root(), args[0])
 			}
-			command.InitDefaultVersionFlag()
 			return command.Help()
 		},
 	}
@@ -71,7 +70,7 @@ func printHelp(c *cobra.Command, _ []string) {
 		}
 	}
 	page.WriteString(flagsByTopic(c))
-	_, _ = fmt.Fprint(c.OutOrStdout(), page.String()) // cobra's help has no way to fail
+	c.Print(page.String())
 }
 
 // examplesOf names the program that is running. A line of c.Example that begins with a capital explains those after it.
@@ -102,17 +101,15 @@ func flagsByTopic(c *cobra.Command) string {
 	})
 	var text strings.Builder
 	for _, heading := range headings {
-		fmt.Fprintf(&text, "\n%s:\n%s", heading, topics[heading].FlagUsagesWrapped(pageWidth(c)))
+		fmt.Fprintf(&text, "\n%s:\n%s", heading, topics[heading].FlagUsagesWrapped(pageWidth()))
 	}
 	return text.String()
 }
 
-func pageWidth(c *cobra.Command) int {
+func pageWidth() int {
 	const most = 100 // longer lines are hard to read
-	if file, ok := c.OutOrStdout().(*os.File); ok {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			return min(width, most)
-		}
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
+		return min(width, most)
 	}
 	return most
 }

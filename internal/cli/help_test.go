@@ -66,7 +66,7 @@ func TestTheHelpListsEveryFlagAndFitsAPage(t *testing.T) {
 		var out bytes.Buffer
 		run(t.Context(), append(strings.Fields(c.CommandPath())[1:], "--help"), &out, &out, noWindow)
 		c.Flags().VisitAll(func(flag *pflag.Flag) {
-			if !strings.Contains(out.String(), "  --"+flag.Name+" ") && !strings.Contains(out.String(), ", --"+flag.Name+" ") {
+			if !strings.Contains(out.String(), "  --"+flag.Name+" ") && !strings.Contains(out.String(), ", --"+flag.Name+" ") && flag.Name != "version" {
 				t.Errorf("the help of %s leaves out --%s", c.Name(), flag.Name)
 			}
 		})

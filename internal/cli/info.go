@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
@@ -35,7 +34,7 @@ type fileInfo struct {
 type takeInfo struct {
 	Name     string  `json:"name"`
 	Current  bool    `json:"current"`
-	Size     string  `json:"size"`
+	Size     int     `json:"size"` // cells along the longer side of the output
 	Playhead float64 `json:"playhead"`
 	End      float64 `json:"end"`
 	Edits    int     `json:"edits"`
@@ -64,7 +63,7 @@ gully info island.gully`,
 	topic(c, "Output")
 	var flags terrainFlags
 	flags.add(c, readingTopic, importFlags(heightmap.DecodingSettings)...)
-	c.RunE = func(_ *cobra.Command, args []string) error {
+	c.RunE = runPromptly(func(_ *cobra.Command, args []string) error {
 		recipe, err := flags.apply(c, bareRecipe())
 		if err != nil {
 			return err
@@ -75,7 +74,9 @@ gully info island.gully`,
 		}
 		info := describeFile(m)
 		if p != nil {
-			info.addTakes(p)
+			if err := info.addTakes(p); err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
 		}
 		if at != nil {
 			if !at.In(image.Rect(0, 0, m.Width, m.Height)) {
@@ -88,10 +89,11 @@ gully info island.gully`,
 		}
 		note(c, m.Remarks...)
 		if *asJSON {
-			return json.NewEncoder(c.OutOrStdout()).Encode(info)
+			return printJSON(c, info)
 		}
-		return printTable(c, info.rows(m))
-	}
+		printTable(c, info.rows(m))
+		return nil
+	})
 	return c
 }
 
@@ -100,34 +102,32 @@ func readForInfo(c *cobra.Command, path string, how heightmap.Decoding) (*height
 		file, err := heightmap.Open(path, how)
 		return file, nil, err
 	}
-	if err := checkNoImportFlag(c); err != nil {
-		return nil, nil, err
-	}
-	p, err := readStored(c, path)
+	p, remarks, err := readStored(c, path)
 	if err != nil {
 		return nil, nil, err
 	}
 	m := p.Terrain.Heightmap()
 	file := &heightmap.File{Format: "Gully project", CellX: m.CellSize, CellY: m.CellSize}
-	file.Width, file.Height, file.Values = m.Width, m.Height, m.Values
+	file.Width, file.Height, file.Values, file.Remarks = m.Width, m.Height, m.Values, remarks
 	return file, p, nil
 }
 
-func (info *fileInfo) addTakes(p *project.Project) {
-	describe := func(t project.Take, current bool) takeInfo {
-		timeline := t.Moment.Timeline()
-		return takeInfo{t.Name, current, t.Size, t.Moment.Progress(), timeline.End, len(timeline.Edits)}
+func (info *fileInfo) addTakes(p *project.Project) error {
+	var all []takeInfo
+	for i, take := range p.AllTakes() {
+		size, err := outputSize(take)
+		if err != nil {
+			return err
+		}
+		timeline := take.Moment.Timeline()
+		all = append(all, takeInfo{take.Name, i == p.Current, size, take.Moment.Progress(), timeline.End, len(timeline.Edits)})
 	}
-	for i, take := range p.Takes {
-		info.Takes = append(info.Takes, describe(take, i == p.Current))
-	}
-	for _, bookmark := range p.Bookmarks {
-		info.Bookmarks = append(info.Bookmarks, describe(bookmark.Take, false))
-	}
+	info.Takes, info.Bookmarks = all[:len(p.Takes)], all[len(p.Takes):]
+	return nil
 }
 
 func (t takeInfo) String() string {
-	text := fmt.Sprintf("%q: size %s, playhead at %.0f%%, run to %.0f%%, edits %d", t.Name, t.Size, math.Floor(100*t.Playhead), math.Floor(100*t.End), t.Edits)
+	text := fmt.Sprintf("%q: size %d, playhead at %.0f%%, run to %.0f%%, edits %d", t.Name, t.Size, math.Floor(100*t.Playhead), math.Floor(100*t.End), t.Edits)
 	if t.Current {
 		text += " (current)"
 	}

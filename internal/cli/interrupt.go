@@ -1,17 +1,38 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/crash"
 )
 
-// promptly runs a job that writes no file. Sampling a huge map, or one step on it, can take a minute and cannot be
-// interrupted, so a job that does not end soon after ctx is left running: the program is about to exit.
+// grace is how long a job gets to notice an interrupt.
+const grace = time.Second
+
+// untilInterrupted returns a context that ends with Ctrl+C, a request to terminate, or the loss of the terminal.
+func untilInterrupted() context.Context {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that the loss of the messages' reader does not end a run
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	// A later signal ends the process at once. An immediate one must not, as shells and timeout send theirs twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(2*grace, stop) })
+	return ctx
+}
+
+// promptly runs a job that has no file to clear away. Reading or sampling a huge map, or one step on it, can take a minute and
+// cannot be interrupted, so a job that does not end soon after ctx is left running: the program is about to exit.
 // The job has a goroutine of its own, so it must close any engine that it makes.
 func promptly[T any](ctx context.Context, job func() (T, error)) (none T, _ error) {
-	const grace = time.Second
 	var result T
 	ended := make(chan error, 1)
 	go func() {
@@ -22,13 +43,20 @@ func promptly[T any](ctx context.Context, job func() (T, error)) (none T, _ erro
 	}()
 	select {
 	case err := <-ended:
-		return result, err
+		return result, cmp.Or(ctx.Err(), err)
 	case <-ctx.Done():
 	}
 	select {
-	case err := <-ended:
-		return result, err
+	case <-ended:
 	case <-time.After(grace):
-		return none, ctx.Err()
+	}
+	return none, ctx.Err()
+}
+
+// runPromptly makes such a job of a command that writes no file.
+func runPromptly(run func(c *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(c *cobra.Command, args []string) error {
+		_, err := promptly(c.Context(), func() (any, error) { return nil, run(c, args) })
+		return err
 	}
 }

@@ -21,15 +21,8 @@ import (
 // output is the export, or the project, that a command writes.
 type output struct {
 	export.Request
+	footprint
 	command *cobra.Command
-	others  []string // the files that the command writes besides; some may be ""
-}
-
-// sizer gives a recipe the size that an output needs.
-type sizer func(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error)
-
-func anySize(recipe *sim.Recipe, _ *sim.Heightmap, _ []sim.Mask) (*sim.Recipe, error) {
-	return recipe, nil
 }
 
 func addOutputFlags(c *cobra.Command) *output {
@@ -60,12 +53,12 @@ func (o *output) check() error {
 		return usagef("there is no output file; name one, such as -o out.png")
 	}
 	if project.Is(o.Path) {
-		for _, name := range []string{"for", "maps", "tiles", "triangles"} {
-			if o.command.Flags().Changed(name) {
-				return usagef("--%s is for an export, and %s is a project; add it when you erode that to a heightmap", name, o.Path)
-			}
+		why := "is for an export, and " + o.Path + " is a project; add it when you erode that to a heightmap"
+		unused := []string{"for", "maps", "tiles", "triangles"}
+		if o.folder == "" { // the frames have a use for it
+			unused = append(unused, "out-range")
 		}
-		return project.Probe(o.Path)
+		return cmp.Or(refuse(o.command, why, unused...), project.Probe(o.Path))
 	}
 	o.For = strings.ToLower(strings.TrimSpace(o.For))
 	for i, name := range o.Maps {
@@ -85,10 +78,10 @@ func shapeOf(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (expor
 	return export.Shape{Width: forecast.Width, Height: forecast.Height, Wraps: export.Wraps(recipe)}, err
 }
 
-// fit is a sizer. It also checks the memory for the export and the names of its files, which depend on the size.
+// fit also checks the memory for the export and the names of its files, which depend on the size.
 func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error) {
 	if project.Is(o.Path) {
-		return recipe, o.checkFiles([]string{o.Path}, recipe)
+		return recipe, o.checkWith(o.Path)
 	}
 	own, err := shapeOf(recipe, source, masks)
 	if err != nil {
@@ -116,7 +109,7 @@ func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask
 	if shape != own && given(o.command, "size") == "" {
 		note(o.command, fmt.Sprintf("the terrain is made at %dx%d cells in place of %dx%d, to suit the export; --size picks another", shape.Width, shape.Height, own.Width, own.Height))
 	}
-	return fitted, o.checkFiles(plan.Files(), recipe)
+	return fitted, o.checkWith(plan.Files()...)
 }
 
 func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error) {
@@ -152,34 +145,6 @@ func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Height
 	return recipe.With("terrain.aspect", fmt.Sprint(float64(width)/float64(height)))
 }
 
-// checkFiles keeps outputs from replacing each other or what they are made from.
-func (o *output) checkFiles(paths []string, recipe *sim.Recipe) error {
-	inputs := slices.Clone(o.command.Flags().Args())
-	for _, key := range document.FileKeys() {
-		inputs = append(inputs, recipe.Get(key))
-	}
-	taken := map[string]bool{}
-	for _, path := range slices.Concat(paths, o.others) {
-		if path == "" {
-			continue
-		}
-		full, _ := filepath.Abs(path) // without a working folder, the probe fails too
-		if taken[full] {
-			return usagef("%s is named for two outputs; give each its own file", path)
-		}
-		taken[full] = true
-		for _, input := range inputs {
-			if err := checkDistinct(input, path); err != nil {
-				return err
-			}
-		}
-		if err := atomicfile.Probe(path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // write prints an engine's values to standard output, as they are a result and not progress.
 func (o *output) write(terrain export.Terrain) error {
 	c := o.command
@@ -196,9 +161,7 @@ func (o *output) write(terrain export.Terrain) error {
 	}
 	note(c, "wrote "+receipt.ValuesPath+": these values, for "+export.Title(o.For))
 	for _, value := range receipt.Values {
-		if _, err := fmt.Fprintln(c.OutOrStdout(), value); err != nil {
-			return err
-		}
+		c.Println(printable(value.String()))
 	}
 	return nil
 }

@@ -37,7 +37,8 @@ func paramsCommand() *cobra.Command {
 			if rows == nil {
 				return usagef("there is no process %q; use one of %s", args[0], strings.Join(names, ", "))
 			}
-			return printTable(c, rows[:len(rows)-1])
+			printTable(c, rows[:len(rows)-1])
+			return nil
 		},
 	}
 }

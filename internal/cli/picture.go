@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 
@@ -62,18 +63,27 @@ func (p *picture) check() error {
 	return p.Probe()
 }
 
-// checkUnused refuses the flags if nothing is drawn. A painted map has a use for the palette.
-func (p *picture) checkUnused(c *cobra.Command, painted bool) error {
-	for _, name := range p.flags {
-		if c.Flags().Changed(name) && (name != "palette" || !painted) {
-			return usagef("--%s needs a picture; add --relief FILE.png, --frames DIR or --gif FILE", name)
-		}
+// checkUnused refuses the flags that would have no effect, given whether there is a picture, one in 3D, and a painted map.
+func (p *picture) checkUnused(c *cobra.Command, drawn, in3D, painted bool) error {
+	switch {
+	case !drawn:
+		unused := slices.DeleteFunc(slices.Clone(p.flags), func(name string) bool { return name == "palette" && painted })
+		return refuse(c, "needs a picture; add --relief FILE.png, --frames DIR or --gif FILE", unused...)
+	case !in3D:
+		return refuse(c, "moves the 3D camera; add --view 3d", "bearing", "pitch")
 	}
 	return nil
 }
 
-// adoptPalette takes a recipe's, unless a flag names one.
-func (p *picture) adoptPalette(c *cobra.Command, recipe *sim.Recipe) {
+// adopt takes the colours, the sun and the exaggeration from a project's view, or else a recipe's palette, where no flag says otherwise.
+func (p *picture) adopt(c *cobra.Command, recipe *sim.Recipe, view *render.View) {
+	if view != nil {
+		unlessGiven(c, "palette", &p.Palette, view.Palette)
+		unlessGiven(c, "sun-bearing", &p.SunBearing, view.SunBearing)
+		unlessGiven(c, "sun-height", &p.SunHeight, view.SunHeight)
+		unlessGiven(c, "exaggeration", &p.Exaggeration, view.Exaggeration)
+		return
+	}
 	switch palette := strings.ToLower(recipe.Get("preset.palette")); {
 	case palette == "" || c.Flags().Changed("palette"):
 	case slices.Contains(render.Palettes(), palette):
@@ -83,10 +93,16 @@ func (p *picture) adoptPalette(c *cobra.Command, recipe *sim.Recipe) {
 	}
 }
 
-// aim takes the recipe's palette, and centres the camera on the ground that the run begins with, as the editor does.
-func (p *picture) aim(c *cobra.Command, engine *sim.Engine) error {
-	p.adoptPalette(c, engine.Recipe())
-	start, err := engine.Snapshot()
+func unlessGiven[T any](c *cobra.Command, flag string, value *T, stored T) {
+	if !c.Flags().Changed(flag) {
+		*value = stored
+	}
+}
+
+// aim adopts a run's look, and centres the camera on the ground that it begins with, as the editor does.
+func (p *picture) aim(run *erosion) error {
+	p.adopt(run.command, run.Recipe(), run.view())
+	start, err := run.Snapshot()
 	if err == nil {
 		p.Low, p.High = start.Range()
 	}
@@ -94,7 +110,7 @@ func (p *picture) aim(c *cobra.Command, engine *sim.Engine) error {
 }
 
 func (p *picture) write(c *cobra.Command, path string, snapshot *sim.Snapshot) error {
-	frame, err := p.Draw(snapshot)
+	frame, err := promptly(c.Context(), func() (*image.RGBA, error) { return p.Draw(snapshot) })
 	if err == nil {
 		err = export.Picture(path, frame)
 	}

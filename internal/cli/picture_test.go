@@ -36,7 +36,10 @@ func TestEveryCommandDrawsTheRenderersPicture(t *testing.T) {
 	for show, projection := range map[string]string{"terrain": "3d", "change": "top"} {
 		view.Show, view.TopDown = show, projection == "top"
 		want := testbed.Must(renderer.Draw(t.Context(), testbed.Must(engine.Snapshot(view.Layers()...)), view, 300, 200)).Pix
-		flags := " --palette hills --pitch 25 --show " + show + " --view " + projection
+		flags := " --palette hills --show " + show + " --view " + projection
+		if !view.TopDown {
+			flags += " --pitch 25"
+		}
 		// The commands open their own contexts, and this goroutine has one.
 		t.Run(show, func(t *testing.T) {
 			gully(t, "render --erode r.toml --backend cpu -o a.png --size 300x200"+flags)

@@ -27,8 +27,8 @@ gully erode mine.toml -o mine.png`,
 			if err != nil {
 				return usage(err)
 			}
-			_, err = c.OutOrStdout().Write(text)
-			return err
+			c.Print(string(text))
+			return nil
 		},
 	}
 }
@@ -49,5 +49,6 @@ func listPresets(c *cobra.Command) error {
 		}
 		rows = append(rows, nil)
 	}
-	return printTable(c, rows[:len(rows)-1])
+	printTable(c, rows[:len(rows)-1])
+	return nil
 }

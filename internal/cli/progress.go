@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
 )
 
@@ -27,8 +25,8 @@ type bar struct {
 	fallback string // that the user knows of
 }
 
-func newBar(c *cobra.Command, engine *sim.Engine) *bar {
-	b := &bar{command: c, fallback: engine.Fallback()}
+func newBar(c *cobra.Command, fallback string) *bar {
+	b := &bar{command: c, fallback: fallback}
 	if file, ok := c.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		b.shown = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(file), progressbar.OptionSetDescription("eroding"),
 			progressbar.OptionThrottle(barInterval/2), progressbar.OptionClearOnFinish())
@@ -70,6 +68,14 @@ func (b *bar) noteFallback(engine *sim.Engine) {
 	}
 }
 
-func describeRun(report sim.Report) string {
-	return fmt.Sprintf("eroded in %.2f s on the %s", report.Seconds, document.DescribeBackend(report))
+// showFrame starts the bar afresh for each pass over a timelapse's frames.
+func (b *bar) showFrame(doing string, number, count int) {
+	if b.shown == nil {
+		return
+	}
+	if number == 1 {
+		b.shown.Reset()
+		b.shown.Describe(doing)
+	}
+	_ = b.shown.Set((number - 1) * barSteps / count) // a lost terminal is no reason to stop
 }

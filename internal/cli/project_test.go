@@ -113,7 +113,7 @@ func TestAReplayStopsAtThePlayheadUnlessItBuilds(t *testing.T) {
 	var info fileInfo
 	out, _ := gully(t, "info a.gully --json")
 	if testbed.Must(0, json.Unmarshal([]byte(out), &info)); info.Width != 48 || *info.Cell != [2]float64{30, 30} || !info.Takes[0].Current ||
-		info.Takes[0].Playhead < 0.5 || info.Takes[0].Playhead > 0.6 || info.Bookmarks[0] != (takeInfo{"Done", false, "auto", 1, 1, 0}) {
+		info.Takes[0].Playhead < 0.5 || info.Takes[0].Playhead > 0.6 || info.Bookmarks[0] != (takeInfo{"Done", false, 48, 1, 1, 0}) {
 		t.Errorf("info says %s", out)
 	}
 	amend("a.gully", func(p *project.Project) { p.Built = true })

@@ -27,29 +27,31 @@ gully render dem.tif --erode --show flow -o flow.png`,
 	flags := c.Flags()
 	path := flags.StringP("output", "o", "", "the `FILE.png` to write")
 	completeOutput(c, "png")
-	run := flags.Bool("erode", false, "run the recipe or project to its end first, or the default recipe on a heightmap, and draw the result with its layers")
+	erodes := flags.Bool("erode", false, "run the recipe or project to its end first, or the default recipe on a heightmap, and draw the result with its layers")
 	picture := addPictureFlags(c, "size")
 	var terrain terrainFlags
 	terrain.add(c, groundTopic, append(slices.Clip(scaleFlags), seaFlag)...)
 	terrain.add(c, readingTopic, readingFlags...)
 	options := addEngineFlags(c)
 
-	c.RunE = func(_ *cobra.Command, args []string) (err error) {
+	c.RunE = func(_ *cobra.Command, args []string) error {
 		if *path == "" {
 			return usagef("there is no output file; name one, such as -o look.png")
 		}
-		if err := cmp.Or(usage(export.CheckPictureName(*path)), picture.check(), atomicfile.Probe(*path)); err != nil {
+		err := cmp.Or(usage(export.CheckPictureName(*path)), picture.checkUnused(c, true, !picture.TopDown, false))
+		if err == nil && !*erodes {
+			err = refuse(c, "is for a run; add --erode", "backend", "threads")
+		}
+		if err := cmp.Or(err, picture.check(), atomicfile.Probe(*path)); err != nil {
 			return err
 		}
-		var snapshot *sim.Snapshot
-		switch {
-		case *run && project.Is(args[0]):
-			snapshot, err = replayFor(c, picture, terrain, *options, args[0], *path)
-		case *run:
-			snapshot, err = erodeFor(c, picture, terrain, *options, args[0], *path)
-		default:
-			snapshot, err = groundFor(c, picture, terrain, args[0], *path)
-		}
+		in := terrain.inputOf(c, args[0], &footprint{outputs: []string{*path}})
+		snapshot, err := promptly(c.Context(), func() (*sim.Snapshot, error) {
+			if *erodes {
+				return erodedFor(picture, in, *options)
+			}
+			return groundFor(picture, in)
+		})
 		if err != nil {
 			return err
 		}
@@ -58,68 +60,33 @@ gully render dem.tif --erode --show flow -o flow.png`,
 	return c
 }
 
-// groundFor returns the terrain of input as it is.
-func groundFor(c *cobra.Command, p *picture, terrain terrainFlags, input, output string) (*sim.Snapshot, error) {
+// groundFor returns the input's terrain as it is.
+func groundFor(p *picture, in *input) (*sim.Snapshot, error) {
 	needsRun := slices.Contains([]string{"wear", "deposit", "change"}, p.Show)
-	if needsRun && !project.Is(input) {
+	if needsRun && !project.Is(in.path) {
 		return nil, usagef("--show %s needs a run, as a heightmap has no past; add --erode, or use gully erode --relief", p.Show)
 	}
-	ground, from, err := terrain.ground(c, input, output, anySize)
-	if err != nil || from == nil {
-		return ground.Snapshot, err
+	ground, err := in.ground()
+	if err != nil {
+		return nil, err
 	}
 	if needsRun && ground.Layer(p.Show) == nil {
 		return nil, usagef("--show %s needs a run, as the stored terrain has no such layer; add --erode", p.Show)
 	}
-	adoptLook(c, p, from)
+	p.adopt(in.Command, ground.Recipe, ground.view)
 	return ground.Snapshot, nil
 }
 
-// replayFor builds a project's current take, and returns the result with the layers that a picture needs.
-func replayFor(c *cobra.Command, p *picture, terrain terrainFlags, options sim.Options, input, output string) (*sim.Snapshot, error) {
-	r, err := openReplay(c, input, "", output)
+// erodedFor runs the input to its end, and returns the result with the layers that a picture needs.
+func erodedFor(p *picture, in *input, options sim.Options) (*sim.Snapshot, error) {
+	in.toEnd = true
+	run, err := in.start(sim.DefaultRecipe(), options)
 	if err != nil {
 		return nil, err
 	}
-	r.toEnd = true
-	if err := r.revise(func(recipe *sim.Recipe) (*sim.Recipe, error) { return terrain.apply(c, recipe) }); err != nil {
+	defer run.close()
+	if err := p.aim(run); err != nil {
 		return nil, err
 	}
-	engine, err := r.start(options)
-	if err != nil {
-		return nil, err
-	}
-	defer engine.Close()
-	if err := p.aim(c, engine); err != nil {
-		return nil, err
-	}
-	adoptLook(c, p, r.project)
-	bar := newBar(c, engine)
-	defer bar.close()
-	if err := r.complete(engine, bar); err != nil {
-		return nil, err
-	}
-	return engine.Snapshot(p.Layers()...)
-}
-
-// erodeFor runs input to its end, and returns the result with the layers that a picture needs.
-func erodeFor(c *cobra.Command, p *picture, terrain terrainFlags, options sim.Options, input, output string) (*sim.Snapshot, error) {
-	recipe, err := terrain.recipeFor(c, input, "", sim.DefaultRecipe())
-	if err != nil {
-		return nil, err
-	}
-	engine, err := startRun(c, recipe, options, anySize, output)
-	if err != nil {
-		return nil, err
-	}
-	defer engine.Close()
-	if err := p.aim(c, engine); err != nil {
-		return nil, err
-	}
-	bar := newBar(c, engine)
-	defer bar.close()
-	if err := bar.advance(engine, 1); err != nil {
-		return nil, err
-	}
-	return engine.Snapshot(p.Layers()...)
+	return run.complete(p.Layers()...)
 }

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/sim"
@@ -18,44 +16,46 @@ import (
 
 // replay is how a take of a project comes to the terrain that the editor would export.
 type replay struct {
-	*cobra.Command
-	path    string
+	*input
 	project *project.Project
 	take    project.Take  // with the flags' changes
 	stored  *sim.Snapshot // what the take's playhead should come to, or nil if that is not known
 
-	toEnd     bool            // whether to build, and not to stop at the playhead
 	built     *sim.Checkpoint // the take at the output size; nil unless it is built
 	size      int             // of the output's longer side
 	carriesOn bool            // whether the build passes through the playhead's terrain
 }
 
-// openReplay picks a take or a bookmark, or the current take if name is "". None of the outputs may replace the project.
-func openReplay(c *cobra.Command, path, name string, outputs ...string) (*replay, error) {
-	p, err := readProject(path, outputs...)
+func (in *input) openReplay() (*replay, error) {
+	p, err := project.Read(in.path)
 	if err != nil {
 		return nil, err
 	}
-	takes, which := slices.Clone(p.Takes), p.Current
-	for _, bookmark := range p.Bookmarks {
-		takes = append(takes, bookmark.Take)
+	which, err := findTake(p, in.takeName)
+	if err != nil {
+		return nil, err
 	}
-	if name != "" {
-		if which, err = findTake(takes, name); err != nil {
-			return nil, err
+	in.spareProject(p)
+	r := &replay{input: in, project: p, take: p.AllTakes()[which]}
+	if which == p.Current {
+		if r.toEnd = r.toEnd || p.Built; p.Exact {
+			r.stored = p.Terrain
 		}
 	}
-	r := &replay{Command: c, path: path, project: p, take: takes[which], toEnd: p.Built && which == p.Current}
-	if p.Exact && which == p.Current {
-		r.stored = p.Terrain
+	if err := r.revise(); err != nil {
+		return nil, err
 	}
-	return r, nil
+	return r, r.fit()
 }
 
-func findTake(takes []project.Take, name string) (int, error) {
+// findTake returns an index of AllTakes: that of the current take if name is "".
+func findTake(p *project.Project, name string) (int, error) {
+	if name == "" {
+		return p.Current, nil
+	}
 	var exact, alike []int
 	var names []string
-	for i, take := range takes {
+	for i, take := range p.AllTakes() {
 		if names = append(names, strconv.Quote(take.Name)); take.Name == name {
 			exact = append(exact, i)
 		} else if strings.EqualFold(take.Name, name) {
@@ -78,25 +78,33 @@ func foresee(c *sim.Checkpoint) (sim.Forecast, error) {
 	return sim.Foresee(c.Recipe(), c.Source(), c.Masks()...)
 }
 
+// outputSize is the cells along the longer side of what a take is built to.
+func outputSize(take project.Take) (int, error) {
+	recipe, err := take.Moment.Recipe().With(document.SizeKey, take.Size)
+	if err != nil {
+		return 0, err
+	}
+	output, err := sim.Foresee(recipe, take.Moment.Source(), take.Moment.Masks()...)
+	return max(output.Width, output.Height), err
+}
+
 // plan settles whether the take is built, and how.
 func (r *replay) plan() error {
 	moment := r.take.Moment
-	recipe, err := moment.Recipe().With(document.SizeKey, r.take.Size)
-	if err != nil {
-		return err
+	preview, err := foresee(moment)
+	if err == nil {
+		r.size, err = outputSize(r.take)
 	}
-	preview, previewErr := foresee(moment)
-	output, outputErr := sim.Foresee(recipe, moment.Source(), moment.Masks()...)
-	if err := cmp.Or(previewErr, outputErr); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: %w", r.path, err)
 	}
-	if r.size = max(output.Width, output.Height); !r.toEnd && r.size == max(preview.Width, preview.Height) {
+	if !r.toEnd && r.size == max(preview.Width, preview.Height) {
 		return nil
 	}
 	if r.built, err = moment.Resized(r.size); err != nil {
 		return err
 	}
-	output, err = foresee(r.built)
+	output, err := foresee(r.built)
 	r.carriesOn = len(output.Levels) >= len(preview.Levels) && slices.Equal(output.Levels[:len(preview.Levels)], preview.Levels)
 	return err
 }
@@ -125,7 +133,7 @@ func (r *replay) start(options sim.Options) (*sim.Engine, error) {
 		engine.Close()
 		return nil, err
 	}
-	note(r.Command, slices.DeleteFunc([]string{engine.Fallback(), engine.WhySlow()}, func(text string) bool { return text == "" })...)
+	note(r.Command, slices.DeleteFunc(append(r.remarks, engine.Fallback(), engine.WhySlow()), func(text string) bool { return text == "" })...)
 	return engine, nil
 }
 
@@ -167,7 +175,7 @@ func (r *replay) complete(engine *sim.Engine, bar *bar) error {
 
 // reachPlayhead has a bar of its own, as a build goes on afterwards and a full bar cannot.
 func (r *replay) reachPlayhead(engine *sim.Engine) error {
-	bar := newBar(r.Command, engine)
+	bar := newBar(r.Command, engine.Fallback())
 	defer bar.close()
 	return bar.follow(engine, func(ctx context.Context) error { return engine.Restore(ctx, r.take.Moment) })
 }

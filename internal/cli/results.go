@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
-	"runtime"
 	"slices"
 
 	"github.com/gully/gully/internal/atomicfile"
@@ -14,64 +13,82 @@ import (
 
 func (e *erode) draws() bool { return e.relief != "" || e.timelapse.wanted() }
 
+// checkOutputs finds what would stop the writing, before any work is done.
 func (e *erode) checkOutputs() error {
+	e.out.footprint = e.timelapse.footprint()
+	e.out.outputs = append(e.out.outputs, e.relief, e.report)
 	if err := cmp.Or(e.timelapse.check(e.picture), e.out.check()); err != nil {
 		return err
 	}
-	switch {
-	case e.relief != "":
+	if e.relief != "" {
 		if err := export.CheckPictureName(e.relief); err != nil {
 			return usage(err)
 		}
-	case !e.draws():
-		if err := e.picture.checkUnused(e.Command, e.out.IsPainted()); err != nil {
-			return err
-		}
 	}
-	if err := e.picture.check(); err != nil {
-		return err
-	}
-	e.out.others = append(e.timelapse.files(), e.relief, e.report)
-	return nil
+	return cmp.Or(e.picture.checkUnused(e.Command, e.draws(), !e.picture.TopDown || e.timelapse.film.Turntable, e.out.IsPainted()), e.picture.check())
 }
 
 // result is what outlives the engine.
 type result struct {
 	export.Terrain
-	report sim.Report
+	report  sim.Report
+	project *project.Project // nil unless the output is one
 }
 
-// collect also saves a project, which needs the engine.
-func (e *erode) collect(engine *sim.Engine, from *replay) (*result, error) {
-	layers := e.out.Layers()
-	if e.relief != "" {
-		layers = slices.Concat(layers, e.picture.Layers())
-	}
-	runtime.GC() // the snapshot takes the place of the last stage's scratch memory
-	snapshot, err := engine.Snapshot(layers...)
+// simulate closes its engine, so that the export can have that memory.
+func (e *erode) simulate(usual *sim.Recipe) (*result, error) {
+	run, err := e.start(usual, *e.options)
 	if err != nil {
 		return nil, err
 	}
-	r := &result{export.Terrain{Snapshot: snapshot, Recipe: engine.Recipe(), Source: engine.Moment().Source()}, engine.Report()}
-	note(e.Command, describeRun(r.report))
-	for _, stage := range r.report.Stages {
-		note(e.Command, stage.Notes...)
+	defer run.close()
+	e.noteIdleSets(run.Recipe())
+	if e.draws() {
+		err = e.picture.aim(run)
+	} else if e.out.IsPainted() {
+		e.picture.adopt(e.Command, run.Recipe(), run.view())
 	}
-	if water := r.Layer("water"); slices.Contains(layers, "water") && (e.picture.Show == "water" || slices.Contains(e.out.Maps, "water")) && slices.Max(water) == 0 {
+	if err == nil && e.timelapse.wanted() {
+		err = e.timelapse.record(run, e.picture.Shot)
+	}
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := run.complete(e.layers()...)
+	if err != nil {
+		return nil, err
+	}
+	r := &result{Terrain: export.Terrain{Snapshot: snapshot, Recipe: run.Recipe(), Source: run.Moment().Source()}, report: run.Report()}
+	showsWater := e.relief != "" && e.picture.Show == "water" || slices.Contains(e.out.Maps, "water")
+	if showsWater && !slices.ContainsFunc(r.Layer("water"), func(depth float32) bool { return depth > 0 }) {
 		note(e.Command, "the water map is empty, as there is no sea and no stage of water; the rivers in pictures are those of the flow map")
 	}
 	if project.Is(e.out.Path) {
-		err = saveProject(e.Command, e.out.Path, engine, from)
+		r.project = run.project(snapshot)
 	}
-	return r, err
+	return r, nil
 }
 
-func (e *erode) write(r *result) error {
-	runtime.GC() // of the engine
-	if e.out.Palette = e.picture.Palette; !project.Is(e.out.Path) {
-		if err := e.out.write(r.Terrain); err != nil {
-			return err
-		}
+// layers names those that the outputs need.
+func (e *erode) layers() []string {
+	layers := e.out.Layers()
+	if project.Is(e.out.Path) {
+		layers = sim.Layers()
+	}
+	if e.relief != "" {
+		layers = slices.Concat(layers, e.picture.Layers())
+	}
+	return layers
+}
+
+func (e *erode) write(r *result) (err error) {
+	if e.out.Palette = e.picture.Palette; r.project != nil {
+		err = saveProject(e.Command, e.out.Path, r.project)
+	} else {
+		err = e.out.write(r.Terrain)
+	}
+	if err != nil {
+		return err
 	}
 	if e.relief != "" {
 		if err := e.picture.write(e.Command, e.relief, r.Snapshot); err != nil {

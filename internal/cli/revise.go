@@ -2,48 +2,31 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/gully/gully/internal/document"
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/sim"
 )
 
-// kept stands in for the name of a file that the project holds, so that one which the user names is read even if its name is the same.
-const kept = "\x00"
-
-// revise applies the flags to the take, as the editor's controls would. It reads only the files that they name,
-// which none of the outputs may replace.
-func (r *replay) revise(change func(*sim.Recipe) (*sim.Recipe, error), outputs ...string) error {
+// revise applies the flags to the take, as the editor's controls would. It reads only the files that they name.
+func (r *replay) revise() error {
 	moment := r.take.Moment
 	own := moment.Recipe()
-	pairs := []string{document.SizeKey, r.take.Size}
-	for _, key := range document.FileKeys() {
-		pairs = append(pairs, key, kept)
+	recipe, err := keeping(own).With(document.SizeKey, r.take.Size)
+	if err == nil {
+		recipe, err = r.change(recipe)
 	}
-	before, err := document.With(own, pairs...)
-	if err != nil {
-		return err
-	}
-	recipe, err := change(before)
 	if err != nil {
 		return err
 	}
 	if size := recipe.Get(document.SizeKey); size != r.take.Size {
 		r.take.Size, r.toEnd = size, true
 	}
-	source, masks, err := r.reviseImages(recipe, outputs)
+	source, masks, err := r.reviseImages(recipe)
 	if err != nil {
 		return err
 	}
-	for _, key := range document.FileKeys() {
-		if recipe.Get(key) == kept {
-			recipe, _ = recipe.With(key, own.Get(key)) // a recipe has taken it already
-		}
-	}
-	if recipe, err = keepShape(own, recipe, source, masks); err != nil {
+	if recipe, err = keepShape(own, withKept(recipe, own), source, masks); err != nil {
 		return err
 	}
 	if recipe, err = recipe.With(document.SizeKey, own.Get(document.SizeKey)); err != nil {
@@ -58,13 +41,13 @@ func (r *replay) revise(change func(*sim.Recipe) (*sim.Recipe, error), outputs .
 }
 
 // fit gives the take the output size that an export needs.
-func (r *replay) fit(fit sizer) error {
+func (r *replay) fit() error {
 	moment := r.take.Moment
 	own, err := moment.Recipe().With(document.SizeKey, r.take.Size)
 	if err != nil {
 		return err
 	}
-	recipe, err := fit(own, moment.Source(), moment.Masks())
+	recipe, err := r.to.fit(own, moment.Source(), moment.Masks())
 	if err == nil {
 		_, err = keepShape(own, recipe, moment.Source(), moment.Masks())
 	}
@@ -75,32 +58,16 @@ func (r *replay) fit(fit sizer) error {
 }
 
 // reviseImages returns the take's source and masks, with those that the recipe names or has taken away in their place.
-func (r *replay) reviseImages(recipe *sim.Recipe, outputs []string) (*sim.Heightmap, []sim.Mask, error) {
-	named, reads := recipe, false
-	for _, key := range document.FileKeys() {
-		if name := recipe.Get(key); name == kept {
-			named, _ = named.With(key, "") // which is always allowed
-		} else if name != "" {
-			reads = true
-		}
+func (r *replay) reviseImages(recipe *sim.Recipe) (*sim.Heightmap, []sim.Mask, error) {
+	named := withKept(recipe, bareRecipe())
+	if err := r.checkReading(r.take.Moment.Recipe(), named, r.path+" holds its own heights"); err != nil {
+		return nil, nil, err
 	}
-	for _, setting := range heightmap.Settings {
-		key := document.ImportKey(setting)
-		isRead := named.Get("source.file") != "" || reads && setting.Key == "raw_size"
-		if !isRead && (r.Flags().Changed(setting.Flag()) || recipe.Get(key) != r.take.Moment.Recipe().Get(key)) {
-			return nil, nil, usagef("--%s is for reading a heightmap, and %s holds its own heights; remove it, or name the file with --set source.file=NAME",
-				setting.Flag(), r.path)
-		}
-	}
-	source, remarks, err := readSource(named, outputs...)
+	r.to.spare(filesOf(named)...)
+	source, masks, err := r.readImages(named)
 	if err != nil {
 		return nil, nil, err
 	}
-	masks, maskRemarks, err := document.ReadMasks(named)
-	if err != nil {
-		return nil, nil, err
-	}
-	note(r.Command, slices.Concat(remarks, maskRemarks)...)
 	if recipe.Get("source.file") == kept {
 		source = r.take.Moment.Source()
 	}
@@ -122,24 +89,4 @@ func keepShape(own, recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask)
 		return nil, usagef("a project keeps its shape, which is %dx%d at this size; give one number, as in --size %d", fits.Width, fits.Height, max(fits.Width, fits.Height))
 	}
 	return same, nil
-}
-
-// checkProjectFlags refuses those that do not go with the kind of input.
-func (e *erode) checkProjectFlags(input string) error {
-	isProject := project.Is(input)
-	given := func(names ...string) string {
-		if i := slices.IndexFunc(names, e.Flags().Changed); i >= 0 {
-			return names[i]
-		}
-		return ""
-	}
-	switch run, pick := given("preset", "recipe", "stage"), given("take", "finish"); {
-	case isProject && run != "":
-		return usagef("--%s and %s both say what to run; change a project's values with --set, and its stages in the editor", run, input)
-	case !isProject && pick != "":
-		return usagef("--%s needs a project, and %s is none; name a .gully file as the input", pick, cmp.Or(input, "noise"))
-	case e.Flags().Changed("take") && e.take == "":
-		return usagef("--take has no name; gully info %s lists them", input)
-	}
-	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"runtime/debug"
 
 	"github.com/gully/gully/internal/memory"
-	"github.com/gully/gully/sim"
 )
 
 // makeRoom refuses a job of that many bytes if it would not fit in memory.
@@ -21,12 +20,4 @@ func makeRoom(width, height int, bytes int64) error {
 		debug.SetGCPercent(garbagePercent)
 	}
 	return nil
-}
-
-func makeRoomToRun(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) error {
-	forecast, err := sim.Foresee(recipe, source, masks...)
-	if err != nil {
-		return err
-	}
-	return makeRoom(forecast.Width, forecast.Height, forecast.Bytes(0))
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,7 +9,6 @@ import (
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/sim"
 )
 
@@ -67,16 +65,6 @@ func importFlags(settings []heightmap.Setting) (flags []terrainFlag) {
 			func(text string) ([]string, error) { return []string{document.ImportKey(setting), text}, nil }})
 	}
 	return flags
-}
-
-// checkNoImportFlag refuses the flags that are for reading a heightmap's file, as a project holds its own heights.
-func checkNoImportFlag(c *cobra.Command) error {
-	for _, setting := range heightmap.Settings {
-		if c.Flags().Changed(setting.Flag()) {
-			return usagef("--%s is for reading a heightmap, and a project holds its own heights; remove it", setting.Flag())
-		}
-	}
-	return nil
 }
 
 // maskFlags name the images of the masks.
@@ -138,74 +126,7 @@ func bareRecipe() *sim.Recipe {
 	return recipe
 }
 
-// recipeFor returns the recipe that runs on input, which is a heightmap, a recipe or "". base is a recipe's name, or "" for the usual one.
-func (flags terrainFlags) recipeFor(c *cobra.Command, input, base string, usual *sim.Recipe) (recipe *sim.Recipe, err error) {
-	if document.IsRecipe(input) {
-		if base != "" {
-			return nil, usagef("%s and %s are both recipes; name only one", input, base)
-		}
-		input, base = "", input
-	}
-	if recipe = usual; base != "" {
-		if recipe, err = document.ReadRecipe(base); err != nil {
-			return nil, err
-		}
-	}
-	if input != "" {
-		if recipe, err = recipe.With("source.file", input); err != nil {
-			return nil, err
-		}
-	}
-	return flags.apply(c, recipe)
-}
-
-// readSource loads the heightmap that a recipe names, unless one of the outputs would replace it or a mask.
-func readSource(recipe *sim.Recipe, outputs ...string) (source *sim.Heightmap, remarks []string, err error) {
-	for _, output := range outputs {
-		for _, key := range document.FileKeys() {
-			if err := checkDistinct(recipe.Get(key), output); err != nil {
-				return nil, nil, err
-			}
-		}
-	}
-	return document.ReadSource(recipe)
-}
-
-// checkDistinct keeps an output from replacing the file that it is made from.
-func checkDistinct(input, output string) error {
-	in, inErr := os.Stat(input)
-	out, outErr := os.Stat(output)
-	if inErr == nil && outErr == nil && os.SameFile(in, out) {
-		return usagef("%s is the input, and would be lost; choose another name", output)
-	}
-	return nil
-}
-
-// ground returns the terrain that input gives without erosion, to be written to output, and its project if it is one.
-func (flags terrainFlags) ground(c *cobra.Command, input, output string, fit sizer) (export.Terrain, *project.Project, error) {
-	if project.Is(input) {
-		p, err := readStored(c, input, output)
-		if err != nil {
-			return export.Terrain{}, nil, err
-		}
-		ground, err := flags.stored(c, p, fit)
-		return ground, p, err
-	}
-	recipe, err := flags.recipeFor(c, input, "", bareRecipe())
-	if err != nil {
-		return export.Terrain{}, nil, err
-	}
-	source, remarks, err := readSource(recipe, output)
-	if err != nil {
-		return export.Terrain{}, nil, err
-	}
-	if recipe, err = fit(recipe, source, nil); err != nil {
-		return export.Terrain{}, nil, err
-	}
-	ground, notes, err := sim.Prepare(recipe, source)
-	if err != nil {
-		return export.Terrain{}, nil, err
-	}
-	note(c, append(remarks, notes...)...)
-	return export.Terrain{Snapshot: ground, Recipe: recipe, Source: source}, nil, c.Context().Err()
+// inputOf is the input of a command whose only changes to the recipe are these flags.
+func (flags terrainFlags) inputOf(c *cobra.Command, path string, to destination) *input {
+	return &input{Command: c, path: path, to: to, change: func(recipe *sim.Recipe) (*sim.Recipe, error) { return flags.apply(c, recipe) }}
 }

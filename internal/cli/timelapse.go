@@ -1,21 +1,26 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/sim"
 )
 
 // timelapse is how erode films its run.
 type timelapse struct {
 	command *cobra.Command
 	film    export.Film
-	failure error // of a film that was made in part, which must not cost the run's result
+
+	// An interrupt may leave the run's goroutine behind, and close the frames from another.
+	mutex  sync.Mutex
+	frames *export.Timelapse // nil unless they are being gathered
 }
 
 func addTimelapseFlags(c *cobra.Command) *timelapse {
@@ -34,15 +39,23 @@ func (t *timelapse) wanted() bool { return t.film.Folder != "" || t.hasMovie() }
 
 func (t *timelapse) hasMovie() bool { return t.film.GIF != "" || t.film.MP4 != "" }
 
-// files names the movies, unless they go into a folder for the frames that is yet to be made.
-func (t *timelapse) files() (paths []string) {
-	_, missing := os.Stat(t.film.Folder)
+// footprint counts the movies among the frames if they go into a folder that is yet to be made.
+func (t *timelapse) footprint() footprint {
+	f := footprint{folder: t.film.Folder}
+	_, missing := os.Stat(f.folder)
 	for _, path := range []string{t.film.GIF, t.film.MP4} {
-		if t.film.Folder == "" || missing == nil || filepath.Dir(path) != filepath.Clean(t.film.Folder) {
-			paths = append(paths, path)
+		if path != "" && f.folder != "" && missing != nil && filepath.Dir(path) == filepath.Clean(f.folder) {
+			f.frames = append(f.frames, path)
+		} else {
+			f.outputs = append(f.outputs, path)
 		}
 	}
-	return paths
+	for number := 1; f.folder != "" && number <= min(t.film.Count, export.MaxFrames); number++ {
+		for _, kind := range []string{"height", "relief"} {
+			f.frames = append(f.frames, filepath.Join(f.folder, fmt.Sprintf("%s_%04d.png", kind, number)))
+		}
+	}
+	return f
 }
 
 func (t *timelapse) filmOf(shot export.Shot) export.Film {
@@ -55,16 +68,11 @@ func (t *timelapse) filmOf(shot export.Shot) export.Film {
 // check finds what would stop the filming, before any work is done.
 func (t *timelapse) check(p *picture) error {
 	changed := t.command.Flags().Changed
-	for _, name := range []string{"frame-count", "turntable"} {
-		if !t.wanted() && changed(name) {
-			return usagef("--%s needs a timelapse; add --frames DIR, --gif FILE or --mp4 FILE", name)
-		}
-	}
 	switch count, rate := export.CheckCount(t.film.Count), export.CheckRate(t.film.Rate, t.film.GIF != ""); {
 	case changed("fps") && !t.hasMovie():
 		return usagef("--fps needs a movie; add --gif FILE or --mp4 FILE")
 	case !t.wanted():
-		return nil
+		return refuse(t.command, "needs a timelapse; add --frames DIR, --gif FILE or --mp4 FILE", "frame-count", "turntable")
 	case count != nil:
 		return usagef("--frame-count: %w", count)
 	case rate != nil:
@@ -82,35 +90,46 @@ func (t *timelapse) check(p *picture) error {
 	return film.Probe()
 }
 
-// record takes an engine from the start of its run to the progress end, and writes the timelapse.
-func (t *timelapse) record(engine *sim.Engine, end float64, bar *bar, shot export.Shot, span *heightmap.Range) error {
-	frames, err := export.NewTimelapse(t.filmOf(shot))
-	if err != nil {
+// record takes a run from its start to its end, and gathers the frames.
+func (t *timelapse) record(run *erosion, shot export.Shot) (err error) {
+	ctx := t.command.Context()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	defer frames.Close()
-	if err := frames.Follow(engine, end, func(until float64) error { return bar.advance(engine, until) }); err != nil {
+	if t.frames, err = export.NewTimelapse(t.filmOf(shot)); err != nil {
 		return err
 	}
-	var news []string
-	news, t.failure = frames.Finish(t.command.Context(), span, bar.frameReporter())
+	advance := func(until float64) error {
+		t.mutex.Unlock()
+		defer t.mutex.Lock()
+		return run.bar.advance(run.Engine, until)
+	}
+	return t.frames.Follow(run.Engine, run.end(), func(until float64) error { return cmp.Or(advance(until), ctx.Err()) })
+}
+
+// finish writes what record has gathered. span is the range of the height frames, or nil for their own.
+func (t *timelapse) finish(span *heightmap.Range) error {
+	if t.frames == nil {
+		return nil
+	}
+	defer t.close()
+	bar := newBar(t.command, "")
+	news, err := t.frames.Finish(t.command.Context(), span, bar.showFrame)
 	bar.close()
 	for _, line := range news {
 		note(t.command, "wrote "+line)
 	}
-	return t.command.Context().Err()
+	return err
 }
 
-// frameReporter starts the bar afresh for each pass over the frames.
-func (b *bar) frameReporter() func(doing string, number, count int) {
-	return func(doing string, number, count int) {
-		if b.shown == nil {
-			return
-		}
-		if number == 1 {
-			b.shown.Reset()
-			b.shown.Describe(doing)
-		}
-		_ = b.shown.Set((number - 1) * barSteps / count) // a lost terminal is no reason to stop
+// close clears away the frames that finish has not put in place.
+func (t *timelapse) close() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.frames != nil {
+		t.frames.Close()
+		t.frames = nil
 	}
 }

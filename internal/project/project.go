@@ -3,6 +3,7 @@ package project
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gully/gully/render"
@@ -37,6 +38,15 @@ type Take struct {
 type Bookmark struct {
 	Take
 	Terrain *sim.Snapshot // for the wipe; may be nil
+}
+
+// AllTakes lists the takes, and then those of the bookmarks.
+func (p *Project) AllTakes() []Take {
+	takes := slices.Clone(p.Takes)
+	for _, bookmark := range p.Bookmarks {
+		takes = append(takes, bookmark.Take)
+	}
+	return takes
 }
 
 // Is reports whether a file is a project by its name.

@@ -19,15 +19,26 @@ import (
 // Write saves a project, whole or not at all. Equal projects give equal bytes. It refuses one that Read would, and does not replace
 // a file from a newer release.
 func Write(path string, p *Project) error {
-	if err := Probe(path); err != nil {
+	save, err := Prepare(path, p)
+	if err != nil {
 		return err
+	}
+	return save()
+}
+
+// Prepare does the slow part of Write, which leaves nothing on the disk. save does the rest.
+func Prepare(path string, p *Project) (save func() error, err error) {
+	if err := Probe(path); err != nil {
+		return nil, err
 	}
 	a, err := gather(p)
 	if err != nil {
-		return fmt.Errorf("%s cannot be saved: %w", path, err)
+		return nil, fmt.Errorf("%s cannot be saved: %w", path, err)
 	}
-	atomicfile.Sweep(filepath.Dir(path), time.Hour)
-	return atomicfile.Write(path, a.write)
+	return func() error {
+		atomicfile.Sweep(filepath.Dir(path), time.Hour)
+		return atomicfile.Write(path, a.write)
+	}, nil
 }
 
 // Probe reports what at path would stop a Write, so that no long job is run in vain.

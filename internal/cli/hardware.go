@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,14 +28,4 @@ func addEngineFlags(c *cobra.Command) *sim.Options {
 	})
 	topic(c, "Hardware")
 	return options
-}
-
-// given is the text of a flag, or "".
-func given(c *cobra.Command, name string) string { return c.Flags().Lookup(name).Value.String() }
-
-func oneOf(word string, choices ...string) error {
-	if !slices.Contains(choices, word) {
-		return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
-	}
-	return nil
 }

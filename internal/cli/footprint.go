@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/sim"
+)
+
+// destination is where a command's terrain goes.
+type destination interface {
+	// spare names files that the terrain is made from. Some may be "".
+	spare(paths ...string)
+	// fit gives a recipe the size that is needed, and finds what would stop the writing.
+	fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error)
+}
+
+// footprint is the files of a command, and keeps its outputs from replacing each other or what they are made from.
+// On its own it is a destination that takes any size.
+type footprint struct {
+	inputs, outputs []string // some may be ""
+	folder          string   // that is made for a timelapse
+	frames          []string // which the timelapse probes itself
+}
+
+func (f *footprint) spare(paths ...string) { f.inputs = append(f.inputs, paths...) }
+
+func (f *footprint) fit(recipe *sim.Recipe, _ *sim.Heightmap, _ []sim.Mask) (*sim.Recipe, error) {
+	return recipe, f.checkWith()
+}
+
+func filesOf(recipe *sim.Recipe) (paths []string) {
+	for _, key := range document.FileKeys() {
+		paths = append(paths, recipe.Get(key))
+	}
+	return paths
+}
+
+// checkWith takes the outputs whose names depend on the terrain's size.
+func (f *footprint) checkWith(more ...string) error {
+	outputs := slices.DeleteFunc(slices.Concat(more, f.outputs), func(path string) bool { return path == "" })
+	inputs, taken := f.existingInputs(), map[string]bool{}
+	for _, path := range slices.Concat(outputs, f.frames) {
+		if old, err := os.Stat(path); err == nil && slices.ContainsFunc(inputs, func(input fs.FileInfo) bool { return os.SameFile(input, old) }) {
+			return usagef("%s is an input, and would be lost; choose another name", path)
+		}
+		place := placeOf(path)
+		if taken[place] {
+			return usagef("%s is named for two outputs; give each its own file", path)
+		}
+		taken[place] = true
+	}
+	for folder := f.folder; folder != "" && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if taken[placeOf(folder)] {
+			return usagef("%s is named for two outputs, a file and the frames' folder; give each its own name", folder)
+		}
+	}
+	for _, path := range outputs {
+		if err := atomicfile.Probe(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *footprint) existingInputs() (found []fs.FileInfo) {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(f.inputs))) {
+		if path == "" {
+			continue
+		}
+		for _, name := range []string{path, heightmap.SidecarOf(path)} {
+			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+				found = append(found, info)
+			}
+		}
+	}
+	return found
+}
+
+// placeOf is the same for all names of a file that need not exist yet. It ignores case, as many disks do.
+func placeOf(path string) string {
+	const mostLinks = 40 // as the system follows
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = folder + target // Join would take ".." out before the links are followed
+		}
+		path = target
+	}
+	folder, name := filepath.Split(path)
+	if !filepath.IsAbs(path) {
+		here, _ := os.Getwd() // without one, the probe fails
+		folder = here + string(filepath.Separator) + folder
+	}
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = resolved
+	}
+	return strings.ToLower(filepath.Join(folder, name))
+}
