@@ -99,12 +99,12 @@ func (e *Engine) Restore(ctx context.Context, c *Checkpoint, shortcuts ...*Check
 	if e.device != nil {
 		e.remember(append(shortcuts, c)...)
 	}
-	e.afresh(func() { e.board(c, shortcuts) })
+	e.afresh(func() { e.board(ctx, c, shortcuts) })
 	return e.advance(ctx, func() bool { return !e.hasReached(c.at) })
 }
 
 // board puts the engine on the take of a checkpoint, as near to it as it gets without a step.
-func (e *Engine) board(c *Checkpoint, shortcuts []*Checkpoint) {
+func (e *Engine) board(ctx context.Context, c *Checkpoint, shortcuts []*Checkpoint) {
 	from := c
 	if c.frozen == nil {
 		from = e.nearest(c, shortcuts)
@@ -118,7 +118,7 @@ func (e *Engine) board(c *Checkpoint, shortcuts []*Checkpoint) {
 		e.load(from.continuedBy(c.take), from.frozen.state.Clone(), from.frozen.tracked)
 		e.frozen, e.suspended = from.frozen, from.frozen.turn
 	}
-	e.makeEdits()
+	e.makeEditsUntil(ctx)
 }
 
 // nearest returns the latest checkpoint that leads to goal, or nil. If it is thin, it is the present.
@@ -145,7 +145,7 @@ func (m moment) continuedBy(t take) moment {
 	o := *t.origin
 	o.relief = m.origin.relief
 	if m.origin.recipe != o.recipe {
-		m.recipe, _ = o.recipe.withEdits(t.edits[:m.made]) // the take has had them
+		m.recipe = o.recipe.withEdits(t.edits[:m.made])
 		m.course = newCourse(m.recipe, &o)
 	}
 	m.take = t

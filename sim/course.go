@@ -14,7 +14,8 @@ type course []level
 type level struct {
 	plan
 	grid *terrain.Grid
-	laps int // 1, or more where a preview was extended before it was built
+	cost float64 // of one lap
+	laps int     // 1, or more where a preview was extended before it was built
 }
 
 func newCourse(recipe *Recipe, o *origin) (c course) {
@@ -22,7 +23,9 @@ func newCourse(recipe *Recipe, o *origin) (c course) {
 	for i, size := range o.sizes {
 		grids = append(grids, terrain.NewGrid(size.Width, size.Height, o.ground.cellSize(size), o.ground.edges()))
 		grids[i].Layered = recipe.sections[strataSection].values["contrast"] > 0
-		c = append(c, level{newPlan(recipe, grids, o.relief), grids[i], 1 + o.moreLaps[i]})
+		l := level{plan: newPlan(recipe, grids, o.relief), grid: grids[i], laps: 1 + o.moreLaps[i]}
+		_, l.cost = l.costs(beginning)
+		c = append(c, l)
 	}
 	return c
 }
@@ -78,7 +81,8 @@ func (c course) has(at position) bool {
 	case at == lapEnd(at.level, at.lap), at == position{level: at.level, member: -1, share: 1}:
 		return true
 	}
-	return min(at.block, at.repeat, at.member) >= 0 && at.block < len(p) && at.member < len(p[at.block].members) && at.share >= 0 && at.share <= 1
+	return min(at.block, at.repeat, at.member) >= 0 && at.block < len(p) && at.repeat < maxRepeats && at.member < len(p[at.block].members) &&
+		at.share >= 0 && at.share <= 1
 }
 
 // agreesUntil reports whether two courses with the same stages have the same turns up to a position.

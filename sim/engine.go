@@ -31,6 +31,7 @@ type Engine struct {
 	turn      process.Turn  // nil between turns, and while one is suspended
 	suspended process.Saved // nil unless a turn is
 	frozen    *frozen       // the present state, if a checkpoint has it already
+	behind    bool          // whether edits that are due have yet to be made
 	sampled   sampled
 	attempt   attempt
 	sheets    sheets
@@ -78,7 +79,7 @@ func (e *Engine) Notes() (notes []string) {
 func (e *Engine) load(m moment, state *terrain.State, t tracked) {
 	e.release()
 	e.moment, e.tracked, e.work, e.own, e.atRisk = m, t, map[string]*work{}, nil, 0
-	e.course, e.sheets = newCourse(e.recipe, e.origin), sheets{}
+	e.course, e.sheets, e.behind = newCourse(e.recipe, e.origin), sheets{}, false
 	e.suitDevice()
 	e.ground = terrain.New(state, e.machine)
 }
@@ -119,12 +120,15 @@ func (e *Engine) advance(ctx context.Context, more func() bool) (err error) {
 }
 
 func (e *Engine) takeSteps(ctx context.Context, more func() bool) (err error) {
-	for err == nil && more() && !e.deviceFailed() {
-		if err = ctx.Err(); err == nil {
+	for err == nil && (e.behind || more()) && !e.deviceFailed() {
+		if err = ctx.Err(); err != nil {
+			break
+		}
+		if !e.behind {
 			e.insure()
 			err = e.step(ctx)
-			e.makeEdits()
 		}
+		e.makeEditsUntil(ctx)
 	}
 	if e.turn != nil {
 		e.timed(e.finish)
@@ -149,6 +153,9 @@ func (e *Engine) step(ctx context.Context) error {
 	if !more {
 		if at, more = e.course[e.at.level].next(position{level: e.at.level, lap: e.at.lap + 1, member: -1}); !more {
 			return errAllOff
+		}
+		if at.lap >= maxLaps {
+			return errTooManyLaps
 		}
 	}
 	if e.frozen = nil; at.isArrival() {

@@ -19,3 +19,6 @@ func NewEngineOn(open func() gpu.Device) *Engine {
 
 // Age pretends that the work since the latest checkpoint has taken that long.
 func (e *Engine) Age(work time.Duration) { e.atRisk = work }
+
+// SkipToLap pretends that the run has been extended that often.
+func (e *Engine) SkipToLap(lap int) { e.at.lap = lap }

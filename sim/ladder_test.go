@@ -141,7 +141,11 @@ func TestABuildHasThePreviewsEditsHoweverItIsReached(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		check(e.Start(small, nil))
 		for range rapid.IntRange(1, 3).Draw(r, "edits") {
-			check(e.Advance(forever, e.Progress()+rapid.Float64Range(0, 0.9).Draw(r, "wait")))
+			until := e.Progress() + rapid.Float64Range(0, 0.9).Draw(r, "wait")
+			if e.Recipe().Get("scales.medium") == "0" { // the last level is idle, and cannot be extended
+				until = min(until, 1)
+			}
+			check(e.Advance(forever, until))
 			change := rapid.SampledFrom([][2]string{{"thermal.angle", "25"}, {"cycle.repeat", "3"}, {"scales.roughness", "1"}, {"scales.medium", "0"}, {"droplets.enabled", "false"}}).Draw(r, "edit")
 			check(e.Set(change[0], change[1]))
 		}

@@ -47,7 +47,7 @@ var maskedTurns = []string{
 	"droplets drops=400 lifetime=20",
 	"thermal iterations=40 angle=12",
 	"hillslope years=40000 step_years=10000 diffusivity=0.1 critical_slope=0.3 talus_passes=8 uplift=0.001",
-	"water seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 shelter=0.4",
+	"water seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 cutting_depth=0.4",
 	"rivers years=90000 step_years=30000 uplift=0.002",
 }
 
@@ -134,7 +134,7 @@ func TestMasksKeepLockedCellsAndTheLedgerOnBothBackEnds(t *testing.T) {
 // longTurns change a slope of 1 m cells by metres.
 var longTurns = []string{
 	"rainfall drops=30000", "droplets drops=30000", "thermal angle=2 iterations=3000 rate=1", "hillslope years=5000 uplift=0.01 critical_slope=0",
-	"water seconds=400 rain=3000 capacity=500 erosion=0.1 shelter=0.4", "rivers years=3000000 uplift=0.0001 erodibility=0.00001", "rivers years=10000000",
+	"water seconds=400 rain=3000 capacity=500 erosion=0.1 cutting_depth=0.4", "rivers years=3000000 uplift=0.0001 erodibility=0.00001", "rivers years=10000000",
 }
 
 func TestAFeatheredLockLeavesNoWall(t *testing.T) {
@@ -199,7 +199,7 @@ func TestHardnessDividesWear(t *testing.T) {
 	cone := shape(48, 48, func(x, y float64) float64 { return 30 - math.Hypot(x, y)/2 })
 	for _, line := range []string{
 		"rainfall drops=100 deposition=0.001", "droplets drops=100 erosion=0.001", "hillslope years=0.1 step_years=0.1 critical_slope=0",
-		"water seconds=100 rain=3000 erosion=0.0002 deposition=0 capacity=200 banks=0 shelter=0.02", "rivers years=50 step_years=50 deposition=0",
+		"water seconds=100 rain=3000 erosion=0.0002 deposition=0 capacity=200 banks=0 cutting_depth=0.02", "rivers years=50 step_years=50 deposition=0",
 	} {
 		soft := erode(on("cpu"), stages(line), cone).report.Volume.Eroded
 		hard := erodeMasked(on("cpu"), with(stages(line), "hardness_mask.strength", "4"), cone, plain("hardness", 1)).report.Volume.Eroded

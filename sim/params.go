@@ -69,6 +69,9 @@ type kind struct {
 	takesFile   bool             // whether it has the key "file", which is text
 }
 
+// alternatives are the pairs of terrain's keys that say the same thing, so that only one of each can have a value.
+var alternatives = [][2]string{{"extent", "cell"}, {"sea", "flood"}}
+
 // The choices of terrain.fit.
 const (
 	fitNone = iota
@@ -116,7 +119,7 @@ var (
 
 	groupKind = &kind{label: "Cycle", help: "These stages take turns.", params: []param.Param{
 		enabledParam,
-		{Key: "repeat", Label: "Repeats", Min: 1, Max: 10000, SliderMin: 1, SliderMax: 200, Default: 1, Log: true, Whole: true,
+		{Key: "repeat", Label: "Repeats", Min: 1, Max: maxRepeats, SliderMin: 1, SliderMax: 200, Default: 1, Log: true, Whole: true,
 			Help: "How many turns each stage takes: automatic drops are shared among them, but years, seconds and passes count for each turn."},
 		{Key: "strength", Label: "Strength", Unit: "×", Min: 0, Max: 100, SliderMin: 0, SliderMax: 3, Default: 1,
 			Help: "A factor on the length of every turn in the group."},

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,8 +11,6 @@ import (
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/sim/internal/param"
 )
-
-const maxControls = 16
 
 // Presets names the built-in recipes, the default first.
 func Presets() []string { return slices.Clone(assets.Presets) }
@@ -55,22 +54,15 @@ type control struct {
 // Controls describes the recipe's main controls. Each is one of its values under a plainer name, and Key is the full key.
 func (r *Recipe) Controls() (controls []Param) {
 	for _, c := range r.controls {
-		p, _ := r.declaration(c.key)
+		_, p, _ := r.declaration(c.key)
 		p.Key, p.Label, p.Help, p.Choices = c.key, c.label, c.help, slices.Clone(p.Choices)
 		if len(c.span) > 0 {
 			p.SliderMin, p.SliderMax = c.span["min"], c.span["max"]
+			p.Log = p.Log && p.SliderMin > 0
 		}
 		controls = append(controls, Param(p))
 	}
 	return controls
-}
-
-func (r *Recipe) declaration(full string) (param.Param, error) {
-	i, key, err := r.locate(full)
-	if err != nil {
-		return param.Param{}, err
-	}
-	return r.sections[i].param(key)
 }
 
 func (r *Recipe) parseControls(value any) (controls []control, err error) {
@@ -103,12 +95,14 @@ func (r *Recipe) parseControl(t table) (c control, err error) {
 	if full == "" {
 		return c, errors.New(`it has no key; add one, such as key = "scales.keep"`)
 	}
-	p, err := r.declaration(full)
+	i, p, err := r.declaration(full)
 	if err != nil {
 		return c, err
 	}
-	i, _, _ := r.locate(full)
 	c = control{key: r.sections[i].name + "." + p.Key, label: text("label", p.Label), help: text("help", p.Help), span: param.Values{}}
+	if err := cmp.Or(checkText("its label", c.label), checkText("its help", c.help)); err != nil {
+		return c, err
+	}
 	for _, end := range []string{"min", "max"} {
 		if value := text(end, ""); value != "" {
 			if err := c.span.Set(param.Param{Key: end, Unit: p.Unit, Min: p.Min, Max: p.Max, Whole: p.Whole}, value); err != nil {

@@ -17,7 +17,7 @@ var brief = map[string]string{
 	"droplets":  "drops=5000",
 	"thermal":   "iterations=40",
 	"hillslope": "years=4000 step_years=1000 talus_passes=40",
-	"water":     "seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 shelter=0.4",
+	"water":     "seconds=200 springs=3 rain=3000 capacity=500 erosion=0.1 cutting_depth=0.4",
 	"rivers":    "years=9000 step_years=3000",
 }
 
@@ -200,7 +200,7 @@ var quick = map[string]string{"hillslope": " years=300", "droplets": " drops=400
 func TestSedimentIsSofterThanRock(t *testing.T) {
 	cliff := shape(48, 48, func(_, y float64) float64 { return min(max(-100*y, 0), 20) })
 	cone := shape(48, 48, func(x, y float64) float64 { return 30 - math.Hypot(x, y)/2 })
-	for _, line := range []string{"rainfall drops=200 deposition=0.05", "droplets drops=200 erosion=0.05", "water seconds=100 erosion=0.002 capacity=20 banks=0 shelter=1", "rivers years=1000"} {
+	for _, line := range []string{"rainfall drops=200 deposition=0.05", "droplets drops=200 erosion=0.05", "water seconds=100 erosion=0.002 capacity=20 banks=0 cutting_depth=1", "rivers years=1000"} {
 		wear := func(source *sim.Heightmap, softness string) (sum float64) {
 			e := started(on("cpu"), stages("thermal iterations=3000 rate=1", line+" softness="+softness), source)
 			defer e.Close()

@@ -42,8 +42,7 @@ func (c course) measure(at position, perCell bool) float64 {
 			if i == at.level {
 				done = total + float64(within*weight)
 			}
-			_, lap := l.costs(beginning)
-			total += float64(lap * float64(l.laps) * weight)
+			total += float64(l.cost * float64(l.laps) * weight)
 		}
 	}
 	return beyond + done/max(total, 1)

@@ -6,13 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/param"
 )
-
-const maxStages = 256
 
 // Recipe says what ground to start from and how to erode it. It never changes: its methods return new recipes.
 // It comes from [DefaultRecipe], [Preset] or [ParseRecipe]: the zero value is of no use.
@@ -79,14 +77,10 @@ func (r *Recipe) Get(key string) string {
 	if setting, ok := sourceSetting(key); ok {
 		return setting.Get(r.reading)
 	}
-	if text := r.sourceText(key); text != nil {
+	if text := r.textOf(key); text != nil {
 		return *text
 	}
-	i, key, err := r.locate(key)
-	if err != nil {
-		return ""
-	}
-	p, err := r.sections[i].param(key)
+	i, p, err := r.declaration(key)
 	if err != nil {
 		return ""
 	}
@@ -96,8 +90,8 @@ func (r *Recipe) Get(key string) string {
 // With returns the recipe with one value changed. Setting terrain.extent makes terrain.cell automatic, and the reverse;
 // terrain.sea and terrain.flood are such a pair too.
 func (r *Recipe) With(key, value string) (*Recipe, error) {
-	if r.isNone() {
-		return nil, errNoRecipe
+	if err := checkText(key, value); err != nil {
+		return nil, err
 	}
 	changed := r.draft()
 	if setting, ok := sourceSetting(key); ok {
@@ -106,9 +100,9 @@ func (r *Recipe) With(key, value string) (*Recipe, error) {
 		}
 		return changed, nil
 	}
-	if text := changed.sourceText(key); text != nil {
+	if text := changed.textOf(key); text != nil {
 		*text = value
-		return changed.checkSource()
+		return changed, nil
 	}
 	i, key, err := r.locate(key)
 	if err != nil {
@@ -128,10 +122,16 @@ func (r *Recipe) WithStages(stages ...string) (*Recipe, error) {
 	if r.isNone() {
 		return nil, errNoRecipe
 	}
+	if len(stages) > maxStages {
+		return nil, errTooManyStages
+	}
 	changed := r.draft()
 	changed.sections, changed.controls, changed.preset = changed.sections[:firstStage], nil, preset{palette: r.preset.palette}
 	changed.sections[scalesSection] = newSection(scalesKind, "scales")
 	for _, line := range stages {
+		if err := checkText("a stage", line); err != nil {
+			return nil, err
+		}
 		words := strings.Fields(spacedEquals.ReplaceAllString(line, "="))
 		if len(words) == 0 {
 			return nil, errors.New("a stage is empty; write it like 'thermal angle=30'")
@@ -174,23 +174,6 @@ func (r *Recipe) checkStages() (*Recipe, error) {
 	return r, nil
 }
 
-var errTooManyStages = fmt.Errorf("the recipe has more than %d stages; repeat a group instead", maxStages)
-
-func (r *Recipe) checkSource() (*Recipe, error) {
-	if !utf8.ValidString(r.file) {
-		return nil, fmt.Errorf("source.file: a recipe cannot hold the name %q, which is not UTF-8; rename the file", r.file)
-	}
-	for _, s := range r.sections[:firstStage] {
-		if !utf8.ValidString(s.file) {
-			return nil, fmt.Errorf("%s.file: a recipe cannot hold the name %q, which is not UTF-8; rename the file", s.name, s.file)
-		}
-	}
-	if !utf8.ValidString(r.preset.name + r.preset.help + r.preset.palette) {
-		return nil, errors.New("preset: a recipe cannot hold text that is not UTF-8; type it again")
-	}
-	return r, nil
-}
-
 func sourceSetting(key string) (heightmap.Setting, bool) {
 	if name, ok := strings.CutPrefix(fold(key), "source."); ok {
 		for _, setting := range heightmap.Settings {
@@ -202,7 +185,8 @@ func sourceSetting(key string) (heightmap.Setting, bool) {
 	return heightmap.Setting{}, false
 }
 
-func (r *Recipe) sourceText(key string) *string {
+// textOf returns where a value that is free text is kept, or nil.
+func (r *Recipe) textOf(key string) *string {
 	switch fold(key) {
 	case "source.file":
 		return &r.file
@@ -222,7 +206,8 @@ func (r *Recipe) sourceText(key string) *string {
 }
 
 func (r *Recipe) find(name string) int {
-	return slices.IndexFunc(r.sections, func(s section) bool { return s.name == fold(name) })
+	name = fold(name)
+	return slices.IndexFunc(r.sections, func(s section) bool { return s.name == name })
 }
 
 // locate splits a full key into its section and the key within that.
@@ -248,8 +233,11 @@ func (r *Recipe) locate(full string) (i int, key string, err error) {
 	return 0, "", fmt.Errorf("the recipe has no key %q; begin it with one of %s", full, strings.Join(names, " "))
 }
 
-// isLive reports whether a value can change during a run.
-func (r *Recipe) isLive(full string) bool {
+// declaration returns the place of a full key's section, and its parameter.
+func (r *Recipe) declaration(full string) (i int, p param.Param, err error) {
 	i, key, err := r.locate(full)
-	return err == nil && (i >= firstStage || i == scalesSection && fold(key) != "enabled" && !strings.HasPrefix(fold(key), "feature_"))
+	if err == nil {
+		p, err = r.sections[i].param(key)
+	}
+	return i, p, err
 }

@@ -100,7 +100,7 @@ func (e *Engine) leaveDevice() {
 // retreat gives an engine that has lost its terrain the nearest that leads to its moment, whose position it returns.
 func (e *Engine) retreat() position {
 	goal, work := &Checkpoint{moment: e.moment}, e.work
-	e.afresh(func() { e.board(goal, e.shortcuts()) })
+	e.afresh(func() { e.board(context.Background(), goal, e.shortcuts()) })
 	e.work = work
 	return goal.at
 }

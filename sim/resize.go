@@ -63,5 +63,5 @@ func (t *take) resized(size int) (take, error) {
 	}
 	more := old.moreLaps
 	more[t.end.level] = max(more[t.end.level], t.end.lap)
-	return newTake(o.with(recipe, more), t.edits, t.end)
+	return newTake(o.with(recipe, more), t.edits, t.end), nil
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"maps"
-	"math"
 	"slices"
 )
 
@@ -25,23 +24,20 @@ func (c *Checkpoint) Revised(recipe *Recipe, source *Heightmap, masks ...Mask) (
 		return nil, err
 	}
 	alike := recipe.hasStagesOf(c.recipe) && len(o.sizes) == len(c.origin.sizes)
-	edits, first := slices.Clone(c.edits), recipe
+	edits, firstValues := slices.Clone(c.edits), map[string]string{}
 	edits = slices.DeleteFunc(edits, func(change *edit) bool {
 		return change.isValue() && (!alike || recipe.Get(change.key) != c.recipe.Get(change.key))
 	})
 	for _, change := range edits {
 		if change.isValue() {
-			first, _ = first.With(change.key, c.origin.recipe.Get(change.key)) // the old recipe had it
+			firstValues[change.key] = c.origin.recipe.Get(change.key)
 		}
 	}
 	if alike {
-		o = o.with(first, c.origin.moreLaps)
+		o = o.with(recipe.withLive(firstValues), c.origin.moreLaps)
 	}
 
-	t, err := newTake(o, edits, beginning)
-	if err != nil {
-		return nil, err
-	}
+	t := newTake(o, edits, beginning)
 	move := func(at position) position {
 		switch {
 		case !alike:
@@ -54,7 +50,7 @@ func (c *Checkpoint) Revised(recipe *Recipe, source *Heightmap, masks ...Mask) (
 	for i, change := range edits {
 		// A value may be what ended the lap.
 		if at := move(change.at); at != change.at && !change.isValue() {
-			edits[i] = &edit{at: at, stroke: change.stroke}
+			edits[i] = change.movedTo(at)
 		}
 	}
 	t.end = move(c.end)
@@ -65,10 +61,12 @@ func (c *Checkpoint) Revised(recipe *Recipe, source *Heightmap, masks ...Mask) (
 // and the strokes made so far on its uneroded ground.
 func (c *Checkpoint) Restarted() *Checkpoint {
 	var edits []*edit
-	for _, stroke := range c.strokes() {
-		edits = append(edits, &edit{at: beginning, stroke: stroke})
+	for _, change := range c.edits[:c.made] {
+		if !change.isValue() {
+			edits = append(edits, change.movedTo(beginning))
+		}
 	}
-	t, _ := newTake(c.origin.with(c.recipe, laps{}), edits, beginning) // strokes fit any recipe
+	t := newTake(c.origin.with(c.recipe, laps{}), edits, beginning)
 	return &Checkpoint{moment: t.moment(beginning)}
 }
 
@@ -78,6 +76,7 @@ func (c *Checkpoint) Unpainted(tool string) *Checkpoint {
 	t.edits = slices.Clip(slices.DeleteFunc(slices.Clone(t.edits), func(change *edit) bool {
 		return !change.isValue() && (tool == "" || change.stroke.Tool == tool)
 	}))
+	t.bytes = bytesOf(t.edits)
 	return &Checkpoint{moment: t.moment(c.at)}
 }
 
@@ -90,8 +89,6 @@ func (o *origin) with(recipe *Recipe, more laps) *origin {
 	changed.course = newCourse(recipe, &changed)
 	return &changed
 }
-
-const maxSections = math.MaxInt
 
 // hasValuesOf reports whether two recipes are alike in the sections from one place up to another.
 func (r *Recipe) hasValuesOf(other *Recipe, from, to int) bool {

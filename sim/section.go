@@ -31,14 +31,14 @@ func (s section) isStage() bool { return s.process != nil || s.kind == groupKind
 func (s section) enabled() bool { return s.values[enabledParam.Key] == 1 }
 
 func (s section) param(key string) (param.Param, error) {
+	if i := slices.IndexFunc(s.params, func(p param.Param) bool { return p.Key == fold(key) }); i >= 0 {
+		return s.params[i], nil
+	}
 	var keys []string
 	if s.takesFile {
 		keys = append(keys, "file")
 	}
 	for _, p := range s.params {
-		if p.Key == fold(key) {
-			return p, nil
-		}
 		if fold(p.Label) == fold(key) {
 			return param.Param{}, fmt.Errorf("%s has no key %q; the key of %s is %s", s.name, key, p.Label, p.Key)
 		}
@@ -57,8 +57,10 @@ func (s section) with(key, text string) (section, error) {
 	if err := s.values.Set(p, text); err != nil {
 		return s, fmt.Errorf("%s.%s: %w", s.name, p.Key, err)
 	}
-	if other := map[string]string{"extent": "cell", "cell": "extent", "sea": "flood", "flood": "sea"}[p.Key]; s.kind == terrainKind && s.has(p.Key) {
-		delete(s.values, other)
+	for _, pair := range alternatives {
+		if i := slices.Index(pair[:], p.Key); i >= 0 && s.kind == terrainKind && s.has(p.Key) {
+			delete(s.values, pair[1-i])
+		}
 	}
 	return s, nil
 }

@@ -17,8 +17,6 @@ const (
 	flattenTool = "flatten"
 	erodeTool   = "erode"
 	springTool  = "spring"
-
-	maxDabs = 4096
 )
 
 // Tools lists what a stroke can do: change the heights, erode, paint one of [MaskNames], or place springs.

@@ -1,54 +1,25 @@
 package sim
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gully/gully/sim/internal/ladder"
 )
 
-// maxEdits is days of painting without a break.
-const maxEdits = 1 << 20
-
-var errTooManyEdits = fmt.Errorf("a take holds at most %d edits; export the terrain, and go on from that", maxEdits)
-
-// edit is a stroke, or else a new value. It never changes.
-type edit struct {
-	at         position
-	key, value string
-	stroke     *Stroke
-}
-
-func (a *edit) equals(b *edit) bool {
-	if a == b {
-		return true
-	}
-	if a.at != b.at || a.key != b.key || a.value != b.value || (a.stroke == nil) != (b.stroke == nil) {
-		return false
-	}
-	s, t := a.stroke, b.stroke
-	return s == t || s.Tool == t.Tool && s.Erase == t.Erase && s.Radius == t.Radius && s.Strength == t.Strength && s.Falloff == t.Falloff &&
-		s.Rugged == t.Rugged && slices.Equal(s.Dabs, t.Dabs)
-}
-
-func (a *edit) isValue() bool { return a.stroke == nil }
-
 // take is one path through time: where it starts, what is done on the way, and how far it has come.
 type take struct {
 	origin *origin
 	edits  []*edit // oldest first. Only an engine's has room to grow, so that takes can share them
+	bytes  int     // the most that they take up in a log
 	end    position
 	final  *Recipe // with all the edits in it
 	axis   course  // the final recipe's. Progress is measured on it, so a replay does not move the marks of a timeline
 }
 
-// newTake reports an edit that does not fit the recipe.
-func newTake(o *origin, edits []*edit, end position) (take, error) {
-	final, err := o.recipe.withEdits(edits)
-	if err != nil {
-		return take{}, err
-	}
-	return take{origin: o, edits: slices.Clip(edits), end: end, final: final, axis: o.courseOf(final)}, nil
+func newTake(o *origin, edits []*edit, end position) take {
+	final := o.recipe.withEdits(edits)
+	return take{origin: o, edits: slices.Clip(edits), bytes: bytesOf(edits), end: end, final: final, axis: o.courseOf(final)}
 }
 
 // courseOf is right in its order and costs. An engine works out its own, as slopes depend on the ground.
@@ -57,26 +28,6 @@ func (o *origin) courseOf(recipe *Recipe) course {
 		return o.course
 	}
 	return newCourse(recipe, o)
-}
-
-func (r *Recipe) withEdits(edits []*edit) (_ *Recipe, err error) {
-	for _, change := range edits {
-		if !change.isValue() {
-			continue
-		}
-		if r, err = r.withLive(change.key, change.value); err != nil {
-			return nil, err
-		}
-	}
-	return r, nil
-}
-
-func (r *Recipe) withLive(key, value string) (*Recipe, error) {
-	changed, err := r.With(key, value)
-	if err == nil && !changed.isLive(key) {
-		return nil, fmt.Errorf("%s shapes the ground, and cannot change during a run; start again with it", key)
-	}
-	return changed, err
 }
 
 // moment is a point on a take. That and the position decide everything else.
@@ -95,7 +46,7 @@ func (t take) moment(at position) moment {
 		m.made++
 	}
 	if slices.ContainsFunc(t.edits[m.made:], (*edit).isValue) {
-		m.recipe, _ = t.origin.recipe.withEdits(t.edits[:m.made]) // the take has had them all
+		m.recipe = t.origin.recipe.withEdits(t.edits[:m.made])
 		m.course = t.origin.courseOf(m.recipe)
 	}
 	for m.made < len(t.edits) && !t.edits[m.made].isValue() && m.hasReached(t.edits[m.made].at) {
@@ -143,7 +94,7 @@ func (m *moment) isOn(t *take) bool {
 	switch {
 	case !a.hasGroundOf(b) || a.moreLaps != b.moreLaps || !slices.Equal(a.masks, b.masks):
 		return false
-	case a.recipe.hasValuesOf(b.recipe, 0, maxSections):
+	case a.recipe.hasValuesOf(b.recipe, 0, math.MaxInt):
 		return true
 	}
 	// A value could make a stage run that the recipes only seem to agree on, and an edit that was made early could have to wait.

@@ -138,6 +138,18 @@ func TestTheTimelinePlacesStagesAndEdits(t *testing.T) {
 	}
 }
 
+func TestAValueIsLoggedAsTheRecipeSpellsIt(t *testing.T) {
+	e := started(on("cpu"), twoLevels, nil)
+	defer e.Close()
+	check(e.Advance(forever, 0.5))
+	check(e.Set("thermal.angle", "30"))
+	check(e.Restore(forever, e.Moment().At(0)))
+	check(e.Set("Thermal . Angle", " 2,5 "))
+	if edits := e.Moment().Timeline().Edits; len(edits) != 1 || edits[0].Key != "thermal.angle" || edits[0].Value != "2.5" {
+		t.Errorf("the edits are %+v", edits)
+	}
+}
+
 func TestProgressNeverFallsWhenATurnGrows(t *testing.T) {
 	e := started(on("cpu"), with(stages("thermal iterations=10"), "terrain.size", "16"), nil)
 	defer e.Close()
@@ -161,9 +173,13 @@ func TestDamagedLogsAreRefused(t *testing.T) {
 		{`"end":{`, `"end":{"level":-1,`, "no such point"},
 		{`"key":"thermal.angle"`, `"key":"terrain.seed"`, "cannot change during a run"},
 		{`"value":"30"`, `"value":"300"`, "thermal.angle"},
-		{`"key":"thermal.angle"`, `"stroke":{"tool":"dig"}`, "dig"},
+		{`"key":"thermal.angle","value":"30"`, `"stroke":{"tool":"dig"}`, "dig"},
 		{`"edits"`, `"more_laps":[-1],"edits"`, "laps"},
 		{`]}`, ``, "cannot be used"},
+		{`]}`, `]}{}`, "follows its end"},
+		{`"key":"thermal.angle",`, `"key":"thermal.angle","stroke":{"tool":"raise","radius":1},`, "either a stroke or"},
+		{`"playhead":{`, `"playhead":{"lap_end":true,"stage":1,`, "no such point"},
+		{`"value":"30"`, `"value":"30","colour":1`, "colour"},
 	} {
 		if _, err := sim.ParseLog([]byte(strings.Replace(log, c[0], c[1], 1)), nil); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %s: got %v, want %q", c[1], err, c[2])

@@ -37,7 +37,7 @@ func (c *Checkpoint) Timeline() Timeline {
 		if number+1 == len(c.axis) {
 			laps = max(laps, c.axis.clamp(c.end).lap+1)
 		}
-		for lap := 0; lap < laps && len(t.Spans) < maxSpans; lap++ {
+		for lap := 0; lap < laps && l.cost > 0 && len(t.Spans) < maxSpans; lap++ {
 			for i, b := range l.plan {
 				if b.cost(len(b.members)) > 0 {
 					from, to := position{level: number, lap: lap, block: i}, position{level: number, lap: lap, block: i + 1}

@@ -26,9 +26,15 @@ type table map[string]any
 
 // ParseRecipe reads a recipe in TOML, encoded as UTF-8 or, with a byte-order mark, as UTF-16.
 func ParseRecipe(text []byte) (*Recipe, error) {
+	if len(text) > maxRecipeBytes {
+		return nil, fmt.Errorf("the recipe is %d bytes long, and the limit is %d; check that the file is a recipe", len(text), maxRecipeBytes)
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	if err != nil {
 		return nil, fmt.Errorf("the recipe is not text (%w); save it as UTF-8", err)
+	}
+	if err := checkShape(text); err != nil {
+		return nil, err
 	}
 	var document map[string]any
 	if err := toml.Unmarshal(text, &document); err != nil {
@@ -41,8 +47,13 @@ func ParseRecipe(text []byte) (*Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	if version, ok := top.take("version"); ok && fmt.Sprint(version) != "1" {
-		return nil, fmt.Errorf("the recipe is version %v, and this Gully reads up to version %d; update Gully", version, recipeVersion)
+	if version, ok := top.take("version"); ok {
+		switch number, _ := strconv.ParseFloat(fmt.Sprint(version), 64); {
+		case number > recipeVersion:
+			return nil, fmt.Errorf("the recipe is version %v, and this Gully reads up to version %d; update Gully", version, recipeVersion)
+		case number != recipeVersion:
+			return nil, fmt.Errorf("there is no version %.40q of recipes; write version = %d", fmt.Sprint(version), recipeVersion)
+		}
 	}
 
 	r := &Recipe{sections: fixedSections()}
@@ -99,7 +110,7 @@ func (r *Recipe) withTable(name string, value any) (*Recipe, error) {
 	given := func(key string) bool {
 		return t[key] != nil && fold(fmt.Sprint(t[key])) != param.Auto && fold(fmt.Sprint(t[key])) != param.None
 	}
-	for _, pair := range [][2]string{{"extent", "cell"}, {"sea", "flood"}} {
+	for _, pair := range alternatives {
 		if name == "terrain" && given(pair[0]) && given(pair[1]) {
 			return nil, fmt.Errorf("terrain has both %s and %s, which say the same thing; remove one", pair[0], pair[1])
 		}
@@ -138,6 +149,9 @@ func (r *Recipe) withStageTables(value any, grouped bool) (*Recipe, error) {
 	list, err := asList("stage", value)
 	if err != nil {
 		return nil, err
+	}
+	if grouped && value != nil && len(list) == 0 {
+		return nil, errors.New("a group has no stages; add a [[stage.stage]] to it, or remove it")
 	}
 	for _, item := range list {
 		if len(r.sections) > firstStage+maxStages {

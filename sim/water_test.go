@@ -93,7 +93,7 @@ func TestALakeFillsAndSpills(t *testing.T) {
 
 func TestWaterWearsSlopesAndSiltsFlats(t *testing.T) {
 	hill := scaled(65, 65, 10, func(x, y float64) float64 { return max(0, 100-math.Hypot(x, y)/2) })
-	o := erode(on("cpu"), with(stages("water capacity=50 seconds=1800 erosion=0.01 deposition=0.02 shelter=0.03"), "terrain.edges", "closed"), hill)
+	o := erode(on("cpu"), with(stages("water capacity=50 seconds=1800 erosion=0.01 deposition=0.02 cutting_depth=0.03"), "terrain.edges", "closed"), hill)
 	for angle := 0.0; angle < 90; angle += 22.5 {
 		at := func(layer string, r float64) float64 {
 			return sampleAt(o.last.Layer(layer), 65, r*math.Cos(angle*degree), r*math.Sin(angle*degree))

@@ -90,6 +90,7 @@ func (p Param) words() []string {
 }
 
 var (
+	spelling     = strings.NewReplacer("_", "", "−", "-")
 	thousands    = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
 	decimalComma = regexp.MustCompile(`^[-+]?\d*,\d+$`)
 )
@@ -101,7 +102,7 @@ func (p Param) parse(text string) (float64, error) {
 		}
 		return 0, fmt.Errorf("%q is not a choice; use one of %s", text, strings.Join(words, ", "))
 	}
-	plain := strings.NewReplacer("_", "", "−", "-").Replace(text)
+	plain := spelling.Replace(text)
 	grouped, decimal := thousands.MatchString(plain), decimalComma.MatchString(plain)
 	switch {
 	case grouped && decimal && !p.Whole:
@@ -125,4 +126,10 @@ func (p Param) parse(text string) (float64, error) {
 	return value + 0, nil // + 0 turns -0 into 0
 }
 
-func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+// number has no exponent, unless it would take hundreds of digits to do without.
+func number(value float64) string {
+	if value != 0 && math.Abs(value) < 1e-12 {
+		return strconv.FormatFloat(value, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}

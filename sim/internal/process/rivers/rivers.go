@@ -81,7 +81,7 @@ var Process = process.Process{
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		nanosecondsPerCell := 150.0
 		if isLocal(values, grid) {
-			nanosecondsPerCell = 30
+			nanosecondsPerCell = 90
 		}
 		return nanosecondsPerCell * process.Steps(values["years"], values["step_years"]) * float64(grid.Columns*grid.Rows)
 	},

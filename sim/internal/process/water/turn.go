@@ -151,7 +151,7 @@ func (t *turn) rules(span float64) *rules {
 	clearing := min((1-process.Share(t.elapsed, v["seconds"]))/clearingShare, 1)
 	r := &t.ruling
 	*r = rules{
-		calm: float32(calming * v["roughness"] / crossing), perShelter: float32(1 / v["shelter"]),
+		calm: float32(calming * v["roughness"] / crossing), perShelter: float32(1 / v["cutting_depth"]),
 		dither:   float32(t.steps*ditherStride%ditherLevels) / ditherLevels,
 		undercut: float32(v["banks"] * v["capacity"] / crossing / g.CellSize),
 		quantum:  float32(g.Quantum), push: float32(gravity / crossing), friction: float32(gravity * v["roughness"] * v["roughness"] * span),

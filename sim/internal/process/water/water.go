@@ -4,7 +4,7 @@
 //
 //	∂q/∂t = -g·h·∇(z + d) - g·n²·|q|·q / h^(7/3)
 //	∂d/∂t = rain + springs - evaporation - ∇·q
-//	C     = capacity·speed·depth·slope·min(1, depth/shelter);   E = 1 / (1 + (depth/shelter)⁴)
+//	C     = capacity·speed·depth·slope·min(1, depth/cutting_depth);   E = 1 / (1 + (depth/cutting_depth)⁴)
 //	the bed gives E·erosion·(C - s) a second below C, and gains deposition·(s - C) above it
 //	the bed also slides across each face at E·banks·C
 //
@@ -58,7 +58,7 @@ var Process = process.Process{
 			Help: "How quickly it drops what it cannot: high builds steep fans, and low wide flats."},
 		{Key: "banks", Label: "Bank erosion", Min: 0, Max: 1, SliderMin: 0.002, SliderMax: 1, Default: 0.04, Log: true,
 			Help: "How much a current wears its banks beside its bed: with too little, channels are slots that follow the grid."},
-		{Key: "shelter", Label: "Cutting depth", Unit: "m", Min: 0.001, Max: 10000, SliderMin: 0.01, SliderMax: 100, Log: true,
+		{Key: "cutting_depth", Label: "Cutting depth", Unit: "m", Min: 0.001, Max: 10000, SliderMin: 0.01, SliderMax: 100, Log: true,
 			Auto: "1 on a map of 10 km, by the square root of its size",
 			Help: "Rivers of about this depth cut best: low wears the slopes too, and high lets a spilling lake tear its dam down."},
 		{Key: "roughness", Label: "Roughness", Unit: "Manning's n", Min: 0, Max: 1, SliderMin: 0.01, SliderMax: 1, Default: 0.1, Log: true,
@@ -77,7 +77,7 @@ var Process = process.Process{
 		scale := math.Sqrt(grid.Side() / process.UsualSide)
 		values.Suggest("seconds", max(1800*scale, 0.1))
 		values.Suggest("capacity", min(60*scale, 1000))
-		values.Suggest("shelter", max(scale, 0.001))
+		values.Suggest("cutting_depth", max(scale, 0.001))
 	},
 	Cost: func(values param.Values, grid *terrain.Grid) float64 {
 		// The time step is not known beforehand, so the deepest water is guessed.

@@ -1,0 +1,136 @@
+package sim_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+// The files and their checksums are a promise to users who keep recipes. More may be added, but none may change: new physics needs a new version.
+// A name may be followed by values to set.
+var goldens = map[string]uint32{
+	"version1":           0x105afb23,
+	"version1-defaults":  0xacb11563,
+	"version1-processes": 0xa3bef9ad,
+	"version1-ladder":    0x9c3ce937,
+	"version1-masks":     0x36c2031f,
+
+	"version1-processes terrain.edges=closed":                 0xc091dc62,
+	"version1-processes noise.shape=island":                   0x0e21468a,
+	"version1-processes noise.shape=plateau":                  0x1ae1145f,
+	"version1-processes noise.shape=volcano":                  0x2e943e6b,
+	"version1-processes noise.shape=valley":                   0x554ca505,
+	"version1-processes noise.shape=plain":                    0xbeaed448,
+	"version1-processes noise.shape=basin terrain.flood=none": 0x49b9a5ed,
+	"version1-masks terrain.fit=pad":                          0x9aa18423,
+}
+
+func goldenText(name string) []byte { return testbed.Must(os.ReadFile("testdata/" + name + ".toml")) }
+
+func golden(name string) *sim.Recipe {
+	words := strings.Fields(strings.ReplaceAll(name, "=", " "))
+	return with(testbed.Must(sim.ParseRecipe(goldenText(words[0]))), words[1:]...)
+}
+
+// filesOf stands in for the files that a recipe names. Its sums are exact on any processor.
+func filesOf(recipe *sim.Recipe) (source *sim.Heightmap, masks []sim.Mask) {
+	if recipe.Get("source.file") != "" {
+		source = shape(40, 32, func(x, y float64) float64 { return 60000 - 70*x*x - 110*y*y + 500*float64(int(7*x+3*y+200)%9) })
+		source.FullScale, source.CellSize = 65535, 0
+	}
+	for _, name := range sim.MaskNames() {
+		if recipe.Get(name+"_mask.file") != "" {
+			masks = append(masks, sim.Mask{Name: name, Image: &sim.Heightmap{Width: 3, Height: 2, Values: []float32{1, 1, 0.5, 1, 1, 1}}})
+		}
+	}
+	return source, masks
+}
+
+// checksum is that of the heights that a recipe ends with, or 0 if it cannot run.
+func checksum(e *sim.Engine, recipe *sim.Recipe) uint32 {
+	if source, masks := filesOf(recipe); e.Start(recipe, source, masks...) != nil || e.Advance(forever, 1) != nil {
+		return 0
+	}
+	return crc32.ChecksumIEEE(testbed.Must(binary.Append(nil, binary.LittleEndian, heights(e))))
+}
+
+func TestGoldenRecipesKeepTheirResults(t *testing.T) {
+	e := testbed.Must(sim.NewEngine(on("cpu")))
+	defer e.Close()
+	for name, want := range goldens {
+		recipe := golden(name)
+		if sum, saved := checksum(e, recipe), checksum(e, testbed.Must(sim.ParseRecipe(recipe.TOML()))); sum != want || saved != want {
+			t.Errorf("%q: %#08x, and once saved %#08x", name, sum, saved)
+		}
+	}
+}
+
+func TestGoldenRecipesKeepTheirTextAndTheirDefaults(t *testing.T) {
+	for name, written := range map[string]string{"version1": "version1", "version1-defaults": "version1-defaults-saved"} {
+		rest := golden(name).TOML() // in which keys that were added since are written too
+		for line := range bytes.Lines(goldenText(written)) {
+			var found bool
+			if _, rest, found = bytes.Cut(rest, line); !found {
+				t.Fatalf("%q is missing where %s is written back as\n%s", line, name, golden(name).TOML())
+			}
+		}
+	}
+}
+
+// kindOf is the name that a section's keys have in the reference.
+func kindOf(s sim.Section) string {
+	if s.Stage {
+		return cmp.Or(s.Process, "cycle")
+	}
+	return s.Name
+}
+
+// A key is pinned if some golden recipe gives another result without it. So this also finds a key that has no effect.
+func TestEveryKeyAndChoiceIsInAGoldenRecipe(t *testing.T) {
+	t.Parallel()
+	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu", Threads: 1}))
+	defer e.Close()
+	missing := map[string]bool{"source.file": true, "preset.name": true, "preset.help": true, "preset.palette": true}
+	for _, setting := range heightmap.Settings {
+		missing["source."+setting.Key] = true
+	}
+	for _, s := range slices.Concat(sim.Processes(), cycle.Sections()) {
+		for _, p := range s.Params {
+			if s.Process == "" || p.Key != "enabled" || s.Process == "thermal" { // one stands for all processes
+				missing[kindOf(s)+"."+p.Key] = true
+			}
+			for _, word := range p.Choices {
+				missing[fmt.Sprint(kindOf(s), ".", p.Key, "=", word)] = true
+			}
+		}
+	}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(goldens))) {
+		recipe := golden(name)
+		maps.DeleteFunc(missing, func(key string, _ bool) bool {
+			return (strings.HasPrefix(key, "source.") || strings.HasPrefix(key, "preset.")) && recipe.Get(key) != ""
+		})
+		for _, s := range recipe.Sections() {
+			for _, p := range s.Params {
+				key, full := kindOf(s)+"."+p.Key, s.Name+"."+p.Key
+				delete(missing, key+"="+recipe.Get(full))
+				if missing[key] && recipe.Get(full) != p.DefaultText() && checksum(e, with(recipe, full, p.DefaultText())) != goldens[name] {
+					delete(missing, key)
+				}
+			}
+		}
+	}
+	if len(missing) > 0 {
+		t.Errorf("no golden recipe depends on %s; add one to testdata and to goldens", strings.Join(slices.Sorted(maps.Keys(missing)), ", "))
+	}
+}
