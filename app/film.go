@@ -10,7 +10,7 @@ import (
 	native "github.com/sqweek/dialog"
 
 	"github.com/gully/gully/app/internal/look"
-	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/atomicfile"
 )
 
 // film asks how a timelapse is to be made, and shows how far it is beside the status line, which leaves the editor free.
@@ -58,7 +58,7 @@ func (m *film) askFolder() {
 	suggestion := filepath.Join(f.folder, f.stem()+"_timelapse")
 	dialog := native.File().Title("New Folder for the Timelapse").SetStartDir(f.folder)
 	f.ask(func() (string, error) {
-		return dialog.SetStartFile(filepath.Base(document.FreeName(suggestion))).Save()
+		return dialog.SetStartFile(filepath.Base(atomicfile.FreeName(suggestion))).Save()
 	}, func(folder string) {
 		if f.folder, film.Folder = filepath.Dir(folder), folder; live {
 			e.doc.Record(film)

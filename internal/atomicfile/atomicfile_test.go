@@ -1,14 +1,17 @@
 package atomicfile
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/gully/gully/internal/filelock"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -28,16 +31,6 @@ func TestAFailedWriteLeavesTheOldFileAndNoOther(t *testing.T) {
 	}
 }
 
-func TestALinkAndAModeAreKept(t *testing.T) {
-	target, link := filepath.Join(t.TempDir(), "target"), filepath.Join(t.TempDir(), "link")
-	testbed.Must(0, os.WriteFile(target, nil, 0o600))
-	testbed.Must(0, os.Symlink(target, link))
-	testbed.Must(0, WriteBytes(link, []byte("new")))
-	if info := testbed.Must(os.Stat(target)); info.Size() != 3 || info.Mode().Perm() != 0o600 {
-		t.Errorf("the target has %d bytes and mode %v", info.Size(), info.Mode())
-	}
-}
-
 func TestSweepLeavesWritesThatAreUnderWay(t *testing.T) {
 	folder := t.TempDir()
 	for _, name := range []string{".gully-0123456789abcdef.tmp", ".gully-notes.tmp"} {
@@ -50,5 +43,23 @@ func TestSweepLeavesWritesThatAreUnderWay(t *testing.T) {
 	}))
 	if entries := testbed.Must(os.ReadDir(folder)); len(entries) != 2 || entries[0].Name() != ".gully-notes.tmp" || entries[1].Name() != "new" {
 		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestSweepTakesAScratchOnlyOnceItsProgramHasGone(t *testing.T) {
+	folder := t.TempDir()
+	live, killed := testbed.Must(NewScratch(folder)), testbed.Must(NewScratch(folder))
+	defer live.Remove()
+	testbed.Must(0, cmp.Or(filelock.Release(killed.lock), killed.lock.Close()))
+	Sweep(folder, Abandoned)
+	if left := testbed.Must(filepath.Glob(folder + "/*")); !slices.Equal(left, []string{live.Folder}) {
+		t.Errorf("the folder holds %v, and the live one is %s", left, live.Folder)
+	}
+}
+
+func TestAFailureInAScratchIsToldOfTheUsersFile(t *testing.T) {
+	within := Explain(".gully-1.tmp/a", &os.PathError{Op: "write", Path: ".gully-2.tmp", Err: syscall.ENOSPC})
+	if err := Explain("a.gif", within); !strings.HasPrefix(err.Error(), "a.gif: the disk is full") || strings.Contains(err.Error(), ".gully") {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -3,57 +3,126 @@ package atomicfile
 import (
 	"bufio"
 	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+
+	"github.com/gully/gully/internal/filelock"
 )
 
-// Set is files that appear together or not at all. Only a kill in the midst of Commit's renames can part them.
-type Set struct{ staged []staged }
+// Set is files that appear together or not at all, each as by Write. No system renames several files at once, so a kill
+// or a loss of power in the midst of Commit's renames leaves some old and some new.
+type Set struct {
+	ctx    context.Context
+	staged []staged
+	named  map[string]string // the path that leads to each target
+}
 
 type staged struct {
-	path, target string // as it was named, and where links lead
-	fresh, old   string // temporary names; old is "" until a file has been set aside
+	target
+	name         string // as it was given
+	fresh, aside string // temporary names; aside is "" until a file has been set aside
 }
+
+// NewSet returns one that gives up when ctx ends, unless the renames have begun. It must be discarded.
+func NewSet(ctx context.Context) *Set { return &Set{ctx: ctx, named: map[string]string{}} }
 
 // Add writes a file under a temporary name.
 func (s *Set) Add(path string, fill func(w io.Writer) error) error {
-	return Explain(path, s.add(path, fill))
+	t, err := s.find(path)
+	if err == nil {
+		err = s.write(path, t, fill)
+	}
+	return Explain(path, err)
 }
 
-func (s *Set) add(path string, fill func(w io.Writer) error) error {
-	file, target, err := begin(path)
+// Move is Add for a finished file, which it may take away. It copies only from one disk to another.
+func (s *Set) Move(path, from string) error {
+	t, err := s.find(path)
+	if err == nil {
+		err = s.move(path, t, from)
+	}
+	return Explain(path, err)
+}
+
+func (s *Set) find(path string) (target, error) {
+	t, err := find(path)
+	if err = cmp.Or(s.ctx.Err(), err); err != nil || t.isStream {
+		return t, err
+	}
+	folder, err := filepath.EvalSymlinks(folderOf(t.path))
+	if err == nil {
+		folder, err = filepath.Abs(folder)
+	}
+	full := filepath.Join(folder, filepath.Base(t.path))
+	if other, taken := s.named[full]; taken {
+		return t, fmt.Errorf("it is the same file as %s, which is written too; remove the link or choose another name", shown(other))
+	}
+	s.named[full] = path
+	return t, err
+}
+
+func (s *Set) write(path string, t target, fill func(w io.Writer) error) error {
+	if t.isStream {
+		return t.pour(s.ctx, fill)
+	}
+	file, err := t.begin()
 	if err != nil {
 		return err
 	}
-	if file == nil {
-		if file, err = os.OpenFile(target, os.O_WRONLY, 0); err != nil {
-			return err
-		}
-		return cmp.Or(fill(file), file.Close())
-	}
-	s.staged = append(s.staged, staged{path: path, target: target, fresh: file.Name()})
+	s.staged = append(s.staged, staged{target: t, name: path, fresh: file.Name()})
 	buffer := bufio.NewWriterSize(file, 1<<16)
-	if err := cmp.Or(fill(buffer), buffer.Flush()); err != nil {
+	if err := cmp.Or(fill(Stoppable(s.ctx, buffer)), buffer.Flush()); err != nil {
 		return cmp.Or(err, file.Close())
 	}
 	return cmp.Or(file.Sync(), file.Close())
 }
 
+func (s *Set) move(path string, t target, from string) error {
+	fresh := temporaryBeside(t.path)
+	if t.isStream || os.Rename(from, fresh) != nil {
+		return s.write(path, t, func(w io.Writer) error {
+			file, err := os.Open(from)
+			if err != nil {
+				return err
+			}
+			_, err = io.Copy(w, file)
+			return cmp.Or(err, file.Close())
+		})
+	}
+	s.staged = append(s.staged, staged{target: t, name: path, fresh: fresh})
+	file, err := os.OpenFile(fresh, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	t.passOn(file)
+	touch(fresh)
+	return cmp.Or(file.Sync(), file.Close())
+}
+
 // Commit gives the files their names. If one cannot have its name, the old files come back.
 func (s *Set) Commit() error {
+	if len(s.staged) > 1 {
+		defer s.takeTurn()()
+	}
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	for i := range len(s.staged) - 1 { // nothing can fail after the last
+		s.staged[i].link()
+	}
 	var folders []string
 	for i := range s.staged {
 		f := &s.staged[i]
-		if i+1 < len(s.staged) { // nothing can fail after the last
-			f.setAside()
+		if err := f.replace(i+1 < len(s.staged)); err != nil {
+			return s.undo(i, Explain(f.name, err))
 		}
-		if err := os.Rename(f.fresh, f.target); err != nil {
-			s.undo(i)
-			return Explain(f.path, err)
-		}
-		folders = append(folders, filepath.Dir(f.target))
+		folders = append(folders, folderOf(f.path))
 	}
 	for _, folder := range slices.Compact(folders) {
 		SyncFolder(folder)
@@ -61,29 +130,66 @@ func (s *Set) Commit() error {
 	return nil
 }
 
-// setAside links where the file system can, which never leaves the name empty.
-func (f *staged) setAside() {
-	old := temporaryBeside(f.target)
-	if info, err := os.Stat(f.target); err == nil && !info.IsDir() && (os.Link(f.target, old) == nil || os.Rename(f.target, old) == nil) {
-		f.old = old
+var committing sync.Mutex
+
+// takeTurn keeps the renames of two sets apart, so that the later one wins whole. Against other processes it locks the folder,
+// which Windows and some network disks cannot do. A lock that stays is some other program's, and is passed over.
+func (s *Set) takeTurn() (end func()) {
+	committing.Lock()
+	folder, err := os.Open(folderOf(s.staged[0].path))
+	if err != nil {
+		return committing.Unlock
+	}
+	retry(s.ctx, func() bool { return !errors.Is(filelock.Try(folder), filelock.ErrHeld) })
+	return func() {
+		_, _ = filelock.Release(folder), folder.Close()
+		committing.Unlock()
 	}
 }
 
-func (s *Set) undo(failed int) {
-	for i := range s.staged[:failed+1] {
-		switch f := &s.staged[i]; {
-		case f.old == "" && i < failed:
-			_ = os.Remove(f.target)
-		case f.old != "" && os.Rename(f.old, f.target) != nil:
-			f.old = "" // it is the only copy now, so Discard must leave it
+// link keeps the old file under a second name, where the file system can. Its own name is then never empty.
+func (f *staged) link() {
+	if old := asideBeside(f.path); os.Link(f.path, old) == nil {
+		f.aside = old
+	}
+}
+
+func (f *staged) replace(keepOld bool) error {
+	if keepOld && f.aside == "" {
+		if info, err := os.Lstat(f.path); err == nil && !info.IsDir() {
+			old := asideBeside(f.path)
+			if err := os.Rename(f.path, old); err != nil {
+				return err
+			}
+			f.aside = old
 		}
 	}
+	return os.Rename(f.fresh, f.path)
+}
+
+// undo puts back the old files up to the one that has failed, and adds any that it cannot to the failure.
+func (s *Set) undo(failed int, failure error) error {
+	for i := range s.staged[:failed+1] {
+		f := &s.staged[i]
+		_, gone := os.Lstat(f.path)
+		switch {
+		case i == failed && (gone == nil || f.aside == ""):
+		case f.aside == "":
+			_ = os.Remove(f.path)
+		case os.Rename(f.aside, f.path) != nil:
+			failure = fmt.Errorf("%w; the old %s could not be put back, and is %s", failure, shown(f.name), shown(f.aside))
+			f.aside = "" // it is the only copy now, so Discard must leave it
+		}
+	}
+	return failure
 }
 
 // Discard removes the temporary files. It is needed after Commit too.
 func (s *Set) Discard() {
 	for _, f := range s.staged {
-		_, _ = os.Remove(f.fresh), os.Remove(f.old)
+		if _ = os.Remove(f.fresh); f.aside != "" {
+			_ = os.Remove(f.aside)
+		}
 	}
 	s.staged = nil
 }

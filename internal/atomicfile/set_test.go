@@ -1,30 +1,111 @@
 package atomicfile
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
+
+	"github.com/gully/gully/internal/testbed"
 )
 
-func TestASetThatCannotBeNamedRestoresTheOldFiles(t *testing.T) {
-	t.Chdir(t.TempDir())
-	var set Set
-	if err := WriteBytes("old", []byte("old")); err != nil {
-		t.Fatal(err)
+func text(content string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
 	}
-	for _, name := range []string{"old", "new", "blocked"} {
-		if err := set.Add(name, func(w io.Writer) error { _, err := io.WriteString(w, "fresh"); return err }); err != nil {
-			t.Fatal(err)
+}
+
+// contents has what each file in the working folder holds, hidden ones too, and "" for anything else.
+func contents() map[string]string {
+	all := map[string]string{}
+	for _, entry := range testbed.Must(os.ReadDir(".")) {
+		if all[entry.Name()] = ""; entry.Type().IsRegular() {
+			all[entry.Name()] = string(testbed.Must(os.ReadFile(entry.Name())))
 		}
 	}
-	if err := os.Mkdir("blocked", 0o700); err != nil {
-		t.Fatal(err)
+	return all
+}
+
+func TestASetThatFailsAtAnyRenameRestoresTheOldFiles(t *testing.T) {
+	names := []string{"old", "new", "older", "newer"}
+	for i, name := range names {
+		for _, fault := range []string{"is a folder", "cannot be written", "context canceled"} {
+			if fault == "is a folder" && strings.HasPrefix(name, "old") {
+				continue
+			}
+			t.Chdir(t.TempDir())
+			testbed.Must(0, errors.Join(WriteBytes("old", []byte("1")), WriteBytes("older", []byte("2"))))
+			ctx, cancel := context.WithCancel(t.Context())
+			want, set := contents(), NewSet(ctx)
+			for _, name := range names {
+				testbed.Must(0, set.Add(name, text("fresh")))
+			}
+			switch fault {
+			case "is a folder":
+				want[name] = ""
+				testbed.Must(0, os.Mkdir(name, 0o700))
+			case "cannot be written":
+				testbed.Must(0, os.Remove(set.staged[i].fresh))
+			default:
+				cancel()
+			}
+			err := set.Commit()
+			set.Discard()
+			if cancel(); !strings.Contains(fmt.Sprint(err), fault) || strings.Contains(err.Error(), ".gully") || !maps.Equal(contents(), want) {
+				t.Errorf("%s %s: the error is %v, and the folder has %v", name, fault, err, contents())
+			}
+		}
 	}
-	err := set.Commit()
-	set.Discard()
-	text, _ := os.ReadFile("old")
-	if left, _ := filepath.Glob("*"); err == nil || string(text) != "old" || len(left) != 2 {
-		t.Errorf("the error is %v, the old file holds %q, and the folder has %v", err, text, left)
+}
+
+func TestOfTwoSetsAtOnceOneWinsWhole(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const files = 30
+	for range 5 {
+		var sets []*Set
+		for _, content := range []string{"a", "b"} {
+			set := NewSet(t.Context())
+			for i := range files {
+				if content == "b" { // so that they would meet in the middle
+					i = files - 1 - i
+				}
+				testbed.Must(0, set.Add(fmt.Sprint(i), text(content)))
+			}
+			sets = append(sets, set)
+		}
+		var both sync.WaitGroup
+		for _, set := range sets {
+			both.Go(func() {
+				defer set.Discard()
+				testbed.Must(0, set.Commit())
+			})
+		}
+		both.Wait()
+		all := contents()
+		for _, content := range all {
+			if content != all["0"] || len(all) != files {
+				t.Fatalf("the folder has %v", all)
+			}
+		}
+	}
+}
+
+func TestAMovedFileAppearsOnlyWithItsSet(t *testing.T) {
+	from := filepath.Join(t.TempDir(), "made")
+	t.Chdir(t.TempDir())
+	testbed.Must(0, errors.Join(WriteBytes(from, []byte("new")), WriteBytes("a", []byte("old"))))
+	set := NewSet(t.Context())
+	testbed.Must(0, set.Move("a", from))
+	before := contents()["a"]
+	testbed.Must(0, set.Commit())
+	if set.Discard(); before != "old" || !maps.Equal(contents(), map[string]string{"a": "new"}) {
+		t.Errorf("it held %q before, and the folder has %v", before, contents())
 	}
 }

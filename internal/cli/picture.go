@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"image"
 	"slices"
 	"strings"
 
@@ -110,9 +109,9 @@ func (p *picture) aim(run *erosion) error {
 }
 
 func (p *picture) write(c *cobra.Command, path string, snapshot *sim.Snapshot) error {
-	frame, err := promptly(c.Context(), func() (*image.RGBA, error) { return p.Draw(snapshot) })
+	frame, err := p.Draw(c.Context(), snapshot)
 	if err == nil {
-		err = export.Picture(path, frame)
+		err = export.Picture(c.Context(), path, frame)
 	}
 	if err == nil {
 		note(c, fmt.Sprintf("wrote %s: %dx%d pixels", path, frame.Rect.Dx(), frame.Rect.Dy()))

@@ -100,15 +100,6 @@ func realFolder(path string) string {
 	return folder
 }
 
-// FreeName returns path, with a number after it if something has that name.
-func FreeName(path string) string {
-	for name, n := path, 2; ; name, n = fmt.Sprint(path, "-", n), n+1 {
-		if _, err := os.Lstat(name); err != nil {
-			return name
-		}
-	}
-}
-
 // With returns the recipe with each key, in a list of keys and values, set to the value after it.
 func With(recipe *sim.Recipe, pairs ...string) (_ *sim.Recipe, err error) {
 	if len(pairs)%2 != 0 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/sim"
@@ -70,7 +71,7 @@ func (d *Document) CancelFilm() {
 }
 
 func (s *session) newTimelapse(film export.Film) (_ *export.Timelapse, folder string, err error) {
-	film.Folder, film.Low, film.High = FreeName(film.Folder), s.low, s.high
+	film.Folder, film.Low, film.High = atomicfile.FreeName(film.Folder), s.low, s.high
 	for _, movie := range []*string{&film.GIF, &film.MP4} {
 		if *movie != "" {
 			*movie = filepath.Join(film.Folder, filepath.Base(*movie))

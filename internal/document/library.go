@@ -131,7 +131,7 @@ func freePresetFile(folder, name string) string {
 		stem = "preset"
 	}
 	for file, n := filepath.Join(folder, stem+".toml"), 2; ; file, n = filepath.Join(folder, fmt.Sprint(stem, "-", n, ".toml")), n+1 {
-		if FreeName(file) == file && FreeName(thumbnailOf(file)) == thumbnailOf(file) {
+		if atomicfile.FreeName(file) == file && atomicfile.FreeName(thumbnailOf(file)) == thumbnailOf(file) {
 			return file
 		}
 	}

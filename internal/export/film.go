@@ -78,6 +78,25 @@ func (f Film) Probe() error {
 	return f.Shot.Probe()
 }
 
+// Files names all that a whole run writes.
+func (f Film) Files() (paths []string) {
+	for _, m := range f.movies() {
+		paths = append(paths, m.path)
+	}
+	for number := 1; f.Folder != "" && number <= f.Count; number++ {
+		for _, kind := range frameKinds {
+			paths = append(paths, filepath.Join(f.Folder, frameName(kind, number)))
+		}
+	}
+	return paths
+}
+
+const heightFrame, reliefFrame = "height", "relief"
+
+var frameKinds = []string{heightFrame, reliefFrame}
+
+func frameName(kind string, number int) string { return fmt.Sprintf("%s_%04d.png", kind, number) }
+
 type movie struct{ path, format string }
 
 func (f Film) movies() (all []movie) {

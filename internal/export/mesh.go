@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/mesh"
 )
@@ -81,6 +82,6 @@ func (j *job) texture(t tile) ([]byte, error) {
 		return nil, err
 	}
 	var png bytes.Buffer
-	err = colours.encode(stoppable{j.ctx, &png}, t, 0, 1)
+	err = colours.encode(atomicfile.Stoppable(j.ctx, &png), t, 0, 1)
 	return png.Bytes(), err
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -23,7 +24,7 @@ func FindFFmpeg() (string, error) {
 // encodeMP4 falls back on the codec that every ffmpeg has, as some are built without H.264.
 func (r *reel) encodeMP4(name string) error {
 	err := r.runFFmpeg(name, "-c:v", "libx264", "-crf", "18")
-	if err != nil && r.runFFmpeg(name, "-c:v", "mpeg4", "-q:v", "2") == nil {
+	if err != nil && !errors.Is(err, syscall.ENOSPC) && r.runFFmpeg(name, "-c:v", "mpeg4", "-q:v", "2") == nil {
 		return nil
 	}
 	return err
@@ -42,7 +43,7 @@ func (r *reel) runFFmpeg(name string, codec ...string) error {
 	const output = "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart"
 	command := exec.CommandContext(r.ctx, program, slices.Concat(strings.Fields(input), codec, strings.Fields(output), []string{name})...)
 	var complaints strings.Builder
-	command.Dir, command.Stderr, command.WaitDelay = r.folder, &complaints, time.Second
+	command.Dir, command.Stderr, command.WaitDelay = r.Folder, &complaints, time.Second
 	pipe, err := command.StdinPipe()
 	if err != nil {
 		return err
@@ -60,11 +61,16 @@ func (r *reel) runFFmpeg(name string, codec ...string) error {
 		return err
 	})
 	_ = pipe.Close() // Wait tells how it ended
-	if err = cmp.Or(command.Wait(), err); err != nil {
+	// Some builds complain of a full disk, and still exit with 0.
+	if err = cmp.Or(command.Wait(), err); strings.Contains(complaints.String(), "No space left on device") {
+		return syscall.ENOSPC
+	} else if err != nil {
 		first, _, _ := strings.Cut(strings.TrimSpace(complaints.String()), "\n")
 		return ffmpegError(cmp.Or(strings.TrimSpace(first), err.Error()))
 	}
 	return nil
 }
 
-func ffmpegError(cause string) error { return fmt.Errorf("ffmpeg failed (%s)", cause) }
+func ffmpegError(cause string) error {
+	return fmt.Errorf("ffmpeg failed (%s); try another build of it, or make a GIF", cause)
+}

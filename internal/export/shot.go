@@ -26,9 +26,9 @@ func FromAbove(view render.View) Shot {
 }
 
 // Draw draws one picture.
-func (s Shot) Draw(snapshot *sim.Snapshot) (frame *image.RGBA, err error) {
+func (s Shot) Draw(ctx context.Context, snapshot *sim.Snapshot) (frame *image.RGBA, err error) {
 	err = s.withRenderer(func(renderer *render.Renderer) (err error) {
-		frame, err = s.drawWith(context.Background(), renderer, snapshot)
+		frame, err = s.drawWith(ctx, renderer, snapshot)
 		return err
 	})
 	return frame, err
@@ -66,15 +66,20 @@ func (s Shot) newRenderer() (*render.Renderer, error) {
 	return renderer, nil
 }
 
-func (s Shot) drawWith(ctx context.Context, renderer *render.Renderer, snapshot *sim.Snapshot) (*image.RGBA, error) {
-	if s.Height == 0 {
-		shapeX, shapeY := 1280, 720
-		if s.TopDown {
-			shapeX, shapeY = snapshot.Heightmap().Width, snapshot.Heightmap().Height
-		}
-		scale := cmp.Or(float64(s.Width)/float64(max(shapeX, shapeY)), 1)
-		s.Width, s.Height = max(1, int(math.Round(scale*float64(shapeX)))), max(1, int(math.Round(scale*float64(shapeY))))
+func (s Shot) sizeFor(snapshot *sim.Snapshot) (width, height int) {
+	if s.Height != 0 {
+		return s.Width, s.Height
 	}
+	shapeX, shapeY := 1280, 720
+	if s.TopDown {
+		shapeX, shapeY = snapshot.Heightmap().Width, snapshot.Heightmap().Height
+	}
+	scale := cmp.Or(float64(s.Width)/float64(max(shapeX, shapeY)), 1)
+	return max(1, int(math.Round(scale*float64(shapeX)))), max(1, int(math.Round(scale*float64(shapeY))))
+}
+
+func (s Shot) drawWith(ctx context.Context, renderer *render.Renderer, snapshot *sim.Snapshot) (*image.RGBA, error) {
+	s.Width, s.Height = s.sizeFor(snapshot)
 	if s.Low != 0 || s.High != 0 {
 		s.High = max(s.High, rangeOf(snapshot).High) // uplift can make mountains of a plain
 	}

@@ -11,17 +11,19 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
 )
 
 // spool keeps snapshots on disk without loss, in a hidden folder that also holds what is made of them.
 type spool struct {
-	folder string
+	*atomicfile.Scratch
 	layers []string
 	grid   sim.Heightmap // of every snapshot, without values
 	span   heightmap.Range
 	kept   [][]string // the layers that each snapshot has
+	least  int64      // the bytes of the smallest
 	planes []byte
 	packer *zstd.Encoder
 }
@@ -31,13 +33,14 @@ func newSpool(within string, layers []string) (s *spool, err error) {
 	if s.packer, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithAllLitEntropyCompression(true)); err != nil {
 		return nil, err
 	}
-	s.folder, err = os.MkdirTemp(within, ".gully-frames-")
+	atomicfile.Sweep(within, atomicfile.Abandoned)
+	s.Scratch, err = atomicfile.NewScratch(within)
 	return s, err
 }
 
 func (s *spool) count() int { return len(s.kept) }
 
-func (s *spool) path(name string) string { return filepath.Join(s.folder, name) }
+func (s *spool) path(name string) string { return filepath.Join(s.Folder, name) }
 
 func (s *spool) snapshotPath(number int) string { return s.path(fmt.Sprint(number, ".zst")) }
 
@@ -47,7 +50,7 @@ func (s *spool) add(snapshot *sim.Snapshot) error {
 		s.grid, s.span, s.planes = sim.Heightmap{Width: m.Width, Height: m.Height, CellSize: m.CellSize}, rangeOf(snapshot), make([]byte, 4*len(m.Values))
 	}
 	if m.Width != s.grid.Width || m.Height != s.grid.Height {
-		return fmt.Errorf("the terrain has changed from %dx%d cells to %dx%d", s.grid.Width, s.grid.Height, m.Width, m.Height)
+		return fmt.Errorf("the terrain has changed from %dx%d cells to %dx%d; record again at one size", s.grid.Width, s.grid.Height, m.Width, m.Height)
 	}
 	file, err := os.Create(s.snapshotPath(s.count() + 1))
 	if err != nil {
@@ -61,9 +64,13 @@ func (s *spool) add(snapshot *sim.Snapshot) error {
 			kept, err = append(kept, name), cmp.Or(err, s.pack(values))
 		}
 	}
-	if err := cmp.Or(err, s.packer.Close(), file.Close()); err != nil {
+	err = cmp.Or(err, s.packer.Close())
+	size, seekErr := file.Seek(0, io.SeekCurrent)
+	if err := cmp.Or(err, seekErr, file.Close()); err != nil {
+		_ = os.Remove(file.Name()) // the earlier frames may need its room
 		return err
 	}
+	s.least = min(cmp.Or(s.least, size), size)
 	s.kept, s.span = append(s.kept, kept), s.span.Union(rangeOf(snapshot))
 	return nil
 }

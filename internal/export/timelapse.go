@@ -9,6 +9,7 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/sim"
 )
 
@@ -16,7 +17,9 @@ import (
 // only at the end, so the snapshots wait in a hidden folder until Finish. One goroutine may use it at a time.
 type Timelapse struct {
 	film Film
-	made bool // whether the film's folder is new
+	made []string // the folders that are new, the innermost first
+	room func(folder string) (bytes int64, known bool)
+	due  int // the frames that will come; 0 unless Follow adds them
 
 	queue   chan *sim.Snapshot
 	stopped chan struct{} // closed when the writer ends; until then the spool and the failure are its own
@@ -31,9 +34,9 @@ func NewTimelapse(film Film) (_ *Timelapse, err error) {
 		return nil, err
 	}
 	film.Overlay, film.Draft = "", false // these are aids to painting and moving
-	t := &Timelapse{film: film, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
+	t := &Timelapse{film: film, room: atomicfile.Room, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
 	if err := t.prepare(); err != nil {
-		t.removeFolder()
+		t.removeFolders()
 		return nil, err
 	}
 	t.drain = sync.OnceFunc(func() {
@@ -53,28 +56,58 @@ func (t *Timelapse) name() string { return cmp.Or(t.film.Folder, t.film.GIF, t.f
 func (t *Timelapse) prepare() (err error) {
 	folder := t.film.Folder
 	if folder != "" {
-		info, missing := os.Stat(folder)
-		if missing == nil && !info.IsDir() {
-			return fmt.Errorf("%s is a file; name a folder for the frames", folder)
-		}
-		if err := os.MkdirAll(folder, 0o777); err != nil {
-			return atomicfile.Explain(folder, err)
-		}
-		t.made = missing != nil
-	}
-	for _, movie := range t.film.movies() {
-		if err := atomicfile.Probe(movie.path); err != nil {
+		if err := t.makeFolder(folder); err != nil {
 			return err
+		}
+	}
+	for _, path := range t.film.Files() {
+		// The spool shows that new frames can be written.
+		if _, missing := os.Lstat(path); missing == nil || path == t.film.GIF || path == t.film.MP4 {
+			if err := atomicfile.Probe(path); err != nil {
+				return err
+			}
 		}
 	}
 	t.spool, err = newSpool(cmp.Or(folder, filepath.Dir(t.name())), t.film.Layers())
 	return atomicfile.Explain(t.name(), err)
 }
 
+func (t *Timelapse) makeFolder(folder string) error {
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; name a folder for the frames", folder)
+	}
+	for path := filepath.Clean(folder); path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); err == nil {
+			break
+		}
+		t.made = append(t.made, path)
+	}
+	return atomicfile.Explain(folder, os.MkdirAll(folder, 0o777))
+}
+
+// expect notes that all the film's frames will come, and refuses them if not even their pictures would fit.
+func (t *Timelapse) expect(start *sim.Snapshot) error {
+	const ofCell, ofPixel = 1.5, 0.4 // bytes in a PNG: heights mostly take 1.8 to 2, and pictures 0.45 to 2.3
+	width, height := t.film.sizeFor(start)
+	t.due = t.film.Count
+	return t.checkRoom(int64(float64(t.due) * (ofCell*float64(len(start.Heightmap().Values)) + ofPixel*float64(width*height))))
+}
+
+func (t *Timelapse) checkRoom(need int64) error {
+	if free, known := t.room(t.spool.Folder); known && need > free {
+		return fmt.Errorf("%s: the frames to come need at least %s, and the disk has %s free; free some space, choose another disk, or ask for fewer frames",
+			t.name(), memory.Amount(need), memory.Amount(free))
+	}
+	return nil
+}
+
 func (t *Timelapse) write() {
 	defer close(t.stopped)
 	for snapshot := range t.queue {
-		if t.failure = atomicfile.Explain(t.name(), t.spool.add(snapshot)); t.failure != nil {
+		if t.failure = atomicfile.Explain(t.name(), t.spool.add(snapshot)); t.failure == nil {
+			t.failure = t.checkRoom(int64(t.due-t.spool.count()) * t.spool.least)
+		}
+		if t.failure != nil {
 			return
 		}
 	}
@@ -84,6 +117,11 @@ func (t *Timelapse) write() {
 // and its error may be that of an earlier frame.
 func (t *Timelapse) Add(snapshot *sim.Snapshot) error {
 	select {
+	case <-t.stopped: // which the queue, while it has room, would hide from the choice below
+		return t.failure
+	default:
+	}
+	select {
 	case t.queue <- snapshot:
 		return nil
 	case <-t.stopped:
@@ -92,8 +130,15 @@ func (t *Timelapse) Add(snapshot *sim.Snapshot) error {
 }
 
 // Follow adds all the film's frames, evenly spaced from the start of an engine's run to the progress end.
-// advance takes the engine on to a progress.
+// advance takes the engine on to a progress. It gives up as soon as it is plain that the disk cannot hold them.
 func (t *Timelapse) Follow(engine *sim.Engine, end float64, advance func(until float64) error) error {
+	start, err := engine.Snapshot()
+	if err != nil {
+		return err
+	}
+	if err := t.expect(start); err != nil {
+		return err
+	}
 	for number := 1; number <= t.film.Count; number++ {
 		if err := advance(end * (float64(number) / float64(t.film.Count))); err != nil {
 			return err
@@ -109,15 +154,17 @@ func (t *Timelapse) Follow(engine *sim.Engine, end float64, advance func(until f
 	return nil
 }
 
-// Close removes what Finish has not put in place, and a new folder that is then empty.
+// Close removes what Finish has not put in place, and the new folders that are then empty.
 func (t *Timelapse) Close() {
 	t.drain()
-	_ = os.RemoveAll(t.spool.folder) // nothing more can be done about it
-	t.removeFolder()
+	t.spool.Remove()
+	t.removeFolders()
 }
 
-func (t *Timelapse) removeFolder() {
-	if t.made {
-		_ = os.Remove(t.film.Folder) // it stays if it has frames
+func (t *Timelapse) removeFolders() {
+	for _, folder := range t.made {
+		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+			_ = os.Remove(folder) // it stays if it has frames
+		}
 	}
 }

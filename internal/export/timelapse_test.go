@@ -151,7 +151,7 @@ func TestAFailingFFmpegCostsNoFrames(t *testing.T) {
 	}
 	testbed.Must(0, os.WriteFile(filepath.Join(tools, "ffmpeg"), []byte("#!/bin/sh\necho half > movie.mp4\necho out of order >&2\nexit 1\n"), 0o777))
 	err := shoot(t.Context(), film, quietly, hill(40))
-	if want := "a.mp4: ffmpeg failed (out of order); the frames are safe in a_frames"; fmt.Sprint(err) != want {
+	if want := "a.mp4: ffmpeg failed (out of order); try another build of it, or make a GIF; the frames are safe in a_frames"; fmt.Sprint(err) != want {
 		t.Errorf("the error is %v", err)
 	}
 	if got := everything(); !slices.Equal(got, []string{"a.gif", "a_frames", "a_frames/height_0001.png", "a_frames/relief_0001.png"}) {
@@ -162,7 +162,7 @@ func TestAFailingFFmpegCostsNoFrames(t *testing.T) {
 func TestACancelledFilmLeavesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	film := smallFilm()
-	film.Folder, film.GIF = "f", "a.gif"
+	film.Folder, film.GIF = "new/f", "a.gif"
 	for _, during := range []string{"drawing", "making the GIF"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		err := shoot(ctx, film, func(doing string, number, _ int) {
@@ -207,7 +207,7 @@ func TestATurntableLoopsEvenly(t *testing.T) {
 	testbed.Must(0, shoot(t.Context(), film, quietly, still, still, still))
 	for i, bearing := range []float64{200, 320, 80} {
 		film.Bearing, film.Zoom = bearing, 0.9
-		if gap(reliefOf(film.Folder, i+1), testbed.Must(film.Draw(still))) != 0 {
+		if gap(reliefOf(film.Folder, i+1), testbed.Must(film.Draw(t.Context(), still))) != 0 {
 			t.Errorf("frame %d does not face %g°", i+1, bearing)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
@@ -13,27 +12,6 @@ import (
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/relief"
 )
-
-// Receipt is what an export has written.
-type Receipt struct {
-	Entries    []Entry // the heights first
-	Remarks    []string
-	Values     []Value
-	ValuesPath string // the file that has them, if they are for an engine
-}
-
-// Entry is the heights or one map.
-type Entry struct {
-	First, Last string // its files, which are the same unless there are several
-	Meaning     string
-}
-
-func (e Entry) String() string {
-	if e.First != e.Last {
-		return e.First + " to " + filepath.Base(e.Last) + ": " + e.Meaning
-	}
-	return e.First + ": " + e.Meaning
-}
 
 // job is an export that is under way.
 type job struct {
@@ -45,7 +23,7 @@ type job struct {
 	surface  *relief.Surface // nil until a map needs it
 	sheet    *sheet
 	weights  *sheet // the splat map, if it was painted with the colours
-	files    atomicfile.Set
+	files    *atomicfile.Set
 	receipt  Receipt
 	finished func()
 }
@@ -56,8 +34,9 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Plan: p, ctx: ctx, terrain: t, ground: heightmap.Map(t.Heightmap())}
+	j := &job{Plan: p, ctx: ctx, terrain: t, ground: heightmap.Map(t.Heightmap()), files: atomicfile.NewSet(ctx)}
 	defer j.files.Discard()
+	atomicfile.Sweep(filepath.Dir(p.Path), atomicfile.Abandoned)
 	done, count := 0, len(p.Files())
 	j.finished = func() {
 		if done++; progress != nil {
@@ -75,14 +54,14 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 		}
 	}
 	if p.For != "" {
-		if err := j.addText(p.valuesPath(), j.instructions()); err != nil {
+		if err := j.addText(p.valuesPath(), j.receipt.instructions(p.engine.title)); err != nil {
 			return nil, err
 		}
 	}
-	if err := ctx.Err(); err != nil {
+	if err := j.files.Commit(); err != nil {
 		return nil, err
 	}
-	return &j.receipt, j.files.Commit()
+	return &j.receipt, nil
 }
 
 // locate gives a terrain that is nowhere on the Earth its cell size, with its south-west corner at 0.
@@ -163,7 +142,7 @@ func (j *job) describe(tiles []tile, meaning string) {
 
 func (j *job) add(path string, fill func(w io.Writer) error) error {
 	defer j.finished()
-	return j.files.Add(path, func(w io.Writer) error { return fill(stoppable{j.ctx, w}) })
+	return j.files.Add(path, fill)
 }
 
 func (j *job) addText(path, text string) error {
@@ -171,34 +150,4 @@ func (j *job) addText(path, text string) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})
-}
-
-// stoppable fails once its context has ended, which stops any encoder.
-type stoppable struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (s stoppable) Write(data []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return s.w.Write(data)
-}
-
-// instructions name the files without their folder, so that they stay true when the set is moved.
-func (j *job) instructions() string {
-	lines := []string{"Values for " + j.engine.title, ""}
-	for _, value := range j.receipt.Values {
-		lines = append(lines, value.String())
-	}
-	lines = append(lines, "", "Files", "")
-	for _, entry := range j.receipt.Entries {
-		entry.First, entry.Last = filepath.Base(entry.First), filepath.Base(entry.Last)
-		lines = append(lines, entry.String())
-	}
-	if len(j.receipt.Remarks) > 0 {
-		lines = slices.Concat(lines, []string{"", "Notes", ""}, j.receipt.Remarks)
-	}
-	return strings.Join(lines, "\n") + "\n"
 }

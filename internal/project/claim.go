@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/filelock"
 )
 
 const (
@@ -15,8 +16,6 @@ const (
 	lockName    = "lock"
 	copyName    = "autosave" + Extension
 )
-
-var errHeld = errors.New("another editor is using it")
 
 // claim is one editor's folder within the recovery folder, held by a lock that the system drops when its process ends.
 type claim struct {
@@ -38,22 +37,22 @@ func newClaim(recovery string) (c *claim, err error) {
 			atomicfile.SyncFolder(recovery)
 			return c, nil
 		}
-		if !errors.Is(err, errHeld) {
+		if !errors.Is(err, filelock.ErrHeld) {
 			_, _ = os.Remove(filepath.Join(folder, lockName)), os.Remove(folder)
 		}
 	}
 	return nil, atomicfile.Explain(recovery, err)
 }
 
-// takeClaim returns errHeld if the folder's editor is alive.
+// takeClaim returns filelock.ErrHeld if the folder's editor is alive.
 func takeClaim(folder string) (*claim, error) {
 	file, err := os.OpenFile(filepath.Join(folder, lockName), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
 	}
 	c := &claim{folder, file}
-	if err = lock(file); err == nil && !c.holds() {
-		err = errHeld
+	if err = filelock.Try(file); err == nil && !c.holds() {
+		err = filelock.ErrHeld
 	}
 	if err != nil {
 		_ = file.Close()
@@ -85,7 +84,7 @@ func (c *claim) release() {
 	empty := errors.Is(err, fs.ErrNotExist)
 	// Unix must remove the file while it is locked, or the next holder could lose it. Windows cannot until it is closed, and never under a holder.
 	removed := empty && os.Remove(c.lock.Name()) == nil
-	_, _ = unlock(c.lock), c.lock.Close()
+	_, _ = filelock.Release(c.lock), c.lock.Close()
 	if empty && !removed {
 		_ = os.Remove(c.lock.Name())
 	}

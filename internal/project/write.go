@@ -8,7 +8,6 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"time"
 	"weak"
 
 	"github.com/gully/gully/internal/assets"
@@ -36,7 +35,7 @@ func Prepare(path string, p *Project) (save func() error, err error) {
 		return nil, fmt.Errorf("%s cannot be saved: %w", path, err)
 	}
 	return func() error {
-		atomicfile.Sweep(filepath.Dir(path), time.Hour)
+		atomicfile.Sweep(filepath.Dir(path), atomicfile.Abandoned)
 		return atomicfile.Write(path, a.write)
 	}, nil
 }

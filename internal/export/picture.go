@@ -2,6 +2,7 @@
 package export
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"io"
@@ -22,11 +23,11 @@ func CheckPictureName(path string) error {
 }
 
 // Picture writes a frame as a PNG.
-func Picture(path string, frame *image.RGBA) error {
+func Picture(ctx context.Context, path string, frame *image.RGBA) error {
 	if err := CheckPictureName(path); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return heightmap.EncodePicture(w, frame) })
+	return atomicfile.WriteContext(ctx, path, func(w io.Writer) error { return heightmap.EncodePicture(w, frame) })
 }
 
 func rangeOf(snapshot *sim.Snapshot) heightmap.Range {

@@ -1,4 +1,4 @@
-package project
+package filelock
 
 import (
 	"errors"
@@ -7,16 +7,16 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// lock does not wait. It excludes other opens of the file in this process too.
-func lock(file *os.File) error {
+// Try does not wait. It excludes other opens of the file in this process too.
+func Try(file *os.File) error {
 	err := windows.LockFileEx(windows.Handle(file.Fd()), windows.LOCKFILE_EXCLUSIVE_LOCK|windows.LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &windows.Overlapped{})
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return errHeld
+		return ErrHeld
 	}
 	return err
 }
 
-// unlock is needed before closing, after which the system may take its time.
-func unlock(file *os.File) error {
+// Release is needed before closing, after which the system may take its time.
+func Release(file *os.File) error {
 	return windows.UnlockFileEx(windows.Handle(file.Fd()), 0, 1, 0, &windows.Overlapped{})
 }

@@ -1,0 +1,29 @@
+package atomicfile
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+var (
+	diskFull = []syscall.Errno{syscall.ENOSPC, windows.ERROR_DISK_FULL, windows.ERROR_HANDLE_DISK_FULL, windows.ERROR_DISK_QUOTA_EXCEEDED}
+	inUse    = []syscall.Errno{windows.ERROR_SHARING_VIOLATION, windows.ERROR_LOCK_VIOLATION, windows.ERROR_USER_MAPPED_FILE}
+	badName  = []syscall.Errno{syscall.EINVAL, windows.ERROR_INVALID_NAME}
+)
+
+// mayWrite leaves it to the rename, which heeds a file's access list here.
+func mayWrite(string) bool { return true }
+
+// giveOwner leaves it to the folder, whose access list a new file inherits.
+func giveOwner(*os.File, fs.FileInfo) {}
+
+// Room is the bytes that the user may yet write to a folder's disk.
+func Room(folder string) (bytes int64, known bool) {
+	var free uint64
+	name, err := windows.UTF16PtrFromString(folder)
+	known = err == nil && windows.GetDiskFreeSpaceEx(name, &free, nil, nil) == nil
+	return int64(free), known
+}

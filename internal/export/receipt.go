@@ -1,0 +1,45 @@
+package export
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Receipt is what an export has written.
+type Receipt struct {
+	Entries    []Entry // the heights first
+	Remarks    []string
+	Values     []Value
+	ValuesPath string // the file that has them, if they are for an engine
+}
+
+// Entry is the heights or one map.
+type Entry struct {
+	First, Last string // its files, which are the same unless there are several
+	Meaning     string
+}
+
+func (e Entry) String() string {
+	if e.First != e.Last {
+		return e.First + " to " + filepath.Base(e.Last) + ": " + e.Meaning
+	}
+	return e.First + ": " + e.Meaning
+}
+
+// instructions name the files without their folder, so that they stay true when the set is moved.
+func (r *Receipt) instructions(program string) string {
+	lines := []string{"Values for " + program, ""}
+	for _, value := range r.Values {
+		lines = append(lines, value.String())
+	}
+	lines = append(lines, "", "Files", "")
+	for _, entry := range r.Entries {
+		entry.First, entry.Last = filepath.Base(entry.First), filepath.Base(entry.Last)
+		lines = append(lines, entry.String())
+	}
+	if len(r.Remarks) > 0 {
+		lines = slices.Concat(lines, []string{"", "Notes", ""}, r.Remarks)
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
