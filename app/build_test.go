@@ -35,7 +35,7 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 	built := r.until("it is built", func(s sight) bool { return !s.Dialog && s.Badge == "Build  129 × 129" })
 	r.export(output)
 	r.until("it is exported", func(s sight) bool { return strings.HasPrefix(s.News, "Exported out.r32: 129x129") })
-	if m, _, err := heightmap.Read(output, ""); err != nil || checksum(m.Values) != built.Terrain {
+	if m, err := heightmap.Open(output, heightmap.Decoding{}); err != nil || checksum(m.Values) != built.Terrain {
 		t.Errorf("the export is not the build: %v", err)
 	}
 

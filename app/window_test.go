@@ -78,7 +78,7 @@ func TestOpenRunSteerUndoExportQuit(t *testing.T) {
 
 		r.export(output)
 		r.until("it is exported", func(s sight) bool { return strings.HasPrefix(s.News, "Exported out.r32: 513x513") })
-		if m, _, err := heightmap.Read(output, ""); err != nil || checksum(m.Values) != eroded.Terrain {
+		if m, err := heightmap.Open(output, heightmap.Decoding{}); err != nil || checksum(m.Values) != eroded.Terrain {
 			t.Errorf("the export is not the terrain on the screen: %v", err)
 		}
 

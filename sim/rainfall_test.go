@@ -13,9 +13,9 @@ import (
 )
 
 func load(t testing.TB, name string) *sim.Heightmap {
-	m, _, err := heightmap.Read(testbed.Data(t, name), "")
+	m, err := heightmap.Open(testbed.Data(t, name), heightmap.Decoding{})
 	check(err)
-	return (*sim.Heightmap)(&m)
+	return &sim.Heightmap{Width: m.Width, Height: m.Height, Values: m.Values, FullScale: m.FullScale}
 }
 
 // classic is the original program's own run. Its input spans ±0.833, which the scale makes up for.

@@ -57,7 +57,7 @@ func content(name string) []byte      { return testbed.Must(os.ReadFile(name)) }
 func create(name string, data []byte) { testbed.Must(0, os.WriteFile(name, data, 0o600)) }
 
 func values(name, size string) []float32 {
-	m, _, err := heightmap.Read(name, size)
+	m, err := heightmap.Open(name, heightmap.Decoding{RawSize: size})
 	return testbed.Must(m, err).Values
 }
 

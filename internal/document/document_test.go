@@ -265,7 +265,7 @@ func TestRecordingSavesEveryFrame(t *testing.T) {
 	_, summary, _ := strings.Cut(d.hear("7 frames; height").Text, "range ")
 	testbed.Must(fmt.Sscanf(summary, "%g:%g", &span.Low, &span.High))
 	for k := 1; k <= frames; k++ {
-		m, _, err := heightmap.Read(filepath.Join(folder+"-2", fmt.Sprintf("height_%04d.png", k)), "")
+		m, err := heightmap.Open(filepath.Join(folder+"-2", fmt.Sprintf("height_%04d.png", k)), heightmap.Decoding{})
 		for i, want := range direct(small, float64(k)/frames).Heightmap().Values {
 			level := (float64(want) - span.Low) / (span.High - span.Low) * 65535
 			if got := float64(testbed.Must(m, err).Values[i]); got < level-0.51 || got > level+0.51 {

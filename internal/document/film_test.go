@@ -28,7 +28,7 @@ func checkLastFrame(t *testing.T, folder string, count int, news string, want []
 	var span heightmap.Range
 	_, summary, _ := strings.Cut(news, "range ")
 	testbed.Must(fmt.Sscanf(summary, "%g:%g", &span.Low, &span.High))
-	m, _, err := heightmap.Read(filepath.Join(folder, fmt.Sprintf("height_%04d.png", count)), "")
+	m, err := heightmap.Open(filepath.Join(folder, fmt.Sprintf("height_%04d.png", count)), heightmap.Decoding{})
 	if !slices.EqualFunc(testbed.Must(m, err).Values, want, func(level, height float32) bool {
 		return math.Abs(float64(level)-(float64(height)-span.Low)/(span.High-span.Low)*65535) < 0.51
 	}) {

@@ -14,29 +14,29 @@ type landform struct {
 }
 
 // beside returns the cells before and after one along a side, and how many steps apart they are.
-func (r landform) beside(i, cells int) (before, after int, steps float64) {
+func (l landform) beside(i, cells int) (before, after int, steps float64) {
 	switch {
 	case i > 0 && i < cells-1:
 		return i - 1, i + 1, 2
-	case r.wraps:
+	case l.wraps:
 		return (i + cells - 1) % cells, (i + 1) % cells, 2
 	}
 	return max(i-1, 0), min(i+1, cells-1), 1
 }
 
-func (r landform) row(y int) []float32 { return r.Values[y*r.Width:][:r.Width] }
+func (l landform) row(y int) []float32 { return l.Values[y*l.Width:][:l.Width] }
 
 // gradient is the rise for each metre to the east and to the south.
-func (r landform) gradient() field {
+func (l landform) gradient() field {
 	return field{channels: 2, tilted: true, rows: func() func(int) []float32 {
-		out := make([]float32, 2*r.Width)
+		out := make([]float32, 2*l.Width)
 		return func(y int) []float32 {
-			north, south, rows := r.beside(y, r.Height)
-			above, row, below := r.row(north), r.row(y), r.row(south)
+			north, south, rows := l.beside(y, l.Height)
+			above, row, below := l.row(north), l.row(y), l.row(south)
 			for x := range row {
-				west, east, columns := r.beside(x, r.Width)
-				out[2*x] = float32(float64(row[east]-row[west]) / (columns * r.CellSize))
-				out[2*x+1] = float32(float64(below[x]-above[x]) / (rows * r.CellSize))
+				west, east, columns := l.beside(x, l.Width)
+				out[2*x] = float32(float64(row[east]-row[west]) / (columns * l.CellSize))
+				out[2*x+1] = float32(float64(below[x]-above[x]) / (rows * l.CellSize))
 			}
 			return out
 		}
@@ -44,9 +44,9 @@ func (r landform) gradient() field {
 }
 
 // slope is in degrees.
-func (r landform) slope() field {
+func (l landform) slope() field {
 	return field{channels: 1, rows: func() func(int) []float32 {
-		gradient, out := r.gradient().rows(), make([]float32, r.Width)
+		gradient, out := l.gradient().rows(), make([]float32, l.Width)
 		return func(y int) []float32 {
 			rise := gradient(y)
 			for x := range out {
@@ -62,12 +62,12 @@ func (r landform) slope() field {
 var bearings = [8][2]int{{1, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 1}, {-1, 2}, {-1, 1}, {-2, 1}}
 
 // occlusion is the share of an even sky's light that reaches level ground at each cell: the mean of cos² of the horizon's height.
-func (r landform) occlusion() field {
+func (l landform) occlusion() field {
 	const horizonReach = 0.12 // of the longer side
-	reach := max(3, horizonReach*float64(max(r.Width, r.Height)))
+	reach := max(3, horizonReach*float64(max(l.Width, l.Height)))
 	avx2 := simd.AVX2()
 	return field{channels: 1, rows: func() func(int) []float32 {
-		h, out := horizon{make([]int32, r.Width), avx2}, make([]float32, r.Width)
+		h, out := horizon{make([]int32, l.Width), avx2}, make([]float32, l.Width)
 		return func(y int) []float32 {
 			clear(out)
 			for n := range 2 * len(bearings) {
@@ -76,7 +76,7 @@ func (r landform) occlusion() field {
 				length := math.Sqrt(float64(dx*dx + dy*dy))
 				clear(h.tangents)
 				for steps := 1; float64(steps)*length <= reach; steps += 1 + steps/2 {
-					r.raise(h, y, steps*dx, steps*dy, float32(1/(float64(steps)*length*r.CellSize)))
+					l.raise(h, y, steps*dx, steps*dy, float32(1/(float64(steps)*length*l.CellSize)))
 				}
 				h.admit(out, 0.5/float32(len(bearings)))
 			}
@@ -113,20 +113,20 @@ func (h horizon) admit(light []float32, share float32) {
 }
 
 // raise lifts the horizon of row y to the cells at an offset.
-func (r landform) raise(h horizon, y, dx, dy int, perMetre float32) {
+func (l landform) raise(h horizon, y, dx, dy int, perMetre float32) {
 	there := y + dy
-	if r.wraps {
-		there, dx = (there%r.Height+r.Height)%r.Height, (dx%r.Width+r.Width)%r.Width
-	} else if there < 0 || there >= r.Height {
+	if l.wraps {
+		there, dx = (there%l.Height+l.Height)%l.Height, (dx%l.Width+l.Width)%l.Width
+	} else if there < 0 || there >= l.Height {
 		return
 	}
 	pass := func(dx int) {
-		first, end := max(0, -dx), min(r.Width, r.Width-dx)
+		first, end := max(0, -dx), min(l.Width, l.Width-dx)
 		if first >= end {
 			return
 		}
-		near := r.row(y)[first:end]
-		far, highest := r.row(there)[first+dx:][:len(near)], h.tangents[first:][:len(near)]
+		near := l.row(y)[first:end]
+		far, highest := l.row(there)[first+dx:][:len(near)], h.tangents[first:][:len(near)]
 		n := h.vectored(len(near))
 		if n > 0 {
 			raiseAVX2(&highest[0], &near[0], &far[0], n, perMetre)
@@ -135,7 +135,7 @@ func (r landform) raise(h horizon, y, dx, dy int, perMetre float32) {
 			highest[x] = max(highest[x], int32(math.Float32bits((far[x]-near[x])*perMetre)))
 		}
 	}
-	if pass(dx); r.wraps {
-		pass(dx - r.Width)
+	if pass(dx); l.wraps {
+		pass(dx - l.Width)
 	}
 }

@@ -39,7 +39,7 @@ func (j *job) writeMesh(m heightmap.Map) error {
 	var worst float64
 	for _, t := range tiles {
 		area := image.Rect(t.x, t.y, t.x+t.width, t.y+t.height).Add(image.Pt(margin, margin))
-		surface, err := mesh.TriangulateTile(j.ctx, m, area, budget)
+		surface, err := mesh.Triangulate(j.ctx, m, area, budget)
 		if err != nil {
 			return err
 		}

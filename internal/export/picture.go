@@ -1,4 +1,3 @@
-// Package export writes snapshots out: heightmaps, maps, meshes, pictures and timelapses.
 package export
 
 import (
@@ -11,7 +10,6 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/sim"
 )
 
 // CheckPictureName reports a name that Picture would refuse.
@@ -28,9 +26,4 @@ func Picture(ctx context.Context, path string, frame *image.RGBA) error {
 		return err
 	}
 	return atomicfile.WriteContext(ctx, path, func(w io.Writer) error { return heightmap.EncodePicture(w, frame) })
-}
-
-func rangeOf(snapshot *sim.Snapshot) heightmap.Range {
-	low, high := snapshot.Range()
-	return heightmap.Range{Low: low, High: high}
 }

@@ -58,3 +58,8 @@ func (t Terrain) place() (_ *raster.Place, rescaled bool) {
 	share := m.CellSize / cell
 	return source.PlaceOf(m, share*float64(m.Width)/float64(source.Width), share*float64(m.Height)/float64(source.Height)), false
 }
+
+func rangeOf(snapshot *sim.Snapshot) heightmap.Range {
+	low, high := snapshot.Range()
+	return heightmap.Range{Low: low, High: high}
+}

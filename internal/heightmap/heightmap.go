@@ -10,16 +10,14 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // The limits on each side of a terrain, in cells.
 const (
 	MinSide = 16
-	MaxSide = 16385
+	MaxSide = raster.MaxSide
 )
-
-// maxMetres is beyond any planet's relief, and well short of the numbers that files use for missing data.
-const maxMetres = 1e6
 
 // Map is a grid of heights. sim.Heightmap documents its fields.
 type Map struct {
@@ -78,7 +76,7 @@ func (r Range) String() string {
 }
 
 // IsHeight reports whether a value can be a height, and is not a mark for missing data.
-func IsHeight(value float32) bool { return math.Abs(float64(value)) <= maxMetres }
+func IsHeight(value float32) bool { return math.Abs(float64(value)) <= raster.MaxMetres }
 
 // Check reports why a map cannot be a terrain.
 func (m Map) Check() error {

@@ -49,6 +49,18 @@ func encoded(picture image.Image) []byte {
 	return out.Bytes()
 }
 
+// stored returns the values of a file that is large enough for a terrain.
+func stored(path, rawSize string) (Map, error) {
+	f, err := Open(path, Decoding{RawSize: rawSize})
+	if err != nil {
+		return Map{}, err
+	}
+	if _, _, err := f.Terrain(Import{}); err != nil {
+		return Map{}, ExplainRead(path, err)
+	}
+	return f.grid(), nil
+}
+
 func TestWrittenBytes(t *testing.T) {
 	m, folder := grid(37, 21, hills), t.TempDir()
 	written := func(name string, span Range) []byte {
@@ -93,7 +105,7 @@ func TestRawLayoutsAreTold(t *testing.T) {
 		{"eight.raw", "", levels, eight},
 		{"wide.r16", "128 × 32", words(wide, binary.LittleEndian), wide},
 	} {
-		if got, _, err := Read(file(t, c.name, c.data), c.size); err != nil || got.Width != c.want.Width || !slices.Equal(got.Values, c.want.Values) {
+		if got, err := stored(file(t, c.name, c.data), c.size); err != nil || got.Width != c.want.Width || !slices.Equal(got.Values, c.want.Values) {
 			t.Errorf("%s is read as %dx%d, or not at all: %v", c.name, got.Width, got.Height, err)
 		}
 	}
@@ -120,7 +132,7 @@ func TestBadFilesGetOneClearLine(t *testing.T) {
 		file(t, "h.r16", make([]byte, 2*64*64-2)):                          "--raw-size",
 		file(t, "i.r16", words(grid(128, 32, hills), binary.LittleEndian)): "line up as 128x32",
 	} {
-		if _, _, err := Read(path, ""); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
+		if _, err := stored(path, ""); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("%s gives %v, want %q", filepath.Base(path), err, want)
 		}
 	}

@@ -39,14 +39,14 @@ func isHGT(path string, length int64) bool {
 // hgtSize knows the tiles beyond 50° of latitude that have half the columns.
 func hgtSize(length int64) (width, height int, err error) {
 	if side := int64(math.Sqrt(float64(length / 2))); side > 1 && 2*side*side == length {
-		return int(side), int(side), raster.CheckSize(side, side)
+		return int(side), int(side), raster.CheckClaim(side, side)
 	}
 	for _, rows := range []int{srtm3, srtm1} {
 		if length == int64(2*rows*(rows/2+1)) {
 			return rows/2 + 1, rows, nil
 		}
 	}
-	return 0, 0, fmt.Errorf("%d bytes is no square of 16-bit cells, so %w", length, errCutOff)
+	return 0, 0, fmt.Errorf("%d bytes is no square of 16-bit cells, so %w", length, raster.ErrCutOff)
 }
 
 func readHGT(content *io.SectionReader, name string) (*File, error) {
@@ -105,7 +105,7 @@ var errArchive = errors.New("this is an archive, and not of one .hgt tile; unpac
 func readZippedHGT(content *io.SectionReader) (*File, error) {
 	archive, err := zip.NewReader(content, content.Size())
 	if err != nil {
-		return nil, explainPicture(err)
+		return nil, explainDecoder(err)
 	}
 	tiles := slices.DeleteFunc(archive.File, func(entry *zip.File) bool {
 		return !hasExtension(entry.Name, ".hgt") || strings.HasPrefix(filepath.Base(entry.Name), "._") // which macOS adds
@@ -115,7 +115,7 @@ func readZippedHGT(content *io.SectionReader) (*File, error) {
 	}
 	tile, err := tiles[0].Open()
 	if err != nil {
-		return nil, explainPicture(err)
+		return nil, explainDecoder(err)
 	}
 	return unpackHGT(tile, tiles[0].Name)
 }
@@ -124,7 +124,7 @@ func readGzippedHGT(content *io.SectionReader, path string) (*File, error) {
 	tile, err := gzip.NewReader(fromStart(content))
 	switch {
 	case err != nil:
-		return nil, explainPicture(err)
+		return nil, explainDecoder(err)
 	case hasExtension(tile.Name, ".hgt") && tileName.MatchString(tile.Name):
 		path = tile.Name
 	case !strings.Contains(strings.ToLower(filepath.Base(path)), ".hgt"):
@@ -139,7 +139,7 @@ func unpackHGT(tile io.ReadCloser, name string) (*File, error) {
 	data, err := io.ReadAll(io.LimitReader(tile, most+1))
 	switch {
 	case err != nil:
-		return nil, explainPicture(err)
+		return nil, explainDecoder(err)
 	case len(data) > most:
 		return nil, errors.New("it holds more than an SRTM tile; unpack it first")
 	}

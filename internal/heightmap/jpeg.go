@@ -8,6 +8,8 @@ import (
 	"image/color"
 	"image/jpeg"
 	"io"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // isJPEG wants a marker that can come first. The bytes of high 16-bit ground can begin like one, but seldom go on so.
@@ -50,9 +52,9 @@ func explainJPEG(err error) error {
 		return fmt.Errorf("Gully reads 8-bit baseline and progressive JPEG, and this is another kind or damaged (%w); save it as a PNG", err) //nolint:staticcheck // a name
 	}
 	if errors.Is(err, jpeg.FormatError("short Huffman data")) {
-		return errCutOff
+		return raster.ErrCutOff
 	}
-	return explainPicture(err)
+	return explainDecoder(err)
 }
 
 // exifOf looks through the segments before the picture.
@@ -71,50 +73,4 @@ func exifOf(content *io.SectionReader) []byte {
 			}
 		}
 	}
-}
-
-// orientationIn returns EXIF's tag of that name, from 1 to 8, or 1 if there is none.
-func orientationIn(exif []byte) uint16 {
-	const tag, entryBytes = 0x112, 12
-	if len(exif) < 8 {
-		return 1
-	}
-	var order binary.ByteOrder = binary.BigEndian
-	if exif[0] == 'I' {
-		order = binary.LittleEndian
-	}
-	entries := exif[min(int64(order.Uint32(exif[4:])), int64(len(exif)-2)):]
-	for count, entry := order.Uint16(entries), entries[2:]; count > 0 && len(entry) >= entryBytes; count, entry = count-1, entry[entryBytes:] {
-		if value := order.Uint16(entry[8:]); order.Uint16(entry) == tag && value >= 1 && value <= 8 {
-			return value
-		}
-	}
-	return 1
-}
-
-// orient turns a picture as viewers show it.
-func (f *File) orient(exif []byte) {
-	orientation := orientationIn(exif)
-	if orientation == 1 {
-		return
-	}
-	if orientation > 4 {
-		f.Values, f.opacity = transposed(f.Values, f.Width), transposed(f.opacity, f.Width)
-		f.Width, f.Height = f.Height, f.Width
-	}
-	way := [...]string{"", "horizontal", "both", "vertical"}[(orientation-1)%4]
-	flip(f.Values, f.Width, way)
-	flip(f.opacity, f.Width, way)
-	f.remark("it was turned as its EXIF orientation says")
-}
-
-func transposed(values []float32, width int) []float32 {
-	if values == nil {
-		return nil
-	}
-	turned, height := make([]float32, len(values)), len(values)/width
-	for i, value := range values {
-		turned[i%width*height+i/width] = value
-	}
-	return turned
 }

@@ -3,7 +3,13 @@ package heightmap
 import (
 	"encoding/json"
 	"math"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
+
+// recordVersion is that of a label and of a georeference. Keys that are not known are ignored,
+// so it rises only if an older release would misread a record.
+const recordVersion = 1
 
 // Scale is what an export records, so that it imports again at true scale and the right way up.
 type Scale struct {
@@ -24,7 +30,7 @@ type label struct {
 
 // Label is the scale as one line of JSON: for PNG's text chunk "Gully", TIFF, OpenEXR and sidecars.
 func (s Scale) Label() string {
-	text, _ := json.Marshal(label{1, s}) // fails only on NaN, which is no scale
+	text, _ := json.Marshal(label{recordVersion, s}) // fails only on NaN, which is no scale
 	return string(text)
 }
 
@@ -33,9 +39,16 @@ func SidecarOf(path string) string { return path + ".json" }
 
 func parseLabel(text string) (s Scale, ok bool) {
 	var l label
-	if json.Unmarshal([]byte(text), &l) != nil || l.Version != 1 {
+	if json.Unmarshal([]byte(text), &l) != nil || l.Version != recordVersion {
 		return Scale{}, false
 	}
-	return l.Scale, l.Low <= l.High && max(math.Abs(l.Low), math.Abs(l.High)) <= maxMetres &&
+	return l.Scale, l.Low <= l.High && max(math.Abs(l.Low), math.Abs(l.High)) <= raster.MaxMetres &&
 		min(l.CellSize, l.CellLength) >= 0 && max(l.CellSize, l.CellLength) <= maxCell && (l.CellSize > 0 || l.CellLength == 0)
+}
+
+func isFromNewerRelease(text string) bool {
+	var heading struct {
+		Version int `json:"gully"`
+	}
+	return json.Unmarshal([]byte(text), &heading) == nil && heading.Version > recordVersion
 }

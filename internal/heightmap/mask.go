@@ -48,13 +48,3 @@ func ReadMask(path, rawSize string) (m Map, remarks []string, err error) {
 	}
 	return Map{Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale}, remarks, nil
 }
-
-// WithoutFlags takes from a remark or an error the clause that names the flag for it.
-func WithoutFlags(text string) string {
-	if flag := strings.Index(text, " --"); flag >= 0 {
-		if clause := strings.LastIndex(text[:flag], "; "); clause >= 0 {
-			return text[:clause]
-		}
-	}
-	return text
-}

@@ -8,6 +8,8 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 var pgmStart = regexp.MustCompile(`^\s*[Pp][25](\s*#|\s+\d)`)
@@ -62,7 +64,7 @@ func (f *File) readPGMBytes(content *io.SectionReader, at int64) error {
 	length := int64(depth * len(f.Values))
 	spare := content.Size() - at - length
 	if spare < 1 {
-		return errCutOff
+		return raster.ErrCutOff
 	}
 	gap := make([]byte, min(spare, 256))
 	if _, err := content.ReadAt(gap, at); err != nil {

@@ -10,14 +10,24 @@ import (
 // maxCell, in metres, is wider than the cells of any planet's map.
 const maxCell = 1e7
 
-// PlaceOf returns where result lies, or nil if m has no georeference. result covers that share of m's width
-// and length around its centre: 1 and 1 unless it was cropped or padded.
+// georeference is a place as Map holds it, and so as projects store it.
+type georeference struct {
+	Version int `json:"gully"`
+	raster.Place
+}
+
+// PlaceOf returns where result lies, or nil if m has no georeference that this release can use. result covers that
+// share of m's width and length around its centre: 1 and 1 unless it was cropped or padded.
 func (m Map) PlaceOf(result Map, across, down float64) *raster.Place {
-	var p raster.Place
-	if json.Unmarshal([]byte(m.Georeference), &p) != nil {
+	var g georeference
+	if json.Unmarshal([]byte(m.Georeference), &g) != nil || g.Version != recordVersion {
 		return nil
 	}
-	p = regrid(p, m, result, across, down)
+	// It may come from a stranger's project.
+	p := regrid(g.Place, m, result, across, down)
+	if size := math.Abs(p.West) + math.Abs(p.North) + p.CellX + p.CellY; !(min(p.CellX, p.CellY) > 0 && p.Metres >= 0 && size*max(p.Metres, 1) <= math.MaxFloat32) {
+		return nil
+	}
 	return &p
 }
 
@@ -31,10 +41,10 @@ func regrid(p raster.Place, from, to Map, across, down float64) raster.Place {
 
 // Georeference is a place as Map holds it.
 func Georeference(p *raster.Place) string {
-	text, err := json.Marshal(p)
-	if p == nil || err != nil {
+	if p == nil {
 		return ""
 	}
+	text, _ := json.Marshal(georeference{recordVersion, *p}) // fails only on NaN, which is no place
 	return string(text)
 }
 
@@ -44,7 +54,7 @@ func groundCell(p raster.Place, rows int) (x, y float64) {
 	if !p.Degrees {
 		return p.CellX * p.Metres, p.CellY * p.Metres
 	}
-	const radius, eccentricity2, degree = 6378137, 0.00669437999014, math.Pi / 180
+	const radius, eccentricity2, degree = raster.EarthRadius, 0.00669437999014, math.Pi / 180
 	cos := cosine((p.North - float64(p.CellY*float64(rows)/2)) * degree)
 	w := 1 - float64(eccentricity2*(1-float64(cos*cos)))
 	normal := radius / math.Sqrt(w)

@@ -58,8 +58,10 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 	f, kinds := &File{Format: "raw", IsRaw: true}, kindsFor(extension, how)
 	layouts, err := fitLayouts(content.Size(), kinds, how.RawSize)
 	scale, isLabelled := parseLabel(label)
-	if isLabelled {
+	if isLabelled || isFromNewerRelease(label) {
 		f.Label = label
+	}
+	if isLabelled {
 		own := slices.DeleteFunc(slices.Clone(kinds), func(k *sampleKind) bool { return k != bits16 && k != float })
 		fits, _ := fitLayouts(content.Size(), own, fmt.Sprintf("%dx%d", scale.Width, scale.Height))
 		if isLabelled = len(fits) > 0 && (how.RawSize == "" || slices.Contains(layouts, fits[0])); isLabelled {
@@ -72,7 +74,7 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 	const worthSearching = 1 << 27 // bytes; the search for a size must not hold up the refusal
 	switch length := content.Size(); {
 	case len(layouts) > 0:
-		err = raster.CheckSize(int64(layouts[0].width), int64(layouts[0].height))
+		err = raster.CheckClaim(int64(layouts[0].width), int64(layouts[0].height))
 	case length > 4*MaxSide*MaxSide:
 		err = fmt.Errorf("%d bytes is too large; use at most %d cells on each side", length, MaxSide)
 	case length > worthSearching:

@@ -1,11 +1,11 @@
 package heightmap
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,8 +21,6 @@ const readable = "PNG, JPEG, TIFF, OpenEXR, PGM, .hgt, .asc, .r16, .raw or .r32"
 var Extensions = []string{"png", "jpg", "jpeg", "tif", "tiff", "exr", "hgt", "hgt.zip", "hgt.gz", "asc", "pgm", "r16", "raw", "r32"}
 
 const exrFormat = "OpenEXR"
-
-var errCutOff = errors.New("the file is cut off; export or copy it again")
 
 // foreign names the formats that users are likely to try, by their first bytes. Each mark is
 // three bytes or more, so that a raw file is not mistaken for one.
@@ -66,30 +64,6 @@ func Open(path string, how Decoding) (*File, error) {
 		return nil, ExplainRead(path, err)
 	}
 	return f, nil
-}
-
-// Read returns the values of a file that is large enough for a terrain, as they are stored. rawSize is WxH or "".
-func Read(path, rawSize string) (m Map, remarks []string, err error) {
-	f, err := Open(path, Decoding{RawSize: rawSize})
-	if err != nil {
-		return Map{}, nil, err
-	}
-	if err := CheckSize(f.Width, f.Height); err != nil {
-		return Map{}, nil, ExplainRead(path, err)
-	}
-	return f.grid(), f.Remarks, nil
-}
-
-// ExplainRead turns a failure to read path into one line that names the file.
-func ExplainRead(path string, err error) error {
-	var failure *fs.PathError
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s: there is no such file; check its name and folder", path)
-	case errors.As(err, &failure):
-		return fmt.Errorf("%s cannot be read (%w); choose a file that you can open", path, failure.Err)
-	}
-	return fmt.Errorf("%s: %w", path, err)
 }
 
 func open(path string, how Decoding) (*File, error) {
@@ -170,4 +144,8 @@ func isText(head []byte) bool {
 	head = bytes.TrimPrefix(head, []byte("\ufeff"))
 	printable := !bytes.ContainsFunc(head, func(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' || r > '~' })
 	return printable && (bytes.ContainsRune(head, '\n') || bytes.ContainsRune(head, ' ') && bytes.ContainsRune(head, 'e') && bytes.ContainsAny(head, "<{="))
+}
+
+func fromStart(content *io.SectionReader) *bufio.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(content, 0, content.Size()), 1<<16)
 }

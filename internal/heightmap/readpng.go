@@ -1,20 +1,16 @@
 package heightmap
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"image/png"
 	"io"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 const pngMark = "\x89PNG\r\n\x1a\n"
-
-func fromStart(content *io.SectionReader) *bufio.Reader {
-	return bufio.NewReaderSize(io.NewSectionReader(content, 0, content.Size()), 1<<16)
-}
 
 func readPNG(content *io.SectionReader, encoding string) (*File, error) {
 	const packing = 1032 * 8 // the most bits that deflate gets into a byte
@@ -23,7 +19,7 @@ func readPNG(content *io.SectionReader, encoding string) (*File, error) {
 		return nil, err
 	}
 	if len(parts.header) != 13 {
-		return nil, explainPicture(errors.New("it has no header"))
+		return nil, explainDecoder(errors.New("it has no header"))
 	}
 	width, height := int(binary.BigEndian.Uint32(parts.header)), int(binary.BigEndian.Uint32(parts.header[4:]))
 	channels := max(1, map[byte]int{2: 3, 4: 2, 6: 4}[parts.header[9]])
@@ -32,7 +28,7 @@ func readPNG(content *io.SectionReader, encoding string) (*File, error) {
 	}
 	picture, err := png.Decode(fromStart(content))
 	if err != nil {
-		return nil, explainPicture(err)
+		return nil, explainDecoder(err)
 	}
 	f, err := fromPicture(picture, &File{Format: "PNG"}, encoding)
 	if err != nil {
@@ -81,14 +77,7 @@ func scanPNG(content *io.SectionReader) (parts pngParts, err error) {
 		at += framing + length
 	}
 	if len(parts.header) < 13 {
-		return parts, errCutOff
+		return parts, raster.ErrCutOff
 	}
 	return parts, nil
-}
-
-func explainPicture(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, png.FormatError("not enough pixel data")) {
-		return errCutOff
-	}
-	return fmt.Errorf("the file is damaged (%w); export or copy it again", err)
 }

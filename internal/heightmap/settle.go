@@ -64,6 +64,9 @@ func (f *File) heedLabel() {
 	switch {
 	case f.Label == "":
 		return
+	case isFromNewerRelease(f.Label):
+		f.remark("its scale was recorded by a newer Gully, and was ignored; update Gully to have it")
+		return
 	case !ok || scale.Width != f.Width || scale.Height != f.Height:
 		f.remark("the scale that Gully recorded for it no longer fits the file, and was ignored")
 		return

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // headText is the start of a file as text, without its byte-order mark.
@@ -47,7 +49,7 @@ func (w *wordReader) failure() error {
 	case err != nil:
 		return err
 	}
-	return errCutOff
+	return raster.ErrCutOff
 }
 
 func (w *wordReader) split(data []byte, atEOF bool) (advance int, word []byte, err error) {

@@ -66,7 +66,7 @@ func TestAssimpReadsTheLetterF(t *testing.T) {
 		}
 		return 100
 	}
-	m := testbed.Must(Triangulate(t.Context(), mapOf(width, height, letter), 400))
+	m := testbed.Must(ofWholeMap(t.Context(), mapOf(width, height, letter), 400))
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, width, height))); err != nil {
 		t.Fatal(err)
@@ -75,10 +75,10 @@ func TestAssimpReadsTheLetterF(t *testing.T) {
 	for name, write := range map[string]func(io.Writer) error{"f.glb": m.WriteGLB, "f.obj": m.WriteOBJ} {
 		scene := throughAssimp(t, name, write)
 		got := scene.Meshes[0]
-		if len(got.Faces) != m.Triangles() || len(got.Vertices) != 3*m.Vertices() {
-			t.Fatalf("%s: %d faces and %d vertices, not %d and %d", name, len(got.Faces), len(got.Vertices)/3, m.Triangles(), m.Vertices())
+		if len(got.Faces) != m.Triangles() || len(got.Vertices) != 3*len(m.points) {
+			t.Fatalf("%s: %d faces and %d vertices, not %d and %d", name, len(got.Faces), len(got.Vertices)/3, m.Triangles(), len(m.points))
 		}
-		for i := range m.Vertices() {
+		for i := range len(m.points) {
 			v, normal, uv := got.Vertices[3*i:][:3], got.Normals[3*i:][:3], got.TextureCoords[0][2*i:][:2]
 			x, y := (v[0]+width-1)/2, (v[2]+height-1)/2
 			if x < 0 || x > width-1 || y < 0 || y > height-1 || v[1] != letter(x, y) {

@@ -38,19 +38,12 @@ type point struct{ x, y int32 }
 // Triangles counts the faces.
 func (m *Mesh) Triangles() int { return len(m.corners) / 3 }
 
-// Vertices counts the points.
-func (m *Mesh) Vertices() int { return len(m.points) }
-
-// Triangulate returns a mesh of at most that many triangles; fewer, if they already fit every cell.
-// A budget of two for each square between cells, or more, gives the whole grid.
-func Triangulate(ctx context.Context, m heightmap.Map, triangles int) (*Mesh, error) {
-	return TriangulateTile(ctx, m, image.Rect(0, 0, m.Width, m.Height), triangles)
-}
-
-// TriangulateTile returns the mesh of an area of a map, in its place in the whole, with UVs for a picture of that area.
+// Triangulate returns the mesh of an area of a map, in its place in the whole, with UVs for a picture of that area. It has at most
+// that many triangles; fewer, if they already fit every cell. Two for each square between cells, or more, give the whole grid.
+//
 // The budget is for the whole map, and the tile has its share. Tiles that have a whole side's cells in common have the
 // same vertices and normals along it.
-func TriangulateTile(ctx context.Context, m heightmap.Map, area image.Rectangle, triangles int) (*Mesh, error) {
+func Triangulate(ctx context.Context, m heightmap.Map, area image.Rectangle, triangles int) (*Mesh, error) {
 	if err := check(m, area, triangles); err != nil {
 		return nil, err
 	}

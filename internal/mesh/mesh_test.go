@@ -79,12 +79,12 @@ func TestMeshesAreSound(t *testing.T) {
 		ground := anyMap(t, 2)
 		whole := 2 * (ground.Width - 1) * (ground.Height - 1)
 		for _, budget := range []int{rapid.IntRange(2, whole).Draw(t, "budget"), max(whole-1, 2), whole, math.MaxInt} {
-			m := testbed.Must(Triangulate(context.Background(), ground, budget))
+			m := testbed.Must(ofWholeMap(context.Background(), ground, budget))
 			checkSurface(t, m)
 			if n := m.Triangles(); n > budget || m.Error > 0 && n < budget-max(1, min(budget/50, spareTriangles)) || budget >= whole && n != whole {
 				t.Fatalf("%d triangles for a budget of %d, of %d", n, budget, whole)
 			}
-			if !reflect.DeepEqual(m, testbed.Must(Triangulate(context.Background(), ground, budget))) {
+			if !reflect.DeepEqual(m, testbed.Must(ofWholeMap(context.Background(), ground, budget))) {
 				t.Fatal("a second mesh differs")
 			}
 		}
@@ -92,7 +92,7 @@ func TestMeshesAreSound(t *testing.T) {
 }
 
 func TestNoVertexLiesInATrianglesCircle(t *testing.T) {
-	m := testbed.Must(Triangulate(t.Context(), mapOf(60, 40, func(x, y float64) float64 { return math.Sin(x*y/90) * x }), 300))
+	m := testbed.Must(ofWholeMap(t.Context(), mapOf(60, 40, func(x, y float64) float64 { return math.Sin(x*y/90) * x }), 300))
 	for i := 0; i < len(m.corners); i += 3 {
 		at := func(p point) complex128 { return complex(float64(p.x), float64(p.y)) }
 		a := at(m.points[m.corners[i]])
@@ -107,8 +107,8 @@ func TestNoVertexLiesInATrianglesCircle(t *testing.T) {
 }
 
 func TestPlanesNeedFewTriangles(t *testing.T) {
-	plane := testbed.Must(Triangulate(t.Context(), mapOf(31, 20, func(x, y float64) float64 { return 4*x - 4*y }), 500))
-	pyramid := testbed.Must(Triangulate(t.Context(), mapOf(21, 21, func(x, y float64) float64 { return -max(math.Abs(x-10), math.Abs(y-10)) }), 500))
+	plane := testbed.Must(ofWholeMap(t.Context(), mapOf(31, 20, func(x, y float64) float64 { return 4*x - 4*y }), 500))
+	pyramid := testbed.Must(ofWholeMap(t.Context(), mapOf(21, 21, func(x, y float64) float64 { return -max(math.Abs(x-10), math.Abs(y-10)) }), 500))
 	if plane.Triangles() != 2 || pyramid.Triangles() != 4 || plane.Error+pyramid.Error != 0 {
 		t.Errorf("a plane has %d triangles and a pyramid %d", plane.Triangles(), pyramid.Triangles())
 	}
@@ -123,7 +123,7 @@ func TestMoreTrianglesAreNoWorse(t *testing.T) {
 	canyon := mapOf(90, 90, func(x, y float64) float64 { return 50*math.Tanh(x-45-20*math.Sin(y/9)) + 9*math.Sin(x/4)*math.Cos(y/3) })
 	last := math.Inf(1)
 	for budget := 1000; budget < 1600; budget += 20 {
-		m := testbed.Must(Triangulate(t.Context(), canyon, budget))
+		m := testbed.Must(ofWholeMap(t.Context(), canyon, budget))
 		if m.Error > last {
 			t.Errorf("with %d triangles the error rose from %g to %g", budget, last, m.Error)
 		}
@@ -140,7 +140,7 @@ func TestTilesMeet(t *testing.T) {
 		for _, area := range []image.Rectangle{
 			image.Rect(0, 0, x+1, y+1), image.Rect(x, 0, ground.Width, y+1), image.Rect(0, y, x+1, ground.Height), image.Rect(x, y, ground.Width, ground.Height),
 		} {
-			tile := testbed.Must(TriangulateTile(context.Background(), ground, area, budget))
+			tile := testbed.Must(Triangulate(context.Background(), ground, area, budget))
 			checkSurface(t, tile)
 			tiles, total = append(tiles, tile), total+tile.Triangles()
 		}
@@ -166,11 +166,11 @@ func TestRefusals(t *testing.T) {
 	sizeless.CellSize = 0
 	failure := func(_ *Mesh, err error) error { return err }
 	for want, err := range map[string]error{
-		"at least 2":   failure(Triangulate(t.Context(), ground, 1)),
-		"missing data": failure(Triangulate(t.Context(), void, 10)),
-		"cell size":    failure(Triangulate(t.Context(), sizeless, 10)),
-		"within":       failure(TriangulateTile(t.Context(), ground, image.Rect(30, 30, 41, 41), 100)),
-		"too few":      failure(TriangulateTile(t.Context(), ground, image.Rect(0, 0, 10, 10), 20)),
+		"at least 2":   failure(ofWholeMap(t.Context(), ground, 1)),
+		"missing data": failure(ofWholeMap(t.Context(), void, 10)),
+		"cell size":    failure(ofWholeMap(t.Context(), sizeless, 10)),
+		"within":       failure(Triangulate(t.Context(), ground, image.Rect(30, 30, 41, 41), 100)),
+		"too few":      failure(Triangulate(t.Context(), ground, image.Rect(0, 0, 10, 10), 20)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", want, err)
@@ -179,8 +179,12 @@ func TestRefusals(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, budget := range []int{100, 10000} {
-		if _, err := Triangulate(ctx, ground, budget); !errors.Is(err, context.Canceled) {
+		if _, err := ofWholeMap(ctx, ground, budget); !errors.Is(err, context.Canceled) {
 			t.Errorf("cancelled: %v", err)
 		}
 	}
+}
+
+func ofWholeMap(ctx context.Context, m heightmap.Map, triangles int) (*Mesh, error) {
+	return Triangulate(ctx, m, image.Rect(0, 0, m.Width, m.Height), triangles)
 }

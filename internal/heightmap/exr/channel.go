@@ -33,11 +33,11 @@ func parseChannels(list []byte) ([]channel, error) {
 			break
 		}
 		if len(rest) < 16 {
-			return nil, damaged("its list of channels does not end")
+			return nil, raster.Damaged("its list of channels does not end")
 		}
 		c := channel{name: string(name), kind: integer(rest), linear: rest[4] != 0, sampling: image.Pt(integer(rest[8:]), integer(rest[12:]))}
 		if c.kind < uintSamples || c.kind > floatSamples || min(c.sampling.X, c.sampling.Y) < 1 {
-			return nil, damaged("a channel has an unknown type or spacing")
+			return nil, raster.Damaged("a channel has an unknown type or spacing")
 		}
 		channels, list = append(channels, c), rest[16:]
 	}
@@ -45,7 +45,7 @@ func parseChannels(list []byte) ([]channel, error) {
 	slices.SortStableFunc(channels, func(a, b channel) int { return strings.Compare(a.name, b.name) })
 	for i := 1; i < len(channels); i++ {
 		if channels[i].name == channels[i-1].name {
-			return nil, damaged("two channels have one name")
+			return nil, raster.Damaged("two channels have one name")
 		}
 	}
 	return channels, nil

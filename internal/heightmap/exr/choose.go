@@ -172,7 +172,7 @@ func (p *part) sources() (sources []source) {
 // check refuses a source that cannot be read.
 func (s source) check() error {
 	p := s.part
-	if err := raster.CheckSize(int64(p.data.Dx()), int64(p.data.Dy())); err != nil {
+	if err := raster.CheckClaim(int64(p.data.Dx()), int64(p.data.Dy())); err != nil {
 		return err
 	}
 	const wayOut = "export the file again with ZIP or PIZ compression, or convert it: oiiotool IN.exr --compression zip -o OUT.exr"
@@ -182,13 +182,13 @@ func (s source) check() error {
 	case codecs[p.compression].lines == 0:
 		return fmt.Errorf("%s compression cannot be read; %s", codecs[p.compression].name, wayOut)
 	case p.tiled && min(p.tile.X, p.tile.Y) < 1:
-		return damaged("its tiles have no size")
+		return raster.Damaged("its tiles have no size")
 	}
 	for i, c := range p.channels {
 		read := slices.Contains(s.channels, i)
 		switch {
 		case c.sampling != image.Pt(1, 1) && p.tiled:
-			return damaged("its tiles have a subsampled channel")
+			return raster.Damaged("its tiles have a subsampled channel")
 		case c.sampling != image.Pt(1, 1) && read:
 			return fmt.Errorf("the channel %s lacks a sample for every pixel; export it at full resolution", p.describe(i))
 		case c.linear && c.kind == halfSamples && read && strings.HasPrefix(codecs[p.compression].name, "B44"):

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // chunk is where a tile, or a run of scanlines, lies in the file and in the picture.
@@ -22,14 +23,14 @@ type chunk struct {
 
 func readAt(file *io.SectionReader, data []byte, offset int64) error {
 	if offset < 0 || offset > file.Size()-int64(len(data)) {
-		return errCutOff
+		return raster.ErrCutOff
 	}
 	n, err := file.ReadAt(data, offset)
 	switch {
 	case n == len(data):
 		return nil
 	case errors.Is(err, io.EOF):
-		return errCutOff
+		return raster.ErrCutOff
 	}
 	return err
 }
@@ -43,7 +44,7 @@ func (p *part) findChunks(file *io.SectionReader) ([]chunk, error) {
 	}
 	across, down := (p.data.Dx()+step.X-1)/step.X, (p.data.Dy()+step.Y-1)/step.Y
 	if p.table+8*int64(across*down) > file.Size() {
-		return nil, errCutOff
+		return nil, raster.ErrCutOff
 	}
 	table := make([]byte, 8*across*down)
 	if err := readAt(file, table, p.table); err != nil {
@@ -68,7 +69,7 @@ func (p *part) findChunks(file *io.SectionReader) ([]chunk, error) {
 		plain := block{p.channels, c.area}.size()
 		total += int64(c.size)
 		if int64(c.size) > plain || plain > min(int64(c.size)*codecs[p.compression].ratio, math.MaxInt32) || total > file.Size() {
-			return nil, damaged("a block of pixels has the wrong size")
+			return nil, raster.Damaged("a block of pixels has the wrong size")
 		}
 		chunks = append(chunks, c)
 	}
@@ -86,13 +87,13 @@ func findChunk(file *io.SectionReader, offset int64, address []int) (chunk, erro
 	}
 	for i, wanted := range address {
 		if integer(head[4*i:]) != wanted {
-			return chunk{}, damaged("a block of pixels is out of place")
+			return chunk{}, raster.Damaged("a block of pixels is out of place")
 		}
 	}
 	offset += int64(len(head))
 	size := int64(le.Uint32(head[len(head)-4:]))
 	if size > file.Size()-offset {
-		return chunk{}, errCutOff
+		return chunk{}, raster.ErrCutOff
 	}
 	return chunk{offset: offset, size: int(size)}, nil
 }
@@ -130,7 +131,7 @@ func decode(file *io.SectionReader, s source, chunks []chunk, values []float32) 
 		if size := int(b.size()); c.size < size {
 			u.plain = resize(u.plain, size)
 			if plain = u.plain; !codecs[p.compression].unpack(u, b) {
-				return damaged("its " + codecs[p.compression].name + " data cannot be unpacked")
+				return raster.Damaged("its %s data cannot be unpacked", codecs[p.compression].name)
 			}
 		}
 		planes, corner := b.planes(plain), c.area.Min.Sub(p.data.Min)

@@ -20,7 +20,6 @@ package exr
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -32,15 +31,7 @@ import (
 const (
 	mark           = "\x76\x2f\x31\x01"
 	labelAttribute = "Gully"
-	// maxMetres is beyond any planet's relief.
-	maxMetres = 1e6
 )
-
-var errCutOff = errors.New("the file is cut off; export or copy it again")
-
-func damaged(cause string) error {
-	return fmt.Errorf("the file is damaged (%s); export or copy it again", cause)
-}
 
 // Is reports whether a file that starts so is an OpenEXR file.
 func Is(head []byte) bool { return bytes.HasPrefix(head, []byte(mark)) }
@@ -76,7 +67,7 @@ func Read(file *io.SectionReader) (raster.Raster, error) {
 	default:
 		return raster.Raster{}, fmt.Errorf("the channels %s differ, so this is a colour picture and not a heightmap; export the heights alone, as grey", source.names())
 	}
-	if source.height().kind == uintSamples && slices.Max(r.Values) > maxMetres {
+	if source.height().kind == uintSamples && slices.Max(r.Values) > raster.MaxMetres {
 		r.FullScale = math.MaxUint32
 	}
 	if p.display != p.data {

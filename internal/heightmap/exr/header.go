@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"image"
 	"io"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // The bits of the version field.
@@ -60,7 +62,7 @@ type scanner struct {
 
 func (s *scanner) fail(err error) {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errCutOff
+		err = raster.ErrCutOff
 	}
 	if s.err == nil {
 		s.err = err
@@ -73,7 +75,7 @@ func (s *scanner) text() string {
 	}
 	text, err := s.from.ReadSlice(0)
 	if errors.Is(err, bufio.ErrBufferFull) {
-		err = damaged("a name in its header does not end")
+		err = raster.Damaged("a name in its header does not end")
 	}
 	s.fail(err)
 	s.left -= int64(len(text))
@@ -119,7 +121,7 @@ func readHeaders(file *io.SectionReader) ([]*part, error) {
 		p.index = len(parts) - 1
 	}
 	if len(parts) == 0 {
-		s.fail(damaged("its header is empty"))
+		s.fail(raster.Damaged("its header is empty"))
 	}
 	table := file.Size() - s.left
 	for _, p := range parts {
@@ -142,11 +144,11 @@ func (s *scanner) header(version uint32) *part {
 		wanted, known := attributes[name]
 		switch {
 		case size > s.left:
-			s.fail(errCutOff)
+			s.fail(raster.ErrCutOff)
 		case !known || kind != wanted.kind:
 			s.skip(size)
 		case size < int64(wanted.size) || size > maxAttribute:
-			s.fail(damaged("its " + name + " attribute has the wrong size"))
+			s.fail(raster.Damaged("its %s attribute has the wrong size", name))
 		default:
 			seen[name] = true
 			s.fail(p.set(name, s.bytes(int(size)), version))
@@ -158,7 +160,7 @@ func (s *scanner) header(version uint32) *part {
 	}
 	for _, name := range required {
 		if !seen[name] {
-			s.fail(damaged("its header has no " + name))
+			s.fail(raster.Damaged("its header has no %s", name))
 		}
 	}
 	if !seen["displayWindow"] {

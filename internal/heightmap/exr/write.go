@@ -22,9 +22,6 @@ const maxShortName = 31
 // Write stores channels of width by height values, the top row first, with a label unless that is empty.
 // The packed file is held in memory, since the offsets of its chunks come before them.
 func Write(w io.Writer, width, height int, label string, channels map[string][]float32) error {
-	if err := raster.CheckSize(int64(width), int64(height)); err != nil {
-		return err
-	}
 	if len(channels) == 0 {
 		return errors.New("an OpenEXR file needs a channel")
 	}
@@ -34,8 +31,8 @@ func Write(w io.Writer, width, height int, label string, channels map[string][]f
 		if name == "" || len(name) > maxShortName || strings.ContainsRune(name, 0) {
 			return fmt.Errorf("%q cannot name a channel; use 1 to %d letters", name, maxShortName)
 		}
-		if len(channels[name]) != width*height {
-			return fmt.Errorf("%dx%d cells need %d values, but channel %s has %d", width, height, width*height, name, len(channels[name]))
+		if err := raster.CheckGrid(width, height, channels[name]); err != nil {
+			return fmt.Errorf("channel %s: %w", name, err)
 		}
 		planes = append(planes, channels[name])
 	}

@@ -2,14 +2,14 @@
 package raster
 
 import (
-	"fmt"
 	"math"
-
-	"github.com/gully/gully/internal/memory"
 )
 
 // MaxSide is the most cells along either side.
 const MaxSide = 16385
+
+// MaxMetres is beyond any planet's relief, and well short of the numbers that files use for missing data.
+const MaxMetres = 1e6
 
 // Missing stands for no data.
 var Missing = float32(math.NaN())
@@ -41,16 +41,4 @@ type Place struct {
 	Keys    []uint16  `json:"keys,omitempty"`
 	Doubles []float64 `json:"doubles,omitempty"`
 	Text    string    `json:"text,omitempty"`
-}
-
-// CheckSize refuses what a header claims if it is beyond the limits or the memory, before anything is allocated for it.
-func CheckSize(width, height int64) error {
-	switch {
-	case min(width, height) < 1:
-		return fmt.Errorf("the file claims %dx%d cells, so it is damaged; export or copy it again", width, height)
-	case max(width, height) > MaxSide:
-		return fmt.Errorf("%dx%d cells is too large; use at most %d on each side", width, height, MaxSide)
-	}
-	const cellBytes = 16 // for a decoder's own copy, the values, and the terrain that is made of them
-	return memory.Check(width, height, cellBytes)
 }

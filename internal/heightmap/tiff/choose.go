@@ -3,6 +3,8 @@ package tiff
 import (
 	"cmp"
 	"slices"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // choose finds the image of full size among overviews, thumbnails and pages, and its mask if it has one.
@@ -19,7 +21,7 @@ func (f *file) choose() (best directory, mask *directory, err error) {
 		}
 	}
 	if len(images) == 0 || pages == nil && broken != nil {
-		return best, nil, cmp.Or(broken, damaged("it holds no image"))
+		return best, nil, cmp.Or(broken, raster.Damaged("it holds no image"))
 	}
 	best = images[0]
 	for _, d := range images {

@@ -11,6 +11,8 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/image/tiff/lzw"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 var codecs = map[int64]struct {
@@ -104,11 +106,11 @@ func explain(err error) error {
 	var failure *fs.PathError
 	switch {
 	case isEnd(err):
-		return errCutOff
+		return raster.ErrCutOff
 	case errors.As(err, &failure):
 		return err
 	}
-	return damaged("%v", err)
+	return raster.Damaged("%v", err)
 }
 
 type bitReverser struct{ io.Reader }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 const (
@@ -42,7 +44,7 @@ func (f *file) remark(format string, values ...any) {
 
 func (f *file) read(at uint64, length int64) ([]byte, error) {
 	if size := f.content.Size(); at > uint64(size) || length > size-int64(at) {
-		return nil, errCutOff
+		return nil, raster.ErrCutOff
 	}
 	data := make([]byte, length)
 	if n, err := f.content.ReadAt(data, int64(at)); n < len(data) {
@@ -103,7 +105,7 @@ func (f *file) directory(at uint64) (d directory, next uint64, err error) {
 	}
 	count := f.uint(data)
 	if count > maxFields {
-		return d, 0, damaged("a directory claims %d fields", count)
+		return d, 0, raster.Damaged("a directory claims %d fields", count)
 	}
 	if data, err = f.read(at+uint64(countSize), int64(count)*fieldSize); err != nil {
 		return d, 0, err
@@ -130,7 +132,7 @@ func (d directory) bytes(tag uint64) []byte {
 	case entry.count == 0:
 		return nil
 	case entry.count > maxValues || length == 0:
-		d.err = cmp.Or(d.err, damaged("tag %d claims %d values of type %d", tag, entry.count, entry.kind))
+		d.err = cmp.Or(d.err, raster.Damaged("tag %d claims %d values of type %d", tag, entry.count, entry.kind))
 		return nil
 	case length <= d.word:
 		return entry.value[:length]
@@ -185,7 +187,7 @@ func (d directory) integers(tag uint64) []int64 {
 // integer is the first value of a field, or the fallback if there is none.
 func (d directory) integer(tag uint64, fallback int64) int64 {
 	if entry := d.fields[tag]; entry.count > maxFields {
-		d.err = cmp.Or(d.err, damaged("tag %d claims %d values", tag, entry.count))
+		d.err = cmp.Or(d.err, raster.Damaged("tag %d claims %d values", tag, entry.count))
 	} else if values := d.integers(tag); len(values) > 0 {
 		return values[0]
 	}

@@ -37,7 +37,7 @@ type extent struct{ at, length int64 }
 
 func layoutOf(d directory) (*layout, error) {
 	size := d.size()
-	if err := raster.CheckSize(size[0], size[1]); err != nil {
+	if err := raster.CheckClaim(size[0], size[1]); err != nil {
 		return nil, err
 	}
 	l := &layout{
@@ -65,7 +65,7 @@ func (l *layout) readSamples(d directory) error {
 	planar := d.integer(tagPlanar, 1) == 2
 	switch {
 	case bands < 1 || bands > 0xffff || bits < 1:
-		return damaged("it claims %d bands of %d bits", bands, bits)
+		return raster.Damaged("it claims %d bands of %d bits", bands, bits)
 	case format < unsigned || format > floating:
 		return unreadable("complex or unknown samples", "-ot Float32")
 	case bits > 64 || format == floating && !slices.Contains([]int64{16, 24, 32, 64}, bits):
@@ -110,7 +110,7 @@ func (l *layout) readBlockSize(d directory) error {
 	}
 	across, down := d.integer(tagTileWidth, 0), d.integer(tagTileHeight, 0)
 	if min(across, down) < 1 || across > max(4096, 2*width) || down > max(4096, 2*height) {
-		return damaged("it claims tiles of %dx%d cells", across, down)
+		return raster.Damaged("it claims tiles of %dx%d cells", across, down)
 	}
 	l.blockWidth, l.blockHeight = int(across), int(down)
 	return nil
@@ -135,7 +135,7 @@ func (l *layout) readBlocks(d directory) error {
 	}
 	needed, size := int64(l.perBand())*int64(l.bands/l.interleaved), l.content.Size()
 	if int64(len(offsets)) < needed {
-		return damaged("%dx%d cells need %d blocks, and it lists %d", l.width, l.height, needed, len(offsets))
+		return raster.Damaged("%dx%d cells need %d blocks, and it lists %d", l.width, l.height, needed, len(offsets))
 	}
 	counted := len(counts) >= int(needed) && slices.Max(counts) > 0
 	starts := append(slices.Clone(offsets), d.at, size)
@@ -147,7 +147,7 @@ func (l *layout) readBlocks(d directory) error {
 			continue
 		}
 		if at >= size {
-			return errCutOff
+			return raster.ErrCutOff
 		}
 		next, _ := slices.BinarySearch(starts, at+1)
 		l.blocks[i], stored = extent{at, starts[next] - at}, stored+starts[next]-at
@@ -159,7 +159,7 @@ func (l *layout) readBlocks(d directory) error {
 	}
 	// Blocks may share their bytes, so the file's length has to bound the whole as well.
 	if stored > 2*(size+unpacked)+int64(maxBlockHead*len(l.blocks)) {
-		return damaged("its blocks overlap")
+		return raster.Damaged("its blocks overlap")
 	}
 	// 32 bytes are a cell of RGBA in doubles.
 	if limit := max(smallMap, size*maxCellsPerByte); int64(l.width*l.height) > limit || unpacked > 32*limit {
@@ -171,7 +171,7 @@ func (l *layout) readBlocks(d directory) error {
 
 func (l *layout) tooShort(block extent) error {
 	if block.at+block.length == l.content.Size() {
-		return errCutOff
+		return raster.ErrCutOff
 	}
-	return damaged("the block at byte %d is too short", block.at)
+	return raster.Damaged("the block at byte %d is too short", block.at)
 }

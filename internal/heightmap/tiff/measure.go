@@ -47,11 +47,11 @@ func measureOf(d directory, keys geoKeys) (measure, error) {
 			unit = strings.TrimSpace(item.Text)
 		}
 		if err != nil {
-			return m, damaged("its %s is %.40q", item.Role, item.Text)
+			return m, raster.Damaged("its %s is %.40q", item.Role, item.Text)
 		}
 	}
 	if !allFinite(m.scale, m.offset) || m.scale == 0 {
-		return m, damaged("its heights have a scale of %g and an offset of %g", m.scale, m.offset)
+		return m, raster.Damaged("its heights have a scale of %g and an offset of %g", m.scale, m.offset)
 	}
 	m.unit = cmp.Or(unitNamed(unit), unitSizes[keys.code(keyVerticalUnit)], keys.verticalUnit())
 	m.stated = m.scale != 1 || m.offset != 0 || m.unit != 0

@@ -111,7 +111,7 @@ func (p picture) restoreChannels(void float32) {
 
 func (p *picture) lookUp(palette []int64, l *layout) error {
 	if l.format != unsigned || l.bits > 16 || len(palette) != 3<<l.bits || slices.Max(palette) > math.MaxUint16 {
-		return damaged("its palette does not fit its samples")
+		return raster.Damaged("its palette does not fit its samples")
 	}
 	// Writers store 8-bit colours as they are, or times 256 or 257.
 	p.fullScale = math.MaxUint16

@@ -16,34 +16,6 @@ const (
 	maxDegreeCell = 0.02
 )
 
-// turn brings stored rows north up: first the mirrors, then the transposition.
-type turn struct{ mirrorX, mirrorY, transpose bool }
-
-// orientations are by the value of the tag.
-var orientations = map[int64]turn{
-	2: {mirrorX: true}, 3: {mirrorX: true, mirrorY: true}, 4: {mirrorY: true},
-	5: {transpose: true}, 6: {mirrorY: true, transpose: true}, 7: {true, true, true}, 8: {mirrorX: true, transpose: true},
-}
-
-func (t turn) apply(values []float32, width, height int) []float32 {
-	if t.mirrorY {
-		slices.Reverse(values)
-	}
-	if t.mirrorX != t.mirrorY {
-		for row := range slices.Chunk(values, width) {
-			slices.Reverse(row)
-		}
-	}
-	if !t.transpose {
-		return values
-	}
-	turned := make([]float32, len(values))
-	for i, value := range values {
-		turned[i%width*height+i/width] = value
-	}
-	return turned
-}
-
 // transform gives x and y from a column and a row.
 type transform struct{ x, xByColumn, xByRow, y, yByColumn, yByRow float64 }
 
@@ -67,20 +39,20 @@ func transformOf(d directory) (t transform, ok bool) {
 	return t, false
 }
 
-func placeOf(d directory, keys geoKeys, columns, rows int) (*raster.Place, turn, error) {
+func placeOf(d directory, keys geoKeys, columns, rows int) (*raster.Place, raster.Turn, error) {
 	t, ok := transformOf(d)
-	orientation := orientations[d.integer(tagOrientation, 1)]
+	orientation := raster.Orientation(d.integer(tagOrientation, 1))
 	// The identity is what GDAL reports for no georeference, and scripts copy it.
 	if !ok || t == (transform{xByColumn: 1, yByRow: 1}) && keys.model() == 0 {
 		return nil, orientation, nil
 	}
-	if orientation != (turn{}) {
+	if orientation != (raster.Turn{}) {
 		d.remark("the georeference says where north is, so the Orientation tag was ignored")
 	}
 	width, height := float64(columns), float64(rows)
 	place := &raster.Place{CellX: math.Abs(t.xByColumn), CellY: math.Abs(t.yByRow)}
 	if math.Abs(t.xByRow)*height > maxDrift*place.CellX || math.Abs(t.yByColumn)*width > maxDrift*place.CellY {
-		return nil, turn{}, errors.New("the grid is rotated against its coordinate system; turn it north up with: gdalwarp -r bilinear -dstalpha in.tif out.tif")
+		return nil, raster.Turn{}, errors.New("the grid is rotated against its coordinate system; turn it north up with: gdalwarp -r bilinear -dstalpha in.tif out.tif")
 	}
 	if keys.code(keyRasterType) == pixelIsPoint {
 		t.x, t.y = t.x-float64(t.xByColumn/2), t.y-float64(t.yByRow/2)
@@ -89,14 +61,14 @@ func placeOf(d directory, keys geoKeys, columns, rows int) (*raster.Place, turn,
 	place.West, place.North = t.x+min(0, float64(width*t.xByColumn)), t.y+max(0, float64(height*t.yByRow))
 	east, south := place.West+float64(width*place.CellX), place.North-float64(height*place.CellY)
 	if !allFinite(place.West, place.North, east, south, t.xByRow, t.yByColumn) || min(place.CellX, place.CellY) == 0 {
-		return nil, turn{}, damaged("its georeference is not a grid")
+		return nil, raster.Turn{}, raster.Damaged("its georeference is not a grid")
 	}
 
 	// A grid of points at the poles overhangs them by half a cell.
 	fitsGlobe := max(place.North, -south) <= 90+place.CellY && max(east, -place.West) <= 360+place.CellX && place.CellY <= 90
 	switch model := keys.model(); {
 	case model == modelGeographic && !keys.isInDegrees():
-		return nil, turn{}, errors.New("the coordinates are angles other than degrees; convert them with: gdalwarp -r bilinear -t_srs EPSG:4326 in.tif out.tif")
+		return nil, raster.Turn{}, errors.New("the coordinates are angles other than degrees; convert them with: gdalwarp -r bilinear -t_srs EPSG:4326 in.tif out.tif")
 	case model == modelGeographic && !fitsGlobe:
 		d.remark("the file says that it is in degrees, but lies off the globe, so its cells were taken as metres")
 		place.Metres = 1
@@ -116,7 +88,7 @@ func placeOf(d directory, keys geoKeys, columns, rows int) (*raster.Place, turn,
 		d.remark("the file names no coordinate system, so its cells were taken as metres")
 		place.Metres = 1
 	}
-	return place, turn{mirrorX: t.xByColumn < 0, mirrorY: t.yByRow > 0}, nil
+	return place, raster.Turn{MirrorX: t.xByColumn < 0, MirrorY: t.yByRow > 0}, nil
 }
 
 func (k geoKeys) isInDegrees() bool {

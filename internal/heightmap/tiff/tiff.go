@@ -35,19 +35,12 @@ package tiff
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/gully/gully/internal/heightmap/raster"
 )
-
-var errCutOff = errors.New("the file is cut off; export or copy it again")
-
-func damaged(cause string, values ...any) error {
-	return fmt.Errorf("the file is damaged (%s); export or copy it again", fmt.Sprintf(cause, values...))
-}
 
 // unreadable refuses a sound file. The options are those that make gdal_translate mend it.
 func unreadable(what, options string) error {
@@ -91,14 +84,14 @@ func (f *file) raster() (raster.Raster, error) {
 		return raster.Raster{}, err
 	}
 	r := raster.Raster{Width: l.width, Height: l.height, Place: place}
-	if turn.transpose {
+	if turn.Transpose {
 		r.Width, r.Height = l.height, l.width
 	}
 	if d.text(tagSoftware) == software {
 		r.Label = d.text(tagDescription)
 	}
 	for i, channel := range p.channels {
-		p.channels[i] = turn.apply(channel, l.width, l.height)
+		p.channels[i] = turn.Apply(channel, l.width)
 	}
 	r.Values, r.FullScale = p.channels[0], p.fullScale
 	if !p.isGrey(f) {

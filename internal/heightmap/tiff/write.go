@@ -20,11 +20,8 @@ const (
 
 // Write stores the values as float32, with the place and the label. They are marked with their unit if there is a place.
 func Write(w io.Writer, r raster.Raster) error {
-	if err := raster.CheckSize(int64(r.Width), int64(r.Height)); err != nil {
+	if err := raster.CheckGrid(r.Width, r.Height, r.Values); err != nil {
 		return err
-	}
-	if len(r.Values) != r.Width*r.Height {
-		return fmt.Errorf("%d values do not make %dx%d cells", len(r.Values), r.Width, r.Height)
 	}
 	rows := min(max(1, stripBytes/(4*r.Width)), r.Height)
 	strips := slices.Collect(slices.Chunk(r.Values, rows*r.Width))
