@@ -97,6 +97,14 @@ func (a *archive) size(name string) uint64 {
 	return 0
 }
 
+// packedBytes is a little less than the file will have.
+func (a *archive) packedBytes() (sum int64) {
+	for _, p := range a.entries {
+		sum += int64(len(p.data))
+	}
+	return sum
+}
+
 func (a *archive) write(w io.Writer) error {
 	const (
 		deflateVersion = 20       // of the zip format

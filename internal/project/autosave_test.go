@@ -43,10 +43,11 @@ func TestOnlyTheWorkOfEditorsThatHaveEndedIsOffered(t *testing.T) {
 		t.Error("a running editor's work was discarded")
 	}
 	newer.project.Takes[0].Name, newer.stamp = "last words", 1
+	olderCopy := older.claim.copy()
 	older.Close(true)
 	newer.Close(true)
 	clean.Close(false)
-	check(os.Chtimes(older.claim.copy(), time.Time{}, time.Now().Add(-time.Hour)))
+	check(os.Chtimes(olderCopy, time.Time{}, time.Now().Add(-time.Hour)))
 	orphans := Orphans(folder)
 	if len(orphans) != 2 || orphans[0].Path != "" || orphans[1].Path != "/maps/a.gully" || testbed.Must(Read(orphans[0].File)).Takes[0].Name != "last words" {
 		t.Fatalf("the orphans are %v", orphans)
@@ -125,11 +126,13 @@ func TestOnlyWhatAKillLeftIsClearedAway(t *testing.T) {
 	folder := t.TempDir()
 	alive, dead := newEditor(t, folder, ""), newEditor(t, folder, "")
 	alive.update()
+	dead.update()
+	left := dead.claim.folder
 	dead.Close(true)
 	const temporary = ".gully-0123456789abcdef.tmp"
 	files := map[string]bool{ // whether each should stay
 		filepath.Join(alive.claim.folder, temporary):       true,
-		filepath.Join(dead.claim.folder, temporary):        false,
+		filepath.Join(left, temporary):                     false,
 		filepath.Join(folder, claimPrefix+"1", temporary):  false,
 		filepath.Join(folder, claimPrefix+"2", "mine.png"): true,
 		filepath.Join(folder, "mine.gully"):                true,

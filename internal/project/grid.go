@@ -9,6 +9,7 @@ import (
 // A grid is stored as the differences between its values' bits and a prediction from their neighbours. They go in blocks,
 // lowest bytes first, as the high bytes are nearly all alike and the low ones nearly random.
 const (
+	valueBytes  = 4
 	blockValues = 1 << 16
 	bias        = 0x80808080 // gives small differences of either sign the same high bytes
 )

@@ -1,28 +1,16 @@
 package project
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
 )
 
 const (
 	manifestName = "gully.json" // the first entry, so that a file that is cut off can still be told
 	formatName   = "gully-project"
 	version      = 1 // rises only when an older release would get another terrain; it ignores keys that it does not know
-)
-
-// The limits bound what reading a file can cost.
-const (
-	maxTakes         = 10000 // with the bookmarks
-	maxManifestBytes = 16 << 20
-	maxRecipeBytes   = 1 << 20
-	maxLogBytes      = 256 << 20
-	maxTextBytes     = 4 << 30 // of all takes' logs and recipes
-	maxValues        = 1 << 32 // of all grids
 )
 
 // heading is the part of the manifest that every version has.
@@ -82,68 +70,32 @@ func (t *terrainRecord) layer(name string) gridRecord {
 
 func (m *manifest) allTakes() []takeRecord { return slices.Concat(m.Takes, m.Bookmarks) }
 
-// check reports what is out of range. textBytes gives the length of an entry.
-func (m *manifest) check(textBytes func(entry string) uint64) error {
-	switch count := len(m.Takes) + len(m.Bookmarks); {
-	case m.Current < 0 || m.Current >= len(m.Takes):
-		return fmt.Errorf("take %d of %d is the current one", m.Current+1, len(m.Takes))
-	case count > maxTakes:
-		return limitError(fmt.Sprintf("%d takes and bookmarks", maxTakes))
+// grids lists those that a reader decodes for the take.
+func (t takeRecord) grids() []gridRecord {
+	grids := t.Terrain.grids()
+	if t.Source != nil {
+		grids = append(grids, t.Source.gridRecord)
 	}
-	var text uint64
-	for _, take := range m.allTakes() {
-		if take.Preview < heightmap.MinSide || take.Preview > heightmap.MaxSide {
-			return fmt.Errorf("%q has a preview of %d cells", take.Name, take.Preview)
-		}
-		if textBytes(take.Log) > maxLogBytes || textBytes(take.Base) > maxRecipeBytes {
-			return limitError(fmt.Sprintf("%d MiB of edits or %d MiB of recipe in a take", maxLogBytes>>20, maxRecipeBytes>>20))
-		}
-		text += textBytes(take.Log) + textBytes(take.Base)
-	}
-	var values int64
-	for grid := range m.grids() {
-		if min(grid.Width, grid.Height) < 1 || max(grid.Width, grid.Height) > heightmap.MaxSide {
-			return fmt.Errorf("a grid has %dx%d cells", grid.Width, grid.Height)
-		}
-		values += int64(grid.Width * grid.Height)
-	}
-	switch {
-	case text > maxTextBytes:
-		return limitError(fmt.Sprintf("%d GiB of edits", maxTextBytes>>30))
-	case values > maxValues:
-		return limitError(fmt.Sprintf("%d GiB of grids", 4*maxValues>>30))
-	}
-	return nil
-}
-
-// limitError names a limit that a project is beyond.
-type limitError string
-
-func (e limitError) Error() string {
-	return "a project holds at most " + string(e) + ", and this has more; delete some takes or bookmarks"
-}
-
-// grids is the set of those that the manifest names.
-func (m *manifest) grids() map[gridRecord]bool {
-	grids, terrains := map[gridRecord]bool{}, []*terrainRecord{m.Terrain}
-	for _, take := range m.allTakes() {
-		if terrains = append(terrains, take.Terrain); take.Source != nil {
-			grids[take.Source.gridRecord] = true
-		}
-		for mask := range maps.Values(take.Masks) {
-			grids[mask.gridRecord] = true
-		}
-	}
-	for _, terrain := range terrains {
-		if terrain == nil {
-			continue
-		}
-		grids[terrain.gridRecord] = true
-		for name := range terrain.Layers {
-			grids[terrain.layer(name)] = true
-		}
+	for _, mask := range t.Masks {
+		grids = append(grids, mask.gridRecord)
 	}
 	return grids
+}
+
+func (t *terrainRecord) grids() []gridRecord {
+	if t == nil {
+		return nil
+	}
+	grids := []gridRecord{t.gridRecord}
+	for _, name := range t.knownLayers() {
+		grids = append(grids, t.layer(name))
+	}
+	return grids
+}
+
+// knownLayers leaves out any that a newer release has stored.
+func (t *terrainRecord) knownLayers() []string {
+	return slices.DeleteFunc(sim.Layers(), func(name string) bool { return t.Layers[name] == "" })
 }
 
 // viewRecord keeps the file's keys apart from the names of render.View's fields.

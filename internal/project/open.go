@@ -28,7 +28,8 @@ func (e newerError) Error() string {
 // damaged passes on nil, and errors that have another cause than the file's content.
 func damaged(err error) error {
 	_, disk := errors.AsType[*fs.PathError](err)
-	if _, limit := errors.AsType[limitError](err); err == nil || disk || limit {
+	_, limit := errors.AsType[limitError](err)
+	if err == nil || disk || limit {
 		return err
 	}
 	return fmt.Errorf("the project is damaged (%.300s); use a backup", err.Error())
@@ -81,7 +82,7 @@ func newReader(file io.ReaderAt, size int64) (*reader, error) {
 		return nil, errCutOff
 	}
 	directory.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	r := &reader{entries: map[string]*zip.File{}, decoded: map[any]any{}}
+	r := &reader{entries: map[string]*zip.File{}, decoded: map[any]any{}, fileBytes: size}
 	for _, entry := range directory.File {
 		r.entries[entry.Name] = entry
 	}
@@ -91,9 +92,9 @@ func newReader(file io.ReaderAt, size int64) (*reader, error) {
 	return r, nil
 }
 
-// manifest returns one that has passed its check.
+// manifest returns one that is within the limits, and notes its cost.
 func (r *reader) manifest() (*manifest, error) {
-	text, err := r.text(manifestName, maxManifestBytes+1)
+	text, err := r.text(manifestName, maxManifestBytes)
 	if err != nil {
 		return nil, damaged(err)
 	}
@@ -109,10 +110,20 @@ func (r *reader) manifest() (*manifest, error) {
 	case m.Version < 1:
 		return nil, damaged(errors.New("it has no version"))
 	}
-	if err := json.Unmarshal(text, &m); err != nil {
+	// The lists are counted first, as two bytes of one can stand for a hundred in memory.
+	var lists struct{ Takes, Bookmarks []struct{} }
+	if err = json.Unmarshal(text, &lists); len(lists.Takes)+len(lists.Bookmarks) > maxTakes {
+		return nil, errTooManyTakes
+	} else if err == nil {
+		err = json.Unmarshal(text, &m)
+	}
+	if err != nil {
 		return nil, damaged(fmt.Errorf("%s: %w", manifestName, err))
 	}
-	return &m, damaged(m.check(r.size))
+	if r.cost, err = m.cost(r.size); err != nil {
+		return nil, damaged(err)
+	}
+	return &m, r.cost.check(r.fileBytes)
 }
 
 // size is as the archive claims it. The zip reader fails an entry that goes beyond it.

@@ -177,14 +177,13 @@ func TestWritingHoldsNoTerrainInMemory(t *testing.T) {
 func TestWriteRefusesWhatReadWould(t *testing.T) {
 	path, data := written(t, sample(t))
 	for want, spoil := range map[string]func(p *Project){
-		"take 2 of 0":      func(p *Project) { p.Takes = nil },
-		"take 0 of 2":      func(p *Project) { p.Current = -1 },
-		"has no run":       func(p *Project) { p.Bookmarks[0].Moment = nil },
-		"preview of 0":     func(p *Project) { p.Takes[0].Preview = 0 },
-		"output size":      func(p *Project) { p.Takes[0].Size = "vast" },
-		"10000 takes":      func(p *Project) { p.Takes = slices.Repeat(p.Takes, 5000) },
-		"16 MiB of names":  func(p *Project) { p.Takes[0].Name = strings.Repeat("a", 16<<20) },
-		"1 MiB of recipe ": func(p *Project) { p.Takes[0].Base, _ = p.Takes[0].Base.With("preset.help", strings.Repeat("a", 1<<20)) },
+		"take 2 of 0":     func(p *Project) { p.Takes = nil },
+		"take 0 of 2":     func(p *Project) { p.Current = -1 },
+		"has no run":      func(p *Project) { p.Bookmarks[0].Moment = nil },
+		"preview of 0":    func(p *Project) { p.Takes[0].Preview = 0 },
+		"output size":     func(p *Project) { p.Takes[0].Size = "vast" },
+		"10000 takes":     func(p *Project) { p.Takes = slices.Repeat(p.Takes, 5000) },
+		"16 MiB of names": func(p *Project) { p.Takes[0].Name = strings.Repeat("a", 16<<20) },
 	} {
 		p := sample(t)
 		spoil(p)

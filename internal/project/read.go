@@ -2,12 +2,14 @@ package project
 
 import (
 	"archive/zip"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/sim"
 )
 
@@ -39,8 +41,10 @@ func Names(path string) (names []string, err error) {
 }
 
 type reader struct {
-	entries map[string]*zip.File
-	decoded map[any]any // by the record that describes it
+	entries   map[string]*zip.File
+	decoded   map[any]any // by the record that describes it
+	fileBytes int64
+	cost      cost
 }
 
 // once decodes a thing the first time that its key comes up.
@@ -57,6 +61,10 @@ func once[T any](r *reader, key any, decode func() (T, error)) (T, error) {
 
 func (r *reader) project() (*Project, error) {
 	m, err := r.manifest()
+	available := memory.Available()
+	if err == nil {
+		err = r.cost.checkMemory(available)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +73,10 @@ func (r *reader) project() (*Project, error) {
 		var b Bookmark
 		if b.Take, err = r.take(record); err != nil {
 			return nil, damaged(err)
+		}
+		r.cost.addStages(b.Take)
+		if err := cmp.Or(r.cost.check(r.fileBytes), r.cost.checkMemory(available)); err != nil {
+			return nil, err
 		}
 		if i < len(m.Takes) {
 			p.Takes = append(p.Takes, b.Take)
@@ -113,7 +125,7 @@ func (r *reader) moment(record takeRecord) (*sim.Checkpoint, error) {
 	}
 	moment, err := sim.ParseLog(log, source, masks...)
 	if err != nil {
-		return nil, fmt.Errorf("the log of %q: %w", record.Name, err)
+		return nil, fmt.Errorf("the log of %.60q: %w", record.Name, err)
 	}
 	return moment, nil
 }
@@ -133,23 +145,17 @@ func (r *reader) terrain(record *terrainRecord) (*sim.Snapshot, error) {
 	if record == nil {
 		return nil, nil
 	}
-	type key string
-	return once(r, key(fmt.Sprintf("%#v", *record)), func() (*sim.Snapshot, error) {
-		heights, err := r.image(record.imageRecord)
-		if err != nil {
+	heights, err := r.image(record.imageRecord)
+	if err != nil {
+		return nil, err
+	}
+	layers := map[string][]float32{}
+	for _, name := range record.knownLayers() {
+		if layers[name], err = r.grid(record.layer(name)); err != nil {
 			return nil, err
 		}
-		layers := map[string][]float32{}
-		for _, name := range sim.Layers() { // a newer release may have stored others too
-			if _, stored := record.Layers[name]; !stored {
-				continue
-			}
-			if layers[name], err = r.grid(record.layer(name)); err != nil {
-				return nil, err
-			}
-		}
-		return sim.NewSnapshot(*heights, layers)
-	})
+	}
+	return sim.NewSnapshot(*heights, layers)
 }
 
 func (r *reader) image(record imageRecord) (*sim.Heightmap, error) {

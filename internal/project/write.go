@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,11 +23,11 @@ func Write(path string, p *Project) error {
 	if err != nil {
 		return err
 	}
-	return save()
+	return save(context.Background())
 }
 
-// Prepare does the slow part of Write, which leaves nothing on the disk. save does the rest.
-func Prepare(path string, p *Project) (save func() error, err error) {
+// Prepare does the slow part of Write, which leaves nothing on the disk. save does the rest, unless its context ends.
+func Prepare(path string, p *Project) (save func(ctx context.Context) error, err error) {
 	if err := Probe(path); err != nil {
 		return nil, err
 	}
@@ -34,9 +35,9 @@ func Prepare(path string, p *Project) (save func() error, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be saved: %w", path, err)
 	}
-	return func() error {
+	return func(ctx context.Context) error {
 		atomicfile.Sweep(filepath.Dir(path), atomicfile.Abandoned)
-		return atomicfile.Write(path, a.write)
+		return atomicfile.WriteContext(ctx, path, a.write)
 	}, nil
 }
 
@@ -68,7 +69,14 @@ func gather(p *Project) (*archive, error) {
 		m.Bookmarks = append(m.Bookmarks, w.take(bookmark.Take, bookmark.Terrain))
 	}
 	m.Terrain = w.terrain(p.Terrain)
-	if err := cmp.Or(w.err, m.check(w.size)); err != nil {
+	c, err := m.cost(w.size)
+	if err := cmp.Or(w.err, err); err != nil {
+		return nil, err
+	}
+	for _, take := range p.AllTakes() {
+		c.addStages(take)
+	}
+	if err := c.check(w.packedBytes()); err != nil {
 		return nil, err
 	}
 	lastPacked.Store(new(w.byKey))
@@ -76,7 +84,7 @@ func gather(p *Project) (*archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxManifestBytes {
+	if len(text) >= maxManifestBytes {
 		return nil, limitError(fmt.Sprintf("%d MiB of names", maxManifestBytes>>20))
 	}
 	w.entries[manifestName], err = packBytes(append(text, '\n'))

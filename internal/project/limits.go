@@ -1,0 +1,108 @@
+package project
+
+import (
+	"fmt"
+
+	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/memory"
+)
+
+// The limits that docs/project-format.md states. They may rise, but never fall.
+const (
+	maxTakes         = 10000 // with the bookmarks
+	maxManifestBytes = 16 << 20
+	maxRecipeBytes   = 1 << 20
+	maxLogBytes      = 256 << 20
+	maxTextBytes     = 4 << 30 // of all takes' logs and recipes
+	maxValues        = 1 << 32 // of all grids
+
+	// Each take is checked on its own, so one that shares its log or its source takes time but hardly any room in the file.
+	// These keep a small file from taking minutes to open. Logs deflate to a twentieth at best, and real heights to half a byte.
+	freeTextBytes, textPerByte = 64 << 20, 50
+	freeCells, cellsPerByte    = 1 << 30, 1000
+
+	stageBytes = 4 << 10 // of text that cost as much time and memory as a stage
+)
+
+// limitError names a limit that a project is beyond.
+type limitError string
+
+func (e limitError) Error() string {
+	return "a project holds at most " + string(e) + ", and this has more; delete some takes or bookmarks"
+}
+
+var errTooManyTakes = limitError(fmt.Sprintf("%d takes and bookmarks", maxTakes))
+
+// cost is what opening a project takes.
+type cost struct {
+	text            int64 // bytes of logs and recipes, counted for each take
+	cells           int64 // of images and terrains, counted for each take
+	values, largest int64 // of all grids, and of one
+}
+
+// cost reports what is out of range. entryBytes gives the unpacked length of an entry.
+func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error) {
+	switch {
+	case m.Current < 0 || m.Current >= len(m.Takes):
+		return c, fmt.Errorf("take %d of %d is the current one", m.Current+1, len(m.Takes))
+	case len(m.Takes)+len(m.Bookmarks) > maxTakes:
+		return c, errTooManyTakes
+	}
+	grids := m.Terrain.grids()
+	for _, take := range m.allTakes() {
+		log, base := entryBytes(take.Log), entryBytes(take.Base)
+		switch {
+		case take.Preview < heightmap.MinSide || take.Preview > heightmap.MaxSide:
+			return c, fmt.Errorf("%.60q has a preview of %d cells", take.Name, take.Preview)
+		case log > maxLogBytes || base > maxRecipeBytes:
+			return c, limitError(fmt.Sprintf("%d MiB of edits or %d MiB of recipe in a take", maxLogBytes>>20, maxRecipeBytes>>20))
+		}
+		c.text, grids = c.text+int64(log+base), append(grids, take.grids()...)
+	}
+	seen := map[gridRecord]bool{}
+	for _, grid := range grids {
+		if min(grid.Width, grid.Height) < 1 || max(grid.Width, grid.Height) > heightmap.MaxSide {
+			return c, fmt.Errorf("a grid has %dx%d cells", grid.Width, grid.Height)
+		}
+		cells := int64(grid.Width) * int64(grid.Height)
+		if bytes := entryBytes(grid.Grid); bytes != 0 && bytes != uint64(valueBytes*cells) { // a missing one has its own message
+			return c, fmt.Errorf("its part %.60q is not the size of %dx%d cells", grid.Grid, grid.Width, grid.Height)
+		}
+		if c.cells += cells; !seen[grid] {
+			seen[grid], c.values, c.largest = true, c.values+cells, max(c.largest, cells)
+		}
+	}
+	return c, nil
+}
+
+// addStages counts those of a take, which the manifest does not tell.
+func (c *cost) addStages(t Take) {
+	for _, section := range t.Moment.Recipe().Sections() {
+		if section.Stage {
+			c.text += stageBytes
+		}
+	}
+}
+
+// check reports the limit that a file of that many bytes is beyond.
+func (c cost) check(fileBytes int64) error {
+	switch text, cells := min(freeTextBytes+textPerByte*fileBytes, maxTextBytes), freeCells+cellsPerByte*fileBytes; {
+	case c.values > maxValues:
+		return limitError(fmt.Sprintf("%d GiB of grids", valueBytes*maxValues>>30))
+	case c.text > text:
+		return limitError(fmt.Sprintf("%s of edits and stages in a file of this size", memory.Amount(text)))
+	case c.cells > cells:
+		return limitError(fmt.Sprintf("%d million cells over all takes in a file of this size", cells/1e6))
+	}
+	return nil
+}
+
+// checkMemory takes the bytes that are available, or 0 if that is not known.
+func (c cost) checkMemory(available int64) error {
+	const ofText = 8 // the most bytes that one of a log can become
+	// A grid is copied as it grows.
+	if need := valueBytes*(c.values+c.largest) + ofText*c.text; available > 0 && need > available {
+		return fmt.Errorf("the project needs about %s of memory to open, and %s is available; close other programs", memory.Amount(need), memory.Amount(available))
+	}
+	return nil
+}
