@@ -9,6 +9,7 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
 )
@@ -24,9 +25,8 @@ type destination interface {
 // footprint is the files of a command, and keeps its outputs from replacing each other or what they are made from.
 // On its own it is a destination that takes any size.
 type footprint struct {
-	inputs, outputs []string // some may be ""
-	folder          string   // that is made for a timelapse
-	frames          []string // which the timelapse probes itself
+	inputs, outputs []string    // some may be ""
+	film            export.Film // which probes for its own files
 }
 
 func (f *footprint) spare(paths ...string) { f.inputs = append(f.inputs, paths...) }
@@ -46,7 +46,7 @@ func filesOf(recipe *sim.Recipe) (paths []string) {
 func (f *footprint) checkWith(more ...string) error {
 	outputs := slices.DeleteFunc(slices.Concat(more, f.outputs), func(path string) bool { return path == "" })
 	inputs, taken := f.existingInputs(), map[string]bool{}
-	for _, path := range slices.Concat(outputs, f.frames) {
+	for _, path := range slices.Concat(outputs, f.film.Files()) {
 		if old, err := os.Stat(path); err == nil && slices.ContainsFunc(inputs, func(input fs.FileInfo) bool { return os.SameFile(input, old) }) {
 			return usagef("%s is an input, and would be lost; choose another name", path)
 		}
@@ -56,7 +56,7 @@ func (f *footprint) checkWith(more ...string) error {
 		}
 		taken[place] = true
 	}
-	for folder := f.folder; folder != "" && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+	for folder := f.film.Folder; folder != "" && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if taken[placeOf(folder)] {
 			return usagef("%s is named for two outputs, a file and the frames' folder; give each its own name", folder)
 		}

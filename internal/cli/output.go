@@ -55,7 +55,7 @@ func (o *output) check() error {
 	if project.Is(o.Path) {
 		why := "is for an export, and " + o.Path + " is a project; add it when you erode that to a heightmap"
 		unused := []string{"for", "maps", "tiles", "triangles"}
-		if o.folder == "" { // the frames have a use for it
+		if o.film.Folder == "" { // the frames have a use for it
 			unused = append(unused, "out-range")
 		}
 		return cmp.Or(refuse(o.command, why, unused...), project.Probe(o.Path))

@@ -152,7 +152,7 @@ func TestAFullDiskCostsNoOldFile(t *testing.T) {
 }
 
 func TestWhatIsReadOnlyIsFoundBeforeTheRun(t *testing.T) {
-	for name, pattern := range map[string]string{"the folder": "out"} {
+	for name, pattern := range map[string]string{"the folder": "out", "the files": "out/*"} {
 		t.Run(name, func(t *testing.T) {
 			withOldOutputs(t)
 			for _, path := range testbed.Must(filepath.Glob(pattern)) {

@@ -15,8 +15,7 @@ func (e *erode) draws() bool { return e.relief != "" || e.timelapse.wanted() }
 
 // checkOutputs finds what would stop the writing, before any work is done.
 func (e *erode) checkOutputs() error {
-	e.out.footprint = e.timelapse.footprint()
-	e.out.outputs = append(e.out.outputs, e.relief, e.report)
+	e.out.footprint = footprint{outputs: []string{e.relief, e.report}, film: e.timelapse.film}
 	if err := cmp.Or(e.timelapse.check(e.picture), e.out.check()); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -65,9 +66,9 @@ func forProject(change revision) revision {
 }
 
 func saveProject(c *cobra.Command, path string, p *project.Project) error {
-	save, err := promptly(c.Context(), func() (func() error, error) { return project.Prepare(path, p) })
+	save, err := promptly(c.Context(), func() (func(context.Context) error, error) { return project.Prepare(path, p) })
 	if err == nil {
-		err = save()
+		err = save(c.Context())
 	}
 	if heights := p.Terrain.Heightmap(); err == nil {
 		note(c, fmt.Sprintf("wrote %s: a project of %dx%d cells, on %q", path, heights.Width, heights.Height, p.Takes[p.Current].Name))

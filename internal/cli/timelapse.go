@@ -2,9 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -38,25 +35,6 @@ func addTimelapseFlags(c *cobra.Command) *timelapse {
 func (t *timelapse) wanted() bool { return t.film.Folder != "" || t.hasMovie() }
 
 func (t *timelapse) hasMovie() bool { return t.film.GIF != "" || t.film.MP4 != "" }
-
-// footprint counts the movies among the frames if they go into a folder that is yet to be made.
-func (t *timelapse) footprint() footprint {
-	f := footprint{folder: t.film.Folder}
-	_, missing := os.Stat(f.folder)
-	for _, path := range []string{t.film.GIF, t.film.MP4} {
-		if path != "" && f.folder != "" && missing != nil && filepath.Dir(path) == filepath.Clean(f.folder) {
-			f.frames = append(f.frames, path)
-		} else {
-			f.outputs = append(f.outputs, path)
-		}
-	}
-	for number := 1; f.folder != "" && number <= min(t.film.Count, export.MaxFrames); number++ {
-		for _, kind := range []string{"height", "relief"} {
-			f.frames = append(f.frames, filepath.Join(f.folder, fmt.Sprintf("%s_%04d.png", kind, number)))
-		}
-	}
-	return f
-}
 
 func (t *timelapse) filmOf(shot export.Shot) export.Film {
 	film := t.film
