@@ -137,7 +137,7 @@ func TestAFullDiskCostsNoOldFile(t *testing.T) {
 	before := tree(".")
 	for _, line := range writingLines {
 		command, log := child(t, "small disk", line)
-		if status := statusOf(command); status != statusFailed || !strings.Contains(log.String(), "; choose another") || changes(".", before) != nil {
+		if status := statusOf(command); status != statusFailed || !strings.Contains(log.String(), "file too large") || changes(".", before) != nil {
 			t.Errorf("%s: status %d, %q, and it changed %v", line, status, log, changes(".", before))
 		}
 	}
