@@ -31,7 +31,8 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// BenchmarkDraft draws the viewport of a 1280x720 window. cpu-ms adds up all threads, the driver's too, and so says what a run has left.
+// BenchmarkDraft draws a map of 512² in the viewport of a 1280x720 window, with the camera moving or with a new terrain
+// for each frame. cpu-ms adds up all threads, the driver's too, and so says what a run has left.
 func BenchmarkDraft(b *testing.B) {
 	testbed.NeedGL(b)
 	for _, preset := range []string{"alpine", "island"} {
