@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,7 @@ func TestGoldenProjectsKeepTheirTerrain(t *testing.T) {
 		}
 		check(engine.Restore(t.Context(), testbed.Must(p.Takes[p.Current].Moment.Resized(192))))
 		check(engine.Advance(t.Context(), 1))
-		if got = append(got, checksum(testbed.Must(engine.Snapshot()).Heightmap().Values)); !reflect.DeepEqual(got, want) {
+		if got = append(got, checksum(testbed.Must(engine.Snapshot()).Heightmap().Values)); !slices.Equal(got, want) {
 			t.Errorf("%s replays to %q, want %q", name, got, want)
 		}
 	}
@@ -121,14 +122,19 @@ func TestGoldenProjectsUseEveryKeyAndTool(t *testing.T) {
 			}
 		}
 	}
+	// The log's records are the engine's own, so only its source can name their keys.
+	declared := testbed.Must(os.ReadFile("manifest.go"))
+	for _, file := range testbed.Must(filepath.Glob("../../sim/*.go")) {
+		records := regexp.MustCompile(`(?ms)^type (log\w+|Stroke|Dab) struct \{$.*?^\}`).FindAll(testbed.Must(os.ReadFile(file)), -1)
+		declared = append(declared, slices.Concat(records...)...)
+	}
 	var wanted []string
-	for _, file := range []string{"manifest.go", "../../sim/logfile.go", "../../sim/stroke.go"} {
-		tags := regexp.MustCompile(`json:"(\w+)`).FindAllSubmatch(testbed.Must(os.ReadFile(file)), -1)
-		if len(tags) == 0 {
-			t.Errorf("%s no longer declares keys", file)
-		}
-		for _, tag := range tags {
-			wanted = append(wanted, `\.`+string(tag[1])+`\.`)
+	for _, tag := range regexp.MustCompile(`json:"(\w+)`).FindAllSubmatch(declared, -1) {
+		wanted = append(wanted, `\.`+string(tag[1])+`\.`)
+	}
+	for _, key := range []string{"takes", "edits", "share", "tool"} {
+		if !slices.Contains(wanted, `\.`+key+`\.`) {
+			t.Errorf("the declaration of %q was not found", key)
 		}
 	}
 	for prefix, names := range map[string][]string{`\.tool\.=`: sim.Tools(), `\.masks\.`: sim.MaskNames(), `\.layers\.`: sim.Layers()} {
