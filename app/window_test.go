@@ -198,10 +198,10 @@ func TestWithoutADisplayThereIsOneLine(t *testing.T) {
 
 func TestMetadataRepeatsFyneAppTOML(t *testing.T) {
 	var file struct {
-		Details struct{ Name, ID, Version, Icon string }
+		Details struct{ Name, ID, Icon string }
 	}
 	testbed.Must(toml.DecodeFile("../FyneApp.toml", &file))
-	if d := file.Details; d.Name != metadata.Name || d.ID != metadata.ID || d.Version != metadata.Version {
+	if d := file.Details; d.Name != metadata.Name || d.ID != metadata.ID {
 		t.Errorf("the file has %+v, and the program %+v", d, metadata)
 	}
 	if icon, err := os.ReadFile("../" + file.Details.Icon); err != nil || !bytes.Equal(icon, assets.Icon) {

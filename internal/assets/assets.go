@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Version is that of the programs. FyneApp.toml repeats it.
+// Version is that of the programs. scripts/release reads this line.
 const Version = "0.1.0"
 
 //go:embed presets
