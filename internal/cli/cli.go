@@ -31,11 +31,11 @@ const (
 // Editor opens the window on a file, or on noise if that is "", and returns when it closes or ctx ends.
 type Editor func(ctx context.Context, file string, options sim.Options) error
 
-// Main runs the process's own command line and exits. editor is nil in a program that has none.
-func Main(editor Editor) {
+// Main runs the process's own command line, and returns its exit status. editor is nil in a program that has none.
+func Main(editor Editor, stdout, stderr io.Writer) int {
 	crash.Arm(settings.UserFolders().Crashes)
 	defer crash.Guard()
-	os.Exit(run(untilInterrupted(), os.Args[1:], os.Stdout, os.Stderr, editor))
+	return run(untilInterrupted(), os.Args[1:], stdout, stderr, editor)
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer, editor Editor) (status int) {

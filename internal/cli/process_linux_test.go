@@ -32,7 +32,7 @@ func init() {
 			testbed.Must(0, syscall.Setuid(65534))
 		}
 	}
-	Main(nil)
+	os.Exit(Main(nil, os.Stdout, os.Stderr))
 }
 
 func child(t *testing.T, hardship, line string) (*exec.Cmd, *bytes.Buffer) {

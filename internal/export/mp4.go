@@ -44,6 +44,7 @@ func (r *reel) runFFmpeg(name string, codec ...string) error {
 	command := exec.CommandContext(r.ctx, program, slices.Concat(strings.Fields(input), codec, strings.Fields(output), []string{name})...)
 	var complaints strings.Builder
 	command.Dir, command.Stderr, command.WaitDelay = r.Folder, &complaints, time.Second
+	withoutConsole(command)
 	pipe, err := command.StdinPipe()
 	if err != nil {
 		return err
