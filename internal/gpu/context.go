@@ -1,0 +1,95 @@
+//go:build (linux || windows) && cgo
+
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/go-gl/gl/v4.3-core/gl"
+)
+
+var (
+	errNoDriver = errors.New("no graphics driver offers OpenGL 4.3; install or update one")
+	errRefused  = errors.New("the graphics driver refused an OpenGL 4.3 context; update it")
+)
+
+// system is the operating system's way to contexts: EGL or WGL. Its methods act on the calling thread.
+type system interface {
+	// create returns 0 if the driver refuses. A robust context is told of a reset.
+	create(robust bool) (handle uintptr)
+	makeCurrent(handle uintptr) bool
+	// destroy also takes 0, and then frees only what a refusal has left.
+	destroy(handle uintptr)
+}
+
+// Context is an OpenGL 4.3 core context that draws to no screen, current on its goroutine's thread.
+type Context struct {
+	system system
+	handle uintptr
+	name   string
+	robust bool // whether the driver tells of a reset
+}
+
+// NewContext opens a context on the best device. On Linux it needs no display server.
+// A goroutine can hold one context at a time.
+func NewContext() (*Context, error) {
+	s, err := loadSystem()
+	if err != nil {
+		return nil, err
+	}
+	return openContext(s)
+}
+
+func openContext(s system) (*Context, error) {
+	runtime.LockOSThread()
+	// After a reset, a context that has not asked to be told may give wrong results, or end the program.
+	c := &Context{system: s, handle: s.create(true)}
+	if c.robust = c.handle != 0; !c.robust {
+		c.handle = s.create(false)
+	}
+	if c.handle == 0 || !s.makeCurrent(c.handle) {
+		c.Close()
+		return nil, errRefused
+	}
+	c.name, c.robust = gl.GoStr(gl.GetString(gl.RENDERER)), c.robust && hasExtension("GL_ARB_robustness")
+	return c, nil
+}
+
+func hasExtension(name string) bool {
+	for i := range integer(gl.NUM_EXTENSIONS) {
+		if gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i))) == name {
+			return true
+		}
+	}
+	return false
+}
+
+func integer(name uint32) (value int64) {
+	gl.GetInteger64v(name, &value)
+	return value
+}
+
+// Name is the driver's name for the hardware.
+func (c *Context) Name() string { return c.name }
+
+// Check reports a failure of any OpenGL call since the last check.
+func (c *Context) Check() error {
+	switch code := gl.GetError(); {
+	case code == gl.CONTEXT_LOST || c.robust && gl.GetGraphicsResetStatusARB() != gl.NO_ERROR:
+		return fmt.Errorf("%s was reset by its driver", c.name)
+	case code == gl.NO_ERROR:
+		return nil
+	case code == gl.OUT_OF_MEMORY:
+		return fmt.Errorf("%s is out of memory", c.name)
+	default:
+		return fmt.Errorf("%s reported OpenGL error %#x", c.name, code)
+	}
+}
+
+// Close frees the context with all that was made in it, and unlocks the goroutine.
+func (c *Context) Close() {
+	c.system.destroy(c.handle)
+	runtime.UnlockOSThread()
+}

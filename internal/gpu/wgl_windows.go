@@ -1,0 +1,164 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"syscall"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.3-core/gl"
+	"golang.org/x/sys/windows"
+
+	"github.com/gully/gully/internal/crash"
+)
+
+// Values from the Khronos OpenGL registry, and from Windows's headers.
+const (
+	wglMajorVersion       = 0x2091
+	wglMinorVersion       = 0x2092
+	wglLoseContextOnReset = 0x8252
+	wglResetStrategy      = 0x8256
+	wglProfileMask        = 0x9126
+	wglCoreProfile        = 1
+
+	classOwnDC         = 0x20
+	windowClipped      = 0x06000000 // WS_CLIPSIBLINGS and WS_CLIPCHILDREN, which a pixel format needs
+	pixelDoubleBuffer  = 0x01
+	pixelDrawToWindow  = 0x04
+	pixelSupportOpenGL = 0x20
+)
+
+var (
+	user32 = windows.NewLazySystemDLL("user32.dll")
+	gdi32  = windows.NewLazySystemDLL("gdi32.dll")
+	// The program is linked to this one, so it is loaded already: the system's, or Mesa's from beside the program.
+	opengl32 = windows.NewLazyDLL("opengl32.dll")
+
+	registerClass     = user32.NewProc("RegisterClassW")
+	createWindow      = user32.NewProc("CreateWindowExW")
+	defaultProcedure  = user32.NewProc("DefWindowProcW")
+	getDC             = user32.NewProc("GetDC")
+	getMessage        = user32.NewProc("GetMessageW")
+	dispatchMessage   = user32.NewProc("DispatchMessageW")
+	choosePixelFormat = gdi32.NewProc("ChoosePixelFormat")
+	setPixelFormat    = gdi32.NewProc("SetPixelFormat")
+	wglCreateContext  = opengl32.NewProc("wglCreateContext")
+	wglDeleteContext  = opengl32.NewProc("wglDeleteContext")
+	wglMakeCurrent    = opengl32.NewProc("wglMakeCurrent")
+	wglGetProcAddress = opengl32.NewProc("wglGetProcAddress")
+)
+
+// wgl makes contexts on one hidden window, as Windows has none without. Nothing is drawn to it.
+type wgl struct {
+	surface       uintptr // the window's device context
+	createContext uintptr // wglCreateContextAttribsARB
+}
+
+var loadSystem = sync.OnceValues(func() (system, error) {
+	w := &wgl{}
+	opened := make(chan error)
+	go func() {
+		defer crash.Guard()
+		runtime.LockOSThread() // a window ends with its thread
+		err := w.openWindow()
+		if opened <- err; err == nil {
+			answerMessages()
+		}
+	}()
+	if err := <-opened; err != nil {
+		return nil, fmt.Errorf("OpenGL needs a hidden window, which Windows refused (%w); run Gully on a desktop", err)
+	}
+	if !w.loadFunctions() {
+		return nil, errNoDriver
+	}
+	return w, nil
+})
+
+func (w *wgl) openWindow() error {
+	class := struct { // WNDCLASSW
+		style     uint32
+		procedure uintptr
+		_         [2]int32
+		instance  windows.Handle
+		_         [4]uintptr
+		name      *uint16
+	}{style: classOwnDC, procedure: defaultProcedure.Addr(), name: windows.StringToUTF16Ptr("GullyOpenGL")}
+	if err := windows.GetModuleHandleEx(0, nil, &class.instance); err != nil {
+		return err
+	}
+	atom, _, err := registerClass.Call(uintptr(unsafe.Pointer(&class)))
+	if uint16(atom) == 0 {
+		return err
+	}
+	window, _, err := createWindow.Call(0, uintptr(unsafe.Pointer(class.name)), 0, windowClipped, 0, 0, 1, 1, 0, 0, uintptr(class.instance), 0)
+	if window == 0 {
+		return err
+	}
+	if w.surface, _, err = getDC.Call(window); w.surface == 0 {
+		return err
+	}
+	return nil
+}
+
+// answerMessages runs until the program ends. A window that did not answer would hang each program that broadcasts to all.
+func answerMessages() {
+	var message [6]uint64 // MSG
+	for {
+		if got, _, _ := getMessage.Call(uintptr(unsafe.Pointer(&message)), 0, 0, 0); int32(got) > 0 {
+			_, _, _ = dispatchMessage.Call(uintptr(unsafe.Pointer(&message)))
+		}
+	}
+}
+
+// loadFunctions needs a current context to ask: an old kind for the way to make a new one, and a new one for the rest.
+func (w *wgl) loadFunctions() bool {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	pixels := struct { // PIXELFORMATDESCRIPTOR
+		size, version    uint16
+		flags            uint32
+		kind, colourBits uint8
+		_                [30]uint8
+	}{size: 40, version: 1, flags: pixelDrawToWindow | pixelSupportOpenGL | pixelDoubleBuffer, colourBits: 24}
+	format, _, _ := choosePixelFormat.Call(w.surface, uintptr(unsafe.Pointer(&pixels)))
+	if set, _, _ := setPixelFormat.Call(w.surface, format, uintptr(unsafe.Pointer(&pixels))); int32(set) == 0 {
+		return false
+	}
+	old, _, _ := wglCreateContext.Call(w.surface)
+	defer w.destroy(old)
+	if old == 0 || !w.makeCurrent(old) {
+		return false
+	}
+	name := []byte("wglCreateContextAttribsARB\x00")
+	if w.createContext, _, _ = wglGetProcAddress.Call(uintptr(unsafe.Pointer(&name[0]))); w.createContext == 0 {
+		return false
+	}
+	modern := w.create(false)
+	defer w.destroy(modern)
+	return modern != 0 && w.makeCurrent(modern) && gl.Init() == nil
+}
+
+func (w *wgl) create(robust bool) uintptr {
+	attributes := []int32{wglMajorVersion, 4, wglMinorVersion, 3, wglProfileMask, wglCoreProfile}
+	if robust {
+		attributes = append(attributes, wglResetStrategy, wglLoseContextOnReset)
+	}
+	attributes = append(attributes, 0)
+	context, _, _ := syscall.SyscallN(w.createContext, w.surface, 0, uintptr(unsafe.Pointer(&attributes[0])))
+	return context
+}
+
+func (w *wgl) makeCurrent(context uintptr) bool {
+	made, _, _ := wglMakeCurrent.Call(w.surface, context)
+	return int32(made) != 0
+}
+
+func (w *wgl) destroy(context uintptr) {
+	if context != 0 {
+		w.makeCurrent(0)
+		_, _, _ = wglDeleteContext.Call(context)
+	}
+}
