@@ -1,6 +1,7 @@
-# Sourced by run, test and lint: checks Go, and installs what else is missing.
+# Sourced by the other scripts: checks Go, and installs what else is missing.
 
-BUILD_PACKAGES=(clang pkg-config libgtk-3-dev libgl-dev libxxf86vm-dev libegl1 libegl-mesa0 libgl1-mesa-dri)
+# Go needs ca-certificates to fetch modules.
+BUILD_PACKAGES=(ca-certificates clang pkg-config libgtk-3-dev libgl-dev libxxf86vm-dev libegl1 libegl-mesa0 libgl1-mesa-dri)
 WINDOW_TEST_PACKAGES=(xvfb xdotool openbox ffmpeg)
 FORMAT_TEST_PACKAGES=(gdal-bin python3-gdal openimageio-tools assimp-utils)
 
@@ -49,4 +50,9 @@ set_up() {
     export CC=clang
   fi
   export CGO_ENABLED=1
+}
+
+# source_version prints the version that the programs are built with. Call it in the repository's root.
+source_version() {
+  sed -n 's/^const Version = "\(.*\)"$/\1/p' internal/assets/assets.go | grep . || die "internal/assets/assets.go has no Version"
 }
