@@ -144,7 +144,7 @@ func (e *erode) withFlags(recipe *sim.Recipe) (*sim.Recipe, error) {
 	return recipe, nil
 }
 
-// noteIdleSets says which of the changed values the run does not use. The editor hides those, and two of the terrain's that do work.
+// noteIdleSets says which of the changed values the run does not use. The terrain's all work, though the editor hides some.
 func (e *erode) noteIdleSets(recipe *sim.Recipe) {
 	for _, set := range e.sets {
 		key, _, _ := strings.Cut(strings.ToLower(set), "=")

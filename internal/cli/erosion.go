@@ -19,6 +19,7 @@ type erosion struct {
 	command *cobra.Command
 	replay  *replay // nil unless the input is a project
 	bar     *bar
+	report  sim.Report // of the complete run
 }
 
 // start returns a run at its beginning, which must be closed. usual is its recipe, unless a file holds one.
@@ -94,12 +95,13 @@ func (e *erosion) complete(layers ...string) (snapshot *sim.Snapshot, err error)
 	}
 	runtime.GC() // the snapshot takes the place of the last stage's scratch memory
 	snapshot, err = e.Snapshot(layers...)
-	if e.bar.noteFallback(e.Engine); err != nil { // the GPU can still fail when the result is read
+	if err != nil {
 		return nil, err
 	}
-	report := e.Report()
-	note(e.command, fmt.Sprintf("eroded in %.2f s on the %s", report.Seconds, document.DescribeBackend(report)))
-	for _, stage := range report.Stages {
+	e.report = e.Report()
+	e.bar.noteFallback(e.Engine) // the GPU can still fail when the result is read
+	note(e.command, fmt.Sprintf("eroded in %.2f s on the %s", e.report.Seconds, document.DescribeBackend(e.report)))
+	for _, stage := range e.report.Stages {
 		note(e.command, stage.Notes...)
 	}
 	return snapshot, nil

@@ -5,17 +5,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
-	"github.com/gully/gully/sim"
 )
 
 // output is the export, or the project, that a command writes.
@@ -71,78 +67,6 @@ func (o *output) check() error {
 		o.Path += export.ExtensionsFor(o.For)[0]
 	}
 	return usage(o.Check())
-}
-
-func shapeOf(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (export.Shape, error) {
-	forecast, err := sim.Foresee(recipe, source, masks...)
-	return export.Shape{Width: forecast.Width, Height: forecast.Height, Wraps: export.Wraps(recipe)}, err
-}
-
-// fit also checks the memory for the export and the names of its files, which depend on the size.
-func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error) {
-	if project.Is(o.Path) {
-		return recipe, o.checkWith(o.Path)
-	}
-	own, err := shapeOf(recipe, source, masks)
-	if err != nil {
-		return nil, err
-	}
-	fitted, err := o.resize(recipe, own, source, masks)
-	if err != nil {
-		return nil, err
-	}
-	shape, err := shapeOf(fitted, source, masks)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := o.Plan(shape)
-	if err != nil {
-		return nil, usage(err)
-	}
-	run, err := sim.Foresee(fitted, source, masks...)
-	if err != nil {
-		return nil, err
-	}
-	if err := makeRoom(shape.Width, shape.Height, max(plan.Bytes(), run.Bytes(len(o.Layers())))); err != nil {
-		return nil, err
-	}
-	if shape != own && given(o.command, "size") == "" {
-		note(o.command, fmt.Sprintf("the terrain is made at %dx%d cells in place of %dx%d, to suit the export; --size picks another", shape.Width, shape.Height, own.Width, own.Height))
-	}
-	return fitted, o.checkWith(plan.Files()...)
-}
-
-func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error) {
-	size, err := o.Fit(own, given(o.command, "size") != "")
-	if err != nil {
-		return nil, usagef("--size: %w", err)
-	}
-	if size != max(own.Width, own.Height) {
-		if recipe, err = recipe.With(document.SizeKey, strconv.Itoa(size)); err != nil {
-			return nil, err
-		}
-	}
-	_, rows, _ := heightmap.ParseSize(given(o.command, "size"))
-	if o.For == "" || rows == 0 && given(o.command, "fit") == "" {
-		return recipe, nil
-	}
-	// Both sides have been asked for, or may be cut to suit.
-	shape, err := shapeOf(recipe, source, masks)
-	if err != nil {
-		return nil, err
-	}
-	closing := max(own.Width, own.Height) - size
-	if rows != 0 {
-		shape.Width, shape.Height = own.Width-closing, own.Height-closing
-	}
-	width, height := o.Unpadded(shape)
-	if rows != 0 && (width != shape.Width || height != shape.Height) {
-		return nil, usagef("--size: %s does not take %dx%d cells; use %dx%d, or one number", export.Title(o.For), own.Width, own.Height, width+closing, height+closing)
-	}
-	if rows != 0 && closing == 0 {
-		return recipe, nil
-	}
-	return recipe.With("terrain.aspect", fmt.Sprint(float64(width)/float64(height)))
 }
 
 // write prints an engine's values to standard output, as they are a result and not progress.

@@ -16,15 +16,13 @@ func (e *erode) draws() bool { return e.relief != "" || e.timelapse.wanted() }
 // checkOutputs finds what would stop the writing, before any work is done.
 func (e *erode) checkOutputs() error {
 	e.out.footprint = footprint{outputs: []string{e.relief, e.report}, film: e.timelapse.film}
-	if err := cmp.Or(e.timelapse.check(e.picture), e.out.check()); err != nil {
-		return err
-	}
 	if e.relief != "" {
 		if err := export.CheckPictureName(e.relief); err != nil {
 			return usage(err)
 		}
 	}
-	return cmp.Or(e.picture.checkUnused(e.Command, e.draws(), !e.picture.TopDown || e.timelapse.film.Turntable, e.out.IsPainted()), e.picture.check())
+	in3D := !e.picture.TopDown || e.timelapse.film.Turntable
+	return cmp.Or(e.out.check(), e.picture.checkUnused(e.Command, e.draws(), in3D, e.out.IsPainted()), e.picture.check(), e.timelapse.check(e.picture))
 }
 
 // result is what outlives the engine.
@@ -57,7 +55,7 @@ func (e *erode) simulate(usual *sim.Recipe) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &result{Terrain: export.Terrain{Snapshot: snapshot, Recipe: run.Recipe(), Source: run.Moment().Source()}, report: run.Report()}
+	r := &result{Terrain: export.Terrain{Snapshot: snapshot, Recipe: run.Recipe(), Source: run.Moment().Source()}, report: run.report}
 	showsWater := e.relief != "" && e.picture.Show == "water" || slices.Contains(e.out.Maps, "water")
 	if showsWater && !slices.ContainsFunc(r.Layer("water"), func(depth float32) bool { return depth > 0 }) {
 		note(e.Command, "the water map is empty, as there is no sea and no stage of water; the rivers in pictures are those of the flow map")
@@ -101,5 +99,9 @@ func (e *erode) write(r *result) (err error) {
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(e.report, append(text, '\n'))
+	if err := atomicfile.WriteBytes(e.report, append(text, '\n')); err != nil {
+		return err
+	}
+	note(e.Command, "wrote "+e.report+": times and volumes")
+	return nil
 }

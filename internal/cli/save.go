@@ -20,7 +20,7 @@ func (e *erosion) project(terrain *sim.Snapshot) *project.Project {
 	if from != nil {
 		p, take = *from.project, from.take
 	}
-	p.Built, p.Terrain, p.Exact, p.Backend = false, terrain, true, e.Report().Backend
+	p.Built, p.Terrain, p.Exact, p.Backend = false, terrain, true, e.report.Backend
 	if e.Progress() == 0 { // nothing has eroded, so a replay is free to choose
 		p.Backend = ""
 	}

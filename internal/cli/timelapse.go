@@ -43,7 +43,7 @@ func (t *timelapse) filmOf(shot export.Shot) export.Film {
 	return film
 }
 
-// check finds what would stop the filming, before any work is done.
+// check finds what would stop the filming of a picture that has passed its own, before any work is done.
 func (t *timelapse) check(p *picture) error {
 	changed := t.command.Flags().Changed
 	switch count, rate := export.CheckCount(t.film.Count), export.CheckRate(t.film.Rate, t.film.GIF != ""); {
@@ -57,9 +57,6 @@ func (t *timelapse) check(p *picture) error {
 		return usagef("--fps: %w", rate)
 	case t.film.Turntable && p.TopDown && changed("view"):
 		return usagef("--turntable needs the 3D view; leave out --view top")
-	}
-	if err := p.check(); err != nil {
-		return err
 	}
 	film := t.filmOf(p.Shot)
 	if err := film.Check(); err != nil {
