@@ -3,9 +3,7 @@ package main
 import (
 	"math"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // cellKernels are the terrain's own passes.
@@ -17,65 +15,9 @@ func cellKernels() {
 	sampleInherited()
 }
 
-// sweep runs along arrays of words that are arguments.
-type sweep struct{ at reg.Register }
-
-func newSweep() sweep {
-	s := sweep{asm.GP64()}
-	asm.XORQ(s.at, s.at)
-	return s
-}
-
-// array is the present vector of an argument.
-func (s sweep) array(name string) operand.Mem {
-	return operand.Mem{Base: argument(name), Index: s.at, Scale: 4}
-}
-
-func (s sweep) each(body func()) {
-	repeat(lanes, func() {
-		body()
-		asm.ADDQ(operand.U8(lanes), s.at)
-	})
-}
-
-// longSum adds ints up in 64 bits.
-type longSum struct{ quads op }
-
-func (l longSum) add(words op) {
-	for half := range 2 {
-		part, wide := asm.XMM(), asm.YMM()
-		asm.VEXTRACTI128(operand.U8(half), words, part)
-		asm.VPMOVSXDQ(part, wide)
-		asm.VPADDQ(wide, l.quads, l.quads)
-	}
-}
-
-func (l longSum) store(to operand.Mem) {
-	asm.VMOVQ(acrossLanes(asm.VPADDQ, l.quads, 0x4e), to)
-}
-
-// acrossLanes folds a vector into its first element: its halves, and then by each shuffle.
-func acrossLanes(instruction func(...op), vector op, shuffles ...uint8) op {
-	low, high := asm.XMM(), asm.XMM()
-	asm.VEXTRACTI128(operand.U8(0), vector, low)
-	asm.VEXTRACTI128(operand.U8(1), vector, high)
-	instruction(high, low, low)
-	for _, order := range shuffles {
-		asm.VPSHUFD(operand.U8(order), low, high)
-		instruction(high, low, low)
-	}
-	return low
-}
-
 func storeExtreme(to operand.Mem, instruction func(...op), vector op) {
 	asm.VMOVD(acrossLanes(instruction, vector, 0x4e, 0xb1), to)
 }
-
-// The terrain's Held and maxHeight.
-const heldBedrock, tallestHeight = 0xc0000000, 1 << 28
-
-// onLand is set in the lanes whose bedrock is not held.
-func onLand(bedrock op) op { return greaterInt(bedrock, bits(heldBedrock)) }
 
 func tallyCells() {
 	function("tallyAVX2", "func(sums, heights, before, wear, deposit *byte, n int, quantum uint32)")
@@ -161,7 +103,7 @@ func layCells() {
 		height := greatestInt(toInt(units), addInt(sea, bits(1)))
 		rock := subInt(height, toInt(least(mul(perQuantum, sediment), float(tallestHeight))))
 		store(heights, choose(wet, sea, height))
-		store(bedrock, choose(wet, bits(heldBedrock), rock))
+		store(bedrock, choose(wet, bits(heldRock), rock))
 		store(worn, choose(wet, bits(0), load(wear)))
 	})
 	finish()
@@ -169,13 +111,9 @@ func layCells() {
 
 func sampleInherited() {
 	function("sampleAVX2", "func(h, out, north, south *byte, n int, x int32, v uint32)")
-	asm.StaticGlobal("ascending")
-	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	for i := range lanes {
-		asm.AddDatum(4*i, operand.U32(i))
-	}
+	counting := byLane("ascending", func(i int) uint32 { return uint32(i) })
 	s, h, north, south, v := newSweep(), record{"Inheritance", argument("h")}, argument("north"), argument("south"), allOf("v")
-	out, x, last := s.array("out"), addInt(allOf("x"), operand.NewDataAddr(operand.NewStaticSymbol("ascending"), 0)), h.all("lastX")
+	out, x, last := s.array("out"), addInt(allOf("x"), counting), h.all("lastX")
 	upper := func(words op) op { return binary(asm.VPSRLD)(words, operand.U8(16)) }
 	high, low := upper(h.all("ratioX")), and(h.all("ratioX"), bits(0xffff))
 	pick := binary(func(o ...op) { asm.VPERMPS(o[0], o[1], o[2]) })
@@ -193,6 +131,3 @@ func sampleInherited() {
 	})
 	finish()
 }
-
-// placeFraction is terrain.Fraction.
-func placeFraction(place op) op { return mul(toFloat(and(place, bits(0xffff))), float(1.0/(1<<16))) }

@@ -9,9 +9,8 @@ import (
 )
 
 const (
-	dropBits = 16 // process.CellBits
-	oneCell  = 1 << dropBits
-	heldRock = 3 << 30 // terrain.Held
+	cellBits = 16 // process.CellBits
+	oneCell  = 1 << cellBits
 	jammed   = math.MaxUint8
 )
 
@@ -68,72 +67,6 @@ func (b dropBatch) note(name string, value op) op {
 	return value
 }
 
-// without is b in the lanes where mask is clear.
-var without = binary(func(operands ...op) { asm.VPANDN(operands[0], operands[1], operands[2]) })
-
-func equalInt(a, b op) op { return binary(asm.VPCMPEQD)(a, b) }
-
-// signs spreads each lane's sign over it.
-func signs(a op) op { return binary(asm.VPSRAD)(a, operand.U8(31)) }
-
-func signsOf(a op) reg.GPVirtual {
-	set := asm.GP64()
-	asm.VMOVMSKPS(a, set.As32())
-	return set
-}
-
-// laneOf loads one lane of a field as an index.
-func laneOf(field operand.Mem, lane int) reg.GPVirtual {
-	index := asm.GP64()
-	asm.MOVL(field.Offset(4*lane), index.As32())
-	return index
-}
-
-func wordAt(array, index reg.Register) operand.Mem { return operand.Mem{Base: array}.Idx(index, 4) }
-
-func wordsOf(array reg.Register) func(index reg.Register) operand.Mem {
-	return func(index reg.Register) operand.Mem { return wordAt(array, index) }
-}
-
-// wordsAt loads a word from each place for each lane's index. Broadcasts and blends beat the gather instruction.
-func wordsAt(indices operand.Mem, places ...func(index reg.Register) operand.Mem) []op {
-	words := make([]op, len(places))
-	for lane := range lanes {
-		index := laneOf(indices, lane)
-		for i, place := range places {
-			if word := broadcast(place(index)); lane == 0 {
-				words[i] = word
-			} else {
-				asm.VPBLENDD(operand.U8(1<<lane), word, words[i], words[i])
-			}
-		}
-	}
-	return words
-}
-
-// pairsAt is wordsAt for a word and the one after it.
-func pairsAt(indices operand.Mem, arrays ...reg.Register) (first, second []op) {
-	halves := make([][2]op, len(arrays))
-	for lane := range lanes {
-		at, half, place := laneOf(indices, lane), lane/2%2, lane/4*2+lane%2
-		for i, array := range arrays {
-			pair := asm.YMM()
-			if asm.VPBROADCASTQ(wordAt(array, at), pair); place == 0 {
-				halves[i][half] = pair
-			} else {
-				asm.VPBLENDD(operand.U8(3<<(2*place)), pair, halves[i][half], halves[i][half])
-			}
-		}
-	}
-	for _, h := range halves {
-		even, odd := asm.YMM(), asm.YMM()
-		asm.VSHUFPS(operand.U8(0x88), h[1], h[0], even)
-		asm.VSHUFPS(operand.U8(0xdd), h[1], h[0], odd)
-		first, second = append(first, even), append(second, odd)
-	}
-	return first, second
-}
-
 // rowBelow is an array from its second row on.
 func rowBelow(r record, array reg.Register) reg.Register {
 	below := asm.GP64()
@@ -144,7 +77,7 @@ func rowBelow(r record, array reg.Register) reg.Register {
 
 // dropCell is rules.cellAt.
 func dropCell(r record, x, y op) op {
-	whole := func(position op) op { return addInt(binary(asm.VPSRAD)(position, operand.U8(dropBits)), bits(1)) }
+	whole := func(position op) op { return addInt(binary(asm.VPSRAD)(position, operand.U8(cellBits)), bits(1)) }
 	return addInt(mulInt(whole(y), r.all("stride")), whole(x))
 }
 
@@ -169,7 +102,7 @@ func placeDroplets() {
 	b := batchFunction("placeAVX2", "within *byte")
 	r, drops, window := b.r, b.drops, record{"window", argument("within")}
 	within := func(position op, first, live string) op {
-		offset, cells := subInt(binary(asm.VPSRAD)(position, operand.U8(dropBits)), window.all(first)), r.all(live)
+		offset, cells := subInt(binary(asm.VPSRAD)(position, operand.U8(cellBits)), window.all(first)), r.all(live)
 		return leastUint(offset, leastUint(addInt(offset, cells), subInt(offset, cells)))
 	}
 	b.each(func() {
@@ -220,7 +153,7 @@ func (b dropBatch) noteUnder(bedrock, crowds reg.Register) {
 // noteShare is process.Shares of the crowd. The quotient never rounds up to a whole number.
 func (b dropBatch) noteShare() op {
 	crowd := load(b.notes.field("index"))
-	share := toFloat(toInt(binary(asm.VDIVPS)(load(float(oneCell)), toFloat(greatestInt(crowd, bits(1))))))
+	share := toFloat(toInt(divide(load(float(oneCell)), toFloat(greatestInt(crowd, bits(1))))))
 	return b.note("share", without(equalInt(crowd, bits(jammed)), mul(share, float(1.0/oneCell))))
 }
 
@@ -242,7 +175,7 @@ func stopDroplets() {
 		amount := without(odd, carried)
 
 		// The quotient in float32 is at most 1 off, either way.
-		depth := subInt(toInt(binary(asm.VDIVPS)(toFloat(amount), toFloat(weight))), bits(1))
+		depth := subInt(toInt(divide(toFloat(amount), toFloat(weight))), bits(1))
 		for range 2 {
 			depth = subInt(depth, greaterInt(subInt(amount, mulInt(depth, weight)), subInt(weight, bits(1))))
 		}
@@ -273,7 +206,7 @@ func senseDroplets() {
 		// The drop's cell is the corner that it is nearest to.
 		west, east := b.corners()
 		pastHalf := func(name string) op {
-			return binary(asm.VPSLLD)(fromCentres(drops.field(name)), operand.U8(32-dropBits))
+			return binary(asm.VPSLLD)(fromCentres(drops.field(name)), operand.U8(32-cellBits))
 		}
 		eastern := pastHalf("x")
 		base := b.note("base", choose(pastHalf("y"), choose(eastern, east[1], west[1]), choose(eastern, east[0], west[0])))
@@ -303,7 +236,7 @@ func moveDroplets() {
 	r, drops, notes := b.r, b.drops, b.notes
 	bedrock, runoff := fetcher("cell", argument("bedrock")), fetcher("cell", argument("runoff"))
 	lastX, lastY := subInt(r.all("spanX"), bits(1)), subInt(r.all("spanY"), bits(1))
-	margin := binary(asm.VPSLLD)(greatestInt(r.all("reach"), bits(1)), operand.U8(dropBits))
+	margin := binary(asm.VPSLLD)(greatestInt(r.all("reach"), bits(1)), operand.U8(cellBits))
 	b.each(func() {
 		bedrock()
 		dx, dy := load(notes.field("dx")), load(notes.field("dy"))

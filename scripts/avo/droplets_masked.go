@@ -7,27 +7,11 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// array is the address of a slice in a record.
-func (r record) array(name string) reg.Register {
-	address := asm.GP64()
-	asm.MOVQ(r.field(name), address)
-	return address
-}
-
-// unlessNil runs body if the record has that slice.
-func unlessNil(r record, name string, body func()) {
-	asm.CMPQ(r.field(name), operand.U8(0))
-	asm.JE(operand.LabelRef("no" + name))
-	body()
-	asm.Label("no" + name)
-}
-
 func resistDroplets() {
 	b := batchFunction("resistAVX2", "m *byte")
 	r, drops, notes, m := b.r, b.drops, b.notes, record{"masks", argument("m")}
 	excess := func(bed op) op {
-		whole := asm.YMM()
-		asm.VROUNDPS(operand.U8(9), bed, whole) // downwards
+		whole := roundDown(bed)
 		b.note("index", and(toInt(whole), bits(columnSlices-1)))
 		low, high := pairsAt(notes.field("index"), m.array("column"))
 		return add(low[0], mul(sub(bed, whole), sub(high[0], low[0])))
@@ -45,7 +29,7 @@ func resistDroplets() {
 		unlessNil(m, "column", func() {
 			shift := wordsAt(drops.field("cell"), wordsOf(m.array("shift")))[0]
 			bed := sub(sub(mul(toFloat(bedrock), rockNumber(m, perUnit)), shift), mul(uplift, rockNumber(m, risen)))
-			bed = least(greatest(bed, float(-farthestBed)), float(farthestBed))
+			bed = withinColumns(bed)
 			span := greatest(mul(rockNumber(m, perUnit), notes.field("fall")), float(1))
 			mean := add(rockNumber(m, mean), mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
 			asm.VMULPS(least(greatest(mean, float(leastErodibility)), float(1)), erodibility, erodibility)

@@ -3,7 +3,6 @@ package main
 import (
 	"math"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -27,18 +26,8 @@ func drainage() {
 	fetchItems()
 }
 
-// byStep is a constant with a lane for each step.
-func byStep(name string, word func(k int) uint32) operand.Mem {
-	asm.StaticGlobal(name)
-	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	for k := range flowSteps {
-		asm.AddDatum(4*k, operand.U32(word(k)))
-	}
-	return operand.NewDataAddr(operand.NewStaticSymbol(name), 0)
-}
-
 func perDistances(name string) op {
-	return load(byStep(name, func(k int) uint32 { return math.Float32bits([]float32{perDiagonal, 1}[k%2]) }))
+	return load(byLane(name, func(k int) uint32 { return math.Float32bits([]float32{perDiagonal, 1}[k%2]) }))
 }
 
 // plane is an array with an item for each cell, by the addresses of its first cell and of those north and south of that.
@@ -114,14 +103,6 @@ func findWays(name string, multiple bool) {
 	finish()
 }
 
-func lowHalf(v op) op { return v.(reg.VecVirtual).AsX() }
-
-func highHalf(v op) op {
-	high := asm.XMM()
-	asm.VEXTRACTF128(operand.U8(1), v, high)
-	return high
-}
-
 func packWords(v op) op {
 	words := highHalf(v)
 	asm.VPACKUSDW(words, lowHalf(v), words)
@@ -173,7 +154,7 @@ func storeDescent(b record, i reg.Register, sums op) {
 func splitWater() {
 	function("splitAVX2", "func(b, cells *byte, n int, kept, level, ways *byte, stride int)")
 	b, level, ways, shares := record{"Batch", argument("b")}, newPlane("level", 4), argument("ways"), asm.GP64()
-	perDistance, stepBits := perDistances("splitDistance"), load(byStep("stepBits", func(k int) uint32 { return 1 << k }))
+	perDistance, stepBits := perDistances("splitDistance"), load(byLane("stepBits", func(k int) uint32 { return 1 << k }))
 	asm.LEAQ(b.field("shares"), shares)
 	kept := argument("kept")
 	eachListed(func(cell, _ reg.GPVirtual) {
@@ -184,7 +165,7 @@ func splitWater() {
 		t := mul(toFloat(subInt(steep, bits(695906101))), float(1.0/(1<<29)))
 		t = add(mul(t, t), float(0.8014))
 		t = mul(t, t)
-		weights := and(mul(steep, mul(t, t)), binary(asm.VPCMPEQD)(and(own, stepBits), stepBits))
+		weights := and(mul(steep, mul(t, t)), equalInt(and(own, stepBits), stepBits))
 		store(operand.Mem{Base: shares}, weights)
 		asm.VMOVDQU(totals(mul(weights, perDistance), mul(weights, slope), weights, weights), operand.Mem{Base: kept}) // for now
 		asm.ADDQ(operand.U8(32), shares)
@@ -200,7 +181,7 @@ func splitWater() {
 	asm.VMOVDQU(operand.Mem{Base: kept}, sums)
 	asm.VDIVPS(lowHalf(sum), sums, sums)
 	storeDescent(b, i, sums)
-	share := quotient(load(operand.Mem{Base: shares}), sum)
+	share := divide(load(operand.Mem{Base: shares}), sum)
 	store(operand.Mem{Base: shares}, share)
 	asm.VMOVDQU(packWords(toInt(mul(share, float(wholeShare)))), operand.Mem{Base: kept})
 	asm.ADDQ(operand.U8(32), shares)

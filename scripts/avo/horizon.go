@@ -15,7 +15,7 @@ func horizons() {
 	share := floatArgument("share")
 	repeat(lanes, func() {
 		tangent := load(arrays[1])
-		store(arrays[0], add(binary(asm.VDIVPS)(share, add(mul(tangent, tangent), float(1))), arrays[0]))
+		store(arrays[0], add(divide(share, add(mul(tangent, tangent), float(1))), arrays[0]))
 		next()
 	})
 	finish()

@@ -139,9 +139,6 @@ func (r *fieldReader) four() [4]op {
 	}
 }
 
-// mixed is terrain.Mix.
-func mixed(a, b, share op) op { return add(a, mul(sub(b, a), share)) }
-
 func sampleLinear() {
 	function("linearAVX2", "func(out, p, values *byte, n, stride int)")
 	r := newFieldReader()

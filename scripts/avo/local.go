@@ -27,7 +27,7 @@ func (c cursor) at(name string) operand.Mem { return c.here.field(name) }
 // level is that which the last sink wrote, k cells on.
 func (c cursor) level(k int) operand.Mem { return c.at("level").Offset(4 * (localPlane + k)) }
 
-func (c cursor) isHeld() op { return greaterInt(load(bits(3<<30+1)), c.at("rock")) } // terrain.Held
+func (c cursor) isHeld() op { return greaterInt(load(bits(heldRock+1)), c.at("rock")) }
 
 func localKernel(name string, body func(c cursor)) {
 	function(name+"AVX2", "func(w, r *byte, side, first, n int)")
@@ -60,7 +60,6 @@ func sums(terms func(k int) (a, b op)) (as, bs [2]op) {
 }
 
 func weighed(sum [2]op, diagonal float32) op { return add(sum[0], mul(sum[1], float(diagonal))) }
-func between(value, low, high op) op         { return least(greatest(value, low), high) }
 
 func local() {
 	localKernel("thin", thin)
@@ -93,8 +92,7 @@ func hardenByStrata() {
 	asm.MOVQ(s.field("column"), column)
 	asm.MOVQ(s.field("shift"), shift)
 	excess := func(bed op) op {
-		whole := asm.YMM()
-		asm.VROUNDPS(operand.U8(9), bed, whole) // downwards
+		whole := roundDown(bed)
 		slice := and(toInt(whole), bits(columnSlices-1))
 		low, high := lookUp(operand.Mem{Base: column}, slice), lookUp(operand.Mem{Base: column, Disp: 4}, slice)
 		return add(low, mul(sub(bed, whole), sub(high, low)))
@@ -195,21 +193,4 @@ func cut(c cursor) {
 	lowering = between(lowering, greatest(sub(none, carried), c.at("highest")), c.at("deepest"))
 	store(c.to.field("sent"), mul(add(carried, lowering), c.at("perFall")))
 	store(c.to.field("told"), lowering)
-}
-
-// log2 is portable.Log2.
-func log2(x op) op {
-	t := sub(or(and(x, bits(0x7fffff)), float(1)), float(1))
-	bend := add(mul(t, add(mul(t, float(0.0803073)), float(-0.23669342))), float(0.43807325))
-	whole := toFloat(subInt(binary(asm.VPSRLD)(x, operand.U8(23)), bits(127)))
-	return add(add(whole, t), mul(mul(t, sub(load(float(1)), t)), bend))
-}
-
-// exp2 is portable.Exp2.
-func exp2(x op) op {
-	whole := asm.YMM()
-	asm.VROUNDPS(operand.U8(9), x, whole) // downwards
-	t := sub(x, whole)
-	bend := add(mul(t, add(mul(t, float(0.0136862)), float(0.0654446))), float(0.3069967))
-	return addInt(sub(add(t, float(1)), mul(mul(t, sub(load(float(1)), t)), bend)), binary(asm.VPSLLD)(toInt(whole), operand.U8(23)))
 }

@@ -5,8 +5,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const maxLeeway = 1 << 29
-
 func restrain() {
 	function("restrainAVX2", "func(moved, heights, anchor, leeway, levels *byte, n, across int, perQuantum uint32)")
 	a, b, perQuantum, none := asm.GP64(), argument("across"), allOf("perQuantum"), zero()

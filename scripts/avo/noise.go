@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -42,13 +41,9 @@ func (l lattice) keeps(vector int) operand.Mem { return l.kept.Offset(4 * lanes 
 
 func wave() {
 	function("waveAVX2", "func(s, sines, values *byte, n int, column, row int32, broad bool)")
-	asm.StaticGlobal("ascending")
-	asm.DataAttributes(attr.RODATA | attr.NOPTR)
-	for i := range lanes {
-		asm.AddDatum(4*i, operand.U32(i))
-	}
+	counting := byLane("ascending", func(i int) uint32 { return uint32(i) })
 	values := argument("values")
-	x, y := toFloat(addInt(allOf("column"), operand.NewDataAddr(operand.NewStaticSymbol("ascending"), 0))), toFloat(allOf("row"))
+	x, y := toFloat(addInt(allOf("column"), counting)), toFloat(allOf("row"))
 	l := newLattice()
 	repeat(lanes, func() {
 		store(operand.Mem{Base: values}, l.at(x, y))
@@ -57,18 +52,6 @@ func wave() {
 	})
 	finish()
 }
-
-// strips returns arguments that point to arrays, at one index, and a function that moves that on.
-func strips(names ...string) (arrays []operand.Mem, next func()) {
-	index := asm.GP64()
-	asm.XORQ(index, index)
-	for _, name := range names {
-		arrays = append(arrays, operand.Mem{Base: argument(name)}.Idx(index, 4))
-	}
-	return arrays, func() { asm.ADDQ(operand.U8(lanes), index) }
-}
-
-func floatArgument(name string) op { return broadcast(asm.Load(asm.Param(name), asm.XMM())) }
 
 func sample() {
 	function("sampleAVX2", "func(s, sines, values, x, y *byte, n int, broad bool)")
@@ -126,7 +109,7 @@ func (l lattice) at(x, y op) op {
 	di, dj := sub(u, i), sub(v, j)
 	dx, dy := add(di, mul(dj, float(0.5))), mul(dj, float(rowHeight))
 	near := greater(load(float(1)), add(di, dj))
-	far := func(step op) op { return binary(func(o ...op) { asm.VPANDN(o[0], o[1], o[2]) })(near, step) }
+	far := func(step op) op { return without(near, step) }
 
 	asm.TESTB(l.broad, l.broad)
 	asm.JE(operand.LabelRef("moved"))
@@ -196,10 +179,4 @@ func (l lattice) findGradients(hashes [3]op) {
 		store(l.keeps(keptEast+n), lookUp(i, hash))
 		store(l.keeps(keptSouth+n), lookUp(flipBits(i, bits(7)), flipBits(hash, mirrored)))
 	}
-}
-
-var flipBits = binary(func(o ...op) { asm.VPXOR(o[0], o[1], o[2]) })
-
-func roundDown(x op) op {
-	return unary(func(o ...op) { asm.VROUNDPS(operand.U8(9), o[0], o[1]) })(x)
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const cellBits = 16
-
 func rainfall() {
 	crowdCells()
 	overBatch("sense", func(k rain) func() { return k.sense(false) })
@@ -48,14 +46,6 @@ func (k rain) layer(name string) operand.Mem {
 	start := asm.GP64()
 	asm.MOVQ(k.batch.field(name), start)
 	return operand.Mem{Base: start}
-}
-
-// unless skips body if a 32-bit word is 0.
-func (rain) unless(word operand.Mem, label string, body func()) {
-	asm.CMPL(word, operand.U8(0))
-	asm.JE(operand.LabelRef(label))
-	body()
-	asm.Label(label)
 }
 
 // transpose turns four registers, each with the three cells around two drops, into the west, middle and east cells of all eight.
@@ -135,7 +125,7 @@ func (k rain) move() func() {
 		x, vx := axis("x", "X")
 		y, vy := axis("y", "Y")
 		store(k.note.field("square"), add(add(mul(vx, vx), mul(vy, vy)), float(1e-12)))
-		k.unless(k.r.field("wrapX"), "wrapped", func() {
+		unlessZero(k.r.field("wrapX"), "wrapped", func() {
 			wrap := func(at, span op) { asm.VPMINUD(leastUint(addInt(at, span), subInt(at, span)), at, at) }
 			wrap(x, k.r.all("wrapX"))
 			wrap(y, k.r.all("wrapY"))
@@ -161,7 +151,7 @@ func (k rain) fall() func() {
 
 		// process.Shares: the quotient is exact enough to have the right whole part.
 		crowd := unary(asm.VPMOVZXBD)(k.note.field("crowd"))
-		parts := binary(asm.VDIVPS)(whole, toFloat(crowd))
+		parts := divide(whole, toFloat(crowd))
 		asm.VROUNDPS(operand.U8(9), parts, parts) // downwards
 		store(k.note.field("share"), mul(and(parts, greaterInt(jammed, crowd)), float(1.0/(1<<cellBits))))
 	}
@@ -188,7 +178,7 @@ func (k rain) exchange() func() {
 		volume, fall, carried := load(note.field("volume")), load(note.field("fall")), toFloat(block.field("load"))
 		capacity := least(mul(mul(volume, note.field("speed")), fall), maxLoad)
 		wanted := mul(mul(volume, deposition), sub(capacity, carried))
-		k.unless(r.field("looseness"), "loosened", func() { asm.VMOVAPS(loosen(r, wanted, load(note.field("sediment"))), wanted) })
+		unlessZero(r.field("looseness"), "loosened", func() { asm.VMOVAPS(loosen(r, wanted, load(note.field("sediment"))), wanted) })
 		spare := sub(mul(mul(volume, maxLoad), float(4)), carried)
 		here, share := load(note.field("here")), load(note.field("share"))
 		lessRoom := sub(toFloat(subInt(here, note.field("highest"))), heap)

@@ -6,7 +6,7 @@ import "github.com/mmcloughlin/avo/operand"
 
 // ifLayer skips body if one of the batch's slices is empty.
 func (k rain) ifLayer(name, label string, body func()) {
-	k.unless(k.batch.field(name).Offset(8), label, body)
+	unlessZero(k.batch.field(name).Offset(8), label, body)
 }
 
 // delve looks up the rock under each drop, and the beds that its fall goes through.
@@ -24,12 +24,11 @@ func (k rain) delve() func() {
 		})
 		k.ifLayer("column", "bedded", func() {
 			bed := sub(sub(mul(toFloat(rock), perUnit), gather(k.block.field("behind"), shift)[0]), mul(uplift, risen))
-			bed = least(greatest(bed, float(-farthestBed)), float(farthestBed))
+			bed = withinColumns(bed)
 			span := greatest(mul(toFloat(subInt(here, k.note.field("lowest"))), perUnit), float(1))
 			store(k.note.field("span"), span)
 			for end, bed := range []op{bed, greatest(sub(bed, span), float(-farthestBed))} {
-				whole := asm.YMM()
-				asm.VROUNDPS(operand.U8(9), bed, whole) // downwards
+				whole := roundDown(bed)
 				store(k.note.field("slices").Offset(4*lanes*end), and(toInt(whole), bits(columnSlices-1)))
 				store(k.note.field("within").Offset(4*lanes*end), sub(bed, whole))
 			}
@@ -48,7 +47,7 @@ func (k rain) harden() func() {
 	column, mean := k.layer("column"), rockNumber(k.batch, mean)
 	return func() {
 		erodibility := load(float(1))
-		k.unless(k.batch.field("Rock").Offset(4*hardening), "yielded", func() {
+		unlessZero(k.batch.field("Rock").Offset(4*hardening), "yielded", func() {
 			hardness := levelOf(load(k.note.field("levels")), hardnessBit)
 			asm.VMOVAPS(recip(add(mul(hardness, rockNumber(k.batch, hardening)), float(1))), erodibility)
 		})
@@ -80,7 +79,7 @@ func (k rain) lock() func() {
 		lessAbove := sub(none, mul(toFloat(greatestInt(subInt(units, risen), none)), k.note.field("share")))
 		asked := load(k.block.field("taken"))
 		amount := toFloat(asked)
-		k.unless(k.batch.field("hard"), "hardened", func() { asm.VMOVDQU(k.note.field("amount"), amount) })
+		unlessZero(k.batch.field("hard"), "hardened", func() { asm.VMOVDQU(k.note.field("amount"), amount) })
 		freedom := mul(toFloat(and(words[2], bits(0xff))), float(1.0/255))
 		allowed := toInt(least(greatest(mul(amount, freedom), lessAbove), below))
 		water := load(k.block.field("water"))

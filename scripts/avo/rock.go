@@ -5,44 +5,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const (
-	columnSlices     = 2048
-	farthestBed      = 1e9
-	leastErodibility = 0.1
-)
-
-// The words of terrain.Rock, and the bits at which terrain.Levels has each mask. go_asm.h knows only a package's own types.
-const (
-	perUnit, risen, mean, hardening = 0, 1, 2, 3
-	hardnessBit, upliftBit          = 16, 24
-)
-
-func rockNumber(rock record, word int) op { return broadcast(rock.field("Rock").Offset(4 * word)) }
-
-func levelOf(levels op, bit int) op {
-	return toFloat(and(binary(asm.VPSRLD)(levels, operand.U8(bit)), bits(0xff)))
-}
-
-func lookUp(table operand.Mem, index op) op {
-	result, all := zero(), load(bits(1<<32-1))
-	asm.VGATHERDPS(all, table.Idx(index.(reg.Register), 4), result)
-	return result
-}
-
-// withArray runs body if an array is not nil.
-func withArray(array operand.Mem, label string, body func()) {
-	asm.TESTQ(array.Base, array.Base)
-	asm.JZ(operand.LabelRef(label))
-	body()
-	asm.Label(label)
-}
-
-func floorOf(x op) op {
-	whole := asm.YMM()
-	asm.VROUNDPS(operand.U8(9), x, whole)
-	return whole
-}
-
 // survey leaves each bed's slice in an array, for integrate.
 func survey() {
 	function("surveyAVX2", "func(rock, cells, slices *byte, first, n int)")
@@ -59,7 +21,7 @@ func survey() {
 	heights, spare, hardness, beds := cells.at("heights"), cells.at("spare"), cells.at("hardness"), cells.at("beds")
 	slices := operand.Mem{Base: argument("slices")}.Idx(cells.index, 4)
 	lifted, lowest, highest := mul(risen, float(0xff)), load(float(-farthestBed)), load(float(farthestBed))
-	held, wrap := load(bits(3<<30)), load(bits(columnSlices-1)) // terrain.Held
+	held, wrap := load(bits(heldRock)), load(bits(columnSlices-1))
 	overlapping(cells.index, func() {
 		height, bedrock := load(heights), load(bedrocks)
 		store(spare, toFloat(and(binary(asm.VPSRAD)(subInt(height, bedrock), operand.U8(2)), greaterInt(bedrock, held))))
@@ -70,7 +32,7 @@ func survey() {
 		withArray(beds, "uniform", func() {
 			bed := least(greatest(sub(sub(mul(toFloat(height), perUnit), shift), lifted), lowest), highest)
 			store(beds, bed)
-			store(slices, and(toInt(floorOf(bed)), wrap))
+			store(slices, and(toInt(roundDown(bed)), wrap))
 		})
 	})
 	finish()
@@ -84,7 +46,7 @@ func integrate() {
 	overlapping(cells.index, func() {
 		lows, highs := pairsAt(slices, column.Base)
 		bed, low, high := load(beds), lows[0], highs[0]
-		store(runs, add(mul(bed, mean), add(low, mul(sub(bed, floorOf(bed)), sub(high, low)))))
+		store(runs, add(mul(bed, mean), add(low, mul(sub(bed, roundDown(bed)), sub(high, low)))))
 	})
 	finish()
 }

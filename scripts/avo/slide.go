@@ -142,7 +142,7 @@ func settle() {
 	asm.Label("done")
 	sums := record{"laneSums", argument("sums")}
 	some := asm.GP32()
-	asm.VMOVMSKPS(binary(asm.VPCMPEQD)(changed, zero()), some)
+	asm.VMOVMSKPS(equalInt(changed, zero()), some)
 	asm.XORB(operand.U8(0xff), some.As8())
 	asm.MOVL(some, sums.field("changed"))
 	store(sums.field("low"), low)

@@ -5,8 +5,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-var quotient = binary(asm.VDIVPS)
-
 func streamPower() {
 	gatherNodes()
 	lowerNodes()
@@ -62,14 +60,6 @@ func (n nodeLanes) of(array string, index op, offset int) op {
 	return lookUp(operand.Mem{Base: first, Disp: offset}, index)
 }
 
-// unlessZero runs body if a field of the law is not 0. For an array, that is its length.
-func (n nodeLanes) unlessZero(field operand.Mem, label string, body func()) {
-	asm.CMPL(field, operand.U8(0))
-	asm.JE(operand.LabelRef(label))
-	body()
-	asm.Label(label)
-}
-
 func (n nodeLanes) growth(area op, label string) op {
 	growth := unary(asm.VSQRTPS)(area)
 	asm.CMPL(n.law.field("exponent"), operand.U32(0x3f000000)) // 0.5
@@ -82,23 +72,22 @@ func (n nodeLanes) growth(area op, label string) op {
 // erodibility is terrain.Rock.Erodibility, with fall left to be worked out only if there are strata.
 func (n nodeLanes) erodibility(bedrock op, fall func() op) op {
 	erodibility, uplift := load(float(1)), load(float(255))
-	n.unlessZero(n.law.field("levels").Offset(8), "levelled", func() {
+	unlessZero(n.law.field("levels").Offset(8), "levelled", func() {
 		levels := n.of("levels", n.cells, 0)
 		asm.VMOVAPS(levelOf(levels, upliftBit), uplift)
-		n.unlessZero(n.law.field("Rock").Offset(4*hardening), "yielded", func() {
+		unlessZero(n.law.field("Rock").Offset(4*hardening), "yielded", func() {
 			asm.VMOVAPS(recip(add(mul(levelOf(levels, hardnessBit), rockNumber(n.law, hardening)), float(1))), erodibility)
 		})
 	})
-	n.unlessZero(n.law.field("column").Offset(8), "bedded", func() {
+	unlessZero(n.law.field("column").Offset(8), "bedded", func() {
 		excess := func(bed op) op {
-			whole := asm.YMM()
-			asm.VROUNDPS(operand.U8(9), bed, whole) // downwards
+			whole := roundDown(bed)
 			slice := and(toInt(whole), bits(columnSlices-1))
 			low := n.of("column", slice, 0)
 			return add(low, mul(sub(bed, whole), sub(n.of("column", slice, 4), low)))
 		}
 		bed := sub(sub(mul(toFloat(bedrock), rockNumber(n.law, perUnit)), n.of("shift", n.cells, 0)), mul(uplift, rockNumber(n.law, risen)))
-		bed = least(greatest(bed, float(-farthestBed)), float(farthestBed))
+		bed = withinColumns(bed)
 		span := greatest(mul(fall(), rockNumber(n.law, perUnit)), float(1))
 		within := sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed))))
 		average := add(mul(within, recip(span)), rockNumber(n.law, mean))
@@ -111,20 +100,20 @@ func (n nodeLanes) cutting(heights, growth op) op {
 	bedrock := n.of("bedrock", n.cells, 0)
 	sediment := toFloat(subInt(heights, bedrock))
 	falls := func() op { return greater(load(n.slope), float(0)) }
-	erodibility := n.erodibility(bedrock, func() op { return and(sub(quotient(load(n.slope), n.nearness), sediment), falls()) })
+	erodibility := n.erodibility(bedrock, func() op { return and(sub(divide(load(n.slope), n.nearness), sediment), falls()) })
 	power := least(mul(n.law.all("power"), least(growth, n.law.all("maxGrowth"))), float(1e9))
 	bare, soft := mul(power, erodibility), mul(power, n.law.all("softness"))
-	covered := least(quotient(mul(sediment, add(mul(soft, n.nearness), float(1))), mul(soft, n.slope)), float(1))
+	covered := least(divide(mul(sediment, add(mul(soft, n.nearness), float(1))), mul(soft, n.slope)), float(1))
 	return add(bare, and(mul(covered, sub(soft, bare)), and(greater(sediment, float(0)), falls())))
 }
 
 func (n nodeLanes) lowering(growth, power op) (lowering, pull, inverse op) {
 	slope, maxGrowth := load(n.slope), n.law.all("maxGrowth")
 	slope = greatest(sub(slope, n.law.all("least")), least(slope, float(0)))
-	slowing := quotient(maxGrowth, greatest(growth, maxGrowth))
-	settling := quotient(mul(n.law.all("deposition"), slowing), greatest(n.area, float(1e-6)))
+	slowing := divide(maxGrowth, greatest(growth, maxGrowth))
+	settling := divide(mul(n.law.all("deposition"), slowing), greatest(n.area, float(1e-6)))
 	pull = mul(power, n.nearness)
-	inverse = quotient(load(float(1)), add(add(pull, float(1)), mul(settling, n.feedback)))
+	inverse = divide(load(float(1)), add(add(pull, float(1)), mul(settling, n.feedback)))
 	return mul(sub(mul(power, slope), mul(settling, n.inflow)), inverse), pull, inverse
 }
 
@@ -134,7 +123,7 @@ func gatherNodes() {
 	eachVector(func(n nodeLanes, _ reg.Register) {
 		heights, growth := n.of("heights", n.cells, 0), n.growth(n.area, "grown")
 		lowering, pull, inverse := n.lowering(growth, n.cutting(heights, growth))
-		dry, gain := binary(asm.VPCMPEQD)(n.of("level", n.cells, 0), heights), add(n.feedback, float(1))
+		dry, gain := equalInt(n.of("level", n.cells, 0), heights), add(n.feedback, float(1))
 		outflow, feedback := greatest(add(n.inflow, mul(gain, lowering)), float(0)), mul(gain, mul(pull, inverse))
 		for lane, pair := range turnHalves([4]op{n.area, and(dry, outflow), and(dry, feedback), zero()}) {
 			asm.VMOVUPS(lowHalf(pair), passed.Offset(16*lane))
@@ -150,12 +139,12 @@ func lowerNodes() {
 	eachVector(func(n nodeLanes, i reg.Register) {
 		growth := n.growth(n.area, "grown")
 		widened := unary(asm.VMOVAPS)(growth)
-		n.unlessZero(n.law.field("widening"), "widened", func() { asm.VMAXPS(n.growth(load(lent.Idx(i, 4)), "lent"), growth, widened) })
+		unlessZero(n.law.field("widening"), "widened", func() { asm.VMAXPS(n.growth(load(lent.Idx(i, 4)), "lent"), growth, widened) })
 		power := n.cutting(n.of("heights", n.cells, 0), widened)
 		lowering, _, _ := n.lowering(growth, power)
-		n.unlessZero(n.law.field("bed"), "sunk", func() {
-			square, above := mul(n.area, n.area), sub(quotient(load(n.slope), n.nearness), lowering)
-			sink := mul(mul(n.law.all("bed"), power), quotient(square, add(square, float(1e8))))
+		unlessZero(n.law.field("bed"), "sunk", func() {
+			square, above := mul(n.area, n.area), sub(divide(load(n.slope), n.nearness), lowering)
+			sink := mul(mul(n.law.all("bed"), power), divide(square, add(square, float(1e8))))
 			asm.VADDPS(least(greatest(sink, float(0)), greatest(mul(above, float(0.9)), float(0))), lowering, lowering)
 		})
 		store(lowered.Idx(i, 4), toInt(least(greatest(lowering, float(-1<<28)), float(1<<28))))

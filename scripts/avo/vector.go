@@ -92,84 +92,55 @@ func bits(word uint32) operand.Mem {
 
 func float(value float32) operand.Mem { return bits(math.Float32bits(value)) }
 
-// rsqrt is portable.Rsqrt.
-func rsqrt(x op) op {
-	half := mul(x, float(0.5))
-	y := subInt(load(bits(0x5f375a86)), binary(asm.VPSRLD)(x, operand.U8(1)))
-	threeHalves := load(float(1.5))
-	for range 2 {
-		y = mul(y, sub(threeHalves, mul(mul(half, y), y)))
+// without is b in the lanes where mask is clear.
+var without = binary(func(operands ...op) { asm.VPANDN(operands[0], operands[1], operands[2]) })
+
+var flipBits = binary(func(o ...op) { asm.VPXOR(o[0], o[1], o[2]) })
+
+func equalInt(a, b op) op { return binary(asm.VPCMPEQD)(a, b) }
+
+// signs spreads each lane's sign over it.
+func signs(a op) op { return binary(asm.VPSRAD)(a, operand.U8(31)) }
+
+func signsOf(a op) reg.GPVirtual {
+	set := asm.GP64()
+	asm.VMOVMSKPS(a, set.As32())
+	return set
+}
+
+func roundDown(x op) op {
+	return unary(func(o ...op) { asm.VROUNDPS(operand.U8(9), o[0], o[1]) })(x)
+}
+
+func between(value, low, high op) op { return least(greatest(value, low), high) }
+
+func lowHalf(v op) op { return v.(reg.VecVirtual).AsX() }
+
+func highHalf(v op) op {
+	high := asm.XMM()
+	asm.VEXTRACTF128(operand.U8(1), v, high)
+	return high
+}
+
+// acrossLanes folds a vector into its first element: its halves, and then by each shuffle.
+func acrossLanes(instruction func(...op), vector op, shuffles ...uint8) op {
+	low, high := asm.XMM(), asm.XMM()
+	asm.VEXTRACTI128(operand.U8(0), vector, low)
+	asm.VEXTRACTI128(operand.U8(1), vector, high)
+	instruction(high, low, low)
+	for _, order := range shuffles {
+		asm.VPSHUFD(operand.U8(order), low, high)
+		instruction(high, low, low)
 	}
-	return y
+	return low
 }
 
-// recip is portable.Recip.
-func recip(x op) op {
-	y, two := subInt(load(bits(0x7ef311c7)), x), load(float(2))
-	for range 3 {
-		y = mul(y, sub(two, mul(x, y)))
+// byLane is a constant with a word of its own in each lane.
+func byLane(name string, word func(k int) uint32) operand.Mem {
+	asm.StaticGlobal(name)
+	asm.DataAttributes(attr.RODATA | attr.NOPTR)
+	for k := range lanes {
+		asm.AddDatum(4*k, operand.U32(word(k)))
 	}
-	return y
-}
-
-// rcbrt is portable.Rcbrt.
-func rcbrt(x op) op {
-	third := mul(x, float(1.0/3))
-	y := subInt(load(bits(0x54a21d2a)), toInt(mul(toFloat(x), float(1.0/3))))
-	for range 2 {
-		y = mul(y, sub(load(float(4.0/3)), mul(mul(mul(third, y), y), y)))
-	}
-	return y
-}
-
-// loosen is terrain.Loosen.
-func loosen(r record, effort, sediment op) op {
-	return add(effort, mul(greatest(least(sediment, mul(effort, r.all("softness"))), float(0)), r.all("looseness")))
-}
-
-// function begins a function. Pointers are all *byte in its signature: only names and sizes matter.
-func function(name, signature string) {
-	asm.Function(name)
-	asm.Attributes(attr.NOSPLIT)
-	asm.SignatureExpr(signature)
-}
-
-func argument(name string) reg.Register { return asm.Load(asm.Param(name), asm.GP64()) }
-
-// allOf is a 32-bit argument in every lane.
-func allOf(name string) op {
-	low := asm.XMM()
-	asm.VMOVD(asm.Load(asm.Param(name), asm.GP32()), low)
-	return broadcast(low)
-}
-
-// record is a pointer to a Go struct.
-type record struct {
-	kind    string
-	pointer reg.Register
-}
-
-func (r record) field(name string) operand.Mem {
-	return operand.Mem{Symbol: operand.Symbol{Name: r.kind + "_" + name}, Base: r.pointer}
-}
-
-// all is a scalar field in every lane.
-func (r record) all(name string) op { return broadcast(r.field(name)) }
-
-func (r record) advance() {
-	asm.LEAQ(r.field("_size"), r.pointer)
-}
-
-// repeat runs body until the argument n, which is above 0, has been counted down by step each time.
-func repeat(step int, body func()) {
-	n := argument("n")
-	asm.Label("loop")
-	body()
-	asm.SUBQ(operand.U8(step), n)
-	asm.JG(operand.LabelRef("loop"))
-}
-
-func finish() {
-	asm.VZEROUPPER()
-	asm.RET()
+	return operand.NewDataAddr(operand.NewStaticSymbol(name), 0)
 }

@@ -1,9 +1,6 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 const (
 	film    = 1e-6
@@ -19,35 +16,6 @@ func water() {
 	pace()
 	holdBanks()
 	holdBed()
-}
-
-// slices is a Go struct of slices, read at one index.
-type slices struct {
-	record
-	index reg.GPVirtual
-}
-
-func newSlices(kind, name string) slices {
-	s := slices{record{kind, argument(name)}, asm.GP64()}
-	asm.XORQ(s.index, s.index)
-	return s
-}
-
-func (s slices) at(name string) operand.Mem {
-	first := asm.GP64()
-	asm.MOVQ(s.field(name), first)
-	return operand.Mem{Base: first}.Idx(s.index, 4)
-}
-
-// each runs body for every vector below the argument n. body may jump to the label "next".
-func (s slices) each(body func()) {
-	n := argument("n")
-	asm.Label("loop")
-	body()
-	asm.Label("next")
-	asm.ADDQ(operand.U8(lanes), s.index)
-	asm.CMPQ(s.index, n)
-	asm.JL(operand.LabelRef("loop"))
 }
 
 func grip(perShelter, depth op) (carrying, cover op) {

@@ -19,7 +19,7 @@ func newBedRock() bedRock {
 func (b bedRock) erodibility(height, fall op, ofCell func(array string) op) op {
 	number := func(word int) op { return rockNumber(b.record, word) }
 	excess := func(bed op) op {
-		whole := floorOf(bed)
+		whole := roundDown(bed)
 		store(b.spill, and(toInt(whole), bits(columnSlices-1)))
 		low, high := pairsAt(b.spill, b.array("column"))
 		return add(low[0], mul(sub(bed, whole), sub(high[0], low[0])))
@@ -32,7 +32,7 @@ func (b bedRock) erodibility(height, fall op, ofCell func(array string) op) op {
 	})
 	unlessNil(b.record, "column", func() {
 		bed := sub(sub(mul(toFloat(height), number(perUnit)), ofCell("shift")), mul(uplift, number(risen)))
-		bed = least(greatest(bed, float(-farthestBed)), float(farthestBed))
+		bed = withinColumns(bed)
 		span := greatest(mul(fall, number(perUnit)), float(1))
 		mean := add(number(mean), mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
 		asm.VMULPS(least(greatest(mean, float(leastErodibility)), float(1)), erodibility, erodibility)
@@ -60,7 +60,7 @@ func holdBanks() {
 		donor, receiver := choose(soft, b, a), choose(soft, a, b)
 		hard := toInt(mul(toFloat(soft), rock.erodibility(donor, toFloat(subInt(donor, receiver)), ofDonor)))
 		bedrock := ofDonor("bedrock")
-		loose := and(binary(asm.VPSRAD)(greatestInt(subInt(donor, bedrock), none), operand.U8(2)), greaterInt(bedrock, bits(3<<30))) // terrain.Held
+		loose := and(binary(asm.VPSRAD)(greatestInt(subInt(donor, bedrock), none), operand.U8(2)), greaterInt(bedrock, bits(heldRock)))
 		store(slid, leastInt(greatestInt(soft, leastInt(hard, subInt(none, loose))), greatestInt(hard, loose)))
 		asm.Label("next")
 		asm.ADDQ(operand.U8(4*lanes), slid.Base)
