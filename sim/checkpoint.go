@@ -152,3 +152,12 @@ func (m moment) continuedBy(t take) moment {
 	m.origin = &o
 	return m
 }
+
+// Recipe returns the recipe with the values that are in force at the checkpoint.
+func (c *Checkpoint) Recipe() *Recipe { return c.recipe }
+
+// Source returns the heights that the take starts from, or nil for noise.
+func (c *Checkpoint) Source() *Heightmap { return c.origin.source }
+
+// Masks returns the images that the take starts with.
+func (c *Checkpoint) Masks() []Mask { return slices.Clone(c.origin.masks) }

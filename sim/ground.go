@@ -155,8 +155,9 @@ func (g *ground) fromSource(source heightmap.Map) error {
 		return fmt.Errorf("%dx%d cells cannot stay square over a %dx%d source; pass --fit crop or --fit pad, or give one number as the size",
 			g.size.Width, g.size.Height, source.Width, source.Height)
 	}
-	if across, down := g.span(); max(across, down) > maxPadded {
-		return fmt.Errorf("padding would make the source %.0fx%.0f cells, and the limit is %d a side; crop it instead, or choose an aspect nearer to its own", across, down, maxPadded)
+	if across, down := g.span(); max(across/columns, down/rows) > maxPadding {
+		return fmt.Errorf("padding would make the %dx%d source %.0fx%.0f, and the limit is %d times its side; crop it instead, or choose an aspect nearer to its own",
+			source.Width, source.Height, across, down, maxPadding)
 	}
 	return nil
 }

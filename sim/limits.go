@@ -3,8 +3,6 @@ package sim
 import (
 	"fmt"
 	"unicode/utf8"
-
-	"github.com/gully/gully/internal/heightmap"
 )
 
 // The limits that docs/recipes.md states. They may rise, but never fall.
@@ -14,7 +12,7 @@ const (
 	maxRepeats     = 10000
 	maxControls    = 16
 	maxTextBytes   = 2048
-	maxPadded      = 2 * heightmap.MaxSide // of a source's cells, along a side
+	maxPadding     = 64 // times a source's side
 
 	maxLogBytes = 256 << 20
 	maxEdits    = 1 << 20

@@ -79,8 +79,8 @@ func TestEachLimitIsMetAndOneMoreIsRefused(t *testing.T) {
 		"a mask's file":     {2048, setting("rain_mask.file"), "up to 2048"},
 		"a value in Set":    {2048, func(n int) error { return e.Set("thermal.angle", strings.Repeat("0", n-1)+"9") }, "up to 2048"},
 		"a stage's name":    {40, func(n int) error { return parse(oneStage + "name = '" + letters(n) + "'") }, "up to 40"},
-		"padding": {32770, func(n int) error {
-			_, err := sim.Foresee(with(tiny, "terrain.size", "2048", "terrain.fit", "pad", "terrain.aspect", fmt.Sprint(float64(n)/256)), flatGround(256, 0))
+		"padding": {64, func(n int) error {
+			_, err := sim.Foresee(with(tiny, "terrain.size", "2048", "terrain.fit", "pad", "terrain.aspect", fmt.Sprint(n)), flatGround(16, 0))
 			return err
 		}, "crop it"},
 		"dabs in Paint": {4096, func(n int) error { return e.Paint(sim.Stroke{Tool: "rain", Radius: 0.1, Dabs: make([]sim.Dab, n)}) }, "at most 4096"},

@@ -8,7 +8,6 @@ import (
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim/internal/mask"
-	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -115,27 +114,4 @@ func (o *origin) bedThickness() float64 {
 	size := o.sizes[0]
 	g := o.forMasks(heightmap.Map{Width: size.Width, Height: size.Height, CellSize: o.ground.cellSize(size)}, nil)
 	return g.Thickness(o.recipe.sections[strataSection].values)
-}
-
-// maskNotes says where the masks cannot do what the recipe asks.
-func (e *Engine) maskNotes() (notes []string) {
-	recipe, start := e.recipe, e.origin.ground
-	hasImage := slices.ContainsFunc(e.origin.masks, func(m Mask) bool { return fold(m.Name) == mask.Kinds[mask.Uplift].Name })
-	if (hasImage || !recipe.sections[firstMask+mask.Uplift].isDefault()) && !e.course.uplifts() {
-		notes = append(notes, e.upliftNote())
-	}
-	if strata := recipe.sections[strataSection].values; strata["contrast"] > 0 && strata["tilt"] > 0 && start.edges() == terrain.Wrap {
-		notes = append(notes, "tilted strata cannot wrap, so they are level; use their warp, or other edges")
-	}
-	return notes
-}
-
-func (e *Engine) upliftNote() string {
-	example := "a stage of rivers or hillslope"
-	for _, m := range slices.Backward(e.course[0].members()) {
-		if _, ok := m.values[process.Uplift.Key]; ok && m.cost > 0 {
-			example = m.name
-		}
-	}
-	return fmt.Sprintf("the uplift mask does nothing, as no stage has any uplift; give %s an uplift such as 0.005", example)
 }

@@ -59,3 +59,13 @@ func (o *origin) sampleLevel(level int, last heightmap.Map, workers *crew.Crew) 
 	}
 	return o.ground.sample(o.sizes[level], workers)
 }
+
+// with returns the origin with other live values and laps.
+func (o *origin) with(recipe *Recipe, more laps) *origin {
+	changed := *o
+	changed.recipe, changed.moreLaps, changed.scales = recipe, more, maps.Clone(recipe.sections[scalesSection].values)
+	changed.scales["feature_size"] = o.scales["feature_size"]
+	changed.relief = 0
+	changed.course = newCourse(recipe, &changed)
+	return &changed
+}

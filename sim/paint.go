@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"slices"
-
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim/internal/brush"
 	"github.com/gully/gully/sim/internal/process"
@@ -143,25 +141,4 @@ func (e *Engine) setRelief(metres float64) {
 
 func (o *origin) weather() brush.Weather {
 	return brush.Weather{Sea: o.ground.sea(), Seed: uint32(o.ground.values["seed"])}
-}
-
-// WhyIdle says why a tool's strokes can have no effect under the present recipe, and what to change. Otherwise it is "".
-func (e *Engine) WhyIdle(tool string) string {
-	if e.ground == nil {
-		return ""
-	}
-	runs := func(test func(m member) bool) bool {
-		return slices.ContainsFunc(e.course, func(l level) bool {
-			return slices.ContainsFunc(l.members(), func(m member) bool { return m.cost > 0 && test(m) })
-		})
-	}
-	switch {
-	case tool == "uplift" && !e.course.uplifts():
-		return e.upliftNote()
-	case tool == springTool && !runs(func(m member) bool { return m.process.TakesSprings }):
-		return "springs do nothing, as no stage takes their water; add a stage of rivers or water"
-	case tool == "rain" && !runs(func(m member) bool { return !m.process.Dry }):
-		return "the rain mask does nothing, as no stage has any rain; add a stage of rivers, water, rainfall or droplets"
-	}
-	return ""
 }

@@ -41,11 +41,3 @@ func (o *origin) placeSprings(springs []process.Spring, s *Stroke) []process.Spr
 	}
 	return springs[max(len(springs)-process.MaxSprings, 0):]
 }
-
-// Springs lists where those that were painted are, oldest first.
-func (s *Snapshot) Springs() (places []Dab) {
-	for _, spring := range s.springs {
-		places = append(places, Dab{East: spring.East, South: spring.South})
-	}
-	return places
-}

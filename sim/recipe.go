@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -240,4 +241,15 @@ func (r *Recipe) declaration(full string) (i int, p param.Param, err error) {
 		p, err = r.sections[i].param(key)
 	}
 	return i, p, err
+}
+
+// hasValuesOf reports whether two recipes are alike in the sections from one place up to another.
+func (r *Recipe) hasValuesOf(other *Recipe, from, to int) bool {
+	part := func(r *Recipe) []section { return r.sections[from:min(to, len(r.sections))] }
+	return r == other || slices.EqualFunc(part(r), part(other), func(a, b section) bool { return a.isLike(b) && maps.Equal(a.values, b.values) })
+}
+
+// hasStagesOf reports whether two recipes have the same stages in the same order, whatever their values.
+func (r *Recipe) hasStagesOf(other *Recipe) bool {
+	return slices.EqualFunc(r.sections, other.sections, section.isLike)
 }

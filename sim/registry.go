@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gully/gully/sim/internal/process"
@@ -35,3 +36,17 @@ func findProcess(name string) (*process.Process, error) {
 
 // fold makes names that differ only in case or surrounding space equal.
 func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+// processesThat lists in words those that pass a test, from the end of the registry.
+func processesThat(test func(p *process.Process) bool) string {
+	var names []string
+	for _, p := range slices.Backward(registry) {
+		if test(p) {
+			names = append(names, p.Name)
+		}
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " or " + names[last]
+	}
+	return strings.Join(names, "")
+}

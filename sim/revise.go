@@ -1,18 +1,8 @@
 package sim
 
 import (
-	"maps"
 	"slices"
 )
-
-// Recipe returns the recipe with the values that are in force at the checkpoint.
-func (c *Checkpoint) Recipe() *Recipe { return c.recipe }
-
-// Source returns the heights that the take starts from, or nil for noise.
-func (c *Checkpoint) Source() *Heightmap { return c.origin.source }
-
-// Masks returns the images that the take starts with.
-func (c *Checkpoint) Masks() []Mask { return slices.Clone(c.origin.masks) }
 
 // Revised returns the same point of a take that starts from another recipe, source or masks. It is thin.
 //
@@ -78,29 +68,4 @@ func (c *Checkpoint) Unpainted(tool string) *Checkpoint {
 	}))
 	t.bytes = bytesOf(t.edits)
 	return &Checkpoint{moment: t.moment(c.at)}
-}
-
-// with returns the origin with other live values and laps.
-func (o *origin) with(recipe *Recipe, more laps) *origin {
-	changed := *o
-	changed.recipe, changed.moreLaps, changed.scales = recipe, more, maps.Clone(recipe.sections[scalesSection].values)
-	changed.scales["feature_size"] = o.scales["feature_size"]
-	changed.relief = 0
-	changed.course = newCourse(recipe, &changed)
-	return &changed
-}
-
-// hasValuesOf reports whether two recipes are alike in the sections from one place up to another.
-func (r *Recipe) hasValuesOf(other *Recipe, from, to int) bool {
-	part := func(r *Recipe) []section { return r.sections[from:min(to, len(r.sections))] }
-	return r == other || slices.EqualFunc(part(r), part(other), func(a, b section) bool { return a.isLike(b) && maps.Equal(a.values, b.values) })
-}
-
-// hasStagesOf reports whether two recipes have the same stages in the same order, whatever their values.
-func (r *Recipe) hasStagesOf(other *Recipe) bool {
-	return slices.EqualFunc(r.sections, other.sections, section.isLike)
-}
-
-func (s section) isLike(other section) bool {
-	return s.name == other.name && s.process == other.process && s.grouped == other.grouped
 }

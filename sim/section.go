@@ -86,3 +86,7 @@ func (s section) describe() Section {
 	}
 	return d
 }
+
+func (s section) isLike(other section) bool {
+	return s.name == other.name && s.process == other.process && s.grouped == other.grouped
+}

@@ -11,24 +11,30 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// trials use the shaders on tiny terrains: those of each process, and those of the fine levels of a ladder.
-var trials = []string{
-	`terrain = {size = 48, sea = 400}
-	stage = [
-		{process = "thermal", angle = 15, iterations = 8},
-		{process = "rainfall", drops = 400, evaporation = 0.05},
-		{process = "droplets", drops = 100, lifetime = 12},
-		{process = "hillslope", diffusivity = 0.1, step_years = 50000, uplift = 0.0001, talus = false},
-		{process = "water", seconds = 600, springs = 1},
-	]`,
-	`terrain.size = 64
+// ladderTrial uses the shaders of the fine levels of a ladder.
+const ladderTrial = `terrain.size = 64
 	scales = {enabled = true, feature_count = 2}
 	noise.frequency = 4
 	strata.contrast = 0.3
 	stage = [{name = "cycle", repeat = 2, stage = [
 		{process = "rivers", years = 5000, step_years = 5000, local_above = 32},
 		{process = "thermal", angle = 20, iterations = 3},
-	]}]`,
+	]}]`
+
+// trials use the shaders on tiny terrains: those of each process, and those of the ladder.
+func trials() ([]*Recipe, error) {
+	var stages []string
+	for _, p := range registry {
+		if p.HostOnly == "" {
+			stages = append(stages, p.Name+" "+p.Trial)
+		}
+	}
+	processes, err := ParseRecipe([]byte("terrain = {size = 48, sea = 400}\nstage = [{process = 'thermal'}]"))
+	if err == nil {
+		processes, err = processes.WithStages(stages...)
+	}
+	ladder, ladderErr := ParseRecipe([]byte(ladderTrial))
+	return []*Recipe{processes, ladder}, cmp.Or(err, ladderErr)
 }
 
 // trusted holds the names of the drivers that have passed, so that a second engine starts at once.
@@ -44,8 +50,12 @@ func selfCheck(machine terrain.Machine, device gpu.Device) error {
 	if _, passed := trusted.Load(device.Name()); passed {
 		return device.Err()
 	}
-	for _, text := range trials {
-		if err := compareBackends(machine, device, text); err != nil {
+	recipes, err := trials()
+	if err != nil {
+		return err
+	}
+	for _, recipe := range recipes {
+		if err := compareBackends(machine, device, recipe); err != nil {
 			return err
 		}
 	}
@@ -53,12 +63,8 @@ func selfCheck(machine terrain.Machine, device gpu.Device) error {
 	return nil
 }
 
-func compareBackends(machine terrain.Machine, device gpu.Device, text string) error {
+func compareBackends(machine terrain.Machine, device gpu.Device, recipe *Recipe) (err error) {
 	const tolerance = 0.1 // of the change's RMS; a sound driver gives the same bits
-	recipe, err := ParseRecipe([]byte(text))
-	if err != nil {
-		return err
-	}
 	var before, after [2][]float32
 	for i := range before {
 		e := &Engine{machine: machine}

@@ -151,3 +151,33 @@ func (s *Snapshot) Heightmap() Heightmap { return Heightmap(s.heights) }
 
 // Range returns the lowest and the highest height, in metres.
 func (s *Snapshot) Range() (low, high float64) { return s.span.Low, s.span.High }
+
+// NewSnapshot returns a snapshot of stored heights in metres, with some of [Layers]. It takes the values over.
+func NewSnapshot(heights Heightmap, layers map[string][]float32) (*Snapshot, error) {
+	m := heightmap.Map(heights)
+	if err := m.Check(); err != nil {
+		return nil, err
+	}
+	if m.FullScale != 0 || !(m.CellSize > 0 && m.CellSize < 1e12) {
+		return nil, fmt.Errorf("a snapshot has metres and a cell size, and this has a FullScale of %g and a CellSize of %g", m.FullScale, m.CellSize)
+	}
+	s := newSnapshot(m)
+	for name, values := range layers {
+		switch {
+		case !slices.Contains(Layers(), name):
+			return nil, fmt.Errorf("there is no layer %q", name)
+		case len(values) != len(m.Values) || slices.ContainsFunc(values, func(v float32) bool { return v-v != 0 }):
+			return nil, fmt.Errorf("the layer %q needs a finite value for each of %dx%d cells", name, m.Width, m.Height)
+		}
+		s.layers[name] = values
+	}
+	return s, nil
+}
+
+// Springs lists where those that were painted are, oldest first.
+func (s *Snapshot) Springs() (places []Dab) {
+	for _, spring := range s.springs {
+		places = append(places, Dab{East: spring.East, South: spring.South})
+	}
+	return places
+}

@@ -69,7 +69,7 @@ func (f *field) steepen(ground *field) (total int64) {
 	const steepest = 1 << 28 // units
 	sums, perQuantum, v := make([]int64, f.Height), float32(1/f.Quantum), ground.values
 	f.fill(false, func(y int, out []float32) {
-		first, done := f.cell(0, y), vectors(len(out), f.AVX2)
+		first, done := f.cell(0, y), f.Vectors(len(out))
 		if done > 0 {
 			steepenAVX2(&sums[y], &out[0], &v[first], done, f.stride, math.Float32bits(perQuantum))
 		}

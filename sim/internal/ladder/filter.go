@@ -54,8 +54,8 @@ func (f *filter) along(out, row []float32) {
 }
 
 // addRow adds a row's part to sums.
-func addRow(sums, row []float32, weight float32, avx2 bool) {
-	x := vectors(len(sums), avx2)
+func addRow(sums, row []float32, weight float32, on *terrain.Machine) {
+	x := on.Vectors(len(sums))
 	if x > 0 {
 		addRowAVX2(&sums[0], &row[0], x, math.Float32bits(weight))
 	}
@@ -65,8 +65,8 @@ func addRow(sums, row []float32, weight float32, avx2 bool) {
 }
 
 // addHeights is addRow for heights in units.
-func addHeights(sums []float32, row []int32, weight float32, avx2 bool) {
-	x := vectors(len(sums), avx2)
+func addHeights(sums []float32, row []int32, weight float32, on *terrain.Machine) {
+	x := on.Vectors(len(sums))
 	if x > 0 {
 		addHeightsAVX2(&sums[0], &row[0], x, math.Float32bits(weight))
 	}
@@ -76,11 +76,3 @@ func addHeights(sums []float32, row []int32, weight float32, avx2 bool) {
 }
 
 const lanes = 8
-
-// vectors is how many of n cells the assembly can take.
-func vectors(n int, avx2 bool) int {
-	if !avx2 {
-		return 0
-	}
-	return n &^ (lanes - 1)
-}

@@ -51,7 +51,7 @@ func (a *Anchor) eachShape(g *terrain.Terrain, visit func(at int, row []float32)
 		for y := from; y < to; y++ {
 			clear(sums)
 			for _, t := range a.shrinkY.of(y) {
-				addHeights(sums, g.Heights[g.Index(0, int(t.index)):], t.weight, g.AVX2)
+				addHeights(sums, g.Heights[g.Index(0, int(t.index)):], t.weight, &g.Machine)
 			}
 			a.shrinkX.along(row, sums)
 			for x := range row {
@@ -107,7 +107,7 @@ func (a *Anchor) holdOnHost(g *terrain.Terrain, share float32) {
 					held[t.index%kept] = t.index
 					a.spreadX.along(row, rises[int(t.index)*width:])
 				}
-				addRow(sums, row, t.weight, g.AVX2)
+				addRow(sums, row, t.weight, &g.Machine)
 			}
 			return sums
 		}

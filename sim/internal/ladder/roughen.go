@@ -62,7 +62,7 @@ func (s *Step) addBumps(g *terrain.Terrain, slopes *field, amount float32) {
 			clear(rises)
 			for n, wave := range waves {
 				wave.Row(bumps, 0, y)
-				addRow(rises, bumps, amount*float32(n+1)/2, g.AVX2)
+				addRow(rises, bumps, amount*float32(n+1)/2, &g.Machine)
 			}
 			for x, slope := range slopes.values[slopes.cell(0, y):][:g.Columns] {
 				rises[x] *= slope

@@ -14,7 +14,7 @@ type Frame struct{ Across, Down float64 }
 
 // CheckImage reports why an image cannot be a mask.
 func CheckImage(image *heightmap.Map) error {
-	if min(image.Width, image.Height) < 1 || len(image.Values) != image.Width*image.Height {
+	if min(image.Width, image.Height) < 1 || max(image.Width, image.Height) > len(image.Values) || len(image.Values) != image.Width*image.Height {
 		return fmt.Errorf("it has %d values for %dx%d pixels; give one for each, and at least one", len(image.Values), image.Width, image.Height)
 	}
 	if !(image.FullScale >= 0) || math.IsInf(image.FullScale, 0) {

@@ -9,7 +9,7 @@ import (
 	"math"
 )
 
-// GLSL defines rsqrt, recip, rcbrt, hash, quotient and squareRoot for shaders.
+// GLSL defines rsqrt, recip, rcbrt, hash, logTwo, expTwo, quotient and squareRoot for shaders.
 //
 //go:embed portable.glsl
 var GLSL string

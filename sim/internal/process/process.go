@@ -25,6 +25,8 @@ type Process struct {
 	HostOnly string
 	// Suit, if set, returns the process with the Bytes and HostOnly that it has with these values on a grid.
 	Suit func(p Process, values param.Values, grid *terrain.Grid) *Process
+	// Trial is the values, as in "angle=15 iterations=8", of a turn that is brief on a map of 48 cells and uses all the shaders. A GPU must pass it.
+	Trial string
 	// Remedy says how to keep a Reporter from lowering a value.
 	Remedy string
 	// MovesWater is set if the process keeps the terrain's water itself.

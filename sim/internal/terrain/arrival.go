@@ -78,7 +78,7 @@ func Shore(sea float64) float32 {
 func (a *Arrival) Lay(x, y int, metres, sediment, wear, water []float32) {
 	cell, n := a.Index(a.inset+x, a.inset+y), len(metres)
 	heights, bedrock, worn := a.Heights[cell:][:n], a.Bedrock[cell:][:n], a.wear[cell:][:n]
-	l, done := laying{float32(a.Datum), a.perQuantum, Shore(a.seaLevel), a.Sea}, a.vectors(n)
+	l, done := laying{float32(a.Datum), a.perQuantum, Shore(a.seaLevel), a.Sea}, a.Vectors(n)
 	if done > 0 {
 		layAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
 	}

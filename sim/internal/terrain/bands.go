@@ -22,3 +22,19 @@ func (t *Terrain) Bands() []Band {
 
 // RefreshRimOf is a band's part of RefreshRim, in main memory. Threads may do theirs at once.
 func (s *State) RefreshRimOf(b Band) { s.refreshRimOf(image.Rect(0, b.From, s.Columns, b.To)) }
+
+// SumRows shares the live rows among the threads, and adds up what job returns for each. It is given the row's first cell.
+func (t *Terrain) SumRows(job func(row int) int64) (total int64) {
+	sums := make([]int64, t.Crew.Size())
+	t.Crew.Rows(t.Rows, t.Columns, func(part, from, to int) {
+		var sum int64
+		for y := from; y < to; y++ {
+			sum += job(t.Index(0, y))
+		}
+		sums[part] = sum
+	})
+	for _, sum := range sums {
+		total += sum
+	}
+	return total
+}

@@ -95,7 +95,7 @@ func (t *Terrain) survey() survey {
 
 // count adds n cells to a census.
 func (t *Terrain) count(c *census, first, n int) {
-	done := t.vectors(n)
+	done := t.Vectors(n)
 	if done > 0 {
 		var run census
 		countAVX2(&run, &t.Heights[first], &t.Bedrock[first], &t.before[first], done, t.risen)
@@ -107,15 +107,6 @@ func (t *Terrain) count(c *census, first, n int) {
 			c.volume, c.land, c.fall, c.rise = c.volume+int64(height), c.land+1, c.fall+max(fall, 0), c.rise+max(-fall, 0)
 		}
 	}
-}
-
-// vectors is how many of n cells the assembly can take.
-func (m *Machine) vectors(n int) int {
-	const lanes = 8
-	if !m.AVX2 {
-		return 0
-	}
-	return n &^ (lanes - 1)
 }
 
 // Relief is the map's highest point less its lowest, in metres. The sea counts as its surface.

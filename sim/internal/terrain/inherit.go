@@ -58,9 +58,6 @@ func (g *Grid) inheritance(width, height int) Inheritance {
 
 func (h *Inheritance) coarseCells() int { return int(h.coarseStride * h.coarseRows) }
 
-// HasInherited reports whether the terrain came from a coarser level.
-func (s *State) HasInherited() bool { return s.coarseStride != 0 }
-
 // InheritedFlow gives the flow of the level before, in m² for each metre of width, at the live cells from (x, y) eastward.
 // It is 0 if there is none. The terrain must be in main memory.
 func (t *Terrain) InheritedFlow(x, y int, out []float32) {
@@ -80,7 +77,7 @@ func (t *Terrain) sample(h *Inheritance, coarse []float32, x, y int, out []float
 	var done int
 	// The assembly takes a vector's coarse cells from one load, which may reach into the next row.
 	if h.ratioX < (1<<31)/7*6 && row+2 < int(h.coarseRows) {
-		if done = t.vectors(len(out)); done > 0 {
+		if done = t.Vectors(len(out)); done > 0 {
 			sampleAVX2(h, &out[0], &north[0], &south[0], done, int32(x-inset), math.Float32bits(v))
 		}
 	}

@@ -18,7 +18,7 @@ type Ledger struct {
 	Exported          float64 // what left the map or reached the sea, less what came in
 	Uplifted          float64
 	Edited            float64 // by brushes
-	Resampled         float64 // gained by rounding to a coarser quantum
+	Resampled         float64 // gained by rounding to a coarser quantum, and by what a ladder moves
 }
 
 // account is a ledger in exact units since the quantum was last chosen, and the one closed then.
@@ -95,7 +95,7 @@ func (t *Terrain) Book(keepWater bool) {
 
 // tally is tally.glsl on the CPU, for n cells.
 func (t *Terrain) tally(sum *census, first, n int, displace bool) {
-	quantum, done := float32(t.Quantum), t.vectors(n)
+	quantum, done := float32(t.Quantum), t.Vectors(n)
 	heights, before, wear, deposit := t.Heights[first:][:n], t.before[first:][:n], t.wear[first:][:n], t.deposit[first:][:n]
 	if displace {
 		water := t.Water[first:][:n]

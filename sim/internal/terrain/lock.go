@@ -94,7 +94,7 @@ func (t *Terrain) HoldLock() {
 }
 
 func (t *Terrain) holdLock(row, cells int) (lost int64) {
-	first := t.vectors(cells)
+	first := t.Vectors(cells)
 	if m := t.Masks; first > 0 {
 		lost = holdLockAVX2(&t.Heights[row], &t.Bedrock[row], &m.anchor[row], &m.leeway[row], first, math.Float32bits(t.perQuantum))
 	}

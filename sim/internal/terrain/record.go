@@ -4,8 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"math"
-
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 var (
@@ -31,7 +29,7 @@ func (t *Terrain) Record() {
 
 // recordRow is record.glsl on the CPU.
 func (t *Terrain) recordRow(row int) int64 {
-	heights, bedrock, first := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns], t.vectors(t.Columns)
+	heights, bedrock, first := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns], t.Vectors(t.Columns)
 	if t.risen != 0 {
 		for x, rock := range bedrock {
 			if rock != Held {
@@ -56,10 +54,4 @@ func (t *Terrain) recordRow(row int) int64 {
 		}
 	}
 	return 0
-}
-
-// Loosen returns what an effort takes from a cell, where the same effort takes that much of bare rock.
-// The sediment goes first, softness times as fast. looseness is 1 - 1/softness. An effort below 0 is left as it is.
-func Loosen(effort, sediment, softness, looseness float32) float32 {
-	return effort + float32(portable.Greatest(portable.Least(sediment, effort*softness), 0)*looseness)
 }

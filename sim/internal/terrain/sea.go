@@ -43,7 +43,7 @@ func (t *Terrain) HoldSea() {
 }
 
 func (t *Terrain) holdSea(row, cells int) (lost int64) {
-	heights, bedrock, sea, first := t.Heights[row:][:cells], t.Bedrock[row:][:cells], t.Sea, t.vectors(cells)
+	heights, bedrock, sea, first := t.Heights[row:][:cells], t.Bedrock[row:][:cells], t.Sea, t.Vectors(cells)
 	if first > 0 {
 		lost = holdSeaAVX2(&heights[0], &bedrock[0], first, sea)
 	}
@@ -55,20 +55,4 @@ func (t *Terrain) holdSea(row, cells int) (lost int64) {
 		heights[x], lost = proper, lost+int64(heights[x]-proper)
 	}
 	return lost
-}
-
-// SumRows shares the live rows among the threads, and adds up what job returns for each. It is given the row's first cell.
-func (t *Terrain) SumRows(job func(row int) int64) (total int64) {
-	sums := make([]int64, t.Crew.Size())
-	t.Crew.Rows(t.Rows, t.Columns, func(part, from, to int) {
-		var sum int64
-		for y := from; y < to; y++ {
-			sum += job(t.Index(0, y))
-		}
-		sums[part] = sum
-	})
-	for _, sum := range sums {
-		total += sum
-	}
-	return total
 }

@@ -48,7 +48,7 @@ func (t *Terrain) Shift(newRises func() func(y int) []float32) {
 
 // shift is shift.glsl on the CPU, for a run of cells.
 func (t *Terrain) shift(s *shifted, first int, metres []float32) {
-	floor, done := max(t.Sea+1, -maxHeight), t.vectors(len(metres))
+	floor, done := max(t.Sea+1, -maxHeight), t.Vectors(len(metres))
 	if done > 0 {
 		var run shifted
 		shiftAVX2(&run, &t.Heights[first], &t.Bedrock[first], &t.before[first], &metres[0], done, math.Float32bits(t.perQuantum), floor)

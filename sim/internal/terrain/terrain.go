@@ -74,3 +74,12 @@ func (t *Terrain) NeedRunoff() {
 		t.Buffers.Runoff = t.Device.NewBuffer(t.Len())
 	}
 }
+
+// Vectors is how many of n cells the assembly can take.
+func (m *Machine) Vectors(n int) int {
+	const lanes = 8
+	if !m.AVX2 {
+		return 0
+	}
+	return n &^ (lanes - 1)
+}

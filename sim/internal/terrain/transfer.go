@@ -41,8 +41,7 @@ func (s *State) Shed(donor int, soft, hard int32) int32 {
 // Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
 // less free of the two, and a face gets a quarter of their room.
 func (t *Terrain) Restrain(moved []int32, first, across int) {
-	const lanes = 8
-	if m, n := t.Masks, len(moved)&^(lanes-1); t.AVX2 && n > 0 {
+	if m, n := t.Masks, t.Vectors(len(moved)); n > 0 {
 		restrainAVX2(&moved[0], &t.Heights[first], &m.anchor[first], &m.leeway[first], &m.Levels[first], n, across, math.Float32bits(t.perQuantum))
 		moved, first = moved[n:], first+n
 	}
@@ -61,4 +60,10 @@ func (s *State) restrain(moved []int32, first, across int) {
 		slowed := int32(float32(amount) * Share(min(levels[a].Freedom, levels[b].Freedom)))
 		moved[n] = min(max(slowed, -(min(aboveA, belowB)>>2)), min(belowA, aboveB)>>2)
 	}
+}
+
+// Loosen returns what an effort takes from a cell, where the same effort takes that much of bare rock.
+// The sediment goes first, softness times as fast. looseness is 1 - 1/softness. An effort below 0 is left as it is.
+func Loosen(effort, sediment, softness, looseness float32) float32 {
+	return effort + float32(portable.Greatest(portable.Least(sediment, effort*softness), 0)*looseness)
 }

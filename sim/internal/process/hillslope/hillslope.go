@@ -26,6 +26,7 @@ var Process = process.Process{
 	Label:       "Hillslope",
 	Help:        "Soil creeps downhill over millennia, which rounds hilltops and leaves straight slopes below them.",
 	Length:      "years",
+	Trial:       "diffusivity=0.1 step_years=50000 uplift=0.0001 talus=false",
 	DeviceBytes: slide.DeviceBytes,
 	Scaling:     func(param.Values) float64 { return 2 },
 	Remedy:      "raise max_substeps, or shorten step_years",

@@ -21,6 +21,7 @@ var Process = process.Process{
 	Label:       "Thermal",
 	Help:        "Cliffs and sharp ridges crumble into scree slopes.",
 	Length:      "iterations",
+	Trial:       "angle=15 iterations=8",
 	DeviceBytes: slide.DeviceBytes,
 	Dry:         true,
 	Params: []param.Param{

@@ -34,7 +34,7 @@ func (s *cpuSheet) rain(r *rules) {
 // holdBanks cuts what slides across a run of faces down to what hard rock and the lock allow.
 func (s *cpuSheet) holdBanks(slid []int32, first, across int) {
 	g := s.ground
-	done := s.vectored(len(slid))
+	done := s.ground.Vectors(len(slid))
 	if done > 0 && g.IsHard() {
 		holdBanksAVX2(&s.rock, &slid[0], first, across, done)
 	}
@@ -57,7 +57,7 @@ func (s *cpuSheet) holdBanks(slid []int32, first, across int) {
 func (s *cpuSheet) holdBed(r *rules, c *cellRun, before []int32, row int) {
 	g := s.ground
 	done := 0
-	if n := s.vectored(len(before)); n > 0 && !g.HasLock() {
+	if n := s.ground.Vectors(len(before)); n > 0 && !g.HasLock() {
 		holdBedAVX2(r, &s.rock, c, &before[0], row, n)
 		done = n
 	}

@@ -27,14 +27,6 @@ func newFaceRow(n int) faceRow {
 // crossed is the material that went through all the faces.
 func (f *faceRow) crossed() int64 { return terrain.Sum(f.moved) + terrain.Sum(f.slid) }
 
-// vectored is how many cells of a row go to the assembly. The Go kernel takes the others.
-func (s *cpuSheet) vectored(cells int) int {
-	if s.ground.AVX2 {
-		return cells &^ (lanes - 1)
-	}
-	return 0
-}
-
 func (s *cpuSheet) northFaces(out *faceRow, y int) {
 	g := s.ground
 	s.faces(out, g.Index(0, y-1), g.Stride, 1, g.Len())
@@ -47,7 +39,7 @@ func (s *cpuSheet) faces(out *faceRow, a, across, along, offset int) {
 		heightA: g.Heights[a:], heightB: g.Heights[b:], loadA: s.load[a:], loadB: s.load[b:], depthA: g.Water[a:], depthB: g.Water[b:],
 		old: s.discharge[offset+a:], cross0: cross[a:], cross1: cross[b:], cross2: cross[a-along:], cross3: cross[b-along:], faceRow: *out,
 	}
-	n := s.vectored(len(f.discharge))
+	n := s.ground.Vectors(len(f.discharge))
 	if n > 0 {
 		dragAVX2(r, &f, n)
 		dischargeAVX2(r, &f, n)
@@ -59,7 +51,7 @@ func (s *cpuSheet) faces(out *faceRow, a, across, along, offset int) {
 
 // cells works out a row, and returns the material that left it to the west, the east or the sea.
 func (s *cpuSheet) cells(w *worker, north, south *faceRow, row int) (lost int64) {
-	g, r, n := s.ground, s.rules, s.vectored(s.ground.Columns)
+	g, r, n := s.ground, s.rules, s.ground.Vectors(s.ground.Columns)
 	c := cellRun{
 		height: g.Heights[row:][:g.Columns], bedrock: g.Bedrock[row:], load: s.load[row:], depth: g.Water[row:], flow: g.Flow[row:],
 		outflow: w.outflow, along: w.along, north: *north, south: *south,
@@ -84,7 +76,7 @@ func (s *cpuSheet) cells(w *worker, north, south *faceRow, row int) (lost int64)
 }
 
 func (s *cpuSheet) paceOf(y int) float32 {
-	g, n := s.ground, s.vectored(s.ground.Columns)
+	g, n := s.ground, s.ground.Vectors(s.ground.Columns)
 	c := cellRun{depth: g.Water[g.Index(0, y):][:g.Columns]}
 	c.along.discharge, c.north.discharge, c.south.discharge = s.alongRow(y), s.northOf(y), s.northOf(y+1)
 	var most [lanes]float32

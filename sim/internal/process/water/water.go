@@ -34,6 +34,7 @@ var Process = process.Process{
 	Label:        "Water",
 	Help:         "Rain and springs run as real water, which pools in lakes, spills, cuts river beds and stays on the map.",
 	Length:       "seconds",
+	Trial:        "seconds=600 springs=1",
 	Bytes:        26, // 10 of them only while lakes are filled
 	DeviceBytes:  48,
 	Scaling:      func(param.Values) float64 { return 1 },

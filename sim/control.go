@@ -1,0 +1,93 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gully/gully/sim/internal/param"
+)
+
+// control puts one value of a recipe in front, in an artist's words. It holds no value of its own, so the two cannot disagree.
+type control struct {
+	key, label, help string
+	span             param.Values // of its slider: min and max, or neither
+}
+
+// Controls describes the recipe's main controls. Each is one of its values under a plainer name, and Key is the full key.
+func (r *Recipe) Controls() (controls []Param) {
+	for _, c := range r.controls {
+		_, p, _ := r.declaration(c.key)
+		p.Key, p.Label, p.Help, p.Choices = c.key, c.label, c.help, slices.Clone(p.Choices)
+		if len(c.span) > 0 {
+			p.SliderMin, p.SliderMax = c.span["min"], c.span["max"]
+			p.Log = p.Log && p.SliderMin > 0
+		}
+		controls = append(controls, Param(p))
+	}
+	return controls
+}
+
+func (r *Recipe) parseControls(value any) (controls []control, err error) {
+	list, err := asList("control", value)
+	if len(list) > maxControls {
+		return nil, fmt.Errorf("the recipe has more than %d controls; remove some", maxControls)
+	}
+	for n, item := range list {
+		t, err := asTable("control", item)
+		if err != nil {
+			return nil, err
+		}
+		c, err := r.parseControl(t)
+		if err != nil {
+			return nil, fmt.Errorf("control %d: %w", n+1, err)
+		}
+		controls = append(controls, c)
+	}
+	return controls, err
+}
+
+func (r *Recipe) parseControl(t table) (c control, err error) {
+	text := func(key, otherwise string) string {
+		if value, ok := t.take(key); ok {
+			return fmt.Sprint(value)
+		}
+		return otherwise
+	}
+	full := text("key", "")
+	if full == "" {
+		return c, errors.New(`it has no key; add one, such as key = "scales.keep"`)
+	}
+	i, p, err := r.declaration(full)
+	if err != nil {
+		return c, err
+	}
+	c = control{key: r.sections[i].name + "." + p.Key, label: text("label", p.Label), help: text("help", p.Help), span: param.Values{}}
+	if err := cmp.Or(checkText("its label", c.label), checkText("its help", c.help)); err != nil {
+		return c, err
+	}
+	for _, end := range []string{"min", "max"} {
+		if value := text(end, ""); value != "" {
+			if err := c.span.Set(param.Param{Key: end, Unit: p.Unit, Min: p.Min, Max: p.Max, Whole: p.Whole}, value); err != nil {
+				return c, fmt.Errorf("%s: %w", end, err)
+			}
+		}
+	}
+	switch {
+	case len(t) > 0:
+		return c, fmt.Errorf("it has no key %q; use key, label, help, min or max", slices.Min(slices.Collect(maps.Keys(t))))
+	case len(c.span) == 1 || len(c.span) == 2 && c.span["min"] >= c.span["max"]:
+		return c, errors.New("its slider needs a min and a greater max; give both, or neither")
+	}
+	return c, nil
+}
+
+func (c control) appendTOML(out []byte) []byte {
+	out = fmt.Appendf(out, "\n[[control]]\nkey = %s\nlabel = %s\nhelp = %s\n", quote(c.key), quote(c.label), quote(c.help))
+	if len(c.span) > 0 {
+		out = fmt.Appendf(out, "min = %s\nmax = %s\n", c.span.Text(param.Param{Key: "min"}), c.span.Text(param.Param{Key: "max"}))
+	}
+	return out
+}
