@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/sim/internal/process"
 )
 
 // Lend returns a device that an engine cannot close.
@@ -22,3 +23,9 @@ func (e *Engine) Age(work time.Duration) { e.atRisk = work }
 
 // SkipToLap pretends that the run has been extended that often.
 func (e *Engine) SkipToLap(lap int) { e.at.lap = lap }
+
+// ProcessNamed gives the suites what a process declares about itself, so that a new one needs no line in them.
+func ProcessNamed(name string) *process.Process {
+	p, _ := findProcess(name)
+	return p
+}

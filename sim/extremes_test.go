@@ -116,6 +116,9 @@ func TestARunOfHoursSaysSoAtItsStart(t *testing.T) {
 				t.Errorf("%s with its defaults on %s m says %q", p.Name, extent, notes)
 			}
 		}
+		if length := sim.ProcessNamed(p.Name).Length; long[p.Name] == "" {
+			long[p.Name] = ends(p.Params[slices.IndexFunc(p.Params, func(q sim.Param) bool { return q.Key == length })])[1]
+		}
 		notes := notesOn(e, with(stages(p.Name+" "+long[p.Name]), "terrain.size", "1200", "noise.octaves", "1"), nil)
 		if len(notes) != 1 || !strings.Contains(notes[0], "may take about") || !strings.Contains(notes[0], p.Name+".") {
 			t.Errorf("%s %s says %q", p.Name, long[p.Name], notes)

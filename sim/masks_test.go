@@ -41,7 +41,7 @@ func erodeOn(e *sim.Engine, recipe *sim.Recipe, source *sim.Heightmap, masks ...
 	return outcome{before: first.Values, width: first.Width}.again(e)
 }
 
-// maskedTurns suit the small maps of eachMaskedCase.
+// maskedTurns suit the small maps of eachMaskedCase. A process that is not here runs its trial.
 var maskedTurns = []string{
 	"rainfall drops=600 evaporation=0.05 softness=2",
 	"droplets drops=400 lifetime=20",
@@ -62,13 +62,14 @@ var allMasks = []sim.Mask{
 }
 
 // eachMaskedCase runs a test for every process, after a turn of thermal has laid some sediment, with strata and every kind of edge.
-func eachMaskedCase(t *testing.T, test func(name string, recipe *sim.Recipe)) {
-	if len(maskedTurns) != len(sim.Processes()) {
-		t.Fatal("a process is missing from maskedTurns")
-	}
-	for _, line := range maskedTurns {
+func eachMaskedCase(test func(name string, recipe *sim.Recipe)) {
+	for _, p := range sim.Processes() {
+		line := p.Name + " " + sim.ProcessNamed(p.Name).Trial
+		if i := slices.IndexFunc(maskedTurns, func(turn string) bool { return strings.HasPrefix(turn, p.Name+" ") }); i >= 0 {
+			line = maskedTurns[i]
+		}
 		for _, bounds := range [][2]string{{"open", "500"}, {"fixed", "none"}, {"closed", "none"}, {"wrap", "none"}} {
-			test(strings.Fields(line)[0]+", "+bounds[0], with(stages("thermal angle=10 iterations=4", line), "terrain.size", fmt.Sprint(maskedWidth),
+			test(p.Name+", "+bounds[0], with(stages("thermal angle=10 iterations=4", line), "terrain.size", fmt.Sprint(maskedWidth),
 				"terrain.aspect", fmt.Sprint(float64(maskedWidth)/maskedHeight), "terrain.edges", bounds[0], "terrain.sea", bounds[1],
 				"lock_mask.feather", "700", "strata.contrast", "0.6", "strata.tilt", "7"))
 		}
@@ -76,7 +77,7 @@ func eachMaskedCase(t *testing.T, test func(name string, recipe *sim.Recipe)) {
 }
 
 func TestMasksGiveTheSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
-	eachMaskedCase(t, func(name string, recipe *sim.Recipe) {
+	eachMaskedCase(func(name string, recipe *sim.Recipe) {
 		// The map is large enough for threads to share it, and the turn is cut short to suit.
 		recipe = with(recipe, "terrain.size", "161")
 		for key, value := range map[string]string{"hillslope.years": "1000", "thermal2.iterations": "10", "water.seconds": "20"} {
@@ -97,7 +98,7 @@ func TestMasksKeepLockedCellsAndTheLedgerOnBothBackEnds(t *testing.T) {
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		e := testbed.Must(sim.NewEngine(on(backend)))
 		defer e.Close()
-		eachMaskedCase(t, func(name string, recipe *sim.Recipe) {
+		eachMaskedCase(func(name string, recipe *sim.Recipe) {
 			check(e.Start(recipe, nil, allMasks...))
 			ground, _, err := sim.Prepare(recipe, nil)
 			first, began := testbed.Must(ground, err).Heightmap(), total(heights(e))

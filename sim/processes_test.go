@@ -185,7 +185,7 @@ func TestOnlyRunningWaterRecordsFlow(t *testing.T) {
 	valley := shape(41, 64, func(x, y float64) float64 { return math.Abs(x)/2 - y/5 })
 	for _, p := range sim.Processes() {
 		flow := erode(on("cpu"), stages(p.Name+quick[p.Name]), valley).last.Layer("flow")[48*41:]
-		if p.Name == "thermal" || p.Name == "hillslope" {
+		if sim.ProcessNamed(p.Name).Dry {
 			within(t, p.Name+": flow", total(flow), 0, 0)
 		} else {
 			within(t, p.Name+": the valley's flow over its side's", total(flow[19:22])/total(flow[4:7]), 3, 1000)

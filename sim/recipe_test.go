@@ -96,8 +96,8 @@ func TestStagesOfOneProcessAreNumbered(t *testing.T) {
 }
 
 func TestTheManualsRecipesRun(t *testing.T) {
-	for _, name := range []string{"belt", "storms"} {
+	for name, least := range map[string]float64{"belt": 100, "mesas": 50, "storms": 100} {
 		recipe := testbed.Must(sim.ParseRecipe(testbed.Must(os.ReadFile("../docs/recipes/" + name + ".toml"))))
-		within(t, name+": the change in metres", testbed.RMS(erode(on("cpu"), with(recipe, "terrain.size", "48"), nil).change(0)), 100, 3000)
+		within(t, name+": the change in metres", testbed.RMS(erode(on("cpu"), with(recipe, "terrain.size", "48"), nil).change(0)), least, 3000)
 	}
 }

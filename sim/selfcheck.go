@@ -21,21 +21,32 @@ const ladderTrial = `terrain.size = 64
 		{process = "thermal", angle = 20, iterations = 3},
 	]}]`
 
-// trials use the shaders on tiny terrains: those of each process, and those of the ladder.
-func trials() ([]*Recipe, error) {
+// trial is a run on a tiny terrain, and how far a device may be off, as a share of the RMS of its change. A sound driver gives the same bits.
+type trial struct {
+	recipe    *Recipe
+	tolerance float64
+}
+
+// trials use all the shaders. Each process also runs alone, as the others' work would hide that it had done none.
+var trials = sync.OnceValue(func() []trial {
+	const together, alone = 0.1, 0.5
+	must := func(recipe *Recipe, err error) *Recipe {
+		if err != nil {
+			panic(err)
+		}
+		return recipe
+	}
+	ground := must(ParseRecipe([]byte("terrain = {size = 48, sea = 400}\nstage = [{process = 'thermal'}]")))
+	all := []trial{{must(ParseRecipe([]byte(ladderTrial))), together}}
 	var stages []string
 	for _, p := range registry {
 		if p.HostOnly == "" {
 			stages = append(stages, p.Name+" "+p.Trial)
+			all = append(all, trial{must(ground.WithStages(p.Name + " " + p.Trial)), alone})
 		}
 	}
-	processes, err := ParseRecipe([]byte("terrain = {size = 48, sea = 400}\nstage = [{process = 'thermal'}]"))
-	if err == nil {
-		processes, err = processes.WithStages(stages...)
-	}
-	ladder, ladderErr := ParseRecipe([]byte(ladderTrial))
-	return []*Recipe{processes, ladder}, cmp.Or(err, ladderErr)
-}
+	return append(all, trial{must(ground.WithStages(stages...)), together})
+})
 
 // trusted holds the names of the drivers that have passed, so that a second engine starts at once.
 var trusted sync.Map
@@ -50,12 +61,8 @@ func selfCheck(machine terrain.Machine, device gpu.Device) error {
 	if _, passed := trusted.Load(device.Name()); passed {
 		return device.Err()
 	}
-	recipes, err := trials()
-	if err != nil {
-		return err
-	}
-	for _, recipe := range recipes {
-		if err := compareBackends(machine, device, recipe); err != nil {
+	for _, t := range trials() {
+		if err := t.run(machine, device); err != nil {
 			return err
 		}
 	}
@@ -63,15 +70,14 @@ func selfCheck(machine terrain.Machine, device gpu.Device) error {
 	return nil
 }
 
-func compareBackends(machine terrain.Machine, device gpu.Device, recipe *Recipe) (err error) {
-	const tolerance = 0.1 // of the change's RMS; a sound driver gives the same bits
+func (t trial) run(machine terrain.Machine, device gpu.Device) (err error) {
 	var before, after [2][]float32
 	for i := range before {
 		e := &Engine{machine: machine}
 		if i == 1 {
 			e.attach(lent{device})
 		}
-		before[i], after[i], err = e.runTrial(recipe)
+		before[i], after[i], err = e.runTrial(t.recipe)
 		if e.release(); err != nil || device.Err() != nil {
 			return cmp.Or(device.Err(), err)
 		}
@@ -81,7 +87,7 @@ func compareBackends(machine terrain.Machine, device gpu.Device, recipe *Recipe)
 		change += math.Pow(float64(want-before[0][i]), 2)
 		gap += math.Pow(float64(want-after[1][i]), 2)
 	}
-	if gap > tolerance*tolerance*change {
+	if !(gap <= t.tolerance*t.tolerance*change) {
 		return errors.New("its result differs from the CPU's")
 	}
 	return nil

@@ -26,7 +26,7 @@ func (c careless) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, 
 func TestTheSelfCheckRefusesADriverThatGetsAShaderWrong(t *testing.T) {
 	device, open := mesa(t, gpu.Limits{}), gpu.Open
 	defer func() { gpu.Open = open }()
-	for shader, sound := range map[string]bool{"rainfall erode": false, "refine": false, "local rivers": false, "no shader": true} {
+	for shader, sound := range map[string]bool{"rainfall erode": false, "droplets write": false, "water cells": false, "refine": false, "local rivers": false, "no shader": true} {
 		gpu.Open = func() (gpu.Device, error) { return careless{sim.Lend(device), shader}, nil }
 		e := testbed.Must(sim.NewEngine(on("auto")))
 		if strings.Contains(e.Fallback(), "failed the self-check") == sound {
