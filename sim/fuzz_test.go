@@ -2,8 +2,8 @@ package sim_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,8 +29,8 @@ func checkSnapshot(t *testing.T, e *sim.Engine) {
 			t.Fatalf("the heights or %s are not finite", name)
 		}
 	}
-	if report := e.Report(); math.IsNaN(e.Progress()+e.Effort()) || report.Volume != report.Volume { //nolint:staticcheck // NaN differs from itself
-		t.Fatalf("progress is %g, and the ledger %+v", e.Progress(), report.Volume)
+	if _, err := json.Marshal([]any{e.Report(), e.Progress(), e.Effort(), e.Values()}); err != nil {
+		t.Fatalf("the report, the progress or a value is not finite: %v", err)
 	}
 }
 
