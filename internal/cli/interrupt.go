@@ -34,15 +34,15 @@ func untilInterrupted() context.Context {
 // The job has a goroutine of its own, so it must close any engine that it makes.
 func promptly[T any](ctx context.Context, job func() (T, error)) (none T, _ error) {
 	var result T
-	ended := make(chan error, 1)
+	var err error
+	ended := make(chan struct{})
 	go func() {
+		defer close(ended)
 		defer crash.Guard()
-		var err error
 		result, err = job()
-		ended <- err
 	}()
 	select {
-	case err := <-ended:
+	case <-ended:
 		return result, cmp.Or(ctx.Err(), err)
 	case <-ctx.Done():
 	}
