@@ -21,9 +21,12 @@ Learn more
 gully erode --help
 gully --version`
 
-func newRoot(editor Editor) *cobra.Command {
+func init() {
 	cobra.MousetrapHelpText = "" // on Windows, a double click is how the editor starts
 	cobra.EnableCommandSorting = false
+}
+
+func newRoot(editor Editor) *cobra.Command {
 	root := &cobra.Command{
 		Use:                        "gully-cli",
 		Short:                      "Gully erodes terrain: noise or a heightmap goes in, and a landscape comes out",

@@ -38,7 +38,8 @@ func (o Orphan) Sighting() Sighting { return Sighting{o.Path, o.Time, true} }
 func (s Sighting) Check(path string) error {
 	seen, seenErr := os.Stat(s.path)
 	now, err := os.Stat(path)
-	if seenErr != nil || err != nil || !os.SameFile(seen, now) || now.ModTime().Equal(s.time) || s.later && now.ModTime().Before(s.time) {
+	same := seenErr == nil && err == nil && os.SameFile(seen, now)
+	if !same || now.ModTime().Equal(s.time) || s.later && now.ModTime().Before(s.time) {
 		return nil
 	}
 	return fmt.Errorf("%s %w; save under another name to keep both", filepath.Base(path), ErrChanged)
