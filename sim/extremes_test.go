@@ -125,3 +125,21 @@ func TestARunOfHoursSaysSoAtItsStart(t *testing.T) {
 		}
 	}
 }
+
+func TestANegligibleValueIsZero(t *testing.T) {
+	recipe := with(stages("water rain=1e-300 seconds=10"), "terrain.size", "16")
+	if got := erode(on("cpu"), recipe, nil); recipe.Get("water.rain") != "0" || total(got.last.Layer("flow")) > 1 {
+		t.Errorf("a rain of %s gives a flow of %g", recipe.Get("water.rain"), total(got.last.Layer("flow")))
+	}
+}
+
+func TestGroundThatHasRisenBeyondAnySourceCanBeStored(t *testing.T) {
+	got := erode(on("cpu"), with(stages("rivers years=1e9 step_years=1e9 uplift=0.05 erodibility=0"), "terrain.size", "16"), nil).last
+	_, high := testbed.Must(sim.NewSnapshot(got.Heightmap(), nil)).Range()
+	within(t, "the highest ground", high, 4.9e7, 5.1e7)
+	damaged := got.Heightmap()
+	damaged.Values = slices.Repeat([]float32{float32(math.NaN())}, len(damaged.Values))
+	if _, err := sim.NewSnapshot(damaged, nil); err == nil {
+		t.Error("a snapshot holds NaN")
+	}
+}

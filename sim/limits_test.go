@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -173,7 +172,7 @@ func largest() *sim.Recipe {
 		text += fmt.Sprintf("[[stage.stage]]\nname = '%s%03d'\nprocess = '%s'\n", strings.Repeat("𝑥", 37), i, most.Process)
 		for _, p := range most.Params {
 			if p.Min == 0 && !p.Whole && !p.Switch && p.Choices == nil {
-				text += fmt.Sprintf("%s = %g\n", p.Key, []float64{math.SmallestNonzeroFloat64, 1.2345678901234567e-12}[i%2])
+				text += fmt.Sprintf("%s = %g\n", p.Key, 1.2345678901234567e-30)
 			}
 		}
 	}

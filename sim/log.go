@@ -119,7 +119,10 @@ func (l *loggedEdits) UnmarshalJSON(text []byte) error {
 		if (change.Stroke == nil) == (change.Key+change.Value == "") {
 			return fmt.Errorf("edit %d needs either a stroke or a key and a value", len(*l)+1)
 		}
-		if size += change.bytes(); len(*l) == maxEdits || size > allEditsBytes {
+		if change.Stroke != nil {
+			size += len(`{"east":0,"south":0},`) * len(change.Stroke.Dabs)
+		}
+		if len(*l) == maxEdits || size > allEditsBytes {
 			return errTooManyEdits
 		}
 		*l = append(*l, change)

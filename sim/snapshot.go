@@ -155,10 +155,15 @@ func (s *Snapshot) Range() (low, high float64) { return s.span.Low, s.span.High 
 // NewSnapshot returns a snapshot of stored heights in metres, with some of [Layers]. It takes the values over.
 func NewSnapshot(heights Heightmap, layers map[string][]float32) (*Snapshot, error) {
 	m := heightmap.Map(heights)
-	if err := m.Check(); err != nil {
+	if err := heightmap.CheckSize(m.Width, m.Height); err != nil {
 		return nil, err
 	}
-	if m.FullScale != 0 || !(m.CellSize > 0 && m.CellSize < 1e12) {
+	// A run may take the ground far beyond the heights that a source may have.
+	const farthest = 1e12
+	if len(m.Values) != m.Width*m.Height || slices.ContainsFunc(m.Values, func(v float32) bool { return !(v > -farthest && v < farthest) }) {
+		return nil, fmt.Errorf("a snapshot needs a height in metres for each of %dx%d cells", m.Width, m.Height)
+	}
+	if m.FullScale != 0 || !(m.CellSize > 0 && m.CellSize < farthest) {
 		return nil, fmt.Errorf("a snapshot has metres and a cell size, and this has a FullScale of %g and a CellSize of %g", m.FullScale, m.CellSize)
 	}
 	s := newSnapshot(m)

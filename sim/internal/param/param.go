@@ -16,6 +16,9 @@ const Auto = "auto"
 // None takes the place of Auto for a value that is optional.
 const None = "none"
 
+// negligible values are read as 0. Their inverses would overflow, and their text would be hundreds of digits long.
+const negligible = 1e-30
+
 // Param is the one declaration of a parameter. sim.Param documents its fields.
 type Param struct {
 	Key, Label, Unit, Help       string
@@ -122,14 +125,10 @@ func (p Param) parse(text string) (float64, error) {
 		return 0, fmt.Errorf("%s is out of range; use %s", text, span)
 	case p.Whole && value != math.Trunc(value):
 		return 0, fmt.Errorf("%s is not a whole number; use %s", text, span)
+	case math.Abs(value) < negligible:
+		return 0, nil
 	}
-	return value + 0, nil // + 0 turns -0 into 0
+	return value, nil
 }
 
-// number has no exponent, unless it would take hundreds of digits to do without.
-func number(value float64) string {
-	if value != 0 && math.Abs(value) < 1e-12 {
-		return strconv.FormatFloat(value, 'e', -1, 64)
-	}
-	return strconv.FormatFloat(value, 'f', -1, 64)
-}
+func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
