@@ -5,6 +5,7 @@ import (
 
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -46,7 +47,7 @@ func (e *editor) bindAs(name, key string, p sim.Param, style control.Style, set 
 }
 
 func (b binding) show(state *document.State) {
-	setVisible(b.Control, document.Applies(state.Recipe, b.key))
+	setVisible(b.Control, recipes.Applies(state.Recipe, b.key))
 	if low, high, depends := state.Span(b.key); depends {
 		b.SetSpan(low, high)
 	}

@@ -32,7 +32,8 @@ func (e *editor) browsePresets() {
 			pictures[i], _ = jpeg.Decode(bytes.NewReader(p.Thumbnail)) // a tile can do without
 		}
 		return e.afterTyping(func() {
-			if e.showPresets(presets, own, pictures); err != nil {
+			e.showPresets(presets, own, pictures)
+			if err != nil {
 				e.showError(err)
 			}
 		})
@@ -59,7 +60,8 @@ func (e *editor) showPresets(presets, own []document.Preset, pictures []image.Im
 			tile.SetPicture(pictures[i])
 		}
 		if p.Err == nil {
-			if help = oneLine(p.Recipe.Get("preset.help")); p.Name == e.shown.Recipe.Get("preset.name") {
+			help = oneLine(p.Recipe.Get("preset.help"))
+			if p.Name == e.shown.Recipe.Get("preset.name") {
 				inUse = i
 			}
 		}

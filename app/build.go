@@ -16,6 +16,7 @@ import (
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // builds has the two dialogs of a build: one asks for the size, and the other shows the progress.
@@ -36,7 +37,7 @@ type builds struct {
 func (b *builds) ask() {
 	const verb = "Build"
 	e, about := b.editor, "Carries the terrain on to the output size, with your edits in it."
-	if !document.CoarseToFine(e.shown.Recipe) {
+	if !recipes.CoarseToFine(e.shown.Recipe) {
 		about += " " + sizeMatters
 	}
 	size := e.newPromptEntry()
@@ -92,7 +93,8 @@ func (b *builds) show(state *document.State, settled bool) {
 		b.progress.Set(job.Share, caption)
 	case settled:
 		b.waiting.Hide()
-		if b.waiting = nil; state.Built && b.then != nil {
+		b.waiting = nil
+		if state.Built && b.then != nil {
 			b.then()
 		}
 	}
@@ -103,7 +105,7 @@ func (b *builds) showPlan(plan *document.Plan) {
 	text := fmt.Sprintf("%d × %d cells need %s.", plan.Width, plan.Height, plan.Memory())
 	switch {
 	case plan.Err != nil:
-		text, b.needs.Importance = "Cannot build: "+strings.TrimPrefix(plan.Err.Error(), document.SizeKey+": ")+".", widget.DangerImportance
+		text, b.needs.Importance = "Cannot build: "+strings.TrimPrefix(plan.Err.Error(), recipes.SizeKey+": ")+".", widget.DangerImportance
 	case plan.Tight():
 		text, b.needs.Importance = text+" That is close: save your work, and close other programs first.", widget.WarningImportance
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -54,7 +55,7 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 			s.Places[mainPrefix+preset.Controls()[0].Key].Min.X > 0
 	})
 	r.xdotool("key", "ctrl+g", "Right", "Return")
-	r.until("a variation is picked", func(s sight) bool { return s.Settled && s.Values[seedKey] != built.Values[seedKey] })
+	r.until("a variation is picked", func(s sight) bool { return s.Settled && s.Values[recipes.SeedKey] != built.Values[recipes.SeedKey] })
 	r.xdotool("key", "ctrl+g", "ctrl+q") // while they are being eroded
 	r.ends()
 }

@@ -20,7 +20,8 @@ func TestZoomKeepsTheGroundUnderThePointer(t *testing.T) {
 
 func TestPanFollowsTheBearing(t *testing.T) {
 	l, facingEast := newLens(fyne.NewSize(800, 600), 512, 512), render.View{Bearing: 90, Pitch: 45, Zoom: 1}
-	if l.pan(&facingEast, fyne.NewDelta(0, 50)); facingEast.East <= 0 || math.Abs(facingEast.South) > 1e-9 {
+	l.pan(&facingEast, fyne.NewDelta(0, 50))
+	if facingEast.East <= 0 || math.Abs(facingEast.South) > 1e-9 {
 		t.Errorf("pulling the ground closer moved the camera to %g, %g", facingEast.East, facingEast.South)
 	}
 }

@@ -96,7 +96,8 @@ func (p pose) lines(centre brush.Point) []hud.Line {
 		var wasSeen bool
 		for n := range pieces + 1 {
 			to, seen := p.project(place(float64(n) / pieces))
-			if pen.From, pen.To = pen.To, to; seen && wasSeen && (!dashed || n%4 < 2) {
+			pen.From, pen.To = pen.To, to
+			if seen && wasSeen && (!dashed || n%4 < 2) {
 				lines = append(lines, pen)
 			}
 			wasSeen = seen
@@ -113,7 +114,8 @@ func (p pose) lines(centre brush.Point) []hud.Line {
 	if p.from != nil {
 		drape(true, func(share float64) brush.Point { return p.from.At().Toward(centre, share) })
 	}
-	if pen.Width = 1; p.brush.Falloff > 0 {
+	pen.Width = 1
+	if p.brush.Falloff > 0 {
 		drape(true, circle(p.brush.Radius*(1-p.brush.Falloff)))
 	}
 	return lines

@@ -229,7 +229,12 @@ func (e *editor) tell(message document.Message) {
 	if message.Err != nil && e.complain(message.Key, message.Err) {
 		return
 	}
-	switch {
+	switch unusual, isUnusual := errors.AsType[*document.UnusualFiles](message.Err); {
+	case isUnusual:
+		e.queue(unusual.Error(), func() {
+			e.confirm("Open", sentence(unusual.Error())+" Open it only if you trust it: what it reads goes into your project and your exports.",
+				func() { e.doc.Open(unusual.Recipe, unusual.Pairs...) })
+		})
 	case message.Shared != "":
 		e.notice("Open Twice", filepath.Base(message.Shared)+" is open in another Gully window too. The two do not see each other's work. "+
 			"If both save, the second is asked before it replaces anything.")

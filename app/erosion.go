@@ -60,13 +60,15 @@ func (p *erosionPanel) show(state *document.State) {
 		added[i].open = true
 	}
 	subject := p.cards[p.moved]
-	if p.moved = ""; len(added) > 0 {
+	p.moved = ""
+	if len(added) > 0 {
 		subject = added[0]
 	}
 	if subject != nil && subject.stage.Group != "" {
 		p.cards[subject.stage.Group].open = true
 	}
-	if p.refresh(); subject != nil {
+	p.refresh()
+	if subject != nil {
 		reveal(p.scroll, subject.whole)
 	}
 }
@@ -86,7 +88,8 @@ func (p *erosionPanel) rebuild(stages document.Outline) (added []*stageCard) {
 			card = newStageCard(p, stage)
 			p.cards[stage.Name], added = card, append(added, card)
 		}
-		if card.place(stage); stage.Group != "" {
+		card.place(stage)
+		if stage.Group != "" {
 			parent = p.cards[stage.Group].members
 		}
 		parent.Objects = append(parent.Objects, card.whole)

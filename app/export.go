@@ -146,7 +146,8 @@ func (x *exporter) show() {
 		x.form.check()
 	}
 	share, busy := x.editor.doc.Exporting()
-	if setVisible(x.strip, busy); busy {
+	setVisible(x.strip, busy)
+	if busy {
 		x.progress.Set(share, fmt.Sprintf("Exporting: %.0f%%", math.Floor(100*share)))
 	}
 }

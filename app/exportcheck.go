@@ -11,9 +11,9 @@ import (
 
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // request leaves out the fields that its format has no use for. It has its path even after an error.
@@ -96,7 +96,8 @@ func (f *exportForm) check() {
 	}
 	plan, size, err := f.plan()
 	state, verb := f.editor.shown, "Export"
-	if enable(f.accept, err == nil); err != nil {
+	enable(f.accept, err == nil)
+	if err != nil {
 		f.about.Set(sentence(err.Error()), theme.ColorNameError)
 		f.values.set(nil)
 		return
@@ -108,7 +109,7 @@ func (f *exportForm) check() {
 	values, remarks := plan.Values(cell, own), plan.Remarks()
 	if !state.ExportableAt(size) {
 		verb, remarks = "Build and Export", append(remarks, "the terrain is built at that size first")
-		if !document.CoarseToFine(state.Recipe) && size != max(ground.Width, ground.Height) {
+		if !recipes.CoarseToFine(state.Recipe) && size != max(ground.Width, ground.Height) {
 			remarks = append(remarks, strings.TrimSuffix(sizeMatters, "."))
 		}
 		// The build has a range of its own.

@@ -12,9 +12,9 @@ import (
 	native "github.com/sqweek/dialog"
 
 	"github.com/gully/gully/internal/crash"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // files asks for paths, in the system's own dialogs.
@@ -47,7 +47,8 @@ func (f *files) ask(show func() (string, error), then func(path string)) {
 	f.dialogs <- func() {
 		path, err := withoutPanic(show)
 		f.editor.onMain(func() {
-			switch f.asking = false; {
+			f.asking = false
+			switch {
 			case errors.Is(err, native.ErrCancelled):
 			case err != nil:
 				f.editor.showError(err)
@@ -111,7 +112,8 @@ func (f *files) save(dialog *native.FileBuilder, suggestion string, then func(pa
 		}
 		return path, err
 	}, func(path string) {
-		if f.folder = filepath.Dir(path); taken {
+		f.folder = filepath.Dir(path)
+		if taken {
 			f.editor.confirm("Replace", filepath.Base(path)+" exists already. Replace it?", func() { then(path) })
 		} else {
 			then(path)
@@ -129,7 +131,7 @@ func (f *files) stem() string {
 
 func (f *files) saveRecipe() {
 	f.save(native.File().Title("Save Recipe").Filter("Recipes", "toml"), f.stem()+".toml", func(path string) {
-		if !document.IsRecipe(path) {
+		if !recipes.Is(path) {
 			f.editor.showError(fmt.Errorf("%s: recipes are saved as TOML; end the name in .toml", path))
 			return
 		}

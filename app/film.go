@@ -60,7 +60,8 @@ func (m *film) askFolder() {
 	f.ask(func() (string, error) {
 		return dialog.SetStartFile(filepath.Base(atomicfile.FreeName(suggestion))).Save()
 	}, func(folder string) {
-		if f.folder, film.Folder = filepath.Dir(folder), folder; live {
+		f.folder, film.Folder = filepath.Dir(folder), folder
+		if live {
 			e.doc.Record(film)
 		} else {
 			e.doc.Film(film, replay)
@@ -71,7 +72,8 @@ func (m *film) askFolder() {
 // show is for every tick.
 func (m *film) show() {
 	filming, busy := m.editor.doc.Filming()
-	if setVisible(m.strip, busy); !busy {
+	setVisible(m.strip, busy)
+	if !busy {
 		return
 	}
 	caption, share := "Timelapse", 0.0

@@ -105,7 +105,8 @@ func (f *filmForm) suit(state *document.State) {
 		offer(f.until, "The end of the run")
 	}
 	_, missing := export.FindFFmpeg()
-	if f.mp4.Text = "MP4"; missing != nil {
+	f.mp4.Text = "MP4"
+	if missing != nil {
 		f.mp4.Text, f.mp4.Checked = "MP4, which needs ffmpeg on the PATH", false
 	}
 	enable(f.mp4, missing == nil)

@@ -101,7 +101,8 @@ func (f *frames) request(s shot) {
 
 // replacing gives an order what was owed to one that will not be drawn.
 func (f *frames) replacing(dropped, next order) order {
-	if next.afresh = next.afresh || dropped.afresh; dropped.draft == f.open {
+	next.afresh = next.afresh || dropped.afresh
+	if dropped.draft == f.open {
 		next.draft = f.open
 	}
 	return next

@@ -103,7 +103,8 @@ func (e *editor) leave() {
 	e.window.Hide()
 	go func() {
 		defer crash.Guard()
-		if e.shutDown(); !e.ended.Load() {
+		e.shutDown()
+		if !e.ended.Load() {
 			fyne.Do(e.app.Quit)
 		}
 	}()

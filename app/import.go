@@ -12,6 +12,7 @@ import (
 
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -47,7 +48,7 @@ func (e *editor) importFile(path string, keep bool) {
 
 // reimport is for the source that is open.
 func (e *editor) reimport() {
-	if path := e.doc.State().Recipe.Get("source.file"); path != "" {
+	if path := e.doc.State().Recipe.Get(recipes.SourceKey); path != "" {
 		e.importFile(path, true)
 	} else {
 		e.status.say("The terrain is noise, so there is no file to import again.")
@@ -92,11 +93,12 @@ func (m *importer) show(trial document.Trial, picture *image.RGBA) {
 		if m.pending--; m.pending > 0 {
 			return
 		}
-		if m.form.show(trial, picture); m.accepted {
+		m.form.show(trial, picture)
+		if m.accepted {
 			m.accepted = false
 			m.accept()
 		}
-	case trial.File == nil && !document.IsAmbiguous(trial.Err): // no setting can mend it
+	case trial.File == nil && !recipes.IsAmbiguous(trial.Err): // no setting can mend it
 		m.end()
 		e.status.say("")
 		if m.keep {
@@ -131,7 +133,8 @@ func (m *importer) ask() {
 		return
 	}
 	m.box = e.newPrompt("Import "+shortened(filepath.Base(m.path), 60), m.form.content)
-	if m.form.accept.OnTapped = m.accept; m.keep {
+	m.form.accept.OnTapped = m.accept
+	if m.keep {
 		m.form.accept.SetText("Apply")
 	}
 	e.showPrompt(m.box, m.accept, widget.NewButton("Cancel", m.box.Hide), m.form.accept)
@@ -154,7 +157,8 @@ func (m *importer) accept() {
 }
 
 func (m *importer) end() {
-	if m.stop(); m.editor.importer == m {
+	m.stop()
+	if m.editor.importer == m {
 		m.editor.importer = nil
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // reveal shows the rows that the file has a use for. They then stay, so that a wrong choice can be taken back.
@@ -48,7 +49,7 @@ func (f *importForm) show(t document.Trial, picture *image.RGBA) {
 		f.fields[cropKey].PlaceHolder = "drag over the picture"
 	}
 	if t.Err != nil {
-		text := strings.TrimPrefix(t.Err.Error(), f.recipe.Get("source.file")+": ")
+		text := strings.TrimPrefix(t.Err.Error(), f.recipe.Get(recipes.SourceKey)+": ")
 		if plain := heightmap.WithoutFlags(text); plain != text {
 			text = plain + ". Say above how to read it"
 		}
@@ -56,8 +57,8 @@ func (f *importForm) show(t document.Trial, picture *image.RGBA) {
 		return
 	}
 	f.preview.show(picture, t)
-	f.cell = t.Values[document.CellKey]
-	for _, key := range []string{document.WidthKey, document.CellKey, document.LowKey, document.HighKey} {
+	f.cell = t.Values[recipes.CellKey]
+	for _, key := range []string{recipes.WidthKey, recipes.CellKey, recipes.LowKey, recipes.HighKey} {
 		f.fields[key].PlaceHolder = control.Rounded(t.Values[key], 6)
 	}
 	low, high := t.Preview.Range()
@@ -78,8 +79,8 @@ func (f *importForm) show(t document.Trial, picture *image.RGBA) {
 	f.about.Set(strings.Join(lines, "\n"), theme.ColorNameForeground)
 }
 
-var fieldNames = strings.NewReplacer(rawSizeKey, "the size", noDataKey, "no data", cropKey, "the crop", document.WidthKey, "the width",
-	document.CellKey, "the cell size", document.LowKey, "the low height", document.HighKey, "the high height")
+var fieldNames = strings.NewReplacer(rawSizeKey, "the size", noDataKey, "no data", cropKey, "the crop", recipes.WidthKey, "the width",
+	recipes.CellKey, "the cell size", recipes.LowKey, "the low height", recipes.HighKey, "the high height")
 
 func describeFile(file *heightmap.File) string {
 	text := fmt.Sprintf("%s, %d × %d cells", file.Format, file.Width, file.Height)

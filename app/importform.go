@@ -17,6 +17,7 @@ import (
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -68,8 +69,8 @@ func newImportForm(e *editor, recipe *sim.Recipe, changed func()) *importForm {
 		f.choice("source.raw_type", "Any type", "8-bit", "16-bit", "16-bit signed", "32-bit float"),
 		f.choice("source.byte_order", "Any byte order", "Little-endian", "Big-endian")))
 	add(encodingRow, f.choice("source.encoding", "Automatic", "Terrain-RGB heights", "Terrarium heights", "Shades: bright is high"))
-	add("Width", line(f.field(document.WidthKey, 100), label("m, or"), f.field(document.CellKey, 84), label("m a cell")))
-	add(heightsRow, line(f.field(document.LowKey, 100), label("to"), f.field(document.HighKey, 100), f.ends))
+	add("Width", line(f.field(recipes.WidthKey, 100), label("m, or"), f.field(recipes.CellKey, 84), label("m a cell")))
+	add(heightsRow, line(f.field(recipes.LowKey, 100), label("to"), f.field(recipes.HighKey, 100), f.ends))
 	add(cellUnitsRow, f.choice("source.cell_units", "Automatic", "Metres", "Feet", "Degrees"))
 	add(heightUnitsRow, f.choice("source.height_units", "Automatic", "Metres", "Feet"))
 	add("No data", line(f.field(noDataKey, 100), label("marks cells to fill")))
@@ -93,7 +94,7 @@ func (f *importForm) field(key string, width float32) fyne.CanvasObject {
 	if value := f.recipe.Get(key); value != "auto" {
 		entry.Text = value
 	}
-	other := map[string]string{document.WidthKey: document.CellKey, document.CellKey: document.WidthKey}[key]
+	other := map[string]string{recipes.WidthKey: recipes.CellKey, recipes.CellKey: recipes.WidthKey}[key]
 	entry.OnChanged = func(text string) {
 		if other != "" && text != "" { // they say the same thing
 			f.fields[other].SetText("")
@@ -106,7 +107,7 @@ func (f *importForm) field(key string, width float32) fyne.CanvasObject {
 
 // choice takes a label for the automatic value, and then one for each of the setting's choices.
 func (f *importForm) choice(key string, labels ...string) fyne.CanvasObject {
-	setting := heightmap.Settings[slices.IndexFunc(heightmap.Settings, func(s heightmap.Setting) bool { return document.ImportKey(s) == key })]
+	setting := heightmap.Settings[slices.IndexFunc(heightmap.Settings, func(s heightmap.Setting) bool { return recipes.ImportKey(s) == key })]
 	values, list := append([]string{""}, setting.Choices...), control.NewSelect(f.editor.typedKey)
 	list.Options, list.Selected = labels, labels[slices.Index(values, f.recipe.Get(key))]
 	list.OnChanged = func(string) { f.changed() }
@@ -142,14 +143,14 @@ func (f *importForm) guessSize(failure error) {
 
 // guessHeights gives a height range to raw floats of 0 to 1, as terrain generators write them. As metres they would be a molehill.
 func (f *importForm) guessHeights(t document.Trial) {
-	if t.Err == nil && t.File.MayBeShades() && f.fields[document.LowKey].Text+f.fields[document.HighKey].Text == "" && f.recipe.Get(document.WidthKey) == "auto" {
-		f.fields[document.LowKey].SetText("0")
-		f.fields[document.HighKey].SetText("1500")
+	if t.Err == nil && t.File.MayBeShades() && f.fields[recipes.LowKey].Text+f.fields[recipes.HighKey].Text == "" && f.recipe.Get(recipes.WidthKey) == "auto" {
+		f.fields[recipes.LowKey].SetText("0")
+		f.fields[recipes.HighKey].SetText("1500")
 	}
 }
 
 func (f *importForm) focus() {
-	entry := f.fields[document.WidthKey]
+	entry := f.fields[recipes.WidthKey]
 	if f.rows[layoutRow][1].Visible() {
 		entry = f.fields[rawSizeKey]
 	}
@@ -159,8 +160,8 @@ func (f *importForm) focus() {
 
 // cropTo takes the empty area for the whole map. A width was meant for the map as it was, so its cell size is what stays.
 func (f *importForm) cropTo(area image.Rectangle) {
-	if f.fields[document.WidthKey].Text != "" && f.cell > 0 {
-		f.fields[document.CellKey].SetText(control.Rounded(f.cell, 7))
+	if f.fields[recipes.WidthKey].Text != "" && f.cell > 0 {
+		f.fields[recipes.CellKey].SetText(control.Rounded(f.cell, 7))
 	}
 	text := ""
 	if !area.Empty() {

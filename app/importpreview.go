@@ -82,7 +82,8 @@ func (p *importPreview) Dragged(event *fyne.DragEvent) {
 	within := func(at fyne.Position) fyne.Position {
 		return fyne.NewPos(min(max(at.X, 0), p.Size().Width), min(max(at.Y, 0), p.Size().Height))
 	}
-	if p.to = within(event.Position); !p.frame.Visible() {
+	p.to = within(event.Position)
+	if !p.frame.Visible() {
 		p.from = within(event.Position.Subtract(event.Dragged))
 		p.frame.Show()
 	}

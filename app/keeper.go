@@ -110,7 +110,8 @@ func (k *keeper) change(edit func(*settings.Settings)) {
 // changeRecent edits the list of recent files, in the menu and on disk.
 func (k *keeper) changeRecent(edit func(*settings.Settings)) {
 	old := k.Recent
-	if edit(&k.Settings); !slices.Equal(old, k.Recent) {
+	edit(&k.Settings)
+	if !slices.Equal(old, k.Recent) {
 		k.editor.menus.refill()
 		k.change(edit)
 	}

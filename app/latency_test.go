@@ -38,7 +38,8 @@ func (t *timer) moveTo(place image.Rectangle, share float64) {
 
 func (t *timer) paints() (paints []paint) {
 	testbed.Must(t.probe.Write([]byte{askForPaints}))
-	if testbed.Must(0, t.answers.Decode(&paints)); len(paints) > 0 {
+	testbed.Must(0, t.answers.Decode(&paints))
+	if len(paints) > 0 {
 		t.last = paints[len(paints)-1]
 	}
 	return paints

@@ -13,6 +13,7 @@ import (
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -42,7 +43,7 @@ func newMasksPanel(e *editor) *masksPanel {
 	p, list := &masksPanel{editor: e}, look.Cards()
 	list.Add(look.NewCaption("A mask is white where its image and all its rules agree. An image of any size is stretched over the map.").RichText)
 	for _, mask := range sim.MaskNames() {
-		list.Add(p.addCard(mask, document.MaskSection(mask)))
+		list.Add(p.addCard(mask, recipes.MaskSection(mask)))
 	}
 	list.Add(p.addCard("", "strata"))
 	p.scroll = container.NewVScroll(look.Inset(list))
@@ -51,7 +52,7 @@ func newMasksPanel(e *editor) *masksPanel {
 
 func (p *masksPanel) addCard(mask, section string) fyne.CanvasObject {
 	e := p.editor
-	c := &maskCard{mask: mask, section: document.SectionOf(e.doc.State().Recipe, section), summary: look.NewLine(), body: container.NewVBox()}
+	c := &maskCard{mask: mask, section: recipes.SectionOf(e.doc.State().Recipe, section), summary: look.NewLine(), body: container.NewVBox()}
 	c.title = look.NewFold(c.section.Label, e.afterTyping(func() { p.toggle(c) }))
 	c.image = &widget.Label{Truncation: fyne.TextTruncateEllipsis}
 	c.choose = widget.NewButton("Choose Image…", e.afterTyping(func() { e.files.chooseMask(mask) }))
@@ -71,8 +72,10 @@ func (p *masksPanel) addCard(mask, section string) fyne.CanvasObject {
 }
 
 func (p *masksPanel) toggle(c *maskCard) {
-	if c.open = !c.open; len(c.body.Objects) == 0 {
-		if c.body.Add(look.Gap(4)); c.mask != "" {
+	c.open = !c.open
+	if len(c.body.Objects) == 0 {
+		c.body.Add(look.Gap(4))
+		if c.mask != "" {
 			c.body.Add(container.NewBorder(nil, nil, nil, container.NewHBox(c.choose, c.clear), c.image))
 		}
 		for _, param := range c.section.Params {
@@ -80,7 +83,8 @@ func (p *masksPanel) toggle(c *maskCard) {
 		}
 	}
 	c.show(p.editor.shown.Recipe)
-	if relayOut(p.scroll); c.open {
+	relayOut(p.scroll)
+	if c.open {
 		reveal(p.scroll, c.whole)
 	}
 }
@@ -113,9 +117,9 @@ func (p *masksPanel) showOverlay(mask string) {
 func (c *maskCard) show(recipe *sim.Recipe) {
 	on, parts, image := recipe.Get("strata.contrast") != "0", departures(recipe, c.section), "No image"
 	if c.mask != "" {
-		on = document.MaskIsOn(recipe, c.mask)
+		on = recipes.MaskIsOn(recipe, c.mask)
 	}
-	file := recipe.Get(document.MaskKey(c.mask))
+	file := recipe.Get(recipes.MaskKey(c.mask))
 	if file != "" {
 		image = filepath.Base(file)
 		parts = slices.Insert(parts, 0, image)

@@ -57,7 +57,8 @@ func (m *menus) item(a action) *fyne.MenuItem {
 	if a.run == nil {
 		return item
 	}
-	if item.Action = a.run; !a.urgent {
+	item.Action = a.run
+	if !a.urgent {
 		item.Action = m.editor.afterTyping(a.run)
 	}
 	for i, c := range a.chords() {

@@ -85,7 +85,8 @@ func (m *monkey) drag(deed string, from, to image.Rectangle) {
 	if m.IntN(6) == 0 {
 		args = append(args, "key", pick(m, []string{"ctrl+z", "space", "Escape", "ctrl+n", "ctrl+e", "3", "Next", "ctrl+p"}), "sleep", 0.03)
 	}
-	if args = append(args, "mouseup", button); held != "" {
+	args = append(args, "mouseup", button)
+	if held != "" {
 		args = slices.Concat([]any{"keydown", held}, args, []any{"keyup", held})
 	}
 	m.do(deed, args...)
@@ -218,7 +219,8 @@ func TestAMonkeyCannotBreakTheWindow(t *testing.T) {
 	length, seed := testbed.Monkey(t, 12*time.Second)
 	m := &monkey{robot: newRobot(t, "cpu", "GULLY_TEST_MONKEY=1"), Rand: rand.New(rand.NewPCG(seed, 0)), folder: t.TempDir(), done: map[string]int{}}
 	defer func() {
-		if t.Log(m.done); t.Failed() {
+		t.Log(m.done)
+		if t.Failed() {
 			t.Log("the last deeds:\n" + strings.Join(m.trail, "\n"))
 		}
 	}()
@@ -229,7 +231,8 @@ func TestAMonkeyCannotBreakTheWindow(t *testing.T) {
 	for range rounds {
 		quits := m.done["quits"]
 		m.play(length * 3 / 4 / time.Duration(rounds))
-		if measures = append(measures, m.rest()); m.done["quits"] > quits { // it has found the menu's Quit
+		measures = append(measures, m.rest())
+		if m.done["quits"] > quits { // it has found the menu's Quit
 			measures = nil
 			continue
 		}

@@ -59,7 +59,8 @@ func (v *viewport) MouseDown(event *desktop.MouseEvent) {
 
 func (v *viewport) move(to fyne.Position) {
 	by := fyne.NewDelta(to.X-v.at.X, to.Y-v.at.Y)
-	switch v.at = to; v.drag {
+	v.at = to
+	switch v.drag {
 	case orbiting:
 		v.change(func(view *render.View) { orbit(view, by) })
 	case panning:
@@ -72,7 +73,8 @@ func (v *viewport) move(to fyne.Position) {
 
 func (v *viewport) release() {
 	ended := v.drag
-	switch v.drag = noDrag; ended {
+	v.drag = noDrag
+	switch ended {
 	case painting:
 		v.editor.workspace.painter.release()
 	case orbiting, panning:
@@ -95,7 +97,8 @@ func (v *viewport) MouseIn(event *desktop.MouseEvent) { v.MouseMoved(event) }
 
 // MouseMoved also follows the right button, whose drags Fyne does not report, nor a release outside the viewport.
 func (v *viewport) MouseMoved(event *desktop.MouseEvent) {
-	if v.inside = true; event.Button&v.button == 0 {
+	v.inside = true
+	if event.Button&v.button == 0 {
 		v.release()
 	}
 	v.move(event.Position)

@@ -13,6 +13,7 @@ import (
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 )
 
 const sizeMatters = "This recipe is not coarse to fine, so its result depends on the size: a build at another size will look different."
@@ -48,7 +49,7 @@ func newOutputBar(e *editor) *outputBar {
 	}
 	o.build = &widget.Button{Text: "Build…", Icon: theme.ConfirmIcon(), Importance: widget.HighImportance, OnTapped: e.afterTyping(e.builds.ask)}
 
-	terrain, param, _ := document.LookUp(e.doc.State().Recipe, document.SizeKey)
+	terrain, param, _ := recipes.LookUp(e.doc.State().Recipe, recipes.SizeKey)
 	param.Label = "Output size"
 	size := e.bind(terrain, param, control.Style{Presets: append([]string{"auto"}, outputSizes()...)})
 	size.ShowHelp(false)
@@ -62,7 +63,7 @@ func (o *outputBar) show(state *document.State, settled bool) {
 		o.preview.Selected = o.preview.Options[i]
 		o.preview.Refresh()
 	}
-	setVisible(o.caveat, !document.CoarseToFine(state.Recipe))
+	setVisible(o.caveat, !recipes.CoarseToFine(state.Recipe))
 
 	ground := state.Snapshot.Heightmap()
 	switch size := fmt.Sprintf("%d × %d", ground.Width, ground.Height); {

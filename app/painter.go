@@ -42,7 +42,8 @@ func (p *painter) take(b *brush.Brush) {
 		if p.lent == "" || p.lent != view.Overlay {
 			p.overlay = view.Overlay
 		}
-		if p.brush, p.lent = b, ""; b != nil {
+		p.brush, p.lent = b, ""
+		if b != nil {
 			p.lent = b.Mask()
 		}
 		view.Overlay = cmp.Or(p.lent, p.overlay)
@@ -96,7 +97,8 @@ func (p *painter) move(to fyne.Position) {
 	case !hit && s.onMap:
 		s.path.MoveTo(s.aim.edge(s.at, to))
 	}
-	if s.at, s.onMap = to, hit; hit {
+	s.at, s.onMap = to, hit
+	if hit {
 		s.path.MoveTo(point)
 	}
 }
@@ -130,7 +132,8 @@ func (p *painter) release() {
 	if p.stroke == nil {
 		return
 	}
-	if p.send(); p.stroke.path != nil {
+	p.send()
+	if p.stroke.path != nil {
 		p.last = p.stroke.path
 		p.editor.doc.EndGesture()
 	}

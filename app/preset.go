@@ -13,11 +13,10 @@ import (
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
-
-const seedKey = document.SeedKey
 
 // presetPanel is all that a first terrain needs: a preset, its main controls and the seed.
 type presetPanel struct {
@@ -36,8 +35,8 @@ func newPresetPanel(e *editor) *presetPanel {
 	p := &presetPanel{editor: e, help: look.NewCaption(""), list: container.NewVBox(),
 		none: look.NewCaption("This recipe has no main controls. Its stages are in the Erosion panel.")}
 	p.chooser = &widget.Button{Icon: theme.GridIcon(), OnTapped: e.afterTyping(e.browsePresets)}
-	_, seed, _ := document.LookUp(e.doc.State().Recipe, seedKey)
-	shuffle := e.bindMain(seedKey, seed, control.Style{Shuffle: true, Browse: e.afterTyping(e.showVariations)})
+	_, seed, _ := recipes.LookUp(e.doc.State().Recipe, recipes.SeedKey)
+	shuffle := e.bindMain(recipes.SeedKey, seed, control.Style{Shuffle: true, Browse: e.afterTyping(e.showVariations)})
 	shuffle.ShowHelp(false)
 	p.box = container.NewVBox(
 		container.NewBorder(nil, nil, nil, widget.NewButton("Open Heightmap…", e.files.open), p.chooser),
@@ -54,12 +53,14 @@ func (p *presetPanel) show(state *document.State) {
 	dress(p.chooser, presetTitle(recipe.Get("preset.name")), p.chooser.Icon, widget.MediumImportance)
 	p.help.Set(recipe.Get("preset.help"), theme.ColorNameForeground)
 	if palette := recipe.Get("preset.palette"); palette != p.palette {
-		if p.palette = palette; slices.Contains(render.Palettes(), palette) {
+		p.palette = palette
+		if slices.Contains(render.Palettes(), palette) {
 			e.viewport.change(func(view *render.View) { view.Palette = palette })
 		}
 	}
-	declared := slices.DeleteFunc(recipe.Controls(), func(c sim.Param) bool { return c.Key == seedKey || c.Key == document.SizeKey })
-	if setVisible(p.none, len(declared) == 0); reflect.DeepEqual(declared, p.declared) {
+	declared := slices.DeleteFunc(recipe.Controls(), func(c sim.Param) bool { return c.Key == recipes.SeedKey || c.Key == recipes.SizeKey })
+	setVisible(p.none, len(declared) == 0)
+	if reflect.DeepEqual(declared, p.declared) {
 		return
 	}
 	for _, old := range p.declared {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
@@ -43,7 +44,7 @@ func TestMain(m *testing.M) {
 		options.AutosaveEvery, options.Memory = time.Hour, faultyMemory
 	}
 	if os.Getenv("GULLY_TEST_MONKEY") != "" { // little memory keeps it from builds that would take all its time
-		options.Recipe, options.Budget = testbed.Must(sim.DefaultRecipe().With(document.SizeKey, "160")), 32<<20
+		options.Recipe, options.Budget = testbed.Must(sim.DefaultRecipe().With(recipes.SizeKey, "160")), 32<<20
 		options.Memory = func() int64 { return 200 << 20 }
 		countDevices()
 	}
@@ -190,7 +191,8 @@ func see(e *editor) sight {
 	w := e.workspace
 	objects["timeline"], objects["pace"], objects["divider"] = t.timeline, t.pace, w.wipe.divider.Grip
 	s.End, s.Takes, s.Dabs = state.Timeline.End, len(state.Takes), dabsOf(state)
-	if s.Advice, s.Readout = t.caption.Second, w.cursor.gauges.Readout(); w.wipe.before.RGBA != nil {
+	s.Advice, s.Readout = t.caption.Second, w.cursor.gauges.Readout()
+	if w.wipe.before.RGBA != nil {
 		s.Wipe = w.wipe.divider.Share
 	}
 	if t.warning.Visible() && t.warning.Size().Height > 0 {
@@ -209,7 +211,8 @@ func see(e *editor) sight {
 		card := e.erosion.cards[stage.Name]
 		objects[stage.Name], objects[stage.Name+" card"] = card.title.Container, card.whole
 		objects[stage.Name+" up"], objects[stage.Name+" down"], objects[stage.Name+" more"] = card.up, card.down, card.more
-		if s.Stages += " " + strings.TrimPrefix(stage.Group+"/"+stage.Name, "/"); card.open {
+		s.Stages += " " + strings.TrimPrefix(stage.Group+"/"+stage.Name, "/")
+		if card.open {
 			s.Stages += "+"
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/render"
 )
@@ -45,7 +46,7 @@ func (p *projects) startAnew(start func()) {
 
 func (p *projects) open(path string) {
 	p.beforeDiscarding("opening "+filepath.Base(path), func() {
-		if project.Is(path) || document.IsRecipe(path) {
+		if project.Is(path) || recipes.Is(path) {
 			p.editor.doc.Open(path)
 		} else {
 			p.editor.importFile(path, false)
@@ -168,7 +169,9 @@ func (p *projects) tellView() {
 }
 
 // fileOf is the project's file, or else the source's, or "".
-func fileOf(state *document.State) string { return cmp.Or(state.Path, state.Recipe.Get("source.file")) }
+func fileOf(state *document.State) string {
+	return cmp.Or(state.Path, state.Recipe.Get(recipes.SourceKey))
+}
 
 func titleOf(state *document.State) string {
 	name := filepath.Base(cmp.Or(fileOf(state), "Untitled"))

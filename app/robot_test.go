@@ -133,7 +133,8 @@ func (r *robot) until(what string, met func(s sight) bool) sight {
 		if met(s) {
 			return s
 		}
-		if s.Places = nil; time.Now().After(deadline) {
+		s.Places = nil
+		if time.Now().After(deadline) {
 			r.Fatalf("waited in vain until %s: %+v", what, s)
 		}
 	}

@@ -68,7 +68,8 @@ func newStageCard(p *erosionPanel, stage sim.Section) *stageCard {
 
 // place readies the card for a new order of the stages.
 func (c *stageCard) place(stage sim.Section) {
-	if c.stage = stage; c.members != nil {
+	c.stage = stage
+	if c.members != nil {
 		c.members.Objects = nil
 	}
 	recipe := c.panel.editor.shown.Recipe
@@ -89,7 +90,8 @@ func (c *stageCard) arrange(how document.Arrangement) {
 
 func (c *stageCard) toggle() {
 	c.open = !c.open
-	if c.panel.refresh(); c.open {
+	c.panel.refresh()
+	if c.open {
 		reveal(c.panel.scroll, c.whole)
 	}
 }

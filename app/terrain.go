@@ -11,6 +11,7 @@ import (
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // terrainPanel has the ground's scale, edges and sea, and the noise.
@@ -32,11 +33,11 @@ func newTerrainPanel(e *editor) *terrainPanel {
 
 // newSectionBox lists the values of a section that every recipe has.
 func (e *editor) newSectionBox(name string) *fyne.Container {
-	section := document.SectionOf(e.doc.State().Recipe, name)
+	section := recipes.SectionOf(e.doc.State().Recipe, name)
 	box := container.NewVBox(look.Heading(section.Label, section.Help))
 	for _, param := range section.Params {
 		switch name + "." + param.Key {
-		case document.SizeKey, seedKey: // they are in front
+		case recipes.SizeKey, recipes.SeedKey: // they are in front
 		case "scales.feature_count": // the slider of the feature size covers the same range
 		case "terrain.fit": // here a file always keeps its own aspect
 		default:
@@ -47,7 +48,7 @@ func (e *editor) newSectionBox(name string) *fyne.Container {
 }
 
 func (p *terrainPanel) show(state *document.State) {
-	file, name := state.Recipe.Get("source.file"), "Noise"
+	file, name := state.Recipe.Get(recipes.SourceKey), "Noise"
 	if file != "" {
 		name = filepath.Base(file)
 	}

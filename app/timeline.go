@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/app/internal/timeline"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -41,7 +42,8 @@ func (e *editor) newTimeline() (bar *timeline.Bar) {
 func (e *editor) takeOf(state *document.State) timeline.Take {
 	latest, settled := e.doc.Settled()
 	take := timeline.Take{Timeline: state.Timeline, Recipe: state.Recipe, Playhead: state.Playhead, Computed: math.Inf(1)}
-	if take.Settled = settled && latest == state; state.Recomputing {
+	take.Settled = settled && latest == state
+	if state.Recomputing {
 		take.Computed = state.Progress
 	}
 	for _, b := range state.Bookmarks {
@@ -58,7 +60,7 @@ func (e *editor) stageTitle(name string) string {
 	}
 	switch list := strings.Join(members, ", "); {
 	case list == "":
-		return document.Title(document.SectionOf(e.shown.Recipe, name))
+		return document.Title(recipes.SectionOf(e.shown.Recipe, name))
 	case strings.HasPrefix(name, "cycle"):
 		return list
 	default:
@@ -96,12 +98,13 @@ func (e *editor) listEdits(edits []sim.Edit) (lines []string) {
 		if edit.Stroke != nil {
 			key = edit.Stroke.Tool
 		}
-		if latest[key] = edit; !slices.Contains(keys, key) {
+		latest[key] = edit
+		if !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
 	for _, key := range keys[:min(len(keys), most)] {
-		if section, param, found := document.LookUp(e.shown.Recipe, key); found {
+		if section, param, found := recipes.LookUp(e.shown.Recipe, key); found {
 			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s set to %s %s", document.Title(section), param.Label, latest[key].Value, param.Unit)))
 		}
 		for _, b := range e.workspace.painter.brushes {

@@ -83,7 +83,8 @@ func (t *tools) show() {
 	for b, button := range t.buttons {
 		button.Light(b == held)
 	}
-	if setVisible(t.card, held != nil); held == nil {
+	setVisible(t.card, held != nil)
+	if held == nil {
 		if canvas := t.painter.editor.window.Canvas(); canvas.Focused() != nil && canvas.Overlays().Top() == nil {
 			canvas.Unfocus() // a hidden slider would still take the arrow keys
 		}

@@ -67,7 +67,8 @@ func newTransport(e *editor) *transport {
 	t.run.Importance, t.take.IconPlacement = widget.HighImportance, widget.ButtonIconTrailingText
 	t.pace = control.NewSelect(e.typedKey)
 	for _, pace := range paces {
-		if t.pace.Options = append(t.pace.Options, pace.name); pace.time == document.DefaultPace {
+		t.pace.Options = append(t.pace.Options, pace.name)
+		if pace.time == document.DefaultPace {
 			t.pace.Selected = pace.name
 		}
 	}

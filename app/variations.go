@@ -10,6 +10,7 @@ import (
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -34,7 +35,7 @@ func (e *editor) showVariations() {
 	if state.Moment.Source() != nil {
 		help += " On a heightmap, a seed changes only the details."
 	}
-	seeds, more := []string{state.Recipe.Get(seedKey)}, &widget.Button{Text: "More", Icon: theme.ContentAddIcon()}
+	seeds, more := []string{state.Recipe.Get(recipes.SeedKey)}, &widget.Button{Text: "More", Icon: theme.ContentAddIcon()}
 	addPage := func() {
 		first, older := len(g.tiles), drain(wanted) // the page in sight goes first
 		seeds = document.MoreSeeds(seeds, first+g.columns*variationRows-len(seeds))

@@ -94,7 +94,8 @@ func (v *viewport) reframe(state *document.State) {
 
 // pin holds the camera as a stroke begins.
 func (v *viewport) pin() {
-	if v.pinned = v.editor.shown.Recipe; v.anchor == nil && v.view.Zoom > 1 && !v.view.TopDown {
+	v.pinned = v.editor.shown.Recipe
+	if v.anchor == nil && v.view.Zoom > 1 && !v.view.TopDown {
 		v.anchor = v.frame.snapshot
 	}
 }
@@ -102,7 +103,8 @@ func (v *viewport) pin() {
 // change edits the view, and shows it.
 func (v *viewport) change(edit func(view *render.View)) {
 	old := v.view
-	if edit(&v.view); v.view.Zoom != old.Zoom || v.view.Show != old.Show || v.steering() {
+	edit(&v.view)
+	if v.view.Zoom != old.Zoom || v.view.Show != old.Show || v.steering() {
 		v.anchor = nil
 	}
 	if v.view != old {

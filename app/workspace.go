@@ -64,7 +64,8 @@ func (w *workspace) show(state *document.State) {
 	if state != w.shown {
 		w.shown = state
 		w.editor.masks.showStrokes(state)
-		if w.wipe.show(state); w.painter.brush != nil {
+		w.wipe.show(state)
+		if w.painter.brush != nil {
 			w.tools.show()
 		}
 	}

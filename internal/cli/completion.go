@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -169,7 +169,7 @@ func completeSet(c *cobra.Command, args []string, typed string) ([]string, cobra
 	var offers []string
 	for _, section := range append(recipe.Sections(), source) {
 		if dotted && section.Name == name {
-			if slices.Contains(document.FileKeys(), name+".file") {
+			if slices.Contains(recipes.FileKeys(), name+".file") {
 				section.Params = append(section.Params, sim.Param{Key: "file"})
 			}
 			return matching(settingsOf(section, name+".", typed), typed)
@@ -195,7 +195,7 @@ func settingsOf(section sim.Section, before, typed string) (offers []string) {
 }
 
 func choicesOf(recipe *sim.Recipe, key string) []string {
-	_, p, _ := document.LookUp(recipe, key)
+	_, p, _ := recipes.LookUp(recipe, key)
 	return wordsOf(p)
 }
 
@@ -225,10 +225,10 @@ func chosenRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
 		}
 		which, err := findTake(p, given(c, "take"))
 		return p.AllTakes()[which].Moment.Recipe(), err
-	case document.IsRecipe(input):
-		return document.ReadRecipe(input)
+	case recipes.Is(input):
+		return recipes.Read(input)
 	case given(c, "recipe") != "":
-		return document.ReadRecipe(given(c, "recipe"))
+		return recipes.Read(given(c, "recipe"))
 	}
 	return sim.Preset(cmp.Or(given(c, "preset"), sim.Presets()[0]))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -110,10 +111,10 @@ func TestErodeGivesTheBitsOfTheEditorsExport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			a := newArtist(t, "cpu", recipe)
-			a.SetPreview(int(a.State().Values[document.SizeKey]))
+			a.SetPreview(int(a.State().Values[recipes.SizeKey]))
 			a.work()
 			a.goTo(0.7)
-			a.Build(a.State().Recipe.Get(document.SizeKey))
+			a.Build(a.State().Recipe.Get(recipes.SizeKey))
 			a.agrees("built from the middle")
 			a.goTo(1)
 			a.Build("190")

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -107,7 +107,7 @@ func (e *erode) checkProjectFlags() error {
 // usualRecipe is what runs unless a file holds a recipe.
 func (e *erode) usualRecipe() (*sim.Recipe, error) {
 	switch {
-	case e.preset != "" && (e.recipe != "" || document.IsRecipe(e.path)):
+	case e.preset != "" && (e.recipe != "" || recipes.Is(e.path)):
 		return nil, usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, e.path))
 	case e.preset != "":
 		recipe, err := sim.Preset(e.preset)
@@ -148,7 +148,7 @@ func (e *erode) withFlags(recipe *sim.Recipe) (*sim.Recipe, error) {
 func (e *erode) noteIdleSets(recipe *sim.Recipe) {
 	for _, set := range e.sets {
 		key, _, _ := strings.Cut(strings.ToLower(set), "=")
-		if !strings.HasPrefix(key, "terrain.") && !document.Applies(recipe, key) {
+		if !strings.HasPrefix(key, "terrain.") && !recipes.Applies(recipe, key) {
 			note(e.Command, fmt.Sprintf("--set %s has no effect with this input and the recipe's other values", key))
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -61,7 +61,7 @@ func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Height
 		return nil, usagef("--size: %w", err)
 	}
 	if size != max(own.Width, own.Height) {
-		if recipe, err = recipe.With(document.SizeKey, strconv.Itoa(size)); err != nil {
+		if recipe, err = recipe.With(recipes.SizeKey, strconv.Itoa(size)); err != nil {
 			return nil, err
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -36,7 +36,7 @@ func (f *footprint) fit(recipe *sim.Recipe, _ *sim.Heightmap, _ []sim.Mask) (*si
 }
 
 func filesOf(recipe *sim.Recipe) (paths []string) {
-	for _, key := range document.FileKeys() {
+	for _, key := range recipes.FileKeys() {
 		paths = append(paths, recipe.Get(key))
 	}
 	return paths

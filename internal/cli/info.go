@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // fileInfo describes a file as it is stored. A nil number is one that the file does not have.
@@ -68,7 +68,7 @@ gully info island.gully`,
 		if err != nil {
 			return err
 		}
-		m, p, err := readForInfo(c, args[0], document.ImportOf(recipe).Decoding)
+		m, p, err := readForInfo(c, args[0], recipes.ImportOf(recipe).Decoding)
 		if err != nil {
 			return err
 		}

@@ -2,16 +2,14 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -38,7 +36,7 @@ const kept = "\x00"
 
 // keeping names all of a recipe's files kept.
 func keeping(recipe *sim.Recipe) *sim.Recipe {
-	for _, key := range document.FileKeys() {
+	for _, key := range recipes.FileKeys() {
 		recipe, _ = recipe.With(key, kept) // any name is allowed
 	}
 	return recipe
@@ -46,7 +44,7 @@ func keeping(recipe *sim.Recipe) *sim.Recipe {
 
 // withKept puts the names of a recipe's files in place of kept.
 func withKept(recipe, names *sim.Recipe) *sim.Recipe {
-	for _, key := range document.FileKeys() {
+	for _, key := range recipes.FileKeys() {
 		if recipe.Get(key) == kept {
 			recipe, _ = recipe.With(key, names.Get(key)) // a recipe has taken it already
 		}
@@ -57,20 +55,20 @@ func withKept(recipe, names *sim.Recipe) *sim.Recipe {
 // fullRecipe returns what runs on an input that is no project. usual does, unless a file holds a recipe.
 func (in *input) fullRecipe(usual *sim.Recipe, change revision) (recipe *sim.Recipe, err error) {
 	own, file, source := usual, in.recipe, in.path
-	if document.IsRecipe(in.path) {
+	if recipes.Is(in.path) {
 		if file != "" {
 			return nil, usagef("%s and %s are both recipes; name only one", in.path, file)
 		}
 		file, source = in.path, ""
 	}
 	if file != "" {
-		if own, err = document.ReadRecipe(file); err != nil {
+		if own, err = recipes.Read(file); err != nil {
 			return nil, err
 		}
 	}
 	start := keeping(own)
 	if source != "" {
-		if start, err = start.With("source.file", source); err != nil {
+		if start, err = start.With(recipes.SourceKey, source); err != nil {
 			return nil, err
 		}
 	}
@@ -78,9 +76,9 @@ func (in *input) fullRecipe(usual *sim.Recipe, change revision) (recipe *sim.Rec
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range document.FileKeys() {
+	for _, key := range recipes.FileKeys() {
 		if name := own.Get(key); name != "" && changed.Get(key) == kept {
-			if !isHeightmap(name) {
+			if !recipes.NamesHeightmap(name) {
 				return nil, fmt.Errorf("%s: its %s is %s, which is not named like a heightmap; if that is meant, add --set %[2]s=FILE", file, key, name)
 			}
 			in.remarks = append(in.remarks, fmt.Sprintf("%s has %s as its %s", file, name, key))
@@ -92,21 +90,12 @@ func (in *input) fullRecipe(usual *sim.Recipe, change revision) (recipe *sim.Rec
 	return recipe, in.checkReading(own, recipe, "this run starts from noise")
 }
 
-// isHeightmap goes by the name of the file that path leads to. Any file can be read as raw heights, and come out again
-// in the result, so a recipe alone may name no other kind.
-func isHeightmap(path string) bool {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return slices.ContainsFunc(heightmap.Extensions, func(extension string) bool { return strings.HasSuffix(strings.ToLower(path), "."+extension) })
-}
-
 // checkReading refuses a change to how a heightmap is read, if named, the recipe with the changes, has no file to read.
 func (in *input) checkReading(own, named *sim.Recipe, why string) error {
 	readsAny := slices.ContainsFunc(filesOf(named), func(name string) bool { return name != "" })
 	for _, setting := range heightmap.Settings {
-		key := document.ImportKey(setting)
-		isRead := named.Get("source.file") != "" || readsAny && setting.Key == "raw_size"
+		key := recipes.ImportKey(setting)
+		isRead := named.Get(recipes.SourceKey) != "" || readsAny && setting.Key == "raw_size"
 		if !isRead && (in.Flags().Changed(setting.Flag()) || named.Get(key) != own.Get(key)) {
 			return usagef("--%s is for reading a heightmap, and %s; remove it", setting.Flag(), why)
 		}
@@ -115,7 +104,7 @@ func (in *input) checkReading(own, named *sim.Recipe, why string) error {
 }
 
 func (in *input) readSource(recipe *sim.Recipe) (*sim.Heightmap, error) {
-	source, remarks, err := document.ReadSource(recipe)
+	source, remarks, err := recipes.ReadSource(recipe)
 	in.remarks = append(in.remarks, remarks...)
 	return source, err
 }
@@ -125,7 +114,7 @@ func (in *input) readImages(recipe *sim.Recipe) (*sim.Heightmap, []sim.Mask, err
 	if err != nil {
 		return nil, nil, err
 	}
-	masks, remarks, err := document.ReadMasks(recipe)
+	masks, remarks, err := recipes.ReadMasks(recipe)
 	in.remarks = append(in.remarks, remarks...)
 	return source, masks, err
 }
@@ -159,7 +148,7 @@ func (in *input) ground() (ground, error) {
 func withoutMasks(change revision) revision {
 	return func(recipe *sim.Recipe) (*sim.Recipe, error) {
 		for _, name := range sim.MaskNames() {
-			recipe, _ = recipe.With(document.MaskKey(name), "") // which is always allowed
+			recipe, _ = recipe.With(recipes.MaskKey(name), "") // which is always allowed
 		}
 		return change(recipe)
 	}

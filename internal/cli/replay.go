@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -80,7 +81,7 @@ func foresee(c *sim.Checkpoint) (sim.Forecast, error) {
 
 // outputSize is the cells along the longer side of what a take is built to.
 func outputSize(take project.Take) (int, error) {
-	recipe, err := take.Moment.Recipe().With(document.SizeKey, take.Size)
+	recipe, err := take.Moment.Recipe().With(recipes.SizeKey, take.Size)
 	if err != nil {
 		return 0, err
 	}

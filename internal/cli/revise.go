@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -12,14 +12,14 @@ import (
 func (r *replay) revise() error {
 	moment := r.take.Moment
 	own := moment.Recipe()
-	recipe, err := keeping(own).With(document.SizeKey, r.take.Size)
+	recipe, err := keeping(own).With(recipes.SizeKey, r.take.Size)
 	if err == nil {
 		recipe, err = r.change(recipe)
 	}
 	if err != nil {
 		return err
 	}
-	if size := recipe.Get(document.SizeKey); size != r.take.Size {
+	if size := recipe.Get(recipes.SizeKey); size != r.take.Size {
 		r.take.Size, r.toEnd = size, true
 	}
 	source, masks, err := r.reviseImages(recipe)
@@ -29,7 +29,7 @@ func (r *replay) revise() error {
 	if recipe, err = keepShape(own, withKept(recipe, own), source, masks); err != nil {
 		return err
 	}
-	if recipe, err = recipe.With(document.SizeKey, own.Get(document.SizeKey)); err != nil {
+	if recipe, err = recipe.With(recipes.SizeKey, own.Get(recipes.SizeKey)); err != nil {
 		return err
 	}
 	if source == moment.Source() && slices.Equal(masks, moment.Masks()) && bytes.Equal(recipe.TOML(), own.TOML()) {
@@ -43,7 +43,7 @@ func (r *replay) revise() error {
 // fit gives the take the output size that an export needs.
 func (r *replay) fit() error {
 	moment := r.take.Moment
-	own, err := moment.Recipe().With(document.SizeKey, r.take.Size)
+	own, err := moment.Recipe().With(recipes.SizeKey, r.take.Size)
 	if err != nil {
 		return err
 	}
@@ -51,8 +51,8 @@ func (r *replay) fit() error {
 	if err == nil {
 		_, err = keepShape(own, recipe, moment.Source(), moment.Masks())
 	}
-	if err == nil && recipe.Get(document.SizeKey) != own.Get(document.SizeKey) {
-		r.take.Size, r.toEnd = recipe.Get(document.SizeKey), true
+	if err == nil && recipe.Get(recipes.SizeKey) != own.Get(recipes.SizeKey) {
+		r.take.Size, r.toEnd = recipe.Get(recipes.SizeKey), true
 	}
 	return err
 }
@@ -68,10 +68,10 @@ func (r *replay) reviseImages(recipe *sim.Recipe) (*sim.Heightmap, []sim.Mask, e
 	if err != nil {
 		return nil, nil, err
 	}
-	if recipe.Get("source.file") == kept {
+	if recipe.Get(recipes.SourceKey) == kept {
 		source = r.take.Moment.Source()
 	}
-	return source, append(slices.DeleteFunc(r.take.Moment.Masks(), func(m sim.Mask) bool { return recipe.Get(document.MaskKey(m.Name)) != kept }), masks...), nil
+	return source, append(slices.DeleteFunc(r.take.Moment.Masks(), func(m sim.Mask) bool { return recipe.Get(recipes.MaskKey(m.Name)) != kept }), masks...), nil
 }
 
 // keepShape takes out an aspect that only repeats the take's own, as --size WxH sets one. Another would slide the strokes over the ground.

@@ -10,12 +10,13 @@ import (
 
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
 // project returns the work with the run as its current take. If that is a replay, the project's other takes stay.
 func (e *erosion) project(terrain *sim.Snapshot) *project.Project {
-	p, take := project.Project{}, project.Take{Name: "Take 1", Size: e.Recipe().Get(document.SizeKey), Preview: document.DefaultPreview}
+	p, take := project.Project{}, project.Take{Name: "Take 1", Size: e.Recipe().Get(recipes.SizeKey), Preview: document.DefaultPreview}
 	from := e.replay
 	if from != nil {
 		p, take = *from.project, from.take
@@ -51,7 +52,7 @@ func freeTakeName(p *project.Project, name string) string {
 func forProject(change revision) revision {
 	return func(recipe *sim.Recipe) (*sim.Recipe, error) {
 		recipe, err := change(recipe)
-		for _, key := range document.FileKeys() {
+		for _, key := range recipes.FileKeys() {
 			if err != nil {
 				return nil, err
 			}

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // readStored opens a project for its stored terrain, and remarks where that is not what the editor would export.
@@ -44,7 +44,7 @@ func (in *input) stored() (g ground, err error) {
 	in.spareProject(p)
 	moment := p.Takes[p.Current].Moment
 	g, in.remarks = ground{export.Terrain{Snapshot: p.Terrain, Recipe: moment.Recipe(), Source: moment.Source()}, p.View}, remarks
-	plain, err := document.With(bareRecipe(), "terrain.edges", g.Recipe.Get("terrain.edges"), "preset.palette", g.Recipe.Get("preset.palette"))
+	plain, err := recipes.With(bareRecipe(), "terrain.edges", g.Recipe.Get("terrain.edges"), "preset.palette", g.Recipe.Get("preset.palette"))
 	if err != nil {
 		return g, err
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -62,7 +62,7 @@ var (
 func importFlags(settings []heightmap.Setting) (flags []terrainFlag) {
 	for _, setting := range settings {
 		flags = append(flags, terrainFlag{setting.Flag(), setting.Usage(),
-			func(text string) ([]string, error) { return []string{document.ImportKey(setting), text}, nil }})
+			func(text string) ([]string, error) { return []string{recipes.ImportKey(setting), text}, nil }})
 	}
 	return flags
 }
@@ -72,7 +72,7 @@ func maskFlags() (flags []terrainFlag) {
 	effects := map[string]string{"lock": "keeps its height", "rain": "gets the rain", "hardness": "is hard rock", "uplift": "rises under a stage's uplift"}
 	for _, name := range sim.MaskNames() {
 		flags = append(flags, terrainFlag{name, "ground that is white in `FILE` " + effects[name],
-			func(text string) ([]string, error) { return []string{document.MaskKey(name), text}, nil }})
+			func(text string) ([]string, error) { return []string{recipes.MaskKey(name), text}, nil }})
 	}
 	return flags
 }
@@ -104,7 +104,7 @@ func (flags terrainFlags) apply(c *cobra.Command, recipe *sim.Recipe) (_ *sim.Re
 			pairs, err = flag.pairs(given.Value.String())
 		}
 		if err == nil {
-			recipe, err = document.With(recipe, pairs...)
+			recipe, err = recipes.With(recipe, pairs...)
 		}
 		if err != nil {
 			cause := err.Error()

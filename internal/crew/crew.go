@@ -78,7 +78,8 @@ func (c *Crew) RunBoth(parts int, first, second func(part int)) {
 		c.first, c.second = first, second
 		c.order.Store((c.round+1)<<partBits | uint64(parts))
 	}
-	if c.lead(parts, first, second != nil); second != nil {
+	c.lead(parts, first, second != nil)
+	if second != nil {
 		c.lead(parts, second, false)
 	}
 }
@@ -106,7 +107,8 @@ func (c *Crew) lead(parts int, job func(part int), followed bool) {
 			c.late[i] = true
 		}
 	}
-	if job(0); followed {
+	job(0)
+	if followed {
 		c.members[0].done.Store(c.round)
 	}
 	// A look at whether a part has begun costs its worker a cache line, so those that were on time get a moment first.
@@ -135,7 +137,8 @@ func (c *Crew) work(part int) {
 			order = c.order.Load()
 			return order != seen && part < int(order%(1<<partBits)) || c.closed.Load()
 		})
-		if seen = order; c.closed.Load() {
+		seen = order
+		if c.closed.Load() {
 			return
 		}
 		round, team := order>>partBits, c.members[:order%(1<<partBits)]
@@ -145,11 +148,13 @@ func (c *Crew) work(part int) {
 		first, second := c.first, c.second
 		first(part)
 		m.done.Store(round)
-		if caller.rouse(); second == nil {
+		caller.rouse()
+		if second == nil {
 			continue
 		}
 		// A caller that has panicked never finishes its part, and may close the crew as it unwinds.
-		if m.await(func() bool { return allDone(team, round) || c.closed.Load() }); !c.closed.Load() && m.take(round+1) {
+		m.await(func() bool { return allDone(team, round) || c.closed.Load() })
+		if !c.closed.Load() && m.take(round+1) {
 			second(part)
 			m.done.Store(round + 1)
 			caller.rouse()

@@ -48,7 +48,8 @@ func TestEachArrangementIsOneUndo(t *testing.T) {
 	} {
 		d.Arrange(step.name, step.how)
 		s := d.idle()
-		if states = append(states, s); s.Undo != step.label || outlined(s) != step.want {
+		states = append(states, s)
+		if s.Undo != step.label || outlined(s) != step.want {
 			t.Fatalf("%q led to %s; want %q and %s", s.Undo, outlined(s), step.label, step.want)
 		}
 	}
@@ -59,7 +60,8 @@ func TestEachArrangementIsOneUndo(t *testing.T) {
 	d.Arrange("thermal", Ungroup)
 	d.Arrange("thermal3", Duplicate)
 	for i, want := range slices.Backward(states[:len(states)-1]) {
-		if d.Undo(); !same(d.idle(), want) {
+		d.Undo()
+		if !same(d.idle(), want) {
 			t.Fatalf("undo did not lead back to state %d", i)
 		}
 	}
@@ -77,7 +79,8 @@ func TestNewStagesAreRecomputedOnTheSameGround(t *testing.T) {
 	if !slices.Equal(heights(added), direct(added.Recipe, 1).Heightmap().Values) || added.Values["rainfall.friction"] != 0.4 {
 		t.Errorf("it is at %g, and is not the run of the new recipe", added.Progress)
 	}
-	if d.Undo(); !same(d.idle(), eroded) {
+	d.Undo()
+	if !same(d.idle(), eroded) {
 		t.Error("undo does not bring the first result back")
 	}
 }

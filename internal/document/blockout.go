@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -22,7 +23,7 @@ func (d *Document) ClearToPlain() {
 
 // IsPlain reports whether a recipe starts from nearly flat ground.
 func IsPlain(recipe *sim.Recipe) bool {
-	return recipe.Get(sourceKey) == "" && recipe.Get(shapeKey) == plainShape
+	return recipe.Get(recipes.SourceKey) == "" && recipe.Get(shapeKey) == plainShape
 }
 
 // isBlockOut reports whether the noise has become the artist's, as a file is. Strokes make no sense on other ground.
@@ -32,13 +33,13 @@ func (s *session) isBlockOut() bool {
 
 // onGroundOf returns a recipe with the noise and the scale of another.
 func onGroundOf(old, recipe *sim.Recipe) (*sim.Recipe, error) {
-	keys := append([]string{SeedKey}, scaleKeys...)
-	for _, p := range SectionOf(old, "noise").Params {
+	keys := append([]string{recipes.SeedKey}, recipes.ScaleKeys...)
+	for _, p := range recipes.SectionOf(old, "noise").Params {
 		keys = append(keys, "noise."+p.Key)
 	}
 	var pairs []string
 	for _, key := range keys {
 		pairs = append(pairs, key, old.Get(key))
 	}
-	return With(recipe, pairs...)
+	return recipes.With(recipe, pairs...)
 }

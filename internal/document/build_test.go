@@ -11,6 +11,7 @@ import (
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -41,17 +42,17 @@ func TestThePreviewIsALevelOfTheOutput(t *testing.T) {
 		pairs         []string
 		preview, want int
 	}{
-		{[]string{SizeKey, "4033"}, 512, 512},
-		{[]string{SizeKey, "720"}, 512, 720},
-		{[]string{SizeKey, "730"}, 512, 512},
-		{[]string{SizeKey, "505"}, 1024, 505},
-		{[]string{SizeKey, "4033"}, FullPreview, 4033},
-		{[]string{SizeKey, "4033", "scales.feature_size", "300"}, 256, 512},
-		{[]string{SizeKey, "4033", "scales.enabled", "false"}, 256, 256},
-		{[]string{SizeKey, "513", "scales.enabled", "false"}, 512, 513},
-		{[]string{SizeKey, "4096", "scales.enabled", "false", "terrain.aspect", "100"}, 256, 4096},
+		{[]string{recipes.SizeKey, "4033"}, 512, 512},
+		{[]string{recipes.SizeKey, "720"}, 512, 720},
+		{[]string{recipes.SizeKey, "730"}, 512, 512},
+		{[]string{recipes.SizeKey, "505"}, 1024, 505},
+		{[]string{recipes.SizeKey, "4033"}, FullPreview, 4033},
+		{[]string{recipes.SizeKey, "4033", "scales.feature_size", "300"}, 256, 512},
+		{[]string{recipes.SizeKey, "4033", "scales.enabled", "false"}, 256, 256},
+		{[]string{recipes.SizeKey, "513", "scales.enabled", "false"}, 512, 513},
+		{[]string{recipes.SizeKey, "4096", "scales.enabled", "false", "terrain.aspect", "100"}, 256, 4096},
 	} {
-		if got := testbed.Must(sizesOf(testbed.Must(With(laddered, c.pairs...)), nil, nil, c.preview)).running; got != c.want {
+		if got := testbed.Must(sizesOf(testbed.Must(recipes.With(laddered, c.pairs...)), nil, nil, c.preview)).running; got != c.want {
 			t.Errorf("%v with a preview of %d runs at %d, want %d", c.pairs, c.preview, got, c.want)
 		}
 	}
@@ -59,13 +60,13 @@ func TestThePreviewIsALevelOfTheOutput(t *testing.T) {
 
 func TestABuildWithNoEditsIsThePlainRun(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "in.toml")
-	testbed.Must(0, WriteRecipe(file, testbed.Must(laddered.With("terrain.cell", "40"))))
+	testbed.Must(0, recipes.Write(file, testbed.Must(laddered.With("terrain.cell", "40"))))
 	for name, prepare := range map[string]func(d desk){
 		"unrun":              func(desk) {},
 		"paused":             func(d desk) { d.Step() },
 		"finished":           func(d desk) { d.Run() },
 		"noise by its cells": func(d desk) { d.Open(file); d.Run() },
-		"a file":             func(d desk) { d.Open(sampleFile(t, "in.png")); d.Set(SizeKey, "200"); d.Run() },
+		"a file":             func(d desk) { d.Open(sampleFile(t, "in.png")); d.Set(recipes.SizeKey, "200"); d.Run() },
 		"one scale":          func(d desk) { d.Set("scales.enabled", "false"); d.EndGesture() },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -74,7 +75,7 @@ func TestABuildWithNoEditsIsThePlainRun(t *testing.T) {
 			preview := d.idle()
 			want := plainRun(preview.Recipe)
 			if name == "noise by its cells" {
-				want = plainRun(testbed.Must(ReadRecipe(file)))
+				want = plainRun(testbed.Must(recipes.Read(file)))
 			}
 			if built := d.build("200"); preview.Snapshot.Heightmap().Width != 128 || !built.Built || !slices.Equal(heights(built), want) {
 				t.Errorf("from %d cells it has built another terrain, or none", preview.Snapshot.Heightmap().Width)
@@ -103,8 +104,8 @@ func TestABuildCarriesOnFromTheEditedPreview(t *testing.T) {
 	want := testbed.Must(e.Snapshot()).Heightmap().Values
 
 	built := d.build("300")
-	if !slices.Equal(heights(built), want) || slices.Equal(want, plainRun(built.Recipe)) || built.Recipe.Get(SizeKey) != "300" {
-		t.Errorf("the build, of size %s, does not have the edit where it was made", built.Recipe.Get(SizeKey))
+	if !slices.Equal(heights(built), want) || slices.Equal(want, plainRun(built.Recipe)) || built.Recipe.Get(recipes.SizeKey) != "300" {
+		t.Errorf("the build, of size %s, does not have the edit where it was made", built.Recipe.Get(recipes.SizeKey))
 	}
 	// Another preview size keeps the edit too.
 	d.SetPreview(FullPreview)
@@ -143,7 +144,8 @@ func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
 		t.Errorf("the export is not the build (%v), and has the maps %v", err, maps)
 	}
 	d.SaveRecipe(path + ".toml")
-	if d.hear("Saved"); !strings.Contains(string(testbed.Must(os.ReadFile(path+".toml"))), "size = 200") {
+	d.hear("Saved")
+	if !strings.Contains(string(testbed.Must(os.ReadFile(path+".toml"))), "size = 200") {
 		t.Error("the saved recipe does not have the output size")
 	}
 }
@@ -172,7 +174,8 @@ func TestABuildThatDoesNotEndLosesNothing(t *testing.T) {
 		d.hear(words)
 		check("a build of size " + size)
 	}
-	if d.PlanBuild("1500"); !d.idle().Plan.Tight() || d.idle().Plan.Err != nil {
+	d.PlanBuild("1500")
+	if !d.idle().Plan.Tight() || d.idle().Plan.Err != nil {
 		t.Errorf("the plan is %+v", d.idle().Plan)
 	}
 	d.Build("1000")

@@ -116,7 +116,8 @@ func (s *session) trim() {
 				least, lowest = i, worth
 			}
 		}
-		if h.held -= h.checkpoints[least].Bytes(); least+1 < len(h.checkpoints) {
+		h.held -= h.checkpoints[least].Bytes()
+		if least+1 < len(h.checkpoints) {
 			h.checkpoints[least+1].saves += h.checkpoints[least].saves
 		}
 		h.checkpoints = slices.Delete(h.checkpoints, least, least+1)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -139,7 +140,7 @@ func TestAKillAtAnyMomentLeavesTheProjectAndRecentWork(t *testing.T) {
 	testbed.Must(0, heightmap.Write(source, static, static.Range()))
 	d := newDesk(Options{Recipe: slight})
 	d.Open(source)
-	d.Set(SizeKey, "16")
+	d.Set(recipes.SizeKey, "16")
 	d.Save(first)
 	d.Close()
 
@@ -196,7 +197,8 @@ func TestAKillAtAnyMomentLeavesTheProjectAndRecentWork(t *testing.T) {
 			t.Errorf("kill %d: %v has %d of %d dabs, of which %d are old; or a temporary file is left", kill, orphans, kept, made, aged)
 		}
 	}
-	if t.Logf("%d kills were in a save, %d in an autosave, and %d left work to recover", midSave, midAutosave, recovered); min(midSave, midAutosave, recovered) < 10 {
+	t.Logf("%d kills were in a save, %d in an autosave, and %d left work to recover", midSave, midAutosave, recovered)
+	if min(midSave, midAutosave, recovered) < 10 {
 		t.Error("that is too few to tell")
 	}
 }
@@ -242,7 +244,8 @@ func TestRecoveredWorkIsUnsavedAndOutlastsASecondCrash(t *testing.T) {
 	d = newDesk(options)
 	d.Recover(project.Orphans(options.Recovery)[0])
 	d.Save(path)
-	if d.Close(); dabsIn(t, path) != 1 || len(testbed.Must(os.ReadDir(options.Recovery))) > 0 {
+	d.Close()
+	if dabsIn(t, path) != 1 || len(testbed.Must(os.ReadDir(options.Recovery))) > 0 {
 		t.Error("once it is saved, nothing should be left to recover")
 	}
 }
@@ -281,7 +284,8 @@ func TestAFullDiskOrAnUnwritableFolderIsOnlyAMessage(t *testing.T) {
 		{
 			want: "permission denied", to: path,
 			begin: func() {
-				if testbed.Must(0, os.Chmod(folder, 0o500)); user == 0 { // whom no mode stops
+				testbed.Must(0, os.Chmod(folder, 0o500))
+				if user == 0 { // whom no mode stops
 					testbed.Must(0, syscall.Seteuid(65534))
 				}
 			},

@@ -83,7 +83,8 @@ func New(options Options) (*Document, error) {
 		defer close(d.ended)
 		defer crash.Guard()
 		s, err := newSession(d, options)
-		if ready <- err; err == nil {
+		ready <- err
+		if err == nil {
 			s.loop()
 		}
 	}()
@@ -112,7 +113,8 @@ func (d *Document) send(c command) {
 	if last := len(d.queue) - 1; last >= 0 && (c.key != "" && d.queue[last].key == c.key || joinStrokes(d.queue[last].stroke, c.stroke)) {
 		d.queue = d.queue[:last]
 	}
-	if d.queue = append(d.queue, c); d.hurry != nil && (c.urgent || c.halts) {
+	d.queue = append(d.queue, c)
+	if d.hurry != nil && (c.urgent || c.halts) {
 		d.hurry()
 	}
 	select {

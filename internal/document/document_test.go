@@ -16,11 +16,12 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
 
-var small = testbed.Must(With(testbed.Must(sim.ParseRecipe([]byte(testbed.Cycle))), "terrain.size", "48", "cycle.repeat", "2"))
+var small = testbed.Must(recipes.With(testbed.Must(sim.ParseRecipe([]byte(testbed.Cycle))), "terrain.size", "48", "cycle.repeat", "2"))
 
 type desk struct {
 	*Document
@@ -72,9 +73,9 @@ func same(a, b *State) bool {
 func direct(recipe *sim.Recipe, until float64) *sim.Snapshot {
 	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer e.Close()
-	source, _, err := ReadSource(recipe)
+	source, _, err := recipes.ReadSource(recipe)
 	testbed.Must(0, err)
-	masks, _, err := ReadMasks(recipe)
+	masks, _, err := recipes.ReadMasks(recipe)
 	testbed.Must(0, e.Start(recipe, source, testbed.Must(masks, err)...))
 	testbed.Must(0, e.Advance(context.Background(), until))
 	return testbed.Must(e.Snapshot())
@@ -125,14 +126,15 @@ func TestAChangeAfterTheRunShowsAtOnce(t *testing.T) {
 	if !slices.Equal(heights(changed), direct(changed.Recipe, 1).Heightmap().Values) {
 		t.Error("it is not the run of the changed recipe")
 	}
-	if d.Run(); !same(d.idle(), changed) || len(d.State().Takes) != 1 {
+	d.Run()
+	if !same(d.idle(), changed) || len(d.State().Takes) != 1 {
 		t.Error("Run Again gives another terrain, or another take")
 	}
 }
 
 func sampleFile(t *testing.T, name string) string {
 	path := filepath.Join(t.TempDir(), name)
-	ground := heightmap.Map(direct(testbed.Must(With(small, "terrain.aspect", "1.5")), 0).Heightmap())
+	ground := heightmap.Map(direct(testbed.Must(recipes.With(small, "terrain.aspect", "1.5")), 0).Heightmap())
 	ground.CellSize = 0 // so that the file does not give its scale
 	testbed.Must(0, heightmap.Write(path, ground, ground.Range()))
 	return path
@@ -172,7 +174,8 @@ func TestUndoAndRedoRetraceAnyWork(t *testing.T) {
 			states = append(states, d.idle())
 		}
 		for i, want := range slices.Backward(states[:len(states)-1]) {
-			if d.Undo(); !same(d.idle(), want) {
+			d.Undo()
+			if !same(d.idle(), want) {
 				t.Fatalf("undo did not lead back to state %d", i)
 			}
 		}
@@ -180,7 +183,8 @@ func TestUndoAndRedoRetraceAnyWork(t *testing.T) {
 			t.Fatalf("%q is left to undo", label)
 		}
 		for i, want := range states[1:] {
-			if d.Redo(); !same(d.idle(), want) {
+			d.Redo()
+			if !same(d.idle(), want) {
 				t.Fatalf("redo did not lead to state %d", i+1)
 			}
 		}
@@ -192,7 +196,8 @@ func TestHistoryKeepsToItsBudget(t *testing.T) {
 	d, file := newDesk(Options{Budget: budget}), sampleFile(t, "in.r32")
 	defer d.Close()
 	for i := range 240 {
-		if d.Step(); i%3 == 0 {
+		d.Step()
+		if i%3 == 0 {
 			d.Open(file, "source.raw_size", "48x32")
 		}
 		d.idle()
@@ -243,7 +248,7 @@ func TestASavedRecipeMovesWithItsSourceAndRepeatsTheRun(t *testing.T) {
 
 	moved := filepath.Join(t.TempDir(), "moved")
 	testbed.Must(0, os.Rename(filepath.Dir(source), moved))
-	if !slices.Equal(direct(testbed.Must(ReadRecipe(filepath.Join(moved, "r.toml"))), 1).Heightmap().Values, heights(want)) {
+	if !slices.Equal(direct(testbed.Must(recipes.Read(filepath.Join(moved, "r.toml"))), 1).Heightmap().Values, heights(want)) {
 		t.Error("the recipe gives another terrain")
 	}
 }
@@ -321,7 +326,8 @@ func TestAResultIsNotGivenUpInVain(t *testing.T) {
 	d.Set("cycle.enabled", "false")
 	before := d.idle()
 	d.Run()
-	if d.hear("switched off"); !same(d.idle(), before) {
+	d.hear("switched off")
+	if !same(d.idle(), before) {
 		t.Error("Run Again reset the terrain, with nothing to run")
 	}
 	d.Paint(dab("raise", 0.5, 0.5))

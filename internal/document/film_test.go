@@ -13,6 +13,7 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -48,7 +49,7 @@ func paintOnTheWay(d desk) {
 
 func TestAFilmEndsWithWhatTheEditorShows(t *testing.T) {
 	t.Chdir(t.TempDir())
-	d := newDesk(Options{Recipe: testbed.Must(With(sim.DefaultRecipe(), SizeKey, "192"))})
+	d := newDesk(Options{Recipe: testbed.Must(recipes.With(sim.DefaultRecipe(), recipes.SizeKey, "192"))})
 	defer d.Close()
 	d.SetPreview(128)
 	paintOnTheWay(d)
@@ -73,7 +74,8 @@ func TestATakeFilmedAfterwardsHasTheFramesOfALiveOne(t *testing.T) {
 	plain := newDesk(Options{})
 	defer plain.Close()
 	paintOnTheWay(plain)
-	if plain.Run(); !same(d.idle(), plain.idle()) {
+	plain.Run()
+	if !same(d.idle(), plain.idle()) {
 		t.Error("recording has changed the result")
 	}
 	d.Scrub(0.1) // the playhead has no say

@@ -98,7 +98,8 @@ func (s *session) travel(from, to *marks, verb string) {
 	}
 	s.work, s.gesture, s.running = goal.work, gesture{}, false
 	s.seek(goal.moment, nil, patience)
-	if s.say(verb + " " + goal.label); s.catchingUp {
+	s.say(verb + " " + goal.label)
+	if s.catchingUp {
 		s.catchUp()
 	}
 	s.trim()

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -44,11 +45,12 @@ func NewImporter(present *sim.Recipe, path string, keep bool) (i *Importer, err 
 
 // Try takes keys and values as Open does. The preview has about side cells along its longer side.
 func (i *Importer) Try(side int, pairs ...string) (t Trial) {
-	if t.Recipe, t.Err = With(i.recipe, pairs...); t.Err != nil {
+	if t.Recipe, t.Err = recipes.With(i.recipe, pairs...); t.Err != nil {
 		return t
 	}
-	t.Err = i.read(ImportOf(t.Recipe))
-	if t.File = i.file; t.Err == nil {
+	t.Err = i.read(recipes.ImportOf(t.Recipe))
+	t.File = i.file
+	if t.Err == nil {
 		t.Width, t.Height = i.source.Width, i.source.Height
 		t.Err = i.preview(&t, side)
 	}
@@ -59,11 +61,13 @@ func (i *Importer) read(options heightmap.Import) (err error) {
 	if i.source != nil && options == i.options {
 		return nil
 	}
-	if i.source = nil; i.file == nil || options.Decoding != i.options.Decoding {
+	i.source = nil
+	if i.file == nil || options.Decoding != i.options.Decoding {
 		i.file = nil // so that two are never in memory
-		i.file, err = heightmap.Open(i.recipe.Get(sourceKey), options.Decoding)
+		i.file, err = heightmap.Open(i.recipe.Get(recipes.SourceKey), options.Decoding)
 	}
-	if i.options = options; err != nil {
+	i.options = options
+	if err != nil {
 		return err
 	}
 	m, remarks, err := i.file.Terrain(options)
@@ -76,13 +80,13 @@ func (i *Importer) read(options heightmap.Import) (err error) {
 func (i *Importer) preview(t *Trial, side int) error {
 	longer, shorter := max(t.Width, t.Height), min(t.Width, t.Height)
 	side = max(side, int(math.Ceil(float64(heightmap.MinSide*longer)/float64(shorter))))
-	pairs := []string{SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", "terrain.sea", "none", "terrain.flood", "none"}
-	for _, key := range scaleKeys {
+	pairs := []string{recipes.SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", "terrain.sea", "none", "terrain.flood", "none"}
+	for _, key := range recipes.ScaleKeys {
 		pairs = append(pairs, key, t.Recipe.Get(key))
 	}
 	plain, err := sim.DefaultRecipe().WithStages("thermal")
 	if err == nil {
-		plain, err = With(plain, pairs...)
+		plain, err = recipes.With(plain, pairs...)
 	}
 	if err != nil {
 		return err

@@ -4,20 +4,21 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 )
 
 func TestImportingGivesWhatWasTriedAndForgetsItForTheNextFile(t *testing.T) {
 	d, path := newDesk(Options{}), sampleFile(t, "in.png")
 	defer d.Close()
-	pairs := []string{"source.crop", "4,2,32x20", "source.flip", "both", CellKey, "12", LowKey, "100", HighKey, "400"}
+	pairs := []string{"source.crop", "4,2,32x20", "source.flip", "both", recipes.CellKey, "12", recipes.LowKey, "100", recipes.HighKey, "400"}
 	importer := testbed.Must(NewImporter(d.idle().Recipe, path, false))
 	if trial := importer.Try(32, "source.crop", "40,2,32x20"); trial.Err == nil || trial.File == nil {
 		t.Fatalf("a crop beyond the file gives %+v", trial)
 	}
 	trial := importer.Try(32, pairs...)
 	d.Open(path, pairs...)
-	if s := d.idle(); trial.Err != nil || trial.Values[WidthKey] != 384 || !slices.Equal(heights(s), trial.Preview.Heightmap().Values) {
+	if s := d.idle(); trial.Err != nil || trial.Values[recipes.WidthKey] != 384 || !slices.Equal(heights(s), trial.Preview.Heightmap().Values) {
 		t.Fatalf("the terrain is not that of %+v", trial)
 	}
 

@@ -14,7 +14,8 @@ func TestSnapshotsHaveTheLayersThatAreShown(t *testing.T) {
 	if s := d.idle(); s.Snapshot.Layer("wear") == nil || s.Snapshot.Layer("flow") != nil || !same(s, before) || s.Undo != before.Undo {
 		t.Error("a paused terrain has not changed its layers, or has changed more")
 	}
-	if d.Undo(); d.idle().Snapshot.Layer("wear") == nil {
+	d.Undo()
+	if d.idle().Snapshot.Layer("wear") == nil {
 		t.Error("undo has lost the layer")
 	}
 }

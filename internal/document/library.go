@@ -13,7 +13,7 @@ import (
 
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -42,7 +42,7 @@ func OwnPresets(folder string) (presets []Preset, err error) {
 		return nil, fmt.Errorf("your presets cannot be listed (%w)", err)
 	}
 	for _, entry := range entries {
-		if IsRecipe(entry.Name()) && !entry.IsDir() {
+		if recipes.Is(entry.Name()) && !entry.IsDir() {
 			presets = append(presets, readPreset(filepath.Join(folder, entry.Name())))
 		}
 	}
@@ -53,14 +53,12 @@ func OwnPresets(folder string) (presets []Preset, err error) {
 func readPreset(file string) Preset {
 	p := Preset{Name: strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), "?"), File: file}
 	p.Thumbnail, _ = os.ReadFile(thumbnailOf(file)) // it can do without
-	recipe, err := readRecipe(file)
+	recipe, err := recipes.Read(file)
 	if err == nil {
 		p.Name = cmp.Or(recipe.Get("preset.name"), p.Name)
 		p.Recipe, err = asPreset(recipe, p.Name, recipe.Get("preset.help")) // any recipe may have been copied here
 	}
-	if err != nil {
-		p.Err = heightmap.ExplainRead(file, err)
-	}
+	p.Err = err
 	return p
 }
 
@@ -79,14 +77,14 @@ func FindPreset(presets []Preset, name string) (_ Preset, found bool) {
 // asPreset takes a recipe's files away, with the values that suit only them.
 func asPreset(recipe *sim.Recipe, name, help string) (*sim.Recipe, error) {
 	var dropped []string
-	if recipe.Get(sourceKey) != "" {
-		dropped = slices.Concat(sourceKeys, importKeys(), []string{sourceKey, "terrain.fit"})
+	if recipe.Get(recipes.SourceKey) != "" {
+		dropped = slices.Concat(sourceKeys, recipes.ImportKeys(), []string{recipes.SourceKey, "terrain.fit"})
 		if recipe.Get("terrain.sea") != "none" {
 			dropped = append(dropped, "terrain.sea")
 		}
 	}
 	for _, mask := range sim.MaskNames() {
-		if recipe.Get(MaskKey(mask)) != "" { // its rules alone would cover other ground
+		if recipe.Get(recipes.MaskKey(mask)) != "" { // its rules alone would cover other ground
 			dropped = append(dropped, maskKeys(recipe, mask)...)
 		}
 	}
@@ -94,7 +92,7 @@ func asPreset(recipe *sim.Recipe, name, help string) (*sim.Recipe, error) {
 	for _, key := range dropped {
 		pairs = append(pairs, key, declaredValue(recipe, key))
 	}
-	return With(recipe, pairs...)
+	return recipes.With(recipe, pairs...)
 }
 
 // SavePreset keeps a recipe's settings under a name, in place of any preset that has it. thumbnail may be nil.

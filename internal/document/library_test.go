@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -45,13 +46,13 @@ func TestAnyTextNamesAPreset(t *testing.T) {
 
 func TestAnOwnPresetHoldsTheSettingsWithoutTheFiles(t *testing.T) {
 	folder := t.TempDir()
-	settings := testbed.Must(With(small, "thermal.angle", "31", SeedKey, "5", "terrain.edges", "wrap", "hardness_mask.above", "700"))
-	testbed.Must(0, SavePreset(folder, "Mine", "Steep.", testbed.Must(With(settings, sourceKey, "in.r16", "source.raw_size", "99x99",
+	settings := testbed.Must(recipes.With(small, "thermal.angle", "31", recipes.SeedKey, "5", "terrain.edges", "wrap", "hardness_mask.above", "700"))
+	testbed.Must(0, SavePreset(folder, "Mine", "Steep.", testbed.Must(recipes.With(settings, recipes.SourceKey, "in.r16", "source.raw_size", "99x99",
 		"terrain.cell", "30", "terrain.sea", "120", "lock_mask.file", "road.png", "lock_mask.above", "9")), nil))
 	testbed.Must(0, os.WriteFile(filepath.Join(folder, "cut.toml"), []byte("[[stage"), 0o600))
 
-	want := testbed.Must(With(settings, SizeKey, "auto", "preset.name", "Mine", "preset.help", "Steep."))
-	if got := testbed.Must(ReadRecipe(filepath.Join(folder, "mine.toml"))); !slices.Equal(got.TOML(), want.TOML()) {
+	want := testbed.Must(recipes.With(settings, recipes.SizeKey, "auto", "preset.name", "Mine", "preset.help", "Steep."))
+	if got := testbed.Must(recipes.Read(filepath.Join(folder, "mine.toml"))); !slices.Equal(got.TOML(), want.TOML()) {
 		t.Errorf("the file has\n%s", got.TOML())
 	}
 	own := testbed.Must(OwnPresets(folder))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -51,7 +52,7 @@ func (d *Document) PlanBuild(size string) {
 
 func (s *session) planFor(size string, recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask) *Plan {
 	p := &Plan{Size: size, Available: s.options.Memory()}
-	if recipe, p.Err = recipe.With(SizeKey, size); p.Err == nil {
+	if recipe, p.Err = recipe.With(recipes.SizeKey, size); p.Err == nil {
 		p.Forecast, p.Err = sim.Foresee(recipe, source, masks...)
 		p.Bytes = p.Forecast.Bytes(len(sim.Layers()))
 	}

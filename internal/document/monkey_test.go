@@ -17,6 +17,7 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -35,7 +36,7 @@ func anyValue(r *rand.Rand, state *State) (key, value string) {
 	p := oneOf(r, section.Params...)
 	key = section.Name + "." + p.Key
 	switch {
-	case key == SizeKey:
+	case key == recipes.SizeKey:
 		return key, oneOf(r, "32", "48", "96", "16385")
 	case r.IntN(8) == 0:
 		return key, oneOf(r, "", "NaN", "-1e99", "none", "0", fmt.Sprint(p.Min))

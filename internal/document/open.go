@@ -1,11 +1,14 @@
 package document
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -25,9 +28,10 @@ func (d *Document) Clear() {
 func (d *Document) Open(path string, pairs ...string) {
 	d.do(func(s *session) {
 		m := Message{Opened: path}
-		if s.busy("Opening " + filepath.Base(path)); project.Is(path) {
+		s.busy("Opening " + filepath.Base(path))
+		if project.Is(path) {
 			m.Err = s.openProject(path)
-		} else if m.Err = s.open(path, pairs); IsAmbiguous(m.Err) {
+		} else if m.Err = s.open(path, pairs); recipes.IsAmbiguous(m.Err) {
 			m.Ambiguous = path
 		}
 		s.notify(m)
@@ -44,17 +48,20 @@ func (s *session) opened(before mark, news ...string) {
 func (s *session) open(path string, pairs []string) error {
 	before := s.mark("Open")
 	recipe, err := recipeFor(s.recipe, path)
+	if err == nil && recipes.Is(path) {
+		err = checkNames(path, recipe, pairs)
+	}
 	if err == nil {
-		recipe, err = With(recipe, pairs...)
+		recipe, err = recipes.With(recipe, pairs...)
 	}
 	if err != nil {
 		return err
 	}
-	source, remarks, err := ReadSource(recipe)
+	source, remarks, err := recipes.ReadSource(recipe)
 	if err != nil {
 		return err
 	}
-	masks, maskRemarks, err := s.masksFor(recipe, func(string) bool { return IsRecipe(path) })
+	masks, maskRemarks, err := s.masksFor(recipe, func(string) bool { return recipes.Is(path) })
 	if err == nil {
 		err = s.start(recipe, source, masks)
 	}
@@ -62,7 +69,10 @@ func (s *session) open(path string, pairs []string) error {
 		return err
 	}
 	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, remarks, maskRemarks, s.groundNotes())
-	if source != nil && !IsRecipe(path) {
+	if source != nil && !recipes.Is(path) {
+		if source.Georeference != "" && recipe.Get("preset.name") == sim.Presets()[0] {
+			news = append(news, "to keep a real landscape's forms and only add gullies, choose the Detail preset")
+		}
 		if recipe, err = s.pinScale(); err == nil {
 			err = s.start(recipe, source, masks)
 		}
@@ -72,12 +82,35 @@ func (s *session) open(path string, pairs []string) error {
 	return err
 }
 
+// UnusualFiles is the error for a recipe that names files which are not named like heightmaps. Open reads them if it is given Pairs.
+type UnusualFiles struct {
+	Recipe       string
+	Names, Pairs []string
+}
+
+func (u *UnusualFiles) Error() string {
+	return fmt.Sprintf("%s would read heights from %s, which is not named like a heightmap", filepath.Base(u.Recipe), strings.Join(u.Names, " and "))
+}
+
+func checkNames(path string, recipe *sim.Recipe, pairs []string) error {
+	u := &UnusualFiles{Recipe: path}
+	for _, key := range recipes.FileKeys() {
+		if name := recipe.Get(key); name != "" && !slices.Contains(pairs, key) && !recipes.NamesHeightmap(name) {
+			u.Names, u.Pairs = append(u.Names, name), append(u.Pairs, key, name)
+		}
+	}
+	if u.Names == nil {
+		return nil
+	}
+	return u
+}
+
 // sourceKeys are the values that a heightmap brings with it.
-var sourceKeys = append([]string{SizeKey, "terrain.aspect"}, scaleKeys...)
+var sourceKeys = append([]string{recipes.SizeKey, "terrain.aspect"}, recipes.ScaleKeys...)
 
 // baseAfterOpening leaves the stages' resets as they were, unless a recipe has been opened.
 func (s *session) baseAfterOpening(path string) *sim.Recipe {
-	if IsRecipe(path) {
+	if recipes.Is(path) {
 		return s.recipe
 	}
 	base := s.base
@@ -88,17 +121,17 @@ func (s *session) baseAfterOpening(path string) *sim.Recipe {
 }
 
 func recipeFor(present *sim.Recipe, path string) (recipe *sim.Recipe, err error) {
-	if IsRecipe(path) {
-		return ReadRecipe(path)
+	if recipes.Is(path) {
+		return recipes.Read(path)
 	}
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
 	// A preset's flooding suits any map, and a sea level only the one that it was set for.
-	pairs := append(ImportPairs(heightmap.Import{}), sourceKey, path, "terrain.fit", "none",
+	pairs := append(recipes.ImportPairs(heightmap.Import{}), recipes.SourceKey, path, "terrain.fit", "none",
 		"terrain.sea", "none", "terrain.flood", presetValue(present, "terrain.flood"))
 	for _, key := range sourceKeys {
 		pairs = append(pairs, key, "auto")
 	}
-	return With(present, pairs...)
+	return recipes.With(present, pairs...)
 }

@@ -50,7 +50,8 @@ func (s *session) paint(stroke sim.Stroke) error {
 		return err
 	}
 	s.snapshot, s.reel, s.tried = nil, nil, tried{}
-	if s.showWithin(showInterval); isFirst {
+	s.showWithin(showInterval)
+	if isFirst {
 		s.remember(before)
 		s.announceTake(before)
 		s.explainStroke(stroke)
@@ -58,7 +59,8 @@ func (s *session) paint(stroke sim.Stroke) error {
 		return nil
 	}
 	// A long take would be described anew for every part.
-	if s.revise(); s.timeline != nil {
+	s.revise()
+	if s.timeline != nil {
 		s.timeline.Edits = append(s.timeline.Edits, sim.Edit{At: s.engine.Progress(), Stroke: &stroke})
 	}
 	return nil

@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -24,14 +25,14 @@ func (s *session) usePreset(preset Preset, own []Preset) {
 
 // withPreset returns a preset with what belongs to the artist in another recipe.
 func withPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, error) {
-	kept := append(importKeys(), sourceKey, SizeKey, "terrain.aspect", "terrain.fit")
+	kept := append(recipes.ImportKeys(), recipes.SourceKey, recipes.SizeKey, "terrain.aspect", "terrain.fit")
 	if preset.File == "" { // the user's own bring their seed, and with it the landscape of their thumbnail
-		kept = append(kept, SeedKey)
+		kept = append(kept, recipes.SeedKey)
 	}
 	// What the old preset brought along goes with it.
 	chosen := [][]string{{"terrain.edges"}}
-	if old.Get(sourceKey) != "" {
-		kept = append(kept, scaleKeys...)
+	if old.Get(recipes.SourceKey) != "" {
+		kept = append(kept, recipes.ScaleKeys...)
 		chosen = append(chosen, []string{"terrain.sea", "terrain.flood"})
 	}
 	for _, mask := range sim.MaskNames() {
@@ -46,11 +47,11 @@ func withPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, erro
 	for _, key := range kept {
 		pairs = append(pairs, key, old.Get(key))
 	}
-	return With(preset.Recipe, pairs...)
+	return recipes.With(preset.Recipe, pairs...)
 }
 
 func maskKeys(recipe *sim.Recipe, mask string) []string {
-	keys, section := []string{MaskKey(mask)}, SectionOf(recipe, MaskSection(mask))
+	keys, section := []string{recipes.MaskKey(mask)}, recipes.SectionOf(recipe, recipes.MaskSection(mask))
 	for _, p := range section.Params {
 		keys = append(keys, section.Name+"."+p.Key)
 	}
@@ -70,7 +71,7 @@ func presetValue(recipe *sim.Recipe, key string, own ...Preset) string {
 }
 
 func declaredValue(recipe *sim.Recipe, key string) string {
-	if _, p, found := LookUp(recipe, key); found {
+	if _, p, found := recipes.LookUp(recipe, key); found {
 		return p.DefaultText()
 	}
 	return ""

@@ -4,14 +4,15 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
 
 func TestAPresetKeepsWhatIsTheArtists(t *testing.T) {
-	own := []string{sourceKey, "in.png", SizeKey, "1009", "terrain.cell", "30", "terrain.height_min", "5", "terrain.height_max", "900",
+	own := []string{recipes.SourceKey, "in.png", recipes.SizeKey, "1009", "terrain.cell", "30", "terrain.height_min", "5", "terrain.height_max", "900",
 		"terrain.seed", "77", "terrain.edges", "wrap", "terrain.sea", "120", "rain_mask.file", "rain.png", "lock_mask.above", "700"}
-	recipe := testbed.Must(With(small, own...))
+	recipe := testbed.Must(recipes.With(small, own...))
 	for _, name := range sim.Presets() {
 		recipe = testbed.Must(withPreset(recipe, Preset{Recipe: testbed.Must(sim.Preset(name))}, nil))
 		for pair := range slices.Chunk(own, 2) {
@@ -25,8 +26,8 @@ func TestAPresetKeepsWhatIsTheArtists(t *testing.T) {
 func TestAPresetLeavesNothingBehind(t *testing.T) {
 	for _, from := range sim.Presets() {
 		for _, to := range sim.Presets() {
-			want := testbed.Must(With(testbed.Must(sim.Preset(to)), SizeKey, "64", "terrain.seed", "3"))
-			old := testbed.Must(With(testbed.Must(sim.Preset(from)), SizeKey, "64", "terrain.seed", "3"))
+			want := testbed.Must(recipes.With(testbed.Must(sim.Preset(to)), recipes.SizeKey, "64", "terrain.seed", "3"))
+			old := testbed.Must(recipes.With(testbed.Must(sim.Preset(from)), recipes.SizeKey, "64", "terrain.seed", "3"))
 			if got := testbed.Must(withPreset(old, Preset{Recipe: testbed.Must(sim.Preset(to))}, nil)); !slices.Equal(got.TOML(), want.TOML()) {
 				t.Fatalf("%s after %s is\n%s", to, from, got.TOML())
 			}
@@ -47,7 +48,8 @@ func TestChoosingAPresetRunsItAsOneUndo(t *testing.T) {
 	if s := d.idle(); s.Base != s.Recipe || s.High != opened.High || !slices.Equal(heights(s), plainRun(s.Recipe)) {
 		t.Errorf("it stands at %g, on other ground or with another result", s.Progress)
 	}
-	if d.Undo(); !same(d.idle(), opened) || d.idle().Base != opened.Base {
+	d.Undo()
+	if !same(d.idle(), opened) || d.idle().Base != opened.Base {
 		t.Error("one undo does not take the preset back")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -14,9 +15,9 @@ func (s *session) checkOverwrite(targets []string) error {
 	type use struct{ file, role string }
 	uses, takes := []use{{s.file.path, "the open project"}}, slices.Concat([]take{s.take}, s.others)
 	for _, t := range takes {
-		uses = append(uses, use{t.recipe.Get(sourceKey), "the terrain's source"})
+		uses = append(uses, use{t.recipe.Get(recipes.SourceKey), "the terrain's source"})
 		for _, mask := range sim.MaskNames() {
-			uses = append(uses, use{t.recipe.Get(MaskKey(mask)), "the image of the " + mask + " mask"})
+			uses = append(uses, use{t.recipe.Get(recipes.MaskKey(mask)), "the image of the " + mask + " mask"})
 		}
 	}
 	for _, target := range targets {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -46,7 +47,7 @@ func (s *session) publish() {
 		HistoryBytes: s.history.held, Budget: s.history.budget, Path: s.file.path, Modified: s.modified(), View: s.openedView,
 		Choice: cmp.Or(s.options.Engine.Backend, "auto"), done: s.done,
 	}
-	state.Values[SizeKey] = float64(s.sizes.Output())
+	state.Values[recipes.SizeKey] = float64(s.sizes.Output())
 	state.Steered = slices.ContainsFunc(state.Timeline.Edits, func(e sim.Edit) bool { return e.At > 0 && e.Stroke == nil })
 	state.Branches = !s.following && !s.catchingUp && state.Playhead < state.Timeline.End
 	state.Against, state.Before = s.comparison()
@@ -67,12 +68,14 @@ func (s *session) publish() {
 	}
 	isAnswer := s.unanswered && state.Snapshot != s.State().Snapshot
 	if isAnswer {
-		if s.answers, s.unanswered = s.answers+1, false; s.awaited {
+		s.answers, s.unanswered = s.answers+1, false
+		if s.awaited {
 			s.restUntil = time.Now().Add(s.frameTime())
 		}
 	}
 	state.Answers = s.answers
-	if s.state.Store(state); isAnswer && s.options.Changed != nil {
+	s.state.Store(state)
+	if isAnswer && s.options.Changed != nil {
 		s.options.Changed()
 	}
 }
@@ -126,8 +129,8 @@ func (s *session) showWithin(delay time.Duration) {
 func (s *session) followRecipe() {
 	if recipe := s.playhead().Recipe(); recipe != s.derived {
 		s.derived = recipe
-		recipe, _ = recipe.With(SizeKey, s.recipe.Get(SizeKey)) // the ground's has had it
-		if !slices.Equal(recipe.TOML(), s.recipe.TOML()) {      // or a scrub would redraw every panel
+		recipe, _ = recipe.With(recipes.SizeKey, s.recipe.Get(recipes.SizeKey)) // the ground's has had it
+		if !slices.Equal(recipe.TOML(), s.recipe.TOML()) {                      // or a scrub would redraw every panel
 			s.recipe = recipe
 		}
 	}

@@ -53,7 +53,8 @@ func (s *session) recordFrames() {
 		if err == nil {
 			err = r.Add(snapshot)
 		}
-		if r.count++; err != nil {
+		r.count++
+		if err != nil {
 			s.running = false // so that no part of the run goes unrecorded
 		}
 		if err != nil || r.count == export.MaxFrames {
@@ -73,7 +74,8 @@ func (s *session) breakRecording() {
 
 func (s *session) finishRecording() {
 	r := s.recording
-	if s.recording = nil; r == nil {
+	s.recording = nil
+	if r == nil {
 		return
 	}
 	if r.count == 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -18,8 +19,8 @@ import (
 // pairs are as for Open.
 func (d *Document) Reload(path string, pairs ...string) {
 	d.do(func(s *session) {
-		if err := s.reload(path, pairs); IsAmbiguous(err) {
-			s.notify(Message{Err: err, Ambiguous: cmp.Or(path, s.recipe.Get(sourceKey))})
+		if err := s.reload(path, pairs); recipes.IsAmbiguous(err) {
+			s.notify(Message{Err: err, Ambiguous: cmp.Or(path, s.recipe.Get(recipes.SourceKey))})
 		} else {
 			s.failed(err)
 		}
@@ -30,7 +31,7 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	s.busy(makingTerrain)
 	recipe := s.recipe
 	switch {
-	case IsRecipe(path) || project.Is(path):
+	case recipes.Is(path) || project.Is(path):
 		return fmt.Errorf("%s is no heightmap; use Open for it", filepath.Base(path))
 	case path == "" && s.source == nil && len(s.masks) == 0:
 		return errors.New("the terrain is noise, and no mask has an image, so there is nothing to reload")
@@ -38,25 +39,25 @@ func (s *session) reload(path string, pairs []string) (err error) {
 		recipe, err = withOtherSource(recipe, path)
 	}
 	if err == nil {
-		recipe, err = With(recipe, pairs...)
+		recipe, err = recipes.With(recipe, pairs...)
 	}
 	if err != nil {
 		return err
 	}
-	source, remarks, err := ReadSource(recipe)
+	source, remarks, err := recipes.ReadSource(recipe)
 	if err != nil {
 		return err
 	}
-	if len(pairs) == 0 && recipe.Get(sourceKey) != s.recipe.Get(sourceKey) {
+	if len(pairs) == 0 && recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey) {
 		recipe = withOwnScale(recipe, source)
 	}
-	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(sourceKey), "the masks"))
-	if recipe.Get(sourceKey) != s.recipe.Get(sourceKey) {
+	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(recipes.SourceKey), "the masks"))
+	if recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey) {
 		label, news = "Replace Source", "The source is now "+filepath.Base(path)
 	}
 	var gone []string // a project may have come from another machine
 	for _, m := range s.masks {
-		if _, err := os.Stat(recipe.Get(MaskKey(m.Name))); err != nil {
+		if _, err := os.Stat(recipe.Get(recipes.MaskKey(m.Name))); err != nil {
 			gone, remarks = append(gone, m.Name), append(remarks, fmt.Sprintf("the %s mask's file is gone, so its image stays as it was", m.Name))
 		}
 	}
@@ -66,7 +67,7 @@ func (s *session) reload(path string, pairs []string) (err error) {
 
 // withOtherSource drops the settings that were for the old file, but for the layout if the new one is of its kind.
 func withOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error) {
-	old, options := recipe.Get(sourceKey), ImportOf(recipe)
+	old, options := recipe.Get(recipes.SourceKey), recipes.ImportOf(recipe)
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
@@ -79,18 +80,18 @@ func withOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error)
 	default:
 		options = heightmap.Import{}
 	}
-	return With(recipe, append(ImportPairs(options), sourceKey, path)...)
+	return recipes.With(recipe, append(recipes.ImportPairs(options), recipes.SourceKey, path)...)
 }
 
 // withOwnScale drops the width and the heights that were set for another file, where source has its own.
 func withOwnScale(recipe *sim.Recipe, source *sim.Heightmap) *sim.Recipe {
 	var pairs []string
 	if source.CellSize > 0 {
-		pairs = append(pairs, WidthKey, "auto", CellKey, "auto")
+		pairs = append(pairs, recipes.WidthKey, "auto", recipes.CellKey, "auto")
 	}
 	if hasMetres(source) {
-		pairs = append(pairs, LowKey, "auto", HighKey, "auto")
+		pairs = append(pairs, recipes.LowKey, "auto", recipes.HighKey, "auto")
 	}
-	recipe, _ = With(recipe, pairs...) // these are always allowed
+	recipe, _ = recipes.With(recipe, pairs...) // these are always allowed
 	return recipe
 }

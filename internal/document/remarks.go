@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -26,7 +27,7 @@ func capital(text string) string {
 
 // describe names a key as the panels do.
 func describe(recipe *sim.Recipe, key string) (label string, isStage bool) {
-	if section, p, found := LookUp(recipe, key); found {
+	if section, p, found := recipes.LookUp(recipe, key); found {
 		return Title(section) + ": " + p.Label, section.Stage
 	}
 	return key, false

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -17,10 +18,12 @@ func TestALongRunIsToldOfForAsLongAsItHolds(t *testing.T) {
 	if long := d.idle(); short.Warning != "" || !strings.Contains(long.Warning, "“Rainfall: Drops”") || long.Estimate <= short.Estimate {
 		t.Errorf("at %v the warning is %q, and at %v it is %q", short.Estimate, short.Warning, long.Estimate, long.Warning)
 	}
-	if d.Set("terrain.seed", "1"); d.idle().Warning == "" {
+	d.Set("terrain.seed", "1")
+	if d.idle().Warning == "" {
 		t.Error("a new terrain has withdrawn the warning")
 	}
-	if d.Set("rainfall.enabled", "false"); d.idle().Warning != "" {
+	d.Set("rainfall.enabled", "false")
+	if d.idle().Warning != "" {
 		t.Errorf("with the stage off, the warning is %q", d.idle().Warning)
 	}
 }
@@ -29,7 +32,8 @@ func TestTheSeaStaysWithItsTerrain(t *testing.T) {
 	d := newDesk(Options{})
 	defer d.Close()
 	d.Set("terrain.sea", "9000")
-	if d.hear("The sea covers all"); d.idle().Snapshot.Layer("water") == nil {
+	d.hear("The sea covers all")
+	if d.idle().Snapshot.Layer("water") == nil {
 		t.Error("the snapshot has no water")
 	}
 	d.Open(sampleFile(t, "in.png"))
@@ -42,9 +46,10 @@ func TestAStagesNotesShowOnceTheRunHasEnded(t *testing.T) {
 	d, path := newDesk(Options{}), filepath.Join(t.TempDir(), "hurried.toml")
 	defer d.Close()
 	recipe := testbed.Must(small.WithStages("hillslope years=1e6 step_years=1e5 diffusivity=0.1 critical_slope=0.2 max_substeps=10"))
-	testbed.Must(0, WriteRecipe(path, recipe))
+	testbed.Must(0, recipes.Write(path, recipe))
 	d.Open(path)
-	if d.Step(); d.idle().Notes != "" {
+	d.Step()
+	if d.idle().Notes != "" {
 		t.Errorf("after one step it says %q", d.idle().Notes)
 	}
 	d.Run()
@@ -52,10 +57,12 @@ func TestAStagesNotesShowOnceTheRunHasEnded(t *testing.T) {
 	if !strings.Contains(notes, "“Hillslope: Slope cap” was lowered") || strings.Contains(notes, "_") {
 		t.Errorf("at the end it says %q", notes)
 	}
-	if d.Reset(); d.idle().Notes != "" {
+	d.Reset()
+	if d.idle().Notes != "" {
 		t.Error("the notes outlast their run")
 	}
-	if d.Undo(); d.idle().Notes != notes {
+	d.Undo()
+	if d.idle().Notes != notes {
 		t.Error("undo does not bring the notes back")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -32,7 +33,8 @@ func (d *Document) Recover(orphan project.Orphan) {
 		}
 		s.file.path, s.file.saved, s.file.sighted = orphan.Path, 0, orphan.Sighting()
 		s.say("Recovered the unsaved work of " + orphan.Time.Format("2 January, 15:04"))
-		if s.publish(); s.autosave != nil {
+		s.publish()
+		if s.autosave != nil {
 			s.autosave.Refresh(orphan)
 		}
 	})
@@ -58,7 +60,8 @@ func (s *session) openProject(path string) error {
 	s.seek(w.moment, nil, 0)
 	s.visitStart()
 	s.opened(before, "Opened "+filepath.Base(path))
-	if s.still, s.stored = p.Terrain, (stored{p.Terrain, p.Exact, w.moment}); p.Built {
+	s.still, s.stored = p.Terrain, (stored{p.Terrain, p.Exact, w.moment})
+	if p.Built {
 		s.say("Opened "+filepath.Base(path), "a project holds the preview, so build it again to export")
 	}
 	return nil
@@ -70,7 +73,7 @@ func (s *session) workOf(p *project.Project) (w work, err error) {
 		t = take{id: int(s.stamp()), name: stored.Name, moment: c, ground: ground{base: stored.Base, revision: s.stamp(), source: c.Source(), masks: c.Masks()}}
 		var forecast sim.Forecast
 		if err == nil {
-			t.recipe, err = c.Recipe().With(SizeKey, stored.Size)
+			t.recipe, err = c.Recipe().With(recipes.SizeKey, stored.Size)
 		}
 		if err == nil {
 			t.sizes, err = sizesOf(t.recipe, t.source, t.masks, stored.Preview)
@@ -100,7 +103,8 @@ func (s *session) workOf(p *project.Project) (w work, err error) {
 // checkStored compares a project's terrain with its replay. If they differ, the stored one stays in sight, and is what Export writes.
 func (s *session) checkStored() {
 	kept := s.stored
-	if s.stored = (stored{}); !kept.exact || s.engine.Progress() != kept.moment.Progress() || s.engine.Moment().Find(kept.moment) == nil {
+	s.stored = (stored{})
+	if !kept.exact || s.engine.Progress() != kept.moment.Progress() || s.engine.Moment().Find(kept.moment) == nil {
 		return
 	}
 	replay, err := s.present()

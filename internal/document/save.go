@@ -7,6 +7,7 @@ import (
 
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -33,11 +34,12 @@ func (s *session) modified() bool { return s.edition != s.file.saved }
 // project returns the work of a state.
 func (state *State) project() *project.Project {
 	stored := func(t take) project.Take {
-		return project.Take{Name: t.name, Moment: t.moment, Size: t.recipe.Get(SizeKey), Preview: t.sizes.Preview, Base: t.base}
+		return project.Take{Name: t.name, Moment: t.moment, Size: t.recipe.Get(recipes.SizeKey), Preview: t.sizes.Preview, Base: t.base}
 	}
 	p := &project.Project{Built: state.Built, Terrain: state.preview, Exact: state.exact, Backend: state.kind, View: state.view}
 	for i, t := range state.work.takes() {
-		if p.Takes = append(p.Takes, stored(t)); t.id == state.Take {
+		p.Takes = append(p.Takes, stored(t))
+		if t.id == state.Take {
 			p.Current = i
 		}
 	}
@@ -84,7 +86,8 @@ func (d *Document) save(path string, regardless bool) {
 			file.sighted = project.Sight(path)
 			saved := func(s *session) {
 				file.path, file.saved = path, edition
-				if s.publish(); s.autosave != nil {
+				s.publish()
+				if s.autosave != nil {
 					s.autosave.Refresh()
 				}
 			}
@@ -170,7 +173,7 @@ func (s *session) saveRecipe(path string) {
 		news += ". It repeats one whole run with the present settings and no strokes, which is not the terrain on the screen: save a project to keep that"
 	}
 	s.offLoop(func() {
-		if !s.failed(WriteRecipe(path, recipe)) {
+		if !s.failed(recipes.Write(path, recipe)) {
 			s.say(news)
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gully/gully/internal/project"
@@ -60,5 +61,26 @@ func TestTwoEditorsOnOneProjectLoseNothing(t *testing.T) {
 	second.Close()
 	if left := testbed.Must(os.ReadDir(options.Recovery)); len(left) > 0 {
 		t.Errorf("%v is left behind", left)
+	}
+}
+
+func TestARecipeReadsAnUnusualFileOnlyOnTheUsersWord(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "stranger.toml")
+	testbed.Must(0, os.WriteFile(filepath.Join(folder, "secret"), []byte(strings.Repeat("0123456789abcdef", 64)), 0o600))
+	testbed.Must(0, os.Symlink("secret", filepath.Join(folder, "link.raw")))
+	for _, name := range []string{"secret", "link.raw"} {
+		testbed.Must(0, os.WriteFile(path, []byte(`source = {file = "`+name+`", raw_type = "uint8"}`+"\n"+testbed.Cycle), 0o600))
+		d := newDesk(Options{})
+		d.Open(path)
+		unusual, ok := errors.AsType[*UnusualFiles](d.hear(name).Err)
+		if !ok || d.idle().Moment.Source() != nil {
+			t.Fatalf("%s was read unasked", name)
+		}
+		d.Open(path, unusual.Pairs...)
+		if d.idle().Moment.Source() == nil {
+			t.Errorf("%s was not read when asked", name)
+		}
+		d.Close()
 	}
 }

@@ -184,7 +184,8 @@ func (s *session) followBackend() {
 	if s.engine.Fallback() == s.fallback {
 		return
 	}
-	if s.describeBackend(); s.fallback != "" {
+	s.describeBackend()
+	if s.fallback != "" {
 		s.say(s.fallback)
 	}
 	s.resetClock()

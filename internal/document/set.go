@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -56,16 +57,16 @@ func (s *session) trySet(key, value string, isMain bool) error {
 	switch {
 	case err != nil || recipe.Get(key) == s.recipe.Get(key):
 		return err
-	case key == SizeKey:
+	case key == recipes.SizeKey:
 		return s.setOutput(value)
 	}
-	section, _, _ := LookUp(recipe, key)
+	section, _, _ := recipes.LookUp(recipe, key)
 	g, isFirst := s.gesture, s.gesture.key != key
 	var before mark
 	if isFirst {
 		label, _ := describe(recipe, key)
 		// From coarse to fine, most of a main control acts on levels that are past.
-		steers := section.Stage && (!isMain || !CoarseToFine(recipe))
+		steers := section.Stage && (!isMain || !recipes.CoarseToFine(recipe))
 		before, g = s.mark(label), gesture{key: key, revises: !steers, onStage: section.Stage || section.Name == "scales", runsThen: isMain || section.Name == "scales"}
 	}
 	if g.revises = g.revises || !s.running || !s.paced || s.goal != nil; g.revises {
@@ -82,7 +83,8 @@ func (s *session) trySet(key, value string, isMain bool) error {
 	} else {
 		s.revise()
 	}
-	if s.gesture = g; !section.Stage {
+	s.gesture = g
+	if !section.Stage {
 		s.notify(Message{Text: sentences(s.groundNotes())}) // even if empty, as the same drag may have caused a note
 	}
 	return nil
@@ -96,7 +98,8 @@ func (s *session) steer(key, value string, isFirst bool) error {
 		return err
 	}
 	s.timeline, s.reel = nil, nil
-	if s.resetClock(); isFirst {
+	s.resetClock()
+	if isFirst {
 		s.stepNow()
 	}
 	return nil
@@ -126,7 +129,7 @@ func (s *session) try(key, value string) error {
 }
 
 func (s *session) setOutput(size string) error {
-	recipe, err := s.recipe.With(SizeKey, size)
+	recipe, err := s.recipe.With(recipes.SizeKey, size)
 	if err != nil {
 		return err
 	}
@@ -147,19 +150,19 @@ func (s *session) endGesture() {
 // makeRoom moves the other end of the height range along, if the one that has been set would pass it.
 // An elevation model's true low is often above the guessed high, and is typed first.
 func (s *session) makeRoom(recipe *sim.Recipe, key string) (*sim.Recipe, error) {
-	value, isNumber := number(recipe, key)
+	value, isNumber := recipes.Number(recipe, key)
 	values := s.engine.Values()
-	low, high := values[LowKey], values[HighKey]
-	if fixed, ok := number(recipe, HighKey); ok && key == LowKey {
+	low, high := values[recipes.LowKey], values[recipes.HighKey]
+	if fixed, ok := recipes.Number(recipe, recipes.HighKey); ok && key == recipes.LowKey {
 		low, high = low+fixed-high, fixed
-	} else if fixed, ok := number(recipe, LowKey); ok && key == HighKey {
+	} else if fixed, ok := recipes.Number(recipe, recipes.LowKey); ok && key == recipes.HighKey {
 		low, high = fixed, high+fixed-low
 	}
 	switch {
-	case isNumber && key == LowKey && value >= high && recipe.Get(HighKey) != "auto":
-		return recipe.With(HighKey, fmt.Sprint(value+high-low))
-	case isNumber && key == HighKey && value <= low:
-		return recipe.With(LowKey, fmt.Sprint(value-(high-low)))
+	case isNumber && key == recipes.LowKey && value >= high && recipe.Get(recipes.HighKey) != "auto":
+		return recipe.With(recipes.HighKey, fmt.Sprint(value+high-low))
+	case isNumber && key == recipes.HighKey && value <= low:
+		return recipe.With(recipes.LowKey, fmt.Sprint(value-(high-low)))
 	}
 	return recipe, nil
 }
@@ -170,10 +173,10 @@ func (s *session) chooseMask(name, path string) (err error) {
 			return err
 		}
 	}
-	recipe, err := s.recipe.With(MaskKey(name), path)
+	recipe, err := s.recipe.With(recipes.MaskKey(name), path)
 	if err != nil {
 		return err
 	}
-	label := SectionOf(recipe, MaskSection(name)).Label + ": Image"
+	label := recipes.SectionOf(recipe, recipes.MaskSection(name)).Label + ": Image"
 	return s.replaceAll(label, recipe, s.source, func(other string) bool { return other == name })
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -36,7 +37,8 @@ func TestLettingGoShowsTheWholeRunAsOneUndo(t *testing.T) {
 		if want := plainRun(sized(testbed.Must(laddered.With(c.key, c.values[1])), 128)); !slices.Equal(heights(after), want) {
 			t.Errorf("%s: it stands at %g, and is not the plain run", c.key, after.Progress)
 		}
-		if d.Undo(); !same(d.idle(), before) {
+		d.Undo()
+		if !same(d.idle(), before) {
 			t.Errorf("%s: one undo does not take it back", c.key)
 		}
 	}
@@ -69,23 +71,25 @@ func TestChoosingAndClearingAMask(t *testing.T) {
 	free := d.idle()
 	d.ChooseMask("lock", image)
 	locked := d.idle()
-	if !MaskIsOn(locked.Recipe, "lock") || !slices.Equal(heights(locked), plainRun(sized(locked.Recipe, 128))) || slices.Equal(heights(locked), heights(free)) {
+	if !recipes.MaskIsOn(locked.Recipe, "lock") || !slices.Equal(heights(locked), plainRun(sized(locked.Recipe, 128))) || slices.Equal(heights(locked), heights(free)) {
 		t.Error("the mask has not had its effect")
 	}
 	testbed.Must(0, os.Remove(image))
 	d.ChooseMask("lock", image)
-	if d.hear("the lock mask"); !same(d.idle(), locked) || !d.build("200").Built {
+	d.hear("the lock mask")
+	if !same(d.idle(), locked) || !d.build("200").Built {
 		t.Error("an image that cannot be read again has cost the one in memory")
 	}
-	if d.ChooseMask("lock", ""); !same(d.idle(), free) {
+	d.ChooseMask("lock", "")
+	if !same(d.idle(), free) {
 		t.Error("the mask has outlasted Clear")
 	}
 }
 
 func TestWhatAppliesAndOverWhatSpan(t *testing.T) {
-	onFile := testbed.Must(small.With(sourceKey, "in.png"))
-	if Applies(onFile, "noise.gain") || Applies(small, "cycle.to_level") || Applies(small, "scales.keep") ||
-		!Applies(small, "scales.enabled") || !Applies(small, "noise.gain") || !Applies(laddered, "cycle.to_level") {
+	onFile := testbed.Must(small.With(recipes.SourceKey, "in.png"))
+	if recipes.Applies(onFile, "noise.gain") || recipes.Applies(small, "cycle.to_level") || recipes.Applies(small, "scales.keep") ||
+		!recipes.Applies(small, "scales.enabled") || !recipes.Applies(small, "noise.gain") || !recipes.Applies(laddered, "cycle.to_level") {
 		t.Error("a value applies that should not, or the reverse")
 	}
 	d := newPreview(t, Options{})
@@ -111,7 +115,8 @@ func TestFromAToBAndBackRestoresTheBitsOfASteeredRun(t *testing.T) {
 			t.Errorf("%v has no effect, or has cost the stroke", c)
 		}
 		d.Set(c[0], a.Recipe.Get(c[0]))
-		if d.EndGesture(); !same(d.idle(), a) {
+		d.EndGesture()
+		if !same(d.idle(), a) {
 			t.Errorf("the old %s gives other bits", c[0])
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -36,9 +37,6 @@ func (z Sizes) Output() int { return max(z.Width, z.Height) }
 // Reduced reports whether the preview is smaller than the output.
 func (z Sizes) Reduced() bool { return z.running != z.Output() }
 
-// CoarseToFine reports whether a recipe has the same landforms at every size.
-func CoarseToFine(recipe *sim.Recipe) bool { return recipe.Get("scales.enabled") == "true" }
-
 // sizesOf settles the size at which a recipe is previewed.
 func sizesOf(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask, preview int) (Sizes, error) {
 	forecast, err := sim.Foresee(recipe, source, masks...)
@@ -47,7 +45,7 @@ func sizesOf(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask, previe
 	}
 	z := Sizes{Width: forecast.Width, Height: forecast.Height, Preview: preview}
 	z.running = z.Output()
-	if CoarseToFine(recipe) {
+	if recipes.CoarseToFine(recipe) {
 		// Small features can make the first level finer than the preview that was asked for.
 		if i := slices.IndexFunc(forecast.Levels, func(level int) bool { return level >= preview }); i >= 0 {
 			z.running = forecast.Levels[i]
@@ -65,21 +63,21 @@ func sizesOf(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask, previe
 
 // sized takes a size that the engine has accepted.
 func sized(recipe *sim.Recipe, size int) *sim.Recipe {
-	recipe, _ = recipe.With(SizeKey, strconv.Itoa(size))
+	recipe, _ = recipe.With(recipes.SizeKey, strconv.Itoa(size))
 	return recipe
 }
 
 // withWidth gives noise a width in place of a cell size, so that it covers the same ground at every size.
 func withWidth(recipe *sim.Recipe, masks []sim.Mask) (*sim.Recipe, error) {
-	cell, isSet := number(recipe, CellKey)
-	if !isSet || recipe.Get(sourceKey) != "" {
+	cell, isSet := recipes.Number(recipe, recipes.CellKey)
+	if !isSet || recipe.Get(recipes.SourceKey) != "" {
 		return recipe, nil
 	}
 	forecast, err := sim.Foresee(recipe, nil, masks...)
 	if err != nil {
 		return nil, err
 	}
-	return recipe.With(WidthKey, fmt.Sprint(cell*float64(forecast.Width)))
+	return recipe.With(recipes.WidthKey, fmt.Sprint(cell*float64(forecast.Width)))
 }
 
 // SetPreview takes one of PreviewSizes. Like a new output size, it keeps the run's edits.
@@ -107,7 +105,8 @@ func (s *session) resize(label string, recipe *sim.Recipe, preview int) error {
 			return err
 		}
 		finished := before.moment.Progress() >= 1
-		if s.seek(moment, nil, patience); finished {
+		s.seek(moment, nil, patience)
+		if finished {
 			s.catchUp()
 		}
 	}

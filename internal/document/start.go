@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -118,14 +119,14 @@ func noneStale(string) bool { return false }
 func (s *session) masksFor(recipe *sim.Recipe, stale func(name string) bool) (masks []sim.Mask, remarks []string, err error) {
 	unread := recipe
 	for _, m := range s.masks {
-		if key := MaskKey(m.Name); recipe.Get(key) == s.recipe.Get(key) && !stale(m.Name) {
+		if key := recipes.MaskKey(m.Name); recipe.Get(key) == s.recipe.Get(key) && !stale(m.Name) {
 			masks = append(masks, m)
 			if unread, err = unread.With(key, ""); err != nil {
 				return nil, nil, err
 			}
 		}
 	}
-	read, remarks, err := ReadMasks(unread)
+	read, remarks, err := recipes.ReadMasks(unread)
 	masks = append(masks, read...)
 	slices.SortFunc(masks, func(a, b sim.Mask) int {
 		return slices.Index(sim.MaskNames(), a.Name) - slices.Index(sim.MaskNames(), b.Name)
@@ -137,18 +138,18 @@ func (s *session) masksFor(recipe *sim.Recipe, stale func(name string) bool) (ma
 // and a new width would change the heights, where an artist expects it to change the slopes.
 func (s *session) pinScale() (*sim.Recipe, error) {
 	var keys []string
-	if s.source.CellSize == 0 && s.recipe.Get(CellKey) == "auto" {
-		keys = append(keys, WidthKey)
+	if s.source.CellSize == 0 && s.recipe.Get(recipes.CellKey) == "auto" {
+		keys = append(keys, recipes.WidthKey)
 	}
 	if !hasMetres(s.source) {
-		keys = append(keys, LowKey, HighKey)
+		keys = append(keys, recipes.LowKey, recipes.HighKey)
 	}
 	var pairs []string
 	values := s.engine.Values()
 	for _, key := range keys {
 		pairs = append(pairs, key, fmt.Sprint(values[key]))
 	}
-	return With(s.recipe, pairs...)
+	return recipes.With(s.recipe, pairs...)
 }
 
 func hasMetres(source *sim.Heightmap) bool {

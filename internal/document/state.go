@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -102,4 +103,25 @@ func DescribeBackend(report sim.Report) string {
 		threads = "1 thread"
 	}
 	return fmt.Sprintf("CPU: %s, %s", threads, kernels)
+}
+
+// Value returns the number that a key comes to.
+func (s *State) Value(key string) float64 {
+	// A run that is catching up may not have come to the latest edit yet.
+	if value, isNumber := recipes.Number(s.Recipe, key); isNumber {
+		return value
+	}
+	return s.Values[key]
+}
+
+// Span returns the range in which a value is of use, if that depends on the terrain.
+func (s *State) Span(key string) (low, high float64, depends bool) {
+	switch {
+	case key == "terrain.sea", strings.HasSuffix(key, "_mask.above"), strings.HasSuffix(key, "_mask.below"):
+		return s.Low, s.High, true
+	case key == "scales.feature_size":
+		side := s.Values[recipes.WidthKey] / min(s.Values["terrain.aspect"], 1)
+		return side / 32, side / 2, true
+	}
+	return 0, 0, false
 }

@@ -54,7 +54,8 @@ func (s *session) takeSteps(job func(ctx context.Context) error) error {
 	start := time.Now()
 	err := s.timed(func() error { return job(sliced{ctx, start.Add(slice)}) })
 	s.cutShort = ctx.Err() != nil
-	if s.passed(); !s.cutShort && s.cameraIsMoving() {
+	s.passed()
+	if !s.cutShort && s.cameraIsMoving() {
 		s.restUntil = time.Now().Add(min(cameraShare*time.Since(start), 6*s.frameTime()))
 	}
 	return err

@@ -67,7 +67,8 @@ func (s *session) addTake(name string) error {
 // branch starts a new take at the engine's moment, if the present one goes on from there.
 func (s *session) branch() error {
 	moment := s.engine.Moment()
-	if s.following = false; moment.Progress() >= head(moment).Progress() {
+	s.following = false
+	if moment.Progress() >= head(moment).Progress() {
 		return nil
 	}
 	if err := s.addTake(""); err != nil {

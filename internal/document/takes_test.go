@@ -90,7 +90,8 @@ func TestWhateverIsDoneTheLogReplaysToTheSameBits(t *testing.T) {
 			"stroke and undo": func() {
 				before := d.idle()
 				stroke()
-				if d.Undo(); !same(d.idle(), before) {
+				d.Undo()
+				if !same(d.idle(), before) {
 					t.Fatal("one undo does not take a stroke back")
 				}
 			},
@@ -138,7 +139,8 @@ func TestResumingEarlierStartsATakeAndKeepsTheOld(t *testing.T) {
 	if !slices.Equal(heights(second), heights(plain)) || len(second.Takes) != 2 || second.Take == painted.Take || second.Bookmarks[0].OnTake {
 		t.Errorf("the takes are %+v, and the bookmarks %+v", second.Takes, second.Bookmarks)
 	}
-	if d.UseTake(painted.Take); !same(d.idle(), painted) {
+	d.UseTake(painted.Take)
+	if !same(d.idle(), painted) {
 		t.Error("the first take has changed")
 	}
 
@@ -204,7 +206,8 @@ func TestModifiedFollowsSavesAndUndo(t *testing.T) {
 		{func() {}, false}, {d.Step, true}, {func() { d.Save(file); d.hear("Saved") }, false}, {func() { d.scrubTo(0) }, false},
 		{func() { d.AddBookmark("") }, true}, {d.Undo, false}, {d.Undo, true}, {d.Redo, false},
 	} {
-		if c.do(); d.idle().Modified != c.modified || i >= 2 && d.State().Path != file {
+		c.do()
+		if d.idle().Modified != c.modified || i >= 2 && d.State().Path != file {
 			t.Errorf("after action %d, Modified is %v and the path is %q", i, !c.modified, d.State().Path)
 		}
 	}
@@ -218,7 +221,8 @@ func TestAProjectFromAnotherDeviceOpensAsItWasSaved(t *testing.T) {
 	p.Terrain = direct(testbed.Must(small.With("thermal.angle", "20")), 1)
 	testbed.Must(0, project.Write(file, p))
 	d.Open(file)
-	if d.hear("another device"); !slices.Equal(heights(d.idle()), p.Terrain.Heightmap().Values) {
+	d.hear("another device")
+	if !slices.Equal(heights(d.idle()), p.Terrain.Heightmap().Values) {
 		t.Error("the replay has taken the stored terrain's place")
 	}
 	d.Paint(dab("rain", 0.5, 0.5))
@@ -263,11 +267,13 @@ func TestAThousandEditsStayWithinTheBudget(t *testing.T) {
 	d.SetBudget(0)
 	d.idle()
 	held := full - heap()
-	if t.Logf("history counted at most %d MiB, and really held %d MiB of a heap of %d", most>>20, held>>20, full>>20); most > budget || held > budget || most < budget/2 {
+	t.Logf("history counted at most %d MiB, and really held %d MiB of a heap of %d", most>>20, held>>20, full>>20)
+	if most > budget || held > budget || most < budget/2 {
 		t.Errorf("history counted %d bytes and held %d, with a budget of %d", most, held, budget)
 	}
 	d.Undo()
-	if d.Redo(); !same(d.idle(), head) {
+	d.Redo()
+	if !same(d.idle(), head) {
 		t.Error("without its cache, the work is another")
 	}
 }

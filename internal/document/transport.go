@@ -59,7 +59,8 @@ func (d *Document) Step() { d.onTerrain((*session).step) }
 // Reset goes back to the uneroded ground, with the present settings and the strokes so far.
 func (d *Document) Reset() {
 	d.do(func(s *session) {
-		if s.running, s.catchingUp = false, false; s.playhead().Progress() > 0 {
+		s.running, s.catchingUp = false, false
+		if s.playhead().Progress() > 0 {
 			s.restart("Reset")
 		}
 	})

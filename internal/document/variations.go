@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -28,8 +29,8 @@ func MoreSeeds(list []string, count int) []string {
 func (d *Document) ChooseSeed(seed string) {
 	d.do(func(s *session) {
 		s.followRecipe()
-		recipe, err := s.recipe.With(SeedKey, seed)
-		done := seed == s.recipe.Get(SeedKey) && s.playhead().Progress() >= 1
+		recipe, err := s.recipe.With(recipes.SeedKey, seed)
+		done := seed == s.recipe.Get(recipes.SeedKey) && s.playhead().Progress() >= 1
 		if !s.failed(err) && !done && s.replace("Variation", recipe) {
 			s.catchUp()
 		}
@@ -53,12 +54,12 @@ func (v *Variations) Close() { v.engine.Close() }
 
 // Sketch returns the landscape that ChooseSeed would lead to, as it is on a coarse level.
 func (v *Variations) Sketch(ctx context.Context, seed string, layers ...string) (*sim.Snapshot, error) {
-	recipe, err := v.take.Recipe().With(SeedKey, seed)
+	recipe, err := v.take.Recipe().With(recipes.SeedKey, seed)
 	if err != nil {
 		return nil, err
 	}
 	source, masks, cells := v.take.Source(), v.take.Masks(), sketchCells
-	if !CoarseToFine(recipe) {
+	if !recipes.CoarseToFine(recipe) {
 		cells = sketchCells * 3 / 2 // no size is a step on the way, so a little more is a little nearer
 	}
 	sizes, err := sizesOf(recipe, source, masks, cells)

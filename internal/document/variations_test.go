@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -25,14 +26,15 @@ func TestPickingAVariationGivesItsLandscapeAsOneUndo(t *testing.T) {
 	v := testbed.Must(NewVariations(sim.Options{Backend: "cpu"}, painted.Moment))
 	defer v.Close()
 	sketch := testbed.Must(v.Sketch(context.Background(), "7")).Heightmap().Values
-	if slices.Equal(sketch, plainRun(testbed.Must(small.With(SeedKey, "7")))) {
+	if slices.Equal(sketch, plainRun(testbed.Must(small.With(recipes.SeedKey, "7")))) {
 		t.Error("the stroke does not count")
 	}
 	d.ChooseSeed("7")
-	if s := d.idle(); s.Progress != 1 || s.Recipe.Get(SeedKey) != "7" || !slices.Equal(heights(s), sketch) {
+	if s := d.idle(); s.Progress != 1 || s.Recipe.Get(recipes.SeedKey) != "7" || !slices.Equal(heights(s), sketch) {
 		t.Errorf("it stands at %g, on another terrain than the sketch", s.Progress)
 	}
-	if d.Undo(); !same(d.idle(), painted) {
+	d.Undo()
+	if !same(d.idle(), painted) {
 		t.Error("one undo does not take it back")
 	}
 
@@ -44,12 +46,12 @@ func TestPickingAVariationGivesItsLandscapeAsOneUndo(t *testing.T) {
 }
 
 func TestASketchIsACoarseLevelOfTheRun(t *testing.T) {
-	recipe := testbed.Must(With(small, SizeKey, "1024", "scales.enabled", "true", "cycle.repeat", "1"))
+	recipe := testbed.Must(recipes.With(small, recipes.SizeKey, "1024", "scales.enabled", "true", "cycle.repeat", "1"))
 	d := newDesk(Options{Recipe: recipe, Preview: 256})
 	defer d.Close()
 	v := testbed.Must(NewVariations(sim.Options{Backend: "cpu"}, d.idle().Moment))
 	defer v.Close()
-	want := plainRun(testbed.Must(With(recipe, SizeKey, "128", SeedKey, "7")))
+	want := plainRun(testbed.Must(recipes.With(recipe, recipes.SizeKey, "128", recipes.SeedKey, "7")))
 	if got := testbed.Must(v.Sketch(context.Background(), "7")).Heightmap(); !slices.Equal(got.Values, want) {
 		t.Errorf("the sketch of %d cells is not the run at 128", got.Width)
 	}

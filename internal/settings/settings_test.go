@@ -47,7 +47,8 @@ func TestADamagedFileIsKeptAndANewerOneLeftAlone(t *testing.T) {
 		if len(aside) != i+1 || string(testbed.Must(os.ReadFile(aside[i]))) != text || !strings.HasSuffix(fmt.Sprint(err), filepath.Base(aside[i])) {
 			t.Fatalf("%q led to %v, and left %v", text, err, aside)
 		}
-		if testbed.Must(0, Change(folder, widen)); testbed.Must(Load(folder)).Width != 900 {
+		testbed.Must(0, Change(folder, widen))
+		if testbed.Must(Load(folder)).Width != 900 {
 			t.Error("nothing is remembered afterwards")
 		}
 	}
@@ -77,5 +78,16 @@ func TestFoldersFollowXDG(t *testing.T) {
 		if got := UserFolders(); got != c.want {
 			t.Errorf("%+v gives %+v", c, got)
 		}
+	}
+}
+
+func TestVersion1StillOpens(t *testing.T) {
+	folder := t.TempDir() // as Load would rename a file that it cannot read
+	testbed.Must(0, os.CopyFS(folder, os.DirFS("testdata")))
+	got := testbed.Must(Load(folder))
+	want := Window{Width: 1400, Height: 900, Panel: "Erosion", Folder: "/art/maps", ExportFolder: "/art/game", ExportFormat: ".r16", Pace: "10s",
+		Preview: 1024, HistoryMiB: 512, ExportFor: "unreal", ExportMaps: "flow normal", ExportRange: "0:2500", ExportTiles: "4x2", ExportTriangles: "50000"}
+	if got.Window != want || !slices.Equal(got.Recent, []string{"/art/maps/island.gully", "/art/maps/dem.tif"}) {
+		t.Errorf("%+v", got)
 	}
 }

@@ -96,7 +96,8 @@ func (p *Path) JumpTo(to Point) {
 	if p.brush.single() {
 		return
 	}
-	if p.at, p.since = to, 0; p.brush.Follow {
+	p.at, p.since = to, 0
+	if p.brush.Follow {
 		p.level = p.ground.Level(to)
 	}
 	p.dab(to)
@@ -108,7 +109,8 @@ func (p *Path) Hold(elapsed time.Duration) {
 		return
 	}
 	for idle := p.idle + min(elapsed, rest); ; idle -= beat {
-		if p.idle = idle; idle < rest {
+		p.idle = idle
+		if idle < rest {
 			return
 		}
 		p.dab(p.at)

@@ -93,7 +93,8 @@ func New(p sim.Param, style Style, hooks Hooks) *Control {
 		fields.Add(look.Wide(max(fieldWidth, c.Choice.widest()), c.Choice))
 	default:
 		c.Entry = newEntry(c.typed)
-		if c.addPicker(style, fields, rows); p.Optional && c.Slider != nil {
+		c.addPicker(style, fields, rows)
+		if p.Optional && c.Slider != nil {
 			c.Check = NewCheck(hooks.Key)
 			c.Check.OnChanged = c.include
 			fields.Add(c.Check)
@@ -247,7 +248,8 @@ func (c *Control) Display(text string, value float64) {
 		label += " · auto"
 	}
 	c.label.SetText(label)
-	if c.Reset.Enable(); text == c.hooks.Default {
+	c.Reset.Enable()
+	if text == c.hooks.Default {
 		c.Reset.Disable()
 	}
 	if c.Choice != nil {
@@ -262,7 +264,8 @@ func (c *Control) Display(text string, value float64) {
 func (c *Control) displayNumber(text string, value float64) {
 	if text == none {
 		c.Entry.SetPlaceHolder(none)
-		if c.Entry.display(""); c.Slider != nil {
+		c.Entry.display("")
+		if c.Slider != nil {
 			c.Slider.display(math.Inf(-1)) // at the left end, where any move is a change
 		}
 		return

@@ -52,7 +52,8 @@ func (s scale) travel(value float64) float64 {
 	if s.zero && value == 0 {
 		return 0
 	}
-	switch value = min(max(value, s.min), s.max); {
+	value = min(max(value, s.min), s.max)
+	switch {
 	case s.zero:
 		return zeroTravel + (1-zeroTravel)*math.Log(value/s.min)/math.Log(s.max/s.min)
 	case s.log:

@@ -33,7 +33,8 @@ func (b *Badge) Set(text string, bold bool) {
 	if text == b.label.Text {
 		return
 	}
-	if b.label.Text, b.back.FillColor = text, quietBadge; bold {
+	b.label.Text, b.back.FillColor = text, quietBadge
+	if bold {
 		b.back.FillColor = boldBadge
 	}
 	b.Refresh()

@@ -47,7 +47,8 @@ func (c *Couplet) Set(first, second string, urgent bool) {
 	if first == c.First && second == c.Second {
 		return
 	}
-	if c.First, c.Second, c.lines[1].Color = first, second, theme.Color(theme.ColorNamePlaceHolder); urgent {
+	c.First, c.Second, c.lines[1].Color = first, second, theme.Color(theme.ColorNamePlaceHolder)
+	if urgent {
 		c.lines[1].Color = theme.Color(theme.ColorNameWarning)
 	}
 	c.Refresh()
@@ -59,7 +60,8 @@ func (coupletLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{}
 
 func (l coupletLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	const indent = 6
-	if size.Width -= indent; l.Second != "" {
+	size.Width -= indent
+	if l.Second != "" {
 		size.Height /= 2
 	}
 	for i, text := range []string{l.First, l.Second} {

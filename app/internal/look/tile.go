@@ -56,7 +56,8 @@ func (t *Tile) SetPicture(picture image.Image) {
 
 // Mark draws a rim around the tile, or takes it away.
 func (t *Tile) Mark(on bool) {
-	if t.rim.StrokeColor = color.Transparent; on {
+	t.rim.StrokeColor = color.Transparent
+	if on {
 		t.rim.StrokeColor = keyColour
 	}
 	t.rim.Refresh()

@@ -113,7 +113,8 @@ func (b *Bar) Skip(direction float64) {
 	for _, span := range b.take.Spans {
 		stops = append(stops, span.From)
 	}
-	if slices.Sort(stops); direction < 0 {
+	slices.Sort(stops)
+	if direction < 0 {
 		slices.Reverse(stops)
 	}
 	next := slices.IndexFunc(stops, func(at float64) bool { return (at-from)*direction > slack })

@@ -1,10 +1,11 @@
-package document
+package recipes
 
 import (
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
@@ -14,19 +15,19 @@ import (
 
 const maxRecipeBytes = 1 << 20
 
-// IsRecipe reports whether a file is a recipe by its name.
-func IsRecipe(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
+// Is reports whether a file is a recipe by its name.
+func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
-// ReadRecipe reads a recipe, and makes the names of its source and masks ones that hold from any folder.
-func ReadRecipe(path string) (*sim.Recipe, error) {
-	recipe, err := readRecipe(path)
+// Read reads a recipe, and makes the names of its source and masks ones that hold from any folder.
+func Read(path string) (*sim.Recipe, error) {
+	recipe, err := read(path)
 	if err != nil {
 		return nil, heightmap.ExplainRead(path, err)
 	}
 	return recipe, nil
 }
 
-func readRecipe(path string) (*sim.Recipe, error) {
+func read(path string) (*sim.Recipe, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -51,18 +52,6 @@ func readRecipe(path string) (*sim.Recipe, error) {
 	})
 }
 
-// MaskKey is the key of a mask's file.
-func MaskKey(name string) string { return MaskSection(name) + ".file" }
-
-// FileKeys lists the keys of a recipe that name files.
-func FileKeys() []string {
-	keys := []string{sourceKey}
-	for _, name := range sim.MaskNames() {
-		keys = append(keys, MaskKey(name))
-	}
-	return keys
-}
-
 func renameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Recipe, error) {
 	var pairs []string
 	for _, key := range FileKeys() {
@@ -73,8 +62,8 @@ func renameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Reci
 	return With(recipe, pairs...)
 }
 
-// WriteRecipe saves a recipe. Its files are named from the recipe's folder, so that they can move together.
-func WriteRecipe(path string, recipe *sim.Recipe) error {
+// Write saves a recipe. Its files are named from the recipe's folder, so that they can move together.
+func Write(path string, recipe *sim.Recipe) error {
 	recipe, err := renameFiles(recipe, func(name string) string {
 		name = filepath.Join(realFolder(name), filepath.Base(name))
 		if relative, err := filepath.Rel(realFolder(path), name); err == nil {
@@ -100,13 +89,11 @@ func realFolder(path string) string {
 	return folder
 }
 
-// With returns the recipe with each key, in a list of keys and values, set to the value after it.
-func With(recipe *sim.Recipe, pairs ...string) (_ *sim.Recipe, err error) {
-	if len(pairs)%2 != 0 {
-		return nil, fmt.Errorf("%s has no value", pairs[len(pairs)-1])
+// NamesHeightmap goes by the name of the file that path leads to. Any file can be read as raw heights, and come out again
+// in the result, so a recipe, which may be a stranger's, needs the user's word for any other kind.
+func NamesHeightmap(path string) bool {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
 	}
-	for i := 0; i < len(pairs) && err == nil; i += 2 {
-		recipe, err = recipe.With(pairs[i], pairs[i+1])
-	}
-	return recipe, err
+	return slices.ContainsFunc(heightmap.Extensions, func(extension string) bool { return strings.HasSuffix(strings.ToLower(path), "."+extension) })
 }

@@ -1,6 +1,8 @@
-package document
+// Package recipes is what the editor and the commands both know of recipes: their keys, their files, and the files that they name.
+package recipes
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,20 +10,26 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// The keys that the document has a hand in.
+// The keys that are more than a slider.
 const (
-	sourceKey         = "source.file"
+	SourceKey         = "source.file"
 	SizeKey           = "terrain.size" // the output size: what a build has, and what a saved recipe says
 	SeedKey           = "terrain.seed"
 	WidthKey, CellKey = "terrain.extent", "terrain.cell"
 	LowKey, HighKey   = "terrain.height_min", "terrain.height_max"
 )
 
-var scaleKeys = []string{WidthKey, CellKey, LowKey, HighKey}
+// ScaleKeys give a terrain its metres.
+var ScaleKeys = []string{WidthKey, CellKey, LowKey, HighKey}
 
 // SectionOf returns the section of that name, or one with no name.
 func SectionOf(recipe *sim.Recipe, name string) sim.Section {
-	return Outline(recipe.Sections()).named(name)
+	for _, section := range recipe.Sections() {
+		if section.Name == name {
+			return section
+		}
+	}
+	return sim.Section{}
 }
 
 // MaskSection names the section of one of sim.MaskNames.
@@ -37,8 +45,8 @@ func LookUp(recipe *sim.Recipe, key string) (section sim.Section, p sim.Param, f
 	return section, p, false
 }
 
-// number returns a value unless it is a word, such as "auto".
-func number(recipe *sim.Recipe, key string) (value float64, isNumber bool) {
+// Number returns a value unless it is a word, such as "auto".
+func Number(recipe *sim.Recipe, key string) (value float64, isNumber bool) {
 	value, err := strconv.ParseFloat(recipe.Get(key), 64)
 	return value, err == nil
 }
@@ -46,7 +54,7 @@ func number(recipe *sim.Recipe, key string) (value float64, isNumber bool) {
 // Applies reports whether a value has any effect, given the rest of the recipe.
 func Applies(recipe *sim.Recipe, key string) bool {
 	section, within, _ := strings.Cut(key, ".")
-	noise := recipe.Get(sourceKey) == ""
+	noise := recipe.Get(SourceKey) == ""
 	switch {
 	case key == "noise.shape_size":
 		return noise && recipe.Get("noise.shape") != "none"
@@ -73,23 +81,28 @@ func MaskIsOn(recipe *sim.Recipe, name string) bool {
 	})
 }
 
-// Value returns the number that a key comes to.
-func (s *State) Value(key string) float64 {
-	// A run that is catching up may not have come to the latest edit yet.
-	if value, isNumber := number(s.Recipe, key); isNumber {
-		return value
+// MaskKey is the key of a mask's file.
+func MaskKey(name string) string { return MaskSection(name) + ".file" }
+
+// FileKeys lists the keys of a recipe that name files.
+func FileKeys() []string {
+	keys := []string{SourceKey}
+	for _, name := range sim.MaskNames() {
+		keys = append(keys, MaskKey(name))
 	}
-	return s.Values[key]
+	return keys
 }
 
-// Span returns the range in which a value is of use, if that depends on the terrain.
-func (s *State) Span(key string) (low, high float64, depends bool) {
-	switch {
-	case key == "terrain.sea", strings.HasSuffix(key, "_mask.above"), strings.HasSuffix(key, "_mask.below"):
-		return s.Low, s.High, true
-	case key == "scales.feature_size":
-		side := s.Values[WidthKey] / min(s.Values["terrain.aspect"], 1)
-		return side / 32, side / 2, true
+// CoarseToFine reports whether a recipe has the same landforms at every size.
+func CoarseToFine(recipe *sim.Recipe) bool { return recipe.Get("scales.enabled") == "true" }
+
+// With returns the recipe with each key, in a list of keys and values, set to the value after it.
+func With(recipe *sim.Recipe, pairs ...string) (_ *sim.Recipe, err error) {
+	if len(pairs)%2 != 0 {
+		return nil, fmt.Errorf("%s has no value", pairs[len(pairs)-1])
 	}
-	return 0, 0, false
+	for i := 0; i < len(pairs) && err == nil; i += 2 {
+		recipe, err = recipe.With(pairs[i], pairs[i+1])
+	}
+	return recipe, err
 }

@@ -1,4 +1,4 @@
-package document
+package recipes
 
 import (
 	"errors"
@@ -11,8 +11,8 @@ import (
 // ImportKey is the key of a setting in a recipe.
 func ImportKey(setting heightmap.Setting) string { return "source." + setting.Key }
 
-// importKeys are those that say how to read the source.
-func importKeys() (keys []string) {
+// ImportKeys are those that say how to read the source.
+func ImportKeys() (keys []string) {
 	for _, setting := range heightmap.Settings {
 		keys = append(keys, ImportKey(setting))
 	}
@@ -38,7 +38,7 @@ func ImportPairs(options heightmap.Import) (pairs []string) {
 // ReadSource loads the heightmap that a recipe names, or returns nil if it starts from noise.
 // The remarks say what had to be inferred or mended.
 func ReadSource(recipe *sim.Recipe) (source *sim.Heightmap, remarks []string, err error) {
-	path, options := recipe.Get(sourceKey), ImportOf(recipe)
+	path, options := recipe.Get(SourceKey), ImportOf(recipe)
 	if path == "" {
 		return nil, nil, nil
 	}
