@@ -3,7 +3,7 @@ package bench
 import (
 	"fmt"
 
-	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -54,7 +54,7 @@ func New(size int) (*Suite, error) {
 		recipe, err := sim.ParseRecipe([]byte(d.toml))
 		if err == nil {
 			// Cells of one size keep the number of passes about the same at any resolution.
-			recipe, err = document.With(recipe, "terrain.size", fmt.Sprint(size), "terrain.cell", "20")
+			recipe, err = recipes.With(recipe, "terrain.size", fmt.Sprint(size), "terrain.cell", "20")
 		}
 		if err != nil {
 			return nil, err

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+var (
+	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	codeSpan  = regexp.MustCompile("`[^`\n]+`")
+	link      = regexp.MustCompile(`\]\(([^)#]*)(?:#([^)]+))?\)`)
+	heading   = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	// outsideGully are commands that need a clone, a download or root. CI and scripts/check-release run most of those.
+	outsideGully = regexp.MustCompile(`(?m)^(\w+=\S+ )*(scripts/|go |git |sudo |tar |install )`)
+)
+
+func pages() map[string]string {
+	all := map[string]string{}
+	for _, file := range append(testbed.Must(filepath.Glob("docs/*.md")), "README.md") {
+		all[file] = string(testbed.Must(os.ReadFile(file)))
+	}
+	return all
+}
+
+func blocks(page, language string) (found []string) {
+	for _, block := range codeBlock.FindAllStringSubmatch(page, -1) {
+		if block[1] == language {
+			found = append(found, block[2])
+		}
+	}
+	return found
+}
+
+// A page's commands run in order, in a folder that has only the files which its reader is taken to have.
+func TestTheManualsCommandsRun(t *testing.T) {
+	testbed.NeedGL(t)
+	programs, given := t.TempDir(), t.TempDir()
+	shell := func(t *testing.T, folder, script string) {
+		t.Helper()
+		c := exec.Command("bash", "-euo", "pipefail", "-c", script)
+		c.Dir, c.Env = folder, []string{"PATH=" + programs + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+		if out, err := c.CombinedOutput(); err != nil {
+			t.Fatalf("%s\n%v: %s", script, err, out)
+		}
+	}
+	if out, err := exec.Command("go", "build", "-o", programs, "./cmd/gully-cli").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	shell(t, programs, "ln -s gully-cli gully")
+	shell(t, given, `gully erode --size 128 --cell 30 -o dem.tif
+		gully erode --preset island --size 128 -o island.gully
+		gully erode --size 128 -o valley.gully`)
+	for file, page := range pages() {
+		scripts := slices.DeleteFunc(blocks(page, "sh"), outsideGully.MatchString)
+		if len(scripts) == 0 {
+			continue
+		}
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			folder := t.TempDir()
+			testbed.Must(0, os.CopyFS(folder, os.DirFS(given)))
+			testbed.Must(0, os.CopyFS(filepath.Join(folder, "docs", "recipes"), os.DirFS("docs/recipes")))
+			for _, script := range scripts {
+				shell(t, folder, script)
+			}
+		})
+	}
+}
+
+func TestTheManualsRecipesParse(t *testing.T) {
+	for file, page := range pages() {
+		for _, text := range blocks(page, "toml") {
+			if !strings.Contains(text, "[[stage]]") { // a part of a recipe
+				text += "\n[[stage]]\nname = \"scree\"\nprocess = \"thermal\""
+			}
+			if _, err := sim.ParseRecipe([]byte(text)); err != nil {
+				t.Errorf("%s: %v", file, err)
+			}
+		}
+	}
+}
+
+func TestTheManualNamesOnlyFlagsThatExist(t *testing.T) {
+	promised, flag := string(testbed.Must(os.ReadFile("testdata/promised/commands.txt"))), regexp.MustCompile("[` ](--[a-z][a-z0-9-]*)")
+	for file, page := range pages() {
+		for _, span := range codeSpan.FindAllString(codeBlock.ReplaceAllString(page, ""), -1) {
+			if !strings.HasPrefix(span, "`--") && !strings.HasPrefix(span, "`gully") {
+				continue
+			}
+			for _, name := range flag.FindAllStringSubmatch(span, -1) {
+				if name[1] != "--help" && !strings.Contains(promised, " "+name[1]+" ") && !strings.Contains(promised, " "+name[1]+"\n") {
+					t.Errorf("%s names %s", file, name[1])
+				}
+			}
+		}
+	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	all, used, unspoken := pages(), map[string]bool{}, regexp.MustCompile(`[^\pL\pN_ -]`)
+	for file, page := range all {
+		for _, l := range link.FindAllStringSubmatch(page, -1) {
+			if strings.HasPrefix(l[1], "https://") {
+				continue
+			}
+			target := file
+			if l[1] != "" {
+				target = filepath.Join(filepath.Dir(file), l[1])
+			}
+			used[target] = used[target] || file == "README.md" || filepath.Ext(target) != ".md"
+			_, err := os.Stat(target)
+			if err != nil || l[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(all[target], -1), func(h []string) bool {
+				return strings.ReplaceAll(unspoken.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == l[2]
+			}) {
+				t.Errorf("%s has a dead link to %s#%s", file, l[1], l[2])
+			}
+		}
+	}
+	for _, file := range slices.Concat(testbed.Must(filepath.Glob("docs/*.md")), testbed.Must(filepath.Glob("docs/*/*"))) {
+		if !used[file] {
+			t.Errorf("%s is a page that the README does not list, or a file that no page shows", file)
+		}
+	}
+}
