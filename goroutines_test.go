@@ -14,7 +14,7 @@ import (
 
 func TestEveryGoroutineGuardsAgainstAPanic(t *testing.T) {
 	files, found := token.NewFileSet(), 0
-	check := func(node ast.Node) bool {
+	check := func(node ast.Node) {
 		var function ast.Expr
 		switch n := node.(type) {
 		case *ast.GoStmt:
@@ -25,7 +25,7 @@ func TestEveryGoroutineGuardsAgainstAPanic(t *testing.T) {
 			}
 		}
 		if function == nil {
-			return true
+			return
 		}
 		found++
 		var lastDeferred string
@@ -41,7 +41,6 @@ func TestEveryGoroutineGuardsAgainstAPanic(t *testing.T) {
 		if lastDeferred != "crash.Guard()" {
 			t.Errorf("%s: a goroutine must be a function literal that begins with defers, the last of them crash.Guard()", files.Position(node.Pos()))
 		}
-		return true
 	}
 	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 		if slices.Contains([]string{"scripts", "dist", "internal/crash"}, filepath.ToSlash(path)) {
@@ -52,7 +51,9 @@ func TestEveryGoroutineGuardsAgainstAPanic(t *testing.T) {
 		}
 		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
 		if err == nil {
-			ast.Inspect(file, check)
+			for node := range ast.Preorder(file) {
+				check(node)
+			}
 		}
 		return err
 	})

@@ -59,7 +59,8 @@ func TestNoticesListWhatTheProgramsLink(t *testing.T) {
 			in = "both"
 		}
 		row := "| `" + path + "` | " + licenceOf(editor[path]) + " | " + in + " |"
-		if linked = append(linked, row); !slices.Contains(listed, row) {
+		linked = append(linked, row)
+		if !slices.Contains(listed, row) {
 			t.Errorf("NOTICES.md lacks this row; read the licence, and add it:\n%s", row)
 		}
 	}

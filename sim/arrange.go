@@ -74,7 +74,8 @@ func (r *Recipe) RemoveStage(name string) (*Recipe, error) {
 	}
 	changed := r.draft()
 	changed.sections = slices.Delete(changed.sections, from, to)
-	if changed.dropEmptyGroups(); len(changed.sections) == firstStage {
+	changed.dropEmptyGroups()
+	if len(changed.sections) == firstStage {
 		return nil, fmt.Errorf("without %s the recipe would have no stages; add another first", fold(name))
 	}
 	return changed, nil
@@ -128,7 +129,8 @@ func (r *Recipe) placeIn(group, before string) (at int, err error) {
 func (r *Recipe) inserted(at int, stages ...section) (*Recipe, string, error) {
 	named := r.draft()
 	for _, stage := range stages {
-		if stage.name = "cycle"; stage.process != nil {
+		stage.name = "cycle"
+		if stage.process != nil {
 			stage.name = stage.process.Name
 		}
 		named.addStage(stage)

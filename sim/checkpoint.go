@@ -62,7 +62,8 @@ func (e *Engine) checkpoint() *Checkpoint {
 		e.ground.Sync()
 		e.frozen = &frozen{tracked: e.tracked, state: e.ground.Clone(), turn: e.savedTurn()}
 	}
-	if c.frozen, e.atRisk = e.frozen, 0; e.device != nil {
+	c.frozen, e.atRisk = e.frozen, 0
+	if e.device != nil {
 		e.remember(c)
 	}
 	return c

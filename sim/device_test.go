@@ -57,7 +57,8 @@ func TestNoProcessDispatchesForEachDropOrStallsInEachStep(t *testing.T) {
 		check(e.Start(with(stages(c.stage), "terrain.size", fmt.Sprint(size), "terrain.sea", "400"), nil))
 		var steps int64
 		got := counted(device, func() { steps = stepByStep(e) })
-		if t.Logf("%s: %d steps: %+v", c.stage, steps, got); float64(got.Dispatches) > c.dispatches*float64(steps) || got.Waits > steps/10 ||
+		t.Logf("%s: %d steps: %+v", c.stage, steps, got)
+		if float64(got.Dispatches) > c.dispatches*float64(steps) || got.Waits > steps/10 ||
 			got.Read > c.look*got.Waits || got.Written > size*size || got.Dispatches < steps {
 			t.Errorf("%s asks too much in %d steps: %+v", c.stage, steps, got)
 		}
@@ -166,10 +167,12 @@ func TestADeviceThatIsTooSmallIsNoticedAtTheStart(t *testing.T) {
 			if !strings.Contains(e.Fallback(), lack) || !slices.Contains(notes, e.Fallback()) || e.Report().Backend != "cpu" || device.Counts().MostBytes > 0 {
 				t.Errorf("the notes are %q, after %+v", notes, device.Counts())
 			}
-			if check(e.Start(fleeting, nil)); e.Fallback() != "" || device.Counts().MostBytes == 0 {
+			check(e.Start(fleeting, nil))
+			if e.Fallback() != "" || device.Counts().MostBytes == 0 {
 				t.Errorf("a small terrain is not on the device: %s", e.Fallback())
 			}
-			if check(e.Resize(512)); !strings.Contains(e.Fallback(), lack) || e.Report().Backend != "cpu" {
+			check(e.Resize(512))
+			if !strings.Contains(e.Fallback(), lack) || e.Report().Backend != "cpu" {
 				t.Error("a build that is too large stays on the device")
 			}
 		})

@@ -114,11 +114,13 @@ func (e *Engine) takeSteps(ctx context.Context, more func() bool) (err error) {
 // step begins the next turn or level, or else goes on with the present turn.
 func (e *Engine) step(ctx context.Context) error {
 	// Settling leaves a trace, which a replay would not have before a further stroke at this position.
-	if e.attempt = (attempt{}); !e.unsettled {
+	e.attempt = (attempt{})
+	if !e.unsettled {
 		e.attempt.ctx = ctx
 	}
 	defer func() { e.attempt = attempt{} }()
-	if e.settle(); e.at.share < 1 {
+	e.settle()
+	if e.at.share < 1 {
 		e.frozen, e.unwaited = nil, e.unwaited+1
 		e.timed(e.stepTurn)
 		return nil
@@ -133,9 +135,11 @@ func (e *Engine) step(ctx context.Context) error {
 			return errTooManyLaps
 		}
 	}
-	if e.frozen = nil; at.isArrival() {
+	e.frozen = nil
+	if at.isArrival() {
 		at, e.at = e.at, at
-		if e.timed(e.refine); e.attempt.givenUp {
+		e.timed(e.refine)
+		if e.attempt.givenUp {
 			e.at = at
 		}
 		e.collect()

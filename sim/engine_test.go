@@ -82,11 +82,13 @@ func TestPausesCheckpointsAndReplaysChangeNothing(t *testing.T) {
 				}
 				check(e.Set("thermal.rate", "1"))
 				check(e.Advance(forever, progress+0.1))
-				if check(e.Restore(forever, checkpoint)); e.Progress() != progress {
+				check(e.Restore(forever, checkpoint))
+				if e.Progress() != progress {
 					t.Fatalf("restored to %g, want %g", e.Progress(), progress)
 				}
 			})
-			if sameBits(t, "the interrupted run", got, want); gotVolume != wantVolume {
+			sameBits(t, "the interrupted run", got, want)
+			if gotVolume != wantVolume {
 				t.Fatalf("the ledger is %+v, want %+v", gotVolume, wantVolume)
 			}
 		})
@@ -131,12 +133,14 @@ func TestProgressRisesToExactlyOneAndGoesOn(t *testing.T) {
 	e := started(on("cpu"), small, nil)
 	defer e.Close()
 	for last := 0.0; last < 1; last = e.Progress() {
-		if check(e.Advance(forever, math.Nextafter(last, 2))); e.Progress() <= last || e.Progress() > 1 {
+		check(e.Advance(forever, math.Nextafter(last, 2)))
+		if e.Progress() <= last || e.Progress() > 1 {
 			t.Fatalf("a step led from %g to %g", last, e.Progress())
 		}
 	}
 	finished := heights(e)
-	if check(e.Advance(forever, 2)); e.Progress() != 2 || slices.Equal(heights(e), finished) {
+	check(e.Advance(forever, 2))
+	if e.Progress() != 2 || slices.Equal(heights(e), finished) {
 		t.Errorf("the extended run stands at %g", e.Progress())
 	}
 }
@@ -178,7 +182,8 @@ func TestEngineRefusals(t *testing.T) {
 	sameBits(t, "after the refusals", heights(e), before)
 
 	moment := e.Moment()
-	if check(e.Restore(forever, moment, nil)); moment.Find(nil) != nil {
+	check(e.Restore(forever, moment, nil))
+	if moment.Find(nil) != nil {
 		t.Error("a take passes a checkpoint that is nil")
 	}
 	e.Close()
@@ -198,7 +203,8 @@ func TestFlatGroundStaysFlatAndSaysSo(t *testing.T) {
 	defer e.Close()
 	notes := notesOn(e, cycle, flat)
 	check(e.Advance(forever, 1))
-	if sameBits(t, "flat ground", heights(e), flat.Values); !strings.Contains(fmt.Sprint(notes), "flat") {
+	sameBits(t, "flat ground", heights(e), flat.Values)
+	if !strings.Contains(fmt.Sprint(notes), "flat") {
 		t.Errorf("the notes are %q", notes)
 	}
 }

@@ -27,7 +27,8 @@ func (e *Engine) estimate() (total float64, slowest *member) {
 		for _, b := range l.plan {
 			for i, m := range b.members {
 				share := m.cost * float64(b.repeats) * e.pace(m, level)
-				if total += share; share > most {
+				total += share
+				if share > most {
 					most, slowest = share, &b.members[i]
 				}
 			}

@@ -133,7 +133,8 @@ func sameBits(t interface{ Fatalf(string, ...any) }, what string, got, want []fl
 
 func within(t *testing.T, what string, got, low, high float64) {
 	t.Helper()
-	if t.Logf("%s: %.5g", what, got); !(got >= low && got <= high) {
+	t.Logf("%s: %.5g", what, got)
+	if !(got >= low && got <= high) {
 		t.Errorf("%s is %g, want %g to %g", what, got, low, high)
 	}
 }

@@ -220,7 +220,8 @@ func TestHostileTextTakesNoMoreThanItsSizeNeeds(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		err := job()
-		if runtime.ReadMemStats(&after); err == nil || after.TotalAlloc-before.TotalAlloc > most {
+		runtime.ReadMemStats(&after)
+		if err == nil || after.TotalAlloc-before.TotalAlloc > most {
 			t.Errorf("%s took %d MiB, and gave %.200v", name, (after.TotalAlloc-before.TotalAlloc)>>20, err)
 		}
 	}

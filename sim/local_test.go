@@ -108,7 +108,8 @@ func TestRiversGoRoundWhatIsPaintedJustBeforeALocalLevel(t *testing.T) {
 	build := func(above string, stroke bool) []float32 {
 		e := started(on("cpu"), with(nearby, "terrain.size", "64", "rivers.local_above", above), nil)
 		defer e.Close()
-		if check(e.Advance(forever, 1)); stroke {
+		check(e.Advance(forever, 1))
+		if stroke {
 			check(e.Paint(sim.Stroke{Tool: "raise", Radius: 0.2, Strength: 1, Dabs: []sim.Dab{{East: 0.5, South: 0.5}}}))
 		}
 		check(e.Resize(128))

@@ -90,7 +90,8 @@ func (o *origin) layMasks(state *terrain.State, on mask.Ground, kept []float32, 
 	anyOn := strata != nil
 	for kind, source := range sources {
 		var h sheet
-		if h.update(kind, source, on, strokes); h.white != nil {
+		h.update(kind, source, on, strokes)
+		if h.white != nil {
 			layers[kind], anyOn = on.Finish(kind, h.white, source), true
 		}
 	}

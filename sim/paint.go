@@ -32,7 +32,8 @@ func (e *Engine) apply(s *Stroke) {
 	if e.at == beginning {
 		e.founding++
 	}
-	switch e.suspend(); {
+	e.suspend()
+	switch {
 	case s.Tool == springTool:
 		e.springs = e.origin.placeSprings(e.springs, s)
 	case e.at == beginning:
@@ -48,7 +49,8 @@ func (e *Engine) apply(s *Stroke) {
 func (e *Engine) reshape(s *Stroke) {
 	weather, eroding := e.origin.weather(), s.Tool == erodeTool
 	if eroding {
-		if e.remask(); e.ground.HasLock() {
+		e.remask()
+		if e.ground.HasLock() {
 			weather.Lock = terrain.Locks{State: &e.ground.State}
 		}
 	}
@@ -70,7 +72,8 @@ func (e *Engine) reshape(s *Stroke) {
 		}
 		grid.Write(editor, patch)
 	}
-	if editor.Close(); !eroding {
+	editor.Close()
+	if !eroding {
 		e.noteSculpting()
 	}
 }
@@ -124,7 +127,8 @@ func (e *Engine) refound() {
 func (e *Engine) followRelief() {
 	const outgrown = 2
 	relief := e.ground.Relief()
-	if e.relief = max(e.relief, relief); relief <= outgrown*e.origin.relief {
+	e.relief = max(e.relief, relief)
+	if relief <= outgrown*e.origin.relief {
 		return
 	}
 	e.paintPresent()

@@ -95,7 +95,8 @@ func TestPaintedRunsReplayResumeAndBalance(t *testing.T) {
 			check(watched.Paint(s))
 			check(quiet.Paint(s))
 			testbed.Must(watched.Snapshot("change", "lock_mask", "rain_mask"))
-			if checkpoints = append(checkpoints, testbed.Must(watched.Checkpoint())); rapid.Bool().Draw(t, "restore") {
+			checkpoints = append(checkpoints, testbed.Must(watched.Checkpoint()))
+			if rapid.Bool().Draw(t, "restore") {
 				check(watched.Restore(forever, checkpoints[len(checkpoints)-1]))
 			}
 		}
@@ -229,7 +230,8 @@ func TestDabsBesideTheMapDoNothing(t *testing.T) {
 			check(e.Paint(dab(tool, place[0], place[1], 0.2)))
 		}
 	}
-	if sameBits(t, "the heights", heights(e), before); len(testbed.Must(e.Snapshot()).Springs()) > 0 {
+	sameBits(t, "the heights", heights(e), before)
+	if len(testbed.Must(e.Snapshot()).Springs()) > 0 {
 		t.Error("there is a spring")
 	}
 }
@@ -375,7 +377,8 @@ func TestErodingCutsUnderTheBrushAlone(t *testing.T) {
 		check(e.Advance(forever, 1))
 		var deepest float64
 		for i, change := range testbed.Change(source.Values, heights(e), size, 0) {
-			if deepest = max(deepest, -change); math.Hypot(float64(i%size)-44.3, float64(i/size)-31.5) > 0.2*size && math.Abs(change) > 1e-5 {
+			deepest = max(deepest, -change)
+			if math.Hypot(float64(i%size)-44.3, float64(i/size)-31.5) > 0.2*size && math.Abs(change) > 1e-5 {
 				t.Fatalf("cell %d, outside the brush, changed by %g m", i, change)
 			}
 		}
@@ -434,7 +437,8 @@ func TestStrokesThatCannotActAreExplained(t *testing.T) {
 		"split it": func(s *sim.Stroke) { s.Dabs = make([]sim.Dab, 5000) },
 	} {
 		s := dab("flatten", 0.5, 0.5, 0.1)
-		if spoil(&s); !strings.Contains(fmt.Sprint(e.Paint(s)), want) {
+		spoil(&s)
+		if !strings.Contains(fmt.Sprint(e.Paint(s)), want) {
 			t.Errorf("a bad stroke gave %v, want %q", e.Paint(s), want)
 		}
 	}

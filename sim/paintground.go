@@ -55,7 +55,8 @@ func (e *Engine) paintGround(m *heightmap.Map, c *coat) {
 		if s.Tool == erodeTool {
 			on := e.origin.forMasks(*m, e.machine.Crew)
 			on.Relief = 0 // which is not known until all of these strokes are made
-			if lock.update(mask.Lock, e.origin.maskSources()[mask.Lock], on, strokes[:c.strokes]); lock.white != nil {
+			lock.update(mask.Lock, e.origin.maskSources()[mask.Lock], on, strokes[:c.strokes])
+			if lock.white != nil {
 				weather.Lock = brush.Plane{Width: m.Width, Values: lock.white}
 			}
 		}
@@ -73,7 +74,8 @@ func (e *Engine) paintGround(m *heightmap.Map, c *coat) {
 func (e *Engine) isOnLastLevel() bool { return e.at.level+1 == len(e.origin.sizes) }
 
 func (e *Engine) paintPresent() {
-	if e.paintGround(&e.present, &e.presentCoat); e.isOnLastLevel() {
+	e.paintGround(&e.present, &e.presentCoat)
+	if e.isOnLastLevel() {
 		e.last, e.lastCoat = e.present, e.presentCoat
 	}
 }

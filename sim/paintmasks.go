@@ -59,7 +59,8 @@ func (e *Engine) remask() {
 	}
 	e.unmasked = false
 	e.suspend()
-	if e.ground.MoveTo(nil); e.origin.hasMaskRules() {
+	e.ground.MoveTo(nil)
+	if e.origin.hasMaskRules() {
 		e.paintPresent()
 	}
 	sources, on, strokes := e.origin.maskSources(), e.origin.forMasks(e.present, e.machine.Crew), e.strokes()[:e.stroked]
@@ -67,7 +68,8 @@ func (e *Engine) remask() {
 	anyOn := false
 	for kind := range layers {
 		h := &e.sheets.present[kind]
-		if h.update(kind, sources[kind], on, strokes); h.white == nil {
+		h.update(kind, sources[kind], on, strokes)
+		if h.white == nil {
 			continue
 		}
 		if h.layer == nil {
@@ -97,7 +99,8 @@ func (e *Engine) maskLayer(kind int) []float32 {
 		e.paintBoth()
 	}
 	on := e.origin.forMasks(e.last, e.machine.Crew)
-	if h.update(kind, source, on, e.strokes()); h.white != nil && h.shown == nil {
+	h.update(kind, source, on, e.strokes())
+	if h.white != nil && h.shown == nil {
 		h.shown = slices.Clone(h.white)
 		on.Feather(kind, h.shown, source)
 	}

@@ -18,7 +18,8 @@ const (
 // placeSprings returns the springs after a stroke. Beyond the limit, the oldest dry up.
 func (o *origin) placeSprings(springs []process.Spring, s *Stroke) []process.Spring {
 	aspect, wrap, reach := o.ground.values["aspect"], o.ground.edges() == terrain.Wrap, float64(springSpacing)
-	if springs = slices.Clone(springs); s.Erase {
+	springs = slices.Clone(springs)
+	if s.Erase {
 		reach = max(s.Radius, reach)
 	}
 	apart := func(a, b, side float64) float64 {

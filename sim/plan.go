@@ -83,7 +83,8 @@ func newPlan(recipe *Recipe, grids []*terrain.Grid, relief float64) (p plan) {
 		}
 		b, m := &p[len(p)-1], member{section: s, resolved: maps.Clone(s.values)}
 		if scales.enabled() {
-			if process.Steepen(m.resolved, ladder.Steepness(scales.values, relief/grids[0].Side())); s.process.Coarsen != nil {
+			process.Steepen(m.resolved, ladder.Steepness(scales.values, relief/grids[0].Side()))
+			if s.process.Coarsen != nil {
 				s.process.Coarsen(m.resolved, level)
 			}
 		}
@@ -118,7 +119,8 @@ func (m *member) resolve(first, grid *terrain.Grid, turns int, strength float64)
 	if length.Whole {
 		amount = math.Round(amount)
 	}
-	if m.resolved[p.Length] = min(amount, length.Max); amount == 0 {
+	m.resolved[p.Length] = min(amount, length.Max)
+	if amount == 0 {
 		m.resolved[p.Length] = usual[p.Length]
 	}
 	fill(m.resolved, grid)
@@ -157,7 +159,8 @@ func (p plan) costs(at position) (done, total float64) {
 		if i == at.block && at.member >= 0 {
 			done = total + float64(round*float64(at.repeat)) + b.cost(at.member) + float64(at.share*b.members[at.member].cost)
 		}
-		if total += float64(round * float64(b.repeats)); i < at.block || i == at.block && at.repeat >= b.repeats {
+		total += float64(round * float64(b.repeats))
+		if i < at.block || i == at.block && at.repeat >= b.repeats {
 			done = total
 		}
 	}

@@ -64,7 +64,8 @@ func (r *Recipe) Sections() []Section {
 	sections := make([]Section, len(r.sections))
 	var group string
 	for i, s := range r.sections {
-		if sections[i] = s.describe(); s.grouped {
+		sections[i] = s.describe()
+		if s.grouped {
 			sections[i].Group = group
 		} else {
 			group = s.name

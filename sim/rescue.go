@@ -58,7 +58,8 @@ type watched struct{ gpu.Device }
 type failedRead struct{}
 
 func (w watched) Read(src gpu.Buffer, words []int32) {
-	if w.Device.Read(src, words); w.Err() != nil {
+	w.Device.Read(src, words)
+	if w.Err() != nil {
 		panic(failedRead{})
 	}
 }

@@ -19,7 +19,8 @@ import (
 func mesa(t *testing.T, limits gpu.Limits) gpu.Device {
 	testbed.NeedGL(t)
 	device := testbed.Must(gpu.OpenWithin(limits))
-	if t.Cleanup(device.Close); !isExact(sim.Report{Device: device.Name()}) {
+	t.Cleanup(device.Close)
+	if !isExact(sim.Report{Device: device.Name()}) {
 		t.Skip("this needs Mesa's software driver")
 	}
 	return device

@@ -31,7 +31,8 @@ func (e *Engine) Resize(size int) error {
 	}
 	e.moment, e.frozen, e.sampled = e.continuedBy(t), nil, sampled{}
 	e.last, e.lastCoat, e.sheets = o.ground.sample(o.ground.size, e.machine.Crew), coat{}, sheets{}
-	if e.suitDevice(); e.machine.Device == nil {
+	e.suitDevice()
+	if e.machine.Device == nil {
 		e.surely(func() { e.ground.MoveTo(nil) })
 	}
 	return nil

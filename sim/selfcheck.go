@@ -78,7 +78,8 @@ func (t trial) run(machine terrain.Machine, device gpu.Device) (err error) {
 			e.attach(lent{device})
 		}
 		before[i], after[i], err = e.runTrial(t.recipe)
-		if e.release(); err != nil || device.Err() != nil {
+		e.release()
+		if err != nil || device.Err() != nil {
 			return cmp.Or(device.Err(), err)
 		}
 	}

@@ -27,7 +27,8 @@ func (g *ground) scale(source heightmap.Map) (zero, full float64) {
 	zero, full = 0, source.FullScale
 	if source.FullScale == 0 {
 		// Floats from other tools often run from 0 to 1, or a little beyond.
-		if zero, full = 0, 1; max(-span.Low, span.High) > 2 {
+		zero, full = 0, 1
+		if max(-span.Low, span.High) > 2 {
 			zero, full = span.Low, max(span.High, span.Low+1)
 		}
 		g.values.Suggest("height_max", g.values.Suggest("height_min", zero)+(full-zero))

@@ -84,11 +84,13 @@ func (e *Engine) steer(change *edit) {
 		e.resume()
 	}
 	e.recipe = e.recipe.withEdits([]*edit{change})
-	if e.course = newCourse(e.recipe, e.origin); !midTurn {
+	e.course = newCourse(e.recipe, e.origin)
+	if !midTurn {
 		return
 	}
 	was := e.turn.Share()
-	if e.tune(); e.turn.Share() == 1 {
+	e.tune()
+	if e.turn.Share() == 1 {
 		e.noteShare()
 	} else if e.turn.Share() != was {
 		e.bend = bend{own: e.turn.Share(), shown: e.at.share}

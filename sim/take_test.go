@@ -68,7 +68,8 @@ func TestShortcutsLeadToTheBitsOfAWholeReplay(t *testing.T) {
 		}
 		other := replayed(e.Moment())
 		defer other.Close()
-		if sameBits(t, "the replay", heights(other), heights(e)); other.Progress() != e.Progress() {
+		sameBits(t, "the replay", heights(other), heights(e))
+		if other.Progress() != e.Progress() {
 			t.Fatalf("the replay stands at %g, want %g", other.Progress(), e.Progress())
 		}
 	})
@@ -122,7 +123,8 @@ func TestTheTimelinePlacesStagesAndEdits(t *testing.T) {
 	var order []string
 	var last float64
 	for _, span := range line.Spans {
-		if order = append(order, span.Stage); span.From < last || span.To <= span.From {
+		order = append(order, span.Stage)
+		if span.From < last || span.To <= span.From {
 			t.Errorf("%+v is out of order", span)
 		}
 		last = span.To

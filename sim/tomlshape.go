@@ -33,13 +33,15 @@ func checkShape(text []byte) error {
 			if len(bytes.TrimSpace(text[start:at])) > maxKeyBytes {
 				fault = fmt.Sprintf("has a key of more than %d bytes", maxKeyBytes)
 			}
-			if keys++; c == ']' {
+			keys++
+			if c == ']' {
 				depth = max(depth-1, 0)
 			}
 		case '}':
 			depth = max(depth-1, 0)
 		}
-		if start = at + 1; keys > maxKeys {
+		start = at + 1
+		if keys > maxKeys {
 			fault = "has more keys before it than any recipe"
 		}
 		if fault != "" {

@@ -36,7 +36,8 @@ func (e *Engine) giveUp() bool {
 // stepTurn takes a step of the turn at the position.
 func (e *Engine) stepTurn() {
 	e.resume()
-	switch e.turn.Step(); {
+	e.turn.Step()
+	switch {
 	case !e.attempt.givenUp:
 		e.noteShare()
 	case e.at.share == 0: // a replay that stops here has not begun it
@@ -100,7 +101,8 @@ func (e *Engine) tune() {
 
 // noteShare moves the position up to the running turn, and ends that if it is done.
 func (e *Engine) noteShare() {
-	if e.at.share = max(e.bend.share(e.turn.Share()), math.Nextafter(e.at.share, 1)); e.turn.Share() == 1 {
+	e.at.share = max(e.bend.share(e.turn.Share()), math.Nextafter(e.at.share, 1))
+	if e.turn.Share() == 1 {
 		e.endTurn()
 	} else {
 		e.at.share = min(e.at.share, math.Nextafter(1, 0))

@@ -109,7 +109,8 @@ func TestTheStandardOutputKeepsWhatItHas(t *testing.T) {
 	testbed.Must(io.WriteString(log, "first "))
 	os.Stdout = log
 	err := WriteBytes(fmt.Sprint("/proc/self/fd/", log.Fd()), []byte("second"))
-	if os.Stdout = usual; errors.Join(err, log.Close()) != nil || contents()["log"] != "first second" {
+	os.Stdout = usual
+	if errors.Join(err, log.Close()) != nil || contents()["log"] != "first second" {
 		t.Errorf("the error is %v, and the folder has %v", err, contents())
 	}
 }

@@ -187,7 +187,8 @@ func (s *Set) undo(failed int, failure error) error {
 // Discard removes the temporary files. It is needed after Commit too.
 func (s *Set) Discard() {
 	for _, f := range s.staged {
-		if _ = os.Remove(f.fresh); f.aside != "" {
+		_ = os.Remove(f.fresh)
+		if f.aside != "" {
 			_ = os.Remove(f.aside)
 		}
 	}

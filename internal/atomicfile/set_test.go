@@ -26,7 +26,8 @@ func text(content string) func(io.Writer) error {
 func contents() map[string]string {
 	all := map[string]string{}
 	for _, entry := range testbed.Must(os.ReadDir(".")) {
-		if all[entry.Name()] = ""; entry.Type().IsRegular() {
+		all[entry.Name()] = ""
+		if entry.Type().IsRegular() {
 			all[entry.Name()] = string(testbed.Must(os.ReadFile(entry.Name())))
 		}
 	}
@@ -58,7 +59,8 @@ func TestASetThatFailsAtAnyRenameRestoresTheOldFiles(t *testing.T) {
 			}
 			err := set.Commit()
 			set.Discard()
-			if cancel(); !strings.Contains(fmt.Sprint(err), fault) || strings.Contains(err.Error(), ".gully") || !maps.Equal(contents(), want) {
+			cancel()
+			if !strings.Contains(fmt.Sprint(err), fault) || strings.Contains(err.Error(), ".gully") || !maps.Equal(contents(), want) {
 				t.Errorf("%s %s: the error is %v, and the folder has %v", name, fault, err, contents())
 			}
 		}
@@ -105,7 +107,8 @@ func TestAMovedFileAppearsOnlyWithItsSet(t *testing.T) {
 	testbed.Must(0, set.Move("a", from))
 	before := contents()["a"]
 	testbed.Must(0, set.Commit())
-	if set.Discard(); before != "old" || !maps.Equal(contents(), map[string]string{"a": "new"}) {
+	set.Discard()
+	if before != "old" || !maps.Equal(contents(), map[string]string{"a": "new"}) {
 		t.Errorf("it held %q before, and the folder has %v", before, contents())
 	}
 }

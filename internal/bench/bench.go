@@ -94,7 +94,8 @@ func (s *Suite) compare(t, plain timing) Backend {
 			continue
 		}
 		p := Process{Name: s.jobs[i].name, Updates: stage.Updates, Seconds: stage.Seconds, Rate: rate(stage), Bytes: s.jobs[i].traffic}
-		if p.PlainRatio = p.Rate / rate(plain.stages[i]); b.Bandwidth > 0 {
+		p.PlainRatio = p.Rate / rate(plain.stages[i])
+		if b.Bandwidth > 0 {
 			p.BandwidthShare = p.Rate * float64(p.Bytes) / b.Bandwidth
 		}
 		b.Processes = append(b.Processes, p)

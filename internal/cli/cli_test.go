@@ -75,7 +75,8 @@ func TestEveryWayToSayARunGivesTheSameFile(t *testing.T) {
 		scale + "--extent 1440 --stage rainfall --stage thermal --set thermal.angle=25 --set rainfall.drops=900",
 		"sub/r.toml --frames frames --frame-count 3",
 	} {
-		if gully(t, "erode --backend cpu -o got.r32 "+line); !bytes.Equal(content("got.r32"), content("want.r32")) {
+		gully(t, "erode --backend cpu -o got.r32 "+line)
+		if !bytes.Equal(content("got.r32"), content("want.r32")) {
 			t.Errorf("%s gives another terrain", line)
 		}
 	}
@@ -127,7 +128,8 @@ func TestConvertKeepsLevelsAndChangesSize(t *testing.T) {
 	if metres := values("a.r32", "48x32"); slices.Min(metres) != 100 || slices.Max(metres) != 900 {
 		t.Errorf("the heights are %g to %g m", slices.Min(metres), slices.Max(metres))
 	}
-	if gully(t, "convert a.r32 --raw-size 48x32 -o b.r16"); !bytes.Equal(content("b.r16"), content("a.r16")) {
+	gully(t, "convert a.r32 --raw-size 48x32 -o b.r16")
+	if !bytes.Equal(content("b.r16"), content("a.r16")) {
 		t.Error("the levels changed on the way round")
 	}
 	for line, want := range map[string]string{
@@ -259,7 +261,8 @@ func TestDoctorBenchAnd3D(t *testing.T) {
 		}
 	}
 	out, _ := gully(t, "bench --size 16 --backend gpu --json")
-	if testbed.Must(0, json.Unmarshal([]byte(out), &result)); len(result.Backends) != 1 {
+	testbed.Must(0, json.Unmarshal([]byte(out), &result))
+	if len(result.Backends) != 1 {
 		t.Fatalf("bench says %s", out)
 	}
 	// Global routing runs on the CPU, and the map is too small for local.
@@ -305,7 +308,8 @@ func TestMapsSeaAndNotes(t *testing.T) {
 	var worn float64
 	wear, water := values("a.b_wear.r32", "48x32"), values("a.b_water.r32", "48x32")
 	for i, height := range values("a.b.r32", "48x32") {
-		if worn += float64(wear[i]) * 10000 / 48 * 10000 / 48; math.Abs(float64(water[i]-max(300-height, 0))) > 1e-3 {
+		worn += float64(wear[i]) * 10000 / 48 * 10000 / 48
+		if math.Abs(float64(water[i]-max(300-height, 0))) > 1e-3 {
 			t.Fatalf("%g m of water stands on ground at %g m", water[i], height)
 		}
 	}
@@ -320,7 +324,8 @@ func TestMapsSeaAndNotes(t *testing.T) {
 			t.Fatalf("a flow of %g m is level %g, want %g", flow[i], level, want)
 		}
 	}
-	if gully(t, "erode --size 16 --maps water -o dry.png"); slices.Max(values("dry_water.png", "")) != 0 {
+	gully(t, "erode --size 16 --maps water -o dry.png")
+	if slices.Max(values("dry_water.png", "")) != 0 {
 		t.Error("a dry map has water")
 	}
 	for line, words := range map[string]string{

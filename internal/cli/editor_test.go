@@ -26,7 +26,8 @@ func newArtist(t *testing.T, backend, recipe string) *artist {
 	a.Document = testbed.Must(document.New(document.Options{
 		Engine: sim.Options{Backend: backend}, Recipe: testbed.Must(sim.ParseRecipe([]byte(recipe))),
 		Notify: func(m document.Message) {
-			if a.news <- m.Text; m.Err != nil {
+			a.news <- m.Text
+			if m.Err != nil {
 				t.Error(m.Err)
 			}
 		},
@@ -75,7 +76,8 @@ func (a *artist) work() {
 	a.paint(sim.Tools()...)
 	a.SetPace(0)
 	a.rest()
-	if a.paint("lower"); !a.State().Steered {
+	a.paint("lower")
+	if !a.State().Steered {
 		a.t.Error("the take has no mid-run edit")
 	}
 }

@@ -24,7 +24,8 @@ type erosion struct {
 
 // start returns a run at its beginning, which must be closed. usual is its recipe, unless a file holds one.
 func (in *input) start(usual *sim.Recipe, options sim.Options) (e *erosion, err error) {
-	if e = (&erosion{command: in.Command}); !project.Is(in.path) {
+	e = (&erosion{command: in.Command})
+	if !project.Is(in.path) {
 		e.Engine, err = in.startRecipe(usual, options)
 	} else if e.replay, err = in.openReplay(); err == nil {
 		e.Engine, err = e.replay.start(options)
@@ -90,7 +91,8 @@ func (e *erosion) complete(layers ...string) (snapshot *sim.Snapshot, err error)
 	} else {
 		err = e.replay.complete(e.Engine, e.bar)
 	}
-	if e.bar.close(); err != nil {
+	e.bar.close()
+	if err != nil {
 		return nil, err
 	}
 	runtime.GC() // the snapshot takes the place of the last stage's scratch memory

@@ -18,7 +18,8 @@ import (
 func tree(folder string) map[string]string {
 	found := map[string]string{}
 	testbed.Must(0, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if found[path] = ""; err == nil && entry.Type().IsRegular() {
+		found[path] = ""
+		if err == nil && entry.Type().IsRegular() {
 			found[path] = string(content(path))
 		}
 		return err

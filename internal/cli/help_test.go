@@ -50,7 +50,8 @@ func TestTheExamplesRun(t *testing.T) {
 				if status := run(t.Context(), args, &out, &errs, noWindow); status != statusDone {
 					t.Errorf("%s: status %d: %s", line, status, &errs)
 				}
-				if ran++; file != "" {
+				ran++
+				if file != "" {
 					create(file, out.Bytes())
 				}
 			}

@@ -72,7 +72,8 @@ func TestRecipesAndProjectsKeepHowTheSourceIsRead(t *testing.T) {
 	}
 	gully(t, "convert "+flags+" -o a.gully")
 	for _, input := range []string{"r.toml", "a.gully"} {
-		if gully(t, "convert -o got.r32 "+input); !bytes.Equal(content("got.r32"), content("want.r32")) {
+		gully(t, "convert -o got.r32 "+input)
+		if !bytes.Equal(content("got.r32"), content("want.r32")) {
 			t.Errorf("%s gives another terrain", input)
 		}
 	}

@@ -55,7 +55,8 @@ func TestAnInterruptDoesNotWaitForWorkThatCannotHearIt(t *testing.T) {
 			}
 		})
 	}
-	if runs.Wait(); changes(".", before) != nil {
+	runs.Wait()
+	if changes(".", before) != nil {
 		t.Errorf("they left %v", changes(".", before))
 	}
 }
@@ -80,7 +81,8 @@ func TestAnInterruptAtAnyPointLeavesOnlyWhatWasAnnounced(t *testing.T) {
 			var log strings.Builder
 			var count atomic.Int32
 			status = run(ctx, split(line), io.Discard, listener(func(message string) {
-				if log.WriteString(message); count.Add(1) == stopAt {
+				log.WriteString(message)
+				if count.Add(1) == stopAt {
 					interrupt()
 				}
 			}), nil)

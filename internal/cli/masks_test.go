@@ -47,7 +47,8 @@ func TestMasksComeFromFlagsAndFromARecipesFolder(t *testing.T) {
 	const run = "erode in.png --stage 'rivers uplift=0.001' "
 	gully(t, run+"-o plain.r32")
 	for _, flag := range []string{"rain", "hardness", "uplift"} {
-		if gully(t, run+"-o masked.r32 --"+flag+" sub/west.png"); bytes.Equal(content("masked.r32"), content("plain.r32")) {
+		gully(t, run+"-o masked.r32 --"+flag+" sub/west.png")
+		if bytes.Equal(content("masked.r32"), content("plain.r32")) {
 			t.Errorf("--%s changed nothing", flag)
 		}
 	}

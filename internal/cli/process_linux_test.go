@@ -84,7 +84,8 @@ func TestARunUnderNohupOutlivesItsTerminal(t *testing.T) {
 	command, log := child(t, "nohup", "erode --backend cpu --size 32 --stage 'rainfall drops=2e5' --frames f --frame-count 3 -o o.png")
 	testbed.Must(0, command.Start())
 	awaitFile(t, "f")
-	if _ = command.Process.Signal(syscall.SIGHUP); statusOf(command) != statusDone {
+	_ = command.Process.Signal(syscall.SIGHUP)
+	if statusOf(command) != statusDone {
 		t.Errorf("it says %s", log)
 	}
 }
@@ -102,7 +103,8 @@ func TestAClosedPipeCostsNoFile(t *testing.T) {
 		t.Errorf("status %d, and it wrote %v", status, changes(".", before))
 	}
 	command, log := child(t, "none", "params")
-	if command.Stdout = pipe; statusOf(command) != statusFailed || log.Len() > 0 {
+	command.Stdout = pipe
+	if statusOf(command) != statusFailed || log.Len() > 0 {
 		t.Errorf("params says %s", log)
 	}
 }

@@ -44,7 +44,8 @@ func (b *bar) follow(engine *sim.Engine, work func(ctx context.Context) error) e
 		slice, cancel := context.WithTimeout(b.command.Context(), barInterval)
 		err := work(slice)
 		cancel()
-		if b.noteFallback(engine); b.shown != nil {
+		b.noteFallback(engine)
+		if b.shown != nil {
 			_ = b.shown.Set(int(engine.Effort() * barSteps)) // a lost terminal is no reason to stop
 		}
 		if !errors.Is(err, context.DeadlineExceeded) {

@@ -21,7 +21,8 @@ const plainRun = "in.png --cell 30 --height-range 0:600 --stage 'rainfall drops=
 func same(t *testing.T, line, other string) (stderr string) {
 	t.Helper()
 	_, stderr = gully(t, line+" -o got.png")
-	if gully(t, other+" -o want.png"); !bytes.Equal(content("got.png"), content("want.png")) {
+	gully(t, other+" -o want.png")
+	if !bytes.Equal(content("got.png"), content("want.png")) {
 		t.Errorf("%s differs from %s", line, other)
 	}
 	return stderr
@@ -64,7 +65,8 @@ func TestAProjectGivesWhatItsCommandLineWould(t *testing.T) {
 	gully(t, "erode "+run+"--maps wear --relief relief.png --show wear -o plain.r32")
 	gully(t, "erode a.gully --maps wear --report r.json -o replayed.r32")
 	var report sim.Report
-	if testbed.Must(0, json.Unmarshal(content("r.json"), &report)); report.Stages[0].Updates == 0 || !bytes.Equal(content("replayed_wear.r32"), content("plain_wear.r32")) {
+	testbed.Must(0, json.Unmarshal(content("r.json"), &report))
+	if report.Stages[0].Updates == 0 || !bytes.Equal(content("replayed_wear.r32"), content("plain_wear.r32")) {
 		t.Errorf("the wear differs, or the report is empty: %+v", report)
 	}
 	same(t, "render a.gully --show wear", "render a.gully --erode --show wear")
@@ -112,7 +114,8 @@ func TestAReplayStopsAtThePlayheadUnlessItBuilds(t *testing.T) {
 	}
 	var info fileInfo
 	out, _ := gully(t, "info a.gully --json")
-	if testbed.Must(0, json.Unmarshal([]byte(out), &info)); info.Width != 48 || *info.Cell != [2]float64{30, 30} || !info.Takes[0].Current ||
+	testbed.Must(0, json.Unmarshal([]byte(out), &info))
+	if info.Width != 48 || *info.Cell != [2]float64{30, 30} || !info.Takes[0].Current ||
 		info.Takes[0].Playhead < 0.5 || info.Takes[0].Playhead > 0.6 || info.Bookmarks[0] != (takeInfo{"Done", false, 48, 1, 1, 0}) {
 		t.Errorf("info says %s", out)
 	}

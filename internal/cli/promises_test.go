@@ -121,7 +121,8 @@ func fieldsOf(path string, kind reflect.Type) (lines []string) {
 			case field.Anonymous:
 				lines = append(lines, fieldsOf(path, field.Type)...)
 			case field.IsExported() && name != "-":
-				if name = cmp.Or(name, field.Name); strings.Contains(options, "omit") {
+				name = cmp.Or(name, field.Name)
+				if strings.Contains(options, "omit") {
 					name += "?"
 				}
 				lines = append(lines, fieldsOf(path+"."+name, field.Type)...)

@@ -39,7 +39,8 @@ func (in *input) openReplay() (*replay, error) {
 	in.spareProject(p)
 	r := &replay{input: in, project: p, take: p.AllTakes()[which]}
 	if which == p.Current {
-		if r.toEnd = r.toEnd || p.Built; p.Exact {
+		r.toEnd = r.toEnd || p.Built
+		if p.Exact {
 			r.stored = p.Terrain
 		}
 	}
@@ -57,7 +58,8 @@ func findTake(p *project.Project, name string) (int, error) {
 	var exact, alike []int
 	var names []string
 	for i, take := range p.AllTakes() {
-		if names = append(names, strconv.Quote(take.Name)); take.Name == name {
+		names = append(names, strconv.Quote(take.Name))
+		if take.Name == name {
 			exact = append(exact, i)
 		} else if strings.EqualFold(take.Name, name) {
 			alike = append(alike, i)
@@ -156,7 +158,8 @@ func (r *replay) complete(engine *sim.Engine, bar *bar) error {
 		if err := r.compare(engine); err != nil {
 			return err
 		}
-		if compared = r.stored != nil; r.built != nil {
+		compared = r.stored != nil
+		if r.built != nil {
 			if err := engine.Resize(r.size); err != nil {
 				return err
 			}

@@ -79,7 +79,8 @@ func (e *erode) layers() []string {
 }
 
 func (e *erode) write(r *result) (err error) {
-	if e.out.Palette = e.picture.Palette; r.project != nil {
+	e.out.Palette = e.picture.Palette
+	if r.project != nil {
 		err = saveProject(e.Command, e.out.Path, r.project)
 	} else {
 		err = e.out.write(r.Terrain)

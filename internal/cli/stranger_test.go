@@ -51,10 +51,12 @@ func tryEverywhere(t *testing.T, file string) (done int, said string) {
 		}
 		report, _ := os.ReadFile("out/r.json") // which may be sent to the terminal too
 		shown := stdout + stderr + string(report)
-		if said += shown; !utf8.ValidString(shown) || strings.ContainsAny(shown, "\x1b\u009b\r\u202e") {
+		said += shown
+		if !utf8.ValidString(shown) || strings.ContainsAny(shown, "\x1b\u009b\r\u202e") {
 			t.Errorf("%s says %q", line, shown)
 		}
-		if testbed.Must(0, os.RemoveAll("out")); changes("..", before) != nil {
+		testbed.Must(0, os.RemoveAll("out"))
+		if changes("..", before) != nil {
 			t.Fatalf("%s changed %v", line, changes("..", before))
 		}
 	}
@@ -85,12 +87,14 @@ func TestAStrangersProjectOnlyGivesItsTerrain(t *testing.T) {
 	if done, said := tryEverywhere(t, "a.gully"); done != 8 {
 		t.Errorf("%d commands succeed, and they say %s", done, said)
 	}
-	if gully(t, "erode a.gully -o got.png"); !bytes.Equal(content("got.png"), content("want.png")) {
+	gully(t, "erode a.gully -o got.png")
+	if !bytes.Equal(content("got.png"), content("want.png")) {
 		t.Error("the terrain is another")
 	}
 	var info fileInfo
 	out, _ := gully(t, "info a.gully --json")
-	if testbed.Must(0, json.Unmarshal([]byte(out), &info)); info.Takes[0].Name != "../"+commands+"\x1b[2J\u009b2J\r\u202e" {
+	testbed.Must(0, json.Unmarshal([]byte(out), &info))
+	if info.Takes[0].Name != "../"+commands+"\x1b[2J\u009b2J\r\u202e" {
 		t.Errorf("the JSON has the name %q", info.Takes[0].Name)
 	}
 

@@ -22,7 +22,8 @@ import (
 func tree() map[string]string {
 	all := map[string]string{}
 	testbed.Must(0, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
-		if all[path] = ""; err == nil && entry.Type().IsRegular() {
+		all[path] = ""
+		if err == nil && entry.Type().IsRegular() {
 			all[path] = string(testbed.Must(os.ReadFile(path)))
 		}
 		return err
@@ -143,7 +144,8 @@ func TestAFilmThatCannotFitIsRefusedEarly(t *testing.T) {
 		})
 		timelapse.Close()
 		engine.Close()
-		if expectRefusal(t, err, "new/f: the frames to come need at least", before); frames > mostFrames || frames == 0 && mostFrames > 0 {
+		expectRefusal(t, err, "new/f: the frames to come need at least", before)
+		if frames > mostFrames || frames == 0 && mostFrames > 0 {
 			t.Errorf("with %d bytes free it went on for %d frames", free, frames)
 		}
 	}

@@ -37,7 +37,8 @@ func (r *reel) draw() error {
 	if film.Low != film.High {
 		framed = framed.Union(heightmap.Range{Low: film.Low, High: film.High})
 	}
-	if film.Low, film.High, film.Anchor = framed.Low, framed.High, last; film.GIF != "" {
+	film.Low, film.High, film.Anchor = framed.Low, framed.High, last
+	if film.GIF != "" {
 		r.colours = new(histogram)
 	}
 	group, ctx := errgroup.WithContext(r.ctx)
@@ -55,7 +56,8 @@ func (r *reel) draw() error {
 			if err != nil {
 				return err
 			}
-			if r.size = picture.Rect.Size(); r.colours != nil {
+			r.size = picture.Rect.Size()
+			if r.colours != nil {
 				r.colours.add(picture)
 			}
 			group.Go(func() error {

@@ -35,7 +35,8 @@ func (f field) sampled(across, down axis) field {
 		row, between, out := cells(), make([]float32, n*across.cells), make([]float32, n*across.samples)
 		return func(y int) []float32 {
 			at := down.tap(y)
-			if copy(between, row(at.first)); at.share > 0 {
+			copy(between, row(at.first))
+			if at.share > 0 {
 				for i, value := range row(at.second) {
 					between[i] += float32(at.share * (value - between[i]))
 				}

@@ -16,7 +16,8 @@ import (
 // their common range if that is nil. report hears, on any goroutine, what is being done and to which frame. There is a line
 // of news for each thing that was written, also beside an error: a movie that fails costs no frames, nor the other movie.
 func (t *Timelapse) Finish(ctx context.Context, span *heightmap.Range, report func(doing string, number, count int)) (news []string, err error) {
-	if t.drain(); t.spool.count() == 0 {
+	t.drain()
+	if t.spool.count() == 0 {
 		return nil, t.failure
 	}
 	r := &reel{ctx: ctx, spool: t.spool, film: t.film, span: *cmp.Or(span, &t.spool.span), report: report}

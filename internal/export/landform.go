@@ -135,7 +135,8 @@ func (l landform) raise(h horizon, y, dx, dy int, perMetre float32) {
 			highest[x] = max(highest[x], int32(math.Float32bits((far[x]-near[x])*perMetre)))
 		}
 	}
-	if pass(dx); l.wraps {
+	pass(dx)
+	if l.wraps {
 		pass(dx - l.Width)
 	}
 }

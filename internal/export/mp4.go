@@ -63,7 +63,8 @@ func (r *reel) runFFmpeg(name string, codec ...string) error {
 	})
 	_ = pipe.Close() // Wait tells how it ended
 	// Some builds complain of a full disk, and still exit with 0.
-	if err = cmp.Or(command.Wait(), err); strings.Contains(complaints.String(), "No space left on device") {
+	err = cmp.Or(command.Wait(), err)
+	if strings.Contains(complaints.String(), "No space left on device") {
 		return syscall.ENOSPC
 	} else if err != nil {
 		first, _, _ := strings.Cut(strings.TrimSpace(complaints.String()), "\n")

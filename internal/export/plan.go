@@ -153,7 +153,8 @@ func (p *Plan) valuesPath() string {
 // Files names all that Write makes.
 func (p *Plan) Files() (paths []string) {
 	for _, t := range p.heightTiles() {
-		if paths = append(paths, t.path); p.format().Headerless {
+		paths = append(paths, t.path)
+		if p.format().Headerless {
 			paths = append(paths, heightmap.SidecarOf(t.path))
 		}
 	}

@@ -72,7 +72,8 @@ func TestExportsOfVersion1ComeBackAtTheirScale(t *testing.T) {
 		var then, now map[string]any
 		testbed.Must(0, json.Unmarshal([]byte(old.Label), &then))
 		testbed.Must(0, json.Unmarshal([]byte(testbed.Must(heightmap.Open(r.Path, heightmap.Decoding{})).Label), &now))
-		if maps.DeleteFunc(now, func(key string, _ any) bool { return then[key] == nil }); !maps.Equal(now, then) {
+		maps.DeleteFunc(now, func(key string, _ any) bool { return then[key] == nil })
+		if !maps.Equal(now, then) {
 			t.Errorf("%s recorded %v, and now records %v", name, then, now)
 		}
 	}

@@ -99,7 +99,8 @@ func (r Request) axes(s Shape) (across, down axis, err error) {
 	case e.sides == nil:
 		short.step = (quads + short.tiles - 1) / short.tiles
 	case e.unit == nil || long.tiles > 1:
-		if short.step = long.step; e.unit != nil {
+		short.step = long.step
+		if e.unit != nil {
 			short.tiles = (quads + long.step - 1) / long.step
 		}
 		short.samples = short.tiles*short.step + shared
@@ -109,7 +110,8 @@ func (r Request) axes(s Shape) (across, down axis, err error) {
 		short.tiles, short.step = 1, (quads+unit-1)/unit*unit
 		short.samples = short.step + shared
 	}
-	if across, down = long, short; s.Height > s.Width {
+	across, down = long, short
+	if s.Height > s.Width {
 		across, down = short, long
 	}
 	if _, last := short.tile(short.tiles - 1); last < 2 {

@@ -96,7 +96,8 @@ func TestEveryShapeGetsASizeThatTheEngineTakes(t *testing.T) {
 		r.Path = "a" + ExtensionsFor(r.For)[0]
 		s := Shape{Width: rapid.IntRange(16, 16385).Draw(t, "size"), Wraps: rapid.Bool().Draw(t, "wraps")}
 		s.Width = testbed.Must(r.Fit(s, false))
-		if s.Height = rapid.IntRange(min(16, s.Width), s.Width).Draw(t, "shorter"); rapid.Bool().Draw(t, "tall") {
+		s.Height = rapid.IntRange(min(16, s.Width), s.Width).Draw(t, "shorter")
+		if rapid.Bool().Draw(t, "tall") {
 			s.Width, s.Height = s.Height, s.Width
 		}
 		p, err := r.Plan(s)
@@ -134,7 +135,8 @@ func TestASetAppearsWholeOrNotAtAll(t *testing.T) {
 				cancel()
 			}
 		})
-		if cancel(); !errors.Is(err, context.Canceled) {
+		cancel()
+		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("cancelling after file %d gives %v", n, err)
 		}
 		expectUntouched("a cancelled export")
@@ -145,7 +147,8 @@ func TestASetAppearsWholeOrNotAtAll(t *testing.T) {
 	}
 	testbed.Must(0, os.Remove("a_splat.png"))
 	expectUntouched("a failed export")
-	if mustWrite(t, r, terrain); !slices.Equal(testbed.Must(filepath.Glob("*")), slices.Sorted(slices.Values(files))) {
+	mustWrite(t, r, terrain)
+	if !slices.Equal(testbed.Must(filepath.Glob("*")), slices.Sorted(slices.Values(files))) {
 		t.Errorf("it promised %v, and wrote %v", files, testbed.Must(filepath.Glob("*")))
 	}
 }

@@ -170,7 +170,8 @@ func TestACancelledFilmLeavesNothing(t *testing.T) {
 				cancel()
 			}
 		}, hill(40), hill(50))
-		if cancel(); !errors.Is(err, context.Canceled) || len(everything()) > 0 {
+		cancel()
+		if !errors.Is(err, context.Canceled) || len(everything()) > 0 {
 			t.Errorf("while %s: the error is %v, and it left %v", during, err, everything())
 		}
 	}

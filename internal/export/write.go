@@ -39,7 +39,8 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 	atomicfile.Sweep(filepath.Dir(p.Path), atomicfile.Abandoned)
 	done, count := 0, len(p.Files())
 	j.finished = func() {
-		if done++; progress != nil {
+		done++
+		if progress != nil {
 			progress(float64(done) / float64(count))
 		}
 	}

@@ -31,7 +31,8 @@ func (f *File) orient(exif []byte) {
 	if turn == (raster.Turn{}) {
 		return
 	}
-	if f.Values, f.opacity = turn.Apply(f.Values, f.Width), turn.Apply(f.opacity, f.Width); turn.Transpose {
+	f.Values, f.opacity = turn.Apply(f.Values, f.Width), turn.Apply(f.opacity, f.Width)
+	if turn.Transpose {
 		f.Width, f.Height = f.Height, f.Width
 	}
 	f.remark("it was turned as its EXIF orientation says")

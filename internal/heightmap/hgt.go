@@ -71,7 +71,8 @@ func decodeHGT(data []byte, name string) (_ *File, err error) {
 	f.Values = make([]float32, f.Width*f.Height)
 	for i := range f.Values {
 		sample := int16(binary.BigEndian.Uint16(data[2*i:]))
-		if f.Values[i] = float32(sample); sample == math.MinInt16 {
+		f.Values[i] = float32(sample)
+		if sample == math.MinInt16 {
 			f.Values[i] = raster.Missing
 		}
 	}

@@ -28,7 +28,8 @@ func (f *File) noteOddities(span Range) {
 		zeros++
 		for _, j := range [...]int{i - f.Width, i - 1, i + 1, i + f.Width} {
 			if j >= 0 && j < len(f.Values) && f.Values[j] > 0 {
-				if shore++; f.Values[j] > cliff {
+				shore++
+				if f.Values[j] > cliff {
 					cliffs++
 				}
 			}

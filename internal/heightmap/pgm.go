@@ -28,7 +28,8 @@ func readPGM(content *io.SectionReader) (*File, error) {
 			return nil, words.failure()
 		}
 		n, err := strconv.ParseUint(string(word), 10, 31)
-		if header[i] = int(n); err != nil {
+		header[i] = int(n)
+		if err != nil {
 			return nil, fmt.Errorf("line %d: its %s is %.20q, which is no whole number that Gully can use; export it again", words.line, name, word)
 		}
 	}
@@ -85,7 +86,8 @@ func (f *File) readPGMBytes(content *io.SectionReader, at int64) error {
 			return err
 		}
 		for x := range f.Width {
-			if f.Values[y*f.Width+x] = float32(row[x]); depth == 2 {
+			f.Values[y*f.Width+x] = float32(row[x])
+			if depth == 2 {
 				f.Values[y*f.Width+x] = float32(binary.BigEndian.Uint16(row[2*x:]))
 			}
 		}
@@ -107,7 +109,8 @@ func (f *File) readPGMText(words *wordReader) error {
 			return words.failure()
 		}
 		n, err := strconv.ParseUint(string(word), 10, 16)
-		if f.Values[i] = float32(n); err != nil {
+		f.Values[i] = float32(n)
+		if err != nil {
 			return fmt.Errorf("line %d: %.20q is no whole number from 0 to %g; correct it", words.line, word, f.FullScale)
 		}
 	}

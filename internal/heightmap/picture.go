@@ -113,7 +113,8 @@ func (p pixels) survey() survey {
 			if shown == nil {
 				shown = new(colour)
 			}
-			if s.visible++; c[3] < p.full {
+			s.visible++
+			if c[3] < p.full {
 				s.translucent++
 			}
 			s.tint += int64(max(c[0], c[1], c[2]) - min(c[0], c[1], c[2]))
@@ -154,12 +155,14 @@ func fromPixels(p pixels, f *File, encoding string) (*File, error) {
 			return nil, err
 		}
 	}
-	if f.Values = make([]float32, p.width*p.height); s.translucent > 0 {
+	f.Values = make([]float32, p.width*p.height)
+	if s.translucent > 0 {
 		f.opacity = make([]float32, len(f.Values))
 	}
 	p.each(func(row []pixel, first int) {
 		for x, c := range row {
-			if f.Values[first+x] = height(c); cutsOut && c[3] == 0 {
+			f.Values[first+x] = height(c)
+			if cutsOut && c[3] == 0 {
 				f.Values[first+x] = raster.Missing
 			}
 			if f.opacity != nil {

@@ -33,7 +33,8 @@ func (b *band) pack(fill func(y int, row []byte), length, first, end, height int
 		}
 		b.row, b.above = make([]byte, length), make([]byte, length)
 	}
-	if b.packed.Reset(); first == 0 {
+	b.packed.Reset()
+	if first == 0 {
 		b.packed.WriteString(zlibHeader)
 	} else {
 		fill(first-1, b.above)

@@ -104,7 +104,8 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 	for i := range f.Values {
 		f.Values[i] = best.kind.decode(data[i*best.kind.bytes:])
 	}
-	switch f.Format = "raw " + best.kind.name; {
+	f.Format = "raw " + best.kind.name
+	switch {
 	case isLabelled:
 	case how.RawType == "" && best.kind.rawType == "uint16" && maybeSigned(f.Values):
 		return nil, &RawError{[]string{best.size()}, "its samples may be metres with a sign, or levels without; pass --raw-type int16 or uint16"}

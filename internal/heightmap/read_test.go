@@ -249,7 +249,8 @@ func TestAmbiguousAndFalseFilesAreRefused(t *testing.T) {
 			t.Errorf("%.30q gives %v, want %q", c.data, err, c.want)
 		}
 	}
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 20<<20 {
+	runtime.ReadMemStats(&after)
+	if after.TotalAlloc-before.TotalAlloc > 20<<20 {
 		t.Errorf("refusing them took %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
 	if f := opened(t, "a.bin", dips, Decoding{RawType: "int16"}); f.Values[0] != -90 || f.FullScale != 0 {

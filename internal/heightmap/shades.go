@@ -44,7 +44,8 @@ func (f *File) tellStretched() {
 	default:
 		return
 	}
-	if f.heedUnit(1); unit != 1 && white > 1 {
+	f.heedUnit(1)
+	if unit != 1 && white > 1 {
 		for i, value := range f.Values {
 			f.Values[i] = float32(math.Round(float64(value)))
 		}

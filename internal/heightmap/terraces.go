@@ -50,7 +50,8 @@ func latticeOf(values []float32) (step float64, count int) {
 	seen, last := map[float32]bool{}, float32(math.NaN())
 	for _, value := range values {
 		if value != last && !isVoid(value) && !seen[value] {
-			if seen[value] = true; len(seen) > mostLevels {
+			seen[value] = true
+			if len(seen) > mostLevels {
 				return 0, 0
 			}
 		}
@@ -81,7 +82,8 @@ func (f *File) flatShare(span Range) float64 {
 	var flat, count float64
 	for i, value := range f.Values[:len(f.Values)-f.Width] {
 		if float64(value) > span.Low {
-			if count++; f.Values[i+1] == value && f.Values[i+f.Width] == value {
+			count++
+			if f.Values[i+1] == value && f.Values[i+f.Width] == value {
 				flat++
 			}
 		}

@@ -55,7 +55,8 @@ func (f *File) Terrain(options Import) (m Map, remarks []string, err error) {
 	if width != part.Width || height != part.Height {
 		part.resample(width, height, workers)
 	}
-	if flip(part.Values, part.Width, options.Flip); options.Flip != "" && part.Place != nil {
+	flip(part.Values, part.Width, options.Flip)
+	if options.Flip != "" && part.Place != nil {
 		part.remark("it was flipped within its georeference, so in a GIS an export lies mirrored over the source")
 	}
 	return part.grid(), part.Remarks, nil
@@ -89,7 +90,8 @@ func (f *File) cropped(crop string) (_ *File, err error) {
 	if f.Place != nil {
 		p := *f.Place
 		p.West, p.North = p.West+float64(p.CellX*float64(area.Min.X)), p.North-float64(p.CellY*float64(area.Min.Y))
-		if part.Place = &p; p.Degrees && !f.isOwn {
+		part.Place = &p
+		if p.Degrees && !f.isOwn {
 			part.CellX, part.CellY = groundCell(p, part.Height)
 		}
 	}

@@ -84,7 +84,8 @@ func (p pixels) tileSigns(height func(pixel) float32) (s tileSigns) {
 				continue
 			}
 			h := height(c)
-			if s.count++; h < deepest || h > highest {
+			s.count++
+			if h < deepest || h > highest {
 				s.unearthly++
 			}
 			if c[0] > 0 {
@@ -97,7 +98,8 @@ func (p pixels) tileSigns(height func(pixel) float32) (s tileSigns) {
 				s.climb += float64(math.Abs(float64(h-height(other))) / 2)
 				for n := range s.carries {
 					if rise := int(c[n]) - int(other[n]); rise == 1 || rise == -1 {
-						if s.carries[n].rises++; rise*(int(other[n+1])-int(c[n+1])) > wrap {
+						s.carries[n].rises++
+						if rise*(int(other[n+1])-int(c[n+1])) > wrap {
 							s.carries[n].wraps++
 						}
 					}

@@ -57,7 +57,8 @@ func (w *wordReader) split(data []byte, atEOF bool) (advance int, word []byte, e
 	start := 0
 	for ; start < len(data); start++ {
 		if c := data[start]; c == '\n' || c == '\r' {
-			if w.inComment = false; c == '\n' {
+			w.inComment = false
+			if c == '\n' {
 				w.line++
 			}
 		} else if w.inComment = w.inComment || w.skipsComments && c == '#'; c > ' ' && !w.inComment {

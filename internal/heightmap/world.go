@@ -67,7 +67,8 @@ func parseWorldFile(text string) *raster.Place {
 	}
 	for i, field := range fields {
 		value, err := strconv.ParseFloat(field, 64)
-		if n[i] = value; err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		n[i] = value
+		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 			return nil
 		}
 	}

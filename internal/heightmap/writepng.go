@@ -62,10 +62,12 @@ func (p PNG) Encode(w io.Writer, fill func(y int, row []byte)) error {
 	checksum := uint32(1)
 	for n := range count {
 		b := &bands[n%len(bands)]
-		if b.packing.Wait(); b.err != nil {
+		b.packing.Wait()
+		if b.err != nil {
 			return b.err
 		}
-		if checksum = joinAdler(checksum, b.checksum, len(b.lines)); n == count-1 {
+		checksum = joinAdler(checksum, b.checksum, len(b.lines))
+		if n == count-1 {
 			b.packed.Write(binary.BigEndian.AppendUint32(nil, checksum))
 		}
 		if err := writeChunk(w, "IDAT", b.packed.Bytes()); err != nil {

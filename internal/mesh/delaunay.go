@@ -70,7 +70,8 @@ func (t *triangulation) set(first, a, b, c, twin int32) {
 }
 
 func (t *triangulation) join(edge, twin int32) {
-	if t.twins[edge] = twin; twin != outside {
+	t.twins[edge] = twin
+	if twin != outside {
 		t.twins[twin] = edge
 	}
 }
@@ -110,7 +111,8 @@ func (t *triangulation) insert(triangle int32, p point) {
 	hub := int32(len(t.points))
 	t.points = append(t.points, p)
 	for i, s := range rim {
-		if t.set(fan[i], s.from, s.to, hub, s.twin); i > 0 {
+		t.set(fan[i], s.from, s.to, hub, s.twin)
+		if i > 0 {
 			t.join(fan[i-1]+1, fan[i]+2)
 		}
 	}

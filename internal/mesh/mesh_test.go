@@ -43,7 +43,8 @@ func checkSurface(t *rapid.T, m *Mesh) {
 	for i := 0; i < len(m.corners); i += 3 {
 		a, b, c := m.points[m.corners[i]], m.points[m.corners[i+1]], m.points[m.corners[i+2]]
 		area := float64(turn(a, b, c))
-		if covered += area / 2; area <= 0 {
+		covered += area / 2
+		if area <= 0 {
 			t.Fatalf("triangle %v %v %v has an area of %g", a, b, c, area/2)
 		}
 		for _, edge := range [][2]point{{a, b}, {b, c}, {c, a}} {

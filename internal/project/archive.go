@@ -78,7 +78,8 @@ func (a *archive) add(pattern string, key any, compress func() (*packed, error))
 			return "", err
 		}
 	}
-	if a.byKey[key] = p; a.byHash[p.hash] == "" {
+	a.byKey[key] = p
+	if a.byHash[p.hash] == "" {
 		name = fmt.Sprintf(pattern, len(a.names))
 		a.byHash[p.hash] = name
 		a.put(name, p)

@@ -55,7 +55,8 @@ func TestOnlyTheWorkOfEditorsThatHaveEndedIsOffered(t *testing.T) {
 	for _, orphan := range append(orphans, orphans...) {
 		check(orphan.Discard())
 	}
-	if alive.Close(false); len(contents(folder)) > 0 {
+	alive.Close(false)
+	if len(contents(folder)) > 0 {
 		t.Errorf("%v are left", contents(folder))
 	}
 }
@@ -68,10 +69,12 @@ func TestTheCopyFollowsTheStamp(t *testing.T) {
 		return testbed.Must(Read(e.claim.copy())).Takes[0].Name
 	}
 	name()
-	if e.project.Takes[0].Name = "changed"; name() != "Take 1" {
+	e.project.Takes[0].Name = "changed"
+	if name() != "Take 1" {
 		t.Error("it was written again with the same stamp")
 	}
-	if e.stamp++; name() != "changed" {
+	e.stamp++
+	if name() != "changed" {
 		t.Error("it was not written with a new stamp")
 	}
 	if e.path = "/maps/b.gully"; name() != "changed" || ownPath(e.claim.copy()) != e.path {
@@ -82,7 +85,8 @@ func TestTheCopyFollowsTheStamp(t *testing.T) {
 		t.Error("it did not outlast the loss of its folder")
 	}
 	e.project = nil
-	if e.Close(true); len(contents(folder)) > 0 || len(e.failures) > 0 {
+	e.Close(true)
+	if len(contents(folder)) > 0 || len(e.failures) > 0 {
 		t.Errorf("with nothing unsaved, %v are left, and the failures are %v", contents(folder), e.failures)
 	}
 }
@@ -96,12 +100,14 @@ func TestAFailureIsToldOnceAndRecoveredWorkOutlastsIt(t *testing.T) {
 		check(os.RemoveAll(folder))
 		check(os.WriteFile(folder, nil, 0o600))
 		e.update()
-		if e.update(); len(e.failures) != round || !strings.Contains(e.failures[0].Error(), folder) || len(Orphans(elsewhere)) != 2-round {
+		e.update()
+		if len(e.failures) != round || !strings.Contains(e.failures[0].Error(), folder) || len(Orphans(elsewhere)) != 2-round {
 			t.Fatalf("the failures are %v, and the orphans %v", e.failures, Orphans(elsewhere))
 		}
 		check(os.Remove(folder))
 		e.update()
-		if testbed.Must(Read(e.claim.copy())); len(Orphans(elsewhere)) > 0 {
+		testbed.Must(Read(e.claim.copy()))
+		if len(Orphans(elsewhere)) > 0 {
 			t.Error("the recovered work is still offered")
 		}
 	}

@@ -68,7 +68,8 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 		if bytes := entryBytes(grid.Grid); bytes != 0 && bytes != uint64(valueBytes*cells) { // a missing one has its own message
 			return c, fmt.Errorf("its part %.60q is not the size of %dx%d cells", grid.Grid, grid.Width, grid.Height)
 		}
-		if c.cells += cells; !seen[grid] {
+		c.cells += cells
+		if !seen[grid] {
 			seen[grid], c.values, c.largest = true, c.values+cells, max(c.largest, cells)
 		}
 	}

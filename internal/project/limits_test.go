@@ -48,7 +48,8 @@ func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := parse(c.data)
-		if runtime.ReadMemStats(&after); err == nil || !strings.Contains(err.Error(), c.want) || after.TotalAlloc-before.TotalAlloc > c.most<<20 {
+		runtime.ReadMemStats(&after)
+		if err == nil || !strings.Contains(err.Error(), c.want) || after.TotalAlloc-before.TotalAlloc > c.most<<20 {
 			t.Errorf("it took %d MiB, and the error is %v; want %s", (after.TotalAlloc-before.TotalAlloc)>>20, err, c.want)
 		}
 	}

@@ -112,7 +112,8 @@ func (r *reader) manifest() (*manifest, error) {
 	}
 	// The lists are counted first, as two bytes of one can stand for a hundred in memory.
 	var lists struct{ Takes, Bookmarks []struct{} }
-	if err = json.Unmarshal(text, &lists); len(lists.Takes)+len(lists.Bookmarks) > maxTakes {
+	err = json.Unmarshal(text, &lists)
+	if len(lists.Takes)+len(lists.Bookmarks) > maxTakes {
 		return nil, errTooManyTakes
 	} else if err == nil {
 		err = json.Unmarshal(text, &m)

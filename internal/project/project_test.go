@@ -169,7 +169,8 @@ func TestWritingHoldsNoTerrainInMemory(t *testing.T) {
 	p := sample(t)
 	written(t, p)
 	values := weak.Make(&p.Terrain.Heightmap().Values[0])
-	if runtime.GC(); values.Value() != nil {
+	runtime.GC()
+	if values.Value() != nil {
 		t.Error("the terrain outlives its project")
 	}
 }

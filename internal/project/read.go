@@ -98,7 +98,8 @@ func (r *reader) take(record takeRecord) (t Take, err error) {
 	if t.Moment, err = r.moment(record); err != nil {
 		return t, err
 	}
-	if t.Base = t.Moment.Recipe(); record.Base != "" {
+	t.Base = t.Moment.Recipe()
+	if record.Base != "" {
 		if t.Base, err = r.recipe(record.Base); err != nil {
 			return t, err
 		}

@@ -77,7 +77,8 @@ type brush struct {
 
 func newBrush(s *scene, surface heightmap.Map) *brush {
 	b := &brush{scene: s, surface: surface, side: max(surface.Width, surface.Height)}
-	if b.easing = s.land().easing; b.side < s.cells() {
+	b.easing = s.land().easing
+	if b.side < s.cells() {
 		b.easing *= clamp(s.land().slope/meanSlope(surface), 1, 1.5)
 	}
 	b.mottling = float32(min(1, math.Sqrt(float64(b.side)/mottleSamples)))
@@ -96,7 +97,8 @@ func (b *brush) paint(coats []coat, sites []site, y int) {
 	perTexel := cragSamples / float32(b.side)
 	perRise := 1.3 * perTexel / float32(b.surface.CellSize) // crags are wider than they are high, as ledges are
 	slopes(b.east, b.south, b.surface, y)
-	if mottles().mapRow(b.mottle, y, b.side, mottleSamples, vector{}); bumpy {
+	mottles().mapRow(b.mottle, y, b.side, mottleSamples, vector{})
+	if bumpy {
 		mottles().mapRow(b.bumps, y, b.side, mottleSamples, sunward)
 		speckles().mapRow(b.speckle, y, b.side, speckleSamples, vector{})
 		speckles().mapRow(b.crowns, y, b.side, speckleSamples, sunward)
@@ -118,7 +120,8 @@ func (b *brush) paint(coats []coat, sites []site, y int) {
 		if slope > 0.25 && !b.Draft {
 			u, v, w := float32(x)*perTexel, float32(y)*perTexel, (height-foot)*perRise
 			eastward, weight := east*east/(slope*slope), ease(slope*4-1)*b.mottling
-			if here.crag = weight * face.onFace(u, v, w, eastward); bumpy {
+			here.crag = weight * face.onFace(u, v, w, eastward)
+			if bumpy {
 				ledge = here.crag - weight*face.onFace(u+float32(sunward.x), v+float32(sunward.y), w+0.7, eastward)
 			}
 		}
@@ -126,7 +129,8 @@ func (b *brush) paint(coats []coat, sites []site, y int) {
 		if b.covers != nil {
 			b.covers[x] = c
 		}
-		if coats[x].paint = b.palette.paint(&here, &c); bumpy {
+		coats[x].paint = b.palette.paint(&here, &c)
+		if bumpy {
 			coats[x].bump = c.roughen(ledge, (b.mottle[x]-b.bumps[x])*b.mottling, (b.speckle[x]-b.crowns[x])*b.speckling)
 		}
 	}

@@ -21,7 +21,8 @@ func estimateFlow(ground heightmap.Map) []float32 {
 	for n := len(order) - 1; n >= 0; n-- {
 		i := int(order[n])
 		flow[i] += cell
-		if done[i] = true; outlets[i] < 0 {
+		done[i] = true
+		if outlets[i] < 0 {
 			continue
 		}
 		var weights [8]float32
@@ -31,7 +32,8 @@ func estimateFlow(ground heightmap.Map) []float32 {
 			other := i + way.y*width + way.x
 			if fall := (heights[i] - heights[other]) * way.nearness; fall > 0 && !done[other] {
 				weights[k] = fall * fall * fall
-				if total += weights[k]; fall > steepest {
+				total += weights[k]
+				if fall > steepest {
 					steepest, outlet = fall, other
 				}
 			}
@@ -72,7 +74,8 @@ func flood(ground heightmap.Map) (order, outlets []int32, sunk []bool) {
 	}
 	for y := range ground.Height {
 		for x := range width {
-			if outlets[y*width+x] = unseen; x == 0 || y == 0 || x == width-1 || y == ground.Height-1 {
+			outlets[y*width+x] = unseen
+			if x == 0 || y == 0 || x == width-1 || y == ground.Height-1 {
 				reach(y*width+x, -1)
 			}
 		}

@@ -129,7 +129,8 @@ func (p *glPainter) paint(frame *image.RGBA, s *scene, lit *litMap, workers *cre
 	}
 	m.bind()
 	m.loadLit(lit)
-	if m.loadMesh(s, p.meshSide(s, lit), workers); s.ctx.Err() != nil {
+	m.loadMesh(s, p.meshSide(s, lit), workers)
+	if s.ctx.Err() != nil {
 		return s.ctx.Err()
 	}
 

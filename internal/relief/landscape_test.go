@@ -74,7 +74,8 @@ func TestARiverIsAsWideAtAnyResolution(t *testing.T) {
 		if want := riverWidth * math.Sqrt(area); math.Abs(width-want) > 0.01*want {
 			t.Errorf("on %d cells it is %.1f m wide, want %.1f", cells, width, want)
 		}
-		if drawRivers(cover, texels, traceRivers(ground, flow.Values, 2*area)); slices.Max(cover) > 0 {
+		drawRivers(cover, texels, traceRivers(ground, flow.Values, 2*area))
+		if slices.Max(cover) > 0 {
 			t.Errorf("on %d cells it shows before it has gathered enough", cells)
 		}
 	}

@@ -51,7 +51,8 @@ func (m *litMap) update(s *scene, side int, workers *crew.Crew) error {
 	}
 	m.width, m.height = ground.Width, ground.Height
 	m.pixels, m.sunny = resize(m.pixels, 4*len(ground.Values)), resize(m.sunny, len(ground.Values))
-	if m.survey.update(s, ground, workers); s.ctx.Err() != nil {
+	m.survey.update(s, ground, workers)
+	if s.ctx.Err() != nil {
 		return s.ctx.Err()
 	}
 
@@ -80,14 +81,16 @@ func (m *litMap) update(s *scene, side int, workers *crew.Crew) error {
 			shade(&row)
 		}
 	})
-	if m.overlay(s, side, workers); s.ctx.Err() == nil {
+	m.overlay(s, side, workers)
+	if s.ctx.Err() == nil {
 		m.lighting = wanted
 	}
 	return s.ctx.Err()
 }
 
 func (m *litMap) mapRivers(s *scene) {
-	if m.rivers = m.rivers[:0]; s.isLandscape() && s.palette.spring > 0 {
+	m.rivers = m.rivers[:0]
+	if s.isLandscape() && s.palette.spring > 0 {
 		area := float64(len(s.ground.Values)) * s.ground.CellSize * s.ground.CellSize
 		m.rivers = resize(m.rivers, m.width*m.height)
 		drawRivers(m.rivers, m.width, traceRivers(m.survey.bed, m.survey.flow, s.palette.spring*area))
@@ -132,7 +135,8 @@ func (m *litMap) terrainShader(s *scene, side int, water *waterMap) func(*texelR
 
 	return func(r *texelRow) {
 		if water.depths != nil {
-			if water.coverRow(r.wet, r.y); p.plain == nil {
+			water.coverRow(r.wet, r.y)
+			if p.plain == nil {
 				mottles().mapRow(r.ripples, r.y, side, 2*mottleSamples, vector{})
 			}
 		}

@@ -30,7 +30,8 @@ func TestTheOpenSkyHasItsClosedForm(t *testing.T) {
 		"slope": {func(x, y float64) float64 { return tan(35) * (0.6*x + 0.8*y) }, (1 + cos) / 2},
 	} {
 		sky := make([]float32, 65)
-		if openSky(sky, field(65, 65, 3, c.ground), 32, 3, 2); math.Abs(float64(sky[32])-c.want) > 1e-4 {
+		openSky(sky, field(65, 65, 3, c.ground), 32, 3, 2)
+		if math.Abs(float64(sky[32])-c.want) > 1e-4 {
 			t.Errorf("on a %s, %.5f of the sky is open, want %.5f", name, sky[32], c.want)
 		}
 	}

@@ -56,7 +56,8 @@ func (r *Renderer) Draw(ctx context.Context, snapshot *sim.Snapshot, view View, 
 
 func (r *Renderer) draw(s *scene) (*image.RGBA, error) {
 	lit, draftLimit := &r.still, 1024
-	if s.draftSide = 160; r.workers.Size() >= 6 {
+	s.draftSide = 160
+	if r.workers.Size() >= 6 {
 		s.draftSide *= 2
 	}
 	if s.Draft {

@@ -37,7 +37,8 @@ func traceRivers(ground heightmap.Map, flow []float32, spring float64) []reach {
 		r.x, r.y = (float32(r.cell%ground.Width)+0.5)/side, (float32(r.cell/ground.Width)+0.5)/side
 		r.width = riverWidth * sqrt(amounts[n]/float32(ground.CellSize)) / side
 		if r.next != n {
-			if amounts[r.next] = max(amounts[r.next], amounts[n]); lengths[n] > lengths[r.next] {
+			amounts[r.next] = max(amounts[r.next], amounts[n])
+			if lengths[n] > lengths[r.next] {
 				lengths[r.next], reaches[r.next].main = lengths[n], n
 			}
 		}
@@ -78,7 +79,8 @@ func linkReaches(ground heightmap.Map, flow []float32, least float32) []reach {
 	for y := range ground.Height {
 		for x, amount := range flow[y*ground.Width:][:ground.Width] {
 			if amount >= least {
-				if open[(y+1)*stride+x+1], count = true, count+1; isPit(ground, flow, least, x, y) {
+				open[(y+1)*stride+x+1], count = true, count+1
+				if isPit(ground, flow, least, x, y) {
 					pits = append(pits, y*ground.Width+x)
 				}
 			}

@@ -46,7 +46,8 @@ func newScene(ctx context.Context, snapshot *sim.Snapshot, layer func(string) []
 	}
 	cells := float64(s.cells())
 	s.sizeX, s.sizeY, s.lift = float64(s.ground.Width)/cells, float64(s.ground.Height)/cells, s.Exaggeration/(cells*s.ground.CellSize)
-	if s.anchor = s; view.Anchor != nil {
+	s.anchor = s
+	if view.Anchor != nil {
 		view.Low, view.High, view.Anchor = s.Low, s.High, nil
 		s.anchor = newScene(ctx, s.Anchor, s.Anchor.Layer, view, width, height)
 	}
@@ -163,7 +164,8 @@ func (s *scene) groundAround(x, y, reach float64) float64 {
 		column := min(max(int((x+offset(n%samples)+s.sizeX/2)*cells), 0), s.ground.Width-1)
 		row := min(max(int((y+offset(n/samples)+s.sizeY/2)*cells), 0), s.ground.Height-1)
 		at := row*s.ground.Width + column
-		if sum += float64(s.ground.Values[at]); s.water != nil {
+		sum += float64(s.ground.Values[at])
+		if s.water != nil {
 			sum += float64(s.water[at])
 		}
 	}

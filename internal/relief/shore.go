@@ -27,7 +27,8 @@ func (s *scene) findStanding(film float32, workers *crew.Crew) (standing []bool,
 				i := y*width + x
 				standing[i] = s.water[i] > film && (x > 0 && levelWith(i, i-1) || x < width-1 && levelWith(i, i+1)) &&
 					(y > 0 && levelWith(i, i-width) || y < height-1 && levelWith(i, i+width))
-				if own[x] = noLevel; standing[i] {
+				own[x] = noLevel
+				if standing[i] {
 					own[x] = surface[i]
 				}
 			}

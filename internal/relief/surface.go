@@ -52,15 +52,18 @@ func NewSurface(ctx context.Context, snapshot *sim.Snapshot, palette string, wra
 	defer workers.Close()
 	s := newScene(ctx, snapshot, snapshot.Layer, view, 1, 1)
 	u := &Surface{scene: s, colours: s.palette}
-	if s.palette = landscapeOf(palette); wraps {
+	s.palette = landscapeOf(palette)
+	if wraps {
 		u.margin = min(max(4, s.cells()/12), s.ground.Width/2, s.ground.Height/2)
 		s.surround(u.margin)
 	}
-	if u.ground = s.ground; s.water != nil {
+	u.ground = s.ground
+	if s.water != nil {
 		u.ground, u.water = s.mapWater(s.cells(), workers)
 	}
 	u.lit.width, u.lit.height = u.ground.Width, u.ground.Height
-	if u.lit.survey.update(s, u.ground, workers); ctx.Err() == nil && u.colours.plain == nil {
+	u.lit.survey.update(s, u.ground, workers)
+	if ctx.Err() == nil && u.colours.plain == nil {
 		u.lit.mapRivers(s)
 	}
 	return u, ctx.Err()
@@ -117,7 +120,8 @@ func (u *Surface) Rows() func(y int) []float32 {
 	return func(y int) []float32 {
 		clear(out)
 		other, share := twin(y, height)
-		if add(paint(y+m), 1-share); share > 0 {
+		add(paint(y+m), 1-share)
+		if share > 0 {
 			add(paint(other), share)
 		}
 		return out
@@ -133,7 +137,8 @@ func (u *Surface) painter() func(y int) []float32 {
 		for x := range b.covers {
 			b.covers[x] = cover{sand: 1} // the brush skips the sea's bed
 		}
-		if b.paint(coats, sites(y), y); u.water.depths != nil {
+		b.paint(coats, sites(y), y)
+		if u.water.depths != nil {
 			u.water.coverRow(wets, y)
 		}
 		for x, height := range rowOf(u.ground, y) {
@@ -167,7 +172,8 @@ func (c *cover) shares(out []float32, wet float32, snowy bool) {
 		rock, grass, soil, last = rock*(1-share), grass*(1-share), soil*(1-share), last*(1-share)
 	}
 	laySand := func(share float32) {
-		if hide(share); snowy {
+		hide(share)
+		if snowy {
 			soil += share
 		} else {
 			last += share

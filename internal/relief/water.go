@@ -57,7 +57,8 @@ func (s *scene) mapWater(side int, workers *crew.Crew) (surface heightmap.Map, w
 	if side >= s.cells() {
 		shores, standing := s.traceShores(filmDepth*w.hiding, workers)
 		s.partStreams(wetness, standing)
-		if w.standing = s.resampled(shores, side, workers).Values; side > s.cells() {
+		w.standing = s.resampled(shores, side, workers).Values
+		if side > s.cells() {
 			s.confine(&w, standing, workers)
 		}
 	}

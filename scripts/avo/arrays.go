@@ -101,7 +101,8 @@ func pairsAt(indices operand.Mem, arrays ...reg.Register) (first, second []op) {
 		at, half, place := laneOf(indices, lane), lane/2%2, lane/4*2+lane%2
 		for i, array := range arrays {
 			pair := asm.YMM()
-			if asm.VPBROADCASTQ(wordAt(array, at), pair); place == 0 {
+			asm.VPBROADCASTQ(wordAt(array, at), pair)
+			if place == 0 {
 				halves[i][half] = pair
 			} else {
 				asm.VPBLENDD(operand.U8(3<<(2*place)), pair, halves[i][half], halves[i][half])

@@ -61,7 +61,8 @@ func digDiscs() {
 		asm.ADDQ(operand.U8(4), depths)
 		asm.DECQ(n)
 		asm.JG(operand.LabelRef(loop))
-		if finish(); reach < widestReach {
+		finish()
+		if reach < widestReach {
 			asm.Label(wider)
 		}
 	}

@@ -130,7 +130,8 @@ func decode(file *io.SectionReader, s source, chunks []chunk, values []float32) 
 		// What compression would not shrink is stored plain.
 		if size := int(b.size()); c.size < size {
 			u.plain = resize(u.plain, size)
-			if plain = u.plain; !codecs[p.compression].unpack(u, b) {
+			plain = u.plain
+			if !codecs[p.compression].unpack(u, b) {
 				return raster.Damaged("its %s data cannot be unpacked", codecs[p.compression].name)
 			}
 		}

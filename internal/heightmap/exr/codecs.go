@@ -132,7 +132,8 @@ func (u *unpacker) pxr24(b block) bool {
 			for place := range kept[kind] {
 				step |= uint32(in[place*across+x]) << (24 - 8*place)
 			}
-			if sample += step; kind == halfSamples {
+			sample += step
+			if kind == halfSamples {
 				le.PutUint16(row[2*x:], uint16(sample>>16))
 			} else {
 				le.PutUint32(row[4*x:], sample)

@@ -72,7 +72,8 @@ func TestThreadsDoNotChangeTheFile(t *testing.T) {
 	channels := map[string][]float32{"Y": hills(50, 100, 1)}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	alone := written(50, 100, channels)
-	if runtime.GOMAXPROCS(3); !bytes.Equal(alone, written(50, 100, channels)) {
+	runtime.GOMAXPROCS(3)
+	if !bytes.Equal(alone, written(50, 100, channels)) {
 		t.Error("the files differ")
 	}
 }

@@ -68,7 +68,8 @@ func (h *huffman) unpack(words []uint16, in []byte) bool {
 			continue
 		}
 		count := int(peek(in, at) >> 56)
-		if at += 8; filled == 0 || count > len(words)-filled {
+		at += 8
+		if filled == 0 || count > len(words)-filled {
 			return false
 		}
 		for range count {

@@ -36,7 +36,8 @@ func (t *terraces) diffuse(values, bends []float32, isNoisy bool) {
 					case steep:
 						value -= float32(curvatureRate * wrinkles[x])
 					default:
-						if value += float32(rate * bend[x]); stored[x] < shoreBelow || stored[x] > shoreAbove {
+						value += float32(rate * bend[x])
+						if stored[x] < shoreBelow || stored[x] > shoreAbove {
 							reach = whole
 						}
 					}

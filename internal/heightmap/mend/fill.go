@@ -44,7 +44,8 @@ func newLevel(values []float32, width int, workers *crew.Crew) *level {
 			}
 		}
 	}
-	if l.perRow = count / l.height; count > 0 && len(values) > 1 {
+	l.perRow = count / l.height
+	if count > 0 && len(values) > 1 {
 		l.coarser = newLevel(l.halved(), (width+1)/2, workers)
 	}
 	return l

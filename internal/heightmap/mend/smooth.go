@@ -92,10 +92,12 @@ func (t *terraces) stretch(values []float32, way float32) {
 	t.eachRow(func(first, north, south int) {
 		for x, kind := range t.kinds[first:][:t.width] {
 			i := first + x
-			if values[i] = t.stored[i]; kind == steep || kind == flat {
+			values[i] = t.stored[i]
+			if kind == steep || kind == flat {
 				continue
 			}
-			if values[i] = float32(math.NaN()); kind == tread {
+			values[i] = float32(math.NaN())
+			if kind == tread {
 				continue
 			}
 			for _, j := range [...]int{i - min(x, 1), i + min(t.width-1-x, 1), north + x, south + x} {
@@ -123,7 +125,8 @@ func (t *terraces) findFlats() {
 		for n := 0; n < len(patch); n++ {
 			for _, j := range t.around(int(patch[n]%int32(t.width)), int(patch[n]/int32(t.width))) {
 				if rise := t.stored[j] - level; rise != 0 {
-					if shore++; t.isCliff(rise) {
+					shore++
+					if t.isCliff(rise) {
 						cliffs++
 					}
 				} else if !seen[j] {

@@ -5,7 +5,8 @@ func (l *level) passResiduals(y int, free []run) {
 	load, upper, lower := l.coarser.load[y*l.coarser.width:], l.stencil(2*y), l.stencil(min(2*y+1, l.height-1))
 	for _, r := range free {
 		for x := int(r.from); x < int(r.to); x++ {
-			if load[x] = upper.residual(2 * x); 2*x+1 < l.width && 2*y+1 < l.height {
+			load[x] = upper.residual(2 * x)
+			if 2*x+1 < l.width && 2*y+1 < l.height {
 				load[x] += lower.residual(2*x + 1)
 			}
 		}

@@ -16,7 +16,8 @@ func (f *file) choose() (best directory, mask *directory, err error) {
 			masks = append(masks, d)
 			continue
 		}
-		if images = append(images, d); !d.isReduced() {
+		images = append(images, d)
+		if !d.isReduced() {
 			pages = append(pages, d)
 		}
 	}

@@ -177,7 +177,8 @@ func (d directory) integers(tag uint64) []int64 {
 	numbers := d.numbers(tag)
 	values := make([]int64, len(numbers))
 	for i, number := range numbers {
-		if values[i] = beyond; number >= 0 && number < beyond {
+		values[i] = beyond
+		if number >= 0 && number < beyond {
 			values[i] = int64(number)
 		}
 	}

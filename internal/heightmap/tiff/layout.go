@@ -153,7 +153,8 @@ func (l *layout) readBlocks(d directory) error {
 		l.blocks[i], stored = extent{at, starts[next] - at}, stored+starts[next]-at
 		_, _, _, rows := l.window(i)
 		length := int64(rows) * int64(l.rowBytes())
-		if unpacked += length; length > l.blocks[i].length*codecs[l.compression].maxRatio {
+		unpacked += length
+		if length > l.blocks[i].length*codecs[l.compression].maxRatio {
 			return l.tooShort(l.blocks[i])
 		}
 	}

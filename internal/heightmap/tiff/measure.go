@@ -79,7 +79,8 @@ func (m measure) toMetres(f *file, values []float32) {
 	}
 	for i, value := range values {
 		metres := (float64(float64(value)*m.scale) + m.offset) * m.unit
-		if values[i] = raster.Missing; math.Abs(metres) < hugeValue {
+		values[i] = raster.Missing
+		if math.Abs(metres) < hugeValue {
 			values[i] = float32(metres)
 		}
 	}

@@ -78,7 +78,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		if err != nil || !within(0, got.Values, want.Values) {
 			t.Fatalf("the values differ: %v", err)
 		}
-		if got.Values, want.Values = nil, nil; !reflect.DeepEqual(got, want) {
+		got.Values, want.Values = nil, nil
+		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v at %+v", got, got.Place)
 		}
 	})

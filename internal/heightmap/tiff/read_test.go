@@ -157,7 +157,8 @@ func anyLayout(t *rapid.T) (file []byte, want []float32) {
 	}
 	for i := range width * height {
 		word := at(i%width, i/width, 0)
-		if want = append(want, float32(float64(word))); format == signed && word > mask/2 {
+		want = append(want, float32(float64(word)))
+		if format == signed && word > mask/2 {
 			want[i] = -float32(float64(mask - word + 1))
 		}
 	}

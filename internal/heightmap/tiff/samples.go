@@ -72,7 +72,8 @@ func (l *layout) greatest() uint64 { return math.MaxUint64 >> (64 - l.bits) }
 func (l *layout) convert(values []float32, words []uint64, void noData) {
 	for i := range values {
 		value := l.value(words[i*l.interleaved])
-		if values[i] = raster.Missing; math.Abs(value) < hugeValue && !void.matches(value) {
+		values[i] = raster.Missing
+		if math.Abs(value) < hugeValue && !void.matches(value) {
 			values[i] = float32(value)
 		}
 	}

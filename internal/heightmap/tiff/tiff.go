@@ -110,7 +110,8 @@ func (f *file) raster() (raster.Raster, error) {
 		if place != nil && !m.stated {
 			r.MaybeWhite = cmp.Or(p.fullScale, 1)
 		}
-		if m.toMetres(f, r.Values); m.unit != 1 {
+		m.toMetres(f, r.Values)
+		if m.unit != 1 {
 			r.Unit = m.unit
 		}
 	}

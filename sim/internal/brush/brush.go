@@ -49,7 +49,8 @@ func (g Grid) disc(d Dab) disc {
 	if fade < 1 { // or its edge would be stairs
 		c.core, c.fade = max(c.core-float64((1-fade)/2), 0), 1
 	}
-	if c.fade = max(c.fade, leastRadius-c.core); radius < smallRadius {
+	c.fade = max(c.fade, leastRadius-c.core)
+	if radius < smallRadius {
 		var sum float64
 		w := c.bounds(0)
 		for y := range w.Height {

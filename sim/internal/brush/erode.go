@@ -119,7 +119,8 @@ func (g Grid) roughened(k sketch, exposure []float32, w Weather) []float32 {
 	rough := make([]float32, len(k.Values))
 	for i, height := range k.Values {
 		x, y := i%k.Width, i/k.Width
-		if rough[i] = height; exposure[i] == 0 || min(x, y) == 0 || x == k.Width-1 || y == k.Height-1 {
+		rough[i] = height
+		if exposure[i] == 0 || min(x, y) == 0 || x == k.Width-1 || y == k.Height-1 {
 			continue
 		}
 		east, south := float64(k.Values[i+1]-k.Values[i-1]), float64(k.Values[i+k.Width]-k.Values[i-k.Width])

@@ -38,16 +38,19 @@ type crossing struct{ basin, height int32 }
 // (after Cordonnier, Bovy and Braun 2019). If giveUp says yes, the network is left unfit for use.
 func (n *Network) Flood(giveUp func() bool) (done bool) {
 	n.cutBands()
-	if n.eachBand(n.copyGround); giveUp() {
+	n.eachBand(n.copyGround)
+	if giveUp() {
 		return false
 	}
 	n.findSink()
-	if n.eachBand(n.pointDown); giveUp() {
+	n.eachBand(n.pointDown)
+	if giveUp() {
 		return false
 	}
 	count := n.numberBasins()
 	n.eachBand(n.label)
-	if n.eachBand(n.findPasses); giveUp() {
+	n.eachBand(n.findPasses)
+	if giveUp() {
 		return false
 	}
 	n.floodBasins(count)
@@ -103,7 +106,8 @@ func fill(cells []int32, value int32) {
 }
 
 func (n *Network) findSink() {
-	if n.Sink = -1; !n.ground.Leaks() && !n.ground.HasCoast() {
+	n.Sink = -1
+	if !n.ground.Leaks() && !n.ground.HasCoast() {
 		n.Sink = int32(slices.Index(n.Level, slices.Min(n.Level)))
 	}
 }

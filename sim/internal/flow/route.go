@@ -42,10 +42,12 @@ func (n *Network) Route(multiple bool, giveUp func() bool) (done bool) {
 		n.liveRows(b, func(row int32) { n.findWays(n.ways[row:], row, multiple) })
 	})
 	n.routeBorder(multiple)
-	if n.eachBand(n.findOutlets); giveUp() {
+	n.eachBand(n.findOutlets)
+	if giveUp() {
 		return false
 	}
-	if n.routeHollows(); giveUp() {
+	n.routeHollows()
+	if giveUp() {
 		return false
 	}
 	return n.arrange(giveUp)
@@ -126,7 +128,8 @@ func (n *Network) findOutlets(b *band) {
 		}
 	}
 	// Besides these, an outlet is a neighbour with a way down, which the cells within a lake do not have.
-	if b.flats = b.flats[:0]; b.from == 0 {
+	b.flats = b.flats[:0]
+	if b.from == 0 {
 		if n.Sink >= 0 {
 			b.flats = append(b.flats, n.Sink)
 		}

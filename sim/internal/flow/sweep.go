@@ -45,7 +45,8 @@ func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, 
 	heed := stopped.Load
 	n.ground.Crew.Each(len(round), func(part, item int) {
 		b, stop := &n.batches[part], heed
-		if b.Part = part; part == 0 {
+		b.Part = part
+		if part == 0 {
 			stop = ask
 		}
 		if !stop() {

@@ -47,7 +47,8 @@ func (a *Anchor) holdOnDevice(g *terrain.Terrain, share float32) {
 			return
 		}
 		taps := g.Send(f.words())
-		switch u.pass, u.filtered = int32(pass), int32(f.count()); f {
+		u.pass, u.filtered = int32(pass), int32(f.count())
+		switch f {
 		case &a.spreadY:
 			g.ShiftBy(holdKernel, u, taps, between)
 		case &a.shrinkX:
@@ -116,7 +117,8 @@ func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Arrival, w *wa
 	f.extend(true)
 	f.take(groundField, terrain.Ground)
 	f.take(coverField, terrain.Sediment)
-	if f.take(wearField, terrain.Wear); f.soft == 1 {
+	f.take(wearField, terrain.Wear)
+	if f.soft == 1 {
 		f.take(softField, terrain.Softness)
 	}
 	f.choose(slopeField)
@@ -143,7 +145,8 @@ func (f *deviceFields) take(field int32, kind terrain.Legacy) {
 
 // extend is field.extend for the chosen field.
 func (f *deviceFields) extend(sloped bool) {
-	if f.sloped = 0; sloped {
+	f.sloped = 0
+	if sloped {
 		f.sloped = 1
 	}
 	f.along, f.across, f.extent = f.fieldStride, 1, int32(f.Width)

@@ -28,7 +28,8 @@ func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
 		newFilter(g.Columns, width, g.Edges), newFilter(g.Rows, height, g.Edges),
 		newFilter(width, g.Columns, g.Edges), newFilter(height, g.Rows, g.Edges),
 	}
-	if g.NeedAnchor(width * height); g.Device != nil {
+	g.NeedAnchor(width * height)
+	if g.Device != nil {
 		a.holdOnDevice(g, 0)
 	} else {
 		g.Anchor = a.Shape(g)
@@ -79,7 +80,8 @@ func (a *Anchor) Hold(g *terrain.Terrain, share float64) {
 	if share == 0 {
 		return
 	}
-	if g.MakeRoomToShift(); g.Device != nil && !g.HasLock() {
+	g.MakeRoomToShift()
+	if g.Device != nil && !g.HasLock() {
 		a.holdOnDevice(g, float32(share))
 	} else {
 		g.OnHost(func() { a.holdOnHost(g, float32(share)) })

@@ -39,7 +39,8 @@ func columnPlaces(count int, place func(x int) int32) []int32 {
 
 // locate finds the places of a row's columns, each moved by a bend of at most about 1 times meander.
 func (f *field) locate(p *places, across []int32, down int32, bendX, bendY *run, meander float32) {
-	if p.n = len(across); f.AVX2 {
+	p.n = len(across)
+	if f.AVX2 {
 		locateAVX2(p, &across[0], bendX, bendY, p.n, down, int32(f.stride), int32(f.cell(0, 0)), math.Float32bits(meander))
 		return
 	}

@@ -53,7 +53,8 @@ func (g *Ground) stretch(image *heightmap.Map, kept float32) []float32 {
 			for x := range g.Width {
 				var sum float32
 				for _, t := range across[x] {
-					if sum += float32(t.weight * row[t.pixel]); t.inside && found[t.pixel] {
+					sum += float32(t.weight * row[t.pixel])
+					if t.inside && found[t.pixel] {
 						sum = kept
 						break
 					}

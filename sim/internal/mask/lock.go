@@ -21,7 +21,8 @@ func (g *Ground) lock(white []float32, feather float64) (levels []uint8, leeway 
 	g.share(func(from, to int) {
 		for i := from; i < to; i++ {
 			level := levels[i]
-			if leeway[i] = terrain.Boundless; level < terrain.White {
+			leeway[i] = terrain.Boundless
+			if level < terrain.White {
 				leeway[i] = grey * float32(level) / float32(terrain.White-level)
 			}
 		}

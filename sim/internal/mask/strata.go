@@ -61,7 +61,8 @@ func column(seed uint32, contrast float64) (slices [terrain.ColumnSlices]float64
 		capFrom := to - int(float64(to-from)*random(bed, 1, 0.3, 0.48))
 		hardness := 1 + float64(contrast*(hardestCap-1)*random(bed, 2, 0.65, 1))
 		for i := from; i < to; i++ {
-			if slices[i] = 1; i >= capFrom {
+			slices[i] = 1
+			if i >= capFrom {
 				slices[i] = 1 / hardness
 			}
 		}
@@ -86,7 +87,8 @@ func (g *Ground) shift(values param.Values) func(row []float32, y int) {
 		across[x] = (float64(x) - float64(g.Width-1)/2) * east * dip
 	}
 	return func(row []float32, y int) {
-		if clear(row); bends != nil {
+		clear(row)
+		if bends != nil {
 			bends.Row(row, y)
 		}
 		down := float64((float64(y) - float64(g.Height-1)/2) * north * dip)

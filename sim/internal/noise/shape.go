@@ -45,7 +45,8 @@ func newOutline(values param.Values, seed uint32, width, height float64, wrap bo
 	// A range or a valley runs along a long or wrapping map, and across a square one at any angle.
 	bearing := 360 * (float64(portable.Key(seed, kind)) / (1 << 32))
 	if wrap || min(width, height) < 0.75 {
-		if bearing = 0; width < height {
+		bearing = 0
+		if width < height {
 			bearing = 90
 		}
 	}

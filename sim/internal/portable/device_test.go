@@ -32,7 +32,8 @@ func TestShadersDivideAndTakeRootsAsGoDoes(t *testing.T) {
 			values[2 * x] = quotient(values[2 * x], values[2 * x + 1]);
 			values[2 * x + 1] = squareRoot(values[2 * x + 1]);
 		}`}, pairs, 1, &struct{ unused int32 }{}, buffer)
-	if device.Read(buffer, got); device.Err() != nil {
+	device.Read(buffer, got)
+	if device.Err() != nil {
 		t.Fatal(device.Err())
 	}
 	value := func(word int32) float32 { return math.Float32frombits(uint32(word)) }

@@ -34,7 +34,8 @@ func newCPUPasser(ground *terrain.Terrain) *cpuPasser {
 
 func (p *cpuPasser) pass(r *rules) (stable bool) {
 	g := p.ground
-	if p.rules, p.rock = r, (hardRock{Rock: g.Rock(), bedrock: g.Bedrock}); g.Masks != nil {
+	p.rules, p.rock = r, (hardRock{Rock: g.Rock(), bedrock: g.Bedrock})
+	if g.Masks != nil {
 		p.rock.levels, p.rock.shift, p.rock.column = g.Masks.Levels, g.Masks.Shift, g.Masks.Column
 	}
 	g.Crew.Each(len(p.bands), p.sweepJob)
@@ -60,7 +61,8 @@ func (p *cpuPasser) sweep(part, item int) {
 	w.begin(p.rules, &p.rock, b.From)
 	var lost int64
 	var changed int32
-	if w.faces(b.From, true); b.From == 0 {
+	w.faces(b.From, true)
+	if b.From == 0 {
 		lost -= terrain.Sum(w.north[:g.Columns])
 	}
 	for y := b.From; y < b.To; y++ {
@@ -98,7 +100,8 @@ func (p *cpuPasser) steepest() (most float32) {
 		for y := b.From; y < b.To || y == g.Rows; y++ {
 			f := window{above: at(y - 1), here: at(y), below: at(y + 1)}
 			west, north := steepestOf(g, &f)
-			if most = max(most, north); y < g.Rows {
+			most = max(most, north)
+			if y < g.Rows {
 				most = max(most, west, steepest(&f, g.Columns, g.Columns+1)[0])
 			}
 		}

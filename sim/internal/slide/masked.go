@@ -27,7 +27,8 @@ type hardRock struct {
 func (rock *hardRock) survey(m *terrain.Masks, cells *row, first, count int) {
 	for x, height := range cells.heights[:count] {
 		cell := first + x
-		if cells.spare[x] = 0; rock.bedrock[cell] != terrain.Held {
+		cells.spare[x] = 0
+		if rock.bedrock[cell] != terrain.Held {
 			cells.spare[x] = float32((height - rock.bedrock[cell]) >> 2)
 		}
 		if cells.hardness != nil {
@@ -78,7 +79,8 @@ func (r *rules) rockFace(drop, square, hardness float32, from *row, fromX int, t
 		hard = full / (portable.Greatest(1-nearness/(firmness*firmness), r.slack) * hardness)
 	} else {
 		standing := r.standing(square)
-		if soft = full * (1 - standing); r.loose == 0 {
+		soft = full * (1 - standing)
+		if r.loose == 0 {
 			hard = full * (1 - float32(standing*firmness))
 		}
 	}

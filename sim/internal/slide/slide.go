@@ -93,7 +93,8 @@ func New(ground *terrain.Terrain) *Slider {
 // Pass applies a law once, and raises the land by lift units. It may report late that talus moves nothing any more.
 func (s *Slider) Pass(law Law, lift int32) (stable bool) {
 	g := s.ground
-	if law.masks = g.MasksAt(); g.Masks == nil {
+	law.masks = g.MasksAt()
+	if g.Masks == nil {
 		law.lift = lift
 	}
 	s.rules = law.rules

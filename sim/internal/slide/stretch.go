@@ -30,7 +30,8 @@ func (w *worker) rockFaces(coming int) {
 	r, f, s := w.rules, &w.window, w.stretch
 	for s.from = 0; s.from < len(f.west); s.from += stretchCells {
 		to := min(s.from+stretchCells, len(f.west))
-		if screenAVX2(r, f, s, to); s.steep == 0 {
+		screenAVX2(r, f, s, to)
+		if s.steep == 0 {
 			continue
 		}
 		s.steep = bits.Reverse64(s.steep) >> (64 - (to-s.from+lanes-1)/lanes)

@@ -34,11 +34,13 @@ func (w *worker) isRocky() bool { return w.ground.IsHard() || w.rules.loose == 1
 
 // begin puts the window above row y.
 func (w *worker) begin(r *rules, rock *hardRock, y int) {
-	if w.rules, w.rock = r, rock; w.isRocky() && w.here.spare == nil {
+	w.rules, w.rock = r, rock
+	if w.isRocky() && w.here.spare == nil {
 		w.slices, w.stretch = make([]int32, w.ground.Stride), newStretch()
 		plane := func() []float32 { return make([]float32, w.ground.Stride) }
 		for _, cells := range []*row{&w.above, &w.here, &w.below} {
-			if cells.spare = plane(); rock.column != nil {
+			cells.spare = plane()
+			if rock.column != nil {
 				cells.beds, cells.runs = plane(), plane()
 			}
 			if rock.Hardening != 0 {
@@ -53,10 +55,12 @@ func (w *worker) begin(r *rules, rock *hardRock, y int) {
 func (w *worker) survey(cells *row, y int) {
 	g := w.ground
 	first := g.Index(-1, y)
-	switch cells.heights = g.Heights[first:]; {
+	cells.heights = g.Heights[first:]
+	switch {
 	case !w.isRocky():
 	case isVectored(g):
-		if surveyAVX2(w.rock, cells, &w.slices[0], first, g.Columns+2); cells.beds != nil {
+		surveyAVX2(w.rock, cells, &w.slices[0], first, g.Columns+2)
+		if cells.beds != nil {
 			integrateAVX2(w.rock, cells, &w.slices[0], g.Columns+2)
 		}
 	default:
@@ -109,7 +113,8 @@ func (w *worker) settle(next, heights, west, north, south []int32) (changed int3
 		var sums laneSums
 		coast := w.ground.HasCoast()
 		settleAVX2(w.rules, &next[0], &heights[0], &west[0], &north[0], &south[0], n, &sums, coast)
-		if changed = sums.changed; coast {
+		changed = sums.changed
+		if coast {
 			drowned = terrain.Sum(sums.low[:]) + terrain.Sum(sums.high[:])<<16
 		}
 	}

@@ -83,7 +83,8 @@ func (a *Arrival) Lay(x, y int, metres, sediment, wear, water []float32) {
 		layAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
 	}
 	for i := done; i < n; i++ {
-		if heights[i], bedrock[i] = l.sea, Held; metres[i] >= l.shore {
+		heights[i], bedrock[i] = l.sea, Held
+		if metres[i] >= l.shore {
 			heights[i] = max(int32(portable.Clamp((metres[i]-l.datum)*l.perQuantum, -maxHeight/2, maxHeight/2)), l.sea+1)
 			bedrock[i], worn[i] = heights[i]-int32(portable.Least(sediment[i]*l.perQuantum, maxHeight)), wear[i]
 		}
@@ -147,7 +148,8 @@ func (a *Arrival) Complete(edited float64, layMasks func(*State)) *Terrain {
 	}
 	now := t.survey()
 	t.mapLand, t.marginLand, t.firstMargin, t.ceiling = now.land, now.marginLand, now.marginVolume, int64(now.highest)
-	if layMasks(&t.State); t.Device != nil {
+	layMasks(&t.State)
+	if t.Device != nil {
 		t.sendCounters()
 		t.attachMasks()
 	}

@@ -103,7 +103,8 @@ func (t *Terrain) count(c *census, first, n int) {
 	}
 	for cell := first + done; cell < first+n; cell++ {
 		height, fall := t.Heights[cell], int64(t.fall(cell))
-		if c.low, c.high = min(c.low, height), max(c.high, height); t.Bedrock[cell] != Held {
+		c.low, c.high = min(c.low, height), max(c.high, height)
+		if t.Bedrock[cell] != Held {
 			c.volume, c.land, c.fall, c.rise = c.volume+int64(height), c.land+1, c.fall+max(fall, 0), c.rise+max(-fall, 0)
 		}
 	}

@@ -18,7 +18,8 @@ type Editor struct {
 
 // Edit brings the terrain to main memory for a brush.
 func (t *Terrain) Edit(eroding bool) *Editor {
-	if t.MoveTo(nil); t.risen != 0 {
+	t.MoveTo(nil)
+	if t.risen != 0 {
 		t.Record()
 	}
 	return &Editor{State: &t.State, Eroding: eroding}
@@ -75,11 +76,13 @@ func (e *Editor) set(x, y int, metres float32) {
 	}
 	if e.HasLock() && !e.Eroding {
 		m := e.ownLock()
-		if m.start[at] = metres; e.Bedrock[cell] != Held && m.anchor[cell] != units {
+		m.start[at] = metres
+		if e.Bedrock[cell] != Held && m.anchor[cell] != units {
 			m.start[at] = float32(e.metres(m.anchor[cell]))
 		}
 	}
-	if e.closed.Edited += e.exact(cell, at) - was; border && e.Edges == Open {
+	e.closed.Edited += e.exact(cell, at) - was
+	if border && e.Edges == Open {
 		e.moveMargin(x, y, rise)
 	}
 }
@@ -109,21 +112,25 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 		return
 	case isSea == wasSea:
 		e.move(cell, rise)
-		if e.Bedrock[cell] = max(e.Bedrock[cell], noSea); e.Water != nil && rise > 0 { // a lake does not ride up on its bed
+		e.Bedrock[cell] = max(e.Bedrock[cell], noSea)
+		if e.Water != nil && rise > 0 { // a lake does not ride up on its bed
 			e.Water[cell] = max(e.Water[cell]-float32(rise)*float32(e.Quantum), 0)
 		}
 	case isSea:
 		e.Heights[cell], e.Bedrock[cell], e.before[cell] = units, Held, units
-		if *land--; e.Water != nil {
+		*land--
+		if e.Water != nil {
 			e.Water[cell] = 0
 		}
 	default:
 		e.Heights[cell], e.Bedrock[cell], e.before[cell] = units, units, units
 		*land++
 	}
-	if e.ceiling = max(e.ceiling, int64(units)); e.HasLock() && !e.Eroding {
+	e.ceiling = max(e.ceiling, int64(units))
+	if e.HasLock() && !e.Eroding {
 		anchor := &e.ownLock().anchor[cell]
-		if *anchor = min(max(*anchor+rise, e.Sea+1), maxHeight); wasSea {
+		*anchor = min(max(*anchor+rise, e.Sea+1), maxHeight)
+		if wasSea {
 			*anchor = units
 		}
 	}
@@ -132,7 +139,8 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 // moveMargin takes the hidden ground beyond a cell of the border along with it, so that it becomes neither a dam nor a cliff.
 func (e *Editor) moveMargin(x, y int, rise int32) {
 	beyond := func(at, cells, live int) (from, to int) {
-		if from, to = margin+at, margin+at; at == 0 {
+		from, to = margin+at, margin+at
+		if at == 0 {
 			from = -1
 		} else if at == cells-1 {
 			to = live
@@ -160,7 +168,8 @@ func (e *Editor) moveMargin(x, y int, rise int32) {
 // Close brings the rim up to date.
 func (e *Editor) Close() {
 	e.refreshRim()
-	if e.surroundBedrock(); e.owned.lock {
+	e.surroundBedrock()
+	if e.owned.lock {
 		Surround(&e.Grid, e.Masks.anchor)
 	}
 }

@@ -34,13 +34,15 @@ func (t *Terrain) NoteLakes(level []int32) {
 		for y := from; y < to; y++ {
 			row, dryness := t.Index(0, centre(y, m.height, t.Height)), m.dryness[y*len(columns):]
 			for i, x := range columns {
-				if dryness[i] = 1; t.Bedrock[row+x] != Held {
+				dryness[i] = 1
+				if t.Bedrock[row+x] != Held {
 					dryness[i] -= portable.Clamp(float32(float32(level[row+x]-t.Heights[row+x])*perUnit), 0, 1)
 				}
 			}
 		}
 	})
-	if t.lakes = m; !slices.ContainsFunc(m.dryness, func(dryness float32) bool { return dryness < 1 }) {
+	t.lakes = m
+	if !slices.ContainsFunc(m.dryness, func(dryness float32) bool { return dryness < 1 }) {
 		t.lakes = lakeMap{}
 	}
 }

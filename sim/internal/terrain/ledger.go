@@ -80,7 +80,8 @@ func (t *Terrain) Book(keepWater bool) {
 	t.Crew.Rows(t.Rows, t.Columns, func(part, from, to int) {
 		var sum census
 		for y := from; y < to; y++ {
-			if t.recordRow(t.Index(0, y)); !t.inMargin(hidden, y) {
+			t.recordRow(t.Index(0, y))
+			if !t.inMargin(hidden, y) {
 				t.tally(&sum, t.Index(hidden, y), t.Columns-2*hidden, displace)
 			}
 		}

@@ -37,7 +37,8 @@ func (t *Terrain) LegacyRow(kind Legacy, y int, out []float32) {
 	case Ground:
 		quantum, datum, bedrock := float32(t.Quantum), float32(t.Datum), t.Bedrock[cell:][:len(out)]
 		for x, height := range t.Heights[cell:][:len(out)] {
-			if out[x] = float32(height)*quantum + datum; bedrock[x] == Held { // the product is exact, so fusing changes nothing
+			out[x] = float32(height)*quantum + datum
+			if bedrock[x] == Held { // the product is exact, so fusing changes nothing
 				out[x] = t.first[y*t.Width+x]
 			}
 		}

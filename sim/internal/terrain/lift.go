@@ -31,7 +31,8 @@ func (t *Terrain) Lift(units int32) {
 		columns: int32(t.Columns), rows: int32(t.Rows), stride: int32(t.Stride), hidden: int32(max(t.inset, 0)), masks: t.MasksAt(),
 	}
 	t.Lifted, t.ceiling = t.Lifted+float64(float64(units)*t.Quantum), t.ceiling+int64(units)
-	if l.risen = t.Rock().Risen; t.Device != nil {
+	l.risen = t.Rock().Risen
+	if t.Device != nil {
 		t.Dispatch(liftKernel, t.Columns, t.Rows, l, t.Buffers.Bedrock, t.Buffers.before)
 	} else {
 		t.liftOnHost(l)

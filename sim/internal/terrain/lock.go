@@ -124,7 +124,8 @@ func (s *State) Confine() (gained float64) {
 			floor, ceiling := s.Bounds(cell)
 			gain := min(max(s.Heights[cell], floor), ceiling) - s.Heights[cell]
 			s.move(cell, gain)
-			if s.ceiling = max(s.ceiling, int64(s.Heights[cell])); s.inMargin(x, y) {
+			s.ceiling = max(s.ceiling, int64(s.Heights[cell]))
+			if s.inMargin(x, y) {
 				s.firstMargin += int64(gain)
 			} else {
 				total += int64(gain)

@@ -63,7 +63,8 @@ func (t *Terrain) copyMargin(coarser *Terrain) {
 
 // marginCell numbers the margin with its rim: the columns to the north and south, then the rows to the west and east.
 func (g *Grid) marginCell(along, depth int) (x, y int) {
-	if x, y = depth-1, depth-1; depth >= marginDepth {
+	x, y = depth-1, depth-1
+	if depth >= marginDepth {
 		x, y = g.Columns-(depth-marginDepth), g.Rows-(depth-marginDepth)
 	}
 	if along < g.Columns+2 {
@@ -93,7 +94,8 @@ func (s *State) copyMarginCell(coarser *State, x, y int, scale float32) {
 	if i, onRim := s.rimIndex(x, y); onRim {
 		s.base[i] = height
 	} else if height > s.Sea {
-		if s.Bedrock[cell] = height; s.Bedrock[border] != Held {
+		s.Bedrock[cell] = height
+		if s.Bedrock[border] != Held {
 			s.Bedrock[cell] -= s.Heights[border] - s.Bedrock[border]
 		}
 		if s.Water != nil {

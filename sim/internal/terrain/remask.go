@@ -19,7 +19,8 @@ func (s *State) Remask(maps *MaskMaps, caught func(at int)) {
 
 func (s *State) catch(m *Masks, caught func(at int)) {
 	tighter := func(int) bool { return true }
-	if m.start, m.anchor = make([]float32, s.Width*s.Height), slices.Clone(s.Heights); s.HasLock() {
+	m.start, m.anchor = make([]float32, s.Width*s.Height), slices.Clone(s.Heights)
+	if s.HasLock() {
 		tighter = func(cell int) bool { return m.leeway[cell] < s.Masks.leeway[cell] }
 		for cell, anchor := range s.Masks.anchor {
 			if !tighter(cell) {

@@ -69,7 +69,8 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		for y := from; y < to; y++ {
 			row := mapRow(&s.Grid, s.Heights, y)
 			for x, value := range metres[y*width:][:width] {
-				if row[x] = s.Sea; float64(value) >= sea {
+				row[x] = s.Sea
+				if float64(value) >= sea {
 					row[x] = s.units(float64(value))
 				}
 			}
@@ -147,7 +148,8 @@ func (s *State) holdRim() {
 func (s *State) bareRow(row int) int64 {
 	bedrock := s.Bedrock[row:][:s.Columns]
 	for x, height := range s.Heights[row:][:s.Columns] {
-		if bedrock[x] = Held; height > s.Sea {
+		bedrock[x] = Held
+		if height > s.Sea {
 			bedrock[x] = height
 		}
 	}

@@ -35,7 +35,8 @@ func (t *Terrain) MoveTo(device gpu.Device) {
 	}
 	t.Sync()
 	t.Close()
-	if t.Device = device; device != nil {
+	t.Device = device
+	if device != nil {
 		t.upload()
 	}
 }
@@ -53,14 +54,16 @@ func (t *Terrain) NeedWater() {
 	if t.Water != nil {
 		return
 	}
-	if t.Water = make([]float32, t.Len()); t.Device != nil {
+	t.Water = make([]float32, t.Len())
+	if t.Device != nil {
 		t.Buffers.Water = t.Device.NewBuffer(t.Len())
 	}
 }
 
 // NeedAnchor gives a terrain that has none an anchor of that many cells.
 func (t *Terrain) NeedAnchor(cells int) {
-	if t.Anchor = make([]float32, cells); t.Device != nil {
+	t.Anchor = make([]float32, cells)
+	if t.Device != nil {
 		t.Buffers.Anchor = t.Device.NewBuffer(cells)
 	}
 }
@@ -70,7 +73,8 @@ func (t *Terrain) NeedRunoff() {
 	if t.Runoff != nil {
 		return
 	}
-	if t.Runoff = make([]int32, t.Len()); t.Device != nil {
+	t.Runoff = make([]int32, t.Len())
+	if t.Device != nil {
 		t.Buffers.Runoff = t.Device.NewBuffer(t.Len())
 	}
 }

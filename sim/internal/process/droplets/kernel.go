@@ -105,7 +105,8 @@ func newRules(s process.Setting, values param.Values, b *brush) rules {
 // birthplace gives each drop a lane of its own in its tile, north to south, so that neighbours in a shower are near in memory.
 func (r *rules) birthplace(number uint32) (x, y int32) {
 	hash := portable.Hash(number)
-	if x, y = r.firstX, r.firstY; number >= r.perTile {
+	x, y = r.firstX, r.firstY
+	if number >= r.perTile {
 		x, y = r.tileCorner(number / r.perTile)
 		number %= r.perTile
 	}
@@ -191,7 +192,8 @@ func (r *rules) step(d *drop, number uint32, b *brush, g *terrain.State, m *mask
 		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)), float32(base-rock)*r.spread*share, r.softness, r.looseness)
 		// The drops on a cell must not together dig it below where they are heading.
 		allowed := portable.Least(fall, portable.Clamp(-there, 0, fall)*r.spread*share)
-		if allowed = portable.Least(wanted, allowed); r.masks != 0 {
+		allowed = portable.Least(wanted, allowed)
+		if r.masks != 0 {
 			allowed = g.Allow(&m.Rock, int(cell), base, allowed, fall, r.spread*share)
 		}
 		if d.dug = int32(allowed * r.perWeight); d.dug > 0 && g.HasLock() {
@@ -226,7 +228,8 @@ func (r *rules) end(d *drop, number uint32, g *terrain.State, m *masks, amount i
 	if d.state != returning && r.besideLock(g, r.cellAt(d.fromX, d.fromY)) {
 		amount = min(amount/r.wideWeight, highest) * weight // the free part of the disc gets no more than its share
 	}
-	if d.dug, d.laid = 0, amount; weight > 0 {
+	d.dug, d.laid = 0, amount
+	if weight > 0 {
 		d.dug, d.laid = -(amount / weight), amount%weight
 	}
 	if d.load, d.state = d.load-amount, gone; d.load > 0 {

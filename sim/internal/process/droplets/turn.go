@@ -84,7 +84,8 @@ func (t *turn) Tune(values param.Values, stop bool) {
 	t.brush = newBrush(values["radius"])
 	t.rules, t.total = newRules(t.Setting, values, t.brush), process.DropCount(values, &g.Grid)
 	t.lifetime, t.evaporation = lifetime(values), values["evaporation"]
-	if g.RunoffUnit = process.RunoffUnit(&g.Grid, t.total) / fullRunoff; stop {
+	g.RunoffUnit = process.RunoffUnit(&g.Grid, t.total) / fullRunoff
+	if stop {
 		t.total, t.lifetime = 0, 0
 	}
 }

@@ -43,7 +43,8 @@ func (w *worker) locateAVX2(drops *batch, size int) (counted int) {
 	for i := size; i%lanes != 0; i++ {
 		drops.x[i], drops.y[i], drops.energy[i], drops.load[i] = drops.x[0], drops.y[0], -1, 0
 	}
-	if placeAVX2(w.rules, drops, &w.notes, size, &w.window); size >= lanes {
+	placeAVX2(w.rules, drops, &w.notes, size, &w.window)
+	if size >= lanes {
 		crowdAVX2(&drops.spot[0], size&^(lanes-1), &w.crowds[0])
 	}
 	return size &^ (lanes - 1)

@@ -64,7 +64,8 @@ func (w *worker) read(f *flock, area image.Rectangle, out *changes, exits *[2]ex
 		w.rules.step(&d, t.number, w.brush, &w.ground.State, &w.masks, 0)
 		out.add(w, &d.change)
 	}
-	if f.returning = f.returning[:0]; f.count == 0 {
+	f.returning = f.returning[:0]
+	if f.count == 0 {
 		return
 	}
 
@@ -132,14 +133,16 @@ func (w *worker) step(drops *batch, lane int, out *changes) bool {
 	d := drop{state: rolling}
 	number := drops.get(lane, &d.motion)
 	w.lost += int64(w.rules.step(&d, number, w.brush, &w.ground.State, &w.masks, process.Shares[w.crowds[drops.spot[lane]]]))
-	if out.add(w, &d.change); d.ran != 0 {
+	out.add(w, &d.change)
+	if d.ran != 0 {
 		w.ground.Runoff[drops.cell[lane]] += d.ran
 	}
 	if d.state == rolling {
 		drops.set(lane, &d.motion, number)
 		return true
 	}
-	if w.ended += int64(w.rules.age); d.state == returning {
+	w.ended += int64(w.rules.age)
+	if d.state == returning {
 		w.returning = append(w.returning, traveller{d.motion, number})
 	}
 	return false

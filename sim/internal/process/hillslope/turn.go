@@ -53,7 +53,8 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	if t.wanted = newSettings(values); stop {
+	t.wanted = newSettings(values)
+	if stop {
 		t.wanted.years = 0
 	}
 }
@@ -132,11 +133,13 @@ func (t *turn) review() {
 		if t.last {
 			t.nextLook = 0
 		}
-		if t.look(); t.steepest > nearEnough*t.critical {
+		t.look()
+		if t.steepest > nearEnough*t.critical {
 			return
 		}
 	}
-	if t.elapsed, t.count = t.elapsed+t.span, 0; t.last {
+	t.elapsed, t.count = t.elapsed+t.span, 0
+	if t.last {
 		t.elapsed = t.years
 	}
 }

@@ -63,7 +63,8 @@ func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rows) {
 		w.notes = new([batchBlocks]note)
 	}
 	w.heights, w.bedrock, w.runoff, w.crowds, w.from, w.to = g.Heights, g.Bedrock, g.Runoff, crowds, next.from, next.to
-	if w.hard, w.anchor = 0, nil; g.Resists() {
+	w.hard, w.anchor = 0, nil
+	if g.Resists() {
 		w.Rock, w.levels, w.shift, w.column = g.Rock(), terrain.Words(g.Masks.Levels), terrain.Words(g.Masks.Shift), g.Masks.Column
 		anchor, leeway, perQuantum := g.LockLayers()
 		w.anchor, w.leeway, w.perQuantum = anchor, terrain.Words(leeway), perQuantum

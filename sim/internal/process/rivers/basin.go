@@ -46,7 +46,8 @@ func (b basin) surface(load int64) int32 {
 				open++
 			}
 		}
-		if b = b[:open]; room+fixed+rising*middle > load {
+		b = b[:open]
+		if room+fixed+rising*middle > load {
 			high = middle
 		} else {
 			low = middle

@@ -15,7 +15,8 @@ func (s *solver) widen(b *flow.Batch, areas *[flow.BatchSize]float32) {
 		s.network.Receivers(b, i, func(receiver int32, share, perDistance float32) {
 			lent += float32(share * (s.nodes[receiver][reach] - 0.5/float32(s.widening*perDistance)))
 		})
-		if n[reach] = portable.Greatest(own, lent); lent > own && own > 0 {
+		n[reach] = portable.Greatest(own, lent)
+		if lent > own && own > 0 {
 			areas[i] = lent * lent * lent * lent
 		}
 	}

@@ -61,7 +61,8 @@ func newSolver(ground *terrain.Terrain, springs []process.Spring) *solver {
 	if cells := ground.Len(); s == nil || !s.network.Adopt(ground) {
 		s = &solver{network: flow.New(ground), nodes: make([]flow.Amounts, cells), fates: make([]fate, cells), loads: make([]int64, cells)}
 	}
-	if s.ground, s.springs = ground, springs; len(s.desks) != ground.Crew.Size() {
+	s.ground, s.springs = ground, springs
+	if len(s.desks) != ground.Crew.Size() {
 		s.desks = make([]desk, ground.Crew.Size())
 	}
 	return s

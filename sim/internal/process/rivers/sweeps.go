@@ -20,7 +20,8 @@ func (s *solver) gather(b *flow.Batch) {
 	for _, hollow := range b.Hollows {
 		s.nodes[hollow.Outlet][inflow] += s.overflow(hollow)
 	}
-	if s.network.Split(b); s.isFast() {
+	s.network.Split(b)
+	if s.isFast() {
 		gatherAVX2(&s.law, &d.passed[0], &s.nodes[0], &b.Cells[0], &b.Nearness[0], &b.Slope[0], len(b.Cells))
 	} else {
 		for i, cell := range b.Cells {
@@ -49,7 +50,8 @@ func (s *solver) lower(b *flow.Batch) {
 		s.widen(b, &d.lent)
 		defer clear(d.lent[:])
 	}
-	if s.network.Descend(b); s.isFast() {
+	s.network.Descend(b)
+	if s.isFast() {
 		lowerAVX2(&s.law, &d.lowered[0], &s.nodes[0], &b.Cells[0], &b.Nearness[0], &b.Slope[0], &d.lent[0], len(b.Cells))
 	} else {
 		for i, cell := range b.Cells {

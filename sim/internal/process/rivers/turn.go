@@ -34,7 +34,8 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	if t.values, t.years = values, values["years"]; stop {
+	t.values, t.years = values, values["years"]
+	if stop {
 		t.years = t.elapsed
 	}
 }
@@ -54,7 +55,8 @@ func (t *turn) Step() {
 	}
 	t.ground.Book(false)
 	t.steps++
-	if t.elapsed += span; steps == 1 {
+	t.elapsed += span
+	if steps == 1 {
 		t.elapsed = t.years
 	}
 }
@@ -76,7 +78,8 @@ func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 
 func (t *turn) stepLocally(years float64, last bool) {
 	g, values := t.ground, t.values
-	if t.solver = nil; t.owed >= g.Quantum {
+	t.solver = nil
+	if t.owed >= g.Quantum {
 		g.OnHost(func() { g.Raise(&t.owed) })
 	}
 	local.Erode(g, lawOf(values, &g.Grid, years), last)

@@ -29,7 +29,8 @@ type band struct {
 
 func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
 	s := &cpuSheet{ground: ground, motion: m, workers: make([]*worker, ground.Crew.Size())}
-	if s.motion = s.save(); m.load == nil {
+	s.motion = s.save()
+	if m.load == nil {
 		s.motion = newMotion(&ground.Grid)
 	}
 	for _, rows := range ground.Bands() {
@@ -47,7 +48,8 @@ func (s *cpuSheet) step(r *rules, springs []gush) {
 			g.Water[spring.cell] += spring.depth
 		}
 	}
-	if s.rules, s.rock = r, newHardRock(g); r.shower > 0 {
+	s.rules, s.rock = r, newHardRock(g)
+	if r.shower > 0 {
 		s.rain(r)
 	}
 	terrain.Surround(&g.Grid, g.Water)
@@ -107,7 +109,8 @@ func (s *cpuSheet) sweep(part, item int) {
 		// No face needs the old discharge along this row any more, nor afterwards that on its north side.
 		w.along.discharge = s.alongRow(y)
 		s.faces(&w.along, g.Index(-1, y), 1, g.Stride, 0)
-		if lost += s.cells(w, north, south, g.Index(0, y)); y > b.From {
+		lost += s.cells(w, north, south, g.Index(0, y))
+		if y > b.From {
 			copy(s.northOf(y), north.discharge)
 		}
 		north = south
@@ -119,7 +122,8 @@ func (s *cpuSheet) sweep(part, item int) {
 }
 
 func (s *cpuSheet) join(_, item int) {
-	if copy(s.northOf(s.seamRow(item)), s.seams[item].discharge); item < len(s.bands) {
+	copy(s.northOf(s.seamRow(item)), s.seams[item].discharge)
+	if item < len(s.bands) {
 		s.ground.RefreshRimOf(s.bands[item].Band)
 	}
 }

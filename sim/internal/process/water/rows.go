@@ -44,7 +44,8 @@ func (s *cpuSheet) faces(out *faceRow, a, across, along, offset int) {
 		dragAVX2(r, &f, n)
 		dischargeAVX2(r, &f, n)
 	}
-	if r.faces(&f, n); g.Resists() {
+	r.faces(&f, n)
+	if g.Resists() {
 		s.holdBanks(f.slid, a, across)
 	}
 }
@@ -63,13 +64,15 @@ func (s *cpuSheet) cells(w *worker, north, south *faceRow, row int) (lost int64)
 		lost = terrain.Sum(halves[0][:]) + terrain.Sum(halves[1][:])<<16
 	}
 	lost += r.carry(&c, n)
-	if r.flood(&c, n); g.Resists() {
+	r.flood(&c, n)
+	if g.Resists() {
 		copy(w.before, c.height)
 	}
 	if n > 0 {
 		exchangeAVX2(r, &c, n)
 	}
-	if r.exchange(&c, n); g.Resists() {
+	r.exchange(&c, n)
+	if g.Resists() {
 		s.holdBed(r, &c, w.before, row)
 	}
 	return lost + int64(c.along.moved[g.Columns]-c.along.moved[0]) + int64(c.along.slid[g.Columns]-c.along.slid[0])

@@ -80,7 +80,8 @@ type saved struct {
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	g := setting.Terrain
-	if g.NeedWater(); !resumed {
+	g.NeedWater()
+	if !resumed {
 		g.BeginStorm()
 	}
 	t := &turn{Setting: setting, schedule: s.schedule, first: s.steps}
@@ -94,7 +95,8 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 
 func (t *turn) Tune(values param.Values, stop bool) {
 	t.values, t.seconds = values, values["seconds"]
-	if t.springs, t.sprung = placeSprings(t.Setting, values); stop {
+	t.springs, t.sprung = placeSprings(t.Setting, values)
+	if stop {
 		t.seconds = 0
 	}
 }
@@ -108,7 +110,8 @@ func (t *turn) Step() {
 		return
 	}
 	fill := t.values["lakes"] == 1 && !t.filled
-	if t.filled = t.values["lakes"] == 1; fill {
+	t.filled = t.values["lakes"] == 1
+	if fill {
 		fillLakes(t.Terrain)
 	}
 	if fill || t.steps%lookSteps == 0 {
@@ -117,7 +120,8 @@ func (t *turn) Step() {
 	span := min(t.span, t.seconds-t.elapsed)
 	t.gush(span)
 	t.sheet.step(t.rules(span), t.gushes)
-	if t.elapsed, t.steps = t.elapsed+span, t.steps+1; span < t.span {
+	t.elapsed, t.steps = t.elapsed+span, t.steps+1
+	if span < t.span {
 		t.elapsed = t.seconds
 	}
 }
@@ -163,7 +167,8 @@ func (t *turn) rules(span float64) *rules {
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), plane: int32(g.Len()),
 	}
 	r.maskDither = float32(portable.Hash(uint32(t.steps))%ditherLevels) / ditherLevels
-	if r.masks = t.Terrain.MasksAt(); t.Terrain.HasRainMask() {
+	r.masks = t.Terrain.MasksAt()
+	if t.Terrain.HasRainMask() {
 		r.gain, r.shower = float32(-v["evaporation"]*mmPerHour*span), float32(v["rain"]*mmPerHour*span)
 	}
 	r.softness, r.looseness = process.Loosening(v, float64(r.erosion))

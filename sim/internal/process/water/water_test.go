@@ -53,7 +53,8 @@ func TestABasinSloshesWithItsPeriod(t *testing.T) {
 				t.Fatalf("%g m deep, the water fell at %v s", depth, falls)
 			}
 			period := (falls[2] - falls[0]) / 2
-			if t.Logf("%g m deep: %.3f s", depth, period); math.Abs(period/want-1) > 0.01 {
+			t.Logf("%g m deep: %.3f s", depth, period)
+			if math.Abs(period/want-1) > 0.01 {
 				t.Errorf("%g m deep, the period is %g s, want %g", depth, period, want)
 			}
 		}

@@ -80,7 +80,8 @@ func (w *worker) eachRun(row, inset int, visit func(first, n, x, y int)) {
 	y, end := fold(int(w.north)-halo+row, g.Rows), int(w.across)+2*halo-inset
 	for column, n := inset, 0; column < end; column += n {
 		x := fold(int(w.west)-halo+column, g.Columns)
-		if n = 1; x >= 0 && x < g.Columns {
+		n = 1
+		if x >= 0 && x < g.Columns {
 			n = min(end-column, g.Columns-x)
 		}
 		visit(row*pitch+column, n, x, y)

@@ -81,7 +81,8 @@ func swell(w *window, _ *rules, side, first, n int) {
 		for _, k := range &around {
 			top = max(top, from[i+k])
 		}
-		if to[i] = top; w.rock[i] == terrain.Held {
+		to[i] = top
+		if w.rock[i] == terrain.Held {
 			to[i] = w.ground[i]
 		}
 	}
