@@ -72,6 +72,7 @@ func (b *builds) start(size string, then func()) {
 	b.cancel = widget.NewButton("Cancel", e.doc.CancelBuild)
 	b.waiting = e.newPrompt("Building", look.Wide(promptWidth, b.progress.Container))
 	e.showPrompt(b.waiting, func() {}, b.cancel)
+	b.waiting.SetOnClosed(func() { b.waiting = nil })
 	e.promptKeys[fyne.KeyEscape] = e.doc.CancelBuild
 	e.doc.Build(size)
 }
@@ -91,9 +92,8 @@ func (b *builds) show(state *document.State, settled bool) {
 			caption += ", " + roughly(left) + " left"
 		}
 		b.progress.Set(job.Share, caption)
-	case settled:
+	case settled && b.waiting == b.editor.prompts[len(b.editor.prompts)-1]: // or it would take a question above it away
 		b.waiting.Hide()
-		b.waiting = nil
 		if state.Built && b.then != nil {
 			b.then()
 		}

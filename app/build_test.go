@@ -32,6 +32,19 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 
 	r.xdotool("key", "ctrl+b")
 	r.until("it asks again", func(s sight) bool { return s.Needs != "" })
+	r.xdotool("key", "2", "0", "4", "9", "Return")
+	r.until("it builds again", func(s sight) bool { return s.Building })
+	r.xdotool("key", "alt+F4")
+	r.until("it asks before quitting", func(s sight) bool { return s.Prompts == 2 })
+	testbed.Must(0, r.ask(haltAndAskForReach, &reach{}))
+	if s := r.until("the build has ended", func(s sight) bool { return s.Settled && !s.Building }); s.Prompts != 2 {
+		t.Error("the question has gone with the build")
+	}
+	r.xdotool("key", "Escape")
+	r.until("both dialogs have gone", func(s sight) bool { return !s.Dialog })
+
+	r.xdotool("key", "ctrl+b")
+	r.until("it asks once more", func(s sight) bool { return s.Needs != "" })
 	r.xdotool("key", "1", "2", "9", "Return")
 	built := r.until("it is built", func(s sight) bool { return !s.Dialog && s.Badge == "Build  129 × 129" })
 	r.export(output)

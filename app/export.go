@@ -59,7 +59,7 @@ func (x *exporter) ask() {
 	x.form.suit(path)
 	box := e.newPrompt("Export", x.form.content)
 	x.form.accept.OnTapped = func() {
-		if plan, size, err := x.form.plan(); err == nil {
+		if plan, size, err := x.form.plan(); err == nil && x.form.probe(plan) {
 			x.form.remember(plan)
 			x.askToReplace(plan, func() {
 				box.Hide()

@@ -11,6 +11,7 @@ import (
 
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/recipes"
@@ -75,6 +76,9 @@ func (f *exportForm) plan() (plan *export.Plan, size int, err error) {
 	if folder, err := os.Stat(filepath.Dir(request.Path)); err != nil || !folder.IsDir() {
 		return nil, 0, fmt.Errorf("there is no folder %s; create it or choose another", filepath.Dir(request.Path))
 	}
+	if err := state.CheckOverwrite(request.Path); err != nil {
+		return nil, 0, err
+	}
 	plan, err = request.Plan(shape)
 	return plan, size, err
 }
@@ -106,7 +110,7 @@ func (f *exportForm) check() {
 	ground := heightmap.Map(state.Snapshot.Heightmap())
 	low, high := state.Snapshot.Range()
 	own, cell := heightmap.Range{Low: low, High: high}, ground.CellSize*float64(ground.Width)/float64(state.ShapeAt(size).Width)
-	values, remarks := plan.Values(cell, own), plan.Remarks()
+	values, remarks, colour := plan.Values(cell, own), plan.Remarks(), theme.ColorNamePlaceHolder
 	if !state.ExportableAt(size) {
 		verb, remarks = "Build and Export", append(remarks, "the terrain is built at that size first")
 		if !recipes.CoarseToFine(state.Recipe) && size != max(ground.Width, ground.Height) {
@@ -119,6 +123,7 @@ func (f *exportForm) check() {
 			}
 		}
 	} else if !state.Built && state.Playhead < 1 {
+		colour = theme.ColorNameWarning
 		remarks = append(remarks, "the run has not ended, so this is the terrain on the screen; run or build it first for all the erosion")
 	}
 	if plan.Span != nil && own.Union(*plan.Span) != *plan.Span {
@@ -131,9 +136,18 @@ func (f *exportForm) check() {
 	for _, remark := range remarks {
 		about += " " + sentence(remark)
 	}
-	f.about.Set(about, theme.ColorNamePlaceHolder)
+	f.about.Set(about, colour)
 	f.values.set(values)
 	f.accept.SetText(verb)
+}
+
+// probe makes the checks that are too slow for every letter typed, so that no build is made in vain.
+func (f *exportForm) probe(plan *export.Plan) (ok bool) {
+	err := cmp.Or(f.editor.shown.CheckOverwrite(plan.Files()...), atomicfile.Probe(plan.Files()[0]))
+	if err != nil {
+		f.about.Set(sentence(err.Error()), theme.ColorNameError)
+	}
+	return err == nil
 }
 
 func (f *exportForm) remember(plan *export.Plan) {

@@ -43,7 +43,7 @@ func (p *projects) decide(state *document.State, settled bool) {
 		p.since = time.Now()
 	} else if waiting := p.waiting; waiting != nil && (settled || time.Since(p.since) > settling) {
 		p.waiting = nil
-		waiting(state.Modified || !settled)
+		waiting(state.Modified || !settled || state.Superseded())
 	}
 }
 
@@ -52,7 +52,11 @@ func (p *projects) askToSave(doing string, then func()) {
 	if path := e.shown.Path; path != "" {
 		work = "the changes to " + filepath.Base(path)
 	}
-	box := e.newPrompt("Unsaved Work", paragraph(fmt.Sprintf("Save %s before %s?", work, doing)))
+	question := fmt.Sprintf("Save %s before %s?", work, doing)
+	if e.shown.Superseded() {
+		question = fmt.Sprintf("%s has been replaced or deleted, and may no longer hold this window's work. Save it before %s?", filepath.Base(e.shown.Path), doing)
+	}
+	box := e.newPrompt("Unsaved Work", paragraph(question))
 	discard := closing(box, then)
 	save := closing(box, func() { p.withPath(func(path string) { p.saveFirst(e.doc.Save, path, then) }) })
 	p.question = box
@@ -81,9 +85,14 @@ func (p *projects) saveFirst(save func(path string), path string, then func()) {
 }
 
 func (e *editor) quit() {
-	if _, filming := e.doc.Filming(); filming && !e.shown.Recording {
-		e.confirm("Quit", "A timelapse is still being made. Quit, and give it up?", e.saveAndQuit)
-	} else {
+	_, filming := e.doc.Filming()
+	switch guard := &e.projects.guard; {
+	case slices.Contains(e.prompts, guard.question):
+	case e.builds.waiting != nil:
+		guard.question = e.confirm("Quit", "A build is under way. Quit, and give it up?", e.saveAndQuit)
+	case filming && !e.shown.Recording:
+		guard.question = e.confirm("Quit", "A timelapse is still being made. Quit, and give it up?", e.saveAndQuit)
+	default:
 		e.saveAndQuit()
 	}
 }

@@ -65,6 +65,7 @@ type sight struct {
 	Settled   bool
 	Recording bool
 	Dialog    bool
+	Prompts   int
 	Notices   int    // in sight or waiting
 	Terrain   uint32 // a checksum
 	Picture   uint32
@@ -173,6 +174,7 @@ func see(e *editor) sight {
 		Run:     e.transport.run.Text, News: e.status.news.Text, Facts: e.status.facts.Text,
 	}
 	s.Title, s.Panel, s.Notices = e.window.Title(), e.tabs.Selected().Text, len(e.notices)
+	s.Prompts = len(e.prompts)
 	s.Badge, s.Building = e.output.badge.Text(), state.Building != nil
 	if e.builds.size != nil {
 		s.Needs = e.builds.needs.Text

@@ -56,7 +56,7 @@ func (p *projects) open(path string) {
 
 func (p *projects) save() { p.withPath(p.saveTo) }
 
-func (p *projects) saveAs() { p.askPath(p.saveTo) }
+func (p *projects) saveAs() { p.askPath(p.editor.files.stem(), p.saveTo) }
 
 func (p *projects) saveTo(path string) { p.saveWith(p.editor.doc.Save, path) }
 
@@ -74,7 +74,7 @@ func (p *projects) resolve(failure error, path string, again func(save func(path
 		text := filepath.Base(path) + " has been changed by another window or program since this one opened or saved it.\n\n" +
 			"Save As keeps both. Replace loses what the other has saved."
 		box := e.newPrompt("The File Has Changed", paragraph(text))
-		saveAs := closing(box, func() { p.askPath(func(other string) { again(e.doc.Save, other) }) })
+		saveAs := closing(box, func() { p.askPath(e.files.stem()+" copy", func(other string) { again(e.doc.Save, other) }) })
 		replace := closing(box, func() { again(e.doc.SaveOver, path) })
 		e.showPrompt(box, saveAs, widget.NewButton("Replace", replace), widget.NewButton("Cancel", box.Hide), mainButton("Save As…", saveAs))
 	})
@@ -85,14 +85,14 @@ func (p *projects) withPath(then func(path string)) {
 	if path := p.editor.doc.State().Path; path != "" {
 		then(path)
 	} else {
-		p.askPath(then)
+		p.askPath(p.editor.files.stem(), then)
 	}
 }
 
-func (p *projects) askPath(then func(path string)) {
+func (p *projects) askPath(stem string, then func(path string)) {
 	f := p.editor.files
 	dialog := native.File().Title("Save Project").Filter("Gully projects", project.Extension[1:])
-	f.save(dialog, f.stem()+project.Extension, then)
+	f.save(dialog, stem+project.Extension, then)
 }
 
 func (p *projects) write(save func(path string), path string, done func(error)) {

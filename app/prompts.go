@@ -78,9 +78,10 @@ func (e *editor) newPromptEntry() *promptEntry {
 	return entry
 }
 
-func (e *editor) confirm(verb, question string, then func()) {
+func (e *editor) confirm(verb, question string, then func()) *dialog.CustomDialog {
 	box := e.newPrompt(verb, paragraph(question))
 	e.showPrompt(box, box.Hide, widget.NewButton("Cancel", box.Hide), widget.NewButton(verb, closing(box, then)))
+	return box
 }
 
 // prompt asks for one value, which entry's validator must accept.

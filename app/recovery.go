@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/project"
 )
@@ -19,7 +20,7 @@ func (p *projects) tellOfCrash() {
 		}
 		return func() {
 			e.queue(log, func() {
-				text := "Gully was stopped by a fault of its own. Any unsaved work is offered next.\n\nPlease send this log with a report:\n" + log
+				text := "Gully crashed when it last ran. Any unsaved work is offered next.\n\nPlease report it at " + assets.Home + ", with this log:\n" + log
 				box := e.newPrompt("Gully Has Crashed", paragraph(text))
 				copyPath := widget.NewButton("Copy the Path", func() { e.app.Clipboard().SetContent(log) })
 				e.showPrompt(box, box.Hide, copyPath, mainButton("OK", box.Hide))

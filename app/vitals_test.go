@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
+	"github.com/ebitengine/purego"
 	"github.com/go-gl/gl/v2.1/gl"
 
 	"github.com/gully/gully/internal/gpu"
@@ -92,6 +93,9 @@ type vitals map[string]int
 
 func vitalsOf(e *editor) vitals {
 	debug.FreeOSMemory()
+	var trim func(pad uintptr) int32 // or what C has freed would count
+	purego.RegisterLibFunc(&trim, purego.RTLD_DEFAULT, "malloc_trim")
+	trim(0)
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	var pages, resident int

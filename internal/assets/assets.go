@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// Home has the source, the manual and the place for reports.
+const Home = "github.com/gully/gully"
+
 // Version is that of the programs. scripts/release reads this line.
 const Version = "0.1.0"
 

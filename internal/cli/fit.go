@@ -24,7 +24,7 @@ func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask
 		if err != nil {
 			return nil, err
 		}
-		return recipe, cmp.Or(makeRoom(run.Width, run.Height, run.Bytes(len(sim.Layers()))), o.checkWith(o.Path))
+		return recipe, cmp.Or(makeRoom(run.Width, run.Height, run.Bytes(len(sim.Layers()))), o.checkWith(o.Path), o.checkProject())
 	}
 	own, err := shapeOf(recipe, source, masks)
 	if err != nil {
@@ -50,7 +50,11 @@ func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask
 		return nil, err
 	}
 	if shape != own && given(o.command, "size") == "" {
-		note(o.command, fmt.Sprintf("the terrain is made at %dx%d cells in place of %dx%d, to suit the export; --size picks another", shape.Width, shape.Height, own.Width, own.Height))
+		remedy := "; --size picks another"
+		if source != nil && shape.Width < source.Width && shape.Height < source.Height {
+			remedy = "; that is coarser than the input, so a larger --size keeps more of it"
+		}
+		note(o.command, fmt.Sprintf("the terrain is made at %dx%d cells in place of %dx%d, to suit the export%s", shape.Width, shape.Height, own.Width, own.Height, remedy))
 	}
 	return fitted, o.checkWith(plan.Files()...)
 }

@@ -19,6 +19,7 @@ type output struct {
 	export.Request
 	footprint
 	command *cobra.Command
+	replace bool
 }
 
 func addOutputFlags(c *cobra.Command) *output {
@@ -38,6 +39,7 @@ func addOutputFlags(c *cobra.Command) *output {
 		o.Triangles, err = export.ParseTriangles(text)
 		return err
 	})
+	flags.BoolVar(&o.replace, "replace", false, "let a .gully output replace a project that holds work from the editor")
 	completeOutput(c, append(slices.Clip(export.Extensions), project.Extension)...)
 	topic(c, "Output")
 	return o
@@ -56,6 +58,9 @@ func (o *output) check() error {
 		}
 		return cmp.Or(refuse(o.command, why, unused...), project.Probe(o.Path))
 	}
+	if err := refuse(o.command, "is for a project, and "+o.Path+" is none; other outputs are replaced without it", "replace"); err != nil {
+		return err
+	}
 	o.For = strings.ToLower(strings.TrimSpace(o.For))
 	for i, name := range o.Maps {
 		o.Maps[i] = strings.Replace(strings.ToLower(strings.TrimSpace(name)), "color", "colour", 1)
@@ -67,6 +72,14 @@ func (o *output) check() error {
 		o.Path += export.ExtensionsFor(o.For)[0]
 	}
 	return usage(o.Check())
+}
+
+// checkProject comes after the check that the output is no input, which no flag overrides.
+func (o *output) checkProject() error {
+	if !o.replace && project.HasBeenEdited(o.Path) {
+		return usagef("%s holds work from the editor, which would be lost; choose another name, or add --replace", o.Path)
+	}
+	return nil
 }
 
 // write prints an engine's values to standard output, as they are a result and not progress.

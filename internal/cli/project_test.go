@@ -186,3 +186,34 @@ func TestWhatMakesNoSenseForAProjectIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkFromTheEditorIsReplacedOnlyOnRequest(t *testing.T) {
+	inScratch(t)
+	const line = "erode in.png --stage thermal -o a.gully"
+	gully(t, line)
+	gully(t, line) // a script may replace its own result
+	p := testbed.Must(project.Read("a.gully"))
+	p.View = new(render.DefaultView())
+	testbed.Must(0, project.Write("a.gully", p))
+	edited := content("a.gully")
+	for _, line := range []string{line, "convert in.png -o a.gully"} {
+		if status, _, said := try(t.Context(), line); status != statusUsage || !strings.Contains(said, "--replace") || !bytes.Equal(content("a.gully"), edited) {
+			t.Errorf("%s: status %d: %s", line, status, said)
+		}
+	}
+	gully(t, line+" --replace")
+	if bytes.Equal(content("a.gully"), edited) {
+		t.Error("--replace has not replaced it")
+	}
+}
+
+func TestASourceIsSparedAfterItsFolderHasMoved(t *testing.T) {
+	inScratch(t)
+	testbed.Must(0, os.Mkdir("old", 0o700))
+	testbed.Must(0, os.Rename("in.png", "old/in.png"))
+	gully(t, "erode old/in.png --stage thermal -o old/a.gully")
+	testbed.Must(0, os.Rename("old", "new"))
+	if status, _, said := try(t.Context(), "erode new/a.gully -o new/in.png"); status != statusUsage || !strings.Contains(said, "is an input") {
+		t.Errorf("status %d: %s", status, said)
+	}
+}

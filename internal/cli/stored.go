@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -63,13 +62,12 @@ func (in *input) stored() (g ground, err error) {
 	return g, err
 }
 
-// spareProject keeps the files that the editor would reload too. It leaves out those on other computers,
-// which Windows would call on just to look at one.
+// spareProject keeps the files that the editor would reload too.
 func (in *input) spareProject(p *project.Project) {
 	in.to.spare(in.path)
 	for _, take := range p.Takes {
 		for _, name := range filesOf(take.Moment.Recipe()) {
-			if slashed := strings.ReplaceAll(name, `\`, "/"); !strings.HasPrefix(slashed, "//") && !strings.HasPrefix(slashed, "/??/") {
+			if name = recipes.Locate(in.path, name); !recipes.IsRemote(name) {
 				in.to.spare(name)
 			}
 		}

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/gully/gully/internal/export"
 )
 
 // usageError is a fault in the command line, and not in a file or the machine.
@@ -27,7 +31,7 @@ func arguments(least, most int) cobra.PositionalArgs {
 	return func(c *cobra.Command, args []string) error {
 		switch {
 		case len(args) > most:
-			return usagef("%q is one argument too many; write %s", args[most], c.UseLine())
+			return usagef("%q is one argument too many; %s", args[most], cmp.Or(meant(c, args[most]), "write "+c.UseLine()))
 		case len(args) < least:
 			return usagef("the input is missing; write %s", c.UseLine())
 		case slices.Contains(args, ""):
@@ -35,6 +39,30 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// meant guesses at the purpose of a stray argument, or returns "".
+func meant(c *cobra.Command, word string) string {
+	switch {
+	case c.Flags().Changed("maps") && slices.Contains(export.Maps, word):
+		return "put commas between the names after --maps, and no spaces"
+	case c.Flags().Lookup("output") != nil && !c.Flags().Changed("output"):
+		return "if it is the output, put -o before it"
+	}
+	return ""
+}
+
+// flagError points from the editor to the command that has the flag.
+func flagError(c *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && !c.HasParent() {
+		name := unknown.GetSpecifiedName()
+		for _, sub := range c.Commands() {
+			if sub.Flags().Lookup(name) != nil || len(name) == 1 && sub.Flags().ShorthandLookup(name) != nil {
+				return usagef("%w; put a command first, as in %s", err, sub.CommandPath())
+			}
+		}
+	}
+	return usagef("%w; see %s --help", err, c.CommandPath())
 }
 
 func first(args []string) string {

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gully/gully/internal/assets"
 )
 
 const (
@@ -56,7 +58,7 @@ func Guard() {
 		_, _ = io.WriteString(os.Stderr, trace)
 		tell("the crash log could not be written (%v); please report the lines above", err)
 	} else {
-		tell("the crash log is %s; please send it with a report", file)
+		tell("the crash log is %s; please report it at %s", file, assets.Home)
 	}
 	switch file, err := saveWork(); {
 	case err != nil:

@@ -92,7 +92,7 @@ func TestAPanicSavesTheWorkAndALog(t *testing.T) {
 				t.Fatalf("the logs are %v", logs)
 			}
 			if c.logged {
-				if text, _ := os.ReadFile(logs[0]); !bytes.Contains(text, []byte("panic: the fault")) || !bytes.Contains(text, []byte("crash.theFault")) {
+				if text, _ := os.ReadFile(logs[0]); !bytes.HasPrefix(text, []byte("gully ")) || !bytes.Contains(text, []byte("panic: the fault")) || !bytes.Contains(text, []byte("crash.theFault")) {
 					t.Errorf("the log does not show the fault:\n%s", text)
 				}
 			}
@@ -112,10 +112,10 @@ func TestOldLogsAreClearedAway(t *testing.T) {
 		}
 	}
 	for i := range 25 {
-		put(fmt.Sprintf("editor-%d.log", i), "panic", time.Duration(i+1)*time.Hour)
+		put(fmt.Sprintf("editor-%d.log", i), heading()+"panic", time.Duration(i+1)*time.Hour)
 	}
-	put("editor-running.log", "", time.Minute)
-	put("editor-killed.log", "", 40*24*time.Hour)
+	put("editor-running.log", heading(), time.Minute)
+	put("editor-killed.log", heading(), 40*24*time.Hour)
 	put("notes.txt", "", 40*24*time.Hour)
 	if told := Untold(folder); filepath.Base(told) != "editor-0.log" {
 		t.Errorf("told of %q, and not the latest", told)

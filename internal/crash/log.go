@@ -1,6 +1,7 @@
 package crash
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -20,7 +21,7 @@ const (
 	// toldName is a file whose time is that of the latest log that the user has heard of.
 	toldName = "told"
 	keptLogs = 20
-	// unusedAge is when a log that has stayed empty counts as left by a kill, and not as that of an editor that runs.
+	// unusedAge is when a log that has stayed unused counts as left by a kill, and not as that of an editor that runs.
 	unusedAge = 30 * 24 * time.Hour
 )
 
@@ -37,7 +38,18 @@ func createLog(folder, prefix string) (*os.File, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	return os.CreateTemp(folder, prefix+time.Now().Format("2006-01-02-150405")+"-*"+extension)
+	file, err := os.CreateTemp(folder, prefix+time.Now().Format("2006-01-02-150405")+"-*"+extension)
+	if err == nil {
+		_, _ = file.WriteString(heading()) // the trace will meet the same error
+	}
+	return file, err
+}
+
+// isUsed reports whether a log has more than its heading.
+func isUsed(file string) bool {
+	text, _ := os.ReadFile(file)
+	_, trace, _ := bytes.Cut(text, []byte("\n\n"))
+	return len(trace) > 0
 }
 
 func writeLog(folder, trace string) (name string, err error) {
@@ -47,7 +59,7 @@ func writeLog(folder, trace string) (name string, err error) {
 			return "", err
 		}
 	}
-	_, err = file.WriteString(heading() + trace)
+	_, err = file.WriteString(trace)
 	return file.Name(), errors.Join(err, file.Close())
 }
 
@@ -81,7 +93,7 @@ func Untold(folder string) (file string) {
 		case info.Name() == toldName:
 			told = info.ModTime()
 		case filepath.Ext(info.Name()) != extension:
-		case info.Size() > 0:
+		case isUsed(filepath.Join(folder, info.Name())):
 			logs = append(logs, info)
 		case time.Since(info.ModTime()) > unusedAge:
 			_ = os.Remove(filepath.Join(folder, info.Name()))

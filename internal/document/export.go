@@ -63,10 +63,10 @@ func (d *Document) CancelExport() {
 func (s *session) export(request export.Request) error {
 	shape := export.Shape{Width: s.sizes.Width, Height: s.sizes.Height, Wraps: export.Wraps(s.recipe)}
 	plan, err := request.Plan(shape)
-	if err := cmp.Or(s.checkOverwrite([]string{request.Path}), err); err != nil {
+	if err := cmp.Or(s.checkOverwrite(s.file.path, []string{request.Path}), err); err != nil {
 		return err
 	}
-	if err := s.checkOverwrite(plan.Files()); err != nil {
+	if err := s.checkOverwrite(s.file.path, plan.Files()); err != nil {
 		return err
 	}
 	snapshot, remarks, err := s.exportable(request.Layers())

@@ -4,27 +4,36 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
-// checkOverwrite refuses an export that would replace a file of the work, under any of its names.
-func (s *session) checkOverwrite(targets []string) error {
-	type use struct{ file, role string }
-	uses, takes := []use{{s.file.path, "the open project"}}, slices.Concat([]take{s.take}, s.others)
-	for _, t := range takes {
-		uses = append(uses, use{t.recipe.Get(recipes.SourceKey), "the terrain's source"})
+// CheckOverwrite refuses an export that would replace a file of the work, under any of its names.
+func (s *State) CheckOverwrite(targets ...string) error {
+	return s.work.checkOverwrite(s.Path, targets)
+}
+
+func (w work) checkOverwrite(project string, targets []string) error {
+	roles := map[string]string{project: "the open project"}
+	for _, t := range w.takes() {
+		roles[t.recipe.Get(recipes.SourceKey)] = "the terrain's source"
 		for _, mask := range sim.MaskNames() {
-			uses = append(uses, use{t.recipe.Get(recipes.MaskKey(mask)), "the image of the " + mask + " mask"})
+			roles[t.recipe.Get(recipes.MaskKey(mask))] = "the image of the " + mask + " mask"
 		}
 	}
 	for _, target := range targets {
 		old, err := os.Stat(target)
-		for i := 0; i < len(uses) && err == nil; i++ {
-			if used, err := os.Stat(uses[i].file); err == nil && os.SameFile(old, used) {
-				return fmt.Errorf("%s is %s, and the export would replace it; choose another name", filepath.Base(target), uses[i].role)
+		if err != nil {
+			continue
+		}
+		for name, role := range roles {
+			name = recipes.Locate(project, name)
+			if recipes.IsRemote(name) && !recipes.IsRemote(target) {
+				continue
+			}
+			if used, err := os.Stat(name); err == nil && os.SameFile(old, used) {
+				return fmt.Errorf("%s is %s, and the export would replace it; choose another name", filepath.Base(target), role)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,6 +39,11 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	case path != "":
 		recipe, err = withOtherSource(recipe, path)
 	}
+	for _, key := range recipes.FileKeys() {
+		if err == nil {
+			recipe, err = recipe.With(key, recipes.Locate(s.file.path, recipe.Get(key)))
+		}
+	}
 	if err == nil {
 		recipe, err = recipes.With(recipe, pairs...)
 	}
@@ -45,14 +51,17 @@ func (s *session) reload(path string, pairs []string) (err error) {
 		return err
 	}
 	source, remarks, err := recipes.ReadSource(recipe)
-	if err != nil {
+	if _, missing := os.Stat(recipe.Get(recipes.SourceKey)); err != nil && path == "" && errors.Is(missing, fs.ErrNotExist) {
+		return fmt.Errorf("the source, %s, is gone, so the terrain stays as it is; if it has moved, choose File > Replace Source", recipe.Get(recipes.SourceKey))
+	} else if err != nil {
 		return err
 	}
-	if len(pairs) == 0 && recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey) {
+	isOther := path != "" && recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey)
+	if isOther && len(pairs) == 0 {
 		recipe = withOwnScale(recipe, source)
 	}
 	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(recipes.SourceKey), "the masks"))
-	if recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey) {
+	if isOther {
 		label, news = "Replace Source", "The source is now "+filepath.Base(path)
 	}
 	var gone []string // a project may have come from another machine

@@ -31,7 +31,7 @@ func (d *Document) Recover(orphan project.Orphan) {
 		if s.failed(s.openProject(orphan.File)) {
 			return
 		}
-		s.file.path, s.file.saved, s.file.sighted = orphan.Path, 0, orphan.Sighting()
+		*s.file = projectFile{path: orphan.Path, sighted: orphan.Sighting(), written: orphan.Sighting()}
 		s.say("Recovered the unsaved work of " + orphan.Time.Format("2 January, 15:04"))
 		s.publish()
 		if s.autosave != nil {
@@ -45,7 +45,8 @@ func (s *session) openProject(path string) error {
 	if err != nil {
 		return err
 	}
-	file := &projectFile{path: absolute, sighted: project.Sight(absolute)}
+	sighted := project.Sight(absolute)
+	file := &projectFile{path: absolute, sighted: sighted, written: sighted}
 	p, err := project.Read(path)
 	if err != nil {
 		return err

@@ -17,7 +17,8 @@ type projectFile struct {
 	path  string // "" until it is saved
 	saved uint64 // the edition that is in the file, or that was opened
 
-	sighted project.Sighting // belongs to the writes, once the work is open
+	sighted project.Sighting // goes with saved
+	written project.Sighting // the same, but it belongs to the writes once the work is open, as they are ahead of the loop
 }
 
 // saver is the session's part in saving.
@@ -30,6 +31,9 @@ type saver struct {
 }
 
 func (s *session) modified() bool { return s.edition != s.file.saved }
+
+// Superseded reports whether the project's file has been replaced or deleted by another hand, so that this may be the last copy of the work.
+func (state *State) Superseded() bool { return !state.sighted.Holds() }
 
 // project returns the work of a state.
 func (state *State) project() *project.Project {
@@ -74,7 +78,7 @@ func (d *Document) save(path string, regardless bool) {
 		s.offLoop(func() {
 			var err error
 			if !regardless {
-				err = file.sighted.Check(path)
+				err = file.written.Check(path)
 			}
 			if err == nil {
 				err = project.Write(path, p)
@@ -83,9 +87,10 @@ func (d *Document) save(path string, regardless bool) {
 				s.notify(Message{Err: err, Saved: path})
 				return
 			}
-			file.sighted = project.Sight(path)
+			written := project.Sight(path)
+			file.written = written
 			saved := func(s *session) {
-				file.path, file.saved = path, edition
+				file.path, file.saved, file.sighted = path, edition, written
 				s.publish()
 				if s.autosave != nil {
 					s.autosave.Refresh()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +53,9 @@ func TestTwoEditorsOnOneProjectLoseNothing(t *testing.T) {
 	if _, err := second.outcome(); err != nil || dabsIn(t, path) != 2 {
 		t.Errorf("replacing gives %v and %d dabs", err, dabsIn(t, path))
 	}
+	if !first.idle().Superseded() || second.idle().Superseded() {
+		t.Error("the first editor does not know that it holds the last copy of its work")
+	}
 	first.Save(path)
 	if _, err := first.outcome(); !errors.Is(err, project.ErrChanged) {
 		t.Errorf("now the first editor's save gives %v", err)
@@ -83,4 +87,26 @@ func TestARecipeReadsAnUnusualFileOnlyOnTheUsersWord(t *testing.T) {
 		}
 		d.Close()
 	}
+}
+
+func TestASourceThatHasMovedWithItsProjectIsReloadedAndSpared(t *testing.T) {
+	source, moved := sampleFile(t, "in.png"), filepath.Join(t.TempDir(), "moved")
+	d := newDesk(Options{})
+	defer d.Close()
+	d.Open(source)
+	d.Save(filepath.Join(filepath.Dir(source), "a.gully"))
+	testbed.Must(d.outcome())
+	before := d.idle()
+	testbed.Must(0, os.Rename(filepath.Dir(source), moved))
+	d.Open(filepath.Join(moved, "a.gully"))
+	if err := d.idle().CheckOverwrite(filepath.Join(moved, "in.png")); err == nil {
+		t.Error("an export may replace the source")
+	}
+	d.Reload("")
+	if err := d.hear("in.png").Err; err != nil || !slices.Equal(heights(d.idle()), heights(before)) {
+		t.Errorf("reloading gives %v, or another terrain", err)
+	}
+	testbed.Must(0, os.Remove(filepath.Join(moved, "in.png")))
+	d.Reload("")
+	d.hear("Replace Source")
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -65,6 +66,7 @@ type State struct {
 
 	// These are for saving.
 	work    work
+	sighted project.Sighting
 	preview *sim.Snapshot
 	exact   bool // whether preview is the terrain at the playhead
 	view    *render.View

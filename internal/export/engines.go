@@ -52,7 +52,7 @@ func multiples(unit int) (sides []int) {
 	return sides
 }
 
-// Engines lists the programs that there are presets for.
+// Engines lists the programs that an export can be for.
 func Engines() (names []string) {
 	for _, e := range engines[1:] {
 		names = append(names, e.name)

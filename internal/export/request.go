@@ -60,7 +60,7 @@ func (r Request) Check() error {
 	e := engineOf(r.For)
 	switch {
 	case e == nil:
-		return fmt.Errorf("there is no preset for %q; use one of %s", r.For, strings.Join(Engines(), ", "))
+		return fmt.Errorf("there is no engine %q; use one of %s", r.For, strings.Join(Engines(), ", "))
 	case r.For != "" && !slices.Contains(e.extensions, r.extension()):
 		return fmt.Errorf("%s: %s does not take this format; end the name in %s", r.Path, e.title, list(e.extensions, "or"))
 	case !r.IsMesh() && r.format().Encode == nil:

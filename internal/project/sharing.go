@@ -34,12 +34,18 @@ func Sight(path string) Sighting {
 // Sighting is of the orphan's project, as far as its copy tells.
 func (o Orphan) Sighting() Sighting { return Sighting{o.Path, o.Time, true} }
 
+// Holds reports whether the file is as it was sighted. The zero value always holds.
+func (s Sighting) Holds() bool {
+	now, err := os.Stat(s.path)
+	return s.path == "" || err == nil && (now.ModTime().Equal(s.time) || s.later && now.ModTime().Before(s.time))
+}
+
 // Check refuses a save to path that would replace what someone else has put into the sighted file.
 func (s Sighting) Check(path string) error {
 	seen, seenErr := os.Stat(s.path)
 	now, err := os.Stat(path)
 	same := seenErr == nil && err == nil && os.SameFile(seen, now)
-	if !same || now.ModTime().Equal(s.time) || s.later && now.ModTime().Before(s.time) {
+	if !same || s.Holds() {
 		return nil
 	}
 	return fmt.Errorf("%s %w; save under another name to keep both", filepath.Base(path), ErrChanged)

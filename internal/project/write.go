@@ -53,6 +53,16 @@ func Probe(path string) error {
 	return atomicfile.Probe(path)
 }
 
+// HasBeenEdited reports whether path is a project that holds work from the editor, which alone stores a view.
+func HasBeenEdited(path string) (edited bool) {
+	_ = withFile(path, func(r *reader) error { // what cannot be read holds no work
+		m, err := r.manifest()
+		edited = err == nil && m.View != nil
+		return err
+	})
+	return edited
+}
+
 // writer turns a project into a manifest and its entries. It keeps its first error, and then does no more work.
 type writer struct {
 	*archive
