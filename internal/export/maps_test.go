@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -161,6 +162,20 @@ func TestWrappingMapsHaveNoSeam(t *testing.T) {
 			if seam := steps[side-1]; seam > 1.25*max(steps[side-2], steps[0]) {
 				t.Errorf("the %s steps by %g across the border, and by %g and %g beside it", name, seam, steps[side-2], steps[0])
 			}
+		}
+	}
+}
+
+func TestALayerThatIsLeftFromAnotherPaletteIsPointedOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	terrain := terrainOf(127, 127, "open", hills(127, 127, 1))
+	for _, c := range []struct {
+		palette string
+		stale   bool
+	}{{"alpine", false}, {"alpine", false}, {"desert", true}} {
+		receipt := testbed.Must(Request{Path: "a.png", Maps: []string{splatMap}, For: "unreal", Palette: c.palette}.Write(t.Context(), terrain, nil))
+		if slices.ContainsFunc(receipt.Remarks, func(remark string) bool { return strings.HasPrefix(remark, "a_splat_snow.png is left") }) != c.stale {
+			t.Errorf("%s: %q", c.palette, receipt.Remarks)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/relief"
+	"github.com/gully/gully/render"
 )
 
 // Plan is what a request comes to on a terrain of some shape, before any of it is built.
@@ -140,6 +141,26 @@ func (p *Plan) mapTiles(name string) (pictures [][]tile) {
 		return [][]tile{p.tiles(name, filepath.Ext(p.Path))}
 	}
 	return [][]tile{p.tiles(name, ".png")}
+}
+
+// staleLayer names a file of weights that only another palette has, if one lies among the plan's own. Otherwise it is "".
+func (p *Plan) staleLayer() string {
+	if !p.engine.layered || !slices.Contains(p.Maps, splatMap) {
+		return ""
+	}
+	own := relief.Materials(p.palette())
+	for _, palette := range render.Palettes() {
+		for _, material := range relief.Materials(palette) {
+			if slices.Contains(own[:], material) {
+				continue
+			}
+			path := p.tiles(splatMap+"_"+material, ".png")[0].path
+			if _, err := os.Lstat(path); err == nil {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 // valuesPath is "" without an engine.
