@@ -41,10 +41,12 @@ type sketch struct {
 	snapshot *sim.Snapshot
 }
 
-func (k sketch) bytes() int {
-	bytes := 4 * len(k.snapshot.Heightmap().Values)
+func (k sketch) bytes() int { return bytesOf(k.snapshot) }
+
+func bytesOf(snapshot *sim.Snapshot) int {
+	bytes := 4 * len(snapshot.Heightmap().Values)
 	for _, name := range sim.Layers() {
-		bytes += 4 * len(k.snapshot.Layer(name))
+		bytes += 4 * len(snapshot.Layer(name))
 	}
 	return bytes
 }
@@ -89,7 +91,7 @@ func (s *session) store(worth time.Duration) {
 	s.trim()
 }
 
-// trim keeps to the budget. Checkpoints thin out with age, and those on other takes first. Only old files can make it forget an undo.
+// trim keeps to the budget. Checkpoints thin out with age, and those on other takes first. Only old files and bookmarks can make it forget an undo.
 func (s *session) trim() {
 	h, moment := &s.history, s.playhead()
 	files := h.fileBytes(s.work)
@@ -152,10 +154,15 @@ func (s *session) trimSketches(budget int) (bytes int) {
 	return bytes
 }
 
-// fileBytes counts the heightmaps and masks that only undo keeps in memory. What the cache has of any others goes.
+// fileBytes counts the heightmaps, masks and bookmarks' terrains that only undo keeps in memory. What the cache has of any others goes.
 func (h *history) fileBytes(open work) (total int) {
-	counted := map[*sim.Heightmap]bool{nil: true}
+	counted, terrains := map[*sim.Heightmap]bool{nil: true}, map[*sim.Snapshot]bool{nil: true}
 	count := func(w work) {
+		for _, b := range w.bookmarks {
+			if !terrains[b.terrain] {
+				total, terrains[b.terrain] = total+bytesOf(b.terrain), true
+			}
+		}
 		for _, t := range w.allTakes() {
 			for _, file := range t.files() {
 				if !counted[file] {

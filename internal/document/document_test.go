@@ -207,6 +207,27 @@ func TestHistoryKeepsToItsBudget(t *testing.T) {
 	}
 }
 
+func TestBookmarksThatOnlyUndoHoldsCountAsHistory(t *testing.T) {
+	const each = 48 * 48 * 4 * 3 // heights, flow and sediment
+	d := newDesk(Options{Budget: 3 * each})
+	defer d.Close()
+	for range 10 {
+		d.AddBookmark("")
+		d.DeleteBookmark(d.idle().Bookmarks[0].ID)
+	}
+	held := d.idle().HistoryBytes
+	brought := map[int]bool{}
+	for state := d.idle(); state.Undo != ""; state = d.idle() {
+		d.Undo()
+		for _, b := range d.idle().Bookmarks {
+			brought[b.ID] = true
+		}
+	}
+	if len(brought) != 3 || held != 3*each {
+		t.Errorf("history held %d bytes, and undo brought %d bookmarks back", held, len(brought))
+	}
+}
+
 func TestFailuresLoseNothing(t *testing.T) {
 	d := newDesk(Options{})
 	defer d.Close()

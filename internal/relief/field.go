@@ -8,9 +8,10 @@ import (
 	"github.com/gully/gully/internal/heightmap"
 )
 
-// resize keeps the memory of a slice where it can, and not its content.
+// resize keeps the memory of a slice where it can, and not its content. It lets go of what a far larger map has left.
 func resize[T any](old []T, length int) []T {
-	if length <= cap(old) {
+	const small = 1 << 20 // holds a draft, whose size may change with every frame
+	if length <= cap(old) && cap(old) <= max(2*length, small) {
 		return old[:length]
 	}
 	return make([]T, length)
