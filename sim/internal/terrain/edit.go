@@ -140,9 +140,10 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 func (e *Editor) moveMargin(x, y int, rise int32) {
 	beyond := func(at, cells, live int) (from, to int) {
 		from, to = margin+at, margin+at
-		if at == 0 {
+		switch at {
+		case 0:
 			from = -1
-		} else if at == cells-1 {
+		case cells - 1:
 			to = live
 		}
 		return from, to
