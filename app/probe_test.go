@@ -114,6 +114,7 @@ func answerProbes(e *editor) {
 			e.onMain(func() { seen = watch.lap(e) })
 		case haltAndAskForReach:
 			halt(e)
+			e.onMain(e.window.Canvas().Unfocus) // a button or a box that Tab has reached keeps Escape from its dialog
 			time.Sleep(20 * time.Millisecond)
 			fallthrough
 		case askForReach:
