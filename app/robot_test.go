@@ -99,7 +99,13 @@ func (r *robot) xdotool(args ...any) string {
 
 func (r *robot) focus(title string) (window string) {
 	r.Helper()
-	window = r.xdotool("search", "--sync", "--onlyvisible", "--limit", 1, "--name", title)
+	// A search fails if any window goes away during it, such as the hidden one of an editor that is starting.
+	for deadline := time.Now().Add(patience); window == ""; time.Sleep(50 * time.Millisecond) {
+		found, err := r.command("xdotool", "search", "--onlyvisible", "--limit", "1", "--name", title).Output()
+		if window = strings.TrimSpace(string(found)); window == "" && time.Now().After(deadline) {
+			r.Fatalf("there is no window %q: %v", title, err)
+		}
+	}
 	r.xdotool("windowactivate", "--sync", window)
 	return window
 }
