@@ -84,17 +84,15 @@ func (r *robot) startEditor() {
 	r.window = r.focus("^Gully$")
 }
 
-func (r *robot) xdotool(args ...any) string {
+func (r *robot) xdotool(args ...any) {
 	r.Helper()
 	words := []string{fmt.Sprint(patience.Seconds()), "xdotool"}
 	for _, arg := range args {
 		words = append(words, fmt.Sprint(arg))
 	}
-	out, err := r.command("timeout", words...).CombinedOutput()
-	if err != nil {
+	if out, err := r.command("timeout", words...).CombinedOutput(); err != nil {
 		r.Fatalf("%v: %v: %s", words[1:], err, out)
 	}
-	return strings.TrimSpace(string(out))
 }
 
 func (r *robot) focus(title string) (window string) {
