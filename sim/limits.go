@@ -3,26 +3,26 @@ package sim
 import (
 	"fmt"
 	"unicode/utf8"
+
+	"github.com/gully/gully/internal/limits"
 )
 
 // The limits that docs/recipes.md states. They may rise, but never fall.
 const (
-	maxRecipeBytes = 1 << 20 // which holds the longest text of any recipe within the other limits
-	maxStages      = 256     // groups and their members included
-	maxRepeats     = 10000
-	maxControls    = 16
-	maxTextBytes   = 2048
-	maxPadding     = 64 // times a source's side
+	maxStages    = 256 // groups and their members included
+	maxRepeats   = 10000
+	maxControls  = 16
+	maxTextBytes = 2048
+	maxPadding   = 64 // times a source's side
 
-	maxLogBytes = 256 << 20
-	maxEdits    = 1 << 20
-	maxDabs     = 4096
-	maxLaps     = 1 << 24 // the bits that a turn's random numbers have for it
+	maxEdits = 1 << 20
+	maxDabs  = 4096
+	maxLaps  = 1 << 24 // the bits that a turn's random numbers have for it
 )
 
 var (
 	errTooManyStages = fmt.Errorf("the recipe has more than %d stages; repeat a group instead", maxStages)
-	errTooManyEdits  = fmt.Errorf("a take holds at most %d edits, in %d MiB; export the terrain, and go on from that", maxEdits, maxLogBytes>>20)
+	errTooManyEdits  = fmt.Errorf("a take holds at most %d edits, in %d MiB; export the terrain, and go on from that", maxEdits, limits.LogBytes>>20)
 	errTooManyLaps   = fmt.Errorf("a run goes through its stages at most %d times; export the terrain, and go on from that", maxLaps)
 )
 

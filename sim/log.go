@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/gully/gully/internal/limits"
 )
 
 const logVersion = 1
@@ -15,7 +17,7 @@ const logVersion = 1
 const (
 	placeBytes    = 112 // with the key and the comma that lead to it
 	editBytes     = 1 << 20
-	allEditsBytes = maxLogBytes - 2*maxRecipeBytes // the rest is for the recipe, with JSON's escapes
+	allEditsBytes = limits.LogBytes - 2*limits.RecipeBytes // the rest is for the recipe, with JSON's escapes
 )
 
 // logFile is the stored form of a take and its playhead.
@@ -144,7 +146,7 @@ func (c *Checkpoint) Log() []byte {
 
 // ParseLog returns the thin checkpoint that [Checkpoint.Log] has written, given the same source and masks.
 func ParseLog(log []byte, source *Heightmap, masks ...Mask) (*Checkpoint, error) {
-	if len(log) > maxLogBytes {
+	if len(log) > limits.LogBytes {
 		return nil, fmt.Errorf("the edit log cannot be used: %w", errTooManyEdits)
 	}
 	c, err := parseLog(log, source, masks)

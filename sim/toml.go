@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -26,8 +27,8 @@ type table map[string]any
 
 // ParseRecipe reads a recipe in TOML, encoded as UTF-8 or, with a byte-order mark, as UTF-16.
 func ParseRecipe(text []byte) (*Recipe, error) {
-	if len(text) > maxRecipeBytes {
-		return nil, fmt.Errorf("the recipe is %d bytes long, and the limit is %d; check that the file is a recipe", len(text), maxRecipeBytes)
+	if len(text) > limits.RecipeBytes {
+		return nil, fmt.Errorf("the recipe is %d bytes long, and the limit is %d; check that the file is a recipe", len(text), limits.RecipeBytes)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/internal/memory"
 )
 
@@ -11,8 +12,6 @@ import (
 const (
 	maxTakes         = 10000 // with the bookmarks
 	maxManifestBytes = 16 << 20
-	maxRecipeBytes   = 1 << 20
-	maxLogBytes      = 256 << 20
 	maxTextBytes     = 4 << 30 // of all takes' logs and recipes
 	maxValues        = 1 << 32 // of all grids
 
@@ -54,8 +53,8 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 		switch {
 		case take.Preview < heightmap.MinSide || take.Preview > heightmap.MaxSide:
 			return c, fmt.Errorf("%.60q has a preview of %d cells", take.Name, take.Preview)
-		case log > maxLogBytes || base > maxRecipeBytes:
-			return c, limitError(fmt.Sprintf("%d MiB of edits or %d MiB of recipe in a take", maxLogBytes>>20, maxRecipeBytes>>20))
+		case log > limits.LogBytes || base > limits.RecipeBytes:
+			return c, limitError(fmt.Sprintf("%d MiB of edits or %d MiB of recipe in a take", limits.LogBytes>>20, limits.RecipeBytes>>20))
 		}
 		c.text, grids = c.text+int64(log+base), append(grids, take.grids()...)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/sim"
 )
@@ -110,7 +111,7 @@ func (r *reader) take(record takeRecord) (t Take, err error) {
 func (r *reader) moment(record takeRecord) (*sim.Checkpoint, error) {
 	var source *sim.Heightmap
 	var masks []sim.Mask
-	log, err := r.text(record.Log, maxLogBytes)
+	log, err := r.text(record.Log, limits.LogBytes)
 	if err == nil && record.Source != nil {
 		source, err = r.image(*record.Source)
 	}
@@ -134,7 +135,7 @@ func (r *reader) moment(record takeRecord) (*sim.Checkpoint, error) {
 func (r *reader) recipe(name string) (*sim.Recipe, error) {
 	type key string
 	return once(r, key(name), func() (*sim.Recipe, error) {
-		text, err := r.text(name, maxRecipeBytes)
+		text, err := r.text(name, limits.RecipeBytes)
 		if err != nil {
 			return nil, err
 		}

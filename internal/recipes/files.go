@@ -10,10 +10,9 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/sim"
 )
-
-const maxRecipeBytes = 1 << 20
 
 // Is reports whether a file is a recipe by its name.
 func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
@@ -33,12 +32,12 @@ func read(path string) (*sim.Recipe, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, maxRecipeBytes+1))
+	text, err := io.ReadAll(io.LimitReader(file, limits.RecipeBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxRecipeBytes {
-		return nil, fmt.Errorf("at over %d bytes this is no recipe; choose a .toml file", maxRecipeBytes)
+	if len(text) > limits.RecipeBytes {
+		return nil, fmt.Errorf("at over %d bytes this is no recipe; choose a .toml file", limits.RecipeBytes)
 	}
 	recipe, err := sim.ParseRecipe(text)
 	if err != nil {
