@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -45,10 +43,14 @@ func filesOf(recipe *sim.Recipe) (paths []string) {
 // checkWith takes the outputs whose names depend on the terrain's size.
 func (f *footprint) checkWith(more ...string) error {
 	outputs := slices.DeleteFunc(slices.Concat(more, f.outputs), func(path string) bool { return path == "" })
-	inputs, taken := f.existingInputs(), map[string]bool{}
+	var inputs recipes.Originals
+	for _, path := range f.inputs {
+		inputs.Add(path, "an input")
+	}
+	taken := map[string]bool{}
 	for _, path := range slices.Concat(outputs, f.film.Files()) {
-		if old, err := os.Stat(path); err == nil && slices.ContainsFunc(inputs, func(input fs.FileInfo) bool { return os.SameFile(input, old) }) {
-			return usagef("%s is an input, and would be lost; choose another name", path)
+		if role, found := inputs.RoleOf(path); found {
+			return usagef("%s is %s, and would be lost; choose another name", path, role)
 		}
 		place := placeOf(path)
 		if taken[place] {
@@ -67,20 +69,6 @@ func (f *footprint) checkWith(more ...string) error {
 		}
 	}
 	return nil
-}
-
-func (f *footprint) existingInputs() (found []fs.FileInfo) {
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(f.inputs))) {
-		if path == "" {
-			continue
-		}
-		for _, name := range []string{path, heightmap.SidecarOf(path)} {
-			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-				found = append(found, info)
-			}
-		}
-	}
-	return found
 }
 
 // placeOf is the same for all names of a file that need not exist yet. It ignores case, as many disks do.

@@ -2,8 +2,8 @@ package document
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -15,26 +15,27 @@ func (s *State) CheckOverwrite(targets ...string) error {
 }
 
 func (w work) checkOverwrite(project string, targets []string) error {
-	roles := map[string]string{project: "the open project"}
+	var originals recipes.Originals
+	remote, located := slices.ContainsFunc(targets, recipes.IsRemote), map[string]bool{}
+	add := func(name, role string) {
+		if located[name] { // takes mostly share their files
+			return
+		}
+		located[name] = true
+		if name = recipes.Locate(project, name); remote || !recipes.IsRemote(name) {
+			originals.Add(name, role)
+		}
+	}
+	add(project, "the open project")
 	for _, t := range w.takes() {
-		roles[t.recipe.Get(recipes.SourceKey)] = "the terrain's source"
+		add(t.recipe.Get(recipes.SourceKey), "the terrain's source")
 		for _, mask := range sim.MaskNames() {
-			roles[t.recipe.Get(recipes.MaskKey(mask))] = "the image of the " + mask + " mask"
+			add(t.recipe.Get(recipes.MaskKey(mask)), "the image of the "+mask+" mask")
 		}
 	}
 	for _, target := range targets {
-		old, err := os.Stat(target)
-		if err != nil {
-			continue
-		}
-		for name, role := range roles {
-			name = recipes.Locate(project, name)
-			if recipes.IsRemote(name) && !recipes.IsRemote(target) {
-				continue
-			}
-			if used, err := os.Stat(name); err == nil && os.SameFile(old, used) {
-				return fmt.Errorf("%s is %s, and the export would replace it; choose another name", filepath.Base(target), role)
-			}
+		if role, found := originals.RoleOf(target); found {
+			return fmt.Errorf("%s is %s, and the export would replace it; choose another name", filepath.Base(target), role)
 		}
 	}
 	return nil
