@@ -1,7 +1,7 @@
 package crash
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -47,9 +47,17 @@ func createLog(folder, prefix string) (*os.File, error) {
 
 // isUsed reports whether a log has more than its heading.
 func isUsed(file string) bool {
-	text, _ := os.ReadFile(file)
-	_, trace, _ := bytes.Cut(text, []byte("\n\n"))
-	return len(trace) > 0
+	log, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = log.Close() }()
+	for lines := bufio.NewReader(log); ; {
+		if line, err := lines.ReadString('\n'); err != nil || line == "\n" {
+			_, err = lines.ReadByte()
+			return err == nil
+		}
+	}
 }
 
 func writeLog(folder, trace string) (name string, err error) {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -37,7 +38,11 @@ func (o Orphan) Sighting() Sighting { return Sighting{o.Path, o.Time, true} }
 // Holds reports whether the file is as it was sighted. The zero value always holds.
 func (s Sighting) Holds() bool {
 	now, err := os.Stat(s.path)
-	return s.path == "" || err == nil && (now.ModTime().Equal(s.time) || s.later && now.ModTime().Before(s.time))
+	return s.path == "" || err == nil && s.matches(now)
+}
+
+func (s Sighting) matches(now fs.FileInfo) bool {
+	return now.ModTime().Equal(s.time) || s.later && now.ModTime().Before(s.time)
 }
 
 // Check refuses a save to path that would replace what someone else has put into the sighted file.
@@ -45,7 +50,7 @@ func (s Sighting) Check(path string) error {
 	seen, seenErr := os.Stat(s.path)
 	now, err := os.Stat(path)
 	same := seenErr == nil && err == nil && os.SameFile(seen, now)
-	if !same || s.Holds() {
+	if !same || s.matches(now) {
 		return nil
 	}
 	return fmt.Errorf("%s %w; save under another name to keep both", filepath.Base(path), ErrChanged)
