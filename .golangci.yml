@@ -4,12 +4,18 @@ linters:
   enable:
     - copyloopvar
     - errorlint
+    - forbidigo
     - gocritic
     - intrange
     - misspell
     - nilerr
     - unconvert
     - unparam
+  settings:
+    forbidigo:
+      forbid:
+        - pattern: ^widget\.(NewButton|NewButtonWithIcon|NewCheck|NewRadioGroup|RadioGroup)$
+          msg: it swallows the window's keys once it has the focus; use look.Button, look.Radio, control.Check or promptCheck
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

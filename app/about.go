@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"fyne.io/fyne/v2/widget"
-
+	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/assets"
 )
 
@@ -14,5 +13,5 @@ func (e *editor) showAbout() {
 	facts := fmt.Sprintf("Gully %s for %s/%s\n%s\n\nSettings and presets: %s\nUnsaved work: %s\nCrash logs: %s",
 		metadata.Version, runtime.GOOS, runtime.GOARCH, e.shown.Backend, e.folders.Settings, e.folders.Recovery, e.folders.Crashes)
 	box := e.newPrompt("About Gully", paragraph(facts+"\n\nGully is free to use for any work, under the MIT licence. Its manual and source are at "+assets.Home+"."))
-	e.showPrompt(box, box.Hide, widget.NewButton("Copy", func() { e.app.Clipboard().SetContent(facts) }), mainButton("Close", box.Hide))
+	e.showPrompt(box, box.Hide, look.NewButton("Copy", func() { e.app.Clipboard().SetContent(facts) }), look.NewMainButton("Close", box.Hide))
 }

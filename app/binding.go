@@ -39,7 +39,6 @@ func (e *editor) bindAs(name, key string, p sim.Param, style control.Style, set 
 			return err
 		},
 		End: e.doc.EndGesture,
-		Key: e.typedKey,
 	})}
 	e.controls[name] = b
 	b.show(cmp.Or(e.shown, e.doc.State()))

@@ -47,7 +47,7 @@ func (e *editor) showPresets(presets, own []document.Preset, pictures []image.Im
 		title, help, pick := presetTitle(p.Name), "", closing(g.box, func() { e.doc.UsePreset(p, own) })
 		var remove fyne.CanvasObject
 		if p.File != "" {
-			title, remove = oneLine(p.Name), &widget.Button{Icon: theme.DeleteIcon(), Importance: widget.LowImportance, OnTapped: func() { e.deletePreset(g, p) }}
+			title, remove = oneLine(p.Name), look.NewQuietButton("", theme.DeleteIcon(), func() { e.deletePreset(g, p) })
 		}
 		tile := look.NewTile(title, remove)
 		switch {
@@ -67,7 +67,7 @@ func (e *editor) showPresets(presets, own []document.Preset, pictures []image.Im
 		}
 		g.add(tile, help, pick)
 	}
-	e.showGallery(g, widget.NewButtonWithIcon("Save Present Settings as a Preset…", theme.ContentAddIcon(), closing(g.box, func() { e.askPresetName(e.browsePresets) })), widget.NewButton("Close", g.box.Hide))
+	e.showGallery(g, look.NewIconButton("Save Present Settings as a Preset…", theme.ContentAddIcon(), closing(g.box, func() { e.askPresetName(e.browsePresets) })), look.NewButton("Close", g.box.Hide))
 	g.layOut()
 	g.goTo(inUse)
 }
@@ -96,7 +96,7 @@ func (e *editor) askPresetName(then func()) {
 			e.storePreset(strings.TrimSpace(name.Text), strings.TrimSpace(help.Text), then)
 		}
 	}
-	e.showPrompt(box, accept, widget.NewButton("Cancel", box.Hide), mainButton("Save", accept))
+	e.showPrompt(box, accept, look.NewButton("Cancel", box.Hide), look.NewMainButton("Save", accept))
 	e.window.Canvas().Focus(name)
 }
 

@@ -25,12 +25,12 @@ type builds struct {
 
 	size   *promptEntry // nil unless the first dialog is open
 	needs  *widget.Label
-	accept *widget.Button
+	accept *look.Button
 	plan   *document.Plan // that needs shows
 
 	waiting  *dialog.CustomDialog // nil unless a build has been asked for
 	progress *look.Progress
-	cancel   *widget.Button
+	cancel   *look.Button
 	then     func() // once it has succeeded
 }
 
@@ -55,8 +55,8 @@ func (b *builds) ask() {
 			b.start(typed, nil)
 		}
 	}
-	b.accept = mainButton(verb, start)
-	e.showPrompt(box, start, widget.NewButton("Cancel", box.Hide), b.accept)
+	b.accept = look.NewMainButton(verb, start)
+	e.showPrompt(box, start, look.NewButton("Cancel", box.Hide), b.accept)
 	box.SetOnClosed(func() { b.size = nil })
 	e.window.Canvas().Focus(size)
 	size.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -69,7 +69,7 @@ func (b *builds) start(size string, then func()) {
 	e := b.editor
 	b.progress, b.then = look.NewProgress(), then
 	b.progress.Set(0, "Starting…")
-	b.cancel = widget.NewButton("Cancel", e.doc.CancelBuild)
+	b.cancel = look.NewButton("Cancel", e.doc.CancelBuild)
 	b.waiting = e.newPrompt("Building", look.Wide(promptWidth, b.progress.Container))
 	e.showPrompt(b.waiting, func() {}, b.cancel)
 	b.waiting.SetOnClosed(func() { b.waiting = nil })

@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
@@ -18,7 +17,7 @@ import (
 type erosionPanel struct {
 	editor    *editor
 	content   fyne.CanvasObject
-	add, fold *widget.Button
+	add, fold *look.Button
 	hints     *control.Check // whether the cards explain themselves
 	scroll    *container.Scroll
 	list      *fyne.Container
@@ -31,9 +30,9 @@ type erosionPanel struct {
 
 func newErosionPanel(e *editor) *erosionPanel {
 	p := &erosionPanel{editor: e, list: look.Cards(), cards: map[string]*stageCard{}}
-	p.add = widget.NewButtonWithIcon("Add Stage", theme.ContentAddIcon(), e.afterTyping(func() { e.showProcessMenu(p.add) }))
-	p.fold = &widget.Button{Text: "Fold All", Importance: widget.LowImportance, OnTapped: e.afterTyping(p.foldStages)}
-	p.hints = control.NewCheck(e.typedKey)
+	p.add = look.NewIconButton("Add Stage", theme.ContentAddIcon(), e.afterTyping(func() { e.showProcessMenu(p.add) }))
+	p.fold = look.NewQuietButton("Fold All", nil, e.afterTyping(p.foldStages))
+	p.hints = control.NewCheck()
 	p.hints.Text, p.hints.Checked, p.hints.OnChanged = "Hints", true, func(bool) { p.refresh() }
 	p.scroll = container.NewVScroll(look.Inset(p.list))
 	p.content = container.NewBorder(look.Inset(container.NewBorder(nil, nil, p.add, container.NewHBox(p.hints, p.fold))), nil, nil, nil, p.scroll)

@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/export"
@@ -24,6 +23,7 @@ type exporter struct {
 	strip    fyne.CanvasObject
 	progress *look.Progress
 	askedOn  *sim.Snapshot // the terrain that the form describes; nil while it is closed
+	clearing bool          // whether a plan is waiting for the disk
 
 	last   *export.Plan   // the latest export, or nil
 	lastOf string         // the file that was open then
@@ -32,7 +32,7 @@ type exporter struct {
 
 func newExporter(e *editor) *exporter {
 	x := &exporter{editor: e, progress: look.NewProgress()}
-	x.strip = container.NewCenter(container.NewHBox(look.Gap(0), look.Wide(200, x.progress.Container), widget.NewButton("Cancel", e.doc.CancelExport)))
+	x.strip = container.NewCenter(container.NewHBox(look.Gap(0), look.Wide(200, x.progress.Container), look.NewButton("Cancel", e.doc.CancelExport)))
 	x.strip.Hide()
 	return x
 }
@@ -56,19 +56,27 @@ func (x *exporter) ask() {
 	}
 	x.form.size.SetText(strconv.Itoa(e.shown.Sizes.Output()))
 	x.form.wanted = x.form.size.Text
+	x.form.disk.forget()
 	x.form.suit(path)
 	box := e.newPrompt("Export", x.form.content)
 	x.form.accept.OnTapped = func() {
-		if plan, size, err := x.form.plan(); err == nil && x.form.probe(plan) {
-			x.form.remember(plan)
-			x.askToReplace(plan, func() {
-				box.Hide()
-				x.told = nil
-				x.start(plan, size)
-			})
+		plan, size, err := x.form.plan()
+		if err != nil {
+			return
 		}
+		if x.form.disk.obstacle != nil { // it may have been put right meanwhile
+			x.form.disk.forget()
+			x.form.check()
+		}
+		onTop := func() bool { return len(e.prompts) > 0 && e.prompts[len(e.prompts)-1] == box }
+		x.clear(plan, onTop, x.form.complain, func() {
+			x.form.remember(plan)
+			box.Hide()
+			x.told = nil
+			x.start(plan, size)
+		})
 	}
-	e.showPrompt(box, x.form.accept.OnTapped, widget.NewButton("Cancel", box.Hide), x.form.accept)
+	e.showPrompt(box, x.form.accept.OnTapped, look.NewButton("Cancel", box.Hide), x.form.accept)
 	x.askedOn = e.shown.Snapshot
 	box.SetOnClosed(func() { x.askedOn = nil })
 	e.window.Canvas().Focus(x.form.path)
@@ -88,23 +96,7 @@ func (x *exporter) again() {
 		x.editor.showError(err)
 		return
 	}
-	x.askToReplace(plan, func() { x.start(plan, size) })
-}
-
-// askToReplace does not ask about the files of the last export.
-func (x *exporter) askToReplace(plan *export.Plan, then func()) {
-	var own []string
-	if last := x.repeatable(); last != nil {
-		own = last.Files()
-	}
-	switch taken := slices.DeleteFunc(plan.Taken(), func(path string) bool { return slices.Contains(own, path) }); len(taken) {
-	case 0:
-		then()
-	case 1:
-		x.editor.confirm("Replace", filepath.Base(taken[0])+" exists already. Replace it?", then)
-	default:
-		x.editor.confirm("Replace", fmt.Sprintf("%d of the files exist already, such as %s. Replace them?", len(taken), filepath.Base(taken[0])), then)
-	}
+	x.clear(plan, func() bool { return x.repeatable() == last }, x.editor.showError, func() { x.start(plan, size) })
 }
 
 func (x *exporter) start(plan *export.Plan, size int) {
@@ -135,7 +127,7 @@ func (x *exporter) hear(receipt *export.Receipt) {
 		list.set(receipt.Values)
 		about := paragraph("Type these into the import dialog. They are also in " + filepath.Base(receipt.ValuesPath) + ", beside the heights.")
 		box := e.newPrompt("Exported", container.NewVBox(about, look.Card(list.rows)))
-		e.showPrompt(box, box.Hide, widget.NewButton("Copy All", list.copyAll), mainButton("Close", box.Hide))
+		e.showPrompt(box, box.Hide, look.NewButton("Copy All", list.copyAll), look.NewMainButton("Close", box.Hide))
 	})
 }
 

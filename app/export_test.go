@@ -34,3 +34,30 @@ func TestExportForAnEngineBuildsRepeatsAndIsRemembered(t *testing.T) {
 		return kept.ExportFor == "unity" && kept.ExportFormat == ".raw" && kept.ExportFolder == folder
 	})
 }
+
+func TestExportRefusesAMissingFolderAndAsksBeforeReplacing(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "new")
+	path := filepath.Join(folder, "a.r32")
+	r := newRobot(t, "cpu", "GULLY_TEST_RECIPE=terrain.size = 32")
+	r.xdotool("key", "ctrl+e")
+	r.until("the dialog is open", func(s sight) bool { return s.Dialog })
+	r.xdotool("type", "--delay", 2, path)
+	r.until("it misses the folder", func(s sight) bool {
+		return strings.HasPrefix(s.Export, path) && strings.Contains(s.ExportAbout, "no folder "+folder+";")
+	})
+
+	testbed.Must(0, os.Mkdir(folder, 0o700))
+	testbed.Must(0, os.WriteFile(path, []byte("old"), 0o600))
+	r.xdotool("key", "Return")
+	r.until("it asks", func(s sight) bool { return s.Prompts == 2 })
+	r.xdotool("key", "Return")
+	r.until("Enter has declined", func(s sight) bool { return s.Prompts == 1 && strings.HasPrefix(s.ExportAbout, "Writes") })
+	if text := testbed.Must(os.ReadFile(path)); string(text) != "old" {
+		t.Errorf("the file now has %d bytes", len(text))
+	}
+
+	r.xdotool("key", "Return")
+	r.until("it asks again", func(s sight) bool { return s.Prompts == 2 })
+	r.xdotool("key", "Tab", "Tab", "Return")
+	r.until("it is exported", func(s sight) bool { return !s.Dialog && strings.HasPrefix(s.News, "Exported a.r32: 32x32") })
+}

@@ -11,7 +11,6 @@ import (
 
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/recipes"
@@ -73,12 +72,6 @@ func (f *exportForm) plan() (plan *export.Plan, size int, err error) {
 	if err := heightmap.CheckSize(shape.Width, shape.Height); err != nil {
 		return nil, 0, err
 	}
-	if folder, err := os.Stat(filepath.Dir(request.Path)); err != nil || !folder.IsDir() {
-		return nil, 0, fmt.Errorf("there is no folder %s; create it or choose another", filepath.Dir(request.Path))
-	}
-	if err := state.CheckOverwrite(request.Path); err != nil {
-		return nil, 0, err
-	}
 	plan, err = request.Plan(shape)
 	return plan, size, err
 }
@@ -99,10 +92,14 @@ func (f *exportForm) check() {
 		f.rowsLabel.SetText("Range")
 	}
 	plan, size, err := f.plan()
+	if err == nil {
+		f.inspect(plan.Path)
+		err = f.disk.obstacle
+	}
 	state, verb := f.editor.shown, "Export"
 	enable(f.accept, err == nil)
 	if err != nil {
-		f.about.Set(sentence(err.Error()), theme.ColorNameError)
+		f.complain(err)
 		f.values.set(nil)
 		return
 	}
@@ -141,14 +138,7 @@ func (f *exportForm) check() {
 	f.accept.SetText(verb)
 }
 
-// probe makes the checks that are too slow for every letter typed, so that no build is made in vain.
-func (f *exportForm) probe(plan *export.Plan) (ok bool) {
-	err := cmp.Or(f.editor.shown.CheckOverwrite(plan.Files()...), atomicfile.Probe(plan.Files()[0]))
-	if err != nil {
-		f.about.Set(sentence(err.Error()), theme.ColorNameError)
-	}
-	return err == nil
-}
+func (f *exportForm) complain(err error) { f.about.Set(sentence(err.Error()), theme.ColorNameError) }
 
 func (f *exportForm) remember(plan *export.Plan) {
 	kept := f.editor.keeper

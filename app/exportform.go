@@ -33,21 +33,22 @@ type exportForm struct {
 	target, format                     *control.Select
 	size, span, tiles, triangles, path *promptEntry
 	sizes                              *fyne.Container // holds the button that offers them
-	maps                               []*widget.Check // as export.Maps has them
+	maps                               []*promptCheck  // as export.Maps has them
 	about                              *look.Caption
 	values                             *valueList
-	accept                             *widget.Button
+	accept                             *look.Button
 
 	rows      struct{ span, triangles, metres fyne.CanvasObject } // of which the format has a use for one
 	rowsLabel *widget.Label
 	wanted    string // the size before it was fitted to an engine
+	disk      inspection
 }
 
 func newExportForm(e *editor) *exportForm {
 	kept := e.keeper
 	f := &exportForm{
-		editor: e, target: control.NewSelect(e.typedKey), format: control.NewSelect(e.typedKey), sizes: container.NewStack(),
-		about: look.NewCaption(""), values: newValueList(e), accept: &widget.Button{Importance: widget.HighImportance},
+		editor: e, target: control.NewSelect(), format: control.NewSelect(), sizes: container.NewStack(),
+		about: look.NewCaption(""), values: newValueList(e), accept: look.NewMainButton("", nil),
 	}
 	entry := func(text, blank string) *promptEntry {
 		entry := e.newPromptEntry()
@@ -74,11 +75,7 @@ func newExportForm(e *editor) *exportForm {
 
 	maps := container.NewGridWithColumns(4)
 	for _, name := range export.Maps {
-		box := &widget.Check{Text: capitalised(name), Checked: slices.Contains(strings.Fields(kept.ExportMaps), name)}
-		box.OnChanged = func(bool) {
-			e.window.Canvas().Unfocus() // a box that kept the focus would swallow Enter and Escape
-			f.check()
-		}
+		box := newPromptCheck(document.Capitalised(name), slices.Contains(strings.Fields(kept.ExportMaps), name), f.check)
 		f.maps = append(f.maps, box)
 		maps.Add(box)
 	}
@@ -96,7 +93,7 @@ func newExportForm(e *editor) *exportForm {
 		label("Tiles"), field(f.tiles, "along the longer side, or as 4x2"),
 		look.Wide(exportLabelWidth, f.rowsLabel), container.NewStack(f.rows.span, f.rows.triangles, f.rows.metres),
 		container.NewVBox(label("Maps")), maps)
-	place := container.NewBorder(nil, nil, look.Wide(exportLabelWidth, label("File")), widget.NewButton("Browse…", f.browse), f.path)
+	place := container.NewBorder(nil, nil, look.Wide(exportLabelWidth, label("File")), look.NewButton("Browse…", f.browse), f.path)
 	values := look.Card(container.NewVBox(widget.NewLabelWithStyle("Values to type in", fyne.TextAlignLeading, fyne.TextStyle{Bold: true}), f.values.rows))
 	columns := container.NewHBox(look.Wide(exportFormWidth, rows), look.Gap(0), look.Wide(exportValuesWidth, values))
 	room := container.NewGridWrap(fyne.NewSize(exportFormWidth+exportValuesWidth, 4*theme.TextSize()), f.about.RichText) // so that the buttons stay put

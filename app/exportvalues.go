@@ -31,7 +31,7 @@ func (l *valueList) set(values []export.Value) {
 	for _, value := range values {
 		name := &widget.Label{Text: value.Name, Truncation: fyne.TextTruncateEllipsis}
 		text := &widget.Label{Text: strings.TrimSpace(value.Text + " " + value.Unit), TextStyle: fyne.TextStyle{Bold: true}}
-		button := &widget.Button{Icon: theme.ContentCopyIcon(), Importance: widget.LowImportance, OnTapped: func() { l.copy(value.Text, value.Name) }}
+		button := look.NewQuietButton("", theme.ContentCopyIcon(), func() { l.copy(value.Text, value.Name) })
 		if value.Text == "" {
 			text = &widget.Label{Text: "after the build", Importance: widget.LowImportance}
 			button.Disable()

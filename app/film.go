@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 	native "github.com/sqweek/dialog"
 
 	"github.com/gully/gully/app/internal/look"
@@ -23,7 +22,7 @@ type film struct {
 
 func newFilm(e *editor) *film {
 	m := &film{editor: e, progress: look.NewProgress()}
-	m.strip = container.NewCenter(container.NewHBox(look.Gap(0), look.Wide(270, m.progress.Container), widget.NewButton("Cancel", e.doc.CancelFilm)))
+	m.strip = container.NewCenter(container.NewHBox(look.Gap(0), look.Wide(270, m.progress.Container), look.NewButton("Cancel", e.doc.CancelFilm)))
 	m.strip.Hide()
 	return m
 }
@@ -45,7 +44,7 @@ func (m *film) toggleRecording() {
 			m.askFolder()
 		}
 	}
-	e.showPrompt(box, m.form.accept.OnTapped, widget.NewButton("Cancel", box.Hide), m.form.accept)
+	e.showPrompt(box, m.form.accept.OnTapped, look.NewButton("Cancel", box.Hide), m.form.accept)
 	e.window.Canvas().Focus(m.form.count)
 	m.form.count.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

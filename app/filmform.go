@@ -30,21 +30,17 @@ const (
 type filmForm struct {
 	editor                 *editor
 	content                fyne.CanvasObject
-	way                    *widget.RadioGroup
+	way                    *look.Radio
 	camera, terrain, until *control.Select
 	size, count, rate      *promptEntry
-	gif, mp4               *widget.Check
+	gif, mp4               *promptCheck
 	length                 *widget.Label
 	about                  *look.Caption
-	accept                 *widget.Button
+	accept                 *look.Button
 }
 
 func newFilmForm(e *editor) *filmForm {
-	f := &filmForm{
-		editor: e, length: widget.NewLabel(""), about: look.NewCaption(""),
-		accept: &widget.Button{Text: "Name the Folder…", Importance: widget.HighImportance},
-		gif:    &widget.Check{Text: "GIF", Checked: true}, mp4: &widget.Check{Checked: true},
-	}
+	f := &filmForm{editor: e, length: widget.NewLabel(""), about: look.NewCaption(""), accept: look.NewMainButton("Name the Folder…", nil)}
 	changed := func(string) { f.check() }
 	entry := func(value int) *promptEntry {
 		entry := e.newPromptEntry()
@@ -52,22 +48,14 @@ func newFilmForm(e *editor) *filmForm {
 		return entry
 	}
 	f.size, f.count, f.rate = entry(960), entry(export.DefaultFrames), entry(export.DefaultRate)
-	f.camera, f.terrain, f.until = control.NewSelect(e.typedKey), control.NewSelect(e.typedKey), control.NewSelect(e.typedKey)
-	// A box that kept the focus would swallow Enter and Escape.
-	clicked := func() {
-		e.window.Canvas().Unfocus()
-		f.check()
-	}
-	f.way = &widget.RadioGroup{
-		Options: []string{fromTimeline, whileEroding}, Selected: fromTimeline, Horizontal: true, Required: true,
-		OnChanged: func(string) { clicked() },
-	}
-	f.gif.OnChanged, f.mp4.OnChanged = func(bool) { clicked() }, func(bool) { clicked() }
+	f.camera, f.terrain, f.until = control.NewSelect(), control.NewSelect(), control.NewSelect()
+	f.way = look.NewRadio(f.check, fromTimeline, whileEroding)
+	f.gif, f.mp4 = newPromptCheck("GIF", true, f.check), newPromptCheck("MP4", true, f.check)
 
 	label := widget.NewLabel
 	sizes := control.NewListButton([]string{"480", "640", "960", "1280", "1920", "3840", "1080x1080", "1080x1920"}, f.size.SetText)
 	rows := container.New(layout.NewFormLayout(),
-		label("Record"), f.way,
+		label("Record"), f.way.Container,
 		label("Terrain"), f.terrain,
 		label("Until"), f.until,
 		label("Camera"), f.camera,

@@ -8,19 +8,24 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 )
 
-// settling is how long a busy document has to say whether the latest commands changed it. After that they count as changes.
-const settling = 400 * time.Millisecond
+const (
+	// settling is how long a busy document has to say whether the latest commands changed it. After that they count as changes.
+	settling = 400 * time.Millisecond
+	// diskPatience is how long a disk has to say that it still holds the work. After that the work counts as unsaved.
+	diskPatience = 3 * time.Second
+)
 
 // guard asks before unsaved work is given up.
 type guard struct {
-	waiting  func(unsaved bool) // until the document can tell
+	waiting  func(unsaved, superseded bool) // until the document and the disk can tell
 	since    time.Time
+	disk     chan bool // tells whether the file has been superseded; nil until it has been asked
 	question *dialog.CustomDialog
 }
 
@@ -29,9 +34,10 @@ func (p *projects) beforeDiscarding(doing string, then func()) {
 	if slices.Contains(p.editor.prompts, p.question) {
 		return
 	}
-	p.since, p.waiting = time.Now(), func(unsaved bool) {
-		if unsaved {
-			p.askToSave(doing, then)
+	p.since, p.disk = time.Now(), nil
+	p.waiting = func(unsaved, superseded bool) {
+		if unsaved || superseded {
+			p.askToSave(doing, superseded, then)
 		} else {
 			then()
 		}
@@ -39,29 +45,42 @@ func (p *projects) beforeDiscarding(doing string, then func()) {
 }
 
 func (p *projects) decide(state *document.State, settled bool) {
-	if len(p.saves) > 0 {
-		p.since = time.Now()
-	} else if waiting := p.waiting; waiting != nil && (settled || time.Since(p.since) > settling) {
+	switch waiting := p.waiting; {
+	case waiting == nil:
+	case len(p.saves) > 0:
+		p.since, p.disk = time.Now(), nil
+	case !settled && time.Since(p.since) < settling:
+	case p.disk == nil:
+		disk := make(chan bool, 1)
+		p.disk = disk
+		go func() {
+			defer crash.Guard()
+			disk <- state.Superseded()
+		}()
+	case len(p.disk) > 0:
 		p.waiting = nil
-		waiting(state.Modified || !settled || state.Superseded())
+		waiting(state.Modified || !settled, <-p.disk)
+	case time.Since(p.since) > diskPatience:
+		p.waiting = nil
+		waiting(true, false)
 	}
 }
 
-func (p *projects) askToSave(doing string, then func()) {
+func (p *projects) askToSave(doing string, superseded bool, then func()) {
 	e, work := p.editor, "your work"
 	if path := e.shown.Path; path != "" {
 		work = "the changes to " + filepath.Base(path)
 	}
 	question := fmt.Sprintf("Save %s before %s?", work, doing)
-	if e.shown.Superseded() {
+	if superseded {
 		question = fmt.Sprintf("%s has been replaced or deleted, and may no longer hold this window's work. Save it before %s?", filepath.Base(e.shown.Path), doing)
 	}
 	box := e.newPrompt("Unsaved Work", paragraph(question))
 	discard := closing(box, then)
 	save := closing(box, func() { p.withPath(func(path string) { p.saveFirst(e.doc.Save, path, then) }) })
 	p.question = box
-	e.showPrompt(box, save, widget.NewButton("Don't Save", discard), widget.NewButton("Cancel", box.Hide),
-		mainButton("Save", save))
+	e.showPrompt(box, save, look.NewButton("Don't Save", discard), look.NewButton("Cancel", box.Hide),
+		look.NewMainButton("Save", save))
 	e.promptKeys[fyne.KeyS], e.promptKeys[fyne.KeyD] = save, discard
 }
 
@@ -70,7 +89,7 @@ func (p *projects) saveFirst(save func(path string), path string, then func()) {
 	e := p.editor
 	box := e.newPrompt("Saving", paragraph("Saving "+filepath.Base(path)+"…"))
 	p.question = box
-	e.showPrompt(box, func() {}, widget.NewButton("Cancel", box.Hide))
+	e.showPrompt(box, func() {}, look.NewButton("Cancel", box.Hide))
 	p.write(save, path, func(err error) {
 		if !slices.Contains(e.prompts, box) {
 			p.resolve(err, path, p.saveWith)

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/recipes"
@@ -137,7 +137,7 @@ func (m *importer) ask() {
 	if m.keep {
 		m.form.accept.SetText("Apply")
 	}
-	e.showPrompt(m.box, m.accept, widget.NewButton("Cancel", m.box.Hide), m.form.accept)
+	e.showPrompt(m.box, m.accept, look.NewButton("Cancel", m.box.Hide), m.form.accept)
 	m.box.SetOnClosed(m.end)
 	m.form.focus()
 }

@@ -45,14 +45,14 @@ type importForm struct {
 	preview     *importPreview
 	facts, ends *widget.Label
 	about       *look.Caption
-	accept      *widget.Button
+	accept      *look.Button
 }
 
 func newImportForm(e *editor, recipe *sim.Recipe, changed func()) *importForm {
 	f := &importForm{
 		editor: e, recipe: recipe, rows: map[string][2]fyne.CanvasObject{}, fields: map[string]*promptEntry{}, choices: map[string]func() string{},
 		sizes: container.NewStack(), facts: widget.NewLabel(""), ends: widget.NewLabel("m"), about: look.NewCaption(""),
-		accept: &widget.Button{Text: "Open", Importance: widget.HighImportance},
+		accept: look.NewMainButton("Open", nil),
 	}
 	f.changed = func() {
 		f.preview.dim()
@@ -75,7 +75,7 @@ func newImportForm(e *editor, recipe *sim.Recipe, changed func()) *importForm {
 	add(heightUnitsRow, f.choice("source.height_units", "Automatic", "Metres", "Feet"))
 	add("No data", line(f.field(noDataKey, 100), label("marks cells to fill")))
 	add("Terraces", f.choice("source.terraces", "Smooth where they show", "Always smooth", "Keep"))
-	add("Crop", container.NewBorder(nil, nil, nil, widget.NewButton("Whole Map", func() { f.cropTo(image.Rectangle{}) }), f.field(cropKey, 160)))
+	add("Crop", container.NewBorder(nil, nil, nil, look.NewButton("Whole Map", func() { f.cropTo(image.Rectangle{}) }), f.field(cropKey, 160)))
 	add("Flip", f.choice(flipKey, "No", "North and south", "East and west", "Both: a half turn"))
 	for _, name := range []string{layoutRow, samplesRow, encodingRow, cellUnitsRow, heightUnitsRow} {
 		f.rows[name][0].Hide()
@@ -108,7 +108,7 @@ func (f *importForm) field(key string, width float32) fyne.CanvasObject {
 // choice takes a label for the automatic value, and then one for each of the setting's choices.
 func (f *importForm) choice(key string, labels ...string) fyne.CanvasObject {
 	setting := heightmap.Settings[slices.IndexFunc(heightmap.Settings, func(s heightmap.Setting) bool { return recipes.ImportKey(s) == key })]
-	values, list := append([]string{""}, setting.Choices...), control.NewSelect(f.editor.typedKey)
+	values, list := append([]string{""}, setting.Choices...), control.NewSelect()
 	list.Options, list.Selected = labels, labels[slices.Index(values, f.recipe.Get(key))]
 	list.OnChanged = func(string) { f.changed() }
 	f.choices[key] = func() string { return values[list.SelectedIndex()] }

@@ -35,7 +35,7 @@ type maskCard struct {
 	summary       *look.Caption
 	body          *fyne.Container // empty until the card is first opened, as controls are slow to make
 	image         *widget.Label
-	choose, clear *widget.Button
+	choose, clear *look.Button
 	overlay       *control.Check
 }
 
@@ -55,9 +55,9 @@ func (p *masksPanel) addCard(mask, section string) fyne.CanvasObject {
 	c := &maskCard{mask: mask, section: recipes.SectionOf(e.doc.State().Recipe, section), summary: look.NewLine(), body: container.NewVBox()}
 	c.title = look.NewFold(c.section.Label, e.afterTyping(func() { p.toggle(c) }))
 	c.image = &widget.Label{Truncation: fyne.TextTruncateEllipsis}
-	c.choose = widget.NewButton("Choose Image…", e.afterTyping(func() { e.files.chooseMask(mask) }))
-	c.clear = widget.NewButton("Clear", e.afterTyping(func() { e.doc.ChooseMask(mask, "") }))
-	c.overlay = control.NewCheck(e.typedKey)
+	c.choose = look.NewButton("Choose Image…", e.afterTyping(func() { e.files.chooseMask(mask) }))
+	c.clear = look.NewButton("Clear", e.afterTyping(func() { e.doc.ChooseMask(mask, "") }))
+	c.overlay = control.NewCheck()
 	c.overlay.Text, c.overlay.Hidden = "Show", mask == ""
 	c.overlay.OnChanged = func(on bool) {
 		if on {

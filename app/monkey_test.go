@@ -212,12 +212,14 @@ func (m *monkey) quit() {
 
 // allowance is how far the least of a run's last measures may lie above the least of its early ones. A leak lifts the least,
 // while a cache that happens to be full does not.
-var allowance = vitals{"heap MiB": 48, "other MiB": 96, "goroutines": 4, "files": 4, "contexts": 1, "buffers": 16, "textures": 300}
+var allowance = vitals{"heap MiB": 48, "other MiB": 96, "goroutines": 4, "files": 4, "buffers": 16, "textures": 300}
 
-// Three quarters of the time go to one editor, which is measured for growth. The rest has many short lives.
-func TestAMonkeyCannotBreakTheWindow(t *testing.T) {
+func TestAMonkeyCannotBreakTheWindow(t *testing.T) { testbed.OnBothBackends(t, letLoose) }
+
+// letLoose gives three quarters of the time to one editor, which is measured for growth. The rest has many short lives.
+func letLoose(t *testing.T, backend string) {
 	length, seed := testbed.Monkey(t, 12*time.Second)
-	m := &monkey{robot: newRobot(t, "cpu", "GULLY_TEST_MONKEY=1"), Rand: rand.New(rand.NewPCG(seed, 0)), folder: t.TempDir(), done: map[string]int{}}
+	m := &monkey{robot: newRobot(t, backend, "GULLY_TEST_MONKEY=1"), Rand: rand.New(rand.NewPCG(seed, 0)), folder: t.TempDir(), done: map[string]int{}}
 	defer func() {
 		t.Log(m.done)
 		if t.Failed() {
@@ -236,7 +238,11 @@ func TestAMonkeyCannotBreakTheWindow(t *testing.T) {
 			measures = nil
 			continue
 		}
-		t.Log(measures[len(measures)-1])
+		latest := measures[len(measures)-1]
+		t.Log(latest)
+		if want := map[string]int{"cpu": 1, "gpu": 2}[backend]; latest["contexts"] != want { // the viewport's, and the engine's
+			t.Errorf("at rest there are %d contexts, want %d", latest["contexts"], want)
+		}
 	}
 	if third := len(measures) / 3; third >= 2 {
 		least := func(measures []vitals, name string) int {

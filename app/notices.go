@@ -3,6 +3,8 @@ package app
 import (
 	"fmt"
 	"slices"
+
+	"github.com/gully/gully/app/internal/look"
 )
 
 // notice is a dialog that the user has not asked for. It waits until no other is open.
@@ -44,5 +46,5 @@ func (e *editor) showNotices() {
 // inform shows a text at once, over any dialog.
 func (e *editor) inform(title, text string) {
 	box := e.newPrompt(title, paragraph(text))
-	e.showPrompt(box, box.Hide, mainButton("OK", box.Hide))
+	e.showPrompt(box, box.Hide, look.NewMainButton("OK", box.Hide))
 }

@@ -22,7 +22,7 @@ const sizeMatters = "This recipe is not coarse to fine, so its result depends on
 type outputBar struct {
 	bar     fyne.CanvasObject
 	preview *control.Select
-	build   *widget.Button
+	build   *look.Button
 	caveat  *look.Caption
 	badge   *look.Badge // over the viewport
 }
@@ -35,7 +35,7 @@ func outputSizes() (sizes []string) {
 }
 
 func newOutputBar(e *editor) *outputBar {
-	o := &outputBar{preview: control.NewSelect(e.typedKey), caveat: look.NewCaption(sizeMatters), badge: look.NewBadge()}
+	o := &outputBar{preview: control.NewSelect(), caveat: look.NewCaption(sizeMatters), badge: look.NewBadge()}
 	for _, size := range document.PreviewSizes {
 		name := strconv.Itoa(size)
 		if size == document.FullPreview {
@@ -47,7 +47,8 @@ func newOutputBar(e *editor) *outputBar {
 		e.keeper.Preview = document.PreviewSizes[o.preview.SelectedIndex()]
 		e.doc.SetPreview(e.keeper.Preview)
 	}
-	o.build = &widget.Button{Text: "Build…", Icon: theme.ConfirmIcon(), Importance: widget.HighImportance, OnTapped: e.afterTyping(e.builds.ask)}
+	o.build = look.NewMainButton("Build…", e.afterTyping(e.builds.ask))
+	o.build.Icon = theme.ConfirmIcon()
 
 	terrain, param, _ := recipes.LookUp(e.doc.State().Recipe, recipes.SizeKey)
 	param.Label = "Output size"

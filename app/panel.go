@@ -45,7 +45,7 @@ func reveal(scroll *container.Scroll, card fyne.CanvasObject) {
 	scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(offset, top-margin))))
 }
 
-func dress(button *widget.Button, text string, icon fyne.Resource, importance widget.Importance) {
+func dress(button *look.Button, text string, icon fyne.Resource, importance widget.Importance) {
 	if button.Text != text || button.Importance != importance {
 		button.Text, button.Icon, button.Importance = text, icon, importance
 		button.Refresh()

@@ -22,7 +22,7 @@ import (
 type presetPanel struct {
 	editor  *editor
 	box     *fyne.Container
-	chooser *widget.Button
+	chooser *look.Button
 	help    *look.Caption
 	list    *fyne.Container
 	none    *look.Caption
@@ -34,18 +34,18 @@ type presetPanel struct {
 func newPresetPanel(e *editor) *presetPanel {
 	p := &presetPanel{editor: e, help: look.NewCaption(""), list: container.NewVBox(),
 		none: look.NewCaption("This recipe has no main controls. Its stages are in the Erosion panel.")}
-	p.chooser = &widget.Button{Icon: theme.GridIcon(), OnTapped: e.afterTyping(e.browsePresets)}
+	p.chooser = look.NewIconButton("", theme.GridIcon(), e.afterTyping(e.browsePresets))
 	_, seed, _ := recipes.LookUp(e.doc.State().Recipe, recipes.SeedKey)
 	shuffle := e.bindMain(recipes.SeedKey, seed, control.Style{Shuffle: true, Browse: e.afterTyping(e.showVariations)})
 	shuffle.ShowHelp(false)
 	p.box = container.NewVBox(
-		container.NewBorder(nil, nil, nil, widget.NewButton("Open Heightmap…", e.files.open), p.chooser),
+		container.NewBorder(nil, nil, nil, look.NewButton("Open Heightmap…", e.files.open), p.chooser),
 		look.Stack(look.Gap(4), p.help.RichText), shuffle, widget.NewSeparator(), p.list, p.none.RichText)
 	return p
 }
 
 func presetTitle(name string) string {
-	return capitalised(shortened(cmp.Or(oneLine(name), "Own recipe"), 18)) // a recipe may have any name
+	return document.Capitalised(shortened(cmp.Or(oneLine(name), "Own recipe"), 18)) // a recipe may have any name
 }
 
 func (p *presetPanel) show(state *document.State) {

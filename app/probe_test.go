@@ -46,7 +46,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("GULLY_TEST_MONKEY") != "" { // little memory keeps it from builds that would take all its time
 		options.Recipe, options.Budget = testbed.Must(sim.DefaultRecipe().With(recipes.SizeKey, "160")), 32<<20
 		options.Memory = func() int64 { return 200 << 20 }
-		countDevices()
+		countBuffers()
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	if err := run(ctx, "", options, settings.UserFolders(), func(e *editor) { go answerProbes(e) }); err != nil && ctx.Err() == nil {
@@ -57,39 +57,44 @@ func TestMain(m *testing.M) {
 
 // sight is what the window shows. Tests only look through it: all input comes from the X server.
 type sight struct {
-	Places    map[string]image.Rectangle // in the window
-	Typed     map[string]string          // in the controls' fields
-	Values    map[string]float64
-	Progress  float64
-	Running   bool
-	Settled   bool
-	Recording bool
-	Dialog    bool
-	Prompts   int
-	Notices   int    // in sight or waiting
-	Terrain   uint32 // a checksum
-	Picture   uint32
-	Colours   int // in the viewport
-	View      render.View
-	Run       string
-	News      string
-	Title     string
-	Panel     string
-	Facts     string
-	Badge     string
-	Needs     string // in the Build dialog
-	Export    string // the file, the size and the button of that dialog, while it is open
-	Building  bool
-	Stages    string // as group/name, with a + if the card is open
-	Warning   string // if it can be seen
-	Scroll    float32
-	End       float64
-	Takes     int
-	Dabs      int
-	Advice    string
-	Readout   string
-	Wipe      float32 // where the divider is, once both sides are drawn
+	Places      map[string]image.Rectangle // in the window
+	Typed       map[string]string          // in the controls' fields
+	Values      map[string]float64
+	Progress    float64
+	Running     bool
+	Settled     bool
+	Recording   bool
+	Dialog      bool
+	Prompts     int
+	Notices     int    // in sight or waiting
+	Terrain     uint32 // a checksum
+	Picture     uint32
+	Colours     int // in the viewport
+	View        render.View
+	Run         string
+	News        string
+	Title       string
+	Panel       string
+	Facts       string
+	Badge       string
+	Needs       string // in the Build dialog
+	Export      string // the file, the size and the button of that dialog, while it is open
+	ExportAbout string
+	Focus       focus
+	Building    bool
+	Stages      string // as group/name, with a + if the card is open
+	Warning     string // if it can be seen
+	Scroll      float32
+	End         float64
+	Takes       int
+	Dabs        int
+	Advice      string
+	Readout     string
+	Wipe        float32 // where the divider is, once both sides are drawn
 }
+
+// focus is the widget that has it.
+type focus struct{ Kind, Address string }
 
 // The questions of a robot.
 const (
@@ -114,7 +119,6 @@ func answerProbes(e *editor) {
 			e.onMain(func() { seen = watch.lap(e) })
 		case haltAndAskForReach:
 			halt(e)
-			e.onMain(e.window.Canvas().Unfocus) // a button or a box that Tab has reached keeps Escape from its dialog
 			time.Sleep(20 * time.Millisecond)
 			fallthrough
 		case askForReach:
@@ -175,7 +179,8 @@ func see(e *editor) sight {
 		Run:     e.transport.run.Text, News: e.status.news.Text, Facts: e.status.facts.Text,
 	}
 	s.Title, s.Panel, s.Notices = e.window.Title(), e.tabs.Selected().Text, len(e.notices)
-	s.Prompts = len(e.prompts)
+	focused := e.window.Canvas().Focused()
+	s.Prompts, s.Focus = len(e.prompts), focus{fmt.Sprintf("%T", focused), fmt.Sprintf("%p", focused)}
 	s.Badge, s.Building = e.output.badge.Text(), state.Building != nil
 	if e.builds.size != nil {
 		s.Needs = e.builds.needs.Text
@@ -225,10 +230,11 @@ func see(e *editor) sight {
 	}
 	if form := e.exporter.form; e.exporter.askedOn != nil {
 		s.Export = form.path.Text + " " + form.size.Text + " " + form.accept.Text
+		s.ExportAbout = form.about.String()
 		objects["export for"], objects["export"] = form.target, form.accept
 	}
 	if form := e.film.form; form != nil {
-		objects["film way"], objects["film size"] = form.way, form.size
+		objects["film way"], objects["film size"] = form.way.Container, form.size
 	}
 	for name, object := range objects {
 		at, size := e.app.Driver().AbsolutePositionForObject(object), object.Size()

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"fyne.io/fyne/v2/widget"
 	native "github.com/sqweek/dialog"
 
+	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
@@ -76,7 +76,7 @@ func (p *projects) resolve(failure error, path string, again func(save func(path
 		box := e.newPrompt("The File Has Changed", paragraph(text))
 		saveAs := closing(box, func() { p.askPath(e.files.stem()+" copy", func(other string) { again(e.doc.Save, other) }) })
 		replace := closing(box, func() { again(e.doc.SaveOver, path) })
-		e.showPrompt(box, saveAs, widget.NewButton("Replace", replace), widget.NewButton("Cancel", box.Hide), mainButton("Save As…", saveAs))
+		e.showPrompt(box, saveAs, look.NewButton("Replace", replace), look.NewButton("Cancel", box.Hide), look.NewMainButton("Save As…", saveAs))
 	})
 }
 

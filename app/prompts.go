@@ -33,11 +33,6 @@ func closing(box *dialog.CustomDialog, action func()) func() {
 	}
 }
 
-// mainButton is the one that Enter stands for.
-func mainButton(label string, action func()) *widget.Button {
-	return &widget.Button{Text: label, Importance: widget.HighImportance, OnTapped: action}
-}
-
 // showPrompt gives a dialog the keys that Fyne's lack: Enter calls enter, and Escape closes it.
 func (e *editor) showPrompt(box *dialog.CustomDialog, enter func(), buttons ...fyne.CanvasObject) {
 	below := e.promptKeys
@@ -78,9 +73,21 @@ func (e *editor) newPromptEntry() *promptEntry {
 	return entry
 }
 
+// promptCheck is a box that Space toggles, and that leaves all other keys to its dialog.
+type promptCheck struct{ widget.Check }
+
+func (*promptCheck) TypedKey(event *fyne.KeyEvent) { look.PassKey(event) }
+
+func newPromptCheck(text string, checked bool, changed func()) *promptCheck {
+	box := &promptCheck{}
+	box.Text, box.Checked, box.OnChanged = text, checked, func(bool) { changed() }
+	box.ExtendBaseWidget(box)
+	return box
+}
+
 func (e *editor) confirm(verb, question string, then func()) *dialog.CustomDialog {
 	box := e.newPrompt(verb, paragraph(question))
-	e.showPrompt(box, box.Hide, widget.NewButton("Cancel", box.Hide), widget.NewButton(verb, closing(box, then)))
+	e.showPrompt(box, box.Hide, look.NewButton("Cancel", box.Hide), look.NewButton(verb, closing(box, then)))
 	return box
 }
 
@@ -94,7 +101,7 @@ func (e *editor) prompt(title, about, label string, entry *promptEntry, verb str
 			then()
 		}
 	}
-	e.showPrompt(box, accept, widget.NewButton("Cancel", box.Hide), mainButton(verb, accept))
+	e.showPrompt(box, accept, look.NewButton("Cancel", box.Hide), look.NewMainButton(verb, accept))
 	e.window.Canvas().Focus(entry)
 	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

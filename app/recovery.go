@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"fyne.io/fyne/v2/widget"
-
+	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/project"
@@ -22,8 +21,8 @@ func (p *projects) tellOfCrash() {
 			e.queue(log, func() {
 				text := "Gully crashed when it last ran. Any unsaved work is offered next.\n\nPlease report it at " + assets.Home + ", with this log:\n" + log
 				box := e.newPrompt("Gully Has Crashed", paragraph(text))
-				copyPath := widget.NewButton("Copy the Path", func() { e.app.Clipboard().SetContent(log) })
-				e.showPrompt(box, box.Hide, copyPath, mainButton("OK", box.Hide))
+				copyPath := look.NewButton("Copy the Path", func() { e.app.Clipboard().SetContent(log) })
+				e.showPrompt(box, box.Hide, copyPath, look.NewMainButton("OK", box.Hide))
 			})
 		}
 	})
@@ -70,7 +69,7 @@ func (p *projects) offer(orphans []project.Orphan) {
 				e.offMain(func() func() { return e.unlessFailed(orphan.Discard(), nil) })
 			})
 		}
-		e.showPrompt(box, take, widget.NewButton("Discard…", discard), widget.NewButton("Later", later),
-			mainButton("Recover", take))
+		e.showPrompt(box, take, look.NewButton("Discard…", discard), look.NewButton("Later", later),
+			look.NewMainButton("Recover", take))
 	})
 }

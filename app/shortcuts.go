@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/look"
@@ -25,14 +26,15 @@ func listed(actions []action) (found []action) {
 }
 
 func (e *editor) showShortcuts() {
-	const columns, columnWidth = 3, 370
+	const columnWidth = 370
+	columns := min(max(int(e.roomForDialog().Width/(columnWidth+theme.Padding())), 1), 3)
 	var blocks []fyne.CanvasObject
 	for _, t := range e.topics() {
 		if actions := listed(t.actions); actions != nil {
 			blocks = append(blocks, shortcutBlock(t.name, actions))
 		}
 	}
-	// Each topic goes into the column that is shortest so far, the longest first, so that all fit a small window.
+	// Each topic goes into the column that is shortest so far, the longest first.
 	byHeight := func(a, b fyne.CanvasObject) int { return cmp.Compare(a.MinSize().Height, b.MinSize().Height) }
 	slices.SortStableFunc(blocks, func(a, b fyne.CanvasObject) int { return byHeight(b, a) })
 	lists, page := make([]*fyne.Container, columns), container.NewHBox()
@@ -44,14 +46,18 @@ func (e *editor) showShortcuts() {
 		slices.MinFunc(lists, func(a, b *fyne.Container) int { return byHeight(a, b) }).Add(block)
 	}
 	box := e.newPrompt("Keys and Mouse", e.fitted(page))
-	e.showPrompt(box, box.Hide, widget.NewButton("Close", box.Hide))
+	e.showPrompt(box, box.Hide, look.NewButton("Close", box.Hide))
 	e.promptKeys[fyne.KeyF1], e.promptKeys["?"] = box.Hide, box.Hide
+}
+
+func (e *editor) roomForDialog() fyne.Size {
+	return e.window.Canvas().Size().SubtractWidthHeight(60, 112)
 }
 
 // fitted lets the content of a dialog scroll if the window is too small for it.
 func (e *editor) fitted(content fyne.CanvasObject) *container.Scroll {
 	scroll := container.NewScroll(content)
-	scroll.SetMinSize(content.MinSize().Min(e.window.Canvas().Size().SubtractWidthHeight(60, 112)))
+	scroll.SetMinSize(content.MinSize().Min(e.roomForDialog()))
 	return scroll
 }
 

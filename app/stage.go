@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
@@ -31,7 +30,7 @@ type stageCard struct {
 
 	whole          *fyne.Container
 	title          *look.Fold
-	up, down, more *widget.Button
+	up, down, more *look.Button
 	summary        *look.Caption
 	body           *fyne.Container // empty until the card is first opened, as controls are slow to make
 	help           *look.Caption
@@ -41,8 +40,8 @@ type stageCard struct {
 
 func newStageCard(p *erosionPanel, stage sim.Section) *stageCard {
 	e := p.editor
-	button := func(icon fyne.Resource, action func()) *widget.Button {
-		return &widget.Button{Icon: icon, Importance: widget.LowImportance, OnTapped: e.afterTyping(action)}
+	button := func(icon fyne.Resource, action func()) *look.Button {
+		return look.NewQuietButton("", icon, e.afterTyping(action))
 	}
 	c := &stageCard{panel: p, stage: stage, summary: look.NewLine(), help: look.NewCaption(stage.Help), body: container.NewVBox()}
 	c.title = look.NewFold(document.Title(stage), e.afterTyping(c.toggle))

@@ -18,15 +18,15 @@ import (
 type terrainPanel struct {
 	box    *fyne.Container
 	source *widget.Label
-	reload *widget.Button
+	reload *look.Button
 	noise  *fyne.Container
 }
 
 func newTerrainPanel(e *editor) *terrainPanel {
 	p := &terrainPanel{source: widget.NewLabel(""), noise: e.newSectionBox("noise")}
 	p.source.Truncation = fyne.TextTruncateEllipsis
-	p.reload = widget.NewButton("Reload", e.afterTyping(e.files.reloadSource))
-	buttons := container.NewHBox(p.reload, widget.NewButton("Replace…", e.afterTyping(e.files.replaceSource)))
+	p.reload = look.NewButton("Reload", e.afterTyping(e.files.reloadSource))
+	buttons := container.NewHBox(p.reload, look.NewButton("Replace…", e.afterTyping(e.files.replaceSource)))
 	p.box = container.NewVBox(container.NewBorder(nil, nil, nil, buttons, p.source), e.newSectionBox("terrain"), p.noise)
 	return p
 }

@@ -64,7 +64,7 @@ func (e *editor) stageTitle(name string) string {
 	case strings.HasPrefix(name, "cycle"):
 		return list
 	default:
-		return capitalised(name) + ": " + list
+		return document.Capitalised(name) + ": " + list
 	}
 }
 

@@ -54,7 +54,7 @@ func newTools(e *editor, p *painter, tips *hud.Tips) *tools {
 	t.strip = hud.Plate(column)
 
 	dial := func(param sim.Param, field func(*brush.Brush) *float64) *control.Dial {
-		return control.NewDial(param, e.typedKey, func(value float64) {
+		return control.NewDial(param, func(value float64) {
 			*field(p.brush) = value
 			t.show()
 		})
@@ -63,7 +63,7 @@ func newTools(e *editor, p *painter, tips *hud.Tips) *tools {
 	t.strength = dial(sim.Param{Label: "Strength", Min: 0.01, Max: 1}, func(b *brush.Brush) *float64 { return &b.Strength })
 	t.falloff = dial(sim.Param{Label: "Falloff", Max: 1}, func(b *brush.Brush) *float64 { return &b.Falloff })
 	t.rugged = dial(sim.Param{Label: "Rugged", Max: 1}, func(b *brush.Brush) *float64 { return &b.Rugged })
-	t.erase, t.follow, t.lock = control.NewCheck(e.typedKey), control.NewCheck(e.typedKey), control.NewCheck(e.typedKey)
+	t.erase, t.follow, t.lock = control.NewCheck(), control.NewCheck(), control.NewCheck()
 	t.erase.Text, t.erase.OnChanged = "Erase", func(on bool) { p.brush.Erase = on }
 	t.follow.Text, t.follow.OnChanged = "Follow the ground", func(on bool) { p.brush.Follow = on }
 	t.lock.Text, t.lock.OnChanged = "Lock it too", func(on bool) {

@@ -65,7 +65,7 @@ func newTransport(e *editor) *transport {
 	t.take = button("", theme.MenuDropUpIcon(), "", func() { e.popUpUnder(t.take, e.takeItems()) })
 	t.bookmarks = e.workspace.tips.NewIconButton("", "flag", "Bookmarks. B adds one", func() { e.popUpUnder(t.bookmarks, e.bookmarkItems()) })
 	t.run.Importance, t.take.IconPlacement = widget.HighImportance, widget.ButtonIconTrailingText
-	t.pace = control.NewSelect(e.typedKey)
+	t.pace = control.NewSelect()
 	for _, pace := range paces {
 		t.pace.Options = append(t.pace.Options, pace.name)
 		if pace.time == document.DefaultPace {

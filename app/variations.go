@@ -5,7 +5,6 @@ import (
 	"image"
 
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/crash"
@@ -35,7 +34,7 @@ func (e *editor) showVariations() {
 	if state.Moment.Source() != nil {
 		help += " On a heightmap, a seed changes only the details."
 	}
-	seeds, more := []string{state.Recipe.Get(recipes.SeedKey)}, &widget.Button{Text: "More", Icon: theme.ContentAddIcon()}
+	seeds, more := []string{state.Recipe.Get(recipes.SeedKey)}, look.NewIconButton("More", theme.ContentAddIcon(), nil)
 	addPage := func() {
 		first, older := len(g.tiles), drain(wanted) // the page in sight goes first
 		seeds = document.MoreSeeds(seeds, first+g.columns*variationRows-len(seeds))
@@ -58,7 +57,7 @@ func (e *editor) showVariations() {
 		g.goTo(first)
 	}
 	more.OnTapped = addPage
-	e.showGallery(g, more, widget.NewButton("Close", g.box.Hide))
+	e.showGallery(g, more, look.NewButton("Close", g.box.Hide))
 	g.box.SetOnClosed(cancel)
 	addPage()
 	e.sketch(ctx, cancel, state, wanted)

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
@@ -43,7 +42,7 @@ type viewPanel struct {
 func newViewPanel(e *editor) *viewPanel {
 	p := &viewPanel{viewport: e.viewport, controls: map[string]*control.Control{}}
 	add := func(param sim.Param, set func(view *render.View, text string) error) fyne.CanvasObject {
-		p.controls[param.Key] = control.New(param, control.Style{}, control.Hooks{Key: e.typedKey, Change: func(text string) (err error) {
+		p.controls[param.Key] = control.New(param, control.Style{}, control.Hooks{Change: func(text string) (err error) {
 			e.viewport.change(func(view *render.View) { err = set(view, text) })
 			return err
 		}, End: p.show})
@@ -58,7 +57,7 @@ func newViewPanel(e *editor) *viewPanel {
 				}
 				return nil
 			}),
-		widget.NewButtonWithIcon("Reset Camera", theme.ViewRestoreIcon(), e.viewport.resetCamera),
+		look.NewIconButton("Reset Camera", theme.ViewRestoreIcon(), e.viewport.resetCamera),
 		look.Heading("Light and colour", "Timelapse frames use these too."),
 		add(sim.Param{Key: "show", Label: "Show", Choices: render.Shows(), Help: "The terrain, or one quantity with its legend."},
 			func(view *render.View, text string) error {

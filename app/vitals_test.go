@@ -103,7 +103,7 @@ func vitalsOf(e *editor) vitals {
 	v := vitals{
 		"heap MiB": (int(stats.HeapAlloc) - e.doc.State().HistoryBytes) >> 20, "goroutines": runtime.NumGoroutine(),
 		"other MiB": (resident*os.Getpagesize() - int(stats.Sys-stats.HeapReleased)) >> 20, // the drivers' and GTK's
-		"files":     len(testbed.Must(os.ReadDir("/proc/self/fd"))), "contexts": int(devices.Load()), "buffers": int(buffers.Load()), "textures": 0,
+		"files":     len(testbed.Must(os.ReadDir("/proc/self/fd"))), "contexts": gpu.Contexts(), "buffers": int(buffers.Load()), "textures": 0,
 	}
 	e.window.(interface{ RunWithContext(func()) }).RunWithContext(func() {
 		var unused uint32
@@ -118,19 +118,18 @@ func vitalsOf(e *editor) vitals {
 	return v
 }
 
-var devices, buffers atomic.Int64
+var buffers atomic.Int64
 
 // countedDevice leaves a buffer that is not freed in the count, though closing its context would drop it.
 type countedDevice struct{ gpu.Device }
 
-func countDevices() {
+func countBuffers() {
 	open := gpu.Open
 	gpu.Open = func() (gpu.Device, error) {
 		device, err := open()
 		if err != nil {
 			return nil, err
 		}
-		devices.Add(1)
 		return countedDevice{device}, nil
 	}
 }
@@ -147,9 +146,4 @@ func (d countedDevice) Free(freed ...gpu.Buffer) {
 		}
 	}
 	d.Device.Free(freed...)
-}
-
-func (d countedDevice) Close() {
-	devices.Add(-1)
-	d.Device.Close()
 }

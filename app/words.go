@@ -8,7 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"github.com/gully/gully/internal/document"
 )
 
 var plainWord = regexp.MustCompile(`^[a-z]+ `)
@@ -16,7 +17,7 @@ var plainWord = regexp.MustCompile(`^[a-z]+ `)
 // sentence leaves a file's name or a key at the start as it is.
 func sentence(text string) string {
 	if plainWord.MatchString(text) {
-		text = capitalised(text)
+		text = document.Capitalised(text)
 	}
 	return strings.TrimSuffix(text, ".") + "."
 }
@@ -59,10 +60,5 @@ func roughly(left time.Duration) string {
 }
 
 func percent(progress float64) string { return fmt.Sprintf("%.0f%%", math.Floor(100*progress+1e-9)) }
-
-func capitalised(name string) string {
-	_, first := utf8.DecodeRuneInString(name)
-	return strings.ToUpper(name[:first]) + name[first:]
-}
 
 func withoutSpaces(name string) string { return strings.Join(strings.Fields(name), "_") }

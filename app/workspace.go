@@ -37,7 +37,7 @@ func newWorkspace(e *editor) *workspace {
 	w.overlay = w.tips.NewIconButton("Mask", "mask", "Tint the ground where a mask is white (M)", func() {
 		var items []*fyne.MenuItem
 		for _, mask := range overlays() {
-			items = append(items, &fyne.MenuItem{Label: cmp.Or(capitalised(mask), "None"), Checked: mask == e.viewport.view.Overlay, Action: func() { w.setOverlay(mask) }})
+			items = append(items, &fyne.MenuItem{Label: cmp.Or(document.Capitalised(mask), "None"), Checked: mask == e.viewport.view.Overlay, Action: func() { w.setOverlay(mask) }})
 		}
 		e.popUpUnder(w.overlay, items)
 	})
@@ -111,7 +111,7 @@ func (w *workspace) nextOverlay() {
 
 func (w *workspace) showOverlay() {
 	mask := w.editor.viewport.view.Overlay
-	if text := cmp.Or(capitalised(mask), "Mask"); text != w.overlay.Text {
+	if text := cmp.Or(document.Capitalised(mask), "Mask"); text != w.overlay.Text {
 		w.overlay.SetText(text)
 		w.overlay.Light(mask != "")
 		w.editor.masks.showOverlay(mask)

@@ -81,9 +81,9 @@ func isStroke(edit sim.Edit) bool { return edit.Stroke != nil }
 
 func toolLabel(tool string) string {
 	if slices.Contains(sim.MaskNames(), tool) {
-		return "Paint " + capital(tool)
+		return "Paint " + Capitalised(tool)
 	}
-	return strings.TrimSpace(capital(tool) + " Stroke")
+	return strings.TrimSpace(Capitalised(tool) + " Stroke")
 }
 
 // ClearStrokes takes away all those of one of sim.Tools, or of every tool if that is "", and recomputes the take.

@@ -3,7 +3,6 @@ package document
 import (
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/gully/gully/internal/heightmap"
@@ -15,14 +14,15 @@ import (
 func sentences(remarks []string) string {
 	all := make([]string, len(remarks))
 	for i, remark := range remarks {
-		all[i] = capital(heightmap.WithoutFlags(remark)) + "."
+		all[i] = Capitalised(heightmap.WithoutFlags(remark)) + "."
 	}
 	return strings.Join(all, " ")
 }
 
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
+// Capitalised gives text a capital first letter.
+func Capitalised(text string) string {
+	_, first := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:first]) + text[first:]
 }
 
 // describe names a key as the panels do.

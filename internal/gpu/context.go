@@ -44,6 +44,7 @@ func NewContext() (*Context, error) {
 
 func openContext(s system) (*Context, error) {
 	runtime.LockOSThread()
+	contexts.Add(1)
 	// After a reset, a context that has not asked to be told may give wrong results, or end the program.
 	c := &Context{system: s, handle: s.create(true)}
 	if c.robust = c.handle != 0; !c.robust {
@@ -91,5 +92,6 @@ func (c *Context) Check() error {
 // Close frees the context with all that was made in it, and unlocks the goroutine.
 func (c *Context) Close() {
 	c.system.destroy(c.handle)
+	contexts.Add(-1)
 	runtime.UnlockOSThread()
 }

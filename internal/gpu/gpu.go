@@ -6,6 +6,7 @@ package gpu
 import (
 	"errors"
 	"strings"
+	"sync/atomic"
 )
 
 // ErrTooLarge is in the error of a device that is sound, but cannot show a kernel all of its buffers.
@@ -13,6 +14,11 @@ var ErrTooLarge = errors.New("too large")
 
 // Open returns the best compute device, hardware before software. Tests replace it with one that fails.
 var Open = func() (Device, error) { return OpenWithin(Limits{}) }
+
+var contexts atomic.Int64
+
+// Contexts counts those that are open, for tests that look for leaks.
+func Contexts() int { return int(contexts.Load()) }
 
 // Buffer names an array of 32-bit words on a device.
 type Buffer uint32

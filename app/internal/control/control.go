@@ -30,7 +30,6 @@ type Hooks struct {
 	Default string                  // what reset sets; "" for the declaration's default
 	Change  func(text string) error // an error is shown in place of the explanation
 	End     func()                  // after the last Change of a gesture
-	Key     func(*fyne.KeyEvent)    // for keys that the control has no use for
 }
 
 // Style departs from the usual widgets.
@@ -56,7 +55,7 @@ type Control struct {
 	Entry  *Entry
 	Choice *Select
 	Check  *Check // of a switch, or of whether an optional value is there
-	Reset  *widget.Button
+	Reset  *look.Button
 
 	text  string // as last displayed
 	value float64
@@ -73,7 +72,7 @@ func New(p sim.Param, style Style, hooks Hooks) *Control {
 	c.ExtendBaseWidget(c)
 	c.label.Truncation = fyne.TextTruncateEllipsis
 	if p.Switch {
-		c.Check = NewCheck(hooks.Key)
+		c.Check = NewCheck()
 		c.Check.OnChanged = func(on bool) { c.set(strconv.FormatBool(on)) }
 	}
 	if style.Bare {
@@ -81,21 +80,21 @@ func New(p sim.Param, style Style, hooks Hooks) *Control {
 		return c
 	}
 
-	c.Reset = &widget.Button{Icon: theme.ContentUndoIcon(), Importance: widget.LowImportance, OnTapped: func() { c.set(c.hooks.Default) }}
+	c.Reset = look.NewQuietButton("", theme.ContentUndoIcon(), func() { c.set(c.hooks.Default) })
 	fields := container.NewHBox()
 	rows := look.Stack(container.NewBorder(nil, nil, nil, fields, c.label))
 	switch {
 	case p.Switch:
 		fields.Add(c.Check)
 	case p.Choices != nil:
-		c.Choice = NewSelect(hooks.Key)
+		c.Choice = NewSelect()
 		c.Choice.Options, c.Choice.OnChanged = p.Choices, c.set
 		fields.Add(look.Wide(max(fieldWidth, c.Choice.widest()), c.Choice))
 	default:
 		c.Entry = newEntry(c.typed)
 		c.addPicker(style, fields, rows)
 		if p.Optional && c.Slider != nil {
-			c.Check = NewCheck(hooks.Key)
+			c.Check = NewCheck()
 			c.Check.OnChanged = c.include
 			fields.Add(c.Check)
 		}
@@ -115,13 +114,13 @@ func (c *Control) addPicker(style Style, fields, rows *fyne.Container) {
 	switch {
 	case style.Shuffle:
 		if style.Browse != nil {
-			fields.Add(widget.NewButtonWithIcon("Variations…", theme.GridIcon(), style.Browse))
+			fields.Add(look.NewIconButton("Variations…", theme.GridIcon(), style.Browse))
 		}
-		fields.Add(widget.NewButtonWithIcon("", theme.ViewRefreshIcon(), func() { c.set(fmt.Sprint(rand.IntN(1e6))) }))
+		fields.Add(look.NewIconButton("", theme.ViewRefreshIcon(), func() { c.set(fmt.Sprint(rand.IntN(1e6))) }))
 	case style.Presets != nil:
 		fields.Add(NewListButton(style.Presets, c.set))
 	default:
-		c.Slider = newSlider(c.param, c.slide, c.end, c.hooks.Key)
+		c.Slider = newSlider(c.param, c.slide, c.end)
 		rows.Add(look.Gap(9))
 		rows.Add(c.Slider)
 		rows.Add(look.Gap(3))

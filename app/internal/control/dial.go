@@ -17,9 +17,9 @@ type Dial struct {
 	content fyne.CanvasObject
 }
 
-// NewDial returns a dial that shows no value until Display. It passes the keys that it has no use for to key.
-func NewDial(p sim.Param, key func(*fyne.KeyEvent), change func(value float64)) *Dial {
-	d := &Dial{Slider: newSlider(p, change, func() {}, key), value: &widget.Label{Alignment: fyne.TextAlignTrailing}}
+// NewDial returns a dial that shows no value until Display.
+func NewDial(p sim.Param, change func(value float64)) *Dial {
+	d := &Dial{Slider: newSlider(p, change, func() {}), value: &widget.Label{Alignment: fyne.TextAlignTrailing}}
 	d.content = look.Stack(container.NewStack(widget.NewLabel(p.Label), d.value), d.Slider)
 	d.ExtendBaseWidget(d)
 	return d

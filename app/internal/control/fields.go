@@ -4,6 +4,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/app/internal/look"
 )
 
 // Entry takes a typed value on Enter, or when the focus leaves it. Escape drops it.
@@ -58,14 +60,11 @@ func Commit(canvas fyne.Canvas) {
 }
 
 // Select is a drop-down list that leaves Space to the transport.
-type Select struct {
-	widget.Select
-	key func(*fyne.KeyEvent)
-}
+type Select struct{ widget.Select }
 
-// NewSelect returns an empty list, which passes all keys but the arrows to key.
-func NewSelect(key func(*fyne.KeyEvent)) *Select {
-	s := &Select{key: key}
+// NewSelect returns an empty list, which passes all keys but the arrows to the window.
+func NewSelect() *Select {
+	s := &Select{}
 	s.PlaceHolder = " "
 	s.ExtendBaseWidget(s)
 	return s
@@ -85,19 +84,16 @@ func (s *Select) TypedKey(event *fyne.KeyEvent) {
 	case fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
 		s.Select.TypedKey(event)
 	default:
-		s.key(event)
+		look.PassKey(event)
 	}
 }
 
 // Check is a check box that Enter toggles, as Space belongs to the transport.
-type Check struct {
-	widget.Check
-	key func(*fyne.KeyEvent)
-}
+type Check struct{ widget.Check }
 
-// NewCheck returns a check box, which passes all keys but Enter to key.
-func NewCheck(key func(*fyne.KeyEvent)) *Check {
-	c := &Check{key: key}
+// NewCheck returns a check box, which passes all keys but Enter to the window.
+func NewCheck() *Check {
+	c := &Check{}
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -110,17 +106,17 @@ func (c *Check) TypedKey(event *fyne.KeyEvent) {
 	if event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter {
 		c.SetChecked(!c.Checked)
 	} else {
-		c.key(event)
+		look.PassKey(event)
 	}
 }
 
 // NewListButton returns an arrow that offers usual values for the field beside it.
-func NewListButton(values []string, pick func(value string)) *widget.Button {
+func NewListButton(values []string, pick func(value string)) *look.Button {
 	menu := fyne.NewMenu("")
 	for _, value := range values {
 		menu.Items = append(menu.Items, fyne.NewMenuItem(value, func() { pick(value) }))
 	}
-	button := &widget.Button{Icon: theme.MenuDropDownIcon()}
+	button := look.NewIconButton("", theme.MenuDropDownIcon(), nil)
 	button.OnTapped = func() {
 		widget.ShowPopUpMenuAtRelativePosition(menu, fyne.CurrentApp().Driver().CanvasForObject(button), fyne.NewPos(0, button.Size().Height), button)
 	}

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/sim"
 )
 
@@ -87,11 +88,10 @@ type Slider struct {
 	held  bool
 	slide func(value float64)
 	end   func()
-	key   func(*fyne.KeyEvent)
 }
 
-func newSlider(p sim.Param, slide func(float64), end func(), key func(*fyne.KeyEvent)) *Slider {
-	s := &Slider{scale: scaleOf(p), slide: slide, end: end, key: key}
+func newSlider(p sim.Param, slide func(float64), end func()) *Slider {
+	s := &Slider{scale: scaleOf(p), slide: slide, end: end}
 	s.Max, s.Step = 1, 0.001
 	s.OnChanged = func(travel float64) {
 		s.held = true
@@ -121,7 +121,7 @@ func (s *Slider) display(value float64) {
 func (s *Slider) TypedKey(event *fyne.KeyEvent) {
 	direction, isArrow := map[fyne.KeyName]float64{fyne.KeyLeft: -1, fyne.KeyRight: 1}[event.Name]
 	if !isArrow {
-		s.key(event)
+		look.PassKey(event)
 		return
 	}
 	s.move(s.scale.next(s.shown, direction))

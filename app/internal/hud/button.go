@@ -12,11 +12,13 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/app/internal/look"
 )
 
 // Button explains itself while the pointer is on it.
 type Button struct {
-	widget.Button
+	look.Button
 	Tip     string
 	tips    *Tips
 	drawing string // the name of its icon, if that is one of ours

@@ -38,7 +38,7 @@ func Cards() *fyne.Container { return container.New(layout.NewCustomPaddedVBoxLa
 
 // Tappable makes a quiet button of any content.
 func Tappable(content fyne.CanvasObject, tapped func()) *fyne.Container {
-	return container.NewStack(&widget.Button{Importance: widget.LowImportance, OnTapped: tapped}, content)
+	return container.NewStack(NewQuietButton("", nil, tapped), content)
 }
 
 // Fold is the title of something that folds away, with an arrow that says whether it has.

@@ -1,0 +1,81 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/export"
+)
+
+// obstacleAt is what the disk has against an export's path. It is quick enough for every letter typed.
+func obstacleAt(state *document.State, path string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("there is no folder %s; create it or choose another", filepath.Dir(path))
+	}
+	return state.CheckOverwrite(path)
+}
+
+// inspection follows the path that is being typed.
+type inspection struct {
+	path     string // the latest to be looked at
+	busy     bool
+	obstacle error // which stands until the next answer, so that it does not flicker
+}
+
+// forget has the disk asked afresh at the next check.
+func (i *inspection) forget() { i.path, i.obstacle = "", nil }
+
+func (f *exportForm) inspect(path string) {
+	if f.disk.busy || path == f.disk.path {
+		return
+	}
+	f.disk.busy = true
+	state := f.editor.shown
+	f.editor.offMain(func() func() {
+		obstacle := obstacleAt(state, path)
+		return func() {
+			f.disk = inspection{path: path, obstacle: obstacle}
+			f.check()
+		}
+	})
+}
+
+// clear makes sure that a plan's files can be written, so that no build is made in vain, and asks before it replaces any but
+// those of the last export. It drops the plan unless that is still wanted when the disk has answered.
+func (x *exporter) clear(plan *export.Plan, wanted func() bool, refuse func(error), then func()) {
+	if x.clearing {
+		return
+	}
+	x.clearing = true
+	var own []string
+	if last := x.repeatable(); last != nil {
+		own = last.Files()
+	}
+	e, state := x.editor, x.editor.shown
+	e.offMain(func() func() {
+		err := cmp.Or(obstacleAt(state, plan.Path), state.CheckOverwrite(plan.Files()...))
+		if err == nil {
+			err = atomicfile.Probe(plan.Files()[0])
+		}
+		taken := slices.DeleteFunc(plan.Taken(), func(path string) bool { return slices.Contains(own, path) })
+		return func() {
+			x.clearing = false
+			switch {
+			case !wanted():
+			case err != nil:
+				refuse(err)
+			case len(taken) == 0:
+				then()
+			case len(taken) == 1:
+				e.confirm("Replace", filepath.Base(taken[0])+" exists already. Replace it?", then)
+			default:
+				e.confirm("Replace", fmt.Sprintf("%d of the files exist already, such as %s. Replace them?", len(taken), filepath.Base(taken[0])), then)
+			}
+		}
+	})
+}

@@ -1,0 +1,51 @@
+package look
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Button is pressed by Space or Enter, and leaves all other keys to the window. Fyne's own would swallow them once Tab has reached it.
+type Button struct{ widget.Button }
+
+// NewButton returns a plain one.
+func NewButton(text string, tapped func()) *Button { return NewIconButton(text, nil, tapped) }
+
+// NewIconButton returns one with an icon before its text, which may be "".
+func NewIconButton(text string, icon fyne.Resource, tapped func()) *Button {
+	b := &Button{}
+	b.Text, b.Icon, b.OnTapped = text, icon, tapped
+	b.ExtendBaseWidget(b)
+	return b
+}
+
+// NewQuietButton returns one without a background.
+func NewQuietButton(text string, icon fyne.Resource, tapped func()) *Button {
+	b := NewIconButton(text, icon, tapped)
+	b.Importance = widget.LowImportance
+	return b
+}
+
+// NewMainButton returns one that stands out. In a dialog it is the one that Enter stands for.
+func NewMainButton(text string, tapped func()) *Button {
+	b := NewButton(text, tapped)
+	b.Importance = widget.HighImportance
+	return b
+}
+
+// TypedKey is part of fyne.Focusable.
+func (b *Button) TypedKey(event *fyne.KeyEvent) {
+	switch event.Name {
+	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
+		b.Tapped(nil)
+	default:
+		PassKey(event)
+	}
+}
+
+// PassKey treats a key as if no widget had the focus.
+func PassKey(event *fyne.KeyEvent) {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() { // the editor has one
+		window.Canvas().OnTypedKey()(event)
+	}
+}
