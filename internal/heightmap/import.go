@@ -24,6 +24,8 @@ type Decoding struct {
 	isMask bool // which has no use for a place
 }
 
+func (d Decoding) describesRaw() bool { return d.RawSize+d.RawType+d.ByteOrder != "" }
+
 // Setting declares one value of an Import: a key of a recipe's [source], and the flag of that name.
 type Setting struct {
 	Key, help string

@@ -117,13 +117,12 @@ func decode(content *io.SectionReader, path string, how Decoding) (*File, error)
 	}
 	extension, label := strings.ToLower(filepath.Ext(path)), readBeside(SidecarOf(path))
 	_, isLabelled := parseLabel(label)
-	isDescribed := how.RawSize+how.RawType+how.ByteOrder != ""
 	switch {
 	case isText(head) && !isLabelled && how.RawType == "":
 		return nil, fmt.Errorf("this is text, not a heightmap that Gully can read; use %s", readable)
-	case !isDescribed && !isLabelled && isHGT(path, content.Size()):
+	case !how.describesRaw() && !isLabelled && isHGT(path, content.Size()):
 		return readHGT(content, path)
-	case !isDescribed && !isLabelled && rawKinds[extension] == nil:
+	case !how.describesRaw() && !isLabelled && rawKinds[extension] == nil:
 		return nil, fmt.Errorf("this is not a heightmap that Gully can read; use %s, or if it has no header, %w", readable, ErrRawSize)
 	}
 	return readRaw(content, extension, label, how)

@@ -112,6 +112,16 @@ func TestPGM(t *testing.T) {
 	}
 }
 
+func TestAHeaderOverrulesRawSettingsAndSaysSo(t *testing.T) {
+	for _, how := range []Decoding{{}, {RawSize: "1x2"}, {RawType: "uint8"}, {ByteOrder: "little"}} {
+		f := opened(t, "a.raw", []byte("P5 2 1 256\n\x01\x00\x00\x09"), how)
+		told := strings.Contains(strings.Join(f.Remarks, "\n"), "its own header")
+		if !same(f.Values, []float32{256, 9}) || f.Width != 2 || told != (how != Decoding{}) {
+			t.Errorf("%+v gives %v, %d wide, and remarks %q", how, f.Values, f.Width, f.Remarks)
+		}
+	}
+}
+
 func TestSRTMTiles(t *testing.T) {
 	m := grid(21, 21, func(x, y float64) float64 { return 9*x - y })
 	m.Values[5] = math.MinInt16

@@ -16,6 +16,9 @@ const foot = 0.3048 // metres
 // settle works out what the values and the cells of any format mean.
 func (f *File) settle(how Decoding) error {
 	f.heedLabel()
+	if how.describesRaw() && !f.IsRaw {
+		f.remark("it was read by its own header, and not as a raw file; leave out --raw-size, --raw-type and --byte-order")
+	}
 	switch {
 	case how.HeightUnits != "" && f.Black == f.White:
 		f.FullScale = 0
