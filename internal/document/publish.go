@@ -21,6 +21,7 @@ type display struct {
 	layers   []string      // that the viewport needs
 	snapshot *sim.Snapshot // nil if the terrain has changed since the last one
 	showAt   time.Time     // before then, a terrain that is changing gets no new snapshot
+	showTook time.Duration // to make the latest
 
 	timeline *sim.Timeline // nil if the take has changed
 	flags    []Bookmark    // go with the timeline
@@ -99,9 +100,16 @@ func (s *session) picture() (_ *sim.Snapshot, exact bool) {
 		if _, err := s.present(); err != nil {
 			return s.State().preview, false
 		}
-		s.showAt = time.Now().Add(max(showInterval, showRest*time.Since(start)))
+		s.showAt = time.Now().Add(s.restAfter(time.Since(start)))
 	}
 	return s.snapshot, s.goal == nil
+}
+
+// restAfter goes by the quicker of the last two snapshots. One alone may be slow for work that is done once, such as drawing all strokes.
+func (d *display) restAfter(took time.Duration) time.Duration {
+	usual := min(took, d.showTook)
+	d.showTook = took
+	return max(showInterval, showRest*usual)
 }
 
 func isMask(layer string) bool { return !slices.Contains(sim.Layers(), layer) }
