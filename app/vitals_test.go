@@ -105,6 +105,9 @@ func vitalsOf(e *editor) vitals {
 		"other MiB": (resident*os.Getpagesize() - int(stats.Sys-stats.HeapReleased)) >> 20, // the drivers' and GTK's
 		"files":     len(testbed.Must(os.ReadDir("/proc/self/fd"))), "contexts": gpu.Contexts(), "buffers": int(buffers.Load()), "textures": 0,
 	}
+	if e.workspace.wipe.frames.outdate != nil { // it keeps one from its first use on
+		v["contexts"]--
+	}
 	e.window.(interface{ RunWithContext(func()) }).RunWithContext(func() {
 		var unused uint32
 		gl.GenTextures(1, &unused)
