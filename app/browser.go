@@ -67,7 +67,7 @@ func (e *editor) showPresets(presets, own []document.Preset, pictures []image.Im
 		}
 		g.add(tile, help, pick)
 	}
-	e.showGallery(g, look.NewIconButton("Save Present Settings as a Preset…", theme.ContentAddIcon(), closing(g.box, func() { e.askPresetName(e.browsePresets) })), look.NewButton("Close", g.box.Hide))
+	e.showGallery(g, look.NewIconButton("Save Your Settings as a Preset…", theme.ContentAddIcon(), closing(g.box, func() { e.askPresetName(e.browsePresets) })), look.NewButton("Close", g.box.Hide))
 	g.layOut()
 	g.goTo(inUse)
 }

@@ -59,7 +59,6 @@ func (b *builds) ask() {
 	e.showPrompt(box, start, look.NewButton("Cancel", box.Hide), b.accept)
 	box.SetOnClosed(func() { b.size = nil })
 	e.window.Canvas().Focus(size)
-	size.TypedShortcut(&fyne.ShortcutSelectAll{})
 	e.doc.PlanBuild(b.typed())
 }
 

@@ -19,15 +19,16 @@ import (
 // exporter asks what to export, builds if it must, and shows the progress beside the status line, which leaves the editor free.
 type exporter struct {
 	editor   *editor
-	form     *exportForm // made when it is first needed, and kept with its choices
+	form     *exportForm // nil while it is closed
 	strip    fyne.CanvasObject
 	progress *look.Progress
-	askedOn  *sim.Snapshot // the terrain that the form describes; nil while it is closed
+	askedOn  *sim.Snapshot // the terrain that the form describes
 	clearing bool          // whether a plan is waiting for the disk
 
-	last   *export.Plan   // the latest export, or nil
-	lastOf string         // the file that was open then
-	told   []export.Value // those that were shown after it
+	last   *export.Plan    // the latest export, or nil
+	lastOf string          // the file that was open then
+	wrote  *export.Receipt // of the latest to have ended, or nil
+	told   []export.Value  // those that were shown after it
 }
 
 func newExporter(e *editor) *exporter {
@@ -47,40 +48,31 @@ func (x *exporter) repeatable() *export.Plan {
 
 func (x *exporter) ask() {
 	e := x.editor
-	if x.form == nil {
-		x.form = newExportForm(e)
-	}
+	form := newExportForm(e)
 	path := filepath.Join(cmp.Or(e.keeper.ExportFolder, e.files.folder), withoutSpaces(e.files.stem())+"_eroded"+cmp.Or(e.keeper.ExportFormat, ".png"))
 	if last := x.repeatable(); last != nil {
 		path = last.Path
 	}
-	x.form.size.SetText(strconv.Itoa(e.shown.Sizes.Output()))
-	x.form.wanted = x.form.size.Text
-	x.form.disk.forget()
-	x.form.suit(path)
-	box := e.newPrompt("Export", x.form.content)
-	x.form.accept.OnTapped = func() {
-		plan, size, err := x.form.plan()
+	form.size.SetText(strconv.Itoa(e.shown.Sizes.Output()))
+	form.suit(path)
+	box := e.newPrompt("Export", form.content)
+	form.accept.OnTapped = func() {
+		plan, size, err := form.plan()
 		if err != nil {
 			return
 		}
-		if x.form.disk.obstacle != nil { // it may have been put right meanwhile
-			x.form.disk.forget()
-			x.form.check()
-		}
 		onTop := func() bool { return len(e.prompts) > 0 && e.prompts[len(e.prompts)-1] == box }
-		x.clear(plan, onTop, x.form.complain, func() {
-			x.form.remember(plan)
+		x.clear(plan, onTop, form.complain, func() {
+			form.remember(plan)
 			box.Hide()
 			x.told = nil
 			x.start(plan, size)
 		})
 	}
-	e.showPrompt(box, x.form.accept.OnTapped, look.NewButton("Cancel", box.Hide), x.form.accept)
-	x.askedOn = e.shown.Snapshot
-	box.SetOnClosed(func() { x.askedOn = nil })
-	e.window.Canvas().Focus(x.form.path)
-	x.form.path.TypedShortcut(&fyne.ShortcutSelectAll{})
+	e.showPrompt(box, form.accept.OnTapped, look.NewButton("Cancel", box.Hide), form.accept)
+	x.form, x.askedOn = form, e.shown.Snapshot
+	box.SetOnClosed(func() { x.form, x.askedOn = nil, nil })
+	e.window.Canvas().Focus(form.path)
 }
 
 // again repeats the last export on the terrain as it is now.
@@ -117,6 +109,7 @@ func (x *exporter) start(plan *export.Plan, size int) {
 
 // hear shows an engine's values, unless they are the same as last time.
 func (x *exporter) hear(receipt *export.Receipt) {
+	x.wrote = cmp.Or(receipt, x.wrote)
 	if receipt == nil || receipt.ValuesPath == "" || slices.Equal(receipt.Values, x.told) {
 		return
 	}
@@ -133,7 +126,7 @@ func (x *exporter) hear(receipt *export.Receipt) {
 
 // show is for every tick.
 func (x *exporter) show() {
-	if now := x.editor.shown.Snapshot; x.askedOn != nil && x.askedOn != now {
+	if now := x.editor.shown.Snapshot; x.form != nil && (x.askedOn != now || x.form.disk.isStale()) {
 		x.askedOn = now
 		x.form.check()
 	}

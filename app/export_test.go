@@ -1,10 +1,12 @@
 package app
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/internal/testbed"
@@ -23,11 +25,28 @@ func TestExportForAnEngineBuildsRepeatsAndIsRemembered(t *testing.T) {
 	r.until("it shows the values", func(s sight) bool { return s.Dialog && strings.HasPrefix(s.News, "Exported a.raw: 33x33") })
 
 	heights := filepath.Join(folder, "a.raw")
-	testbed.Must(0, os.WriteFile(heights, nil, 0o600))
+	first := testbed.Must(os.Stat(heights))
 	r.xdotool("key", "Return")
 	r.until("they are gone", func(s sight) bool { return !s.Dialog })
+	r.xdotool("key", "ctrl+s")
+	r.choose("Save File", filepath.Join(folder, "named.gully"))
+	r.until("the terrain has a new name", func(s sight) bool { return strings.HasPrefix(s.News, "Saved named.gully") })
 	r.xdotool("key", "ctrl+shift+e")
-	r.until("it has exported again, unasked", func(s sight) bool { return !s.Dialog && testbed.Must(os.Stat(heights)).Size() == 2*33*33 })
+	r.until("it has exported again, unasked", func(s sight) bool { return !s.Dialog && strings.HasPrefix(s.News, "Exported a.raw") })
+	if again := testbed.Must(os.Stat(heights)); !again.ModTime().After(first.ModTime()) || again.Size() != 2*33*33 {
+		t.Errorf("the file has %d bytes, from %v", again.Size(), again.ModTime())
+	}
+
+	touchedUp := make([]byte, first.Size())
+	testbed.Must(0, os.WriteFile(heights, touchedUp, 0o600))
+	testbed.Must(0, os.Chtimes(heights, time.Time{}, time.Now().Add(time.Minute)))
+	r.xdotool("key", "ctrl+shift+e")
+	r.until("it asks about a file that another program has changed", func(s sight) bool { return s.Dialog && s.Export == "" })
+	r.xdotool("key", "Return")
+	r.until("Enter has declined", func(s sight) bool { return !s.Dialog })
+	if !bytes.Equal(testbed.Must(os.ReadFile(heights)), touchedUp) {
+		t.Error("the change is lost")
+	}
 
 	r.until("the choices are kept", func(sight) bool {
 		kept, _ := settings.Load(filepath.Join(home, "gully"))
@@ -41,13 +60,18 @@ func TestExportRefusesAMissingFolderAndAsksBeforeReplacing(t *testing.T) {
 	r := newRobot(t, "cpu", "GULLY_TEST_RECIPE=terrain.size = 32")
 	r.xdotool("key", "ctrl+e")
 	r.until("the dialog is open", func(s sight) bool { return s.Dialog })
-	r.xdotool("type", "--delay", 2, path)
+	r.xdotool("type", "--delay", 2, folder+"/")
+	r.until("it wants a name", func(s sight) bool {
+		return strings.HasPrefix(s.Export, folder+"/") && strings.Contains(s.ExportAbout, "add a file name")
+	})
+	r.xdotool("type", "--delay", 2, "a.r32")
 	r.until("it misses the folder", func(s sight) bool {
 		return strings.HasPrefix(s.Export, path) && strings.Contains(s.ExportAbout, "no folder "+folder+";")
 	})
 
 	testbed.Must(0, os.Mkdir(folder, 0o700))
 	testbed.Must(0, os.WriteFile(path, []byte("old"), 0o600))
+	r.until("it has found the folder", func(s sight) bool { return strings.HasPrefix(s.ExportAbout, "Writes") })
 	r.xdotool("key", "Return")
 	r.until("it asks", func(s sight) bool { return s.Prompts == 2 })
 	r.xdotool("key", "Return")

@@ -23,13 +23,16 @@ func (f *exportForm) request() (r export.Request, err error) {
 	if r.Path == "" {
 		return r, errors.New("type a name for the file")
 	}
+	if os.IsPathSeparator(r.Path[len(r.Path)-1]) || strings.Trim(filepath.Base(r.Path), ".") == "" {
+		return r, errors.New("that is a folder; add a file name")
+	}
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(r.Path, "~/") {
 		r.Path = filepath.Join(home, r.Path[1:])
 	} else if !filepath.IsAbs(r.Path) {
 		r.Path = filepath.Join(cmp.Or(e.keeper.ExportFolder, e.files.folder), r.Path)
 	}
 	if filepath.Ext(r.Path) == "" {
-		r.Path += export.ExtensionsFor(r.For)[max(f.format.SelectedIndex(), 0)]
+		r.Path += f.listedExtension()
 	}
 	for i, box := range f.maps {
 		if box.Checked {
@@ -83,6 +86,9 @@ func (f *exportForm) check() {
 		f.format.Selected = title
 	}
 	f.format.Refresh()
+	if extensionOf(request.Path) == "" { // the rows then go by the list
+		request.Path = "a" + f.listedExtension()
+	}
 	setVisible(f.rows.span, request.IsInteger())
 	setVisible(f.rows.triangles, request.IsMesh())
 	setVisible(f.rows.metres, !request.IsInteger() && !request.IsMesh())
@@ -95,6 +101,8 @@ func (f *exportForm) check() {
 	if err == nil {
 		f.inspect(plan.Path)
 		err = f.disk.obstacle
+	} else {
+		f.disk.path, f.disk.obstacle = "", nil
 	}
 	state, verb := f.editor.shown, "Export"
 	enable(f.accept, err == nil)
@@ -126,10 +134,14 @@ func (f *exportForm) check() {
 	if plan.Span != nil && own.Union(*plan.Span) != *plan.Span {
 		remarks = append(remarks, fmt.Sprintf("the range cuts off some of the terrain's %.6g to %.6g m", low, high))
 	}
-	about := fmt.Sprintf("Writes %s.", plan.Layout())
-	if count := len(plan.Files()); count > 1 {
-		about = fmt.Sprintf("Writes %s, in %d files.", plan.Layout(), count)
+	about := "Writes " + plan.Layout()
+	if plan.Path != strings.TrimSpace(f.path.Text) {
+		about += " to " + filepath.Join(shortFolder(filepath.Dir(plan.Path)), filepath.Base(plan.Path))
 	}
+	if count := len(plan.Files()); count > 1 {
+		about += fmt.Sprintf(", in %d files", count)
+	}
+	about += "."
 	for _, remark := range remarks {
 		about += " " + sentence(remark)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/document"
@@ -25,13 +26,16 @@ type inspection struct {
 	path     string // the latest to be looked at
 	busy     bool
 	obstacle error // which stands until the next answer, so that it does not flicker
+	asked    time.Time
 }
 
-// forget has the disk asked afresh at the next check.
-func (i *inspection) forget() { i.path, i.obstacle = "", nil }
+// isStale reports whether an obstacle is old enough to have been put right.
+func (i *inspection) isStale() bool {
+	return i.obstacle != nil && !i.busy && time.Since(i.asked) > time.Second
+}
 
 func (f *exportForm) inspect(path string) {
-	if f.disk.busy || path == f.disk.path {
+	if f.disk.busy || path == f.disk.path && !f.disk.isStale() {
 		return
 	}
 	f.disk.busy = true
@@ -39,14 +43,14 @@ func (f *exportForm) inspect(path string) {
 	f.editor.offMain(func() func() {
 		obstacle := obstacleAt(state, path)
 		return func() {
-			f.disk = inspection{path: path, obstacle: obstacle}
+			f.disk = inspection{path: path, obstacle: obstacle, asked: time.Now()}
 			f.check()
 		}
 	})
 }
 
 // clear makes sure that a plan's files can be written, so that no build is made in vain, and asks before it replaces any but
-// those of the last export. It drops the plan unless that is still wanted when the disk has answered.
+// those that are as the last export left them. It drops the plan unless that is still wanted when the disk has answered.
 func (x *exporter) clear(plan *export.Plan, wanted func() bool, refuse func(error), then func()) {
 	if x.clearing {
 		return
@@ -56,13 +60,13 @@ func (x *exporter) clear(plan *export.Plan, wanted func() bool, refuse func(erro
 	if last := x.repeatable(); last != nil {
 		own = last.Files()
 	}
-	e, state := x.editor, x.editor.shown
+	e, state, wrote := x.editor, x.editor.shown, x.wrote
 	e.offMain(func() func() {
 		err := cmp.Or(obstacleAt(state, plan.Path), state.CheckOverwrite(plan.Files()...))
 		if err == nil {
 			err = atomicfile.Probe(plan.Files()[0])
 		}
-		taken := slices.DeleteFunc(plan.Taken(), func(path string) bool { return slices.Contains(own, path) })
+		taken := slices.DeleteFunc(plan.Taken(), func(path string) bool { return slices.Contains(own, path) && wrote.Holds(path) })
 		return func() {
 			x.clearing = false
 			switch {
@@ -71,6 +75,8 @@ func (x *exporter) clear(plan *export.Plan, wanted func() bool, refuse func(erro
 				refuse(err)
 			case len(taken) == 0:
 				then()
+			case len(taken) == 1 && slices.Contains(own, taken[0]):
+				e.confirm("Replace", filepath.Base(taken[0])+" is not as your last export left it. Replace it?", then)
 			case len(taken) == 1:
 				e.confirm("Replace", filepath.Base(taken[0])+" exists already. Replace it?", then)
 			default:

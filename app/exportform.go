@@ -69,9 +69,7 @@ func newExportForm(e *editor) *exportForm {
 	}
 	f.target.Selected = f.target.Options[slices.Index(export.Engines(), kept.ExportFor)+1]
 	f.target.OnChanged = func(string) { f.suit(f.path.Text) }
-	f.format.OnChanged = func(string) {
-		f.suit(withExtension(f.path.Text, export.ExtensionsFor(f.engine())[f.format.SelectedIndex()]))
-	}
+	f.format.OnChanged = func(string) { f.suit(withExtension(f.path.Text, f.listedExtension())) }
 
 	maps := container.NewGridWithColumns(4)
 	for _, name := range export.Maps {
@@ -104,6 +102,11 @@ func newExportForm(e *editor) *exportForm {
 // engine is "" for any program.
 func (f *exportForm) engine() string {
 	return slices.Concat([]string{""}, export.Engines())[f.target.SelectedIndex()]
+}
+
+func (f *exportForm) listedExtension() string {
+	extensions := export.ExtensionsFor(f.engine())
+	return extensions[max(slices.IndexFunc(extensions, func(e string) bool { return formatTitles[e] == f.format.Selected }), 0)]
 }
 
 // extensionOf is one of export.Extensions, or "".
@@ -162,6 +165,9 @@ func (f *exportForm) browse() {
 	request, _ := f.request()
 	dialog := native.File().Title("Export").SetStartDir(filepath.Dir(request.Path)).SetStartFile(filepath.Base(request.Path))
 	f.editor.files.ask(dialog.Save, func(path string) {
+		if typed := strings.TrimSuffix(path, filepath.Ext(request.Path)); extensionOf(typed) != "" { // as in completed
+			path = typed
+		}
 		if extensionOf(path) == "" {
 			path += filepath.Ext(request.Path)
 		}

@@ -100,15 +100,26 @@ func (f *files) chooseMask(name string) {
 	})
 }
 
-// save asks where to write. A name without an extension gets that of the suggestion.
+// completed gives a name that was typed the extension once. A dialog may select only the stem of its suggestion, so that
+// a whole name typed over it has the extension twice.
+func completed(path, extension string) string {
+	if typed := strings.TrimSuffix(path, extension); strings.EqualFold(filepath.Ext(typed), extension) {
+		return typed
+	}
+	if filepath.Ext(path) == "" || extension == project.Extension && !project.Is(path) {
+		return path + extension
+	}
+	return path
+}
+
+// save asks where to write, under a name with the extension of the suggestion.
 func (f *files) save(dialog *native.FileBuilder, suggestion string, then func(path string)) {
 	show, taken := dialog.SetStartDir(f.folder).SetStartFile(suggestion).Save, false
 	f.ask(func() (string, error) {
 		path, err := show()
-		if err == nil && (filepath.Ext(path) == "" || project.Is(suggestion) && !project.Is(path)) {
-			path += filepath.Ext(suggestion)
-			_, missing := os.Stat(path)
-			taken = missing == nil // the dialog has asked about another name
+		if meant := completed(path, filepath.Ext(suggestion)); err == nil && meant != path {
+			_, missing := os.Stat(meant)
+			path, taken = meant, missing == nil // the dialog has asked about another name
 		}
 		return path, err
 	}, func(path string) {

@@ -15,7 +15,8 @@ import (
 // film asks how a timelapse is to be made, and shows how far it is beside the status line, which leaves the editor free.
 type film struct {
 	editor   *editor
-	form     *filmForm // made when it is first needed, and kept with its choices
+	form     *filmForm // the latest to be shown, or nil
+	chosen   *filmForm // the latest to be accepted, or nil
 	strip    fyne.CanvasObject
 	progress *look.Progress
 }
@@ -33,20 +34,21 @@ func (m *film) toggleRecording() {
 		e.doc.StopRecording()
 		return
 	}
-	if m.form == nil {
-		m.form = newFilmForm(e)
+	m.form = newFilmForm(e)
+	if m.chosen != nil {
+		m.form.adopt(m.chosen)
 	}
 	m.form.suit(e.shown)
 	box := e.newPrompt("Timelapse", m.form.content)
 	m.form.accept.OnTapped = func() {
 		if !m.form.accept.Disabled() {
+			m.chosen = m.form
 			box.Hide()
 			m.askFolder()
 		}
 	}
 	e.showPrompt(box, m.form.accept.OnTapped, look.NewButton("Cancel", box.Hide), m.form.accept)
 	e.window.Canvas().Focus(m.form.count)
-	m.form.count.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 func (m *film) askFolder() {

@@ -67,6 +67,16 @@ func newFilmForm(e *editor) *filmForm {
 	return f
 }
 
+// adopt takes over the choices of an earlier form.
+func (f *filmForm) adopt(old *filmForm) {
+	f.way.Choose(old.way.Selected)
+	f.size.Text, f.count.Text, f.rate.Text = old.size.Text, old.count.Text, old.rate.Text
+	f.gif.Checked, f.mp4.Checked = old.gif.Checked, old.mp4.Checked || old.mp4.Disabled()
+	for list, was := range map[*control.Select]*control.Select{f.camera: old.camera, f.terrain: old.terrain, f.until: old.until} {
+		list.Options, list.Selected = was.Options, was.Selected
+	}
+}
+
 // suit offers what the document and the machine allow, and keeps the choices where it can.
 func (f *filmForm) suit(state *document.State) {
 	offer := func(list *control.Select, options ...string) {
@@ -92,13 +102,10 @@ func (f *filmForm) suit(state *document.State) {
 	default:
 		offer(f.until, "The end of the run")
 	}
-	_, missing := export.FindFFmpeg()
-	f.mp4.Text = "MP4"
-	if missing != nil {
+	if _, missing := export.FindFFmpeg(); missing != nil {
 		f.mp4.Text, f.mp4.Checked = "MP4, which needs ffmpeg on the PATH", false
+		f.mp4.Disable()
 	}
-	enable(f.mp4, missing == nil)
-	f.mp4.Refresh()
 	f.check()
 }
 

@@ -38,6 +38,7 @@ func (e *editor) showGallery(g *gallery, buttons ...fyne.CanvasObject) {
 	e.showPrompt(g.box, func() { g.tiles[g.marked].OnTapped() }, buttons...)
 	for key, by := range map[fyne.KeyName]int{fyne.KeyLeft: -1, fyne.KeyRight: 1, fyne.KeyUp: -g.columns, fyne.KeyDown: g.columns} {
 		e.promptKeys[key] = func() {
+			e.window.Canvas().Unfocus() // or Enter would still be a button's
 			if to := g.marked + by; to >= 0 {
 				g.goTo(min(to, len(g.tiles)-1))
 			}

@@ -80,6 +80,7 @@ type sight struct {
 	Needs       string // in the Build dialog
 	Export      string // the file, the size and the button of that dialog, while it is open
 	ExportAbout string
+	Film        string // the way, the frames and the rate of the latest such dialog
 	Focus       focus
 	Building    bool
 	Stages      string // as group/name, with a + if the card is open
@@ -228,12 +229,13 @@ func see(e *editor) sight {
 	if menu, ok := e.window.Canvas().Overlays().Top().(*widget.PopUp); ok {
 		addLabels(objects, menu.Content)
 	}
-	if form := e.exporter.form; e.exporter.askedOn != nil {
+	if form := e.exporter.form; form != nil {
 		s.Export = form.path.Text + " " + form.size.Text + " " + form.accept.Text
 		s.ExportAbout = form.about.String()
 		objects["export for"], objects["export"] = form.target, form.accept
 	}
 	if form := e.film.form; form != nil {
+		s.Film = form.way.Selected + " " + form.count.Text + " " + form.rate.Text
 		objects["film way"], objects["film size"] = form.way.Container, form.size
 	}
 	for name, object := range objects {

@@ -97,7 +97,13 @@ func (p *projects) askPath(stem string, then func(path string)) {
 
 func (p *projects) write(save func(path string), path string, done func(error)) {
 	p.tellView()
-	p.saves = append(p.saves, done)
+	x, before := p.editor.exporter, fileOf(p.editor.shown)
+	p.saves = append(p.saves, func(err error) {
+		if err == nil && x.lastOf == before { // it is the same terrain under its new name
+			x.lastOf = path
+		}
+		done(err)
+	})
 	p.editor.status.say("Saving " + filepath.Base(path) + "…")
 	save(path)
 }

@@ -53,10 +53,24 @@ func (e *editor) showPrompt(box *dialog.CustomDialog, enter func(), buttons ...f
 	box.Show()
 }
 
-// promptEntry is a field that leaves Enter and Escape to its dialog.
+// promptEntry is a field that leaves Enter and Escape to its dialog. Its text is selected when it gets the focus.
 type promptEntry struct {
 	widget.Entry
-	editor *editor
+	editor      *editor
+	interrupted bool // whether it was left by other means than Tab, as for another window: the caret then stays
+}
+
+func (p *promptEntry) FocusGained() {
+	p.Entry.FocusGained()
+	if !p.interrupted {
+		p.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}
+	p.interrupted = true
+}
+
+func (p *promptEntry) KeyDown(event *fyne.KeyEvent) {
+	p.Entry.KeyDown(event)
+	p.interrupted = event.Name != fyne.KeyTab
 }
 
 func (p *promptEntry) TypedKey(event *fyne.KeyEvent) {
@@ -85,9 +99,10 @@ func newPromptCheck(text string, checked bool, changed func()) *promptCheck {
 	return box
 }
 
+// confirm asks before something is lost, so Enter declines.
 func (e *editor) confirm(verb, question string, then func()) *dialog.CustomDialog {
 	box := e.newPrompt(verb, paragraph(question))
-	e.showPrompt(box, box.Hide, look.NewButton("Cancel", box.Hide), look.NewButton(verb, closing(box, then)))
+	e.showPrompt(box, box.Hide, look.NewMainButton("Cancel", box.Hide), look.NewButton(verb, closing(box, then)))
 	return box
 }
 
@@ -103,5 +118,4 @@ func (e *editor) prompt(title, about, label string, entry *promptEntry, verb str
 	}
 	e.showPrompt(box, accept, look.NewButton("Cancel", box.Hide), look.NewMainButton(verb, accept))
 	e.window.Canvas().Focus(entry)
-	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -23,6 +24,9 @@ func TestKeysReachTheWindowWhereverTheFocusIs(t *testing.T) {
 		first := r.until("the dialog is open", open).Focus
 		var tried []string
 		for tabs := 1; ; tabs++ {
+			if tabs > 50 {
+				t.Fatalf("in the %s dialog Tab never comes round", name)
+			}
 			kind := tab(1)
 			if r.look().Focus == first {
 				break
@@ -32,7 +36,7 @@ func TestKeysReachTheWindowWhereverTheFocusIs(t *testing.T) {
 				r.xdotool("key", "Escape")
 				r.until("Escape has closed the "+name+" dialog from a "+kind, closed)
 				show()
-				r.until("it is open again", open)
+				first = r.until("it is open again", open).Focus
 				tab(tabs)
 			}
 		}
@@ -54,4 +58,45 @@ func TestKeysReachTheWindowWhereverTheFocusIs(t *testing.T) {
 	tab(1)
 	r.xdotool("key", "Return")
 	r.until("the work is given up", func(s sight) bool { return closed(s) && s.Progress == 0 })
+}
+
+func TestADialogIsFilledInByKeysAndKeepsOnlyWhatWasAccepted(t *testing.T) {
+	r := newRobot(t, "cpu", "GULLY_TEST_RECIPE=terrain.size = 32")
+	shows := func(want string) {
+		t.Helper()
+		r.until("the timelapse dialog has "+want, func(s sight) bool { return s.Dialog && s.Film == want })
+	}
+	closed := func(s sight) bool { return !s.Dialog }
+	r.xdotool("key", "ctrl+shift+r")
+	shows(fromTimeline + " 200 25")
+	r.xdotool("key", "8", "Tab", "1", "0")
+	shows(fromTimeline + " 8 10")
+	r.click("film way") // its second choice reaches over the middle
+	shows(whileEroding + " 8 10")
+	r.xdotool("key", "Left")
+	shows(fromTimeline + " 8 10")
+	r.xdotool("key", "Escape")
+	r.until("it is cancelled", closed)
+
+	r.xdotool("key", "ctrl+shift+r")
+	shows(fromTimeline + " 200 25")
+	r.xdotool("key", "9")
+	r.click("film way")
+	shows(whileEroding + " 9 25")
+	r.xdotool("key", "Return")
+	r.choose("Save File", filepath.Join(t.TempDir(), "timelapse"))
+	r.until("it records", func(s sight) bool { return s.Recording })
+	r.xdotool("key", "ctrl+shift+r")
+	r.until("it has stopped", func(s sight) bool { return !s.Recording })
+	r.xdotool("key", "ctrl+shift+r")
+	shows(whileEroding + " 9 25")
+	r.xdotool("key", "Escape")
+	r.until("it is cancelled", closed)
+
+	// An arrow takes Enter back from a gallery's button.
+	before := r.look().Terrain
+	r.xdotool("key", "ctrl+p")
+	r.until("the presets are shown", func(s sight) bool { return s.Dialog })
+	r.xdotool("key", "Tab", "Right", "Return")
+	r.until("another one is chosen", func(s sight) bool { return closed(s) && s.Terrain != before })
 }

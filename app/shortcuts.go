@@ -27,7 +27,8 @@ func listed(actions []action) (found []action) {
 
 func (e *editor) showShortcuts() {
 	const columnWidth = 370
-	columns := min(max(int(e.roomForDialog().Width/(columnWidth+theme.Padding())), 1), 3)
+	room := e.window.Canvas().Size().SubtractWidthHeight(60, 112)
+	columns := min(max(int(room.Width/(columnWidth+theme.Padding())), 1), 3)
 	var blocks []fyne.CanvasObject
 	for _, t := range e.topics() {
 		if actions := listed(t.actions); actions != nil {
@@ -45,20 +46,15 @@ func (e *editor) showShortcuts() {
 	for _, block := range blocks {
 		slices.MinFunc(lists, func(a, b *fyne.Container) int { return byHeight(a, b) }).Add(block)
 	}
-	box := e.newPrompt("Keys and Mouse", e.fitted(page))
+	scroll := container.NewScroll(page)
+	scroll.SetMinSize(page.MinSize().Min(room))
+	box := e.newPrompt("Keys and Mouse", scroll)
 	e.showPrompt(box, box.Hide, look.NewButton("Close", box.Hide))
 	e.promptKeys[fyne.KeyF1], e.promptKeys["?"] = box.Hide, box.Hide
-}
-
-func (e *editor) roomForDialog() fyne.Size {
-	return e.window.Canvas().Size().SubtractWidthHeight(60, 112)
-}
-
-// fitted lets the content of a dialog scroll if the window is too small for it.
-func (e *editor) fitted(content fyne.CanvasObject) *container.Scroll {
-	scroll := container.NewScroll(content)
-	scroll.SetMinSize(content.MinSize().Min(e.roomForDialog()))
-	return scroll
+	line, screen, all := 3*theme.TextSize(), room.Height*0.9, page.MinSize().Height
+	for key, by := range map[fyne.KeyName]float32{fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -screen, fyne.KeyPageDown: screen, fyne.KeyHome: -all, fyne.KeyEnd: all} {
+		e.promptKeys[key] = func() { scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -by)}) }
+	}
 }
 
 func shortcutBlock(name string, actions []action) fyne.CanvasObject {

@@ -109,7 +109,7 @@ func (s *session) exportable(layers []string) (snapshot *sim.Snapshot, remarks [
 func describeExport(plan *export.Plan, receipt *export.Receipt, remarks []string) string {
 	news := fmt.Sprintf("exported %s: %s", filepath.Base(plan.Path), receipt.Entries[0].Meaning)
 	if len(plan.Maps) > 0 {
-		news += "; beside it are its maps of " + strings.Join(plan.Maps, ", ")
+		news += "; maps beside it: " + strings.Join(plan.Maps, ", ")
 	}
 	return sentences(slices.Concat([]string{news}, remarks, receipt.Remarks))
 }

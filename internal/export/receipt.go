@@ -1,6 +1,8 @@
 package export
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +14,26 @@ type Receipt struct {
 	Remarks    []string
 	Values     []Value
 	ValuesPath string // the file that has them, if they are for an engine
+
+	files map[string]fs.FileInfo // as they were left
+}
+
+func (r *Receipt) note(paths []string) {
+	r.files = map[string]fs.FileInfo{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			r.files[path] = info
+		}
+	}
+}
+
+// Holds reports whether a file is one of the export's, and has not been changed since. A nil Receipt holds none.
+func (r *Receipt) Holds(path string) bool {
+	if r == nil || r.files[path] == nil {
+		return false
+	}
+	now, err := os.Stat(path)
+	return err == nil && now.Size() == r.files[path].Size() && now.ModTime().Equal(r.files[path].ModTime())
 }
 
 // Entry is the heights or one map.

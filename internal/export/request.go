@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,6 +62,10 @@ func (r Request) Check() error {
 	switch {
 	case e == nil:
 		return fmt.Errorf("there is no engine %q; use one of %s", r.For, strings.Join(Engines(), ", "))
+	case r.Path != "" && os.IsPathSeparator(r.Path[len(r.Path)-1]):
+		return fmt.Errorf("%s is a folder; add a file name", r.Path)
+	case filepath.Base(r.Path) == filepath.Ext(r.Path):
+		return fmt.Errorf("%s has no name; put one before the extension", r.Path)
 	case r.For != "" && !slices.Contains(e.extensions, r.extension()):
 		return fmt.Errorf("%s: %s does not take this format; end the name in %s", r.Path, e.title, list(e.extensions, "or"))
 	case !r.IsMesh() && r.format().Encode == nil:
@@ -69,6 +74,9 @@ func (r Request) Check() error {
 		return errors.New("a budget of triangles is for a mesh; end the name in .glb or .obj")
 	}
 	for _, name := range r.Maps {
+		if name == "" {
+			return errors.New("the list of maps has a gap; put commas between the names, and no spaces")
+		}
 		if !slices.Contains(Maps, name) {
 			return fmt.Errorf("there is no map %q; use one of %s", name, strings.Join(Maps, ", "))
 		}

@@ -62,6 +62,7 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 	if err := j.files.Commit(); err != nil {
 		return nil, err
 	}
+	j.receipt.note(p.Files())
 	if stale := p.staleLayer(); stale != "" {
 		j.receipt.Remarks = append(j.receipt.Remarks, filepath.Base(stale)+" is left from an export with another palette; do not import it with these")
 	}

@@ -43,6 +43,12 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
+// FocusGained selects the value, so that what is typed after a Tab replaces it. A click then places the caret.
+func (e *Entry) FocusGained() {
+	e.Entry.FocusGained()
+	e.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
 // FocusLost is part of fyne.Focusable.
 func (e *Entry) FocusLost() {
 	e.Entry.FocusLost()

@@ -1,12 +1,19 @@
 package look
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
 // Button is pressed by Space or Enter, and leaves all other keys to the window. Fyne's own would swallow them once Tab has reached it.
-type Button struct{ widget.Button }
+type Button struct {
+	widget.Button
+	focused bool
+}
 
 // NewButton returns a plain one.
 func NewButton(text string, tapped func()) *Button { return NewIconButton(text, nil, tapped) }
@@ -41,6 +48,43 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 	default:
 		PassKey(event)
 	}
+}
+
+// FocusGained is part of fyne.Focusable.
+func (b *Button) FocusGained() {
+	b.focused = true
+	b.Button.FocusGained()
+}
+
+// FocusLost is part of fyne.Focusable.
+func (b *Button) FocusLost() {
+	b.focused = false
+	b.Button.FocusLost()
+}
+
+// CreateRenderer is part of fyne.Widget.
+func (b *Button) CreateRenderer() fyne.WidgetRenderer {
+	ring := &canvas.Rectangle{StrokeColor: theme.Color(theme.ColorNameForeground), StrokeWidth: 2, CornerRadius: theme.InputRadiusSize()}
+	return ringed{b.Button.CreateRenderer(), b, ring}
+}
+
+// ringed outlines a button that has the focus. Fyne only tints it, in the colour that a main button has already.
+type ringed struct {
+	fyne.WidgetRenderer
+	button *Button
+	ring   *canvas.Rectangle
+}
+
+func (r ringed) Layout(size fyne.Size) {
+	r.WidgetRenderer.Layout(size)
+	r.ring.Resize(size)
+}
+
+func (r ringed) Objects() []fyne.CanvasObject {
+	if r.button.focused {
+		return append(slices.Clip(r.WidgetRenderer.Objects()), r.ring)
+	}
+	return r.WidgetRenderer.Objects()
 }
 
 // PassKey treats a key as if no widget had the focus.

@@ -1,40 +1,64 @@
 package look
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 )
 
-// Radio is a row of options, of which one is chosen. They are Buttons, as Fyne's own would swallow a dialog's keys.
+// Radio is a row of options, of which one is chosen by a click, Space or the arrows. Fyne's own would swallow a dialog's keys.
 type Radio struct {
 	*fyne.Container
 	Selected string
-	buttons  []*Button
+	options  []*option
+}
+
+type option struct {
+	Button
+	radio *Radio
 }
 
 // NewRadio returns one with the first option chosen.
-func NewRadio(changed func(), options ...string) *Radio {
+func NewRadio(changed func(), texts ...string) *Radio {
 	r := &Radio{Container: container.NewHBox()}
-	for _, option := range options {
-		button := NewQuietButton(option, nil, func() {
-			r.choose(option)
+	for _, text := range texts {
+		o := &option{radio: r}
+		o.Text, o.Importance = text, widget.LowImportance
+		o.OnTapped = func() {
+			if canvas := fyne.CurrentApp().Driver().CanvasForObject(o); canvas != nil {
+				canvas.Focus(o)
+			}
+			r.Choose(text)
 			changed()
-		})
-		r.buttons = append(r.buttons, button)
-		r.Add(button)
+		}
+		o.ExtendBaseWidget(o)
+		r.options = append(r.options, o)
+		r.Add(o)
 	}
-	r.choose(options[0])
+	r.Choose(texts[0])
 	return r
 }
 
-func (r *Radio) choose(option string) {
-	r.Selected = option
-	for _, button := range r.buttons {
-		if button.Text == option {
-			button.SetIcon(theme.NewPrimaryThemedResource(theme.RadioButtonCheckedIcon()))
+// Choose does not count as a change.
+func (r *Radio) Choose(text string) {
+	r.Selected = text
+	for _, o := range r.options {
+		if o.Text == text {
+			o.SetIcon(theme.NewPrimaryThemedResource(theme.RadioButtonCheckedIcon()))
 		} else {
-			button.SetIcon(theme.RadioButtonIcon())
+			o.SetIcon(theme.RadioButtonIcon())
 		}
+	}
+}
+
+func (o *option) TypedKey(event *fyne.KeyEvent) {
+	all := o.radio.options
+	if by, moves := map[fyne.KeyName]int{fyne.KeySpace: 0, fyne.KeyLeft: -1, fyne.KeyUp: -1, fyne.KeyRight: 1, fyne.KeyDown: 1}[event.Name]; moves {
+		all[(slices.Index(all, o)+by+len(all))%len(all)].OnTapped()
+	} else {
+		PassKey(event)
 	}
 }
