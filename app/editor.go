@@ -218,7 +218,7 @@ func (e *editor) follow() {
 	for _, message := range messages {
 		e.tell(message)
 	}
-	e.status.show(state)
+	e.status.show(state, e.film.strip.Visible() || e.exporter.strip.Visible())
 	e.projects.show(state, settled)
 	e.keeper.follow()
 	e.showNotices()

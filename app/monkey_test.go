@@ -59,7 +59,7 @@ func (m *monkey) do(deed string, args ...any) {
 		words = append(words, fmt.Sprint(arg))
 	}
 	m.done[deed]++
-	m.trail = append(m.trail[max(len(m.trail)-40, 0):], strings.Join(words[2:], " "))
+	m.trail = slices.Compact(append(m.trail[max(len(m.trail)-40, 0):], strings.Join(words[2:], " ")))
 	_ = m.command("timeout", words...).Run()
 }
 
@@ -162,6 +162,9 @@ func (m *monkey) sees(question byte, answer any) bool {
 func (m *monkey) play(length time.Duration) {
 	for end := time.Now().Add(length); time.Now().Before(end); {
 		if m.reach = (reach{}); m.sees(askForReach, &m.reach) {
+			if m.Size.X > screenWidth || m.Size.Y > screenHeight {
+				m.Fatalf("the window has made itself larger than the screen: %v", m.Size)
+			}
 			m.act()
 		}
 	}
@@ -175,8 +178,9 @@ func (m *monkey) rest() (v vitals) {
 			switch {
 			case !m.sees(haltAndAskForReach, &m.reach):
 			case time.Now().After(deadline):
+				keysGoTo, _ := m.command("xdotool", "getwindowfocus", "getwindowname").CombinedOutput()
 				_ = m.editor.Process.Signal(syscall.SIGQUIT)
-				m.Fatalf("the editor does not come to rest (%v): %+v", m.editor.Wait(), m.reach)
+				m.Fatalf("the editor does not come to rest (%v), with keys going to %q: %+v", m.editor.Wait(), keysGoTo, m.reach)
 			case m.Asking:
 				m.answerFileDialog()
 			case m.Overlay:

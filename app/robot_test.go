@@ -44,6 +44,8 @@ func (r *robot) launch(c *exec.Cmd) {
 	})
 }
 
+const screenWidth, screenHeight = 1400, 900
+
 func newRobot(t testing.TB, backend string, env ...string) *robot {
 	testbed.NeedGL(t)
 	if _, err := exec.LookPath("xdotool"); err != nil {
@@ -53,7 +55,7 @@ func newRobot(t testing.TB, backend string, env ...string) *robot {
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "LANG=C.UTF-8", "FYNE_SCALE=1", "FYNE_DISABLE_DPI_DETECTION=1",
 		"GSETTINGS_BACKEND=memory", "NO_AT_BRIDGE=1", "GULLY_TEST_EDITOR=" + backend,
 	}, env...)}
-	server := r.command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset")
+	server := r.command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight), "-nolisten", "tcp", "-noreset")
 	ready := testbed.Must(server.StdoutPipe())
 	r.launch(server)
 	var display int

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
 )
@@ -21,8 +22,8 @@ const gaugeInterval = time.Second
 
 // status is the line at the foot of the window: the latest news, the terrain's size, the back end, its speed and the memory.
 type status struct {
-	ground      sim.Heightmap // only its size
-	bar         fyne.CanvasObject
+	ground      sim.Heightmap     // only its size
+	bar, aside  fyne.CanvasObject // the whole, and the part with the facts
 	news, facts *widget.Label
 	room        *canvas.Rectangle // for the facts. It only grows, or the news would wrap anew and move the viewport
 
@@ -35,14 +36,19 @@ func newStatus() *status {
 	s := &status{news: widget.NewLabel(""), facts: &widget.Label{SizeName: theme.SizeNameCaptionText, Alignment: fyne.TextAlignTrailing}, room: &canvas.Rectangle{}}
 	// An export's height range must be read whole, and is worth copying.
 	s.news.Wrapping, s.news.Selectable = fyne.TextWrapWord, true
-	s.bar = container.NewBorder(nil, nil, nil, container.NewCenter(container.NewStack(s.room, s.facts)), s.news)
+	s.aside = container.NewCenter(container.NewStack(s.room, s.facts))
+	s.bar = container.NewBorder(nil, nil, nil, s.aside, look.Low(3, s.news))
 	return s
 }
 
 func (s *status) say(text string) { s.news.SetText(text) }
 
-// show is for every tick.
-func (s *status) show(state *document.State) {
+// show is for every tick. The facts give way while progress bars crowd the line.
+func (s *status) show(state *document.State, crowded bool) {
+	if crowded == s.aside.Visible() {
+		setVisible(s.aside, !crowded)
+		s.bar.Refresh()
+	}
 	if time.Since(s.measured) >= gaugeInterval {
 		s.measured, s.gauges = time.Now(), gauges(state, memoryInUse())
 	} else if state == s.of {

@@ -25,8 +25,9 @@ type reach struct {
 	Ground  image.Rectangle
 	Keys    []string // of all actions but Quit
 	Overlay bool
-	Asking  bool // whether the system's file dialog is open
-	Idle    bool // whether all work is over
+	Focus   string // the type of the widget that has it
+	Asking  bool   // whether the system's file dialog is open
+	Idle    bool   // whether all work is over
 }
 
 func reachOf(e *editor) (r reach) {
@@ -64,6 +65,7 @@ func reachOf(e *editor) (r reach) {
 		top = canvas.Content()
 	}
 	r.Size, r.Ground, r.Asking = image.Pt(int(canvas.Size().Width), int(canvas.Size().Height)), place(e.viewport), e.files.asking
+	r.Focus = fmt.Sprintf("%T", canvas.Focused())
 	walk(top, image.Rectangle{Max: r.Size})
 	for _, t := range e.topics() {
 		for _, a := range listed(t.actions) {

@@ -1,6 +1,8 @@
 package look
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -22,6 +24,26 @@ func (w wide) MinSize(objects []fyne.CanvasObject) fyne.Size {
 // Wide gives an object a width that does not follow its text.
 func Wide(width float32, object fyne.CanvasObject) fyne.CanvasObject {
 	return container.New(wide(width), object)
+}
+
+// low is as high as what it scrolls, up to a limit.
+type low struct {
+	text fyne.CanvasObject
+	most float32
+}
+
+func (low) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	layout.NewStackLayout().Layout(objects, size)
+}
+
+func (l low) MinSize([]fyne.CanvasObject) fyne.Size {
+	return l.text.MinSize().Min(fyne.NewSize(l.most, l.most))
+}
+
+// Low lets text that wraps scroll beyond some lines. Fyne would make the window as high as the text, and leave it so.
+func Low(lines int, text *widget.Label) fyne.CanvasObject {
+	sample := widget.NewLabel(strings.Repeat("x\n", lines-1) + "x")
+	return container.New(low{text, sample.MinSize().Height}, container.NewVScroll(text))
 }
 
 // Roomy keeps a dialog's button from being tiny, and apart from what is above it.

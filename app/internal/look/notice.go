@@ -28,7 +28,7 @@ func NewNote() *Notice { return newNotice(theme.InfoIcon(), cardColour) }
 func newNotice(icon fyne.Resource, back color.Color) *Notice {
 	n := &Notice{label: &widget.Label{Wrapping: fyne.TextWrapWord}}
 	sign := container.New(layout.NewCustomPaddedLayout(0, 0, 8, 0), widget.NewIcon(icon))
-	n.Container = container.NewStack(&canvas.Rectangle{FillColor: back, CornerRadius: 4}, container.NewBorder(nil, nil, sign, nil, n.label))
+	n.Container = container.NewStack(&canvas.Rectangle{FillColor: back, CornerRadius: 4}, container.NewBorder(nil, nil, sign, nil, Low(5, n.label)))
 	n.Hide()
 	return n
 }
