@@ -2,6 +2,7 @@ package relief
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/gully/gully/internal/crew"
@@ -10,7 +11,7 @@ import (
 
 // resize keeps the memory of a slice where it can, and not its content. It lets go of what a far larger map has left.
 func resize[T any](old []T, length int) []T {
-	const small = 1 << 20 // holds a draft, whose size may change with every frame
+	small := min(1<<20, 4<<20/int(reflect.TypeFor[T]().Size())) // holds a draft, whose size may change with every frame
 	if length <= cap(old) && cap(old) <= max(2*length, small) {
 		return old[:length]
 	}

@@ -12,4 +12,7 @@ func TestABufferIsKeptUnlessItIsFarTooLarge(t *testing.T) {
 			t.Errorf("%+v gives %d of %d", c, len(now), cap(now))
 		}
 	}
+	if now := resize(make([]site, 1024*1024), 96*96); cap(now) != 96*96 {
+		t.Errorf("a small map keeps room for %d sites", cap(now))
+	}
 }
