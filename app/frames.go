@@ -17,8 +17,12 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// settle is how long things must be still before a draft is redrawn in full.
-const settle = 250 * time.Millisecond
+const (
+	// settle is how long things must be still before a draft is redrawn in full.
+	settle = 250 * time.Millisecond
+	// retirement is how long a renderer with nothing to draw is kept. It holds its last terrains, which may be whole builds.
+	retirement = 5 * time.Second
+)
 
 // shot is all that a frame depends on.
 type shot struct {
@@ -71,6 +75,7 @@ func newFrames(e *editor, show func(frame)) *frames {
 	return f
 }
 
+// request takes the zero shot when there is nothing to draw any more.
 func (f *frames) request(s shot) {
 	switch {
 	case s == f.latest:
@@ -130,23 +135,34 @@ func (f *frames) wait() {
 }
 
 func (f *frames) loop() {
-	renderer, err := render.New()
-	flat := err != nil
-	if flat {
-		renderer = f.fallBack(err)
-	}
-	defer func() { renderer.Close() }()
-
+	var renderer *render.Renderer
+	var flat bool
 	var s order
 	var drawn shot
-	var refine <-chan time.Time
+	var refine, retire <-chan time.Time
+	release := func() {
+		if renderer != nil {
+			renderer.Close()
+		}
+		renderer, drawn = nil, shot{}
+	}
+	defer release()
 	for {
 		select {
 		case <-f.editor.closing:
 			return
+		case <-retire:
+			release()
+			continue
 		case s = <-f.waiting:
-			s = f.lastOfBurst(s)
-			s.view.Draft, refine = true, time.After(settle)
+			if s = f.lastOfBurst(s); s.shot == (shot{}) {
+				refine, retire = nil, time.After(retirement)
+				continue
+			}
+			if renderer == nil {
+				renderer, flat = f.newRenderer(flat)
+			}
+			s.view.Draft, refine, retire = true, time.After(settle), nil
 			if s.restless {
 				refine = time.After(4 * settle)
 			}
@@ -192,6 +208,18 @@ func (f *frames) deliver(drawn *frame) {
 			}
 		})
 	}
+}
+
+// newRenderer tries 3D, unless that has failed before.
+func (f *frames) newRenderer(failed bool) (_ *render.Renderer, flat bool) {
+	if failed {
+		return render.NewTopDown(), true
+	}
+	renderer, err := render.New()
+	if err != nil {
+		return f.fallBack(err), true
+	}
+	return renderer, false
 }
 
 // fallBack returns the CPU's renderer.

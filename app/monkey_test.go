@@ -30,9 +30,9 @@ type monkey struct {
 }
 
 var (
-	keysyms = strings.NewReplacer("Ctrl", "ctrl", "Shift", "shift", "Space", "space", "Esc", "Escape", "PageUp", "Prior", "PageDown", "Next",
+	keysyms = strings.NewReplacer("BackSpace", "BackSpace", "Ctrl", "ctrl", "Shift", "shift", "Space", "space", "Esc", "Escape", "PageUp", "Prior", "PageDown", "Next",
 		".", "period", ",", "comma", "[", "bracketleft", "]", "bracketright", "?", "question")
-	dialogKeys = strings.Fields("Return Return Return Escape Tab shift+Tab space Left Right Up Down BackSpace Delete Home End d s ctrl+a ctrl+c ctrl+v ctrl+x")
+	dialogKeys = strings.Fields("Return Return Return Esc Tab shift+Tab space Left Right Up Down BackSpace Delete Home End d s ctrl+a ctrl+c ctrl+v ctrl+x")
 	typings    = []string{"0", "1", "2", "17", "64", "129", "300", "0.5", "0,25", "-3", "1e9", "1e-30", "NaN", "inf", "auto", "none", "3x2", "0:900",
 		"16385", "99999999999999999999", " ", "é'\"$(x)%d", "a.r16", "b.exr", "c.glb", "d.tif", strings.Repeat("long ", 8)}
 )
@@ -171,7 +171,8 @@ func (m *monkey) play(length time.Duration) {
 }
 
 // rest ends all work, which fails after a deadlock, and measures a new terrain in a window of the usual size.
-func (m *monkey) rest() (v vitals) {
+// Any contexts beyond that many must go by themselves.
+func (m *monkey) rest(contexts int) (v vitals) {
 	calm := func() {
 		for deadline := time.Now().Add(3 * patience); ; time.Sleep(50 * time.Millisecond) {
 			m.reach = reach{}
@@ -193,7 +194,11 @@ func (m *monkey) rest() (v vitals) {
 	calm()
 	m.do("rests", "windowsize", m.window, usualWidth, usualHeight, "key", "ctrl+n", "sleep", 1)
 	calm()
-	m.sees(askForVitals, &v)
+	for deadline := time.Now().Add(patience); m.sees(askForVitals, &v) && v["contexts"] != contexts; time.Sleep(time.Second) {
+		if time.Now().After(deadline) {
+			m.Fatalf("at rest there are %d contexts, want %d", v["contexts"], contexts)
+		}
+	}
 	return v
 }
 
@@ -237,16 +242,12 @@ func letLoose(t *testing.T, backend string) {
 	for range rounds {
 		quits := m.done["quits"]
 		m.play(length * 3 / 4 / time.Duration(rounds))
-		measures = append(measures, m.rest())
-		if m.done["quits"] > quits { // it has found the menu's Quit
+		measures = append(measures, m.rest(map[string]int{"cpu": 1, "gpu": 2}[backend])) // the viewport's, and the engine's
+		if m.done["quits"] > quits {                                                     // it has found the menu's Quit
 			measures = nil
 			continue
 		}
-		latest := measures[len(measures)-1]
-		t.Log(latest)
-		if want := map[string]int{"cpu": 1, "gpu": 2}[backend]; latest["contexts"] != want { // the viewport's, and the engine's
-			t.Errorf("at rest there are %d contexts, want %d", latest["contexts"], want)
-		}
+		t.Log(measures[len(measures)-1])
 	}
 	if third := len(measures) / 3; third >= 2 {
 		least := func(measures []vitals, name string) int {

@@ -14,6 +14,7 @@ import (
 	"github.com/ebitengine/purego"
 	"github.com/go-gl/gl/v2.1/gl"
 
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/testbed"
 )
@@ -81,13 +82,17 @@ func reachOf(e *editor) (r reach) {
 	return r
 }
 
-// halt gives up all work, as no key does.
+// halt gives up all work, as no key does, and goes back to the test's back end.
 func halt(e *editor) {
 	e.doc.Pause()
 	e.doc.StopRecording()
 	e.doc.CancelBuild()
 	e.doc.CancelFilm()
 	e.doc.CancelExport()
+	e.doc.Compare(document.Nothing)
+	if backend := os.Getenv("GULLY_TEST_EDITOR"); e.doc.State().Choice != backend {
+		e.doc.UseBackend(backend)
+	}
 }
 
 // vitals are what must not grow, by name.
@@ -106,9 +111,6 @@ func vitalsOf(e *editor) vitals {
 		"heap MiB": (int(stats.HeapAlloc) - e.doc.State().HistoryBytes) >> 20, "goroutines": runtime.NumGoroutine(),
 		"other MiB": (resident*os.Getpagesize() - int(stats.Sys-stats.HeapReleased)) >> 20, // the drivers' and GTK's
 		"files":     len(testbed.Must(os.ReadDir("/proc/self/fd"))), "contexts": gpu.Contexts(), "buffers": int(buffers.Load()), "textures": 0,
-	}
-	if e.workspace.wipe.frames.outdate != nil { // it keeps one from its first use on
-		v["contexts"]--
 	}
 	e.window.(interface{ RunWithContext(func()) }).RunWithContext(func() {
 		var unused uint32

@@ -67,8 +67,9 @@ func (w *wipe) show(state *document.State) {
 		if w.last, name = state.Against, bookmarkName(state, state.Against); name == "" {
 			name = "Source"
 		}
-	} else if w.before.RGBA != nil {
-		w.before, w.both, w.frames.latest = frame{}, image.RGBA{}, shot{}
+	} else if w.frames.latest != (shot{}) {
+		w.frames.request(shot{})
+		w.before, w.both = frame{}, image.RGBA{}
 		w.editor.viewport.raster.Refresh()
 	}
 	w.divider.Set(name, "Now")
