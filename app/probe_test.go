@@ -20,6 +20,7 @@ import (
 
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/internal/testbed"
@@ -91,6 +92,7 @@ type sight struct {
 	Dabs        int
 	Advice      string
 	Readout     string
+	Contexts    int
 	Wipe        float32 // where the divider is, once both sides are drawn
 }
 
@@ -181,6 +183,7 @@ func see(e *editor) sight {
 	}
 	s.Title, s.Panel, s.Notices = e.window.Title(), e.tabs.Selected().Text, len(e.notices)
 	focused := e.window.Canvas().Focused()
+	s.Contexts = gpu.Contexts()
 	s.Prompts, s.Focus = len(e.prompts), focus{fmt.Sprintf("%T", focused), fmt.Sprintf("%p", focused)}
 	s.Badge, s.Building = e.output.badge.Text(), state.Building != nil
 	if e.builds.size != nil {

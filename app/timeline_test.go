@@ -44,6 +44,11 @@ func TestScrubPaintANewTakeUndoAndWipe(t *testing.T) {
 	if s := r.until("the divider has moved", func(s sight) bool { return s.Wipe > 0.6 }); s.Dabs > 0 {
 		t.Error("the divider's drag has painted")
 	}
+
+	for _, contexts := range []int{1, 2} {
+		r.xdotool("key", "w")
+		r.until("the wipe's renderer has gone, and come back", func(s sight) bool { return s.Contexts == contexts && (s.Wipe > 0) == (contexts == 2) })
+	}
 }
 
 func TestTheWipePartsTwoPicturesAtTheDivider(t *testing.T) {
