@@ -155,7 +155,6 @@ func (f *importForm) focus() {
 		entry = f.fields[rawSizeKey]
 	}
 	f.editor.window.Canvas().Focus(entry)
-	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 // cropTo takes the empty area for the whole map. A width was meant for the map as it was, so its cell size is what stays.

@@ -108,6 +108,7 @@ const (
 	askForVitals
 	panicInTheWindow
 	panicInTheLoop
+	clickBeforePainting
 )
 
 func answerProbes(e *editor) {
@@ -130,6 +131,8 @@ func answerProbes(e *editor) {
 			e.onMain(func() { seen = vitalsOf(e) })
 		case panicInTheWindow, panicInTheLoop:
 			causeFault(e, question[0])
+		case clickBeforePainting:
+			e.onMain(func() { seen = clickUnpainted(e) })
 		default:
 			e.onMain(func() { seen = see(e) })
 		}

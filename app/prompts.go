@@ -68,6 +68,12 @@ func (p *promptEntry) FocusGained() {
 	p.interrupted = true
 }
 
+func (p *promptEntry) TappedSecondary(event *fyne.PointEvent) {
+	if look.IsPainted(p) {
+		p.Entry.TappedSecondary(event)
+	}
+}
+
 func (p *promptEntry) KeyDown(event *fyne.KeyEvent) {
 	p.Entry.KeyDown(event)
 	p.interrupted = event.Name != fyne.KeyTab

@@ -4,6 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/gully/gully/app/internal/look"
 )
 
 func TestKeysReachTheWindowWhereverTheFocusIs(t *testing.T) {
@@ -99,4 +104,37 @@ func TestADialogIsFilledInByKeysAndKeepsOnlyWhatWasAccepted(t *testing.T) {
 	r.until("the presets are shown", func(s sight) bool { return s.Dialog })
 	r.xdotool("key", "Tab", "Right", "Return")
 	r.until("another one is chosen", func(s sight) bool { return closed(s) && s.Terrain != before })
+}
+
+// clickUnpainted opens dialogs, and uses their widgets before Fyne has had a turn. It spares the buttons that have a text.
+func clickUnpainted(e *editor) (clicks int) {
+	for _, show := range []func(){e.exporter.ask, e.film.toggleRecording, e.builds.ask} {
+		show()
+		for _, object := range test.LaidOutObjects(e.window.Canvas().Overlays().Top())[1:] {
+			if button, ok := object.(*look.Button); ok && button.Text != "" {
+				continue
+			}
+			if target, ok := object.(fyne.Tappable); ok {
+				target.Tapped(&fyne.PointEvent{})
+				clicks++
+			}
+			if target, ok := object.(fyne.SecondaryTappable); ok {
+				target.TappedSecondary(&fyne.PointEvent{})
+			}
+			if target, ok := object.(fyne.Focusable); ok {
+				target.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
+			}
+		}
+		e.prompts[0].Hide()
+	}
+	return clicks
+}
+
+func TestAClickMayComeBeforeADialogIsPainted(t *testing.T) {
+	r := newRobot(t, "cpu", "GULLY_TEST_RECIPE=terrain.size = 32")
+	var clicks int
+	if err := r.ask(clickBeforePainting, &clicks); err != nil || clicks < 20 {
+		t.Fatalf("after %d clicks: %v", clicks, err)
+	}
+	r.until("no menu is left", func(s sight) bool { return !s.Dialog })
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -51,8 +52,9 @@ func newRobot(t testing.TB, backend string, env ...string) *robot {
 	if _, err := exec.LookPath("xdotool"); err != nil {
 		testbed.Lacks(t, "xdotool", err)
 	}
+	home := t.TempDir()
 	r := &robot{TB: t, env: append([]string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "LANG=C.UTF-8", "FYNE_SCALE=1", "FYNE_DISABLE_DPI_DETECTION=1",
+		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8", "FYNE_SCALE=1", "FYNE_DISABLE_DPI_DETECTION=1",
 		"GSETTINGS_BACKEND=memory", "NO_AT_BRIDGE=1", "GULLY_TEST_EDITOR=" + backend,
 	}, env...)}
 	server := r.command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight), "-nolisten", "tcp", "-noreset")
@@ -70,6 +72,9 @@ func newRobot(t testing.TB, backend string, env ...string) *robot {
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(r.log.String())
+			for _, log := range testbed.Must(filepath.Glob(filepath.Join(home, ".local", "state", "gully", "crashes", "*.log"))) {
+				t.Logf("%s", testbed.Must(os.ReadFile(log)))
+			}
 		}
 	})
 	r.startEditor()

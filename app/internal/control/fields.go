@@ -43,6 +43,13 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
+// TappedSecondary is part of fyne.SecondaryTappable.
+func (e *Entry) TappedSecondary(event *fyne.PointEvent) {
+	if look.IsPainted(e) {
+		e.Entry.TappedSecondary(event)
+	}
+}
+
 // FocusGained selects the value, so that what is typed after a Tab replaces it. A click then places the caret.
 func (e *Entry) FocusGained() {
 	e.Entry.FocusGained()
@@ -84,10 +91,19 @@ func (s *Select) widest() (width float32) {
 	return width + theme.IconInlineSize() + 5*theme.InnerPadding()
 }
 
+// Tapped is part of fyne.Tappable.
+func (s *Select) Tapped(event *fyne.PointEvent) {
+	if look.IsPainted(s) {
+		s.Select.Tapped(event)
+	}
+}
+
 // TypedKey is part of fyne.Focusable.
 func (s *Select) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
-	case fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
+	case fyne.KeyUp, fyne.KeyDown:
+		s.Tapped(nil)
+	case fyne.KeyLeft, fyne.KeyRight:
 		s.Select.TypedKey(event)
 	default:
 		look.PassKey(event)
@@ -124,7 +140,9 @@ func NewListButton(values []string, pick func(value string)) *look.Button {
 	}
 	button := look.NewIconButton("", theme.MenuDropDownIcon(), nil)
 	button.OnTapped = func() {
-		widget.ShowPopUpMenuAtRelativePosition(menu, fyne.CurrentApp().Driver().CanvasForObject(button), fyne.NewPos(0, button.Size().Height), button)
+		if canvas := fyne.CurrentApp().Driver().CanvasForObject(button); canvas != nil { // see look.IsPainted
+			widget.ShowPopUpMenuAtRelativePosition(menu, canvas, fyne.NewPos(0, button.Size().Height), button)
+		}
 	}
 	return button
 }

@@ -112,3 +112,8 @@ func Heading(title, help string) fyne.CanvasObject {
 	label.SizeName, label.Truncation = theme.SizeNameSubHeadingText, fyne.TextTruncateEllipsis
 	return container.NewVBox(Stack(label, NewCaption(help).RichText), widget.NewSeparator())
 }
+
+// IsPainted reports whether Fyne knows an object's canvas, without which its menus panic. A click can come a frame too soon for that.
+func IsPainted(object fyne.CanvasObject) bool {
+	return fyne.CurrentApp().Driver().CanvasForObject(object) != nil
+}
