@@ -79,7 +79,8 @@ func TestGoldenRecipesKeepTheirResults(t *testing.T) {
 func TestGoldenRecipesKeepTheirTextAndTheirDefaults(t *testing.T) {
 	for name, written := range map[string]string{"version1": "version1", "version1-defaults": "version1-defaults-saved"} {
 		rest := golden(name).TOML() // in which keys that were added since are written too
-		for line := range bytes.Lines(goldenText(written)) {
+		saved := bytes.Replace(goldenText(written), []byte("version = 1\n"), []byte("version = 2\n"), 1)
+		for line := range bytes.Lines(saved) {
 			var found bool
 			if _, rest, found = bytes.Cut(rest, line); !found {
 				t.Fatalf("%q is missing where %s is written back as\n%s", line, name, golden(name).TOML())

@@ -50,6 +50,8 @@ func TestRecipesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"CRLF and a mark": "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
 		"UTF-16":          testbed.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)),
+		"version 1":       "version = 1\n" + plain,
+		"version 2":       "version = 2\n" + plain,
 		"capitals":        strings.ToUpper(plain),
 		"number styles":   strings.NewReplacer("2000000", "'2,000,000'", "0.25", "'0,25'").Replace(plain),
 		"exponents":       strings.NewReplacer("2000000", "2e6", "0.25", "25e-2").Replace(plain),
@@ -64,8 +66,9 @@ func TestBadRecipesNameTheCause(t *testing.T) {
 	const stage = "[[stage]]\nprocess = 'thermal'\n"
 	for text, words := range map[string]string{
 		"":                                  "no stages",
-		"version = 2\n" + stage:             "update Gully",
-		"version = 0\n" + stage:             "write version = 1",
+		"version = 3\n" + stage:             "update Gully",
+		"version = 0\n" + stage:             "write version = 2",
+		"version = 1.5\n" + stage:           "write version = 2",
 		"[[stage]]\nstage = []":             "group has no stages",
 		"size = 3\n" + stage:                `unknown key "size"`,
 		"[stage]\nprocess = 'thermal'":      "double brackets",

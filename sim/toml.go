@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,7 +21,8 @@ import (
 )
 
 // recipeVersion is the newest version of the format. A recipe that states none is version 1.
-const recipeVersion = 1
+// Version 2 only adds keys and words, so both are read by the same code.
+const recipeVersion = 2
 
 // table is a TOML table with its keys folded.
 type table map[string]any
@@ -52,7 +54,7 @@ func ParseRecipe(text []byte) (*Recipe, error) {
 		switch number, _ := strconv.ParseFloat(fmt.Sprint(version), 64); {
 		case number > recipeVersion:
 			return nil, fmt.Errorf("the recipe is version %v, and this Gully reads up to version %d; update Gully", version, recipeVersion)
-		case number != recipeVersion:
+		case number < 1 || number != math.Trunc(number):
 			return nil, fmt.Errorf("there is no version %.40q of recipes; write version = %d", fmt.Sprint(version), recipeVersion)
 		}
 	}
