@@ -14,9 +14,14 @@ import (
 // Mask is an image that is stretched over the source's ground, and cropped, padded or wrapped with it.
 type Mask struct {
 	Name string // one of [MaskNames]
-	// Image may be of any size from 1x1. White is its FullScale, or 1 if that is 0. Its CellSize is not used.
+	// Image may be of any size from 1x1. White is its FullScale, or 1 if that is 0. Its CellSize and Georeference are not used.
 	Image *Heightmap
+	// Extent is the part of the image that lies over the source. The zero value is all of it.
+	Extent Extent
 }
+
+// Extent is a rectangle in pixels from an image's top left corner. Where it reaches beyond the image, a mask is black.
+type Extent struct{ Left, Top, Right, Bottom float64 }
 
 // MaskNames lists the masks: white is locked, wet, hard or rising. The recipe's section for each is NAME_mask,
 // and NAME_mask.file names an image for the caller to load.
@@ -50,7 +55,7 @@ func checkMasks(recipe *Recipe, images []Mask) error {
 		case m.Image == nil:
 			return fmt.Errorf("the %s mask has no image; give it one, or leave it out", names[which])
 		}
-		if err := mask.CheckImage((*heightmap.Map)(m.Image)); err != nil {
+		if err := mask.CheckImage((*heightmap.Map)(m.Image), heightmap.Extent(m.Extent)); err != nil {
 			return fmt.Errorf("the %s mask: %w", names[which], err)
 		}
 		given[which] = true
@@ -69,7 +74,9 @@ func (o *origin) maskSources() (sources [mask.Count]mask.Source) {
 		sources[which].Values = o.recipe.sections[firstMask+which].values
 	}
 	for _, m := range o.masks {
-		sources[slices.Index(MaskNames(), fold(m.Name))].Image = (*heightmap.Map)(m.Image)
+		source := &sources[slices.Index(MaskNames(), fold(m.Name))]
+		source.Image = (*heightmap.Map)(m.Image)
+		source.Extent = heightmap.Extent(m.Extent)
 	}
 	return sources
 }

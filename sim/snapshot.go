@@ -34,6 +34,8 @@ type Heightmap struct {
 	CellSize      float64   // in metres; 0 if it is not known
 	Black, White  float64   // the metres that 0 and FullScale stand for, unless the recipe says otherwise; both 0 if they are not known
 	Georeference  string    // where the grid lies on the Earth, in a form of Gully's own; "" if it is not known
+
+	FileWidth, FileHeight int // the cells of its file, before any crop or resampling; 0 if they are not known
 }
 
 // Snapshot is the terrain at one moment. It never changes, and any goroutine may use it.

@@ -114,7 +114,7 @@ func (in *input) readImages(recipe *sim.Recipe) (*sim.Heightmap, []sim.Mask, err
 	if err != nil {
 		return nil, nil, err
 	}
-	masks, remarks, err := recipes.ReadMasks(recipe)
+	masks, remarks, err := recipes.LoadMasks(recipe, source)
 	in.remarks = append(in.remarks, remarks...)
 	return source, masks, err
 }

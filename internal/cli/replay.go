@@ -136,7 +136,7 @@ func (r *replay) start(options sim.Options) (*sim.Engine, error) {
 		engine.Close()
 		return nil, err
 	}
-	note(r.Command, slices.DeleteFunc(append(r.remarks, engine.Fallback(), engine.WhySlow()), func(text string) bool { return text == "" })...)
+	note(r.Command, slices.Concat(r.remarks, engine.Notes())...)
 	return engine, nil
 }
 

@@ -64,14 +64,27 @@ func (r *replay) reviseImages(recipe *sim.Recipe) (*sim.Heightmap, []sim.Mask, e
 		return nil, nil, err
 	}
 	r.to.spare(filesOf(named)...)
-	source, masks, err := r.readImages(named)
+	source, err := r.readSource(named)
 	if err != nil {
 		return nil, nil, err
 	}
+	moment := r.take.Moment
 	if recipe.Get(recipes.SourceKey) == kept {
-		source = r.take.Moment.Source()
+		source = moment.Source()
 	}
-	return source, append(slices.DeleteFunc(r.take.Moment.Masks(), func(m sim.Mask) bool { return recipe.Get(recipes.MaskKey(m.Name)) != kept }), masks...), nil
+	var masks []sim.Mask
+	for _, m := range moment.Masks() {
+		if recipe.Get(recipes.MaskKey(m.Name)) != kept {
+			continue
+		}
+		if m, err = recipes.CarryMask(m, moment.Recipe(), moment.Source(), named, source); err != nil {
+			return nil, nil, err
+		}
+		masks = append(masks, m)
+	}
+	read, remarks, err := recipes.LoadMasks(named, source)
+	r.remarks = append(r.remarks, remarks...)
+	return source, append(masks, read...), err
 }
 
 // keepShape takes out an aspect that only repeats the take's own, as --size WxH sets one. Another would slide the strokes over the ground.

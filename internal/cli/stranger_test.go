@@ -100,7 +100,7 @@ func TestAStrangersProjectOnlyGivesItsTerrain(t *testing.T) {
 
 	for _, pairs := range [][]string{
 		{`"log": "`, `"log": "` + escapes}, {`"grid": "`, `"grid": "` + escapes}, {`"size": "`, `"size": "` + escapes},
-		{`"version": 1,`, `"version": 2,`, `"release": "`, `"release": "` + escapes}, {`"playhead"`, `"` + escapes + `"`},
+		{`"version": 2,`, `"version": 3,`, `"release": "`, `"release": "` + escapes}, {`"playhead"`, `"` + escapes + `"`},
 		{`"edits":[]`, `"edits":[{"key":"` + escapes + `","value":"1"}]`}, {"scree", `\\u001b[2J`},
 	} {
 		rewrite("own.gully", "a.gully", pairs...)

@@ -61,7 +61,7 @@ func (s *session) open(path string, pairs []string) error {
 	if err != nil {
 		return err
 	}
-	masks, maskRemarks, err := s.masksFor(recipe, func(string) bool { return recipes.Is(path) })
+	masks, maskRemarks, err := s.masksFor(recipe, source, func(string) bool { return recipes.Is(path) })
 	if err == nil {
 		err = s.start(recipe, source, masks)
 	}

@@ -33,6 +33,8 @@ type session struct {
 	reopener
 	wipe wipe
 
+	maskFiles map[string]bool // that have been read on the user's word; a project's own are not, until Reload
+
 	done    uint64
 	closing bool
 }
@@ -60,6 +62,7 @@ func (g ground) files() []*sim.Heightmap {
 
 func newSession(d *Document, options Options) (s *session, err error) {
 	s = &session{Document: d, options: options, history: history{budget: options.Budget}, transport: transport{pace: DefaultPace}}
+	s.maskFiles = map[string]bool{}
 	s.layers = render.DefaultView().Layers()
 	s.lastWrite = make(chan struct{})
 	close(s.lastWrite)

@@ -117,7 +117,7 @@ func (s *session) try(key, value string) error {
 	}
 	var masks []sim.Mask
 	if err == nil {
-		masks, _, err = s.masksFor(recipe, noneStale)
+		masks, _, err = s.masksFor(recipe, first.source, noneStale)
 	}
 	if err == nil {
 		err = s.rework(first.moment, recipe, first.source, masks)

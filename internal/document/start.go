@@ -101,7 +101,7 @@ func (s *session) replace(label string, recipe *sim.Recipe) (ok bool) {
 func (s *session) replaceAll(label string, recipe *sim.Recipe, source *sim.Heightmap, stale func(mask string) bool, news ...string) error {
 	s.busy(makingTerrain)
 	before := s.mark(label)
-	masks, remarks, err := s.masksFor(recipe, stale)
+	masks, remarks, err := s.masksFor(recipe, source, stale)
 	if err != nil {
 		return err
 	}
@@ -111,27 +111,6 @@ func (s *session) replaceAll(label string, recipe *sim.Recipe, source *sim.Heigh
 	s.remember(before)
 	s.say(slices.Concat(news, remarks, s.groundNotes())...)
 	return nil
-}
-
-func noneStale(string) bool { return false }
-
-// masksFor returns the images that a recipe names. Those that are open are read again only if they are stale.
-func (s *session) masksFor(recipe *sim.Recipe, stale func(name string) bool) (masks []sim.Mask, remarks []string, err error) {
-	unread := recipe
-	for _, m := range s.masks {
-		if key := recipes.MaskKey(m.Name); recipe.Get(key) == s.recipe.Get(key) && !stale(m.Name) {
-			masks = append(masks, m)
-			if unread, err = unread.With(key, ""); err != nil {
-				return nil, nil, err
-			}
-		}
-	}
-	read, remarks, err := recipes.ReadMasks(unread)
-	masks = append(masks, read...)
-	slices.SortFunc(masks, func(a, b sim.Mask) int {
-		return slices.Index(sim.MaskNames(), a.Name) - slices.Index(sim.MaskNames(), b.Name)
-	})
-	return masks, remarks, err
 }
 
 // pinScale writes the guessed scale into the recipe. Otherwise each guess follows the other value,

@@ -27,6 +27,8 @@ type Map struct {
 	CellSize      float64
 	Black, White  float64
 	Georeference  string
+
+	FileWidth, FileHeight int
 }
 
 // Range is a span of heights.

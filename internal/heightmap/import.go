@@ -20,8 +20,6 @@ type Import struct {
 type Decoding struct {
 	RawSize, RawType, ByteOrder              string
 	Encoding, NoData, CellUnits, HeightUnits string
-
-	isMask bool // which has no use for a place
 }
 
 func (d Decoding) describesRaw() bool { return d.RawSize+d.RawType+d.ByteOrder != "" }

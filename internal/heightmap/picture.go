@@ -136,6 +136,9 @@ func fromPicture(picture image.Image, f *File, encoding string) (*File, error) {
 func fromPixels(p pixels, f *File, encoding string) (*File, error) {
 	f.Width, f.Height, f.FullScale = p.width, p.height, float64(p.full)
 	s := p.survey()
+	if encoding == maskEncoding {
+		return f.takeLayer(p, s), nil
+	}
 	// Alpha cuts a map out, unless it is a mask of its own over heights that go on beneath it.
 	cutsOut := s.visible > 0 && (s.translucent == 0 || s.hidesNothing)
 	isTinted := s.tint*math.MaxUint8 > maxTint*s.visible*int64(p.full)

@@ -45,6 +45,7 @@ type File struct {
 	isOwn       bool      // whether Gully wrote it
 	isLossy     bool      // whether compression has left noise
 	opacity     []float32 // from 0 to 1; nil unless a picture has some that is in between
+	paint       paintKind // of a mask
 }
 
 func (f *File) remark(format string, values ...any) {

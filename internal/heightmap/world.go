@@ -32,7 +32,7 @@ func readCompanion(path string, extensions ...string) (name, text string) {
 
 // heedWorldFile places a picture that does not place itself.
 func (f *File) heedWorldFile(path string, how Decoding) error {
-	if f.Place != nil || f.Label != "" || how.isMask {
+	if f.Place != nil || f.Label != "" {
 		return nil
 	}
 	name, text := readCompanion(path, worldExtensions[f.Format]...)

@@ -69,9 +69,9 @@ func TestABadFileGetsAClearMessageAndStaysAsItIs(t *testing.T) {
 		{[]byte("\x89PNG\r\n\x1a\n and so on, for some length"), "not a Gully project"},
 		{without(manifestName), "not a Gully project"},
 		{edited(good, manifestName, "gully-project", "other"), "not a Gully project"},
-		{edited(good, manifestName, `(?s)"version": 1.*`, `"version": 2, "release": "9.1", "takes": 5}`), `newer Gully ("9.1", format 2)`},
+		{edited(good, manifestName, `(?s)"version": 2.*`, `"version": 3, "release": "9.1", "takes": 5}`), `newer Gully ("9.1", format 3)`},
 		{edited(good, "logs/", `"version":1`, `"version":2`), "update Gully"},
-		{edited(good, manifestName, `"version": 1,`, ""), "no version"},
+		{edited(good, manifestName, `"version": 2,`, ""), "no version"},
 		{edited(good, manifestName, `"takes"`, "takes"), "damaged (gully.json"},
 		{edited(good, manifestName, `"current": 1`, `"current": 2`), "damaged (take 3 of 2"},
 		{edited(good, manifestName, `"width": 48`, `"width": -48`), "damaged (a grid has -48x32"},
@@ -100,7 +100,7 @@ func TestABadFileGetsAClearMessageAndStaysAsItIs(t *testing.T) {
 func TestANewerFileIsNotReplaced(t *testing.T) {
 	p := sample(t)
 	path, data := written(t, p)
-	data = edited(data, manifestName, `"version": 1`, `"version": 2`)
+	data = edited(data, manifestName, `"version": 2`, `"version": 3`)
 	check(os.WriteFile(path, data, 0o600))
 	if err := Write(path, p); err == nil || !strings.Contains(err.Error(), "newer Gully") || !bytes.Equal(testbed.Must(os.ReadFile(path)), data) {
 		t.Errorf("the error is %v", err)

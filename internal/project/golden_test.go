@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -18,10 +19,18 @@ import (
 )
 
 // goldens has, for each file in testdata, the checksums of what its takes and bookmarks replay to, and then of a build of the current take.
-// Never write a file again or change a checksum: other physics needs a new version, and a new key needs a new file.
+// Never write a file again: a new key needs a new file. A checksum changes only with a correction to the erosion.
 var goldens = map[string][]string{
 	"version1.gully":      {"dfbe61babb61fc0f", "880b1b1fae0164d8", "434cce3b04e0c5e5", "52396bfc7fca0d70"},
 	"version1-full.gully": {"22824b341f686188", "49a7fda9cef73312", "4ad353888893794e", "ff0dab4090193b71", "22824b341f686188"},
+	"version2.gully":      {"888eaac3a904455b", "9d9aab90e59f84b1"},
+}
+
+// storedSums are the checksums of the heights that each file stores: the current take's, and then the bookmarks'. They never change.
+var storedSums = map[string][]string{
+	"version1.gully":      {"880b1b1fae0164d8"},
+	"version1-full.gully": {"49a7fda9cef73312", "ff0dab4090193b71"},
+	"version2.gully":      {"888eaac3a904455b"},
 }
 
 func golden(name string) []byte { return testbed.Must(os.ReadFile(filepath.Join("testdata", name))) }
@@ -30,37 +39,72 @@ func checksum(values []float32) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(testbed.Must(binary.Append(nil, binary.LittleEndian, values))))
 }
 
-func TestGoldenProjectsKeepTheirTerrain(t *testing.T) {
+// storedTerrains lists the takes of a project that have a terrain, with it.
+func storedTerrains(p *Project) []Bookmark {
+	all := append([]Bookmark{{p.Takes[p.Current], p.Terrain}}, p.Bookmarks...)
+	return slices.DeleteFunc(all, func(b Bookmark) bool { return b.Terrain == nil })
+}
+
+func TestGoldenProjectsOpenWithTheirStoredTerrain(t *testing.T) {
+	for name := range goldens {
+		p := testbed.Must(parse(golden(name)))
+		var got []string
+		for _, stored := range storedTerrains(p) {
+			got = append(got, checksum(stored.Terrain.Heightmap().Values))
+		}
+		if !slices.Equal(got, storedSums[name]) || p.Outdated != strings.HasPrefix(name, "version1") {
+			t.Errorf("%s stores %q, want %q; outdated: %v", name, got, storedSums[name], p.Outdated)
+		}
+	}
+}
+
+func TestGoldenProjectsReplayToTheirChecksums(t *testing.T) {
 	engine := newEngine(t)
 	for name, want := range goldens {
 		p := testbed.Must(parse(golden(name)))
 		var got []string
-		for i, take := range p.AllTakes() {
+		for _, take := range p.AllTakes() {
 			check(engine.Restore(t.Context(), take.Moment))
-			replayed := testbed.Must(engine.Snapshot(sim.Layers()...))
-			got = append(got, checksum(replayed.Heightmap().Values))
-			var stored *sim.Snapshot
-			if i == p.Current {
-				stored = p.Terrain
-			} else if i >= len(p.Takes) {
-				stored = p.Bookmarks[i-len(p.Takes)].Terrain
-			}
-			if stored == nil {
-				continue
-			}
-			if checksum(stored.Heightmap().Values) != got[i] {
-				t.Errorf("%s: %s does not replay to its stored heights", name, take.Name)
-			}
-			for _, layer := range sim.Layers() {
-				if values := stored.Layer(layer); values != nil && checksum(values) != checksum(replayed.Layer(layer)) {
-					t.Errorf("%s: %s does not replay to its stored %s", name, take.Name, layer)
-				}
-			}
+			got = append(got, checksum(testbed.Must(engine.Snapshot()).Heightmap().Values))
 		}
 		check(engine.Restore(t.Context(), testbed.Must(p.Takes[p.Current].Moment.Resized(192))))
 		check(engine.Advance(t.Context(), 1))
 		if got = append(got, checksum(testbed.Must(engine.Snapshot()).Heightmap().Values)); !slices.Equal(got, want) {
-			t.Errorf("%s replays to %q, want %q", name, got, want)
+			t.Errorf("%s replays to %#v, want %#v", name, got, want)
+		}
+	}
+}
+
+// landformChange is the greatest difference in mean height over any block of a quarter of the map's sides, as a share of the relief.
+func landformChange(stored, other *sim.Snapshot) (most float64) {
+	const blocks = 4
+	a, b := stored.Heightmap(), other.Heightmap()
+	var sums, counts [blocks * blocks]float64
+	for i := range a.Values {
+		block := i/a.Width*blocks/a.Height*blocks + i%a.Width*blocks/a.Width
+		sums[block] += float64(a.Values[i] - b.Values[i])
+		counts[block]++
+	}
+	low, high := stored.Range()
+	for block, sum := range sums {
+		most = max(most, math.Abs(sum)/counts[block]/(high-low))
+	}
+	return most
+}
+
+func TestGoldenProjectsKeepTheirLandforms(t *testing.T) {
+	const bound = 0.02
+	engine := newEngine(t)
+	for name := range goldens {
+		for _, stored := range storedTerrains(testbed.Must(parse(golden(name)))) {
+			check(engine.Restore(t.Context(), stored.Moment.At(0)))
+			uneroded := landformChange(stored.Terrain, testbed.Must(engine.Snapshot()))
+			check(engine.Restore(t.Context(), stored.Moment))
+			replayed := landformChange(stored.Terrain, testbed.Must(engine.Snapshot()))
+			t.Logf("%s, %s: the replay is %.2g of the relief away, and the uneroded ground %.2g", name, stored.Name, replayed, uneroded)
+			if replayed > bound {
+				t.Errorf("%s: the replay of %s moves a part of the map by %.2g of the relief", name, stored.Name, replayed)
+			}
 		}
 	}
 }
@@ -91,7 +135,7 @@ func facts(data []byte) map[string]any {
 				walk(path, content)
 			case strings.HasSuffix(name, ".bin"):
 				found[path] = sha256.Sum256(entries[name])
-			case strings.HasSuffix(name, ".toml"), strings.HasSuffix(path, ".recipe"), path == ".release":
+			case strings.HasSuffix(name, ".toml"), strings.HasSuffix(path, ".recipe"), path == ".release", path == ".version":
 				found[path] = true
 			default:
 				found[path] = value

@@ -10,7 +10,7 @@ import (
 const (
 	manifestName = "gully.json" // the first entry, so that a file that is cut off can still be told
 	formatName   = "gully-project"
-	version      = 1 // rises only when an older release would get another terrain; it ignores keys that it does not know
+	version      = 2 // rises only when an older release would get another terrain; it ignores keys that it does not know
 )
 
 // heading is the part of the manifest that every version has.
@@ -33,14 +33,14 @@ type manifest struct {
 }
 
 type takeRecord struct {
-	Name    string                 `json:"name"`
-	Log     string                 `json:"log"`
-	Base    string                 `json:"base,omitempty"`
-	Size    string                 `json:"size"`
-	Preview int                    `json:"preview"`
-	Source  *imageRecord           `json:"source,omitempty"`
-	Masks   map[string]imageRecord `json:"masks,omitempty"`
-	Terrain *terrainRecord         `json:"terrain,omitempty"` // of a bookmark
+	Name    string                `json:"name"`
+	Log     string                `json:"log"`
+	Base    string                `json:"base,omitempty"`
+	Size    string                `json:"size"`
+	Preview int                   `json:"preview"`
+	Source  *imageRecord          `json:"source,omitempty"`
+	Masks   map[string]maskRecord `json:"masks,omitempty"`
+	Terrain *terrainRecord        `json:"terrain,omitempty"` // of a bookmark
 }
 
 // gridRecord names an entry of the archive, and says how to decode it.
@@ -57,6 +57,13 @@ type imageRecord struct {
 	Black        float64 `json:"black_m,omitempty"`
 	White        float64 `json:"white_m,omitempty"`
 	Georeference string  `json:"georeference,omitempty"`
+	FileWidth    int     `json:"file_width,omitempty"`
+	FileHeight   int     `json:"file_height,omitempty"`
+}
+
+type maskRecord struct {
+	imageRecord
+	Extent [4]float64 `json:"extent,omitzero"` // left, top, right and bottom
 }
 
 type terrainRecord struct {

@@ -69,7 +69,7 @@ func (r *reader) project() (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend, View: m.View.view()}
+	p := &Project{Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend, View: m.View.view(), Outdated: m.Version < version}
 	for i, record := range m.allTakes() {
 		var b Bookmark
 		if b.Take, err = r.take(record); err != nil {
@@ -119,11 +119,12 @@ func (r *reader) moment(record takeRecord) (*sim.Checkpoint, error) {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(record.Masks)) {
-		image, err := r.image(record.Masks[name])
+		image, err := r.image(record.Masks[name].imageRecord)
 		if err != nil {
 			return nil, err
 		}
-		masks = append(masks, sim.Mask{Name: name, Image: image})
+		e := record.Masks[name].Extent
+		masks = append(masks, sim.Mask{Name: name, Image: image, Extent: sim.Extent{Left: e[0], Top: e[1], Right: e[2], Bottom: e[3]}})
 	}
 	moment, err := sim.ParseLog(log, source, masks...)
 	if err != nil {
@@ -165,7 +166,7 @@ func (r *reader) image(record imageRecord) (*sim.Heightmap, error) {
 		values, err := r.grid(record.gridRecord)
 		return &sim.Heightmap{
 			Width: record.Width, Height: record.Height, Values: values, FullScale: record.FullScale, CellSize: record.CellSize,
-			Black: record.Black, White: record.White, Georeference: record.Georeference,
+			Black: record.Black, White: record.White, Georeference: record.Georeference, FileWidth: record.FileWidth, FileHeight: record.FileHeight,
 		}, err
 	})
 }

@@ -135,9 +135,10 @@ func (w *writer) take(t Take, terrain *sim.Snapshot) takeRecord {
 	if source := t.Moment.Source(); source != nil {
 		record.Source = new(w.image(*source))
 	}
-	record.Masks = map[string]imageRecord{}
+	record.Masks = map[string]maskRecord{}
 	for _, mask := range t.Moment.Masks() {
-		record.Masks[strings.ToLower(mask.Name)] = w.image(*mask.Image)
+		e := mask.Extent
+		record.Masks[strings.ToLower(mask.Name)] = maskRecord{w.image(*mask.Image), [4]float64{e.Left, e.Top, e.Right, e.Bottom}}
 	}
 	record.Terrain = w.terrain(terrain)
 	return record
@@ -152,7 +153,10 @@ func checkSize(t Take) error {
 }
 
 func (w *writer) image(m sim.Heightmap) imageRecord {
-	return imageRecord{gridRecord{w.grid(m.Values, m.Width), m.Width, m.Height}, m.FullScale, m.CellSize, m.Black, m.White, m.Georeference}
+	return imageRecord{
+		gridRecord: gridRecord{w.grid(m.Values, m.Width), m.Width, m.Height}, FullScale: m.FullScale, CellSize: m.CellSize,
+		Black: m.Black, White: m.White, Georeference: m.Georeference, FileWidth: m.FileWidth, FileHeight: m.FileHeight,
+	}
 }
 
 func (w *writer) terrain(s *sim.Snapshot) *terrainRecord {

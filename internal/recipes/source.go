@@ -50,33 +50,8 @@ func ReadSource(recipe *sim.Recipe) (source *sim.Heightmap, remarks []string, er
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
+	m.FileWidth, m.FileHeight = file.Width, file.Height
 	return (*sim.Heightmap)(&m), remarks, nil
-}
-
-// ReadMasks loads the images of the masks that a recipe names. The remarks say what had to be inferred.
-func ReadMasks(recipe *sim.Recipe) (masks []sim.Mask, remarks []string, err error) {
-	options := ImportOf(recipe)
-	for _, name := range sim.MaskNames() {
-		path := recipe.Get(MaskKey(name))
-		if path == "" {
-			continue
-		}
-		m, inferred, err := heightmap.ReadMask(path, options.RawSize)
-		if err != nil {
-			return nil, nil, fmt.Errorf("the %s mask: %w", name, err)
-		}
-		if span := m.Range(); span.Low < 0 || span.High > max(m.FullScale, 1) {
-			inferred = append(inferred, fmt.Sprintf("its values of %s were cut off at 0 for black and 1 for white", span))
-		}
-		if options.Crop != "" || options.Flip != "" {
-			inferred = append(inferred, "it lies over the terrain as that has been cropped and flipped, and is not cropped or flipped itself")
-		}
-		for _, remark := range inferred {
-			remarks = append(remarks, fmt.Sprintf("the %s mask: %s", name, remark))
-		}
-		masks = append(masks, sim.Mask{Name: name, Image: (*sim.Heightmap)(&m)})
-	}
-	return masks, remarks, nil
 }
 
 // IsAmbiguous reports whether a file that failed to open may yet, with other settings.

@@ -13,12 +13,15 @@ import (
 type Frame struct{ Across, Down float64 }
 
 // CheckImage reports why an image cannot be a mask.
-func CheckImage(image *heightmap.Map) error {
+func CheckImage(image *heightmap.Map, extent heightmap.Extent) error {
 	if min(image.Width, image.Height) < 1 || max(image.Width, image.Height) > len(image.Values) || len(image.Values) != image.Width*image.Height {
 		return fmt.Errorf("it has %d values for %dx%d pixels; give one for each, and at least one", len(image.Values), image.Width, image.Height)
 	}
 	if !(image.FullScale >= 0) || math.IsInf(image.FullScale, 0) {
 		return fmt.Errorf("its FullScale is %g; give the value of white, or 0 if that is 1", image.FullScale)
+	}
+	if err := extent.Check(); err != nil {
+		return err
 	}
 	for i, value := range image.Values {
 		if !heightmap.IsHeight(value) {
@@ -30,31 +33,42 @@ func CheckImage(image *heightmap.Map) error {
 
 // tap is one pixel's part in a cell, along one axis.
 type tap struct {
-	pixel  int
+	pixel  int // -1 beyond the image, which is black
 	weight float32
 	inside bool // whether the two overlap
 }
 
 // stretch lays an image over the ground, as shades from 0 to 1. A cell that overlaps a pixel of the shade `kept` has just that shade.
-func (g *Ground) stretch(image *heightmap.Map, kept float32) []float32 {
-	across, down := g.taps(image.Width, g.Width, g.Frame.Across), g.taps(image.Height, g.Height, g.Frame.Down)
+func (g *Ground) stretch(s Source, kept float32) []float32 {
+	image := s.Image
+	extent := s.Extent.Or(*image)
+	across := g.taps(axis{image.Width, extent.Left, extent.Right}, g.Width, g.Frame.Across)
+	down := g.taps(axis{image.Height, extent.Top, extent.Bottom}, g.Height, g.Frame.Down)
 	full, shades := float32(cmp.Or(image.FullScale, 1)), make([]float32, g.Width*g.Height)
 	g.Workers.Rows(g.Height, g.Width, func(_, from, to int) {
-		row, found := make([]float32, image.Width), make([]bool, image.Width)
+		// These are one longer than a row: the first place is for the black beyond the image.
+		row, found := make([]float32, image.Width+1), make([]bool, image.Width+1)
+		black := make([]float32, image.Width)
 		for y := from; y < to; y++ {
 			clear(row)
 			clear(found)
+			found[0] = kept == 0
 			for _, t := range down[y] {
-				for x, value := range image.Values[t.pixel*image.Width:][:image.Width] {
+				values := black
+				if t.pixel >= 0 {
+					values = image.Values[t.pixel*image.Width:][:image.Width]
+				}
+				for x, value := range values {
 					shade := min(max(value/full, 0), 1)
-					row[x], found[x] = row[x]+float32(t.weight*shade), found[x] || t.inside && shade == kept
+					row[x+1] += float32(t.weight * shade)
+					found[x+1] = found[x+1] || t.inside && shade == kept
 				}
 			}
 			for x := range g.Width {
 				var sum float32
 				for _, t := range across[x] {
-					sum += float32(t.weight * row[t.pixel])
-					if t.inside && found[t.pixel] {
+					sum += float32(t.weight * row[t.pixel+1])
+					if t.inside && found[t.pixel+1] {
 						sum = kept
 						break
 					}
@@ -66,26 +80,52 @@ func (g *Ground) stretch(image *heightmap.Map, kept float32) []float32 {
 	return shades
 }
 
+// axis is an image's width or height, and the span of it that lies over the source, in pixels.
+type axis struct {
+	pixels   int
+	from, to float64
+}
+
 // taps is a tent filter, widened when it shrinks. A cubic one would ring beside a sharp edge.
-func (g *Ground) taps(pixels, cells int, share float64) [][]tap {
+func (g *Ground) taps(a axis, cells int, share float64) [][]tap {
 	const touching = 1e-6 // pixels: less of an overlap is rounding
-	step := cmp.Or(share, 1) * float64(pixels) / float64(cells)
-	spread, all := max(step, 1), make([][]tap, cells)
+	step := cmp.Or(share, 1) * (a.to - a.from) / float64(cells)
+	spread := max(step, 1)
+	first := int(math.Floor(a.from))
+	count := int(math.Ceil(a.to)) - first
+	all := make([][]tap, cells)
 	for n := range all {
-		centre := float64((float64(n)+0.5-float64(cells)/2)*step) + float64(pixels-1)/2
+		centre := float64((float64(n)+0.5-float64(cells)/2)*step) + (a.from+a.to-1)/2
+		if a.to-a.from != float64(count) { // padding is mirrored at the source's edge, which is then no pixel's
+			centre = a.from + g.fold(centre+0.5-a.from, a.to-a.from) - 0.5
+		}
 		var sum float32
 		for i := int(math.Ceil(centre - spread)); float64(i) < centre+spread; i++ {
 			distance := math.Abs(float64(i) - centre)
-			pixel := (i%(2*pixels) + 2*pixels) % (2 * pixels)
-			if g.Wrap {
-				pixel %= pixels
+			t := tap{first + int(g.fold(float64(i-first)+0.5, float64(count))), float32(1 - distance/spread), distance < (step+1)/2-touching}
+			if t.pixel < 0 || t.pixel >= a.pixels {
+				t.pixel = -1
 			}
-			t := tap{min(pixel, 2*pixels-1-pixel), float32(1 - distance/spread), distance < (step+1)/2-touching}
-			all[n], sum = append(all[n], t), sum+t.weight
+			sum += t.weight
+			// A small image of fine pixels has millions of taps beyond it.
+			if last := len(all[n]) - 1; t.pixel < 0 && last >= 0 && all[n][last].pixel < 0 {
+				all[n][last].inside = all[n][last].inside || t.inside
+				continue
+			}
+			all[n] = append(all[n], t)
 		}
 		for i := range all[n] {
 			all[n][i].weight /= sum
 		}
 	}
 	return all
+}
+
+// fold brings a place back within a span from 0: by wrapping if the map wraps, and otherwise by mirroring.
+func (g *Ground) fold(at, span float64) float64 {
+	if g.Wrap {
+		return at - float64(span*math.Floor(at/span))
+	}
+	at -= float64(2 * span * math.Floor(at/(2*span)))
+	return min(at, float64(2*span)-at)
 }

@@ -27,7 +27,8 @@ type Ground struct {
 // Source is what one mask is made from.
 type Source struct {
 	Values param.Values
-	Image  *heightmap.Map // nil if there is none
+	Image  *heightmap.Map   // nil if there is none
+	Extent heightmap.Extent // of the image, that lies over the source
 }
 
 // IsOn reports whether there is an image or a rule.
@@ -94,9 +95,9 @@ func (g *Ground) Whiteness(kind int, s Source) []float32 {
 		white = make([]float32, len(g.Values))
 		g.invert(white)
 	case kind == Lock:
-		white = g.stretch(s.Image, 1-float32(s.Values["invert"]))
+		white = g.stretch(s, 1-float32(s.Values["invert"]))
 	default:
-		white = g.stretch(s.Image, -1)
+		white = g.stretch(s, -1)
 	}
 	g.limitHeights(white, s.Values)
 	if s.hasAny("steeper", "gentler") {

@@ -1,0 +1,60 @@
+package heightmap
+
+import (
+	"fmt"
+	"math"
+)
+
+// maxExtent, in pixels, bounds the work of laying an image over a map. It allows pixels of 10 cm over 400 km.
+const maxExtent = 1 << 22
+
+// Extent is a rectangle in pixels from an image's top left corner. It may reach beyond the image. The zero value is the whole image.
+type Extent struct{ Left, Top, Right, Bottom float64 }
+
+// Or spells the zero value out as the whole of an image.
+func (e Extent) Or(image Map) Extent {
+	if e == (Extent{}) {
+		return Extent{0, 0, float64(image.Width), float64(image.Height)}
+	}
+	return e
+}
+
+// Check reports an extent that is empty, or too large to work with.
+func (e Extent) Check() error {
+	farthest := max(math.Abs(e.Left), math.Abs(e.Top), math.Abs(e.Right), math.Abs(e.Bottom))
+	if e == (Extent{}) || e.Left < e.Right && e.Top < e.Bottom && farthest <= maxExtent {
+		return nil
+	}
+	return fmt.Errorf("the map spans its pixels %g,%g to %g,%g; it must span some, and at most %d each way, so resample the image nearer to the map's cells",
+		e.Left, e.Top, e.Right, e.Bottom, maxExtent)
+}
+
+// within returns the part of e that inner is of a rectangle of that width and height.
+func (e Extent) within(inner Extent, width, height float64) Extent {
+	x := func(at float64) float64 { return e.Left + at*(e.Right-e.Left)/width }
+	y := func(at float64) float64 { return e.Top + at*(e.Bottom-e.Top)/height }
+	return Extent{x(inner.Left), y(inner.Top), x(inner.Right), y(inner.Bottom)}
+}
+
+// moved counts the pixels from another corner.
+func (e Extent) moved(left, top float64) Extent {
+	return Extent{e.Left - left, e.Top - top, e.Right - left, e.Bottom - top}
+}
+
+// snapped takes the rounding of coordinates out. Otherwise a lock would spread to cells that it overlaps by a hair.
+func (e Extent) snapped(hair float64) Extent {
+	snap := func(at float64) float64 {
+		if whole := math.Round(at); math.Abs(at-whole) < hair {
+			return whole
+		}
+		return at
+	}
+	return Extent{snap(e.Left), snap(e.Top), snap(e.Right), snap(e.Bottom)}
+}
+
+// covered is the share of the extent that lies on the image.
+func (e Extent) covered(image Map) float64 {
+	across := min(e.Right, float64(image.Width)) - max(e.Left, 0)
+	down := min(e.Bottom, float64(image.Height)) - max(e.Top, 0)
+	return max(across, 0) / (e.Right - e.Left) * max(down, 0) / (e.Bottom - e.Top)
+}
