@@ -22,18 +22,18 @@ import (
 var goldens = map[string]uint32{
 	"version1":           0x105afb23,
 	"version1-defaults":  0xacb11563,
-	"version1-processes": 0xa3bef9ad,
+	"version1-processes": 0x096c344a,
 	"version1-ladder":    0x9c3ce937,
 	"version1-masks":     0x36c2031f,
 
-	"version1-processes terrain.edges=closed":                 0xc091dc62,
-	"version1-processes noise.shape=island":                   0x0e21468a,
-	"version1-processes noise.shape=plateau":                  0x1ae1145f,
-	"version1-processes noise.shape=volcano":                  0x2e943e6b,
-	"version1-processes noise.shape=valley":                   0x554ca505,
+	"version1-processes terrain.edges=closed":                 0xde19cbd7,
+	"version1-processes noise.shape=island":                   0x24627c5b,
+	"version1-processes noise.shape=plateau":                  0x93bc7fae,
+	"version1-processes noise.shape=volcano":                  0x2c7bbac9,
+	"version1-processes noise.shape=valley":                   0x677aa1b8,
 	"version1-processes noise.shape=plain":                    0xbeaed448,
 	"version1-processes noise.shape=basin terrain.flood=none": 0x49b9a5ed,
-	"version1-masks terrain.fit=pad":                          0x9aa18423,
+	"version1-masks terrain.fit=pad":                          0x1a024ba4,
 }
 
 func goldenText(name string) []byte { return testbed.Must(os.ReadFile("testdata/" + name + ".toml")) }

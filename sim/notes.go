@@ -20,13 +20,13 @@ func (e *Engine) Notes() (notes []string) {
 	notes = slices.Concat(g.notes, e.maskNotes())
 	switch {
 	case slices.ContainsFunc(e.edits, func(change *edit) bool { return !change.isValue() }): // which may have mended any of these
-	case span.High < g.sea():
+	case span.High <= g.sea():
 		notes = append(notes, fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
 	case span.Low == span.High && !e.course.uplifts():
 		notes = append(notes, "the terrain is flat, so nothing runs downhill and erosion cannot change it")
-	case !e.ground.Leaks() && span.Low >= g.sea() && e.course.uplifts():
+	case !e.ground.Leaks() && span.Low > g.sea() && e.course.uplifts():
 		notes = append(notes, "without open or fixed edges or a sea, uplift raises all the ground alike and builds no relief")
-	case g.edges() == terrain.Closed && span.Low >= g.sea() && len(o.sizes) > 1:
+	case g.edges() == terrain.Closed && span.Low > g.sea() && len(o.sizes) > 1:
 		notes = append(notes, "nothing leaves by closed edges, so all that is worn away fills the valleys; use open or fixed edges to keep them")
 	}
 	return slices.DeleteFunc(append(notes, e.fallback, e.WhySlow()), func(note string) bool { return note == "" })

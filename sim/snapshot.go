@@ -52,15 +52,16 @@ func newSnapshot(heights heightmap.Map) *Snapshot {
 
 // flood gives a snapshot of uneroded or enlarged ground its sea.
 func (s *Snapshot) flood(sea float64) {
-	if s.span.Low >= sea {
+	shore := terrain.Shore(sea)
+	if s.span.Low >= float64(shore) {
 		return
 	}
 	if s.layers[waterLayer] == nil {
 		s.layers[waterLayer] = make([]float32, len(s.heights.Values))
 	}
 	for i, height := range s.heights.Values {
-		if float64(height) < sea {
-			s.layers[waterLayer][i] = float32(sea - float64(height))
+		if height < shore {
+			s.layers[waterLayer][i] = float32(max(sea-float64(height), 0))
 		}
 	}
 }

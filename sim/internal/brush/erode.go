@@ -59,7 +59,7 @@ func (g Grid) Erode(ground Reader, d Dab, w Weather) Patch {
 		if w.Lock != nil {
 			share *= 1 - locked.Values[(y-p.Y)*p.Width+x-p.X]
 		}
-		if eroded := *height + float32(share*change.at(x, y)); float64(min(*height, eroded)) >= w.Sea {
+		if eroded := *height + float32(share*change.at(x, y)); min(*height, eroded) >= terrain.Shore(w.Sea) {
 			*height = eroded
 		}
 	})
@@ -127,7 +127,7 @@ func (g Grid) roughened(k sketch, exposure []float32, w Weather) []float32 {
 		fall := math.Sqrt(float64(east*east)+float64(south*south)) / 2
 		atX, atY := float64((k.X+x)*k.block), float64((k.Y+y)*k.block)
 		bump := float32(grain * fall * (bumps.At(atX, atY) + float64(swell*swells.At(atX, atY))))
-		if float64(min(height, height+bump)) >= w.Sea {
+		if min(height, height+bump) >= terrain.Shore(w.Sea) {
 			rough[i] += bump
 		}
 	}

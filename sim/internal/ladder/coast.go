@@ -20,7 +20,7 @@ func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
 	c, width, slight := coast{Step: s}, s.Coarse.Width, s.Coarse.CellSize/1024
 	for i := 0; s.Sculpted && i < len(s.Coarse.Values); i++ {
 		height, source := float64(heightAt(i%width, i/width)), float64(s.Coarse.Values[i])
-		if min(height, source) >= s.Sea-slight || math.Abs(height-source) <= slight {
+		if height >= s.Sea-slight && source > s.Sea || math.Abs(height-source) <= slight {
 			continue
 		}
 		if c.moved == nil {

@@ -29,7 +29,7 @@ func (t *Terrain) Finer(source heightmap.Map, sculpted bool) *Arrival {
 	a := &Arrival{Terrain{State: newScale(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high), Machine: t.Machine}, t, source}
 	a.Datum = float64(float32(a.Datum)) // which shaders can subtract
 	a.placeSea()
-	if a.Edges == Fixed || span.Low < a.seaLevel {
+	if a.Edges == Fixed || span.Low < float64(a.shore) {
 		a.first = source.Values
 	}
 	if sculpted && !math.IsInf(a.seaLevel, 0) {
@@ -65,20 +65,11 @@ func (a *Arrival) Inherits(kind Legacy) ([]float32, gpu.Buffer) {
 	return a.oldDeposit, a.Buffers.oldDeposit
 }
 
-// Shore is the least float32 that is not below a sea's level.
-func Shore(sea float64) float32 {
-	shore := float32(max(sea, -math.MaxFloat32/2))
-	if float64(shore) < sea {
-		return math.Nextafter32(shore, math.MaxFloat32)
-	}
-	return shore
-}
-
 // Lay sets the cells of the map from (x, y) on, all in metres. water is read only if the coarser level had any. Threads may call it at once.
 func (a *Arrival) Lay(x, y int, metres, sediment, wear, water []float32) {
 	cell, n := a.Index(a.inset+x, a.inset+y), len(metres)
 	heights, bedrock, worn := a.Heights[cell:][:n], a.Bedrock[cell:][:n], a.wear[cell:][:n]
-	l, done := laying{float32(a.Datum), a.perQuantum, Shore(a.seaLevel), a.Sea}, a.Vectors(n)
+	l, done := laying{float32(a.Datum), a.perQuantum, a.shore, a.Sea}, a.Vectors(n)
 	if done > 0 {
 		layAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
 	}
@@ -187,7 +178,7 @@ func (t *Terrain) isHeld(x, y int) bool {
 	if t.Device == nil {
 		return t.Bedrock[t.Index(t.inset+x, t.inset+y)] == Held
 	}
-	return float64(t.first[y*t.Width+x]) < t.seaLevel || t.Edges == Fixed && t.onBorder(x, y)
+	return t.first[y*t.Width+x] < t.shore || t.Edges == Fixed && t.onBorder(x, y)
 }
 
 func (g *Grid) onBorder(x, y int) bool { return min(x, y) == 0 || x == g.Width-1 || y == g.Height-1 }

@@ -99,7 +99,7 @@ func (s *State) Uniforms() *Uniforms {
 	return &Uniforms{
 		columns: int32(s.Columns), rows: int32(s.Rows), stride: int32(s.Stride), inset: int32(s.inset), mapRows: int32(s.Height),
 		edges: s.Edges, tiltX: s.tilt[0], tiltY: s.tilt[1], sea: s.Sea, risen: s.risen, quantum: float32(s.Quantum), runoffUnit: s.RunoffUnit,
-		masks: s.MasksAt(), mapColumns: int32(s.Width), datum: float32(s.Datum), perQuantum: s.perQuantum, shore: Shore(s.seaLevel),
+		masks: s.MasksAt(), mapColumns: int32(s.Width), datum: float32(s.Datum), perQuantum: s.perQuantum, shore: s.shore,
 	}
 }
 

@@ -51,7 +51,7 @@ func (e *Editor) WriteRow(x, y int, metres []float32) {
 
 func (e *Editor) set(x, y int, metres float32) {
 	cell, at, units := e.Index(e.inset+x, e.inset+y), y*e.Width+x, e.Sea
-	if float64(metres) >= e.seaLevel {
+	if metres >= e.shore {
 		units = max(e.units(float64(metres)), e.Sea+1)
 	}
 	if e.Eroding && e.Bedrock[cell] == Held {

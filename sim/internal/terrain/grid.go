@@ -40,6 +40,7 @@ type Grid struct {
 
 	perQuantum float32
 	seaLevel   float64 // metres
+	shore      float32 // the lowest height of land, in metres
 	inset      int     // the live position of the map's first cell, on both axes
 }
 

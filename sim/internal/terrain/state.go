@@ -70,20 +70,21 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 			row := mapRow(&s.Grid, s.Heights, y)
 			for x, value := range metres[y*width:][:width] {
 				row[x] = s.Sea
-				if float64(value) >= sea {
-					row[x] = s.units(float64(value))
+				if value >= s.shore {
+					row[x] = max(s.units(float64(value)), s.Sea+1)
 				}
 			}
 		}
 	})
+	hasCoast := span.Low < float64(s.shore)
 	if edges == Open {
 		floor := s.Sea
-		if span.Low >= sea {
-			floor = s.units(span.Low)
+		if !hasCoast {
+			floor = max(s.units(span.Low), s.Sea+1)
 		}
 		s.growMargin(floor, int32((max(span.High, sea)-max(span.Low, sea))/s.Quantum))
 	}
-	if edges == Fixed || span.Low < sea {
+	if edges == Fixed || hasCoast {
 		s.first = metres
 	}
 	s.base = make([]int32, s.rimLen())
