@@ -69,6 +69,7 @@ func (e *editor) topics() []topic {
 			{label: "Reset", keys: "Ctrl+,", run: e.doc.Reset},
 			divider,
 			{label: "Back End", choices: []action{e.backend("Automatic", "auto"), e.backend("CPU", "cpu"), e.backend("GPU", "gpu")}},
+			{label: "Graphics Device", choices: e.deviceActions()},
 		}},
 		{"Timeline", e.timelineActions()},
 		{"Paint", e.paintActions()},

@@ -20,10 +20,7 @@ func checkDisplay() (err error) {
 		if recover() == nil {
 			return
 		}
-		err = errors.New("the editor needs a display, and there is none; " + withoutWindow)
-		if name := os.Getenv("DISPLAY"); name != "" {
-			err = fmt.Errorf("the editor cannot open the display %q; %s", name, withoutWindow)
-		}
+		err = noDisplay(os.Getenv)
 	}()
 	if err := glfw.Init(); err != nil {
 		return fmt.Errorf("the editor cannot open the display (%w); %s", err, withoutWindow)
@@ -37,4 +34,20 @@ func checkDisplay() (err error) {
 	}
 	window.Destroy()
 	return nil
+}
+
+// noDisplay says why there is no X server to talk to. The toolkit speaks only X11, so under Wayland it needs Xwayland.
+func noDisplay(variable func(name string) string) error {
+	const withXwayland = "install Xwayland and switch it on in your compositor, or erode without a window: gully erode -o out.png"
+	name := variable("DISPLAY")
+	wayland := variable("WAYLAND_DISPLAY") != "" || variable("WAYLAND_SOCKET") != "" || variable("XDG_SESSION_TYPE") == "wayland"
+	switch {
+	case wayland && name == "":
+		return errors.New("under Wayland the editor needs Xwayland, and none is running; " + withXwayland)
+	case wayland:
+		return fmt.Errorf("under Wayland the editor needs Xwayland, and none answers on the display %q; %s", name, withXwayland)
+	case name == "":
+		return errors.New("the editor needs a display, and there is none; " + withoutWindow)
+	}
+	return fmt.Errorf("the editor cannot open the display %q; %s", name, withoutWindow)
 }

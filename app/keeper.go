@@ -46,6 +46,7 @@ func (k *keeper) adjust(options *document.Options) {
 	if k.HistoryMiB > 0 {
 		options.Budget = min(k.HistoryMiB, math.MaxInt>>20) << 20
 	}
+	options.Engine.Device = k.startingDevice(options.Engine.Device)
 }
 
 // restore is for when the widgets have been made.

@@ -80,6 +80,7 @@ func (e *editor) sketch(ctx context.Context, cancel func(), state *document.Stat
 	scale := e.window.Canvas().Scale()
 	size := image.Pt(int(scale*look.PictureSize.Width), int(scale*look.PictureSize.Height))
 	options.Backend = state.Choice
+	options.Device = state.Device
 	fail := func(err error) {
 		if ctx.Err() == nil {
 			cancel()

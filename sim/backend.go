@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 
@@ -14,10 +15,12 @@ const maxThreads = 256
 
 // Options choose what an engine runs on. The zero value is the best that the machine has.
 type Options struct {
-	// Backend is "cpu", "gpu" or "auto", which is also what "" means. "auto" takes a hardware GPU
-	// that passes a self-check, and else the CPU. "gpu" is compute shaders on any driver, or an error.
+	// Backend is "cpu", "gpu" or "auto", which is also what "" means. "auto" takes a hardware GPU that gives the CPU's
+	// very bits in a self-check, and else the CPU. "gpu" is compute shaders on any driver that comes close, or an error.
 	// Under both, the CPU takes over from a GPU that fails later or is too small: see [Engine.Fallback].
 	Backend string
+	// Device is the GPU's number in the list of `gully doctor`, or a part of its name. "" prefers a discrete GPU.
+	Device string
 	// Threads is how many the CPU back end uses. 0 is one for each core.
 	Threads int
 }
@@ -39,24 +42,57 @@ func NewEngine(options Options) (*Engine, error) {
 		return e, nil
 	}
 
-	device, err := gpu.Open()
-	switch {
-	case err != nil:
-	case backend != "gpu" && gpu.IsSoftware(device.Name()):
-		device.Close()
-	default:
-		if err = selfCheck(e.machine, device); err == nil {
-			e.accelerator = accelerator{open: gpu.Open, oversized: map[task]string{}}
-			e.attach(device)
-			return e, nil
-		}
-		err = fmt.Errorf("%s failed the self-check: %w", device.Name(), err)
-		e.fallback = fmt.Sprintf("%v; the CPU is used instead", err)
-		device.Close()
+	err := e.takeDevice(options.Device, backend == "gpu")
+	if options.Device == "" && backend != "gpu" && errors.Is(err, errSelfCheck) && e.takeSpareDevice() {
+		err = nil
 	}
-	if backend == "gpu" {
+	switch {
+	case err == nil:
+	case errors.Is(err, gpu.ErrNoSuchDevice):
+		e.Close()
+		return nil, err
+	case backend == "gpu":
 		e.Close()
 		return nil, fmt.Errorf("the GPU back end cannot run (%w); use the CPU back end", err)
+	case options.Device != "" || errors.Is(err, errSelfCheck): // a machine without a GPU needs no remark
+		e.fallback = fmt.Sprintf("%v; the CPU is used instead", err)
 	}
 	return e, nil
+}
+
+// takeDevice opens a device, and attaches it if it is fit. With insist it may be a software driver, or round otherwise than the CPU.
+func (e *Engine) takeDevice(choice string, insist bool) error {
+	open := func() (gpu.Device, error) { return gpu.OpenChosen(choice) }
+	device, err := open()
+	if err != nil {
+		return err
+	}
+	name := device.Name()
+	if !insist && gpu.IsSoftware(name) {
+		device.Close()
+		return fmt.Errorf("%s is a software driver, which is slower than the CPU back end", name)
+	}
+	var allowed float64
+	if insist {
+		allowed = roundingGap
+	}
+	gap, err := selfCheck(e.machine, device, allowed)
+	if err != nil {
+		device.Close()
+		return fmt.Errorf("%s %w: %w", name, errSelfCheck, err)
+	}
+	e.accelerator = accelerator{open: open, oversized: map[task]string{}, inexact: gap > 0}
+	e.attach(device)
+	return nil
+}
+
+// takeSpareDevice tries the GPUs after the preferred one.
+func (e *Engine) takeSpareDevice() bool {
+	adapters, _ := gpu.Adapters() // the first has been opened, so this cannot fail
+	for i, adapter := range adapters {
+		if i > 0 && e.takeDevice(adapter.Label, false) == nil {
+			return true
+		}
+	}
+	return false
 }

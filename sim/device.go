@@ -17,6 +17,7 @@ type accelerator struct {
 	device    gpu.Device                 // nil if there is none, or it has failed
 	open      func() (gpu.Device, error) // gives a fresh one
 	fallback  string
+	inexact   bool            // whether the self-check found other bits than the CPU's
 	oversized map[task]string // why the device cannot run each
 	unwaited  int             // steps since the last wait
 }

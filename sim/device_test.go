@@ -66,7 +66,7 @@ func TestNoProcessDispatchesForEachDropOrStallsInEachStep(t *testing.T) {
 }
 
 func onMesa(t *testing.T) (*sim.Engine, gpu.Device) {
-	device := mesa(t, gpu.Limits{})
+	device := openDevice(t, gpu.Limits{})
 	e := engineOn(device)
 	t.Cleanup(e.Close)
 	return e, device
@@ -116,9 +116,6 @@ func erodeWithin(t *testing.T, limits gpu.Limits, recipe *sim.Recipe) sim.Report
 		return device
 	})
 	defer e.Close()
-	if !isExact(e.Report()) {
-		t.Skip("this needs Mesa's software driver")
-	}
 	got := erodeOn(e, recipe, nil)
 	sameOutcome(t, "against the CPU", got, erodeMasked(on("cpu"), recipe, nil))
 	if heaviest := device.Counts().HeaviestBatch; heaviest > device.Limits().Batch {
@@ -160,7 +157,7 @@ func TestADeviceThatIsTooSmallIsNoticedAtTheStart(t *testing.T) {
 	t.Parallel()
 	for lack, limits := range map[string]gpu.Limits{"graphics memory": {Bytes: 1 << 20}, "storage blocks": {BlockBytes: 64 << 10}} {
 		t.Run(lack, func(t *testing.T) {
-			device := mesa(t, limits)
+			device := openDevice(t, limits)
 			e := engineOn(device)
 			defer e.Close()
 			notes := notesOn(e, with(fleeting, "terrain.size", "512"), nil)

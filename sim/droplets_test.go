@@ -147,9 +147,8 @@ func TestTilesOfDropletsDoNotTouch(t *testing.T) {
 			want := plainly(t, c.recipe, c.masks...)
 			sameOutcome(t, "7 threads", erodeMasked(sim.Options{Backend: "cpu", Threads: 7}, c.recipe, nil, c.masks...), want)
 			testbed.NeedGL(t)
-			if gpu := erodeMasked(on("gpu"), c.recipe, nil, c.masks...); isExact(gpu.report) {
-				sameOutcome(t, "the GPU", gpu, want)
-			}
+			gpu := erodeMasked(on("gpu"), c.recipe, nil, c.masks...)
+			sameOutcome(t, "the GPU", gpu, want)
 		})
 	}
 }

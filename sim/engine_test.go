@@ -98,21 +98,17 @@ func TestPausesCheckpointsAndReplaysChangeNothing(t *testing.T) {
 func TestARunCanChangeBackEnds(t *testing.T) {
 	testbed.NeedGL(t)
 	want := erode(on("cpu"), small, nil)
-	e, exact := started(on("cpu"), small, nil), true
+	e := started(on("cpu"), small, nil)
 	for i, backend := range []string{"gpu", "cpu", "gpu"} {
 		check(e.Advance(forever, float64(i+1)*0.23))
 		checkpoint := testbed.Must(e.Checkpoint())
 		e.Close()
 		e = testbed.Must(sim.NewEngine(on(backend)))
 		check(e.Restore(forever, checkpoint))
-		exact = exact && (backend == "cpu" || isExact(e.Report()))
 	}
 	defer e.Close()
 	check(e.Advance(forever, 1))
-	within(t, "correlation", testbed.Correlation(testbed.Change(want.before, heights(e), 32, 0), want.change(0)), 0.95, 1.000001)
-	if exact {
-		sameBits(t, "the run that moved", heights(e), want.after)
-	}
+	sameBits(t, "the run that moved", heights(e), want.after)
 }
 
 func TestAChangeActsAtTheNextStep(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 	"os"
-	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -105,7 +105,7 @@ func erode(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap) outco
 func erodeAtLength(t *testing.T, backend string, recipe *sim.Recipe, source *sim.Heightmap) outcome {
 	e := started(on(backend), recipe, source)
 	defer e.Close()
-	if thorough || !isExact(e.Report()) {
+	if thorough || !gpu.IsSoftware(e.Report().Device) {
 		return erode(on(backend), recipe, source)
 	}
 	cpu := started(on("cpu"), recipe, source)
@@ -137,9 +137,4 @@ func within(t *testing.T, what string, got, low, high float64) {
 	if !(got >= low && got <= high) {
 		t.Errorf("%s is %g, want %g to %g", what, got, low, high)
 	}
-}
-
-// isExact reports the driver that is known to give the CPU's very bits.
-func isExact(report sim.Report) bool {
-	return strings.HasPrefix(report.Device, "llvmpipe")
 }

@@ -64,11 +64,8 @@ func TestALadderGivesTheSameBitsEverywhereAndKeepsItsLedger(t *testing.T) {
 		recipe := with(ladder, "terrain.size", "190", "terrain.aspect", "0.7", "terrain.edges", bounds[0], "terrain.sea", bounds[1])
 		want := erode(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil)
 		sameOutcome(t, "5 threads", erode(sim.Options{Backend: "cpu", Threads: 5}, recipe, nil), want)
-		if gpu := erode(on("gpu"), recipe, nil); isExact(gpu.report) {
-			sameOutcome(t, "the GPU", gpu, want)
-		} else {
-			within(t, "the GPU's correlation", testbed.Correlation(gpu.change(0), want.change(0)), 0.95, 1.000001)
-		}
+		gpu := erode(on("gpu"), recipe, nil)
+		sameOutcome(t, "the GPU", gpu, want)
 
 		start, _, err := sim.Prepare(recipe, nil)
 		source := testbed.Must(start, err).Heightmap()
@@ -102,12 +99,9 @@ func TestLevelsArriveAlikeOnADeviceAndWithoutSIMD(t *testing.T) {
 		check(device.Start(recipe, nil))
 		check(device.Advance(forever, 1))
 		shown := heights(device) // while main memory has no other layer
-		if got := (outcome{}).again(device); isExact(got.report) {
-			sameBits(t, fmt.Sprint(bounds, " on the GPU"), shown, want.after)
-			sameOutcome(t, fmt.Sprint(bounds, " on the GPU"), got, want)
-		} else {
-			within(t, "the GPU's correlation", testbed.Correlation(testbed.Change(want.before, shown, want.width, 0), want.change(0)), 0.95, 1.000001)
-		}
+		got := (outcome{}).again(device)
+		sameBits(t, fmt.Sprint(bounds, " on the GPU"), shown, want.after)
+		sameOutcome(t, fmt.Sprint(bounds, " on the GPU"), got, want)
 	}
 }
 

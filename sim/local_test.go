@@ -42,11 +42,8 @@ func TestLocalRiversGiveTheSameBitsEverywhereAndKeepTheirLedger(t *testing.T) {
 		recipe := with(with(nearby, "terrain.size", "215", "terrain.aspect", "3.7"), c.values...)
 		want := erodeOn(slow, recipe, nil, c.masks...)
 		for _, e := range engines {
-			if got := erodeOn(e, recipe, nil, c.masks...); got.report.Backend == "cpu" || isExact(got.report) {
-				sameOutcome(t, fmt.Sprint(got.report.Backend, c.values), got, want)
-			} else {
-				within(t, "the GPU's correlation", testbed.Correlation(got.change(0), want.change(0)), 0.95, 1.000001)
-			}
+			got := erodeOn(e, recipe, nil, c.masks...)
+			sameOutcome(t, fmt.Sprint(got.report.Backend, c.values), got, want)
 			if stage := e.Report().Stages[0]; stage.Backend != e.Report().Backend {
 				t.Errorf("with %v, the rivers left the %s", c.values, e.Report().Backend)
 			}

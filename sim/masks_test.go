@@ -123,11 +123,7 @@ func TestMasksKeepLockedCellsAndTheLedgerOnBothBackEnds(t *testing.T) {
 				}
 			}
 			got, want := outcome{}.again(e), erodeMasked(on("cpu"), recipe, nil, allMasks...)
-			if backend == "cpu" || isExact(got.report) {
-				sameOutcome(t, name+": against an unbroken run on the CPU", got, want)
-			} else {
-				within(t, name+": correlation", testbed.Correlation(testbed.Change(want.before, got.after, want.width, 0), want.change(0)), 0.95, 1.000001)
-			}
+			sameOutcome(t, name+": against an unbroken run on the CPU", got, want)
 		})
 	})
 }

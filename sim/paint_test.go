@@ -127,9 +127,6 @@ func TestStrokesWithinATurnGiveTheSameBitsOnBothBackends(t *testing.T) {
 	cpu, gpu := testbed.Must(sim.NewEngine(on("cpu"))), testbed.Must(sim.NewEngine(on("gpu")))
 	defer cpu.Close()
 	defer gpu.Close()
-	if !isExact(gpu.Report()) {
-		t.Skip("only Mesa is known to give the CPU's bits")
-	}
 	for i, stage := range briefTurns {
 		for _, e := range []*sim.Engine{cpu, gpu} {
 			check(e.Start(with(stages(stage), "terrain.size", "24", "terrain.sea", "500", "terrain.edges", allEdges[i%len(allEdges)]), nil))

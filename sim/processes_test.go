@@ -95,12 +95,7 @@ func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {
 				t.Errorf("%s ran on the %s, with the notes %q", stage.Name, stage.Backend, stage.Notes)
 			}
 		}
-		within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
-		if isExact(gpu.report) {
-			sameOutcome(t, "the GPU against the CPU", gpu, cpu)
-		} else {
-			sameOutcome(t, "a second run", erode(on("gpu"), recipe, nil), gpu)
-		}
+		sameOutcome(t, "the GPU against the CPU", gpu, cpu)
 	})
 }
 
@@ -110,7 +105,7 @@ func TestBackEndsAgreeOnARealElevationModel(t *testing.T) {
 	source := load(t, "heightmaps/mackay_gray16_interlaced.png")
 	recipe := with(cycle, "terrain.cell", "30", "terrain.height_min", "1732", "terrain.height_max", "3646", "terrain.size", "128")
 	cpu, gpu := erode(on("cpu"), recipe, source), erode(on("gpu"), recipe, source)
-	within(t, "correlation", testbed.Correlation(gpu.change(0), cpu.change(0)), 0.95, 1.000001)
+	sameOutcome(t, "the GPU against the CPU", gpu, cpu)
 }
 
 func TestRestoringAndGoingOnEqualsAnUnbrokenRun(t *testing.T) {

@@ -22,6 +22,7 @@ type Report struct {
 	Stages   []StageReport `json:"stages"`
 	Volume   Volumes       `json:"volume_m3"`
 	Fallback string        `json:"fallback,omitempty"` // see [Engine.Fallback]
+	Inexact  bool          `json:"inexact,omitempty"`  // whether the device is known to round otherwise than the CPU
 }
 
 // StageReport is the work of all the turns of one stage.
@@ -113,6 +114,7 @@ func (e *Engine) report() Report {
 	}
 	if e.machine.Device != nil {
 		r.Backend, r.Device = "gpu", e.machine.Device.Name()
+		r.Inexact = e.inexact
 	}
 	if e.ground == nil {
 		return r

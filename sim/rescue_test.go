@@ -15,14 +15,11 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// mesa opens a device that gives the CPU's very bits, for the rest of the test.
-func mesa(t *testing.T, limits gpu.Limits) gpu.Device {
+// openDevice opens a device for the rest of the test.
+func openDevice(t *testing.T, limits gpu.Limits) gpu.Device {
 	testbed.NeedGL(t)
 	device := testbed.Must(gpu.OpenWithin(limits))
 	t.Cleanup(device.Close)
-	if !isExact(sim.Report{Device: device.Name()}) {
-		t.Skip("this needs Mesa's software driver")
-	}
 	return device
 }
 
@@ -72,7 +69,7 @@ func session(e *sim.Engine, done func()) (seen []outcome) {
 
 func TestTheCPUTakesOverFromADeviceThatIsLostAtAnyCall(t *testing.T) {
 	t.Parallel()
-	device, fuse := mesa(t, gpu.Limits{}), &atomic.Int64{}
+	device, fuse := openDevice(t, gpu.Limits{}), &atomic.Int64{}
 	sound := engineOn(&testbed.Faulty{Device: device, Fuse: fuse})
 	defer sound.Close()
 	ends := []int64{0}
@@ -123,7 +120,7 @@ func (c untilFallback) Err() error {
 
 func TestALostRunGoesBackNoFurtherThanItsLatestCheckpoint(t *testing.T) {
 	t.Parallel()
-	device, fuse := mesa(t, gpu.Limits{}), &atomic.Int64{}
+	device, fuse := openDevice(t, gpu.Limits{}), &atomic.Int64{}
 	for _, c := range []struct {
 		name string
 		mark func(e *sim.Engine) *sim.Checkpoint

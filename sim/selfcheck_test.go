@@ -1,37 +1,115 @@
 package sim_test
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
+	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// careless is a driver that silently leaves out one shader.
-type careless struct {
+// disguised is a real device under another name, whose dispatches a test can watch or spoil.
+type disguised struct {
 	gpu.Device
-	shader string
+	name    string
+	replace func(kernel *gpu.Kernel) *gpu.Kernel // nil from it leaves the dispatch out
 }
 
-func (c careless) Name() string { return "a driver without " + c.shader }
+func (d disguised) Name() string { return d.name }
 
-func (c careless) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
-	if !strings.HasPrefix(kernel.Name, c.shader) {
-		c.Device.Dispatch(kernel, columns, rows, uniforms, buffers...)
+func (d disguised) Dispatch(kernel *gpu.Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+	if kernel = d.replace(kernel); kernel != nil {
+		d.Device.Dispatch(kernel, columns, rows, uniforms, buffers...)
 	}
 }
 
-func TestTheSelfCheckRefusesADriverThatGetsAShaderWrong(t *testing.T) {
-	device, open := mesa(t, gpu.Limits{}), gpu.Open
-	defer func() { gpu.Open = open }()
-	for shader, sound := range map[string]bool{"rainfall erode": false, "droplets write": false, "water cells": false, "refine": false, "local rivers": false, "no shader": true} {
-		gpu.Open = func() (gpu.Device, error) { return careless{sim.Lend(device), shader}, nil }
-		e := testbed.Must(sim.NewEngine(on("auto")))
-		if strings.Contains(e.Fallback(), "failed the self-check") == sound {
-			t.Errorf("without %s, the note is %q", shader, e.Fallback())
+// reportOn starts an engine on a machine that has only this device.
+func reportOn(backend string, device disguised) (sim.Report, error) {
+	defer func(open func() (gpu.Device, error)) { gpu.Open = open }(gpu.Open)
+	gpu.Open = func() (gpu.Device, error) { return &device, nil }
+	e, err := sim.NewEngine(on(backend))
+	if err != nil {
+		return sim.Report{}, err
+	}
+	defer e.Close()
+	return e.Report(), nil
+}
+
+// neverRun are the forms without masks of the shaders that are called only with masks.
+var neverRun = []string{"lift", "local rock", "lock", "water rain"}
+
+func TestTheSelfCheckRunsEveryShaderAndMissesEach(t *testing.T) {
+	device, shaders := sim.Lend(openDevice(t, gpu.Limits{})), terrain.Shaders()
+	runs := map[*gpu.Kernel]int{}
+	began := time.Now()
+	report := testbed.Must(reportOn("auto", disguised{device, t.Name(), func(kernel *gpu.Kernel) *gpu.Kernel {
+		runs[kernel]++
+		return kernel
+	}}))
+	t.Log("the self-check takes", time.Since(began))
+	if report.Device != t.Name() || report.Inexact {
+		t.Fatalf("a sound device is not taken: %s", report.Fallback)
+	}
+	var dispatches int
+	for _, kernel := range slices.SortedFunc(maps.Keys(shaders), func(a, b *gpu.Kernel) int { return strings.Compare(shaders[a], shaders[b]) }) {
+		name := shaders[kernel]
+		dispatches += runs[kernel]
+		if unused := slices.Contains(neverRun, name); unused != (runs[kernel] == 0) {
+			t.Errorf("the self-check runs the shader %q %d times; give it a trial, or correct neverRun", name, runs[kernel])
 		}
-		e.Close()
+		if runs[kernel] == 0 {
+			continue
+		}
+		careless := disguised{device, "a driver without " + name, func(asked *gpu.Kernel) *gpu.Kernel {
+			if asked == kernel {
+				return nil
+			}
+			return asked
+		}}
+		if report := testbed.Must(reportOn("auto", careless)); report.Device == careless.name {
+			t.Errorf("%s passes the self-check", careless.name)
+		}
+	}
+	within(t, "the self-check's dispatches", float64(dispatches), 1, 5000)
+}
+
+func TestOnlyTheCPUsBitsPassForAuto(t *testing.T) {
+	device := sim.Lend(openDevice(t, gpu.Limits{}))
+	for _, c := range []struct {
+		factor         string
+		takenWhenAsked bool
+	}{{"1.001", true}, {"1.5", false}} {
+		var spoilt *gpu.Kernel
+		off := disguised{device, fmt.Sprint("a driver that is off by ", c.factor), func(kernel *gpu.Kernel) *gpu.Kernel {
+			if kernel.Name != "slide" {
+				return kernel
+			}
+			if spoilt == nil { // it scales the rock that slides
+				spoilt = &gpu.Kernel{Name: kernel.Name, Source: "#define rate (rate * " + c.factor + ")\n" + kernel.Source}
+			}
+			return spoilt
+		}}
+		if report := testbed.Must(reportOn("auto", off)); report.Device == off.name {
+			t.Errorf("auto takes %s", off.name)
+		}
+		if report, err := reportOn("gpu", off); (err == nil) != c.takenWhenAsked || report.Inexact != c.takenWhenAsked {
+			t.Errorf("gpu on %s gives %+v, and %v", off.name, report, err)
+		}
+	}
+}
+
+func TestAutoLeavesASoftwareDriverUntried(t *testing.T) {
+	warp := disguised{sim.Lend(openDevice(t, gpu.Limits{})), "D3D12 (Microsoft Basic Render Driver)", func(*gpu.Kernel) *gpu.Kernel {
+		t.Error("it is given work")
+		return nil
+	}}
+	if report := testbed.Must(reportOn("auto", warp)); report.Backend != "cpu" || report.Fallback != "" {
+		t.Errorf("the report is %+v", report)
 	}
 }

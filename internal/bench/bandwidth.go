@@ -31,8 +31,8 @@ func hostBandwidth(threads int) float64 {
 }
 
 // deviceBandwidth is 0 if the device cannot make the copies.
-func deviceBandwidth() float64 {
-	device, err := gpu.Open()
+func deviceBandwidth(choice string) float64 {
+	device, err := gpu.OpenChosen(choice)
 	if err != nil {
 		return 0
 	}

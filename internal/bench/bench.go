@@ -73,6 +73,7 @@ func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text str
 // timing is a run of each job on one engine.
 type timing struct {
 	engine sim.Report
+	device string // as the user chose it
 	stages []sim.StageReport
 }
 
@@ -85,7 +86,7 @@ func (s *Suite) compare(t, plain timing) Backend {
 	e := t.engine
 	b := Backend{Backend: e.Backend, Device: e.Device, SIMD: e.SIMD, Threads: e.Threads, Description: document.DescribeBackend(e), Processes: []Process{}}
 	if e.Backend == "gpu" {
-		b.Bandwidth = deviceBandwidth()
+		b.Bandwidth = deviceBandwidth(t.device)
 	} else {
 		b.Bandwidth = hostBandwidth(e.Threads)
 	}
@@ -111,6 +112,7 @@ func (s *Suite) time(ctx context.Context, options sim.Options, limit time.Durati
 	}
 	defer engine.Close()
 	t.engine = engine.Report()
+	t.device = options.Device
 	enough := repeatFor.Seconds() * min(float64(s.size*s.size)/(UsualSize*UsualSize), 1)
 	for _, j := range s.jobs {
 		var runs []sim.StageReport

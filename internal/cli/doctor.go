@@ -9,6 +9,7 @@ import (
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -21,8 +22,11 @@ func doctorCommand() *cobra.Command {
 		Args:    arguments(0, 0),
 		RunE: runPromptly(func(c *cobra.Command, _ []string) error {
 			rows := [][]string{{"gully", fmt.Sprintf("%s, %s, %s/%s", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)}}
-			for _, backend := range []string{"cpu", "gpu", "auto"} {
-				rows = append(rows, []string{backend, examine(backend)})
+			rows = append(rows, []string{"cpu", examineCPU()})
+			rows = append(rows, examineDevices()...)
+			rows = append(rows, []string{"auto", examineAuto()})
+			if available := memory.Available(); available > 0 {
+				rows = append(rows, []string{"memory", memory.Amount(available) + " is available"})
 			}
 			view := "works"
 			if renderer, err := render.New(); err != nil {
@@ -36,20 +40,49 @@ func doctorCommand() *cobra.Command {
 	}
 }
 
-func examine(backend string) string {
-	engine, err := sim.NewEngine(sim.Options{Backend: backend})
+// reportOn describes a fresh engine.
+func reportOn(options sim.Options) (sim.Report, error) {
+	engine, err := sim.NewEngine(options)
+	if err != nil {
+		return sim.Report{}, err
+	}
+	defer engine.Close()
+	return engine.Report(), nil
+}
+
+func examineCPU() string {
+	report, err := reportOn(sim.Options{Backend: "cpu"})
 	if err != nil {
 		return err.Error()
 	}
-	defer engine.Close()
-	report := engine.Report()
-	switch {
-	case backend == "auto":
-		return "takes the " + document.DescribeBackend(report)
-	case backend == "cpu":
-		return fmt.Sprintf("%s; %d threads; SIMD %s", report.Device, report.Threads, report.SIMD)
-	case gpu.IsSoftware(report.Device):
-		return report.Device + "; passed the self-check, but is a software driver and slower than the CPU back end"
+	return fmt.Sprintf("%s; %d threads; SIMD %s", report.Device, report.Threads, report.SIMD)
+}
+
+func examineAuto() string {
+	report, err := reportOn(sim.Options{})
+	if err != nil {
+		return err.Error()
 	}
-	return report.Device + "; passed the self-check"
+	return "takes the " + document.DescribeBackend(report)
+}
+
+// examineDevices has a row for each, with the number that --device takes.
+func examineDevices() (rows [][]string) {
+	adapters, err := gpu.Adapters()
+	if err != nil {
+		return [][]string{{"gpu", err.Error()}}
+	}
+	for i, adapter := range adapters {
+		verdict := "passed the self-check with the CPU's bits"
+		switch report, err := reportOn(sim.Options{Backend: "gpu", Device: adapter.Label}); {
+		case err != nil:
+			verdict = err.Error()
+		case report.Inexact:
+			verdict = "its results differ slightly from the CPU's, so only --backend gpu takes it"
+		case adapter.Kind == gpu.Software:
+			verdict += ", but is slower than the CPU back end"
+		}
+		rows = append(rows, []string{fmt.Sprint("gpu ", i+1), fmt.Sprintf("%s; %s; %s", adapter.Name, adapter.Kind, verdict)})
+	}
+	return rows
 }

@@ -78,11 +78,14 @@ func (s *session) build(size string) error {
 	from, shortcuts, options, previous, over := s.playhead(), s.history.shortcuts(), s.options.Engine, s.lastBuild, make(chan struct{})
 	s.job, s.lastBuild = j, over
 	s.notify(Message{})
+	s.publish() // which is what the recovery copy is made from
 	go func() {
 		defer close(over)
 		defer cancel()
 		defer crash.Guard()
 		<-previous // two builds may not fit in memory
+		// Some drivers end the whole program when they reset the GPU, and so does the system when memory runs out.
+		_, _ = s.Rescue() // the autosave reports a failure itself
 		r, err := carryOn(ctx, options, from, shortcuts, max(plan.Width, plan.Height), func(share float64, left time.Duration) {
 			var end time.Time
 			if left > 0 {

@@ -172,7 +172,22 @@ func (d *Document) ShowLayers(names []string) {
 }
 
 // UseBackend moves the run, as it stands, to "auto", "cpu" or "gpu".
-func (d *Document) UseBackend(name string) { d.do(func(s *session) { s.useBackend(name) }) }
+func (d *Document) UseBackend(name string) {
+	d.do(func(s *session) {
+		options := s.options.Engine
+		options.Backend = name
+		s.useEngine(options)
+	})
+}
+
+// UseDevice is UseBackend for the choice of a GPU, as in sim.Options.
+func (d *Document) UseDevice(choice string) {
+	d.do(func(s *session) {
+		options := s.options.Engine
+		options.Device = choice
+		s.useEngine(options)
+	})
+}
 
 // Close stops the loop, and returns once all files are on disk. Unsaved work is kept for recovery, unless Discard came first.
 func (d *Document) Close() {

@@ -46,7 +46,7 @@ func (s *session) publish() {
 		Left: s.runLeft(), Rate: s.measureRate(), Estimate: s.engine.Estimate(), Warning: s.warning(), Notes: s.notes,
 		Take: s.id, Takes: s.listTakes(), Undo: s.history.past.label(), Redo: s.history.future.label(),
 		HistoryBytes: s.history.held, Budget: s.history.budget, Path: s.file.path, Modified: s.modified(), View: s.openedView,
-		Choice: cmp.Or(s.options.Engine.Backend, "auto"), done: s.done, sighted: s.file.sighted,
+		Choice: cmp.Or(s.options.Engine.Backend, "auto"), Device: s.options.Engine.Device, done: s.done, sighted: s.file.sighted,
 	}
 	state.Values[recipes.SizeKey] = float64(s.sizes.Output())
 	state.Steered = slices.ContainsFunc(state.Timeline.Edits, func(e sim.Edit) bool { return e.At > 0 && e.Stroke == nil })

@@ -67,7 +67,7 @@ func newSession(d *Document, options Options) (s *session, err error) {
 	s.lastWrite = make(chan struct{})
 	close(s.lastWrite)
 	s.lastBuild, s.sizes.Preview = s.lastWrite, cmp.Or(options.Preview, DefaultPreview)
-	if err := s.newEngine(options.Engine.Backend); err != nil {
+	if err := s.newEngine(options.Engine); err != nil {
 		return nil, err
 	}
 	if err := s.start(options.Recipe, nil, nil); err != nil {
@@ -166,12 +166,10 @@ func (s *session) failed(err error) bool {
 	return err != nil
 }
 
-func (s *session) newEngine(backend string) error {
-	options := s.options.Engine
-	options.Backend = backend
+func (s *session) newEngine(options sim.Options) error {
 	engine, err := sim.NewEngine(options)
 	if err == nil {
-		s.engine, s.options.Engine.Backend = engine, backend
+		s.engine, s.options.Engine = engine, options
 		s.describeBackend()
 	}
 	return err
@@ -194,20 +192,24 @@ func (s *session) followBackend() {
 	s.resetClock()
 }
 
-func (s *session) useBackend(name string) {
+func (s *session) useEngine(options sim.Options) {
 	s.busy("Changing the back end")
 	now, _ := s.engine.Checkpoint() // the engine has been started
 	// A thread has one OpenGL context at a time, so the old engine goes first.
 	s.engine.Close()
-	if s.failed(s.newEngine(name)) && s.newEngine(s.options.Engine.Backend) != nil {
-		_ = s.newEngine("cpu") // it ran with these threads before, and needs nothing else
+	if s.failed(s.newEngine(options)) && s.newEngine(s.options.Engine) != nil {
+		_ = s.newEngine(sim.Options{Backend: "cpu", Threads: options.Threads}) // it ran with these threads before, and needs nothing else
 	}
 	if s.board(now) != nil && s.goal == nil {
 		s.goal = now
 	}
 	s.snapshot, s.boarded, s.showAt = nil, false, time.Time{}
 	s.resetClock()
-	s.say("The back end is now the " + s.backend)
+	news := []string{"The back end is now the " + s.backend}
+	if s.fallback != "" {
+		news = append(news, s.fallback)
+	}
+	s.say(news...)
 }
 
 // board puts the engine on a take, as near to the moment as it gets without a step. It fails unless that is the moment itself.

@@ -60,6 +60,7 @@ type State struct {
 	Frames    int // recorded so far
 
 	Choice  string // "auto", "cpu" or "gpu"
+	Device  string // the GPU that was chosen; "" for the preferred one
 	Backend string // what that led to, in words
 
 	done uint64 // the number of the last command that this state reflects
@@ -94,6 +95,9 @@ type Message struct {
 
 // DescribeBackend names what an engine runs on.
 func DescribeBackend(report sim.Report) string {
+	if report.Inexact {
+		return "GPU: " + report.Device + ", whose results differ slightly from the CPU's"
+	}
 	if report.Backend == "gpu" {
 		return "GPU: " + report.Device
 	}

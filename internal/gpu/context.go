@@ -5,9 +5,13 @@ package gpu
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+	"sync"
 
 	"github.com/go-gl/gl/v4.3-core/gl"
+
+	"github.com/gully/gully/internal/crash"
 )
 
 var (
@@ -15,13 +19,38 @@ var (
 	errRefused  = errors.New("the graphics driver refused an OpenGL 4.3 context; update it")
 )
 
-// system is the operating system's way to contexts: EGL or WGL. Its methods act on the calling thread.
-type system interface {
-	// create returns 0 if the driver refuses. A robust context is told of a reset.
-	create(robust bool) (handle uintptr)
-	makeCurrent(handle uintptr) bool
-	// destroy also takes 0, and then frees only what a refusal has left.
-	destroy(handle uintptr)
+const glTotalMemory = 0x9048 // in KiB, from GL_NVX_gpu_memory_info
+
+// Adapters lists the machine's devices, from the best. Without an error there is at least one.
+func Adapters() ([]Adapter, error) { return searchOnce() }
+
+// searchOnce has a goroutine of its own, as the caller's thread may hold a context already.
+var searchOnce = sync.OnceValues(func() (all []Adapter, err error) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer crash.Guard()
+		all, err = findAdapters()
+	}()
+	<-done
+	if err == nil && len(all) == 0 {
+		err = errNoDriver
+	}
+	return rank(all, os.Getenv("DRI_PRIME")), err
+})
+
+// probe reports whether a device offers OpenGL 4.3, and what its driver says of it.
+func probe(s system) (adapter Adapter, works bool) {
+	context, err := openContext(s)
+	if err != nil {
+		return adapter, false
+	}
+	defer context.Close()
+	adapter = Adapter{Name: context.name, system: s}
+	if hasExtension("GL_NVX_gpu_memory_info") {
+		adapter.bytes = integer(glTotalMemory) << 10
+	}
+	return adapter, true
 }
 
 // Context is an OpenGL 4.3 core context that draws to no screen, current on its goroutine's thread.
@@ -35,11 +64,11 @@ type Context struct {
 // NewContext opens a context on the best device. On Linux it needs no display server.
 // A goroutine can hold one context at a time.
 func NewContext() (*Context, error) {
-	s, err := loadSystem()
+	adapter, err := find("")
 	if err != nil {
 		return nil, err
 	}
-	return openContext(s)
+	return openContext(adapter.system)
 }
 
 func openContext(s system) (*Context, error) {

@@ -19,8 +19,6 @@ const (
 	fullBatch = 256
 	// wordsPerWeight are moved in about the time of a stencil on one cell.
 	wordsPerWeight = 4
-
-	glTotalMemory = 0x9048 // in KiB, from GL_NVX_gpu_memory_info
 )
 
 type device struct {
@@ -36,15 +34,18 @@ type device struct {
 	err       error
 }
 
-// OpenWithin is Open with lower limits than the driver's, where they are not 0.
-func OpenWithin(most Limits) (Device, error) {
-	context, err := NewContext()
+func openDevice(choice string, most Limits) (Device, error) {
+	adapter, err := find(choice)
 	if err != nil {
 		return nil, err
 	}
-	bytes := memory.Available() // the drivers that do not tell are mostly those of devices that use main memory
-	if hasExtension("GL_NVX_gpu_memory_info") {
-		bytes = integer(glTotalMemory) << 10
+	context, err := openContext(adapter.system)
+	if err != nil {
+		return nil, err
+	}
+	bytes := adapter.bytes
+	if bytes == 0 { // the drivers that do not tell are mostly those of devices that use main memory
+		bytes = memory.Available()
 	}
 	return &device{
 		Context: context, programs: map[form]*program{}, sizes: map[Buffer]int64{}, alignment: integer(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),

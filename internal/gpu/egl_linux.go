@@ -4,7 +4,8 @@ package gpu
 
 import (
 	"errors"
-	"sync"
+	"os"
+	"slices"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -23,6 +24,8 @@ const (
 	eglResetStrategy       = 0x31BD
 	eglLoseContextOnReset  = 0x31BF
 	eglPlatformSurfaceless = 0x31DD
+	eglDeviceFile          = 0x3233
+	eglRenderNodeFile      = 0x3377
 )
 
 // egl is libEGL, loaded at run time so that a machine without it still has the CPU back end.
@@ -36,9 +39,10 @@ type egl struct {
 	releaseThread   func() uint32
 	platformDisplay func(platform uint32, native uintptr, attributes *int32) uintptr
 	queryDevices    func(capacity int32, devices *uintptr, count *int32) uint32
+	deviceString    func(device uintptr, name int32) string
 }
 
-var loadSystem = sync.OnceValues(func() (system, error) {
+func findAdapters() ([]Adapter, error) {
 	library, err := purego.Dlopen("libEGL.so.1", purego.RTLD_NOW|purego.RTLD_GLOBAL)
 	if err != nil {
 		return nil, errors.New("libEGL.so.1 is missing; install libegl1 and a graphics driver")
@@ -52,7 +56,7 @@ var loadSystem = sync.OnceValues(func() (system, error) {
 		purego.RegisterLibFunc(function, library, name)
 	}
 	for name, function := range map[string]any{
-		"eglGetPlatformDisplayEXT": &e.platformDisplay, "eglQueryDevicesEXT": &e.queryDevices,
+		"eglGetPlatformDisplayEXT": &e.platformDisplay, "eglQueryDevicesEXT": &e.queryDevices, "eglQueryDeviceStringEXT": &e.deviceString,
 	} {
 		if address := e.procAddress(name); address != nil {
 			purego.RegisterFunc(function, uintptr(address))
@@ -61,42 +65,54 @@ var loadSystem = sync.OnceValues(func() (system, error) {
 	if e.platformDisplay == nil || gl.InitWithProcAddrFunc(e.procAddress) != nil {
 		return nil, errNoDriver
 	}
-	return e.bestDisplay()
-})
+	return e.adapters(), nil
+}
 
-// bestDisplay returns the first hardware display that offers OpenGL 4.3, or else a software one.
-func (e *egl) bestDisplay() (system, error) {
-	var handles []uintptr
-	var devices [16]uintptr
+// adapters lists the devices in the drivers' order.
+func (e *egl) adapters() (found []Adapter) {
+	var devices [32]uintptr
 	var count int32
-	if e.queryDevices != nil && e.queryDevices(int32(len(devices)), &devices[0], &count) != 0 {
-		for _, device := range devices[:count] {
-			handles = append(handles, e.platformDisplay(eglPlatformDevice, device, nil))
-		}
+	if e.queryDevices == nil || e.queryDevices(int32(len(devices)), &devices[0], &count) == 0 {
+		count = 0
 	}
-	handles = append(handles, e.platformDisplay(eglPlatformSurfaceless, 0, nil))
-	var software system
-	for _, handle := range handles {
-		if handle == 0 || e.initialize(handle, nil, nil) == 0 {
+	for _, device := range devices[:count] {
+		bus := e.busOf(device)
+		// Two drivers may list one card.
+		if bus.address != "" && slices.ContainsFunc(found, func(a Adapter) bool { return a.bus.address == bus.address && !IsSoftware(a.Name) }) {
 			continue
 		}
-		display := eglDisplay{e, handle}
-		context, err := openContext(display)
-		if err != nil {
-			continue
-		}
-		context.Close()
-		if !IsSoftware(context.name) {
-			return display, nil
-		}
-		if software == nil {
-			software = display
+		if adapter, works := e.probe(eglPlatformDevice, device); works {
+			adapter.bus = bus
+			found = append(found, adapter)
 		}
 	}
-	if software == nil {
-		return nil, errNoDriver
+	if slices.ContainsFunc(found, func(a Adapter) bool { return !IsSoftware(a.Name) }) {
+		return found
 	}
-	return software, nil
+	// Some drivers are reached only through the default display.
+	if adapter, works := e.probe(eglPlatformSurfaceless, 0); works && (found == nil || !IsSoftware(adapter.Name)) {
+		found = append(found, adapter)
+	}
+	return found
+}
+
+func (e *egl) probe(platform uint32, device uintptr) (adapter Adapter, works bool) {
+	handle := e.platformDisplay(platform, device, nil)
+	if handle == 0 || e.initialize(handle, nil, nil) == 0 {
+		return adapter, false
+	}
+	return probe(eglDisplay{e, handle})
+}
+
+func (e *egl) busOf(device uintptr) busFacts {
+	if e.deviceString != nil {
+		for _, name := range []int32{eglDeviceFile, eglRenderNodeFile} {
+			if file := e.deviceString(device, name); file != "" {
+				return readBus(os.DirFS("/sys"), file)
+			}
+		}
+	}
+	return busFacts{}
 }
 
 // eglDisplay is never terminated: that would end the contexts of other threads too.

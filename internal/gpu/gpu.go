@@ -5,15 +5,25 @@ package gpu
 
 import (
 	"errors"
-	"strings"
 	"sync/atomic"
 )
 
 // ErrTooLarge is in the error of a device that is sound, but cannot show a kernel all of its buffers.
 var ErrTooLarge = errors.New("too large")
 
-// Open returns the best compute device, hardware before software. Tests replace it with one that fails.
+// Open returns the first of Adapters as a compute device. Tests replace it with one that fails.
 var Open = func() (Device, error) { return OpenWithin(Limits{}) }
+
+// OpenWithin is Open with lower limits than the driver's, where they are not 0.
+func OpenWithin(most Limits) (Device, error) { return openDevice("", most) }
+
+// OpenChosen is Open for the device that a user has named. See Choose.
+func OpenChosen(choice string) (Device, error) {
+	if choice == "" {
+		return Open()
+	}
+	return openDevice(choice, Limits{})
+}
 
 var contexts atomic.Int64
 
@@ -76,15 +86,4 @@ type Device interface {
 	Counts() Counts
 	Err() error
 	Close()
-}
-
-// IsSoftware reports whether a device name is that of a driver that runs on the CPU.
-func IsSoftware(name string) bool {
-	name = strings.ToLower(name)
-	for _, word := range []string{"llvmpipe", "softpipe", "swiftshader", "software"} {
-		if strings.Contains(name, word) {
-			return true
-		}
-	}
-	return false
 }

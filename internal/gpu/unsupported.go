@@ -7,5 +7,10 @@ import "errors"
 // ErrUnsupported is why this build opens no context.
 var ErrUnsupported = errors.New("this build has no OpenGL support; use the one that comes with the editor, on Linux or Windows")
 
-// OpenWithin always fails in this build.
-func OpenWithin(Limits) (Device, error) { return nil, ErrUnsupported }
+// Adapters always fails in this build.
+func Adapters() ([]Adapter, error) { return nil, ErrUnsupported }
+
+func openDevice(choice string, _ Limits) (Device, error) {
+	_, err := find(choice)
+	return nil, err
+}

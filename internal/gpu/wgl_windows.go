@@ -3,6 +3,7 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -51,33 +52,45 @@ var (
 	wglGetProcAddress = opengl32.NewProc("wglGetProcAddress")
 )
 
-// wgl makes contexts on one hidden window, as Windows has none without. Nothing is drawn to it.
+// wgl makes contexts on hidden windows, as Windows has none without. Nothing is drawn to them.
+// Each context has a window to itself, as a device context may serve only one thread at a time.
 type wgl struct {
-	surface       uintptr // the window's device context
+	instance      windows.Handle
+	class         *uint16
 	createContext uintptr // wglCreateContextAttribsARB
+
+	mutex    sync.Mutex
+	surfaces map[uintptr]uintptr // the device context of each OpenGL context
+	idle     []uintptr           // device contexts that are free to be used again
 }
 
-var loadSystem = sync.OnceValues(func() (system, error) {
-	w := &wgl{}
-	opened := make(chan error)
-	go func() {
-		defer crash.Guard()
-		runtime.LockOSThread() // a window ends with its thread
-		err := w.openWindow()
-		if opened <- err; err == nil {
-			answerMessages()
-		}
-	}()
-	if err := <-opened; err != nil {
+// findAdapters finds one at most: Windows decides which GPU a program's OpenGL runs on.
+func findAdapters() ([]Adapter, error) {
+	w := &wgl{class: windows.StringToUTF16Ptr("GullyOpenGL"), surfaces: map[uintptr]uintptr{}}
+	var surface uintptr
+	err := w.registerClass()
+	if err == nil {
+		surface, err = w.takeSurface()
+	}
+	if errors.Is(err, errNoDriver) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("OpenGL needs a hidden window, which Windows refused (%w); run Gully on a desktop", err)
 	}
-	if !w.loadFunctions() {
+	if !w.loadFunctions(surface) {
 		return nil, errNoDriver
 	}
-	return w, nil
-})
+	adapter, works := probe(w)
+	if !works {
+		return nil, errRefused
+	}
+	return []Adapter{adapter}, nil
+}
 
-func (w *wgl) openWindow() error {
+func (w *wgl) registerClass() error {
+	if err := windows.GetModuleHandleEx(0, nil, &w.instance); err != nil {
+		return err
+	}
 	class := struct { // WNDCLASSW
 		style     uint32
 		procedure uintptr
@@ -85,22 +98,70 @@ func (w *wgl) openWindow() error {
 		instance  windows.Handle
 		_         [4]uintptr
 		name      *uint16
-	}{style: classOwnDC, procedure: defaultProcedure.Addr(), name: windows.StringToUTF16Ptr("GullyOpenGL")}
-	if err := windows.GetModuleHandleEx(0, nil, &class.instance); err != nil {
-		return err
-	}
-	atom, _, err := registerClass.Call(uintptr(unsafe.Pointer(&class)))
-	if uint16(atom) == 0 {
-		return err
-	}
-	window, _, err := createWindow.Call(0, uintptr(unsafe.Pointer(class.name)), 0, windowClipped, 0, 0, 1, 1, 0, 0, uintptr(class.instance), 0)
-	if window == 0 {
-		return err
-	}
-	if w.surface, _, err = getDC.Call(window); w.surface == 0 {
+	}{style: classOwnDC, procedure: defaultProcedure.Addr(), instance: w.instance, name: w.class}
+	if atom, _, err := registerClass.Call(uintptr(unsafe.Pointer(&class))); uint16(atom) == 0 {
 		return err
 	}
 	return nil
+}
+
+// takeSurface returns a device context that no other thread has.
+func (w *wgl) takeSurface() (surface uintptr, err error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if last := len(w.idle) - 1; last >= 0 {
+		surface = w.idle[last]
+		w.idle = w.idle[:last]
+		return surface, nil
+	}
+	opened := make(chan error)
+	go func() {
+		defer crash.Guard()
+		runtime.LockOSThread() // a window ends with its thread
+		var failure error
+		surface, failure = w.openWindow()
+		opened <- failure
+		if failure == nil {
+			answerMessages()
+		}
+	}()
+	if err := <-opened; err != nil {
+		return 0, err
+	}
+	return surface, nil
+}
+
+// openWindow returns the device context of a new window, ready for OpenGL.
+func (w *wgl) openWindow() (surface uintptr, err error) {
+	window, _, err := createWindow.Call(0, uintptr(unsafe.Pointer(w.class)), 0, windowClipped, 0, 0, 1, 1, 0, 0, uintptr(w.instance), 0)
+	if window == 0 {
+		return 0, err
+	}
+	if surface, _, err = getDC.Call(window); surface == 0 {
+		return 0, err
+	}
+	pixels := struct { // PIXELFORMATDESCRIPTOR
+		size, version    uint16
+		flags            uint32
+		kind, colourBits uint8
+		_                [30]uint8
+	}{size: 40, version: 1, flags: pixelDrawToWindow | pixelSupportOpenGL | pixelDoubleBuffer, colourBits: 24}
+	format, _, _ := choosePixelFormat.Call(surface, uintptr(unsafe.Pointer(&pixels)))
+	if set, _, _ := setPixelFormat.Call(surface, format, uintptr(unsafe.Pointer(&pixels))); int32(set) == 0 {
+		return 0, errNoDriver
+	}
+	return surface, nil
+}
+
+// assign gives a device context to an OpenGL context, or back to the idle ones if that is 0.
+func (w *wgl) assign(surface, context uintptr) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if context == 0 {
+		w.idle = append(w.idle, surface)
+	} else {
+		w.surfaces[context] = surface
+	}
 }
 
 // answerMessages runs until the program ends. A window that did not answer would hang each program that broadcasts to all.
@@ -114,20 +175,11 @@ func answerMessages() {
 }
 
 // loadFunctions needs a current context to ask: an old kind for the way to make a new one, and a new one for the rest.
-func (w *wgl) loadFunctions() bool {
+func (w *wgl) loadFunctions(surface uintptr) bool {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	pixels := struct { // PIXELFORMATDESCRIPTOR
-		size, version    uint16
-		flags            uint32
-		kind, colourBits uint8
-		_                [30]uint8
-	}{size: 40, version: 1, flags: pixelDrawToWindow | pixelSupportOpenGL | pixelDoubleBuffer, colourBits: 24}
-	format, _, _ := choosePixelFormat.Call(w.surface, uintptr(unsafe.Pointer(&pixels)))
-	if set, _, _ := setPixelFormat.Call(w.surface, format, uintptr(unsafe.Pointer(&pixels))); int32(set) == 0 {
-		return false
-	}
-	old, _, _ := wglCreateContext.Call(w.surface)
+	old, _, _ := wglCreateContext.Call(surface)
+	w.assign(surface, old)
 	defer w.destroy(old)
 	if old == 0 || !w.makeCurrent(old) {
 		return false
@@ -147,18 +199,32 @@ func (w *wgl) create(robust bool) uintptr {
 		attributes = append(attributes, wglResetStrategy, wglLoseContextOnReset)
 	}
 	attributes = append(attributes, 0)
-	context, _, _ := syscall.SyscallN(w.createContext, w.surface, 0, uintptr(unsafe.Pointer(&attributes[0])))
+	surface, err := w.takeSurface()
+	if err != nil {
+		return 0
+	}
+	context, _, _ := syscall.SyscallN(w.createContext, surface, 0, uintptr(unsafe.Pointer(&attributes[0])))
+	w.assign(surface, context)
 	return context
 }
 
 func (w *wgl) makeCurrent(context uintptr) bool {
-	made, _, _ := wglMakeCurrent.Call(w.surface, context)
+	w.mutex.Lock()
+	surface := w.surfaces[context]
+	w.mutex.Unlock()
+	made, _, _ := wglMakeCurrent.Call(surface, context)
 	return int32(made) != 0
 }
 
 func (w *wgl) destroy(context uintptr) {
-	if context != 0 {
-		w.makeCurrent(0)
-		_, _, _ = wglDeleteContext.Call(context)
+	if context == 0 {
+		return
 	}
+	w.mutex.Lock()
+	surface := w.surfaces[context]
+	delete(w.surfaces, context) // before the driver can hand the number out again
+	w.mutex.Unlock()
+	_, _, _ = wglMakeCurrent.Call(surface, 0)
+	_, _, _ = wglDeleteContext.Call(context)
+	w.assign(surface, 0)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	version   = 1
+	version   = 2 // which added device
 	fileName  = "settings.toml"
 	maxRecent = 10
 )
@@ -29,6 +29,7 @@ var ErrNewer = errors.New("it is from a newer Gully, so it is left alone, and th
 type Settings struct {
 	Window
 	Recent []string `toml:"recent,omitempty"` // files, the latest first
+	Device string   `toml:"device,omitempty"` // the label of the GPU that erodes
 }
 
 // Window is the state of one editor. The last to change it has its way.
@@ -84,7 +85,7 @@ func Load(folder string) (Settings, error) {
 		return Settings{}, fmt.Errorf("%s: %w", path, ErrNewer)
 	}
 	var file stored
-	if err = toml.Unmarshal(text, &file); err == nil && file.Version != version {
+	if err = toml.Unmarshal(text, &file); err == nil && file.Version < 1 {
 		err = errors.New("it has no version")
 	}
 	if err != nil {
@@ -119,7 +120,7 @@ func Change(folder string, edit func(*Settings)) error {
 	edit(&s)
 	// TOML holds only UTF-8, and a file's name may be anything.
 	s.Recent = slices.DeleteFunc(s.Recent, func(path string) bool { return !utf8.ValidString(path) })
-	for _, name := range []*string{&s.Folder, &s.ExportFolder} {
+	for _, name := range []*string{&s.Folder, &s.ExportFolder, &s.Device} {
 		if !utf8.ValidString(*name) {
 			*name = ""
 		}

@@ -53,7 +53,7 @@ func TestADamagedFileIsKeptAndANewerOneLeftAlone(t *testing.T) {
 		}
 	}
 
-	const newer = "version = 2\nwidth = {left = 3}"
+	const newer = "version = 3\nwidth = {left = 3}"
 	testbed.Must(0, os.WriteFile(path, []byte(newer), 0o600))
 	if err := Change(folder, widen); !errors.Is(err, ErrNewer) || string(testbed.Must(os.ReadFile(path))) != newer {
 		t.Errorf("a newer file led to %v", err)
@@ -89,5 +89,19 @@ func TestVersion1StillOpens(t *testing.T) {
 		Preview: 1024, HistoryMiB: 512, ExportFor: "unreal", ExportMaps: "flow normal", ExportRange: "0:2500", ExportTiles: "4x2", ExportTriangles: "50000"}
 	if got.Window != want || !slices.Equal(got.Recent, []string{"/art/maps/island.gully", "/art/maps/dem.tif"}) {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAChosenDeviceMakesVersion2AndKeepsTheRest(t *testing.T) {
+	folder := t.TempDir()
+	testbed.Must(0, os.CopyFS(folder, os.DirFS("testdata")))
+	before := testbed.Must(Load(folder))
+	testbed.Must(0, Change(folder, func(s *Settings) { s.Device = "AMD Radeon RX 6700 XT #2" }))
+	got := testbed.Must(Load(folder))
+	if got.Device != "AMD Radeon RX 6700 XT #2" || got.Window != before.Window || !slices.Equal(got.Recent, before.Recent) {
+		t.Errorf("%+v", got)
+	}
+	if text := string(testbed.Must(os.ReadFile(filepath.Join(folder, fileName)))); !strings.HasPrefix(text, "version = 2\n") {
+		t.Errorf("the file is %q", text)
 	}
 }

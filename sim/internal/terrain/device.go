@@ -53,7 +53,21 @@ func NewKernel(name, source string) *Kernel {
 	if *k.masked == *k.plain {
 		k.masked = k.plain
 	}
+	declared = append(declared, k)
 	return k
+}
+
+// declared is filled while the packages' variables are initialised.
+var declared []*Kernel
+
+// Shaders names both forms of every kernel, so that a test can find one that the self-check leaves out.
+func Shaders() map[*gpu.Kernel]string {
+	all := map[*gpu.Kernel]string{}
+	for _, k := range declared {
+		all[k.masked] = k.masked.Name + ", with masks"
+		all[k.plain] = k.plain.Name
+	}
+	return all
 }
 
 // Weighing says that an invocation does about as much as a stencil on that many cells, so that large dispatches get narrower bands.
