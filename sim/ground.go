@@ -35,6 +35,7 @@ func Prepare(recipe *Recipe, source *Heightmap) (ground *Snapshot, notes []strin
 	}
 	ground = newSnapshot(g.sample(g.size, workers))
 	ground.flood(g.sea())
+	ground.setSeaLevel(g.sea())
 	return ground, g.notes, nil
 }
 

@@ -22,6 +22,7 @@ func (e *Engine) sketch(side int, layers []string) (*Snapshot, error) {
 	if slices.Contains(layers, changeLayer) {
 		s.addChange(e.present, e.machine.Crew)
 	}
+	s.setSeaLevel(e.origin.ground.sea())
 	m := s.heights
 	to := ladder.Shape(float64(side), float64(m.Width)/float64(m.Height))
 	if side >= max(m.Width, m.Height) || min(to.Width, to.Height) < heightmap.MinSide {
@@ -43,5 +44,6 @@ func (e *Engine) sketch(side int, layers []string) (*Snapshot, error) {
 			small.layers[name] = reduce(values)
 		}
 	}
+	small.setSeaLevel(s.SeaLevel())
 	return small, nil
 }

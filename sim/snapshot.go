@@ -44,6 +44,9 @@ type Snapshot struct {
 	span    heightmap.Range
 	layers  map[string][]float32
 	springs []process.Spring
+
+	hasSea   bool
+	seaLevel float64
 }
 
 func newSnapshot(heights heightmap.Map) *Snapshot {
@@ -92,6 +95,7 @@ func (e *Engine) snapshot(layers []string) (*Snapshot, error) {
 		}
 	}
 	s.springs = e.springs
+	s.setSeaLevel(e.origin.ground.sea())
 	return s, nil
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
 
 	"github.com/gully/gully/internal/atomicfile"
@@ -57,7 +58,7 @@ func (e *erode) simulate(usual *sim.Recipe) (*result, error) {
 	}
 	r := &result{Terrain: export.Terrain{Snapshot: snapshot, Recipe: run.Recipe(), Source: run.Moment().Source()}, report: run.report}
 	showsWater := e.relief != "" && e.picture.Show == "water" || slices.Contains(e.out.Maps, "water")
-	if showsWater && !slices.ContainsFunc(r.Layer("water"), func(depth float32) bool { return depth > 0 }) {
+	if showsWater && math.IsInf(r.SeaLevel(), -1) && !slices.ContainsFunc(r.Layer("water"), func(depth float32) bool { return depth > 0 }) {
 		note(e.Command, "the water map is empty, as there is no sea and no stage of water; the rivers in pictures are those of the flow map")
 	}
 	if project.Is(e.out.Path) {

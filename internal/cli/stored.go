@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +45,9 @@ func (in *input) stored() (g ground, err error) {
 	moment := p.Takes[p.Current].Moment
 	g, in.remarks = ground{export.Terrain{Snapshot: p.Terrain, Recipe: moment.Recipe(), Source: moment.Source()}, p.View}, remarks
 	plain, err := recipes.With(bareRecipe(), "terrain.edges", g.Recipe.Get("terrain.edges"), "preset.palette", g.Recipe.Get("preset.palette"))
+	if level := g.SeaLevel(); err == nil && !math.IsInf(level, -1) && given(in.Command, "height-range") == "" {
+		plain, err = plain.With("terrain.sea", fmt.Sprint(level))
+	}
 	if err != nil {
 		return g, err
 	}

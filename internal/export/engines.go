@@ -21,6 +21,7 @@ type engine struct {
 	greenSouth bool // in normal maps: DirectX's way, Y−
 	layered    bool // whether weights and masks are 8-bit grey files, one for each
 	rgb        bool // for OpenEXR
+	roughAlpha bool // whether it takes the colour map's alpha for roughness
 	evenSplat  bool // whether a splat map has one pixel less than the heights along each side
 
 	values func(p *Plan, cell float64, span heightmap.Range) []Value
@@ -38,7 +39,7 @@ var engines = []engine{
 	},
 	{
 		name: "godot", title: "Godot", extensions: []string{".exr"}, sides: multiples(godotRegion),
-		unit: func(int) int { return godotRegion }, abutting: true, rgb: true, values: godotValues,
+		unit: func(int) int { return godotRegion }, abutting: true, rgb: true, roughAlpha: true, values: godotValues,
 	},
 	{name: "blender", title: "Blender", extensions: []string{".exr", ".glb", ".obj"}, values: blenderValues},
 }

@@ -41,6 +41,8 @@ func (j *job) pictureOf(name string) (picture, error) {
 		return j.grey(ground.occlusion(), "shares of the sky's light", "white is open to the whole sky", func(share float64) float64 { return share }), nil
 	case normalMap:
 		return normals(ground.gradient(), j.engine.greenSouth), nil
+	case waterMap:
+		return j.water(), nil
 	case colourMap, splatMap:
 		return j.painted(name)
 	}
@@ -76,9 +78,7 @@ func toLevel(share float64, white uint16) uint16 {
 // layer has flow, which spans many powers of ten, on a logarithmic scale.
 func (j *job) layer(name string) (picture, error) {
 	m := j.ground
-	if m.Values = j.terrain.Layer(name); m.Values == nil && name == "water" {
-		m.Values = make([]float32, m.Width*m.Height)
-	} else if m.Values == nil {
+	if m.Values = j.terrain.Layer(name); m.Values == nil {
 		return picture{}, fmt.Errorf("there is no %s map without erosion; write it with gully erode", name)
 	}
 	f, span := fieldOf(m.Values, m.Width), m.Range()
@@ -116,11 +116,11 @@ func (j *job) painted(name string) (_ picture, err error) {
 	p := picture{field: field{channels: relief.SurfaceChannels, rows: j.surface.Rows}, depth: 1}
 	if name == colourMap {
 		p.channels, p.meaning = 3, "unlit, in sRGB and the "+j.palette()+" palette"
-		p.paint = func(pixel []byte, sample []float32) {
-			for c := range pixel {
-				pixel[c] = toByte(float64(sample[c]))
-			}
+		if j.engine.roughAlpha {
+			p.channels = 4
+			p.meaning += "; alpha is a neutral roughness"
 		}
+		p.paint = paintColour
 		return p, nil
 	}
 	materials := relief.Materials(j.palette())
@@ -130,6 +130,16 @@ func (j *job) painted(name string) (_ picture, err error) {
 	}
 	p.paint = func(pixel []byte, sample []float32) { apportion(pixel, sample[len(sample)-len(pixel):]) }
 	return p, nil
+}
+
+// paintColour gives a pixel that has an alpha the middle value, which leaves a material's own roughness as it is.
+func paintColour(pixel []byte, sample []float32) {
+	for c := range 3 {
+		pixel[c] = toByte(float64(sample[c]))
+	}
+	if len(pixel) == 4 {
+		pixel[3] = toByte(0.5)
+	}
 }
 
 // apportion rounds the running sum and not each share, so the weights add up to 255, and each is within 1 of its due.

@@ -1,5 +1,7 @@
 package export
 
+import "slices"
+
 // Bytes is roughly the most memory that Write takes, with a snapshot that has the request's layers.
 func (p *Plan) Bytes() int64 {
 	const (
@@ -13,6 +15,9 @@ func (p *Plan) Bytes() int64 {
 	need := value * layers * cells
 	if len(p.Maps) > 0 || !p.across.isPlain() || !p.down.isPlain() {
 		need += value * samples
+	}
+	if slices.Contains(p.Maps, waterMap) { // it is copied
+		need += value * cells
 	}
 	if p.paintsBoth() {
 		need += value * samples

@@ -23,6 +23,7 @@ type spool struct {
 	grid   sim.Heightmap // of every snapshot, without values
 	span   heightmap.Range
 	kept   [][]string // the layers that each snapshot has
+	seas   []float64  // the level in each
 	least  int64      // the bytes of the smallest
 	planes []byte
 	packer *zstd.Encoder
@@ -70,6 +71,7 @@ func (s *spool) add(snapshot *sim.Snapshot) error {
 		_ = os.Remove(file.Name()) // the earlier frames may need its room
 		return err
 	}
+	s.seas = append(s.seas, snapshot.SeaLevel())
 	s.least = min(cmp.Or(s.least, size), size)
 	s.kept, s.span = append(s.kept, kept), s.span.Union(rangeOf(snapshot))
 	return nil
@@ -107,7 +109,10 @@ func (s *spool) take(number int) (*sim.Snapshot, error) {
 		return nil, err
 	}
 	snapshot, err := s.read(file, s.kept[number-1])
-	return snapshot, cmp.Or(err, file.Close(), os.Remove(file.Name()))
+	if err := cmp.Or(err, file.Close(), os.Remove(file.Name())); err != nil {
+		return nil, err
+	}
+	return snapshot.WithSeaLevel(s.seas[number-1]), nil
 }
 
 func (s *spool) read(packed io.Reader, names []string) (*sim.Snapshot, error) {

@@ -83,12 +83,12 @@ func (r *reader) project() (*Project, error) {
 			p.Takes = append(p.Takes, b.Take)
 			continue
 		}
-		if b.Terrain, err = r.terrain(record.Terrain); err != nil {
+		if b.Terrain, err = r.terrain(record.Terrain, b.Take); err != nil {
 			return nil, damaged(err)
 		}
 		p.Bookmarks = append(p.Bookmarks, b)
 	}
-	if p.Terrain, err = r.terrain(m.Terrain); err != nil {
+	if p.Terrain, err = r.terrain(m.Terrain, p.Takes[p.Current]); err != nil {
 		return nil, damaged(err)
 	}
 	return p, nil
@@ -144,7 +144,7 @@ func (r *reader) recipe(name string) (*sim.Recipe, error) {
 	})
 }
 
-func (r *reader) terrain(record *terrainRecord) (*sim.Snapshot, error) {
+func (r *reader) terrain(record *terrainRecord, of Take) (*sim.Snapshot, error) {
 	if record == nil {
 		return nil, nil
 	}
@@ -158,7 +158,11 @@ func (r *reader) terrain(record *terrainRecord) (*sim.Snapshot, error) {
 			return nil, err
 		}
 	}
-	return sim.NewSnapshot(*heights, layers)
+	terrain, err := sim.NewSnapshot(*heights, layers)
+	if err != nil {
+		return nil, err
+	}
+	return terrain.WithSeaLevel(of.Moment.SeaLevel()), nil
 }
 
 func (r *reader) image(record imageRecord) (*sim.Heightmap, error) {

@@ -140,6 +140,7 @@ func (b *brush) paint(coats []coat, sites []site, y int) {
 type land struct {
 	foot, top float64 // the metres at its ends. They begin above a sea, so that a coast has the colours of lowland
 	sea       float32 // all surfaces below these metres are the sea's; -Inf if there is none
+	flatSea   bool    // whether the heights hold the sea's surface, and not its bed
 	slope     float32 // the mean
 	easing    float32 // the factor on slopes: where all the land is steep, only its steepest parts are cliffs
 }
@@ -151,7 +152,13 @@ func (s *scene) measureLand() land {
 	if s.isLandscape() {
 		l.foot, l.top = s.snapshot.Range()
 	}
-	if s.water != nil {
+	if level := s.snapshot.SeaLevel(); !math.IsInf(level, -1) {
+		l.sea = float32(level) + hidingDepth(s.ground.CellSize)
+		l.flatSea = s.isSeaFlat()
+		if level < l.top {
+			l.foot = max(l.foot, level)
+		}
+	} else if s.water != nil { // deep water that is lower than all the land looks like a sea too
 		bed, _ := s.snapshot.Range()
 		if lowest := s.surface().Range().Low; lowest > bed && lowest < l.top {
 			l.foot = max(l.foot, lowest)

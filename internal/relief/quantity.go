@@ -53,7 +53,7 @@ func (s *scene) quantity(workers *crew.Crew) (c *scale, values []float32) {
 	switch s.Show {
 	case "water":
 		deepest := max(float64(slices.Max(fitted)), 1)
-		return &scale{title: "Water depth (m)", low: 0.01, high: math.Pow(10, math.Ceil(math.Log10(deepest))), logarithmic: true, colours: waterColours}, values
+		return &scale{title: "Water depth (m)", low: 0.01, high: math.Pow(10, math.Ceil(math.Log10(deepest))), logarithmic: true, colours: waterColours}, s.withSeaBed().shown()
 	case "wear":
 		return &scale{title: "Wear (m)", high: usualLimit(fitted), clipped: true, colours: wearColours}, values
 	case "deposit":
@@ -65,6 +65,9 @@ func (s *scene) quantity(workers *crew.Crew) (c *scale, values []float32) {
 
 // shown is the layer that the scene shows, which is 0 if the snapshot lacks it.
 func (s *scene) shown() []float32 {
+	if s.Show == "water" && s.water != nil {
+		return s.water
+	}
 	if values := s.layer(s.Show); values != nil {
 		return values
 	}
@@ -133,7 +136,7 @@ func (m *litMap) quantityShader(s *scene, side int, workers *crew.Crew) func(*te
 		values = s.resampled(values, side, workers).Values
 	}
 	sun, perUnit := s.sun(), 1/(high-low)
-	sea, hidesSea := s.land().sea, s.Show != "water"
+	sea, hidesSea := s.land().sea, s.Show != "water" || s.land().flatSea // which has no depth to show
 	return func(r *texelRow) {
 		for x, east := range r.east {
 			var value float32

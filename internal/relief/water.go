@@ -23,6 +23,7 @@ type waterMap struct {
 	hiding        float32
 	halfDeep      float32   // the metres that take the middle colour
 	surf          float32   // from 0 on ponds to 1 on a sea
+	leastSea      float32   // the metres that the sea is coloured for, at least
 	depths        []float32 // in metres
 	// Lakes and the sea are drawn from their depth, which gives them exact shores. That would break
 	// a stream one cell wide into beads, so the rest is drawn from how well it hides each cell.
@@ -44,10 +45,14 @@ func (s *scene) flooded() heightmap.Map {
 
 // mapWater returns the surface and the water with that many texels along the longer side.
 func (s *scene) mapWater(side int, workers *crew.Crew) (surface heightmap.Map, w waterMap) {
+	s = s.withSeaBed()
 	depths := s.resampled(s.water, side, workers)
 	w = waterMap{width: depths.Width, height: depths.Height, hiding: hidingDepth(s.ground.CellSize), depths: depths.Values}
 	deepest := float32(depths.Range().High)
 	w.halfDeep, w.surf = max(halfDeep*w.hiding, deepest/7), ease(deepest/(halfDeep*w.hiding)-1)
+	if s.land().flatSea {
+		w.leastSea = w.halfDeep
+	}
 	wetness := make([]float32, len(s.water))
 	workers.Rows(s.ground.Height, s.ground.Width, func(_, from, to int) {
 		for i := from * s.ground.Width; i < to*s.ground.Width; i++ {
@@ -107,6 +112,9 @@ func (w *waterMap) coverRow(cover []float32, y int) {
 // colour darkens with depth. In a landscape sand shows through the sea's shallows, and foam lines its shore; noise breaks that up.
 func (w *waterMap) colour(p *palette, texel int, inland bool, noise float32) colour {
 	depth := max(w.depths[texel], 0)
+	if !inland {
+		depth = max(depth, w.leastSea)
+	}
 	deep := depth / (depth + w.halfDeep)
 	body := p.water.at(deep * 1.1)
 	switch {
