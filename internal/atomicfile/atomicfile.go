@@ -49,6 +49,12 @@ func Probe(path string) error {
 	return Explain(path, err)
 }
 
+// Replaces reports whether a Write to path would put an end to some content. That of a pipe or a device stays.
+func Replaces(path string) bool {
+	t, _ := find(path) // what cannot be written is reported by Probe
+	return t.old != nil && !t.isStream && t.old.Mode().IsRegular() && t.old.Size() > 0
+}
+
 // FreeName returns path, with a number after it if something has that name.
 func FreeName(path string) string {
 	for name, n := path, 2; ; name, n = fmt.Sprint(path, "-", n), n+1 {

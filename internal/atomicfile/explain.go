@@ -48,6 +48,9 @@ func explain(path string, err error) string {
 	switch {
 	case !isSystem:
 		return fmt.Sprintf("%s: %v", name, err)
+	case errors.As(err, new(heldError)):
+		return fmt.Sprintf("%s cannot be replaced (%v), most likely as a virus scanner, a game engine or another program has it open; "+
+			"close it there and try again, or choose another name", name, errno)
 	case errno == syscall.EISDIR || errors.Is(err, fs.ErrExist) && missing == nil && info.IsDir():
 		return name + " is a folder; add a file name"
 	case errors.Is(err, fs.ErrNotExist) || errno == syscall.ENOTDIR:

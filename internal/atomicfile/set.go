@@ -21,12 +21,13 @@ type Set struct {
 	ctx    context.Context
 	staged []staged
 	named  map[string]string // the path that leads to each target
+	made   []string          // the folders that are new
 }
 
 type staged struct {
 	target
 	name         string // as it was given
-	fresh, aside string // temporary names; aside is "" until a file has been set aside
+	fresh, aside string // temporary names; fresh is "" for a file that is removed, and aside is "" until a file has been set aside
 }
 
 // NewSet returns one that gives up when ctx ends, unless the renames have begun. It must be discarded.
@@ -48,6 +49,24 @@ func (s *Set) Move(path, from string) error {
 		err = s.move(path, t, from)
 	}
 	return Explain(path, err)
+}
+
+// Remove has a file go when the others take their names, and stay if they do not.
+func (s *Set) Remove(path string) {
+	// It goes first, as on a disk that ignores case it may have the name of a new file.
+	s.staged = slices.Insert(s.staged, 0, staged{target: target{path: path}, name: path})
+}
+
+// AddFolder makes a folder for some of the files, unless it exists. A new one does not stay without them.
+func (s *Set) AddFolder(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil
+	}
+	if err := os.Mkdir(path, 0o777); err != nil {
+		return Explain(path, err)
+	}
+	s.made = append(s.made, path)
+	return nil
 }
 
 func (s *Set) find(path string) (target, error) {
@@ -114,12 +133,14 @@ func (s *Set) Commit() error {
 		return err
 	}
 	for i := range len(s.staged) - 1 { // nothing can fail after the last
-		s.staged[i].link()
+		if s.staged[i].fresh != "" {
+			s.staged[i].link()
+		}
 	}
 	var folders []string
 	for i := range s.staged {
 		f := &s.staged[i]
-		if err := f.replace(i+1 < len(s.staged)); err != nil {
+		if err := f.replace(i+1 < len(s.staged) || f.fresh == ""); err != nil {
 			return s.undo(i, Explain(f.name, err))
 		}
 		folders = append(folders, folderOf(f.path))
@@ -136,7 +157,7 @@ var committing sync.Mutex
 // which Windows and some network disks cannot do. A lock that stays is some other program's, and is passed over.
 func (s *Set) takeTurn() (end func()) {
 	committing.Lock()
-	folder, err := os.Open(folderOf(s.staged[0].path))
+	folder, err := os.Open(folderOf(s.staged[len(s.staged)-1].path))
 	if err != nil {
 		return committing.Unlock
 	}
@@ -158,25 +179,29 @@ func (f *staged) replace(keepOld bool) error {
 	if keepOld && f.aside == "" {
 		if info, err := os.Lstat(f.path); err == nil && !info.IsDir() {
 			old := asideBeside(f.path)
-			if err := os.Rename(f.path, old); err != nil {
+			if err := Rename(f.path, old); err != nil {
 				return err
 			}
 			f.aside = old
 		}
 	}
-	return os.Rename(f.fresh, f.path)
+	if f.fresh == "" {
+		return nil
+	}
+	return Rename(f.fresh, f.path)
 }
 
 // undo puts back the old files up to the one that has failed, and adds any that it cannot to the failure.
 func (s *Set) undo(failed int, failure error) error {
-	for i := range s.staged[:failed+1] {
+	for i := failed; i >= 0; i-- {
 		f := &s.staged[i]
 		_, gone := os.Lstat(f.path)
 		switch {
 		case i == failed && (gone == nil || f.aside == ""):
+		case f.aside == "" && f.fresh == "":
 		case f.aside == "":
-			_ = os.Remove(f.path)
-		case os.Rename(f.aside, f.path) != nil:
+			remove(f.path)
+		case Rename(f.aside, f.path) != nil:
 			failure = fmt.Errorf("%w; the old %s could not be put back, and is %s", failure, shown(f.name), shown(f.aside))
 			f.aside = "" // it is the only copy now, so Discard must leave it
 		}
@@ -187,10 +212,15 @@ func (s *Set) undo(failed int, failure error) error {
 // Discard removes the temporary files. It is needed after Commit too.
 func (s *Set) Discard() {
 	for _, f := range s.staged {
-		_ = os.Remove(f.fresh)
-		if f.aside != "" {
-			_ = os.Remove(f.aside)
+		for _, path := range []string{f.fresh, f.aside} {
+			if path != "" {
+				remove(path)
+			}
 		}
 	}
+	for _, folder := range s.made {
+		_ = os.Remove(folder) // it stays if it has files
+	}
 	s.staged = nil
+	s.made = nil
 }

@@ -42,18 +42,22 @@ func TestASetThatFailsAtAnyRenameRestoresTheOldFiles(t *testing.T) {
 				continue
 			}
 			t.Chdir(t.TempDir())
-			testbed.Must(0, errors.Join(WriteBytes("old", []byte("1")), WriteBytes("older", []byte("2"))))
+			testbed.Must(0, errors.Join(WriteBytes("old", []byte("1")), WriteBytes("older", []byte("2")), WriteBytes("leftover", []byte("3"))))
 			ctx, cancel := context.WithCancel(t.Context())
 			want, set := contents(), NewSet(ctx)
 			for _, name := range names {
 				testbed.Must(0, set.Add(name, text("fresh")))
 			}
+			fresh := set.staged[i].fresh
+			set.Remove("leftover")
+			set.Remove("missing")
+			testbed.Must(0, set.AddFolder("folder"))
 			switch fault {
 			case "is a folder":
 				want[name] = ""
 				testbed.Must(0, os.Mkdir(name, 0o700))
 			case "cannot be written":
-				testbed.Must(0, os.Remove(set.staged[i].fresh))
+				testbed.Must(0, os.Remove(fresh))
 			default:
 				cancel()
 			}
@@ -63,6 +67,24 @@ func TestASetThatFailsAtAnyRenameRestoresTheOldFiles(t *testing.T) {
 			if !strings.Contains(fmt.Sprint(err), fault) || strings.Contains(err.Error(), ".gully") || !maps.Equal(contents(), want) {
 				t.Errorf("%s %s: the error is %v, and the folder has %v", name, fault, err, contents())
 			}
+		}
+	}
+}
+
+func TestASetRemovesFilesAsItsOwnAppear(t *testing.T) {
+	for _, added := range []map[string]string{{}, {"new": "fresh"}} {
+		t.Chdir(t.TempDir())
+		testbed.Must(0, WriteBytes("leftover", []byte("old")))
+		set := NewSet(t.Context())
+		for name, content := range added {
+			testbed.Must(0, set.Add(name, text(content)))
+		}
+		set.Remove("leftover")
+		before := contents()["leftover"]
+		testbed.Must(0, set.Commit())
+		set.Discard()
+		if before != "old" || !maps.Equal(contents(), added) {
+			t.Errorf("it held %q before, and the folder has %v", before, contents())
 		}
 	}
 }

@@ -15,6 +15,7 @@ var (
 	diskFull = []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT}
 	inUse    = []syscall.Errno{syscall.EBUSY, syscall.ETXTBSY}
 	badName  = []syscall.Errno{syscall.EINVAL, syscall.EILSEQ}
+	heldOpen []syscall.Errno // an open file can be renamed here
 )
 
 // mayWrite does not open the file, which would wake a program that watches it.

@@ -12,6 +12,8 @@ var (
 	diskFull = []syscall.Errno{syscall.ENOSPC, windows.ERROR_DISK_FULL, windows.ERROR_HANDLE_DISK_FULL, windows.ERROR_DISK_QUOTA_EXCEEDED}
 	inUse    = []syscall.Errno{windows.ERROR_SHARING_VIOLATION, windows.ERROR_LOCK_VIOLATION, windows.ERROR_USER_MAPPED_FILE}
 	badName  = []syscall.Errno{syscall.EINVAL, windows.ERROR_INVALID_NAME}
+	// heldOpen is how a rename or a removal fails while another program has the file open.
+	heldOpen = []syscall.Errno{windows.ERROR_ACCESS_DENIED, windows.ERROR_SHARING_VIOLATION}
 )
 
 // mayWrite leaves it to the rename, which heeds a file's access list here.
