@@ -41,7 +41,7 @@ type maskCard struct {
 
 func newMasksPanel(e *editor) *masksPanel {
 	p, list := &masksPanel{editor: e}, look.Cards()
-	list.Add(look.NewCaption("A mask is white where its image and all its rules agree. An image of any size is stretched over the map.").RichText)
+	list.Add(look.NewCaption("A mask is white where its image and all its rules agree. An image with coordinates is placed by them, and any other is stretched over the map.").RichText)
 	for _, mask := range sim.MaskNames() {
 		list.Add(p.addCard(mask, recipes.MaskSection(mask)))
 	}

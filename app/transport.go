@@ -54,7 +54,7 @@ func newTransport(e *editor) *transport {
 		run:      button("Run", theme.MediaPlayIcon(), "", e.toggleRun),
 		keep:     button("Keep Eroding", theme.MediaFastForwardIcon(), "Erode past the end of the run, until you pause (Ctrl+K)", e.doc.KeepEroding),
 		step:     button("", theme.MediaSkipNextIcon(), "Step: erode for 1% of the run (period)", e.doc.Step),
-		reset:    button("", theme.MediaSkipPreviousIcon(), "Reset to the uneroded ground (Ctrl+comma)", e.doc.Reset),
+		reset:    button("", theme.MediaSkipPreviousIcon(), "Reset to the uneroded ground, with all your strokes on it (Ctrl+comma)", e.doc.Reset),
 		undo:     button("", theme.ContentUndoIcon(), "", e.doc.Undo),
 		redo:     button("", theme.ContentRedoIcon(), "", e.doc.Redo),
 		record:   button("", theme.MediaRecordIcon(), "", e.film.toggleRecording),
@@ -176,7 +176,7 @@ func adviceOf(state *document.State) (advice string, urgent bool) {
 		return "Running or painting from here starts a new take", true
 	case state.Running:
 	case state.Playhead == 1 && state.Steered:
-		return "Run Again makes your changes from the start", false
+		return "Reset moves your edits to the start", false
 	case state.Playhead == 0 && state.Estimate >= time.Minute && state.Warning == "":
 		return "A run may take " + roughly(state.Estimate), false
 	}

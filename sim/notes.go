@@ -35,6 +35,7 @@ func (e *Engine) Notes() (notes []string) {
 // maskNotes says where the masks cannot do what the recipe asks.
 func (e *Engine) maskNotes() (notes []string) {
 	recipe, start := e.recipe, e.origin.ground
+	notes = e.emptyMaskNotes()
 	hasImage := slices.ContainsFunc(e.origin.masks, func(m Mask) bool { return fold(m.Name) == mask.Kinds[mask.Uplift].Name })
 	if (hasImage || !recipe.sections[firstMask+mask.Uplift].isDefault()) && !e.course.uplifts() {
 		notes = append(notes, e.upliftNote())

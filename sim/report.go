@@ -22,7 +22,11 @@ type Report struct {
 	Stages   []StageReport `json:"stages"`
 	Volume   Volumes       `json:"volume_m3"`
 	Fallback string        `json:"fallback,omitempty"` // see [Engine.Fallback]
-	Inexact  bool          `json:"inexact,omitempty"`  // whether the device is known to round otherwise than the CPU
+
+	// The most that any cell lies below and above the uneroded ground, in metres, as the layer "change" has it on the last level.
+	LargestCut  float64 `json:"largest_cut_m"`
+	LargestFill float64 `json:"largest_fill_m"`
+	Inexact     bool    `json:"inexact,omitempty"` // whether the device is known to round otherwise than the CPU
 }
 
 // StageReport is the work of all the turns of one stage.
@@ -132,6 +136,10 @@ func (e *Engine) report() Report {
 	r.Volume = Volumes{
 		Eroded: l.Eroded * area, Deposited: l.Deposited * area, Exported: l.Exported * area,
 		Uplifted: l.Uplifted * area, Edited: l.Edited * area, Resampled: l.Resampled * area,
+	}
+	if e.at != beginning {
+		e.paintPresent()
+		r.LargestCut, r.LargestFill = e.ground.LargestChange(e.present.Values)
 	}
 	if turn := e.savedTurn(); turn != nil {
 		r.Volume.InTransit = float64(turn.InTransit()) * e.ground.Quantum * area

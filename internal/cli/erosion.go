@@ -103,6 +103,9 @@ func (e *erosion) complete(layers ...string) (snapshot *sim.Snapshot, err error)
 	e.report = e.Report()
 	e.bar.noteFallback(e.Engine) // the GPU can still fail when the result is read
 	note(e.command, fmt.Sprintf("eroded in %.2f s on the %s", e.report.Seconds, document.DescribeBackend(e.report)))
+	if e.Moment().Source() != nil {
+		note(e.command, document.DescribeChange(e.report))
+	}
 	for _, stage := range e.report.Stages {
 		note(e.command, stage.Notes...)
 	}

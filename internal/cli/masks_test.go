@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
+	"image/draw"
 	"image/png"
+	"math"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/heightmap/tiff"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -77,5 +81,61 @@ func TestBadMaskFilesNameTheCause(t *testing.T) {
 	}
 	if !bytes.Equal(content("west.png"), want) {
 		t.Error("the mask was overwritten")
+	}
+}
+
+// createMap writes a GeoTIFF of 30 m cells in a zone of UTM. Its corner lies that many cells east and south of a fixed point.
+func createMap(name string, zone uint16, area image.Rectangle, value func(x, y int) float32) {
+	r := raster.Raster{Width: area.Dx(), Height: area.Dy(), Place: &raster.Place{
+		West: 500_000 + 30*float64(area.Min.X), North: 4_800_000 - 30*float64(area.Min.Y), CellX: 30, CellY: 30, Metres: 1,
+		Keys: []uint16{1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32600 + zone},
+	}}
+	for i := range r.Width * r.Height {
+		r.Values = append(r.Values, value(area.Min.X+i%r.Width, area.Min.Y+i/r.Width))
+	}
+	var file bytes.Buffer
+	testbed.Must(0, tiff.Write(&file, r))
+	create(name, file.Bytes())
+}
+
+func TestMasksLandOnTheirOwnGround(t *testing.T) {
+	t.Chdir(t.TempDir())
+	whole, patch := image.Rect(0, 0, 48, 32), image.Rect(10, 4, 22, 12)
+	white := func(x, y int) float32 { return map[bool]float32{true: 255}[image.Pt(x, y).In(patch)] }
+	createMap("dem.tif", 12, whole, func(x, y int) float32 { return float32(900 + 200*math.Sin(float64(x)/5)*math.Cos(float64(y)/4)) })
+	createMap("small.tif", 12, patch.Inset(-1), white)
+	createMap("large.tif", 12, whole.Inset(-9), white)
+	createMap("away.tif", 12, patch.Add(image.Pt(500, 0)), func(int, int) float32 { return 1 })
+	createMap("zone.tif", 13, whole, white)
+	picture := func(name string, size, area image.Rectangle) {
+		grey := image.NewGray(size)
+		draw.Draw(grey, area, image.White, image.Point{}, draw.Src)
+		var file bytes.Buffer
+		testbed.Must(0, png.Encode(&file, grey))
+		create(name, file.Bytes())
+	}
+	picture("whole.png", whole, patch)
+	picture("cut.png", image.Rect(0, 0, 30, 24), image.Rect(4, 14, 16, 22)) // by hand, for the crop and flip below
+
+	const run, cut = "erode dem.tif --stage 'rivers uplift=0.001' --backend cpu ", "--crop 6,2,30x24 --flip vertical "
+	gully(t, run+cut+"-o cut.gully")
+	for _, flag := range []string{"--lock ", "--rain ", "--hardness ", "--uplift "} {
+		for _, name := range []string{"small.tif", "large.tif", "whole.png"} {
+			same(t, run+flag+name, run+flag+"whole.png")
+			same(t, run+cut+flag+name, run+cut+flag+"cut.png")
+			same(t, "erode cut.gully "+flag+name, run+cut+flag+"cut.png")
+		}
+		for _, line := range []string{run, "erode cut.gully "} {
+			if _, log := gully(t, line+flag+"away.tif -o out.png"); !strings.Contains(log, "outside the map") || !strings.Contains(log, "is empty") {
+				t.Errorf("%s%sa mask off the map says %s", line, flag, log)
+			}
+		}
+	}
+	gully(t, run+cut+"--lock small.tif -o small.gully")
+	same(t, "erode small.gully", run+cut+"--lock cut.png")
+	gully(t, run+"--lock whole.png -o whole.gully")
+	same(t, "erode whole.gully --set source.file=dem.tif "+cut+"--size 30", run+cut+"--lock cut.png")
+	if status, _, log := try(t.Context(), run+"--lock zone.tif -o out.png"); status == statusDone || !strings.Contains(log, "EPSG:32613, is not the source's, EPSG:32612") {
+		t.Errorf("another zone gives status %d: %s", status, log)
 	}
 }

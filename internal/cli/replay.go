@@ -15,6 +15,9 @@ import (
 	"github.com/gully/gully/sim"
 )
 
+// corrected is why a project from an earlier release replays to other detail.
+const corrected = "this release corrects faults in the erosion"
+
 // replay is how a take of a project comes to the terrain that the editor would export.
 type replay struct {
 	*input
@@ -165,7 +168,9 @@ func (r *replay) complete(engine *sim.Engine, bar *bar) error {
 			}
 		}
 	}
-	if made, now := r.project.Backend, engine.Report().Backend; !compared && made != "" && made != now {
+	if !compared && r.project.Outdated {
+		note(r.Command, "the project is from an earlier release, and "+corrected+", so the result differs in detail from what that one gave")
+	} else if made, now := r.project.Backend, engine.Report().Backend; !compared && made != "" && made != now {
 		note(r.Command, fmt.Sprintf("the project was made on the %.8s back end and this is the %s, so the result may differ slightly from the editor's", made, now))
 	}
 	if r.built != nil {
@@ -193,18 +198,14 @@ func (r *replay) compare(engine *sim.Engine) error {
 	if err != nil {
 		return err
 	}
-	ours, theirs := replayed.Heightmap().Values, r.stored.Heightmap().Values
-	if len(ours) != len(theirs) || slices.Equal(ours, theirs) {
+	difference := project.Difference(r.stored, replayed)
+	if difference == "" {
 		return nil
 	}
-	var most float64
-	for i := range ours {
-		most = max(most, math.Abs(float64(ours[i])-float64(theirs[i])))
-	}
-	cause := "another device or release of Gully made it"
-	if made := r.project.Backend; (made == "cpu" || made == "gpu") && made != engine.Report().Backend {
+	cause := corrected
+	if made := r.project.Backend; !r.project.Outdated && (made == "cpu" || made == "gpu") && made != engine.Report().Backend {
 		cause = "it was made with --backend " + made
 	}
-	note(r.Command, fmt.Sprintf("the replay differs from the project's stored terrain by up to %.3g m, as %s; gully convert writes the stored one", most, cause))
+	note(r.Command, fmt.Sprintf("the replay differs from the project's stored terrain %s, as %s; gully convert writes the stored one", difference, cause))
 	return nil
 }

@@ -22,6 +22,7 @@ func (e *erosion) project(terrain *sim.Snapshot) *project.Project {
 		p, take = *from.project, from.take
 	}
 	p.Built, p.Terrain, p.Exact, p.Backend = false, terrain, true, e.report.Backend
+	p.Outdated = false
 	if e.Progress() == 0 { // nothing has eroded, so a replay is free to choose
 		p.Backend = ""
 	}

@@ -62,6 +62,9 @@ func (s *session) addBookmark(name string) error {
 	if err != nil {
 		return err
 	}
+	if s.followStored(); s.held != nil {
+		terrain = s.held.terrain
+	}
 	before := s.mark("Add Bookmark")
 	b := bookmark{before.take, terrain}
 	b.id, b.name = int(s.stamp()), name

@@ -96,8 +96,9 @@ func (s *session) exportable(layers []string) (snapshot *sim.Snapshot, remarks [
 		return built.snapshot, nil, nil
 	case s.sizes.Reduced():
 		return nil, nil, fmt.Errorf("the output size is %d cells, and the preview has %d; build it first", s.sizes.Output(), s.sizes.running)
-	case s.still != nil && len(layers) == 0:
-		return s.still, nil, nil
+	}
+	if snapshot, remarks, err = s.heldExport(layers); snapshot != nil || err != nil {
+		return snapshot, remarks, err
 	}
 	if progress := s.engine.Progress(); progress < 1 {
 		remarks = []string{fmt.Sprintf("the run was at %.0f%%", math.Floor(100*progress))}

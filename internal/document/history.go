@@ -17,7 +17,8 @@ type work struct {
 	bookmarks  []bookmark
 	edition    uint64 // tells this work from that before and after any change
 	file       *projectFile
-	catchingUp bool // whether the run was started to show a change, and has yet to end
+	stored     *stored // nil if there is none
+	catchingUp bool    // whether the run was started to show a change, and has yet to end
 }
 
 // mark is work that undo or redo can return to. It holds no terrain: that is replayed from the nearest checkpoint.
@@ -79,10 +80,6 @@ func (s *session) remember(m mark) {
 func (s *session) revise() {
 	s.cancelBuild()
 	s.revision, s.edition, s.notes = s.stamp(), s.stamp(), ""
-	if s.goal == nil || s.still == s.stored.terrain {
-		s.still = nil
-	}
-	s.stored = stored{}
 }
 
 // travel goes to the nearest mark of one stack, and leaves the present on the other.

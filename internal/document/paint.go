@@ -73,7 +73,7 @@ func (s *session) explainStroke(stroke sim.Stroke) {
 	case idle != "" && !stroke.Erase:
 		s.say(reworded(idle, s.recipe, ""))
 	case actsLater && !s.running && s.engine.Progress() == 1:
-		s.say("the run has ended", "Run Again erodes with your strokes from the start, and Keep Eroding from here on")
+		s.say("the run has ended", "Reset moves your strokes to the start of the next, and Keep Eroding goes on with them from here")
 	}
 }
 

@@ -38,6 +38,7 @@ type display struct {
 func (s *session) publish() {
 	moment := s.playhead()
 	s.followRecipe()
+	s.followStored()
 	s.announce(s.file.path)
 	state := &State{
 		Low: s.low, High: s.high, Recipe: s.recipe, Base: s.base, Values: s.engine.Values(), Sizes: s.sizes, Plan: s.plan,
@@ -49,7 +50,7 @@ func (s *session) publish() {
 		Choice: cmp.Or(s.options.Engine.Backend, "auto"), Device: s.options.Engine.Device, done: s.done, sighted: s.file.sighted,
 	}
 	state.Values[recipes.SizeKey] = float64(s.sizes.Output())
-	state.Steered = slices.ContainsFunc(state.Timeline.Edits, func(e sim.Edit) bool { return e.At > 0 && e.Stroke == nil })
+	state.Steered = slices.ContainsFunc(state.Timeline.Edits, func(e sim.Edit) bool { return e.At > 0 })
 	state.Branches = !s.following && !s.catchingUp && state.Playhead < state.Timeline.End
 	state.Against, state.Before = s.comparison()
 	if s.job != nil {
@@ -61,6 +62,7 @@ func (s *session) publish() {
 	state.preview, state.exact = s.picture()
 	s.followBackend()
 	state.Snapshot, state.work, state.view, state.kind, state.Backend = state.preview, s.keep(), s.view, s.kind, s.backend
+	s.describeStored(state)
 	if built := s.built(); built != nil {
 		state.Built, state.Snapshot, state.Notes, state.Backend = true, built.snapshot, built.notes, built.backend
 	}
@@ -84,7 +86,10 @@ func (s *session) publish() {
 // picture returns the preview to show, and whether it is the terrain at the playhead.
 func (s *session) picture() (_ *sim.Snapshot, exact bool) {
 	if s.still != nil {
-		return s.still, s.still == s.stored.terrain && s.stored.exact
+		return s.still, false
+	}
+	if s.held != nil {
+		return s.heldPicture(), true
 	}
 	if changing := s.running || s.goal != nil; changing && s.snapshot == nil && time.Now().Before(s.showAt) {
 		return s.State().preview, false

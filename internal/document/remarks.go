@@ -1,11 +1,13 @@
 package document
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -70,5 +72,13 @@ func notesOf(report sim.Report, recipe *sim.Recipe) string {
 			notes = append(notes, reworded(note, recipe, stage.Name))
 		}
 	}
+	if recipe.Get(recipes.SourceKey) != "" {
+		notes = append(notes, DescribeChange(report))
+	}
 	return sentences(notes)
+}
+
+// DescribeChange says how far a run has taken the ground from where it began.
+func DescribeChange(report sim.Report) string {
+	return fmt.Sprintf("the largest cut is %s, and the largest fill %s", project.Metres(report.LargestCut), project.Metres(report.LargestFill))
 }

@@ -3,7 +3,6 @@ package document
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
@@ -14,14 +13,6 @@ import (
 // reopener is the session's part in opening projects.
 type reopener struct {
 	openedView *render.View // see State
-	stored     stored
-}
-
-// stored is the terrain that a project came with, until a replay has borne it out or the artist moves on.
-type stored struct {
-	terrain *sim.Snapshot
-	exact   bool
-	moment  *sim.Checkpoint
 }
 
 // Recover opens the work that an editor left when it was killed. It counts as unsaved.
@@ -60,10 +51,14 @@ func (s *session) openProject(path string) error {
 	s.work, s.view, s.openedView = w, p.View, p.View
 	s.seek(w.moment, nil, 0)
 	s.visitStart()
-	s.opened(before, "Opened "+filepath.Base(path))
-	s.still, s.stored = p.Terrain, (stored{p.Terrain, p.Exact, w.moment})
+	news := []string{"Opened " + filepath.Base(path)}
 	if p.Built {
-		s.say("Opened "+filepath.Base(path), "a project holds the preview, so build it again to export")
+		news = append(news, "a project holds the preview, so build it again to export")
+	}
+	s.opened(before, append(news, s.groundNotes()...)...)
+	s.still = p.Terrain
+	if p.Terrain != nil && p.Exact {
+		s.stored = &stored{bookmark{s.keep().take, p.Terrain}, p.Backend, p.Outdated}
 	}
 	return nil
 }
@@ -99,19 +94,4 @@ func (s *session) workOf(p *project.Project) (w work, err error) {
 		w.bookmarks = append(w.bookmarks, bookmark{restored(b.Take), b.Terrain})
 	}
 	return w, err
-}
-
-// checkStored compares a project's terrain with its replay. If they differ, the stored one stays in sight, and is what Export writes.
-func (s *session) checkStored() {
-	kept := s.stored
-	s.stored = (stored{})
-	if !kept.exact || s.engine.Progress() != kept.moment.Progress() || s.engine.Moment().Find(kept.moment) == nil {
-		return
-	}
-	replay, err := s.present()
-	if err == nil && !slices.Equal(replay.Heightmap().Values, kept.terrain.Heightmap().Values) {
-		s.still, s.stored = kept.terrain, kept
-		s.say("this terrain was made on another device or release, and a replay here differs from it",
-			"it is shown as it was saved, and any edit goes on from the replay")
-	}
 }

@@ -41,6 +41,9 @@ func (state *State) project() *project.Project {
 		return project.Take{Name: t.name, Moment: t.moment, Size: t.recipe.Get(recipes.SizeKey), Preview: t.sizes.Preview, Base: t.base}
 	}
 	p := &project.Project{Built: state.Built, Terrain: state.preview, Exact: state.exact, Backend: state.kind, View: state.view}
+	if state.kept != nil {
+		p.Terrain, p.Exact, p.Outdated = state.kept, true, state.outdated
+	}
 	for i, t := range state.work.takes() {
 		p.Takes = append(p.Takes, stored(t))
 		if t.id == state.Take {

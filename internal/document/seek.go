@@ -18,8 +18,11 @@ type seeker struct {
 	goal      *sim.Checkpoint // the playhead, while the engine is elsewhere; thin
 	boarded   bool            // whether the engine is on the goal's take
 	still     *sim.Snapshot   // shown in place of the engine's terrain, or nil
+	held      *held           // likewise, once the engine is at the playhead
+	visited   *sim.Snapshot   // the terrain of the bookmark that was asked for, or nil
 	scrubbing bool
-	following bool    // whether a replay was paused, so that Run goes on with the take and does not start another
+	following bool    // whether a replay was paused or is being watched, so that Run goes on with the take and does not start another
+	again     bool    // whether Run Again is under way, so that edits join the take and its later ones stay
 	reel      []frame // see takeReel
 	tried     tried
 }
@@ -34,7 +37,7 @@ func (s *session) playhead() *sim.Checkpoint {
 
 // seek moves the playhead, to any take. Until the engine is there, still is shown, or else after a delay the steps on the way.
 func (s *session) seek(goal *sim.Checkpoint, still *sim.Snapshot, delay time.Duration) {
-	s.seeker = seeker{goal: goal.Thin(), still: still}
+	s.seeker = seeker{goal: goal.Thin(), still: still, following: s.running, again: s.again && s.running}
 	s.timeline, s.snapshot, s.derived, s.showAt = nil, nil, nil, time.Now().Add(delay)
 	s.breakRecording()
 }
@@ -101,7 +104,7 @@ func (s *session) abandon() {
 	}
 	err := s.boardGoal()
 	if isStop(err) {
-		err, s.stored = nil, stored{}
+		err = nil
 	}
 	s.arrive(err)
 	s.following = true

@@ -49,6 +49,7 @@ type ground struct {
 	masks     []sim.Mask
 	low, high float64
 	notes     string // see State
+	rerun     bool   // whether the take is known to be this release's, so that a bookmark from another does not stand for it
 }
 
 // files lists the source, which may be nil, and the images of the masks.

@@ -32,7 +32,7 @@ func (s *session) start(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.M
 		return err
 	}
 	s.work = work{take: take{id: int(s.stamp()), name: "Take 1", ground: g}, edition: s.stamp(), file: &projectFile{}}
-	s.seeker, s.stored, s.running, s.history.unsaved = seeker{}, stored{}, false, 0
+	s.seeker, s.running, s.history.unsaved = seeker{}, false, 0
 	s.timeline, s.snapshot, s.derived, s.notes = nil, nil, nil, ""
 	s.measureGround()
 	s.breakRecording()

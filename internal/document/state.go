@@ -32,7 +32,7 @@ type State struct {
 	Branches    bool    // whether a run from here starts a new take
 	Scrubbing   bool
 	Recomputing bool          // whether the engine is on its way to the playhead, which Pause stops
-	Steered     bool          // whether the take has changed a value since its first step
+	Steered     bool          // whether the take has had a stroke or a new value since its first step
 	Left        time.Duration // until the run ends; 0 if that is not known
 	Rate        float64       // drop steps and cell passes a second; 0 while paused
 	Busy        string        // what is being done, if it may take a while
@@ -66,12 +66,14 @@ type State struct {
 	done uint64 // the number of the last command that this state reflects
 
 	// These are for saving.
-	work    work
-	sighted project.Sighting
-	preview *sim.Snapshot
-	exact   bool // whether preview is the terrain at the playhead
-	view    *render.View
-	kind    string // of back end
+	work     work
+	sighted  project.Sighting
+	preview  *sim.Snapshot
+	exact    bool          // whether preview is the terrain at the playhead
+	kept     *sim.Snapshot // a stored terrain that is saved in place of preview, or nil
+	outdated bool          // whether a replay differs from that
+	view     *render.View
+	kind     string // of back end
 }
 
 // Exportable reports whether Snapshot has the output size.

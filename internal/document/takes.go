@@ -66,6 +66,9 @@ func (s *session) addTake(name string) error {
 
 // branch starts a new take at the engine's moment, if the present one goes on from there.
 func (s *session) branch() error {
+	if s.again {
+		return nil
+	}
 	moment := s.engine.Moment()
 	s.following = false
 	if moment.Progress() >= head(moment).Progress() {
@@ -120,6 +123,7 @@ func (s *session) switchTo(other int, moment *sim.Checkpoint, still *sim.Snapsho
 func (s *session) jump(moment *sim.Checkpoint, still *sim.Snapshot) {
 	s.running, s.catchingUp, s.gesture = false, false, gesture{}
 	s.seek(moment, still, patience)
+	s.visited = still
 	for _, f := range s.takeReel() {
 		if s.still == nil && f.at == moment.Progress() {
 			s.still = f.snapshot

@@ -28,7 +28,7 @@ type transport struct {
 	}
 }
 
-// Run erodes until the run ends. After that it runs again from the start, unless the run has been extended.
+// Run erodes until the run ends. After that it plays the same take again, with each edit where it was made, unless the run has been extended.
 // Before the end of the take, it starts a new one, as KeepEroding and Step do.
 func (d *Document) Run() { d.onTerrain((*session).run) }
 
@@ -61,7 +61,7 @@ func (d *Document) Reset() {
 	d.do(func(s *session) {
 		s.running, s.catchingUp = false, false
 		if s.playhead().Progress() > 0 {
-			s.restart("Reset")
+			s.restart()
 		}
 	})
 }
@@ -111,28 +111,36 @@ func (s *session) play(label string, until float64, paced bool) {
 
 func (s *session) run() {
 	switch progress := s.engine.Progress(); {
-	case s.failed(checkStages(s.recipe)): // before Run Again gives up the result
+	case s.failed(checkStages(s.recipe)):
 	case progress > 1:
 		s.keepEroding()
 	case progress < 1:
 		s.play("Run", 1, true)
-	case s.restart("Run"): // the run shares its undo with the reset
-		s.running, s.until, s.paced = true, 1, true
+	default:
+		s.runAgain()
 	}
 }
 
+// runAgain follows the take from its start.
+func (s *session) runAgain() {
+	before := s.mark("Run")
+	s.running, s.until, s.paced, s.catchingUp = true, 1, true, false
+	s.seek(before.moment.At(0), nil, patience)
+	s.again, s.rerun = true, true
+	s.remember(before)
+}
+
 // restart goes to the start of a take with the present values and strokes. It is a new one if the old had more to it than those.
-func (s *session) restart(label string) (ok bool) {
-	moment, before := s.playhead(), s.mark(label)
+func (s *session) restart() {
+	moment, before := s.playhead(), s.mark("Reset")
 	line := moment.Timeline()
 	if (line.End > 1 || slices.ContainsFunc(line.Edits, func(e sim.Edit) bool { return e.At > 0 })) && s.failed(s.addTake("")) {
-		return false
+		return
 	}
-	s.running, s.catchingUp = false, false
 	s.seek(moment.Restarted(), nil, patience)
+	s.rerun = true
 	s.remember(before)
 	s.announceTake(before)
-	return true
 }
 
 func checkStages(recipe *sim.Recipe) error {
@@ -157,6 +165,9 @@ func (s *session) step() {
 }
 
 func (s *session) pause() {
+	if s.running && s.goal == nil && s.engine.Progress() > 1 { // Keep Eroding has no other end
+		s.notes = stageNotes(s.engine)
+	}
 	s.following = s.following || s.catchingUp
 	s.running, s.catchingUp = false, false
 	s.abandon()
@@ -206,11 +217,15 @@ func (s *session) advance() (waits bool) {
 	}
 	if isStop(err) {
 		err = nil
+		if progress = s.engine.Progress(); progress >= s.until { // the take may have strokes at its very end
+			err = s.engine.Advance(context.Background(), progress)
+		}
 	}
 	s.recordFrames()
 	if progress = s.engine.Progress(); s.failed(err) || progress >= s.until {
 		s.running, s.catchingUp = false, false
 		if progress == 1 {
+			s.following, s.again = false, false
 			s.notes = stageNotes(s.engine)
 			s.finishRecording()
 		}

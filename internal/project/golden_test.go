@@ -52,7 +52,7 @@ func TestGoldenProjectsOpenWithTheirStoredTerrain(t *testing.T) {
 		for _, stored := range storedTerrains(p) {
 			got = append(got, checksum(stored.Terrain.Heightmap().Values))
 		}
-		if !slices.Equal(got, storedSums[name]) || p.Outdated != strings.HasPrefix(name, "version1") {
+		if !slices.Equal(got, storedSums[name]) || !p.Outdated {
 			t.Errorf("%s stores %q, want %q; outdated: %v", name, got, storedSums[name], p.Outdated)
 		}
 	}

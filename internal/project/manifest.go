@@ -28,6 +28,7 @@ type manifest struct {
 	Built     bool           `json:"built"`
 	Terrain   *terrainRecord `json:"terrain,omitempty"`
 	Exact     bool           `json:"exact"`
+	Outdated  bool           `json:"outdated,omitempty"`
 	Backend   string         `json:"backend,omitempty"`
 	View      *viewRecord    `json:"view,omitempty"`
 }

@@ -23,7 +23,7 @@ type Project struct {
 	Exact     bool          // whether Terrain is the playhead's; false if it was still being recomputed
 	Backend   string        // that made Terrain: "cpu" or "gpu"
 	View      *render.View  // may be nil; one that is out of range is left out, as no work should be lost for a camera
-	Outdated  bool          // whether it was read from an earlier version, whose erosion had faults that are now corrected; Write ignores it
+	Outdated  bool          // whether Terrain is from before a correction to the erosion, so that a replay is likely to differ
 }
 
 // Take is one path through the erosion.

@@ -69,7 +69,7 @@ func (r *reader) project() (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend, View: m.View.view(), Outdated: m.Version < version}
+	p := &Project{Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend, View: m.View.view(), Outdated: m.Outdated || m.Version < version}
 	for i, record := range m.allTakes() {
 		var b Bookmark
 		if b.Take, err = r.take(record); err != nil {

@@ -72,6 +72,7 @@ type writer struct {
 func gather(p *Project) (*archive, error) {
 	w := &writer{archive: newArchive()}
 	m := &manifest{heading: heading{formatName, version, assets.Version}, Current: p.Current, Built: p.Built, Exact: p.Exact, Backend: p.Backend, View: recordView(p.View)}
+	m.Outdated = p.Outdated
 	for _, take := range p.Takes {
 		m.Takes = append(m.Takes, w.take(take, nil))
 	}
