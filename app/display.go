@@ -8,12 +8,20 @@ import (
 	"os"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/gully/gully/internal/gpu"
 )
 
 const withoutWindow = "run it on a desktop, or erode without a window: gully erode -o out.png"
 
+// windowBytes are the addresses that the toolkit, a preview and its view take, beside the graphics driver.
+const windowBytes = 300 << 20
+
 // checkDisplay opens a hidden window, as Fyne panics or exits if it cannot have one.
 func checkDisplay() (err error) {
+	if err := gpu.CheckAddresses(windowBytes); err != nil {
+		return fmt.Errorf("the editor cannot start: %w, or erode without a window: gully erode -o out.png", err)
+	}
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard) // GLFW logs its failure to connect, and panics at the next call
 	defer func() {

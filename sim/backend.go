@@ -38,12 +38,13 @@ func NewEngine(options Options) (*Engine, error) {
 		threads = min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxThreads)
 	}
 	e := &Engine{machine: terrain.Machine{Crew: crew.New(threads), AVX2: simd.AVX2()}}
-	if backend == "cpu" {
+	isAuto := backend != "gpu" && options.Device == ""
+	if backend == "cpu" || isAuto && !gpu.IsAffordable() {
 		return e, nil
 	}
 
 	err := e.takeDevice(options.Device, backend == "gpu")
-	if options.Device == "" && backend != "gpu" && errors.Is(err, errSelfCheck) && e.takeSpareDevice() {
+	if isAuto && errors.Is(err, errSelfCheck) && e.takeSpareDevice() {
 		err = nil
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/memory"
 )
 
 // copyWords is 128 MB, which with its copy is beyond most caches.
@@ -21,7 +22,11 @@ func fastest(copies int, try func()) (rate float64) {
 	return rate
 }
 
+// hostBandwidth is 0 if there is no memory for the copies.
 func hostBandwidth(threads int) float64 {
+	if _, fits := memory.Fits(2 * 4 * copyWords); !fits {
+		return 0
+	}
 	workers := crew.New(threads)
 	defer workers.Close()
 	a, b := make([]int32, copyWords), make([]int32, copyWords)

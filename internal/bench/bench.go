@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim"
 )
@@ -50,6 +51,9 @@ type Process struct {
 
 // Run times the back end that options choose, and under "auto" the CPU as well. note is told why a GPU is not used.
 func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text string)) (Result, error) {
+	if err := s.checkRoom(); err != nil {
+		return Result{}, err
+	}
 	chosen, err := s.time(ctx, options, 0, note)
 	timings := []timing{chosen}
 	if err == nil && chosen.engine.Backend == "gpu" && options.Backend != "gpu" {
@@ -68,6 +72,19 @@ func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text str
 		result.Backends = append(result.Backends, s.compare(t, plain))
 	}
 	return result, nil
+}
+
+// checkRoom refuses a size at which any job would not fit in memory.
+func (s *Suite) checkRoom() error {
+	var most int64
+	for _, j := range s.jobs {
+		forecast, err := sim.Foresee(j.recipe, nil)
+		if err != nil {
+			return err
+		}
+		most = max(most, forecast.Bytes(0))
+	}
+	return memory.CheckBytes(int64(s.size), int64(s.size), most)
 }
 
 // timing is a run of each job on one engine.

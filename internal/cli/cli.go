@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/sim"
 )
@@ -30,6 +31,7 @@ type Editor func(ctx context.Context, file string, options sim.Options) error
 func Main(editor Editor, stdout, stderr io.Writer) int {
 	crash.Arm(settings.UserFolders().Crashes)
 	defer crash.Guard()
+	memory.KeepWithinLimits()
 	return run(untilInterrupted(), os.Args[1:], stdout, stderr, editor)
 }
 

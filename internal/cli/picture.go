@@ -99,13 +99,15 @@ func unlessGiven[T any](c *cobra.Command, flag string, value *T, stored T) {
 }
 
 // aim adopts a run's look, and centres the camera on the ground that it begins with, as the editor does.
+// It refuses a picture that would not fit in memory.
 func (p *picture) aim(run *erosion) error {
 	p.adopt(run.command, run.Recipe(), run.view())
 	start, err := run.Snapshot()
-	if err == nil {
-		p.Low, p.High = start.Range()
+	if err != nil {
+		return err
 	}
-	return err
+	p.Low, p.High = start.Range()
+	return p.CheckRoom(start)
 }
 
 func (p *picture) write(c *cobra.Command, path string, snapshot *sim.Snapshot) error {

@@ -40,7 +40,7 @@ gully render dem.tif --erode --show flow -o flow.png`,
 		}
 		err := cmp.Or(usage(export.CheckPictureName(*path)), picture.checkUnused(c, true, !picture.TopDown, false))
 		if err == nil && !*erodes {
-			err = refuse(c, "is for a run; add --erode", "backend", "threads")
+			err = refuse(c, "is for a run; add --erode", "backend", "device", "threads")
 		}
 		if err := cmp.Or(err, picture.check(), atomicfile.Probe(*path)); err != nil {
 			return err

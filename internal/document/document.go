@@ -31,7 +31,7 @@ type Options struct {
 	Engine        sim.Options
 	Recipe        *sim.Recipe   // of noise, to start with; nil for the default
 	Preview       int           // one of PreviewSizes; 0 for DefaultPreview
-	Budget        int           // 0 for DefaultBudget
+	Budget        int           // 0 for DefaultBudget, or less if memory is short
 	Recovery      string        // the folder for autosaves; "" for none
 	AutosaveEvery time.Duration // 0 for DefaultAutosave
 	Memory        func() int64  // the bytes that are available, or 0 if that is not known; nil asks the system
@@ -73,7 +73,8 @@ type command struct {
 
 // New starts a document on noise. It fails only if the back end that was asked for cannot run.
 func New(options Options) (*Document, error) {
-	options.Recipe, options.Budget = cmp.Or(options.Recipe, sim.DefaultRecipe()), cmp.Or(options.Budget, DefaultBudget)
+	options.Recipe = cmp.Or(options.Recipe, sim.DefaultRecipe())
+	options.Budget = cmp.Or(options.Budget, usualBudget(memory.Available()))
 	if options.Memory == nil {
 		options.Memory = memory.Available
 	}

@@ -69,6 +69,9 @@ func (s *session) export(request export.Request) error {
 	if err := s.checkOverwrite(s.file.path, plan.Files()); err != nil {
 		return err
 	}
+	if err := s.checkExportRoom(plan); err != nil {
+		return err
+	}
 	snapshot, remarks, err := s.exportable(request.Layers())
 	if err != nil {
 		return err

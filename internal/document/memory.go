@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -60,15 +61,39 @@ func (s *session) planFor(size string, recipe *sim.Recipe, source *sim.Heightmap
 		p.Bytes += StrokeBytes(moment, p.Forecast)
 	}
 	if p.Err == nil && p.Available > 0 && p.Bytes > p.Available {
-		p.Err = fmt.Errorf("a run of %d × %d cells needs %s; choose a smaller size, or close other programs", p.Width, p.Height, p.Memory())
+		p.Err = fmt.Errorf("a run of %d × %d cells needs %s; choose a smaller size, or %s", p.Width, p.Height, p.Memory(), memory.Remedy())
 	}
 	return p
 }
 
-// checkRoom refuses a preview at the full size that would not fit in memory.
+// checkRoom refuses a preview above the usual size that would not fit in memory.
 func (s *session) checkRoom(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask, sizes Sizes) error {
-	if sizes.Preview != FullPreview {
+	if sizes.Preview != FullPreview && sizes.running <= DefaultPreview {
 		return nil
 	}
 	return s.planFor(fmt.Sprint(sizes.running), recipe, source, masks).Err
+}
+
+// checkExportRoom refuses an export that would not fit in memory. A build has its snapshot already.
+func (s *session) checkExportRoom(plan *export.Plan) error {
+	need := plan.Bytes()
+	if s.built() != nil {
+		const valueBytes = 4
+		need -= valueBytes * int64(2+len(plan.Layers())) * int64(s.sizes.Width) * int64(s.sizes.Height)
+	}
+	if available := s.options.Memory(); available > 0 && need > available {
+		return fmt.Errorf("the export needs about %s of memory, and %s is available; choose fewer maps or triangles or a smaller size, or %s",
+			memory.Amount(need), memory.Amount(available), memory.Remedy())
+	}
+	return nil
+}
+
+// usualBudget halves DefaultBudget until history leaves three quarters of the available memory for the work.
+func usualBudget(available int64) int {
+	const leastBudget = 16 << 20
+	budget := DefaultBudget
+	for available > 0 && int64(budget) > available/4 && budget > leastBudget {
+		budget /= 2
+	}
+	return budget
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/relief"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -37,6 +38,12 @@ func (s Shot) Draw(ctx context.Context, snapshot *sim.Snapshot) (frame *image.RG
 // Probe finds whether this machine can draw the shot, before any work is done.
 func (s Shot) Probe() error {
 	return s.withRenderer(func(*render.Renderer) error { return nil })
+}
+
+// CheckRoom finds whether there is the memory to draw a terrain of this size.
+func (s Shot) CheckRoom(snapshot *sim.Snapshot) error {
+	width, height := s.sizeFor(snapshot)
+	return relief.CheckRoom(snapshot, relief.View(s.View), width, height)
 }
 
 // withRenderer takes a goroutine of its own, as the caller's may hold an engine's OpenGL context.

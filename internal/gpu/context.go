@@ -26,6 +26,9 @@ func Adapters() ([]Adapter, error) { return searchOnce() }
 
 // searchOnce has a goroutine of its own, as the caller's thread may hold a context already.
 var searchOnce = sync.OnceValues(func() (all []Adapter, err error) {
+	if err := CheckAddresses(0); err != nil {
+		return nil, err
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -72,6 +75,9 @@ func NewContext() (*Context, error) {
 }
 
 func openContext(s system) (*Context, error) {
+	if err := checkAddresses(contextBytes); err != nil {
+		return nil, err
+	}
 	runtime.LockOSThread()
 	contexts.Add(1)
 	// After a reset, a context that has not asked to be told may give wrong results, or end the program.

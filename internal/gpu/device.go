@@ -44,8 +44,8 @@ func openDevice(choice string, most Limits) (Device, error) {
 		return nil, err
 	}
 	bytes := adapter.bytes
-	if bytes == 0 { // the drivers that do not tell are mostly those of devices that use main memory
-		bytes = memory.Available()
+	if bytes == 0 || adapter.Kind == Software { // the drivers that do not tell are mostly those of devices that use main memory
+		bytes = (memory.Available() + 1) / 2 // the rest is for the terrain that is read back
 	}
 	return &device{
 		Context: context, programs: map[form]*program{}, sizes: map[Buffer]int64{}, alignment: integer(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),

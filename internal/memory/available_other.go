@@ -2,5 +2,5 @@
 
 package memory
 
-// Available is not known here.
-func Available() int64 { return 0 }
+// measure knows nothing here.
+func measure() room { return room{} }

@@ -6,16 +6,17 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Available is in bytes, or 0 if it is not known.
-func Available() int64 {
+// measure also heeds the commit limit, at which Windows refuses memory that is physically free.
+func measure() room {
 	var status struct { // MEMORYSTATUSEX
 		length, load     uint32
 		total, available uint64
-		_                [5]uint64
+		_, uncommitted   uint64
+		_                [3]uint64
 	}
 	status.length = uint32(unsafe.Sizeof(status))
 	if ok, _, _ := windows.NewLazySystemDLL("kernel32.dll").NewProc("GlobalMemoryStatusEx").Call(uintptr(unsafe.Pointer(&status))); ok == 0 {
-		return 0
+		return room{}
 	}
-	return int64(status.available)
+	return room{machine: int64(min(status.available, status.uncommitted))}
 }

@@ -134,8 +134,7 @@ func (p *glPainter) paint(frame *image.RGBA, s *scene, lit *litMap, workers *cre
 		return s.ctx.Err()
 	}
 
-	// A still frame is drawn at twice the size, which smooths the ridge lines.
-	smooth := !s.Draft && max(width, height) <= 4096
+	smooth := s.isSupersampled()
 	p.frame.bind(width, height)
 	if smooth {
 		p.double.bind(2*width, 2*height)

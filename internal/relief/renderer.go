@@ -18,6 +18,7 @@ type Renderer struct {
 	// Each has its own map, so that moving the camera relights neither.
 	draft, still litMap
 	painter      painter // nil without OpenGL
+	granted      int64   // the bytes of the largest frame so far
 }
 
 // painter drapes a lit map over the ground in 3D, and leaves the rest of the frame clear.
@@ -66,7 +67,14 @@ func (r *Renderer) draw(s *scene) (*image.RGBA, error) {
 	if r.painter != nil && !r.painter.software() {
 		draftLimit = 2048
 	}
-	if err := lit.update(s, s.texels(draftLimit+1), r.workers); err != nil { // sizes such as 1025 are common
+	side := s.texels(draftLimit + 1) // sizes such as 1025 are common
+	if need := s.bytes(side); need > r.granted {
+		if err := s.checkRoom(need, r.granted); err != nil {
+			return nil, err
+		}
+		r.granted = need
+	}
+	if err := lit.update(s, side, r.workers); err != nil {
 		return nil, err
 	}
 	frame := image.NewRGBA(image.Rect(0, 0, s.width, s.height))
