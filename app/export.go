@@ -52,6 +52,8 @@ func (x *exporter) ask() {
 	path := filepath.Join(cmp.Or(e.keeper.ExportFolder, e.files.folder), withoutSpaces(e.files.stem())+"_eroded"+cmp.Or(e.keeper.ExportFormat, ".png"))
 	if last := x.repeatable(); last != nil {
 		path = last.Path
+	} else {
+		form.offered = path
 	}
 	form.size.SetText(strconv.Itoa(e.shown.Sizes.Output()))
 	form.suit(path)

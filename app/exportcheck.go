@@ -114,15 +114,18 @@ func (f *exportForm) check() {
 
 	ground := heightmap.Map(state.Snapshot.Heightmap())
 	low, high := state.Snapshot.Range()
-	own, cell := heightmap.Range{Low: low, High: high}, ground.CellSize*float64(ground.Width)/float64(state.ShapeAt(size).Width)
-	values, remarks, colour := plan.Values(cell, own), plan.Remarks(), theme.ColorNamePlaceHolder
+	measures := export.Terrain{Snapshot: state.Snapshot, Recipe: state.Recipe, Source: state.Moment.Source()}.Measures()
+	measures.Cell *= float64(ground.Width) / float64(state.ShapeAt(size).Width)
+	own := measures.Range
+	values, remarks, colour := plan.Values(measures), plan.Remarks(measures), theme.ColorNamePlaceHolder
 	if !state.ExportableAt(size) {
 		verb, remarks = "Build and Export", append(remarks, "the terrain is built at that size first")
 		if !recipes.CoarseToFine(state.Recipe) && size != max(ground.Width, ground.Height) {
 			remarks = append(remarks, strings.TrimSuffix(sizeMatters, "."))
 		}
 		// The build has a range of its own.
-		for i, other := range plan.Values(cell, heightmap.Range{Low: low + 1, High: 2*high - low + 9}) {
+		measures.Range = heightmap.Range{Low: low + 1, High: 2*high - low + 9}
+		for i, other := range plan.Values(measures) {
 			if other != values[i] {
 				values[i].Text = ""
 			}

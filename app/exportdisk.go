@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gully/gully/internal/atomicfile"
@@ -66,22 +67,45 @@ func (x *exporter) clear(plan *export.Plan, wanted func() bool, refuse func(erro
 		if err == nil {
 			err = atomicfile.Probe(plan.Files()[0])
 		}
-		taken := slices.DeleteFunc(plan.Taken(), func(path string) bool { return slices.Contains(own, path) && wrote.Holds(path) })
+		isLast := func(path string) bool { return slices.Contains(own, path) && wrote.Holds(path) }
+		sparing := *plan
+		sparing.Spare = state.Uses
+		taken := slices.DeleteFunc(plan.Taken(), isLast)
+		left := slices.DeleteFunc(sparing.Leftovers(), isLast)
 		return func() {
 			x.clearing = false
 			switch {
 			case !wanted():
 			case err != nil:
 				refuse(err)
-			case len(taken) == 0:
+			case len(taken)+len(left) == 0:
 				then()
-			case len(taken) == 1 && slices.Contains(own, taken[0]):
-				e.confirm("Replace", filepath.Base(taken[0])+" is not as your last export left it. Replace it?", then)
-			case len(taken) == 1:
-				e.confirm("Replace", filepath.Base(taken[0])+" exists already. Replace it?", then)
 			default:
-				e.confirm("Replace", fmt.Sprintf("%d of the files exist already, such as %s. Replace them?", len(taken), filepath.Base(taken[0])), then)
+				e.confirm("Replace", replaceQuestion(taken, left, own), then)
 			}
 		}
 	})
+}
+
+// replaceQuestion takes the files that an export would write over, those that it would remove, and those of the last export.
+func replaceQuestion(taken, left, last []string) string {
+	var sentences []string
+	switch {
+	case len(taken) == 1 && slices.Contains(last, taken[0]):
+		sentences = append(sentences, filepath.Base(taken[0])+" is not as your last export left it.")
+	case len(taken) == 1:
+		sentences = append(sentences, filepath.Base(taken[0])+" exists already.")
+	case len(taken) > 1:
+		sentences = append(sentences, fmt.Sprintf("%d of the files exist already, such as %s.", len(taken), filepath.Base(taken[0])))
+	}
+	switch {
+	case len(left) == 1:
+		sentences = append(sentences, filepath.Base(left[0])+", from an earlier export, would be removed.")
+	case len(left) > 1:
+		sentences = append(sentences, fmt.Sprintf("%d files of an earlier export would be removed, such as %s.", len(left), filepath.Base(left[0])))
+	}
+	if len(taken)+len(left) == 1 {
+		return sentences[0] + " Replace it?"
+	}
+	return strings.Join(sentences, " ") + " Replace them?"
 }

@@ -41,6 +41,7 @@ type exportForm struct {
 	rows      struct{ span, triangles, metres fyne.CanvasObject } // of which the format has a use for one
 	rowsLabel *widget.Label
 	wanted    string // the size before it was fitted to an engine
+	offered   string // the path that the form began with, unless that is the last export's
 	disk      inspection
 }
 
@@ -130,6 +131,9 @@ func (f *exportForm) suit(path string) {
 	extensions := export.ExtensionsFor(f.engine())
 	if !slices.Contains(extensions, extensionOf(path)) {
 		path = withExtension(path, extensions[0])
+	}
+	if folder, name := filepath.Split(path); f.engine() == "unreal" && withExtension(path, "") == withExtension(f.offered, "") {
+		path = folder + export.WithoutTileMarks(name)
 	}
 	f.format.Options = nil
 	for _, extension := range extensions {

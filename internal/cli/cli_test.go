@@ -195,7 +195,6 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{2, "erode in.png o.png", "put -o before it"},
 		{2, "erode in.png --maps splat normal -o o.png", "put commas"},
 		{2, "in.png -o o.png", "as in gully-cli erode"},
-		{2, "erode in.png --replace -o o.png", "is for a project"},
 		{2, "erode -o o.bmp", ".png, .r16, .raw"},
 		{2, "erode -o o.png --colour red", "unknown flag"},
 		{2, "erode -o o.png --size 8", "at least 16"},

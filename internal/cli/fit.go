@@ -24,7 +24,7 @@ func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask
 		if err != nil {
 			return nil, err
 		}
-		return recipe, cmp.Or(makeRoom(run.Width, run.Height, run.Bytes(len(sim.Layers()))), o.checkWith(o.Path), o.checkProject())
+		return recipe, cmp.Or(makeRoom(run.Width, run.Height, run.Bytes(len(sim.Layers()))), o.checkWith(o.Path), o.checkProject(), o.checkInputless(source, o.Path))
 	}
 	own, err := shapeOf(recipe, source, masks)
 	if err != nil {
@@ -56,7 +56,9 @@ func (o *output) fit(recipe *sim.Recipe, source *sim.Heightmap, masks []sim.Mask
 		}
 		note(o.command, fmt.Sprintf("the terrain is made at %dx%d cells in place of %dx%d, to suit the export%s", shape.Width, shape.Height, own.Width, own.Height, remedy))
 	}
-	return fitted, o.checkWith(plan.Files()...)
+	o.newFolder = plan.BatchFolder()
+	// Unreal's header has a name so plain that the user may have given it to something else.
+	return fitted, cmp.Or(o.checkWith(plan.Files()...), o.checkInputless(source, plan.Files()...), o.checkForeign(plan.UnrealHeaders()))
 }
 
 func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Heightmap, masks []sim.Mask) (*sim.Recipe, error) {

@@ -25,6 +25,7 @@ type destination interface {
 type footprint struct {
 	inputs, outputs []string    // some may be ""
 	film            export.Film // which probes for its own files
+	newFolder       string      // that is made for some outputs, if it is missing
 }
 
 func (f *footprint) spare(paths ...string) { f.inputs = append(f.inputs, paths...) }
@@ -40,13 +41,24 @@ func filesOf(recipe *sim.Recipe) (paths []string) {
 	return paths
 }
 
-// checkWith takes the outputs whose names depend on the terrain's size.
-func (f *footprint) checkWith(more ...string) error {
-	outputs := slices.DeleteFunc(slices.Concat(more, f.outputs), func(path string) bool { return path == "" })
-	var inputs recipes.Originals
+func (f *footprint) originals() (inputs recipes.Originals) {
 	for _, path := range f.inputs {
 		inputs.Add(path, "an input")
 	}
+	return inputs
+}
+
+// isInUse reports whether a file is an input, and so must stay even where it looks like the leftover of an earlier run.
+func (f *footprint) isInUse(path string) bool {
+	inputs := f.originals()
+	_, found := inputs.RoleOf(path)
+	return found
+}
+
+// checkWith takes the outputs whose names depend on the terrain's size.
+func (f *footprint) checkWith(more ...string) error {
+	outputs := slices.DeleteFunc(slices.Concat(more, f.outputs), func(path string) bool { return path == "" })
+	inputs := f.originals()
 	taken := map[string]bool{}
 	for _, path := range slices.Concat(outputs, f.film.Files()) {
 		if role, found := inputs.RoleOf(path); found {
@@ -63,7 +75,11 @@ func (f *footprint) checkWith(more ...string) error {
 			return usagef("%s is named for two outputs, a file and the frames' folder; give each its own name", folder)
 		}
 	}
+	_, missing := os.Lstat(f.newFolder)
 	for _, path := range outputs {
+		if missing != nil && filepath.Dir(path) == filepath.Clean(f.newFolder) && f.newFolder != "" {
+			continue
+		}
 		if err := atomicfile.Probe(path); err != nil {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/sim"
 )
 
 // output is the export, or the project, that a command writes.
@@ -39,7 +40,7 @@ func addOutputFlags(c *cobra.Command) *output {
 		o.Triangles, err = export.ParseTriangles(text)
 		return err
 	})
-	flags.BoolVar(&o.replace, "replace", false, "let a .gully output replace a project that holds work from the editor")
+	flags.BoolVar(&o.replace, "replace", false, "replace a project that holds work from the editor, or with no input a file that Gully did not write")
 	completeOutput(c, append(slices.Clip(export.Extensions), project.Extension)...)
 	topic(c, "Output")
 	return o
@@ -57,9 +58,6 @@ func (o *output) check() error {
 			unused = append(unused, "out-range")
 		}
 		return cmp.Or(refuse(o.command, why, unused...), project.Probe(o.Path))
-	}
-	if err := refuse(o.command, "is for a project, and "+o.Path+" is none; other outputs are replaced without it", "replace"); err != nil {
-		return err
 	}
 	o.For = strings.ToLower(strings.TrimSpace(o.For))
 	for i, name := range o.Maps {
@@ -82,9 +80,31 @@ func (o *output) checkProject() error {
 	return nil
 }
 
+// checkForeign refuses to replace a file that Gully did not write. Like checkProject, it comes after the check for inputs.
+func (o *output) checkForeign(paths []string) error {
+	if o.replace {
+		return nil
+	}
+	for _, path := range paths {
+		if atomicfile.Replaces(path) && !export.IsOwn(path) && !project.IsIntact(path) {
+			return usagef("%s would be lost, and Gully did not write it as it is; choose another name, or add --replace", path)
+		}
+	}
+	return nil
+}
+
+// checkInputless guards every output of a run on noise. Its user may have meant one of them as the input.
+func (o *output) checkInputless(source *sim.Heightmap, files ...string) error {
+	if source != nil || slices.ContainsFunc(o.inputs, project.Is) {
+		return nil
+	}
+	return o.checkForeign(slices.Concat(files, o.outputs, o.film.Files()))
+}
+
 // write prints an engine's values to standard output, as they are a result and not progress.
 func (o *output) write(terrain export.Terrain) error {
 	c := o.command
+	o.Spare = o.isInUse
 	receipt, err := o.Write(c.Context(), terrain, nil)
 	if err != nil {
 		return err

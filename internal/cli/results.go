@@ -17,6 +17,7 @@ func (e *erode) draws() bool { return e.relief != "" || e.timelapse.wanted() }
 // checkOutputs finds what would stop the writing, before any work is done.
 func (e *erode) checkOutputs() error {
 	e.out.footprint = footprint{outputs: []string{e.relief, e.report}, film: e.timelapse.film}
+	e.timelapse.film.Spare = e.out.isInUse
 	if e.relief != "" {
 		if err := export.CheckPictureName(e.relief); err != nil {
 			return usage(err)

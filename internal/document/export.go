@@ -40,6 +40,7 @@ func (s *State) ShapeAt(size int) export.Shape {
 // Export writes the terrain as it is now. It refuses unless State.Exportable, and the output size suits the request.
 func (d *Document) Export(request export.Request) {
 	state, settled := d.Settled()
+	request.Spare = state.Uses
 	// A build need not wait for the preview to be recomputed at its new size.
 	d.send(command{run: func(s *session) { s.failed(s.export(request)) }, waits: !settled || !state.Built})
 }

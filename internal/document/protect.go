@@ -14,6 +14,9 @@ func (s *State) CheckOverwrite(targets ...string) error {
 	return s.work.checkOverwrite(s.Path, targets)
 }
 
+// Uses reports whether a file is one of the work, which no export may remove.
+func (s *State) Uses(path string) bool { return s.CheckOverwrite(path) != nil }
+
 func (w work) checkOverwrite(project string, targets []string) error {
 	var originals recipes.Originals
 	remote, located := slices.ContainsFunc(targets, recipes.IsRemote), map[string]bool{}

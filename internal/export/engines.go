@@ -1,11 +1,6 @@
 package export
 
-import (
-	"regexp"
-	"slices"
-
-	"github.com/gully/gully/internal/heightmap"
-)
+import "slices"
 
 // engine is what one program wants of a terrain. The one without a name takes anything.
 type engine struct {
@@ -14,6 +9,8 @@ type engine struct {
 	sides       []int    // that a file's longer side may have; nil for any
 	// unit is what the shorter side must be a multiple of, less a shared edge; nil if it is stretched to a square.
 	unit func(side int) int
+	// fits reports whether that many tiles may have one of the sides; nil if they all may.
+	fits func(tiles, side int) bool
 
 	vertices   bool // whether its samples are corners, so that a wrapping terrain needs its first edge again
 	abutting   bool // whether it joins tiles itself, and so wants no shared edges
@@ -24,33 +21,26 @@ type engine struct {
 	roughAlpha bool // whether it takes the colour map's alpha for roughness
 	evenSplat  bool // whether a splat map has one pixel less than the heights along each side
 
-	values func(p *Plan, cell float64, span heightmap.Range) []Value
+	// Both take the spacing of the samples as the cell size, and the range that is written.
+	values  func(p *Plan, m Measures) []Value
+	remarks func(p *Plan, m Measures) []string // may be nil
 }
 
 var engines = []engine{
-	{extensions: Extensions},
+	{extensions: Extensions, values: plainValues},
 	{
 		name: "unreal", title: "Unreal", extensions: []string{".png", ".r16"}, sides: []int{127, 253, 505, 1009, 2017, 4033, 8129},
-		unit: unrealComponent, vertices: true, greenSouth: true, layered: true, values: unrealValues,
+		unit: unrealComponent, vertices: true, greenSouth: true, layered: true, values: unrealValues, remarks: unrealRemarks,
 	},
 	{
 		name: "unity", title: "Unity", extensions: []string{".raw"}, sides: []int{33, 65, 129, 257, 513, 1025, 2049, 4097},
-		vertices: true, southFirst: true, evenSplat: true, values: unityValues,
+		vertices: true, southFirst: true, evenSplat: true, values: unityValues, remarks: unityRemarks,
 	},
 	{
-		name: "godot", title: "Godot", extensions: []string{".exr"}, sides: multiples(godotRegion),
-		unit: func(int) int { return godotRegion }, abutting: true, rgb: true, roughAlpha: true, values: godotValues,
+		name: "godot", title: "Godot", extensions: []string{".exr"}, sides: godotSides(), fits: godotFits,
+		unit: godotRegionFor, abutting: true, rgb: true, roughAlpha: true, values: godotValues, remarks: godotRemarks,
 	},
 	{name: "blender", title: "Blender", extensions: []string{".exr", ".glb", ".obj"}, values: blenderValues},
-}
-
-const godotRegion = 256
-
-func multiples(unit int) (sides []int) {
-	for side := unit; side <= heightmap.MaxSide; side += unit {
-		sides = append(sides, side)
-	}
-	return sides
 }
 
 // Engines lists the programs that an export can be for.
@@ -78,22 +68,3 @@ func engineOf(name string) *engine {
 	}
 	return nil
 }
-
-// unrealSection gives the quads along a section, and the sections along a component, which keep a landscape within 32 x 32 components.
-func unrealSection(side int) (quads, sections int) {
-	switch {
-	case side > 4033:
-		return 127, 2
-	case side > 1009:
-		return 63, 2
-	}
-	return 63, 1
-}
-
-func unrealComponent(side int) int {
-	quads, sections := unrealSection(side)
-	return quads * sections
-}
-
-// unrealTrap matches the names that Unreal takes for those of tiles, or stumbles over.
-var unrealTrap = regexp.MustCompile(`\d[xX]\d|\s`)

@@ -31,6 +31,8 @@ type Film struct {
 	// Each of these may be "", but not all.
 	Folder   string // for the numbered frames
 	GIF, MP4 string
+
+	Spare func(path string) bool // as in a Request
 }
 
 // CheckCount reports a number of frames that is out of range.

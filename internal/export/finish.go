@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -56,13 +55,14 @@ func (t *Timelapse) Finish(ctx context.Context, span *heightmap.Range, report fu
 	if err := t.makeFolder(folder); err != nil {
 		return news, cmp.Or(failure, err)
 	}
-	if err := r.moveFrames(placing, folder); err != nil {
+	moved, err := r.moveFrames(placing, folder)
+	if err != nil {
 		return news, cmp.Or(failure, err)
 	}
 	if failure != nil {
 		failure = fmt.Errorf("%w; the frames are safe in %s", failure, folder)
 	}
-	return append([]string{r.describeFrames(folder)}, news...), failure
+	return append([]string{moved}, news...), failure
 }
 
 func (r *reel) makeMovie(m movie, set *atomicfile.Set) error {
@@ -73,24 +73,20 @@ func (r *reel) makeMovie(m movie, set *atomicfile.Set) error {
 	return set.Move(m.path, r.path(name))
 }
 
-// moveFrames replaces all those of an earlier run that it has numbers for, or none.
-func (r *reel) moveFrames(ctx context.Context, folder string) error {
+// moveFrames replaces all those of an earlier run, or none. It returns a line of news.
+func (r *reel) moveFrames(ctx context.Context, folder string) (news string, err error) {
 	set := atomicfile.NewSet(ctx)
 	defer set.Discard()
-	for _, path := range (Film{Folder: folder, Count: r.count()}).Files() {
+	frames := Film{Folder: folder, Count: r.count(), Spare: r.film.Spare}
+	for _, path := range frames.Files() {
 		if err := set.Move(path, r.path(filepath.Base(path))); err != nil {
-			return err
+			return "", err
 		}
 	}
-	return set.Commit()
-}
-
-func (r *reel) describeFrames(folder string) string {
+	old := frames.leftovers()
+	for _, path := range old.removed {
+		set.Remove(path)
+	}
 	summary := fmt.Sprintf("%s: %d frames; height range %s m", folder, r.count(), r.span)
-	for _, kind := range frameKinds {
-		if _, err := os.Lstat(filepath.Join(folder, frameName(kind, r.count()+1))); err == nil {
-			return summary + fmt.Sprintf("; frames above %d are left from an earlier run", r.count())
-		}
-	}
-	return summary
+	return strings.Join(append([]string{summary}, old.remarks()...), "; "), set.Commit()
 }

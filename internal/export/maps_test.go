@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -166,16 +165,12 @@ func TestWrappingMapsHaveNoSeam(t *testing.T) {
 	}
 }
 
-func TestALayerThatIsLeftFromAnotherPaletteIsPointedOut(t *testing.T) {
+func TestALayerOfAnotherPaletteIsRemoved(t *testing.T) {
 	t.Chdir(t.TempDir())
 	terrain := terrainOf(127, 127, "open", hills(127, 127, 1))
-	for _, c := range []struct {
-		palette string
-		stale   bool
-	}{{"alpine", false}, {"alpine", false}, {"desert", true}} {
-		receipt := testbed.Must(Request{Path: "a.png", Maps: []string{splatMap}, For: "unreal", Palette: c.palette}.Write(t.Context(), terrain, nil))
-		if slices.ContainsFunc(receipt.Remarks, func(remark string) bool { return strings.HasPrefix(remark, "a_splat_snow.png is left") }) != c.stale {
-			t.Errorf("%s: %q", c.palette, receipt.Remarks)
-		}
+	for _, palette := range []string{"alpine", "alpine", "desert", "alpine"} {
+		r := Request{Path: "a.png", Maps: []string{splatMap}, For: "unreal", Palette: palette}
+		mustWrite(t, r, terrain)
+		expectOnly(t, filesOf(r, terrain)...)
 	}
 }

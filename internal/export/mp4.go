@@ -12,6 +12,9 @@ import (
 	"time"
 )
 
+// mp4Comment marks a movie as one that Gully may replace.
+const mp4Comment = "A timelapse from Gully"
+
 // FindFFmpeg returns the path of the program that encodes MP4.
 func FindFFmpeg() (string, error) {
 	path, err := exec.LookPath("ffmpeg")
@@ -41,7 +44,7 @@ func (r *reel) runFFmpeg(name string, codec ...string) error {
 	even := image.Pt(r.size.X+r.size.X%2, r.size.Y+r.size.Y%2)
 	input := fmt.Sprintf("-v error -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %d -i pipe:0", even.X, even.Y, r.film.Rate)
 	const output = "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart"
-	command := exec.CommandContext(r.ctx, program, slices.Concat(strings.Fields(input), codec, strings.Fields(output), []string{name})...)
+	command := exec.CommandContext(r.ctx, program, slices.Concat(strings.Fields(input), codec, strings.Fields(output), []string{"-metadata", "comment=" + mp4Comment, name})...)
 	var complaints strings.Builder
 	command.Dir, command.Stderr, command.WaitDelay = r.Folder, &complaints, time.Second
 	withoutConsole(command)

@@ -2,13 +2,11 @@ package export
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/relief"
-	"github.com/gully/gully/render"
 )
 
 // Plan is what a request comes to on a terrain of some shape, before any of it is built.
@@ -57,7 +55,7 @@ func (p *Plan) Layout() string {
 }
 
 // Remarks say where the files are not the terrain cell for cell, and what the engine may stumble over.
-func (p *Plan) Remarks() (remarks []string) {
+func (p *Plan) Remarks(m Measures) (remarks []string) {
 	for i, a := range []axis{p.across, p.down} {
 		lines, side := [...]string{"columns", "rows"}[i], [...]string{"east", "south"}[i]
 		switch {
@@ -77,9 +75,10 @@ func (p *Plan) Remarks() (remarks []string) {
 	if p.IsTiled() && p.engine.abutting {
 		remarks = append(remarks, p.engine.title+" joins tiles itself, so these share no edge")
 	}
-	if p.For == "unreal" && unrealTrap.MatchString(filepath.Base(p.stem())) {
-		remarks = append(remarks, "Unreal can misread a name with a space or a size such as 1009x1009 in it; if it does, choose another")
+	if p.engine.remarks != nil {
+		remarks = append(remarks, p.engine.remarks(p, p.written(m))...)
 	}
+	remarks = append(remarks, p.offerRoundSpacing(m)...)
 	if p.Span != nil && !p.IsInteger() {
 		remarks = append(remarks, "this format holds metres, so the range has no effect on it")
 	}
@@ -143,47 +142,29 @@ func (p *Plan) mapTiles(name string) (pictures [][]tile) {
 	return [][]tile{p.tiles(name, ".png")}
 }
 
-// staleLayer names a file of weights that only another palette has, if one lies among the plan's own. Otherwise it is "".
-func (p *Plan) staleLayer() string {
-	if !p.engine.layered || !slices.Contains(p.Maps, splatMap) {
-		return ""
-	}
-	own := relief.Materials(p.palette())
-	for _, palette := range render.Palettes() {
-		for _, material := range relief.Materials(palette) {
-			if slices.Contains(own[:], material) {
-				continue
-			}
-			path := p.tiles(splatMap+"_"+material, ".png")[0].path
-			if _, err := os.Lstat(path); err == nil {
-				return path
-			}
-		}
-	}
-	return ""
-}
-
 // valuesPath is "" without an engine.
 func (p *Plan) valuesPath() string {
 	if p.For == "" {
 		return ""
 	}
-	return p.stem() + "_" + p.For + ".txt"
+	return valuesPathOf(p.stem(), p.For)
 }
+
+func valuesPathOf(stem, engine string) string { return stem + "_" + engine + ".txt" }
 
 // Files names all that Write makes.
 func (p *Plan) Files() (paths []string) {
-	for _, t := range p.heightTiles() {
+	tiles := slices.Concat(p.heightTiles(), p.batchTiles())
+	for _, name := range p.Maps {
+		tiles = append(tiles, slices.Concat(p.mapTiles(name)...)...)
+	}
+	for _, t := range tiles {
 		paths = append(paths, t.path)
-		if p.format().Headerless {
+		if format, _ := heightmap.FormatOf(t.path); format.Headerless {
 			paths = append(paths, heightmap.SidecarOf(t.path))
 		}
 	}
-	for _, name := range p.Maps {
-		for _, t := range slices.Concat(p.mapTiles(name)...) {
-			paths = append(paths, t.path)
-		}
-	}
+	paths = append(paths, p.UnrealHeaders()...)
 	if p.For != "" {
 		paths = append(paths, p.valuesPath())
 	}
@@ -192,8 +173,5 @@ func (p *Plan) Files() (paths []string) {
 
 // Taken names those of Files that exist.
 func (p *Plan) Taken() []string {
-	return slices.DeleteFunc(p.Files(), func(path string) bool {
-		_, err := os.Lstat(path)
-		return err != nil
-	})
+	return slices.DeleteFunc(p.Files(), func(path string) bool { return !exists(path) })
 }

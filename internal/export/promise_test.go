@@ -22,25 +22,27 @@ func TestFilesAndValuesKeepTheirNames(t *testing.T) {
 		side          int
 		files, values string
 	}{
-		{Request{Path: "a.r32", Maps: []string{"flow", "normal"}}, 16, "a.r32 a.r32.json a_flow.r32 a_normal.png", ""},
+		{Request{Path: "a.r32", Maps: []string{"flow", "normal"}}, 16, "a.r32 a.r32.json a_flow.r32 a_flow.r32.json a_normal.png", ""},
 		{Request{Path: "a.tiff", Maps: []string{"slope"}, Tiles: Tiles{2, 1}}, 33, "a_x0_y0.tiff a_x1_y0.tiff a_slope_x0_y0.tiff a_slope_x1_y0.tiff", ""},
 		{Request{Path: "a.png", For: "unreal", Maps: []string{"splat"}}, 127, "a.png a_splat_rock.png a_splat_grass.png a_splat_soil.png a_splat_snow.png a_unreal.txt",
 			"Location Z; Scale X and Y; Scale Z; Section Size; Sections Per Component; Number of Components; Overall Resolution"},
 		{Request{Path: "a.r16", For: "unreal", Maps: []string{"splat"}, Palette: "desert"}, 127,
-			"a.r16 a.r16.json a_splat_rock.png a_splat_grass.png a_splat_soil.png a_splat_sand.png a_unreal.txt", ""},
-		{Request{Path: "a.raw", For: "unity", Tiles: Tiles{2, 1}}, 65, "a_0_0.raw a_0_0.raw.json a_1_0.raw a_1_0.raw.json a_unity.txt",
-			"Depth; Resolution; Byte Order; Flip Vertically; Terrain Size X (width); Terrain Size Y (height); Terrain Size Z (length); Position Y"},
+			"a.r16 a.r16.json a_splat_rock.png a_splat_grass.png a_splat_soil.png a_splat_sand.png a.json a_unreal.txt", ""},
+		{Request{Path: "a.raw", For: "unity", Tiles: Tiles{2, 1}}, 65, "a_0_0.raw a_0_0.raw.json a_1_0.raw a_1_0.raw.json " +
+			"a_batch/a_00_00.raw a_batch/a_00_00.raw.json a_batch/a_01_00.raw a_batch/a_01_00.raw.json a_unity.txt",
+			"Depth; Resolution; Byte Order; Flip Vertically; Terrain Size X (width); Terrain Size Y (height); Terrain Size Z (length); Position Y; " +
+				"Batch: Total Terrain Width; Batch: Total Terrain Length; Batch: Tiles (X, Z)"},
 		{Request{Path: "a.exr", For: "godot", Tiles: Tiles{Across: 2}}, 512, "a_x0_y0.exr a_x1_y0.exr a_x0_y1.exr a_x1_y1.exr a_godot.txt",
-			"Vertex Spacing; Import Scale; Height Offset; From tile to tile"},
+			"Region Size; Spacing While Importing; Import Position; From tile to tile; Import Scale; Height Offset; Vertex Spacing"},
 		{Request{Path: "a.exr", For: "blender"}, 16, "a.exr a_blender.txt", "Grid Subdivisions; Dimensions X; Dimensions Y; Color Space; Texture; Displace Strength; Midlevel"},
 		{Request{Path: "a.glb", For: "blender", Maps: []string{"colour"}}, 16, "a.glb a_colour.png a_blender.txt", "Scale; Forward and Up (OBJ); View, Clip End"},
 	} {
 		plan := testbed.Must(c.Plan(Shape{Width: c.side, Height: c.side}))
 		var names []string
-		for _, value := range plan.Values(1, heightmap.Range{High: 1}) {
+		for _, value := range plan.Values(inland(1)) {
 			names = append(names, value.Name)
 		}
-		if files, values := strings.Join(plan.Files(), " "), strings.Join(names, "; "); files != c.files || c.values != "" && values != c.values {
+		if files, values := filepath.ToSlash(strings.Join(plan.Files(), " ")), strings.Join(names, "; "); files != c.files || c.values != "" && values != c.values {
 			t.Errorf("%+v has the files %s, and the values %s", c.Request, files, values)
 		}
 	}

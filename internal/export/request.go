@@ -33,6 +33,9 @@ type Request struct {
 	Palette   string           // the palette of the colour and splat maps
 	Tiles     Tiles
 	Triangles int // of a mesh, for all its tiles together
+
+	// Spare reports whether a file is in use, such as an input. It then stays, even if an earlier export left it.
+	Spare func(path string) bool
 }
 
 // Tiles is how a terrain is cut up. If Down is 0, Across is the tiles along the longer side, whichever that is.
@@ -44,6 +47,8 @@ func (r Request) stem() string { return strings.TrimSuffix(r.Path, filepath.Ext(
 
 // IsMesh reports whether the heights become triangles.
 func (r Request) IsMesh() bool { return r.extension() == ".glb" || r.extension() == ".obj" }
+
+func (r Request) isTIFF() bool { return strings.HasPrefix(r.extension(), ".tif") }
 
 // IsInteger reports whether the heights become levels of a range.
 func (r Request) IsInteger() bool { return r.format().Integer }
@@ -70,6 +75,8 @@ func (r Request) Check() error {
 		return fmt.Errorf("%s: %s does not take this format; end the name in %s", r.Path, e.title, list(e.extensions, "or"))
 	case !r.IsMesh() && r.format().Encode == nil:
 		return fmt.Errorf("%s: Gully cannot write this format; end the name in %s", r.Path, list(Extensions, "or"))
+	case r.For == "godot" && max(r.Tiles.Across, r.Tiles.Down) > godotRegions:
+		return fmt.Errorf("Terrain3D has %d regions along a side, and a tile needs at least one; use fewer tiles", godotRegions) //nolint:staticcheck // it is a name
 	case r.Triangles != 0 && !r.IsMesh():
 		return errors.New("a budget of triangles is for a mesh; end the name in .glb or .obj")
 	}

@@ -40,13 +40,14 @@ func (r Request) closing(s Shape) int {
 // sizes lists the cells along its longer side that a terrain of that shape can be built with, or nil if any will do.
 // The request must have passed Check.
 func (r Request) sizes(s Shape) (sizes []int) {
-	sides, shared := engineOf(r.For).sides, r.shared()
+	sides, fits, shared := engineOf(r.For).sides, engineOf(r.For).fits, r.shared()
 	tiles, _ := r.tiles(s)
 	if sides == nil && tiles == 1 {
 		return nil
 	}
 	for side := heightmap.MinSide; side <= heightmap.MaxSide; side++ {
-		if size := tiles*(side-shared) + shared - r.closing(s); size <= heightmap.MaxSide && (sides == nil || slices.Contains(sides, side)) {
+		size := tiles*(side-shared) + shared - r.closing(s)
+		if size <= heightmap.MaxSide && (sides == nil || slices.Contains(sides, side)) && (fits == nil || fits(tiles, side)) {
 			sizes = append(sizes, size)
 		}
 	}
@@ -98,6 +99,9 @@ func (r Request) axes(s Shape) (across, down axis, err error) {
 	switch {
 	case e.sides == nil:
 		short.step = (quads + short.tiles - 1) / short.tiles
+		if asked == 0 { // rounding the step up can leave nothing for the last of many tiles
+			short.tiles = (quads + short.step - 1) / short.step
+		}
 	case e.unit == nil || long.tiles > 1:
 		short.step = long.step
 		if e.unit != nil {

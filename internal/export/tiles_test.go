@@ -94,6 +94,12 @@ func TestEveryShapeGetsASizeThatTheEngineTakes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := Request{For: rapid.SampledFrom(slices.Sorted(maps.Keys(takes))).Draw(t, "engine"), Tiles: Tiles{Across: rapid.IntRange(0, maxTiles).Draw(t, "tiles")}}
 		r.Path = "a" + ExtensionsFor(r.For)[0]
+		if r.For == "godot" && r.Tiles.Across > godotRegions {
+			if r.Check() == nil {
+				t.Fatal("there are more tiles than regions")
+			}
+			return
+		}
 		s := Shape{Width: rapid.IntRange(16, 16385).Draw(t, "size"), Wraps: rapid.Bool().Draw(t, "wraps")}
 		s.Width = testbed.Must(r.Fit(s, false))
 		s.Height = rapid.IntRange(min(16, s.Width), s.Width).Draw(t, "shorter")
@@ -111,11 +117,17 @@ func TestEveryShapeGetsASizeThatTheEngineTakes(t *testing.T) {
 			}
 		}
 		last := tiles[len(tiles)-1]
-		if exact := last.x+last.width == s.Width && last.y+last.height == s.Height; !exact && len(p.Remarks()) == 0 ||
+		if exact := last.x+last.width == s.Width && last.y+last.height == s.Height; !exact && len(p.Remarks(inland(1))) == 0 ||
 			r.For != "unity" && (last.x+last.width < s.Width || last.y+last.height < s.Height) {
-			t.Fatalf("%+v ends with %+v, and the remarks %q", s, last, p.Remarks())
+			t.Fatalf("%+v ends with %+v, and the remarks %q", s, last, p.Remarks(inland(1)))
 		}
 	})
+}
+
+func TestManyTilesLeaveNoneEmptyAlongTheShorterSide(t *testing.T) {
+	if got := testbed.Must(Request{Path: "a.png", Tiles: Tiles{Across: 32}}.Plan(Shape{Width: 545, Height: 529})).Layout(); got != "32x30 tiles of 18x19 cells" {
+		t.Errorf("there are %s", got)
+	}
 }
 
 func TestASetAppearsWholeOrNotAtAll(t *testing.T) {

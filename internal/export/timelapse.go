@@ -163,8 +163,6 @@ func (t *Timelapse) Close() {
 
 func (t *Timelapse) removeFolders() {
 	for _, folder := range t.made {
-		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
-			_ = os.Remove(folder) // it stays if it has frames
-		}
+		removeEmptyFolder(folder)
 	}
 }

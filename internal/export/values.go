@@ -24,56 +24,21 @@ func number(name string, value float64, unit string) Value {
 
 func pair(name string, a, b int) Value { return Value{Name: name, Text: fmt.Sprintf("%d x %d", a, b)} }
 
-// unrealValues are in centimetres. At a Z scale of 100, black to white is 512 m, around the actor's location.
-func unrealValues(p *Plan, cell float64, span heightmap.Range) []Value {
-	width, height := p.tileSize()
-	quads, sections := unrealSection(max(width, height))
-	values := []Value{
-		number("Location Z", 100*(span.Low+span.High)/2, ""),
-		number("Scale X and Y", 100*cell, ""),
-		number("Scale Z", 100*(span.High-span.Low)/512, ""),
-		{"Section Size", fmt.Sprintf("%dx%[1]d", quads), "quads"},
-		{Name: "Sections Per Component", Text: fmt.Sprintf("%dx%[1]d", sections)},
-		pair("Number of Components", (width-1)/(quads*sections), (height-1)/(quads*sections)),
-		pair("Overall Resolution", width, height),
-	}
-	return p.withSpacing(values, 100*cell, "cm")
-}
-
-// unityValues span the vertices, which are one cell fewer than the samples.
-func unityValues(p *Plan, cell float64, span heightmap.Range) []Value {
-	side, _ := p.tileSize()
-	return []Value{
-		{Name: "Depth", Text: "Bit 16"},
-		{Name: "Resolution", Text: strconv.Itoa(side)},
-		{Name: "Byte Order", Text: "Windows"},
-		{Name: "Flip Vertically", Text: "off"},
-		number("Terrain Size X (width)", p.across.reach(cell), "m"),
-		number("Terrain Size Y (height)", span.High-span.Low, "m"),
-		number("Terrain Size Z (length)", p.down.reach(cell), "m"),
-		number("Position Y", span.Low, "m"),
-	}
-}
-
-func godotValues(p *Plan, cell float64, _ heightmap.Range) []Value {
-	values := []Value{number("Vertex Spacing", cell, "m"), number("Import Scale", 1, ""), number("Height Offset", 0, "")}
-	return p.withSpacing(values, cell, "m")
-}
-
 // blenderValues put one vertex of a grid on each pixel. A wrapping map is a cell wider, and its vertices lie between the pixels.
-func blenderValues(p *Plan, cell float64, span heightmap.Range) []Value {
+func blenderValues(p *Plan, m Measures) []Value {
+	cell := m.Cell
 	if p.IsMesh() {
-		return []Value{
+		return withSea([]Value{
 			number("Scale", 1, ""), {Name: "Forward and Up (OBJ)", Text: "-Z, Y"},
-			number("View, Clip End", max(1000, 4*float64(max(p.across.samples, p.down.samples))*cell, 4*span.High), "m"),
-		}
+			number("View, Clip End", max(1000, 4*float64(max(p.across.samples, p.down.samples))*cell, 4*m.Range.High), "m"),
+		}, m, 1, "m")
 	}
 	width, height := p.tileSize()
 	sampling := "Extend, Interpolation off, Clamp off"
 	if p.wraps && !p.IsTiled() {
 		width, height, sampling = width+1, height+1, "Repeat, Interpolation on, Clamp off"
 	}
-	return []Value{
+	return withSea([]Value{
 		pair("Grid Subdivisions", width-1, height-1),
 		number("Dimensions X", float64(width-1)*cell, "m"),
 		number("Dimensions Y", float64(height-1)*cell, "m"),
@@ -81,20 +46,28 @@ func blenderValues(p *Plan, cell float64, span heightmap.Range) []Value {
 		{Name: "Texture", Text: sampling},
 		number("Displace Strength", 1, ""),
 		number("Midlevel", 0, ""),
-	}
+	}, m, 1, "m")
 }
 
 // plainValues are what any other program would ask for.
-func plainValues(p *Plan, cell float64, span heightmap.Range) []Value {
+func plainValues(p *Plan, m Measures) []Value {
 	width, height := p.tileSize()
-	values := []Value{pair("Size", width, height), number("Cell size", cell, "m"), number("Lowest", span.Low, "m"), number("Highest", span.High, "m")}
+	values := []Value{pair("Size", width, height), number("Cell size", m.Cell, "m"), number("Lowest", m.Range.Low, "m"), number("Highest", m.Range.High, "m")}
 	if p.IsInteger() {
 		values[2].Name, values[3].Name = "Black", "White"
 	}
-	return p.withSpacing(values, cell, "m")
+	return withSea(p.withTileStep(values, m.Cell, "m"), m, 1, "m")
 }
 
-func (p *Plan) withSpacing(values []Value, cell float64, unit string) []Value {
+// withSea adds the sea's level, if there is one, in a unit of which that many make a metre.
+func withSea(values []Value, m Measures, perMetre float64, unit string) []Value {
+	if !m.hasSea() {
+		return values
+	}
+	return append(values, number("Sea Level", perMetre*m.SeaLevel, unit))
+}
+
+func (p *Plan) withTileStep(values []Value, cell float64, unit string) []Value {
 	if !p.IsTiled() {
 		return values
 	}
@@ -104,12 +77,14 @@ func (p *Plan) withSpacing(values []Value, cell float64, unit string) []Value {
 	return append(values, number("From tile to tile", float64(p.across.step)*cell, unit))
 }
 
-// Values are what to type into the engine's import dialog, for a terrain with that cell size and range.
-func (p *Plan) Values(cell float64, own heightmap.Range) []Value {
-	if p.engine.values == nil {
-		return plainValues(p, cell, p.span(own))
-	}
-	return p.engine.values(p, cell, p.span(own))
+// Values are what to type into the engine's import dialog.
+func (p *Plan) Values(m Measures) []Value { return p.engine.values(p, p.written(m)) }
+
+// written takes a terrain's measures to those of its files.
+func (p *Plan) written(m Measures) Measures {
+	m.Cell = p.spacing(m)
+	m.Range = p.span(m.Range)
+	return m
 }
 
 // span is the range that the heights are written with.

@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
@@ -44,7 +47,9 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 			progress(float64(done) / float64(count))
 		}
 	}
-	j.receipt = Receipt{Remarks: p.Remarks(), Values: p.Values(j.ground.CellSize, rangeOf(t.Snapshot)), ValuesPath: p.valuesPath()}
+	measures := t.Measures()
+	j.ground.CellSize = p.spacing(measures) // so that the record of scale and the slopes are as the engine has them
+	j.receipt = Receipt{Remarks: p.Remarks(measures), Values: p.Values(measures), ValuesPath: p.valuesPath()}
 	j.locate()
 	if err := j.writeHeights(); err != nil {
 		return nil, err
@@ -54,19 +59,42 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 			return nil, err
 		}
 	}
+	if err := j.writeUnrealHeaders(); err != nil {
+		return nil, err
+	}
 	if p.For != "" {
 		if err := j.addText(p.valuesPath(), j.receipt.instructions(p.engine.title)); err != nil {
 			return nil, err
 		}
 	}
-	if err := j.files.Commit(); err != nil {
+	if err := j.commit(); err != nil {
 		return nil, err
 	}
-	j.receipt.note(p.Files())
-	if stale := p.staleLayer(); stale != "" {
-		j.receipt.Remarks = append(j.receipt.Remarks, filepath.Base(stale)+" is left from an export with another palette; do not import it with these")
-	}
 	return &j.receipt, nil
+}
+
+// commit puts the files in place of the earlier export's.
+func (j *job) commit() error {
+	old := j.leftovers()
+	for _, path := range old.removed {
+		j.files.Remove(path)
+	}
+	if err := j.files.Commit(); err != nil {
+		return err
+	}
+	j.files.Discard()
+	if slices.ContainsFunc(old.removed, func(path string) bool { return strings.HasPrefix(path, j.batchFolder()) }) {
+		removeEmptyFolder(j.batchFolder())
+	}
+	j.receipt.note(j.Files())
+	j.receipt.Remarks = append(j.receipt.Remarks, old.remarks()...)
+	return nil
+}
+
+func removeEmptyFolder(path string) {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		_ = os.Remove(path) // it stays if it has files
+	}
 }
 
 // locate gives a terrain that is nowhere on the Earth its cell size, with its south-west corner at 0.
@@ -75,7 +103,7 @@ func (j *job) locate() {
 	j.place = raster.Place{North: cell * float64(j.down.samples), CellX: cell, CellY: cell, Metres: 1}
 	if place, rescaled := j.terrain.place(); place != nil {
 		j.place = *place
-	} else if rescaled && strings.HasPrefix(j.extension(), ".tif") {
+	} else if rescaled && j.isTIFF() {
 		j.receipt.Remarks = append(j.receipt.Remarks, fmt.Sprintf("the source's georeference is left out, as the terrain no longer has its width of %.6g m; "+
 			"leave the width and the cell size automatic to keep it", j.terrain.Source.CellSize*float64(j.terrain.Source.Width)))
 	}
@@ -96,6 +124,9 @@ func (j *job) writeHeights() (err error) {
 	if j.across.stretched || j.down.stretched {
 		cells = fmt.Sprintf("%s of %.6g x %.6g m", j.Layout(), j.across.spacing(m.CellSize), j.down.spacing(m.CellSize))
 	}
+	if sea := j.terrain.SeaLevel(); !math.IsInf(sea, -1) {
+		cells += fmt.Sprintf("; sea level %.7g m", sea)
+	}
 	switch {
 	case !j.IsInteger():
 		j.describe(j.heightTiles(), cells+"; heights in metres")
@@ -104,7 +135,10 @@ func (j *job) writeHeights() (err error) {
 	default:
 		j.describe(j.heightTiles(), fmt.Sprintf("%s; height range %s m", cells, span))
 	}
-	return j.writeGrid(m, j.heightTiles(), heightmap.Options{Span: span})
+	if err := j.writeGrid(m, j.heightTiles(), heightmap.Options{Span: span}); err != nil {
+		return err
+	}
+	return j.writeBatch(m, span)
 }
 
 // writeGrid writes in the heights' format. A map has no cell size, and so gets no label.
@@ -116,16 +150,36 @@ func (j *job) writeGrid(whole heightmap.Map, tiles []tile, options heightmap.Opt
 		if j.across.stretched || j.down.stretched {
 			m.CellSize, options.CellLength = j.across.spacing(m.CellSize), j.down.spacing(m.CellSize)
 		}
-		if err := j.add(t.path, func(w io.Writer) error { return j.format().Encode(w, m, options) }); err != nil {
+		if err := j.addGrid(t.path, m, options); err != nil {
 			return err
-		}
-		if label := options.Label(m); j.format().Headerless && label != "" {
-			if err := j.addText(heightmap.SidecarOf(t.path), label+"\n"); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
+}
+
+// addGrid writes one file, with a sidecar if it has no header. Another program can change plain samples in
+// place and leave all else as it is, so those get a checksum, by which IsOwn tells that.
+func (j *job) addGrid(path string, m heightmap.Map, options heightmap.Options) (err error) {
+	format := j.format()
+	samples := format
+	if j.isTIFF() {
+		samples, _ = heightmap.FormatOf(".r32") // which it has after its header
+	}
+	if samples.Headerless {
+		options.Checksum, err = checksumOf(func(w io.Writer) error { return samples.Encode(atomicfile.Stoppable(j.ctx, w), m, options) })
+		if err != nil {
+			return err
+		}
+	}
+	header := rawHeader{Generator: generator, Width: m.Width, Height: m.Height, Bits: 32, Checksum: options.Checksum}
+	if format.Integer {
+		header.Bits = 16
+	}
+	options.Mark = header.text()
+	if err := j.add(path, func(w io.Writer) error { return format.Encode(w, m, options) }); err != nil || !format.Headerless {
+		return err
+	}
+	return j.addText(heightmap.SidecarOf(path), options.Label(m)+"\n")
 }
 
 func (t tile) of(whole heightmap.Map) heightmap.Map {

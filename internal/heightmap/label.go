@@ -20,6 +20,7 @@ type Scale struct {
 	SouthFirst bool    `json:"south_first,omitempty"`
 	Width      int     `json:"width"`
 	Height     int     `json:"height"`
+	Checksum   string  `json:"crc32,omitempty"` // of samples that are stored plainly, in hexadecimal
 }
 
 // label tells a Scale from other programs' JSON.
@@ -44,6 +45,14 @@ func parseLabel(text string) (s Scale, ok bool) {
 	}
 	return l.Scale, l.Low <= l.High && max(math.Abs(l.Low), math.Abs(l.High)) <= raster.MaxMetres &&
 		min(l.CellSize, l.CellLength) >= 0 && max(l.CellSize, l.CellLength) <= maxCell && (l.CellSize > 0 || l.CellLength == 0)
+}
+
+// isMark reports whether a label only says that Gully wrote the file, as that of a float map does.
+func isMark(text string) bool {
+	var mark struct {
+		Generator string `json:"generator"`
+	}
+	return json.Unmarshal([]byte(text), &mark) == nil && mark.Generator == "Gully"
 }
 
 func isFromNewerRelease(text string) bool {

@@ -65,7 +65,7 @@ func (f *File) heedUnit(metres float64) {
 func (f *File) heedLabel() {
 	scale, ok := parseLabel(f.Label)
 	switch {
-	case f.Label == "":
+	case f.Label == "" || isMark(f.Label):
 		return
 	case isFromNewerRelease(f.Label):
 		f.remark("its scale was recorded by a newer Gully, and was ignored; update Gully to have it")

@@ -32,16 +32,18 @@ type Options struct {
 	RGB        bool          // whether OpenEXR has three equal channels in place of Y
 	Place      *raster.Place // for GeoTIFF
 	OtherUnit  string        // for GeoTIFF, unless the values are metres
+	Checksum   string        // for the label
+	Mark       string        // stands in for the label of a map without a cell size
 }
 
-// Label is "" for a map without a cell size, which is then no more than a picture.
+// Label has no scale for a map without a cell size, which is then no more than a picture.
 func (o Options) Label(m Map) string {
 	if m.CellSize == 0 {
-		return ""
+		return o.Mark
 	}
 	return Scale{
 		Low: float64(float32(o.Span.Low)), High: float64(float32(o.Span.High)),
-		CellSize: m.CellSize, CellLength: o.CellLength, SouthFirst: o.SouthFirst, Width: m.Width, Height: m.Height,
+		CellSize: m.CellSize, CellLength: o.CellLength, SouthFirst: o.SouthFirst, Width: m.Width, Height: m.Height, Checksum: o.Checksum,
 	}.Label()
 }
 

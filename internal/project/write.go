@@ -53,6 +53,14 @@ func Probe(path string) error {
 	return atomicfile.Probe(path)
 }
 
+// IsIntact reports whether path is a project whose table of contents can be read.
+func IsIntact(path string) bool {
+	return withFile(path, func(r *reader) error {
+		_, err := r.manifest()
+		return err
+	}) == nil
+}
+
 // HasBeenEdited reports whether path is a project that holds work from the editor, which alone stores a view.
 func HasBeenEdited(path string) (edited bool) {
 	_ = withFile(path, func(r *reader) error { // what cannot be read holds no work

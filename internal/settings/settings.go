@@ -100,7 +100,7 @@ func setAside(path string, cause error) error {
 	for n := 2; exists(aside); n++ {
 		aside = fmt.Sprint(path, ".damaged", n)
 	}
-	if err := os.Rename(path, aside); err != nil {
+	if err := atomicfile.Rename(path, aside); err != nil {
 		return fmt.Errorf("%s is damaged (%w), so the defaults hold; mend or delete it", path, cause)
 	}
 	return fmt.Errorf("%s is damaged (%w), so the defaults hold; it has been kept as %s", path, cause, filepath.Base(aside))

@@ -1,0 +1,68 @@
+package export
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/gully/gully/internal/heightmap"
+)
+
+// Measures are what an engine's values depend on, beside the plan. All are in metres.
+type Measures struct {
+	Cell     float64
+	Range    heightmap.Range
+	SeaLevel float64 // -Inf if there is no sea
+	Surveyed bool    // whether each cell has its place on the Earth
+}
+
+// Measures are the terrain's own.
+func (t Terrain) Measures() Measures {
+	place, _ := t.place()
+	return Measures{Cell: t.Heightmap().CellSize, Range: rangeOf(t.Snapshot), SeaLevel: t.SeaLevel(), Surveyed: place != nil}
+}
+
+func (m Measures) hasSea() bool { return !math.IsInf(m.SeaLevel, -1) }
+
+// spacing is the metres from one of the terrain's samples to the next in the engine.
+//
+// An engine that puts samples on corners has one quad fewer than the terrain has cells, so it can keep the cell size or the width,
+// but not both. It keeps the one that was meant, which is the rounder: 4032 m on 2017 samples has them 2 m apart.
+// Surveyed ground keeps its cell size, unless the other spacing is rounder itself.
+func (p *Plan) spacing(m Measures) float64 {
+	if !p.engine.vertices || p.wraps { // a wrapping terrain has its first edge again, and so keeps both
+		return m.Cell
+	}
+	width := m.Cell * float64(p.across.cells)
+	spread := width / float64(p.across.cells-1)
+	if digits(spread) < digits(m.Cell) || !m.Surveyed && digits(width) < digits(m.Cell) {
+		return rounded(spread, 12)
+	}
+	return m.Cell
+}
+
+// digits counts the significant ones of a number that someone may have typed, and is 7 for any other.
+func digits(value float64) int {
+	const most = 6
+	for count := 1; count <= most; count++ {
+		if math.Abs(rounded(value, count)-value) <= 1e-10*value {
+			return count
+		}
+	}
+	return most + 1
+}
+
+func rounded(value float64, digits int) float64 {
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64) // it has just been formatted
+	return value
+}
+
+// offerRoundSpacing names the width that gives a round spacing, if the terrain has none and is free to change.
+func (p *Plan) offerRoundSpacing(m Measures) []string {
+	spacing := p.spacing(m)
+	if !p.engine.vertices || m.Surveyed || digits(spacing) <= 3 {
+		return nil
+	}
+	round := rounded(spacing, 2)
+	return []string{fmt.Sprintf("the samples are %.6g m apart; for a round %g m, make the terrain %.8g m wide", spacing, round, round*float64(p.across.ground-1))}
+}
