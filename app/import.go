@@ -112,7 +112,6 @@ func (m *importer) show(trial document.Trial, picture *image.RGBA) {
 		m.form.hasStrokes = m.keep && slices.ContainsFunc(e.shown.Timeline.Edits, func(edit sim.Edit) bool { return edit.Stroke != nil })
 		m.form.show(trial, picture)
 		m.form.guessSize(trial.Err)
-		m.form.guessHeights(trial)
 		e.queue(fmt.Sprintf("import %p", m), m.ask) // an older one of the same file may still be in the queue
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -26,7 +27,7 @@ func (f *importForm) reveal(t document.Trial) {
 	for name, isNeeded := range map[string]bool{
 		layoutRow: isRaw, samplesRow: isRaw, encodingRow: file.IsColour || errors.Is(t.Err, heightmap.ErrEncoding),
 		cellUnitsRow:   file.Place != nil || errors.Is(t.Err, heightmap.ErrCellUnits),
-		heightUnitsRow: (file.FullScale <= 1 || file.Place != nil || file.MayBeMetres()) && !file.IsColour,
+		heightUnitsRow: (file.FullScale <= 1 || file.Place != nil || file.FullScale > math.MaxUint8) && !file.IsColour,
 	} {
 		if isNeeded {
 			f.rows[name][0].Show()

@@ -15,7 +15,6 @@ import (
 
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -66,14 +65,14 @@ func newImportForm(e *editor, recipe *sim.Recipe, changed func()) *importForm {
 	}
 	add(layoutRow, line(f.field(rawSizeKey, 140), f.sizes, label("cells, as W x H")))
 	add(samplesRow, container.NewGridWithColumns(2,
-		f.choice("source.raw_type", "Any type", "8-bit", "16-bit", "16-bit signed", "32-bit float"),
+		f.choice("source.raw_type", "Any type", "8-bit", "16-bit", "16-bit signed", "32-bit float", "64-bit float", "32-bit signed", "32-bit", "64-bit signed"),
 		f.choice("source.byte_order", "Any byte order", "Little-endian", "Big-endian")))
 	add(encodingRow, f.choice("source.encoding", "Automatic", "Terrain-RGB heights", "Terrarium heights", "Shades: bright is high"))
 	add("Width", line(f.field(recipes.WidthKey, 100), label("m, or"), f.field(recipes.CellKey, 84), label("m a cell")))
 	add(heightsRow, line(f.field(recipes.LowKey, 100), label("to"), f.field(recipes.HighKey, 100), f.ends))
 	add(cellUnitsRow, f.choice("source.cell_units", "Automatic", "Metres", "Feet", "Degrees"))
-	add(heightUnitsRow, f.choice("source.height_units", "Automatic", "Metres", "Feet"))
-	add("No data", line(f.field(noDataKey, 100), label("marks cells to fill")))
+	add(heightUnitsRow, f.choice("source.height_units", "Automatic", "Metres", "Feet", "Decimetres", "Centimetres", "Millimetres", "Shades, with no unit"))
+	add("No data", line(f.field(noDataKey, 100), label("marks cells to fill, or none")))
 	add("Terraces", f.choice("source.terraces", "Smooth where they show", "Always smooth", "Keep"))
 	add("Crop", container.NewBorder(nil, nil, nil, look.NewButton("Whole Map", func() { f.cropTo(image.Rectangle{}) }), f.field(cropKey, 160)))
 	add("Flip", f.choice(flipKey, "No", "North and south", "East and west", "Both: a half turn"))
@@ -138,14 +137,6 @@ func (f *importForm) guessSize(failure error) {
 	if raw, ok := errors.AsType[*heightmap.RawError](failure); ok && len(raw.Sizes) > 0 && f.fields[rawSizeKey].Text == "" {
 		f.guess = raw.Sizes[0]
 		f.fields[rawSizeKey].SetText(f.guess)
-	}
-}
-
-// guessHeights gives a height range to raw floats of 0 to 1, as terrain generators write them. As metres they would be a molehill.
-func (f *importForm) guessHeights(t document.Trial) {
-	if t.Err == nil && t.File.MayBeShades() && f.fields[recipes.LowKey].Text+f.fields[recipes.HighKey].Text == "" && f.recipe.Get(recipes.WidthKey) == "auto" {
-		f.fields[recipes.LowKey].SetText("0")
-		f.fields[recipes.HighKey].SetText("1500")
 	}
 }
 

@@ -46,6 +46,7 @@ type ground struct {
 	noise      param.Values
 	landscape  func() *noise.Landscape // of the noise, probed once for all levels
 	zero, full float64                 // the values that the low and high heights stand for
+	flatSea    float32                 // the source's value for the sea, if that is a flat in it; else -Inf
 	fitted     bool                    // whether the source is cropped or padded
 	values     param.Values            // of the terrain section, with the automatic ones filled in
 	notes      []string
@@ -78,6 +79,7 @@ func survey(recipe *Recipe, source *Heightmap) (g *ground, err error) {
 		}
 		g.values["sea"] = g.values["height_min"] + float64((span.Low+float64(share*(span.High-span.Low))-g.zero)*g.heightScale())
 	}
+	g.settleFlatSea()
 	return g, nil
 }
 
@@ -219,7 +221,7 @@ func (g *ground) sample(size ladder.Size, workers *crew.Crew) heightmap.Map {
 			border = heightmap.Mirror
 		}
 		across, down := g.span()
-		m.Values = g.source.Resample(m.Width, m.Height, across, down, border, workers)
+		m.Values = g.source.ResampleBeside(g.flatSea, m.Width, m.Height, across, down, border, workers)
 	}
 	if low, scale := g.values["height_min"], g.heightScale(); low != g.zero || g.values["height_max"] != g.full {
 		workers.Rows(m.Height, m.Width, func(_, from, to int) {

@@ -104,7 +104,7 @@ var (
 		{Key: "edges", Label: "Edges", Choices: terrain.EdgeNames,
 			Help: "Open lets sediment leave, fixed holds the border's height, closed keeps everything in, and wrap is for noise or a file that tiles."},
 		{Key: "sea", Label: "Sea level", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 3000, Optional: true, Auto: "no sea",
-			Help: "Ground below this is sea: it keeps its height, and takes away all that reaches it."},
+			Help: "Ground at or below this is sea: it keeps its height, and takes away all that reaches it."},
 		{Key: "flood", Label: "Flooding", Unit: "of the relief", Min: 0, Max: 1, Optional: true, Auto: "as the sea level says",
 			Help: "How far up from the lowest ground the sea comes: another way to give its level, which suits any map."},
 		{Key: "seed", Label: "Seed", Min: 0, Max: math.MaxUint32, Default: 13, Whole: true,

@@ -16,7 +16,8 @@ type section struct {
 	name    string
 	values  param.Values
 	file    string
-	grouped bool // whether the stage belongs to the nearest group before it
+	given   []string // the keys that have been set, if only to their defaults
+	grouped bool     // whether the stage belongs to the nearest group before it
 }
 
 func newSection(k *kind, name string) section {
@@ -57,12 +58,23 @@ func (s section) with(key, text string) (section, error) {
 	if err := s.values.Set(p, text); err != nil {
 		return s, fmt.Errorf("%s.%s: %w", s.name, p.Key, err)
 	}
+	s.given = slices.DeleteFunc(slices.Clone(s.given), func(key string) bool { return key == p.Key })
+	if fold(text) != param.Auto {
+		s.given = append(s.given, p.Key)
+	}
 	for _, pair := range alternatives {
 		if i := slices.Index(pair[:], p.Key); i >= 0 && s.kind == terrainKind && s.has(p.Key) {
 			delete(s.values, pair[1-i])
 		}
 	}
 	return s, nil
+}
+
+// IsGiven reports whether the recipe's text or [Recipe.With] has set a key of one of its [Recipe.Sections] to anything but "auto".
+// It tells a terrain.sea of "none" from one that was left out.
+func (r *Recipe) IsGiven(key string) bool {
+	i, p, err := r.declaration(key)
+	return err == nil && slices.Contains(r.sections[i].given, p.Key)
 }
 
 func (s section) isDefault() bool {

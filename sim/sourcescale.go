@@ -13,6 +13,8 @@ const (
 	naturalSlope = 0.35
 	// maxAssumedRelief, as a share of the longer side, keeps a small bump on a plain from becoming a tower.
 	maxAssumedRelief = 0.3
+	// A guess keeps the summits below those of the Himalaya, and the valleys below the plains of Tibet. Both are in metres.
+	highestSummit, highestValley = 8800, 5000
 )
 
 // scale settles what a source does not say about itself. It returns the values
@@ -56,11 +58,30 @@ func (g *ground) scale(source heightmap.Map) (zero, full float64) {
 		g.notes = append(g.notes, fmt.Sprintf("the width is not known, so it was taken as %.6g m, with cells of %.3g m", g.values["extent"], cell))
 	}
 	if !hasHigh {
-		g.suggestHeights(roundOff(min(cell/rise, 10*cell*cells, 1e5)))
-		g.notes = append(g.notes, fmt.Sprintf("the height range is not known, so black to white was taken as %g to %g m, for natural slopes",
-			g.values["height_min"], g.values["height_max"]))
+		g.guessHeights(min(cell/rise, 10*cell*cells, 1e5), heightmap.Range{Low: span.Low / full, High: span.High / full})
 	}
 	return zero, full
+}
+
+// guessHeights settles the heights of black and white, which natural slopes would put that far apart. The ground uses the shades of used, where white is 1.
+func (g *ground) guessHeights(distance float64, used heightmap.Range) {
+	reason, relief := "for natural slopes", used.High-used.Low
+	if distance = roundOff(distance); distance*relief > highestSummit {
+		reason, distance = "as no mountains are higher", roundOff(highestSummit/relief)
+	}
+	_, hasLow := g.values["height_min"]
+	switch {
+	case hasLow || distance*used.Low <= highestValley && distance*used.High <= highestSummit || used.Low <= 0:
+	case relief < 0.5 && math.Abs(used.Low+used.High-1) <= 2*relief && distance*(used.High-0.5) <= highestSummit:
+		reason += ", with mid-grey at 0 m as Unreal has it"
+		g.values["height_min"] = -distance / 2
+	default:
+		reason += ", with the lowest ground at 0 m"
+		g.values["height_min"] = 0 - math.Floor(distance*used.Low)
+	}
+	g.suggestHeights(distance)
+	g.notes = append(g.notes, fmt.Sprintf("the height range is not known, so black to white was taken as %g to %g m, %s",
+		g.values["height_min"], g.values["height_max"], reason))
 }
 
 // meanGradient is the mean steepness in values a cell. It is measured over about 256 steps across the map,

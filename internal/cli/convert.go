@@ -32,7 +32,7 @@ gully convert dem.tif -o dem.gully`,
 	c.Flags().StringVar(&look.Palette, "palette", look.Palette, "the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
 	topic(c, "Output")
 	var terrain terrainFlags
-	terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags)...)
+	terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})...)
 	terrain.add(c, readingTopic, readingFlags...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if err := cmp.Or(look.check(), out.check()); err != nil {
@@ -65,7 +65,7 @@ func convertToProject(in *input, path string) error {
 	}
 	in.change = forProject(in.change)
 	p, err := promptly(in.Context(), func() (*project.Project, error) {
-		run, err := in.start(sim.DefaultRecipe(), sim.Options{Backend: "cpu"})
+		run, err := in.start(nil, sim.Options{Backend: "cpu"})
 		if err != nil {
 			return nil, err
 		}

@@ -50,7 +50,8 @@ gully erode island.gully --size 1009 -o island.png`,
 		ValidArgsFunction: inputs("toml"),
 	}}}
 	c, flags := e.Command, e.Flags()
-	flags.StringVar(&e.preset, "preset", "", "run the preset `NAME`: "+strings.Join(sim.Presets(), ", ")+" (default "+sim.Presets()[0]+")")
+	flags.StringVar(&e.preset, "preset", "", "run the preset `NAME`: "+strings.Join(sim.Presets(), ", ")+
+		" (default "+sim.Presets()[0]+", or "+recipes.ModelPreset+" for a georeferenced input)")
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
 	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
 	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable. The commands presets and params list the keys")
@@ -104,7 +105,7 @@ func (e *erode) checkProjectFlags() error {
 	return refuse(e.Command, "needs a project, and "+cmp.Or(e.path, "noise")+" is none; name a .gully file as the input", "take", "finish")
 }
 
-// usualRecipe is what runs unless a file holds a recipe.
+// usualRecipe is what runs unless a file holds a recipe. It is nil if the source is to choose.
 func (e *erode) usualRecipe() (*sim.Recipe, error) {
 	switch {
 	case e.preset != "" && (e.recipe != "" || recipes.Is(e.path)):
@@ -118,7 +119,7 @@ func (e *erode) usualRecipe() (*sim.Recipe, error) {
 	case len(e.stages) > 0:
 		return bareRecipe(), nil
 	}
-	return sim.DefaultRecipe(), nil
+	return nil, nil
 }
 
 // withFlags applies the terrain's flags, --stage and --set.
@@ -139,6 +140,10 @@ func (e *erode) withFlags(recipe *sim.Recipe) (*sim.Recipe, error) {
 		}
 		if recipe, err = recipe.With(key, value); err != nil {
 			return nil, usagef("--set: %w", err)
+		}
+		// A flooding that is asked for holds against a sea in the input, even if it is the preset's own.
+		if _, floods := recipes.Number(recipe, recipes.FloodKey); floods && strings.EqualFold(strings.TrimSpace(key), recipes.FloodKey) {
+			recipe, _ = recipe.With(recipes.SeaKey, "none") // which is always allowed
 		}
 	}
 	return recipe, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -22,7 +23,7 @@ type erosion struct {
 	report  sim.Report // of the complete run
 }
 
-// start returns a run at its beginning, which must be closed. usual is its recipe, unless a file holds one.
+// start returns a run at its beginning, which must be closed. usual is its recipe, unless a file holds one; nil lets the source choose a preset.
 func (in *input) start(usual *sim.Recipe, options sim.Options) (e *erosion, err error) {
 	e = (&erosion{command: in.Command})
 	if !project.Is(in.path) {
@@ -38,14 +39,15 @@ func (in *input) start(usual *sim.Recipe, options sim.Options) (e *erosion, err 
 }
 
 func (in *input) startRecipe(usual *sim.Recipe, options sim.Options) (*sim.Engine, error) {
-	recipe, err := in.fullRecipe(usual, in.change)
+	recipe, source, err := in.open(usual, in.change)
 	if err != nil {
 		return nil, err
 	}
-	source, masks, err := in.readImages(recipe)
+	masks, remarks, err := recipes.LoadMasks(recipe, source)
 	if err != nil {
 		return nil, err
 	}
+	in.remarks = append(in.remarks, remarks...)
 	if recipe, err = in.to.fit(recipe, source, masks); err != nil {
 		return nil, err
 	}

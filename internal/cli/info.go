@@ -83,7 +83,7 @@ gully info island.gully`,
 				return usagef("--at: %d,%d is outside the map; use 0,0 to %d,%d", at.X, at.Y, m.Width-1, m.Height-1)
 			}
 			info.Value = new(*float32)
-			if value := m.Values[at.Y*m.Width+at.X]; heightmap.IsHeight(value) {
+			if value := m.Values[at.Y*m.Width+at.X]; !math.IsNaN(float64(value)) {
 				*info.Value = new(float32(m.Metres(float64(value))))
 			}
 		}

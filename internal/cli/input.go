@@ -129,11 +129,7 @@ func (in *input) ground() (ground, error) {
 	if project.Is(in.path) {
 		return in.stored()
 	}
-	recipe, err := in.fullRecipe(bareRecipe(), withoutMasks(in.change))
-	if err != nil {
-		return ground{}, err
-	}
-	source, err := in.readSource(recipe)
+	recipe, source, err := in.open(bareRecipe(), withoutMasks(in.change))
 	if err != nil {
 		return ground{}, err
 	}

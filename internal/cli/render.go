@@ -27,7 +27,7 @@ gully render dem.tif --erode --show flow -o flow.png`,
 	flags := c.Flags()
 	path := flags.StringP("output", "o", "", "the `FILE.png` to write")
 	completeOutput(c, "png")
-	erodes := flags.Bool("erode", false, "run the recipe or project to its end first, or the default recipe on a heightmap, and draw the result with its layers")
+	erodes := flags.Bool("erode", false, "run the recipe or project to its end first, or on a heightmap the preset that erode would, and draw the result with its layers")
 	picture := addPictureFlags(c, "size")
 	var terrain terrainFlags
 	terrain.add(c, groundTopic, append(slices.Clip(scaleFlags), seaFlag)...)
@@ -80,7 +80,7 @@ func groundFor(p *picture, in *input) (*sim.Snapshot, error) {
 // erodedFor runs the input to its end, and returns the result with the layers that a picture needs.
 func erodedFor(p *picture, in *input, options sim.Options) (*sim.Snapshot, error) {
 	in.toEnd = true
-	run, err := in.start(sim.DefaultRecipe(), options)
+	run, err := in.start(nil, options)
 	if err != nil {
 		return nil, err
 	}

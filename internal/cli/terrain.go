@@ -52,7 +52,7 @@ var (
 		{name: "edges", help: "the `KIND` of border: open, fixed, closed or wrap (default open)"},
 	}
 
-	seaFlag = terrainFlag{"sea", "ground below `M` metres is sea; none takes a preset's sea away", func(text string) ([]string, error) {
+	seaFlag = terrainFlag{"sea", "ground at or below `M` metres is sea; none takes away a preset's sea, or one found in the input", func(text string) ([]string, error) {
 		return []string{"terrain.sea", text, "terrain.flood", "none"}, nil
 	}}
 

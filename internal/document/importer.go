@@ -70,17 +70,19 @@ func (i *Importer) read(options heightmap.Import) (err error) {
 	if err != nil {
 		return err
 	}
-	m, remarks, err := i.file.Terrain(options)
-	if err == nil {
-		i.source, i.remarks = (*sim.Heightmap)(&m), remarks
-	}
+	source, err := recipes.SourceOf(i.file, i.recipe.Get(recipes.SourceKey), options)
+	i.source, i.remarks = source.Heightmap, source.Remarks
 	return err
 }
 
 func (i *Importer) preview(t *Trial, side int) error {
 	longer, shorter := max(t.Width, t.Height), min(t.Width, t.Height)
 	side = max(side, int(math.Ceil(float64(heightmap.MinSide*longer)/float64(shorter))))
-	pairs := []string{recipes.SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", "terrain.sea", "none", "terrain.flood", "none"}
+	pairs := []string{recipes.SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", recipes.SeaKey, "none", recipes.FloodKey, "none"}
+	withSea, seaRemarks := recipes.WithSea(t.Recipe, i.source)
+	if len(seaRemarks) > 0 {
+		pairs = append(pairs, recipes.SeaKey, withSea.Get(recipes.SeaKey), recipes.FloodKey, withSea.Get(recipes.FloodKey))
+	}
 	for _, key := range recipes.ScaleKeys {
 		pairs = append(pairs, key, t.Recipe.Get(key))
 	}
@@ -99,7 +101,7 @@ func (i *Importer) preview(t *Trial, side int) error {
 	if err := engine.Start(plain, i.source); err != nil {
 		return err
 	}
-	t.Values, t.Remarks = engine.Values(), slices.Concat(i.remarks, groundNotesOf(engine))
+	t.Values, t.Remarks = engine.Values(), slices.Concat(i.remarks, seaRemarks, groundNotesOf(engine))
 	t.Preview, err = engine.Snapshot()
 	return err
 }

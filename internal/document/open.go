@@ -17,7 +17,7 @@ func (d *Document) Clear() {
 	d.do(func(s *session) {
 		s.busy(makingTerrain)
 		if before := s.mark("New"); !s.failed(s.start(s.options.Recipe, nil, nil)) {
-			s.base = s.recipe
+			s.base, s.presetOrigin = s.recipe, presetByDefault
 			s.opened(before, s.groundNotes()...)
 		}
 	})
@@ -57,10 +57,18 @@ func (s *session) open(path string, pairs []string) error {
 	if err != nil {
 		return err
 	}
-	source, remarks, err := recipes.ReadSource(recipe)
+	opened, err := recipes.OpenSource(recipe)
 	if err != nil {
 		return err
 	}
+	source, origin := opened.Heightmap, presetByArtist
+	recipe, seaRemarks := recipes.WithSea(opened.Settle(recipe), source)
+	if !recipes.Is(path) {
+		if recipe, origin, err = s.presetFor(recipe, source); err != nil {
+			return err
+		}
+	}
+	isOtherPreset := recipe.Get("preset.name") != s.recipe.Get("preset.name")
 	masks, maskRemarks, err := s.masksFor(recipe, source, func(string) bool { return recipes.Is(path) })
 	if err == nil {
 		err = s.start(recipe, source, masks)
@@ -68,16 +76,20 @@ func (s *session) open(path string, pairs []string) error {
 	if err != nil {
 		return err
 	}
-	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, remarks, maskRemarks, s.groundNotes())
+	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, opened.Remarks, seaRemarks, maskRemarks, s.groundNotes())
 	if source != nil && !recipes.Is(path) {
-		if source.Georeference != "" && recipe.Get("preset.name") == sim.Presets()[0] {
+		switch {
+		case !recipes.IsModel(source):
+		case origin == presetForModel && isOtherPreset:
+			news = append(news, recipes.ModelRemark)
+		case recipe.Get("preset.name") == sim.Presets()[0]:
 			news = append(news, "to keep a real landscape's forms and only add gullies, choose the Detail preset")
 		}
 		if recipe, err = s.pinScale(); err == nil {
 			err = s.start(recipe, source, masks)
 		}
 	}
-	s.base = s.baseAfterOpening(path)
+	s.base, s.presetOrigin = s.baseAfterOpening(recipes.Is(path) || isOtherPreset), origin
 	s.opened(before, news...)
 	return err
 }
@@ -108,9 +120,9 @@ func checkNames(path string, recipe *sim.Recipe, pairs []string) error {
 // sourceKeys are the values that a heightmap brings with it.
 var sourceKeys = append([]string{recipes.SizeKey, "terrain.aspect"}, recipes.ScaleKeys...)
 
-// baseAfterOpening leaves the stages' resets as they were, unless a recipe has been opened.
-func (s *session) baseAfterOpening(path string) *sim.Recipe {
-	if recipes.Is(path) {
+// baseAfterOpening leaves the stages' resets as they were, unless the stages are new.
+func (s *session) baseAfterOpening(hasNewStages bool) *sim.Recipe {
+	if hasNewStages {
 		return s.recipe
 	}
 	base := s.base
@@ -129,7 +141,7 @@ func recipeFor(present *sim.Recipe, path string) (recipe *sim.Recipe, err error)
 	}
 	// A preset's flooding suits any map, and a sea level only the one that it was set for.
 	pairs := append(recipes.ImportPairs(heightmap.Import{}), recipes.SourceKey, path, "terrain.fit", "none",
-		"terrain.sea", "none", "terrain.flood", presetValue(present, "terrain.flood"))
+		"terrain.sea", "auto", "terrain.flood", presetValue(present, "terrain.flood"))
 	for _, key := range sourceKeys {
 		pairs = append(pairs, key, "auto")
 	}

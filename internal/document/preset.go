@@ -18,7 +18,7 @@ func (s *session) usePreset(preset Preset, own []Preset) {
 		recipe, err = onGroundOf(s.recipe, recipe)
 	}
 	if !s.failed(err) && s.replace("Preset", recipe) {
-		s.base = s.recipe
+		s.base, s.presetOrigin = s.recipe, presetByArtist
 		s.catchUp()
 	}
 }

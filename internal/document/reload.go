@@ -50,16 +50,23 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	if err != nil {
 		return err
 	}
-	source, remarks, err := recipes.ReadSource(recipe)
+	isOther := path != "" && recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey)
+	reading := recipe
+	if isOther && len(pairs) == 0 { // the scale was given for the old file, and does not vouch for this one
+		reading = withOwnScale(recipe, &sim.Heightmap{CellSize: 1})
+	}
+	opened, err := recipes.OpenSource(reading)
 	if _, missing := os.Stat(recipe.Get(recipes.SourceKey)); err != nil && path == "" && errors.Is(missing, fs.ErrNotExist) {
 		return fmt.Errorf("the source, %s, is gone, so the terrain stays as it is; if it has moved, choose File > Replace Source", recipe.Get(recipes.SourceKey))
 	} else if err != nil {
 		return err
 	}
-	isOther := path != "" && recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey)
+	source := opened.Heightmap
 	if isOther && len(pairs) == 0 {
 		recipe = withOwnScale(recipe, source)
 	}
+	recipe, seaRemarks := recipes.WithSeaOfNew(opened.Settle(recipe), s.source, source)
+	remarks := slices.Concat(opened.Remarks, seaRemarks)
 	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(recipes.SourceKey), "the masks"))
 	if isOther {
 		label, news = "Replace Source", "The source is now "+filepath.Base(path)

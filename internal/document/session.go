@@ -19,6 +19,8 @@ type session struct {
 	kind     string // of back end: "cpu" or "gpu"
 	fallback string // of the engine, when those two were set
 
+	presetOrigin presetOrigin
+
 	work
 	history   history
 	stamps    uint64 // handed out so far, to revisions, editions, takes and bookmarks

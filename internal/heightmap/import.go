@@ -14,6 +14,9 @@ import (
 type Import struct {
 	Decoding
 	Terraces, Crop, Flip string
+
+	// HasWidth and HasHeights say that the user gives that part of the scale, so the file's own is not doubted. They are no settings.
+	HasWidth, HasHeights bool
 }
 
 // Decoding is the part that Open heeds. The rest is for File.Terrain.
@@ -37,7 +40,7 @@ type Setting struct {
 var DecodingSettings = []Setting{
 	{"raw_size", "an input with no header has `WxH` cells (default: square)", nil, "auto",
 		func(i *Import) *string { return &i.RawSize }, func(text string) error { _, _, err := ParseSize(text); return err }},
-	{"raw_type", "the `TYPE` of its samples", []string{"uint8", "uint16", "int16", "float32"}, "auto",
+	{"raw_type", "the `TYPE` of its samples", []string{"uint8", "uint16", "int16", "float32", "float64", "int32", "uint32", "int64"}, "auto",
 		func(i *Import) *string { return &i.RawType }, nil},
 	{"byte_order", "the `ORDER` of their bytes", []string{"little", "big"}, "auto",
 		func(i *Import) *string { return &i.ByteOrder }, nil},
@@ -47,7 +50,7 @@ var DecodingSettings = []Setting{
 		func(i *Import) *string { return &i.NoData }, checkNoData},
 	{"cell_units", "the `UNITS` of the input's cell size", []string{"metres", "feet", "degrees"}, "auto",
 		func(i *Import) *string { return &i.CellUnits }, nil},
-	{"height_units", "the `UNITS` of its heights", []string{"metres", "feet"}, "auto",
+	{"height_units", "the `UNITS` of its heights", []string{"metres", "feet", "decimetres", "centimetres", "millimetres", shades}, "auto",
 		func(i *Import) *string { return &i.HeightUnits }, nil},
 }
 

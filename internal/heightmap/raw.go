@@ -75,7 +75,7 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 	switch length := content.Size(); {
 	case len(layouts) > 0:
 		err = raster.CheckClaim(int64(layouts[0].width), int64(layouts[0].height))
-	case length > 4*MaxSide*MaxSide:
+	case length > 8*MaxSide*MaxSide:
 		err = fmt.Errorf("%d bytes is too large; use at most %d cells on each side", length, MaxSide)
 	case length > worthSearching:
 		err = ambiguous(misfit(length, kinds[0], how.RawSize) + ", and a side may have at most " + strconv.Itoa(MaxSide))
@@ -91,6 +91,10 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 		layouts = slices.DeleteFunc(layouts, func(l layout) bool {
 			return !l.isPlausible(data, kinds, extension != ".r16" && extension != ".r32", how.RawSize != "")
 		})
+		// A rare kind is left only if it beats all the others.
+		if first := slices.IndexFunc(layouts, func(l layout) bool { return slices.Contains(rareKinds, l.kind) }); first >= 0 {
+			layouts = layouts[first:]
+		}
 	}
 	if len(layouts) == 0 {
 		return nil, explainLength(data, kinds, how.RawSize)

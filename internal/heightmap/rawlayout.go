@@ -131,6 +131,8 @@ func (l layout) isPlausible(data []byte, kinds []*sampleKind, isOpen, isSized bo
 	switch {
 	case roughness > noHeights:
 		return false
+	case slices.Contains(rareKinds, l.kind):
+		return roughness < 1 && l.isFarSmoothest(data, kinds)
 	case l.kind.bytes == usual || isOpen && (isSized || len(data)%usual != 0):
 		return true
 	case !isOpen:
@@ -140,4 +142,26 @@ func (l layout) isPlausible(data []byte, kinds []*sampleKind, isOpen, isSized bo
 		other := layout{k, len(data) / usual, 1}
 		return k.bytes == usual && (other.roughness(data) < roughness || roughness == 0 && !isOpen)
 	})
+}
+
+// isFarSmoothest reports whether each of the usual kinds reads as static, or as far grainier ground than l does.
+func (l layout) isFarSmoothest(data []byte, kinds []*sampleKind) bool {
+	own := l.grain(data)
+	return !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
+		row := layout{k, len(data) / k.bytes, 1}
+		return !slices.Contains(rareKinds, k) && row.roughness(data) < 1 && clearly*row.grain(data) <= own
+	})
+}
+
+// grain compares neighbours with cells that are far apart, so a flat sea, which any kind reads smoothly, does not dilute it.
+func (l layout) grain(data []byte) float64 {
+	var far float64
+	cells := l.width * l.height
+	for _, apart := range [...]int{cells / 3, cells/7 + 1, cells/19 + 2} {
+		far = max(far, l.difference(data, apart))
+	}
+	if far == 0 {
+		return 0
+	}
+	return l.difference(data, 1) / far
 }

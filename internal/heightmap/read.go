@@ -56,6 +56,9 @@ func (f *File) remark(format string, values ...any) {
 func Open(path string, how Decoding) (*File, error) {
 	f, err := open(path, how)
 	if err == nil {
+		err = f.heedAuxiliary(path)
+	}
+	if err == nil {
 		err = f.heedWorldFile(path, how)
 	}
 	if err == nil {
@@ -129,14 +132,14 @@ func decode(content *io.SectionReader, path string, how Decoding) (*File, error)
 	return readRaw(content, extension, label, how)
 }
 
-// readBeside returns the start of a small file that describes another, or "" if there is none.
+// readBeside returns the text of a small file that describes another, or "" if there is none.
 func readBeside(path string) string {
-	const most = 1 << 16
+	const most = 1 << 24 // bytes; an .aux.xml may hold histograms
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > most {
 		return ""
 	}
 	text, _ := os.ReadFile(path)
-	return strings.TrimPrefix(string(text), "\ufeff")
+	return headText(text)
 }
 
 // isText wants lines, or words and punctuation: the bytes of smooth 8-bit ground can all be letters.

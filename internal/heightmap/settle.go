@@ -13,6 +13,12 @@ import (
 
 const foot = 0.3048 // metres
 
+// heightUnits are the lengths that the setting height_units takes.
+var heightUnits = []struct {
+	name   string
+	metres float64
+}{{"metres", 1}, {"feet", foot}, {"decimetres", 0.1}, {"centimetres", 0.01}, {"millimetres", 0.001}}
+
 // settle works out what the values and the cells of any format mean.
 func (f *File) settle(how Decoding) error {
 	f.heedLabel()
@@ -20,10 +26,16 @@ func (f *File) settle(how Decoding) error {
 		f.remark("it was read by its own header, and not as a raw file; leave out --raw-size, --raw-type and --byte-order")
 	}
 	switch {
-	case how.HeightUnits != "" && f.Black == f.White:
+	case f.Black != f.White:
+	case how.HeightUnits == shades:
+		f.heedShades()
+	case how.HeightUnits != "":
 		f.FullScale = 0
-	case f.Place != nil && !f.isOwn:
+	case f.isOwn:
+	case f.Place != nil:
 		f.tellStretched()
+	case f.FullScale > raster.MaxMetres:
+		f.tellWideSamples()
 	}
 	f.markVoids(how.NoData)
 	switch {
@@ -31,12 +43,14 @@ func (f *File) settle(how Decoding) error {
 		return fmt.Errorf("%s is for pictures in colour, and this is none; leave out --encoding", how.Encoding)
 	case how.CellUnits != "" && f.Place == nil:
 		return errors.New("the file stores no cell size; leave out --cell-units, and pass --cell")
-	case how.HeightUnits != "" && f.FullScale > 0:
+	case how.HeightUnits != "" && f.Black != f.White:
 		return errors.New("the file records its heights in metres; leave out --height-units, and pass --height-range")
-	case how.HeightUnits == "feet":
-		f.heedUnit(foot)
-	case how.HeightUnits == "metres":
-		f.heedUnit(1)
+	case how.HeightUnits != "":
+		for _, unit := range heightUnits {
+			if unit.name == how.HeightUnits {
+				f.heedUnit(unit.metres)
+			}
+		}
 	case f.assumedUnit > 0 && f.FullScale == 0:
 		f.heedUnit(f.assumedUnit)
 		f.remark("by its .prj file the heights were taken to be in units of %.4g m; if they are metres, pass --height-units metres", f.assumedUnit)
@@ -44,7 +58,7 @@ func (f *File) settle(how Decoding) error {
 	if f.Place != nil {
 		return f.measureCells(how.CellUnits)
 	}
-	if f.FullScale == 0 && !f.isOwn && !f.IsRaw && !f.IsColour && how.HeightUnits == "" {
+	if f.FullScale == 0 && !f.isOwn && f.Unit == 0 && f.Scale == 0 && !f.IsColour && how.HeightUnits == "" {
 		f.tellShadesFromMetres()
 	}
 	return nil
@@ -53,12 +67,16 @@ func (f *File) settle(how Decoding) error {
 // heedUnit converts the heights from a unit of that many metres, in place of any that the format's reader has assumed.
 func (f *File) heedUnit(metres float64) {
 	if factor := metres / cmp.Or(f.Unit, 1); factor != 1 {
-		for i, value := range f.Values {
-			f.Values[i] = float32(float64(value) * factor)
-		}
+		f.multiply(factor)
 	}
 	f.Unit = metres
 	f.Remarks = slices.DeleteFunc(f.Remarks, func(remark string) bool { return strings.Contains(remark, "--height-units") })
+}
+
+func (f *File) multiply(factor float64) {
+	for i, value := range f.Values {
+		f.Values[i] = float32(float64(value) * factor)
+	}
 }
 
 // heedLabel takes the scale that an export recorded.
@@ -75,6 +93,9 @@ func (f *File) heedLabel() {
 		return
 	}
 	f.isOwn, f.CellX, f.CellY = true, scale.CellSize, cmp.Or(scale.CellLength, scale.CellSize)
+	if f.FullScale == 0 {
+		f.FullScale = f.convertedWhite(Range{scale.Low, scale.High})
+	}
 	if f.FullScale > 0 {
 		f.Black, f.White = scale.Low, scale.High
 		if f.White == f.Black { // a plain, which is all black

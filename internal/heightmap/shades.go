@@ -4,7 +4,12 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/heightmap/raster"
 )
+
+// shades is the word of the setting height_units for values that have no unit.
+const shades = "shades"
 
 // The highest ground, in metres.
 const highestOnEarth, highestOnMars = 9000, 22000
@@ -20,13 +25,76 @@ func (f *File) tellShadesFromMetres() {
 	}
 }
 
-// MayBeShades reports whether it holds raw floats, which are metres by convention, that would pass for 0 to 1 as well.
-func (f *File) MayBeShades() bool {
-	if !f.IsRaw || f.FullScale > 0 || f.isOwn {
-		return false
+// heedShades takes the values for shades, as the user says. White is that of their samples, or of the narrowest that would hold them.
+func (f *File) heedShades() {
+	if f.FullScale > 0 {
+		return
 	}
+	f.heedUnit(1)
+	if f.FullScale = f.MaybeWhite; f.FullScale > 1 {
+		return
+	}
+	f.markVoids("")
 	span, _ := f.validRange()
-	return span.Low >= -2 && span.High <= 2 && span.High > span.Low
+	f.FullScale = whiteFor(max(-span.Low, span.High))
+}
+
+// whiteFor is the white of the narrowest samples that hold a value. Floats may go somewhat beyond theirs.
+func whiteFor(brightest float64) float64 {
+	if brightest <= 2 {
+		return 1
+	}
+	white := 256.0
+	for white <= brightest && white < 1<<32 {
+		white *= 256
+	}
+	return white - 1
+}
+
+// tellWideSamples is for unsigned samples of over 16 bits. Those that use little of their range hold heights, or narrower shades.
+func (f *File) tellWideSamples() {
+	switch span, _ := f.validRange(); {
+	case span.High <= raster.MaxMetres:
+		f.FullScale = 0
+	case span.High < 1<<32:
+		f.FullScale = min(f.FullScale, whiteFor(span.High))
+	}
+}
+
+// narrowShades gives shades of over 16 bits the white of 16, so that their values pass for heights. They keep their fractions.
+func (f *File) narrowShades() {
+	if f.FullScale > raster.MaxMetres {
+		f.multiply(math.MaxUint16 / f.FullScale)
+		f.FullScale = math.MaxUint16
+	}
+}
+
+// convertedWhite returns the white of a 16-bit export that another tool has turned into floats, and has left its record of black
+// and white. It returns 0 for an export of floats, which holds metres.
+func (f *File) convertedWhite(recorded Range) float64 {
+	const slack = 0.01 // for filters that overshoot
+	span, count := f.validRange()
+	isRecorded := Range{float64(float32(recorded.Low)), float64(float32(recorded.High))}.holds(span)
+	switch {
+	case count == 0:
+	case Range{-slack, 1 + slack}.holds(span):
+		// A tile of a set may lie below 1 m too. Its heights then lie on no picture's levels.
+		if !isRecorded || span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || f.holdsHalves()) {
+			return 1
+		}
+	case !isRecorded && Range{0, math.MaxUint16}.holds(span) && span.High > highestOnMars && f.liesOnLevels(1):
+		return math.MaxUint16
+	}
+	return 0
+}
+
+// liesOnLevels reports whether every value times perUnit is a whole number.
+func (f *File) liesOnLevels(perUnit float64) bool {
+	const tolerance = 0.02 // of a level, for the rounding of float32
+	return !slices.ContainsFunc(f.Values, func(value float32) bool {
+		level := float64(float64(value) * perUnit)
+		return math.Abs(level-math.Round(level)) > tolerance
+	})
 }
 
 // tellStretched is for an elevation model that a GIS has stretched from black to white, which leaves its georeference in place.

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap/mend"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/memory"
 )
@@ -23,7 +22,7 @@ func (f *File) grid() Map {
 	}
 }
 
-// Terrain returns the file as ground that can be eroded: cropped, without voids or terraces, in square cells, and flipped.
+// Terrain returns the file as ground that can be eroded: cropped, without a margin, voids or terraces, in square cells, and flipped.
 // It leaves the file as it is. The remarks, which begin with the file's own, say what was done.
 func (f *File) Terrain(options Import) (m Map, remarks []string, err error) {
 	part, err := f.cropped(options.Crop)
@@ -34,6 +33,12 @@ func (f *File) Terrain(options Import) (m Map, remarks []string, err error) {
 	if err := cmp.Or(CheckSize(width, height), memory.Check(int64(width), int64(height), 8)); err != nil {
 		return Map{}, nil, err
 	}
+	if err := part.narrow(options.HasHeights); err != nil {
+		return Map{}, nil, err
+	}
+	if options.NoData != "none" && !f.isOwn {
+		part.voidMargin()
+	}
 	span, valid := part.validRange()
 	if valid == 0 {
 		return Map{}, nil, errors.New("every cell is a void; choose another file or crop, or pass --nodata none")
@@ -43,23 +48,39 @@ func (f *File) Terrain(options Import) (m Map, remarks []string, err error) {
 	if options.NoData == "" {
 		part.noteOddities(span)
 	}
-	step := part.terraceStep(options.Terraces, span)
-	if voids := len(part.Values) - valid; voids > 0 {
-		mend.Fill(part.Values, part.Width, workers)
+	voids := len(part.Values) - valid
+	sea := part.settleSea(span, voids > 0)
+	terraces := part.terraceSteps(options.Terraces, span, sea)
+	if voids > 0 {
+		part.fillVoids(sea, span, workers)
 		part.remark("%s (%.2g%% of the map) had no data, and the ground around was drawn smoothly across",
 			cells(voids), 100*float64(voids)/float64(len(part.Values)))
 	}
-	if step > 0 {
-		part.smoothTerraces(step, workers)
+	if terraces.height > 0 {
+		part.keepingCoast(sea, span, func() { part.smoothTerraces(terraces, workers) })
 	}
 	if width != part.Width || height != part.Height {
-		part.resample(width, height, workers)
+		part.resample(width, height, sea, workers)
 	}
 	flip(part.Values, part.Width, options.Flip)
 	if options.Flip != "" && part.Place != nil {
 		part.remark("it was flipped within its georeference, so in a GIS an export lies mirrored over the source")
 	}
 	return part.grid(), part.Remarks, nil
+}
+
+// narrow brings values that are too large for heights within bounds. Those that are no shades can only be stretched over a height range.
+func (f *File) narrow(hasHeights bool) error {
+	f.narrowShades()
+	span, _ := f.validRange()
+	switch size := max(-span.Low, span.High); {
+	case size <= raster.MaxMetres:
+	case hasHeights:
+		f.multiply(math.MaxUint16 / size)
+	default:
+		return fmt.Errorf("its values reach %.6g, which is no height in metres, so they may be millimetres or shades; %w", size, ErrHeightUnits)
+	}
+	return nil
 }
 
 func cells(count int) string {
@@ -108,11 +129,11 @@ func (f *File) squareSize() (width, height int) {
 	return int(math.Round(across / cell)), int(math.Round(down / cell))
 }
 
-func (f *File) resample(width, height int, workers *crew.Crew) {
+func (f *File) resample(width, height int, sea float32, workers *crew.Crew) {
 	from, to := f.grid(), Map{Width: width, Height: height}
 	cell := f.CellX * float64(f.Width) / float64(width)
 	f.remark("its cells are %.4g x %.4g m on the ground, so it was resampled to %dx%d square ones of %.4g m", f.CellX, f.CellY, width, height, cell)
-	f.Values = from.Resample(width, height, float64(f.Width), float64(f.Height), Extend, workers)
+	f.Values = from.ResampleBeside(sea, width, height, float64(f.Width), float64(f.Height), Extend, workers)
 	f.Width, f.Height, f.CellX, f.CellY, f.Place = width, height, cell, cell, from.PlaceOf(to, 1, 1)
 }
 

@@ -93,15 +93,6 @@ func TestWhichTerracesAreSmoothed(t *testing.T) {
 	}
 }
 
-func TestAMarginOfZerosIsPointedOut(t *testing.T) {
-	for base, isOdd := range map[float64]bool{1500: true, 0: false} {
-		m := grid(32, 32, func(x, y float64) float64 { return min(max(x-3, 0), 1) * (base + 1.7*x + y) })
-		if _, remarks := terrainOf(t, fileOf(m, 0, &raster.Place{CellX: 9, CellY: 9, Metres: 1}), Import{}); strings.Contains(remarks, "--nodata 0") != isOdd {
-			t.Errorf("beside ground at %g m it says %q", base, remarks)
-		}
-	}
-}
-
 func TestExportsComeBackAtTheirScale(t *testing.T) {
 	m := grid(40, 25, func(x, y float64) float64 { return hills(x, y)/40000 - 0.1 })
 	m.CellSize = 7.5

@@ -10,12 +10,46 @@ import (
 )
 
 // voidMarks are the numbers that elevation models use for no data, often without saying so.
-var voidMarks = []float32{-999999, -99999, -32768, -32767, -32766, -10000, -9999, -9999.9, -999, 32767, 65535, 99999}
+var voidMarks = []float32{-999999, -99999, -32768, -32767, -32766, -10000, -9999, -9999.9, -999, 32767, 65535, 99999, math.MinInt32, math.MaxInt32, math.MaxUint32}
+
+// markGap is how far, in metres, a value must lie from all true heights to pass for a mark.
+const markGap = 500
 
 func isVoid(value float32) bool { return value != value }
 
 func (f *File) inMetres(stored float64) float32 {
-	return float32(float64(float32(stored)) * cmp.Or(f.Unit, 1))
+	return float32((float64(float64(float32(stored))*cmp.Or(f.Scale, 1)) + f.Offset) * cmp.Or(f.Unit, 1))
+}
+
+// asStored is the inverse of inMetres.
+func (f *File) asStored(metres float32) float64 {
+	return (float64(metres)/cmp.Or(f.Unit, 1) - f.Offset) / cmp.Or(f.Scale, 1)
+}
+
+func (f *File) voidValue(mark float32) {
+	for i, value := range f.Values {
+		if value == mark {
+			f.Values[i] = raster.Missing
+		}
+	}
+}
+
+// greatestValue is the size beyond which a value marks missing data. That is the greatest height, unless the values beyond it
+// vary as ground does: they are then 32-bit shades, or millimetres.
+func (f *File) greatestValue() float64 {
+	const varied = 16
+	if f.FullScale > raster.MaxMetres {
+		return float64(float32(f.FullScale))
+	}
+	var large []float32
+	for _, value := range f.Values {
+		if size := math.Abs(float64(value)); size > raster.MaxMetres && size <= 1<<32 && !slices.Contains(large, value) {
+			if large = append(large, value); len(large) == varied {
+				return 1 << 32
+			}
+		}
+	}
+	return raster.MaxMetres
 }
 
 // marks are the voidMarks as they stand among the values.
@@ -34,12 +68,13 @@ func (f *File) markVoids(noData string) {
 		mark = f.inMetres(value)
 	}
 	marks := f.marks()
-	const gap, deepest = 500, -300 // metres
+	greatest := f.greatestValue()
+	const deepest = -300 // metres
 	var found []float32
 	ground := Range{math.Inf(1), math.Inf(-1)}
 	for i, value := range f.Values {
 		switch {
-		case !IsHeight(value) || value == mark:
+		case !(math.Abs(float64(value)) <= greatest) || value == mark:
 			f.Values[i] = raster.Missing
 		case (value < deepest || value > highestOnEarth) && slices.Contains(marks, value):
 			if !slices.Contains(found, value) {
@@ -53,14 +88,14 @@ func (f *File) markVoids(noData string) {
 		return
 	}
 	for _, mark := range found {
+		gap := float64(markGap)
+		if !IsHeight(mark) { // the white of 32-bit shades lies beside their other values
+			gap = (ground.High - ground.Low) / 10
+		}
 		if float64(mark) > ground.Low-gap && float64(mark) < ground.High+gap {
 			continue
 		}
-		for i, value := range f.Values {
-			if value == mark {
-				f.Values[i] = raster.Missing
-			}
-		}
+		f.voidValue(mark)
 		f.remark("cells that hold %g were taken for voids; if that is a height, pass --nodata none", voidMarks[slices.Index(marks, mark)])
 	}
 }

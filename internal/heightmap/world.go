@@ -2,10 +2,8 @@ package heightmap
 
 import (
 	"cmp"
-	"html"
 	"math"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -36,10 +34,15 @@ func (f *File) heedWorldFile(path string, how Decoding) error {
 		return nil
 	}
 	name, text := readCompanion(path, worldExtensions[f.Format]...)
+	f.Place = parseWorldFile(text)
+	if a, _ := readAuxiliary(path); name == "" && a.Transform != "" { // heedAuxiliary has remarked on any damage
+		name = filepath.Base(path) + auxiliaryExtension
+		f.Place = a.place()
+	}
 	if name == "" {
 		return nil
 	}
-	if f.Place = parseWorldFile(text); f.Place == nil {
+	if f.Place == nil {
 		f.remark("%s is not the six numbers of a grid with north at the top, and was ignored; gdalwarp turns a rotated one", name)
 		return nil
 	}
@@ -48,7 +51,7 @@ func (f *File) heedWorldFile(path string, how Decoding) error {
 	case f.MayBeMetres():
 		f.FullScale = 0
 		f.remark("its whole numbers were taken for metres; if they are feet, pass --height-units feet")
-	case f.FullScale == 0 && f.Unit == 0 && !f.IsColour:
+	case f.FullScale == 0 && f.Unit == 0 && f.Scale == 0 && !f.IsColour:
 		f.MaybeWhite = 1
 	}
 	err := f.settleUnits(path, how.CellUnits)
@@ -60,32 +63,39 @@ func (f *File) heedWorldFile(path string, how Decoding) error {
 
 // parseWorldFile reads the steps along a row and down a column, and the centre of the first cell.
 func parseWorldFile(text string) *raster.Place {
-	var n [6]float64
-	fields := strings.Fields(strings.ReplaceAll(text, ",", "."))
-	if len(fields) != len(n) {
+	n, ok := sixNumbers(strings.ReplaceAll(text, ",", "."))
+	if !ok {
 		return nil
+	}
+	return northUp(n[4]-float64(n[0]/2), n[5]-float64(n[3]/2), n[0], -n[3], n[1], n[2])
+}
+
+func sixNumbers(text string) (n [6]float64, ok bool) {
+	fields := strings.Fields(text)
+	if len(fields) != len(n) {
+		return n, false
 	}
 	for i, field := range fields {
 		value, err := strconv.ParseFloat(field, 64)
-		n[i] = value
 		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-			return nil
+			return n, false
 		}
+		n[i] = value
 	}
-	x, y := n[0], -n[3]
-	if min(x, y) <= 0 || max(math.Abs(n[1]), math.Abs(n[2]))*MaxSide > min(x, y) {
+	return n, true
+}
+
+// northUp returns nil for a grid that is mirrored, or that its skews turn by as much as a cell.
+func northUp(west, north, cellX, cellY, skewX, skewY float64) *raster.Place {
+	if min(cellX, cellY) <= 0 || max(math.Abs(skewX), math.Abs(skewY))*MaxSide > min(cellX, cellY) {
 		return nil
 	}
-	return &raster.Place{West: n[4] - float64(x/2), North: n[5] + float64(y/2), CellX: x, CellY: y, Metres: 1}
+	return &raster.Place{West: west, North: north, CellX: cellX, CellY: cellY, Metres: 1}
 }
 
 // projectionOf returns the coordinate system that lies beside a file: in a .prj, or in the .aux.xml of GDAL and QGIS.
 func projectionOf(path string) string {
 	_, text := readCompanion(path, ".prj")
-	if parts := auxiliarySystem.FindStringSubmatch(readBeside(path + ".aux.xml")); parts != nil {
-		return cmp.Or(text, html.UnescapeString(parts[1]))
-	}
-	return text
+	a, _ := readAuxiliary(path) // what comes before any damage is still of use
+	return cmp.Or(text, a.System)
 }
-
-var auxiliarySystem = regexp.MustCompile(`<SRS[^>]*>([^<]*)</SRS>`)

@@ -24,6 +24,8 @@ func ImportOf(recipe *sim.Recipe) (options heightmap.Import) {
 	for _, setting := range heightmap.Settings {
 		_ = setting.Set(&options, recipe.Get(ImportKey(setting))) // a recipe has taken it already
 	}
+	options.HasWidth = recipe.Get(WidthKey) != "auto" || recipe.Get(CellKey) != "auto"
+	options.HasHeights = recipe.Get(HighKey) != "auto"
 	return options
 }
 
@@ -35,26 +37,59 @@ func ImportPairs(options heightmap.Import) (pairs []string) {
 	return pairs
 }
 
-// ReadSource loads the heightmap that a recipe names, or returns nil if it starts from noise.
-// The remarks say what had to be inferred or mended.
-func ReadSource(recipe *sim.Recipe) (source *sim.Heightmap, remarks []string, err error) {
+// Source is the heightmap that a recipe names.
+type Source struct {
+	Heightmap *sim.Heightmap // nil if the recipe starts from noise
+	Remarks   []string       // what had to be inferred or mended
+
+	options heightmap.Import // that it was read with in the end
+}
+
+// OpenSource loads the heightmap that a recipe names.
+func OpenSource(recipe *sim.Recipe) (Source, error) {
 	path, options := recipe.Get(SourceKey), ImportOf(recipe)
 	if path == "" {
-		return nil, nil, nil
+		return Source{options: options}, nil
 	}
 	file, err := heightmap.Open(path, options.Decoding)
 	if err != nil {
-		return nil, nil, err
+		return Source{}, err
+	}
+	source, err := SourceOf(file, path, options)
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return source, nil
+}
+
+// SourceOf is OpenSource for a file that has been opened with those options.
+func SourceOf(file *heightmap.File, path string, options heightmap.Import) (Source, error) {
+	file, options, err := file.Possible(path, options)
+	if err != nil {
+		return Source{}, err
 	}
 	m, remarks, err := file.Terrain(options)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
+		return Source{}, err
 	}
 	m.FileWidth, m.FileHeight = file.Width, file.Height
-	return (*sim.Heightmap)(&m), remarks, nil
+	return Source{(*sim.Heightmap)(&m), remarks, options}, nil
+}
+
+// Settle writes into a recipe how the source was read, so that it is read so again whatever scale it is given later.
+func (s Source) Settle(recipe *sim.Recipe) *sim.Recipe {
+	recipe, _ = With(recipe, ImportPairs(s.options)...) // they came from a recipe, or are choices
+	return recipe
+}
+
+// ReadSource is OpenSource for a caller that keeps its recipe as it is.
+func ReadSource(recipe *sim.Recipe) (source *sim.Heightmap, remarks []string, err error) {
+	s, err := OpenSource(recipe)
+	return s.Heightmap, s.Remarks, err
 }
 
 // IsAmbiguous reports whether a file that failed to open may yet, with other settings.
 func IsAmbiguous(err error) bool {
-	return errors.Is(err, heightmap.ErrRawSize) || errors.Is(err, heightmap.ErrEncoding) || errors.Is(err, heightmap.ErrCellUnits)
+	return errors.Is(err, heightmap.ErrRawSize) || errors.Is(err, heightmap.ErrEncoding) ||
+		errors.Is(err, heightmap.ErrCellUnits) || errors.Is(err, heightmap.ErrHeightUnits)
 }

@@ -53,7 +53,7 @@ func measureOf(d directory, keys geoKeys) (measure, error) {
 	if !allFinite(m.scale, m.offset) || m.scale == 0 {
 		return m, raster.Damaged("its heights have a scale of %g and an offset of %g", m.scale, m.offset)
 	}
-	m.unit = cmp.Or(unitNamed(unit), unitSizes[keys.code(keyVerticalUnit)], keys.verticalUnit())
+	m.unit = cmp.Or(UnitNamed(unit), unitSizes[keys.code(keyVerticalUnit)], keys.verticalUnit())
 	m.stated = m.scale != 1 || m.offset != 0 || m.unit != 0
 	switch ground, _ := keys.linearUnit(); {
 	case m.unit != 0:

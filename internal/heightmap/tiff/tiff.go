@@ -114,6 +114,9 @@ func (f *file) raster() (raster.Raster, error) {
 		if m.unit != 1 {
 			r.Unit = m.unit
 		}
+		if m.scale != 1 || m.offset != 0 {
+			r.Scale, r.Offset = m.scale, m.offset
+		}
 	}
 	if p.photometric == whiteIsZero {
 		invert(f, r)

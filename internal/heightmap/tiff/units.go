@@ -92,8 +92,8 @@ func (k geoKeys) verticalUnit() float64 {
 	return 0
 }
 
-// unitNamed is the size in metres of a unit as people write it, or 0.
-func unitNamed(name string) float64 {
+// UnitNamed is the size in metres of a unit as people write it, or 0.
+func UnitNamed(name string) float64 {
 	name = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "(", "", ")", "", "meter", "metre", "feet", "ft", "foot", "ft").Replace(strings.ToLower(name))
 	switch name {
 	case "m", "metre", "metres", "masl":

@@ -1,0 +1,170 @@
+package heightmap
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gully/gully/internal/heightmap/raster"
+)
+
+// voidMargin marks as voids the cells of one value, mostly 0, that a warp or a clip has left around the ground.
+// A coast slopes down to its sea somewhere, and winds. A margin ends in a cliff, which is straight or goes all round.
+func (f *File) voidMargin() {
+	for _, level := range f.grid().borderLevels() {
+		margin := f.marginAt(level)
+		count := 0
+		for i, isMargin := range margin {
+			if isMargin && !isVoid(f.Values[i]) {
+				f.Values[i] = raster.Missing
+				count++
+			}
+		}
+		if count > 0 {
+			f.peelFringe(margin, level)
+			f.remark("%s of %.6g around the ground were taken for a margin with no data; if they are ground or sea, pass --nodata none",
+				cells(count), f.asStored(level))
+			return
+		}
+	}
+}
+
+// borderLevels returns the values that a margin could have: 0, and the commonest of the first cells with data from the border inwards.
+func (m Map) borderLevels() (levels []float32) {
+	const fewest = 8
+	counts := map[float32]int{}
+	m.eachBorderCell(func(i, inwards int) {
+		steps := m.Height
+		if inwards == 1 || inwards == -1 {
+			steps = m.Width
+		}
+		for ; steps > 0; steps-- {
+			if !isVoid(m.Values[i]) {
+				counts[m.Values[i]]++
+				return
+			}
+			i += inwards
+		}
+	})
+	if counts[0] >= fewest {
+		levels = append(levels, 0)
+	}
+	commonest := slices.MaxFunc(append(slices.Sorted(maps.Keys(counts)), 0), func(a, b float32) int { return counts[a] - counts[b] })
+	if commonest != 0 && counts[commonest] >= min(m.Width, m.Height)/2 {
+		levels = append(levels, commonest)
+	}
+	return levels
+}
+
+// marginAt marks the cells of a margin at that level, or returns nil. Where a sea has the same level, it leaves that out.
+func (f *File) marginAt(level float32) []bool {
+	isLevel := func(value float32) bool { return value == level }
+	m := f.grid()
+	outside := m.outside(level)
+	s := m.shoreOf(outside, level, isLevel)
+	// A cubic filter leaves ripples in the margin, at the foot of its cliff. A coast has low ground too, but further from high ground.
+	const ripple = 0.1 // of the cliff
+	height := math.Abs(s.mean)
+	isRipple := func(c shoreCell) bool { return c.drop < ripple*height }
+	if s.share(isRipple) > 0.1 && s.share(func(c shoreCell) bool { return m.isBelowCliff(c, level, height/2) }) > 0.95 {
+		m.Values = slices.Clone(m.Values)
+		for i, value := range m.Values {
+			if math.Abs(float64(value-level)) < ripple*height {
+				m.Values[i] = level
+			}
+		}
+		outside = m.outside(level)
+		s = m.shoreOf(outside, level, isLevel)
+	}
+	return f.marginOf(m, outside, s)
+}
+
+// isBelowCliff reports whether there is ground that far from a level within a few cells.
+func (m Map) isBelowCliff(c shoreCell, level float32, height float64) bool {
+	const reach = 5
+	for _, y := range [...]int{max(c.y-reach, 0), c.y, min(c.y+reach, m.Height-1)} {
+		for _, x := range [...]int{max(c.x-reach, 0), c.x, min(c.x+reach, m.Width-1)} {
+			if math.Abs(float64(m.Values[y*m.Width+x]-level)) > height {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// marginOf returns those of the cells outside a shore that are a margin.
+func (f *File) marginOf(m Map, outside []bool, s shore) []bool {
+	height := s.cliffHeight()
+	// Cliffs that someone has drawn are meant.
+	if height == 0 || !m.hasValleys(outside) && (f.Place == nil || m.hasFewLevels()) {
+		return nil
+	}
+	// Quays are lower than the first of these, most sea cliffs than the second, and hardly any are higher than the third.
+	quay, cliff, precipice := 5.0, 100.0, 500.0 // metres
+	if f.FullScale > 0 {
+		quay, cliff, precipice = 0, f.FullScale/4, math.Inf(1)
+	}
+	cuts := m.cutsOf(outside, s)
+	cuts = slices.DeleteFunc(cuts, func(c cutLine) bool { return c.cliffShare < 0.2 })
+	isCut := slices.ContainsFunc(cuts, func(c cutLine) bool { return c.cliffShare > 0.5 }) && (height > cliff || height > quay && turns(cuts))
+	isBeyond := func(x, y int) bool { return slices.ContainsFunc(cuts, func(c cutLine) bool { return c.reaches(x, y) }) }
+	cliffs, isAround := s.share(func(c shoreCell) bool { return c.isCliff }), m.sidesReached(outside) == 4
+	switch {
+	case isCut && s.share(func(c shoreCell) bool { return !c.isCliff && !isBeyond(c.x, c.y) }) < 0.02:
+		return outside
+	case isCut:
+		for i := range outside {
+			outside[i] = outside[i] && isBeyond(i%f.Width, i/f.Width)
+		}
+		return outside
+	case cliffs < 0.9 || f.Place == nil && f.FullScale > 0:
+	case height > precipice, isAround && height > cliff, isAround && height > quay && cliffs > 0.99 && m.hasValleys(outside):
+		return outside
+	}
+	return nil
+}
+
+// turns reports whether some cuts run in quite different directions.
+func turns(cuts []cutLine) bool {
+	const parallel = 0.9 // the cosine of 25°
+	return slices.ContainsFunc(cuts, func(c cutLine) bool { return float64(c.dx*cuts[0].dx)+float64(c.dy*cuts[0].dy) < parallel })
+}
+
+func (m Map) sidesReached(outside []bool) int {
+	sides := map[int]bool{}
+	m.eachBorderCell(func(i, inwards int) {
+		if outside[i] {
+			sides[inwards] = true
+		}
+	})
+	return len(sides)
+}
+
+// peelFringe adds to a margin the cells in which a later resampling has blended it with the ground:
+// whole rings while much of the shore is torn, and then the torn cells that are left.
+func (f *File) peelFringe(margin []bool, level float32) {
+	const mostRings, tornShare = 4, 0.4
+	m := f.grid()
+	peel := func(i int) {
+		f.Values[i] = raster.Missing
+		margin[i] = true
+	}
+	for ring := range mostRings {
+		s := m.shoreOf(margin, level, isVoid)
+		torn := s.share(func(c shoreCell) bool { return c.isTorn })
+		if ring == 0 && torn < tornShare {
+			return
+		}
+		for _, c := range s.cells {
+			if c.isTorn || torn >= tornShare {
+				peel(c.y*f.Width + c.x)
+			}
+		}
+		// Where a margin tapers out along the border, only its fringe is left.
+		m.eachBorderCell(func(i, inwards int) {
+			if isTear(float64(f.Values[i]-level), float64(f.Values[i+inwards]-level), s.rise) {
+				peel(i)
+			}
+		})
+	}
+}
