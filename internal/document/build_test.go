@@ -140,6 +140,7 @@ func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
 	d.Export(export.Request{Path: path, Maps: export.Maps})
 	d.hear("Exported out.r32: 200x200")
 	maps := testbed.Must(filepath.Glob(filepath.Join(filepath.Dir(path), "out_*")))
+	maps = slices.DeleteFunc(maps, func(name string) bool { return filepath.Ext(name) == ".json" })
 	if m, err := heightmap.Open(path, heightmap.Decoding{}); err != nil || !slices.Equal(m.Values, heights(built)) || len(maps) != len(export.Maps) {
 		t.Errorf("the export is not the build (%v), and has the maps %v", err, maps)
 	}

@@ -144,10 +144,10 @@ func (l layout) isPlausible(data []byte, kinds []*sampleKind, isOpen, isSized bo
 	})
 }
 
-// isFarSmoothest reports whether each of the usual kinds reads as static, or as far grainier ground than l does.
+// isFarSmoothest reports whether l reads as ground with some relief, and each of the usual kinds as static or as far grainier ground.
 func (l layout) isFarSmoothest(data []byte, kinds []*sampleKind) bool {
 	own := l.grain(data)
-	return !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
+	return own > 0 && !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
 		row := layout{k, len(data) / k.bytes, 1}
 		return !slices.Contains(rareKinds, k) && row.roughness(data) < 1 && clearly*row.grain(data) <= own
 	})
