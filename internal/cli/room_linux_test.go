@@ -29,7 +29,7 @@ func TestUnderAUlimitAJobRunsOrIsRefusedBeforehand(t *testing.T) {
 			"erode --size 8129 -o large.png",
 			"erode --size 8129 -o large.gully",
 			"convert small.png --size 16385 -o large.png",
-			"render small.png --size 8192 -o large.png",
+			"render small.png --size 16384 -o large.png",
 		} {
 			status, stderr := limited(t, options, line)
 			if status != statusFailed || !strings.Contains(stderr, "raise the limit of ulimit") || strings.Contains(stderr, "eroded") {
