@@ -15,6 +15,8 @@ const (
 	maxAssumedRelief = 0.3
 	// A guess keeps the summits below those of the Himalaya, and the valleys below the plains of Tibet. Both are in metres.
 	highestSummit, highestValley = 8800, 5000
+	// narrowShades, from black to white, is less than a picture uses that was not made around mid-grey.
+	narrowShades = 0.25
 )
 
 // scale settles what a source does not say about itself. It returns the values
@@ -66,13 +68,19 @@ func (g *ground) scale(source heightmap.Map) (zero, full float64) {
 // guessHeights settles the heights of black and white, which natural slopes would put that far apart. The ground uses the shades of used, where white is 1.
 func (g *ground) guessHeights(distance float64, used heightmap.Range) {
 	reason, relief := "for natural slopes", used.High-used.Low
-	if distance = roundOff(distance); distance*relief > highestSummit {
+	distance = roundOff(distance)
+	// A low height, or a sea level within the ground, has been chosen for this guess, and so vouches for it.
+	_, hasLow := g.values["height_min"]
+	sea, hasSea := g.values["sea"]
+	isVouched := hasLow || hasSea && sea > 0 && sea >= distance*used.Low && sea <= distance*used.High
+	if !isVouched && distance*relief > highestSummit {
 		reason, distance = "as no mountains are higher", roundOff(highestSummit/relief)
 	}
-	_, hasLow := g.values["height_min"]
+	couldExist := distance*used.Low <= highestValley && distance*used.High <= highestSummit
+	isMidGrey := relief < 0.5 && math.Abs(used.Low+used.High-1) <= 2*relief && distance*(used.High-0.5) <= highestSummit
 	switch {
-	case hasLow || distance*used.Low <= highestValley && distance*used.High <= highestSummit || used.Low <= 0:
-	case relief < 0.5 && math.Abs(used.Low+used.High-1) <= 2*relief && distance*(used.High-0.5) <= highestSummit:
+	case isVouched, used.Low <= 0, couldExist && (!isMidGrey || relief > narrowShades):
+	case isMidGrey:
 		reason += ", with mid-grey at 0 m as Unreal has it"
 		g.values["height_min"] = -distance / 2
 	default:

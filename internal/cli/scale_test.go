@@ -64,6 +64,14 @@ func TestAFlatSeaStaysAtItsLevelWithItsCoast(t *testing.T) {
 	}
 }
 
+func TestTheLowestTerraceOfAPlainIsNoSea(t *testing.T) {
+	t.Chdir(t.TempDir())
+	createShades("plain.png", func(x, y float64) float64 { return 257 * math.Floor(x/3+math.Sin(y/9)/4+0.3) })
+	if _, log := gully(t, "convert plain.png --terraces smooth -o a.r32"); !strings.Contains(log, "smoothed") || strings.Contains(log, "sea") {
+		t.Errorf("it says %s", log)
+	}
+}
+
 func TestASeaThatIsGivenHolds(t *testing.T) {
 	t.Chdir(t.TempDir())
 	createSurvey("coast.asc", coastline)
@@ -140,6 +148,7 @@ func TestAGuessedHeightRangeGivesGroundThatCouldExist(t *testing.T) {
 		low, high     float64 // the bounds on the lowest ground, in metres
 	}{
 		{32768, 500, "", -1000, -500}, {32768, 3000, "", -1500, -500}, {60000, 1500, "", 0, 1},
+		{32768, 6000, "", -1500, -500}, {32768, 500, "--cell 1", -10, 0}, {32768, 500, "--sea 41000", 40000, 41000},
 		{32768, 30000, "--cell 5000", 0, 500}, {32768, 500, "--height-range 0:65535", 32268, 32300},
 	} {
 		createShades("a.png", func(x, y float64) float64 { return c.middle + c.reach*math.Sin(x/5)*math.Cos(y/7) })

@@ -65,7 +65,7 @@ func (in *input) openWithSuitedPreset(change revision) (*sim.Recipe, *sim.Height
 
 // adopt writes into a recipe what its source has turned out to need, and keeps the remarks.
 func (in *input) adopt(recipe *sim.Recipe, source recipes.Source) (*sim.Recipe, *sim.Heightmap, error) {
-	recipe, remarks := recipes.WithSea(source.Settle(recipe), source.Heightmap)
+	recipe, remarks := recipes.WithSea(source.Settle(recipe), source)
 	in.remarks = append(append(in.remarks, source.Remarks...), remarks...)
 	return recipe, source.Heightmap, nil
 }

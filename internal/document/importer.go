@@ -17,8 +17,7 @@ type Importer struct {
 
 	options heightmap.Import // that file and source were made with
 	file    *heightmap.File
-	source  *sim.Heightmap
-	remarks []string
+	source  recipes.Source
 }
 
 // Trial is what some values make of the file.
@@ -51,17 +50,17 @@ func (i *Importer) Try(side int, pairs ...string) (t Trial) {
 	t.Err = i.read(recipes.ImportOf(t.Recipe))
 	t.File = i.file
 	if t.Err == nil {
-		t.Width, t.Height = i.source.Width, i.source.Height
+		t.Width, t.Height = i.source.Heightmap.Width, i.source.Heightmap.Height
 		t.Err = i.preview(&t, side)
 	}
 	return t
 }
 
 func (i *Importer) read(options heightmap.Import) (err error) {
-	if i.source != nil && options == i.options {
+	if i.source.Heightmap != nil && options == i.options {
 		return nil
 	}
-	i.source = nil
+	i.source = recipes.Source{}
 	if i.file == nil || options.Decoding != i.options.Decoding {
 		i.file = nil // so that two are never in memory
 		i.file, err = heightmap.Open(i.recipe.Get(recipes.SourceKey), options.Decoding)
@@ -70,8 +69,7 @@ func (i *Importer) read(options heightmap.Import) (err error) {
 	if err != nil {
 		return err
 	}
-	source, err := recipes.SourceOf(i.file, i.recipe.Get(recipes.SourceKey), options)
-	i.source, i.remarks = source.Heightmap, source.Remarks
+	i.source, err = recipes.SourceOf(i.file, i.recipe.Get(recipes.SourceKey), options)
 	return err
 }
 
@@ -98,10 +96,10 @@ func (i *Importer) preview(t *Trial, side int) error {
 		return err
 	}
 	defer engine.Close()
-	if err := engine.Start(plain, i.source); err != nil {
+	if err := engine.Start(plain, i.source.Heightmap); err != nil {
 		return err
 	}
-	t.Values, t.Remarks = engine.Values(), slices.Concat(i.remarks, seaRemarks, groundNotesOf(engine))
+	t.Values, t.Remarks = engine.Values(), slices.Concat(i.source.Remarks, seaRemarks, groundNotesOf(engine))
 	t.Preview, err = engine.Snapshot()
 	return err
 }

@@ -62,7 +62,7 @@ func (s *session) open(path string, pairs []string) error {
 		return err
 	}
 	source, origin := opened.Heightmap, presetByArtist
-	recipe, seaRemarks := recipes.WithSea(opened.Settle(recipe), source)
+	recipe, seaRemarks := recipes.WithSea(opened.Settle(recipe), opened)
 	if !recipes.Is(path) {
 		if recipe, origin, err = s.presetFor(recipe, source); err != nil {
 			return err

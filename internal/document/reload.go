@@ -65,7 +65,7 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	if isOther && len(pairs) == 0 {
 		recipe = withOwnScale(recipe, source)
 	}
-	recipe, seaRemarks := recipes.WithSeaOfNew(opened.Settle(recipe), s.source, source)
+	recipe, seaRemarks := recipes.WithSeaOfNew(opened.Settle(recipe), s.source, opened)
 	remarks := slices.Concat(opened.Remarks, seaRemarks)
 	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(recipes.SourceKey), "the masks"))
 	if isOther {

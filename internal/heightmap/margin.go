@@ -29,6 +29,39 @@ func (f *File) voidMargin() {
 	}
 }
 
+// voidHoles marks as voids the zeros within ground that is all far from 0 m. A mosaic has them where a tile is missing.
+func (f *File) voidHoles() {
+	const deepestDock = 20 // metres
+	if f.FullScale > 0 {
+		return
+	}
+	hasZeros := false
+	for _, value := range f.Values {
+		if value == 0 {
+			hasZeros = true
+		} else if math.Abs(float64(value)) < deepestDock {
+			return
+		}
+	}
+	if !hasZeros {
+		return
+	}
+	m, count := f.grid(), 0
+	outside := m.outside(0)
+	if m.hasFewLevels() || f.Place == nil && !m.hasValleys(outside) {
+		return
+	}
+	for i, value := range f.Values {
+		if value == 0 && !outside[i] {
+			f.Values[i] = raster.Missing
+			count++
+		}
+	}
+	if count > 0 {
+		f.remark("%s of 0 within far higher or deeper ground were taken for voids; if they are ground, pass --nodata none", cells(count))
+	}
+}
+
 // borderLevels returns the values that a margin could have: 0, and the commonest of the first cells with data from the border inwards.
 func (m Map) borderLevels() (levels []float32) {
 	const fewest = 8
@@ -65,11 +98,12 @@ func (f *File) marginAt(level float32) []bool {
 	// A cubic filter leaves ripples in the margin, at the foot of its cliff. A coast has low ground too, but further from high ground.
 	const ripple = 0.1 // of the cliff
 	height := math.Abs(s.mean)
-	isRipple := func(c shoreCell) bool { return c.drop < ripple*height }
-	if s.share(isRipple) > 0.1 && s.share(func(c shoreCell) bool { return m.isBelowCliff(c, level, height/2) }) > 0.95 {
+	isRipple := func(value float32) bool { return float64(value-level)/s.mean < ripple }
+	rippled := s.share(func(c shoreCell) bool { return isRipple(m.Values[c.y*m.Width+c.x]) })
+	if rippled > 0.1 && s.share(func(c shoreCell) bool { return m.isBelowCliff(c, level, height/2) }) > 0.95 {
 		m.Values = slices.Clone(m.Values)
 		for i, value := range m.Values {
-			if math.Abs(float64(value-level)) < ripple*height {
+			if isRipple(value) {
 				m.Values[i] = level
 			}
 		}
@@ -81,7 +115,7 @@ func (f *File) marginAt(level float32) []bool {
 
 // isBelowCliff reports whether there is ground that far from a level within a few cells.
 func (m Map) isBelowCliff(c shoreCell, level float32, height float64) bool {
-	const reach = 5
+	const reach = 8
 	for _, y := range [...]int{max(c.y-reach, 0), c.y, min(c.y+reach, m.Height-1)} {
 		for _, x := range [...]int{max(c.x-reach, 0), c.x, min(c.x+reach, m.Width-1)} {
 			if math.Abs(float64(m.Values[y*m.Width+x]-level)) > height {
@@ -120,6 +154,8 @@ func (f *File) marginOf(m Map, outside []bool, s shore) []bool {
 	case cliffs < 0.9 || f.Place == nil && f.FullScale > 0:
 	case height > precipice, isAround && height > cliff, isAround && height > quay && cliffs > 0.99 && m.hasValleys(outside):
 		return outside
+	case height > quay && cliffs > 0.99 && s.followsTiles():
+		return outside
 	}
 	return nil
 }
@@ -143,7 +179,7 @@ func (m Map) sidesReached(outside []bool) int {
 // peelFringe adds to a margin the cells in which a later resampling has blended it with the ground:
 // whole rings while much of the shore is torn, and then the torn cells that are left.
 func (f *File) peelFringe(margin []bool, level float32) {
-	const mostRings, tornShare = 4, 0.4
+	const mostRings, tornShare = 8, 0.4
 	m := f.grid()
 	peel := func(i int) {
 		f.Values[i] = raster.Missing

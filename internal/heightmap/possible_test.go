@@ -128,6 +128,7 @@ func TestSamplesOf32BitsKeepTheirShape(t *testing.T) {
 		"-ot UInt32 -scale 100 1120 0 4294967295 -co PROFILE=BASELINE", "-ot UInt32 -scale 100 1120 0 16777215 -co PROFILE=BASELINE",
 		"-ot Int32 -scale 100 1120 0 2147483647 -co PROFILE=BASELINE", "-ot Int32 -scale 100 1120 -2147483648 2147483647",
 		"-ot UInt32 -scale 100 1120 0 4294967295", "-ot Float32 -scale 100 1120 0 65535", "-ot UInt32 -co PROFILE=BASELINE",
+		"-ot UInt32 -scale 100 1120 0 16777215",
 	} {
 		path := filepath.Join(t.TempDir(), "a.tif")
 		gdal(t, "gdal_translate", append(strings.Fields("--config GDAL_PAM_ENABLED NO "+options), source, path)...)
@@ -184,12 +185,29 @@ func TestRawFilesFromNumPy(t *testing.T) {
 	}
 }
 
+func TestDoublesWithTheLengthOfASquareOfBytesAreNotStatic(t *testing.T) {
+	_, err := Open(file(t, "a.raw", rawOf[float64](grid(128, 64, mountains), le)), Decoding{})
+	if !errors.Is(err, ErrRawSize) || !strings.Contains(err.Error(), "128x64") {
+		t.Errorf("it gives %v", err)
+	}
+}
+
+func TestRawShadesOf32Bits(t *testing.T) {
+	shade := func(x, y float64) float64 { return 0.5 + 0.49*ridges(x, y) }
+	data := rawOf[uint32](grid(64, 64, func(x, y float64) float64 { return math.MaxUint32 * shade(x, y) }), le)
+	want := grid(64, 64, func(x, y float64) float64 { return math.MaxUint16 * shade(x, y) })
+	if f := opened(t, "a.raw", data, Decoding{}); f.FullScale != math.MaxUint16 || !isNear(f.Values, want.Values, 0.02) {
+		t.Errorf("it is read as %s, with other shades", f.Format)
+	}
+}
+
 func TestOurRecordOutlastsAConversionToFloats(t *testing.T) {
 	label := Scale{Low: -11, High: 989, CellSize: 30, Width: 32, Height: 32}.Label()
 	level := func(x, y float64) float64 { return math.Round(32767 * (1 + ridges(x, y))) }
 	for name, c := range map[string]struct{ stored, metres func(x, y float64) float64 }{
 		"0 to 1":     {func(x, y float64) float64 { return level(x, y) / 65535 }, func(x, y float64) float64 { return level(x, y)/65.535 - 11 }},
 		"0 to 65535": {level, func(x, y float64) float64 { return level(x, y)/65.535 - 11 }},
+		"filtered":   {func(x, y float64) float64 { return 0.5 + 0.49*math.Sin(x/3) }, func(x, y float64) float64 { return 489 + 490*math.Sin(x/3) }},
 		"a low tile": {stored: func(x, y float64) float64 { return 0.4 + 0.3*ridges(x, y) }},
 		"a sea tile": {stored: func(_, _ float64) float64 { return 0 }},
 	} {

@@ -103,6 +103,11 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 	if err != nil {
 		return nil, err
 	}
+	if !isLabelled && how.RawSize == "" {
+		if others := best.smootherLayouts(data, kinds); others != nil {
+			return nil, ambiguous(fmt.Sprintf("as %s it is static, and it may be %s at %s", best, sizesOf(others), others[0].kind.name), others...)
+		}
+	}
 
 	f.Width, f.Height, f.FullScale, f.Values = best.width, best.height, best.kind.fullScale, make([]float32, best.width*best.height)
 	for i := range f.Values {

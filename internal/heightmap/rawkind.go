@@ -33,12 +33,12 @@ var (
 	whole64    = &sampleKind{"signed 64-bit", "int64", "little", 8, 0, func(d []byte) float32 { return float32(int64(le.Uint64(d))) }}
 	whole64Big = &sampleKind{"signed 64-bit big-endian", "int64", "big", 8, 0, func(d []byte) float32 { return float32(int64(be.Uint64(d))) }}
 
-	// These are never guessed, as floats read as smoothly in them. Their white is that of 16 bits.
+	// Floats read as smoothly in these, so they are guessed only if they use much of their range. Their white is that of 16 bits.
 	bits32    = &sampleKind{"32-bit", "uint32", "little", 4, math.MaxUint16, func(d []byte) float32 { return fromBits32(le.Uint32(d)) }}
 	bits32Big = &sampleKind{"32-bit big-endian", "uint32", "big", 4, math.MaxUint16, func(d []byte) float32 { return fromBits32(be.Uint32(d)) }}
 
 	// rareKinds are taken only if they read far more smoothly than all the others.
-	rareKinds = []*sampleKind{double, doubleBig, whole32, whole32Big, whole64, whole64Big}
+	rareKinds = []*sampleKind{double, doubleBig, whole32, whole32Big, whole64, whole64Big, bits32, bits32Big}
 
 	// rawKinds lists what a file with each extension may hold, the usual kind first. The extension may be wrong.
 	rawKinds = map[string][]*sampleKind{
@@ -68,7 +68,7 @@ func kindsFor(extension string, how Decoding) []*sampleKind {
 	kinds := rawKinds[extension]
 	switch {
 	case how.RawType != "":
-		kinds = append([]*sampleKind{bits8, bits16, bits16Big, signed, signedBig, float, floatBig, bits32, bits32Big}, rareKinds...)
+		kinds = append([]*sampleKind{bits8, bits16, bits16Big, signed, signedBig, float, floatBig}, rareKinds...)
 	case extension == ".hgt":
 		kinds = []*sampleKind{signedBig, signed}
 	case kinds == nil:

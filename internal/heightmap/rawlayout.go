@@ -84,7 +84,7 @@ func likelyLayouts(data []byte, kinds []*sampleKind) (layouts []layout) {
 	least := math.Inf(1)
 	for _, kind := range kinds {
 		row := layout{kind, len(data) / kind.bytes, 1}
-		if len(data)%kind.bytes == 0 && row.width > 1 {
+		if len(data)%kind.bytes == 0 && row.width > 1 && (kind.rawType != bits32.rawType || row.usesManyShades(data)) {
 			if roughness := row.roughness(data); roughness < least*clearly {
 				best, least = row, roughness
 			}
@@ -147,10 +147,38 @@ func (l layout) isPlausible(data []byte, kinds []*sampleKind, isOpen, isSized bo
 // isFarSmoothest reports whether l reads as ground with some relief, and each of the usual kinds as static or as far grainier ground.
 func (l layout) isFarSmoothest(data []byte, kinds []*sampleKind) bool {
 	own := l.grain(data)
-	return own > 0 && !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
+	if own == 0 || l.kind.rawType == bits32.rawType && !l.usesManyShades(data) {
+		return false
+	}
+	return !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
 		row := layout{k, len(data) / k.bytes, 1}
 		return !slices.Contains(rareKinds, k) && row.roughness(data) < 1 && clearly*row.grain(data) <= own
 	})
+}
+
+// usesManyShades reports whether 32-bit shades vary more in their highest byte than floats do, which keep their sign and exponent there.
+func (l layout) usesManyShades(data []byte) bool {
+	const many = 96
+	seen := map[int]bool{}
+	l.eachPair(data, 1, func(a, _ float32) { seen[int(a)>>8] = true })
+	return len(seen) >= many
+}
+
+// smootherLayouts returns the likely ones of another kind, if l reads as static and that as ground. Doubles that are twice as wide as high
+// have the length of a square of floats, and of one of bytes.
+func (l layout) smootherLayouts(data []byte, kinds []*sampleKind) []layout {
+	const static = 0.5 // of grain
+	if l.grain(data) < static {
+		return nil
+	}
+	others := likelyLayouts(data, kinds)
+	if len(others) == 0 || others[0].kind.bytes == l.kind.bytes {
+		return nil
+	}
+	if grain := others[0].grain(data); grain == 0 || grain > clearly*static {
+		return nil
+	}
+	return others
 }
 
 // grain compares neighbours with cells that are far apart, so a flat sea, which any kind reads smoothly, does not dilute it.

@@ -178,6 +178,7 @@ func TestMarginsAreToldFromCoasts(t *testing.T) {
 		"a strip":          {within(func(x, _ float64) bool { return x > 1 }, 1500), true},
 		"a high watershed": {within(watershed, 1500), true},
 		"a low watershed":  {within(watershed, 50), true},
+		"a missing tile":   {within(func(x, y float64) bool { return x < 48 || y < 48 }, 60), true},
 		"a coast":          {coast, false},
 		"a steep coast":    {func(x, y float64) float64 { return 5 * coast(x, y) }, false},
 		"sea cliffs":       {within(func(x, y float64) bool { return seabed(x, y) > 0 }, 150), false},
@@ -215,5 +216,37 @@ func TestABlendedMarginLeavesNoTrench(t *testing.T) {
 	m = Map{Width: 110, Height: 110, Values: m.Resample(110, 110, 96, 96, Mirror, workers)}
 	if mended, remarks := terrainOf(t, surveyed(m), Import{}); mended.Range().Low < 1900 {
 		t.Errorf("ground of 1970 to 2030 m comes to %v: %s", mended.Range(), remarks)
+	}
+}
+
+func TestAMarginThatIsWarpedAgainLeavesNoTrench(t *testing.T) {
+	t.Parallel()
+	source := gridFile(t, 30, func(x, y float64) float64 {
+		return map[bool]float64{true: 2000 + 30*ridges(x, y)}[isInSquare(2*x, 2*y, 0.2, 76)]
+	})
+	for _, filter := range []string{"bilinear", "cubic"} {
+		path := source + filter + ".tif"
+		gdal(t, "gdalwarp", "-r", filter, "-tr", "17", "17", source, path)
+		if m, remarks, err := possible(path, Import{}); err != nil || m.Range().Low < 1900 || m.Range().High > 2100 {
+			t.Errorf("after a %s filter, ground of 1970 to 2030 m comes to %v: %s, %v", filter, m.Range(), remarks, err)
+		}
+	}
+}
+
+func TestZerosWithinHighGroundAreVoids(t *testing.T) {
+	holed := func(base, hole float64) *File {
+		return surveyed(grid(96, 96, func(x, y float64) float64 {
+			if isInSquare(x, y, 0, 20) {
+				return hole
+			}
+			return base + 10*ridges(x, y)
+		}))
+	}
+	got, _ := terrainOf(t, holed(1500, 0), Import{})
+	if want, _ := terrainOf(t, holed(1500, math.NaN()), Import{}); !slices.Equal(got.Values, want.Values) {
+		t.Errorf("its heights are %v, and with a marked hole %v", got.Range(), want.Range())
+	}
+	if dock, _ := terrainOf(t, holed(15, 0), Import{}); dock.Range().Low != 0 {
+		t.Errorf("a dock in low ground is filled to %g m", dock.Range().Low)
 	}
 }

@@ -31,9 +31,10 @@ func (f *File) heedShades() {
 		return
 	}
 	f.heedUnit(1)
-	if f.FullScale = f.MaybeWhite; f.FullScale > 1 {
+	if f.FullScale = f.MaybeWhite; f.FullScale > 1 && f.FullScale <= math.MaxUint16 {
 		return
 	}
+	f.FullScale = 0
 	f.markVoids("")
 	span, _ := f.validRange()
 	f.FullScale = whiteFor(max(-span.Low, span.High))
@@ -79,9 +80,12 @@ func (f *File) convertedWhite(recorded Range) float64 {
 	case count == 0:
 	case Range{-slack, 1 + slack}.holds(span):
 		// A tile of a set may lie below 1 m too. Its heights then lie on no picture's levels.
-		if !isRecorded || span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || f.holdsHalves()) {
+		fills := span.Low < 0.05 && span.High > 0.95 && recorded.High-recorded.Low > 10
+		if !isRecorded || fills || span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || f.holdsHalves()) {
 			return 1
 		}
+	case Range{-2, 2}.holds(span) && (recorded.Low > 2 || recorded.High < -2): // brightened or darkened on the way
+		return 1
 	case !isRecorded && Range{0, math.MaxUint16}.holds(span) && span.High > highestOnMars && f.liesOnLevels(1):
 		return math.MaxUint16
 	}

@@ -104,3 +104,16 @@ func (s shore) cliffHeight() float64 {
 	slices.Sort(drops)
 	return drops[len(drops)/2]
 }
+
+// followsTiles reports whether the shore runs along whole rows and columns, and along both, as the edge of a mosaic does.
+func (s shore) followsTiles() bool {
+	const shortestEdge = 16 // cells
+	rows, columns := map[int]int{}, map[int]int{}
+	for _, c := range s.cells {
+		rows[c.y]++
+		columns[c.x]++
+	}
+	isInRow := func(c shoreCell) bool { return rows[c.y] >= shortestEdge }
+	isInColumn := func(c shoreCell) bool { return columns[c.x] >= shortestEdge }
+	return s.share(isInRow) > 0 && s.share(isInColumn) > 0 && s.share(func(c shoreCell) bool { return isInRow(c) || isInColumn(c) }) > 0.95
+}

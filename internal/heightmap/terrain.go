@@ -22,26 +22,39 @@ func (f *File) grid() Map {
 	}
 }
 
-// Terrain returns the file as ground that can be eroded: cropped, without a margin, voids or terraces, in square cells, and flipped.
-// It leaves the file as it is. The remarks, which begin with the file's own, say what was done.
+// Ground is a file made ready to be eroded.
+type Ground struct {
+	Map     Map
+	Remarks []string // what was done, after the file's own
+	HasSea  bool     // as the stored values show; once they are smoothed or resampled, a plain's lowest terrace looks like one
+}
+
+// Terrain is Ground for a caller that needs no sea.
 func (f *File) Terrain(options Import) (m Map, remarks []string, err error) {
+	g, err := f.Ground(options)
+	return g.Map, g.Remarks, err
+}
+
+// Ground returns the file cropped, without a margin, voids or terraces, in square cells, and flipped. It leaves the file as it is.
+func (f *File) Ground(options Import) (Ground, error) {
 	part, err := f.cropped(options.Crop)
 	if err != nil {
-		return Map{}, nil, err
+		return Ground{}, err
 	}
 	width, height := part.squareSize()
 	if err := cmp.Or(CheckSize(width, height), memory.Check(int64(width), int64(height), 8)); err != nil {
-		return Map{}, nil, err
+		return Ground{}, err
 	}
 	if err := part.narrow(options.HasHeights); err != nil {
-		return Map{}, nil, err
+		return Ground{}, err
 	}
 	if options.NoData != "none" && !f.isOwn {
 		part.voidMargin()
+		part.voidHoles()
 	}
 	span, valid := part.validRange()
 	if valid == 0 {
-		return Map{}, nil, errors.New("every cell is a void; choose another file or crop, or pass --nodata none")
+		return Ground{}, errors.New("every cell is a void; choose another file or crop, or pass --nodata none")
 	}
 	workers := crew.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
@@ -66,7 +79,7 @@ func (f *File) Terrain(options Import) (m Map, remarks []string, err error) {
 	if options.Flip != "" && part.Place != nil {
 		part.remark("it was flipped within its georeference, so in a GIS an export lies mirrored over the source")
 	}
-	return part.grid(), part.Remarks, nil
+	return Ground{part.grid(), part.Remarks, sea != noSea}, nil
 }
 
 // narrow brings values that are too large for heights within bounds. Those that are no shades can only be stretched over a height range.

@@ -79,6 +79,24 @@ func sameTerrain(a, b *sim.Snapshot) bool {
 		!slices.ContainsFunc(sim.Layers(), func(name string) bool { return !reflect.DeepEqual(a.Layer(name), b.Layer(name)) })
 }
 
+func TestAProjectOfVersion1KeepsItsGuessedHeights(t *testing.T) {
+	source := ridge(48, 32)
+	for i, level := range source.Values {
+		source.Values[i] = 32268 + level/60
+	}
+	engine, recipe := newEngine(t), testbed.Must(sim.ParseRecipe([]byte(`stage = [{process = "thermal"}]`)))
+	testbed.Must(0, engine.Start(recipe, source))
+	take := Take{Name: "Take 1", Moment: engine.Moment(), Size: "auto", Preview: 256, Base: recipe}
+	data := encode(&Project{Takes: []Take{take}, Terrain: testbed.Must(engine.Snapshot()), Backend: "cpu"})
+	for version, isBlackAtZero := range map[string]bool{"1": true, "2": false} {
+		p := testbed.Must(parse(edited(data, "gully.json", `"version": \d+`, `"version": `+version)))
+		check(engine.Restore(t.Context(), p.Takes[0].Moment))
+		if black := engine.Values()["terrain.height_min"]; (black == 0) != isBlackAtZero {
+			t.Errorf("in version %s black is %g m", version, black)
+		}
+	}
+}
+
 func TestAProjectComesBackWholeAndReplays(t *testing.T) {
 	want := sample(t)
 	path, data := written(t, want)

@@ -2,6 +2,7 @@ package project
 
 import (
 	"archive/zip"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -45,6 +46,7 @@ type reader struct {
 	entries   map[string]*zip.File
 	decoded   map[any]any // by the record that describes it
 	fileBytes int64
+	version   int // of the project
 	cost      cost
 }
 
@@ -69,6 +71,7 @@ func (r *reader) project() (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.version = m.Version
 	p := &Project{Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend, View: m.View.view(), Outdated: m.Outdated || m.Version < version}
 	for i, record := range m.allTakes() {
 		var b Bookmark
@@ -126,11 +129,20 @@ func (r *reader) moment(record takeRecord) (*sim.Checkpoint, error) {
 		e := record.Masks[name].Extent
 		masks = append(masks, sim.Mask{Name: name, Image: image, Extent: sim.Extent{Left: e[0], Top: e[1], Right: e[2], Bottom: e[3]}})
 	}
+	if r.version == 1 && source != nil && source.FullScale > 0 && source.Black == source.White {
+		log = withBlackAtZero(log)
+	}
 	moment, err := sim.ParseLog(log, source, masks...)
 	if err != nil {
 		return nil, fmt.Errorf("the log of %.60q: %w", record.Name, err)
 	}
 	return moment, nil
+}
+
+// withBlackAtZero writes into a log of version 1 what its guess of the heights took for granted. Its strokes and levels are at those heights.
+func withBlackAtZero(log []byte) []byte {
+	const high = `\nheight_max = \"auto\"`
+	return bytes.ReplaceAll(log, []byte(`height_min = \"auto\"`+high), []byte(`height_min = 0`+high))
 }
 
 func (r *reader) recipe(name string) (*sim.Recipe, error) {

@@ -13,7 +13,14 @@ const SeaKey, FloodKey = "terrain.sea", "terrain.flood"
 
 // WithSea gives a recipe the sea that its source has as a flat, in place of a preset's flooding. A recipe that says
 // where the sea is, or that there is none, stays as it is. The level is written into the recipe, so that a project keeps it.
-func WithSea(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.Recipe, remarks []string) {
+func WithSea(recipe *sim.Recipe, source Source) (_ *sim.Recipe, remarks []string) {
+	if !source.hasSea {
+		return recipe, nil
+	}
+	return withFlatAsSea(recipe, source.Heightmap)
+}
+
+func withFlatAsSea(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.Recipe, remarks []string) {
 	if source == nil || recipe.IsGiven(SeaKey) || hasOwnFlood(recipe) {
 		return recipe, nil
 	}
@@ -48,14 +55,15 @@ func hasOwnFlood(recipe *sim.Recipe) bool {
 
 // WithSeaOfNew is WithSea for a recipe whose source is replaced. A sea that was found in the old source goes with it,
 // and one that the artist has set or taken away stays.
-func WithSeaOfNew(recipe *sim.Recipe, old, source *sim.Heightmap) (_ *sim.Recipe, remarks []string) {
+func WithSeaOfNew(recipe *sim.Recipe, old *sim.Heightmap, source Source) (_ *sim.Recipe, remarks []string) {
 	flood := "none"
 	if preset, err := sim.Preset(recipe.Get("preset.name")); err == nil {
 		flood = preset.Get(FloodKey)
 	}
 	open, _ := With(recipe, SeaKey, "auto", FloodKey, flood) // these are always allowed
-	found, _ := WithSea(open, old)
-	if found.Get(SeaKey) != recipe.Get(SeaKey) || found.Get(FloodKey) != recipe.Get(FloodKey) {
+	found, _ := withFlatAsSea(open, old)
+	isUntouched := !recipe.IsGiven(SeaKey) && recipe.Get(FloodKey) == flood
+	if !isUntouched && (found.Get(SeaKey) != recipe.Get(SeaKey) || found.Get(FloodKey) != recipe.Get(FloodKey)) {
 		return recipe, nil
 	}
 	return WithSea(open, source)

@@ -43,6 +43,7 @@ type Source struct {
 	Remarks   []string       // what had to be inferred or mended
 
 	options heightmap.Import // that it was read with in the end
+	hasSea  bool
 }
 
 // OpenSource loads the heightmap that a recipe names.
@@ -68,12 +69,13 @@ func SourceOf(file *heightmap.File, path string, options heightmap.Import) (Sour
 	if err != nil {
 		return Source{}, err
 	}
-	m, remarks, err := file.Terrain(options)
+	ground, err := file.Ground(options)
 	if err != nil {
 		return Source{}, err
 	}
+	m := sim.Heightmap(ground.Map)
 	m.FileWidth, m.FileHeight = file.Width, file.Height
-	return Source{(*sim.Heightmap)(&m), remarks, options}, nil
+	return Source{&m, ground.Remarks, options, ground.HasSea}, nil
 }
 
 // Settle writes into a recipe how the source was read, so that it is read so again whatever scale it is given later.
