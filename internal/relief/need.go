@@ -14,7 +14,7 @@ func (s *scene) bytes(side int) int64 {
 	const (
 		ofPixel, ofTexel, ofWetTexel = 4, 14, 12
 		ofSurveyCell                 = 70
-		ofDriver, ofFramebuffer      = 200 << 20, 8
+		ofDriver, ofFramebuffer      = 64 << 20, 8
 	)
 	area := func(side int) int64 {
 		width, height := s.grid(side)
