@@ -36,11 +36,15 @@ func ReadMask(path, rawSize string) (m Map, remarks []string, err error) {
 		flip(f.opacity, f.Width, "vertical")
 	}
 	f.locateMask(path)
+	beside, _ := readAuxiliary(path) // a damaged one names no value
+	if void, err := numberOr(beside.firstBand().NoData, math.NaN()); err == nil {
+		f.voidValue(float32(void))
+	}
 	if err := f.makeShades(); err != nil {
 		return Map{}, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, remark := range f.Remarks {
-		remarks = append(remarks, WithoutFlags(remark))
+		remarks = append(remarks, strings.Replace(WithoutFlags(remark), "as the height", "as the mask", 1))
 	}
 	return Map{Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale, Georeference: Georeference(f.Place)}, remarks, nil
 }
@@ -134,10 +138,7 @@ func isTwoToneBytes(content *io.SectionReader, path, rawSize string) bool {
 // locateMask takes the place of a picture from the files beside it.
 func (f *File) locateMask(path string) {
 	if f.Place == nil {
-		name, text := readCompanion(path, worldExtensions[f.Format]...)
-		if f.Place = parseWorldFile(text); f.Place == nil && name != "" {
-			f.remark("%s is not the six numbers of a grid with north at the top, and was ignored; gdalwarp turns a rotated one", name)
-		}
+		f.takePlaceBeside(path)
 	}
 	if f.Place != nil && f.Place.Keys == nil {
 		remarks := f.Remarks

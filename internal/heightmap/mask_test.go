@@ -79,6 +79,7 @@ func layerCases() map[string]maskCase {
 	return map[string]maskCase{
 		"black":          {layer(color.NRGBA{0, 0, 0, 255}), 1},
 		"off-black":      {layer(color.NRGBA{0x23, 0x1f, 0x20, 255}), 1},
+		"charcoal":       {layer(color.NRGBA{0x44, 0x44, 0x44, 255}), 1},
 		"white":          {layer(color.NRGBA{255, 255, 255, 255}), 1},
 		"blue":           {layer(color.NRGBA{20, 60, 200, 255}), 1},
 		"dark red":       {layer(color.NRGBA{140, 0, 0, 255}), 1},
@@ -159,6 +160,20 @@ func TestMasksFromGDAL(t *testing.T) {
 		"-b 1 -b 1 -colorinterp gray,alpha -scale_1 0 255 0 1 -scale_2 0 255 0 255 -co ALPHA=YES": 1,
 	} {
 		checkPatch(t, options, convert("a.tif", options+inFeet), shade)
+	}
+}
+
+func TestAMasksPlaceAndVoidsMayLieBesideIt(t *testing.T) {
+	path := file(t, "a.png", patch(image.NewGray(square(maskSide)), color.Gray{1}, color.White))
+	const placed = "--config GDAL_PAM_ENABLED YES -a_srs EPSG:32612 -a_ullr 500000 4800000 500960 4799040 -a_nodata 255"
+	for name, options := range map[string]string{"aux.png": "", "world.png": " -co WORLDFILE=YES", "aux.tif": " -co PROFILE=BASELINE"} {
+		out := filepath.Join(t.TempDir(), name)
+		gdal(t, "gdal_translate", append(strings.Fields(placed+options), path, out)...)
+		checkPatch(t, name, out, 1)
+		m, _, _ := ReadMask(out, "")
+		if p := m.PlaceOf(m, 1, 1); p == nil || p.West != 500000 || p.North != 4800000 || p.CellX != 30 || p.CellY != 30 {
+			t.Errorf("%s lies at %+v", name, p)
+		}
 	}
 }
 

@@ -130,7 +130,7 @@ func (f *File) findWhite() (isNarrower bool) {
 // isPaint reports whether the picture is a transparent layer on which the colour is only ink: black, or any that is no shade.
 // Grey and white are shades as they stand.
 func (f *File) isPaint() bool {
-	const darkest = 0.15 // of white. The blacks of drawing programs are as light as #231f20
+	const darkest = 0.3 // of white. The blacks of drawing programs are as light as #444444
 	if f.opacity == nil || slices.Max(f.opacity) == 0 {
 		return false
 	}

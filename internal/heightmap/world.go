@@ -33,17 +33,8 @@ func (f *File) heedWorldFile(path string, how Decoding) error {
 	if f.Place != nil || f.Label != "" {
 		return nil
 	}
-	name, text := readCompanion(path, worldExtensions[f.Format]...)
-	f.Place = parseWorldFile(text)
-	if a, _ := readAuxiliary(path); name == "" && a.Transform != "" { // heedAuxiliary has remarked on any damage
-		name = filepath.Base(path) + auxiliaryExtension
-		f.Place = a.place()
-	}
-	if name == "" {
-		return nil
-	}
+	name := f.takePlaceBeside(path)
 	if f.Place == nil {
-		f.remark("%s is not the six numbers of a grid with north at the top, and was ignored; gdalwarp turns a rotated one", name)
 		return nil
 	}
 	f.remark("its cell size and place were taken from %s", name)
@@ -59,6 +50,20 @@ func (f *File) heedWorldFile(path string, how Decoding) error {
 		f.assumedUnit = 0
 	}
 	return err
+}
+
+// takePlaceBeside sets the place from a world file, or else from an .aux.xml, and returns that file's name.
+func (f *File) takePlaceBeside(path string) (name string) {
+	name, text := readCompanion(path, worldExtensions[f.Format]...)
+	f.Place = parseWorldFile(text)
+	if a, _ := readAuxiliary(path); name == "" && a.Transform != "" { // a damaged one places nothing
+		name = filepath.Base(path) + auxiliaryExtension
+		f.Place = a.place()
+	}
+	if name != "" && f.Place == nil {
+		f.remark("%s is not the six numbers of a grid with north at the top, and was ignored; gdalwarp turns a rotated one", name)
+	}
+	return name
 }
 
 // parseWorldFile reads the steps along a row and down a column, and the centre of the first cell.
