@@ -133,6 +133,9 @@ func (in *input) ground() (ground, error) {
 	if err != nil {
 		return ground{}, err
 	}
+	if !recipes.Is(in.path) {
+		recipe = recipes.WithModelPalette(recipe, source)
+	}
 	if recipe, err = in.to.fit(recipe, source, nil); err != nil {
 		return ground{}, err
 	}

@@ -56,7 +56,7 @@ func (in *input) openWithSuitedPreset(change revision) (*sim.Recipe, *sim.Height
 			remark += " to gully erode"
 		}
 		source.Remarks = append(source.Remarks, remark)
-		return in.adopt(model, source)
+		return in.adopt(recipes.WithModelPalette(model, source.Heightmap), source)
 	case plainErr != nil:
 		return nil, nil, plainErr
 	}

@@ -29,8 +29,11 @@ func (s *session) presetFor(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.R
 	if recipes.IsModel(source) {
 		suited, origin = recipes.ModelRecipe(), presetForModel
 	}
+	suited = recipes.WithModelPalette(suited, source)
 	if !sameErosion(present, suited) {
 		recipe, err = withPreset(recipe, Preset{Recipe: suited}, nil)
+	} else if origin == presetForModel {
+		recipe, err = recipe.With("preset.palette", suited.Get("preset.palette"))
 	}
 	return recipe, origin, err
 }

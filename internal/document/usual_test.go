@@ -45,6 +45,9 @@ func TestAModelGetsDetailUnlessTheArtistHasChosen(t *testing.T) {
 	} {
 		step.before()
 		d.Open(step.path)
+		if got := d.idle().Recipe.Get("preset.palette"); (got == "hills") != (step.want == "detail") {
+			t.Errorf("step %d has the palette %s; only a low model that brings its preset is to lose the snow", i, got)
+		}
 		if s := d.idle(); s.Recipe.Get("preset.name") != step.want || s.Base.Get("preset.name") != step.want {
 			t.Errorf("step %d has %s, and resets to %s", i, s.Recipe.Get("preset.name"), s.Base.Get("preset.name"))
 		}
