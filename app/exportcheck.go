@@ -150,6 +150,7 @@ func (f *exportForm) check() {
 	}
 	f.about.Set(about, colour)
 	f.values.set(values)
+	f.content.Refresh() // a longer list moves what is below it
 	f.accept.SetText(verb)
 }
 

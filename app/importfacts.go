@@ -44,7 +44,7 @@ func (f *importForm) show(t document.Trial, picture *image.RGBA) {
 	defer f.reveal(t)
 	enable(f.accept, t.Err == nil)
 	if t.File != nil {
-		f.facts.SetText(describeFile(t.File))
+		f.facts.SetText(describeFile(t.File, errors.Is(t.Err, heightmap.ErrHeightUnits)))
 		f.ends.SetText(map[bool]string{true: "m, black to white", false: "m"}[t.File.FullScale > 0])
 		f.fields[rawSizeKey].PlaceHolder = fmt.Sprintf("%d x %d", t.File.Width, t.File.Height)
 		f.fields[cropKey].PlaceHolder = "drag over the picture"
@@ -83,10 +83,13 @@ func (f *importForm) show(t document.Trial, picture *image.RGBA) {
 var fieldNames = strings.NewReplacer(rawSizeKey, "the size", noDataKey, "no data", cropKey, "the crop", recipes.WidthKey, "the width",
 	recipes.CellKey, "the cell size", recipes.LowKey, "the low height", recipes.HighKey, "the high height")
 
-func describeFile(file *heightmap.File) string {
+func describeFile(file *heightmap.File, isInDoubt bool) string {
 	text := fmt.Sprintf("%s, %d × %d cells", file.Format, file.Width, file.Height)
 	if cell := file.CellText(); cell != "" {
 		text += " of " + strings.ReplaceAll(cell, " x ", " × ")
+	}
+	if isInDoubt {
+		return sentence(text)
 	}
 	if file.HasMetres() {
 		return sentence(text + ", with heights in metres")
