@@ -154,8 +154,10 @@ func (f *File) sinkSpecks(sea float32) {
 
 // fillVoids first draws the coast across the voids, so that those at sea are sea and those ashore are land.
 func (f *File) fillVoids(sea float32, span Range, workers *crew.Crew) {
+	const damShare = 0.003 // of the relief; surveys have hollows that deep
+	leastDam := float32(damShare * (span.High - span.Low))
 	if sea == noSea {
-		mend.Fill(f.Values, f.Width, workers)
+		mend.FillDraining(f.Values, f.Width, leastDam, workers)
 		return
 	}
 	land := f.grid().landOver(sea)
@@ -168,7 +170,7 @@ func (f *File) fillVoids(sea float32, span Range, workers *crew.Crew) {
 			f.Values[i] = sea
 		}
 	}
-	mend.Fill(f.Values, f.Width, workers)
+	mend.FillDraining(f.Values, f.Width, leastDam, workers)
 	lowest := lowestLand(sea, span)
 	for i, share := range land {
 		if share > 0.5 {
