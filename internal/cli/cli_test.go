@@ -294,10 +294,10 @@ func TestDoctorBenchAnd3D(t *testing.T) {
 func TestTheEditorGetsItsFileAndOptions(t *testing.T) {
 	var got string
 	editor := func(_ context.Context, file string, options sim.Options) error {
-		got = fmt.Sprint(file, options)
+		got = fmt.Sprintln(file, options.Backend, options.Threads)
 		return nil
 	}
-	if status := run(t.Context(), split("a.png --backend GPU --threads 3"), os.Stdout, os.Stderr, editor); status != statusDone || got != "a.png{gpu 3}" {
+	if status := run(t.Context(), split("a.png --backend GPU --threads 3"), os.Stdout, os.Stderr, editor); status != statusDone || got != "a.png gpu 3\n" {
 		t.Errorf("status %d, with %s", status, got)
 	}
 }

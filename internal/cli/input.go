@@ -109,16 +109,6 @@ func (in *input) readSource(recipe *sim.Recipe) (*sim.Heightmap, error) {
 	return source, err
 }
 
-func (in *input) readImages(recipe *sim.Recipe) (*sim.Heightmap, []sim.Mask, error) {
-	source, err := in.readSource(recipe)
-	if err != nil {
-		return nil, nil, err
-	}
-	masks, remarks, err := recipes.LoadMasks(recipe, source)
-	in.remarks = append(in.remarks, remarks...)
-	return source, masks, err
-}
-
 // ground is a terrain without erosion, or as a project has stored it.
 type ground struct {
 	export.Terrain

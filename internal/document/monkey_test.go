@@ -74,6 +74,7 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 		"Paint":          func() { d.Paint(dab(oneOf(r, sim.Tools()...), r.Float64(), r.Float64())) },
 		"ClearStrokes":   func() { d.ClearStrokes(oneOf(r, "", "raise", "lock")) },
 		"AddStage":       func() { d.AddStage(oneOf(r, "thermal", "hillslope", "droplets", "abacus")) },
+		"UseDevice":      func() { d.UseDevice(oneOf(r, "", "abacus")) },
 		"Arrange":        func() { d.Arrange(oneOf(r, Stages(d.State().Recipe)...).Name, Arrangement(r.IntN(len(undoLabels)))) },
 		"UsePreset":      func() { d.UsePreset(Preset{Recipe: oneOf(r, tiny, small)}, nil) },
 		"ChooseSeed":     func() { d.ChooseSeed(fmt.Sprint(r.IntN(3))) },

@@ -73,7 +73,7 @@ func (f *File) heedAuxiliary(path string) error {
 	a, err := readAuxiliary(path)
 	if err != nil {
 		f.remark("%s is damaged, so any scale, offset or unit of the heights in it was lost", name)
-		return nil
+		return nil //nolint:nilerr // most of these files hold only statistics
 	}
 	band := a.firstBand()
 	if stored, err := numberOr(band.NoData, math.NaN()); err == nil {
