@@ -77,10 +77,10 @@ func TestTheDiscreteGPUComesFirstInAnyBusOrder(t *testing.T) {
 func TestAUserChoosesByNumberOrName(t *testing.T) {
 	all := rank([]Adapter{llvmpipe, apu, geforce, geforce}, "")
 	for choice, want := range map[string]string{
-		"": geforce.Name, "2": geforce.Name + " #2", "3": "AMD Radeon 780M", "3060": geforce.Name, " amd ": "AMD Radeon 780M",
+		"": geforce.Name, "2": geforce.Name + " #2", "3": "AMD Radeon 780M", "3060": geforce.Name, "amd": "AMD Radeon 780M",
 		"LLVMpipe": "llvmpipe", geforce.Name + " #2": geforce.Name + " #2",
 	} {
-		if got, err := Choose(all, choice); err != nil || got.Label != want {
+		if got, err := Choose(all, " "+choice+" "); err != nil || got.Label != want {
 			t.Errorf("%q gives %q and %v, want %q", choice, got.Label, err, want)
 		}
 	}
