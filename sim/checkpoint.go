@@ -17,6 +17,8 @@ type tracked struct {
 	relief float64        // when the present stage or group began
 	anchor *ladder.Anchor // nil without a ladder
 	bend   bend
+	lakes  lakes
+	tones  tones
 }
 
 // frozen is a copy of all that a step changes.
@@ -75,7 +77,7 @@ func (c *Checkpoint) Bytes() int {
 	if f == nil {
 		return 0
 	}
-	bytes := f.state.Bytes() + 4*(len(f.present.Values)+len(f.last.Values)+len(f.caught))
+	bytes := f.state.Bytes() + f.lakes.lifted.Bytes() + 4*(len(f.present.Values)+len(f.last.Values))
 	if f.turn != nil {
 		bytes += f.turn.Bytes()
 	}

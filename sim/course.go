@@ -87,6 +87,9 @@ func (c course) has(at position) bool {
 
 // agreesUntil reports whether two courses with the same stages have the same turns up to a position.
 func (c course) agreesUntil(other course, at position) bool {
+	if c.drainsAt(at) != other.drainsAt(at) {
+		return false
+	}
 	for number, l := range c[:at.level+1] {
 		for i, b := range l.plan {
 			theirs := other[number].plan[i]

@@ -78,7 +78,11 @@ func (e *Engine) hold() {
 	if e.at.level == 0 {
 		key = "keep"
 	}
-	e.anchor.Hold(e.ground, e.recipe.sections[scalesSection].values[key])
+	share := e.recipe.sections[scalesSection].values[key]
+	if share > 0 {
+		e.liftLakes()
+	}
+	e.anchor.Hold(e.ground, share)
 }
 
 func (e *Engine) stepTo(fine heightmap.Map) *ladder.Step {
@@ -96,18 +100,25 @@ func (e *Engine) refine() {
 	if o.maskSources()[mask.Lock].IsOn() || slices.ContainsFunc(strokes, func(s *Stroke) bool { return s.mask() == mask.Lock }) {
 		e.ground.MoveTo(nil)
 	}
+	// Lifting the lakes and routing the rivers again leave a trace, so a step that does either is seen through.
+	if e.wasPainted() || e.ground.Water != nil && e.lakes.lifted == nil {
+		e.attempt = attempt{}
+	}
+	e.liftLakes()
+	tones, lakes := e.nextTones(), e.surveyDrainage()
 	e.paintGround(&e.present, &e.presentCoat)
 	fine, fineCoat := e.paintedLevel()
 	step := e.stepTo(fine)
-	step.Crisp, step.GiveUp = e.crispness(strokes), e.attempt.isCancelled
+	step.Crisp, step.Levelled, step.GiveUp = e.crispness(strokes), e.levelled(strokes), e.attempt.isCancelled
 	returnMemory(fine)
 	next := step.Refine(e.ground)
 	if e.giveUp() {
 		next.Close()
 		return
 	}
-	kept, ratio := e.carryLock(step, e.ground.Kept(), strokes), e.present.CellSize/fine.CellSize
+	kept, ratio := e.carryLock(step, e.ground.Kept()), e.present.CellSize/fine.CellSize
 	edited := fineCoat.added - float64(ratio*ratio*e.presentCoat.added)
+	next.Lakes, e.tones = lakes, tones
 	next.Depart(e.present)
 	e.present, e.presentCoat, e.sheets.present = fine, fineCoat, sheets{}.present
 	returnMemory(fine)
@@ -125,23 +136,23 @@ func returnMemory(level heightmap.Map) {
 
 // enlarge takes a snapshot of a coarse level to the recipe's size.
 func (e *Engine) enlarge(coarse *Snapshot) *Snapshot {
-	// The sea is laid afresh, along the finer coast.
-	if lakes := e.ground.Lakes(); lakes != nil {
-		coarse.layers[waterLayer] = lakes
-	} else if water := coarse.layers[waterLayer]; water != nil {
-		clear(water)
-	} else {
-		delete(coarse.layers, waterLayer)
-	}
-	heights := e.last
-	var layers map[string][]float32
-	if e.at == beginning {
-		_, layers = e.stepTo(e.last).Enlarge(e.present.Values, coarse.layers)
-	} else {
-		heights.Values, layers = e.stepTo(e.last).Enlarge(coarse.heights.Values, coarse.layers)
+	step, heights := e.stepTo(e.last), e.last
+	if e.at != beginning {
+		step.Levelled = e.levelled(e.strokes())
+		heights.Values = step.Enlarge(coarse.heights.Values)
 	}
 	s := newSnapshot(heights)
-	s.layers = layers
+	for name, values := range coarse.layers {
+		if name != waterLayer {
+			s.layers[name] = step.Resample(values)
+		}
+	}
+	// The sea is laid afresh, along the finer coast.
+	if depths := e.landWater(); depths != nil {
+		s.layers[waterLayer] = step.EnlargeWater(coarse.heights.Values, depths, heights.Values)
+	} else if coarse.layers[waterLayer] != nil {
+		s.layers[waterLayer] = make([]float32, len(heights.Values))
+	}
 	s.flood(e.origin.ground.sea())
 	return s
 }

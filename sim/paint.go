@@ -16,8 +16,9 @@ type painting struct {
 	freshAt  position
 	reshaped bool // whether any has sculpted the terrain since the first step
 	springs  []process.Spring
-	// caught is, for each cell, how many strokes were weathered when the lock took its height. nil is 0 everywhere.
-	caught []int32
+	roads    roads
+	// finishedAt is the first level, counted from 1, that was sculpted after its end, as a finished preview is. It is 0 if there is none.
+	finishedAt int
 
 	// What settle has yet to do.
 	unsettled, unmasked bool
@@ -41,6 +42,12 @@ func (e *Engine) apply(s *Stroke) {
 		e.unmasked = true
 	default:
 		e.reshape(s)
+		if e.finishedAt == 0 && e.course.endsLap(e.at) {
+			e.finishedAt = e.at.level + 1
+		}
+	}
+	if e.findRoads() && e.at != beginning {
+		e.gradeRoads()
 	}
 	e.stroked, e.unsettled = e.stroked+1, true
 }
@@ -63,10 +70,7 @@ func (e *Engine) reshape(s *Stroke) {
 		// Erosion stays within the heights that there are, but for a little that fits anyway.
 		if span := (heightmap.Map{Values: patch.Values}).Range(); !eroding && !e.ground.Holds(span.Low, span.High) {
 			editor.Close()
-			e.noteSculpting()
-			e.settle()
-			e.restartTurn()
-			e.ground.Widen(span.Low, span.High)
+			e.widen(span)
 			editor = e.edit(eroding)
 			patch = s.touch(grid, editor, d, weather)
 		}
@@ -78,7 +82,28 @@ func (e *Engine) reshape(s *Stroke) {
 	}
 }
 
+// gradeRoads does the latest stroke's roadworks on the live heights.
+func (e *Engine) gradeRoads() {
+	grid, span := e.origin.brushGrid(e.present, e.machine.Crew), e.roads.span(e.stroked)
+	if !e.ground.Holds(span.Low, span.High) {
+		e.widen(span)
+	}
+	editor := e.edit(false)
+	e.roads.lay(e.stroked, editor, grid.Grade)
+	editor.Close()
+	e.noteSculpting()
+}
+
+// widen makes the steps of the heights coarser, so that they reach over a range.
+func (e *Engine) widen(span heightmap.Range) {
+	e.noteSculpting()
+	e.settle()
+	e.restartTurn()
+	e.ground.Widen(span.Low, span.High)
+}
+
 func (e *Engine) edit(eroding bool) *terrain.Editor {
+	e.liftLakes()
 	editor := e.ground.Edit(eroding)
 	if e.anchor != nil && e.shape == nil {
 		e.shape = e.anchor.Shape(e.ground)

@@ -46,7 +46,8 @@ func (e *Engine) paintGround(m *heightmap.Map, c *coat) {
 	)
 	for ; c.strokes < len(strokes); c.strokes++ {
 		s, founding := strokes[c.strokes], c.strokes < e.founding
-		if !s.sculpts() && (s.Tool != erodeTool || !founding) {
+		moves := s.sculpts() || s.Tool == erodeTool && founding
+		if !moves && (!s.locks() || len(e.roads.works) == 0) {
 			continue
 		}
 		if !copied {
@@ -66,7 +67,15 @@ func (e *Engine) paintGround(m *heightmap.Map, c *coat) {
 			ground = plane
 		}
 		for d := range s.dabs {
-			grid.Write(ground, s.touch(grid, plane, d, weather))
+			if moves {
+				grid.Write(ground, s.touch(grid, plane, d, weather))
+			}
+		}
+		// A later road has its banks where the eroded ground needs them. Others here would show through as the source's detail.
+		if founding {
+			e.roads.lay(c.strokes, ground, grid.Grade)
+		} else {
+			e.roads.lay(c.strokes, ground, grid.LayBed)
 		}
 	}
 }
@@ -123,58 +132,42 @@ func (e *Engine) crispness(strokes []*Stroke) []float32 {
 	return plane.Values
 }
 
-// carryLock returns the heights that the lock keeps on a finer level, and brings caught to its grid.
-// They are those that it kept on the level before, but ground that was flattened and has not weathered since is as level as it was painted.
-func (e *Engine) carryLock(step *ladder.Step, kept []float32, strokes []*Stroke) []float32 {
-	coarse, fine := step.Coarse, step.Fine
-	if kept == nil || e.caught == nil && !e.reshaped {
-		return fine.Values
-	}
-	heights, _ := step.Enlarge(kept, nil)
-	caught := make([]int32, len(heights))
-	for i := range heights {
-		from := step.Under(i)
-		if e.caught != nil {
-			caught[i] = e.caught[from]
-		}
-		if kept[from] == coarse.Values[from] {
-			heights[i] = fine.Values[i]
-		}
-	}
-	grid, plane := e.origin.brushGrid(fine, e.machine.Crew), brush.Plane{Width: fine.Width, Values: heights}
-	var levelled brush.Plane // how far strokes since the first step have flattened each cell
-	for n, s := range strokes {
+// levelled is 1 on the present grid near what has been flattened since the first step, or nil if nothing has. The uneroded
+// ground lay at another height there, so its banks are not the terrain's, and the next level must take no detail from it.
+func (e *Engine) levelled(strokes []*Stroke) []float32 {
+	const reach = 3 // cells: what a cubic reads, and one more for a dab that is widened
+	const weakest = 0.1
+	grid, plane := e.origin.brushGrid(e.present, e.machine.Crew), brush.Plane{Width: e.present.Width}
+	for _, s := range strokes[e.founding:] {
 		if s.Tool != flattenTool {
 			continue
 		}
+		if plane.Values == nil {
+			plane.Values = make([]float32, len(e.present.Values))
+		}
 		for d := range s.dabs {
-			if n >= e.founding {
-				if levelled.Values == nil {
-					levelled = brush.Plane{Width: fine.Width, Values: make([]float32, len(heights))}
-				}
-				grid.Write(levelled, grid.Towards(levelled, d, func(at int) float32 {
-					if int(caught[at]) > n {
-						return levelled.Values[at]
-					}
-					return 1
-				}))
-				continue
-			}
-			grid.Write(plane, grid.Towards(plane, d, func(at int) float32 {
-				if int(caught[at]) > n {
-					return heights[at]
-				}
-				return fine.Values[at]
-			}))
+			radius := grid.Cells(d)
+			d.Radius, d.Falloff = d.Radius*(radius+reach)/radius, 1/(radius+reach)
+			d.Strength = min(d.Strength/weakest, 1)
+			grid.Write(plane, grid.Whiten(plane, d, false))
 		}
 	}
-	// The banks of the uneroded ground lead to where the land once was, and would be ditches or walls beside the road.
-	const bank = 0.9
-	for i, share := range levelled.Values {
-		if share > bank {
-			heights[i] += float32(min((share-bank)/(0.99-bank), 1) * (fine.Values[i] - heights[i]))
+	return plane.Values
+}
+
+// carryLock returns the heights that the lock keeps on a finer level: those that it kept on the level before, with the roads
+// graded afresh. Ground that has been locked from the start gets the source's finer shape.
+func (e *Engine) carryLock(step *ladder.Step, kept []float32) []float32 {
+	coarse, fine := step.Coarse, step.Fine
+	if kept == nil || slices.Equal(kept, coarse.Values) && step.Levelled == nil {
+		return fine.Values
+	}
+	heights := step.Enlarge(kept)
+	for i := range heights {
+		if from := step.Under(i); kept[from] == coarse.Values[from] && (step.Levelled == nil || step.Levelled[from] == 0) {
+			heights[i] = fine.Values[i]
 		}
 	}
-	e.caught = caught
+	e.roads.regrade(e.origin.brushGrid(fine, e.machine.Crew), heights, fine.Values)
 	return heights
 }

@@ -81,15 +81,7 @@ func (e *Engine) remask() {
 	if !anyOn {
 		return
 	}
-	var caught []int32
-	e.ground.Remask(on.Maps(layers, sources), func(at int) {
-		if caught == nil {
-			caught = make([]int32, len(on.Values))
-			copy(caught, e.caught)
-			e.caught = caught
-		}
-		caught[at] = int32(e.fresh)
-	})
+	e.ground.Remask(on.Maps(layers, sources))
 }
 
 // maskLayer returns a mask at the output size, from 0 to 1, or nil if it is off.

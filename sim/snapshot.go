@@ -13,6 +13,7 @@ import (
 
 const (
 	waterLayer  = "water"
+	flowLayer   = "flow"
 	changeLayer = "change"
 )
 
@@ -117,7 +118,7 @@ func (e *Engine) levelSnapshot(layers []string) (*Snapshot, error) {
 		s.flood(e.origin.ground.sea())
 	} else {
 		s = newSnapshot(heightmap.Map{Width: g.Width, Height: g.Height, Values: g.Metres(), CellSize: g.CellSize})
-		s.layers[waterLayer] = g.Depths()
+		s.layers[waterLayer] = g.AddSea(e.landWater())
 	}
 	if slices.ContainsFunc(layers, func(name string) bool { return name != waterLayer && name != changeLayer }) {
 		g.Sync()
@@ -129,7 +130,7 @@ func (e *Engine) levelSnapshot(layers []string) (*Snapshot, error) {
 		case name == changeLayer:
 			e.paintPresent()
 		case name != waterLayer && e.anchor != nil:
-			s.layers[name] = g.NetLayer(name)
+			s.layers[name] = e.ladderLayer(name)
 		case name != waterLayer:
 			s.layers[name] = g.Layer(name)
 		case s.layers[name] == nil:

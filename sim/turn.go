@@ -7,6 +7,7 @@ import (
 
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/process/water"
 )
 
 // bend maps a turn's own share to that of the position, which must never go back, even if the turn grows longer.
@@ -58,9 +59,14 @@ func (e *Engine) resume() {
 	} else {
 		e.ground.MoveTo(e.machine.Device)
 	}
+	if p.MovesWater {
+		e.pourLakes()
+	} else {
+		e.liftLakes()
+	}
 	e.turn, e.suspended = p.Begin(process.Setting{
 		Terrain: e.ground, Key: key, Seed: seed, Relief: e.relief, Springs: e.springs, GiveUp: e.giveUp,
-		Painted: e.stroked > e.founding && e.freshAt.level >= at.level-1,
+		Painted: e.stroked > e.founding && e.freshAt.level == at.level, Preserves: e.finishedAt > 0 && e.finishedAt <= at.level,
 	}, e.suspended), nil
 	e.tune()
 }
@@ -97,6 +103,7 @@ func (e *Engine) restartTurn() {
 func (e *Engine) tune() {
 	m := e.course.member(e.at)
 	e.turn.Tune(m.resolved, m.cost == 0)
+	e.lakes.filled = e.lakes.filled || m.process.MovesWater && m.resolved[water.FillKey] == 1
 }
 
 // noteShare moves the position up to the running turn, and ends that if it is done.
@@ -120,6 +127,9 @@ func (e *Engine) endTurn() {
 	e.frozen, e.bend = nil, bend{}
 	e.ground.Book(e.course.member(e.at).process.MovesWater)
 	e.ground.RunoffUnit = 0
+	if e.course.drainsAt(e.at) {
+		e.drain()
+	}
 	e.collect()
 	e.finish()
 }

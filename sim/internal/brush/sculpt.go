@@ -52,11 +52,6 @@ func (g Grid) Flatten(ground Reader, d Dab) Patch {
 	return g.approach(ground, d, g.disc(d), func(int, int) float32 { return float32(d.Height) })
 }
 
-// Towards returns the values under a dab, nearer to what goal gives for the place of each cell in the map.
-func (g Grid) Towards(s Reader, d Dab, goal func(at int) float32) Patch {
-	return g.approach(s, d, g.disc(d), func(x, y int) float32 { return goal(modulo(y, g.Height)*g.Width + modulo(x, g.Width)) })
-}
-
 // Smooth returns the ground under a dab, nearer to its mean around each cell.
 func (g Grid) Smooth(ground Reader, d Dab) Patch {
 	c, deviation := g.disc(d), smoothing*max(g.Cells(d), leastRadius)

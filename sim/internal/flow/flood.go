@@ -16,7 +16,7 @@ type basins struct {
 	// These hold the passes by basin.
 	starts []int32
 	across []crossing
-	queue  heap
+	queue  Heap
 }
 
 // band is one thread's rows.
@@ -245,15 +245,15 @@ func (n *Network) floodBasins(count int32) {
 	n.spills = resized(n.spills, int(count))
 	fill(n.spills, math.MaxInt32)
 	n.spills[0] = math.MinInt32
-	for n.queue.push(math.MinInt32, 0); len(n.queue) > 0; {
-		level, basin := n.queue.pop()
+	for n.queue.Push(math.MinInt32, 0); len(n.queue) > 0; {
+		level, basin := n.queue.Pop()
 		if level > n.spills[basin] {
 			continue
 		}
 		for _, c := range n.across[n.starts[basin]:n.starts[basin+1]] {
 			if height := max(c.height, level); height < n.spills[c.basin] {
 				n.spills[c.basin] = height
-				n.queue.push(height, c.basin)
+				n.queue.Push(height, c.basin)
 			}
 		}
 	}

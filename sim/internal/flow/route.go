@@ -27,7 +27,7 @@ type Hollow struct {
 type lakes struct {
 	hollows []Hollow
 	cells   []int32
-	queue   heap
+	queue   Heap
 	_       [64]byte // keeps threads off each other's cache lines
 }
 
@@ -203,13 +203,13 @@ func (n *Network) routeHollow(l *lakes, outlet int32) {
 			if other := n.neighbour(cell, k); uint(other) < uint(len(levels)) && levels[other] == level && n.ways[other] == 0 && n.isLand(other) {
 				n.ways[other] = 1 << opposite[k]
 				// A little noise lets rivers wander over a flat, where they would else follow the grid.
-				l.queue.push(heights[other]+int32(portable.Hash(uint32(other))>>24), other)
+				l.queue.Push(heights[other]+int32(portable.Hash(uint32(other))>>24), other)
 			}
 		}
 		if len(l.queue) == 0 {
 			break
 		}
-		_, cell = l.queue.pop()
+		_, cell = l.queue.Pop()
 	}
 	if len(l.cells) > from {
 		l.hollows = append(l.hollows, Hollow{outlet, l.cells[from:]})

@@ -5,8 +5,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// fields are the coarser level in main memory. soft, crisp and water are nil where they do not apply.
-type fields struct{ ground, source, slope, cover, wear, soft, crisp, water *field }
+// fields are the coarser level in main memory. soft, crisp, levelled and water are nil where they do not apply.
+type fields struct{ ground, source, slope, cover, wear, soft, crisp, levelled, water *field }
 
 // FieldBytes is the memory for each coarse cell of the fields that always apply.
 const FieldBytes = 20
@@ -18,6 +18,7 @@ type strip struct {
 	bendX, bendY, grain, patches    run
 	slope, cover, wear, soft, crisp run
 	fine, height, water             run
+	levelled                        run
 }
 
 func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Arrival, w *waves) {
@@ -37,6 +38,9 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Arrival, w *wave
 	}
 	if s.Crisp != nil {
 		f.crisp = newField(old).copy(s.Crisp, false)
+	}
+	if s.Levelled != nil {
+		f.levelled = newField(old).copy(s.Levelled, false)
 	}
 	if old.Water != nil {
 		f.water = newField(old).take(terrain.Lakes)
@@ -92,14 +96,11 @@ func (s *Step) bend(out []float32, layer *field, factor float32, w *waves) {
 // sample reads the fields under a strip.
 func (f *fields) sample(p *strip, across []int32, down int32, meander float32) {
 	f.source.locate(&p.straight, across, down, &p.bendX, &p.bendY, 0)
-	if f.crisp != nil {
-		f.crisp.linear(&p.crisp, &p.straight)
-		for i := range across {
-			p.bendX[i], p.bendY[i] = p.bendX[i]*(1-p.crisp[i]), p.bendY[i]*(1-p.crisp[i])
-		}
+	f.source.creased(&p.smoothed, &p.straight)
+	if f.crisp != nil || f.levelled != nil {
+		f.followStrokes(p, len(across))
 	}
 	f.ground.locate(&p.at, across, down, &p.bendX, &p.bendY, meander)
-	f.source.creased(&p.smoothed, &p.straight)
 	f.ground.creased(&p.ground, &p.at)
 	f.slope.linear(&p.slope, &p.at)
 	f.cover.linear(&p.cover, &p.at)
@@ -109,6 +110,25 @@ func (f *fields) sample(p *strip, across []int32, down int32, meander float32) {
 	}
 	if f.water != nil {
 		f.water.linear(&p.water, &p.at)
+	}
+}
+
+// followStrokes takes the meander and the new relief away where a brush has decided the shape.
+func (f *fields) followStrokes(p *strip, n int) {
+	clear(p.crisp[:n])
+	if f.crisp != nil {
+		f.crisp.linear(&p.crisp, &p.straight)
+	}
+	if f.levelled != nil {
+		f.levelled.linear(&p.levelled, &p.straight)
+		for i, share := range p.levelled[:n] {
+			p.crisp[i] = portable.Greatest(p.crisp[i], share)
+			p.fine[i] = terrain.Mix(p.smoothed.within(i, p.smoothed.value[i]), p.fine[i], 1-share)
+		}
+	}
+	for i, share := range p.crisp[:n] {
+		p.bendX[i] *= 1 - share
+		p.bendY[i] *= 1 - share
 	}
 }
 

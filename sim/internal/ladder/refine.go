@@ -35,6 +35,8 @@ type Step struct {
 	Sculpted bool // whether a brush has changed the heights during the run
 	// Crisp is 1 on the coarse grid where Refine must give the source's finer shape as it is. nil is 0 everywhere.
 	Crisp []float32
+	// Levelled is 1 on the coarse grid where the ground is only to be enlarged, with nothing of the source's and no new relief. It overrules Crisp.
+	Levelled []float32
 }
 
 // Refine lays a terrain's heights and layers on the finer grid, and does not change it.

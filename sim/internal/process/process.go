@@ -56,7 +56,9 @@ type Setting struct {
 	// GiveUp, if set, may be asked during a long step that has changed nothing so far. After a yes, the step must return and leave no trace.
 	GiveUp  func() bool
 	Springs []Spring // those that were painted
-	Painted bool     // whether a stroke was made on this level or the one before, so that the inherited flow may be out of date
+	Painted bool     // whether a stroke was made on this level, so that the inherited flow may be out of date
+	// Preserves says that a coarser level was sculpted after its end, so that its hollows are meant to stay.
+	Preserves bool
 }
 
 // MaxSprings is the most that can be painted.

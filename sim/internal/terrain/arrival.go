@@ -35,7 +35,7 @@ func (t *Terrain) Finer(source heightmap.Map, sculpted bool) *Arrival {
 	if sculpted && !math.IsInf(a.seaLevel, 0) {
 		a.first, a.owned.first = slices.Clone(source.Values), true
 	}
-	a.Lifted, a.lakes, a.Inheritance = t.Lifted, t.lakes, a.inheritance(t.Width, t.Height)
+	a.Lifted, a.Lakes, a.Inheritance = t.Lifted, t.Lakes, a.inheritance(t.Width, t.Height)
 	for axis, tilt := range t.tilt {
 		a.tilt[axis] = int32(float64(tilt) * (t.Quantum / t.CellSize) * (a.CellSize / a.Quantum))
 	}

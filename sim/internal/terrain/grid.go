@@ -56,6 +56,14 @@ func newGrid(width, height int, edges Edges) Grid {
 // Index is where the live cell (x, y) is stored. The rim is at -1, Columns and Rows.
 func (g *Grid) Index(x, y int) int { return (y+1)*g.Stride + x + 1 }
 
+// Cell is where the cell (x, y) of the map is stored.
+func (g *Grid) Cell(x, y int) int { return g.Index(g.inset+x, g.inset+y) }
+
+// Position is the inverse of Cell.
+func (g *Grid) Position(cell int) (x, y int) {
+	return cell%g.Stride - 1 - g.inset, cell/g.Stride - 1 - g.inset
+}
+
 // Len is the length of an array that holds the grid.
 func (g *Grid) Len() int { return (g.Rows + 2) * g.Stride }
 

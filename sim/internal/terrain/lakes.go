@@ -4,62 +4,98 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/gpu"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 const (
 	lakeMapSide = 512 // at most
-	// shallows is the depth, in cell widths, at which a lake wholly covers its bed. A shallower one may drain on the next level.
-	shallows = 0.1
+	// A hollow is a lake if it covers leastLake cells, and is somewhere lakeDepth cell widths deep.
+	leastLake, lakeDepth = 4, 0.1
+	// Low ground within shoreCells of a lake counts as a part of it, so that its outlet is not cut down.
+	shoreCells = 2
 )
 
-// lakeMap is how dry the ground is, from 0 under a lake to 1, on a coarse grid with a ring of one cell. It never changes.
-type lakeMap struct {
+// LakeMap is 0 under a lake and 1 elsewhere, on a coarse grid with a ring of one cell. It never changes.
+type LakeMap struct {
 	width, height int
 	dryness       []float32 // nil if there are no lakes
 }
 
-// NoteLakes keeps where the water's level is above the ground, for finer levels that cannot see a whole lake.
+// FindLakes returns where the water's level is above the ground, for finer levels that cannot see a whole lake.
 // The terrain must be in main memory.
-func (t *Terrain) NoteLakes(level []int32) {
+func (t *Terrain) FindLakes(level []int32) LakeMap {
 	step := (max(t.Width, t.Height) + lakeMapSide - 1) / lakeMapSide
-	m := lakeMap{width: (t.Width + step - 1) / step, height: (t.Height + step - 1) / step}
-	m.dryness = make([]float32, (m.width+2)*(m.height+2))
-	centre := func(at, coarse, fine int) int { return t.inset + (2*min(max(at-1, 0), coarse-1)+1)*fine/(2*coarse) }
-	columns, perUnit := make([]int, m.width+2), float32(t.Quantum/(shallows*t.CellSize))
-	for x := range columns {
-		columns[x] = centre(x, m.width, t.Width)
+	m := LakeMap{width: (t.Width + step - 1) / step, height: (t.Height + step - 1) / step}
+	stride, rows := m.width+2, m.height+2
+	centre := func(at, coarse, fine int) int { return (2*min(max(at-1, 0), coarse-1) + 1) * fine / (2 * coarse) }
+	cells := make([]int32, 0, stride*rows)
+	for y := range rows {
+		row := t.Cell(0, centre(y, m.height, t.Height))
+		for x := range stride {
+			cells = append(cells, int32(row+centre(x, m.width, t.Width)))
+		}
 	}
-	t.Crew.Rows(m.height+2, len(columns), func(_, from, to int) {
-		for y := from; y < to; y++ {
-			row, dryness := t.Index(0, centre(y, m.height, t.Height)), m.dryness[y*len(columns):]
-			for i, x := range columns {
-				dryness[i] = 1
-				if t.Bedrock[row+x] != Held {
-					dryness[i] -= portable.Clamp(float32(float32(level[row+x]-t.Heights[row+x])*perUnit), 0, 1)
-				}
+	around := func(at, reach int, visit func(other int)) {
+		for y := max(at/stride-reach, 0); y <= min(at/stride+reach, rows-1); y++ {
+			for x := max(at%stride-reach, 0); x <= min(at%stride+reach, stride-1); x++ {
+				visit(y*stride + x)
 			}
 		}
-	})
-	t.lakes = m
-	if !slices.ContainsFunc(m.dryness, func(dryness float32) bool { return dryness < 1 }) {
-		t.lakes = lakeMap{}
 	}
+	deep, seen := int32(min(lakeDepth*t.CellSize/t.Quantum, maxHeight)), make([]bool, len(cells))
+	var lake []int
+	for first, cell := range cells {
+		surface := level[cell]
+		if seen[first] || surface-t.Heights[cell] < max(deep, 1) || t.Bedrock[cell] == Held {
+			continue
+		}
+		lake, seen[first] = append(lake[:0], first), true
+		for n := 0; n < len(lake); n++ {
+			around(lake[n], 1, func(at int) {
+				if !seen[at] && level[cells[at]] == surface && t.Heights[cells[at]] < surface {
+					lake, seen[at] = append(lake, at), true
+				}
+			})
+		}
+		if len(lake) < leastLake {
+			continue
+		}
+		if m.dryness == nil {
+			m.dryness = slices.Repeat([]float32{1}, len(cells))
+		}
+		for _, wet := range lake {
+			around(wet, shoreCells, func(at int) {
+				if t.Heights[cells[at]] < surface+deep {
+					m.dryness[at] = 0
+				}
+			})
+		}
+	}
+	return m
 }
 
-// HasLakes reports whether the last NoteLakes, on this level or a coarser one, found any.
-func (s *State) HasLakes() bool { return s.lakes.dryness != nil }
+// HasLakes reports whether a coarser level has left any in Lakes.
+func (s *State) HasLakes() bool { return s.Lakes.dryness != nil }
+
+// IsUnderLake reports whether a cell of the map lies in one of those.
+func (s *State) IsUnderLake(cell int) bool {
+	if !s.HasLakes() {
+		return false
+	}
+	m := &s.Lakes
+	x, y := s.Position(cell)
+	return m.dryness[((2*y+1)*m.height/(2*s.Height)+1)*(m.width+2)+(2*x+1)*m.width/(2*s.Width)+1] == 0
+}
 
 // Dryness is 0 under those lakes and 1 elsewhere, at the live cells from (x, y) eastward. There must be some.
 func (t *Terrain) Dryness(x, y int, out []float32) {
-	h := t.inheritance(t.lakes.width, t.lakes.height)
-	t.sample(&h, t.lakes.dryness, x, y, out)
+	h := t.inheritance(t.Lakes.width, t.Lakes.height)
+	t.sample(&h, t.Lakes.dryness, x, y, out)
 }
 
 // LakesOnDevice returns what makes InheritedGLSL give the bits of Dryness.
 func (t *Terrain) LakesOnDevice() (Inheritance, gpu.Buffer) {
 	if t.Buffers.lakes == 0 {
-		t.Buffers.lakes = t.Send(Words(t.lakes.dryness))
+		t.Buffers.lakes = t.Send(Words(t.Lakes.dryness))
 	}
-	return t.inheritance(t.lakes.width, t.lakes.height), t.Buffers.lakes
+	return t.inheritance(t.Lakes.width, t.Lakes.height), t.Buffers.lakes
 }

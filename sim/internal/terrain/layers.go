@@ -25,16 +25,15 @@ func (s *State) ReadRow(x, y int, out []float32) {
 	}
 }
 
-// Depths returns the water on the map, the sea included, or nil if there has never been any.
-func (t *Terrain) Depths() []float32 {
-	if t.Water == nil && !t.HasCoast() {
-		return nil
+// AddSea returns the depths on the land, which may be nil, with those of the sea. It is nil if there is no water at all.
+func (t *Terrain) AddSea(depths []float32) []float32 {
+	if !t.HasCoast() && (depths == nil || t.first == nil) {
+		return depths
 	}
 	t.fetchCoast()
-	t.Fetch(t.Buffers.Water, Words(t.Water))
 	return t.draw(func(out []float32, cell, at int) {
-		if t.Water != nil {
-			copy(out, t.Water[cell:])
+		if depths != nil {
+			copy(out, depths[at:])
 		}
 		for x := 0; t.first != nil && x < len(out); x++ {
 			if t.Bedrock[cell+x] == Held {
@@ -44,8 +43,8 @@ func (t *Terrain) Depths() []float32 {
 	})
 }
 
-// Lakes returns the water on the land, or nil if there has never been any.
-func (t *Terrain) Lakes() []float32 {
+// Depths returns the water on the land, or nil if there has never been any.
+func (t *Terrain) Depths() []float32 {
 	if t.Water == nil {
 		return nil
 	}

@@ -15,6 +15,12 @@ var (
 // BeginStorm starts a turn that adds to Flow, which is shown as the mean of such turns.
 func (s *State) BeginStorm() { s.storms++ }
 
+// ForgetFlow takes back all the storms of a state in main memory.
+func (s *State) ForgetFlow() {
+	s.storms = 0
+	clear(s.Flow)
+}
+
 // Record brings Bedrock and Flow up to date. Processes call it at fixed points of their schedule,
 // which spares their kernels the writes. What a cell loses and regains between two calls counts as unchanged.
 func (t *Terrain) Record() {

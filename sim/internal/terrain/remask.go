@@ -3,21 +3,21 @@ package terrain
 import "slices"
 
 // Remask replaces the masks of a state in main memory during a run, but for its strata. It moves no ground: where the lock
-// leaves a cell less leeway than before, it keeps the height that the cell has now, and caught is called with its place in the map.
-func (s *State) Remask(maps *MaskMaps, caught func(at int)) {
+// leaves a cell less leeway than before, it keeps the height that the cell has now.
+func (s *State) Remask(maps *MaskMaps) {
 	old, m := s.Masks, s.newMasks(maps)
 	if old != nil && old.Column != nil {
 		m.hard, m.Shift, m.Column, m.mean, m.perMetre = true, old.Shift, old.Column, old.mean, old.perMetre
 	}
 	if maps.Freedom != nil {
 		s.layLeeway(m, maps)
-		s.catch(m, caught)
+		s.catch(m)
 	}
 	s.Masks, s.owned.lock = m, maps.Freedom != nil
 	s.surroundBedrock()
 }
 
-func (s *State) catch(m *Masks, caught func(at int)) {
+func (s *State) catch(m *Masks) {
 	tighter := func(int) bool { return true }
 	m.start, m.anchor = make([]float32, s.Width*s.Height), slices.Clone(s.Heights)
 	if s.HasLock() {
@@ -32,10 +32,8 @@ func (s *State) catch(m *Masks, caught func(at int)) {
 		row, cell := m.start[y*s.Width:][:s.Width], s.Index(s.inset, s.inset+y)
 		s.ReadRow(0, y, row)
 		for x := range row {
-			if at := y*s.Width + x; tighter(cell + x) {
-				caught(at)
-			} else {
-				row[x] = s.Masks.start[at]
+			if !tighter(cell + x) {
+				row[x] = s.Masks.start[y*s.Width+x]
 			}
 		}
 	}

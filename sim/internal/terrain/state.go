@@ -51,7 +51,7 @@ type State struct {
 	base                []int32   // the first height of each rim cell
 	first               []float32 // the first map, if any of its cells are held
 	oldFlow, oldDeposit []float32 // a coarser level's, on its own grid
-	lakes               lakeMap
+	Lakes               LakeMap
 	tilt                [2]int32 // of the ground beyond an open edge: its rise for each cell to the east and to the south
 }
 
@@ -176,7 +176,7 @@ func (s *State) Bytes() (bytes int) {
 	if m := s.Masks; m != nil {
 		bytes += 4 * (len(m.Levels) + len(m.start) + len(m.anchor) + len(m.leeway) + len(m.Shift))
 	}
-	bytes += 4 * (len(s.first) + len(s.oldFlow) + len(s.oldDeposit) + len(s.lakes.dryness))
+	bytes += 4 * (len(s.first) + len(s.oldFlow) + len(s.oldDeposit) + len(s.Lakes.dryness))
 	return bytes
 }
 

@@ -98,9 +98,14 @@ var Process = process.Process{
 // levelKey is no parameter. It holds the level of the ladder.
 const levelKey = " level"
 
-// isLocal reports whether flow is routed locally. That needs a coarser level, and a way out for the sediment that travels far.
+// isLocal reports whether flow is routed locally for the size of the grid.
 func isLocal(values param.Values, grid *terrain.Grid) bool {
-	above, ok := values["local_above"]
-	return ok && values[levelKey] > 0 && float64(max(grid.Width, grid.Height)) > above && values["routing"] == multiple && values["widening"] == 0 &&
+	return mayBeLocal(values, grid) && float64(max(grid.Width, grid.Height)) > values["local_above"]
+}
+
+// mayBeLocal needs a coarser level, and a way out for the sediment that travels far.
+func mayBeLocal(values param.Values, grid *terrain.Grid) bool {
+	_, ok := values["local_above"]
+	return ok && values[levelKey] > 0 && values["routing"] == multiple && values["widening"] == 0 &&
 		(grid.Leaks() || grid.Edges == terrain.Wrap && values["sinkhole"] == 1)
 }

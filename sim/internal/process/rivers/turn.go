@@ -18,19 +18,19 @@ type schedule struct {
 
 type turn struct {
 	schedule
-	ground  *terrain.Terrain
-	springs []process.Spring
-	painted bool
-	solver  *solver // nil until flow is routed over the whole map
-	values  param.Values
-	years   float64
-	steps   int64
-	giveUp  func() bool
+	ground             *terrain.Terrain
+	springs            []process.Spring
+	painted, preserves bool
+	solver             *solver // nil until flow is routed over the whole map
+	values             param.Values
+	years              float64
+	steps              int64
+	giveUp             func() bool
 }
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	s, _ := from.(schedule)
-	return &turn{schedule: s, ground: setting.Terrain, springs: setting.Springs, painted: setting.Painted, giveUp: setting.GiveUp}
+	return &turn{schedule: s, ground: setting.Terrain, springs: setting.Springs, painted: setting.Painted, preserves: setting.Preserves, giveUp: setting.GiveUp}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
@@ -45,7 +45,7 @@ func (t *turn) Step() {
 	span := (t.years - t.elapsed) / steps
 	t.owed += float64(t.values["uplift"] * span)
 	done := true
-	if isLocal(t.values, &t.ground.Grid) && !t.painted {
+	if (isLocal(t.values, &t.ground.Grid) || t.preserves && mayBeLocal(t.values, &t.ground.Grid)) && !t.painted {
 		t.stepLocally(span, steps == 1)
 	} else { // the terrain is on a device if the turn was to be local
 		t.ground.OnHost(func() { done = t.stepGlobally(span, steps == 1) })
@@ -69,9 +69,6 @@ func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 	t.ground.Raise(&t.owed)
 	if done = t.solver.solve(t.values, years, func() bool { return untouched && t.giveUp() }); done && last {
 		t.solver.recordFlow()
-		if _, mayBeLocal := t.values["local_above"]; mayBeLocal {
-			t.ground.NoteLakes(t.solver.level)
-		}
 	}
 	return done
 }

@@ -109,8 +109,8 @@ func (t *turn) Step() {
 		t.settled = true
 		return
 	}
-	fill := t.values["lakes"] == 1 && !t.filled
-	t.filled = t.values["lakes"] == 1
+	fill := t.values[FillKey] == 1 && !t.filled
+	t.filled = t.values[FillKey] == 1
 	if fill {
 		fillLakes(t.Terrain)
 	}

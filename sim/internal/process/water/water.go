@@ -28,6 +28,9 @@ import (
 
 const mmPerHour = 0.001 / 3600 // in m/s
 
+// FillKey is the switch that fills every hollow.
+const FillKey = "lakes"
+
 // Process is the water process.
 var Process = process.Process{
 	Name:         "water",
@@ -48,7 +51,7 @@ var Process = process.Process{
 			Help: "How hard it rains: the default is a cloudburst, which fills the rivers soon."},
 		{Key: "evaporation", Label: "Evaporation", Unit: "mm/h", Min: 0, Max: 10000, SliderMin: 1, SliderMax: 2000, Default: 0, Log: true,
 			Help: "How fast water dries or soaks away: give it to a later turn without rain, to leave only the deeper lakes."},
-		{Key: "lakes", Label: "Fill lakes", Switch: true, Max: 1,
+		{Key: FillKey, Label: "Fill lakes", Switch: true, Max: 1,
 			Help: "Whether each turn starts with every hollow that can spill full to its brim, which rain would take days to do."},
 		{Key: "capacity", Label: "Capacity", Unit: "s/m", Min: 0, Max: 1000, SliderMin: 0.1, SliderMax: 1000, Log: true,
 			Auto: "60 on a map of 10 km, by the square root of its size",
@@ -86,7 +89,7 @@ var Process = process.Process{
 		side := grid.Side()
 		rained := gathering * values["rain"] * mmPerHour * values["seconds"]
 		sprung := math.Sqrt(values["springs"] * values["spring_flow"] / grid.CellSize)
-		depth := max(min(rained, deepest, lake*side), sprung, values["lakes"]*lake*side)
+		depth := max(min(rained, deepest, lake*side), sprung, values[FillKey]*lake*side)
 		steps := values["seconds"] * math.Sqrt(gravity*depth) / (waveCourant * grid.CellSize)
 		return nanosecondsPerCell * max(steps, fewestSteps) * float64(grid.Columns*grid.Rows)
 	},

@@ -1,0 +1,86 @@
+package ladder
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/crew"
+)
+
+// The bins of a histogram are the leading bits of a float32, which makes 64 for each power of two.
+const (
+	binShift = 17
+	binCount = 1 << (31 - binShift)
+)
+
+// Spread is how the values of a layer are distributed, wherever they lie. It never changes.
+type Spread struct {
+	below    []float32 // for each bin and the end, the share of the cells in earlier bins
+	greatest float32
+}
+
+func binOf(value float32) uint32 { return math.Float32bits(value) &^ (1 << 31) >> binShift }
+
+func binStart(bin int) float32 { return math.Float32frombits(uint32(bin) << binShift) }
+
+// SpreadOf needs finite values of 0 or more.
+func SpreadOf(values []float32, workers *crew.Crew) *Spread {
+	counts, greatest := make([][]int32, workers.Size()), make([]uint32, workers.Size())
+	workers.Rows(len(values), 1, func(part, from, to int) {
+		if counts[part] == nil {
+			counts[part] = make([]int32, binCount)
+		}
+		own, most := counts[part], greatest[part]
+		for _, value := range values[from:to] {
+			own[binOf(value)]++
+			most = max(most, math.Float32bits(value)&^(1<<31))
+		}
+		greatest[part] = most
+	})
+	s, sum := &Spread{below: make([]float32, binCount+1)}, 0
+	for bin := range binCount {
+		for _, own := range counts {
+			if own != nil {
+				sum += int(own[bin])
+			}
+		}
+		s.below[bin+1] = float32(float64(sum) / float64(len(values)))
+	}
+	for _, bits := range greatest {
+		s.greatest = max(s.greatest, math.Float32frombits(bits))
+	}
+	return s
+}
+
+// IsEmpty reports whether all the values were 0.
+func (s *Spread) IsEmpty() bool { return s.greatest == 0 }
+
+// Match gives values this spread, and keeps their order and their zeros. convert has the last word: it takes a value and the one
+// of the same rank in this spread, and must rise with both.
+func (s *Spread) Match(values []float32, workers *crew.Crew, convert func(own, matched float32) float32) {
+	own := SpreadOf(values, workers)
+	last := int(binOf(own.greatest))
+	// ends has what each bin's least value becomes.
+	ends, bin := make([]float32, binCount+1), 0
+	for i := 1; i <= last; i++ {
+		share := own.below[i]
+		for bin < int(binOf(s.greatest)) && s.below[bin+1] <= share {
+			bin++
+		}
+		var matched float32
+		if low, high := s.below[bin], s.below[bin+1]; bin > 0 {
+			matched = binStart(bin) + float32((binStart(bin+1)-binStart(bin))*((share-low)/(high-low)))
+		}
+		if own.below[i-1] < own.below[i+1] { // or no value needs it
+			ends[i] = convert(binStart(i), min(matched, s.greatest))
+		}
+	}
+	ends[last+1] = convert(own.greatest, s.greatest)
+	workers.Rows(len(values), 1, func(_, from, to int) {
+		for i, value := range values[from:to] {
+			if bin := binOf(value); bin > 0 {
+				past := float32(float32(math.Float32bits(value)&(1<<binShift-1)) * (1.0 / (1 << binShift)))
+				values[from+i] = ends[bin] + float32(past*(ends[bin+1]-ends[bin]))
+			}
+		}
+	})
+}

@@ -1,0 +1,25 @@
+package rivers
+
+import (
+	"github.com/gully/gully/sim/internal/flow"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Reroute replaces the flow of a terrain in main memory with that of its present ground, and erodes nothing. The network must be freshly flooded.
+func Reroute(ground *terrain.Terrain, network *flow.Network, springs []process.Spring) {
+	never := func() bool { return false }
+	s := &solver{ground: ground, springs: springs, network: network, nodes: make([]flow.Amounts, ground.Len()), loads: make([]int64, ground.Len())}
+	passed := make([][flow.BatchSize]flow.Amounts, ground.Crew.Size())
+	network.Route(true, never)
+	s.rain()
+	network.Downstream(never, func(b *flow.Batch) {
+		network.Split(b)
+		for i, cell := range b.Cells {
+			passed[b.Part][i] = s.nodes[cell]
+		}
+		network.Pass(b, &passed[b.Part], s.nodes)
+	})
+	ground.ForgetFlow()
+	s.recordFlow()
+}

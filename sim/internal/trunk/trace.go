@@ -1,0 +1,270 @@
+// Package trunk finds the large rivers of a terrain as it stands, and clears the ponds from their beds.
+//
+// Routing every cell of a large map would take as long as eroding it. So rain is sampled on a lattice, and each sample is followed down
+// the steepest way until it meets an earlier one. The work grows with the length of the rivers, and not with the area of the map.
+package trunk
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gully/gully/sim/internal/flow"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// samples is about how many the lattice has. A river that drains a thousandth of the map gets 65 of them.
+const samples = 1 << 16
+
+// wander, in units of height, is the noise that lets a river wind over a flat, where it would else follow the grid.
+// So a hollow may seem to spill that much too high.
+const wander = 16
+
+// Reach is one cell of a river.
+type Reach struct {
+	Cell int32   // its index in the terrain
+	Next int32   // the reach below, which comes later in the list; -1 at a mouth
+	Area float32 // the cells that it drains, each by its rain
+}
+
+// mark holds what is known of a cell. Its lowest three bits are the way back to where a search came from.
+type mark uint8
+
+const (
+	wayBack  mark = 7
+	searched mark = 1 << (iota + 2)
+	onTrail       // of the sample that is being followed
+	drained       // on an earlier trail, or an outlet
+	fed           // it has an entry in inflows
+	onBorder      // of a map that wraps or is closed
+)
+
+var (
+	// ways lead to the neighbours. The way back from one is 7 minus its number.
+	ways        = [8][2]int{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}
+	perDistance = [8]float32{math.Sqrt2 / 2, 1, math.Sqrt2 / 2, 1, 1, math.Sqrt2 / 2, 1, math.Sqrt2 / 2}
+)
+
+// trail is where a sample has run until it met drained ground.
+type trail struct {
+	end   int   // in the tracer's cells; it begins where the trail before ends
+	joins int32 // the drained cell
+}
+
+type tracer struct {
+	ground  *terrain.Terrain
+	offsets [8]int32
+	marks   []mark
+	inflows map[int32]float32
+	cells   []int32
+	trails  []trail
+
+	queue flow.Heap
+	seen  []int32
+}
+
+// Trace lists the cells that drain at least a share of a terrain in main memory. Water crosses a hollow by the lowest way to where it spills,
+// and ends in the sea, at an open or fixed border, or else in the lowest cell.
+func Trace(ground *terrain.Terrain, springs []process.Spring, share float64) []Reach {
+	t := newTracer(ground)
+	cells := float64(ground.Width * ground.Height)
+	spacing := max(math.Sqrt(cells/samples), 1)
+	across, down := max(int(float64(ground.Width)/spacing), 1), max(int(float64(ground.Height)/spacing), 1)
+	area := float32(cells / float64(across*down))
+	for j := range down {
+		for i := range across {
+			cell := ground.Cell((2*i+1)*ground.Width/(2*across), (2*j+1)*ground.Height/(2*down))
+			if ground.HasRainMask() {
+				t.rain(int32(cell), float32(area*terrain.Share(ground.Masks.Levels[cell].Rain)))
+			} else {
+				t.rain(int32(cell), area)
+			}
+		}
+	}
+	for _, spring := range springs {
+		t.rain(int32(ground.Place(spring.East, spring.South)), float32(spring.Area*cells))
+	}
+	return t.reaches(float32(share * cells))
+}
+
+func newTracer(g *terrain.Terrain) *tracer {
+	t := &tracer{ground: g, marks: make([]mark, g.Len()), inflows: make(map[int32]float32, 2*samples)}
+	for k, way := range ways {
+		t.offsets[k] = int32(way[1]*g.Stride + way[0])
+	}
+	border := onBorder
+	if g.Leaks() {
+		border = drained
+	}
+	for x := range g.Width {
+		t.marks[g.Cell(x, 0)], t.marks[g.Cell(x, g.Height-1)] = border, border
+	}
+	for y := range g.Height {
+		t.marks[g.Cell(0, y)], t.marks[g.Cell(g.Width-1, y)] = border, border
+	}
+	if !g.Leaks() && !g.HasCoast() {
+		t.marks[lowestCell(g)] |= drained
+	}
+	return t
+}
+
+func lowestCell(g *terrain.Terrain) int {
+	lowest := g.Cell(0, 0)
+	for y := range g.Height {
+		row := g.Cell(0, y)
+		for x, height := range g.Heights[row:][:g.Width] {
+			if height < g.Heights[lowest] {
+				lowest = row + x
+			}
+		}
+	}
+	return lowest
+}
+
+// neighbour returns the cell itself where a closed edge is in the way.
+func (t *tracer) neighbour(cell int32, way int) int32 {
+	if t.marks[cell]&onBorder == 0 {
+		return cell + t.offsets[way]
+	}
+	x, y := t.ground.Position(int(cell))
+	if other, ok := cellAt(t.ground, x+ways[way][0], y+ways[way][1]); ok {
+		return other
+	}
+	return cell
+}
+
+// cellAt returns the cell at a position in the map or near it, if there is one.
+func cellAt(g *terrain.Terrain, x, y int) (cell int32, ok bool) {
+	if g.Edges == terrain.Wrap {
+		x, y = (x%g.Width+g.Width)%g.Width, (y%g.Height+g.Height)%g.Height
+	}
+	return int32(g.Cell(x, y)), x >= 0 && x < g.Width && y >= 0 && y < g.Height
+}
+
+func (t *tracer) isDrained(cell int32) bool {
+	return t.marks[cell]&drained != 0 || t.ground.Heights[cell] <= t.ground.Sea
+}
+
+// rain follows that area's water from a cell.
+func (t *tracer) rain(cell int32, area float32) {
+	if area == 0 || t.ground.Heights[cell] <= t.ground.Sea {
+		return
+	}
+	t.feed(cell, area)
+	first := len(t.cells)
+	for !t.isDrained(cell) {
+		t.marks[cell] |= onTrail
+		t.cells = append(t.cells, cell)
+		if next := t.steepest(cell); next != cell {
+			cell = next
+		} else {
+			cell = t.escape(cell)
+		}
+	}
+	for _, passed := range t.cells[first:] {
+		t.marks[passed] = t.marks[passed]&^onTrail | drained
+	}
+	if len(t.cells) > first {
+		t.trails = append(t.trails, trail{len(t.cells), cell})
+	}
+}
+
+func (t *tracer) feed(cell int32, area float32) {
+	t.marks[cell] |= fed
+	t.inflows[cell] += area
+}
+
+// steepest returns the cell itself in a pit or on a flat.
+func (t *tracer) steepest(cell int32) int32 {
+	heights, next, most := t.ground.Heights, cell, float32(0)
+	for way := range ways {
+		other := t.neighbour(cell, way)
+		if slope := float32(heights[cell]-heights[other]) * perDistance[way]; slope > most {
+			next, most = other, slope
+		}
+	}
+	return next
+}
+
+// escape floods from the pit at the trail's end until it comes to lower or drained ground. It returns that cell, and leads the trail up to it.
+func (t *tracer) escape(pit int32) int32 {
+	heights, exit := t.ground.Heights, pit
+	t.queue, t.seen = t.queue[:0], append(t.seen[:0], pit)
+	t.marks[pit] |= searched
+	for heights[exit] >= heights[pit] && !t.isDrained(exit) {
+		for way := range ways {
+			if other := t.neighbour(exit, way); t.marks[other]&searched == 0 {
+				t.marks[other] |= searched | mark(7-way)
+				t.seen = append(t.seen, other)
+				t.queue.Push(heights[other]+int32(portable.Hash(uint32(other))%wander), other)
+			}
+		}
+		_, exit = t.queue.Pop()
+	}
+	t.lead(exit)
+	for _, cell := range t.seen {
+		t.marks[cell] &^= searched | wayBack
+	}
+	return exit
+}
+
+// lead makes the trail end beside a cell that a search has found. If the way there crosses the trail, the loop is left out.
+func (t *tracer) lead(exit int32) {
+	back := func(cell int32) int32 { return t.neighbour(cell, int(t.marks[cell]&wayBack)) }
+	fork, steps := back(exit), 0
+	for ; t.marks[fork]&onTrail == 0; fork = back(fork) {
+		steps++
+	}
+	for last := t.cells[len(t.cells)-1]; last != fork; last = t.cells[len(t.cells)-1] {
+		t.marks[last] &^= onTrail
+		t.cells = t.cells[:len(t.cells)-1]
+	}
+	t.cells = append(t.cells, make([]int32, steps)...)
+	for n, cell := 1, back(exit); n <= steps; n, cell = n+1, back(cell) {
+		t.cells[len(t.cells)-n] = cell
+		t.marks[cell] |= onTrail
+	}
+}
+
+// reaches adds the areas up, the latest trail first, as each flows into an earlier one. A mouth on a border is listed, and one in the sea is not.
+func (t *tracer) reaches(least float32) (all []Reach) {
+	above := map[int32][]int32{} // the reaches that flow into a cell from other trails
+	add := func(cell int32, area float32) {
+		if t.marks[cell]&fed != 0 {
+			for _, n := range above[cell] {
+				all[n].Next = int32(len(all))
+			}
+			delete(above, cell)
+		}
+		all = append(all, Reach{Cell: cell, Next: int32(len(all) + 1), Area: area})
+	}
+	for n := len(t.trails) - 1; n >= 0; n-- {
+		first, area := 0, float32(0)
+		if n > 0 {
+			first = t.trails[n-1].end
+		}
+		for _, cell := range t.cells[first:t.trails[n].end] {
+			if t.marks[cell]&fed != 0 {
+				area += t.inflows[cell]
+			}
+			if area >= least {
+				add(cell, area)
+			}
+		}
+		joins := t.trails[n].joins
+		t.feed(joins, area)
+		if area >= least {
+			all[len(all)-1].Next = -1
+			above[joins] = append(above[joins], int32(len(all)-1))
+		}
+	}
+	for _, outlet := range slices.Sorted(maps.Keys(above)) {
+		if t.ground.Heights[outlet] > t.ground.Sea {
+			add(outlet, t.inflows[outlet])
+			all[len(all)-1].Next = -1
+		}
+	}
+	return all
+}
