@@ -134,25 +134,41 @@ func releaseCells() {
 // totals are flow.total of four vectors, in the lanes of a half.
 func totals(a, b, c, d op) op {
 	pairs := binary(func(operands ...op) { asm.VHADDPS(operands[0], operands[1], operands[2]) })
-	ab := pairs(a, b)
-	cd := ab
-	if c != nil {
-		cd = pairs(c, d)
-	}
-	all := pairs(ab, cd)
+	all := pairs(pairs(a, b), pairs(c, d))
 	sums := highHalf(all)
 	asm.VADDPS(sums, lowHalf(all), sums)
 	return sums
 }
 
-func storeDescent(b record, i reg.Register, sums op) {
+// evening is flow.Network.evening, in the lanes of a half.
+func evening(focus, gain op) op {
+	const leastFocus, mostFocus = 0.25, 0.36
+	held, factor := asm.XMM(), asm.XMM()
+	asm.VMAXPS(float(leastFocus), focus, held)
+	asm.VMINPS(float(mostFocus), held, held)
+	asm.VMOVUPS(float(mostFocus), factor)
+	asm.VSUBPS(held, factor, factor)
+	asm.VMULPS(lowHalf(gain), factor, factor)
+	asm.VADDPS(float(1), factor, factor)
+	return factor
+}
+
+// lastOf has the last lane of a half in all four.
+func lastOf(half op) op {
+	last := asm.XMM()
+	asm.VPSHUFD(operand.U8(0xff), half, last)
+	return last
+}
+
+func storeDescent(b record, i reg.Register, sums, factor op) {
+	asm.VMULPS(factor, sums, sums)
 	asm.VMOVSS(sums, b.field("Nearness").Idx(i, 4))
 	asm.VEXTRACTPS(operand.U8(1), sums, b.field("Slope").Idx(i, 4))
 }
 
 // splitWater divides in a second loop, as one long chain for each cell would leave the processor few to overlap.
 func splitWater() {
-	function("splitAVX2", "func(b, cells *byte, n int, kept, level, ways *byte, stride int)")
+	function("splitAVX2", "func(b, cells *byte, n int, kept, level, ways *byte, stride int, gain float32)")
 	b, level, ways, shares := record{"Batch", argument("b")}, newPlane("level", 4), argument("ways"), asm.GP64()
 	perDistance, stepBits := perDistances("splitDistance"), load(byLane("stepBits", func(k int) uint32 { return 1 << k }))
 	asm.LEAQ(b.field("shares"), shares)
@@ -161,18 +177,14 @@ func splitWater() {
 		own := asm.YMM()
 		asm.VPBROADCASTB(operand.Mem{Base: ways, Index: cell, Scale: 1}, own)
 		slope := mul(toFloat(subInt(broadcast(level.at(cell, 0, 0)), level.around(cell))), perDistance)
-		steep := greatest(slope, float(0.5))
-		t := mul(toFloat(subInt(steep, bits(695906101))), float(1.0/(1<<29)))
-		t = add(mul(t, t), float(0.8014))
-		t = mul(t, t)
-		weights := and(mul(steep, mul(t, t)), equalInt(and(own, stepBits), stepBits))
+		weights := and(greatest(slope, float(0.5)), equalInt(and(own, stepBits), stepBits))
 		store(operand.Mem{Base: shares}, weights)
-		asm.VMOVDQU(totals(mul(weights, perDistance), mul(weights, slope), weights, weights), operand.Mem{Base: kept}) // for now
+		asm.VMOVDQU(totals(mul(weights, perDistance), mul(weights, slope), weights, mul(weights, weights)), operand.Mem{Base: kept}) // for now
 		asm.ADDQ(operand.U8(32), shares)
 		asm.ADDQ(operand.U8(16), kept)
 	})
 
-	i, n := asm.GP64(), argument("n")
+	i, n, gain := asm.GP64(), argument("n"), floatArgument("gain")
 	asm.XORQ(i, i)
 	asm.LEAQ(b.field("shares"), shares)
 	kept = argument("kept")
@@ -180,7 +192,9 @@ func splitWater() {
 	sum, sums := greatest(broadcast(operand.Mem{Base: kept, Disp: 8}), float(1e-6)), asm.XMM()
 	asm.VMOVDQU(operand.Mem{Base: kept}, sums)
 	asm.VDIVPS(lowHalf(sum), sums, sums)
-	storeDescent(b, i, sums)
+	focus := lastOf(sums)
+	asm.VDIVPS(lowHalf(sum), focus, focus)
+	storeDescent(b, i, sums, evening(focus, gain))
 	share := divide(load(operand.Mem{Base: shares}), sum)
 	store(operand.Mem{Base: shares}, share)
 	asm.VMOVDQU(packWords(toInt(mul(share, float(wholeShare)))), operand.Mem{Base: kept})
@@ -214,16 +228,19 @@ func passAmounts() {
 }
 
 func descendCells() {
-	function("descendAVX2", "func(b, cells *byte, n int, kept, level, heights *byte, stride int)")
+	function("descendAVX2", "func(b, cells *byte, n int, kept, level, heights *byte, stride int, gain float32)")
 	b, kept, level, heights := record{"Batch", argument("b")}, argument("kept"), newPlane("level", 4), argument("heights")
-	perDistance := perDistances("descendDistance")
+	perDistance, gain := perDistances("descendDistance"), floatArgument("gain")
 	eachListed(func(cell, i reg.GPVirtual) {
 		asm.PREFETCHT0(operand.Mem{Base: kept, Disp: -16 * 128}) // upstream, the batches go backwards
-		near := mul(toFloat(unary(asm.VPMOVZXWD)(operand.Mem{Base: kept})), perDistance)
+		shares := toFloat(unary(asm.VPMOVZXWD)(operand.Mem{Base: kept}))
+		near, squares := mul(shares, perDistance), mul(shares, shares)
 		fall := subInt(broadcast(operand.Mem{Base: heights, Index: cell, Scale: 4}), level.around(cell))
-		sums := totals(near, mul(near, toFloat(fall)), nil, nil)
+		sums := totals(near, mul(near, toFloat(fall)), squares, squares)
 		asm.VMULPS(float(1.0/wholeShare), sums, sums)
-		storeDescent(b, i, sums)
+		focus := lastOf(sums)
+		asm.VMULPS(float(1.0/wholeShare), focus, focus)
+		storeDescent(b, i, sums, evening(focus, gain))
 		asm.ADDQ(operand.U8(16), kept)
 	})
 	finish()

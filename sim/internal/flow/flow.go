@@ -44,6 +44,8 @@ type Network struct {
 	Level []int32
 	// Sink is the lowest cell, where all water ends if there is neither a sea nor an edge to leave by. Otherwise it is -1.
 	Sink int32
+	// Gain is how much Nearness and Slope make up for the width of the strip that a cell drains. See FocusGain.
+	Gain float32
 
 	ground  *terrain.Terrain
 	layout  layout

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/gully/gully/sim/internal/portable"
@@ -18,12 +17,22 @@ type Amounts [4]float32
 
 func (n *Network) isFast(b *Batch) bool { return n.ground.AVX2 && !b.edge }
 
-// weight is slope^1.1 to 0.6%, but for a factor. A float's bits are nearly its logarithm, and the rest is a fit of the exponential.
-func weight(slope float32) float32 {
-	t := float32(float32(int32(math.Float32bits(slope))-695906101) * (1.0 / (1 << 29)))
-	t = float32(t*t) + 0.8014
-	t *= t
-	return float32(slope * float32(t*t))
+// On a plane, the sum of the squares of a cell's shares lies between these. It is greatest where the fall is along the grid or a diagonal.
+// Beyond them the water spreads from a top or runs in a channel.
+const (
+	LeastFocus = 0.25
+	MostFocus  = 0.36
+)
+
+// FocusGain is the Network.Gain for a law that cuts by area^exponent.
+//
+// On a plane a cell drains a strip whose width w goes with 1/√focus, and the mean slope to its receivers goes with 1/w.
+// So area^m·slope goes with w^(m-1), which would cut grooves along the grid. The gain undoes that, and is fitted on a cone.
+func FocusGain(exponent float64) float32 { return float32(1.5 * (1 - exponent)) }
+
+// evening is the factor on a cell's Nearness and Slope that makes a plane wear alike in every direction. It is 1 in a channel.
+func (n *Network) evening(focus float32) float32 {
+	return float32((MostFocus-portable.Clamp(focus, LeastFocus, MostFocus))*n.Gain) + 1
 }
 
 // total adds in the order of the vector kernels.
@@ -31,24 +40,27 @@ func total(v *[8]float32) float32 {
 	return ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]))
 }
 
-// Split shares each cell's water among its receivers by slope^1.1, and sets Nearness and Slope from its level.
+// Split shares each cell's water among its receivers by slope, and sets Nearness and Slope from its level.
 // It must come before all else that is done with a batch after a Route.
 func (n *Network) Split(b *Batch) {
 	if n.isFast(b) {
-		splitAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &n.ways[0], n.ground.Stride)
+		splitAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &n.ways[0], n.ground.Stride, n.Gain)
 		return
 	}
 	for i, cell := range b.Cells {
 		offsets := n.receivers(cell, b.edge, &b.spare)
-		var weights, near, slopes [8]float32
+		var weights, near, slopes, squares [8]float32
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
 			slope := float32(float32(n.Level[cell]-n.Level[cell+offsets[k]]) * perDistance[k])
-			w := weight(portable.Greatest(slope, 0.5)) // the way over a flat counts too
+			w := portable.Greatest(slope, 0.5) // the way over a flat counts too
 			weights[k], near[k], slopes[k] = w, float32(w*perDistance[k]), float32(w*slope)
+			squares[k] = float32(w * w)
 		}
 		sum, kept := portable.Greatest(total(&weights), 1e-6), &n.shares[int(b.place)+i]
-		b.Nearness[i], b.Slope[i], *kept = total(&near)/sum, total(&slopes)/sum, [8]uint16{}
+		factor := n.evening(total(&squares) / sum / sum)
+		b.Nearness[i], b.Slope[i] = total(&near)/sum*factor, total(&slopes)/sum*factor
+		*kept = [8]uint16{}
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
 			b.shares[i][k] = weights[k] / sum
@@ -80,18 +92,20 @@ func (n *Network) Pass(b *Batch, amounts *[BatchSize]Amounts, to []Amounts) {
 func (n *Network) Descend(b *Batch) {
 	heights := n.ground.Heights
 	if n.isFast(b) {
-		descendAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &heights[0], n.ground.Stride)
+		descendAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &heights[0], n.ground.Stride, n.Gain)
 		return
 	}
 	for i, cell := range b.Cells {
 		offsets := n.receivers(cell, b.edge, &b.spare)
-		var near, slopes [8]float32
+		var near, slopes, squares [8]float32
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
-			near[k] = float32(float32(n.shares[int(b.place)+i][k]) * perDistance[k])
+			share := float32(n.shares[int(b.place)+i][k])
+			near[k], squares[k] = float32(share*perDistance[k]), float32(share*share)
 			slopes[k] = float32(near[k] * float32(heights[cell]-n.Level[cell+offsets[k]]))
 		}
-		b.Nearness[i], b.Slope[i] = total(&near)*(1.0/wholeShare), total(&slopes)*(1.0/wholeShare)
+		factor := n.evening(total(&squares) * (1.0 / wholeShare / wholeShare))
+		b.Nearness[i], b.Slope[i] = total(&near)*(1.0/wholeShare)*factor, total(&slopes)*(1.0/wholeShare)*factor
 	}
 }
 

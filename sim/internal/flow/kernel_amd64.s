@@ -276,9 +276,9 @@ loop:
 	MOVQ    DI, added+48(FP)
 	RET
 
-// func splitAVX2(b *byte, cells *byte, n int, kept *byte, level *byte, ways *byte, stride int)
-// Requires: AVX, AVX2
-TEXT ·splitAVX2(SB), NOSPLIT, $0-56
+// func splitAVX2(b *byte, cells *byte, n int, kept *byte, level *byte, ways *byte, stride int, gain float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·splitAVX2(SB), NOSPLIT, $0-60
 	MOVQ    b+0(FP), AX
 	MOVQ    level+32(FP), DX
 	MOVQ    stride+48(FP), BX
@@ -308,22 +308,15 @@ loop:
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y0, Y3, Y3
 	VMAXPS       all3f000000<>+0(SB), Y3, Y5
-	VPSUBD       all297aaf35<>+0(SB), Y5, Y6
-	VCVTDQ2PS    Y6, Y6
-	VMULPS       all31000000<>+0(SB), Y6, Y6
-	VMULPS       Y6, Y6, Y6
-	VADDPS       all3f4d288d<>+0(SB), Y6, Y6
-	VMULPS       Y6, Y6, Y6
-	VMULPS       Y6, Y6, Y6
-	VMULPS       Y6, Y5, Y5
 	VPAND        Y1, Y2, Y2
 	VPCMPEQD     Y1, Y2, Y2
 	VPAND        Y2, Y5, Y2
 	VMOVDQU      Y2, (DI)
 	VMULPS       Y0, Y2, Y5
 	VMULPS       Y3, Y2, Y3
+	VMULPS       Y2, Y2, Y6
 	VHADDPS      Y3, Y5, Y3
-	VHADDPS      Y2, Y2, Y2
+	VHADDPS      Y6, Y2, Y2
 	VHADDPS      Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPS       X3, X2, X3
@@ -334,25 +327,36 @@ loop:
 	SUBQ         $0x01, R12
 	JG           loop
 	MOVQ         n+16(FP), DX
+	MOVSS        gain+56(FP), X0
+	VPBROADCASTD X0, Y0
 	XORQ         CX, CX
 	LEAQ         Batch_shares+0(AX), DI
 	MOVQ         kept+24(FP), BX
 
 divide:
-	VPBROADCASTD 8(BX), Y0
-	VMAXPS       all358637bd<>+0(SB), Y0, Y0
-	VMOVDQU      (BX), X1
-	VDIVPS       X0, X1, X1
-	VMOVSS       X1, Batch_Nearness+0(AX)(CX*4)
-	VEXTRACTPS   $0x01, X1, Batch_Slope+0(AX)(CX*4)
-	VMOVDQU      (DI), Y1
-	VDIVPS       Y0, Y1, Y0
-	VMOVDQU      Y0, (DI)
-	VMULPS       all47000000<>+0(SB), Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VPACKUSDW    X1, X0, X1
-	VMOVDQU      X1, (BX)
+	VPBROADCASTD 8(BX), Y1
+	VMAXPS       all358637bd<>+0(SB), Y1, Y1
+	VMOVDQU      (BX), X2
+	VDIVPS       X1, X2, X2
+	VPSHUFD      $0xff, X2, X3
+	VDIVPS       X1, X3, X3
+	VMAXPS       all3e800000<>+0(SB), X3, X3
+	VMINPS       all3eb851ec<>+0(SB), X3, X3
+	VMOVUPS      all3eb851ec<>+0(SB), X4
+	VSUBPS       X3, X4, X4
+	VMULPS       X0, X4, X4
+	VADDPS       all3f800000<>+0(SB), X4, X4
+	VMULPS       X4, X2, X2
+	VMOVSS       X2, Batch_Nearness+0(AX)(CX*4)
+	VEXTRACTPS   $0x01, X2, Batch_Slope+0(AX)(CX*4)
+	VMOVDQU      (DI), Y2
+	VDIVPS       Y1, Y2, Y1
+	VMOVDQU      Y1, (DI)
+	VMULPS       all47000000<>+0(SB), Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VPACKUSDW    X2, X1, X2
+	VMOVDQU      X2, (BX)
 	ADDQ         $0x20, DI
 	ADDQ         $0x10, BX
 	INCQ         CX
@@ -387,29 +391,29 @@ DATA all3f000000<>+16(SB)/8, $0x3f0000003f000000
 DATA all3f000000<>+24(SB)/8, $0x3f0000003f000000
 GLOBL all3f000000<>(SB), RODATA|NOPTR, $32
 
-DATA all297aaf35<>+0(SB)/8, $0x297aaf35297aaf35
-DATA all297aaf35<>+8(SB)/8, $0x297aaf35297aaf35
-DATA all297aaf35<>+16(SB)/8, $0x297aaf35297aaf35
-DATA all297aaf35<>+24(SB)/8, $0x297aaf35297aaf35
-GLOBL all297aaf35<>(SB), RODATA|NOPTR, $32
-
-DATA all31000000<>+0(SB)/8, $0x3100000031000000
-DATA all31000000<>+8(SB)/8, $0x3100000031000000
-DATA all31000000<>+16(SB)/8, $0x3100000031000000
-DATA all31000000<>+24(SB)/8, $0x3100000031000000
-GLOBL all31000000<>(SB), RODATA|NOPTR, $32
-
-DATA all3f4d288d<>+0(SB)/8, $0x3f4d288d3f4d288d
-DATA all3f4d288d<>+8(SB)/8, $0x3f4d288d3f4d288d
-DATA all3f4d288d<>+16(SB)/8, $0x3f4d288d3f4d288d
-DATA all3f4d288d<>+24(SB)/8, $0x3f4d288d3f4d288d
-GLOBL all3f4d288d<>(SB), RODATA|NOPTR, $32
-
 DATA all358637bd<>+0(SB)/8, $0x358637bd358637bd
 DATA all358637bd<>+8(SB)/8, $0x358637bd358637bd
 DATA all358637bd<>+16(SB)/8, $0x358637bd358637bd
 DATA all358637bd<>+24(SB)/8, $0x358637bd358637bd
 GLOBL all358637bd<>(SB), RODATA|NOPTR, $32
+
+DATA all3e800000<>+0(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+8(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+16(SB)/8, $0x3e8000003e800000
+DATA all3e800000<>+24(SB)/8, $0x3e8000003e800000
+GLOBL all3e800000<>(SB), RODATA|NOPTR, $32
+
+DATA all3eb851ec<>+0(SB)/8, $0x3eb851ec3eb851ec
+DATA all3eb851ec<>+8(SB)/8, $0x3eb851ec3eb851ec
+DATA all3eb851ec<>+16(SB)/8, $0x3eb851ec3eb851ec
+DATA all3eb851ec<>+24(SB)/8, $0x3eb851ec3eb851ec
+GLOBL all3eb851ec<>(SB), RODATA|NOPTR, $32
+
+DATA all3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA all3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA all3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA all3f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL all3f800000<>(SB), RODATA|NOPTR, $32
 
 DATA all47000000<>+0(SB)/8, $0x4700000047000000
 DATA all47000000<>+8(SB)/8, $0x4700000047000000
@@ -477,45 +481,58 @@ loop:
 	VZEROUPPER
 	RET
 
-// func descendAVX2(b *byte, cells *byte, n int, kept *byte, level *byte, heights *byte, stride int)
-// Requires: AVX, AVX2, MMX+
-TEXT ·descendAVX2(SB), NOSPLIT, $0-56
-	MOVQ    b+0(FP), AX
-	MOVQ    kept+24(FP), CX
-	MOVQ    level+32(FP), BX
-	MOVQ    stride+48(FP), SI
-	IMUL3Q  $0x00000004, SI, SI
-	MOVQ    BX, DX
-	SUBQ    SI, DX
-	LEAQ    (BX)(SI*1), SI
-	MOVQ    heights+40(FP), DI
-	VMOVDQU descendDistance<>+0(SB), Y0
-	MOVQ    cells+8(FP), R8
-	XORQ    R9, R9
-	MOVQ    n+16(FP), R11
+// func descendAVX2(b *byte, cells *byte, n int, kept *byte, level *byte, heights *byte, stride int, gain float32)
+// Requires: AVX, AVX2, MMX+, SSE
+TEXT ·descendAVX2(SB), NOSPLIT, $0-60
+	MOVQ         b+0(FP), AX
+	MOVQ         kept+24(FP), CX
+	MOVQ         level+32(FP), BX
+	MOVQ         stride+48(FP), SI
+	IMUL3Q       $0x00000004, SI, SI
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	LEAQ         (BX)(SI*1), SI
+	MOVQ         heights+40(FP), DI
+	VMOVDQU      descendDistance<>+0(SB), Y0
+	MOVSS        gain+56(FP), X1
+	VPBROADCASTD X1, Y1
+	MOVQ         cells+8(FP), R8
+	XORQ         R9, R9
+	MOVQ         n+16(FP), R11
 
 loop:
 	MOVL         (R8)(R9*4), R10
 	PREFETCHT0   -2048(CX)
-	VPMOVZXWD    (CX), Y1
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y1
-	VPBROADCASTD (DI)(R10*4), Y3
-	VMOVDQU      -4(DX)(R10*4), X2
-	VPBLENDD     $0x08, -16(BX)(R10*4), X2, X2
-	VMOVDQU      -4(SI)(R10*4), X4
-	VPBLENDD     $0x08, -8(BX)(R10*4), X4, X4
-	VINSERTI128  $0x01, X4, Y2, Y2
-	VPSUBD       Y2, Y3, Y3
-	VCVTDQ2PS    Y3, Y3
-	VMULPS       Y3, Y1, Y3
-	VHADDPS      Y3, Y1, Y1
-	VHADDPS      Y1, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPS       X2, X1, X2
+	VPMOVZXWD    (CX), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y0, Y2, Y4
+	VMULPS       Y2, Y2, Y2
+	VPBROADCASTD (DI)(R10*4), Y5
+	VMOVDQU      -4(DX)(R10*4), X3
+	VPBLENDD     $0x08, -16(BX)(R10*4), X3, X3
+	VMOVDQU      -4(SI)(R10*4), X6
+	VPBLENDD     $0x08, -8(BX)(R10*4), X6, X6
+	VINSERTI128  $0x01, X6, Y3, Y3
+	VPSUBD       Y3, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y5, Y4, Y5
+	VHADDPS      Y5, Y4, Y4
+	VHADDPS      Y2, Y2, Y2
+	VHADDPS      Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X3
+	VMULPS       all38000000<>+0(SB), X3, X3
+	VPSHUFD      $0xff, X3, X2
 	VMULPS       all38000000<>+0(SB), X2, X2
-	VMOVSS       X2, Batch_Nearness+0(AX)(R9*4)
-	VEXTRACTPS   $0x01, X2, Batch_Slope+0(AX)(R9*4)
+	VMAXPS       all3e800000<>+0(SB), X2, X2
+	VMINPS       all3eb851ec<>+0(SB), X2, X2
+	VMOVUPS      all3eb851ec<>+0(SB), X4
+	VSUBPS       X2, X4, X4
+	VMULPS       X1, X4, X4
+	VADDPS       all3f800000<>+0(SB), X4, X4
+	VMULPS       X4, X3, X3
+	VMOVSS       X3, Batch_Nearness+0(AX)(R9*4)
+	VEXTRACTPS   $0x01, X3, Batch_Slope+0(AX)(R9*4)
 	ADDQ         $0x10, CX
 	INCQ         R9
 	SUBQ         $0x01, R11

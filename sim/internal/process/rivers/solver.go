@@ -108,6 +108,7 @@ func (s *solver) setLaw(values param.Values, years float64) {
 		least: float32(l.Least), bed: float32(l.Bed), widening: float32(values["widening"]), maxGrowth: math.MaxFloat32,
 		Rock: g.Rock(), heights: g.Heights, bedrock: g.Bedrock, level: s.network.Level,
 	}
+	s.network.Gain = flow.FocusGain(l.Exponent)
 	if l.MaxArea < math.MaxFloat32 {
 		s.maxGrowth = s.growth(float32(l.MaxArea))
 	}
