@@ -180,9 +180,9 @@ func (k rain) exchange() func() {
 		wanted := mul(mul(volume, deposition), sub(capacity, carried))
 		unlessZero(r.field("looseness"), "loosened", func() { asm.VMOVAPS(loosen(r, wanted, load(note.field("sediment"))), wanted) })
 		spare := sub(mul(mul(volume, maxLoad), float(4)), carried)
-		here, share := load(note.field("here")), load(note.field("share"))
+		here, bite := load(note.field("here")), mul(r.all("bite"), note.field("share"))
 		lessRoom := sub(toFloat(subInt(here, note.field("highest"))), heap)
-		taken := toInt(least(least(greatest(wanted, mul(lessRoom, share)), mul(fall, share)), spare))
+		taken := toInt(least(least(greatest(wanted, mul(lessRoom, bite)), mul(fall, bite)), spare))
 
 		water, mask := load(block.field("water")), asm.GP32()
 		dry, drowned := greaterInt(r.all("dryBelow"), water), greaterInt(shore, here)

@@ -147,6 +147,8 @@ func (f *cpuFlight) send(from int, d drop) {
 	p.drops = append(p.drops, d)
 }
 
+func (f *cpuFlight) crumble() { crumble(f.ground) }
+
 func (f *cpuFlight) drops() (drops []drop) {
 	for i := range f.post {
 		drops = append(drops, f.post[i].drops...)

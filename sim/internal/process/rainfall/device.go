@@ -83,6 +83,9 @@ func (f *deviceFlight) round(r *rules, rim bool) {
 	}
 }
 
+// crumble borrows the next round's crowds, which are 0 between rounds.
+func (f *deviceFlight) crumble() { crumbleOnDevice(f.ground, f.crowds[1]) }
+
 // each calls visit for every drop, with the steps that it has made on this device.
 func (f *deviceFlight) each(visit func(d drop, steps int32)) {
 	slots := f.slots()

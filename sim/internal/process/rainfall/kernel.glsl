@@ -84,7 +84,8 @@ void stepSlot(int slot) {
     if (looseness > 0.0) wanted = loosen(wanted, float(here - bedrock[cell]) * share, softness, looseness);
     precise float room = float(highest - here) + heap;
     precise float spare = volume * maxLoad * 4.0 - float(load);
-    precise float bounded = min(clamp(wanted, -room * share, fall * share), spare);
+    precise float part = share * bite;
+    precise float bounded = min(clamp(wanted, -room * part, fall * part), spare);
     int taken = int(bounded);
     if (resists()) {
         int lowest = min(min(middle.x, middle.z), min(north.y, south.y)), asked = taken;

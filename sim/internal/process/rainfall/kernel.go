@@ -16,6 +16,8 @@ const (
 	fullWater = 1 << 30
 	upright   = 1.359556 // 1.166², the square of the normal's vertical part
 	stillness = 1e-12    // added to the square of the speed, so that it has an inverse root
+	// Above steadyDeposition a step would overshoot, and turn slopes to static, if its bite were not cut down.
+	steadyDeposition = 0.3
 	// fullRunoff is what a fresh drop adds to the runoff for each cell that it moves, up to longestRun cells.
 	fullRunoff = 64
 	longestRun = 16
@@ -35,6 +37,7 @@ type rules struct {
 	density             float32
 	keep                float32 // 1 - friction
 	deposition          float32
+	bite                float32 // how much of the way down or up the drops on a cell may move it in a step
 	maxSpeed            float32 // keeps a step shorter than the map
 	maxLoad             float32
 	heap                float32 // how far a deposit may rise above the highest neighbour
@@ -66,6 +69,7 @@ func newRules(s process.Setting, values param.Values) rules {
 		density:     float32(values["density"]),
 		keep:        float32(1 - values["friction"]),
 		deposition:  float32(values["deposition"]),
+		bite:        float32(steadyDeposition / max(values["deposition"], steadyDeposition)),
 		maxSpeed:    float32(min(grid.Columns-1, grid.Rows-1, 4096)),
 		maxLoad:     float32(relief / 4),
 		heap:        float32(relief / 4096),
@@ -150,7 +154,8 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 	}
 	room := float32(highest-here) + r.heap
 	spare := float32(volume*r.maxLoad*4) - float32(d.load) // or a drop could dry with a heap to lay down
-	taken = int32(portable.Least(portable.Clamp(wanted, -room*share, fall*share), spare))
+	bite := share * r.bite
+	taken = int32(portable.Least(portable.Clamp(wanted, -room*bite, fall*bite), spare))
 	d.load += taken
 	d.water -= r.evaporation
 	return taken

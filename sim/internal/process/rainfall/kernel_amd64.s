@@ -654,7 +654,8 @@ loosened:
 	VMULPS       all40800000<>+0(SB), Y8, Y8
 	VSUBPS       Y10, Y8, Y8
 	VMOVDQU      note_here+0(BX), Y10
-	VMOVDQU      note_share+0(BX), Y12
+	VPBROADCASTD rules_bite+0(AX), Y12
+	VMULPS       note_share+0(BX), Y12, Y12
 	VPSUBD       note_highest+0(BX), Y10, Y13
 	VCVTDQ2PS    Y13, Y13
 	VSUBPS       Y3, Y13, Y13

@@ -12,6 +12,7 @@
 // The changes are integers, so their order does not matter, and any number of threads or a GPU
 // gives the same bits. The drops on one cell share what it can give or take, so that together they
 // neither dig below where they are heading nor build above the highest neighbour. No drop holds more than V times the relief.
+// Now and then, and at the end, each cell that stands above all its neighbours crumbles onto them.
 package rainfall
 
 import (

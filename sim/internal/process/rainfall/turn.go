@@ -23,6 +23,7 @@ const (
 type flight interface {
 	// round moves every drop one step, then adds the rules' newborn drops. With rim, it then brings the rim up to date.
 	round(r *rules, rim bool)
+	crumble()
 	drops() []drop
 	updates() int64
 	close()
@@ -94,6 +95,11 @@ func (t *turn) Step() {
 	t.rounds, t.elapsed, t.drying, t.born = t.rounds+1, t.elapsed+tick, t.drying+tick, t.born+births
 	if births > 0 {
 		t.drying, t.landed = 0, false
+	}
+	if t.rounds%recordRounds == 0 || t.landed && t.born >= t.total {
+		t.Terrain.RefreshRim()
+		t.flight.crumble()
+		t.Terrain.RefreshRim()
 	}
 	if t.rounds%recordRounds == 0 {
 		t.Terrain.Record()
