@@ -5,3 +5,9 @@ float inheritedFlow(int x, int y) {
     vec2 past = fraction(place);
     return blend(blend(inherited[north], inherited[south], past.y), blend(inherited[north + 1], inherited[south + 1], past.y), past.x);
 }
+
+float routedFlow(int x, int y) {
+    const int FRINGE = 4;
+    int inside = min(min(x, y) - liveInset, min(lastX - x, lastY - y) + liveInset);
+    return liveInset > 0 && inside < FRINGE ? 0.0 : inheritedFlow(x, y);
+}

@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// InheritedGLSL defines `float inheritedFlow(int x, int y)` for a live cell, with the bits of InheritedFlow. The shader first
+// InheritedGLSL defines `float inheritedFlow(int x, int y)` for a live cell, with the bits of InheritedFlow, and routedFlow likewise. The shader first
 // declares `float inherited[]` over Buffers.Inherited, and its uniforms embed the terrain's Inheritance.
 var InheritedGLSL = PlaceGLSL + inheritSource
 
@@ -62,6 +62,24 @@ func (h *Inheritance) coarseCells() int { return int(h.coarseStride * h.coarseRo
 // It is 0 if there is none. The terrain must be in main memory.
 func (t *Terrain) InheritedFlow(x, y int, out []float32) {
 	t.sample(&t.Inheritance, t.oldFlow, x, y, out)
+}
+
+// fringe is the cells inside an open border that RoutedFlow leaves dry: as far as a meander can move a river off it.
+const fringe = 4
+
+// RoutedFlow is InheritedFlow for cutting rivers. It is 0 in the margin and next to it, as a river that runs along an open border
+// has left the map. It would else run in every row of the margin, and cut a straight scarp that deepens on each level.
+func (t *Terrain) RoutedFlow(x, y int, out []float32) {
+	t.InheritedFlow(x, y, out)
+	if t.Edges != Open {
+		return
+	}
+	const dry = margin + fringe
+	if y < dry || y >= t.Rows-dry {
+		clear(out)
+	}
+	clear(out[:min(max(dry-x, 0), len(out))])
+	clear(out[min(max(t.Columns-dry-x, 0), len(out)):])
 }
 
 // sample is inherit.glsl on the CPU.

@@ -100,7 +100,7 @@ func (w *worker) load(first, n, x, y int) {
 	copy(w.ground[first:][:n], w.old[cell:])
 	copy(w.level[0][first:][:n], w.old[cell:])
 	copy(w.rock[first:][:n], g.Bedrock[cell:])
-	g.InheritedFlow(x, y, area)
+	g.RoutedFlow(x, y, area)
 	for i, perCell := 0, w.perCell; i < n; i++ {
 		area[i] *= perCell
 	}

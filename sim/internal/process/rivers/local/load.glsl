@@ -8,7 +8,7 @@ const float UNBOUNDED = 268435456.0;
 void invocation(int x, int y) {
     ivec2 from = source(x, y);
     int i = y * pitch + x, cell = index(from.x, from.y), height = old[cell];
-    precise float area = inheritedFlow(from.x, from.y) * perCell;
+    precise float area = routedFlow(from.x, from.y) * perCell;
     vec2 room = hasLock() ? vec2(roomAt(cell, height)) : vec2(UNBOUNDED);
     put(GROUND, i, height);
     put(LEVEL, i, height);
