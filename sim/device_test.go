@@ -97,9 +97,12 @@ func TestFineLevelsOfTheDefaultPresetStayOnTheDevice(t *testing.T) {
 		e.Report() // as the editor asks for one each second
 	})
 	// What is written is each level's uneroded ground and strata, and the taps of the hold's filters.
-	const cells = 182 * 61
+	// The heights come back when a level has ended, to find its lakes, and go both ways to clear its rivers. The finished run's report reads them too.
+	const cells, heights64, heights128, heights182 = 182 * 61, 4 * 112 * 39, 4 * 176 * 61, 4 * 208 * 79 // with their margins
+	const rims = 4 * 2000
 	t.Logf("%d steps: %+v", steps, run)
-	if arrival.Read > fewWords*arrival.Waits || run.Read > fewWords*run.Waits || run.Waits > steps/8 || run.Dispatches > 5*steps || run.Written > 28*cells {
+	if arrival.Read > fewWords*arrival.Waits+heights64+rims || run.Read > fewWords*run.Waits+2*heights128+2*heights182+rims ||
+		run.Waits > steps/8+4 || run.Dispatches > 5*steps || run.Written > 28*cells+heights128+heights182 {
 		t.Errorf("the first arrival took %+v, and %d more steps %+v", arrival, steps, run)
 	}
 	if result := counted(device, func() { heights(e) }); result.Read > 6*cells || result.Waits > 1 || e.Fallback() != "" {

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/gully/gully/sim/internal/brush"
+	"github.com/gully/gully/sim/internal/cliff"
 	"github.com/gully/gully/sim/internal/flow"
+	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/process/rivers"
 	"github.com/gully/gully/sim/internal/terrain"
 	"github.com/gully/gully/sim/internal/trunk"
@@ -12,6 +14,14 @@ import (
 
 // largestSurvey is the longer side of the finest level whose lakes are looked for without a stroke to ask for it: that of the usual preview.
 const largestSurvey = 512
+
+// cliffContrast is that of the faintest strata whose hard beds stand as cliffs of one cell.
+const cliffContrast = 0.25
+
+// steepness is the factor on slopes for the relief of the uneroded ground.
+func (e *Engine) steepness() float64 {
+	return ladder.Steepness(e.recipe.sections[scalesSection].values, e.origin.relief/e.course[0].grid.Side())
+}
 
 // hasRivers reports whether a stage of rivers runs on any level from one to another.
 func (c course) hasRivers(from, to int) bool {
@@ -27,6 +37,7 @@ func (c course) drainsAt(at position) bool {
 }
 
 // drain clears the ponds from the large rivers, but for those that a brush may have made on this level.
+// Cliffs are straightened first, as that could dam a river again.
 func (e *Engine) drain() {
 	var dabs []brush.Dab
 	for _, change := range e.edits[:e.made] {
@@ -35,15 +46,18 @@ func (e *Engine) drain() {
 		}
 	}
 	e.liftLakes()
-	g := e.ground
-	g.OnHost(func() {
-		trunk.Drain(g, e.springs, func(cell int) bool {
+	e.ground.HeightsOnHost(func(g *terrain.Terrain) bool {
+		if e.recipe.sections[strataSection].values["contrast"] >= cliffContrast {
+			cliff.Straighten(g)
+		}
+		trunk.Drain(g, e.springs, e.steepness(), func(cell int) bool {
 			x, y := g.Position(cell)
 			east, south := (float64(x)+0.5)/float64(g.Width), (float64(y)+0.5)/float64(g.Height)
 			return slices.ContainsFunc(dabs, func(d brush.Dab) bool { return e.origin.distance(d, east, south) < d.Radius+1/float64(g.Width) })
 		})
-		g.Book(false)
+		return true
 	})
+	e.ground.Book(false)
 }
 
 // wasPainted reports whether a stroke was made on the level that the position has just left.
@@ -57,13 +71,20 @@ func (e *Engine) surveyDrainage() terrain.LakeMap {
 		return g.Lakes
 	}
 	var lakes terrain.LakeMap
-	g.OnHost(func() {
-		network := flow.New(g)
+	reroutes := e.wasPainted() && e.course.hasRivers(0, e.at.level-1)
+	survey := func(host *terrain.Terrain) bool {
+		network := flow.New(host)
 		network.Flood(func() bool { return false })
-		lakes = g.FindLakes(network.Level)
-		if e.wasPainted() && e.course.hasRivers(0, e.at.level-1) {
-			rivers.Reroute(g, network, e.springs)
+		lakes = host.FindLakes(network.Level, e.steepness())
+		if reroutes {
+			rivers.Reroute(host, network, e.springs)
 		}
-	})
+		return false
+	}
+	if reroutes {
+		g.OnHost(func() { survey(g) })
+	} else {
+		g.HeightsOnHost(survey)
+	}
 	return lakes
 }

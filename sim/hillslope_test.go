@@ -76,7 +76,7 @@ func TestHillslopeRaisesASteadyRidge(t *testing.T) {
 	const want = 27.457
 	within(t, "the closed form", steadyFall(1e-4, 50), want-0.001, want+0.001)
 	strip := scaled(41, 16, 2.5, func(x, _ float64) float64 { return -math.Floor(math.Abs(x) / 50) }) // a plain with sea at ±50 m
-	recipe := with(stages("hillslope diffusivity=0.003 critical_slope=1.2 uplift=1e-4 years=1500000"), "terrain.edges", "wrap", "terrain.sea", "0")
+	recipe := with(stages("hillslope diffusivity=0.003 critical_slope=1.2 uplift=1e-4 years=1500000"), "terrain.edges", "wrap", "terrain.sea", "-0.0001")
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		o := erode(on(backend), recipe, strip)
 		within(t, "the relief over the closed form", float64(slices.Max(o.after))/want, 0.995, 1.005)

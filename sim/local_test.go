@@ -100,21 +100,26 @@ func TestALargeRiverGoesOnThroughLakesOnLocalLevels(t *testing.T) {
 	within(t, "the mean", testbed.Mean(shares), 0.5, 2)
 }
 
+// A local level cannot see the whole map, so the river must have been routed round a new hill before that level begins.
 func TestRiversGoRoundWhatIsPaintedJustBeforeALocalLevel(t *testing.T) {
 	t.Parallel()
-	build := func(above string, stroke bool) []float32 {
-		e := started(on("cpu"), with(nearby, "terrain.size", "64", "rivers.local_above", above), nil)
+	const size = 128
+	valley := shape(size, size, func(x, y float64) float64 { return 0.05*math.Abs(y) + 0.05*x })
+	drained := func(stroke bool) float64 {
+		e := started(on("cpu"), with(nearby, "terrain.size", "64", "rivers.years", "300", "scales.roughness", "0", "thermal.rate", "0"), valley)
 		defer e.Close()
 		check(e.Advance(forever, 1))
 		if stroke {
-			check(e.Paint(sim.Stroke{Tool: "raise", Radius: 0.2, Strength: 1, Dabs: []sim.Dab{{East: 0.5, South: 0.5}}}))
+			check(e.Paint(sim.Stroke{Tool: "raise", Radius: 0.2, Strength: 1, Falloff: 1, Dabs: []sim.Dab{{East: 0.3, South: 0.5}}}))
 		}
-		check(e.Resize(128))
+		check(e.Resize(size))
 		check(e.Advance(forever, 1))
-		return heights(e)
+		flow, most := testbed.Must(e.Snapshot("flow")).Layer("flow"), float32(0)
+		for y := size/2 - 8; y < size/2+8; y++ {
+			most = max(most, flow[y*size+3*size/10])
+		}
+		return float64(most) / (size * size)
 	}
-	sameBits(t, "the level after a stroke", build("64", true), build("128", true))
-	if slices.Equal(build("64", false), build("128", false)) {
-		t.Error("the level is not local even without a stroke")
-	}
+	within(t, "the share of the map that drains through the valley", drained(false), 0.3, 0.8)
+	within(t, "and over a hill in it", drained(true), 0, 0.01)
 }

@@ -159,6 +159,9 @@ func (e *Engine) levelled(strokes []*Stroke) []float32 {
 // graded afresh. Ground that has been locked from the start gets the source's finer shape.
 func (e *Engine) carryLock(step *ladder.Step, kept []float32) []float32 {
 	coarse, fine := step.Coarse, step.Fine
+	if kept != nil && len(e.roads.works) > 0 {
+		step = e.withSmoothBanks(*step)
+	}
 	if kept == nil || slices.Equal(kept, coarse.Values) && step.Levelled == nil {
 		return fine.Values
 	}
@@ -170,4 +173,18 @@ func (e *Engine) carryLock(step *ladder.Step, kept []float32) []float32 {
 	}
 	e.roads.regrade(e.origin.brushGrid(fine, e.machine.Crew), heights, fine.Values)
 	return heights
+}
+
+// withSmoothBanks returns a step that only enlarges the ground beyond a lock. That is a bank wherever erosion has reached
+// the lock's bounds, and would else be as rough as the uneroded source.
+func (e *Engine) withSmoothBanks(step ladder.Step) *ladder.Step {
+	g, levelled := e.ground, make([]float32, len(step.Coarse.Values))
+	copy(levelled, step.Levelled)
+	for i := range levelled {
+		if cell := g.Cell(i%g.Width, i/g.Width); g.Freedom(cell) == 1 {
+			levelled[i] = 1
+		}
+	}
+	step.Levelled = levelled
+	return &step
 }

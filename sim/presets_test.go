@@ -72,6 +72,10 @@ func compareSizes(t *testing.T, preview, build *sim.Snapshot) {
 	for layer, least := range map[string]float64{"change": 0.99, "flow": 0.9, "wear": 0.9, "deposit": 0.9} {
 		within(t, layer+": correlation", testbed.Correlation(averaged(preview.Layer(layer), 64), averaged(build.Layer(layer), 64)), least, 1.000001)
 	}
+	for _, layer := range []string{"wear", "deposit"} {
+		mean := func(s *sim.Snapshot) float64 { return total(s.Layer(layer)) / float64(len(s.Layer(layer))) }
+		within(t, layer+": the build's mean over the preview's", mean(build)/mean(preview), 0.8, 1.2)
+	}
 	small, gap := averaged(preview.Layer("change"), 64), averaged(build.Layer("change"), 64)
 	for i := range gap {
 		gap[i] -= small[i]

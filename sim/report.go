@@ -23,7 +23,7 @@ type Report struct {
 	Volume   Volumes       `json:"volume_m3"`
 	Fallback string        `json:"fallback,omitempty"` // see [Engine.Fallback]
 
-	// The most that any cell lies below and above the uneroded ground, in metres, as the layer "change" has it on the last level.
+	// The most that any cell lies below and above the uneroded ground, in metres, as the layer "change" has it. They are 0 until the run has ended.
 	LargestCut  float64 `json:"largest_cut_m"`
 	LargestFill float64 `json:"largest_fill_m"`
 	Inexact     bool    `json:"inexact,omitempty"` // whether the device is known to round otherwise than the CPU
@@ -137,7 +137,7 @@ func (e *Engine) report() Report {
 		Eroded: l.Eroded * area, Deposited: l.Deposited * area, Exported: l.Exported * area,
 		Uplifted: l.Uplifted * area, Edited: l.Edited * area, Resampled: l.Resampled * area,
 	}
-	if e.at != beginning {
+	if e.at != beginning && e.Progress() == 1 { // it takes the heights from a device
 		e.paintPresent()
 		r.LargestCut, r.LargestFill = e.ground.LargestChange(e.present.Values)
 	}

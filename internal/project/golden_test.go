@@ -21,8 +21,8 @@ import (
 // goldens has, for each file in testdata, the checksums of what its takes and bookmarks replay to, and then of a build of the current take.
 // Never write a file again: a new key needs a new file. A checksum changes only with a correction to the erosion.
 var goldens = map[string][]string{
-	"version1.gully":      {"dfbe61babb61fc0f", "880b1b1fae0164d8", "434cce3b04e0c5e5", "52396bfc7fca0d70"},
-	"version1-full.gully": {"22824b341f686188", "49a7fda9cef73312", "4ad353888893794e", "ff0dab4090193b71", "22824b341f686188"},
+	"version1.gully":      {"a151ee40d993cdf6", "17d28ff7ab33233b", "df478f54a536e2b6", "0085eaba696e89a6"},
+	"version1-full.gully": {"503a7d10506ac30c", "2fa90b451b26e2b6", "b91b68522ce41f7e", "2071a7a97dcc123d", "503a7d10506ac30c"},
 	"version2.gully":      {"888eaac3a904455b", "9d9aab90e59f84b1"},
 }
 

@@ -55,7 +55,7 @@ func traceRivers(ground heightmap.Map, flow []float32, spring float64) []reach {
 }
 
 // discharge adds up the flow across a river at a cell, along the row or the column, whichever crosses it better.
-// On a large map, a river keeps the width of a preview's cell.
+// Routing over a flat spreads a river over several cells of a large map.
 func discharge(ground heightmap.Map, flow []float32, cell int) float32 {
 	const previewSide = 400
 	half, x, y := max(max(ground.Width, ground.Height)/previewSide-1, 0), cell%ground.Width, cell/ground.Width

@@ -240,6 +240,7 @@ func descendCells() {
 		asm.VMULPS(float(1.0/wholeShare), sums, sums)
 		focus := lastOf(sums)
 		asm.VMULPS(float(1.0/wholeShare), focus, focus)
+		asm.VMOVSS(focus, b.field("focus").Idx(i, 4))
 		storeDescent(b, i, sums, evening(focus, gain))
 		asm.ADDQ(operand.U8(16), kept)
 	})

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/gully/gully/sim/internal/portable"
@@ -20,8 +21,8 @@ func (n *Network) isFast(b *Batch) bool { return n.ground.AVX2 && !b.edge }
 // On a plane, the sum of the squares of a cell's shares lies between these. It is greatest where the fall is along the grid or a diagonal.
 // Beyond them the water spreads from a top or runs in a channel.
 const (
-	LeastFocus = 0.25
-	MostFocus  = 0.36
+	leastFocus = 0.25
+	mostFocus  = 0.36
 )
 
 // FocusGain is the Network.Gain for a law that cuts by area^exponent.
@@ -32,7 +33,7 @@ func FocusGain(exponent float64) float32 { return float32(1.5 * (1 - exponent)) 
 
 // evening is the factor on a cell's Nearness and Slope that makes a plane wear alike in every direction. It is 1 in a channel.
 func (n *Network) evening(focus float32) float32 {
-	return float32((MostFocus-portable.Clamp(focus, LeastFocus, MostFocus))*n.Gain) + 1
+	return float32((mostFocus-portable.Clamp(focus, leastFocus, mostFocus))*n.Gain) + 1
 }
 
 // total adds in the order of the vector kernels.
@@ -104,9 +105,16 @@ func (n *Network) Descend(b *Batch) {
 			near[k], squares[k] = float32(share*perDistance[k]), float32(share*share)
 			slopes[k] = float32(near[k] * float32(heights[cell]-n.Level[cell+offsets[k]]))
 		}
-		factor := n.evening(total(&squares) * (1.0 / wholeShare / wholeShare))
+		b.focus[i] = total(&squares) * (1.0 / wholeShare / wholeShare)
+		factor := n.evening(b.focus[i])
 		b.Nearness[i], b.Slope[i] = total(&near)*(1.0/wholeShare)*factor, total(&slopes)*(1.0/wholeShare)*factor
 	}
+}
+
+// PerWidth is a cell's side over the width of the strip that it drains. It follows Descend, in the same visit.
+func (b *Batch) PerWidth(i int) float32 {
+	const askew, along = 0.293, 0.343 // the focus on a plane that falls 22.5° off the grid, and along it
+	return float32(math.Sqrt(float64(portable.Clamp(b.focus[i], askew, along) / along)))
 }
 
 // Hand adds each cell's load, which is not below 0, to those of its receivers in whole units. The first gets what is left over.

@@ -524,6 +524,7 @@ loop:
 	VMULPS       all38000000<>+0(SB), X3, X3
 	VPSHUFD      $0xff, X3, X2
 	VMULPS       all38000000<>+0(SB), X2, X2
+	VMOVSS       X2, Batch_focus+0(AX)(R9*4)
 	VMAXPS       all3e800000<>+0(SB), X2, X2
 	VMINPS       all3eb851ec<>+0(SB), X2, X2
 	VMOVUPS      all3eb851ec<>+0(SB), X4

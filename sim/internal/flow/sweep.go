@@ -23,6 +23,8 @@ type Batch struct {
 	Part int
 	// Nearness is the mean of 1/distance to each cell's receivers, and Slope is that down to their levels. Split and Descend set them.
 	Nearness, Slope [BatchSize]float32
+	// focus is the sum of the squares of each cell's shares. Descend sets it.
+	focus [BatchSize]float32
 
 	place  int32
 	edge   bool

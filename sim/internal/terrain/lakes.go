@@ -21,8 +21,8 @@ type LakeMap struct {
 }
 
 // FindLakes returns where the water's level is above the ground, for finer levels that cannot see a whole lake.
-// The terrain must be in main memory.
-func (t *Terrain) FindLakes(level []int32) LakeMap {
+// steepness is a factor on the depth that makes a lake. The terrain must be in main memory.
+func (t *Terrain) FindLakes(level []int32, steepness float64) LakeMap {
 	step := (max(t.Width, t.Height) + lakeMapSide - 1) / lakeMapSide
 	m := LakeMap{width: (t.Width + step - 1) / step, height: (t.Height + step - 1) / step}
 	stride, rows := m.width+2, m.height+2
@@ -41,7 +41,7 @@ func (t *Terrain) FindLakes(level []int32) LakeMap {
 			}
 		}
 	}
-	deep, seen := int32(min(lakeDepth*t.CellSize/t.Quantum, maxHeight)), make([]bool, len(cells))
+	deep, seen := int32(min(lakeDepth*steepness*t.CellSize/t.Quantum, maxHeight)), make([]bool, len(cells))
 	var lake []int
 	for first, cell := range cells {
 		surface := level[cell]

@@ -25,7 +25,7 @@ func (s *State) growMargin(lowest, relief int32) {
 		floor := min(lowest, s.Heights[border])
 		for d := 1; d <= margin+1; d++ {
 			height := 2*s.Heights[border] - s.Heights[border-d*outwards]
-			s.Heights[border+d*outwards] = min(max(height, floor+int32(d)*min(rise, 0), s.Sea), relief)
+			s.Heights[border+d*outwards] = max(min(max(height, floor+int32(d)*min(rise, 0)), relief), s.Sea)
 		}
 	}
 	for y := margin; y < margin+s.Height; y++ {

@@ -49,6 +49,28 @@ func (t *Terrain) OnHost(job func()) {
 	t.MoveTo(device)
 }
 
+// HeightsOnHost is OnHost for a job that needs only the heights, the masks and which cells are held. It changes no more than
+// the heights and Lost, and reports whether it has. Only those cross the bus.
+func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
+	if t.Device == nil {
+		job(t)
+		return
+	}
+	t.syncCounters()
+	host := &Terrain{State: t.State, Machine: Machine{Crew: t.Crew, AVX2: t.AVX2}}
+	host.Heights, host.Bedrock, host.base = make([]int32, t.Len()), make([]int32, t.Len()), make([]int32, t.rimLen())
+	t.Fetch(t.Buffers.Heights, host.Heights)
+	t.Fetch(t.Buffers.base, host.base)
+	if t.HasSea() || t.Edges == Fixed {
+		t.Fetch(t.Buffers.Bedrock, host.Bedrock)
+	}
+	if job(host) {
+		t.Device.Write(t.Buffers.Heights, host.Heights)
+		t.Lost = host.Lost
+		t.sendCounters()
+	}
+}
+
 // NeedWater gives the terrain a layer of water, unless it has one.
 func (t *Terrain) NeedWater() {
 	if t.Water != nil {

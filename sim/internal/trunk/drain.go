@@ -20,9 +20,9 @@ const (
 
 // Drain gives the large rivers of a terrain in main memory beds that never rise downstream. It cuts each dam halfway down, and fills the pond
 // behind it with silt to there. Lakes stay: those that the terrain has noted, those behind locked ground, and those where isMeant says so of a cell.
-// The caller books the change.
-func Drain(ground *terrain.Terrain, springs []process.Spring, isMeant func(cell int) bool) {
-	d := &drainer{Terrain: ground, reaches: Trace(ground, springs, drainedShare)}
+// steepness is a factor on the depth of cuts and the slope of silt. The caller books the change.
+func Drain(ground *terrain.Terrain, springs []process.Spring, steepness float64, isMeant func(cell int) bool) {
+	d := &drainer{Terrain: ground, cellUnits: steepness * ground.CellSize / ground.Quantum, reaches: Trace(ground, springs, drainedShare)}
 	d.findPonds(isMeant)
 	d.grade()
 	d.fill()
@@ -39,8 +39,9 @@ type level struct {
 
 type drainer struct {
 	*terrain.Terrain
-	reaches []Reach
-	levels  []level
+	cellUnits float64 // a cell's width in units of height, times the steepness
+	reaches   []Reach
+	levels    []level
 }
 
 func (d *drainer) findPonds(isMeant func(cell int) bool) {
@@ -78,7 +79,7 @@ func (d *drainer) grade() {
 			d.levels[r.Next].bed = min(d.levels[r.Next].bed, d.levels[n].bed)
 		}
 	}
-	deepest := int32(min(deepestCut*d.CellSize/d.Quantum, 1<<28))
+	deepest := int32(min(deepestCut*d.cellUnits, 1<<28))
 	for n := len(d.reaches) - 1; n >= 0; n-- {
 		r, l := d.reaches[n], &d.levels[n]
 		l.bed = max(l.water-min((l.water-l.bed)/2, deepest), d.floor(r.Cell))
@@ -131,7 +132,7 @@ func (d *drainer) fill() {
 			d.set(r.Cell, l.bed)
 		}
 	}
-	rise := siltSlope * d.CellSize / d.Quantum
+	rise := siltSlope * d.cellUnits
 	for ; len(front) > 0; front = front[1:] {
 		for _, way := range ways {
 			s := front[0]

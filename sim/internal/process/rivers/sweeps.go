@@ -69,6 +69,7 @@ func (s *solver) lower(b *flow.Batch) {
 			level[cell], fates[cell] = level[outlet], submerged
 		default:
 			level[cell], fates[cell] = max(height-d.lowered[i], shore), dry
+			s.nodes[cell][area] *= b.PerWidth(i) // only the flow map reads it from here on
 		}
 	}
 	if g.HasLock() {
