@@ -15,8 +15,8 @@ import (
 // largestSurvey is the longer side of the finest level whose lakes are looked for without a stroke to ask for it: that of the usual preview.
 const largestSurvey = 512
 
-// cliffContrast is that of the faintest strata whose hard beds stand as cliffs of one cell.
-const cliffContrast = 0.25
+// hasCliffs reports whether the strata's hard beds can stand as cliffs of one cell.
+func hasCliffs(recipe *Recipe) bool { return recipe.sections[strataSection].values["contrast"] >= 0.25 }
 
 // steepness is the factor on slopes for the relief of the uneroded ground.
 func (e *Engine) steepness() float64 {
@@ -47,7 +47,7 @@ func (e *Engine) drain() {
 	}
 	e.liftLakes()
 	e.ground.HeightsOnHost(func(g *terrain.Terrain) bool {
-		if e.recipe.sections[strataSection].values["contrast"] >= cliffContrast {
+		if hasCliffs(e.recipe) {
 			cliff.Straighten(g)
 		}
 		trunk.Drain(g, e.springs, e.steepness(), func(cell int) bool {

@@ -28,6 +28,8 @@ const (
 	programBytes = 40 << 20
 	// slack is the share that is added for garbage, and for the gaps between arrays.
 	slack = 0.05
+	// For each cell: the scratch for lifting or pouring lakes, and for straightening cliffs.
+	lakeBytes, cliffBytes = 16, 8
 )
 
 // Foresee returns what a recipe needs on source, or on noise if that is nil, without the work of starting it.
@@ -74,10 +76,19 @@ func (o *origin) memory() (most, atEnd int64) {
 				turn, water, runoff = max(turn, int64(p.Bytes)), max(water, valueIf(p.MovesWater)), max(runoff, valueIf(p.CountsRunoff))
 			}
 		}
-		held = always + (terrain.LayerBytes+masks+water+runoff)*cells
+		if water > 0 {
+			turn = max(turn, lakeBytes)
+		}
+		if i > 0 && hasCliffs(o.recipe) {
+			turn = max(turn, cliffBytes)
+		}
+		held = always + (terrain.LayerBytes+masks+2*water+runoff)*cells // the streams, and the lakes that have been lifted
 		most = max(most, held+max(turn, laying-runoff)*cells)
 	}
 	atEnd = held + (valueBytes+valueIf(water > 0 || o.ground.hasSea()))*cells
+	if water > 0 {
+		most = max(most, atEnd+lakeBytes*cells)
+	}
 	return max(most, atEnd), atEnd
 }
 
