@@ -24,7 +24,7 @@ var (
 
 func pages() map[string]string {
 	all := map[string]string{}
-	for _, file := range append(testbed.Must(filepath.Glob("docs/*.md")), "README.md") {
+	for _, file := range append(testbed.Must(filepath.Glob("docs/*.md")), "README.md", "CHANGELOG.md") {
 		all[file] = string(testbed.Must(os.ReadFile(file)))
 	}
 	return all

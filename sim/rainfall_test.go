@@ -24,6 +24,7 @@ var classic = stages("rainfall drops=2000000 scale=83.3")
 func TestRainfallMatchesTheOriginalProgram(t *testing.T) {
 	t.Parallel()
 	input, want := load(t, "rainfall/input.r32"), load(t, "rainfall/after-2m-drops.r32")
+	input.FullScale = 0 // the original's heights are no shades
 	reference := testbed.Change(input.Values, want.Values, input.Width, 16)
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		change := erodeAtLength(t, backend, classic, input).change(16)

@@ -12,7 +12,7 @@ import (
 const Home = "github.com/gully/gully"
 
 // Version is that of the programs. scripts/release reads this line.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 //go:embed presets
 var presets embed.FS
