@@ -123,12 +123,12 @@ var wetLadder = testbed.Must(sim.ParseRecipe([]byte(`scales = {enabled = true, f
 		{name = "dry", from_level = 2, stage = [{process = "rivers", years = 300, step_years = 1e9, deposition = 0}, {process = "thermal", iterations = 2}]},
 	]`)))
 
-// lakeAt returns the lowest and the highest surface of the water that is joined to a place, and its share of the map.
-func lakeAt(s *sim.Snapshot, east, south float64) (low, high, share float64) {
+// lakeAt returns the lowest and the highest surface of the water that is joined to a place on the middle row, and its share of the map.
+func lakeAt(s *sim.Snapshot, east float64) (low, high, share float64) {
 	ground, depths := s.Heightmap(), slices.Clone(s.Layer("water"))
 	size := ground.Width
 	low, high = math.Inf(1), math.Inf(-1)
-	for cells := []int{int(south*float64(size))*size + int(east*float64(size))}; len(cells) > 0; cells = cells[1:] {
+	for cells := []int{size/2*size + int(east*float64(size))}; len(cells) > 0; cells = cells[1:] {
 		cell := cells[0]
 		if cell < 0 || cell >= len(depths) || depths[cell] < 0.5 {
 			continue
@@ -146,13 +146,13 @@ func TestALakeIsLevelAndAsLargeAtEverySize(t *testing.T) {
 	e := started(on("cpu"), wetLadder, basin)
 	defer e.Close()
 	check(e.Advance(forever, 1))
-	level, _, area := lakeAt(testbed.Must(e.Snapshot("water")), 0.5, 0.5)
+	level, _, area := lakeAt(testbed.Must(e.Snapshot("water")), 0.5)
 	within(t, "the lake's share of the preview", area, 0.1, 0.25)
 	for _, size := range []int{128, 256, 377} {
 		check(e.Resize(size))
 		for _, progress := range []float64{0, 1} { // the first is only enlarged
 			check(e.Advance(forever, cmp.Or(progress, e.Progress())))
-			low, high, share := lakeAt(testbed.Must(e.Snapshot("water")), 0.5, 0.5)
+			low, high, share := lakeAt(testbed.Must(e.Snapshot("water")), 0.5)
 			what := fmt.Sprint(size, " at ", progress, ": ")
 			within(t, what+"the spread of the surface in metres", high-low, 0, 0.01)
 			within(t, what+"its level, less the preview's", low-level, -6, 6) // a twentieth of the rim's height
@@ -169,11 +169,11 @@ func TestALakeThatIsDugLateIsInThePreviewAndInTheBuild(t *testing.T) {
 	pit := dab("lower", 0.1, 0.5, 0.07)
 	pit.Dabs = slices.Repeat(pit.Dabs, 3)
 	check(e.Paint(pit))
-	level, _, area := lakeAt(testbed.Must(e.Snapshot("water")), 0.1, 0.5)
+	level, _, area := lakeAt(testbed.Must(e.Snapshot("water")), 0.1)
 	within(t, "the lake's share of the preview, over the brush's", area/(math.Pi*0.07*0.07), 0.5, 1)
 	check(e.Resize(256))
 	check(e.Advance(forever, 1))
-	low, high, share := lakeAt(testbed.Must(e.Snapshot("water")), 0.1, 0.5)
+	low, high, share := lakeAt(testbed.Must(e.Snapshot("water")), 0.1)
 	within(t, "the spread of the surface in metres", high-low, 0, 0.01)
 	within(t, "its level, less the preview's", low-level, -4, 4)
 	within(t, "its area, over the preview's", share/area, 0.85, 1.15)

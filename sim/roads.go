@@ -49,12 +49,13 @@ func (e *Engine) findRoads() bool {
 		if e.edits[n].at != latest.at && !isOtherHalf {
 			break
 		}
+		if !s.locks() && !s.mayPave() && (s.movesGround() || s.mask() == mask.Lock) {
+			break
+		}
 		if s.locks() {
 			locks = append(locks, s)
 		} else if s.mayPave() {
 			flattens = append(flattens, s)
-		} else if s.movesGround() || s.mask() == mask.Lock {
-			break
 		}
 	}
 	e.roads.dabs, e.roads.works = slices.Clip(e.roads.dabs), slices.Clip(e.roads.works)

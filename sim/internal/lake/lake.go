@@ -110,7 +110,7 @@ func (l *Lifted) eachHollow(g *terrain.Terrain, network *flow.Network, visit fun
 		for first := int32(g.Index(0, y)); first < int32(g.Index(g.Columns, y)); first++ {
 			cells = cells[:0]
 			gather(first)
-			for n := 0; n < len(cells); n++ {
+			for n := 0; n < len(cells); n++ { //nolint:intrange // gather appends to cells
 				eachNeighbour(g, cells[n], gather)
 			}
 			if len(cells) > 0 {
