@@ -13,8 +13,8 @@ const module = "github.com/gully/gully"
 
 // layers are the folders from the top down. A package may import from its own and from those after it.
 var layers = []string{
-	"", "/cmd", "/app", "/internal/cli", "/internal/bench", "/internal/document", "/internal/recipes", "/internal/project", "/internal/export", "/render", "/internal/relief", "/sim",
-	"/internal/settings", "/internal/testbed", "/internal/mesh", "/internal/heightmap", "/internal/gpu", "/internal/memory", "/internal/atomicfile", "/internal/filelock", "/internal/crew", "/internal/crash", "/internal/simd", "/internal/limits", "/internal/assets",
+	"", "/cmd", "/app", "/internal/cli", "/internal/bench", "/internal/document", "/internal/job", "/internal/recipes", "/internal/project", "/internal/export", "/render", "/internal/relief", "/sim",
+	"/internal/settings", "/internal/testbed", "/internal/mesh", "/internal/heightmap", "/internal/format", "/internal/importing", "/internal/grid", "/internal/gpu", "/internal/memory", "/internal/atomicfile", "/internal/filelock", "/internal/pool", "/internal/crash", "/internal/heap", "/internal/text", "/internal/simd", "/internal/limits", "/internal/assets",
 }
 
 func layerOf(t *testing.T, path string) int {

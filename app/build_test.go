@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
@@ -49,7 +50,7 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 	built := r.until("it is built", func(s sight) bool { return !s.Dialog && s.Badge == "Build  129 × 129" })
 	r.export(output)
 	r.until("it is exported", func(s sight) bool { return strings.HasPrefix(s.News, "Exported out.r32: 129x129") })
-	if m, err := heightmap.Open(output, heightmap.Decoding{}); err != nil || checksum(m.Values) != built.Terrain {
+	if m, err := heightmap.Open(output, importing.Decoding{}); err != nil || checksum(m.Values) != built.Terrain {
 		t.Errorf("the export is not the build: %v", err)
 	}
 

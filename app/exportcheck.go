@@ -12,7 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/recipes"
 )
 
@@ -53,7 +53,7 @@ func (f *exportForm) request() (r export.Request, err error) {
 }
 
 func parseSide(text string) (int, error) {
-	size, rows, err := heightmap.ParseSize(text)
+	size, rows, err := grid.ParseSize(text)
 	if rows != 0 {
 		return 0, errors.New("type the size as one number; the Terrain panel sets the shape")
 	}
@@ -72,7 +72,7 @@ func (f *exportForm) plan() (plan *export.Plan, size int, err error) {
 		return nil, 0, err
 	}
 	shape := state.ShapeAt(size)
-	if err := heightmap.CheckSize(shape.Width, shape.Height); err != nil {
+	if err := grid.CheckSize(shape.Width, shape.Height); err != nil {
 		return nil, 0, err
 	}
 	plan, err = request.Plan(shape)
@@ -112,7 +112,7 @@ func (f *exportForm) check() {
 		return
 	}
 
-	ground := heightmap.Map(state.Snapshot.Heightmap())
+	ground := grid.Map(state.Snapshot.Heightmap())
 	low, high := state.Snapshot.Range()
 	measures := export.Terrain{Snapshot: state.Snapshot, Recipe: state.Recipe, Source: state.Moment.Source()}.Measures()
 	measures.Cell *= float64(ground.Width) / float64(state.ShapeAt(size).Width)
@@ -124,7 +124,7 @@ func (f *exportForm) check() {
 			remarks = append(remarks, strings.TrimSuffix(sizeMatters, "."))
 		}
 		// The build has a range of its own.
-		measures.Range = heightmap.Range{Low: low + 1, High: 2*high - low + 9}
+		measures.Range = grid.Range{Low: low + 1, High: 2*high - low + 9}
 		for i, other := range plan.Values(measures) {
 			if other != values[i] {
 				values[i].Text = ""

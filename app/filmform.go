@@ -18,7 +18,7 @@ import (
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 const (
@@ -131,7 +131,7 @@ func (f *filmForm) film() (film export.Film, err error) {
 	if f.mp4.Checked {
 		film.MP4 = "timelapse.mp4"
 	}
-	if film.Width, film.Height, err = heightmap.ParseSize(strings.ReplaceAll(f.size.Text, " ", "")); err != nil {
+	if film.Width, film.Height, err = grid.ParseSize(strings.ReplaceAll(f.size.Text, " ", "")); err != nil {
 		return film, fmt.Errorf("the picture's size: %w", err)
 	}
 	if film.Count, err = strconv.Atoi(strings.TrimSpace(f.count.Text)); err != nil {

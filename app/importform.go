@@ -16,6 +16,7 @@ import (
 	"github.com/gully/gully/app/internal/control"
 	"github.com/gully/gully/app/internal/look"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -106,7 +107,7 @@ func (f *importForm) field(key string, width float32) fyne.CanvasObject {
 
 // choice takes a label for the automatic value, and then one for each of the setting's choices.
 func (f *importForm) choice(key string, labels ...string) fyne.CanvasObject {
-	setting := heightmap.Settings[slices.IndexFunc(heightmap.Settings, func(s heightmap.Setting) bool { return recipes.ImportKey(s) == key })]
+	setting := importing.Settings[slices.IndexFunc(importing.Settings, func(s importing.Setting) bool { return recipes.ImportKey(s) == key })]
 	values, list := append([]string{""}, setting.Choices...), control.NewSelect()
 	list.Options, list.Selected = labels, labels[slices.Index(values, f.recipe.Get(key))]
 	list.OnChanged = func(string) { f.changed() }

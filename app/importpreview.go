@@ -13,7 +13,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/internal/document"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/render"
 )
 
@@ -24,7 +25,7 @@ func drawPreview(ctx context.Context, renderer *render.Renderer, t document.Tria
 	view := render.DefaultView()
 	view.TopDown, view.Palette = true, "height" // a landscape's woods would hide the ground
 	scale := previewCells / float64(max(t.Width, t.Height))
-	side := func(cells int) int { return max(heightmap.MinSide, int(math.Round(float64(cells)*scale))) }
+	side := func(cells int) int { return max(grid.MinSide, int(math.Round(float64(cells)*scale))) }
 	return renderer.Draw(ctx, t.Preview, view, side(t.Width), side(t.Height))
 }
 
@@ -60,7 +61,7 @@ func (*importPreview) Cursor() desktop.Cursor { return desktop.CrosshairCursor }
 
 func (p *importPreview) show(picture *image.RGBA, t document.Trial) {
 	p.area, p.flip = image.Rect(0, 0, t.File.Width, t.File.Height), t.Recipe.Get(flipKey)
-	if area, err := heightmap.ParseCrop(t.Recipe.Get(cropKey)); err == nil {
+	if area, err := importing.ParseCrop(t.Recipe.Get(cropKey)); err == nil {
 		p.area = area
 	}
 	p.picture.Image, p.picture.Translucency = picture, 0
@@ -94,7 +95,7 @@ func (p *importPreview) Dragged(event *fyne.DragEvent) {
 // DragEnd is part of fyne.Draggable.
 func (p *importPreview) DragEnd() {
 	area := image.Rectangle{p.cellAt(p.from), p.cellAt(p.to)}.Canon()
-	if p.frame.Visible() && heightmap.CheckSize(area.Dx(), area.Dy()) == nil {
+	if p.frame.Visible() && grid.CheckSize(area.Dx(), area.Dy()) == nil {
 		p.crop(area)
 	}
 	p.frame.Hide()

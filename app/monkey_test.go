@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
@@ -41,7 +42,7 @@ var (
 func (m *monkey) samples() {
 	recipe := testbed.Must(testbed.Must(sim.DefaultRecipe().With("terrain.size", "96")).With("terrain.aspect", "1.5"))
 	ground, _, err := sim.Prepare(recipe, nil)
-	heights := heightmap.Map(testbed.Must(ground, err).Heightmap())
+	heights := grid.Map(testbed.Must(ground, err).Heightmap())
 	for _, name := range []string{"ridge.png", "ridge.r16", "ridge.tif"} {
 		testbed.Must(0, heightmap.Write(filepath.Join(m.folder, name), heights, heights.Range()))
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -28,7 +30,7 @@ func sample(t *testing.T) string {
 		return path
 	}
 	ground, _, err := sim.Prepare(testbed.Must(sim.ParseRecipe([]byte("terrain.size = 513\n"+testbed.Cycle))), nil)
-	m := heightmap.Map(testbed.Must(ground, err).Heightmap())
+	m := grid.Map(testbed.Must(ground, err).Heightmap())
 	m.CellSize = 0 // so that the file does not give its scale
 	testbed.Must(0, heightmap.Write(path, m, m.Range()))
 	return path
@@ -78,7 +80,7 @@ func TestOpenRunSteerUndoExportQuit(t *testing.T) {
 
 		r.export(output)
 		r.until("it is exported", func(s sight) bool { return strings.HasPrefix(s.News, "Exported out.r32: 513x513") })
-		if m, err := heightmap.Open(output, heightmap.Decoding{}); err != nil || checksum(m.Values) != eroded.Terrain {
+		if m, err := heightmap.Open(output, importing.Decoding{}); err != nil || checksum(m.Values) != eroded.Terrain {
 			t.Errorf("the export is not the terrain on the screen: %v", err)
 		}
 

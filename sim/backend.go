@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -37,7 +37,7 @@ func NewEngine(options Options) (*Engine, error) {
 	if threads == 0 {
 		threads = min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxThreads)
 	}
-	e := &Engine{machine: terrain.Machine{Crew: crew.New(threads), AVX2: simd.AVX2()}}
+	e := &Engine{machine: terrain.Machine{Pool: pool.New(threads), AVX2: simd.AVX2()}}
 	isAuto := backend != "gpu" && options.Device == ""
 	if backend == "cpu" || isAuto && !gpu.IsAffordable() {
 		return e, nil

@@ -115,8 +115,8 @@ var basin = scaled(256, 256, 16, func(x, y float64) float64 {
 	return 300 + 0.05*y + 120*math.Exp(-math.Pow((math.Hypot(x, y)-1100)/300, 2))
 })
 
-// wetLadder fills its hollows on the first level only, so the finer ones have to carry the water.
-var wetLadder = testbed.Must(sim.ParseRecipe([]byte(`scales = {enabled = true, feature_count = 4, keep = 1}
+// wetPyramid fills its hollows on the first level only, so the finer ones have to carry the water.
+var wetPyramid = testbed.Must(sim.ParseRecipe([]byte(`scales = {enabled = true, feature_count = 4, keep = 1}
 	terrain.size = 64
 	stage = [
 		{name = "wet", to_level = 1, stage = [{process = "water", seconds = 1, lakes = true, rain = 0}]},
@@ -143,7 +143,7 @@ func lakeAt(s *sim.Snapshot, east float64) (low, high, share float64) {
 
 func TestALakeIsLevelAndAsLargeAtEverySize(t *testing.T) {
 	t.Parallel()
-	e := started(on("cpu"), wetLadder, basin)
+	e := started(on("cpu"), wetPyramid, basin)
 	defer e.Close()
 	check(e.Advance(forever, 1))
 	level, _, area := lakeAt(testbed.Must(e.Snapshot("water")), 0.5)
@@ -163,7 +163,7 @@ func TestALakeIsLevelAndAsLargeAtEverySize(t *testing.T) {
 
 func TestALakeThatIsDugLateIsInThePreviewAndInTheBuild(t *testing.T) {
 	t.Parallel()
-	e := started(on("cpu"), wetLadder, basin)
+	e := started(on("cpu"), wetPyramid, basin)
 	defer e.Close()
 	check(e.Advance(forever, 1))
 	pit := dab("lower", 0.1, 0.5, 0.07)
@@ -181,7 +181,7 @@ func TestALakeThatIsDugLateIsInThePreviewAndInTheBuild(t *testing.T) {
 
 func TestNoWaterHangsWhereItsDamHasGone(t *testing.T) {
 	t.Parallel()
-	e := started(on("cpu"), with(wetLadder, "terrain.edges", "fixed"), basin)
+	e := started(on("cpu"), with(wetPyramid, "terrain.edges", "fixed"), basin)
 	defer e.Close()
 	check(e.Advance(forever, 1))
 	breach := sim.Stroke{Tool: "flatten", Radius: 0.05, Strength: 1, Falloff: 0.3}

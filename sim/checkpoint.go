@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -14,8 +14,8 @@ import (
 type tracked struct {
 	uneroded
 	painting
-	relief float64        // when the present stage or group began
-	anchor *ladder.Anchor // nil without a ladder
+	relief float64         // when the present stage or group began
+	anchor *pyramid.Anchor // nil without a pyramid
 	bend   bend
 	lakes  lakes
 	tones  tones
@@ -93,7 +93,7 @@ func (c *Checkpoint) Thin() *Checkpoint { return &Checkpoint{moment: c.moment} }
 // If ctx ends during that, the engine stays on the take at the moment that it had reached, and a new call goes on from there.
 func (e *Engine) Restore(ctx context.Context, c *Checkpoint, shortcuts ...*Checkpoint) error {
 	switch {
-	case e.machine.Crew == nil:
+	case e.machine.Pool == nil:
 		return errClosed
 	case c.isNone():
 		return errors.New("there is no checkpoint; get one from a started engine or from ParseLog")

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -31,7 +31,7 @@ func newCourse(recipe *Recipe, o *origin) (c course) {
 }
 
 // laps counts them for each level.
-type laps [ladder.MaxLevels]int
+type laps [pyramid.MaxLevels]int
 
 func (c course) member(at position) *member { return &c[at.level].plan[at.block].members[at.member] }
 
@@ -76,7 +76,7 @@ func (c course) clamp(at position) position {
 func (c course) has(at position) bool {
 	p := c[0].plan
 	switch {
-	case at.level < 0 || at.level >= ladder.MaxLevels || at.lap < 0 || at.lap >= maxLaps:
+	case at.level < 0 || at.level >= pyramid.MaxLevels || at.lap < 0 || at.lap >= maxLaps:
 		return false
 	case at == lapEnd(at.level, at.lap), at == position{level: at.level, member: -1, share: 1}:
 		return true

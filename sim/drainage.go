@@ -6,8 +6,8 @@ import (
 	"github.com/gully/gully/sim/internal/brush"
 	"github.com/gully/gully/sim/internal/cliff"
 	"github.com/gully/gully/sim/internal/flow"
-	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/process/rivers"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 	"github.com/gully/gully/sim/internal/trunk"
 )
@@ -20,7 +20,7 @@ func hasCliffs(recipe *Recipe) bool { return recipe.sections[strataSection].valu
 
 // steepness is the factor on slopes for the relief of the uneroded ground.
 func (e *Engine) steepness() float64 {
-	return ladder.Steepness(e.recipe.sections[scalesSection].values, e.origin.relief/e.course[0].grid.Side())
+	return pyramid.Steepness(e.recipe.sections[scalesSection].values, e.origin.relief/e.course[0].grid.Side())
 }
 
 // hasRivers reports whether a stage of rivers runs on any level from one to another.

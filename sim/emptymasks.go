@@ -45,7 +45,7 @@ func (e *Engine) isEmpty(kind int, source mask.Source) bool {
 		e.paintBoth()
 	}
 	var h sheet
-	h.update(kind, source, e.origin.forMasks(e.last, e.machine.Crew), e.strokes())
+	h.update(kind, source, e.origin.forMasks(e.last, e.machine.Pool), e.strokes())
 	return slices.Max(h.white)*terrain.White < 0.5
 }
 

@@ -39,7 +39,7 @@ type Engine struct {
 // Start begins a run on source, or on noise if that is nil. source and the masks must not change while the engine
 // or a checkpoint of this run is in use. [Engine.Notes] then says what had to be assumed. After an error the old run is still there.
 func (e *Engine) Start(recipe *Recipe, source *Heightmap, masks ...Mask) error {
-	if e.machine.Crew == nil {
+	if e.machine.Pool == nil {
 		return errClosed
 	}
 	o, err := newOrigin(recipe, source, masks)
@@ -216,11 +216,11 @@ func (e *Engine) release() {
 
 // Close frees the engine's threads and its GPU context. Snapshots and checkpoints outlive it. A second call does nothing.
 func (e *Engine) Close() {
-	if e.machine.Crew == nil {
+	if e.machine.Pool == nil {
 		return
 	}
 	e.release()
 	e.closeDevice()
-	e.machine.Crew.Close()
+	e.machine.Pool.Close()
 	*e = Engine{}
 }

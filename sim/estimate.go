@@ -39,7 +39,7 @@ func (e *Engine) estimate() (total float64, slowest *member) {
 
 // pace turns a stage's cost into nanoseconds on this machine.
 func (e *Engine) pace(m member, level int) float64 {
-	perThread := 1 / float64(min(e.machine.Crew.Size(), usefulThreads))
+	perThread := 1 / float64(min(e.machine.Pool.Size(), usefulThreads))
 	device := e.machine.Device
 	if e.hostOnly(&m, level) != "" {
 		device = nil

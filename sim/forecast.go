@@ -3,8 +3,8 @@ package sim
 import (
 	"slices"
 
-	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -67,7 +67,7 @@ func (o *origin) memory() (most, atEnd int64) {
 			always += valueBytes * cells // its own uneroded ground
 		}
 		if i > 0 {
-			fields := ladder.FieldBytes + water + valueIf(o.maskSources()[mask.Hardness].IsOn())
+			fields := pyramid.FieldBytes + water + valueIf(o.maskSources()[mask.Hardness].IsOn())
 			most = max(most, held+always+fields*coarse+(terrain.ArrivalBytes+water)*cells)
 		}
 		var runoff, turn int64

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -104,7 +104,7 @@ func TestEveryKeyAndChoiceIsInAGoldenRecipe(t *testing.T) {
 	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu", Threads: 1}))
 	defer e.Close()
 	missing := map[string]bool{"source.file": true, "preset.name": true, "preset.help": true, "preset.palette": true}
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		missing["source."+setting.Key] = true
 	}
 	for _, s := range slices.Concat(sim.Processes(), cycle.Sections()) {

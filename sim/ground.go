@@ -9,12 +9,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -27,7 +27,7 @@ const (
 // Prepare returns the ground that a recipe starts from: source at the recipe's size and scale, or noise if source is nil.
 // The notes say what had to be assumed.
 func Prepare(recipe *Recipe, source *Heightmap) (ground *Snapshot, notes []string, err error) {
-	workers := crew.New(runtime.GOMAXPROCS(0))
+	workers := pool.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
 	g, err := survey(recipe, source)
 	if err != nil {
@@ -41,8 +41,8 @@ func Prepare(recipe *Recipe, source *Heightmap) (ground *Snapshot, notes []strin
 
 // ground is where a run starts, on any grid.
 type ground struct {
-	size       ladder.Size    // of the output
-	source     *heightmap.Map // nil for noise
+	size       pyramid.Size // of the output
+	source     *grid.Map    // nil for noise
 	noise      param.Values
 	landscape  func() *noise.Landscape // of the noise, probed once for all levels
 	zero, full float64                 // the values that the low and high heights stand for
@@ -60,7 +60,7 @@ func survey(recipe *Recipe, source *Heightmap) (g *ground, err error) {
 	g = &ground{values: maps.Clone(recipe.sections[terrainSection].values), noise: recipe.sections[noiseSection].values}
 	switch {
 	case source != nil:
-		err = g.fromSource(heightmap.Map(*source))
+		err = g.fromSource(grid.Map(*source))
 	case recipe.file != "":
 		err = fmt.Errorf("the recipe starts from %s; pass its heights as the source", recipe.file)
 	default:
@@ -73,7 +73,7 @@ func survey(recipe *Recipe, source *Heightmap) (g *ground, err error) {
 		return nil, fmt.Errorf("the high height, %g m, is not above the low height, %g m; raise it", high, low)
 	}
 	if share, ok := g.values["flood"]; ok {
-		span := heightmap.Range{Low: 0, High: 1}
+		span := grid.Range{Low: 0, High: 1}
 		if g.source != nil {
 			span = g.source.Range()
 		}
@@ -96,8 +96,8 @@ func (g *ground) sea() float64 {
 func (g *ground) hasSea() bool { return !math.IsInf(g.sea(), 0) }
 
 func (g *ground) setSize(size, aspect float64) error {
-	g.size = ladder.Shape(g.values.Suggest("size", size), g.values.Suggest("aspect", aspect))
-	return heightmap.CheckSize(g.size.Width, g.size.Height)
+	g.size = pyramid.Shape(g.values.Suggest("size", size), g.values.Suggest("aspect", aspect))
+	return grid.CheckSize(g.size.Width, g.size.Height)
 }
 
 // setExtent settles the width of that many columns, and returns that of one.
@@ -137,14 +137,14 @@ func (g *ground) suggestHeights(relief float64) {
 	g.values.Suggest("height_max", g.values.Suggest("height_min", low)+relief)
 }
 
-func (g *ground) fromSource(source heightmap.Map) error {
+func (g *ground) fromSource(source grid.Map) error {
 	if err := source.Check(); err != nil {
 		return err
 	}
 	if !(source.FullScale >= 0 && source.CellSize >= 0) || math.IsInf(source.FullScale+source.CellSize, 0) {
 		return errors.New("the source's FullScale and CellSize must be 0 or positive numbers")
 	}
-	if !heightmap.IsHeight(float32(source.Black)) || !heightmap.IsHeight(float32(source.White)) {
+	if !grid.IsHeight(float32(source.Black)) || !grid.IsHeight(float32(source.White)) {
 		return errors.New("the source's Black and White must be heights in metres")
 	}
 	columns, rows := float64(source.Width), float64(source.Height)
@@ -186,7 +186,7 @@ func (g *ground) frame() mask.Frame {
 	return mask.Frame{Across: across / float64(g.source.Width), Down: down / float64(g.source.Height)}
 }
 
-func (g *ground) cellSize(size ladder.Size) float64 {
+func (g *ground) cellSize(size pyramid.Size) float64 {
 	if g.source == nil {
 		return g.values["extent"] / float64(size.Width)
 	}
@@ -196,7 +196,7 @@ func (g *ground) cellSize(size ladder.Size) float64 {
 
 // side is the length of the longer side, in metres.
 func (g *ground) side() float64 {
-	return g.cellSize(ladder.Size{Width: 1}) / min(g.values["aspect"], 1)
+	return g.cellSize(pyramid.Size{Width: 1}) / min(g.values["aspect"], 1)
 }
 
 // heightScale is the metres in one of the source's units.
@@ -205,8 +205,8 @@ func (g *ground) heightScale() float64 {
 }
 
 // sample returns the heights on a grid, in metres.
-func (g *ground) sample(size ladder.Size, workers *crew.Crew) heightmap.Map {
-	m, wrap := heightmap.Map{Width: size.Width, Height: size.Height, CellSize: g.cellSize(size)}, g.edges() == terrain.Wrap
+func (g *ground) sample(size pyramid.Size, workers *pool.Pool) grid.Map {
+	m, wrap := grid.Map{Width: size.Width, Height: size.Height, CellSize: g.cellSize(size)}, g.edges() == terrain.Wrap
 	switch {
 	case g.source == nil:
 		m.Values = g.landscape().On(m.Width, m.Height, g.values["height_min"], g.values["height_max"]).Heights(workers)
@@ -214,11 +214,11 @@ func (g *ground) sample(size ladder.Size, workers *crew.Crew) heightmap.Map {
 	case m.Width == g.source.Width && m.Height == g.source.Height && !g.fitted:
 		m.Values = slices.Clone(g.source.Values)
 	default:
-		border := heightmap.Extend
+		border := grid.Extend
 		if wrap {
-			border = heightmap.Repeat
+			border = grid.Repeat
 		} else if g.fitted && g.values["fit"] == fitPad {
-			border = heightmap.Mirror
+			border = grid.Mirror
 		}
 		across, down := g.span()
 		m.Values = g.source.ResampleBeside(g.flatSea, m.Width, m.Height, across, down, border, workers)

@@ -4,10 +4,10 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -18,7 +18,7 @@ const keptCells = 1 << 19
 type sampled struct {
 	origin *origin
 	uneroded
-	levels map[int]heightmap.Map // those between that are small
+	levels map[int]grid.Map // those between that are small
 }
 
 // sampledFor returns what is kept for an origin, which may be nothing.
@@ -30,11 +30,11 @@ func (e *Engine) sampledFor(o *origin) sampled {
 }
 
 // sampleLevel returns the unpainted ground of the level that the position has arrived at, which must not be changed.
-func (e *Engine) sampleLevel() heightmap.Map {
+func (e *Engine) sampleLevel() grid.Map {
 	kept := e.sampledFor(e.origin).levels
 	m, found := kept[e.at.level]
 	if !found {
-		m = e.origin.sampleLevel(e.at.level, e.last, e.machine.Crew)
+		m = e.origin.sampleLevel(e.at.level, e.last, e.machine.Pool)
 	}
 	if kept != nil && len(m.Values) <= keptCells {
 		kept[e.at.level] = m
@@ -45,7 +45,7 @@ func (e *Engine) sampleLevel() heightmap.Map {
 // begin goes to the start of a take, before any of its edits.
 func (e *Engine) begin(t take) {
 	if e.sampledFor(t.origin).origin == nil {
-		e.sampled = sampled{t.origin, t.origin.sample(e.machine.Crew), map[int]heightmap.Map{}}
+		e.sampled = sampled{t.origin, t.origin.sample(e.machine.Pool), map[int]grid.Map{}}
 	}
 	u := e.sampled.uneroded
 	o, span := *t.origin, u.present.Range()
@@ -55,15 +55,15 @@ func (e *Engine) begin(t take) {
 }
 
 // newState is a terrain that is still its uneroded ground.
-func (e *Engine) newState(o *origin, start heightmap.Map, strokes []*Stroke) *terrain.State {
-	state := terrain.NewState(start.Width, start.Height, start.Values, start.CellSize, o.ground.edges(), o.ground.sea(), e.machine.Crew)
-	o.layMasks(state, o.forMasks(start, e.machine.Crew), start.Values, strokes)
+func (e *Engine) newState(o *origin, start grid.Map, strokes []*Stroke) *terrain.State {
+	state := terrain.NewState(start.Width, start.Height, start.Values, start.CellSize, o.ground.edges(), o.ground.sea(), e.machine.Pool)
+	o.layMasks(state, o.forMasks(start, e.machine.Pool), start.Values, strokes)
 	return state
 }
 
 func (e *Engine) dropAnchor() {
 	if e.origin.scales["enabled"] == 1 {
-		e.anchor = ladder.NewAnchor(e.ground, e.origin.scales, e.at.level)
+		e.anchor = pyramid.NewAnchor(e.ground, e.origin.scales, e.at.level)
 	}
 }
 
@@ -85,12 +85,12 @@ func (e *Engine) hold() {
 	e.anchor.Hold(e.ground, share)
 }
 
-func (e *Engine) stepTo(fine heightmap.Map) *ladder.Step {
-	const ladderKey = 0x1adde7 // sets its random numbers apart from others of the same seed
+func (e *Engine) stepTo(fine grid.Map) *pyramid.Step {
+	const pyramidKey = 0x1adde7 // sets its random numbers apart from others of the same seed
 	g := e.origin.ground
-	return &ladder.Step{
-		Values: e.recipe.sections[scalesSection].values, Key: portable.Key(uint32(g.values["seed"]), ladderKey, uint32(e.at.level)),
-		Level: e.at.level, Coarse: e.present, Fine: fine, Edges: g.edges(), Sea: g.sea(), Crew: e.machine.Crew, Sculpted: e.reshaped,
+	return &pyramid.Step{
+		Values: e.recipe.sections[scalesSection].values, Key: portable.Key(uint32(g.values["seed"]), pyramidKey, uint32(e.at.level)),
+		Level: e.at.level, Coarse: e.present, Fine: fine, Edges: g.edges(), Sea: g.sea(), Pool: e.machine.Pool, Sculpted: e.reshaped,
 	}
 }
 
@@ -122,12 +122,12 @@ func (e *Engine) refine() {
 	next.Depart(e.present)
 	e.present, e.presentCoat, e.sheets.present = fine, fineCoat, sheets{}.present
 	returnMemory(fine)
-	e.ground = next.Complete(edited, func(state *terrain.State) { o.layMasks(state, o.forMasks(fine, e.machine.Crew), kept, strokes) })
+	e.ground = next.Complete(edited, func(state *terrain.State) { o.layMasks(state, o.forMasks(fine, e.machine.Pool), kept, strokes) })
 	e.dropAnchor()
 }
 
 // returnMemory gives what is free back to the system on the way to a large level, whose arrays would not fit the gaps of the smaller one's.
-func returnMemory(level heightmap.Map) {
+func returnMemory(level grid.Map) {
 	const large = 1 << 22
 	if len(level.Values) > large {
 		debug.FreeOSMemory()

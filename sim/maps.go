@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/trunk"
 )
 
@@ -18,7 +18,7 @@ const (
 // tones are the spreads of the wear, deposit and flow of the reference level. Each level cuts less deep than the one before, and in
 // narrower lines. So that a material which is tuned on a preview covers as much of a build, finer levels say only where the values lie.
 type tones struct {
-	spreads map[string]*ladder.Spread // nil until the run has left that level
+	spreads map[string]*pyramid.Spread // nil until the run has left that level
 	cells   int
 }
 
@@ -29,13 +29,13 @@ func (e *Engine) nextTones() tones {
 		return e.tones
 	}
 	g.Sync()
-	next := tones{map[string]*ladder.Spread{}, g.Width * g.Height}
+	next := tones{map[string]*pyramid.Spread{}, g.Width * g.Height}
 	for _, name := range []string{"wear", "deposit", flowLayer} {
 		values := g.NetLayer(name)
 		if name == flowLayer {
 			scale(values, float32(1/g.CellSize))
 		}
-		if spread := ladder.SpreadOf(values, g.Crew); !spread.IsEmpty() {
+		if spread := pyramid.SpreadOf(values, g.Pool); !spread.IsEmpty() {
 			next.spreads[name] = spread
 		}
 	}
@@ -48,8 +48,8 @@ func scale(values []float32, factor float32) {
 	}
 }
 
-// ladderLayer returns a layer of a run from coarse to fine, on the present level. The terrain must be in sync.
-func (e *Engine) ladderLayer(name string) []float32 {
+// pyramidLayer returns a layer of a run from coarse to fine, on the present level. The terrain must be in sync.
+func (e *Engine) pyramidLayer(name string) []float32 {
 	g := e.ground
 	values, spread := g.NetLayer(name), e.tones.spreads[name]
 	switch {
@@ -57,11 +57,11 @@ func (e *Engine) ladderLayer(name string) []float32 {
 	case name == flowLayer:
 		// Counted in cells, a crest's flow is the same at any size, and the main river's grows with the map. Between them it goes by a power.
 		power := float64(portable.Log2(float32(g.Width*g.Height)) / portable.Log2(float32(e.tones.cells)))
-		spread.Match(values, g.Crew, func(_, cells float32) float32 {
+		spread.Match(values, g.Pool, func(_, cells float32) float32 {
 			return float32((portable.Pow(1+float64(cells), power) - 1) * g.CellSize)
 		})
 	default:
-		spread.Match(values, g.Crew, func(own, matched float32) float32 { return max(own, matched) })
+		spread.Match(values, g.Pool, func(own, matched float32) float32 { return max(own, matched) })
 	}
 	if name == flowLayer && e.course.hasRivers(0, e.at.level) {
 		e.traceRivers(values)

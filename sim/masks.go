@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -55,7 +55,7 @@ func checkMasks(recipe *Recipe, images []Mask) error {
 		case m.Image == nil:
 			return fmt.Errorf("the %s mask has no image; give it one, or leave it out", names[which])
 		}
-		if err := mask.CheckImage((*heightmap.Map)(m.Image), heightmap.Extent(m.Extent)); err != nil {
+		if err := mask.CheckImage((*grid.Map)(m.Image), grid.Extent(m.Extent)); err != nil {
 			return fmt.Errorf("the %s mask: %w", names[which], err)
 		}
 		given[which] = true
@@ -75,8 +75,8 @@ func (o *origin) maskSources() (sources [mask.Count]mask.Source) {
 	}
 	for _, m := range o.masks {
 		source := &sources[slices.Index(MaskNames(), fold(m.Name))]
-		source.Image = (*heightmap.Map)(m.Image)
-		source.Extent = heightmap.Extent(m.Extent)
+		source.Image = (*grid.Map)(m.Image)
+		source.Extent = grid.Extent(m.Extent)
 	}
 	return sources
 }
@@ -109,7 +109,7 @@ func (o *origin) layMasks(state *terrain.State, on mask.Ground, kept []float32, 
 	}
 }
 
-func (o *origin) forMasks(start heightmap.Map, workers *crew.Crew) mask.Ground {
+func (o *origin) forMasks(start grid.Map, workers *pool.Pool) mask.Ground {
 	g := o.ground
 	return mask.Ground{
 		Map: start, Frame: g.frame(), Wrap: g.edges() == terrain.Wrap, Relief: o.relief,
@@ -120,6 +120,6 @@ func (o *origin) forMasks(start heightmap.Map, workers *crew.Crew) mask.Ground {
 // bedThickness is strata.thickness, worked out if it is automatic.
 func (o *origin) bedThickness() float64 {
 	size := o.sizes[0]
-	g := o.forMasks(heightmap.Map{Width: size.Width, Height: size.Height, CellSize: o.ground.cellSize(size)}, nil)
+	g := o.forMasks(grid.Map{Width: size.Width, Height: size.Height, CellSize: o.ground.cellSize(size)}, nil)
 	return g.Thickness(o.recipe.sections[strataSection].values)
 }

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/pyramid"
 )
 
 // origin is what a run was started with, and what follows from that.
@@ -18,7 +18,7 @@ type origin struct {
 
 	ground   *ground
 	scales   param.Values // with the automatic ones filled in
-	sizes    []ladder.Size
+	sizes    []pyramid.Size
 	moreLaps laps
 	course   course  // of the recipe, with no regard to the relief
 	relief   float64 // of the first level, which is the same at any output size; begin sets it
@@ -33,8 +33,8 @@ func newOrigin(recipe *Recipe, source *Heightmap, masks []Mask) (*origin, error)
 		return nil, err
 	}
 	scales := maps.Clone(recipe.sections[scalesSection].values)
-	ladder.Resolve(scales, g.side())
-	sizes := ladder.Levels(scales, g.side(), g.values["aspect"], g.size)
+	pyramid.Resolve(scales, g.side())
+	sizes := pyramid.Levels(scales, g.side(), g.values["aspect"], g.size)
 	o := &origin{recipe: recipe, source: source, masks: slices.Clone(masks), ground: g, scales: scales, sizes: sizes}
 	o.course = newCourse(recipe, o)
 	return o, nil
@@ -43,17 +43,17 @@ func newOrigin(recipe *Recipe, source *Heightmap, masks []Mask) (*origin, error)
 // uneroded is the ground that a run began with and what has been sculpted on it, on the grids of the present level and of the last.
 // Its values are never changed in place.
 type uneroded struct {
-	present, last         heightmap.Map
+	present, last         grid.Map
 	presentCoat, lastCoat coat
 }
 
 // sample returns that of the first level.
-func (o *origin) sample(workers *crew.Crew) uneroded {
+func (o *origin) sample(workers *pool.Pool) uneroded {
 	last := o.ground.sample(o.ground.size, workers)
 	return uneroded{present: o.sampleLevel(0, last, workers), last: last}
 }
 
-func (o *origin) sampleLevel(level int, last heightmap.Map, workers *crew.Crew) heightmap.Map {
+func (o *origin) sampleLevel(level int, last grid.Map, workers *pool.Pool) grid.Map {
 	if level+1 == len(o.sizes) {
 		return last
 	}

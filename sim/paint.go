@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/brush"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -61,20 +61,20 @@ func (e *Engine) reshape(s *Stroke) {
 			weather.Lock = terrain.Locks{State: &e.ground.State}
 		}
 	}
-	grid, editor := e.origin.brushGrid(e.present, e.machine.Crew), e.edit(eroding)
+	canvas, editor := e.origin.brushGrid(e.present, e.machine.Pool), e.edit(eroding)
 	for d := range s.dabs {
-		patch := s.touch(grid, editor, d, weather)
+		patch := s.touch(canvas, editor, d, weather)
 		if len(patch.Values) == 0 {
 			continue
 		}
 		// Erosion stays within the heights that there are, but for a little that fits anyway.
-		if span := (heightmap.Map{Values: patch.Values}).Range(); !eroding && !e.ground.Holds(span.Low, span.High) {
+		if span := (grid.Map{Values: patch.Values}).Range(); !eroding && !e.ground.Holds(span.Low, span.High) {
 			editor.Close()
 			e.widen(span)
 			editor = e.edit(eroding)
-			patch = s.touch(grid, editor, d, weather)
+			patch = s.touch(canvas, editor, d, weather)
 		}
-		grid.Write(editor, patch)
+		canvas.Write(editor, patch)
 	}
 	editor.Close()
 	if !eroding {
@@ -84,7 +84,7 @@ func (e *Engine) reshape(s *Stroke) {
 
 // gradeRoads does the latest stroke's roadworks on the live heights.
 func (e *Engine) gradeRoads() {
-	grid, span := e.origin.brushGrid(e.present, e.machine.Crew), e.roads.span(e.stroked)
+	grid, span := e.origin.brushGrid(e.present, e.machine.Pool), e.roads.span(e.stroked)
 	if !e.ground.Holds(span.Low, span.High) {
 		e.widen(span)
 	}
@@ -95,7 +95,7 @@ func (e *Engine) gradeRoads() {
 }
 
 // widen makes the steps of the heights coarser, so that they reach over a range.
-func (e *Engine) widen(span heightmap.Range) {
+func (e *Engine) widen(span grid.Range) {
 	e.noteSculpting()
 	e.settle()
 	e.restartTurn()
@@ -147,7 +147,7 @@ func (e *Engine) refound() {
 	e.dropAnchor()
 }
 
-// followRelief lets the processes know of a mountain. The angles of a ladder's stages, which
+// followRelief lets the processes know of a mountain. The angles of a pyramid's stages, which
 // suit the first relief, follow only where that is outgrown: those for a plain would melt it.
 func (e *Engine) followRelief() {
 	const outgrown = 2

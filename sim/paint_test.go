@@ -19,8 +19,8 @@ var briefTurns = []string{
 	"hillslope years=100000 step_years=50000 uplift=0.001 talus=false", "water seconds=100", "rivers step_years=6000 uplift=0.002",
 }
 
-// paintedLadder begins on 32 cells.
-var paintedLadder = testbed.Must(sim.ParseRecipe([]byte(`scales = {enabled = true, feature_count = 2}
+// paintedPyramid begins on 32 cells.
+var paintedPyramid = testbed.Must(sim.ParseRecipe([]byte(`scales = {enabled = true, feature_count = 2}
 	stage = [{name = "cycle", repeat = 3, stage = [{process = "rivers", years = 20000, step_years = 10000}, {process = "thermal", iterations = 4}]}]`)))
 
 func dab(tool string, east, south, radius float64) sim.Stroke {
@@ -66,7 +66,7 @@ func anyRecipe(t *rapid.T) *sim.Recipe {
 	pick := func(name string, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, name) }
 	recipe := with(stages(rapid.Permutation(briefTurns).Draw(t, "stages")[:2]...), "terrain.size", "24", "terrain.extent", "10000", "terrain.edges", pick("edges", allEdges...),
 		"terrain.sea", pick("sea", "none", "500"), "strata.contrast", pick("strata", "0", "0.5"), "lock_mask.above", pick("lock", "none", "none", "1100"))
-	if rapid.Bool().Draw(t, "ladder") {
+	if rapid.Bool().Draw(t, "pyramid") {
 		recipe = with(recipe, "terrain.size", "48", "scales.enabled", "true", "scales.feature_count", "2", "scales.usual_relief", "0.1")
 	}
 	return recipe
@@ -253,8 +253,8 @@ func TestSculptingMovesTheCoast(t *testing.T) {
 	}
 }
 
-func TestAMountainOnAPlainOutlastsTheLadder(t *testing.T) {
-	recipe := with(paintedLadder, "terrain.size", "64", "terrain.extent", "10000", "scales.keep", "1", "scales.usual_relief", "0.15")
+func TestAMountainOnAPlainOutlastsThePyramid(t *testing.T) {
+	recipe := with(paintedPyramid, "terrain.size", "64", "terrain.extent", "10000", "scales.keep", "1", "scales.usual_relief", "0.15")
 	for _, progress := range []float64{0, 0.1, 0.8} {
 		e := started(on("cpu"), recipe, flatGround(64, 0))
 		check(e.Advance(forever, progress))
@@ -275,7 +275,7 @@ func TestAFlattenedAndLockedRoadIsLevelInALargerBuild(t *testing.T) {
 	const preview, size, south, radius, level = 64, 192, 0.503, 0.012, 700
 	for _, progress := range []float64{0, 0.2, 1} {
 		for _, tools := range [][]string{{"flatten", "lock"}, {"lock", "flatten"}} {
-			e := started(on("cpu"), with(paintedLadder, "terrain.size", fmt.Sprint(preview), "cycle.repeat", "1"), nil)
+			e := started(on("cpu"), with(paintedPyramid, "terrain.size", fmt.Sprint(preview), "cycle.repeat", "1"), nil)
 			check(e.Advance(forever, progress))
 			for _, tool := range tools {
 				check(e.Paint(road(tool, south, radius, level)))
@@ -319,7 +319,7 @@ func TestALateRoadHasNoDitchesInALargerBuild(t *testing.T) {
 }
 
 func TestALockHoldsTheGroundAsItIsThen(t *testing.T) {
-	e := started(on("cpu"), with(paintedLadder, "terrain.size", "64", "scales.keep", "0", "scales.hold", "0"), nil)
+	e := started(on("cpu"), with(paintedPyramid, "terrain.size", "64", "scales.keep", "0", "scales.hold", "0"), nil)
 	defer e.Close()
 	check(e.Paint(dab("flatten", 0.5, 0.5, 0.15)))
 	source := heights(e)

@@ -3,11 +3,11 @@ package sim
 import (
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/brush"
-	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -30,18 +30,18 @@ func (c counted) WriteRow(x, y int, row []float32) {
 	c.Plane.WriteRow(x, y, row)
 }
 
-func (o *origin) brushGrid(m heightmap.Map, workers *crew.Crew) brush.Grid {
-	return brush.Grid{Width: m.Width, Height: m.Height, CellSize: m.CellSize, Wrap: o.ground.edges() == terrain.Wrap, Crew: workers}
+func (o *origin) brushGrid(m grid.Map, workers *pool.Pool) brush.Grid {
+	return brush.Grid{Width: m.Width, Height: m.Height, CellSize: m.CellSize, Wrap: o.ground.edges() == terrain.Wrap, Pool: workers}
 }
 
 // paintGround brings uneroded ground up to date. Checkpoints and snapshots share its values, so it gets new ones.
-func (e *Engine) paintGround(m *heightmap.Map, c *coat) {
+func (e *Engine) paintGround(m *grid.Map, c *coat) {
 	if c.strokes == e.stroked {
 		return
 	}
 	var (
 		strokes, weather = e.strokes()[:e.stroked], e.origin.weather()
-		grid, copied     = e.origin.brushGrid(*m, e.machine.Crew), false
+		grid, copied     = e.origin.brushGrid(*m, e.machine.Pool), false
 		lock             sheet
 	)
 	for ; c.strokes < len(strokes); c.strokes++ {
@@ -54,7 +54,7 @@ func (e *Engine) paintGround(m *heightmap.Map, c *coat) {
 			m.Values, copied = slices.Clone(m.Values), true
 		}
 		if s.Tool == erodeTool {
-			on := e.origin.forMasks(*m, e.machine.Crew)
+			on := e.origin.forMasks(*m, e.machine.Pool)
 			on.Relief = 0 // which is not known until all of these strokes are made
 			lock.update(mask.Lock, e.origin.maskSources()[mask.Lock], on, strokes[:c.strokes])
 			if lock.white != nil {
@@ -96,7 +96,7 @@ func (e *Engine) paintBoth() {
 }
 
 // paintedLevel returns the uneroded ground of the level that the position has arrived at.
-func (e *Engine) paintedLevel() (heightmap.Map, coat) {
+func (e *Engine) paintedLevel() (grid.Map, coat) {
 	if e.isOnLastLevel() {
 		e.paintGround(&e.last, &e.lastCoat)
 		return e.last, e.lastCoat
@@ -111,7 +111,7 @@ func (e *Engine) paintedLevel() (heightmap.Map, coat) {
 func (e *Engine) crispness(strokes []*Stroke) []float32 {
 	// Radii in cells. The edge of flattened ground shows each bend, so it counts for longer.
 	const narrow, narrowFlat, blurred = 1.5, 4, 2
-	grid, plane := e.origin.brushGrid(e.present, e.machine.Crew), brush.Plane{Width: e.present.Width}
+	grid, plane := e.origin.brushGrid(e.present, e.machine.Pool), brush.Plane{Width: e.present.Width}
 	for _, s := range strokes {
 		limit := float64(narrow)
 		if s.Tool == flattenTool {
@@ -137,7 +137,7 @@ func (e *Engine) crispness(strokes []*Stroke) []float32 {
 func (e *Engine) levelled(strokes []*Stroke) []float32 {
 	const reach = 3 // cells: what a cubic reads, and one more for a dab that is widened
 	const weakest = 0.1
-	grid, plane := e.origin.brushGrid(e.present, e.machine.Crew), brush.Plane{Width: e.present.Width}
+	grid, plane := e.origin.brushGrid(e.present, e.machine.Pool), brush.Plane{Width: e.present.Width}
 	for _, s := range strokes[e.founding:] {
 		if s.Tool != flattenTool {
 			continue
@@ -157,7 +157,7 @@ func (e *Engine) levelled(strokes []*Stroke) []float32 {
 
 // carryLock returns the heights that the lock keeps on a finer level: those that it kept on the level before, with the roads
 // graded afresh. Ground that has been locked from the start gets the source's finer shape.
-func (e *Engine) carryLock(step *ladder.Step, kept []float32) []float32 {
+func (e *Engine) carryLock(step *pyramid.Step, kept []float32) []float32 {
 	coarse, fine := step.Coarse, step.Fine
 	if kept != nil && len(e.roads.works) > 0 {
 		step = e.withSmoothBanks(*step)
@@ -171,13 +171,13 @@ func (e *Engine) carryLock(step *ladder.Step, kept []float32) []float32 {
 			heights[i] = fine.Values[i]
 		}
 	}
-	e.roads.regrade(e.origin.brushGrid(fine, e.machine.Crew), heights, fine.Values)
+	e.roads.regrade(e.origin.brushGrid(fine, e.machine.Pool), heights, fine.Values)
 	return heights
 }
 
 // withSmoothBanks returns a step that only enlarges the ground beyond a lock. That is a bank wherever erosion has reached
 // the lock's bounds, and would else be as rough as the uneroded source.
-func (e *Engine) withSmoothBanks(step ladder.Step) *ladder.Step {
+func (e *Engine) withSmoothBanks(step pyramid.Step) *pyramid.Step {
 	g, levelled := e.ground, make([]float32, len(step.Coarse.Values))
 	copy(levelled, step.Levelled)
 	for i := range levelled {

@@ -29,7 +29,7 @@ func (h *sheet) update(kind int, source mask.Source, on mask.Ground, strokes []*
 	if h.white == nil && source.IsOn() {
 		h.white = on.Whiteness(kind, source)
 	}
-	grid := brush.Grid{Width: on.Width, Height: on.Height, CellSize: on.CellSize, Wrap: on.Wrap, Crew: on.Workers}
+	grid := brush.Grid{Width: on.Width, Height: on.Height, CellSize: on.CellSize, Wrap: on.Wrap, Pool: on.Workers}
 	for _, s := range strokes[h.strokes:] {
 		if s.mask() != kind || len(s.Dabs) == 0 {
 			continue
@@ -63,7 +63,7 @@ func (e *Engine) remask() {
 	if e.origin.hasMaskRules() {
 		e.paintPresent()
 	}
-	sources, on, strokes := e.origin.maskSources(), e.origin.forMasks(e.present, e.machine.Crew), e.strokes()[:e.stroked]
+	sources, on, strokes := e.origin.maskSources(), e.origin.forMasks(e.present, e.machine.Pool), e.strokes()[:e.stroked]
 	var layers [mask.Count]mask.Layer
 	anyOn := false
 	for kind := range layers {
@@ -90,7 +90,7 @@ func (e *Engine) maskLayer(kind int) []float32 {
 	if source.HasRules() {
 		e.paintBoth()
 	}
-	on := e.origin.forMasks(e.last, e.machine.Crew)
+	on := e.origin.forMasks(e.last, e.machine.Pool)
 	h.update(kind, source, on, e.strokes())
 	if h.white != nil && h.shown == nil {
 		h.shown = slices.Clone(h.white)

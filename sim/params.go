@@ -3,11 +3,11 @@ package sim
 import (
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -81,7 +81,7 @@ const (
 
 var (
 	terrainKind = &kind{label: "Terrain", help: "The size and scale of the ground.", params: []param.Param{
-		{Key: "size", Label: "Resolution", Unit: "cells", Min: heightmap.MinSide, Max: heightmap.MaxSide, Log: true, Whole: true,
+		{Key: "size", Label: "Resolution", Unit: "cells", Min: grid.MinSide, Max: grid.MaxSide, Log: true, Whole: true,
 			Auto: "the file's, or 512 for noise",
 			Help: "Cells along the longer side, over the same ground: a finer grid takes longer and has finer detail."},
 		{Key: "aspect", Label: "Aspect", Min: 1.0 / 1025, Max: 1025, SliderMin: 0.25, SliderMax: 4, Log: true,
@@ -113,7 +113,7 @@ var (
 
 	noiseKind = &kind{label: "Noise", help: "The landscape that is eroded when there is no file.", params: noise.Params}
 
-	scalesKind = &kind{label: "Scales", help: "Erosion from coarse to fine, which makes a preview the final result.", params: ladder.Params, optional: true}
+	scalesKind = &kind{label: "Scales", help: "Erosion from coarse to fine, which makes a preview the final result.", params: pyramid.Params, optional: true}
 
 	enabledParam = param.Param{Key: "enabled", Label: "Enabled", Switch: true, Max: 1, Default: 1, Help: "Whether this stage runs."}
 
@@ -123,9 +123,9 @@ var (
 			Help: "How many turns each stage takes: automatic drops are shared among them, but years, seconds and passes count for each turn."},
 		{Key: "strength", Label: "Strength", Unit: "×", Min: 0, Max: 100, SliderMin: 0, SliderMax: 3, Default: 1,
 			Help: "A factor on the length of every turn in the group."},
-		{Key: "from_level", Label: "From level", Min: 1, Max: ladder.MaxLevels, Default: 1, Whole: true,
+		{Key: "from_level", Label: "From level", Min: 1, Max: pyramid.MaxLevels, Default: 1, Whole: true,
 			Help: "From coarse to fine, the first level on which the group runs."},
-		{Key: "to_level", Label: "To level", Min: 1, Max: ladder.MaxLevels, Default: ladder.MaxLevels, Whole: true,
+		{Key: "to_level", Label: "To level", Min: 1, Max: pyramid.MaxLevels, Default: pyramid.MaxLevels, Whole: true,
 			Help: "From coarse to fine, the last level on which the group runs."},
 	}}
 )

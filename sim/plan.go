@@ -6,16 +6,16 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/sim/internal/ladder"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // position is a moment in a run, in terms that mean the same at any size.
 type position struct {
-	level  int     // of the ladder; 0 without one
+	level  int     // of the pyramid; 0 without one
 	lap    int     // 0 for the run itself, and 1 more each time that it is extended
 	block  int     // the stage or group
 	repeat int     // of the group
@@ -68,7 +68,7 @@ func newPlan(recipe *Recipe, grids []*terrain.Grid, relief float64) (p plan) {
 	level, scales := len(grids)-1, recipe.sections[scalesSection]
 	grid, whole, strength := grids[level], 1.0, 1.0
 	if scales.enabled() {
-		whole = ladder.Strength(scales.values, level)
+		whole = pyramid.Strength(scales.values, level)
 	}
 	for _, s := range recipe.sections[firstStage:] {
 		if s.kind == groupKind {
@@ -83,7 +83,7 @@ func newPlan(recipe *Recipe, grids []*terrain.Grid, relief float64) (p plan) {
 		}
 		b, m := &p[len(p)-1], member{section: s, resolved: maps.Clone(s.values)}
 		if scales.enabled() {
-			process.Steepen(m.resolved, ladder.Steepness(scales.values, relief/grids[0].Side()))
+			process.Steepen(m.resolved, pyramid.Steepness(scales.values, relief/grids[0].Side()))
 			if s.process.Coarsen != nil {
 				s.process.Coarsen(m.resolved, level)
 			}

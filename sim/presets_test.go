@@ -21,7 +21,7 @@ func preset(name string, pairs ...string) *sim.Recipe {
 	return with(testbed.Must(sim.Preset(name)), pairs...)
 }
 
-func ladderPresets() []string {
+func pyramidPresets() []string {
 	return slices.DeleteFunc(sim.Presets(), func(name string) bool { return preset(name).Get("scales.enabled") != "true" })
 }
 
@@ -39,7 +39,7 @@ func fineness(m sim.Heightmap) float64 {
 
 func TestAPreviewIsTheFinalResult(t *testing.T) {
 	t.Parallel()
-	for i, name := range ladderPresets() {
+	for i, name := range pyramidPresets() {
 		pairs := [][2]int{{512, 725}}
 		if thorough {
 			pairs = [][2]int{{512, 2048}, {505, 2017}}

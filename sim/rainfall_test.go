@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
 
 func load(t testing.TB, name string) *sim.Heightmap {
-	m, err := heightmap.Open(testbed.Data(t, name), heightmap.Decoding{})
+	m, err := heightmap.Open(testbed.Data(t, name), importing.Decoding{})
 	check(err)
 	return &sim.Heightmap{Width: m.Width, Height: m.Height, Values: m.Values, FullScale: m.FullScale}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/param"
 )
@@ -22,7 +22,7 @@ import (
 // they say what the recipe is for and how to colour it, and do not affect the result.
 type Recipe struct {
 	file     string
-	reading  heightmap.Import
+	reading  importing.Options
 	preset   preset
 	controls []control
 	sections []section // the fixed ones, then the stages, with each group before its members
@@ -176,15 +176,15 @@ func (r *Recipe) checkStages() (*Recipe, error) {
 	return r, nil
 }
 
-func sourceSetting(key string) (heightmap.Setting, bool) {
+func sourceSetting(key string) (importing.Setting, bool) {
 	if name, ok := strings.CutPrefix(fold(key), "source."); ok {
-		for _, setting := range heightmap.Settings {
+		for _, setting := range importing.Settings {
 			if setting.Key == name {
 				return setting, true
 			}
 		}
 	}
-	return heightmap.Setting{}, false
+	return importing.Setting{}, false
 }
 
 // textOf returns where a value that is free text is kept, or nil.
@@ -217,7 +217,7 @@ func (r *Recipe) locate(full string) (i int, key string, err error) {
 	name, key, dotted := strings.Cut(full, ".")
 	if fold(name) == "source" {
 		keys := "file"
-		for _, setting := range heightmap.Settings {
+		for _, setting := range importing.Settings {
 			keys += ", " + setting.Key
 		}
 		return 0, "", fmt.Errorf("source has no key %q; use one of %s", key, keys)

@@ -104,7 +104,7 @@ func (e *Engine) currentWork() *work {
 
 // Report describes the engine, and its run if it has one.
 func (e *Engine) Report() (r Report) {
-	if e.machine.Crew == nil {
+	if e.machine.Pool == nil {
 		return r
 	}
 	e.surely(func() { r = e.report() })
@@ -112,7 +112,7 @@ func (e *Engine) Report() (r Report) {
 }
 
 func (e *Engine) report() Report {
-	r := Report{Backend: "cpu", Device: processorName(), SIMD: "off", Threads: e.machine.Crew.Size(), Stages: []StageReport{}, Fallback: e.fallback}
+	r := Report{Backend: "cpu", Device: processorName(), SIMD: "off", Threads: e.machine.Pool.Size(), Stages: []StageReport{}, Fallback: e.fallback}
 	if e.machine.AVX2 {
 		r.SIMD = "avx2"
 	}

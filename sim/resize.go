@@ -30,7 +30,7 @@ func (e *Engine) Resize(size int) error {
 		return nil
 	}
 	e.moment, e.frozen, e.sampled = e.continuedBy(t), nil, sampled{}
-	e.last, e.lastCoat, e.sheets = o.ground.sample(o.ground.size, e.machine.Crew), coat{}, sheets{}
+	e.last, e.lastCoat, e.sheets = o.ground.sample(o.ground.size, e.machine.Pool), coat{}, sheets{}
 	e.suitDevice()
 	if e.machine.Device == nil {
 		e.surely(func() { e.ground.MoveTo(nil) })

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/brush"
 	"github.com/gully/gully/sim/internal/mask"
 )
@@ -120,8 +120,8 @@ func (o *origin) continues(last, d brush.Dab) bool {
 }
 
 // span is the range of the heights that the latest stroke, which has that number, has added.
-func (r *roads) span(stroke int) heightmap.Range {
-	span := heightmap.Range{Low: math.Inf(1), High: math.Inf(-1)}
+func (r *roads) span(stroke int) grid.Range {
+	span := grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
 	for n := len(r.works) - 1; n >= 0 && r.works[n].stroke == stroke; n-- {
 		for _, d := range r.dabs[r.works[n].from:r.works[n].to] {
 			span.Low, span.High = min(span.Low, d.Height), max(span.High, d.Height)

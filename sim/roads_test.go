@@ -32,7 +32,7 @@ func TestARoadOfAnyWidthKeepsItsGradeAtAnySize(t *testing.T) {
 		bearing := float64(rapid.IntRange(0, 11).Draw(t, "bearing")) * math.Pi / 12
 		rise := float64(rapid.IntRange(-1, 1).Draw(t, "rise")) * 500
 		size := rapid.IntRange(128, 200).Draw(t, "size")
-		e := started(on("cpu"), with(paintedLadder, "terrain.size", "64", "cycle.repeat", "1"), nil)
+		e := started(on("cpu"), with(paintedPyramid, "terrain.size", "64", "cycle.repeat", "1"), nil)
 		defer e.Close()
 		check(e.Advance(forever, rapid.SampledFrom([]float64{0, 0.6, 1}).Draw(t, "progress")))
 		layRoad(e, bearing, radius, func(along float64) float64 { return 700 + along*rise })

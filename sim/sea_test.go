@@ -19,7 +19,7 @@ func flatCoast(side int, level float64) *sim.Heightmap {
 
 func TestGroundAtTheSeasLevelIsSea(t *testing.T) {
 	testbed.NeedGL(t)
-	recipes := map[string]*sim.Recipe{"ladder": nearby}
+	recipes := map[string]*sim.Recipe{"pyramid": nearby}
 	for _, p := range sim.Processes() {
 		recipes[p.Process] = stages(p.Process + " " + sim.ProcessNamed(p.Process).Trial)
 	}

@@ -18,8 +18,8 @@ var errSelfCheck = errors.New("failed the self-check")
 // roundingGap is the largest gap that passes for another way of rounding, which drops amplify. See trialResult.gapTo.
 const roundingGap = 0.1
 
-// ladderTrial uses the shaders of the fine levels of a ladder.
-const ladderTrial = `terrain.size = 64
+// pyramidTrial uses the shaders of the fine levels of a pyramid.
+const pyramidTrial = `terrain.size = 64
 	terrain.aspect = 2
 	scales = {enabled = true, feature_count = 2}
 	noise.frequency = 4
@@ -57,9 +57,9 @@ var trials = sync.OnceValue(func() (all []trial) {
 	add := func(recipe *Recipe, steps int) {
 		all = append(all, trial{recipe, nil, steps}, trial{must(recipe.With("strata.contrast", "0.3")), trialMasks(MaskNames()...), steps})
 	}
-	ladder := must(ParseRecipe([]byte(ladderTrial)))
-	add(ladder, math.MaxInt)
-	all = append(all, trial{ladder, trialMasks("hardness"), math.MaxInt}) // with a lock, the CPU makes the step between levels
+	pyramid := must(ParseRecipe([]byte(pyramidTrial)))
+	add(pyramid, math.MaxInt)
+	all = append(all, trial{pyramid, trialMasks("hardness"), math.MaxInt}) // with a lock, the CPU makes the step between levels
 	for _, stages := range briefStages {
 		add(must(ground.WithStages(stages...)), briefSteps)
 	}

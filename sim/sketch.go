@@ -3,8 +3,8 @@ package sim
 import (
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/pyramid"
 )
 
 // Sketch is a quick, small Snapshot: on the grid of the level that is running, reduced to at most side cells along its longer side.
@@ -20,12 +20,12 @@ func (e *Engine) sketch(side int, layers []string) (*Snapshot, error) {
 		return nil, err
 	}
 	if slices.Contains(layers, changeLayer) {
-		s.addChange(e.present, e.machine.Crew)
+		s.addChange(e.present, e.machine.Pool)
 	}
 	s.setSeaLevel(e.origin.ground.sea())
 	m := s.heights
-	to := ladder.Shape(float64(side), float64(m.Width)/float64(m.Height))
-	if side >= max(m.Width, m.Height) || min(to.Width, to.Height) < heightmap.MinSide {
+	to := pyramid.Shape(float64(side), float64(m.Width)/float64(m.Height))
+	if side >= max(m.Width, m.Height) || min(to.Width, to.Height) < grid.MinSide {
 		return s, nil
 	}
 	reduce := func(values []float32) []float32 {
@@ -38,7 +38,7 @@ func (e *Engine) sketch(side int, layers []string) (*Snapshot, error) {
 		}
 		return small
 	}
-	small := newSnapshot(heightmap.Map{Width: to.Width, Height: to.Height, Values: reduce(m.Values), CellSize: m.CellSize * float64(m.Width) / float64(to.Width)})
+	small := newSnapshot(grid.Map{Width: to.Width, Height: to.Height, Values: reduce(m.Values), CellSize: m.CellSize * float64(m.Width) / float64(to.Width)})
 	for name, values := range s.layers {
 		if values != nil {
 			small.layers[name] = reduce(values)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -41,8 +41,8 @@ type Heightmap struct {
 
 // Snapshot is the terrain at one moment. It never changes, and any goroutine may use it.
 type Snapshot struct {
-	heights heightmap.Map
-	span    heightmap.Range
+	heights grid.Map
+	span    grid.Range
 	layers  map[string][]float32
 	springs []process.Spring
 
@@ -50,7 +50,7 @@ type Snapshot struct {
 	seaLevel float64
 }
 
-func newSnapshot(heights heightmap.Map) *Snapshot {
+func newSnapshot(heights grid.Map) *Snapshot {
 	return &Snapshot{heights: heights, span: heights.Range(), layers: map[string][]float32{}}
 }
 
@@ -92,7 +92,7 @@ func (e *Engine) snapshot(layers []string) (*Snapshot, error) {
 		if kind := maskOfLayer(name); kind >= 0 {
 			s.layers[name] = e.maskLayer(kind)
 		} else if name == changeLayer {
-			s.addChange(e.last, e.machine.Crew)
+			s.addChange(e.last, e.machine.Pool)
 		}
 	}
 	s.springs = e.springs
@@ -117,7 +117,7 @@ func (e *Engine) levelSnapshot(layers []string) (*Snapshot, error) {
 		s = newSnapshot(e.present)
 		s.flood(e.origin.ground.sea())
 	} else {
-		s = newSnapshot(heightmap.Map{Width: g.Width, Height: g.Height, Values: g.Metres(), CellSize: g.CellSize})
+		s = newSnapshot(grid.Map{Width: g.Width, Height: g.Height, Values: g.Metres(), CellSize: g.CellSize})
 		s.layers[waterLayer] = g.AddSea(e.landWater())
 	}
 	if slices.ContainsFunc(layers, func(name string) bool { return name != waterLayer && name != changeLayer }) {
@@ -130,7 +130,7 @@ func (e *Engine) levelSnapshot(layers []string) (*Snapshot, error) {
 		case name == changeLayer:
 			e.paintPresent()
 		case name != waterLayer && e.anchor != nil:
-			s.layers[name] = e.ladderLayer(name)
+			s.layers[name] = e.pyramidLayer(name)
 		case name != waterLayer:
 			s.layers[name] = g.Layer(name)
 		case s.layers[name] == nil:
@@ -140,7 +140,7 @@ func (e *Engine) levelSnapshot(layers []string) (*Snapshot, error) {
 	return s, nil
 }
 
-func (s *Snapshot) addChange(start heightmap.Map, workers *crew.Crew) {
+func (s *Snapshot) addChange(start grid.Map, workers *pool.Pool) {
 	change := make([]float32, len(s.heights.Values))
 	workers.Rows(len(change), 1, func(_, from, to int) {
 		for i := from; i < to; i++ {
@@ -162,8 +162,8 @@ func (s *Snapshot) Range() (low, high float64) { return s.span.Low, s.span.High 
 
 // NewSnapshot returns a snapshot of stored heights in metres, with some of [Layers]. It takes the values over.
 func NewSnapshot(heights Heightmap, layers map[string][]float32) (*Snapshot, error) {
-	m := heightmap.Map(heights)
-	if err := heightmap.CheckSize(m.Width, m.Height); err != nil {
+	m := grid.Map(heights)
+	if err := grid.CheckSize(m.Width, m.Height); err != nil {
 		return nil, err
 	}
 	// A run may take the ground far beyond the heights that a source may have.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 // scale settles what a source does not say about itself. It returns the values
 // that the low and high heights stand for.
-func (g *ground) scale(source heightmap.Map) (zero, full float64) {
+func (g *ground) scale(source grid.Map) (zero, full float64) {
 	span := source.Range()
 	_, hasHigh := g.values["height_max"]
 	_, hasCell := g.values["cell"]
@@ -60,13 +60,13 @@ func (g *ground) scale(source heightmap.Map) (zero, full float64) {
 		g.notes = append(g.notes, fmt.Sprintf("the width is not known, so it was taken as %.6g m, with cells of %.3g m", g.values["extent"], cell))
 	}
 	if !hasHigh {
-		g.guessHeights(min(cell/rise, 10*cell*cells, 1e5), heightmap.Range{Low: span.Low / full, High: span.High / full})
+		g.guessHeights(min(cell/rise, 10*cell*cells, 1e5), grid.Range{Low: span.Low / full, High: span.High / full})
 	}
 	return zero, full
 }
 
 // guessHeights settles the heights of black and white, which natural slopes would put that far apart. The ground uses the shades of used, where white is 1.
-func (g *ground) guessHeights(distance float64, used heightmap.Range) {
+func (g *ground) guessHeights(distance float64, used grid.Range) {
 	reason, relief := "for natural slopes", used.High-used.Low
 	distance = roundOff(distance)
 	// A low height, or a sea level within the ground, has been chosen for this guess, and so vouches for it.
@@ -94,7 +94,7 @@ func (g *ground) guessHeights(distance float64, used heightmap.Range) {
 
 // meanGradient is the mean steepness in values a cell. It is measured over about 256 steps across the map,
 // so that terraces and grain count for little.
-func meanGradient(m heightmap.Map) float64 {
+func meanGradient(m grid.Map) float64 {
 	step := min(max(1, max(m.Width, m.Height)/256), min(m.Width, m.Height)/2)
 	var sum, count float64
 	for y := 0; y+step < m.Height; y += step {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/sim/internal/ladder"
+	"github.com/gully/gully/sim/internal/pyramid"
 )
 
 // take is one path through time: where it starts, what is done on the way, and how far it has come.
@@ -105,7 +105,7 @@ func (m *moment) isOn(t *take) bool {
 func (o *origin) agreesUntil(other *origin, at position) bool {
 	a, b := o.recipe, other.recipe
 	return a.hasValuesOf(b, firstMask, firstStage) && a.hasStagesOf(b) && o.course.agreesUntil(other.course, at) &&
-		ladder.AgreeUntil(a.sections[scalesSection].values, b.sections[scalesSection].values, at.level)
+		pyramid.AgreeUntil(a.sections[scalesSection].values, b.sections[scalesSection].values, at.level)
 }
 
 // hasGroundOf reports whether two origins sample the same heights.

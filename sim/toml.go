@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/sim/internal/param"
 )
@@ -217,10 +217,10 @@ func (r *Recipe) stageFor(t table, hasMembers, grouped bool) (section, error) {
 func (r *Recipe) TOML() []byte {
 	out := fmt.Appendf(nil, "version = %d\n", recipeVersion)
 	out = r.preset.appendTOML(out)
-	if r.file != "" || r.reading != (heightmap.Import{}) {
+	if r.file != "" || r.reading != (importing.Options{}) {
 		out = fmt.Appendf(out, "\n[source]\nfile = %s\n", quote(r.file))
 	}
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		if value := setting.Get(r.reading); value != "" {
 			out = fmt.Appendf(out, "%s = %s\n", setting.Key, quote(value))
 		}

@@ -3,9 +3,9 @@ package bench
 import (
 	"time"
 
-	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/internal/pool"
 )
 
 // copyWords is 128 MB, which with its copy is beyond most caches.
@@ -27,7 +27,7 @@ func hostBandwidth(threads int) float64 {
 	if _, fits := memory.Fits(2 * 4 * copyWords); !fits {
 		return 0
 	}
-	workers := crew.New(threads)
+	workers := pool.New(threads)
 	defer workers.Close()
 	a, b := make([]int32, copyWords), make([]int32, copyWords)
 	// Untouched memory is one page of zeros, which would be read from the cache.

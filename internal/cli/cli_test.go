@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -57,7 +58,7 @@ func content(name string) []byte      { return testbed.Must(os.ReadFile(name)) }
 func create(name string, data []byte) { testbed.Must(0, os.WriteFile(name, data, 0o600)) }
 
 func values(name, size string) []float32 {
-	m, err := heightmap.Open(name, heightmap.Decoding{RawSize: size})
+	m, err := heightmap.Open(name, importing.Decoding{RawSize: size})
 	return testbed.Must(m, err).Values
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
@@ -57,7 +58,7 @@ func completeFlags(c *cobra.Command) {
 	for _, name := range []string{"fit", "edges", "sea"} {
 		offers[name] = words(choicesOf(bareRecipe(), "terrain."+name)...)
 	}
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		offers[setting.Flag()] = words(setting.Choices...)
 	}
 	for _, name := range sim.MaskNames() {
@@ -162,7 +163,7 @@ func completeSet(c *cobra.Command, args []string, typed string) ([]string, cobra
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	source := sim.Section{Name: "source"}
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		source.Params = append(source.Params, sim.Param{Key: setting.Key, Choices: setting.Choices})
 	}
 	name, _, dotted := strings.Cut(typed, ".")

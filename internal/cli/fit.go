@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -71,7 +71,7 @@ func (o *output) resize(recipe *sim.Recipe, own export.Shape, source *sim.Height
 			return nil, err
 		}
 	}
-	_, rows, _ := heightmap.ParseSize(given(o.command, "size"))
+	_, rows, _ := grid.ParseSize(given(o.command, "size"))
 	if o.For == "" || rows == 0 && given(o.command, "fit") == "" {
 		return recipe, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 )
@@ -62,7 +63,7 @@ gully info island.gully`,
 	})
 	topic(c, "Output")
 	var flags terrainFlags
-	flags.add(c, readingTopic, importFlags(heightmap.DecodingSettings)...)
+	flags.add(c, readingTopic, importFlags(importing.DecodingSettings)...)
 	c.RunE = runPromptly(func(_ *cobra.Command, args []string) error {
 		recipe, err := flags.apply(c, bareRecipe())
 		if err != nil {
@@ -97,7 +98,7 @@ gully info island.gully`,
 	return c
 }
 
-func readForInfo(c *cobra.Command, path string, how heightmap.Decoding) (*heightmap.File, *project.Project, error) {
+func readForInfo(c *cobra.Command, path string, how importing.Decoding) (*heightmap.File, *project.Project, error) {
 	if !project.Is(path) {
 		file, err := heightmap.Open(path, how)
 		return file, nil, err

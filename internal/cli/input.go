@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
@@ -93,7 +93,7 @@ func (in *input) fullRecipe(usual *sim.Recipe, change revision) (recipe *sim.Rec
 // checkReading refuses a change to how a heightmap is read, if named, the recipe with the changes, has no file to read.
 func (in *input) checkReading(own, named *sim.Recipe, why string) error {
 	readsAny := slices.ContainsFunc(filesOf(named), func(name string) bool { return name != "" })
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		key := recipes.ImportKey(setting)
 		isRead := named.Get(recipes.SourceKey) != "" || readsAny && setting.Key == "raw_size"
 		if !isRead && (in.Flags().Changed(setting.Flag()) || named.Get(key) != own.Get(key)) {

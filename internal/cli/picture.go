@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -36,7 +36,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 		return nil
 	})
 	flags.Func(own(sizeFlag), "draw `N` pixels along the longer side, or WxH (default: the cells, or 1280x720 in 3D)", func(text string) (err error) {
-		p.Width, p.Height, err = heightmap.ParseSize(text)
+		p.Width, p.Height, err = grid.ParseSize(text)
 		return err
 	})
 	flags.StringVar(&p.Show, own("show"), p.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))

@@ -15,6 +15,7 @@ import (
 	"github.com/gully/gully/internal/bench"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
@@ -72,7 +73,7 @@ func TestRecipesAreAsPromised(t *testing.T) {
 			offered = append(offered, fmt.Sprintf("%s.%s = %s (%s) takes %s", section.Name, p.Key, p.DefaultText(), p.Unit, strings.Join(takes, " ")))
 		}
 	}
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		offered = append(offered, strings.TrimSpace(recipes.ImportKey(setting)+" takes "+cmp.Or(strings.Join(setting.Choices, " "), "text")))
 	}
 	for _, key := range append(recipes.FileKeys(), "preset.name", "preset.help", "preset.palette") {

@@ -7,14 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 )
 
 // readStored opens a project for its stored terrain, and remarks where that is not what the editor would export.
 func readStored(c *cobra.Command, path string) (p *project.Project, remarks []string, err error) {
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		if err := refuse(c, "is for reading a heightmap, and a project holds its own heights; remove it", setting.Flag()); err != nil {
 			return nil, nil, err
 		}

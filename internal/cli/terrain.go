@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -38,11 +39,11 @@ var (
 		}},
 	}
 
-	readingFlags = importFlags(heightmap.Settings)
+	readingFlags = importFlags(importing.Settings)
 
 	gridFlags = []terrainFlag{
 		{"size", "resample to `N` cells along the longer side, or to WxH", func(text string) ([]string, error) {
-			width, height, err := heightmap.ParseSize(text)
+			width, height, err := grid.ParseSize(text)
 			if err != nil || height == 0 {
 				return []string{"terrain.size", fmt.Sprint(width)}, err
 			}
@@ -59,7 +60,7 @@ var (
 	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get("terrain.seed") + ")"}
 )
 
-func importFlags(settings []heightmap.Setting) (flags []terrainFlag) {
+func importFlags(settings []importing.Setting) (flags []terrainFlag) {
 	for _, setting := range settings {
 		flags = append(flags, terrainFlag{setting.Flag(), setting.Usage(),
 			func(text string) ([]string, error) { return []string{recipes.ImportKey(setting), text}, nil }})

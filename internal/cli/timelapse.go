@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // timelapse is how erode films its run.
@@ -85,7 +85,7 @@ func (t *timelapse) record(run *erosion, shot export.Shot) (err error) {
 }
 
 // finish writes what record has gathered. span is the range of the height frames, or nil for their own.
-func (t *timelapse) finish(span *heightmap.Range) error {
+func (t *timelapse) finish(span *grid.Range) error {
 	if t.frames == nil {
 		return nil
 	}

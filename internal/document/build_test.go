@@ -10,20 +10,21 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
 
-// laddered has levels of 64, 128 and 200 cells.
-var laddered = testbed.Must(sim.ParseRecipe([]byte(`terrain.size = 200
+// threeLevels has levels of 64, 128 and 200 cells.
+var threeLevels = testbed.Must(sim.ParseRecipe([]byte(`terrain.size = 200
 	scales = {enabled = true, feature_size = 2500}
 	stage = [{name = "cycle", repeat = 4, stage = [{process = "thermal", angle = 20, iterations = 5}]}]`)))
 
-// newPreview previews laddered at 128 cells.
+// newPreview previews threeLevels at 128 cells.
 func newPreview(t *testing.T, options Options) desk {
-	options.Recipe = laddered
+	options.Recipe = threeLevels
 	d := newDesk(options)
 	t.Cleanup(d.Close)
 	d.SetPreview(128)
@@ -52,7 +53,7 @@ func TestThePreviewIsALevelOfTheOutput(t *testing.T) {
 		{[]string{recipes.SizeKey, "513", "scales.enabled", "false"}, 512, 513},
 		{[]string{recipes.SizeKey, "4096", "scales.enabled", "false", "terrain.aspect", "100"}, 256, 4096},
 	} {
-		if got := testbed.Must(sizesOf(testbed.Must(recipes.With(laddered, c.pairs...)), nil, nil, c.preview)).running; got != c.want {
+		if got := testbed.Must(sizesOf(testbed.Must(recipes.With(threeLevels, c.pairs...)), nil, nil, c.preview)).running; got != c.want {
 			t.Errorf("%v with a preview of %d runs at %d, want %d", c.pairs, c.preview, got, c.want)
 		}
 	}
@@ -60,7 +61,7 @@ func TestThePreviewIsALevelOfTheOutput(t *testing.T) {
 
 func TestABuildWithNoEditsIsThePlainRun(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "in.toml")
-	testbed.Must(0, recipes.Write(file, testbed.Must(laddered.With("terrain.cell", "40"))))
+	testbed.Must(0, recipes.Write(file, testbed.Must(threeLevels.With("terrain.cell", "40"))))
 	for name, prepare := range map[string]func(d desk){
 		"unrun":              func(desk) {},
 		"paused":             func(d desk) { d.Step() },
@@ -92,7 +93,7 @@ func TestABuildCarriesOnFromTheEditedPreview(t *testing.T) {
 
 	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer e.Close()
-	testbed.Must(0, e.Start(sized(laddered, 128), nil))
+	testbed.Must(0, e.Start(sized(threeLevels, 128), nil))
 	testbed.Must(0, e.Advance(context.Background(), editedAt))
 	testbed.Must(0, e.Set("thermal.angle", "5"))
 	testbed.Must(0, e.Advance(context.Background(), 1))
@@ -141,7 +142,7 @@ func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
 	d.hear("Exported out.r32: 200x200")
 	maps := testbed.Must(filepath.Glob(filepath.Join(filepath.Dir(path), "out_*")))
 	maps = slices.DeleteFunc(maps, func(name string) bool { return filepath.Ext(name) == ".json" })
-	if m, err := heightmap.Open(path, heightmap.Decoding{}); err != nil || !slices.Equal(m.Values, heights(built)) || len(maps) != len(export.Maps) {
+	if m, err := heightmap.Open(path, importing.Decoding{}); err != nil || !slices.Equal(m.Values, heights(built)) || len(maps) != len(export.Maps) {
 		t.Errorf("the export is not the build (%v), and has the maps %v", err, maps)
 	}
 	d.SaveRecipe(path + ".toml")
@@ -204,7 +205,7 @@ func TestTheEditorAndItsBuildsCarryOnWhenTheGPUIsLost(t *testing.T) {
 
 	fuse.Store(opened + 50)
 	built := d.build("200")
-	if !strings.HasPrefix(built.Backend, "CPU") || !strings.Contains(built.Notes, "unplugged") || !slices.Equal(built.Snapshot.Heightmap().Values, plainRun(laddered)) {
+	if !strings.HasPrefix(built.Backend, "CPU") || !strings.Contains(built.Notes, "unplugged") || !slices.Equal(built.Snapshot.Heightmap().Values, plainRun(threeLevels)) {
 		t.Errorf("the build differs, or is on the %s with the notes %q", built.Backend, built.Notes)
 	}
 

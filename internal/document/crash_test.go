@@ -17,6 +17,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
@@ -132,7 +133,7 @@ func TestAKillAtAnyMomentLeavesTheProjectAndRecentWork(t *testing.T) {
 		workUntilKilled(folder)
 	}
 	// Static does not compress, so a write lasts long enough to be hit.
-	random, static := rand.New(rand.NewPCG(5, 50)), heightmap.Map{Width: 256, Height: 256}
+	random, static := rand.New(rand.NewPCG(5, 50)), grid.Map{Width: 256, Height: 256}
 	for range 256 * 256 {
 		static.Values = append(static.Values, random.Float32())
 	}

@@ -15,7 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
@@ -134,7 +136,7 @@ func TestAChangeAfterTheRunShowsAtOnce(t *testing.T) {
 
 func sampleFile(t *testing.T, name string) string {
 	path := filepath.Join(t.TempDir(), name)
-	ground := heightmap.Map(direct(testbed.Must(recipes.With(small, "terrain.aspect", "1.5")), 0).Heightmap())
+	ground := grid.Map(direct(testbed.Must(recipes.With(small, "terrain.aspect", "1.5")), 0).Heightmap())
 	ground.CellSize = 0 // so that the file does not give its scale
 	testbed.Must(0, heightmap.Write(path, ground, ground.Range()))
 	return path
@@ -287,11 +289,11 @@ func TestRecordingSavesEveryFrame(t *testing.T) {
 	}
 	d.Close()
 
-	var span heightmap.Range
+	var span grid.Range
 	_, summary, _ := strings.Cut(d.hear("7 frames; height").Text, "range ")
 	testbed.Must(fmt.Sscanf(summary, "%g:%g", &span.Low, &span.High))
 	for k := 1; k <= frames; k++ {
-		m, err := heightmap.Open(filepath.Join(folder+"-2", fmt.Sprintf("height_%04d.png", k)), heightmap.Decoding{})
+		m, err := heightmap.Open(filepath.Join(folder+"-2", fmt.Sprintf("height_%04d.png", k)), importing.Decoding{})
 		for i, want := range direct(small, float64(k)/frames).Heightmap().Values {
 			level := (float64(want) - span.Low) / (span.High - span.Low) * 65535
 			if got := float64(testbed.Must(m, err).Values[i]); got < level-0.51 || got > level+0.51 {

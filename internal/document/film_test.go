@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
@@ -26,10 +28,10 @@ func filmOf(folder string, count int) export.Film {
 // checkLastFrame compares it with heights, to the 16 bits of the range that news gives.
 func checkLastFrame(t *testing.T, folder string, count int, news string, want []float32) {
 	t.Helper()
-	var span heightmap.Range
+	var span grid.Range
 	_, summary, _ := strings.Cut(news, "range ")
 	testbed.Must(fmt.Sscanf(summary, "%g:%g", &span.Low, &span.High))
-	m, err := heightmap.Open(filepath.Join(folder, fmt.Sprintf("height_%04d.png", count)), heightmap.Decoding{})
+	m, err := heightmap.Open(filepath.Join(folder, fmt.Sprintf("height_%04d.png", count)), importing.Decoding{})
 	if !slices.EqualFunc(testbed.Must(m, err).Values, want, func(level, height float32) bool {
 		return math.Abs(float64(level)-(float64(height)-span.Low)/(span.High-span.Low)*65535) < 0.51
 	}) {

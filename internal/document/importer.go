@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -15,7 +17,7 @@ import (
 type Importer struct {
 	recipe *sim.Recipe
 
-	options heightmap.Import // that file and source were made with
+	options importing.Options // that file and source were made with
 	file    *heightmap.File
 	source  recipes.Source
 }
@@ -56,7 +58,7 @@ func (i *Importer) Try(side int, pairs ...string) (t Trial) {
 	return t
 }
 
-func (i *Importer) read(options heightmap.Import) (err error) {
+func (i *Importer) read(options importing.Options) (err error) {
 	if i.source.Heightmap != nil && options == i.options {
 		return nil
 	}
@@ -75,7 +77,7 @@ func (i *Importer) read(options heightmap.Import) (err error) {
 
 func (i *Importer) preview(t *Trial, side int) error {
 	longer, shorter := max(t.Width, t.Height), min(t.Width, t.Height)
-	side = max(side, int(math.Ceil(float64(heightmap.MinSide*longer)/float64(shorter))))
+	side = max(side, int(math.Ceil(float64(grid.MinSide*longer)/float64(shorter))))
 	pairs := []string{recipes.SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", recipes.SeaKey, "none", recipes.FloodKey, "none"}
 	withSea, seaRemarks := recipes.WithSea(t.Recipe, i.source)
 	if len(seaRemarks) > 0 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -140,7 +140,7 @@ func recipeFor(present *sim.Recipe, path string) (recipe *sim.Recipe, err error)
 		return nil, err
 	}
 	// A preset's flooding suits any map, and a sea level only the one that it was set for.
-	pairs := append(recipes.ImportPairs(heightmap.Import{}), recipes.SourceKey, path, "terrain.fit", "none",
+	pairs := append(recipes.ImportPairs(importing.Options{}), recipes.SourceKey, path, "terrain.fit", "none",
 		"terrain.sea", "auto", "terrain.flood", presetValue(present, "terrain.flood"))
 	for _, key := range sourceKeys {
 		pairs = append(pairs, key, "auto")

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -92,9 +92,9 @@ func withOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error)
 		return recipeFor(recipe, path)
 	case path == old:
 	case strings.EqualFold(filepath.Ext(path), filepath.Ext(old)):
-		options = heightmap.Import{Decoding: heightmap.Decoding{RawSize: options.RawSize, RawType: options.RawType, ByteOrder: options.ByteOrder}}
+		options = importing.Options{Decoding: importing.Decoding{RawSize: options.RawSize, RawType: options.RawType, ByteOrder: options.ByteOrder}}
 	default:
-		options = heightmap.Import{}
+		options = importing.Options{}
 	}
 	return recipes.With(recipe, append(recipes.ImportPairs(options), recipes.SourceKey, path)...)
 }

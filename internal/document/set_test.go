@@ -34,7 +34,7 @@ func TestLettingGoShowsTheWholeRunAsOneUndo(t *testing.T) {
 		}
 		d.EndGesture()
 		after := d.idle()
-		if want := plainRun(sized(testbed.Must(laddered.With(c.key, c.values[1])), 128)); !slices.Equal(heights(after), want) {
+		if want := plainRun(sized(testbed.Must(threeLevels.With(c.key, c.values[1])), 128)); !slices.Equal(heights(after), want) {
 			t.Errorf("%s: it stands at %g, and is not the plain run", c.key, after.Progress)
 		}
 		d.Undo()
@@ -60,7 +60,7 @@ func TestAStagesSliderSteersARunThatIsWatched(t *testing.T) {
 func TestACommandInTheMiddleOfADragSeesItsValue(t *testing.T) {
 	d := newPreview(t, Options{})
 	d.Adjust("thermal.angle", "10")
-	if built := d.build("200"); !slices.Equal(heights(built), plainRun(testbed.Must(laddered.With("thermal.angle", "10")))) {
+	if built := d.build("200"); !slices.Equal(heights(built), plainRun(testbed.Must(threeLevels.With("thermal.angle", "10")))) {
 		t.Error("the build lacks the value")
 	}
 }
@@ -89,7 +89,7 @@ func TestChoosingAndClearingAMask(t *testing.T) {
 func TestWhatAppliesAndOverWhatSpan(t *testing.T) {
 	onFile := testbed.Must(small.With(recipes.SourceKey, "in.png"))
 	if recipes.Applies(onFile, "noise.gain") || recipes.Applies(small, "cycle.to_level") || recipes.Applies(small, "scales.keep") ||
-		!recipes.Applies(small, "scales.enabled") || !recipes.Applies(small, "noise.gain") || !recipes.Applies(laddered, "cycle.to_level") {
+		!recipes.Applies(small, "scales.enabled") || !recipes.Applies(small, "noise.gain") || !recipes.Applies(threeLevels, "cycle.to_level") {
 		t.Error("a value applies that should not, or the reverse")
 	}
 	d := newPreview(t, Options{})

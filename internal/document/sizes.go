@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -15,7 +15,7 @@ const (
 	// DefaultPreview is the cells along a preview's longer side.
 	DefaultPreview = 512
 	// FullPreview is the preview size that always runs at the output size.
-	FullPreview = heightmap.MaxSide
+	FullPreview = grid.MaxSide
 )
 
 // PreviewSizes are levels of every run from coarse to fine, so that a build can carry on from them.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
@@ -65,7 +66,7 @@ func TestAProjectWhoseReplayDiffersKeepsItsStoredTerrain(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "out.r32")
 	d.Export(export.Request{Path: out, Maps: []string{"flow", "wear"}})
 	if news := d.hear("Exported").Text; !strings.Contains(news, "wear was not saved") || strings.Contains(news, "flow was not saved") ||
-		!slices.Equal(testbed.Must(heightmap.Open(out, heightmap.Decoding{})).Values, stored) {
+		!slices.Equal(testbed.Must(heightmap.Open(out, importing.Decoding{})).Values, stored) {
 		t.Errorf("Export does not write the stored terrain, or says %q", news)
 	}
 

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -100,7 +101,7 @@ func TestOddNamesStayNames(t *testing.T) {
 				}
 			}
 		}
-		if f, err := heightmap.Open(stem+".raw", heightmap.Decoding{}); err != nil || f.CellX != 2 {
+		if f, err := heightmap.Open(stem+".raw", importing.Decoding{}); err != nil || f.CellX != 2 {
 			t.Errorf("%q does not come back with its scale: %v", stem, err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/render"
 )
@@ -21,7 +22,7 @@ type reel struct {
 	*spool
 	ctx     context.Context
 	film    Film
-	span    heightmap.Range // of the height frames
+	span    grid.Range // of the height frames
 	report  func(doing string, number, count int)
 	size    image.Point // of the pictures
 	colours *histogram  // of them all, if there is to be a GIF
@@ -35,7 +36,7 @@ func (r *reel) draw() error {
 	}
 	film, framed := r.film, r.spool.span
 	if film.Low != film.High {
-		framed = framed.Union(heightmap.Range{Low: film.Low, High: film.High})
+		framed = framed.Union(grid.Range{Low: film.Low, High: film.High})
 	}
 	film.Low, film.High, film.Anchor = framed.Low, framed.High, last
 	if film.GIF != "" {
@@ -63,7 +64,7 @@ func (r *reel) draw() error {
 			group.Go(func() error {
 				defer crash.Guard()
 				return cmp.Or(Picture(ctx, r.path(frameName(reliefFrame, number)), picture),
-					heightmap.Write(r.path(frameName(heightFrame, number)), heightmap.Map(snapshot.Heightmap()), r.span))
+					heightmap.Write(r.path(frameName(heightFrame, number)), grid.Map(snapshot.Heightmap()), r.span))
 			})
 		}
 		return nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"runtime"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // field is a quantity on a terrain's cells, worked out a row at a time, so that no map needs a copy in floats.
@@ -61,7 +61,7 @@ func (f field) sampled(across, down axis) field {
 
 // each calls use with every row, on all cores.
 func (f field) each(ctx context.Context, width, height int, use func(y int, row []float32)) error {
-	workers := crew.New(runtime.GOMAXPROCS(0))
+	workers := pool.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
 	workers.Rows(height, width, func(_, from, to int) {
 		for y, row := from, f.rows(); y < to && ctx.Err() == nil; y++ {

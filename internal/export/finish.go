@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // Finish draws the frames, makes the movies, and only then puts them all in place. The height frames hold span, or
 // their common range if that is nil. report hears, on any goroutine, what is being done and to which frame. There is a line
 // of news for each thing that was written, also beside an error: a movie that fails costs no frames, nor the other movie.
-func (t *Timelapse) Finish(ctx context.Context, span *heightmap.Range, report func(doing string, number, count int)) (news []string, err error) {
+func (t *Timelapse) Finish(ctx context.Context, span *grid.Range, report func(doing string, number, count int)) (news []string, err error) {
 	t.drain()
 	if t.spool.count() == 0 {
 		return nil, t.failure

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/testbed"
@@ -60,7 +61,7 @@ func TestOtherProgramsReadTheLetterFInEveryFormatAndPreset(t *testing.T) {
 		if engine != "" {
 			r.Maps = []string{occlusionMap}
 		} else {
-			r.Span = &heightmap.Range{Low: 60, High: 1010}
+			r.Span = &grid.Range{Low: 60, High: 1010}
 		}
 		receipts[path] = mustWrite(t, r, terrainOf(size[0], size[1], "open", letter(size[0], size[1])))
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // The limits of Terrain3D. Its world is a square of regions around the origin.
@@ -26,7 +26,7 @@ func godotRegionFor(cells int) int {
 }
 
 func godotSides() (sides []int) {
-	for side := godotRegion; side <= heightmap.MaxSide; side += godotRegion {
+	for side := godotRegion; side <= grid.MaxSide; side += godotRegion {
 		sides = append(sides, side)
 	}
 	return sides

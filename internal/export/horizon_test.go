@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 func TestOcclusionHasTheSameBitsWithoutAVX2(t *testing.T) {
-	m := heightmap.Map{Width: 101, Height: 40, CellSize: 2, Values: make([]float32, 101*40)}
+	m := grid.Map{Width: 101, Height: 40, CellSize: 2, Values: make([]float32, 101*40)}
 	for i := range m.Values {
 		m.Values[i] = float32(9 * math.Sin(float64(i*i)))
 	}

@@ -15,14 +15,16 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
 // These tests model the arithmetic of each engine's importer, as its source has it.
 
 func inland(cell float64) Measures {
-	return Measures{Cell: cell, Range: heightmap.Range{High: 1}, SeaLevel: math.Inf(-1)}
+	return Measures{Cell: cell, Range: grid.Range{High: 1}, SeaLevel: math.Inf(-1)}
 }
 
 func textOf(values []Value, name string) string {
@@ -97,7 +99,7 @@ func TestSamplesOnCornersKeepWhatWasMeant(t *testing.T) {
 	t.Chdir(t.TempDir())
 	source := terrainOf(127, 127, "open", letter(127, 127)).Source
 	receipt := mustWrite(t, Request{Path: "a.png", For: "unreal"}, prepared(source, "terrain.extent = 378"))
-	if back := testbed.Must(heightmap.Open("a.png", heightmap.Decoding{})); back.CellX != 3 || typed(receipt, "Scale X and Y") != 300 {
+	if back := testbed.Must(heightmap.Open("a.png", importing.Decoding{})); back.CellX != 3 || typed(receipt, "Scale X and Y") != 300 {
 		t.Errorf("it records cells of %g m, beside %v", back.CellX, receipt.Values)
 	}
 }

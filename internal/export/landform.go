@@ -3,13 +3,13 @@ package export
 import (
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/simd"
 )
 
 // landform is the heights, for the maps that follow from them alone.
 type landform struct {
-	heightmap.Map
+	grid.Map
 	wraps bool
 }
 

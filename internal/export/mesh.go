@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/mesh"
 )
 
@@ -26,7 +26,7 @@ func (p *Plan) checkBudget() error {
 }
 
 // writeMesh takes the samples of all tiles. A GLB file holds the colour map too, if that is wanted.
-func (j *job) writeMesh(m heightmap.Map) error {
+func (j *job) writeMesh(m grid.Map) error {
 	budget, margin, tiles := j.budget(), 0, j.heightTiles()
 	if j.wraps {
 		// As a tile among copies of itself, it gets the same vertices and normals on opposite edges.
@@ -60,8 +60,8 @@ func (j *job) writeMesh(m heightmap.Map) error {
 }
 
 // surrounded closes a wrapping map, and continues it by a margin on all sides.
-func surrounded(m heightmap.Map, margin int) heightmap.Map {
-	grown := heightmap.Map{Width: m.Width + 1 + 2*margin, Height: m.Height + 1 + 2*margin, CellSize: m.CellSize}
+func surrounded(m grid.Map, margin int) grid.Map {
+	grown := grid.Map{Width: m.Width + 1 + 2*margin, Height: m.Height + 1 + 2*margin, CellSize: m.CellSize}
 	grown.Values = make([]float32, 0, grown.Width*grown.Height)
 	for y := range grown.Height {
 		row := m.Values[(y+margin*(m.Height-1))%m.Height*m.Width:]

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -106,7 +107,7 @@ func TestAFloatMapsMarkIsNoRecordOfScale(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, extension := range []string{".tif", ".exr", ".r32"} {
 		mustWrite(t, Request{Path: "a" + extension, Maps: []string{slopeMap}}, terrainOf(48, 48, "open", hills(48, 48, 1)))
-		if f := testbed.Must(heightmap.Open("a_slope"+extension, heightmap.Decoding{})); strings.Contains(strings.Join(f.Remarks, "; "), "recorded") {
+		if f := testbed.Must(heightmap.Open("a_slope"+extension, importing.Decoding{})); strings.Contains(strings.Join(f.Remarks, "; "), "recorded") {
 			t.Errorf("%s is read with %q", extension, f.Remarks)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/mesh"
 )
 
@@ -31,15 +31,15 @@ func ParseTriangles(text string) (int, error) {
 }
 
 // ParseRange reads MIN:MAX.
-func ParseRange(text string) (*heightmap.Range, error) {
+func ParseRange(text string) (*grid.Range, error) {
 	left, right, _ := strings.Cut(strings.ReplaceAll(text, "−", "-"), ":")
 	low, lowErr := strconv.ParseFloat(strings.TrimSpace(left), 64)
 	high, highErr := strconv.ParseFloat(strings.TrimSpace(right), 64)
 	switch {
-	case lowErr != nil || highErr != nil || !heightmap.IsHeight(float32(low)) || !heightmap.IsHeight(float32(high)):
+	case lowErr != nil || highErr != nil || !grid.IsHeight(float32(low)) || !grid.IsHeight(float32(high)):
 		return nil, fmt.Errorf("%q is not a range of heights; write it like 0:2500", text)
 	case high <= low:
 		return nil, fmt.Errorf("%g is not above %g; put the lower height first", high, low)
 	}
-	return &heightmap.Range{Low: low, High: high}, nil
+	return &grid.Range{Low: low, High: high}, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -61,7 +62,7 @@ func TestExportsOfVersion1ComeBackAtTheirScale(t *testing.T) {
 			terrain, r.For, columns, rows = terrainOf(33, 17, "open", letter(33, 17)), "unity", 33, 33
 		}
 		mustWrite(t, r, terrain)
-		old := testbed.Must(heightmap.Open(filepath.Join("testdata/version1", name), heightmap.Decoding{}))
+		old := testbed.Must(heightmap.Open(filepath.Join("testdata/version1", name), importing.Decoding{}))
 		if old.Width != columns || old.Height != rows || old.CellX != 2 || old.CellY != 2*float64(terrain.Shape().Height-1)/float64(rows-1) {
 			t.Fatalf("%s has %dx%d cells of %s", name, old.Width, old.Height, old.CellText())
 		}
@@ -73,7 +74,7 @@ func TestExportsOfVersion1ComeBackAtTheirScale(t *testing.T) {
 		}
 		var then, now map[string]any
 		testbed.Must(0, json.Unmarshal([]byte(old.Label), &then))
-		testbed.Must(0, json.Unmarshal([]byte(testbed.Must(heightmap.Open(r.Path, heightmap.Decoding{})).Label), &now))
+		testbed.Must(0, json.Unmarshal([]byte(testbed.Must(heightmap.Open(r.Path, importing.Decoding{})).Label), &now))
 		maps.DeleteFunc(now, func(key string, _ any) bool { return then[key] == nil })
 		if !maps.Equal(now, then) {
 			t.Errorf("%s recorded %v, and now records %v", name, then, now)
@@ -88,7 +89,7 @@ func TestAStoredGeoreferenceIsUsedOnlyIfItIsSound(t *testing.T) {
 		terrain := terrainOf(16, 16, "open", letter(16, 16))
 		terrain.Source.Georeference = georeference
 		mustWrite(t, Request{Path: "a.tif"}, terrain)
-		return testbed.Must(heightmap.Open("a.tif", heightmap.Decoding{})).Place
+		return testbed.Must(heightmap.Open("a.tif", importing.Decoding{})).Place
 	}
 	if p := exported(version1); p.West != 500000 || p.North != 4700000 || p.CellX != 2 || !slices.Contains(p.Keys, 32631) || p.Text != "UTM|" {
 		t.Errorf("the place is %+v", p)
@@ -109,7 +110,7 @@ func TestAScaleFromANewerReleaseIsNotGuessedAt(t *testing.T) {
 	mustWrite(t, Request{Path: "a.r16"}, terrainOf(32, 32, "open", func(x, y int) float64 { return float64(x*x + y) }))
 	label := strings.Replace(string(testbed.Must(os.ReadFile("a.r16.json"))), `"gully":1`, `"gully":2`, 1)
 	testbed.Must(0, os.WriteFile("a.r16.json", []byte(label), 0o600))
-	if f := testbed.Must(heightmap.Open("a.r16", heightmap.Decoding{})); f.CellX != 0 || !strings.Contains(strings.Join(f.Remarks, "; "), "newer Gully") {
+	if f := testbed.Must(heightmap.Open("a.r16", importing.Decoding{})); f.CellX != 0 || !strings.Contains(strings.Join(f.Remarks, "; "), "newer Gully") {
 		t.Errorf("its cells are %g m, and the remarks %q", f.CellX, f.Remarks)
 	}
 }

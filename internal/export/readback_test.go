@@ -65,8 +65,8 @@ func outside(t *testing.T, program string, args ...string) []byte {
 	return out
 }
 
-// grid is a file as another program reads it.
-type grid struct {
+// testGrid is a file as another program reads it.
+type testGrid struct {
 	Width, Height int
 	Type, EPSG    string
 	Unit          string
@@ -75,13 +75,13 @@ type grid struct {
 	values        []float32 // band by band
 }
 
-func (g grid) bands() int { return len(g.values) / (g.Width * g.Height) }
+func (g testGrid) bands() int { return len(g.values) / (g.Width * g.Height) }
 
-func (g grid) at(band, x, y int) float64 { return float64(g.values[(band*g.Height+y)*g.Width+x]) }
+func (g testGrid) at(band, x, y int) float64 { return float64(g.values[(band*g.Height+y)*g.Width+x]) }
 
 // readFolder reads every grid in the working folder: OpenEXR with OpenImageIO, and the rest with GDAL.
 // sizeOf gives the size of a file with no header.
-func readFolder(t *testing.T, sizeOf func(path string) (width, height int)) map[string]grid {
+func readFolder(t *testing.T, sizeOf func(path string) (width, height int)) map[string]testGrid {
 	args, conversions := []string{readScript}, []string{}
 	for _, path := range testbed.Must(filepath.Glob("*")) {
 		switch extension := filepath.Ext(path); extension {
@@ -97,9 +97,9 @@ func readFolder(t *testing.T, sizeOf func(path string) (width, height int)) map[
 	if len(conversions) > 0 {
 		outside(t, "oiiotool", conversions...)
 	}
-	var found map[string]grid
+	var found map[string]testGrid
 	testbed.Must(0, json.Unmarshal(outside(t, "/usr/bin/python3", args...), &found))
-	grids := map[string]grid{}
+	grids := map[string]testGrid{}
 	for path, g := range found {
 		g.values = make([]float32, len(g.Floats)/4)
 		testbed.Must(binary.Decode(g.Floats, binary.LittleEndian, g.values))

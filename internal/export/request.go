@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/render"
 )
@@ -26,11 +27,11 @@ var Extensions = []string{".png", ".r16", ".raw", ".r32", ".exr", ".tif", ".glb"
 
 // Request is one export, from the command line or the editor. All but Path may be zero.
 type Request struct {
-	Path      string           // of the heights. Its extension picks the format, and the other files are named after it
-	For       string           // one of Engines
-	Span      *heightmap.Range // that integer heights hold; nil for the terrain's own
-	Maps      []string         // some of Maps
-	Palette   string           // the palette of the colour and splat maps
+	Path      string      // of the heights. Its extension picks the format, and the other files are named after it
+	For       string      // one of Engines
+	Span      *grid.Range // that integer heights hold; nil for the terrain's own
+	Maps      []string    // some of Maps
+	Palette   string      // the palette of the colour and splat maps
 	Tiles     Tiles
 	Triangles int // of a mesh, for all its tiles together
 

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 )
 
@@ -106,7 +107,7 @@ func (j *job) writeFloats(name string, tiles []tile) error {
 	if err != nil {
 		return err
 	}
-	m := heightmap.Map{Width: j.across.samples, Height: j.down.samples}
+	m := grid.Map{Width: j.across.samples, Height: j.down.samples}
 	if m.Values, err = p.floats(j.ctx, j.across, j.down); err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // Shape is a terrain's grid, in cells.
@@ -45,9 +45,9 @@ func (r Request) sizes(s Shape) (sizes []int) {
 	if sides == nil && tiles == 1 {
 		return nil
 	}
-	for side := heightmap.MinSide; side <= heightmap.MaxSide; side++ {
+	for side := grid.MinSide; side <= grid.MaxSide; side++ {
 		size := tiles*(side-shared) + shared - r.closing(s)
-		if size <= heightmap.MaxSide && (sides == nil || slices.Contains(sides, side)) && (fits == nil || fits(tiles, side)) {
+		if size <= grid.MaxSide && (sides == nil || slices.Contains(sides, side)) && (fits == nil || fits(tiles, side)) {
 			sizes = append(sizes, size)
 		}
 	}

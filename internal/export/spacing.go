@@ -5,13 +5,13 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // Measures are what an engine's values depend on, beside the plan. All are in metres.
 type Measures struct {
 	Cell     float64
-	Range    heightmap.Range
+	Range    grid.Range
 	SeaLevel float64 // -Inf if there is no sea
 	Surveyed bool    // whether each cell has its place on the Earth
 }

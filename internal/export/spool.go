@@ -12,7 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim"
 )
 
@@ -21,7 +21,7 @@ type spool struct {
 	*atomicfile.Scratch
 	layers []string
 	grid   sim.Heightmap // of every snapshot, without values
-	span   heightmap.Range
+	span   grid.Range
 	kept   [][]string // the layers that each snapshot has
 	seas   []float64  // the level in each
 	least  int64      // the bytes of the smallest

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/sim"
@@ -41,7 +42,7 @@ func (t Terrain) place() (_ *raster.Place, rescaled bool) {
 	if t.Source == nil || t.Source.Georeference == "" || t.Source.CellSize == 0 {
 		return nil, false
 	}
-	source, m := heightmap.Map(*t.Source), heightmap.Map(t.Heightmap())
+	source, m := grid.Map(*t.Source), grid.Map(t.Heightmap())
 	cell := source.CellSize
 	if set, err := strconv.ParseFloat(t.Recipe.Get("terrain.cell"), 64); err == nil {
 		cell = set
@@ -53,13 +54,13 @@ func (t Terrain) place() (_ *raster.Place, rescaled bool) {
 	}
 	// Within a cell of the source's shape, a terrain covers all of it: its sides are whole numbers.
 	if math.Abs(float64(m.Width*source.Height-m.Height*source.Width)) <= float64(max(source.Width, source.Height)) {
-		return source.PlaceOf(m, 1, 1), false
+		return heightmap.PlaceOf(source, m, 1, 1), false
 	}
 	share := m.CellSize / cell
-	return source.PlaceOf(m, share*float64(m.Width)/float64(source.Width), share*float64(m.Height)/float64(source.Height)), false
+	return heightmap.PlaceOf(source, m, share*float64(m.Width)/float64(source.Width), share*float64(m.Height)/float64(source.Height)), false
 }
 
-func rangeOf(snapshot *sim.Snapshot) heightmap.Range {
+func rangeOf(snapshot *sim.Snapshot) grid.Range {
 	low, high := snapshot.Range()
-	return heightmap.Range{Low: low, High: high}
+	return grid.Range{Low: low, High: high}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 )
 
@@ -80,7 +81,7 @@ func (p *Plan) batchTiles() []tile {
 	return tiles
 }
 
-func (j *job) writeBatch(whole heightmap.Map, span heightmap.Range) error {
+func (j *job) writeBatch(whole grid.Map, span grid.Range) error {
 	tiles := j.batchTiles()
 	if tiles == nil {
 		return nil
@@ -100,8 +101,8 @@ func (j *job) writeBatch(whole heightmap.Map, span heightmap.Range) error {
 // forBatch takes a tile from 2ⁿ + 1 samples along a side to 2ⁿ. The import makes up the east and north edges by repeating the last
 // column and row. So the edges are kept, and the lines beside them left out: tiles then meet without a crack, and no other sample moves.
 // The result has no cell size, as its samples are not evenly spaced.
-func forBatch(m heightmap.Map) heightmap.Map {
-	out := heightmap.Map{Width: m.Width - 1, Height: m.Height - 1}
+func forBatch(m grid.Map) grid.Map {
+	out := grid.Map{Width: m.Width - 1, Height: m.Height - 1}
 	out.Values = slices.Grow(out.Values, out.Width*out.Height)
 	for y := range m.Height {
 		if row := m.Values[y*m.Width:][:m.Width]; y != 1 {

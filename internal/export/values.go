@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // Value is one field of an engine's import dialog.
@@ -88,7 +88,7 @@ func (p *Plan) written(m Measures) Measures {
 }
 
 // span is the range that the heights are written with.
-func (p *Plan) span(own heightmap.Range) heightmap.Range {
+func (p *Plan) span(own grid.Range) grid.Range {
 	switch {
 	case !p.IsInteger():
 	case p.Span != nil:

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/relief"
@@ -21,7 +22,7 @@ type job struct {
 	*Plan
 	ctx      context.Context
 	terrain  Terrain
-	ground   heightmap.Map
+	ground   grid.Map
 	place    raster.Place
 	surface  *relief.Surface // nil until a map needs it
 	sheet    *sheet
@@ -37,7 +38,7 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Plan: p, ctx: ctx, terrain: t, ground: heightmap.Map(t.Heightmap()), files: atomicfile.NewSet(ctx)}
+	j := &job{Plan: p, ctx: ctx, terrain: t, ground: grid.Map(t.Heightmap()), files: atomicfile.NewSet(ctx)}
 	defer j.files.Discard()
 	atomicfile.Sweep(filepath.Dir(p.Path), atomicfile.Abandoned)
 	done, count := 0, len(p.Files())
@@ -142,7 +143,7 @@ func (j *job) writeHeights() (err error) {
 }
 
 // writeGrid writes in the heights' format. A map has no cell size, and so gets no label.
-func (j *job) writeGrid(whole heightmap.Map, tiles []tile, options heightmap.Options) error {
+func (j *job) writeGrid(whole grid.Map, tiles []tile, options heightmap.Options) error {
 	for _, t := range tiles {
 		m, place := t.of(whole), j.place
 		place.West, place.North = place.West+float64(t.x)*place.CellX, place.North-float64(t.y)*place.CellY
@@ -159,7 +160,7 @@ func (j *job) writeGrid(whole heightmap.Map, tiles []tile, options heightmap.Opt
 
 // addGrid writes one file, with a sidecar if it has no header. Another program can change plain samples in
 // place and leave all else as it is, so those get a checksum, by which IsOwn tells that.
-func (j *job) addGrid(path string, m heightmap.Map, options heightmap.Options) (err error) {
+func (j *job) addGrid(path string, m grid.Map, options heightmap.Options) (err error) {
 	format := j.format()
 	samples := format
 	if j.isTIFF() {
@@ -182,8 +183,8 @@ func (j *job) addGrid(path string, m heightmap.Map, options heightmap.Options) (
 	return j.addText(heightmap.SidecarOf(path), options.Label(m)+"\n")
 }
 
-func (t tile) of(whole heightmap.Map) heightmap.Map {
-	m := heightmap.Map{Width: t.width, Height: t.height, CellSize: whole.CellSize}
+func (t tile) of(whole grid.Map) grid.Map {
+	m := grid.Map{Width: t.width, Height: t.height, CellSize: whole.CellSize}
 	if t.width == whole.Width {
 		m.Values = whole.Values[t.y*t.width:][:t.width*t.height]
 		return m

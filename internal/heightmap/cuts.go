@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/grid"
 )
 
 // cutLine is a straight line along which the ground ends, with all the ground on one side. Coasts have none, and warped maps have four.
@@ -23,10 +25,10 @@ func (c cutLine) depth(x, y int) float64 {
 func (c cutLine) reaches(x, y int) bool { return c.depth(x, y) <= c.tolerance }
 
 // cutsOf returns the sides of the ground's convex hull that its shore follows for a long way.
-func (m Map) cutsOf(outside []bool, s shore) (cuts []cutLine) {
+func cutsOf(m grid.Map, outside []bool, s shore) (cuts []cutLine) {
 	const shortestSide, shortestRun, bend = 4, 20, 0.003
 	side := min(m.Width, m.Height)
-	hull := m.hullOf(outside)
+	hull := hullOf(m, outside)
 	for n, from := range hull {
 		along := hull[(n+1)%len(hull)].Sub(from)
 		length := math.Sqrt(float64(along.X*along.X + along.Y*along.Y))
@@ -67,7 +69,7 @@ func longestRun(places []float64) (longest float64) {
 }
 
 // hullOf returns the corners of the convex hull of the cells that are not outside: down its west side, and up its east side.
-func (m Map) hullOf(outside []bool) []image.Point {
+func hullOf(m grid.Map, outside []bool) []image.Point {
 	var west, east []image.Point
 	for y := range m.Height {
 		row := outside[y*m.Width:][:m.Width]

@@ -17,11 +17,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
 // survive checks that any bytes give one line of error, or a whole grid that makes a sound terrain.
-func survive(t *testing.T, name string, data []byte, how Decoding) {
+func survive(t *testing.T, name string, data []byte, how importing.Decoding) {
 	if len(data) == 0 {
 		return
 	}
@@ -38,7 +40,7 @@ func survive(t *testing.T, name string, data []byte, how Decoding) {
 	if len(f.Values) != f.Width*f.Height || len(f.Values) == 0 {
 		t.Fatalf("%d values for %dx%d cells", len(f.Values), f.Width, f.Height)
 	}
-	if m, _, err := f.Terrain(Import{Decoding: how}); err == nil && m.Check() != nil {
+	if m, _, err := f.Terrain(importing.Options{Decoding: how}); err == nil && m.Check() != nil {
 		t.Fatal(m.Check())
 	}
 }
@@ -47,7 +49,7 @@ func fuzz(f *testing.F, name string, seeds ...[]byte) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, data []byte) { survive(t, name, data, Decoding{}) })
+	f.Fuzz(func(t *testing.T, data []byte) { survive(t, name, data, importing.Decoding{}) })
 }
 
 func painted[P interface{ Set(x, y int, c color.Color) }](picture P, side int, at func(x, y int) color.Color) P {
@@ -119,7 +121,7 @@ func FuzzPNG(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, data []byte) { survive(t, "a.png", withChecksums(data), Decoding{}) })
+	f.Fuzz(func(t *testing.T, data []byte) { survive(t, "a.png", withChecksums(data), importing.Decoding{}) })
 }
 
 func FuzzJPEG(f *testing.F) {
@@ -137,20 +139,20 @@ func FuzzASC(f *testing.F) {
 }
 
 func FuzzHGT(f *testing.F) {
-	tile := words(grid(17, 17, func(x, y float64) float64 { return x * y }), binary.BigEndian)
+	tile := words(testGrid(17, 17, func(x, y float64) float64 { return x * y }), binary.BigEndian)
 	tile[40] = 0x80
 	fuzz(f, "S71W003.hgt", tile, zipped("n01e002.HGT", tile), gzipped(tile))
 }
 
 func FuzzRaw(f *testing.F) {
-	m := grid(16, 16, hills)
+	m := testGrid(16, 16, hills)
 	f.Add(words(m, binary.LittleEndian), uint8(0), uint8(0))
-	f.Add(words(grid(24, 16, hills), binary.BigEndian), uint8(3), uint8(24))
+	f.Add(words(testGrid(24, 16, hills), binary.BigEndian), uint8(3), uint8(24))
 	f.Add(testbed.Must(binary.Append(nil, binary.LittleEndian, m.Values)), uint8(4), uint8(0))
 	f.Fuzz(func(t *testing.T, data []byte, rawType, width uint8) {
-		how := Decoding{RawType: []string{"", "uint8", "uint16", "int16", "float32"}[rawType%5]}
+		how := importing.Decoding{RawType: []string{"", "uint8", "uint16", "int16", "float32"}[rawType%5]}
 		if width > 0 {
-			how.RawSize = layout{width: int(width), height: MinSide}.size()
+			how.RawSize = layout{width: int(width), height: grid.MinSide}.size()
 		}
 		survive(t, []string{"a.raw", "a.r16", "a.r32"}[rawType/5%3], data, how)
 	})
@@ -167,11 +169,11 @@ func FuzzCompanions(f *testing.F) {
 		for extension, text := range map[string]string{"jgw": world, "prj": projection, "jpg.aux.xml": auxiliary} {
 			testbed.Must(0, os.WriteFile(strings.TrimSuffix(path, "jpg")+extension, []byte(text), 0o600))
 		}
-		file, err := Open(path, Decoding{})
+		file, err := Open(path, importing.Decoding{})
 		if err != nil {
 			return
 		}
-		if m, _, err := file.Terrain(Import{}); err == nil && (m.Check() != nil || !(m.CellSize >= 0) || math.IsInf(m.CellSize, 0)) {
+		if m, _, err := file.Terrain(importing.Options{}); err == nil && (m.Check() != nil || !(m.CellSize >= 0) || math.IsInf(m.CellSize, 0)) {
 			t.Fatalf("cells of %g m: %v", m.CellSize, m.Check())
 		}
 	})

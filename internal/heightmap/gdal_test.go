@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -34,14 +35,14 @@ func TestAGridAndAGeoTIFFFromGDALAgreeAndKeepTheirPlace(t *testing.T) {
 		path := filepath.Join(folder, name)
 		gdal(t, "gdal_translate", "-a_srs", "EPSG:2227", source, path)
 		for units, want := range map[string]float64{"": 304.8, "feet": 304.8, "metres": 1000} {
-			if f := testbed.Must(Open(path, Decoding{HeightUnits: units})); math.Abs(f.CellX-3.048006) > 1e-6 || math.Abs(float64(f.Values[0])-want) > 0.001 {
+			if f := testbed.Must(Open(path, importing.Decoding{HeightUnits: units})); math.Abs(f.CellX-3.048006) > 1e-6 || math.Abs(float64(f.Values[0])-want) > 0.001 {
 				t.Errorf("%s in %q has cells of %g m, at %g m", name, units, f.CellX, f.Values[0])
 			}
 		}
 	}
-	m, _ := terrainOf(t, testbed.Must(Open(filepath.Join(folder, "b.asc"), Decoding{})), Import{})
+	m, _ := terrainOf(t, testbed.Must(Open(filepath.Join(folder, "b.asc"), importing.Decoding{})), importing.Options{})
 	var out strings.Builder
-	testbed.Must(0, testbed.Must(FormatOf(".tif")).Encode(&out, m, Options{Place: m.PlaceOf(m, 1, 1)}))
+	testbed.Must(0, testbed.Must(FormatOf(".tif")).Encode(&out, m, Options{Place: PlaceOf(m, m, 1, 1)}))
 	if info := gdal(t, "gdalinfo", file(t, "c.tif", []byte(out.String()))); !strings.Contains(info, "California zone 3") || !strings.Contains(info, "(6000000.000000000000000,2000160.0") {
 		t.Errorf("GDAL reads the grid's export as %s", info)
 	}
@@ -51,7 +52,7 @@ func TestTerrainRGBInAGeoTIFF(t *testing.T) {
 	t.Parallel()
 	tile := file(t, "a.png", encoded(painted(image.NewNRGBA(square(16)), 16, func(x, y int) color.Color { return color.NRGBA{1, uint8(140 + y), uint8(9 * x), 255} })))
 	gdal(t, "gdal_translate", "-a_srs", "EPSG:32633", "-a_ullr", "0", "80", "80", "0", tile, tile+".tif")
-	if f := testbed.Must(Open(tile+".tif", Decoding{})); f.CellX != 5 || f.Values[0] != 137.6 || !slices.Equal(f.Values, testbed.Must(Open(tile, Decoding{})).Values) {
+	if f := testbed.Must(Open(tile+".tif", importing.Decoding{})); f.CellX != 5 || f.Values[0] != 137.6 || !slices.Equal(f.Values, testbed.Must(Open(tile, importing.Decoding{})).Values) {
 		t.Errorf("it has cells of %g m, and begins at %g m", f.CellX, f.Values[0])
 	}
 }
@@ -80,11 +81,11 @@ func TestAGeoTIFFThatWasStretchedHoldsShades(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "a.tif")
 		gdal(t, "gdal_translate", append(strings.Fields(options), source, path)...)
-		f := testbed.Must(Open(path, Decoding{}))
+		f := testbed.Must(Open(path, importing.Decoding{}))
 		if f.FullScale != want.white || float64(f.Values[255]) != want.last || f.CellX == 0 || strings.Contains(fmt.Sprint(f.Remarks), "shades") != (want.white > 0) {
 			t.Errorf("%s has %g as white, ends on %g, and says %q", options, f.FullScale, f.Values[255], f.Remarks)
 		}
-		if f := testbed.Must(Open(path, Decoding{HeightUnits: "metres"})); !f.HasMetres() {
+		if f := testbed.Must(Open(path, importing.Decoding{HeightUnits: "metres"})); !f.HasMetres() {
 			t.Errorf("%s cannot be read as metres", options)
 		}
 	}
@@ -106,7 +107,7 @@ func TestWorldFilesFromGDAL(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), c.name)
 		gdal(t, "gdal_translate", append(strings.Fields(c.options), source, path)...)
-		f := testbed.Must(Open(path, Decoding{}))
+		f := testbed.Must(Open(path, importing.Decoding{}))
 		if p := f.Place; p == nil || p.West != 500000 || p.North != 4000160 || math.Abs(f.CellY-c.cell) > 1e-6 || f.FullScale != c.white || c.white == 0 && f.Values[0] != 100 {
 			t.Errorf("%+v has cells of %g m at %+v, and begins at %g of %g", c, f.CellY, p, f.Values[0], f.FullScale)
 		}

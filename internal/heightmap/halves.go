@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/mend"
+	"github.com/gully/gully/internal/pool"
 )
 
 // Half floats have this many steps between one power of two and the next, and their least step is 2^leastHalfExponent.
@@ -14,7 +15,7 @@ const halfSteps, leastHalfExponent = 1024, -24
 
 // halfStep returns the finest step between heights that were stored as half floats, if their steps grow with the height. Otherwise it is 0.
 // even is the step that all the heights are whole numbers of apart, or 0.
-func (f *File) halfStep(even float64, span Range) float64 {
+func (f *File) halfStep(even float64, span grid.Range) float64 {
 	if !f.holdsHalves() {
 		return 0
 	}
@@ -53,7 +54,7 @@ func halfValue(rank float64) float64 {
 }
 
 // smoothHalves smooths the ranks of the heights, whose steps are all 1.
-func (f *File) smoothHalves(step float64, workers *crew.Crew) (moved bool) {
+func (f *File) smoothHalves(step float64, workers *pool.Pool) (moved bool) {
 	for i, value := range f.Values {
 		f.Values[i] = float32(halfRank(float64(value) / step))
 	}

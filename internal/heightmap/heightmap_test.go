@@ -15,12 +15,14 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/testbed"
 )
 
-func grid(width, height int, f func(x, y float64) float64) Map {
-	m := Map{Width: width, Height: height, Values: make([]float32, width*height)}
+func testGrid(width, height int, f func(x, y float64) float64) grid.Map {
+	m := grid.Map{Width: width, Height: height, Values: make([]float32, width*height)}
 	for i := range m.Values {
 		m.Values[i] = float32(f(float64(i%width), float64(i/width)))
 	}
@@ -35,7 +37,7 @@ func file(t testing.TB, name string, data []byte) string {
 	return path
 }
 
-func words(m Map, order binary.ByteOrder) []byte {
+func words(m grid.Map, order binary.ByteOrder) []byte {
 	data := make([]byte, 2*len(m.Values))
 	for i, value := range m.Values {
 		order.PutUint16(data[2*i:], uint16(value))
@@ -50,24 +52,24 @@ func encoded(picture image.Image) []byte {
 }
 
 // stored returns the values of a file that is large enough for a terrain.
-func stored(path, rawSize string) (Map, error) {
-	f, err := Open(path, Decoding{RawSize: rawSize})
+func stored(path, rawSize string) (grid.Map, error) {
+	f, err := Open(path, importing.Decoding{RawSize: rawSize})
 	if err != nil {
-		return Map{}, err
+		return grid.Map{}, err
 	}
-	if _, _, err := f.Terrain(Import{}); err != nil {
-		return Map{}, ExplainRead(path, err)
+	if _, _, err := f.Terrain(importing.Options{}); err != nil {
+		return grid.Map{}, ExplainRead(path, err)
 	}
-	return f.grid(), nil
+	return f.asMap(), nil
 }
 
 func TestWrittenBytes(t *testing.T) {
-	m, folder := grid(37, 21, hills), t.TempDir()
-	written := func(name string, span Range) []byte {
+	m, folder := testGrid(37, 21, hills), t.TempDir()
+	written := func(name string, span grid.Range) []byte {
 		testbed.Must(0, Write(filepath.Join(folder, name), m, span))
 		return testbed.Must(os.ReadFile(filepath.Join(folder, name)))
 	}
-	full := Range{0, 65535}
+	full := grid.Range{Low: 0, High: 65535}
 	if !bytes.Equal(written("a.R16", full), words(m, binary.LittleEndian)) {
 		t.Error(".r16 is not little-endian words, north row first")
 	}
@@ -78,15 +80,15 @@ func TestWrittenBytes(t *testing.T) {
 		t.Error("image/png reads other levels")
 	}
 	copy(m.Values, []float32{-5, 100, 150, 200, 999})
-	if got, want := written("b.r16", Range{100, 200})[:10], []byte{0, 0, 0, 0, 0, 128, 255, 255, 255, 255}; !bytes.Equal(got, want) {
+	if got, want := written("b.r16", grid.Range{Low: 100, High: 200})[:10], []byte{0, 0, 0, 0, 0, 128, 255, 255, 255, 255}; !bytes.Equal(got, want) {
 		t.Errorf("a range gives %v, want %v", got, want)
 	}
 }
 
 func TestRawLayoutsAreTold(t *testing.T) {
-	m, wide := grid(64, 64, hills), grid(128, 32, hills)
-	eight := grid(64, 64, func(x, y float64) float64 { return math.Floor(hills(x, y) / 256) })
-	spikes := grid(64, 64, func(x, y float64) float64 { return 500 * math.Floor(math.Mod(x+3*y, 7)/6) })
+	m, wide := testGrid(64, 64, hills), testGrid(128, 32, hills)
+	eight := testGrid(64, 64, func(x, y float64) float64 { return math.Floor(hills(x, y) / 256) })
+	spikes := testGrid(64, 64, func(x, y float64) float64 { return 500 * math.Floor(math.Mod(x+3*y, 7)/6) })
 	var levels []byte
 	for _, value := range eight.Values {
 		levels = append(levels, byte(value))
@@ -94,7 +96,7 @@ func TestRawLayoutsAreTold(t *testing.T) {
 	for _, c := range []struct {
 		name, size string
 		data       []byte
-		want       Map
+		want       grid.Map
 	}{
 		{"little.raw", "", words(m, binary.LittleEndian), m},
 		{"big.RAW", "", words(m, binary.BigEndian), m},
@@ -112,7 +114,7 @@ func TestRawLayoutsAreTold(t *testing.T) {
 }
 
 func TestBadFilesGetOneClearLine(t *testing.T) {
-	grey := encoded(&image.Gray16{Pix: words(grid(64, 64, hills), binary.BigEndian), Stride: 128, Rect: image.Rect(0, 0, 64, 64)})
+	grey := encoded(&image.Gray16{Pix: words(testGrid(64, 64, hills), binary.BigEndian), Stride: 128, Rect: image.Rect(0, 0, 64, 64)})
 	photo := image.NewRGBA(image.Rect(0, 0, 16, 16))
 	for i := range 256 {
 		photo.Set(i%16, i/16, color.RGBA{uint8(i), 90, 200, 255})
@@ -126,11 +128,11 @@ func TestBadFilesGetOneClearLine(t *testing.T) {
 		file(t, "b.png", grey[:len(grey)/2]):   "cut off",
 		file(t, "c.png", damaged):              "again",
 		file(t, "d.png", encoded(photo)):       "colour picture",
-		file(t, "e.png", encoded(image.NewGray(image.Rect(0, 0, 8, 99)))):  "at least 16",
-		file(t, "f.png", []byte("<html>\nNot found")):                      "text",
-		file(t, "g.r16", []byte("GIF89a and so on")):                       "GIF",
-		file(t, "h.r16", make([]byte, 2*64*64-2)):                          "--raw-size",
-		file(t, "i.r16", words(grid(128, 32, hills), binary.LittleEndian)): "line up as 128x32",
+		file(t, "e.png", encoded(image.NewGray(image.Rect(0, 0, 8, 99)))):      "at least 16",
+		file(t, "f.png", []byte("<html>\nNot found")):                          "text",
+		file(t, "g.r16", []byte("GIF89a and so on")):                           "GIF",
+		file(t, "h.r16", make([]byte, 2*64*64-2)):                              "--raw-size",
+		file(t, "i.r16", words(testGrid(128, 32, hills), binary.LittleEndian)): "line up as 128x32",
 	} {
 		if _, err := stored(path, ""); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("%s gives %v, want %q", filepath.Base(path), err, want)
@@ -140,18 +142,18 @@ func TestBadFilesGetOneClearLine(t *testing.T) {
 
 // A cubic filter reproduces a plane, to the map's edges where the result stays within the source's range.
 func TestResamplingKeepsAPlane(t *testing.T) {
-	workers := crew.New(2)
+	workers := pool.New(2)
 	defer workers.Close()
 	plane := func(u, v float64) float64 { return 1000 + 300*u - 170*v }
 	rapid.Check(t, func(t *rapid.T) {
 		side := rapid.IntRange(16, 90)
 		w, h, newW, newH := side.Draw(t, "w"), side.Draw(t, "h"), side.Draw(t, "newW"), side.Draw(t, "newH")
-		sampled := func(w, h int) Map {
-			return grid(w, h, func(x, y float64) float64 { return plane((x+0.5)/float64(w), (y+0.5)/float64(h)) })
+		sampled := func(w, h int) grid.Map {
+			return testGrid(w, h, func(x, y float64) float64 { return plane((x+0.5)/float64(w), (y+0.5)/float64(h)) })
 		}
 		source := sampled(w, h)
 		span := source.Range()
-		got := source.Resample(newW, newH, float64(w), float64(h), Extend, workers)
+		got := source.Resample(newW, newH, float64(w), float64(h), grid.Extend, workers)
 		for i, want := range sampled(newW, newH).Values {
 			if math.Abs(float64(got[i])-min(max(float64(want), span.Low), span.High)) > 0.001 {
 				t.Fatalf("cell %d is %g, want %g", i, got[i], want)

@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 )
 
 // isJPEG wants a marker that can come first. The bytes of high 16-bit ground can begin like one, but seldom go on so.
@@ -29,7 +30,7 @@ func readJPEG(content *io.SectionReader, encoding string) (*File, error) {
 		return nil, explainJPEG(err)
 	case config.ColorModel == color.CMYKModel:
 		return nil, errors.New("this JPEG holds inks (CMYK), which do not tell heights; save it as grey")
-	case encoding == terrainRGB || encoding == terrarium:
+	case encoding == importing.TerrainRGB || encoding == importing.Terrarium:
 		return nil, fmt.Errorf("JPEG changes colours slightly, which makes nonsense of %s heights; get the tile as a PNG", encoding)
 	}
 	if err := checkClaim(config.Width, config.Height, content.Size(), packing); err != nil {

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/grid"
 )
 
 // recordVersion is that of a label and of a georeference. Keys that are not known are ignored,
@@ -43,7 +43,7 @@ func parseLabel(text string) (s Scale, ok bool) {
 	if json.Unmarshal([]byte(text), &l) != nil || l.Version != recordVersion {
 		return Scale{}, false
 	}
-	return l.Scale, l.Low <= l.High && max(math.Abs(l.Low), math.Abs(l.High)) <= raster.MaxMetres &&
+	return l.Scale, l.Low <= l.High && max(math.Abs(l.Low), math.Abs(l.High)) <= grid.MaxMetres &&
 		min(l.CellSize, l.CellLength) >= 0 && max(l.CellSize, l.CellLength) <= maxCell && (l.CellSize > 0 || l.CellLength == 0)
 }
 

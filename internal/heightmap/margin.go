@@ -5,17 +5,18 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // voidMargin marks as voids the cells of one value, mostly 0, that a warp or a clip has left around the ground.
 // A coast slopes down to its sea somewhere, and winds. A margin ends in a cliff, which is straight or goes all round.
 func (f *File) voidMargin() {
-	for _, level := range f.grid().borderLevels() {
+	for _, level := range borderLevels(f.asMap()) {
 		margin := f.marginAt(level)
 		count := 0
 		for i, isMargin := range margin {
-			if isMargin && !isVoid(f.Values[i]) {
+			if isMargin && !grid.IsVoid(f.Values[i]) {
 				f.Values[i] = raster.Missing
 				count++
 			}
@@ -46,9 +47,9 @@ func (f *File) voidHoles() {
 	if !hasZeros {
 		return
 	}
-	m, count := f.grid(), 0
-	outside := m.outside(0)
-	if m.hasFewLevels() || f.Place == nil && !m.hasValleys(outside) {
+	m, count := f.asMap(), 0
+	outside := m.Outside(0)
+	if hasFewLevels(m) || f.Place == nil && !hasValleys(m, outside) {
 		return
 	}
 	for i, value := range f.Values {
@@ -63,16 +64,16 @@ func (f *File) voidHoles() {
 }
 
 // borderLevels returns the values that a margin could have: 0, and the commonest of the first cells with data from the border inwards.
-func (m Map) borderLevels() (levels []float32) {
+func borderLevels(m grid.Map) (levels []float32) {
 	const fewest = 8
 	counts := map[float32]int{}
-	m.eachBorderCell(func(i, inwards int) {
+	m.EachBorderCell(func(i, inwards int) {
 		steps := m.Height
 		if inwards == 1 || inwards == -1 {
 			steps = m.Width
 		}
 		for ; steps > 0; steps-- {
-			if !isVoid(m.Values[i]) {
+			if !grid.IsVoid(m.Values[i]) {
 				counts[m.Values[i]]++
 				return
 			}
@@ -92,29 +93,29 @@ func (m Map) borderLevels() (levels []float32) {
 // marginAt marks the cells of a margin at that level, or returns nil. Where a sea has the same level, it leaves that out.
 func (f *File) marginAt(level float32) []bool {
 	isLevel := func(value float32) bool { return value == level }
-	m := f.grid()
-	outside := m.outside(level)
-	s := m.shoreOf(outside, level, isLevel)
+	m := f.asMap()
+	outside := m.Outside(level)
+	s := shoreOf(m, outside, level, isLevel)
 	// A cubic filter leaves ripples in the margin, at the foot of its cliff. A coast has low ground too, but further from high ground.
 	const ripple = 0.1 // of the cliff
 	height := math.Abs(s.mean)
 	isRipple := func(value float32) bool { return float64(value-level)/s.mean < ripple }
 	rippled := s.share(func(c shoreCell) bool { return isRipple(m.Values[c.y*m.Width+c.x]) })
-	if rippled > 0.1 && s.share(func(c shoreCell) bool { return m.isBelowCliff(c, level, height/2) }) > 0.95 {
+	if rippled > 0.1 && s.share(func(c shoreCell) bool { return isBelowCliff(m, c, level, height/2) }) > 0.95 {
 		m.Values = slices.Clone(m.Values)
 		for i, value := range m.Values {
 			if isRipple(value) {
 				m.Values[i] = level
 			}
 		}
-		outside = m.outside(level)
-		s = m.shoreOf(outside, level, isLevel)
+		outside = m.Outside(level)
+		s = shoreOf(m, outside, level, isLevel)
 	}
 	return f.marginOf(m, outside, s)
 }
 
 // isBelowCliff reports whether there is ground that far from a level within a few cells.
-func (m Map) isBelowCliff(c shoreCell, level float32, height float64) bool {
+func isBelowCliff(m grid.Map, c shoreCell, level float32, height float64) bool {
 	const reach = 8
 	for _, y := range [...]int{max(c.y-reach, 0), c.y, min(c.y+reach, m.Height-1)} {
 		for _, x := range [...]int{max(c.x-reach, 0), c.x, min(c.x+reach, m.Width-1)} {
@@ -127,10 +128,10 @@ func (m Map) isBelowCliff(c shoreCell, level float32, height float64) bool {
 }
 
 // marginOf returns those of the cells outside a shore that are a margin.
-func (f *File) marginOf(m Map, outside []bool, s shore) []bool {
+func (f *File) marginOf(m grid.Map, outside []bool, s shore) []bool {
 	height := s.cliffHeight()
 	// Cliffs that someone has drawn are meant.
-	if height == 0 || !m.hasValleys(outside) && (f.Place == nil || m.hasFewLevels()) {
+	if height == 0 || !hasValleys(m, outside) && (f.Place == nil || hasFewLevels(m)) {
 		return nil
 	}
 	// Quays are lower than the first of these, most sea cliffs than the second, and hardly any are higher than the third.
@@ -138,11 +139,11 @@ func (f *File) marginOf(m Map, outside []bool, s shore) []bool {
 	if f.FullScale > 0 {
 		quay, cliff, precipice = 0, f.FullScale/4, math.Inf(1)
 	}
-	cuts := m.cutsOf(outside, s)
+	cuts := cutsOf(m, outside, s)
 	cuts = slices.DeleteFunc(cuts, func(c cutLine) bool { return c.cliffShare < 0.2 })
 	isCut := slices.ContainsFunc(cuts, func(c cutLine) bool { return c.cliffShare > 0.5 }) && (height > cliff || height > quay && turns(cuts))
 	isBeyond := func(x, y int) bool { return slices.ContainsFunc(cuts, func(c cutLine) bool { return c.reaches(x, y) }) }
-	cliffs, isAround := s.share(func(c shoreCell) bool { return c.isCliff }), m.sidesReached(outside) == 4
+	cliffs, isAround := s.share(func(c shoreCell) bool { return c.isCliff }), sidesReached(m, outside) == 4
 	switch {
 	case isCut && s.share(func(c shoreCell) bool { return !c.isCliff && !isBeyond(c.x, c.y) }) < 0.02:
 		return outside
@@ -152,7 +153,7 @@ func (f *File) marginOf(m Map, outside []bool, s shore) []bool {
 		}
 		return outside
 	case cliffs < 0.9 || f.Place == nil && f.FullScale > 0:
-	case height > precipice, isAround && height > cliff, isAround && height > quay && cliffs > 0.99 && m.hasValleys(outside):
+	case height > precipice, isAround && height > cliff, isAround && height > quay && cliffs > 0.99 && hasValleys(m, outside):
 		return outside
 	case height > quay && cliffs > 0.99 && s.followsTiles():
 		return outside
@@ -166,9 +167,9 @@ func turns(cuts []cutLine) bool {
 	return slices.ContainsFunc(cuts, func(c cutLine) bool { return float64(c.dx*cuts[0].dx)+float64(c.dy*cuts[0].dy) < parallel })
 }
 
-func (m Map) sidesReached(outside []bool) int {
+func sidesReached(m grid.Map, outside []bool) int {
 	sides := map[int]bool{}
-	m.eachBorderCell(func(i, inwards int) {
+	m.EachBorderCell(func(i, inwards int) {
 		if outside[i] {
 			sides[inwards] = true
 		}
@@ -180,13 +181,13 @@ func (m Map) sidesReached(outside []bool) int {
 // whole rings while much of the shore is torn, and then the torn cells that are left.
 func (f *File) peelFringe(margin []bool, level float32) {
 	const mostRings, tornShare = 8, 0.4
-	m := f.grid()
+	m := f.asMap()
 	peel := func(i int) {
 		f.Values[i] = raster.Missing
 		margin[i] = true
 	}
 	for ring := range mostRings {
-		s := m.shoreOf(margin, level, isVoid)
+		s := shoreOf(m, margin, level, grid.IsVoid)
 		torn := s.share(func(c shoreCell) bool { return c.isTorn })
 		if ring == 0 && torn < tornShare {
 			return
@@ -197,7 +198,7 @@ func (f *File) peelFringe(margin []bool, level float32) {
 			}
 		}
 		// Where a margin tapers out along the border, only its fringe is left.
-		m.eachBorderCell(func(i, inwards int) {
+		m.EachBorderCell(func(i, inwards int) {
 			if isTear(float64(f.Values[i]-level), float64(f.Values[i+inwards]-level), s.rise) {
 				peel(i)
 			}

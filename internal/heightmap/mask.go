@@ -11,21 +11,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/exr"
 	"github.com/gully/gully/internal/heightmap/tiff"
+	"github.com/gully/gully/internal/importing"
 )
 
 // ReadMask returns an image of any size from one pixel, with its georeference if it has one. Nothing is filled or smoothed:
 // voids are black. rawSize is tried if the size of a file with no header cannot be told.
-func ReadMask(path, rawSize string) (m Map, remarks []string, err error) {
+func ReadMask(path, rawSize string) (m grid.Map, remarks []string, err error) {
 	f, err := openMask(path, "")
 	if errors.Is(err, ErrRawSize) && rawSize != "" {
 		f, err = openMask(path, rawSize)
 	}
 	if errors.Is(err, ErrRawSize) {
-		return Map{}, nil, fmt.Errorf("%s has no header that Gully knows, and its size cannot be told; save it as a PNG", path)
+		return grid.Map{}, nil, fmt.Errorf("%s has no header that Gully knows, and its size cannot be told; save it as a PNG", path)
 	} else if err != nil {
-		return Map{}, nil, ExplainRead(path, err)
+		return grid.Map{}, nil, ExplainRead(path, err)
 	}
 	// What the readers say of scales and units is about heights, and names the source's flags.
 	f.Remarks = slices.DeleteFunc(f.Remarks, func(remark string) bool {
@@ -41,17 +43,17 @@ func ReadMask(path, rawSize string) (m Map, remarks []string, err error) {
 		f.voidValue(float32(void))
 	}
 	if err := f.makeShades(); err != nil {
-		return Map{}, nil, fmt.Errorf("%s: %w", path, err)
+		return grid.Map{}, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, remark := range f.Remarks {
 		remarks = append(remarks, strings.Replace(WithoutFlags(remark), "as the height", "as the mask", 1))
 	}
-	return Map{Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale, Georeference: Georeference(f.Place)}, remarks, nil
+	return grid.Map{Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale, Georeference: Georeference(f.Place)}, remarks, nil
 }
 
 // openMask returns the samples as they are stored. It leaves out the guesses of Open, which are about ground.
 func openMask(path, rawSize string) (*File, error) {
-	how := Decoding{RawSize: rawSize, Encoding: maskEncoding, CellUnits: "metres"}
+	how := importing.Decoding{RawSize: rawSize, Encoding: maskEncoding, CellUnits: "metres"}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return open(path, how) // for its refusal
 	}
@@ -150,7 +152,7 @@ func (f *File) locateMask(path string) {
 // makeShades leaves values from 0 for black to FullScale for white, or to 1 if that is 0.
 func (f *File) makeShades() error {
 	for i, value := range f.Values {
-		isSample := IsHeight(value) || value > 0 && value <= float32(f.typeWhite())
+		isSample := grid.IsHeight(value) || value > 0 && value <= float32(f.typeWhite())
 		if !isSample || value < 0 && slices.Contains(voidMarks, value) {
 			f.Values[i] = 0
 		}

@@ -17,7 +17,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -171,15 +173,15 @@ func TestAMasksPlaceAndVoidsMayLieBesideIt(t *testing.T) {
 		gdal(t, "gdal_translate", append(strings.Fields(placed+options), path, out)...)
 		checkPatch(t, name, out, 1)
 		m, _, _ := ReadMask(out, "")
-		if p := m.PlaceOf(m, 1, 1); p == nil || p.West != 500000 || p.North != 4800000 || p.CellX != 30 || p.CellY != 30 {
+		if p := PlaceOf(m, m, 1, 1); p == nil || p.West != 500000 || p.North != 4800000 || p.CellX != 30 || p.CellY != 30 {
 			t.Errorf("%s lies at %+v", name, p)
 		}
 	}
 }
 
 // numbered is an image whose pixels hold their column plus 100 times their row.
-func numbered(width, height int, place *raster.Place) Map {
-	m := grid(width, height, func(x, y float64) float64 { return math.Floor(x) + 100*math.Floor(y) })
+func numbered(width, height int, place *raster.Place) grid.Map {
+	m := testGrid(width, height, func(x, y float64) float64 { return math.Floor(x) + 100*math.Floor(y) })
 	m.Georeference, m.FileWidth, m.FileHeight = Georeference(place), width, height
 	return m
 }
@@ -201,7 +203,7 @@ func utm(west, north, cellX, cellY float64) *raster.Place {
 // cut makes a source of 40x30 cells as an import does. Each cell's height tells which of the file's it is.
 func cut(place *raster.Place, crop, way string) Source {
 	f := &File{Raster: raster.Raster{Width: 40, Height: 30, Values: numbered(40, 30, nil).Values, Place: place}}
-	m, _, err := f.Terrain(Import{Crop: crop, Flip: way, Terraces: "keep"})
+	m, _, err := f.Terrain(importing.Options{Crop: crop, Flip: way, Terraces: "keep"})
 	m.FileWidth, m.FileHeight = f.Width, f.Height
 	return Source{testbed.Must(m, err), crop, way}
 }
@@ -221,8 +223,8 @@ func (s Source) eachCell(visit func(east, south float64, column, row int)) {
 func TestAGeoreferencedMaskLiesOnItsOwnGround(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		whole := func(name string, low, high int) int { return rapid.IntRange(low, high).Draw(t, name) }
-		// The quarter metre keeps the centres of cells off the edges of pixels.
-		p := utm(float64(whole("west", -200, 200))+0.25, float64(whole("north", -200, 200))+0.25, float64(whole("x", 7, 90)), float64(whole("y", 7, 90)))
+		// The half metre keeps the centres of cells further from the edges of pixels than an extent is snapped, which is 0.3 m.
+		p := utm(float64(whole("west", -200, 200))+0.5, float64(whole("north", -200, 200))+0.5, float64(whole("x", 7, 90)), float64(whole("y", 7, 90)))
 		m, source := numbered(whole("width", 40, 90), whole("height", 40, 90), p), drawCut(t, utm(0, 0, 30, 30))
 		placed, _, err := PlaceMask(m, source)
 		if err != nil {
@@ -246,7 +248,7 @@ func TestAMaskOfTheSourcesSizeFollowsItAndIsCarriedAlong(t *testing.T) {
 		first, second := drawCut(t, place), drawCut(t, place)
 		m := numbered(40, 30, rapid.SampledFrom([]*raster.Place{nil, place}).Draw(t, "the mask's place"))
 		placed, _, err := PlaceMask(m, first)
-		if err != nil || !slices.Equal(placed.Values, first.Values) || placed.Extent != (Extent{}) {
+		if err != nil || !slices.Equal(placed.Values, first.Values) || placed.Extent != (grid.Extent{}) {
 			t.Fatalf("it lies at %v, %v", placed.Extent, err)
 		}
 		carried, _, err := CarryMask(placed, first, second)
@@ -274,7 +276,7 @@ func TestAMaskOfAnotherSizeFollowsOnlyByItsShape(t *testing.T) {
 
 func TestCoordinateSystemsAreComparedHoweverTheyAreWritten(t *testing.T) {
 	picture := file(t, "a.png", patch(image.NewGray(square(maskSide)), color.White, color.Black))
-	write := func(name, system string) Map {
+	write := func(name, system string) grid.Map {
 		path := filepath.Join(t.TempDir(), name)
 		options := strings.Fields("-a_ullr 10 42 42 10 --config GDAL_PAM_ENABLED YES")
 		if strings.HasSuffix(name, ".png") {
@@ -289,7 +291,7 @@ func TestCoordinateSystemsAreComparedHoweverTheyAreWritten(t *testing.T) {
 	}
 	const spelled = "+proj=tmerc +lon_0=-111 +k=0.9996 +x_0=500000 +datum=WGS84"
 	// Those of a group are one system.
-	groups := [][]Map{
+	groups := [][]grid.Map{
 		{write("a.tif", "EPSG:32612"), write("a.tif", "EPSG:32612+5703"), write("a.tif", spelled), write("a.asc", "EPSG:32612"), write("a.png", "EPSG:32612")},
 		{write("a.tif", "EPSG:32613"), write("a.asc", "EPSG:32613")},
 		{write("a.tif", "EPSG:26712"), write("a.asc", "EPSG:26712")},
@@ -313,10 +315,10 @@ func TestCoordinateSystemsAreComparedHoweverTheyAreWritten(t *testing.T) {
 }
 
 func TestLongitudesMayRunFromZero(t *testing.T) {
-	degrees := func(west float64) Map {
+	degrees := func(west float64) grid.Map {
 		return numbered(20, 20, &raster.Place{West: west, North: 44, CellX: 1.0 / 3600, CellY: 1.0 / 3600, Degrees: true, Keys: epsgKeys(wgs84, true)})
 	}
-	if placed, _, err := PlaceMask(degrees(246.1), Source{Map: degrees(-113.9)}); err != nil || placed.Width != 20 || placed.Extent != (Extent{}) {
+	if placed, _, err := PlaceMask(degrees(246.1), Source{Map: degrees(-113.9)}); err != nil || placed.Width != 20 || placed.Extent != (grid.Extent{}) {
 		t.Errorf("it lies at %v, %v", placed.Extent, err)
 	}
 }

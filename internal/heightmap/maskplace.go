@@ -5,25 +5,27 @@ import (
 	"image"
 	"math"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 )
 
 // Source is a terrain, with the crop and flip that made it of its file. The zero value is noise.
 type Source struct {
-	Map
+	grid.Map
 	Crop, Flip string // as an Import has them
 }
 
 // PlacedMask is an image, and the part of it that lies over a source.
 type PlacedMask struct {
-	Map
-	Extent Extent
+	grid.Map
+	Extent grid.Extent
 }
 
 // PlaceMask lays an image from ReadMask over a source: by its coordinates if both have some, and else cropped and flipped
 // as the source is if it was drawn over the source's file. Any other image lies over the terrain as it is.
-func PlaceMask(m Map, over Source) (_ PlacedMask, remarks []string, err error) {
-	ours, theirs := m.PlaceOf(m, 1, 1), over.PlaceOf(over.Map, 1, 1)
+func PlaceMask(m grid.Map, over Source) (_ PlacedMask, remarks []string, err error) {
+	ours, theirs := PlaceOf(m, m, 1, 1), PlaceOf(over.Map, over.Map, 1, 1)
 	switch {
 	case ours == nil || over.Values == nil:
 	case theirs == nil:
@@ -34,7 +36,7 @@ func PlaceMask(m Map, over Source) (_ PlacedMask, remarks []string, err error) {
 			return PlacedMask{}, nil, err
 		}
 		// Scripts write a corner of 0,0 for want of a true one.
-		if extent.covered(m) > 0 || ours.Keys != nil && theirs.Keys != nil || !over.hasFileSize(m) {
+		if extent.Covered(m) > 0 || ours.Keys != nil && theirs.Keys != nil || !over.hasFileSize(m) {
 			placed, err := cutOut(m, extent, over.Flip)
 			return placed, remark, err
 		}
@@ -45,7 +47,7 @@ func PlaceMask(m Map, over Source) (_ PlacedMask, remarks []string, err error) {
 	case over.Values == nil || over.Crop == "" && over.Flip == "":
 	case over.fitsFile(m):
 		width, height := over.fileSize()
-		placed, err := cutOut(m, Extent{}.Or(m).within(over.cropped(), float64(width), float64(height)), over.Flip)
+		placed, err := cutOut(m, grid.Extent{}.Or(m).Within(over.cropped(), float64(width), float64(height)), over.Flip)
 		return placed, remarks, err
 	case over.FileWidth == 0:
 		remarks = append(remarks, "it lies over the terrain as that has been cropped and flipped; read the source again for a mask of its size to follow it")
@@ -71,8 +73,8 @@ func CarryMask(m PlacedMask, from, to Source) (_ PlacedMask, moved bool, err err
 		return m, true, err
 	}
 	was := from.cropped()
-	now := to.cropped().moved(was.Left, was.Top)
-	m, err = cutOut(m.Map, m.Extent.Or(m.Map).within(now, was.Right-was.Left, was.Bottom-was.Top), to.Flip)
+	now := to.cropped().Moved(was.Left, was.Top)
+	m, err = cutOut(m.Map, m.Extent.Or(m.Map).Within(now, was.Right-was.Left, was.Bottom-was.Top), to.Flip)
 	return m, true, err
 }
 
@@ -84,23 +86,23 @@ func (s Source) fileSize() (width, height int) {
 	return s.FileWidth, s.FileHeight
 }
 
-func (s Source) hasFileSize(m Map) bool {
+func (s Source) hasFileSize(m grid.Map) bool {
 	width, height := s.fileSize()
 	return m.Width == width && m.Height == height
 }
 
 // cropped is the part of the file that the terrain is made of.
-func (s Source) cropped() Extent {
-	area, err := ParseCrop(s.Crop)
+func (s Source) cropped() grid.Extent {
+	area, err := importing.ParseCrop(s.Crop)
 	if err != nil { // there is none
 		width, height := s.fileSize()
 		area = image.Rect(0, 0, width, height)
 	}
-	return Extent{float64(area.Min.X), float64(area.Min.Y), float64(area.Max.X), float64(area.Max.Y)}
+	return grid.Extent{Left: float64(area.Min.X), Top: float64(area.Min.Y), Right: float64(area.Max.X), Bottom: float64(area.Max.Y)}
 }
 
 // fitsFile reports whether an image has the size of the source's file, or its shape where the terrain has another.
-func (s Source) fitsFile(m Map) bool {
+func (s Source) fitsFile(m grid.Map) bool {
 	hasShape := func(width, height float64) bool { // to within a pixel
 		return math.Abs(float64(m.Width)*height-float64(m.Height)*width) < max(width, height)
 	}
@@ -111,7 +113,7 @@ func (s Source) fitsFile(m Map) bool {
 }
 
 // extentByPlace returns where the source lies in the image. It refuses another coordinate system.
-func extentByPlace(m Map, ours raster.Place, over Source, theirs raster.Place) (e Extent, remarks []string, err error) {
+func extentByPlace(m grid.Map, ours raster.Place, over Source, theirs raster.Place) (e grid.Extent, remarks []string, err error) {
 	const wayOut = "gdalwarp -t_srs puts it in the source's"
 	a, b := systemOf(ours), systemOf(theirs)
 	likeness := a.compare(b)
@@ -127,9 +129,9 @@ func extentByPlace(m Map, ours raster.Place, over Source, theirs raster.Place) (
 	e.Right = e.Left + theirs.CellX*float64(over.Width)/ours.CellX
 	e.Bottom = e.Top + theirs.CellY*float64(over.Height)/ours.CellY
 	const hair = 0.01 // of a pixel or a cell, whichever is finer
-	e = e.snapped(hair * min(1, theirs.CellX/ours.CellX, theirs.CellY/ours.CellY))
+	e = e.Snapped(hair * min(1, theirs.CellX/ours.CellX, theirs.CellY/ours.CellY))
 
-	covered := e.covered(m)
+	covered := e.Covered(m)
 	if likeness == unsureSystem && covered == 0 {
 		return e, nil, fmt.Errorf("it lies off the map, and its coordinate system, %s, may not be the source's, %s; %s", a, b, wayOut)
 	} else if likeness == unsureSystem {
@@ -145,14 +147,14 @@ func extentByPlace(m Map, ours raster.Place, over Source, theirs raster.Place) (
 }
 
 // cutOut keeps the pixels that an extent touches, and flips them.
-func cutOut(m Map, e Extent, way string) (PlacedMask, error) {
-	if e.covered(m) == 0 {
-		return PlacedMask{Map: Map{Width: 1, Height: 1, Values: []float32{0}}}, nil
+func cutOut(m grid.Map, e grid.Extent, way string) (PlacedMask, error) {
+	if e.Covered(m) == 0 {
+		return PlacedMask{Map: grid.Map{Width: 1, Height: 1, Values: []float32{0}}}, nil
 	}
 	within := func(at float64, pixels int) int { return int(min(max(at, 0), float64(pixels))) }
 	left, right := within(math.Floor(e.Left), m.Width), within(math.Ceil(e.Right), m.Width)
 	top, bottom := within(math.Floor(e.Top), m.Height), within(math.Ceil(e.Bottom), m.Height)
-	part := PlacedMask{m, e.moved(float64(left), float64(top))}
+	part := PlacedMask{m, e.Moved(float64(left), float64(top))}
 	part.Width, part.Height = right-left, bottom-top
 	if len(m.Values) > part.Width*part.Height {
 		part.Values = make([]float32, 0, part.Width*part.Height)
@@ -160,13 +162,13 @@ func cutOut(m Map, e Extent, way string) (PlacedMask, error) {
 			part.Values = append(part.Values, m.Values[y*m.Width:][left:right]...)
 		}
 	}
-	if p := m.PlaceOf(m, 1, 1); p != nil {
+	if p := PlaceOf(m, m, 1, 1); p != nil {
 		p.West += float64(p.CellX * float64(left))
 		p.North -= float64(p.CellY * float64(top))
 		part.Georeference = Georeference(p)
 	}
-	if part.Extent == (Extent{}).Or(part.Map) {
-		part.Extent = Extent{}
+	if part.Extent == (grid.Extent{}).Or(part.Map) {
+		part.Extent = grid.Extent{}
 	}
 	return part.flipped(way), part.Extent.Check()
 }
@@ -178,7 +180,7 @@ func (m PlacedMask) flipped(way string) PlacedMask {
 	}
 	m.Values = append([]float32(nil), m.Values...)
 	flip(m.Values, m.Width, way)
-	if e := &m.Extent; *e != (Extent{}) {
+	if e := &m.Extent; *e != (grid.Extent{}) {
 		if way != "vertical" {
 			e.Left, e.Right = float64(m.Width)-e.Right, float64(m.Width)-e.Left
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/grid"
 )
 
 // maskEncoding has a picture's reader keep its colour and its opacity apart, and guess nothing.
@@ -52,7 +54,7 @@ func (f *File) takeChannels(channels [][]float32) {
 	var tint, count float64
 	hasGreenOrBlue := false
 	for i, red := range f.Values {
-		if !IsHeight(red) || f.opacity != nil && f.opacity[i] == 0 {
+		if !grid.IsHeight(red) || f.opacity != nil && f.opacity[i] == 0 {
 			continue
 		}
 		low, high := red, red
@@ -79,15 +81,15 @@ func (f *File) dropUnusedAlpha() {
 }
 
 // visibleRange leaves out the pixels that are wholly transparent.
-func (f *File) visibleRange() Range {
+func (f *File) visibleRange() grid.Range {
 	if f.opacity == nil {
 		span, _ := f.validRange()
 		return span
 	}
-	span := Range{math.Inf(1), math.Inf(-1)}
+	span := grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
 	for i, value := range f.Values {
 		if v := float64(value); f.opacity[i] > 0 && (v < span.Low || v > span.High) {
-			span = span.Union(Range{v, v})
+			span = span.Union(grid.Range{Low: v, High: v})
 		}
 	}
 	return span

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 )
 
 // maxTint is the mean difference between channels, in 8-bit steps, that dithering or a colour profile may leave in a grey picture.
@@ -144,7 +145,7 @@ func fromPixels(p pixels, f *File, encoding string) (*File, error) {
 	isTinted := s.tint*math.MaxUint8 > maxTint*s.visible*int64(p.full)
 	height := func(c pixel) float32 { return float32(c[0]) }
 	switch f.IsColour = isTinted || encoding != ""; {
-	case encoding == grey:
+	case encoding == importing.Grey:
 		height = func(c pixel) float32 { return float32(float64(299*int(c[0])+587*int(c[1])+114*int(c[2])) / 1000) }
 	case encoding == "" && s.isPlain && s.translucent > 0 && s.hidesNothing:
 		height, cutsOut = func(c pixel) float32 { return float32(c[3]) }, false

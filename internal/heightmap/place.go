@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
 )
 
@@ -18,7 +19,7 @@ type georeference struct {
 
 // PlaceOf returns where result lies, or nil if m has no georeference that this release can use. result covers that
 // share of m's width and length around its centre: 1 and 1 unless it was cropped or padded.
-func (m Map) PlaceOf(result Map, across, down float64) *raster.Place {
+func PlaceOf(m grid.Map, result grid.Map, across, down float64) *raster.Place {
 	var g georeference
 	if json.Unmarshal([]byte(m.Georeference), &g) != nil || g.Version != recordVersion {
 		return nil
@@ -31,7 +32,7 @@ func (m Map) PlaceOf(result Map, across, down float64) *raster.Place {
 	return &p
 }
 
-func regrid(p raster.Place, from, to Map, across, down float64) raster.Place {
+func regrid(p raster.Place, from, to grid.Map, across, down float64) raster.Place {
 	p.West += float64(p.CellX * float64(from.Width) * (1 - across) / 2)
 	p.North -= float64(p.CellY * float64(from.Height) * (1 - down) / 2)
 	p.CellX *= float64(from.Width) * across / float64(to.Width)

@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/tiff"
+	"github.com/gully/gully/internal/importing"
 )
 
 // ErrHeightUnits is in the chain of the error about heights that no ground could have.
@@ -17,13 +19,13 @@ var ErrHeightUnits = errors.New("pass --height-units with one of those, or give 
 
 // The deepest trench and the highest mountain, in metres.
 var (
-	earthHeights  = Range{-11500, highestOnEarth}
-	planetHeights = Range{-12000, highestOnMars}
+	earthHeights  = grid.Range{Low: -11500, High: highestOnEarth}
+	planetHeights = grid.Range{Low: -12000, High: highestOnMars}
 )
 
 // Possible asks whether the ground could exist as the file has been read, and returns f if so. If one other reading could, it opens
 // path again with that, and returns the settings that say so. If several could, the error names them. A scale that is given is not doubted.
-func (f *File) Possible(path string, options Import) (*File, Import, error) {
+func (f *File) Possible(path string, options importing.Options) (*File, importing.Options, error) {
 	if f.FullScale > 0 || f.isOwn || f.IsColour || options.HasHeights || options.HasWidth || options.HeightUnits+options.CellUnits != "" {
 		return f, options, nil
 	}
@@ -53,14 +55,14 @@ func (f *File) Possible(path string, options Import) (*File, Import, error) {
 
 // reading is another way to take a file's values.
 type reading struct {
-	Decoding
+	importing.Decoding
 	name  string // in a list of several
 	taken string // in the remark, if it is the only one
 }
 
 // otherReadings returns at least one, as any values can be shades.
-func (f *File) otherReadings(p profile, options Import) (readings []reading) {
-	with := func(units string) Decoding {
+func (f *File) otherReadings(p profile, options importing.Options) (readings []reading) {
+	with := func(units string) importing.Decoding {
 		how := options.Decoding
 		how.HeightUnits = units
 		return how
@@ -70,8 +72,8 @@ func (f *File) otherReadings(p profile, options Import) (readings []reading) {
 		how.NoData = strconv.FormatFloat(f.asStored(mark), 'g', -1, 32)
 		return []reading{{Decoding: how, taken: fmt.Sprintf("cells that hold %s were taken for voids", how.NoData)}}
 	}
-	asShades := reading{with(shades), "shades", "its values were taken for shades"}
-	if fillsSamples(Range{f.asStored(float32(p.whole.Low)), f.asStored(float32(p.whole.High))}) {
+	asShades := reading{with(importing.Shades), "shades", "its values were taken for shades"}
+	if fillsSamples(grid.Range{Low: f.asStored(float32(p.whole.Low)), High: f.asStored(float32(p.whole.High))}) {
 		return []reading{asShades}
 	}
 	for _, unit := range heightUnits {
@@ -85,14 +87,14 @@ func (f *File) otherReadings(p profile, options Import) (readings []reading) {
 	if len(readings) == 0 || max(-p.heights.Low, p.heights.High) <= math.MaxUint16*cmp.Or(f.Unit, 1) {
 		readings = append(readings, asShades)
 	}
-	if p.limits.holds(p.heights) {
+	if holds(p.limits, p.heights) {
 		readings = append(readings, reading{name: "metres (if the cells are wider, or the cliffs are meant)"})
 	}
 	return readings
 }
 
 // fillsSamples reports whether values run from one end of a type of whole numbers to the other, as they do after a stretch.
-func fillsSamples(span Range) bool {
+func fillsSamples(span grid.Range) bool {
 	const slack = 0.01
 	for _, white := range [...]float64{math.MaxInt16, math.MaxUint16, math.MaxInt32, math.MaxUint32} {
 		fromBlack := math.Abs(span.Low/white) < slack || math.Abs(span.Low/white+1) < slack
@@ -104,12 +106,12 @@ func fillsSamples(span Range) bool {
 }
 
 // strayMark returns the only value beyond the limits, if it lies far from all the others. Such a value marks missing data.
-func (f *File) strayMark(limits Range) (mark float32, found bool) {
-	ground := Range{math.Inf(1), math.Inf(-1)}
+func (f *File) strayMark(limits grid.Range) (mark float32, found bool) {
+	ground := grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
 	for _, value := range f.Values {
-		switch one := (Range{float64(value), float64(value)}); {
-		case isVoid(value):
-		case limits.holds(one):
+		switch one := (grid.Range{Low: float64(value), High: float64(value)}); {
+		case grid.IsVoid(value):
+		case holds(limits, one):
 			ground = ground.Union(one)
 		case found && value != mark:
 			return 0, false
@@ -121,21 +123,21 @@ func (f *File) strayMark(limits Range) (mark float32, found bool) {
 	return mark, found && isFar && ground.Low <= ground.High
 }
 
-func (r Range) holds(other Range) bool { return other.Low >= r.Low && other.High <= r.High }
+func holds(r grid.Range, other grid.Range) bool { return other.Low >= r.Low && other.High <= r.High }
 
 // profile is what decides whether ground could exist. It comes from a sample of the cells.
 type profile struct {
-	whole    Range   // of all the heights
-	heights  Range   // without the highest and lowest thousandth, which may be spikes
-	limits   Range   // of the heights on its planet
-	slope    float64 // in m/m, that two fifths of the ground pass; 0 if the cell size is not known
-	steepest float64 // the most that slope can be
+	whole    grid.Range // of all the heights
+	heights  grid.Range // without the highest and lowest thousandth, which may be spikes
+	limits   grid.Range // of the heights on its planet
+	slope    float64    // in m/m, that two fifths of the ground pass; 0 if the cell size is not known
+	steepest float64    // the most that slope can be
 }
 
 // fault says why the ground could not exist if its heights were multiplied by factor, or else is "".
 func (p profile) fault(factor float64) string {
 	switch {
-	case !p.limits.holds(Range{factor * p.heights.Low, factor * p.heights.High}):
+	case !holds(p.limits, grid.Range{Low: factor * p.heights.Low, High: factor * p.heights.High}):
 		return "(beyond any mountain or trench)"
 	case factor*p.slope > p.steepest:
 		return fmt.Sprintf("with slopes of %.0f° throughout", math.Atan(factor*p.slope)*180/math.Pi)
@@ -184,7 +186,7 @@ func (f *File) profile() profile {
 	slices.Sort(heights)
 	slices.Sort(slopes)
 	if n := len(heights); n > 0 {
-		p.heights = Range{heights[n/1000], heights[n-1-n/1000]}
+		p.heights = grid.Range{Low: heights[n/1000], High: heights[n-1-n/1000]}
 	}
 	const fewestSlopes = 64
 	if len(slopes) >= fewestSlopes {

@@ -16,7 +16,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/exr"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -25,20 +27,20 @@ func mountains(x, y float64) float64 { return 2200 + 100*ridges(x, y) + 100*math
 
 func gridFile(t *testing.T, cell float64, height func(x, y float64) float64) string {
 	text := fmt.Appendf(nil, "ncols 48\nnrows 48\ncellsize %g\nxllcorner 500000\nyllcorner 4000000\n", cell)
-	for _, value := range grid(48, 48, height).Values {
+	for _, value := range testGrid(48, 48, height).Values {
 		text = fmt.Appendf(text, "%.3f ", value)
 	}
 	return file(t, "a.asc", text)
 }
 
 // possible reads a file as a run does.
-func possible(path string, options Import) (m Map, remarks string, err error) {
+func possible(path string, options importing.Options) (m grid.Map, remarks string, err error) {
 	f, err := Open(path, options.Decoding)
 	if err == nil {
 		f, options, err = f.Possible(path, options)
 	}
 	if err != nil {
-		return Map{}, "", err
+		return grid.Map{}, "", err
 	}
 	m, all, err := f.Terrain(options)
 	return m, strings.Join(all, "\n"), err
@@ -49,10 +51,10 @@ func isNear(got, want []float32, tolerance float64) bool {
 }
 
 func TestHeightsInOtherUnitsAreNeverTakenForMetres(t *testing.T) {
-	want := grid(48, 48, mountains).Values
+	want := testGrid(48, 48, mountains).Values
 	for _, unit := range heightUnits {
 		path := gridFile(t, 20, func(x, y float64) float64 { return mountains(x, y) / unit.metres })
-		m, remarks, err := possible(path, Import{})
+		m, remarks, err := possible(path, importing.Options{})
 		switch unit.name {
 		case "metres", "millimetres": // as centimetres those would still be 20 km high
 			if err != nil || !isNear(m.Values, want, 0.01) || strings.Contains(remarks, "millimetres") != (unit.metres != 1) {
@@ -63,10 +65,10 @@ func TestHeightsInOtherUnitsAreNeverTakenForMetres(t *testing.T) {
 				t.Errorf("in %s it gives %v", unit.name, err)
 			}
 		}
-		if m, _, err := possible(path, Import{Decoding: Decoding{HeightUnits: unit.name}}); err != nil || !isNear(m.Values, want, 0.01) {
+		if m, _, err := possible(path, importing.Options{Decoding: importing.Decoding{HeightUnits: unit.name}}); err != nil || !isNear(m.Values, want, 0.01) {
 			t.Errorf("told that it is in %s, it gives other heights, or %v", unit.name, err)
 		}
-		if m, _, err := possible(path, Import{HasHeights: true}); err != nil || m.Check() != nil {
+		if m, _, err := possible(path, importing.Options{HasHeights: true}); err != nil || m.Check() != nil {
 			t.Errorf("in %s with a height range it gives %v", unit.name, err)
 		}
 	}
@@ -77,20 +79,20 @@ func TestWhichGroundCouldExist(t *testing.T) {
 	for name, c := range map[string]struct {
 		cell    float64
 		height  func(x, y float64) float64
-		options Import
+		options importing.Options
 		could   bool
 	}{
-		"Everest":          {30, func(x, y float64) float64 { return mountains(x, y) + 6400 }, Import{}, true},
-		"a trench":         {90, func(x, y float64) float64 { return mountains(x, y) - 13000 }, Import{}, true},
-		"a canyon's walls": {10, func(x, y float64) float64 { return 2*ridges(x, y) + min(100*math.Abs(x-24), 600) }, Import{}, true},
-		"a forest's trees": {0.5, func(x, y float64) float64 { return 300 + 1.5*ridges(7*x, 7*y) }, Import{}, true},
-		"a spike":          {30, func(x, y float64) float64 { return max(mountains(x, y), 12000-9000*math.Hypot(x-9, y-9)) }, Import{}, true},
+		"Everest":          {30, func(x, y float64) float64 { return mountains(x, y) + 6400 }, importing.Options{}, true},
+		"a trench":         {90, func(x, y float64) float64 { return mountains(x, y) - 13000 }, importing.Options{}, true},
+		"a canyon's walls": {10, func(x, y float64) float64 { return 2*ridges(x, y) + min(100*math.Abs(x-24), 600) }, importing.Options{}, true},
+		"a forest's trees": {0.5, func(x, y float64) float64 { return 300 + 1.5*ridges(7*x, 7*y) }, importing.Options{}, true},
+		"a spike":          {30, func(x, y float64) float64 { return max(mountains(x, y), 12000-9000*math.Hypot(x-9, y-9)) }, importing.Options{}, true},
 
-		"a plateau 12 km up":     {90, func(x, y float64) float64 { return mountains(x, y) + 10000 }, Import{}, false},
-		"dunes in centimetres":   {10, dunes, Import{}, false},
-		"a beach in centimetres": {10, func(x, y float64) float64 { return map[bool]float64{true: dunes(x, y)}[x > 38] }, Import{}, false},
-		"dunes given a width":    {10, dunes, Import{HasWidth: true}, true},
-		"dunes given a unit":     {10, dunes, Import{Decoding: Decoding{HeightUnits: "metres"}}, true},
+		"a plateau 12 km up":     {90, func(x, y float64) float64 { return mountains(x, y) + 10000 }, importing.Options{}, false},
+		"dunes in centimetres":   {10, dunes, importing.Options{}, false},
+		"a beach in centimetres": {10, func(x, y float64) float64 { return map[bool]float64{true: dunes(x, y)}[x > 38] }, importing.Options{}, false},
+		"dunes given a width":    {10, dunes, importing.Options{HasWidth: true}, true},
+		"dunes given a unit":     {10, dunes, importing.Options{Decoding: importing.Decoding{HeightUnits: "metres"}}, true},
 	} {
 		if _, _, err := possible(gridFile(t, c.cell, c.height), c.options); (err == nil) != c.could {
 			t.Errorf("%s gives %v", name, err)
@@ -105,7 +107,7 @@ func TestAnUnknownMarkIsAVoid(t *testing.T) {
 		}
 		return mountains(x, y)
 	})
-	if m, remarks, err := possible(path, Import{}); err != nil || m.Range().High > 2400 || !strings.Contains(remarks, "55537 were taken for voids") {
+	if m, remarks, err := possible(path, importing.Options{}); err != nil || m.Range().High > 2400 || !strings.Contains(remarks, "55537 were taken for voids") {
 		t.Errorf("it says %q, %v", remarks, err)
 	}
 }
@@ -115,7 +117,7 @@ func TestMountainsOnMarsMayBeHigher(t *testing.T) {
 	source := gridFile(t, 400, func(x, y float64) float64 { return mountains(x, y) + 18000 })
 	for system, could := range map[string]bool{"+proj=sinu +R=3396190": true, "EPSG:32612": false} {
 		gdal(t, "gdal_translate", "-a_srs", system, source, source+".tif")
-		if _, _, err := possible(source+".tif", Import{}); (err == nil) != could {
+		if _, _, err := possible(source+".tif", importing.Options{}); (err == nil) != could {
 			t.Errorf("in %s it gives %v", system, err)
 		}
 	}
@@ -123,7 +125,7 @@ func TestMountainsOnMarsMayBeHigher(t *testing.T) {
 
 func TestSamplesOf32BitsKeepTheirShape(t *testing.T) {
 	t.Parallel()
-	source, want := slopeGrid(t), grid(16, 16, func(x, y float64) float64 { return (x + 16*y) / 255 }).Values
+	source, want := slopeGrid(t), testGrid(16, 16, func(x, y float64) float64 { return (x + 16*y) / 255 }).Values
 	for _, options := range []string{
 		"-ot UInt32 -scale 100 1120 0 4294967295 -co PROFILE=BASELINE", "-ot UInt32 -scale 100 1120 0 16777215 -co PROFILE=BASELINE",
 		"-ot Int32 -scale 100 1120 0 2147483647 -co PROFILE=BASELINE", "-ot Int32 -scale 100 1120 -2147483648 2147483647",
@@ -132,7 +134,7 @@ func TestSamplesOf32BitsKeepTheirShape(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "a.tif")
 		gdal(t, "gdal_translate", append(strings.Fields("--config GDAL_PAM_ENABLED NO "+options), source, path)...)
-		m, remarks, err := possible(path, Import{})
+		m, remarks, err := possible(path, importing.Options{})
 		if err != nil || m.Check() != nil {
 			t.Fatalf("%s gives %v", options, err)
 		}
@@ -146,7 +148,7 @@ func TestSamplesOf32BitsKeepTheirShape(t *testing.T) {
 	}
 }
 
-func rawOf[T float64 | float32 | int32 | int64 | uint32](m Map, order binary.ByteOrder) []byte {
+func rawOf[T float64 | float32 | int32 | int64 | uint32](m grid.Map, order binary.ByteOrder) []byte {
 	samples := make([]T, len(m.Values))
 	for i, value := range m.Values {
 		samples[i] = T(value)
@@ -155,38 +157,38 @@ func rawOf[T float64 | float32 | int32 | int64 | uint32](m Map, order binary.Byt
 }
 
 func TestRawFilesFromNumPy(t *testing.T) {
-	whole := grid(64, 64, func(x, y float64) float64 { return math.Round(mountains(x, y)) })
-	unit := grid(64, 64, func(x, y float64) float64 { return (1 + ridges(x, y)) / 2 })
+	whole := testGrid(64, 64, func(x, y float64) float64 { return math.Round(mountains(x, y)) })
+	unit := testGrid(64, 64, func(x, y float64) float64 { return (1 + ridges(x, y)) / 2 })
 	for name, c := range map[string]struct {
 		data  []byte
-		want  Map
+		want  grid.Map
 		white float64
 	}{
-		"doubles.raw":     {rawOf[float64](grid(64, 64, mountains), le), grid(64, 64, mountains), 0},
+		"doubles.raw":     {rawOf[float64](testGrid(64, 64, mountains), le), testGrid(64, 64, mountains), 0},
 		"whole.r32":       {rawOf[float64](whole, be), whole, 0},
-		"mostly sea.raw":  {rawOf[float64](grid(40, 40, coast), le), grid(40, 40, coast), 0},
+		"mostly sea.raw":  {rawOf[float64](testGrid(40, 40, coast), le), testGrid(40, 40, coast), 0},
 		"unit.r16":        {rawOf[float64](unit, le), unit, 1},
 		"unit.r32":        {rawOf[float32](unit, le), unit, 1},
 		"ints.raw":        {rawOf[int64](whole, le), whole, 0},
 		"short ints.raw":  {rawOf[int32](whole, le), whole, 0},
 		"turned ints.raw": {rawOf[int32](whole, be), whole, 0},
 	} {
-		f, err := Open(file(t, name, c.data), Decoding{})
+		f, err := Open(file(t, name, c.data), importing.Decoding{})
 		if err != nil || f.Width != c.want.Width || f.FullScale != c.white || !slices.Equal(f.Values, c.want.Values) {
 			t.Errorf("%s gives other heights, or %v", name, err)
 		}
 	}
-	path := file(t, "a.raw", rawOf[float64](grid(80, 36, mountains), le))
-	if _, err := Open(path, Decoding{}); err == nil || !strings.Contains(err.Error(), "80x36") {
+	path := file(t, "a.raw", rawOf[float64](testGrid(80, 36, mountains), le))
+	if _, err := Open(path, importing.Decoding{}); err == nil || !strings.Contains(err.Error(), "80x36") {
 		t.Errorf("doubles that are no square give %v", err)
 	}
-	if f, err := Open(path, Decoding{RawSize: "80x36"}); err != nil || !slices.Equal(f.Values, grid(80, 36, mountains).Values) {
+	if f, err := Open(path, importing.Decoding{RawSize: "80x36"}); err != nil || !slices.Equal(f.Values, testGrid(80, 36, mountains).Values) {
 		t.Errorf("with their size they give other heights, or %v", err)
 	}
 }
 
 func TestDoublesWithTheLengthOfASquareOfBytesAreNotStatic(t *testing.T) {
-	_, err := Open(file(t, "a.raw", rawOf[float64](grid(128, 64, mountains), le)), Decoding{})
+	_, err := Open(file(t, "a.raw", rawOf[float64](testGrid(128, 64, mountains), le)), importing.Decoding{})
 	if !errors.Is(err, ErrRawSize) || !strings.Contains(err.Error(), "128x64") {
 		t.Errorf("it gives %v", err)
 	}
@@ -194,9 +196,9 @@ func TestDoublesWithTheLengthOfASquareOfBytesAreNotStatic(t *testing.T) {
 
 func TestRawShadesOf32Bits(t *testing.T) {
 	shade := func(x, y float64) float64 { return 0.5 + 0.49*ridges(x, y) }
-	data := rawOf[uint32](grid(64, 64, func(x, y float64) float64 { return math.MaxUint32 * shade(x, y) }), le)
-	want := grid(64, 64, func(x, y float64) float64 { return math.MaxUint16 * shade(x, y) })
-	if f := opened(t, "a.raw", data, Decoding{}); f.FullScale != math.MaxUint16 || !isNear(f.Values, want.Values, 0.02) {
+	data := rawOf[uint32](testGrid(64, 64, func(x, y float64) float64 { return math.MaxUint32 * shade(x, y) }), le)
+	want := testGrid(64, 64, func(x, y float64) float64 { return math.MaxUint16 * shade(x, y) })
+	if f := opened(t, "a.raw", data, importing.Decoding{}); f.FullScale != math.MaxUint16 || !isNear(f.Values, want.Values, 0.02) {
 		t.Errorf("it is read as %s, with other shades", f.Format)
 	}
 }
@@ -212,12 +214,12 @@ func TestOurRecordOutlastsAConversionToFloats(t *testing.T) {
 		"a sea tile": {stored: func(_, _ float64) float64 { return 0 }},
 	} {
 		var out bytes.Buffer
-		testbed.Must(0, exr.Write(&out, 32, 32, label, map[string][]float32{"Y": grid(32, 32, c.stored).Values}))
-		f := opened(t, "a.exr", out.Bytes(), Decoding{})
+		testbed.Must(0, exr.Write(&out, 32, 32, label, map[string][]float32{"Y": testGrid(32, 32, c.stored).Values}))
+		f := opened(t, "a.exr", out.Bytes(), importing.Decoding{})
 		if c.metres == nil {
 			c.metres = c.stored
 		}
-		for i, want := range grid(32, 32, c.metres).Values {
+		for i, want := range testGrid(32, 32, c.metres).Values {
 			if got := f.Metres(float64(f.Values[i])); math.Abs(got-float64(want)) > 1e-3 {
 				t.Fatalf("%s has %g m for %g m", name, got, want)
 			}
@@ -237,15 +239,15 @@ func TestAnAuxiliaryFileScalesTheHeights(t *testing.T) {
 	} {
 		text := "\ufeff<?xml version='1.0' encoding='ISO-8859-1'?><PAMDataset><GeoTransform>5e5, 30, 0, 4e6, 0, -30</GeoTransform>" + band + "</PAMDataset>"
 		testbed.Must(0, os.WriteFile(path+".aux.xml", fmt.Appendf(nil, text, within), 0o600))
-		if f := testbed.Must(Open(path, Decoding{})); !same(f.Values[:3], want) || !f.HasMetres() || f.CellX != 30 || f.Place.North != 4e6 {
+		if f := testbed.Must(Open(path, importing.Decoding{})); !same(f.Values[:3], want) || !f.HasMetres() || f.CellX != 30 || f.Place.North != 4e6 {
 			t.Errorf("%s gives %v on cells of %g m", within, f.Values[:3], f.CellX)
 		}
 	}
-	if f := testbed.Must(Open(path, Decoding{NoData: "2000"})); !isVoid(f.Values[2]) {
+	if f := testbed.Must(Open(path, importing.Decoding{NoData: "2000"})); !grid.IsVoid(f.Values[2]) {
 		t.Error("a no-data value is not taken as it is stored")
 	}
 	testbed.Must(0, os.WriteFile(path+".aux.xml", fmt.Appendf(nil, "<PAMDataset>"+band+"</PAMDataset>", "<Scale>a fifth</Scale>"), 0o600))
-	if _, err := Open(path, Decoding{}); err == nil || !strings.Contains(err.Error(), "a.png.aux.xml") {
+	if _, err := Open(path, importing.Decoding{}); err == nil || !strings.Contains(err.Error(), "a.png.aux.xml") {
 		t.Errorf("a scale that is no number gives %v", err)
 	}
 }
@@ -259,7 +261,7 @@ func TestAScaleIsAppliedOnce(t *testing.T) {
 		if name == "a.tif" { // which has its own
 			testbed.Must(0, os.WriteFile(path+".aux.xml", []byte(`<PAMDataset><PAMRasterBand band="1"><Scale>3</Scale></PAMRasterBand></PAMDataset>`), 0o600))
 		}
-		if f := testbed.Must(Open(path, Decoding{})); f.Values[0] != 57 || f.Values[255] != 567 || f.CellX != 10 {
+		if f := testbed.Must(Open(path, importing.Decoding{})); f.Values[0] != 57 || f.Values[255] != 567 || f.CellX != 10 {
 			t.Errorf("%s runs from %g to %g m, on cells of %g m", name, f.Values[0], f.Values[255], f.CellX)
 		}
 	}
@@ -275,8 +277,8 @@ func TestHalfFloatsAreSmoothedOnBothSidesOfAPowerOfTwo(t *testing.T) {
 		step := math.Abs(power) / 1024 // beyond the power; within it they are half as high
 		slope := step / rapid.Float64Range(5, 9).Draw(t, "tread")
 		plane := func(x, _ float64) float64 { return power + slope*(x-80) }
-		f := fileOf(grid(160, 16, func(x, y float64) float64 { return asHalf(plane(x, y)) }), 0, nil)
-		m, _, _ := f.Terrain(Import{Terraces: "smooth"})
+		f := fileOf(testGrid(160, 16, func(x, y float64) float64 { return asHalf(plane(x, y)) }), 0, nil)
+		m, _, _ := f.Terrain(importing.Options{Terraces: "smooth"})
 		for x := 20; x < 140; x++ {
 			// A terrace has no rise on its tread, and lies half a step from the plane at its edge.
 			here, next := float64(m.Values[8*160+x]), float64(m.Values[8*160+x+1])

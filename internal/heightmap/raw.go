@@ -10,7 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 )
 
 // ErrRawSize is in the chain of an error that describing a file with no header may mend.
@@ -54,7 +56,7 @@ func fitsRaw(length int64, path string) bool {
 
 // readRaw takes a file to be square unless it is told the size, or label records it. The length then leaves few layouts,
 // and the content chooses among those: a wrong byte order or sample size reads as static.
-func readRaw(content *io.SectionReader, extension, label string, how Decoding) (*File, error) {
+func readRaw(content *io.SectionReader, extension, label string, how importing.Decoding) (*File, error) {
 	f, kinds := &File{Format: "raw", IsRaw: true}, kindsFor(extension, how)
 	layouts, err := fitLayouts(content.Size(), kinds, how.RawSize)
 	scale, isLabelled := parseLabel(label)
@@ -75,10 +77,10 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 	switch length := content.Size(); {
 	case len(layouts) > 0:
 		err = raster.CheckClaim(int64(layouts[0].width), int64(layouts[0].height))
-	case length > 8*MaxSide*MaxSide:
-		err = fmt.Errorf("%d bytes is too large; use at most %d cells on each side", length, MaxSide)
+	case length > 8*grid.MaxSide*grid.MaxSide:
+		err = fmt.Errorf("%d bytes is too large; use at most %d cells on each side", length, grid.MaxSide)
 	case length > worthSearching:
-		err = ambiguous(misfit(length, kinds[0], how.RawSize) + ", and a side may have at most " + strconv.Itoa(MaxSide))
+		err = ambiguous(misfit(length, kinds[0], how.RawSize) + ", and a side may have at most " + strconv.Itoa(grid.MaxSide))
 	}
 	if err != nil {
 		return nil, err
@@ -128,7 +130,7 @@ func readRaw(content *io.SectionReader, extension, label string, how Decoding) (
 func fitLayouts(length int64, kinds []*sampleKind, rawSize string) (layouts []layout, err error) {
 	var width, height int
 	if rawSize != "" {
-		if width, height, err = ParseSize(rawSize); err != nil {
+		if width, height, err = grid.ParseSize(rawSize); err != nil {
 			return nil, err
 		}
 	}
@@ -143,7 +145,7 @@ func fitLayouts(length int64, kinds []*sampleKind, rawSize string) (layouts []la
 		if int64(l.width)*int64(l.height)*int64(kind.bytes) != length {
 			continue
 		}
-		if bad := CheckSize(l.width, l.height); bad == nil {
+		if bad := grid.CheckSize(l.width, l.height); bad == nil {
 			layouts = append(layouts, l)
 		} else if kind == kinds[0] || len(layouts) == 0 && err == nil {
 			err = bad

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/importing"
 )
 
 // sampleKind is one way to store a cell in a file without a header.
@@ -64,7 +66,7 @@ func fromBits32(sample uint32) float32 {
 	return float32(float64(sample) * math.MaxUint16 / math.MaxUint32)
 }
 
-func kindsFor(extension string, how Decoding) []*sampleKind {
+func kindsFor(extension string, how importing.Decoding) []*sampleKind {
 	kinds := rawKinds[extension]
 	switch {
 	case how.RawType != "":

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/grid"
 )
 
 // layout is one way to read a raw file.
@@ -32,7 +34,7 @@ func (l layout) eachPair(data []byte, apart int, visit func(a, b float32)) {
 func (l layout) difference(data []byte, apart int) float64 {
 	var sum, count float64
 	l.eachPair(data, apart, func(a, b float32) {
-		if IsHeight(a) && IsHeight(b) {
+		if grid.IsHeight(a) && grid.IsHeight(b) {
 			sum, count = sum+math.Abs(float64(a-b)), count+1
 		}
 	})
@@ -46,7 +48,7 @@ func (l layout) roughness(data []byte) float64 {
 	l.eachPair(data, 1, func(a, _ float32) {
 		count++
 		switch size := math.Abs(float64(a)); {
-		case IsHeight(a) && (size == 0 || size > 1e-12):
+		case grid.IsHeight(a) && (size == 0 || size > 1e-12):
 			low, high = min(low, float64(a)), max(high, float64(a))
 		case size < 1e38: // larger ones, and NaN, mark missing data
 			absurd++
@@ -64,7 +66,7 @@ func (l layout) roughness(data []byte) float64 {
 // A map of 1024x256 has the length of a square one.
 func (l layout) truerShape(data []byte) (best layout, found bool) {
 	cells, least := l.width*l.height, l.difference(data, l.width)/2
-	for width := MinSide; width <= cells/MinSide; width++ {
+	for width := grid.MinSide; width <= cells/grid.MinSide; width++ {
 		if cells%width != 0 || width == l.width {
 			continue
 		}
@@ -91,9 +93,9 @@ func likelyLayouts(data []byte, kinds []*sampleKind) (layouts []layout) {
 		}
 	}
 	mismatch := map[layout]float64{}
-	for width := MinSide; width <= min(best.width/MinSide, MaxSide); width++ {
+	for width := grid.MinSide; width <= min(best.width/grid.MinSide, grid.MaxSide); width++ {
 		l := layout{best.kind, width, best.width / width}
-		if best.width%width == 0 && l.height <= MaxSide && max(width, l.height) <= longest*min(width, l.height) {
+		if best.width%width == 0 && l.height <= grid.MaxSide && max(width, l.height) <= longest*min(width, l.height) {
 			layouts, mismatch[l] = append(layouts, l), l.difference(data, width)
 		}
 	}

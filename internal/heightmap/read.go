@@ -1,3 +1,4 @@
+// Package heightmap opens and saves heightmap files, and works out their scale, voids and sea.
 package heightmap
 
 import (
@@ -13,6 +14,7 @@ import (
 	"github.com/gully/gully/internal/heightmap/exr"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/heightmap/tiff"
+	"github.com/gully/gully/internal/importing"
 )
 
 const readable = "PNG, JPEG, TIFF, OpenEXR, PGM, .hgt, .asc, .r16, .raw or .r32"
@@ -53,7 +55,7 @@ func (f *File) remark(format string, values ...any) {
 }
 
 // Open reads a file, going by the content before the extension. Voids are NaN, and the Remarks say what had to be inferred.
-func Open(path string, how Decoding) (*File, error) {
+func Open(path string, how importing.Decoding) (*File, error) {
 	f, err := open(path, how)
 	if err == nil {
 		err = f.heedAuxiliary(path)
@@ -70,7 +72,7 @@ func Open(path string, how Decoding) (*File, error) {
 	return f, nil
 }
 
-func open(path string, how Decoding) (*File, error) {
+func open(path string, how importing.Decoding) (*File, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -89,7 +91,7 @@ func open(path string, how Decoding) (*File, error) {
 }
 
 // decode takes path for its name, and for the files beside it.
-func decode(content *io.SectionReader, path string, how Decoding) (*File, error) {
+func decode(content *io.SectionReader, path string, how importing.Decoding) (*File, error) {
 	head := make([]byte, min(content.Size(), 4096))
 	if _, err := content.ReadAt(head, 0); err != nil {
 		return nil, err
@@ -124,9 +126,9 @@ func decode(content *io.SectionReader, path string, how Decoding) (*File, error)
 	switch {
 	case isText(head) && !isLabelled && how.RawType == "":
 		return nil, fmt.Errorf("this is text, not a heightmap that Gully can read; use %s", readable)
-	case !how.describesRaw() && !isLabelled && isHGT(path, content.Size()):
+	case !how.DescribesRaw() && !isLabelled && isHGT(path, content.Size()):
 		return readHGT(content, path)
-	case !how.describesRaw() && !isLabelled && rawKinds[extension] == nil:
+	case !how.DescribesRaw() && !isLabelled && rawKinds[extension] == nil:
 		return nil, fmt.Errorf("this is not a heightmap that Gully can read; use %s, or if it has no header, %w", readable, ErrRawSize)
 	}
 	return readRaw(content, extension, label, how)

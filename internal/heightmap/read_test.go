@@ -16,10 +16,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
 
-func opened(t *testing.T, name string, data []byte, how Decoding) *File {
+func opened(t *testing.T, name string, data []byte, how importing.Decoding) *File {
 	t.Helper()
 	f, err := Open(file(t, name, data), how)
 	if err != nil {
@@ -30,7 +32,7 @@ func opened(t *testing.T, name string, data []byte, how Decoding) *File {
 
 // same takes voids for equal.
 func same(a, b []float32) bool {
-	return slices.EqualFunc(a, b, func(x, y float32) bool { return x == y || isVoid(x) && isVoid(y) })
+	return slices.EqualFunc(a, b, func(x, y float32) bool { return x == y || grid.IsVoid(x) && grid.IsVoid(y) })
 }
 
 var void = float32(math.NaN())
@@ -50,7 +52,7 @@ func TestASCIIGridsAsPeopleSaveThem(t *testing.T) {
 		strings.TrimSpace,
 		strings.NewReplacer("\n", "\r\n").Replace,
 	}
-	want := opened(t, "a.asc", []byte(cleanASC), Decoding{})
+	want := opened(t, "a.asc", []byte(cleanASC), importing.Decoding{})
 	if p := want.Place; !same(want.Values, []float32{1.5, -2, 300, 4, void, 6.25}) || want.CellY != 2.5 || p.West != 500 || p.North != 4005 {
 		t.Fatalf("the clean file gives %v at %+v", want.Values, p)
 	}
@@ -65,7 +67,7 @@ func TestASCIIGridsAsPeopleSaveThem(t *testing.T) {
 		wide := testbed.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
 		text = rapid.SampledFrom([]string{text, "\ufeff" + text, "\n" + text, wide}).Draw(t, "text")
 		testbed.Must(0, os.WriteFile(path, []byte(text), 0o600))
-		if got, err := Open(path, Decoding{}); err != nil || !same(got.Values, want.Values) || Georeference(got.Place) != Georeference(want.Place) {
+		if got, err := Open(path, importing.Decoding{}); err != nil || !same(got.Values, want.Values) || Georeference(got.Place) != Georeference(want.Place) {
 			t.Fatalf("it gives %+v, %v", got, err)
 		}
 	})
@@ -91,7 +93,7 @@ func TestDegreesAreToldFromMetres(t *testing.T) {
 	} {
 		path := file(t, "a.asc", fmt.Appendf(nil, "ncols 2 nrows 2 xllcorner %g yllcorner %g cellsize %g\n0 %g\n0 %[4]g", c.west, c.south, c.cell, c.rise))
 		testbed.Must(0, os.WriteFile(strings.TrimSuffix(path, "asc")+"prj", []byte(c.prj), 0o600))
-		if f, err := Open(path, Decoding{CellUnits: c.units}); err != nil || math.Abs(f.CellX/c.x-1) > 5e-5 || math.Abs(f.CellY/c.y-1) > 5e-5 {
+		if f, err := Open(path, importing.Decoding{CellUnits: c.units}); err != nil || math.Abs(f.CellX/c.x-1) > 5e-5 || math.Abs(f.CellY/c.y-1) > 5e-5 {
 			t.Errorf("%+v gives %+v, %v", c, f, err)
 		}
 	}
@@ -106,24 +108,24 @@ func TestPGM(t *testing.T) {
 		"P5 2 1 255\nab\n":                       {97, 98},
 		"P5 2 1 256\n\x01\x00\x00\x09":           {256, 9},
 	} {
-		if got := opened(t, "a.png", []byte(text), Decoding{}); !same(got.Values, want) {
+		if got := opened(t, "a.png", []byte(text), importing.Decoding{}); !same(got.Values, want) {
 			t.Errorf("%q gives %v", text, got.Values)
 		}
 	}
 }
 
 func TestAHeaderOverrulesRawSettingsAndSaysSo(t *testing.T) {
-	for _, how := range []Decoding{{}, {RawSize: "1x2"}, {RawType: "uint8"}, {ByteOrder: "little"}} {
+	for _, how := range []importing.Decoding{{}, {RawSize: "1x2"}, {RawType: "uint8"}, {ByteOrder: "little"}} {
 		f := opened(t, "a.raw", []byte("P5 2 1 256\n\x01\x00\x00\x09"), how)
 		told := strings.Contains(strings.Join(f.Remarks, "\n"), "its own header")
-		if !same(f.Values, []float32{256, 9}) || f.Width != 2 || told != (how != Decoding{}) {
+		if !same(f.Values, []float32{256, 9}) || f.Width != 2 || told != (how != importing.Decoding{}) {
 			t.Errorf("%+v gives %v, %d wide, and remarks %q", how, f.Values, f.Width, f.Remarks)
 		}
 	}
 }
 
 func TestSRTMTiles(t *testing.T) {
-	m := grid(21, 21, func(x, y float64) float64 { return 9*x - y })
+	m := testGrid(21, 21, func(x, y float64) float64 { return 9*x - y })
 	m.Values[5] = math.MinInt16
 	tile := make([]byte, 2*len(m.Values))
 	for i, value := range m.Values {
@@ -133,7 +135,7 @@ func TestSRTMTiles(t *testing.T) {
 	for name, data := range map[string][]byte{
 		"S34W071.hgt": tile, "s34w071.SRTMGL3 (1).HGT": tile, "tile.zip": zipped("x/S34W071.hgt", tile), "S34W071.hgt.gz": gzipped(tile),
 	} {
-		f := opened(t, name, data, Decoding{})
+		f := opened(t, name, data, importing.Decoding{})
 		if p := f.Place; !same(f.Values, m.Values) || p.West != -71.025 || p.North != -32.975 || p.CellX != 0.05 || !p.Degrees {
 			t.Errorf("%s lies at %+v, or has other heights", name, p)
 		}
@@ -141,7 +143,7 @@ func TestSRTMTiles(t *testing.T) {
 }
 
 func TestWebMapTiles(t *testing.T) {
-	want := grid(32, 32, func(x, y float64) float64 { return 12.5*x + 3*y - 40.5 })
+	want := testGrid(32, 32, func(x, y float64) float64 { return 12.5*x + 3*y - 40.5 })
 	tile := func(code func(metres float64) float64) []byte {
 		return encoded(painted(image.NewNRGBA(square(32)), 32, func(x, y int) color.Color {
 			n := int(code(float64(want.Values[32*y+x])))
@@ -149,11 +151,11 @@ func TestWebMapTiles(t *testing.T) {
 		}))
 	}
 	for encoding, data := range map[string][]byte{
-		terrainRGB: tile(func(m float64) float64 { return (m + 10000) * 10 }),
-		terrarium:  tile(func(m float64) float64 { return (m + 32768) * 256 }),
+		importing.TerrainRGB: tile(func(m float64) float64 { return (m + 10000) * 10 }),
+		importing.Terrarium:  tile(func(m float64) float64 { return (m + 32768) * 256 }),
 	} {
 		for _, told := range []string{"", encoding} {
-			if f := opened(t, "a.png", data, Decoding{Encoding: told}); !same(f.Values, want.Values) || f.FullScale != 0 {
+			if f := opened(t, "a.png", data, importing.Decoding{Encoding: told}); !same(f.Values, want.Values) || f.FullScale != 0 {
 				t.Errorf("%s, given %q, begins %v", encoding, told, f.Values[:4])
 			}
 		}
@@ -172,7 +174,7 @@ func TestTransparency(t *testing.T) {
 	} {
 		data := encoded(painted(image.NewNRGBA(square(2)), 2, func(x, y int) color.Color { return c.pix[2*y+x] }))
 		mask, _, err := ReadMask(file(t, "a.png", data), "")
-		if f := opened(t, "a.png", data, Decoding{}); err != nil || !same(f.Values, c.heights) || !same(mask.Values, c.lit) {
+		if f := opened(t, "a.png", data, importing.Decoding{}); err != nil || !same(f.Values, c.heights) || !same(mask.Values, c.lit) {
 			t.Errorf("%s gives %v, and as a mask %v, %v", c.name, f.Values, mask.Values, err)
 		}
 	}
@@ -191,7 +193,7 @@ func TestAMaskFromAGIS(t *testing.T) {
 func TestOrientation(t *testing.T) {
 	picture := painted(image.NewGray(square(16)), 16, func(x, y int) color.Color { return color.Gray{uint8(40 * (1 + x/8 + y/8*2))} })
 	for i, want := range []string{"1234", "2143", "4321", "3412", "1324", "3142", "4231", "2413"} {
-		v := opened(t, "a.JPEG", jpegOf(picture, byte(i+1)), Decoding{}).Values
+		v := opened(t, "a.JPEG", jpegOf(picture, byte(i+1)), importing.Decoding{}).Values
 		if got := fmt.Sprintf("%.0f%.0f%.0f%.0f", v[0]/40, v[15]/40, v[240]/40, v[255]/40); got != want {
 			t.Errorf("orientation %d has the corners %s, want %s", i+1, got, want)
 		}
@@ -208,7 +210,7 @@ func TestUntaggedVoids(t *testing.T) {
 		{"-9990 -9999 32767", "", []float32{-9990, -9999, void}},
 		{"5 0 0.1", "0.1", []float32{5, 0, void}},
 	} {
-		if f := opened(t, "a.asc", []byte("ncols 3 nrows 1 cellsize 9\n"+c.values), Decoding{NoData: c.noData}); !same(f.Values, c.want) {
+		if f := opened(t, "a.asc", []byte("ncols 3 nrows 1 cellsize 9\n"+c.values), importing.Decoding{NoData: c.noData}); !same(f.Values, c.want) {
 			t.Errorf("%+v gives %v", c, f.Values)
 		}
 	}
@@ -223,7 +225,7 @@ func TestAmbiguousAndFalseFilesAreRefused(t *testing.T) {
 	}
 	photo := jpegOf(painted(image.NewGray(square(16)), 16, greyRamp), 1)
 	normals := painted(image.NewNRGBA(square(32)), 32, func(x, y int) color.Color { return color.NRGBA{uint8(120 + x/2), uint8(120 + y/2), 250, 255} })
-	dips := words(grid(32, 32, func(x, y float64) float64 { return float64(uint16(int16(7*x + y - 90))) }), binary.LittleEndian)
+	dips := words(testGrid(32, 32, func(x, y float64) float64 { return float64(uint16(int16(7*x + y - 90))) }), binary.LittleEndian)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for _, c := range []struct {
@@ -252,10 +254,10 @@ func TestAmbiguousAndFalseFilesAreRefused(t *testing.T) {
 		{"N01E001.hgt", make([]byte, 2*20*20-6), "cut off"},
 		{"a.zip", zipped("a.tif", nil), "unpack"},
 		{"a.raw", dips, "--raw-type int16"},
-		{"a.r16", words(grid(50, 36, hills), binary.LittleEndian), "may be 50x36"},
+		{"a.r16", words(testGrid(50, 36, hills), binary.LittleEndian), "may be 50x36"},
 		{"a.bin", dips, "--raw-size"},
 	} {
-		if _, err := Open(file(t, c.name, c.data), Decoding{}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Open(file(t, c.name, c.data), importing.Decoding{}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.30q gives %v, want %q", c.data, err, c.want)
 		}
 	}
@@ -263,7 +265,7 @@ func TestAmbiguousAndFalseFilesAreRefused(t *testing.T) {
 	if after.TotalAlloc-before.TotalAlloc > 20<<20 {
 		t.Errorf("refusing them took %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
-	if f := opened(t, "a.bin", dips, Decoding{RawType: "int16"}); f.Values[0] != -90 || f.FullScale != 0 {
+	if f := opened(t, "a.bin", dips, importing.Decoding{RawType: "int16"}); f.Values[0] != -90 || f.FullScale != 0 {
 		t.Errorf("with its type given, it begins with %g", f.Values[0])
 	}
 }
@@ -274,7 +276,7 @@ func TestWorldFilesAsPeopleSaveThem(t *testing.T) {
 		"\ufeff2,5\r\n0\r\n\r\n0\r\n-2,5\r\n500\r\n4000": 2.5, "2 1 1 -2 500 4000": 0, "2 0 0 2 500 4000": 0, "2 0 0 -2 nan 0": 0, "2 0 0": 0,
 	} {
 		testbed.Must(0, os.WriteFile(strings.TrimSuffix(path, "png")+"PGW", []byte(text), 0o600))
-		if f := testbed.Must(Open(path, Decoding{})); f.CellX != cell || !strings.Contains(strings.ToLower(f.Remarks[0]), "a.pgw") {
+		if f := testbed.Must(Open(path, importing.Decoding{})); f.CellX != cell || !strings.Contains(strings.ToLower(f.Remarks[0]), "a.pgw") {
 			t.Errorf("%q gives cells of %g m, and %q", text, f.CellX, f.Remarks)
 		}
 		if mask, _, err := ReadMask(path, ""); err != nil || mask.FullScale != math.MaxUint16 {

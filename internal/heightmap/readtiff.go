@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/tiff"
 )
 
@@ -18,7 +19,7 @@ func readTIFF(content *io.SectionReader, encoding string) (*File, error) {
 	r = colour.Red
 	p := pixels{r.Width, r.Height, uint16(r.FullScale), func(row []pixel, y int) {
 		for x := range row {
-			if i := y*r.Width + x; isVoid(r.Values[i]) {
+			if i := y*r.Width + x; grid.IsVoid(r.Values[i]) {
 				row[x] = pixel{}
 			} else {
 				row[x] = pixel{uint16(r.Values[i]), uint16(colour.Green[i]), uint16(colour.Blue[i]), uint16(r.FullScale)}

@@ -10,8 +10,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/pool"
 )
 
 // ridges is natural ground from -1 to 1.
@@ -24,7 +26,7 @@ func seabed(x, y float64) float64 { return 8*(x-35+9*math.Sin(y/11)) + 40*ridges
 
 func coast(x, y float64) float64 { return max(seabed(x, y), 0) }
 
-func surveyed(m Map) *File { return fileOf(m, 0, &raster.Place{CellX: 30, CellY: 30, Metres: 1}) }
+func surveyed(m grid.Map) *File { return fileOf(m, 0, &raster.Place{CellX: 30, CellY: 30, Metres: 1}) }
 
 // isInSquare reports whether a cell lies in a square around the middle of a map of 96, turned by an angle.
 func isInSquare(x, y, angle, side float64) bool {
@@ -56,26 +58,26 @@ func TestWhichFlatsAreSeas(t *testing.T) {
 		"a lake above a dam":   {func(x, y float64) float64 { return 1800 + min(coast(x, y), 30*(180-x-y)) }, false, 0},
 		"a terrace of a plain": {func(x, y float64) float64 { return math.Floor(x/2.5 + math.Sin(y/9)/4) }, false, 0},
 	} {
-		if sea, found := grid(96, 96, c.height).FindSea(); found != c.isSea || sea.Level != c.level {
+		if sea, found := FindSea(testGrid(96, 96, c.height)); found != c.isSea || sea.Level != c.level {
 			t.Errorf("%s has the sea %+v, %v", name, sea, found)
 		}
 	}
 }
 
 func TestResamplingKeepsASeaFlatAndItsCoastInPlace(t *testing.T) {
-	workers := crew.New(1)
+	workers := pool.New(1)
 	defer workers.Close()
 	rapid.Check(t, func(t *rapid.T) {
 		side, sea := rapid.IntRange(16, 300).Draw(t, "side"), rapid.SampledFrom([]float32{0, -28.1, 1234.5}).Draw(t, "sea")
 		radius, cliff := rapid.Float64Range(12, 25).Draw(t, "radius"), rapid.Float64Range(0.01, 300).Draw(t, "cliff")
-		m := grid(64, 64, func(x, y float64) float64 {
+		m := testGrid(64, 64, func(x, y float64) float64 {
 			if inland := radius - math.Hypot(x-31.5, y-31.5); inland > 0 {
 				return float64(sea) + cliff + inland*inland*inland
 			}
 			return float64(sea)
 		})
 		step := 64 / float64(side)
-		for i, value := range m.ResampleBeside(sea, side, side, 64, 64, Extend, workers) {
+		for i, value := range m.ResampleBeside(sea, side, side, 64, 64, grid.Extend, workers) {
 			inland := radius - math.Hypot((float64(i%side)+0.5)*step-32, (float64(i/side)+0.5)*step-32)
 			if value < sea || math.Abs(inland) > 0.6 && (value > sea) != (inland > 0) {
 				t.Fatalf("%.2f cells inland it is %g m high", inland, value)
@@ -86,13 +88,13 @@ func TestResamplingKeepsASeaFlatAndItsCoastInPlace(t *testing.T) {
 
 func TestMendingLeavesTheSeaAsItIs(t *testing.T) {
 	shallow := func(x, y float64) float64 { return math.Round(coast(x, y) / 40) }
-	holed := grid(96, 96, coast)
+	holed := testGrid(96, 96, coast)
 	for i := range holed.Values {
 		if x, y := i%96, i/96; y >= 40 && y < 44 && x < 70 {
 			holed.Values[i] = void
 		}
 	}
-	unsurveyed := grid(96, 96, func(x, y float64) float64 {
+	unsurveyed := testGrid(96, 96, func(x, y float64) float64 {
 		if coast(x, y) == 0 {
 			return -9999
 		}
@@ -103,27 +105,27 @@ func TestMendingLeavesTheSeaAsItIs(t *testing.T) {
 		truth func(x, y float64) float64
 		wrong int // cells, in a void that crosses the coast
 	}{
-		"8-bit terraces":     {fileOf(grid(96, 96, shallow), 255, nil), shallow, 0},
+		"8-bit terraces":     {fileOf(testGrid(96, 96, shallow), 255, nil), shallow, 0},
 		"a void":             {surveyed(holed), coast, 8},
 		"a sea with no data": {surveyed(unsurveyed), coast, 0},
 	} {
-		m, _ := terrainOf(t, c.file, Import{})
+		m, _ := terrainOf(t, c.file, importing.Options{})
 		wrong := 0
-		for i, truth := range grid(96, 96, c.truth).Values {
+		for i, truth := range testGrid(96, 96, c.truth).Values {
 			if (m.Values[i] == 0) != (truth == 0) || m.Values[i] < 0 {
 				wrong++
 			}
 		}
-		if _, found := m.FindSea(); wrong > c.wrong || !found {
+		if _, found := FindSea(m); wrong > c.wrong || !found {
 			t.Errorf("with %s %d cells change sides; a sea is found: %v", name, wrong, found)
 		}
 	}
 }
 
 func TestASeaInDegreesStaysFlat(t *testing.T) {
-	m, _ := terrainOf(t, fileOf(grid(96, 96, coast), 0, &raster.Place{North: 45, CellX: 0.001, CellY: 0.001, Degrees: true}), Import{})
-	before, _ := grid(96, 96, coast).FindSea()
-	if after, _ := m.FindSea(); m.Height <= 96 || math.Abs(after.Share-before.Share) > 0.003 {
+	m, _ := terrainOf(t, fileOf(testGrid(96, 96, coast), 0, &raster.Place{North: 45, CellX: 0.001, CellY: 0.001, Degrees: true}), importing.Options{})
+	before, _ := FindSea(testGrid(96, 96, coast))
+	if after, _ := FindSea(m); m.Height <= 96 || math.Abs(after.Share-before.Share) > 0.003 {
 		t.Errorf("in %d rows the sea covers %.3f of the map, and in 96 %.3f", m.Height, after.Share, before.Share)
 	}
 }
@@ -132,7 +134,7 @@ func TestAJPEGsSeaHasNoIslets(t *testing.T) {
 	picture := painted(image.NewGray(square(96)), 96, func(x, y int) color.Color {
 		return color.Gray{uint8(min(coast(float64(x), float64(y)), 255))}
 	})
-	m, _ := terrainOf(t, opened(t, "a.jpg", jpegOf(picture, 1), Decoding{}), Import{})
+	m, _ := terrainOf(t, opened(t, "a.jpg", jpegOf(picture, 1), importing.Decoding{}), importing.Options{})
 	for i, value := range m.Values {
 		if depth := -seabed(float64(i%96), float64(i/96)); depth > 50 && value != 0 {
 			t.Fatalf("where the sea would be %.0f m deep, the picture is %g", depth, value)
@@ -145,16 +147,16 @@ func TestAWarpsMarginIsVoid(t *testing.T) {
 		angle, side := rapid.Float64Range(0, 1.5).Draw(t, "angle"), rapid.Float64Range(50, 90).Draw(t, "side")
 		base := rapid.SampledFrom([]float64{-2000, 60, 150, 3000}).Draw(t, "base")
 		fill := rapid.SampledFrom([]float64{0, -1, 8888}).Draw(t, "fill")
-		warped := func(outside float64) Map {
-			return grid(96, 96, func(x, y float64) float64 {
+		warped := func(outside float64) grid.Map {
+			return testGrid(96, 96, func(x, y float64) float64 {
 				if !isInSquare(x, y, angle, side) {
 					return outside
 				}
 				return base + 30*ridges(x, y)
 			})
 		}
-		got, _, _ := surveyed(warped(fill)).Terrain(Import{})
-		want, _, _ := surveyed(warped(math.NaN())).Terrain(Import{})
+		got, _, _ := surveyed(warped(fill)).Terrain(importing.Options{})
+		want, _, _ := surveyed(warped(math.NaN())).Terrain(importing.Options{})
 		if !slices.Equal(got.Values, want.Values) {
 			t.Fatalf("its heights are %v, and with a marked margin %v", got.Range(), want.Range())
 		}
@@ -185,11 +187,11 @@ func TestMarginsAreToldFromCoasts(t *testing.T) {
 		"a quay":           {within(func(x, _ float64) bool { return x > 30 }, 30), false},
 		"a drawn block":    {func(x, y float64) float64 { return map[bool]float64{true: 400}[isInSquare(x, y, 0, 50)] }, false},
 	} {
-		m, remarks := terrainOf(t, surveyed(grid(96, 96, c.height)), Import{})
+		m, remarks := terrainOf(t, surveyed(testGrid(96, 96, c.height)), importing.Options{})
 		if (m.Range().Low > 0) != c.isMargin || strings.Contains(remarks, "margin") != c.isMargin {
 			t.Errorf("%s has heights of %v: %s", name, m.Range(), remarks)
 		}
-		if kept, _ := terrainOf(t, surveyed(grid(96, 96, c.height)), Import{Decoding: Decoding{NoData: "none"}}); kept.Range().Low != 0 {
+		if kept, _ := terrainOf(t, surveyed(testGrid(96, 96, c.height)), importing.Options{Decoding: importing.Decoding{NoData: "none"}}); kept.Range().Low != 0 {
 			t.Errorf("%s loses its zeros, though no data is to be none", name)
 		}
 	}
@@ -197,7 +199,7 @@ func TestMarginsAreToldFromCoasts(t *testing.T) {
 
 func TestAWarpedCoastKeepsItsSeaAndLosesItsMargin(t *testing.T) {
 	isInside := func(x, y float64) bool { return isInSquare(x, y, 0.2, 80) }
-	m, _ := terrainOf(t, surveyed(grid(96, 96, func(x, y float64) float64 { return map[bool]float64{true: coast(x, y)}[isInside(x, y)] })), Import{})
+	m, _ := terrainOf(t, surveyed(testGrid(96, 96, func(x, y float64) float64 { return map[bool]float64{true: coast(x, y)}[isInside(x, y)] })), importing.Options{})
 	for i, value := range m.Values {
 		x, y := float64(i%96), float64(i/96)
 		isWrong := x > 65 && value < 100 || x < 15 && value != 0
@@ -208,13 +210,13 @@ func TestAWarpedCoastKeepsItsSeaAndLosesItsMargin(t *testing.T) {
 }
 
 func TestABlendedMarginLeavesNoTrench(t *testing.T) {
-	workers := crew.New(1)
+	workers := pool.New(1)
 	defer workers.Close()
-	m := grid(96, 96, func(x, y float64) float64 {
+	m := testGrid(96, 96, func(x, y float64) float64 {
 		return map[bool]float64{true: 2000 + 30*ridges(x, y)}[isInSquare(x, y, 0.2, 82)]
 	})
-	m = Map{Width: 110, Height: 110, Values: m.Resample(110, 110, 96, 96, Mirror, workers)}
-	if mended, remarks := terrainOf(t, surveyed(m), Import{}); mended.Range().Low < 1900 {
+	m = grid.Map{Width: 110, Height: 110, Values: m.Resample(110, 110, 96, 96, grid.Mirror, workers)}
+	if mended, remarks := terrainOf(t, surveyed(m), importing.Options{}); mended.Range().Low < 1900 {
 		t.Errorf("ground of 1970 to 2030 m comes to %v: %s", mended.Range(), remarks)
 	}
 }
@@ -227,7 +229,7 @@ func TestAMarginThatIsWarpedAgainLeavesNoTrench(t *testing.T) {
 	for _, filter := range []string{"bilinear", "cubic"} {
 		path := source + filter + ".tif"
 		gdal(t, "gdalwarp", "-r", filter, "-tr", "17", "17", source, path)
-		if m, remarks, err := possible(path, Import{}); err != nil || m.Range().Low < 1900 || m.Range().High > 2100 {
+		if m, remarks, err := possible(path, importing.Options{}); err != nil || m.Range().Low < 1900 || m.Range().High > 2100 {
 			t.Errorf("after a %s filter, ground of 1970 to 2030 m comes to %v: %s, %v", filter, m.Range(), remarks, err)
 		}
 	}
@@ -235,18 +237,18 @@ func TestAMarginThatIsWarpedAgainLeavesNoTrench(t *testing.T) {
 
 func TestZerosWithinHighGroundAreVoids(t *testing.T) {
 	holed := func(base, hole float64) *File {
-		return surveyed(grid(96, 96, func(x, y float64) float64 {
+		return surveyed(testGrid(96, 96, func(x, y float64) float64 {
 			if isInSquare(x, y, 0, 20) {
 				return hole
 			}
 			return base + 10*ridges(x, y)
 		}))
 	}
-	got, _ := terrainOf(t, holed(1500, 0), Import{})
-	if want, _ := terrainOf(t, holed(1500, math.NaN()), Import{}); !slices.Equal(got.Values, want.Values) {
+	got, _ := terrainOf(t, holed(1500, 0), importing.Options{})
+	if want, _ := terrainOf(t, holed(1500, math.NaN()), importing.Options{}); !slices.Equal(got.Values, want.Values) {
 		t.Errorf("its heights are %v, and with a marked hole %v", got.Range(), want.Range())
 	}
-	if dock, _ := terrainOf(t, holed(15, 0), Import{}); dock.Range().Low != 0 {
+	if dock, _ := terrainOf(t, holed(15, 0), importing.Options{}); dock.Range().Low != 0 {
 		t.Errorf("a dock in low ground is filled to %g m", dock.Range().Low)
 	}
 }

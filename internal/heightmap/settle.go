@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 )
 
 const foot = 0.3048 // metres
@@ -20,26 +22,26 @@ var heightUnits = []struct {
 }{{"metres", 1}, {"feet", foot}, {"decimetres", 0.1}, {"centimetres", 0.01}, {"millimetres", 0.001}}
 
 // settle works out what the values and the cells of any format mean.
-func (f *File) settle(how Decoding) error {
+func (f *File) settle(how importing.Decoding) error {
 	f.heedLabel()
-	if how.describesRaw() && !f.IsRaw {
+	if how.DescribesRaw() && !f.IsRaw {
 		f.remark("it was read by its own header, and not as a raw file; leave out --raw-size, --raw-type and --byte-order")
 	}
 	switch {
 	case f.Black != f.White:
-	case how.HeightUnits == shades:
+	case how.HeightUnits == importing.Shades:
 		f.heedShades()
 	case how.HeightUnits != "":
 		f.FullScale = 0
 	case f.isOwn:
 	case f.Place != nil:
 		f.tellStretched()
-	case f.FullScale > raster.MaxMetres:
+	case f.FullScale > grid.MaxMetres:
 		f.tellWideSamples()
 	}
 	f.markVoids(how.NoData)
 	switch {
-	case how.Encoding != "" && how.Encoding != grey && !f.IsColour:
+	case how.Encoding != "" && how.Encoding != importing.Grey && !f.IsColour:
 		return fmt.Errorf("%s is for pictures in colour, and this is none; leave out --encoding", how.Encoding)
 	case how.CellUnits != "" && f.Place == nil:
 		return errors.New("the file stores no cell size; leave out --cell-units, and pass --cell")
@@ -94,7 +96,7 @@ func (f *File) heedLabel() {
 	}
 	f.isOwn, f.CellX, f.CellY = true, scale.CellSize, cmp.Or(scale.CellLength, scale.CellSize)
 	if f.FullScale == 0 {
-		f.FullScale = f.convertedWhite(Range{scale.Low, scale.High})
+		f.FullScale = f.convertedWhite(grid.Range{Low: scale.Low, High: scale.High})
 	}
 	if f.FullScale > 0 {
 		f.Black, f.White = scale.Low, scale.High
@@ -143,10 +145,10 @@ func isOnTheGlobe(p raster.Place, width, height int) bool {
 }
 
 // validRange leaves out the voids.
-func (f *File) validRange() (span Range, count int) {
+func (f *File) validRange() (span grid.Range, count int) {
 	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
 	for _, value := range f.Values {
-		if !isVoid(value) {
+		if !grid.IsVoid(value) {
 			count++
 		}
 		if value < low {
@@ -156,5 +158,5 @@ func (f *File) validRange() (span Range, count int) {
 			high = value
 		}
 	}
-	return Range{float64(low), float64(high)}, count
+	return grid.Range{Low: float64(low), High: float64(high)}, count
 }

@@ -5,11 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/grid"
 )
-
-// shades is the word of the setting height_units for values that have no unit.
-const shades = "shades"
 
 // The highest ground, in metres.
 const highestOnEarth, highestOnMars = 9000, 22000
@@ -55,7 +52,7 @@ func whiteFor(brightest float64) float64 {
 // tellWideSamples is for unsigned samples of over 16 bits. Those that use little of their range hold heights, or narrower shades.
 func (f *File) tellWideSamples() {
 	switch span, _ := f.validRange(); {
-	case span.High <= raster.MaxMetres:
+	case span.High <= grid.MaxMetres:
 		f.FullScale = 0
 	case span.High < 1<<32:
 		f.FullScale = min(f.FullScale, whiteFor(span.High))
@@ -64,7 +61,7 @@ func (f *File) tellWideSamples() {
 
 // narrowShades gives shades of over 16 bits the white of 16, so that their values pass for heights. They keep their fractions.
 func (f *File) narrowShades() {
-	if f.FullScale > raster.MaxMetres {
+	if f.FullScale > grid.MaxMetres {
 		f.multiply(math.MaxUint16 / f.FullScale)
 		f.FullScale = math.MaxUint16
 	}
@@ -72,21 +69,21 @@ func (f *File) narrowShades() {
 
 // convertedWhite returns the white of a 16-bit export that another tool has turned into floats, and has left its record of black
 // and white. It returns 0 for an export of floats, which holds metres.
-func (f *File) convertedWhite(recorded Range) float64 {
+func (f *File) convertedWhite(recorded grid.Range) float64 {
 	const slack = 0.01 // for filters that overshoot
 	span, count := f.validRange()
-	isRecorded := Range{float64(float32(recorded.Low)), float64(float32(recorded.High))}.holds(span)
+	isRecorded := holds(grid.Range{Low: float64(float32(recorded.Low)), High: float64(float32(recorded.High))}, span)
 	switch {
 	case count == 0:
-	case Range{-slack, 1 + slack}.holds(span):
+	case holds(grid.Range{Low: -slack, High: 1 + slack}, span):
 		// A tile of a set may lie below 1 m too. Its heights then lie on no picture's levels.
 		fills := span.Low < 0.05 && span.High > 0.95 && recorded.High-recorded.Low > 10
 		if !isRecorded || fills || span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || f.holdsHalves()) {
 			return 1
 		}
-	case Range{-2, 2}.holds(span) && (recorded.Low > 2 || recorded.High < -2): // brightened or darkened on the way
+	case holds(grid.Range{Low: -2, High: 2}, span) && (recorded.Low > 2 || recorded.High < -2): // brightened or darkened on the way
 		return 1
-	case !isRecorded && Range{0, math.MaxUint16}.holds(span) && span.High > highestOnMars && f.liesOnLevels(1):
+	case !isRecorded && holds(grid.Range{Low: 0, High: math.MaxUint16}, span) && span.High > highestOnMars && f.liesOnLevels(1):
 		return math.MaxUint16
 	}
 	return 0
@@ -132,12 +129,12 @@ func (f *File) takeForShades(white float64) {
 }
 
 // unmarkedRange leaves out the voids, and the numbers that may yet turn out to mark them.
-func (f *File) unmarkedRange() Range {
+func (f *File) unmarkedRange() grid.Range {
 	marks := f.marks()
-	span := Range{math.Inf(1), math.Inf(-1)}
+	span := grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
 	for _, value := range f.Values {
-		if v := float64(value); (v < span.Low || v > span.High) && IsHeight(value) && !slices.Contains(marks, value) {
-			span = span.Union(Range{v, v})
+		if v := float64(value); (v < span.Low || v > span.High) && grid.IsHeight(value) && !slices.Contains(marks, value) {
+			span = span.Union(grid.Range{Low: v, High: v})
 		}
 	}
 	return span

@@ -3,6 +3,8 @@ package heightmap
 import (
 	"math"
 	"slices"
+
+	"github.com/gully/gully/internal/grid"
 )
 
 // steeper is how many times the usual rise makes a cliff. The first cell of a natural shore is up by less than one.
@@ -25,12 +27,12 @@ type shore struct {
 }
 
 // shoreOf finds the ground beside the cells that are outside and that isOuter accepts.
-func (m Map) shoreOf(outside []bool, level float32, isOuter func(value float32) bool) (s shore) {
+func shoreOf(m grid.Map, outside []bool, level float32, isOuter func(value float32) bool) (s shore) {
 	isGround := func(x, y int) bool {
-		return x >= 0 && y >= 0 && x < m.Width && y < m.Height && !outside[y*m.Width+x] && !isVoid(m.Values[y*m.Width+x])
+		return x >= 0 && y >= 0 && x < m.Width && y < m.Height && !outside[y*m.Width+x] && !grid.IsVoid(m.Values[y*m.Width+x])
 	}
 	var pairs float64
-	m.eachSample(1, func(i int) {
+	m.EachSample(1, func(i int) {
 		if x, y := i%m.Width, i/m.Width; isGround(x, y) && isGround(x+1, y) && isGround(x, y+1) {
 			s.rise += math.Abs(float64(m.Values[i+1]-m.Values[i])) + math.Abs(float64(m.Values[i+m.Width]-m.Values[i]))
 			s.mean += 2 * float64(m.Values[i]-level)

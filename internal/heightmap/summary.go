@@ -1,10 +1,14 @@
 package heightmap
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/gully/gully/internal/grid"
+)
 
 // Summary describes a file's valid cells, in metres if it has those.
 type Summary struct {
-	Range
+	grid.Range
 	Mean  float64
 	Voids int
 }
@@ -28,11 +32,11 @@ func (f *File) Summary() Summary {
 	}
 	var sum float64
 	for _, value := range f.Values {
-		if !isVoid(value) {
+		if !grid.IsVoid(value) {
 			sum += float64(value)
 		}
 	}
-	return Summary{Range{f.Metres(span.Low), f.Metres(span.High)}, f.Metres(sum / float64(count)), len(f.Values) - count}
+	return Summary{grid.Range{Low: f.Metres(span.Low), High: f.Metres(span.High)}, f.Metres(sum / float64(count)), len(f.Values) - count}
 }
 
 // CellText is the size of a cell in words, or "" if it is not known.

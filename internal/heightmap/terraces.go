@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/mend"
+	"github.com/gully/gully/internal/pool"
 )
 
 // fewestLevels is the least number of different heights that is not a drawing of steps.
@@ -20,7 +21,7 @@ type steps struct {
 }
 
 // terraceSteps returns the terraces that are to be smoothed.
-func (f *File) terraceSteps(choice string, span Range, sea float32) steps {
+func (f *File) terraceSteps(choice string, span grid.Range, sea float32) steps {
 	const (
 		someFlats = 0.02 // of the ground; a ramp has few levels too, and no flats
 		gentle    = 0.25 // of the ground is flat where whole metres show as terraces
@@ -61,7 +62,7 @@ func latticeOf(values []float32) (step float64, count int) {
 	const mostLevels = 10000 // whole metres from the Dead Sea to Everest
 	seen, last := map[float32]bool{}, float32(math.NaN())
 	for _, value := range values {
-		if value != last && !isVoid(value) && !seen[value] {
+		if value != last && !grid.IsVoid(value) && !seen[value] {
 			seen[value] = true
 			if len(seen) > mostLevels {
 				return 0, len(seen)
@@ -103,7 +104,7 @@ func (f *File) flatShare(bottom float32) float64 {
 	return flat / max(count, 1)
 }
 
-func (f *File) smoothTerraces(s steps, workers *crew.Crew) {
+func (f *File) smoothTerraces(s steps, workers *pool.Pool) {
 	var moved bool
 	what := "its 8-bit terraces"
 	if s.grow {

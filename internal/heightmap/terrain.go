@@ -9,14 +9,16 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/internal/pool"
 )
 
-// grid shares the file's values.
-func (f *File) grid() Map {
-	return Map{
+// asMap shares the file's values.
+func (f *File) asMap() grid.Map {
+	return grid.Map{
 		Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale, CellSize: f.CellX,
 		Black: f.Black, White: f.White, Georeference: Georeference(f.Place),
 	}
@@ -24,25 +26,25 @@ func (f *File) grid() Map {
 
 // Ground is a file made ready to be eroded.
 type Ground struct {
-	Map     Map
+	Map     grid.Map
 	Remarks []string // what was done, after the file's own
 	HasSea  bool     // as the stored values show; once they are smoothed or resampled, a plain's lowest terrace looks like one
 }
 
 // Terrain is Ground for a caller that needs no sea.
-func (f *File) Terrain(options Import) (m Map, remarks []string, err error) {
+func (f *File) Terrain(options importing.Options) (m grid.Map, remarks []string, err error) {
 	g, err := f.Ground(options)
 	return g.Map, g.Remarks, err
 }
 
 // Ground returns the file cropped, without a margin, voids or terraces, in square cells, and flipped. It leaves the file as it is.
-func (f *File) Ground(options Import) (Ground, error) {
+func (f *File) Ground(options importing.Options) (Ground, error) {
 	part, err := f.cropped(options.Crop)
 	if err != nil {
 		return Ground{}, err
 	}
 	width, height := part.squareSize()
-	if err := cmp.Or(CheckSize(width, height), memory.Check(int64(width), int64(height), 8)); err != nil {
+	if err := cmp.Or(grid.CheckSize(width, height), memory.Check(int64(width), int64(height), 8)); err != nil {
 		return Ground{}, err
 	}
 	if err := part.narrow(options.HasHeights); err != nil {
@@ -56,7 +58,7 @@ func (f *File) Ground(options Import) (Ground, error) {
 	if valid == 0 {
 		return Ground{}, errors.New("every cell is a void; choose another file or crop, or pass --nodata none")
 	}
-	workers := crew.New(runtime.GOMAXPROCS(0))
+	workers := pool.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
 	if options.NoData == "" {
 		part.noteOddities(span)
@@ -79,7 +81,7 @@ func (f *File) Ground(options Import) (Ground, error) {
 	if options.Flip != "" && part.Place != nil {
 		part.remark("it was flipped within its georeference, so in a GIS an export lies mirrored over the source")
 	}
-	return Ground{part.grid(), part.Remarks, sea != noSea}, nil
+	return Ground{part.asMap(), part.Remarks, sea != grid.NoSea}, nil
 }
 
 // narrow brings values that are too large for heights within bounds. Those that are no shades can only be stretched over a height range.
@@ -87,7 +89,7 @@ func (f *File) narrow(hasHeights bool) error {
 	f.narrowShades()
 	span, _ := f.validRange()
 	switch size := max(-span.Low, span.High); {
-	case size <= raster.MaxMetres:
+	case size <= grid.MaxMetres:
 	case hasHeights:
 		f.multiply(math.MaxUint16 / size)
 	default:
@@ -108,7 +110,7 @@ func (f *File) cropped(crop string) (_ *File, err error) {
 	whole := image.Rect(0, 0, f.Width, f.Height)
 	area := whole
 	if crop != "" {
-		if area, err = ParseCrop(crop); err != nil {
+		if area, err = importing.ParseCrop(crop); err != nil {
 			return nil, err
 		}
 	}
@@ -138,16 +140,16 @@ func (f *File) squareSize() (width, height int) {
 		return f.Width, f.Height
 	}
 	across, down := f.CellX*float64(f.Width), f.CellY*float64(f.Height)
-	cell := max(min(f.CellX, f.CellY), max(f.CellX, f.CellY)/2, max(across, down)/MaxSide)
+	cell := max(min(f.CellX, f.CellY), max(f.CellX, f.CellY)/2, max(across, down)/grid.MaxSide)
 	return int(math.Round(across / cell)), int(math.Round(down / cell))
 }
 
-func (f *File) resample(width, height int, sea float32, workers *crew.Crew) {
-	from, to := f.grid(), Map{Width: width, Height: height}
+func (f *File) resample(width, height int, sea float32, workers *pool.Pool) {
+	from, to := f.asMap(), grid.Map{Width: width, Height: height}
 	cell := f.CellX * float64(f.Width) / float64(width)
 	f.remark("its cells are %.4g x %.4g m on the ground, so it was resampled to %dx%d square ones of %.4g m", f.CellX, f.CellY, width, height, cell)
-	f.Values = from.ResampleBeside(sea, width, height, float64(f.Width), float64(f.Height), Extend, workers)
-	f.Width, f.Height, f.CellX, f.CellY, f.Place = width, height, cell, cell, from.PlaceOf(to, 1, 1)
+	f.Values = from.ResampleBeside(sea, width, height, float64(f.Width), float64(f.Height), grid.Extend, workers)
+	f.Width, f.Height, f.CellX, f.CellY, f.Place = width, height, cell, cell, PlaceOf(from, to, 1, 1)
 }
 
 func flip(values []float32, width int, way string) {

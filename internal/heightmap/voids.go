@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
 )
 
@@ -14,8 +15,6 @@ var voidMarks = []float32{-999999, -99999, -32768, -32767, -32766, -10000, -9999
 
 // markGap is how far, in metres, a value must lie from all true heights to pass for a mark.
 const markGap = 500
-
-func isVoid(value float32) bool { return value != value }
 
 func (f *File) inMetres(stored float64) float32 {
 	return float32((float64(float64(float32(stored))*cmp.Or(f.Scale, 1)) + f.Offset) * cmp.Or(f.Unit, 1))
@@ -38,18 +37,18 @@ func (f *File) voidValue(mark float32) {
 // vary as ground does: they are then 32-bit shades, or millimetres.
 func (f *File) greatestValue() float64 {
 	const varied = 16
-	if f.FullScale > raster.MaxMetres {
+	if f.FullScale > grid.MaxMetres {
 		return float64(float32(f.FullScale))
 	}
 	var large []float32
 	for _, value := range f.Values {
-		if size := math.Abs(float64(value)); size > raster.MaxMetres && size <= 1<<32 && !slices.Contains(large, value) {
+		if size := math.Abs(float64(value)); size > grid.MaxMetres && size <= 1<<32 && !slices.Contains(large, value) {
 			if large = append(large, value); len(large) == varied {
 				return 1 << 32
 			}
 		}
 	}
-	return raster.MaxMetres
+	return grid.MaxMetres
 }
 
 // marks are the voidMarks as they stand among the values.
@@ -71,7 +70,7 @@ func (f *File) markVoids(noData string) {
 	greatest := f.greatestValue()
 	const deepest = -300 // metres
 	var found []float32
-	ground := Range{math.Inf(1), math.Inf(-1)}
+	ground := grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
 	for i, value := range f.Values {
 		switch {
 		case !(math.Abs(float64(value)) <= greatest) || value == mark:
@@ -81,7 +80,7 @@ func (f *File) markVoids(noData string) {
 				found = append(found, value)
 			}
 		case float64(value) < ground.Low || float64(value) > ground.High:
-			ground = ground.Union(Range{float64(value), float64(value)})
+			ground = ground.Union(grid.Range{Low: float64(value), High: float64(value)})
 		}
 	}
 	if noData == "none" || f.FullScale > 0 || f.isOwn {
@@ -89,7 +88,7 @@ func (f *File) markVoids(noData string) {
 	}
 	for _, mark := range found {
 		gap := float64(markGap)
-		if !IsHeight(mark) { // the white of 32-bit shades lies beside their other values
+		if !grid.IsHeight(mark) { // the white of 32-bit shades lies beside their other values
 			gap = (ground.High - ground.Low) / 10
 		}
 		if float64(mark) > ground.Low-gap && float64(mark) < ground.High+gap {

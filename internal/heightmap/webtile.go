@@ -3,13 +3,8 @@ package heightmap
 import (
 	"fmt"
 	"math"
-)
 
-// The ways in which a colour picture can hold heights.
-const (
-	terrainRGB = "terrain-rgb"
-	terrarium  = "terrarium"
-	grey       = "grey"
+	"github.com/gully/gully/internal/importing"
 )
 
 func terrainRGBHeight(c pixel) float32 {
@@ -34,8 +29,8 @@ func (f *File) chooseEncoding(p pixels, encoding string) (func(pixel) float32, e
 		isProved  func(tileSigns) bool
 	}{
 		// Red is 1 from 3,446 m below the sea to 3,107 m above it, as in no picture that is meant to be seen.
-		{terrainRGB, "Terrain-RGB", terrainRGBHeight, func(s tileSigns) bool { return 2*s.withRed > s.count }},
-		{terrarium, "Terrarium", terrariumHeight, func(s tileSigns) bool {
+		{importing.TerrainRGB, "Terrain-RGB", terrainRGBHeight, func(s tileSigns) bool { return 2*s.withRed > s.count }},
+		{importing.Terrarium, "Terrarium", terrariumHeight, func(s tileSigns) bool {
 			return s.carries[0].isProof() || s.carries[0].rises == 0 && s.carries[1].isProof()
 		}},
 	} {

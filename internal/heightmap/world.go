@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/importing"
 )
 
 // worldExtensions are those of the world file that may lie beside each format.
@@ -29,7 +31,7 @@ func readCompanion(path string, extensions ...string) (name, text string) {
 }
 
 // heedWorldFile places a picture that does not place itself.
-func (f *File) heedWorldFile(path string, how Decoding) error {
+func (f *File) heedWorldFile(path string, how importing.Decoding) error {
 	if f.Place != nil || f.Label != "" {
 		return nil
 	}
@@ -92,7 +94,7 @@ func sixNumbers(text string) (n [6]float64, ok bool) {
 
 // northUp returns nil for a grid that is mirrored, or that its skews turn by as much as a cell.
 func northUp(west, north, cellX, cellY, skewX, skewY float64) *raster.Place {
-	if min(cellX, cellY) <= 0 || max(math.Abs(skewX), math.Abs(skewY))*MaxSide > min(cellX, cellY) {
+	if min(cellX, cellY) <= 0 || max(math.Abs(skewX), math.Abs(skewY))*grid.MaxSide > min(cellX, cellY) {
 		return nil
 	}
 	return &raster.Place{West: west, North: north, CellX: cellX, CellY: cellY, Metres: 1}

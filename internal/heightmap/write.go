@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/exr"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/heightmap/tiff"
@@ -21,12 +22,12 @@ type Format struct {
 	Integer bool
 	// Headerless says that it has no room for a label, which belongs at SidecarOf.
 	Headerless bool
-	Encode     func(w io.Writer, m Map, o Options) error
+	Encode     func(w io.Writer, m grid.Map, o Options) error
 }
 
 // Options are what formats need beside a map. Each takes those that it has a use for.
 type Options struct {
-	Span       Range         // that an integer format holds; what lies outside it is cut off
+	Span       grid.Range    // that an integer format holds; what lies outside it is cut off
 	CellLength float64       // from north to south, unless cells are square
 	SouthFirst bool          // for a headerless one
 	RGB        bool          // whether OpenEXR has three equal channels in place of Y
@@ -37,7 +38,7 @@ type Options struct {
 }
 
 // Label has no scale for a map without a cell size, which is then no more than a picture.
-func (o Options) Label(m Map) string {
+func (o Options) Label(m grid.Map) string {
 	if m.CellSize == 0 {
 		return o.Mark
 	}
@@ -67,7 +68,7 @@ func FormatOf(path string) (Format, error) {
 }
 
 // Write saves a map as one file, whole or not at all. An integer format holds span.
-func Write(path string, m Map, span Range) error {
+func Write(path string, m grid.Map, span grid.Range) error {
 	format, err := FormatOf(path)
 	if err != nil {
 		return err
@@ -81,9 +82,9 @@ type byteOrder int
 const lowFirst, highFirst byteOrder = 0, 8
 
 // quantise writes each value as the nearest of 65536 levels. All of an empty range is level 0.
-func (r Range) quantise(out []byte, values []float32, order byteOrder) {
+func quantise(r grid.Range, out []byte, values []float32, order byteOrder) {
 	// The ends are heights too, so that the range as it is printed gives the same levels.
-	r = Range{float64(float32(r.Low)), float64(float32(r.High))}
+	r = grid.Range{Low: float64(float32(r.Low)), High: float64(float32(r.High))}
 	scale := 0.0
 	if r.High > r.Low {
 		scale = math.MaxUint16 / (r.High - r.Low)
@@ -99,11 +100,11 @@ func (r Range) quantise(out []byte, values []float32, order byteOrder) {
 	}
 }
 
-func writeR16(w io.Writer, m Map, o Options) error {
-	return o.writeRows(w, m, 2, func(out []byte, values []float32) { o.Span.quantise(out, values, lowFirst) })
+func writeR16(w io.Writer, m grid.Map, o Options) error {
+	return o.writeRows(w, m, 2, func(out []byte, values []float32) { quantise(o.Span, out, values, lowFirst) })
 }
 
-func writeR32(w io.Writer, m Map, o Options) error {
+func writeR32(w io.Writer, m grid.Map, o Options) error {
 	return o.writeRows(w, m, 4, func(out []byte, values []float32) {
 		for i, value := range values {
 			binary.LittleEndian.PutUint32(out[4*i:], math.Float32bits(value))
@@ -111,7 +112,7 @@ func writeR32(w io.Writer, m Map, o Options) error {
 	})
 }
 
-func writeEXR(w io.Writer, m Map, o Options) error {
+func writeEXR(w io.Writer, m grid.Map, o Options) error {
 	channels := map[string][]float32{"Y": m.Values}
 	if o.RGB {
 		channels = map[string][]float32{"R": m.Values, "G": m.Values, "B": m.Values}
@@ -119,11 +120,11 @@ func writeEXR(w io.Writer, m Map, o Options) error {
 	return exr.Write(w, m.Width, m.Height, o.Label(m), channels)
 }
 
-func writeTIFF(w io.Writer, m Map, o Options) error {
+func writeTIFF(w io.Writer, m grid.Map, o Options) error {
 	return tiff.Write(w, raster.Raster{Width: m.Width, Height: m.Height, Values: m.Values, OtherUnit: o.OtherUnit, Place: o.Place, Label: o.Label(m)})
 }
 
-func (o Options) writeRows(w io.Writer, m Map, cellBytes int, encode func(out []byte, values []float32)) error {
+func (o Options) writeRows(w io.Writer, m grid.Map, cellBytes int, encode func(out []byte, values []float32)) error {
 	row := make([]byte, cellBytes*m.Width)
 	for y := range m.Height {
 		if o.SouthFirst {

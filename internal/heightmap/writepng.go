@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/grid"
 )
 
 // PNG is the shape of a picture that is to be written.
@@ -18,9 +19,9 @@ type PNG struct {
 	label         string
 }
 
-func writePNG(w io.Writer, m Map, o Options) error {
+func writePNG(w io.Writer, m grid.Map, o Options) error {
 	return PNG{m.Width, m.Height, 1, 2, o.Label(m)}.Encode(w, func(y int, row []byte) {
-		o.Span.quantise(row, m.Values[y*m.Width:][:m.Width], highFirst)
+		quantise(o.Span, row, m.Values[y*m.Width:][:m.Width], highFirst)
 	})
 }
 

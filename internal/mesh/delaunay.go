@@ -3,7 +3,7 @@ package mesh
 import (
 	"image"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // outside is the twin of an edge on the border.
@@ -13,7 +13,7 @@ const outside = -1
 //
 // Triangle n has the edges 3n to 3n+2. An edge runs from its own corner to that of the next.
 type triangulation struct {
-	ground heightmap.Map
+	ground grid.Map
 	open   image.Rectangle // the cells that may yet become vertices
 
 	points  []point
@@ -25,7 +25,7 @@ type triangulation struct {
 	isStale []bool
 }
 
-func newTriangulation(ground heightmap.Map, area image.Rectangle) *triangulation {
+func newTriangulation(ground grid.Map, area image.Rectangle) *triangulation {
 	west, north, east, south := int32(area.Min.X), int32(area.Min.Y), int32(area.Max.X-1), int32(area.Max.Y-1)
 	t := &triangulation{ground: ground, open: area, points: []point{{west, north}, {west, south}, {east, south}, {east, north}}}
 	first, second := t.add(), t.add()

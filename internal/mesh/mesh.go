@@ -14,7 +14,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // MinTriangles is the least budget.
@@ -25,7 +25,7 @@ type Mesh struct {
 	Error   float64 // the greatest vertical distance from any cell, in metres
 	Texture []byte  // a PNG for WriteGLB to embed as the colour, or nil
 
-	ground  heightmap.Map
+	ground  grid.Map
 	area    image.Rectangle
 	reach   int // of the differences that give normals, in cells
 	points  []point
@@ -43,7 +43,7 @@ func (m *Mesh) Triangles() int { return len(m.corners) / 3 }
 //
 // The budget is for the whole map, and the tile has its share. Tiles that have a whole side's cells in common have the
 // same vertices and normals along it.
-func Triangulate(ctx context.Context, m heightmap.Map, area image.Rectangle, triangles int) (*Mesh, error) {
+func Triangulate(ctx context.Context, m grid.Map, area image.Rectangle, triangles int) (*Mesh, error) {
 	if err := check(m, area, triangles); err != nil {
 		return nil, err
 	}
@@ -69,11 +69,11 @@ func Triangulate(ctx context.Context, m heightmap.Map, area image.Rectangle, tri
 	return mesh, nil
 }
 
-func check(m heightmap.Map, area image.Rectangle, triangles int) error {
+func check(m grid.Map, area image.Rectangle, triangles int) error {
 	switch {
 	case triangles < MinTriangles:
 		return fmt.Errorf("a mesh cannot have %d triangles; allow at least %d", triangles, MinTriangles)
-	case max(m.Width, m.Height) > heightmap.MaxSide || len(m.Values) != m.Width*m.Height:
+	case max(m.Width, m.Height) > grid.MaxSide || len(m.Values) != m.Width*m.Height:
 		return m.Check()
 	case min(area.Dx(), area.Dy()) < 2 || !area.In(image.Rect(0, 0, m.Width, m.Height)):
 		return fmt.Errorf("a mesh needs at least 2x2 cells within the map's %dx%d, and %v is not that", m.Width, m.Height, area)
@@ -82,7 +82,7 @@ func check(m heightmap.Map, area image.Rectangle, triangles int) error {
 	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x, value := range m.Values[y*m.Width+area.Min.X:][:area.Dx()] {
-			if !heightmap.IsHeight(value) {
+			if !grid.IsHeight(value) {
 				return fmt.Errorf("cell %d,%d holds %g, which is no height; fill the missing data first", area.Min.X+x, y, value)
 			}
 		}

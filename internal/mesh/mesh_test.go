@@ -14,19 +14,19 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/testbed"
 )
 
-func mapOf(width, height int, at func(x, y float64) float64) heightmap.Map {
-	m := heightmap.Map{Width: width, Height: height, CellSize: 2, Values: make([]float32, width*height)}
+func mapOf(width, height int, at func(x, y float64) float64) grid.Map {
+	m := grid.Map{Width: width, Height: height, CellSize: 2, Values: make([]float32, width*height)}
 	for i := range m.Values {
 		m.Values[i] = float32(at(float64(i%width), float64(i/width)))
 	}
 	return m
 }
 
-func anyMap(t *rapid.T, least int) heightmap.Map {
+func anyMap(t *rapid.T, least int) grid.Map {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	shapes := []func(x, y float64) float64{
 		func(x, y float64) float64 { return 3000 + 40*math.Sin(x/3)*math.Cos(y/5) + random.Float64() },
@@ -186,6 +186,6 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func ofWholeMap(ctx context.Context, m heightmap.Map, triangles int) (*Mesh, error) {
+func ofWholeMap(ctx context.Context, m grid.Map, triangles int) (*Mesh, error) {
 	return Triangulate(ctx, m, image.Rect(0, 0, m.Width, m.Height), triangles)
 }

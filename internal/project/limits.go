@@ -3,7 +3,7 @@ package project
 import (
 	"fmt"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/internal/memory"
 )
@@ -51,7 +51,7 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 	for _, take := range m.allTakes() {
 		log, base := entryBytes(take.Log), entryBytes(take.Base)
 		switch {
-		case take.Preview < heightmap.MinSide || take.Preview > heightmap.MaxSide:
+		case take.Preview < grid.MinSide || take.Preview > grid.MaxSide:
 			return c, fmt.Errorf("%.60q has a preview of %d cells", take.Name, take.Preview)
 		case log > limits.LogBytes || base > limits.RecipeBytes:
 			return c, limitError(fmt.Sprintf("%d MiB of edits or %d MiB of recipe in a take", limits.LogBytes>>20, limits.RecipeBytes>>20))
@@ -59,17 +59,17 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 		c.text, grids = c.text+int64(log+base), append(grids, take.grids()...)
 	}
 	seen := map[gridRecord]bool{}
-	for _, grid := range grids {
-		if min(grid.Width, grid.Height) < 1 || max(grid.Width, grid.Height) > heightmap.MaxSide {
-			return c, fmt.Errorf("a grid has %dx%d cells", grid.Width, grid.Height)
+	for _, stored := range grids {
+		if min(stored.Width, stored.Height) < 1 || max(stored.Width, stored.Height) > grid.MaxSide {
+			return c, fmt.Errorf("a grid has %dx%d cells", stored.Width, stored.Height)
 		}
-		cells := int64(grid.Width) * int64(grid.Height)
-		if bytes := entryBytes(grid.Grid); bytes != 0 && bytes != uint64(valueBytes*cells) { // a missing one has its own message
-			return c, fmt.Errorf("its part %.60q is not the size of %dx%d cells", grid.Grid, grid.Width, grid.Height)
+		cells := int64(stored.Width) * int64(stored.Height)
+		if bytes := entryBytes(stored.Grid); bytes != 0 && bytes != uint64(valueBytes*cells) { // a missing one has its own message
+			return c, fmt.Errorf("its part %.60q is not the size of %dx%d cells", stored.Grid, stored.Width, stored.Height)
 		}
 		c.cells += cells
-		if !seen[grid] {
-			seen[grid], c.values, c.largest = true, c.values+cells, max(c.largest, cells)
+		if !seen[stored] {
+			seen[stored], c.values, c.largest = true, c.values+cells, max(c.largest, cells)
 		}
 	}
 	return c, nil

@@ -3,6 +3,7 @@ package recipes
 import (
 	"fmt"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
 )
@@ -28,7 +29,7 @@ func ReadMasks(recipe *sim.Recipe) (masks []sim.Mask, remarks []string, err erro
 // PlaceMasks lays masks from ReadMasks over the source that a recipe has made, which is nil for noise.
 func PlaceMasks(masks []sim.Mask, recipe *sim.Recipe, source *sim.Heightmap) (placed []sim.Mask, remarks []string, err error) {
 	for _, m := range masks {
-		image, inferred, err := heightmap.PlaceMask(heightmap.Map(*m.Image), sourceOf(recipe, source))
+		image, inferred, err := heightmap.PlaceMask(grid.Map(*m.Image), sourceOf(recipe, source))
 		if err != nil {
 			return nil, nil, fmt.Errorf("the %s mask: %s: %w", m.Name, recipe.Get(MaskKey(m.Name)), err)
 		}
@@ -50,7 +51,7 @@ func LoadMasks(recipe *sim.Recipe, source *sim.Heightmap) (masks []sim.Mask, rem
 
 // CarryMask keeps a placed mask on its ground, without its file, when one recipe and its source give way to another.
 func CarryMask(m sim.Mask, oldRecipe *sim.Recipe, oldSource *sim.Heightmap, recipe *sim.Recipe, source *sim.Heightmap) (sim.Mask, error) {
-	image := heightmap.PlacedMask{Map: heightmap.Map(*m.Image), Extent: heightmap.Extent(m.Extent)}
+	image := heightmap.PlacedMask{Map: grid.Map(*m.Image), Extent: grid.Extent(m.Extent)}
 	image, moved, err := heightmap.CarryMask(image, sourceOf(oldRecipe, oldSource), sourceOf(recipe, source))
 	switch {
 	case err != nil:
@@ -66,7 +67,7 @@ func sourceOf(recipe *sim.Recipe, source *sim.Heightmap) heightmap.Source {
 		return heightmap.Source{}
 	}
 	options := ImportOf(recipe)
-	return heightmap.Source{Map: heightmap.Map(*source), Crop: options.Crop, Flip: options.Flip}
+	return heightmap.Source{Map: grid.Map(*source), Crop: options.Crop, Flip: options.Flip}
 }
 
 func maskOf(name string, placed heightmap.PlacedMask) sim.Mask {

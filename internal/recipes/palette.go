@@ -1,7 +1,7 @@
 package recipes
 
 import (
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim"
 )
 
@@ -13,7 +13,7 @@ func WithModelPalette(recipe *sim.Recipe, source *sim.Heightmap) *sim.Recipe {
 	if now := recipe.Get(key); !IsModel(source) || source.FullScale != 0 || now != "" && now != snowy {
 		return recipe
 	}
-	if heightmap.Map(*source).Range().High < leastSnowyMetres {
+	if grid.Map(*source).Range().High < leastSnowyMetres {
 		recipe, _ = recipe.With(key, mild) // any text is allowed
 	}
 	return recipe

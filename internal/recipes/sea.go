@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/sim"
 )
@@ -24,8 +25,8 @@ func withFlatAsSea(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.Recipe, re
 	if source == nil || recipe.IsGiven(SeaKey) || hasOwnFlood(recipe) {
 		return recipe, nil
 	}
-	m := heightmap.Map(*source)
-	sea, found := m.FindSea()
+	m := grid.Map(*source)
+	sea, found := heightmap.FindSea(m)
 	if !found {
 		return recipe, nil
 	}

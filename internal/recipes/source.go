@@ -5,23 +5,24 @@ import (
 	"fmt"
 
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/sim"
 )
 
 // ImportKey is the key of a setting in a recipe.
-func ImportKey(setting heightmap.Setting) string { return "source." + setting.Key }
+func ImportKey(setting importing.Setting) string { return "source." + setting.Key }
 
 // ImportKeys are those that say how to read the source.
 func ImportKeys() (keys []string) {
-	for _, setting := range heightmap.Settings {
+	for _, setting := range importing.Settings {
 		keys = append(keys, ImportKey(setting))
 	}
 	return keys
 }
 
 // ImportOf returns how a recipe reads its source.
-func ImportOf(recipe *sim.Recipe) (options heightmap.Import) {
-	for _, setting := range heightmap.Settings {
+func ImportOf(recipe *sim.Recipe) (options importing.Options) {
+	for _, setting := range importing.Settings {
 		_ = setting.Set(&options, recipe.Get(ImportKey(setting))) // a recipe has taken it already
 	}
 	options.HasWidth = recipe.Get(WidthKey) != "auto" || recipe.Get(CellKey) != "auto"
@@ -30,8 +31,8 @@ func ImportOf(recipe *sim.Recipe) (options heightmap.Import) {
 }
 
 // ImportPairs returns the keys and values that make a recipe read its source so.
-func ImportPairs(options heightmap.Import) (pairs []string) {
-	for _, setting := range heightmap.Settings {
+func ImportPairs(options importing.Options) (pairs []string) {
+	for _, setting := range importing.Settings {
 		pairs = append(pairs, ImportKey(setting), setting.Get(options))
 	}
 	return pairs
@@ -42,7 +43,7 @@ type Source struct {
 	Heightmap *sim.Heightmap // nil if the recipe starts from noise
 	Remarks   []string       // what had to be inferred or mended
 
-	options heightmap.Import // that it was read with in the end
+	options importing.Options // that it was read with in the end
 	hasSea  bool
 }
 
@@ -64,7 +65,7 @@ func OpenSource(recipe *sim.Recipe) (Source, error) {
 }
 
 // SourceOf is OpenSource for a file that has been opened with those options.
-func SourceOf(file *heightmap.File, path string, options heightmap.Import) (Source, error) {
+func SourceOf(file *heightmap.File, path string, options importing.Options) (Source, error) {
 	file, options, err := file.Possible(path, options)
 	if err != nil {
 		return Source{}, err

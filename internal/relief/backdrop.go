@@ -5,7 +5,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // background is the colour around a top-down map.
@@ -35,7 +35,7 @@ func (s *scene) backdrop(y int, haze colour) [3]uint8 {
 }
 
 // addBackdrop makes a frame opaque. This is quicker than a software driver's drawing it.
-func addBackdrop(frame *image.RGBA, s *scene, workers *crew.Crew) {
+func addBackdrop(frame *image.RGBA, s *scene, workers *pool.Pool) {
 	behind, haze := make([][3]uint8, s.height), s.haze()
 	for y := range behind {
 		behind[y] = s.backdrop(y, haze)

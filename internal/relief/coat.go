@@ -3,8 +3,8 @@ package relief
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 )
 
 // coat is a texel before it is lit.
@@ -18,7 +18,7 @@ type coat struct {
 type coater func() func(y int) []coat
 
 // coater coats each texel of ground. A draft coats a smaller map and interpolates, as materials cost far more than light.
-func (s *scene) coater(v *survey, ground heightmap.Map, workers *crew.Crew) coater {
+func (s *scene) coater(v *survey, ground grid.Map, workers *pool.Pool) coater {
 	side := s.halved(min(2*s.draftSide, max(ground.Width, ground.Height)))
 	if !s.Draft || side == max(ground.Width, ground.Height) {
 		return s.fineCoater(v, ground)
@@ -40,7 +40,7 @@ func mixCoats(out, from, to []coat, at []sample) {
 	}
 }
 
-func (s *scene) fineCoater(v *survey, ground heightmap.Map) coater {
+func (s *scene) fineCoater(v *survey, ground grid.Map) coater {
 	return func() func(int) []coat {
 		sites, coats := magnifier(v.sites, v.width, ground.Width, ground.Height, mixSites), make([]coat, ground.Width)
 		var b *brush
@@ -63,7 +63,7 @@ func (s *scene) fineCoater(v *survey, ground heightmap.Map) coater {
 // brush paints the rows of a landscape.
 type brush struct {
 	*scene
-	surface heightmap.Map
+	surface grid.Map
 	side    int
 	easing  float32 // the land's, and more on a shrunken map, whose slopes are gentler
 	// Noise that is finer than the texels fades out, as it would in a photograph.
@@ -75,7 +75,7 @@ type brush struct {
 	covers          []cover   // of the last row, if they are wanted
 }
 
-func newBrush(s *scene, surface heightmap.Map) *brush {
+func newBrush(s *scene, surface grid.Map) *brush {
 	b := &brush{scene: s, surface: surface, side: max(surface.Width, surface.Height)}
 	b.easing = s.land().easing
 	if b.side < s.cells() {

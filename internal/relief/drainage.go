@@ -1,8 +1,6 @@
 package relief
 
-import (
-	"github.com/gully/gully/internal/heightmap"
-)
+import "github.com/gully/gully/internal/grid"
 
 const (
 	floodLevels = 1 << 16
@@ -11,7 +9,7 @@ const (
 )
 
 // estimateFlow stands in for the flow layer: the area that drains through each metre of width, if rain runs down every slope.
-func estimateFlow(ground heightmap.Map) []float32 {
+func estimateFlow(ground grid.Map) []float32 {
 	order, outlets, sunk := flood(ground)
 	width, heights := ground.Width, ground.Values
 	flow, done := make([]float32, len(heights)), make([]bool, len(heights))
@@ -55,7 +53,7 @@ func estimateFlow(ground heightmap.Map) []float32 {
 
 // flood visits the cells from the border inwards, always the lowest that it has reached. Each drains to the
 // outlet that it was reached from, which is -1 on the border. sunk marks those that lie deep in a hollow.
-func flood(ground heightmap.Map) (order, outlets []int32, sunk []bool) {
+func flood(ground grid.Map) (order, outlets []int32, sunk []bool) {
 	const unseen = -2
 	width, count, span := ground.Width, len(ground.Values), ground.Range()
 	low, perMetre := float32(span.Low), float32((floodLevels-1)/max(span.High-span.Low, 1e-9))

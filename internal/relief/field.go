@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 )
 
 // resize keeps the memory of a slice where it can, and not its content. It lets go of what a far larger map has left.
@@ -19,12 +19,12 @@ func resize[T any](old []T, length int) []T {
 }
 
 // rowOf returns row y, or the nearest that there is.
-func rowOf(m heightmap.Map, y int) []float32 {
+func rowOf(m grid.Map, y int) []float32 {
 	return m.Values[min(max(y, 0), m.Height-1)*m.Width:][:m.Width]
 }
 
 // slopes sets the rise of row y for each metre to the east and to the south.
-func slopes(east, south []float32, m heightmap.Map, y int) {
+func slopes(east, south []float32, m grid.Map, y int) {
 	above, row, below := rowOf(m, y-1), rowOf(m, y), rowOf(m, y+1)
 	perCell, last := float32(1/m.CellSize), m.Width-1
 	perRows := perCell / float32(min(y+1, m.Height-1)-max(y-1, 0))
@@ -39,7 +39,7 @@ func slopes(east, south []float32, m heightmap.Map, y int) {
 }
 
 // blurred returns the mean of a square around each cell. The square shrinks evenly at the borders, which leaves a plain slope as it is.
-func blurred(values []float32, width, radius int, workers *crew.Crew) []float32 {
+func blurred(values []float32, width, radius int, workers *pool.Pool) []float32 {
 	height := len(values) / width
 	across, out := make([]float32, len(values)), make([]float32, len(values))
 	workers.Rows(height, width, func(_, from, to int) {
@@ -79,7 +79,7 @@ func blurred(values []float32, width, radius int, workers *crew.Crew) []float32 
 }
 
 // averaged shrinks a map by the means of its blocks. It suits layers with sharp peaks, which make a cubic filter ring.
-func averaged(m heightmap.Map, width, height int, workers *crew.Crew) []float32 {
+func averaged(m grid.Map, width, height int, workers *pool.Pool) []float32 {
 	if width == m.Width && height == m.Height {
 		return m.Values
 	}

@@ -5,7 +5,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // sample is where a pixel's centre falls between two texels along one axis.
@@ -27,7 +27,7 @@ func samples(pixels, texels int, centre, span float64) []sample {
 }
 
 // drawFlat draws the top-down view, which needs no OpenGL.
-func drawFlat(frame *image.RGBA, s *scene, lit *litMap, workers *crew.Crew) {
+func drawFlat(frame *image.RGBA, s *scene, lit *litMap, workers *pool.Pool) {
 	columns := samples(s.width, lit.width, s.East/s.sizeX, s.scale()*s.sizeX)
 	rows := samples(s.height, lit.height, s.South/s.sizeY, s.scale()*s.sizeY)
 	outside := binary.LittleEndian.Uint32(background[:])

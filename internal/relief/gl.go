@@ -10,9 +10,9 @@ import (
 
 	"github.com/go-gl/gl/v4.3-core/gl"
 
-	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/gpu"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim"
 )
 
@@ -118,7 +118,7 @@ func newPainter() (painter, error) {
 
 func (p *glPainter) software() bool { return gpu.IsSoftware(p.Name()) }
 
-func (p *glPainter) paint(frame *image.RGBA, s *scene, lit *litMap, workers *crew.Crew) error {
+func (p *glPainter) paint(frame *image.RGBA, s *scene, lit *litMap, workers *pool.Pool) error {
 	width, height := int32(s.width), int32(s.height)
 	if max(width, height, int32(lit.side)) > p.maxSide {
 		return fmt.Errorf("%s draws at most %d pixels on a side; ask for a smaller picture", p.Name(), p.maxSide)
@@ -199,11 +199,11 @@ func (m *model) loadLit(lit *litMap) {
 
 func (m *model) bandRows() int { return min(bandVertices/m.size.X, m.size.Y-1) }
 
-func (m *model) loadMesh(s *scene, side int, workers *crew.Crew) {
+func (m *model) loadMesh(s *scene, side int, workers *pool.Pool) {
 	if side == m.meshSide && s.snapshot == m.meshOf {
 		return
 	}
-	var ground heightmap.Map
+	var ground grid.Map
 	if s.Draft {
 		ground = s.shrunk(s.surface(), side, workers)
 	} else {

@@ -1,8 +1,8 @@
 package relief
 
 import (
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim"
 )
 
@@ -36,13 +36,13 @@ type litMap struct {
 }
 
 // update relights the map if the scene needs it, with that many texels along its longer side.
-func (m *litMap) update(s *scene, side int, workers *crew.Crew) error {
+func (m *litMap) update(s *scene, side int, workers *pool.Pool) error {
 	wanted := lighting{s.snapshot, s.Anchor, side, s.SunBearing, s.SunHeight, s.Exaggeration, s.Show, s.Palette, s.Overlay, s.Low, s.High}
 	if wanted == m.lighting {
 		return nil
 	}
 	m.lighting, m.scale = lighting{}, nil
-	var ground heightmap.Map
+	var ground grid.Map
 	var water waterMap
 	if s.water == nil {
 		ground = s.resampled(s.ground.Values, side, workers)

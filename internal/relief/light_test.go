@@ -4,12 +4,12 @@ import (
 	"math"
 	"testing"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // field has x and y in metres from its middle cell.
-func field(width, height int, cellSize float64, f func(x, y float64) float64) heightmap.Map {
-	m := heightmap.Map{Width: width, Height: height, CellSize: cellSize, Values: make([]float32, width*height)}
+func field(width, height int, cellSize float64, f func(x, y float64) float64) grid.Map {
+	m := grid.Map{Width: width, Height: height, CellSize: cellSize, Values: make([]float32, width*height)}
 	for i := range m.Values {
 		m.Values[i] = float32(f(float64(i%width-width/2)*cellSize, float64(i/width-height/2)*cellSize))
 	}

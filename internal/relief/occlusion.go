@@ -3,14 +3,14 @@ package relief
 import (
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 const horizonReach = 0.12 // of the map's longer side
 
 // openSky sets the share of an even sky's light that reaches each cell of row y: the mean of cos² of the horizon's
 // height in eight directions. Each sample is growth times as far as the last. run is a cell's width in metres of height.
-func openSky(shares []float32, ground heightmap.Map, y int, run, growth float64) {
+func openSky(shares []float32, ground grid.Map, y int, run, growth float64) {
 	// Positive floats are in the order of their bits, and integers compare without a branch.
 	horizon, row := make([]int32, ground.Width), rowOf(ground, y)
 	reach := max(2, horizonReach*float64(max(ground.Width, ground.Height)))

@@ -3,7 +3,7 @@ package relief
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // maskInks are screen colours on ground of middle grey. No landscape has much of them.
@@ -18,7 +18,7 @@ const hatches = 64 // along the map's longer side
 
 // overlay tints the white of a mask. The tint is as light as what it covers, so the relief shows through,
 // and it is hatched, so it also shows on ground of its own colour.
-func (m *litMap) overlay(s *scene, side int, workers *crew.Crew) {
+func (m *litMap) overlay(s *scene, side int, workers *pool.Pool) {
 	mask := s.layer(s.Overlay + "_mask")
 	if s.Overlay == "" || mask == nil {
 		return

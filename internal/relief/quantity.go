@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 var (
@@ -39,7 +39,7 @@ func (c *scale) share(value float64) float64 {
 }
 
 // quantity returns the scale of what the scene shows, and its value on each cell. Slopes come from the lit map, and are nil here.
-func (s *scene) quantity(workers *crew.Crew) (c *scale, values []float32) {
+func (s *scene) quantity(workers *pool.Pool) (c *scale, values []float32) {
 	switch s.Show {
 	case "height":
 		low, high := s.snapshot.Range()
@@ -75,7 +75,7 @@ func (s *scene) shown() []float32 {
 }
 
 // drainedArea runs from one cell to the whole map.
-func (s *scene) drainedArea(workers *crew.Crew) (*scale, []float32) {
+func (s *scene) drainedArea(workers *pool.Pool) (*scale, []float32) {
 	const squareKilometre = 1e6
 	cell := s.ground.CellSize
 	c := &scale{title: "Flow: area drained (m²)", low: cell * cell, high: cell * cell * float64(len(s.ground.Values)), logarithmic: true, colours: flowColours}
@@ -120,7 +120,7 @@ func roundUp(value float64, multiples ...float64) float64 {
 }
 
 // quantityShader colours the ground from the scale. Its light is white and mild, and leaves open, level ground as the legend has it.
-func (m *litMap) quantityShader(s *scene, side int, workers *crew.Crew) func(*texelRow) {
+func (m *litMap) quantityShader(s *scene, side int, workers *pool.Pool) func(*texelRow) {
 	c, values := s.quantity(workers)
 	m.scale = c
 	low, high := float32(c.low), float32(c.high)

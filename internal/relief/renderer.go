@@ -8,13 +8,13 @@ import (
 	"image"
 	"runtime"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim"
 )
 
 // Renderer keeps its light and its mesh from frame to frame.
 type Renderer struct {
-	workers *crew.Crew
+	workers *pool.Pool
 	// Each has its own map, so that moving the camera relights neither.
 	draft, still litMap
 	painter      painter // nil without OpenGL
@@ -23,7 +23,7 @@ type Renderer struct {
 
 // painter drapes a lit map over the ground in 3D, and leaves the rest of the frame clear.
 type painter interface {
-	paint(frame *image.RGBA, s *scene, lit *litMap, workers *crew.Crew) error
+	paint(frame *image.RGBA, s *scene, lit *litMap, workers *pool.Pool) error
 	software() bool
 	Close()
 }
@@ -41,7 +41,7 @@ func New() (*Renderer, error) {
 
 // NewTopDown returns a renderer that needs no OpenGL, and draws top-down views only.
 func NewTopDown() *Renderer {
-	return &Renderer{workers: crew.New(min(runtime.GOMAXPROCS(0), runtime.NumCPU()))}
+	return &Renderer{workers: pool.New(min(runtime.GOMAXPROCS(0), runtime.NumCPU()))}
 }
 
 // Draw returns a new frame of that size.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 const (
@@ -27,7 +27,7 @@ type reach struct {
 
 // traceRivers finds the rivers that drain more than spring square metres. The flow layer is the mean of
 // courses that have wandered, so each river is one line through them, as wide as the most that has gathered above.
-func traceRivers(ground heightmap.Map, flow []float32, spring float64) []reach {
+func traceRivers(ground grid.Map, flow []float32, spring float64) []reach {
 	side, least := float32(max(ground.Width, ground.Height)), float32(spring/ground.CellSize)
 	reaches := linkReaches(ground, flow, faintestBraid*least)
 	lengths, amounts := make([]float32, len(reaches)), make([]float32, len(reaches))
@@ -56,7 +56,7 @@ func traceRivers(ground heightmap.Map, flow []float32, spring float64) []reach {
 
 // discharge adds up the flow across a river at a cell, along the row or the column, whichever crosses it better.
 // Routing over a flat spreads a river over several cells of a large map.
-func discharge(ground heightmap.Map, flow []float32, cell int) float32 {
+func discharge(ground grid.Map, flow []float32, cell int) float32 {
 	const previewSide = 400
 	half, x, y := max(max(ground.Width, ground.Height)/previewSide-1, 0), cell%ground.Width, cell/ground.Width
 	var row, column float32
@@ -71,7 +71,7 @@ func discharge(ground heightmap.Map, flow []float32, cell int) float32 {
 
 // linkReaches joins the cells with at least that flow to the lowest that they touch, by the way that keeps best to strong flow.
 // Each reach comes after the one below it.
-func linkReaches(ground heightmap.Map, flow []float32, least float32) []reach {
+func linkReaches(ground grid.Map, flow []float32, least float32) []reach {
 	// With a dry cell beyond each border, no step needs a check.
 	stride := ground.Width + 2
 	open, count := make([]bool, stride*(ground.Height+2)), 0
@@ -111,7 +111,7 @@ func linkReaches(ground heightmap.Map, flow []float32, least float32) []reach {
 }
 
 // isPit reports whether no neighbour with at least that flow is lower.
-func isPit(ground heightmap.Map, flow []float32, least float32, x, y int) bool {
+func isPit(ground grid.Map, flow []float32, least float32, x, y int) bool {
 	height := ground.Values[y*ground.Width+x]
 	for row := max(y-1, 0); row <= min(y+1, ground.Height-1); row++ {
 		for i := row*ground.Width + max(x-1, 0); i <= row*ground.Width+min(x+1, ground.Width-1); i++ {

@@ -6,8 +6,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim"
 )
 
@@ -25,9 +25,9 @@ type scene struct {
 	palette       *palette
 	snapshot      *sim.Snapshot
 	layer         func(name string) []float32
-	ground        heightmap.Map
-	water         []float32            // the depth over each cell; nil if all is dry
-	surface       func() heightmap.Map // of the ground or the water, whichever is on top
+	ground        grid.Map
+	water         []float32       // the depth over each cell; nil if all is dry
+	surface       func() grid.Map // of the ground or the water, whichever is on top
 	land          func() land
 	anchor        *scene  // of the view's Anchor, or this one
 	draftSide     int     // of the survey of a draft, at most
@@ -39,7 +39,7 @@ type scene struct {
 func newScene(ctx context.Context, snapshot *sim.Snapshot, layer func(string) []float32, view View, width, height int) *scene {
 	s := &scene{View: view, ctx: ctx, snapshot: snapshot, layer: layer, width: width, height: height}
 	s.Show, s.palette = cmp.Or(s.Show, showTerrain), paletteOf(s.Palette)
-	s.ground, s.water = heightmap.Map(snapshot.Heightmap()), layer("water")
+	s.ground, s.water = grid.Map(snapshot.Heightmap()), layer("water")
 	s.surface, s.land = sync.OnceValue(s.flooded), sync.OnceValue(s.measureLand)
 	if s.Low == s.High {
 		s.Low, s.High = snapshot.Range()
@@ -76,31 +76,31 @@ func (s *scene) grid(side int) (width, height int) {
 
 // resampled returns a value for each cell of the ground, with that many cells along the longer side.
 // Once the frame is no longer wanted they may all be 0, and must not be kept.
-func (s *scene) resampled(values []float32, side int, workers *crew.Crew) heightmap.Map {
+func (s *scene) resampled(values []float32, side int, workers *pool.Pool) grid.Map {
 	g := s.mapOf(values)
 	if side == s.cells() {
 		return g
 	}
 	width, height := s.grid(side)
 	if s.ctx.Err() == nil {
-		values = g.Resample(width, height, float64(g.Width), float64(g.Height), heightmap.Extend, workers)
+		values = g.Resample(width, height, float64(g.Width), float64(g.Height), grid.Extend, workers)
 	} else {
 		values = make([]float32, width*height)
 	}
-	return heightmap.Map{Width: width, Height: height, Values: values, CellSize: g.CellSize * float64(s.cells()) / float64(side)}
+	return grid.Map{Width: width, Height: height, Values: values, CellSize: g.CellSize * float64(s.cells()) / float64(side)}
 }
 
 // shrunk returns the means of a map of the scene, with that many cells along the longer side. It is quicker and rougher than resampled.
-func (s *scene) shrunk(m heightmap.Map, side int, workers *crew.Crew) heightmap.Map {
+func (s *scene) shrunk(m grid.Map, side int, workers *pool.Pool) grid.Map {
 	if side == max(m.Width, m.Height) {
 		return m
 	}
 	width, height := s.grid(side)
-	return heightmap.Map{Width: width, Height: height, Values: averaged(m, width, height, workers), CellSize: s.ground.CellSize * float64(s.cells()) / float64(side)}
+	return grid.Map{Width: width, Height: height, Values: averaged(m, width, height, workers), CellSize: s.ground.CellSize * float64(s.cells()) / float64(side)}
 }
 
 // mapOf takes a value for each cell of the ground.
-func (s *scene) mapOf(values []float32) heightmap.Map {
+func (s *scene) mapOf(values []float32) grid.Map {
 	m := s.ground
 	m.Values = values
 	return m
@@ -124,7 +124,7 @@ func (s *scene) texels(draftLimit int) int {
 		wanted, limit = wanted*0.7, min(s.cells(), draftLimit)
 	}
 	side := 8 * s.cells()
-	for side > limit || float64((side+1)/2) >= wanted-0.5 && side > 2*heightmap.MinSide {
+	for side > limit || float64((side+1)/2) >= wanted-0.5 && side > 2*grid.MinSide {
 		side = (side + 1) / 2
 	}
 	return side

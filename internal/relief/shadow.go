@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // sunRadius is in degrees. It is many times the true one, as under thin cloud, so that penumbrae show on a whole map.
@@ -17,7 +17,7 @@ type shadowTop struct{ outer, inner, core float32 }
 
 // castShadows sets how much of the sun each cell sees, out of 255. It sweeps away from the sun, a line at a time, carrying
 // the shadow's top along. run is a cell's width in metres of height.
-func castShadows(ctx context.Context, sunny []uint8, ground heightmap.Map, bearing, raised, run float64) {
+func castShadows(ctx context.Context, sunny []uint8, ground grid.Map, bearing, raised, run float64) {
 	sun := compass(bearing, 0)
 	lines, length, lineStep, cellStep, ahead, aside := ground.Height, ground.Width, ground.Width, 1, sun.y, sun.x
 	if math.Abs(sun.x) > math.Abs(sun.y) {

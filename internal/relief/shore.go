@@ -3,7 +3,7 @@ package relief
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 
 // findStanding marks the cells of lakes and the sea: those whose water is level with a neighbour's along both axes.
 // levels has the highest such water within reach along each row.
-func (s *scene) findStanding(film float32, workers *crew.Crew) (standing []bool, levels []float32) {
+func (s *scene) findStanding(film float32, workers *pool.Pool) (standing []bool, levels []float32) {
 	width, height, surface := s.ground.Width, s.ground.Height, s.surface().Values
 	levelWith := func(i, neighbour int) bool {
 		return s.water[neighbour] > film && s.isLevel(surface[i], surface[neighbour])
@@ -57,7 +57,7 @@ func (s *scene) isLevel(a, b float32) bool {
 
 // traceShores carries the level of standing water on under its shores, and returns its depth, which is negative there.
 // Between the cells, the waterline then follows a contour of the ground and not the grid.
-func (s *scene) traceShores(film float32, workers *crew.Crew) (depths []float32, standing []bool) {
+func (s *scene) traceShores(film float32, workers *pool.Pool) (depths []float32, standing []bool) {
 	width, height, surface := s.ground.Width, s.ground.Height, s.surface().Values
 	standing, levels := s.findStanding(film, workers)
 	depths = make([]float32, len(surface))
@@ -107,7 +107,7 @@ func (s *scene) partStreams(wetness []float32, standing []bool) {
 
 // confine dries the magnified texels that have no standing water among the four cells around them.
 // The filter overshoots where the negative depths end, which would draw a second shore there.
-func (s *scene) confine(w *waterMap, standing []bool, workers *crew.Crew) {
+func (s *scene) confine(w *waterMap, standing []bool, workers *pool.Pool) {
 	columns, rows := samples(w.width, s.ground.Width, 0, float64(w.width)), samples(w.height, s.ground.Height, 0, float64(w.height))
 	workers.Rows(w.height, w.width, func(_, from, to int) {
 		for y := from; y < to; y++ {

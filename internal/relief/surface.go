@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim"
 )
 
@@ -37,7 +37,7 @@ type Surface struct {
 	colours *palette
 	margin  int // cells that have been added on each side, from the opposite one
 	lit     litMap
-	ground  heightmap.Map
+	ground  grid.Map
 	water   waterMap
 }
 
@@ -48,7 +48,7 @@ func NewSurface(ctx context.Context, snapshot *sim.Snapshot, palette string, wra
 	if err := view.Check(); err != nil {
 		return nil, err
 	}
-	workers := crew.New(runtime.GOMAXPROCS(0))
+	workers := pool.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
 	s := newScene(ctx, snapshot, snapshot.Layer, view, 1, 1)
 	u := &Surface{scene: s, colours: s.palette}

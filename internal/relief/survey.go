@@ -3,8 +3,8 @@ package relief
 import (
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim"
 )
 
@@ -36,11 +36,11 @@ type survey struct {
 	sites         []site
 	// The flow that rivers follow, and the ground under it.
 	flow []float32
-	bed  heightmap.Map
+	bed  grid.Map
 }
 
 // update surveys the scene if it needs it. ground is its surface on the lit map.
-func (v *survey) update(s *scene, ground heightmap.Map, workers *crew.Crew) {
+func (v *survey) update(s *scene, ground grid.Map, workers *pool.Pool) {
 	texels, limit, growth := max(ground.Width, ground.Height), fullSurvey, 2.0
 	if s.Draft {
 		limit, growth = s.draftSide, 3
@@ -79,7 +79,7 @@ func (v *survey) update(s *scene, ground heightmap.Map, workers *crew.Crew) {
 }
 
 // readLand fills in what decides the materials.
-func (v *survey) readLand(s *scene, ground heightmap.Map, workers *crew.Crew) {
+func (v *survey) readLand(s *scene, ground grid.Map, workers *pool.Pool) {
 	extent := float32(ground.CellSize) * float32(v.side)
 	var flow, sediment []float32
 	if v.flow, v.bed = s.recorded("flow"), s.ground; v.flow == nil {
@@ -141,7 +141,7 @@ func (v *survey) readLand(s *scene, ground heightmap.Map, workers *crew.Crew) {
 }
 
 // meanSlope is a rough one, from a few rows.
-func meanSlope(ground heightmap.Map) float32 {
+func meanSlope(ground grid.Map) float32 {
 	east, south := make([]float32, ground.Width), make([]float32, ground.Width)
 	sum, count := float32(0), 0
 	for y := 0; y < ground.Height; y += 1 + ground.Height/32 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim"
 )
 
@@ -65,8 +65,8 @@ func (v View) checkFrame(snapshot *sim.Snapshot, width, height int) error {
 		return errors.New("there is no terrain to draw; take a snapshot from an engine, sim.Prepare or sim.NewSnapshot")
 	case v.Anchor != nil && isEmpty(v.Anchor):
 		return errors.New("the view's anchor has no terrain; set it to a snapshot, or to nil")
-	case min(width, height) < 1 || max(width, height) > heightmap.MaxSide:
-		return fmt.Errorf("a picture cannot be %dx%d; use 1 to %d pixels on each side", width, height, heightmap.MaxSide)
+	case min(width, height) < 1 || max(width, height) > grid.MaxSide:
+		return fmt.Errorf("a picture cannot be %dx%d; use 1 to %d pixels on each side", width, height, grid.MaxSide)
 	}
 	return v.Check()
 }

@@ -3,8 +3,8 @@ package relief
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 )
 
 // Depths, as multiples of the least that hides the ground.
@@ -32,7 +32,7 @@ type waterMap struct {
 }
 
 // flooded returns the heights with the water on top.
-func (s *scene) flooded() heightmap.Map {
+func (s *scene) flooded() grid.Map {
 	surface := s.ground
 	if s.water != nil {
 		surface.Values = make([]float32, len(s.water))
@@ -44,7 +44,7 @@ func (s *scene) flooded() heightmap.Map {
 }
 
 // mapWater returns the surface and the water with that many texels along the longer side.
-func (s *scene) mapWater(side int, workers *crew.Crew) (surface heightmap.Map, w waterMap) {
+func (s *scene) mapWater(side int, workers *pool.Pool) (surface grid.Map, w waterMap) {
 	s = s.withSeaBed()
 	depths := s.resampled(s.water, side, workers)
 	w = waterMap{width: depths.Width, height: depths.Height, hiding: hidingDepth(s.ground.CellSize), depths: depths.Values}

@@ -25,6 +25,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
 )
 
@@ -67,7 +68,7 @@ func Read(file *io.SectionReader) (raster.Raster, error) {
 	default:
 		return raster.Raster{}, fmt.Errorf("the channels %s differ, so this is a colour picture and not a heightmap; export the heights alone, as grey", source.names())
 	}
-	if source.height().kind == uintSamples && slices.Max(r.Values) > raster.MaxMetres {
+	if source.height().kind == uintSamples && slices.Max(r.Values) > grid.MaxMetres {
 		r.FullScale = math.MaxUint32
 	}
 	if p.display != p.data {

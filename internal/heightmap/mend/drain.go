@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // FillDraining is Fill that dams no valley. Where the surface would hold back water deeper than leastDam,
 // it is stretched again over a bed that falls along the water's way out. Known cells keep their heights.
-func FillDraining(values []float32, width int, leastDam float32, workers *crew.Crew) {
+func FillDraining(values []float32, width int, leastDam float32, workers *pool.Pool) {
 	const mostVisits = 1 << 23 // cells, in all searches together: a few seconds
 	d := drainage{values: values, width: width, marks: make([]mark, len(values)), leastDam: leastDam, visitsLeft: mostVisits}
 	for i, value := range values {

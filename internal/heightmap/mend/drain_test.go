@@ -37,7 +37,7 @@ func deepestPond(values []float32, width int) (depth float32) {
 
 func TestAVoidDamsNoValley(t *testing.T) {
 	const side, leastDam = 64, 1
-	workers := crewOf(t, 1)
+	workers := poolOf(t, 1)
 	gorge := func(x, y float64) float64 { return 1000 - 0.5*x + 20*math.Abs(y-32) }
 	rapid.Check(t, func(t *rapid.T) {
 		// The void lies in the gorge, or over its mouth as a margin does.
@@ -74,8 +74,8 @@ func TestDrainingCutsNoRidgeAndNoTrueBasin(t *testing.T) {
 			return ground(x, y)
 		})
 		got := slices.Clone(want)
-		Fill(want, 64, crewOf(t, 1))
-		FillDraining(got, 64, 1, crewOf(t, 1))
+		Fill(want, 64, poolOf(t, 1))
+		FillDraining(got, 64, 1, poolOf(t, 1))
 		if most := worst(got, want); most != 0 {
 			t.Errorf("%s is cut by %g m", name, most)
 		}

@@ -1,13 +1,13 @@
 // Package mend fills the voids of a grid of heights, and smooths its terraces. Results have the same bits at any thread count.
 package mend
 
-import "github.com/gully/gully/internal/crew"
+import "github.com/gully/gully/internal/pool"
 
 // Fill replaces each NaN so that it is the mean of its four neighbours: Laplace's equation, with the other cells fixed and no flow
 // across the map's edge. Such a surface has no pit or peak of its own, and carries a plane across a hole. At least one cell must be known.
 //
 // The solver is a multigrid. A coarse cell is free only if all of its fine ones are, so the work goes by the number of voids.
-func Fill(values []float32, width int, workers *crew.Crew) {
+func Fill(values []float32, width int, workers *pool.Pool) {
 	// Holes settle in a few cycles. Wide voids with a few cells scattered in them take more, and get them where that is cheap.
 	const fewest, most, work = 10, 40, 1 << 24
 	top := newLevel(values, width, workers)
@@ -25,10 +25,10 @@ type level struct {
 	free          [][]run   // by row
 	perRow        int       // the mean number of free cells
 	coarser       *level
-	workers       *crew.Crew
+	workers       *pool.Pool
 }
 
-func newLevel(values []float32, width int, workers *crew.Crew) *level {
+func newLevel(values []float32, width int, workers *pool.Pool) *level {
 	l := &level{width: width, height: len(values) / width, values: values, noLoad: make([]float32, width), workers: workers}
 	l.free = make([][]run, l.height)
 	count := 0

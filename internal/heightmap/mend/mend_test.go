@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 func grid(width, height int, f func(x, y float64) float64) []float32 {
@@ -18,8 +18,8 @@ func grid(width, height int, f func(x, y float64) float64) []float32 {
 	return values
 }
 
-func crewOf(t testing.TB, threads int) *crew.Crew {
-	workers := crew.New(threads)
+func poolOf(t testing.TB, threads int) *pool.Pool {
+	workers := pool.New(threads)
 	t.Cleanup(workers.Close)
 	return workers
 }
@@ -41,14 +41,14 @@ func TestALargeHoleIsFilledWithTheHarmonicSurface(t *testing.T) {
 		}
 		return surface(x, y)
 	})
-	Fill(values, width, crewOf(t, 2))
+	Fill(values, width, poolOf(t, 2))
 	if most := worst(values, grid(width, height, surface)); !(most < 0.02) {
 		t.Errorf("it is out by %g m", most)
 	}
 }
 
 func TestFillingLeavesNoPitOrSpike(t *testing.T) {
-	workers := crewOf(t, 1)
+	workers := poolOf(t, 1)
 	rapid.Check(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 90).Draw(t, "width"), rapid.IntRange(1, 90).Draw(t, "height")
 		share, size := rapid.Float64Range(-1, 1).Draw(t, "share"), rapid.Float64Range(0.5, 40).Draw(t, "size")
@@ -80,7 +80,7 @@ func TestSmoothingRestoresSlopes(t *testing.T) {
 	for _, slope := range []float64{0.04, 0.15, 0.4, 0.8, 1.5, 2.6} { // steps a cell
 		plane := func(x, y float64) float64 { return slope * (0.8*x + 0.6*y) }
 		values := grid(side, side, func(x, y float64) float64 { return math.Round(plane(x, y)) })
-		Smooth(values, side, 1, false, crewOf(t, 2))
+		Smooth(values, side, 1, false, poolOf(t, 2))
 		for y := 50; y < side-50; y++ {
 			for x := 50; x < side-50; x++ {
 				i := y*side + x
@@ -93,7 +93,7 @@ func TestSmoothingRestoresSlopes(t *testing.T) {
 }
 
 func TestSmoothingKeepsFlatsAndStaysWithinAStep(t *testing.T) {
-	workers := crewOf(t, 1)
+	workers := poolOf(t, 1)
 	rapid.Check(t, func(t *rapid.T) {
 		const side = 64
 		peak, isNoisy := rapid.Float64Range(3, 250).Draw(t, "peak"), rapid.Bool().Draw(t, "noisy")
@@ -120,7 +120,7 @@ func TestThreadsChangeNothing(t *testing.T) {
 	const side = 257
 	mended := func(threads int) []float32 {
 		values := grid(side, side, func(x, y float64) float64 { return math.Round(9 * math.Sqrt(math.Sin(x/50)*math.Cos(y/41)+0.3)) })
-		workers := crewOf(t, threads)
+		workers := poolOf(t, threads)
 		Fill(values, side, workers)
 		Smooth(values, side, 1, false, workers)
 		return values

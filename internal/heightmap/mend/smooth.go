@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // Smooth takes out the terraces of heights that were rounded to step, and reports whether anything has moved.
@@ -13,7 +13,7 @@ import (
 //
 // The edge of a terrace is a contour, half a step from its level. Fill stretches the ground between the contours,
 // however far apart they are, and some rounds of diffusion take out the jags of the contours themselves.
-func Smooth(values []float32, width int, step float32, isNoisy bool, workers *crew.Crew) (moved bool) {
+func Smooth(values []float32, width int, step float32, isNoisy bool, workers *pool.Pool) (moved bool) {
 	t := &terraces{width: width, height: len(values) / width, stored: slices.Clone(values), step: step, workers: workers}
 	t.low, t.high = values[0], values[0]
 	for _, value := range values {
@@ -48,7 +48,7 @@ type terraces struct {
 	step, low, high float32
 	kinds           []uint8
 	hasSea, hasRoof bool // whether there are flats at low and at high
-	workers         *crew.Crew
+	workers         *pool.Pool
 }
 
 // around gives the cell itself for a neighbour beyond the edge.

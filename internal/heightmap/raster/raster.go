@@ -5,12 +5,6 @@ import (
 	"math"
 )
 
-// MaxSide is the most cells along either side.
-const MaxSide = 16385
-
-// MaxMetres is beyond any planet's relief, and well short of the numbers that files use for missing data.
-const MaxMetres = 1e6
-
 // Missing stands for no data.
 var Missing = float32(math.NaN())
 

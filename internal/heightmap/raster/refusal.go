@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/memory"
 )
 
@@ -20,8 +21,8 @@ func CheckClaim(width, height int64) error {
 	switch {
 	case min(width, height) < 1:
 		return fmt.Errorf("the file claims %dx%d cells, so it is damaged; export or copy it again", width, height)
-	case max(width, height) > MaxSide:
-		return fmt.Errorf("%dx%d cells is too large; use at most %d on each side", width, height, MaxSide)
+	case max(width, height) > grid.MaxSide:
+		return fmt.Errorf("%dx%d cells is too large; use at most %d on each side", width, height, grid.MaxSide)
 	}
 	const cellBytes = 16 // for a decoder's own copy, the values, and the terrain that is made of them
 	return memory.Check(width, height, cellBytes)
@@ -29,8 +30,8 @@ func CheckClaim(width, height int64) error {
 
 // CheckGrid refuses values that cannot be written. It does not ask about memory, as they are there already.
 func CheckGrid(width, height int, values []float32) error {
-	if min(width, height) < 1 || max(width, height) > MaxSide || len(values) != width*height {
-		return fmt.Errorf("%d values do not make %dx%d cells, with 1 to %d on each side", len(values), width, height, MaxSide)
+	if min(width, height) < 1 || max(width, height) > grid.MaxSide || len(values) != width*height {
+		return fmt.Errorf("%d values do not make %dx%d cells, with 1 to %d on each side", len(values), width, height, grid.MaxSide)
 	}
 	return nil
 }

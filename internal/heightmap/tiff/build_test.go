@@ -29,8 +29,8 @@ type page struct {
 	blocks [][]byte // nil for one that is left out
 }
 
-// grid is a page with one strip of little-endian samples.
-func grid[T uint8 | int8 | uint16 | int16 | uint32 | float32 | float64](width, height int, samples []T, more tags) page {
+// pageOf is a page with one strip of little-endian samples.
+func pageOf[T uint8 | int8 | uint16 | int16 | uint32 | float32 | float64](width, height int, samples []T, more tags) page {
 	kind := reflect.TypeFor[T]()
 	all := tags{
 		tagWidth: width, tagHeight: height, tagBits: kind.Bits(), tagSamples: max(1, len(samples)/(width*height)),

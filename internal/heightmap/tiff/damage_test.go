@@ -11,20 +11,21 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/testbed"
 )
 
 func TestRefusalsNameTheCauseAndAllocateLittle(t *testing.T) {
-	const side = raster.MaxSide
-	small := func(more tags) []byte { return build(grid(2, 2, []float32{1, 2, 3, 4}, more)) }
+	const side = grid.MaxSide
+	small := func(more tags) []byte { return build(pageOf(2, 2, []float32{1, 2, 3, 4}, more)) }
 	large := func(compression, rows int, more tags, blocks ...[]byte) []byte {
-		p := grid(side, side, []uint8{}, more)
+		p := pageOf(side, side, []uint8{}, more)
 		p.tags[tagCompression], p.tags[tagRowsPerStrip] = compression, rows
 		return build(page{p.tags, blocks})
 	}
 	row := pack(withDeflate, make([]byte, side))
-	flipped := packed(withDeflate, grid(2, 2, []uint8{1, 2, 3, 4}, nil))
+	flipped := packed(withDeflate, pageOf(2, 2, []uint8{1, 2, 3, 4}, nil))
 	flipped.blocks[0][len(flipped.blocks[0])-1] ^= 1
 	greedy := []byte("\x28\xb5\x2f\xfd\x00\x88\x08\x00\x00a") // one byte of ZSTD, with a window of 128 MiB
 	whole := written(raster.Raster{Width: 9, Height: 9, Values: make([]float32, 81)})
@@ -44,9 +45,9 @@ func TestRefusalsNameTheCauseAndAllocateLittle(t *testing.T) {
 		{small(matrix(0, 3, 4, 0, 4, -3)), "rotated"},
 		{small(matrix(math.NaN(), 1, 0, 0, 0, -1)), "not a grid"},
 		{small(placed(nil, keyGeographic, 4807, keyAngularUnit, 9105)), "other than degrees"},
-		{build(packed(withZSTD, grid(2, 9, []uint8{1}, nil))), "too short"},
-		{build(page{grid(2, 2, []uint8{}, tags{tagCompression: withZSTD}).tags, [][]byte{greedy}}), "too short"},
-		{build(grid(1, 99, make([]uint8, 1<<16), tags{tagSamples: 1, tagRowsPerStrip: 1, tagStripOffsets: slices.Repeat([]uint16{8}, 99)})), "overlap"},
+		{build(packed(withZSTD, pageOf(2, 9, []uint8{1}, nil))), "too short"},
+		{build(page{pageOf(2, 2, []uint8{}, tags{tagCompression: withZSTD}).tags, [][]byte{greedy}}), "too short"},
+		{build(pageOf(1, 99, make([]uint8, 1<<16), tags{tagSamples: 1, tagRowsPerStrip: 1, tagStripOffsets: slices.Repeat([]uint16{8}, 99)})), "overlap"},
 		{build(flipped), "checksum"},
 		{whole[:len(whole)-1], "cut off"},
 		{whole[:40], "cut off"},
@@ -67,7 +68,7 @@ func TestRefusalsNameTheCauseAndAllocateLittle(t *testing.T) {
 }
 
 func TestALoopOfDirectoriesEnds(t *testing.T) {
-	file := build(grid(1, 1, []uint8{7}, nil))
+	file := build(pageOf(1, 1, []uint8{7}, nil))
 	copy(file[len(file)-4:], file[4:8])
 	if r := mustRead(t, file); r.Values[0] != 7 || r.Remarks != nil {
 		t.Errorf("got %+v", r)
@@ -78,16 +79,16 @@ func FuzzRead(f *testing.F) {
 	for _, s := range samples() {
 		f.Add(s.file)
 	}
-	tiles := grid(20, 3, []float32{}, placed(matrix(0, 1, 0, 0, 0, 2), keyProjected, webMercator)).tags
+	tiles := pageOf(20, 3, []float32{}, placed(matrix(0, 1, 0, 0, 0, 2), keyProjected, webMercator)).tags
 	tiles[tagTileWidth], tiles[tagTileHeight], tiles[tagPredictor], tiles[tagCompression] = 16, 16, floatPredictor, withLZW
 	tile := pack(withLZW, bytes.Repeat([]byte{1, 2, 3}, 70))
 	f.Add(buildAs(binary.BigEndian, 8, page{tiles, [][]byte{tile, tile}}))
 	for bands, picture := range map[int]image.Image{1: image.NewGray(image.Rect(0, 0, 8, 8)), 3: image.NewRGBA(image.Rect(0, 0, 8, 8))} {
 		var block bytes.Buffer
 		testbed.Must(0, jpeg.Encode(&block, picture, nil))
-		f.Add(build(grid(8, 8, block.Bytes(), tags{tagCompression: withJPEG, tagSamples: bands})))
+		f.Add(build(pageOf(8, 8, block.Bytes(), tags{tagCompression: withJPEG, tagSamples: bands})))
 	}
-	f.Add(build(grid(2, 2, make([]uint8, 24), tags{tagBits: 24, tagSamples: 2})))
+	f.Add(build(pageOf(2, 2, make([]uint8, 24), tags{tagBits: 24, tagSamples: 2})))
 	f.Add(written(raster.Raster{Width: 2, Height: 1, Values: []float32{1, nan}, Label: "label", Place: &raster.Place{CellX: 1, CellY: 1}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := read(data)

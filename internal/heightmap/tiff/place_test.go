@@ -48,13 +48,13 @@ func TestPlaces(t *testing.T) {
 		"unnamed metres":  {at(7, 46, 1), 7, 46, 1, 1, 1, "taken as metres"},
 		"false degrees":   {placed(nil, keyGeographic, 4326), 1000, 2000, 10, 1, 1, "off the globe"},
 	} {
-		r, err := read(build(grid(2, 2, []uint16{1, 2, 3, 4}, c.tags)))
+		r, err := read(build(pageOf(2, 2, []uint16{1, 2, 3, 4}, c.tags)))
 		if p := r.Place; err != nil || p == nil || p.West != c.west || p.North != c.north || p.CellX != c.cell || p.CellY != c.cell ||
 			math.Abs(p.Metres-c.metres) > 1e-12 || p.Degrees != (c.metres == 0) || r.Values[0] != c.first || r.FullScale != 0 || !remarked(r, c.remark) {
 			t.Errorf("%s: got %+v at %+v, %v", name, r, p, err)
 		}
 	}
-	if r := mustRead(t, build(grid(1, 2, []uint8{1, 2}, matrix(0, 1, 0, 0, 0, 1)))); r.Place != nil || r.Values[0] != 1 {
+	if r := mustRead(t, build(pageOf(1, 2, []uint8{1, 2}, matrix(0, 1, 0, 0, 0, 1)))); r.Place != nil || r.Values[0] != 1 {
 		t.Errorf("the identity gave %+v", r)
 	}
 }
@@ -87,7 +87,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 
 func TestHeightsInFeetAreConvertedOnce(t *testing.T) {
 	for _, keys := range [][]uint16{nil, {keyVertical, 6360}, {keyVertical, 5754}, {keyVertical, 5703, keyVerticalUnit, foot}} {
-		first := mustRead(t, build(grid(1, 1, []int16{3937}, placed(nil, append([]uint16{keyProjected, 2227}, keys...)...))))
+		first := mustRead(t, build(pageOf(1, 1, []int16{3937}, placed(nil, append([]uint16{keyProjected, 2227}, keys...)...))))
 		again := mustRead(t, written(first))
 		if !slices.Equal(again.Values, first.Values) || again.Place.Metres != first.Place.Metres || again.Remarks != nil {
 			t.Errorf("%v: %+v became %+v", keys, first, again)

@@ -6,7 +6,7 @@ package brush
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 const (
@@ -21,7 +21,7 @@ type Grid struct {
 	Width, Height int
 	CellSize      float64 // metres
 	Wrap          bool
-	Crew          *crew.Crew
+	Pool          *pool.Pool
 }
 
 // Dab is one touch of a brush. sim.Stroke and sim.Dab document its fields.
@@ -85,7 +85,7 @@ func (c *disc) bounds(apron float64) Window {
 
 // each visits the cells of a patch that the disc reaches, with their weights.
 func (g Grid) each(c disc, p Patch, visit func(value *float32, x, y int, weight float32)) {
-	g.Crew.Rows(p.Height, p.Width, func(_, from, to int) {
+	g.Pool.Rows(p.Height, p.Width, func(_, from, to int) {
 		for row := from; row < to; row++ {
 			values, y := p.Values[row*p.Width:][:p.Width], p.Y+row
 			for i := range values {

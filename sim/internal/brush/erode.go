@@ -88,12 +88,12 @@ func (g Grid) weather(k sketch, exposure []float32, d Dab, w Weather) {
 	cellSize, radius := g.CellSize*float64(k.block), g.Cells(d)/float64(k.block)
 	rough := g.roughened(k, exposure, w)
 	state := terrain.NewState(k.Width, k.Height, rough, cellSize, terrain.Fixed, w.Sea, nil)
-	masks := &terrain.MaskMaps{Start: rough, Freedom: make([]uint8, len(rough)), Leeway: exposure, Crew: g.Crew}
+	masks := &terrain.MaskMaps{Start: rough, Freedom: make([]uint8, len(rough)), Leeway: exposure, Pool: g.Pool}
 	for i, share := range exposure {
 		masks.Freedom[i], masks.Leeway[i] = uint8(share*terrain.White), share*float32(d.Strength*radius*cellSize*deepestCut)
 	}
 	state.SetMasks(masks)
-	ground := terrain.New(state, terrain.Machine{Crew: g.Crew})
+	ground := terrain.New(state, terrain.Machine{Pool: g.Pool})
 	run := func(p *process.Process, settings param.Values) {
 		values := param.Defaults(p.Params)
 		maps.Copy(values, settings)

@@ -3,7 +3,7 @@ package brush
 import (
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 const (
@@ -99,7 +99,7 @@ func (r *grader) grade(ground Surface, from int) {
 
 // stationsFor lists those that count for the bed in a patch, and those whose banks may cut or fill it.
 func (r *grader) stationsFor(p Patch, near, banking []station) (_, _ []station) {
-	span := heightmap.Map{Values: p.Values}.Range()
+	span := grid.Map{Values: p.Values}.Range()
 	for _, s := range r.stations {
 		across := max(float64(p.X)-s.x, s.x-float64(p.X+p.Width-1), 0)
 		down := max(float64(p.Y)-s.y, s.y-float64(p.Y+p.Height-1), 0)

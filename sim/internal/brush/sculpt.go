@@ -3,7 +3,7 @@ package brush
 import (
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/portable"
@@ -30,7 +30,7 @@ func (g Grid) Raise(ground Reader, d Dab, seed uint32) Patch {
 		if ridges != nil {
 			weight = float32(weight * float32(1+float64(d.Rugged*ridges.At(x, y))))
 		}
-		if raised := *height + float32(weight*metres); heightmap.IsHeight(raised) {
+		if raised := *height + float32(weight*metres); grid.IsHeight(raised) {
 			*height = raised
 		}
 	})
@@ -65,7 +65,7 @@ func (g Grid) Smooth(ground Reader, d Dab) Patch {
 }
 
 func (g Grid) blur(p Patch, deviation float64) {
-	on := mask.Ground{Map: heightmap.Map{Width: p.Width, Height: p.Height}, Workers: g.Crew}
+	on := mask.Ground{Map: grid.Map{Width: p.Width, Height: p.Height}, Workers: g.Pool}
 	on.Blur(p.Values, float64(deviation*deviation))
 }
 

@@ -22,10 +22,10 @@ type change struct{ cell, rise int32 }
 
 // Straighten works on a terrain in main memory, and spares the sea and locked ground. The caller books the change.
 func Straighten(g *terrain.Terrain) {
-	changes := make([][]change, g.Crew.Size())
+	changes := make([][]change, g.Pool.Size())
 	for range passes {
 		g.RefreshRim()
-		g.Crew.Rows(g.Rows, g.Columns, func(part, from, to int) {
+		g.Pool.Rows(g.Rows, g.Columns, func(part, from, to int) {
 			for y := from; y < to; y++ {
 				for cell := g.Index(0, y); cell < g.Index(g.Columns, y); cell++ {
 					if rise := riseAt(g, cell); rise != 0 {

@@ -83,7 +83,7 @@ func (n *Network) arrange(giveUp func() bool) (done bool) {
 	if n.rounds == nil {
 		n.layTiles()
 	}
-	n.batches = resized(n.batches, n.ground.Crew.Size())
+	n.batches = resized(n.batches, n.ground.Pool.Size())
 	n.eachBand(n.countDonors)
 	for _, cell := range n.border {
 		to := n.folded(cell, &[8]int32{})

@@ -67,7 +67,7 @@ func (n *Network) cutBands() {
 	const fewestCells = 8192
 	g := n.ground
 	rows := g.Rows + 2
-	n.bands = resized(n.bands, max(min(g.Crew.Size(), rows/4, g.Len()/fewestCells), 1))
+	n.bands = resized(n.bands, max(min(g.Pool.Size(), rows/4, g.Len()/fewestCells), 1))
 	for i := range n.bands {
 		b := &n.bands[i]
 		b.from, b.to = int32(rows*i/len(n.bands)*g.Stride), int32(rows*(i+1)/len(n.bands)*g.Stride)
@@ -75,7 +75,7 @@ func (n *Network) cutBands() {
 }
 
 func (n *Network) eachBand(job func(b *band)) {
-	n.ground.Crew.Run(len(n.bands), func(part int) { job(&n.bands[part]) })
+	n.ground.Pool.Run(len(n.bands), func(part int) { job(&n.bands[part]) })
 }
 
 // liveRows visits the first live cell of each of a band's live rows.

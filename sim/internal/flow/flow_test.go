@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -20,13 +20,13 @@ func eachNetwork(t *testing.T, test func(t *testing.T, n *Network)) {
 	for i := range metres {
 		metres[i] = float32(math.Round(9*math.Sin(float64(i%width)/17)*math.Cos(float64(i/width)/11) + 3*random.Float64()))
 	}
-	workers := crew.New(3)
+	workers := pool.New(3)
 	defer workers.Close()
 	for edges, name := range terrain.EdgeNames {
 		for _, sea := range []float64{math.Inf(-1), -6.5} {
 			t.Run(fmt.Sprint(name, " ", sea), func(t *testing.T) {
 				state := terrain.NewState(width, height, metres, 1, terrain.Edges(edges), sea, nil)
-				n := New(terrain.New(state, terrain.Machine{Crew: workers, AVX2: simd.AVX2()}))
+				n := New(terrain.New(state, terrain.Machine{Pool: workers, AVX2: simd.AVX2()}))
 				n.Flood(never)
 				test(t, n)
 			})
@@ -65,7 +65,7 @@ func TestEveryLoadReachesBaseLevel(t *testing.T) {
 	eachNetwork(t, func(t *testing.T, n *Network) {
 		for _, multiple := range []bool{false, true} {
 			const each = 1000
-			loads, arrived := make([]int64, len(n.Level)), make([]int64, n.ground.Crew.Size())
+			loads, arrived := make([]int64, len(n.Level)), make([]int64, n.ground.Pool.Size())
 			n.Route(multiple, never)
 			n.Downstream(never, func(b *Batch) {
 				var handed [BatchSize]int64

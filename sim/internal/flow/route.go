@@ -158,7 +158,7 @@ func (n *Network) findOutlets(b *band) {
 
 // routeHollows shares the hollows among the threads by their level, as only those of one level can touch.
 func (n *Network) routeHollows() {
-	workers := n.ground.Crew
+	workers := n.ground.Pool
 	n.lakes = resized(n.lakes, workers.Size())
 	for i := range n.lakes {
 		n.lakes[i].hollows, n.lakes[i].cells = n.lakes[i].hollows[:0], n.lakes[i].cells[:0]

@@ -45,7 +45,7 @@ func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, 
 		return stopped.Load()
 	}
 	heed := stopped.Load
-	n.ground.Crew.Each(len(round), func(part, item int) {
+	n.ground.Pool.Each(len(round), func(part, item int) {
 		b, stop := &n.batches[part], heed
 		b.Part = part
 		if part == 0 {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 )
 
 // Frame is how much of the source's width and length a map covers, around its centre:
@@ -13,7 +13,7 @@ import (
 type Frame struct{ Across, Down float64 }
 
 // CheckImage reports why an image cannot be a mask.
-func CheckImage(image *heightmap.Map, extent heightmap.Extent) error {
+func CheckImage(image *grid.Map, extent grid.Extent) error {
 	if min(image.Width, image.Height) < 1 || max(image.Width, image.Height) > len(image.Values) || len(image.Values) != image.Width*image.Height {
 		return fmt.Errorf("it has %d values for %dx%d pixels; give one for each, and at least one", len(image.Values), image.Width, image.Height)
 	}
@@ -24,7 +24,7 @@ func CheckImage(image *heightmap.Map, extent heightmap.Extent) error {
 		return err
 	}
 	for i, value := range image.Values {
-		if !heightmap.IsHeight(value) {
+		if !grid.IsHeight(value) {
 			return fmt.Errorf("pixel %d,%d holds %g, which is no shade; fill the missing data first", i%image.Width, i/image.Width, value)
 		}
 	}

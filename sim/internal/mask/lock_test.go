@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 )
 
 func TestTilesFlattenAsWholeSweepsDo(t *testing.T) {
@@ -18,13 +18,13 @@ func TestTilesFlattenAsWholeSweepsDo(t *testing.T) {
 	}
 	step := func(cell int) float32 { return float32(1+cell%7) / 500 }
 	for _, wrap := range []bool{false, true} {
-		g, want := Ground{Map: heightmap.Map{Width: width, Height: height}, Wrap: wrap}, slices.Clone(start)
+		g, want := Ground{Map: grid.Map{Width: width, Height: height}, Wrap: wrap}, slices.Clone(start)
 		for sweep := range 8 {
 			g.sweep(want, step, image.Rect(0, 0, width, height), sweep&1 != 0, sweep&2 != 0)
 		}
 		for _, threads := range []int{1, 2, 3, 7, 16} {
 			got := slices.Clone(start)
-			g.Workers = crew.New(threads)
+			g.Workers = pool.New(threads)
 			g.flatten(got, step)
 			g.Workers.Close()
 			if !slices.Equal(got, want) {

@@ -3,8 +3,8 @@ package mask
 import (
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -15,20 +15,20 @@ const leastRelief = 0.02
 
 // Ground is what a run starts from, on one grid.
 type Ground struct {
-	heightmap.Map
+	grid.Map
 	Frame   Frame
 	Wrap    bool
 	Relief  float64 // metres; the same on every grid of a run
 	Aspect  float64 // of the ground, which the cells only approximate
 	Seed    uint32
-	Workers *crew.Crew
+	Workers *pool.Pool
 }
 
 // Source is what one mask is made from.
 type Source struct {
 	Values param.Values
-	Image  *heightmap.Map   // nil if there is none
-	Extent heightmap.Extent // of the image, that lies over the source
+	Image  *grid.Map   // nil if there is none
+	Extent grid.Extent // of the image, that lies over the source
 }
 
 // IsOn reports whether there is an image or a rule.
@@ -83,7 +83,7 @@ func (g *Ground) Feather(kind int, white []float32, s Source) {
 func (g *Ground) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
 	return &terrain.MaskMaps{
 		Freedom: layers[Lock].Levels, Leeway: layers[Lock].Leeway, Rain: layers[Rain].Levels,
-		Hardness: layers[Hardness].Levels, Uplift: layers[Uplift].Levels, Strength: sources[Hardness].Values["strength"], Crew: g.Workers,
+		Hardness: layers[Hardness].Levels, Uplift: layers[Uplift].Levels, Strength: sources[Hardness].Values["strength"], Pool: g.Workers,
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/param"
 )
@@ -145,7 +145,7 @@ func (g *Grid) Row(heights []float32, row int) {
 }
 
 // Heights returns all rows, north first.
-func (g *Grid) Heights(workers *crew.Crew) []float32 {
+func (g *Grid) Heights(workers *pool.Pool) []float32 {
 	columns := len(g.east)
 	heights := make([]float32, columns*g.rows)
 	workers.Each(g.rows, func(_, row int) { g.Row(heights[row*columns:][:columns], row) })

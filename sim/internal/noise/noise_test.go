@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -19,7 +19,7 @@ func shaped(shape int) param.Values {
 func TestEachShapeHasTheSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
 	for shape, name := range shapeNames {
 		heights := func(threads int) []float32 {
-			workers := crew.New(threads)
+			workers := pool.New(threads)
 			defer workers.Close()
 			return New(shaped(shape), 5, 9, shape%2 == 1).On(runCells+11, 30, -20, 900).Heights(workers)
 		}

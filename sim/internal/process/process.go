@@ -15,7 +15,7 @@ type Process struct {
 	Length string
 	// Scaling is the power of the cell size that Length must follow, for a finer level to get the same work on each cell. nil is 0.
 	Scaling func(values param.Values) float64
-	// Coarsen, if set, suits other values to a level of a ladder, counted from 0.
+	// Coarsen, if set, suits other values to a level of a pyramid, counted from 0.
 	Coarsen func(values param.Values, level int)
 	// Bytes is roughly the memory that a turn needs for each cell, beside the terrain.
 	Bytes int

@@ -24,7 +24,7 @@ type band struct {
 }
 
 func newCPUPasser(ground *terrain.Terrain) *cpuPasser {
-	p := &cpuPasser{ground: ground, workers: make([]*worker, ground.Crew.Size())}
+	p := &cpuPasser{ground: ground, workers: make([]*worker, ground.Pool.Size())}
 	for _, rows := range ground.Bands() {
 		p.bands = append(p.bands, band{Band: rows})
 	}
@@ -38,8 +38,8 @@ func (p *cpuPasser) pass(r *rules) (stable bool) {
 	if g.Masks != nil {
 		p.rock.levels, p.rock.shift, p.rock.column = g.Masks.Levels, g.Masks.Shift, g.Masks.Column
 	}
-	g.Crew.Each(len(p.bands), p.sweepJob)
-	g.Crew.Each(len(p.bands), p.joinJob)
+	g.Pool.Each(len(p.bands), p.sweepJob)
+	g.Pool.Each(len(p.bands), p.joinJob)
 	stable = true
 	for i := range p.bands {
 		b := &p.bands[i]
@@ -94,7 +94,7 @@ func (p *cpuPasser) join(_, item int) {
 
 func (p *cpuPasser) steepest() (most float32) {
 	g := p.ground
-	g.Crew.Each(len(p.bands), func(_, item int) {
+	g.Pool.Each(len(p.bands), func(_, item int) {
 		b, at := &p.bands[item], func(y int) row { return row{heights: g.Heights[g.Index(-1, min(y, g.Rows)):]} }
 		var most float32
 		for y := b.From; y < b.To || y == g.Rows; y++ {

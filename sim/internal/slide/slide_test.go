@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -34,7 +34,7 @@ func patchwork(width, height int, edges terrain.Edges, sea float64, rock string)
 		"strata": {Strata: strata}, "hardness": {Hardness: hardness, Strength: 3}, "both": {Strata: strata, Hardness: hardness, Strength: 3},
 	}[rock]
 	if maps != nil {
-		maps.Crew = crew.New(1)
+		maps.Pool = pool.New(1)
 		s.SetMasks(maps)
 	}
 	return s
@@ -46,8 +46,8 @@ func TestSameBitsAtAnyWidthAndThreadCount(t *testing.T) {
 		steepest float64
 	}
 	run := func(s *terrain.State, threads int, avx2 bool) ([]int32, result) {
-		g := terrain.New(s.Clone(), terrain.Machine{Crew: crew.New(threads), AVX2: avx2})
-		defer g.Crew.Close()
+		g := terrain.New(s.Clone(), terrain.Machine{Pool: pool.New(threads), AVX2: avx2})
+		defer g.Pool.Close()
 		slider, talus := New(g), Talus(&g.Grid, MaxRate, 0.6)
 		for _, law := range []Law{talus, Creep(&g.Grid, 0.004, 1.5, 0.9), talus, talus.Loose()} {
 			slider.Pass(law, 0)

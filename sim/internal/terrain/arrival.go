@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/gpu"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/portable"
 )
 
@@ -18,12 +18,12 @@ var laySource string
 type Arrival struct {
 	Terrain
 	coarser *Terrain
-	source  heightmap.Map
+	source  grid.Map
 }
 
 // Finer begins the next level, whose uneroded ground is source. That must not change afterwards.
 // sculpted says that the floor of the sea may be other than the source's. It comes between turns.
-func (t *Terrain) Finer(source heightmap.Map, sculpted bool) *Arrival {
+func (t *Terrain) Finer(source grid.Map, sculpted bool) *Arrival {
 	old, span := t.survey(), source.Range()
 	low, high := min(t.metres(old.low), span.Low), max(t.metres(old.high), span.High)
 	a := &Arrival{Terrain{State: newScale(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high), Machine: t.Machine}, t, source}
@@ -49,7 +49,7 @@ func (t *Terrain) Finer(source heightmap.Map, sculpted bool) *Arrival {
 		return a
 	}
 	a.oldFlow, a.oldDeposit, a.base = NewLayer[float32](inherited), NewLayer[float32](inherited), make([]int32, a.rimLen())
-	a.allocate(a.Crew, []*[]int32{&a.Heights, &a.Bedrock}, &a.wear)
+	a.allocate(a.Pool, []*[]int32{&a.Heights, &a.Bedrock}, &a.wear)
 	if t.Water != nil {
 		a.NeedWater()
 	}
@@ -112,7 +112,7 @@ func (a *Arrival) LayBy(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
 
 // Depart takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes it.
 // The ledger counts metres times cells, and what a terrain has gained over its source on the same grid.
-func (a *Arrival) Depart(source heightmap.Map) {
+func (a *Arrival) Depart(source grid.Map) {
 	old := a.coarser
 	if a.Edges == Open {
 		a.copyMargin(old)
@@ -135,7 +135,7 @@ func (a *Arrival) Complete(edited float64, layMasks func(*State)) *Terrain {
 		t.Buffers.before, t.Buffers.deposit, t.Buffers.Flow = d.NewBuffer(t.Len()), d.NewBuffer(t.Len()), d.NewBuffer(t.Len())
 		d.Copy(t.Buffers.before, t.Buffers.Heights, t.Len())
 	} else {
-		t.openBooks(t.Crew)
+		t.openBooks(t.Pool)
 	}
 	now := t.survey()
 	t.mapLand, t.marginLand, t.firstMargin, t.ceiling = now.land, now.marginLand, now.marginVolume, int64(now.highest)
@@ -150,9 +150,9 @@ func (a *Arrival) Complete(edited float64, layMasks func(*State)) *Terrain {
 }
 
 // gain is how far the map lies above its uneroded ground, in metres times cells.
-func (t *Terrain) gain(c *census, source heightmap.Map) float64 {
+func (t *Terrain) gain(c *census, source grid.Map) float64 {
 	rows := make([]float64, t.Height)
-	t.Crew.Rows(t.Height, t.Width, func(_, from, to int) {
+	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			var sum float64
 			for _, metres := range source.Values[y*t.Width:][:t.Width] {

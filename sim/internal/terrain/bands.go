@@ -9,7 +9,7 @@ type Band struct{ From, To int }
 // Some ground is quicker than other, so a large map has more bands than threads.
 func (t *Terrain) Bands() []Band {
 	const usualRows, mostForThread, leastCells = 96, 8, 8192
-	count := t.Crew.Size()
+	count := t.Pool.Size()
 	if count > 1 {
 		count *= min(max(t.Rows/usualRows/count, 1), mostForThread)
 	}
@@ -25,8 +25,8 @@ func (s *State) RefreshRimOf(b Band) { s.refreshRimOf(image.Rect(0, b.From, s.Co
 
 // SumRows shares the live rows among the threads, and adds up what job returns for each. It is given the row's first cell.
 func (t *Terrain) SumRows(job func(row int) int64) (total int64) {
-	sums := make([]int64, t.Crew.Size())
-	t.Crew.Rows(t.Rows, t.Columns, func(part, from, to int) {
+	sums := make([]int64, t.Pool.Size())
+	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
 		var sum int64
 		for y := from; y < to; y++ {
 			sum += job(t.Index(0, y))

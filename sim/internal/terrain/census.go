@@ -68,11 +68,11 @@ func (t *Terrain) survey() survey {
 		return survey{census{sums[0], sums[1], sums[2], sums[3], ^fromPeak(sums[4]), fromPeak(sums[5])}, sums[6], sums[7], fromPeak(sums[8])}
 	}
 	hidden := max(t.inset, 0)
-	parts := make([][2]census, t.Crew.Size())
+	parts := make([][2]census, t.Pool.Size())
 	for part := range parts {
 		parts[part] = [2]census{nobody, nobody}
 	}
-	t.Crew.Rows(t.Height+2*hidden, t.Width, func(part, from, to int) {
+	t.Pool.Rows(t.Height+2*hidden, t.Width, func(part, from, to int) {
 		shown, beyond := nobody, nobody
 		for y := from - hidden; y < to-hidden; y++ {
 			cell, middle := t.Index(t.inset, t.inset+y), &shown

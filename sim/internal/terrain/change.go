@@ -6,7 +6,7 @@ import "sync"
 func (t *Terrain) LargestChange(from []float32) (cut, fill float64) {
 	t.fetchHeights()
 	var mutex sync.Mutex
-	t.Crew.Rows(t.Height, t.Width, func(_, first, end int) {
+	t.Pool.Rows(t.Height, t.Width, func(_, first, end int) {
 		var low, high float32
 		row := make([]float32, t.Width)
 		for y := first; y < end; y++ {

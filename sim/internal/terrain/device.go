@@ -167,7 +167,7 @@ func (t *Terrain) Sync() {
 		return
 	}
 	if t.before == nil { // the level began on the device
-		t.allocate(t.Crew, []*[]int32{&t.Heights, &t.Bedrock, &t.before}, &t.Flow, &t.wear, &t.deposit)
+		t.allocate(t.Pool, []*[]int32{&t.Heights, &t.Bedrock, &t.before}, &t.Flow, &t.wear, &t.deposit)
 		t.base, t.oldFlow, t.oldDeposit = make([]int32, t.rimLen()), make([]float32, t.coarseCells()), make([]float32, t.coarseCells())
 		t.Fetch(t.Buffers.base, t.base)
 		t.Fetch(t.Buffers.Inherited, Words(t.oldFlow))

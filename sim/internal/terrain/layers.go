@@ -73,7 +73,7 @@ func (t *Terrain) Layer(name string) []float32 {
 	})
 }
 
-// NetLayer is Layer for a ladder, which cuts and refills the same ground many times. Wear is net of
+// NetLayer is Layer for a pyramid, which cuts and refills the same ground many times. Wear is net of
 // refilling, and deposit is the sediment that lies on a cell, or that lay there on a coarser level.
 func (t *Terrain) NetLayer(name string) []float32 {
 	kind := layerKinds[name]
@@ -128,7 +128,7 @@ func (s *State) perStorm() float32 { return 1 / float32(max(s.storms, 1)) }
 // draw makes a map a row at a time. The row begins at cell in the grid, and at `at` in the map.
 func (t *Terrain) draw(row func(out []float32, cell, at int)) []float32 {
 	values := NewLayer[float32](t.Width * t.Height)
-	t.Crew.Rows(t.Height, t.Width, func(_, from, to int) {
+	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row(values[y*t.Width:][:t.Width], t.Index(t.inset, t.inset+y), y*t.Width)
 		}

@@ -18,7 +18,7 @@ type Ledger struct {
 	Exported          float64 // what left the map or reached the sea, less what came in
 	Uplifted          float64
 	Edited            float64 // by brushes
-	Resampled         float64 // gained by rounding to a coarser quantum, and by what a ladder moves
+	Resampled         float64 // gained by rounding to a coarser quantum, and by what a pyramid moves
 }
 
 // account is a ledger in exact units since the quantum was last chosen, and the one closed then.
@@ -76,8 +76,8 @@ func (t *Terrain) Book(keepWater bool) {
 		t.Dispatch(tallyKernel, t.Width, Pieces(t.Height), uniforms, t.Buffers.before, t.Buffers.wear, t.Buffers.deposit, water)
 		return
 	}
-	hidden, sums := max(t.inset, 0), make([]census, t.Crew.Size())
-	t.Crew.Rows(t.Rows, t.Columns, func(part, from, to int) {
+	hidden, sums := max(t.inset, 0), make([]census, t.Pool.Size())
+	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
 		var sum census
 		for y := from; y < to; y++ {
 			t.recordRow(t.Index(0, y))

@@ -26,7 +26,7 @@ const maxLeeway = 1 << 29
 func (s *State) layLock(m *Masks, maps *MaskMaps) {
 	m.start, m.anchor = maps.Start, slices.Clone(s.Heights)
 	low, high := s.Datum-maxHeight*s.Quantum, s.Datum+maxHeight*s.Quantum
-	maps.Crew.Rows(s.Height, s.Width, func(_, from, to int) {
+	maps.Pool.Rows(s.Height, s.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			anchors := mapRow(&s.Grid, m.anchor, y)
 			for x, metres := range maps.Start[y*s.Width:][:s.Width] {
@@ -39,8 +39,8 @@ func (s *State) layLock(m *Masks, maps *MaskMaps) {
 }
 
 func (s *State) layLeeway(m *Masks, maps *MaskMaps) {
-	m.leeway = layOut(&s.Grid, maps.Crew, func(row []float32, y int) { copy(row, maps.Leeway[y*s.Width:]) })
-	maps.Crew.Rows(s.Rows+2, s.Stride, func(_, from, to int) {
+	m.leeway = layOut(&s.Grid, maps.Pool, func(row []float32, y int) { copy(row, maps.Leeway[y*s.Width:]) })
+	maps.Pool.Rows(s.Rows+2, s.Stride, func(_, from, to int) {
 		for cell := from * s.Stride; cell < to*s.Stride; cell++ {
 			if s.Bedrock[cell] == Held { // base level takes all that comes
 				m.leeway[cell] = Boundless

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 func TestConfineRestoresLockedGroundAndBooksNoWear(t *testing.T) {
@@ -15,14 +15,14 @@ func TestConfineRestoresLockedGroundAndBooksNoWear(t *testing.T) {
 	maps := &MaskMaps{Start: start, Freedom: slices.Repeat([]uint8{White}, side*side), Leeway: slices.Repeat([]float32{Boundless}, side*side)}
 	const locked, feathered = 5*side + 5, 5*side + 6
 	maps.Freedom[locked], maps.Leeway[locked], maps.Freedom[feathered], maps.Leeway[feathered] = 0, 0, 51, 2
-	workers := crew.New(1)
+	workers := pool.New(1)
 	defer workers.Close()
-	maps.Crew = workers
+	maps.Pool = workers
 	for edges := range Edges(len(EdgeNames)) {
 		state := NewState(side, side, moved, 1, edges, math.Inf(-1), nil)
 		state.SetMasks(maps)
 		gained := state.Confine()
-		g := New(state, Machine{Crew: workers})
+		g := New(state, Machine{Pool: workers})
 		if after := g.Metres(); after[locked] != 0.1 || math.Abs(float64(after[feathered])-2.1) > 1e-6 || after[feathered+1] != 5 {
 			t.Errorf("%s: the heights are %v", EdgeNames[edges], after[locked:][:3])
 		}

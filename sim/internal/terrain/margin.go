@@ -51,7 +51,7 @@ func (t *Terrain) copyMargin(coarser *Terrain) {
 		}{*t.Uniforms(), t.Inheritance, int32(coarser.Stride), scale}, t.Buffers.Bedrock, t.Buffers.base, coarser.Buffers.Heights)
 		return
 	}
-	t.Crew.Rows(t.Columns+2+t.Height, 2*marginDepth, func(_, from, to int) {
+	t.Pool.Rows(t.Columns+2+t.Height, 2*marginDepth, func(_, from, to int) {
 		for along := from; along < to; along++ {
 			for depth := range 2 * marginDepth {
 				x, y := t.marginCell(along, depth)

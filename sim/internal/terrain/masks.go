@@ -4,7 +4,7 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 //go:embed masks.glsl
@@ -20,7 +20,7 @@ type MaskMaps struct {
 	Freedom, Rain, Hardness, Uplift []uint8
 	Strength                        float64 // how many times harder white is
 	Strata                          *Strata
-	Crew                            *crew.Crew // lays them out
+	Pool                            *pool.Pool // lays them out
 }
 
 // Levels are a cell's masks. A shader reads them as one word.
@@ -65,7 +65,7 @@ func (s *State) SetMasks(maps *MaskMaps) {
 		s.layLock(m, maps)
 	}
 	if maps.Strata != nil {
-		s.layStrata(m, maps.Strata, maps.Crew)
+		s.layStrata(m, maps.Strata, maps.Pool)
 	}
 	s.Masks = m
 	s.surroundBedrock()
@@ -86,7 +86,7 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 		}
 		return levels[at]
 	}
-	m.Levels = layOut(&s.Grid, maps.Crew, func(row []Levels, y int) {
+	m.Levels = layOut(&s.Grid, maps.Pool, func(row []Levels, y int) {
 		for x := range row {
 			at := y*len(row) + x
 			freedom := level(maps.Freedom, at, White)
@@ -98,7 +98,7 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 }
 
 // layOut has fill write each row of the map, on any thread. The margin and the rim take the nearest cell's value, or that across the seam.
-func layOut[T any](g *Grid, workers *crew.Crew, fill func(row []T, y int)) []T {
+func layOut[T any](g *Grid, workers *pool.Pool, fill func(row []T, y int)) []T {
 	nearest := func(at, cells int) int {
 		if g.Edges == Wrap {
 			return (at + cells) % cells

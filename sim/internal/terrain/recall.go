@@ -9,6 +9,6 @@ func (t *Terrain) Recall() ([]int32, gpu.Buffer) {
 		t.Device.Copy(t.Buffers.before, t.Buffers.Heights, t.Len())
 		return nil, t.Buffers.before
 	}
-	t.Crew.Rows(t.Rows+2, t.Stride, func(_, from, to int) { copy(t.before[from*t.Stride:to*t.Stride], t.Heights[from*t.Stride:]) })
+	t.Pool.Rows(t.Rows+2, t.Stride, func(_, from, to int) { copy(t.before[from*t.Stride:to*t.Stride], t.Heights[from*t.Stride:]) })
 	return t.before, 0
 }

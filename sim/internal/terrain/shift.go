@@ -22,8 +22,8 @@ func (t *Terrain) MakeRoomToShift() { t.MakeRoom(math.Ldexp(t.Quantum, reliefBit
 // Shift moves the live land of a terrain in main memory, with its sediment, and books that as resampled.
 // Each thread asks newRises once, and what that returns for the metres that each live cell of a row is to rise.
 func (t *Terrain) Shift(newRises func() func(y int) []float32) {
-	hidden, parts := max(t.inset, 0), make([][2]shifted, t.Crew.Size())
-	t.Crew.Rows(t.Rows, t.Columns, func(part, from, to int) {
+	hidden, parts := max(t.inset, 0), make([][2]shifted, t.Pool.Size())
+	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
 		var shown, beyond shifted
 		rises := newRises()
 		for y := from; y < to; y++ {

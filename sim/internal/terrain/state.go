@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 )
 
@@ -25,7 +25,7 @@ type State struct {
 	Flow    []float32 // the sum over storms of the area drained, in m² for each metre of width
 	Lost    int64     // units of material that left the live cells or reached the sea
 
-	// Anchor is the large shape that a ladder holds the level to, on a far coarser grid. It is nil without one.
+	// Anchor is the large shape that a pyramid holds the level to, on a far coarser grid. It is nil without one.
 	Anchor []float32
 
 	Masks *Masks // nil if there are none, and no strata
@@ -57,12 +57,12 @@ type State struct {
 
 // NewState quantises a map of finite heights in metres, north row first, which must not change afterwards.
 // sea is -Inf if there is none. workers may be nil.
-func NewState(width, height int, metres []float32, cellSize float64, edges Edges, sea float64, workers *crew.Crew) *State {
+func NewState(width, height int, metres []float32, cellSize float64, edges Edges, sea float64, workers *pool.Pool) *State {
 	if workers == nil {
-		workers = crew.New(1)
+		workers = pool.New(1)
 	}
-	span := heightmap.Map{Width: width, Height: height, Values: metres}.Range()
-	t := &Terrain{State: newScale(width, height, cellSize, edges, sea, span.Low, span.High), Machine: Machine{Crew: workers, AVX2: simd.AVX2()}}
+	span := grid.Map{Width: width, Height: height, Values: metres}.Range()
+	t := &Terrain{State: newScale(width, height, cellSize, edges, sea, span.Low, span.High), Machine: Machine{Pool: workers, AVX2: simd.AVX2()}}
 	s := &t.State
 	s.allocate(workers, []*[]int32{&s.Heights, &s.Bedrock}, &s.wear)
 	workers.Rows(height, width, func(_, from, to int) {
@@ -121,7 +121,7 @@ func NewLayer[T int32 | float32](cells int) []T {
 }
 
 // allocate makes layers side by side, as the runtime clears each on one thread.
-func (g *Grid) allocate(workers *crew.Crew, whole []*[]int32, fractional ...*[]float32) {
+func (g *Grid) allocate(workers *pool.Pool, whole []*[]int32, fractional ...*[]float32) {
 	workers.Each(len(whole)+len(fractional), func(_, i int) {
 		if i < len(whole) {
 			*whole[i] = NewLayer[int32](g.Len())
@@ -158,7 +158,7 @@ func (s *State) bareRow(row int) int64 {
 }
 
 // openBooks makes the layers that count from the present heights.
-func (s *State) openBooks(workers *crew.Crew) {
+func (s *State) openBooks(workers *pool.Pool) {
 	s.allocate(workers, []*[]int32{&s.before}, &s.deposit, &s.Flow)
 	workers.Rows(s.Rows+2, s.Stride, func(_, from, to int) { copy(s.before[from*s.Stride:to*s.Stride], s.Heights[from*s.Stride:]) })
 }

@@ -3,7 +3,7 @@ package terrain
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/portable"
 )
 
@@ -21,7 +21,7 @@ type Strata struct {
 	Shift func(row []float32, y int)
 }
 
-func (s *State) layStrata(m *Masks, strata *Strata, workers *crew.Crew) {
+func (s *State) layStrata(m *Masks, strata *Strata, workers *pool.Pool) {
 	m.perMetre, m.Column = ColumnSlices/strata.Period, make([]float32, ColumnSlices+1)
 	var mean, sum float64
 	for _, erodibility := range strata.Erodibility {

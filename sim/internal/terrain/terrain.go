@@ -1,13 +1,13 @@
 package terrain
 
 import (
-	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/pool"
 )
 
 // Machine is what a terrain is eroded with.
 type Machine struct {
-	Crew   *crew.Crew
+	Pool   *pool.Pool
 	AVX2   bool
 	Device gpu.Device // nil for the CPU back end
 }
@@ -57,7 +57,7 @@ func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 		return
 	}
 	t.syncCounters()
-	host := &Terrain{State: t.State, Machine: Machine{Crew: t.Crew, AVX2: t.AVX2}}
+	host := &Terrain{State: t.State, Machine: Machine{Pool: t.Pool, AVX2: t.AVX2}}
 	host.Heights, host.Bedrock, host.base = make([]int32, t.Len()), make([]int32, t.Len()), make([]int32, t.rimLen())
 	t.Fetch(t.Buffers.Heights, host.Heights)
 	t.Fetch(t.Buffers.base, host.base)

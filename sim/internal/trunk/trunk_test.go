@@ -7,13 +7,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // anyTerrain is a bumpy slope with many small hollows.
-func anyTerrain(t *rapid.T, workers *crew.Crew) *terrain.Terrain {
+func anyTerrain(t *rapid.T, workers *pool.Pool) *terrain.Terrain {
 	width, height := rapid.IntRange(16, 70).Draw(t, "width"), rapid.IntRange(16, 70).Draw(t, "height")
 	seed, tilt := rapid.Uint32().Draw(t, "seed"), rapid.Float32Range(0, 0.3).Draw(t, "tilt")
 	metres := make([]float32, width*height)
@@ -22,11 +22,11 @@ func anyTerrain(t *rapid.T, workers *crew.Crew) *terrain.Terrain {
 	}
 	edges := rapid.SampledFrom([]terrain.Edges{terrain.Open, terrain.Fixed, terrain.Closed, terrain.Wrap}).Draw(t, "edges")
 	sea := rapid.SampledFrom([]float64{math.Inf(-1), 0.1}).Draw(t, "sea")
-	return terrain.New(terrain.NewState(width, height, metres, 1, edges, sea, workers), terrain.Machine{Crew: workers})
+	return terrain.New(terrain.NewState(width, height, metres, 1, edges, sea, workers), terrain.Machine{Pool: workers})
 }
 
 func TestEveryCellOfLandDrainsToOneMouth(t *testing.T) {
-	workers := crew.New(1)
+	workers := pool.New(1)
 	defer workers.Close()
 	rapid.Check(t, func(t *rapid.T) {
 		g := anyTerrain(t, workers)
@@ -49,7 +49,7 @@ func TestEveryCellOfLandDrainsToOneMouth(t *testing.T) {
 }
 
 func TestDrainingLeavesNoRiverRunningUphillAndBooksWhatItMoves(t *testing.T) {
-	workers := crew.New(1)
+	workers := pool.New(1)
 	defer workers.Close()
 	rapid.Check(t, func(t *rapid.T) {
 		g := anyTerrain(t, workers)

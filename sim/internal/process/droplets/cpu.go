@@ -23,7 +23,7 @@ type cpuShower struct {
 	parity int     // of the round
 	ended  int64
 
-	// The crew's jobs are made once, as they would be garbage.
+	// The pool's jobs are made once, as they would be garbage.
 	phases  []func(part int)
 	pourOne func(part, tile int)
 	rounds  []rules
@@ -35,7 +35,7 @@ func newCPUShower(ground *terrain.Terrain, drops []drop) *cpuShower {
 		s.strips[i].area = image.Rect(0, i*stripRows, ground.Columns, (i+1)*stripRows)
 	}
 	s.strips[len(s.strips)-1].area.Max.Y = ground.Rows
-	for range ground.Crew.Size() {
+	for range ground.Pool.Size() {
 		s.bands = append(s.bands, &band{worker: worker{weather: &s.weather}, shower: s})
 	}
 	for _, phase := range []func(*band){(*band).sweep, (*band).writeNorthEnd, (*band).writeSouthEnd, (*band).settleEnds} {
@@ -71,7 +71,7 @@ func (s *cpuShower) round(r *rules, b *brush) {
 	s.brush, s.masks = b, masksOf(s.ground)
 	s.divide(r)
 	for _, phase := range s.phases {
-		s.ground.Crew.Run(s.parts, phase)
+		s.ground.Pool.Run(s.parts, phase)
 	}
 	s.collect(s.bands[:s.parts])
 	s.parity ^= 1
@@ -79,7 +79,7 @@ func (s *cpuShower) round(r *rules, b *brush) {
 
 func (s *cpuShower) pour(rounds []rules, b *brush) {
 	s.brush, s.masks, s.rounds = b, masksOf(s.ground), rounds
-	s.ground.Crew.Each(int(uint32(rounds[0].drops)/rounds[0].perTile), s.pourOne)
+	s.ground.Pool.Each(int(uint32(rounds[0].drops)/rounds[0].perTile), s.pourOne)
 	s.collect(s.bands)
 }
 
@@ -107,7 +107,7 @@ func (s *cpuShower) divide(r *rules) {
 	for i := range s.strips {
 		total += each + s.strips[i].count + len(s.strips[i].returning)
 	}
-	s.parts = max(min(g.Crew.Size(), len(s.strips)/leastStrips, total/minThreadDrops), 1)
+	s.parts = max(min(g.Pool.Size(), len(s.strips)/leastStrips, total/minThreadDrops), 1)
 	next, done := 0, 0
 	for part := 0; part < s.parts; part += 2 {
 		pair, first := s.bands[part:min(part+2, s.parts)], next

@@ -39,7 +39,7 @@ type parcel struct {
 }
 
 func newCPUFlight(ground *terrain.Terrain, inFlight int, drops []drop) *cpuFlight {
-	count := max(1, min(ground.Crew.Size(), inFlight/minBandDrops, ground.Rows))
+	count := max(1, min(ground.Pool.Size(), inFlight/minBandDrops, ground.Rows))
 	f := &cpuFlight{
 		ground: ground, bands: make([]band, count), cuts: make([]int32, count+1), post: make([]parcel, count*count), crowds: make([]uint8, ground.Len()),
 	}
@@ -64,7 +64,7 @@ func (f *cpuFlight) round(r *rules, rim bool) {
 	}
 	f.rules, f.rounds, f.rim = *r, f.rounds+1, rim
 	f.timed = len(f.bands) > 1 && f.rounds%balanceRounds == balanceRounds/2
-	f.ground.Crew.RunBoth(len(f.bands), f.read, f.write)
+	f.ground.Pool.RunBoth(len(f.bands), f.read, f.write)
 	for i := range f.bands {
 		f.ground.Lost += f.bands[i].lost
 	}

@@ -44,8 +44,8 @@ type move struct {
 // The rim must be up to date.
 func crumble(g *terrain.Terrain) {
 	standing := newCrumbling(g).standing
-	moves := make([][]move, g.Crew.Size())
-	g.Crew.Rows(g.Rows, g.Columns, func(part, from, to int) {
+	moves := make([][]move, g.Pool.Size())
+	g.Pool.Rows(g.Rows, g.Columns, func(part, from, to int) {
 		for y := from; y < to; y++ {
 			row := g.Heights[g.Index(-1, y):][:g.Columns+2]
 			for x := range g.Columns {

@@ -10,7 +10,7 @@ import (
 func Reroute(ground *terrain.Terrain, network *flow.Network, springs []process.Spring) {
 	never := func() bool { return false }
 	s := &solver{ground: ground, springs: springs, network: network, nodes: make([]flow.Amounts, ground.Len()), loads: make([]int64, ground.Len())}
-	passed := make([][flow.BatchSize]flow.Amounts, ground.Crew.Size())
+	passed := make([][flow.BatchSize]flow.Amounts, ground.Pool.Size())
 	network.Route(true, never)
 	s.rain()
 	network.Downstream(never, func(b *flow.Batch) {

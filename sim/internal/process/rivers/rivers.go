@@ -95,7 +95,7 @@ var Process = process.Process{
 	Begin: begin,
 }
 
-// levelKey is no parameter. It holds the level of the ladder.
+// levelKey is no parameter. It holds the level of the pyramid.
 const levelKey = " level"
 
 // isLocal reports whether flow is routed locally for the size of the grid.

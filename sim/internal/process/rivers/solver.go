@@ -62,8 +62,8 @@ func newSolver(ground *terrain.Terrain, springs []process.Spring) *solver {
 		s = &solver{network: flow.New(ground), nodes: make([]flow.Amounts, cells), fates: make([]fate, cells), loads: make([]int64, cells)}
 	}
 	s.ground, s.springs = ground, springs
-	if len(s.desks) != ground.Crew.Size() {
-		s.desks = make([]desk, ground.Crew.Size())
+	if len(s.desks) != ground.Pool.Size() {
+		s.desks = make([]desk, ground.Pool.Size())
 	}
 	return s
 }
@@ -120,7 +120,7 @@ func (s *solver) setLaw(values param.Values, years float64) {
 // eachRow shares among the threads the cells that water can be on.
 func (s *solver) eachRow(visit func(from, to int)) {
 	g, rim := s.ground, s.network.Rim()
-	g.Crew.Rows(g.Rows+2*rim, g.Columns, func(_, from, to int) {
+	g.Pool.Rows(g.Rows+2*rim, g.Columns, func(_, from, to int) {
 		for y := from - rim; y < to-rim; y++ {
 			visit(g.Index(-rim, y), g.Index(g.Columns+rim, y))
 		}

@@ -28,7 +28,7 @@ type band struct {
 }
 
 func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
-	s := &cpuSheet{ground: ground, motion: m, workers: make([]*worker, ground.Crew.Size())}
+	s := &cpuSheet{ground: ground, motion: m, workers: make([]*worker, ground.Pool.Size())}
 	s.motion = s.save()
 	if m.load == nil {
 		s.motion = newMotion(&ground.Grid)
@@ -58,9 +58,9 @@ func (s *cpuSheet) step(r *rules, springs []gush) {
 		terrain.Surround(&g.Grid, s.discharge)
 		terrain.Surround(&g.Grid, s.discharge[g.Len():])
 	}
-	g.Crew.Each(len(s.seams), s.seamJob)
-	g.Crew.Each(len(s.bands), s.sweepJob)
-	g.Crew.Each(len(s.seams), s.joinJob)
+	g.Pool.Each(len(s.seams), s.seamJob)
+	g.Pool.Each(len(s.bands), s.sweepJob)
+	g.Pool.Each(len(s.seams), s.joinJob)
 	for i := range s.bands {
 		g.Lost += s.bands[i].lost
 	}
@@ -129,7 +129,7 @@ func (s *cpuSheet) join(_, item int) {
 }
 
 func (s *cpuSheet) pace(*rules) (most float32) {
-	s.ground.Crew.Each(len(s.bands), func(_, item int) {
+	s.ground.Pool.Each(len(s.bands), func(_, item int) {
 		b := &s.bands[item]
 		var most float32
 		for y := b.From; y < b.To; y++ {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gully/gully/internal/crew"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim/internal/param"
@@ -18,8 +18,8 @@ import (
 func TestABasinSloshesWithItsPeriod(t *testing.T) {
 	const length, width = 100, 16
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
-		machine := terrain.Machine{Crew: crew.New(1)}
-		defer machine.Crew.Close()
+		machine := terrain.Machine{Pool: pool.New(1)}
+		defer machine.Pool.Close()
 		if backend == "gpu" {
 			machine.Device = testbed.Must(gpu.Open())
 			defer machine.Device.Close()
@@ -76,11 +76,11 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 	values := param.Defaults(Process.Params)
 	values["rain"], values["springs"], values["spring_flow"], values["capacity"], values["erosion"] = 0, 64, 500, 300, 0.5
 	run := func(maps terrain.MaskMaps, edges terrain.Edges, threads int, avx2 bool) (words []int32, lost int64) {
-		maps.Crew = crew.New(threads)
-		defer maps.Crew.Close()
+		maps.Pool = pool.New(threads)
+		defer maps.Pool.Close()
 		state := terrain.NewState(width, height, metres, 2, edges, -20, nil)
 		state.SetMasks(&maps)
-		g := terrain.New(state, terrain.Machine{Crew: maps.Crew, AVX2: avx2})
+		g := terrain.New(state, terrain.Machine{Pool: maps.Pool, AVX2: avx2})
 		Process.Resolve(values, &g.Grid, 1)
 		running := begin(process.Setting{Terrain: g, Relief: 60}, nil)
 		defer running.Close()

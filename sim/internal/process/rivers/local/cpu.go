@@ -21,9 +21,9 @@ type worker struct {
 
 func erodeOnHost(ground *terrain.Terrain, r *rules) {
 	old, _ := ground.Recall()
-	all, workers := tiles(&ground.Grid, tileSide), make([]worker, ground.Crew.Size())
+	all, workers := tiles(&ground.Grid, tileSide), make([]worker, ground.Pool.Size())
 	var lost atomic.Int64
-	ground.Crew.Each(len(all), func(part, item int) {
+	ground.Pool.Each(len(all), func(part, item int) {
 		w := &workers[part]
 		if w.window == nil {
 			*w = worker{rules: r, window: windows.Get().(*window), land: ground, old: old}

@@ -1,6 +1,6 @@
 // Package local takes a step of stream power in which each cell looks only a few cells around it.
 //
-// It serves the fine levels of a ladder. The coarser level's flow says how much water comes from afar, and passes over the
+// It serves the fine levels of a pyramid. The coarser level's flow says how much water comes from afar, and passes over the
 // eight neighbours take the place of the sweeps in drainage order:
 //
 //  1. thin keeps the large rivers where they were, and as wide. Routed here, they would end at each shallow lake on their way.

@@ -4,14 +4,14 @@ import (
 	"math"
 	"testing"
 
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // plane falls to the east by 1 in 20, over 128 m.
-func plane(size int) heightmap.Map {
-	m := heightmap.Map{Width: size, Height: size, CellSize: 128 / float64(size), Values: make([]float32, size*size)}
+func plane(size int) grid.Map {
+	m := grid.Map{Width: size, Height: size, CellSize: 128 / float64(size), Values: make([]float32, size*size)}
 	for i := range m.Values {
 		m.Values[i] = float32(-0.05 * (float64(i%size) + 0.5) * m.CellSize)
 	}
@@ -20,9 +20,9 @@ func plane(size int) heightmap.Map {
 
 // cutBeside returns how much deeper a row of the plane is cut than its middle, if a large river has run along that row on the level before.
 func cutBeside(row int) float64 {
-	coarse, fine, workers := plane(64), plane(128), crew.New(1)
+	coarse, fine, workers := plane(64), plane(128), pool.New(1)
 	defer workers.Close()
-	old := terrain.New(terrain.NewState(64, 64, coarse.Values, coarse.CellSize, terrain.Open, math.Inf(-1), workers), terrain.Machine{Crew: workers})
+	old := terrain.New(terrain.NewState(64, 64, coarse.Values, coarse.CellSize, terrain.Open, math.Inf(-1), workers), terrain.Machine{Pool: workers})
 	next, none := old.Finer(fine, false), make([]float32, 128)
 	for y := range 128 {
 		next.Lay(0, y, fine.Values[y*128:][:128], none, none, none)

@@ -1,8 +1,8 @@
-package ladder
+package pyramid
 
 import (
-	"github.com/gully/gully/internal/crew"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
@@ -24,13 +24,13 @@ const (
 // Step carries a terrain to a finer grid.
 type Step struct {
 	Values       param.Values
-	Level        int           // the finer one, counted from 0
-	Key          uint32        // the seed of the new relief
-	Coarse, Fine heightmap.Map // the uneroded ground on both grids
+	Level        int      // the finer one, counted from 0
+	Key          uint32   // the seed of the new relief
+	Coarse, Fine grid.Map // the uneroded ground on both grids
 	Edges        terrain.Edges
 	Sea          float64     // -Inf if there is none
 	GiveUp       func() bool // if set, any thread may ask it. After a yes, what Refine returns is fit only to be closed
-	Crew         *crew.Crew
+	Pool         *pool.Pool
 
 	Sculpted bool // whether a brush has changed the heights during the run
 	// Crisp is 1 on the coarse grid where Refine must give the source's finer shape as it is. nil is 0 everywhere.

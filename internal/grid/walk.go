@@ -1,7 +1,7 @@
-package heightmap
+package grid
 
-// eachSample visits some 256 × 256 cells, evenly spread, that are at least inset cells from the border.
-func (m Map) eachSample(inset int, visit func(i int)) {
+// EachSample visits some 256 × 256 cells, evenly spread, that are at least inset cells from the border.
+func (m Map) EachSample(inset int, visit func(i int)) {
 	const samples = 256
 	for y := inset; y < m.Height-inset; y += 1 + m.Height/samples {
 		for x := inset; x < m.Width-inset; x += 1 + m.Width/samples {
@@ -10,8 +10,8 @@ func (m Map) eachSample(inset int, visit func(i int)) {
 	}
 }
 
-// eachBorderCell gives each with the step from it into the map. Corners come twice.
-func (m Map) eachBorderCell(visit func(i, inwards int)) {
+// EachBorderCell gives each with the step from it into the map. Corners come twice.
+func (m Map) EachBorderCell(visit func(i, inwards int)) {
 	for x := range m.Width {
 		visit(x, m.Width)
 		visit((m.Height-1)*m.Width+x, -m.Width)
@@ -22,14 +22,14 @@ func (m Map) eachBorderCell(visit func(i, inwards int)) {
 	}
 }
 
-// neighbours gives the cell itself for one beyond the border.
-func (m Map) neighbours(i int) [4]int {
+// Neighbours gives the cell itself for one beyond the border.
+func (m Map) Neighbours(i int) [4]int {
 	x, y := i%m.Width, i/m.Width
 	return [...]int{i - min(x, 1), i + min(m.Width-1-x, 1), i - min(y, 1)*m.Width, i + min(m.Height-1-y, 1)*m.Width}
 }
 
-func (m Map) isFlatAt(i int) bool {
-	for _, j := range m.neighbours(i) {
+func (m Map) IsFlatAt(i int) bool {
+	for _, j := range m.Neighbours(i) {
 		if m.Values[j] != m.Values[i] {
 			return false
 		}
@@ -37,12 +37,12 @@ func (m Map) isFlatAt(i int) bool {
 	return true
 }
 
-// outside marks the cells that can be reached from the border over voids and cells at that level. A level of NaN leaves only the voids.
-func (m Map) outside(level float32) []bool {
+// Outside marks the cells that can be reached from the border over voids and cells at that level. A level of NaN leaves only the voids.
+func (m Map) Outside(level float32) []bool {
 	reached := make([]bool, len(m.Values))
-	isOpen := func(i int) bool { return !reached[i] && (m.Values[i] == level || isVoid(m.Values[i])) }
+	isOpen := func(i int) bool { return !reached[i] && (m.Values[i] == level || IsVoid(m.Values[i])) }
 	var seeds []int
-	m.eachBorderCell(func(i, _ int) { seeds = append(seeds, i) })
+	m.EachBorderCell(func(i, _ int) { seeds = append(seeds, i) })
 	// Each seed fills its run of a row, and sows one seed in each run that touches it.
 	for len(seeds) > 0 {
 		seed := seeds[len(seeds)-1]

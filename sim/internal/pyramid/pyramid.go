@@ -1,15 +1,15 @@
-// Package ladder erodes from coarse to fine: it lists the levels of a run, carries a terrain from one to the next,
+// Package pyramid erodes from coarse to fine: it lists the levels of a run, carries a terrain from one to the next,
 // and holds the large shapes still while a level cuts the small ones.
 //
 // Levels are 128·2^k cells along the longer side whatever the output size, and only the last is stretched to land on it.
 // So a small run is the beginning of a large one.
-package ladder
+package pyramid
 
 import (
 	"maps"
 	"math"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -23,7 +23,7 @@ const (
 
 var strengths = []string{"large", "medium", "small", "fine", "finest"}
 
-// Params are the controls of the ladder.
+// Params are the controls of the pyramid.
 var Params = []param.Param{
 	{Key: "enabled", Label: "Coarse to fine", Switch: true, Max: 1,
 		Help: "Whether the stages run on ever finer grids, so that a small preview has the landforms of the full size."},
@@ -106,7 +106,7 @@ func Levels(values param.Values, side, aspect float64, last Size) (levels []Size
 		cells *= 2
 	}
 	for ; cells*math.Sqrt2 < float64(last.Longer()); cells *= 2 {
-		if level := Shape(cells, aspect); min(level.Width, level.Height) >= heightmap.MinSide {
+		if level := Shape(cells, aspect); min(level.Width, level.Height) >= grid.MinSide {
 			levels = append(levels, level)
 		}
 	}

@@ -1,10 +1,10 @@
-// Package crew shares short jobs among threads.
+// Package pool shares short jobs among threads.
 //
 // A round of drops takes some tens of microseconds, less than waking a sleeping goroutine, so workers
 // spin for a moment between jobs. The caller takes any part that its worker is slow to begin, so a worker
 // that has lost its core does not hold the others up. A cache line takes up to half a microsecond to pass
 // between cores, so a job moves only two: one with the order, and one back from each worker.
-package crew
+package pool
 
 import (
 	"math"
@@ -20,8 +20,8 @@ const partBits = 16
 // gap keeps what different threads write two cache lines apart, as processors fetch them in pairs.
 type gap [128]byte
 
-// Crew is a fixed set of threads, of which the caller of Run is one. One goroutine may use it at a time.
-type Crew struct {
+// Pool is a fixed set of threads, of which the caller of Run is one. One goroutine may use it at a time.
+type Pool struct {
 	members []member
 	workers sync.WaitGroup
 	drain   func(part int) // queue.drain, bound once
@@ -48,9 +48,9 @@ type member struct {
 	sleeper
 }
 
-// New starts a crew of that many threads.
-func New(threads int) *Crew {
-	c := &Crew{members: make([]member, threads), late: make([]bool, threads)}
+// New starts a pool of that many threads.
+func New(threads int) *Pool {
+	c := &Pool{members: make([]member, threads), late: make([]bool, threads)}
 	c.drain = c.queue.drain
 	for i := range c.members {
 		c.members[i].wake = make(chan struct{}, 1)
@@ -65,15 +65,15 @@ func New(threads int) *Crew {
 }
 
 // Size is the number of threads.
-func (c *Crew) Size() int { return len(c.members) }
+func (c *Pool) Size() int { return len(c.members) }
 
 // Run calls job for each part below parts, at most Size, and returns when all are done.
 // A part goes to the same thread each time where it can, which keeps its data in that core's cache.
-func (c *Crew) Run(parts int, job func(part int)) { c.RunBoth(parts, job, nil) }
+func (c *Pool) Run(parts int, job func(part int)) { c.RunBoth(parts, job, nil) }
 
 // RunBoth is a Run of first and then one of second, if that is not nil.
 // It is quicker, as the workers see for themselves when first is done.
-func (c *Crew) RunBoth(parts int, first, second func(part int)) {
+func (c *Pool) RunBoth(parts int, first, second func(part int)) {
 	if parts > 1 {
 		c.first, c.second = first, second
 		c.order.Store((c.round+1)<<partBits | uint64(parts))
@@ -85,7 +85,7 @@ func (c *Crew) RunBoth(parts int, first, second func(part int)) {
 }
 
 // Close ends the workers.
-func (c *Crew) Close() {
+func (c *Pool) Close() {
 	c.closed.Store(true)
 	for i := range c.members {
 		c.members[i].rouse()
@@ -94,7 +94,7 @@ func (c *Crew) Close() {
 }
 
 // lead is the caller's side of one round. If another follows, the workers wait for its part as well.
-func (c *Crew) lead(parts int, job func(part int), followed bool) {
+func (c *Pool) lead(parts int, job func(part int), followed bool) {
 	if parts <= 1 {
 		for part := range parts {
 			job(part)
@@ -129,7 +129,7 @@ func (c *Crew) lead(parts int, job func(part int), followed bool) {
 	c.members[0].await(isDone)
 }
 
-func (c *Crew) work(part int) {
+func (c *Pool) work(part int) {
 	m, caller := &c.members[part], &c.members[0]
 	var seen, order uint64
 	for {
@@ -152,7 +152,7 @@ func (c *Crew) work(part int) {
 		if second == nil {
 			continue
 		}
-		// A caller that has panicked never finishes its part, and may close the crew as it unwinds.
+		// A caller that has panicked never finishes its part, and may close the pool as it unwinds.
 		m.await(func() bool { return allDone(team, round) || c.closed.Load() })
 		if !c.closed.Load() && m.take(round+1) {
 			second(part)

@@ -1,10 +1,10 @@
-package ladder
+package pyramid
 
 import (
 	"math"
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -20,16 +20,16 @@ type filter struct {
 	taps   []tap
 }
 
-func borderOf(edges terrain.Edges) heightmap.Border {
+func borderOf(edges terrain.Edges) grid.Border {
 	if edges == terrain.Wrap {
-		return heightmap.Repeat
+		return grid.Repeat
 	}
-	return heightmap.Extend
+	return grid.Extend
 }
 
 func newFilter(cells, count int, edges terrain.Edges) filter {
 	f := filter{starts: make([]int32, count+1)}
-	heightmap.EachTap(cells, count, borderOf(edges), func(to, from int, weight float32) {
+	grid.EachTap(cells, count, borderOf(edges), func(to, from int, weight float32) {
 		f.taps = append(f.taps, tap{int32(from), weight})
 		f.starts[to+1] = int32(len(f.taps))
 	})

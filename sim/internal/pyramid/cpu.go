@@ -1,4 +1,4 @@
-package ladder
+package pyramid
 
 import (
 	"github.com/gully/gully/sim/internal/portable"
@@ -24,7 +24,7 @@ type strip struct {
 func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Arrival, w *waves) {
 	var f fields
 	all := []**field{&f.ground, &f.source, &f.slope, &f.cover, &f.wear}
-	s.Crew.Each(len(all), func(_, i int) { *all[i] = newField(old) })
+	s.Pool.Each(len(all), func(_, i int) { *all[i] = newField(old) })
 	for _, kind := range []terrain.Legacy{terrain.Flow, terrain.Deposit} {
 		inherited, _ := next.Inherits(kind)
 		s.bend(inherited, f.ground.take(kind), fading(kind), w)
@@ -49,7 +49,7 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Arrival, w *wave
 	coast := s.coastOf(func(x, y int) float32 { return f.ground.values[f.ground.cell(x, y)] })
 
 	across, down := columnPlaces(next.Width, terrain.NewRatio(old.Width, next.Width).Place), terrain.NewRatio(old.Height, next.Height)
-	s.Crew.Rows(next.Height, next.Width, func(_, from, to int) {
+	s.Pool.Rows(next.Height, next.Width, func(_, from, to int) {
 		p := new(strip)
 		for i := range p.soft {
 			p.soft[i] = 1
@@ -76,7 +76,7 @@ func (s *Step) bend(out []float32, layer *field, factor float32, w *waves) {
 	width, meander := layer.Width+2, s.meander()
 	place := func(ringed int) int32 { return int32(ringed-1) << terrain.PlaceBits }
 	across := columnPlaces(width, place)
-	s.Crew.Rows(layer.Height+2, width, func(_, from, to int) {
+	s.Pool.Rows(layer.Height+2, width, func(_, from, to int) {
 		p := new(strip)
 		for y := from; y < to; y++ {
 			for x := 0; x < width; x += runCells {

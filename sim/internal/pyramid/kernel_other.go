@@ -1,6 +1,6 @@
 //go:build !amd64
 
-package ladder
+package pyramid
 
 // Without AVX2 these are never called.
 

@@ -1,4 +1,4 @@
-package heightmap
+package grid
 
 import (
 	"fmt"
@@ -29,20 +29,20 @@ func (e Extent) Check() error {
 		e.Left, e.Top, e.Right, e.Bottom, maxExtent)
 }
 
-// within returns the part of e that inner is of a rectangle of that width and height.
-func (e Extent) within(inner Extent, width, height float64) Extent {
+// Within returns the part of e that inner is of a rectangle of that width and height.
+func (e Extent) Within(inner Extent, width, height float64) Extent {
 	x := func(at float64) float64 { return e.Left + at*(e.Right-e.Left)/width }
 	y := func(at float64) float64 { return e.Top + at*(e.Bottom-e.Top)/height }
 	return Extent{x(inner.Left), y(inner.Top), x(inner.Right), y(inner.Bottom)}
 }
 
-// moved counts the pixels from another corner.
-func (e Extent) moved(left, top float64) Extent {
+// Moved counts the pixels from another corner.
+func (e Extent) Moved(left, top float64) Extent {
 	return Extent{e.Left - left, e.Top - top, e.Right - left, e.Bottom - top}
 }
 
-// snapped takes the rounding of coordinates out. Otherwise a lock would spread to cells that it overlaps by a hair.
-func (e Extent) snapped(hair float64) Extent {
+// Snapped takes the rounding of coordinates out. Otherwise a lock would spread to cells that it overlaps by a hair.
+func (e Extent) Snapped(hair float64) Extent {
 	snap := func(at float64) float64 {
 		if whole := math.Round(at); math.Abs(at-whole) < hair {
 			return whole
@@ -52,8 +52,8 @@ func (e Extent) snapped(hair float64) Extent {
 	return Extent{snap(e.Left), snap(e.Top), snap(e.Right), snap(e.Bottom)}
 }
 
-// covered is the share of the extent that lies on the image.
-func (e Extent) covered(image Map) float64 {
+// Covered is the share of the extent that lies on the image.
+func (e Extent) Covered(image Map) float64 {
 	across := min(e.Right, float64(image.Width)) - max(e.Left, 0)
 	down := min(e.Bottom, float64(image.Height)) - max(e.Top, 0)
 	return max(across, 0) / (e.Right - e.Left) * max(down, 0) / (e.Bottom - e.Top)

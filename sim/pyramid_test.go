@@ -13,8 +13,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// ladder is a brief recipe from coarse to fine, whose levels are 64, 128, 256… cells.
-var ladder = testbed.Must(sim.ParseRecipe([]byte(`
+// pyramid is a brief recipe from coarse to fine, whose levels are 64, 128, 256… cells.
+var pyramid = testbed.Must(sim.ParseRecipe([]byte(`
 scales = {enabled = true, feature_count = 4}
 strata.contrast = 0.2
 noise.octaves = 7
@@ -35,7 +35,7 @@ stage = [{process = "water", seconds = 20, lakes = true}]`)))
 var allBounds = [][2]string{{"open", "none"}, {"fixed", "none"}, {"closed", "none"}, {"wrap", "none"}, {"open", "500"}}
 
 func TestLevelsDoubleAndTheLastLandsOnTheSize(t *testing.T) {
-	usual := with(ladder, "scales.feature_count", "8")
+	usual := with(pyramid, "scales.feature_count", "8")
 	for _, c := range []struct {
 		recipe *sim.Recipe
 		size   string
@@ -57,11 +57,11 @@ func TestLevelsDoubleAndTheLastLandsOnTheSize(t *testing.T) {
 	}
 }
 
-func TestALadderGivesTheSameBitsEverywhereAndKeepsItsLedger(t *testing.T) {
+func TestAPyramidGivesTheSameBitsEverywhereAndKeepsItsLedger(t *testing.T) {
 	t.Parallel()
 	testbed.NeedGL(t)
 	for _, bounds := range allBounds {
-		recipe := with(ladder, "terrain.size", "190", "terrain.aspect", "0.7", "terrain.edges", bounds[0], "terrain.sea", bounds[1])
+		recipe := with(pyramid, "terrain.size", "190", "terrain.aspect", "0.7", "terrain.edges", bounds[0], "terrain.sea", bounds[1])
 		want := erode(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil)
 		sameOutcome(t, "5 threads", erode(sim.Options{Backend: "cpu", Threads: 5}, recipe, nil), want)
 		gpu := erode(on("gpu"), recipe, nil)
@@ -83,15 +83,15 @@ func TestALadderGivesTheSameBitsEverywhereAndKeepsItsLedger(t *testing.T) {
 	}
 }
 
-// dryLadder has no lakes, so a device carries it from level to level. Its last level is the least that can follow another.
-var dryLadder = with(ladder, "lakes.enabled", "false", "terrain.size", "182", "terrain.aspect", "0.4", "hardness_mask.above", "700", "cycle.repeat", "3")
+// dryPyramid has no lakes, so a device carries it from level to level. Its last level is the least that can follow another.
+var dryPyramid = with(pyramid, "lakes.enabled", "false", "terrain.size", "182", "terrain.aspect", "0.4", "hardness_mask.above", "700", "cycle.repeat", "3")
 
 func TestLevelsArriveAlikeOnADeviceAndWithoutSIMD(t *testing.T) {
 	testbed.NeedGL(t)
 	device := testbed.Must(sim.NewEngine(on("gpu")))
 	defer device.Close()
 	for i, bounds := range append(allBounds, [2]string{"fixed", "500"}) {
-		recipe := with(dryLadder, "terrain.edges", bounds[0], "terrain.sea", bounds[1])
+		recipe := with(dryPyramid, "terrain.edges", bounds[0], "terrain.sea", bounds[1])
 		t.Setenv("GULLY_SIMD", "off")
 		want := erode(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil)
 		t.Setenv("GULLY_SIMD", "")
@@ -111,7 +111,7 @@ func TestABuildHasTheBitsOfARunAtItsSize(t *testing.T) {
 		recipe  *sim.Recipe
 		size    int
 		carries bool
-	}{{with(ladder, "terrain.aspect", "0.61"), 190, true}, {ladder, 140, false}, {ladder, 40, false}, {stages("thermal iterations=9"), 150, false}} {
+	}{{with(pyramid, "terrain.aspect", "0.61"), 190, true}, {pyramid, 140, false}, {pyramid, 40, false}, {stages("thermal iterations=9"), 150, false}} {
 		for _, until := range []float64{0.3, 1} {
 			e := started(on("cpu"), with(c.recipe, "terrain.size", "128"), nil)
 			defer e.Close()
@@ -131,7 +131,7 @@ func TestABuildHasThePreviewsEditsHoweverItIsReached(t *testing.T) {
 	t.Parallel()
 	e := testbed.Must(sim.NewEngine(on("cpu")))
 	defer e.Close()
-	small := with(ladder, "terrain.size", "128", "terrain.aspect", "3.5")
+	small := with(pyramid, "terrain.size", "128", "terrain.aspect", "3.5")
 	rapid.Check(t, func(r *rapid.T) {
 		check(e.Start(small, nil))
 		for range rapid.IntRange(1, 3).Draw(r, "edits") {
@@ -163,7 +163,7 @@ func TestABuildHasThePreviewsEditsHoweverItIsReached(t *testing.T) {
 }
 
 func TestProgressRisesThroughTheLevelsAtOneSize(t *testing.T) {
-	e := started(on("cpu"), with(ladder, "terrain.size", "200", "terrain.sea", "400"), nil)
+	e := started(on("cpu"), with(pyramid, "terrain.size", "200", "terrain.sea", "400"), nil)
 	defer e.Close()
 	for last := 0.0; last < 1; {
 		check(e.Advance(forever, math.Nextafter(last, 2)+0.01*min(1, 100*(0.99-min(last, 0.99)))))
@@ -180,8 +180,8 @@ func TestProgressRisesThroughTheLevelsAtOneSize(t *testing.T) {
 	}
 }
 
-func TestAnIdleLadderGivesBackItsSource(t *testing.T) {
-	recipe := with(ladder, "terrain.size", "300", "cycle.strength", "0", "lakes.strength", "0", "scales.source_detail", "1", "scales.roughness", "0", "scales.meander", "0")
+func TestAnIdlePyramidGivesBackItsSource(t *testing.T) {
+	recipe := with(pyramid, "terrain.size", "300", "cycle.strength", "0", "lakes.strength", "0", "scales.source_detail", "1", "scales.roughness", "0", "scales.meander", "0")
 	within(t, "the change in metres", testbed.RMS(erode(on("cpu"), recipe, nil).change(0)), 0, 0.001)
 }
 
@@ -223,7 +223,7 @@ func TestKeepUndoesItsShareOfTheLargeShapesChange(t *testing.T) {
 
 func TestLevelsKeepTheirRatioOfWork(t *testing.T) {
 	updates := func(pairs ...string) float64 {
-		recipe := with(ladder, append([]string{"terrain.size", "256", "terrain.edges", "wrap", "thermal.angle", "1", "thermal.iterations", "4"}, pairs...)...)
+		recipe := with(pyramid, append([]string{"terrain.size", "256", "terrain.edges", "wrap", "thermal.angle", "1", "thermal.iterations", "4"}, pairs...)...)
 		return float64(erode(on("cpu"), recipe, nil).report.Stages[1].Updates) / (2 * 4 * 64 * 64)
 	}
 	within(t, "every level", updates(), 1+4+16, 1+4+16)
@@ -254,7 +254,7 @@ func TestLooseSedimentSettlesToAConeAroundRock(t *testing.T) {
 }
 
 func TestProgressLingersOnCoarseLevelsAndEffortDoesNot(t *testing.T) {
-	e := started(on("cpu"), with(ladder, "terrain.size", "256", "lakes.enabled", "false", "terrain.edges", "wrap"), nil)
+	e := started(on("cpu"), with(pyramid, "terrain.size", "256", "lakes.enabled", "false", "terrain.edges", "wrap"), nil)
 	defer e.Close()
 	// The first of three like levels has a twenty-first of the cells.
 	check(e.Advance(forever, 0.2))
@@ -277,10 +277,10 @@ func TestANewEditReplacesAnOldOneThatABuildHasYetToMake(t *testing.T) {
 	}
 }
 
-// Every law of the ladder but the angles is linear in the heights, so with those scaled too, flatter ground erodes to a flatter copy.
+// Every law of the pyramid but the angles is linear in the heights, so with those scaled too, flatter ground erodes to a flatter copy.
 func TestAnglesFollowTheGroundsRelief(t *testing.T) {
 	change := func(relief string) []float64 {
-		return erode(on("cpu"), with(ladder, "terrain.size", "128", "terrain.height_max", relief, "scales.usual_relief", "0.2", "strata.contrast", "0",
+		return erode(on("cpu"), with(pyramid, "terrain.size", "128", "terrain.height_max", relief, "scales.usual_relief", "0.2", "strata.contrast", "0",
 			"droplets.enabled", "false", "lakes.enabled", "false", "scales.roughness", "0"), nil).change(0)
 	}
 	tall, flat := change("800"), change("100")
@@ -292,7 +292,7 @@ func TestARunSaysWhatWillNotWork(t *testing.T) {
 	e := testbed.Must(sim.NewEngine(on("cpu")))
 	defer e.Close()
 	for want, pairs := range map[string][]string{"give rivers an uplift": {"uplift_mask.above", "500"}, "closed edges": {"terrain.edges", "closed"}} {
-		if notes := notesOn(e, with(with(ladder, "terrain.size", "128"), pairs...), nil); len(notes) != 1 || !strings.Contains(notes[0], want) {
+		if notes := notesOn(e, with(with(pyramid, "terrain.size", "128"), pairs...), nil); len(notes) != 1 || !strings.Contains(notes[0], want) {
 			t.Errorf("with %v the notes are %q", pairs, notes)
 		}
 	}

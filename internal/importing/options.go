@@ -1,4 +1,5 @@
-package heightmap
+// Package importing declares the options with which a heightmap file is read. Recipes store them, so they are apart from the readers.
+package importing
 
 import (
 	"fmt"
@@ -8,10 +9,22 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gully/gully/internal/grid"
 )
 
-// Import says what a file cannot say itself, and how to make a terrain of it. Each value is text as Setting.Set leaves it, and "" is automatic.
-type Import struct {
+// The ways in which a colour picture can hold heights.
+const (
+	TerrainRGB = "terrain-rgb"
+	Terrarium  = "terrarium"
+	Grey       = "grey"
+)
+
+// Shades is the word of the setting height_units for values that have no unit.
+const Shades = "shades"
+
+// Options says what a file cannot say itself, and how to make a terrain of it. Each value is text as Setting.Set leaves it, and "" is automatic.
+type Options struct {
 	Decoding
 	Terraces, Crop, Flip string
 
@@ -25,43 +38,44 @@ type Decoding struct {
 	Encoding, NoData, CellUnits, HeightUnits string
 }
 
-func (d Decoding) describesRaw() bool { return d.RawSize+d.RawType+d.ByteOrder != "" }
+// DescribesRaw reports whether any option for a file with no header is set.
+func (d Decoding) DescribesRaw() bool { return d.RawSize+d.RawType+d.ByteOrder != "" }
 
-// Setting declares one value of an Import: a key of a recipe's [source], and the flag of that name.
+// Setting declares one value of an Options: a key of a recipe's [source], and the flag of that name.
 type Setting struct {
 	Key, help string
 	Choices   []string // nil if check says what it takes
 	unset     string   // the word for ""
-	field     func(*Import) *string
+	field     func(*Options) *string
 	check     func(text string) error
 }
 
 // DecodingSettings are those of Decoding.
 var DecodingSettings = []Setting{
 	{"raw_size", "an input with no header has `WxH` cells (default: square)", nil, "auto",
-		func(i *Import) *string { return &i.RawSize }, func(text string) error { _, _, err := ParseSize(text); return err }},
+		func(i *Options) *string { return &i.RawSize }, func(text string) error { _, _, err := grid.ParseSize(text); return err }},
 	{"raw_type", "the `TYPE` of its samples", []string{"uint8", "uint16", "int16", "float32", "float64", "int32", "uint32", "int64"}, "auto",
-		func(i *Import) *string { return &i.RawType }, nil},
+		func(i *Options) *string { return &i.RawType }, nil},
 	{"byte_order", "the `ORDER` of their bytes", []string{"little", "big"}, "auto",
-		func(i *Import) *string { return &i.ByteOrder }, nil},
-	{"encoding", "`HOW` a colour picture holds heights", []string{terrainRGB, terrarium, grey}, "auto",
-		func(i *Import) *string { return &i.Encoding }, nil},
+		func(i *Options) *string { return &i.ByteOrder }, nil},
+	{"encoding", "`HOW` a colour picture holds heights", []string{TerrainRGB, Terrarium, Grey}, "auto",
+		func(i *Options) *string { return &i.Encoding }, nil},
 	{"nodata", "cells that hold `VALUE` are voids; none takes -9999 and its like for heights", nil, "auto",
-		func(i *Import) *string { return &i.NoData }, checkNoData},
+		func(i *Options) *string { return &i.NoData }, checkNoData},
 	{"cell_units", "the `UNITS` of the input's cell size", []string{"metres", "feet", "degrees"}, "auto",
-		func(i *Import) *string { return &i.CellUnits }, nil},
-	{"height_units", "the `UNITS` of its heights", []string{"metres", "feet", "decimetres", "centimetres", "millimetres", shades}, "auto",
-		func(i *Import) *string { return &i.HeightUnits }, nil},
+		func(i *Options) *string { return &i.CellUnits }, nil},
+	{"height_units", "the `UNITS` of its heights", []string{"metres", "feet", "decimetres", "centimetres", "millimetres", Shades}, "auto",
+		func(i *Options) *string { return &i.HeightUnits }, nil},
 }
 
 // Settings lists them all, in the order in which they act.
 var Settings = append(slices.Clip(DecodingSettings), []Setting{
 	{"crop", "use only the cells `X,Y,WxH` of the input, from its top left", nil, "none",
-		func(i *Import) *string { return &i.Crop }, func(text string) error { _, err := ParseCrop(text); return err }},
+		func(i *Options) *string { return &i.Crop }, func(text string) error { _, err := ParseCrop(text); return err }},
 	{"flip", "the `WAY` to mirror the input, after cropping", []string{"vertical", "horizontal", "both"}, "none",
-		func(i *Import) *string { return &i.Flip }, nil},
+		func(i *Options) *string { return &i.Flip }, nil},
 	{"terraces", "`WHAT` to do about the steps of coarse heights", []string{"smooth", "keep"}, "auto",
-		func(i *Import) *string { return &i.Terraces }, nil},
+		func(i *Options) *string { return &i.Terraces }, nil},
 }...)
 
 // Flag is the setting's name on the command line.
@@ -75,13 +89,13 @@ func (s Setting) Usage() string {
 	return s.help
 }
 
-var spellings = strings.NewReplacer("gray", grey, "meters", "metres", "-endian", "", "terrain_rgb", terrainRGB, "terrainrgb", terrainRGB)
+var spellings = strings.NewReplacer("gray", Grey, "meters", "metres", "-endian", "", "terrain_rgb", TerrainRGB, "terrainrgb", TerrainRGB)
 
 // Get returns the setting's value in options.
-func (s Setting) Get(options Import) string { return *s.field(&options) }
+func (s Setting) Get(options Options) string { return *s.field(&options) }
 
 // Set checks a value as it was typed, and stores it.
-func (s Setting) Set(options *Import, text string) error {
+func (s Setting) Set(options *Options, text string) error {
 	text = spellings.Replace(strings.ToLower(strings.TrimSpace(text)))
 	switch {
 	case text == "" || text == s.unset:
@@ -116,5 +130,5 @@ func ParseCrop(text string) (image.Rectangle, error) {
 	for i := range n {
 		n[i], _ = strconv.Atoi(parts[i+1]) // they are digits
 	}
-	return image.Rect(n[0], n[1], n[0]+n[2], n[1]+n[3]), CheckSize(n[2], n[3])
+	return image.Rect(n[0], n[1], n[0]+n[2], n[1]+n[3]), grid.CheckSize(n[2], n[3])
 }

@@ -1,4 +1,4 @@
-package crew
+package pool
 
 import (
 	"sync/atomic"
@@ -79,7 +79,7 @@ func TestTheSecondJobSeesAllOfTheFirst(t *testing.T) {
 	}
 }
 
-func TestACrewClosesAfterItsCallerHasPanicked(t *testing.T) {
+func TestAPoolClosesAfterItsCallerHasPanicked(t *testing.T) {
 	c, begun := New(2), make(chan struct{})
 	defer func() {
 		if cause := recover(); cause != "the fault" {

@@ -5,7 +5,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func ladderKernels() {
+func pyramidKernels() {
 	addFilteredRow("addRowAVX2", func(row operand.Mem) op { return row })
 	addFilteredRow("addHeightsAVX2", func(row operand.Mem) op { return toFloat(row) })
 	steepenField()

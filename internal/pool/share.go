@@ -1,10 +1,10 @@
-package crew
+package pool
 
 import "sync/atomic"
 
 // Rows splits the rows from 0 up to count evenly among the threads.
 // perRow is the cells in a row: small jobs are not worth sharing.
-func (c *Crew) Rows(count, perRow int, job func(part, from, to int)) {
+func (c *Pool) Rows(count, perRow int, job func(part, from, to int)) {
 	const minCells = 8192
 	parts := max(1, min(c.Size(), count, count*perRow/minCells))
 	c.Run(parts, func(part int) { job(part, count*part/parts, count*(part+1)/parts) })
@@ -12,7 +12,7 @@ func (c *Crew) Rows(count, perRow int, job func(part, from, to int)) {
 
 // Each calls job for every item below count, and gives the next item to whichever thread is free.
 // It suits tiles of uneven cost. part is below Size, and names the thread's scratch memory.
-func (c *Crew) Each(count int, job func(part, item int)) {
+func (c *Pool) Each(count int, job func(part, item int)) {
 	c.queue.count, c.queue.job = count, job
 	c.queue.taken.Store(0)
 	c.Run(min(c.Size(), count), c.drain)

@@ -1,9 +1,9 @@
-package ladder
+package pyramid
 
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // The bins of a histogram are the leading bits of a float32, which makes 64 for each power of two.
@@ -23,7 +23,7 @@ func binOf(value float32) uint32 { return math.Float32bits(value) &^ (1 << 31) >
 func binStart(bin int) float32 { return math.Float32frombits(uint32(bin) << binShift) }
 
 // SpreadOf needs finite values of 0 or more.
-func SpreadOf(values []float32, workers *crew.Crew) *Spread {
+func SpreadOf(values []float32, workers *pool.Pool) *Spread {
 	counts, greatest := make([][]int32, workers.Size()), make([]uint32, workers.Size())
 	workers.Rows(len(values), 1, func(part, from, to int) {
 		if counts[part] == nil {
@@ -56,7 +56,7 @@ func (s *Spread) IsEmpty() bool { return s.greatest == 0 }
 
 // Match gives values this spread, and keeps their order and their zeros. convert has the last word: it takes a value and the one
 // of the same rank in this spread, and must rise with both.
-func (s *Spread) Match(values []float32, workers *crew.Crew, convert func(own, matched float32) float32) {
+func (s *Spread) Match(values []float32, workers *pool.Pool, convert func(own, matched float32) float32) {
 	own := SpreadOf(values, workers)
 	last := int(binOf(own.greatest))
 	// ends has what each bin's least value becomes.

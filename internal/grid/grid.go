@@ -1,5 +1,5 @@
-// Package heightmap reads, writes and resamples heightmaps.
-package heightmap
+// Package grid holds flat arrays of heights, and walks and resamples them. It knows no file format.
+package grid
 
 import (
 	"fmt"
@@ -10,14 +10,19 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/crash"
-	"github.com/gully/gully/internal/heightmap/raster"
 )
 
 // The limits on each side of a terrain, in cells.
 const (
 	MinSide = 16
-	MaxSide = raster.MaxSide
+	MaxSide = 16385
 )
+
+// MaxMetres is beyond any planet's relief, and well short of the numbers that files use for missing data.
+const MaxMetres = 1e6
+
+// IsVoid reports whether a cell has no data.
+func IsVoid(value float32) bool { return value != value }
 
 // Map is a grid of heights. sim.Heightmap documents its fields.
 type Map struct {
@@ -78,7 +83,7 @@ func (r Range) String() string {
 }
 
 // IsHeight reports whether a value can be a height, and is not a mark for missing data.
-func IsHeight(value float32) bool { return math.Abs(float64(value)) <= raster.MaxMetres }
+func IsHeight(value float32) bool { return math.Abs(float64(value)) <= MaxMetres }
 
 // Check reports why a map cannot be a terrain.
 func (m Map) Check() error {

@@ -1,4 +1,4 @@
-package ladder
+package pyramid
 
 import (
 	"math"
@@ -35,7 +35,7 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 // bend adds up how far the cells lie from the mean of their neighbours, twice.
 func (f *field) bend() (total float64) {
 	rows, v := make([]float64, f.Height), f.values
-	f.Crew.Rows(f.Height, f.Width, func(_, from, to int) {
+	f.Pool.Rows(f.Height, f.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			var sum float64
 			for cell := f.cell(0, y); cell < f.cell(f.Width, y); cell++ {

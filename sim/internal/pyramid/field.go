@@ -1,4 +1,4 @@
-package ladder
+package pyramid
 
 import (
 	"math"
@@ -27,7 +27,7 @@ func (f *field) cell(x, y int) int { return (y+apron)*f.stride + x + apron }
 // fill has row write each row of the map, on any thread. It continues the map across its edges if
 // they wrap, else by its slopes if sloped is set, else level.
 func (f *field) fill(sloped bool, row func(y int, out []float32)) *field {
-	f.Crew.Rows(f.Height, f.Width, func(_, from, to int) {
+	f.Pool.Rows(f.Height, f.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row(y, f.values[f.cell(0, y):][:f.Width])
 			f.extend(f.cell(0, y), 1, f.Width, sloped)

@@ -1,24 +1,24 @@
-package ladder
+package pyramid
 
 import (
 	"slices"
 
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/lake"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // Resample returns a layer on the finer grid, to be looked at.
 func (s *Step) Resample(values []float32) []float32 {
-	m := heightmap.Map{Width: s.Coarse.Width, Height: s.Coarse.Height, Values: values}
-	return m.Resample(s.Fine.Width, s.Fine.Height, float64(m.Width), float64(m.Height), borderOf(s.Edges), s.Crew)
+	m := grid.Map{Width: s.Coarse.Width, Height: s.Coarse.Height, Values: values}
+	return m.Resample(s.Fine.Width, s.Fine.Height, float64(m.Width), float64(m.Height), borderOf(s.Edges), s.Pool)
 }
 
 // Enlarge returns heights on the finer grid, with no new relief. Where nothing has changed, they are the source's.
 func (s *Step) Enlarge(heights []float32) []float32 {
 	from, width := s.Coarse, s.Fine.Width
 	change := make([]float32, len(heights))
-	s.Crew.Rows(len(change), 1, func(_, first, last int) {
+	s.Pool.Rows(len(change), 1, func(_, first, last int) {
 		for i := first; i < last; i++ {
 			change[i] = heights[i] - from.Values[i]
 		}
@@ -29,7 +29,7 @@ func (s *Step) Enlarge(heights []float32) []float32 {
 		levelled = s.Resample(s.Levelled)
 	}
 	coast := s.coastOf(func(x, y int) float32 { return heights[y*from.Width+x] })
-	s.Crew.Rows(s.Fine.Height, width, func(_, first, last int) {
+	s.Pool.Rows(s.Fine.Height, width, func(_, first, last int) {
 		for y := first; y < last; y++ {
 			row, source, smooth := out[y*width:][:width], s.Fine.Values[y*width:][:width], smooth[y*width:][:width]
 			for x, change := range row {
@@ -70,7 +70,7 @@ func (s *Step) EnlargeWater(heights, depths, fineHeights []float32) []float32 {
 	}
 	out, width := s.Resample(streams), s.Fine.Width
 	across, down := terrain.NewRatio(from.Width, width), terrain.NewRatio(from.Height, s.Fine.Height)
-	s.Crew.Rows(s.Fine.Height, width, func(_, first, last int) {
+	s.Pool.Rows(s.Fine.Height, width, func(_, first, last int) {
 		for i := first * width; i < last*width; i++ {
 			x, y := across.Place(i%width), down.Place(i/width)
 			u, v := float64(terrain.Fraction(x)), float64(terrain.Fraction(y))

@@ -1,4 +1,4 @@
-package ladder
+package pyramid
 
 import (
 	"math"
@@ -47,7 +47,7 @@ func (a *Anchor) Shape(g *terrain.Terrain) []float32 {
 // eachShape visits the rows of the large shape, on any thread. Each begins at `at` in the anchor.
 func (a *Anchor) eachShape(g *terrain.Terrain, visit func(at int, row []float32)) {
 	height, quantum := a.shrinkY.count(), float32(g.Quantum)
-	g.Crew.Rows(height, g.Columns*g.Rows/height, func(_, from, to int) {
+	g.Pool.Rows(height, g.Columns*g.Rows/height, func(_, from, to int) {
 		sums, row := make([]float32, g.Columns), make([]float32, a.shrinkX.count())
 		for y := from; y < to; y++ {
 			clear(sums)

@@ -1,6 +1,6 @@
-package ladder
+package pyramid
 
-//go:generate go run -C ../../../scripts/avo . ladder ../../sim/internal/ladder/kernel_amd64.s
+//go:generate go run -C ../../../scripts/avo . pyramid ../../sim/internal/pyramid/kernel_amd64.s
 
 //go:noescape
 func addRowAVX2(sums, row *float32, n int, weight uint32)

@@ -1,4 +1,4 @@
-package ladder
+package pyramid
 
 import (
 	_ "embed"

@@ -1,9 +1,9 @@
-package heightmap
+package grid
 
 import (
 	"math"
 
-	"github.com/gully/gully/internal/crew"
+	"github.com/gully/gully/internal/pool"
 )
 
 // Border says how a map goes on beyond its last cell.
@@ -24,7 +24,7 @@ type tap struct {
 
 // Resample returns width × height cells that cover spanX × spanY old cells around the map's centre.
 // The filter is a Catmull-Rom cubic, widened when it shrinks. No value leaves the map's range.
-func (m Map) Resample(width, height int, spanX, spanY float64, border Border, workers *crew.Crew) []float32 {
+func (m Map) Resample(width, height int, spanX, spanY float64, border Border, workers *pool.Pool) []float32 {
 	across, down := taps(m.Width, width, spanX, border), taps(m.Height, height, spanY, border)
 	limits := m.Range()
 	low, high := float32(limits.Low), float32(limits.High)
