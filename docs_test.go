@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,10 +23,24 @@ var (
 	outsideGully = regexp.MustCompile(`(?m)^(\w+=\S+ )*(scripts/|go |git |sudo |tar |install )`)
 )
 
+// docsFiles lists every page, picture and recipe under docs.
+func docsFiles() (files []string) {
+	testbed.Must(0, filepath.WalkDir("docs", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, path)
+		}
+		return err
+	}))
+	return files
+}
+
+// pages maps the path of each page to its text.
 func pages() map[string]string {
 	all := map[string]string{}
-	for _, file := range append(testbed.Must(filepath.Glob("docs/*.md")), "README.md", "CHANGELOG.md") {
-		all[file] = string(testbed.Must(os.ReadFile(file)))
+	for _, file := range append(docsFiles(), "README.md", "CHANGELOG.md") {
+		if filepath.Ext(file) == ".md" {
+			all[file] = string(testbed.Must(os.ReadFile(file)))
+		}
 	}
 	return all
 }
@@ -124,7 +139,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			}
 		}
 	}
-	for _, file := range slices.Concat(testbed.Must(filepath.Glob("docs/*.md")), testbed.Must(filepath.Glob("docs/*/*"))) {
+	for _, file := range docsFiles() {
 		if !used[file] {
 			t.Errorf("%s is a page that the README does not list, or a file that no page shows", file)
 		}

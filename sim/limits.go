@@ -7,7 +7,7 @@ import (
 	"github.com/gully/gully/internal/limits"
 )
 
-// The limits that docs/recipes.md states. They may rise, but never fall.
+// The limits that docs/manual/reference/recipes.md states. They may rise, but never fall.
 const (
 	maxStages    = 256 // groups and their members included
 	maxRepeats   = 10000

@@ -10,7 +10,7 @@ import (
 var update = flag.Bool("update", false, "write the parameter reference again")
 
 func TestTheParameterReferenceIsCurrent(t *testing.T) {
-	const path = "../../docs/parameters.md"
+	const path = "../../docs/manual/reference/parameters.md"
 	page := "# Parameters\n\nRecipes, `--stage` and `--set` take these keys, and `gully params` lists them.\n\n" +
 		"<!-- Made from the declarations by: go test ./internal/cli -run Reference -update -->\n"
 	for _, section := range allSections() {

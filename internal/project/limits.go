@@ -8,7 +8,7 @@ import (
 	"github.com/gully/gully/internal/memory"
 )
 
-// The limits that docs/project-format.md states. They may rise, but never fall.
+// The limits that docs/developers/formats.md states. They may rise, but never fall.
 const (
 	maxTakes         = 10000 // with the bookmarks
 	maxManifestBytes = 16 << 20

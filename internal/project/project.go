@@ -1,4 +1,4 @@
-// Package project reads and writes .gully files, and keeps unsaved work for recovery. docs/project-format.md describes the format.
+// Package project reads and writes .gully files, and keeps unsaved work for recovery. docs/developers/formats.md describes the format.
 package project
 
 import (
