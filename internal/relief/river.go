@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/heap"
 )
 
 const (
@@ -89,20 +90,23 @@ func linkReaches(ground grid.Map, flow []float32, least float32) []reach {
 	slices.SortStableFunc(pits, func(a, b int) int { return cmp.Compare(ground.Values[a], ground.Values[b]) })
 	placeOf := func(cell int) int { return cell + stride + 1 + 2*int(uint32(cell)/uint32(ground.Width)) }
 	reaches := make([]reach, 0, count)
-	var front courses
+	type link struct{ cell, next int32 }
+	var front heap.Min[float64, link] // by the cost of the way up from the mouth
 	for _, mouth := range pits {
 		if place := placeOf(mouth); open[place] {
-			open[place], front = false, append(front, course{cell: int32(mouth), next: int32(len(reaches))})
+			open[place] = false
+			front.Push(0, link{int32(mouth), int32(len(reaches))})
 		}
 		for len(front) > 0 {
-			c, n := front.pop(), len(reaches)
+			cost, c := front.Pop()
+			n := len(reaches)
 			reaches = append(reaches, reach{cell: int(c.cell), next: int(c.next), main: n})
 			place := placeOf(int(c.cell))
 			for k := range neighbours {
 				if way := &neighbours[k]; open[place+way.y*stride+way.x] {
 					i := int(c.cell) + way.y*ground.Width + way.x
 					open[place+way.y*stride+way.x] = false
-					front.push(course{int32(i), int32(n), c.cost + 1/float64(way.nearness*flow[i])})
+					front.Push(cost+1/float64(way.nearness*flow[i]), link{int32(i), int32(n)})
 				}
 			}
 		}
@@ -121,46 +125,6 @@ func isPit(ground grid.Map, flow []float32, least float32, x, y int) bool {
 		}
 	}
 	return true
-}
-
-// course is a way from a mouth up to a cell.
-type course struct {
-	cell, next int32
-	cost       float64
-}
-
-// courses is a heap, with the cheapest first. container/heap would allocate for each.
-type courses []course
-
-func (c *courses) push(item course) {
-	*c = append(*c, item)
-	c.raise(len(*c)-1, item)
-}
-
-// raise puts item at i, or as far above it as it belongs.
-func (c *courses) raise(i int, item course) {
-	heap := *c
-	for ; i > 0 && item.cost < heap[(i-1)/2].cost; i = (i - 1) / 2 {
-		heap[i] = heap[(i-1)/2]
-	}
-	heap[i] = item
-}
-
-// pop sinks the gap to the bottom first, which leaves the processor less to guess.
-func (c *courses) pop() course {
-	heap, last := *c, len(*c)-1
-	first, i := heap[0], 0
-	for child := 1; child < last; i, child = child, 2*child+1 {
-		var right int
-		if heap[child+1].cost < heap[child].cost {
-			right = 1
-		}
-		child += right
-		heap[i] = heap[child]
-	}
-	c.raise(i, heap[last])
-	*c = heap[:last]
-	return first
 }
 
 // smoothCourses takes the grid's steps out.

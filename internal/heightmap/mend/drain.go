@@ -2,10 +2,10 @@ package mend
 
 import (
 	"cmp"
-	"container/heap"
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/heap"
 	"github.com/gully/gully/internal/pool"
 )
 
@@ -93,7 +93,10 @@ func (d *drainage) wayOut(inlet int) []int {
 	if d.marks[inlet]&searched != 0 {
 		return nil
 	}
-	level, shore, seen := d.values[inlet], &queue{{0, inlet}}, []int{inlet}
+	level := d.values[inlet]
+	seen := []int{inlet}
+	var shore heap.Min[float32, int]
+	shore.Push(0, inlet)
 	d.marks[inlet] |= visited
 	defer func() {
 		for _, i := range seen {
@@ -101,9 +104,8 @@ func (d *drainage) wayOut(inlet int) []int {
 		}
 	}()
 	const widestSearch = 1 << 20 // cells; a true basin has no way out
-	for ; d.visitsLeft > 0 && shore.Len() > 0 && len(seen) < widestSearch; d.visitsLeft-- {
-		here := heap.Pop(shore).(queued)
-		i := here.cell
+	for ; d.visitsLeft > 0 && len(shore) > 0 && len(seen) < widestSearch; d.visitsLeft-- {
+		cost, i := shore.Pop()
 		height, crossed := d.values[i], d.marks[i]&pastVoid
 		if height == level {
 			d.marks[i] |= searched
@@ -126,7 +128,7 @@ func (d *drainage) wayOut(inlet int) []int {
 				d.marks[next] |= pastVoid
 			}
 			seen = append(seen, next)
-			heap.Push(shore, queued{here.cost + d.costOf(next, level), next})
+			shore.Push(cost+d.costOf(next, level), next)
 		}
 	}
 	return nil
@@ -175,23 +177,4 @@ func (d *drainage) layBed(way []int) bool {
 		}
 	}
 	return true
-}
-
-type queued struct {
-	cost float32
-	cell int
-}
-
-// queue is a heap, with the cheapest cell first.
-type queue []queued
-
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(a, b int) bool { return q[a].cost < q[b].cost }
-func (q queue) Swap(a, b int)      { q[a], q[b] = q[b], q[a] }
-func (q *queue) Push(cell any)     { *q = append(*q, cell.(queued)) }
-
-func (q *queue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }
