@@ -14,7 +14,7 @@ const module = "github.com/gully/gully"
 // layers are the folders from the top down. A package may import from its own and from those after it.
 var layers = []string{
 	"", "/cmd", "/app", "/internal/cli", "/internal/bench", "/internal/document", "/internal/job", "/internal/recipes", "/internal/project", "/internal/export", "/render", "/internal/relief", "/sim",
-	"/internal/settings", "/internal/testbed", "/internal/mesh", "/internal/heightmap", "/internal/format", "/internal/importing", "/internal/grid", "/internal/gpu", "/internal/memory", "/internal/atomicfile", "/internal/filelock", "/internal/pool", "/internal/crash", "/internal/heap", "/internal/text", "/internal/simd", "/internal/limits", "/internal/assets",
+	"/internal/settings", "/internal/testbed", "/internal/mesh", "/internal/heightmap", "/internal/format", "/internal/importing", "/internal/grid", "/internal/field", "/internal/gpu", "/internal/memory", "/internal/atomicfile", "/internal/filelock", "/internal/pool", "/internal/crash", "/internal/heap", "/internal/text", "/internal/simd", "/internal/limits", "/internal/assets",
 }
 
 func layerOf(t *testing.T, path string) int {

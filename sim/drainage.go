@@ -57,7 +57,7 @@ func (e *Engine) drain() {
 		})
 		return true
 	})
-	e.ground.Book(false)
+	e.ground.Account(false)
 }
 
 // wasPainted reports whether a stroke was made on the level that the position has just left.

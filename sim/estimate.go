@@ -58,10 +58,13 @@ func (e *Engine) pace(m member, level int) float64 {
 }
 
 // WhySlow says that a whole run would take very long, and how to shorten it. Otherwise it is "".
-func (e *Engine) WhySlow() string {
+func (e *Engine) WhySlow() string { return e.SlowNote().String() }
+
+// SlowNote is [Engine.WhySlow] with its key kept apart.
+func (e *Engine) SlowNote() Note {
 	total, slowest := e.estimate()
 	if total < float64(longRun) {
-		return ""
+		return Note{}
 	}
 	amount, unit := total/float64(time.Minute), "minutes"
 	for _, larger := range []struct {
@@ -73,6 +76,6 @@ func (e *Engine) WhySlow() string {
 		}
 		amount, unit = amount/larger.size, larger.name
 	}
-	return fmt.Sprintf("this run may take about %.0f %s, most of it in %s; lower %s.%s, or the resolution",
-		roundOff(amount), unit, slowest.name, slowest.name, slowest.process.Length)
+	format := fmt.Sprintf("this run may take about %.0f %s, most of it in %s; lower %%s, or the resolution", roundOff(amount), unit, slowest.name)
+	return newNote(format, NoteKey{Stage: slowest.name, Key: slowest.process.Length})
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -59,21 +60,22 @@ func Foresee(recipe *Recipe, source *Heightmap, masks ...Mask) (Forecast, error)
 // memory follows a run through its levels. It returns the most bytes that it holds, and those at its end with a snapshot.
 func (o *origin) memory() (most, atEnd int64) {
 	masks, laying := o.maskBytes()
+	permanent, refining, inherited := terrain.CellBytes()
 	var water, held, coarse, cells int64 // water is for each cell, and held is what the level keeps between turns
 	for i, l := range o.course {
 		coarse, cells = cells, int64(l.grid.Len())
-		always := terrain.InheritedBytes * coarse
+		always := inherited * coarse
 		if i+1 < len(o.course) {
 			always += valueBytes * cells // its own uneroded ground
 		}
 		if i > 0 {
 			fields := pyramid.FieldBytes + water + valueIf(o.maskSources()[mask.Hardness].IsOn())
-			most = max(most, held+always+fields*coarse+(terrain.ArrivalBytes+water)*cells)
+			most = max(most, held+always+fields*coarse+(refining+water)*cells)
 		}
 		var runoff, turn int64
 		for _, m := range l.members() {
 			if p := m.process; m.cost > 0 {
-				turn, water, runoff = max(turn, int64(p.Bytes)), max(water, valueIf(p.MovesWater)), max(runoff, valueIf(p.CountsRunoff))
+				turn, water, runoff = max(turn, int64(p.Bytes)), max(water, valueIf(p.MovesWater())), max(runoff, valueIf(slices.Contains(p.Fields, field.Runoff)))
 			}
 		}
 		if water > 0 {
@@ -82,7 +84,7 @@ func (o *origin) memory() (most, atEnd int64) {
 		if i > 0 && hasCliffs(o.recipe) {
 			turn = max(turn, cliffBytes)
 		}
-		held = always + (terrain.LayerBytes+masks+2*water+runoff)*cells // the streams, and the lakes that have been lifted
+		held = always + (permanent+masks+2*water+runoff)*cells // the streams, and the lakes that have been lifted
 		most = max(most, held+max(turn, laying-runoff)*cells)
 	}
 	atEnd = held + (valueBytes+valueIf(water > 0 || o.ground.hasSea()))*cells

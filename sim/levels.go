@@ -119,7 +119,7 @@ func (e *Engine) refine() {
 	kept, ratio := e.carryLock(step, e.ground.Kept()), e.present.CellSize/fine.CellSize
 	edited := fineCoat.added - float64(ratio*ratio*e.presentCoat.added)
 	next.Lakes, e.tones = lakes, tones
-	next.Depart(e.present)
+	next.ReleaseCoarser(e.present)
 	e.present, e.presentCoat, e.sheets.present = fine, fineCoat, sheets{}.present
 	returnMemory(fine)
 	e.ground = next.Complete(edited, func(state *terrain.State) { o.layMasks(state, o.forMasks(fine, e.machine.Pool), kept, strokes) })

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/trunk"
@@ -31,7 +32,7 @@ func (e *Engine) nextTones() tones {
 	g.Sync()
 	next := tones{map[string]*pyramid.Spread{}, g.Width * g.Height}
 	for _, name := range []string{"wear", "deposit", flowLayer} {
-		values := g.NetLayer(name)
+		values := g.NetLayer(field.Layer(name))
 		if name == flowLayer {
 			scale(values, float32(1/g.CellSize))
 		}
@@ -51,7 +52,7 @@ func scale(values []float32, factor float32) {
 // pyramidLayer returns a layer of a run from coarse to fine, on the present level. The terrain must be in sync.
 func (e *Engine) pyramidLayer(name string) []float32 {
 	g := e.ground
-	values, spread := g.NetLayer(name), e.tones.spreads[name]
+	values, spread := g.NetLayer(field.Layer(name)), e.tones.spreads[name]
 	switch {
 	case spread == nil:
 	case name == flowLayer:

@@ -39,6 +39,8 @@ type StageReport struct {
 	// Used holds the lowest value that a parameter really had, where the process may depart from it: slope_cap for hillslope.
 	Used  map[string]float64 `json:"used,omitempty"`
 	Notes []string           `json:"notes,omitempty"` // for the user, where the stage did other than was asked
+	// Remarks are the same notes, with their keys kept apart.
+	Remarks []Note `json:"-"`
 }
 
 // Volumes is the ledger since the run began, in cubic metres. The terrain's volume has changed by
@@ -81,12 +83,20 @@ func (e *Engine) stageReport(m member, backend string) StageReport {
 	}
 	r := StageReport{Name: m.name, Process: m.process.Name, Backend: backend, Seconds: w.time.Seconds(), Updates: w.updates, Used: maps.Clone(w.used)}
 	if why := e.hostOnly(&m, e.at.level); why != "" && backend != "cpu" {
-		r.Backend, r.Notes = "cpu", []string{m.name + " " + why}
+		r.Backend, r.Remarks = "cpu", []Note{{text: []string{m.name + " " + why}}}
 	}
 	for _, p := range m.params {
 		if used, ok := w.used[p.Key]; ok && used < m.resolved[p.Key] {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s.%s was lowered from %g to %.3g; %s", m.name, p.Key, m.resolved[p.Key], used, m.process.Remedy))
+			format := fmt.Sprintf("%%s was lowered from %g to %.3g; %s", m.resolved[p.Key], used, m.process.Remedy)
+			keys := []NoteKey{{Stage: m.name, Key: p.Key}}
+			for _, key := range m.process.RemedyKeys {
+				keys = append(keys, NoteKey{Stage: m.name, Key: key, Short: true})
+			}
+			r.Remarks = append(r.Remarks, newNote(format, keys...))
 		}
+	}
+	for _, note := range r.Remarks {
+		r.Notes = append(r.Notes, note.String())
 	}
 	return r
 }

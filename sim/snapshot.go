@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/process"
@@ -25,7 +26,12 @@ const (
 //     wear is net of refilling and deposit is what has stayed, and both are spread as in the smallest preview
 //   - flow: the area that drains through each metre of width, as the mean of the turns in which water ran
 //   - change: the heights less those that the run began with, as they have been sculpted since
-func Layers() []string { return append(slices.Clone(terrain.LayerNames), changeLayer) }
+func Layers() (names []string) {
+	for _, f := range field.Layers() {
+		names = append(names, f.Name)
+	}
+	return names
+}
 
 // Heightmap is a grid of heights.
 type Heightmap struct {
@@ -132,7 +138,7 @@ func (e *Engine) levelSnapshot(layers []string) (*Snapshot, error) {
 		case name != waterLayer && e.anchor != nil:
 			s.layers[name] = e.pyramidLayer(name)
 		case name != waterLayer:
-			s.layers[name] = g.Layer(name)
+			s.layers[name] = g.Layer(field.Layer(name))
 		case s.layers[name] == nil:
 			s.layers[name] = make([]float32, g.Width*g.Height)
 		}

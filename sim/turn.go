@@ -59,11 +59,12 @@ func (e *Engine) resume() {
 	} else {
 		e.ground.MoveTo(e.machine.Device)
 	}
-	if p.MovesWater {
+	if p.MovesWater() {
 		e.pourLakes()
 	} else {
 		e.liftLakes()
 	}
+	e.ground.Need(p.Fields...)
 	e.turn, e.suspended = p.Begin(process.Setting{
 		Terrain: e.ground, Key: key, Seed: seed, Relief: e.relief, Springs: e.springs, GiveUp: e.giveUp,
 		Painted: e.stroked > e.founding && e.freshAt.level == at.level, Preserves: e.finishedAt > 0 && e.finishedAt <= at.level,
@@ -103,7 +104,7 @@ func (e *Engine) restartTurn() {
 func (e *Engine) tune() {
 	m := e.course.member(e.at)
 	e.turn.Tune(m.resolved, m.cost == 0)
-	e.lakes.filled = e.lakes.filled || m.process.MovesWater && m.resolved[water.FillKey] == 1
+	e.lakes.filled = e.lakes.filled || m.process.MovesWater() && m.resolved[water.FillKey] == 1
 }
 
 // noteShare moves the position up to the running turn, and ends that if it is done.
@@ -125,7 +126,7 @@ func (e *Engine) closeTurn() {
 func (e *Engine) endTurn() {
 	e.closeTurn()
 	e.frozen, e.bend = nil, bend{}
-	e.ground.Book(e.course.member(e.at).process.MovesWater)
+	e.ground.Account(e.course.member(e.at).process.MovesWater())
 	e.ground.RunoffUnit = 0
 	if e.course.drainsAt(e.at) {
 		e.drain()

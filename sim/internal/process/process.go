@@ -2,6 +2,9 @@
 package process
 
 import (
+	"slices"
+
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -27,12 +30,11 @@ type Process struct {
 	Suit func(p Process, values param.Values, grid *terrain.Grid) *Process
 	// Trial is the values, as in "angle=15 iterations=8", of a turn that is brief on a map of 48 cells and uses all the shaders. A GPU must pass it.
 	Trial string
-	// Remedy says how to keep a Reporter from lowering a value.
-	Remedy string
-	// MovesWater is set if the process keeps the terrain's water itself.
-	MovesWater bool
-	// CountsRunoff is set if the process needs the terrain's Runoff, which then stays for the rest of the level.
-	CountsRunoff bool
+	// Remedy says how to keep a Reporter from lowering a value, with a %s for each of RemedyKeys.
+	Remedy     string
+	RemedyKeys []string
+	// Fields lists those that the process needs, beyond what every terrain has. They are there when a turn begins.
+	Fields []*field.Field
 	// Dry is set if no rain falls in it.
 	Dry bool
 	// TakesSprings is set if painted springs feed the process.
@@ -46,6 +48,9 @@ type Process struct {
 	// Begin starts a turn, or resumes one if saved is not nil.
 	Begin func(setting Setting, saved Saved) Turn
 }
+
+// MovesWater reports whether the process keeps the terrain's water itself.
+func (p *Process) MovesWater() bool { return slices.Contains(p.Fields, field.Water) }
 
 // Setting is what a turn is given.
 type Setting struct {

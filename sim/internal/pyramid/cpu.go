@@ -1,12 +1,17 @@
 package pyramid
 
 import (
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// fields are the coarser level in main memory. soft, crisp, levelled and water are nil where they do not apply.
-type fields struct{ ground, source, slope, cover, wear, soft, crisp, levelled, water *field }
+// fields are the coarser level in main memory. soft, crisp and levelled are nil where they do not apply.
+type fields struct {
+	ground, source, slope, cover, wear, soft, crisp, levelled *plane
+
+	carried []*plane // the terrain's Interpolated fields
+}
 
 // FieldBytes is the memory for each coarse cell of the fields that always apply.
 const FieldBytes = 20
@@ -17,33 +22,33 @@ type strip struct {
 	ground, smoothed                samples
 	bendX, bendY, grain, patches    run
 	slope, cover, wear, soft, crisp run
-	fine, height, water             run
+	fine, height                    run
 	levelled                        run
 }
 
-func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Arrival, w *waves) {
+func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *waves) {
 	var f fields
-	all := []**field{&f.ground, &f.source, &f.slope, &f.cover, &f.wear}
-	s.Pool.Each(len(all), func(_, i int) { *all[i] = newField(old) })
-	for _, kind := range []terrain.Legacy{terrain.Flow, terrain.Deposit} {
+	all := []**plane{&f.ground, &f.source, &f.slope, &f.cover, &f.wear}
+	s.Pool.Each(len(all), func(_, i int) { *all[i] = newPlane(old) })
+	for _, kind := range []*field.Field{field.Flow, field.Deposit} {
 		inherited, _ := next.Inherits(kind)
-		s.bend(inherited, f.ground.take(kind), fading(kind), w)
+		s.bend(inherited, f.ground.take(kind), kind.Fade, w)
 	}
-	f.ground.take(terrain.Ground)
+	f.ground.take(field.Heights)
 	f.source.copy(s.Coarse.Values, true)
-	f.cover.take(terrain.Sediment)
-	f.wear.take(terrain.Wear)
+	f.cover.take(field.Sediment)
+	f.wear.take(field.Wear)
 	if old.HasHardness() {
-		f.soft = newField(old).take(terrain.Softness)
+		f.soft = newPlane(old).take(terrain.Softness)
 	}
 	if s.Crisp != nil {
-		f.crisp = newField(old).copy(s.Crisp, false)
+		f.crisp = newPlane(old).copy(s.Crisp, false)
 	}
 	if s.Levelled != nil {
-		f.levelled = newField(old).copy(s.Levelled, false)
+		f.levelled = newPlane(old).copy(s.Levelled, false)
 	}
-	if old.Water != nil {
-		f.water = newField(old).take(terrain.Lakes)
+	for _, carried := range old.Interpolated() {
+		f.carried = append(f.carried, newPlane(old).take(carried))
 	}
 	b, meander := s.blending(old, f.slope.steepen(f.ground)), s.meander()
 	coast := s.coastOf(func(x, y int) float32 { return f.ground.values[f.ground.cell(x, y)] })
@@ -51,6 +56,7 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Arrival, w *wave
 	across, down := columnPlaces(next.Width, terrain.NewRatio(old.Width, next.Width).Place), terrain.NewRatio(old.Height, next.Height)
 	s.Pool.Rows(next.Height, next.Width, func(_, from, to int) {
 		p := new(strip)
+		carried, rows := make([]run, len(f.carried)), make([][]float32, len(f.carried))
 		for i := range p.soft {
 			p.soft[i] = 1
 		}
@@ -65,14 +71,18 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Arrival, w *wave
 				f.sample(p, across[x:x+n], down.Place(y), meander)
 				b.blend(p, n, old.AVX2)
 				coast.keep(p.height[:n], x, y)
-				next.Lay(x, y, p.height[:n], p.cover[:n], p.wear[:n], p.water[:n])
+				for i, coarse := range f.carried {
+					coarse.linear(&carried[i], &p.at)
+					rows[i] = carried[i][:n]
+				}
+				next.Lay(x, y, p.height[:n], p.cover[:n], p.wear[:n], rows)
 			}
 		}
 	})
 }
 
 // bend gives a layer that stays on the coarser grid the meander of the finer one.
-func (s *Step) bend(out []float32, layer *field, factor float32, w *waves) {
+func (s *Step) bend(out []float32, layer *plane, factor float32, w *waves) {
 	width, meander := layer.Width+2, s.meander()
 	place := func(ringed int) int32 { return int32(ringed-1) << terrain.PlaceBits }
 	across := columnPlaces(width, place)
@@ -107,9 +117,6 @@ func (f *fields) sample(p *strip, across []int32, down int32, meander float32) {
 	f.wear.linear(&p.wear, &p.at)
 	if f.soft != nil {
 		f.soft.linear(&p.soft, &p.at)
-	}
-	if f.water != nil {
-		f.water.linear(&p.water, &p.at)
 	}
 }
 

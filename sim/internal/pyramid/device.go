@@ -3,6 +3,7 @@ package pyramid
 import (
 	_ "embed"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -90,7 +91,7 @@ type deviceFields struct {
 }
 
 // refineOnDevice is refineOnHost in shaders.
-func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Arrival, w *waves) {
+func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Refinement, w *waves) {
 	d, stride, count := old.Device, old.Width+2*apron, softField
 	f := &deviceFields{Terrain: old, fieldUniforms: fieldUniforms{
 		Uniforms: *old.Uniforms(), fieldStride: int32(stride), fieldLen: int32(stride * (old.Height + 2*apron)), meander: s.meander(),
@@ -102,22 +103,22 @@ func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Arrival, w *wa
 	f.planes, f.waves = d.NewBuffer(count*int(f.fieldLen)), old.Send(noise.Words(w.bendX, w.bendY, w.grain, w.patches, w.ringX, w.ringY))
 	defer d.Free(f.planes, f.waves)
 
-	for _, kind := range []terrain.Legacy{terrain.Flow, terrain.Deposit} {
+	for _, kind := range []*field.Field{field.Flow, field.Deposit} {
 		f.take(groundField, kind)
 		_, inherited := next.Inherits(kind)
-		f.factor = fading(kind)
+		f.factor = kind.Fade
 		f.run(bendKernel, old.Width+2, old.Height+2, inherited)
 	}
 	source := old.Send(terrain.Words(s.Coarse.Values))
-	for _, field := range []int32{groundField, sourceField} {
-		f.choose(field)
+	for _, plane := range []int32{groundField, sourceField} {
+		f.choose(plane)
 		f.run(placeKernel, old.Width, old.Height, source)
 	}
 	d.Free(source)
 	f.extend(true)
-	f.take(groundField, terrain.Ground)
-	f.take(coverField, terrain.Sediment)
-	f.take(wearField, terrain.Wear)
+	f.take(groundField, field.Heights)
+	f.take(coverField, field.Sediment)
+	f.take(wearField, field.Wear)
 	if f.soft == 1 {
 		f.take(softField, terrain.Softness)
 	}
@@ -131,19 +132,19 @@ func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Arrival, w *wa
 	d.Free(source)
 }
 
-func (f *deviceFields) choose(field int32) { f.plane = field*f.fieldLen + apron*(f.fieldStride+1) }
+func (f *deviceFields) choose(plane int32) { f.plane = plane*f.fieldLen + apron*(f.fieldStride+1) }
 
 func (f *deviceFields) run(kernel *terrain.Kernel, columns, rows int, other gpu.Buffer) {
 	f.Dispatch(kernel, columns, rows, &f.fieldUniforms, other, other, f.planes, f.waves)
 }
 
-func (f *deviceFields) take(field int32, kind terrain.Legacy) {
-	f.choose(field)
-	f.Bequeath(kind, f.planes, int(f.plane), int(f.fieldStride))
-	f.extend(kind == terrain.Ground)
+func (f *deviceFields) take(plane int32, kind *field.Field) {
+	f.choose(plane)
+	f.HandOver(kind, f.planes, int(f.plane), int(f.fieldStride))
+	f.extend(kind == field.Heights)
 }
 
-// extend is field.extend for the chosen field.
+// extend is plane.extend for the chosen field.
 func (f *deviceFields) extend(sloped bool) {
 	f.sloped = 0
 	if sloped {

@@ -15,8 +15,8 @@ const (
 	fullMeander           = 2
 	// roughestSlope is the steepest that counts for new relief. Or cliffs would grow teeth, and those more teeth.
 	roughestSlope = 0.55
-	// Wear and deposit count for this much on the next level, whose own they would else drown out.
-	wearFading, depositFading = 0.4, 0.75
+	// Wear counts for this much on the next level, whose own it would else drown out.
+	wearFading = 0.4
 	// patchCount is how many rough and smooth patches fit across the map, so that it has not one texture all over.
 	patchCount = 10
 )
@@ -40,12 +40,12 @@ type Step struct {
 }
 
 // Refine lays a terrain's heights and layers on the finer grid, and does not change it.
-// That is done on its device, unless there are lakes or a brush has shaped it.
-func (s *Step) Refine(old *terrain.Terrain) *terrain.Arrival {
-	if s.Sculpted || s.Crisp != nil || old.Water != nil {
+// That is done on its device, unless it has a field to interpolate, such as water, or a brush has shaped it.
+func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
+	if s.Sculpted || s.Crisp != nil || len(old.Interpolated()) > 0 {
 		old.MoveTo(nil)
 	}
-	next := old.Finer(s.Fine, s.Sculpted)
+	next := old.BeginRefinement(s.Fine, s.Sculpted)
 	if old.Device != nil {
 		s.refineOnDevice(old, next, s.waves())
 	} else {
@@ -79,13 +79,6 @@ func (s *Step) strength() float64 { return min(Strength(s.Values, s.Level), 1) }
 // meander is the farthest bend, in the unit of places.
 func (s *Step) meander() float32 {
 	return float32(s.Values["meander"] * fullMeander * s.strength() * (1 << terrain.PlaceBits))
-}
-
-func fading(kind terrain.Legacy) float32 {
-	if kind == terrain.Deposit {
-		return depositFading
-	}
-	return 1
 }
 
 // blending says how much finer relief a cell gets. The assembly reads it by name, and refine.glsl as uniforms.

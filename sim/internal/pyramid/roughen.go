@@ -19,7 +19,7 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 	g.OnHost(func() {
 		live := *g // as a map of its own
 		live.Width, live.Height = g.Columns, g.Rows
-		ground, slopes, quantum := newField(&live), newField(&live), float32(g.Quantum)
+		ground, slopes, quantum := newPlane(&live), newPlane(&live), float32(g.Quantum)
 		ground.fill(true, func(y int, out []float32) {
 			for x, units := range g.Heights[g.Index(0, y):][:len(out)] {
 				out[x] = float32(units) * quantum
@@ -33,7 +33,7 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 }
 
 // bend adds up how far the cells lie from the mean of their neighbours, twice.
-func (f *field) bend() (total float64) {
+func (f *plane) bend() (total float64) {
 	rows, v := make([]float64, f.Height), f.values
 	f.Pool.Rows(f.Height, f.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
@@ -51,7 +51,7 @@ func (f *field) bend() (total float64) {
 }
 
 // addBumps makes them amount times as high as the slopes fall in a cell.
-func (s *Step) addBumps(g *terrain.Terrain, slopes *field, amount float32) {
+func (s *Step) addBumps(g *terrain.Terrain, slopes *plane, amount float32) {
 	var waves [3]*noise.Wave
 	for n := range waves {
 		waves[n] = noise.NewWave(portable.Key(s.Key, uint32(n)), g.Columns, g.Rows, float64(int(2*grainCells)<<n), s.Edges == terrain.Wrap)

@@ -13,7 +13,7 @@ const runCells = 256
 // run has a number for each of them. The assembly works on whole vectors, so it may go past the last that is needed.
 type run [runCells]float32
 
-// places are points on a field: the cell to the north-west of each, and how far past that it is. The assembly reads them by name.
+// places are points on a plane: the cell to the north-west of each, and how far past that it is. The assembly reads them by name.
 type places struct {
 	cell [runCells]int32
 	u, v run
@@ -38,7 +38,7 @@ func columnPlaces(count int, place func(x int) int32) []int32 {
 }
 
 // locate finds the places of a row's columns, each moved by a bend of at most about 1 times meander.
-func (f *field) locate(p *places, across []int32, down int32, bendX, bendY *run, meander float32) {
+func (f *plane) locate(p *places, across []int32, down int32, bendX, bendY *run, meander float32) {
 	p.n = len(across)
 	if f.AVX2 {
 		locateAVX2(p, &across[0], bendX, bendY, p.n, down, int32(f.stride), int32(f.cell(0, 0)), math.Float32bits(meander))
@@ -50,7 +50,7 @@ func (f *field) locate(p *places, across []int32, down int32, bendX, bendY *run,
 	}
 }
 
-func (f *field) linear(out *run, p *places) {
+func (f *plane) linear(out *run, p *places) {
 	if f.AVX2 {
 		linearAVX2(out, p, &f.values[0], p.n, f.stride)
 		return
@@ -77,7 +77,7 @@ func bendOf(before, a, b, after float32) float32 {
 
 // creased is cubic, but for ridges and valleys that run along a diagonal: a cubic alone would make them strings of beads.
 // It folds the square between four cells along the diagonal on which the ground is straighter.
-func (f *field) creased(out *samples, p *places) {
+func (f *plane) creased(out *samples, p *places) {
 	if f.AVX2 {
 		creasedAVX2(out, p, &f.values[0], p.n, f.stride)
 		return

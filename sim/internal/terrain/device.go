@@ -6,11 +6,10 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/sim/internal/portable"
 )
-
-const layerCount = 9
 
 // Buffers are a terrain on a device.
 type Buffers struct {
@@ -19,11 +18,8 @@ type Buffers struct {
 	Inherited gpu.Buffer
 
 	wear, deposit, before, oldDeposit, lakes, base, counters, gauge gpu.Buffer
-}
 
-// layers is in the order of State.layers.
-func (b *Buffers) layers() [layerCount]*gpu.Buffer {
-	return [...]*gpu.Buffer{&b.Heights, &b.Bedrock, &b.Water, &b.Flow, &b.Runoff, &b.wear, &b.deposit, &b.before, &b.Anchor}
+	others map[*field.Field]*gpu.Buffer // the fields that have no name here
 }
 
 // The 64-bit counters of terrain.glsl.
@@ -125,9 +121,9 @@ func Words[T any](values []T) []int32 {
 // DeviceNeed is the least that a grid takes on a device, with a turn that needs that many bytes for each cell:
 // the bytes, and the storage blocks of one kernel if each reaches blockBytes.
 func DeviceNeed(grid *Grid, turnBytes int, blockBytes int64) (bytes int64, blocks int) {
-	const layers, booked = 6, 5 // that every terrain has, and that tally.glsl sees at once
+	const booked = 5 // the fields that tally.glsl sees at once
 	cells := int64(grid.Len())
-	return cells * int64(4*layers+turnBytes), 1 + booked*int((4*cells+blockBytes-1)/blockBytes)
+	return cells * int64(4*len(permanentFields())+turnBytes), 1 + booked*int((4*cells+blockBytes-1)/blockBytes)
 }
 
 // Send returns a new buffer that holds words.
@@ -146,9 +142,9 @@ func (t *Terrain) upload() {
 	t.sendCounters()
 	d.Write(t.Buffers.Inherited, Words(t.oldFlow))
 	d.Write(t.Buffers.oldDeposit, Words(t.oldDeposit))
-	for i, words := range t.layers() {
-		if len(words) > 0 {
-			*t.Buffers.layers()[i] = t.Send(words)
+	for _, f := range field.All {
+		if t.Has(f) {
+			*t.Buffers.Of(f) = t.Send(*t.words(f))
 		}
 	}
 	t.attachMasks()
@@ -167,14 +163,14 @@ func (t *Terrain) Sync() {
 		return
 	}
 	if t.before == nil { // the level began on the device
-		t.allocate(t.Pool, []*[]int32{&t.Heights, &t.Bedrock, &t.before}, &t.Flow, &t.wear, &t.deposit)
+		t.allocate(t.Pool, permanentFields()...)
 		t.base, t.oldFlow, t.oldDeposit = make([]int32, t.rimLen()), make([]float32, t.coarseCells()), make([]float32, t.coarseCells())
 		t.Fetch(t.Buffers.base, t.base)
 		t.Fetch(t.Buffers.Inherited, Words(t.oldFlow))
 		t.Fetch(t.Buffers.oldDeposit, Words(t.oldDeposit))
 	}
-	for i, words := range t.layers() {
-		t.Fetch(*t.Buffers.layers()[i], words)
+	for _, f := range field.All {
+		t.Fetch(*t.Buffers.Of(f), *t.words(f))
 	}
 	t.syncCounters()
 }
@@ -231,8 +227,8 @@ func (t *Terrain) Close() {
 	if t.Device == nil {
 		return
 	}
-	for _, buffer := range t.Buffers.layers() {
-		t.Device.Free(*buffer)
+	for _, f := range field.All {
+		t.Device.Free(*t.Buffers.Of(f))
 	}
 	t.Device.Free(t.Buffers.counters, t.Buffers.base, t.Buffers.gauge, t.Buffers.Inherited, t.Buffers.oldDeposit, t.Buffers.lakes)
 	t.Buffers = Buffers{}

@@ -33,7 +33,7 @@ func (s *State) Holds(low, high float64) bool {
 // Widen makes the quantum coarser, so that it holds a range of metres and more. No material may be in transit.
 func (t *Terrain) Widen(low, high float64) {
 	t.MoveTo(nil)
-	t.Book(false)
+	t.Account(false)
 	_, excess := math.Frexp(max(high-t.Datum, t.Datum-max(low, t.seaLevel)) / t.Quantum / (maxHeight / 8))
 	t.requantise(max(excess, 0))
 }
@@ -67,7 +67,7 @@ func (e *Editor) set(x, y int, metres float32) {
 		e.Heights[cell], e.before[cell] = units, units
 	} else {
 		if units == e.Sea {
-			e.bookCell(cell)
+			e.accountCell(cell)
 		}
 		e.reshape(cell, units, &e.mapLand)
 	}
@@ -95,8 +95,8 @@ func (s *State) exact(cell, at int) float64 {
 	return s.metres(s.Heights[cell])
 }
 
-// bookCell is Book for one cell of the map.
-func (s *State) bookCell(cell int) {
+// accountCell is Account for one cell of the map.
+func (s *State) accountCell(cell int) {
 	fall, quantum := s.fall(cell), float32(s.Quantum)
 	s.eroded, s.deposited = s.eroded+int64(max(fall, 0)), s.deposited+int64(max(-fall, 0))
 	s.wear[cell] += float32(max(fall, 0)) * quantum // exact, so fusing changes nothing

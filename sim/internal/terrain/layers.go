@@ -1,9 +1,9 @@
 package terrain
 
-import "github.com/gully/gully/sim/internal/portable"
-
-// LayerNames are the maps that Layer gives.
-var LayerNames = []string{"sediment", "water", "wear", "deposit", "flow"}
+import (
+	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/sim/internal/portable"
+)
 
 // Metres returns the map's heights, north row first. In the sea they are those of its floor.
 func (t *Terrain) Metres() []float32 {
@@ -52,16 +52,13 @@ func (t *Terrain) Depths() []float32 {
 	return t.draw(func(out []float32, cell, _ int) { copy(out, t.Water[cell:]) })
 }
 
-var layerKinds = map[string]Legacy{"sediment": Sediment, "wear": Wear, "deposit": Deposit, "flow": Flow}
-
-// Layer returns one of LayerNames but the water, in metres, with what has not been recorded or booked yet. Sync comes first.
-func (t *Terrain) Layer(name string) []float32 {
-	kind := layerKinds[name]
-	if kind != Wear && kind != Deposit {
-		return t.NetLayer(name)
+// Layer returns a map of a field, with what has not been recorded or accounted for yet. Sync comes first.
+func (t *Terrain) Layer(f *field.Field) []float32 {
+	if f != field.Wear && f != field.Deposit {
+		return t.NetLayer(f)
 	}
 	booked, sign, quantum := t.wear, int32(1), float32(t.Quantum)
-	if kind == Deposit {
+	if f == field.Deposit {
 		booked, sign = t.deposit, -1
 	}
 	return t.draw(func(out []float32, cell, _ int) {
@@ -75,20 +72,19 @@ func (t *Terrain) Layer(name string) []float32 {
 
 // NetLayer is Layer for a pyramid, which cuts and refills the same ground many times. Wear is net of
 // refilling, and deposit is the sediment that lies on a cell, or that lay there on a coarser level.
-func (t *Terrain) NetLayer(name string) []float32 {
-	kind := layerKinds[name]
-	return t.draw(func(out []float32, _, at int) { t.netRow(kind, at/t.Width, out) })
+func (t *Terrain) NetLayer(f *field.Field) []float32 {
+	return t.draw(func(out []float32, _, at int) { t.netRow(f, at/t.Width, out) })
 }
 
 // netRow is a row of NetLayer. Products with the quantum are exact, so fusing changes nothing.
-func (t *Terrain) netRow(kind Legacy, y int, out []float32) {
+func (t *Terrain) netRow(f *field.Field, y int, out []float32) {
 	cell, n, quantum, risen := t.Index(t.inset, t.inset+y), len(out), float32(t.Quantum), t.risen
 	heights, bedrock := t.Heights[cell:][:n], t.Bedrock[cell:][:n]
 	switch {
-	case kind == Flow && t.storms == 0:
+	case f == field.Flow && t.storms == 0:
 		t.InheritedFlow(t.inset, t.inset+y, out)
 		return
-	case kind == Deposit:
+	case f == field.Deposit:
 		t.sample(&t.Inheritance, t.oldDeposit, t.inset, t.inset+y, out)
 		for x, rock := range bedrock {
 			if rock != Held {
@@ -96,7 +92,7 @@ func (t *Terrain) netRow(kind Legacy, y int, out []float32) {
 			}
 		}
 		return
-	case kind == Flow:
+	case f == field.Flow:
 		copy(out, t.Flow[cell:])
 		for x := 0; t.Runoff != nil && x < n; x++ {
 			out[x] += float32(float32(uint32(t.Runoff[cell+x])) * t.RunoffUnit)
@@ -105,16 +101,18 @@ func (t *Terrain) netRow(kind Legacy, y int, out []float32) {
 		for x := range out {
 			out[x] *= perStorm
 		}
-	case kind == Wear:
+	case f == field.Wear:
 		before, wear, deposit := t.before[cell:][:n], t.wear[cell:][:n], t.deposit[cell:][:n]
 		for x, height := range heights {
 			fall := before[x] + risen - height
 			out[x] = max(wear[x]+float32(max(fall, 0))*quantum-(deposit[x]+float32(max(-fall, 0))*quantum), 0)
 		}
-	default:
+	case f == field.Sediment:
 		for x, rock := range bedrock {
 			out[x] = float32(max(heights[x]-rock-risen, 0)) * quantum
 		}
+	case t.Has(f):
+		copy(out, t.Floats(f)[cell:])
 	}
 	for x := 0; t.first != nil && x < n; x++ {
 		if bedrock[x] == Held {

@@ -62,9 +62,9 @@ func (s *State) fall(cell int) int32 {
 	return s.before[cell] + s.risen - s.Heights[cell]
 }
 
-// Book records, and enters what has changed since the last call in the ledger and in the maps of wear and deposit.
+// Account records, and enters what has changed since the last call in the ledger and in the maps of wear and deposit.
 // With keepWater the depths stay as they are. Otherwise a deposit takes the place of the water that it was laid in.
-func (t *Terrain) Book(keepWater bool) {
+func (t *Terrain) Account(keepWater bool) {
 	t.RefreshRim()
 	displace := t.Water != nil && !keepWater
 	if t.Device != nil {

@@ -40,7 +40,7 @@ func (s *State) growMargin(lowest, relief int32) {
 
 // copyMargin gives the margin the shape that it has on a coarser grid. A new reflection would
 // turn the hill behind an outlet into a hole before it, and the river would cut a gash down to that.
-func (t *Terrain) copyMargin(coarser *Terrain) {
+func (t *Terrain) copyMargin(coarser *Terrain, carried [][]float32) {
 	scale := float32(coarser.Quantum / t.Quantum)
 	if t.Device != nil {
 		t.Dispatch(marginKernel, t.Columns+2+t.Height, 2*marginDepth, &struct {
@@ -55,7 +55,7 @@ func (t *Terrain) copyMargin(coarser *Terrain) {
 		for along := from; along < to; along++ {
 			for depth := range 2 * marginDepth {
 				x, y := t.marginCell(along, depth)
-				t.copyMarginCell(&coarser.State, x, y, scale)
+				t.copyMarginCell(&coarser.State, x, y, scale, carried)
 			}
 		}
 	})
@@ -74,7 +74,7 @@ func (g *Grid) marginCell(along, depth int) (x, y int) {
 }
 
 // copyMarginCell is margin.glsl on the CPU. The cell gets the sediment and the water of the nearest in the map.
-func (s *State) copyMarginCell(coarser *State, x, y int, scale float32) {
+func (s *State) copyMarginCell(coarser *State, x, y int, scale float32, carried [][]float32) {
 	fromX, fromY := min(max(x, margin), margin+s.Width-1), min(max(y, margin), margin+s.Height-1)
 	innerX, innerY := s.ratioX.Place(fromX-margin), s.ratioY.Place(fromY-margin)
 	outerX, outerY := innerX+int32(x-fromX)*s.ratioX.step(), innerY+int32(y-fromY)*s.ratioY.step()
@@ -98,8 +98,8 @@ func (s *State) copyMarginCell(coarser *State, x, y int, scale float32) {
 		if s.Bedrock[border] != Held {
 			s.Bedrock[cell] -= s.Heights[border] - s.Bedrock[border]
 		}
-		if s.Water != nil {
-			s.Water[cell] = s.Water[border]
+		for _, values := range carried {
+			values[cell] = values[border]
 		}
 	}
 }

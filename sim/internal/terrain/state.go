@@ -2,8 +2,8 @@ package terrain
 
 import (
 	"math"
-	"slices"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
@@ -11,9 +11,6 @@ import (
 
 // reliefBits sets the quantum: the first relief spans at most 2^26 units.
 const reliefBits = 26
-
-// Bytes for each cell: of the layers that every terrain has, of those that an Arrival begins with, and of what it inherits for each coarse cell.
-const LayerBytes, ArrivalBytes, InheritedBytes = 24, 12, 8
 
 // State is the whole of a terrain at one moment, in main memory. Heights are fixed-point,
 // so that sums of them are exact and do not depend on their order.
@@ -33,11 +30,11 @@ type State struct {
 	// The strata rise with it, so it must go with the ground to another grid.
 	Lifted float64
 
-	// Runoff is flow that is counted in integers, which drops can add in any order. Record moves it to Flow. It is nil until NeedRunoff.
+	// Runoff is flow that is counted in integers, which drops can add in any order. Record moves it to Flow. It is nil until it is needed.
 	Runoff     []int32
 	RunoffUnit float32
 
-	wear, deposit []float32 // metres, as of the last Book
+	wear, deposit []float32 // metres, as of the last Account
 	before        []int32   // the heights then
 	risen         int32     // the uplift that Bedrock and before have not had yet
 	ceiling       int64     // the highest that uplift can have taken any cell
@@ -45,7 +42,8 @@ type State struct {
 	account
 	Inheritance
 
-	owned owned
+	others map[*field.Field]*[]int32 // the fields that have no name here, as words
+	owned  owned
 
 	// These are shared between copies, and never changed in place unless they are owned.
 	base                []int32   // the first height of each rim cell
@@ -64,7 +62,7 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 	span := grid.Map{Width: width, Height: height, Values: metres}.Range()
 	t := &Terrain{State: newScale(width, height, cellSize, edges, sea, span.Low, span.High), Machine: Machine{Pool: workers, AVX2: simd.AVX2()}}
 	s := &t.State
-	s.allocate(workers, []*[]int32{&s.Heights, &s.Bedrock}, &s.wear)
+	s.allocate(workers, groundFields()...)
 	workers.Rows(height, width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row := mapRow(&s.Grid, s.Heights, y)
@@ -95,7 +93,7 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 	s.holdRim()
 	t.SumRows(s.bareRow)
 	s.surroundBedrock()
-	s.openBooks(workers)
+	s.openAccount(workers)
 	now := t.survey()
 	s.mapLand, s.marginLand, s.firstMargin, s.ceiling = now.land, now.marginLand, now.marginVolume, int64(now.highest)
 	return s
@@ -118,17 +116,6 @@ func NewLayer[T int32 | float32](cells int) []T {
 	layer := make([]T, cells)
 	preferHugePages(Words(layer))
 	return layer
-}
-
-// allocate makes layers side by side, as the runtime clears each on one thread.
-func (g *Grid) allocate(workers *pool.Pool, whole []*[]int32, fractional ...*[]float32) {
-	workers.Each(len(whole)+len(fractional), func(_, i int) {
-		if i < len(whole) {
-			*whole[i] = NewLayer[int32](g.Len())
-		} else {
-			*fractional[i-len(whole)] = NewLayer[float32](g.Len())
-		}
-	})
 }
 
 // holdRim sets the bedrock of all that is not live.
@@ -157,40 +144,8 @@ func (s *State) bareRow(row int) int64 {
 	return 0
 }
 
-// openBooks makes the layers that count from the present heights.
-func (s *State) openBooks(workers *pool.Pool) {
-	s.allocate(workers, []*[]int32{&s.before}, &s.deposit, &s.Flow)
+// openAccount makes the layers that count from the present heights.
+func (s *State) openAccount(workers *pool.Pool) {
+	s.allocate(workers, laterFields()...)
 	workers.Rows(s.Rows+2, s.Stride, func(_, from, to int) { copy(s.before[from*s.Stride:to*s.Stride], s.Heights[from*s.Stride:]) })
-}
-
-// layers lists the arrays that change, as words.
-func (s *State) layers() [layerCount][]int32 {
-	return [...][]int32{s.Heights, s.Bedrock, Words(s.Water), Words(s.Flow), s.Runoff, Words(s.wear), Words(s.deposit), s.before, Words(s.Anchor)}
-}
-
-// Bytes is the memory that the state keeps alive. Copies share some of it.
-func (s *State) Bytes() (bytes int) {
-	for _, words := range s.layers() {
-		bytes += 4 * len(words)
-	}
-	if m := s.Masks; m != nil {
-		bytes += 4 * (len(m.Levels) + len(m.start) + len(m.anchor) + len(m.leeway) + len(m.Shift))
-	}
-	bytes += 4 * (len(s.first) + len(s.oldFlow) + len(s.oldDeposit) + len(s.Lakes.dryness))
-	return bytes
-}
-
-// Clone returns a copy that shares nothing that changes.
-func (s *State) Clone() *State {
-	if s.owned != (owned{}) { // a copy owns nothing, so many goroutines may clone it
-		s.owned = owned{}
-	}
-	c := *s
-	for _, layer := range []*[]int32{&c.Heights, &c.Bedrock, &c.Runoff, &c.before} {
-		*layer = slices.Clone(*layer)
-	}
-	for _, layer := range []*[]float32{&c.Water, &c.Flow, &c.wear, &c.deposit, &c.Anchor} {
-		*layer = slices.Clone(*layer)
-	}
-	return &c
 }

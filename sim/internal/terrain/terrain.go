@@ -71,36 +71,6 @@ func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 	}
 }
 
-// NeedWater gives the terrain a layer of water, unless it has one.
-func (t *Terrain) NeedWater() {
-	if t.Water != nil {
-		return
-	}
-	t.Water = make([]float32, t.Len())
-	if t.Device != nil {
-		t.Buffers.Water = t.Device.NewBuffer(t.Len())
-	}
-}
-
-// NeedAnchor gives a terrain that has none an anchor of that many cells.
-func (t *Terrain) NeedAnchor(cells int) {
-	t.Anchor = make([]float32, cells)
-	if t.Device != nil {
-		t.Buffers.Anchor = t.Device.NewBuffer(cells)
-	}
-}
-
-// NeedRunoff gives the terrain a layer of runoff, unless it has one.
-func (t *Terrain) NeedRunoff() {
-	if t.Runoff != nil {
-		return
-	}
-	t.Runoff = make([]int32, t.Len())
-	if t.Device != nil {
-		t.Buffers.Runoff = t.Device.NewBuffer(t.Len())
-	}
-}
-
 // Vectors is how many of n cells the assembly can take.
 func (m *Machine) Vectors(n int) int {
 	const lanes = 8

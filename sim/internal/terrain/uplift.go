@@ -57,7 +57,7 @@ func (t *Terrain) MakeRoom(metres float64) {
 	if t.HasRoom(metres) {
 		return
 	}
-	t.Book(false)
+	t.Account(false)
 	t.OnHost(func() {
 		t.ceiling = int64(slices.Max(t.Heights))
 		_, excess := math.Frexp((float64(t.ceiling) + metres/t.Quantum) / (maxHeight / 2))

@@ -17,6 +17,7 @@
 package droplets
 
 import (
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -26,15 +27,15 @@ const maxRadius = 8
 
 // Process is the droplets process.
 var Process = process.Process{
-	Name:         "droplets",
-	Label:        "Droplets",
-	Help:         "Short-lived drops comb slopes into gullies and leave the soil at their feet.",
-	Length:       "drops",
-	Trial:        "drops=100 lifetime=12",
-	Bytes:        3, // the drops and a saved copy of them
-	DeviceBytes:  14,
-	Scaling:      func(param.Values) float64 { return -2 },
-	CountsRunoff: true,
+	Name:        "droplets",
+	Label:       "Droplets",
+	Help:        "Short-lived drops comb slopes into gullies and leave the soil at their feet.",
+	Length:      "drops",
+	Trial:       "drops=100 lifetime=12",
+	Bytes:       3, // the drops and a saved copy of them
+	DeviceBytes: 14,
+	Scaling:     func(param.Values) float64 { return -2 },
+	Fields:      []*field.Field{field.Runoff},
 	Params: []param.Param{
 		process.Drops("1 a cell"),
 		{Key: "capacity", Label: "Capacity", Min: 0, Max: 32, SliderMin: 0.1, SliderMax: 32, Default: 1.25, Log: true,

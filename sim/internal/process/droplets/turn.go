@@ -65,7 +65,6 @@ type saved struct {
 }
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
-	setting.Terrain.NeedRunoff()
 	s, resumed := from.(saved)
 	if !resumed {
 		setting.Terrain.BeginStorm()

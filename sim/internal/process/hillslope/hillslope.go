@@ -29,7 +29,8 @@ var Process = process.Process{
 	Trial:       "diffusivity=0.1 step_years=50000 uplift=0.0001 talus=false",
 	DeviceBytes: slide.DeviceBytes,
 	Scaling:     func(param.Values) float64 { return 2 },
-	Remedy:      "raise max_substeps, or shorten step_years",
+	Remedy:      "raise %s, or shorten %s",
+	RemedyKeys:  []string{"max_substeps", "step_years"},
 	Dry:         true,
 	Params: []param.Param{
 		process.Years(0, "50000 on a map of 10 km, by its area"),

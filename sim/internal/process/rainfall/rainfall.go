@@ -16,6 +16,7 @@
 package rainfall
 
 import (
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -28,15 +29,15 @@ const (
 
 // Process is the rainfall process.
 var Process = process.Process{
-	Name:         "rainfall",
-	Label:        "Rainfall",
-	Help:         "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
-	Length:       "drops",
-	Trial:        "drops=400 evaporation=0.05",
-	Bytes:        6,
-	DeviceBytes:  14,
-	Scaling:      func(param.Values) float64 { return -2 },
-	CountsRunoff: true,
+	Name:        "rainfall",
+	Label:       "Rainfall",
+	Help:        "Drops gather speed downhill, cut gullies and spread what they carry as fans and valley floors.",
+	Length:      "drops",
+	Trial:       "drops=400 evaporation=0.05",
+	Bytes:       6,
+	DeviceBytes: 14,
+	Scaling:     func(param.Values) float64 { return -2 },
+	Fields:      []*field.Field{field.Runoff},
 	Params: []param.Param{
 		process.Drops("2 a cell"),
 		{Key: "scale", Label: "Steepness", Min: 1, Max: 1000, Default: 100, Log: true,

@@ -56,7 +56,6 @@ type saved struct {
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	ground := setting.Terrain
-	ground.NeedRunoff()
 	t := &turn{Setting: setting, inFlight: int64(ground.Columns * ground.Rows / cellsPerDrop)}
 	s, resumed := from.(saved)
 	if !resumed {

@@ -53,7 +53,7 @@ func (t *turn) Step() {
 	if !done {
 		return
 	}
-	t.ground.Book(false)
+	t.ground.Account(false)
 	t.steps++
 	t.elapsed += span
 	if steps == 1 {

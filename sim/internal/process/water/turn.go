@@ -80,7 +80,6 @@ type saved struct {
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	g := setting.Terrain
-	g.NeedWater()
 	if !resumed {
 		g.BeginStorm()
 	}

@@ -21,6 +21,7 @@ package water
 import (
 	"math"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -41,7 +42,7 @@ var Process = process.Process{
 	Bytes:        26, // 10 of them only while lakes are filled
 	DeviceBytes:  48,
 	Scaling:      func(param.Values) float64 { return 1 },
-	MovesWater:   true,
+	Fields:       []*field.Field{field.Water},
 	TakesSprings: true,
 	Params: []param.Param{
 		{Key: "seconds", Label: "Time", Unit: "s", Min: 0.1, Max: 1e8, SliderMin: 10, SliderMax: 100000, Log: true,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
@@ -27,7 +28,7 @@ func TestABasinSloshesWithItsPeriod(t *testing.T) {
 		for depth, want := range map[float64]float64{1: 63.86, 4: 31.93} {
 			g := terrain.New(terrain.NewState(length, width, make([]float32, length*width), 1, terrain.Closed, math.Inf(-1), nil), machine)
 			g.OnHost(func() {
-				g.NeedWater()
+				g.Need(field.Water)
 				for i := range length * width {
 					g.Water[g.Index(i%length, i/length)] = float32(depth + 0.01*math.Cos(math.Pi*(float64(i%length)+0.5)/length))
 				}

@@ -20,7 +20,7 @@ type worker struct {
 }
 
 func erodeOnHost(ground *terrain.Terrain, r *rules) {
-	old, _ := ground.Recall()
+	old, _ := ground.CopyHeights()
 	all, workers := tiles(&ground.Grid, tileSide), make([]worker, ground.Pool.Size())
 	var lost atomic.Int64
 	ground.Pool.Each(len(all), func(part, item int) {

@@ -46,7 +46,7 @@ type uniforms struct {
 }
 
 func erodeOnDevice(g *terrain.Terrain, r *rules) {
-	_, old := g.Recall()
+	_, old := g.CopyHeights()
 	u := &uniforms{
 		rules: *r, Inheritance: g.Inheritance, columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), masks: g.MasksAt(), edges: g.Edges,
 		pitch: int32(min(g.Columns, deviceTileSide) + 2*halo), margin: halo, sunk: sunk, solved: solved,

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/portable"
@@ -13,20 +14,22 @@ import (
 //go:embed lay.glsl
 var laySource string
 
-// Arrival is a terrain in the making, on a finer grid and on the coarser one's machine. It gets its memory
+// Refinement is a terrain in the making, on a finer grid and on the coarser one's machine. It gets its memory
 // in two parts, and lets go of the coarser terrain in between. The calls come in the order of this file.
-type Arrival struct {
+type Refinement struct {
 	Terrain
 	coarser *Terrain
+	carried [][]float32 // the arrays of the coarser terrain's Interpolated fields, in that order
 	source  grid.Map
 }
 
-// Finer begins the next level, whose uneroded ground is source. That must not change afterwards.
+// BeginRefinement begins the next level, whose uneroded ground is source. That must not change afterwards.
 // sculpted says that the floor of the sea may be other than the source's. It comes between turns.
-func (t *Terrain) Finer(source grid.Map, sculpted bool) *Arrival {
+func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 	old, span := t.survey(), source.Range()
 	low, high := min(t.metres(old.low), span.Low), max(t.metres(old.high), span.High)
-	a := &Arrival{Terrain{State: newScale(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high), Machine: t.Machine}, t, source}
+	state := newScale(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high)
+	a := &Refinement{Terrain: Terrain{State: state, Machine: t.Machine}, coarser: t, source: source}
 	a.Datum = float64(float32(a.Datum)) // which shaders can subtract
 	a.placeSea()
 	if a.Edges == Fixed || span.Low < float64(a.shore) {
@@ -43,30 +46,35 @@ func (t *Terrain) Finer(source grid.Map, sculpted bool) *Arrival {
 	inherited := a.coarseCells()
 	if d := a.Device; d != nil {
 		a.Buffers = Buffers{
-			Heights: d.NewBuffer(a.Len()), Bedrock: d.NewBuffer(a.Len()), wear: d.NewBuffer(a.Len()), base: d.NewBuffer(a.rimLen()),
+			base:      d.NewBuffer(a.rimLen()),
 			Inherited: d.NewBuffer(inherited), oldDeposit: d.NewBuffer(inherited), counters: d.NewBuffer(2 * counterCount), gauge: d.NewBuffer(2 * sumCount),
+		}
+		for _, f := range groundFields() {
+			*a.Buffers.Of(f) = d.NewBuffer(a.Len())
 		}
 		return a
 	}
 	a.oldFlow, a.oldDeposit, a.base = NewLayer[float32](inherited), NewLayer[float32](inherited), make([]int32, a.rimLen())
-	a.allocate(a.Pool, []*[]int32{&a.Heights, &a.Bedrock}, &a.wear)
-	if t.Water != nil {
-		a.NeedWater()
+	a.allocate(a.Pool, groundFields()...)
+	for _, f := range t.Interpolated() {
+		a.Need(f)
+		a.carried = append(a.carried, a.Floats(f))
 	}
 	a.holdRim()
 	return a
 }
 
 // Inherits returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell. Only one of the two is set.
-func (a *Arrival) Inherits(kind Legacy) ([]float32, gpu.Buffer) {
-	if kind == Flow {
+func (a *Refinement) Inherits(f *field.Field) ([]float32, gpu.Buffer) {
+	if f == field.Flow {
 		return a.oldFlow, a.Buffers.Inherited
 	}
 	return a.oldDeposit, a.Buffers.oldDeposit
 }
 
-// Lay sets the cells of the map from (x, y) on, all in metres. water is read only if the coarser level had any. Threads may call it at once.
-func (a *Arrival) Lay(x, y int, metres, sediment, wear, water []float32) {
+// Lay sets the cells of the map from (x, y) on, all in metres. Threads may call it at once.
+// carried has a row for each of the coarser terrain's Interpolated fields.
+func (a *Refinement) Lay(x, y int, metres, sediment, wear []float32, carried [][]float32) {
 	cell, n := a.Index(a.inset+x, a.inset+y), len(metres)
 	heights, bedrock, worn := a.Heights[cell:][:n], a.Bedrock[cell:][:n], a.wear[cell:][:n]
 	l, done := laying{float32(a.Datum), a.perQuantum, a.shore, a.Sea}, a.Vectors(n)
@@ -80,7 +88,7 @@ func (a *Arrival) Lay(x, y int, metres, sediment, wear, water []float32) {
 			bedrock[i], worn[i] = heights[i]-int32(portable.Least(sediment[i]*l.perQuantum, maxHeight)), wear[i]
 		}
 	}
-	if a.Edges != Fixed && !a.owned.first && a.Water == nil {
+	if a.Edges != Fixed && !a.owned.first && len(carried) == 0 {
 		return
 	}
 	for i := range n {
@@ -89,8 +97,9 @@ func (a *Arrival) Lay(x, y int, metres, sediment, wear, water []float32) {
 		}
 		if bedrock[i] == Held && a.owned.first {
 			a.first[y*a.Width+x+i] = metres[i]
-		} else if bedrock[i] != Held && a.Water != nil {
-			a.Water[cell+i] = water[i]
+		}
+		for n := 0; bedrock[i] != Held && n < len(carried); n++ {
+			a.carried[n][cell+i] = carried[n][i]
 		}
 	}
 }
@@ -106,16 +115,16 @@ type laying struct {
 func NewLayKernel(name, source string) *Kernel { return NewKernel(name, SumsGLSL+source+laySource) }
 
 // LayBy is Lay on the device, for the whole map. The uniforms embed the terrain's.
-func (a *Arrival) LayBy(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
+func (a *Refinement) LayBy(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
 	a.Dispatch(kernel, a.Stride, a.Rows+2, uniforms, append([]gpu.Buffer{a.Buffers.Bedrock, a.Buffers.wear}, buffers...)...)
 }
 
-// Depart takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes it.
+// ReleaseCoarser takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes it.
 // The ledger counts metres times cells, and what a terrain has gained over its source on the same grid.
-func (a *Arrival) Depart(source grid.Map) {
+func (a *Refinement) ReleaseCoarser(source grid.Map) {
 	old := a.coarser
 	if a.Edges == Open {
-		a.copyMargin(old)
+		a.copyMargin(old, a.carried)
 	}
 	ratio, last := old.CellSize/a.CellSize, old.survey()
 	ratio *= ratio
@@ -127,15 +136,17 @@ func (a *Arrival) Depart(source grid.Map) {
 
 // Complete returns the terrain. layMasks may call SetMasks, but on a device not with a lock.
 // edited is what strokes have added to the source on this grid, beyond what they had on the coarser one.
-func (a *Arrival) Complete(edited float64, layMasks func(*State)) *Terrain {
+func (a *Refinement) Complete(edited float64, layMasks func(*State)) *Terrain {
 	t := &a.Terrain
 	t.RefreshRim()
 	t.refreshRock()
 	if d := t.Device; d != nil {
-		t.Buffers.before, t.Buffers.deposit, t.Buffers.Flow = d.NewBuffer(t.Len()), d.NewBuffer(t.Len()), d.NewBuffer(t.Len())
+		for _, f := range laterFields() {
+			*t.Buffers.Of(f) = d.NewBuffer(t.Len())
+		}
 		d.Copy(t.Buffers.before, t.Buffers.Heights, t.Len())
 	} else {
-		t.openBooks(t.Pool)
+		t.openAccount(t.Pool)
 	}
 	now := t.survey()
 	t.mapLand, t.marginLand, t.firstMargin, t.ceiling = now.land, now.marginLand, now.marginVolume, int64(now.highest)

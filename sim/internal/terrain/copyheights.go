@@ -2,9 +2,9 @@ package terrain
 
 import "github.com/gully/gully/internal/gpu"
 
-// Recall returns a copy of the heights, wherever they are. It borrows the ledger's memory, so it lasts until the next Book,
+// CopyHeights returns a copy of the heights, wherever they are. It borrows the ledger's memory, so it lasts until the next Account,
 // and nothing may have changed since the last.
-func (t *Terrain) Recall() ([]int32, gpu.Buffer) {
+func (t *Terrain) CopyHeights() ([]int32, gpu.Buffer) {
 	if t.Device != nil {
 		t.Device.Copy(t.Buffers.before, t.Buffers.Heights, t.Len())
 		return nil, t.Buffers.before

@@ -3,30 +3,31 @@ package pyramid
 import (
 	"math"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// apron is the cells around a field: a cubic reaches two, a meander less than three more, and the ring of an inherited map one.
+// apron is the cells around a plane: a cubic reaches two, a meander less than three more, and the ring of an inherited map one.
 const apron = 6
 
-// field is a level's map that can be read between its cells, and a little beyond them.
-type field struct {
+// plane is a level's map that can be read between its cells, and a little beyond them.
+type plane struct {
 	*terrain.Terrain
 	stride int
 	values []float32
 }
 
-func newField(g *terrain.Terrain) *field {
+func newPlane(g *terrain.Terrain) *plane {
 	stride := g.Width + 2*apron
-	return &field{g, stride, terrain.NewLayer[float32](stride * (g.Height + 2*apron))}
+	return &plane{g, stride, terrain.NewLayer[float32](stride * (g.Height + 2*apron))}
 }
 
-func (f *field) cell(x, y int) int { return (y+apron)*f.stride + x + apron }
+func (f *plane) cell(x, y int) int { return (y+apron)*f.stride + x + apron }
 
 // fill has row write each row of the map, on any thread. It continues the map across its edges if
 // they wrap, else by its slopes if sloped is set, else level.
-func (f *field) fill(sloped bool, row func(y int, out []float32)) *field {
+func (f *plane) fill(sloped bool, row func(y int, out []float32)) *plane {
 	f.Pool.Rows(f.Height, f.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row(y, f.values[f.cell(0, y):][:f.Width])
@@ -39,7 +40,7 @@ func (f *field) fill(sloped bool, row func(y int, out []float32)) *field {
 	return f
 }
 
-func (f *field) extend(first, across, count int, sloped bool) {
+func (f *plane) extend(first, across, count int, sloped bool) {
 	v, last := f.values, first+(count-1)*across
 	for d := across; d <= apron*across; d += across {
 		switch {
@@ -53,19 +54,19 @@ func (f *field) extend(first, across, count int, sloped bool) {
 	}
 }
 
-// take fills the field from its terrain.
-func (f *field) take(kind terrain.Legacy) *field {
-	return f.fill(kind == terrain.Ground, func(y int, out []float32) { f.LegacyRow(kind, y, out) })
+// take fills the plane from its terrain.
+func (f *plane) take(kind *field.Field) *plane {
+	return f.fill(kind == field.Heights, func(y int, out []float32) { f.HandOverRow(kind, y, out) })
 }
 
-// copy fills the field from a map of its size.
-func (f *field) copy(values []float32, sloped bool) *field {
+// copy fills the plane from a map of its size.
+func (f *plane) copy(values []float32, sloped bool) *plane {
 	return f.fill(sloped, func(y int, out []float32) { copy(out, values[y*f.Width:]) })
 }
 
-// steepen fills the field with the length of the ground's gradient, in metres a cell, and returns the sum of that in units.
+// steepen fills the plane with the length of the ground's gradient, in metres a cell, and returns the sum of that in units.
 // Ridges count as steep, and so do valleys that have no floor.
-func (f *field) steepen(ground *field) (total int64) {
+func (f *plane) steepen(ground *plane) (total int64) {
 	const steepest = 1 << 28 // units
 	sums, perQuantum, v := make([]int64, f.Height), float32(1/f.Quantum), ground.values
 	f.fill(false, func(y int, out []float32) {

@@ -1,0 +1,69 @@
+package terrain
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/gpu"
+)
+
+// Softness is the erodibility that the hardness mask leaves. A finer level reads it like a field.
+var Softness = &field.Field{Name: "softness", Storage: field.Derived}
+
+// handedOver are the fields that handover.glsl can read, in its order.
+var handedOver = []*field.Field{field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, Softness}
+
+var (
+	//go:embed handover.glsl
+	handoverSource string
+	handoverKernel = NewKernel("handover", strings.Replace(handoverSource, `#include "inherit.glsl"`, InheritedGLSL, 1))
+)
+
+// HasHardness reports whether there is a hardness mask.
+func (s *State) HasHardness() bool { return s.Masks != nil && s.Masks.hardening != 0 }
+
+// HandOverRow gives a row of a field for the next level, from main memory. It comes between turns.
+// Heights are in metres, and in the sea those of its floor. Layers are as NetLayer gives them.
+func (t *Terrain) HandOverRow(f *field.Field, y int, out []float32) {
+	cell := t.Index(t.inset, t.inset+y)
+	switch f {
+	case field.Heights:
+		quantum, datum, bedrock := float32(t.Quantum), float32(t.Datum), t.Bedrock[cell:][:len(out)]
+		for x, height := range t.Heights[cell:][:len(out)] {
+			out[x] = float32(height)*quantum + datum
+			if bedrock[x] == Held { // the product is exact, so fusing changes nothing
+				out[x] = t.first[y*t.Width+x]
+			}
+		}
+	case Softness:
+		rock := t.Rock()
+		for x := range out {
+			out[x] = rock.Yielding(t.Masks, cell+x)
+		}
+	case field.Water: // also over held cells, which netRow would clear
+		copy(out, t.Water[cell:])
+	default:
+		t.netRow(f, y, out)
+	}
+}
+
+// HandOver is HandOverRow on the device, for all rows. They go to planes, from the word `plane` on and stride apart.
+// For the heights, they must hold the uneroded ground beforehand, and no brush may have changed it.
+func (t *Terrain) HandOver(f *field.Field, planes gpu.Buffer, plane, stride int) {
+	b := &t.Buffers
+	own, other := b.Flow, b.Inherited
+	switch f {
+	case field.Wear:
+		own, other = b.wear, b.deposit
+	case field.Deposit:
+		other = b.oldDeposit
+	}
+	t.Dispatch(handoverKernel, t.Width, t.Height, &struct {
+		Uniforms
+		Inheritance
+		kind, plane, planeStride, storms int32
+		perStorm                         float32
+	}{*t.Uniforms(), t.Inheritance, int32(slices.Index(handedOver, f)), int32(plane), int32(stride), int32(t.storms), t.perStorm()}, b.Bedrock, own, other, planes)
+}
