@@ -6,16 +6,14 @@ import (
 	"errors"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/text"
 )
 
 // headText is the start of a file as text, without its byte-order mark.
 func headText(head []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head)
-	return string(text)
+	decoded, _ := text.Decode(head)
+	return string(decoded)
 }
 
 // wordReader splits a text file at white space.
@@ -28,7 +26,7 @@ type wordReader struct {
 }
 
 func newWordReader(content *io.SectionReader) *wordReader {
-	w := &wordReader{scanner: bufio.NewScanner(transform.NewReader(fromStart(content), unicode.BOMOverride(transform.Nop))), line: 1}
+	w := &wordReader{scanner: bufio.NewScanner(text.NewReader(fromStart(content))), line: 1}
 	w.scanner.Split(w.split)
 	return w
 }
