@@ -12,7 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gully/gully/internal/filelock"
+	"golang.org/x/sys/unix"
+
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -120,7 +121,7 @@ func TestASetWaitsForTheFoldersLockButNotForEver(t *testing.T) {
 	impatient(t)
 	folder, set := testbed.Must(os.Open(".")), NewSet(t.Context())
 	defer set.Discard()
-	testbed.Must(0, errors.Join(filelock.Try(folder), set.Add("a", text("1")), set.Add("b", text("2"))))
+	testbed.Must(0, errors.Join(unix.Flock(int(folder.Fd()), unix.LOCK_EX), set.Add("a", text("1")), set.Add("b", text("2"))))
 	start := time.Now()
 	if err := errors.Join(set.Commit(), folder.Close()); err != nil || time.Since(start) < patience || contents()["b"] != "2" {
 		t.Errorf("after %v the error is %v, and the folder has %v", time.Since(start), err, contents())

@@ -1,7 +1,6 @@
 package atomicfile
 
 import (
-	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gully/gully/internal/filelock"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -50,7 +48,7 @@ func TestSweepTakesAScratchOnlyOnceItsProgramHasGone(t *testing.T) {
 	folder := t.TempDir()
 	live, killed := testbed.Must(NewScratch(folder)), testbed.Must(NewScratch(folder))
 	defer live.Remove()
-	testbed.Must(0, cmp.Or(filelock.Release(killed.lock), killed.lock.Close()))
+	testbed.Must(0, killed.lock.Unlock())
 	Sweep(folder, Abandoned)
 	if left := testbed.Must(filepath.Glob(folder + "/*")); !slices.Equal(left, []string{live.Folder}) {
 		t.Errorf("the folder holds %v, and the live one is %s", left, live.Folder)

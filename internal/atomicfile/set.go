@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gully/gully/internal/filelock"
+	"github.com/gofrs/flock"
 )
 
 // Set is files that appear together or not at all, each as by Write. No system renames several files at once, so a kill
@@ -157,13 +156,13 @@ var committing sync.Mutex
 // which Windows and some network disks cannot do. A lock that stays is some other program's, and is passed over.
 func (s *Set) takeTurn() (end func()) {
 	committing.Lock()
-	folder, err := os.Open(folderOf(s.staged[len(s.staged)-1].path))
-	if err != nil {
-		return committing.Unlock
-	}
-	retry(s.ctx, func() bool { return !errors.Is(filelock.Try(folder), filelock.ErrHeld) })
+	lock := flock.New(folderOf(s.staged[len(s.staged)-1].path), flock.SetFlag(os.O_RDONLY))
+	retry(s.ctx, func() bool {
+		locked, err := lock.TryLock()
+		return locked || err != nil
+	})
 	return func() {
-		_, _ = filelock.Release(folder), folder.Close()
+		_ = lock.Unlock()
 		committing.Unlock()
 	}
 }

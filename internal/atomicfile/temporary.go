@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/gully/gully/internal/filelock"
+	"github.com/gofrs/flock"
 )
 
 // Abandoned is how long a temporary file must have been idle before it can be taken for that of a killed program.
@@ -53,29 +53,27 @@ func Sweep(folder string, idle time.Duration) {
 // Scratch is a hidden folder for work that may take hours. Its lock tells Sweep that the work goes on.
 type Scratch struct {
 	Folder string
-	lock   *os.File
+	lock   *flock.Flock
 }
 
 // NewScratch makes one within a folder, so that its files can be moved there at no cost.
-func NewScratch(within string) (s *Scratch, err error) {
-	s = &Scratch{Folder: temporaryBeside(filepath.Join(within, scratchLock))}
-	if err := os.Mkdir(s.Folder, 0o700); err != nil {
+func NewScratch(within string) (*Scratch, error) {
+	folder := temporaryBeside(filepath.Join(within, scratchLock))
+	if err := os.Mkdir(folder, 0o700); err != nil {
 		return nil, err
 	}
-	// The lock's file is empty until it is held, and for good where there are no locks.
-	if s.lock, err = os.Create(filepath.Join(s.Folder, scratchLock)); err == nil && filelock.Try(s.lock) == nil {
-		_, err = s.lock.WriteString("held")
+	// Sweep leaves a folder whose lock file is empty, as it is until it is held, and for good on a disk without locks.
+	lock := flock.New(filepath.Join(folder, scratchLock), flock.SetFlag(os.O_RDWR|os.O_CREATE))
+	if locked, _ := lock.TryLock(); locked {
+		_ = os.Truncate(lock.Path(), 1) // Windows would refuse a write to the locked byte
 	}
-	if err != nil {
-		s.Remove()
-		return nil, err
-	}
-	return s, nil
+	return &Scratch{folder, lock}, nil
 }
 
 // Remove takes the folder away with all that is in it, or else leaves that to Sweep.
 func (s *Scratch) Remove() {
-	_, _ = s.lock.Close(), os.RemoveAll(s.Folder)
+	_ = s.lock.Unlock()
+	_ = os.RemoveAll(s.Folder)
 }
 
 func isOrphan(scratch string) bool {
@@ -83,10 +81,8 @@ func isOrphan(scratch string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
 	}
-	lock, err := os.OpenFile(path, os.O_RDWR, 0)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = lock.Close() }()
-	return filelock.Try(lock) == nil
+	lock := flock.New(path, flock.SetFlag(os.O_RDWR))
+	locked, _ := lock.TryLock()
+	_ = lock.Unlock()
+	return locked
 }

@@ -17,3 +17,9 @@ func TestWhatDoesNotFitIsRefused(t *testing.T) {
 		t.Error("a pebibyte is granted")
 	}
 }
+
+func TestTheMachinesMemoryIsKnown(t *testing.T) {
+	if free := measure().machine; free <= 0 {
+		t.Errorf("%d bytes are free", free)
+	}
+}

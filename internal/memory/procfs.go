@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/shirou/gopsutil/v4/mem"
 )
 
 // threadBytes is a thread's stack under a limit on addresses. See threads_linux.go in internal/gpu.
@@ -14,13 +16,13 @@ const threadBytes = 2 << 20
 // arenaBytes is the step in which Go reserves addresses for its heap.
 const arenaBytes = 64 << 20
 
-// readLinux reads the limits from /proc and the control groups under root. The process will run on that many cores.
-func readLinux(root fs.FS, cores int) (r room) {
-	machine := read(root, "proc/meminfo")
-	r.machine = figure(machine, "MemAvailable:") << 10
+// withLinuxLimits adds the limits that gopsutil does not report: strict overcommit, control groups and ulimit.
+// They are in files under root, which other systems lack. The process will run on that many cores.
+func withLinuxLimits(machine *mem.VirtualMemoryStat, root fs.FS, cores int) (r room) {
+	r.machine = int64(machine.Available)
 	const neverOvercommit = 2
 	if figure(read(root, "proc/sys/vm/overcommit_memory"), "") == neverOvercommit {
-		r.machine = least(r.machine, left(figure(machine, "CommitLimit:")<<10, figure(machine, "Committed_AS:")<<10))
+		r.machine = least(r.machine, left(int64(machine.CommitLimit), int64(machine.CommittedAS)))
 	}
 	r.container = containerRoom(root)
 

@@ -3,13 +3,15 @@ package memory
 import (
 	"testing"
 	"testing/fstest"
+
+	"github.com/shirou/gopsutil/v4/mem"
 )
 
 const mib = 1 << 20
 
-// machineWith has 8 GiB free, and those files, given as names and texts in turn.
+// machineWith has those files, given as names and texts in turn.
 func machineWith(pairs ...string) fstest.MapFS {
-	files := fstest.MapFS{"proc/meminfo": {Data: []byte("MemTotal: 16777216 kB\nMemAvailable: 8388608 kB\nCommitLimit: 4194304 kB\nCommitted_AS: 1048576 kB\n")}}
+	files := fstest.MapFS{}
 	for i := 0; i < len(pairs); i += 2 {
 		files[pairs[i]] = &fstest.MapFile{Data: []byte(pairs[i+1])}
 	}
@@ -23,6 +25,7 @@ func TestEachKindOfLimitIsRead(t *testing.T) {
 		cpu                    = "37 36 0:33 / /sys/fs/cgroup/cpu rw - cgroup cgroup rw,cpu\n"
 		status                 = "VmSize:\t 1331200 kB\nVmData:\t 102400 kB\nThreads:\t6\n" // 1300 and 100 MiB, and 10 threads to come
 	)
+	machine := &mem.VirtualMemoryStat{Available: 8192 * mib, CommitLimit: 4096 * mib, CommittedAS: 1024 * mib}
 	for name, c := range map[string]struct {
 		files                         fstest.MapFS
 		machine, container, addresses int64
@@ -43,7 +46,7 @@ func TestEachKindOfLimitIsRead(t *testing.T) {
 		"a container on version 1": {machineWith(groups, "4:memory:/docker/ab\n", mounts, "40 36 0:36 /docker/ab /sys/fs/cgroup/memory ro - cgroup cgroup rw,memory\n",
 			"sys/fs/cgroup/memory/memory.limit_in_bytes", "268435456\n"), 8192, 256, 0},
 	} {
-		if got, want := readLinux(c.files, 4), (room{c.machine * mib, c.container * mib, c.addresses * mib}); got != want {
+		if got, want := withLinuxLimits(machine, c.files, 4), (room{c.machine * mib, c.container * mib, c.addresses * mib}); got != want {
 			t.Errorf("%s: %+v, want %+v", name, got, want)
 		}
 	}

@@ -7,8 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
+
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/filelock"
 )
 
 const (
@@ -17,10 +18,12 @@ const (
 	copyName    = "autosave" + Extension
 )
 
+var errHeld = errors.New("another Gully is using it")
+
 // claim is one editor's folder within the recovery folder, held by a lock that the system drops when its process ends.
 type claim struct {
 	folder string
-	lock   *os.File
+	lock   *flock.Flock
 }
 
 func newClaim(recovery string) (c *claim, err error) {
@@ -37,26 +40,23 @@ func newClaim(recovery string) (c *claim, err error) {
 			atomicfile.SyncFolder(recovery)
 			return c, nil
 		}
-		if !errors.Is(err, filelock.ErrHeld) {
+		if !errors.Is(err, errHeld) {
 			_, _ = os.Remove(filepath.Join(folder, lockName)), os.Remove(folder)
 		}
 	}
 	return nil, atomicfile.Explain(recovery, err)
 }
 
-// takeClaim returns filelock.ErrHeld if the folder's editor is alive.
+// takeClaim returns errHeld if the folder's editor is alive.
 func takeClaim(folder string) (*claim, error) {
-	file, err := os.OpenFile(filepath.Join(folder, lockName), os.O_RDWR|os.O_CREATE, 0o600)
+	c := &claim{folder, flock.New(filepath.Join(folder, lockName), flock.SetFlag(os.O_RDWR|os.O_CREATE))}
+	locked, err := c.lock.TryLock()
 	if err != nil {
 		return nil, err
 	}
-	c := &claim{folder, file}
-	if err = filelock.Try(file); err == nil && !c.holds() {
-		err = filelock.ErrHeld
-	}
-	if err != nil {
-		_ = file.Close()
-		return nil, err
+	if !locked || !c.holds() {
+		_ = c.lock.Unlock()
+		return nil, errHeld
 	}
 	return c, nil
 }
@@ -66,7 +66,7 @@ func (c *claim) copy() string { return filepath.Join(c.folder, copyName) }
 // holds reports whether the locked file is still the one that others would find.
 func (c *claim) holds() bool {
 	held, heldErr := c.lock.Stat()
-	named, namedErr := os.Stat(c.lock.Name())
+	named, namedErr := os.Stat(c.lock.Path())
 	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
 }
 
@@ -83,10 +83,10 @@ func (c *claim) release() {
 	_, err := os.Lstat(c.copy())
 	empty := errors.Is(err, fs.ErrNotExist)
 	// Unix must remove the file while it is locked, or the next holder could lose it. Windows cannot until it is closed, and never under a holder.
-	removed := empty && os.Remove(c.lock.Name()) == nil
-	_, _ = filelock.Release(c.lock), c.lock.Close()
+	removed := empty && os.Remove(c.lock.Path()) == nil
+	_ = c.lock.Unlock()
 	if empty && !removed {
-		_ = os.Remove(c.lock.Name())
+		_ = os.Remove(c.lock.Path())
 	}
 	if empty {
 		_ = os.Remove(c.folder)

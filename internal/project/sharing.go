@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gully/gully/internal/filelock"
 )
 
 // ErrChanged is in the error for a file that another program has written since it was opened.
@@ -69,7 +67,7 @@ func Announce(recovery, path string) (shared bool, leave func()) {
 		if err == nil {
 			c.release() // its editor was killed
 		}
-		shared = shared || errors.Is(err, filelock.ErrHeld)
+		shared = shared || errors.Is(err, errHeld)
 	}
 	own, err := newClaim(folder)
 	if err != nil {

@@ -11,7 +11,8 @@ type Folders struct {
 	Settings, Presets, Recovery, Crashes string
 }
 
-// UserFolders returns the system's usual places.
+// UserFolders returns the system's usual places. They must stay where earlier releases have put the user's files.
+// adrg/xdg would move them: to Local from Roaming on Windows, and on macOS too wherever an XDG variable is set.
 func UserFolders() (f Folders) {
 	if config, err := os.UserConfigDir(); err == nil {
 		f.Settings, f.Presets = filepath.Join(config, "gully"), filepath.Join(config, "gully", "presets")

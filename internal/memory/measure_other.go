@@ -1,0 +1,18 @@
+//go:build !windows
+
+package memory
+
+import (
+	"os"
+	"runtime"
+
+	"github.com/shirou/gopsutil/v4/mem"
+)
+
+func measure() room {
+	machine, err := mem.VirtualMemory()
+	if err != nil {
+		machine = &mem.VirtualMemoryStat{}
+	}
+	return withLinuxLimits(machine, os.DirFS("/"), runtime.GOMAXPROCS(0))
+}
