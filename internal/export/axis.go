@@ -2,15 +2,17 @@ package export
 
 // axis is how the cells along one side of a terrain become the samples of its files.
 type axis struct {
-	cells     int
-	wraps     bool
-	ground    int // the samples that hold the terrain: its cells, and one more if it is closed
-	samples   int // of all tiles together; the rest is padding, unless it is stretched
-	stretched bool
-	tiles     int
-	step      int // from one tile's first sample to the next one's
-	shared    int
+	cells      int
+	wraps      bool
+	covered    int  // samples that hold terrain: the cells, and one more if the first edge is repeated
+	samples    int  // of all tiles together; those beyond covered are padding, unless stretched is set
+	stretched  bool // whether the covered samples are spread over all
+	tiles      int
+	step       int // samples from the start of one tile to the start of the next
+	sharedEdge int // 1 if neighbouring tiles have a line of samples in common, or else 0
 }
+
+// tap is the two cells that a sample is interpolated from.
 
 // tap is where a sample is taken from.
 type tap struct {
@@ -20,11 +22,12 @@ type tap struct {
 }
 
 func (a axis) tap(i int) tap {
-	last := a.ground - 1
+	last := a.covered - 1
 	if a.stretched {
 		at := min(i, a.samples-1) * last
-		first := at / (a.samples - 1)
-		return tap{first: first % a.cells, second: min(first+1, last) % a.cells, share: float32(at%(a.samples-1)) / float32(a.samples-1)}
+		first, rest := at/(a.samples-1), at%(a.samples-1)
+		share := float32(rest) / float32(a.samples-1)
+		return tap{first: first % a.cells, second: min(first+1, last) % a.cells, share: share}
 	}
 	switch {
 	case a.wraps:
@@ -38,24 +41,26 @@ func (a axis) tap(i int) tap {
 // isPlain reports whether the samples are the cells.
 func (a axis) isPlain() bool { return a.samples == a.cells && !a.stretched }
 
-// tile returns the first sample of one, and how many it has.
+// tile returns the first sample of tile n, and how many it has.
 func (a axis) tile(n int) (first, count int) {
-	return n * a.step, min(a.step+a.shared, a.samples-n*a.step)
+	return n * a.step, min(a.step+a.sharedEdge, a.samples-n*a.step)
 }
 
 // spacing is the metres from one sample to the next.
 func (a axis) spacing(cell float64) float64 {
 	if a.stretched {
-		return cell * float64(a.ground-1) / float64(a.samples-1)
+		return cell * float64(a.covered-1) / float64(a.samples-1)
 	}
 	return cell
 }
 
-// reach is the metres from one tile to the next.
-func (a axis) reach(cell float64) float64 { return a.spacing(cell) * float64(a.step) }
+// tileLength is the metres from one tile to the next.
+func (a axis) tileLength(cell float64) float64 { return a.spacing(cell) * float64(a.step) }
 
-// thinned covers the same ground with one sample less in each tile.
-func (a axis) thinned() axis {
-	a.step, a.samples, a.stretched = a.step-1, a.samples-a.tiles, true
+// onePixelLess covers the same ground with one sample less in each tile.
+func (a axis) onePixelLess() axis {
+	a.step--
+	a.samples -= a.tiles
+	a.stretched = true
 	return a
 }

@@ -2,26 +2,26 @@ package export
 
 import "slices"
 
-// engine is what one program wants of a terrain. The one without a name takes anything.
+// engine is what one game engine wants of an export. The entry without a name is for an export to no engine.
 type engine struct {
 	name, title string
 	extensions  []string // the usual one first
 	sides       []int    // that a file's longer side may have; nil for any
-	// unit is what the shorter side must be a multiple of, less a shared edge; nil if it is stretched to a square.
+	// unit gives what the shorter side, less a shared edge, must be a multiple of. If nil, it is stretched to a square.
 	unit func(side int) int
-	// fits reports whether that many tiles may have one of the sides; nil if they all may.
+	// fits reports whether there may be that many tiles of that side. If nil, any number will do.
 	fits func(tiles, side int) bool
 
-	vertices   bool // whether its samples are corners, so that a wrapping terrain needs its first edge again
-	abutting   bool // whether it joins tiles itself, and so wants no shared edges
-	southFirst bool // for the rows of heights, and the numbers of tiles
-	greenSouth bool // in normal maps: DirectX's way, Y−
-	layered    bool // whether weights and masks are 8-bit grey files, one for each
-	rgb        bool // for OpenEXR
-	roughAlpha bool // whether it takes the colour map's alpha for roughness
-	evenSplat  bool // whether a splat map has one pixel less than the heights along each side
+	vertices        bool // whether its samples are corners, so that a wrapping terrain needs its first edge again
+	abutting        bool // whether it joins tiles itself, and so wants no shared edges
+	southFirst      bool // for the rows of heights, and the numbers of tiles
+	greenSouth      bool // in normal maps: DirectX's way, Y−
+	separateWeights bool // whether weights and masks are 8-bit grey files, one for each
+	rgb             bool // whether OpenEXR files have three channels
+	roughAlpha      bool // whether it takes the colour map's alpha for roughness
+	smallerSplat    bool // whether a splat map has one pixel less than the heights along each side
 
-	// Both take the spacing of the samples as the cell size, and the range that is written.
+	// Both are given the measures of the files, which may differ from the terrain's.
 	values  func(p *Plan, m Measures) []Value
 	remarks func(p *Plan, m Measures) []string // may be nil
 }
@@ -29,16 +29,19 @@ type engine struct {
 var engines = []engine{
 	{extensions: Extensions, values: plainValues},
 	{
-		name: "unreal", title: "Unreal", extensions: []string{".png", ".r16"}, sides: []int{127, 253, 505, 1009, 2017, 4033, 8129},
-		unit: unrealComponent, vertices: true, greenSouth: true, layered: true, values: unrealValues, remarks: unrealRemarks,
+		name: "unreal", title: "Unreal", extensions: []string{".png", ".r16"},
+		sides: []int{127, 253, 505, 1009, 2017, 4033, 8129}, unit: unrealComponent,
+		vertices: true, greenSouth: true, separateWeights: true, values: unrealValues, remarks: unrealRemarks,
 	},
 	{
-		name: "unity", title: "Unity", extensions: []string{".raw"}, sides: []int{33, 65, 129, 257, 513, 1025, 2049, 4097},
-		vertices: true, southFirst: true, evenSplat: true, values: unityValues, remarks: unityRemarks,
+		name: "unity", title: "Unity", extensions: []string{".raw"},
+		sides:    []int{33, 65, 129, 257, 513, 1025, 2049, 4097},
+		vertices: true, southFirst: true, smallerSplat: true, values: unityValues, remarks: unityRemarks,
 	},
 	{
-		name: "godot", title: "Godot", extensions: []string{".exr"}, sides: godotSides(), fits: godotFits,
-		unit: godotRegionFor, abutting: true, rgb: true, roughAlpha: true, values: godotValues, remarks: godotRemarks,
+		name: "godot", title: "Godot", extensions: []string{".exr"},
+		sides: godotSides(), unit: godotRegionFor, fits: godotFits,
+		abutting: true, rgb: true, roughAlpha: true, values: godotValues, remarks: godotRemarks,
 	},
 	{name: "blender", title: "Blender", extensions: []string{".exr", ".glb", ".obj"}, values: blenderValues},
 }

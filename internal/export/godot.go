@@ -32,7 +32,8 @@ func godotSides() (sides []int) {
 	return sides
 }
 
-// godotFits reports whether tiles are whole regions. The importer fills up the rest of a region with level ground at 0, also over a neighbour.
+// godotFits reports whether tiles are whole regions. The importer fills the rest of a region with level ground at 0,
+// which would cover a neighbouring tile.
 func godotFits(tiles, side int) bool { return side%godotRegionFor(tiles*side) == 0 }
 
 // godotSpacing is the nearest that can be typed.
@@ -40,9 +41,9 @@ func godotSpacing(cell float64) float64 {
 	return min(max(math.Round(cell*godotSpacingsPerMetre)/godotSpacingsPerMetre, godotLeastSpacing), godotMostSpacing)
 }
 
-// godotValues import at a spacing of 1, with positions in cells. At another spacing the importer multiplies each region's position
-// by it, divides again and rounds down, which can put a region on its neighbour. Where the spacing cannot be the
-// cell size, the heights are scaled alike, so that every slope stays true.
+// godotValues import at a spacing of 1, with positions in cells. At another spacing the importer multiplies each
+// region's position by it, divides again and rounds down, which can put a region on its neighbour. Where the spacing
+// cannot be the cell size, the heights are scaled alike, so that every slope stays true.
 func godotValues(p *Plan, m Measures) []Value {
 	longer := max(p.across.samples, p.down.samples)
 	region := godotRegionFor(longer)
@@ -70,6 +71,7 @@ func godotRemarks(p *Plan, m Measures) []string {
 	if float32(spacing) == float32(m.Cell) {
 		return nil
 	}
-	return []string{fmt.Sprintf("Terrain3D takes no spacing of %.6g m, so the values keep the terrain's shape at %.5g%% of its size; it is true to scale if made %.8g m wide",
+	return []string{fmt.Sprintf("Terrain3D takes no spacing of %.6g m, so the values keep the terrain's shape at "+
+		"%.5g%% of its size; it is true to scale if made %.8g m wide",
 		m.Cell, 100*spacing/m.Cell, spacing*float64(p.across.cells))}
 }

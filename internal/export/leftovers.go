@@ -9,14 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/export/ownership"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/relief"
 	"github.com/gully/gully/render"
 )
 
-// leftovers are the files of an earlier output that a new one does not write over, and that would pass for a part of it.
+// leftovers are the files of an earlier output that a new one does not overwrite, and that would look like part of it.
 type leftovers struct {
-	spare   func(path string) bool // may be nil
+	spare   func(path string) bool // as in a Request; may be nil
 	written map[string]bool        // the files of the new output
 	removed []string
 	kept    []string // as they are an input, or not Gully's to remove
@@ -30,40 +31,43 @@ func newLeftovers(files []string, spare func(string) bool) *leftovers {
 	return l
 }
 
-// add takes a file with its sidecar, if it exists and has the content that its name promises. Links and read-only files are the user's doing, and stay.
-func (l *leftovers) add(path string, want content) {
+// add marks a file and its sidecar for removal, if Gully wrote it with the wanted content. Links and read-only files
+// are kept, as the user made them so.
+func (l *leftovers) add(path string, want ownership.Content) {
 	info, err := os.Lstat(path)
 	if err != nil || l.written[path] {
 		return
 	}
-	if !info.Mode().IsRegular() || info.Mode()&0o222 == 0 || l.spare != nil && l.spare(path) || contentOf(path) != want {
+	isProtected := !info.Mode().IsRegular() || info.Mode()&0o222 == 0 || l.spare != nil && l.spare(path)
+	if isProtected || ownership.Of(path) != want {
 		l.kept = append(l.kept, path)
 		return
 	}
 	l.removed = append(l.removed, path)
-	if sidecarOf(path) != nil {
-		l.add(heightmap.SidecarOf(path), ownOther)
+	if ownership.SidecarOf(path) != nil {
+		l.add(heightmap.SidecarOf(path), ownership.OwnOther)
 	}
 }
 
 func (l *leftovers) remarks() (remarks []string) {
 	if len(l.removed) > 0 {
-		remarks = append(remarks, "removed what an earlier run left: "+someOf(l.removed))
+		remarks = append(remarks, "removed what an earlier run left: "+firstAndCount(l.removed))
 	}
 	if len(l.kept) > 0 {
-		remarks = append(remarks, "kept what is not Gully's to remove, and is no part of this output: "+someOf(l.kept))
+		remarks = append(remarks,
+			"kept what is not Gully's to remove, and is no part of this output: "+firstAndCount(l.kept))
 	}
 	return remarks
 }
 
-func someOf(paths []string) string {
+func firstAndCount(paths []string) string {
 	if len(paths) == 1 {
 		return filepath.Base(paths[0])
 	}
 	return fmt.Sprintf("%s and %d more", filepath.Base(paths[0]), len(paths)-1)
 }
 
-// namesIn takes a folder as filepath.Split gives it. One that cannot be read has nothing to remove.
+// namesIn lists a folder that is "" or ends in a separator. One that cannot be read counts as empty.
 func namesIn(folder string) (names []string) {
 	entries, _ := os.ReadDir(folder + ".")
 	for _, entry := range entries {
@@ -75,8 +79,8 @@ func namesIn(folder string) (names []string) {
 // Leftovers names the files of an earlier export that Write removes.
 func (p *Plan) Leftovers() []string { return p.leftovers().removed }
 
-// leftovers of tiles are all of the earlier set in the same format. A single file and a set of tiles may both be wanted, and their
-// names differ, so neither removes the other. Nor does a single file remove the maps that it was not asked for.
+// leftovers finds, for a tiled export, the whole earlier set in the same format. A single file and a set of tiles may
+// both be wanted, so neither removes the other. Nor does a single file remove maps that it was not asked for.
 func (p *Plan) leftovers() *leftovers {
 	l := newLeftovers(p.Files(), p.Spare)
 	if p.Tiles != (Tiles{}) {
@@ -88,16 +92,17 @@ func (p *Plan) leftovers() *leftovers {
 		return l
 	}
 	p.findOldHeader(l, p.Path)
-	if p.engine.layered && slices.Contains(p.Maps, splatMap) { // another palette's layer would spoil the sum of the weights
-		for _, name := range layerNames() {
-			l.add(p.stem()+"_"+name+".png", ownOther)
+	// Another palette's file would spoil the sum of the weights.
+	if p.engine.separateWeights && slices.Contains(p.Maps, splatMap) {
+		for _, name := range weightNames() {
+			l.add(p.stem()+"_"+name+".png", ownership.OwnOther)
 		}
 	}
 	return l
 }
 
-// layerNames are those of the separate weights of all palettes.
-func layerNames() (names []string) {
+// weightNames are those of the separate weight maps of all palettes.
+func weightNames() (names []string) {
 	for _, palette := range render.Palettes() {
 		for _, material := range relief.Materials(palette) {
 			names = append(names, splatMap+"_"+material)
@@ -106,10 +111,10 @@ func layerNames() (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// tileSuffix matches what follows the stem in the name of a tile: the map, the numbers in either style, and the extension.
-var tileSuffix = regexp.MustCompile(`^(_(?:` + strings.Join(slices.Concat(Maps, layerNames()), "|") + `))?(_x\d\d?_y\d\d?|_\d\d?_\d\d?)(\.\w+)$`)
-
 func (p *Plan) findOldTiles(l *leftovers) {
+	// After the stem, a tile's name has the map, the numbers in either style, and the extension.
+	maps := strings.Join(slices.Concat(MapNames(), weightNames()), "|")
+	tileSuffix := regexp.MustCompile(`^(_(?:` + maps + `))?(_x\d\d?_y\d\d?|_\d\d?_\d\d?)(\.\w+)$`)
 	folder, stem := filepath.Split(p.stem())
 	extension := filepath.Ext(p.Path)
 	for _, name := range namesIn(folder) {
@@ -118,20 +123,21 @@ func (p *Plan) findOldTiles(l *leftovers) {
 		if !isOfStem || parts == nil || l.written[folder+name] {
 			continue
 		}
-		isMap, tileStem := parts[1] != "", p.stem()+parts[2]
+		isMap := parts[1] != ""
+		tileStem := p.stem() + parts[2]
 		switch {
 		case !strings.HasPrefix(parts[2], "_x") && !isUnityTile(tileStem, extension):
 		case !isMap && parts[3] == extension:
-			l.add(folder+name, ownHeights)
+			l.add(folder+name, ownership.OwnHeights)
 			if slices.Contains(l.removed, folder+name) {
 				p.findOldHeader(l, folder+name)
 			}
 		case isMap && parts[3] == ".png":
 			if !hasOtherHeights(tileStem, extension) {
-				l.add(folder+name, ownOther)
+				l.add(folder+name, ownership.OwnOther)
 			}
 		case isMap && parts[3] == extension:
-			l.add(folder+name, ownOther)
+			l.add(folder+name, ownership.OwnOther)
 		}
 	}
 	if p.IsTiled() {
@@ -141,9 +147,10 @@ func (p *Plan) findOldTiles(l *leftovers) {
 	}
 }
 
-// isUnityTile tells a tile from a whole terrain whose name ends in two numbers, such as a size and a seed. That has values of its own.
+// isUnityTile tells a tile from a whole terrain whose name ends in two numbers, such as a size and a seed.
+// Only a whole terrain has a file of values under its own name.
 func isUnityTile(tileStem, extension string) bool {
-	s := sidecarOf(tileStem + extension)
+	s := ownership.SidecarOf(tileStem + extension)
 	return s != nil && s.SouthFirst && !exists(valuesPathOf(tileStem, "unity"))
 }
 
@@ -159,10 +166,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// findOldHeader finds the one that would tell Unreal the size of the earlier heights.
+// findOldHeader finds the header that would give Unreal the size of the earlier heights.
 func (p *Plan) findOldHeader(l *leftovers, heights string) {
-	if path := unrealHeaderOf(heights); p.extension() == ".r16" && parseSidecar(headOf(path)) != nil {
-		l.add(path, ownOther)
+	path := unrealHeaderOf(heights)
+	if p.extension() == ".r16" && ownership.ParseSidecar(ownership.ReadHead(path)) != nil {
+		l.add(path, ownership.OwnOther)
 	}
 }
 
@@ -174,35 +182,37 @@ func (p *Plan) findOldBatch(l *leftovers) {
 	}
 	folder := p.batchFolder() + string(filepath.Separator)
 	for _, name := range namesIn(folder) {
-		if suffix, isOfStem := strings.CutPrefix(name, filepath.Base(p.stem())); isOfStem && batchSuffix.MatchString(suffix) {
-			l.add(folder+name, ownOther)
+		suffix, isOfStem := strings.CutPrefix(name, filepath.Base(p.stem()))
+		if isOfStem && batchSuffix.MatchString(suffix) {
+			l.add(folder+name, ownership.OwnOther)
 		}
 	}
 }
 
-// findOldValues finds those for another engine, if they list tiles in this format.
+// findOldValues finds the files of values for other engines, if they list tiles in this format.
 func (p *Plan) findOldValues(l *leftovers) {
 	firstTile := regexp.MustCompile(`^(_x0_y0|_0_\d+)` + regexp.QuoteMeta(filepath.Ext(p.Path)) + " to ")
 	for _, name := range Engines() {
 		path := valuesPathOf(p.stem(), name)
-		if _, files, found := bytes.Cut(headOf(path), []byte("\nFiles\n\n"+filepath.Base(p.stem()))); found && firstTile.Match(files) {
-			l.add(path, ownOther)
+		_, files, found := bytes.Cut(ownership.ReadHead(path), []byte("\nFiles\n\n"+filepath.Base(p.stem())))
+		if found && firstTile.Match(files) {
+			l.add(path, ownership.OwnOther)
 		}
 	}
 }
 
 var frameFile = regexp.MustCompile(`^(` + heightFrame + `|` + reliefFrame + `)_\d{4}\.png$`)
 
-// leftovers of a film are the frames with higher numbers.
+// leftovers finds the frames of an earlier, longer timelapse.
 func (f Film) leftovers() *leftovers {
 	l := newLeftovers(f.Files(), f.Spare)
 	for _, name := range namesIn(f.Folder + string(filepath.Separator)) {
 		switch parts := frameFile.FindStringSubmatch(name); {
 		case parts == nil:
 		case parts[1] == heightFrame:
-			l.add(filepath.Join(f.Folder, name), ownHeights)
+			l.add(filepath.Join(f.Folder, name), ownership.OwnHeights)
 		default:
-			l.add(filepath.Join(f.Folder, name), ownOther)
+			l.add(filepath.Join(f.Folder, name), ownership.OwnOther)
 		}
 	}
 	return l

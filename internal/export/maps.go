@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/export/derived"
 	"github.com/gully/gully/internal/relief"
 	"github.com/gully/gully/sim"
 )
@@ -17,54 +18,64 @@ const (
 	splatMap     = "splat"
 )
 
-// Maps lists what can be written beside the heights: the layers of a run, and then what any terrain has.
-var Maps = append(sim.Layers(), slopeMap, normalMap, occlusionMap, colourMap, splatMap)
+// MapNames lists what can be written beside the heights: the layers of a run, and then what any terrain has.
+func MapNames() []string {
+	return append(sim.Layers(), slopeMap, normalMap, occlusionMap, colourMap, splatMap)
+}
+
+// Maps is [MapNames] when the program starts.
+var Maps = MapNames()
 
 func isLayer(name string) bool { return slices.Contains(sim.Layers(), name) }
 
-// picture is a map, and how it becomes pixels.
-type picture struct {
-	field
-	unit     string // of a field with one channel, as floats hold it
+// mapSource is a map's values, and how they become pixels.
+type mapSource struct {
+	values   rowSource
+	unit     string // of values with one channel
 	meaning  string // of the pixels
 	channels int    // of a pixel
-	depth    int    // the bytes of each
+	depth    int    // bytes of each channel
 	paint    func(pixel []byte, sample []float32)
 }
 
-func (j *job) pictureOf(name string) (picture, error) {
-	ground := landform{j.ground, j.wraps}
+func (e *exporter) sourceOf(name string) (mapSource, error) {
+	heights := derived.Heights{Map: e.heights, Wraps: e.plan.wraps}
 	switch name {
 	case slopeMap:
-		return j.grey(ground.slope(), "degrees", "black to white is 0 to 90 degrees", func(degrees float64) float64 { return degrees / 90 }), nil
+		shade := func(degrees float64) float64 { return degrees / 90 }
+		values := rowSource{channels: 1, rows: heights.Slope}
+		return e.grey(values, "degrees", "black to white is 0 to 90 degrees", shade), nil
 	case occlusionMap:
-		return j.grey(ground.occlusion(), "shares of the sky's light", "white is open to the whole sky", func(share float64) float64 { return share }), nil
+		shade := func(share float64) float64 { return share }
+		values := rowSource{channels: 1, rows: heights.Occlusion}
+		return e.grey(values, "shares of the sky's light", "white is open to the whole sky", shade), nil
 	case normalMap:
-		return normals(ground.gradient(), j.engine.greenSouth), nil
+		return normalSource(heights, e.plan.engine.greenSouth), nil
 	case waterMap:
-		return j.water(), nil
+		return e.waterSource(), nil
 	case colourMap, splatMap:
-		return j.painted(name)
+		return e.materialSource(name)
 	}
-	return j.layer(name)
+	return e.layerSource(name)
 }
 
-// grey takes a function from the field's values to shares of white.
-func (j *job) grey(f field, unit, meaning string, shade func(value float64) float64) picture {
-	p := picture{field: f, unit: unit, meaning: meaning, channels: 1, depth: 2}
+// grey makes a greyscale map. shade turns a value into a share of white.
+func (e *exporter) grey(values rowSource, unit, meaning string, shade func(value float64) float64) mapSource {
+	p := mapSource{values: values, unit: unit, meaning: meaning, channels: 1, depth: 2}
 	p.paint = func(pixel []byte, sample []float32) {
 		level := toLevel(shade(float64(sample[0])), math.MaxUint16)
 		pixel[0], pixel[1] = byte(level>>8), byte(level)
 	}
-	if j.engine.layered {
-		p.depth, p.paint = 1, func(pixel []byte, sample []float32) { pixel[0] = toByte(shade(float64(sample[0]))) }
+	if e.plan.engine.separateWeights {
+		p.depth = 1
+		p.paint = func(pixel []byte, sample []float32) { pixel[0] = toByte(shade(float64(sample[0]))) }
 	}
 	return p
 }
 
 func toByte(share float64) byte { return byte(toLevel(share, math.MaxUint8)) }
 
-// toLevel compares, as min and max are slow on floats.
+// toLevel clamps with comparisons, as min and max are slow on floats.
 func toLevel(share float64, white uint16) uint16 {
 	switch {
 	case share >= 1:
@@ -75,64 +86,75 @@ func toLevel(share float64, white uint16) uint16 {
 	return 0
 }
 
-// layer has flow, which spans many powers of ten, on a logarithmic scale.
-func (j *job) layer(name string) (picture, error) {
-	m := j.ground
-	if m.Values = j.terrain.Layer(name); m.Values == nil {
-		return picture{}, fmt.Errorf("there is no %s map without erosion; write it with gully erode", name)
+// layerSource has flow, which spans many powers of ten, on a logarithmic scale.
+func (e *exporter) layerSource(name string) (mapSource, error) {
+	m := e.heights
+	m.Values = e.terrain.Layer(name)
+	if m.Values == nil {
+		return mapSource{}, fmt.Errorf("there is no %s map without erosion; write it with gully erode", name)
 	}
-	f, span := fieldOf(m.Values, m.Width), m.Range()
+	span := m.Range()
 	top := max(span.High, -span.Low)
-	meaning, scale := fmt.Sprintf("black to white is 0 to %.6g m", top), max(top, math.SmallestNonzeroFloat32)
+	scale := max(top, math.SmallestNonzeroFloat32)
+	meaning := fmt.Sprintf("black to white is 0 to %.6g m", top)
+	shade := func(value float64) float64 { return value / scale }
 	switch name {
 	case "flow":
 		perLog := 1 / math.Log1p(scale/m.CellSize)
-		return j.grey(f, "metres", meaning+", as log(1 + flow/cell)", func(flow float64) float64 { return math.Log1p(flow/m.CellSize) * perLog }), nil
+		meaning += ", as log(1 + flow/cell)"
+		shade = func(value float64) float64 { return math.Log1p(value/m.CellSize) * perLog }
 	case "change":
 		meaning = fmt.Sprintf("black to white is -%.6g to %.6[1]g m", top)
-		return j.grey(f, "metres", meaning, func(rise float64) float64 { return 0.5 + rise/(2*scale) }), nil
+		shade = func(value float64) float64 { return 0.5 + value/(2*scale) }
 	}
-	return j.grey(f, "metres", meaning, func(depth float64) float64 { return depth / scale }), nil
+	return e.grey(rowsOf(m.Values, m.Width), "metres", meaning, shade), nil
 }
 
-func normals(gradient field, greenSouth bool) picture {
+func normalSource(heights derived.Heights, greenSouth bool) mapSource {
 	north, meaning := 1.0, "red is east and green north (OpenGL, Y+)"
 	if greenSouth {
 		north, meaning = -1, "red is east and green south (DirectX, Y-)"
 	}
-	return picture{field: gradient, meaning: meaning, channels: 3, depth: 1, paint: func(pixel []byte, rise []float32) {
+	paint := func(pixel []byte, rise []float32) {
 		east, south := float64(rise[0]), float64(rise[1])
 		half := 0.5 / math.Sqrt(1+float64(east*east)+float64(south*south))
-		pixel[0], pixel[1], pixel[2] = toByte(0.5-float64(east*half)), toByte(0.5+float64(north*south*half)), toByte(0.5+half)
-	}}
+		pixel[0] = toByte(0.5 - float64(east*half))
+		pixel[1] = toByte(0.5 + float64(north*south*half))
+		pixel[2] = toByte(0.5 + half)
+	}
+	gradient := rowSource{channels: 2, rows: heights.Gradient, isGradient: true}
+	return mapSource{values: gradient, meaning: meaning, channels: 3, depth: 1, paint: paint}
 }
 
-func (j *job) painted(name string) (_ picture, err error) {
-	if j.surface == nil {
-		if j.surface, err = relief.NewSurface(j.ctx, j.terrain.Snapshot, j.palette(), j.wraps); err != nil {
-			return picture{}, err
+// materialSource gives the colour map or the splat map.
+func (e *exporter) materialSource(name string) (_ mapSource, err error) {
+	if e.surface == nil {
+		if e.surface, err = relief.NewSurface(e.ctx, e.terrain.Snapshot, e.plan.palette(), e.plan.wraps); err != nil {
+			return mapSource{}, err
 		}
 	}
-	p := picture{field: field{channels: relief.SurfaceChannels, rows: j.surface.Rows}, depth: 1}
+	p := mapSource{values: rowSource{channels: relief.SurfaceChannels, rows: e.surface.Rows}, depth: 1}
 	if name == colourMap {
-		p.channels, p.meaning = 3, "unlit, in sRGB and the "+j.palette()+" palette"
-		if j.engine.roughAlpha {
+		p.channels = 3
+		p.meaning = "unlit, in sRGB and the " + e.plan.palette() + " palette"
+		if e.plan.engine.roughAlpha {
 			p.channels = 4
 			p.meaning += "; alpha is a neutral roughness"
 		}
 		p.paint = paintColour
 		return p, nil
 	}
-	materials := relief.Materials(j.palette())
-	p.channels, p.meaning = len(materials), "red, green, blue and alpha are "+list(materials[:], "and")+", and add up to 255"
-	if j.engine.layered {
-		p.meaning = "the weights of " + list(materials[:], "and") + ", which add up to 255"
+	materials := relief.Materials(e.plan.palette())
+	p.channels = len(materials)
+	p.meaning = "red, green, blue and alpha are " + joinWords(materials[:], "and") + ", and add up to 255"
+	if e.plan.engine.separateWeights {
+		p.meaning = "the weights of " + joinWords(materials[:], "and") + ", which add up to 255"
 	}
 	p.paint = func(pixel []byte, sample []float32) { apportion(pixel, sample[len(sample)-len(pixel):]) }
 	return p, nil
 }
 
-// paintColour gives a pixel that has an alpha the middle value, which leaves a material's own roughness as it is.
+// paintColour sets an alpha to the middle value, which leaves a material's own roughness as it is.
 func paintColour(pixel []byte, sample []float32) {
 	for c := range 3 {
 		pixel[c] = toByte(float64(sample[c]))
@@ -142,7 +164,7 @@ func paintColour(pixel []byte, sample []float32) {
 	}
 }
 
-// apportion rounds the running sum and not each share, so the weights add up to 255, and each is within 1 of its due.
+// apportion rounds the running sum and not each share, so the weights add up to 255, and each is off by 1 at most.
 func apportion(weights []byte, shares []float32) {
 	var total, sum float64
 	for _, share := range shares {
@@ -151,9 +173,11 @@ func apportion(weights []byte, shares []float32) {
 	var given byte
 	for i, share := range shares {
 		due := byte(math.MaxUint8)
-		if sum += float64(max(share, 0)); sum < total {
+		sum += float64(max(share, 0))
+		if sum < total {
 			due = toByte(sum / total)
 		}
-		weights[i], given = due-given, due
+		weights[i] = due - given
+		given = due
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/export/derived"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
@@ -56,7 +57,7 @@ func TestATiltedPlaneHasItsNormalAndSlopeEverywhere(t *testing.T) {
 
 func TestTheFloorOfAConicalPitSeesCosSquaredOfItsSlope(t *testing.T) {
 	pit := terrainOf(65, 65, "open", func(x, y int) float64 { return 2 * 0.75 * math.Hypot(float64(x-32), float64(y-32)) })
-	if got := (landform{Map: grid.Map(pit.Heightmap())}).occlusion().rows()(32)[32]; math.Abs(float64(got)-1/(1+0.75*0.75)) > 1e-6 {
+	if got := (derived.Heights{Map: grid.Map(pit.Heightmap())}).Occlusion()(32)[32]; math.Abs(float64(got)-1/(1+0.75*0.75)) > 1e-6 {
 		t.Errorf("it sees %g of the sky", got)
 	}
 }

@@ -13,53 +13,58 @@ import (
 	"github.com/gully/gully/internal/mesh"
 )
 
-// tileTriangles leaves a square tile enough for the vertices that it shares with its neighbours.
+// tileTriangles is the least that a square tile needs for the vertices that it shares with its neighbours.
 const tileTriangles = 64
 
-func (r Request) budget() int { return cmp.Or(r.Triangles, DefaultTriangles) }
+func (r Request) triangleBudget() int { return cmp.Or(r.Triangles, DefaultTriangles) }
 
 func (p *Plan) checkBudget() error {
-	if least := tileTriangles * p.across.tiles * p.down.tiles; p.IsMesh() && (p.IsTiled() || p.wraps) && p.budget() < least {
-		return fmt.Errorf("%d triangles are too few for edges that match; allow at least %d", p.budget(), least)
+	least := tileTriangles * p.across.tiles * p.down.tiles
+	if budget := p.triangleBudget(); p.IsMesh() && (p.IsTiled() || p.wraps) && budget < least {
+		return fmt.Errorf("%d triangles are too few for edges that match; allow at least %d", budget, least)
 	}
 	return nil
 }
 
 // writeMesh takes the samples of all tiles. A GLB file holds the colour map too, if that is wanted.
-func (j *job) writeMesh(m grid.Map) error {
-	budget, margin, tiles := j.budget(), 0, j.heightTiles()
-	if j.wraps {
+func (e *exporter) writeMesh(m grid.Map) error {
+	budget := e.plan.triangleBudget()
+	tiles := e.plan.heightTiles()
+	margin := 0
+	if e.plan.wraps {
 		// As a tile among copies of itself, it gets the same vertices and normals on opposite edges.
 		quads := (m.Width - 1) * (m.Height - 1)
 		margin = 1 + int(math.Sqrt(2*float64(quads)/float64(budget)))
-		m = surrounded(j.ground, margin)
+		m = surrounded(e.heights, margin)
 		budget = budget * (m.Width - 1) * (m.Height - 1) / quads
 	}
 	var triangles int
 	var worst float64
 	for _, t := range tiles {
 		area := image.Rect(t.x, t.y, t.x+t.width, t.y+t.height).Add(image.Pt(margin, margin))
-		surface, err := mesh.Triangulate(j.ctx, m, area, budget)
+		surface, err := mesh.Triangulate(e.ctx, m, area, budget)
 		if err != nil {
 			return err
 		}
-		triangles, worst = triangles+surface.Triangles(), max(worst, surface.Error)
+		triangles += surface.Triangles()
+		worst = max(worst, surface.Error)
 		write := surface.WriteOBJ
-		if j.extension() == ".glb" {
+		if e.plan.extension() == ".glb" {
 			write = surface.WriteGLB
-			if surface.Texture, err = j.texture(t); err != nil {
+			if surface.Texture, err = e.texture(t); err != nil {
 				return err
 			}
 		}
-		if err := j.add(t.path, write); err != nil {
+		if err := e.add(t.path, write); err != nil {
 			return err
 		}
 	}
-	j.describe(tiles, fmt.Sprintf("%d triangles over %s of %.6g m, within %.3g m of every cell", triangles, j.Layout(), m.CellSize, worst))
+	e.report(tiles, fmt.Sprintf("%d triangles over %s of %.6g m, within %.3g m of every cell",
+		triangles, e.plan.Layout(), m.CellSize, worst))
 	return nil
 }
 
-// surrounded closes a wrapping map, and continues it by a margin on all sides.
+// surrounded repeats a wrapping map's first row and column after its last, and continues it by a margin on all sides.
 func surrounded(m grid.Map, margin int) grid.Map {
 	grown := grid.Map{Width: m.Width + 1 + 2*margin, Height: m.Height + 1 + 2*margin, CellSize: m.CellSize}
 	grown.Values = make([]float32, 0, grown.Width*grown.Height)
@@ -72,16 +77,16 @@ func surrounded(m grid.Map, margin int) grid.Map {
 	return grown
 }
 
-// texture is nil without a colour map.
-func (j *job) texture(t tile) ([]byte, error) {
-	if !slices.Contains(j.Maps, colourMap) {
+// texture returns a tile of the colour map as a PNG, or nil if that map is not wanted.
+func (e *exporter) texture(t tile) ([]byte, error) {
+	if !slices.Contains(e.plan.Maps, colourMap) {
 		return nil, nil
 	}
-	colours, err := j.sheetOf(colourMap)
+	colours, err := e.imageOf(colourMap)
 	if err != nil {
 		return nil, err
 	}
 	var png bytes.Buffer
-	err = colours.encode(atomicfile.Stoppable(j.ctx, &png), t, 0, 1)
+	err = colours.encode(atomicfile.Stoppable(e.ctx, &png), t, 0, 1)
 	return png.Bytes(), err
 }

@@ -10,10 +10,9 @@ import (
 	"strings"
 	"syscall"
 	"time"
-)
 
-// mp4Comment marks a movie as one that Gully may replace.
-const mp4Comment = "A timelapse from Gully"
+	"github.com/gully/gully/internal/export/ownership"
+)
 
 // FindFFmpeg returns the path of the program that encodes MP4.
 func FindFFmpeg() (string, error) {
@@ -25,28 +24,34 @@ func FindFFmpeg() (string, error) {
 }
 
 // encodeMP4 falls back on the codec that every ffmpeg has, as some are built without H.264.
-func (r *reel) encodeMP4(name string) error {
-	err := r.runFFmpeg(name, "-c:v", "libx264", "-crf", "18")
-	if err != nil && !errors.Is(err, syscall.ENOSPC) && r.runFFmpeg(name, "-c:v", "mpeg4", "-q:v", "2") == nil {
+func (f *finisher) encodeMP4(name string) error {
+	err := f.runFFmpeg(name, "-c:v", "libx264", "-crf", "18")
+	if err != nil && !errors.Is(err, syscall.ENOSPC) && f.runFFmpeg(name, "-c:v", "mpeg4", "-q:v", "2") == nil {
 		return nil
 	}
 	return err
 }
 
-// runFFmpeg pipes the pictures in, and has it write within the spool. So it never sees a name
+// runFFmpeg pipes the pictures to ffmpeg, which writes in the spool's folder. It never sees a name
 // of the user's, which it might take for an option, a pattern or a protocol.
-func (r *reel) runFFmpeg(name string, codec ...string) error {
+func (f *finisher) runFFmpeg(name string, codec ...string) error {
 	program, err := FindFFmpeg()
 	if err != nil {
 		return err
 	}
-	// Players want colour at half the resolution, and so even sides. An odd one repeats its last pixels.
-	even := image.Pt(r.size.X+r.size.X%2, r.size.Y+r.size.Y%2)
-	input := fmt.Sprintf("-v error -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %d -i pipe:0", even.X, even.Y, r.film.Rate)
-	const output = "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart"
-	command := exec.CommandContext(r.ctx, program, slices.Concat(strings.Fields(input), codec, strings.Fields(output), []string{"-metadata", "comment=" + mp4Comment, name})...)
+	// Players want colour at half the resolution, which needs even sides. An odd side repeats its last pixels.
+	even := image.Pt(f.size.X+f.size.X%2, f.size.Y+f.size.Y%2)
+	input := fmt.Sprintf("-v error -y -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %d -i pipe:0",
+		even.X, even.Y, f.film.Rate)
+	const output = "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 -color_primaries bt709 " +
+		"-color_trc iec61966-2-1 -movflags +faststart"
+	arguments := slices.Concat(strings.Fields(input), codec, strings.Fields(output))
+	arguments = append(arguments, "-metadata", "comment="+ownership.MP4Comment, name)
 	var complaints strings.Builder
-	command.Dir, command.Stderr, command.WaitDelay = r.Folder, &complaints, time.Second
+	command := exec.CommandContext(f.ctx, program, arguments...)
+	command.Dir = f.spool.scratch.Folder
+	command.Stderr = &complaints
+	command.WaitDelay = time.Second
 	withoutConsole(command)
 	pipe, err := command.StdinPipe()
 	if err != nil {
@@ -56,9 +61,10 @@ func (r *reel) runFFmpeg(name string, codec ...string) error {
 		return ffmpegError(err.Error())
 	}
 	padded := make([]byte, 4*even.X*even.Y)
-	err = r.play("making the MP4", func(_ int, picture *image.RGBA) error {
+	err = f.eachPicture("making the MP4", func(picture *image.RGBA) error {
 		for y := range even.Y {
-			row, out := picture.Pix[min(y, r.size.Y-1)*picture.Stride:][:4*r.size.X], padded[4*y*even.X:][:4*even.X]
+			row := picture.Pix[min(y, f.size.Y-1)*picture.Stride:][:4*f.size.X]
+			out := padded[4*y*even.X:][:4*even.X]
 			copy(out[copy(out, row):], row[len(row)-4:])
 		}
 		_, err := pipe.Write(padded)

@@ -12,11 +12,13 @@ import (
 // ParseTiles reads N or CxR.
 func ParseTiles(text string) (t Tiles, err error) {
 	first, second, both := strings.Cut(strings.NewReplacer("×", "x", "X", "x", " ", "").Replace(text), "x")
-	if t.Across, err = strconv.Atoi(first); err == nil && both {
+	t.Across, err = strconv.Atoi(first)
+	if err == nil && both {
 		t.Down, err = strconv.Atoi(second)
 	}
 	if err != nil || t.Across < 1 || both && t.Down < 1 || max(t.Across, t.Down) > maxTiles {
-		return Tiles{}, fmt.Errorf("%q is not a number of tiles; write it like 4 or 4x2, with 1 to %d along a side", text, maxTiles)
+		return Tiles{}, fmt.Errorf("%q is not a number of tiles; write it like 4 or 4x2, with 1 to %d along a side",
+			text, maxTiles)
 	}
 	return t, nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/gully/gully/internal/relief"
 )
 
-// Plan is what a request comes to on a terrain of some shape, before any of it is built.
+// Plan is the layout of a request's files for a terrain of some shape. It needs no heights.
 type Plan struct {
 	Request
 	engine       *engine
@@ -22,12 +22,15 @@ func (r Request) Plan(s Shape) (p *Plan, err error) {
 	if err := r.Check(); err != nil {
 		return nil, err
 	}
-	if size, err := r.Fit(s, true); err != nil {
+	size, err := r.Fit(s, true)
+	if err != nil {
 		return nil, err
-	} else if size != max(s.Width, s.Height) {
-		return nil, fmt.Errorf("a wrapping terrain repeats its first edge in the files, so it needs %d cells; build it at that size", size)
 	}
-	r.Maps = slices.DeleteFunc(slices.Clone(Maps), func(name string) bool { return !slices.Contains(r.Maps, name) })
+	if size != max(s.Width, s.Height) {
+		return nil, fmt.Errorf("a wrapping terrain repeats its first edge in the files, so it needs %d cells; "+
+			"build it at that size", size)
+	}
+	r.Maps = slices.DeleteFunc(MapNames(), func(name string) bool { return !slices.Contains(r.Maps, name) })
 	p = &Plan{Request: r, engine: engineOf(r.For), wraps: s.Wraps}
 	if p.across, p.down, err = r.axes(s); err != nil {
 		return nil, err
@@ -38,7 +41,7 @@ func (r Request) Plan(s Shape) (p *Plan, err error) {
 // IsTiled reports whether the heights take several files.
 func (p *Plan) IsTiled() bool { return p.across.tiles*p.down.tiles > 1 }
 
-// tileSize is that of the first. Without an engine, those at the end of the shorter side may be a little smaller.
+// tileSize is that of the first tile. Without an engine, the last along the shorter side may be a little smaller.
 func (p *Plan) tileSize() (width, height int) {
 	_, width = p.across.tile(0)
 	_, height = p.down.tile(0)
@@ -54,33 +57,36 @@ func (p *Plan) Layout() string {
 	return fmt.Sprintf("%dx%d cells", width, height)
 }
 
-// Remarks say where the files are not the terrain cell for cell, and what the engine may stumble over.
+// Remarks say where the files differ from the terrain, and what may go wrong in the engine's import.
 func (p *Plan) Remarks(m Measures) (remarks []string) {
+	add := func(format string, values ...any) { remarks = append(remarks, fmt.Sprintf(format, values...)) }
+	title := p.engine.title
 	for i, a := range []axis{p.across, p.down} {
 		lines, side := [...]string{"columns", "rows"}[i], [...]string{"east", "south"}[i]
-		switch {
+		switch padding := a.samples - a.covered; {
 		case a.stretched:
-			remarks = append(remarks, fmt.Sprintf("%s takes only square files, so %d %s are spread over %d; the terrain size gives the true shape back",
-				p.engine.title, a.ground, lines, a.samples))
-		case a.samples > a.ground && a.wraps:
-			remarks = append(remarks, fmt.Sprintf("%s does not take %d %s, so %d more are added to the %s, and the files do not wrap there",
-				p.engine.title, a.ground, lines, a.samples-a.ground, side))
-		case a.samples > a.ground:
-			remarks = append(remarks, fmt.Sprintf("%s does not take %d %s, so %d of mirrored ground are added to the %s", p.engine.title, a.ground, lines, a.samples-a.ground, side))
+			add("%s takes only square files, so %d %s are spread over %d; the terrain size gives the true shape back",
+				title, a.covered, lines, a.samples)
+		case padding > 0 && a.wraps:
+			add("%s does not take %d %s, so %d more are added to the %s, and the files do not wrap there",
+				title, a.covered, lines, padding, side)
+		case padding > 0:
+			add("%s does not take %d %s, so %d of mirrored ground are added to the %s",
+				title, a.covered, lines, padding, side)
 		}
 	}
-	if p.across.ground > p.across.cells {
-		remarks = append(remarks, "the terrain wraps, so its first row and column come again after its last")
+	if p.across.covered > p.across.cells {
+		add("the terrain wraps, so its first row and column come again after its last")
 	}
 	if p.IsTiled() && p.engine.abutting {
-		remarks = append(remarks, p.engine.title+" joins tiles itself, so these share no edge")
+		add("%s joins tiles itself, so these share no edge", title)
 	}
 	if p.engine.remarks != nil {
-		remarks = append(remarks, p.engine.remarks(p, p.written(m))...)
+		remarks = append(remarks, p.engine.remarks(p, p.fileMeasures(m))...)
 	}
 	remarks = append(remarks, p.offerRoundSpacing(m)...)
 	if p.Span != nil && !p.IsInteger() {
-		remarks = append(remarks, "this format holds metres, so the range has no effect on it")
+		add("this format holds metres, so the range has no effect on it")
 	}
 	return remarks
 }
@@ -117,26 +123,26 @@ func (p *Plan) tiles(name, extension string) (tiles []tile) {
 func (p *Plan) heightTiles() []tile { return p.tiles("", filepath.Ext(p.Path)) }
 
 func (p *Plan) axesOf(name string) (across, down axis) {
-	if name == splatMap && p.engine.evenSplat {
-		return p.across.thinned(), p.down.thinned()
+	if name == splatMap && p.engine.smallerSplat {
+		return p.across.onePixelLess(), p.down.onePixelLess()
 	}
 	return p.across, p.down
 }
 
-// holdsUnits reports whether a map is written as the heights are, in floats. Engines want masks from black to white.
-func (p *Plan) holdsUnits(name string) bool {
-	return p.For == "" && !p.IsMesh() && !p.IsInteger() && !slices.Contains([]string{normalMap, colourMap, splatMap}, name)
+// isFloatMap reports whether a map is written as the heights are, in floats. Engines want masks from black to white.
+func (p *Plan) isFloatMap(name string) bool {
+	return p.For == "" && !p.IsMesh() && !p.IsInteger() && name != normalMap && name != colourMap && name != splatMap
 }
 
-// mapTiles has a list for each of a map's pictures. Only weights can have several.
+// mapTiles has a list of tiles for each image of a map. Only separate weights have several images.
 func (p *Plan) mapTiles(name string) (pictures [][]tile) {
 	switch {
-	case name == splatMap && p.engine.layered:
+	case name == splatMap && p.engine.separateWeights:
 		for _, material := range relief.Materials(p.palette()) {
 			pictures = append(pictures, p.tiles(name+"_"+material, ".png"))
 		}
 		return pictures
-	case p.holdsUnits(name):
+	case p.isFloatMap(name):
 		return [][]tile{p.tiles(name, filepath.Ext(p.Path))}
 	}
 	return [][]tile{p.tiles(name, ".png")}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/export/ownership"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/render"
@@ -62,6 +63,9 @@ func (r Request) format() heightmap.Format {
 
 func (r Request) palette() string { return cmp.Or(r.Palette, render.DefaultView().Palette) }
 
+// IsOwn reports whether Gully wrote a file, and no other program has changed it.
+func IsOwn(path string) bool { return ownership.Of(path) != ownership.Foreign }
+
 // Check finds what is wrong with a request on any terrain.
 func (r Request) Check() error {
 	e := engineOf(r.For)
@@ -73,11 +77,13 @@ func (r Request) Check() error {
 	case filepath.Base(r.Path) == filepath.Ext(r.Path):
 		return fmt.Errorf("%s has no name; put one before the extension", r.Path)
 	case r.For != "" && !slices.Contains(e.extensions, r.extension()):
-		return fmt.Errorf("%s: %s does not take this format; end the name in %s", r.Path, e.title, list(e.extensions, "or"))
+		return fmt.Errorf("%s: %s does not take this format; end the name in %s",
+			r.Path, e.title, joinWords(e.extensions, "or"))
 	case !r.IsMesh() && r.format().Encode == nil:
-		return fmt.Errorf("%s: Gully cannot write this format; end the name in %s", r.Path, list(Extensions, "or"))
+		return fmt.Errorf("%s: Gully cannot write this format; end the name in %s", r.Path, joinWords(Extensions, "or"))
 	case r.For == "godot" && max(r.Tiles.Across, r.Tiles.Down) > godotRegions:
-		return fmt.Errorf("Terrain3D has %d regions along a side, and a tile needs at least one; use fewer tiles", godotRegions) //nolint:staticcheck // it is a name
+		return fmt.Errorf("%s has %d regions along a side, and a tile needs at least one; use fewer tiles",
+			"Terrain3D", godotRegions)
 	case r.Triangles != 0 && !r.IsMesh():
 		return errors.New("a budget of triangles is for a mesh; end the name in .glb or .obj")
 	}
@@ -85,8 +91,8 @@ func (r Request) Check() error {
 		if name == "" {
 			return errors.New("the list of maps has a gap; put commas between the names, and no spaces")
 		}
-		if !slices.Contains(Maps, name) {
-			return fmt.Errorf("there is no map %q; use one of %s", name, strings.Join(Maps, ", "))
+		if !slices.Contains(MapNames(), name) {
+			return fmt.Errorf("there is no map %q; use one of %s", name, strings.Join(MapNames(), ", "))
 		}
 	}
 	return nil
@@ -110,8 +116,8 @@ func (r Request) IsPainted() bool {
 	return slices.Contains(r.Maps, colourMap) || slices.Contains(r.Maps, splatMap)
 }
 
-// list joins items as a sentence would.
-func list[T any](items []T, word string) string {
+// joinWords joins items as a sentence would.
+func joinWords[T any](items []T, word string) string {
 	texts := make([]string, len(items))
 	for i, item := range items {
 		texts[i] = fmt.Sprint(item)

@@ -13,7 +13,7 @@ type Shape struct {
 	Wraps         bool
 }
 
-// tiles gives those along a shape's longer side and along its shorter one, where 0 leaves them open.
+// tiles counts those along a shape's longer side and along its shorter one. 0 leaves the number open.
 func (r Request) tiles(s Shape) (longer, shorter int) {
 	if r.Tiles.Down > 0 && s.Height > s.Width {
 		return r.Tiles.Down, r.Tiles.Across
@@ -21,18 +21,18 @@ func (r Request) tiles(s Shape) (longer, shorter int) {
 	return max(r.Tiles.Across, 1), r.Tiles.Down
 }
 
-// shared is 1 if tiles have an edge in common.
-func (r Request) shared() int {
+// sharedEdge is 1 if tiles have an edge in common.
+func (r Request) sharedEdge() int {
 	if engineOf(r.For).abutting {
 		return 0
 	}
 	return 1
 }
 
-// closing is 1 if the files repeat a terrain's first row and column after its last, as its own next tile would share them.
-func (r Request) closing(s Shape) int {
+// repeatedEdge is 1 if the files repeat a wrapping terrain's first row and column after its last, or else 0.
+func (r Request) repeatedEdge(s Shape) int {
 	if s.Wraps && (engineOf(r.For).vertices || r.IsMesh() || max(r.Tiles.Across, r.Tiles.Down) > 1) {
-		return r.shared()
+		return r.sharedEdge()
 	}
 	return 0
 }
@@ -40,21 +40,23 @@ func (r Request) closing(s Shape) int {
 // sizes lists the cells along its longer side that a terrain of that shape can be built with, or nil if any will do.
 // The request must have passed Check.
 func (r Request) sizes(s Shape) (sizes []int) {
-	sides, fits, shared := engineOf(r.For).sides, engineOf(r.For).fits, r.shared()
+	e, shared := engineOf(r.For), r.sharedEdge()
 	tiles, _ := r.tiles(s)
-	if sides == nil && tiles == 1 {
+	if e.sides == nil && tiles == 1 {
 		return nil
 	}
 	for side := grid.MinSide; side <= grid.MaxSide; side++ {
-		size := tiles*(side-shared) + shared - r.closing(s)
-		if size <= grid.MaxSide && (sides == nil || slices.Contains(sides, side)) && (fits == nil || fits(tiles, side)) {
+		size := tiles*(side-shared) + shared - r.repeatedEdge(s)
+		isTaken := (e.sides == nil || slices.Contains(e.sides, side)) && (e.fits == nil || e.fits(tiles, side))
+		if size <= grid.MaxSide && isTaken {
 			sizes = append(sizes, size)
 		}
 	}
 	return sizes
 }
 
-// Fit returns the nearest size that suits the request to a shape's own. If that size was asked for, another is an error.
+// Fit returns the size nearest to a shape's own that suits the request. If the user asked for the shape's size,
+// it is an error when that does not suit.
 func (r Request) Fit(s Shape, asked bool) (int, error) {
 	size, sizes := max(s.Width, s.Height), r.sizes(s)
 	i, found := slices.BinarySearch(sizes, size)
@@ -62,37 +64,42 @@ func (r Request) Fit(s Shape, asked bool) (int, error) {
 		return size, nil
 	}
 	near := slices.Clone(sizes[max(i-1, 0):min(i+1, len(sizes))])
-	if near[0] == size-r.closing(s) { // it is the size of the file
+	if near[0] == size-r.repeatedEdge(s) { // it is the size of the file
 		return near[0], nil
 	}
-	if last := near[len(near)-1]; !asked && size*size > near[0]*last {
-		return last, nil
-	} else if !asked {
+	if !asked {
+		if last := near[len(near)-1]; size*size > near[0]*last {
+			return last, nil
+		}
 		return near[0], nil
 	}
 	e := engineOf(r.For)
 	switch tiles, _ := r.tiles(s); {
 	case e.sides == nil:
-		return 0, fmt.Errorf("%d cells do not make %d equal tiles with shared edges; use %s", size, tiles, list(near, "or"))
+		return 0, fmt.Errorf("%d cells do not make %d equal tiles with shared edges; use %s",
+			size, tiles, joinWords(near, "or"))
 	case tiles > 1:
-		return 0, fmt.Errorf("%d cells do not make %d tiles of a size that %s takes; use %s", size, tiles, e.title, list(near, "or"))
+		return 0, fmt.Errorf("%d cells do not make %d tiles of a size that %s takes; use %s",
+			size, tiles, e.title, joinWords(near, "or"))
 	}
 	for i := range near {
-		near[i] += r.closing(s)
+		near[i] += r.repeatedEdge(s)
 	}
-	return 0, fmt.Errorf("%s does not take %d cells along a side; use %s", e.title, size, list(near, "or"))
+	return 0, fmt.Errorf("%s does not take %d cells along a side; use %s", e.title, size, joinWords(near, "or"))
 }
 
 // axes lays out a shape whose size fits.
 func (r Request) axes(s Shape) (across, down axis, err error) {
-	e, shared := engineOf(r.For), r.shared()
+	e, shared := engineOf(r.For), r.sharedEdge()
 	begin := func(cells int) axis {
-		return axis{cells: cells, wraps: s.Wraps, ground: cells + r.closing(s), samples: cells + r.closing(s), shared: shared}
+		covered := cells + r.repeatedEdge(s)
+		return axis{cells: cells, wraps: s.Wraps, covered: covered, samples: covered, sharedEdge: shared}
 	}
 	long, short := begin(max(s.Width, s.Height)), begin(min(s.Width, s.Height))
 	long.tiles, short.tiles = r.tiles(s)
 	long.step = (long.samples - shared) / long.tiles
-	quads, asked := short.samples-shared, short.tiles
+	quads := short.samples - shared
+	asked := short.tiles
 	if asked == 0 {
 		short.tiles = max(1, (quads+long.step/2)/long.step)
 	}
@@ -108,10 +115,11 @@ func (r Request) axes(s Shape) (across, down axis, err error) {
 			short.tiles = (quads + long.step - 1) / long.step
 		}
 		short.samples = short.tiles*short.step + shared
-		short.stretched = e.unit == nil && short.samples != short.ground
+		short.stretched = e.unit == nil && short.samples != short.covered
 	default:
 		unit := e.unit(long.samples)
-		short.tiles, short.step = 1, (quads+unit-1)/unit*unit
+		short.tiles = 1
+		short.step = (quads + unit - 1) / unit * unit
 		short.samples = short.step + shared
 	}
 	across, down = long, short
@@ -119,16 +127,17 @@ func (r Request) axes(s Shape) (across, down axis, err error) {
 		across, down = short, long
 	}
 	if _, last := short.tile(short.tiles - 1); last < 2 {
-		return across, down, fmt.Errorf("%d cells are too few for %d tiles; use fewer tiles, or a larger size", short.cells, short.tiles)
+		err = fmt.Errorf("%d cells are too few for %d tiles; use fewer tiles, or a larger size",
+			short.cells, short.tiles)
+	} else if asked != 0 && asked != short.tiles {
+		err = fmt.Errorf("tiles for %s are square, so this terrain makes %dx%d; ask for that, or for one number",
+			e.title, across.tiles, down.tiles)
 	}
-	if asked != 0 && asked != short.tiles {
-		return across, down, fmt.Errorf("tiles for %s are square, so this terrain makes %dx%d; ask for that, or for one number", e.title, across.tiles, down.tiles)
-	}
-	return across, down, nil
+	return across, down, err
 }
 
-// Unpadded takes a shape whose longer side fits, and returns the next that needs no padding or stretching.
+// Unpadded takes a shape whose longer side fits, and returns the next size that needs no padding or stretching.
 func (r Request) Unpadded(s Shape) (width, height int) {
 	across, down, _ := r.axes(s)
-	return across.samples - r.closing(s), down.samples - r.closing(s)
+	return across.samples - r.repeatedEdge(s), down.samples - r.repeatedEdge(s)
 }

@@ -19,40 +19,41 @@ type Measures struct {
 // Measures are the terrain's own.
 func (t Terrain) Measures() Measures {
 	place, _ := t.place()
-	return Measures{Cell: t.Heightmap().CellSize, Range: rangeOf(t.Snapshot), SeaLevel: t.SeaLevel(), Surveyed: place != nil}
+	return Measures{t.Heightmap().CellSize, rangeOf(t.Snapshot), t.SeaLevel(), place != nil}
 }
 
 func (m Measures) hasSea() bool { return !math.IsInf(m.SeaLevel, -1) }
 
 // spacing is the metres from one of the terrain's samples to the next in the engine.
 //
-// An engine that puts samples on corners has one quad fewer than the terrain has cells, so it can keep the cell size or the width,
-// but not both. It keeps the one that was meant, which is the rounder: 4032 m on 2017 samples has them 2 m apart.
-// Surveyed ground keeps its cell size, unless the other spacing is rounder itself.
+// An engine that puts samples on corners has one quad fewer than the terrain has cells, so it can keep the cell size or
+// the width, but not both. It keeps the rounder number, which is likely the one that was meant: 4032 m on 2017 samples
+// has them 2 m apart. Surveyed ground keeps its cell size, unless the other spacing is rounder itself.
 func (p *Plan) spacing(m Measures) float64 {
 	if !p.engine.vertices || p.wraps { // a wrapping terrain has its first edge again, and so keeps both
 		return m.Cell
 	}
 	width := m.Cell * float64(p.across.cells)
 	spread := width / float64(p.across.cells-1)
-	if digits(spread) < digits(m.Cell) || !m.Surveyed && digits(width) < digits(m.Cell) {
-		return rounded(spread, 12)
+	digits := significantDigits(m.Cell)
+	if significantDigits(spread) < digits || !m.Surveyed && significantDigits(width) < digits {
+		return roundToDigits(spread, 12)
 	}
 	return m.Cell
 }
 
-// digits counts the significant ones of a number that someone may have typed, and is 7 for any other.
-func digits(value float64) int {
+// significantDigits counts up to 6, as in a number that someone may have typed, and gives 7 for any other.
+func significantDigits(value float64) int {
 	const most = 6
 	for count := 1; count <= most; count++ {
-		if math.Abs(rounded(value, count)-value) <= 1e-10*value {
+		if math.Abs(roundToDigits(value, count)-value) <= 1e-10*value {
 			return count
 		}
 	}
 	return most + 1
 }
 
-func rounded(value float64, digits int) float64 {
+func roundToDigits(value float64, digits int) float64 {
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64) // it has just been formatted
 	return value
 }
@@ -60,9 +61,10 @@ func rounded(value float64, digits int) float64 {
 // offerRoundSpacing names the width that gives a round spacing, if the terrain has none and is free to change.
 func (p *Plan) offerRoundSpacing(m Measures) []string {
 	spacing := p.spacing(m)
-	if !p.engine.vertices || m.Surveyed || digits(spacing) <= 3 {
+	if !p.engine.vertices || m.Surveyed || significantDigits(spacing) <= 3 {
 		return nil
 	}
-	round := rounded(spacing, 2)
-	return []string{fmt.Sprintf("the samples are %.6g m apart; for a round %g m, make the terrain %.8g m wide", spacing, round, round*float64(p.across.ground-1))}
+	round := roundToDigits(spacing, 2)
+	return []string{fmt.Sprintf("the samples are %.6g m apart; for a round %g m, make the terrain %.8g m wide",
+		spacing, round, round*float64(p.across.covered-1))}
 }

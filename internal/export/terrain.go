@@ -37,7 +37,7 @@ func (t Terrain) Placed() *sim.Heightmap {
 	return &m
 }
 
-// place is nil if the source has none, or if the terrain has been given another width: it is then no longer that ground.
+// place is nil if the source has no georeference, or if the terrain has been rescaled and so no longer matches it.
 func (t Terrain) place() (_ *raster.Place, rescaled bool) {
 	if t.Source == nil || t.Source.Georeference == "" || t.Source.CellSize == 0 {
 		return nil, false
@@ -52,12 +52,14 @@ func (t Terrain) place() (_ *raster.Place, rescaled bool) {
 	if math.Abs(cell/source.CellSize-1) > sameScale {
 		return nil, true
 	}
-	// Within a cell of the source's shape, a terrain covers all of it: its sides are whole numbers.
+	// Sides are whole numbers, so a terrain within a cell of the source's shape covers all of it.
 	if math.Abs(float64(m.Width*source.Height-m.Height*source.Width)) <= float64(max(source.Width, source.Height)) {
 		return heightmap.PlaceOf(source, m, 1, 1), false
 	}
 	share := m.CellSize / cell
-	return heightmap.PlaceOf(source, m, share*float64(m.Width)/float64(source.Width), share*float64(m.Height)/float64(source.Height)), false
+	across := share * float64(m.Width) / float64(source.Width)
+	down := share * float64(m.Height) / float64(source.Height)
+	return heightmap.PlaceOf(source, m, across, down), false
 }
 
 func rangeOf(snapshot *sim.Snapshot) grid.Range {

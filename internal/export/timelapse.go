@@ -16,14 +16,14 @@ import (
 // Timelapse gathers the frames of a film. Their range of heights, the legend and the pace of a turntable are known
 // only at the end, so the snapshots wait in a hidden folder until Finish. One goroutine may use it at a time.
 type Timelapse struct {
-	film Film
-	made []string // the folders that are new, the innermost first
-	room func(folder string) (bytes int64, known bool)
-	due  int // the frames that will come; 0 unless Follow adds them
+	film       Film
+	newFolders []string // the innermost first
+	room       func(folder string) (bytes int64, known bool)
+	expected   int // frames in all; 0 unless Follow adds them
 
 	queue   chan *sim.Snapshot
-	stopped chan struct{} // closed when the writer ends; until then the spool and the failure are its own
-	drain   func()
+	stopped chan struct{} // closed when the writer ends; until then only it may use spool and failure
+	drain   func()        // closes the queue, and waits for the writer
 	spool   *spool
 	failure error
 }
@@ -33,7 +33,9 @@ func NewTimelapse(film Film) (_ *Timelapse, err error) {
 	if err := film.Check(); err != nil {
 		return nil, err
 	}
-	film.Overlay, film.Draft = "", false // these are aids to painting and moving
+	// These are aids to painting and to moving the camera.
+	film.Overlay = ""
+	film.Draft = false
 	t := &Timelapse{film: film, room: atomicfile.Room, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
 	if err := t.prepare(); err != nil {
 		t.removeFolders()
@@ -61,8 +63,8 @@ func (t *Timelapse) prepare() (err error) {
 		}
 	}
 	for _, path := range t.film.Files() {
-		// The spool shows that new frames can be written.
-		if _, missing := os.Lstat(path); missing == nil || path == t.film.GIF || path == t.film.MP4 {
+		// New frames need no probe, as making the spool shows that their folder can be written.
+		if exists(path) || path == t.film.GIF || path == t.film.MP4 {
 			if err := atomicfile.Probe(path); err != nil {
 				return err
 			}
@@ -77,25 +79,27 @@ func (t *Timelapse) makeFolder(folder string) error {
 		return fmt.Errorf("%s is a file; name a folder for the frames", folder)
 	}
 	for path := filepath.Clean(folder); path != filepath.Dir(path); path = filepath.Dir(path) {
-		if _, err := os.Lstat(path); err == nil {
+		if exists(path) {
 			break
 		}
-		t.made = append(t.made, path)
+		t.newFolders = append(t.newFolders, path)
 	}
 	return atomicfile.Explain(folder, os.MkdirAll(folder, 0o777))
 }
 
-// expect notes that all the film's frames will come, and refuses them if not even their pictures would fit.
+// expect refuses a film whose frames would not fit on the disk, even if they compress well.
 func (t *Timelapse) expect(start *sim.Snapshot) error {
-	const ofCell, ofPixel = 1.5, 0.4 // bytes in a PNG: heights mostly take 1.8 to 2, and pictures 0.45 to 2.3
+	const perCell, perPixel = 1.5, 0.4 // bytes in a PNG: heights mostly take 1.8 to 2, and pictures 0.45 to 2.3
 	width, height := t.film.sizeFor(start)
-	t.due = t.film.Count
-	return t.checkRoom(int64(float64(t.due) * (ofCell*float64(len(start.Heightmap().Values)) + ofPixel*float64(width*height))))
+	t.expected = t.film.Count
+	perFrame := perCell*float64(len(start.Heightmap().Values)) + perPixel*float64(width*height)
+	return t.checkRoom(int64(float64(t.expected) * perFrame))
 }
 
 func (t *Timelapse) checkRoom(need int64) error {
-	if free, known := t.room(t.spool.Folder); known && need > free {
-		return fmt.Errorf("%s: the frames to come need at least %s, and the disk has %s free; free some space, choose another disk, or ask for fewer frames",
+	if free, known := t.room(t.spool.scratch.Folder); known && need > free {
+		return fmt.Errorf("%s: the frames to come need at least %s, and the disk has %s free; "+
+			"free some space, choose another disk, or ask for fewer frames",
 			t.name(), memory.Amount(need), memory.Amount(free))
 	}
 	return nil
@@ -104,8 +108,9 @@ func (t *Timelapse) checkRoom(need int64) error {
 func (t *Timelapse) write() {
 	defer close(t.stopped)
 	for snapshot := range t.queue {
-		if t.failure = atomicfile.Explain(t.name(), t.spool.add(snapshot)); t.failure == nil {
-			t.failure = t.checkRoom(int64(t.due-t.spool.count()) * t.spool.least)
+		t.failure = atomicfile.Explain(t.name(), t.spool.add(snapshot))
+		if t.failure == nil {
+			t.failure = t.checkRoom(int64(t.expected-t.spool.count()) * t.spool.smallest)
 		}
 		if t.failure != nil {
 			return
@@ -117,7 +122,7 @@ func (t *Timelapse) write() {
 // and its error may be that of an earlier frame.
 func (t *Timelapse) Add(snapshot *sim.Snapshot) error {
 	select {
-	case <-t.stopped: // which the queue, while it has room, would hide from the choice below
+	case <-t.stopped: // checked first, as the select below may choose the queue while that has room
 		return t.failure
 	default:
 	}
@@ -130,7 +135,7 @@ func (t *Timelapse) Add(snapshot *sim.Snapshot) error {
 }
 
 // Follow adds all the film's frames, evenly spaced from the start of an engine's run to the progress end.
-// advance takes the engine on to a progress. It gives up as soon as it is plain that the disk cannot hold them.
+// advance runs the engine up to a progress. Follow fails as soon as the disk clearly cannot hold the frames.
 func (t *Timelapse) Follow(engine *sim.Engine, end float64, advance func(until float64) error) error {
 	start, err := engine.Snapshot()
 	if err != nil {
@@ -157,12 +162,12 @@ func (t *Timelapse) Follow(engine *sim.Engine, end float64, advance func(until f
 // Close removes what Finish has not put in place, and the new folders that are then empty.
 func (t *Timelapse) Close() {
 	t.drain()
-	t.spool.Remove()
+	t.spool.scratch.Remove()
 	t.removeFolders()
 }
 
 func (t *Timelapse) removeFolders() {
-	for _, folder := range t.made {
+	for _, folder := range t.newFolders {
 		removeEmptyFolder(folder)
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	"image/gif"
+	stdgif "image/gif"
+
 	"image/png"
 	"math"
 	"os"
@@ -16,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gully/gully/internal/export/gif"
 
 	"pgregory.net/rapid"
 
@@ -89,7 +92,7 @@ func TestTheSpoolLosesNoBit(t *testing.T) {
 		}
 		s := testbed.Must(newSpool(folder, []string{"flow"}))
 		testbed.Must(0, s.add(testbed.Must(sim.NewSnapshot(heights, layers))))
-		got := testbed.Must(s.take(1))
+		got := testbed.Must(s.pop(1))
 		if m := got.Heightmap(); m.Width != 16 || m.CellSize != 0.3 || !slices.Equal(m.Values, heights.Values) ||
 			!slices.Equal(got.Layer("water"), layers["water"]) || !slices.Equal(got.Layer("flow"), layers["flow"]) {
 			t.Fatal("another snapshot comes back")
@@ -102,7 +105,7 @@ func TestAGIFHasEveryFrameInOnePaletteAndKeepsTime(t *testing.T) {
 	film := smallFilm()
 	film.Folder, film.GIF = "f", "f/a.gif"
 	testbed.Must(0, shoot(t.Context(), film, quietly, hill(40), hill(90), hill(90)))
-	movie := testbed.Must(gif.DecodeAll(bytes.NewReader(testbed.Must(os.ReadFile(film.GIF)))))
+	movie := testbed.Must(stdgif.DecodeAll(bytes.NewReader(testbed.Must(os.ReadFile(film.GIF)))))
 	if !slices.Equal(movie.Delay, []int{3, 4, 3}) || movie.LoopCount != 0 {
 		t.Fatalf("three frames at 30 a second last %v hundredths, and loop %d", movie.Delay, movie.LoopCount)
 	}
@@ -113,7 +116,7 @@ func TestAGIFHasEveryFrameInOnePaletteAndKeepsTime(t *testing.T) {
 			t.Errorf("frame %d is off by %.1f, or has its own palette", i+1, off)
 		}
 	}
-	if bytes.Count(movie.Image[2].Pix, []byte{unchanged}) != film.Width*film.Height {
+	if bytes.Count(movie.Image[2].Pix, []byte{gif.Unchanged}) != film.Width*film.Height {
 		t.Error("the dither moves in a still picture")
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/gully/gully/internal/export/ownership"
 )
 
-// unrealSection gives the quads along a section, and the sections along a component, which keep a landscape within 32 x 32 components.
+// unrealSection gives the quads of a section and the sections of a component, for at most 32 x 32 components.
 func unrealSection(side int) (quads, sections int) {
 	switch {
 	case side > 4033:
@@ -48,20 +50,21 @@ func WithoutTileMarks(name string) string { return unrealTileMark.ReplaceAllStri
 func unrealRemarks(p *Plan, _ Measures) (remarks []string) {
 	name := filepath.Base(p.stem())
 	if mark := unrealTileMark.FindString(name); mark != "" {
-		remarks = append(remarks, fmt.Sprintf("Unreal takes the %s in this name for the number of a tile; answer No if it offers a tiled image, or use a name such as %s",
-			mark, WithoutTileMarks(name)))
+		remarks = append(remarks, fmt.Sprintf("Unreal takes the %s in this name for the number of a tile; "+
+			"answer No if it offers a tiled image, or use a name such as %s", mark, WithoutTileMarks(name)))
 	}
 	if strings.Contains(name, " ") {
 		remarks = append(remarks, "Unreal can misread a name with a space in it; if it does, choose another")
 	}
 	if p.IsTiled() {
-		remarks = append(remarks, "each tile is a landscape of its own, so answer No if Unreal offers a tiled image; for one landscape, export one file")
+		remarks = append(remarks, "each tile is a landscape of its own, so answer No if Unreal offers a tiled image; "+
+			"for one landscape, export one file")
 	}
 	return remarks
 }
 
-// hasUnrealHeader reports whether the heights need a file that tells Unreal their size. Unreal can work out that of a square,
-// but believes any file of the header's name, so a square has one too.
+// hasUnrealHeader reports whether the heights need a file that gives Unreal their size. Unreal can work out the size of
+// a square, but it would believe an old header, so a square gets one too.
 func (p *Plan) hasUnrealHeader() bool { return p.For == "unreal" && p.format().Headerless }
 
 func unrealHeaderOf(path string) string {
@@ -78,13 +81,12 @@ func (p *Plan) UnrealHeaders() (paths []string) {
 	return paths
 }
 
-func (j *job) writeUnrealHeaders() error {
-	if !j.hasUnrealHeader() {
+func (e *exporter) writeUnrealHeaders() error {
+	if !e.plan.hasUnrealHeader() {
 		return nil
 	}
-	for _, t := range j.heightTiles() {
-		header := rawHeader{Generator: generator, Width: t.width, Height: t.height, Bits: 16}
-		if err := j.addText(unrealHeaderOf(t.path), header.text()+"\n"); err != nil {
+	for _, t := range e.plan.heightTiles() {
+		if err := e.addText(unrealHeaderOf(t.path), ownership.Header(t.width, t.height, 16, "")+"\n"); err != nil {
 			return err
 		}
 	}

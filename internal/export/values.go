@@ -24,19 +24,22 @@ func number(name string, value float64, unit string) Value {
 
 func pair(name string, a, b int) Value { return Value{Name: name, Text: fmt.Sprintf("%d x %d", a, b)} }
 
-// blenderValues put one vertex of a grid on each pixel. A wrapping map is a cell wider, and its vertices lie between the pixels.
+// blenderValues put a vertex on each pixel. A wrapping map is a cell wider, and its vertices lie between the pixels.
 func blenderValues(p *Plan, m Measures) []Value {
 	cell := m.Cell
 	if p.IsMesh() {
+		clipEnd := max(1000, 4*float64(max(p.across.samples, p.down.samples))*cell, 4*m.Range.High)
 		return withSea([]Value{
-			number("Scale", 1, ""), {Name: "Forward and Up (OBJ)", Text: "-Z, Y"},
-			number("View, Clip End", max(1000, 4*float64(max(p.across.samples, p.down.samples))*cell, 4*m.Range.High), "m"),
+			number("Scale", 1, ""),
+			{Name: "Forward and Up (OBJ)", Text: "-Z, Y"},
+			number("View, Clip End", clipEnd, "m"),
 		}, m, 1, "m")
 	}
 	width, height := p.tileSize()
 	sampling := "Extend, Interpolation off, Clamp off"
 	if p.wraps && !p.IsTiled() {
-		width, height, sampling = width+1, height+1, "Repeat, Interpolation on, Clamp off"
+		width, height = width+1, height+1
+		sampling = "Repeat, Interpolation on, Clamp off"
 	}
 	return withSea([]Value{
 		pair("Grid Subdivisions", width-1, height-1),
@@ -52,14 +55,20 @@ func blenderValues(p *Plan, m Measures) []Value {
 // plainValues are what any other program would ask for.
 func plainValues(p *Plan, m Measures) []Value {
 	width, height := p.tileSize()
-	values := []Value{pair("Size", width, height), number("Cell size", m.Cell, "m"), number("Lowest", m.Range.Low, "m"), number("Highest", m.Range.High, "m")}
+	low, high := "Lowest", "Highest"
 	if p.IsInteger() {
-		values[2].Name, values[3].Name = "Black", "White"
+		low, high = "Black", "White"
+	}
+	values := []Value{
+		pair("Size", width, height),
+		number("Cell size", m.Cell, "m"),
+		number(low, m.Range.Low, "m"),
+		number(high, m.Range.High, "m"),
 	}
 	return withSea(p.withTileStep(values, m.Cell, "m"), m, 1, "m")
 }
 
-// withSea adds the sea's level, if there is one, in a unit of which that many make a metre.
+// withSea adds the sea's level, if there is one, in the given unit.
 func withSea(values []Value, m Measures, perMetre float64, unit string) []Value {
 	if !m.hasSea() {
 		return values
@@ -72,23 +81,25 @@ func (p *Plan) withTileStep(values []Value, cell float64, unit string) []Value {
 		return values
 	}
 	if p.across.step != p.down.step {
-		return append(values, number("From tile to tile, east", float64(p.across.step)*cell, unit), number("From tile to tile, south", float64(p.down.step)*cell, unit))
+		return append(values,
+			number("From tile to tile, east", float64(p.across.step)*cell, unit),
+			number("From tile to tile, south", float64(p.down.step)*cell, unit))
 	}
 	return append(values, number("From tile to tile", float64(p.across.step)*cell, unit))
 }
 
 // Values are what to type into the engine's import dialog.
-func (p *Plan) Values(m Measures) []Value { return p.engine.values(p, p.written(m)) }
+func (p *Plan) Values(m Measures) []Value { return p.engine.values(p, p.fileMeasures(m)) }
 
-// written takes a terrain's measures to those of its files.
-func (p *Plan) written(m Measures) Measures {
+// fileMeasures takes a terrain's measures to those of its files.
+func (p *Plan) fileMeasures(m Measures) Measures {
 	m.Cell = p.spacing(m)
-	m.Range = p.span(m.Range)
+	m.Range = p.fileRange(m.Range)
 	return m
 }
 
-// span is the range that the heights are written with.
-func (p *Plan) span(own grid.Range) grid.Range {
+// fileRange is the range that the heights are written with.
+func (p *Plan) fileRange(own grid.Range) grid.Range {
 	switch {
 	case !p.IsInteger():
 	case p.Span != nil:

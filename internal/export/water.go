@@ -15,23 +15,23 @@ const (
 	streamDepth = 0.1
 )
 
-// water fits its scale to the land's water, and has the sea white, however deep or shallow that is.
+// waterSource fits its scale to the land's water, and has the sea white, however deep or shallow that is.
 // The scale is logarithmic, as a lake can be hundreds of times as deep as the river that feeds it.
-func (j *job) water() picture {
-	depths := slices.Clone(j.terrain.Layer(waterMap))
+func (e *exporter) waterSource() mapSource {
+	depths := slices.Clone(e.terrain.Layer(waterMap))
 	if depths == nil {
-		depths = make([]float32, len(j.ground.Values))
+		depths = make([]float32, len(e.heights.Values))
 	}
-	level := float32(j.terrain.SeaLevel())
+	level := float32(e.terrain.SeaLevel())
 	var deepest float32
-	for i, height := range j.ground.Values {
+	for i, height := range e.heights.Values {
 		if height > level && depths[i] > deepest {
 			deepest = depths[i]
 		}
 	}
 	white := max(deepest, streamDepth)
-	inMetres := j.holdsUnits(waterMap)
-	for i, height := range j.ground.Values {
+	inMetres := e.plan.isFloatMap(waterMap)
+	for i, height := range e.heights.Values {
 		switch {
 		case height > level:
 		case !inMetres:
@@ -46,5 +46,5 @@ func (j *job) water() picture {
 	}
 	perLog := 1 / math.Log1p(float64(white)/streamDepth)
 	shade := func(depth float64) float64 { return math.Log1p(depth/streamDepth) * perLog }
-	return j.grey(fieldOf(depths, j.ground.Width), "metres", meaning, shade)
+	return e.grey(rowsOf(depths, e.heights.Width), "metres", meaning, shade)
 }

@@ -11,84 +11,86 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/export/ownership"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/relief"
 )
 
-// job is an export that is under way.
-type job struct {
-	*Plan
+// exporter is an export that is under way.
+type exporter struct {
+	plan     *Plan
 	ctx      context.Context
 	terrain  Terrain
-	ground   grid.Map
+	heights  grid.Map // with the cell size of the files
 	place    raster.Place
 	surface  *relief.Surface // nil until a map needs it
-	sheet    *sheet
-	weights  *sheet // the splat map, if it was painted with the colours
+	latest   *mapImage
+	splat    *mapImage // if it was painted with the colour map
 	files    *atomicfile.Set
 	receipt  Receipt
-	finished func()
+	fileDone func()
 }
 
-// Write makes all the files of a request, or none. progress, which may be nil, hears the share of them that is done.
+// Write makes all the files of a request, or none. progress, if not nil, is given the share of them that is done.
 func (r Request) Write(ctx context.Context, t Terrain, progress func(share float64)) (*Receipt, error) {
 	p, err := r.Plan(t.Shape())
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Plan: p, ctx: ctx, terrain: t, ground: grid.Map(t.Heightmap()), files: atomicfile.NewSet(ctx)}
-	defer j.files.Discard()
+	e := &exporter{plan: p, ctx: ctx, terrain: t, heights: grid.Map(t.Heightmap()), files: atomicfile.NewSet(ctx)}
+	defer e.files.Discard()
 	atomicfile.Sweep(filepath.Dir(p.Path), atomicfile.Abandoned)
 	done, count := 0, len(p.Files())
-	j.finished = func() {
+	e.fileDone = func() {
 		done++
 		if progress != nil {
 			progress(float64(done) / float64(count))
 		}
 	}
 	measures := t.Measures()
-	j.ground.CellSize = p.spacing(measures) // so that the record of scale and the slopes are as the engine has them
-	j.receipt = Receipt{Remarks: p.Remarks(measures), Values: p.Values(measures), ValuesPath: p.valuesPath()}
-	j.locate()
-	if err := j.writeHeights(); err != nil {
+	e.heights.CellSize = p.spacing(measures) // so that the record of scale and the slopes are as the engine has them
+	e.receipt = Receipt{Remarks: p.Remarks(measures), Values: p.Values(measures), ValuesPath: p.valuesPath()}
+	e.georeference()
+	if err := e.writeHeights(); err != nil {
 		return nil, err
 	}
 	for _, name := range p.Maps {
-		if err := j.writeMap(name); err != nil {
+		if err := e.writeMap(name); err != nil {
 			return nil, err
 		}
 	}
-	if err := j.writeUnrealHeaders(); err != nil {
+	if err := e.writeUnrealHeaders(); err != nil {
 		return nil, err
 	}
 	if p.For != "" {
-		if err := j.addText(p.valuesPath(), j.receipt.instructions(p.engine.title)); err != nil {
+		if err := e.addText(p.valuesPath(), e.receipt.instructions(p.engine.title)); err != nil {
 			return nil, err
 		}
 	}
-	if err := j.commit(); err != nil {
+	if err := e.commit(); err != nil {
 		return nil, err
 	}
-	return &j.receipt, nil
+	return &e.receipt, nil
 }
 
 // commit puts the files in place of the earlier export's.
-func (j *job) commit() error {
-	old := j.leftovers()
+func (e *exporter) commit() error {
+	old := e.plan.leftovers()
 	for _, path := range old.removed {
-		j.files.Remove(path)
+		e.files.Remove(path)
 	}
-	if err := j.files.Commit(); err != nil {
+	if err := e.files.Commit(); err != nil {
 		return err
 	}
-	j.files.Discard()
-	if slices.ContainsFunc(old.removed, func(path string) bool { return strings.HasPrefix(path, j.batchFolder()) }) {
-		removeEmptyFolder(j.batchFolder())
+	e.files.Discard()
+	batch := e.plan.batchFolder()
+	if slices.ContainsFunc(old.removed, func(path string) bool { return strings.HasPrefix(path, batch) }) {
+		removeEmptyFolder(batch)
 	}
-	j.receipt.note(j.Files())
-	j.receipt.Remarks = append(j.receipt.Remarks, old.remarks()...)
+	e.receipt.stat(e.plan.Files())
+	e.receipt.Remarks = append(e.receipt.Remarks, old.remarks()...)
 	return nil
 }
 
@@ -98,92 +100,104 @@ func removeEmptyFolder(path string) {
 	}
 }
 
-// locate gives a terrain that is nowhere on the Earth its cell size, with its south-west corner at 0.
-func (j *job) locate() {
-	cell := j.ground.CellSize
-	j.place = raster.Place{North: cell * float64(j.down.samples), CellX: cell, CellY: cell, Metres: 1}
-	if place, rescaled := j.terrain.place(); place != nil {
-		j.place = *place
-	} else if rescaled && j.isTIFF() {
-		j.receipt.Remarks = append(j.receipt.Remarks, fmt.Sprintf("the source's georeference is left out, as the terrain no longer has its width of %.6g m; "+
-			"leave the width and the cell size automatic to keep it", j.terrain.Source.CellSize*float64(j.terrain.Source.Width)))
+// georeference places the files. A terrain that is nowhere on the Earth has its south-west corner at 0.
+func (e *exporter) georeference() {
+	cell := e.heights.CellSize
+	e.place = raster.Place{North: cell * float64(e.plan.down.samples), CellX: cell, CellY: cell, Metres: 1}
+	if place, rescaled := e.terrain.place(); place != nil {
+		e.place = *place
+	} else if rescaled && e.plan.isTIFF() {
+		width := e.terrain.Source.CellSize * float64(e.terrain.Source.Width)
+		e.receipt.Remarks = append(e.receipt.Remarks, fmt.Sprintf("the source's georeference is left out, as the "+
+			"terrain no longer has its width of %.6g m; leave the width and the cell size automatic to keep it", width))
 	}
 }
 
-func (j *job) writeHeights() (err error) {
-	m, own := j.ground, rangeOf(j.terrain.Snapshot)
-	if !j.across.isPlain() || !j.down.isPlain() {
-		m.Width, m.Height = j.across.samples, j.down.samples
-		if m.Values, err = fieldOf(m.Values, j.ground.Width).floats(j.ctx, j.across, j.down); err != nil {
+func (e *exporter) writeHeights() (err error) {
+	p, m := e.plan, e.heights
+	if !p.across.isPlain() || !p.down.isPlain() {
+		m.Width, m.Height = p.across.samples, p.down.samples
+		if m.Values, err = rowsOf(m.Values, e.heights.Width).floats(e.ctx, p.across, p.down); err != nil {
 			return err
 		}
 	}
-	if j.IsMesh() {
-		return j.writeMesh(m)
+	if p.IsMesh() {
+		return e.writeMesh(m)
 	}
-	span, cells := j.span(own), fmt.Sprintf("%s of %.6g m", j.Layout(), m.CellSize)
-	if j.across.stretched || j.down.stretched {
-		cells = fmt.Sprintf("%s of %.6g x %.6g m", j.Layout(), j.across.spacing(m.CellSize), j.down.spacing(m.CellSize))
+	own := rangeOf(e.terrain.Snapshot)
+	span := p.fileRange(own)
+	text := fmt.Sprintf("%s of %.6g m", p.Layout(), m.CellSize)
+	if p.across.stretched || p.down.stretched {
+		text = fmt.Sprintf("%s of %.6g x %.6g m", p.Layout(), p.across.spacing(m.CellSize), p.down.spacing(m.CellSize))
 	}
-	if sea := j.terrain.SeaLevel(); !math.IsInf(sea, -1) {
-		cells += fmt.Sprintf("; sea level %.7g m", sea)
+	if sea := e.terrain.SeaLevel(); !math.IsInf(sea, -1) {
+		text += fmt.Sprintf("; sea level %.7g m", sea)
 	}
 	switch {
-	case !j.IsInteger():
-		j.describe(j.heightTiles(), cells+"; heights in metres")
+	case !p.IsInteger():
+		text += "; heights in metres"
 	case own.Union(span) != span:
-		j.describe(j.heightTiles(), fmt.Sprintf("%s; height range %s m, which cuts off some of the terrain's %s m", cells, span, own))
+		text += fmt.Sprintf("; height range %s m, which cuts off some of the terrain's %s m", span, own)
 	default:
-		j.describe(j.heightTiles(), fmt.Sprintf("%s; height range %s m", cells, span))
+		text += fmt.Sprintf("; height range %s m", span)
 	}
-	if err := j.writeGrid(m, j.heightTiles(), heightmap.Options{Span: span}); err != nil {
+	e.report(p.heightTiles(), text)
+	if err := e.writeGrid(m, p.heightTiles(), heightmap.Options{Span: span}); err != nil {
 		return err
 	}
-	return j.writeBatch(m, span)
+	return e.writeBatch(m, span)
 }
 
-// writeGrid writes in the heights' format. A map has no cell size, and so gets no label.
-func (j *job) writeGrid(whole grid.Map, tiles []tile, options heightmap.Options) error {
+// writeGrid writes tiles in the heights' format. A map has no cell size, and so gets no record of scale.
+func (e *exporter) writeGrid(whole grid.Map, tiles []tile, options heightmap.Options) error {
+	p := e.plan
+	options.SouthFirst = p.engine.southFirst
+	options.RGB = p.engine.rgb
 	for _, t := range tiles {
-		m, place := t.of(whole), j.place
-		place.West, place.North = place.West+float64(t.x)*place.CellX, place.North-float64(t.y)*place.CellY
-		options.SouthFirst, options.RGB, options.Place = j.engine.southFirst, j.engine.rgb, &place
-		if j.across.stretched || j.down.stretched {
-			m.CellSize, options.CellLength = j.across.spacing(m.CellSize), j.down.spacing(m.CellSize)
+		place := e.place
+		place.West += float64(t.x) * place.CellX
+		place.North -= float64(t.y) * place.CellY
+		options.Place = &place
+		m := t.cut(whole)
+		if p.across.stretched || p.down.stretched {
+			m.CellSize, options.CellLength = p.across.spacing(m.CellSize), p.down.spacing(m.CellSize)
 		}
-		if err := j.addGrid(t.path, m, options); err != nil {
+		if err := e.addGrid(t.path, m, options); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// addGrid writes one file, with a sidecar if it has no header. Another program can change plain samples in
-// place and leave all else as it is, so those get a checksum, by which IsOwn tells that.
-func (j *job) addGrid(path string, m grid.Map, options heightmap.Options) (err error) {
-	format := j.format()
+// addGrid writes one file, with a sidecar if it has no header. Another program can change plain samples in place and
+// leave all else as it is, so those get a checksum.
+func (e *exporter) addGrid(path string, m grid.Map, options heightmap.Options) (err error) {
+	format := e.plan.format()
 	samples := format
-	if j.isTIFF() {
-		samples, _ = heightmap.FormatOf(".r32") // which it has after its header
+	if e.plan.isTIFF() {
+		samples, _ = heightmap.FormatOf(".r32") // which a TIFF has after its header
 	}
 	if samples.Headerless {
-		options.Checksum, err = checksumOf(func(w io.Writer) error { return samples.Encode(atomicfile.Stoppable(j.ctx, w), m, options) })
+		options.Checksum, err = ownership.Checksum(func(w io.Writer) error {
+			return samples.Encode(atomicfile.Stoppable(e.ctx, w), m, options)
+		})
 		if err != nil {
 			return err
 		}
 	}
-	header := rawHeader{Generator: generator, Width: m.Width, Height: m.Height, Bits: 32, Checksum: options.Checksum}
+	bits := 32
 	if format.Integer {
-		header.Bits = 16
+		bits = 16
 	}
-	options.Mark = header.text()
-	if err := j.add(path, func(w io.Writer) error { return format.Encode(w, m, options) }); err != nil || !format.Headerless {
+	options.Mark = ownership.Header(m.Width, m.Height, bits, options.Checksum)
+	err = e.add(path, func(w io.Writer) error { return format.Encode(w, m, options) })
+	if err != nil || !format.Headerless {
 		return err
 	}
-	return j.addText(heightmap.SidecarOf(path), options.Label(m)+"\n")
+	return e.addText(heightmap.SidecarOf(path), options.Label(m)+"\n")
 }
 
-func (t tile) of(whole grid.Map) grid.Map {
+func (t tile) cut(whole grid.Map) grid.Map {
 	m := grid.Map{Width: t.width, Height: t.height, CellSize: whole.CellSize}
 	if t.width == whole.Width {
 		m.Values = whole.Values[t.y*t.width:][:t.width*t.height]
@@ -196,17 +210,17 @@ func (t tile) of(whole grid.Map) grid.Map {
 	return m
 }
 
-func (j *job) describe(tiles []tile, meaning string) {
-	j.receipt.Entries = append(j.receipt.Entries, Entry{tiles[0].path, tiles[len(tiles)-1].path, meaning})
+func (e *exporter) report(tiles []tile, meaning string) {
+	e.receipt.Entries = append(e.receipt.Entries, Entry{tiles[0].path, tiles[len(tiles)-1].path, meaning})
 }
 
-func (j *job) add(path string, fill func(w io.Writer) error) error {
-	defer j.finished()
-	return j.files.Add(path, fill)
+func (e *exporter) add(path string, fill func(w io.Writer) error) error {
+	defer e.fileDone()
+	return e.files.Add(path, fill)
 }
 
-func (j *job) addText(path, text string) error {
-	return j.add(path, func(w io.Writer) error {
+func (e *exporter) addText(path, text string) error {
+	return e.add(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})

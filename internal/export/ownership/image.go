@@ -1,4 +1,4 @@
-package export
+package ownership
 
 import (
 	"bytes"
@@ -11,26 +11,27 @@ import (
 // quickestZlib begins a zlib stream of the lowest level, which Gully uses and other programs seldom do.
 const quickestZlib = "\x78\x01"
 
-// pngContent looks for the layout of heightmap.PNG: no chunk but the record of scale, the quickest compression, and the Up filter
-// from the first row on. That row has none above it, so no encoder that chooses its filters has a use for Up there.
-func pngContent(file *oldFile) content {
+// pngContent looks for the layout of Gully's encoder: no chunk but the record of scale, the quickest compression, and
+// the Up filter on the first row. That row has none above it, so an encoder that chooses filters would not pick Up.
+func pngContent(file *oldFile) Content {
 	const afterHeader, chunkBytes, upFilter = 33, 12, 2
 	chunkAt := func(at int64) (kind string, length int64) {
 		head := file.bytesAt(at, 8)
 		return string(head[4:]), int64(binary.BigEndian.Uint32(head))
 	}
-	found, at := ownOther, int64(afterHeader)
+	found := OwnOther
+	at := int64(afterHeader)
 	if kind, length := chunkAt(at); kind == "tEXt" && string(file.bytesAt(at+8, 6)) == "Gully\x00" {
-		found = ownHeights
+		found = OwnHeights
 		at += chunkBytes + length
 	}
 	pixels, err := zlib.NewReader(io.NewSectionReader(file, at+8, file.Size()))
 	if err != nil || string(file.bytesAt(at+8, 2)) != quickestZlib {
-		return foreign
+		return Foreign
 	}
 	var filter [1]byte
 	if _, err := io.ReadFull(pixels, filter[:]); err != nil || filter[0] != upFilter {
-		return foreign
+		return Foreign
 	}
 	// Each band of rows is a chunk, and all but the last end as a flush leaves them.
 	flushed := true
@@ -39,13 +40,14 @@ func pngContent(file *oldFile) content {
 		at += chunkBytes + length
 	}
 	if kind, _ := chunkAt(at); kind != "IEND" || at+chunkBytes != file.Size() {
-		return foreign
+		return Foreign
 	}
 	return found
 }
 
-// tiffContent looks for the layout of tiff.Write: Gully as the software, and plain floats that follow the last tag's value and end the file.
-func tiffContent(file *oldFile) content {
+// tiffContent looks for the layout of tiff.Write: Gully as the software, and plain floats from the last tag's value to
+// the end of the file.
+func tiffContent(file *oldFile) Content {
 	const (
 		tagWidth, tagHeight, tagDescription, tagSoftware = 256, 257, 270, 305
 		firstEntry, entryBytes                           = 10, 12
@@ -56,10 +58,11 @@ func tiffContent(file *oldFile) content {
 	end := firstEntry + entryBytes*entries + 4
 	values := map[uint16][]byte{}
 	for entry := range slices.Chunk(file.bytesAt(firstEntry, int(entryBytes*entries)), entryBytes) {
-		value, size := entry[8:], typeBytes[order.Uint16(entry[2:])]*int64(order.Uint32(entry[4:]))
+		value := entry[8:]
+		size := typeBytes[order.Uint16(entry[2:])] * int64(order.Uint32(entry[4:]))
 		if size > 4 {
 			if int64(order.Uint32(value)) != end || end+size > int64(len(file.head)) {
-				return foreign
+				return Foreign
 			}
 			value = file.head[end:][:size]
 			end += size + size%2
@@ -67,43 +70,47 @@ func tiffContent(file *oldFile) content {
 		values[order.Uint16(entry)] = value
 	}
 	if string(values[tagSoftware]) != generator+"\x00" || values[tagWidth] == nil || values[tagHeight] == nil {
-		return foreign
+		return Foreign
 	}
 	if end+4*int64(order.Uint32(values[tagWidth]))*int64(order.Uint32(values[tagHeight])) != file.Size() {
-		return foreign
+		return Foreign
 	}
-	s := parseSidecar(bytes.TrimSuffix(values[tagDescription], []byte{0}))
+	s := ParseSidecar(bytes.TrimSuffix(values[tagDescription], []byte{0}))
 	if s == nil { // a map from the first release
-		return ownOther
+		return OwnOther
 	}
 	if !file.matches(s.Checksum, end) {
-		return foreign
+		return Foreign
 	}
 	return s.content()
 }
 
 // exrContent looks for the layout of exr.Write: no attribute but those that are required, and the record after them,
 // where the OpenEXR library would sort it to the front.
-func exrContent(file *oldFile) content {
-	required := []string{"channels", "compression", "dataWindow", "displayWindow", "lineOrder", "pixelAspectRatio", "screenWindowCenter", "screenWindowWidth"}
+func exrContent(file *oldFile) Content {
+	required := []string{
+		"channels", "compression", "dataWindow", "displayWindow",
+		"lineOrder", "pixelAspectRatio", "screenWindowCenter", "screenWindowWidth",
+	}
 	var names []string
 	var last []byte
 	rest := file.head[8:]
 	for len(rest) > 0 && rest[0] != 0 {
 		fields := bytes.SplitN(rest, []byte{0}, 3) // the name, the type, and the value after its length
-		if len(fields) < 3 || len(fields[2]) < 4 || int64(binary.LittleEndian.Uint32(fields[2])) > int64(len(fields[2])-4) {
-			return foreign
+		if len(fields) < 3 || len(fields[2]) < 4 ||
+			int64(binary.LittleEndian.Uint32(fields[2])) > int64(len(fields[2])-4) {
+			return Foreign
 		}
 		names = append(names, string(fields[0]))
 		end := 4 + binary.LittleEndian.Uint32(fields[2])
 		last = fields[2][4:end]
 		rest = fields[2][end:]
 	}
-	if s := parseSidecar(last); s != nil && slices.Equal(names, append(required, generator)) {
+	if s := ParseSidecar(last); s != nil && slices.Equal(names, append(required, generator)) {
 		return s.content()
 	}
 	if !slices.Equal(names, required) || len(rest) < 9 {
-		return foreign
+		return Foreign
 	}
 	// The first release's maps have no record. A chunk that would not shrink is stored plainly, and says nothing.
 	const chunkHeader = 8
@@ -111,11 +118,11 @@ func exrContent(file *oldFile) content {
 		chunk := file.bytesAt(at, chunkHeader+len(quickestZlib))
 		size := int64(binary.LittleEndian.Uint32(chunk[4:]))
 		if string(chunk[chunkHeader:]) == quickestZlib {
-			return ownOther
+			return OwnOther
 		} else if size == 0 {
 			break
 		}
 		at += chunkHeader + size
 	}
-	return foreign
+	return Foreign
 }

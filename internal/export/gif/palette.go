@@ -1,4 +1,4 @@
-package export
+package gif
 
 import (
 	"cmp"
@@ -24,12 +24,14 @@ func (t *tally) mean() [3]float64 {
 	return [3]float64{t.sums[0] / t.count, t.sums[1] / t.count, t.sums[2] / t.count}
 }
 
-// histogram sorts pixels by the high six bits of each channel.
-type histogram [1 << 18]tally
+// Histogram counts pixels by the high six bits of each channel.
+type Histogram [1 << 18]tally
 
-func (h *histogram) add(picture *image.RGBA) {
+// Add counts the pixels of a frame.
+func (h *Histogram) Add(picture *image.RGBA) {
 	for p := picture.Pix; len(p) >= 4; p = p[4:] {
-		h[int(p[0]>>2)<<12|int(p[1]>>2)<<6|int(p[2]>>2)].add([3]float64{float64(p[0]), float64(p[1]), float64(p[2])}, 1)
+		bin := int(p[0]>>2)<<12 | int(p[1]>>2)<<6 | int(p[2]>>2)
+		h[bin].add([3]float64{float64(p[0]), float64(p[1]), float64(p[2])}, 1)
 	}
 }
 
@@ -46,11 +48,11 @@ type palette [][3]float64
 
 // palette chooses at most that many colours. It halves the most varied group of them again and again,
 // and then moves each to the mean of those that are nearest to it.
-func (h *histogram) palette(limit int) palette {
+func (h *Histogram) palette(limit int) palette {
 	var all []swatch
 	for i := range h {
 		if h[i].count > 0 {
-			// By its count alone, a backdrop would leave no colours for a thin river.
+			// Weighed by count alone, a backdrop would leave no colours for a thin river.
 			all = append(all, swatch{h[i].mean(), math.Pow(h[i].count, 0.75)})
 		}
 	}

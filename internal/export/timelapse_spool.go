@@ -16,42 +16,51 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// spool keeps snapshots on disk without loss, in a hidden folder that also holds what is made of them.
+// spool keeps snapshots on disk without loss, in a hidden folder that also holds the frames and movies made from them.
 type spool struct {
-	*atomicfile.Scratch
-	layers []string
-	grid   sim.Heightmap // of every snapshot, without values
-	span   grid.Range
-	kept   [][]string // the layers that each snapshot has
-	seas   []float64  // the level in each
-	least  int64      // the bytes of the smallest
-	planes []byte
-	packer *zstd.Encoder
+	scratch  *atomicfile.Scratch
+	layers   []string      // to keep, where a snapshot has them
+	grid     sim.Heightmap // of every snapshot, without values
+	span     grid.Range    // of all heights
+	entries  []spoolEntry
+	smallest int64  // the bytes of the smallest file
+	planes   []byte // a buffer for one layer
+	packer   *zstd.Encoder
+}
+
+type spoolEntry struct {
+	layers   []string
+	seaLevel float64
 }
 
 func newSpool(within string, layers []string) (s *spool, err error) {
-	s = &spool{layers: slices.Compact(slices.Sorted(slices.Values(append(layers, "water"))))}
-	if s.packer, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithAllLitEntropyCompression(true)); err != nil {
+	s = &spool{layers: slices.Compact(slices.Sorted(slices.Values(append(layers, waterMap))))}
+	s.packer, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest),
+		zstd.WithEncoderConcurrency(1), zstd.WithAllLitEntropyCompression(true))
+	if err != nil {
 		return nil, err
 	}
 	atomicfile.Sweep(within, atomicfile.Abandoned)
-	s.Scratch, err = atomicfile.NewScratch(within)
+	s.scratch, err = atomicfile.NewScratch(within)
 	return s, err
 }
 
-func (s *spool) count() int { return len(s.kept) }
+func (s *spool) count() int { return len(s.entries) }
 
-func (s *spool) path(name string) string { return filepath.Join(s.Folder, name) }
+func (s *spool) path(name string) string { return filepath.Join(s.scratch.Folder, name) }
 
 func (s *spool) snapshotPath(number int) string { return s.path(fmt.Sprint(number, ".zst")) }
 
 func (s *spool) add(snapshot *sim.Snapshot) error {
 	m := snapshot.Heightmap()
 	if s.count() == 0 {
-		s.grid, s.span, s.planes = sim.Heightmap{Width: m.Width, Height: m.Height, CellSize: m.CellSize}, rangeOf(snapshot), make([]byte, 4*len(m.Values))
+		s.grid = sim.Heightmap{Width: m.Width, Height: m.Height, CellSize: m.CellSize}
+		s.span = rangeOf(snapshot)
+		s.planes = make([]byte, 4*len(m.Values))
 	}
 	if m.Width != s.grid.Width || m.Height != s.grid.Height {
-		return fmt.Errorf("the terrain has changed from %dx%d cells to %dx%d; record again at one size", s.grid.Width, s.grid.Height, m.Width, m.Height)
+		return fmt.Errorf("the terrain has changed from %dx%d cells to %dx%d; record again at one size",
+			s.grid.Width, s.grid.Height, m.Width, m.Height)
 	}
 	file, err := os.Create(s.snapshotPath(s.count() + 1))
 	if err != nil {
@@ -62,7 +71,8 @@ func (s *spool) add(snapshot *sim.Snapshot) error {
 	err = s.pack(m.Values)
 	for _, name := range s.layers {
 		if values := snapshot.Layer(name); values != nil {
-			kept, err = append(kept, name), cmp.Or(err, s.pack(values))
+			kept = append(kept, name)
+			err = cmp.Or(err, s.pack(values))
 		}
 	}
 	err = cmp.Or(err, s.packer.Close())
@@ -71,19 +81,21 @@ func (s *spool) add(snapshot *sim.Snapshot) error {
 		_ = os.Remove(file.Name()) // the earlier frames may need its room
 		return err
 	}
-	s.seas = append(s.seas, snapshot.SeaLevel())
-	s.least = min(cmp.Or(s.least, size), size)
-	s.kept, s.span = append(s.kept, kept), s.span.Union(rangeOf(snapshot))
+	s.entries = append(s.entries, spoolEntry{kept, snapshot.SeaLevel()})
+	s.smallest = min(cmp.Or(s.smallest, size), size)
+	s.span = s.span.Union(rangeOf(snapshot))
 	return nil
 }
 
-// pack sorts the bytes of the steps between neighbours by weight, as the high ones are nearly all alike.
+// pack stores the differences between neighbours as four planes of bytes, as the high bytes then compress well.
 func (s *spool) pack(values []float32) error {
 	n, before := len(values), uint32(0)
 	for i, value := range values {
 		bits := math.Float32bits(value)
 		step := bits - before
-		s.planes[i], s.planes[n+i], s.planes[2*n+i], s.planes[3*n+i], before = byte(step), byte(step>>8), byte(step>>16), byte(step>>24), bits
+		before = bits
+		s.planes[i], s.planes[n+i] = byte(step), byte(step>>8)
+		s.planes[2*n+i], s.planes[3*n+i] = byte(step>>16), byte(step>>24)
 	}
 	_, err := s.packer.Write(s.planes)
 	return err
@@ -96,23 +108,25 @@ func (s *spool) unpack(r io.Reader) ([]float32, error) {
 	n, bits := len(s.planes)/4, uint32(0)
 	values := make([]float32, n)
 	for i := range values {
-		bits += uint32(s.planes[i]) | uint32(s.planes[n+i])<<8 | uint32(s.planes[2*n+i])<<16 | uint32(s.planes[3*n+i])<<24
+		bits += uint32(s.planes[i]) | uint32(s.planes[n+i])<<8 |
+			uint32(s.planes[2*n+i])<<16 | uint32(s.planes[3*n+i])<<24
 		values[i] = math.Float32frombits(bits)
 	}
 	return values, nil
 }
 
-// take reads a snapshot, counted from 1, and frees its room on the disk.
-func (s *spool) take(number int) (*sim.Snapshot, error) {
+// pop reads a snapshot, counted from 1, and removes its file.
+func (s *spool) pop(number int) (*sim.Snapshot, error) {
 	file, err := os.Open(s.snapshotPath(number))
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := s.read(file, s.kept[number-1])
+	entry := s.entries[number-1]
+	snapshot, err := s.read(file, entry.layers)
 	if err := cmp.Or(err, file.Close(), os.Remove(file.Name())); err != nil {
 		return nil, err
 	}
-	return snapshot.WithSeaLevel(s.seas[number-1]), nil
+	return snapshot.WithSeaLevel(entry.seaLevel), nil
 }
 
 func (s *spool) read(packed io.Reader, names []string) (*sim.Snapshot, error) {

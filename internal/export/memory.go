@@ -5,13 +5,15 @@ import "slices"
 // Bytes is roughly the most memory that Write takes, with a snapshot that has the request's layers.
 func (p *Plan) Bytes() int64 {
 	const (
-		value          = 4             // bytes of a height, a layer's cell or a pixel
-		survey, ofCell = 110 << 20, 18 // of a relief.Surface: its coarse maps, and those with each cell
-		ofTriangle     = 120
+		value       = 4         // bytes of a height, a layer's cell or a pixel
+		coarseMaps  = 110 << 20 // that materials are chosen from
+		perCell     = 18        // for materials
+		perTriangle = 120
 	)
 	cells, samples := int64(p.across.cells)*int64(p.down.cells), int64(p.across.samples)*int64(p.down.samples)
 	width, height := p.tileSize()
-	tile, layers := int64(width)*int64(height), int64(2+len(p.Layers())) // with the heights and the water
+	tile := int64(width) * int64(height)
+	layers := int64(2 + len(p.Layers())) // with the heights and the water
 	need := value * layers * cells
 	if len(p.Maps) > 0 || !p.across.isPlain() || !p.down.isPlain() {
 		need += value * samples
@@ -19,7 +21,7 @@ func (p *Plan) Bytes() int64 {
 	if slices.Contains(p.Maps, waterMap) { // it is copied
 		need += value * cells
 	}
-	if p.paintsBoth() {
+	if p.hasColourAndSplat() {
 		need += value * samples
 	}
 	if p.IsTiled() {
@@ -27,7 +29,7 @@ func (p *Plan) Bytes() int64 {
 	}
 	switch {
 	case p.IsMesh():
-		need += ofTriangle * min(int64(p.budget()), 2*samples) * tile / samples
+		need += perTriangle * min(int64(p.triangleBudget()), 2*samples) * tile / samples
 	case p.extension() == ".exr" && p.engine.rgb: // the file is packed in memory
 		need += 3 * value * tile
 	case p.extension() == ".exr":
@@ -35,9 +37,9 @@ func (p *Plan) Bytes() int64 {
 	}
 	switch {
 	case p.IsPainted() && p.wraps: // it is surrounded by a twelfth on each side
-		need += survey + (ofCell+value*layers)*cells*49/36
+		need += coarseMaps + (perCell+value*layers)*cells*49/36
 	case p.IsPainted():
-		need += survey + ofCell*cells
+		need += coarseMaps + perCell*cells
 	}
 	return need
 }

@@ -1,4 +1,4 @@
-package export
+package derived
 
 import (
 	"math"
@@ -15,9 +15,9 @@ func TestOcclusionHasTheSameBitsWithoutAVX2(t *testing.T) {
 	}
 	for _, wraps := range []bool{false, true} {
 		t.Setenv("GULLY_SIMD", "off")
-		plain := landform{m, wraps}.occlusion().rows()
+		plain := Heights{m, wraps}.Occlusion()
 		t.Setenv("GULLY_SIMD", "")
-		fast := landform{m, wraps}.occlusion().rows()
+		fast := Heights{m, wraps}.Occlusion()
 		for y := range m.Height {
 			if !slices.Equal(fast(y), plain(y)) {
 				t.Fatalf("wraps %t: row %d differs", wraps, y)

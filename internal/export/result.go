@@ -15,10 +15,10 @@ type Receipt struct {
 	Values     []Value
 	ValuesPath string // the file that has them, if they are for an engine
 
-	files map[string]fs.FileInfo // as they were left
+	files map[string]fs.FileInfo // just after they were written
 }
 
-func (r *Receipt) note(paths []string) {
+func (r *Receipt) stat(paths []string) {
 	r.files = map[string]fs.FileInfo{}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
@@ -49,7 +49,7 @@ func (e Entry) String() string {
 	return e.First + ": " + e.Meaning
 }
 
-// instructions name the files without their folder, so that they stay true when the set is moved.
+// instructions is the text of the file of values. It names files without their folder, so that the set can be moved.
 func (r *Receipt) instructions(program string) string {
 	lines := []string{"Values for " + program, ""}
 	for _, value := range r.Values {

@@ -1,6 +1,6 @@
-package export
+package derived
 
-//go:generate go run -C ../../scripts/avo . export ../../internal/export/horizon_amd64.s
+//go:generate go run -C ../../../scripts/avo . export ../../internal/export/derived/horizon_amd64.s
 
 //go:noescape
 func raiseAVX2(highest *int32, near, far *float32, n int, perMetre float32)

@@ -1,6 +1,6 @@
 //go:build !amd64
 
-package export
+package derived
 
 // Without AVX2 these are never called.
 

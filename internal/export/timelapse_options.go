@@ -21,7 +21,7 @@ const (
 	maxGIFRate  = 50 // browsers slow a quicker one down
 )
 
-// Film is how a timelapse is drawn, and what is written of it.
+// Film is the options of a timelapse: how it is drawn, and what is written.
 type Film struct {
 	Shot
 	Turntable bool // the 3D camera goes round once, from the shot's bearing
@@ -54,7 +54,7 @@ func CheckRate(rate int, gif bool) error {
 	return nil
 }
 
-// Check reports a film that no machine could make.
+// Check reports options that are invalid on any machine.
 func (f Film) Check() error {
 	switch {
 	case f.Folder == "" && f.GIF == "" && f.MP4 == "":
@@ -62,9 +62,10 @@ func (f Film) Check() error {
 	case f.Turntable && f.TopDown:
 		return errors.New("a turntable needs the 3D view")
 	}
-	for _, movie := range f.movies() {
-		if !strings.EqualFold(filepath.Ext(movie.path), "."+movie.format) {
-			return fmt.Errorf("%s: the movie is written as %s; end the name in .%s", movie.path, strings.ToUpper(movie.format), movie.format)
+	for _, m := range f.movies() {
+		if !strings.EqualFold(filepath.Ext(m.path), "."+m.format) {
+			return fmt.Errorf("%s: the movie is written as %s; end the name in .%s",
+				m.path, strings.ToUpper(m.format), m.format)
 		}
 	}
 	return cmp.Or(CheckCount(f.Count), CheckRate(f.Rate, f.GIF != ""), f.View.Check())
@@ -86,16 +87,14 @@ func (f Film) Files() (paths []string) {
 		paths = append(paths, m.path)
 	}
 	for number := 1; f.Folder != "" && number <= f.Count; number++ {
-		for _, kind := range frameKinds {
-			paths = append(paths, filepath.Join(f.Folder, frameName(kind, number)))
-		}
+		paths = append(paths,
+			filepath.Join(f.Folder, frameName(heightFrame, number)),
+			filepath.Join(f.Folder, frameName(reliefFrame, number)))
 	}
 	return paths
 }
 
 const heightFrame, reliefFrame = "height", "relief"
-
-var frameKinds = []string{heightFrame, reliefFrame}
 
 func frameName(kind string, number int) string { return fmt.Sprintf("%s_%04d.png", kind, number) }
 
@@ -110,8 +109,8 @@ func (f Film) movies() (all []movie) {
 	return all
 }
 
-// shotOf is that of a frame, counted from 1. A turntable's last is one step short of its first, so that it loops.
-func (f Film) shotOf(number, count int) Shot {
+// frameOptions takes a frame's number, from 1. A turntable stops one step short of a whole turn, so that it loops.
+func (f Film) frameOptions(number, count int) Shot {
 	if f.Turntable {
 		f.Bearing = math.Mod(f.Bearing+360*float64(number-1)/float64(count), 360)
 		f.Zoom = max(0.1, 0.9*f.Zoom) // leaves room for each corner as it comes near
