@@ -31,21 +31,21 @@ type Adapter struct {
 	Label string // Name without version numbers, so that it outlasts an update; no two devices share one
 	Kind  Kind
 
-	bytes  int64 // of its own memory; 0 if the driver does not say
-	bus    busFacts
-	system system
+	bytes    int64 // of its own memory; 0 if the driver does not say
+	bus      busInfo
+	platform platform
 }
 
-// busFacts are what Linux tells of a PCI device. They are empty elsewhere.
-type busFacts struct {
+// busInfo is what Linux reports of a PCI device. It is empty on other systems.
+type busInfo struct {
 	address   string // such as "0000:01:00.0"
 	id        string // vendor and device, such as "10de:25a0"
 	boot      bool   // whether the machine started on its screen
 	ownMemory bool   // whether the kernel names the maker of its memory chips
 }
 
-// system is the operating system's way to contexts on one device: EGL or WGL. Its methods act on the calling thread.
-type system interface {
+// platform makes contexts on one device, with EGL or WGL. Its methods act on the calling thread.
+type platform interface {
 	// create returns 0 if the driver refuses. A robust context is told of a reset.
 	create(robust bool) (handle uintptr)
 	makeCurrent(handle uintptr) bool
@@ -54,12 +54,13 @@ type system interface {
 }
 
 var (
-	softwareName = regexp.MustCompile(`(?i)llvmpipe|softpipe|lavapipe|swiftshader|swrast|\bswr\b|software|basic render|basic display|gdi generic|\bwarp\b|` +
-		`mesa (x11|offscreen)|svga3d.*llvm`)
-	// sharedName is of integrated GPUs that would otherwise pass for discrete ones.
-	sharedName   = regexp.MustCompile(`(?i)tegra|vega \d+ graphics|vega mobile`)
-	discreteName = regexp.MustCompile(`(?i)nvidia|geforce|quadro|tesla|^nv[0-9a-f]{2,3}$|firepro|instinct|radeon ?(\(tm\))? (rx|pro|ai pro|r9|vii)\b|` +
-		`\b(navi|polaris) ?\d|arc ?(\(tm\))? (pro )?[ab]\d+|\b(dg[12]|bmg)\b`)
+	softwareName = regexp.MustCompile(`(?i)llvmpipe|softpipe|lavapipe|swiftshader|swrast|\bswr\b|software|` +
+		`basic render|basic display|gdi generic|\bwarp\b|mesa (x11|offscreen)|svga3d.*llvm`)
+	// integratedName matches the integrated GPUs that discreteName would match too.
+	integratedName = regexp.MustCompile(`(?i)tegra|vega \d+ graphics|vega mobile`)
+	discreteName   = regexp.MustCompile(`(?i)nvidia|geforce|quadro|tesla|^nv[0-9a-f]{2,3}$|firepro|instinct|` +
+		`radeon ?(\(tm\))? (rx|pro|ai pro|r9|vii)\b|\b(navi|polaris) ?\d|` +
+		`arc ?(\(tm\))? (pro )?[ab]\d+|\b(dg[12]|bmg)\b`)
 	// versions is the list in brackets that Mesa puts after a name.
 	versions = regexp.MustCompile(`\s*\([^()]*,[^()]*\)`)
 )
@@ -68,12 +69,12 @@ var (
 func IsSoftware(name string) bool { return softwareName.MatchString(name) }
 
 // kindOf judges by the name and the bus, as OpenGL has no query for it.
-func kindOf(name string, bus busFacts) Kind {
+func kindOf(name string, bus busInfo) Kind {
 	const intel, intelsIntegratedSlot = "8086:", ":00:02.0"
 	switch {
 	case IsSoftware(name):
 		return Software
-	case sharedName.MatchString(name):
+	case integratedName.MatchString(name):
 		return Integrated
 	case discreteName.MatchString(name), bus.ownMemory:
 		return Discrete
@@ -83,9 +84,10 @@ func kindOf(name string, bus busFacts) Kind {
 	return Integrated
 }
 
-// rank labels the devices that were found, in the system's order, and sorts them from the best. prime is the value of DRI_PRIME.
+// rank labels the devices, which are in the system's order, and sorts them from the best. prime is DRI_PRIME's value.
 func rank(found []Adapter, prime string) []Adapter {
-	all, copies := slices.Clone(found), map[string]int{}
+	all := slices.Clone(found)
+	copies := map[string]int{}
 	for i := range all {
 		a := &all[i]
 		a.Kind = kindOf(a.Name, a.bus)
@@ -142,7 +144,7 @@ func primeChoice(all []Adapter, prime string) string {
 	return ""
 }
 
-// Choose returns the device that a user means: by its number in the list, from 1, or by a part of its name. "" is the first.
+// Choose returns the device that a user means, by its number from 1 or by a part of its name. "" is the first.
 func Choose(all []Adapter, choice string) (Adapter, error) {
 	word := strings.ToLower(strings.TrimSpace(choice))
 	number, err := strconv.Atoi(word)
@@ -164,8 +166,8 @@ func Choose(all []Adapter, choice string) (Adapter, error) {
 	return Adapter{}, fmt.Errorf("%w %q; use %s", ErrNoSuchDevice, choice, strings.Join(offers, ", or "))
 }
 
-// find is Choose among this machine's devices.
-func find(choice string) (Adapter, error) {
+// findAdapter is Choose among this machine's devices.
+func findAdapter(choice string) (Adapter, error) {
 	all, err := Adapters()
 	if err != nil {
 		return Adapter{}, err

@@ -28,7 +28,7 @@ func TestDevicesAreKnownByTheirNames(t *testing.T) {
 		},
 	} {
 		for _, name := range names {
-			if got := kindOf(name, busFacts{}); got != want || IsSoftware(name) != (want == Software) {
+			if got := kindOf(name, busInfo{}); got != want || IsSoftware(name) != (want == Software) {
 				t.Errorf("%s is %s, want %s", name, got, want)
 			}
 		}
@@ -36,11 +36,11 @@ func TestDevicesAreKnownByTheirNames(t *testing.T) {
 }
 
 var (
-	intel    = Adapter{Name: "Mesa Intel(R) Graphics (ADL GT2)", bytes: 32 << 30, bus: busFacts{address: "0000:00:02.0", id: "8086:46a6", boot: true}}
-	arc      = Adapter{Name: "Mesa Intel(R) Graphics (XYZ)", bus: busFacts{address: "0000:05:00.0", id: "8086:e20b"}}
-	geforce  = Adapter{Name: "NVIDIA GeForce RTX 3060/PCIe/SSE2", bytes: 6 << 30, bus: busFacts{address: "0000:01:00.0", id: "10de:2520"}}
-	radeon   = Adapter{Name: "AMD Radeon Graphics (gfx1201, LLVM 19.1.7, DRM 3.61)", bytes: 16 << 30, bus: busFacts{address: "0000:03:00.0", id: "1002:7550", ownMemory: true}}
-	apu      = Adapter{Name: "AMD Radeon 780M (gfx1103_r1, LLVM 19.1.7, DRM 3.61)", bus: busFacts{address: "0000:c4:00.0", id: "1002:15bf", boot: true}}
+	intel    = Adapter{Name: "Mesa Intel(R) Graphics (ADL GT2)", bytes: 32 << 30, bus: busInfo{address: "0000:00:02.0", id: "8086:46a6", boot: true}}
+	arc      = Adapter{Name: "Mesa Intel(R) Graphics (XYZ)", bus: busInfo{address: "0000:05:00.0", id: "8086:e20b"}}
+	geforce  = Adapter{Name: "NVIDIA GeForce RTX 3060/PCIe/SSE2", bytes: 6 << 30, bus: busInfo{address: "0000:01:00.0", id: "10de:2520"}}
+	radeon   = Adapter{Name: "AMD Radeon Graphics (gfx1201, LLVM 19.1.7, DRM 3.61)", bytes: 16 << 30, bus: busInfo{address: "0000:03:00.0", id: "1002:7550", ownMemory: true}}
+	apu      = Adapter{Name: "AMD Radeon 780M (gfx1103_r1, LLVM 19.1.7, DRM 3.61)", bus: busInfo{address: "0000:c4:00.0", id: "1002:15bf", boot: true}}
 	llvmpipe = Adapter{Name: "llvmpipe (LLVM 15.0.6, 256 bits)", bytes: 64 << 30}
 )
 
@@ -98,7 +98,7 @@ func TestTheBusIsReadFromSysfs(t *testing.T) {
 		"class/drm/card1/device/mem_info_vram_vendor": {Data: []byte("samsung\n")},
 		"class/drm/card2/device/mem_info_vram_vendor": {Data: []byte("unknown\n")},
 	}
-	for file, want := range map[string]busFacts{"/dev/dri/card1": {"0000:03:00.0", "1002:73df", true, true}, "/dev/dri/card2": {}, "/dev/dri/card3": {}} {
+	for file, want := range map[string]busInfo{"/dev/dri/card1": {"0000:03:00.0", "1002:73df", true, true}, "/dev/dri/card2": {}, "/dev/dri/card3": {}} {
 		if got := readBus(sys, file); got != want {
 			t.Errorf("%s gives %+v", file, got)
 		}

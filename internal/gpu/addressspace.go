@@ -7,14 +7,14 @@ import (
 	"github.com/gully/gully/internal/memory"
 )
 
-// Drivers crash when they run out of addresses under ulimit -v or -d, so they are used only with this many bytes left.
+// Drivers crash when they run out of address space under ulimit -v or -d, so they need this many bytes to be left.
 const (
 	driverBytes  = 300 << 20 // to load Mesa with LLVM
 	coreBytes    = 4 << 20   // for the two threads that it starts on each core
 	contextBytes = 80 << 20  // for a context, and to compile its shaders
 )
 
-// IsAffordable reports whether the process can spare the addresses for drivers that it may not use. Once loaded, they stay.
+// IsAffordable reports whether there is address space to spare for drivers that may go unused. They never unload.
 func IsAffordable() bool {
 	const plenty = 4 << 30
 	left := memory.Addresses()

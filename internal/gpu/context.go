@@ -24,7 +24,7 @@ const glTotalMemory = 0x9048 // in KiB, from GL_NVX_gpu_memory_info
 // Adapters lists the machine's devices, from the best. Without an error there is at least one.
 func Adapters() ([]Adapter, error) { return searchOnce() }
 
-// searchOnce has a goroutine of its own, as the caller's thread may hold a context already.
+// searchOnce runs on a new goroutine, as the caller's thread may hold a context already.
 var searchOnce = sync.OnceValues(func() (all []Adapter, err error) {
 	if err := CheckAddresses(0); err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ var searchOnce = sync.OnceValues(func() (all []Adapter, err error) {
 	go func() {
 		defer close(done)
 		defer crash.Guard()
-		all, err = findAdapters()
+		all, err = searchAdapters()
 	}()
 	<-done
 	if err == nil && len(all) == 0 {
@@ -43,58 +43,60 @@ var searchOnce = sync.OnceValues(func() (all []Adapter, err error) {
 })
 
 // probe reports whether a device offers OpenGL 4.3, and what its driver says of it.
-func probe(s system) (adapter Adapter, works bool) {
-	context, err := openContext(s)
+func probe(p platform) (adapter Adapter, works bool) {
+	context, err := openContext(p)
 	if err != nil {
 		return adapter, false
 	}
 	defer context.Close()
-	adapter = Adapter{Name: context.name, system: s}
+	adapter = Adapter{Name: context.name, platform: p}
 	if hasExtension("GL_NVX_gpu_memory_info") {
-		adapter.bytes = integer(glTotalMemory) << 10
+		adapter.bytes = getInteger(glTotalMemory) << 10
 	}
 	return adapter, true
 }
 
 // Context is an OpenGL 4.3 core context that draws to no screen, current on its goroutine's thread.
 type Context struct {
-	system system
-	handle uintptr
-	name   string
-	robust bool // whether the driver tells of a reset
+	platform platform
+	handle   uintptr
+	name     string
+	robust   bool // whether the driver tells of a reset
 }
 
 // NewContext opens a context on the best device. On Linux it needs no display server.
 // A goroutine can hold one context at a time.
 func NewContext() (*Context, error) {
-	adapter, err := find("")
+	adapter, err := findAdapter("")
 	if err != nil {
 		return nil, err
 	}
-	return openContext(adapter.system)
+	return openContext(adapter.platform)
 }
 
-func openContext(s system) (*Context, error) {
+func openContext(p platform) (*Context, error) {
 	if err := checkAddresses(contextBytes); err != nil {
 		return nil, err
 	}
 	runtime.LockOSThread()
 	contexts.Add(1)
 	// After a reset, a context that has not asked to be told may give wrong results, or end the program.
-	c := &Context{system: s, handle: s.create(true)}
-	if c.robust = c.handle != 0; !c.robust {
-		c.handle = s.create(false)
+	c := &Context{platform: p, handle: p.create(true)}
+	c.robust = c.handle != 0
+	if !c.robust {
+		c.handle = p.create(false)
 	}
-	if c.handle == 0 || !s.makeCurrent(c.handle) {
+	if c.handle == 0 || !p.makeCurrent(c.handle) {
 		c.Close()
 		return nil, errRefused
 	}
-	c.name, c.robust = gl.GoStr(gl.GetString(gl.RENDERER)), c.robust && hasExtension("GL_ARB_robustness")
+	c.name = gl.GoStr(gl.GetString(gl.RENDERER))
+	c.robust = c.robust && hasExtension("GL_ARB_robustness")
 	return c, nil
 }
 
 func hasExtension(name string) bool {
-	for i := range integer(gl.NUM_EXTENSIONS) {
+	for i := range getInteger(gl.NUM_EXTENSIONS) {
 		if gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i))) == name {
 			return true
 		}
@@ -102,7 +104,7 @@ func hasExtension(name string) bool {
 	return false
 }
 
-func integer(name uint32) (value int64) {
+func getInteger(name uint32) (value int64) {
 	gl.GetInteger64v(name, &value)
 	return value
 }
@@ -126,7 +128,7 @@ func (c *Context) Check() error {
 
 // Close frees the context with all that was made in it, and unlocks the goroutine.
 func (c *Context) Close() {
-	c.system.destroy(c.handle)
+	c.platform.destroy(c.handle)
 	contexts.Add(-1)
 	runtime.UnlockOSThread()
 }

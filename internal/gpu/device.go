@@ -13,64 +13,74 @@ import (
 )
 
 const (
-	// usualBatch is some 2 GFLOP or 200 MB of traffic with the heaviest stencil: about 10 ms by the ratings of an integrated GPU.
-	usualBatch = 4 << 20
-	// fullBatch is the number of commands that fill a batch, however small they are.
-	fullBatch = 256
+	// defaultBatch is some 2 GFLOP or 200 MB of traffic with the heaviest stencil: about 10 ms by the ratings of an
+	// integrated GPU.
+	defaultBatch = 4 << 20
+	// commandsPerBatch is the number of commands that fill a batch, however small they are.
+	commandsPerBatch = 256
 	// wordsPerWeight are moved in about the time of a stencil on one cell.
 	wordsPerWeight = 4
 )
 
 type device struct {
-	*Context
+	context   *Context
 	limits    Limits
 	alignment int64 // of a storage block in its buffer
 	counts    Counts
-	programs  map[form]*program
+	programs  map[variant]*program
 	sizes     map[Buffer]int64 // in bytes
 	held      int64            // their sum
-	queued    int              // the weight of the batch
-	fence     uintptr          // the end of the batch before
+	queued    int              // the weight of the work that is not yet submitted
+	fence     uintptr          // marks the end of the last batch that was submitted
 	err       error
 }
 
 func openDevice(choice string, most Limits) (Device, error) {
-	adapter, err := find(choice)
+	adapter, err := findAdapter(choice)
 	if err != nil {
 		return nil, err
 	}
-	context, err := openContext(adapter.system)
+	context, err := openContext(adapter.platform)
 	if err != nil {
 		return nil, err
 	}
 	bytes := adapter.bytes
-	if bytes == 0 || adapter.Kind == Software { // the drivers that do not tell are mostly those of devices that use main memory
-		bytes = (memory.Available() + 1) / 2 // the rest is for the terrain that is read back
+	// A driver that does not report its memory mostly uses main memory. Half of that is left for what is read back.
+	if bytes == 0 || adapter.Kind == Software {
+		bytes = (memory.Available() + 1) / 2
 	}
+	blocks := min(getInteger(gl.MAX_COMPUTE_SHADER_STORAGE_BLOCKS), getInteger(gl.MAX_SHADER_STORAGE_BUFFER_BINDINGS))
 	return &device{
-		Context: context, programs: map[form]*program{}, sizes: map[Buffer]int64{}, alignment: integer(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),
+		context:   context,
+		programs:  map[variant]*program{},
+		sizes:     map[Buffer]int64{},
+		alignment: getInteger(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),
 		limits: Limits{
-			Bytes: lower(bytes, most.Bytes), BlockBytes: lower(integer(gl.MAX_SHADER_STORAGE_BLOCK_SIZE), most.BlockBytes),
-			Blocks: lower(int(min(integer(gl.MAX_COMPUTE_SHADER_STORAGE_BLOCKS), integer(gl.MAX_SHADER_STORAGE_BUFFER_BINDINGS))), most.Blocks),
-			Batch:  lower(usualBatch, most.Batch),
+			Bytes:      tighterLimit(bytes, most.Bytes),
+			BlockBytes: tighterLimit(getInteger(gl.MAX_SHADER_STORAGE_BLOCK_SIZE), most.BlockBytes),
+			Blocks:     tighterLimit(int(blocks), most.Blocks),
+			Batch:      tighterLimit(defaultBatch, most.Batch),
 		},
 	}, nil
 }
 
-func lower[T int | int64](a, b T) T {
+// tighterLimit takes 0 for no limit.
+func tighterLimit[T int | int64](a, b T) T {
 	if a == 0 || b == 0 {
 		return a + b
 	}
 	return min(a, b)
 }
 
+func (d *device) Name() string   { return d.context.name }
+func (d *device) Close()         { d.context.Close() }
 func (d *device) Limits() Limits { return d.limits }
 func (d *device) Counts() Counts { return d.counts }
 func (d *device) Err() error     { return d.err }
 
 func (d *device) check() {
 	if d.err == nil {
-		d.err = d.Check()
+		d.err = d.context.Check()
 	}
 }
 
@@ -80,8 +90,8 @@ func (d *device) NewBuffer(words int) Buffer {
 	case d.err != nil:
 	case words > math.MaxInt32:
 		d.err = fmt.Errorf("a buffer of %s is %w for a shader to index", memory.Amount(bytes), ErrTooLarge)
-	case d.limits.Bytes > 0 && d.held+bytes > d.limits.Bytes: // a driver would rather swap, or be killed, than refuse
-		d.err = fmt.Errorf("%s is out of memory", d.name)
+	case d.limits.Bytes > 0 && d.held+bytes > d.limits.Bytes: // a driver may swap, or be killed, and not refuse
+		d.err = fmt.Errorf("%s is out of memory", d.Name())
 	}
 	if d.err != nil {
 		return 0
@@ -91,10 +101,11 @@ func (d *device) NewBuffer(words int) Buffer {
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, handle)
 	gl.BufferData(gl.COPY_WRITE_BUFFER, int(bytes), nil, gl.DYNAMIC_COPY)
 	d.check()
-	d.inParts(words, func(at, count int) {
+	d.transferInParts(words, func(at, count int) {
 		gl.ClearBufferSubData(gl.COPY_WRITE_BUFFER, gl.R32I, 4*at, 4*count, gl.RED_INTEGER, gl.INT, nil)
 	})
-	d.sizes[Buffer(handle)], d.held = bytes, d.held+bytes
+	d.sizes[Buffer(handle)] = bytes
+	d.held += bytes
 	d.counts.MostBytes = max(d.counts.MostBytes, d.held)
 	return Buffer(handle)
 }
@@ -113,7 +124,7 @@ func (d *device) Write(dst Buffer, words []int32) { d.WriteAt(dst, 0, words) }
 func (d *device) WriteAt(dst Buffer, first int, words []int32) {
 	d.counts.Written += 4 * int64(len(words))
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, uint32(dst))
-	d.inParts(len(words), func(at, count int) {
+	d.transferInParts(len(words), func(at, count int) {
 		gl.BufferSubData(gl.COPY_WRITE_BUFFER, 4*(first+at), 4*count, unsafe.Pointer(&words[at]))
 	})
 }
@@ -121,36 +132,37 @@ func (d *device) WriteAt(dst Buffer, first int, words []int32) {
 func (d *device) Read(src Buffer, words []int32) {
 	d.counts.Read += 4 * int64(len(words))
 	gl.BindBuffer(gl.COPY_READ_BUFFER, uint32(src))
-	d.inParts(len(words), func(at, count int) {
+	d.transferInParts(len(words), func(at, count int) {
 		gl.GetBufferSubData(gl.COPY_READ_BUFFER, 4*at, 4*count, unsafe.Pointer(&words[at]))
 	})
-	d.waited()
+	d.noteWait()
 }
 
 func (d *device) Copy(dst, src Buffer, words int) {
 	gl.BindBuffer(gl.COPY_READ_BUFFER, uint32(src))
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, uint32(dst))
-	d.inParts(words, func(at, count int) {
+	d.transferInParts(words, func(at, count int) {
 		gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, 4*at, 4*at, 4*count)
 	})
 }
 
-// inParts queues a transfer in parts that each fit in a batch.
-func (d *device) inParts(words int, transfer func(at, count int)) {
+// transferInParts queues a transfer in parts that each fit in a batch.
+func (d *device) transferInParts(words int, transfer func(at, count int)) {
 	most := d.limits.Batch * wordsPerWeight
 	for at := 0; at < words; at += most {
-		if count := min(words-at, most); d.admit(count / wordsPerWeight) {
+		if count := min(words-at, most); d.reserve(count / wordsPerWeight) {
 			transfer(at, count)
 		}
 	}
 }
 
-// admit makes room in the batch for a command, and reports whether the device can take it.
-func (d *device) admit(weight int) bool {
+// reserve makes room in the batch for a command, and reports whether the device can take it.
+func (d *device) reserve(weight int) bool {
 	if d.err != nil {
 		return false
 	}
-	if weight = max(weight, d.limits.Batch/fullBatch); d.queued+weight > d.limits.Batch {
+	weight = max(weight, d.limits.Batch/commandsPerBatch)
+	if d.queued+weight > d.limits.Batch {
 		d.Flush()
 	}
 	d.queued += weight
@@ -164,7 +176,8 @@ func (d *device) Flush() {
 		return
 	}
 	previous := d.fence
-	d.fence, d.queued = gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0), 0
+	d.fence = gl.FenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)
+	d.queued = 0
 	d.counts.Submissions++
 	gl.Flush()
 	if previous != 0 {
@@ -176,10 +189,10 @@ func (d *device) Flush() {
 
 func (d *device) Finish() {
 	gl.Finish()
-	d.waited()
+	d.noteWait()
 }
 
-func (d *device) waited() {
+func (d *device) noteWait() {
 	d.counts.Waits++
 	d.queued = 0
 	d.check()

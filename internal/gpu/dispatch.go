@@ -19,17 +19,17 @@ const (
 	maxGroups = 65535 // along an axis: all that OpenGL promises
 )
 
-// form is a kernel with some of its buffers split.
-type form struct {
+// variant is a kernel with some of its buffers split.
+type variant struct {
 	kernel *Kernel
 	splits string // "" if none is
 }
 
-// program is a compiled form with the uniform values that it holds.
+// program is a compiled variant, with the uniform values that it holds.
 type program struct {
 	handle    uint32
 	elements  map[int]int64 // the bytes of an element of each storage block, by its binding
-	locations []int32
+	locations []int32       // of each uniform
 	kinds     []reflect.Kind
 	words     []uint32
 }
@@ -40,13 +40,14 @@ func (d *device) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffe
 		return
 	}
 	values := reflect.ValueOf(uniforms)
-	var p *program
-	if p, d.err = d.bind(kernel, values.Type().Elem(), buffers); d.err != nil {
+	p, err := d.bind(kernel, values.Type().Elem(), buffers)
+	if err != nil {
+		d.err = err
 		return
 	}
 	gl.UseProgram(p.handle)
 	gl.Uniform1i(0, int32(columns))
-	p.set(unsafe.Slice((*uint32)(values.UnsafePointer()), len(p.words)))
+	p.setUniforms(unsafe.Slice((*uint32)(values.UnsafePointer()), len(p.words)))
 
 	weight := max(kernel.Weight, 1)
 	groups := max(d.limits.Batch/weight/groupSize, 1) // in a band
@@ -55,7 +56,7 @@ func (d *device) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffe
 	for y := 0; y < rows; y += down {
 		for x := 0; x < columns; x += across * groupSize {
 			width, height := min(across, (columns-x+groupSize-1)/groupSize), min(down, rows-y)
-			if !d.admit(width * groupSize * height * weight) {
+			if !d.reserve(width * groupSize * height * weight) {
 				return
 			}
 			gl.Uniform2i(1, int32(x), int32(y))
@@ -65,14 +66,14 @@ func (d *device) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffe
 	gl.MemoryBarrier(gl.SHADER_STORAGE_BARRIER_BIT | gl.BUFFER_UPDATE_BARRIER_BIT)
 }
 
-// bind binds the buffers, and returns the form of the kernel that can reach all of each.
+// bind binds the buffers, and returns the variant of the kernel that can reach all of each.
 func (d *device) bind(kernel *Kernel, uniforms reflect.Type, buffers []Buffer) (*program, error) {
 	whole, err := d.program(kernel, uniforms, nil)
 	if err != nil {
 		return nil, err
 	}
 	var splits []split
-	spare := len(buffers)
+	spare := len(buffers) // the first binding that is free for a piece
 	for binding := range whole.elements {
 		spare = max(spare, binding+1)
 	}
@@ -88,14 +89,17 @@ func (d *device) bind(kernel *Kernel, uniforms reflect.Type, buffers []Buffer) (
 		s := split{bindings: []int{binding}, length: d.limits.BlockBytes / (element * d.alignment) * d.alignment}
 		piece := s.length * element
 		for ; int64(len(s.bindings))*piece < size; spare++ {
-			if s.bindings = append(s.bindings, spare); spare >= d.limits.Blocks {
-				return nil, fmt.Errorf("the buffers of the %s shader are %w for the %d storage blocks of %s that %s has",
-					kernel.Name, ErrTooLarge, d.limits.Blocks, memory.Amount(d.limits.BlockBytes), d.name)
+			if spare >= d.limits.Blocks {
+				return nil, fmt.Errorf("the buffers of the %s shader are %w "+
+					"for the %d storage blocks of %s that %s has",
+					kernel.Name, ErrTooLarge, d.limits.Blocks, memory.Amount(d.limits.BlockBytes), d.Name())
 			}
+			s.bindings = append(s.bindings, spare)
 		}
 		for i, binding := range s.bindings {
 			at := int64(i) * piece
-			gl.BindBufferRange(gl.SHADER_STORAGE_BUFFER, uint32(binding), uint32(buffer), int(at), int(min(piece, size-at)))
+			length := min(piece, size-at)
+			gl.BindBufferRange(gl.SHADER_STORAGE_BUFFER, uint32(binding), uint32(buffer), int(at), int(length))
 		}
 		splits = append(splits, s)
 	}
@@ -109,9 +113,9 @@ func (d *device) bind(kernel *Kernel, uniforms reflect.Type, buffers []Buffer) (
 	return p, nil
 }
 
-// program compiles a form on its first use.
+// program compiles a variant on its first use.
 func (d *device) program(kernel *Kernel, uniforms reflect.Type, splits []split) (*program, error) {
-	key := form{kernel: kernel}
+	key := variant{kernel: kernel}
 	if splits != nil {
 		key.splits = fmt.Sprint(splits)
 	}
@@ -121,8 +125,10 @@ func (d *device) program(kernel *Kernel, uniforms reflect.Type, splits []split) 
 	types := map[reflect.Kind]string{reflect.Int32: "int", reflect.Uint32: "uint", reflect.Float32: "float"}
 	var source strings.Builder
 	fmt.Fprintf(&source, "layout(local_size_x = %d) in;\n", groupSize)
-	source.WriteString("layout(location = 0) uniform int dispatchColumns;\nlayout(location = 1) uniform ivec2 bandCorner;\n")
-	fields := slices.DeleteFunc(reflect.VisibleFields(uniforms), func(field reflect.StructField) bool { return field.Anonymous })
+	source.WriteString("layout(location = 0) uniform int dispatchColumns;\n")
+	source.WriteString("layout(location = 1) uniform ivec2 bandCorner;\n")
+	isEmbedded := func(field reflect.StructField) bool { return field.Anonymous }
+	fields := slices.DeleteFunc(reflect.VisibleFields(uniforms), isEmbedded)
 	for _, field := range fields {
 		fmt.Fprintf(&source, "uniform %s %s;\n", types[field.Type.Kind()], field.Name)
 	}
@@ -131,7 +137,8 @@ func (d *device) program(kernel *Kernel, uniforms reflect.Type, splits []split) 
 		return nil, err
 	}
 	source.WriteString(body)
-	source.WriteString("\nvoid main() { ivec2 at = bandCorner + ivec2(gl_GlobalInvocationID.xy); if (at.x < dispatchColumns) invocation(at.x, at.y); }")
+	source.WriteString("\nvoid main() { ivec2 at = bandCorner + ivec2(gl_GlobalInvocationID.xy); " +
+		"if (at.x < dispatchColumns) invocation(at.x, at.y); }")
 	handle, err := Link(kernel.Name, map[uint32]string{gl.COMPUTE_SHADER: source.String()})
 	if err != nil {
 		return nil, err
@@ -154,15 +161,16 @@ func elementSizes(program uint32) map[int]int64 {
 	var variables int32
 	gl.GetProgramInterfaceiv(program, gl.BUFFER_VARIABLE, gl.ACTIVE_RESOURCES, &variables)
 	for i := range variables {
-		binding := property(gl.SHADER_STORAGE_BLOCK, property(gl.BUFFER_VARIABLE, i, gl.BLOCK_INDEX), gl.BUFFER_BINDING)
+		variable := func(name uint32) int32 { return property(gl.BUFFER_VARIABLE, i, name) }
+		binding := property(gl.SHADER_STORAGE_BLOCK, variable(gl.BLOCK_INDEX), gl.BUFFER_BINDING)
 		// A field of a struct has the second stride, and a plain array may have only the first.
-		sizes[int(binding)] = int64(max(property(gl.BUFFER_VARIABLE, i, gl.ARRAY_STRIDE), property(gl.BUFFER_VARIABLE, i, gl.TOP_LEVEL_ARRAY_STRIDE), 4))
+		sizes[int(binding)] = int64(max(variable(gl.ARRAY_STRIDE), variable(gl.TOP_LEVEL_ARRAY_STRIDE), 4))
 	}
 	return sizes
 }
 
-// set sends the uniforms that changed. OpenGL starts them all at zero.
-func (p *program) set(words []uint32) {
+// setUniforms sends the uniforms that changed. OpenGL starts them all at zero.
+func (p *program) setUniforms(words []uint32) {
 	for i, word := range words {
 		if word == p.words[i] {
 			continue

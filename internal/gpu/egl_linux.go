@@ -42,7 +42,7 @@ type egl struct {
 	deviceString    func(device uintptr, name int32) string
 }
 
-func findAdapters() ([]Adapter, error) {
+func searchAdapters() ([]Adapter, error) {
 	library, err := purego.Dlopen("libEGL.so.1", purego.RTLD_NOW|purego.RTLD_GLOBAL)
 	if err != nil {
 		return nil, errors.New("libEGL.so.1 is missing; install libegl1 and a graphics driver")
@@ -56,7 +56,8 @@ func findAdapters() ([]Adapter, error) {
 		purego.RegisterLibFunc(function, library, name)
 	}
 	for name, function := range map[string]any{
-		"eglGetPlatformDisplayEXT": &e.platformDisplay, "eglQueryDevicesEXT": &e.queryDevices, "eglQueryDeviceStringEXT": &e.deviceString,
+		"eglGetPlatformDisplayEXT": &e.platformDisplay, "eglQueryDevicesEXT": &e.queryDevices,
+		"eglQueryDeviceStringEXT": &e.deviceString,
 	} {
 		if address := e.procAddress(name); address != nil {
 			purego.RegisterFunc(function, uintptr(address))
@@ -78,7 +79,8 @@ func (e *egl) adapters() (found []Adapter) {
 	for _, device := range devices[:count] {
 		bus := e.busOf(device)
 		// Two drivers may list one card.
-		if bus.address != "" && slices.ContainsFunc(found, func(a Adapter) bool { return a.bus.address == bus.address && !IsSoftware(a.Name) }) {
+		isSame := func(a Adapter) bool { return a.bus.address == bus.address && !IsSoftware(a.Name) }
+		if bus.address != "" && slices.ContainsFunc(found, isSame) {
 			continue
 		}
 		if adapter, works := e.probe(eglPlatformDevice, device); works {
@@ -104,7 +106,7 @@ func (e *egl) probe(platform uint32, device uintptr) (adapter Adapter, works boo
 	return probe(eglDisplay{e, handle})
 }
 
-func (e *egl) busOf(device uintptr) busFacts {
+func (e *egl) busOf(device uintptr) busInfo {
 	if e.deviceString != nil {
 		for _, name := range []int32{eglDeviceFile, eglRenderNodeFile} {
 			if file := e.deviceString(device, name); file != "" {
@@ -112,7 +114,7 @@ func (e *egl) busOf(device uintptr) busFacts {
 			}
 		}
 	}
-	return busFacts{}
+	return busInfo{}
 }
 
 // eglDisplay is never terminated: that would end the contexts of other threads too.

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 )
 
-// ErrTooLarge is in the error of a device that is sound, but cannot show a kernel all of its buffers.
+// ErrTooLarge is in the error of a device that works, but cannot bind all of a kernel's buffers.
 var ErrTooLarge = errors.New("too large")
 
 // Open returns the first of Adapters as a compute device. Tests replace it with one that fails.
@@ -55,7 +55,7 @@ type Limits struct {
 // Counts are what a device has been asked to do since it was opened.
 type Counts struct {
 	Dispatches, Submissions int64
-	Waits                   int64 // for all queued work, which leave the device idle
+	Waits                   int64 // for all queued work; each leaves the device idle
 	Written, Read           int64 // bytes
 	HeaviestBatch           int   // in the unit of Kernel.Weight
 	MostBytes               int64 // in buffers at one time
@@ -75,8 +75,8 @@ type Device interface {
 	Read(src Buffer, words []int32)
 	Copy(dst, src Buffer, words int)
 	// Dispatch runs kernel with `invocation` from (0, 0) up to but not including (columns, rows).
-	// uniforms points to a struct of int32, uint32 and float32 fields, or embedded structs of them, which the shader sees under
-	// the same names. The buffers take the bindings from 0 up.
+	// uniforms points to a struct of int32, uint32 and float32 fields, or embedded structs of them, which the shader
+	// sees under the same names. The buffers take the bindings from 0 up.
 	Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffers ...Buffer)
 	// Flush submits the queued work. It waits only for the submission before, so the device stays busy.
 	Flush()

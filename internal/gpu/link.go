@@ -16,7 +16,8 @@ func Link(name string, sources map[uint32]string) (uint32, error) {
 	log := make([]byte, 2048)
 	failure := func() error {
 		gl.DeleteProgram(program)
-		return fmt.Errorf("the driver rejected the %s shader: %s", name, strings.Join(strings.Fields(string(log[:length])), " "))
+		message := strings.Join(strings.Fields(string(log[:length])), " ")
+		return fmt.Errorf("the driver rejected the %s shader: %s", name, message)
 	}
 	for kind, source := range sources {
 		shader := gl.CreateShader(kind)
@@ -33,7 +34,8 @@ func Link(name string, sources map[uint32]string) (uint32, error) {
 		}
 	}
 	gl.LinkProgram(program)
-	if gl.GetProgramiv(program, gl.LINK_STATUS, &status); status == gl.FALSE {
+	gl.GetProgramiv(program, gl.LINK_STATUS, &status)
+	if status == gl.FALSE {
 		gl.GetProgramInfoLog(program, int32(len(log)), &length, &log[0])
 		return 0, failure()
 	}

@@ -10,11 +10,11 @@ import (
 
 // split spreads a buffer over several storage blocks, as one reaches no more than 128 MB on some drivers.
 //
-// A kernel need not know. Each use of the array becomes a choice between the pieces, so that `heights[cell] += rise` reads
+// A kernel need not know. Each use of the array becomes a choice between the pieces. `heights[cell] += rise` becomes
 //
 //	((at_0 = int(cell)) < LENGTH ? heights_0[at_0] += rise : heights_1[at_0 - LENGTH] += rise)
 //
-// That covers reads, assignments and atomic functions. A write through a macro or an `inout` argument does not compile.
+// That covers reads, assignments and atomic functions. A write through a macro or an `inout` argument won't compile.
 type split struct {
 	bindings []int // of the pieces; the first is the buffer's own
 	length   int64 // elements in each but the last
@@ -22,8 +22,8 @@ type split struct {
 
 var (
 	comment = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
-	// use finds the start of an element, with the atomic function that it is given to.
-	use = regexp.MustCompile(`(\batomic\w+\s*\(\s*)?\b(\w+)\s*\[`)
+	// elementUse finds the start of an element, with the atomic function that it is given to.
+	elementUse = regexp.MustCompile(`(\batomic\w+\s*\(\s*)?\b(\w+)\s*\[`)
 	// assignment is what follows an element that is written to.
 	assignment = regexp.MustCompile(`^(\s*\.\w+|\[[^\]]*\])*\s*(([-+*/%&|^]|<<|>>)?=[^=]|\+\+|--)`)
 )
@@ -41,19 +41,23 @@ func splitSource(source string, splits []split) (string, error) {
 	r := splitter{arrays: map[string]split{}}
 	source = comment.ReplaceAllString(source, "")
 	for _, s := range splits {
-		declaration := regexp.MustCompile(fmt.Sprintf(`layout\(std430, binding = %d\)([\w ]*) buffer (\w+) \{ (\w+) (\w+)\[\]; \};`, s.bindings[0]))
+		const pattern = `layout\(std430, binding = %d\)([\w ]*) buffer (\w+) \{ (\w+) (\w+)\[\]; \};`
+		declaration := regexp.MustCompile(fmt.Sprintf(pattern, s.bindings[0]))
 		matches := declaration.FindAllStringSubmatch(source, -1) // the branches of an #if may each have their own
 		if matches == nil {
 			return "", fmt.Errorf("the block at binding %d is not one plain array", s.bindings[0])
 		}
 		for _, match := range matches {
 			// The choice takes the value of an assignment, which a driver may count as a read.
-			qualifiers, block, element, array := strings.Replace(match[1], "writeonly", "", 1), match[2], match[3], match[4]
+			qualifiers := strings.Replace(match[1], "writeonly", "", 1)
+			block, element, array := match[2], match[3], match[4]
 			var pieces strings.Builder
 			for i, binding := range s.bindings {
-				fmt.Fprintf(&pieces, "layout(std430, binding = %d)%s buffer %s_%d { %s %s_%d[]; }; ", binding, qualifiers, block, i, element, array, i)
+				fmt.Fprintf(&pieces, "layout(std430, binding = %d)%s buffer %s_%d { %s %s_%d[]; }; ",
+					binding, qualifiers, block, i, element, array, i)
 			}
-			source, r.arrays[array] = strings.ReplaceAll(source, match[0], pieces.String()), s
+			source = strings.ReplaceAll(source, match[0], pieces.String())
+			r.arrays[array] = s
 		}
 	}
 	source = r.rewrite(source)
@@ -66,7 +70,7 @@ func splitSource(source string, splits []split) (string, error) {
 
 func (r *splitter) rewrite(text string) string {
 	var out strings.Builder
-	for at := use.FindStringSubmatchIndex(text); at != nil; at = use.FindStringSubmatchIndex(text) {
+	for at := elementUse.FindStringSubmatchIndex(text); at != nil; at = elementUse.FindStringSubmatchIndex(text) {
 		head, array, rest := text[at[0]:at[4]], text[at[4]:at[5]], text[at[1]:]
 		s, isSplit := r.arrays[array]
 		if !isSplit {
@@ -89,7 +93,7 @@ func (r *splitter) rewrite(text string) string {
 	return out.String() + text
 }
 
-// choice is head[index]tail for a split array. It works the index out once, and the tail only for the piece that is chosen.
+// choice is head[index]tail for a split array. It evaluates the index once, and the tail only for the chosen piece.
 func (r *splitter) choice(s split, head, index, tail string) string {
 	variable := fmt.Sprint("at_", r.uses)
 	r.uses++
@@ -106,7 +110,7 @@ func (r *splitter) choice(s split, head, index, tail string) string {
 	return "(" + out.String() + ")"
 }
 
-// expression returns text up to the first bracket that closes none of its own, or one of ends outside its brackets.
+// expression returns text up to the first unmatched closing bracket, or to one of ends outside any brackets.
 func expression(text, ends string) string {
 	depth := 0
 	for i, c := range text {

@@ -7,9 +7,10 @@ import (
 )
 
 // readBus looks a device file such as /dev/dri/card1 up in sys, which is Linux's /sys.
-func readBus(sys fs.FS, deviceFile string) (facts busFacts) {
+func readBus(sys fs.FS, deviceFile string) (facts busInfo) {
 	read := func(name string) string {
-		text, _ := fs.ReadFile(sys, path.Join("class/drm", path.Base(deviceFile), "device", name)) // most devices lack some of the files
+		// Most devices lack some of the files.
+		text, _ := fs.ReadFile(sys, path.Join("class/drm", path.Base(deviceFile), "device", name))
 		return strings.TrimSpace(string(text))
 	}
 	for line := range strings.Lines(read("uevent")) {

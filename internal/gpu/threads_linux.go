@@ -11,8 +11,9 @@ static int isLimited(int resource) {
 	return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
-// OpenGL links the program to the C library, which reserves a stack of 8 MB and a malloc arena of 64 MB for every thread.
-// Under ulimit -v or -d that soon leaves no room for the next thread, and Go then aborts. This runs before Go's first threads start.
+// OpenGL links the program to the C library, which reserves a stack of 8 MB and a malloc arena of 64 MB for every
+// thread. Under ulimit -v or -d that soon leaves no room for the next thread, and Go then aborts. This runs before
+// Go's first threads start.
 __attribute__((constructor)) static void shrinkThreads(void) {
 	const size_t stackBytes = 2 << 20; // threadBytes in internal/memory
 	if (!isLimited(RLIMIT_AS) && !isLimited(RLIMIT_DATA)) return;

@@ -5,12 +5,13 @@ package gpu
 import "errors"
 
 // ErrUnsupported is why this build opens no context.
-var ErrUnsupported = errors.New("this build has no OpenGL support; use the one that comes with the editor, on Linux or Windows")
+var ErrUnsupported = errors.New("this build has no OpenGL support; " +
+	"use the one that comes with the editor, on Linux or Windows")
 
 // Adapters always fails in this build.
 func Adapters() ([]Adapter, error) { return nil, ErrUnsupported }
 
 func openDevice(choice string, _ Limits) (Device, error) {
-	_, err := find(choice)
+	_, err := findAdapter(choice)
 	return nil, err
 }

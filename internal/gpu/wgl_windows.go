@@ -64,8 +64,8 @@ type wgl struct {
 	idle     []uintptr           // device contexts that are free to be used again
 }
 
-// findAdapters finds one at most: Windows decides which GPU a program's OpenGL runs on.
-func findAdapters() ([]Adapter, error) {
+// searchAdapters finds one at most: Windows decides which GPU a program's OpenGL runs on.
+func searchAdapters() ([]Adapter, error) {
 	w := &wgl{class: windows.StringToUTF16Ptr("GullyOpenGL"), surfaces: map[uintptr]uintptr{}}
 	var surface uintptr
 	err := w.registerClass()
@@ -133,7 +133,8 @@ func (w *wgl) takeSurface() (surface uintptr, err error) {
 
 // openWindow returns the device context of a new window, ready for OpenGL.
 func (w *wgl) openWindow() (surface uintptr, err error) {
-	window, _, err := createWindow.Call(0, uintptr(unsafe.Pointer(w.class)), 0, windowClipped, 0, 0, 1, 1, 0, 0, uintptr(w.instance), 0)
+	window, _, err := createWindow.Call(0, uintptr(unsafe.Pointer(w.class)), 0, windowClipped,
+		0, 0, 1, 1, 0, 0, uintptr(w.instance), 0)
 	if window == 0 {
 		return 0, err
 	}
@@ -164,7 +165,7 @@ func (w *wgl) assign(surface, context uintptr) {
 	}
 }
 
-// answerMessages runs until the program ends. A window that did not answer would hang each program that broadcasts to all.
+// answerMessages runs until the program ends. A window that does not answer hangs any program that broadcasts.
 func answerMessages() {
 	var message [6]uint64 // MSG
 	for {
@@ -174,7 +175,7 @@ func answerMessages() {
 	}
 }
 
-// loadFunctions needs a current context to ask: an old kind for the way to make a new one, and a new one for the rest.
+// loadFunctions needs current contexts: a legacy one to find wglCreateContextAttribsARB, and a 4.3 one for the rest.
 func (w *wgl) loadFunctions(surface uintptr) bool {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

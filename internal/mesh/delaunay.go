@@ -9,12 +9,12 @@ import (
 // outside is the twin of an edge on the border.
 const outside = -1
 
-// triangulation is a Delaunay one, of cells. Its tests are exact: with 15 bits a coordinate they fit in 64.
+// triangulation is a Delaunay triangulation of cells. Its tests are exact: with 15 bits a coordinate they fit in 64.
 //
 // Triangle n has the edges 3n to 3n+2. An edge runs from its own corner to that of the next.
 type triangulation struct {
-	ground grid.Map
-	open   image.Rectangle // the cells that may yet become vertices
+	heights    grid.Map
+	insertable image.Rectangle // the cells that may yet become vertices
 
 	points  []point
 	corners []int32 // for each edge
@@ -27,10 +27,11 @@ type triangulation struct {
 
 func newTriangulation(ground grid.Map, area image.Rectangle) *triangulation {
 	west, north, east, south := int32(area.Min.X), int32(area.Min.Y), int32(area.Max.X-1), int32(area.Max.Y-1)
-	t := &triangulation{ground: ground, open: area, points: []point{{west, north}, {west, south}, {east, south}, {east, north}}}
-	first, second := t.add(), t.add()
-	t.set(first, 0, 1, 2, outside)
-	t.set(second, 2, 3, 0, outside)
+	corners := []point{{west, north}, {west, south}, {east, south}, {east, north}}
+	t := &triangulation{heights: ground, insertable: area, points: corners}
+	first, second := t.addTriangle(), t.addTriangle()
+	t.setTriangle(first, 0, 1, 2, outside)
+	t.setTriangle(second, 2, 3, 0, outside)
 	t.join(first+2, second+2)
 	return t
 }
@@ -38,34 +39,37 @@ func newTriangulation(ground grid.Map, area image.Rectangle) *triangulation {
 func next(edge int32) int32     { return edge - edge%3 + (edge+1)%3 }
 func previous(edge int32) int32 { return edge - edge%3 + (edge+2)%3 }
 
-// turn is twice the area of a triangle: positive if it is counter-clockwise on a map with north up.
-func turn(a, b, c point) int64 {
+// doubleArea is twice the area of a triangle: positive if it is counter-clockwise on a map with north up.
+func doubleArea(a, b, c point) int64 {
 	return int64(b.y-a.y)*int64(c.x-a.x) - int64(b.x-a.x)*int64(c.y-a.y)
 }
 
-// encircles reports whether p is strictly within the circle around a counter-clockwise triangle.
-func encircles(a, b, c, p point) bool {
+// isInCircumcircle reports whether p is strictly within the circle around a counter-clockwise triangle.
+func isInCircumcircle(a, b, c, p point) bool {
 	squared := func(q point) int64 { return int64(q.x-p.x)*int64(q.x-p.x) + int64(q.y-p.y)*int64(q.y-p.y) }
-	return squared(a)*turn(p, b, c)+squared(b)*turn(p, c, a)+squared(c)*turn(p, a, b) > 0
+	return squared(a)*doubleArea(p, b, c)+squared(b)*doubleArea(p, c, a)+squared(c)*doubleArea(p, a, b) > 0
 }
 
 func (t *triangulation) count() int { return len(t.corners) / 3 }
 
 func (t *triangulation) start(edge int32) point { return t.points[t.corners[edge]] }
 
-// add returns the first edge of a new triangle.
-func (t *triangulation) add() int32 {
-	t.corners, t.twins, t.isStale = append(t.corners, 0, 0, 0), append(t.twins, 0, 0, 0), append(t.isStale, false)
+// addTriangle returns the first edge of a new triangle.
+func (t *triangulation) addTriangle() int32 {
+	t.corners = append(t.corners, 0, 0, 0)
+	t.twins = append(t.twins, 0, 0, 0)
+	t.isStale = append(t.isStale, false)
 	return int32(len(t.corners) - 3)
 }
 
-// set rewrites the triangle that starts at an edge. Its side from a to b meets twin, and the others nothing as yet.
-func (t *triangulation) set(first, a, b, c, twin int32) {
+// setTriangle rewrites the triangle that starts at an edge. Its edge from a to b joins twin; the others are left open.
+func (t *triangulation) setTriangle(first, a, b, c, twin int32) {
 	t.corners[first], t.corners[first+1], t.corners[first+2] = a, b, c
 	t.twins[first+1], t.twins[first+2] = outside, outside
 	t.join(first, twin)
 	if !t.isStale[first/3] {
-		t.isStale[first/3], t.stale = true, append(t.stale, first/3)
+		t.isStale[first/3] = true
+		t.stale = append(t.stale, first/3)
 	}
 }
 
@@ -86,7 +90,7 @@ func (t *triangulation) side(edge int32) side {
 // edgeUnder returns the edge of a triangle that a point lies on, if there is one.
 func (t *triangulation) edgeUnder(triangle int32, p point) (edge int32, found bool) {
 	for edge := 3 * triangle; edge < 3*triangle+3; edge++ {
-		if turn(t.start(edge), t.start(next(edge)), p) == 0 {
+		if doubleArea(t.start(edge), t.start(next(edge)), p) == 0 {
 			return edge, true
 		}
 	}
@@ -95,23 +99,27 @@ func (t *triangulation) edgeUnder(triangle int32, p point) (edge int32, found bo
 
 // insert makes a vertex of a point that lies in a triangle or on its edge, as the hub of a fan.
 func (t *triangulation) insert(triangle int32, p point) {
-	rim, fan, closed := make([]side, 0, 4), append(make([]int32, 0, 4), 3*triangle), true
+	rim := make([]side, 0, 4)
+	fan := append(make([]int32, 0, 4), 3*triangle)
+	closed := true
 	if edge, found := t.edgeUnder(triangle, p); !found {
 		rim = append(rim, t.side(3*triangle), t.side(3*triangle+1), t.side(3*triangle+2))
 	} else {
 		rim = append(rim, t.side(next(edge)), t.side(previous(edge)))
 		twin := t.twins[edge]
-		if closed = twin != outside; closed {
-			rim, fan = append(rim, t.side(next(twin)), t.side(previous(twin))), append(fan, twin-twin%3)
+		closed = twin != outside
+		if closed {
+			rim = append(rim, t.side(next(twin)), t.side(previous(twin)))
+			fan = append(fan, twin-twin%3)
 		}
 	}
 	for len(fan) < len(rim) {
-		fan = append(fan, t.add())
+		fan = append(fan, t.addTriangle())
 	}
 	hub := int32(len(t.points))
 	t.points = append(t.points, p)
 	for i, s := range rim {
-		t.set(fan[i], s.from, s.to, hub, s.twin)
+		t.setTriangle(fan[i], s.from, s.to, hub, s.twin)
 		if i > 0 {
 			t.join(fan[i-1]+1, fan[i]+2)
 		}
@@ -124,17 +132,19 @@ func (t *triangulation) insert(triangle int32, p point) {
 	}
 }
 
-// legalise flips a triangle's first edge, which faces the new vertex, if that breaks Delaunay's rule; and so on outward.
+// legalise flips the edge opposite a triangle's new vertex if it breaks Delaunay's rule, and then those beyond it.
 func (t *triangulation) legalise(first int32) {
 	twin := t.twins[first]
-	if twin == outside || !encircles(t.start(first), t.start(first+1), t.start(first+2), t.start(previous(twin))) {
+	if twin == outside ||
+		!isInCircumcircle(t.start(first), t.start(first+1), t.start(first+2), t.start(previous(twin))) {
 		return
 	}
-	hub, second := t.corners[first+2], twin-twin%3
+	hub := t.corners[first+2]
+	second := twin - twin%3
 	before, after := t.twins[first+2], t.twins[first+1]
 	near, far := t.side(next(twin)), t.side(previous(twin))
-	t.set(first, near.from, near.to, hub, near.twin)
-	t.set(second, far.from, far.to, hub, far.twin)
+	t.setTriangle(first, near.from, near.to, hub, near.twin)
+	t.setTriangle(second, far.from, far.to, hub, far.twin)
 	t.join(first+2, before)
 	t.join(first+1, second+2)
 	t.join(second+1, after)
@@ -142,11 +152,11 @@ func (t *triangulation) legalise(first int32) {
 	t.legalise(second)
 }
 
-// locate walks from the newest triangle to one that holds a point. In a Delaunay triangulation such a walk cannot circle.
+// locate walks from the newest triangle to one that holds a point. In a Delaunay triangulation the walk cannot loop.
 func (t *triangulation) locate(p point) (triangle int32) {
 	triangle = int32(t.count() - 1)
 	for edge := 3 * triangle; edge < 3*triangle+3; edge++ {
-		if turn(t.start(edge), t.start(next(edge)), p) < 0 {
+		if doubleArea(t.start(edge), t.start(next(edge)), p) < 0 {
 			triangle = t.twins[edge] / 3
 			edge = 3*triangle - 1
 		}

@@ -26,7 +26,7 @@ type object = map[string]any
 // WriteGLB writes binary glTF 2.0, with a matt material.
 func (m *Mesh) WriteGLB(w io.Writer) error {
 	geometry := vertexBytes*len(m.points) + 4*len(m.corners)
-	scene, err := json.Marshal(m.describe(geometry))
+	scene, err := json.Marshal(m.sceneJSON(geometry))
 	if err != nil {
 		return err
 	}
@@ -83,8 +83,8 @@ func (m *Mesh) bounds() (low, high [3]float64) {
 	return low, high
 }
 
-// describe returns the JSON for a buffer of that many bytes of vertices and indices, followed by the texture.
-func (m *Mesh) describe(geometry int) object {
+// sceneJSON returns the JSON for a buffer of that many bytes of vertices and indices, followed by the texture.
+func (m *Mesh) sceneJSON(geometry int) object {
 	count := len(m.points)
 	low, high := m.bounds()
 	surface := object{"metallicFactor": 0, "roughnessFactor": 1}

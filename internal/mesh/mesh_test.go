@@ -42,7 +42,7 @@ func checkSurface(t *rapid.T, m *Mesh) {
 	edges := map[[2]point]bool{}
 	for i := 0; i < len(m.corners); i += 3 {
 		a, b, c := m.points[m.corners[i]], m.points[m.corners[i+1]], m.points[m.corners[i+2]]
-		area := float64(turn(a, b, c))
+		area := float64(doubleArea(a, b, c))
 		covered += area / 2
 		if area <= 0 {
 			t.Fatalf("triangle %v %v %v has an area of %g", a, b, c, area/2)
@@ -57,7 +57,7 @@ func checkSurface(t *rapid.T, m *Mesh) {
 		for y := min(a.y, b.y, c.y); y <= max(a.y, b.y, c.y); y++ {
 			for x := min(a.x, b.x, c.x); x <= max(a.x, b.x, c.x); x++ {
 				p := point{x, y}
-				if u, v, w := float64(turn(p, b, c)), float64(turn(p, c, a)), float64(turn(p, a, b)); min(u, v, w) >= 0 {
+				if u, v, w := float64(doubleArea(p, b, c)), float64(doubleArea(p, c, a)), float64(doubleArea(p, a, b)); min(u, v, w) >= 0 {
 					worst = max(worst, math.Abs((u*height(a)+v*height(b)+w*height(c))/area-height(p)))
 				}
 			}
