@@ -11,7 +11,7 @@ import (
 // copyWords is 128 MB, which with its copy is beyond most caches.
 const copyWords = 1 << 25
 
-// fastest is the bytes a second that are read and written, in the best of some tries at that many copies.
+// fastest is the bytes a second that are read and written in the best of a few tries, each of that many copies.
 func fastest(copies int, try func()) (rate float64) {
 	const tries = 5 // the first also pays for the memory's pages
 	for range tries {

@@ -8,20 +8,20 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim"
 )
 
 const (
-	// A job is repeated for this long at the usual size or above, and the median run counts.
+	// A workload is repeated for this long at the usual size or above, and the median run counts.
 	repeatFor = 500 * time.Millisecond
-	// The plain kernels get no longer than this for a job.
+	// The plain kernels get no longer than this for a workload.
 	plainLimit = 2 * time.Second
 )
 
-// Result is what `gully bench --json` prints. Its keys are for good.
+// Result is what `gully bench --json` prints. Its keys must never change.
 type Result struct {
 	Size     int       `json:"size"`
 	Backends []Backend `json:"backends"`
@@ -38,7 +38,7 @@ type Backend struct {
 	Processes   []Process `json:"processes"`
 }
 
-// Process is one job on one back end.
+// Process is one workload on one back end.
 type Process struct {
 	Name           string  `json:"name"`
 	Updates        int64   `json:"updates"`
@@ -51,18 +51,18 @@ type Process struct {
 
 // Run times the back end that options choose, and under "auto" the CPU as well. note is told why a GPU is not used.
 func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text string)) (Result, error) {
-	if err := s.checkRoom(); err != nil {
+	if err := s.checkMemory(); err != nil {
 		return Result{}, err
 	}
-	chosen, err := s.time(ctx, options, 0, note)
+	chosen, err := s.measure(ctx, options, 0, note)
 	timings := []timing{chosen}
 	if err == nil && chosen.engine.Backend == "gpu" && options.Backend != "gpu" {
-		chosen, err = s.time(ctx, sim.Options{Backend: "cpu", Threads: options.Threads}, 0, note)
+		chosen, err = s.measure(ctx, sim.Options{Backend: "cpu", Threads: options.Threads}, 0, note)
 		timings = slices.Insert(timings, 0, chosen)
 	}
 	var plain timing
 	if err == nil {
-		simd.Without(func() { plain, err = s.time(ctx, sim.Options{Backend: "cpu", Threads: 1}, plainLimit, note) })
+		simd.Without(func() { plain, err = s.measure(ctx, sim.Options{Backend: "cpu", Threads: 1}, plainLimit, note) })
 	}
 	if err != nil {
 		return Result{}, err
@@ -74,11 +74,11 @@ func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text str
 	return result, nil
 }
 
-// checkRoom refuses a size at which any job would not fit in memory.
-func (s *Suite) checkRoom() error {
+// checkMemory refuses a size at which any workload would not fit in memory.
+func (s *Suite) checkMemory() error {
 	var most int64
-	for _, j := range s.jobs {
-		forecast, err := sim.Foresee(j.recipe, nil)
+	for _, w := range s.workloads {
+		forecast, err := sim.Foresee(w.recipe, nil)
 		if err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (s *Suite) checkRoom() error {
 	return memory.CheckBytes(int64(s.size), int64(s.size), most)
 }
 
-// timing is a run of each job on one engine.
+// timing is a run of each workload on one engine.
 type timing struct {
 	engine sim.Report
 	device string // as the user chose it
@@ -95,13 +95,16 @@ type timing struct {
 }
 
 func rate(stage sim.StageReport) float64 {
-	const tick = 1e-7 // a small job may end within one of a coarse clock
+	const tick = 1e-7 // a small workload may end within one of a coarse clock
 	return float64(stage.Updates) / max(stage.Seconds, tick)
 }
 
 func (s *Suite) compare(t, plain timing) Backend {
 	e := t.engine
-	b := Backend{Backend: e.Backend, Device: e.Device, SIMD: e.SIMD, Threads: e.Threads, Description: document.DescribeBackend(e), Processes: []Process{}}
+	b := Backend{
+		Backend: e.Backend, Device: e.Device, SIMD: e.SIMD, Threads: e.Threads,
+		Description: job.DescribeBackend(e), Processes: []Process{},
+	}
 	if e.Backend == "gpu" {
 		b.Bandwidth = deviceBandwidth(t.device)
 	} else {
@@ -111,7 +114,8 @@ func (s *Suite) compare(t, plain timing) Backend {
 		if stage.Backend != e.Backend || stage.Updates == 0 { // it ran on the CPU, or the map is too small for it
 			continue
 		}
-		p := Process{Name: s.jobs[i].name, Updates: stage.Updates, Seconds: stage.Seconds, Rate: rate(stage), Bytes: s.jobs[i].traffic}
+		w := s.workloads[i]
+		p := Process{Name: w.name, Updates: stage.Updates, Seconds: stage.Seconds, Rate: rate(stage), Bytes: w.traffic}
 		p.PlainRatio = p.Rate / rate(plain.stages[i])
 		if b.Bandwidth > 0 {
 			p.BandwidthShare = p.Rate * float64(p.Bytes) / b.Bandwidth
@@ -121,8 +125,9 @@ func (s *Suite) compare(t, plain timing) Backend {
 	return b
 }
 
-// time runs the jobs, each for no longer than limit unless that is 0.
-func (s *Suite) time(ctx context.Context, options sim.Options, limit time.Duration, note func(text string)) (t timing, err error) {
+// measure runs the workloads, each for no longer than limit unless that is 0.
+func (s *Suite) measure(ctx context.Context, options sim.Options, limit time.Duration,
+	note func(text string)) (t timing, err error) {
 	engine, err := sim.NewEngine(options)
 	if err != nil {
 		return t, err
@@ -131,10 +136,10 @@ func (s *Suite) time(ctx context.Context, options sim.Options, limit time.Durati
 	t.engine = engine.Report()
 	t.device = options.Device
 	enough := repeatFor.Seconds() * min(float64(s.size*s.size)/(UsualSize*UsualSize), 1)
-	for _, j := range s.jobs {
+	for _, w := range s.workloads {
 		var runs []sim.StageReport
 		for start := time.Now(); len(runs) == 0 || time.Since(start).Seconds() < enough; {
-			stage, err := j.run(ctx, engine, limit)
+			stage, err := w.run(ctx, engine, limit)
 			if err != nil {
 				return t, err
 			}
@@ -149,20 +154,21 @@ func (s *Suite) time(ctx context.Context, options sim.Options, limit time.Durati
 	return t, nil
 }
 
-// run reports on the job's last stage. It goes past the limit until that stage has done something.
-func (j job) run(ctx context.Context, engine *sim.Engine, limit time.Duration) (stage sim.StageReport, err error) {
-	if err := engine.Start(j.recipe, nil); err != nil {
-		return stage, err
+// run reports on the workload's last stage. It goes past the limit until that stage has done something.
+func (w workload) run(ctx context.Context, engine *sim.Engine, limit time.Duration) (sim.StageReport, error) {
+	if err := engine.Start(w.recipe, nil); err != nil {
+		return sim.StageReport{}, err
 	}
 	for {
 		slice, cancel := context.WithTimeout(ctx, cmp.Or(limit, time.Hour))
 		err := engine.Advance(slice, 1)
 		cancel()
 		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded)) {
-			return stage, err
+			return sim.StageReport{}, err
 		}
 		stages := engine.Report().Stages
-		if stage = stages[len(stages)-1]; err == nil || limit > 0 && stage.Updates > 0 {
+		stage := stages[len(stages)-1]
+		if err == nil || limit > 0 && stage.Updates > 0 {
 			return stage, nil
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/sim"
@@ -36,8 +37,9 @@ func Main(editor Editor, stdout, stderr io.Writer) int {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer, editor Editor) (status int) {
-	root, out := newRoot(editor), bufio.NewWriter(stdout) // which keeps a failure to write for the end
-	root.SetArgs(append([]string{}, args...))             // nil would mean os.Args
+	root := newRoot(editor)
+	out := bufio.NewWriter(stdout)            // which keeps a failure to write for the end
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	root.SetOut(out)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)
@@ -48,13 +50,13 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer, editor Ed
 	switch lost := out.Flush(); {
 	case err == nil && lost == nil:
 		return statusDone
-	case err == nil && errors.Is(lost, syscall.EPIPE): // its reader has had enough
+	case err == nil && errors.Is(lost, syscall.EPIPE): // the reader of a pipe has closed it
 		return statusFailed
 	case err == nil:
 		err = atomicfile.Explain("standard output", lost)
 	}
 	note(command, err.Error())
-	if _, ok := errors.AsType[usageError](err); ok {
+	if _, ok := errors.AsType[job.UsageError](err); ok {
 		return statusUsage
 	}
 	return statusFailed

@@ -11,6 +11,7 @@ import (
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
@@ -31,7 +32,8 @@ gully completion powershell | Out-String | Invoke-Expression`,
 		Args:              arguments(0, 1),
 		ValidArgsFunction: onlyArgument(words(shells...)),
 		RunE: func(c *cobra.Command, args []string) error {
-			root, out := c.Root(), c.OutOrStdout()
+			root := c.Root()
+			out := c.OutOrStdout()
 			switch first(args) {
 			case "bash":
 				return root.GenBashCompletionV2(out, true)
@@ -42,21 +44,23 @@ gully completion powershell | Out-String | Invoke-Expression`,
 			case "powershell":
 				return root.GenPowerShellCompletionWithDesc(out)
 			}
-			return usagef("name the shell: %s", strings.Join(shells, ", "))
+			return job.Usagef("name the shell: %s", strings.Join(shells, ", "))
 		},
 	}
 }
 
-// completeFlags says what Tab offers for each flag of a command. The output differs by command, and is theirs to say.
+// completeFlags says what Tab offers for each flag of a command. Each command does that for its own --output.
 func completeFlags(c *cobra.Command) {
 	offers := map[string]cobra.CompletionFunc{
-		"preset": words(sim.Presets()...), "recipe": files("toml"), "stage": completeStage, "set": completeSet, "take": completeTake,
-		"for": words(export.Engines()...), "maps": completeMaps, "report": files("json"), "backend": words(backends...),
-		"relief": files("png"), "view": words(views...), "show": words(render.Shows()...), "palette": words(render.Palettes()...),
-		"frames": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs), "gif": files("gif"), "mp4": files("mp4"),
+		"preset": words(sim.Presets()...), "recipe": files("toml"), "stage": completeStage, "set": completeSet,
+		"take": completeTake, "for": words(export.Engines()...), "maps": completeMaps, "report": files("json"),
+		"backend": words(backends...), "relief": files("png"), "view": words(views...),
+		"show": words(render.Shows()...), "palette": words(render.Palettes()...),
+		"gif": files("gif"), "mp4": files("mp4"),
+		"frames": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
 	for _, name := range []string{"fit", "edges", "sea"} {
-		offers[name] = words(choicesOf(bareRecipe(), "terrain."+name)...)
+		offers[name] = words(choicesOf(recipes.Bare(), "terrain."+name)...)
 	}
 	for _, setting := range importing.Settings {
 		offers[setting.Flag()] = words(setting.Choices...)
@@ -79,7 +83,8 @@ func completeOutput(c *cobra.Command, extensions ...string) {
 
 // matching offers those that begin as typed. Each may end in a tab and a description.
 func matching(offers []string, typed string) ([]string, cobra.ShellCompDirective) {
-	offers = slices.DeleteFunc(slices.Clone(offers), func(offer string) bool { return !strings.HasPrefix(offer, typed) })
+	differs := func(offer string) bool { return !strings.HasPrefix(offer, typed) }
+	offers = slices.DeleteFunc(slices.Clone(offers), differs)
 	if slices.ContainsFunc(offers, func(offer string) bool { return strings.Contains(offer+"\t", "=\t") }) {
 		return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}
@@ -121,10 +126,18 @@ func onlyArgument(offer cobra.CompletionFunc) cobra.CompletionFunc {
 	}
 }
 
+func completeCommand(c *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	for _, command := range listedCommands(c.Root()) {
+		names = append(names, command.Name())
+	}
+	return matching(names, typed)
+}
+
 // completeEditorFile offers files once no command fits, as a shell would take the commands' names for extensions.
 func completeEditorFile(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	if len(args) == 0 && c.Flags().NFlag() == 0 &&
-		slices.ContainsFunc(c.Commands(), func(sub *cobra.Command) bool { return !sub.Hidden && strings.HasPrefix(sub.Name(), typed) }) {
+	fits := func(sub *cobra.Command) bool { return strings.HasPrefix(sub.Name(), typed) }
+	if len(args) == 0 && c.Flags().NFlag() == 0 && slices.ContainsFunc(listedCommands(c), fits) {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return inputs("toml")(c, args, typed)
@@ -156,7 +169,7 @@ func completeStage(_ *cobra.Command, _ []string, typed string) ([]string, cobra.
 	return unfinished(offers, typed)
 }
 
-// completeSet offers a section of the recipe that the command line has chosen so far, and then its keys and their values.
+// completeSet offers a section of the recipe that has been chosen so far, and then its keys and their values.
 func completeSet(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	recipe, err := chosenRecipe(c, first(args))
 	if err != nil {
@@ -218,13 +231,13 @@ func chosenRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
 	stages, _ := c.Flags().GetStringArray("stage")
 	switch {
 	case len(stages) > 0:
-		return bareRecipe().WithStages(stages[:len(stages)/2]...) // cobra reads the flags twice to complete one
+		return recipes.Bare().WithStages(stages[:len(stages)/2]...) // cobra reads the flags twice to complete one
 	case project.Is(input):
 		p, err := project.Read(input)
 		if err != nil {
 			return nil, err
 		}
-		which, err := findTake(p, given(c, "take"))
+		which, err := job.FindTake(p, given(c, "take"))
 		return p.AllTakes()[which].Moment.Recipe(), err
 	case recipes.Is(input):
 		return recipes.Read(input)

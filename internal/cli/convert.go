@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -28,56 +29,63 @@ gully convert dem.tif -o dem.gully`,
 		ValidArgsFunction: inputs("toml"),
 	}
 	out := addOutputFlags(c)
-	look := &picture{Shot: export.FromAbove(render.DefaultView())}
-	c.Flags().StringVar(&look.Palette, "palette", look.Palette, "the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
+	look := &picture{shot: export.FromAbove(render.DefaultView())}
+	c.Flags().StringVar(&look.shot.Palette, "palette", look.shot.Palette,
+		"the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
 	topic(c, "Output")
 	var terrain terrainFlags
 	terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})...)
 	terrain.add(c, readingTopic, readingFlags...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
-		if err := cmp.Or(look.check(), out.check()); err != nil {
+		if err := cmp.Or(look.check(), checkOutput(c, out)); err != nil {
 			return err
 		}
-		if !out.IsPainted() && c.Flags().Changed("palette") {
-			return usagef("--palette needs a painted map; add --maps colour or --maps splat")
+		if !out.Request.IsPainted() && c.Flags().Changed("palette") {
+			return job.Usagef("--palette needs a painted map; add --maps colour or --maps splat")
 		}
-		in := terrain.inputOf(c, args[0], out)
-		if project.Is(out.Path) {
-			return convertToProject(in, out.Path)
+		spec := terrain.specOf(c, args[0], out)
+		if out.IsProject() {
+			return convertToProject(c, spec)
 		}
-		ground, err := promptly(c.Context(), in.ground)
+		var ground export.Terrain
+		var view *render.View
+		err := interruptibly(c.Context(), func() (err error) {
+			ground, view, err = spec.Ground()
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		if out.IsPainted() {
-			look.adopt(c, ground.Recipe, ground.view)
-			out.Palette = look.Palette
+		if out.Request.IsPainted() {
+			look.adoptStyle(c, ground.Recipe, view)
+			out.Request.Palette = look.shot.Palette
 		}
-		return out.write(ground.Terrain)
+		return writeExport(c, out, ground)
 	}
 	return c
 }
 
 // convertToProject saves the run that erode would make, before its first step.
-func convertToProject(in *input, path string) error {
-	if project.Is(in.path) {
-		return usagef("%s is a project already; copy it, or change it with gully erode", in.path)
+func convertToProject(c *cobra.Command, spec *job.Spec) error {
+	if project.Is(spec.Path) {
+		return job.Usagef("%s is a project already; copy it, or change it with gully erode", spec.Path)
 	}
-	in.change = forProject(in.change)
-	p, err := promptly(in.Context(), func() (*project.Project, error) {
-		run, err := in.start(nil, sim.Options{Backend: "cpu"})
+	spec.Engine.Backend = "cpu"
+	var p *project.Project
+	err := interruptibly(c.Context(), func() error {
+		j, err := spec.Start(c.Context())
 		if err != nil {
-			return nil, err
+			return err
 		}
-		defer run.close()
-		terrain, err := run.Snapshot(sim.Layers()...)
-		if err != nil {
-			return nil, err
+		defer j.Close()
+		result, err := j.Run.Result(sim.Layers()...)
+		if err == nil {
+			p = j.Project(result)
 		}
-		return run.project(terrain), nil
+		return err
 	})
 	if err != nil {
 		return err
 	}
-	return saveProject(in.Command, path, p)
+	return writeProject(c, spec.Output.Request.Path, p)
 }

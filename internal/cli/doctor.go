@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/assets"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -20,9 +20,9 @@ func doctorCommand() *cobra.Command {
 		Short:   "Say what Gully can use on this machine",
 		Example: "gully doctor",
 		Args:    arguments(0, 0),
-		RunE: runPromptly(func(c *cobra.Command, _ []string) error {
-			rows := [][]string{{"gully", fmt.Sprintf("%s, %s, %s/%s", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)}}
-			rows = append(rows, []string{"cpu", examineCPU()})
+		RunE: runInterruptibly(func(c *cobra.Command, _ []string) error {
+			version := fmt.Sprintf("%s, %s, %s/%s", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			rows := [][]string{{"gully", version}, {"cpu", examineCPU()}}
 			rows = append(rows, examineDevices()...)
 			rows = append(rows, []string{"auto", examineAuto()})
 			if available := memory.Available(); available > 0 {
@@ -63,7 +63,7 @@ func examineAuto() string {
 	if err != nil {
 		return err.Error()
 	}
-	return "takes the " + document.DescribeBackend(report)
+	return "takes the " + job.DescribeBackend(report)
 }
 
 // examineDevices has a row for each, with the number that --device takes.
@@ -82,7 +82,8 @@ func examineDevices() (rows [][]string) {
 		case adapter.Kind == gpu.Software:
 			verdict += ", but is slower than the CPU back end"
 		}
-		rows = append(rows, []string{fmt.Sprint("gpu ", i+1), fmt.Sprintf("%s; %s; %s", adapter.Name, adapter.Kind, verdict)})
+		about := fmt.Sprintf("%s; %s; %s", adapter.Name, adapter.Kind, verdict)
+		rows = append(rows, []string{fmt.Sprint("gpu ", i+1), about})
 	}
 	return rows
 }

@@ -2,33 +2,40 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/json"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
+// erode holds the flags of the command.
 type erode struct {
-	input
-	out       *output
+	command   *cobra.Command
+	out       *job.Output
 	terrain   terrainFlags
 	picture   *picture
 	timelapse *timelapse
 	options   *sim.Options
 
-	preset         string
+	preset, recipe string
 	stages, sets   []string
+	take           string
+	finish         bool
 	relief, report string
 }
 
 func erodeCommand() *cobra.Command {
-	e := &erode{input: input{Command: &cobra.Command{
+	c := &cobra.Command{
 		Use:   "erode [INPUT] -o OUT",
 		Short: "Erode a heightmap, run a recipe or replay a project; with no INPUT, fractal noise",
 		Example: `Make a landscape from noise, and a picture of it
@@ -48,113 +55,222 @@ Build a project from the editor at another size
 gully erode island.gully --size 1009 -o island.png`,
 		Args:              arguments(0, 1),
 		ValidArgsFunction: inputs("toml"),
-	}}}
-	c, flags := e.Command, e.Flags()
+	}
+	e := &erode{command: c}
+	flags := c.Flags()
 	flags.StringVar(&e.preset, "preset", "", "run the preset `NAME`: "+strings.Join(sim.Presets(), ", ")+
-		" (default "+sim.Presets()[0]+", or "+recipes.ModelPreset+" for a georeferenced input)")
+		" (default "+sim.Presets()[0]+", or "+job.ModelPreset+" for a georeferenced input)")
 	flags.StringVar(&e.recipe, "recipe", "", "run the recipe in `FILE.toml`")
-	flags.StringArrayVar(&e.stages, "stage", nil, "run exactly these stages, each as `'PROCESS key=value'`; repeatable")
-	flags.StringArrayVar(&e.sets, "set", nil, "change one value, as `STAGE.key=value`; repeatable. The commands presets and params list the keys")
+	flags.StringArrayVar(&e.stages, "stage", nil,
+		"run exactly these stages, each as `'PROCESS key=value'`; repeatable")
+	flags.StringArrayVar(&e.sets, "set", nil,
+		"change one value, as `STAGE.key=value`; repeatable. The commands presets and params list the keys")
 	e.terrain.add(c, "What to run", seedFlag)
 	e.out = addOutputFlags(c)
 	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
 	topic(c, "Output")
 	e.terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})...)
 	e.terrain.add(c, "Masks", maskFlags()...)
-	flags.StringVar(&e.takeName, "take", "", "replay the project's take or bookmark `NAME` (default: the current take)")
-	flags.BoolVar(&e.toEnd, "finish", false, "run a project on to its end, and do not stop at its playhead")
+	flags.StringVar(&e.take, "take", "",
+		"replay the project's take or bookmark `NAME` (default: the current take)")
+	flags.BoolVar(&e.finish, "finish", false, "run a project on to its end, and do not stop at its playhead")
 	topic(c, "Projects")
 	flags.StringVar(&e.relief, "relief", "", "also draw the result, to `FILE.png`")
 	e.picture = addPictureFlags(c, "relief-size")
 	e.timelapse = addTimelapseFlags(c)
 	e.terrain.add(c, readingTopic, readingFlags...)
 	e.options = addEngineFlags(c)
-	e.RunE = func(_ *cobra.Command, args []string) error { return e.run(first(args)) }
-	return e.Command
+	c.RunE = func(_ *cobra.Command, args []string) error { return e.run(first(args)) }
+	return c
 }
 
 func (e *erode) run(path string) error {
-	e.path, e.to, e.change = path, e.out, e.withFlags
-	usual, err := e.usualRecipe()
-	if err := cmp.Or(e.checkProjectFlags(), err, e.checkOutputs()); err != nil {
+	spec, err := e.spec(path)
+	if err != nil {
 		return err
 	}
-	if project.Is(e.out.Path) {
-		e.change = forProject(e.change)
-	}
-	e.toEnd = e.toEnd || e.Flags().Changed("size")
-	defer e.timelapse.close()
-	r, err := promptly(e.Context(), func() (*result, error) { return e.simulate(usual) })
+	ctx := e.command.Context()
+	defer e.timelapse.frames.Close()
+	var result *job.Result
+	var saved *project.Project
+	err = interruptibly(ctx, func() error {
+		j, err := spec.Start(ctx)
+		if err != nil {
+			return err
+		}
+		defer j.Close() // so that the export can have the engine's memory
+		result, err = e.simulate(j)
+		if err == nil && e.out.IsProject() {
+			saved = j.Project(result)
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	runtime.GC() // of the engine
 	// A film that is made only in part must not cost the run's result.
-	failure := e.timelapse.finish(e.out.Span)
-	if err := e.Context().Err(); err != nil {
+	filmErr := e.timelapse.write(e.out.Request.Span)
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return cmp.Or(e.write(r), failure)
+	return cmp.Or(e.write(result, saved), filmErr)
+}
+
+// spec makes a job of the flags, and finds what would stop it before any work is done.
+func (e *erode) spec(path string) (*job.Spec, error) {
+	preset, err := e.chosenPreset(path)
+	if err := cmp.Or(e.checkProjectFlags(path), err, e.checkOutputs()); err != nil {
+		return nil, err
+	}
+	return &job.Spec{
+		Path: path, RecipeFile: e.recipe, Preset: preset, Change: e.withFlags,
+		Take: e.take, ToEnd: e.finish || e.command.Flags().Changed("size"),
+		Engine: *e.options, Output: e.out, Flags: givenFlags(e.command), Watcher: newBar(e.command),
+	}, nil
 }
 
 // checkProjectFlags refuses those that do not go with the kind of input.
-func (e *erode) checkProjectFlags() error {
-	if project.Is(e.path) {
-		return refuse(e.Command, "and "+e.path+" both say what to run; change a project's values with --set, and its stages in the editor", "preset", "recipe", "stage")
+func (e *erode) checkProjectFlags(path string) error {
+	if project.Is(path) {
+		why := "and " + path + " both say what to run; " +
+			"change a project's values with --set, and its stages in the editor"
+		return refuse(e.command, why, "preset", "recipe", "stage")
 	}
-	return refuse(e.Command, "needs a project, and "+cmp.Or(e.path, "noise")+" is none; name a .gully file as the input", "take", "finish")
+	why := "needs a project, and " + cmp.Or(path, "noise") + " is none; name a .gully file as the input"
+	return refuse(e.command, why, "take", "finish")
 }
 
-// usualRecipe is what runs unless a file holds a recipe. It is nil if the source is to choose.
-func (e *erode) usualRecipe() (*sim.Recipe, error) {
+// chosenPreset is what runs unless a file holds a recipe. It is nil if the source is to choose.
+func (e *erode) chosenPreset(path string) (*sim.Recipe, error) {
 	switch {
-	case e.preset != "" && (e.recipe != "" || recipes.Is(e.path)):
-		return nil, usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, e.path))
+	case e.preset != "" && (e.recipe != "" || recipes.Is(path)):
+		return nil, job.Usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, path))
 	case e.preset != "":
 		recipe, err := sim.Preset(e.preset)
 		if err != nil {
-			return nil, usagef("--preset: %w", err)
+			return nil, job.Usagef("--preset: %w", err)
 		}
 		return recipe, nil
 	case len(e.stages) > 0:
-		return bareRecipe(), nil
+		return recipes.Bare(), nil
 	}
 	return nil, nil
 }
 
+func (e *erode) draws() bool { return e.relief != "" || e.timelapse.wanted() }
+
+func (e *erode) checkOutputs() error {
+	e.out.Others = []string{e.relief, e.report}
+	e.out.Film = e.timelapse.film
+	e.timelapse.film.Spare = e.out.IsInput
+	if e.relief != "" {
+		if err := export.CheckPictureName(e.relief); err != nil {
+			return job.Usage(err)
+		}
+	}
+	in3D := !e.picture.shot.TopDown || e.timelapse.film.Turntable
+	outputErr := checkOutput(e.command, e.out) // first, as it completes the request
+	unusedErr := e.picture.checkUnused(e.command, e.draws(), in3D, e.out.Request.IsPainted())
+	pictureErr := e.picture.check() // likewise for the shot
+	return cmp.Or(outputErr, unusedErr, pictureErr, e.timelapse.check(e.picture.shot))
+}
+
 // withFlags applies the terrain's flags, --stage and --set.
 func (e *erode) withFlags(recipe *sim.Recipe) (*sim.Recipe, error) {
-	recipe, err := e.terrain.apply(e.Command, recipe)
+	recipe, err := e.terrain.apply(e.command, recipe)
 	if err != nil {
 		return nil, err
 	}
 	if len(e.stages) > 0 {
 		if recipe, err = recipe.WithStages(e.stages...); err != nil {
-			return nil, usagef("--stage: %w", err)
+			return nil, job.Usagef("--stage: %w", err)
 		}
 	}
 	for _, set := range e.sets {
 		key, value, ok := strings.Cut(set, "=")
 		if !ok {
-			return nil, usagef("--set: %q has no value; write it like scales.keep=0.8", set)
+			return nil, job.Usagef("--set: %q has no value; write it like scales.keep=0.8", set)
 		}
 		if recipe, err = recipe.With(key, value); err != nil {
-			return nil, usagef("--set: %w", err)
+			return nil, job.Usagef("--set: %w", err)
 		}
 		// A flooding that is asked for holds against a sea in the input, even if it is the preset's own.
-		if _, floods := recipes.Number(recipe, recipes.FloodKey); floods && strings.EqualFold(strings.TrimSpace(key), recipes.FloodKey) {
+		_, floods := recipes.Number(recipe, recipes.FloodKey)
+		if floods && strings.EqualFold(strings.TrimSpace(key), recipes.FloodKey) {
 			recipe, _ = recipe.With(recipes.SeaKey, "none") // which is always allowed
 		}
 	}
 	return recipe, nil
 }
 
-// noteIdleSets says which of the changed values the run does not use. The terrain's all work, though the editor hides some.
-func (e *erode) noteIdleSets(recipe *sim.Recipe) {
+// noteUnusedSets says which values of --set have no effect. The terrain's all have one, though the editor hides some.
+func (e *erode) noteUnusedSets(recipe *sim.Recipe) {
 	for _, set := range e.sets {
 		key, _, _ := strings.Cut(strings.ToLower(set), "=")
 		if !strings.HasPrefix(key, "terrain.") && !recipes.Applies(recipe, key) {
-			note(e.Command, fmt.Sprintf("--set %s has no effect with this input and the recipe's other values", key))
+			note(e.command, "--set "+key+" has no effect with this input and the recipe's other values")
 		}
 	}
+}
+
+// simulate takes a job to its result, and films it on the way.
+func (e *erode) simulate(j *job.Job) (_ *job.Result, err error) {
+	recipe := j.Run.Engine.Recipe()
+	e.noteUnusedSets(recipe)
+	if e.draws() {
+		err = e.picture.aim(e.command, j)
+	} else if e.out.Request.IsPainted() {
+		e.picture.adoptStyle(e.command, recipe, j.View)
+	}
+	if err == nil && e.timelapse.wanted() {
+		err = e.timelapse.record(j, e.picture.shot)
+	}
+	if err != nil {
+		return nil, err
+	}
+	layers := e.out.Layers()
+	if e.relief != "" {
+		layers = slices.Concat(layers, e.picture.shot.Layers())
+	}
+	result, err := j.Finish(e.command.Context(), layers...)
+	if err != nil {
+		return nil, err
+	}
+	showsWater := e.relief != "" && e.picture.shot.Show == "water" || slices.Contains(e.out.Request.Maps, "water")
+	if showsWater && isDry(result.Terrain.Snapshot) {
+		note(e.command, "the water map is empty, as there is no sea and no stage of water; "+
+			"the rivers in pictures are those of the flow map")
+	}
+	return result, nil
+}
+
+func isDry(terrain *sim.Snapshot) bool {
+	isWet := func(depth float32) bool { return depth > 0 }
+	return math.IsInf(terrain.SeaLevel(), -1) && !slices.ContainsFunc(terrain.Layer("water"), isWet)
+}
+
+// write saves the project, or exports the result if that is nil, and then writes the picture and the report.
+func (e *erode) write(result *job.Result, saved *project.Project) (err error) {
+	e.out.Request.Palette = e.picture.shot.Palette
+	if saved != nil {
+		err = writeProject(e.command, e.out.Request.Path, saved)
+	} else {
+		err = writeExport(e.command, e.out, result.Terrain)
+	}
+	if err == nil && e.relief != "" {
+		err = e.picture.write(e.command, e.relief, result.Terrain.Snapshot)
+	}
+	if err != nil || e.report == "" {
+		return err
+	}
+	text, err := json.MarshalIndent(result.Report, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.WriteBytes(e.report, append(text, '\n')); err != nil {
+		return err
+	}
+	note(e.command, "wrote "+e.report+": times and volumes")
+	return nil
 }

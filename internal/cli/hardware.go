@@ -18,11 +18,13 @@ var backends = []string{"auto", "cpu", "gpu"}
 // addEngineFlags returns the options that the flags will fill.
 func addEngineFlags(c *cobra.Command) *sim.Options {
 	options := &sim.Options{}
-	c.Flags().Func("backend", "the `NAME` of what erodes: cpu, gpu, or auto, which takes a hardware GPU that gives the same result (default auto)", func(text string) error {
+	c.Flags().Func("backend", "the `NAME` of what erodes: cpu, gpu, or auto, "+
+		"which takes a hardware GPU that gives the same result (default auto)", func(text string) error {
 		options.Backend = strings.ToLower(strings.TrimSpace(text))
 		return oneOf(options.Backend, backends...)
 	})
-	c.Flags().Func("device", "erode on this `GPU`: its number in doctor's list, or a part of its name (default: a discrete one)", func(text string) error {
+	c.Flags().Func("device", "erode on this `GPU`: its number in doctor's list, "+
+		"or a part of its name (default: a discrete one)", func(text string) error {
 		options.Device = text
 		options.Backend = cmp.Or(options.Backend, "auto") // or a project that was made on the CPU would stay there
 		return checkDevice(text)

@@ -27,17 +27,11 @@ func topic(c *cobra.Command, heading string) {
 // helpCommand takes the place of cobra's own, which answers a command that it does not know with status 0.
 func helpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "help [COMMAND]",
-		Short:   "Explain a command, with examples and all its flags",
-		Example: "gully help erode",
-		Args:    arguments(0, 1),
-		ValidArgsFunction: onlyArgument(func(c *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			var names []string
-			for _, command := range listedCommands(c.Root()) {
-				names = append(names, command.Name())
-			}
-			return matching(names, typed)
-		}),
+		Use:               "help [COMMAND]",
+		Short:             "Explain a command, with examples and all its flags",
+		Example:           "gully help erode",
+		Args:              arguments(0, 1),
+		ValidArgsFunction: onlyArgument(completeCommand),
 		RunE: func(c *cobra.Command, args []string) error {
 			command, rest, err := c.Root().Find(args)
 			if err != nil || len(rest) > 0 {
@@ -73,7 +67,7 @@ func printHelp(c *cobra.Command, _ []string) {
 	c.Print(page.String())
 }
 
-// examplesOf names the program that is running. A line of c.Example that begins with a capital explains those after it.
+// examplesOf formats c.Example with the name of the running program. A line that begins with a capital is a comment.
 func examplesOf(c *cobra.Command) string {
 	var text strings.Builder
 	for line := range strings.SplitSeq(c.Example, "\n") {
@@ -95,7 +89,8 @@ func flagsByTopic(c *cobra.Command) string {
 			return
 		}
 		if topics[heading] == nil {
-			headings, topics[heading] = append(headings, heading), &pflag.FlagSet{}
+			headings = append(headings, heading)
+			topics[heading] = &pflag.FlagSet{}
 		}
 		topics[heading].AddFlag(flag)
 	})

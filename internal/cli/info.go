@@ -12,6 +12,7 @@ import (
 
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 )
@@ -64,8 +65,8 @@ gully info island.gully`,
 	topic(c, "Output")
 	var flags terrainFlags
 	flags.add(c, readingTopic, importFlags(importing.DecodingSettings)...)
-	c.RunE = runPromptly(func(_ *cobra.Command, args []string) error {
-		recipe, err := flags.apply(c, bareRecipe())
+	c.RunE = runInterruptibly(func(_ *cobra.Command, args []string) error {
+		recipe, err := flags.apply(c, recipes.Bare())
 		if err != nil {
 			return err
 		}
@@ -81,7 +82,8 @@ gully info island.gully`,
 		}
 		if at != nil {
 			if !at.In(image.Rect(0, 0, m.Width, m.Height)) {
-				return usagef("--at: %d,%d is outside the map; use 0,0 to %d,%d", at.X, at.Y, m.Width-1, m.Height-1)
+				return job.Usagef("--at: %d,%d is outside the map; use 0,0 to %d,%d",
+					at.X, at.Y, m.Width-1, m.Height-1)
 			}
 			info.Value = new(*float32)
 			if value := m.Values[at.Y*m.Width+at.X]; !math.IsNaN(float64(value)) {
@@ -103,32 +105,38 @@ func readForInfo(c *cobra.Command, path string, how importing.Decoding) (*height
 		file, err := heightmap.Open(path, how)
 		return file, nil, err
 	}
-	p, remarks, err := readStored(c, path)
+	p, err := job.ReadStored(path, givenFlags(c))
 	if err != nil {
 		return nil, nil, err
 	}
 	m := p.Terrain.Heightmap()
 	file := &heightmap.File{Format: "Gully project", CellX: m.CellSize, CellY: m.CellSize}
-	file.Width, file.Height, file.Values, file.Remarks = m.Width, m.Height, m.Values, remarks
+	file.Width, file.Height = m.Width, m.Height
+	file.Values = m.Values
+	file.Remarks = job.StoredRemarks(p)
 	return file, p, nil
 }
 
 func (info *fileInfo) addTakes(p *project.Project) error {
 	var all []takeInfo
 	for i, take := range p.AllTakes() {
-		size, err := outputSize(take)
+		_, sizes, err := job.OutputOf(take)
 		if err != nil {
 			return err
 		}
 		timeline := take.Moment.Timeline()
-		all = append(all, takeInfo{take.Name, i == p.Current, size, take.Moment.Progress(), timeline.End, len(timeline.Edits)})
+		all = append(all, takeInfo{
+			Name: take.Name, Current: i == p.Current, Size: sizes.Output(),
+			Playhead: take.Moment.Progress(), End: timeline.End, Edits: len(timeline.Edits),
+		})
 	}
 	info.Takes, info.Bookmarks = all[:len(p.Takes)], all[len(p.Takes):]
 	return nil
 }
 
 func (t takeInfo) String() string {
-	text := fmt.Sprintf("%q: size %d, playhead at %.0f%%, run to %.0f%%, edits %d", t.Name, t.Size, math.Floor(100*t.Playhead), math.Floor(100*t.End), t.Edits)
+	text := fmt.Sprintf("%q: size %d, playhead at %.0f%%, run to %.0f%%, edits %d",
+		t.Name, t.Size, math.Floor(100*t.Playhead), math.Floor(100*t.End), t.Edits)
 	if t.Current {
 		text += " (current)"
 	}
@@ -145,7 +153,8 @@ func describeFile(f *heightmap.File) fileInfo {
 		info.Cell = &[2]float64{f.CellX, f.CellY}
 	}
 	if summary.Voids < len(f.Values) {
-		info.Min, info.Max, info.Mean = new(float32(summary.Low)), new(float32(summary.High)), &summary.Mean
+		info.Min, info.Max = new(float32(summary.Low)), new(float32(summary.High))
+		info.Mean = &summary.Mean
 	}
 	return info
 }

@@ -18,7 +18,7 @@ const grace = time.Second
 
 // untilInterrupted returns a context that ends with Ctrl+C, a request to terminate, or the loss of the terminal.
 func untilInterrupted() context.Context {
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that the loss of the messages' reader does not end a run
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed standard error does not end a run
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)
@@ -29,34 +29,31 @@ func untilInterrupted() context.Context {
 	return ctx
 }
 
-// promptly runs a job that has no file to clear away. Reading or sampling a huge map, or one step on it, can take a minute and
-// cannot be interrupted, so a job that does not end soon after ctx is left running: the program is about to exit.
-// The job has a goroutine of its own, so it must close any engine that it makes.
-func promptly[T any](ctx context.Context, job func() (T, error)) (none T, _ error) {
-	var result T
-	var err error
-	ended := make(chan struct{})
+// interruptibly runs work that has no file to clear away. Reading or sampling a huge map, or one step on it, can take
+// a minute and cannot be interrupted, so work that does not end soon after ctx is left running: the program is about
+// to exit. The work has a goroutine of its own, so it must close any engine that it makes, and after an error the
+// caller must not read what it writes.
+func interruptibly(ctx context.Context, work func() error) error {
+	ended := make(chan error, 1)
 	go func() {
-		defer close(ended)
 		defer crash.Guard()
-		result, err = job()
+		ended <- work()
 	}()
 	select {
-	case <-ended:
-		return result, cmp.Or(ctx.Err(), err)
+	case err := <-ended:
+		return cmp.Or(ctx.Err(), err)
 	case <-ctx.Done():
 	}
 	select {
 	case <-ended:
 	case <-time.After(grace):
 	}
-	return none, ctx.Err()
+	return ctx.Err()
 }
 
-// runPromptly makes such a job of a command that writes no file.
-func runPromptly(run func(c *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+// runInterruptibly does that for a whole command that writes no file.
+func runInterruptibly(run func(c *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(c *cobra.Command, args []string) error {
-		_, err := promptly(c.Context(), func() (any, error) { return nil, run(c, args) })
-		return err
+		return interruptibly(c.Context(), func() error { return run(c, args) })
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -30,12 +32,13 @@ func paramsCommand() *cobra.Command {
 				}
 				rows = append(rows, []string{section.Name + ": " + section.Help})
 				for _, p := range section.Params {
-					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(p)}, []string{"", p.Label + ". " + p.Help})
+					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(p)})
+					rows = append(rows, []string{"", p.Label + ". " + p.Help})
 				}
 				rows = append(rows, nil)
 			}
 			if rows == nil {
-				return usagef("there is no process %q; use one of %s", args[0], strings.Join(names, ", "))
+				return job.Usagef("there is no process %q; use one of %s", args[0], strings.Join(names, ", "))
 			}
 			printTable(c, rows[:len(rows)-1])
 			return nil
@@ -45,7 +48,7 @@ func paramsCommand() *cobra.Command {
 
 // allSections is every process, and then the terrain, the noise, the scales, the masks, the strata and a group.
 func allSections() []sim.Section {
-	others := slices.DeleteFunc(bareRecipe().Sections(), func(s sim.Section) bool { return s.Process != "" })
+	others := slices.DeleteFunc(recipes.Bare().Sections(), func(s sim.Section) bool { return s.Process != "" })
 	return append(sim.Processes(), others...)
 }
 

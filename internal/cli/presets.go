@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/sim"
 )
 
@@ -25,7 +26,7 @@ gully erode mine.toml -o mine.png`,
 			}
 			text, err := assets.Preset(args[0])
 			if err != nil {
-				return usage(err)
+				return job.Usage(err)
 			}
 			c.Print(string(text))
 			return nil

@@ -10,14 +10,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// steers reports a character that a terminal may obey, and not show. A stranger's file can have them in any name.
-func steers(r rune) bool {
+// isControl reports a character that a terminal may obey, and not show. A stranger's file can have them in any name.
+func isControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if steers(r) {
+		if isControl(r) {
 			return unicode.ReplacementChar
 		}
 		return r
@@ -31,7 +31,7 @@ func note(c *cobra.Command, texts ...string) {
 	}
 }
 
-// printTable writes rows to standard output, with their columns lined up. run hears of a failure.
+// printTable writes rows to standard output, with their columns lined up. run reports a failure to write.
 func printTable(c *cobra.Command, rows [][]string) {
 	table := tabwriter.NewWriter(c.OutOrStdout(), 0, 0, 2, ' ', 0)
 	for _, row := range rows {
@@ -52,7 +52,7 @@ func printJSON(c *cobra.Command, value any) error {
 	}
 	var line strings.Builder
 	for _, r := range string(text) {
-		if steers(r) {
+		if isControl(r) {
 			fmt.Fprintf(&line, `\u%04x`, r)
 		} else {
 			line.WriteRune(r)

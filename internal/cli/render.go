@@ -8,6 +8,7 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/sim"
 )
@@ -27,7 +28,8 @@ gully render dem.tif --erode --show flow -o flow.png`,
 	flags := c.Flags()
 	path := flags.StringP("output", "o", "", "the `FILE.png` to write")
 	completeOutput(c, "png")
-	erodes := flags.Bool("erode", false, "run the recipe or project to its end first, or on a heightmap the preset that erode would, and draw the result with its layers")
+	erodes := flags.Bool("erode", false, "run the recipe or project to its end first, "+
+		"or on a heightmap the preset that erode would, and draw the result with its layers")
 	picture := addPictureFlags(c, "size")
 	var terrain terrainFlags
 	terrain.add(c, groundTopic, append(slices.Clip(scaleFlags), seaFlag)...)
@@ -36,21 +38,26 @@ gully render dem.tif --erode --show flow -o flow.png`,
 
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if *path == "" {
-			return usagef("there is no output file; name one, such as -o look.png")
+			return job.Usagef("there is no output file; name one, such as -o look.png")
 		}
-		err := cmp.Or(usage(export.CheckPictureName(*path)), picture.checkUnused(c, true, !picture.TopDown, false))
+		in3D := !picture.shot.TopDown
+		err := cmp.Or(job.Usage(export.CheckPictureName(*path)), picture.checkUnused(c, true, in3D, false))
 		if err == nil && !*erodes {
 			err = refuse(c, "is for a run; add --erode", "backend", "device", "threads")
 		}
 		if err := cmp.Or(err, picture.check(), atomicfile.Probe(*path)); err != nil {
 			return err
 		}
-		in := terrain.inputOf(c, args[0], &footprint{outputs: []string{*path}})
-		snapshot, err := promptly(c.Context(), func() (*sim.Snapshot, error) {
+		spec := terrain.specOf(c, args[0], &job.Output{Others: []string{*path}})
+		spec.Engine = *options
+		var snapshot *sim.Snapshot
+		err = interruptibly(c.Context(), func() (err error) {
 			if *erodes {
-				return erodedFor(picture, in, *options)
+				snapshot, err = erodeForPicture(c, spec, picture)
+			} else {
+				snapshot, err = groundForPicture(c, spec, picture)
 			}
-			return groundFor(picture, in)
+			return err
 		})
 		if err != nil {
 			return err
@@ -60,33 +67,39 @@ gully render dem.tif --erode --show flow -o flow.png`,
 	return c
 }
 
-// groundFor returns the input's terrain as it is.
-func groundFor(p *picture, in *input) (*sim.Snapshot, error) {
-	needsRun := slices.Contains([]string{"wear", "deposit", "change"}, p.Show)
-	if needsRun && !project.Is(in.path) {
-		return nil, usagef("--show %s needs a run, as a heightmap has no past; add --erode, or use gully erode --relief", p.Show)
+// groundForPicture returns the input's terrain as it is.
+func groundForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapshot, error) {
+	show := p.shot.Show
+	needsRun := slices.Contains([]string{"wear", "deposit", "change"}, show)
+	if needsRun && !project.Is(spec.Path) {
+		return nil, job.Usagef("--show %s needs a run, as a heightmap has no past; "+
+			"add --erode, or use gully erode --relief", show)
 	}
-	ground, err := in.ground()
+	ground, view, err := spec.Ground()
 	if err != nil {
 		return nil, err
 	}
-	if needsRun && ground.Layer(p.Show) == nil {
-		return nil, usagef("--show %s needs a run, as the stored terrain has no such layer; add --erode", p.Show)
+	if needsRun && ground.Layer(show) == nil {
+		return nil, job.Usagef("--show %s needs a run, as the stored terrain has no such layer; add --erode", show)
 	}
-	p.adopt(in.Command, ground.Recipe, ground.view)
+	p.adoptStyle(c, ground.Recipe, view)
 	return ground.Snapshot, nil
 }
 
-// erodedFor runs the input to its end, and returns the result with the layers that a picture needs.
-func erodedFor(p *picture, in *input, options sim.Options) (*sim.Snapshot, error) {
-	in.toEnd = true
-	run, err := in.start(nil, options)
+// erodeForPicture runs the input to its end, and returns the result with the layers that the picture needs.
+func erodeForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapshot, error) {
+	spec.ToEnd = true
+	j, err := spec.Start(c.Context())
 	if err != nil {
 		return nil, err
 	}
-	defer run.close()
-	if err := p.aim(run); err != nil {
+	defer j.Close()
+	if err := p.aim(c, j); err != nil {
 		return nil, err
 	}
-	return run.complete(p.Layers()...)
+	result, err := j.Finish(c.Context(), p.shot.Layers()...)
+	if err != nil {
+		return nil, err
+	}
+	return result.Terrain.Snapshot, nil
 }

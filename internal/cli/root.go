@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/assets"
+	"github.com/gully/gully/internal/job"
 )
 
 const firstSteps = `Make a mountain range, and a picture of it to look at
@@ -43,7 +44,8 @@ func newRoot(editor Editor) *cobra.Command {
 				return noSuchCommand(c, args[0])
 			}
 			if editor == nil {
-				return usagef("%s has no editor to open %s in; put a command before it, such as erode or info", c.Name(), args[0])
+				return job.Usagef("%s has no editor to open %s in; put a command before it, such as erode or info",
+					c.Name(), args[0])
 			}
 			return arguments(1, 1)(c, args)
 		},
@@ -55,15 +57,17 @@ func newRoot(editor Editor) *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpFunc(printHelp)
 	root.SetHelpCommand(helpCommand())
-	root.AddCommand(erodeCommand(), convertCommand(), renderCommand(), infoCommand(), presetsCommand(), paramsCommand(),
-		doctorCommand(), benchCommand(), completionCommand())
+	root.AddCommand(erodeCommand(), convertCommand(), renderCommand(), infoCommand(), presetsCommand(),
+		paramsCommand(), doctorCommand(), benchCommand(), completionCommand())
 	if editor != nil {
-		root.Use, root.ValidArgsFunction = "gully [FILE]", completeEditorFile
-		root.Example = "Open the editor on noise, or on a project, a heightmap or a recipe\ngully\ngully island.gully\n" + firstSteps
+		root.Use = "gully [FILE]"
+		root.ValidArgsFunction = completeEditorFile
+		root.Example = "Open the editor on noise, or on a project, a heightmap or a recipe\n" +
+			"gully\ngully island.gully\n" + firstSteps
 		options := addEngineFlags(root)
 		root.RunE = func(c *cobra.Command, args []string) error { return editor(c.Context(), first(args), *options) }
 	}
-	root.Flags().Bool("version", false, "print the version") // cobra's own would take -v for good
+	root.Flags().Bool("version", false, "print the version") // cobra's own would also take -v
 	for _, c := range append(slices.Clip(root.Commands()), root) {
 		completeFlags(c)
 	}
@@ -72,7 +76,7 @@ func newRoot(editor Editor) *cobra.Command {
 
 func noSuchCommand(root *cobra.Command, word string) error {
 	if like := root.SuggestionsFor(word); len(like) > 0 {
-		return usagef("there is no command %q; did you mean %s?", word, like[0])
+		return job.Usagef("there is no command %q; did you mean %s?", word, like[0])
 	}
-	return usagef("there is no command %q; see %s --help", word, root.Name())
+	return job.Usagef("there is no command %q; see %s --help", word, root.Name())
 }

@@ -1,31 +1,28 @@
 package cli
 
 import (
-	"cmp"
-	"sync"
-
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/job"
 )
 
 // timelapse is how erode films its run.
 type timelapse struct {
 	command *cobra.Command
 	film    export.Film
-
-	// An interrupt may leave the run's goroutine behind, and close the frames from another.
-	mutex  sync.Mutex
-	frames *export.Timelapse // nil unless they are being gathered
+	frames  job.Timelapse
 }
 
 func addTimelapseFlags(c *cobra.Command) *timelapse {
-	t, flags := &timelapse{command: c}, c.Flags()
+	t := &timelapse{command: c}
+	flags := c.Flags()
 	flags.StringVar(&t.film.Folder, "frames", "", "write a timelapse into `DIR`, as numbered heights and pictures")
 	flags.StringVar(&t.film.GIF, "gif", "", "write a timelapse to `FILE.gif`")
 	flags.StringVar(&t.film.MP4, "mp4", "", "write a timelapse to `FILE.mp4`, with ffmpeg")
-	flags.IntVar(&t.film.Count, "frame-count", export.DefaultFrames, "give the timelapse `N` evenly spaced frames; the last is the result")
+	flags.IntVar(&t.film.Count, "frame-count", export.DefaultFrames,
+		"give the timelapse `N` evenly spaced frames; the last is the result")
 	flags.IntVar(&t.film.Rate, "fps", export.DefaultRate, "play the GIF and the MP4 at `N` frames a second")
 	flags.BoolVar(&t.film.Turntable, "turntable", false, "take the timelapse's camera once round the terrain, in 3D")
 	topic(c, "Timelapse")
@@ -43,68 +40,50 @@ func (t *timelapse) filmOf(shot export.Shot) export.Film {
 	return film
 }
 
-// check finds what would stop the filming of a picture that has passed its own, before any work is done.
-func (t *timelapse) check(p *picture) error {
+// check finds what would stop the filming, before any work is done. The shot has been checked already.
+func (t *timelapse) check(shot export.Shot) error {
 	changed := t.command.Flags().Changed
-	switch count, rate := export.CheckCount(t.film.Count), export.CheckRate(t.film.Rate, t.film.GIF != ""); {
+	countErr := export.CheckCount(t.film.Count)
+	rateErr := export.CheckRate(t.film.Rate, t.film.GIF != "")
+	switch {
 	case changed("fps") && !t.hasMovie():
-		return usagef("--fps needs a movie; add --gif FILE or --mp4 FILE")
+		return job.Usagef("--fps needs a movie; add --gif FILE or --mp4 FILE")
 	case !t.wanted():
-		return refuse(t.command, "needs a timelapse; add --frames DIR, --gif FILE or --mp4 FILE", "frame-count", "turntable")
-	case count != nil:
-		return usagef("--frame-count: %w", count)
-	case rate != nil:
-		return usagef("--fps: %w", rate)
-	case t.film.Turntable && p.TopDown && changed("view"):
-		return usagef("--turntable needs the 3D view; leave out --view top")
+		const why = "needs a timelapse; add --frames DIR, --gif FILE or --mp4 FILE"
+		return refuse(t.command, why, "frame-count", "turntable")
+	case countErr != nil:
+		return job.Usagef("--frame-count: %w", countErr)
+	case rateErr != nil:
+		return job.Usagef("--fps: %w", rateErr)
+	case t.film.Turntable && shot.TopDown && changed("view"):
+		return job.Usagef("--turntable needs the 3D view; leave out --view top")
 	}
-	film := t.filmOf(p.Shot)
+	film := t.filmOf(shot)
 	if err := film.Check(); err != nil {
-		return usage(err)
+		return job.Usage(err)
 	}
 	return film.Probe()
 }
 
-// record takes a run from its start to its end, and gathers the frames.
-func (t *timelapse) record(run *erosion, shot export.Shot) (err error) {
+// record takes a job from its start to its end, and gathers the frames.
+func (t *timelapse) record(j *job.Job, shot export.Shot) error {
 	ctx := t.command.Context()
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if err := ctx.Err(); err != nil {
+	if err := t.frames.Begin(ctx, t.filmOf(shot)); err != nil {
 		return err
 	}
-	if t.frames, err = export.NewTimelapse(t.filmOf(shot)); err != nil {
-		return err
-	}
-	advance := func(until float64) error {
-		t.mutex.Unlock()
-		defer t.mutex.Lock()
-		return run.bar.advance(run.Engine, until)
-	}
-	return t.frames.Follow(run.Engine, run.end(), func(until float64) error { return cmp.Or(advance(until), ctx.Err()) })
+	return t.frames.Follow(ctx, j.Run, j.End, nil)
 }
 
-// finish writes what record has gathered. span is the range of the height frames, or nil for their own.
-func (t *timelapse) finish(span *grid.Range) error {
-	if t.frames == nil {
+// write writes what record has gathered. span is the range of the height frames, or nil for their own.
+func (t *timelapse) write(span *grid.Range) error {
+	if !t.wanted() {
 		return nil
 	}
-	defer t.close()
-	bar := newBar(t.command, "")
+	bar := newBar(t.command)
 	news, err := t.frames.Finish(t.command.Context(), span, bar.showFrame)
-	bar.close()
+	bar.clear()
 	for _, line := range news {
 		note(t.command, "wrote "+line)
 	}
 	return err
-}
-
-// close clears away the frames that finish has not put in place.
-func (t *timelapse) close() {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.frames != nil {
-		t.frames.Close()
-		t.frames = nil
-	}
 }

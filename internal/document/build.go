@@ -22,12 +22,12 @@ type Building struct {
 // builder is the session's part in builds. They have an engine and a goroutine of their own, so the preview is never at risk.
 type builder struct {
 	plan      *Plan
-	job       *job          // nil unless a build is under way
+	job       *buildJob     // nil unless a build is under way
 	lastBuild chan struct{} // closed when the builds so far have freed their engines
 	result    *result       // of the latest build, which undo can make current again
 }
 
-type job struct {
+type buildJob struct {
 	Building
 	cancel  context.CancelFunc
 	backend string // in words, once the build has left the GPU
@@ -73,7 +73,7 @@ func (s *session) build(size string) error {
 	s.cancelBuild()
 	s.running, s.gesture = s.running && s.catchingUp, gesture{}
 	ctx, cancel := context.WithCancel(context.Background())
-	j := &job{Building: Building{Width: plan.Width, Height: plan.Height}, cancel: cancel}
+	j := &buildJob{Building: Building{Width: plan.Width, Height: plan.Height}, cancel: cancel}
 	s.store(leaving)
 	from, shortcuts, options, previous, over := s.playhead(), s.history.shortcuts(), s.options.Engine, s.lastBuild, make(chan struct{})
 	s.job, s.lastBuild = j, over

@@ -18,6 +18,7 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
@@ -75,9 +76,8 @@ func same(a, b *State) bool {
 func direct(recipe *sim.Recipe, until float64) *sim.Snapshot {
 	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer e.Close()
-	source, _, err := recipes.ReadSource(recipe)
-	testbed.Must(0, err)
-	masks, _, err := recipes.ReadMasks(recipe)
+	source := testbed.Must(job.OpenSource(recipe)).Heightmap
+	masks, _, err := job.Input{Recipe: recipe}.LoadMasks(sim.MaskNames()...)
 	testbed.Must(0, e.Start(recipe, source, testbed.Must(masks, err)...))
 	testbed.Must(0, e.Advance(context.Background(), until))
 	return testbed.Must(e.Snapshot())

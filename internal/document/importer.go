@@ -8,6 +8,7 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -19,7 +20,7 @@ type Importer struct {
 
 	options importing.Options // that file and source were made with
 	file    *heightmap.File
-	source  recipes.Source
+	source  job.Source
 }
 
 // Trial is what some values make of the file.
@@ -62,7 +63,7 @@ func (i *Importer) read(options importing.Options) (err error) {
 	if i.source.Heightmap != nil && options == i.options {
 		return nil
 	}
-	i.source = recipes.Source{}
+	i.source = job.Source{}
 	if i.file == nil || options.Decoding != i.options.Decoding {
 		i.file = nil // so that two are never in memory
 		i.file, err = heightmap.Open(i.recipe.Get(recipes.SourceKey), options.Decoding)
@@ -71,7 +72,7 @@ func (i *Importer) read(options importing.Options) (err error) {
 	if err != nil {
 		return err
 	}
-	i.source, err = recipes.SourceOf(i.file, i.recipe.Get(recipes.SourceKey), options)
+	i.source, err = job.SourceOf(i.file, i.recipe.Get(recipes.SourceKey), options)
 	return err
 }
 
@@ -79,7 +80,7 @@ func (i *Importer) preview(t *Trial, side int) error {
 	longer, shorter := max(t.Width, t.Height), min(t.Width, t.Height)
 	side = max(side, int(math.Ceil(float64(grid.MinSide*longer)/float64(shorter))))
 	pairs := []string{recipes.SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", recipes.SeaKey, "none", recipes.FloodKey, "none"}
-	withSea, seaRemarks := recipes.WithSea(t.Recipe, i.source)
+	withSea, seaRemarks := i.source.WithSea(t.Recipe)
 	if len(seaRemarks) > 0 {
 		pairs = append(pairs, recipes.SeaKey, withSea.Get(recipes.SeaKey), recipes.FloodKey, withSea.Get(recipes.FloodKey))
 	}

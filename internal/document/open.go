@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -31,7 +32,7 @@ func (d *Document) Open(path string, pairs ...string) {
 		s.busy("Opening " + filepath.Base(path))
 		if project.Is(path) {
 			m.Err = s.openProject(path)
-		} else if m.Err = s.open(path, pairs); recipes.IsAmbiguous(m.Err) {
+		} else if m.Err = s.open(path, pairs); job.IsAmbiguous(m.Err) {
 			m.Ambiguous = path
 		}
 		s.notify(m)
@@ -57,12 +58,12 @@ func (s *session) open(path string, pairs []string) error {
 	if err != nil {
 		return err
 	}
-	opened, err := recipes.OpenSource(recipe)
+	opened, err := job.OpenSource(recipe)
 	if err != nil {
 		return err
 	}
 	source, origin := opened.Heightmap, presetByArtist
-	recipe, seaRemarks := recipes.WithSea(opened.Settle(recipe), opened)
+	recipe, seaRemarks := opened.Adapt(recipe)
 	if !recipes.Is(path) {
 		if recipe, origin, err = s.presetFor(recipe, source); err != nil {
 			return err
@@ -76,12 +77,12 @@ func (s *session) open(path string, pairs []string) error {
 	if err != nil {
 		return err
 	}
-	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, opened.Remarks, seaRemarks, maskRemarks, s.groundNotes())
+	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, seaRemarks, maskRemarks, s.groundNotes())
 	if source != nil && !recipes.Is(path) {
 		switch {
-		case !recipes.IsModel(source):
+		case !job.IsModel(source):
 		case origin == presetForModel && isOtherPreset:
-			news = append(news, recipes.ModelRemark)
+			news = append(news, job.ModelRemark)
 		case recipe.Get("preset.name") == sim.Presets()[0]:
 			news = append(news, "to keep a real landscape's forms and only add gullies, choose the Detail preset")
 		}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -18,14 +19,14 @@ func (s *State) CheckOverwrite(targets ...string) error {
 func (s *State) Uses(path string) bool { return s.CheckOverwrite(path) != nil }
 
 func (w work) checkOverwrite(project string, targets []string) error {
-	var originals recipes.Originals
-	remote, located := slices.ContainsFunc(targets, recipes.IsRemote), map[string]bool{}
+	var originals job.Originals
+	remote, located := slices.ContainsFunc(targets, job.IsRemote), map[string]bool{}
 	add := func(name, role string) {
 		if located[name] { // takes mostly share their files
 			return
 		}
 		located[name] = true
-		if name = recipes.Locate(project, name); remote || !recipes.IsRemote(name) {
+		if name = job.Locate(project, name); remote || !job.IsRemote(name) {
 			originals.Add(name, role)
 		}
 	}

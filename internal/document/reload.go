@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -20,7 +21,7 @@ import (
 // pairs are as for Open.
 func (d *Document) Reload(path string, pairs ...string) {
 	d.do(func(s *session) {
-		if err := s.reload(path, pairs); recipes.IsAmbiguous(err) {
+		if err := s.reload(path, pairs); job.IsAmbiguous(err) {
 			s.notify(Message{Err: err, Ambiguous: cmp.Or(path, s.recipe.Get(recipes.SourceKey))})
 		} else {
 			s.failed(err)
@@ -41,7 +42,7 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	}
 	for _, key := range recipes.FileKeys() {
 		if err == nil {
-			recipe, err = recipe.With(key, recipes.Locate(s.file.path, recipe.Get(key)))
+			recipe, err = recipe.With(key, job.Locate(s.file.path, recipe.Get(key)))
 		}
 	}
 	if err == nil {
@@ -55,7 +56,7 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	if isOther && len(pairs) == 0 { // the scale was given for the old file, and does not vouch for this one
 		reading = withOwnScale(recipe, &sim.Heightmap{CellSize: 1})
 	}
-	opened, err := recipes.OpenSource(reading)
+	opened, err := job.OpenSource(reading)
 	if _, missing := os.Stat(recipe.Get(recipes.SourceKey)); err != nil && path == "" && errors.Is(missing, fs.ErrNotExist) {
 		return fmt.Errorf("the source, %s, is gone, so the terrain stays as it is; if it has moved, choose File > Replace Source", recipe.Get(recipes.SourceKey))
 	} else if err != nil {
@@ -65,8 +66,7 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	if isOther && len(pairs) == 0 {
 		recipe = withOwnScale(recipe, source)
 	}
-	recipe, seaRemarks := recipes.WithSeaOfNew(opened.Settle(recipe), s.source, opened)
-	remarks := slices.Concat(opened.Remarks, seaRemarks)
+	recipe, remarks := opened.AdaptReplacing(recipe, s.source)
 	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(recipes.SourceKey), "the masks"))
 	if isOther {
 		label, news = "Replace Source", "The source is now "+filepath.Base(path)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -19,17 +20,17 @@ const (
 
 // presetFor gives a heightmap that is being opened the preset that suits it, unless the artist has chosen one or changed the stages.
 func (s *session) presetFor(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.Recipe, origin presetOrigin, err error) {
-	present, suited, origin := sim.DefaultRecipe(), sim.DefaultRecipe(), presetByDefault
-	if s.presetOrigin == presetForModel && sameErosion(recipe, recipes.ModelRecipe()) { // an undo may have taken it away
-		present = recipes.ModelRecipe()
+	present, origin := sim.DefaultRecipe(), presetByDefault
+	if s.presetOrigin == presetForModel && sameErosion(recipe, job.ModelRecipe()) { // an undo may have taken it away
+		present = job.ModelRecipe()
 	}
 	if s.presetOrigin == presetByArtist || !sameErosion(recipe, present) {
 		return recipe, s.presetOrigin, nil
 	}
-	if recipes.IsModel(source) {
-		suited, origin = recipes.ModelRecipe(), presetForModel
+	if job.IsModel(source) {
+		origin = presetForModel
 	}
-	suited = recipes.WithModelPalette(suited, source)
+	suited := job.SuitedPreset(source)
 	if !sameErosion(present, suited) {
 		recipe, err = withPreset(recipe, Preset{Recipe: suited}, nil)
 	} else if origin == presetForModel {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
@@ -87,7 +88,7 @@ func TestImpossibleHeightsLeadToTheImportDialog(t *testing.T) {
 		t.Errorf("as a new source it gives %+v", m)
 	}
 	importer := testbed.Must(NewImporter(d.idle().Recipe, path, false))
-	if trial := importer.Try(32); trial.File == nil || !recipes.IsAmbiguous(trial.Err) {
+	if trial := importer.Try(32); trial.File == nil || !job.IsAmbiguous(trial.Err) {
 		t.Errorf("the dialog begins with %v", trial.Err)
 	}
 	for _, pairs := range [][]string{{"source.height_units", "centimetres"}, {recipes.HighKey, "900", recipes.LowKey, "0"}, {recipes.CellKey, "3000"}} {

@@ -43,15 +43,16 @@ func read(path string) (*sim.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	return renameFiles(recipe, func(name string) string {
+	return RenameFiles(recipe, func(name string) string {
 		if filepath.IsAbs(filepath.FromSlash(name)) {
 			return name
 		}
-		return filepath.Join(realFolder(path), filepath.FromSlash(name))
+		return filepath.Join(RealFolder(path), filepath.FromSlash(name))
 	})
 }
 
-func renameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Recipe, error) {
+// RenameFiles returns the recipe with each file that it names renamed.
+func RenameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Recipe, error) {
 	var pairs []string
 	for _, key := range FileKeys() {
 		if name := recipe.Get(key); name != "" {
@@ -63,9 +64,9 @@ func renameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Reci
 
 // Write saves a recipe. Its files are named from the recipe's folder, so that they can move together.
 func Write(path string, recipe *sim.Recipe) error {
-	recipe, err := renameFiles(recipe, func(name string) string {
-		name = filepath.Join(realFolder(name), filepath.Base(name))
-		if relative, err := filepath.Rel(realFolder(path), name); err == nil {
+	recipe, err := RenameFiles(recipe, func(name string) string {
+		name = filepath.Join(RealFolder(name), filepath.Base(name))
+		if relative, err := filepath.Rel(RealFolder(path), name); err == nil {
 			return filepath.ToSlash(relative)
 		}
 		return name
@@ -76,8 +77,9 @@ func Write(path string, recipe *sim.Recipe) error {
 	return atomicfile.WriteBytes(path, recipe.TOML())
 }
 
-// realFolder is the folder that holds path, absolute and without links, so that ".." from it leads where the system would go.
-func realFolder(path string) string {
+// RealFolder is the folder that holds path, absolute and without links, so that ".." from it leads where the system
+// would go.
+func RealFolder(path string) string {
 	folder := filepath.Dir(path)
 	if absolute, err := filepath.Abs(folder); err == nil {
 		folder = absolute
@@ -88,11 +90,13 @@ func realFolder(path string) string {
 	return folder
 }
 
-// NamesHeightmap goes by the name of the file that path leads to. Any file can be read as raw heights, and come out again
-// in the result, so a recipe, which may be a stranger's, needs the user's word for any other kind.
+// NamesHeightmap reports whether the file that path leads to has a heightmap's extension. Any file can be read as raw
+// heights and so leak into the result, so the user must confirm any other file that a recipe names.
 func NamesHeightmap(path string) bool {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return slices.ContainsFunc(heightmap.Extensions, func(extension string) bool { return strings.HasSuffix(strings.ToLower(path), "."+extension) })
+	return slices.ContainsFunc(heightmap.Extensions, func(extension string) bool {
+		return strings.HasSuffix(strings.ToLower(path), "."+extension)
+	})
 }

@@ -1,4 +1,5 @@
-// Package recipes is what the editor and the commands both know of recipes: their keys, their files, and the files that they name.
+// Package recipes reads, changes and writes recipes: their keys, their files, the order of their stages, and presets.
+// It opens no heightmap and runs nothing; package job does.
 package recipes
 
 import (
@@ -10,13 +11,18 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// The keys that are more than a slider.
+// The keys that code outside the engine refers to.
 const (
-	SourceKey         = "source.file"
-	SizeKey           = "terrain.size" // the output size: what a build has, and what a saved recipe says
-	SeedKey           = "terrain.seed"
-	WidthKey, CellKey = "terrain.extent", "terrain.cell"
-	LowKey, HighKey   = "terrain.height_min", "terrain.height_max"
+	SourceKey = "source.file"
+	SizeKey   = "terrain.size" // the output size: what a build has, and what a saved recipe says
+	AspectKey = "terrain.aspect"
+	SeedKey   = "terrain.seed"
+	WidthKey  = "terrain.extent"
+	CellKey   = "terrain.cell"
+	LowKey    = "terrain.height_min"
+	HighKey   = "terrain.height_max"
+	SeaKey    = "terrain.sea"   // the sea's level in metres
+	FloodKey  = "terrain.flood" // the sea's level as a share of the relief
 )
 
 // ScaleKeys give a terrain its metres.
@@ -64,7 +70,7 @@ func Applies(recipe *sim.Recipe, key string) bool {
 		return recipe.Get("strata.thickness") == "auto"
 	case key == "noise.relief":
 		return noise && recipe.Get(HighKey) == "auto"
-	case section == "noise", key == "terrain.aspect":
+	case section == "noise", key == AspectKey:
 		return noise
 	case key == CellKey:
 		return !noise
@@ -76,8 +82,9 @@ func Applies(recipe *sim.Recipe, key string) bool {
 
 // MaskIsOn reports whether a mask has an image or a rule.
 func MaskIsOn(recipe *sim.Recipe, name string) bool {
-	return recipe.Get(MaskKey(name)) != "" || slices.ContainsFunc(SectionOf(recipe, MaskSection(name)).Params, func(p sim.Param) bool {
-		return p.Optional && recipe.Get(MaskSection(name)+"."+p.Key) != "none"
+	section := SectionOf(recipe, MaskSection(name))
+	return recipe.Get(MaskKey(name)) != "" || slices.ContainsFunc(section.Params, func(p sim.Param) bool {
+		return p.Optional && recipe.Get(section.Name+"."+p.Key) != "none"
 	})
 }
 
@@ -93,6 +100,14 @@ func FileKeys() []string {
 	return keys
 }
 
+// Files lists the values of FileKeys. Some may be "".
+func Files(recipe *sim.Recipe) (paths []string) {
+	for _, key := range FileKeys() {
+		paths = append(paths, recipe.Get(key))
+	}
+	return paths
+}
+
 // CoarseToFine reports whether a recipe has the same landforms at every size.
 func CoarseToFine(recipe *sim.Recipe) bool { return recipe.Get("scales.enabled") == "true" }
 
@@ -105,4 +120,23 @@ func With(recipe *sim.Recipe, pairs ...string) (_ *sim.Recipe, err error) {
 		recipe, err = recipe.With(pairs[i], pairs[i+1])
 	}
 	return recipe, err
+}
+
+// WithValuesOf returns the recipe with the values that another has for some keys.
+func WithValuesOf(recipe, other *sim.Recipe, keys ...string) (*sim.Recipe, error) {
+	var pairs []string
+	for _, key := range keys {
+		pairs = append(pairs, key, other.Get(key))
+	}
+	return With(recipe, pairs...)
+}
+
+// Bare has every value at its declared default, and so nothing of a preset's landscape.
+// A recipe needs a stage, so it has one group, which callers replace or never run.
+func Bare() *sim.Recipe {
+	recipe, err := sim.ParseRecipe([]byte(`stage = [{stage = [{process = "rainfall"}]}]`))
+	if err != nil {
+		panic(err)
+	}
+	return recipe
 }

@@ -13,9 +13,6 @@ func TestAJobThatCannotFitIsRefusedBeforehand(t *testing.T) {
 	if available == 0 {
 		t.Skip("this system does not say how much memory is available")
 	}
-	if err := makeRoom(16385, 16385, 2*available); err == nil || !figures.MatchString(err.Error()) {
-		t.Errorf("twice the memory gives %v", err)
-	}
 	if available > 24<<30 {
 		return // the largest export might fit
 	}

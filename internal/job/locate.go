@@ -1,14 +1,17 @@
-package recipes
+package job
 
 import (
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gully/gully/internal/recipes"
 )
 
-// Locate finds a file that a project names, after their folder has been moved or renamed: in the project's folder or the one above,
-// with as much of the end of its old path as can be matched. A file that is still in its place, or nowhere, keeps its name.
+// Locate finds a file that a project names, after their folder has been moved or renamed: in the project's folder or
+// the one above, with as much of the end of its old path as can be matched. A file that is still in its place, or
+// nowhere, keeps its name.
 func Locate(project, name string) string {
 	exists := func(path string) bool {
 		info, err := os.Stat(path)
@@ -22,7 +25,7 @@ func Locate(project, name string) string {
 	if slices.Contains(parts, "..") {
 		return name
 	}
-	folder := realFolder(project)
+	folder := recipes.RealFolder(project)
 	for first := range parts {
 		end := filepath.Join(parts[first:]...)
 		if !filepath.IsLocal(end) {
@@ -38,7 +41,7 @@ func Locate(project, name string) string {
 	return name
 }
 
-// IsRemote reports whether a name is on another computer, which Windows would call on just to look at the file.
+// IsRemote reports whether a name is on another computer, which Windows would contact just to look at the file.
 func IsRemote(name string) bool {
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	return strings.HasPrefix(slashed, "//") || strings.HasPrefix(slashed, "/??/")

@@ -1,4 +1,4 @@
-package recipes
+package job
 
 import (
 	"io/fs"
@@ -18,7 +18,7 @@ type original struct {
 	role string
 }
 
-// Add takes a file and its sidecar, as far as they exist now. A file keeps the first role that it is given.
+// Add takes a file and its sidecar, if they exist. A file keeps the first role that it is given.
 func (o *Originals) Add(path, role string) {
 	if path == "" || o.added[path] {
 		return

@@ -10,14 +10,14 @@ import (
 // UsualSize is that of the editor's preview.
 const UsualSize = 512
 
-// Suite is a job for each process, on noise of one size.
+// Suite is a workload for each process, on noise of one size.
 type Suite struct {
-	size int
-	jobs []job
+	size      int
+	workloads []workload
 }
 
-// job is a recipe whose last stage is timed.
-type job struct {
+// workload is a recipe whose last stage is timed.
+type workload struct {
 	name   string
 	recipe *sim.Recipe
 	// traffic is the bytes of the grids that one update must read and write.
@@ -27,7 +27,8 @@ type job struct {
 
 // New returns the suite for maps of that many cells a side.
 func New(size int) (*Suite, error) {
-	s, cells := &Suite{size: size}, float64(size)*float64(size)
+	s := &Suite{size: size}
+	cells := float64(size) * float64(size)
 	type draft struct {
 		name    string
 		traffic int
@@ -48,7 +49,9 @@ func New(size int) (*Suite, error) {
 		{"rivers-local", 40, fmt.Sprintf(`scales = {enabled = true, feature_count = %d}
 			stage = [
 				{to_level = 1, stage = [{process = "rivers", years = 20000, step_years = 5000}]},
-				{from_level = 2, repeat = 8, stage = [{process = "rivers", years = 1000, step_years = 1e9, max_area = 700, local_above = 16}]},
+				{from_level = 2, repeat = 8, stage = [
+					{process = "rivers", years = 1000, step_years = 1e9, max_area = 700, local_above = 16},
+				]},
 			]`, min(max(size/32, 2), 32))},
 	} {
 		recipe, err := sim.ParseRecipe([]byte(d.toml))
@@ -59,7 +62,7 @@ func New(size int) (*Suite, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.jobs = append(s.jobs, job{d.name, recipe, d.traffic})
+		s.workloads = append(s.workloads, workload{d.name, recipe, d.traffic})
 	}
 	return s, nil
 }

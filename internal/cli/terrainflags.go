@@ -9,6 +9,7 @@ import (
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -26,7 +27,7 @@ type terrainFlag struct {
 }
 
 var (
-	// scaleFlags say what an input cannot say itself.
+	// scaleFlags give an input the metres that its file may lack.
 	scaleFlags = []terrainFlag{
 		{name: "cell", help: "each cell of the input is `M` metres wide"},
 		{name: "extent", help: "the whole map is `M` metres wide"},
@@ -35,7 +36,7 @@ var (
 			if err != nil {
 				return nil, err
 			}
-			return []string{"terrain.height_min", fmt.Sprint(span.Low), "terrain.height_max", fmt.Sprint(span.High)}, nil
+			return []string{recipes.LowKey, fmt.Sprint(span.Low), recipes.HighKey, fmt.Sprint(span.High)}, nil
 		}},
 	}
 
@@ -45,19 +46,25 @@ var (
 		{"size", "resample to `N` cells along the longer side, or to WxH", func(text string) ([]string, error) {
 			width, height, err := grid.ParseSize(text)
 			if err != nil || height == 0 {
-				return []string{"terrain.size", fmt.Sprint(width)}, err
+				return []string{recipes.SizeKey, fmt.Sprint(width)}, err
 			}
-			return []string{"terrain.size", fmt.Sprint(max(width, height)), "terrain.aspect", fmt.Sprint(float64(width) / float64(height))}, nil
+			aspect := float64(width) / float64(height)
+			size := max(width, height)
+			return []string{recipes.SizeKey, fmt.Sprint(size), recipes.AspectKey, fmt.Sprint(aspect)}, nil
 		}},
 		{name: "fit", help: "`HOW` to reach another aspect: crop or pad"},
 		{name: "edges", help: "the `KIND` of border: open, fixed, closed or wrap (default open)"},
 	}
 
-	seaFlag = terrainFlag{"sea", "ground at or below `M` metres is sea; none takes away a preset's sea, or one found in the input", func(text string) ([]string, error) {
-		return []string{"terrain.sea", text, "terrain.flood", "none"}, nil
+	seaFlag = terrainFlag{"sea", "ground at or below `M` metres is sea; " +
+		"none takes away a preset's sea, or one found in the input", func(text string) ([]string, error) {
+		return []string{recipes.SeaKey, text, recipes.FloodKey, "none"}, nil
 	}}
 
-	seedFlag = terrainFlag{name: "seed", help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get("terrain.seed") + ")"}
+	seedFlag = terrainFlag{
+		name: "seed",
+		help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get(recipes.SeedKey) + ")",
+	}
 )
 
 func importFlags(settings []importing.Setting) (flags []terrainFlag) {
@@ -70,7 +77,10 @@ func importFlags(settings []importing.Setting) (flags []terrainFlag) {
 
 // maskFlags name the images of the masks.
 func maskFlags() (flags []terrainFlag) {
-	effects := map[string]string{"lock": "keeps its height", "rain": "gets the rain", "hardness": "is hard rock", "uplift": "rises under a stage's uplift"}
+	effects := map[string]string{
+		"lock": "keeps its height", "rain": "gets the rain",
+		"hardness": "is hard rock", "uplift": "rises under a stage's uplift",
+	}
 	for _, name := range sim.MaskNames() {
 		flags = append(flags, terrainFlag{name, "ground that is white in `FILE` " + effects[name],
 			func(text string) ([]string, error) { return []string{recipes.MaskKey(name), text}, nil }})
@@ -93,7 +103,7 @@ func (flags *terrainFlags) add(c *cobra.Command, heading string, more ...terrain
 // apply returns the recipe with the flags that were given.
 func (flags terrainFlags) apply(c *cobra.Command, recipe *sim.Recipe) (_ *sim.Recipe, err error) {
 	if c.Flags().Changed("cell") && c.Flags().Changed("extent") {
-		return nil, usagef("--cell and --extent say the same thing; remove one")
+		return nil, job.Usagef("--cell and --extent say the same thing; remove one")
 	}
 	for _, flag := range flags {
 		given := c.Flags().Lookup(flag.name)
@@ -112,22 +122,16 @@ func (flags terrainFlags) apply(c *cobra.Command, recipe *sim.Recipe) (_ *sim.Re
 			if len(pairs) > 0 {
 				cause = strings.TrimPrefix(cause, pairs[0]+": ")
 			}
-			return nil, usagef("--%s: %s", flag.name, cause)
+			return nil, job.Usagef("--%s: %s", flag.name, cause)
 		}
 	}
 	return recipe, nil
 }
 
-// bareRecipe has every value at its own default, and so nothing of a preset's landscape. Its one group is there to be replaced.
-func bareRecipe() *sim.Recipe {
-	recipe, err := sim.ParseRecipe([]byte(`stage = [{stage = [{process = "rainfall"}]}]`))
-	if err != nil {
-		panic(err)
+// specOf is the job of a command whose only changes to the recipe are these flags.
+func (flags terrainFlags) specOf(c *cobra.Command, path string, output *job.Output) *job.Spec {
+	return &job.Spec{
+		Path: path, Output: output, Flags: givenFlags(c), Watcher: newBar(c), PresetHint: " to gully erode",
+		Change: func(recipe *sim.Recipe) (*sim.Recipe, error) { return flags.apply(c, recipe) },
 	}
-	return recipe
-}
-
-// inputOf is the input of a command whose only changes to the recipe are these flags.
-func (flags terrainFlags) inputOf(c *cobra.Command, path string, to destination) *input {
-	return &input{Command: c, path: path, to: to, change: func(recipe *sim.Recipe) (*sim.Recipe, error) { return flags.apply(c, recipe) }}
 }

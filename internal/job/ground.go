@@ -1,0 +1,107 @@
+package job
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+// Ground returns the input's terrain without erosion, or as a project has stored it, and the project's view or nil.
+func (s *Spec) Ground() (export.Terrain, *render.View, error) {
+	if project.Is(s.Path) {
+		p, err := ReadStored(s.Path, s.Flags)
+		if err != nil {
+			return export.Terrain{}, nil, err
+		}
+		terrain, err := s.storedGround(p)
+		return terrain, p.View, err
+	}
+	in, err := s.open(recipes.Bare(), s.changeWithoutMasks)
+	if err != nil {
+		return export.Terrain{}, nil, err
+	}
+	if !recipes.Is(s.Path) {
+		in.Recipe = withModelPalette(in.Recipe, in.Source)
+	}
+	if in, err = s.fit(in); err != nil {
+		return export.Terrain{}, nil, err
+	}
+	terrain, err := s.prepare(in)
+	return terrain, nil, err
+}
+
+// changeWithoutMasks also takes the masks' images away, as they act only on erosion.
+func (s *Spec) changeWithoutMasks(recipe *sim.Recipe) (*sim.Recipe, error) {
+	for _, name := range sim.MaskNames() {
+		recipe, _ = recipe.With(recipes.MaskKey(name), "") // which is always allowed
+	}
+	return s.change(recipe)
+}
+
+func (s *Spec) prepare(in Input) (export.Terrain, error) {
+	snapshot, notes, err := sim.Prepare(in.Recipe, in.Source)
+	if err == nil {
+		s.Watcher.Note(append(s.remarks, notes...)...)
+	}
+	return in.Terrain(snapshot), err
+}
+
+// ReadStored opens a project for its stored terrain. flags are as in a Spec.
+func ReadStored(path string, flags []string) (*project.Project, error) {
+	for _, setting := range importing.Settings {
+		if flag := setting.Flag(); slices.Contains(flags, flag) {
+			return nil, Usagef("--%s is for reading a heightmap, and a project holds its own heights; remove it", flag)
+		}
+	}
+	p, err := project.Read(path)
+	if err == nil && p.Terrain == nil {
+		return nil, fmt.Errorf("%s has no stored terrain; gully erode works it out", path)
+	}
+	return p, err
+}
+
+// StoredRemarks say where a project's stored terrain is not what the editor would export.
+func StoredRemarks(p *project.Project) []string {
+	stored := p.Terrain.Heightmap()
+	switch _, sizes, err := OutputOf(p.Takes[p.Current]); {
+	case err == nil && sizes.Output() != max(stored.Width, stored.Height):
+		const remark = "the stored terrain is a preview of %dx%d cells; gully erode builds the output size, %d"
+		return []string{fmt.Sprintf(remark, stored.Width, stored.Height, sizes.Output())}
+	case !p.Exact:
+		return []string{"the terrain was stored while it was being recomputed; gully erode gives the finished one"}
+	}
+	return nil
+}
+
+// storedGround returns a project's terrain. Any change, or another size, applies to its heights alone, without layers.
+func (s *Spec) storedGround(p *project.Project) (export.Terrain, error) {
+	s.Output.protectProject(s.Path, p)
+	s.remarks = StoredRemarks(p)
+	stored := InputOf(p.Takes[p.Current].Moment).Terrain(p.Terrain)
+	plain, err := recipes.WithValuesOf(recipes.Bare(), stored.Recipe, "terrain.edges", "preset.palette")
+	if level := stored.SeaLevel(); err == nil && !math.IsInf(level, -1) && !slices.Contains(s.Flags, "height-range") {
+		plain, err = plain.With(recipes.SeaKey, fmt.Sprint(level))
+	}
+	in := Input{Source: stored.Placed()}
+	if err == nil {
+		in.Recipe, err = s.change(plain)
+	}
+	if err == nil {
+		in, err = s.fit(in)
+	}
+	if err != nil {
+		return stored, err
+	}
+	if in.Recipe != plain {
+		return s.prepare(in)
+	}
+	s.Watcher.Note(s.remarks...)
+	return stored, nil
+}

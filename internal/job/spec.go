@@ -1,0 +1,159 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/recipes"
+	"github.com/gully/gully/sim"
+)
+
+// Spec is a job as a command gives it: by the names of files, and changes to their recipe. It is used once.
+type Spec struct {
+	Path       string      // of a heightmap, a recipe or a project; "" for noise
+	RecipeFile string      // what to run on a heightmap; may be ""
+	Preset     *sim.Recipe // runs unless a file holds a recipe; nil lets the source choose
+	Change     Change
+	Take       string // of a project; "" for the current one
+	ToEnd      bool   // whether a project runs on past its playhead
+	Engine     sim.Options
+	Output     *Output
+	Watcher    Watcher
+
+	Flags      []string // the names of those that were given, so that one without effect can be refused
+	PresetHint string   // ends ModelRemark, for a command that has no --preset
+
+	remarks []string // held back until it is clear that the job can go ahead
+}
+
+// Watcher tells the user how a job goes.
+type Watcher interface {
+	Progress(effort float64) // as Run.OnProgress
+	Note(texts ...string)    // takes the progress off the screen, also with no text
+}
+
+// Change applies a command's flags to a recipe.
+type Change func(*sim.Recipe) (*sim.Recipe, error)
+
+// UsageError is a fault in what was asked for, and not in a file or the machine.
+type UsageError struct{ error }
+
+// Usagef formats a UsageError.
+func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+
+// Usage makes a UsageError of an error, and passes nil on.
+func Usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return UsageError{err}
+}
+
+// unchanged stands in for the name of a file while a Change runs, so that it shows which files the Change has named,
+// even if it gives the same name again.
+const unchanged = "\x00"
+
+func markFilesUnchanged(recipe *sim.Recipe) *sim.Recipe {
+	for _, key := range recipes.FileKeys() {
+		recipe, _ = recipe.With(key, unchanged) // any name is allowed
+	}
+	return recipe
+}
+
+// restoreUnchanged takes the names of the files that are still marked from another recipe.
+func restoreUnchanged(recipe, names *sim.Recipe) *sim.Recipe {
+	marked := slices.DeleteFunc(recipes.FileKeys(), func(key string) bool { return recipe.Get(key) != unchanged })
+	recipe, _ = recipes.WithValuesOf(recipe, names, marked...) // a recipe has taken them already
+	return recipe
+}
+
+// change is Change. For a project it makes paths absolute, so that the editor can reload them from any folder.
+func (s *Spec) change(recipe *sim.Recipe) (*sim.Recipe, error) {
+	recipe, err := s.Change(recipe)
+	if err != nil || !s.Output.IsProject() {
+		return recipe, err
+	}
+	var failure error
+	recipe, err = recipes.RenameFiles(recipe, func(name string) string {
+		if name == unchanged {
+			return name
+		}
+		absolute, err := filepath.Abs(name)
+		failure = cmp.Or(failure, err)
+		return absolute
+	})
+	return recipe, cmp.Or(failure, err)
+}
+
+// open reads the recipe and the source of an input that is no project. preset is as in the Spec.
+func (s *Spec) open(preset *sim.Recipe, change Change) (Input, error) {
+	recipe, err := s.recipe(preset, change)
+	if err != nil {
+		return Input{}, err
+	}
+	source, err := OpenSource(recipe)
+	if err != nil {
+		return Input{}, err
+	}
+	return s.adapt(recipe, source), nil
+}
+
+func (s *Spec) adapt(recipe *sim.Recipe, source Source) Input {
+	recipe, remarks := source.Adapt(recipe)
+	s.remarks = append(s.remarks, remarks...)
+	return Input{Recipe: recipe, Source: source.Heightmap}
+}
+
+// recipe returns what runs on an input that is no project: the recipe in a file, or else own, with the changes.
+func (s *Spec) recipe(own *sim.Recipe, change Change) (_ *sim.Recipe, err error) {
+	file, source := s.RecipeFile, s.Path
+	if recipes.Is(s.Path) {
+		if file != "" {
+			return nil, Usagef("%s and %s are both recipes; name only one", s.Path, file)
+		}
+		file, source = s.Path, ""
+	}
+	if file != "" {
+		if own, err = recipes.Read(file); err != nil {
+			return nil, err
+		}
+	}
+	marked := markFilesUnchanged(own)
+	if source != "" {
+		if marked, err = marked.With(recipes.SourceKey, source); err != nil {
+			return nil, err
+		}
+	}
+	changed, err := change(marked)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range recipes.FileKeys() {
+		if name := own.Get(key); name != "" && changed.Get(key) == unchanged {
+			if !recipes.NamesHeightmap(name) {
+				return nil, fmt.Errorf("%s: its %s is %s, which is not named like a heightmap; "+
+					"if that is meant, add --set %[2]s=FILE", file, key, name)
+			}
+			s.remarks = append(s.remarks, fmt.Sprintf("%s has %s as its %s", file, name, key))
+		}
+	}
+	recipe := restoreUnchanged(changed, own)
+	s.Output.protect(slices.Concat(recipes.Files(own), []string{file, source}, recipes.Files(recipe))...)
+	return recipe, s.checkImportSettings(own, recipe, "this run starts from noise")
+}
+
+// checkImportSettings refuses a change to how a heightmap is read, if the changed recipe has no file to read.
+func (s *Spec) checkImportSettings(own, changed *sim.Recipe, why string) error {
+	readsAny := slices.ContainsFunc(recipes.Files(changed), func(name string) bool { return name != "" })
+	for _, setting := range importing.Settings {
+		key := recipes.ImportKey(setting)
+		isUsed := changed.Get(recipes.SourceKey) != "" || readsAny && setting.Key == "raw_size"
+		if !isUsed && (slices.Contains(s.Flags, setting.Flag()) || changed.Get(key) != own.Get(key)) {
+			return Usagef("--%s is for reading a heightmap, and %s; remove it", setting.Flag(), why)
+		}
+	}
+	return nil
+}

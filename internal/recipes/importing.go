@@ -1,0 +1,35 @@
+package recipes
+
+import (
+	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/sim"
+)
+
+// ImportKey is the key of a setting in a recipe.
+func ImportKey(setting importing.Setting) string { return "source." + setting.Key }
+
+// ImportKeys are those that say how to read the source.
+func ImportKeys() (keys []string) {
+	for _, setting := range importing.Settings {
+		keys = append(keys, ImportKey(setting))
+	}
+	return keys
+}
+
+// ImportOf returns how a recipe reads its source.
+func ImportOf(recipe *sim.Recipe) (options importing.Options) {
+	for _, setting := range importing.Settings {
+		_ = setting.Set(&options, recipe.Get(ImportKey(setting))) // a recipe has taken it already
+	}
+	options.HasWidth = recipe.Get(WidthKey) != "auto" || recipe.Get(CellKey) != "auto"
+	options.HasHeights = recipe.Get(HighKey) != "auto"
+	return options
+}
+
+// ImportPairs returns the keys and values that make a recipe read its source so.
+func ImportPairs(options importing.Options) (pairs []string) {
+	for _, setting := range importing.Settings {
+		pairs = append(pairs, ImportKey(setting), setting.Get(options))
+	}
+	return pairs
+}

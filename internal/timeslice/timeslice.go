@@ -1,0 +1,26 @@
+// Package timeslice lets a caller of the engine ask for two things with one context: to return after some time, and
+// to give up even a step that outlasts that time.
+package timeslice
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+type parentKey struct{}
+
+// New is [context.WithTimeout] with a context that remembers its parent for [IsCancelled].
+func New(parent context.Context, length time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithValue(parent, parentKey{}, parent), length)
+}
+
+// IsCancelled reports whether ctx has been cancelled, or is a slice whose parent has. The slice's own Err cannot tell
+// that once its time is up, as a context keeps its first error.
+func IsCancelled(ctx context.Context) bool {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return true
+	}
+	parent, isSlice := ctx.Value(parentKey{}).(context.Context)
+	return isSlice && IsCancelled(parent)
+}

@@ -1,0 +1,22 @@
+package timeslice
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+)
+
+func TestASliceCanBeCancelledAfterItsTimeIsUp(t *testing.T) {
+	parent, cancel := context.WithCancel(t.Context())
+	slice, release := New(parent, time.Millisecond)
+	defer release()
+	<-slice.Done()
+	if IsCancelled(slice) || IsCancelled(parent) {
+		t.Error("running out of time counts as being cancelled")
+	}
+	cancel()
+	if !IsCancelled(slice) || !IsCancelled(parent) || !errors.Is(slice.Err(), context.DeadlineExceeded) {
+		t.Errorf("the cancellation is missed, or has changed the slice's error to %v", slice.Err())
+	}
+}
