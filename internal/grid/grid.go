@@ -128,3 +128,23 @@ func ParseSize(text string) (width, height int, err error) {
 	}
 	return width, 0, CheckSize(width, width)
 }
+
+// FewestLevels is the least number of different heights in a map that is not a drawing of steps.
+const FewestLevels = 32
+
+// ValidRange returns the range and the number of the values that are not voids.
+func ValidRange(values []float32) (span Range, count int) {
+	low, high := float32(math.Inf(1)), float32(math.Inf(-1))
+	for _, value := range values {
+		if !IsVoid(value) {
+			count++
+		}
+		if value < low {
+			low = value
+		}
+		if value > high {
+			high = value
+		}
+	}
+	return Range{Low: float64(low), High: float64(high)}, count
+}

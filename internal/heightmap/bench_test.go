@@ -13,6 +13,7 @@ import (
 	"slices"
 	"testing"
 
+	fastpng "github.com/gully/gully/internal/format/png"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
@@ -58,7 +59,7 @@ func BenchmarkFormats(b *testing.B) {
 		copy(tile.Pix[4*i:], []byte{byte(n >> 16), byte(n >> 8), byte(n), 255})
 	}
 	var packed bytes.Buffer
-	testbed.Must(0, EncodePicture(&packed, tile))
+	testbed.Must(0, fastpng.EncodePicture(&packed, tile))
 	read("Terrain-RGB", file(b, "a.png", packed.Bytes()))
 	read(".jpg", file(b, "a.jpg", jpegOf(eight, 1)))
 	read(".pgm", file(b, "a.pgm", slices.Concat([]byte("P5 4096 4096 65535\n"), levels)))
@@ -69,7 +70,7 @@ func BenchmarkFormats(b *testing.B) {
 	for name, f := range map[string]*File{"fill a margin": fileOf(holed, 0, nil), "smooth terraces": fileOf(terraced, 255, nil)} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				_, _, err := f.Terrain(importing.Options{})
+				_, _, err := f.terrain(importing.Options{})
 				testbed.Must(0, err)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
@@ -27,9 +28,9 @@ func survive(t *testing.T, name string, data []byte, how importing.Decoding) {
 	if len(data) == 0 {
 		return
 	}
-	f, err := decode(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), name, how)
+	f, err := testbed.Must(newInput(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), name, how)).readHeights()
 	if err == nil {
-		err = f.settle(how)
+		err = f.resolveScale(how)
 	}
 	if err != nil {
 		if text := err.Error(); strings.Contains(text, "\n") || !strings.Contains(text, "; ") {
@@ -40,7 +41,7 @@ func survive(t *testing.T, name string, data []byte, how importing.Decoding) {
 	if len(f.Values) != f.Width*f.Height || len(f.Values) == 0 {
 		t.Fatalf("%d values for %dx%d cells", len(f.Values), f.Width, f.Height)
 	}
-	if m, _, err := f.Terrain(importing.Options{Decoding: how}); err == nil && m.Check() != nil {
+	if m, _, err := f.terrain(importing.Options{Decoding: how}); err == nil && m.Check() != nil {
 		t.Fatal(m.Check())
 	}
 }
@@ -73,7 +74,8 @@ func withChunk(data []byte, kind, body string) []byte {
 // withChecksums mends those of a PNG's chunks, which would otherwise stop nearly every changed file at the door.
 func withChecksums(data []byte) []byte {
 	data = slices.Clone(data)
-	for at := len(pngMark); at+12 <= len(data); {
+	const afterMark = 8
+	for at := afterMark; at+12 <= len(data); {
 		end := at + 8 + int(binary.BigEndian.Uint32(data[at:]))
 		if end+4 > len(data) {
 			break
@@ -152,7 +154,7 @@ func FuzzRaw(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, rawType, width uint8) {
 		how := importing.Decoding{RawType: []string{"", "uint8", "uint16", "int16", "float32"}[rawType%5]}
 		if width > 0 {
-			how.RawSize = layout{width: int(width), height: grid.MinSide}.size()
+			how.RawSize = fmt.Sprintf("%dx%d", width, grid.MinSide)
 		}
 		survive(t, []string{"a.raw", "a.r16", "a.r32"}[rawType/5%3], data, how)
 	})
@@ -173,7 +175,7 @@ func FuzzCompanions(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if m, _, err := file.Terrain(importing.Options{}); err == nil && (m.Check() != nil || !(m.CellSize >= 0) || math.IsInf(m.CellSize, 0)) {
+		if m, _, err := file.terrain(importing.Options{}); err == nil && (m.Check() != nil || !(m.CellSize >= 0) || math.IsInf(m.CellSize, 0)) {
 			t.Fatalf("cells of %g m: %v", m.CellSize, m.Check())
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
@@ -42,7 +43,7 @@ func TestAGridAndAGeoTIFFFromGDALAgreeAndKeepTheirPlace(t *testing.T) {
 	}
 	m, _ := terrainOf(t, testbed.Must(Open(filepath.Join(folder, "b.asc"), importing.Decoding{})), importing.Options{})
 	var out strings.Builder
-	testbed.Must(0, testbed.Must(FormatOf(".tif")).Encode(&out, m, Options{Place: PlaceOf(m, m, 1, 1)}))
+	testbed.Must(0, testbed.Must(FormatOf(".tif")).Encode(&out, m, Options{Place: geo.PlaceOf(m, m, 1, 1)}))
 	if info := gdal(t, "gdalinfo", file(t, "c.tif", []byte(out.String()))); !strings.Contains(info, "California zone 3") || !strings.Contains(info, "(6000000.000000000000000,2000160.0") {
 		t.Errorf("GDAL reads the grid's export as %s", info)
 	}

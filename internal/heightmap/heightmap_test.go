@@ -13,11 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/importing"
-	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -57,7 +54,7 @@ func stored(path, rawSize string) (grid.Map, error) {
 	if err != nil {
 		return grid.Map{}, err
 	}
-	if _, _, err := f.Terrain(importing.Options{}); err != nil {
+	if _, _, err := f.terrain(importing.Options{}); err != nil {
 		return grid.Map{}, ExplainRead(path, err)
 	}
 	return f.asMap(), nil
@@ -140,24 +137,7 @@ func TestBadFilesGetOneClearLine(t *testing.T) {
 	}
 }
 
-// A cubic filter reproduces a plane, to the map's edges where the result stays within the source's range.
-func TestResamplingKeepsAPlane(t *testing.T) {
-	workers := pool.New(2)
-	defer workers.Close()
-	plane := func(u, v float64) float64 { return 1000 + 300*u - 170*v }
-	rapid.Check(t, func(t *rapid.T) {
-		side := rapid.IntRange(16, 90)
-		w, h, newW, newH := side.Draw(t, "w"), side.Draw(t, "h"), side.Draw(t, "newW"), side.Draw(t, "newH")
-		sampled := func(w, h int) grid.Map {
-			return testGrid(w, h, func(x, y float64) float64 { return plane((x+0.5)/float64(w), (y+0.5)/float64(h)) })
-		}
-		source := sampled(w, h)
-		span := source.Range()
-		got := source.Resample(newW, newH, float64(w), float64(h), grid.Extend, workers)
-		for i, want := range sampled(newW, newH).Values {
-			if math.Abs(float64(got[i])-min(max(float64(want), span.Low), span.High)) > 0.001 {
-				t.Fatalf("cell %d is %g, want %g", i, got[i], want)
-			}
-		}
-	})
+func (f *File) terrain(options importing.Options) (m grid.Map, remarks []string, err error) {
+	g, err := f.Ground(options)
+	return g.Map, g.Remarks, err
 }

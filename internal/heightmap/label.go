@@ -7,9 +7,8 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// recordVersion is that of a label and of a georeference. Keys that are not known are ignored,
-// so it rises only if an older release would misread a record.
-const recordVersion = 1
+// labelVersion rises only if an older release would misread a label. Unknown keys are ignored.
+const labelVersion = 1
 
 // Scale is what an export records, so that it imports again at true scale and the right way up.
 type Scale struct {
@@ -31,7 +30,7 @@ type label struct {
 
 // Label is the scale as one line of JSON: for PNG's text chunk "Gully", TIFF, OpenEXR and sidecars.
 func (s Scale) Label() string {
-	text, _ := json.Marshal(label{recordVersion, s}) // fails only on NaN, which is no scale
+	text, _ := json.Marshal(label{labelVersion, s}) // fails only on NaN, which is no scale
 	return string(text)
 }
 
@@ -40,7 +39,7 @@ func SidecarOf(path string) string { return path + ".json" }
 
 func parseLabel(text string) (s Scale, ok bool) {
 	var l label
-	if json.Unmarshal([]byte(text), &l) != nil || l.Version != recordVersion {
+	if json.Unmarshal([]byte(text), &l) != nil || l.Version != labelVersion {
 		return Scale{}, false
 	}
 	return l.Scale, l.Low <= l.High && max(math.Abs(l.Low), math.Abs(l.High)) <= grid.MaxMetres &&
@@ -59,5 +58,8 @@ func isFromNewerRelease(text string) bool {
 	var heading struct {
 		Version int `json:"gully"`
 	}
-	return json.Unmarshal([]byte(text), &heading) == nil && heading.Version > recordVersion
+	return json.Unmarshal([]byte(text), &heading) == nil && heading.Version > labelVersion
 }
+
+// maxCell, in metres, is wider than the cells of any planet's map.
+const maxCell = 1e7

@@ -1,28 +1,30 @@
 package heightmap
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/format/exr"
+	"github.com/gully/gully/internal/format/geo"
+	"github.com/gully/gully/internal/format/raster"
+	"github.com/gully/gully/internal/format/raw"
+	"github.com/gully/gully/internal/format/sidecar"
+	"github.com/gully/gully/internal/format/tiff"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap/exr"
-	"github.com/gully/gully/internal/heightmap/tiff"
+	"github.com/gully/gully/internal/heightmap/mask"
 	"github.com/gully/gully/internal/importing"
 )
 
 // ReadMask returns an image of any size from one pixel, with its georeference if it has one. Nothing is filled or smoothed:
 // voids are black. rawSize is tried if the size of a file with no header cannot be told.
 func ReadMask(path, rawSize string) (m grid.Map, remarks []string, err error) {
-	f, err := openMask(path, "")
+	f, layer, err := openMask(path, "")
 	if errors.Is(err, ErrRawSize) && rawSize != "" {
-		f, err = openMask(path, rawSize)
+		f, layer, err = openMask(path, rawSize)
 	}
 	if errors.Is(err, ErrRawSize) {
 		return grid.Map{}, nil, fmt.Errorf("%s has no header that Gully knows, and its size cannot be told; save it as a PNG", path)
@@ -34,72 +36,90 @@ func ReadMask(path, rawSize string) (m grid.Map, remarks []string, err error) {
 		return strings.Contains(remark, "unit") || strings.Contains(remark, "cell size") || strings.Contains(remark, "taken as metres")
 	})
 	if scale, ok := parseLabel(f.Label); ok && scale.SouthFirst && scale.Width == f.Width && scale.Height == f.Height {
-		flip(f.Values, f.Width, "vertical")
-		flip(f.opacity, f.Width, "vertical")
+		raster.Flip(f.Values, f.Width, "vertical")
+		raster.Flip(layer.Opacity, f.Width, "vertical")
 	}
 	f.locateMask(path)
-	beside, _ := readAuxiliary(path) // a damaged one names no value
-	if void, err := numberOr(beside.firstBand().NoData, math.NaN()); err == nil {
+	beside, _ := sidecar.ReadAux(path) // a damaged one names no value
+	if void, err := sidecar.Number(beside.FirstBand().NoData, math.NaN()); err == nil {
 		f.voidValue(float32(void))
 	}
-	if err := f.makeShades(); err != nil {
+	f.blackenVoids()
+	if err := layer.MakeShades(); err != nil {
 		return grid.Map{}, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, remark := range f.Remarks {
 		remarks = append(remarks, strings.Replace(WithoutFlags(remark), "as the height", "as the mask", 1))
 	}
-	return grid.Map{Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale, Georeference: Georeference(f.Place)}, remarks, nil
+	return grid.Map{Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale, Georeference: geo.Georeference(f.Place)}, remarks, nil
 }
 
 // openMask returns the samples as they are stored. It leaves out the guesses of Open, which are about ground.
-func openMask(path, rawSize string) (*File, error) {
-	how := importing.Decoding{RawSize: rawSize, Encoding: maskEncoding, CellUnits: "metres"}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return open(path, how) // for its refusal
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	content := io.NewSectionReader(file, 0, info.Size())
-	head, _ := fromStart(content).Peek(8) // a shorter file is for decode to refuse
-	switch {
-	case tiff.Is(head):
-		return readMaskTIFF(content)
-	case exr.Is(head):
-		if paint, err := exr.ReadPaint(content); err != nil {
-			return nil, err
-		} else if paint != nil {
-			f := &File{Format: exrFormat, opacity: paint.Alpha}
-			f.Width, f.Height = paint.Width, paint.Height
-			f.takeChannels(paint.Channels)
-			return f, nil
+func openMask(path, rawSize string) (f *File, layer mask.Layer, err error) {
+	err = withInput(path, importing.Decoding{RawSize: rawSize, CellUnits: "metres"}, func(in input) error {
+		if f, layer, err = readLayer(in); f != nil {
+			return err
 		}
-	case isTwoToneBytes(content, path, rawSize):
-		how.RawType = "uint8"
-	}
-	return decode(content, path, how)
+		if isTwoToneBytes(in) {
+			in.how.RawType = "uint8"
+		}
+		if f, err = in.read(); err != nil {
+			return err
+		}
+		layer = mask.Layer{Raster: &f.Raster}
+		if f.Picture != nil {
+			layer.TakePicture()
+			layer.Opacity = f.Picture.Turn.Apply(layer.Opacity, f.Width)
+			f.finishPicture()
+		}
+		return nil
+	})
+	return f, layer, err
 }
 
-func readMaskTIFF(content *io.SectionReader) (*File, error) {
-	r, err := tiff.Read(content)
-	f := &File{Raster: r, Format: "TIFF"}
-	if colour, isColour := errors.AsType[*tiff.ColourError](err); isColour {
-		f.Raster = colour.Red
-		f.takeChannels([][]float32{colour.Red.Values, colour.Green, colour.Blue})
-	} else if err != nil {
-		return nil, err
-	} else if slices.ContainsFunc(f.Remarks, func(remark string) bool { return strings.Contains(remark, "red channel") }) {
-		f.paint = redPaint
+// readLayer is for TIFF, and for OpenEXR with an alpha, whose colours and opacity the readers of heights leave out.
+// For any other file it returns nil.
+func readLayer(in input) (f *File, layer mask.Layer, err error) {
+	f = &File{}
+	layer.Raster = &f.Raster
+	switch {
+	case tiff.Is(in.head):
+		f.Format = tiffFormat
+		f.Raster, err = tiff.Read(in.content)
+		if colour, isColour := errors.AsType[*tiff.ColourError](err); isColour {
+			f.Raster = colour.Red
+			layer.TakeChannels([][]float32{colour.Red.Values, colour.Green, colour.Blue})
+		} else if err != nil {
+			return f, layer, err
+		} else if slices.ContainsFunc(f.Remarks, func(remark string) bool { return strings.Contains(remark, "red channel") }) {
+			layer.Paint = mask.Red
+		}
+		f.undoUnit()
+		layer.Opacity, err = tiff.ReadAlpha(in.content)
+		return f, layer, err
+	case exr.Is(in.head):
+		paint, err := exr.ReadPaint(in.content)
+		if err != nil {
+			return f, layer, err
+		} else if paint != nil {
+			f.Format = exrFormat
+			f.Width, f.Height = paint.Width, paint.Height
+			layer.Opacity = paint.Alpha
+			layer.TakeChannels(paint.Channels)
+			return f, layer, nil
+		}
 	}
-	f.undoUnit()
-	f.opacity, err = tiff.ReadAlpha(content)
-	return f, err
+	return nil, layer, nil
+}
+
+// blackenVoids puts 0 for what is no sample.
+func (f *File) blackenVoids() {
+	for i, value := range f.Values {
+		isSample := grid.IsHeight(value) || value > 0 && value <= float32(f.TypeWhite())
+		if !isSample || value < 0 && slices.Contains(voidMarks, value) {
+			f.Values[i] = 0
+		}
+	}
 }
 
 // undoUnit brings back samples that a reader has taken for feet, or for another unit of height.
@@ -110,7 +130,7 @@ func (f *File) undoUnit() {
 	}
 	for i, value := range f.Values {
 		sample := float64(value) / f.Unit
-		for _, exact := range [...]float64{math.Round(sample), f.typeWhite()} {
+		for _, exact := range [...]float64{math.Round(sample), f.TypeWhite()} {
 			if math.Abs(sample-exact) <= rounding*exact {
 				sample = exact
 			}
@@ -121,14 +141,11 @@ func (f *File) undoUnit() {
 
 // isTwoToneBytes reports whether a file with no header is a square of bytes that are 0, 1 or 255.
 // Smoothness, by which a heightmap's layout is told, would as soon take those for floats.
-func isTwoToneBytes(content *io.SectionReader, path, rawSize string) bool {
-	if !strings.EqualFold(filepath.Ext(path), ".raw") {
+func isTwoToneBytes(in input) bool {
+	if in.extension != ".raw" || !raw.FitsBytes(in.content.Size(), in.how.RawSize) {
 		return false
 	}
-	if layouts, _ := fitLayouts(content.Size(), []*sampleKind{bits8}, rawSize); len(layouts) == 0 {
-		return false
-	}
-	for bytes := fromStart(content); ; {
+	for bytes := raster.FromStart(in.content); ; {
 		if b, err := bytes.ReadByte(); err != nil {
 			return errors.Is(err, io.EOF)
 		} else if b > 1 && b < math.MaxUint8 {
@@ -143,56 +160,6 @@ func (f *File) locateMask(path string) {
 		f.takePlaceBeside(path)
 	}
 	if f.Place != nil && f.Place.Keys == nil {
-		remarks := f.Remarks
-		f.heedProjection(projectionOf(path))
-		f.Remarks = remarks
-	}
-}
-
-// makeShades leaves values from 0 for black to FullScale for white, or to 1 if that is 0.
-func (f *File) makeShades() error {
-	for i, value := range f.Values {
-		isSample := grid.IsHeight(value) || value > 0 && value <= float32(f.typeWhite())
-		if !isSample || value < 0 && slices.Contains(voidMarks, value) {
-			f.Values[i] = 0
-		}
-	}
-	f.dropUnusedAlpha()
-	if !f.findWhite() && f.isPaint() {
-		f.FullScale = cmp.Or(f.FullScale, 1)
-		for i, opacity := range f.opacity {
-			f.Values[i] = opacity * float32(f.FullScale)
-		}
-		f.remark("it is paint on a transparent layer, so all that is painted was taken for white")
-		return nil
-	}
-	if f.paint == colouredPaint {
-		return errors.New("this is a colour picture; save it as grey, or as paint on a transparent layer")
-	}
-	for i, opacity := range f.opacity {
-		f.Values[i] *= opacity
-	}
-	if f.isLossy {
-		f.dropRinging()
-	}
-	if f.FullScale > math.MaxUint16 { // such values would not pass for a Map's
-		for i := range f.Values {
-			f.Values[i] /= float32(f.FullScale)
-		}
-		f.FullScale = 0
-	}
-	f.noteRange()
-	return nil
-}
-
-// noteRange says if some values are out of range, or all are too dark to do much.
-func (f *File) noteRange() {
-	const dim = 0.05
-	span, _ := f.validRange()
-	switch white := cmp.Or(f.FullScale, 1); {
-	case span.Low < 0 || span.High > white:
-		f.remark("its values of %s were cut off at 0 for black and %g for white", span, white)
-	case span.High > 0 && span.High < dim*white:
-		f.remark("it is nearly black: its greatest value is %.6g, and white is %g", span.High, white)
+		f.Place.ApplyProjection(sidecar.Projection(path), f.Height)
 	}
 }

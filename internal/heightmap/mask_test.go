@@ -11,15 +11,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap/raster"
-	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/heightmap/mask"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -122,21 +119,21 @@ func TestFlagsAndBytesAreWhiteInAnySampleType(t *testing.T) {
 	grey := func(y uint8) []byte { return patch(image.NewGray(square(maskSide)), color.Gray{y}, color.Black) }
 	deep := func(y uint16) []byte { return patch(image.NewGray16(square(maskSide)), color.Gray16{y}, color.Black) }
 	var lossy bytes.Buffer
-	testbed.Must(0, jpeg.Encode(&lossy, &image.Gray{Pix: rawPatch[uint8](255, le), Stride: maskSide, Rect: square(maskSide)}, nil))
+	testbed.Must(0, jpeg.Encode(&lossy, &image.Gray{Pix: rawPatch[uint8](255, binary.LittleEndian), Stride: maskSide, Rect: square(maskSide)}, nil))
 	cases := map[string]maskCase{
 		"1.png": {grey(1), 1}, "deep 1.png": {deep(1), 1}, "deep 255.png": {deep(255), 1}, "deep.png": {deep(65535), 1},
 		"dark.png": {grey(2), 2.0 / 255}, "grey.png": {grey(51), 0.2}, "deep dark.png": {deep(200), 200.0 / 65535}, "deep grey.png": {deep(13107), 0.2},
-		"1.pgm":     {append([]byte("P5 32 32 255\n"), rawPatch[uint8](1, le)...), 1},
-		"half.pgm":  {append([]byte("P5 32 32 2\n"), rawPatch[uint8](1, le)...), 0.5},
+		"1.pgm":     {append([]byte("P5 32 32 255\n"), rawPatch[uint8](1, binary.LittleEndian)...), 1},
+		"half.pgm":  {append([]byte("P5 32 32 2\n"), rawPatch[uint8](1, binary.LittleEndian)...), 0.5},
 		"lossy.jpg": {lossy.Bytes(), 1},
-		"grey.r32":  {rawPatch[float32](0.25, le), 0.25},
+		"grey.r32":  {rawPatch[float32](0.25, binary.LittleEndian), 0.25},
 	}
 	for _, white := range []uint8{1, 255} {
-		cases[fmt.Sprint(white, " bytes.raw")] = maskCase{rawPatch(white, le), 1}
-		cases[fmt.Sprint(white, ".r16")] = maskCase{rawPatch(uint16(white), le), 1}
-		cases[fmt.Sprint(white, " words.raw")] = maskCase{rawPatch(uint16(white), le), 1}
-		cases[fmt.Sprint(white, ".r32")] = maskCase{rawPatch(float32(white), le), 1}
-		cases[fmt.Sprint(white, " floats.raw")] = maskCase{rawPatch(float32(white), be), 1}
+		cases[fmt.Sprint(white, " bytes.raw")] = maskCase{rawPatch(white, binary.LittleEndian), 1}
+		cases[fmt.Sprint(white, ".r16")] = maskCase{rawPatch(uint16(white), binary.LittleEndian), 1}
+		cases[fmt.Sprint(white, " words.raw")] = maskCase{rawPatch(uint16(white), binary.LittleEndian), 1}
+		cases[fmt.Sprint(white, ".r32")] = maskCase{rawPatch(float32(white), binary.LittleEndian), 1}
+		cases[fmt.Sprint(white, " floats.raw")] = maskCase{rawPatch(float32(white), binary.BigEndian), 1}
 	}
 	for name, c := range cases {
 		checkPatch(t, name, file(t, name, c.data), c.shade)
@@ -173,103 +170,8 @@ func TestAMasksPlaceAndVoidsMayLieBesideIt(t *testing.T) {
 		gdal(t, "gdal_translate", append(strings.Fields(placed+options), path, out)...)
 		checkPatch(t, name, out, 1)
 		m, _, _ := ReadMask(out, "")
-		if p := PlaceOf(m, m, 1, 1); p == nil || p.West != 500000 || p.North != 4800000 || p.CellX != 30 || p.CellY != 30 {
+		if p := geo.PlaceOf(m, m, 1, 1); p == nil || p.West != 500000 || p.North != 4800000 || p.CellX != 30 || p.CellY != 30 {
 			t.Errorf("%s lies at %+v", name, p)
-		}
-	}
-}
-
-// numbered is an image whose pixels hold their column plus 100 times their row.
-func numbered(width, height int, place *raster.Place) grid.Map {
-	m := testGrid(width, height, func(x, y float64) float64 { return math.Floor(x) + 100*math.Floor(y) })
-	m.Georeference, m.FileWidth, m.FileHeight = Georeference(place), width, height
-	return m
-}
-
-// shadeAt is the pixel under a point that is given in shares of the map, or -1 beyond the image.
-func (m PlacedMask) shadeAt(east, south float64) float32 {
-	e := m.Extent.Or(m.Map)
-	x, y := int(math.Floor(e.Left+east*(e.Right-e.Left))), int(math.Floor(e.Top+south*(e.Bottom-e.Top)))
-	if !image.Pt(x, y).In(image.Rect(0, 0, m.Width, m.Height)) {
-		return -1
-	}
-	return m.Values[y*m.Width+x]
-}
-
-func utm(west, north, cellX, cellY float64) *raster.Place {
-	return &raster.Place{West: west, North: north, CellX: cellX, CellY: cellY, Metres: 1, Keys: epsgKeys(32612, false)}
-}
-
-// cut makes a source of 40x30 cells as an import does. Each cell's height tells which of the file's it is.
-func cut(place *raster.Place, crop, way string) Source {
-	f := &File{Raster: raster.Raster{Width: 40, Height: 30, Values: numbered(40, 30, nil).Values, Place: place}}
-	m, _, err := f.Terrain(importing.Options{Crop: crop, Flip: way, Terraces: "keep"})
-	m.FileWidth, m.FileHeight = f.Width, f.Height
-	return Source{testbed.Must(m, err), crop, way}
-}
-
-func drawCut(t *rapid.T, place *raster.Place) Source {
-	crop := rapid.SampledFrom([]string{"", "3,5,16x20", "20,2,20x17"}).Draw(t, "crop")
-	return cut(place, crop, rapid.SampledFrom([]string{"", "vertical", "horizontal", "both"}).Draw(t, "flip"))
-}
-
-// eachCell visits the centres of a source's cells, with the column and row that each had in its file.
-func (s Source) eachCell(visit func(east, south float64, column, row int)) {
-	for i, value := range s.Values {
-		visit((float64(i%s.Width)+0.5)/float64(s.Width), (float64(i/s.Width)+0.5)/float64(s.Height), int(value)%100, int(value)/100)
-	}
-}
-
-func TestAGeoreferencedMaskLiesOnItsOwnGround(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		whole := func(name string, low, high int) int { return rapid.IntRange(low, high).Draw(t, name) }
-		// The half metre keeps the centres of cells further from the edges of pixels than an extent is snapped, which is 0.3 m.
-		p := utm(float64(whole("west", -200, 200))+0.5, float64(whole("north", -200, 200))+0.5, float64(whole("x", 7, 90)), float64(whole("y", 7, 90)))
-		m, source := numbered(whole("width", 40, 90), whole("height", 40, 90), p), drawCut(t, utm(0, 0, 30, 30))
-		placed, _, err := PlaceMask(m, source)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if placed.Georeference == "" {
-			return // it misses the crop
-		}
-		source.eachCell(func(east, south float64, column, row int) {
-			x, y := (30*float64(column)+15-p.West)/p.CellX, (p.North+30*float64(row)+15)/p.CellY
-			if got, want := placed.shadeAt(east, south), (PlacedMask{Map: m}).shadeAt(x/float64(m.Width), y/float64(m.Height)); got != want {
-				t.Fatalf("the file's cell %d,%d lies under pixel %g, want %g", column, row, got, want)
-			}
-		})
-	})
-}
-
-func TestAMaskOfTheSourcesSizeFollowsItAndIsCarriedAlong(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		place := rapid.SampledFrom([]*raster.Place{nil, utm(500, 900, 30, 30)}).Draw(t, "place")
-		first, second := drawCut(t, place), drawCut(t, place)
-		m := numbered(40, 30, rapid.SampledFrom([]*raster.Place{nil, place}).Draw(t, "the mask's place"))
-		placed, _, err := PlaceMask(m, first)
-		if err != nil || !slices.Equal(placed.Values, first.Values) || placed.Extent != (grid.Extent{}) {
-			t.Fatalf("it lies at %v, %v", placed.Extent, err)
-		}
-		carried, _, err := CarryMask(placed, first, second)
-		second.eachCell(func(east, south float64, column, row int) {
-			want := float32(column + 100*row)
-			if got := carried.shadeAt(east, south); err != nil || slices.Contains(first.Values, want) != (got == want) || got != want && got > 0 {
-				t.Fatalf("the file's cell %d,%d lies under pixel %g, %v", column, row, got, err)
-			}
-		})
-	})
-}
-
-func TestAMaskOfAnotherSizeFollowsOnlyByItsShape(t *testing.T) {
-	source := cut(nil, "4,6,20x20", "vertical")
-	if twice, _, _ := PlaceMask(numbered(80, 60, nil), source); twice.Width != 40 || twice.Values[0] != 8+100*51 {
-		t.Errorf("one of the source's shape has %d columns, and begins with %g", twice.Width, twice.Values[0])
-	}
-	for _, side := range []int{20, 64} {
-		m := numbered(side, side, nil)
-		if placed, remarks, _ := PlaceMask(m, source); !slices.Equal(placed.Values, m.Values) || len(remarks) != 1 {
-			t.Errorf("one of the crop's shape, %d pixels wide, was changed, with %q", side, remarks)
 		}
 	}
 }
@@ -301,7 +203,7 @@ func TestCoordinateSystemsAreComparedHoweverTheyAreWritten(t *testing.T) {
 		for j, others := range groups {
 			for a, m := range group {
 				for b, source := range others {
-					if placed, remarks, err := PlaceMask(m, Source{Map: source}); (err == nil) != (i == j) || err == nil && (len(remarks) > 0 || placed.Georeference == "") {
+					if placed, remarks, err := mask.Place(m, mask.Source{Map: source}); (err == nil) != (i == j) || err == nil && (len(remarks) > 0 || placed.Georeference == "") {
 						t.Errorf("mask %d of group %d over source %d of group %d gives %q, %v", a, i, b, j, remarks, err)
 					}
 				}
@@ -309,16 +211,7 @@ func TestCoordinateSystemsAreComparedHoweverTheyAreWritten(t *testing.T) {
 		}
 	}
 	// A code that is not known here cannot be matched with a description, but need not differ.
-	if _, remarks, err := PlaceMask(write("a.asc", "EPSG:27700"), Source{Map: write("a.tif", "EPSG:27700")}); err != nil || len(remarks) != 1 {
+	if _, remarks, err := mask.Place(write("a.asc", "EPSG:27700"), mask.Source{Map: write("a.tif", "EPSG:27700")}); err != nil || len(remarks) != 1 {
 		t.Errorf("the British grid gives %q, %v", remarks, err)
-	}
-}
-
-func TestLongitudesMayRunFromZero(t *testing.T) {
-	degrees := func(west float64) grid.Map {
-		return numbered(20, 20, &raster.Place{West: west, North: 44, CellX: 1.0 / 3600, CellY: 1.0 / 3600, Degrees: true, Keys: epsgKeys(wgs84, true)})
-	}
-	if placed, _, err := PlaceMask(degrees(246.1), Source{Map: degrees(-113.9)}); err != nil || placed.Width != 20 || placed.Extent != (grid.Extent{}) {
-		t.Errorf("it lies at %v, %v", placed.Extent, err)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
@@ -67,7 +68,7 @@ func TestASCIIGridsAsPeopleSaveThem(t *testing.T) {
 		wide := testbed.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
 		text = rapid.SampledFrom([]string{text, "\ufeff" + text, "\n" + text, wide}).Draw(t, "text")
 		testbed.Must(0, os.WriteFile(path, []byte(text), 0o600))
-		if got, err := Open(path, importing.Decoding{}); err != nil || !same(got.Values, want.Values) || Georeference(got.Place) != Georeference(want.Place) {
+		if got, err := Open(path, importing.Decoding{}); err != nil || !same(got.Values, want.Values) || geo.Georeference(got.Place) != geo.Georeference(want.Place) {
 			t.Fatalf("it gives %+v, %v", got, err)
 		}
 	})

@@ -10,8 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/heightmap/shoreline"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/pool"
 )
@@ -26,7 +27,7 @@ func seabed(x, y float64) float64 { return 8*(x-35+9*math.Sin(y/11)) + 40*ridges
 
 func coast(x, y float64) float64 { return max(seabed(x, y), 0) }
 
-func surveyed(m grid.Map) *File { return fileOf(m, 0, &raster.Place{CellX: 30, CellY: 30, Metres: 1}) }
+func surveyed(m grid.Map) *File { return fileOf(m, 0, &geo.Place{CellX: 30, CellY: 30, Metres: 1}) }
 
 // isInSquare reports whether a cell lies in a square around the middle of a map of 96, turned by an angle.
 func isInSquare(x, y, angle, side float64) bool {
@@ -58,7 +59,7 @@ func TestWhichFlatsAreSeas(t *testing.T) {
 		"a lake above a dam":   {func(x, y float64) float64 { return 1800 + min(coast(x, y), 30*(180-x-y)) }, false, 0},
 		"a terrace of a plain": {func(x, y float64) float64 { return math.Floor(x/2.5 + math.Sin(y/9)/4) }, false, 0},
 	} {
-		if sea, found := FindSea(testGrid(96, 96, c.height)); found != c.isSea || sea.Level != c.level {
+		if sea, found := shoreline.FindSea(testGrid(96, 96, c.height)); found != c.isSea || sea.Level != c.level {
 			t.Errorf("%s has the sea %+v, %v", name, sea, found)
 		}
 	}
@@ -116,16 +117,16 @@ func TestMendingLeavesTheSeaAsItIs(t *testing.T) {
 				wrong++
 			}
 		}
-		if _, found := FindSea(m); wrong > c.wrong || !found {
+		if _, found := shoreline.FindSea(m); wrong > c.wrong || !found {
 			t.Errorf("with %s %d cells change sides; a sea is found: %v", name, wrong, found)
 		}
 	}
 }
 
 func TestASeaInDegreesStaysFlat(t *testing.T) {
-	m, _ := terrainOf(t, fileOf(testGrid(96, 96, coast), 0, &raster.Place{North: 45, CellX: 0.001, CellY: 0.001, Degrees: true}), importing.Options{})
-	before, _ := FindSea(testGrid(96, 96, coast))
-	if after, _ := FindSea(m); m.Height <= 96 || math.Abs(after.Share-before.Share) > 0.003 {
+	m, _ := terrainOf(t, fileOf(testGrid(96, 96, coast), 0, &geo.Place{North: 45, CellX: 0.001, CellY: 0.001, Degrees: true}), importing.Options{})
+	before, _ := shoreline.FindSea(testGrid(96, 96, coast))
+	if after, _ := shoreline.FindSea(m); m.Height <= 96 || math.Abs(after.Share-before.Share) > 0.003 {
 		t.Errorf("in %d rows the sea covers %.3f of the map, and in 96 %.3f", m.Height, after.Share, before.Share)
 	}
 }
@@ -155,8 +156,8 @@ func TestAWarpsMarginIsVoid(t *testing.T) {
 				return base + 30*ridges(x, y)
 			})
 		}
-		got, _, _ := surveyed(warped(fill)).Terrain(importing.Options{})
-		want, _, _ := surveyed(warped(math.NaN())).Terrain(importing.Options{})
+		got, _, _ := surveyed(warped(fill)).terrain(importing.Options{})
+		want, _, _ := surveyed(warped(math.NaN())).terrain(importing.Options{})
 		if !slices.Equal(got.Values, want.Values) {
 			t.Fatalf("its heights are %v, and with a marked margin %v", got.Range(), want.Range())
 		}

@@ -6,34 +6,35 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/heightmap/mend"
 )
 
 // The highest ground, in metres.
 const highestOnEarth, highestOnMars = 9000, 22000
 
-// tellShadesFromMetres is for pictures of floats, which mostly run from 0 for black to 1 for white, or somewhat beyond.
-func (f *File) tellShadesFromMetres() {
+// guessFloatShades is for pictures of floats, which mostly run from 0 for black to 1 for white, or somewhat beyond.
+func (f *File) guessFloatShades() {
 	brightest := 2.0
 	if f.Format == exrFormat {
 		brightest = 16 // four stops over white
 	}
-	if span, count := f.validRange(); count > 0 && span.Low >= -2 && span.High <= brightest {
+	if span, count := grid.ValidRange(f.Values); count > 0 && span.Low >= -2 && span.High <= brightest {
 		f.takeForShades(1)
 	}
 }
 
-// heedShades takes the values for shades, as the user says. White is that of their samples, or of the narrowest that would hold them.
-func (f *File) heedShades() {
+// forceShades takes the values for shades, as the user says. White is that of their samples, or of the narrowest that would hold them.
+func (f *File) forceShades() {
 	if f.FullScale > 0 {
 		return
 	}
-	f.heedUnit(1)
+	f.applyUnit(1)
 	if f.FullScale = f.MaybeWhite; f.FullScale > 1 && f.FullScale <= math.MaxUint16 {
 		return
 	}
 	f.FullScale = 0
 	f.markVoids("")
-	span, _ := f.validRange()
+	span, _ := grid.ValidRange(f.Values)
 	f.FullScale = whiteFor(max(-span.Low, span.High))
 }
 
@@ -49,9 +50,9 @@ func whiteFor(brightest float64) float64 {
 	return white - 1
 }
 
-// tellWideSamples is for unsigned samples of over 16 bits. Those that use little of their range hold heights, or narrower shades.
-func (f *File) tellWideSamples() {
-	switch span, _ := f.validRange(); {
+// guessWideShades is for unsigned samples of over 16 bits. Those that use little of their range hold heights, or narrower shades.
+func (f *File) guessWideShades() {
+	switch span, _ := grid.ValidRange(f.Values); {
 	case span.High <= grid.MaxMetres:
 		f.FullScale = 0
 	case span.High < 1<<32:
@@ -71,14 +72,14 @@ func (f *File) narrowShades() {
 // and white. It returns 0 for an export of floats, which holds metres.
 func (f *File) convertedWhite(recorded grid.Range) float64 {
 	const slack = 0.01 // for filters that overshoot
-	span, count := f.validRange()
+	span, count := grid.ValidRange(f.Values)
 	isRecorded := holds(grid.Range{Low: float64(float32(recorded.Low)), High: float64(float32(recorded.High))}, span)
 	switch {
 	case count == 0:
 	case holds(grid.Range{Low: -slack, High: 1 + slack}, span):
 		// A tile of a set may lie below 1 m too. Its heights then lie on no picture's levels.
 		fills := span.Low < 0.05 && span.High > 0.95 && recorded.High-recorded.Low > 10
-		if !isRecorded || fills || span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || f.holdsHalves()) {
+		if !isRecorded || fills || span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || mend.AreHalves(f.Values, cmp.Or(f.Unit, 1))) {
 			return 1
 		}
 	case holds(grid.Range{Low: -2, High: 2}, span) && (recorded.Low > 2 || recorded.High < -2): // brightened or darkened on the way
@@ -98,8 +99,8 @@ func (f *File) liesOnLevels(perUnit float64) bool {
 	})
 }
 
-// tellStretched is for an elevation model that a GIS has stretched from black to white, which leaves its georeference in place.
-func (f *File) tellStretched() {
+// guessStretchedShades is for an elevation model that a GIS has stretched from black to white, which leaves its georeference in place.
+func (f *File) guessStretchedShades() {
 	white, unit := f.MaybeWhite, cmp.Or(f.Unit, 1)
 	if white != 1 && white != math.MaxUint8 && white != math.MaxUint16 {
 		return
@@ -113,7 +114,7 @@ func (f *File) tellStretched() {
 	default:
 		return
 	}
-	f.heedUnit(1)
+	f.applyUnit(1)
 	if unit != 1 && white > 1 {
 		for i, value := range f.Values {
 			f.Values[i] = float32(math.Round(float64(value)))
@@ -123,9 +124,9 @@ func (f *File) tellStretched() {
 }
 
 func (f *File) takeForShades(white float64) {
-	span, _ := f.validRange()
+	span, _ := grid.ValidRange(f.Values)
 	f.FullScale = white
-	f.remark("its values of %.5g to %.5g were taken for shades, with %g as white; if they are metres, pass --height-units metres", span.Low, span.High, white)
+	f.Remark("its values of %.5g to %.5g were taken for shades, with %g as white; if they are metres, pass --height-units metres", span.Low, span.High, white)
 }
 
 // unmarkedRange leaves out the voids, and the numbers that may yet turn out to mark them.
@@ -147,4 +148,17 @@ func (f *File) MayBeMetres() bool {
 	}
 	span := f.unmarkedRange()
 	return span.Low < span.High && span.High <= highestOnEarth
+}
+
+// noteOddities points out values that may not be the metres that they are taken for.
+func (f *File) noteOddities(span grid.Range) {
+	if f.MayBeMetres() {
+		f.Remark("its shades of %g to %g are so dark that they may be heights; to take them so, pass --height-units metres", span.Low, span.High)
+	}
+	if f.FullScale > 0 || f.isOwn {
+		return
+	}
+	if span.High > highestOnMars {
+		f.Remark("it reaches %.6g m, higher than any mountain, so its values may not be metres; to scale them, pass --height-range", span.High)
+	}
 }

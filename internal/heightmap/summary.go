@@ -26,7 +26,7 @@ func (f *File) Metres(value float64) float64 {
 
 // Summary has only its Voids if no cell is valid.
 func (f *File) Summary() Summary {
-	span, count := f.validRange()
+	span, count := grid.ValidRange(f.Values)
 	if count == 0 {
 		return Summary{Voids: len(f.Values)}
 	}

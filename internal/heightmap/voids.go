@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gully/gully/internal/format/raster"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap/raster"
+	"github.com/gully/gully/internal/heightmap/shoreline"
 )
 
 // voidMarks are the numbers that elevation models use for no data, often without saying so.
@@ -95,6 +96,17 @@ func (f *File) markVoids(noData string) {
 			continue
 		}
 		f.voidValue(mark)
-		f.remark("cells that hold %g were taken for voids; if that is a height, pass --nodata none", voidMarks[slices.Index(marks, mark)])
+		f.Remark("cells that hold %g were taken for voids; if that is a height, pass --nodata none", voidMarks[slices.Index(marks, mark)])
+	}
+}
+
+// voidMarginAndHoles marks the voids that only the shape of the ground gives away.
+func (f *File) voidMarginAndHoles() {
+	if count, level := shoreline.VoidMargin(f.asMap()); count > 0 {
+		f.Remark("%s of %.6g around the ground were taken for a margin with no data; if they are ground or sea, pass --nodata none",
+			cells(count), f.asStored(level))
+	}
+	if count := shoreline.VoidHoles(f.asMap()); count > 0 {
+		f.Remark("%s of 0 within far higher or deeper ground were taken for voids; if they are ground, pass --nodata none", cells(count))
 	}
 }

@@ -4,28 +4,29 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gully/gully/internal/format/raster"
 	"github.com/gully/gully/internal/importing"
 )
 
-func terrainRGBHeight(c pixel) float32 {
+func terrainRGBHeight(c raster.Pixel) float32 {
 	return float32(float64(int(c[0])<<16+int(c[1])<<8+int(c[2])-100000) / 10)
 }
 
-func terrariumHeight(c pixel) float32 {
+func terrariumHeight(c raster.Pixel) float32 {
 	return float32(int(c[0])<<16+int(c[1])<<8+int(c[2])-32768<<8) / 256
 }
 
 // chooseEncoding returns what turns the pixels of a web map's tile into metres. Unless it is told, it wants proof.
-func (f *File) chooseEncoding(p pixels, encoding string) (func(pixel) float32, error) {
+func (f *File) chooseEncoding(p *raster.Picture, encoding string) (func(raster.Pixel) float32, error) {
 	switch {
-	case f.isLossy || p.full != math.MaxUint8 && encoding == "":
+	case f.IsLossy || p.White != math.MaxUint8 && encoding == "":
 		return nil, fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w", ErrEncoding)
-	case p.full != math.MaxUint8:
+	case p.White != math.MaxUint8:
 		return nil, fmt.Errorf("%s has 8 bits a channel, and this picture has 16; leave out --encoding", encoding)
 	}
 	for _, e := range []struct {
 		key, name string
-		height    func(pixel) float32
+		height    func(raster.Pixel) float32
 		isProved  func(tileSigns) bool
 	}{
 		// Red is 1 from 3,446 m below the sea to 3,107 m above it, as in no picture that is meant to be seen.
@@ -34,12 +35,12 @@ func (f *File) chooseEncoding(p pixels, encoding string) (func(pixel) float32, e
 			return s.carries[0].isProof() || s.carries[0].rises == 0 && s.carries[1].isProof()
 		}},
 	} {
-		signs := p.tileSigns(e.height)
+		signs := tileSignsOf(p, e.height)
 		switch {
 		case encoding == e.key && !signs.isGround():
-			f.remark("as %s it does not look like ground on Earth; check the encoding", e.name)
+			f.Remark("as %s it does not look like ground on Earth; check the encoding", e.name)
 		case encoding == "" && signs.isGround() && e.isProved(signs):
-			f.remark("its colours are %s heights; for its brightness instead, pass --encoding grey", e.name)
+			f.Remark("its colours are %s heights; for its brightness instead, pass --encoding grey", e.name)
 		case encoding != e.key:
 			continue
 		}
@@ -66,14 +67,14 @@ func (s tileSigns) isGround() bool {
 	return s.count > 0 && s.unearthly*1000 <= s.count && s.climb < roughest*float64(s.count)
 }
 
-func (p pixels) tileSigns(height func(pixel) float32) (s tileSigns) {
+func tileSignsOf(p *raster.Picture, height func(raster.Pixel) float32) (s tileSigns) {
 	const deepest, highest, wrap = -11500, 9000, 64
-	isGround := func(c pixel) bool { return c[3] != 0 && c[0]|c[1]|c[2] != 0 }
+	isGround := func(c raster.Pixel) bool { return c[3] != 0 && c[0]|c[1]|c[2] != 0 }
 	const mostRows = 512 // tell enough
-	above, row := make([]pixel, p.width), make([]pixel, p.width)
-	for y := 0; y < p.height; y += 1 + p.height/mostRows {
-		p.fill(above, max(y-1, 0))
-		p.fill(row, y)
+	above, row := make([]raster.Pixel, p.Width), make([]raster.Pixel, p.Width)
+	for y := 0; y < p.Height; y += 1 + p.Height/mostRows {
+		p.ReadRow(above, max(y-1, 0))
+		p.ReadRow(row, y)
 		for x, c := range row {
 			if !isGround(c) {
 				continue
@@ -86,7 +87,7 @@ func (p pixels) tileSigns(height func(pixel) float32) (s tileSigns) {
 			if c[0] > 0 {
 				s.withRed++
 			}
-			for _, other := range [...]pixel{row[max(x-1, 0)], above[x]} {
+			for _, other := range [...]raster.Pixel{row[max(x-1, 0)], above[x]} {
 				if !isGround(other) {
 					continue
 				}

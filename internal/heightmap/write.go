@@ -2,18 +2,18 @@ package heightmap
 
 import (
 	"encoding/binary"
-	"fmt"
 	"io"
 	"math"
 	"math/bits"
-	"path/filepath"
-	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
+	"github.com/gully/gully/internal/format/exr"
+	"github.com/gully/gully/internal/format/geo"
+	"github.com/gully/gully/internal/format/png"
+	"github.com/gully/gully/internal/format/raster"
+	"github.com/gully/gully/internal/format/raw"
+	"github.com/gully/gully/internal/format/tiff"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap/exr"
-	"github.com/gully/gully/internal/heightmap/raster"
-	"github.com/gully/gully/internal/heightmap/tiff"
 )
 
 // Format is a way to write a map.
@@ -27,14 +27,14 @@ type Format struct {
 
 // Options are what formats need beside a map. Each takes those that it has a use for.
 type Options struct {
-	Span       grid.Range    // that an integer format holds; what lies outside it is cut off
-	CellLength float64       // from north to south, unless cells are square
-	SouthFirst bool          // for a headerless one
-	RGB        bool          // whether OpenEXR has three equal channels in place of Y
-	Place      *raster.Place // for GeoTIFF
-	OtherUnit  string        // for GeoTIFF, unless the values are metres
-	Checksum   string        // for the label
-	Mark       string        // stands in for the label of a map without a cell size
+	Span       grid.Range // that an integer format holds; what lies outside it is cut off
+	CellLength float64    // from north to south, unless cells are square
+	SouthFirst bool       // for a headerless one
+	RGB        bool       // whether OpenEXR has three equal channels in place of Y
+	Place      *geo.Place // for GeoTIFF
+	OtherUnit  string     // for GeoTIFF, unless the values are metres
+	Checksum   string     // for the label
+	Mark       string     // stands in for the label of a map without a cell size
 }
 
 // Label has no scale for a map without a cell size, which is then no more than a picture.
@@ -46,25 +46,6 @@ func (o Options) Label(m grid.Map) string {
 		Low: float64(float32(o.Span.Low)), High: float64(float32(o.Span.High)),
 		CellSize: m.CellSize, CellLength: o.CellLength, SouthFirst: o.SouthFirst, Width: m.Width, Height: m.Height, Checksum: o.Checksum,
 	}.Label()
-}
-
-var formats = map[string]Format{
-	".png":  {Integer: true, Encode: writePNG},
-	".r16":  {Integer: true, Headerless: true, Encode: writeR16},
-	".raw":  {Integer: true, Headerless: true, Encode: writeR16},
-	".r32":  {Headerless: true, Encode: writeR32},
-	".exr":  {Encode: writeEXR},
-	".tif":  {Encode: writeTIFF},
-	".tiff": {Encode: writeTIFF},
-}
-
-// FormatOf returns the format that a path's extension names.
-func FormatOf(path string) (Format, error) {
-	format, ok := formats[strings.ToLower(filepath.Ext(path))]
-	if !ok {
-		return Format{}, fmt.Errorf("%s: Gully cannot write heights in this format; end the name in .png, .r16, .raw, .r32, .exr or .tif", path)
-	}
-	return format, nil
 }
 
 // Write saves a map as one file, whole or not at all. An integer format holds span.
@@ -100,14 +81,21 @@ func quantise(r grid.Range, out []byte, values []float32, order byteOrder) {
 	}
 }
 
+func writePNG(w io.Writer, m grid.Map, o Options) error {
+	header := png.Header{Width: m.Width, Height: m.Height, Channels: 1, Bytes: 2, Label: o.Label(m)}
+	return header.Encode(w, func(y int, row []byte) { quantise(o.Span, row, m.Values[y*m.Width:][:m.Width], highFirst) })
+}
+
 func writeR16(w io.Writer, m grid.Map, o Options) error {
-	return o.writeRows(w, m, 2, func(out []byte, values []float32) { quantise(o.Span, out, values, lowFirst) })
+	return raw.Write(w, m.Height, 2*m.Width, o.SouthFirst, func(y int, row []byte) {
+		quantise(o.Span, row, m.Values[y*m.Width:][:m.Width], lowFirst)
+	})
 }
 
 func writeR32(w io.Writer, m grid.Map, o Options) error {
-	return o.writeRows(w, m, 4, func(out []byte, values []float32) {
-		for i, value := range values {
-			binary.LittleEndian.PutUint32(out[4*i:], math.Float32bits(value))
+	return raw.Write(w, m.Height, 4*m.Width, o.SouthFirst, func(y int, row []byte) {
+		for x, value := range m.Values[y*m.Width:][:m.Width] {
+			binary.LittleEndian.PutUint32(row[4*x:], math.Float32bits(value))
 		}
 	})
 }
@@ -122,18 +110,4 @@ func writeEXR(w io.Writer, m grid.Map, o Options) error {
 
 func writeTIFF(w io.Writer, m grid.Map, o Options) error {
 	return tiff.Write(w, raster.Raster{Width: m.Width, Height: m.Height, Values: m.Values, OtherUnit: o.OtherUnit, Place: o.Place, Label: o.Label(m)})
-}
-
-func (o Options) writeRows(w io.Writer, m grid.Map, cellBytes int, encode func(out []byte, values []float32)) error {
-	row := make([]byte, cellBytes*m.Width)
-	for y := range m.Height {
-		if o.SouthFirst {
-			y = m.Height - 1 - y
-		}
-		encode(row, m.Values[y*m.Width:][:m.Width])
-		if _, err := w.Write(row); err != nil {
-			return err
-		}
-	}
-	return nil
 }

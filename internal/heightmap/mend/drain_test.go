@@ -43,7 +43,7 @@ func TestAVoidDamsNoValley(t *testing.T) {
 		// The void lies in the gorge, or over its mouth as a margin does.
 		east, south := rapid.Float64Range(25, 64).Draw(t, "east"), rapid.Float64Range(28, 36).Draw(t, "south")
 		radius := rapid.Float64Range(8, 20).Draw(t, "radius")
-		before := grid(side, side, func(x, y float64) float64 {
+		before := sampled(side, side, func(x, y float64) float64 {
 			if math.Hypot(x-east, y-south) < radius {
 				return math.NaN()
 			}
@@ -67,7 +67,7 @@ func TestDrainingCutsNoRidgeAndNoTrueBasin(t *testing.T) {
 		"a ridge between two valleys": func(x, y float64) float64 { return 1000 - 9*math.Abs(x-34) + 2*math.Abs(y-32) },
 		"a slope within a crater":     func(x, y float64) float64 { return 1000 + 9*math.Hypot(x-19, y-32) },
 	} {
-		want := grid(64, 64, func(x, y float64) float64 {
+		want := sampled(64, 64, func(x, y float64) float64 {
 			if math.Hypot(x-32, y-32) < 10 {
 				return math.NaN()
 			}

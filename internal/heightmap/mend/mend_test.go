@@ -10,7 +10,7 @@ import (
 	"github.com/gully/gully/internal/pool"
 )
 
-func grid(width, height int, f func(x, y float64) float64) []float32 {
+func sampled(width, height int, f func(x, y float64) float64) []float32 {
 	values := make([]float32, width*height)
 	for i := range values {
 		values[i] = float32(f(float64(i%width), float64(i/width)))
@@ -35,14 +35,14 @@ func worst(a, b []float32) (most float64) {
 func TestALargeHoleIsFilledWithTheHarmonicSurface(t *testing.T) {
 	const width, height = 301, 260
 	surface := func(x, y float64) float64 { return 2000 + 3*x - 2*y + ((x-99)*(x-99)-(y-140)*(y-140))/50 }
-	values := grid(width, height, func(x, y float64) float64 {
+	values := sampled(width, height, func(x, y float64) float64 {
 		if math.Hypot(x-160, y-120) < 110 {
 			return math.NaN()
 		}
 		return surface(x, y)
 	})
 	Fill(values, width, poolOf(t, 2))
-	if most := worst(values, grid(width, height, surface)); !(most < 0.02) {
+	if most := worst(values, sampled(width, height, surface)); !(most < 0.02) {
 		t.Errorf("it is out by %g m", most)
 	}
 }
@@ -52,7 +52,7 @@ func TestFillingLeavesNoPitOrSpike(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 90).Draw(t, "width"), rapid.IntRange(1, 90).Draw(t, "height")
 		share, size := rapid.Float64Range(-1, 1).Draw(t, "share"), rapid.Float64Range(0.5, 40).Draw(t, "size")
-		before := grid(width, height, func(x, y float64) float64 {
+		before := sampled(width, height, func(x, y float64) float64 {
 			if x+y > 0 && math.Sin(x/size+y/7)*math.Cos(y/size) < share {
 				return math.NaN()
 			}
@@ -79,7 +79,7 @@ func TestSmoothingRestoresSlopes(t *testing.T) {
 	const side = 200
 	for _, slope := range []float64{0.04, 0.15, 0.4, 0.8, 1.5, 2.6} { // steps a cell
 		plane := func(x, y float64) float64 { return slope * (0.8*x + 0.6*y) }
-		values := grid(side, side, func(x, y float64) float64 { return math.Round(plane(x, y)) })
+		values := sampled(side, side, func(x, y float64) float64 { return math.Round(plane(x, y)) })
 		Smooth(values, side, 1, false, poolOf(t, 2))
 		for y := 50; y < side-50; y++ {
 			for x := 50; x < side-50; x++ {
@@ -98,7 +98,7 @@ func TestSmoothingKeepsFlatsAndStaysWithinAStep(t *testing.T) {
 		const side = 64
 		peak, isNoisy := rapid.Float64Range(3, 250).Draw(t, "peak"), rapid.Bool().Draw(t, "noisy")
 		onPad := func(x, y int) bool { return x >= 28 && x < 36 && y >= 28 && y < 36 }
-		before := grid(side, side, func(x, y float64) float64 {
+		before := sampled(side, side, func(x, y float64) float64 {
 			if onPad(int(x), int(y)) {
 				return math.Round(peak) + 5
 			}
@@ -119,7 +119,7 @@ func TestSmoothingKeepsFlatsAndStaysWithinAStep(t *testing.T) {
 func TestThreadsChangeNothing(t *testing.T) {
 	const side = 257
 	mended := func(threads int) []float32 {
-		values := grid(side, side, func(x, y float64) float64 { return math.Round(9 * math.Sqrt(math.Sin(x/50)*math.Cos(y/41)+0.3)) })
+		values := sampled(side, side, func(x, y float64) float64 { return math.Round(9 * math.Sqrt(math.Sin(x/50)*math.Cos(y/41)+0.3)) })
 		workers := poolOf(t, threads)
 		Fill(values, side, workers)
 		Smooth(values, side, 1, false, workers)

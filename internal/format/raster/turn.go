@@ -1,0 +1,62 @@
+package raster
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// Turn brings stored rows north up: first the mirrors, then the transposition.
+type Turn struct{ MirrorX, MirrorY, Transpose bool }
+
+// Orientation is the turn that a value of that tag asks for, in TIFF and in EXIF. One that is not known asks for none.
+func Orientation(tag int64) Turn {
+	return map[int64]Turn{
+		2: {MirrorX: true}, 3: {MirrorX: true, MirrorY: true}, 4: {MirrorY: true},
+		5: {Transpose: true}, 6: {MirrorY: true, Transpose: true}, 7: {true, true, true}, 8: {MirrorX: true, Transpose: true},
+	}[tag]
+}
+
+// Apply mirrors the values in place, and returns them, or their transposed copy.
+func (t Turn) Apply(values []float32, width int) []float32 {
+	if t.MirrorY {
+		slices.Reverse(values)
+	}
+	if t.MirrorX != t.MirrorY {
+		for row := range slices.Chunk(values, width) {
+			slices.Reverse(row)
+		}
+	}
+	if !t.Transpose || values == nil {
+		return values
+	}
+	turned, height := make([]float32, len(values)), len(values)/width
+	for i, value := range values {
+		turned[i%width*height+i/width] = value
+	}
+	return turned
+}
+
+// ExifTurn is the turn that the orientation in an EXIF block asks for.
+func ExifTurn(exif []byte) Turn {
+	const tag, entryBytes = 0x112, 12
+	if len(exif) < 8 {
+		return Turn{}
+	}
+	var order binary.ByteOrder = binary.BigEndian
+	if exif[0] == 'I' {
+		order = binary.LittleEndian
+	}
+	entries := exif[min(int64(order.Uint32(exif[4:])), int64(len(exif)-2)):]
+	for n := range min(int(order.Uint16(entries)), (len(entries)-2)/entryBytes) {
+		entry := entries[2+n*entryBytes:]
+		if value := order.Uint16(entry[8:]); order.Uint16(entry) == tag && value >= 1 && value <= 8 {
+			return Orientation(int64(value))
+		}
+	}
+	return Turn{}
+}
+
+// Flip mirrors values in place. way is "horizontal", "vertical" or "both", and anything else leaves them.
+func Flip(values []float32, width int, way string) {
+	Turn{MirrorX: way == "horizontal" || way == "both", MirrorY: way == "vertical" || way == "both"}.Apply(values, width)
+}

@@ -1,0 +1,123 @@
+package tiff
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/format/raster"
+)
+
+const (
+	maxWorkers = 8
+	// trustedCellsPerByte is how well real terrain can pack. A large map that claims more is decoded once before it is allocated.
+	trustedCellsPerByte = 8
+)
+
+// decode returns the values of some bands. The no-data value applies to the first voidable of them.
+func (l *layout) decode(bands []int, void noData, voidable int) ([][]float32, error) {
+	if cells := int64(l.width * l.height); cells > smallMap && cells > trustedCellsPerByte*l.content.Size() {
+		if err := l.eachBlock(bands, func(w *worker, block int) error { return w.rows(block, func(int) {}) }); err != nil {
+			return nil, err
+		}
+	}
+	planes := make([][]float32, len(bands))
+	for i := range planes {
+		planes[i] = make([]float32, l.width*l.height)
+	}
+	return planes, l.eachBlock(bands, func(w *worker, block int) error {
+		x, y, width, _ := l.window(block)
+		return w.rows(block, func(row int) {
+			l.unpack(w.words[:width*l.interleaved], w.row)
+			for i, band := range bands {
+				if band/l.interleaved != block/l.perBand() {
+					continue
+				}
+				values, rule := planes[i][(y+row)*l.width+x:][:width], void
+				if i >= voidable {
+					rule = noData{}
+				}
+				l.convert(values, w.words[band%l.interleaved:], rule)
+				if rule.stated && l.blocks[block].length == 0 {
+					for n := range values {
+						values[n] = raster.Missing
+					}
+				}
+			}
+		})
+	})
+}
+
+type worker struct {
+	unpacker
+	row   []byte
+	words []uint64
+}
+
+// eachBlock visits the blocks of some bands in parallel, and returns the error of the first that has one.
+func (l *layout) eachBlock(bands []int, visit func(w *worker, block int) error) error {
+	type failure struct {
+		block int
+		err   error
+	}
+	var next atomic.Int64
+	var failed atomic.Bool
+	var group sync.WaitGroup
+	failures := make([]failure, min(runtime.GOMAXPROCS(0), maxWorkers, len(l.blocks)))
+	for i := range failures {
+		group.Go(func() {
+			defer crash.Guard()
+			w := &worker{unpacker{layout: l, source: bufio.NewReaderSize(nil, 1<<15)}, make([]byte, l.rowBytes()), make([]uint64, l.blockWidth*l.interleaved)}
+			defer w.close()
+			for failures[i].block = len(l.blocks); !failed.Load(); {
+				block := int(next.Add(1) - 1)
+				if block >= len(l.blocks) {
+					return
+				}
+				if !slices.ContainsFunc(bands, func(band int) bool { return band/l.interleaved == block/l.perBand() }) {
+					continue
+				}
+				if err := visit(w, block); err != nil {
+					failures[i] = failure{block, err}
+					failed.Store(true)
+				}
+			}
+		})
+	}
+	group.Wait()
+	return slices.MinFunc(failures, func(a, b failure) int { return cmp.Compare(a.block, b.block) }).err
+}
+
+// rows puts each of a block's rows in w.row in turn. Those of a block that was left out are zeros.
+func (w *worker) rows(block int, use func(row int)) error {
+	_, _, _, height := w.window(block)
+	place := w.blocks[block]
+	if place.length == 0 {
+		clear(w.row)
+		for row := range height {
+			use(row)
+		}
+		return nil
+	}
+	stream, err := w.open(place)
+	for row := 0; row < height && err == nil; row++ {
+		if _, err = io.ReadFull(stream, w.row); err == nil {
+			use(row)
+		}
+	}
+	if err == nil {
+		err = w.finish(stream, w.blockHeight-height)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case isEnd(err):
+		return w.tooShort(place)
+	}
+	return explain(err)
+}

@@ -1,0 +1,142 @@
+package tiff
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gully/gully/internal/format/geo"
+	"github.com/gully/gully/internal/format/raster"
+)
+
+const (
+	software   = "Gully" // marks the description as a label
+	stripBytes = 1 << 16
+	unitForm   = `<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">%s</Item></GDALMetadata>`
+)
+
+// Write stores the values as float32, with the place and the label. They are marked with their unit if there is a place.
+func Write(w io.Writer, r raster.Raster) error {
+	if err := raster.CheckGrid(r.Width, r.Height, r.Values); err != nil {
+		return err
+	}
+	rows := min(max(1, stripBytes/(4*r.Width)), r.Height)
+	strips := slices.Collect(slices.Chunk(r.Values, rows*r.Width))
+	offsets, counts := make([]uint32, len(strips)), make([]uint32, len(strips))
+	fields := map[uint16]any{
+		tagWidth: []uint32{uint32(r.Width)}, tagHeight: []uint32{uint32(r.Height)}, tagRowsPerStrip: []uint32{uint32(rows)},
+		tagBits: []uint16{32}, tagSampleFormat: []uint16{floating}, tagSamples: []uint16{1}, tagPlanar: []uint16{1},
+		tagCompression: []uint16{uncompressed}, tagPhotometric: []uint16{blackIsZero},
+		tagStripOffsets: offsets, tagStripCounts: counts, tagSoftware: software,
+	}
+	if r.Label != "" {
+		fields[tagDescription] = r.Label
+	}
+	if slices.ContainsFunc(r.Values, isMissing) {
+		fields[tagNoData] = "nan"
+	}
+	if r.Place != nil {
+		addPlace(fields, forWriting(*r.Place))
+		fields[tagMetadata] = fmt.Sprintf(unitForm, cmp.Or(r.OtherUnit, "metre"))
+	}
+	at := uint32(len(encodeHead(fields)))
+	for i, strip := range strips {
+		offsets[i], counts[i] = at, uint32(4*len(strip))
+		at += counts[i]
+	}
+	data := encodeHead(fields)
+	if _, err := w.Write(data); err != nil {
+		return err
+	}
+	for _, strip := range strips {
+		data = data[:0]
+		for _, value := range strip {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
+		}
+		if _, err := w.Write(data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func addPlace(fields map[uint16]any, place geo.Place) {
+	fields[tagPixelScale], fields[tagTiePoints] = []float64{place.CellX, place.CellY, 0}, []float64{0, 0, 0, place.West, place.North, 0}
+	fields[tagKeys] = place.Keys
+	if len(place.Doubles) > 0 {
+		fields[tagKeyDoubles] = place.Doubles
+	}
+	if place.Text != "" {
+		fields[tagKeyText] = place.Text
+	}
+}
+
+// forWriting gives a place the keys of a grid of areas with heights in metres.
+func forWriting(place geo.Place) geo.Place {
+	const wgs84, degree = 4326, 9102
+	table := make([]float64, len(place.Keys))
+	for i, short := range place.Keys {
+		table[i] = float64(short)
+	}
+	keys := parseKeys(table, place.Doubles, place.Text)
+	switch {
+	case len(keys.numbers) > 0:
+	case place.Degrees:
+		keys.set(keyModel, modelGeographic)
+		keys.set(keyGeographic, wgs84)
+		keys.set(keyAngularUnit, degree)
+	default:
+		metres := cmp.Or(place.Metres, 1)
+		place.West, place.North, place.CellX, place.CellY = place.West*metres, place.North*metres, place.CellX*metres, place.CellY*metres
+		keys.texts[keyCitation] = "Local"
+		keys.set(keyLinearUnit, metre)
+	}
+	keys.set(keyRasterType, pixelIsArea)
+
+	system, inFeet := verticalsInFeet[keys.code(keyVertical)]
+	if unit := keys.code(keyVerticalUnit); inFeet || unit != 0 && unit != metre {
+		// The citations name the old unit.
+		delete(keys.texts, keyVerticalCitation)
+		if keys.model() != 0 {
+			delete(keys.texts, keyCitation)
+		}
+		keys.set(keyVerticalUnit, metre)
+	}
+	if inFeet {
+		keys.set(keyVertical, cmp.Or(system.twin, userDefined))
+	}
+	keys.store(&place)
+	return place
+}
+
+// encodeHead lays out the header, the directory, and the values that do not fit in it.
+func encodeHead(fields map[uint16]any) []byte {
+	order := binary.LittleEndian
+	head := order.AppendUint16([]byte("II*\x00\x08\x00\x00\x00"), uint16(len(fields)))
+	end := len(head) + 12*len(fields) + 4
+	var values []byte
+	for _, tag := range slices.Sorted(maps.Keys(fields)) {
+		value, kind := fields[tag], uint64(typeDouble)
+		switch v := value.(type) {
+		case string:
+			value, kind = []byte(v+"\x00"), typeText
+		case []uint16:
+			kind = typeShort
+		case []uint32:
+			kind = typeLong
+		}
+		data, _ := binary.Append(nil, order, value) // fails only for other types
+		head = order.AppendUint32(order.AppendUint16(order.AppendUint16(head, tag), uint16(kind)), uint32(int64(len(data))/typeSizes[kind]))
+		if len(data) <= 4 {
+			head = append(head, append(data, 0, 0, 0)[:4]...)
+			continue
+		}
+		head = order.AppendUint32(head, uint32(end+len(values)))
+		values = append(append(values, data...), make([]byte, len(data)%2)...)
+	}
+	return append(order.AppendUint32(head, 0), values...)
+}

@@ -1,0 +1,40 @@
+package heightmap
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/gully/gully/internal/format/raw"
+)
+
+// These are in the chain of an error that an import option may mend.
+var (
+	ErrRawSize     = raw.ErrSize // a file with no header
+	ErrEncoding    = errors.New("pass --encoding terrain-rgb or terrarium if it is such a tile, or grey for its brightness")
+	ErrCellUnits   = errors.New("pass --cell-units degrees or metres")
+	ErrHeightUnits = errors.New("pass --height-units with one of those, or give the scale with --height-range or --cell")
+)
+
+// ExplainRead turns a failure to read path into one line that names the file.
+func ExplainRead(path string, err error) error {
+	var failure *fs.PathError
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: there is no such file; check its name and folder", path)
+	case errors.As(err, &failure):
+		return fmt.Errorf("%s cannot be read (%w); choose a file that you can open", path, failure.Err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// WithoutFlags takes from a remark or an error the clause that names the flag for it.
+func WithoutFlags(text string) string {
+	if flag := strings.Index(text, " --"); flag >= 0 {
+		if clause := strings.LastIndex(text[:flag], "; "); clause >= 0 {
+			return text[:clause]
+		}
+	}
+	return text
+}

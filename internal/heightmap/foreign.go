@@ -1,0 +1,35 @@
+package heightmap
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// foreign names the formats that users are likely to try, by their first bytes. Each mark is
+// three bytes or more, so that a raw file is not mistaken for one.
+var foreign = []struct{ mark, name string }{
+	{"GIF8", "GIF"}, {"8BPS", "Photoshop"}, {"%PDF", "PDF"}, {"RIFF", "WebP or other RIFF"}, {"DDS |", "DDS"}, {"glTF", "GLB"},
+	{"\x00\x00\x00\x0cjP", "JPEG 2000"}, {"#?RADIANCE", "Radiance"}, {"\x89HDF", "HDF or netCDF"}, {"CDF\x01", "netCDF"},
+	{"EHFA_HEADER", "Erdas Imagine"}, {"TERRAGEN", "Terragen"}, {"binterr", "Binary Terrain"}, {"LASF", "LAS"},
+	{"P6\n", "colour PPM"}, {"P3\n", "colour PPM"}, {"Pf\n", "PFM"}, {"PF\n", "PFM"},
+}
+
+// refusal says what the file is, if it is text or of a foreign format, and so cannot be bare samples.
+func (in input) refusal() error {
+	for _, format := range foreign {
+		if bytes.HasPrefix(in.head, []byte(format.mark)) {
+			return fmt.Errorf("this is a %s file, which Gully cannot read; convert it to %s", format.name, readable)
+		}
+	}
+	if isText(in.head) && !in.isLabelled() && in.how.RawType == "" {
+		return fmt.Errorf("this is text, not a heightmap that Gully can read; use %s", readable)
+	}
+	return nil
+}
+
+// isText wants lines, or words and punctuation: the bytes of smooth 8-bit ground can all be letters.
+func isText(head []byte) bool {
+	head = bytes.TrimPrefix(head, []byte("\ufeff"))
+	printable := !bytes.ContainsFunc(head, func(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' || r > '~' })
+	return printable && (bytes.ContainsRune(head, '\n') || bytes.ContainsRune(head, ' ') && bytes.ContainsRune(head, 'e') && bytes.ContainsAny(head, "<{="))
+}

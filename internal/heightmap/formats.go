@@ -1,0 +1,151 @@
+package heightmap
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/format/asc"
+	"github.com/gully/gully/internal/format/exr"
+	"github.com/gully/gully/internal/format/hgt"
+	"github.com/gully/gully/internal/format/jpeg"
+	"github.com/gully/gully/internal/format/pgm"
+	"github.com/gully/gully/internal/format/png"
+	"github.com/gully/gully/internal/format/raster"
+	"github.com/gully/gully/internal/format/raw"
+	"github.com/gully/gully/internal/format/tiff"
+)
+
+const (
+	tiffFormat = "TIFF"
+	exrFormat  = "OpenEXR"
+	readable   = "PNG, JPEG, TIFF, OpenEXR, PGM, .hgt, .asc, .r16, .raw or .r32"
+)
+
+// formats is the one table of file formats. The first that recognises a file reads it, so those with a header come first.
+var formats = []struct {
+	name       string
+	extensions string // without dots
+	recognises func(input) bool
+	read       func(*File, input) error
+	write      Format // zero if it is only read
+	worldFiles string // the extensions of those that may lie beside it
+}{
+	{"PNG", "png", byHead(png.Is), with(png.Read), Format{Integer: true, Encode: writePNG}, ".pgw .pngw .wld"},
+	{"JPEG", "jpg jpeg", byHead(jpeg.Is), with(jpeg.Read), Format{}, ".jgw .jpgw .jpegw .wld"},
+	{tiffFormat, "tif tiff", byHead(tiff.Is), readTIFF, Format{Encode: writeTIFF}, ".tfw .tifw .tiffw .wld"},
+	{exrFormat, "exr", byHead(exr.Is), with(exr.Read), Format{Encode: writeEXR}, ""},
+	{"PGM", "pgm", byHead(pgm.Is), with(pgm.Read), Format{}, ""},
+	{"ESRI ASCII grid", "asc", byHead(asc.Is), readASC, Format{}, ""},
+	{"SRTM .hgt", "hgt hgt.zip hgt.gz", isHGT, readHGT, Format{}, ""},
+	{"raw", "r16 raw", isRaw, readRaw, Format{Integer: true, Headerless: true, Encode: writeR16}, ""},
+	{"raw", "r32", isRaw, readRaw, Format{Headerless: true, Encode: writeR32}, ""},
+}
+
+// Extensions are those of the files that Open knows, without the dot.
+var Extensions = func() (all []string) {
+	for _, format := range formats {
+		all = append(all, strings.Fields(format.extensions)...)
+	}
+	return all
+}()
+
+// FormatOf returns the way to write the format that a path's extension names.
+func FormatOf(path string) (Format, error) {
+	extension := strings.TrimPrefix(extensionOf(path), ".")
+	for _, format := range formats {
+		if format.write.Encode != nil && slices.Contains(strings.Fields(format.extensions), extension) {
+			return format.write, nil
+		}
+	}
+	return Format{}, fmt.Errorf("%s: Gully cannot write heights in this format; end the name in .png, .r16, .raw, .r32, .exr or .tif", path)
+}
+
+func worldExtensions(name string) []string {
+	for _, format := range formats {
+		if format.name == name {
+			return strings.Fields(format.worldFiles)
+		}
+	}
+	return nil
+}
+
+func byHead(is func(head []byte) bool) func(input) bool {
+	return func(in input) bool { return is(in.head) }
+}
+
+// with fits a codec that needs nothing but the content into the table.
+func with(read func(*io.SectionReader) (raster.Raster, error)) func(*File, input) error {
+	return func(f *File, in input) (err error) {
+		f.Raster, err = read(in.content)
+		return err
+	}
+}
+
+// readTIFF lets a colour picture take the same steps as a PNG, with its place.
+func readTIFF(f *File, in input) (err error) {
+	f.Raster, err = tiff.Read(in.content)
+	if colour, ok := errors.AsType[*tiff.ColourError](err); ok && colour.Picture() != nil {
+		f.Raster = colour.Red
+		f.Picture = colour.Picture()
+		return nil
+	}
+	return err
+}
+
+func readASC(f *File, in input) (err error) {
+	if f.Raster, err = asc.Read(in.content); err != nil {
+		return err
+	}
+	return f.guessCellUnits(in.path, in.how.CellUnits)
+}
+
+func isHGT(in input) bool {
+	return hgt.IsZip(in.head) || in.isGzip() ||
+		hgt.IsNamed(in.path, in.content.Size()) && !in.isDescribed() && in.refusal() == nil
+}
+
+func readHGT(f *File, in input) (err error) {
+	switch {
+	case hgt.IsZip(in.head):
+		f.Raster, err = hgt.ReadZip(in.content)
+	case in.isGzip():
+		f.Raster, err = hgt.ReadGzip(in.content, in.path)
+	default:
+		f.Raster, err = hgt.Read(in.content, in.path)
+	}
+	return err
+}
+
+// isGzip allows for raw samples that happen to begin with the three bytes of gzip.
+func (in input) isGzip() bool {
+	return hgt.IsGzip(in.head) && !raw.IsSquare(in.content.Size(), in.extension)
+}
+
+// isDescribed reports whether the user or a label says that the file has no header.
+func (in input) isDescribed() bool { return in.how.DescribesRaw() || in.isLabelled() }
+
+func (in input) isLabelled() bool {
+	_, ok := parseLabel(in.label)
+	return ok
+}
+
+func isRaw(in input) bool {
+	return (raw.HasExtension(in.extension) || in.isDescribed()) && in.refusal() == nil
+}
+
+func readRaw(f *File, in input) error {
+	hints := raw.Hints{Extension: in.extension, Size: in.how.RawSize, Type: in.how.RawType, ByteOrder: in.how.ByteOrder}
+	scale, isLabelled := parseLabel(in.label)
+	if isLabelled {
+		hints.RecordedSize = fmt.Sprintf("%dx%d", scale.Width, scale.Height)
+	}
+	r, samples, err := raw.Read(in.content, hints)
+	if isLabelled || isFromNewerRelease(in.label) {
+		r.Label = in.label
+	}
+	*f = File{Raster: r, Format: f.Format + " " + samples, IsRaw: true}
+	return err
+}
