@@ -65,7 +65,7 @@ func FormatOf(path string) (Format, error) {
 
 func worldExtensions(name string) []string {
 	for _, format := range formats {
-		if format.name == name {
+		if strings.HasSuffix(name, format.name) { // as in "Terrain-RGB PNG"
 			return strings.Fields(format.worldFiles)
 		}
 	}

@@ -285,3 +285,12 @@ func TestWorldFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAWebMapTileTakesItsPlaceFromAWorldFile(t *testing.T) {
+	tile := painted(image.NewNRGBA(square(32)), 32, func(x, y int) color.Color { return color.NRGBA{1, 150, uint8(x + y), 255} })
+	path := file(t, "a.png", encoded(tile))
+	testbed.Must(0, os.WriteFile(strings.TrimSuffix(path, "png")+"pgw", []byte("30 0 0 -30 500015 4900015"), 0o600))
+	if f := testbed.Must(Open(path, importing.Decoding{})); f.Format != "Terrain-RGB PNG" || f.CellX != 30 || f.Values[0] != 393.6 {
+		t.Errorf("it is %s from %g m, with cells of %g m", f.Format, f.Values[0], f.CellX)
+	}
+}

@@ -8,6 +8,6 @@ import (
 
 // These have moved.
 type (
-Place = geo.Place
-Raster = raster.Raster
+	Place  = geo.Place
+	Raster = raster.Raster
 )
