@@ -2,8 +2,6 @@ package sim
 
 import "github.com/gully/gully/internal/field"
 
-// The table of layers, with how each is shown, is internal/field: the viewport and exports read field.Layers.
-
 // Layers lists the maps that a snapshot can have beside its heights. All are in metres.
 //
 //   - sediment: the depth of loose material on the bedrock

@@ -100,7 +100,7 @@ func TestEachLimitIsMetAndOneMoreIsRefused(t *testing.T) {
 			run := started(on("cpu"), tiny, nil)
 			defer run.Close()
 			check(run.Advance(forever, 1))
-			run.SkipToLap(1<<24 - 2)
+			run.SkipToPass(1<<24 - 2)
 			return errors.Join(run.Advance(forever, float64(n)), readLog(run.Moment().Log()))
 		}, "at most 16777216 times"},
 	} {

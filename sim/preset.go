@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
@@ -30,13 +29,3 @@ var defaultRecipe = sync.OnceValue(func() *Recipe {
 	}
 	return r
 })
-
-// preset is what a recipe says about itself.
-type preset struct{ name, help, palette string }
-
-func (p preset) appendTOML(out []byte) []byte {
-	if p == (preset{}) {
-		return out
-	}
-	return fmt.Appendf(out, "\n[preset]\nname = %s\nhelp = %s\npalette = %s\n", quote(p.name), quote(p.help), quote(p.palette))
-}

@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"runtime"
 	"sync"
-	"time"
 
-	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/run"
+	"github.com/gully/gully/sim/internal/schedule"
 )
 
 // Report says what an engine runs on, what it has done since Start or Restore, and where the material went.
@@ -55,105 +55,68 @@ type Volumes struct {
 	InTransit float64 `json:"in_transit"` // carried by drops or water
 }
 
-// work is what one stage has done.
-type work struct {
-	time    time.Duration
-	updates int64
-	used    map[string]float64 // never changed in place
-}
-
-func (w *work) add(turn process.Turn) {
-	w.updates += turn.Updates()
-	if reporter, ok := turn.(process.Reporter); ok {
-		used := reporter.Used()
-		for key, value := range w.used {
-			used[key] = min(used.Suggest(key, value), value)
-		}
-		w.used = used
-	}
-}
-
-func (e *Engine) stageReport(m member, backend string) StageReport {
-	var w work
-	if done := e.work[m.name]; done != nil {
-		w = *done
-	}
-	if e.turn != nil && m.name == e.course.member(e.at).name {
-		w.add(e.turn)
-	}
-	r := StageReport{Name: m.name, Process: m.process.Name, Backend: backend, Seconds: w.time.Seconds(), Updates: w.updates, Used: maps.Clone(w.used)}
-	if why := e.hostOnly(&m, e.at.level); why != "" && backend != "cpu" {
-		r.Backend, r.Remarks = "cpu", []Note{{text: []string{m.name + " " + why}}}
-	}
-	for _, p := range m.params {
-		if used, ok := w.used[p.Key]; ok && used < m.resolved[p.Key] {
-			format := fmt.Sprintf("%%s was lowered from %g to %.3g; %s", m.resolved[p.Key], used, m.process.Remedy)
-			keys := []NoteKey{{Stage: m.name, Key: p.Key}}
-			for _, key := range m.process.RemedyKeys {
-				keys = append(keys, NoteKey{Stage: m.name, Key: key, Short: true})
-			}
-			r.Remarks = append(r.Remarks, newNote(format, keys...))
-		}
-	}
-	for _, note := range r.Remarks {
-		r.Notes = append(r.Notes, note.String())
-	}
-	return r
-}
-
-func (e *Engine) currentWork() *work {
-	name := "" // between levels
-	if !e.at.isArrival() {
-		name = e.course.member(e.at).name
-	}
-	if e.work[name] == nil {
-		e.work[name] = &work{}
-	}
-	return e.work[name]
-}
-
 // Report describes the engine, and its run if it has one.
 func (e *Engine) Report() (r Report) {
-	if e.machine.Pool == nil {
+	if e.backend == nil {
 		return r
 	}
-	e.surely(func() { r = e.report() })
+	r = e.reportMachine()
+	_ = e.withRun(func(current *run.Run) { // without a run, the machine is all that there is to report
+		r = e.reportMachine()
+		m := &current.Moment
+		level := m.Schedule[m.At.Level]
+		r.Seconds = current.WorkOf("").Time.Seconds()
+		for _, stage := range level.Stages() {
+			report := reportStage(stage, current.WorkOf(stage.Name), r.Backend, e.backend.HostOnly(&stage, level.Grid))
+			r.Stages = append(r.Stages, report)
+			r.Seconds += report.Seconds
+		}
+		r.Volume = Volumes(current.Volumes())
+		if m.At != schedule.Start && e.Progress() == 1 { // only then, as it takes the heights from a device
+			r.LargestCut, r.LargestFill = current.LargestChange()
+		}
+	})
 	return r
 }
 
-func (e *Engine) report() Report {
-	r := Report{Backend: "cpu", Device: processorName(), SIMD: "off", Threads: e.machine.Pool.Size(), Stages: []StageReport{}, Fallback: e.fallback}
-	if e.machine.AVX2 {
+func (e *Engine) reportMachine() Report {
+	machine := e.backend.Machine
+	r := Report{
+		Backend: "cpu", Device: processorName(), SIMD: "off", Threads: machine.Pool.Size(),
+		Stages: []StageReport{}, Fallback: e.backend.Fallback,
+	}
+	if machine.AVX2 {
 		r.SIMD = "avx2"
 	}
-	if e.machine.Device != nil {
-		r.Backend, r.Device = "gpu", e.machine.Device.Name()
-		r.Inexact = e.inexact
+	if machine.Device != nil {
+		r.Backend = "gpu"
+		r.Device = machine.Device.Name()
+		r.Inexact = e.backend.Inexact
 	}
-	if e.ground == nil {
-		return r
-	}
+	return r
+}
 
-	if between := e.work[""]; between != nil {
-		r.Seconds = between.time.Seconds()
+// reportStage takes the engine's back end, and the reason why the stage keeps to the CPU, if there is one.
+func reportStage(stage schedule.Stage, work run.StageWork, backend, hostOnly string) StageReport {
+	r := StageReport{
+		Name: stage.Name, Process: stage.Process.Name, Backend: backend,
+		Seconds: work.Time.Seconds(), Updates: work.Updates, Used: maps.Clone(work.Used),
 	}
-	for _, m := range e.course[e.at.level].members() {
-		stage := e.stageReport(m, r.Backend)
-		r.Stages, r.Seconds = append(r.Stages, stage), r.Seconds+stage.Seconds
+	if hostOnly != "" && backend != "cpu" {
+		r.Backend = "cpu"
+		r.Remarks = []Note{{text: []string{stage.Name + " " + hostOnly}}}
 	}
-
-	l, area := e.ground.Ledger(), e.ground.CellSize*e.ground.CellSize
-	r.Volume = Volumes{
-		Eroded: l.Eroded * area, Deposited: l.Deposited * area, Exported: l.Exported * area,
-		Uplifted: l.Uplifted * area, Edited: l.Edited * area, Resampled: l.Resampled * area,
+	for _, p := range stage.Process.Params {
+		if used, ok := work.Used[p.Key]; ok && used < stage.Values[p.Key] {
+			text := fmt.Sprintf("%%s was lowered from %g to %.3g; %s", stage.Values[p.Key], used, stage.Process.Remedy)
+			keys := []NoteKey{{Stage: stage.Name, Key: p.Key}}
+			for _, key := range stage.Process.RemedyKeys {
+				keys = append(keys, NoteKey{Stage: stage.Name, Key: key, Short: true})
+			}
+			r.Remarks = append(r.Remarks, newNote(text, keys...))
+		}
 	}
-	if e.at != beginning && e.Progress() == 1 { // it takes the heights from a device
-		e.paintPresent()
-		r.LargestCut, r.LargestFill = e.ground.LargestChange(e.present.Values)
-	}
-	if turn := e.savedTurn(); turn != nil {
-		r.Volume.InTransit = float64(turn.InTransit()) * e.ground.Quantum * area
-	}
+	r.Notes = convertAll(r.Remarks, Note.String)
 	return r
 }
 

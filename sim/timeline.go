@@ -1,6 +1,10 @@
 package sim
 
-import "math"
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/schedule"
+)
 
 // Timeline describes a take. Its times are values of [Engine.Progress].
 type Timeline struct {
@@ -28,20 +32,25 @@ const maxSpans = 4096
 
 // Timeline describes the checkpoint's take.
 func (c *Checkpoint) Timeline() Timeline {
-	t := Timeline{End: c.At(math.Inf(1)).Progress(), Edits: make([]Edit, len(c.edits))}
-	for i, change := range c.edits {
-		t.Edits[i] = Edit{At: min(c.progressAt(change.at), t.End), Key: change.key, Value: change.value, Stroke: change.stroke}
+	take := c.moment.Take
+	t := Timeline{End: c.At(math.Inf(1)).Progress(), Edits: make([]Edit, len(take.Edits))}
+	for i, change := range take.Edits {
+		at := min(take.Timeline.ProgressAt(change.At), t.End)
+		t.Edits[i] = Edit{At: at, Key: change.Key, Value: change.Value, Stroke: publicStroke(change.Stroke)}
 	}
-	for number, l := range c.axis {
-		laps := l.laps
-		if number+1 == len(c.axis) {
-			laps = max(laps, c.axis.clamp(c.end).lap+1)
+	for number, level := range take.Timeline {
+		passes := level.Passes
+		if number+1 == len(take.Timeline) {
+			passes = max(passes, take.Timeline.Clamp(take.End).Pass+1)
 		}
-		for lap := 0; lap < laps && l.cost > 0 && len(t.Spans) < maxSpans; lap++ {
-			for i, b := range l.plan {
-				if b.cost(len(b.members)) > 0 {
-					from, to := position{level: number, lap: lap, block: i}, position{level: number, lap: lap, block: i + 1}
-					t.Spans = append(t.Spans, Span{b.name, max(l.grid.Width, l.grid.Height), c.axis.measure(from, true), c.axis.measure(to, true)})
+		cells := max(level.Grid.Width, level.Grid.Height)
+		for pass := 0; pass < passes && level.Cost > 0 && len(t.Spans) < maxSpans; pass++ {
+			startOf := func(block int) float64 {
+				return take.Timeline.Measure(schedule.Position{Level: number, Pass: pass, Block: block}, schedule.ByCostPerCell)
+			}
+			for i, block := range level.Blocks {
+				if block.RoundCost() > 0 {
+					t.Spans = append(t.Spans, Span{block.Name, cells, startOf(i), startOf(i + 1)})
 				}
 			}
 		}
@@ -50,30 +59,29 @@ func (c *Checkpoint) Timeline() Timeline {
 }
 
 // Progress is that of an engine at the checkpoint.
-func (c *Checkpoint) Progress() float64 { return c.progress(true) }
+func (c *Checkpoint) Progress() float64 { return c.moment.Progress(schedule.ByCostPerCell) }
 
-func (t *take) progressAt(at position) float64 {
-	at = t.axis.clamp(at)
-	return t.axis.progress(at, t.axis.endsLap(at) && at.level+1 == len(t.axis), true)
-}
-
-// At returns the first step of the same take that is at or past some progress, or the take's end if that comes sooner. It is thin.
+// At returns the first step of the same take that is at or past some progress, or the take's end if that comes sooner.
+// It is thin.
 func (c *Checkpoint) At(progress float64) *Checkpoint {
-	at := c.end
-	if progress < c.progressAt(at) {
-		at = c.axis.positionAt(progress)
+	take := c.moment.Take
+	at := take.End
+	if progress < take.Timeline.ProgressAt(at) {
+		at = take.Timeline.PositionAt(progress)
 	}
-	return &Checkpoint{moment: c.take.moment(at)}
+	return &Checkpoint{moment: take.At(at)}
 }
 
-// Find returns the moment of the checkpoint's take that has the very terrain of another checkpoint, or nil if the take does not pass it.
+// Find returns the moment of the checkpoint's take that has the very terrain of another checkpoint,
+// or nil if the take does not pass it.
 func (c *Checkpoint) Find(other *Checkpoint) *Checkpoint {
-	if other.isNone() || !other.isOn(&c.take) || c.axis.clamp(c.end).before(other.at) {
+	take := c.moment.Take
+	if other.isNone() || !other.moment.IsOn(take) || !take.HasPassed(other.moment.At) {
 		return nil
 	}
-	m := other.continuedBy(c.take)
-	if m.made < len(m.edits) && m.hasReached(m.edits[m.made].at) {
+	m := other.moment.On(take)
+	if m.HasDueEdit() {
 		return nil
 	}
-	return &Checkpoint{m, other.frozen}
+	return &Checkpoint{m, other.saved}
 }

@@ -1,0 +1,100 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gully/gully/sim/internal/schedule"
+)
+
+// Revised returns the same point of a take that has another origin. sim.Checkpoint.Revised has the rules.
+func (m *Moment) Revised(o *Origin) Moment {
+	old := m.Take
+	alike := o.Recipe.HasStagesOf(m.Recipe) && len(o.Sizes) == len(old.Origin.Sizes)
+	edits := slices.DeleteFunc(slices.Clone(old.Edits), func(change *Edit) bool {
+		return change.IsValue() && (!alike || o.Recipe.Get(change.Key) != m.Recipe.Get(change.Key))
+	})
+	if alike {
+		firstValues := map[string]string{}
+		for _, change := range edits {
+			if change.IsValue() {
+				firstValues[change.Key] = old.Origin.Recipe.Get(change.Key)
+			}
+		}
+		o = o.with(withValues(o.Recipe, firstValues), old.Origin.ExtraPasses)
+	}
+
+	t := NewTake(o, edits, schedule.Start)
+	move := func(at schedule.Position) schedule.Position {
+		switch {
+		case !alike:
+			return t.Timeline.PositionAt(old.Timeline.ProgressAt(at))
+		case followsLastTurn(old.Timeline, at) && !t.Timeline.IsLastTurn(at):
+			return schedule.PassEnd(at.Level, at.Pass)
+		}
+		return at
+	}
+	for i, change := range edits {
+		// Values stay where they are, as one may be what ended the pass.
+		if at := move(change.At); at != change.At && !change.IsValue() {
+			edits[i] = change.movedTo(at)
+		}
+	}
+	t.End = move(old.End)
+	return t.At(move(m.At))
+}
+
+// followsLastTurn reports whether a position comes after all the work of its pass.
+func followsLastTurn(s schedule.Schedule, at schedule.Position) bool {
+	return at.Level < len(s) && at != schedule.Start && (!at.IsLevelStart() || s.IsLast(at)) && s.EndsPass(at)
+}
+
+// Restarted returns the start of a take with the moment's values, and its strokes on the uneroded ground.
+func (m *Moment) Restarted() Moment {
+	var edits []*Edit
+	for _, change := range m.MadeEdits() {
+		if !change.IsValue() {
+			edits = append(edits, change.movedTo(schedule.Start))
+		}
+	}
+	return NewTake(m.Take.Origin.with(m.Recipe, schedule.ExtraPasses{}), edits, schedule.Start).At(schedule.Start)
+}
+
+// Unpainted returns the same point of the take without the strokes of a tool, or of all if tool is "".
+func (m *Moment) Unpainted(tool string) Moment {
+	t := m.Take
+	t.Edits = slices.Clip(slices.DeleteFunc(slices.Clone(t.Edits), func(change *Edit) bool {
+		return !change.IsValue() && (tool == "" || change.Stroke.Tool == tool)
+	}))
+	t.bytes = bytesOf(t.Edits)
+	return t.At(m.At)
+}
+
+// Resized returns the take with that many cells along the longer side.
+// The passes by which it was extended become a part of its schedule.
+func (t Take) Resized(size int) (Take, error) {
+	old := t.Origin
+	r, err := old.Recipe.With("terrain.size", fmt.Sprint(size))
+	if err == nil && old.Source == nil && r.Terrain().Has("cell") { // or the noise would grow with its cells
+		r, err = r.With("terrain.extent", fmt.Sprint(old.Ground.Values["extent"]))
+	}
+	if err != nil {
+		return Take{}, err
+	}
+	o, err := NewOrigin(r, old.Source, old.Masks)
+	if err != nil {
+		return Take{}, err
+	}
+	extra := old.ExtraPasses
+	extra[t.End.Level] = max(extra[t.End.Level], t.End.Pass)
+	return NewTake(o.with(r, extra), t.Edits, t.End), nil
+}
+
+// LeadsTo reports whether a run can carry on from the moment on a take that Resized has returned.
+func (m *Moment) LeadsTo(resized Take) bool {
+	old, o := m.Take.Origin, resized.Origin
+	reached := old.Sizes[:m.At.Level+1]
+	madeEarly := slices.ContainsFunc(m.MadeEdits(), func(change *Edit) bool { return change.At.Level > m.At.Level })
+	return !madeEarly && o.Ground.Fitted == old.Ground.Fitted &&
+		len(o.Sizes) >= len(reached) && slices.Equal(o.Sizes[:len(reached)], reached)
+}

@@ -1,0 +1,137 @@
+package paint
+
+import (
+	"slices"
+
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/brush"
+	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/stroke"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Mask is a mask on one grid with some strokes on it. It is only a cache, so that the next stroke need not repeat them.
+type Mask struct {
+	white   []float32 // before the feather; nil while the mask is off
+	strokes int       // how many it has
+	relief  float64   // that its rules were judged by
+
+	// These are nil until they are asked for, and never changed in place.
+	layer *mask.Layer
+	shown []float32
+}
+
+// Masks are in the order of mask.Kinds.
+type Masks [mask.Count]Mask
+
+// update paints the strokes that the mask lacks. If the mask has rules, the ground must have all the strokes.
+func (m *Mask) update(kind int, source mask.Source, on mask.Ground, strokes []*stroke.Stroke) {
+	if source.HasRules() && (m.relief != on.Relief || slices.ContainsFunc(strokes[m.strokes:], (*stroke.Stroke).MovesGround)) {
+		*m = Mask{relief: on.Relief}
+	}
+	if m.white == nil && source.IsOn() {
+		m.white = on.Whiteness(kind, source)
+	}
+	canvas := brush.Grid{Width: on.Width, Height: on.Height, CellSize: on.CellSize, Wrap: on.Wrap, Pool: on.Workers}
+	for _, s := range strokes[m.strokes:] {
+		if s.Mask() != kind || len(s.Dabs) == 0 {
+			continue
+		}
+		// Without a mask all the ground gets rain and uplift, so that is what an eraser starts from.
+		if m.white == nil && s.Erase && (kind == mask.Rain || kind == mask.Uplift) {
+			m.white = slices.Repeat([]float32{1}, len(on.Values))
+		} else if m.white == nil {
+			m.white = make([]float32, len(on.Values))
+		}
+		plane := brush.Plane{Width: on.Width, Values: m.white}
+		for d := range s.BrushDabs {
+			if s.Erase {
+				d.Strength = -d.Strength
+			}
+			canvas.Write(plane, canvas.Whiten(plane, d, kind == mask.Lock))
+		}
+		m.layer, m.shown = nil, nil
+	}
+	m.strokes = len(strokes)
+}
+
+// LayMasks puts the masks and the strata on a fresh state. Rules are judged on the uneroded ground of its grid.
+//
+// The lock keeps the heights in kept, which must not change afterwards.
+// The state's own may be others, which Confine then corrects.
+func (p Painter) LayMasks(state *terrain.State, uneroded grid.Map, kept []float32) {
+	sources := p.Origin.MaskSources()
+	on := p.Origin.ForMasks(uneroded, p.Pool)
+	strata := on.Strata(p.Origin.Recipe.Strata().Values)
+	anyOn := strata != nil
+	var layers [mask.Count]mask.Layer
+	for kind, source := range sources {
+		var m Mask
+		m.update(kind, source, on, p.Marks.Strokes)
+		if m.white != nil {
+			layers[kind] = on.Finish(kind, m.white, source)
+			anyOn = true
+		}
+	}
+	if anyOn {
+		maps := on.Maps(layers, [mask.Count]mask.Source(sources))
+		maps.Start = kept
+		maps.Strata = strata
+		state.SetMasks(maps)
+	}
+}
+
+// Remask gives a running terrain in main memory the masks as they have been painted.
+func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
+	if p.Origin.HasMaskRules() {
+		p.Update(uneroded)
+	}
+	sources := p.Origin.MaskSources()
+	on := p.Origin.ForMasks(uneroded.Map, p.Pool)
+	var layers [mask.Count]mask.Layer
+	anyOn := false
+	for kind, source := range sources {
+		m := &cache[kind]
+		m.update(kind, source, on, p.Marks.Strokes)
+		if m.white == nil {
+			continue
+		}
+		if m.layer == nil {
+			m.layer = new(on.Finish(kind, slices.Clone(m.white), source))
+		}
+		layers[kind] = *m.layer
+		anyOn = true
+	}
+	if anyOn {
+		t.Remask(on.Maps(layers, [mask.Count]mask.Source(sources)))
+	}
+}
+
+// updateMask brings one mask up to date on some uneroded ground.
+func (p Painter) updateMask(m *Mask, kind int, uneroded *Uneroded) (mask.Source, mask.Ground) {
+	source := p.Origin.MaskSources()[kind]
+	if source.HasRules() {
+		p.Update(uneroded)
+	}
+	on := p.Origin.ForMasks(uneroded.Map, p.Pool)
+	m.update(kind, source, on, p.Marks.Strokes)
+	return source, on
+}
+
+// MaskLayer returns a mask for showing, from 0 to 1, or nil if it is off.
+func (p Painter) MaskLayer(kind int, cache *Masks, uneroded *Uneroded) []float32 {
+	m := &cache[kind]
+	source, on := p.updateMask(m, kind, uneroded)
+	if m.white != nil && m.shown == nil {
+		m.shown = slices.Clone(m.white)
+		on.Feather(kind, m.shown, source)
+	}
+	return m.shown
+}
+
+// IsBlack reports whether a mask that is on comes out black everywhere.
+func (p Painter) IsBlack(kind int, uneroded *Uneroded) bool {
+	var m Mask
+	p.updateMask(&m, kind, uneroded)
+	return slices.Max(m.white)*terrain.White < 0.5
+}

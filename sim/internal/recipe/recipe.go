@@ -1,0 +1,238 @@
+// Package recipe says what a run is to do: it holds a recipe's values, and reads, changes and writes them.
+// Package sim documents the methods that it passes on.
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/process/registry"
+)
+
+// Recipe never changes: its methods return new recipes.
+type Recipe struct {
+	file     string
+	reading  importing.Options
+	preset   preset
+	controls []control
+	sections []Section // the fixed ones, then the stages, with each group before its members
+}
+
+// ErrNone is for a recipe that is nil or the zero value.
+var ErrNone = errors.New("there is no recipe; get one from DefaultRecipe or ParseRecipe")
+
+// preset is what a recipe says about itself.
+type preset struct{ name, help, palette string }
+
+// IsNone reports a recipe that is nil or the zero value.
+func (r *Recipe) IsNone() bool { return r == nil || len(r.sections) == 0 }
+
+// The places of the sections that every recipe has.
+const (
+	terrainSection = iota
+	noiseSection
+	scalesSection
+	firstMask
+	_ // the other masks, in the order of mask.Kinds
+	_
+	_
+	strataSection
+	firstStage
+)
+
+// Sections lists the terrain, the noise, the scales, the masks, the strata and then the stages. They must not be changed.
+func (r *Recipe) Sections() []Section { return r.sections }
+
+// Terrain has the size and scale of the ground.
+func (r *Recipe) Terrain() Section { return r.sections[terrainSection] }
+
+// Noise shapes the ground where there is no file.
+func (r *Recipe) Noise() Section { return r.sections[noiseSection] }
+
+// Scales controls the pyramid.
+func (r *Recipe) Scales() Section { return r.sections[scalesSection] }
+
+// Mask takes a place in mask.Kinds.
+func (r *Recipe) Mask(kind int) Section { return r.sections[firstMask+kind] }
+
+// Strata has the beds of rock.
+func (r *Recipe) Strata() Section { return r.sections[strataSection] }
+
+// Stages lists the stages in order, with each group before its members.
+func (r *Recipe) Stages() []Section { return r.sections[firstStage:] }
+
+// Get returns a value as text, in a form that With reads back exactly, or "" if there is no such key.
+func (r *Recipe) Get(key string) string {
+	if setting, ok := sourceSetting(key); ok {
+		return setting.Get(r.reading)
+	}
+	if text := r.textOf(key); text != nil {
+		return *text
+	}
+	s, p, err := r.Declaration(key)
+	if err != nil {
+		return ""
+	}
+	return s.Values.Text(p)
+}
+
+// With returns the recipe with one value changed.
+func (r *Recipe) With(key, value string) (*Recipe, error) {
+	if err := CheckText(key, value); err != nil {
+		return nil, err
+	}
+	changed := r.draft()
+	if setting, ok := sourceSetting(key); ok {
+		if err := setting.Set(&changed.reading, value); err != nil {
+			return nil, fmt.Errorf("source.%s: %w", setting.Key, err)
+		}
+		return changed, nil
+	}
+	if text := changed.textOf(key); text != nil {
+		*text = value
+		return changed, nil
+	}
+	i, key, err := r.locate(key)
+	if err != nil {
+		return nil, err
+	}
+	if changed.sections[i], err = r.sections[i].with(key, value); err != nil {
+		return nil, err
+	}
+	return changed, nil
+}
+
+var spacedEquals = regexp.MustCompile(`\s*=\s*`)
+
+// WithStages returns the recipe with other stages, each given as a line of text.
+func (r *Recipe) WithStages(stages ...string) (*Recipe, error) {
+	if r.IsNone() {
+		return nil, ErrNone
+	}
+	if len(stages) > MaxStages {
+		return nil, errTooManyStages
+	}
+	changed := r.draft()
+	changed.sections = changed.sections[:firstStage]
+	changed.sections[scalesSection] = fixedSections()[scalesSection]
+	changed.controls = nil
+	changed.preset = preset{palette: r.preset.palette}
+	for _, line := range stages {
+		if err := CheckText("a stage", line); err != nil {
+			return nil, err
+		}
+		words := strings.Fields(spacedEquals.ReplaceAllString(line, "="))
+		if len(words) == 0 {
+			return nil, errors.New("a stage is empty; write it like 'thermal angle=30'")
+		}
+		p, err := registry.Find(words[0])
+		if err != nil {
+			return nil, err
+		}
+		stage := NewStage(p)
+		for _, word := range words[1:] {
+			key, value, ok := strings.Cut(word, "=")
+			if !ok {
+				return nil, fmt.Errorf("%s: %q has no value; write it as key=value", stage.Name, word)
+			}
+			if stage, err = stage.with(key, value); err != nil {
+				return nil, err
+			}
+		}
+		changed.addStage(stage)
+	}
+	return changed.checkStages()
+}
+
+// addStage appends a stage while the recipe is built, and numbers its name if that is taken.
+func (r *Recipe) addStage(stage Section) {
+	name := stage.Name
+	for n := 2; r.find(stage.Name) >= 0; n++ {
+		stage.Name = fmt.Sprint(name, n)
+	}
+	r.sections = append(r.sections, stage)
+}
+
+func (r *Recipe) checkStages() (*Recipe, error) {
+	switch count := len(r.sections) - firstStage; {
+	case count == 0:
+		return nil, errors.New(`the recipe has no stages; add a [[stage]] with process = "rainfall"`)
+	case count > MaxStages:
+		return nil, errTooManyStages
+	}
+	return r, nil
+}
+
+func sourceSetting(key string) (importing.Setting, bool) {
+	if name, ok := strings.CutPrefix(Fold(key), "source."); ok {
+		for _, setting := range importing.Settings {
+			if setting.Key == name {
+				return setting, true
+			}
+		}
+	}
+	return importing.Setting{}, false
+}
+
+// textOf returns where a value that is free text is kept, or nil.
+func (r *Recipe) textOf(key string) *string {
+	switch Fold(key) {
+	case "source.file":
+		return &r.file
+	case "preset.name":
+		return &r.preset.name
+	case "preset.help":
+		return &r.preset.help
+	case "preset.palette":
+		return &r.preset.palette
+	}
+	if name, ok := strings.CutSuffix(Fold(key), ".file"); ok {
+		if i := r.find(name); i >= 0 && r.sections[i].takesFile {
+			return &r.sections[i].File
+		}
+	}
+	return nil
+}
+
+func (r *Recipe) find(name string) int {
+	name = Fold(name)
+	return slices.IndexFunc(r.sections, func(s Section) bool { return s.Name == name })
+}
+
+// locate splits a full key into its section and the key within that.
+func (r *Recipe) locate(full string) (i int, key string, err error) {
+	name, key, dotted := strings.Cut(full, ".")
+	if Fold(name) == "source" {
+		keys := "file"
+		for _, setting := range importing.Settings {
+			keys += ", " + setting.Key
+		}
+		return 0, "", fmt.Errorf("source has no key %q; use one of %s", key, keys)
+	}
+	if Fold(name) == "preset" {
+		return 0, "", fmt.Errorf("preset has no key %q; use one of name, help, palette", key)
+	}
+	if i = r.find(name); i >= 0 && dotted {
+		return i, key, nil
+	}
+	var names []string
+	for _, s := range r.sections {
+		names = append(names, s.Name+".")
+	}
+	return 0, "", fmt.Errorf("the recipe has no key %q; begin it with one of %s", full, strings.Join(names, " "))
+}
+
+// Declaration returns a full key's section and its parameter.
+func (r *Recipe) Declaration(full string) (Section, param.Param, error) {
+	i, key, err := r.locate(full)
+	if err != nil {
+		return Section{}, param.Param{}, err
+	}
+	p, err := r.sections[i].Param(key)
+	return r.sections[i], p, err
+}

@@ -1,0 +1,82 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/gully/gully/sim/internal/brush"
+	"github.com/gully/gully/sim/internal/cliff"
+	"github.com/gully/gully/sim/internal/flow"
+	"github.com/gully/gully/sim/internal/process/rivers"
+	"github.com/gully/gully/sim/internal/pyramid"
+	"github.com/gully/gully/sim/internal/recipe"
+	"github.com/gully/gully/sim/internal/terrain"
+	"github.com/gully/gully/sim/internal/trunk"
+)
+
+// largestFlood is the longer side of the finest level whose lakes are looked for without a stroke to ask for it.
+// That is the usual preview.
+const largestFlood = 512
+
+// hasCliffs reports whether the strata's hard beds can stand as cliffs of one cell.
+func hasCliffs(r *recipe.Recipe) bool { return r.Strata().Values["contrast"] >= 0.25 }
+
+// steepness is the factor on slopes for the relief of the uneroded ground.
+func (r *Run) steepness() float64 {
+	return pyramid.Steepness(r.Moment.Recipe.Scales().Values, r.origin().Relief/r.Moment.Schedule[0].Grid.Side())
+}
+
+// drainRivers clears the ponds from the large rivers, but for those that a brush may have made on this level.
+// Cliffs are straightened first, as that could dam a river again.
+func (r *Run) drainRivers() {
+	var dabs []brush.Dab
+	for _, change := range r.Moment.MadeEdits() {
+		if !change.IsValue() && change.At.Level == r.Moment.At.Level && change.Stroke.Sculpts() {
+			dabs = slices.AppendSeq(dabs, change.Stroke.BrushDabs)
+		}
+	}
+	ground := r.origin().Ground
+	r.state.lakes.lift(r.terrain)
+	r.terrain.HeightsOnHost(func(t *terrain.Terrain) bool {
+		if hasCliffs(r.Moment.Recipe) {
+			cliff.Straighten(t)
+		}
+		isSculpted := func(cell int) bool {
+			x, y := t.Position(cell)
+			east, south := (float64(x)+0.5)/float64(t.Width), (float64(y)+0.5)/float64(t.Height)
+			return slices.ContainsFunc(dabs, func(d brush.Dab) bool {
+				return ground.Distance(d.East, d.South, east, south) < d.Radius+1/float64(t.Width)
+			})
+		}
+		trunk.Drain(t, r.state.marks.Springs, r.steepness(), isSculpted)
+		return true
+	})
+	r.terrain.Account(false)
+}
+
+// findLakes comes before the terrain is refined, as the finer levels cannot see the whole map.
+// It returns the lakes that they are to keep, and routes the rivers again if strokes may have moved them.
+func (r *Run) findLakes() terrain.LakeMap {
+	t := r.terrain
+	finer := r.Moment.At.Level
+	painted := r.state.marks.WasPainted(finer - 1)
+	if !r.Moment.Schedule[finer:].HasRivers() || !painted && max(t.Width, t.Height) > largestFlood {
+		return t.Lakes
+	}
+	var lakes terrain.LakeMap
+	reroutes := painted && r.Moment.Schedule[:finer].HasRivers()
+	flood := func(host *terrain.Terrain) (changed bool) {
+		network := flow.New(host)
+		network.Flood(func() bool { return false })
+		lakes = host.FindLakes(network.Level, r.steepness())
+		if reroutes {
+			rivers.Reroute(host, network, r.state.marks.Springs)
+		}
+		return false
+	}
+	if reroutes {
+		t.OnHost(func() { flood(t) })
+	} else {
+		t.HeightsOnHost(flood)
+	}
+	return lakes
+}

@@ -1,0 +1,121 @@
+package run
+
+import (
+	"runtime/debug"
+	"slices"
+
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/paint"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/pyramid"
+	"github.com/gully/gully/sim/internal/schedule"
+	"github.com/gully/gully/sim/internal/stroke"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// enterLevel refines the terrain to the next level, unless that is given up.
+func (r *Run) enterLevel(next schedule.Position) {
+	was := r.Moment.At
+	r.Moment.At = next
+	r.timed(r.refine)
+	if r.cancel.givenUp {
+		r.Moment.At = was
+	}
+	r.collectGarbage()
+}
+
+// refine carries the terrain to the level whose start the position is.
+func (r *Run) refine() {
+	s := &r.state
+	painter := r.painter()
+	paintsLock := func(s *stroke.Stroke) bool { return s.Mask() == mask.Lock }
+	if r.origin().MaskSources()[mask.Lock].IsOn() || slices.ContainsFunc(s.marks.Strokes, paintsLock) {
+		r.terrain.MoveTo(nil)
+	}
+	// Lifting the lakes and routing the rivers again leave a trace, so a step that does either is seen through.
+	if s.marks.WasPainted(r.Moment.At.Level-1) || s.lakes.needLifting(r.terrain) {
+		r.cancel = cancellation{}
+	}
+	s.lakes.lift(r.terrain)
+	tones := s.tones.after(r.terrain)
+	lakes := r.findLakes()
+	coarse := painter.Update(&s.present)
+	fine := r.unerodedLevel()
+	step := r.pyramidStep(fine.Map)
+	step.Crisp = painter.Crispness(coarse)
+	step.Levelled = painter.Levelled(coarse)
+	step.GiveUp = r.cancel.isAsked
+	returnMemory(fine.Map)
+	next := step.Refine(r.terrain)
+	if r.cancel.giveUp() {
+		next.Close()
+		return
+	}
+
+	kept := painter.RefineLock(step, r.terrain)
+	ratio := coarse.CellSize / fine.Map.CellSize
+	edited := fine.Added - float64(ratio*ratio*s.present.Added)
+	next.Lakes = lakes
+	next.ReleaseCoarser(coarse)
+	s.tones = tones
+	s.present = fine
+	r.masks.present = paint.Masks{}
+	returnMemory(fine.Map)
+	r.terrain = next.Complete(edited, func(state *terrain.State) { painter.LayMasks(state, fine.Map, kept) })
+	r.setAnchor()
+}
+
+// unerodedLevel returns the painted ground of the level whose start the position is.
+func (r *Run) unerodedLevel() paint.Uneroded {
+	ground := &r.state.last
+	if at := r.Moment.At; !r.Moment.Schedule.IsLast(at) {
+		ground = &paint.Uneroded{Map: r.samples.level(r.origin(), at.Level, r.pool())}
+	}
+	r.painter().Update(ground)
+	return *ground
+}
+
+// pyramidStep describes the way from the present uneroded ground to a finer one.
+func (r *Run) pyramidStep(fine grid.Map) *pyramid.Step {
+	const pyramidKey = 0x1adde7 // sets its random numbers apart from others of the same seed
+	g := r.origin().Ground
+	level := r.Moment.At.Level
+	return &pyramid.Step{
+		Values: r.Moment.Recipe.Scales().Values, Level: level, Key: portable.Key(g.Seed(), pyramidKey, uint32(level)),
+		Coarse: r.state.present.Map, Fine: fine, Edges: g.Edges(), Sea: g.Sea(),
+		Pool: r.pool(), Sculpted: r.state.marks.Sculpted,
+	}
+}
+
+// setAnchor notes the large shape that a level begins with.
+func (r *Run) setAnchor() {
+	if scales := r.origin().Scales; scales["enabled"] == 1 {
+		r.state.anchor = pyramid.NewAnchor(r.terrain, scales, r.Moment.At.Level)
+	}
+}
+
+// holdShape draws the terrain back to its anchor. It comes between rounds.
+func (r *Run) holdShape() {
+	if r.state.anchor == nil {
+		return
+	}
+	key := "hold"
+	if r.Moment.At.Level == 0 {
+		key = "keep"
+	}
+	share := r.Moment.Recipe.Scales().Values[key]
+	if share > 0 {
+		r.state.lakes.lift(r.terrain)
+	}
+	r.state.anchor.Hold(r.terrain, share)
+}
+
+// returnMemory gives what is free back to the system on the way to a large level,
+// whose arrays would not fit the gaps of the smaller one's.
+func returnMemory(level grid.Map) {
+	const large = 1 << 22
+	if len(level.Values) > large {
+		debug.FreeOSMemory()
+	}
+}

@@ -1,0 +1,157 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/process/water"
+	"github.com/gully/gully/sim/internal/schedule"
+)
+
+// turn is the stage's turn at the position. Between turns it is empty.
+type turn struct {
+	running   process.Turn
+	suspended process.Saved // in place of running, while the terrain is changed under it
+}
+
+// save returns nil between turns.
+func (t turn) save() process.Saved {
+	if t.running != nil {
+		return t.running.Save()
+	}
+	return t.suspended
+}
+
+// remap turns a turn's own share into that of the position, which must never go back, even if the turn grows longer.
+// It has both shares at the last such change.
+type remap struct{ own, shown float64 }
+
+func (m remap) share(own float64) float64 {
+	if own == 1 {
+		return 1
+	}
+	return min(m.shown+float64((own-m.own)*((1-m.shown)/(1-m.own))), math.Nextafter(1, 0))
+}
+
+// cancellation lets a long step be given up.
+type cancellation struct {
+	ctx     context.Context // nil unless the step may be
+	givenUp bool
+}
+
+// isAsked heeds no deadline, or a caller whose time slices are shorter than a step would never get on.
+func (c cancellation) isAsked() bool { return c.ctx != nil && errors.Is(c.ctx.Err(), context.Canceled) }
+
+// giveUp is for a step that has changed nothing so far, and that returns after a yes.
+func (c *cancellation) giveUp() bool {
+	c.givenUp = c.isAsked()
+	return c.givenUp
+}
+
+func (r *Run) stage() *schedule.Stage { return r.Moment.Schedule.Stage(r.Moment.At) }
+
+// stepTurn has the process take one step.
+func (r *Run) stepTurn() {
+	r.resumeTurn()
+	r.turn.running.Step()
+	switch {
+	case !r.cancel.givenUp:
+		r.followTurn()
+	case r.Moment.At.Share == 0: // a replay that stops here has not begun the turn
+		r.closeTurn()
+	}
+}
+
+// resumeTurn begins the turn at the position, or takes it up again, unless it is running.
+func (r *Run) resumeTurn() {
+	if r.turn.running != nil {
+		return
+	}
+	at := r.Moment.At
+	stage := r.stage()
+	r.terrain.MoveTo(r.backend.DeviceFor(stage, &r.terrain.Grid))
+	if stage.Process.MovesWater() {
+		r.state.lakes.pour(r.terrain)
+	} else {
+		r.state.lakes.lift(r.terrain)
+	}
+	r.terrain.Need(stage.Process.Fields...)
+	seed := r.origin().Ground.Seed()
+	marks := &r.state.marks
+	setting := process.Setting{
+		Terrain:   r.terrain,
+		Key:       portable.Key(seed, uint32(at.Level)<<24+uint32(at.Pass), uint32(at.Block), uint32(at.Repeat), uint32(at.Member)),
+		Seed:      seed,
+		Relief:    r.state.relief,
+		Springs:   marks.Springs,
+		GiveUp:    r.cancel.giveUp,
+		Painted:   marks.WasPainted(at.Level),
+		Preserves: marks.FinishedAt > 0 && marks.FinishedAt <= at.Level,
+	}
+	r.turn = turn{running: stage.Process.Begin(setting, r.turn.suspended)}
+	r.tuneTurn()
+}
+
+// tuneTurn hands the running turn the stage's present values.
+func (r *Run) tuneTurn() {
+	stage := r.stage()
+	r.turn.running.Tune(stage.Values, stage.Cost == 0)
+	if stage.Process.MovesWater() && stage.Values[water.FillKey] == 1 {
+		r.state.lakes.filled = true
+	}
+}
+
+// suspendTurn closes the running turn, if there is one, so that the terrain can be changed under it.
+func (r *Run) suspendTurn() {
+	if r.turn.running != nil {
+		r.turn.suspended = r.turn.running.Save()
+		r.closeTurn()
+	}
+}
+
+// restartTurn lays down all that is in transit. The next step begins the turn afresh.
+func (r *Run) restartTurn() {
+	if r.turn.running == nil && r.turn.suspended == nil {
+		return
+	}
+	r.resumeTurn()
+	r.turn.running.Tune(r.stage().Values, true)
+	for r.turn.running.Share() < 1 {
+		r.turn.running.Step()
+	}
+	r.endTurn()
+	r.state.remap = remap{shown: r.Moment.At.Share}
+}
+
+// followTurn moves the position up to the running turn, and ends that if it is done.
+func (r *Run) followTurn() {
+	at := &r.Moment.At
+	own := r.turn.running.Share()
+	at.Share = max(r.state.remap.share(own), math.Nextafter(at.Share, 1))
+	if own == 1 {
+		r.endTurn()
+	} else {
+		at.Share = min(at.Share, math.Nextafter(1, 0))
+	}
+}
+
+func (r *Run) closeTurn() {
+	r.currentWork().add(r.turn.running)
+	r.turn.running.Close()
+	r.turn.running = nil
+}
+
+func (r *Run) endTurn() {
+	r.closeTurn()
+	r.state.remap = remap{}
+	r.terrain.Account(r.stage().Process.MovesWater())
+	r.terrain.RunoffUnit = 0
+	if r.Moment.Schedule.DrainsAt(r.Moment.At) {
+		r.drainRivers()
+	}
+	r.collectGarbage()
+	r.backend.CatchUp(r.terrain)
+}
