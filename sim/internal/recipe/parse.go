@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gully/gully/internal/text"
+
 	"github.com/BurntSushi/toml"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/sim/internal/param"
@@ -20,19 +20,20 @@ import (
 type table map[string]any
 
 // Parse reads a recipe in TOML, encoded as UTF-8 or, with a byte-order mark, as UTF-16.
-func Parse(text []byte) (*Recipe, error) {
-	if len(text) > limits.RecipeBytes {
-		return nil, fmt.Errorf("the recipe is %d bytes long, and the limit is %d; check that the file is a recipe", len(text), limits.RecipeBytes)
+func Parse(data []byte) (*Recipe, error) {
+	if len(data) > limits.RecipeBytes {
+		return nil, fmt.Errorf("the recipe is %d bytes long, and the limit is %d; check that the file is a recipe",
+			len(data), limits.RecipeBytes)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	data, err := text.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("the recipe is not text (%w); save it as UTF-8", err)
 	}
-	if err := checkShape(text); err != nil {
+	if err := checkShape(data); err != nil {
 		return nil, err
 	}
 	var document map[string]any
-	if err := toml.Unmarshal(text, &document); err != nil {
+	if err := toml.Unmarshal(data, &document); err != nil {
 		if failure, ok := errors.AsType[toml.ParseError](err); ok {
 			return nil, fmt.Errorf("line %d is not valid TOML (%s); correct it", failure.Position.Line, failure.Message)
 		}
