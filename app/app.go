@@ -9,7 +9,7 @@ import (
 	fyneapp "fyne.io/fyne/v2/app"
 
 	_ "github.com/gully/gully/app/internal/locale" // quietens Fyne
-	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
@@ -19,17 +19,18 @@ import (
 
 // metadata repeats FyneApp.toml, which a built program does not find.
 var metadata = fyne.AppMetadata{
-	ID: "io.github.gully.gully", Name: "Gully", Version: assets.Version, Migrations: map[string]bool{"fyneDo": true},
+	ID: "io.github.gully.gully", Name: "Gully", Version: assets.Version,
+	Migrations: map[string]bool{"fyneDo": true},
 }
 
 // Run opens the editor on a heightmap, a recipe or a project, or on noise if file is "". It returns when the window
 // has closed or ctx has ended, and all files are written. Call it once, from the main goroutine.
 // A panic in Gully meanwhile saves the work for recovery, writes a crash log, and ends the program.
 func Run(ctx context.Context, file string, options sim.Options) error {
-	return run(ctx, file, document.Options{Engine: options}, settings.UserFolders(), func(*editor) {})
+	return run(ctx, file, document.Options{Engine: options}, func(*editor) {})
 }
 
-func run(ctx context.Context, file string, options document.Options, folders settings.Folders, started func(*editor)) error {
+func run(ctx context.Context, file string, options document.Options, started func(*editor)) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
@@ -45,6 +46,7 @@ func run(ctx context.Context, file string, options document.Options, folders set
 	dropStopHook(a)
 	a.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
 	a.Settings().SetTheme(look.Theme())
+	folders := settings.UserFolders()
 	e, err := newEditor(a, options, folders)
 	if err != nil {
 		return err
@@ -62,13 +64,13 @@ func run(ctx context.Context, file string, options document.Options, folders set
 	e.window.ShowAndRun()
 	e.ended.Store(true)
 	e.shutDown() // a signal can end Fyne's loop without asking the window
-	e.keeper.write()
-	e.working.Wait()
+	e.settings.Write()
+	e.tasks.Stop() // waits for that write
 	return ctx.Err()
 }
 
-// dropStopHook keeps quitting from hanging on a busy machine. Fyne 2.7.1 posts the hook just before it closes its queue,
-// may lose it there, and then waits for it. The hook only saves Fyne's preferences, and Gully has none.
+// dropStopHook keeps quitting from hanging on a busy machine. Fyne 2.7.1 posts the hook just before it closes its
+// queue, may lose it there, and then waits for it. The hook only saves Fyne's preferences, and Gully has none.
 func dropStopHook(a fyne.App) {
 	if lifecycle, ok := a.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
 		lifecycle.SetOnStoppedHookExecuted(nil)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/app/internal/panel"
+	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
@@ -14,7 +16,7 @@ import (
 )
 
 func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
-	const angle = mainPrefix + "thermal.angle"
+	const angle = panel.MainPrefix + "thermal.angle"
 	output := filepath.Join(t.TempDir(), "out.r32")
 	r := newRobot(t, "cpu", `GULLY_TEST_RECIPE=terrain.size = 96
 		scales.enabled = true
@@ -55,7 +57,7 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 	}
 
 	preset := testbed.Must(sim.Preset(sim.Presets()[1]))
-	title, palette := presetTitle(sim.Presets()[1]), render.DefaultView().Palette
+	title, palette := words.PresetTitle(sim.Presets()[1]), render.DefaultView().Palette
 	for _, ramp := range render.Palettes() {
 		if ramp == preset.Get("preset.palette") {
 			palette = ramp
@@ -66,7 +68,7 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 	r.click(title)
 	r.until("the preset has run", func(s sight) bool {
 		return paused(s) && s.Progress == 1 && s.Badge == "Output size  129 × 129" && s.View.Palette == palette &&
-			s.Places[mainPrefix+preset.Controls()[0].Key].Min.X > 0
+			s.Places[panel.MainPrefix+preset.Controls()[0].Key].Min.X > 0
 	})
 	r.xdotool("key", "ctrl+g", "Right", "Return")
 	r.until("a variation is picked", func(s sight) bool { return s.Settled && s.Values[recipes.SeedKey] != built.Values[recipes.SeedKey] })

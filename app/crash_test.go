@@ -21,7 +21,7 @@ func faultyMemory() int64 {
 
 func causeFault(e *editor, where byte) {
 	if where == panicInTheWindow {
-		e.onMain(func() { panic("a fault in the window") })
+		e.tasks.OnMain(func() { panic("a fault in the window") })
 	}
 	memoryIsFaulty.Store(true)
 	e.doc.PlanBuild("256")

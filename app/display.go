@@ -12,26 +12,29 @@ import (
 	"github.com/gully/gully/internal/gpu"
 )
 
-const withoutWindow = "run it on a desktop, or erode without a window: gully erode -o out.png"
+const (
+	orErode     = ", or erode without a window: gully erode -o out.png"
+	useADesktop = "run it on a desktop" + orErode
+	useXwayland = "install Xwayland and switch it on in your compositor" + orErode
+)
 
-// windowBytes are the addresses that the toolkit, a preview and its view take, beside the graphics driver.
+// windowBytes is the address space that the toolkit, a preview and its view take, beside the graphics driver.
 const windowBytes = 300 << 20
 
 // checkDisplay opens a hidden window, as Fyne panics or exits if it cannot have one.
 func checkDisplay() (err error) {
 	if err := gpu.CheckAddresses(windowBytes); err != nil {
-		return fmt.Errorf("the editor cannot start: %w, or erode without a window: gully erode -o out.png", err)
+		return fmt.Errorf("the editor cannot start: %w%s", err, orErode)
 	}
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard) // GLFW logs its failure to connect, and panics at the next call
 	defer func() {
-		if recover() == nil {
-			return
+		if recover() != nil {
+			err = noDisplay(os.Getenv)
 		}
-		err = noDisplay(os.Getenv)
 	}()
 	if err := glfw.Init(); err != nil {
-		return fmt.Errorf("the editor cannot open the display (%w); %s", err, withoutWindow)
+		return fmt.Errorf("the editor cannot open the display (%w); %s", err, useADesktop)
 	}
 	glfw.WindowHint(glfw.Visible, glfw.False)
 	glfw.WindowHint(glfw.ContextVersionMajor, 2)
@@ -44,18 +47,19 @@ func checkDisplay() (err error) {
 	return nil
 }
 
-// noDisplay says why there is no X server to talk to. The toolkit speaks only X11, so under Wayland it needs Xwayland.
+// noDisplay says why there is no X server. The toolkit speaks only X11, so under Wayland it needs Xwayland.
 func noDisplay(variable func(name string) string) error {
-	const withXwayland = "install Xwayland and switch it on in your compositor, or erode without a window: gully erode -o out.png"
 	name := variable("DISPLAY")
-	wayland := variable("WAYLAND_DISPLAY") != "" || variable("WAYLAND_SOCKET") != "" || variable("XDG_SESSION_TYPE") == "wayland"
+	wayland := variable("WAYLAND_DISPLAY") != "" || variable("WAYLAND_SOCKET") != "" ||
+		variable("XDG_SESSION_TYPE") == "wayland"
 	switch {
 	case wayland && name == "":
-		return errors.New("under Wayland the editor needs Xwayland, and none is running; " + withXwayland)
+		return errors.New("under Wayland the editor needs Xwayland, and none is running; " + useXwayland)
 	case wayland:
-		return fmt.Errorf("under Wayland the editor needs Xwayland, and none answers on the display %q; %s", name, withXwayland)
+		return fmt.Errorf("under Wayland the editor needs Xwayland, and none answers on the display %q; %s",
+			name, useXwayland)
 	case name == "":
-		return errors.New("the editor needs a display, and there is none; " + withoutWindow)
+		return errors.New("the editor needs a display, and there is none; " + useADesktop)
 	}
-	return fmt.Errorf("the editor cannot open the display %q; %s", name, withoutWindow)
+	return fmt.Errorf("the editor cannot open the display %q; %s", name, useADesktop)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gully/gully/app/internal/transport"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -15,7 +16,7 @@ import (
 type timer struct {
 	*robot
 	hand  io.Writer
-	last  paint
+	last  repaint
 	times []time.Duration
 }
 
@@ -36,7 +37,7 @@ func (t *timer) moveTo(place image.Rectangle, share float64) {
 	t.do("mousemove --window %s %d %d", t.window, place.Min.X+int(share*float64(place.Dx())), place.Min.Y+place.Dy()/2)
 }
 
-func (t *timer) paints() (paints []paint) {
+func (t *timer) paints() (paints []repaint) {
 	testbed.Must(t.probe.Write([]byte{askForPaints}))
 	testbed.Must(0, t.answers.Decode(&paints))
 	if len(paints) > 0 {
@@ -45,7 +46,7 @@ func (t *timer) paints() (paints []paint) {
 	return paints
 }
 
-func (t *timer) await(met func(paint) bool) paint {
+func (t *timer) await(met func(repaint) bool) repaint {
 	t.Helper()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		paints := t.paints()
@@ -54,17 +55,17 @@ func (t *timer) await(met func(paint) bool) paint {
 		}
 	}
 	t.Fatalf("the window did not answer; it shows %+v", t.last)
-	return paint{}
+	return repaint{}
 }
 
 // measure times an input, after a rest that varies so that it meets every phase of the editor's work.
-func (t *timer) measure(input func(), shown func(before, now paint) bool) {
+func (t *timer) measure(input func(), shown func(before, now repaint) bool) {
 	t.Helper()
 	time.Sleep(time.Duration(300+len(t.times)*37%200) * time.Millisecond)
 	t.paints()
 	before, start := t.last, time.Now()
 	input()
-	t.times = append(t.times, t.await(func(now paint) bool { return shown(before, now) }).At.Sub(start))
+	t.times = append(t.times, t.await(func(now repaint) bool { return shown(before, now) }).At.Sub(start))
 }
 
 func (t *timer) report(b *testing.B) {
@@ -76,7 +77,7 @@ func (t *timer) report(b *testing.B) {
 
 // finish runs to the end at full speed.
 func (t *timer) finish() sight {
-	t.pace(len(paces) - 1)
+	t.pace(len(transport.Paces) - 1)
 	t.xdotool("key", "space")
 	return t.until("the run is over", func(s sight) bool { return paused(s) && s.Progress == 1 })
 }
@@ -127,9 +128,9 @@ func benchSlider(b *testing.B, t *timer, places map[string]image.Rectangle) {
 	t.moveTo(places[key], 0.7)
 	t.do("sleep 0.2 mousedown 1")
 	t.moveTo(places[key], 0.75)
-	t.await(func(now paint) bool { return now.Values != nil && now.Values[key] != 1 })
+	t.await(func(now repaint) bool { return now.Values != nil && now.Values[key] != 1 })
 	for n := 0; b.Loop(); n++ {
-		t.measure(func() { t.moveTo(places[key], 0.3+0.1*float64(n%4)) }, func(before, now paint) bool { return now.Values[key] != before.Values[key] })
+		t.measure(func() { t.moveTo(places[key], 0.3+0.1*float64(n%4)) }, func(before, now repaint) bool { return now.Values[key] != before.Values[key] })
 	}
 	t.report(b)
 }
@@ -138,7 +139,7 @@ func benchStroke(b *testing.B, t *timer, places map[string]image.Rectangle) {
 	t.do("key 1")
 	for n := 0; b.Loop(); n++ {
 		t.moveTo(places["viewport"], 0.35+0.03*float64(n%10))
-		t.measure(func() { t.do("click 1") }, func(before, now paint) bool { return now.Dabs > before.Dabs })
+		t.measure(func() { t.do("click 1") }, func(before, now repaint) bool { return now.Dabs > before.Dabs })
 	}
 	t.report(b)
 }
@@ -147,16 +148,16 @@ func benchScrub(b *testing.B, t *timer, places map[string]image.Rectangle) {
 	t.paints()
 	t.moveTo(places["timeline"], 0.5)
 	t.do("sleep 0.2 mousedown 1")
-	t.await(func(now paint) bool { return now.Playhead > 0 && now.Playhead < 1 })
+	t.await(func(now repaint) bool { return now.Playhead > 0 && now.Playhead < 1 })
 	for n := 0; b.Loop(); n++ {
-		t.measure(func() { t.moveTo(places["timeline"], 0.05+0.1*float64(n*3%10)) }, func(before, now paint) bool { return now.Playhead != before.Playhead })
+		t.measure(func() { t.moveTo(places["timeline"], 0.05+0.1*float64(n*3%10)) }, func(before, now repaint) bool { return now.Playhead != before.Playhead })
 	}
 	t.report(b)
 }
 
 func benchPause(b *testing.B, t *timer, _ map[string]image.Rectangle) {
 	for b.Loop() {
-		t.measure(func() { t.do("key space") }, func(_, now paint) bool { return now.Run != "Pause" })
+		t.measure(func() { t.do("key space") }, func(_, now repaint) bool { return now.Run != "Pause" })
 		t.keepEroding()
 	}
 	t.report(b)
@@ -169,7 +170,7 @@ func benchCancel(b *testing.B, t *timer, _ map[string]image.Rectangle) {
 		t.xdotool("key", "2", "0", "4", "8", "Return")
 		t.until("it builds", func(s sight) bool { return s.Building })
 		time.Sleep(time.Duration(len(t.times)%4) * time.Second)
-		t.measure(func() { t.do("key Escape") }, func(_, now paint) bool { return !now.Dialog })
+		t.measure(func() { t.do("key Escape") }, func(_, now repaint) bool { return !now.Dialog })
 	}
 	t.report(b)
 }

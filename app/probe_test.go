@@ -18,11 +18,13 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/app/internal/panel"
+	"github.com/gully/gully/app/internal/panel/erosion"
+	"github.com/gully/gully/app/internal/panel/preset"
+	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/recipes"
-	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -50,7 +52,7 @@ func TestMain(m *testing.M) {
 		countBuffers()
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
-	if err := run(ctx, "", options, settings.UserFolders(), func(e *editor) { go answerProbes(e) }); err != nil && ctx.Err() == nil {
+	if err := run(ctx, "", options, func(e *editor) { go answerProbes(e) }); err != nil && ctx.Err() == nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -120,21 +122,21 @@ func answerProbes(e *editor) {
 		var seen any
 		switch question[0] {
 		case askForPaints:
-			e.onMain(func() { seen = watch.lap(e) })
+			e.tasks.OnMain(func() { seen = watch.lap(e) })
 		case haltAndAskForReach:
 			halt(e)
 			time.Sleep(20 * time.Millisecond)
 			fallthrough
 		case askForReach:
-			e.onMain(func() { seen = reachOf(e) })
+			e.tasks.OnMain(func() { seen = reachOf(e) })
 		case askForVitals:
-			e.onMain(func() { seen = vitalsOf(e) })
+			e.tasks.OnMain(func() { seen = vitalsOf(e) })
 		case panicInTheWindow, panicInTheLoop:
 			causeFault(e, question[0])
 		case clickBeforePainting:
-			e.onMain(func() { seen = clickUnpainted(e) })
+			e.tasks.OnMain(func() { seen = clickUnpainted(e) })
 		default:
-			e.onMain(func() { seen = see(e) })
+			e.tasks.OnMain(func() { seen = see(e) })
 		}
 		if seen == nil { // the editor is ending
 			return
@@ -172,48 +174,57 @@ func addLabels(objects map[string]fyne.CanvasObject, within fyne.CanvasObject) {
 	}
 }
 
+func panelOf[P panel.Panel](e *editor) P {
+	for _, p := range e.panels.Panels {
+		if found, ok := p.(P); ok {
+			return found
+		}
+	}
+	panic("the window has no such panel")
+}
+
 func see(e *editor) sight {
-	e.follow()
+	e.tick()
 	latest, settled := e.doc.Settled()
-	state := e.shown
+	state := e.doc.shown
 	s := sight{
 		Places: map[string]image.Rectangle{}, Typed: map[string]string{}, Values: state.Values,
 		Progress: state.Progress, Running: state.Running, Settled: settled && latest == state && !state.Recomputing, Recording: state.Recording,
-		Dialog: e.window.Canvas().Overlays().Top() != nil, View: e.viewport.view,
+		Dialog: e.window.Canvas().Overlays().Top() != nil, View: e.viewport.View(),
 		Terrain: checksum(state.Snapshot.Heightmap().Values),
-		Picture: crc32.ChecksumIEEE(e.viewport.frame.Pix),
-		Run:     e.transport.run.Text, News: e.status.news.Text, Facts: e.status.facts.Text,
+		Picture: crc32.ChecksumIEEE(e.viewport.Frame.Picture.Pix),
+		Run:     e.transport.Run.Text, News: e.status.News.Text, Facts: e.status.Facts.Text,
 	}
-	s.Title, s.Panel, s.Notices = e.window.Title(), e.tabs.Selected().Text, len(e.notices)
+	s.Title, s.Panel, s.Notices = e.window.Title(), e.panels.Content.Selected().Text, len(e.dialogs.Notices)
 	focused := e.window.Canvas().Focused()
 	s.Contexts = gpu.Contexts()
-	s.Prompts, s.Focus = len(e.prompts), focus{fmt.Sprintf("%T", focused), fmt.Sprintf("%p", focused)}
-	s.Badge, s.Building = e.output.badge.Text(), state.Building != nil
-	if e.builds.size != nil {
-		s.Needs = e.builds.needs.Text
+	s.Prompts, s.Focus = len(e.dialogs.Boxes), focus{fmt.Sprintf("%T", focused), fmt.Sprintf("%p", focused)}
+	s.Badge, s.Building = e.output.Badge.Text(), state.Building != nil
+	if e.builder.Needs != nil {
+		s.Needs = e.builder.Needs.Text
 	}
 	colours := map[[4]byte]bool{}
-	for i, pix := 0, e.viewport.frame.Pix; i < len(pix); i += 4 * 97 {
+	for i, pix := 0, e.viewport.Frame.Picture.Pix; i < len(pix); i += 4 * 97 {
 		colours[[4]byte(pix[i:])] = true
 	}
 	s.Colours = len(colours)
 
 	t := e.transport
 	objects := map[string]fyne.CanvasObject{
-		"viewport": e.viewport, "run": t.run, "keep": t.keep, "step": t.step, "reset": t.reset, "redo": t.redo, "record": t.record,
-		"preset": e.preset.chooser, "build": e.output.build,
+		"viewport": e.viewport, "run": t.Run, "keep": t.Keep, "step": t.Step, "reset": t.Reset, "redo": t.Redo, "record": t.Record,
+		"preset": panelOf[*preset.Panel](e).Chooser, "build": e.output.Build,
 	}
-	w := e.workspace
-	objects["timeline"], objects["pace"], objects["divider"] = t.timeline, t.pace, w.wipe.divider.Grip
+	objects["timeline"], objects["pace"], objects["divider"] = t.Timeline, t.Pace, e.viewport.Wipe.Divider.Grip
 	s.End, s.Takes, s.Dabs = state.Timeline.End, len(state.Takes), dabsOf(state)
-	s.Advice, s.Readout = t.caption.Second, w.cursor.gauges.Readout()
-	if w.wipe.before.RGBA != nil {
-		s.Wipe = w.wipe.divider.Share
+	s.Advice, s.Readout = t.Caption.Second, e.painter.Cursor.Gauges.Readout()
+	if e.viewport.Wipe.Before.Picture != nil {
+		s.Wipe = e.viewport.Wipe.Divider.Share
 	}
-	if t.warning.Visible() && t.warning.Size().Height > 0 {
-		s.Warning = t.warning.Text()
+	if t.Warning.Visible() && t.Warning.Size().Height > 0 {
+		s.Warning = t.Warning.Text()
 	}
-	for key, c := range e.controls {
+	for key, binding := range e.controls.Bindings {
+		c := binding.Control
 		if c.Check != nil {
 			objects[key+" check"] = c.Check
 		}
@@ -221,31 +232,32 @@ func see(e *editor) sight {
 			objects[key], objects[key+" field"], objects[key+" reset"], s.Typed[key] = c.Slider, c.Entry, c.Reset, c.Entry.Text
 		}
 	}
-	objects["add"], objects["hints"], objects["fold"], objects["stages"] = e.erosion.add, e.erosion.hints, e.erosion.fold, e.erosion.scroll
-	for _, stage := range e.erosion.stages {
-		card := e.erosion.cards[stage.Name]
-		objects[stage.Name], objects[stage.Name+" card"] = card.title.Container, card.whole
-		objects[stage.Name+" up"], objects[stage.Name+" down"], objects[stage.Name+" more"] = card.up, card.down, card.more
+	stages := panelOf[*erosion.Panel](e)
+	objects["add"], objects["hints"], objects["fold"], objects["stages"] = stages.Add, stages.Hints, stages.Fold, stages.Scroll
+	for _, stage := range stages.Stages {
+		card := stages.Cards[stage.Name]
+		objects[stage.Name], objects[stage.Name+" card"] = card.Title.Container, card.Content
+		objects[stage.Name+" up"], objects[stage.Name+" down"], objects[stage.Name+" more"] = card.Up, card.Down, card.More
 		s.Stages += " " + strings.TrimPrefix(stage.Group+"/"+stage.Name, "/")
-		if card.open {
+		if card.Open {
 			s.Stages += "+"
 		}
 	}
-	s.Stages, s.Scroll = strings.TrimSpace(s.Stages), e.erosion.scroll.Offset.Y
+	s.Stages, s.Scroll = strings.TrimSpace(s.Stages), stages.Scroll.Offset.Y
 	if menu, ok := e.window.Canvas().Overlays().Top().(*widget.PopUp); ok {
 		addLabels(objects, menu.Content)
 	}
-	if form := e.exporter.form; form != nil {
-		s.Export = form.path.Text + " " + form.size.Text + " " + form.accept.Text
-		s.ExportAbout = form.about.String()
-		objects["export for"], objects["export"] = form.target, form.accept
+	if form := e.exporter.Form; form != nil {
+		s.Export = form.Path.Text + " " + form.Size.Text + " " + form.Accept.Text
+		s.ExportAbout = form.About.String()
+		objects["export for"], objects["export"] = form.Target, form.Accept
 	}
-	if form := e.film.form; form != nil {
-		s.Film = form.way.Selected + " " + form.count.Text + " " + form.rate.Text
-		objects["film way"], objects["film size"] = form.way.Container, form.size
+	if form := e.timelapse.Form; form != nil {
+		s.Film = form.Way.Selected + " " + form.Count.Text + " " + form.Rate.Text
+		objects["film way"], objects["film size"] = form.Way.Container, form.Size
 	}
 	for name, object := range objects {
-		at, size := e.app.Driver().AbsolutePositionForObject(object), object.Size()
+		at, size := fyne.CurrentApp().Driver().AbsolutePositionForObject(object), object.Size()
 		s.Places[name] = image.Rect(int(at.X), int(at.Y), int(at.X+size.Width), int(at.Y+size.Height))
 	}
 	return s

@@ -8,7 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"github.com/gully/gully/app/internal/look"
+	"github.com/gully/gully/app/internal/dialog/timelapse"
+	"github.com/gully/gully/app/internal/widget/look"
 )
 
 func TestKeysReachTheWindowWhereverTheFocusIs(t *testing.T) {
@@ -45,7 +46,7 @@ func TestKeysReachTheWindowWhereverTheFocusIs(t *testing.T) {
 				tab(tabs)
 			}
 		}
-		if !slices.Contains(tried, "*look.Button") || !slices.Contains(tried, "*app.promptCheck") {
+		if !slices.Contains(tried, "*look.Button") || !slices.Contains(tried, "*dialog.Check") {
 			t.Errorf("in the %s dialog Tab reaches only %v", name, tried)
 		}
 		r.xdotool("key", "Escape")
@@ -73,28 +74,28 @@ func TestADialogIsFilledInByKeysAndKeepsOnlyWhatWasAccepted(t *testing.T) {
 	}
 	closed := func(s sight) bool { return !s.Dialog }
 	r.xdotool("key", "ctrl+shift+r")
-	shows(fromTimeline + " 200 25")
+	shows(timelapse.FromTimeline + " 200 25")
 	r.xdotool("key", "8", "Tab", "1", "0")
-	shows(fromTimeline + " 8 10")
+	shows(timelapse.FromTimeline + " 8 10")
 	r.click("film way") // its second choice reaches over the middle
-	shows(whileEroding + " 8 10")
+	shows(timelapse.Live + " 8 10")
 	r.xdotool("key", "Left")
-	shows(fromTimeline + " 8 10")
+	shows(timelapse.FromTimeline + " 8 10")
 	r.xdotool("key", "Escape")
 	r.until("it is cancelled", closed)
 
 	r.xdotool("key", "ctrl+shift+r")
-	shows(fromTimeline + " 200 25")
+	shows(timelapse.FromTimeline + " 200 25")
 	r.xdotool("key", "9")
 	r.click("film way")
-	shows(whileEroding + " 9 25")
+	shows(timelapse.Live + " 9 25")
 	r.xdotool("key", "Return")
 	r.choose("Save File", filepath.Join(t.TempDir(), "timelapse"))
 	r.until("it records", func(s sight) bool { return s.Recording })
 	r.xdotool("key", "ctrl+shift+r")
 	r.until("it has stopped", func(s sight) bool { return !s.Recording })
 	r.xdotool("key", "ctrl+shift+r")
-	shows(whileEroding + " 9 25")
+	shows(timelapse.Live + " 9 25")
 	r.xdotool("key", "Escape")
 	r.until("it is cancelled", closed)
 
@@ -108,7 +109,7 @@ func TestADialogIsFilledInByKeysAndKeepsOnlyWhatWasAccepted(t *testing.T) {
 
 // clickUnpainted opens dialogs, and uses their widgets before Fyne has had a turn. It spares the buttons that have a text.
 func clickUnpainted(e *editor) (clicks int) {
-	for _, show := range []func(){e.exporter.ask, e.film.toggleRecording, e.builds.ask} {
+	for _, show := range []func(){e.exporter.Open, e.timelapse.OpenOrStop, e.builder.Open} {
 		show()
 		for _, object := range test.LaidOutObjects(e.window.Canvas().Overlays().Top())[1:] {
 			if button, ok := object.(*look.Button); ok && button.Text != "" {
@@ -125,7 +126,7 @@ func clickUnpainted(e *editor) (clicks int) {
 				target.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
 			}
 		}
-		e.prompts[0].Hide()
+		e.dialogs.Boxes[0].Hide()
 	}
 	return clicks
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// paint is what the window showed when a repaint was over. Values, Dabs and Playhead are those of the terrain in the frame.
-type paint struct {
+// repaint is what the window showed when a repaint was over. Values, Dabs and Playhead are those of the terrain in the frame.
+type repaint struct {
 	At       time.Time
 	Values   map[string]float64
 	Dabs     int
@@ -25,14 +25,14 @@ type paint struct {
 // stopwatch notes repaints within the editor, from its first lap on.
 type stopwatch struct {
 	start  sync.Once
-	paints []paint
+	paints []repaint
 
 	sync.Mutex
 	recent []*document.State // each the first with its snapshot
 }
 
 // lap returns the paints since the last one.
-func (w *stopwatch) lap(e *editor) (paints []paint) {
+func (w *stopwatch) lap(e *editor) (paints []repaint) {
 	w.start.Do(func() { w.attach(e) })
 	paints, w.paints = w.paints, nil
 	return paints
@@ -58,18 +58,18 @@ func (w *stopwatch) stateOf(snapshot *sim.Snapshot) (found *document.State) {
 }
 
 func (w *stopwatch) attach(e *editor) {
-	var last paint
+	var last repaint
 	widgets := func() (run string, dialog bool) {
-		return e.transport.run.Text, e.window.Canvas().Overlays().Top() != nil
+		return e.transport.Run.Text, e.window.Canvas().Overlays().Top() != nil
 	}
-	raster := e.viewport.raster
+	raster := e.viewport.Raster
 	generate := raster.Generator
 	raster.Generator = func(width, height int) image.Image {
 		last.Run, last.Dialog = widgets()
-		if state := w.stateOf(e.viewport.frame.snapshot); state != nil {
+		if state := w.stateOf(e.viewport.Frame.Scene.Snapshot); state != nil {
 			last.Values, last.Dabs, last.Playhead = state.Values, dabsOf(state), state.Playhead
 		}
-		last.Bearing = e.viewport.frame.view.Bearing
+		last.Bearing = e.viewport.Frame.Scene.View.Bearing
 		shown := last
 		go fyne.Do(func() { // which runs once this repaint is on the screen
 			shown.At = time.Now()
@@ -83,8 +83,8 @@ func (w *stopwatch) attach(e *editor) {
 		}
 	}()
 	go func() {
-		for range time.Tick(tick / 2) {
-			e.onMain(func() {
+		for range time.Tick(tickInterval / 2) {
+			e.tasks.OnMain(func() {
 				if run, dialog := widgets(); run != last.Run || dialog != last.Dialog {
 					raster.Refresh()
 				}

@@ -1,19 +1,8 @@
 package app
 
 import (
-	"image"
-	"image/color"
-	"image/draw"
-	"math"
 	"strings"
 	"testing"
-
-	"fyne.io/fyne/v2"
-
-	"github.com/gully/gully/app/internal/hud"
-	"github.com/gully/gully/internal/testbed"
-	"github.com/gully/gully/render"
-	"github.com/gully/gully/sim"
 )
 
 func TestScrubPaintANewTakeUndoAndWipe(t *testing.T) {
@@ -48,32 +37,5 @@ func TestScrubPaintANewTakeUndoAndWipe(t *testing.T) {
 	for _, contexts := range []int{1, 2} {
 		r.xdotool("key", "w")
 		r.until("the wipe's renderer has gone, and come back", func(s sight) bool { return s.Contexts == contexts && (s.Wipe > 0) == (contexts == 2) })
-	}
-}
-
-func TestTheWipePartsTwoPicturesAtTheDivider(t *testing.T) {
-	picture := func(grey uint8) *image.RGBA {
-		p := image.NewRGBA(image.Rect(0, 0, 8, 3))
-		draw.Draw(p, p.Rect, image.NewUniform(color.Gray{grey}), image.Point{}, draw.Src)
-		return p
-	}
-	w, now := wipe{divider: &hud.Divider{Share: 0.25}, before: frame{RGBA: picture(10)}}, picture(20)
-	if both := w.over(now); both.RGBAAt(1, 2).R != 10 || both.RGBAAt(2, 2).R != 20 || now.RGBAAt(0, 0).R != 20 {
-		t.Errorf("the composite is %v, and the frame has become %v", both.Pix, now.Pix)
-	}
-}
-
-func TestTheScaleBarAndThePointerCountInPointsOnHiDPI(t *testing.T) {
-	plain := testbed.Must(sim.NewSnapshot(sim.Heightmap{Width: 100, Height: 50, CellSize: 8, Values: make([]float32, 5000)}, nil))
-	view := render.DefaultView()
-	view.TopDown, view.Zoom = true, 2
-	// The map's 800 m then span 1,600 points.
-	s := sighting{shot{snapshot: plain, view: view, size: image.Pt(1600, 1200)}, fyne.NewSize(800, 600)}
-	if got := s.metresPerPoint(); math.Abs(got-0.5) > 1e-3 {
-		t.Errorf("a point spans %g m", got)
-	}
-	point, _ := s.pick(fyne.NewPos(600, 200))
-	if got, want := readout(s.ground(), point), "Height 0 m  ·  slope 0°  ·  500 m east, 150 m south"; got != want {
-		t.Errorf("the readout is %q, want %q", got, want)
 	}
 }

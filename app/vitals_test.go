@@ -14,6 +14,7 @@ import (
 	"github.com/ebitengine/purego"
 	"github.com/go-gl/gl/v2.1/gl"
 
+	"github.com/gully/gully/app/internal/menu"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/testbed"
@@ -34,7 +35,7 @@ type reach struct {
 func reachOf(e *editor) (r reach) {
 	canvas := e.window.Canvas()
 	place := func(object fyne.CanvasObject) image.Rectangle {
-		at, size := e.app.Driver().AbsolutePositionForObject(object), object.Size()
+		at, size := fyne.CurrentApp().Driver().AbsolutePositionForObject(object), object.Size()
 		return image.Rect(int(at.X), int(at.Y), int(at.X+size.Width), int(at.Y+size.Height))
 	}
 	var walk func(object fyne.CanvasObject, within image.Rectangle)
@@ -65,20 +66,20 @@ func reachOf(e *editor) (r reach) {
 	if r.Overlay = top != nil; !r.Overlay {
 		top = canvas.Content()
 	}
-	r.Size, r.Ground, r.Asking = image.Pt(int(canvas.Size().Width), int(canvas.Size().Height)), place(e.viewport), e.files.asking
+	r.Size, r.Ground, r.Asking = image.Pt(int(canvas.Size().Width), int(canvas.Size().Height)), place(e.viewport), e.files.IsOpen
 	r.Focus = fmt.Sprintf("%T", canvas.Focused())
 	walk(top, image.Rectangle{Max: r.Size})
-	for _, t := range e.topics() {
-		for _, a := range listed(t.actions) {
-			if a.keys != "" && a.label != "Quit" {
-				r.Keys = append(r.Keys, a.keys)
+	for _, t := range e.menus() {
+		for _, a := range menu.Shortcuts(t.Actions) {
+			if a.Keys != "" && a.Label != "Quit" {
+				r.Keys = append(r.Keys, a.Keys)
 			}
 		}
 	}
 	state, settled := e.doc.Settled()
 	_, filming := e.doc.Filming()
 	_, exporting := e.doc.Exporting()
-	r.Idle = settled && !state.Running && !state.Recomputing && state.Building == nil && !filming && !exporting && e.importer == nil
+	r.Idle = settled && !state.Running && !state.Recomputing && state.Building == nil && !filming && !exporting && !e.importer.IsBusy()
 	return r
 }
 

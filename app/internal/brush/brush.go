@@ -77,8 +77,8 @@ func (b Brush) Inverted() Brush {
 // Scale multiplies the radius, within its limits.
 func (b *Brush) Scale(factor float64) { b.Radius = min(max(b.Radius*factor, MinRadius), MaxRadius) }
 
-// flows reports whether the brush keeps working while it is held still.
-func (b Brush) flows() bool { return !b.Erases() && b.Tool != "flatten" }
+// worksWhileHeld reports whether the brush keeps working while it is held still.
+func (b Brush) worksWhileHeld() bool { return !b.Erases() && b.Tool != "flatten" }
 
-// single reports whether a stroke is only its first dab: a drag must not sow springs.
-func (b Brush) single() bool { return b.Tool == "spring" && !b.Erase }
+// isOneDab reports whether a stroke is only its first dab: a drag must not sow springs.
+func (b Brush) isOneDab() bool { return b.Tool == "spring" && !b.Erase }

@@ -27,8 +27,8 @@ func (g Ground) Distance(a, b Point) float64 {
 	return math.Hypot((b.East-a.East)*float64(g.Width), (b.South-a.South)*float64(g.Height)) / g.cells()
 }
 
-// Level is the height at a point, in metres. Beyond the outermost centres of cells it is theirs.
-func (g Ground) Level(p Point) float64 {
+// HeightAt is in metres. Beyond the outermost centres of cells it is theirs.
+func (g Ground) HeightAt(p Point) float64 {
 	between := func(share float64, cells int) (int, float64) {
 		at := min(max(share*float64(cells)-0.5, 0), float64(cells-1))
 		first := min(int(at), cells-2)
@@ -46,15 +46,15 @@ func (g Ground) Level(p Point) float64 {
 // Slope is in degrees, over a cell to either side.
 func (g Ground) Slope(p Point) float64 {
 	gradient := func(east, south float64) float64 {
-		a, b := g.within(g.Offset(p, -east, -south)), g.within(g.Offset(p, east, south))
-		return (g.Level(b) - g.Level(a)) / (g.Distance(a, b) * g.Extent())
+		a, b := g.clamp(g.Offset(p, -east, -south)), g.clamp(g.Offset(p, east, south))
+		return (g.HeightAt(b) - g.HeightAt(a)) / (g.Distance(a, b) * g.Extent())
 	}
 	cell := 1 / g.cells()
 	return math.Atan(math.Hypot(gradient(cell, 0), gradient(0, cell))) * 180 / math.Pi
 }
 
-// within moves a point inside the outermost centres of cells.
-func (g Ground) within(p Point) Point {
+// clamp moves a point inside the outermost centres of cells.
+func (g Ground) clamp(p Point) Point {
 	east, south := 0.5/float64(g.Width), 0.5/float64(g.Height)
 	return Point{min(max(p.East, east), 1-east), min(max(p.South, south), 1-south)}
 }
@@ -66,7 +66,8 @@ func (g Ground) mean(p Point, reach float64) float64 {
 	for y := -side; y <= side; y++ {
 		for x := -side; x <= side; x++ {
 			if x*x+y*y <= side*side {
-				sum, count = sum+g.Level(g.Offset(p, reach*float64(x)/side, reach*float64(y)/side)), count+1
+				sum += g.HeightAt(g.Offset(p, reach*float64(x)/side, reach*float64(y)/side))
+				count++
 			}
 		}
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	spacing  = 0.25                   // of dabs, in radii
-	partDabs = 1024                   // well within what sim takes at once
-	beat     = time.Second / 10       // between the dabs of a brush that is held still
-	rest     = 150 * time.Millisecond // before the first of them, so that a click is one dab
+	spacing      = 0.25                   // of dabs, in radii
+	partDabs     = 1024                   // well within what sim takes at once
+	holdInterval = time.Second / 10       // between the dabs of a brush that is held still
+	holdDelay    = 150 * time.Millisecond // before the first of them, so that a click is one dab
 	// A road's height settles on the ground's over this many radii, and at least this share of the map.
 	gradeRadii, leastGrade = 4, 0.02
 )
@@ -22,7 +22,7 @@ type Path struct {
 	brush  Brush
 	ground Ground
 	at     Point
-	level  float64 // the metres that flatten works towards
+	height float64 // the metres that flatten works towards
 	since  float64 // the length since the last dab
 	idle   time.Duration
 	dabs   []sim.Dab
@@ -30,28 +30,30 @@ type Path struct {
 
 // Begin starts a path with a dab.
 func Begin(b Brush, ground Ground, at Point) *Path {
-	p := &Path{brush: b, ground: ground, at: at, level: ground.Level(at)}
+	p := &Path{brush: b, ground: ground, at: at, height: ground.HeightAt(at)}
 	p.dab(at)
 	return p
 }
 
-// Line starts a path that runs straight on from the end of another. For flatten it is an even ramp to the ground at its end.
+// Line starts a path that runs straight on from the end of another. For flatten it is an even ramp.
 func Line(b Brush, ground Ground, after *Path, to Point) *Path {
-	if b.single() {
+	if b.isOneDab() {
 		return Begin(b, ground, to)
 	}
 	p := &Path{brush: b, ground: ground, at: to}
-	from, start, end := after.at, ground.Level(after.at), ground.Level(to)
+	from := after.at
+	start, end := ground.HeightAt(after.at), ground.HeightAt(to)
 	if after.brush.Tool == "flatten" {
-		start = after.level
+		start = after.height
 	}
-	count, first := max(1, int(math.Round(ground.Distance(from, to)/p.step()))), 0
-	if after.brush.Tool == b.Tool && b.flows() {
+	count := max(1, int(math.Round(ground.Distance(from, to)/p.step())))
+	first := 0
+	if after.brush.Tool == b.Tool && b.worksWhileHeld() {
 		first = 1 // a second dab on the corner would leave a lump
 	}
 	for n := first; n <= count; n++ {
 		share := float64(n) / float64(count)
-		p.level = mix(start, end, share)
+		p.height = mix(start, end, share)
 		p.dab(from.Toward(to, share))
 	}
 	return p
@@ -62,20 +64,18 @@ func (p *Path) step() float64 { return spacing * p.brush.Radius }
 func (p *Path) dab(at Point) {
 	dab := sim.Dab{East: at.East, South: at.South}
 	if p.brush.Tool == "flatten" {
-		dab.Height = p.level
+		dab.Height = p.height
 	}
-	p.dabs, p.idle = append(p.dabs, dab), 0
+	p.dabs = append(p.dabs, dab)
+	p.idle = 0
 }
 
 // At is where the brush is.
 func (p *Path) At() Point { return p.at }
 
-// Brush is what the path paints with.
-func (p *Path) Brush() Brush { return p.brush }
-
 // MoveTo lays dabs evenly on the way, however the way is divided between calls.
 func (p *Path) MoveTo(to Point) {
-	if p.brush.single() {
+	if p.brush.isOneDab() {
 		return
 	}
 	length, step := p.ground.Distance(p.at, to), p.step()
@@ -84,33 +84,35 @@ func (p *Path) MoveTo(to Point) {
 		at := p.at.Toward(to, along/length)
 		if p.brush.Follow {
 			grade := max(gradeRadii*p.brush.Radius, leastGrade)
-			p.level = mix(p.level, p.ground.mean(at, grade/2), step/grade)
+			p.height = mix(p.height, p.ground.mean(at, grade/2), step/grade)
 		}
 		p.dab(at)
 	}
-	p.at, p.since = to, step-(along-length)
+	p.at = to
+	p.since = step - (along - length)
 }
 
 // JumpTo takes the path up again elsewhere, as when the pointer comes back onto the map.
 func (p *Path) JumpTo(to Point) {
-	if p.brush.single() {
+	if p.brush.isOneDab() {
 		return
 	}
-	p.at, p.since = to, 0
+	p.at = to
+	p.since = 0
 	if p.brush.Follow {
-		p.level = p.ground.Level(to)
+		p.height = p.ground.HeightAt(to)
 	}
 	p.dab(to)
 }
 
-// Hold lets time pass, in which a brush that shapes the ground keeps working. A stall makes no heap.
+// Hold lets time pass, in which a brush that shapes the ground keeps working. A long stall counts as a short one.
 func (p *Path) Hold(elapsed time.Duration) {
-	if !p.brush.flows() {
+	if !p.brush.worksWhileHeld() {
 		return
 	}
-	for idle := p.idle + min(elapsed, rest); ; idle -= beat {
+	for idle := p.idle + min(elapsed, holdDelay); ; idle -= holdInterval {
 		p.idle = idle
-		if idle < rest {
+		if idle < holdDelay {
 			return
 		}
 		p.dab(p.at)
@@ -119,14 +121,18 @@ func (p *Path) Hold(elapsed time.Duration) {
 
 // Parts yields the dabs that are new since the last call.
 func (p *Path) Parts(yield func(sim.Stroke) bool) {
-	b, dabs := p.brush, p.dabs
+	b := p.brush
+	dabs := p.dabs
 	p.dabs = nil
 	for part := range slices.Chunk(dabs, partDabs) {
-		if !yield(sim.Stroke{Tool: b.Tool, Erase: b.Erase, Radius: b.Radius, Strength: b.Strength, Falloff: b.Falloff, Rugged: b.Rugged, Dabs: part}) {
-			return
+		stroke := sim.Stroke{
+			Tool: b.Tool, Erase: b.Erase, Dabs: part,
+			Radius: b.Radius, Strength: b.Strength, Falloff: b.Falloff, Rugged: b.Rugged,
 		}
 		// The lock ends half way down the banks, which are left to erode.
-		if b.Locks && !yield(sim.Stroke{Tool: "lock", Radius: b.Radius * (1 - b.Falloff/2), Strength: 1, Falloff: b.Falloff / 2, Dabs: part}) {
+		half := b.Falloff / 2
+		lock := sim.Stroke{Tool: "lock", Radius: b.Radius * (1 - half), Strength: 1, Falloff: half, Dabs: part}
+		if !yield(stroke) || b.Locks && !yield(lock) {
 			return
 		}
 	}

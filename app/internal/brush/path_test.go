@@ -44,8 +44,8 @@ func TestAPlaneIsMeasuredExactly(t *testing.T) {
 		if got, want := g.Slope(p), math.Atan(0.5)*180/math.Pi; math.Abs(got-want) > 1e-3 {
 			t.Errorf("the slope is %g°, want %g", got, want)
 		}
-		if p = g.within(p); math.Abs(g.Level(p)-incline(1280*p.East, 640*p.South)) > 1e-3 {
-			t.Errorf("the height is %g m", g.Level(p))
+		if p = g.clamp(p); math.Abs(g.HeightAt(p)-incline(1280*p.East, 640*p.South)) > 1e-3 {
+			t.Errorf("the height is %g m", g.HeightAt(p))
 		}
 	})
 }
@@ -126,7 +126,7 @@ func TestALockedRoadStaysLevelInARun(t *testing.T) {
 	testbed.Must(0, engine.Advance(t.Context(), 1))
 	eroded := Ground(testbed.Must(engine.Snapshot()).Heightmap())
 	for east := 0.25; east < 0.75; east += 0.05 {
-		if got := eroded.Level(Point{east, 0.5}); math.Abs(got-incline(320, 320)) > 0.01 {
+		if got := eroded.HeightAt(Point{east, 0.5}); math.Abs(got-incline(320, 320)) > 0.01 {
 			t.Errorf("at %g the road is at %g m", east, got)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package locale keeps Fyne from logging three lines about C.UTF-8, the locale of most containers, before every command.
+// Package locale keeps Fyne from logging three lines about C.UTF-8, the locale of most containers, at each start.
 //
 // Fyne does that while it is initialised. Go initialises this package sooner, because it imports
 // only packages that Fyne's language package needs too, and sorts before golang.org/x/text.

@@ -50,11 +50,11 @@ type Hooks struct {
 // Bar scrubs when it is clicked or dragged.
 type Bar struct {
 	widget.BaseWidget
-	hooks Hooks
-	take  Take
-	axis  axis
-	parts *parts
-	held  bool
+	hooks    Hooks
+	take     Take
+	axis     axis
+	renderer *renderer
+	held     bool
 
 	// A scrub lands on a whole step, which can be further from what was asked than a nudge is long.
 	asked   float64
@@ -64,13 +64,13 @@ type Bar struct {
 // New returns an empty bar.
 func New(hooks Hooks) *Bar {
 	b := &Bar{hooks: hooks}
-	b.parts = newParts(b)
+	b.renderer = newRenderer(b)
 	b.ExtendBaseWidget(b)
 	return b
 }
 
 // CreateRenderer is part of fyne.Widget.
-func (b *Bar) CreateRenderer() fyne.WidgetRenderer { return b.parts }
+func (b *Bar) CreateRenderer() fyne.WidgetRenderer { return b.renderer }
 
 // Set repaints only if a pixel would change. An older state does not pull the playhead back from the pointer.
 func (b *Bar) Set(take Take) {
@@ -83,7 +83,7 @@ func (b *Bar) Set(take Take) {
 		b.waiting = false
 	}
 	b.take = take
-	b.parts.update()
+	b.renderer.update()
 }
 
 // from is where a move in that direction starts, so that repeating it always gets further.
@@ -97,9 +97,10 @@ func (b *Bar) from(direction float64) float64 {
 // Nudge scrubs by a share of the run.
 func (b *Bar) Nudge(by float64) { b.GoTo(math.Round(b.from(by)/by)*by + by) }
 
-// GoTo is a whole scrub.
+// GoTo scrubs to a point, and lets go.
 func (b *Bar) GoTo(progress float64) {
-	if progress = min(max(progress, 0), b.take.End); progress != b.take.Playhead {
+	progress = min(max(progress, 0), b.take.End)
+	if progress != b.take.Playhead {
 		b.scrub(progress)
 		b.hooks.EndScrub()
 	}
@@ -109,7 +110,8 @@ func (b *Bar) GoTo(progress float64) {
 // Skip goes to the next bookmark, start of a stage or end: later if direction is 1, and earlier if it is -1.
 func (b *Bar) Skip(direction float64) {
 	const slack = 1e-6
-	stops, from := b.take.landmarks(), b.from(direction)
+	stops := b.take.snapPoints()
+	from := b.from(direction)
 	for _, span := range b.take.Spans {
 		stops = append(stops, span.From)
 	}
@@ -125,13 +127,15 @@ func (b *Bar) Skip(direction float64) {
 }
 
 func (b *Bar) scrub(progress float64) {
-	b.take.Playhead, b.asked, b.waiting = progress, progress, true
-	b.parts.update()
+	b.take.Playhead = progress
+	b.asked = progress
+	b.waiting = true
+	b.renderer.update()
 	b.hooks.Scrub(progress)
 }
 
-// landmarks are where a scrub snaps.
-func (t Take) landmarks() []float64 {
+// snapPoints are where a scrub snaps.
+func (t Take) snapPoints() []float64 {
 	stops := []float64{t.End, 0, min(t.End, 1)}
 	for _, flag := range t.Flags {
 		if flag.OnTake {
@@ -139,37 +143,4 @@ func (t Take) landmarks() []float64 {
 		}
 	}
 	return stops
-}
-
-// axis relates progress to points.
-type axis struct {
-	width  float32
-	length float64
-}
-
-// newAxis grows by jumps past the end of the run, so that the bar does not crawl while it keeps eroding.
-func newAxis(width float32, end float64) axis {
-	length := 1.0
-	for length < end {
-		length *= 1.25
-	}
-	return axis{max(width-2*inset, 1), length}
-}
-
-func (a axis) x(progress float64) float32 {
-	return inset + float32(math.Round(min(progress/a.length, 1)*float64(a.width)))
-}
-
-func (a axis) progress(x float32) float64 { return float64((x-inset)/a.width) * a.length }
-
-// snapped is the progress that a pointer at x asks for.
-func (a axis) snapped(x float32, take Take) float64 {
-	progress, reach := min(max(a.progress(x), 0), take.End), a.progress(inset+5)
-	nearest := progress
-	for _, stop := range take.landmarks() {
-		if gap := math.Abs(stop - progress); gap < reach {
-			nearest, reach = stop, gap
-		}
-	}
-	return nearest
 }

@@ -17,7 +17,8 @@ type Spot struct {
 
 func (b *Bar) spot(at fyne.Position) *Spot {
 	spot := &Spot{At: min(max(b.axis.progress(at.X), 0), b.axis.length)}
-	if spot.Flag = b.parts.flagAt(at); spot.Flag != nil {
+	spot.Flag = b.renderer.flagAt(at)
+	if spot.Flag != nil {
 		return spot
 	}
 	for i, span := range b.take.Spans {
@@ -36,7 +37,7 @@ func (b *Bar) spot(at fyne.Position) *Spot {
 // MouseDown is part of desktop.Mouseable.
 func (b *Bar) MouseDown(event *desktop.MouseEvent) {
 	b.hooks.Hover(0, nil)
-	switch flag := b.parts.flagAt(event.Position); {
+	switch flag := b.renderer.flagAt(event.Position); {
 	case event.Button != desktop.MouseButtonPrimary:
 	case flag != nil:
 		b.hooks.Open(*flag)
@@ -66,7 +67,7 @@ func (b *Bar) MouseUp(*desktop.MouseEvent) { b.DragEnd() }
 
 // TappedSecondary is part of fyne.SecondaryTappable.
 func (b *Bar) TappedSecondary(event *fyne.PointEvent) {
-	b.hooks.Menu(b.parts.flagAt(event.Position), event.AbsolutePosition)
+	b.hooks.Menu(b.renderer.flagAt(event.Position), event.AbsolutePosition)
 }
 
 // MouseIn is part of desktop.Hoverable.

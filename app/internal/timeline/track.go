@@ -18,11 +18,11 @@ var (
 		{0x2f, 0x62, 0xb8, 0xff}, {0x25, 0x7f, 0x80, 0xff}, {0x6b, 0x57, 0xb0, 0xff},
 		{0x4f, 0x7d, 0x3c, 0xff}, {0x9a, 0x50, 0x74, 0xff}, {0x8a, 0x6c, 0x35, 0xff},
 	}
-	groove       = color.RGBA{0x16, 0x18, 0x1b, 0xff}
-	strokeColour = color.RGBA{0xff, 0xa6, 0x3d, 0xff}
-	valueColour  = color.RGBA{0x6f, 0xd6, 0xff, 0xff}
-	refining     = color.RGBA{0x8a, 0x91, 0x9c, 0xff} // from one level to the next
-	awaited      = color.RGBA{0x8f, 0x74, 0x22, 0xff}
+	trackColour   = color.RGBA{0x16, 0x18, 0x1b, 0xff}
+	strokeColour  = color.RGBA{0xff, 0xa6, 0x3d, 0xff}
+	valueColour   = color.RGBA{0x6f, 0xd6, 0xff, 0xff}
+	refineColour  = color.RGBA{0x8a, 0x91, 0x9c, 0xff} // from one level to the next
+	pendingColour = color.RGBA{0x8f, 0x74, 0x22, 0xff}
 )
 
 // band is a stage's stretch of the track, in points.
@@ -43,16 +43,18 @@ type track struct {
 }
 
 func newTrack(take Take, a axis) track {
-	t := track{width: a.width + 2*inset, computed: a.x(take.Computed), playhead: a.x(take.Playhead), end: a.x(take.End)}
+	t := track{width: a.width + 2*inset, end: a.x(take.End)}
+	t.computed, t.playhead = a.x(take.Computed), a.x(take.Playhead)
 	var stages []string
 	for i, span := range take.Spans {
 		if i > 0 && span.Cells != take.Spans[i-1].Cells {
-			t.bands = append(t.bands, band{a.x(take.Spans[i-1].To), a.x(span.From), refining})
+			t.bands = append(t.bands, band{a.x(take.Spans[i-1].To), a.x(span.From), refineColour})
 		}
 		if !slices.Contains(stages, span.Stage) {
 			stages = append(stages, span.Stage)
 		}
-		t.bands = append(t.bands, band{a.x(span.From), a.x(span.To), stageColours[slices.Index(stages, span.Stage)%len(stageColours)]})
+		colour := stageColours[slices.Index(stages, span.Stage)%len(stageColours)]
+		t.bands = append(t.bands, band{a.x(span.From), a.x(span.To), colour})
 	}
 	t.bins = binned(take.Edits, a)
 	return t
@@ -77,20 +79,23 @@ func (t track) equal(o track) bool {
 
 // draw shows a stage bright up to the playhead, dim up to the head, and faint where it has yet to run.
 func (t track) draw(width, height int) image.Image {
-	picture, scale := image.NewRGBA(image.Rect(0, 0, width, height)), float32(width)/t.width
+	picture := image.NewRGBA(image.Rect(0, 0, width, height))
+	scale := float32(width) / t.width
+	pixel := func(points float32) int { return int(points*scale + 0.5) }
 	fill := func(left, top, right, bottom float32, colour color.RGBA) {
-		if pixel := func(points float32) int { return int(points*scale + 0.5) }; left < right {
-			draw.Draw(picture, image.Rect(pixel(left), pixel(top), pixel(right), pixel(bottom)), image.NewUniform(colour), image.Point{}, draw.Src)
+		if left < right {
+			box := image.Rect(pixel(left), pixel(top), pixel(right), pixel(bottom))
+			draw.Draw(picture, box, image.NewUniform(colour), image.Point{}, draw.Src)
 		}
 	}
-	fill(inset, 0, t.width-inset, trackRow, groove)
+	fill(inset, 0, t.width-inset, trackRow, trackColour)
 	for _, b := range t.bands {
 		if b.to-b.from > 2 {
 			b.to--
 		}
 		fill(b.from, 0, b.to, trackRow, faded(b.colour, 0.2))
 		fill(b.from, 0, min(b.to, t.end), trackRow, faded(b.colour, 0.55))
-		fill(b.from, 0, min(b.to, t.playhead), trackRow, awaited)
+		fill(b.from, 0, min(b.to, t.playhead), trackRow, pendingColour)
 		fill(b.from, 0, min(b.to, t.playhead, t.computed), trackRow, b.colour)
 	}
 	// Strokes hang from the track, longer where there are more. Values are pips below them.
@@ -111,5 +116,5 @@ func (t track) draw(width, height int) image.Image {
 
 func faded(c color.RGBA, share float32) color.RGBA {
 	mix := func(from, to uint8) uint8 { return uint8(float32(from) + share*(float32(to)-float32(from))) }
-	return color.RGBA{mix(groove.R, c.R), mix(groove.G, c.G), mix(groove.B, c.B), 0xff}
+	return color.RGBA{mix(trackColour.R, c.R), mix(trackColour.G, c.G), mix(trackColour.B, c.B), 0xff}
 }

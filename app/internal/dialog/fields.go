@@ -1,0 +1,67 @@
+package dialog
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/app/internal/widget/look"
+)
+
+// Entry is a field that leaves Enter and Escape to its dialog. Its text is selected when it gets the focus.
+type Entry struct {
+	widget.Entry
+	stack     *Stack
+	keepCaret bool // whether it was left by other means than Tab, as for another window
+}
+
+// NewEntry returns an empty one.
+func (s *Stack) NewEntry() *Entry {
+	e := &Entry{stack: s}
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+// FocusGained is part of fyne.Focusable.
+func (e *Entry) FocusGained() {
+	e.Entry.FocusGained()
+	if !e.keepCaret {
+		e.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}
+	e.keepCaret = true
+}
+
+// TappedSecondary is part of fyne.SecondaryTappable.
+func (e *Entry) TappedSecondary(event *fyne.PointEvent) {
+	if look.CanvasOf(e) != nil {
+		e.Entry.TappedSecondary(event)
+	}
+}
+
+// KeyDown is part of desktop.Keyable.
+func (e *Entry) KeyDown(event *fyne.KeyEvent) {
+	e.Entry.KeyDown(event)
+	e.keepCaret = event.Name != fyne.KeyTab
+}
+
+// TypedKey is part of fyne.Focusable.
+func (e *Entry) TypedKey(event *fyne.KeyEvent) {
+	if !e.stack.runKey(event.Name) {
+		e.Entry.TypedKey(event)
+	}
+}
+
+// Check is a box that Space toggles, and that leaves all other keys to its dialog.
+type Check struct{ widget.Check }
+
+// NewCheck returns one with a text beside it.
+func NewCheck(text string, checked bool, changed func()) *Check {
+	c := &Check{}
+	c.Text = text
+	c.Checked = checked
+	c.OnChanged = func(bool) { changed() }
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// TypedKey is part of fyne.Focusable.
+func (*Check) TypedKey(event *fyne.KeyEvent) { look.PassKey(event) }

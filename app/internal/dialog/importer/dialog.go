@@ -1,0 +1,198 @@
+// Package importer shows what a heightmap will become, and lets the user say what its file cannot.
+package importer
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"path/filepath"
+	"slices"
+
+	"github.com/gully/gully/app/internal/dialog"
+	"github.com/gully/gully/app/internal/task"
+	"github.com/gully/gully/app/internal/words"
+	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+// Document is what the dialog needs of it.
+type Document interface {
+	State() *document.State
+	Open(path string, pairs ...string)
+	Reload(path string, pairs ...string)
+}
+
+// Hooks reach the other parts.
+type Hooks struct {
+	Say  func(news string)
+	Tell func(document.Message) // as if the document had sent it
+}
+
+// Dialog is the Import dialog. Only the latest file that it is given counts.
+type Dialog struct {
+	doc     Document
+	dialogs *dialog.Stack
+	tasks   *task.Runner
+	hooks   Hooks
+	current *candidate // nil unless a file is being looked at
+}
+
+// candidate is a file that may be imported.
+type candidate struct {
+	owner *Dialog
+	path  string
+	keep  bool  // whether the strokes and settings stay
+	form  *form // nil until the first trial
+	box   *dialog.Box
+
+	requests chan []string // holds the latest values that have not been tried
+	pending  int           // the trials that are still to come
+	accepted bool          // whether Enter came meanwhile
+	cancel   context.CancelFunc
+}
+
+// New returns one that is closed.
+func New(doc Document, dialogs *dialog.Stack, tasks *task.Runner, hooks Hooks) *Dialog {
+	return &Dialog{doc: doc, dialogs: dialogs, tasks: tasks, hooks: hooks}
+}
+
+// IsBusy reports whether a file is being read or shown.
+func (d *Dialog) IsBusy() bool { return d.current != nil }
+
+// Open reads a file in the background, and then shows it. With keep, the strokes and settings stay.
+func (d *Dialog) Open(path string, keep bool) {
+	if d.current != nil {
+		d.current.cancel()
+	}
+	ctx, cancel := context.WithCancel(d.tasks.Context())
+	c := &candidate{owner: d, path: path, keep: keep, requests: make(chan []string, 1), cancel: cancel}
+	d.current = c
+	d.hooks.Say("Reading " + filepath.Base(path) + "…")
+	go func() { // it writes nothing, so quitting does not wait for it
+		defer crash.Guard()
+		c.runTrials(ctx, d.doc.State().Recipe)
+	}()
+}
+
+// OpenSource is Open for the source in use.
+func (d *Dialog) OpenSource() {
+	if path := d.doc.State().Recipe.Get(recipes.SourceKey); path != "" {
+		d.Open(path, true)
+	} else {
+		d.hooks.Say("The terrain is noise, so there is no file to import again.")
+	}
+}
+
+func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
+	d := c.owner
+	source, err := document.NewImporter(recipe, c.path, c.keep)
+	if err != nil {
+		d.tasks.OnMain(func() { d.dialogs.ShowError(err) })
+		return
+	}
+	renderer := render.NewTopDown()
+	defer renderer.Close()
+	var pairs []string
+	for {
+		trial := source.Try(previewCells, pairs...)
+		var picture *image.RGBA
+		if trial.Err == nil {
+			picture, trial.Err = drawPreview(ctx, renderer, trial)
+		}
+		d.tasks.OnMain(func() {
+			switch {
+			case ctx.Err() != nil:
+			case c.form == nil:
+				c.showFirst(trial, picture)
+			default:
+				c.showNext(trial, picture)
+			}
+		})
+		select {
+		case pairs = <-c.requests:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (c *candidate) showFirst(trial document.Trial, picture *image.RGBA) {
+	d := c.owner
+	d.hooks.Say("")
+	if trial.File == nil && !recipes.IsAmbiguous(trial.Err) { // no setting can mend it
+		c.end()
+		if c.keep {
+			d.dialogs.ShowError(trial.Err)
+		} else {
+			d.hooks.Tell(document.Message{Opened: c.path, Err: trial.Err})
+		}
+		return
+	}
+	c.form = newForm(d.dialogs, trial.Recipe, c.requestTrial)
+	isStroke := func(edit sim.Edit) bool { return edit.Stroke != nil }
+	c.form.hasStrokes = c.keep && slices.ContainsFunc(d.doc.State().Timeline.Edits, isStroke)
+	c.form.show(trial, picture)
+	c.form.guessSize(trial.Err)
+	d.dialogs.Queue(fmt.Sprintf("import %p", c), c.open) // an older one of the same file may still be in the queue
+}
+
+func (c *candidate) showNext(trial document.Trial, picture *image.RGBA) {
+	c.pending--
+	if c.pending > 0 {
+		return
+	}
+	c.form.show(trial, picture)
+	if c.accepted {
+		c.accepted = false
+		c.accept()
+	}
+}
+
+func (c *candidate) requestTrial() {
+	select {
+	case <-c.requests:
+	default:
+		c.pending++
+	}
+	c.accepted = false
+	c.requests <- c.form.pairs()
+}
+
+func (c *candidate) open() {
+	d := c.owner
+	if d.current != c {
+		return
+	}
+	c.box = d.dialogs.NewBox("Import "+words.Shortened(filepath.Base(c.path), 60), c.form.content)
+	c.form.accept.OnTapped = c.accept
+	if c.keep {
+		c.form.accept.SetText("Apply")
+	}
+	c.box.OpenWith(c.form.accept)
+	c.box.SetOnClosed(c.end)
+	d.dialogs.Canvas().Focus(c.form.firstField())
+}
+
+func (c *candidate) accept() {
+	switch {
+	case c.pending > 0:
+		c.accepted = true
+	case c.form.accept.Disabled():
+	case c.keep:
+		c.box.Hide()
+		c.owner.doc.Reload(c.path, c.form.pairs()...)
+	default:
+		c.box.Hide()
+		c.owner.doc.Open(c.path, c.form.pairs()...)
+	}
+}
+
+func (c *candidate) end() {
+	c.cancel()
+	if c.owner.current == c {
+		c.owner.current = nil
+	}
+}

@@ -1,0 +1,104 @@
+package panel
+
+import (
+	"cmp"
+
+	"github.com/gully/gully/app/internal/widget/control"
+	"github.com/gully/gully/app/internal/widget/look"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
+	"github.com/gully/gully/sim"
+)
+
+// MainPrefix tells a main control from the one for the same value in another panel.
+const MainPrefix = "main "
+
+// Document is what the controls need of it.
+type Document interface {
+	Shown() *document.State
+	Set(key, value string)
+	Adjust(key, value string)
+	EndGesture()
+}
+
+// Controls are all those that edit the recipe. They send each change to the document, and show the values in force.
+type Controls struct {
+	Bindings map[string]Binding // by key, with MainPrefix before those of main controls
+	doc      Document
+}
+
+// Binding is a control with the value of the recipe that it edits.
+type Binding struct {
+	Control *control.Control
+	key     string
+	param   sim.Param
+}
+
+// NewControls returns an empty set.
+func NewControls(doc Document) *Controls { return &Controls{map[string]Binding{}, doc} }
+
+// Recipe is the one that the window shows.
+func (c *Controls) Recipe() *sim.Recipe { return c.doc.Shown().Recipe }
+
+// Bind returns a control for a value of a section.
+func (c *Controls) Bind(section sim.Section, p sim.Param, style control.Style) *control.Control {
+	return c.bind("", section.Name+"."+p.Key, p, style, c.doc.Set)
+}
+
+// BindMain returns a control that shows its effect on the whole run when it is let go.
+func (c *Controls) BindMain(key string, p sim.Param, style control.Style) *control.Control {
+	return c.bind(MainPrefix, key, p, style, c.doc.Adjust)
+}
+
+func (c *Controls) bind(
+	prefix, key string, p sim.Param, style control.Style, set func(key, value string),
+) *control.Control {
+	change := func(text string) error {
+		_, err := c.Recipe().With(key, text)
+		if err == nil {
+			set(key, text)
+		}
+		return err
+	}
+	b := Binding{control.New(p, style, control.Hooks{Change: change, End: c.doc.EndGesture}), key, p}
+	c.Bindings[prefix+key] = b
+	b.show(c.doc.Shown())
+	return b.Control
+}
+
+// Unbind drops the control with that name in Bindings.
+func (c *Controls) Unbind(name string) { delete(c.Bindings, name) }
+
+// ShowState shows every value.
+func (c *Controls) ShowState(state *document.State) {
+	for _, b := range c.Bindings {
+		b.show(state)
+	}
+}
+
+func (b Binding) show(state *document.State) {
+	look.SetVisible(b.Control, recipes.Applies(state.Recipe, b.key))
+	if low, high, depends := state.Span(b.key); depends {
+		b.Control.SetSpan(low, high)
+	}
+	b.Control.SetDefault(cmp.Or(state.Base.Get(b.key), b.param.DefaultText()))
+	b.Control.Display(state.Recipe.Get(b.key), state.Value(b.key))
+}
+
+// ShowError puts an error under the controls of a key, and reports whether there are any.
+func (c *Controls) ShowError(key string, err error) (shown bool) {
+	for _, b := range c.Bindings {
+		if b.key == key {
+			b.Control.ShowError(err)
+			shown = true
+		}
+	}
+	return shown
+}
+
+// ClearErrors brings every control's explanation back.
+func (c *Controls) ClearErrors() {
+	for _, b := range c.Bindings {
+		b.Control.ClearError()
+	}
+}

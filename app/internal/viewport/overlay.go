@@ -1,0 +1,45 @@
+package viewport
+
+import (
+	"cmp"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/gully/gully/app/internal/widget/hud"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
+)
+
+// overlays are the masks that can tint the ground, after "" for none.
+func overlays() []string { return append([]string{""}, sim.MaskNames()...) }
+
+// SetOverlay tints the ground where a mask is white. "" takes the tint away.
+func (v *Viewport) SetOverlay(mask string) {
+	v.Change(func(view *render.View) { view.Overlay = mask })
+}
+
+// NextOverlay goes round the masks.
+func (v *Viewport) NextOverlay() {
+	all := overlays()
+	v.SetOverlay(all[(slices.Index(all, v.view.Overlay)+1)%len(all)])
+}
+
+func (v *Viewport) addMaskButton(tips *hud.Tips) {
+	v.MaskButton = tips.NewIconButton("Mask", "mask", "Tint the ground where a mask is white (M)", func() {
+		var items []*fyne.MenuItem
+		for _, mask := range overlays() {
+			item := fyne.NewMenuItem(cmp.Or(document.Capitalised(mask), "None"), func() { v.SetOverlay(mask) })
+			item.Checked = mask == v.view.Overlay
+			items = append(items, item)
+		}
+		v.dialogs.MenuAt(v.MaskButton, items)
+	})
+	v.OnChange(func(view render.View) {
+		if text := cmp.Or(document.Capitalised(view.Overlay), "Mask"); text != v.MaskButton.Text {
+			v.MaskButton.SetText(text)
+			v.MaskButton.Highlight(view.Overlay != "")
+		}
+	})
+}

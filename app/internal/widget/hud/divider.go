@@ -1,0 +1,102 @@
+package hud
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+const gripWidth = 24
+
+// Divider is the upright line of a wipe, with a name on either side.
+type Divider struct {
+	*fyne.Container
+	Share float32 // of the width that lies to its left
+	Grip  fyne.Widget
+
+	moved       func()
+	left, right *tag
+}
+
+// NewDivider returns a hidden layer, which calls moved while it is dragged.
+func NewDivider(moved func()) *Divider {
+	d := &Divider{Share: 0.5, moved: moved, left: newTag(tagBack), right: newTag(tagBack)}
+	g := &grip{divider: d}
+	g.ExtendBaseWidget(g)
+	d.Grip = g
+	d.Container = container.New(dividerLayout{d}, d.left.Container, d.right.Container, g)
+	d.Hidden = true
+	return d
+}
+
+// Set names the sides, or hides the divider if left is "".
+func (d *Divider) Set(left, right string) {
+	d.Hidden = left == ""
+	d.left.set(left)
+	d.right.set(right)
+	d.place()
+}
+
+func (d *Divider) place() {
+	const top = 46 // below the badge and the buttons
+	x := d.Share * d.Size().Width
+	d.Grip.Resize(fyne.NewSize(gripWidth, d.Size().Height))
+	d.Grip.Move(fyne.NewPos(x-gripWidth/2, 0))
+	d.left.Move(fyne.NewPos(x-margin-d.left.Size().Width, top))
+	d.right.Move(fyne.NewPos(min(x+margin, d.Size().Width-d.right.Size().Width), top))
+}
+
+type dividerLayout struct{ *Divider }
+
+func (l dividerLayout) Layout([]fyne.CanvasObject, fyne.Size) { l.place() }
+func (dividerLayout) MinSize([]fyne.CanvasObject) fyne.Size   { return fyne.Size{} }
+
+type grip struct {
+	widget.BaseWidget
+	divider *Divider
+}
+
+func (g *grip) CreateRenderer() fyne.WidgetRenderer {
+	line := canvas.NewRectangle(color.White)
+	line.SetMinSize(fyne.NewSize(2, 1))
+	knob := &canvas.Circle{FillColor: tipBack, StrokeColor: color.White, StrokeWidth: 2}
+	arrows := container.NewGridWithColumns(2,
+		canvas.NewImageFromResource(theme.NavigateBackIcon()), canvas.NewImageFromResource(theme.NavigateNextIcon()))
+	parts := container.New(gripLayout{}, line, knob, arrows)
+	// Fyne drops the renderer of a widget that is long hidden, and does not lay the next one out.
+	parts.Resize(g.Size())
+	return widget.NewSimpleRenderer(parts)
+}
+
+type gripLayout struct{}
+
+func (gripLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (gripLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	line := fyne.NewSize(2, size.Height)
+	knob := fyne.NewSquareSize(gripWidth + 6)
+	arrows := fyne.NewSize(gripWidth-1, gripWidth/2-2)
+	for i, part := range []fyne.Size{line, knob, arrows} {
+		objects[i].Resize(part)
+		objects[i].Move(fyne.NewPos((size.Width-part.Width)/2, (size.Height-part.Height)/2))
+	}
+}
+
+func (g *grip) Dragged(event *fyne.DragEvent) {
+	d := g.divider
+	d.Share = min(max((g.Position().X+event.Position.X)/d.Size().Width, 0.02), 0.98)
+	d.place()
+	d.moved()
+}
+
+func (*grip) Cursor() desktop.Cursor         { return desktop.HResizeCursor }
+func (*grip) DragEnd()                       {}
+func (*grip) Tapped(*fyne.PointEvent)        {}
+func (*grip) MouseIn(*desktop.MouseEvent)    {}
+func (*grip) MouseMoved(*desktop.MouseEvent) {}
+func (*grip) MouseOut()                      {}

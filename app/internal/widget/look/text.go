@@ -1,0 +1,100 @@
+package look
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// NewBold returns a label in bold.
+func NewBold(text string) *widget.Label {
+	return &widget.Label{Text: text, TextStyle: fyne.TextStyle{Bold: true}}
+}
+
+// NewTruncated returns a label that ends in an ellipsis where it has no room.
+func NewTruncated(text string) *widget.Label {
+	return &widget.Label{Text: text, Truncation: fyne.TextTruncateEllipsis}
+}
+
+// newTitle is both.
+func newTitle(text string) *widget.Label {
+	label := NewBold(text)
+	label.Truncation = fyne.TextTruncateEllipsis
+	return label
+}
+
+// Fitted shortens text to a width, or to nothing if too little would be left.
+func Fitted(text string, size float32, style fyne.TextStyle, width float32) string {
+	if fyne.MeasureText(text, size, style).Width <= width {
+		return text
+	}
+	letters := []rune(text)
+	for count := min(len(letters)-1, int(width/3)); count >= 3; count-- {
+		if short := string(letters[:count]) + "…"; fyne.MeasureText(short, size, style).Width <= width {
+			return short
+		}
+	}
+	return ""
+}
+
+// heightLimit is as high as what it scrolls, up to a limit.
+type heightLimit struct {
+	text fyne.CanvasObject
+	most float32
+}
+
+func (heightLimit) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	layout.NewStackLayout().Layout(objects, size)
+}
+
+func (l heightLimit) MinSize([]fyne.CanvasObject) fyne.Size {
+	return l.text.MinSize().Min(fyne.NewSize(l.most, l.most))
+}
+
+// MaxLines lets wrapped text scroll beyond some lines. Fyne would make the window as high as the text, for good.
+func MaxLines(lines int, text *widget.Label) fyne.CanvasObject {
+	sample := widget.NewLabel(strings.Repeat("x\n", lines-1) + "x")
+	return container.New(heightLimit{text, sample.MinSize().Height}, container.NewVScroll(text))
+}
+
+// Caption is small text that explains the thing above it.
+type Caption struct {
+	*widget.RichText
+	segment *widget.TextSegment
+}
+
+// NewCaption returns a caption in the quiet colour.
+func NewCaption(text string) *Caption {
+	style := widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}
+	segment := &widget.TextSegment{Text: text, Style: style}
+	rich := widget.NewRichText(segment)
+	rich.Wrapping = fyne.TextWrapWord
+	return &Caption{rich, segment}
+}
+
+// NewLine returns an empty caption that keeps to one line.
+func NewLine() *Caption {
+	c := NewCaption("")
+	c.Wrapping = fyne.TextWrapOff
+	c.Truncation = fyne.TextTruncateEllipsis
+	return c
+}
+
+// Set changes the text and its colour.
+func (c *Caption) Set(text string, colour fyne.ThemeColorName) {
+	if text != c.segment.Text {
+		c.segment.Text, c.segment.Style.ColorName = text, colour
+		c.Refresh()
+	}
+}
+
+// Heading starts a part of a panel.
+func Heading(title, help string) fyne.CanvasObject {
+	label := newTitle(title)
+	label.SizeName = theme.SizeNameSubHeadingText
+	return container.NewVBox(Tight(label, NewCaption(help).RichText), widget.NewSeparator())
+}

@@ -1,0 +1,39 @@
+package app
+
+import (
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/gully/gully/app/internal/menu"
+	"github.com/gully/gully/app/internal/widget/look"
+	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
+	"github.com/gully/gully/internal/settings"
+	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
+)
+
+func TestNoKeyHasTwoActions(t *testing.T) {
+	a := test.NewTempApp(t)
+	a.Settings().SetTheme(look.Theme())
+	recipe := testbed.Must(sim.DefaultRecipe().With(recipes.SizeKey, "32"))
+	e := testbed.Must(newEditor(a, document.Options{Engine: sim.Options{Backend: "cpu"}, Recipe: recipe}, settings.Folders{}))
+	defer e.shutDown()
+	owners := map[menu.Chord]string{}
+	for _, m := range e.menus() {
+		for _, action := range menu.Shortcuts(m.Actions) {
+			for _, c := range action.Chords() {
+				if other, taken := owners[c]; taken && action.Run != nil {
+					t.Errorf("%s and %s share %v", other, action.Label, c)
+				} else if action.Run != nil {
+					owners[c] = action.Label
+				}
+			}
+		}
+	}
+	if got := owners[menu.Chord{Key: fyne.KeyZ, With: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift}]; got != "Redo" {
+		t.Errorf("Ctrl+Shift+Z is %q", got)
+	}
+}
