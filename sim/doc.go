@@ -4,5 +4,6 @@
 // with or without AVX2, and however the run is split into calls of [Engine.Advance].
 //
 // Later releases may add fields to any struct, so name the fields in a literal, and do not compare structs with ==.
-// The lists of layers, masks, tools, processes and presets may grow too. The wording of errors, notes, labels and help may change.
+// The lists of layers, masks, tools, processes and presets may grow too.
+// The wording of errors, notes, labels and help may change.
 package sim

@@ -8,7 +8,8 @@ import (
 // Mask is an image that is stretched over the source's ground, and cropped, padded or wrapped with it.
 type Mask struct {
 	Name string // one of [MaskNames]
-	// Image may be of any size from 1x1. White is its FullScale, or 1 if that is 0. Its CellSize and Georeference are not used.
+	// Image may be of any size from 1x1. White is its FullScale, or 1 if that is 0.
+	// Its CellSize and Georeference are not used.
 	Image *Heightmap
 	// Extent is the part of the image that lies over the source. The zero value is all of it.
 	Extent Extent

@@ -21,7 +21,8 @@ var errSelfCheck = errors.New("failed the self-check")
 // Options choose what an engine runs on. The zero value is the best that the machine has.
 type Options struct {
 	// Backend is "cpu", "gpu" or "auto", which is also what "" means. "auto" takes a hardware GPU that gives the CPU's
-	// very bits in a self-check, and else the CPU. "gpu" is compute shaders on any driver that comes close, or an error.
+	// very bits in a self-check, and else the CPU.
+	// "gpu" is compute shaders on any driver that comes close, or an error.
 	// Under both, the CPU takes over from a GPU that fails later or is too small: see [Engine.Fallback].
 	Backend string
 	// Device is the GPU's number in the list of `gully doctor`, or a part of its name. "" prefers a discrete GPU.
@@ -68,7 +69,8 @@ func NewEngine(options Options) (*Engine, error) {
 	return e, nil
 }
 
-// takeDevice opens a device, and attaches it if it is fit. With insist it may be a software driver, or round otherwise than the CPU.
+// takeDevice opens a device, and attaches it if it is fit.
+// With insist it may be a software driver, or round otherwise than the CPU.
 func takeDevice(b *backend.Backend, choice string, insist bool) error {
 	open := func() (gpu.Device, error) { return gpu.OpenChosen(choice) }
 	device, err := open()

@@ -19,7 +19,8 @@ type Param struct {
 	Min, Max float64
 	Default  float64 // for a choice its index, and for a switch 0 or 1; unused if Auto is set
 
-	// SliderMin and SliderMax are the part of a wide range that a slider should cover. If they are equal, it covers all.
+	// SliderMin and SliderMax are the part of a wide range that a slider should cover.
+	// If they are equal, it covers all.
 	SliderMin, SliderMax float64
 
 	Log    bool // a slider should be logarithmic
@@ -74,7 +75,8 @@ func (r *Recipe) Sections() []Section {
 func (r *Recipe) Controls() []Param { return convertAll(r.inner().Controls(), publicParam) }
 
 func describe(s recipe.Section) Section {
-	d := Section{Name: s.Name, Label: s.Label, Help: s.Help, Stage: s.IsStage(), Params: convertAll(s.Params, publicParam)}
+	d := Section{Name: s.Name, Label: s.Label, Help: s.Help, Stage: s.IsStage(),
+		Params: convertAll(s.Params, publicParam)}
 	if s.Process != nil {
 		d.Process = s.Process.Name
 	}

@@ -6,9 +6,9 @@ import "github.com/gully/gully/sim/internal/recipe"
 // It comes from [DefaultRecipe], [Preset] or [ParseRecipe]: the zero value is of no use.
 //
 // Values are named by keys such as "terrain.size", "noise.gain" and "rainfall.drops", and are given as text,
-// as they would be typed. "source.file" names a heightmap for the caller to load, the other keys of "source" say how to read it,
-// and "lock_mask.file" and its like name the images of masks. "preset.name", "preset.help" and "preset.palette" are text too:
-// they say what the recipe is for and how to colour it, and do not affect the result.
+// as they would be typed. "source.file" names a heightmap for the caller to load, the other keys of "source" say how to
+// read it, and "lock_mask.file" and its like name the images of masks. "preset.name", "preset.help" and
+// "preset.palette" are text too: they say what the recipe is for and how to colour it, and do not affect the result.
 type Recipe recipe.Recipe
 
 func (r *Recipe) inner() *recipe.Recipe { return (*recipe.Recipe)(r) }
@@ -50,12 +50,14 @@ func (r *Recipe) AddStage(process string) (_ *Recipe, name string, err error) {
 	return withName(r.inner().AddStage(process))
 }
 
-// CopyStage returns the recipe with a copy of a stage, or of a group and its members, right after it, and the copy's name.
+// CopyStage returns the recipe with a copy of a stage, or of a group and its
+// members, right after it, and the copy's name.
 func (r *Recipe) CopyStage(name string) (_ *Recipe, copyName string, err error) {
 	return withName(r.inner().CopyStage(name))
 }
 
-// GroupStage returns the recipe with a new group around a stage, and the group's name. [Recipe.MoveStage] adds more members.
+// GroupStage returns the recipe with a new group around a stage, and the group's name.
+// [Recipe.MoveStage] adds more members.
 func (r *Recipe) GroupStage(name string) (_ *Recipe, group string, err error) {
 	return withName(r.inner().GroupStage(name))
 }

@@ -23,7 +23,8 @@ type Report struct {
 	Volume   Volumes       `json:"volume_m3"`
 	Fallback string        `json:"fallback,omitempty"` // see [Engine.Fallback]
 
-	// The most that any cell lies below and above the uneroded ground, in metres, as the layer "change" has it. They are 0 until the run has ended.
+	// The most that any cell lies below and above the uneroded ground, in metres, as the layer "change" has it.
+	// They are 0 until the run has ended.
 	LargestCut  float64 `json:"largest_cut_m"`
 	LargestFill float64 `json:"largest_fill_m"`
 	Inexact     bool    `json:"inexact,omitempty"` // whether the device is known to round otherwise than the CPU
@@ -36,7 +37,8 @@ type StageReport struct {
 	Backend string  `json:"backend"`
 	Seconds float64 `json:"seconds"`
 	Updates int64   `json:"updates"` // drop steps, or cells times passes
-	// Used holds the lowest value that a parameter really had, where the process may depart from it: slope_cap for hillslope.
+	// Used holds the lowest value that a parameter really had, where the process may depart from it:
+	// slope_cap for hillslope.
 	Used  map[string]float64 `json:"used,omitempty"`
 	Notes []string           `json:"notes,omitempty"` // for the user, where the stage did other than was asked
 	// Remarks are the same notes, with their keys kept apart.

@@ -18,7 +18,8 @@ type Stroke struct {
 
 // Dab is one touch of a brush. Along a path, a quarter of the radius apart is smooth.
 type Dab struct {
-	// East and South are shares of the map's width and length, from its north-west corner. They may lie up to two maps beyond it.
+	// East and South are shares of the map's width and length, from its north-west corner.
+	// They may lie up to two maps beyond it.
 	East   float64 `json:"east"`
 	South  float64 `json:"south"`
 	Height float64 `json:"height,omitempty"` // the metres that flatten works towards

@@ -46,7 +46,8 @@ func (c *Checkpoint) Timeline() Timeline {
 		cells := max(level.Grid.Width, level.Grid.Height)
 		for pass := 0; pass < passes && level.Cost > 0 && len(t.Spans) < maxSpans; pass++ {
 			startOf := func(block int) float64 {
-				return take.Timeline.Measure(schedule.Position{Level: number, Pass: pass, Block: block}, schedule.ByCostPerCell)
+				return take.Timeline.Measure(schedule.Position{Level: number, Pass: pass, Block: block},
+					schedule.ByCostPerCell)
 			}
 			for i, block := range level.Blocks {
 				if block.RoundCost() > 0 {

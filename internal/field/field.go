@@ -21,7 +21,8 @@ type Field struct {
 	MatchesPreview bool
 
 	Scale Scale
-	// Colours run from the low end of the scale to the high end, as 0xRRGGBB. Without them the viewport does not offer it.
+	// Colours run from the low end of the scale to the high end, as 0xRRGGBB.
+	// Without them the viewport does not offer it.
 	Colours []uint32
 }
 
@@ -80,8 +81,8 @@ var (
 		Scale: Linear, Colours: []uint32{0xeeebe4, 0xf7d08a, 0xf0934a, 0xd14a32, 0x7e1430},
 	}
 	Deposit = &Field{
-		Name: "deposit", Label: "Deposit", Unit: "m", Storage: Always, Refine: Inherited, Fade: 0.75, MatchesPreview: true,
-		Scale: Linear, Colours: []uint32{0xeeebe4, 0xc3e09a, 0x62bb80, 0x1f8a88, 0x174a78},
+		Name: "deposit", Label: "Deposit", Unit: "m", Storage: Always, Refine: Inherited, Fade: 0.75,
+		MatchesPreview: true, Scale: Linear, Colours: []uint32{0xeeebe4, 0xc3e09a, 0x62bb80, 0x1f8a88, 0x174a78},
 	}
 	Flow = &Field{
 		Name: "flow", Label: "Flow", Unit: "m", Storage: Always, Refine: Inherited, Fade: 1, MatchesPreview: true,

@@ -167,7 +167,8 @@ func ParseLog(log []byte, source *grid.Map, masks []Mask) (*Moment, error) {
 	}
 	var head struct{ Version int }
 	if json.Unmarshal(log, &head) == nil && head.Version > logVersion {
-		return nil, fmt.Errorf("the edit log is version %d, and this Gully reads up to version %d; update Gully", head.Version, logVersion)
+		return nil, fmt.Errorf("the edit log is version %d, and this Gully reads up to version %d; update Gully",
+			head.Version, logVersion)
 	}
 	return nil, fmt.Errorf("the edit log cannot be used: %w", err)
 }

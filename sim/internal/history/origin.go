@@ -35,7 +35,8 @@ func NewOrigin(r *recipe.Recipe, heights *grid.Map, masks []Mask) (*Origin, erro
 	if err := checkMasks(r, masks); err != nil {
 		return nil, err
 	}
-	o := &Origin{Recipe: r, Source: heights, Masks: slices.Clone(masks), Ground: g, Scales: maps.Clone(r.Scales().Values)}
+	o := &Origin{Recipe: r, Source: heights, Masks: slices.Clone(masks), Ground: g,
+		Scales: maps.Clone(r.Scales().Values)}
 	pyramid.Resolve(o.Scales, g.Side())
 	o.Sizes = pyramid.Levels(o.Scales, g.Side(), g.Aspect(), g.Size)
 	o.Schedule = o.NewSchedule(r)

@@ -26,7 +26,8 @@ type Masks [mask.Count]Mask
 
 // update paints the strokes that the mask lacks. If the mask has rules, the ground must have all the strokes.
 func (m *Mask) update(kind int, source mask.Source, on mask.Ground, strokes []*stroke.Stroke) {
-	if source.HasRules() && (m.relief != on.Relief || slices.ContainsFunc(strokes[m.strokes:], (*stroke.Stroke).MovesGround)) {
+	if source.HasRules() &&
+		(m.relief != on.Relief || slices.ContainsFunc(strokes[m.strokes:], (*stroke.Stroke).MovesGround)) {
 		*m = Mask{relief: on.Relief}
 	}
 	if m.white == nil && source.IsOn() {

@@ -38,7 +38,8 @@ type Painter struct {
 
 // Canvas describes a map's grid to the brushes.
 func (p Painter) Canvas(m grid.Map) brush.Grid {
-	return brush.Grid{Width: m.Width, Height: m.Height, CellSize: m.CellSize, Wrap: p.Origin.Ground.Wraps(), Pool: p.Pool}
+	return brush.Grid{Width: m.Width, Height: m.Height, CellSize: m.CellSize, Wrap: p.Origin.Ground.Wraps(),
+		Pool: p.Pool}
 }
 
 // Weather is what the eroding brush needs to know of the run.

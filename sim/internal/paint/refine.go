@@ -77,7 +77,8 @@ func (p Painter) RefineLock(step *pyramid.Step, coarser *terrain.Terrain) []floa
 	}
 	heights := step.Enlarge(kept)
 	for i := range heights {
-		if from := step.Under(i); kept[from] == coarse.Values[from] && (step.Levelled == nil || step.Levelled[from] == 0) {
+		if from := step.Under(i); kept[from] == coarse.Values[from] &&
+			(step.Levelled == nil || step.Levelled[from] == 0) {
 			heights[i] = fine.Values[i]
 		}
 	}

@@ -15,7 +15,8 @@ import (
 const (
 	// widestRoad is a brush's radius. A wider one has banks of its own on any grid, and its cliffs may be meant.
 	widestRoad = 0.02
-	// A road's dabs must together flatten the ground by at least leastFlattening. About overlappingDabs of them cover a place.
+	// A road's dabs must together flatten the ground by at least leastFlattening.
+	// About overlappingDabs of them cover a place.
 	leastFlattening, overlappingDabs = 0.75, 6
 )
 
@@ -44,7 +45,8 @@ func (r *Roads) Find(ground *source.Ground, edits []*history.Edit, number int) b
 	known := len(r.works)
 	r.dabs = slices.Clip(r.dabs)
 	r.works = slices.Clip(r.works)
-	// pave adds the dabs of a flatten that lie under some locks, but for those that earlier locks have made road already.
+	// pave adds the dabs of a flatten that lie under some locks, but for those
+	// that earlier locks have made road already.
 	pave := func(flatten *stroke.Stroke, locks, earlier []*stroke.Stroke) {
 		for d := range flatten.BrushDabs {
 			if isLocked(ground, d, locks) && !isLocked(ground, d, earlier) {
@@ -140,7 +142,9 @@ func (r *Roads) Span(stroke int) grid.Range {
 
 // Lay does the roadworks of one stroke on some ground, with a grid's Grade or LayBed.
 func (r *Roads) Lay(stroke int, ground brush.Surface, work func(ground brush.Surface, road brush.Road, from int)) {
-	n, _ := slices.BinarySearchFunc(r.works, stroke, func(work roadwork, stroke int) int { return work.stroke - stroke })
+	n, _ := slices.BinarySearchFunc(r.works, stroke, func(work roadwork, stroke int) int {
+		return work.stroke - stroke
+	})
 	for ; n < len(r.works) && r.works[n].stroke == stroke; n++ {
 		w := r.works[n]
 		work(ground, r.dabs[w.first:w.to], w.from-w.first)

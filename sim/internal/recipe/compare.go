@@ -26,7 +26,9 @@ func (r *Recipe) HasStagesOf(other *Recipe) bool {
 }
 
 func haveSameValues(ours, theirs []Section) bool {
-	return slices.EqualFunc(ours, theirs, func(a, b Section) bool { return a.isLike(b) && maps.Equal(a.Values, b.Values) })
+	return slices.EqualFunc(ours, theirs, func(a, b Section) bool {
+		return a.isLike(b) && maps.Equal(a.Values, b.Values)
+	})
 }
 
 func (s Section) isLike(other Section) bool {

@@ -80,7 +80,8 @@ func (r *Recipe) parseControl(t table) (c control, err error) {
 	}
 	switch {
 	case len(t) > 0:
-		return c, fmt.Errorf("it has no key %q; use key, label, help, min or max", slices.Min(slices.Collect(maps.Keys(t))))
+		return c, fmt.Errorf("it has no key %q; use key, label, help, min or max",
+			slices.Min(slices.Collect(maps.Keys(t))))
 	case len(c.span) == 1 || len(c.span) == 2 && c.span["min"] >= c.span["max"]:
 		return c, errors.New("its slider needs a min and a greater max; give both, or neither")
 	}

@@ -60,8 +60,8 @@ var (
 		{Key: "extent", Label: "Width", Unit: "m", Min: 0.001, Max: 1e8, SliderMin: 100, SliderMax: 200000, Log: true,
 			Auto: "10 km, or what gives a file's heights natural slopes",
 			Help: "How wide the ground is, from west to east."},
-		{Key: "cell", Label: "Source cell size", Unit: "m", Min: 1e-6, Max: 1e6, SliderMin: 0.1, SliderMax: 500, Log: true,
-			Auto: "from the width",
+		{Key: "cell", Label: "Source cell size", Unit: "m", Min: 1e-6, Max: 1e6, SliderMin: 0.1, SliderMax: 500,
+			Log: true, Auto: "from the width",
 			Help: "The width of one cell of the file or noise: another way to give the width."},
 		{Key: "height_min", Label: "Low height", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -2000, SliderMax: 5000,
 			Auto: "0, or as the file has it",
@@ -81,7 +81,8 @@ var (
 			Help: "Picks the noise's landscape and where the rain falls."},
 	}
 
-	enabledParam = param.Param{Key: "enabled", Label: "Enabled", Switch: true, Max: 1, Default: 1, Help: "Whether this stage runs."}
+	enabledParam = param.Param{Key: "enabled", Label: "Enabled", Switch: true, Max: 1, Default: 1,
+		Help: "Whether this stage runs."}
 
 	groupParams = []param.Param{
 		enabledParam,

@@ -19,7 +19,8 @@ var errTooManyStages = fmt.Errorf("the recipe has more than %d stages; repeat a 
 func CheckText(key, text string) error {
 	switch {
 	case len(text) > maxTextBytes:
-		return fmt.Errorf("%.60s is %d bytes long, and a recipe holds up to %d; shorten it", key, len(text), maxTextBytes)
+		return fmt.Errorf("%.60s is %d bytes long, and a recipe holds up to %d; shorten it",
+			key, len(text), maxTextBytes)
 	case !utf8.ValidString(text):
 		return fmt.Errorf("%.60s: a recipe cannot hold %q, which is not UTF-8; rename it, or type it again", key, text)
 	}

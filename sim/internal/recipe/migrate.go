@@ -23,7 +23,8 @@ func migrate(top table) error {
 	number, _ := strconv.ParseFloat(fmt.Sprint(stated), 64)
 	switch {
 	case number > version:
-		return fmt.Errorf("the recipe is version %v, and this Gully reads up to version %d; update Gully", stated, version)
+		return fmt.Errorf("the recipe is version %v, and this Gully reads up to version %d; update Gully",
+			stated, version)
 	case number < 1 || number != math.Trunc(number):
 		return fmt.Errorf("there is no version %.40q of recipes; write version = %d", fmt.Sprint(stated), version)
 	}

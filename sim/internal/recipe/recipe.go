@@ -45,7 +45,8 @@ const (
 	firstStage
 )
 
-// Sections lists the terrain, the noise, the scales, the masks, the strata and then the stages. They must not be changed.
+// Sections lists the terrain, the noise, the scales, the masks, the strata and then the stages.
+// They must not be changed.
 func (r *Recipe) Sections() []Section { return r.sections }
 
 // Terrain has the size and scale of the ground.

@@ -38,7 +38,8 @@ func NewStage(p *process.Process) Section {
 }
 
 func newGroup() Section {
-	group := Section{Name: "cycle", Label: "Cycle", Help: "These stages take turns.", Params: groupParams, IsGroup: true}
+	group := Section{Name: "cycle", Label: "Cycle", Help: "These stages take turns.", Params: groupParams,
+		IsGroup: true}
 	return group.withDefaults()
 }
 

@@ -48,13 +48,15 @@ func checkShape(text []byte) error {
 			fault = "has more keys before it than any recipe"
 		}
 		if fault != "" {
-			return fmt.Errorf("line %d %s; check that the file is a recipe", 1+bytes.Count(text[:at], []byte("\n")), fault)
+			return fmt.Errorf("line %d %s; check that the file is a recipe",
+				1+bytes.Count(text[:at], []byte("\n")), fault)
 		}
 	}
 	return nil
 }
 
-// quotedLength is that of the string or comment that text begins with. One that is not closed is left for the library to refuse.
+// quotedLength is that of the string or comment that text begins with.
+// One that is not closed is left for the library to refuse.
 func quotedLength(text []byte) int {
 	mark, closing := text[0], text[:1]
 	if mark != '#' && bytes.HasPrefix(text, []byte{mark, mark, mark}) {

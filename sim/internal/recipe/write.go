@@ -65,11 +65,13 @@ func (p preset) appendTOML(out []byte) []byte {
 	if p == (preset{}) {
 		return out
 	}
-	return fmt.Appendf(out, "\n[preset]\nname = %s\nhelp = %s\npalette = %s\n", quote(p.name), quote(p.help), quote(p.palette))
+	return fmt.Appendf(out, "\n[preset]\nname = %s\nhelp = %s\npalette = %s\n",
+		quote(p.name), quote(p.help), quote(p.palette))
 }
 
 func (c control) appendTOML(out []byte) []byte {
-	out = fmt.Appendf(out, "\n[[control]]\nkey = %s\nlabel = %s\nhelp = %s\n", quote(c.key), quote(c.label), quote(c.help))
+	out = fmt.Appendf(out, "\n[[control]]\nkey = %s\nlabel = %s\nhelp = %s\n",
+		quote(c.key), quote(c.label), quote(c.help))
 	if len(c.span) > 0 {
 		low, high := c.span.Text(param.Param{Key: "min"}), c.span.Text(param.Param{Key: "max"})
 		out = fmt.Appendf(out, "min = %s\nmax = %s\n", low, high)

@@ -133,7 +133,9 @@ func (r *Run) storedMaps(layers []*field.Field) (m Maps) {
 	if slices.Contains(layers, field.Water) {
 		m.NeedWater()
 	}
-	layers = slices.DeleteFunc(slices.Clone(layers), func(f *field.Field) bool { return f == field.Water || f == field.Change })
+	layers = slices.DeleteFunc(slices.Clone(layers), func(f *field.Field) bool {
+		return f == field.Water || f == field.Change
+	})
 	if len(layers) > 0 {
 		t.Sync()
 	}

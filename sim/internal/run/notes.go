@@ -26,11 +26,13 @@ func (r *Run) Notes() []string {
 	uplifts := r.Moment.Schedule.Uplifts()
 	switch {
 	case span.High <= o.Ground.Sea():
-		return append(notes, fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
+		return append(notes,
+			fmt.Sprintf("the sea covers all the terrain, so nothing can erode; set it below %.6g m", span.High))
 	case span.Low == span.High && !uplifts:
 		return append(notes, "the terrain is flat, so nothing runs downhill and erosion cannot change it")
 	case !r.terrain.Leaks() && isAllLand && uplifts:
-		return append(notes, "without open or fixed edges or a sea, uplift raises all the ground alike and builds no relief")
+		return append(notes,
+			"without open or fixed edges or a sea, uplift raises all the ground alike and builds no relief")
 	case o.Ground.Edges() == terrain.Closed && isAllLand && len(o.Sizes) > 1:
 		return append(notes, "nothing leaves by closed edges, so all that is worn away fills the valleys; use open or fixed edges to keep them")
 	}
@@ -57,7 +59,8 @@ func upliftNote(s schedule.Schedule) string {
 			example = stage.Name
 		}
 	}
-	return fmt.Sprintf("the uplift mask does nothing, as no stage has any uplift; give %s an uplift such as 0.005", example)
+	return fmt.Sprintf("the uplift mask does nothing, as no stage has any uplift; give %s an uplift such as 0.005",
+		example)
 }
 
 // WhyIdle says why a tool's strokes can have no effect under a schedule, and what to change. Otherwise it is "".
@@ -73,23 +76,29 @@ func WhyIdle(s schedule.Schedule, tool string) string {
 	case tool == "uplift" && !s.Uplifts():
 		return upliftNote(s)
 	case tool == stroke.Spring:
-		return needs("springs do nothing, as no stage takes their water", func(p *process.Process) bool { return p.TakesSprings })
+		return needs("springs do nothing, as no stage takes their water", func(p *process.Process) bool {
+			return p.TakesSprings
+		})
 	case tool == "rain":
-		return needs("the rain mask does nothing, as no stage has any rain", func(p *process.Process) bool { return !p.Dry })
+		return needs("the rain mask does nothing, as no stage has any rain", func(p *process.Process) bool {
+			return !p.Dry
+		})
 	}
 	return ""
 }
 
 // emptyMeans is what follows from each mask being black everywhere.
 var emptyMeans = [mask.Count]string{
-	mask.Lock: "nothing is locked", mask.Rain: "no rain falls", mask.Hardness: "no rock is harder", mask.Uplift: "nothing rises",
+	mask.Lock: "nothing is locked", mask.Rain: "no rain falls", mask.Hardness: "no rock is harder",
+	mask.Uplift: "nothing rises",
 }
 
 // emptyMaskNotes names the masks that have an image or a rule, and come out black everywhere.
 func (r *Run) emptyMaskNotes() (notes []string) {
 	for kind, source := range r.origin().MaskSources() {
 		mayFill := func(change *history.Edit) bool {
-			return !change.IsValue() && (change.Stroke.Mask() == kind || source.HasRules() && change.Stroke.MovesGround())
+			return !change.IsValue() &&
+				(change.Stroke.Mask() == kind || source.HasRules() && change.Stroke.MovesGround())
 		}
 		if !source.IsOn() || slices.ContainsFunc(r.Moment.LaterEdits(), mayFill) || hasWhite(&r.terrain.State, kind) {
 			continue
@@ -107,7 +116,8 @@ func (r *Run) emptyMaskNotes() (notes []string) {
 		case source.HasRules():
 			cause = "no ground is within its limits"
 		}
-		notes = append(notes, fmt.Sprintf("the %s mask is empty, so %s: %s", mask.Kinds[kind].Name, emptyMeans[kind], cause))
+		notes = append(notes,
+			fmt.Sprintf("the %s mask is empty, so %s: %s", mask.Kinds[kind].Name, emptyMeans[kind], cause))
 	}
 	return notes
 }
@@ -120,7 +130,8 @@ func hasWhite(state *terrain.State, kind int) bool {
 	for y := range state.Rows {
 		for _, l := range state.Masks.Levels[state.Index(0, y):][:state.Columns] {
 			shades := [mask.Count]uint8{
-				mask.Lock: terrain.White - l.Freedom, mask.Rain: l.Rain, mask.Hardness: l.Hardness, mask.Uplift: l.Uplift,
+				mask.Lock: terrain.White - l.Freedom, mask.Rain: l.Rain, mask.Hardness: l.Hardness,
+				mask.Uplift: l.Uplift,
 			}
 			if shades[kind] > 0 {
 				return true

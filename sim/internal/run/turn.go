@@ -80,10 +80,12 @@ func (r *Run) resumeTurn() {
 	}
 	r.terrain.Need(stage.Process.Fields...)
 	seed := r.origin().Ground.Seed()
+	levelAndPass := uint32(at.Level)<<24 + uint32(at.Pass)
+	key := portable.Key(seed, levelAndPass, uint32(at.Block), uint32(at.Repeat), uint32(at.Member))
 	marks := &r.state.marks
 	setting := process.Setting{
 		Terrain:   r.terrain,
-		Key:       portable.Key(seed, uint32(at.Level)<<24+uint32(at.Pass), uint32(at.Block), uint32(at.Repeat), uint32(at.Member)),
+		Key:       key,
 		Seed:      seed,
 		Relief:    r.state.relief,
 		Springs:   marks.Springs,

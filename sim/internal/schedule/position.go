@@ -6,7 +6,8 @@ import (
 	"github.com/gully/gully/sim/internal/recipe"
 )
 
-// MaxPasses is the most times that a run goes through a level's stages: the bits that a turn's random numbers have for it.
+// MaxPasses is the most times that a run goes through a level's stages:
+// the bits that a turn's random numbers have for it.
 const MaxPasses = 1 << 24
 
 // Position is a point in a run, in terms that mean the same at any size.

@@ -159,7 +159,8 @@ func (t trial) run(b *backend.Backend, mostSteps int) (result trialResult, err e
 	return result, err
 }
 
-// gapTo is the RMS of the difference in the worst layer, as a share of that layer's own RMS. Any differing bit makes it positive.
+// gapTo is the RMS of the difference in the worst layer, as a share of that layer's own RMS.
+// Any differing bit makes it positive.
 func (o trialResult) gapTo(want trialResult) (gap float64) {
 	if o.volume != want.volume || o.updates != want.updates {
 		gap = math.SmallestNonzeroFloat64

@@ -9,11 +9,13 @@ import (
 )
 
 const (
-	// naturalSlope is the mean gradient, in m/m, that ground of unknown scale is given: about 19°, as in a mountain range.
+	// naturalSlope is the mean gradient, in m/m, that ground of unknown scale is given:
+	// about 19°, as in a mountain range.
 	naturalSlope = 0.35
 	// maxAssumedRelief, as a share of the longer side, keeps a small bump on a plain from becoming a tower.
 	maxAssumedRelief = 0.3
-	// A guess keeps the summits below those of the Himalaya, and the valleys below the plains of Tibet. Both are in metres.
+	// A guess keeps the summits below those of the Himalaya, and the valleys below the plains of Tibet.
+	// Both are in metres.
 	highestSummit, highestValley = 8800, 5000
 	// narrowShades, from black to white, is less than a picture uses that was not made around mid-grey.
 	narrowShades = 0.25
@@ -57,7 +59,8 @@ func (g *Ground) scale(source grid.Map) (zero, full float64) {
 	}
 	cell := g.setExtent(source.Width, extent)
 	if !hasWidth {
-		g.Notes = append(g.Notes, fmt.Sprintf("the width is not known, so it was taken as %.6g m, with cells of %.3g m", g.Values["extent"], cell))
+		g.Notes = append(g.Notes, fmt.Sprintf("the width is not known, so it was taken as %.6g m, with cells of %.3g m",
+			g.Values["extent"], cell))
 	}
 	if !hasHigh {
 		g.guessHeights(min(cell/rise, 10*cell*cells, 1e5), grid.Range{Low: span.Low / full, High: span.High / full})
@@ -91,8 +94,9 @@ func (g *Ground) guessHeights(distance float64, used grid.Range) {
 		g.Values["height_min"] = 0 - math.Floor(distance*used.Low)
 	}
 	g.suggestHeights(distance)
-	g.Notes = append(g.Notes, fmt.Sprintf("the height range is not known, so black to white was taken as %g to %g m, %s",
-		g.Values["height_min"], g.Values["height_max"], reason))
+	g.Notes = append(g.Notes,
+		fmt.Sprintf("the height range is not known, so black to white was taken as %g to %g m, %s",
+			g.Values["height_min"], g.Values["height_max"], reason))
 }
 
 // meanGradient is the mean steepness in values a cell. It is measured over about 256 steps across the map,
