@@ -22,9 +22,10 @@ type packed struct {
 	hash [sha256.Size]byte // of data
 }
 
-// Write takes the content on its way to the compressor.
+// Write counts and checksums the content on its way to the compressor.
 func (p *packed) Write(content []byte) (int, error) {
-	p.size, p.crc = p.size+uint64(len(content)), crc32.Update(p.crc, crc32.IEEETable, content)
+	p.size += uint64(len(content))
+	p.crc = crc32.Update(p.crc, crc32.IEEETable, content)
 	return len(content), nil
 }
 
@@ -35,13 +36,15 @@ var compressors = sync.Pool{New: func() any {
 
 func pack(fill func(w io.Writer) error) (*packed, error) {
 	var data bytes.Buffer
-	p, compressor := &packed{}, compressors.Get().(*flate.Writer)
+	p := &packed{}
+	compressor := compressors.Get().(*flate.Writer)
 	defer compressors.Put(compressor)
 	compressor.Reset(&data)
 	if err := cmp.Or(fill(io.MultiWriter(p, compressor)), compressor.Close()); err != nil {
 		return nil, err
 	}
-	p.data, p.hash = bytes.Clone(data.Bytes()), sha256.Sum256(data.Bytes())
+	p.data = bytes.Clone(data.Bytes())
+	p.hash = sha256.Sum256(data.Bytes())
 	return p, nil
 }
 
@@ -52,7 +55,8 @@ func packBytes(content []byte) (*packed, error) {
 	})
 }
 
-// lastPacked is what the latest write compressed, by weak pointers to where it came from. Most of the next write is the same.
+// lastPacked caches what the latest write compressed, as most of the next is the same.
+// Its keys are weak pointers to the originals.
 var lastPacked atomic.Pointer[map[any]*packed]
 
 // archive gathers the entries of a file.
@@ -64,10 +68,14 @@ type archive struct {
 }
 
 func newArchive() *archive {
-	return &archive{names: []string{manifestName}, entries: map[string]*packed{}, byHash: map[[sha256.Size]byte]string{}, byKey: map[any]*packed{}}
+	return &archive{
+		names: []string{manifestName}, entries: map[string]*packed{},
+		byHash: map[[sha256.Size]byte]string{}, byKey: map[any]*packed{},
+	}
 }
 
-// add returns the name of an entry with the content that key stands for. A new name is pattern with a number in it.
+// add returns the name of an entry with the content that key identifies, and calls compress only if that is not cached.
+// A new entry is named by pattern, with a number in it.
 func (a *archive) add(pattern string, key any, compress func() (*packed, error)) (name string, err error) {
 	p := a.byKey[key]
 	if last := lastPacked.Load(); p == nil && last != nil {
@@ -88,7 +96,8 @@ func (a *archive) add(pattern string, key any, compress func() (*packed, error))
 }
 
 func (a *archive) put(name string, p *packed) {
-	a.names, a.entries[name] = append(a.names, name), p
+	a.names = append(a.names, name)
+	a.entries[name] = p
 }
 
 func (a *archive) size(name string) uint64 {
@@ -98,7 +107,7 @@ func (a *archive) size(name string) uint64 {
 	return 0
 }
 
-// packedBytes is a little less than the file will have.
+// packedBytes is the size of the file without the zip format's own headers.
 func (a *archive) packedBytes() (sum int64) {
 	for _, p := range a.entries {
 		sum += int64(len(p.data))

@@ -14,27 +14,31 @@ import (
 // Autosave keeps a copy of unsaved work, for Orphans to find if the editor dies.
 type Autosave struct {
 	folder string
-	latest func() (p *Project, path string, stamp uint64)
+	latest func() (p *Project, path string, revision uint64)
 	failed func(error)
 
 	wake, stop, stopped chan struct{}
 	closing             sync.Once
-	failing             bool // the background's own
-	unwanted            atomic.Bool
+	failing             bool        // whether the last write has failed; only update uses it
+	unwanted            atomic.Bool // whether the copy is to be removed, whatever latest returns
 	mutex               sync.Mutex
-	replaced            []Orphan // under mutex
+	replaced            []Orphan // to discard after the next write; under mutex
 
-	writing sync.Mutex // over the rest
-	claim   *claim     // nil until there is something to keep
-	stamp   uint64     // of the copy
-	path    string     // of the copy's project
+	writing  sync.Mutex // guards the fields below
+	lease    *lease     // nil until there is something to keep
+	revision uint64     // of the copy
+	path     string     // of the copy's project
 }
 
-// StartAutosave calls latest at each interval, on a goroutine of its own, and writes the project into folder unless its stamp and path
-// are those of the last. path is the project's own file, or "". A nil project removes the copy, as nothing is unsaved.
-// A failure is tried again at each interval, and failed hears of it once until a write succeeds.
-func StartAutosave(folder string, every time.Duration, latest func() (p *Project, path string, stamp uint64), failed func(error)) *Autosave {
-	a := &Autosave{folder: folder, latest: latest, failed: failed, wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{})}
+// StartAutosave calls latest at each interval, on a goroutine of its own, and writes the project into folder unless its
+// revision and path are those of the last. path is the project's own file, or "". A nil project removes the copy, as
+// nothing is unsaved. A failure is tried again at each interval, and failed is called only for the first in a row.
+func StartAutosave(folder string, every time.Duration, latest func() (p *Project, path string, revision uint64),
+	failed func(error)) *Autosave {
+	a := &Autosave{
+		folder: folder, latest: latest, failed: failed, wake: make(chan struct{}, 1),
+		stop: make(chan struct{}), stopped: make(chan struct{}),
+	}
 	go func() {
 		defer close(a.stopped)
 		defer crash.Guard()
@@ -53,8 +57,9 @@ func StartAutosave(folder string, every time.Duration, latest func() (p *Project
 	return a
 }
 
-// Refresh has latest called now, without waiting for it. Call it after a save, so that the older copy is never offered.
-// Recovered orphans are discarded only when latest's answer is safe on the disk, so that a second crash loses nothing.
+// Refresh starts an update at once, and does not wait for it. Call it after a save, so that the older copy is never
+// offered. Recovered orphans are discarded only when latest's answer is safe on the disk, so that a second crash loses
+// nothing.
 func (a *Autosave) Refresh(recovered ...Orphan) {
 	a.mutex.Lock()
 	a.replaced = append(a.replaced, recovered...)
@@ -74,9 +79,9 @@ func (a *Autosave) Close(keep bool) {
 		a.update()
 		a.writing.Lock()
 		defer a.writing.Unlock()
-		if a.claim != nil {
-			a.claim.release()
-			a.claim = nil
+		if a.lease != nil {
+			a.lease.release()
+			a.lease = nil
 		}
 	})
 }
@@ -85,14 +90,14 @@ func (a *Autosave) Close(keep bool) {
 func (a *Autosave) Flush() (file string, err error) {
 	a.writing.Lock()
 	defer a.writing.Unlock()
-	p, path, stamp := a.latest()
+	p, path, revision := a.latest()
 	if a.unwanted.Load() {
 		p = nil
 	}
-	if err = a.keep(p, path, stamp); err != nil || p == nil {
+	if err = a.write(p, path, revision); err != nil || p == nil {
 		return "", err
 	}
-	return a.claim.copy(), nil
+	return a.lease.copyPath(), nil
 }
 
 func (a *Autosave) update() {
@@ -104,7 +109,8 @@ func (a *Autosave) update() {
 	if err != nil && !a.failing {
 		a.failed(fmt.Errorf("autosave has failed, so save your work: %w", err))
 	}
-	if a.failing = err != nil; a.failing {
+	a.failing = err != nil
+	if a.failing {
 		return
 	}
 	for _, orphan := range replaced {
@@ -115,25 +121,25 @@ func (a *Autosave) update() {
 	a.mutex.Unlock()
 }
 
-func (a *Autosave) keep(p *Project, path string, stamp uint64) (err error) {
-	if a.claim != nil && !a.claim.holds() { // its folder was deleted
-		a.claim.release()
-		a.claim = nil
+func (a *Autosave) write(p *Project, path string, revision uint64) (err error) {
+	if a.lease != nil && !a.lease.isHeld() { // its folder was deleted
+		a.lease.release()
+		a.lease = nil
 	}
 	switch {
-	case p == nil && a.claim == nil:
+	case p == nil && a.lease == nil:
 		return nil
 	case p == nil:
-		return a.claim.removeCopy()
-	case a.claim == nil:
-		if a.claim, err = newClaim(a.folder); err != nil {
+		return a.lease.removeCopy()
+	case a.lease == nil:
+		if a.lease, err = newLease(a.folder); err != nil {
 			return err
 		}
 	}
-	if _, err := os.Stat(a.claim.copy()); err == nil && stamp == a.stamp && path == a.path {
+	if _, err := os.Stat(a.lease.copyPath()); err == nil && revision == a.revision && path == a.path {
 		return nil
 	}
-	archive, err := gather(p)
+	archive, err := buildArchive(p)
 	if err != nil {
 		return err
 	}
@@ -143,8 +149,9 @@ func (a *Autosave) keep(p *Project, path string, stamp uint64) (err error) {
 		return err
 	}
 	archive.put(ownPathName, name)
-	if err = atomicfile.Write(a.claim.copy(), archive.write); err == nil {
-		a.stamp, a.path = stamp, path
+	if err = atomicfile.Write(a.lease.copyPath(), archive.write); err == nil {
+		a.revision = revision
+		a.path = path
 	}
 	return err
 }

@@ -39,11 +39,11 @@ func TestOnlyTheWorkOfEditorsThatHaveEndedIsOffered(t *testing.T) {
 	if orphans := Orphans(folder); len(orphans) > 0 {
 		t.Fatalf("%v are offered while their editors run", orphans)
 	}
-	if (Orphan{File: alive.claim.copy()}).Discard() == nil {
+	if (Orphan{File: alive.lease.copyPath()}).Discard() == nil {
 		t.Error("a running editor's work was discarded")
 	}
 	newer.project.Takes[0].Name, newer.stamp = "last words", 1
-	olderCopy := older.claim.copy()
+	olderCopy := older.lease.copyPath()
 	older.Close(true)
 	newer.Close(true)
 	clean.Close(false)
@@ -66,7 +66,7 @@ func TestTheCopyFollowsTheStamp(t *testing.T) {
 	e := newEditor(t, folder, "")
 	name := func() string {
 		e.update()
-		return testbed.Must(Read(e.claim.copy())).Takes[0].Name
+		return testbed.Must(Read(e.lease.copyPath())).Takes[0].Name
 	}
 	name()
 	e.project.Takes[0].Name = "changed"
@@ -77,7 +77,7 @@ func TestTheCopyFollowsTheStamp(t *testing.T) {
 	if name() != "changed" {
 		t.Error("it was not written with a new stamp")
 	}
-	if e.path = "/maps/b.gully"; name() != "changed" || ownPath(e.claim.copy()) != e.path {
+	if e.path = "/maps/b.gully"; name() != "changed" || ownPath(e.lease.copyPath()) != e.path {
 		t.Error("it was not written with a new path")
 	}
 	check(os.RemoveAll(folder))
@@ -106,7 +106,7 @@ func TestAFailureIsToldOnceAndRecoveredWorkOutlastsIt(t *testing.T) {
 		}
 		check(os.Remove(folder))
 		e.update()
-		testbed.Must(Read(e.claim.copy()))
+		testbed.Must(Read(e.lease.copyPath()))
 		if len(Orphans(elsewhere)) > 0 {
 			t.Error("the recovered work is still offered")
 		}
@@ -133,14 +133,14 @@ func TestOnlyWhatAKillLeftIsClearedAway(t *testing.T) {
 	alive, dead := newEditor(t, folder, ""), newEditor(t, folder, "")
 	alive.update()
 	dead.update()
-	left := dead.claim.folder
+	left := dead.lease.folder
 	dead.Close(true)
 	const temporary = ".gully-0123456789abcdef.tmp"
 	files := map[string]bool{ // whether each should stay
-		filepath.Join(alive.claim.folder, temporary):       true,
+		filepath.Join(alive.lease.folder, temporary):       true,
 		filepath.Join(left, temporary):                     false,
-		filepath.Join(folder, claimPrefix+"1", temporary):  false,
-		filepath.Join(folder, claimPrefix+"2", "mine.png"): true,
+		filepath.Join(folder, leasePrefix+"1", temporary):  false,
+		filepath.Join(folder, leasePrefix+"2", "mine.png"): true,
 		filepath.Join(folder, "mine.gully"):                true,
 	}
 	for path := range files {
@@ -150,7 +150,7 @@ func TestOnlyWhatAKillLeftIsClearedAway(t *testing.T) {
 	if orphans := Orphans(folder); len(orphans) != 1 || (Orphan{File: filepath.Join(folder, "mine.gully")}).Discard() == nil {
 		t.Errorf("the orphans are %v, or a project was discarded", orphans)
 	}
-	files[filepath.Join(folder, claimPrefix+"1")] = false
+	files[filepath.Join(folder, leasePrefix+"1")] = false
 	for path, stays := range files {
 		if _, err := os.Stat(path); (err == nil) != stays {
 			t.Errorf("%s: %v", path, err)

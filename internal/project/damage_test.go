@@ -23,7 +23,7 @@ func parse(data []byte) (*Project, error) {
 
 func encode(p *Project) []byte {
 	var data bytes.Buffer
-	check(testbed.Must(gather(p)).write(&data))
+	check(testbed.Must(buildArchive(p)).write(&data))
 	return data.Bytes()
 }
 

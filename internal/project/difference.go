@@ -17,7 +17,8 @@ func Difference(stored, replay *sim.Snapshot) string {
 	var sum, most float64
 	for i, height := range a.Values {
 		gap := math.Abs(float64(height) - float64(b.Values[i]))
-		sum, most = sum+gap, max(most, gap)
+		sum += gap
+		most = max(most, gap)
 	}
 	if most == 0 {
 		return ""

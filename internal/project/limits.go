@@ -15,12 +15,13 @@ const (
 	maxTextBytes     = 4 << 30 // of all takes' logs and recipes
 	maxValues        = 1 << 32 // of all grids
 
-	// Each take is checked on its own, so one that shares its log or its source takes time but hardly any room in the file.
-	// These keep a small file from taking minutes to open. Logs deflate to a twentieth at best, and real heights to half a byte.
+	// Each take is checked on its own, so one that shares its log or its source takes time but hardly any room in the
+	// file. These keep a small file from taking minutes to open. Logs deflate to a twentieth at best, and real heights
+	// to half a byte.
 	freeTextBytes, textPerByte = 64 << 20, 50
 	freeCells, cellsPerByte    = 1 << 30, 1000
 
-	stageBytes = 4 << 10 // of text that cost as much time and memory as a stage
+	stageBytes = 4 << 10 // the length of text that takes as much time and memory as one stage
 )
 
 // limitError names a limit that a project is beyond.
@@ -39,7 +40,8 @@ type cost struct {
 	values, largest int64 // of all grids, and of one
 }
 
-// cost reports what is out of range. entryBytes gives the unpacked length of an entry.
+// cost adds up what opening the project takes, and refuses values that are out of range.
+// entryBytes gives the unpacked length of an entry.
 func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error) {
 	switch {
 	case m.Current < 0 || m.Current >= len(m.Takes):
@@ -54,9 +56,11 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 		case take.Preview < grid.MinSide || take.Preview > grid.MaxSide:
 			return c, fmt.Errorf("%.60q has a preview of %d cells", take.Name, take.Preview)
 		case log > limits.LogBytes || base > limits.RecipeBytes:
-			return c, limitError(fmt.Sprintf("%d MiB of edits or %d MiB of recipe in a take", limits.LogBytes>>20, limits.RecipeBytes>>20))
+			return c, limitError(fmt.Sprintf("%d MiB of edits or %d MiB of recipe in a take",
+				limits.LogBytes>>20, limits.RecipeBytes>>20))
 		}
-		c.text, grids = c.text+int64(log+base), append(grids, take.grids()...)
+		c.text += int64(log + base)
+		grids = append(grids, take.grids()...)
 	}
 	seen := map[gridRecord]bool{}
 	for _, stored := range grids {
@@ -64,18 +68,22 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 			return c, fmt.Errorf("a grid has %dx%d cells", stored.Width, stored.Height)
 		}
 		cells := int64(stored.Width) * int64(stored.Height)
-		if bytes := entryBytes(stored.Grid); bytes != 0 && bytes != uint64(valueBytes*cells) { // a missing one has its own message
-			return c, fmt.Errorf("its part %.60q is not the size of %dx%d cells", stored.Grid, stored.Width, stored.Height)
+		// A missing entry gets its own message.
+		if bytes := entryBytes(stored.Grid); bytes != 0 && bytes != uint64(valueBytes*cells) {
+			return c, fmt.Errorf("its part %.60q is not the size of %dx%d cells",
+				stored.Grid, stored.Width, stored.Height)
 		}
 		c.cells += cells
 		if !seen[stored] {
-			seen[stored], c.values, c.largest = true, c.values+cells, max(c.largest, cells)
+			seen[stored] = true
+			c.values += cells
+			c.largest = max(c.largest, cells)
 		}
 	}
 	return c, nil
 }
 
-// addStages counts those of a take, which the manifest does not tell.
+// addStages counts a take's stages, which the manifest does not list.
 func (c *cost) addStages(t Take) {
 	for _, section := range t.Moment.Recipe().Sections() {
 		if section.Stage {
@@ -86,7 +94,9 @@ func (c *cost) addStages(t Take) {
 
 // check reports the limit that a file of that many bytes is beyond.
 func (c cost) check(fileBytes int64) error {
-	switch text, cells := min(freeTextBytes+textPerByte*fileBytes, maxTextBytes), freeCells+cellsPerByte*fileBytes; {
+	text := min(freeTextBytes+textPerByte*fileBytes, maxTextBytes)
+	cells := freeCells + cellsPerByte*fileBytes
+	switch {
 	case c.values > maxValues:
 		return limitError(fmt.Sprintf("%d GiB of grids", valueBytes*maxValues>>30))
 	case c.text > text:
@@ -97,12 +107,13 @@ func (c cost) check(fileBytes int64) error {
 	return nil
 }
 
-// checkMemory takes the bytes that are available, or 0 if that is not known.
+// checkMemory refuses a project that needs more than the available bytes. 0 means that those are not known.
 func (c cost) checkMemory(available int64) error {
-	const ofText = 8 // the most bytes that one of a log can become
+	const perTextByte = 8 // the most bytes of memory that one byte of a log can become
 	// A grid is copied as it grows.
-	if need := valueBytes*(c.values+c.largest) + ofText*c.text; available > 0 && need > available {
-		return fmt.Errorf("the project needs about %s of memory to open, and %s is available; close other programs", memory.Amount(need), memory.Amount(available))
+	if need := valueBytes*(c.values+c.largest) + perTextByte*c.text; available > 0 && need > available {
+		return fmt.Errorf("the project needs about %s of memory to open, and %s is available; close other programs",
+			memory.Amount(need), memory.Amount(available))
 	}
 	return nil
 }

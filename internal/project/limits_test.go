@@ -92,7 +92,7 @@ func TestTheMostTakesOfAnyPresetAreWithinTheLimits(t *testing.T) {
 
 func TestWhatIsTooCostlyToOpenIsNotSaved(t *testing.T) {
 	p := &Project{Takes: slices.Repeat([]Take{{Moment: withStages(t, 256), Size: "auto", Preview: 16}}, 100)}
-	if _, err := gather(p); err == nil || !strings.Contains(err.Error(), "delete some takes") {
+	if _, err := buildArchive(p); err == nil || !strings.Contains(err.Error(), "delete some takes") {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -8,9 +8,8 @@ import (
 )
 
 const (
-	manifestName = "gully.json" // the first entry, so that a file that is cut off can still be told
+	manifestName = "gully.json" // the first entry, so that a file that is cut off is still recognised
 	formatName   = "gully-project"
-	version      = 2 // rises only when an older release would get another terrain; it ignores keys that it does not know
 )
 
 // heading is the part of the manifest that every version has.
@@ -78,7 +77,7 @@ func (t *terrainRecord) layer(name string) gridRecord {
 
 func (m *manifest) allTakes() []takeRecord { return slices.Concat(m.Takes, m.Bookmarks) }
 
-// grids lists those that a reader decodes for the take.
+// grids lists the grids that a reader decodes for the take.
 func (t takeRecord) grids() []gridRecord {
 	grids := t.Terrain.grids()
 	if t.Source != nil {
@@ -128,7 +127,8 @@ func recordView(v *render.View) *viewRecord {
 	if v == nil || v.Check() != nil {
 		return nil
 	}
-	return &viewRecord{v.TopDown, v.Bearing, v.Pitch, v.Zoom, v.East, v.South, v.SunBearing, v.SunHeight, v.Exaggeration, v.Show, v.Palette, v.Overlay, v.Low, v.High}
+	return &viewRecord{v.TopDown, v.Bearing, v.Pitch, v.Zoom, v.East, v.South, v.SunBearing,
+		v.SunHeight, v.Exaggeration, v.Show, v.Palette, v.Overlay, v.Low, v.High}
 }
 
 func (r *viewRecord) view() *render.View {

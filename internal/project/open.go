@@ -25,7 +25,7 @@ func (e newerError) Error() string {
 	return fmt.Sprintf("the project is from a newer Gully (%.40q, format %d), and this one reads up to format %d; update Gully to open it", e.Release, e.Version, version)
 }
 
-// damaged passes on nil, and errors that have another cause than the file's content.
+// damaged blames an error on the file's content. It passes on nil, and errors of the disk or of a limit.
 func damaged(err error) error {
 	_, disk := errors.AsType[*fs.PathError](err)
 	_, limit := errors.AsType[limitError](err)
@@ -67,11 +67,12 @@ func newReader(file io.ReaderAt, size int64) (*reader, error) {
 	} else if _, err := file.ReadAt(head, 0); err != nil {
 		return nil, err
 	}
-	ours := bytes.HasPrefix(head, []byte(mark)) && bytes.HasPrefix([]byte(manifestName), head[min(nameOffset, len(head)):])
+	isOurs := bytes.HasPrefix(head, []byte(mark)) &&
+		bytes.HasPrefix([]byte(manifestName), head[min(nameOffset, len(head)):])
 
 	directory, err := zip.NewReader(file, size)
 	if err != nil {
-		if !ours {
+		if !isOurs {
 			return nil, errForeign
 		}
 		const endMark, endBytes = "PK\x05\x06", 22
@@ -86,13 +87,13 @@ func newReader(file io.ReaderAt, size int64) (*reader, error) {
 	for _, entry := range directory.File {
 		r.entries[entry.Name] = entry
 	}
-	if r.entries[manifestName] == nil && !ours {
+	if r.entries[manifestName] == nil && !isOurs {
 		return nil, errForeign
 	}
 	return r, nil
 }
 
-// manifest returns one that is within the limits, and notes its cost.
+// manifest returns the manifest in its newest form, once it is known to be within the limits, and sets r.cost.
 func (r *reader) manifest() (*manifest, error) {
 	text, err := r.text(manifestName, maxManifestBytes)
 	if err != nil {
@@ -110,7 +111,7 @@ func (r *reader) manifest() (*manifest, error) {
 	case m.Version < 1:
 		return nil, damaged(errors.New("it has no version"))
 	}
-	// The lists are counted first, as two bytes of one can stand for a hundred in memory.
+	// The lists are counted first, as an element of two bytes in the file takes a hundred in memory.
 	var lists struct{ Takes, Bookmarks []struct{} }
 	err = json.Unmarshal(text, &lists)
 	if len(lists.Takes)+len(lists.Bookmarks) > maxTakes {
@@ -121,13 +122,14 @@ func (r *reader) manifest() (*manifest, error) {
 	if err != nil {
 		return nil, damaged(fmt.Errorf("%s: %w", manifestName, err))
 	}
+	m.migrate()
 	if r.cost, err = m.cost(r.size); err != nil {
 		return nil, damaged(err)
 	}
 	return &m, r.cost.check(r.fileBytes)
 }
 
-// size is as the archive claims it. The zip reader fails an entry that goes beyond it.
+// size is an entry's unpacked length, as the archive states it. The zip reader fails an entry that is longer.
 func (r *reader) size(name string) uint64 {
 	if entry := r.entries[name]; entry != nil {
 		return entry.UncompressedSize64
@@ -135,8 +137,8 @@ func (r *reader) size(name string) uint64 {
 	return 0
 }
 
-// within hands use the content of an entry. Its checksum is compared when use reaches its end.
-func (r *reader) within(name string, use func(content io.Reader) error) error {
+// withEntry hands use the content of an entry. Its checksum is compared when use reaches its end.
+func (r *reader) withEntry(name string, use func(content io.Reader) error) error {
 	entry := r.entries[name]
 	if entry == nil {
 		return fmt.Errorf("its part %q is missing", name)
@@ -157,7 +159,7 @@ func (r *reader) text(name string, limit uint64) (text []byte, err error) {
 	if r.size(name) > limit {
 		return nil, fmt.Errorf("its part %q is too long", name)
 	}
-	err = r.within(name, func(content io.Reader) error {
+	err = r.withEntry(name, func(content io.Reader) error {
 		text, err = io.ReadAll(content)
 		return err
 	})

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// ownPathName is an entry that only an autosave has. Read ignores it, so a file from elsewhere cannot say where a save goes.
+	// ownPathName is an entry that only an autosave has. Read ignores it, so a file from elsewhere cannot say where a
+	// save goes.
 	ownPathName     = "autosave-of.txt"
 	maxOwnPathBytes = 1 << 17
 )
@@ -28,23 +29,23 @@ type Orphan struct {
 func Orphans(folder string) (orphans []Orphan) {
 	entries, _ := os.ReadDir(folder) // without the folder there are none
 	for _, entry := range entries {
-		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), claimPrefix) {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), leasePrefix) {
 			continue
 		}
-		c, err := takeClaim(filepath.Join(folder, entry.Name()))
+		l, err := takeLease(filepath.Join(folder, entry.Name()))
 		if err != nil {
 			continue
 		}
-		if info, err := os.Stat(c.copy()); err == nil {
-			orphans = append(orphans, Orphan{c.copy(), ownPath(c.copy()), info.ModTime()})
+		if info, err := os.Stat(l.copyPath()); err == nil {
+			orphans = append(orphans, Orphan{l.copyPath(), ownPath(l.copyPath()), info.ModTime()})
 		}
-		c.release()
+		l.release()
 	}
 	slices.SortStableFunc(orphans, func(a, b Orphan) int { return b.Time.Compare(a.Time) })
 	return orphans
 }
 
-// ownPath leaves it to Read to say what is wrong with a damaged file.
+// ownPath returns the project that an autosave belongs to, or "". Damage is left for Read to report.
 func ownPath(file string) (path string) {
 	_ = withFile(file, func(r *reader) error {
 		text, err := r.text(ownPathName, maxOwnPathBytes)
@@ -61,12 +62,12 @@ func (o Orphan) Discard() error {
 	if filepath.Base(o.File) != copyName {
 		return fmt.Errorf("%s is no autosave, and is left as it is", o.File)
 	}
-	c, err := takeClaim(filepath.Dir(o.File))
+	l, err := takeLease(filepath.Dir(o.File))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("%s cannot be removed (%w); try again later", o.File, err)
 	}
-	defer c.release()
-	return c.removeCopy()
+	defer l.release()
+	return l.removeCopy()
 }

@@ -1,4 +1,5 @@
-// Package project reads and writes .gully files, and keeps unsaved work for recovery. docs/developers/formats.md describes the format.
+// Package project reads and writes .gully files, and keeps unsaved work for recovery.
+// docs/developers/formats.md describes the format.
 package project
 
 import (
@@ -18,18 +19,18 @@ type Project struct {
 	Takes     []Take // at least one
 	Current   int    // an index of Takes
 	Bookmarks []Bookmark
-	Built     bool          // the editor showed a build, so its Export wrote the run's end at the output size
-	Terrain   *sim.Snapshot // the preview on the screen, with those of sim.Layers that it has; may be nil
+	Built     bool          // whether the editor showed a build, so that Export wrote the output size
+	Terrain   *sim.Snapshot // the preview on the screen, with its layers; may be nil
 	Exact     bool          // whether Terrain is the playhead's; false if it was still being recomputed
 	Backend   string        // that made Terrain: "cpu" or "gpu"
-	View      *render.View  // may be nil; one that is out of range is left out, as no work should be lost for a camera
-	Outdated  bool          // whether Terrain is from before a correction to the erosion, so that a replay is likely to differ
+	View      *render.View  // may be nil; an invalid one is dropped, so that it cannot stop a save
+	Outdated  bool          // whether Terrain predates a correction to the erosion, so that a replay may differ
 }
 
 // Take is one path through the erosion.
 type Take struct {
 	Name    string
-	Moment  *sim.Checkpoint // thin, at the preview's size, at its playhead
+	Moment  *sim.Checkpoint // the recipe, edits and playhead, at the preview's size, with no terrain
 	Size    string          // terrain.size of the output: a number or "auto"
 	Preview int             // the cells along the longer side that were chosen for the preview
 	Base    *sim.Recipe     // what resets return to; nil is read back as the Moment's recipe

@@ -172,12 +172,12 @@ func TestASourceIsStoredAndCompressedOnce(t *testing.T) {
 		testbed.Must(0, engine.Start(recipe, image))
 		p.Takes = append(p.Takes, Take{Moment: engine.Moment(), Size: "auto", Preview: 16})
 	}
-	first := testbed.Must(gather(p))
+	first := testbed.Must(buildArchive(p))
 	grids := slices.DeleteFunc(slices.Clone(first.names), func(name string) bool { return !strings.HasPrefix(name, "grids/") })
 	if len(grids) != 1 || len(first.entries[grids[0]].data) > 300*300 {
 		t.Fatalf("the grids are %v, with %d bytes in the first", grids, len(first.entries[grids[0]].data))
 	}
-	if second := testbed.Must(gather(p)); second.entries[grids[0]] != first.entries[grids[0]] {
+	if second := testbed.Must(buildArchive(p)); second.entries[grids[0]] != first.entries[grids[0]] {
 		t.Error("it was compressed again")
 	}
 	check(first.write(io.Discard))

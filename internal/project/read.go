@@ -2,7 +2,6 @@ package project
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -15,7 +14,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Read opens a project. It reads no other file, and changes none. What the takes share is read once, and they share its pointer.
+// Read opens a project. It reads no other file, and changes none.
+// Takes that share an image or a recipe share its pointer.
 func Read(path string) (p *Project, err error) {
 	err = withFile(path, func(r *reader) error {
 		p, err = r.project()
@@ -27,31 +27,16 @@ func Read(path string) (p *Project, err error) {
 	return p, nil
 }
 
-// Names lists a project's takes and then its bookmarks, from the manifest alone.
-func Names(path string) (names []string, err error) {
-	err = withFile(path, func(r *reader) error {
-		m, err := r.manifest()
-		if err != nil {
-			return err
-		}
-		for _, take := range m.allTakes() {
-			names = append(names, take.Name)
-		}
-		return nil
-	})
-	return names, err
-}
-
+// reader decodes one open archive.
 type reader struct {
 	entries   map[string]*zip.File
 	decoded   map[any]any // by the record that describes it
 	fileBytes int64
-	version   int // of the project
 	cost      cost
 }
 
-// once decodes a thing the first time that its key comes up.
-func once[T any](r *reader, key any, decode func() (T, error)) (T, error) {
+// cached decodes a thing the first time that its key comes up.
+func cached[T any](r *reader, key any, decode func() (T, error)) (T, error) {
 	if known, ok := r.decoded[key]; ok {
 		return known.(T), nil
 	}
@@ -64,18 +49,20 @@ func once[T any](r *reader, key any, decode func() (T, error)) (T, error) {
 
 func (r *reader) project() (*Project, error) {
 	m, err := r.manifest()
-	available := memory.Available()
-	if err == nil {
-		err = r.cost.checkMemory(available)
-	}
 	if err != nil {
 		return nil, err
 	}
-	r.version = m.Version
-	p := &Project{Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend, View: m.View.view(), Outdated: m.Outdated || m.Version < version}
+	available := memory.Available()
+	if err := r.cost.checkMemory(available); err != nil {
+		return nil, err
+	}
+	p := &Project{
+		Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend,
+		View: m.View.view(), Outdated: m.Outdated,
+	}
 	for i, record := range m.allTakes() {
 		var b Bookmark
-		if b.Take, err = r.take(record); err != nil {
+		if b.Take, err = r.take(m, record); err != nil {
 			return nil, damaged(err)
 		}
 		r.cost.addStages(b.Take)
@@ -97,9 +84,9 @@ func (r *reader) project() (*Project, error) {
 	return p, nil
 }
 
-func (r *reader) take(record takeRecord) (t Take, err error) {
+func (r *reader) take(m *manifest, record takeRecord) (t Take, err error) {
 	t = Take{Name: record.Name, Size: record.Size, Preview: record.Preview}
-	if t.Moment, err = r.moment(record); err != nil {
+	if t.Moment, err = r.checkpoint(m, record); err != nil {
 		return t, err
 	}
 	t.Base = t.Moment.Recipe()
@@ -111,7 +98,7 @@ func (r *reader) take(record takeRecord) (t Take, err error) {
 	return t, checkSize(t)
 }
 
-func (r *reader) moment(record takeRecord) (*sim.Checkpoint, error) {
+func (r *reader) checkpoint(m *manifest, record takeRecord) (*sim.Checkpoint, error) {
 	var source *sim.Heightmap
 	var masks []sim.Mask
 	log, err := r.text(record.Log, limits.LogBytes)
@@ -127,27 +114,19 @@ func (r *reader) moment(record takeRecord) (*sim.Checkpoint, error) {
 			return nil, err
 		}
 		e := record.Masks[name].Extent
-		masks = append(masks, sim.Mask{Name: name, Image: image, Extent: sim.Extent{Left: e[0], Top: e[1], Right: e[2], Bottom: e[3]}})
+		extent := sim.Extent{Left: e[0], Top: e[1], Right: e[2], Bottom: e[3]}
+		masks = append(masks, sim.Mask{Name: name, Image: image, Extent: extent})
 	}
-	if r.version == 1 && source != nil && source.FullScale > 0 && source.Black == source.White {
-		log = withBlackAtZero(log)
-	}
-	moment, err := sim.ParseLog(log, source, masks...)
+	checkpoint, err := sim.ParseLog(m.migrateLog(record, log), source, masks...)
 	if err != nil {
 		return nil, fmt.Errorf("the log of %.60q: %w", record.Name, err)
 	}
-	return moment, nil
-}
-
-// withBlackAtZero writes into a log of version 1 what its guess of the heights took for granted. Its strokes and levels are at those heights.
-func withBlackAtZero(log []byte) []byte {
-	const high = `\nheight_max = \"auto\"`
-	return bytes.ReplaceAll(log, []byte(`height_min = \"auto\"`+high), []byte(`height_min = 0`+high))
+	return checkpoint, nil
 }
 
 func (r *reader) recipe(name string) (*sim.Recipe, error) {
 	type key string
-	return once(r, key(name), func() (*sim.Recipe, error) {
+	return cached(r, key(name), func() (*sim.Recipe, error) {
 		text, err := r.text(name, limits.RecipeBytes)
 		if err != nil {
 			return nil, err
@@ -178,18 +157,20 @@ func (r *reader) terrain(record *terrainRecord, of Take) (*sim.Snapshot, error) 
 }
 
 func (r *reader) image(record imageRecord) (*sim.Heightmap, error) {
-	return once(r, record, func() (*sim.Heightmap, error) {
+	return cached(r, record, func() (*sim.Heightmap, error) {
 		values, err := r.grid(record.gridRecord)
 		return &sim.Heightmap{
-			Width: record.Width, Height: record.Height, Values: values, FullScale: record.FullScale, CellSize: record.CellSize,
-			Black: record.Black, White: record.White, Georeference: record.Georeference, FileWidth: record.FileWidth, FileHeight: record.FileHeight,
+			Width: record.Width, Height: record.Height, Values: values,
+			FullScale: record.FullScale, CellSize: record.CellSize,
+			Black: record.Black, White: record.White, Georeference: record.Georeference,
+			FileWidth: record.FileWidth, FileHeight: record.FileHeight,
 		}, err
 	})
 }
 
 func (r *reader) grid(record gridRecord) ([]float32, error) {
-	return once(r, record, func() (values []float32, err error) {
-		err = r.within(record.Grid, func(content io.Reader) error {
+	return cached(r, record, func() (values []float32, err error) {
+		err = r.withEntry(record.Grid, func(content io.Reader) error {
 			values, err = decodeGrid(content, record.Width, record.Height)
 			return err
 		})

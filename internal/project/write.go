@@ -16,8 +16,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Write saves a project, whole or not at all. Equal projects give equal bytes. It refuses one that Read would, and does not replace
-// a file from a newer release.
+// Write saves a project, whole or not at all. Equal projects give equal bytes.
+// It refuses a project that Read would refuse, and does not replace a file from a newer release.
 func Write(path string, p *Project) error {
 	save, err := Prepare(path, p)
 	if err != nil {
@@ -31,7 +31,7 @@ func Prepare(path string, p *Project) (save func(ctx context.Context) error, err
 	if err := Probe(path); err != nil {
 		return nil, err
 	}
-	a, err := gather(p)
+	a, err := buildArchive(p)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be saved: %w", path, err)
 	}
@@ -43,44 +43,26 @@ func Prepare(path string, p *Project) (save func(ctx context.Context) error, err
 
 // Probe reports what at path would stop a Write, so that no long job is run in vain.
 func Probe(path string) error {
-	err := withFile(path, func(r *reader) error {
-		_, err := r.manifest()
-		return err
-	})
+	_, err := readManifest(path)
 	if _, newer := errors.AsType[newerError](err); newer {
 		return fmt.Errorf("%s is from a newer Gully, and would be lost; choose another name", path)
 	}
 	return atomicfile.Probe(path)
 }
 
-// IsIntact reports whether path is a project whose table of contents can be read.
-func IsIntact(path string) bool {
-	return withFile(path, func(r *reader) error {
-		_, err := r.manifest()
-		return err
-	}) == nil
-}
-
-// HasBeenEdited reports whether path is a project that holds work from the editor, which alone stores a view.
-func HasBeenEdited(path string) (edited bool) {
-	_ = withFile(path, func(r *reader) error { // what cannot be read holds no work
-		m, err := r.manifest()
-		edited = err == nil && m.View != nil
-		return err
-	})
-	return edited
-}
-
 // writer turns a project into a manifest and its entries. It keeps its first error, and then does no more work.
 type writer struct {
-	*archive
-	err error
+	archive *archive
+	err     error
 }
 
-func gather(p *Project) (*archive, error) {
+func buildArchive(p *Project) (*archive, error) {
 	w := &writer{archive: newArchive()}
-	m := &manifest{heading: heading{formatName, version, assets.Version}, Current: p.Current, Built: p.Built, Exact: p.Exact, Backend: p.Backend, View: recordView(p.View)}
-	m.Outdated = p.Outdated
+	m := &manifest{
+		heading: heading{formatName, version, assets.Version},
+		Current: p.Current, Built: p.Built, Exact: p.Exact, Outdated: p.Outdated,
+		Backend: p.Backend, View: recordView(p.View),
+	}
 	for _, take := range p.Takes {
 		m.Takes = append(m.Takes, w.take(take, nil))
 	}
@@ -88,17 +70,17 @@ func gather(p *Project) (*archive, error) {
 		m.Bookmarks = append(m.Bookmarks, w.take(bookmark.Take, bookmark.Terrain))
 	}
 	m.Terrain = w.terrain(p.Terrain)
-	c, err := m.cost(w.size)
+	c, err := m.cost(w.archive.size)
 	if err := cmp.Or(w.err, err); err != nil {
 		return nil, err
 	}
 	for _, take := range p.AllTakes() {
 		c.addStages(take)
 	}
-	if err := c.check(w.packedBytes()); err != nil {
+	if err := c.check(w.archive.packedBytes()); err != nil {
 		return nil, err
 	}
-	lastPacked.Store(new(w.byKey))
+	lastPacked.Store(new(w.archive.byKey))
 	text, err := json.MarshalIndent(m, "", " ")
 	if err != nil {
 		return nil, err
@@ -106,13 +88,13 @@ func gather(p *Project) (*archive, error) {
 	if len(text) >= maxManifestBytes {
 		return nil, limitError(fmt.Sprintf("%d MiB of names", maxManifestBytes>>20))
 	}
-	w.entries[manifestName], err = packBytes(append(text, '\n'))
+	w.archive.entries[manifestName], err = packBytes(append(text, '\n'))
 	return w.archive, err
 }
 
 func (w *writer) entry(pattern string, key any, compress func() (*packed, error)) (name string) {
 	if w.err == nil {
-		name, w.err = w.add(pattern, key, compress)
+		name, w.err = w.archive.add(pattern, key, compress)
 	}
 	return name
 }
@@ -147,7 +129,8 @@ func (w *writer) take(t Take, terrain *sim.Snapshot) takeRecord {
 	record.Masks = map[string]maskRecord{}
 	for _, mask := range t.Moment.Masks() {
 		e := mask.Extent
-		record.Masks[strings.ToLower(mask.Name)] = maskRecord{w.image(*mask.Image), [4]float64{e.Left, e.Top, e.Right, e.Bottom}}
+		extent := [4]float64{e.Left, e.Top, e.Right, e.Bottom}
+		record.Masks[strings.ToLower(mask.Name)] = maskRecord{w.image(*mask.Image), extent}
 	}
 	record.Terrain = w.terrain(terrain)
 	return record
@@ -163,7 +146,8 @@ func checkSize(t Take) error {
 
 func (w *writer) image(m sim.Heightmap) imageRecord {
 	return imageRecord{
-		gridRecord: gridRecord{w.grid(m.Values, m.Width), m.Width, m.Height}, FullScale: m.FullScale, CellSize: m.CellSize,
+		gridRecord: gridRecord{w.grid(m.Values, m.Width), m.Width, m.Height},
+		FullScale:  m.FullScale, CellSize: m.CellSize,
 		Black: m.Black, White: m.White, Georeference: m.Georeference, FileWidth: m.FileWidth, FileHeight: m.FileHeight,
 	}
 }
@@ -172,14 +156,15 @@ func (w *writer) terrain(s *sim.Snapshot) *terrainRecord {
 	if s == nil || w.err != nil {
 		return nil
 	}
-	heights, layers := s.Heightmap(), map[string][]float32{}
+	heights := s.Heightmap()
+	layers := map[string][]float32{}
 	for _, name := range sim.Layers() {
 		if values := s.Layer(name); values != nil {
 			layers[name] = values
 		}
 	}
 	if _, err := sim.NewSnapshot(heights, layers); err != nil {
-		return nil // the log can make it again, so it is no reason to lose the rest
+		return nil // a replay of the log brings it back, so the save goes on without it
 	}
 	record := &terrainRecord{w.image(heights), map[string]string{}}
 	for _, name := range sim.Layers() {

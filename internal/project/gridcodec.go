@@ -6,8 +6,8 @@ import (
 	"math"
 )
 
-// A grid is stored as the differences between its values' bits and a prediction from their neighbours. They go in blocks,
-// lowest bytes first, as the high bytes are nearly all alike and the low ones nearly random.
+// A grid is stored as the differences between its values' bits and a prediction from their neighbours.
+// They go in blocks, lowest bytes first, as the high bytes are nearly all alike and the low ones nearly random.
 const (
 	valueBytes  = 4
 	blockValues = 1 << 16
@@ -35,7 +35,8 @@ func encodeGrid(w io.Writer, values []float32, width int) error {
 		for k := range n {
 			d := math.Float32bits(values[first+k]) - predict(values, width, first+k, x) + bias
 			block[k], block[n+k], block[2*n+k], block[3*n+k] = byte(d), byte(d>>8), byte(d>>16), byte(d>>24)
-			if x++; x == width {
+			x++
+			if x == width {
 				x = 0
 			}
 		}
@@ -46,7 +47,7 @@ func encodeGrid(w io.Writer, values []float32, width int) error {
 	return nil
 }
 
-// decodeGrid takes memory only as the values arrive, as the size may be a false claim. It reads r to its end.
+// decodeGrid allocates only as the values arrive, as a damaged file may state a false size. It reads r to its end.
 func decodeGrid(r io.Reader, width, height int) (values []float32, err error) {
 	count := width * height
 	block := make([]byte, 4*min(blockValues, count))
@@ -62,7 +63,8 @@ func decodeGrid(r io.Reader, width, height int) (values []float32, err error) {
 		for k := range n {
 			d := uint32(block[k]) | uint32(block[n+k])<<8 | uint32(block[2*n+k])<<16 | uint32(block[3*n+k])<<24
 			values[first+k] = math.Float32frombits(d - bias + predict(values, width, first+k, x))
-			if x++; x == width {
+			x++
+			if x == width {
 				x = 0
 			}
 		}
