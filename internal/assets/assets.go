@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Home has the source, the manual and the place for reports.
+// Home is the address of the source, the manual and the bug reports.
 const Home = "github.com/gully/gully"
 
 // Version is that of the programs. scripts/release reads this line.
@@ -20,7 +20,7 @@ var presets embed.FS
 // Presets names the built-in recipes, the default first.
 var Presets = []string{"alpine", "badlands", "canyon", "hills", "desert", "island", "volcano", "rainfall", "detail"}
 
-// Preset returns the TOML of one, with its comments. The name's case does not matter.
+// Preset returns the TOML of a preset, with its comments. The name's case does not matter.
 func Preset(name string) ([]byte, error) {
 	folded := strings.ToLower(strings.TrimSpace(name))
 	if !slices.Contains(Presets, folded) {

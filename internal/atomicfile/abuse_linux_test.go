@@ -20,9 +20,9 @@ import (
 const nobody = 65534
 
 func impatient(t *testing.T) {
-	usual := patience
-	patience = 20 * time.Millisecond
-	t.Cleanup(func() { patience = usual })
+	usual := waitTimeout
+	waitTimeout = 20 * time.Millisecond
+	t.Cleanup(func() { waitTimeout = usual })
 }
 
 func TestWhatCannotBeWrittenGetsOneLineAndChangesNothing(t *testing.T) {
@@ -123,7 +123,7 @@ func TestASetWaitsForTheFoldersLockButNotForEver(t *testing.T) {
 	defer set.Discard()
 	testbed.Must(0, errors.Join(unix.Flock(int(folder.Fd()), unix.LOCK_EX), set.Add("a", text("1")), set.Add("b", text("2"))))
 	start := time.Now()
-	if err := errors.Join(set.Commit(), folder.Close()); err != nil || time.Since(start) < patience || contents()["b"] != "2" {
+	if err := errors.Join(set.Commit(), folder.Close()); err != nil || time.Since(start) < waitTimeout || contents()["b"] != "2" {
 		t.Errorf("after %v the error is %v, and the folder has %v", time.Since(start), err, contents())
 	}
 }

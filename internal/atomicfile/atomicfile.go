@@ -38,20 +38,20 @@ func WriteBytes(path string, data []byte) error {
 
 // Probe reports what would stop a Write to path, so that no long job is run in vain.
 func Probe(path string) error {
-	t, err := find(path)
+	t, err := findTarget(path)
 	if err != nil || t.isStream {
 		return Explain(path, err)
 	}
-	file, err := t.begin()
+	file, err := t.createTemporary()
 	if err == nil {
 		err = errors.Join(file.Close(), os.Remove(file.Name()))
 	}
 	return Explain(path, err)
 }
 
-// Replaces reports whether a Write to path would put an end to some content. That of a pipe or a device stays.
+// Replaces reports whether a Write to path would destroy some content. Writing to a pipe or a device does not.
 func Replaces(path string) bool {
-	t, _ := find(path) // what cannot be written is reported by Probe
+	t, _ := findTarget(path) // what cannot be written is reported by Probe
 	return t.old != nil && !t.isStream && t.old.Mode().IsRegular() && t.old.Size() > 0
 }
 
@@ -64,9 +64,11 @@ func FreeName(path string) string {
 	}
 }
 
-// SyncFolder makes the names in a folder outlast a loss of power, where the system has a way: Windows and some file systems have none.
+// SyncFolder makes the names in a folder outlast a loss of power, where the system has a way:
+// Windows and some file systems have none.
 func SyncFolder(path string) {
 	if folder, err := os.Open(path); err == nil {
-		_, _ = folder.Sync(), folder.Close()
+		_ = folder.Sync()
+		_ = folder.Close()
 	}
 }

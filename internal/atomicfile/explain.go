@@ -18,7 +18,8 @@ var (
 	errNoFile   = errors.New("it is a disk or a socket, not a file; choose another name")
 )
 
-// explained keeps its cause, so that a failure within a Scratch can be told again, of the file that the user knows.
+// explained keeps its cause, so that a failure within a Scratch can be explained again with the name that the user
+// knows.
 type explained struct {
 	text  string
 	cause error
@@ -27,7 +28,8 @@ type explained struct {
 func (e *explained) Error() string { return e.text }
 func (e *explained) Unwrap() error { return e.cause }
 
-// Explain turns a failure to write at path into one line with the cause and the way out, and without any temporary name. It passes nil on.
+// Explain turns a failure to write at path into one line with the cause and the way out, and without any temporary
+// name. It passes nil on.
 func Explain(path string, err error) error {
 	if err == nil {
 		return nil
@@ -42,7 +44,7 @@ func Explain(path string, err error) error {
 }
 
 func explain(path string, err error) string {
-	name := shown(path)
+	name := printable(path)
 	errno, isSystem := errors.AsType[syscall.Errno](err)
 	info, missing := os.Stat(path)
 	switch {
@@ -56,17 +58,18 @@ func explain(path string, err error) string {
 	case errors.Is(err, fs.ErrNotExist) || errno == syscall.ENOTDIR:
 		end, _ := follow(path)
 		if info, err := os.Stat(folderOf(end)); err != nil || !info.IsDir() {
-			return fmt.Sprintf("%s: there is no folder %s; create it or choose another", name, shown(filepath.Dir(end)))
+			return fmt.Sprintf("%s: there is no folder %s; create it or choose another",
+				name, printable(filepath.Dir(end)))
 		}
 	case slices.Contains(diskFull, errno):
 		return name + ": the disk is full; free some space or choose another disk"
 	case errno == syscall.EPIPE:
 		return name + " is a pipe that nothing reads; start its reader first, or name a file"
 	}
-	return fmt.Sprintf("%s cannot be written (%v); %s", name, errno, wayOut(errno))
+	return fmt.Sprintf("%s cannot be written (%v); %s", name, errno, remedyFor(errno))
 }
 
-func wayOut(errno syscall.Errno) string {
+func remedyFor(errno syscall.Errno) string {
 	switch {
 	case slices.Contains(inUse, errno):
 		return "close it in the program that has it open, or choose another name"
@@ -84,8 +87,8 @@ func wayOut(errno syscall.Errno) string {
 	return "choose another place"
 }
 
-// shown quotes a name that would break the line, or steer a terminal.
-func shown(path string) string {
+// printable quotes a name that would break the line, or steer a terminal.
+func printable(path string) string {
 	if path == "" || strings.ContainsFunc(path, unicode.IsControl) {
 		return strconv.Quote(path)
 	}

@@ -15,8 +15,8 @@ import (
 
 // holdOpen has that many renames of a file, or over it, fail with errno. Only access denied stands for an open file, as on Windows.
 func holdOpen(t *testing.T, name string, refusals int, errno syscall.Errno) (tries *int) {
-	rename, errnos, patience := systemRename, heldOpen, heldPatience
-	t.Cleanup(func() { systemRename, heldOpen, heldPatience = rename, errnos, patience })
+	rename, errnos, waitTimeout := systemRename, heldOpen, renameTimeout
+	t.Cleanup(func() { systemRename, heldOpen, renameTimeout = rename, errnos, waitTimeout })
 	heldOpen = []syscall.Errno{syscall.EACCES}
 	tries = new(int)
 	systemRename = func(from, to string) error {
@@ -58,7 +58,7 @@ func TestAFileThatStaysOpenIsNamedWithThatCause(t *testing.T) {
 	for _, name := range []string{"a", "b", "c"} {
 		t.Run(name, func(t *testing.T) {
 			holdOpen(t, name, 1<<30, syscall.EACCES)
-			heldPatience = 20 * time.Millisecond
+			renameTimeout = 20 * time.Millisecond
 			message := fmt.Sprint(replaceAll(t))
 			if !strings.HasPrefix(message, name+" cannot be replaced") || !strings.Contains(message, "virus scanner") || strings.Contains(message, ".gully") {
 				t.Errorf("the error is %s", message)

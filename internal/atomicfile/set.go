@@ -24,17 +24,18 @@ type Set struct {
 }
 
 type staged struct {
-	target
-	name         string // as it was given
-	fresh, aside string // temporary names; fresh is "" for a file that is removed, and aside is "" until a file has been set aside
+	path      string // after any links
+	name      string // as it was given
+	temporary string // the new content; "" for a file that is to be removed
+	backup    string // the old content, once it has been set aside
 }
 
-// NewSet returns one that gives up when ctx ends, unless the renames have begun. It must be discarded.
+// NewSet returns a set that gives up when ctx ends, unless the renames have begun. The caller must Discard it.
 func NewSet(ctx context.Context) *Set { return &Set{ctx: ctx, named: map[string]string{}} }
 
 // Add writes a file under a temporary name.
 func (s *Set) Add(path string, fill func(w io.Writer) error) error {
-	t, err := s.find(path)
+	t, err := s.reserve(path)
 	if err == nil {
 		err = s.write(path, t, fill)
 	}
@@ -43,20 +44,20 @@ func (s *Set) Add(path string, fill func(w io.Writer) error) error {
 
 // Move is Add for a finished file, which it may take away. It copies only from one disk to another.
 func (s *Set) Move(path, from string) error {
-	t, err := s.find(path)
+	t, err := s.reserve(path)
 	if err == nil {
 		err = s.move(path, t, from)
 	}
 	return Explain(path, err)
 }
 
-// Remove has a file go when the others take their names, and stay if they do not.
+// Remove deletes a file as a part of Commit. The file stays if Commit fails.
 func (s *Set) Remove(path string) {
 	// It goes first, as on a disk that ignores case it may have the name of a new file.
-	s.staged = slices.Insert(s.staged, 0, staged{target: target{path: path}, name: path})
+	s.staged = slices.Insert(s.staged, 0, staged{path: path, name: path})
 }
 
-// AddFolder makes a folder for some of the files, unless it exists. A new one does not stay without them.
+// AddFolder makes a folder for some of the files, unless it exists. Discard removes a new one that has stayed empty.
 func (s *Set) AddFolder(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil
@@ -68,8 +69,9 @@ func (s *Set) AddFolder(path string) error {
 	return nil
 }
 
-func (s *Set) find(path string) (target, error) {
-	t, err := find(path)
+// reserve finds the target of a path, and refuses one that the set has already.
+func (s *Set) reserve(path string) (target, error) {
+	t, err := findTarget(path)
 	if err = cmp.Or(s.ctx.Err(), err); err != nil || t.isStream {
 		return t, err
 	}
@@ -79,7 +81,8 @@ func (s *Set) find(path string) (target, error) {
 	}
 	full := filepath.Join(folder, filepath.Base(t.path))
 	if other, taken := s.named[full]; taken {
-		return t, fmt.Errorf("it is the same file as %s, which is written too; remove the link or choose another name", shown(other))
+		return t, fmt.Errorf("it is the same file as %s, which is written too; remove the link or choose another name",
+			printable(other))
 	}
 	s.named[full] = path
 	return t, err
@@ -87,13 +90,13 @@ func (s *Set) find(path string) (target, error) {
 
 func (s *Set) write(path string, t target, fill func(w io.Writer) error) error {
 	if t.isStream {
-		return t.pour(s.ctx, fill)
+		return t.writeStream(s.ctx, fill)
 	}
-	file, err := t.begin()
+	file, err := t.createTemporary()
 	if err != nil {
 		return err
 	}
-	s.staged = append(s.staged, staged{target: t, name: path, fresh: file.Name()})
+	s.staged = append(s.staged, staged{path: t.path, name: path, temporary: file.Name()})
 	buffer := bufio.NewWriterSize(file, 1<<16)
 	if err := cmp.Or(fill(Stoppable(s.ctx, buffer)), buffer.Flush()); err != nil {
 		return cmp.Or(err, file.Close())
@@ -102,8 +105,8 @@ func (s *Set) write(path string, t target, fill func(w io.Writer) error) error {
 }
 
 func (s *Set) move(path string, t target, from string) error {
-	fresh := temporaryBeside(t.path)
-	if t.isStream || os.Rename(from, fresh) != nil {
+	temporary := temporaryBeside(t.path)
+	if t.isStream || os.Rename(from, temporary) != nil {
 		return s.write(path, t, func(w io.Writer) error {
 			file, err := os.Open(from)
 			if err != nil {
@@ -113,33 +116,33 @@ func (s *Set) move(path string, t target, from string) error {
 			return cmp.Or(err, file.Close())
 		})
 	}
-	s.staged = append(s.staged, staged{target: t, name: path, fresh: fresh})
-	file, err := os.OpenFile(fresh, os.O_WRONLY, 0)
+	s.staged = append(s.staged, staged{path: t.path, name: path, temporary: temporary})
+	file, err := os.OpenFile(temporary, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	t.passOn(file)
-	touch(fresh)
+	t.copyPermissions(file)
+	touch(temporary)
 	return cmp.Or(file.Sync(), file.Close())
 }
 
 // Commit gives the files their names. If one cannot have its name, the old files come back.
 func (s *Set) Commit() error {
 	if len(s.staged) > 1 {
-		defer s.takeTurn()()
+		defer s.lockFolder()()
 	}
 	if err := s.ctx.Err(); err != nil {
 		return err
 	}
 	for i := range len(s.staged) - 1 { // nothing can fail after the last
-		if s.staged[i].fresh != "" {
+		if s.staged[i].temporary != "" {
 			s.staged[i].link()
 		}
 	}
 	var folders []string
 	for i := range s.staged {
 		f := &s.staged[i]
-		if err := f.replace(i+1 < len(s.staged) || f.fresh == ""); err != nil {
+		if err := f.replace(i+1 < len(s.staged) || f.temporary == ""); err != nil {
 			return s.undo(i, Explain(f.name, err))
 		}
 		folders = append(folders, folderOf(f.path))
@@ -152,9 +155,10 @@ func (s *Set) Commit() error {
 
 var committing sync.Mutex
 
-// takeTurn keeps the renames of two sets apart, so that the later one wins whole. Against other processes it locks the folder,
-// which Windows and some network disks cannot do. A lock that stays is some other program's, and is passed over.
-func (s *Set) takeTurn() (end func()) {
+// lockFolder keeps the renames of two sets apart, so that the later one wins whole. Against other processes it locks
+// the folder, which Windows and some network disks cannot do. A lock that outlasts waitTimeout is another program's,
+// and is ignored.
+func (s *Set) lockFolder() (end func()) {
 	committing.Lock()
 	lock := flock.New(folderOf(s.staged[len(s.staged)-1].path), flock.SetFlag(os.O_RDONLY))
 	retry(s.ctx, func() bool {
@@ -167,42 +171,43 @@ func (s *Set) takeTurn() (end func()) {
 	}
 }
 
-// link keeps the old file under a second name, where the file system can. Its own name is then never empty.
+// link backs the old file up by a hard link, where the file system can, so that its own name never goes missing.
 func (f *staged) link() {
-	if old := asideBeside(f.path); os.Link(f.path, old) == nil {
-		f.aside = old
+	if old := backupBeside(f.path); os.Link(f.path, old) == nil {
+		f.backup = old
 	}
 }
 
 func (f *staged) replace(keepOld bool) error {
-	if keepOld && f.aside == "" {
+	if keepOld && f.backup == "" {
 		if info, err := os.Lstat(f.path); err == nil && !info.IsDir() {
-			old := asideBeside(f.path)
+			old := backupBeside(f.path)
 			if err := Rename(f.path, old); err != nil {
 				return err
 			}
-			f.aside = old
+			f.backup = old
 		}
 	}
-	if f.fresh == "" {
+	if f.temporary == "" {
 		return nil
 	}
-	return Rename(f.fresh, f.path)
+	return Rename(f.temporary, f.path)
 }
 
 // undo puts back the old files up to the one that has failed, and adds any that it cannot to the failure.
 func (s *Set) undo(failed int, failure error) error {
 	for i := failed; i >= 0; i-- {
 		f := &s.staged[i]
-		_, gone := os.Lstat(f.path)
+		_, missing := os.Lstat(f.path)
 		switch {
-		case i == failed && (gone == nil || f.aside == ""):
-		case f.aside == "" && f.fresh == "":
-		case f.aside == "":
+		case i == failed && (missing == nil || f.backup == ""):
+		case f.backup == "" && f.temporary == "":
+		case f.backup == "":
 			remove(f.path)
-		case Rename(f.aside, f.path) != nil:
-			failure = fmt.Errorf("%w; the old %s could not be put back, and is %s", failure, shown(f.name), shown(f.aside))
-			f.aside = "" // it is the only copy now, so Discard must leave it
+		case Rename(f.backup, f.path) != nil:
+			failure = fmt.Errorf("%w; the old %s could not be put back, and is %s",
+				failure, printable(f.name), printable(f.backup))
+			f.backup = "" // it is the only copy now, so Discard must leave it
 		}
 	}
 	return failure
@@ -211,7 +216,7 @@ func (s *Set) undo(failed int, failure error) error {
 // Discard removes the temporary files. It is needed after Commit too.
 func (s *Set) Discard() {
 	for _, f := range s.staged {
-		for _, path := range []string{f.fresh, f.aside} {
+		for _, path := range []string{f.temporary, f.backup} {
 			if path != "" {
 				remove(path)
 			}

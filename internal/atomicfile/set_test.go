@@ -48,7 +48,7 @@ func TestASetThatFailsAtAnyRenameRestoresTheOldFiles(t *testing.T) {
 			for _, name := range names {
 				testbed.Must(0, set.Add(name, text("fresh")))
 			}
-			fresh := set.staged[i].fresh
+			temporary := set.staged[i].temporary
 			set.Remove("leftover")
 			set.Remove("missing")
 			testbed.Must(0, set.AddFolder("folder"))
@@ -57,7 +57,7 @@ func TestASetThatFailsAtAnyRenameRestoresTheOldFiles(t *testing.T) {
 				want[name] = ""
 				testbed.Must(0, os.Mkdir(name, 0o700))
 			case "cannot be written":
-				testbed.Must(0, os.Remove(fresh))
+				testbed.Must(0, os.Remove(temporary))
 			default:
 				cancel()
 			}

@@ -11,19 +11,19 @@ import (
 	"time"
 )
 
-// patience is for another program: one that is to read a pipe, or that holds a folder's lock.
-var patience = 5 * time.Second
+// waitTimeout is how long to wait for another program to open a pipe, or to release a folder's lock.
+var waitTimeout = 5 * time.Second
 
-// retry tries until that succeeds, patience runs out or ctx ends.
+// retry tries until that succeeds, waitTimeout runs out or ctx ends.
 func retry(ctx context.Context, try func() (done bool)) {
-	for start := time.Now(); !try() && time.Since(start) < patience && ctx.Err() == nil; {
+	for start := time.Now(); !try() && time.Since(start) < waitTimeout && ctx.Err() == nil; {
 		time.Sleep(5 * time.Millisecond)
 	}
 }
 
-// standard returns the standard output or error, if the target is a link to it, as /dev/stdout is.
+// standardStream returns the standard output or error, if the target is a link to it, as /dev/stdout is.
 // The shell may have pointed that at a file, which must keep what it has.
-func (t target) standard() *os.File {
+func (t target) standardStream() *os.File {
 	if link, err := os.Lstat(t.path); err != nil || link.Mode()&fs.ModeSymlink == 0 {
 		return nil
 	}
@@ -35,12 +35,12 @@ func (t target) standard() *os.File {
 	return nil
 }
 
-// pour writes to a stream. Neither a pipe that nothing reads nor a reader that has stalled can hold up a cancel.
-func (t target) pour(ctx context.Context, fill func(w io.Writer) error) (err error) {
+// writeStream can be cancelled even while a pipe has no reader, or its reader has stalled.
+func (t target) writeStream(ctx context.Context, fill func(w io.Writer) error) (err error) {
 	flags := os.O_WRONLY
 	if t.old.Mode()&fs.ModeNamedPipe != 0 {
 		flags |= syscall.O_NONBLOCK
-	} else if file := t.standard(); file != nil {
+	} else if file := t.standardStream(); file != nil {
 		return fill(Stoppable(ctx, file))
 	}
 	var file *os.File

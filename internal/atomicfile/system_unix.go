@@ -23,9 +23,10 @@ func mayWrite(path string) bool {
 	return !errors.Is(unix.Faccessat(unix.AT_FDCWD, path, unix.W_OK, unix.AT_EACCESS), unix.EACCES)
 }
 
-// giveOwner does the group apart, as any of its members may give that.
-func giveOwner(file *os.File, like fs.FileInfo) {
+// copyOwner sets the group in a call of its own, as that may succeed where setting the owner fails.
+func copyOwner(file *os.File, like fs.FileInfo) {
 	if old, ok := like.Sys().(*syscall.Stat_t); ok {
-		_, _ = file.Chown(-1, int(old.Gid)), file.Chown(int(old.Uid), -1)
+		_ = file.Chown(-1, int(old.Gid))
+		_ = file.Chown(int(old.Uid), -1)
 	}
 }

@@ -15,10 +15,11 @@ type target struct {
 	isStream bool        // whether it must be written to, and not replaced
 }
 
-// find refuses what cannot or must not be written.
-func find(path string) (t target, err error) {
+// findTarget refuses what cannot or must not be written.
+func findTarget(path string) (t target, err error) {
 	t.path = path
-	switch t.old, err = os.Stat(path); {
+	t.old, err = os.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		if _, name := filepath.Split(path); name == "" {
 			return t, syscall.EISDIR
@@ -27,12 +28,12 @@ func find(path string) (t target, err error) {
 		return t, err
 	case t.old.IsDir():
 		return t, syscall.EISDIR
-	case t.old.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 || t.standard() != nil:
+	case t.old.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 || t.standardStream() != nil:
 		t.isStream = true
 		return t, nil
 	case t.old.Mode()&(fs.ModeDevice|fs.ModeSocket) != 0:
 		return t, errNoFile
-	case t.old.Mode()&0o222 == 0 || !mayWrite(path): // renaming would not ask
+	case t.old.Mode()&0o222 == 0 || !mayWrite(path): // a rename would ignore these permissions
 		return t, errReadOnly
 	}
 	t.path, err = follow(path)
@@ -61,23 +62,24 @@ func folderOf(path string) string {
 	return folder + "."
 }
 
-// begin creates the file that will take the target's place.
-func (t target) begin() (*os.File, error) {
+// createTemporary creates the file that will take the target's place.
+func (t target) createTemporary() (*os.File, error) {
 	mode := fs.FileMode(0o666)
 	if t.old != nil {
 		mode = 0o600 // until it has the old one's, which may be as private
 	}
 	file, err := os.OpenFile(temporaryBeside(t.path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err == nil {
-		t.passOn(file)
+		t.copyPermissions(file)
 	}
 	return file, err
 }
 
-// passOn gives a file the old one's owner and permissions, as far as the user's rights and the file system allow.
-func (t target) passOn(file *os.File) {
+// copyPermissions gives a file the old one's owner and permissions, as far as the user's rights and the file system
+// allow.
+func (t target) copyPermissions(file *os.File) {
 	if t.old != nil {
 		_ = file.Chmod(t.old.Mode().Perm())
-		giveOwner(file, t.old)
+		copyOwner(file, t.old)
 	}
 }

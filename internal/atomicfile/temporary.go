@@ -20,15 +20,15 @@ var temporaryName = regexp.MustCompile(`^\.gully-[0-9a-f]{16}\.tmp$`)
 
 func temporaryBeside(path string) string { return hiddenBeside(path, "tmp") }
 
-// asideBeside names an old file while it is being replaced. Sweep leaves it, as after a kill it is the only copy.
-func asideBeside(path string) string { return hiddenBeside(path, "old") }
+// backupBeside names an old file while it is being replaced. Sweep leaves it, as after a kill it is the only copy.
+func backupBeside(path string) string { return hiddenBeside(path, "old") }
 
 func hiddenBeside(path, extension string) string {
 	folder, _ := filepath.Split(path)
 	return fmt.Sprintf("%s.gully-%016x.%s", folder, rand.Uint64(), extension)
 }
 
-// touch keeps Sweep from a file that was made long ago.
+// touch renews a file's time, so that Sweep does not take it for abandoned.
 func touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
 
 // Sweep removes what killed programs have left in a folder: any Scratch, and files that have been idle for that long.

@@ -1,6 +1,6 @@
 // Package crash turns a panic into saved work, a log and a plain message.
 //
-// A panic can be caught only on its own goroutine, so each of Gully's defers [Guard]. A test holds them to that.
+// A panic can be caught only on its own goroutine, so every goroutine of Gully's defers [Guard]. A test enforces that.
 package crash
 
 import (
@@ -17,31 +17,34 @@ import (
 )
 
 const (
-	// status is that of any failure. Go's own, 2, would tell a script that its command line was wrong.
-	status = 1
-	// patience is for a rescue that needs the goroutine that has panicked. It is enough to write the largest source.
-	patience = time.Minute
+	// exitStatus is that of any failure. Go's own, 2, would tell a script that its command line was wrong.
+	exitStatus = 1
+	// saveTimeout ends a save that is waiting for the goroutine that has panicked.
+	// It is enough to write the largest source.
+	saveTimeout = time.Minute
 )
 
 var (
-	folder atomic.Pointer[string] // nil until Arm
-	rescue atomic.Pointer[func() (string, error)]
-	ending sync.Mutex // never unlocked
+	logFolder atomic.Pointer[string] // nil until Arm
+	saveHook  atomic.Pointer[func() (string, error)]
+	ending    sync.Mutex // never unlocked, so that only the first panic is handled
 )
 
-// Arm makes Guard end the program, with a log in that folder. Until then a panic takes its usual course, as suits a library.
-func Arm(logs string) { folder.Store(&logs) }
+// Arm makes Guard end the program, with a log in that folder.
+// Until then a panic takes its usual course, as suits a library.
+func Arm(logs string) { logFolder.Store(&logs) }
 
-// OnPanic has save called before the program ends, until cancel is. It returns the file that has the work, or "" if none was unsaved.
+// OnPanic registers save to run before the program ends, until cancel is called.
+// save returns the file that has the work, or "" if none was unsaved.
 func OnPanic(save func() (file string, err error)) (cancel func()) {
-	rescue.Store(&save)
-	return func() { rescue.CompareAndSwap(&save, nil) }
+	saveHook.Store(&save)
+	return func() { saveHook.CompareAndSwap(&save, nil) }
 }
 
-// Guard must be deferred at a goroutine's start, after any call that signals its end, so that nothing which waits for it
-// goes on with half a result while the work is being saved.
+// Guard must be deferred at a goroutine's start, after any call that signals its end, so that nothing which waits for
+// it goes on with half a result while the work is being saved.
 func Guard() {
-	logs := folder.Load()
+	logs := logFolder.Load()
 	if logs == nil {
 		return
 	}
@@ -66,11 +69,11 @@ func Guard() {
 	case file != "":
 		tell("your unsaved work is in %s, and the next start offers it", file)
 	}
-	os.Exit(status)
+	os.Exit(exitStatus)
 }
 
 func saveWork() (file string, err error) {
-	save := rescue.Load()
+	save := saveHook.Load()
 	if save == nil {
 		return "", nil
 	}
@@ -92,7 +95,7 @@ func saveWork() (file string, err error) {
 	select {
 	case o := <-over:
 		return o.file, o.err
-	case <-time.After(patience):
-		return "", fmt.Errorf("it took over %v", patience)
+	case <-time.After(saveTimeout):
+		return "", fmt.Errorf("it took over %v", saveTimeout)
 	}
 }

@@ -21,14 +21,16 @@ const (
 	// toldName is a file whose time is that of the latest log that the user has heard of.
 	toldName = "told"
 	keptLogs = 20
-	// unusedAge is when a log that has stayed unused counts as left by a kill, and not as that of an editor that runs.
+	// unusedAge is the age at which an empty log is taken to be left by a killed editor, and not to belong to a running
+	// one.
 	unusedAge = 30 * 24 * time.Hour
 )
 
 var watched atomic.Pointer[os.File]
 
 func heading() string {
-	return fmt.Sprintf("gully %s, %s, %s/%s\n%q\n\n", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, os.Args)
+	return fmt.Sprintf("gully %s, %s, %s/%s\n%q\n\n",
+		assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, os.Args)
 }
 
 func createLog(folder, prefix string) (*os.File, error) {
@@ -90,7 +92,8 @@ func Watch(logs string) (stop func()) {
 	}
 }
 
-// Untold returns the log of the editor's latest crash, once, or "". It clears old logs away.
+// Untold returns the log of the editor's latest crash if the user has not been told of it, or else "".
+// It clears old logs away.
 func Untold(folder string) (file string) {
 	entries, _ := os.ReadDir(folder) // there may never have been a start
 	var logs []os.FileInfo

@@ -8,10 +8,11 @@ import (
 // maxExtent, in pixels, bounds the work of laying an image over a map. It allows pixels of 10 cm over 400 km.
 const maxExtent = 1 << 22
 
-// Extent is a rectangle in pixels from an image's top left corner. It may reach beyond the image. The zero value is the whole image.
+// Extent is a rectangle in pixels from an image's top left corner. It may reach beyond the image.
+// The zero value is the whole image.
 type Extent struct{ Left, Top, Right, Bottom float64 }
 
-// Or spells the zero value out as the whole of an image.
+// Or returns e, or the whole of the image if e is the zero value.
 func (e Extent) Or(image Map) Extent {
 	if e == (Extent{}) {
 		return Extent{0, 0, float64(image.Width), float64(image.Height)}
@@ -29,22 +30,23 @@ func (e Extent) Check() error {
 		e.Left, e.Top, e.Right, e.Bottom, maxExtent)
 }
 
-// Within returns the part of e that inner is of a rectangle of that width and height.
+// Within maps inner, which is a part of a rectangle of that width and height, onto the same part of e.
 func (e Extent) Within(inner Extent, width, height float64) Extent {
 	x := func(at float64) float64 { return e.Left + at*(e.Right-e.Left)/width }
 	y := func(at float64) float64 { return e.Top + at*(e.Bottom-e.Top)/height }
 	return Extent{x(inner.Left), y(inner.Top), x(inner.Right), y(inner.Bottom)}
 }
 
-// Moved counts the pixels from another corner.
+// Moved returns the extent as measured from another origin.
 func (e Extent) Moved(left, top float64) Extent {
 	return Extent{e.Left - left, e.Top - top, e.Right - left, e.Bottom - top}
 }
 
-// Snapped takes the rounding of coordinates out. Otherwise a lock would spread to cells that it overlaps by a hair.
-func (e Extent) Snapped(hair float64) Extent {
+// Snapped moves edges that are within tolerance of a whole pixel onto it.
+// Rounding errors would otherwise spread a lock to cells that it barely overlaps.
+func (e Extent) Snapped(tolerance float64) Extent {
 	snap := func(at float64) float64 {
-		if whole := math.Round(at); math.Abs(at-whole) < hair {
+		if whole := math.Round(at); math.Abs(at-whole) < tolerance {
 			return whole
 		}
 		return at

@@ -91,11 +91,13 @@ func (m Map) Check() error {
 		return err
 	}
 	if len(m.Values) != m.Width*m.Height {
-		return fmt.Errorf("%dx%d cells need %d values, but there are %d", m.Width, m.Height, m.Width*m.Height, len(m.Values))
+		return fmt.Errorf("%dx%d cells need %d values, but there are %d",
+			m.Width, m.Height, m.Width*m.Height, len(m.Values))
 	}
 	for i, value := range m.Values {
 		if !IsHeight(value) {
-			return fmt.Errorf("cell %d,%d holds %g, which is no height; fill the missing data first", i%m.Width, i/m.Width, value)
+			return fmt.Errorf("cell %d,%d holds %g, which is no height; fill the missing data first",
+				i%m.Width, i/m.Width, value)
 		}
 	}
 	return nil

@@ -39,7 +39,8 @@ func (m Map) Resample(width, height int, spanX, spanY float64, border Border, wo
 	return values
 }
 
-// blendRows sums rows by their weights, four at a time while it can. Heights above the lowest keep more bits, and leave a plain exactly flat.
+// blendRows sums rows by their weights, four at a time while it can.
+// It sums the heights above low, which keeps more bits and leaves a plain exactly flat.
 func (m Map) blendRows(sums []float32, rows []tap, low float32) {
 	clear(sums)
 	of := func(t tap) ([]float32, float32) { return m.Values[t.index*m.Width:][:len(sums)], t.weight }
@@ -49,7 +50,8 @@ func (m Map) blendRows(sums []float32, rows []tap, low float32) {
 		c, ofC := of(rows[2])
 		d, ofD := of(rows[3])
 		for x, sum := range sums {
-			sums[x] = sum + float32(ofA*(a[x]-low)) + float32(ofB*(b[x]-low)) + float32(ofC*(c[x]-low)) + float32(ofD*(d[x]-low))
+			sums[x] = sum + float32(ofA*(a[x]-low)) + float32(ofB*(b[x]-low)) + float32(ofC*(c[x]-low)) +
+				float32(ofD*(d[x]-low))
 		}
 	}
 	for _, t := range rows {
@@ -71,7 +73,8 @@ func blendCells(values, row []float32, across [][]tap, low, high float32) {
 				sum += float32(t.weight * row[t.index])
 			}
 		}
-		if sum += low; sum < low {
+		sum += low
+		if sum < low {
 			sum = low
 		} else if sum > high {
 			sum = high
@@ -80,7 +83,8 @@ func blendCells(values, row []float32, across [][]tap, low, high float32) {
 	}
 }
 
-// EachTap visits the weights by which Resample makes count cells of an axis from all its old ones, in the order of the new cells.
+// EachTap visits the weights by which Resample makes count cells of an axis from all its old ones, in the order of the
+// new cells.
 func EachTap(cells, count int, border Border, visit func(to, from int, weight float32)) {
 	for to, all := range taps(cells, count, float64(cells), border) {
 		for _, t := range all {
@@ -113,12 +117,15 @@ func weights(count int, offset, spread float64) []float64 {
 		x := offset + float64(i)
 		all[i] = cubic(x / spread)
 		size := math.Abs(all[i])
-		sum, moment, square = sum+all[i], moment+float64(all[i]*x), square+float64(size*x*x)
+		sum += all[i]
+		moment += float64(all[i] * x)
+		square += float64(size * x * x)
 	}
 	if spread > 1 {
 		for i := range all {
 			tilt := moment * math.Abs(all[i]) * (offset + float64(i)) / square
-			all[i], sum = all[i]-tilt, sum-tilt
+			all[i] -= tilt
+			sum -= tilt
 		}
 	}
 	for i := range all {

@@ -14,23 +14,27 @@ const LeastSea = 0.01
 // NoSea is the level of the sea of a map that has none.
 var NoSea = float32(math.Inf(-1))
 
-// ResampleBeside is Resample for a map whose sea is a flat at that level. The filter alone would spread the land over the sea and ring
-// beside it. Here a cell is land if more than half of it is, and the sea keeps its level exactly.
-func (m Map) ResampleBeside(sea float32, width, height int, spanX, spanY float64, border Border, workers *pool.Pool) []float32 {
+// ResampleBeside is Resample for a map whose sea is a flat at that level. The filter alone would spread the land over
+// the sea and ring beside it. Here a cell is land if more than half of it is, and the sea keeps its level exactly.
+func (m Map) ResampleBeside(sea float32, width, height int, spanX, spanY float64, border Border,
+	workers *pool.Pool) []float32 {
 	values := m.Resample(width, height, spanX, spanY, border, workers)
 	if sea == NoSea {
 		return values
 	}
-	span, part := m.Range(), m
+	span := m.Range()
+	part := m
 	part.Values = m.LandOver(sea)
 	shares := part.Resample(width, height, spanX, spanY, border, workers)
-	lowest, enlarges := LowestLand(sea, span), float64(width) > spanX || float64(height) > spanY
+	lowest := LowestLand(sea, span)
+	enlarges := float64(width) > spanX || float64(height) > spanY
 	workers.Rows(height, width, func(_, from, to int) {
 		for i := from * width; i < to*width; i++ {
 			switch share := shares[i]; {
 			case share <= 0.5:
 				values[i] = sea
-			case share < 1 && enlarges: // the ground slopes down to the coast, which lies half way between two old cells
+			case share < 1 && enlarges:
+				// The ground slopes down to the coast, which lies half way between two old cells.
 				values[i] = max(sea+float32((values[i]-sea)*(2-1/share)), lowest)
 			default:
 				values[i] = max(values[i], lowest)
@@ -70,7 +74,8 @@ func LowestLand(sea float32, span Range) float32 {
 
 // FlatLevels returns the levels that a sea could have: those of the lowest and of the widest of the large flats.
 func (m Map) FlatLevels() []float32 {
-	flats, samples := map[float32]int{}, 0
+	flats := map[float32]int{}
+	samples := 0
 	m.EachSample(0, func(i int) {
 		samples++
 		if m.IsFlatAt(i) {

@@ -10,7 +10,7 @@ func (m Map) EachSample(inset int, visit func(i int)) {
 	}
 }
 
-// EachBorderCell gives each with the step from it into the map. Corners come twice.
+// EachBorderCell visits the cells on the border, each with the step in index that leads inwards. Corners come twice.
 func (m Map) EachBorderCell(visit func(i, inwards int)) {
 	for x := range m.Width {
 		visit(x, m.Width)
@@ -22,12 +22,13 @@ func (m Map) EachBorderCell(visit func(i, inwards int)) {
 	}
 }
 
-// Neighbours gives the cell itself for one beyond the border.
+// Neighbours returns the four around a cell, with the cell itself in place of one beyond the border.
 func (m Map) Neighbours(i int) [4]int {
 	x, y := i%m.Width, i/m.Width
 	return [...]int{i - min(x, 1), i + min(m.Width-1-x, 1), i - min(y, 1)*m.Width, i + min(m.Height-1-y, 1)*m.Width}
 }
 
+// IsFlatAt reports whether a cell is level with its four neighbours.
 func (m Map) IsFlatAt(i int) bool {
 	for _, j := range m.Neighbours(i) {
 		if m.Values[j] != m.Values[i] {
@@ -37,13 +38,14 @@ func (m Map) IsFlatAt(i int) bool {
 	return true
 }
 
-// Outside marks the cells that can be reached from the border over voids and cells at that level. A level of NaN leaves only the voids.
+// Outside marks the cells that can be reached from the border over voids and cells at that level.
+// A level of NaN leaves only the voids.
 func (m Map) Outside(level float32) []bool {
 	reached := make([]bool, len(m.Values))
 	isOpen := func(i int) bool { return !reached[i] && (m.Values[i] == level || IsVoid(m.Values[i])) }
 	var seeds []int
 	m.EachBorderCell(func(i, _ int) { seeds = append(seeds, i) })
-	// Each seed fills its run of a row, and sows one seed in each run that touches it.
+	// This is a scanline flood fill: each seed fills its run of a row, and adds one seed for each run that touches it.
 	for len(seeds) > 0 {
 		seed := seeds[len(seeds)-1]
 		seeds = seeds[:len(seeds)-1]

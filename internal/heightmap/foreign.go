@@ -8,8 +8,10 @@ import (
 // foreign names the formats that users are likely to try, by their first bytes. Each mark is
 // three bytes or more, so that a raw file is not mistaken for one.
 var foreign = []struct{ mark, name string }{
-	{"GIF8", "GIF"}, {"8BPS", "Photoshop"}, {"%PDF", "PDF"}, {"RIFF", "WebP or other RIFF"}, {"DDS |", "DDS"}, {"glTF", "GLB"},
-	{"\x00\x00\x00\x0cjP", "JPEG 2000"}, {"#?RADIANCE", "Radiance"}, {"\x89HDF", "HDF or netCDF"}, {"CDF\x01", "netCDF"},
+	{"GIF8", "GIF"}, {"8BPS", "Photoshop"}, {"%PDF", "PDF"},
+	{"RIFF", "WebP or other RIFF"}, {"DDS |", "DDS"}, {"glTF", "GLB"},
+	{"\x00\x00\x00\x0cjP", "JPEG 2000"}, {"#?RADIANCE", "Radiance"},
+	{"\x89HDF", "HDF or netCDF"}, {"CDF\x01", "netCDF"},
 	{"EHFA_HEADER", "Erdas Imagine"}, {"TERRAGEN", "Terragen"}, {"binterr", "Binary Terrain"}, {"LASF", "LAS"},
 	{"P6\n", "colour PPM"}, {"P3\n", "colour PPM"}, {"Pf\n", "PFM"}, {"PF\n", "PFM"},
 }
@@ -27,9 +29,12 @@ func (in input) refusal() error {
 	return nil
 }
 
-// isText wants lines, or words and punctuation: the bytes of smooth 8-bit ground can all be letters.
+// isText requires line breaks, or words and punctuation, as the bytes of smooth 8-bit ground can all be printable.
 func isText(head []byte) bool {
 	head = bytes.TrimPrefix(head, []byte("\ufeff"))
-	printable := !bytes.ContainsFunc(head, func(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' || r > '~' })
-	return printable && (bytes.ContainsRune(head, '\n') || bytes.ContainsRune(head, ' ') && bytes.ContainsRune(head, 'e') && bytes.ContainsAny(head, "<{="))
+	printable := !bytes.ContainsFunc(head, func(r rune) bool {
+		return r < ' ' && r != '\n' && r != '\r' && r != '\t' || r > '~'
+	})
+	hasWords := bytes.ContainsRune(head, ' ') && bytes.ContainsRune(head, 'e') && bytes.ContainsAny(head, "<{=")
+	return printable && (bytes.ContainsRune(head, '\n') || hasWords)
 }

@@ -24,7 +24,8 @@ const (
 	readable   = "PNG, JPEG, TIFF, OpenEXR, PGM, .hgt, .asc, .r16, .raw or .r32"
 )
 
-// formats is the one table of file formats. The first that recognises a file reads it, so those with a header come first.
+// formats is the one table of file formats. The first that recognises a file reads it, so those with a header come
+// first.
 var formats = []struct {
 	name       string
 	extensions string // without dots

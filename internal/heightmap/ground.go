@@ -29,10 +29,11 @@ func (f *File) asMap() grid.Map {
 type Ground struct {
 	Map     grid.Map
 	Remarks []string // what was done, after the file's own
-	HasSea  bool     // as the stored values show; once they are smoothed or resampled, a plain's lowest terrace looks like one
+	HasSea  bool     // judged before smoothing, after which a plain's lowest terrace would look like a sea
 }
 
-// Ground returns the file cropped, without a margin, voids or terraces, in square cells, and flipped. It leaves the file as it is.
+// Ground returns the file cropped, without a margin, voids or terraces, in square cells, and flipped.
+// It leaves the file as it is.
 func (f *File) Ground(options importing.Options) (Ground, error) {
 	part, err := f.cropped(options.Crop)
 	if err != nil {
@@ -42,10 +43,10 @@ func (f *File) Ground(options importing.Options) (Ground, error) {
 	if err := cmp.Or(grid.CheckSize(width, height), memory.Check(int64(width), int64(height), 8)); err != nil {
 		return Ground{}, err
 	}
-	if err := part.narrow(options.HasHeights); err != nil {
+	if err := part.limitValues(options.HasHeights); err != nil {
 		return Ground{}, err
 	}
-	if options.NoData != "none" && !f.isOwn {
+	if options.NoData != "none" && !f.isOwnExport {
 		part.voidMarginAndHoles()
 	}
 	span, valid := grid.ValidRange(part.Values)
@@ -55,7 +56,7 @@ func (f *File) Ground(options importing.Options) (Ground, error) {
 	workers := pool.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
 	if options.NoData == "" {
-		part.noteOddities(span)
+		part.remarkOnUnlikelyHeights(span)
 	}
 	voids := len(part.Values) - valid
 	sea := part.findSeaLevel(span, voids > 0)
@@ -78,16 +79,18 @@ func (f *File) Ground(options importing.Options) (Ground, error) {
 	return Ground{part.asMap(), part.Remarks, sea != grid.NoSea}, nil
 }
 
-// narrow brings values that are too large for heights within bounds. Those that are no shades can only be stretched over a height range.
-func (f *File) narrow(hasHeights bool) error {
-	f.narrowShades()
+// limitValues brings values that are too large for heights within bounds.
+// Unless they are shades, that needs a height range from the user.
+func (f *File) limitValues(hasHeights bool) error {
+	f.scaleShadesTo16Bits()
 	span, _ := grid.ValidRange(f.Values)
 	switch size := max(-span.Low, span.High); {
 	case size <= grid.MaxMetres:
 	case hasHeights:
 		f.multiply(math.MaxUint16 / size)
 	default:
-		return fmt.Errorf("its values reach %.6g, which is no height in metres, so they may be millimetres or shades; %w", size, ErrHeightUnits)
+		return fmt.Errorf("its values reach %.6g, which is no height in metres, so they may be millimetres or shades; %w",
+			size, ErrHeightUnits)
 	}
 	return nil
 }
@@ -99,7 +102,7 @@ func cells(count int) string {
 	return fmt.Sprint(count, " cells")
 }
 
-// cropped returns a copy.
+// cropped returns a copy of the part that crop names, or of the whole if it is "".
 func (f *File) cropped(crop string) (_ *File, err error) {
 	whole := image.Rect(0, 0, f.Width, f.Height)
 	area := whole
@@ -109,10 +112,13 @@ func (f *File) cropped(crop string) (_ *File, err error) {
 		}
 	}
 	if !area.In(whole) {
-		return nil, fmt.Errorf("the crop %s reaches beyond its %dx%d cells; make it smaller, or move it", crop, f.Width, f.Height)
+		return nil, fmt.Errorf("the crop %s reaches beyond its %dx%d cells; make it smaller, or move it",
+			crop, f.Width, f.Height)
 	}
 	part := *f
-	part.Width, part.Height, part.Remarks = area.Dx(), area.Dy(), slices.Clone(f.Remarks)
+	part.Width = area.Dx()
+	part.Height = area.Dy()
+	part.Remarks = slices.Clone(f.Remarks)
 	part.Values = make([]float32, 0, part.Width*part.Height)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		part.Values = append(part.Values, f.Values[y*f.Width:][area.Min.X:area.Max.X]...)
@@ -120,7 +126,7 @@ func (f *File) cropped(crop string) (_ *File, err error) {
 	if f.Place != nil {
 		p := f.Place.Offset(area.Min.X, area.Min.Y)
 		part.Place = &p
-		if p.Degrees && !f.isOwn {
+		if p.Degrees && !f.isOwnExport {
 			part.CellX, part.CellY = p.GroundCell(part.Height)
 		}
 	}
@@ -140,7 +146,12 @@ func (f *File) squareSize() (width, height int) {
 func (f *File) resample(width, height int, sea float32, workers *pool.Pool) {
 	from, to := f.asMap(), grid.Map{Width: width, Height: height}
 	cell := f.CellX * float64(f.Width) / float64(width)
-	f.Remark("its cells are %.4g x %.4g m on the ground, so it was resampled to %dx%d square ones of %.4g m", f.CellX, f.CellY, width, height, cell)
+	f.Remark("its cells are %.4g x %.4g m on the ground, so it was resampled to %dx%d square ones of %.4g m",
+		f.CellX, f.CellY, width, height, cell)
 	f.Values = from.ResampleBeside(sea, width, height, float64(f.Width), float64(f.Height), grid.Extend, workers)
-	f.Width, f.Height, f.CellX, f.CellY, f.Place = width, height, cell, cell, geo.PlaceOf(from, to, 1, 1)
+	f.Width = width
+	f.Height = height
+	f.CellX = cell
+	f.CellY = cell
+	f.Place = geo.PlaceOf(from, to, 1, 1)
 }

@@ -22,7 +22,7 @@ type Scale struct {
 	Checksum   string  `json:"crc32,omitempty"` // of samples that are stored plainly, in hexadecimal
 }
 
-// label tells a Scale from other programs' JSON.
+// label is a Scale with a key that tells it from the JSON of other programs.
 type label struct {
 	Version int `json:"gully"`
 	Scale
@@ -34,7 +34,7 @@ func (s Scale) Label() string {
 	return string(text)
 }
 
-// SidecarOf names the file that holds the label of one with no header.
+// SidecarOf names the file that holds the label of a file with no header.
 func SidecarOf(path string) string { return path + ".json" }
 
 func parseLabel(text string) (s Scale, ok bool) {
@@ -43,11 +43,12 @@ func parseLabel(text string) (s Scale, ok bool) {
 		return Scale{}, false
 	}
 	return l.Scale, l.Low <= l.High && max(math.Abs(l.Low), math.Abs(l.High)) <= grid.MaxMetres &&
-		min(l.CellSize, l.CellLength) >= 0 && max(l.CellSize, l.CellLength) <= maxCell && (l.CellSize > 0 || l.CellLength == 0)
+		min(l.CellSize, l.CellLength) >= 0 && max(l.CellSize, l.CellLength) <= maxCell &&
+		(l.CellSize > 0 || l.CellLength == 0)
 }
 
-// isMark reports whether a label only says that Gully wrote the file, as that of a float map does.
-func isMark(text string) bool {
+// isGeneratorMark reports whether a label only says that Gully wrote the file, as that of a float map does.
+func isGeneratorMark(text string) bool {
 	var mark struct {
 		Generator string `json:"generator"`
 	}

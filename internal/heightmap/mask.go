@@ -19,21 +19,23 @@ import (
 	"github.com/gully/gully/internal/importing"
 )
 
-// ReadMask returns an image of any size from one pixel, with its georeference if it has one. Nothing is filled or smoothed:
-// voids are black. rawSize is tried if the size of a file with no header cannot be told.
+// ReadMask returns an image of any size from one pixel, with its georeference if it has one.
+// Nothing is filled or smoothed: voids are black. rawSize is tried if the size of a file with no header cannot be told.
 func ReadMask(path, rawSize string) (m grid.Map, remarks []string, err error) {
 	f, layer, err := openMask(path, "")
 	if errors.Is(err, ErrRawSize) && rawSize != "" {
 		f, layer, err = openMask(path, rawSize)
 	}
 	if errors.Is(err, ErrRawSize) {
-		return grid.Map{}, nil, fmt.Errorf("%s has no header that Gully knows, and its size cannot be told; save it as a PNG", path)
+		return grid.Map{}, nil, fmt.Errorf("%s has no header that Gully knows, and its size cannot be told; save it as a PNG",
+			path)
 	} else if err != nil {
 		return grid.Map{}, nil, ExplainRead(path, err)
 	}
-	// What the readers say of scales and units is about heights, and names the source's flags.
+	// Remarks on scales and units apply only to heights, so a mask drops them.
 	f.Remarks = slices.DeleteFunc(f.Remarks, func(remark string) bool {
-		return strings.Contains(remark, "unit") || strings.Contains(remark, "cell size") || strings.Contains(remark, "taken as metres")
+		return strings.Contains(remark, "unit") || strings.Contains(remark, "cell size") ||
+			strings.Contains(remark, "taken as metres")
 	})
 	if scale, ok := parseLabel(f.Label); ok && scale.SouthFirst && scale.Width == f.Width && scale.Height == f.Height {
 		raster.Flip(f.Values, f.Width, "vertical")
@@ -51,7 +53,10 @@ func ReadMask(path, rawSize string) (m grid.Map, remarks []string, err error) {
 	for _, remark := range f.Remarks {
 		remarks = append(remarks, strings.Replace(WithoutFlags(remark), "as the height", "as the mask", 1))
 	}
-	return grid.Map{Width: f.Width, Height: f.Height, Values: f.Values, FullScale: f.FullScale, Georeference: geo.Georeference(f.Place)}, remarks, nil
+	return grid.Map{
+		Width: f.Width, Height: f.Height, Values: f.Values,
+		FullScale: f.FullScale, Georeference: geo.Georeference(f.Place),
+	}, remarks, nil
 }
 
 // openMask returns the samples as they are stored. It leaves out the guesses of Open, which are about ground.
@@ -91,7 +96,7 @@ func readLayer(in input) (f *File, layer mask.Layer, err error) {
 			layer.TakeChannels([][]float32{colour.Red.Values, colour.Green, colour.Blue})
 		} else if err != nil {
 			return f, layer, err
-		} else if slices.ContainsFunc(f.Remarks, func(remark string) bool { return strings.Contains(remark, "red channel") }) {
+		} else if strings.Contains(strings.Join(f.Remarks, "\n"), "red channel") {
 			layer.Paint = mask.Red
 		}
 		f.undoUnit()
@@ -140,7 +145,7 @@ func (f *File) undoUnit() {
 }
 
 // isTwoToneBytes reports whether a file with no header is a square of bytes that are 0, 1 or 255.
-// Smoothness, by which a heightmap's layout is told, would as soon take those for floats.
+// The test of smoothness, which finds a heightmap's layout, could mistake those for floats.
 func isTwoToneBytes(in input) bool {
 	if in.extension != ".raw" || !raw.FitsBytes(in.content.Size(), in.how.RawSize) {
 		return false

@@ -1,4 +1,7 @@
 // Package heightmap opens and saves heightmap files, and works out their scale, voids and sea.
+//
+// [Open] finds the codec in the table of formats, applies the files beside it, and resolves the scale.
+// [File.Possible] checks the result against real ground. [File.Ground] then makes a terrain of it.
 package heightmap
 
 import (
@@ -25,11 +28,12 @@ type File struct {
 	CellX, CellY float64 // metres on the ground; 0 if they are not known
 	Black, White float64 // the metres that 0 and FullScale stand for; both 0 if they are not known
 
-	assumedUnit float64 // metres, for the heights, unless the user says otherwise; 0 if there is none
-	isOwn       bool    // whether Gully wrote it
+	assumedUnit float64 // the metres in the unit of height that a .prj file suggests, or 0
+	isOwnExport bool    // whether Gully wrote it
 }
 
-// Open reads a file, going by the content before the extension. Voids are NaN, and the Remarks say what had to be inferred.
+// Open reads a file, going by the content before the extension.
+// Voids are NaN, and the Remarks say what had to be inferred.
 func Open(path string, how importing.Decoding) (*File, error) {
 	var f *File
 	err := withInput(path, how, func(in input) (err error) {
@@ -110,5 +114,6 @@ func (in input) read() (*File, error) {
 		}
 	}
 	return nil, cmp.Or(in.refusal(),
-		fmt.Errorf("this is not a heightmap that Gully can read; use %s, or if it has no header, %w", readable, ErrRawSize))
+		fmt.Errorf("this is not a heightmap that Gully can read; use %s, or if it has no header, %w",
+			readable, ErrRawSize))
 }

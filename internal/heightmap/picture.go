@@ -10,11 +10,12 @@ import (
 // takeHeights turns the picture into values, by the encoding that the user has named or else by what it holds.
 func (f *File) takeHeights(encoding string) (err error) {
 	if f.IsLossy && (encoding == importing.TerrainRGB || encoding == importing.Terrarium) {
-		return fmt.Errorf("JPEG changes colours slightly, which makes nonsense of %s heights; get the tile as a PNG", encoding)
+		return fmt.Errorf("JPEG changes colours slightly, which makes nonsense of %s heights; get the tile as a PNG",
+			encoding)
 	}
 	p := f.Picture
 	s := p.Channels()
-	// Alpha cuts a map out, unless it is a mask of its own over heights that go on beneath it.
+	// Transparent pixels are voids, unless the alpha is a soft mask over heights that continue beneath it.
 	cutsOut := s.Visible > 0 && (s.Translucent == 0 || s.HidesNothing)
 	height := func(c raster.Pixel) float32 { return float32(c[0]) }
 	f.IsColour = s.IsTinted || encoding != ""
@@ -24,7 +25,8 @@ func (f *File) takeHeights(encoding string) (err error) {
 			return float32(float64(299*int(c[0])+587*int(c[1])+114*int(c[2])) / 1000)
 		}
 	case encoding == "" && s.IsPlain && s.Translucent > 0 && s.HidesNothing:
-		height, cutsOut = func(c raster.Pixel) float32 { return float32(c[3]) }, false
+		height = func(c raster.Pixel) float32 { return float32(c[3]) }
+		cutsOut = false
 		f.Remark("only its alpha channel varies, so that was taken as the height")
 	case encoding == "" && s.IsTinted && !s.HasGreenOrBlue:
 		f.Remark("only the red channel holds anything, so it was taken as the height")

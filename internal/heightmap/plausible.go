@@ -19,10 +19,12 @@ var (
 	planetHeights = grid.Range{Low: -12000, High: highestOnMars}
 )
 
-// Possible asks whether the ground could exist as the file has been read, and returns f if so. If one other reading could, it opens
-// path again with that, and returns the settings that say so. If several could, the error names them. A scale that is given is not doubted.
+// Possible returns f if real ground could have its heights and slopes. Otherwise, if exactly one other reading is
+// plausible, it opens path again with that, and returns the options that select it. If several are, the error names
+// them. A scale that the user gives is not checked.
 func (f *File) Possible(path string, options importing.Options) (*File, importing.Options, error) {
-	if f.FullScale > 0 || f.isOwn || f.IsColour || options.HasHeights || options.HasWidth || options.HeightUnits+options.CellUnits != "" {
+	if f.FullScale > 0 || f.isOwnExport || f.IsColour || options.HasHeights || options.HasWidth ||
+		options.HeightUnits+options.CellUnits != "" {
 		return f, options, nil
 	}
 	p := f.profile()
@@ -38,7 +40,8 @@ func (f *File) Possible(path string, options importing.Options) (*File, importin
 			names = append(names, r.name)
 		}
 		last := len(names) - 1
-		return nil, options, fmt.Errorf("%s, and its values may be %s or %s; %w", cause, strings.Join(names[:last], ", "), names[last], ErrHeightUnits)
+		return nil, options, fmt.Errorf("%s, and its values may be %s or %s; %w",
+			cause, strings.Join(names[:last], ", "), names[last], ErrHeightUnits)
 	}
 	other, err := Open(path, readings[0].Decoding)
 	if err != nil {
@@ -89,7 +92,8 @@ func (f *File) otherReadings(p profile, options importing.Options) (readings []r
 	return readings
 }
 
-// fillsSamples reports whether values run from one end of a type of whole numbers to the other, as they do after a stretch.
+// fillsSamples reports whether values run from one end of a type of whole numbers to the other, as they do after a
+// stretch.
 func fillsSamples(span grid.Range) bool {
 	const slack = 0.01
 	for _, white := range [...]float64{math.MaxInt16, math.MaxUint16, math.MaxInt32, math.MaxUint32} {
@@ -101,7 +105,8 @@ func fillsSamples(span grid.Range) bool {
 	return false
 }
 
-// strayMark returns the only value beyond the limits, if it lies far from all the others. Such a value marks missing data.
+// strayMark returns the only value beyond the limits, if it lies far from all the others.
+// Such a value marks missing data.
 func (f *File) strayMark(limits grid.Range) (mark float32, found bool) {
 	ground := grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
 	for _, value := range f.Values {
@@ -112,7 +117,8 @@ func (f *File) strayMark(limits grid.Range) (mark float32, found bool) {
 		case found && value != mark:
 			return 0, false
 		default:
-			mark, found = value, true
+			mark = value
+			found = true
 		}
 	}
 	isFar := float64(mark) < ground.Low-markGap || float64(mark) > ground.High+markGap

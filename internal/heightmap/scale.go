@@ -31,7 +31,7 @@ func (f *File) resolveScale(how importing.Decoding) error {
 		f.forceShades()
 	case how.HeightUnits != "":
 		f.FullScale = 0
-	case f.isOwn:
+	case f.isOwnExport:
 	case f.Place != nil:
 		f.guessStretchedShades()
 	case f.FullScale > grid.MaxMetres:
@@ -58,7 +58,7 @@ func (f *File) resolveScale(how importing.Decoding) error {
 	if f.Place != nil {
 		return f.measureCells(how.CellUnits)
 	}
-	if f.FullScale == 0 && !f.isOwn && f.Unit == 0 && f.Scale == 0 && !f.IsColour && how.HeightUnits == "" {
+	if f.FullScale == 0 && !f.isOwnExport && f.Unit == 0 && f.Scale == 0 && !f.IsColour && how.HeightUnits == "" {
 		f.guessFloatShades()
 	}
 	return nil
@@ -70,7 +70,9 @@ func (f *File) applyUnit(metres float64) {
 		f.multiply(factor)
 	}
 	f.Unit = metres
-	f.Remarks = slices.DeleteFunc(f.Remarks, func(remark string) bool { return strings.Contains(remark, "--height-units") })
+	f.Remarks = slices.DeleteFunc(f.Remarks, func(remark string) bool {
+		return strings.Contains(remark, "--height-units")
+	})
 }
 
 func (f *File) multiply(factor float64) {
@@ -83,7 +85,7 @@ func (f *File) multiply(factor float64) {
 func (f *File) applyLabel() {
 	scale, ok := parseLabel(f.Label)
 	switch {
-	case f.Label == "" || isMark(f.Label):
+	case f.Label == "" || isGeneratorMark(f.Label):
 		return
 	case isFromNewerRelease(f.Label):
 		f.Remark("its scale was recorded by a newer Gully, and was ignored; update Gully to have it")
@@ -92,7 +94,9 @@ func (f *File) applyLabel() {
 		f.Remark("the scale that Gully recorded for it no longer fits the file, and was ignored")
 		return
 	}
-	f.isOwn, f.CellX, f.CellY = true, scale.CellSize, cmp.Or(scale.CellLength, scale.CellSize)
+	f.isOwnExport = true
+	f.CellX = scale.CellSize
+	f.CellY = cmp.Or(scale.CellLength, scale.CellSize)
 	if f.FullScale == 0 {
 		f.FullScale = f.convertedWhite(grid.Range{Low: scale.Low, High: scale.High})
 	}
@@ -101,7 +105,8 @@ func (f *File) applyLabel() {
 		if f.White == f.Black { // a plain, which is all black
 			f.White++
 		}
-		f.Remark("as its export recorded, black to white is %g to %g m, and a cell is %.6g m", float32(scale.Low), float32(scale.High), scale.CellSize)
+		f.Remark("as its export recorded, black to white is %g to %g m, and a cell is %.6g m",
+			float32(scale.Low), float32(scale.High), scale.CellSize)
 	}
 	if scale.SouthFirst {
 		raster.Flip(f.Values, f.Width, "vertical")

@@ -9,7 +9,8 @@ import (
 	"github.com/gully/gully/internal/pool"
 )
 
-// findSeaLevel returns the level of the file's sea, or grid.NoSea. A sea that has no data gets its level along the coast, for fillVoids to carry on.
+// findSeaLevel returns the level of the file's sea, or grid.NoSea.
+// If the sea is stored as voids, those along the coast get its level, which fillVoids then spreads.
 func (f *File) findSeaLevel(span grid.Range, hasVoids bool) float32 {
 	if sea, found := shoreline.FindSea(f.asMap()); found {
 		if f.IsLossy {
@@ -55,13 +56,14 @@ func (f *File) fillVoids(sea float32, span grid.Range, workers *pool.Pool) {
 	}
 }
 
-// keepingCoast makes a change to the heights that leaves the sea as it is, and the land above it.
+// keepingCoast runs change, and then restores the sea and keeps the land above it.
 func (f *File) keepingCoast(sea float32, span grid.Range, change func()) {
 	if sea == grid.NoSea {
 		change()
 		return
 	}
-	before, lowest := slices.Clone(f.Values), grid.LowestLand(sea, span)
+	before := slices.Clone(f.Values)
+	lowest := grid.LowestLand(sea, span)
 	change()
 	for i, value := range before {
 		if value <= sea {

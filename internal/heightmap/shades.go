@@ -12,7 +12,7 @@ import (
 // The highest ground, in metres.
 const highestOnEarth, highestOnMars = 9000, 22000
 
-// guessFloatShades is for pictures of floats, which mostly run from 0 for black to 1 for white, or somewhat beyond.
+// guessFloatShades takes floats for shades if they run from about 0 to about 1, as those of a picture do.
 func (f *File) guessFloatShades() {
 	brightest := 2.0
 	if f.Format == exrFormat {
@@ -23,13 +23,15 @@ func (f *File) guessFloatShades() {
 	}
 }
 
-// forceShades takes the values for shades, as the user says. White is that of their samples, or of the narrowest that would hold them.
+// forceShades takes the values for shades, as the user says.
+// White is that of their samples, or of the narrowest that would hold them.
 func (f *File) forceShades() {
 	if f.FullScale > 0 {
 		return
 	}
 	f.applyUnit(1)
-	if f.FullScale = f.MaybeWhite; f.FullScale > 1 && f.FullScale <= math.MaxUint16 {
+	f.FullScale = f.MaybeWhite
+	if f.FullScale > 1 && f.FullScale <= math.MaxUint16 {
 		return
 	}
 	f.FullScale = 0
@@ -50,7 +52,8 @@ func whiteFor(brightest float64) float64 {
 	return white - 1
 }
 
-// guessWideShades is for unsigned samples of over 16 bits. Those that use little of their range hold heights, or narrower shades.
+// guessWideShades is for unsigned samples of over 16 bits.
+// Those that use little of their range hold heights, or narrower shades.
 func (f *File) guessWideShades() {
 	switch span, _ := grid.ValidRange(f.Values); {
 	case span.High <= grid.MaxMetres:
@@ -60,16 +63,17 @@ func (f *File) guessWideShades() {
 	}
 }
 
-// narrowShades gives shades of over 16 bits the white of 16, so that their values pass for heights. They keep their fractions.
-func (f *File) narrowShades() {
+// scaleShadesTo16Bits scales shades of over 16 bits to a white of 65535, so that their values pass grid.IsHeight.
+// They keep their fractions.
+func (f *File) scaleShadesTo16Bits() {
 	if f.FullScale > grid.MaxMetres {
 		f.multiply(math.MaxUint16 / f.FullScale)
 		f.FullScale = math.MaxUint16
 	}
 }
 
-// convertedWhite returns the white of a 16-bit export that another tool has turned into floats, and has left its record of black
-// and white. It returns 0 for an export of floats, which holds metres.
+// convertedWhite returns the white of a 16-bit export that another tool has converted to floats while keeping its
+// label. It returns 0 for a true export of floats, which holds metres.
 func (f *File) convertedWhite(recorded grid.Range) float64 {
 	const slack = 0.01 // for filters that overshoot
 	span, count := grid.ValidRange(f.Values)
@@ -77,14 +81,18 @@ func (f *File) convertedWhite(recorded grid.Range) float64 {
 	switch {
 	case count == 0:
 	case holds(grid.Range{Low: -slack, High: 1 + slack}, span):
-		// A tile of a set may lie below 1 m too. Its heights then lie on no picture's levels.
+		// One tile of a float export may lie below 1 m too, but its heights do not fall on the levels of 16-bit or
+		// half-float samples.
 		fills := span.Low < 0.05 && span.High > 0.95 && recorded.High-recorded.Low > 10
-		if !isRecorded || fills || span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || mend.AreHalves(f.Values, cmp.Or(f.Unit, 1))) {
+		if !isRecorded || fills ||
+			span.Low < span.High && (f.liesOnLevels(math.MaxUint16) || mend.AreHalves(f.Values, cmp.Or(f.Unit, 1))) {
 			return 1
 		}
-	case holds(grid.Range{Low: -2, High: 2}, span) && (recorded.Low > 2 || recorded.High < -2): // brightened or darkened on the way
+	case holds(grid.Range{Low: -2, High: 2}, span) && (recorded.Low > 2 || recorded.High < -2):
+		// The other tool has brightened or darkened it.
 		return 1
-	case !isRecorded && holds(grid.Range{Low: 0, High: math.MaxUint16}, span) && span.High > highestOnMars && f.liesOnLevels(1):
+	case !isRecorded && holds(grid.Range{Low: 0, High: math.MaxUint16}, span) && span.High > highestOnMars &&
+		f.liesOnLevels(1):
 		return math.MaxUint16
 	}
 	return 0
@@ -99,9 +107,11 @@ func (f *File) liesOnLevels(perUnit float64) bool {
 	})
 }
 
-// guessStretchedShades is for an elevation model that a GIS has stretched from black to white, which leaves its georeference in place.
+// guessStretchedShades detects an elevation model that a GIS has stretched from black to white.
+// Such a file keeps its georeference, which would else make its values heights.
 func (f *File) guessStretchedShades() {
-	white, unit := f.MaybeWhite, cmp.Or(f.Unit, 1)
+	white := f.MaybeWhite
+	unit := cmp.Or(f.Unit, 1)
 	if white != 1 && white != math.MaxUint8 && white != math.MaxUint16 {
 		return
 	}
@@ -134,7 +144,8 @@ func (f *File) unmarkedRange() grid.Range {
 	marks := f.marks()
 	span := grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
 	for _, value := range f.Values {
-		if v := float64(value); (v < span.Low || v > span.High) && grid.IsHeight(value) && !slices.Contains(marks, value) {
+		if v := float64(value); (v < span.Low || v > span.High) && grid.IsHeight(value) &&
+			!slices.Contains(marks, value) {
 			span = span.Union(grid.Range{Low: v, High: v})
 		}
 	}
@@ -143,19 +154,20 @@ func (f *File) unmarkedRange() grid.Range {
 
 // MayBeMetres reports whether it holds 16-bit shades so dark that they are more likely heights, as a GIS writes them.
 func (f *File) MayBeMetres() bool {
-	if f.FullScale != math.MaxUint16 || f.isOwn || f.IsColour {
+	if f.FullScale != math.MaxUint16 || f.isOwnExport || f.IsColour {
 		return false
 	}
 	span := f.unmarkedRange()
 	return span.Low < span.High && span.High <= highestOnEarth
 }
 
-// noteOddities points out values that may not be the metres that they are taken for.
-func (f *File) noteOddities(span grid.Range) {
+// remarkOnUnlikelyHeights points out values that may not be the metres that they are taken for.
+func (f *File) remarkOnUnlikelyHeights(span grid.Range) {
 	if f.MayBeMetres() {
-		f.Remark("its shades of %g to %g are so dark that they may be heights; to take them so, pass --height-units metres", span.Low, span.High)
+		f.Remark("its shades of %g to %g are so dark that they may be heights; to take them so, pass --height-units metres",
+			span.Low, span.High)
 	}
-	if f.FullScale > 0 || f.isOwn {
+	if f.FullScale > 0 || f.isOwnExport {
 		return
 	}
 	if span.High > highestOnMars {

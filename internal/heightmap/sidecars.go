@@ -29,7 +29,8 @@ func (f *File) applyAux(path string) error {
 	scale, scaleErr := sidecar.Number(band.Scale, 1)
 	offset, offsetErr := sidecar.Number(band.Offset, 0)
 	if cmp.Or(scaleErr, offsetErr) != nil || scale == 0 || !(math.Abs(scale)+math.Abs(offset) < math.MaxFloat32) {
-		return fmt.Errorf("%s gives a scale of %.40q and an offset of %.40q, which make no heights; correct or remove it", name, band.Scale, band.Offset)
+		return fmt.Errorf("%s gives a scale of %.40q and an offset of %.40q, which make no heights; correct or remove it",
+			name, band.Scale, band.Offset)
 	}
 	if f.Scale == 0 && (scale != 1 || offset != 0) {
 		f.rescale(scale, offset)
@@ -39,13 +40,14 @@ func (f *File) applyAux(path string) error {
 		f.FullScale, f.MaybeWhite = 0, 0
 		f.applyUnit(unit)
 		if unit != 1 {
-			f.Remark("as %s says, the heights are in units of %.4g m; if they are metres, pass --height-units metres", name, unit)
+			f.Remark("as %s says, the heights are in units of %.4g m; if they are metres, pass --height-units metres",
+				name, unit)
 		}
 	}
 	return nil
 }
 
-// rescale makes heights of samples that have had no scale or offset.
+// rescale applies a scale and an offset to samples that have had none, which makes them heights.
 func (f *File) rescale(scale, offset float64) {
 	f.FullScale, f.MaybeWhite = 0, 0
 	f.Scale, f.Offset = scale, offset
@@ -55,7 +57,7 @@ func (f *File) rescale(scale, offset float64) {
 	}
 }
 
-// applyWorldFile places a picture that does not place itself.
+// applyWorldFile takes the place of a picture that has none from the files beside it.
 func (f *File) applyWorldFile(path string, how importing.Decoding) error {
 	if f.Place != nil || f.Label != "" {
 		return nil
@@ -88,7 +90,8 @@ func (f *File) takePlaceBeside(path string) (name string) {
 		f.Place = a.Place()
 	}
 	if name != "" && f.Place == nil {
-		f.Remark("%s is not the six numbers of a grid with north at the top, and was ignored; gdalwarp turns a rotated one", name)
+		f.Remark("%s is not the six numbers of a grid with north at the top, and was ignored; gdalwarp turns a rotated one",
+			name)
 	}
 	return name
 }

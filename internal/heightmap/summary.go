@@ -24,7 +24,7 @@ func (f *File) Metres(value float64) float64 {
 	return f.Black + float64(value/f.FullScale*(f.White-f.Black))
 }
 
-// Summary has only its Voids if no cell is valid.
+// Summary measures the cells. If none is valid, only Voids is set.
 func (f *File) Summary() Summary {
 	span, count := grid.ValidRange(f.Values)
 	if count == 0 {
@@ -36,7 +36,8 @@ func (f *File) Summary() Summary {
 			sum += float64(value)
 		}
 	}
-	return Summary{grid.Range{Low: f.Metres(span.Low), High: f.Metres(span.High)}, f.Metres(sum / float64(count)), len(f.Values) - count}
+	metres := grid.Range{Low: f.Metres(span.Low), High: f.Metres(span.High)}
+	return Summary{metres, f.Metres(sum / float64(count)), len(f.Values) - count}
 }
 
 // CellText is the size of a cell in words, or "" if it is not known.

@@ -17,7 +17,7 @@ func (f *File) terraceSteps(choice string, span grid.Range, sea float32) mend.St
 		return mend.Steps{}
 	case f.FullScale > 1 && f.FullScale <= math.MaxUint8:
 		return mend.Steps{Height: 1}
-	case choice == "" && f.isOwn:
+	case choice == "" && f.isOwnExport:
 		return mend.Steps{}
 	}
 	steps, show := mend.FindSteps(f.asMap(), cmp.Or(f.Unit, 1), span, sea)

@@ -12,11 +12,13 @@ import (
 )
 
 // voidMarks are the numbers that elevation models use for no data, often without saying so.
-var voidMarks = []float32{-999999, -99999, -32768, -32767, -32766, -10000, -9999, -9999.9, -999, 32767, 65535, 99999, math.MinInt32, math.MaxInt32, math.MaxUint32}
+var voidMarks = []float32{-999999, -99999, -32768, -32767, -32766, -10000, -9999, -9999.9, -999,
+	32767, 65535, 99999, math.MinInt32, math.MaxInt32, math.MaxUint32}
 
 // markGap is how far, in metres, a value must lie from all true heights to pass for a mark.
 const markGap = 500
 
+// inMetres applies the file's scale, offset and unit to a sample.
 func (f *File) inMetres(stored float64) float32 {
 	return float32((float64(float64(float32(stored))*cmp.Or(f.Scale, 1)) + f.Offset) * cmp.Or(f.Unit, 1))
 }
@@ -34,8 +36,8 @@ func (f *File) voidValue(mark float32) {
 	}
 }
 
-// greatestValue is the size beyond which a value marks missing data. That is the greatest height, unless the values beyond it
-// vary as ground does: they are then 32-bit shades, or millimetres.
+// greatestValue is the size beyond which a value marks missing data. That is the greatest height, unless the values
+// beyond it vary as ground does: they are then 32-bit shades, or millimetres.
 func (f *File) greatestValue() float64 {
 	const varied = 16
 	if f.FullScale > grid.MaxMetres {
@@ -44,7 +46,8 @@ func (f *File) greatestValue() float64 {
 	var large []float32
 	for _, value := range f.Values {
 		if size := math.Abs(float64(value)); size > grid.MaxMetres && size <= 1<<32 && !slices.Contains(large, value) {
-			if large = append(large, value); len(large) == varied {
+			large = append(large, value)
+			if len(large) == varied {
 				return 1 << 32
 			}
 		}
@@ -52,7 +55,7 @@ func (f *File) greatestValue() float64 {
 	return grid.MaxMetres
 }
 
-// marks are the voidMarks as they stand among the values.
+// marks returns voidMarks with the file's scale, offset and unit applied.
 func (f *File) marks() []float32 {
 	marks := slices.Clone(voidMarks)
 	for i, stored := range marks {
@@ -84,7 +87,7 @@ func (f *File) markVoids(noData string) {
 			ground = ground.Union(grid.Range{Low: float64(value), High: float64(value)})
 		}
 	}
-	if noData == "none" || f.FullScale > 0 || f.isOwn {
+	if noData == "none" || f.FullScale > 0 || f.isOwnExport {
 		return
 	}
 	for _, mark := range found {
@@ -96,7 +99,8 @@ func (f *File) markVoids(noData string) {
 			continue
 		}
 		f.voidValue(mark)
-		f.Remark("cells that hold %g were taken for voids; if that is a height, pass --nodata none", voidMarks[slices.Index(marks, mark)])
+		f.Remark("cells that hold %g were taken for voids; if that is a height, pass --nodata none",
+			voidMarks[slices.Index(marks, mark)])
 	}
 }
 
@@ -107,6 +111,7 @@ func (f *File) voidMarginAndHoles() {
 			cells(count), f.asStored(level))
 	}
 	if count := shoreline.VoidHoles(f.asMap()); count > 0 {
-		f.Remark("%s of 0 within far higher or deeper ground were taken for voids; if they are ground, pass --nodata none", cells(count))
+		f.Remark("%s of 0 within far higher or deeper ground were taken for voids; if they are ground, pass --nodata none",
+			cells(count))
 	}
 }

@@ -16,11 +16,13 @@ func terrariumHeight(c raster.Pixel) float32 {
 	return float32(int(c[0])<<16+int(c[1])<<8+int(c[2])-32768<<8) / 256
 }
 
-// chooseEncoding returns what turns the pixels of a web map's tile into metres. Unless it is told, it wants proof.
+// chooseEncoding returns the function that turns the pixels of a web map's tile into metres.
+// If no encoding is given, the pixels must prove one.
 func (f *File) chooseEncoding(p *raster.Picture, encoding string) (func(raster.Pixel) float32, error) {
 	switch {
 	case f.IsLossy || p.White != math.MaxUint8 && encoding == "":
-		return nil, fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w", ErrEncoding)
+		return nil, fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w",
+			ErrEncoding)
 	case p.White != math.MaxUint8:
 		return nil, fmt.Errorf("%s has 8 bits a channel, and this picture has 16; leave out --encoding", encoding)
 	}
@@ -29,8 +31,9 @@ func (f *File) chooseEncoding(p *raster.Picture, encoding string) (func(raster.P
 		height    func(raster.Pixel) float32
 		isProved  func(tileSigns) bool
 	}{
-		// Red is 1 from 3,446 m below the sea to 3,107 m above it, as in no picture that is meant to be seen.
-		{importing.TerrainRGB, "Terrain-RGB", terrainRGBHeight, func(s tileSigns) bool { return 2*s.withRed > s.count }},
+		// Red is 1 from 3,446 m below the sea to 3,107 m above it, which no ordinary picture has throughout.
+		{importing.TerrainRGB, "Terrain-RGB", terrainRGBHeight,
+			func(s tileSigns) bool { return 2*s.withRed > s.count }},
 		{importing.Terrarium, "Terrarium", terrariumHeight, func(s tileSigns) bool {
 			return s.carries[0].isProof() || s.carries[0].rises == 0 && s.carries[1].isProof()
 		}},
@@ -44,20 +47,23 @@ func (f *File) chooseEncoding(p *raster.Picture, encoding string) (func(raster.P
 		case encoding != e.key:
 			continue
 		}
-		f.FullScale, f.Format = 0, e.name+" "+f.Format
+		f.FullScale = 0
+		f.Format = e.name + " " + f.Format
 		return e.height, nil
 	}
-	return nil, fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w", ErrEncoding)
+	return nil, fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w",
+		ErrEncoding)
 }
 
-// tileSigns is what speaks for an encoding. Black and hidden pixels, which may be voids, are left out.
+// tileSigns is the evidence for an encoding. Black and transparent pixels, which may be voids, are left out.
 type tileSigns struct {
 	count, withRed, unearthly int
 	climb                     float64  // metres between neighbours, summed
 	carries                   [2]carry // from green to red, and from blue to green
 }
 
-// carry counts where a channel rises by one between neighbours, and where the next one then wraps around, as the digits of a number do.
+// carry counts where a channel rises by one between neighbours, and where the next one then wraps around, as the digits
+// of a number do.
 type carry struct{ rises, wraps int }
 
 func (c carry) isProof() bool { return c.rises >= 8 && 10*c.wraps >= 7*c.rises }
@@ -70,7 +76,7 @@ func (s tileSigns) isGround() bool {
 func tileSignsOf(p *raster.Picture, height func(raster.Pixel) float32) (s tileSigns) {
 	const deepest, highest, wrap = -11500, 9000, 64
 	isGround := func(c raster.Pixel) bool { return c[3] != 0 && c[0]|c[1]|c[2] != 0 }
-	const mostRows = 512 // tell enough
+	const mostRows = 512 // are enough to decide
 	above, row := make([]raster.Pixel, p.Width), make([]raster.Pixel, p.Width)
 	for y := 0; y < p.Height; y += 1 + p.Height/mostRows {
 		p.ReadRow(above, max(y-1, 0))

@@ -37,14 +37,15 @@ type Options struct {
 	Mark       string     // stands in for the label of a map without a cell size
 }
 
-// Label has no scale for a map without a cell size, which is then no more than a picture.
+// Label is the text that records the scale of m. A map without a cell size has no scale, and gets Mark.
 func (o Options) Label(m grid.Map) string {
 	if m.CellSize == 0 {
 		return o.Mark
 	}
 	return Scale{
 		Low: float64(float32(o.Span.Low)), High: float64(float32(o.Span.High)),
-		CellSize: m.CellSize, CellLength: o.CellLength, SouthFirst: o.SouthFirst, Width: m.Width, Height: m.Height, Checksum: o.Checksum,
+		CellSize: m.CellSize, CellLength: o.CellLength, SouthFirst: o.SouthFirst,
+		Width: m.Width, Height: m.Height, Checksum: o.Checksum,
 	}.Label()
 }
 
@@ -57,14 +58,14 @@ func Write(path string, m grid.Map, span grid.Range) error {
 	return atomicfile.Write(path, func(w io.Writer) error { return format.Encode(w, m, Options{Span: span}) })
 }
 
-// byteOrder is the bits by which a level is turned, before it is written with its low byte first.
+// byteOrder is the number of bits by which a level is rotated before it is written with its low byte first.
 type byteOrder int
 
 const lowFirst, highFirst byteOrder = 0, 8
 
 // quantise writes each value as the nearest of 65536 levels. All of an empty range is level 0.
 func quantise(r grid.Range, out []byte, values []float32, order byteOrder) {
-	// The ends are heights too, so that the range as it is printed gives the same levels.
+	// The ends are rounded to float32, so that the range gives the same levels once it has been printed and read back.
 	r = grid.Range{Low: float64(float32(r.Low)), High: float64(float32(r.High))}
 	scale := 0.0
 	if r.High > r.Low {
@@ -83,7 +84,9 @@ func quantise(r grid.Range, out []byte, values []float32, order byteOrder) {
 
 func writePNG(w io.Writer, m grid.Map, o Options) error {
 	header := png.Header{Width: m.Width, Height: m.Height, Channels: 1, Bytes: 2, Label: o.Label(m)}
-	return header.Encode(w, func(y int, row []byte) { quantise(o.Span, row, m.Values[y*m.Width:][:m.Width], highFirst) })
+	return header.Encode(w, func(y int, row []byte) {
+		quantise(o.Span, row, m.Values[y*m.Width:][:m.Width], highFirst)
+	})
 }
 
 func writeR16(w io.Writer, m grid.Map, o Options) error {
@@ -109,5 +112,7 @@ func writeEXR(w io.Writer, m grid.Map, o Options) error {
 }
 
 func writeTIFF(w io.Writer, m grid.Map, o Options) error {
-	return tiff.Write(w, raster.Raster{Width: m.Width, Height: m.Height, Values: m.Values, OtherUnit: o.OtherUnit, Place: o.Place, Label: o.Label(m)})
+	return tiff.Write(w, raster.Raster{
+		Width: m.Width, Height: m.Height, Values: m.Values, OtherUnit: o.OtherUnit, Place: o.Place, Label: o.Label(m),
+	})
 }

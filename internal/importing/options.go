@@ -1,4 +1,5 @@
-// Package importing declares the options with which a heightmap file is read. Recipes store them, so they are apart from the readers.
+// Package importing declares the options with which a heightmap file is read.
+// Recipes store them, so they are apart from the readers.
 package importing
 
 import (
@@ -23,16 +24,18 @@ const (
 // Shades is the word of the setting height_units for values that have no unit.
 const Shades = "shades"
 
-// Options says what a file cannot say itself, and how to make a terrain of it. Each value is text as Setting.Set leaves it, and "" is automatic.
+// Options says what a file cannot say itself, and how to make a terrain of it.
+// Each value is text as Setting.Set leaves it, and "" is automatic.
 type Options struct {
 	Decoding
 	Terraces, Crop, Flip string
 
-	// HasWidth and HasHeights say that the user gives that part of the scale, so the file's own is not doubted. They are no settings.
+	// HasWidth and HasHeights say that the user gives that part of the scale, so the file's own is not checked for
+	// plausibility. They are not among the Settings.
 	HasWidth, HasHeights bool
 }
 
-// Decoding is the part that Open heeds. The rest is for File.Terrain.
+// Decoding is the part of Options that heightmap.Open uses. The rest is for File.Ground.
 type Decoding struct {
 	RawSize, RawType, ByteOrder              string
 	Encoding, NoData, CellUnits, HeightUnits string
@@ -50,11 +53,12 @@ type Setting struct {
 	check     func(text string) error
 }
 
-// DecodingSettings are those of Decoding.
+// DecodingSettings declare the fields of Decoding.
 var DecodingSettings = []Setting{
 	{"raw_size", "an input with no header has `WxH` cells (default: square)", nil, "auto",
-		func(i *Options) *string { return &i.RawSize }, func(text string) error { _, _, err := grid.ParseSize(text); return err }},
-	{"raw_type", "the `TYPE` of its samples", []string{"uint8", "uint16", "int16", "float32", "float64", "int32", "uint32", "int64"}, "auto",
+		func(i *Options) *string { return &i.RawSize }, checkSize},
+	{"raw_type", "the `TYPE` of its samples",
+		[]string{"uint8", "uint16", "int16", "float32", "float64", "int32", "uint32", "int64"}, "auto",
 		func(i *Options) *string { return &i.RawType }, nil},
 	{"byte_order", "the `ORDER` of their bytes", []string{"little", "big"}, "auto",
 		func(i *Options) *string { return &i.ByteOrder }, nil},
@@ -64,14 +68,15 @@ var DecodingSettings = []Setting{
 		func(i *Options) *string { return &i.NoData }, checkNoData},
 	{"cell_units", "the `UNITS` of the input's cell size", []string{"metres", "feet", "degrees"}, "auto",
 		func(i *Options) *string { return &i.CellUnits }, nil},
-	{"height_units", "the `UNITS` of its heights", []string{"metres", "feet", "decimetres", "centimetres", "millimetres", Shades}, "auto",
+	{"height_units", "the `UNITS` of its heights",
+		[]string{"metres", "feet", "decimetres", "centimetres", "millimetres", Shades}, "auto",
 		func(i *Options) *string { return &i.HeightUnits }, nil},
 }
 
 // Settings lists them all, in the order in which they act.
 var Settings = append(slices.Clip(DecodingSettings), []Setting{
 	{"crop", "use only the cells `X,Y,WxH` of the input, from its top left", nil, "none",
-		func(i *Options) *string { return &i.Crop }, func(text string) error { _, err := ParseCrop(text); return err }},
+		func(i *Options) *string { return &i.Crop }, checkCrop},
 	{"flip", "the `WAY` to mirror the input, after cropping", []string{"vertical", "horizontal", "both"}, "none",
 		func(i *Options) *string { return &i.Flip }, nil},
 	{"terraces", "`WHAT` to do about the steps of coarse heights", []string{"smooth", "keep"}, "auto",
@@ -89,7 +94,8 @@ func (s Setting) Usage() string {
 	return s.help
 }
 
-var spellings = strings.NewReplacer("gray", Grey, "meters", "metres", "-endian", "", "terrain_rgb", TerrainRGB, "terrainrgb", TerrainRGB)
+var spellings = strings.NewReplacer("gray", Grey, "meters", "metres", "-endian", "",
+	"terrain_rgb", TerrainRGB, "terrainrgb", TerrainRGB)
 
 // Get returns the setting's value in options.
 func (s Setting) Get(options Options) string { return *s.field(&options) }
@@ -109,6 +115,16 @@ func (s Setting) Set(options *Options, text string) error {
 	}
 	*s.field(options) = text
 	return nil
+}
+
+func checkSize(text string) error {
+	_, _, err := grid.ParseSize(text)
+	return err
+}
+
+func checkCrop(text string) error {
+	_, err := ParseCrop(text)
+	return err
 }
 
 func checkNoData(text string) error {

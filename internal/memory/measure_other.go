@@ -9,7 +9,7 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 )
 
-func measure() room {
+func measure() headroom {
 	machine, err := mem.VirtualMemory()
 	if err != nil {
 		machine = &mem.VirtualMemoryStat{}

@@ -7,7 +7,7 @@ import (
 	"runtime"
 )
 
-// Amount gives a number of bytes in words.
+// Amount formats a number of bytes, as in "900 MiB" or "4.0 GiB".
 func Amount(bytes int64) string {
 	if bytes < 1<<30 {
 		return fmt.Sprintf("%.0f MiB", float64(bytes)/(1<<20))
@@ -34,7 +34,8 @@ func Fits(need int64) (available int64, fits bool) {
 	if need <= slight {
 		return 0, true
 	}
-	if available = Available(); available > 0 && need > available {
+	available = Available()
+	if available > 0 && need > available {
 		runtime.GC() // garbage counts as used until then
 		available = Available()
 	}
@@ -53,7 +54,8 @@ func check(width, height, need, available int64) error {
 
 // Remedy says how to make more memory available.
 func Remedy() string {
-	r, h := measure(), readHeap()
+	r := measure()
+	h := readGoHeap()
 	switch available := r.available(h); {
 	case available == 0 || available != r.withinLimits(h):
 		return "close other programs"

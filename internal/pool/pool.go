@@ -17,108 +17,110 @@ import (
 // partBits is the low bits of an order, which hold its number of parts. The rest is its round.
 const partBits = 16
 
-// gap keeps what different threads write two cache lines apart, as processors fetch them in pairs.
-type gap [128]byte
+// padding keeps what different threads write two cache lines apart, as processors fetch them in pairs.
+type padding [128]byte
 
 // Pool is a fixed set of threads, of which the caller of Run is one. One goroutine may use it at a time.
 type Pool struct {
-	members []member
+	threads []thread
 	workers sync.WaitGroup
 	drain   func(part int) // queue.drain, bound once
 	closed  atomic.Bool
-	_       gap
+	_       padding
 
-	order         atomic.Uint64
+	order         atomic.Uint64  // the round and the number of parts of the latest job
 	first, second func(part int) // a worker may read them only while it holds a part
-	_             gap
+	_             padding
 
-	round uint64 // the latest; a second job has one of its own
-	late  []bool // for each member, whether it was asleep or missed its last part
-	_     gap
+	round uint64 // the latest; RunBoth takes two
+	late  []bool // for each thread, whether it was asleep or missed its last part
+	_     padding
 
 	queue queue
 }
 
-type member struct {
-	_     gap
-	begun atomic.Uint64 // the latest round in which someone took this member's part
-	_     gap
-	done  atomic.Uint64 // and finished it
-	_     gap
-	sleeper
+type thread struct {
+	_       padding
+	begun   atomic.Uint64 // the latest round in which someone took this thread's part
+	_       padding
+	done    atomic.Uint64 // and finished it
+	_       padding
+	sleeper sleeper
 }
 
 // New starts a pool of that many threads.
-func New(threads int) *Pool {
-	c := &Pool{members: make([]member, threads), late: make([]bool, threads)}
-	c.drain = c.queue.drain
-	for i := range c.members {
-		c.members[i].wake = make(chan struct{}, 1)
+func New(size int) *Pool {
+	p := &Pool{threads: make([]thread, size), late: make([]bool, size)}
+	p.drain = p.queue.drain
+	for i := range p.threads {
+		p.threads[i].sleeper.wake = make(chan struct{}, 1)
 	}
-	for i := 1; i < threads; i++ {
-		c.workers.Go(func() {
+	for i := 1; i < size; i++ {
+		p.workers.Go(func() {
 			defer crash.Guard()
-			c.work(i)
+			p.work(i)
 		})
 	}
-	return c
+	return p
 }
 
 // Size is the number of threads.
-func (c *Pool) Size() int { return len(c.members) }
+func (p *Pool) Size() int { return len(p.threads) }
 
 // Run calls job for each part below parts, at most Size, and returns when all are done.
 // A part goes to the same thread each time where it can, which keeps its data in that core's cache.
-func (c *Pool) Run(parts int, job func(part int)) { c.RunBoth(parts, job, nil) }
+func (p *Pool) Run(parts int, job func(part int)) { p.RunBoth(parts, job, nil) }
 
 // RunBoth is a Run of first and then one of second, if that is not nil.
 // It is quicker, as the workers see for themselves when first is done.
-func (c *Pool) RunBoth(parts int, first, second func(part int)) {
+func (p *Pool) RunBoth(parts int, first, second func(part int)) {
 	if parts > 1 {
-		c.first, c.second = first, second
-		c.order.Store((c.round+1)<<partBits | uint64(parts))
+		p.first, p.second = first, second
+		p.order.Store((p.round+1)<<partBits | uint64(parts))
 	}
-	c.lead(parts, first, second != nil)
+	p.runRound(parts, first, second != nil)
 	if second != nil {
-		c.lead(parts, second, false)
+		p.runRound(parts, second, false)
 	}
 }
 
 // Close ends the workers.
-func (c *Pool) Close() {
-	c.closed.Store(true)
-	for i := range c.members {
-		c.members[i].rouse()
+func (p *Pool) Close() {
+	p.closed.Store(true)
+	for i := range p.threads {
+		p.threads[i].sleeper.wakeUp()
 	}
-	c.workers.Wait()
+	p.workers.Wait()
 }
 
-// lead is the caller's side of one round. If another follows, the workers wait for its part as well.
-func (c *Pool) lead(parts int, job func(part int), followed bool) {
+// runRound is the caller's side of one round. If another follows, the workers wait for its part as well.
+func (p *Pool) runRound(parts int, job func(part int), followed bool) {
 	if parts <= 1 {
 		for part := range parts {
 			job(part)
 		}
 		return
 	}
-	c.round++
+	p.round++
 	for i := 1; i < parts; i++ {
-		if c.members[i].rouse() {
-			c.late[i] = true
+		if p.threads[i].sleeper.wakeUp() {
+			p.late[i] = true
 		}
 	}
 	job(0)
 	if followed {
-		c.members[0].done.Store(c.round)
+		p.threads[0].done.Store(p.round)
 	}
-	// A look at whether a part has begun costs its worker a cache line, so those that were on time get a moment first.
-	isDone := func() bool { return allDone(c.members[1:parts], c.round) }
+	// Checking whether a part has begun takes a cache line from its worker. So the first pass claims only the parts of
+	// workers that were late last time, and the others get a moment to finish.
+	isDone := func() bool { return allDone(p.threads[1:parts], p.round) }
 	for _, all := range [...]bool{false, true} {
 		for i := 1; i < parts; i++ {
-			if m := &c.members[i]; all || c.late[i] {
-				if c.late[i] = m.take(c.round); c.late[i] {
+			if t := &p.threads[i]; all || p.late[i] {
+				p.late[i] = t.claim(p.round)
+				if p.late[i] {
 					job(i)
-					m.done.Store(c.round)
+					t.done.Store(p.round)
 				}
 			}
 		}
@@ -126,53 +128,54 @@ func (c *Pool) lead(parts int, job func(part int), followed bool) {
 			return
 		}
 	}
-	c.members[0].await(isDone)
+	p.threads[0].sleeper.await(isDone)
 }
 
-func (c *Pool) work(part int) {
-	m, caller := &c.members[part], &c.members[0]
+func (p *Pool) work(part int) {
+	t, caller := &p.threads[part], &p.threads[0]
 	var seen, order uint64
 	for {
-		m.await(func() bool {
-			order = c.order.Load()
-			return order != seen && part < int(order%(1<<partBits)) || c.closed.Load()
+		t.sleeper.await(func() bool {
+			order = p.order.Load()
+			return order != seen && part < int(order%(1<<partBits)) || p.closed.Load()
 		})
 		seen = order
-		if c.closed.Load() {
+		if p.closed.Load() {
 			return
 		}
-		round, team := order>>partBits, c.members[:order%(1<<partBits)]
-		if !m.take(round) {
+		round := order >> partBits
+		team := p.threads[:order%(1<<partBits)]
+		if !t.claim(round) {
 			continue
 		}
-		first, second := c.first, c.second
+		first, second := p.first, p.second
 		first(part)
-		m.done.Store(round)
-		caller.rouse()
+		t.done.Store(round)
+		caller.sleeper.wakeUp()
 		if second == nil {
 			continue
 		}
 		// A caller that has panicked never finishes its part, and may close the pool as it unwinds.
-		m.await(func() bool { return allDone(team, round) || c.closed.Load() })
-		if !c.closed.Load() && m.take(round+1) {
+		t.sleeper.await(func() bool { return allDone(team, round) || p.closed.Load() })
+		if !p.closed.Load() && t.claim(round+1) {
 			second(part)
-			m.done.Store(round + 1)
-			caller.rouse()
+			t.done.Store(round + 1)
+			caller.sleeper.wakeUp()
 		}
 	}
 }
 
-// take reports whether the member's part of a round was still to be had.
-func (m *member) take(round uint64) bool {
-	begun := m.begun.Load()
-	return begun < round && m.begun.CompareAndSwap(begun, round)
+// claim takes the thread's part of a round, and reports false if someone has taken it already.
+func (t *thread) claim(round uint64) bool {
+	begun := t.begun.Load()
+	return begun < round && t.begun.CompareAndSwap(begun, round)
 }
 
-// allDone looks at every member, so that their cache lines travel at the same time.
-func allDone(members []member, round uint64) bool {
+// allDone looks at every thread, so that their cache lines travel at the same time.
+func allDone(threads []thread, round uint64) bool {
 	slowest := uint64(math.MaxUint64)
-	for i := range members {
-		slowest = min(slowest, members[i].done.Load())
+	for i := range threads {
+		slowest = min(slowest, threads[i].done.Load())
 	}
 	return slowest >= round
 }

@@ -11,7 +11,7 @@ func TestEveryRowIsDoneOnce(t *testing.T) {
 		c := New(threads)
 		for round := range 2000 {
 			if round%200 == 0 {
-				time.Sleep(3 * patience) // so that the workers have to be woken
+				time.Sleep(3 * spinTime) // so that the workers have to be woken
 			}
 			visits := make([]int, 1+round%23)
 			c.Rows(len(visits), 1<<(round%24), func(_, from, to int) {
@@ -59,7 +59,7 @@ func TestTheSecondJobSeesAllOfTheFirst(t *testing.T) {
 			parts := 1 + round%threads
 			c.RunBoth(parts, func(part int) {
 				if round%50 == part {
-					time.Sleep(3 * patience) // so that the others fall asleep between the jobs
+					time.Sleep(3 * spinTime) // so that the others fall asleep between the jobs
 				}
 				firsts[part] += round
 			}, func(part int) {

@@ -4,18 +4,19 @@ import "sync/atomic"
 
 // Rows splits the rows from 0 up to count evenly among the threads.
 // perRow is the cells in a row: small jobs are not worth sharing.
-func (c *Pool) Rows(count, perRow int, job func(part, from, to int)) {
+func (p *Pool) Rows(count, perRow int, job func(part, from, to int)) {
 	const minCells = 8192
-	parts := max(1, min(c.Size(), count, count*perRow/minCells))
-	c.Run(parts, func(part int) { job(part, count*part/parts, count*(part+1)/parts) })
+	parts := max(1, min(p.Size(), count, count*perRow/minCells))
+	p.Run(parts, func(part int) { job(part, count*part/parts, count*(part+1)/parts) })
 }
 
 // Each calls job for every item below count, and gives the next item to whichever thread is free.
 // It suits tiles of uneven cost. part is below Size, and names the thread's scratch memory.
-func (c *Pool) Each(count int, job func(part, item int)) {
-	c.queue.count, c.queue.job = count, job
-	c.queue.taken.Store(0)
-	c.Run(min(c.Size(), count), c.drain)
+func (p *Pool) Each(count int, job func(part, item int)) {
+	p.queue.count = count
+	p.queue.job = job
+	p.queue.taken.Store(0)
+	p.Run(min(p.Size(), count), p.drain)
 }
 
 // queue is the items of Each.

@@ -6,11 +6,11 @@ import (
 )
 
 const (
-	patience = 200 * time.Microsecond // how long a thread spins before it sleeps
+	spinTime = 200 * time.Microsecond // how long a thread spins before it sleeps
 	spins    = 2048                   // between looks at the clock: some microseconds
 )
 
-// sleeper is a thread that can wait. Whoever makes it ready must then rouse it.
+// sleeper is a thread that can wait. Whoever makes it ready must then call wakeUp.
 type sleeper struct {
 	asleep atomic.Bool
 	wake   chan struct{}
@@ -32,7 +32,7 @@ func (s *sleeper) await(ready func() bool) {
 		switch {
 		case since.IsZero():
 			since = time.Now()
-		case time.Since(since) > patience:
+		case time.Since(since) > spinTime:
 			s.asleep.Store(true)
 			if !ready() {
 				<-s.wake
@@ -43,8 +43,8 @@ func (s *sleeper) await(ready func() bool) {
 	}
 }
 
-// rouse reports whether the thread was asleep.
-func (s *sleeper) rouse() bool {
+// wakeUp reports whether the thread was asleep.
+func (s *sleeper) wakeUp() bool {
 	if !s.asleep.Load() {
 		return false
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	version   = 2 // which added device
+	version   = 2 // version 1 lacks only the key device
 	fileName  = "settings.toml"
 	maxRecent = 10
 )
@@ -32,7 +32,7 @@ type Settings struct {
 	Device string   `toml:"device,omitempty"` // the label of the GPU that erodes
 }
 
-// Window is the state of one editor. The last to change it has its way.
+// Window is the state of one editor. If several are open, the last change wins.
 type Window struct {
 	Width        int    `toml:"width,omitzero"` // in points
 	Height       int    `toml:"height,omitzero"`
@@ -68,7 +68,8 @@ func (s *Settings) DropRecent(path string) {
 	s.Recent = slices.DeleteFunc(slices.Clone(s.Recent), func(other string) bool { return other == path })
 }
 
-// Load reads the settings in a folder. With an error it returns the defaults. A damaged file is renamed, and the error says to what.
+// Load reads the settings in a folder. With an error it returns the defaults.
+// A damaged file is renamed, and the error says to what.
 func Load(folder string) (Settings, error) {
 	if folder == "" {
 		return Settings{}, nil
@@ -103,7 +104,8 @@ func setAside(path string, cause error) error {
 	if err := atomicfile.Rename(path, aside); err != nil {
 		return fmt.Errorf("%s is damaged (%w), so the defaults hold; mend or delete it", path, cause)
 	}
-	return fmt.Errorf("%s is damaged (%w), so the defaults hold; it has been kept as %s", path, cause, filepath.Base(aside))
+	return fmt.Errorf("%s is damaged (%w), so the defaults hold; it has been kept as %s",
+		path, cause, filepath.Base(aside))
 }
 
 func exists(path string) bool {

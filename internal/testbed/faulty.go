@@ -8,7 +8,7 @@ import (
 	"github.com/gully/gully/internal/gpu"
 )
 
-// Faulty is a device that is lost at one of the calls that give it work. From then on it reads as nonsense.
+// Faulty is a device that is lost at one of the calls that give it work. From then on its buffers read as nonsense.
 type Faulty struct {
 	gpu.Device
 	// Fuse is shared with the test. Each call takes 1 from it, and the one that takes it to 0 fails.
@@ -19,7 +19,8 @@ type Faulty struct {
 // FaultyGPU makes each device that is opened until the test ends a faulty one, and returns their fuse, which is 0.
 func FaultyGPU(t testing.TB) *atomic.Int64 {
 	NeedGL(t)
-	fuse, open := &atomic.Int64{}, gpu.Open
+	fuse := &atomic.Int64{}
+	open := gpu.Open
 	t.Cleanup(func() { gpu.Open = open })
 	gpu.Open = func() (gpu.Device, error) {
 		device, err := open()

@@ -7,9 +7,11 @@ import (
 	"time"
 )
 
-// Monkey returns how long a test of random use is to go on, which GULLY_TEST_MONKEY can change, and the seed in RAPID_SEED.
+// Monkey returns how long a test of random use is to go on, which GULLY_TEST_MONKEY can change, and the seed in
+// RAPID_SEED.
 func Monkey(t testing.TB, usual time.Duration) (length time.Duration, seed uint64) {
-	length, seed = usual, 1
+	length = usual
+	seed = 1
 	if text := os.Getenv("GULLY_TEST_MONKEY"); text != "" {
 		length = Must(time.ParseDuration(text))
 	}

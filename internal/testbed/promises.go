@@ -9,8 +9,9 @@ import (
 
 // Promises compares what the product offers with a listing of what it has promised, a line for each.
 //
-// A listed line that is no longer offered fails, unless holds, which may be nil, says that it is still true. So does an offer that
-// is not listed, as it would become a promise unseen; update adds those to the file. Nothing but a hand removes a line.
+// A listed line that is no longer offered fails, unless holds, which may be nil, says that it is still true. So does an
+// offer that is not listed, as it would become a promise unseen; update adds those to the file. Lines are only ever
+// removed by hand.
 func Promises(t *testing.T, file string, offered []string, holds func(line string) bool, update bool) {
 	t.Helper()
 	text, err := os.ReadFile(file)
@@ -30,6 +31,7 @@ func Promises(t *testing.T, file string, offered []string, holds func(line strin
 		all := slices.Compact(slices.Sorted(slices.Values(append(listed, added...))))
 		Must(0, os.WriteFile(file, []byte(strings.Join(all, "\n")+"\n"), 0o600))
 	default:
-		t.Errorf("these are not in %s; if they are meant for good, run this test with -update:\n%s", file, strings.Join(added, "\n"))
+		t.Errorf("these are not in %s; if they are meant for good, run this test with -update:\n%s",
+			file, strings.Join(added, "\n"))
 	}
 }

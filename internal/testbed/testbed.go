@@ -91,7 +91,9 @@ func Correlation(a, b []float64) float64 {
 	meanA, meanB := Mean(a), Mean(b)
 	for i := range a {
 		x, y := a[i]-meanA, b[i]-meanB
-		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
+		ab += x * y
+		aa += x * x
+		bb += y * y
 	}
 	return ab / math.Sqrt(aa*bb)
 }

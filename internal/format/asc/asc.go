@@ -17,7 +17,8 @@ import (
 )
 
 var (
-	headerKeys  = []string{"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"}
+	headerKeys = []string{"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter",
+		"cellsize", "dx", "dy", "nodata_value"}
 	keyAliases  = strings.NewReplacer("centre", "center", "cell_size", "cellsize", "xdim", "dx", "ydim", "dy")
 	headerStart = regexp.MustCompile(`(?im)^[ \t]*n(cols|rows)[ \t]+[-+\d]`)
 )
@@ -77,9 +78,11 @@ func (r *reader) readHeader() ([]byte, error) {
 			return nil, fmt.Errorf("line %d: the header has %s twice; remove one", r.words.Line, key)
 		}
 		if !slices.Contains(headerKeys, key) {
-			return nil, fmt.Errorf("line %d: %.20q is neither a number nor a key of an ASCII grid; correct or remove it", r.words.Line, word)
+			return nil, fmt.Errorf("line %d: %.20q is neither a number nor a key of an ASCII grid; correct or remove it",
+				r.words.Line, word)
 		}
-		if word = r.words.Next(); word == nil {
+		word = r.words.Next()
+		if word == nil {
 			return nil, r.words.Failure()
 		}
 		value, err := r.number(word)
@@ -94,7 +97,8 @@ var thousands = regexp.MustCompile(`^[-+]?[1-9]\d?,\d\d\d$`)
 
 // number reads a decimal comma as a point.
 func (r *reader) number(word []byte) (float64, error) {
-	text, comma := word, bytes.IndexByte(word, ',')
+	text := word
+	comma := bytes.IndexByte(word, ',')
 	if comma >= 0 {
 		text = slices.Clone(word)
 		text[comma] = '.'
@@ -115,7 +119,8 @@ func (r *reader) readValues(out *raster.Raster, word []byte) error {
 		void = float32(value)
 	}
 	out.Values = make([]float32, out.Width*out.Height)
-	line, isTransposed := r.words.Line, out.Width%out.Height != 0
+	line := r.words.Line
+	isTransposed := out.Width%out.Height != 0
 	for i := range out.Values {
 		if word == nil {
 			return fmt.Errorf("it has %d of its %d values: %w", i, len(out.Values), r.words.Failure())
@@ -136,9 +141,11 @@ func (r *reader) readValues(out *raster.Raster, word []byte) error {
 	}
 	switch {
 	case word != nil:
-		return fmt.Errorf("line %d: there are more values than %d columns by %d rows; correct ncols and nrows", r.words.Line, out.Width, out.Height)
+		return fmt.Errorf("line %d: there are more values than %d columns by %d rows; correct ncols and nrows",
+			r.words.Line, out.Width, out.Height)
 	case isTransposed && out.Width > 1:
-		return fmt.Errorf("it has %d lines of %d values, but its header says the reverse; swap ncols and nrows", out.Width, out.Height)
+		return fmt.Errorf("it has %d lines of %d values, but its header says the reverse; swap ncols and nrows",
+			out.Width, out.Height)
 	case r.commas > 0 && (r.points > 0 || r.grouped == r.commas && r.hundreds > 0):
 		return errors.New("its commas may group thousands or mark decimals; write the numbers with decimal points and no other separator")
 	case r.commas > 0 && r.grouped == r.commas:

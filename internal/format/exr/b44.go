@@ -34,8 +34,8 @@ func (u *unpacker) b44(b block) bool {
 
 // unpackSquare returns a square's samples and its size in bytes, or 0 if there are too few.
 //
-// A square is its first sample, then fields of six bits: a shift, the steps down the first column, and the steps from each
-// column to the next. A shift too great to be one marks a level square, which has no steps.
+// A square is its first sample, then fields of six bits: a shift, the steps down the first column, and the steps from
+// each column to the next. A shift too great to be one marks a level square, which has no steps.
 func unpackSquare(in []byte) (square [16]uint16, size int) {
 	const levelShift, levelSize, fullSize = 13, 3, 14
 	if len(in) < levelSize {

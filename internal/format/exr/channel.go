@@ -21,7 +21,7 @@ const (
 type channel struct {
 	name     string
 	kind     int
-	linear   bool        // a hint that makes B44 bend the values
+	linear   bool        // a hint that makes B44 store the values on a curve
 	sampling image.Point // there is a sample where x and y are multiples of this
 }
 
@@ -35,11 +35,15 @@ func parseChannels(list []byte) ([]channel, error) {
 		if len(rest) < 16 {
 			return nil, raster.Damaged("its list of channels does not end")
 		}
-		c := channel{name: string(name), kind: integer(rest), linear: rest[4] != 0, sampling: image.Pt(integer(rest[8:]), integer(rest[12:]))}
+		c := channel{
+			name: string(name), kind: integer(rest), linear: rest[4] != 0,
+			sampling: image.Pt(integer(rest[8:]), integer(rest[12:])),
+		}
 		if c.kind < uintSamples || c.kind > floatSamples || min(c.sampling.X, c.sampling.Y) < 1 {
 			return nil, raster.Damaged("a channel has an unknown type or spacing")
 		}
-		channels, list = append(channels, c), rest[16:]
+		channels = append(channels, c)
+		list = rest[16:]
 	}
 	// Samples are stored by the order of the names, even if the list is not.
 	slices.SortStableFunc(channels, func(a, b channel) int { return strings.Compare(a.name, b.name) })
@@ -63,7 +67,7 @@ func (c channel) samples(area image.Rectangle) (across, down int) {
 	return multiples(c.sampling.X, area.Min.X, area.Max.X), multiples(c.sampling.Y, area.Min.Y, area.Max.Y)
 }
 
-// multiples counts those of step from low up to, and without, high.
+// multiples counts the multiples of step that are at least low and below high.
 func multiples(step, low, high int) int {
 	roundUp := func(n int) int {
 		if n > 0 {
@@ -83,7 +87,8 @@ func (c channel) convert(values []float32, row []byte) {
 		case halfSamples:
 			values[x] = fromHalf(le.Uint16(row[2*x:]))
 		default:
-			if values[x] = math.Float32frombits(le.Uint32(row[4*x:])); values[x]-values[x] != 0 {
+			values[x] = math.Float32frombits(le.Uint32(row[4*x:]))
+			if values[x]-values[x] != 0 { // infinite or NaN
 				values[x] = raster.Missing
 			}
 		}
@@ -91,7 +96,8 @@ func (c channel) convert(values []float32, row []byte) {
 }
 
 func fromHalf(half uint16) float32 {
-	sign, rest := uint32(half&0x8000)<<16, uint32(half&0x7fff)
+	sign := uint32(half&0x8000) << 16
+	rest := uint32(half & 0x7fff)
 	switch rest >> 10 {
 	case 0:
 		return math.Float32frombits(sign | math.Float32bits(float32(rest)*0x1p-24))
@@ -101,7 +107,8 @@ func fromHalf(half uint16) float32 {
 	return math.Float32frombits(sign | (rest<<13 + (127-15)<<23))
 }
 
-// block is the layout of a chunk's plain bytes: line after line, and in each line a row of each channel that has one there.
+// block is the layout of a chunk's plain bytes: line after line, and in each line a row of each channel that has one
+// there.
 type block struct {
 	channels []channel
 	area     image.Rectangle

@@ -14,10 +14,11 @@ import (
 
 // source is a channel that may be the height, followed by those that must agree with it if it is.
 type source struct {
-	part        *part
-	channels    []int
-	named, main bool // for height; the picture that a viewer shows
-	chroma      bool
+	part     *part
+	channels []int
+	named    bool // whether its name means height
+	main     bool // whether it is the picture that a viewer shows
+	chroma   bool // whether colour channels lie beside it
 }
 
 func (s source) height() channel { return s.part.channels[s.channels[0]] }
@@ -29,7 +30,7 @@ func (s source) names() string {
 	for _, i := range s.channels {
 		names = append(names, s.part.describe(i))
 	}
-	return list(names)
+	return joinNames(names)
 }
 
 func (p *part) describe(channel int) string {
@@ -40,7 +41,7 @@ func (p *part) describe(channel int) string {
 	return name
 }
 
-func list(names []string) string {
+func joinNames(names []string) string {
 	const most = 8
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
@@ -56,7 +57,9 @@ func choose(parts []*part) (source, []string, error) {
 			sources = append(sources, p.sources()...)
 		}
 	}
-	for _, prefer := range []func(source) bool{func(s source) bool { return s.named }, func(s source) bool { return s.main }} {
+	isNamed := func(s source) bool { return s.named }
+	isMain := func(s source) bool { return s.main }
+	for _, prefer := range []func(source) bool{isNamed, isMain} {
 		if slices.ContainsFunc(sources, prefer) {
 			sources = slices.DeleteFunc(sources, func(s source) bool { return !prefer(s) })
 		}
@@ -69,17 +72,18 @@ func choose(parts []*part) (source, []string, error) {
 		case len(all) == 0:
 			return source{}, nil, errors.New("the file has no channel that can be a height; export the heights as grey")
 		}
-		return source{}, nil, fmt.Errorf("it is not clear which channel is the height (the file has %s); export that one alone, or name it \"height\"", list(all))
+		return source{}, nil, fmt.Errorf("it is not clear which channel is the height (the file has %s); export that one alone, or name it \"height\"", joinNames(all))
 	}
 	chosen := sources[0]
 	var remarks []string
 	if others := othersThan(chosen, parts); len(others) > 0 {
-		remarks = append(remarks, fmt.Sprintf("the channel %s was taken as the height, and not %s", chosen.name(), list(others)))
+		remarks = append(remarks, fmt.Sprintf("the channel %s was taken as the height, and not %s",
+			chosen.name(), joinNames(others)))
 	}
 	if chosen.chroma {
 		remarks = append(remarks, "the file has colour as well, so it may be a picture and not a heightmap")
 	}
-	if _, base := split(chosen.height().name); base == "z" && !chosen.named {
+	if _, base := splitName(chosen.height().name); base == "z" && !chosen.named {
 		remarks = append(remarks, "Z is often the distance from a camera, in which case hills have become hollows")
 	}
 	return chosen, remarks, nil
@@ -89,7 +93,8 @@ func choose(parts []*part) (source, []string, error) {
 func othersThan(s source, parts []*part) (names []string) {
 	for _, p := range parts {
 		for i, c := range p.channels {
-			if _, base := split(c.name); !p.deep && base != "a" && (p != s.part || !slices.Contains(s.channels, i)) {
+			_, base := splitName(c.name)
+			if !p.deep && base != "a" && (p != s.part || !slices.Contains(s.channels, i)) {
 				names = append(names, p.describe(i))
 			}
 		}
@@ -97,8 +102,8 @@ func othersThan(s source, parts []*part) (names []string) {
 	return names
 }
 
-// split returns a channel's layer, and its own name in a standard form.
-func split(name string) (layer, base string) {
+// splitName returns a channel's layer, and its own name in a standard form.
+func splitName(name string) (layer, base string) {
 	name = strings.ToLower(name)
 	dot := strings.LastIndexByte(name, '.')
 	layer, base = name[:max(dot, 0)], name[dot+1:]
@@ -117,15 +122,15 @@ func meansHeight(name string) bool {
 	if len(words) > 1 && words[len(words)-1] == "map" {
 		words = words[:len(words)-1]
 	}
-	return len(words) > 0 && slices.Contains([]string{"height", "heights", "heightfield", "elevation", "altitude", "displacement", "disp", "dem"},
-		strings.TrimSuffix(words[len(words)-1], "map"))
+	known := []string{"height", "heights", "heightfield", "elevation", "altitude", "displacement", "disp", "dem"}
+	return len(words) > 0 && slices.Contains(known, strings.TrimSuffix(words[len(words)-1], "map"))
 }
 
 func (p *part) sources() (sources []source) {
 	var names []string
 	layers := map[string][]int{}
 	for i, c := range p.channels {
-		layer, base := split(c.name)
+		layer, base := splitName(c.name)
 		if meansHeight(base) {
 			sources = append(sources, source{part: p, channels: []int{i}, named: true})
 			continue
@@ -142,7 +147,7 @@ func (p *part) sources() (sources []source) {
 		find := func(bases ...string) (found []int) {
 			for _, wanted := range bases {
 				for _, i := range layers[layer] {
-					if _, base := split(p.channels[i].name); base == wanted {
+					if _, base := splitName(p.channels[i].name); base == wanted {
 						found = append(found, i)
 					}
 				}
@@ -190,7 +195,8 @@ func (s source) check() error {
 		case c.sampling != image.Pt(1, 1) && p.tiled:
 			return raster.Damaged("its tiles have a subsampled channel")
 		case c.sampling != image.Pt(1, 1) && read:
-			return fmt.Errorf("the channel %s lacks a sample for every pixel; export it at full resolution", p.describe(i))
+			return fmt.Errorf("the channel %s lacks a sample for every pixel; export it at full resolution",
+				p.describe(i))
 		case c.linear && c.kind == halfSamples && read && strings.HasPrefix(codecs[p.compression].name, "B44"):
 			return fmt.Errorf("B44 compression of a perceptually linear channel cannot be read; %s", wayOut)
 		}

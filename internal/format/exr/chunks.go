@@ -35,7 +35,7 @@ func readAt(file *io.SectionReader, data []byte, offset int64) error {
 	return err
 }
 
-// findChunks returns those of the full-size level, which come first in the table whatever their order in the file.
+// findChunks returns the chunks of the full-size level, which come first in the table whatever their order in the file.
 // It makes sure that they have enough bytes for the picture, so that a false claim allocates nothing.
 func (p *part) findChunks(file *io.SectionReader) ([]chunk, error) {
 	step := image.Pt(p.data.Dx(), codecs[p.compression].lines)
@@ -68,7 +68,8 @@ func (p *part) findChunks(file *io.SectionReader) ([]chunk, error) {
 		c.area = image.Rectangle{Min: corner, Max: corner.Add(step)}.Intersect(p.data)
 		plain := block{p.channels, c.area}.size()
 		total += int64(c.size)
-		if int64(c.size) > plain || plain > min(int64(c.size)*codecs[p.compression].ratio, math.MaxInt32) || total > file.Size() {
+		if int64(c.size) > plain || plain > min(int64(c.size)*codecs[p.compression].ratio, math.MaxInt32) ||
+			total > file.Size() {
 			return nil, raster.Damaged("a block of pixels has the wrong size")
 		}
 		chunks = append(chunks, c)
@@ -98,8 +99,9 @@ func findChunk(file *io.SectionReader, offset int64, address []int) (chunk, erro
 	return chunk{offset: offset, size: int(size)}, nil
 }
 
-// share calls job for each number below count, with a state for each thread. It returns the error of the lowest number.
-func share[State any](count int, job func(state *State, i int) error) error {
+// inParallel calls job for each number below count, with a state for each thread.
+// It returns the error of the lowest number.
+func inParallel[State any](count int, job func(state *State, i int) error) error {
 	threads := min(runtime.GOMAXPROCS(0), count, 8)
 	errs := make([]error, threads)
 	var group sync.WaitGroup
@@ -120,8 +122,9 @@ func share[State any](count int, job func(state *State, i int) error) error {
 func decode(file *io.SectionReader, s source, chunks []chunk, values []float32) (colour, error) {
 	p := s.part
 	colours := make([]colour, len(chunks))
-	err := share(len(chunks), func(u *unpacker, i int) error {
-		c, b := chunks[i], block{p.channels, chunks[i].area}
+	err := inParallel(len(chunks), func(u *unpacker, i int) error {
+		c := chunks[i]
+		b := block{p.channels, chunks[i].area}
 		u.packed = resize(u.packed, c.size)
 		if err := readAt(file, u.packed, c.offset); err != nil {
 			return err
@@ -135,7 +138,8 @@ func decode(file *io.SectionReader, s source, chunks []chunk, values []float32) 
 				return raster.Damaged("its %s data cannot be unpacked", codecs[p.compression].name)
 			}
 		}
-		planes, corner := b.planes(plain), c.area.Min.Sub(p.data.Min)
+		planes := b.planes(plain)
+		corner := c.area.Min.Sub(p.data.Min)
 		u.other = resize(u.other, c.area.Dx())
 		for y, row := range planes[s.channels[0]] {
 			heights := values[(corner.Y+y)*p.data.Dx()+corner.X:][:c.area.Dx()]

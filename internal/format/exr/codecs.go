@@ -43,7 +43,8 @@ type unpacker struct {
 
 func (u *unpacker) rle(block) bool {
 	u.between = resize(u.between, len(u.plain))
-	in, out := u.packed, u.between
+	in := u.packed
+	out := u.between
 	for len(in) >= 2 {
 		count := int(int8(in[0]))
 		switch {
@@ -90,19 +91,23 @@ func (u *unpacker) inflate(size int) bool {
 	return errors.Is(err, io.EOF)
 }
 
-// shuffle is what RLE and ZIP do before they pack: the even bytes, then the odd ones, each as the step from the last, plus 128.
+// shuffle is what RLE and ZIP do before they pack: the even bytes, then the odd ones, each as the step from the last,
+// plus 128.
 func shuffle(shuffled, plain []byte) {
-	last, half := byte(128), len(plain)/2
+	last := byte(128)
+	half := len(plain) / 2
 	for odd := range 2 {
 		for i := range half {
 			value := plain[2*i+odd]
-			shuffled[odd*half+i], last = value-last+128, value
+			shuffled[odd*half+i] = value - last + 128
+			last = value
 		}
 	}
 }
 
 func unshuffle(plain, shuffled []byte) {
-	last, half := byte(128), len(plain)/2
+	last := byte(128)
+	half := len(plain) / 2
 	for odd := range 2 {
 		for i, step := range shuffled[odd*half:][:half] {
 			last += step - 128
@@ -111,7 +116,8 @@ func unshuffle(plain, shuffled []byte) {
 	}
 }
 
-// pxr24 has, for each row, the steps between its samples: all their top bytes, then the next, and so on. Floats lose their last.
+// pxr24 has, for each row, the steps between its samples: all their top bytes, then the next, and so on.
+// Floats lose their last.
 func (u *unpacker) pxr24(b block) bool {
 	kept := [...]int{uintSamples: 4, halfSamples: 2, floatSamples: 3}
 	size := 0

@@ -3,7 +3,7 @@ package exr
 import "math"
 
 // maxTint is the mean difference between channels that dithering or a colour profile may leave in a grey picture, as a
-// share of the heights' mean deviation. Their range would not do: one glint makes that of a photograph vast.
+// share of the heights' mean deviation. Their range would not do, as one highlight makes that of a photograph vast.
 const maxTint = 0.03
 
 // colour is how other channels differ from the height.

@@ -1,11 +1,11 @@
 // Package exr reads heights from OpenEXR files, and writes float32 ones.
 //
-// It reads half, float and uint samples; scanlines in any order, and the full-size level of tiles; one part or many; and
-// no compression, RLE, ZIPS, ZIP, PIZ, PXR24, B44 and B44A. It refuses DWAA, DWAB, HTJ2K and deep data.
+// It reads half, float and uint samples; scanlines in any order, and the full-size level of tiles; one part or many;
+// and no compression, RLE, ZIPS, ZIP, PIZ, PXR24, B44 and B44A. It refuses DWAA, DWAB, HTJ2K and deep data.
 //
 // The height is the first of these that the file has. A remark names it, unless there was no choice.
 //
-//  1. The one channel, layer or part named for height: height, heightmap, elevation, altitude, displacement and the like.
+//  1. The one channel, layer or part named for height: height, heightmap, elevation, displacement and the like.
 //  2. The main picture: the first part's channels that are in no layer, or Blender's Combined pass.
 //  3. The only layer that can be a height.
 //
@@ -64,7 +64,8 @@ func Read(file *io.SectionReader) (raster.Raster, error) {
 	switch {
 	case colour.isGrey(r.Values):
 	case colour.isBlank():
-		r.Remarks = append(r.Remarks, fmt.Sprintf("only the channel %s holds anything, so it was taken as the height", source.name()))
+		r.Remarks = append(r.Remarks, fmt.Sprintf("only the channel %s holds anything, so it was taken as the height",
+			source.name()))
 	default:
 		return raster.Raster{}, fmt.Errorf("the channels %s differ, so this is a colour picture and not a heightmap; export the heights alone, as grey", source.names())
 	}
@@ -72,7 +73,8 @@ func Read(file *io.SectionReader) (raster.Raster, error) {
 		r.FullScale = math.MaxUint32
 	}
 	if p.display != p.data {
-		r.Remarks = append(r.Remarks, fmt.Sprintf("the %dx%d stored cells were read, and not the display window, which differs", r.Width, r.Height))
+		r.Remarks = append(r.Remarks, fmt.Sprintf("the %dx%d stored cells were read, and not the display window, which differs",
+			r.Width, r.Height))
 	}
 	return r, nil
 }

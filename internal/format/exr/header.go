@@ -49,8 +49,10 @@ var attributes = map[string]struct {
 	kind string
 	size int
 }{
-	"channels": {"chlist", 1}, "compression": {"compression", 1}, "dataWindow": {"box2i", 16}, "displayWindow": {"box2i", 16},
-	"tiles": {"tiledesc", 9}, "name": {"string", 0}, "type": {"string", 0}, "chunkCount": {"int", 4}, labelAttribute: {"string", 0},
+	"channels": {"chlist", 1}, "compression": {"compression", 1},
+	"dataWindow": {"box2i", 16}, "displayWindow": {"box2i", 16},
+	"tiles": {"tiledesc", 9}, "name": {"string", 0}, "type": {"string", 0},
+	"chunkCount": {"int", 4}, labelAttribute: {"string", 0},
 }
 
 // scanner reads the headers. After an error it returns nothing, which ends every list.
@@ -106,13 +108,15 @@ func readHeaders(file *io.SectionReader) ([]*part, error) {
 	case !Is(start):
 		return nil, errors.New("this is not an OpenEXR file; export it again")
 	case version&^(tiledFlag|longNamesFlag|deepFlag|multiPartFlag) != 2:
-		return nil, fmt.Errorf("OpenEXR version %d with flags %#x is unknown; export the file again, with ZIP compression", version&versionMask, version&^versionMask)
+		return nil, fmt.Errorf("OpenEXR version %d with flags %#x is unknown; export the file again, with ZIP compression",
+			version&versionMask, version&^versionMask)
 	}
 	var parts []*part
 	channels := 0
 	for p := s.header(version); p != nil; p = s.header(version) {
 		parts = append(parts, p)
-		if channels += len(p.channels); len(parts) > maxParts || channels > maxChannels {
+		channels += len(p.channels)
+		if len(parts) > maxParts || channels > maxChannels {
 			return nil, errors.New("the file has thousands of parts or channels; export the heights alone")
 		}
 		if version&multiPartFlag == 0 {
@@ -140,7 +144,8 @@ func (s *scanner) header(version uint32) *part {
 	p := &part{index: -1, tiled: version&tiledFlag != 0, deep: version&deepFlag != 0}
 	seen := map[string]bool{}
 	for ; name != ""; name = s.text() {
-		kind, size := s.text(), int64(le.Uint32(s.bytes(4)))
+		kind := s.text()
+		size := int64(le.Uint32(s.bytes(4)))
 		wanted, known := attributes[name]
 		switch {
 		case size > s.left:
@@ -199,7 +204,9 @@ func (p *part) set(name string, value []byte, version uint32) (err error) {
 
 func integer(data []byte) int { return int(int32(le.Uint32(data))) }
 
-// parseWindow takes corners that are both inside.
+// parseWindow converts from the inclusive corners that the file stores.
 func parseWindow(value []byte) image.Rectangle {
-	return image.Rectangle{Min: image.Pt(integer(value), integer(value[4:])), Max: image.Pt(integer(value[8:])+1, integer(value[12:])+1)}
+	return image.Rectangle{
+		Min: image.Pt(integer(value), integer(value[4:])), Max: image.Pt(integer(value[8:])+1, integer(value[12:])+1),
+	}
 }

@@ -8,7 +8,7 @@ const (
 )
 
 // huffman is PIZ's canonical code, in which the longest codes are the lowest numbers.
-// Its last symbol is no word: it repeats the word before, as often as the next eight bits say.
+// Its last symbol stands for a run: it repeats the word before, as often as the next eight bits say.
 type huffman struct {
 	entries []entry // by symbol
 	sorted  []entry // by length, then by symbol
@@ -43,7 +43,9 @@ func (h *huffman) unpack(words []uint16, in []byte) bool {
 	if len(in) < headSize {
 		return false
 	}
-	first, repeat, end := integer(in), integer(in[4:]), int(le.Uint32(in[12:]))
+	first := integer(in)
+	repeat := integer(in[4:])
+	end := int(le.Uint32(in[12:]))
 	if first < 0 || repeat < first || repeat > 1<<16 {
 		return false
 	}
@@ -83,7 +85,8 @@ func (h *huffman) unpack(words []uint16, in []byte) bool {
 // readLengths reads six bits for each symbol. Those above any length stand for runs of unused symbols.
 func (h *huffman) readLengths(in []byte, first, last int) (rest []byte, ok bool) {
 	h.entries = h.entries[:0]
-	at, symbol := 0, first
+	at := 0
+	symbol := first
 	for symbol <= last && at < 8*len(in) {
 		next := peek(in, at)
 		at += 6
@@ -113,14 +116,19 @@ func (h *huffman) assignCodes() bool {
 	for _, e := range h.entries {
 		h.lengths[e.length()].count++
 	}
-	code, start := uint64(0), 0
+	code := uint64(0)
+	start := 0
 	for length := maxCodeBits; length > 0; length-- {
 		l := &h.lengths[length]
-		l.first, l.start = code, start
-		if code += uint64(l.count); code > 1<<length {
+		l.first = code
+		l.start = start
+		code += uint64(l.count)
+		if code > 1<<length {
 			return false
 		}
-		code, start, l.count = code/2, start+l.count, 0
+		code /= 2
+		start += l.count
+		l.count = 0
 	}
 	h.sorted = resize(h.sorted, len(h.entries))
 	for _, e := range h.entries {

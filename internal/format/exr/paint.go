@@ -8,7 +8,7 @@ import (
 // Paint is a picture with transparency.
 type Paint struct {
 	Width, Height int
-	Channels      [][]float32 // grey, or red, green and blue; divided by the alpha, which OpenEXR stores them times
+	Channels      [][]float32 // grey, or red, green and blue; not multiplied by the alpha, as OpenEXR stores them
 	Alpha         []float32   // from 0 to 1
 }
 
@@ -23,9 +23,9 @@ func ReadPaint(file *io.SectionReader) (*Paint, error) {
 		return nil, err
 	}
 	p := chosen.part
-	layer, _ := split(chosen.height().name)
+	layer, _ := splitName(chosen.height().name)
 	alpha := slices.IndexFunc(p.channels, func(c channel) bool {
-		its, base := split(c.name)
+		its, base := splitName(c.name)
 		return its == layer && base == "a"
 	})
 	if alpha < 0 || slices.Contains(chosen.channels, alpha) {
@@ -49,11 +49,11 @@ func ReadPaint(file *io.SectionReader) (*Paint, error) {
 	}
 	last := len(planes) - 1
 	paint := &Paint{Width: p.data.Dx(), Height: p.data.Dy(), Channels: planes[:last], Alpha: planes[last]}
-	paint.straighten()
+	paint.unpremultiply()
 	return paint, nil
 }
 
-func (p *Paint) straighten() {
+func (p *Paint) unpremultiply() {
 	for i, alpha := range p.Alpha {
 		switch {
 		case alpha >= 1:

@@ -57,8 +57,8 @@ func (u *unpacker) readLevels(in []byte) (rest []byte, ok bool) {
 	return in[4+size:], true
 }
 
-// undoWavelet inverts a Haar transform in place, from the coarsest squares to the finest. Samples are depth words apart.
-// Words of more than 14 bits are wide: their differences may overflow, so they are taken modulo 2¹⁶.
+// undoWavelet inverts a Haar transform in place, from the coarsest squares to the finest. Samples are depth words
+// apart. Words of more than 14 bits are wide: their differences may overflow, so they are taken modulo 2¹⁶.
 func undoWavelet(words []uint16, across, down, depth int, wide bool) {
 	undo := func(i, j int) {
 		mean, difference := words[i], words[j]
@@ -76,7 +76,9 @@ func undoWavelet(words []uint16, across, down, depth int, wide bool) {
 		for y := 0; y+half <= down; y += side {
 			for x := 0; x+half <= across; x += side {
 				// What is left at the edges is a pair, or a single sample, and not a square.
-				i, hasRight, hasBelow := (y*across+x)*depth, x+side <= across, y+side <= down
+				i := (y*across + x) * depth
+				hasRight := x+side <= across
+				hasBelow := y+side <= down
 				switch {
 				case hasRight && hasBelow:
 					undo(i, i+below)

@@ -38,7 +38,7 @@ func Write(w io.Writer, width, height int, label string, channels map[string][]f
 	}
 	lines := codecs[zipCompression].lines
 	chunks := make([][]byte, (height+lines-1)/lines)
-	err := share(len(chunks), func(p *packer, i int) (err error) {
+	err := inParallel(len(chunks), func(p *packer, i int) (err error) {
 		chunks[i], err = p.pack(planes, width, i*lines, min((i+1)*lines, height))
 		return err
 	})
@@ -76,7 +76,8 @@ func makeHeader(width, height int, label string, names []string) []byte {
 	for _, name := range names {
 		channels = slices.Concat(channels, []byte(name+"\x00"), integers(floatSamples, 0, 1, 1))
 	}
-	window, one := integers(0, 0, width-1, height-1), le.AppendUint32(nil, math.Float32bits(1))
+	window := integers(0, 0, width-1, height-1)
+	one := le.AppendUint32(nil, math.Float32bits(1))
 	head := slices.Concat([]byte(mark), integers(2),
 		attribute("channels", "chlist", append(channels, 0)),
 		attribute("compression", "compression", []byte{zipCompression}),

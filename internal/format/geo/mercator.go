@@ -12,7 +12,8 @@ const EarthRadius = 6378137
 
 // NamesWebMercator reports whether the description of a coordinate system is that of web maps.
 func NamesWebMercator(system string) bool {
-	return slices.ContainsFunc([]string{"Mercator_Auxiliary_Sphere", "Pseudo-Mercator", "Pseudo_Mercator", "Web_Mercator", "Popular Visualisation"},
+	return slices.ContainsFunc([]string{"Mercator_Auxiliary_Sphere", "Pseudo-Mercator",
+		"Pseudo_Mercator", "Web_Mercator", "Popular Visualisation"},
 		func(name string) bool { return strings.Contains(system, name) })
 }
 

@@ -49,12 +49,13 @@ func (p *Place) ApplyProjection(text string, rows int) (found Projection, ok boo
 		p.Metres *= share
 		found.Remark = remark
 	}
+	line := strings.Join(strings.Fields(text), " ")
 	if parts := epsgCode.FindStringSubmatch(text); parts != nil {
 		if code, err := strconv.ParseUint(parts[1], 10, 15); err == nil {
 			p.Keys = EPSGKeys(uint16(code), p.Degrees)
 		}
-	} else if text = strings.Join(strings.Fields(text), " "); strings.HasSuffix(text, "]") && len(text) < math.MaxInt16 {
-		describeAsText(p, text)
+	} else if strings.HasSuffix(line, "]") && len(line) < math.MaxInt16 {
+		describeAsText(p, line)
 	}
 	return found, true
 }
@@ -90,8 +91,9 @@ func EPSGKeys(code uint16, degrees bool) []uint16 {
 	return []uint16{1, 1, 0, 3, modelKey, 0, 1, model, rasterKey, 0, 1, pixelIsArea, key, 0, 1, code}
 }
 
-// describeAsText keeps a coordinate system that has no code in the way of ArcGIS, which GDAL reads too.
+// describeAsText stores a coordinate system that has no EPSG code as ArcGIS does, which GDAL reads too.
 func describeAsText(p *Place, system string) {
 	p.Text = "ESRI PE String = " + system + "|"
-	p.Keys = []uint16{1, 1, 0, 3, modelKey, 0, 1, otherModel, rasterKey, 0, 1, pixelIsArea, citationKey, textTag, uint16(len(p.Text)), 0}
+	p.Keys = []uint16{1, 1, 0, 3, modelKey, 0, 1, otherModel, rasterKey, 0, 1, pixelIsArea,
+		citationKey, textTag, uint16(len(p.Text)), 0}
 }

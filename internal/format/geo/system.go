@@ -20,7 +20,8 @@ const (
 	OtherSystem
 )
 
-// System is what can be told of a coordinate system from GeoTIFF's keys or from well-known text. What cannot is zero.
+// System is what can be told of a coordinate system from GeoTIFF's keys or from well-known text.
+// Unknown fields are zero.
 type System struct {
 	isNamed, degrees bool
 	code             int       // EPSG's
@@ -29,7 +30,8 @@ type System struct {
 	name             string
 }
 
-// datums are the usual ones, with how their names begin once all but letters and digits are gone, and EPSG's codes of their UTM zones.
+// datums are the usual ones, with how their names begin once all but letters and digits are gone, and EPSG's codes of
+// their UTM zones.
 var datums = []struct {
 	code                     int
 	names                    []string
@@ -57,7 +59,8 @@ var (
 // System returns what the place says of its coordinate system.
 func (p Place) System() System {
 	const datumKey, projectionKey, firstParameter, lastParameter, doublesTag = 2050, 3074, 3078, 3096, 34736
-	const datumOffset, utmNorth, utmSouth = 2000, 16000, 16100 // from a geographic system to its datum; zone 0 as a projection
+	const datumOffset = 2000                // from the code of a geographic system to that of its datum
+	const utmNorth, utmSouth = 16000, 16100 // zone 0 as a projection
 	s := System{isNamed: len(p.Keys) > 0, degrees: p.Degrees}
 	codes := map[uint16]int{}
 	for entry := range slices.Chunk(p.Keys[min(4, len(p.Keys)):], 4) {
@@ -65,11 +68,13 @@ func (p Place) System() System {
 		case len(entry) < 4:
 		case entry[1] == 0 && entry[3] != userDefined:
 			codes[entry[0]] = int(entry[3])
-		case entry[1] == doublesTag && entry[0] >= firstParameter && entry[0] <= lastParameter && int(entry[3]) < len(p.Doubles):
+		case entry[1] == doublesTag && entry[0] >= firstParameter && entry[0] <= lastParameter &&
+			int(entry[3]) < len(p.Doubles):
 			s.parameters = append(s.parameters, p.Doubles[entry[3]])
 		}
 	}
-	s.code, s.datum = codes[projectedKey], cmp.Or(codes[geographicKey], max(codes[datumKey]-datumOffset, 0))
+	s.code = codes[projectedKey]
+	s.datum = cmp.Or(codes[geographicKey], max(codes[datumKey]-datumOffset, 0))
 	s.name, _, _ = strings.Cut(p.Text, "|")
 	s.applyText(p.Text)
 	if zone := codes[projectionKey] - utmNorth; zone >= 1 && zone <= 60 {
@@ -95,8 +100,9 @@ func (s *System) applyText(text string) {
 	}
 	if match := datumName.FindStringSubmatch(text); match != nil {
 		name := notAlphanumeric.ReplaceAllString(strings.ToLower(match[1]), "")
+		begins := func(start string) bool { return strings.HasPrefix(name, start) }
 		for _, d := range datums {
-			if s.datum == 0 && slices.ContainsFunc(d.names, func(start string) bool { return strings.HasPrefix(name, start) }) {
+			if s.datum == 0 && slices.ContainsFunc(d.names, begins) {
 				s.datum = d.code
 			}
 		}
@@ -125,7 +131,8 @@ func (s *System) applyCode() {
 	for _, d := range datums {
 		for _, zero := range []int{d.north, d.south} {
 			if zone := s.code - zero; zero != 0 && zone >= d.first && zone <= d.end {
-				s.datum, s.parameters = d.code, utmParameters(zone, zero == d.south)
+				s.datum = d.code
+				s.parameters = utmParameters(zone, zero == d.south)
 			}
 		}
 	}

@@ -10,7 +10,8 @@ const (
 
 // UnitNamed is the size in metres of a unit as people write it, or 0.
 func UnitNamed(name string) float64 {
-	name = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "(", "", ")", "", "meter", "metre", "feet", "ft", "foot", "ft").Replace(strings.ToLower(name))
+	name = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "(", "", ")", "",
+		"meter", "metre", "feet", "ft", "foot", "ft").Replace(strings.ToLower(name))
 	switch name {
 	case "m", "metre", "metres", "masl":
 		return 1
@@ -20,6 +21,7 @@ func UnitNamed(name string) float64 {
 		return SurveyFoot
 	}
 	return map[string]float64{
-		"mm": 0.001, "millimetre": 0.001, "cm": 0.01, "centimetre": 0.01, "dm": 0.1, "decimetre": 0.1, "km": 1000, "kilometre": 1000,
+		"mm": 0.001, "millimetre": 0.001, "cm": 0.01, "centimetre": 0.01, "dm": 0.1,
+		"decimetre": 0.1, "km": 1000, "kilometre": 1000,
 	}[strings.TrimSuffix(name, "s")]
 }

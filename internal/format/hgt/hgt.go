@@ -40,7 +40,8 @@ func IsGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b\x0
 
 // IsNamed reports whether a file has the extension of a tile, or else both the name and the length of one.
 func IsNamed(path string, length int64) bool {
-	return hasExtension(path, ".hgt") || tileName.MatchString(filepath.Base(path)) && (length == 2*srtm3*srtm3 || length == 2*srtm1*srtm1)
+	return hasExtension(path, ".hgt") ||
+		tileName.MatchString(filepath.Base(path)) && (length == 2*srtm3*srtm3 || length == 2*srtm1*srtm1)
 }
 
 // tileSize knows the tiles beyond 50° of latitude that have half the columns.
@@ -88,7 +89,10 @@ func decode(data []byte, name string) (r raster.Raster, err error) {
 		return r, fmt.Errorf("an .hgt file's name gives its place, and so the shape of its cells; name it like N42E001.hgt, or to read it as square cells, %w", raw.ErrSize)
 	}
 	x, y := 1/float64(r.Width-1), 1/float64(r.Height-1)
-	r.Place = &geo.Place{West: west - float64(x/2), North: south + 1 + float64(y/2), CellX: x, CellY: y, Degrees: true, Keys: geo.EPSGKeys(geo.WGS84, true)}
+	r.Place = &geo.Place{
+		West: west - float64(x/2), North: south + 1 + float64(y/2), CellX: x, CellY: y,
+		Degrees: true, Keys: geo.EPSGKeys(geo.WGS84, true),
+	}
 	return r, nil
 }
 
@@ -117,7 +121,8 @@ func ReadZip(content *io.SectionReader) (r raster.Raster, err error) {
 		return r, raster.ExplainDecoder(err)
 	}
 	tiles := slices.DeleteFunc(archive.File, func(entry *zip.File) bool {
-		return !hasExtension(entry.Name, ".hgt") || strings.HasPrefix(filepath.Base(entry.Name), "._") // which macOS adds
+		isFromMacOS := strings.HasPrefix(filepath.Base(entry.Name), "._")
+		return !hasExtension(entry.Name, ".hgt") || isFromMacOS
 	})
 	if len(tiles) != 1 {
 		return r, errArchive

@@ -13,7 +13,8 @@ import (
 	"github.com/gully/gully/internal/format/raster"
 )
 
-// Is reports whether a file that begins with these bytes is a JPEG. It checks the first marker too, as raw 16-bit heights can begin with the same three bytes.
+// Is reports whether a file that begins with these bytes is a JPEG.
+// It checks the first marker too, as raw 16-bit heights can begin with the same three bytes.
 func Is(head []byte) bool {
 	if len(head) < 6 || !bytes.HasPrefix(head, []byte("\xff\xd8\xff")) {
 		return false

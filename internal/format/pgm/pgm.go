@@ -32,7 +32,8 @@ func Read(content *io.SectionReader) (r raster.Raster, err error) {
 		}
 		n, err := strconv.ParseUint(string(word), 10, 31)
 		if err != nil {
-			return r, fmt.Errorf("line %d: its %s is %.20q, which is no whole number that Gully can use; export it again", words.Line, name, word)
+			return r, fmt.Errorf("line %d: its %s is %.20q, which is no whole number that Gully can use; export it again",
+				words.Line, name, word)
 		}
 		header[i] = int(n)
 	}
@@ -53,12 +54,14 @@ func Read(content *io.SectionReader) (r raster.Raster, err error) {
 		return r, err
 	}
 	if greatest := float64(slices.Max(r.Values)); greatest > r.FullScale {
-		return r, fmt.Errorf("it holds %g, which is above its greatest value of %g; export it again", greatest, r.FullScale)
+		return r, fmt.Errorf("it holds %g, which is above its greatest value of %g; export it again",
+			greatest, r.FullScale)
 	}
 	return r, nil
 }
 
-// readBinary begins at the white space after the header. That should be one byte, but some programs write CRLF or a comment.
+// readBinary begins at the white space after the header. That should be one byte, but some programs write CRLF or a
+// comment.
 func readBinary(r raster.Raster, content *io.SectionReader, at int64) error {
 	depth := 1
 	if r.FullScale > math.MaxUint8 {
@@ -94,9 +97,11 @@ func readBinary(r raster.Raster, content *io.SectionReader, at int64) error {
 			}
 		}
 	}
-	// A line ending or another picture may follow. Anything else means that the size is wrong, or that the bytes were changed as text.
+	// A line ending or another picture may follow. Anything else means that the size is wrong, or that the bytes were
+	// changed as text.
 	rest := make([]byte, 3)
-	if n, _ := io.ReadFull(rows, rest); n == len(rest) && !Is(append(rest, '1')) || n > 0 && rest[0] > ' ' && rest[0] != 'P' {
+	n, _ := io.ReadFull(rows, rest)
+	if n == len(rest) && !Is(append(rest, '1')) || n > 0 && rest[0] > ' ' && rest[0] != 'P' {
 		return fmt.Errorf("it has more bytes than %dx%d cells take; export or copy it again", r.Width, r.Height)
 	}
 	return nil
@@ -113,11 +118,13 @@ func readPlain(r raster.Raster, words *raster.Words) error {
 		n, err := strconv.ParseUint(string(word), 10, 16)
 		r.Values[i] = float32(n)
 		if err != nil {
-			return fmt.Errorf("line %d: %.20q is no whole number from 0 to %g; correct it", words.Line, word, r.FullScale)
+			return fmt.Errorf("line %d: %.20q is no whole number from 0 to %g; correct it",
+				words.Line, word, r.FullScale)
 		}
 	}
 	if word := words.Next(); word != nil && word[0] != 'P' {
-		return fmt.Errorf("line %d: there are more values than %dx%d cells; correct the size", words.Line, r.Width, r.Height)
+		return fmt.Errorf("line %d: there are more values than %dx%d cells; correct the size",
+			words.Line, r.Width, r.Height)
 	}
 	return nil
 }

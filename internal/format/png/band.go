@@ -31,7 +31,8 @@ func (b *band) pack(fill func(y int, row []byte), length, first, end, height int
 		if b.packer, b.err = flate.NewWriter(nil, flate.BestSpeed); b.err != nil {
 			return
 		}
-		b.row, b.above = make([]byte, length), make([]byte, length)
+		b.row = make([]byte, length)
+		b.above = make([]byte, length)
 	}
 	b.packed.Reset()
 	if first == 0 {

@@ -31,7 +31,8 @@ func Read(content *io.SectionReader) (r raster.Raster, err error) {
 	}
 	width, height := int(binary.BigEndian.Uint32(parts.header)), int(binary.BigEndian.Uint32(parts.header[4:]))
 	channels := max(1, map[byte]int{2: 3, 4: 2, 6: 4}[parts.header[9]])
-	if err := raster.CheckLength(width, height, parts.dataBytes, packing/float64(channels*max(1, int(parts.header[8])))); err != nil {
+	pixelBits := channels * max(1, int(parts.header[8]))
+	if err := raster.CheckLength(width, height, parts.dataBytes, packing/float64(pixelBits)); err != nil {
 		return r, err
 	}
 	decoded, err := png.Decode(raster.FromStart(content))
@@ -65,7 +66,8 @@ func scanChunks(content *io.SectionReader) (parts chunks, err error) {
 		if _, err := content.ReadAt(head[:], at); err != nil {
 			return parts, err
 		}
-		length, kind := min(int64(binary.BigEndian.Uint32(head[:])), content.Size()-at-framing), string(head[4:])
+		length := min(int64(binary.BigEndian.Uint32(head[:])), content.Size()-at-framing)
+		kind := string(head[4:])
 		var data []byte
 		if kind == "IHDR" || kind == "tEXt" || kind == "eXIf" {
 			data = make([]byte, min(length, mostText))

@@ -32,7 +32,8 @@ func EncodePicture(w io.Writer, picture *image.RGBA) error {
 // Encode always uses the Up filter and the quickest compression. On terrain that is
 // several times as fast as image/png, which tries every filter, for a few percent more bytes.
 //
-// Bands of rows are packed on all cores, and the file is the same on any number. fill is called from several threads at once, and twice for some rows.
+// Bands of rows are packed on all cores, and the file is the same on any number.
+// fill is called from several threads at once, and twice for some rows.
 func (h Header) Encode(w io.Writer, fill func(y int, row []byte)) error {
 	if err := h.begin(w); err != nil {
 		return err

@@ -17,7 +17,8 @@ func Damaged(cause string, values ...any) error {
 	return fmt.Errorf("the file is damaged (%s); export or copy it again", fmt.Sprintf(cause, values...))
 }
 
-// CheckClaim refuses the size that a header claims if it is beyond the limits or the memory, before anything is allocated for it.
+// CheckClaim refuses the size that a header claims if it is beyond the limits or the memory, before anything is
+// allocated for it.
 func CheckClaim(width, height int64) error {
 	switch {
 	case min(width, height) < 1:
@@ -32,7 +33,8 @@ func CheckClaim(width, height int64) error {
 // CheckGrid refuses values that cannot be written. It does not ask about memory, as they are there already.
 func CheckGrid(width, height int, values []float32) error {
 	if min(width, height) < 1 || max(width, height) > grid.MaxSide || len(values) != width*height {
-		return fmt.Errorf("%d values do not make %dx%d cells, with 1 to %d on each side", len(values), width, height, grid.MaxSide)
+		return fmt.Errorf("%d values do not make %dx%d cells, with 1 to %d on each side",
+			len(values), width, height, grid.MaxSide)
 	}
 	return nil
 }

@@ -7,7 +7,8 @@ import (
 	"math"
 )
 
-// MaxTint is the mean difference between channels, in 8-bit steps, that dithering or a colour profile may leave in a grey picture.
+// MaxTint is the mean difference between channels, in 8-bit steps, that dithering or a colour profile may leave in a
+// grey picture.
 const MaxTint = 2
 
 // Pixel is red, green, blue and alpha as they are stored: not premultiplied, and without gamma.
@@ -48,7 +49,8 @@ func PictureOf(picture image.Image) (*Picture, error) {
 					if depth == 2 {
 						value = value<<8 | uint16(data[1])
 					}
-					row[x][c], data = value, data[depth:]
+					row[x][c] = value
+					data = data[depth:]
 				}
 				if channels == 1 {
 					row[x] = Pixel{row[x][0], row[x][0], row[x][0], p.White}
@@ -126,7 +128,8 @@ func (p *Picture) Channels() Channels {
 				s.Translucent++
 			}
 			tint += int64(max(c[0], c[1], c[2]) - min(c[0], c[1], c[2]))
-			s.IsPlain, s.HasGreenOrBlue = s.IsPlain && colour == *shown, s.HasGreenOrBlue || c[1]|c[2] != 0
+			s.IsPlain = s.IsPlain && colour == *shown
+			s.HasGreenOrBlue = s.HasGreenOrBlue || c[1]|c[2] != 0
 		}
 	})
 	s.IsTinted = tint*math.MaxUint8 > MaxTint*s.Visible*int64(p.White)

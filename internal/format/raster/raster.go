@@ -22,7 +22,7 @@ type Raster struct {
 	IsLossy       bool       // whether compression has left noise
 	FullScale     float64    // the value of white, if the samples are shades and not heights; else 0
 	MaybeWhite    float64    // what FullScale would be, if only their place makes the samples heights; else 0
-	Unit          float64    // the metres in one of the file's units of height, which Values have been multiplied by; 0 for 1
+	Unit          float64    // the metres in the file's unit of height, already applied to Values; 0 for 1
 	Scale, Offset float64    // that samples were multiplied and raised by, before the unit; both 0 if the file has none
 	OtherUnit     string     // for writing: the unit of values that are not metres
 	Place         *geo.Place // nil if the file does not say where it lies

@@ -12,7 +12,8 @@ type Turn struct{ MirrorX, MirrorY, Transpose bool }
 func Orientation(tag int64) Turn {
 	return map[int64]Turn{
 		2: {MirrorX: true}, 3: {MirrorX: true, MirrorY: true}, 4: {MirrorY: true},
-		5: {Transpose: true}, 6: {MirrorY: true, Transpose: true}, 7: {true, true, true}, 8: {MirrorX: true, Transpose: true},
+		5: {Transpose: true}, 6: {MirrorY: true, Transpose: true},
+		7: {true, true, true}, 8: {MirrorX: true, Transpose: true},
 	}[tag]
 }
 
@@ -29,7 +30,8 @@ func (t Turn) Apply(values []float32, width int) []float32 {
 	if !t.Transpose || values == nil {
 		return values
 	}
-	turned, height := make([]float32, len(values)), len(values)/width
+	turned := make([]float32, len(values))
+	height := len(values) / width
 	for i, value := range values {
 		turned[i%width*height+i/width] = value
 	}
@@ -58,5 +60,6 @@ func ExifTurn(exif []byte) Turn {
 
 // Flip mirrors values in place. way is "horizontal", "vertical" or "both", and anything else leaves them.
 func Flip(values []float32, width int, way string) {
-	Turn{MirrorX: way == "horizontal" || way == "both", MirrorY: way == "vertical" || way == "both"}.Apply(values, width)
+	both := way == "both"
+	Turn{MirrorX: both || way == "horizontal", MirrorY: both || way == "vertical"}.Apply(values, width)
 }

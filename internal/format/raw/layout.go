@@ -24,7 +24,7 @@ func (l layout) eachPair(data []byte, apart int, visit func(a, b float32)) {
 	const samples = 16384
 	pairs := l.width*l.height - apart
 	for n := range min(samples, pairs) {
-		// Steps of the golden ratio fall into line with no width.
+		// Steps of the golden ratio spread the samples evenly over the columns, whatever the width.
 		i := int(uint64(uint32(n)*0x9e3779b9) * uint64(pairs) >> 32)
 		visit(l.kind.decode(data[i*l.kind.bytes:]), l.kind.decode(data[(i+apart)*l.kind.bytes:]))
 	}
@@ -35,13 +35,14 @@ func (l layout) difference(data []byte, apart int) float64 {
 	var sum, count float64
 	l.eachPair(data, apart, func(a, b float32) {
 		if grid.IsHeight(a) && grid.IsHeight(b) {
-			sum, count = sum+math.Abs(float64(a-b)), count+1
+			sum += math.Abs(float64(a - b))
+			count++
 		}
 	})
 	return sum / max(count, 1)
 }
 
-// roughness is near 0 for ground and 1 or more for static. Floats that are absurdly large or small count as static.
+// roughness is near 0 for ground and 1 or more for noise. Floats that are absurdly large or small count as noise.
 func (l layout) roughness(data []byte) float64 {
 	var absurd, count float64
 	low, high := math.Inf(1), math.Inf(-1)
@@ -54,7 +55,8 @@ func (l layout) roughness(data []byte) float64 {
 			absurd++
 		}
 	})
-	// A round number in the wrong byte order is so small that it would pass for flat ground, so a few must outweigh any spikes.
+	// A round number in the wrong byte order is so small that it would pass for flat ground, so a few must outweigh any
+	// spikes.
 	const absurdity = 100
 	if high <= low {
 		return absurdity * absurd / count
@@ -62,10 +64,11 @@ func (l layout) roughness(data []byte) float64 {
 	return 3*l.difference(data, 1)/(high-low) + absurdity*absurd/count
 }
 
-// truerShape looks for another width at which the cells match those in the next row far better.
+// betterShape looks for another width at which the cells match those in the next row far better.
 // A map of 1024x256 has the length of a square one.
-func (l layout) truerShape(data []byte) (best layout, found bool) {
-	cells, least := l.width*l.height, l.difference(data, l.width)/2
+func (l layout) betterShape(data []byte) (best layout, found bool) {
+	cells := l.width * l.height
+	least := l.difference(data, l.width) / 2
 	for width := grid.MinSide; width <= cells/grid.MinSide; width++ {
 		if cells%width != 0 || width == l.width {
 			continue
@@ -73,22 +76,26 @@ func (l layout) truerShape(data []byte) (best layout, found bool) {
 		// Along a row, too, near cells are alike: only a dip at this very width is a sign.
 		down := l.difference(data, width)
 		if down < least && down < l.difference(data, width/2)/2 && down < l.difference(data, width*3/2)/2 {
-			best, least, found = layout{l.kind, width, cells / width}, down, true
+			best = layout{l.kind, width, cells / width}
+			least = down
+			found = true
 		}
 	}
 	return best, found
 }
 
-// likelyLayouts returns a few that are not square, with the one whose rows line up best first.
+// likelyLayouts returns a few layouts that need not be square, with the one whose rows line up best first.
 func likelyLayouts(data []byte, kinds []*sampleKind) (layouts []layout) {
 	const most, longest = 3, 32 // times as long as wide
 	var best layout
 	least := math.Inf(1)
 	for _, kind := range kinds {
 		row := layout{kind, len(data) / kind.bytes, 1}
-		if len(data)%kind.bytes == 0 && row.width > 1 && (kind.rawType != bits32.rawType || row.usesManyShades(data)) {
-			if roughness := row.roughness(data); roughness < least*clearly {
-				best, least = row, roughness
+		if len(data)%kind.bytes == 0 && row.width > 1 &&
+			(kind.rawType != uint32Little.rawType || row.usesManyShades(data)) {
+			if roughness := row.roughness(data); roughness < least*clearlySmoother {
+				best = row
+				least = roughness
 			}
 		}
 	}
@@ -96,14 +103,16 @@ func likelyLayouts(data []byte, kinds []*sampleKind) (layouts []layout) {
 	for width := grid.MinSide; width <= min(best.width/grid.MinSide, grid.MaxSide); width++ {
 		l := layout{best.kind, width, best.width / width}
 		if best.width%width == 0 && l.height <= grid.MaxSide && max(width, l.height) <= longest*min(width, l.height) {
-			layouts, mismatch[l] = append(layouts, l), l.difference(data, width)
+			layouts = append(layouts, l)
+			mismatch[l] = l.difference(data, width)
 		}
 	}
 	slices.SortStableFunc(layouts, func(a, b layout) int { return cmp.Compare(mismatch[a], mismatch[b]) })
 	return layouts[:min(most, len(layouts))]
 }
 
-// maybeSigned reports whether 16-bit levels look like the metres of an elevation model that dips below 0, or has voids of -32768.
+// maybeSigned reports whether 16-bit levels look like the metres of an elevation model that dips below 0, or has voids
+// of -32768.
 func maybeSigned(levels []float32) bool {
 	const highest, deepest, varied = 9000, 65536 - 11000, 16
 	var seen [1 << 16]bool
@@ -122,43 +131,49 @@ func maybeSigned(levels []float32) bool {
 			return false
 		}
 	}
-	return above >= varied && (below >= varied || below == 0 && seen[1<<15] || below > 1 && seen[0] && seen[math.MaxUint16])
+	hasVoids := below == 0 && seen[1<<15]
+	crossesZero := below > 1 && seen[0] && seen[math.MaxUint16]
+	return above >= varied && (below >= varied || hasVoids || crossesZero)
 }
 
-// isPlausible refuses floats that are no heights, and samples of another length than the usual one, kinds[0], unless they read
-// as smoother ground. They must be far smoother if the extension names the usual one, which isOpen denies.
-func (l layout) isPlausible(data []byte, kinds []*sampleKind, isOpen, isSized bool) bool {
-	const noHeights = 10 // rougher than any static
-	roughness, usual := l.roughness(data), kinds[0].bytes
+// isPlausible refuses floats that cannot be heights. It refuses samples of another length than the usual one, kinds[0],
+// unless they read as smoother ground. They must be far smoother if the extension names a type; anyType says that it
+// does not.
+func (l layout) isPlausible(data []byte, kinds []*sampleKind, anyType, isSized bool) bool {
+	const noHeights = 10 // rougher than any noise
+	roughness := l.roughness(data)
+	usual := kinds[0].bytes
 	switch {
 	case roughness > noHeights:
 		return false
 	case slices.Contains(rareKinds, l.kind):
 		return roughness < 1 && l.isFarSmoothest(data, kinds)
-	case l.kind.bytes == usual || isOpen && (isSized || len(data)%usual != 0):
+	case l.kind.bytes == usual || anyType && (isSized || len(data)%usual != 0):
 		return true
-	case !isOpen:
-		roughness /= clearly
+	case !anyType:
+		roughness /= clearlySmoother
 	}
 	return !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
 		other := layout{k, len(data) / usual, 1}
-		return k.bytes == usual && (other.roughness(data) < roughness || roughness == 0 && !isOpen)
+		return k.bytes == usual && (other.roughness(data) < roughness || roughness == 0 && !anyType)
 	})
 }
 
-// isFarSmoothest reports whether l reads as ground with some relief, and each of the usual kinds as static or as far grainier ground.
+// isFarSmoothest reports whether l reads as ground with some relief, and each of the usual kinds as noise or as far
+// grainier ground.
 func (l layout) isFarSmoothest(data []byte, kinds []*sampleKind) bool {
 	own := l.grain(data)
-	if own == 0 || l.kind.rawType == bits32.rawType && !l.usesManyShades(data) {
+	if own == 0 || l.kind.rawType == uint32Little.rawType && !l.usesManyShades(data) {
 		return false
 	}
 	return !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
 		row := layout{k, len(data) / k.bytes, 1}
-		return !slices.Contains(rareKinds, k) && row.roughness(data) < 1 && clearly*row.grain(data) <= own
+		return !slices.Contains(rareKinds, k) && row.roughness(data) < 1 && clearlySmoother*row.grain(data) <= own
 	})
 }
 
-// usesManyShades reports whether 32-bit shades vary more in their highest byte than floats do, which keep their sign and exponent there.
+// usesManyShades reports whether 32-bit shades vary more in their highest byte than floats do, which keep their sign
+// and exponent there.
 func (l layout) usesManyShades(data []byte) bool {
 	const many = 96
 	seen := map[int]bool{}
@@ -166,24 +181,25 @@ func (l layout) usesManyShades(data []byte) bool {
 	return len(seen) >= many
 }
 
-// smootherLayouts returns the likely ones of another kind, if l reads as static and that as ground. Doubles that are twice as wide as high
-// have the length of a square of floats, and of one of bytes.
+// smootherLayouts returns the likely layouts of another kind of sample, if l reads as noise and those as ground.
+// Doubles that are twice as wide as high have the length of a square of floats, and of one of bytes.
 func (l layout) smootherLayouts(data []byte, kinds []*sampleKind) []layout {
-	const static = 0.5 // of grain
-	if l.grain(data) < static {
+	const noise = 0.5 // of grain
+	if l.grain(data) < noise {
 		return nil
 	}
 	others := likelyLayouts(data, kinds)
 	if len(others) == 0 || others[0].kind.bytes == l.kind.bytes {
 		return nil
 	}
-	if grain := others[0].grain(data); grain == 0 || grain > clearly*static {
+	if grain := others[0].grain(data); grain == 0 || grain > clearlySmoother*noise {
 		return nil
 	}
 	return others
 }
 
-// grain compares neighbours with cells that are far apart, so a flat sea, which any kind reads smoothly, does not dilute it.
+// grain compares neighbours with cells that are far apart, so a flat sea, which any kind reads smoothly, does not
+// dilute it.
 func (l layout) grain(data []byte) float64 {
 	var far float64
 	cells := l.width * l.height
@@ -196,8 +212,9 @@ func (l layout) grain(data []byte) float64 {
 	return l.difference(data, 1) / far
 }
 
-// Int16Steps returns the mean difference between neighbours, with the data read as big-endian and as little-endian int16.
+// Int16Steps returns the mean difference between neighbours, with the data read as big-endian and as little-endian
+// int16.
 func Int16Steps(data []byte) (big, little float64) {
 	cells := len(data) / 2
-	return layout{signedBig, cells, 1}.difference(data, 1), layout{signed, cells, 1}.difference(data, 1)
+	return layout{int16Big, cells, 1}.difference(data, 1), layout{int16Little, cells, 1}.difference(data, 1)
 }

@@ -45,8 +45,8 @@ func sizesOf(layouts []layout) string {
 	return strings.Join(names, " or ")
 }
 
-// clearly is how much smoother one layout must be than another to be preferred.
-const clearly = 0.5
+// clearlySmoother is the share of another's roughness that a layout must be below to be preferred.
+const clearlySmoother = 0.5
 
 // Hints are what is known of a file apart from its content. Any may be empty.
 type Hints struct {
@@ -66,22 +66,26 @@ func IsSquare(length int64, extension string) bool {
 
 // FitsBytes reports whether that length has one byte for each cell of a size, or of a square if size is "".
 func FitsBytes(length int64, size string) bool {
-	layouts, _ := fitLayouts(length, []*sampleKind{bits8}, size)
+	layouts, _ := fitLayouts(length, []*sampleKind{uint8Kind}, size)
 	return len(layouts) > 0
 }
 
 // Read returns the samples, and the name of their type. It takes a file to be square unless a hint gives the size.
-// The length then leaves few layouts, and the content chooses among those: a wrong byte order or sample size reads as static.
+// The length then leaves few layouts, and the content chooses among those:
+// a wrong byte order or sample size reads as noise.
 func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples string, err error) {
 	kinds := kindsFor(hints)
 	layouts, err := fitLayouts(content.Size(), kinds, hints.Size)
 	isLabelled := hints.RecordedSize != ""
 	if isLabelled {
-		own := slices.DeleteFunc(slices.Clone(kinds), func(k *sampleKind) bool { return k != bits16 && k != float })
+		own := slices.DeleteFunc(slices.Clone(kinds), func(k *sampleKind) bool {
+			return k != uint16Little && k != float32Little
+		})
 		fits, _ := fitLayouts(content.Size(), own, hints.RecordedSize)
 		isLabelled = len(fits) > 0 && (hints.Size == "" || slices.Contains(layouts, fits[0]))
 		if isLabelled {
-			layouts, err = fits, nil
+			layouts = fits
+			err = nil
 		}
 	}
 	if err != nil {
@@ -94,7 +98,8 @@ func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples stri
 	case length > 8*grid.MaxSide*grid.MaxSide:
 		err = fmt.Errorf("%d bytes is too large; use at most %d cells on each side", length, grid.MaxSide)
 	case length > worthSearching:
-		err = ambiguous(misfit(length, kinds[0], hints.Size) + ", and a side may have at most " + strconv.Itoa(grid.MaxSide))
+		err = ambiguous(misfit(length, kinds[0], hints.Size) + ", and a side may have at most " +
+			strconv.Itoa(grid.MaxSide))
 	}
 	if err != nil {
 		return r, "", err
@@ -108,7 +113,8 @@ func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples stri
 			return !l.isPlausible(data, kinds, hints.Extension != ".r16" && hints.Extension != ".r32", hints.Size != "")
 		})
 		// A rare kind is left only if it beats all the others.
-		if first := slices.IndexFunc(layouts, func(l layout) bool { return slices.Contains(rareKinds, l.kind) }); first >= 0 {
+		isRare := func(l layout) bool { return slices.Contains(rareKinds, l.kind) }
+		if first := slices.IndexFunc(layouts, isRare); first >= 0 {
 			layouts = layouts[first:]
 		}
 	}
@@ -121,7 +127,8 @@ func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples stri
 	}
 	if !isLabelled && hints.Size == "" {
 		if others := best.smootherLayouts(data, kinds); others != nil {
-			return r, "", ambiguous(fmt.Sprintf("as %s it is static, and it may be %s at %s", best, sizesOf(others), others[0].kind.name), others...)
+			return r, "", ambiguous(fmt.Sprintf("as %s it is static, and it may be %s at %s",
+				best, sizesOf(others), others[0].kind.name), others...)
 		}
 	}
 
@@ -133,7 +140,8 @@ func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples stri
 	switch {
 	case isLabelled:
 	case hints.Type == "" && best.kind.rawType == "uint16" && maybeSigned(r.Values):
-		return r, "", &LayoutError{[]string{best.size()}, "its samples may be metres with a sign, or levels without; pass --raw-type int16 or uint16"}
+		return r, "", &LayoutError{[]string{best.size()},
+			"its samples may be metres with a sign, or levels without; pass --raw-type int16 or uint16"}
 	case best.kind != kinds[0] || hints.Size == "":
 		r.Remark("the file has no header, and was read as %s", best)
 	}
@@ -195,7 +203,8 @@ func chooseLayout(data []byte, layouts []layout, sized bool) (layout, error) {
 	roughness := map[layout]float64{}
 	best := layouts[0]
 	for _, l := range layouts {
-		if roughness[l] = l.roughness(data); roughness[l] < clearly*roughness[best] {
+		roughness[l] = l.roughness(data)
+		if roughness[l] < clearlySmoother*roughness[best] {
 			best = l
 		}
 	}
@@ -203,13 +212,15 @@ func chooseLayout(data []byte, layouts []layout, sized bool) (layout, error) {
 		return best, nil
 	}
 	rivals := slices.DeleteFunc(slices.Clone(layouts), func(l layout) bool {
-		return l != best && (l.width == best.width || roughness[best] < clearly*roughness[l])
+		return l != best && (l.width == best.width || roughness[best] < clearlySmoother*roughness[l])
 	})
 	if len(rivals) > 1 {
-		return layout{}, ambiguous(fmt.Sprintf("%d bytes fits %s and %s", len(data), rivals[0], rivals[len(rivals)-1]), rivals...)
+		return layout{}, ambiguous(fmt.Sprintf("%d bytes fits %s and %s",
+			len(data), rivals[0], rivals[len(rivals)-1]), rivals...)
 	}
-	if other, found := best.truerShape(data); found {
-		return layout{}, ambiguous(fmt.Sprintf("its length fits %s, but its rows line up as %s", best, other.size()), other, best)
+	if other, found := best.betterShape(data); found {
+		return layout{}, ambiguous(fmt.Sprintf("its length fits %s, but its rows line up as %s",
+			best, other.size()), other, best)
 	}
 	return best, nil
 }

@@ -29,7 +29,7 @@ type Band struct {
 // AuxExtension follows the raster's whole name.
 const AuxExtension = ".aux.xml"
 
-// ReadAux returns an empty one if there is none beside path.
+// ReadAux reads the .aux.xml beside path. It returns the zero value if there is none.
 func ReadAux(path string) (a Aux, err error) {
 	text := cmp.Or(Text(path+AuxExtension), Text(path+strings.ToUpper(AuxExtension)))
 	if strings.TrimSpace(text) == "" {
@@ -43,7 +43,7 @@ func ReadAux(path string) (a Aux, err error) {
 	return a, err
 }
 
-// FirstBand is the one that holds the heights.
+// FirstBand is the band that holds the heights.
 func (a Aux) FirstBand() Band {
 	for _, band := range a.Bands {
 		if number := strings.TrimSpace(band.Number); number == "1" || number == "" {
@@ -62,9 +62,10 @@ func (a Aux) Place() *geo.Place {
 	return northUp(n[0], n[3], n[1], -n[5], n[2], n[4])
 }
 
-// Number allows a decimal comma, and gives fallback for no text.
+// Number parses a value, which may have a decimal comma. It returns fallback for empty text.
 func Number(text string, fallback float64) (float64, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return fallback, nil
 	}
 	return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)

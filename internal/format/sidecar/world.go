@@ -9,7 +9,8 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// ParseWorldFile reads the steps along a row and down a column, and the centre of the first cell. It returns nil unless they make a grid with north at the top.
+// ParseWorldFile reads the steps along a row and down a column, and the centre of the first cell.
+// It returns nil unless they make a grid with north at the top.
 func ParseWorldFile(text string) *geo.Place {
 	n, ok := sixNumbers(strings.ReplaceAll(text, ",", "."))
 	if !ok {

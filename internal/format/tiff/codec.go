@@ -16,7 +16,7 @@ import (
 )
 
 var codecs = map[int64]struct {
-	maxRatio int64 // the most bytes that one can stand for
+	maxRatio int64 // the most bytes that one packed byte can become
 	predicts bool  // libtiff ignores the predictor of the others
 }{
 	uncompressed: {1, false}, withPackBits: {64, false}, withJPEG: {1024, false},
@@ -24,28 +24,31 @@ var codecs = map[int64]struct {
 }
 
 var foreignCodecs = map[int64]string{
-	2: "CCITT", 3: "CCITT fax", 4: "CCITT fax", 6: "old-style JPEG", 32909: "PixarLog", 34676: "LogLuv", 34677: "LogLuv",
+	2: "CCITT", 3: "CCITT fax", 4: "CCITT fax", 6: "old-style JPEG",
+	32909: "PixarLog", 34676: "LogLuv", 34677: "LogLuv",
 	34712: "JPEG 2000", 34887: "LERC", 34925: "LZMA", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
 // unpacker holds what one goroutine keeps from block to block.
 type unpacker struct {
-	*layout
+	layout *layout
 	source *bufio.Reader
 	zlib   io.ReadCloser
 	zstd   *zstd.Decoder
+	row    []byte
+	words  []uint64 // the samples of the row
 }
 
 func (u *unpacker) open(block extent) (stream io.Reader, err error) {
-	stream = io.NewSectionReader(u.content, block.at, block.length)
-	if u.compression == withJPEG {
-		return u.openJPEG(stream, block.length)
+	stream = io.NewSectionReader(u.layout.file.content, block.at, block.length)
+	if u.layout.compression == withJPEG {
+		return u.layout.openJPEG(stream, block.length)
 	}
-	if u.reversed {
+	if u.layout.reversed {
 		stream = bitReverser{stream}
 	}
 	u.source.Reset(stream)
-	switch u.compression {
+	switch u.layout.compression {
 	case withPackBits:
 		return &packBits{source: u.source}, nil
 	case withLZW:
@@ -70,7 +73,7 @@ func (u *unpacker) open(block extent) (stream io.Reader, err error) {
 // and the decoder would allocate that.
 func (u *unpacker) openZSTD() (stream io.Reader, err error) {
 	const descriptor, window, singleSegment, leastLog, greatestLog = 4, 5, 0x20, 10, 27
-	log := min(bits.Len64(uint64(u.blockHeight)*uint64(u.rowBytes())+1<<18), greatestLog)
+	log := min(bits.Len64(uint64(u.layout.blockHeight)*uint64(u.layout.rowBytes())+1<<18), greatestLog)
 	if head, err := u.source.Peek(window + 1); err == nil && head[descriptor]&singleSegment == 0 {
 		head[window] = min(head[window], byte(log-leastLog)<<3)
 	}
@@ -81,14 +84,14 @@ func (u *unpacker) openZSTD() (stream io.Reader, err error) {
 	return u.zstd, err
 }
 
-// finish reads on through a block's padding to its checksum, where there is one. It is no fault if that was left out.
+// finish reads on through a block's padding to its checksum, where there is one. A missing checksum is accepted.
 func (u *unpacker) finish(stream io.Reader, rowsLeft int) error {
-	if stream != io.Reader(u.zlib) && u.compression != withZSTD {
+	if stream != io.Reader(u.zlib) && u.layout.compression != withZSTD {
 		return nil
 	}
 	const overrun = 1 << 12 // damage changes a block's length a little
-	_, err := io.CopyN(io.Discard, stream, min(int64(rowsLeft)*int64(u.rowBytes()), 1<<24)+overrun)
-	if isEnd(err) || u.compression == withZSTD && !errors.Is(err, zstd.ErrCRCMismatch) {
+	_, err := io.CopyN(io.Discard, stream, min(int64(rowsLeft)*int64(u.layout.rowBytes()), 1<<24)+overrun)
+	if isEnd(err) || u.layout.compression == withZSTD && !errors.Is(err, zstd.ErrCRCMismatch) {
 		return nil
 	}
 	return err

@@ -15,14 +15,16 @@ import (
 
 const (
 	maxWorkers = 8
-	// trustedCellsPerByte is how well real terrain can pack. A large map that claims more is decoded once before it is allocated.
+	// trustedCellsPerByte is the best that real terrain compresses.
+	// A large map that claims more gets a trial decoding before its memory is allocated.
 	trustedCellsPerByte = 8
 )
 
 // decode returns the values of some bands. The no-data value applies to the first voidable of them.
 func (l *layout) decode(bands []int, void noData, voidable int) ([][]float32, error) {
-	if cells := int64(l.width * l.height); cells > smallMap && cells > trustedCellsPerByte*l.content.Size() {
-		if err := l.eachBlock(bands, func(w *worker, block int) error { return w.rows(block, func(int) {}) }); err != nil {
+	if cells := int64(l.width * l.height); cells > smallMap && cells > trustedCellsPerByte*l.file.content.Size() {
+		try := func(u *unpacker, block int) error { return u.rows(block, func(int) {}) }
+		if err := l.eachBlock(bands, try); err != nil {
 			return nil, err
 		}
 	}
@@ -30,19 +32,20 @@ func (l *layout) decode(bands []int, void noData, voidable int) ([][]float32, er
 	for i := range planes {
 		planes[i] = make([]float32, l.width*l.height)
 	}
-	return planes, l.eachBlock(bands, func(w *worker, block int) error {
+	return planes, l.eachBlock(bands, func(u *unpacker, block int) error {
 		x, y, width, _ := l.window(block)
-		return w.rows(block, func(row int) {
-			l.unpack(w.words[:width*l.interleaved], w.row)
+		return u.rows(block, func(row int) {
+			l.unpack(u.words[:width*l.interleaved], u.row)
 			for i, band := range bands {
 				if band/l.interleaved != block/l.perBand() {
 					continue
 				}
-				values, rule := planes[i][(y+row)*l.width+x:][:width], void
+				values := planes[i][(y+row)*l.width+x:][:width]
+				rule := void
 				if i >= voidable {
 					rule = noData{}
 				}
-				l.convert(values, w.words[band%l.interleaved:], rule)
+				l.convert(values, u.words[band%l.interleaved:], rule)
 				if rule.stated && l.blocks[block].length == 0 {
 					for n := range values {
 						values[n] = raster.Missing
@@ -53,14 +56,8 @@ func (l *layout) decode(bands []int, void noData, voidable int) ([][]float32, er
 	})
 }
 
-type worker struct {
-	unpacker
-	row   []byte
-	words []uint64
-}
-
 // eachBlock visits the blocks of some bands in parallel, and returns the error of the first that has one.
-func (l *layout) eachBlock(bands []int, visit func(w *worker, block int) error) error {
+func (l *layout) eachBlock(bands []int, visit func(u *unpacker, block int) error) error {
 	type failure struct {
 		block int
 		err   error
@@ -72,8 +69,11 @@ func (l *layout) eachBlock(bands []int, visit func(w *worker, block int) error) 
 	for i := range failures {
 		group.Go(func() {
 			defer crash.Guard()
-			w := &worker{unpacker{layout: l, source: bufio.NewReaderSize(nil, 1<<15)}, make([]byte, l.rowBytes()), make([]uint64, l.blockWidth*l.interleaved)}
-			defer w.close()
+			u := &unpacker{
+				layout: l, source: bufio.NewReaderSize(nil, 1<<15),
+				row: make([]byte, l.rowBytes()), words: make([]uint64, l.blockWidth*l.interleaved),
+			}
+			defer u.close()
 			for failures[i].block = len(l.blocks); !failed.Load(); {
 				block := int(next.Add(1) - 1)
 				if block >= len(l.blocks) {
@@ -82,7 +82,7 @@ func (l *layout) eachBlock(bands []int, visit func(w *worker, block int) error) 
 				if !slices.ContainsFunc(bands, func(band int) bool { return band/l.interleaved == block/l.perBand() }) {
 					continue
 				}
-				if err := visit(w, block); err != nil {
+				if err := visit(u, block); err != nil {
 					failures[i] = failure{block, err}
 					failed.Store(true)
 				}
@@ -93,31 +93,31 @@ func (l *layout) eachBlock(bands []int, visit func(w *worker, block int) error) 
 	return slices.MinFunc(failures, func(a, b failure) int { return cmp.Compare(a.block, b.block) }).err
 }
 
-// rows puts each of a block's rows in w.row in turn. Those of a block that was left out are zeros.
-func (w *worker) rows(block int, use func(row int)) error {
-	_, _, _, height := w.window(block)
-	place := w.blocks[block]
+// rows puts each of a block's rows in u.row in turn. Those of a block that was left out are zeros.
+func (u *unpacker) rows(block int, use func(row int)) error {
+	_, _, _, height := u.layout.window(block)
+	place := u.layout.blocks[block]
 	if place.length == 0 {
-		clear(w.row)
+		clear(u.row)
 		for row := range height {
 			use(row)
 		}
 		return nil
 	}
-	stream, err := w.open(place)
+	stream, err := u.open(place)
 	for row := 0; row < height && err == nil; row++ {
-		if _, err = io.ReadFull(stream, w.row); err == nil {
+		if _, err = io.ReadFull(stream, u.row); err == nil {
 			use(row)
 		}
 	}
 	if err == nil {
-		err = w.finish(stream, w.blockHeight-height)
+		err = u.finish(stream, u.layout.blockHeight-height)
 	}
 	switch {
 	case err == nil:
 		return nil
 	case isEnd(err):
-		return w.tooShort(place)
+		return u.layout.tooShort(place)
 	}
 	return explain(err)
 }

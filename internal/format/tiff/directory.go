@@ -27,7 +27,7 @@ type file struct {
 }
 
 type directory struct {
-	*file
+	file   *file
 	at     int64
 	fields map[uint64]field
 }
@@ -72,11 +72,13 @@ func (f *file) directories() (all []directory, err error) {
 	if !Is(head) {
 		return nil, errors.New("this is not a TIFF file; choose a heightmap")
 	}
-	f.bigEndian, f.word = head[0] == 'M', 4
+	f.bigEndian = head[0] == 'M'
+	f.word = 4
 	if bytes.ContainsRune(head[2:4], '+') {
 		f.word = 8
 	}
-	for queue := []uint64{f.uint(head[f.word:][:f.word])}; len(queue) > 0 && len(all) < maxDirectories; queue = queue[1:] {
+	first := f.uint(head[f.word:][:f.word])
+	for queue := []uint64{first}; len(queue) > 0 && len(all) < maxDirectories; queue = queue[1:] {
 		if queue[0] == 0 || slices.ContainsFunc(all, func(d directory) bool { return uint64(d.at) == queue[0] }) {
 			continue
 		}
@@ -84,7 +86,8 @@ func (f *file) directories() (all []directory, err error) {
 		if err != nil {
 			return all, err
 		}
-		all, queue = append(all, d), append(queue, next)
+		all = append(all, d)
+		queue = append(queue, next)
 		if d.fields[tagSubdirectories].count <= maxDirectories {
 			for _, at := range d.integers(tagSubdirectories) {
 				queue = append(queue, uint64(at))
@@ -95,7 +98,8 @@ func (f *file) directories() (all []directory, err error) {
 }
 
 func (f *file) directory(at uint64) (d directory, next uint64, err error) {
-	countSize, fieldSize := int64(2), 4+2*f.word
+	countSize := int64(2)
+	fieldSize := 4 + 2*f.word
 	if f.word == 8 {
 		countSize = 8
 	}
@@ -132,35 +136,37 @@ func (d directory) bytes(tag uint64) []byte {
 	case entry.count == 0:
 		return nil
 	case entry.count > maxValues || length == 0:
-		d.err = cmp.Or(d.err, raster.Damaged("tag %d claims %d values of type %d", tag, entry.count, entry.kind))
+		d.file.err = cmp.Or(d.file.err, raster.Damaged("tag %d claims %d values of type %d",
+			tag, entry.count, entry.kind))
 		return nil
-	case length <= d.word:
+	case length <= d.file.word:
 		return entry.value[:length]
 	}
-	data, err := d.read(d.uint(entry.value), length)
-	d.err = cmp.Or(d.err, err)
+	data, err := d.file.read(d.file.uint(entry.value), length)
+	d.file.err = cmp.Or(d.file.err, err)
 	return data
 }
 
 func (d directory) text(tag uint64) string { return string(bytes.TrimRight(d.bytes(tag), "\x00")) }
 
-// numbers takes a field of any type, since writers do not keep to those laid down.
+// numbers accepts a field of any type, since writers do not keep to the specification.
 func (d directory) numbers(tag uint64) []float64 {
-	data, kind := d.bytes(tag), d.fields[tag].kind
+	data := d.bytes(tag)
+	kind := d.fields[tag].kind
 	if data == nil {
 		return nil
 	}
 	values := make([]float64, 0, d.fields[tag].count)
 	for item := range slices.Chunk(data, int(typeSizes[kind])) {
-		n := d.uint(item)
+		n := d.file.uint(item)
 		value := float64(n)
 		switch kind {
 		case typeSignedByte, typeSignedShort, typeSignedLong, typeSignedLong8:
 			value = float64(extendSign(n, 8*len(item)))
 		case typeRational:
-			value = float64(d.uint(item[:4])) / float64(d.uint(item[4:]))
+			value = float64(d.file.uint(item[:4])) / float64(d.file.uint(item[4:]))
 		case typeSignedRational:
-			value = float64(int32(d.uint(item[:4]))) / float64(int32(d.uint(item[4:])))
+			value = float64(int32(d.file.uint(item[:4]))) / float64(int32(d.file.uint(item[4:])))
 		case typeFloat:
 			value = float64(math.Float32frombits(uint32(n)))
 		case typeDouble:
@@ -171,7 +177,7 @@ func (d directory) numbers(tag uint64) []float64 {
 	return values
 }
 
-// integers gives a value beyond any file's length for what is negative or not a number.
+// integers replaces negative values and NaN with one that is beyond any file's length.
 func (d directory) integers(tag uint64) []int64 {
 	const beyond = 1 << 53
 	numbers := d.numbers(tag)
@@ -188,7 +194,7 @@ func (d directory) integers(tag uint64) []int64 {
 // integer is the first value of a field, or the fallback if there is none.
 func (d directory) integer(tag uint64, fallback int64) int64 {
 	if entry := d.fields[tag]; entry.count > maxFields {
-		d.err = cmp.Or(d.err, raster.Damaged("tag %d claims %d values", tag, entry.count))
+		d.file.err = cmp.Or(d.file.err, raster.Damaged("tag %d claims %d values", tag, entry.count))
 	} else if values := d.integers(tag); len(values) > 0 {
 		return values[0]
 	}

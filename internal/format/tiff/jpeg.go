@@ -25,7 +25,8 @@ func (l *layout) openJPEG(block io.Reader, length int64) (io.Reader, error) {
 		return nil, err
 	}
 	if config.Width != l.blockWidth || config.Height > max(l.blockHeight, 1024) ||
-		(config.ColorModel == color.GrayModel) != (l.interleaved == 1) || int64(config.Height)*int64(l.rowBytes()) > length*codecs[withJPEG].maxRatio {
+		(config.ColorModel == color.GrayModel) != (l.interleaved == 1) ||
+		int64(config.Height)*int64(l.rowBytes()) > length*codecs[withJPEG].maxRatio {
 		return nil, errors.New("a JPEG block has the wrong size")
 	}
 	picture, err := jpeg.Decode(bytes.NewReader(data))

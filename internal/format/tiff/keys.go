@@ -63,7 +63,9 @@ func parseKeys(table, doubles []float64, text string) geoKeys {
 	k.revision = toShort(table[2])
 	for i := 1; i <= min(int(toShort(table[3])), len(table)/4-1, maxKeys); i++ {
 		entry := table[4*i:]
-		key, count, at := toShort(entry[0]), int(toShort(entry[2])), int(toShort(entry[3]))
+		key := toShort(entry[0])
+		count := int(toShort(entry[2]))
+		at := int(toShort(entry[3]))
 		var values []float64
 		switch entry[1] {
 		case 0:
@@ -86,7 +88,8 @@ func parseKeys(table, doubles []float64, text string) geoKeys {
 		}
 	}
 	// Web Mercator's unofficial codes do not fit a short.
-	if slices.Contains([]float64{900913, 900913 & 0xffff, 102100, 102100 & 0xffff, 102113, 102113 & 0xffff}, k.number(keyProjected)) {
+	unofficial := []float64{900913, 900913 & 0xffff, 102100, 102100 & 0xffff, 102113, 102113 & 0xffff}
+	if slices.Contains(unofficial, k.number(keyProjected)) {
 		k.set(keyProjected, webMercator)
 	}
 	return k
@@ -120,7 +123,9 @@ func (k geoKeys) store(place *geo.Place) {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(k.numbers)), maps.Keys(k.texts))
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
-	place.Keys, place.Doubles, place.Text = []uint16{1, 1, k.revision, uint16(len(keys))}, nil, ""
+	place.Keys = []uint16{1, 1, k.revision, uint16(len(keys))}
+	place.Doubles = nil
+	place.Text = ""
 	for _, key := range keys {
 		switch values := k.numbers[key]; {
 		case values == nil:
@@ -135,7 +140,8 @@ func (k geoKeys) store(place *geo.Place) {
 	}
 }
 
-// model falls back on the other keys where its own is missing. It is 0 for a local or unknown system.
+// model tells a projected system from a geographic one, by the other keys if keyModel is missing.
+// It is 0 for a local or unknown system.
 func (k geoKeys) model() int {
 	switch model := k.code(keyModel); {
 	case model == modelProjected || model == modelGeographic:

@@ -19,7 +19,7 @@ const (
 
 // layout is how an image's samples are stored.
 type layout struct {
-	*file
+	file                    *file
 	width, height           int
 	bands, bits, format     int
 	interleaved             int // the bands in one block: all of them, or 1 if they are planar
@@ -47,8 +47,8 @@ func layoutOf(d directory) (*layout, error) {
 		reversed:    d.integer(tagFillOrder, 1) == 2, jpegTables: d.bytes(tagJPEGTables),
 	}
 	for _, step := range []func(directory) error{l.readSamples, l.readCodec, l.readBlockSize, l.readBlocks} {
-		if err := step(d); err != nil || d.err != nil {
-			return nil, cmp.Or(d.err, err)
+		if err := step(d); err != nil || d.file.err != nil {
+			return nil, cmp.Or(d.file.err, err)
 		}
 	}
 	return l, nil
@@ -85,7 +85,8 @@ func (l *layout) readSamples(d directory) error {
 func (l *layout) readCodec(d directory) error {
 	c, known := codecs[l.compression]
 	if !known {
-		return unreadable(cmp.Or(foreignCodecs[l.compression], fmt.Sprintf("type %d", l.compression))+" compression", "-co COMPRESS=DEFLATE")
+		return unreadable(cmp.Or(foreignCodecs[l.compression], fmt.Sprintf("type %d",
+			l.compression))+" compression", "-co COMPRESS=DEFLATE")
 	}
 	if c.predicts {
 		l.predictor = cmp.Or(d.integer(tagPredictor, noPredictor), noPredictor)
@@ -94,7 +95,8 @@ func (l *layout) readCodec(d directory) error {
 	case l.predictor > floatPredictor || l.predictor != noPredictor && l.bits%8 != 0:
 		return unreadable(fmt.Sprintf("predictor %d on %d bits", l.predictor, l.bits), "-co COMPRESS=DEFLATE")
 	case l.compression == withJPEG && (l.bits != 8 || l.interleaved != 1 && l.interleaved != 3):
-		return unreadable(fmt.Sprintf("JPEG compression of %d bands at %d bits", l.bands, l.bits), "-co COMPRESS=DEFLATE")
+		return unreadable(fmt.Sprintf("JPEG compression of %d bands at %d bits",
+			l.bands, l.bits), "-co COMPRESS=DEFLATE")
 	case l.photometric == yCbCr && l.compression == withJPEG && l.interleaved == 3:
 	case l.photometric > transparency:
 		return unreadable("colours other than grey or RGB", "-b 1 -co PHOTOMETRIC=MINISBLACK")
@@ -133,7 +135,8 @@ func (l *layout) readBlocks(d directory) error {
 	if d.has(tagTileOffsets) {
 		offsets, counts = d.integers(tagTileOffsets), d.integers(tagTileCounts)
 	}
-	needed, size := int64(l.perBand())*int64(l.bands/l.interleaved), l.content.Size()
+	needed := int64(l.perBand()) * int64(l.bands/l.interleaved)
+	size := l.file.content.Size()
 	if int64(len(offsets)) < needed {
 		return raster.Damaged("%dx%d cells need %d blocks, and it lists %d", l.width, l.height, needed, len(offsets))
 	}
@@ -150,7 +153,8 @@ func (l *layout) readBlocks(d directory) error {
 			return raster.ErrCutOff
 		}
 		next, _ := slices.BinarySearch(starts, at+1)
-		l.blocks[i], stored = extent{at, starts[next] - at}, stored+starts[next]-at
+		l.blocks[i] = extent{at, starts[next] - at}
+		stored = stored + starts[next] - at
 		_, _, _, rows := l.window(i)
 		length := int64(rows) * int64(l.rowBytes())
 		unpacked += length
@@ -171,7 +175,7 @@ func (l *layout) readBlocks(d directory) error {
 }
 
 func (l *layout) tooShort(block extent) error {
-	if block.at+block.length == l.content.Size() {
+	if block.at+block.length == l.file.content.Size() {
 		return raster.ErrCutOff
 	}
 	return raster.Damaged("the block at byte %d is too short", block.at)

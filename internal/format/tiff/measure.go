@@ -20,7 +20,8 @@ type measure struct {
 func measureOf(d directory, keys geoKeys) (measure, error) {
 	m := measure{scale: 1}
 	// With a vertical system, the third axis of the georeference is the scale and offset.
-	if scale, tie := d.numbers(tagPixelScale), d.numbers(tagTiePoints); keys.code(keyVertical) != 0 && len(scale) >= 3 && len(tie) >= 6 && scale[2] != 0 {
+	scale, tie := d.numbers(tagPixelScale), d.numbers(tagTiePoints)
+	if keys.code(keyVertical) != 0 && len(scale) >= 3 && len(tie) >= 6 && scale[2] != 0 {
 		m.scale, m.offset = scale[2], tie[5]-float64(tie[2]*scale[2])
 	}
 	var metadata struct {
@@ -33,7 +34,7 @@ func measureOf(d directory, keys geoKeys) (measure, error) {
 	parser := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(d.text(tagMetadata), "?")))
 	parser.Strict = false
 	if err := parser.Decode(&metadata); err != nil && strings.TrimSpace(d.text(tagMetadata)) != "" {
-		d.remark("GDAL's metadata is damaged, so any scale, offset or unit of the heights may be lost")
+		d.file.remark("GDAL's metadata is damaged, so any scale, offset or unit of the heights may be lost")
 	}
 	var unit string
 	for _, item := range metadata.Items {
@@ -59,9 +60,11 @@ func measureOf(d directory, keys geoKeys) (measure, error) {
 	switch ground, _ := keys.linearUnit(); {
 	case m.unit != 0:
 	case unit != "":
-		m.unit, m.assumption = 1, "the heights are in an unknown unit, and were taken as metres; if they are feet, pass --height-units feet"
+		m.unit = 1
+		m.assumption = "the heights are in an unknown unit, and were taken as metres; if they are feet, pass --height-units feet"
 	case keys.model() != modelGeographic && math.Abs(ground/unitSizes[foot]-1) < 0.001:
-		m.unit, m.assumption = ground, "the ground is measured in feet, so the heights were taken as feet too; if they are metres, pass --height-units metres"
+		m.unit = ground
+		m.assumption = "the ground is measured in feet, so the heights were taken as feet too; if they are metres, pass --height-units metres"
 	default:
 		m.unit = 1
 	}

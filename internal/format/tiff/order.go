@@ -6,20 +6,20 @@ import (
 	"sync"
 )
 
-// detectByteOrder tells from the samples whether their bytes are swapped, in the two cases where writers disagree with the
-// header: GDAL swaps 24-bit integers, and some versions of libtiff swap big-endian floats before the predictor.
+// detectByteOrder tells from the samples whether their bytes are swapped, in the two cases where writers disagree with
+// the header: GDAL swaps 24-bit integers, and some versions of libtiff swap big-endian floats before the predictor.
 func (l *layout) detectByteOrder() error {
 	isInteger := l.bits == 24 && l.format != floating && l.predictor == noPredictor
-	if !isInteger && (l.format != floating || l.predictor != floatPredictor || !l.bigEndian) {
+	if !isInteger && (l.format != floating || l.predictor != floatPredictor || !l.file.bigEndian) {
 		return nil
 	}
 	var lock sync.Mutex
 	var stated, swapped evidence
-	err := l.eachBlock([]int{0}, func(w *worker, block int) error {
+	err := l.eachBlock([]int{0}, func(u *unpacker, block int) error {
 		_, _, width, _ := l.window(block)
-		words := w.words[:width*l.interleaved]
-		return w.rows(block, func(int) {
-			l.unpack(words, w.row)
+		words := u.words[:width*l.interleaved]
+		return u.rows(block, func(int) {
+			l.unpack(words, u.row)
 			lock.Lock()
 			defer lock.Unlock()
 			for _, e := range []*evidence{&stated, &swapped} {
@@ -31,18 +31,18 @@ func (l *layout) detectByteOrder() error {
 	if l.bits <= 24 {
 		l.swapped = 2*swapped.roughness() < stated.roughness()
 		if !l.swapped && 2*stated.roughness() > swapped.roughness() {
-			l.remark("programs disagree on the byte order of such samples, and the header's was taken; if the ground is noise, export it as float32")
+			l.file.remark("programs disagree on the byte order of such samples, and the header's was taken; if the ground is noise, export it as float32")
 		}
 	} else {
 		l.swapped = stated.absurd > stated.cells/10 && swapped.absurd < stated.absurd/10
 	}
 	if l.swapped {
-		l.remark("the samples make sense only in the other byte order than the header's, so they were read in that")
+		l.file.remark("the samples make sense only in the other byte order than the header's, so they were read in that")
 	}
 	return err
 }
 
-// evidence is kept in integers, so that it does not depend on the order of the blocks.
+// evidence scores one byte order. It counts in integers, so that the order of the blocks does not matter.
 // Short samples in the wrong order are rough, and long floats are absurdly large or small.
 type evidence struct {
 	cells, absurd    int64
@@ -66,7 +66,10 @@ func (e *evidence) add(l *layout, words []uint64) {
 		if size > 1e10 && size < hugeValue || size > 0 && size < 1e-10 {
 			e.absurd++
 		}
-		e.cells, e.low, e.high, before = e.cells+1, min(e.low, n), max(e.high, n), n
+		e.cells++
+		e.low = min(e.low, n)
+		e.high = max(e.high, n)
+		before = n
 	}
 }
 

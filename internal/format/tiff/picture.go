@@ -8,11 +8,13 @@ import (
 	"github.com/gully/gully/internal/format/raster"
 )
 
-// maxTint is the mean difference between channels, as a share of their range, that dithering or a colour profile may leave in grey.
+// maxTint is the mean difference between channels, as a share of their range, that dithering or a colour profile may
+// leave in grey.
 const maxTint = 2.0 / 255
 
-// ColourError is what [Read] returns for a picture that is neither grey nor red alone. A caller that finds it with errors.As may
-// decode the channels as Terrain-RGB or Terrarium, which have a Red.FullScale of 255, or else pass it on as the refusal.
+// ColourError is what [Read] returns for a picture that is neither grey nor red alone. A caller that finds it with
+// errors.As may decode the channels as Terrain-RGB or Terrarium, which have a Red.FullScale of 255, or else pass it on
+// as the refusal.
 type ColourError struct {
 	Red         raster.Raster // with the size, place and remarks; no scale or unit has been applied
 	Green, Blue []float32     // in the same order; a missing cell is NaN in all three
@@ -29,14 +31,15 @@ func (e *ColourError) Picture() *raster.Picture {
 		return nil
 	}
 	white := uint16(red.FullScale)
-	return &raster.Picture{Width: red.Width, Height: red.Height, White: white, ReadRow: func(row []raster.Pixel, y int) {
+	readRow := func(row []raster.Pixel, y int) {
 		for x := range row {
 			row[x] = raster.Pixel{}
 			if i := y*red.Width + x; !isMissing(red.Values[i]) {
 				row[x] = raster.Pixel{uint16(red.Values[i]), uint16(e.Green[i]), uint16(e.Blue[i]), white}
 			}
 		}
-	}}
+	}
+	return &raster.Picture{Width: red.Width, Height: red.Height, White: white, ReadRow: readRow}
 }
 
 // picture is an image's grey, or its red, green and blue.
@@ -48,7 +51,8 @@ type picture struct {
 
 func pictureOf(d directory, l *layout, mask *directory) (p picture, err error) {
 	bands, alpha := bandsOf(d, l)
-	colours, void := len(bands), noDataOf(d, l)
+	colours := len(bands)
+	void := noDataOf(d, l)
 	if alpha > 0 {
 		bands = append(bands, alpha)
 	}
@@ -56,7 +60,7 @@ func pictureOf(d directory, l *layout, mask *directory) (p picture, err error) {
 	case !slices.ContainsFunc(l.blocks, func(block extent) bool { return block.length > 0 }):
 		return p, errors.New("the file holds no heights, only a header; export it again")
 	case !void.stated && alpha == 0 && mask == nil && slices.Contains(l.blocks, extent{}):
-		d.remark("the file leaves some blocks out and has no no-data value, so they were taken as 0")
+		d.file.remark("the file leaves some blocks out and has no no-data value, so they were taken as 0")
 	}
 	if err := l.detectByteOrder(); err != nil {
 		return p, err
@@ -97,17 +101,21 @@ func pictureOf(d directory, l *layout, mask *directory) (p picture, err error) {
 
 // bandsOf returns the bands of grey or colour, and that of alpha or else 0.
 func bandsOf(d directory, l *layout) (bands []int, alpha int) {
-	extras, others := d.integers(tagExtraSamples), l.bands
-	if i := slices.IndexFunc(extras, func(kind int64) bool { return kind == premultipliedAlpha || kind == straightAlpha }); i >= 0 && len(extras) < l.bands {
-		alpha, others = l.bands-len(extras)+i, others-1
+	extras := d.integers(tagExtraSamples)
+	others := l.bands
+	isAlpha := func(kind int64) bool { return kind == premultipliedAlpha || kind == straightAlpha }
+	if i := slices.IndexFunc(extras, isAlpha); i >= 0 && len(extras) < l.bands {
+		alpha = l.bands - len(extras) + i
+		others--
 	}
 	// Three bands of bytes may be Terrain-RGB whatever they are called.
-	isColour := l.photometric == rgb || l.photometric == yCbCr || l.photometric == blackIsZero && l.bits == 8 && others == 3
+	isColour := l.photometric == rgb || l.photometric == yCbCr ||
+		l.photometric == blackIsZero && l.bits == 8 && others == 3
 	if isColour && l.bands >= 3 && (alpha == 0 || alpha >= 3) {
 		return []int{0, 1, 2}, alpha
 	}
 	if others > 1 {
-		d.remark("the file has %d bands, and the first was taken; choose another with gdal_translate -b", others)
+		d.file.remark("the file has %d bands, and the first was taken; choose another with gdal_translate -b", others)
 	}
 	return []int{0}, alpha
 }
@@ -135,7 +143,8 @@ func (p *picture) lookUp(palette []int64, l *layout) error {
 	divisor := int64(1)
 	for _, factor := range []int64{1, 256, 257} {
 		if !slices.ContainsFunc(palette, func(c int64) bool { return c%factor != 0 || c/factor > math.MaxUint8 }) {
-			p.fullScale, divisor = math.MaxUint8, factor
+			p.fullScale = math.MaxUint8
+			divisor = factor
 		}
 	}
 	indices := p.channels[0]
@@ -181,11 +190,15 @@ func (p picture) isGrey(f *file) bool {
 		return true
 	}
 	var tint, cells float64
-	low, high, redAlone := math.Inf(1), math.Inf(-1), true
+	low := math.Inf(1)
+	high := math.Inf(-1)
+	redAlone := true
 	for i, red := range p.channels[0] {
 		green, blue := p.channels[1][i], p.channels[2][i]
 		if spread := float64(max(red, green, blue)) - float64(min(red, green, blue)); !math.IsNaN(spread) {
-			tint, cells, redAlone = tint+spread, cells+1, redAlone && green == 0 && blue == 0
+			tint += spread
+			cells++
+			redAlone = redAlone && green == 0 && blue == 0
 			low, high = min(low, float64(red)), max(high, float64(red))
 		}
 	}

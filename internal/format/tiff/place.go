@@ -25,7 +25,7 @@ func transformOf(d directory) (t transform, ok bool) {
 	switch {
 	case len(scale) >= 2 && scale[0] != 0 && scale[1] != 0:
 		if scale[1] < 0 {
-			d.remark("the cells have a negative length, and the first row was taken as north, as GDAL takes it")
+			d.file.remark("the cells have a negative length, and the first row was taken as north, as GDAL takes it")
 		}
 		t = transform{xByColumn: scale[0], yByRow: -math.Abs(scale[1])}
 		if len(tie) >= 6 {
@@ -35,7 +35,7 @@ func transformOf(d directory) (t transform, ok bool) {
 	case len(m) == 16:
 		return transform{m[3], m[0], m[1], m[7], m[4], m[5]}, true
 	case len(tie) > 0:
-		d.remark("the file has control points but no cell size, so its place was ignored; gdalwarp gives it one")
+		d.file.remark("the file has control points but no cell size, so its place was ignored; gdalwarp gives it one")
 	}
 	return t, false
 }
@@ -48,7 +48,7 @@ func placeOf(d directory, keys geoKeys, columns, rows int) (*geo.Place, raster.T
 		return nil, orientation, nil
 	}
 	if orientation != (raster.Turn{}) {
-		d.remark("the georeference says where north is, so the Orientation tag was ignored")
+		d.file.remark("the georeference says where north is, so the Orientation tag was ignored")
 	}
 	width, height := float64(columns), float64(rows)
 	place := &geo.Place{CellX: math.Abs(t.xByColumn), CellY: math.Abs(t.yByRow)}
@@ -66,16 +66,17 @@ func placeOf(d directory, keys geoKeys, columns, rows int) (*geo.Place, raster.T
 	}
 
 	// A grid of points at the poles overhangs them by half a cell.
-	fitsGlobe := max(place.North, -south) <= 90+place.CellY && max(east, -place.West) <= 360+place.CellX && place.CellY <= 90
+	fitsGlobe := max(place.North, -south) <= 90+place.CellY && max(east, -place.West) <= 360+place.CellX &&
+		place.CellY <= 90
 	switch model := keys.model(); {
 	case model == modelGeographic && !keys.isInDegrees():
 		return nil, raster.Turn{}, errors.New("the coordinates are angles other than degrees; convert them with: gdalwarp -r bilinear -t_srs EPSG:4326 in.tif out.tif")
 	case model == modelGeographic && !fitsGlobe:
-		d.remark("the file says that it is in degrees, but lies off the globe, so its cells were taken as metres")
+		d.file.remark("the file says that it is in degrees, but lies off the globe, so its cells were taken as metres")
 		place.Metres = 1
 	case model == modelGeographic:
 		if radius := keys.number(keySemiMajorAxis); radius > 0 && math.Abs(radius/geo.EarthRadius-1) > 0.01 {
-			d.remark("the cells are in degrees on a body of radius %.0f km, but were measured as on the Earth; project the file with gdalwarp", radius/1000)
+			d.file.remark("the cells are in degrees on a body of radius %.0f km, but were measured as on the Earth; project the file with gdalwarp", radius/1000)
 		}
 		place.Degrees = true
 		keys.store(place)
@@ -83,10 +84,10 @@ func placeOf(d directory, keys geoKeys, columns, rows int) (*geo.Place, raster.T
 		place.Metres = groundMetres(d.file, keys, (place.North+south)/2)
 		keys.store(place)
 	case fitsGlobe && max(place.CellX, place.CellY) <= maxDegreeCell:
-		d.remark("the file names no coordinate system, and its cells are so small that they were taken as degrees")
+		d.file.remark("the file names no coordinate system, and its cells are so small that they were taken as degrees")
 		place.Degrees = true
 	default:
-		d.remark("the file names no coordinate system, so its cells were taken as metres")
+		d.file.remark("the file names no coordinate system, so its cells were taken as metres")
 		place.Metres = 1
 	}
 	return place, raster.Turn{MirrorX: t.xByColumn < 0, MirrorY: t.yByRow > 0}, nil
@@ -113,7 +114,8 @@ func groundMetres(f *file, keys geoKeys, northing float64) float64 {
 		share, remark := geo.MercatorShare(northing * metres)
 		f.remark("%s", remark)
 		return metres * share
-	case method == methodMercator || method == methodEquirectangular || slices.Contains([]int{3786, 4087, 4088, 32662, 32663}, code):
+	case method == methodMercator || method == methodEquirectangular ||
+		slices.Contains([]int{3786, 4087, 4088, 32662, 32663}, code):
 		f.remark("this projection stretches the ground away from its standard parallel, and the cell size does not allow for that; gdalwarp to UTM does")
 	}
 	return metres

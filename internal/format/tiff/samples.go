@@ -29,17 +29,17 @@ func (l *layout) unpack(words []uint64, row []byte) {
 		}
 	case l.bits%8 != 0:
 		unpackBits(words, row, l.bits)
-	case size == 2 && !l.bigEndian:
+	case size == 2 && !l.file.bigEndian:
 		for i := range words {
 			words[i] = uint64(binary.LittleEndian.Uint16(row[2*i:]))
 		}
-	case size == 4 && !l.bigEndian:
+	case size == 4 && !l.file.bigEndian:
 		for i := range words {
 			words[i] = uint64(binary.LittleEndian.Uint32(row[4*i:]))
 		}
 	default:
 		for i := range words {
-			words[i] = l.uint(row[i*size:][:size])
+			words[i] = l.file.uint(row[i*size:][:size])
 		}
 	}
 	if l.swapped {
@@ -60,7 +60,8 @@ func unpackBits(words []uint64, row []byte, bits int) {
 		for left := bits; left > 0; {
 			n := min(left, 8-at%8)
 			word = word<<n | uint64(row[at/8]<<(at%8)>>(8-n))
-			at, left = at+n, left-n
+			at += n
+			left -= n
 		}
 		words[i] = word
 	}
@@ -95,13 +96,15 @@ func (l *layout) value(word uint64) float64 {
 
 func extendSign(word uint64, bits int) int64 { return int64(word<<(64-bits)) >> (64 - bits) }
 
-var fractionBits = [...]int{16: 10, 24: 16, 32: 23, 64: 23} // doubles often hold a no-data value that was once a float32
+// Doubles often hold a no-data value that was once a float32.
+var fractionBits = [...]int{16: 10, 24: 16, 32: 23, 64: 23}
 
 // shortFloat widens a float of 16 or 24 bits.
 func shortFloat(word uint64, bits int) float64 {
 	fraction := fractionBits[bits]
 	top := uint64(1)<<(bits-1-fraction) - 1
-	exponent, mantissa := word>>fraction&top, word&(1<<fraction-1)
+	exponent := word >> fraction & top
+	mantissa := word & (1<<fraction - 1)
 	if exponent == top {
 		return math.NaN()
 	}
@@ -130,7 +133,7 @@ func noDataOf(d directory, l *layout) noData {
 	case strings.Contains(text, "nan") || strings.Contains(text, "#in"): // -nan, and Microsoft's 1.#INF and 1.#IND
 		value = math.NaN()
 	case err != nil && !math.IsInf(value, 0):
-		d.remark("the no-data value %.40q is not a number, so it was ignored", text)
+		d.file.remark("the no-data value %.40q is not a number, so it was ignored", text)
 		return noData{}
 	}
 	if l.format != floating || value == 0 || !(math.Abs(value) < hugeValue) {

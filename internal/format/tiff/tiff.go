@@ -2,34 +2,37 @@
 //
 // # Layouts
 //
-// It reads classic TIFF and BigTIFF in both byte orders; strips and tiles, chunky and planar, with sparse blocks and with
-// missing or wrong byte counts; integers of 1 to 64 bits, and floats of 16, 24, 32 and 64; no compression, LZW, Deflate,
-// PackBits, ZSTD and 8-bit JPEG; and predictors 2 and 3. It refuses LERC, LZMA, WebP, JPEG XL, fax, CMYK and Lab, and names the
-// gdal_translate command that converts them. Of several images it takes the largest, so overviews and thumbnails may lie anywhere.
-// GDAL's 24-bit integers and some libtiffs' big-endian predicted floats have their bytes swapped, which is told from the samples.
+// It reads classic TIFF and BigTIFF in both byte orders; strips and tiles, chunky and planar, with sparse blocks and
+// with missing or wrong byte counts; integers of 1 to 64 bits, and floats of 16, 24, 32 and 64; no compression, LZW,
+// Deflate, PackBits, ZSTD and 8-bit JPEG; and predictors 2 and 3. It refuses LERC, LZMA, WebP, JPEG XL, fax, CMYK and
+// Lab, and names the gdal_translate command that converts them. Of several images it takes the largest, so overviews
+// and thumbnails may lie anywhere. GDAL's 24-bit integers and some libtiffs' big-endian predicted floats have their
+// bytes swapped, which is told from the samples.
 //
 // # Values
 //
-// Unsigned samples with no georeference, scale or unit are shades, and so are palettes and unsigned RGB; WhiteIsZero inverts
-// shades alone. All else is heights. RGB must be grey, or red alone: see [ColourError]. Of other bands the first is taken.
-// GDAL's scale, offset and unit are applied, and so are the vertical keys. Where the ground is measured in feet and the heights
-// have no unit, they are taken as feet, with a remark.
+// Unsigned samples with no georeference, scale or unit are shades, and so are palettes and unsigned RGB; WhiteIsZero
+// inverts shades alone. All else is heights. RGB must be grey, or red alone: see [ColourError]. Of other bands the
+// first is taken. GDAL's scale, offset and unit are applied, and so are the vertical keys. Where the ground is measured
+// in feet and the heights have no unit, they are taken as feet, with a remark.
 //
-// A cell is missing if it equals GDAL's no-data value in the sample's own type, if its alpha or its internal mask is zero, or if
-// it is not finite or is as large as a float32 can be. Blocks that a sparse file leaves out are missing if there is a no-data
-// value, and otherwise 0, as in GDAL.
+// A cell is missing if it equals GDAL's no-data value in the sample's own type, if its alpha or its internal mask is
+// zero, or if it is not finite or is as large as a float32 can be. Blocks that a sparse file leaves out are missing if
+// there is a no-data value, and otherwise 0, as in GDAL.
 //
 // # Place
 //
-// The georeference is a tie point and a scale, or a matrix. Mirrored grids are turned north up, rotated ones are refused with the
-// gdalwarp command, and ground control points are ignored with a remark. The Orientation tag counts only without a georeference.
-// The unit on the ground comes from its key, an ESRI description or the EPSG code. In Web and World Mercator the cell size is that on
-// the ground at the map's centre. Files beside the TIFF (.tfw, .prj, .aux.xml, .msk) are not read here.
+// The georeference is a tie point and a scale, or a matrix. Mirrored grids are turned north up, rotated ones are
+// refused with the gdalwarp command, and ground control points are ignored with a remark. The Orientation tag counts
+// only without a georeference. The unit on the ground comes from its key, an ESRI description or the EPSG code. In Web
+// and World Mercator the cell size is that on the ground at the map's centre. Files beside the TIFF (.tfw, .prj,
+// .aux.xml, .msk) are not read here.
 //
 // # Writing
 //
-// Output is uncompressed float32 in metres, with the given coordinate system and extent. A vertical system in feet becomes its
-// twin in metres, or an unnamed one. A place without keys is written as WGS 84 if it is in degrees, and else as a local system in metres.
+// Output is uncompressed float32 in metres, with the given coordinate system and extent. A vertical system in feet
+// becomes its twin in metres, or an unnamed one. A place without keys is written as WGS 84 if it is in degrees, and
+// else as a local system in metres.
 package tiff
 
 import (
@@ -44,7 +47,8 @@ import (
 
 // unreadable refuses a sound file. The options are those that make gdal_translate mend it.
 func unreadable(what, options string) error {
-	return fmt.Errorf("this TIFF has %s, which Gully cannot read; convert it with: gdal_translate %s in.tif out.tif", what, options)
+	return fmt.Errorf("this TIFF has %s, which Gully cannot read; convert it with: gdal_translate %s in.tif out.tif",
+		what, options)
 }
 
 // Is reports whether a file that begins with these bytes is a TIFF.
@@ -54,7 +58,8 @@ func Is(head []byte) bool {
 	})
 }
 
-// Read returns the heights in metres, or the shades if FullScale is set. For a picture in colour the error is a *[ColourError].
+// Read returns the heights in metres, or the shades if FullScale is set.
+// For a picture in colour the error is a *[ColourError].
 func Read(content *io.SectionReader) (raster.Raster, error) {
 	f := &file{content: content}
 	r, err := f.raster()
@@ -93,7 +98,8 @@ func (f *file) raster() (raster.Raster, error) {
 	for i, channel := range p.channels {
 		p.channels[i] = turn.Apply(channel, l.width)
 	}
-	r.Values, r.FullScale = p.channels[0], p.fullScale
+	r.Values = p.channels[0]
+	r.FullScale = p.fullScale
 	if !p.isGrey(f) {
 		r.Remarks = f.remarks
 		return raster.Raster{}, &ColourError{Red: r, Green: p.channels[1], Blue: p.channels[2]}

@@ -19,7 +19,8 @@ const (
 	unitForm   = `<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">%s</Item></GDALMetadata>`
 )
 
-// Write stores the values as float32, with the place and the label. They are marked with their unit if there is a place.
+// Write stores the values as float32, with the place and the label.
+// They are marked with their unit if there is a place.
 func Write(w io.Writer, r raster.Raster) error {
 	if err := raster.CheckGrid(r.Width, r.Height, r.Values); err != nil {
 		return err
@@ -28,8 +29,11 @@ func Write(w io.Writer, r raster.Raster) error {
 	strips := slices.Collect(slices.Chunk(r.Values, rows*r.Width))
 	offsets, counts := make([]uint32, len(strips)), make([]uint32, len(strips))
 	fields := map[uint16]any{
-		tagWidth: []uint32{uint32(r.Width)}, tagHeight: []uint32{uint32(r.Height)}, tagRowsPerStrip: []uint32{uint32(rows)},
-		tagBits: []uint16{32}, tagSampleFormat: []uint16{floating}, tagSamples: []uint16{1}, tagPlanar: []uint16{1},
+		tagWidth:        []uint32{uint32(r.Width)},
+		tagHeight:       []uint32{uint32(r.Height)},
+		tagRowsPerStrip: []uint32{uint32(rows)},
+		tagBits:         []uint16{32}, tagSampleFormat: []uint16{floating},
+		tagSamples: []uint16{1}, tagPlanar: []uint16{1},
 		tagCompression: []uint16{uncompressed}, tagPhotometric: []uint16{blackIsZero},
 		tagStripOffsets: offsets, tagStripCounts: counts, tagSoftware: software,
 	}
@@ -45,7 +49,8 @@ func Write(w io.Writer, r raster.Raster) error {
 	}
 	at := uint32(len(encodeHead(fields)))
 	for i, strip := range strips {
-		offsets[i], counts[i] = at, uint32(4*len(strip))
+		offsets[i] = at
+		counts[i] = uint32(4 * len(strip))
 		at += counts[i]
 	}
 	data := encodeHead(fields)
@@ -65,7 +70,8 @@ func Write(w io.Writer, r raster.Raster) error {
 }
 
 func addPlace(fields map[uint16]any, place geo.Place) {
-	fields[tagPixelScale], fields[tagTiePoints] = []float64{place.CellX, place.CellY, 0}, []float64{0, 0, 0, place.West, place.North, 0}
+	fields[tagPixelScale] = []float64{place.CellX, place.CellY, 0}
+	fields[tagTiePoints] = []float64{0, 0, 0, place.West, place.North, 0}
 	fields[tagKeys] = place.Keys
 	if len(place.Doubles) > 0 {
 		fields[tagKeyDoubles] = place.Doubles
@@ -91,7 +97,10 @@ func forWriting(place geo.Place) geo.Place {
 		keys.set(keyAngularUnit, degree)
 	default:
 		metres := cmp.Or(place.Metres, 1)
-		place.West, place.North, place.CellX, place.CellY = place.West*metres, place.North*metres, place.CellX*metres, place.CellY*metres
+		place.West *= metres
+		place.North *= metres
+		place.CellX *= metres
+		place.CellY *= metres
 		keys.texts[keyCitation] = "Local"
 		keys.set(keyLinearUnit, metre)
 	}
@@ -120,17 +129,20 @@ func encodeHead(fields map[uint16]any) []byte {
 	end := len(head) + 12*len(fields) + 4
 	var values []byte
 	for _, tag := range slices.Sorted(maps.Keys(fields)) {
-		value, kind := fields[tag], uint64(typeDouble)
+		value := fields[tag]
+		kind := uint64(typeDouble)
 		switch v := value.(type) {
 		case string:
-			value, kind = []byte(v+"\x00"), typeText
+			value = []byte(v + "\x00")
+			kind = typeText
 		case []uint16:
 			kind = typeShort
 		case []uint32:
 			kind = typeLong
 		}
 		data, _ := binary.Append(nil, order, value) // fails only for other types
-		head = order.AppendUint32(order.AppendUint16(order.AppendUint16(head, tag), uint16(kind)), uint32(int64(len(data))/typeSizes[kind]))
+		head = order.AppendUint32(order.AppendUint16(order.AppendUint16(head, tag), uint16(kind)),
+			uint32(int64(len(data))/typeSizes[kind]))
 		if len(data) <= 4 {
 			head = append(head, append(data, 0, 0, 0)[:4]...)
 			continue

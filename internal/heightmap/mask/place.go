@@ -25,8 +25,8 @@ type Placed struct {
 	Extent grid.Extent
 }
 
-// Place lays an image from heightmap.ReadMask over a source: by its coordinates if both have some, and else cropped and flipped
-// as the source is if it was drawn over the source's file. Any other image lies over the terrain as it is.
+// Place lays an image from heightmap.ReadMask over a source: by its coordinates if both have some, and else cropped and
+// flipped as the source is if it was drawn over the source's file. Any other image lies over the terrain as it is.
 func Place(m grid.Map, over Source) (_ Placed, remarks []string, err error) {
 	ours, theirs := geo.PlaceOf(m, m, 1, 1), geo.PlaceOf(over.Map, over.Map, 1, 1)
 	switch {
@@ -61,13 +61,15 @@ func Place(m grid.Map, over Source) (_ Placed, remarks []string, err error) {
 	return Placed{Map: m}, remarks, nil
 }
 
-// Carry keeps a placed mask on its ground when the source is cropped, flipped or replaced, and the mask's file is not read again.
-// It reports false if the mask is to stay as it is.
+// Carry keeps a placed mask on its ground when the source is cropped, flipped or replaced, and the mask's file is not
+// read again. It reports false if the mask is to stay as it is.
 func Carry(m Placed, from, to Source) (_ Placed, moved bool, err error) {
-	isSameFile := from.FileWidth == to.FileWidth && from.FileHeight == to.FileHeight || from.FileWidth == 0 && (from.Crop != "" || to.hasFileSize(from.Map))
+	isSameFile := from.FileWidth == to.FileWidth && from.FileHeight == to.FileHeight ||
+		from.FileWidth == 0 && (from.Crop != "" || to.hasFileSize(from.Map))
 	isRecut := isSameFile && (from.Crop != to.Crop || from.Flip != to.Flip)
 	hasPlaces := m.Georeference != "" && to.Georeference != ""
-	if from.Values == nil || to.Values == nil || !isRecut && (!hasPlaces || from.Georeference == to.Georeference && from.Flip == to.Flip) {
+	if from.Values == nil || to.Values == nil ||
+		!isRecut && (!hasPlaces || from.Georeference == to.Georeference && from.Flip == to.Flip) {
 		return m, false, nil
 	}
 	m = m.flipped(from.Flip)
@@ -101,7 +103,9 @@ func (s Source) cropped() grid.Extent {
 		width, height := s.fileSize()
 		area = image.Rect(0, 0, width, height)
 	}
-	return grid.Extent{Left: float64(area.Min.X), Top: float64(area.Min.Y), Right: float64(area.Max.X), Bottom: float64(area.Max.Y)}
+	return grid.Extent{
+		Left: float64(area.Min.X), Top: float64(area.Min.Y), Right: float64(area.Max.X), Bottom: float64(area.Max.Y),
+	}
 }
 
 // fitsFile reports whether an image has the size of the source's file, or its shape where the terrain has another.
@@ -116,7 +120,9 @@ func (s Source) fitsFile(m grid.Map) bool {
 }
 
 // extentByPlace returns where the source lies in the image. It refuses another coordinate system.
-func extentByPlace(m grid.Map, ours geo.Place, over Source, theirs geo.Place) (e grid.Extent, remarks []string, err error) {
+func extentByPlace(m grid.Map, ours geo.Place, over Source, theirs geo.Place) (grid.Extent, []string, error) {
+	var e grid.Extent
+	var remarks []string
 	const wayOut = "gdalwarp -t_srs puts it in the source's"
 	a, b := ours.System(), theirs.System()
 	match := a.Compare(b)
@@ -131,14 +137,16 @@ func extentByPlace(m grid.Map, ours geo.Place, over Source, theirs geo.Place) (e
 	e.Left, e.Top = west/ours.CellX, (ours.North-theirs.North)/ours.CellY
 	e.Right = e.Left + theirs.CellX*float64(over.Width)/ours.CellX
 	e.Bottom = e.Top + theirs.CellY*float64(over.Height)/ours.CellY
-	const hair = 0.01 // of a pixel or a cell, whichever is finer
-	e = e.Snapped(hair * min(1, theirs.CellX/ours.CellX, theirs.CellY/ours.CellY))
+	const tolerance = 0.01 // of a pixel or a cell, whichever is finer
+	e = e.Snapped(tolerance * min(1, theirs.CellX/ours.CellX, theirs.CellY/ours.CellY))
 
 	covered := e.Covered(m)
 	if match == geo.UnsureSystem && covered == 0 {
-		return e, nil, fmt.Errorf("it lies off the map, and its coordinate system, %s, may not be the source's, %s; %s", a, b, wayOut)
+		return e, nil, fmt.Errorf("it lies off the map, and its coordinate system, %s, may not be the source's, %s; %s",
+			a, b, wayOut)
 	} else if match == geo.UnsureSystem {
-		remarks = append(remarks, fmt.Sprintf("its coordinate system, %s, was taken to be the source's, %s; if it is not, %s", a, b, wayOut))
+		remarks = append(remarks, fmt.Sprintf("its coordinate system, %s, was taken to be the source's, %s; if it is not, %s",
+			a, b, wayOut))
 	}
 	switch {
 	case covered == 0:

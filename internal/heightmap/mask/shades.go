@@ -53,8 +53,8 @@ func (l *Layer) noteRange() {
 	}
 }
 
-// dropUnusedAlpha forgets an alpha that hides nothing, or that hides the whole of a picture, as some programs leave it at 0.
-// A hidden picture of one shade is a layer that nothing has been painted on.
+// dropUnusedAlpha ignores an alpha that is all opaque, or all transparent, as some programs leave it at 0.
+// A transparent picture of one shade is an empty layer, and keeps its alpha.
 func (l *Layer) dropUnusedAlpha() {
 	if l.Opacity == nil {
 		return
@@ -81,12 +81,16 @@ func (l *Layer) visibleRange() grid.Range {
 	return span
 }
 
-// findWhite sets FullScale. It reports whether the samples are flags or bytes in a wider type, however dark they would look.
+// findWhite sets FullScale. It reports whether the samples are flags or bytes in a wider type, however dark they would
+// look.
 func (l *Layer) findWhite() (isNarrower bool) {
 	r := l.Raster
 	const leastType = 15 // with fewer levels than this, 1 is a grey that can be meant
-	span, white := l.visibleRange(), r.TypeWhite()
-	isWhole := !slices.ContainsFunc(r.Values, func(value float32) bool { return float64(value) != math.Trunc(float64(value)) })
+	span := l.visibleRange()
+	white := r.TypeWhite()
+	isWhole := !slices.ContainsFunc(r.Values, func(value float32) bool {
+		return float64(value) != math.Trunc(float64(value))
+	})
 	switch {
 	case l.Paint == Coloured:
 		return false
@@ -113,8 +117,8 @@ func (l *Layer) findWhite() (isNarrower bool) {
 	return false
 }
 
-// isPaint reports whether the picture is a transparent layer on which the colour is only ink: black, or any that is no shade.
-// Grey and white are shades as they stand.
+// isPaint reports whether the picture is a transparent layer on which only the opacity counts, as the colour is one
+// dark ink or is not grey. Grey and white strokes keep their shade.
 func (l *Layer) isPaint() bool {
 	r := l.Raster
 	const darkest = 0.3 // of white. The blacks of drawing programs are as light as #444444
@@ -126,8 +130,8 @@ func (l *Layer) isPaint() bool {
 	return l.Paint == Coloured || (l.Paint == Red || isDark) && l.isAllOf(ink)
 }
 
-// isAllOf reports whether all that is visible has one value. Programs round a colour once it is multiplied by its opacity,
-// so a stroke's faint edge may be several levels off.
+// isAllOf reports whether all that is visible has one value.
+// Programs round a colour once it is multiplied by its opacity, so a stroke's faint edge may be several levels off.
 func (l *Layer) isAllOf(ink float32) bool {
 	r := l.Raster
 	level := float32(1)
@@ -142,7 +146,8 @@ func (l *Layer) isAllOf(ink float32) bool {
 	return true
 }
 
-// dropRinging makes a JPEG of black and white so again. Only pure white locks, and compression leaves little of it near an edge.
+// dropRinging restores pure black and white in a JPEG that had only those.
+// Only pure white locks, and compression leaves little of it near an edge.
 func (l *Layer) dropRinging() {
 	r := l.Raster
 	const noise = 2 // levels

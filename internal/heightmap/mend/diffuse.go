@@ -9,11 +9,12 @@ func (t *terraces) diffuse(values, bends []float32, isNoisy bool) {
 		half = whole
 	}
 	low, high := t.low, t.high
-	shoreBelow, shoreAbove := low, high
+	shoreBelow := low
+	shoreAbove := high
 	if t.hasSea {
 		shoreBelow += float32(1.5 * t.step)
 	}
-	if t.hasRoof {
+	if t.hasPlateau {
 		shoreAbove -= float32(1.5 * t.step)
 	}
 	for range rounds {
@@ -27,7 +28,10 @@ func (t *terraces) diffuse(values, bends []float32, isNoisy bool) {
 			for y := from; y < to; y++ {
 				t.laplacian(wrinkles, bends, y)
 				first := y * t.width
-				row, stored, kinds, bend := values[first:][:t.width], t.stored[first:][:t.width], t.kinds[first:][:t.width], bends[first:][:t.width]
+				row := values[first:][:t.width]
+				stored := t.stored[first:][:t.width]
+				kinds := t.kinds[first:][:t.width]
+				bend := bends[first:][:t.width]
 				for x, value := range row {
 					reach := half
 					switch kinds[x] {
@@ -48,7 +52,7 @@ func (t *terraces) diffuse(values, bends []float32, isNoisy bool) {
 	}
 }
 
-// clamp is several times as fast as min and max, which look out for NaN.
+// clamp is several times as fast as min and max, which check for NaN.
 func clamp(value, low, high float32) float32 {
 	if value < low {
 		return low
@@ -68,9 +72,9 @@ func (t *terraces) laplacian(out, values []float32, y int) {
 	}
 	out, north, south = out[:len(row)], north[:len(row)], south[:len(row)]
 	for x := 1; x < len(row)-1; x++ {
-		out[x] = pull(row[x], row[x-1], row[x+1], north[x], south[x])
+		out[x] = laplacianAt(row[x], row[x-1], row[x+1], north[x], south[x])
 	}
 	for _, x := range [...]int{0, len(row) - 1} {
-		out[x] = pull(row[x], row[x], row[x], north[x], south[x])
+		out[x] = laplacianAt(row[x], row[x], row[x], north[x], south[x])
 	}
 }

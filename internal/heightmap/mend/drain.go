@@ -13,7 +13,9 @@ import (
 // it is stretched again over a bed that falls along the water's way out. Known cells keep their heights.
 func FillDraining(values []float32, width int, leastDam float32, workers *pool.Pool) {
 	const mostVisits = 1 << 23 // cells, in all searches together: a few seconds
-	d := drainage{values: values, width: width, marks: make([]mark, len(values)), leastDam: leastDam, visitsLeft: mostVisits}
+	d := drainage{
+		values: values, width: width, marks: make([]mark, len(values)), leastDam: leastDam, visitsLeft: mostVisits,
+	}
 	for i, value := range values {
 		if value != value {
 			d.marks[i] = filled
@@ -71,7 +73,8 @@ func (d *drainage) isOnRim(i int) bool {
 	return slices.ContainsFunc(steps[:], func(step int) bool { return d.marks[i+step]&filled != 0 })
 }
 
-// inlets returns the cells in which a valley meets a void, from the lowest up: those of its rim with nothing lower on the rim or in the void beside them.
+// inlets returns the cells in which a valley meets a void, from the lowest up:
+// those of its rim with nothing lower on the rim or in the void beside them.
 func (d *drainage) inlets() (inlets []int) {
 	w := d.width
 	around := []int{-w - 1, -w, -w + 1, -1, 1, w - 1, w, w + 1}
@@ -106,7 +109,8 @@ func (d *drainage) wayOut(inlet int) []int {
 	const widestSearch = 1 << 20 // cells; a true basin has no way out
 	for ; d.visitsLeft > 0 && len(shore) > 0 && len(seen) < widestSearch; d.visitsLeft-- {
 		cost, i := shore.Pop()
-		height, crossed := d.values[i], d.marks[i]&pastVoid
+		height := d.values[i]
+		crossed := d.marks[i] & pastVoid
 		if height == level {
 			d.marks[i] |= searched
 		}
@@ -134,7 +138,8 @@ func (d *drainage) wayOut(inlet int) []int {
 	return nil
 }
 
-// costOf is that of taking water at a level across a cell. Known ground counts for far more than a guess, and each step for a little.
+// costOf is the cost of leading water at a level across a cell.
+// Cutting known ground costs far more than cutting filled ground, and each step costs a little.
 func (d *drainage) costOf(i int, level float32) float32 {
 	const known, step = 32, 0.125
 	above := max(d.values[i]-level, 0)
@@ -153,11 +158,13 @@ func (d *drainage) wayBack(from, to int) []int {
 	return way
 }
 
-// layBed lowers the filled cells of a way to an even fall, but not below known ground further down it. It reports whether they were a dam.
+// layBed lowers the filled cells of a way to an even fall, but not below known ground further down it.
+// It reports whether they were a dam.
 func (d *drainage) layBed(way []int) bool {
 	top := d.values[way[len(way)-1]]
 	bottom := min(d.values[way[0]], top)
-	heights, isDam := make([]float32, len(way)), false
+	heights := make([]float32, len(way))
+	isDam := false
 	sill := bottom
 	for n, i := range way {
 		if d.marks[i]&filled == 0 {

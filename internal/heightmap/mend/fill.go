@@ -1,14 +1,18 @@
-// Package mend fills the voids of a grid of heights, and smooths its terraces. Results have the same bits at any thread count.
+// Package mend fills the voids of a grid of heights, and smooths its terraces.
+// Results have the same bits at any thread count.
 package mend
 
 import "github.com/gully/gully/internal/pool"
 
-// Fill replaces each NaN so that it is the mean of its four neighbours: Laplace's equation, with the other cells fixed and no flow
-// across the map's edge. Such a surface has no pit or peak of its own, and carries a plane across a hole. At least one cell must be known.
+// Fill replaces each NaN so that it is the mean of its four neighbours: Laplace's equation, with the other cells fixed
+// and no flow across the map's edge. Such a surface has no pit or peak of its own, and carries a plane across a hole.
+// At least one cell must be known.
 //
-// The solver is a multigrid. A coarse cell is free only if all of its fine ones are, so the work goes by the number of voids.
+// The solver is a multigrid. A coarse cell is free only if all of its fine ones are, so the work goes by the number of
+// voids.
 func Fill(values []float32, width int, workers *pool.Pool) {
-	// Holes settle in a few cycles. Wide voids with a few cells scattered in them take more, and get them where that is cheap.
+	// Holes settle in a few cycles. Wide voids with a few cells scattered in them take more, and get them where that is
+	// cheap.
 	const fewest, most, work = 10, 40, 1 << 24
 	top := newLevel(values, width, workers)
 	top.solve(min(max(work/(top.height*(top.perRow+1)), fewest), most))
@@ -29,7 +33,9 @@ type level struct {
 }
 
 func newLevel(values []float32, width int, workers *pool.Pool) *level {
-	l := &level{width: width, height: len(values) / width, values: values, noLoad: make([]float32, width), workers: workers}
+	l := &level{
+		width: width, height: len(values) / width, values: values, noLoad: make([]float32, width), workers: workers,
+	}
 	l.free = make([][]run, l.height)
 	count := 0
 	for y := range l.height {
@@ -40,7 +46,8 @@ func newLevel(values []float32, width int, workers *pool.Pool) *level {
 				x++
 			}
 			if x > from {
-				l.free[y], count = append(l.free[y], run{int32(from), int32(x)}), count+x-from
+				l.free[y] = append(l.free[y], run{int32(from), int32(x)})
+				count = count + x - from
 			}
 		}
 	}
@@ -63,7 +70,8 @@ func (l *level) halved() []float32 {
 				east := min(2*x+1, l.width-1)
 				for _, value := range [...]float32{upper[2*x], upper[east], lower[2*x], lower[east]} {
 					if value == value {
-						sum, count = sum+value, count+1
+						sum += value
+						count++
 					}
 				}
 				means[y*width+x] = sum / count

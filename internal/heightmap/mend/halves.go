@@ -11,8 +11,8 @@ import (
 // Half floats have this many steps between one power of two and the next, and their least step is 2^leastHalfExponent.
 const halfSteps, leastHalfExponent = 1024, -24
 
-// halfStep returns the finest step between heights that were stored as half floats, if their steps grow with the height. Otherwise it is 0.
-// even is the step that all the heights are whole numbers of apart, or 0.
+// halfStep returns the finest step between heights that were stored as half floats, if their steps grow with the
+// height. Otherwise it is 0. even is the step that all the heights are whole numbers of apart, or 0.
 func halfStep(values []float32, unit, even float64, span grid.Range) float64 {
 	if !AreHalves(values, unit) {
 		return 0

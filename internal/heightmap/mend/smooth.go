@@ -14,7 +14,9 @@ import (
 // The edge of a terrace is a contour, half a step from its level. Fill stretches the ground between the contours,
 // however far apart they are, and some rounds of diffusion take out the jags of the contours themselves.
 func Smooth(values []float32, width int, step float32, isNoisy bool, workers *pool.Pool) (moved bool) {
-	t := &terraces{width: width, height: len(values) / width, stored: slices.Clone(values), step: step, workers: workers}
+	t := &terraces{
+		width: width, height: len(values) / width, stored: slices.Clone(values), step: step, workers: workers,
+	}
 	t.low, t.high = values[0], values[0]
 	for _, value := range values {
 		if value < t.low || value > t.high {
@@ -23,7 +25,8 @@ func Smooth(values []float32, width int, step float32, isNoisy bool, workers *po
 	}
 	t.classify()
 	t.findFlats()
-	// A contour runs between two cells. Drawn through either alone it is half a cell out, and through both it is a ledge.
+	// A contour runs between two cells. Drawn through either alone it is half a cell out, and through both it is a
+	// ledge.
 	other := make([]float32, len(values))
 	t.stretch(values, 1)
 	t.stretch(other, -1)
@@ -43,15 +46,15 @@ const (
 )
 
 type terraces struct {
-	width, height   int
-	stored          []float32
-	step, low, high float32
-	kinds           []uint8
-	hasSea, hasRoof bool // whether there are flats at low and at high
-	workers         *pool.Pool
+	width, height      int
+	stored             []float32
+	step, low, high    float32
+	kinds              []uint8
+	hasSea, hasPlateau bool // whether there are flats at low and at high
+	workers            *pool.Pool
 }
 
-// around gives the cell itself for a neighbour beyond the edge.
+// around returns a cell's four neighbours, with the cell itself in place of one beyond the edge.
 func (t *terraces) around(x, y int) [4]int {
 	i := y*t.width + x
 	return [...]int{i - min(x, 1), i + min(t.width-1-x, 1), i - min(y, 1)*t.width, i + min(t.height-1-y, 1)*t.width}
@@ -59,7 +62,8 @@ func (t *terraces) around(x, y int) [4]int {
 
 func (t *terraces) isCliff(rise float32) bool { return rise > 1.5*t.step || rise < -1.5*t.step }
 
-// eachRow gives the rows around it as well, and the row itself for one beyond the edge.
+// eachRow visits the index at which each row begins, with those of the rows beside it.
+// An edge row is its own neighbour.
 func (t *terraces) eachRow(visit func(first, north, south int)) {
 	t.workers.Rows(t.height, t.width, func(_, from, to int) {
 		for y := from; y < to; y++ {
@@ -71,10 +75,15 @@ func (t *terraces) eachRow(visit func(first, north, south int)) {
 func (t *terraces) classify() {
 	t.kinds = make([]uint8, len(t.stored))
 	t.eachRow(func(first, north, south int) {
-		row, above, below, kinds := t.stored[first:][:t.width], t.stored[north:][:t.width], t.stored[south:][:t.width], t.kinds[first:][:t.width]
+		row := t.stored[first:][:t.width]
+		above := t.stored[north:][:t.width]
+		below := t.stored[south:][:t.width]
+		kinds := t.kinds[first:][:t.width]
 		for x, level := range row {
 			west, east := row[max(x-1, 0)]-level, row[min(x+1, len(row)-1)]-level
-			switch up, down := above[x]-level, below[x]-level; {
+			up := above[x] - level
+			down := below[x] - level
+			switch {
 			case west == 0 && east == 0 && up == 0 && down == 0:
 				kinds[x] = tread
 			case t.isCliff(west) || t.isCliff(east) || t.isCliff(up) || t.isCliff(down):
@@ -86,8 +95,8 @@ func (t *terraces) classify() {
 	})
 }
 
-// stretch draws the contours through the cells on their lower side, or on their upper side if way is -1, and fills the ground between.
-// The contour of a flat is the flat itself.
+// stretch draws the contours through the cells on their lower side, or on their upper side if way is -1, and fills the
+// ground between. The contour of a flat is the flat itself.
 func (t *terraces) stretch(values []float32, way float32) {
 	t.eachRow(func(first, north, south int) {
 		for x, kind := range t.kinds[first:][:t.width] {
@@ -120,8 +129,11 @@ func (t *terraces) findFlats() {
 		if kind != tread || seen[first] {
 			continue
 		}
-		level, shore, cliffs := t.stored[first], 0, 0
-		patch, seen[first] = append(patch[:0], int32(first)), true
+		level := t.stored[first]
+		shore := 0
+		cliffs := 0
+		patch = append(patch[:0], int32(first))
+		seen[first] = true
 		for n := 0; n < len(patch); n++ {
 			for _, j := range t.around(int(patch[n]%int32(t.width)), int(patch[n]/int32(t.width))) {
 				if rise := t.stored[j] - level; rise != 0 {
@@ -130,7 +142,8 @@ func (t *terraces) findFlats() {
 						cliffs++
 					}
 				} else if !seen[j] {
-					patch, seen[j] = append(patch, int32(j)), true
+					patch = append(patch, int32(j))
+					seen[j] = true
 				}
 			}
 		}
@@ -139,7 +152,8 @@ func (t *terraces) findFlats() {
 			for _, i := range patch {
 				t.kinds[i] = flat
 			}
-			t.hasSea, t.hasRoof = t.hasSea || level == t.low, t.hasRoof || level == t.high
+			t.hasSea = t.hasSea || level == t.low
+			t.hasPlateau = t.hasPlateau || level == t.high
 		}
 	}
 }

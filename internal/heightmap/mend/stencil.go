@@ -1,8 +1,11 @@
 package mend
 
-// passResiduals makes them the load of a row of the coarser level. After relax, only cells of the first colour have any.
+// passResiduals sums the residuals into the right-hand side of a row of the coarser level.
+// After relax, only cells of the first colour have any.
 func (l *level) passResiduals(y int, free []run) {
-	load, upper, lower := l.coarser.load[y*l.coarser.width:], l.stencil(2*y), l.stencil(min(2*y+1, l.height-1))
+	load := l.coarser.load[y*l.coarser.width:]
+	upper := l.stencil(2 * y)
+	lower := l.stencil(min(2*y+1, l.height-1))
 	for _, r := range free {
 		for x := int(r.from); x < int(r.to); x++ {
 			load[x] = upper.residual(2 * x)
@@ -25,11 +28,11 @@ func (l *level) stencil(y int) *stencil {
 }
 
 func (s *stencil) residual(x int) float32 {
-	return pull(s.row[x], s.row[max(x-1, 0)], s.row[min(x+1, len(s.row)-1)], s.north[x], s.south[x]) + s.load[x]
+	return laplacianAt(s.row[x], s.row[max(x-1, 0)], s.row[min(x+1, len(s.row)-1)], s.north[x], s.south[x]) + s.load[x]
 }
 
-// pull is the Laplacian, from differences so that it is exactly 0 on a flat.
-func pull(centre, west, east, north, south float32) float32 {
+// laplacianAt sums differences, so that it is exactly 0 on a flat.
+func laplacianAt(centre, west, east, north, south float32) float32 {
 	return (west - centre) + (east - centre) + ((north - centre) + (south - centre))
 }
 
@@ -40,13 +43,16 @@ func (l *level) relax() {
 		l.eachRow(func(y int, free []run) {
 			s := l.stencil(y)
 			row := s.row
-			north, south, load, last := s.north[:len(row)], s.south[:len(row)], s.load[:len(row)], len(row)-1
+			north := s.north[:len(row)]
+			south := s.south[:len(row)]
+			load := s.load[:len(row)]
+			last := len(row) - 1
 			for _, r := range free {
 				for x := int(r.from) + (int(r.from)+y+colour)&1; x < int(r.to); x += 2 {
 					if x == 0 || x == last {
 						row[x] += float32(s.residual(x) / 4)
 					} else {
-						row[x] += float32((pull(row[x], row[x-1], row[x+1], north[x], south[x]) + load[x]) / 4)
+						row[x] += float32((laplacianAt(row[x], row[x-1], row[x+1], north[x], south[x]) + load[x]) / 4)
 					}
 				}
 			}

@@ -15,7 +15,8 @@ type Steps struct {
 	Grow   bool    // whether they double with each power of two from the 2048th on, as those of half floats do
 }
 
-// FindSteps measures the steps of a map whose file has a unit of that many metres, and reports whether they show as terraces. Ground at sea level or below is not counted.
+// FindSteps measures the steps of a map whose file has a unit of that many metres, and reports whether they show as
+// terraces. Ground at sea level or below is not counted.
 func FindSteps(m grid.Map, unit float64, span grid.Range, sea float32) (found Steps, show bool) {
 	const (
 		someFlats = 0.02 // of the ground; a ramp has few levels too, and no flats
@@ -33,7 +34,8 @@ func FindSteps(m grid.Map, unit float64, span grid.Range, sea float32) (found St
 	inMetres := step == 1 || span.High > halfSteps && (found.Grow || step > 1 && AreHalves(m.Values, unit))
 	inBytes := step > 0 && step != 1 && (span.High-span.Low)/step < math.MaxUint8+0.5
 	bottom := max(float32(span.Low), sea)
-	return found, inMetres && m.FullScale == 0 && flatShare(m, bottom) >= manyFlats || inBytes && flatShare(m, bottom) >= someFlats
+	return found, inMetres && m.FullScale == 0 && flatShare(m, bottom) >= manyFlats ||
+		inBytes && flatShare(m, bottom) >= someFlats
 }
 
 // Smooth takes the steps out of a map, and reports whether anything has moved.
@@ -47,7 +49,8 @@ func (s Steps) Smooth(m grid.Map, isNoisy bool, workers *pool.Pool) (moved bool)
 // latticeOf returns the step that all values are whole numbers of apart, or 0, and how many different values there are.
 func latticeOf(values []float32) (step float64, count int) {
 	const mostLevels = 10000 // whole metres from the Dead Sea to Everest
-	seen, last := map[float32]bool{}, float32(math.NaN())
+	seen := map[float32]bool{}
+	last := float32(math.NaN())
 	for _, value := range values {
 		if value != last && !grid.IsVoid(value) && !seen[value] {
 			seen[value] = true
@@ -77,7 +80,8 @@ func latticeOf(values []float32) (step float64, count int) {
 	return step, len(levels)
 }
 
-// flatShare is the share of cells that are level with those to the east and the south. Those at the bottom or below it are left out.
+// flatShare is the share of cells that are level with those to the east and the south.
+// Those at the bottom or below it are left out.
 func flatShare(m grid.Map, bottom float32) float64 {
 	var flat, count float64
 	for i, value := range m.Values[:len(m.Values)-m.Width] {

@@ -7,10 +7,11 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// MarkCoast puts a level in the voids that lie beside ground which comes down to it, and reports whether there is such a coast.
+// MarkCoast looks for ground that slopes down to a level beside voids.
+// It sets those voids to the level, and reports whether there is such a coast.
 func MarkCoast(m grid.Map, level float32) bool {
 	const (
-		blocks     = 8   // along each side; each has a vote, so that a headland's cliffs count as coast too
+		blocks     = 8   // along each side; each is judged whole, so that a headland's cliffs count as coast too
 		coastShare = 0.4 // of the shore in a block is low
 		beach      = 2   // metres
 	)

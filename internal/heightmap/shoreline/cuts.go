@@ -8,7 +8,8 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// cutLine is a straight line along which the ground ends, with all the ground on one side. Coasts have none, and warped maps have four.
+// cutLine is a straight line along which the ground ends, with all the ground on one side.
+// Coasts have none, and warped maps have four.
 type cutLine struct {
 	from       image.Point
 	dx, dy     float64 // its direction, of length 1
@@ -35,7 +36,10 @@ func cutsOf(m grid.Map, outside []bool, s shore) (cuts []cutLine) {
 		if length < shortestSide {
 			continue
 		}
-		c := cutLine{from: from, dx: float64(along.X) / length, dy: float64(along.Y) / length, tolerance: 1 + float64(bend*float64(side))}
+		c := cutLine{
+			from: from, dx: float64(along.X) / length, dy: float64(along.Y) / length,
+			tolerance: 1 + float64(bend*float64(side)),
+		}
 		var places []float64
 		var cliffs float64
 		for _, cell := range s.cells {
@@ -68,7 +72,8 @@ func longestRun(places []float64) (longest float64) {
 	return longest
 }
 
-// hullOf returns the corners of the convex hull of the cells that are not outside: down its west side, and up its east side.
+// hullOf returns the corners of the convex hull of the cells that are not outside:
+// down its west side, and up its east side.
 func hullOf(m grid.Map, outside []bool) []image.Point {
 	var west, east []image.Point
 	for y := range m.Height {

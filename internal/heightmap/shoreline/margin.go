@@ -9,8 +9,9 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// VoidMargin marks as voids the cells of one value, mostly 0, that a warp or a clip has left around the ground. It returns their number and their value.
-// A coast slopes down to its sea somewhere, and winds. A margin ends in a cliff, which is straight or goes all round.
+// VoidMargin marks as voids the cells of one value, mostly 0, that a warp or a clip has left around the ground. It
+// returns their number and their value. A coast slopes down to its sea somewhere, and winds. A margin ends in a cliff,
+// which is straight or goes all round.
 func VoidMargin(m grid.Map) (count int, level float32) {
 	for _, level := range borderLevels(m) {
 		margin := marginAt(m, level)
@@ -28,7 +29,8 @@ func VoidMargin(m grid.Map) (count int, level float32) {
 	return 0, 0
 }
 
-// VoidHoles marks as voids the zeros within ground that is all far from 0 m, and counts them. A mosaic has them where a tile is missing.
+// VoidHoles marks as voids the zeros within ground that is all far from 0 m, and counts them.
+// A mosaic has them where a tile is missing.
 func VoidHoles(m grid.Map) (count int) {
 	const deepestDock = 20 // metres
 	if m.FullScale > 0 {
@@ -58,7 +60,8 @@ func VoidHoles(m grid.Map) (count int) {
 	return count
 }
 
-// borderLevels returns the values that a margin could have: 0, and the commonest of the first cells with data from the border inwards.
+// borderLevels returns the values that a margin could have:
+// 0, and the commonest of the first cells with data from the border inwards.
 func borderLevels(m grid.Map) (levels []float32) {
 	const fewest = 8
 	counts := map[float32]int{}
@@ -78,19 +81,23 @@ func borderLevels(m grid.Map) (levels []float32) {
 	if counts[0] >= fewest {
 		levels = append(levels, 0)
 	}
-	commonest := slices.MaxFunc(append(slices.Sorted(maps.Keys(counts)), 0), func(a, b float32) int { return counts[a] - counts[b] })
+	commonest := slices.MaxFunc(append(slices.Sorted(maps.Keys(counts)), 0), func(a, b float32) int {
+		return counts[a] - counts[b]
+	})
 	if commonest != 0 && counts[commonest] >= min(m.Width, m.Height)/2 {
 		levels = append(levels, commonest)
 	}
 	return levels
 }
 
-// marginAt marks the cells of a margin at that level, or returns nil. Where a sea has the same level, it leaves that out.
+// marginAt marks the cells of a margin at that level, or returns nil.
+// Where a sea has the same level, it leaves that out.
 func marginAt(m grid.Map, level float32) []bool {
 	isLevel := func(value float32) bool { return value == level }
 	outside := m.Outside(level)
 	s := shoreOf(m, outside, level, isLevel)
-	// A cubic filter leaves ripples in the margin, at the foot of its cliff. A coast has low ground too, but further from high ground.
+	// A cubic filter leaves ripples in the margin, at the foot of its cliff.
+	// A coast has low ground too, but further from high ground.
 	const ripple = 0.1 // of the cliff
 	height := math.Abs(s.mean)
 	isRipple := func(value float32) bool { return float64(value-level)/s.mean < ripple }
@@ -124,20 +131,24 @@ func isBelowCliff(m grid.Map, c shoreCell, level float32, height float64) bool {
 // marginOf returns those of the cells outside a shore that are a margin.
 func marginOf(m grid.Map, outside []bool, s shore) []bool {
 	height := s.cliffHeight()
-	// Cliffs that someone has drawn are meant.
+	// In a drawn map, cliffs are intended.
 	if height == 0 || !hasValleys(m, outside) && (m.Georeference == "" || hasFewLevels(m)) {
 		return nil
 	}
-	// Quays are lower than the first of these, most sea cliffs than the second, and hardly any are higher than the third.
+	// These are upper limits: for quays, for most sea cliffs, and for nearly all of them.
 	quay, cliff, precipice := 5.0, 100.0, 500.0 // metres
 	if m.FullScale > 0 {
 		quay, cliff, precipice = 0, m.FullScale/4, math.Inf(1)
 	}
 	cuts := cutsOf(m, outside, s)
 	cuts = slices.DeleteFunc(cuts, func(c cutLine) bool { return c.cliffShare < 0.2 })
-	isCut := slices.ContainsFunc(cuts, func(c cutLine) bool { return c.cliffShare > 0.5 }) && (height > cliff || height > quay && turns(cuts))
-	isBeyond := func(x, y int) bool { return slices.ContainsFunc(cuts, func(c cutLine) bool { return c.reaches(x, y) }) }
-	cliffs, isAround := s.share(func(c shoreCell) bool { return c.isCliff }), sidesReached(m, outside) == 4
+	isCut := slices.ContainsFunc(cuts, func(c cutLine) bool { return c.cliffShare > 0.5 }) &&
+		(height > cliff || height > quay && turns(cuts))
+	isBeyond := func(x, y int) bool {
+		return slices.ContainsFunc(cuts, func(c cutLine) bool { return c.reaches(x, y) })
+	}
+	cliffs := s.share(func(c shoreCell) bool { return c.isCliff })
+	isAround := sidesReached(m, outside) == 4
 	switch {
 	case isCut && s.share(func(c shoreCell) bool { return !c.isCliff && !isBeyond(c.x, c.y) }) < 0.02:
 		return outside
@@ -147,7 +158,8 @@ func marginOf(m grid.Map, outside []bool, s shore) []bool {
 		}
 		return outside
 	case cliffs < 0.9 || m.Georeference == "" && m.FullScale > 0:
-	case height > precipice, isAround && height > cliff, isAround && height > quay && cliffs > 0.99 && hasValleys(m, outside):
+	case height > precipice, isAround && height > cliff,
+		isAround && height > quay && cliffs > 0.99 && hasValleys(m, outside):
 		return outside
 	case height > quay && cliffs > 0.99 && s.followsTiles():
 		return outside
@@ -158,7 +170,9 @@ func marginOf(m grid.Map, outside []bool, s shore) []bool {
 // turns reports whether some cuts run in quite different directions.
 func turns(cuts []cutLine) bool {
 	const parallel = 0.9 // the cosine of 25°
-	return slices.ContainsFunc(cuts, func(c cutLine) bool { return float64(c.dx*cuts[0].dx)+float64(c.dy*cuts[0].dy) < parallel })
+	return slices.ContainsFunc(cuts, func(c cutLine) bool {
+		return float64(c.dx*cuts[0].dx)+float64(c.dy*cuts[0].dy) < parallel
+	})
 }
 
 func sidesReached(m grid.Map, outside []bool) int {

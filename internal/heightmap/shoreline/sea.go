@@ -13,14 +13,14 @@ type Sea struct {
 	Share float64 // of the map
 }
 
-// FindSea looks for a large flat at the lowest level that reaches the border. Voids, which it allows for, pass for the border.
-func FindSea(m grid.Map) (sea Sea, found bool) {
+// FindSea looks for a large flat at the lowest level that reaches the border. It may reach the border across voids.
+func FindSea(m grid.Map) (Sea, bool) {
 	for _, level := range m.FlatLevels() {
-		if sea, found = seaAt(m, level); found {
-			break
+		if sea, found := seaAt(m, level); found {
+			return sea, true
 		}
 	}
-	return sea, found
+	return Sea{}, false
 }
 
 func seaAt(m grid.Map, level float32) (sea Sea, found bool) {
@@ -35,7 +35,8 @@ func seaAt(m grid.Map, level float32) (sea Sea, found bool) {
 		case value < level:
 			below++
 		case value < next:
-			next, atNext = value, 1
+			next = value
+			atNext = 1
 		case value == next:
 			atNext++
 		}
@@ -46,7 +47,8 @@ func seaAt(m grid.Map, level float32) (sea Sea, found bool) {
 	if atNext == 0 || at < widerThanTerrace*atNext || below > allowedBelow(m, level, at) {
 		return Sea{}, false
 	}
-	outside, flat := m.Outside(level), 0
+	outside := m.Outside(level)
+	flat := 0
 	for i, isOutside := range outside {
 		if isOutside && m.IsFlatAt(i) {
 			flat++
@@ -55,14 +57,15 @@ func seaAt(m grid.Map, level float32) (sea Sea, found bool) {
 	if float64(flat) < grid.LeastSea*float64(valid) {
 		return Sea{}, false
 	}
-	// A cone or a block-out stands on a plain.
+	// The flat around a cone or a block-out is a plain, not a sea.
 	if !hasValleys(m, outside) && (isEnclosed(m, outside) || hasFewLevels(m)) {
 		return Sea{}, false
 	}
 	return Sea{level, float64(at) / float64(valid)}, true
 }
 
-// allowedBelow is how many cells may lie below a sea of that many. Surveys have some ground below 0 m, and so have pictures made of them.
+// allowedBelow is how many cells may lie below a sea of that many.
+// Surveys have some ground below 0 m, and so have pictures made of them.
 func allowedBelow(m grid.Map, level float32, cells int) int {
 	switch {
 	case m.FullScale > 0:
@@ -84,7 +87,9 @@ func hasValleys(m grid.Map, outside []bool) bool {
 				return
 			}
 			land++
-			isBelow := func(apart int) bool { return m.Values[i-apart] > m.Values[i] && m.Values[i+apart] > m.Values[i] }
+			isBelow := func(apart int) bool {
+				return m.Values[i-apart] > m.Values[i] && m.Values[i+apart] > m.Values[i]
+			}
 			if isBelow(reach) || isBelow(reach*m.Width) {
 				valleys++
 			}

@@ -7,8 +7,9 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// steeper is how many times the usual rise makes a cliff. The first cell of a natural shore is up by less than one.
-const steeper = 4
+// cliffFactor is how many times the usual rise between cells makes a cliff.
+// A natural shore rises by less than the usual.
+const cliffFactor = 4
 
 // shoreCell is a cell of ground beside one that is outside.
 type shoreCell struct {
@@ -29,7 +30,8 @@ type shore struct {
 // shoreOf finds the ground beside the cells that are outside and that isOuter accepts.
 func shoreOf(m grid.Map, outside []bool, level float32, isOuter func(value float32) bool) (s shore) {
 	isGround := func(x, y int) bool {
-		return x >= 0 && y >= 0 && x < m.Width && y < m.Height && !outside[y*m.Width+x] && !grid.IsVoid(m.Values[y*m.Width+x])
+		return x >= 0 && y >= 0 && x < m.Width && y < m.Height && !outside[y*m.Width+x] &&
+			!grid.IsVoid(m.Values[y*m.Width+x])
 	}
 	var pairs float64
 	m.EachSample(1, func(i int) {
@@ -70,15 +72,16 @@ func newShoreCell(x, y, outer int, inland [4]float64, usualRise float64) shoreCe
 	firstRise, thirdRise := math.Abs(inland[1]-inland[0]), math.Abs(inland[3]-inland[2])
 	return shoreCell{
 		x: x, y: y, outer: outer, drop: first,
-		isCliff: first > steeper*max(usualRise, firstRise) || third > 2*steeper*max(usualRise, thirdRise),
+		isCliff: first > cliffFactor*max(usualRise, firstRise) || third > 2*cliffFactor*max(usualRise, thirdRise),
 		isTorn:  isTear(inland[0], inland[1], usualRise) || isTear(inland[1], inland[2], usualRise),
 	}
 }
 
-// isTear reports whether neighbours differ as they do if one has been blended with the level outside, from which both are measured.
+// isTear reports whether neighbours differ as they do if one has been blended with the level outside, from which both
+// are measured.
 func isTear(outer, inner, usualRise float64) bool {
 	const leastBlend = 0.03
-	return math.Abs(inner-outer) > max(steeper*usualRise, leastBlend*math.Abs(inner))
+	return math.Abs(inner-outer) > max(cliffFactor*usualRise, leastBlend*math.Abs(inner))
 }
 
 // share is that of the cells that pass a test.
@@ -107,7 +110,8 @@ func (s shore) cliffHeight() float64 {
 	return drops[len(drops)/2]
 }
 
-// followsTiles reports whether the shore runs along whole rows and columns, and along both, as the edge of a mosaic does.
+// followsTiles reports whether the shore runs along whole rows and columns, and along both, as the edge of a mosaic
+// does.
 func (s shore) followsTiles() bool {
 	const shortestEdge = 16 // cells
 	rows, columns := map[int]int{}, map[int]int{}
@@ -117,5 +121,6 @@ func (s shore) followsTiles() bool {
 	}
 	isInRow := func(c shoreCell) bool { return rows[c.y] >= shortestEdge }
 	isInColumn := func(c shoreCell) bool { return columns[c.x] >= shortestEdge }
-	return s.share(isInRow) > 0 && s.share(isInColumn) > 0 && s.share(func(c shoreCell) bool { return isInRow(c) || isInColumn(c) }) > 0.95
+	return s.share(isInRow) > 0 && s.share(isInColumn) > 0 &&
+		s.share(func(c shoreCell) bool { return isInRow(c) || isInColumn(c) }) > 0.95
 }

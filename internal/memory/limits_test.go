@@ -46,15 +46,15 @@ func TestEachKindOfLimitIsRead(t *testing.T) {
 		"a container on version 1": {machineWith(groups, "4:memory:/docker/ab\n", mounts, "40 36 0:36 /docker/ab /sys/fs/cgroup/memory ro - cgroup cgroup rw,memory\n",
 			"sys/fs/cgroup/memory/memory.limit_in_bytes", "268435456\n"), 8192, 256, 0},
 	} {
-		if got, want := withLinuxLimits(machine, c.files, 4), (room{c.machine * mib, c.container * mib, c.addresses * mib}); got != want {
+		if got, want := withLinuxLimits(machine, c.files, 4), (headroom{c.machine * mib, c.container * mib, c.addresses * mib}); got != want {
 			t.Errorf("%s: %+v, want %+v", name, got, want)
 		}
 	}
 }
 
 func TestTheTightestLimitCounts(t *testing.T) {
-	idle := heap{free: 10 * mib, released: 90 * mib}
-	for r, want := range map[room]int64{
+	idle := goHeap{free: 10 * mib, released: 90 * mib}
+	for r, want := range map[headroom]int64{
 		{}:                                 0,
 		{8000 * mib, 0, 0}:                 8010,
 		{8000 * mib, 500 * mib, 0}:         510,
@@ -65,7 +65,7 @@ func TestTheTightestLimitCounts(t *testing.T) {
 			t.Errorf("%+v leaves %d MiB, want %d", r, got, want)
 		}
 	}
-	if (room{addresses: 1}).available(heap{}) == 0 {
+	if (headroom{addresses: 1}).available(goHeap{}) == 0 {
 		t.Error("a limit that is used up reads as none")
 	}
 }

@@ -18,34 +18,35 @@ const arenaBytes = 64 << 20
 
 // withLinuxLimits adds the limits that gopsutil does not report: strict overcommit, control groups and ulimit.
 // They are in files under root, which other systems lack. The process will run on that many cores.
-func withLinuxLimits(machine *mem.VirtualMemoryStat, root fs.FS, cores int) (r room) {
+func withLinuxLimits(machine *mem.VirtualMemoryStat, root fs.FS, cores int) (r headroom) {
 	r.machine = int64(machine.Available)
 	const neverOvercommit = 2
-	if figure(read(root, "proc/sys/vm/overcommit_memory"), "") == neverOvercommit {
-		r.machine = least(r.machine, left(int64(machine.CommitLimit), int64(machine.CommittedAS)))
+	if numberAfter(read(root, "proc/sys/vm/overcommit_memory"), "") == neverOvercommit {
+		r.machine = tighter(r.machine, remaining(int64(machine.CommitLimit), int64(machine.CommittedAS)))
 	}
 	r.container = containerRoom(root)
 
 	const spareThreads = 12 // beside one for each core: for the runtime, and for calls that block
 	limits, status := read(root, "proc/self/limits"), read(root, "proc/self/status")
-	stacks := threadBytes * max(int64(cores)+spareThreads-figure(status, "Threads:"), 2)
-	r.addresses = least(
-		left(figure(limits, "Max address space"), figure(status, "VmSize:")<<10+stacks+arenaBytes),
-		left(figure(limits, "Max data size"), figure(status, "VmData:")<<10+stacks),
+	stacks := threadBytes * max(int64(cores)+spareThreads-numberAfter(status, "Threads:"), 2)
+	r.addresses = tighter(
+		remaining(numberAfter(limits, "Max address space"), numberAfter(status, "VmSize:")<<10+stacks+arenaBytes),
+		remaining(numberAfter(limits, "Max data size"), numberAfter(status, "VmData:")<<10+stacks),
 	)
 	return r
 }
 
-// left is what remains of a limit: at least 1, as 0 means none.
-func left(limit, used int64) int64 {
-	const huge = 1 << 60 // version 1 of the control groups has no word for none
+// remaining is what remains of a limit: at least 1, as 0 means none.
+func remaining(limit, used int64) int64 {
+	const huge = 1 << 60 // version 1 of the control groups writes a huge number for no limit
 	if limit <= 0 || limit >= huge {
 		return 0
 	}
 	return max(limit-used, 1)
 }
 
-// containerRoom looks at the process's control group and all above it, in both versions. Cached files do not count as used.
+// containerRoom looks at the process's control group and all above it, in both versions.
+// Cached files do not count as used.
 func containerRoom(root fs.FS) (bytes int64) {
 	mounts := read(root, "proc/self/mountinfo")
 	for line := range strings.Lines(read(root, "proc/self/cgroup")) {
@@ -63,9 +64,10 @@ func containerRoom(root fs.FS) (bytes int64) {
 			continue
 		}
 		for _, folder := range groupFolders(mounts, kind, fields[2]) {
-			if limit := left(figure(read(root, path.Join(folder, limitFile)), ""), 0); limit > 0 {
+			if limit := remaining(numberAfter(read(root, path.Join(folder, limitFile)), ""), 0); limit > 0 {
 				use := read(root, path.Join(folder, "memory.stat"))
-				bytes = least(bytes, left(limit, figure(use, prefix+private)+figure(use, prefix+"shmem ")))
+				used := numberAfter(use, prefix+private) + numberAfter(use, prefix+"shmem ")
+				bytes = tighter(bytes, remaining(limit, used))
 			}
 		}
 	}
@@ -101,8 +103,9 @@ func read(root fs.FS, name string) string {
 	return string(text)
 }
 
-// figure returns the number on the first line that begins with label. It is 0 for a word such as "max" or "unlimited".
-func figure(text, label string) (number int64) {
+// numberAfter returns the number on the first line that begins with label.
+// It is 0 for a word such as "max" or "unlimited".
+func numberAfter(text, label string) (number int64) {
 	for line := range strings.Lines(text) {
 		if rest, found := strings.CutPrefix(line, label); found {
 			_, _ = fmt.Sscan(rest, &number)
