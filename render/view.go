@@ -1,11 +1,20 @@
 package render
 
 import (
-	"github.com/gully/gully/internal/relief"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/framesize"
+	"github.com/gully/gully/internal/surface"
+	"github.com/gully/gully/internal/surface/material"
 	"github.com/gully/gully/sim"
 )
 
-// View is a camera, a sun and colours. Start from [DefaultView]: the zero value is out of range, and more fields may be added.
+// View is a camera, a sun and colours. Start from [DefaultView]: the zero value is out of range, and more fields
+// may be added.
 type View struct {
 	TopDown bool // north up and without perspective; Bearing and Pitch then have no effect
 
@@ -34,34 +43,86 @@ type View struct {
 	Draft bool // trade detail and smooth edges for speed, while things are moving
 }
 
+const (
+	showTerrain = "terrain"
+	maskSuffix  = "_mask" // makes the name of a mask's layer
+)
+
 // DefaultView looks north over the whole map, in 3D, with the sun in the north-west.
-func DefaultView() View { return View(relief.DefaultView()) }
+func DefaultView() View {
+	return View{
+		Bearing: 20, Pitch: 36, Zoom: 1, SunBearing: 295, SunHeight: 28, Exaggeration: 1,
+		Show: showTerrain, Palette: Palettes()[0],
+	}
+}
 
 // Palettes lists the names of the terrain's colours: landscapes, such as "alpine", and those that follow
 // the height alone, such as "grey". More may be added, anywhere in the list.
-func Palettes() []string { return relief.Palettes() }
+func Palettes() []string { return material.Palettes() }
 
 // Shows lists what a view can show: "terrain", in the colours of its palette, and then the quantities that
 // have a legend, such as "slope" and "flow". More may be added.
-func Shows() []string { return relief.Shows() }
+func Shows() []string {
+	return []string{showTerrain, "height", "slope", "flow", "wear", "deposit", "water", "change"}
+}
 
 // Check reports a value that is out of range, or a name that is not known.
-func (v View) Check() error { return relief.View(v).Check() }
+func (v View) Check() error {
+	for _, limit := range []struct {
+		name            string
+		value, min, max float64
+	}{
+		{"bearing", v.Bearing, -3600, 3600},
+		{"pitch", v.Pitch, 1, 90},
+		{"zoom", v.Zoom, 0.1, 1000},
+		{"offset to the east", v.East, -10, 10},
+		{"offset to the south", v.South, -10, 10},
+		{"sun's bearing", v.SunBearing, -3600, 3600},
+		{"sun's height", v.SunHeight, 1, 90},
+		{"exaggeration", v.Exaggeration, 0.01, 100},
+		{"height range", v.High - v.Low, 0, 1e9},
+	} {
+		if !(limit.value >= limit.min && limit.value <= limit.max) {
+			return fmt.Errorf("the %s, %g, is out of range; use %g to %g",
+				limit.name, limit.value, limit.min, limit.max)
+		}
+	}
+	if !slices.Contains(Palettes(), v.Palette) {
+		return fmt.Errorf("there is no palette %q; use one of %s", v.Palette, strings.Join(Palettes(), ", "))
+	}
+	if v.Show != "" && !slices.Contains(Shows(), v.Show) {
+		return fmt.Errorf("there is no view of %q; use one of %s", v.Show, strings.Join(Shows(), ", "))
+	}
+	if v.Overlay != "" && !slices.Contains(sim.MaskNames(), v.Overlay) {
+		return fmt.Errorf("there is no mask %q; use one of %s", v.Overlay, strings.Join(sim.MaskNames(), ", "))
+	}
+	return nil
+}
+
+// checkFrame reports why there can be no such frame.
+func (v View) checkFrame(snapshot *sim.Snapshot, width, height int) error {
+	switch {
+	case isEmpty(snapshot):
+		return errors.New("there is no terrain to draw; take a snapshot from an engine, sim.Prepare or sim.NewSnapshot")
+	case v.Anchor != nil && isEmpty(v.Anchor):
+		return errors.New("the view's anchor has no terrain; set it to a snapshot, or to nil")
+	}
+	return cmp.Or(framesize.Check(width, height), v.Check())
+}
+
+func isEmpty(s *sim.Snapshot) bool { return s == nil || len(s.Heightmap().Values) == 0 }
 
 // Layers names those to ask [sim.Engine.Snapshot] for. Without them, flow and sediment are estimated
 // from the heights, wear, deposit and change are 0, and there is no overlay.
-func (v View) Layers() []string { return relief.View(v).Layers() }
-
-// Pick finds what is seen at x and y, in pixels from the top left corner of a frame of that size. east and south run
-// from 0 to 1 across the map, as in [sim.Dab]. Water counts as ground, and the sides of the block do not.
-// It needs no renderer, and is quick. Nothing is hit in a frame that [Renderer.Draw] would refuse.
-func (v View) Pick(snapshot *sim.Snapshot, width, height int, x, y float64) (east, south float64, hit bool) {
-	return relief.View(v).Pick(snapshot, width, height, x, y)
-}
-
-// Project undoes [View.Pick]: it finds the pixel of the ground at a place, even if a hill hides it or it is out of the frame.
-// Beyond the map the ground is as high as the nearest edge. x and y mean nothing unless the place is in front of the camera,
-// and none is in a frame that [Renderer.Draw] would refuse.
-func (v View) Project(snapshot *sim.Snapshot, width, height int, east, south float64) (x, y float64, inFront bool) {
-	return relief.View(v).Project(snapshot, width, height, east, south)
+func (v View) Layers() (names []string) {
+	switch v.Show {
+	case "", showTerrain:
+		names = surface.Layers()
+	case "flow", "wear", "deposit", "change":
+		names = []string{v.Show}
+	}
+	if v.Overlay != "" {
+		names = append(names, v.Overlay+maskSuffix)
+	}
+	return names
 }

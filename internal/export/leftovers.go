@@ -11,7 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/export/ownership"
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/relief"
+	"github.com/gully/gully/internal/surface/material"
 	"github.com/gully/gully/render"
 )
 
@@ -104,8 +104,8 @@ func (p *Plan) leftovers() *leftovers {
 // weightNames are those of the separate weight maps of all palettes.
 func weightNames() (names []string) {
 	for _, palette := range render.Palettes() {
-		for _, material := range relief.Materials(palette) {
-			names = append(names, splatMap+"_"+material)
+		for _, kind := range material.Names(palette) {
+			names = append(names, splatMap+"_"+kind)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))

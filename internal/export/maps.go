@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/export/derived"
-	"github.com/gully/gully/internal/relief"
+	"github.com/gully/gully/internal/surface"
+	"github.com/gully/gully/internal/surface/material"
+	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
@@ -128,12 +130,17 @@ func normalSource(heights derived.Heights, greenSouth bool) mapSource {
 
 // materialSource gives the colour map or the splat map.
 func (e *exporter) materialSource(name string) (_ mapSource, err error) {
-	if e.surface == nil {
-		if e.surface, err = relief.NewSurface(e.ctx, e.terrain.Snapshot, e.plan.palette(), e.plan.wraps); err != nil {
+	if e.texture == nil {
+		view := render.DefaultView()
+		view.Palette = e.plan.palette()
+		if err := view.Check(); err != nil {
+			return mapSource{}, err
+		}
+		if e.texture, err = surface.NewTexture(e.ctx, e.terrain.Snapshot, view.Palette, e.plan.wraps); err != nil {
 			return mapSource{}, err
 		}
 	}
-	p := mapSource{values: rowSource{channels: relief.SurfaceChannels, rows: e.surface.Rows}, depth: 1}
+	p := mapSource{values: rowSource{channels: surface.TextureChannels, rows: e.texture.Rows}, depth: 1}
 	if name == colourMap {
 		p.channels = 3
 		p.meaning = "unlit, in sRGB and the " + e.plan.palette() + " palette"
@@ -144,7 +151,7 @@ func (e *exporter) materialSource(name string) (_ mapSource, err error) {
 		p.paint = paintColour
 		return p, nil
 	}
-	materials := relief.Materials(e.plan.palette())
+	materials := material.Names(e.plan.palette())
 	p.channels = len(materials)
 	p.meaning = "red, green, blue and alpha are " + joinWords(materials[:], "and") + ", and add up to 255"
 	if e.plan.engine.separateWeights {

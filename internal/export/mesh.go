@@ -51,7 +51,7 @@ func (e *exporter) writeMesh(m grid.Map) error {
 		write := surface.WriteOBJ
 		if e.plan.extension() == ".glb" {
 			write = surface.WriteGLB
-			if surface.Texture, err = e.texture(t); err != nil {
+			if surface.Texture, err = e.tileTexture(t); err != nil {
 				return err
 			}
 		}
@@ -77,8 +77,8 @@ func surrounded(m grid.Map, margin int) grid.Map {
 	return grown
 }
 
-// texture returns a tile of the colour map as a PNG, or nil if that map is not wanted.
-func (e *exporter) texture(t tile) ([]byte, error) {
+// tileTexture returns a tile of the colour map as a PNG, or nil if that map is not wanted.
+func (e *exporter) tileTexture(t tile) ([]byte, error) {
 	if !slices.Contains(e.plan.Maps, colourMap) {
 		return nil, nil
 	}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/framesize"
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/relief"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -51,7 +51,11 @@ func (s Shot) Probe() error {
 // CheckRoom finds whether there is the memory to draw a terrain of this size.
 func (s Shot) CheckRoom(snapshot *sim.Snapshot) error {
 	width, height := s.sizeFor(snapshot)
-	return relief.CheckRoom(snapshot, relief.View(s.View), width, height)
+	if err := cmp.Or(framesize.Check(width, height), s.Check()); err != nil {
+		return err
+	}
+	f := framesize.Frame{Snapshot: snapshot, Width: width, Height: height, Zoom: s.Zoom, TopDown: s.TopDown}
+	return f.CheckMemory(f.Bytes(f.Texels(0)), 0)
 }
 
 // withRenderer runs use on a new goroutine, as the caller's may hold an engine's OpenGL context.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/relief"
+	"github.com/gully/gully/internal/surface/material"
 )
 
 // Plan is the layout of a request's files for a terrain of some shape. It needs no heights.
@@ -138,8 +138,8 @@ func (p *Plan) isFloatMap(name string) bool {
 func (p *Plan) mapTiles(name string) (pictures [][]tile) {
 	switch {
 	case name == splatMap && p.engine.separateWeights:
-		for _, material := range relief.Materials(p.palette()) {
-			pictures = append(pictures, p.tiles(name+"_"+material, ".png"))
+		for _, kind := range material.Names(p.palette()) {
+			pictures = append(pictures, p.tiles(name+"_"+kind, ".png"))
 		}
 		return pictures
 	case p.isFloatMap(name):

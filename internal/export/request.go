@@ -13,6 +13,7 @@ import (
 	"github.com/gully/gully/internal/export/ownership"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/surface"
 	"github.com/gully/gully/render"
 )
 
@@ -106,7 +107,7 @@ func (r Request) Layers() (names []string) {
 		}
 	}
 	if r.IsPainted() {
-		names = append(names, render.DefaultView().Layers()...)
+		names = append(names, surface.Layers()...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/heightmap/raster"
-	"github.com/gully/gully/internal/relief"
+	"github.com/gully/gully/internal/surface"
 )
 
 // exporter is an export that is under way.
@@ -25,7 +25,7 @@ type exporter struct {
 	terrain  Terrain
 	heights  grid.Map // with the cell size of the files
 	place    raster.Place
-	surface  *relief.Surface // nil until a map needs it
+	texture  *surface.Texture // nil until a map needs it
 	latest   *mapImage
 	splat    *mapImage // if it was painted with the colour map
 	files    *atomicfile.Set

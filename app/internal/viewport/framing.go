@@ -2,7 +2,7 @@ package viewport
 
 import (
 	"github.com/gully/gully/internal/document"
-	"github.com/gully/gully/internal/relief"
+	"github.com/gully/gully/internal/surface/material"
 	"github.com/gully/gully/sim"
 )
 
@@ -46,7 +46,7 @@ func headroom(state *document.State) float64 {
 
 // paletteFor keeps snow off a plain that has no mountains yet, as a palette spans whatever heights there are.
 func paletteFor(state *document.State, palette string) string {
-	if !document.IsPlain(state.Recipe) || relief.Materials(palette)[3] != "snow" {
+	if !document.IsPlain(state.Recipe) || material.Names(palette)[3] != "snow" {
 		return palette
 	}
 	if low, top := state.Snapshot.Range(); top-low < (headroom(state)-low)/10 {

@@ -1,0 +1,58 @@
+package render
+
+import (
+	"encoding/binary"
+	"image"
+	"math"
+
+	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/surface/colour"
+	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/render/internal/space"
+)
+
+// abyss is the colour far below the horizon.
+var abyss = colour.Hex(0x181b21)
+
+// haze is the colour of the horizon, which distant ground fades to.
+func (s *scene) haze() colour.RGB {
+	if s.isLandscape() {
+		return colour.Hex(s.palette.Haze)
+	}
+	return colour.Hex(0x707884)
+}
+
+// backdrop is the colour behind row y of a 3D frame: sky above the horizon, and haze that darkens below it.
+func (s *scene) backdrop(y int, haze colour.RGB) [3]uint8 {
+	up := 1 - 2*(float64(y)+0.5)/float64(s.size.Height)
+	degrees := float32(math.Atan(up/space.Focal)*180/math.Pi - s.view.Pitch) // above the horizon
+	white := colour.New(1, 1, 1)
+	if degrees > 0 {
+		return colour.Exact.Bytes(haze.Times(white.Mix(colour.New(0.22, 0.4, 0.8), degrees/(degrees+12))))
+	}
+	haze = haze.Times(white.Mix(colour.New(0.75, 0.88, 1), f32.Ease(-degrees/20)))
+	return colour.Exact.Bytes(abyss.Mix(haze, 1/(1+degrees*degrees/200*(1-degrees/14))))
+}
+
+// addBackdrop makes a 3D frame opaque. Doing it here is quicker than in a software driver.
+func addBackdrop(frame *image.RGBA, s *scene, workers *pool.Pool) {
+	haze := s.haze()
+	workers.Rows(s.size.Height, s.size.Width, func(_, from, to int) {
+		for y := from; y < to; y++ {
+			back := s.backdrop(y, haze)
+			opaque := binary.LittleEndian.Uint32([]uint8{back[0], back[1], back[2], 255})
+			for row := frame.Pix[y*frame.Stride:][:4*s.size.Width]; len(row) >= 4; row = row[4:] {
+				switch gap := 255 - uint32(row[3]); gap {
+				case 0:
+				case 255:
+					binary.LittleEndian.PutUint32(row, opaque)
+				default:
+					for i, value := range back {
+						row[i] = uint8(min(uint32(row[i])+(uint32(value)*gap+127)/255, 255))
+					}
+					row[3] = 255
+				}
+			}
+		}
+	})
+}
