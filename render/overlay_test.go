@@ -16,7 +16,7 @@ func TestAnOverlayTintsTheWhiteOfItsMaskAndKeepsTheRelief(t *testing.T) {
 	defer r.Close()
 	// The ridge runs east, and the mask is white on its eastern half.
 	ridge := wetland{cellSize: 20, ground: func(_, y float64) float64 { return 500 - 12*math.Abs(y) }}
-	eastern := field(wetCells, wetCells, 1, func(x, _ float64) float64 { return min(max(x, 0), 1) }).Values
+	eastern := gridOf(wetCells, wetCells, 1, func(x, _ float64) float64 { return min(max(x, 0), 1) }).Values
 	draw := func(overlay string, mask []float32) *image.RGBA {
 		view.Overlay = overlay
 		s := ridge.scene(view, wetCells)

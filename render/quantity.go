@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/surface"
 	"github.com/gully/gully/internal/surface/colour"
@@ -14,14 +15,7 @@ import (
 	"github.com/gully/gully/render/internal/legend"
 )
 
-var (
-	slopeColours   = colour.NewRamp(0xf0f2e4, 0xb5dba0, 0xf2dd6e, 0xf29e4a, 0xd9523c, 0x96246a, 0x3f1a66)
-	flowColours    = colour.NewRamp(0xeeeadb, 0xd3e4c4, 0x84ccbe, 0x35a0c4, 0x1f62b0, 0x14308a, 0x0b1550)
-	wearColours    = colour.NewRamp(0xeeebe4, 0xf7d08a, 0xf0934a, 0xd14a32, 0x7e1430)
-	depositColours = colour.NewRamp(0xeeebe4, 0xc3e09a, 0x62bb80, 0x1f8a88, 0x174a78)
-	waterColours   = colour.NewRamp(0xe8e4da, 0x9fd4e0, 0x4aa0d0, 0x2262b0, 0x102a6c)
-	changeColours  = colour.NewRamp(0x8a1226, 0xd4553c, 0xf4b08a, 0xf0eeea, 0x96c6e0, 0x3f88c0, 0x123f80)
-)
+var slopeColours = colour.NewRamp(0xf0f2e4, 0xb5dba0, 0xf2dd6e, 0xf29e4a, 0xd9523c, 0x96246a, 0x3f1a66)
 
 // seaColour is in none of the ramps.
 var seaColour = colour.Hex(0x56626e)
@@ -38,25 +32,41 @@ func (s *scene) quantity(workers *pool.Pool) (*legend.Scale, []float32) {
 		return c, s.terrain.Ground.Values
 	case "slope":
 		return &legend.Scale{Title: "Slope (degrees)", High: 60, Clipped: true, Colours: slopeColours}, nil
-	case "flow":
+	case field.Flow.Name:
 		return s.drainedArea(workers)
 	}
+	return s.layerQuantity(field.Layer(s.view.Show))
+}
+
+// layerQuantity shows a layer as the table of fields says, on a scale that is fitted to the anchor's values.
+func (s *scene) layerQuantity(f *field.Field) (*legend.Scale, []float32) {
 	values, fitted := s.shownLayer(), s.anchor.shownLayer()
-	switch s.view.Show {
-	case "water":
-		deepest := max(float64(slices.Max(fitted)), 1)
+	c := &legend.Scale{Title: f.Label, Colours: colour.NewRamp(f.Colours...)}
+	if f.Unit != "" {
+		c.Title += " (" + f.Unit + ")"
+	}
+	powerAbove := func(least float64) float64 {
+		return math.Pow(10, math.Ceil(math.Log10(max(float64(slices.Max(fitted)), least))))
+	}
+	switch {
+	case f == field.Water: // a lake can be hundreds of times as deep as its river
+		c.Logarithmic = true
+		c.Low, c.High = 0.01, powerAbove(1)
 		if s.terrain.Water != nil {
 			values = s.terrain.WithSeaBed().Depths
 		}
-		high := math.Pow(10, math.Ceil(math.Log10(deepest)))
-		return &legend.Scale{Title: "Water depth (m)", Low: 0.01, High: high, Logarithmic: true, Colours: waterColours}, values
-	case "wear":
-		return &legend.Scale{Title: "Wear (m)", High: typicalLimit(fitted), Clipped: true, Colours: wearColours}, values
-	case "deposit":
-		return &legend.Scale{Title: "Deposit (m)", High: typicalLimit(fitted), Clipped: true, Colours: depositColours}, values
+	case f.Scale == field.Logarithmic:
+		c.Logarithmic = true
+		c.High = powerAbove(0.1)
+		c.Low = c.High / 1e4
+	default:
+		c.Clipped = true
+		c.High = typicalLimit(fitted)
+		if f.Scale == field.Signed {
+			c.Low = -c.High
+		}
 	}
-	limit := typicalLimit(fitted)
-	return &legend.Scale{Title: "Change in height (m)", Low: -limit, High: limit, Clipped: true, Colours: changeColours}, values
+	return c, values
 }
 
 // shownLayer is all 0 if the snapshot lacks it.
@@ -71,10 +81,10 @@ func (s *scene) shownLayer() []float32 {
 func (s *scene) drainedArea(workers *pool.Pool) (*legend.Scale, []float32) {
 	const squareKilometre = 1e6
 	ground := s.terrain.Ground
-	title := "Flow"
-	flow := gridmath.With(ground, s.terrain.Recorded("flow"))
+	title := field.Flow.Label
+	flow := gridmath.With(ground, s.terrain.Recorded(field.Flow.Name))
 	if flow.Values == nil {
-		title = "Flow, estimated"
+		title += ", estimated"
 		side := min(s.terrain.Side(), cmp.Or(2*s.draftSide, surface.MaxSites))
 		flow = gridmath.Resample(s.ctx, s.terrain.Top(), side, workers)
 		flow.Values = water.EstimateFlow(flow)
@@ -89,9 +99,10 @@ func (s *scene) drainedArea(workers *pool.Pool) (*legend.Scale, []float32) {
 	for i := range areas {
 		areas[i] *= float32(flow.CellSize / size)
 	}
-	title += ": area drained (" + unit + ")"
-	c := &legend.Scale{Title: title, Low: cell / size, High: whole / size, Logarithmic: true, Colours: flowColours}
-	return c, areas
+	return &legend.Scale{
+		Title: title + ": area drained (" + unit + ")", Colours: colour.NewRamp(field.Flow.Colours...),
+		Low: cell / size, High: whole / size, Logarithmic: true,
+	}, areas
 }
 
 // typicalLimit is a round number that bounds 99% of the values other than 0, so that a few pits do not pale the rest.

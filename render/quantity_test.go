@@ -9,14 +9,15 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render/internal/legend"
 )
 
-// field has x and y in metres from its middle cell.
-func field(width, height int, cellSize float64, f func(x, y float64) float64) grid.Map {
+// gridOf has x and y in metres from its middle cell.
+func gridOf(width, height int, cellSize float64, f func(x, y float64) float64) grid.Map {
 	m := grid.Map{Width: width, Height: height, CellSize: cellSize, Values: make([]float32, width*height)}
 	for i := range m.Values {
 		m.Values[i] = float32(f(float64(i%width-width/2)*cellSize, float64(i/width-height/2)*cellSize))
@@ -29,7 +30,7 @@ func showing(show string, layer func(x, y float64) float64) *scene {
 	view := clayMap()
 	view.Show = show
 	s := wetland{cellSize: 20, ground: func(_, _ float64) float64 { return 5 }}.scene(view, 4*wetCells)
-	values := field(wetCells, wetCells, 1, layer).Values
+	values := gridOf(wetCells, wetCells, 1, layer).Values
 	s.terrain.Layer = func(string) []float32 { return values }
 	return s
 }
@@ -57,11 +58,7 @@ func TestALegendHasRoundTicksThatSpanTheValues(t *testing.T) {
 		{"flow", func(_, _ float64) float64 { return 0 }, "Flow, estimated: area drained (km²): 1 0.1 0.01 0.001"},
 	} {
 		testbed.Must(r.draw(showing(c.show, c.layer)))
-		words := []string{r.still.scale.Title + ":"}
-		for _, tick := range r.still.scale.Ticks() {
-			words = append(words, tick.Label)
-		}
-		if got := strings.Join(words, " "); got != c.want {
+		if got := legendText(r); got != c.want {
 			t.Errorf("the legend reads %q, want %q", got, c.want)
 		}
 	}
@@ -95,4 +92,35 @@ func TestLevelGroundHasTheColourOfItsValueInTheLegend(t *testing.T) {
 			t.Errorf("%s: the legend is %v at %g, and the ground %v", show, got, c.value, frame.RGBAAt(128, 20))
 		}
 	}
+}
+
+func TestALayerThatIsAddedToTheTableIsShownWithALegend(t *testing.T) {
+	r := NewTopDown()
+	defer r.Close()
+	table := field.All
+	defer func() { field.All = table }()
+	for scale, want := range map[field.Scale]string{
+		field.Linear:      "Ice (kg): 0 2 4 6 ≥8",
+		field.Signed:      "Ice (kg): −5 0 5",
+		field.Logarithmic: "Ice (kg): 10 1 0.1 0.01 0.001",
+	} {
+		ice := &field.Field{Name: "ice", Label: "Ice", Unit: "kg", Scale: scale, Colours: []uint32{0x000000, 0xff0000}}
+		field.All = append(slices.Clone(table), ice)
+		s := showing("ice", func(_, _ float64) float64 { return 7 })
+		if err := s.view.Check(); err != nil || !slices.Equal(s.view.Layers(), []string{"ice"}) {
+			t.Fatalf("the view wants %v, and its check says %v", s.view.Layers(), err)
+		}
+		ground := testbed.Must(r.draw(s)).RGBAAt(128, 20)
+		if got := legendText(r); got != want || ground.R < 200 || ground.G > 10 {
+			t.Errorf("the ground is %v; the legend reads %q, want %q", ground, got, want)
+		}
+	}
+}
+
+func legendText(r *Renderer) string {
+	words := []string{r.still.scale.Title + ":"}
+	for _, tick := range r.still.scale.Ticks() {
+		words = append(words, tick.Label)
+	}
+	return strings.Join(words, " ")
 }

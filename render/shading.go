@@ -3,6 +3,7 @@ package render
 import (
 	"math"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/internal/surface/f32"
@@ -97,7 +98,7 @@ func (m *litMap) quantityShader(s *scene, side int, workers *pool.Pool) func(*li
 	sun := s.sun()
 	perUnit := 1 / (high - low)
 	land := s.terrain.Land()
-	hidesSea := s.view.Show != "water" || land.FlatSea // which has no depth to show
+	hidesSea := s.view.Show != field.Water.Name || land.FlatSea // which has no depth to show
 	return func(r *litRow) {
 		for x, east := range r.east {
 			var value float32

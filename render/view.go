@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/framesize"
 	"github.com/gully/gully/internal/surface"
 	"github.com/gully/gully/internal/surface/material"
@@ -63,7 +64,14 @@ func Palettes() []string { return material.Palettes() }
 // Shows lists what a view can show: "terrain", in the colours of its palette, and then the quantities that
 // have a legend, such as "slope" and "flow". More may be added.
 func Shows() []string {
-	return []string{showTerrain, "height", "slope", "flow", "wear", "deposit", "water", "change"}
+	// These keep their places in menus and help. The table's other layers follow them.
+	names := []string{showTerrain, "height", "slope", "flow", "wear", "deposit", "water", "change"}
+	for _, f := range field.Layers() {
+		if f.Colours != nil && !slices.Contains(names, f.Name) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 // Check reports a value that is out of range, or a name that is not known.
@@ -113,13 +121,12 @@ func (v View) checkFrame(snapshot *sim.Snapshot, width, height int) error {
 func isEmpty(s *sim.Snapshot) bool { return s == nil || len(s.Heightmap().Values) == 0 }
 
 // Layers names those to ask [sim.Engine.Snapshot] for. Without them, flow and sediment are estimated
-// from the heights, wear, deposit and change are 0, and there is no overlay.
+// from the heights, any other layer is 0, and there is no overlay.
 func (v View) Layers() (names []string) {
-	switch v.Show {
-	case "", showTerrain:
+	if v.Show == "" || v.Show == showTerrain {
 		names = surface.Layers()
-	case "flow", "wear", "deposit", "change":
-		names = []string{v.Show}
+	} else if f := field.Layer(v.Show); f != nil && f != field.Water { // which every snapshot has
+		names = []string{f.Name}
 	}
 	if v.Overlay != "" {
 		names = append(names, v.Overlay+maskSuffix)

@@ -116,7 +116,7 @@ func (e *exporter) writeFloats(name string, tiles []tile) error {
 	}
 	e.report(tiles, p.unit)
 	var options heightmap.Options
-	if !isLayer(name) {
+	if p.unit != metres {
 		options.OtherUnit = p.unit
 	}
 	return e.writeGrid(m, tiles, options)

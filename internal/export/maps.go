@@ -1,11 +1,13 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"slices"
+	"strings"
 
 	"github.com/gully/gully/internal/export/derived"
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/surface"
 	"github.com/gully/gully/internal/surface/material"
 	"github.com/gully/gully/render"
@@ -20,6 +22,9 @@ const (
 	splatMap     = "splat"
 )
 
+// metres is the unit of the float maps that a reader may take for heights.
+const metres = "metres"
+
 // MapNames lists what can be written beside the heights: the layers of a run, and then what any terrain has.
 func MapNames() []string {
 	return append(sim.Layers(), slopeMap, normalMap, occlusionMap, colourMap, splatMap)
@@ -27,8 +32,6 @@ func MapNames() []string {
 
 // Maps is [MapNames] when the program starts.
 var Maps = MapNames()
-
-func isLayer(name string) bool { return slices.Contains(sim.Layers(), name) }
 
 // mapSource is a map's values, and how they become pixels.
 type mapSource struct {
@@ -58,7 +61,7 @@ func (e *exporter) sourceOf(name string) (mapSource, error) {
 	case colourMap, splatMap:
 		return e.materialSource(name)
 	}
-	return e.layerSource(name)
+	return e.layerSource(field.Layer(name))
 }
 
 // grey makes a greyscale map. shade turns a value into a share of white.
@@ -88,28 +91,37 @@ func toLevel(share float64, white uint16) uint16 {
 	return 0
 }
 
-// layerSource has flow, which spans many powers of ten, on a logarithmic scale.
-func (e *exporter) layerSource(name string) (mapSource, error) {
+// layerSource shades a layer on the scale that the table of fields gives it, up to its greatest value.
+func (e *exporter) layerSource(f *field.Field) (mapSource, error) {
 	m := e.heights
-	m.Values = e.terrain.Layer(name)
+	m.Values = e.terrain.Layer(f.Name)
 	if m.Values == nil {
-		return mapSource{}, fmt.Errorf("there is no %s map without erosion; write it with gully erode", name)
+		return mapSource{}, fmt.Errorf("there is no %s map without erosion; write it with gully erode", f.Name)
 	}
 	span := m.Range()
 	top := max(span.High, -span.Low)
 	scale := max(top, math.SmallestNonzeroFloat32)
-	meaning := fmt.Sprintf("black to white is 0 to %.6g m", top)
+	white := strings.TrimSpace(fmt.Sprintf("%.6g %s", top, f.Unit))
+	meaning := "black to white is 0 to " + white
 	shade := func(value float64) float64 { return value / scale }
-	switch name {
-	case "flow":
-		perLog := 1 / math.Log1p(scale/m.CellSize)
-		meaning += ", as log(1 + flow/cell)"
-		shade = func(value float64) float64 { return math.Log1p(value/m.CellSize) * perLog }
-	case "change":
-		meaning = fmt.Sprintf("black to white is -%.6g to %.6[1]g m", top)
+	switch f.Scale {
+	case field.Logarithmic:
+		knee, name := scale/1e4, fmt.Sprintf("%.6g", scale/1e4) // the scale is nearly linear below it
+		if f == field.Flow {
+			knee, name = m.CellSize, "cell"
+		}
+		perLog := 1 / math.Log1p(scale/knee)
+		meaning += fmt.Sprintf(", as log(1 + %s/%s)", f.Name, name)
+		shade = func(value float64) float64 { return math.Log1p(value/knee) * perLog }
+	case field.Signed:
+		meaning = fmt.Sprintf("black to white is -%.6g to %s", top, white)
 		shade = func(value float64) float64 { return 0.5 + value/(2*scale) }
 	}
-	return e.grey(rowsOf(m.Values, m.Width), "metres", meaning, shade), nil
+	unit := cmp.Or(f.Unit, "plain numbers")
+	if unit == "m" {
+		unit = metres
+	}
+	return e.grey(rowsOf(m.Values, m.Width), unit, meaning, shade), nil
 }
 
 func normalSource(heights derived.Heights, greenSouth bool) mapSource {

@@ -13,9 +13,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gully/gully/internal/export/derived"
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/render"
+	"github.com/gully/gully/sim"
 )
 
 func TestATiltedPlaneHasItsNormalAndSlopeEverywhere(t *testing.T) {
@@ -173,5 +175,35 @@ func TestALayerOfAnotherPaletteIsRemoved(t *testing.T) {
 		r := Request{Path: "a.png", Maps: []string{splatMap}, For: "unreal", Palette: palette}
 		mustWrite(t, r, terrain)
 		expectOnly(t, filesOf(r, terrain)...)
+	}
+}
+
+func TestALayerThatIsAddedToTheTableIsExportedOnItsScale(t *testing.T) {
+	t.Chdir(t.TempDir())
+	table := field.All
+	defer func() { field.All = table }()
+	for scale, want := range map[field.Scale]struct {
+		meaning string
+		shade   float64 // of a tenth of the greatest value
+	}{
+		field.Linear:      {"black to white is 0 to 50 kg", 0.1},
+		field.Signed:      {"black to white is -50 to 50 kg", 0.55},
+		field.Logarithmic: {"black to white is 0 to 50 kg, as log(1 + ice/0.005)", math.Log(1001) / math.Log(10001)},
+	} {
+		field.All = append(slices.Clone(table), &field.Field{Name: "ice", Unit: "kg", Scale: scale})
+		ice := make([]float32, side*side)
+		ice[0], ice[1] = 5, 50
+		terrain := Terrain{Snapshot: testbed.Must(sim.NewSnapshot(hill(40).Heightmap(), map[string][]float32{"ice": ice}))}
+		r := Request{Path: "a.png", Maps: []string{"ice"}}
+		meaning := mustWrite(t, r, terrain).Entries[1].Meaning
+		pix, _, _ := pixelsOf("a_ice.png")
+		shade := (256*float64(pix[0]) + float64(pix[1])) / math.MaxUint16
+		if meaning != want.meaning || math.Abs(shade-want.shade) > 1e-4 || !slices.Equal(r.Layers(), r.Maps) {
+			t.Errorf("it wants %v, says %q, and has %g of white; want %v", r.Layers(), meaning, shade, want)
+		}
+		r.Path = "a.tif"
+		if meaning := mustWrite(t, r, terrain).Entries[1].Meaning; meaning != "kg" {
+			t.Errorf("its floats are %q", meaning)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/export/ownership"
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/surface"
@@ -102,7 +103,7 @@ func (r Request) Check() error {
 // Layers names those that the snapshot should have.
 func (r Request) Layers() (names []string) {
 	for _, name := range r.Maps {
-		if isLayer(name) {
+		if field.Layer(name) != nil {
 			names = append(names, name)
 		}
 	}

@@ -46,5 +46,5 @@ func (e *exporter) waterSource() mapSource {
 	}
 	perLog := 1 / math.Log1p(float64(white)/streamDepth)
 	shade := func(depth float64) float64 { return math.Log1p(depth/streamDepth) * perLog }
-	return e.grey(rowsOf(depths, e.heights.Width), "metres", meaning, shade)
+	return e.grey(rowsOf(depths, e.heights.Width), metres, meaning, shade)
 }

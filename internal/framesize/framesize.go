@@ -5,6 +5,7 @@ package framesize
 import (
 	"fmt"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/surface"
@@ -77,7 +78,7 @@ func (f Frame) Bytes(side int) int64 {
 	pixels, texels := int64(f.Width)*int64(f.Height), area(side)
 	sites := area(min(gridmath.Side(f.ground()), side, surface.MaxSites))
 	need := perPixel*pixels + perTexel*texels + perSite*sites
-	if water := f.Snapshot.Layer("water"); water != nil {
+	if water := f.Snapshot.Layer(field.Water.Name); water != nil {
 		need += perWetTexel*texels + 4*int64(len(water))
 	}
 	if !f.TopDown {

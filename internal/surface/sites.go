@@ -3,6 +3,7 @@ package surface
 import (
 	"context"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/surface/f32"
@@ -84,14 +85,14 @@ func (s *Sites) addLandscape(t *Terrain, heights grid.Map, workers *pool.Pool) {
 	side := s.key.side
 	shrink := func(layer []float32) []float32 { return t.Shrink(gridmath.With(t.Ground, layer), side, workers).Values }
 	var flow, sediment []float32
-	if layer := t.Recorded("flow"); layer != nil {
+	if layer := t.Recorded(field.Flow.Name); layer != nil {
 		flow = shrink(layer)
 		s.flow, s.bed = layer, t.Ground
 	} else {
 		flow = water.EstimateFlow(heights)
 		s.flow, s.bed = flow, heights
 	}
-	if layer := t.Recorded("sediment"); layer != nil {
+	if layer := t.Recorded(field.Sediment.Name); layer != nil {
 		sediment = shrink(layer)
 	}
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/surface/gridmath"
@@ -18,7 +19,7 @@ import (
 )
 
 // Layers names those of a snapshot that materials follow. Without them they are estimated from the heights.
-func Layers() []string { return []string{"flow", "sediment"} }
+func Layers() []string { return []string{field.Flow.Name, field.Sediment.Name} }
 
 // Terrain is a snapshot, with what is worked out from it on first use.
 type Terrain struct {
@@ -38,7 +39,7 @@ type Terrain struct {
 func New(snapshot *sim.Snapshot, landscape *material.Palette, span grid.Range, anchor *Terrain) *Terrain {
 	t := &Terrain{
 		Snapshot: snapshot, Layer: snapshot.Layer, Ground: grid.Map(snapshot.Heightmap()),
-		Water: snapshot.Layer("water"), landscape: landscape,
+		Water: snapshot.Layer(field.Water.Name), landscape: landscape,
 	}
 	t.anchor = cmp.Or(anchor, t)
 	t.Top = sync.OnceValue(t.addWater)

@@ -7,8 +7,8 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// field has x and y in metres from its middle cell.
-func field(width, height int, cellSize float64, f func(x, y float64) float64) grid.Map {
+// gridOf has x and y in metres from its middle cell.
+func gridOf(width, height int, cellSize float64, f func(x, y float64) float64) grid.Map {
 	m := grid.Map{Width: width, Height: height, CellSize: cellSize, Values: make([]float32, width*height)}
 	for i := range m.Values {
 		m.Values[i] = float32(f(float64(i%width-width/2)*cellSize, float64(i/width-height/2)*cellSize))
@@ -30,7 +30,7 @@ func TestTheOpenSkyHasItsClosedForm(t *testing.T) {
 		"slope": {func(x, y float64) float64 { return tan(35) * (0.6*x + 0.8*y) }, (1 + cos) / 2},
 	} {
 		sky := make([]float32, 65)
-		OpenSky(sky, field(65, 65, 3, c.ground), 32, 1, 2)
+		OpenSky(sky, gridOf(65, 65, 3, c.ground), 32, 1, 2)
 		if math.Abs(float64(sky[32])-c.want) > 1e-4 {
 			t.Errorf("on a %s, %.5f of the sky is open, want %.5f", name, sky[32], c.want)
 		}
@@ -39,7 +39,7 @@ func TestTheOpenSkyHasItsClosedForm(t *testing.T) {
 
 func TestAPenumbraLiesBetweenTheShadowsOfTheSunsEdges(t *testing.T) {
 	for _, height := range []float64{30, 120} {
-		cliff, sunny := field(600, 4, 1, func(x, _ float64) float64 { return height / 2 * (1 - math.Copysign(1, x+299.5)) }), make([]uint8, 600*4)
+		cliff, sunny := gridOf(600, 4, 1, func(x, _ float64) float64 { return height / 2 * (1 - math.Copysign(1, x+299.5)) }), make([]uint8, 600*4)
 		CastShadows(t.Context(), sunny, cliff, -1, 0, 25, 1)
 		dark, half, lit := height/tan(25+sunRadius), height/tan(25), height/tan(25-sunRadius)
 		for x := 1; x < 600; x++ {

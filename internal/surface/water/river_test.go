@@ -8,8 +8,8 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// field has x and y in metres from its middle cell.
-func field(width, height int, cellSize float64, f func(x, y float64) float64) grid.Map {
+// gridOf has x and y in metres from its middle cell.
+func gridOf(width, height int, cellSize float64, f func(x, y float64) float64) grid.Map {
 	m := grid.Map{Width: width, Height: height, CellSize: cellSize, Values: make([]float32, width*height)}
 	for i := range m.Values {
 		m.Values[i] = float32(f(float64(i%width-width/2)*cellSize, float64(i/width-height/2)*cellSize))
@@ -19,7 +19,7 @@ func field(width, height int, cellSize float64, f func(x, y float64) float64) gr
 
 func TestAnEstimatedRiverDrainsItsValleyPastSmallPits(t *testing.T) {
 	const side, cell = 65, 10
-	valley := field(side, side, cell, func(x, y float64) float64 {
+	valley := gridOf(side, side, cell, func(x, y float64) float64 {
 		if x == 0 && y == 100 {
 			return -2.5
 		}
@@ -36,10 +36,10 @@ func TestARiverIsAsWideAtAnyResolution(t *testing.T) {
 	const extent, area, texels = 4000.0, 9e7, 512
 	for _, cells := range []int{32, 128, 512, 1536} {
 		cell := extent / float64(cells)
-		ground := field(cells, cells, cell, func(x, y float64) float64 { return math.Abs(x) - y/100 })
-		flow := field(cells, cells, cell, func(x, _ float64) float64 { return area / cell * max(0, 1-math.Abs(x)) })
+		ground := gridOf(cells, cells, cell, func(x, y float64) float64 { return math.Abs(x) - y/100 })
+		flow := gridOf(cells, cells, cell, func(x, _ float64) float64 { return area / cell * max(0, 1-math.Abs(x)) })
 		if cells > 512 { // as local routing leaves it: three cells wide
-			flow = field(cells, cells, cell, func(x, _ float64) float64 { return area / cell / 3 * min(max(2-math.Abs(x/cell), 0), 1) })
+			flow = gridOf(cells, cells, cell, func(x, _ float64) float64 { return area / cell / 3 * min(max(2-math.Abs(x/cell), 0), 1) })
 		}
 		cover, width := make([]uint8, texels*texels), 0.0
 		DrawRivers(cover, texels, ground, flow.Values, area/100)
@@ -59,8 +59,8 @@ func TestARiverIsAsWideAtAnyResolution(t *testing.T) {
 func TestARiverRunsUnbrokenThroughABraidedPlain(t *testing.T) {
 	const side = 128
 	// Its middle has hummocks, and shares the flow among 15 cells.
-	ground := field(side, side, 10, func(x, y float64) float64 { return math.Sin(x)*math.Sin(y/7) - y/100 })
-	flow := field(side, side, 10, func(x, y float64) float64 {
+	ground := gridOf(side, side, 10, func(x, y float64) float64 { return math.Sin(x)*math.Sin(y/7) - y/100 })
+	flow := gridOf(side, side, 10, func(x, y float64) float64 {
 		if math.Abs(y) < 200 && math.Abs(x) < 75 {
 			return 1e5 / 15
 		}
