@@ -153,3 +153,11 @@ func resized[T any](items []T, length int) []T {
 	}
 	return items[:length]
 }
+
+// count compiles to no branch.
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}

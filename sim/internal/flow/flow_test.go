@@ -11,8 +11,6 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-func never() bool { return false }
-
 // eachNetwork floods rough, terraced ground, which is full of lakes and flats, and large enough for bands and tiles.
 func eachNetwork(t *testing.T, test func(t *testing.T, n *Network)) {
 	const width, height = 203, 150
@@ -27,7 +25,7 @@ func eachNetwork(t *testing.T, test func(t *testing.T, n *Network)) {
 			t.Run(fmt.Sprint(name, " ", sea), func(t *testing.T) {
 				state := terrain.NewState(width, height, metres, 1, terrain.Edges(edges), sea, nil)
 				n := New(terrain.New(state, terrain.Machine{Pool: workers, AVX2: simd.AVX2()}))
-				n.Flood(never)
+				n.Flood(Never)
 				test(t, n)
 			})
 		}
@@ -66,8 +64,8 @@ func TestEveryLoadReachesBaseLevel(t *testing.T) {
 		for _, multiple := range []bool{false, true} {
 			const each = 1000
 			loads, arrived := make([]int64, len(n.Level)), make([]int64, n.ground.Pool.Size())
-			n.Route(multiple, never)
-			n.Downstream(never, func(b *Batch) {
+			n.Route(multiple, Never)
+			n.Downstream(Never, func(b *Batch) {
 				var handed [BatchSize]int64
 				for i, cell := range b.Cells {
 					if n.isLand(cell) {

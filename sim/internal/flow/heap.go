@@ -15,11 +15,3 @@ func (h *Heap) Pop() (height, number int32) {
 	key, _ := (*heap.Min[uint64, struct{}])(h).Pop()
 	return int32(key>>32) ^ -1<<31, int32(key)
 }
-
-// count compiles to no branch.
-func count(yes bool) int {
-	if yes {
-		return 1
-	}
-	return 0
-}

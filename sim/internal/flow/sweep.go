@@ -35,6 +35,9 @@ type Batch struct {
 	queue  []int32
 }
 
+// Never is the giveUp of work that always runs to its end.
+func Never() bool { return false }
+
 // eachTile shares a round's tiles among the threads. Only one of them asks whether to give up, and a job may ask through stop.
 func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, t *tile, stop func() bool)) (done bool) {
 	var stopped atomic.Bool

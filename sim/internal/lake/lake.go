@@ -70,7 +70,7 @@ func Lift(g *terrain.Terrain, full bool) *Lifted {
 
 func flooded(g *terrain.Terrain) *flow.Network {
 	network := flow.New(g)
-	network.Flood(func() bool { return false })
+	network.Flood(flow.Never)
 	return network
 }
 

@@ -14,13 +14,13 @@ import (
 //go:embed portable.glsl
 var GLSL string
 
-// RsqrtGuess less half a float's bits is within 3.5% of its inverse square root.
-const RsqrtGuess = 0x5f375a86
+// rsqrtGuess less half a float's bits is within 3.5% of its inverse square root.
+const rsqrtGuess = 0x5f375a86
 
 // Rsqrt is 1/√x to a relative error of 5e-6, by two steps of Newton's method. It is large but finite at 0.
 func Rsqrt(x float32) float32 {
 	half := 0.5 * x
-	y := math.Float32frombits(RsqrtGuess - math.Float32bits(x)>>1)
+	y := math.Float32frombits(rsqrtGuess - math.Float32bits(x)>>1)
 	y *= 1.5 - float32(half*y*y)
 	return y * (1.5 - float32(half*y*y))
 }
@@ -110,3 +110,19 @@ func Greatest(a, b float32) float32 {
 
 // Clamp holds a value between low and high.
 func Clamp(value, low, high float32) float32 { return Least(Greatest(value, low), high) }
+
+// Log2 is the binary logarithm of x above 0, to within 2e-4. It is exact at powers of two.
+func Log2(x float32) float32 {
+	bits := math.Float32bits(x)
+	t := math.Float32frombits(bits&0x7fffff|0x3f800000) - 1
+	bend := 0.43807325 + float32(t*(-0.23669342+float32(t*0.0803073)))
+	return float32(int32(bits>>23)-127) + t + float32(float32(t*(1-t))*bend)
+}
+
+// Exp2 is 2 to a power within ±126, to a relative error of 1e-5.
+func Exp2(x float32) float32 {
+	whole := float32(math.Floor(float64(x)))
+	t := x - whole
+	bend := 0.3069967 + float32(t*(0.0654446+float32(t*0.0136862)))
+	return math.Float32frombits(math.Float32bits(1+t-float32(float32(t*(1-t))*bend)) + uint32(int32(whole)<<23))
+}

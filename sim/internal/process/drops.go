@@ -19,8 +19,7 @@ var dropsSource string
 
 // NewDropKernel returns a kernel that can use drops.glsl, and calls a function for each of the drops, which come in rows.
 func NewDropKernel(name, source, function string) *terrain.Kernel {
-	const scattered = 8 // a drop's reads and writes each miss the cache
-	return terrain.NewKernel(name, dropsSource+source+"void invocation(int x, int y) { "+function+"(y * dispatchColumns + x); }").Weighing(scattered)
+	return terrain.NewKernel(name, dropsSource+source+terrain.Main(function+"(y * dispatchColumns + x)"))
 }
 
 // Shares holds each drop's part of a cell by the number of drops on it. Integer division is exact on any GPU.

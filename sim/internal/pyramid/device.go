@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	//go:embed hold.glsl
+	//go:embed anchor.glsl
 	holdSource string
-	//go:embed field.glsl
+	//go:embed planes.glsl
 	fieldSource string
 	//go:embed prepare.glsl
 	prepareSource string

@@ -16,9 +16,9 @@ var (
 	//go:embed masked.glsl
 	maskedSource string
 
-	passKernel   = terrain.NewKernel("slide", kernelSource+"void invocation(int x, int y) { settle(x, y, faces(index(x, y))); }")
-	maskedKernel = terrain.NewKernel("masked slide", kernelSource+maskedSource+"void invocation(int x, int y) { settle(x, y, maskedFaces(index(x, y))); }").Weighing(3)
-	gaugeKernel  = terrain.NewKernel("steepest", kernelSource+"void invocation(int x, int y) { steepest(x, y); }")
+	passKernel   = terrain.NewKernel("slide", kernelSource+terrain.Main("settle(x, y, faces(index(x, y)))"))
+	maskedKernel = terrain.NewKernel("masked slide", kernelSource+maskedSource+terrain.Main("settle(x, y, maskedFaces(index(x, y)))")).Weighing(3)
+	gaugeKernel  = terrain.NewKernel("steepest", kernelSource+terrain.Main("steepest(x, y)"))
 )
 
 type devicePasser struct {

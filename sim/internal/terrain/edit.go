@@ -1,7 +1,6 @@
 package terrain
 
 import (
-	"math"
 	"slices"
 )
 
@@ -11,8 +10,8 @@ const deepest = -maxHeight / 2
 // Editor changes the heights of a state in main memory, with their sediment, and books that as edited. No turn may be open.
 type Editor struct {
 	*State
-	// Eroding keeps the ground within what the lock allows. Otherwise the lock keeps the new heights.
-	Eroding bool
+	// eroding keeps the ground within what the lock allows. Otherwise the lock keeps the new heights.
+	eroding bool
 	row     []float32
 }
 
@@ -22,20 +21,7 @@ func (t *Terrain) Edit(eroding bool) *Editor {
 	if t.risen != 0 {
 		t.Record()
 	}
-	return &Editor{State: &t.State, Eroding: eroding}
-}
-
-// Holds reports whether the quantum allows heights in a range of metres.
-func (s *State) Holds(low, high float64) bool {
-	return (max(low, s.seaLevel)-s.Datum)/s.Quantum > deepest && (high-s.Datum)/s.Quantum < maxHeight
-}
-
-// Widen makes the quantum coarser, so that it holds a range of metres and more. No material may be in transit.
-func (t *Terrain) Widen(low, high float64) {
-	t.MoveTo(nil)
-	t.Account(false)
-	_, excess := math.Frexp(max(high-t.Datum, t.Datum-max(low, t.seaLevel)) / t.Quantum / (maxHeight / 8))
-	t.requantise(max(excess, 0))
+	return &Editor{State: &t.State, eroding: eroding}
 }
 
 // WriteRow sets some of the map's heights, from the cell (x, y) on. The state must hold them.
@@ -50,14 +36,14 @@ func (e *Editor) WriteRow(x, y int, metres []float32) {
 }
 
 func (e *Editor) set(x, y int, metres float32) {
-	cell, at, units := e.Index(e.inset+x, e.inset+y), y*e.Width+x, e.Sea
+	cell, at, units := e.Cell(x, y), y*e.Width+x, e.Sea
 	if metres >= e.shore {
 		units = max(e.units(float64(metres)), e.Sea+1)
 	}
-	if e.Eroding && e.Bedrock[cell] == Held {
+	if e.eroding && e.Bedrock[cell] == Held {
 		return
 	}
-	if e.Eroding && e.HasLock() {
+	if e.eroding && e.HasLock() {
 		floor, ceiling := e.Bounds(cell)
 		units = max(min(max(units, floor), ceiling), e.Sea+1)
 	}
@@ -74,7 +60,7 @@ func (e *Editor) set(x, y int, metres float32) {
 	if e.Bedrock[cell] == Held {
 		e.ownFirst()[at] = metres
 	}
-	if e.HasLock() && !e.Eroding {
+	if e.HasLock() && !e.eroding {
 		m := e.ownLock()
 		m.start[at] = metres
 		if e.Bedrock[cell] != Held && m.anchor[cell] != units {
@@ -127,7 +113,7 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 		*land++
 	}
 	e.ceiling = max(e.ceiling, int64(units))
-	if e.HasLock() && !e.Eroding {
+	if e.HasLock() && !e.eroding {
 		anchor := &e.ownLock().anchor[cell]
 		*anchor = min(max(*anchor+rise, e.Sea+1), maxHeight)
 		if wasSea {

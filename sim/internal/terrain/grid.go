@@ -44,8 +44,10 @@ type Grid struct {
 	inset      int     // the live position of the map's first cell, on both axes
 }
 
-func newGrid(width, height int, edges Edges) Grid {
-	g := Grid{Width: width, Height: height, Edges: edges, inset: map[Edges]int{Open: margin, Fixed: -1}[edges]}
+// NewGrid lays out a map that has no heights yet.
+func NewGrid(width, height int, cellSize float64, edges Edges) *Grid {
+	g := &Grid{Width: width, Height: height, CellSize: cellSize, Edges: edges}
+	g.inset = map[Edges]int{Open: margin, Fixed: -1}[edges]
 	g.Columns, g.Rows = width+2*g.inset, height+2*g.inset
 	// A row is an odd number of cache lines, so that a column does not fall into one cache set.
 	// It has a spare cell at its end, which a four-cell load around the last live cell reads.
@@ -109,9 +111,4 @@ func mapRow[T any](g *Grid, cells []T, y int) []T {
 	return cells[g.Index(g.inset, g.inset+y):][:g.Width]
 }
 
-// NewGrid lays out a map that has no heights yet.
-func NewGrid(width, height int, cellSize float64, edges Edges) *Grid {
-	g := newGrid(width, height, edges)
-	g.CellSize = cellSize
-	return &g
-}
+func (g *Grid) onBorder(x, y int) bool { return min(x, y) == 0 || x == g.Width-1 || y == g.Height-1 }

@@ -427,3 +427,231 @@ DATA all00000008<>+8(SB)/8, $0x0000000800000008
 DATA all00000008<>+16(SB)/8, $0x0000000800000008
 DATA all00000008<>+24(SB)/8, $0x0000000800000008
 GLOBL all00000008<>(SB), RODATA|NOPTR, $32
+
+// func holdSeaAVX2(heights *byte, bedrock *byte, n int, sea int32) int64
+// Requires: AVX, AVX2
+TEXT ·holdSeaAVX2(SB), NOSPLIT, $0-40
+	MOVQ         bedrock+8(FP), AX
+	MOVL         sea+24(FP), CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPADDD       all00000001<>+0(SB), Y0, Y1
+	MOVQ         heights+0(FP), CX
+	VPXOR        Y2, Y2, Y2
+	XORQ         DX, DX
+	MOVQ         n+16(FP), BX
+
+loop:
+	VMOVDQU    (CX)(DX*4), Y3
+	VMOVDQU    (AX)(DX*4), Y4
+	VPCMPEQD   allc0000000<>+0(SB), Y4, Y4
+	VPMAXSD    Y1, Y3, Y5
+	VBLENDVPS  Y4, Y0, Y5, Y4
+	VPSUBD     Y4, Y3, Y4
+	VPTEST     Y4, Y4
+	JZ         next
+	VPSUBD     Y4, Y3, Y3
+	VMOVDQU    Y3, (CX)(DX*4)
+	VPSRAD     $0x1f, Y4, Y3
+	VPUNPCKLDQ Y3, Y4, Y3
+	VPADDQ     Y3, Y2, Y2
+	VPSRAD     $0x1f, Y4, Y3
+	VPUNPCKHDQ Y3, Y4, Y3
+	VPADDQ     Y3, Y2, Y2
+
+next:
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, BX
+	JG           loop
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDQ       X2, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDQ       X1, X0, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func holdLockAVX2(heights *byte, bedrock *byte, anchor *byte, leeway *byte, n int, perQuantum uint32) int64
+// Requires: AVX, AVX2
+TEXT ·holdLockAVX2(SB), NOSPLIT, $0-56
+	MOVQ         bedrock+8(FP), AX
+	MOVQ         anchor+16(FP), CX
+	MOVQ         leeway+24(FP), DX
+	MOVL         perQuantum+40(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         heights+0(FP), BX
+	VPXOR        Y1, Y1, Y1
+	XORQ         SI, SI
+	MOVQ         n+32(FP), DI
+
+loop:
+	VMOVDQU    (BX)(SI*4), Y2
+	VMOVDQU    (CX)(SI*4), Y3
+	VMULPS     (DX)(SI*4), Y0, Y4
+	VMINPS     all4e000000<>+0(SB), Y4, Y4
+	VCVTTPS2DQ Y4, Y4
+	VPSUBD     Y4, Y3, Y5
+	VPMAXSD    Y5, Y2, Y5
+	VPADDD     Y4, Y3, Y3
+	VPMINSD    Y3, Y5, Y3
+	VPSUBD     Y3, Y2, Y3
+	VPTEST     Y3, Y3
+	JZ         next
+	VMOVDQU    (AX)(SI*4), Y4
+	VPCMPEQD   allc0000000<>+0(SB), Y4, Y4
+	VPANDN     Y3, Y4, Y3
+	VPSUBD     Y3, Y2, Y2
+	VMOVDQU    Y2, (BX)(SI*4)
+	VPSRAD     $0x1f, Y3, Y2
+	VPUNPCKLDQ Y2, Y3, Y2
+	VPADDQ     Y2, Y1, Y1
+	VPSRAD     $0x1f, Y3, Y2
+	VPUNPCKHDQ Y2, Y3, Y2
+	VPADDQ     Y2, Y1, Y1
+
+next:
+	ADDQ         $0x08, SI
+	SUBQ         $0x08, DI
+	JG           loop
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDQ       X1, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDQ       X1, X0, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+DATA all4e000000<>+0(SB)/8, $0x4e0000004e000000
+DATA all4e000000<>+8(SB)/8, $0x4e0000004e000000
+DATA all4e000000<>+16(SB)/8, $0x4e0000004e000000
+DATA all4e000000<>+24(SB)/8, $0x4e0000004e000000
+GLOBL all4e000000<>(SB), RODATA|NOPTR, $32
+
+// func wearRockAVX2(bedrock *byte, heights *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·wearRockAVX2(SB), NOSPLIT, $0-24
+	MOVQ bedrock+0(FP), AX
+	MOVQ heights+8(FP), CX
+	XORQ DX, DX
+	MOVQ n+16(FP), BX
+
+loop:
+	VMOVDQU (AX)(DX*4), Y0
+	VPMINSD (CX)(DX*4), Y0, Y0
+	VMOVDQU Y0, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	SUBQ    $0x08, BX
+	JG      loop
+	VZEROUPPER
+	RET
+
+// func drainRunoffAVX2(flow *byte, runoff *byte, n int, unit uint32)
+// Requires: AVX, AVX2
+TEXT ·drainRunoffAVX2(SB), NOSPLIT, $0-28
+	MOVQ         flow+0(FP), AX
+	MOVQ         runoff+8(FP), CX
+	MOVL         unit+24(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	XORQ         DX, DX
+	MOVQ         n+16(FP), BX
+
+loop:
+	VMOVDQU   (CX)(DX*4), Y1
+	VPSRLD    $0x10, Y1, Y2
+	VCVTDQ2PS Y2, Y2
+	VMULPS    all47800000<>+0(SB), Y2, Y2
+	VPAND     all0000ffff<>+0(SB), Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VADDPS    Y1, Y2, Y1
+	VMULPS    Y0, Y1, Y1
+	VADDPS    (AX)(DX*4), Y1, Y1
+	VMOVDQU   Y1, (AX)(DX*4)
+	VPXOR     Y1, Y1, Y1
+	VMOVDQU   Y1, (CX)(DX*4)
+	ADDQ      $0x08, DX
+	SUBQ      $0x08, BX
+	JG        loop
+	VZEROUPPER
+	RET
+
+DATA all47800000<>+0(SB)/8, $0x4780000047800000
+DATA all47800000<>+8(SB)/8, $0x4780000047800000
+DATA all47800000<>+16(SB)/8, $0x4780000047800000
+DATA all47800000<>+24(SB)/8, $0x4780000047800000
+GLOBL all47800000<>(SB), RODATA|NOPTR, $32
+
+// func restrainAVX2(moved *byte, heights *byte, anchor *byte, leeway *byte, levels *byte, n int, across int, perQuantum uint32)
+// Requires: AVX, AVX2
+TEXT ·restrainAVX2(SB), NOSPLIT, $0-60
+	MOVQ         across+48(FP), CX
+	MOVL         perQuantum+56(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	XORQ         AX, AX
+	MOVQ         moved+0(FP), DX
+	MOVQ         heights+8(FP), BX
+	MOVQ         anchor+16(FP), SI
+	MOVQ         leeway+24(FP), DI
+	MOVQ         levels+32(FP), R8
+	MOVQ         n+40(FP), R9
+
+loop:
+	VMULPS     (DI)(AX*4), Y0, Y2
+	VMINPS     all4e000000<>+0(SB), Y2, Y2
+	VCVTTPS2DQ Y2, Y2
+	VMOVDQU    (BX)(AX*4), Y3
+	VPSUBD     (SI)(AX*4), Y3, Y3
+	VPADDD     Y3, Y2, Y4
+	VPMAXSD    Y1, Y4, Y4
+	VPSUBD     Y3, Y2, Y2
+	VPMAXSD    Y1, Y2, Y2
+	VMULPS     (DI)(CX*4), Y0, Y3
+	VMINPS     all4e000000<>+0(SB), Y3, Y3
+	VCVTTPS2DQ Y3, Y3
+	VMOVDQU    (BX)(CX*4), Y5
+	VPSUBD     (SI)(CX*4), Y5, Y5
+	VPADDD     Y5, Y3, Y6
+	VPMAXSD    Y1, Y6, Y6
+	VPSUBD     Y5, Y3, Y3
+	VPMAXSD    Y1, Y3, Y3
+	VCVTDQ2PS  (DX)(AX*4), Y5
+	VMOVDQU    (R8)(AX*4), Y7
+	VPAND      all000000ff<>+0(SB), Y7, Y7
+	VMOVDQU    (R8)(CX*4), Y8
+	VPAND      all000000ff<>+0(SB), Y8, Y8
+	VPMINSD    Y8, Y7, Y7
+	VCVTDQ2PS  Y7, Y7
+	VMULPS     all3b808081<>+0(SB), Y7, Y7
+	VMULPS     Y7, Y5, Y5
+	VCVTTPS2DQ Y5, Y5
+	VPMINSD    Y6, Y2, Y2
+	VPSRAD     $0x02, Y2, Y2
+	VPSUBD     Y2, Y1, Y2
+	VPMAXSD    Y2, Y5, Y2
+	VPMINSD    Y3, Y4, Y3
+	VPSRAD     $0x02, Y3, Y3
+	VPMINSD    Y3, Y2, Y2
+	VMOVDQU    Y2, (DX)(AX*4)
+	ADDQ       $0x08, AX
+	ADDQ       $0x08, CX
+	SUBQ       $0x08, R9
+	JG         loop
+	VZEROUPPER
+	RET
+
+DATA all000000ff<>+0(SB)/8, $0x000000ff000000ff
+DATA all000000ff<>+8(SB)/8, $0x000000ff000000ff
+DATA all000000ff<>+16(SB)/8, $0x000000ff000000ff
+DATA all000000ff<>+24(SB)/8, $0x000000ff000000ff
+GLOBL all000000ff<>(SB), RODATA|NOPTR, $32
+
+DATA all3b808081<>+0(SB)/8, $0x3b8080813b808081
+DATA all3b808081<>+8(SB)/8, $0x3b8080813b808081
+DATA all3b808081<>+16(SB)/8, $0x3b8080813b808081
+DATA all3b808081<>+24(SB)/8, $0x3b8080813b808081
+GLOBL all3b808081<>(SB), RODATA|NOPTR, $32

@@ -3,12 +3,14 @@ package terrain
 import (
 	_ "embed"
 	"math"
+
+	"github.com/gully/gully/internal/gpu"
 )
 
 var (
-	//go:embed tally.glsl
+	//go:embed account.glsl
 	tallySource string
-	tallyKernel = NewKernel("tally", SumsGLSL+tallySource).Weighing(pieceRows)
+	tallyKernel = NewKernel("account", SumsGLSL+tallySource).Weighing(pieceRows)
 )
 
 // Ledger accounts for the map's material, in metres of height times cells.
@@ -94,7 +96,7 @@ func (t *Terrain) Account(keepWater bool) {
 	t.refreshRock()
 }
 
-// tally is tally.glsl on the CPU, for n cells.
+// tally is account.glsl on the CPU, for n cells.
 func (t *Terrain) tally(sum *census, first, n int, displace bool) {
 	quantum, done := float32(t.Quantum), t.Vectors(n)
 	heights, before, wear, deposit := t.Heights[first:][:n], t.before[first:][:n], t.wear[first:][:n], t.deposit[first:][:n]
@@ -138,4 +140,15 @@ func Sum(cells []int32) (total int64) {
 		total += int64(height)
 	}
 	return total
+}
+
+// CopyHeights returns a copy of the heights, wherever they are. It borrows the ledger's memory, so it lasts until the next Account,
+// and nothing may have changed since the last.
+func (t *Terrain) CopyHeights() ([]int32, gpu.Buffer) {
+	if t.Device != nil {
+		t.Device.Copy(t.Buffers.before, t.Buffers.Heights, t.Len())
+		return nil, t.Buffers.before
+	}
+	t.Pool.Rows(t.Rows+2, t.Stride, func(_, from, to int) { copy(t.before[from*t.Stride:to*t.Stride], t.Heights[from*t.Stride:]) })
+	return t.before, 0
 }

@@ -1,17 +1,9 @@
 package terrain
 
 import (
-	_ "embed"
-	"math"
 	"slices"
 
 	"github.com/gully/gully/sim/internal/portable"
-)
-
-var (
-	//go:embed lock.glsl
-	lockSource string
-	lockKernel = NewKernel("lock", lockSource)
 )
 
 // BankSlope is how fast leeway grows over free ground, in m/m: the most that a lock adds to the slope beside it.
@@ -79,33 +71,6 @@ func (s *State) Leeway(cell int) float32 { return s.Masks.leeway[cell] }
 func (s *State) Room(cell int, height int32) (below, above int32) {
 	floor, ceiling := s.Bounds(cell)
 	return max(height-floor, 0), max(ceiling-height, 0)
-}
-
-// HoldLock is for a process that changes cells without looking at them. It exports what was laid
-// above the lock's ceiling, and makes up for what was taken from below its floor.
-func (t *Terrain) HoldLock() {
-	switch {
-	case !t.HasLock():
-	case t.Device != nil:
-		t.Dispatch(lockKernel, t.Columns, t.Rows, t.Uniforms(), t.Buffers.Bedrock)
-	default:
-		t.Lost += t.SumRows(func(row int) int64 { return t.holdLock(row, t.Columns) })
-	}
-}
-
-func (t *Terrain) holdLock(row, cells int) (lost int64) {
-	first := t.Vectors(cells)
-	if m := t.Masks; first > 0 {
-		lost = holdLockAVX2(&t.Heights[row], &t.Bedrock[row], &m.anchor[row], &m.leeway[row], first, math.Float32bits(t.perQuantum))
-	}
-	for cell := row + first; cell < row+cells; cell++ {
-		height := t.Heights[cell]
-		if floor, ceiling := t.Bounds(cell); (height < floor || height > ceiling) && t.Bedrock[cell] != Held {
-			proper := min(max(height, floor), ceiling)
-			t.Heights[cell], lost = proper, lost+int64(height-proper)
-		}
-	}
-	return lost
 }
 
 // Confine brings the heights of a state in main memory within what the lock allows. Sediment keeps its depth, and no wear,

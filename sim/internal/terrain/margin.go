@@ -43,12 +43,14 @@ func (s *State) growMargin(lowest, relief int32) {
 func (t *Terrain) copyMargin(coarser *Terrain, carried [][]float32) {
 	scale := float32(coarser.Quantum / t.Quantum)
 	if t.Device != nil {
-		t.Dispatch(marginKernel, t.Columns+2+t.Height, 2*marginDepth, &struct {
+		uniforms := &struct {
 			Uniforms
 			Inheritance
 			oldStride int32
 			scale     float32
-		}{*t.Uniforms(), t.Inheritance, int32(coarser.Stride), scale}, t.Buffers.Bedrock, t.Buffers.base, coarser.Buffers.Heights)
+		}{*t.Uniforms(), t.Inheritance, int32(coarser.Stride), scale}
+		t.Dispatch(marginKernel, t.Columns+2+t.Height, 2*marginDepth, uniforms,
+			t.Buffers.Bedrock, t.Buffers.base, coarser.Buffers.Heights)
 		return
 	}
 	t.Pool.Rows(t.Columns+2+t.Height, 2*marginDepth, func(_, from, to int) {

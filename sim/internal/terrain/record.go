@@ -25,7 +25,8 @@ func (s *State) ForgetFlow() {
 // which spares their kernels the writes. What a cell loses and regains between two calls counts as unchanged.
 func (t *Terrain) Record() {
 	if t.Device != nil {
-		t.Dispatch(recordKernel, t.Columns, t.Rows, t.Uniforms(), t.Buffers.Bedrock, t.Buffers.before, cmp.Or(t.Buffers.Runoff, t.Buffers.Flow), t.Buffers.Flow)
+		b := &t.Buffers
+		t.Dispatch(recordKernel, t.Columns, t.Rows, t.Uniforms(), b.Bedrock, b.before, cmp.Or(b.Runoff, b.Flow), b.Flow)
 	} else {
 		t.SumRows(t.recordRow)
 	}
@@ -35,7 +36,7 @@ func (t *Terrain) Record() {
 
 // recordRow is record.glsl on the CPU.
 func (t *Terrain) recordRow(row int) int64 {
-	heights, bedrock, first := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns], t.Vectors(t.Columns)
+	heights, bedrock, done := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns], t.Vectors(t.Columns)
 	if t.risen != 0 {
 		for x, rock := range bedrock {
 			if rock != Held {
@@ -44,18 +45,18 @@ func (t *Terrain) recordRow(row int) int64 {
 			}
 		}
 	}
-	if first > 0 {
-		wearRockAVX2(&bedrock[0], &heights[0], first)
+	if done > 0 {
+		wearRockAVX2(&bedrock[0], &heights[0], done)
 	}
-	for x := first; x < len(heights); x++ {
+	for x := done; x < len(heights); x++ {
 		bedrock[x] = min(bedrock[x], heights[x])
 	}
 	if unit := t.RunoffUnit; unit != 0 {
 		runoff, flow := t.Runoff[row:][:t.Columns], t.Flow[row:][:t.Columns]
-		if first > 0 {
-			drainRunoffAVX2(&flow[0], &runoff[0], first, math.Float32bits(unit))
+		if done > 0 {
+			drainRunoffAVX2(&flow[0], &runoff[0], done, math.Float32bits(unit))
 		}
-		for x := first; x < len(runoff); x++ {
+		for x := done; x < len(runoff); x++ {
 			flow[x], runoff[x] = flow[x]+float32(float32(uint32(runoff[x]))*unit), 0
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-//go:embed lay.glsl
+//go:embed refinement.glsl
 var laySource string
 
 // Refinement is a terrain in the making, on a finer grid and on the coarser one's machine. It gets its memory
@@ -29,55 +29,51 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 	old, span := t.survey(), source.Range()
 	low, high := min(t.metres(old.low), span.Low), max(t.metres(old.high), span.High)
 	state := newScale(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high)
-	a := &Refinement{Terrain: Terrain{State: state, Machine: t.Machine}, coarser: t, source: source}
-	a.Datum = float64(float32(a.Datum)) // which shaders can subtract
-	a.placeSea()
-	if a.Edges == Fixed || span.Low < float64(a.shore) {
-		a.first = source.Values
+	r := &Refinement{Terrain: Terrain{State: state, Machine: t.Machine}, coarser: t, source: source}
+	r.Datum = float64(float32(r.Datum)) // which shaders can subtract
+	r.placeSea()
+	if r.Edges == Fixed || span.Low < float64(r.shore) {
+		r.first = source.Values
 	}
-	if sculpted && !math.IsInf(a.seaLevel, 0) {
-		a.first, a.owned.first = slices.Clone(source.Values), true
+	if sculpted && !math.IsInf(r.seaLevel, 0) {
+		r.first, r.owned.first = slices.Clone(source.Values), true
 	}
-	a.Lifted, a.Lakes, a.Inheritance = t.Lifted, t.Lakes, a.inheritance(t.Width, t.Height)
+	r.Lifted, r.Lakes, r.Inheritance = t.Lifted, t.Lakes, r.inheritance(t.Width, t.Height)
 	for axis, tilt := range t.tilt {
-		a.tilt[axis] = int32(float64(tilt) * (t.Quantum / t.CellSize) * (a.CellSize / a.Quantum))
+		r.tilt[axis] = int32(float64(tilt) * (t.Quantum / t.CellSize) * (r.CellSize / r.Quantum))
 	}
 
-	inherited := a.coarseCells()
-	if d := a.Device; d != nil {
-		a.Buffers = Buffers{
-			base:      d.NewBuffer(a.rimLen()),
-			Inherited: d.NewBuffer(inherited), oldDeposit: d.NewBuffer(inherited), counters: d.NewBuffer(2 * counterCount), gauge: d.NewBuffer(2 * sumCount),
-		}
+	if d := r.Device; d != nil {
+		r.newBuffers()
 		for _, f := range groundFields() {
-			*a.Buffers.Of(f) = d.NewBuffer(a.Len())
+			*r.Buffers.Of(f) = d.NewBuffer(r.Len())
 		}
-		return a
+		return r
 	}
-	a.oldFlow, a.oldDeposit, a.base = NewLayer[float32](inherited), NewLayer[float32](inherited), make([]int32, a.rimLen())
-	a.allocate(a.Pool, groundFields()...)
+	r.oldFlow, r.oldDeposit, r.base = NewLayer[float32](r.coarseCells()), NewLayer[float32](r.coarseCells()), make([]int32, r.rimLen())
+	r.allocate(r.Pool, groundFields()...)
 	for _, f := range t.Interpolated() {
-		a.Need(f)
-		a.carried = append(a.carried, a.Floats(f))
+		r.Need(f)
+		r.carried = append(r.carried, r.Floats(f))
 	}
-	a.holdRim()
-	return a
+	r.holdRim()
+	return r
 }
 
 // Inherits returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell. Only one of the two is set.
-func (a *Refinement) Inherits(f *field.Field) ([]float32, gpu.Buffer) {
+func (r *Refinement) Inherits(f *field.Field) ([]float32, gpu.Buffer) {
 	if f == field.Flow {
-		return a.oldFlow, a.Buffers.Inherited
+		return r.oldFlow, r.Buffers.Inherited
 	}
-	return a.oldDeposit, a.Buffers.oldDeposit
+	return r.oldDeposit, r.Buffers.oldDeposit
 }
 
 // Lay sets the cells of the map from (x, y) on, all in metres. Threads may call it at once.
 // carried has a row for each of the coarser terrain's Interpolated fields.
-func (a *Refinement) Lay(x, y int, metres, sediment, wear []float32, carried [][]float32) {
-	cell, n := a.Index(a.inset+x, a.inset+y), len(metres)
-	heights, bedrock, worn := a.Heights[cell:][:n], a.Bedrock[cell:][:n], a.wear[cell:][:n]
-	l, done := laying{float32(a.Datum), a.perQuantum, a.shore, a.Sea}, a.Vectors(n)
+func (r *Refinement) Lay(x, y int, metres, sediment, wear []float32, carried [][]float32) {
+	cell, n := r.Cell(x, y), len(metres)
+	heights, bedrock, worn := r.Heights[cell:][:n], r.Bedrock[cell:][:n], r.wear[cell:][:n]
+	l, done := laying{float32(r.Datum), r.perQuantum, r.shore, r.Sea}, r.Vectors(n)
 	if done > 0 {
 		layAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
 	}
@@ -88,18 +84,18 @@ func (a *Refinement) Lay(x, y int, metres, sediment, wear []float32, carried [][
 			bedrock[i], worn[i] = heights[i]-int32(portable.Least(sediment[i]*l.perQuantum, maxHeight)), wear[i]
 		}
 	}
-	if a.Edges != Fixed && !a.owned.first && len(carried) == 0 {
+	if r.Edges != Fixed && !r.owned.first && len(carried) == 0 {
 		return
 	}
 	for i := range n {
-		if a.Edges == Fixed && a.onBorder(x+i, y) {
+		if r.Edges == Fixed && r.onBorder(x+i, y) {
 			bedrock[i], worn[i] = Held, 0
 		}
-		if bedrock[i] == Held && a.owned.first {
-			a.first[y*a.Width+x+i] = metres[i]
+		if bedrock[i] == Held && r.owned.first {
+			r.first[y*r.Width+x+i] = metres[i]
 		}
 		for n := 0; bedrock[i] != Held && n < len(carried); n++ {
-			a.carried[n][cell+i] = carried[n][i]
+			r.carried[n][cell+i] = carried[n][i]
 		}
 	}
 }
@@ -115,47 +111,46 @@ type laying struct {
 func NewLayKernel(name, source string) *Kernel { return NewKernel(name, SumsGLSL+source+laySource) }
 
 // LayBy is Lay on the device, for the whole map. The uniforms embed the terrain's.
-func (a *Refinement) LayBy(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
-	a.Dispatch(kernel, a.Stride, a.Rows+2, uniforms, append([]gpu.Buffer{a.Buffers.Bedrock, a.Buffers.wear}, buffers...)...)
+func (r *Refinement) LayBy(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
+	r.Dispatch(kernel, r.Stride, r.Rows+2, uniforms, append([]gpu.Buffer{r.Buffers.Bedrock, r.Buffers.wear}, buffers...)...)
 }
 
 // ReleaseCoarser takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes it.
 // The ledger counts metres times cells, and what a terrain has gained over its source on the same grid.
-func (a *Refinement) ReleaseCoarser(source grid.Map) {
-	old := a.coarser
-	if a.Edges == Open {
-		a.copyMargin(old, a.carried)
+func (r *Refinement) ReleaseCoarser(source grid.Map) {
+	old := r.coarser
+	if r.Edges == Open {
+		r.copyMargin(old, r.carried)
 	}
-	ratio, last := old.CellSize/a.CellSize, old.survey()
+	ratio, last := old.CellSize/r.CellSize, old.survey()
 	ratio *= ratio
-	a.closed = old.ledger(&last).times(ratio)
-	a.closed.Resampled -= float64(ratio * old.gain(&last.census, source))
+	r.closed = old.ledger(&last).times(ratio)
+	r.closed.Resampled -= float64(ratio * old.gain(&last.census, source))
 	old.Close()
-	*old, a.coarser = Terrain{}, nil
+	*old, r.coarser = Terrain{}, nil
 }
 
 // Complete returns the terrain. layMasks may call SetMasks, but on a device not with a lock.
 // edited is what strokes have added to the source on this grid, beyond what they had on the coarser one.
-func (a *Refinement) Complete(edited float64, layMasks func(*State)) *Terrain {
-	t := &a.Terrain
+func (r *Refinement) Complete(edited float64, layMasks func(*State)) *Terrain {
+	t := &r.Terrain
 	t.RefreshRim()
 	t.refreshRock()
 	if d := t.Device; d != nil {
 		for _, f := range laterFields() {
 			*t.Buffers.Of(f) = d.NewBuffer(t.Len())
 		}
-		d.Copy(t.Buffers.before, t.Buffers.Heights, t.Len())
 	} else {
-		t.openAccount(t.Pool)
+		t.allocate(t.Pool, laterFields()...)
 	}
-	now := t.survey()
-	t.mapLand, t.marginLand, t.firstMargin, t.ceiling = now.land, now.marginLand, now.marginVolume, int64(now.highest)
+	t.CopyHeights()
+	now := t.countLand()
 	layMasks(&t.State)
 	if t.Device != nil {
 		t.sendCounters()
 		t.attachMasks()
 	}
-	t.closed.Resampled += t.gain(&now.census, a.source) + t.Confine()
+	t.closed.Resampled += t.gain(&now.census, r.source) + t.Confine()
 	t.closed.Edited += edited
 	return t
 }
@@ -187,9 +182,7 @@ func (t *Terrain) gain(c *census, source grid.Map) float64 {
 // isHeld is for a cell of the map. On a device, no brush may have moved the coast.
 func (t *Terrain) isHeld(x, y int) bool {
 	if t.Device == nil {
-		return t.Bedrock[t.Index(t.inset+x, t.inset+y)] == Held
+		return t.Bedrock[t.Cell(x, y)] == Held
 	}
 	return t.first[y*t.Width+x] < t.shore || t.Edges == Fixed && t.onBorder(x, y)
 }
-
-func (g *Grid) onBorder(x, y int) bool { return min(x, y) == 0 || x == g.Width-1 || y == g.Height-1 }

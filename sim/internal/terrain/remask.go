@@ -29,7 +29,7 @@ func (s *State) catch(m *Masks) {
 		}
 	}
 	for y := range s.Height {
-		row, cell := m.start[y*s.Width:][:s.Width], s.Index(s.inset, s.inset+y)
+		row, cell := m.start[y*s.Width:][:s.Width], s.Cell(0, y)
 		s.ReadRow(0, y, row)
 		for x := range row {
 			if !tighter(cell + x) {
@@ -54,6 +54,6 @@ type Locks struct{ *State }
 // ReadRow gives some cells of the map, from (x, y) on.
 func (l Locks) ReadRow(x, y int, out []float32) {
 	for i := range out {
-		out[i] = Share(White - l.Masks.At(l.Index(l.inset+x+i, l.inset+y)).Freedom)
+		out[i] = Share(White - l.Masks.At(l.Cell(x+i, y)).Freedom)
 	}
 }

@@ -60,7 +60,8 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		workers = pool.New(1)
 	}
 	span := grid.Map{Width: width, Height: height, Values: metres}.Range()
-	t := &Terrain{State: newScale(width, height, cellSize, edges, sea, span.Low, span.High), Machine: Machine{Pool: workers, AVX2: simd.AVX2()}}
+	t := &Terrain{Machine: Machine{Pool: workers, AVX2: simd.AVX2()}}
+	t.State = newScale(width, height, cellSize, edges, sea, span.Low, span.High)
 	s := &t.State
 	s.allocate(workers, groundFields()...)
 	workers.Rows(height, width, func(_, from, to int) {
@@ -93,9 +94,9 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 	s.holdRim()
 	t.SumRows(s.bareRow)
 	s.surroundBedrock()
-	s.openAccount(workers)
-	now := t.survey()
-	s.mapLand, s.marginLand, s.firstMargin, s.ceiling = now.land, now.marginLand, now.marginVolume, int64(now.highest)
+	s.allocate(workers, laterFields()...)
+	t.CopyHeights()
+	t.countLand()
 	return s
 }
 
@@ -103,8 +104,8 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 func newScale(width, height int, cellSize float64, edges Edges, sea, low, high float64) State {
 	low, high = max(low, sea), max(high, sea)
 	_, exponent := math.Frexp(max(high-low, cellSize/1024))
-	s := State{Grid: newGrid(width, height, edges)}
-	s.CellSize, s.seaLevel = cellSize, sea
+	s := State{Grid: *NewGrid(width, height, cellSize, edges)}
+	s.seaLevel = sea
 	s.setQuantum(math.Ldexp(1, exponent-reliefBits))
 	s.Datum = math.Round((low+high)/2/s.Quantum) * s.Quantum
 	s.placeSea()
@@ -142,10 +143,4 @@ func (s *State) bareRow(row int) int64 {
 		}
 	}
 	return 0
-}
-
-// openAccount makes the layers that count from the present heights.
-func (s *State) openAccount(workers *pool.Pool) {
-	s.allocate(workers, laterFields()...)
-	workers.Rows(s.Rows+2, s.Stride, func(_, from, to int) { copy(s.before[from*s.Stride:to*s.Stride], s.Heights[from*s.Stride:]) })
 }

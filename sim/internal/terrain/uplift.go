@@ -1,12 +1,16 @@
 package terrain
 
 import (
+	_ "embed"
 	"math"
-	"slices"
+	"sync/atomic"
 )
 
-// maxHeight leaves room for kernels to add up four differences of height in an int32.
-const maxHeight = 1 << 28
+var (
+	//go:embed uplift.glsl
+	liftSource string
+	liftKernel = NewKernel("lift", liftSource)
+)
 
 // Risen books an uplift that a process has added to the height of all live land. MakeRoom must have allowed for it.
 // With masks, Lift does both.
@@ -49,48 +53,66 @@ func (t *Terrain) Raise(owed *float64) {
 // HasRisen reports whether there has been any uplift.
 func (s *State) HasRisen() bool { return s.Lifted != 0 || s.uplifted != 0 || s.closed.Uplifted != 0 }
 
-// HasRoom reports whether the land can rise by that many metres as it is.
-func (s *State) HasRoom(metres float64) bool { return float64(s.ceiling)+metres/s.Quantum < maxHeight }
+// lift is an uplift of rounds·White + rest units. The shader reads it as uniforms.
+type lift struct {
+	rounds, rest int32
+	phase        int32 // the units so far, modulo White: it carries each level's fraction of a unit to the next lift
+	risen        float32
 
-// MakeRoom lets the land rise by that many metres, and may make the quantum coarser for it. No material may be in transit.
-func (t *Terrain) MakeRoom(metres float64) {
-	if t.HasRoom(metres) {
-		return
-	}
-	t.Account(false)
-	t.OnHost(func() {
-		t.ceiling = int64(slices.Max(t.Heights))
-		_, excess := math.Frexp((float64(t.ceiling) + metres/t.Quantum) / (maxHeight / 2))
-		t.requantise(max(excess, 0))
-	})
+	columns, rows, stride, hidden, masks int32
 }
 
-// requantise drops the lowest bits of each height. It also moves the account, which counts in units, into metres.
-func (t *Terrain) requantise(bits int) {
-	t.closed, t.Lost, t.eroded, t.deposited, t.uplifted = t.Ledger(), 0, 0, 0, 0
-	oldQuantum, oldSea, oldVolume := t.Quantum, t.Sea, t.survey().volume
-	t.setQuantum(math.Ldexp(t.Quantum, bits))
-	t.placeSea()
-	scale := math.Ldexp(1, -bits)
-	rounded := func(units int32) int32 { return int32(math.Round(float64(units) * scale)) }
-	t.base = slices.Clone(t.base)
-	convert := func(layer []int32) {
-		for i, height := range layer {
-			switch {
-			case height > oldSea:
-				layer[i] = max(rounded(height), t.Sea+1)
-			case height != Held:
-				layer[i] = t.Sea
+// Lift raises the land of a terrain with masks, each cell by its share of that many units. MakeRoom must have allowed for it.
+func (t *Terrain) Lift(units int32) {
+	if units == 0 {
+		return
+	}
+	l := &lift{
+		rounds: units / White, rest: units % White, phase: int32(math.Mod(math.Floor(t.Lifted/t.Quantum), White)),
+		columns: int32(t.Columns), rows: int32(t.Rows), stride: int32(t.Stride), hidden: int32(max(t.inset, 0)), masks: t.MasksAt(),
+	}
+	t.Lifted, t.ceiling = t.Lifted+float64(float64(units)*t.Quantum), t.ceiling+int64(units)
+	l.risen = t.Rock().Risen
+	if t.Device != nil {
+		t.Dispatch(liftKernel, t.Columns, t.Rows, l, t.Buffers.Bedrock, t.Buffers.before)
+	} else {
+		t.liftOnHost(l)
+	}
+	t.RefreshRim()
+	t.refreshRock()
+}
+
+// liftOnHost is uplift.glsl on the CPU.
+func (t *Terrain) liftOnHost(l *lift) {
+	var rises [White + 1]int32
+	for level := range int32(len(rises)) {
+		rises[level] = l.rounds*level + (l.phase+l.rest)*level/White - l.phase*level/White
+	}
+	var margin atomic.Int64
+	t.uplifted += t.SumRows(func(row int) int64 {
+		y, locked := row/t.Stride-1, t.HasLock()
+		lift := func(from, to int) (sum int64) {
+			for cell := row + from; cell < row+to; cell++ {
+				if t.Bedrock[cell] == Held {
+					continue
+				}
+				rise := rises[t.Masks.At(cell).Uplift]
+				if locked {
+					_, above := t.Room(cell, t.Heights[cell])
+					rise = min(rise, above)
+				}
+				t.move(cell, rise)
+				sum += int64(rise)
 			}
+			return sum
 		}
-	}
-	for _, layer := range [][]int32{t.Heights, t.Bedrock, t.base} {
-		convert(layer)
-	}
-	t.Masks = t.Masks.reanchored(convert)
-	t.tilt = [2]int32{rounded(t.tilt[0]), rounded(t.tilt[1])}
-	t.refreshRim()
-	copy(t.before, t.Heights)
-	t.closed.Resampled += float64(float64(t.survey().volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
-	t.firstMargin, t.ceiling = t.marginVolume(), int64(slices.Max(t.Heights))
+		hidden := int(l.hidden)
+		if t.inMargin(hidden, y) {
+			margin.Add(lift(0, t.Columns))
+			return 0
+		}
+		margin.Add(lift(0, hidden) + lift(t.Columns-hidden, t.Columns))
+		return lift(hidden, t.Columns-hidden)
+	})
+	t.firstMargin += margin.Load()
 }

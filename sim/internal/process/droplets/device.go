@@ -22,7 +22,7 @@ var (
 	// The weights allow for the last rounds of a shower, in which every drop weighs or changes the wide disc.
 	readKernel  = process.NewDropKernel("droplets read", kernelSource, "readDrop").Weighing(32)
 	writeKernel = process.NewDropKernel("droplets write", kernelSource, "writeDrop").Weighing(64)
-	countKernel = process.NewDropKernel("droplets count", kernelSource, "countDrop")
+	countKernel = process.NewDropKernel("droplets count", kernelSource, "countDrop").Weighing(8)
 )
 
 type deviceShower struct {
@@ -40,8 +40,10 @@ func newDeviceShower(ground *terrain.Terrain, drops []drop) *deviceShower {
 	}
 	if len(drops) > 0 {
 		crowds := make([]int32, ground.Len())
-		for cell, crowd := range countCrowds(&ground.Grid, drops) {
-			crowds[cell] = crowd
+		for _, d := range drops {
+			if d.state == rolling {
+				crowds[ground.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
+			}
 		}
 		device.Write(s.crowds, crowds)
 		device.Write(s.all, terrain.Words(drops))

@@ -190,17 +190,6 @@ func countRolling(drops []drop) (count int64) {
 	return count
 }
 
-// countCrowds returns the number of rolling drops on each cell that has any.
-func countCrowds(grid *terrain.Grid, drops []drop) map[int]int32 {
-	crowds := map[int]int32{}
-	for _, d := range drops {
-		if d.state == rolling {
-			crowds[grid.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
-		}
-	}
-	return crowds
-}
-
 func (s saved) Bytes() int { return 4 * dropWords * len(s.drops) }
 
 func (s saved) InTransit() (load int64) {

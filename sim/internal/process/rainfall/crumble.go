@@ -14,8 +14,8 @@ var (
 	//go:embed crumble.glsl
 	crumbleSource string
 
-	toppleKernel = terrain.NewKernel("rainfall topple", crumbleSource+"void invocation(int x, int y) { topple(x, y); }")
-	rubbleKernel = terrain.NewKernel("rainfall rubble", crumbleSource+"void invocation(int x, int y) { addRubble(x, y); }")
+	toppleKernel = terrain.NewKernel("rainfall topple", crumbleSource+terrain.Main("topple(x, y)"))
+	rubbleKernel = terrain.NewKernel("rainfall rubble", crumbleSource+terrain.Main("addRubble(x, y)"))
 )
 
 // crumbling holds the constants of a pass. The shaders read them as uniforms.

@@ -8,12 +8,11 @@ import (
 
 // Reroute replaces the flow of a terrain in main memory with that of its present ground, and erodes nothing. The network must be freshly flooded.
 func Reroute(ground *terrain.Terrain, network *flow.Network, springs []process.Spring) {
-	never := func() bool { return false }
 	s := &solver{ground: ground, springs: springs, network: network, nodes: make([]flow.Amounts, ground.Len()), loads: make([]int64, ground.Len())}
 	passed := make([][flow.BatchSize]flow.Amounts, ground.Pool.Size())
-	network.Route(true, never)
+	network.Route(true, flow.Never)
 	s.rain()
-	network.Downstream(never, func(b *flow.Batch) {
+	network.Downstream(flow.Never, func(b *flow.Batch) {
 		network.Split(b)
 		for i, cell := range b.Cells {
 			passed[b.Part][i] = s.nodes[cell]

@@ -90,7 +90,7 @@ func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (
 	if !network.Downstream(giveUp, s.gather) || !network.Upstream(giveUp, s.lower) {
 		return false
 	}
-	network.Downstream(func() bool { return false }, s.carry)
+	network.Downstream(flow.Never, s.carry)
 	for i := range s.desks {
 		g.Lost, s.desks[i].lost = g.Lost+s.desks[i].lost, 0
 	}

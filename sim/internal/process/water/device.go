@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	//go:embed sheet.glsl
+	//go:embed shared.glsl
 	sheetSource string
 	//go:embed faces.glsl
 	facesSource string
@@ -22,9 +22,9 @@ var (
 	rainSource string
 
 	facesKernel   = terrain.NewKernel("water faces", sheetSource+facesSource).Weighing(4)
-	cellsKernel   = terrain.NewKernel("water cells", sheetSource+cellsSource+"void invocation(int x, int y) { exchange(x, y); }").Weighing(2)
-	paceKernel    = terrain.NewKernel("water pace", sheetSource+cellsSource+"void invocation(int x, int y) { pace(index(x, y)); }")
-	settleKernel  = terrain.NewKernel("water settle", sheetSource+cellsSource+"void invocation(int x, int y) { settle(index(x, y)); }")
+	cellsKernel   = terrain.NewKernel("water cells", sheetSource+cellsSource+terrain.Main("exchange(x, y)")).Weighing(2)
+	paceKernel    = terrain.NewKernel("water pace", sheetSource+cellsSource+terrain.Main("pace(index(x, y))"))
+	settleKernel  = terrain.NewKernel("water settle", sheetSource+cellsSource+terrain.Main("settle(index(x, y))"))
 	springsKernel = terrain.NewKernel("water springs", sheetSource+springsSource)
 	rainKernel    = terrain.NewKernel("water rain", sheetSource+rainSource)
 )
@@ -46,7 +46,7 @@ func newDeviceSheet(ground *terrain.Terrain, m motion) *deviceSheet {
 	return s
 }
 
-// buffers are the bindings of sheet.glsl, and then those of one kernel.
+// buffers are the bindings of shared.glsl, and then those of one kernel.
 func (s *deviceSheet) buffers(own ...gpu.Buffer) []gpu.Buffer {
 	return append([]gpu.Buffer{s.ground.Buffers.Water, s.load, s.faces, s.discharge}, own...)
 }

@@ -3,6 +3,7 @@ package water
 import (
 	"math"
 
+	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
@@ -123,6 +124,20 @@ func (t *turn) Step() {
 	if span < t.span {
 		t.elapsed = t.seconds
 	}
+}
+
+// fillLakes raises the water in each hollow to where it spills.
+func fillLakes(g *terrain.Terrain) {
+	g.OnHost(func() {
+		network := flow.New(g)
+		network.Flood(flow.Never)
+		g.SumRows(func(row int) int64 {
+			for cell := row; cell < row+g.Columns; cell++ {
+				g.Water[cell] = max(g.Water[cell], float32(float64(network.Level[cell]-g.Heights[cell])*g.Quantum))
+			}
+			return 0
+		})
+	})
 }
 
 // look chooses the time step.

@@ -3,41 +3,13 @@ package terrain
 import (
 	_ "embed"
 	"math"
-
-	"github.com/gully/gully/internal/gpu"
 )
-
-// pieceRows is how many cells of a column one invocation takes, in shaders that add up. It spares them most atomic sums.
-const pieceRows = 32
-
-// SumsGLSL defines PIECE_ROWS, and `plus`, which adds an int to a sum for count64. It needs Uniforms.
-//
-//go:embed sums.glsl
-var SumsGLSL string
 
 var (
-	//go:embed census.glsl
+	//go:embed stats.glsl
 	censusSource string
-	censusKernel = NewKernel("census", SumsGLSL+censusSource).Weighing(pieceRows)
+	censusKernel = NewKernel("stats", SumsGLSL+censusSource).Weighing(pieceRows)
 )
-
-// Pieces is the rows of a dispatch whose invocations each take PIECE_ROWS cells of a column.
-func Pieces(rows int) int { return (rows + pieceRows - 1) / pieceRows }
-
-// Sums runs a kernel with counters of its own, which begin at 0, waits, and returns them.
-func (t *Terrain) Sums(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) [sumCount]int64 {
-	var sums [sumCount]int64
-	t.Device.Write(t.Buffers.gauge, Words(sums[:]))
-	t.Device.Dispatch(t.formOf(kernel), columns, rows, uniforms, append([]gpu.Buffer{t.Buffers.Heights, t.Buffers.gauge}, buffers...)...)
-	t.Device.Read(t.Buffers.gauge, Words(sums[:]))
-	return sums
-}
-
-// sumCount is the most sums that a kernel can have.
-const sumCount = 9
-
-// fromPeak decodes what a shader gave to `peak`.
-func fromPeak(sum int64) int32 { return int32(sum) ^ math.MinInt32 }
 
 // census describes some cells, in units. The assembly reads it by name.
 type census struct {
@@ -64,8 +36,10 @@ type survey struct {
 func (t *Terrain) survey() survey {
 	if t.Device != nil {
 		outside := max(-t.inset, 0)
-		sums := t.Sums(censusKernel, t.Columns+2*outside, Pieces(t.Rows+2*outside), t.Uniforms(), t.Buffers.Bedrock, t.Buffers.before)
-		return survey{census{sums[0], sums[1], sums[2], sums[3], ^fromPeak(sums[4]), fromPeak(sums[5])}, sums[6], sums[7], fromPeak(sums[8])}
+		columns, rows := t.Columns+2*outside, t.Rows+2*outside
+		sums := t.Sums(censusKernel, columns, Pieces(rows), t.Uniforms(), t.Buffers.Bedrock, t.Buffers.before)
+		cells := census{sums[0], sums[1], sums[2], sums[3], ^fromPeak(sums[4]), fromPeak(sums[5])}
+		return survey{cells, sums[6], sums[7], fromPeak(sums[8])}
 	}
 	hidden := max(t.inset, 0)
 	parts := make([][2]census, t.Pool.Size())
@@ -75,7 +49,7 @@ func (t *Terrain) survey() survey {
 	t.Pool.Rows(t.Height+2*hidden, t.Width, func(part, from, to int) {
 		shown, beyond := nobody, nobody
 		for y := from - hidden; y < to-hidden; y++ {
-			cell, middle := t.Index(t.inset, t.inset+y), &shown
+			cell, middle := t.Cell(0, y), &shown
 			if y < 0 || y >= t.Height {
 				middle = &beyond
 			}
@@ -108,6 +82,15 @@ func (t *Terrain) count(c *census, first, n int) {
 			c.volume, c.land, c.fall, c.rise = c.volume+int64(height), c.land+1, c.fall+max(fall, 0), c.rise+max(-fall, 0)
 		}
 	}
+}
+
+// countLand sets the totals that a new level begins with, and returns its statistics.
+func (t *Terrain) countLand() survey {
+	now := t.survey()
+	t.mapLand, t.marginLand = now.land, now.marginLand
+	t.firstMargin = now.marginVolume
+	t.ceiling = int64(now.highest)
+	return now
 }
 
 // Relief is the map's highest point less its lowest, in metres. The sea counts as its surface.

@@ -1,6 +1,8 @@
 package terrain
 
 import (
+	"sync"
+
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/portable"
 )
@@ -13,7 +15,7 @@ func (t *Terrain) Metres() []float32 {
 
 // ReadRow gives some of the map's heights, from the cell (x, y) on, as Metres does.
 func (s *State) ReadRow(x, y int, out []float32) {
-	cell, at := s.Index(s.inset+x, s.inset+y), y*s.Width+x
+	cell, at := s.Cell(x, y), y*s.Width+x
 	for i, units := range s.Heights[cell:][:len(out)] {
 		out[i] = float32(s.metres(units))
 	}
@@ -78,7 +80,7 @@ func (t *Terrain) NetLayer(f *field.Field) []float32 {
 
 // netRow is a row of NetLayer. Products with the quantum are exact, so fusing changes nothing.
 func (t *Terrain) netRow(f *field.Field, y int, out []float32) {
-	cell, n, quantum, risen := t.Index(t.inset, t.inset+y), len(out), float32(t.Quantum), t.risen
+	cell, n, quantum, risen := t.Cell(0, y), len(out), float32(t.Quantum), t.risen
 	heights, bedrock := t.Heights[cell:][:n], t.Bedrock[cell:][:n]
 	switch {
 	case f == field.Flow && t.storms == 0:
@@ -128,8 +130,32 @@ func (t *Terrain) draw(row func(out []float32, cell, at int)) []float32 {
 	values := NewLayer[float32](t.Width * t.Height)
 	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
-			row(values[y*t.Width:][:t.Width], t.Index(t.inset, t.inset+y), y*t.Width)
+			row(values[y*t.Width:][:t.Width], t.Cell(0, y), y*t.Width)
 		}
 	})
 	return values
+}
+
+// LargestChange returns how far the map lies below and above some heights on its grid at most, in metres. It makes no copy of the map.
+func (t *Terrain) LargestChange(from []float32) (cut, fill float64) {
+	t.fetchHeights()
+	var mutex sync.Mutex
+	t.Pool.Rows(t.Height, t.Width, func(_, first, end int) {
+		var low, high float32
+		row := make([]float32, t.Width)
+		for y := first; y < end; y++ {
+			t.ReadRow(0, y, row)
+			for x, was := range from[y*t.Width:][:t.Width] {
+				if change := row[x] - was; change < low {
+					low = change
+				} else if change > high {
+					high = change
+				}
+			}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		cut, fill = max(cut, -float64(low)), max(fill, float64(high))
+	})
+	return cut, fill
 }

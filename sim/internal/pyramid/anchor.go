@@ -88,7 +88,7 @@ func (a *Anchor) Hold(g *terrain.Terrain, share float64) {
 	}
 }
 
-// holdOnHost is hold.glsl on the CPU.
+// holdOnHost is anchor.glsl on the CPU.
 func (a *Anchor) holdOnHost(g *terrain.Terrain, share float32) {
 	width, rises := a.shrinkX.count(), make([]float32, len(g.Anchor))
 	a.eachShape(g, func(at int, row []float32) {

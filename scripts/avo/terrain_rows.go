@@ -5,11 +5,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func settleRows() {
-	holdRows()
-	recordRows()
-}
-
 func holdRows() {
 	function("holdSeaAVX2", "func(heights, bedrock *byte, n int, sea int32) int64")
 	bedrock, sea := argument("bedrock"), allOf("sea")

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 const (
@@ -52,18 +50,4 @@ func (t *turn) gush(span float64) {
 	for _, s := range t.springs {
 		t.gushes = append(t.gushes, gush{s.cell, float32(s.flow * max(span, leastSpan) / (cell * cell))})
 	}
-}
-
-// fillLakes raises the water in each hollow to where it spills.
-func fillLakes(g *terrain.Terrain) {
-	g.OnHost(func() {
-		network := flow.New(g)
-		network.Flood(func() bool { return false })
-		g.SumRows(func(row int) int64 {
-			for cell := row; cell < row+g.Columns; cell++ {
-				g.Water[cell] = max(g.Water[cell], float32(float64(network.Level[cell]-g.Heights[cell])*g.Quantum))
-			}
-			return 0
-		})
-	})
 }

@@ -12,13 +12,13 @@ import (
 // Softness is the erodibility that the hardness mask leaves. A finer level reads it like a field.
 var Softness = &field.Field{Name: "softness", Storage: field.Derived}
 
-// handedOver are the fields that handover.glsl can read, in its order.
+// handedOver are the fields that nextlevel.glsl can read, in its order.
 var handedOver = []*field.Field{field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, Softness}
 
 var (
-	//go:embed handover.glsl
+	//go:embed nextlevel.glsl
 	handoverSource string
-	handoverKernel = NewKernel("handover", strings.Replace(handoverSource, `#include "inherit.glsl"`, InheritedGLSL, 1))
+	handoverKernel = NewKernel("next level", strings.Replace(handoverSource, `#include "inherit.glsl"`, InheritedGLSL, 1))
 )
 
 // HasHardness reports whether there is a hardness mask.
@@ -27,7 +27,7 @@ func (s *State) HasHardness() bool { return s.Masks != nil && s.Masks.hardening 
 // HandOverRow gives a row of a field for the next level, from main memory. It comes between turns.
 // Heights are in metres, and in the sea those of its floor. Layers are as NetLayer gives them.
 func (t *Terrain) HandOverRow(f *field.Field, y int, out []float32) {
-	cell := t.Index(t.inset, t.inset+y)
+	cell := t.Cell(0, y)
 	switch f {
 	case field.Heights:
 		quantum, datum, bedrock := float32(t.Quantum), float32(t.Datum), t.Bedrock[cell:][:len(out)]
@@ -60,10 +60,12 @@ func (t *Terrain) HandOver(f *field.Field, planes gpu.Buffer, plane, stride int)
 	case field.Deposit:
 		other = b.oldDeposit
 	}
-	t.Dispatch(handoverKernel, t.Width, t.Height, &struct {
+	kind := int32(slices.Index(handedOver, f))
+	uniforms := &struct {
 		Uniforms
 		Inheritance
 		kind, plane, planeStride, storms int32
 		perStorm                         float32
-	}{*t.Uniforms(), t.Inheritance, int32(slices.Index(handedOver, f)), int32(plane), int32(stride), int32(t.storms), t.perStorm()}, b.Bedrock, own, other, planes)
+	}{*t.Uniforms(), t.Inheritance, kind, int32(plane), int32(stride), int32(t.storms), t.perStorm()}
+	t.Dispatch(handoverKernel, t.Width, t.Height, uniforms, b.Bedrock, own, other, planes)
 }

@@ -6,13 +6,15 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// cellKernels are the terrain's own passes.
-func cellKernels() {
+func terrainKernels() {
 	tallyCells()
 	takeCensus()
 	shiftCells()
 	layCells()
 	sampleInherited()
+	holdRows()
+	recordRows()
+	restrain()
 }
 
 func storeExtreme(to operand.Mem, instruction func(...op), vector op) {

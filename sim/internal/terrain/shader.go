@@ -1,0 +1,125 @@
+package terrain
+
+import (
+	_ "embed"
+	"math"
+	"strings"
+
+	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+//go:embed terrain.glsl
+var sharedSource string
+
+// Kernel is a shader in two forms, so that a terrain without masks pays nothing for them.
+type Kernel struct{ plain, masked *gpu.Kernel }
+
+// NewKernel returns a kernel that can use the portable arithmetic and terrain.glsl.
+// Its uniforms must include stride. After it has declared the bedrock, it can include masks.glsl.
+func NewKernel(name, source string) *Kernel {
+	including := func(text string) *gpu.Kernel {
+		return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + strings.Replace(source, `#include "masks.glsl"`, text, 1)}
+	}
+	k := &Kernel{including("#define masks 0\n" + masksSource), including(masksSource)}
+	if *k.masked == *k.plain {
+		k.masked = k.plain
+	}
+	declared = append(declared, k)
+	return k
+}
+
+// Main returns a shader's entry point, which makes one call. The call can use x and y.
+func Main(call string) string { return "void invocation(int x, int y) { " + call + "; }" }
+
+// declared is filled while the packages' variables are initialised.
+var declared []*Kernel
+
+// Shaders names both forms of every kernel, so that a test can find one that the self-check leaves out.
+func Shaders() map[*gpu.Kernel]string {
+	all := map[*gpu.Kernel]string{}
+	for _, k := range declared {
+		all[k.masked] = k.masked.Name + ", with masks"
+		all[k.plain] = k.plain.Name
+	}
+	return all
+}
+
+// Weighing says that an invocation does about as much as a stencil on that many cells, so that large dispatches get narrower bands.
+func (k *Kernel) Weighing(cells int) *Kernel {
+	k.plain.Weight, k.masked.Weight = cells, cells
+	return k
+}
+
+func (s *State) formOf(kernel *Kernel) *gpu.Kernel {
+	if s.Masks != nil {
+		return kernel.masked
+	}
+	return kernel.plain
+}
+
+// dispatch binds the heights at 0, a buffer of counters at 1, and the other buffers from 2 on.
+func (t *Terrain) dispatch(kernel *Kernel, columns, rows int, uniforms any, counters gpu.Buffer, buffers []gpu.Buffer) {
+	bound := append([]gpu.Buffer{t.Buffers.Heights, counters}, buffers...)
+	t.Device.Dispatch(t.formOf(kernel), columns, rows, uniforms, bound...)
+}
+
+// Dispatch runs a kernel with the heights at binding 0, the counters at 1, and the buffers from 2 on.
+func (t *Terrain) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) {
+	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.counters, buffers)
+}
+
+// Gauge runs a kernel on each live cell, waits, and returns the greatest value that it gave to gauge. It cannot count.
+func (t *Terrain) Gauge(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
+	word := []int32{0}
+	t.Device.Write(t.Buffers.gauge, word)
+	t.dispatch(kernel, t.Columns, t.Rows, uniforms, t.Buffers.gauge, buffers)
+	t.Device.Read(t.Buffers.gauge, word)
+	return math.Float32frombits(uint32(word[0]))
+}
+
+// Uniforms describe a terrain to this package's kernels, and to others that embed them.
+type Uniforms struct {
+	columns, rows, stride, inset, mapRows int32
+	mapColumns                            int32
+	datum, perQuantum, shore              float32
+	edges                                 Edges
+	tiltX, tiltY, sea, risen              int32
+	quantum, runoffUnit                   float32
+	offset, displace, masks               int32
+}
+
+// Uniforms hold until the quantum or the uplift changes.
+func (s *State) Uniforms() *Uniforms {
+	return &Uniforms{
+		columns: int32(s.Columns), rows: int32(s.Rows), stride: int32(s.Stride), inset: int32(s.inset), mapRows: int32(s.Height),
+		edges: s.Edges, tiltX: s.tilt[0], tiltY: s.tilt[1], sea: s.Sea, risen: s.risen, quantum: float32(s.Quantum), runoffUnit: s.RunoffUnit,
+		masks: s.MasksAt(), mapColumns: int32(s.Width), datum: float32(s.Datum), perQuantum: s.perQuantum, shore: s.shore,
+	}
+}
+
+// pieceRows is how many cells of a column one invocation takes, in shaders that add up. It spares them most atomic sums.
+const pieceRows = 32
+
+// SumsGLSL defines PIECE_ROWS, and `plus`, which adds an int to a sum for count64. It needs Uniforms.
+//
+//go:embed sums.glsl
+var SumsGLSL string
+
+// Pieces is the rows of a dispatch whose invocations each take PIECE_ROWS cells of a column.
+func Pieces(rows int) int { return (rows + pieceRows - 1) / pieceRows }
+
+// Sums runs a kernel with counters of its own, which begin at 0, waits, and returns them.
+func (t *Terrain) Sums(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) [sumCount]int64 {
+	var sums [sumCount]int64
+	t.Device.Write(t.Buffers.gauge, Words(sums[:]))
+	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.gauge, buffers)
+	t.Device.Read(t.Buffers.gauge, Words(sums[:]))
+	return sums
+}
+
+// sumCount is the most sums that a kernel can have.
+const sumCount = 9
+
+// fromPeak decodes what a shader gave to `peak`.
+func fromPeak(sum int64) int32 { return int32(sum) ^ math.MinInt32 }
