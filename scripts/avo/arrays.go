@@ -26,8 +26,8 @@ func (s sweep) each(body func()) {
 	})
 }
 
-// strips returns arguments that point to arrays, at one index, and a function that moves that on.
-func strips(names ...string) (arrays []operand.Mem, next func()) {
+// arraysAt returns arguments that point to arrays, at one index, and a function that moves that on.
+func arraysAt(names ...string) (arrays []operand.Mem, next func()) {
 	index := asm.GP64()
 	asm.XORQ(index, index)
 	for _, name := range names {

@@ -32,11 +32,11 @@ func droplets() {
 }
 
 // dropBatch is the arguments that the kernels of a step share.
-type dropBatch struct{ r, drops, notes record }
+type dropBatch struct{ r, drops, scratch record }
 
 func batchFunction(name, more string) dropBatch {
-	function(name, "func(r, drops, notes *byte, n int, "+more+")")
-	return dropBatch{record{"rules", argument("r")}, record{"batch", asm.GP64()}, record{"notes", asm.GP64()}}
+	function(name, "func(r, drops, scratch *byte, n int, "+more+")")
+	return dropBatch{record{"rules", argument("r")}, record{"batch", asm.GP64()}, record{"scratch", asm.GP64()}}
 }
 
 // each runs the bodies in turn, each over all the drops, with drops and notes at one register after another.
@@ -44,8 +44,8 @@ func batchFunction(name, more string) dropBatch {
 func (b dropBatch) each(bodies ...func()) {
 	for i, body := range bodies {
 		asm.Load(asm.Param("drops"), b.drops.pointer)
-		asm.Load(asm.Param("notes"), b.notes.pointer)
-		eachRegister(fmt.Sprint("pass", i), body, b.drops, b.notes)
+		asm.Load(asm.Param("scratch"), b.scratch.pointer)
+		eachRegister(fmt.Sprint("pass", i), body, b.drops, b.scratch)
 	}
 	finish()
 }
@@ -63,7 +63,7 @@ func eachRegister(label string, body func(), records ...record) {
 
 // note stores a value, and returns it.
 func (b dropBatch) note(name string, value op) op {
-	store(b.notes.field(name), value)
+	store(b.scratch.field(name), value)
 	return value
 }
 
@@ -89,10 +89,10 @@ func pastCorner(position operand.Mem) op {
 }
 
 // sampleAt is rules.sample, for the four corners north and south. at has the position.
-func sampleAt(at record, west, east []op, base op) (height op, slopeX func() op, slopeY op) {
+func sampleAt(at record, west, east []op, origin op) (height op, slopeX func() op, slopeY op) {
 	u := pastCorner(at.field("x"))
 	northRise, southRise := toFloat(subInt(east[0], west[0])), toFloat(subInt(east[1], west[1]))
-	upper, lower := add(toFloat(subInt(west[0], base)), mul(u, northRise)), add(toFloat(subInt(west[1], base)), mul(u, southRise))
+	upper, lower := add(toFloat(subInt(west[0], origin)), mul(u, northRise)), add(toFloat(subInt(west[1], origin)), mul(u, southRise))
 	v := pastCorner(at.field("y"))
 	slopeY = sub(lower, upper)
 	return add(upper, mul(v, slopeY)), func() op { return add(northRise, mul(v, sub(southRise, northRise))) }, slopeY
@@ -139,7 +139,7 @@ func (b dropBatch) noteCorners(cells operand.Mem, heights, below reg.Register) {
 }
 
 func (b dropBatch) corners() (west, east []op) {
-	at := func(name string) op { return load(b.notes.field(name)) }
+	at := func(name string) op { return load(b.scratch.field(name)) }
 	return []op{at("northWest"), at("southWest")}, []op{at("northEast"), at("southEast")}
 }
 
@@ -152,7 +152,7 @@ func (b dropBatch) noteUnder(bedrock, crowds reg.Register) {
 
 // noteShare is process.Shares of the crowd. The quotient never rounds up to a whole number.
 func (b dropBatch) noteShare() op {
-	crowd := load(b.notes.field("index"))
+	crowd := load(b.scratch.field("index"))
 	share := toFloat(toInt(divide(load(float(oneCell)), toFloat(greatestInt(crowd, bits(1))))))
 	return b.note("share", without(equalInt(crowd, bits(jammed)), mul(share, float(1.0/oneCell))))
 }
@@ -167,12 +167,12 @@ func nearEdge(position, last, margin op) op {
 
 func stopDroplets() {
 	b := batchFunction("stopAVX2", "bedrock, crowds *byte")
-	r, drops, notes, sets := b.r, b.drops, b.notes, record{"notes", argument("notes")}
+	r, drops, scratch, sets := b.r, b.drops, b.scratch, record{"scratch", argument("scratch")}
 	bedrock, crowds := argument("bedrock"), argument("crowds")
 	b.each(func() { b.noteUnder(bedrock, crowds) }, func() {
 		carried, weight := load(drops.field("load")), r.all("wideWeight")
-		odd := or(greaterInt(carried, toInt(mul(r.all("mound"), b.noteShare()))), equalInt(load(bits(heldRock)), notes.field("rock")))
-		amount := without(odd, carried)
+		scalar := or(greaterInt(carried, toInt(mul(r.all("mound"), b.noteShare()))), equalInt(load(bits(heldRock)), scratch.field("rock")))
+		amount := without(scalar, carried)
 
 		// The quotient in float32 is at most 1 off, either way.
 		depth := subInt(toInt(divide(toFloat(amount), toFloat(weight))), bits(1))
@@ -186,8 +186,8 @@ func stopDroplets() {
 		near := func(name, span string) op {
 			return nearEdge(b.note(name, load(drops.field(name))), subInt(r.all(span), bits(1)), margin)
 		}
-		mark(sets, "edgyBits", without(equalInt(amount, zero()), b.note("edgy", or(near("x", "spanX"), near("y", "spanY")))))
-		mark(sets, "oddBits", odd)
+		mark(sets, "borderBits", without(equalInt(amount, zero()), b.note("border", or(near("x", "spanX"), near("y", "spanY")))))
+		mark(sets, "scalarBits", scalar)
 		asm.INCQ(sets.pointer)
 	})
 }
@@ -209,9 +209,9 @@ func senseDroplets() {
 			return binary(asm.VPSLLD)(fromCentres(drops.field(name)), operand.U8(32-cellBits))
 		}
 		eastern := pastHalf("x")
-		base := b.note("base", choose(pastHalf("y"), choose(eastern, east[1], west[1]), choose(eastern, east[0], west[0])))
-		b.note("top", toFloat(subInt(greatestInt(greatestInt(west[0], east[0]), greatestInt(west[1], east[1])), base)))
-		here, slopeX, slopeY := sampleAt(drops, west, east, base)
+		origin := b.note("origin", choose(pastHalf("y"), choose(eastern, east[1], west[1]), choose(eastern, east[0], west[0])))
+		b.note("top", toFloat(subInt(greatestInt(greatestInt(west[0], east[0]), greatestInt(west[1], east[1])), origin)))
+		here, slopeX, slopeY := sampleAt(drops, west, east, origin)
 		b.note("here", here)
 		inertia, pull := r.all("inertia"), r.all("pull")
 		b.note("dx", sub(mul(inertia, drops.field("dx")), mul(slopeX(), pull)))
@@ -231,108 +231,108 @@ func fetcher(cells string, array reg.Register) func() {
 }
 
 func moveDroplets() {
-	const aimless, turnedRound = 1e-14, -0.95
+	const tinySquare, turnedRound = 1e-14, -0.95
 	b := batchFunction("moveAVX2", "next, bedrock, runoff *byte")
-	r, drops, notes := b.r, b.drops, b.notes
+	r, drops, scratch := b.r, b.drops, b.scratch
 	bedrock, runoff := fetcher("cell", argument("bedrock")), fetcher("cell", argument("runoff"))
 	lastX, lastY := subInt(r.all("spanX"), bits(1)), subInt(r.all("spanY"), bits(1))
 	margin := binary(asm.VPSLLD)(greatestInt(r.all("reach"), bits(1)), operand.U8(cellBits))
 	b.each(func() {
 		bedrock()
-		dx, dy := load(notes.field("dx")), load(notes.field("dy"))
+		dx, dy := load(scratch.field("dx")), load(scratch.field("dy"))
 		square := add(mul(dx, dx), mul(dy, dy))
 		slow := greater(r.all("minEnergy"), drops.field("energy"))
-		b.note("odd", or(or(equalInt(load(bits(heldRock)), notes.field("rock")), slow), greater(load(float(aimless)), square)))
+		b.note("scalar", or(or(equalInt(load(bits(heldRock)), scratch.field("rock")), slow), greater(load(float(tinySquare)), square)))
 		b.note("scale", rsqrt(square))
 	}, func() {
 		runoff()
-		dx, dy, energy, scale := load(notes.field("dx")), load(notes.field("dy")), load(drops.field("energy")), load(notes.field("scale"))
+		dx, dy, energy, scale := load(scratch.field("dx")), load(scratch.field("dy")), load(drops.field("energy")), load(scratch.field("scale"))
 		turn := mul(add(mul(dx, drops.field("dx")), mul(dy, drops.field("dy"))), scale)
 		b.note("energy", choose(greater(load(float(turnedRound)), turn), mul(energy, float(0.5)), energy))
 
 		// Only the signs count in these tests.
 		fromX, fromY := load(drops.field("x")), load(drops.field("y"))
-		b.note("edgy", or(nearEdge(fromX, lastX, margin), nearEdge(fromY, lastY, margin)))
+		b.note("border", or(nearEdge(fromX, lastX, margin), nearEdge(fromY, lastY, margin)))
 		x := addInt(fromX, toInt(mul(b.note("dx", mul(dx, scale)), float(oneCell))))
 		y := addInt(fromY, toInt(mul(b.note("dy", mul(dy, scale)), float(oneCell))))
-		odd := b.note("odd", or(or(or(x, subInt(lastX, x)), or(y, subInt(lastY, y))), notes.field("odd")))
-		x, y = b.note("x", choose(odd, fromX, x)), b.note("y", choose(odd, fromY, y))
+		scalar := b.note("scalar", or(or(or(x, subInt(lastX, x)), or(y, subInt(lastY, y))), scratch.field("scalar")))
+		x, y = b.note("x", choose(scalar, fromX, x)), b.note("y", choose(scalar, fromY, y))
 		b.note("index", dropCell(r, subInt(x, bits(oneCell/2)), subInt(y, bits(oneCell/2))))
 	})
 }
 
 func exchangeDroplets() {
 	b := batchFunction("exchangeAVX2", "next, heights *byte")
-	r, drops, notes, heights := b.r, b.drops, b.notes, argument("heights")
+	r, drops, scratch, heights := b.r, b.drops, b.scratch, argument("heights")
 	below := rowBelow(r, heights)
 	north, south := fetcher("corner", heights), fetcher("corner", below)
 	b.each(func() {
-		b.noteCorners(notes.field("index"), heights, below)
-		energy := load(notes.field("energy"))
+		b.noteCorners(scratch.field("index"), heights, below)
+		energy := load(scratch.field("energy"))
 		b.note("speed", mul(energy, rsqrt(energy)))
 	}, func() {
 		north()
 		west, east := b.corners()
-		there, _, _ := sampleAt(notes, west, east, load(notes.field("base")))
+		there, _, _ := sampleAt(scratch, west, east, load(scratch.field("origin")))
 		b.note("there", there)
 	}, func() {
 		south()
-		none, carried, there := zero(), toFloat(drops.field("load")), load(notes.field("there"))
-		fall := b.note("fall", sub(load(notes.field("here")), there))
-		capacity := least(mul(mul(mul(r.all("capacity"), greatest(fall, r.all("minFall"))), notes.field("speed")), r.all("water")), r.all("maxLoad"))
+		none, carried, there := zero(), toFloat(drops.field("load")), load(scratch.field("there"))
+		fall := b.note("fall", sub(load(scratch.field("here")), there))
+		capacity := least(mul(mul(mul(r.all("capacity"), greatest(fall, r.all("minFall"))), scratch.field("speed")), r.all("water")), r.all("maxLoad"))
 		capacity = and(capacity, greater(fall, none))
-		digs, share, spread := greater(capacity, carried), load(notes.field("share")), r.all("spread")
+		digs, share, spread := greater(capacity, carried), load(scratch.field("share")), r.all("spread")
 
-		sediment := mul(mul(toFloat(subInt(load(notes.field("base")), notes.field("rock"))), spread), share)
+		sediment := mul(mul(toFloat(subInt(load(scratch.field("origin")), scratch.field("rock"))), spread), share)
 		wanted := loosen(r, mul(r.all("erosion"), sub(capacity, carried)), sediment)
 		allowed := least(fall, mul(mul(least(greatest(sub(none, there), none), fall), spread), share))
 		b.note("allowed", and(digs, least(wanted, allowed)))
 
-		room := add(sub(greatest(load(notes.field("top")), there), notes.field("here")), r.all("heap"))
-		b.note("laying", without(digs, least(mul(r.all("deposition"), sub(carried, capacity)), mul(room, share))))
+		room := add(sub(greatest(load(scratch.field("top")), there), scratch.field("here")), r.all("maxPile"))
+		b.note("toLay", without(digs, least(mul(r.all("deposition"), sub(carried, capacity)), mul(room, share))))
 	})
 }
 
 func commitDroplets() {
 	b := batchFunction("commitAVX2", "runoff *byte, from, to int32")
-	r, drops, notes := b.r, b.drops, b.notes
+	r, drops, scratch := b.r, b.drops, b.scratch
 	runoff, from, last := argument("runoff"), allOf("from"), subInt(allOf("to"), bits(1))
-	sets := record{"notes", argument("notes")}
+	sets := record{"scratch", argument("scratch")}
 	b.each(func() {
-		odd, carried := signs(load(notes.field("odd"))), load(drops.field("load"))
-		dug := b.note("dug", without(odd, toInt(mul(r.all("perWeight"), notes.field("allowed")))))
-		laid := b.note("laid", without(odd, leastInt(toInt(notes.field("laying")), carried)))
+		scalar, carried := signs(load(scratch.field("scalar"))), load(drops.field("load"))
+		dug := b.note("dug", without(scalar, toInt(mul(r.all("perWeight"), scratch.field("allowed")))))
+		laid := b.note("laid", without(scalar, leastInt(toInt(scratch.field("toLay")), carried)))
 		store(drops.field("load"), subInt(addInt(carried, mulInt(dug, r.all("totalWeight"))), laid))
-		keep := func(name string, value op) { store(drops.field(name), choose(odd, drops.field(name), value)) }
-		keep("energy", add(load(notes.field("energy")), mul(r.all("gravity"), notes.field("fall"))))
-		keep("dx", load(notes.field("dx")))
-		keep("dy", load(notes.field("dy")))
-		x, y := load(notes.field("x")), load(notes.field("y"))
+		keep := func(name string, value op) { store(drops.field(name), choose(scalar, drops.field(name), value)) }
+		keep("energy", add(load(scratch.field("energy")), mul(r.all("gravity"), scratch.field("fall"))))
+		keep("dx", load(scratch.field("dx")))
+		keep("dy", load(scratch.field("dy")))
+		x, y := load(scratch.field("x")), load(scratch.field("y"))
 		b.note("x", load(drops.field("x")))
 		b.note("y", load(drops.field("y")))
 		keep("x", x)
 		keep("y", y)
 
-		mark(sets, "oddBits", odd)
-		mark(sets, "edgyBits", without(equalInt(or(dug, laid), zero()), notes.field("edgy")))
+		mark(sets, "scalarBits", scalar)
+		mark(sets, "borderBits", without(equalInt(or(dug, laid), zero()), scratch.field("border")))
 		mark(sets, "movedBits", or(subInt(y, from), subInt(last, y)))
 		asm.INCQ(sets.pointer)
 
-		b.note("index", without(odd, r.all("runoff")))
+		b.note("index", without(scalar, r.all("runoff")))
 	}, func() {
 		for lane := range lanes {
-			asm.ADDL(laneOf(notes.field("index"), lane).As32(), wordAt(runoff, laneOf(drops.field("cell"), lane)))
+			asm.ADDL(laneOf(scratch.field("index"), lane).As32(), wordAt(runoff, laneOf(drops.field("cell"), lane)))
 		}
 	})
 }
 
 func listDroplets() {
 	b := batchFunction("listAVX2", "discs, corners, packing *byte")
-	drops, notes, packing := b.drops, b.notes, argument("packing")
-	discs, corners := record{"digs", argument("discs")}, record{"lays", argument("corners")}
+	drops, scratch, packing := b.drops, b.scratch, argument("packing")
+	discs, corners := record{"digs", argument("discs")}, record{"deposits", argument("corners")}
 	// pack returns the order that brings the lanes with an amount to the front, and where they go in a list, which grows by them.
 	pack := func(list record, amount op) (order op, at reg.Register) {
-		set, order, at := signsOf(or(equalInt(amount, zero()), notes.field("edgy"))), asm.YMM(), asm.GP64()
+		set, order, at := signsOf(or(equalInt(amount, zero()), scratch.field("border"))), asm.YMM(), asm.GP64()
 		asm.XORL(operand.U32(1<<lanes-1), set.As32())
 		asm.VPMOVZXBD(operand.Mem{Base: packing}.Idx(set, lanes), order)
 		asm.MOVQ(list.field("count"), at)
@@ -346,17 +346,17 @@ func listDroplets() {
 		return subInt(amount, second), second
 	}
 	b.each(func() {
-		dug := load(notes.field("dug"))
+		dug := load(scratch.field("dug"))
 		order, at := pack(discs, dug)
 		store(wordAt(discs.array("cells"), at), permute(order, drops.field("cell")))
 		store(wordAt(discs.array("depths"), at), permute(order, dug))
 
-		laid := load(notes.field("laid"))
+		laid := load(scratch.field("laid"))
 		order, at = pack(corners, laid)
 		store(wordAt(corners.array("cells"), at), permute(order, drops.field("corner")))
 		order = binary(asm.VPERMQ)(order, operand.U8(0xd8)) // as unpacking keeps to each half
-		north, south := split(permute(order, laid), permute(order, pastCorner(notes.field("y"))))
-		u := permute(order, pastCorner(notes.field("x")))
+		north, south := split(permute(order, laid), permute(order, pastCorner(scratch.field("y"))))
+		u := permute(order, pastCorner(scratch.field("x")))
 		for i, name := range []string{"north", "south"} {
 			west, east := split([]op{north, south}[i], u)
 			pairs := operand.Mem{Base: corners.array(name)}.Idx(at, 8)

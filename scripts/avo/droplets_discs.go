@@ -9,7 +9,7 @@ import (
 
 const (
 	widestReach = 7
-	brushStride = 2 * lanes
+	discStride  = 2 * lanes
 )
 
 // digDiscs has a loop for each reach. A disc's north and south halves are alike, so one product serves two rows.
@@ -48,7 +48,7 @@ func digDiscs() {
 			}
 			for i := 0; i < side; i += lanes {
 				taken := register()
-				asm.VPMULLD(operand.Mem{Base: weights, Disp: 4 * (j*brushStride + i)}, depth, taken)
+				asm.VPMULLD(operand.Mem{Base: weights, Disp: 4 * (j*discStride + i)}, depth, taken)
 				for _, row := range rows {
 					at, height := operand.Mem{Base: row, Disp: 4 * i}, register()
 					asm.VMOVDQU(at, height)

@@ -9,16 +9,16 @@ import (
 
 func resistDroplets() {
 	b := batchFunction("resistAVX2", "m *byte")
-	r, drops, notes, m := b.r, b.drops, b.notes, record{"masks", argument("m")}
+	r, drops, scratch, m := b.r, b.drops, b.scratch, record{"masks", argument("m")}
 	excess := func(bed op) op {
 		whole := roundDown(bed)
 		b.note("index", and(toInt(whole), bits(columnSlices-1)))
-		low, high := pairsAt(notes.field("index"), m.array("column"))
+		low, high := pairsAt(scratch.field("index"), m.array("column"))
 		return add(low[0], mul(sub(bed, whole), sub(high[0], low[0])))
 	}
 	b.each(func() {
-		base := load(notes.field("base"))
-		bedrock, erodibility, uplift := leastInt(base, notes.field("rock")), load(float(1)), load(float(0xff))
+		origin := load(scratch.field("origin"))
+		bedrock, erodibility, uplift := leastInt(origin, scratch.field("rock")), load(float(1)), load(float(0xff))
 		unlessNil(m, "levels", func() {
 			levels := wordsAt(drops.field("cell"), wordsOf(m.array("levels")))[0]
 			asm.VMOVAPS(levelOf(levels, upliftBit), uplift)
@@ -30,12 +30,12 @@ func resistDroplets() {
 			shift := wordsAt(drops.field("cell"), wordsOf(m.array("shift")))[0]
 			bed := sub(sub(mul(toFloat(bedrock), rockNumber(m, perUnit)), shift), mul(uplift, rockNumber(m, risen)))
 			bed = withinColumns(bed)
-			span := greatest(mul(rockNumber(m, perUnit), notes.field("fall")), float(1))
+			span := greatest(mul(rockNumber(m, perUnit), scratch.field("fall")), float(1))
 			mean := add(rockNumber(m, mean), mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
 			asm.VMULPS(least(greatest(mean, float(leastErodibility)), float(1)), erodibility, erodibility)
 		})
-		allowed := load(notes.field("allowed"))
-		loose := mul(toFloat(subInt(base, bedrock)), mul(r.all("spread"), notes.field("share")))
+		allowed := load(scratch.field("allowed"))
+		loose := mul(toFloat(subInt(origin, bedrock)), mul(r.all("spread"), scratch.field("share")))
 		b.note("allowed", choose(greater(allowed, loose), add(loose, mul(sub(allowed, loose), erodibility)), allowed))
 	})
 }
@@ -47,30 +47,30 @@ func leewayUnits(m record, metres op) op {
 
 func lockDroplets() {
 	b := batchFunction("lockAVX2", "m, heights *byte")
-	r, drops, notes, m, heights := b.r, b.drops, b.notes, record{"masks", argument("m")}, argument("heights")
+	r, drops, scratch, m, heights := b.r, b.drops, b.scratch, record{"masks", argument("m")}, argument("heights")
 	freedom := func(levels op) op { return mul(toFloat(and(levels, bits(0xff))), float(1.0/0xff)) }
 	b.each(func() {
-		cell := wordsAt(drops.field("cell"), wordsOf(m.array("leeway")), wordsOf(m.array("anchor")), wordsOf(m.array("levels")))
-		below := greatestInt(addInt(leewayUnits(m, cell[0]), subInt(load(notes.field("base")), cell[1])), zero())
-		part := mul(r.all("spread"), notes.field("share"))
-		allowed := b.note("allowed", least(mul(freedom(cell[2]), notes.field("allowed")), mul(toFloat(below), part)))
+		cell := wordsAt(drops.field("cell"), wordsOf(m.array("leeway")), wordsOf(m.array("lockHeights")), wordsOf(m.array("levels")))
+		below := greatestInt(addInt(leewayUnits(m, cell[0]), subInt(load(scratch.field("origin")), cell[1])), zero())
+		part := mul(r.all("spread"), scratch.field("share"))
+		allowed := b.note("allowed", least(mul(freedom(cell[2]), scratch.field("allowed")), mul(toFloat(below), part)))
 		digsBeside := and(greater(r.all("nearLeeway"), cell[0]), greaterInt(toInt(mul(allowed, r.all("perWeight"))), zero()))
-		b.note("odd", or(or(digsBeside, notes.field("edgy")), notes.field("odd")))
+		b.note("scalar", or(or(digsBeside, scratch.field("border")), scratch.field("scalar")))
 
-		laying := load(notes.field("laying"))
+		toLay := load(scratch.field("toLay"))
 		b.note("index", addInt(r.all("stride"), drops.field("corner")))
-		for _, row := range []operand.Mem{drops.field("corner"), notes.field("index")} {
+		for _, row := range []operand.Mem{drops.field("corner"), scratch.field("index")} {
 			pair := func(array reg.Register) [2]op {
 				west, east := pairsAt(row, array)
 				return [2]op{west[0], east[0]}
 			}
-			leeway, anchor, height, levels := pair(m.array("leeway")), pair(m.array("anchor")), pair(heights), pair(m.array("levels"))
+			leeway, anchor, height, levels := pair(m.array("leeway")), pair(m.array("lockHeights")), pair(heights), pair(m.array("levels"))
 			for i := range 2 {
 				above := greatestInt(subInt(addInt(anchor[i], leewayUnits(m, leeway[i])), height[i]), zero())
-				laying = least(laying, least(mul(freedom(levels[i]), notes.field("laying")), mul(toFloat(above), notes.field("share"))))
+				toLay = least(toLay, least(mul(freedom(levels[i]), scratch.field("toLay")), mul(toFloat(above), scratch.field("share"))))
 			}
 		}
-		b.note("laying", laying)
+		b.note("toLay", toLay)
 	})
 }
 
@@ -89,14 +89,14 @@ func eachFree(m record, body func(at func(array reg.Register) operand.Mem, weigh
 		}
 		asm.Label("narrow")
 		asm.ADDQ(stride, first)
-		asm.ADDQ(operand.U8(4*brushStride), weights)
+		asm.ADDQ(operand.U8(4*discStride), weights)
 	})
 }
 
 func weighDisc() {
-	function("weighAVX2", "func(m, heights, weights *byte, first, stride, n int, sign int32) (total, most int32)")
+	function("discWeightAVX2", "func(m, heights, weights *byte, first, stride, n int, sign int32) (total, most int32)")
 	m, heights, sign := record{"masks", argument("m")}, argument("heights"), allOf("sign")
-	anchor, leeway, total, most := m.array("anchor"), m.array("leeway"), zero(), asm.YMM()
+	anchor, leeway, total, most := m.array("lockHeights"), m.array("leeway"), zero(), asm.YMM()
 	lower := func(a op) op { return a.(reg.VecVirtual).AsX() }
 	upper := func(a op) op {
 		half := asm.XMM()

@@ -18,12 +18,12 @@ const (
 func drainage() {
 	findWays("steepestAVX2", false)
 	findWays("descendingAVX2", true)
-	releaseCells()
+	enqueueReceivers()
 	splitWater()
 	passAmounts()
-	descendCells()
-	handLoads()
-	fetchItems()
+	measureSlopes()
+	passLoads()
+	prefetchItems()
 }
 
 func perDistances(name string) op {
@@ -109,9 +109,9 @@ func packWords(v op) op {
 	return words
 }
 
-// releaseCells has no branch: a step's bit is borrowed from what the receiver waits for, and the borrow out of that keeps it in the queue.
-func releaseCells() {
-	function("releaseAVX2", "func(next, cells *byte, n int, ways, waiting *byte, stride int) (added int)")
+// enqueueReceivers has no branch: a step's bit is borrowed from what the receiver waits for, and the borrow out of that keeps it in the queue.
+func enqueueReceivers() {
+	function("enqueueAVX2", "func(next, cells *byte, n int, ways, waiting *byte, stride int) (added int)")
 	next, ways, waiting, added := argument("next"), argument("ways"), newPlane("waiting", 1), asm.GP64()
 	asm.XORQ(added, added)
 	eachListed(func(cell, _ reg.GPVirtual) {
@@ -140,8 +140,8 @@ func totals(a, b, c, d op) op {
 	return sums
 }
 
-// evening is flow.Network.evening, in the lanes of a half.
-func evening(focus, gain op) op {
+// isotropy is flow.Network.isotropy, in the lanes of a half.
+func isotropy(focus, gain op) op {
 	const leastFocus, mostFocus = 0.25, 0.36
 	held, factor := asm.XMM(), asm.XMM()
 	asm.VMAXPS(float(leastFocus), focus, held)
@@ -194,7 +194,7 @@ func splitWater() {
 	asm.VDIVPS(lowHalf(sum), sums, sums)
 	focus := lastOf(sums)
 	asm.VDIVPS(lowHalf(sum), focus, focus)
-	storeDescent(b, i, sums, evening(focus, gain))
+	storeDescent(b, i, sums, isotropy(focus, gain))
 	share := divide(load(operand.Mem{Base: shares}), sum)
 	store(operand.Mem{Base: shares}, share)
 	asm.VMOVDQU(packWords(toInt(mul(share, float(wholeShare)))), operand.Mem{Base: kept})
@@ -207,7 +207,7 @@ func splitWater() {
 }
 
 func passAmounts() {
-	function("passAVX2", "func(b, cells *byte, n int, amounts, to *byte, stride int)")
+	function("passAmountsAVX2", "func(b, cells *byte, n int, amounts, to *byte, stride int)")
 	amounts, to, shares := argument("amounts"), newPlane("to", 16), asm.GP64()
 	asm.LEAQ(record{"Batch", argument("b")}.field("shares"), shares)
 	eachListed(func(cell, _ reg.GPVirtual) {
@@ -227,8 +227,8 @@ func passAmounts() {
 	finish()
 }
 
-func descendCells() {
-	function("descendAVX2", "func(b, cells *byte, n int, kept, level, heights *byte, stride int, gain float32)")
+func measureSlopes() {
+	function("measureSlopesAVX2", "func(b, cells *byte, n int, kept, level, heights *byte, stride int, gain float32)")
 	b, kept, level, heights := record{"Batch", argument("b")}, argument("kept"), newPlane("level", 4), argument("heights")
 	perDistance, gain := perDistances("descendDistance"), floatArgument("gain")
 	eachListed(func(cell, i reg.GPVirtual) {
@@ -241,14 +241,14 @@ func descendCells() {
 		focus := lastOf(sums)
 		asm.VMULPS(float(1.0/wholeShare), focus, focus)
 		asm.VMOVSS(focus, b.field("focus").Idx(i, 4))
-		storeDescent(b, i, sums, evening(focus, gain))
+		storeDescent(b, i, sums, isotropy(focus, gain))
 		asm.ADDQ(operand.U8(16), kept)
 	})
 	finish()
 }
 
-func handLoads() {
-	function("handAVX2", "func(cells *byte, n int, kept, loads, to, ways, offsets *byte, stride int)")
+func passLoads() {
+	function("passLoadsAVX2", "func(cells *byte, n int, kept, loads, to, ways, offsets *byte, stride int)")
 	kept, loads, to, ways, offsets := argument("kept"), argument("loads"), newPlane("to", 8), argument("ways"), argument("offsets")
 	eachListed(func(cell, i reg.GPVirtual) {
 		left, part := asm.GP64(), asm.GP64()
@@ -270,8 +270,8 @@ func handLoads() {
 	asm.RET()
 }
 
-func fetchItems() {
-	function("fetchAVX2", "func(array, cells *byte, n, offset, size int)")
+func prefetchItems() {
+	function("prefetchAVX2", "func(array, cells *byte, n, offset, size int)")
 	array, offset, size := argument("array"), argument("offset"), argument("size")
 	asm.IMULQ(size, offset)
 	asm.ADDQ(offset, array)

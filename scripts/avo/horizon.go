@@ -2,7 +2,7 @@ package main
 
 func horizons() {
 	function("raiseAVX2", "func(highest, near, far *byte, n int, perMetre float32)")
-	arrays, next := strips("highest", "near", "far")
+	arrays, next := arraysAt("highest", "near", "far")
 	perMetre := floatArgument("perMetre")
 	repeat(lanes, func() {
 		store(arrays[0], greatestInt(mul(sub(load(arrays[2]), arrays[1]), perMetre), arrays[0]))
@@ -11,7 +11,7 @@ func horizons() {
 	finish()
 
 	function("admitAVX2", "func(light, horizon *byte, n int, share float32)")
-	arrays, next = strips("light", "horizon")
+	arrays, next = arraysAt("light", "horizon")
 	share := floatArgument("share")
 	repeat(lanes, func() {
 		tangent := load(arrays[1])

@@ -11,7 +11,7 @@ import (
 const (
 	localPitch = 272
 	localPlane = localPitch*localPitch + 16
-	slight     = 1e-6
+	tiny       = 1e-6
 )
 
 var localAround = [8]int{-1, 1, -localPitch, localPitch, -localPitch - 1, localPitch + 1, -localPitch + 1, localPitch - 1}
@@ -27,7 +27,7 @@ func (c cursor) at(name string) operand.Mem { return c.here.field(name) }
 // level is that which the last sink wrote, k cells on.
 func (c cursor) level(k int) operand.Mem { return c.at("level").Offset(4 * (localPlane + k)) }
 
-func (c cursor) isHeld() op { return greaterInt(load(bits(heldRock+1)), c.at("rock")) }
+func (c cursor) isHeld() op { return greaterInt(load(bits(heldRock+1)), c.at("bedrock")) }
 
 func localKernel(name string, body func(c cursor)) {
 	function(name+"AVX2", "func(w, r *byte, side, first, n int)")
@@ -62,22 +62,22 @@ func sums(terms func(k int) (a, b op)) (as, bs [2]op) {
 func weighed(sum [2]op, diagonal float32) op { return add(sum[0], mul(sum[1], float(diagonal))) }
 
 func local() {
-	localKernel("thin", thin)
-	localKernel("swell", func(c cursor) {
+	localKernel("sharpen", sharpen)
+	localKernel("raiseWater", func(c cursor) {
 		top := load(c.from.field("level"))
 		for _, k := range localAround {
 			top = greatestInt(top, c.from.field("level").Offset(4*k))
 		}
-		store(c.to.field("level"), choose(c.isHeld(), c.at("ground"), top))
+		store(c.to.field("level"), choose(c.isHeld(), c.at("heights"), top))
 	})
-	localKernel("sink", func(c cursor) {
+	localKernel("lowerWater", func(c cursor) {
 		low := subInt(load(c.from.field("level")), bits(1))
 		for _, k := range localAround {
 			low = leastInt(low, c.from.field("level").Offset(4*k))
 		}
-		store(c.to.field("level"), greatestInt(addInt(low, bits(1)), c.at("ground")))
+		store(c.to.field("level"), greatestInt(addInt(low, bits(1)), c.at("heights")))
 	})
-	localKernel("survey", surveyReceivers)
+	localKernel("findReceivers", findReceivers)
 	localKernel("gather", gatherArea)
 	localKernel("prepare", prepareCut)
 	localKernel("cut", cut)
@@ -98,9 +98,9 @@ func hardenByStrata() {
 		return add(low, mul(sub(bed, whole), sub(high, low)))
 	}
 	repeat(lanes, func() {
-		rock, perUnit := load(w.field("rock")), s.all("perUnit")
-		fall := sub(mul(recip(greatest(load(w.field("nearness")), float(slight))), w.field("slope")), toFloat(subInt(load(w.field("ground")), rock)))
-		bed := between(sub(sub(mul(toFloat(rock), perUnit), operand.Mem{Base: shift}), s.all("risen")), float(-farthestBed), float(farthestBed))
+		bedrock, perUnit := load(w.field("bedrock")), s.all("perUnit")
+		fall := sub(mul(recip(greatest(load(w.field("nearness")), float(tiny))), w.field("slope")), toFloat(subInt(load(w.field("heights")), bedrock)))
+		bed := between(sub(sub(mul(toFloat(bedrock), perUnit), operand.Mem{Base: shift}), s.all("risen")), float(-farthestBed), float(farthestBed))
 		span := greatest(mul(fall, perUnit), float(1))
 		mean := add(mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)), s.all("mean"))
 		store(w.field("erodibility"), between(mean, float(leastErodibility), float(1)))
@@ -110,7 +110,7 @@ func hardenByStrata() {
 	finish()
 }
 
-func thin(c cursor) {
+func sharpen(c cursor) {
 	area, brook, none := c.at("area"), c.r.all("brook"), zero()
 	high := load(area)
 	low := high
@@ -125,58 +125,58 @@ func thin(c cursor) {
 	store(c.at("trunk"), add(low, mul(between(share, none, float(1)), span)))
 }
 
-func surveyReceivers(c cursor) {
-	const barely = 0.999999
-	level, ground, none := load(c.level(0)), load(c.at("ground")), zero()
-	top := ground
+func findReceivers(c cursor) {
+	const justUnderOne = 0.999999
+	level, heights, none := load(c.level(0)), load(c.at("heights")), zero()
+	top := heights
 	falls, drops := sums(func(k int) (fall, drop op) {
-		other := load(c.at("ground").Offset(4 * k))
+		other := load(c.at("heights").Offset(4 * k))
 		fall, top = toFloat(greatestInt(subInt(level, c.level(k)), none)), greatestInt(top, other)
-		return fall, mul(fall, toFloat(subInt(ground, other)))
+		return fall, mul(fall, toFloat(subInt(heights, other)))
 	})
 	held, sum := c.isHeld(), weighed(falls, math.Sqrt2/2)
 	perFall := choose(held, none, and(greater(sum, none), recip(sum)))
 	store(c.at("perFall"), perFall)
-	store(c.at("deepest"), choose(held, none, mul(least(toFloat(subInt(ground, c.r.all("shore"))), c.at("below")), float(barely))))
-	store(c.at("highest"), choose(held, none, mul(least(toFloat(subInt(top, ground)), c.at("above")), float(-barely))))
+	store(c.at("deepest"), choose(held, none, mul(least(toFloat(subInt(heights, c.r.all("shore"))), c.at("below")), float(justUnderOne))))
+	store(c.at("highest"), choose(held, none, mul(least(toFloat(subInt(top, heights)), c.at("above")), float(-justUnderOne))))
 	store(c.at("slope"), mul(weighed(drops, 0.5), perFall))
 	store(c.at("nearness"), mul(weighed(falls, 0.5), perFall))
 	store(c.to.field("sent"), mul(least(load(c.at("area")), c.r.all("brook")), perFall))
-	store(c.to.field("told"), none)
+	store(c.to.field("extra"), none)
 }
 
 func gatherArea(c cursor) {
 	level := load(c.level(0))
 	areas, nears := sums(func(k int) (area, near op) {
 		rise := toFloat(subInt(greatestInt(level, c.level(k)), level))
-		return mul(rise, c.from.field("sent").Offset(4*k)), mul(rise, c.from.field("told").Offset(4*k))
+		return mul(rise, c.from.field("sent").Offset(4*k)), mul(rise, c.from.field("extra").Offset(4*k))
 	})
 	area, near := add(weighed(areas, math.Sqrt2/2), c.at("rain")), add(weighed(nears, math.Sqrt2/2), c.at("rain"))
 	store(c.at("area"), area)
 	store(c.at("near"), near)
 	store(c.to.field("sent"), mul(area, c.at("perFall")))
-	store(c.to.field("told"), mul(near, c.at("perFall")))
+	store(c.to.field("extra"), mul(near, c.at("perFall")))
 }
 
 func prepareCut(c cursor) {
 	area, nearness, exponent := add(load(c.at("area")), c.at("trunk")), load(c.at("nearness")), c.r.all("exponent")
-	whole := log2(greatest(area, float(slight)))
+	whole := log2(greatest(area, float(tiny)))
 	capped := least(whole, c.r.all("logMaxArea"))
 	power := mul(least(mul(c.r.all("onePower"), exp2(mul(capped, exponent))), float(1e9)), c.at("freedom"))
 
-	bare, soft, sediment := mul(power, c.at("erodibility")), mul(power, c.r.all("softness")), toFloat(subInt(load(c.at("ground")), c.at("rock")))
-	covered := mul(mul(sediment, add(mul(soft, nearness), float(1))), recip(greatest(mul(soft, c.at("slope")), float(slight))))
+	bare, soft, sediment := mul(power, c.at("erodibility")), mul(power, c.r.all("softness")), toFloat(subInt(load(c.at("heights")), c.at("bedrock")))
+	covered := mul(mul(sediment, add(mul(soft, nearness), float(1))), recip(greatest(mul(soft, c.at("slope")), float(tiny))))
 	power = add(bare, mul(between(covered, float(0), float(1)), sub(soft, bare)))
 
 	inverse, square := recip(add(mul(power, nearness), float(1))), mul(area, area)
-	settling := mul(mul(c.r.all("deposition"), recip(greatest(load(c.at("near")), float(slight)))), exp2(mul(sub(capped, whole), exponent)))
+	settling := mul(mul(c.r.all("deposition"), recip(greatest(load(c.at("near")), float(tiny)))), exp2(mul(sub(capped, whole), exponent)))
 	store(c.at("area"), area)
 	store(c.at("gain"), mul(power, inverse))
 	store(c.at("settling"), mul(settling, inverse))
 	store(c.at("bed"), mul(mul(mul(square, recip(add(square, float(1e8)))), power), c.r.all("bedSlope")))
-	store(c.at("run"), mul(recip(greatest(nearness, float(slight))), float(0.9)))
+	store(c.at("bedLimit"), mul(recip(greatest(nearness, float(tiny))), float(0.9)))
 	store(c.to.field("sent"), zero())
-	store(c.to.field("told"), zero())
+	store(c.to.field("extra"), zero())
 }
 
 func cut(c cursor) {
@@ -184,13 +184,13 @@ func cut(c cursor) {
 	loads, lowerings := sums(func(k int) (load, lowering op) {
 		step := toFloat(subInt(level, c.level(k)))
 		fall := greatest(step, none)
-		return mul(sub(fall, step), c.from.field("sent").Offset(4*k)), mul(fall, c.from.field("told").Offset(4*k))
+		return mul(sub(fall, step), c.from.field("sent").Offset(4*k)), mul(fall, c.from.field("extra").Offset(4*k))
 	})
 	carried := weighed(loads, math.Sqrt2/2)
 	slope := add(mul(weighed(lowerings, 0.5), c.at("perFall")), c.at("slope"))
 	lowering := sub(mul(greatest(sub(slope, c.r.all("leastSlope")), least(slope, none)), c.at("gain")), mul(carried, c.at("settling")))
-	lowering = add(lowering, between(sub(mul(slope, c.at("run")), mul(lowering, float(0.9))), none, c.at("bed")))
+	lowering = add(lowering, between(sub(mul(slope, c.at("bedLimit")), mul(lowering, float(0.9))), none, c.at("bed")))
 	lowering = between(lowering, greatest(sub(none, carried), c.at("highest")), c.at("deepest"))
 	store(c.to.field("sent"), mul(add(carried, lowering), c.at("perFall")))
-	store(c.to.field("told"), lowering)
+	store(c.to.field("extra"), lowering)
 }

@@ -14,15 +14,15 @@ func noise() {
 	wave()
 	sample()
 	addScaled()
-	foldRidges()
+	addOctave()
 }
 
 // lattice is a simplex, and the sines of its gradients.
 type lattice struct {
 	record
-	sines operand.Mem
-	broad reg.Register // whether a lane is likely to stay in its triangle
-	kept  operand.Mem  // each lane's last triangle, and then the gradients at its corners
+	sines  operand.Mem
+	coarse reg.Register // whether a lane is likely to stay in its triangle
+	kept   operand.Mem  // each lane's last triangle, and then the gradients at its corners
 }
 
 // The vectors of lattice.kept.
@@ -30,7 +30,7 @@ const keptTriangle, keptEast, keptSouth, keptVectors = 0, 3, 6, 9
 
 func newLattice() lattice {
 	const size = 4 * lanes
-	l := lattice{record{"simplex", argument("s")}, operand.Mem{Base: argument("sines")}, asm.Load(asm.Param("broad"), asm.GP8()), operand.Mem{Base: asm.GP64()}}
+	l := lattice{record{"simplex", argument("s")}, operand.Mem{Base: argument("sines")}, asm.Load(asm.Param("coarse"), asm.GP8()), operand.Mem{Base: asm.GP64()}}
 	asm.LEAQ(asm.AllocLocal(size*(keptVectors+1)).Offset(size), l.kept.Base)
 	asm.ANDQ(operand.I8(-size), l.kept.Base)
 	store(l.keeps(keptTriangle), load(bits(1<<32-1))) // NaN, which no triangle has
@@ -40,7 +40,7 @@ func newLattice() lattice {
 func (l lattice) keeps(vector int) operand.Mem { return l.kept.Offset(4 * lanes * vector) }
 
 func wave() {
-	function("waveAVX2", "func(s, sines, values *byte, n int, column, row int32, broad bool)")
+	function("waveAVX2", "func(s, sines, values *byte, n int, column, row int32, coarse bool)")
 	counting := byLane("ascending", func(i int) uint32 { return uint32(i) })
 	values := argument("values")
 	x, y := toFloat(addInt(allOf("column"), counting)), toFloat(allOf("row"))
@@ -54,8 +54,8 @@ func wave() {
 }
 
 func sample() {
-	function("sampleAVX2", "func(s, sines, values, x, y *byte, n int, broad bool)")
-	arrays, next := strips("values", "x", "y")
+	function("sampleAVX2", "func(s, sines, values, x, y *byte, n int, coarse bool)")
+	arrays, next := arraysAt("values", "x", "y")
 	l := newLattice()
 	repeat(lanes, func() {
 		store(arrays[0], l.at(load(arrays[1]), load(arrays[2])))
@@ -66,7 +66,7 @@ func sample() {
 
 func addScaled() {
 	function("addScaledAVX2", "func(out, a, b *byte, n int, factor float32)")
-	arrays, next := strips("out", "a", "b")
+	arrays, next := arraysAt("out", "a", "b")
 	factor := floatArgument("factor")
 	repeat(lanes, func() {
 		store(arrays[0], add(mul(factor, arrays[2]), arrays[1]))
@@ -75,9 +75,9 @@ func addScaled() {
 	finish()
 }
 
-func foldRidges() {
-	function("foldAVX2", "func(sum, weight, smooth *byte, n int, amplitude, ridged float32, first bool)")
-	arrays, next := strips("sum", "weight", "smooth")
+func addOctave() {
+	function("addOctaveAVX2", "func(sum, weight, smooth *byte, n int, amplitude, ridged float32, first bool)")
+	arrays, next := arraysAt("sum", "weight", "smooth")
 	// Both are loaded before any other vector is touched, as an SSE load after that would stall some processors.
 	amplitude, ridged := asm.Load(asm.Param("amplitude"), asm.XMM()), asm.Load(asm.Param("ridged"), asm.XMM())
 	first := asm.Load(asm.Param("first"), asm.GP8())
@@ -111,7 +111,7 @@ func (l lattice) at(x, y op) op {
 	near := greater(load(float(1)), add(di, dj))
 	far := func(step op) op { return without(near, step) }
 
-	asm.TESTB(l.broad, l.broad)
+	asm.TESTB(l.coarse, l.coarse)
 	asm.JE(operand.LabelRef("moved"))
 	moved := or(or(flipBits(i, l.keeps(keptTriangle)), flipBits(j, l.keeps(keptTriangle+1))), flipBits(near, l.keeps(keptTriangle+2)))
 	asm.VPTEST(moved, moved)

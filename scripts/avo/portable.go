@@ -35,15 +35,15 @@ func rcbrt(x op) op {
 // log2 is portable.Log2.
 func log2(x op) op {
 	t := sub(or(and(x, bits(0x7fffff)), float(1)), float(1))
-	bend := add(mul(t, add(mul(t, float(0.0803073)), float(-0.23669342))), float(0.43807325))
+	correction := add(mul(t, add(mul(t, float(0.0803073)), float(-0.23669342))), float(0.43807325))
 	whole := toFloat(subInt(binary(asm.VPSRLD)(x, operand.U8(23)), bits(127)))
-	return add(add(whole, t), mul(mul(t, sub(load(float(1)), t)), bend))
+	return add(add(whole, t), mul(mul(t, sub(load(float(1)), t)), correction))
 }
 
 // exp2 is portable.Exp2.
 func exp2(x op) op {
 	whole := roundDown(x)
 	t := sub(x, whole)
-	bend := add(mul(t, add(mul(t, float(0.0136862)), float(0.0654446))), float(0.3069967))
-	return addInt(sub(add(t, float(1)), mul(mul(t, sub(load(float(1)), t)), bend)), binary(asm.VPSLLD)(toInt(whole), operand.U8(23)))
+	correction := add(mul(t, add(mul(t, float(0.0136862)), float(0.0654446))), float(0.3069967))
+	return addInt(sub(add(t, float(1)), mul(mul(t, sub(load(float(1)), t)), correction)), binary(asm.VPSLLD)(toInt(whole), operand.U8(23)))
 }

@@ -8,11 +8,11 @@ import (
 func pyramidKernels() {
 	addFilteredRow("addRowAVX2", func(row operand.Mem) op { return row })
 	addFilteredRow("addHeightsAVX2", func(row operand.Mem) op { return toFloat(row) })
-	steepenField()
+	slopes()
 	locatePlaces()
 	sampleLinear()
 	sampleCreased()
-	blendStrip()
+	blendSegment()
 }
 
 func addFilteredRow(name string, read func(operand.Mem) op) {
@@ -23,20 +23,20 @@ func addFilteredRow(name string, read func(operand.Mem) op) {
 	finish()
 }
 
-func steepenField() {
-	function("steepenAVX2", "func(sum, out, ground *byte, n, stride int, perQuantum uint32)")
+func slopes() {
+	function("slopesAVX2", "func(sum, out, heights *byte, n, stride int, perQuantum uint32)")
 	s, stride, perQuantum, total := newSweep(), argument("stride"), allOf("perQuantum"), longSum{zero()}
-	out, ground, north, south := s.array("out"), s.array("ground"), s.array("ground"), s.array("ground")
+	out, heights, north, south := s.array("out"), s.array("heights"), s.array("heights"), s.array("heights")
 	asm.SHLQ(operand.U8(2), stride)
 	asm.SUBQ(stride, north.Base)
 	asm.ADDQ(stride, south.Base)
 	s.each(func() {
-		height := load(ground)
+		height := load(heights)
 		squared := func(other operand.Mem) op {
 			rise := sub(load(other), height)
 			return mul(rise, rise)
 		}
-		square := mul(add(add(add(squared(ground.Offset(-4)), squared(ground.Offset(4))), squared(north)), squared(south)), float(0.5))
+		square := mul(add(add(add(squared(heights.Offset(-4)), squared(heights.Offset(4))), squared(north)), squared(south)), float(0.5))
 		slope := mul(square, rsqrt(square))
 		store(out, slope)
 		total.add(toInt(least(mul(slope, perQuantum), float(tallestHeight))))
@@ -45,47 +45,47 @@ func steepenField() {
 	finish()
 }
 
-// runOf is the present vector of a run that is a field of a struct. The name may add up offsets.
-func (s sweep) runOf(base reg.Register, name string) operand.Mem {
+// vectorOf is the present vector of a run that is a field of a struct. The name may add up offsets.
+func (s sweep) vectorOf(base reg.Register, name string) operand.Mem {
 	return operand.Mem{Symbol: operand.Symbol{Name: name}, Base: base, Index: s.at, Scale: 4}
 }
 
 func locatePlaces() {
-	function("locateAVX2", "func(p, across, bendX, bendY *byte, n int, down, stride, origin int32, meander uint32)")
+	function("locateAVX2", "func(p, across, meanderX, meanderY *byte, n int, down, stride, origin int32, meander uint32)")
 	s, p := newSweep(), argument("p")
-	across, bendX, bendY := s.array("across"), s.array("bendX"), s.array("bendY")
+	across, meanderX, meanderY := s.array("across"), s.array("meanderX"), s.array("meanderY")
 	down, stride, origin, meander := allOf("down"), allOf("stride"), allOf("origin"), allOf("meander")
 	whole := func(place op) op { return binary(asm.VPSRAD)(place, operand.U8(16)) }
 	s.each(func() {
-		x, y := addInt(toInt(mul(meander, bendX)), across), addInt(toInt(mul(meander, bendY)), down)
-		store(s.runOf(p, "places_cell"), addInt(addInt(mulInt(whole(y), stride), whole(x)), origin))
-		store(s.runOf(p, "places_u"), placeFraction(x))
-		store(s.runOf(p, "places_v"), placeFraction(y))
+		x, y := addInt(toInt(mul(meander, meanderX)), across), addInt(toInt(mul(meander, meanderY)), down)
+		store(s.vectorOf(p, "places_cell"), addInt(addInt(mulInt(whole(y), stride), whole(x)), origin))
+		store(s.vectorOf(p, "places_u"), placeFraction(x))
+		store(s.vectorOf(p, "places_v"), placeFraction(y))
 	})
 	finish()
 }
 
-// fieldReader reads a field at eight places. Plain loads and shuffles are quicker than gathers.
-type fieldReader struct {
+// planeReader reads a field at eight places. Plain loads and shuffles are quicker than gathers.
+type planeReader struct {
 	sweep
 	places, row, stride reg.Register
 	cells               [lanes]reg.Register
 }
 
-func newFieldReader() *fieldReader {
-	r := &fieldReader{sweep: newSweep(), places: argument("p"), row: argument("values"), stride: argument("stride")}
+func newPlaneReader() *planeReader {
+	r := &planeReader{sweep: newSweep(), places: argument("p"), row: argument("values"), stride: argument("stride")}
 	asm.SHLQ(operand.U8(2), r.stride)
 	return r
 }
 
 // each has no register to spare for a counter.
-func (r *fieldReader) each(body func(u, v operand.Mem)) {
+func (r *planeReader) each(body func(u, v operand.Mem)) {
 	asm.Label("loop")
 	for i := range r.cells {
 		r.cells[i] = asm.GP64()
-		asm.MOVLQSX(r.runOf(r.places, "places_cell").Offset(4*i), r.cells[i])
+		asm.MOVLQSX(r.vectorOf(r.places, "places_cell").Offset(4*i), r.cells[i])
 	}
-	body(r.runOf(r.places, "places_u"), r.runOf(r.places, "places_v"))
+	body(r.vectorOf(r.places, "places_u"), r.vectorOf(r.places, "places_v"))
 	asm.ADDQ(operand.U8(lanes), r.at)
 	asm.CMPQ(r.at, operand.NewParamAddr("n", 24))
 	asm.JL(operand.LabelRef("loop"))
@@ -93,7 +93,7 @@ func (r *fieldReader) each(body func(u, v operand.Mem)) {
 }
 
 // south moves on by some rows, which may be below 0.
-func (r *fieldReader) south(rows int) {
+func (r *planeReader) south(rows int) {
 	for range rows {
 		asm.ADDQ(r.stride, r.row)
 	}
@@ -107,7 +107,7 @@ func shuffledWords(order uint8, a, b op) op {
 }
 
 // pairs loads four cells for each of two places in each half of a vector. They begin that far east of the place.
-func (r *fieldReader) pairs(first, east int) (a, b op) {
+func (r *planeReader) pairs(first, east int) (a, b op) {
 	both := func(lane int) op {
 		at := func(lane int) operand.Mem {
 			return operand.Mem{Base: r.row, Index: r.cells[lane], Scale: 4, Disp: 4 * east}
@@ -121,13 +121,13 @@ func (r *fieldReader) pairs(first, east int) (a, b op) {
 }
 
 // two gives each place's cell and the one to its east.
-func (r *fieldReader) two() (west, east op) {
+func (r *planeReader) two() (west, east op) {
 	low, high := binary(asm.VUNPCKLPS)(r.pairs(0, 0)), binary(asm.VUNPCKLPS)(r.pairs(2, 0))
 	return shuffledWords(0x44, low, high), shuffledWords(0xee, low, high)
 }
 
 // four begins at the cell to the west.
-func (r *fieldReader) four() [4]op {
+func (r *planeReader) four() [4]op {
 	var west, east [2]op
 	for i := range west {
 		a, b := r.pairs(2*i, -1)
@@ -141,7 +141,7 @@ func (r *fieldReader) four() [4]op {
 
 func sampleLinear() {
 	function("linearAVX2", "func(out, p, values *byte, n, stride int)")
-	r := newFieldReader()
+	r := newPlaneReader()
 	out := r.array("out")
 	r.each(func(u, v operand.Mem) {
 		along := func() op {
@@ -158,13 +158,13 @@ func sampleLinear() {
 func catmullRom(row [4]op, t operand.Mem) op {
 	b := row[1]
 	a, c, d := sub(row[0], b), sub(row[2], b), sub(row[3], b)
-	bend := sub(add(add(mul(sub(sub(d, a), mul(c, float(3))), t), add(a, a)), mul(c, float(4))), d)
-	return add(b, mul(mul(load(float(0.5)), t), add(sub(c, a), mul(bend, t))))
+	higher := sub(add(add(mul(sub(sub(d, a), mul(c, float(3))), t), add(a, a)), mul(c, float(4))), d)
+	return add(b, mul(mul(load(float(0.5)), t), add(sub(c, a), mul(higher, t))))
 }
 
 func sampleCreased() {
 	function("creasedAVX2", "func(out, p, values *byte, n, stride int)")
-	r, out := newFieldReader(), argument("out")
+	r, out := newPlaneReader(), argument("out")
 	kept := asm.AllocLocal(4 * 4 * lanes) // the rows' splines, for lack of registers
 	spline := func(row int) operand.Mem { return kept.Offset(4 * lanes * row) }
 	squared := func(x op) op { return mul(x, x) }
@@ -177,8 +177,8 @@ func sampleCreased() {
 		}
 		north, south := read(1, 0), read(2, 1)
 		nw, ne, sw, se := north[1], north[2], south[1], south[2]
-		store(r.runOf(out, "samples_low"), least(least(nw, ne), least(sw, se)))
-		store(r.runOf(out, "samples_high"), greatest(greatest(nw, ne), greatest(sw, se)))
+		store(r.vectorOf(out, "samples_low"), least(least(nw, ne), least(sw, se)))
+		store(r.vectorOf(out, "samples_high"), greatest(greatest(nw, ne), greatest(sw, se)))
 		above := read(0, -2)
 		falling, rising := squared(sub(add(sub(above[0], nw), se), nw)), squared(sub(add(sub(above[3], ne), sw), ne))
 		below := read(3, 3)
@@ -189,27 +189,27 @@ func sampleCreased() {
 		both := mul(across, v)
 		fold := choose(greater(zero(), choice), sub(both, greatest(sub(add(across, v), float(1)), float(0))), sub(least(across, v), both))
 		cubic := catmullRom([4]op{load(spline(0)), load(spline(1)), load(spline(2)), load(spline(3))}, v)
-		store(r.runOf(out, "samples_value"), add(cubic, mul(mul(choice, twist), fold)))
+		store(r.vectorOf(out, "samples_value"), add(cubic, mul(mul(choice, twist), fold)))
 	})
 }
 
-func blendStrip() {
+func blendSegment() {
 	function("blendAVX2", "func(b, p *byte, n int)")
 	s, b, p := newSweep(), record{"blending", argument("b")}, argument("p")
-	of := func(name string) operand.Mem { return s.runOf(p, "strip_"+name) }
+	of := func(name string) operand.Mem { return s.vectorOf(p, "segment_"+name) }
 	within := func(samples string, value op) op {
 		return least(greatest(value, of(samples+"+samples_low")), of(samples+"+samples_high"))
 	}
 	usual, perUsual, one := b.all("usual"), b.all("perUsual"), load(float(1))
 	s.each(func() {
 		steep, worn := least(mul(perUsual, of("slope")), one), least(mul(perUsual, of("wear")), one)
-		bare := mul(mul(usual, recip(add(usual, mul(load(float(4)), of("cover"))))), of("soft"))
-		own := sub(load(of("fine")), within("smoothed", load(of("smoothed+samples_value"))))
+		bare := mul(mul(usual, recip(add(usual, mul(load(float(4)), of("sediment"))))), of("erodibility"))
+		finer := sub(load(of("fine")), within("smoothed", load(of("smoothed+samples_value"))))
 		patch := greatest(add(one, mul(load(float(1.2)), of("patches"))), float(0))
-		made := mul(mul(least(load(of("slope")), b.all("roughest")), steep), mul(patch, of("grain")))
-		rough := add(mul(mul(mul(bare, b.all("roughness")), made), sub(one, of("crisp"))), of("ground+samples_value"))
-		detail := mul(mul(mul(bare, b.all("detail")), own), mixed(one, mul(steep, steep), worn))
-		store(of("height"), add(within("ground", rough), mixed(detail, own, of("crisp"))))
+		bumps := mul(mul(least(load(of("slope")), b.all("roughest")), steep), mul(patch, of("grain")))
+		rough := add(mul(mul(mul(bare, b.all("roughness")), bumps), sub(one, of("crisp"))), of("heights+samples_value"))
+		detail := mul(mul(mul(bare, b.all("detail")), finer), mixed(one, mul(steep, steep), worn))
+		store(of("height"), add(within("heights", rough), mixed(detail, finer, of("crisp"))))
 		store(of("wear"), mul(load(float(0.4)), of("wear")))
 	})
 	finish()

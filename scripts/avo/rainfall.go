@@ -14,29 +14,29 @@ func rainfall() {
 	overBatch("push", rain.push)
 	overBatch("move", rain.move)
 	overBatch("fall", rain.fall)
-	overBatch("probe", rain.probe)
+	overBatch("loadSediment", rain.loadSediment)
 	overBatch("exchange", rain.exchange)
 	overBatch("sample", rain.sample)
-	overBatch("delve", rain.delve)
+	overBatch("locateBeds", rain.locateBeds)
 	overBatch("harden", rain.harden)
 	overBatch("lock", rain.lock)
 	erodeCells()
-	warmCells()
+	prefetchCells()
 }
 
 // rain is the arguments of a loop over a batch of blocks.
-type rain struct{ r, batch, block, note record }
+type rain struct{ r, batch, block, scratch record }
 
 // overBatch writes such a loop. begin loads what is constant, and returns the body.
 func overBatch(name string, begin func(rain) func()) {
 	function(name+"AVX2", "func(r, b, blocks *byte, n int)")
-	k := rain{record{"rules", argument("r")}, record{"batch", argument("b")}, record{"block", argument("blocks")}, record{"note", asm.GP64()}}
-	asm.MOVQ(k.batch.field("notes"), k.note.pointer)
+	k := rain{record{"rules", argument("r")}, record{"batch", argument("b")}, record{"block", argument("blocks")}, record{"blockScratch", asm.GP64()}}
+	asm.MOVQ(k.batch.field("scratch"), k.scratch.pointer)
 	body := begin(k)
 	repeat(1, func() {
 		body()
 		k.block.advance()
-		k.note.advance()
+		k.scratch.advance()
 	})
 	finish()
 }
@@ -80,7 +80,7 @@ func (k rain) sense(hard bool) func() {
 			asm.VPINSRB(operand.U8(pair), crowds.Idx(first, 1), crowd.AsX(), crowd.AsX())
 			asm.VPINSRB(operand.U8(pair+4), crowds.Idx(second, 1), crowd.AsX(), crowd.AsX())
 		}
-		asm.VMOVQ(crowd.AsX(), k.note.field("crowd"))
+		asm.VMOVQ(crowd.AsX(), k.scratch.field("crowd"))
 
 		northWest, up, northEast := transpose(rows[0])
 		southWest, down, southEast := transpose(rows[2])
@@ -88,12 +88,12 @@ func (k rain) sense(hard bool) func() {
 		top := greatestInt(greatestInt(greatestInt(northWest, northEast), greatestInt(southWest, southEast)), greatestInt(up, down))
 		west, here, east := transpose(rows[1])
 		across, along := subInt(west, east), subInt(up, down)
-		store(k.note.field("slopeX"), addInt(addInt(falling, rising), addInt(across, across)))
-		store(k.note.field("slopeY"), addInt(subInt(falling, rising), addInt(along, along)))
-		store(k.note.field("here"), here)
-		store(k.note.field("highest"), greatestInt(greatestInt(top, here), greatestInt(west, east)))
+		store(k.scratch.field("slopeX"), addInt(addInt(falling, rising), addInt(across, across)))
+		store(k.scratch.field("slopeY"), addInt(subInt(falling, rising), addInt(along, along)))
+		store(k.scratch.field("here"), here)
+		store(k.scratch.field("highest"), greatestInt(greatestInt(top, here), greatestInt(west, east)))
 		if hard {
-			store(k.note.field("lowest"), leastInt(leastInt(up, down), leastInt(west, east)))
+			store(k.scratch.field("lowest"), leastInt(leastInt(up, down), leastInt(west, east)))
 		}
 	}
 }
@@ -102,12 +102,12 @@ func (k rain) push() func() {
 	steepness, density := k.r.all("steepness"), k.r.all("density")
 	return func() {
 		volume := mul(toFloat(k.block.field("water")), float(1.0/(1<<30)))
-		store(k.note.field("volume"), volume)
+		store(k.scratch.field("volume"), volume)
 		mass := mul(volume, density)
-		forceX, forceY := mul(toFloat(k.note.field("slopeX")), steepness), mul(toFloat(k.note.field("slopeY")), steepness)
+		forceX, forceY := mul(toFloat(k.scratch.field("slopeX")), steepness), mul(toFloat(k.scratch.field("slopeY")), steepness)
 		push := rsqrt(mul(add(add(mul(forceX, forceX), mul(forceY, forceY)), float(1.359556)), mul(mass, mass)))
-		store(k.note.field("pushX"), mul(forceX, push))
-		store(k.note.field("pushY"), mul(forceY, push))
+		store(k.scratch.field("pushX"), mul(forceX, push))
+		store(k.scratch.field("pushY"), mul(forceY, push))
 	}
 }
 
@@ -117,14 +117,14 @@ func (k rain) move() func() {
 	maxReachX, maxReachY := k.r.all("maxReachX"), k.r.all("maxReachY")
 	return func() {
 		axis := func(name, capital string) (at, v op) {
-			v = least(greatest(add(load(k.note.field("push"+capital)), k.block.field("v"+name)), minSpeed), maxSpeed)
+			v = least(greatest(add(load(k.scratch.field("push"+capital)), k.block.field("v"+name)), minSpeed), maxSpeed)
 			at, v = addInt(toInt(mul(v, float(1<<cellBits))), k.block.field(name)), mul(v, keep)
 			store(k.block.field("v"+name), v)
 			return at, v
 		}
 		x, vx := axis("x", "X")
 		y, vy := axis("y", "Y")
-		store(k.note.field("square"), add(add(mul(vx, vx), mul(vy, vy)), float(1e-12)))
+		store(k.scratch.field("square"), add(add(mul(vx, vx), mul(vy, vy)), float(1e-12)))
 		unlessZero(k.r.field("wrapX"), "wrapped", func() {
 			wrap := func(at, span op) { asm.VPMINUD(leastUint(addInt(at, span), subInt(at, span)), at, at) }
 			wrap(x, k.r.all("wrapX"))
@@ -144,44 +144,44 @@ func (k rain) fall() func() {
 	heights, shore, none, jammed := k.layer("heights"), addInt(k.r.all("sea"), bits(1)), zero(), load(bits(math.MaxUint8))
 	whole := load(float(1 << cellBits))
 	return func() {
-		square := load(k.note.field("square"))
-		store(k.note.field("speed"), mul(square, rsqrt(square)))
+		square := load(k.scratch.field("square"))
+		store(k.scratch.field("speed"), mul(square, rsqrt(square)))
 		there := gather(k.block.field("cell"), heights)[0]
-		store(k.note.field("fall"), toFloat(greatestInt(subInt(load(k.note.field("here")), greatestInt(there, shore)), none)))
+		store(k.scratch.field("fall"), toFloat(greatestInt(subInt(load(k.scratch.field("here")), greatestInt(there, shore)), none)))
 
 		// process.Shares: the quotient is exact enough to have the right whole part.
-		crowd := unary(asm.VPMOVZXBD)(k.note.field("crowd"))
+		crowd := unary(asm.VPMOVZXBD)(k.scratch.field("crowd"))
 		parts := divide(whole, toFloat(crowd))
 		asm.VROUNDPS(operand.U8(9), parts, parts) // downwards
-		store(k.note.field("share"), mul(and(parts, greaterInt(jammed, crowd)), float(1.0/(1<<cellBits))))
+		store(k.scratch.field("share"), mul(and(parts, greaterInt(jammed, crowd)), float(1.0/(1<<cellBits))))
 	}
 }
 
 // probe looks the sediment up, for exchange to loosen.
-func (k rain) probe() func() {
+func (k rain) loadSediment() func() {
 	bedrock := k.layer("bedrock")
 	return func() {
-		sediment := subInt(load(k.note.field("here")), gather(k.block.field("behind"), bedrock)[0])
-		store(k.note.field("sediment"), mul(toFloat(sediment), k.note.field("share")))
+		sediment := subInt(load(k.scratch.field("here")), gather(k.block.field("behind"), bedrock)[0])
+		store(k.scratch.field("sediment"), mul(toFloat(sediment), k.scratch.field("share")))
 	}
 }
 
 func (k rain) exchange() func() {
-	r, block, note := k.r, k.block, k.note
+	r, block, scratch := k.r, k.block, k.scratch
 	strays := k.layer("strays")
-	shore, maxLoad, deposition, heap := addInt(r.all("sea"), bits(1)), r.all("maxLoad"), r.all("deposition"), r.all("heap")
+	shore, maxLoad, deposition, maxPile := addInt(r.all("sea"), bits(1)), r.all("maxLoad"), r.all("deposition"), r.all("maxPile")
 	// With the sign flipped, one signed comparison tests both ends of a range.
 	biasX := load(bits(1 << 31))
 	biasY := subInt(biasX, k.batch.all("from"))
 	lastX, lastY := addInt(r.all("spanX"), bits(1<<31-1)), addInt(subInt(k.batch.all("to"), bits(1)), biasY)
 	return func() {
-		volume, fall, carried := load(note.field("volume")), load(note.field("fall")), toFloat(block.field("load"))
-		capacity := least(mul(mul(volume, note.field("speed")), fall), maxLoad)
+		volume, fall, carried := load(scratch.field("volume")), load(scratch.field("fall")), toFloat(block.field("load"))
+		capacity := least(mul(mul(volume, scratch.field("speed")), fall), maxLoad)
 		wanted := mul(mul(volume, deposition), sub(capacity, carried))
-		unlessZero(r.field("looseness"), "loosened", func() { asm.VMOVAPS(loosen(r, wanted, load(note.field("sediment"))), wanted) })
+		unlessZero(r.field("looseness"), "loosened", func() { asm.VMOVAPS(loosen(r, wanted, load(scratch.field("sediment"))), wanted) })
 		spare := sub(mul(mul(volume, maxLoad), float(4)), carried)
-		here, bite := load(note.field("here")), mul(r.all("bite"), note.field("share"))
-		lessRoom := sub(toFloat(subInt(here, note.field("highest"))), heap)
+		here, bite := load(scratch.field("here")), mul(r.all("bite"), scratch.field("share"))
+		lessRoom := sub(toFloat(subInt(here, scratch.field("highest"))), maxPile)
 		taken := toInt(least(least(greatest(wanted, mul(lessRoom, bite)), mul(fall, bite)), spare))
 
 		water, mask := load(block.field("water")), asm.GP32()
@@ -203,9 +203,9 @@ func (k rain) sample() func() {
 	runoff := k.layer("runoff")
 	return func() {
 		water := toFloat(greatestInt(zero(), k.block.field("water")))
-		store(k.note.field("run"), toInt(mul(mul(water, float(1.0*fullRunoff/(1<<30))), least(load(k.note.field("speed")), float(longestRun)))))
+		store(k.scratch.field("runoff"), toInt(mul(mul(water, float(1.0*fullRunoff/(1<<30))), least(load(k.scratch.field("speed")), float(longestRun)))))
 		for lane := range lanes {
-			asm.ADDL(laneOf(k.note.field("run"), lane).As32(), runoff.Idx(laneOf(k.block.field("behind"), lane), 4))
+			asm.ADDL(laneOf(k.scratch.field("runoff"), lane).As32(), runoff.Idx(laneOf(k.block.field("behind"), lane), 4))
 		}
 	}
 }

@@ -72,8 +72,8 @@ func erodeCells() {
 	asm.RET()
 }
 
-func warmCells() {
-	function("warmAVX2", "func(blocks *byte, n int, layer *byte, offset int)")
+func prefetchCells() {
+	function("prefetchAVX2", "func(blocks *byte, n int, layer *byte, offset int)")
 	block, layer := record{"block", argument("blocks")}, operand.Mem{Base: argument("layer")}
 	asm.LEAQ(layer.Idx(argument("offset"), 4), layer.Base)
 	repeat(1, func() {

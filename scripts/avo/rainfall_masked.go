@@ -10,27 +10,27 @@ func (k rain) ifLayer(name, label string, body func()) {
 }
 
 // delve looks up the rock under each drop, and the beds that its fall goes through.
-func (k rain) delve() func() {
+func (k rain) locateBeds() func() {
 	bedrock, levels, shift := k.layer("bedrock"), k.layer("levels"), k.layer("shift")
 	perUnit, risen := rockNumber(k.batch, perUnit), rockNumber(k.batch, risen)
 	return func() {
-		here, uplift := load(k.note.field("here")), load(float(0xff))
+		here, uplift := load(k.scratch.field("here")), load(float(0xff))
 		rock := leastInt(gather(k.block.field("behind"), bedrock)[0], here)
-		store(k.note.field("sediment"), mul(toFloat(subInt(here, rock)), k.note.field("share")))
+		store(k.scratch.field("sediment"), mul(toFloat(subInt(here, rock)), k.scratch.field("share")))
 		k.ifLayer("levels", "levelled", func() {
 			words := gather(k.block.field("behind"), levels)[0]
-			store(k.note.field("levels"), words)
+			store(k.scratch.field("levels"), words)
 			asm.VMOVAPS(levelOf(words, upliftBit), uplift)
 		})
 		k.ifLayer("column", "bedded", func() {
 			bed := sub(sub(mul(toFloat(rock), perUnit), gather(k.block.field("behind"), shift)[0]), mul(uplift, risen))
 			bed = withinColumns(bed)
-			span := greatest(mul(toFloat(subInt(here, k.note.field("lowest"))), perUnit), float(1))
-			store(k.note.field("span"), span)
+			span := greatest(mul(toFloat(subInt(here, k.scratch.field("lowest"))), perUnit), float(1))
+			store(k.scratch.field("span"), span)
 			for end, bed := range []op{bed, greatest(sub(bed, span), float(-farthestBed))} {
 				whole := roundDown(bed)
-				store(k.note.field("slices").Offset(4*lanes*end), and(toInt(whole), bits(columnSlices-1)))
-				store(k.note.field("within").Offset(4*lanes*end), sub(bed, whole))
+				store(k.scratch.field("slices").Offset(4*lanes*end), and(toInt(whole), bits(columnSlices-1)))
+				store(k.scratch.field("within").Offset(4*lanes*end), sub(bed, whole))
 			}
 		})
 	}
@@ -38,8 +38,8 @@ func (k rain) delve() func() {
 
 // excess is terrain.Masks.Excess at the top of the span, which is end 0, or at its foot.
 func (k rain) excess(column operand.Mem, end int) op {
-	low, high := pairsAt(k.note.field("slices").Offset(4*lanes*end), column.Base)
-	return add(low[0], mul(sub(high[0], low[0]), k.note.field("within").Offset(4*lanes*end)))
+	low, high := pairsAt(k.scratch.field("slices").Offset(4*lanes*end), column.Base)
+	return add(low[0], mul(sub(high[0], low[0]), k.scratch.field("within").Offset(4*lanes*end)))
 }
 
 // harden notes what the rock allows. Without a lock that is what the drop takes.
@@ -48,19 +48,19 @@ func (k rain) harden() func() {
 	return func() {
 		erodibility := load(float(1))
 		unlessZero(k.batch.field("Rock").Offset(4*hardening), "yielded", func() {
-			hardness := levelOf(load(k.note.field("levels")), hardnessBit)
+			hardness := levelOf(load(k.scratch.field("levels")), hardnessBit)
 			asm.VMOVAPS(recip(add(mul(hardness, rockNumber(k.batch, hardening)), float(1))), erodibility)
 		})
 		k.ifLayer("column", "judged", func() {
-			perSpan := recip(load(k.note.field("span")))
+			perSpan := recip(load(k.scratch.field("span")))
 			ofBeds := add(mean, mul(sub(k.excess(column, 0), k.excess(column, 1)), perSpan))
 			asm.VMULPS(least(greatest(ofBeds, float(leastErodibility)), float(1)), erodibility, erodibility)
 		})
-		asked, loose := load(k.block.field("taken")), load(k.note.field("sediment"))
+		asked, loose := load(k.block.field("taken")), load(k.scratch.field("sediment"))
 		amount := toFloat(asked)
 		amount = choose(greater(amount, loose), add(loose, mul(sub(amount, loose), erodibility)), amount)
-		store(k.note.field("amount"), amount)
-		asm.CMPQ(k.batch.field("anchor"), operand.U8(0))
+		store(k.scratch.field("amount"), amount)
+		asm.CMPQ(k.batch.field("lockHeights"), operand.U8(0))
 		asm.JNE(operand.LabelRef("next"))
 		taken := leastInt(greatestInt(toInt(amount), zero()), asked)
 		store(k.block.field("taken"), taken)
@@ -70,16 +70,16 @@ func (k rain) harden() func() {
 }
 
 func (k rain) lock() func() {
-	anchor, leeway, levels := k.layer("anchor"), k.layer("leeway"), k.layer("levels")
+	anchor, leeway, levels := k.layer("lockHeights"), k.layer("leeway"), k.layer("levels")
 	perQuantum, maxLoad, evaporation, none := k.batch.all("perQuantum"), k.r.all("maxLoad"), k.r.all("evaporation"), zero()
 	return func() {
 		words := gather(k.block.field("behind"), anchor, leeway, levels)
-		units, risen := toInt(least(mul(words[1], perQuantum), float(maxLeeway))), subInt(load(k.note.field("here")), words[0])
-		below := mul(toFloat(greatestInt(addInt(units, risen), none)), k.note.field("share"))
-		lessAbove := sub(none, mul(toFloat(greatestInt(subInt(units, risen), none)), k.note.field("share")))
+		units, risen := toInt(least(mul(words[1], perQuantum), float(maxLeeway))), subInt(load(k.scratch.field("here")), words[0])
+		below := mul(toFloat(greatestInt(addInt(units, risen), none)), k.scratch.field("share"))
+		lessAbove := sub(none, mul(toFloat(greatestInt(subInt(units, risen), none)), k.scratch.field("share")))
 		asked := load(k.block.field("taken"))
 		amount := toFloat(asked)
-		unlessZero(k.batch.field("hard"), "hardened", func() { asm.VMOVDQU(k.note.field("amount"), amount) })
+		unlessZero(k.batch.field("hard"), "hardened", func() { asm.VMOVDQU(k.scratch.field("amount"), amount) })
 		freedom := mul(toFloat(and(words[2], bits(0xff))), float(1.0/255))
 		allowed := toInt(least(greatest(mul(amount, freedom), lessAbove), below))
 		water := load(k.block.field("water"))

@@ -109,7 +109,7 @@ func (n nodeLanes) cutting(heights, growth op) op {
 
 func (n nodeLanes) lowering(growth, power op) (lowering, pull, inverse op) {
 	slope, maxGrowth := load(n.slope), n.law.all("maxGrowth")
-	slope = greatest(sub(slope, n.law.all("least")), least(slope, float(0)))
+	slope = greatest(sub(slope, n.law.all("leastSlope")), least(slope, float(0)))
 	slowing := divide(maxGrowth, greatest(growth, maxGrowth))
 	settling := divide(mul(n.law.all("deposition"), slowing), greatest(n.area, float(1e-6)))
 	pull = mul(power, n.nearness)
@@ -142,9 +142,9 @@ func lowerNodes() {
 		unlessZero(n.law.field("widening"), "widened", func() { asm.VMAXPS(n.growth(load(lent.Idx(i, 4)), "lent"), growth, widened) })
 		power := n.cutting(n.of("heights", n.cells, 0), widened)
 		lowering, _, _ := n.lowering(growth, power)
-		unlessZero(n.law.field("bed"), "sunk", func() {
+		unlessZero(n.law.field("bedSlope"), "sunk", func() {
 			square, above := mul(n.area, n.area), sub(divide(load(n.slope), n.nearness), lowering)
-			sink := mul(mul(n.law.all("bed"), power), divide(square, add(square, float(1e8))))
+			sink := mul(mul(n.law.all("bedSlope"), power), divide(square, add(square, float(1e8))))
 			asm.VADDPS(least(greatest(sink, float(0)), greatest(mul(above, float(0.9)), float(0))), lowering, lowering)
 		})
 		store(lowered.Idx(i, 4), toInt(least(greatest(lowering, float(-1<<28)), float(1<<28))))

@@ -11,11 +11,11 @@ func slide() {
 	rockFaces("rockTalusAVX2", talusLaw)
 	rockFaces("rockCreepAVX2", creepLaw)
 	rockFaces("looseAVX2", looseLaw)
-	survey()
+	loadRow()
 	integrate()
-	screen()
+	findSteep()
 	harden()
-	settle()
+	apply()
 	steepest()
 }
 
@@ -110,8 +110,8 @@ func faces(name string, l law) {
 	finish()
 }
 
-func settle() {
-	function("settleAVX2", "func(r, next, heights, west, north, south *byte, n int, sums *byte, coast bool)")
+func apply() {
+	function("applyAVX2", "func(r, next, heights, west, north, south *byte, n int, sums *byte, coast bool)")
 	r := record{"rules", argument("r")}
 	lift, shore := r.all("lift"), addInt(r.all("sea"), bits(1))
 	x, changed, low, high := asm.GP64(), zero(), zero(), zero()
@@ -134,9 +134,9 @@ func settle() {
 	asm.JMP(operand.LabelRef("done"))
 	each("coastal", func(here, gain, raised op) op {
 		inSea := greaterInt(shore, here)
-		drowned := and(gain, inSea)
-		asm.VPADDD(and(drowned, bits(0xffff)), low, low)
-		asm.VPADDD(binary(asm.VPSRAD)(drowned, operand.U8(16)), high, high)
+		lostToSea := and(gain, inSea)
+		asm.VPADDD(and(lostToSea, bits(0xffff)), low, low)
+		asm.VPADDD(binary(asm.VPSRAD)(lostToSea, operand.U8(16)), high, high)
 		return choose(inSea, here, raised)
 	})
 	asm.Label("done")

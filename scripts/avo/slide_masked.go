@@ -6,8 +6,8 @@ import (
 )
 
 // survey leaves each bed's slice in an array, for integrate.
-func survey() {
-	function("surveyAVX2", "func(rock, cells, slices *byte, first, n int)")
+func loadRow() {
+	function("loadRowAVX2", "func(rock, cells, slices *byte, first, n int)")
 	rock, cells, first := record{"hardRock", argument("rock")}, newSlices("row", "cells"), argument("first")
 	ofRock := func(name string) operand.Mem {
 		array := asm.GP64()
@@ -42,30 +42,30 @@ func integrate() {
 	function("integrateAVX2", "func(rock, cells, slices *byte, n int)")
 	rock, cells, column := record{"hardRock", argument("rock")}, newSlices("row", "cells"), operand.Mem{Base: asm.GP64()}
 	asm.MOVQ(rock.field("column"), column.Base)
-	mean, beds, runs, slices := rockNumber(rock, mean), cells.at("beds"), cells.at("runs"), operand.Mem{Base: argument("slices")}.Idx(cells.index, 4)
+	mean, beds, integrals, slices := rockNumber(rock, mean), cells.at("beds"), cells.at("integrals"), operand.Mem{Base: argument("slices")}.Idx(cells.index, 4)
 	overlapping(cells.index, func() {
 		lows, highs := pairsAt(slices, column.Base)
 		bed, low, high := load(beds), lows[0], highs[0]
-		store(runs, add(mul(bed, mean), add(low, mul(sub(bed, roundDown(bed)), sub(high, low)))))
+		store(integrals, add(mul(bed, mean), add(low, mul(sub(bed, roundDown(bed)), sub(high, low)))))
 	})
 	finish()
 }
 
 // stretch is the Go struct, at the vector whose place in it is `at` cells from its start.
-type stretch struct {
+type segment struct {
 	record
 	at reg.GPVirtual
 }
 
-func newStretch() stretch { return stretch{record{"stretch", argument("s")}, asm.GP64()} }
+func newSegment() segment { return segment{record{"segment", argument("s")}, asm.GP64()} }
 
 // pair returns an array's west and north faces.
-func (s stretch) pair(name string) [2]operand.Mem {
-	return [2]operand.Mem{s.field(name).Idx(s.at, 4), s.field(name+"+4*const_stretchCells").Idx(s.at, 4)}
+func (s segment) pair(name string) [2]operand.Mem {
+	return [2]operand.Mem{s.field(name).Idx(s.at, 4), s.field(name+"+4*const_segmentCells").Idx(s.at, 4)}
 }
 
 // eachSteep runs body for the vectors that screen found, of which there must be one, with x at their first cell.
-func (s stretch) eachSteep(x reg.Register, body func()) {
+func (s segment) eachSteep(x reg.Register, body func()) {
 	steep, from, last, rest := asm.GP64(), asm.GP64(), argument("n"), asm.GP64()
 	asm.MOVQ(s.field("steep"), steep)
 	asm.MOVQ(s.field("from"), from)
@@ -84,9 +84,9 @@ func (s stretch) eachSteep(x reg.Register, body func()) {
 }
 
 // screen leaves the last vector in the lowest bit of steep.
-func screen() {
-	function("screenAVX2", "func(r, f, s *byte, n int)")
-	r, f, s, steep := record{"rules", argument("r")}, newSlices("window", "f"), newStretch(), asm.GP64()
+func findSteep() {
+	function("findSteepAVX2", "func(r, f, s *byte, n int)")
+	r, f, s, steep := record{"rules", argument("r")}, newSlices("window", "f"), newSegment(), asm.GP64()
 	heights, moved, resting, none := rowsOf(f, "heights"), [2]operand.Mem{f.at("west"), f.at("north")}, r.all("resting"), zero()
 	asm.MOVQ(s.field("from"), f.index)
 	asm.XORQ(s.at, s.at)
@@ -108,13 +108,13 @@ func screen() {
 
 func harden() {
 	function("hardenAVX2", "func(f, s *byte, n int)")
-	f, s, level, one := newSlices("window", "f"), newStretch(), load(float(1e-6)), load(float(1))
-	beds, runs := rowsOf(f, "beds"), rowsOf(f, "runs")
+	f, s, level, one := newSlices("window", "f"), newSegment(), load(float(1e-6)), load(float(1))
+	beds, integrals := rowsOf(f, "beds"), rowsOf(f, "integrals")
 	s.eachSteep(f.index, func() {
 		_, ofBeds := gradients(beds, false)
-		_, ofRuns := gradients(runs, false)
+		_, ofIntegrals := gradients(integrals, false)
 		for i, hardness := range s.pair("hardness") {
-			store(hardness, least(greatest(squareRoot(divide(add(ofBeds[i], level), add(ofRuns[i], level))), one), float(1/leastErodibility)))
+			store(hardness, least(greatest(squareRoot(divide(add(ofBeds[i], level), add(ofIntegrals[i], level))), one), float(1/leastErodibility)))
 		}
 	})
 	finish()
@@ -123,15 +123,15 @@ func harden() {
 // rockFaces is bound by arithmetic, so it also fetches what the next survey will read.
 func rockFaces(name string, l law) {
 	function(name, "func(r, f, s *byte, n int)")
-	r, f, s := record{"rules", argument("r")}, newSlices("window", "f"), newStretch()
-	one, none, rate, firmest, talus := load(float(1)), zero(), r.all("rate"), r.all("firmest"), r.all("talus")
+	r, f, s := record{"rules", argument("r")}, newSlices("window", "f"), newSegment()
+	one, none, rate, maxHardness, talus := load(float(1)), zero(), r.all("rate"), r.all("maxHardness"), r.all("talus")
 	moved, spareAbove, spareHere := [2]operand.Mem{f.at("west"), f.at("north")}, f.at("above+row_spare"), f.at("here+row_spare")
 	fetched := asm.GP64()
 	asm.XORQ(fetched, fetched)
 	s.eachSteep(f.index, func() {
 		for i := range 3 {
 			array := asm.GP64()
-			asm.MOVQ(s.field("coming").Offset(8*i), array)
+			asm.MOVQ(s.field("prefetch").Offset(8*i), array)
 			asm.PREFETCHT1(operand.Mem{Base: array}.Idx(fetched, 1))
 		}
 		asm.ADDQ(operand.U8(48), fetched)
@@ -158,11 +158,11 @@ func rockFaces(name string, l law) {
 			var soft, given op
 			switch l {
 			case creepLaw:
-				nearness, firmness, slack := mul(r.all("perCritical"), squares[i]), least(hardness[i], firmest), r.all("slack")
+				nearness, capped, slack := mul(r.all("perCritical"), squares[i]), least(hardness[i], maxHardness), r.all("slack")
 				soft = divide(full, greatest(sub(one, nearness), slack))
-				given = greatest(divide(full, mul(greatest(sub(one, divide(nearness, mul(firmness, firmness))), slack), hardness[i])), spare[i])
+				given = greatest(divide(full, mul(greatest(sub(one, divide(nearness, mul(capped, capped))), slack), hardness[i])), spare[i])
 			case talusLaw:
-				soft, given = mul(full, sub(one, standing[i])), greatest(mul(full, sub(one, mul(standing[i], least(hardness[i], firmest)))), spare[i])
+				soft, given = mul(full, sub(one, standing[i])), greatest(mul(full, sub(one, mul(standing[i], least(hardness[i], maxHardness)))), spare[i])
 			case looseLaw:
 				soft, given = mul(full, sub(one, standing[i])), spare[i]
 			}

@@ -7,12 +7,12 @@ import (
 )
 
 func terrainKernels() {
-	tallyCells()
-	takeCensus()
+	accountCells()
+	measureCells()
 	shiftCells()
-	layCells()
+	quantiseCells()
 	sampleInherited()
-	holdRows()
+	enforceRows()
 	recordRows()
 	restrain()
 }
@@ -21,20 +21,20 @@ func storeExtreme(to operand.Mem, instruction func(...op), vector op) {
 	asm.VMOVD(acrossLanes(instruction, vector, 0x4e, 0xb1), to)
 }
 
-func tallyCells() {
-	function("tallyAVX2", "func(sums, heights, before, wear, deposit *byte, n int, quantum uint32)")
-	s, sums, quantum := newSweep(), record{"census", argument("sums")}, allOf("quantum")
-	heights, before, wear, deposit := s.array("heights"), s.array("before"), s.array("wear"), s.array("deposit")
+func accountCells() {
+	function("accountAVX2", "func(sums, heights, accounted, wear, deposit *byte, n int, quantum uint32)")
+	s, sums, quantum := newSweep(), record{"cellStats", argument("sums")}, allOf("quantum")
+	heights, accounted, wear, deposit := s.array("heights"), s.array("accounted"), s.array("wear"), s.array("deposit")
 	fallen, risen := longSum{zero()}, longSum{zero()}
 	s.each(func() {
-		height, was := load(heights), load(before)
+		height, was := load(heights), load(accounted)
 		change := subInt(was, height)
 		asm.VPTEST(change, change) // a second booking then reads little, and writes nothing
 		asm.JEQ(operand.LabelRef("unchanged"))
 		fall, rise := greatestInt(change, bits(0)), greatestInt(subInt(height, was), bits(0))
 		fallen.add(fall)
 		risen.add(rise)
-		store(before, height)
+		store(accounted, height)
 		store(wear, add(mul(toFloat(fall), quantum), wear))
 		store(deposit, add(mul(toFloat(rise), quantum), deposit))
 		asm.Label("unchanged")
@@ -44,15 +44,15 @@ func tallyCells() {
 	finish()
 }
 
-func takeCensus() {
-	function("countAVX2", "func(sums, heights, bedrock, before *byte, n int, risen int32)")
-	s, sums, uplift := newSweep(), record{"census", argument("sums")}, allOf("risen")
-	heights, bedrock, before := s.array("heights"), s.array("bedrock"), s.array("before")
+func measureCells() {
+	function("measureAVX2", "func(sums, heights, bedrock, accounted *byte, n int, risen int32)")
+	s, sums, uplift := newSweep(), record{"cellStats", argument("sums")}, allOf("risen")
+	heights, bedrock, accounted := s.array("heights"), s.array("bedrock"), s.array("accounted")
 	volume, fallen, risen, cells := longSum{zero()}, longSum{zero()}, longSum{zero()}, zero()
 	low, high := load(bits(math.MaxInt32)), load(bits(1<<31))
 	s.each(func() {
 		height, land := load(heights), onLand(load(bedrock))
-		fall := and(subInt(addInt(uplift, before), height), land)
+		fall := and(subInt(addInt(uplift, accounted), height), land)
 		asm.VPMINSD(height, low, low)
 		asm.VPMAXSD(height, high, high)
 		asm.VPSUBD(land, cells, cells)
@@ -72,9 +72,9 @@ func takeCensus() {
 }
 
 func shiftCells() {
-	function("shiftAVX2", "func(sums, heights, bedrock, before, metres *byte, n int, perQuantum uint32, floor int32)")
-	s, sums, perQuantum, floor := newSweep(), record{"shifted", argument("sums")}, allOf("perQuantum"), allOf("floor")
-	heights, bedrock, before, metres := s.array("heights"), s.array("bedrock"), s.array("before"), s.array("metres")
+	function("shiftAVX2", "func(sums, heights, bedrock, accounted, metres *byte, n int, perQuantum uint32, floor int32)")
+	s, sums, perQuantum, floor := newSweep(), record{"shiftStats", argument("sums")}, allOf("perQuantum"), allOf("floor")
+	heights, bedrock, accounted, metres := s.array("heights"), s.array("bedrock"), s.array("accounted"), s.array("metres")
 	gain, highest := longSum{zero()}, zero()
 	s.each(func() {
 		height, rock := load(heights), load(bedrock)
@@ -83,7 +83,7 @@ func shiftCells() {
 		height = addInt(height, rise)
 		store(heights, height)
 		store(bedrock, addInt(rock, rise))
-		store(before, addInt(rise, before))
+		store(accounted, addInt(rise, accounted))
 		gain.add(rise)
 		asm.VPMAXSD(height, highest, highest)
 	})
@@ -92,9 +92,9 @@ func shiftCells() {
 	finish()
 }
 
-func layCells() {
-	function("layAVX2", "func(l, heights, bedrock, worn, metres, sediment, wear *byte, n int)")
-	s, l := newSweep(), record{"laying", argument("l")}
+func quantiseCells() {
+	function("quantiseAVX2", "func(l, heights, bedrock, worn, metres, sediment, wear *byte, n int)")
+	s, l := newSweep(), record{"quantiser", argument("l")}
 	heights, bedrock, worn := s.array("heights"), s.array("bedrock"), s.array("worn")
 	metres, sediment, wear := s.array("metres"), s.array("sediment"), s.array("wear")
 	datum, perQuantum, shore, sea := l.all("datum"), l.all("perQuantum"), l.all("shore"), l.all("sea")
@@ -114,7 +114,7 @@ func layCells() {
 func sampleInherited() {
 	function("sampleAVX2", "func(h, out, north, south *byte, n int, x int32, v uint32)")
 	counting := byLane("ascending", func(i int) uint32 { return uint32(i) })
-	s, h, north, south, v := newSweep(), record{"Inheritance", argument("h")}, argument("north"), argument("south"), allOf("v")
+	s, h, north, south, v := newSweep(), record{"CoarseGrid", argument("h")}, argument("north"), argument("south"), allOf("v")
 	out, x, last := s.array("out"), addInt(allOf("x"), counting), h.all("lastX")
 	upper := func(words op) op { return binary(asm.VPSRLD)(words, operand.U8(16)) }
 	high, low := upper(h.all("ratioX")), and(h.all("ratioX"), bits(0xffff))

@@ -6,14 +6,14 @@ import (
 )
 
 func restrain() {
-	function("restrainAVX2", "func(moved, heights, anchor, leeway, levels *byte, n, across int, perQuantum uint32)")
+	function("restrainAVX2", "func(moved, heights, lockHeights, leeway, levels *byte, n, across int, perQuantum uint32)")
 	a, b, perQuantum, none := asm.GP64(), argument("across"), allOf("perQuantum"), zero()
 	asm.XORQ(a, a)
-	moved, heights, anchor, leeway, levels := argument("moved"), argument("heights"), argument("anchor"), argument("leeway"), argument("levels")
+	moved, heights, kept, leeway, levels := argument("moved"), argument("heights"), argument("lockHeights"), argument("leeway"), argument("levels")
 	at := func(array, cell reg.Register) operand.Mem { return operand.Mem{Base: array}.Idx(cell, 4) }
 	room := func(cell reg.Register) (below, above op) {
 		units := toInt(least(mul(perQuantum, at(leeway, cell)), float(maxLeeway)))
-		risen := subInt(load(at(heights, cell)), at(anchor, cell))
+		risen := subInt(load(at(heights, cell)), at(kept, cell))
 		return greatestInt(addInt(units, risen), none), greatestInt(subInt(units, risen), none)
 	}
 	quarter := func(units op) op { return binary(asm.VPSRAD)(units, operand.U8(2)) }

@@ -5,26 +5,26 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func holdRows() {
-	function("holdSeaAVX2", "func(heights, bedrock *byte, n int, sea int32) int64")
+func enforceRows() {
+	function("enforceSeaAVX2", "func(heights, bedrock *byte, n int, sea int32) int64")
 	bedrock, sea := argument("bedrock"), allOf("sea")
 	shore := addInt(sea, bits(1))
-	holdHeights(func(height op, cell reg.Register) op {
+	enforceHeights(func(height op, cell reg.Register) op {
 		return choose(equalInt(load(wordAt(bedrock, cell)), bits(heldRock)), sea, greatestInt(height, shore))
 	}, func(excess op, _ reg.Register) op { return excess })
 
-	function("holdLockAVX2", "func(heights, bedrock, anchor, leeway *byte, n int, perQuantum uint32) int64")
-	bedrock, anchors, leeway, perQuantum := argument("bedrock"), argument("anchor"), argument("leeway"), allOf("perQuantum")
-	holdHeights(func(height op, cell reg.Register) op {
-		anchor, units := load(wordAt(anchors, cell)), toInt(least(mul(perQuantum, wordAt(leeway, cell)), float(maxLeeway)))
-		return leastInt(greatestInt(height, subInt(anchor, units)), addInt(anchor, units))
+	function("enforceLockAVX2", "func(heights, bedrock, lockHeights, leeway *byte, n int, perQuantum uint32) int64")
+	bedrock, lockHeights, leeway, perQuantum := argument("bedrock"), argument("lockHeights"), argument("leeway"), allOf("perQuantum")
+	enforceHeights(func(height op, cell reg.Register) op {
+		kept, units := load(wordAt(lockHeights, cell)), toInt(least(mul(perQuantum, wordAt(leeway, cell)), float(maxLeeway)))
+		return leastInt(greatestInt(height, subInt(kept, units)), addInt(kept, units))
 	}, func(excess op, cell reg.Register) op {
 		return without(equalInt(load(wordAt(bedrock, cell)), bits(heldRock)), excess)
 	})
 }
 
-// holdHeights gives n heights their proper values, and returns what they lost. Few are wrong, and spare may exempt some of those.
-func holdHeights(proper, spare func(value op, cell reg.Register) op) {
+// enforceHeights gives n heights their proper values, and returns what they lost. Few are wrong, and spare may exempt some of those.
+func enforceHeights(proper, spare func(value op, cell reg.Register) op) {
 	heights, cell, lost := argument("heights"), asm.GP64(), zero().(reg.VecVirtual)
 	asm.XORQ(cell, cell)
 	repeat(lanes, func() {
@@ -61,7 +61,7 @@ func recordRows() {
 		finish()
 	}
 
-	function("wearRockAVX2", "func(bedrock, heights *byte, n int)")
+	function("lowerBedrockAVX2", "func(bedrock, heights *byte, n int)")
 	bedrock, heights := argument("bedrock"), argument("heights")
 	eachCell(func(cell reg.Register) {
 		store(wordAt(bedrock, cell), leastInt(load(wordAt(bedrock, cell)), wordAt(heights, cell)))

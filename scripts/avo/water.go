@@ -10,15 +10,15 @@ const (
 func water() {
 	drag()
 	discharge()
-	carry()
-	flood()
+	moveLoad()
+	moveWater()
 	exchangeLoad()
-	pace()
-	holdBanks()
-	holdBed()
+	fastest()
+	limitBanks()
+	limitBed()
 }
 
-func grip(perShelter, depth op) (carrying, cover op) {
+func depthFactors(perShelter, depth op) (carrying, cover op) {
 	ratio := least(mul(depth, perShelter), float(32))
 	square := mul(ratio, ratio)
 	return least(ratio, float(1)), add(mul(square, square), float(1))
@@ -37,7 +37,7 @@ func unlessDry(deeper op, dry func()) {
 // It leaves the drag in descent, and the depth in moved.
 func drag() {
 	function("dragAVX2", "func(r, f *byte, n int)")
-	r, f, none := record{"rules", argument("r")}, newSlices("faceRun", "f"), zero()
+	r, f, none := record{"rules", argument("r")}, newSlices("faceInputs", "f"), zero()
 	quantum, friction, perShelter, undercut := r.all("quantum"), r.all("friction"), r.all("perShelter"), r.all("undercut")
 	heightA, heightB, depthA, depthB, olds := f.at("heightA"), f.at("heightB"), f.at("depthA"), f.at("depthB"), f.at("old")
 	slid, drags, depths := f.at("faceRow+faceRow_slid"), f.at("faceRow+faceRow_descent"), f.at("faceRow+faceRow_moved")
@@ -52,7 +52,7 @@ func drag() {
 		root := rcbrt(depth)
 		old, cross := load(olds), mul(add(add(add(load(f.at("cross0")), f.at("cross1")), f.at("cross2")), f.at("cross3")), float(0.25))
 		strength := squareRoot(add(add(mul(old, old), mul(cross, cross)), float(trickle*trickle)))
-		carrying, cover := grip(perShelter, deeper)
+		carrying, cover := depthFactors(perShelter, deeper)
 		store(slid, toInt(mul(units, least(divide(mul(mul(strength, undercut), carrying), cover), float(0.125)))))
 		cube := mul(mul(root, root), root)
 		store(drags, mul(mul(friction, strength), mul(mul(cube, cube), root)))
@@ -62,7 +62,7 @@ func drag() {
 
 func discharge() {
 	function("dischargeAVX2", "func(r, f *byte, n int)")
-	r, f, none := record{"rules", argument("r")}, newSlices("faceRun", "f"), zero()
+	r, f, none := record{"rules", argument("r")}, newSlices("faceInputs", "f"), zero()
 	quantum, push, deepest, calm, maxSpeed, perCell := r.all("quantum"), r.all("push"), r.all("deepest"), r.all("calm"), r.all("maxSpeed"), r.all("perCell")
 	heightA, heightB, depthA, depthB, olds := f.at("heightA"), f.at("heightB"), f.at("depthA"), f.at("depthB"), f.at("old")
 	loadA, loadB := f.at("loadA"), f.at("loadB")
@@ -108,9 +108,9 @@ func outwards(none, west, east, north, south op) op {
 	return sub(add(sub(greatest(none, east), least(none, west)), greatest(none, south)), least(none, north))
 }
 
-func carry() {
-	function("carryAVX2", "func(r, c, halves *byte, n int)")
-	r, c, low, high := record{"rules", argument("r")}, newSlices("cellRun", "c"), zero(), zero()
+func moveLoad() {
+	function("moveLoadAVX2", "func(r, c, halves *byte, n int)")
+	r, c, low, high := record{"rules", argument("r")}, newSlices("cellRow", "c"), zero(), zero()
 	shore, heights, loads, moved, slids := addInt(r.all("sea"), bits(1)), c.at("height"), c.at("load"), around(c, "moved"), around(c, "slid")
 	gain := func(faces [4]operand.Mem) op {
 		return subInt(addInt(subInt(load(faces[0]), faces[1]), faces[2]), faces[3])
@@ -120,9 +120,9 @@ func carry() {
 		inSea := greaterInt(shore, height)
 		asm.VPTEST(inSea, inSea)
 		asm.JZ(operand.LabelRef("land"))
-		drowned := and(addInt(carried, slid), inSea)
-		asm.VPADDD(and(drowned, bits(0xffff)), low, low)
-		asm.VPADDD(binary(asm.VPSRAD)(drowned, operand.U8(16)), high, high)
+		lostToSea := and(addInt(carried, slid), inSea)
+		asm.VPADDD(and(lostToSea, bits(0xffff)), low, low)
+		asm.VPADDD(binary(asm.VPSRAD)(lostToSea, operand.U8(16)), high, high)
 		asm.VPANDN(carried, inSea, carried)
 		asm.VPANDN(slid, inSea, slid)
 		asm.Label("land")
@@ -135,9 +135,9 @@ func carry() {
 	finish()
 }
 
-func flood() {
-	function("floodAVX2", "func(r, c *byte, n int)")
-	r, c, none := record{"rules", argument("r")}, newSlices("cellRun", "c"), zero()
+func moveWater() {
+	function("moveWaterAVX2", "func(r, c *byte, n int)")
+	r, c, none := record{"rules", argument("r")}, newSlices("cellRow", "c"), zero()
 	sea, perCell, gain, flowUnit := r.all("sea"), r.all("perCell"), r.all("gain"), r.all("flowUnit")
 	heights, depths, flow, outflow, discharges := c.at("height"), c.at("depth"), c.at("flow"), c.at("outflow"), around(c, "discharge")
 	c.each(func() {
@@ -153,13 +153,13 @@ func flood() {
 
 func exchangeLoad() {
 	function("exchangeAVX2", "func(r, c *byte, n int)")
-	r, c, none := record{"rules", argument("r")}, newSlices("cellRun", "c"), zero()
-	shore, dither, holds, maxLoad, perShelter := addInt(r.all("sea"), bits(1)), r.all("dither"), r.all("holds"), r.all("maxLoad"), r.all("perShelter")
+	r, c, none := record{"rules", argument("r")}, newSlices("cellRow", "c"), zero()
+	shore, dither, loadPerDepth, maxLoad, perShelter := addInt(r.all("sea"), bits(1)), r.all("dither"), r.all("loadPerDepth"), r.all("maxLoad"), r.all("perShelter")
 	heights, bedrock, loads, depths, outflow, descents := c.at("height"), c.at("bedrock"), c.at("load"), c.at("depth"), c.at("outflow"), around(c, "descent")
 	c.each(func() {
 		depth := load(depths)
-		most := least(mul(depth, holds), maxLoad)
-		carrying, cover := grip(perShelter, depth)
+		most := least(mul(depth, loadPerDepth), maxLoad)
+		carrying, cover := depthFactors(perShelter, depth)
 		exposed := divide(r.all("erosion"), cover)
 		descent := outwards(none, descents[0], descents[1], descents[2], descents[3])
 		deepestCut := divide(mul(descent, r.all("cut")), outflow)
@@ -176,9 +176,9 @@ func exchangeLoad() {
 	finish()
 }
 
-func pace() {
-	function("paceAVX2", "func(c, most *byte, n int)")
-	c, none, most := newSlices("cellRun", "c"), zero(), zero()
+func fastest() {
+	function("fastestAVX2", "func(c, most *byte, n int)")
+	c, none, most := newSlices("cellRow", "c"), zero(), zero()
 	depths, discharges := c.at("depth"), around(c, "discharge")
 	c.each(func() {
 		depth := load(depths)

@@ -40,8 +40,8 @@ func (b bedRock) erodibility(height, fall op, ofCell func(array string) op) op {
 	return erodibility
 }
 
-func holdBanks() {
-	function("holdBanksAVX2", "func(rock, slid *byte, first, across, n int)")
+func limitBanks() {
+	function("limitBanksAVX2", "func(rock, slid *byte, first, across, n int)")
 	rock, slid, across, none := newBedRock(), operand.Mem{Base: argument("slid")}, argument("across"), zero()
 	repeat(lanes, func() {
 		soft := load(slid)
@@ -70,12 +70,12 @@ func holdBanks() {
 }
 
 // holdBed knows no lock.
-func holdBed() {
-	function("holdBedAVX2", "func(r, rock, c, before *byte, first, n int)")
-	dither, rock, c, none := record{"rules", argument("r")}.all("maskDither"), newBedRock(), newSlices("cellRun", "c"), zero()
-	before, heights, loads := operand.Mem{Base: argument("before")}.Idx(c.index, 4), c.at("height"), c.at("load")
+func limitBed() {
+	function("limitBedAVX2", "func(r, rock, c, oldHeights *byte, first, n int)")
+	dither, rock, c, none := record{"rules", argument("r")}.all("maskDither"), newBedRock(), newSlices("cellRow", "c"), zero()
+	oldHeights, heights, loads := operand.Mem{Base: argument("oldHeights")}.Idx(c.index, 4), c.at("height"), c.at("load")
 	c.each(func() {
-		height := load(before)
+		height := load(oldHeights)
 		asked := greatestInt(subInt(height, heights), none)
 		asm.VPTEST(asked, asked)
 		asm.JZ(operand.LabelRef("held"))

@@ -83,8 +83,8 @@ func (c *disc) bounds(apron float64) Window {
 	return Window{x, y, int(math.Floor(c.x+reach)) - x + 1, int(math.Floor(c.y+reach)) - y + 1}
 }
 
-// each visits the cells of a patch that the disc reaches, with their weights.
-func (g Grid) each(c disc, p Patch, visit func(value *float32, x, y int, weight float32)) {
+// eachCell visits the cells of a patch that the disc reaches, with their weights.
+func (g Grid) eachCell(c disc, p Patch, visit func(value *float32, x, y int, weight float32)) {
 	g.Pool.Rows(p.Height, p.Width, func(_, from, to int) {
 		for row := from; row < to; row++ {
 			values, y := p.Values[row*p.Width:][:p.Width], p.Y+row

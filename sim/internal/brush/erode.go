@@ -20,10 +20,10 @@ const (
 	catchment = 0.25
 	// grainCells is how far apart the bumps are that make water gather on a smooth slope, and grain their height in falls of a cell.
 	grainCells, grain = 5, 0.35
-	// swell is how many times wider and higher the second octave is, which makes gullies join.
-	swell = 3
-	// wear is the share of its fall that a ridge loses under a full dab, at any scale.
-	wear = 0.2
+	// coarseOctave is how many times wider and higher the second octave is, which makes gullies join.
+	coarseOctave = 3
+	// ridgeWear is the share of its fall that a ridge loses under a full dab, at any scale.
+	ridgeWear = 0.2
 	// deepestCut is the most that a dab cuts or fills, as a share of its radius.
 	deepestCut = 0.04
 	// edgeSteepness times its weight is the share of the change that a cell gets. It hides the blocks of a sketch.
@@ -40,21 +40,21 @@ type Weather struct {
 }
 
 // Erode returns the ground under a dab, after streams have cut it and its scree has slid. The coast stays where it is.
-func (g Grid) Erode(ground Reader, d Dab, w Weather) Patch {
+func (g Grid) Erode(heights Reader, d Dab, w Weather) Patch {
 	c, radius := g.disc(d), max(g.Cells(d), leastRadius)
 	block, window := int(math.Ceil(radius/erodedRadius)), g.around(c, max(float64(catchment*radius), 4))
-	p := g.read(ground, g.clip(c.bounds(0)))
+	p := g.read(heights, g.clip(c.bounds(0)))
 	if len(p.Values) == 0 || min(window.Width, window.Height) <= 2*block {
 		return p
 	}
-	change := g.sketch(ground, window, block)
-	g.weather(change, g.exposure(c, change, w.Lock, window), d, w)
+	change := g.coarsen(heights, window, block)
+	g.erodeCoarse(change, g.exposure(c, change, w.Lock, window), d, w)
 
 	var locked Patch
 	if w.Lock != nil {
 		locked = g.read(w.Lock, p.Window)
 	}
-	g.each(c, p, func(height *float32, x, y int, weight float32) {
+	g.eachCell(c, p, func(height *float32, x, y int, weight float32) {
 		share := portable.Least(edgeSteepness*weight, 1)
 		if w.Lock != nil {
 			share *= 1 - locked.Values[(y-p.Y)*p.Width+x-p.X]
@@ -67,10 +67,10 @@ func (g Grid) Erode(ground Reader, d Dab, w Weather) Patch {
 }
 
 // exposure is a disc's weight on the grid of a sketch of a window, less where the ground is locked or nearly.
-func (g Grid) exposure(c disc, k sketch, lock Reader, window Window) []float32 {
+func (g Grid) exposure(c disc, k coarsePatch, lock Reader, window Window) []float32 {
 	near := Patch{k.Window, make([]float32, len(k.Values))}
 	if lock != nil {
-		near = g.sketch(lock, window, k.block).Patch
+		near = g.coarsen(lock, window, k.block).Patch
 		g.blur(near, lockCells)
 	}
 	centre := func(at int) float64 { return float64(2*at*k.block+k.block-1) / 2 }
@@ -82,9 +82,9 @@ func (g Grid) exposure(c disc, k sketch, lock Reader, window Window) []float32 {
 	return near.Values
 }
 
-// weather erodes a sketch, and leaves the change in it. The brush acts as a lock turned inside out: if the change
+// erodeCoarse erodes a sketch, and leaves the change in it. The brush acts as a lock turned inside out: if the change
 // were only faded afterwards, each gully would end in a pit at the brush's edge.
-func (g Grid) weather(k sketch, exposure []float32, d Dab, w Weather) {
+func (g Grid) erodeCoarse(k coarsePatch, exposure []float32, d Dab, w Weather) {
 	cellSize, radius := g.CellSize*float64(k.block), g.Cells(d)/float64(k.block)
 	rough := g.roughened(k, exposure, w)
 	state := terrain.NewState(k.Width, k.Height, rough, cellSize, terrain.Fixed, w.Sea, nil)
@@ -93,29 +93,29 @@ func (g Grid) weather(k sketch, exposure []float32, d Dab, w Weather) {
 		masks.Freedom[i], masks.Leeway[i] = uint8(share*terrain.White), share*float32(d.Strength*radius*cellSize*deepestCut)
 	}
 	state.SetMasks(masks)
-	ground := terrain.New(state, terrain.Machine{Pool: g.Pool})
+	t := terrain.New(state, terrain.Machine{Pool: g.Pool})
 	run := func(p *process.Process, settings param.Values) {
 		values := param.Defaults(p.Params)
 		maps.Copy(values, settings)
-		turn := p.Begin(process.Setting{Terrain: ground}, nil)
+		turn := p.Begin(process.Setting{Terrain: t}, nil)
 		for turn.Tune(values, false); turn.Share() < 1; {
 			turn.Step()
 		}
 		turn.Close()
 	}
-	run(&rivers.Process, param.Values{"erodibility": wear * d.Strength, "years": 1, "step_years": 1, "max_area": max(radius*radius/4, 4)})
+	run(&rivers.Process, param.Values{"erodibility": ridgeWear * d.Strength, "years": 1, "step_years": 1, "max_area": max(radius*radius/4, 4)})
 	run(&thermal.Process, param.Values{"angle": 50, "iterations": 2})
-	for i, height := range ground.Metres() {
+	for i, height := range t.Metres() {
 		k.Values[i] = height - rough[i]
 	}
 }
 
 // roughened returns a sketch with bumps on its slopes. They belong to the place, so each dab deepens the gullies of the last.
-func (g Grid) roughened(k sketch, exposure []float32, w Weather) []float32 {
+func (g Grid) roughened(k coarsePatch, exposure []float32, w Weather) []float32 {
 	wave := func(n uint32, cells float64) *noise.Wave {
 		return noise.NewWave(portable.Key(w.Seed, n), g.Width, g.Height, cells*float64(k.block), g.Wrap)
 	}
-	bumps, swells := wave(0, grainCells), wave(1, swell*grainCells)
+	bumps, coarseBumps := wave(0, grainCells), wave(1, coarseOctave*grainCells)
 	rough := make([]float32, len(k.Values))
 	for i, height := range k.Values {
 		x, y := i%k.Width, i/k.Width
@@ -126,7 +126,7 @@ func (g Grid) roughened(k sketch, exposure []float32, w Weather) []float32 {
 		east, south := float64(k.Values[i+1]-k.Values[i-1]), float64(k.Values[i+k.Width]-k.Values[i-k.Width])
 		fall := math.Sqrt(float64(east*east)+float64(south*south)) / 2
 		atX, atY := float64((k.X+x)*k.block), float64((k.Y+y)*k.block)
-		bump := float32(grain * fall * (bumps.At(atX, atY) + float64(swell*swells.At(atX, atY))))
+		bump := float32(grain * fall * (bumps.At(atX, atY) + float64(coarseOctave*coarseBumps.At(atX, atY))))
 		if min(height, height+bump) >= terrain.Shore(w.Sea) {
 			rough[i] += bump
 		}

@@ -57,8 +57,8 @@ func (g Grid) around(c disc, apron float64) Window {
 
 func modulo(at, cells int) int { return (at%cells + cells) % cells }
 
-// runs splits a row of a window at the map's seams.
-func (g Grid) runs(x, y int, row []float32, visit func(x, y int, row []float32)) {
+// splitAtSeams splits a row of a window at the map's seams.
+func (g Grid) splitAtSeams(x, y int, row []float32, visit func(x, y int, row []float32)) {
 	for x = modulo(x, g.Width); len(row) > 0; x = 0 {
 		count := min(len(row), g.Width-x)
 		visit(x, modulo(y, g.Height), row[:count])
@@ -69,7 +69,7 @@ func (g Grid) runs(x, y int, row []float32, visit func(x, y int, row []float32))
 func (g Grid) read(s Reader, w Window) Patch {
 	p := Patch{w, make([]float32, w.Width*w.Height)}
 	for row := range p.Height {
-		g.runs(p.X, p.Y+row, p.Values[row*p.Width:][:p.Width], s.ReadRow)
+		g.splitAtSeams(p.X, p.Y+row, p.Values[row*p.Width:][:p.Width], s.ReadRow)
 	}
 	return p
 }
@@ -77,21 +77,21 @@ func (g Grid) read(s Reader, w Window) Patch {
 // Write puts a patch on a surface.
 func (g Grid) Write(s Surface, p Patch) {
 	for row := range p.Height {
-		g.runs(p.X, p.Y+row, p.Values[row*p.Width:][:p.Width], s.WriteRow)
+		g.splitAtSeams(p.X, p.Y+row, p.Values[row*p.Width:][:p.Width], s.WriteRow)
 	}
 }
 
-// sketch is a window on a coarser grid, which bounds the work of a large dab.
-type sketch struct {
+// coarsePatch is a window on a coarser grid, which bounds the work of a large dab.
+type coarsePatch struct {
 	Patch     // in its own cells, which are counted from the map's corner too
 	block int // the map's cells along the side of one
 }
 
-// sketch takes the mean of each block that a window touches. Beyond an edge, the last cells go on.
-func (g Grid) sketch(s Reader, w Window, block int) sketch {
+// coarsen takes the mean of each block that a window touches. Beyond an edge, the last cells go on.
+func (g Grid) coarsen(s Reader, w Window, block int) coarsePatch {
 	floor := func(at int) int { return (at - modulo(at, block)) / block }
 	x, y := floor(w.X), floor(w.Y)
-	k := sketch{Patch{Window: Window{x, y, floor(w.X+w.Width-1) - x + 1, floor(w.Y+w.Height-1) - y + 1}}, block}
+	k := coarsePatch{Patch{Window: Window{x, y, floor(w.X+w.Width-1) - x + 1, floor(w.Y+w.Height-1) - y + 1}}, block}
 	k.Values = make([]float32, k.Width*k.Height)
 	row, sums := make([]float32, k.Width*block), make([]float64, k.Width)
 	within := len(row)
@@ -102,7 +102,7 @@ func (g Grid) sketch(s Reader, w Window, block int) sketch {
 		clear(sums)
 		for line := (y + j) * block; line < (y+j+1)*block; line++ {
 			if g.Wrap || line < g.Height {
-				g.runs(x*block, line, row[:within], s.ReadRow)
+				g.splitAtSeams(x*block, line, row[:within], s.ReadRow)
 			}
 			for i := range sums {
 				for at := i * block; at < (i+1)*block; at++ {
@@ -118,7 +118,7 @@ func (g Grid) sketch(s Reader, w Window, block int) sketch {
 }
 
 // at interpolates a sketch at a cell of the map.
-func (k *sketch) at(x, y int) float32 {
+func (k *coarsePatch) at(x, y int) float32 {
 	if k.block == 1 {
 		return k.Values[(y-k.Y)*k.Width+x-k.X]
 	}

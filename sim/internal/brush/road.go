@@ -33,17 +33,17 @@ type grader struct {
 }
 
 // Grade gives a road a bed that is level from side to side, and banks of cut and fill, around its dabs from one on.
-func (g Grid) Grade(ground Surface, road Road, from int) { g.grader(road).grade(ground, from) }
+func (g Grid) Grade(heights Surface, road Road, from int) { g.grader(road).grade(heights, from) }
 
 // LayBed is Grade without the banks.
-func (g Grid) LayBed(ground Surface, road Road, from int) {
+func (g Grid) LayBed(heights Surface, road Road, from int) {
 	r := g.grader(road)
 	r.reach = math.SmallestNonzeroFloat32
-	r.grade(ground, from)
+	r.grade(heights, from)
 }
 
 // Regrade is Grade for a whole road that has been sculpted since. The bed gets the heights that it has on model, where it is graded already.
-func (g Grid) Regrade(ground Surface, road Road, model Plane) {
+func (g Grid) Regrade(heights Surface, road Road, model Plane) {
 	r := g.grader(road)
 	r.model = &model
 	for i := range r.stations {
@@ -52,7 +52,7 @@ func (g Grid) Regrade(ground Surface, road Road, model Plane) {
 			s.height = r.modelAt(x, y)
 		}
 	}
-	r.grade(ground, 0)
+	r.grade(heights, 0)
 }
 
 func (g Grid) grader(road Road) *grader {
@@ -71,7 +71,7 @@ func (r *grader) modelAt(x, y int) float64 {
 }
 
 // grade works on the tiles that the stations from one on can reach.
-func (r *grader) grade(ground Surface, from int) {
+func (r *grader) grade(heights Surface, from int) {
 	done := map[Window]bool{}
 	var near, banking []station
 	for _, s := range r.stations[from:] {
@@ -87,10 +87,10 @@ func (r *grader) grade(ground Surface, from int) {
 				if tile = r.clip(tile); tile.Width*tile.Height == 0 {
 					continue
 				}
-				p := r.read(ground, tile)
+				p := r.read(heights, tile)
 				if near, banking = r.stationsFor(p, near[:0], banking[:0]); len(near)+len(banking) > 0 {
 					r.gradeTile(p, near, banking)
-					r.Write(ground, p)
+					r.Write(heights, p)
 				}
 			}
 		}

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// rise is the share of its radius by which a full dab raises the ground.
-	rise = 0.1
+	// riseShare is the share of its radius by which a full dab raises the ground.
+	riseShare = 0.1
 	// smoothing is the standard deviation of what a dab averages, as a share of its radius.
 	smoothing = 0.25
 	// A blur is worked out on a grid on which its deviation is at most about this many cells.
@@ -19,14 +19,14 @@ const (
 )
 
 // Raise returns the ground under a dab, raised. A strength below 0 lowers it. The seed picks the ridges of a rugged dab.
-func (g Grid) Raise(ground Reader, d Dab, seed uint32) Patch {
+func (g Grid) Raise(heights Reader, d Dab, seed uint32) Patch {
 	var ridges *noise.Ridges
 	if d.Rugged > 0 {
 		ridges = noise.NewRidges(seed, d.Radius, g.Width, g.Height, g.Wrap)
 	}
 	c := g.disc(d)
-	p, metres := g.read(ground, g.clip(c.bounds(0))), c.gain*float32(rise*d.Strength*g.Cells(d)*g.CellSize)
-	g.each(c, p, func(height *float32, x, y int, weight float32) {
+	p, metres := g.read(heights, g.clip(c.bounds(0))), c.gain*float32(riseShare*d.Strength*g.Cells(d)*g.CellSize)
+	g.eachCell(c, p, func(height *float32, x, y int, weight float32) {
 		if ridges != nil {
 			weight = float32(weight * float32(1+float64(d.Rugged*ridges.At(x, y))))
 		}
@@ -43,25 +43,25 @@ func (g Grid) approach(s Reader, d Dab, c disc, goal func(x, y int) float32) Pat
 	if g.Cells(d) < leastRadius {
 		strength *= portable.Least(c.gain, 1)
 	}
-	g.each(c, p, func(value *float32, x, y int, weight float32) { *value = blend(*value, goal(x, y), weight*strength) })
+	g.eachCell(c, p, func(value *float32, x, y int, weight float32) { *value = blend(*value, goal(x, y), weight*strength) })
 	return p
 }
 
 // Flatten returns the ground under a dab, nearer to its height.
-func (g Grid) Flatten(ground Reader, d Dab) Patch {
-	return g.approach(ground, d, g.disc(d), func(int, int) float32 { return float32(d.Height) })
+func (g Grid) Flatten(heights Reader, d Dab) Patch {
+	return g.approach(heights, d, g.disc(d), func(int, int) float32 { return float32(d.Height) })
 }
 
 // Smooth returns the ground under a dab, nearer to its mean around each cell.
-func (g Grid) Smooth(ground Reader, d Dab) Patch {
+func (g Grid) Smooth(heights Reader, d Dab) Patch {
 	c, deviation := g.disc(d), smoothing*max(g.Cells(d), leastRadius)
 	if w := g.clip(c.bounds(0)); w.Width*w.Height == 0 {
 		return Patch{}
 	}
 	block := int(math.Ceil(deviation / blurCells))
-	mean := g.sketch(ground, g.around(c, float64(3*deviation)+1), block)
+	mean := g.coarsen(heights, g.around(c, float64(3*deviation)+1), block)
 	g.blur(mean.Patch, deviation/float64(block))
-	return g.approach(ground, d, c, mean.at)
+	return g.approach(heights, d, c, mean.at)
 }
 
 func (g Grid) blur(p Patch, deviation float64) {
@@ -79,7 +79,7 @@ func (g Grid) Whiten(white Reader, d Dab, whole bool) Patch {
 		if g.Cells(d) < leastRadius {
 			strength *= c.gain
 		}
-		g.each(c, p, func(value *float32, _, _ int, weight float32) { add(value, weight) })
+		g.eachCell(c, p, func(value *float32, _, _ int, weight float32) { add(value, weight) })
 		return p
 	}
 	c.fade = float64(g.Cells(d) * d.Falloff)

@@ -56,9 +56,9 @@ func riseAt(g *terrain.Terrain, cell int) int32 {
 		return 0
 	}
 	here := middle[1]
-	bendEast, bendDown := float64(middle[0]+middle[2]-2*here), float64(north[1]+south[1]-2*here)
+	curveEast, curveDown := float64(middle[0]+middle[2]-2*here), float64(north[1]+south[1]-2*here)
 	twist := float64(north[0]+south[2]-north[2]-south[0]) / 2
-	alongContour := (float64(bendEast*downSquare) + float64(bendDown*eastSquare) - float64(twist*east*down)) / square
+	alongContour := (float64(curveEast*downSquare) + float64(curveDown*eastSquare) - float64(twist*east*down)) / square
 	share := min((float64(math.Sqrt(square)*toSlope)-gentlest)/(steep-gentlest), 1)
 
 	lowest := min(north[0], north[1], north[2], middle[0], here, middle[2], south[0], south[1], south[2])

@@ -10,8 +10,8 @@ import (
 
 // basins divide the land by the pit that its steepest way down ends in. Basin 0 is all that reaches base level.
 type basins struct {
-	bands  []band
-	spills []int32 // the level to which each basin fills
+	bands []band
+	brims []int32 // the level to which each basin fills
 
 	// These hold the passes by basin.
 	starts []int32
@@ -26,7 +26,7 @@ type band struct {
 	passes      []pass
 	recent      [1024]int32 // places in passes, by a hash of the two basins
 	ways        []uint8     // of one row
-	flats       []int32     // the cells through which a flat or a lake may spill
+	outlets     []int32     // the cells through which a flat or a lake may spill
 }
 
 // pass is a way between two basins.
@@ -38,7 +38,7 @@ type crossing struct{ basin, height int32 }
 // (after Cordonnier, Bovy and Braun 2019). If giveUp says yes, the network is left unfit for use.
 func (n *Network) Flood(giveUp func() bool) (done bool) {
 	n.cutBands()
-	n.eachBand(n.copyGround)
+	n.eachBand(n.copyHeights)
 	if giveUp() {
 		return false
 	}
@@ -55,9 +55,9 @@ func (n *Network) Flood(giveUp func() bool) (done bool) {
 	}
 	n.floodBasins(count)
 	n.eachBand(func(b *band) {
-		level, spills := n.Level[b.from:b.to], n.spills
+		level, brims := n.Level[b.from:b.to], n.brims
 		for i, label := range n.labels[b.from:b.to] {
-			level[i] = max(level[i], spills[^label])
+			level[i] = max(level[i], brims[^label])
 		}
 	})
 	return true
@@ -65,7 +65,7 @@ func (n *Network) Flood(giveUp func() bool) (done bool) {
 
 func (n *Network) cutBands() {
 	const fewestCells = 8192
-	g := n.ground
+	g := n.terrain
 	rows := g.Rows + 2
 	n.bands = resized(n.bands, max(min(g.Pool.Size(), rows/4, g.Len()/fewestCells), 1))
 	for i := range n.bands {
@@ -75,19 +75,19 @@ func (n *Network) cutBands() {
 }
 
 func (n *Network) eachBand(job func(b *band)) {
-	n.ground.Pool.Run(len(n.bands), func(part int) { job(&n.bands[part]) })
+	n.terrain.Pool.Run(len(n.bands), func(part int) { job(&n.bands[part]) })
 }
 
 // liveRows visits the first live cell of each of a band's live rows.
 func (n *Network) liveRows(b *band, visit func(row int32)) {
-	stride := int32(n.ground.Stride)
+	stride := int32(n.terrain.Stride)
 	for row := max(b.from, stride) + 1; row < min(b.to, int32(len(n.Level))-stride); row += stride {
 		visit(row)
 	}
 }
 
-func (n *Network) copyGround(b *band) {
-	g, rim := n.ground, n.Rim()
+func (n *Network) copyHeights(b *band) {
+	g, rim := n.terrain, n.Rim()
 	for y := int(b.from)/g.Stride - 1; y < int(b.to)/g.Stride-1; y++ {
 		row, from, to := n.Level[g.Index(-1, y):][:g.Stride], 0, 0
 		if y >= -rim && y < g.Rows+rim {
@@ -107,14 +107,14 @@ func fill(cells []int32, value int32) {
 
 func (n *Network) findSink() {
 	n.Sink = -1
-	if !n.ground.Leaks() && !n.ground.HasCoast() {
+	if !n.terrain.Leaks() && !n.terrain.HasCoast() {
 		n.Sink = int32(slices.Index(n.Level, slices.Min(n.Level)))
 	}
 }
 
 // pointDown labels each cell of a band with one further down its way, in the same band. Where the way ends, that is the cell itself.
 func (n *Network) pointDown(b *band) {
-	g, labels := n.ground, n.labels
+	g, labels := n.terrain, n.labels
 	b.pits, b.exits, b.ways = b.pits[:0], b.exits[:0], resized(b.ways, g.Columns)
 	fill(labels[b.from:b.to], b.from)
 	n.liveRows(b, func(row int32) {
@@ -195,7 +195,7 @@ func (n *Network) label(b *band) {
 
 // findPasses lists the ways between basins: the lowest for each pair, and a few more.
 func (n *Network) findPasses(b *band) {
-	g := n.ground
+	g := n.terrain
 	b.passes = append(b.passes[:0], pass{})
 	clear(b.recent[:])
 	stride := int32(g.Stride)
@@ -207,10 +207,10 @@ func (n *Network) findPasses(b *band) {
 		for x := 1; x < len(north); x++ {
 			if nw := north[x-1]; (nw^north[x])|(nw^south[x-1])|(nw^south[x]) != 0 {
 				cell := row + int32(x) - 1
-				differ := count(nw != north[x]) | count(nw != south[x-1])<<1 | count(nw != south[x])<<2 | count(north[x] != south[x-1])<<3
+				differ := oneIf(nw != north[x]) | oneIf(nw != south[x-1])<<1 | oneIf(nw != south[x])<<2 | oneIf(north[x] != south[x-1])<<3
 				for ; differ != 0; differ &= differ - 1 {
 					pair := &pairs[bits.TrailingZeros8(uint8(differ))&3]
-					n.notePass(b, cell+pair[0], cell+pair[1])
+					n.addPassBetween(b, cell+pair[0], cell+pair[1])
 				}
 			}
 		}
@@ -218,19 +218,19 @@ func (n *Network) findPasses(b *band) {
 	if g.Edges == terrain.Wrap && b.from == 0 {
 		for _, cell := range n.border {
 			for k := range steps {
-				n.notePass(b, cell, n.neighbour(cell, k))
+				n.addPassBetween(b, cell, n.neighbour(cell, k))
 			}
 		}
 	}
 }
 
-func (n *Network) notePass(b *band, cell, other int32) {
+func (n *Network) addPassBetween(b *band, cell, other int32) {
 	if one, two := n.labels[cell], n.labels[other]; one != two {
-		b.note(pass{^max(one, two), ^min(one, two), max(n.Level[cell], n.Level[other])})
+		b.addPass(pass{^max(one, two), ^min(one, two), max(n.Level[cell], n.Level[other])})
 	}
 }
 
-func (b *band) note(p pass) {
+func (b *band) addPass(p pass) {
 	place := &b.recent[uint32(p.low*31+p.high)%uint32(len(b.recent))]
 	if known := &b.passes[*place]; known.low == p.low && known.high == p.high {
 		known.height = min(known.height, p.height)
@@ -242,17 +242,17 @@ func (b *band) note(p pass) {
 // floodBasins raises water from base level over the passes, the lowest first (Barnes, Lehman and Mulla 2014).
 func (n *Network) floodBasins(count int32) {
 	n.sortPasses(count)
-	n.spills = resized(n.spills, int(count))
-	fill(n.spills, math.MaxInt32)
-	n.spills[0] = math.MinInt32
+	n.brims = resized(n.brims, int(count))
+	fill(n.brims, math.MaxInt32)
+	n.brims[0] = math.MinInt32
 	for n.queue.Push(math.MinInt32, 0); len(n.queue) > 0; {
 		level, basin := n.queue.Pop()
-		if level > n.spills[basin] {
+		if level > n.brims[basin] {
 			continue
 		}
 		for _, c := range n.across[n.starts[basin]:n.starts[basin+1]] {
-			if height := max(c.height, level); height < n.spills[c.basin] {
-				n.spills[c.basin] = height
+			if height := max(c.height, level); height < n.brims[c.basin] {
+				n.brims[c.basin] = height
 				n.queue.Push(height, c.basin)
 			}
 		}

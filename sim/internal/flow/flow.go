@@ -30,12 +30,12 @@ const wall = 1 << 30
 type mark uint8
 
 const (
-	beyond mark = 1 << iota // it is not a live cell
-	brink                   // it is next to an open or a closed edge
-	seam                    // it has a neighbour across the map
-	spill                   // a hollow's water leaves through it
+	notLive    mark = 1 << iota // it is not a live cell
+	nextToEdge                  // it is next to an open or a closed edge
+	onSeam                      // it has a neighbour across the map
+	isOutlet                    // a hollow's water leaves through it
 
-	edge = beyond | brink | seam
+	anyEdge = notLive | nextToEdge | onSeam
 )
 
 // Network is the drainage of a terrain. Each Flood and Route reuses its arrays.
@@ -47,7 +47,7 @@ type Network struct {
 	// Gain is how much Nearness and Slope make up for the width of the strip that a cell drains. See FocusGain.
 	Gain float32
 
-	ground  *terrain.Terrain
+	terrain *terrain.Terrain
 	layout  layout
 	offsets [8]int32
 	marks   []mark
@@ -56,7 +56,7 @@ type Network struct {
 	labels []int32
 	basins
 	routes
-	schedule
+	ordering
 }
 
 type layout struct {
@@ -69,14 +69,14 @@ func layoutOf(g *terrain.Terrain) layout { return layout{g.Columns, g.Rows, g.Ed
 // New returns an empty network for a terrain.
 func New(ground *terrain.Terrain) *Network {
 	g, cells := ground, ground.Len()
-	n := &Network{ground: g, layout: layoutOf(g), Level: make([]int32, cells), marks: make([]mark, cells), labels: make([]int32, cells)}
+	n := &Network{terrain: g, layout: layoutOf(g), Level: make([]int32, cells), marks: make([]mark, cells), labels: make([]int32, cells)}
 	for k, step := range steps {
 		n.offsets[k] = int32(step[1]*g.Stride + step[0])
 	}
 	for cell := range n.marks {
-		n.marks[cell] = beyond
+		n.marks[cell] = notLive
 	}
-	outermost := map[terrain.Edges]mark{terrain.Open: brink, terrain.Closed: brink, terrain.Wrap: seam}[g.Edges]
+	outermost := map[terrain.Edges]mark{terrain.Open: nextToEdge, terrain.Closed: nextToEdge, terrain.Wrap: onSeam}[g.Edges]
 	for y := range g.Rows {
 		clear(n.marks[g.Index(0, y):][:g.Columns])
 		stride := max(g.Columns-1, 1)
@@ -90,18 +90,18 @@ func New(ground *terrain.Terrain) *Network {
 	return n
 }
 
-// Adopt turns the network to another terrain, and reports whether that is laid out as its own was.
-func (n *Network) Adopt(ground *terrain.Terrain) bool {
+// Reuse turns the network to another terrain, and reports whether that is laid out as its own was.
+func (n *Network) Reuse(ground *terrain.Terrain) bool {
 	if layoutOf(ground) != n.layout {
 		return false
 	}
-	n.ground = ground
+	n.terrain = ground
 	return true
 }
 
 // Rim is how far beyond the live cells water can get: 1 where it leaves by the edges, and else 0.
 func (n *Network) Rim() int {
-	if n.ground.Leaks() {
+	if n.terrain.Leaks() {
 		return 1
 	}
 	return 0
@@ -110,40 +110,40 @@ func (n *Network) Rim() int {
 // neighbour is the cell a step away, across the map if the edges wrap.
 func (n *Network) neighbour(cell int32, k int) int32 {
 	other := cell + n.offsets[k&7]
-	if n.marks[cell]&seam != 0 {
+	if n.marks[cell]&onSeam != 0 {
 		return n.fold(other)
 	}
 	return other
 }
 
 // receivers gives the offset that each of a cell's ways leads to. It uses spare for a cell in a batch at an edge.
-func (n *Network) receivers(cell int32, atEdge bool, spare *[8]int32) *[8]int32 {
+func (n *Network) receivers(cell int32, atEdge bool, scratch *[8]int32) *[8]int32 {
 	if atEdge {
-		return n.folded(cell, spare)
+		return n.folded(cell, scratch)
 	}
 	return &n.offsets
 }
 
-func (n *Network) folded(cell int32, spare *[8]int32) *[8]int32 {
+func (n *Network) folded(cell int32, scratch *[8]int32) *[8]int32 {
 	ways := n.mirrored[cell]
-	if n.marks[cell]&seam != 0 {
+	if n.marks[cell]&onSeam != 0 {
 		ways = n.ways[cell]
 	}
-	for *spare = n.offsets; ways != 0; ways &= ways - 1 {
+	for *scratch = n.offsets; ways != 0; ways &= ways - 1 {
 		k := bits.TrailingZeros8(ways) & 7
-		spare[k] = n.fold(cell+spare[k]) - cell
+		scratch[k] = n.fold(cell+scratch[k]) - cell
 	}
-	return spare
+	return scratch
 }
 
 func (n *Network) fold(cell int32) int32 {
-	g := n.ground
+	g := n.terrain
 	return int32(g.Index(g.Fold(int(cell)%g.Stride-1, int(cell)/g.Stride-1)))
 }
 
 // isLand reports whether a cell passes water on, or would if it had a way down.
 func (n *Network) isLand(cell int32) bool {
-	return n.marks[cell]&beyond == 0 && n.Level[cell] > n.ground.Sea && cell != n.Sink
+	return n.marks[cell]&notLive == 0 && n.Level[cell] > n.terrain.Sea && cell != n.Sink
 }
 
 // resized keeps a slice's memory where it can, but not its contents.
@@ -154,8 +154,8 @@ func resized[T any](items []T, length int) []T {
 	return items[:length]
 }
 
-// count compiles to no branch.
-func count(yes bool) int {
+// oneIf compiles to no branch.
+func oneIf(yes bool) int {
 	if yes {
 		return 1
 	}

@@ -45,7 +45,7 @@ func TestLakesStandAtTheirLowestWayOut(t *testing.T) {
 			for i := range 2 * len(land) {
 				cell := land[min(i, 2*len(land)-1-i)]
 				for k := range steps {
-					if level := max(want[n.neighbour(cell, k)], n.ground.Heights[cell]); level < want[cell] {
+					if level := max(want[n.neighbour(cell, k)], n.terrain.Heights[cell]); level < want[cell] {
 						want[cell], changed = level, true
 					}
 				}
@@ -63,7 +63,7 @@ func TestEveryLoadReachesBaseLevel(t *testing.T) {
 	eachNetwork(t, func(t *testing.T, n *Network) {
 		for _, multiple := range []bool{false, true} {
 			const each = 1000
-			loads, arrived := make([]int64, len(n.Level)), make([]int64, n.ground.Pool.Size())
+			loads, arrived := make([]int64, len(n.Level)), make([]int64, n.terrain.Pool.Size())
 			n.Route(multiple, Never)
 			n.Downstream(Never, func(b *Batch) {
 				var handed [BatchSize]int64
@@ -75,11 +75,11 @@ func TestEveryLoadReachesBaseLevel(t *testing.T) {
 					}
 				}
 				n.Split(b)
-				n.Hand(b, &handed, loads)
+				n.PassLoads(b, &handed, loads)
 			})
 			var missing int64
 			for cell := range int32(len(loads)) {
-				missing += each * int64(count(n.isLand(cell)))
+				missing += each * int64(oneIf(n.isLand(cell)))
 			}
 			for _, load := range arrived {
 				missing -= load

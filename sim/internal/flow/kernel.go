@@ -16,7 +16,7 @@ const (
 // Amounts are what water takes along, to be added up where it meets.
 type Amounts [4]float32
 
-func (n *Network) isFast(b *Batch) bool { return n.ground.AVX2 && !b.edge }
+func (n *Network) usesAVX2(b *Batch) bool { return n.terrain.AVX2 && !b.edge }
 
 // On a plane, the sum of the squares of a cell's shares lies between these. It is greatest where the fall is along the grid or a diagonal.
 // Beyond them the water spreads from a top or runs in a channel.
@@ -31,25 +31,25 @@ const (
 // So area^m·slope goes with w^(m-1), which would cut grooves along the grid. The gain undoes that, and is fitted on a cone.
 func FocusGain(exponent float64) float32 { return float32(1.5 * (1 - exponent)) }
 
-// evening is the factor on a cell's Nearness and Slope that makes a plane wear alike in every direction. It is 1 in a channel.
-func (n *Network) evening(focus float32) float32 {
+// isotropy is the factor on a cell's Nearness and Slope that makes a plane wear alike in every direction. It is 1 in a channel.
+func (n *Network) isotropy(focus float32) float32 {
 	return float32((mostFocus-portable.Clamp(focus, leastFocus, mostFocus))*n.Gain) + 1
 }
 
-// total adds in the order of the vector kernels.
-func total(v *[8]float32) float32 {
+// sum8 adds in the order of the vector kernels.
+func sum8(v *[8]float32) float32 {
 	return ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]))
 }
 
 // Split shares each cell's water among its receivers by slope, and sets Nearness and Slope from its level.
 // It must come before all else that is done with a batch after a Route.
 func (n *Network) Split(b *Batch) {
-	if n.isFast(b) {
-		splitAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &n.ways[0], n.ground.Stride, n.Gain)
+	if n.usesAVX2(b) {
+		splitAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &n.ways[0], n.terrain.Stride, n.Gain)
 		return
 	}
 	for i, cell := range b.Cells {
-		offsets := n.receivers(cell, b.edge, &b.spare)
+		offsets := n.receivers(cell, b.edge, &b.scratch)
 		var weights, near, slopes, squares [8]float32
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
@@ -58,9 +58,9 @@ func (n *Network) Split(b *Batch) {
 			weights[k], near[k], slopes[k] = w, float32(w*perDistance[k]), float32(w*slope)
 			squares[k] = float32(w * w)
 		}
-		sum, kept := portable.Greatest(total(&weights), 1e-6), &n.shares[int(b.place)+i]
-		factor := n.evening(total(&squares) / sum / sum)
-		b.Nearness[i], b.Slope[i] = total(&near)/sum*factor, total(&slopes)/sum*factor
+		sum, kept := portable.Greatest(sum8(&weights), 1e-6), &n.shares[int(b.place)+i]
+		factor := n.isotropy(sum8(&squares) / sum / sum)
+		b.Nearness[i], b.Slope[i] = sum8(&near)/sum*factor, sum8(&slopes)/sum*factor
 		*kept = [8]uint16{}
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
@@ -70,14 +70,14 @@ func (n *Network) Split(b *Batch) {
 	}
 }
 
-// Pass adds each cell's amounts, by its shares, to those of its receivers. It follows Split, in the same visit.
-func (n *Network) Pass(b *Batch, amounts *[BatchSize]Amounts, to []Amounts) {
-	if n.isFast(b) {
-		passAVX2(b, &b.Cells[0], len(b.Cells), &amounts[0], &to[0], n.ground.Stride)
+// PassAmounts adds each cell's amounts, by its shares, to those of its receivers. It follows Split, in the same visit.
+func (n *Network) PassAmounts(b *Batch, amounts *[BatchSize]Amounts, to []Amounts) {
+	if n.usesAVX2(b) {
+		passAmountsAVX2(b, &b.Cells[0], len(b.Cells), &amounts[0], &to[0], n.terrain.Stride)
 		return
 	}
 	for i, cell := range b.Cells {
-		offsets := n.receivers(cell, b.edge, &b.spare)
+		offsets := n.receivers(cell, b.edge, &b.scratch)
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
 			from, sum, share := &amounts[i], &to[cell+offsets[k]], b.shares[i][k]
@@ -89,15 +89,15 @@ func (n *Network) Pass(b *Batch, amounts *[BatchSize]Amounts, to []Amounts) {
 	}
 }
 
-// Descend sets Nearness, and Slope from each cell's ground to its receivers' present levels.
-func (n *Network) Descend(b *Batch) {
-	heights := n.ground.Heights
-	if n.isFast(b) {
-		descendAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &heights[0], n.ground.Stride, n.Gain)
+// MeasureSlopes sets Nearness, and Slope from each cell's ground to its receivers' present levels.
+func (n *Network) MeasureSlopes(b *Batch) {
+	heights := n.terrain.Heights
+	if n.usesAVX2(b) {
+		measureSlopesAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &heights[0], n.terrain.Stride, n.Gain)
 		return
 	}
 	for i, cell := range b.Cells {
-		offsets := n.receivers(cell, b.edge, &b.spare)
+		offsets := n.receivers(cell, b.edge, &b.scratch)
 		var near, slopes, squares [8]float32
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
@@ -105,9 +105,9 @@ func (n *Network) Descend(b *Batch) {
 			near[k], squares[k] = float32(share*perDistance[k]), float32(share*share)
 			slopes[k] = float32(near[k] * float32(heights[cell]-n.Level[cell+offsets[k]]))
 		}
-		b.focus[i] = total(&squares) * (1.0 / wholeShare / wholeShare)
-		factor := n.evening(b.focus[i])
-		b.Nearness[i], b.Slope[i] = total(&near)*(1.0/wholeShare)*factor, total(&slopes)*(1.0/wholeShare)*factor
+		b.focus[i] = sum8(&squares) * (1.0 / wholeShare / wholeShare)
+		factor := n.isotropy(b.focus[i])
+		b.Nearness[i], b.Slope[i] = sum8(&near)*(1.0/wholeShare)*factor, sum8(&slopes)*(1.0/wholeShare)*factor
 	}
 }
 
@@ -117,15 +117,15 @@ func (b *Batch) PerWidth(i int) float32 {
 	return float32(math.Sqrt(float64(portable.Clamp(b.focus[i], askew, along) / along)))
 }
 
-// Hand adds each cell's load, which is not below 0, to those of its receivers in whole units. The first gets what is left over.
+// PassLoads adds each cell's load, which is not below 0, to those of its receivers in whole units. The first gets what is left over.
 // A cell with none must have no load.
-func (n *Network) Hand(b *Batch, loads *[BatchSize]int64, to []int64) {
-	if n.isFast(b) {
-		handAVX2(&b.Cells[0], len(b.Cells), &n.shares[b.place], &loads[0], &to[0], &n.ways[0], &n.offsets, n.ground.Stride)
+func (n *Network) PassLoads(b *Batch, loads *[BatchSize]int64, to []int64) {
+	if n.usesAVX2(b) {
+		passLoadsAVX2(&b.Cells[0], len(b.Cells), &n.shares[b.place], &loads[0], &to[0], &n.ways[0], &n.offsets, n.terrain.Stride)
 		return
 	}
 	for i, cell := range b.Cells {
-		offsets := n.receivers(cell, b.edge, &b.spare)
+		offsets := n.receivers(cell, b.edge, &b.scratch)
 		left := loads[i]
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways) & 7
@@ -143,7 +143,7 @@ func (n *Network) Hand(b *Batch, loads *[BatchSize]int64, to []int64) {
 // Receivers visits those of a batch's ith cell, each with its share and 1 over its distance.
 func (n *Network) Receivers(b *Batch, i int, visit func(receiver int32, share, perDistance float32)) {
 	cell := b.Cells[i]
-	offsets := n.receivers(cell, b.edge, &b.spare)
+	offsets := n.receivers(cell, b.edge, &b.scratch)
 	for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 		k := bits.TrailingZeros8(ways) & 7
 		visit(cell+offsets[k], float32(n.shares[int(b.place)+i][k])*(1.0/wholeShare), perDistance[k])

@@ -203,8 +203,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func releaseAVX2(next *byte, cells *byte, n int, ways *byte, waiting *byte, stride int) (added int)
-TEXT ·releaseAVX2(SB), NOSPLIT, $0-56
+// func enqueueAVX2(next *byte, cells *byte, n int, ways *byte, waiting *byte, stride int) (added int)
+TEXT ·enqueueAVX2(SB), NOSPLIT, $0-56
 	MOVQ   next+0(FP), AX
 	MOVQ   ways+24(FP), CX
 	MOVQ   waiting+32(FP), BX
@@ -421,9 +421,9 @@ DATA all47000000<>+16(SB)/8, $0x4700000047000000
 DATA all47000000<>+24(SB)/8, $0x4700000047000000
 GLOBL all47000000<>(SB), RODATA|NOPTR, $32
 
-// func passAVX2(b *byte, cells *byte, n int, amounts *byte, to *byte, stride int)
+// func passAmountsAVX2(b *byte, cells *byte, n int, amounts *byte, to *byte, stride int)
 // Requires: AVX
-TEXT ·passAVX2(SB), NOSPLIT, $0-48
+TEXT ·passAmountsAVX2(SB), NOSPLIT, $0-48
 	MOVQ   amounts+24(FP), AX
 	MOVQ   to+32(FP), DX
 	MOVQ   stride+40(FP), BX
@@ -481,9 +481,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func descendAVX2(b *byte, cells *byte, n int, kept *byte, level *byte, heights *byte, stride int, gain float32)
+// func measureSlopesAVX2(b *byte, cells *byte, n int, kept *byte, level *byte, heights *byte, stride int, gain float32)
 // Requires: AVX, AVX2, MMX+, SSE
-TEXT ·descendAVX2(SB), NOSPLIT, $0-60
+TEXT ·measureSlopesAVX2(SB), NOSPLIT, $0-60
 	MOVQ         b+0(FP), AX
 	MOVQ         kept+24(FP), CX
 	MOVQ         level+32(FP), BX
@@ -557,9 +557,9 @@ DATA all38000000<>+16(SB)/8, $0x3800000038000000
 DATA all38000000<>+24(SB)/8, $0x3800000038000000
 GLOBL all38000000<>(SB), RODATA|NOPTR, $32
 
-// func handAVX2(cells *byte, n int, kept *byte, loads *byte, to *byte, ways *byte, offsets *byte, stride int)
+// func passLoadsAVX2(cells *byte, n int, kept *byte, loads *byte, to *byte, ways *byte, offsets *byte, stride int)
 // Requires: BMI
-TEXT ·handAVX2(SB), NOSPLIT, $0-64
+TEXT ·passLoadsAVX2(SB), NOSPLIT, $0-64
 	MOVQ   kept+16(FP), AX
 	MOVQ   loads+24(FP), CX
 	MOVQ   to+32(FP), BX
@@ -628,9 +628,9 @@ loop:
 	JG      loop
 	RET
 
-// func fetchAVX2(array *byte, cells *byte, n int, offset int, size int)
+// func prefetchAVX2(array *byte, cells *byte, n int, offset int, size int)
 // Requires: MMX+
-TEXT ·fetchAVX2(SB), NOSPLIT, $0-40
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-40
 	MOVQ  array+0(FP), AX
 	MOVQ  offset+24(FP), CX
 	MOVQ  size+32(FP), DX

@@ -12,21 +12,21 @@ import (
 
 // A cell's state while it is put in order is one less than the donors that it still waits for, or one of these.
 const (
-	ready  = 0xff
-	placed = 0x80
-	held   = 0x10 // is added on a tile's border
+	ready        = 0xff
+	placed       = 0x80
+	onTileBorder = 0x10 // is added on a tile's border
 )
 
 const (
-	tileSide  = 128 // about what a core's cache holds
-	narrowest = 8   // a tile leaves fewer cells than this to a larger one, where they have company
+	tileSide     = 128 // about what a core's cache holds
+	minRankCells = 8   // a tile leaves fewer cells than this to a larger one, where they have company
 )
 
-// schedule puts the cells in order, each after all that drain to it.
+// ordering puts the cells in order, each after all that drain to it.
 //
 // In a round, each tile takes what it can without the cells on its border, so no two tiles touch the same cell.
 // From round to round the tiles shift and grow. The last is the whole map, which is left the trunk rivers.
-type schedule struct {
+type ordering struct {
 	rounds  [][]tile
 	order   []int32
 	shares  [][8]uint16 // of each place in order, once a batch has been split
@@ -39,7 +39,7 @@ type tile struct {
 	left, top, right, bottom int // right and bottom lie just outside it
 	from                     int32
 	ranks                    []rank
-	spills                   []int32 // places from there
+	outlets                  []int32 // places from there
 }
 
 // rank is a run of cells of which none drains to another.
@@ -48,8 +48,8 @@ type rank struct {
 	edge bool  // whether their neighbours may be other than a step away
 }
 
-func (n *Network) layTiles() {
-	g, rim := n.ground, n.Rim()
+func (n *Network) cutTiles() {
+	g, rim := n.terrain, n.Rim()
 	cuts := func(cells, side, shift int) []int {
 		count := max((cells+side/2)/side, 1)
 		at := []int{-rim}
@@ -79,11 +79,11 @@ func (n *Network) layTiles() {
 	n.order, n.shares, n.waiting = make([]int32, g.Len()+lanes), make([][8]uint16, g.Len()), make([]uint8, g.Len())
 }
 
-func (n *Network) arrange(giveUp func() bool) (done bool) {
+func (n *Network) orderCells(giveUp func() bool) (done bool) {
 	if n.rounds == nil {
-		n.layTiles()
+		n.cutTiles()
 	}
-	n.batches = resized(n.batches, n.ground.Pool.Size())
+	n.batches = resized(n.batches, n.terrain.Pool.Size())
 	n.eachBand(n.countDonors)
 	for _, cell := range n.border {
 		to := n.folded(cell, &[8]int32{})
@@ -95,7 +95,7 @@ func (n *Network) arrange(giveUp func() bool) (done bool) {
 	}
 	n.taken.Store(0)
 	for i, round := range n.rounds {
-		if !n.eachTile(round, giveUp, func(b *Batch, t *tile, _ func() bool) { n.arrangeTile(b, t, i == len(n.rounds)-1) }) {
+		if !n.eachTile(round, giveUp, func(b *Batch, t *tile, _ func() bool) { n.orderTile(b, t, i == len(n.rounds)-1) }) {
 			return false
 		}
 	}
@@ -108,7 +108,7 @@ func (n *Network) countDonors(b *band) {
 	waiting := n.waiting[b.from:b.to]
 	var donors [8][]uint8
 	for k, offset := range n.offsets {
-		donors[k] = n.padded[int32(n.ground.Stride)+1+b.from-offset:]
+		donors[k] = n.padded[int32(n.terrain.Stride)+1+b.from-offset:]
 	}
 	for i := 0; i < len(waiting); i += 8 {
 		sum := uint64(0x7f * ones)
@@ -119,16 +119,16 @@ func (n *Network) countDonors(b *band) {
 	}
 }
 
-// arrangeTile takes the cells that wait for nothing, then those that waited only for them, and so on.
-func (n *Network) arrangeTile(b *Batch, t *tile, last bool) {
-	t.ranks, t.spills = t.ranks[:0], t.spills[:0]
+// orderTile takes the cells that wait for nothing, then those that waited only for them, and so on.
+func (n *Network) orderTile(b *Batch, t *tile, last bool) {
+	t.ranks, t.outlets = t.ranks[:0], t.outlets[:0]
 	fewest := 1
 	if !last {
-		fewest = narrowest
-		n.hold(t, held)
-		defer n.hold(t, 0x100-held)
+		fewest = minRankCells
+		n.addToBorder(t, onTileBorder)
+		defer n.addToBorder(t, 0x100-onTileBorder)
 	}
-	atEdge := t.left <= 0 || t.top <= 0 || t.right >= n.ground.Columns || t.bottom >= n.ground.Rows
+	atEdge := t.left <= 0 || t.top <= 0 || t.right >= n.terrain.Columns || t.bottom >= n.terrain.Rows
 	queue, done := n.findReady(b.queue[:0], t), 0
 	for len(queue)-done >= fewest {
 		end := len(queue)
@@ -137,10 +137,10 @@ func (n *Network) arrangeTile(b *Batch, t *tile, last bool) {
 			inner = done + n.edgesLast(queue[done:])
 		}
 		if inner > done {
-			queue, t.ranks = n.release(queue, done, inner, false), append(t.ranks, rank{int32(inner), false})
+			queue, t.ranks = n.enqueueReceivers(queue, done, inner, false), append(t.ranks, rank{int32(inner), false})
 		}
 		if end > inner {
-			queue, t.ranks = n.release(queue, inner, end, true), append(t.ranks, rank{int32(end), true})
+			queue, t.ranks = n.enqueueReceivers(queue, inner, end, true), append(t.ranks, rank{int32(end), true})
 		}
 		done = end
 	}
@@ -148,15 +148,15 @@ func (n *Network) arrangeTile(b *Batch, t *tile, last bool) {
 	copy(n.order[t.from:], queue[:done])
 	marks := n.marks
 	for place, cell := range queue[:done] {
-		if marks[cell]&spill != 0 {
-			t.spills = append(t.spills, int32(place))
+		if marks[cell]&isOutlet != 0 {
+			t.outlets = append(t.outlets, int32(place))
 		}
 	}
 }
 
-// hold adds to what each cell waits for where a tile meets another, which it may do across a seam.
-func (n *Network) hold(t *tile, amount uint8) {
-	g, wraps := n.ground, n.ground.Edges == terrain.Wrap
+// addToBorder adds to what each cell waits for where a tile meets another, which it may do across a seam.
+func (n *Network) addToBorder(t *tile, amount uint8) {
+	g, wraps := n.terrain, n.terrain.Edges == terrain.Wrap
 	line := func(meets bool, first, stride, cells int) {
 		for i := 0; i < cells && (meets || wraps); i++ {
 			n.waiting[first+i*stride] += amount
@@ -171,7 +171,7 @@ func (n *Network) hold(t *tile, amount uint8) {
 
 func (n *Network) findReady(queue []int32, t *tile) []int32 {
 	for y := t.top; y < t.bottom; y++ {
-		for cell, end := n.ground.Index(t.left, y), n.ground.Index(t.right, y); ; cell++ {
+		for cell, end := n.terrain.Index(t.left, y), n.terrain.Index(t.right, y); ; cell++ {
 			skip := bytes.IndexByte(n.waiting[cell:end], ready)
 			if skip < 0 {
 				break
@@ -186,7 +186,7 @@ func (n *Network) findReady(queue []int32, t *tile) []int32 {
 // edgesLast sorts cells so, and returns how many are not at an edge.
 func (n *Network) edgesLast(cells []int32) (inner int) {
 	for i, cell := range cells {
-		if n.marks[cell]&edge == 0 {
+		if n.marks[cell]&anyEdge == 0 {
 			cells[i], cells[inner] = cells[inner], cell
 			inner++
 		}
@@ -194,22 +194,22 @@ func (n *Network) edgesLast(cells []int32) (inner int) {
 	return inner
 }
 
-// release places a part of the queue, and adds to its end the cells that then wait for nothing.
-func (n *Network) release(queue []int32, from, to int, atEdge bool) []int32 {
+// enqueueReceivers places a part of the queue, and adds to its end the cells that then wait for nothing.
+func (n *Network) enqueueReceivers(queue []int32, from, to int, atEdge bool) []int32 {
 	end := len(queue)
 	queue = slices.Grow(queue, len(steps)*(to-from)+1)
 	queue = queue[:cap(queue)]
-	if n.ground.AVX2 && !atEdge {
-		return queue[:end+releaseAVX2(&queue[end], &queue[from], to-from, &n.ways[0], &n.waiting[0], n.ground.Stride)]
+	if n.terrain.AVX2 && !atEdge {
+		return queue[:end+enqueueAVX2(&queue[end], &queue[from], to-from, &n.ways[0], &n.waiting[0], n.terrain.Stride)]
 	}
-	var spare [8]int32
+	var scratch [8]int32
 	for _, cell := range queue[from:to] {
 		n.waiting[cell] = placed
-		offsets := n.receivers(cell, atEdge, &spare)
+		offsets := n.receivers(cell, atEdge, &scratch)
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			other := cell + offsets[bits.TrailingZeros8(ways)&7]
 			n.waiting[other]--
-			queue[end], end = other, end+count(n.waiting[other] == ready)
+			queue[end], end = other, end+oneIf(n.waiting[other] == ready)
 		}
 	}
 	return queue[:end]

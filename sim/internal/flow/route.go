@@ -10,11 +10,11 @@ import (
 )
 
 type routes struct {
-	ways     []uint8 // a bit for each step to a cell's receivers
-	padded   []uint8 // the same, with a row of nothing before and after
-	mirrored []uint8 // a bit for each step of a cell on the brink that an edge reflects
-	hollows  []Hollow
-	lakes    []lakes
+	ways          []uint8 // a bit for each step to a cell's receivers
+	padded        []uint8 // the same, with a row of nothing before and after
+	mirrored      []uint8 // a bit for each step of a cell on the brink that an edge reflects
+	hollows       []Hollow
+	hollowScratch []hollowScratch
 }
 
 // Hollow is a lake or a flat. All its water leaves through one cell beside it.
@@ -23,8 +23,8 @@ type Hollow struct {
 	Cells  []int32
 }
 
-// lakes are the hollows that one thread has found.
-type lakes struct {
+// hollowScratch are the hollows that one thread has found.
+type hollowScratch struct {
 	hollows []Hollow
 	cells   []int32
 	queue   Heap
@@ -34,7 +34,7 @@ type lakes struct {
 // Route follows a Flood. Each cell takes the steepest way down, or with multiple all of them.
 // One in a hollow takes the way by which a flood from its outlet comes. If giveUp says yes, the network is left unfit for use.
 func (n *Network) Route(multiple bool, giveUp func() bool) (done bool) {
-	if g := n.ground; n.ways == nil {
+	if g := n.terrain; n.ways == nil {
 		n.padded, n.mirrored = make([]uint8, g.Len()+2*(g.Stride+1)), make([]uint8, g.Len())
 		n.ways = n.padded[g.Stride+1:][:g.Len()]
 	}
@@ -50,12 +50,12 @@ func (n *Network) Route(multiple bool, giveUp func() bool) (done bool) {
 	if giveUp() {
 		return false
 	}
-	return n.arrange(giveUp)
+	return n.orderCells(giveUp)
 }
 
 // findWays sets the ways down from one row's cells, without regard to the edges.
 func (n *Network) findWays(ways []uint8, row int32, multiple bool) {
-	g := n.ground
+	g := n.terrain
 	if g.AVX2 && g.Columns >= lanes {
 		kernel := steepestAVX2
 		if multiple {
@@ -72,12 +72,12 @@ func (n *Network) findWays(ways []uint8, row int32, multiple bool) {
 // waysDown has no branch that depends on the ground, as none could be foreseen.
 func (n *Network) waysDown(cell int32, offsets *[8]int32, multiple bool) (ways uint8) {
 	levels, level := n.Level, n.Level[cell]
-	if level <= n.ground.Sea {
+	if level <= n.terrain.Sea {
 		return 0
 	}
 	if multiple {
 		for k, offset := range offsets {
-			ways |= uint8(count(level > levels[cell+offset])) << k
+			ways |= uint8(oneIf(level > levels[cell+offset])) << k
 		}
 		return ways
 	}
@@ -98,7 +98,7 @@ func (n *Network) routeBorder(multiple bool) {
 		n.mirrored[cell] = 0
 		for k := range others {
 			others[k] = n.neighbour(cell, k)
-			if n.marks[cell]&brink != 0 && k%2 == 0 && n.marks[others[k]]&beyond != 0 {
+			if n.marks[cell]&nextToEdge != 0 && k%2 == 0 && n.marks[others[k]]&notLive != 0 {
 				if image := n.fold(others[k]); n.Level[image] < n.Level[cell] && n.Level[image] <= n.Level[others[k]] {
 					others[k], n.mirrored[cell] = image, n.mirrored[cell]|1<<k
 				}
@@ -109,29 +109,29 @@ func (n *Network) routeBorder(multiple bool) {
 	}
 }
 
-// First returns the first of a cell's receivers, if it has any. Base level and the sink have none.
-func (n *Network) First(cell int32) (receiver int32, ok bool) {
+// FirstReceiver returns the first of a cell's receivers, if it has any. Base level and the sink have none.
+func (n *Network) FirstReceiver(cell int32) (receiver int32, ok bool) {
 	if n.ways[cell] == 0 {
 		return 0, false
 	}
-	return cell + n.receivers(cell, n.marks[cell]&edge != 0, &[8]int32{})[bits.TrailingZeros8(n.ways[cell])], true
+	return cell + n.receivers(cell, n.marks[cell]&anyEdge != 0, &[8]int32{})[bits.TrailingZeros8(n.ways[cell])], true
 }
 
 // findOutlets lists the cells that drain, and lie level with land that does not.
 func (n *Network) findOutlets(b *band) {
-	ways, stride := n.ways, int32(n.ground.Stride)
+	ways, stride := n.ways, int32(n.terrain.Stride)
 	look := func(cell int32) {
 		for k := 0; k < len(steps) && n.isLand(cell); k++ {
 			if other := n.neighbour(cell, k); n.Level[other] == n.Level[cell] && (ways[other] != 0 || !n.isLand(other)) {
-				b.flats = append(b.flats, other)
+				b.outlets = append(b.outlets, other)
 			}
 		}
 	}
 	// Besides these, an outlet is a neighbour with a way down, which the cells within a lake do not have.
-	b.flats = b.flats[:0]
+	b.outlets = b.outlets[:0]
 	if b.from == 0 {
 		if n.Sink >= 0 {
-			b.flats = append(b.flats, n.Sink)
+			b.outlets = append(b.outlets, n.Sink)
 		}
 		for _, cell := range n.border {
 			if ways[cell] == 0 {
@@ -141,7 +141,7 @@ func (n *Network) findOutlets(b *band) {
 	}
 	three := func(cell int32) uint32 { return binary.LittleEndian.Uint32(ways[cell-1:]) << 8 }
 	n.liveRows(b, func(row int32) {
-		for cell, end := row, row+int32(n.ground.Columns); cell < end; cell++ {
+		for cell, end := row, row+int32(n.terrain.Columns); cell < end; cell++ {
 			if ways[cell] != 0 {
 				skip := bytes.IndexByte(ways[cell:end], 0)
 				if skip < 0 {
@@ -158,44 +158,44 @@ func (n *Network) findOutlets(b *band) {
 
 // routeHollows shares the hollows among the threads by their level, as only those of one level can touch.
 func (n *Network) routeHollows() {
-	workers := n.ground.Pool
-	n.lakes = resized(n.lakes, workers.Size())
-	for i := range n.lakes {
-		n.lakes[i].hollows, n.lakes[i].cells = n.lakes[i].hollows[:0], n.lakes[i].cells[:0]
+	workers := n.terrain.Pool
+	n.hollowScratch = resized(n.hollowScratch, workers.Size())
+	for i := range n.hollowScratch {
+		n.hollowScratch[i].hollows, n.hollowScratch[i].cells = n.hollowScratch[i].hollows[:0], n.hollowScratch[i].cells[:0]
 	}
 	lots := 1 + 8*(len(n.bands)-1)
 	workers.Each(lots, func(part, lot int) {
 		for i := range n.bands {
-			for _, outlet := range n.bands[i].flats {
+			for _, outlet := range n.bands[i].outlets {
 				if int(portable.Hash(uint32(n.Level[outlet]))>>16)*lots>>16 == lot {
-					n.routeHollow(&n.lakes[part], outlet)
+					n.routeHollow(&n.hollowScratch[part], outlet)
 				}
 			}
 		}
 	})
 	for _, h := range n.hollows {
-		n.marks[h.Outlet] &^= spill
+		n.marks[h.Outlet] &^= isOutlet
 	}
 	n.hollows = n.hollows[:0]
-	for i := range n.lakes {
-		for _, h := range n.lakes[i].hollows {
-			n.marks[h.Outlet] |= spill
+	for i := range n.hollowScratch {
+		for _, h := range n.hollowScratch[i].hollows {
+			n.marks[h.Outlet] |= isOutlet
 			n.labels[h.Outlet], n.hollows = int32(len(n.hollows)), append(n.hollows, h)
 		}
 	}
 }
 
 // routeHollow takes the lowest cell first, so that the way out of a lake follows the valleys on its floor.
-func (n *Network) routeHollow(l *lakes, outlet int32) {
-	levels, heights, from, level := n.Level, n.ground.Heights, len(l.cells), n.Level[outlet]
+func (n *Network) routeHollow(l *hollowScratch, outlet int32) {
+	levels, heights, from, level := n.Level, n.terrain.Heights, len(l.cells), n.Level[outlet]
 	for cell := outlet; ; l.cells = append(l.cells, cell) {
 		open := uint8(0xff) // the steps that may lead to a cell of this level with no way yet
-		if n.marks[cell]&edge == 0 {
+		if n.marks[cell]&anyEdge == 0 {
 			open = 0
 			for k, offset := range &n.offsets {
 				// Another thread may be writing the ways of another level, so this cell's own are read in their place.
-				other := cell + offset*int32(count(levels[cell+offset] == level))
-				open |= uint8(count(n.ways[other] == 0)&count(other != cell)) << k
+				other := cell + offset*int32(oneIf(levels[cell+offset] == level))
+				open |= uint8(oneIf(n.ways[other] == 0)&oneIf(other != cell)) << k
 			}
 		}
 		for ; open != 0; open &= open - 1 {

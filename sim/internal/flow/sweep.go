@@ -9,8 +9,8 @@ const (
 	// BatchSize is the most cells in a batch: a multiple of the lanes, so that a kernel may run on to the end of a vector.
 	BatchSize = 128
 	lanes     = 8
-	// patience is the cells between two questions whether to give up: a millisecond or less.
-	patience = 1 << 14
+	// giveUpCells is the cells between two questions whether to give up: a millisecond or less.
+	giveUpCells = 1 << 14
 )
 
 // Batch is some cells of which none drains to another, with one thread's room to work on them.
@@ -26,13 +26,13 @@ type Batch struct {
 	// focus is the sum of the squares of each cell's shares. Descend sets it.
 	focus [BatchSize]float32
 
-	place  int32
-	edge   bool
-	next   []int32 // the cells to fetch
-	stride int
-	shares [BatchSize][8]float32
-	spare  [8]int32
-	queue  []int32
+	place   int32
+	edge    bool
+	next    []int32 // the cells to fetch
+	stride  int
+	shares  [BatchSize][8]float32
+	scratch [8]int32
+	queue   []int32
 }
 
 // Never is the giveUp of work that always runs to its end.
@@ -47,9 +47,9 @@ func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, 
 		}
 		return stopped.Load()
 	}
-	heed := stopped.Load
-	n.ground.Pool.Each(len(round), func(part, item int) {
-		b, stop := &n.batches[part], heed
+	poll := stopped.Load
+	n.terrain.Pool.Each(len(round), func(part, item int) {
+		b, stop := &n.batches[part], poll
 		b.Part = part
 		if part == 0 {
 			stop = ask
@@ -65,17 +65,17 @@ func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, 
 func (n *Network) Downstream(giveUp func() bool, visit func(b *Batch)) (done bool) {
 	for _, round := range n.rounds {
 		if !n.eachTile(round, giveUp, func(b *Batch, t *tile, stop func() bool) {
-			from, spills := int32(0), t.spills
+			from, outlets := int32(0), t.outlets
 			for _, r := range t.ranks {
 				for from < r.end {
 					to := min(from+BatchSize, r.end)
-					if from/patience != to/patience && stop() {
+					if from/giveUpCells != to/giveUpCells && stop() {
 						return
 					}
-					for b.Hollows = b.Hollows[:0]; len(spills) > 0 && spills[0] < to; spills = spills[1:] {
-						b.Hollows = append(b.Hollows, &n.hollows[n.labels[n.order[t.from+spills[0]]]])
+					for b.Hollows = b.Hollows[:0]; len(outlets) > 0 && outlets[0] < to; outlets = outlets[1:] {
+						b.Hollows = append(b.Hollows, &n.hollows[n.labels[n.order[t.from+outlets[0]]]])
 					}
-					n.load(b, t.from+from, t.from+to, r.edge, 1)
+					n.setBatch(b, t.from+from, t.from+to, r.edge, 1)
 					visit(b)
 					from = to
 				}
@@ -98,10 +98,10 @@ func (n *Network) Upstream(giveUp func() bool, visit func(b *Batch)) (done bool)
 				}
 				for to := r.end; to > start; to -= BatchSize {
 					from := max(to-BatchSize, start)
-					if from/patience != to/patience && stop() {
+					if from/giveUpCells != to/giveUpCells && stop() {
 						return
 					}
-					n.load(b, t.from+from, t.from+to, r.edge, -1)
+					n.setBatch(b, t.from+from, t.from+to, r.edge, -1)
 					visit(b)
 				}
 			}

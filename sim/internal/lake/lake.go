@@ -21,9 +21,9 @@ func IsLevel(depth, fall, cellSize float64) bool {
 type Lifted struct {
 	width, height int
 	// With full, hollows are to be full but for the room that they had, which amounts has. Otherwise amounts has the water. Both are in metres.
-	full    bool
-	amounts []float32
-	sink    float64 // the metres of the surface over the lowest cell, which has nowhere to spill if the map has no outlet
+	fillHollows bool
+	amounts     []float32
+	sink        float64 // the metres of the surface over the lowest cell, which has nowhere to spill if the map has no outlet
 }
 
 // Bytes is its memory. It may be nil.
@@ -35,9 +35,9 @@ func (l *Lifted) Bytes() int {
 }
 
 // Lift takes the standing water off a terrain in main memory, and leaves the streams. With full, new hollows will be filled too.
-func Lift(g *terrain.Terrain, full bool) *Lifted {
-	l := &Lifted{width: g.Width, height: g.Height, full: full, amounts: make([]float32, g.Width*g.Height)}
-	network := flooded(g)
+func Lift(g *terrain.Terrain, fillHollows bool) *Lifted {
+	l := &Lifted{width: g.Width, height: g.Height, fillHollows: fillHollows, amounts: make([]float32, g.Width*g.Height)}
+	network := flood(g)
 	if sink := network.Sink; sink >= 0 {
 		l.sink = g.Datum + float64(float64(g.Heights[sink])*g.Quantum) + float64(g.Water[sink])
 	}
@@ -56,7 +56,7 @@ func Lift(g *terrain.Terrain, full bool) *Lifted {
 			}
 			if x, y := g.Position(int(cell)); x >= 0 && x < g.Width && y >= 0 && y < g.Height {
 				l.amounts[y*g.Width+x] = depth
-				if full {
+				if fillHollows {
 					l.amounts[y*g.Width+x] = room - depth
 				}
 			}
@@ -68,7 +68,7 @@ func Lift(g *terrain.Terrain, full bool) *Lifted {
 	return l
 }
 
-func flooded(g *terrain.Terrain) *flow.Network {
+func flood(g *terrain.Terrain) *flow.Network {
 	network := flow.New(g)
 	network.Flood(flow.Never)
 	return network
@@ -123,15 +123,15 @@ func (l *Lifted) eachHollow(g *terrain.Terrain, network *flow.Network, visit fun
 // Pour adds the lakes to water, which has the streams of a terrain in main memory, laid out as its heights are.
 // The terrain may be finer than the one that they were lifted from.
 func (l *Lifted) Pour(g *terrain.Terrain, water []float32) {
-	l.eachHollow(g, flooded(g), func(cells []int32, brim int32) {
-		capacity, volume := room(g, cells, brim), 0.0
+	l.eachHollow(g, flood(g), func(cells []int32, brim int32) {
+		capacity, volume := volumeBelow(g, cells, brim), 0.0
 		for _, cell := range cells {
 			x, y := g.Position(int(cell))
 			column := (2*min(max(x, 0), g.Width-1) + 1) * l.width / (2 * g.Width)
 			row := (2*min(max(y, 0), g.Height-1) + 1) * l.height / (2 * g.Height)
 			volume += float64(l.amounts[row*l.width+column])
 		}
-		if l.full {
+		if l.fillHollows {
 			volume = capacity - volume
 		}
 		if volume <= 0 {
@@ -156,8 +156,8 @@ func (l *Lifted) Pour(g *terrain.Terrain, water []float32) {
 	})
 }
 
-// room is what some cells hold up to a level, in metres times cells.
-func room(g *terrain.Terrain, cells []int32, level int32) float64 {
+// volumeBelow is what some cells hold up to a level, in metres times cells.
+func volumeBelow(g *terrain.Terrain, cells []int32, level int32) float64 {
 	var units int64
 	for _, cell := range cells {
 		units += int64(max(level-g.Heights[cell], 0))
@@ -172,7 +172,7 @@ func levelOf(g *terrain.Terrain, cells []int32, brim int32, volume float64) int3
 		low = min(low, g.Heights[cell])
 	}
 	for high-low > 1 {
-		if middle := low + (high-low)/2; room(g, cells, middle) > volume {
+		if middle := low + (high-low)/2; volumeBelow(g, cells, middle) > volume {
 			high = middle
 		} else {
 			low = middle

@@ -5,14 +5,14 @@ import "math"
 // boxPasses of a box filter come near enough to a Gaussian to be round.
 const boxPasses = 3
 
-// abreast is how many lines are filtered together, so that columns are read a cache line at a time.
-const abreast = 16
+// bundleLines is how many lines are filtered together, so that columns are read a cache line at a time.
+const bundleLines = 16
 
 // bundle is one cell of each of those lines.
-type bundle [abreast]float64
+type bundle [bundleLines]float64
 
-// feather spreads a sharp edge over that many metres, which are four standard deviations.
-func (g *Ground) feather(values []float32, metres float64) {
+// blurMetres spreads a sharp edge over that many metres, which are four standard deviations.
+func (g *Ground) blurMetres(values []float32, metres float64) {
 	deviation := metres / g.CellSize / 4
 	g.Blur(values, float64(deviation*deviation))
 }
@@ -39,10 +39,10 @@ func (g *Ground) Blur(values []float32, variance float64) {
 func (g *Ground) blurLines(values []float32, box float64, count, apart, cells, step int) {
 	box = min(box, float64(2*cells-2))
 	pad := int(box/2) + 1
-	g.Workers.Rows((count+abreast-1)/abreast, abreast*cells, func(_, from, to int) {
+	g.Workers.Rows((count+bundleLines-1)/bundleLines, bundleLines*cells, func(_, from, to int) {
 		lines, sums := make([]bundle, cells), make([]bundle, cells+2*pad+1)
-		for first := from * abreast; first < min(to*abreast, count); first += abreast {
-			some := min(abreast, count-first)
+		for first := from * bundleLines; first < min(to*bundleLines, count); first += bundleLines {
+			some := min(bundleLines, count-first)
 			for i := range lines {
 				for n := range some {
 					lines[i][n] = float64(values[(first+n)*apart+i*step])
@@ -63,8 +63,8 @@ func (g *Ground) blurLines(values []float32, box float64, count, apart, cells, s
 // boxFilter takes differences of running sums, which begin pad cells before the lines.
 func (g *Ground) boxFilter(lines, sums []bundle, box float64, pad int) {
 	for i := range len(sums) - 1 {
-		before, after, cell := &sums[i], &sums[i+1], &lines[g.within(i-pad, len(lines))]
-		for n := range abreast {
+		before, after, cell := &sums[i], &sums[i+1], &lines[g.foldCell(i-pad, len(lines))]
+		for n := range bundleLines {
 			after[n] = before[n] + cell[n]
 		}
 	}
@@ -72,7 +72,7 @@ func (g *Ground) boxFilter(lines, sums []bundle, box float64, pad int) {
 	front, frontPart := math.Modf(float64(pad) + 0.5 + box/2)
 	for i := range lines {
 		cell, behind, ahead := &lines[i], (*[2]bundle)(sums[i+int(back):]), (*[2]bundle)(sums[i+int(front):])
-		for n := range abreast {
+		for n := range bundleLines {
 			from := behind[0][n] + float64(backPart*(behind[1][n]-behind[0][n]))
 			to := ahead[0][n] + float64(frontPart*(ahead[1][n]-ahead[0][n]))
 			cell[n] = (to - from) / box

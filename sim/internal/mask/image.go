@@ -38,8 +38,8 @@ type tap struct {
 	inside bool // whether the two overlap
 }
 
-// stretch lays an image over the ground, as shades from 0 to 1. A cell that overlaps a pixel of the shade `kept` has just that shade.
-func (g *Ground) stretch(s Source, kept float32) []float32 {
+// resample lays an image over the ground, as shades from 0 to 1. A cell that overlaps a pixel of the shade `kept` has just that shade.
+func (g *Ground) resample(s Source, kept float32) []float32 {
 	image := s.Image
 	extent := s.Extent.Or(*image)
 	across := g.taps(axis{image.Width, extent.Left, extent.Right}, g.Width, g.Frame.Across)

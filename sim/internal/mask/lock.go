@@ -15,10 +15,10 @@ const greyLeeway = 0.25
 // lock returns each cell's freedom, and how far it may move from its first height, in metres.
 // The feather lies outside the white, which stays locked. lock takes white over.
 func (g *Ground) lock(white []float32, feather float64) (levels []uint8, leeway []float32) {
-	g.free(white, feather)
+	g.toFreedom(white, feather)
 	levels, leeway = g.toLevels(white), white
-	grey := float32(greyLeeway * g.stature())
-	g.share(func(from, to int) {
+	grey := float32(greyLeeway * g.reliefOrLeast())
+	g.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			level := levels[i]
 			leeway[i] = terrain.Boundless
@@ -28,28 +28,28 @@ func (g *Ground) lock(white []float32, feather float64) (levels []uint8, leeway 
 		}
 	})
 	step := float32(terrain.BankSlope * g.CellSize / terrain.White)
-	g.flatten(leeway, func(i int) float32 { return step * float32(levels[i]) })
+	g.limitSlope(leeway, func(i int) float32 { return step * float32(levels[i]) })
 	return levels, leeway
 }
 
-// free turns the lock's whiteness into freedom, with its feather.
-func (g *Ground) free(values []float32, feather float64) {
+// toFreedom turns the lock's whiteness into freedom, with its feather.
+func (g *Ground) toFreedom(values []float32, feather float64) {
 	g.invert(values)
 	if step := float32(g.CellSize / feather); step < 1 {
-		g.flatten(values, func(int) float32 { return step })
+		g.limitSlope(values, func(int) float32 { return step })
 	}
 }
 
-// flatten lowers values until their gradient is nowhere more than a cell's step, by fast sweeping (Zhao 2005).
+// limitSlope lowers values until their gradient is nowhere more than a cell's step, by fast sweeping (Zhao 2005).
 // Unlike steps from neighbour to neighbour, that leaves round cones.
 //
 // A sweep crosses the tiles a diagonal at a time, so each cell sees what it would in a sweep row by row.
 // It passes over a tile that had nothing to lower, until a neighbour changes.
-func (g *Ground) flatten(values []float32, step func(cell int) float32) {
+func (g *Ground) limitSlope(values []float32, step func(cell int) float32) {
 	const sweeps = 8 // twice in each direction, for ways that bend or cross a seam
 	const side = 64
 	across, down := (g.Width+side-1)/side, (g.Height+side-1)/side
-	settled := make([]atomic.Bool, across*down)
+	done := make([]atomic.Bool, across*down)
 	for sweep := range sweeps {
 		westward, northward := sweep&1 != 0, sweep&2 != 0
 		for diagonal := range across + down - 1 {
@@ -57,12 +57,12 @@ func (g *Ground) flatten(values []float32, step func(cell int) float32) {
 			g.Workers.Each(min(diagonal+1, down)-first, func(_, n int) {
 				x, y := nth(diagonal-first-n, 0, across, westward), nth(first+n, 0, down, northward)
 				tile := image.Rect(x*side, y*side, min((x+1)*side, g.Width), min((y+1)*side, g.Height))
-				if settled[y*across+x].Swap(true) || !g.sweep(values, step, tile, westward, northward) {
+				if done[y*across+x].Swap(true) || !g.sweep(values, step, tile, westward, northward) {
 					return
 				}
 				for d := -1; d <= 1; d++ {
-					settled[y*across+g.within(x+d, across)].Store(false)
-					settled[g.within(y+d, down)*across+x].Store(false)
+					done[y*across+g.foldCell(x+d, across)].Store(false)
+					done[g.foldCell(y+d, down)*across+x].Store(false)
 				}
 			})
 		}
@@ -80,12 +80,12 @@ func nth(n, from, to int, back bool) int {
 func (g *Ground) sweep(values []float32, step func(cell int) float32, tile image.Rectangle, westward, northward bool) (changed bool) {
 	for row := range tile.Dy() {
 		y := nth(row, tile.Min.Y, tile.Max.Y, northward)
-		here, north, south := values[y*g.Width:], values[g.within(y-1, g.Height)*g.Width:], values[g.within(y+1, g.Height)*g.Width:]
+		here, north, south := values[y*g.Width:], values[g.foldCell(y-1, g.Height)*g.Width:], values[g.foldCell(y+1, g.Height)*g.Width:]
 		for column := range tile.Dx() {
 			x := nth(column, tile.Min.X, tile.Max.X, westward)
 			west, east := x-1, x+1
 			if west < 0 || east == g.Width {
-				west, east = g.within(west, g.Width), g.within(east, g.Width)
+				west, east = g.foldCell(west, g.Width), g.foldCell(east, g.Width)
 			}
 			a, b := portable.Least(here[west], here[east]), portable.Least(north[x], south[x])
 			lowest := portable.Least(a, b)

@@ -10,7 +10,7 @@ import (
 	"github.com/gully/gully/internal/pool"
 )
 
-func TestTilesFlattenAsWholeSweepsDo(t *testing.T) {
+func TestTilesLimitTheSlopeAsWholeSweepsDo(t *testing.T) {
 	const width, height = 330, 200
 	random, start := rand.New(rand.NewPCG(1, 2)), slices.Repeat([]float32{1}, width*height)
 	for range 6 {
@@ -25,7 +25,7 @@ func TestTilesFlattenAsWholeSweepsDo(t *testing.T) {
 		for _, threads := range []int{1, 2, 3, 7, 16} {
 			got := slices.Clone(start)
 			g.Workers = pool.New(threads)
-			g.flatten(got, step)
+			g.limitSlope(got, step)
 			g.Workers.Close()
 			if !slices.Equal(got, want) {
 				t.Errorf("wrap %t: %d threads differ", wrap, threads)

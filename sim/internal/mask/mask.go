@@ -72,9 +72,9 @@ func (g *Ground) Finish(kind int, white []float32, s Source) (l Layer) {
 // Feather softens a mask's whiteness. The lock's feather lies outside its white, which stays locked.
 func (g *Ground) Feather(kind int, white []float32, s Source) {
 	if kind != Lock {
-		g.feather(white, s.Values["feather"])
+		g.blurMetres(white, s.Values["feather"])
 	} else if s.Values["feather"] > g.CellSize {
-		g.free(white, s.Values["feather"])
+		g.toFreedom(white, s.Values["feather"])
 		g.invert(white)
 	}
 }
@@ -95,9 +95,9 @@ func (g *Ground) Whiteness(kind int, s Source) []float32 {
 		white = make([]float32, len(g.Values))
 		g.invert(white)
 	case kind == Lock:
-		white = g.stretch(s, 1-float32(s.Values["invert"]))
+		white = g.resample(s, 1-float32(s.Values["invert"]))
 	default:
-		white = g.stretch(s, -1)
+		white = g.resample(s, -1)
 	}
 	g.limitHeights(white, s.Values)
 	if s.hasAny("steeper", "gentler") {
@@ -109,13 +109,13 @@ func (g *Ground) Whiteness(kind int, s Source) []float32 {
 	return white
 }
 
-// share gives each thread a part of the cells.
-func (g *Ground) share(job func(from, to int)) {
+// eachPart gives each thread a part of the cells.
+func (g *Ground) eachPart(job func(from, to int)) {
 	g.Workers.Rows(g.Height, g.Width, func(_, from, to int) { job(from*g.Width, to*g.Width) })
 }
 
 func (g *Ground) invert(shares []float32) {
-	g.share(func(from, to int) {
+	g.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			shares[i] = 1 - shares[i]
 		}
@@ -124,7 +124,7 @@ func (g *Ground) invert(shares []float32) {
 
 func (g *Ground) toLevels(shares []float32) []uint8 {
 	levels := make([]uint8, len(shares))
-	g.share(func(from, to int) {
+	g.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			levels[i] = uint8(float32(portable.Clamp(shares[i], 0, 1)*terrain.White) + 0.5)
 		}
@@ -135,11 +135,11 @@ func (g *Ground) toLevels(shares []float32) []uint8 {
 // side is the longer one, in metres.
 func (g *Ground) side() float64 { return float64(max(g.Width, g.Height)) * g.CellSize }
 
-// stature is the relief, or what stands for it on a plain.
-func (g *Ground) stature() float64 { return max(g.Relief, leastRelief*g.side()) }
+// reliefOrLeast is the relief, or what stands for it on a plain.
+func (g *Ground) reliefOrLeast() float64 { return max(g.Relief, leastRelief*g.side()) }
 
-// within returns the cell that stands for one up to a map away along an axis.
-func (g *Ground) within(at, cells int) int {
+// foldCell returns the cell that stands for one up to a map away along an axis.
+func (g *Ground) foldCell(at, cells int) int {
 	if g.Wrap && (at < 0 || at >= cells) {
 		return (at + cells) % cells
 	}

@@ -20,10 +20,10 @@ const slopeReach = 1.0 / 100
 func (g *Ground) limitHeights(white []float32, values param.Values) {
 	fade := float64(heightFade * max(g.Relief, g.side()/1e6))
 	if limit, ok := values["above"]; ok {
-		g.dim(white, g.Values, limit-fade, limit)
+		g.fadeBeyond(white, g.Values, limit-fade, limit)
 	}
 	if limit, ok := values["below"]; ok {
-		g.dim(white, g.Values, limit+fade, limit)
+		g.fadeBeyond(white, g.Values, limit+fade, limit)
 	}
 }
 
@@ -34,19 +34,19 @@ func (g *Ground) limitSlopes(white []float32, values param.Values) {
 	}
 	slopes := g.slopes()
 	if limit, ok := values["steeper"]; ok {
-		g.dim(white, slopes, tan(limit-slopeFade), tan(limit))
+		g.fadeBeyond(white, slopes, tan(limit-slopeFade), tan(limit))
 	}
 	if limit, ok := values["gentler"]; ok {
-		g.dim(white, slopes, tan(limit+slopeFade), tan(limit))
+		g.fadeBeyond(white, slopes, tan(limit+slopeFade), tan(limit))
 	}
 }
 
-// dim multiplies a mask by a smooth step in a measure, from 0 at black to 1 at full.
-func (g *Ground) dim(white, measure []float32, black, full float64) {
+// fadeBeyond multiplies a mask by a smooth step in a measure, from 0 at black to 1 at full.
+func (g *Ground) fadeBeyond(white, measure []float32, black, full float64) {
 	if black == full { // the fade was lost in rounding
 		black = math.Nextafter(black, 0)
 	}
-	g.share(func(from, to int) {
+	g.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			if t := (float64(measure[i]) - black) / (full - black); t <= 0 {
 				white[i] = 0
@@ -61,7 +61,7 @@ func (g *Ground) dim(white, measure []float32, black, full float64) {
 func (g *Ground) slopes() []float32 {
 	east, south := make([]float32, len(g.Values)), make([]float32, len(g.Values))
 	around := func(at, cells int) (before, after int, run float32) {
-		if before, after = g.within(at-1, cells), g.within(at+1, cells); before == at || after == at {
+		if before, after = g.foldCell(at-1, cells), g.foldCell(at+1, cells); before == at || after == at {
 			return before, after, float32(g.CellSize)
 		}
 		return before, after, float32(2 * g.CellSize)
@@ -80,7 +80,7 @@ func (g *Ground) slopes() []float32 {
 	variance := float64(reach*reach) - 1.0/3 // a central difference has that much of its own
 	g.Blur(east, variance)
 	g.Blur(south, variance)
-	g.share(func(from, to int) {
+	g.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			east[i] = float32(math.Sqrt(float64(float32(east[i]*east[i]) + float32(south[i]*south[i]))))
 		}

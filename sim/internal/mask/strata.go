@@ -18,14 +18,14 @@ const (
 	strataKey = 0x57a7a
 )
 
-var swells = param.Values{"frequency": 1.5, "octaves": 4, "gain": 0.4, "lacunarity": 2.1}
+var warpNoise = param.Values{"frequency": 1.5, "octaves": 4, "gain": 0.4, "lacunarity": 2.1}
 
 // Thickness is that of a soft bed with its cap, in metres.
 func (g *Ground) Thickness(values param.Values) float64 {
 	if thickness, ok := values["thickness"]; ok {
 		return thickness
 	}
-	return g.stature() / values["ledges"]
+	return g.reliefOrLeast() / values["ledges"]
 }
 
 // Strata works out the beds, or returns nil if there are none.
@@ -72,9 +72,9 @@ func column(seed uint32, contrast float64) (slices [terrain.ColumnSlices]float64
 
 // shift gives how far the beds are raised in each row, in metres. A tilt cannot wrap, so it is then left out.
 func (g *Ground) shift(values param.Values) func(row []float32, y int) {
-	var bends *noise.Grid
-	if warp := values["warp"] * fullWarp * g.stature(); warp > 0 {
-		bends = noise.New(swells, portable.Key(g.Seed, strataKey), g.Aspect, g.Wrap).On(g.Width, g.Height, -warp/2, warp/2)
+	var warps *noise.Grid
+	if warp := values["warp"] * fullWarp * g.reliefOrLeast(); warp > 0 {
+		warps = noise.New(warpNoise, portable.Key(g.Seed, strataKey), g.Aspect, g.Wrap).On(g.Width, g.Height, -warp/2, warp/2)
 	}
 	sin, cos := portable.SinCos(values["tilt"])
 	east, north := portable.SinCos(values["bearing"])
@@ -88,8 +88,8 @@ func (g *Ground) shift(values param.Values) func(row []float32, y int) {
 	}
 	return func(row []float32, y int) {
 		clear(row)
-		if bends != nil {
-			bends.Row(row, y)
+		if warps != nil {
+			warps.Row(row, y)
 		}
 		down := float64((float64(y) - float64(g.Height-1)/2) * north * dip)
 		for x, fall := range across {

@@ -5,17 +5,17 @@ import (
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-const bendOctaves = 4
+const warpOctaves = 4
 
 type octave struct {
 	simplex
 	amplitude float32
-	bent      float32 // its share of the warp: the whole of it would smear fine detail into streaks
+	warpShare float32 // its share of the warp: the whole of it would smear fine detail into streaks
 }
 
 type fractal struct {
 	octaves []octave
-	bends   [2][]octave // of x and of y; none without warp
+	warps   [2][]octave // of x and of y; none without warp
 	ridged  float32
 }
 
@@ -39,10 +39,10 @@ func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells fl
 		f.octaves = append(f.octaves, layer(0, n, frequency, amplitude*held))
 		frequency, amplitude = frequency*values["lacunarity"], amplitude*values["gain"]
 	}
-	for axis := 0; axis < len(f.bends) && values["warp"] > 0; axis++ {
+	for axis := 0; axis < len(f.warps) && values["warp"] > 0; axis++ {
 		frequency, amplitude = values["frequency"], 0.4*values["warp"]/values["frequency"]
-		for n := range bendOctaves {
-			f.bends[axis] = append(f.bends[axis], layer(1+axis, n, frequency, amplitude))
+		for n := range warpOctaves {
+			f.warps[axis] = append(f.warps[axis], layer(1+axis, n, frequency, amplitude))
 			frequency, amplitude = frequency*2.3, amplitude*0.45
 		}
 	}
@@ -50,15 +50,15 @@ func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells fl
 }
 
 // fill sets sum to the fractal at the places of a run.
-func (f *fractal) fill(r *run, sum *strip) {
-	var bendX, bendY, x, y, smooth, weight strip
-	r.sum(&bendX, f.bends[0])
-	r.sum(&bendY, f.bends[1])
+func (f *fractal) fill(r *segment, sum *segmentValues) {
+	var warpX, warpY, x, y, smooth, weight segmentValues
+	r.sum(&warpX, f.warps[0])
+	r.sum(&warpY, f.warps[1])
 	for i := range f.octaves {
 		o := &f.octaves[i]
-		r.addScaled(&x, &r.x, &bendX, o.bent)
-		r.addScaled(&y, &r.y, &bendY, o.bent)
+		r.addScaled(&x, &r.x, &warpX, o.warpShare)
+		r.addScaled(&y, &r.y, &warpY, o.warpShare)
 		r.sample(&smooth, &o.simplex, &x, &y)
-		r.fold(sum, &weight, &smooth, o.amplitude, f.ridged, i == 0)
+		r.addOctave(sum, &weight, &smooth, o.amplitude, f.ridged, i == 0)
 	}
 }

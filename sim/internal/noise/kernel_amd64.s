@@ -3,7 +3,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func waveAVX2(s *byte, sines *byte, values *byte, n int, column int32, row int32, broad bool)
+// func waveAVX2(s *byte, sines *byte, values *byte, n int, column int32, row int32, coarse bool)
 // Requires: AVX, AVX2
 TEXT ·waveAVX2(SB), NOSPLIT, $320-41
 	MOVQ         values+16(FP), AX
@@ -18,7 +18,7 @@ TEXT ·waveAVX2(SB), NOSPLIT, $320-41
 	VCVTDQ2PS    Y1, Y1
 	MOVQ         s+0(FP), CX
 	MOVQ         sines+8(FP), DX
-	MOVB         broad+40(FP), BL
+	MOVB         coarse+40(FP), BL
 	LEAQ         32(SP), SI
 	ANDQ         $-32, SI
 	VMOVDQU      allffffffff<>+0(SB), Y2
@@ -391,7 +391,7 @@ DATA all41000000<>+16(SB)/8, $0x4100000041000000
 DATA all41000000<>+24(SB)/8, $0x4100000041000000
 GLOBL all41000000<>(SB), RODATA|NOPTR, $32
 
-// func sampleAVX2(s *byte, sines *byte, values *byte, x *byte, y *byte, n int, broad bool)
+// func sampleAVX2(s *byte, sines *byte, values *byte, x *byte, y *byte, n int, coarse bool)
 // Requires: AVX, AVX2
 TEXT ·sampleAVX2(SB), NOSPLIT, $320-49
 	XORQ    AX, AX
@@ -400,7 +400,7 @@ TEXT ·sampleAVX2(SB), NOSPLIT, $320-49
 	MOVQ    y+32(FP), BX
 	MOVQ    s+0(FP), SI
 	MOVQ    sines+8(FP), DI
-	MOVB    broad+48(FP), R8
+	MOVB    coarse+48(FP), R8
 	LEAQ    32(SP), R9
 	ANDQ    $-32, R9
 	VMOVDQU allffffffff<>+0(SB), Y0
@@ -665,9 +665,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func foldAVX2(sum *byte, weight *byte, smooth *byte, n int, amplitude float32, ridged float32, first bool)
+// func addOctaveAVX2(sum *byte, weight *byte, smooth *byte, n int, amplitude float32, ridged float32, first bool)
 // Requires: AVX, AVX2, SSE
-TEXT ·foldAVX2(SB), NOSPLIT, $0-41
+TEXT ·addOctaveAVX2(SB), NOSPLIT, $0-41
 	XORQ         AX, AX
 	MOVQ         sum+0(FP), CX
 	MOVQ         weight+8(FP), DX

@@ -46,7 +46,7 @@ func centre(cell, cells int, side float64) float64 {
 	return float64(((float64(cell)+0.5)/float64(cells) - 0.5) * side)
 }
 
-type span struct{ low, high float64 }
+type interval struct{ low, high float64 }
 
 // Landscape is noise that is laid over a shape. Any number of goroutines may use it.
 type Landscape struct {
@@ -54,20 +54,20 @@ type Landscape struct {
 	seed   uint32
 	extent
 	outline       outline
-	rough, shaped span // of the noise, and of the shape with the noise on it
+	rough, shaped interval // of the noise, and of the shape with the noise on it
 }
 
 // New finds the range of a landscape. aspect is the ground's width over its height, which the cells only approximate.
 func New(values param.Values, seed uint32, aspect float64, wrap bool) *Landscape {
 	l := &Landscape{values: values, seed: seed, extent: extent{min(aspect, 1), min(1/aspect, 1)}}
 	l.outline = newOutline(values, seed, l.width, l.height, wrap)
-	probe, rows := l.grid(probeCells, probeCells, math.Inf(1)), make([]strip, probeCells)
-	rangeAfter := func(change func(r *run, row *strip)) span {
-		s := span{math.Inf(1), math.Inf(-1)}
+	probe, rows := l.grid(probeCells, probeCells, math.Inf(1)), make([]segmentValues, probeCells)
+	rangeAfter := func(change func(r *segment, row *segmentValues)) interval {
+		s := interval{math.Inf(1), math.Inf(-1)}
 		for y := range rows {
-			r := probe.run(0, y)
+			r := probe.segment(0, y)
 			change(&r, &rows[y])
-			s = span{min(s.low, float64(slices.Min(rows[y][:probeCells]))), max(s.high, float64(slices.Max(rows[y][:probeCells])))}
+			s = interval{min(s.low, float64(slices.Min(rows[y][:probeCells]))), max(s.high, float64(slices.Max(rows[y][:probeCells])))}
 		}
 		return s
 	}
@@ -80,17 +80,17 @@ func New(values param.Values, seed uint32, aspect float64, wrap bool) *Landscape
 }
 
 // shape turns the fractal at the places of a run into the shape's heights.
-func (l *Landscape) shape(r *run, values *strip) {
+func (l *Landscape) shape(r *segment, values *segmentValues) {
 	if l.outline.shape == none {
 		return
 	}
-	var wanderX, wanderY strip
-	r.sum(&wanderX, l.outline.wanderings[0])
-	r.sum(&wanderY, l.outline.wanderings[1])
+	var wanderX, wanderY segmentValues
+	r.sum(&wanderX, l.outline.wander[0])
+	r.sum(&wanderY, l.outline.wander[1])
 	low, scale := l.rough.low, 1/(l.rough.high-l.rough.low)
 	for i, value := range values[:r.cells] {
 		wander := [2]float64{float64(wanderX[i]), float64(wanderY[i])}
-		values[i] = float32(l.outline.lay(float64(r.x[i]), float64(r.y[i]), wander, float64((float64(value)-low)*scale)))
+		values[i] = float32(l.outline.height(float64(r.x[i]), float64(r.y[i]), wander, float64((float64(value)-low)*scale)))
 	}
 }
 
@@ -101,7 +101,7 @@ type Grid struct {
 	east      []float32 // of each column
 	rows      int
 	avx2      bool
-	zero      strip // the height that a value of 0 stands for
+	zero      segmentValues // the height that a value of 0 stands for
 	scale     float32
 }
 
@@ -124,8 +124,8 @@ func (l *Landscape) grid(columns, rows int, cells float64) *Grid {
 	return g
 }
 
-// run is the cells from (column, row) eastward.
-func (g *Grid) run(column, row int) (r run) {
+// segment is the cells from (column, row) eastward.
+func (g *Grid) segment(column, row int) (r segment) {
 	r.cells, r.avx2 = copy(r.x[:], g.east[column:]), g.avx2
 	r.step = float32(g.landscape.width) / float32(len(g.east))
 	r.y.fill(float32(centre(row, g.rows, g.landscape.height)))
@@ -134,9 +134,9 @@ func (g *Grid) run(column, row int) (r run) {
 
 // Row fills a whole row with its heights.
 func (g *Grid) Row(heights []float32, row int) {
-	var values strip
-	for column := 0; column < len(g.east); column += runCells {
-		r := g.run(column, row)
+	var values segmentValues
+	for column := 0; column < len(g.east); column += segmentCells {
+		r := g.segment(column, row)
 		g.fractal.fill(&r, &values)
 		g.landscape.shape(&r, &values)
 		r.addScaled(&values, &g.zero, &values, g.scale)

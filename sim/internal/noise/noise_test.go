@@ -21,7 +21,7 @@ func TestEachShapeHasTheSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
 		heights := func(threads int) []float32 {
 			workers := pool.New(threads)
 			defer workers.Close()
-			return New(shaped(shape), 5, 9, shape%2 == 1).On(runCells+11, 30, -20, 900).Heights(workers)
+			return New(shaped(shape), 5, 9, shape%2 == 1).On(segmentCells+11, 30, -20, 900).Heights(workers)
 		}
 		t.Setenv("GULLY_SIMD", "off")
 		want := heights(1)

@@ -2,40 +2,40 @@ package noise
 
 import "github.com/gully/gully/sim/internal/portable"
 
-// runCells are worked on together: few enough for all their strips to stay in the first cache.
-const runCells = 256
+// segmentCells are worked on together: few enough for all their strips to stay in the first cache.
+const segmentCells = 256
 
-// strip has a value for each cell of a run. The assembly works on to the next multiple of the lanes.
-type strip [runCells]float32
+// segmentValues has a value for each cell of a run. The assembly works on to the next multiple of the lanes.
+type segmentValues [segmentCells]float32
 
-// run is some cells of a row, and the arithmetic on them.
-type run struct {
-	x, y  strip   // from the middle of the map
-	step  float32 // from one x to the next
+// segment is some cells of a row, and the arithmetic on them.
+type segment struct {
+	x, y  segmentValues // from the middle of the map
+	step  float32       // from one x to the next
 	cells int
 	avx2  bool
 }
 
-func (s *strip) fill(value float32) {
+func (s *segmentValues) fill(value float32) {
 	s[0] = value
-	for n := 1; n < runCells; n *= 2 {
+	for n := 1; n < segmentCells; n *= 2 {
 		copy(s[n:], s[:n])
 	}
 }
 
 // sum adds octaves up at the run's places.
-func (r *run) sum(out *strip, octaves []octave) {
-	var smooth strip
-	*out = strip{}
+func (r *segment) sum(out *segmentValues, octaves []octave) {
+	var smooth segmentValues
+	*out = segmentValues{}
 	for i := range octaves {
 		r.sample(&smooth, &octaves[i].simplex, &r.x, &r.y)
 		r.addScaled(out, out, &smooth, octaves[i].amplitude)
 	}
 }
 
-func (r *run) sample(out *strip, s *simplex, x, y *strip) {
+func (r *segment) sample(out *segmentValues, s *simplex, x, y *segmentValues) {
 	if r.avx2 {
-		sampleAVX2(s, &sines, out, x, y, r.cells, s.isBroad(r.step))
+		sampleAVX2(s, &sines, out, x, y, r.cells, s.isCoarse(r.step))
 		return
 	}
 	for i := range r.cells {
@@ -43,7 +43,7 @@ func (r *run) sample(out *strip, s *simplex, x, y *strip) {
 	}
 }
 
-func (r *run) addScaled(out, a, b *strip, factor float32) {
+func (r *segment) addScaled(out, a, b *segmentValues, factor float32) {
 	if r.avx2 {
 		addScaledAVX2(out, a, b, r.cells, factor)
 		return
@@ -53,14 +53,14 @@ func (r *run) addScaled(out, a, b *strip, factor float32) {
 	}
 }
 
-// fold adds an octave to a sum. Ridges fold it at zero, and the weight lets the finer ones grow only on high ground.
+// addOctave adds an octave to a sum. Ridges fold it at zero, and the weight lets the finer ones grow only on high ground.
 // The first octave begins the sum, and stays whole, as massifs and basins: folded, it would be one long wall.
-func (r *run) fold(sum, weight, smooth *strip, amplitude, ridged float32, first bool) {
+func (r *segment) addOctave(sum, weight, smooth *segmentValues, amplitude, ridged float32, first bool) {
 	if first {
-		*sum = strip{}
+		*sum = segmentValues{}
 	}
 	if r.avx2 {
-		foldAVX2(sum, weight, smooth, r.cells, amplitude, ridged, first)
+		addOctaveAVX2(sum, weight, smooth, r.cells, amplitude, ridged, first)
 		return
 	}
 	for i, smooth := range smooth[:r.cells] {

@@ -35,7 +35,7 @@ type outline struct {
 	longX, longY       float64 // each side over the shorter one
 	sin, cos           float64 // of the direction across a range
 	wrap               bool
-	wanderings         [2][]octave // of x and of y, so that no outline is a circle or a line
+	wander             [2][]octave // of x and of y, so that no outline is a circle or a line
 }
 
 func newOutline(values param.Values, seed uint32, width, height float64, wrap bool) outline {
@@ -51,11 +51,11 @@ func newOutline(values param.Values, seed uint32, width, height float64, wrap bo
 		}
 	}
 	o.sin, o.cos = portable.SinCos(bearing)
-	for axis := range o.wanderings {
+	for axis := range o.wander {
 		for n := range wanderOctaves {
 			frequency := 1.3 * float64(int(1)<<n) / math.Sqrt(width*height)
 			lattice := newSimplex(portable.Key(seed, kind, uint32(axis), uint32(n)), frequency, width, height, wrap)
-			o.wanderings[axis] = append(o.wanderings[axis], octave{simplex: lattice, amplitude: 0.3 / float32(int(1)<<n)})
+			o.wander[axis] = append(o.wander[axis], octave{simplex: lattice, amplitude: 0.3 / float32(int(1)<<n)})
 		}
 	}
 	return o
@@ -76,8 +76,8 @@ func most(a, b float64) float64 {
 	return b
 }
 
-// fall goes smoothly from 1 at `from` to 0 at `to`.
-func fall(value, from, to float64) float64 {
+// fadeOut goes smoothly from 1 at `from` to 0 at `to`.
+func fadeOut(value, from, to float64) float64 {
 	t := least(most((to-value)*(1/(to-from)), 0), 1)
 	return float64(t * t * (3 - float64(2*t)))
 }
@@ -92,33 +92,33 @@ func (o *outline) ease(u float64) float64 {
 	return u - float64(u*square*square*square*(1.0/7))
 }
 
-// lay returns the height at a place where the noise, from about 0 to 1, has that value, and the wanderings have that sum.
-func (o *outline) lay(x, y float64, wander [2]float64, noise float64) float64 {
+// height returns the height at a place where the noise, from about 0 to 1, has that value, and the wanderings have that sum.
+func (o *outline) height(x, y float64, wander [2]float64, noise float64) float64 {
 	// The map's edges are at ±1. The wandering dies out towards them, so that an island stays clear and a seam closes.
 	u, v := float64(x*o.perHalfX), float64(y*o.perHalfY)
-	bent := func(amount float64) (float64, float64) {
+	displaced := func(amount float64) (float64, float64) {
 		return o.ease(u+float64(amount*wander[0]*(1-float64(u*u)))) * o.perSize, o.ease(v+float64(amount*wander[1]*(1-float64(v*v)))) * o.perSize
 	}
 	radius := func(amount float64) float64 {
-		u, v := bent(amount)
+		u, v := displaced(amount)
 		return math.Sqrt(float64(u*u) + float64(v*v))
 	}
 
 	switch o.shape {
 	case mountainRange:
-		u, v := bent(1)
+		u, v := displaced(1)
 		// It stands on a plain with a clear foot, where fans can spread.
 		across := math.Abs(float64(u*o.sin) + float64(v*o.cos))
 		ridge := most(1-float64(math.Sqrt(float64(across*across)+0.01)*(1.7-float64(0.7*noise))), 0)
 		return float64(ridge*(1.9-ridge)*(0.35+float64(0.8*noise))) + float64(0.015*noise) - float64(0.03*across)
 	case valley:
-		u, v := bent(1.6)
+		u, v := displaced(1.6)
 		across, along := float64(u*o.sin)+float64(v*o.cos), float64(u*o.cos)-float64(v*o.sin)
 		if o.wrap {
 			along = 0
 		}
 		// Its floor falls one way, so that one river runs the whole length.
-		trough, floor := fall(float64(math.Abs(across)*(0.8+float64(0.4*noise))), -0.05, 0.45), 0.12+float64(0.1*along*o.size)
+		trough, floor := fadeOut(float64(math.Abs(across)*(0.8+float64(0.4*noise))), -0.05, 0.45), 0.12+float64(0.1*along*o.size)
 		top := 0.9 + float64(0.1*noise)
 		return top + float64(trough*(floor-top))
 	case plain:
@@ -128,22 +128,22 @@ func (o *outline) lay(x, y float64, wander [2]float64, noise float64) float64 {
 		return noise + float64(0.6*u) // it falls to the west, so that its rivers have a way to go
 	case island:
 		// Low noise makes bays, and high noise headlands and islets.
-		land, shelf := most(1-radius(1.5), 0), fall(radius(0), 0.6, 1.1)
+		land, shelf := most(1-radius(1.5), 0), fadeOut(radius(0), 0.6, 1.1)
 		return float64(land*land*(0.75+float64(0.5*noise))) + float64(noise*(0.03+float64(0.3*shelf)))
 	case plateau:
-		top := fall(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
+		top := fadeOut(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
 		return float64(top*(0.85+float64(0.13*noise))) + float64(0.02*noise)
 	case basin:
 		r := radius(1.3)
-		wall := 1 - fall(r, 0.35, 1.1)
+		wall := 1 - fadeOut(r, 0.35, 1.1)
 		return float64(wall*(0.25+float64(0.9*noise))) + float64(0.06*noise) + float64(0.08*least(r, 1.5))
 	}
 	const crater = 0.085
 	// A cone is round on any map.
-	u, v = bent(0.3)
+	u, v = displaced(0.3)
 	u, v = u*o.longX, v*o.longY
 	r := math.Sqrt(float64(u*u) + float64(v*v))
 	flank := most(1-float64(most(r, crater)*0.8), 0)
-	cone := float64(flank*flank*(0.45+float64(0.55*flank))) - float64(0.11*fall(r, 0.2*crater, crater))
+	cone := float64(flank*flank*(0.45+float64(0.55*flank))) - float64(0.11*fadeOut(r, 0.2*crater, crater))
 	return cone + float64(0.12*noise*(0.3+least(r, 0.7)))
 }

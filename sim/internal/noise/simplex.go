@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	rowHeight = 0.8660254037844386 // of a lattice of equilateral triangles with sides of 1
-	reach     = 0.75               // rowHeight²: a corner's influence ends at the far side of its triangles
-	loudness  = 16.2               // brings the extremes near ±1
+	rowHeight      = 0.8660254037844386 // of a lattice of equilateral triangles with sides of 1
+	reach          = 0.75               // rowHeight²: a corner's influence ends at the far side of its triangles
+	amplitudeScale = 16.2               // brings the extremes near ±1
 
 	halfStride, rowStride = 0x9e3779b1, 0x85ebca77 // what a step of half a cell, and of a row, adds to a point's key
 
@@ -77,13 +77,13 @@ func (s *simplex) at(x, y float32) float32 {
 	half := i + i + j // the point's x in half cells
 	sum := corner(s.point(half+2, j), dx-1, dy) + corner(s.point(half+1, j+1), dx-0.5, dy-rowHeight)
 	if di+dj < 1 {
-		return float32(loudness * (sum + corner(s.point(half, j), dx, dy)))
+		return float32(amplitudeScale * (sum + corner(s.point(half, j), dx, dy)))
 	}
-	return float32(loudness * (sum + corner(s.point(half+3, j+1), dx-1.5, dy-rowHeight)))
+	return float32(amplitudeScale * (sum + corner(s.point(half+3, j+1), dx-1.5, dy-rowHeight)))
 }
 
-// isBroad reports whether a row with that step stays in each triangle for long enough that the assembly gains by keeping its gradients.
-func (s *simplex) isBroad(step float32) bool {
+// isCoarse reports whether a row with that step stays in each triangle for long enough that the assembly gains by keeping its gradients.
+func (s *simplex) isCoarse(step float32) bool {
 	const leastCells = 48
 	// The row crosses the lines of whole i, of whole j and of whole i + j: in all, twice as often as the most frequent of them.
 	return 2*max(s.i.x, -s.i.x, s.j.x, -s.j.x, s.i.x+s.j.x, -s.i.x-s.j.x)*step*leastCells < 1

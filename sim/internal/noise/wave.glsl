@@ -32,7 +32,7 @@ float waveCorner(uint point, float dx, float dy) {
 }
 
 float waveAt(Wave w, int column, int row) {
-    const float ROW_HEIGHT = 0.8660254, LOUDNESS = 16.2;
+    const float ROW_HEIGHT = 0.8660254, AMPLITUDE_SCALE = 16.2;
     float x = float(column), y = float(row);
     precise float u = w.iX * x + (w.iY * y + w.iOrigin), v = w.jX * x + (w.jY * y + w.jOrigin);
     float i = floor(u), j = floor(v), halves = i + i + j;
@@ -41,6 +41,6 @@ float waveAt(Wave w, int column, int row) {
     precise float next = dx - 1.0, between = dx - 0.5, beyond = dx - 1.5, below = dy - ROW_HEIGHT;
     precise float sum = waveCorner(wavePoint(w, halves + 2.0, j), next, dy) + waveCorner(wavePoint(w, halves + 1.0, j + 1.0), between, below);
     bool near = both < 1.0;
-    sum = LOUDNESS * (sum + waveCorner(wavePoint(w, near ? halves : halves + 3.0, near ? j : j + 1.0), near ? dx : beyond, near ? dy : below));
+    sum = AMPLITUDE_SCALE * (sum + waveCorner(wavePoint(w, near ? halves : halves + 3.0, near ? j : j + 1.0), near ? dx : beyond, near ? dy : below));
     return sum;
 }

@@ -43,9 +43,9 @@ func (w *Wave) Row(values []float32, column, row int) {
 		}
 		return
 	}
-	waveAVX2(&w.simplex, &sines, &values[0], n&^(lanes-1), int32(column), int32(row), w.isBroad(1))
+	waveAVX2(&w.simplex, &sines, &values[0], n&^(lanes-1), int32(column), int32(row), w.isCoarse(1))
 	if last := n - lanes; n%lanes != 0 {
-		waveAVX2(&w.simplex, &sines, &values[last], lanes, int32(column+last), int32(row), w.isBroad(1))
+		waveAVX2(&w.simplex, &sines, &values[last], lanes, int32(column+last), int32(row), w.isCoarse(1))
 	}
 }
 

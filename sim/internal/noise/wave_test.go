@@ -50,7 +50,7 @@ void invocation(int x, int y) { values[y * span + x] = waveAt(waves[y], x - 20, 
 	words, got := Words(waves...), make([]int32, len(waves)*largestSide)
 	in, out := device.NewBuffer(len(words)), device.NewBuffer(len(got))
 	device.Write(in, words)
-	device.Dispatch(&kernel, largestSide, len(waves), &struct{ span int32 }{largestSide}, in, out)
+	device.Dispatch(&kernel, largestSide, len(waves), &struct{ interval int32 }{largestSide}, in, out)
 	device.Read(out, got)
 	if err := device.Err(); err != nil {
 		t.Fatal(err)

@@ -34,15 +34,15 @@ float rcbrt(float x) {
 float logTwo(float x) {
     int bits = floatBitsToInt(x);
     precise float t = intBitsToFloat(bits & 0x7fffff | 0x3f800000) - 1.0;
-    precise float bend = 0.43807325 + t * (-0.23669342 + t * 0.0803073);
-    precise float y = float((bits >> 23) - 127) + t + t * (1.0 - t) * bend;
+    precise float correction = 0.43807325 + t * (-0.23669342 + t * 0.0803073);
+    precise float y = float((bits >> 23) - 127) + t + t * (1.0 - t) * correction;
     return y;
 }
 
 float expTwo(float x) {
     precise float whole = floor(x), t = x - whole;
-    precise float bend = 0.3069967 + t * (0.0654446 + t * 0.0136862);
-    precise float y = 1.0 + t - t * (1.0 - t) * bend;
+    precise float correction = 0.3069967 + t * (0.0654446 + t * 0.0136862);
+    precise float y = 1.0 + t - t * (1.0 - t) * correction;
     return intBitsToFloat(floatBitsToInt(y) + (int(whole) << 23));
 }
 

@@ -99,14 +99,14 @@ func (a *Anchor) holdOnHost(g *terrain.Terrain, share float32) {
 	})
 	g.Shift(func() func(y int) []float32 {
 		const kept = 4 // rows of rises, spread to the live cells: those under one cubic
-		rows, held := make([]float32, (kept+1)*g.Columns), [kept]int32{-1, -1, -1, -1}
+		rows, cached := make([]float32, (kept+1)*g.Columns), [kept]int32{-1, -1, -1, -1}
 		return func(y int) []float32 {
 			sums := rows[kept*g.Columns:]
 			clear(sums)
 			for _, t := range a.spreadY.of(y) {
 				row := rows[int(t.index%kept)*g.Columns:][:g.Columns]
-				if held[t.index%kept] != t.index {
-					held[t.index%kept] = t.index
+				if cached[t.index%kept] != t.index {
+					cached[t.index%kept] = t.index
 					a.spreadX.along(row, rises[int(t.index)*width:])
 				}
 				addRow(sums, row, t.weight, &g.Machine)

@@ -9,7 +9,7 @@ import (
 
 // coast keeps the sea where the source has it, and a fixed border as it is.
 type coast struct {
-	*Step
+	step *Step
 	// moved marks the coarse cells near which a brush has parted the sea from the source's. It is nil if there are none.
 	moved []bool
 }
@@ -17,7 +17,7 @@ type coast struct {
 // coastOf compares heights on the coarse grid with the source. A brush moves both alike, so they reach the sea at different times.
 func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
 	const near = 2 // cells: as far as a meander goes
-	c, width, slight := coast{Step: s}, s.Coarse.Width, s.Coarse.CellSize/1024
+	c, width, slight := coast{step: s}, s.Coarse.Width, s.Coarse.CellSize/1024
 	for i := 0; s.Sculpted && i < len(s.Coarse.Values); i++ {
 		height, source := float64(heightAt(i%width, i/width)), float64(s.Coarse.Values[i])
 		if height >= s.Sea-slight && source > s.Sea || math.Abs(height-source) <= slight {
@@ -38,27 +38,27 @@ func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
 // keep corrects the heights of the fine cells from (x, y) eastward.
 func (c *coast) keep(heights []float32, x, y int) {
 	const beach = 0.02 // of the source's height above the sea
-	first, last := y*c.Fine.Width+x, len(heights)-1
-	source, shore := c.Fine.Values[first:][:len(heights)], terrain.Shore(c.Sea)
-	for i := 0; !math.IsInf(c.Sea, 0) && i <= last; i++ {
+	first, last := y*c.step.Fine.Width+x, len(heights)-1
+	source, shore := c.step.Fine.Values[first:][:len(heights)], terrain.Shore(c.step.Sea)
+	for i := 0; !math.IsInf(c.step.Sea, 0) && i <= last; i++ {
 		switch {
-		case c.moved != nil && c.moved[c.Under(first+i)]:
+		case c.moved != nil && c.moved[c.step.Under(first+i)]:
 		case source[i] < shore:
 			heights[i] = source[i]
 		default:
 			heights[i] = portable.Greatest(heights[i], terrain.Mix(shore, source[i], beach))
 		}
 	}
-	if c.Edges != terrain.Fixed {
+	if c.step.Edges != terrain.Fixed {
 		return
 	}
-	if y == 0 || y == c.Fine.Height-1 {
+	if y == 0 || y == c.step.Fine.Height-1 {
 		copy(heights, source)
 	}
 	if x == 0 {
 		heights[0] = source[0]
 	}
-	if x+last == c.Fine.Width-1 {
+	if x+last == c.step.Fine.Width-1 {
 		heights[last] = source[last]
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// fields are the coarser level in main memory. soft, crisp and levelled are nil where they do not apply.
-type fields struct {
-	ground, source, slope, cover, wear, soft, crisp, levelled *plane
+// planes are the coarser level in main memory. soft, crisp and levelled are nil where they do not apply.
+type planes struct {
+	heights, source, slope, sediment, wear, erodibility, crisp, levelled *plane
 
 	carried []*plane // the terrain's Interpolated fields
 }
@@ -16,55 +16,55 @@ type fields struct {
 // FieldBytes is the memory for each coarse cell of the fields that always apply.
 const FieldBytes = 20
 
-// strip is all that is known of a run of fine cells. The assembly reads it by name.
-type strip struct {
-	straight, at                    places // without the meander, and with it
-	ground, smoothed                samples
-	bendX, bendY, grain, patches    run
-	slope, cover, wear, soft, crisp run
-	fine, height                    run
-	levelled                        run
+// segment is all that is known of a run of fine cells. The assembly reads it by name.
+type segment struct {
+	straight, at                              places // without the meander, and with it
+	heights, smoothed                         samples
+	meanderX, meanderY, grain, patches        segmentValues
+	slope, sediment, wear, erodibility, crisp segmentValues
+	fine, height                              segmentValues
+	levelled                                  segmentValues
 }
 
 func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *waves) {
-	var f fields
-	all := []**plane{&f.ground, &f.source, &f.slope, &f.cover, &f.wear}
+	var f planes
+	all := []**plane{&f.heights, &f.source, &f.slope, &f.sediment, &f.wear}
 	s.Pool.Each(len(all), func(_, i int) { *all[i] = newPlane(old) })
 	for _, kind := range []*field.Field{field.Flow, field.Deposit} {
-		inherited, _ := next.Inherits(kind)
-		s.bend(inherited, f.ground.take(kind), kind.Fade, w)
+		inherited, _ := next.InheritedLayer(kind)
+		s.meanderLayer(inherited, f.heights.fillFromField(kind), kind.Fade, w)
 	}
-	f.ground.take(field.Heights)
-	f.source.copy(s.Coarse.Values, true)
-	f.cover.take(field.Sediment)
-	f.wear.take(field.Wear)
+	f.heights.fillFromField(field.Heights)
+	f.source.fillFromMap(s.Coarse.Values, true)
+	f.sediment.fillFromField(field.Sediment)
+	f.wear.fillFromField(field.Wear)
 	if old.HasHardness() {
-		f.soft = newPlane(old).take(terrain.Softness)
+		f.erodibility = newPlane(old).fillFromField(terrain.MaskErodibility)
 	}
 	if s.Crisp != nil {
-		f.crisp = newPlane(old).copy(s.Crisp, false)
+		f.crisp = newPlane(old).fillFromMap(s.Crisp, false)
 	}
 	if s.Levelled != nil {
-		f.levelled = newPlane(old).copy(s.Levelled, false)
+		f.levelled = newPlane(old).fillFromMap(s.Levelled, false)
 	}
 	for _, carried := range old.Interpolated() {
-		f.carried = append(f.carried, newPlane(old).take(carried))
+		f.carried = append(f.carried, newPlane(old).fillFromField(carried))
 	}
-	b, meander := s.blending(old, f.slope.steepen(f.ground)), s.meander()
-	coast := s.coastOf(func(x, y int) float32 { return f.ground.values[f.ground.cell(x, y)] })
+	b, meander := s.blending(old, f.slope.fillSlopes(f.heights)), s.meander()
+	coast := s.coastOf(func(x, y int) float32 { return f.heights.values[f.heights.cell(x, y)] })
 
 	across, down := columnPlaces(next.Width, terrain.NewRatio(old.Width, next.Width).Place), terrain.NewRatio(old.Height, next.Height)
 	s.Pool.Rows(next.Height, next.Width, func(_, from, to int) {
-		p := new(strip)
-		carried, rows := make([]run, len(f.carried)), make([][]float32, len(f.carried))
-		for i := range p.soft {
-			p.soft[i] = 1
+		p := new(segment)
+		carried, rows := make([]segmentValues, len(f.carried)), make([][]float32, len(f.carried))
+		for i := range p.erodibility {
+			p.erodibility[i] = 1
 		}
 		for y := from; y < to && (s.GiveUp == nil || !s.GiveUp()); y++ {
-			for x := 0; x < next.Width; x += runCells {
-				n := min(runCells, next.Width-x)
-				w.bendX.Row(p.bendX[:n], x, y)
-				w.bendY.Row(p.bendY[:n], x, y)
+			for x := 0; x < next.Width; x += segmentCells {
+				n := min(segmentCells, next.Width-x)
+				w.meanderX.Row(p.meanderX[:n], x, y)
+				w.meanderY.Row(p.meanderY[:n], x, y)
 				w.grain.Row(p.grain[:n], x, y)
 				w.patches.Row(p.patches[:n], x, y)
 				copy(p.fine[:n], s.Fine.Values[y*next.Width+x:])
@@ -75,28 +75,28 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *w
 					coarse.linear(&carried[i], &p.at)
 					rows[i] = carried[i][:n]
 				}
-				next.Lay(x, y, p.height[:n], p.cover[:n], p.wear[:n], rows)
+				next.SetRow(x, y, p.height[:n], p.sediment[:n], p.wear[:n], rows)
 			}
 		}
 	})
 }
 
-// bend gives a layer that stays on the coarser grid the meander of the finer one.
-func (s *Step) bend(out []float32, layer *plane, factor float32, w *waves) {
-	width, meander := layer.Width+2, s.meander()
+// meanderLayer gives a layer that stays on the coarser grid the meander of the finer one.
+func (s *Step) meanderLayer(out []float32, layer *plane, factor float32, w *waves) {
+	width, meander := layer.terrain.Width+2, s.meander()
 	place := func(ringed int) int32 { return int32(ringed-1) << terrain.PlaceBits }
 	across := columnPlaces(width, place)
-	s.Pool.Rows(layer.Height+2, width, func(_, from, to int) {
-		p := new(strip)
+	s.Pool.Rows(layer.terrain.Height+2, width, func(_, from, to int) {
+		p := new(segment)
 		for y := from; y < to; y++ {
-			for x := 0; x < width; x += runCells {
-				row := out[y*width+x:][:min(runCells, width-x)]
-				w.ringX.Row(p.bendX[:len(row)], x, y)
-				w.ringY.Row(p.bendY[:len(row)], x, y)
-				layer.locate(&p.at, across[x:][:len(row)], place(y), &p.bendX, &p.bendY, meander)
-				layer.creased(&p.ground, &p.at)
+			for x := 0; x < width; x += segmentCells {
+				row := out[y*width+x:][:min(segmentCells, width-x)]
+				w.ringX.Row(p.meanderX[:len(row)], x, y)
+				w.ringY.Row(p.meanderY[:len(row)], x, y)
+				layer.locate(&p.at, across[x:][:len(row)], place(y), &p.meanderX, &p.meanderY, meander)
+				layer.creased(&p.heights, &p.at)
 				for i := range row {
-					row[i] = factor * min(max(p.ground.value[i], p.ground.low[i]), p.ground.high[i])
+					row[i] = factor * min(max(p.heights.value[i], p.heights.low[i]), p.heights.high[i])
 				}
 			}
 		}
@@ -104,24 +104,24 @@ func (s *Step) bend(out []float32, layer *plane, factor float32, w *waves) {
 }
 
 // sample reads the fields under a strip.
-func (f *fields) sample(p *strip, across []int32, down int32, meander float32) {
-	f.source.locate(&p.straight, across, down, &p.bendX, &p.bendY, 0)
+func (f *planes) sample(p *segment, across []int32, down int32, meander float32) {
+	f.source.locate(&p.straight, across, down, &p.meanderX, &p.meanderY, 0)
 	f.source.creased(&p.smoothed, &p.straight)
 	if f.crisp != nil || f.levelled != nil {
 		f.followStrokes(p, len(across))
 	}
-	f.ground.locate(&p.at, across, down, &p.bendX, &p.bendY, meander)
-	f.ground.creased(&p.ground, &p.at)
+	f.heights.locate(&p.at, across, down, &p.meanderX, &p.meanderY, meander)
+	f.heights.creased(&p.heights, &p.at)
 	f.slope.linear(&p.slope, &p.at)
-	f.cover.linear(&p.cover, &p.at)
+	f.sediment.linear(&p.sediment, &p.at)
 	f.wear.linear(&p.wear, &p.at)
-	if f.soft != nil {
-		f.soft.linear(&p.soft, &p.at)
+	if f.erodibility != nil {
+		f.erodibility.linear(&p.erodibility, &p.at)
 	}
 }
 
 // followStrokes takes the meander and the new relief away where a brush has decided the shape.
-func (f *fields) followStrokes(p *strip, n int) {
+func (f *planes) followStrokes(p *segment, n int) {
 	clear(p.crisp[:n])
 	if f.crisp != nil {
 		f.crisp.linear(&p.crisp, &p.straight)
@@ -134,8 +134,8 @@ func (f *fields) followStrokes(p *strip, n int) {
 		}
 	}
 	for i, share := range p.crisp[:n] {
-		p.bendX[i] *= 1 - share
-		p.bendY[i] *= 1 - share
+		p.meanderX[i] *= 1 - share
+		p.meanderY[i] *= 1 - share
 	}
 }
 
@@ -143,18 +143,18 @@ func (f *fields) followStrokes(p *strip, n int) {
 //
 // Relief goes on slopes of bare rock. Floors that erosion has levelled or buried stay smooth.
 // On hard rock it would stay as knobs, which nothing wears into shape.
-func (b *blending) blend(p *strip, n int, avx2 bool) {
+func (b *blending) blend(p *segment, n int, avx2 bool) {
 	if avx2 {
 		blendAVX2(b, p, n)
 		return
 	}
 	for i := range n {
 		steep, worn := portable.Least(p.slope[i]*b.perUsual, 1), portable.Least(p.wear[i]*b.perUsual, 1)
-		bare := b.usual * portable.Recip(b.usual+float32(4*p.cover[i])) * p.soft[i]
-		own := p.fine[i] - p.smoothed.within(i, p.smoothed.value[i])
-		made := portable.Least(p.slope[i], b.roughest) * steep * (p.grain[i] * portable.Greatest(1+float32(1.2*p.patches[i]), 0))
-		rough := p.ground.value[i] + float32(bare*b.roughness*made*(1-p.crisp[i]))
-		detail := float32(bare * b.detail * own * terrain.Mix(1, float32(steep*steep), worn))
-		p.height[i], p.wear[i] = p.ground.within(i, rough)+terrain.Mix(detail, own, p.crisp[i]), wearFading*p.wear[i]
+		bare := b.usual * portable.Recip(b.usual+float32(4*p.sediment[i])) * p.erodibility[i]
+		finer := p.fine[i] - p.smoothed.within(i, p.smoothed.value[i])
+		bumps := portable.Least(p.slope[i], b.roughest) * steep * (p.grain[i] * portable.Greatest(1+float32(1.2*p.patches[i]), 0))
+		rough := p.heights.value[i] + float32(bare*b.roughness*bumps*(1-p.crisp[i]))
+		detail := float32(bare * b.detail * finer * terrain.Mix(1, float32(steep*steep), worn))
+		p.height[i], p.wear[i] = p.heights.within(i, rough)+terrain.Mix(detail, finer, p.crisp[i]), wearFading*p.wear[i]
 	}
 }

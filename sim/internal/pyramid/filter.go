@@ -55,7 +55,7 @@ func (f *filter) along(out, row []float32) {
 
 // addRow adds a row's part to sums.
 func addRow(sums, row []float32, weight float32, on *terrain.Machine) {
-	x := on.Vectors(len(sums))
+	x := on.VectorCells(len(sums))
 	if x > 0 {
 		addRowAVX2(&sums[0], &row[0], x, math.Float32bits(weight))
 	}
@@ -66,7 +66,7 @@ func addRow(sums, row []float32, weight float32, on *terrain.Machine) {
 
 // addHeights is addRow for heights in units.
 func addHeights(sums []float32, row []int32, weight float32, on *terrain.Machine) {
-	x := on.Vectors(len(sums))
+	x := on.VectorCells(len(sums))
 	if x > 0 {
 		addHeightsAVX2(&sums[0], &row[0], x, math.Float32bits(weight))
 	}

@@ -46,9 +46,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func steepenAVX2(sum *byte, out *byte, ground *byte, n int, stride int, perQuantum uint32)
+// func slopesAVX2(sum *byte, out *byte, heights *byte, n int, stride int, perQuantum uint32)
 // Requires: AVX, AVX2
-TEXT ·steepenAVX2(SB), NOSPLIT, $0-44
+TEXT ·slopesAVX2(SB), NOSPLIT, $0-44
 	XORQ         AX, AX
 	MOVQ         stride+32(FP), CX
 	MOVL         perQuantum+40(FP), DX
@@ -56,9 +56,9 @@ TEXT ·steepenAVX2(SB), NOSPLIT, $0-44
 	VPBROADCASTD X0, Y0
 	VPXOR        Y1, Y1, Y1
 	MOVQ         out+8(FP), DX
-	MOVQ         ground+16(FP), BX
-	MOVQ         ground+16(FP), SI
-	MOVQ         ground+16(FP), DI
+	MOVQ         heights+16(FP), BX
+	MOVQ         heights+16(FP), SI
+	MOVQ         heights+16(FP), DI
 	SHLQ         $0x02, CX
 	SUBQ         CX, SI
 	ADDQ         CX, DI
@@ -143,14 +143,14 @@ DATA all4d800000<>+16(SB)/8, $0x4d8000004d800000
 DATA all4d800000<>+24(SB)/8, $0x4d8000004d800000
 GLOBL all4d800000<>(SB), RODATA|NOPTR, $32
 
-// func locateAVX2(p *byte, across *byte, bendX *byte, bendY *byte, n int, down int32, stride int32, origin int32, meander uint32)
+// func locateAVX2(p *byte, across *byte, meanderX *byte, meanderY *byte, n int, down int32, stride int32, origin int32, meander uint32)
 // Requires: AVX, AVX2
 TEXT ·locateAVX2(SB), NOSPLIT, $0-56
 	XORQ         AX, AX
 	MOVQ         p+0(FP), CX
 	MOVQ         across+8(FP), DX
-	MOVQ         bendX+16(FP), BX
-	MOVQ         bendY+24(FP), SI
+	MOVQ         meanderX+16(FP), BX
+	MOVQ         meanderY+24(FP), SI
 	MOVL         down+40(FP), DI
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
@@ -579,12 +579,12 @@ TEXT ·blendAVX2(SB), NOSPLIT, $0-24
 	MOVQ         n+16(FP), BX
 
 loop:
-	VMULPS       strip_slope+0(DX)(AX*4), Y1, Y3
+	VMULPS       segment_slope+0(DX)(AX*4), Y1, Y3
 	VMINPS       Y2, Y3, Y3
-	VMULPS       strip_wear+0(DX)(AX*4), Y1, Y4
+	VMULPS       segment_wear+0(DX)(AX*4), Y1, Y4
 	VMINPS       Y2, Y4, Y4
 	VMOVDQU      all40800000<>+0(SB), Y5
-	VMULPS       strip_cover+0(DX)(AX*4), Y5, Y5
+	VMULPS       segment_sediment+0(DX)(AX*4), Y5, Y5
 	VADDPS       Y5, Y0, Y5
 	VMOVDQU      all7ef311c7<>+0(SB), Y6
 	VPSUBD       Y5, Y6, Y6
@@ -599,28 +599,28 @@ loop:
 	VSUBPS       Y5, Y7, Y5
 	VMULPS       Y5, Y6, Y5
 	VMULPS       Y5, Y0, Y5
-	VMULPS       strip_soft+0(DX)(AX*4), Y5, Y5
-	VMOVDQU      strip_fine+0(DX)(AX*4), Y6
-	VMOVDQU      strip_smoothed+samples_value+0(DX)(AX*4), Y7
-	VMAXPS       strip_smoothed+samples_low+0(DX)(AX*4), Y7, Y7
-	VMINPS       strip_smoothed+samples_high+0(DX)(AX*4), Y7, Y7
+	VMULPS       segment_erodibility+0(DX)(AX*4), Y5, Y5
+	VMOVDQU      segment_fine+0(DX)(AX*4), Y6
+	VMOVDQU      segment_smoothed+samples_value+0(DX)(AX*4), Y7
+	VMAXPS       segment_smoothed+samples_low+0(DX)(AX*4), Y7, Y7
+	VMINPS       segment_smoothed+samples_high+0(DX)(AX*4), Y7, Y7
 	VSUBPS       Y7, Y6, Y6
 	VMOVDQU      all3f99999a<>+0(SB), Y7
-	VMULPS       strip_patches+0(DX)(AX*4), Y7, Y7
+	VMULPS       segment_patches+0(DX)(AX*4), Y7, Y7
 	VADDPS       Y7, Y2, Y7
 	VMAXPS       all00000000<>+0(SB), Y7, Y7
-	VMOVDQU      strip_slope+0(DX)(AX*4), Y8
+	VMOVDQU      segment_slope+0(DX)(AX*4), Y8
 	VPBROADCASTD blending_roughest+0(CX), Y9
 	VMINPS       Y9, Y8, Y8
 	VMULPS       Y3, Y8, Y8
-	VMULPS       strip_grain+0(DX)(AX*4), Y7, Y7
+	VMULPS       segment_grain+0(DX)(AX*4), Y7, Y7
 	VMULPS       Y7, Y8, Y7
 	VPBROADCASTD blending_roughness+0(CX), Y8
 	VMULPS       Y8, Y5, Y8
 	VMULPS       Y7, Y8, Y7
-	VSUBPS       strip_crisp+0(DX)(AX*4), Y2, Y8
+	VSUBPS       segment_crisp+0(DX)(AX*4), Y2, Y8
 	VMULPS       Y8, Y7, Y7
-	VADDPS       strip_ground+samples_value+0(DX)(AX*4), Y7, Y7
+	VADDPS       segment_heights+samples_value+0(DX)(AX*4), Y7, Y7
 	VPBROADCASTD blending_detail+0(CX), Y8
 	VMULPS       Y8, Y5, Y5
 	VMULPS       Y6, Y5, Y5
@@ -629,16 +629,16 @@ loop:
 	VMULPS       Y4, Y3, Y3
 	VADDPS       Y3, Y2, Y3
 	VMULPS       Y3, Y5, Y3
-	VMAXPS       strip_ground+samples_low+0(DX)(AX*4), Y7, Y4
-	VMINPS       strip_ground+samples_high+0(DX)(AX*4), Y4, Y4
+	VMAXPS       segment_heights+samples_low+0(DX)(AX*4), Y7, Y4
+	VMINPS       segment_heights+samples_high+0(DX)(AX*4), Y4, Y4
 	VSUBPS       Y3, Y6, Y5
-	VMULPS       strip_crisp+0(DX)(AX*4), Y5, Y5
+	VMULPS       segment_crisp+0(DX)(AX*4), Y5, Y5
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y3, Y4, Y3
-	VMOVDQU      Y3, strip_height+0(DX)(AX*4)
+	VMOVDQU      Y3, segment_height+0(DX)(AX*4)
 	VMOVDQU      all3ecccccd<>+0(SB), Y3
-	VMULPS       strip_wear+0(DX)(AX*4), Y3, Y3
-	VMOVDQU      Y3, strip_wear+0(DX)(AX*4)
+	VMULPS       segment_wear+0(DX)(AX*4), Y3, Y3
+	VMOVDQU      Y3, segment_wear+0(DX)(AX*4)
 	ADDQ         $0x08, AX
 	SUBQ         $0x08, BX
 	JG           loop

@@ -13,14 +13,14 @@ const apron = 6
 
 // plane is a level's map that can be read between its cells, and a little beyond them.
 type plane struct {
-	*terrain.Terrain
-	stride int
-	values []float32
+	terrain *terrain.Terrain
+	stride  int
+	values  []float32
 }
 
 func newPlane(g *terrain.Terrain) *plane {
 	stride := g.Width + 2*apron
-	return &plane{g, stride, terrain.NewLayer[float32](stride * (g.Height + 2*apron))}
+	return &plane{g, stride, terrain.NewArray[float32](stride * (g.Height + 2*apron))}
 }
 
 func (f *plane) cell(x, y int) int { return (y+apron)*f.stride + x + apron }
@@ -28,14 +28,14 @@ func (f *plane) cell(x, y int) int { return (y+apron)*f.stride + x + apron }
 // fill has row write each row of the map, on any thread. It continues the map across its edges if
 // they wrap, else by its slopes if sloped is set, else level.
 func (f *plane) fill(sloped bool, row func(y int, out []float32)) *plane {
-	f.Pool.Rows(f.Height, f.Width, func(_, from, to int) {
+	f.terrain.Pool.Rows(f.terrain.Height, f.terrain.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
-			row(y, f.values[f.cell(0, y):][:f.Width])
-			f.extend(f.cell(0, y), 1, f.Width, sloped)
+			row(y, f.values[f.cell(0, y):][:f.terrain.Width])
+			f.extend(f.cell(0, y), 1, f.terrain.Width, sloped)
 		}
 	})
 	for x := range f.stride {
-		f.extend(apron*f.stride+x, f.stride, f.Height, sloped)
+		f.extend(apron*f.stride+x, f.stride, f.terrain.Height, sloped)
 	}
 	return f
 }
@@ -44,7 +44,7 @@ func (f *plane) extend(first, across, count int, sloped bool) {
 	v, last := f.values, first+(count-1)*across
 	for d := across; d <= apron*across; d += across {
 		switch {
-		case f.Edges == terrain.Wrap:
+		case f.terrain.Edges == terrain.Wrap:
 			v[first-d], v[last+d] = v[last+across-d], v[first-across+d]
 		case sloped:
 			v[first-d], v[last+d] = 2*v[first]-v[first+d], 2*v[last]-v[last-d]
@@ -54,25 +54,25 @@ func (f *plane) extend(first, across, count int, sloped bool) {
 	}
 }
 
-// take fills the plane from its terrain.
-func (f *plane) take(kind *field.Field) *plane {
-	return f.fill(kind == field.Heights, func(y int, out []float32) { f.HandOverRow(kind, y, out) })
+// fillFromField fills the plane from its terrain.
+func (f *plane) fillFromField(kind *field.Field) *plane {
+	return f.fill(kind == field.Heights, func(y int, out []float32) { f.terrain.NextLevelRow(kind, y, out) })
 }
 
-// copy fills the plane from a map of its size.
-func (f *plane) copy(values []float32, sloped bool) *plane {
-	return f.fill(sloped, func(y int, out []float32) { copy(out, values[y*f.Width:]) })
+// fillFromMap fills the plane from a map of its size.
+func (f *plane) fillFromMap(values []float32, sloped bool) *plane {
+	return f.fill(sloped, func(y int, out []float32) { copy(out, values[y*f.terrain.Width:]) })
 }
 
-// steepen fills the plane with the length of the ground's gradient, in metres a cell, and returns the sum of that in units.
+// fillSlopes fills the plane with the length of the ground's gradient, in metres a cell, and returns the sum of that in units.
 // Ridges count as steep, and so do valleys that have no floor.
-func (f *plane) steepen(ground *plane) (total int64) {
+func (f *plane) fillSlopes(heights *plane) (total int64) {
 	const steepest = 1 << 28 // units
-	sums, perQuantum, v := make([]int64, f.Height), float32(1/f.Quantum), ground.values
+	sums, perQuantum, v := make([]int64, f.terrain.Height), float32(1/f.terrain.Quantum), heights.values
 	f.fill(false, func(y int, out []float32) {
-		first, done := f.cell(0, y), f.Vectors(len(out))
+		first, done := f.cell(0, y), f.terrain.VectorCells(len(out))
 		if done > 0 {
-			steepenAVX2(&sums[y], &out[0], &v[first], done, f.stride, math.Float32bits(perQuantum))
+			slopesAVX2(&sums[y], &out[0], &v[first], done, f.stride, math.Float32bits(perQuantum))
 		}
 		var sum int64
 		for x := done; x < len(out); x++ {

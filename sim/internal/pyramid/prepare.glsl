@@ -1,7 +1,7 @@
 #ifdef PLACE
 layout(std430, binding = 2) readonly buffer Source { float source[]; };
 
-void invocation(int x, int y) { planes[plane + y * fieldStride + x] = source[y * mapColumns + x]; }
+void invocation(int x, int y) { planes[plane + y * planeStride + x] = source[y * mapColumns + x]; }
 #endif
 
 #ifdef EXTEND
@@ -15,28 +15,28 @@ void invocation(int line, int depth) {
 }
 #endif
 
-#ifdef STEEPEN
+#ifdef SLOPES
 // The ground is the first field.
 void invocation(int x, int piece) {
     uvec2 total = uvec2(0);
     for (int y = piece * PIECE_ROWS; y < min((piece + 1) * PIECE_ROWS, mapRows); y++) {
-        int cell = (y + APRON) * fieldStride + x + APRON;
-        precise vec4 rise = vec4(planes[cell - 1], planes[cell + 1], planes[cell - fieldStride], planes[cell + fieldStride]) - planes[cell];
+        int cell = (y + APRON) * planeStride + x + APRON;
+        precise vec4 rise = vec4(planes[cell - 1], planes[cell + 1], planes[cell - planeStride], planes[cell + planeStride]) - planes[cell];
         precise float square = 0.5 * (rise.x * rise.x + rise.y * rise.y + rise.z * rise.z + rise.w * rise.w);
         precise float slope = square * rsqrt(square), units = min(slope * factor, MAX_HEIGHT);
-        planes[plane + y * fieldStride + x] = slope;
-        total = plus(total, int(units));
+        planes[plane + y * planeStride + x] = slope;
+        total = add64(total, int(units));
     }
     count64(0, total);
 }
 #endif
 
-#ifdef BEND
+#ifdef MEANDER
 layout(std430, binding = 2) writeonly buffer Inherited { float inherited[]; };
 
 // Bends the first field.
 void invocation(int x, int y) {
-    vec3 sampled = creased(0, locate((ivec2(x, y) - 1) * 65536 + bendAt(RING_X, x, y)));
+    vec3 sampled = creased(0, locate((ivec2(x, y) - 1) * 65536 + meanderAt(RING_X, x, y)));
     precise float value = factor * within(sampled.x, sampled);
     inherited[y * (mapColumns + 2) + x] = value;
 }

@@ -11,8 +11,8 @@ import (
 
 // Sizes in cells of the coarser grid.
 const (
-	bendCells, grainCells = 7, 2 // from one bend, or bump, to the next
-	fullMeander           = 2
+	meanderCells, grainCells = 7, 2 // from one bend, or bump, to the next
+	fullMeander              = 2
 	// roughestSlope is the steepest that counts for new relief. Or cliffs would grow teeth, and those more teeth.
 	roughestSlope = 0.55
 	// Wear counts for this much on the next level, whose own it would else drown out.
@@ -56,8 +56,8 @@ func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
 
 // waves are the noise of a step.
 type waves struct {
-	bendX, bendY, grain, patches *noise.Wave // over the finer grid
-	ringX, ringY                 *noise.Wave // the bends over the coarser one, from its ring on
+	meanderX, meanderY, grain, patches *noise.Wave // over the finer grid
+	ringX, ringY                       *noise.Wave // the bends over the coarser one, from its ring on
 }
 
 func (s *Step) waves() *waves {
@@ -67,10 +67,10 @@ func (s *Step) waves() *waves {
 	}
 	stepX, stepY := float64(from.Width)/float64(s.Fine.Width), float64(from.Height)/float64(s.Fine.Height)
 	fine := func(w *noise.Wave) *noise.Wave { return w.Spaced((stepX-1)/2, (stepY-1)/2, stepX, stepY) }
-	bendX, bendY := wave(0, bendCells), wave(1, bendCells)
+	meanderX, meanderY := wave(0, meanderCells), wave(1, meanderCells)
 	return &waves{
-		fine(bendX), fine(bendY), fine(wave(2, grainCells)), fine(wave(3, float64(from.Longer())/patchCount)),
-		bendX.Spaced(-1, -1, 1, 1), bendY.Spaced(-1, -1, 1, 1),
+		fine(meanderX), fine(meanderY), fine(wave(2, grainCells)), fine(wave(3, float64(from.Longer())/patchCount)),
+		meanderX.Spaced(-1, -1, 1, 1), meanderY.Spaced(-1, -1, 1, 1),
 	}
 }
 

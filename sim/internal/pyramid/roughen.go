@@ -8,8 +8,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// naturalBend is how much real ground and noise bend from cell to cell at least, over how much they slope.
-const naturalBend = 0.2
+// naturalCurvature is how much real ground and noise bend from cell to cell at least, over how much they slope.
+const naturalCurvature = 0.2
 
 // Roughen gives the first level the unevenness that its source lacks. On a smooth design, water would find no way to gather.
 func (s *Step) Roughen(g *terrain.Terrain) {
@@ -19,26 +19,26 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 	g.OnHost(func() {
 		live := *g // as a map of its own
 		live.Width, live.Height = g.Columns, g.Rows
-		ground, slopes, quantum := newPlane(&live), newPlane(&live), float32(g.Quantum)
-		ground.fill(true, func(y int, out []float32) {
+		heights, slopes, quantum := newPlane(&live), newPlane(&live), float32(g.Quantum)
+		heights.fill(true, func(y int, out []float32) {
 			for x, units := range g.Heights[g.Index(0, y):][:len(out)] {
 				out[x] = float32(units) * quantum
 			}
 		})
-		bend, slope := ground.bend(), float64(slopes.steepen(ground))*g.Quantum
-		if bend < naturalBend*slope {
-			s.addBumps(g, slopes, float32(2*s.Values["roughness"]*(1-bend/(naturalBend*slope))))
+		curvature, slope := heights.curvature(), float64(slopes.fillSlopes(heights))*g.Quantum
+		if curvature < naturalCurvature*slope {
+			s.addBumps(g, slopes, float32(2*s.Values["roughness"]*(1-curvature/(naturalCurvature*slope))))
 		}
 	})
 }
 
-// bend adds up how far the cells lie from the mean of their neighbours, twice.
-func (f *plane) bend() (total float64) {
-	rows, v := make([]float64, f.Height), f.values
-	f.Pool.Rows(f.Height, f.Width, func(_, from, to int) {
+// curvature adds up how far the cells lie from the mean of their neighbours, twice.
+func (f *plane) curvature() (total float64) {
+	rows, v := make([]float64, f.terrain.Height), f.values
+	f.terrain.Pool.Rows(f.terrain.Height, f.terrain.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			var sum float64
-			for cell := f.cell(0, y); cell < f.cell(f.Width, y); cell++ {
+			for cell := f.cell(0, y); cell < f.cell(f.terrain.Width, y); cell++ {
 				sum += math.Abs(float64(v[cell-1] + v[cell+1] + v[cell-f.stride] + v[cell+f.stride] - float32(4*v[cell])))
 			}
 			rows[y] = sum

@@ -7,21 +7,21 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// runCells is the most cells of a row that are worked on together. All that they need then fits the first cache.
-const runCells = 256
+// segmentCells is the most cells of a row that are worked on together. All that they need then fits the first cache.
+const segmentCells = 256
 
-// run has a number for each of them. The assembly works on whole vectors, so it may go past the last that is needed.
-type run [runCells]float32
+// segmentValues has a number for each of them. The assembly works on whole vectors, so it may go past the last that is needed.
+type segmentValues [segmentCells]float32
 
 // places are points on a plane: the cell to the north-west of each, and how far past that it is. The assembly reads them by name.
 type places struct {
-	cell [runCells]int32
-	u, v run
+	cell [segmentCells]int32
+	u, v segmentValues
 	n    int
 }
 
 // samples are values between cells, with the least and the greatest of the four cells around each. The assembly reads them by name.
-type samples struct{ value, low, high run }
+type samples struct{ value, low, high segmentValues }
 
 // within holds a value between those of the four cells, so that a cliff gets no lip and a floor no pit.
 func (s *samples) within(i int, value float32) float32 {
@@ -38,20 +38,20 @@ func columnPlaces(count int, place func(x int) int32) []int32 {
 }
 
 // locate finds the places of a row's columns, each moved by a bend of at most about 1 times meander.
-func (f *plane) locate(p *places, across []int32, down int32, bendX, bendY *run, meander float32) {
+func (f *plane) locate(p *places, across []int32, down int32, meanderX, meanderY *segmentValues, meander float32) {
 	p.n = len(across)
-	if f.AVX2 {
-		locateAVX2(p, &across[0], bendX, bendY, p.n, down, int32(f.stride), int32(f.cell(0, 0)), math.Float32bits(meander))
+	if f.terrain.AVX2 {
+		locateAVX2(p, &across[0], meanderX, meanderY, p.n, down, int32(f.stride), int32(f.cell(0, 0)), math.Float32bits(meander))
 		return
 	}
 	for i, x := range across {
-		x, y := x+int32(meander*bendX[i]), down+int32(meander*bendY[i])
+		x, y := x+int32(meander*meanderX[i]), down+int32(meander*meanderY[i])
 		p.cell[i], p.u[i], p.v[i] = int32(f.cell(int(x>>terrain.PlaceBits), int(y>>terrain.PlaceBits))), terrain.Fraction(x), terrain.Fraction(y)
 	}
 }
 
-func (f *plane) linear(out *run, p *places) {
-	if f.AVX2 {
+func (f *plane) linear(out *segmentValues, p *places) {
+	if f.terrain.AVX2 {
 		linearAVX2(out, p, &f.values[0], p.n, f.stride)
 		return
 	}
@@ -65,12 +65,12 @@ func (f *plane) linear(out *run, p *places) {
 func spline(row *[4]float32, t float32) float32 {
 	b := row[1]
 	a, c, d := row[0]-b, row[2]-b, row[3]-b
-	bend := float32(t*(d-a-float32(3*c))) + float32(2*a) + float32(4*c) - d
-	return b + float32(0.5*t*(c-a+float32(t*bend)))
+	higher := float32(t*(d-a-float32(3*c))) + float32(2*a) + float32(4*c) - d
+	return b + float32(0.5*t*(c-a+float32(t*higher)))
 }
 
-// bendOf is how crooked a line of four cells is.
-func bendOf(before, a, b, after float32) float32 {
+// crookedness is how crooked a line of four cells is.
+func crookedness(before, a, b, after float32) float32 {
 	first, second := before-a+b-a, a-b+after-b
 	return float32(first*first) + float32(second*second)
 }
@@ -78,7 +78,7 @@ func bendOf(before, a, b, after float32) float32 {
 // creased is cubic, but for ridges and valleys that run along a diagonal: a cubic alone would make them strings of beads.
 // It folds the square between four cells along the diagonal on which the ground is straighter.
 func (f *plane) creased(out *samples, p *places) {
-	if f.AVX2 {
+	if f.terrain.AVX2 {
 		creasedAVX2(out, p, &f.values[0], p.n, f.stride)
 		return
 	}
@@ -86,7 +86,7 @@ func (f *plane) creased(out *samples, p *places) {
 		row := func(j int) *[4]float32 { return (*[4]float32)(f.values[int(cell)+j*f.stride-1:]) }
 		above, north, south, below, u, v := row(-1), row(0), row(1), row(2), p.u[i], p.v[i]
 		cubic := spline(&[4]float32{spline(above, u), spline(north, u), spline(south, u), spline(below, u)}, v)
-		falling, rising := bendOf(above[0], north[1], south[2], below[3]), bendOf(above[3], north[2], south[1], below[0])
+		falling, rising := crookedness(above[0], north[1], south[2], below[3]), crookedness(above[3], north[2], south[1], below[0])
 		choice, twist := (rising-falling)*portable.Recip(rising+falling+1e-20), north[1]-north[2]+south[2]-south[1]
 		fold := portable.Least(u, v) - float32(u*v)
 		if choice < 0 {

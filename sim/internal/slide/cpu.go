@@ -2,9 +2,9 @@ package slide
 
 import "github.com/gully/gully/sim/internal/terrain"
 
-// cpuPasser works in place: a row is settled once the faces of the row below it are known.
-type cpuPasser struct {
-	ground  *terrain.Terrain
+// cpuBackend works in place: a row is settled once the faces of the row below it are known.
+type cpuBackend struct {
+	terrain *terrain.Terrain
 	rules   *rules
 	rock    hardRock
 	bands   []band
@@ -17,23 +17,23 @@ type cpuPasser struct {
 type band struct {
 	terrain.Band
 	// The bands next to it read its first and last row, so their new heights wait here until all are swept.
-	first, last []int32
-	lost        int64
-	changed     bool
-	steepest    float32
+	firstRow, lastRow []int32
+	lost              int64
+	changed           bool
+	steepest          float32
 }
 
-func newCPUPasser(ground *terrain.Terrain) *cpuPasser {
-	p := &cpuPasser{ground: ground, workers: make([]*worker, ground.Pool.Size())}
-	for _, rows := range ground.Bands() {
+func newCPUBackend(g *terrain.Terrain) *cpuBackend {
+	p := &cpuBackend{terrain: g, workers: make([]*worker, g.Pool.Size())}
+	for _, rows := range g.Bands() {
 		p.bands = append(p.bands, band{Band: rows})
 	}
 	p.sweepJob, p.joinJob = p.sweep, p.join
 	return p
 }
 
-func (p *cpuPasser) pass(r *rules) (stable bool) {
-	g := p.ground
+func (p *cpuBackend) pass(r *rules) (stable bool) {
+	g := p.terrain
 	p.rules, p.rock = r, (hardRock{Rock: g.Rock(), bedrock: g.Bedrock})
 	if g.Masks != nil {
 		p.rock.levels, p.rock.shift, p.rock.column = g.Masks.Levels, g.Masks.Shift, g.Masks.Column
@@ -49,13 +49,13 @@ func (p *cpuPasser) pass(r *rules) (stable bool) {
 	return stable
 }
 
-func (p *cpuPasser) sweep(part, item int) {
-	g, b := p.ground, &p.bands[item]
+func (p *cpuBackend) sweep(part, item int) {
+	g, b := p.terrain, &p.bands[item]
 	if p.workers[part] == nil {
 		p.workers[part] = newWorker(g)
 	}
-	if b.first == nil {
-		b.first, b.last = make([]int32, g.Columns), make([]int32, g.Columns)
+	if b.firstRow == nil {
+		b.firstRow, b.lastRow = make([]int32, g.Columns), make([]int32, g.Columns)
 	}
 	w := p.workers[part]
 	w.begin(p.rules, &p.rock, b.From)
@@ -72,12 +72,12 @@ func (p *cpuPasser) sweep(part, item int) {
 		next := heights
 		switch y {
 		case b.From:
-			next = b.first
+			next = b.firstRow
 		case b.To - 1:
-			next = b.last
+			next = b.lastRow
 		}
-		gains, drowned := w.settle(next, heights, west, north, w.north)
-		changed, lost = changed|gains, lost+drowned+int64(west[g.Columns]-west[0])
+		gains, lostToSea := w.apply(next, heights, west, north, w.north)
+		changed, lost = changed|gains, lost+lostToSea+int64(west[g.Columns]-west[0])
 	}
 	if b.To == g.Rows {
 		lost += terrain.Sum(w.north[:g.Columns])
@@ -85,15 +85,15 @@ func (p *cpuPasser) sweep(part, item int) {
 	b.lost, b.changed = lost, changed != 0
 }
 
-func (p *cpuPasser) join(_, item int) {
-	g, b := p.ground, &p.bands[item]
-	copy(g.Heights[g.Index(0, b.To-1):], b.last)
-	copy(g.Heights[g.Index(0, b.From):], b.first)
+func (p *cpuBackend) join(_, item int) {
+	g, b := p.terrain, &p.bands[item]
+	copy(g.Heights[g.Index(0, b.To-1):], b.lastRow)
+	copy(g.Heights[g.Index(0, b.From):], b.firstRow)
 	g.RefreshRimOf(b.Band)
 }
 
-func (p *cpuPasser) steepest() (most float32) {
-	g := p.ground
+func (p *cpuBackend) steepest() (most float32) {
+	g := p.terrain
 	g.Pool.Each(len(p.bands), func(_, item int) {
 		b, at := &p.bands[item], func(y int) row { return row{heights: g.Heights[g.Index(-1, min(y, g.Rows)):]} }
 		var most float32
@@ -113,4 +113,4 @@ func (p *cpuPasser) steepest() (most float32) {
 	return most
 }
 
-func (p *cpuPasser) close() {}
+func (p *cpuBackend) close() {}

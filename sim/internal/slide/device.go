@@ -7,8 +7,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// watchEvery is the passes between checks for stability, each of which waits for the device.
-const watchEvery = 256
+// checkPasses is the passes between checks for stability, each of which waits for the device.
+const checkPasses = 256
 
 var (
 	//go:embed kernel.glsl
@@ -16,28 +16,28 @@ var (
 	//go:embed masked.glsl
 	maskedSource string
 
-	passKernel   = terrain.NewKernel("slide", kernelSource+terrain.Main("settle(x, y, faces(index(x, y)))"))
-	maskedKernel = terrain.NewKernel("masked slide", kernelSource+maskedSource+terrain.Main("settle(x, y, maskedFaces(index(x, y)))")).Weighing(3)
-	gaugeKernel  = terrain.NewKernel("steepest", kernelSource+terrain.Main("steepest(x, y)"))
+	passKernel     = terrain.NewKernel("slide", kernelSource+terrain.Main("apply(x, y, faces(index(x, y)))"))
+	maskedKernel   = terrain.NewKernel("masked slide", kernelSource+maskedSource+terrain.Main("apply(x, y, maskedFaces(index(x, y)))")).WithWeight(3)
+	steepestKernel = terrain.NewKernel("steepest", kernelSource+terrain.Main("steepest(x, y)"))
 )
 
-type devicePasser struct {
-	ground *terrain.Terrain
-	next   gpu.Buffer
-	passes int
+type deviceBackend struct {
+	terrain *terrain.Terrain
+	next    gpu.Buffer
+	passes  int
 }
 
-func newDevicePasser(ground *terrain.Terrain) *devicePasser {
-	p := &devicePasser{ground: ground, next: ground.Device.NewBuffer(ground.Len())}
-	ground.Device.Copy(p.next, ground.Buffers.Heights, ground.Len())
+func newDeviceBackend(g *terrain.Terrain) *deviceBackend {
+	p := &deviceBackend{terrain: g, next: g.Device.NewBuffer(g.Len())}
+	g.Device.Copy(p.next, g.Buffers.Heights, g.Len())
 	return p
 }
 
-func (p *devicePasser) pass(r *rules) (stable bool) {
-	g := p.ground
+func (p *deviceBackend) pass(r *rules) (stable bool) {
+	g := p.terrain
 	var before int64
-	if p.passes++; p.passes%watchEvery == 0 && r.creep == 0 {
-		r.watch, before = 1, g.DeviceWork()
+	if p.passes++; p.passes%checkPasses == 0 && r.creep == 0 {
+		r.countChanges, before = 1, g.DeviceWork()
 	}
 	kernel := passKernel
 	if g.Masks != nil || r.loose == 1 {
@@ -46,11 +46,11 @@ func (p *devicePasser) pass(r *rules) (stable bool) {
 	g.Dispatch(kernel, g.Columns, g.Rows, r, p.next, g.Buffers.Bedrock)
 	g.Buffers.Heights, p.next = p.next, g.Buffers.Heights
 	g.RefreshRim()
-	return r.watch == 1 && g.DeviceWork() == before
+	return r.countChanges == 1 && g.DeviceWork() == before
 }
 
-func (p *devicePasser) steepest() float32 {
-	return p.ground.Gauge(gaugeKernel, &rules{stride: int32(p.ground.Stride)}, p.next)
+func (p *deviceBackend) steepest() float32 {
+	return p.terrain.DispatchMax(steepestKernel, &rules{stride: int32(p.terrain.Stride)}, p.next)
 }
 
-func (p *devicePasser) close() { p.ground.Device.Free(p.next) }
+func (p *deviceBackend) close() { p.terrain.Device.Free(p.next) }

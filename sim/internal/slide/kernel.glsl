@@ -39,14 +39,14 @@ ivec4 faces(int cell) {
     return ivec4(face(drops.x, squares.x), face(drops.y, squares.y), face(drops.z, squares.z), face(drops.w, squares.w));
 }
 
-void settle(int x, int y, ivec4 moved) {
+void apply(int x, int y, ivec4 moved) {
     int cell = index(x, y), here = heights[cell];
     int west = moved.x, east = moved.y, north = moved.z, south = moved.w;
     int gain = west - east + north - south;
     next[cell] = here > sea ? here + gain + lift : here;
 
     int lost = (x == columns - 1 ? east : 0) - (x == 0 ? west : 0) + (y == rows - 1 ? south : 0) - (y == 0 ? north : 0);
-    if (watch != 0 && (gain | lost) != 0) count(WORK, 1);
+    if (countChanges != 0 && (gain | lost) != 0) count(WORK, 1);
     if (here <= sea) lost += gain;
     if (lost != 0) count(LOST, lost);
 }
@@ -55,5 +55,5 @@ void steepest(int x, int y) {
     vec4 drops, squares;
     gradients(index(x, y), drops, squares);
     precise vec4 most = min(squares, drops * drops * 2.0);
-    gauge(max(max(most.x, most.y), max(most.z, most.w)));
+    keepMax(max(max(most.x, most.y), max(most.z, most.w)));
 }

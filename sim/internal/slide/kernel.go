@@ -11,12 +11,12 @@ type rules struct {
 	loose       int32   // 1 if only sediment moves
 	perCritical float32 // from the square of a gradient to u²
 	slack       float32 // the least of 1 - u²
-	firmest     float32 // the hardness at which rock stands as steeply as it can
+	maxHardness float32 // the hardness at which rock stands as steeply as it can
 	lift, sea   int32
 
 	columns, rows, stride int32
 	masks                 int32
-	watch                 int32 // 1 if the device is to count the cells that change
+	countChanges          int32 // 1 if the device is to count the cells that change
 }
 
 // row is what the faces need of a row of cells, from the rim on its west side on. The assembly reads it by name.
@@ -24,9 +24,9 @@ type row struct {
 	heights []int32
 
 	// These are nil without rock that resists.
-	spare      []float32 // the sediment that one face may take
-	beds, runs []float32 // nil without strata
-	hardness   []float32 // nil without that mask
+	spare           []float32 // the sediment that one face may take
+	beds, integrals []float32 // nil without strata
+	hardness        []float32 // nil without that mask
 }
 
 // window is the west and north faces of a row of cells, and of the rim on its east side. The assembly reads it by name.
@@ -78,16 +78,16 @@ func steepest(f *window, from, to int) (most [2]float32) {
 	return most
 }
 
-// settle sets a row's new heights, which may be in the place of the old. changed is 0 if no cell gained or lost anything.
-func (r *rules) settle(next, heights, west, north, south []int32) (changed int32, drowned int64) {
+// apply sets a row's new heights, which may be in the place of the old. changed is 0 if no cell gained or lost anything.
+func (r *rules) apply(next, heights, west, north, south []int32) (changed int32, lostToSea int64) {
 	for x := range next {
 		gain := west[x] - west[x+1] + north[x] - south[x]
 		changed |= gain
 		if heights[x] > r.sea {
 			next[x] = heights[x] + gain + r.lift
 		} else {
-			next[x], drowned = heights[x], drowned+int64(gain)
+			next[x], lostToSea = heights[x], lostToSea+int64(gain)
 		}
 	}
-	return changed, drowned
+	return changed, lostToSea
 }

@@ -9,28 +9,28 @@ func talusAVX2(r *rules, f *window, n int)
 func creepAVX2(r *rules, f *window, n int)
 
 //go:noescape
-func rockTalusAVX2(r *rules, f *window, s *stretch, n int)
+func rockTalusAVX2(r *rules, f *window, s *segment, n int)
 
 //go:noescape
-func rockCreepAVX2(r *rules, f *window, s *stretch, n int)
+func rockCreepAVX2(r *rules, f *window, s *segment, n int)
 
 //go:noescape
-func looseAVX2(r *rules, f *window, s *stretch, n int)
+func looseAVX2(r *rules, f *window, s *segment, n int)
 
 //go:noescape
-func surveyAVX2(rock *hardRock, cells *row, slices *int32, first, n int)
+func loadRowAVX2(rock *hardRock, cells *row, slices *int32, first, n int)
 
 //go:noescape
 func integrateAVX2(rock *hardRock, cells *row, slices *int32, n int)
 
 //go:noescape
-func screenAVX2(r *rules, f *window, s *stretch, n int)
+func findSteepAVX2(r *rules, f *window, s *segment, n int)
 
 //go:noescape
-func hardenAVX2(f *window, s *stretch, n int)
+func hardenAVX2(f *window, s *segment, n int)
 
 //go:noescape
-func settleAVX2(r *rules, next, heights, west, north, south *int32, n int, sums *laneSums, coast bool)
+func applyAVX2(r *rules, next, heights, west, north, south *int32, n int, sums *laneSums, coast bool)
 
 //go:noescape
 func steepestAVX2(f *window, most *[2][lanes]float32, n int)

@@ -180,7 +180,7 @@ TEXT ·rockTalusAVX2(SB), NOSPLIT, $0-32
 	VMOVDQU      all3f800000<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VPBROADCASTD rules_rate+0(AX), Y2
-	VPBROADCASTD rules_firmest+0(AX), Y3
+	VPBROADCASTD rules_maxHardness+0(AX), Y3
 	VPBROADCASTD rules_talus+0(AX), Y4
 	MOVQ         window_west+0(CX), SI
 	MOVQ         window_north+0(CX), DI
@@ -188,8 +188,8 @@ TEXT ·rockTalusAVX2(SB), NOSPLIT, $0-32
 	MOVQ         window_here+row_spare+0(CX), R9
 	XORQ         R10, R10
 	MOVQ         n+24(FP), R13
-	MOVQ         stretch_steep+0(BX), R11
-	MOVQ         stretch_from+0(BX), R12
+	MOVQ         segment_steep+0(BX), R11
+	MOVQ         segment_from+0(BX), R12
 	SUBQ         $0x08, R13
 
 loop:
@@ -199,23 +199,23 @@ loop:
 	LEAQ       (R12)(AX*1), DX
 	CMPQ       DX, R13
 	CMOVQGT    R13, DX
-	MOVQ       stretch_coming+0(BX), R14
+	MOVQ       segment_prefetch+0(BX), R14
 	PREFETCHT1 (R14)(R10*1)
-	MOVQ       stretch_coming+8(BX), R14
+	MOVQ       segment_prefetch+8(BX), R14
 	PREFETCHT1 (R14)(R10*1)
-	MOVQ       stretch_coming+16(BX), R14
+	MOVQ       segment_prefetch+16(BX), R14
 	PREFETCHT1 (R14)(R10*1)
 	ADDQ       $0x30, R10
-	VMOVDQU    stretch_drops+0(BX)(AX*4), Y5
-	VMOVDQU    stretch_drops+4*const_stretchCells+0(BX)(AX*4), Y6
-	VADDPS     stretch_squares+0(BX)(AX*4), Y0, Y7
+	VMOVDQU    segment_drops+0(BX)(AX*4), Y5
+	VMOVDQU    segment_drops+4*const_segmentCells+0(BX)(AX*4), Y6
+	VADDPS     segment_squares+0(BX)(AX*4), Y0, Y7
 	VSQRTPS    Y7, Y7
 	VDIVPS     Y7, Y4, Y7
-	VADDPS     stretch_squares+4*const_stretchCells+0(BX)(AX*4), Y0, Y8
+	VADDPS     segment_squares+4*const_segmentCells+0(BX)(AX*4), Y0, Y8
 	VSQRTPS    Y8, Y8
 	VDIVPS     Y8, Y4, Y8
-	VMOVDQU    stretch_hardness+0(BX)(AX*4), Y9
-	VMOVDQU    stretch_hardness+4*const_stretchCells+0(BX)(AX*4), Y10
+	VMOVDQU    segment_hardness+0(BX)(AX*4), Y9
+	VMOVDQU    segment_hardness+4*const_segmentCells+0(BX)(AX*4), Y10
 	MOVQ       window_here+row_hardness+0(CX), AX
 	TESTQ      AX, AX
 	JZ         soft
@@ -282,7 +282,7 @@ TEXT ·rockCreepAVX2(SB), NOSPLIT, $8-32
 	VMOVDQU      all3f800000<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VPBROADCASTD rules_rate+0(AX), Y2
-	VPBROADCASTD rules_firmest+0(AX), Y3
+	VPBROADCASTD rules_maxHardness+0(AX), Y3
 	VPBROADCASTD rules_talus+0(AX), Y4
 	MOVQ         window_west+0(CX), DI
 	MOVQ         window_north+0(CX), R8
@@ -290,8 +290,8 @@ TEXT ·rockCreepAVX2(SB), NOSPLIT, $8-32
 	MOVQ         window_here+row_spare+0(CX), R10
 	XORQ         R11, R11
 	MOVQ         n+24(FP), R14
-	MOVQ         stretch_steep+0(BX), R12
-	MOVQ         stretch_from+0(BX), R13
+	MOVQ         segment_steep+0(BX), R12
+	MOVQ         segment_from+0(BX), R13
 	SUBQ         $0x08, R14
 
 loop:
@@ -301,17 +301,17 @@ loop:
 	LEAQ       (R13)(SI*1), DX
 	CMPQ       DX, R14
 	CMOVQGT    R14, DX
-	MOVQ       stretch_coming+0(BX), R15
+	MOVQ       segment_prefetch+0(BX), R15
 	PREFETCHT1 (R15)(R11*1)
-	MOVQ       stretch_coming+8(BX), R15
+	MOVQ       segment_prefetch+8(BX), R15
 	PREFETCHT1 (R15)(R11*1)
-	MOVQ       stretch_coming+16(BX), R15
+	MOVQ       segment_prefetch+16(BX), R15
 	PREFETCHT1 (R15)(R11*1)
 	ADDQ       $0x30, R11
-	VMOVDQU    stretch_drops+0(BX)(SI*4), Y4
-	VMOVDQU    stretch_drops+4*const_stretchCells+0(BX)(SI*4), Y5
-	VMOVDQU    stretch_hardness+0(BX)(SI*4), Y6
-	VMOVDQU    stretch_hardness+4*const_stretchCells+0(BX)(SI*4), Y7
+	VMOVDQU    segment_drops+0(BX)(SI*4), Y4
+	VMOVDQU    segment_drops+4*const_segmentCells+0(BX)(SI*4), Y5
+	VMOVDQU    segment_hardness+0(BX)(SI*4), Y6
+	VMOVDQU    segment_hardness+4*const_segmentCells+0(BX)(SI*4), Y7
 	MOVQ       window_here+row_hardness+0(CX), R15
 	TESTQ      R15, R15
 	JZ         soft
@@ -331,7 +331,7 @@ soft:
 	VPAND        all7fffffff<>+0(SB), Y4, Y10
 	VMULPS       Y10, Y2, Y10
 	VPBROADCASTD rules_perCritical+0(AX), Y11
-	VMULPS       stretch_squares+0(BX)(SI*4), Y11, Y11
+	VMULPS       segment_squares+0(BX)(SI*4), Y11, Y11
 	VMINPS       Y3, Y6, Y12
 	VPBROADCASTD rules_slack+0(AX), Y13
 	VSUBPS       Y11, Y0, Y14
@@ -352,7 +352,7 @@ soft:
 	VPAND        all7fffffff<>+0(SB), Y5, Y4
 	VMULPS       Y4, Y2, Y4
 	VPBROADCASTD rules_perCritical+0(AX), Y6
-	VMULPS       stretch_squares+4*const_stretchCells+0(BX)(SI*4), Y6, Y6
+	VMULPS       segment_squares+4*const_segmentCells+0(BX)(SI*4), Y6, Y6
 	VMINPS       Y3, Y7, Y8
 	VPBROADCASTD rules_slack+0(AX), Y10
 	VSUBPS       Y6, Y0, Y11
@@ -386,7 +386,7 @@ TEXT ·looseAVX2(SB), NOSPLIT, $0-32
 	VMOVDQU      all3f800000<>+0(SB), Y0
 	VPXOR        Y1, Y1, Y1
 	VPBROADCASTD rules_rate+0(AX), Y2
-	VPBROADCASTD rules_firmest+0(AX), Y3
+	VPBROADCASTD rules_maxHardness+0(AX), Y3
 	VPBROADCASTD rules_talus+0(AX), Y3
 	MOVQ         window_west+0(CX), AX
 	MOVQ         window_north+0(CX), SI
@@ -394,8 +394,8 @@ TEXT ·looseAVX2(SB), NOSPLIT, $0-32
 	MOVQ         window_here+row_spare+0(CX), R8
 	XORQ         R9, R9
 	MOVQ         n+24(FP), R12
-	MOVQ         stretch_steep+0(BX), R10
-	MOVQ         stretch_from+0(BX), R11
+	MOVQ         segment_steep+0(BX), R10
+	MOVQ         segment_from+0(BX), R11
 	SUBQ         $0x08, R12
 
 loop:
@@ -405,19 +405,19 @@ loop:
 	LEAQ       (R11)(CX*1), DX
 	CMPQ       DX, R12
 	CMOVQGT    R12, DX
-	MOVQ       stretch_coming+0(BX), R13
+	MOVQ       segment_prefetch+0(BX), R13
 	PREFETCHT1 (R13)(R9*1)
-	MOVQ       stretch_coming+8(BX), R13
+	MOVQ       segment_prefetch+8(BX), R13
 	PREFETCHT1 (R13)(R9*1)
-	MOVQ       stretch_coming+16(BX), R13
+	MOVQ       segment_prefetch+16(BX), R13
 	PREFETCHT1 (R13)(R9*1)
 	ADDQ       $0x30, R9
-	VMOVDQU    stretch_drops+0(BX)(CX*4), Y4
-	VMOVDQU    stretch_drops+4*const_stretchCells+0(BX)(CX*4), Y5
-	VADDPS     stretch_squares+0(BX)(CX*4), Y0, Y6
+	VMOVDQU    segment_drops+0(BX)(CX*4), Y4
+	VMOVDQU    segment_drops+4*const_segmentCells+0(BX)(CX*4), Y5
+	VADDPS     segment_squares+0(BX)(CX*4), Y0, Y6
 	VSQRTPS    Y6, Y6
 	VDIVPS     Y6, Y3, Y6
-	VADDPS     stretch_squares+4*const_stretchCells+0(BX)(CX*4), Y0, Y7
+	VADDPS     segment_squares+4*const_segmentCells+0(BX)(CX*4), Y0, Y7
 	VSQRTPS    Y7, Y7
 	VDIVPS     Y7, Y3, Y7
 	VMOVDQU    (R8)(DX*4), Y8
@@ -448,9 +448,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func surveyAVX2(rock *byte, cells *byte, slices *byte, first int, n int)
+// func loadRowAVX2(rock *byte, cells *byte, slices *byte, first int, n int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·surveyAVX2(SB), NOSPLIT, $0-40
+TEXT ·loadRowAVX2(SB), NOSPLIT, $0-40
 	MOVQ         rock+0(FP), AX
 	MOVQ         cells+8(FP), CX
 	XORQ         DX, DX
@@ -589,7 +589,7 @@ TEXT ·integrateAVX2(SB), NOSPLIT, $0-32
 	MOVQ         hardRock_column+0(AX), BX
 	VPBROADCASTD hardRock_Rock+8(AX), Y0
 	MOVQ         row_beds+0(CX), AX
-	MOVQ         row_runs+0(CX), CX
+	MOVQ         row_integrals+0(CX), CX
 	MOVQ         slices+16(FP), SI
 	MOVQ         n+24(FP), DI
 	SUBQ         $0x08, DI
@@ -640,9 +640,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func screenAVX2(r *byte, f *byte, s *byte, n int)
+// func findSteepAVX2(r *byte, f *byte, s *byte, n int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·screenAVX2(SB), NOSPLIT, $0-32
+TEXT ·findSteepAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         f+8(FP), CX
 	XORQ         DX, DX
@@ -654,7 +654,7 @@ TEXT ·screenAVX2(SB), NOSPLIT, $0-32
 	MOVQ         window_north+0(CX), CX
 	VPBROADCASTD rules_resting+0(AX), Y0
 	VPXOR        Y1, Y1, Y1
-	MOVQ         stretch_from+0(BX), DX
+	MOVQ         segment_from+0(BX), DX
 	XORQ         AX, AX
 	XORQ         R10, R10
 	MOVQ         n+24(FP), R11
@@ -686,11 +686,11 @@ loop:
 	VMULPS    Y6, Y6, Y4
 	VMULPS    Y2, Y2, Y2
 	VADDPS    Y2, Y4, Y2
-	VMOVDQU   Y5, stretch_drops+0(BX)(AX*4)
-	VMOVDQU   Y3, stretch_squares+0(BX)(AX*4)
+	VMOVDQU   Y5, segment_drops+0(BX)(AX*4)
+	VMOVDQU   Y3, segment_squares+0(BX)(AX*4)
 	VMOVDQU   Y1, (R9)(DX*4)
-	VMOVDQU   Y6, stretch_drops+4*const_stretchCells+0(BX)(AX*4)
-	VMOVDQU   Y2, stretch_squares+4*const_stretchCells+0(BX)(AX*4)
+	VMOVDQU   Y6, segment_drops+4*const_segmentCells+0(BX)(AX*4)
+	VMOVDQU   Y2, segment_squares+4*const_segmentCells+0(BX)(AX*4)
 	VMOVDQU   Y1, (CX)(DX*4)
 	VMAXPS    Y2, Y3, Y2
 	VCMPPS    $0x1e, Y0, Y2, Y2
@@ -705,7 +705,7 @@ loop:
 	CMPQ      DX, R11
 	MOVQ      R11, DX
 	JL        loop
-	MOVQ      R10, stretch_steep+0(BX)
+	MOVQ      R10, segment_steep+0(BX)
 	VZEROUPPER
 	RET
 
@@ -720,12 +720,12 @@ TEXT ·hardenAVX2(SB), NOSPLIT, $0-24
 	MOVQ    window_above+row_beds+0(AX), BX
 	MOVQ    window_here+row_beds+0(AX), SI
 	MOVQ    window_below+row_beds+0(AX), DI
-	MOVQ    window_above+row_runs+0(AX), R8
-	MOVQ    window_here+row_runs+0(AX), R9
-	MOVQ    window_below+row_runs+0(AX), R10
+	MOVQ    window_above+row_integrals+0(AX), R8
+	MOVQ    window_here+row_integrals+0(AX), R9
+	MOVQ    window_below+row_integrals+0(AX), R10
 	MOVQ    n+16(FP), R13
-	MOVQ    stretch_steep+0(DX), R11
-	MOVQ    stretch_from+0(DX), R12
+	MOVQ    segment_steep+0(DX), R11
+	MOVQ    segment_from+0(DX), R12
 	SUBQ    $0x08, R13
 
 loop:
@@ -779,14 +779,14 @@ loop:
 	VSQRTPS Y3, Y3
 	VMAXPS  Y1, Y3, Y3
 	VMINPS  all41200000<>+0(SB), Y3, Y3
-	VMOVDQU Y3, stretch_hardness+0(DX)(AX*4)
+	VMOVDQU Y3, segment_hardness+0(DX)(AX*4)
 	VADDPS  Y0, Y2, Y2
 	VADDPS  Y0, Y4, Y3
 	VDIVPS  Y3, Y2, Y2
 	VSQRTPS Y2, Y2
 	VMAXPS  Y1, Y2, Y2
 	VMINPS  all41200000<>+0(SB), Y2, Y2
-	VMOVDQU Y2, stretch_hardness+4*const_stretchCells+0(DX)(AX*4)
+	VMOVDQU Y2, segment_hardness+4*const_segmentCells+0(DX)(AX*4)
 	LEAQ    -1(R11), AX
 	ANDQ    AX, R11
 	JNZ     loop
@@ -805,9 +805,9 @@ DATA all41200000<>+16(SB)/8, $0x4120000041200000
 DATA all41200000<>+24(SB)/8, $0x4120000041200000
 GLOBL all41200000<>(SB), RODATA|NOPTR, $32
 
-// func settleAVX2(r *byte, next *byte, heights *byte, west *byte, north *byte, south *byte, n int, sums *byte, coast bool)
+// func applyAVX2(r *byte, next *byte, heights *byte, west *byte, north *byte, south *byte, n int, sums *byte, coast bool)
 // Requires: AVX, AVX2
-TEXT ·settleAVX2(SB), NOSPLIT, $0-65
+TEXT ·applyAVX2(SB), NOSPLIT, $0-65
 	MOVQ         r+0(FP), AX
 	VPBROADCASTD rules_lift+0(AX), Y0
 	VPBROADCASTD rules_sea+0(AX), Y1

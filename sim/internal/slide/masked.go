@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// level is added to the squares of gradients in slices, so that their ratio exists where the ground follows a bed.
-	level      = 1e-6
+	// tinySquare is added to the squares of gradients in slices, so that their ratio exists where the ground follows a bed.
+	tinySquare = 1e-6
 	hardestBed = 1 / terrain.LeastErodibility
 )
 
@@ -19,12 +19,12 @@ type hardRock struct {
 	shift, column []float32
 }
 
-// survey fills in a row, which begins at the cell first, from its heights.
+// loadRow fills in a row, which begins at the cell first, from its heights.
 //
 // beds is each cell's place in the column of rock, and runs the integral of the erodibility up to there. A slope through
 // beds is stable where the gradient of that integral is below the talus angle's. The integral is smooth where
 // the ground has ledges, so a cliff's place between two cells is kept, and it does not snap to the grid.
-func (rock *hardRock) survey(m *terrain.Masks, cells *row, first, count int) {
+func (rock *hardRock) loadRow(m *terrain.Masks, cells *row, first, count int) {
 	for x, height := range cells.heights[:count] {
 		cell := first + x
 		cells.spare[x] = 0
@@ -36,7 +36,7 @@ func (rock *hardRock) survey(m *terrain.Masks, cells *row, first, count int) {
 		}
 		if cells.beds != nil {
 			bed := rock.Bed(m, cell, height)
-			cells.beds[x], cells.runs[x] = bed, float32(bed*rock.Mean)+m.Excess(bed)
+			cells.beds[x], cells.integrals[x] = bed, float32(bed*rock.Mean)+m.Excess(bed)
 		}
 	}
 }
@@ -52,9 +52,9 @@ func (r *rules) rockFaces(f *window) {
 		hardness := [2]float32{1, 1}
 		if f.here.beds != nil {
 			_, ofBeds := gradients(f.above.beds, f.here.beds, f.below.beds, x)
-			_, ofRuns := gradients(f.above.runs, f.here.runs, f.below.runs, x)
+			_, ofIntegrals := gradients(f.above.integrals, f.here.integrals, f.below.integrals, x)
 			for i := range hardness {
-				hardness[i] = portable.Clamp(portable.Sqrt((ofBeds[i]+level)/(ofRuns[i]+level)), 1, hardestBed)
+				hardness[i] = portable.Clamp(portable.Sqrt((ofBeds[i]+tinySquare)/(ofIntegrals[i]+tinySquare)), 1, hardestBed)
 			}
 		}
 		f.west[x] = r.rockFace(drops[0], squares[0], hardness[0], &f.here, x, &f.here, x+1)
@@ -71,17 +71,17 @@ func (r *rules) rockFace(drop, square, hardness float32, from *row, fromX int, t
 	if donor.hardness != nil {
 		hardness *= donor.hardness[x]
 	}
-	full, firmness := r.rate*drop, portable.Least(hardness, r.firmest)
+	full, capped := r.rate*drop, portable.Least(hardness, r.maxHardness)
 	var soft, hard float32
 	if r.creep == 1 {
 		nearness := float32(square * r.perCritical)
 		soft = full / portable.Greatest(1-nearness, r.slack)
-		hard = full / (portable.Greatest(1-nearness/(firmness*firmness), r.slack) * hardness)
+		hard = full / (portable.Greatest(1-nearness/(capped*capped), r.slack) * hardness)
 	} else {
 		standing := r.standing(square)
 		soft = full * (1 - standing)
 		if r.loose == 0 {
-			hard = full * (1 - float32(standing*firmness))
+			hard = full * (1 - float32(standing*capped))
 		}
 	}
 	return sign * int32(portable.Greatest(portable.Least(soft, portable.Greatest(hard, donor.spare[x])), 0))

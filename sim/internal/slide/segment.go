@@ -5,40 +5,40 @@ import (
 	"unsafe"
 )
 
-const stretchCells = 64 * lanes
+const segmentCells = 64 * lanes
 
-// stretch is the west and north faces of part of a row, on their way through the assembly's form of rockFaces.
+// segment is the west and north faces of part of a row, on their way through the assembly's form of rockFaces.
 // That is three short loops: in one long one, each vector would wait for its roots and quotients with nothing else to do.
-type stretch struct {
-	drops, squares, hardness [2][stretchCells]float32 //nolint:unused // only the assembly touches them
+type segment struct {
+	drops, squares, hardness [2][segmentCells]float32 //nolint:unused // only the assembly touches them
 
-	from   int
-	steep  uint64     // a bit for each vector in which something may move
-	coming [3]uintptr // memory that the next survey reads; it is only prefetched
+	from     int
+	steep    uint64     // a bit for each vector in which something may move
+	prefetch [3]uintptr // memory that the next survey reads; it is only prefetched
 }
 
-func newStretch() *stretch {
-	s := &stretch{}
-	for x := range stretchCells {
+func newSegment() *segment {
+	s := &segment{}
+	for x := range segmentCells {
 		s.hardness[0][x], s.hardness[1][x] = 1, 1
 	}
 	return s
 }
 
 // rockFaces is that of the rules, in assembly. The next survey begins at the cell `coming`.
-func (w *worker) rockFaces(coming int) {
-	r, f, s := w.rules, &w.window, w.stretch
-	for s.from = 0; s.from < len(f.west); s.from += stretchCells {
-		to := min(s.from+stretchCells, len(f.west))
-		screenAVX2(r, f, s, to)
+func (w *worker) rockFaces(prefetch int) {
+	r, f, s := w.rules, &w.window, w.segment
+	for s.from = 0; s.from < len(f.west); s.from += segmentCells {
+		to := min(s.from+segmentCells, len(f.west))
+		findSteepAVX2(r, f, s, to)
 		if s.steep == 0 {
 			continue
 		}
 		s.steep = bits.Reverse64(s.steep) >> (64 - (to-s.from+lanes-1)/lanes)
-		cell := coming + s.from
-		s.coming = [3]uintptr{address(w.ground.Heights, cell), address(w.rock.bedrock, cell), address(w.rock.bedrock, cell)}
+		cell := prefetch + s.from
+		s.prefetch = [3]uintptr{address(w.terrain.Heights, cell), address(w.rock.bedrock, cell), address(w.rock.bedrock, cell)}
 		if f.here.beds != nil && r.loose == 0 {
-			s.coming[2] = address(w.rock.shift, cell)
+			s.prefetch[2] = address(w.rock.shift, cell)
 			hardenAVX2(f, s, to)
 		}
 		switch {

@@ -42,7 +42,7 @@ type Law struct{ rules }
 func Talus(grid *terrain.Grid, rate, slope float64) Law {
 	law := newLaw(grid, rate)
 	talus := slope * grid.CellSize / grid.Quantum
-	law.talus, law.resting, law.firmest = float32(talus), float32(float64(0.999*talus*talus)-1), firmest(slope)
+	law.talus, law.resting, law.maxHardness = float32(talus), float32(float64(0.999*talus*talus)-1), maxHardness(slope)
 	return law
 }
 
@@ -55,59 +55,59 @@ func (l Law) Loose() Law {
 // Creep moves rate·Δh/(1 - u²), where u is |G|/critical but at most limit. A critical slope of 0 makes u 0.
 func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
 	law := newLaw(grid, rate)
-	law.creep, law.slack, law.firmest = 1, float32(1-float64(limit*limit)), firmest(critical)
+	law.creep, law.slack, law.maxHardness = 1, float32(1-float64(limit*limit)), maxHardness(critical)
 	if run := grid.Quantum / (critical * grid.CellSize); critical > 0 {
 		law.perCritical = float32(min(max(run*run, 1e-30), 1))
 	}
 	return law
 }
 
-func firmest(slope float64) float32 { return float32(min(max(sheerSlope/slope, 1), 1e6)) }
+func maxHardness(slope float64) float32 { return float32(min(max(sheerSlope/slope, 1), 1e6)) }
 
 func newLaw(grid *terrain.Grid, rate float64) Law {
 	return Law{rules{rate: float32(rate), sea: grid.Sea, columns: int32(grid.Columns), rows: int32(grid.Rows), stride: int32(grid.Stride)}}
 }
 
-// passer makes passes on one back end, each of which ends by refreshing the rim.
-type passer interface {
+// backend makes passes on one back end, each of which ends by refreshing the rim.
+type backend interface {
 	pass(r *rules) (stable bool)
 	steepest() float32
 	close()
 }
 
-// Slider makes passes over a terrain. Nothing else may change the heights or the quantum until it is closed.
-type Slider struct {
-	ground *terrain.Terrain
-	passer passer
-	rules  rules // of the present pass
+// Solver makes passes over a terrain. Nothing else may change the heights or the quantum until it is closed.
+type Solver struct {
+	terrain *terrain.Terrain
+	backend backend
+	rules   rules // of the present pass
 }
 
 // New returns a slider for the back end that the terrain is on.
-func New(ground *terrain.Terrain) *Slider {
-	if ground.Device != nil {
-		return &Slider{ground: ground, passer: newDevicePasser(ground)}
+func New(g *terrain.Terrain) *Solver {
+	if g.Device != nil {
+		return &Solver{terrain: g, backend: newDeviceBackend(g)}
 	}
-	return &Slider{ground: ground, passer: newCPUPasser(ground)}
+	return &Solver{terrain: g, backend: newCPUBackend(g)}
 }
 
 // Pass applies a law once, and raises the land by lift units. It may report late that talus moves nothing any more.
-func (s *Slider) Pass(law Law, lift int32) (stable bool) {
-	g := s.ground
+func (s *Solver) Pass(law Law, lift int32) (stable bool) {
+	g := s.terrain
 	law.masks = g.MasksAt()
 	if g.Masks == nil {
 		law.lift = lift
 	}
 	s.rules = law.rules
-	stable = s.passer.pass(&s.rules)
-	g.Risen(law.lift)
-	g.Lift(lift - law.lift)
+	stable = s.backend.pass(&s.rules)
+	g.AccountUplift(law.lift)
+	g.RaiseMasked(lift - law.lift)
 	return stable
 }
 
 // Steepest is the greatest gradient at any face that runs more across it than along, in m/m.
-func (s *Slider) Steepest() float64 {
-	return math.Sqrt(float64(s.passer.steepest())) * s.ground.Quantum / s.ground.CellSize
+func (s *Solver) Steepest() float64 {
+	return math.Sqrt(float64(s.backend.steepest())) * s.terrain.Quantum / s.terrain.CellSize
 }
 
 // Close frees the slider's buffer.
-func (s *Slider) Close() { s.passer.close() }
+func (s *Solver) Close() { s.backend.close() }

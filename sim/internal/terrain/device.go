@@ -11,10 +11,10 @@ import (
 // Buffers are a terrain on a device.
 type Buffers struct {
 	Heights, Bedrock, Water, Flow, Runoff, Anchor gpu.Buffer
-	// Inherited is for InheritedGLSL. It can always be bound.
-	Inherited gpu.Buffer
+	// InheritedFlow is for InheritedGLSL. It can always be bound.
+	InheritedFlow gpu.Buffer
 
-	wear, deposit, before, oldDeposit, lakes, base, counters, gauge gpu.Buffer
+	wear, deposit, accounted, inheritedDeposit, lakes, initialRim, counters, results gpu.Buffer
 
 	others map[*field.Field]*gpu.Buffer // the fields that have no name here
 }
@@ -43,8 +43,8 @@ func DeviceNeed(grid *Grid, turnBytes int, blockBytes int64) (bytes int64, block
 	return cells * int64(4*len(permanentFields())+turnBytes), 1 + fieldsAtOnce*int((4*cells+blockBytes-1)/blockBytes)
 }
 
-// Send returns a new buffer that holds words.
-func (t *Terrain) Send(words []int32) gpu.Buffer {
+// Upload returns a new buffer that holds words.
+func (t *Terrain) Upload(words []int32) gpu.Buffer {
 	buffer := t.Device.NewBuffer(len(words))
 	t.Device.Write(buffer, words)
 	return buffer
@@ -54,32 +54,32 @@ func (t *Terrain) Send(words []int32) gpu.Buffer {
 func (t *Terrain) newBuffers() {
 	d, coarse := t.Device, max(t.coarseCells(), 1)
 	t.Buffers = Buffers{
-		counters:   d.NewBuffer(2 * counterCount),
-		gauge:      d.NewBuffer(2 * sumCount),
-		base:       d.NewBuffer(t.rimLen()),
-		Inherited:  d.NewBuffer(coarse),
-		oldDeposit: d.NewBuffer(coarse),
+		counters:         d.NewBuffer(2 * counterCount),
+		results:          d.NewBuffer(2 * sumCount),
+		initialRim:       d.NewBuffer(t.rimLen()),
+		InheritedFlow:    d.NewBuffer(coarse),
+		inheritedDeposit: d.NewBuffer(coarse),
 	}
 }
 
-func (t *Terrain) upload() {
+func (t *Terrain) uploadAll() {
 	d := t.Device
 	t.newBuffers()
-	d.Write(t.Buffers.base, t.base)
-	t.sendCounters()
-	d.Write(t.Buffers.Inherited, Words(t.oldFlow))
-	d.Write(t.Buffers.oldDeposit, Words(t.oldDeposit))
+	d.Write(t.Buffers.initialRim, t.initialRim)
+	t.uploadCounters()
+	d.Write(t.Buffers.InheritedFlow, Words(t.inheritedFlow))
+	d.Write(t.Buffers.inheritedDeposit, Words(t.inheritedDeposit))
 	for _, f := range field.All {
 		if t.Has(f) {
-			*t.Buffers.Of(f) = t.Send(*t.words(f))
+			*t.Buffers.Of(f) = t.Upload(*t.words(f))
 		}
 	}
 	t.attachMasks()
 }
 
-func (t *Terrain) sendCounters() {
+func (t *Terrain) uploadCounters() {
 	counters := [counterCount]int64{
-		lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited, upliftedCounter: t.uplifted, marginCounter: t.firstMargin,
+		lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited, upliftedCounter: t.uplifted, marginCounter: t.marginBaseline,
 	}
 	t.Device.Write(t.Buffers.counters, Words(counters[:]))
 }
@@ -89,15 +89,15 @@ func (t *Terrain) Sync() {
 	if t.Device == nil {
 		return
 	}
-	if t.before == nil { // the level began on the device
+	if t.accounted == nil { // the level began on the device
 		t.allocate(t.Pool, permanentFields()...)
-		t.base, t.oldFlow, t.oldDeposit = make([]int32, t.rimLen()), make([]float32, t.coarseCells()), make([]float32, t.coarseCells())
-		t.Fetch(t.Buffers.base, t.base)
-		t.Fetch(t.Buffers.Inherited, Words(t.oldFlow))
-		t.Fetch(t.Buffers.oldDeposit, Words(t.oldDeposit))
+		t.initialRim, t.inheritedFlow, t.inheritedDeposit = make([]int32, t.rimLen()), make([]float32, t.coarseCells()), make([]float32, t.coarseCells())
+		t.Download(t.Buffers.initialRim, t.initialRim)
+		t.Download(t.Buffers.InheritedFlow, Words(t.inheritedFlow))
+		t.Download(t.Buffers.inheritedDeposit, Words(t.inheritedDeposit))
 	}
 	for _, f := range field.All {
-		t.Fetch(*t.Buffers.Of(f), *t.words(f))
+		t.Download(*t.Buffers.Of(f), *t.words(f))
 	}
 	t.syncCounters()
 }
@@ -106,41 +106,41 @@ func (t *Terrain) syncCounters() {
 	if t.Device == nil {
 		return
 	}
-	counters := t.fetchCounters()
+	counters := t.downloadCounters()
 	t.Lost, t.eroded, t.deposited = counters[lostCounter], counters[erodedCounter], counters[depositedCounter]
 	if t.Masks != nil { // without masks, Risen keeps these in main memory
-		t.uplifted, t.firstMargin = counters[upliftedCounter], counters[marginCounter]
+		t.uplifted, t.marginBaseline = counters[upliftedCounter], counters[marginCounter]
 	}
 }
 
-// fetchHeights brings what ReadRow needs up to date.
-func (t *Terrain) fetchHeights() {
+// downloadHeights brings what ReadRow needs up to date.
+func (t *Terrain) downloadHeights() {
 	if t.Heights == nil {
 		t.Heights = make([]int32, t.Len())
 	}
-	t.Fetch(t.Buffers.Heights, t.Heights)
-	t.fetchCoast()
+	t.Download(t.Buffers.Heights, t.Heights)
+	t.downloadCoast()
 }
 
-// fetchCoast lets Bedrock tell which cells are held, which no process changes.
-func (t *Terrain) fetchCoast() {
-	if t.Bedrock == nil && t.first != nil {
+// downloadCoast lets Bedrock tell which cells are held, which no process changes.
+func (t *Terrain) downloadCoast() {
+	if t.Bedrock == nil && t.heldMetres != nil {
 		t.Bedrock = make([]int32, t.Len())
-		t.Fetch(t.Buffers.Bedrock, t.Bedrock)
+		t.Download(t.Buffers.Bedrock, t.Bedrock)
 	}
 }
 
-// Fetch reads a buffer, if the terrain is on a device.
-func (t *Terrain) Fetch(buffer gpu.Buffer, words []int32) {
+// Download reads a buffer, if the terrain is on a device.
+func (t *Terrain) Download(buffer gpu.Buffer, words []int32) {
 	if t.Device != nil && len(words) > 0 {
 		t.Device.Read(buffer, words)
 	}
 }
 
 // DeviceWork waits for the device, and returns the counter that kernels add to as they please.
-func (t *Terrain) DeviceWork() int64 { return t.fetchCounters()[workCounter] }
+func (t *Terrain) DeviceWork() int64 { return t.downloadCounters()[workCounter] }
 
-func (t *Terrain) fetchCounters() (counters [counterCount]int64) {
+func (t *Terrain) downloadCounters() (counters [counterCount]int64) {
 	t.Device.Read(t.Buffers.counters, Words(counters[:]))
 	return counters
 }
@@ -154,6 +154,6 @@ func (t *Terrain) Close() {
 		t.Device.Free(*t.Buffers.Of(f))
 	}
 	b := &t.Buffers
-	t.Device.Free(b.counters, b.base, b.gauge, b.Inherited, b.oldDeposit, b.lakes)
+	t.Device.Free(b.counters, b.initialRim, b.results, b.InheritedFlow, b.inheritedDeposit, b.lakes)
 	t.Buffers = Buffers{}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 )
 
-// deepest is as far down as a brush may dig, in units. With maxHeight, four differences still fit in an int32.
-const deepest = -maxHeight / 2
+// minEditHeight is as far down as a brush may dig, in units. With maxHeight, four differences still fit in an int32.
+const minEditHeight = -maxHeight / 2
 
 // Editor changes the heights of a state in main memory, with their sediment, and books that as edited. No turn may be open.
 type Editor struct {
@@ -47,10 +47,10 @@ func (e *Editor) set(x, y int, metres float32) {
 		floor, ceiling := e.Bounds(cell)
 		units = max(min(max(units, floor), ceiling), e.Sea+1)
 	}
-	was, rise := e.exact(cell, at), units-e.Heights[cell]
+	was, rise := e.metresAt(cell, at), units-e.Heights[cell]
 	border := e.onBorder(x, y)
 	if border && e.Edges == Fixed {
-		e.Heights[cell], e.before[cell] = units, units
+		e.Heights[cell], e.accounted[cell] = units, units
 	} else {
 		if units == e.Sea {
 			e.accountCell(cell)
@@ -58,25 +58,25 @@ func (e *Editor) set(x, y int, metres float32) {
 		e.reshape(cell, units, &e.mapLand)
 	}
 	if e.Bedrock[cell] == Held {
-		e.ownFirst()[at] = metres
+		e.ownHeld()[at] = metres
 	}
 	if e.HasLock() && !e.eroding {
 		m := e.ownLock()
-		m.start[at] = metres
-		if e.Bedrock[cell] != Held && m.anchor[cell] != units {
-			m.start[at] = float32(e.metres(m.anchor[cell]))
+		m.lockMetres[at] = metres
+		if e.Bedrock[cell] != Held && m.lockHeights[cell] != units {
+			m.lockMetres[at] = float32(e.metres(m.lockHeights[cell]))
 		}
 	}
-	e.closed.Edited += e.exact(cell, at) - was
+	e.earlier.Edited += e.metresAt(cell, at) - was
 	if border && e.Edges == Open {
 		e.moveMargin(x, y, rise)
 	}
 }
 
-// exact is the height of a cell of the map, in metres.
-func (s *State) exact(cell, at int) float64 {
+// metresAt is the height of a cell of the map, in metres.
+func (s *State) metresAt(cell, at int) float64 {
 	if s.Bedrock[cell] == Held {
-		return float64(s.first[at])
+		return float64(s.heldMetres[at])
 	}
 	return s.metres(s.Heights[cell])
 }
@@ -87,7 +87,7 @@ func (s *State) accountCell(cell int) {
 	s.eroded, s.deposited = s.eroded+int64(max(fall, 0)), s.deposited+int64(max(-fall, 0))
 	s.wear[cell] += float32(max(fall, 0)) * quantum // exact, so fusing changes nothing
 	s.deposit[cell] += float32(max(-fall, 0)) * quantum
-	s.before[cell] = s.Heights[cell]
+	s.accounted[cell] = s.Heights[cell]
 }
 
 // reshape gives a live cell another height, and counts it if it becomes land or sea.
@@ -103,28 +103,28 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 			e.Water[cell] = max(e.Water[cell]-float32(rise)*float32(e.Quantum), 0)
 		}
 	case isSea:
-		e.Heights[cell], e.Bedrock[cell], e.before[cell] = units, Held, units
+		e.Heights[cell], e.Bedrock[cell], e.accounted[cell] = units, Held, units
 		*land--
 		if e.Water != nil {
 			e.Water[cell] = 0
 		}
 	default:
-		e.Heights[cell], e.Bedrock[cell], e.before[cell] = units, units, units
+		e.Heights[cell], e.Bedrock[cell], e.accounted[cell] = units, units, units
 		*land++
 	}
 	e.ceiling = max(e.ceiling, int64(units))
 	if e.HasLock() && !e.eroding {
-		anchor := &e.ownLock().anchor[cell]
-		*anchor = min(max(*anchor+rise, e.Sea+1), maxHeight)
+		kept := &e.ownLock().lockHeights[cell]
+		*kept = min(max(*kept+rise, e.Sea+1), maxHeight)
 		if wasSea {
-			*anchor = units
+			*kept = units
 		}
 	}
 }
 
 // moveMargin takes the hidden ground beyond a cell of the border along with it, so that it becomes neither a dam nor a cliff.
 func (e *Editor) moveMargin(x, y int, rise int32) {
-	beyond := func(at, cells, live int) (from, to int) {
+	reach := func(at, cells, live int) (from, to int) {
 		from, to = margin+at, margin+at
 		switch at {
 		case 0:
@@ -135,17 +135,17 @@ func (e *Editor) moveMargin(x, y int, rise int32) {
 		return from, to
 	}
 	moved := func(height int32) int32 {
-		return min(max(height+rise, min(height, deepest), e.Sea), max(height, maxHeight))
+		return min(max(height+rise, min(height, minEditHeight), e.Sea), max(height, maxHeight))
 	}
-	west, east := beyond(x, e.Width, e.Columns)
-	north, south := beyond(y, e.Height, e.Rows)
+	west, east := reach(x, e.Width, e.Columns)
+	north, south := reach(y, e.Height, e.Rows)
 	for y := north; y <= south; y++ {
 		for x := west; x <= east; x++ {
 			if i, ok := e.rimIndex(x, y); ok {
-				e.ownBase()[i] = moved(e.base[i])
+				e.ownRim()[i] = moved(e.initialRim[i])
 			} else if cell := e.Index(x, y); e.inMargin(x, y) {
 				units := moved(e.Heights[cell])
-				e.firstMargin += int64(units - e.Heights[cell])
+				e.marginBaseline += int64(units - e.Heights[cell])
 				e.reshape(cell, units, &e.marginLand)
 			}
 		}
@@ -155,35 +155,35 @@ func (e *Editor) moveMargin(x, y int, rise int32) {
 // Close brings the rim up to date.
 func (e *Editor) Close() {
 	e.refreshRim()
-	e.surroundBedrock()
+	e.copyBedrockToRim()
 	if e.owned.lock {
-		Surround(&e.Grid, e.Masks.anchor)
+		CopyToRim(&e.Grid, e.Masks.lockHeights)
 	}
 }
 
 // owned says which of the arrays that copies of a state share are its own, so that an editor may change them in place.
-type owned struct{ first, base, lock bool }
+type owned struct{ held, initialRim, lock bool }
 
-func (s *State) ownFirst() []float32 {
-	if !s.owned.first {
-		shared := s.first
-		s.first, s.owned.first = make([]float32, s.Width*s.Height), true
-		copy(s.first, shared)
+func (s *State) ownHeld() []float32 {
+	if !s.owned.held {
+		shared := s.heldMetres
+		s.heldMetres, s.owned.held = make([]float32, s.Width*s.Height), true
+		copy(s.heldMetres, shared)
 	}
-	return s.first
+	return s.heldMetres
 }
 
-func (s *State) ownBase() []int32 {
-	if !s.owned.base {
-		s.base, s.owned.base = slices.Clone(s.base), true
+func (s *State) ownRim() []int32 {
+	if !s.owned.initialRim {
+		s.initialRim, s.owned.initialRim = slices.Clone(s.initialRim), true
 	}
-	return s.base
+	return s.initialRim
 }
 
 func (s *State) ownLock() *Masks {
 	if !s.owned.lock {
 		m := *s.Masks
-		m.start, m.anchor = slices.Clone(m.start), slices.Clone(m.anchor)
+		m.lockMetres, m.lockHeights = slices.Clone(m.lockMetres), slices.Clone(m.lockHeights)
 		s.Masks, s.owned.lock = &m, true
 	}
 	return s.Masks

@@ -16,9 +16,9 @@ var (
 	lockKernel = NewKernel("lock", lockSource)
 )
 
-// HoldSea is for a process that changes cells without looking at them. It exports what was
+// EnforceSea is for a process that changes cells without looking at them. It exports what was
 // laid in the sea, and makes up for what was taken from it or from below its level.
-func (t *Terrain) HoldSea() {
+func (t *Terrain) EnforceSea() {
 	if !t.HasSea() {
 		return
 	}
@@ -26,13 +26,13 @@ func (t *Terrain) HoldSea() {
 		t.Dispatch(seaKernel, t.Columns, t.Rows, t.Uniforms(), t.Buffers.Bedrock)
 		return
 	}
-	t.Lost += t.SumRows(func(row int) int64 { return t.holdSea(row, t.Columns) })
+	t.Lost += t.SumRows(func(row int) int64 { return t.enforceSea(row, t.Columns) })
 }
 
-func (t *Terrain) holdSea(row, cells int) (lost int64) {
-	heights, bedrock, sea, done := t.Heights[row:][:cells], t.Bedrock[row:][:cells], t.Sea, t.Vectors(cells)
+func (t *Terrain) enforceSea(row, cells int) (lost int64) {
+	heights, bedrock, sea, done := t.Heights[row:][:cells], t.Bedrock[row:][:cells], t.Sea, t.VectorCells(cells)
 	if done > 0 {
-		lost = holdSeaAVX2(&heights[0], &bedrock[0], done, sea)
+		lost = enforceSeaAVX2(&heights[0], &bedrock[0], done, sea)
 	}
 	for x := done; x < len(heights); x++ {
 		proper := max(heights[x], sea+1)
@@ -44,22 +44,22 @@ func (t *Terrain) holdSea(row, cells int) (lost int64) {
 	return lost
 }
 
-// HoldLock is for a process that changes cells without looking at them. It exports what was laid
+// EnforceLock is for a process that changes cells without looking at them. It exports what was laid
 // above the lock's ceiling, and makes up for what was taken from below its floor.
-func (t *Terrain) HoldLock() {
+func (t *Terrain) EnforceLock() {
 	switch {
 	case !t.HasLock():
 	case t.Device != nil:
 		t.Dispatch(lockKernel, t.Columns, t.Rows, t.Uniforms(), t.Buffers.Bedrock)
 	default:
-		t.Lost += t.SumRows(func(row int) int64 { return t.holdLock(row, t.Columns) })
+		t.Lost += t.SumRows(func(row int) int64 { return t.enforceLock(row, t.Columns) })
 	}
 }
 
-func (t *Terrain) holdLock(row, cells int) (lost int64) {
-	done := t.Vectors(cells)
+func (t *Terrain) enforceLock(row, cells int) (lost int64) {
+	done := t.VectorCells(cells)
 	if m := t.Masks; done > 0 {
-		lost = holdLockAVX2(&t.Heights[row], &t.Bedrock[row], &m.anchor[row], &m.leeway[row], done, math.Float32bits(t.perQuantum))
+		lost = enforceLockAVX2(&t.Heights[row], &t.Bedrock[row], &m.lockHeights[row], &m.leeway[row], done, math.Float32bits(t.perQuantum))
 	}
 	for cell := row + done; cell < row+cells; cell++ {
 		height := t.Heights[cell]
@@ -71,16 +71,16 @@ func (t *Terrain) holdLock(row, cells int) (lost int64) {
 	return lost
 }
 
-// Settle is HoldSea, HoldLock and RefreshRim on the CPU, for an area of the live cells and the rim that stands
+// EnforceArea is EnforceSea, EnforceLock and RefreshRim on the CPU, for an area of the live cells and the rim that stands
 // for it. It returns what the caller must add to Lost, so threads may settle different areas at once.
-func (t *Terrain) Settle(area image.Rectangle) (lost int64) {
+func (t *Terrain) EnforceArea(area image.Rectangle) (lost int64) {
 	sea, lock := t.HasSea(), t.HasLock()
 	for y := area.Min.Y; y < area.Max.Y && (sea || lock); y++ {
 		if sea {
-			lost += t.holdSea(t.Index(area.Min.X, y), area.Dx())
+			lost += t.enforceSea(t.Index(area.Min.X, y), area.Dx())
 		}
 		if lock {
-			lost += t.holdLock(t.Index(area.Min.X, y), area.Dx())
+			lost += t.enforceLock(t.Index(area.Min.X, y), area.Dx())
 		}
 	}
 	t.refreshRimOf(area)

@@ -20,7 +20,7 @@ func (s *State) words(f *field.Field) *[]int32 {
 	case field.Bedrock:
 		return &s.Bedrock
 	case field.Accounted:
-		return &s.before
+		return &s.accounted
 	case field.Runoff:
 		return &s.Runoff
 	case field.Anchor:
@@ -48,7 +48,7 @@ func (b *Buffers) Of(f *field.Field) *gpu.Buffer {
 	case field.Bedrock:
 		return &b.Bedrock
 	case field.Accounted:
-		return &b.before
+		return &b.accounted
 	case field.Runoff:
 		return &b.Runoff
 	case field.Anchor:
@@ -111,7 +111,7 @@ func (s *State) Interpolated() []*field.Field {
 
 // allocate makes the arrays of some fields side by side, as the runtime clears each on one thread.
 func (s *State) allocate(workers *pool.Pool, fields ...*field.Field) {
-	workers.Each(len(fields), func(_, i int) { *s.words(fields[i]) = NewLayer[int32](s.Len()) })
+	workers.Each(len(fields), func(_, i int) { *s.words(fields[i]) = NewArray[int32](s.Len()) })
 }
 
 func permanentFields() []*field.Field {
@@ -119,11 +119,11 @@ func permanentFields() []*field.Field {
 }
 
 // The fields of a new terrain are allocated in two parts, so that a coarser level can be released in between.
-func groundFields() []*field.Field {
+func refinedFields() []*field.Field {
 	return field.Where(func(f *field.Field) bool { return f.Storage == field.Always && f.Refine == field.WithGround })
 }
 
-func laterFields() []*field.Field {
+func remainingFields() []*field.Field {
 	return field.Where(func(f *field.Field) bool { return f.Storage == field.Always && f.Refine != field.WithGround })
 }
 
@@ -131,17 +131,17 @@ func laterFields() []*field.Field {
 // begins with, and of what it inherits for each coarse cell.
 func CellBytes() (permanent, refining, inherited int64) {
 	count := len(field.Where(func(f *field.Field) bool { return f.Refine == field.Inherited }))
-	return 4 * int64(len(permanentFields())), 4 * int64(len(groundFields())), 4 * int64(count)
+	return 4 * int64(len(permanentFields())), 4 * int64(len(refinedFields())), 4 * int64(count)
 }
 
 // Bytes is the memory that the state keeps alive. Copies share some of it.
 func (s *State) Bytes() int {
-	words := len(s.first) + len(s.oldFlow) + len(s.oldDeposit) + len(s.Lakes.dryness)
+	words := len(s.heldMetres) + len(s.inheritedFlow) + len(s.inheritedDeposit) + len(s.Lakes.dryness)
 	for _, f := range field.All {
 		words += len(*s.words(f))
 	}
 	if m := s.Masks; m != nil {
-		words += len(m.Levels) + len(m.start) + len(m.anchor) + len(m.leeway) + len(m.Shift)
+		words += len(m.Levels) + len(m.lockMetres) + len(m.lockHeights) + len(m.leeway) + len(m.Shift)
 	}
 	return 4 * words
 }

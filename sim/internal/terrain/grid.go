@@ -69,8 +69,8 @@ func (g *Grid) Position(cell int) (x, y int) {
 // Len is the length of an array that holds the grid.
 func (g *Grid) Len() int { return (g.Rows + 2) * g.Stride }
 
-// Place returns the live cell at shares of the map's width and length from its north-west corner, or the nearest.
-func (g *Grid) Place(east, south float64) int {
+// CellAtShare returns the live cell at shares of the map's width and length from its north-west corner, or the nearest.
+func (g *Grid) CellAtShare(east, south float64) int {
 	along := func(share float64, cells, live int) int {
 		return min(max(min(int(min(max(share, 0), 1)*float64(cells)), cells-1)+g.inset, 0), live-1)
 	}

@@ -44,24 +44,24 @@ func Fraction(place int32) float32 {
 // Mix goes that share of the way from a to b.
 func Mix(a, b, share float32) float32 { return a + float32(share*(b-a)) }
 
-// Inheritance says how the maps of the level before lie under the live cells. They have a ring of one cell around them.
+// CoarseGrid says how the maps of the level before lie under the live cells. They have a ring of one cell around them.
 // The assembly reads it by name.
-type Inheritance struct {
+type CoarseGrid struct {
 	coarseStride, coarseRows int32 // 0 if there are none
 	ratioX, ratioY           Ratio
 	lastX, lastY, liveInset  int32 // of the map
 }
 
-func (g *Grid) inheritance(width, height int) Inheritance {
-	return Inheritance{int32(width + 2), int32(height + 2), NewRatio(width, g.Width), NewRatio(height, g.Height), int32(g.Width - 1), int32(g.Height - 1), int32(g.inset)}
+func (g *Grid) coarseGrid(width, height int) CoarseGrid {
+	return CoarseGrid{int32(width + 2), int32(height + 2), NewRatio(width, g.Width), NewRatio(height, g.Height), int32(g.Width - 1), int32(g.Height - 1), int32(g.inset)}
 }
 
-func (h *Inheritance) coarseCells() int { return int(h.coarseStride * h.coarseRows) }
+func (h *CoarseGrid) coarseCells() int { return int(h.coarseStride * h.coarseRows) }
 
 // InheritedFlow gives the flow of the level before, in m² for each metre of width, at the live cells from (x, y) eastward.
 // It is 0 if there is none. The terrain must be in main memory.
 func (t *Terrain) InheritedFlow(x, y int, out []float32) {
-	t.sample(&t.Inheritance, t.oldFlow, x, y, out)
+	t.sample(&t.CoarseGrid, t.inheritedFlow, x, y, out)
 }
 
 // fringe is the cells inside an open border that RoutedFlow leaves dry: as far as a meander can move a river off it.
@@ -83,7 +83,7 @@ func (t *Terrain) RoutedFlow(x, y int, out []float32) {
 }
 
 // sample is inherit.glsl on the CPU.
-func (t *Terrain) sample(h *Inheritance, coarse []float32, x, y int, out []float32) {
+func (t *Terrain) sample(h *CoarseGrid, coarse []float32, x, y int, out []float32) {
 	if coarse == nil {
 		clear(out)
 		return
@@ -95,7 +95,7 @@ func (t *Terrain) sample(h *Inheritance, coarse []float32, x, y int, out []float
 	var done int
 	// The assembly takes a vector's coarse cells from one load, which may reach into the next row.
 	if h.ratioX < (1<<31)/7*6 && row+2 < int(h.coarseRows) {
-		if done = t.Vectors(len(out)); done > 0 {
+		if done = t.VectorCells(len(out)); done > 0 {
 			sampleAVX2(h, &out[0], &north[0], &south[0], done, int32(x-inset), math.Float32bits(v))
 		}
 	}

@@ -3,16 +3,16 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func tallyAVX2(sums *byte, heights *byte, before *byte, wear *byte, deposit *byte, n int, quantum uint32)
+// func accountAVX2(sums *byte, heights *byte, accounted *byte, wear *byte, deposit *byte, n int, quantum uint32)
 // Requires: AVX, AVX2
-TEXT ·tallyAVX2(SB), NOSPLIT, $0-52
+TEXT ·accountAVX2(SB), NOSPLIT, $0-52
 	XORQ         AX, AX
 	MOVQ         sums+0(FP), CX
 	MOVL         quantum+48(FP), DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ         heights+8(FP), DX
-	MOVQ         before+16(FP), BX
+	MOVQ         accounted+16(FP), BX
 	MOVQ         wear+24(FP), SI
 	MOVQ         deposit+32(FP), DI
 	VPXOR        Y1, Y1, Y1
@@ -59,13 +59,13 @@ unchanged:
 	VPADDQ       X1, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDQ       X1, X0, X0
-	VMOVQ        X0, census_fall+0(CX)
+	VMOVQ        X0, cellStats_fall+0(CX)
 	VEXTRACTI128 $0x00, Y2, X0
 	VEXTRACTI128 $0x01, Y2, X1
 	VPADDQ       X1, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDQ       X1, X0, X0
-	VMOVQ        X0, census_rise+0(CX)
+	VMOVQ        X0, cellStats_rise+0(CX)
 	VZEROUPPER
 	RET
 
@@ -75,9 +75,9 @@ DATA all00000000<>+16(SB)/8, $0x0000000000000000
 DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
-// func countAVX2(sums *byte, heights *byte, bedrock *byte, before *byte, n int, risen int32)
+// func measureAVX2(sums *byte, heights *byte, bedrock *byte, accounted *byte, n int, risen int32)
 // Requires: AVX, AVX2
-TEXT ·countAVX2(SB), NOSPLIT, $0-44
+TEXT ·measureAVX2(SB), NOSPLIT, $0-44
 	XORQ         AX, AX
 	MOVQ         sums+0(FP), CX
 	MOVL         risen+40(FP), DX
@@ -85,7 +85,7 @@ TEXT ·countAVX2(SB), NOSPLIT, $0-44
 	VPBROADCASTD X0, Y0
 	MOVQ         heights+8(FP), DX
 	MOVQ         bedrock+16(FP), BX
-	MOVQ         before+24(FP), SI
+	MOVQ         accounted+24(FP), SI
 	VPXOR        Y1, Y1, Y1
 	VPXOR        Y2, Y2, Y2
 	VPXOR        Y3, Y3, Y3
@@ -142,25 +142,25 @@ loop:
 	VPADDQ       X1, X4, X4
 	VPSHUFD      $0x4e, X4, X1
 	VPADDQ       X1, X4, X4
-	VMOVQ        X4, census_volume+0(CX)
+	VMOVQ        X4, cellStats_volume+0(CX)
 	VEXTRACTI128 $0x00, Y0, X1
 	VEXTRACTI128 $0x01, Y0, X0
 	VPADDQ       X0, X1, X1
 	VPSHUFD      $0x4e, X1, X0
 	VPADDQ       X0, X1, X1
-	VMOVQ        X1, census_land+0(CX)
+	VMOVQ        X1, cellStats_land+0(CX)
 	VEXTRACTI128 $0x00, Y2, X0
 	VEXTRACTI128 $0x01, Y2, X1
 	VPADDQ       X1, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDQ       X1, X0, X0
-	VMOVQ        X0, census_fall+0(CX)
+	VMOVQ        X0, cellStats_fall+0(CX)
 	VEXTRACTI128 $0x00, Y3, X0
 	VEXTRACTI128 $0x01, Y3, X1
 	VPADDQ       X1, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDQ       X1, X0, X0
-	VMOVQ        X0, census_rise+0(CX)
+	VMOVQ        X0, cellStats_rise+0(CX)
 	VEXTRACTI128 $0x00, Y5, X0
 	VEXTRACTI128 $0x01, Y5, X1
 	VPMINSD      X1, X0, X0
@@ -168,7 +168,7 @@ loop:
 	VPMINSD      X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
 	VPMINSD      X1, X0, X0
-	VMOVD        X0, census_low+0(CX)
+	VMOVD        X0, cellStats_low+0(CX)
 	VEXTRACTI128 $0x00, Y6, X0
 	VEXTRACTI128 $0x01, Y6, X1
 	VPMAXSD      X1, X0, X0
@@ -176,7 +176,7 @@ loop:
 	VPMAXSD      X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
 	VPMAXSD      X1, X0, X0
-	VMOVD        X0, census_high+0(CX)
+	VMOVD        X0, cellStats_high+0(CX)
 	VZEROUPPER
 	RET
 
@@ -198,7 +198,7 @@ DATA allc0000000<>+16(SB)/8, $0xc0000000c0000000
 DATA allc0000000<>+24(SB)/8, $0xc0000000c0000000
 GLOBL allc0000000<>(SB), RODATA|NOPTR, $32
 
-// func shiftAVX2(sums *byte, heights *byte, bedrock *byte, before *byte, metres *byte, n int, perQuantum uint32, floor int32)
+// func shiftAVX2(sums *byte, heights *byte, bedrock *byte, accounted *byte, metres *byte, n int, perQuantum uint32, floor int32)
 // Requires: AVX, AVX2
 TEXT ·shiftAVX2(SB), NOSPLIT, $0-56
 	XORQ         AX, AX
@@ -211,7 +211,7 @@ TEXT ·shiftAVX2(SB), NOSPLIT, $0-56
 	VPBROADCASTD X1, Y1
 	MOVQ         heights+8(FP), DX
 	MOVQ         bedrock+16(FP), BX
-	MOVQ         before+24(FP), SI
+	MOVQ         accounted+24(FP), SI
 	MOVQ         metres+32(FP), DI
 	VPXOR        Y2, Y2, Y2
 	VPXOR        Y3, Y3, Y3
@@ -249,7 +249,7 @@ loop:
 	VPADDQ       X1, X0, X0
 	VPSHUFD      $0x4e, X0, X1
 	VPADDQ       X1, X0, X0
-	VMOVQ        X0, shifted_gain+0(CX)
+	VMOVQ        X0, shiftStats_gain+0(CX)
 	VEXTRACTI128 $0x00, Y3, X0
 	VEXTRACTI128 $0x01, Y3, X1
 	VPMAXSD      X1, X0, X0
@@ -257,7 +257,7 @@ loop:
 	VPMAXSD      X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
 	VPMAXSD      X1, X0, X0
-	VMOVD        X0, shifted_highest+0(CX)
+	VMOVD        X0, shiftStats_highest+0(CX)
 	VZEROUPPER
 	RET
 
@@ -267,9 +267,9 @@ DATA all10000000<>+16(SB)/8, $0x1000000010000000
 DATA all10000000<>+24(SB)/8, $0x1000000010000000
 GLOBL all10000000<>(SB), RODATA|NOPTR, $32
 
-// func layAVX2(l *byte, heights *byte, bedrock *byte, worn *byte, metres *byte, sediment *byte, wear *byte, n int)
+// func quantiseAVX2(l *byte, heights *byte, bedrock *byte, worn *byte, metres *byte, sediment *byte, wear *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·layAVX2(SB), NOSPLIT, $0-64
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-64
 	XORQ         AX, AX
 	MOVQ         l+0(FP), CX
 	MOVQ         heights+8(FP), DX
@@ -278,10 +278,10 @@ TEXT ·layAVX2(SB), NOSPLIT, $0-64
 	MOVQ         metres+32(FP), DI
 	MOVQ         sediment+40(FP), R8
 	MOVQ         wear+48(FP), R9
-	VPBROADCASTD laying_datum+0(CX), Y0
-	VPBROADCASTD laying_perQuantum+0(CX), Y1
-	VPBROADCASTD laying_shore+0(CX), Y2
-	VPBROADCASTD laying_sea+0(CX), Y3
+	VPBROADCASTD quantiser_datum+0(CX), Y0
+	VPBROADCASTD quantiser_perQuantum+0(CX), Y1
+	VPBROADCASTD quantiser_shore+0(CX), Y2
+	VPBROADCASTD quantiser_sea+0(CX), Y3
 	MOVQ         n+56(FP), CX
 
 loop:
@@ -350,10 +350,10 @@ TEXT ·sampleAVX2(SB), NOSPLIT, $0-48
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPADDD       ascending<>+0(SB), Y1, Y1
-	VPBROADCASTD Inheritance_lastX+0(CX), Y2
-	VPBROADCASTD Inheritance_ratioX+0(CX), Y3
+	VPBROADCASTD CoarseGrid_lastX+0(CX), Y2
+	VPBROADCASTD CoarseGrid_ratioX+0(CX), Y3
 	VPSRLD       $0x10, Y3, Y3
-	VPBROADCASTD Inheritance_ratioX+0(CX), Y4
+	VPBROADCASTD CoarseGrid_ratioX+0(CX), Y4
 	VPAND        all0000ffff<>+0(SB), Y4, Y4
 	MOVQ         n+32(FP), CX
 
@@ -428,9 +428,9 @@ DATA all00000008<>+16(SB)/8, $0x0000000800000008
 DATA all00000008<>+24(SB)/8, $0x0000000800000008
 GLOBL all00000008<>(SB), RODATA|NOPTR, $32
 
-// func holdSeaAVX2(heights *byte, bedrock *byte, n int, sea int32) int64
+// func enforceSeaAVX2(heights *byte, bedrock *byte, n int, sea int32) int64
 // Requires: AVX, AVX2
-TEXT ·holdSeaAVX2(SB), NOSPLIT, $0-40
+TEXT ·enforceSeaAVX2(SB), NOSPLIT, $0-40
 	MOVQ         bedrock+8(FP), AX
 	MOVL         sea+24(FP), CX
 	VMOVD        CX, X0
@@ -472,11 +472,11 @@ next:
 	VZEROUPPER
 	RET
 
-// func holdLockAVX2(heights *byte, bedrock *byte, anchor *byte, leeway *byte, n int, perQuantum uint32) int64
+// func enforceLockAVX2(heights *byte, bedrock *byte, lockHeights *byte, leeway *byte, n int, perQuantum uint32) int64
 // Requires: AVX, AVX2
-TEXT ·holdLockAVX2(SB), NOSPLIT, $0-56
+TEXT ·enforceLockAVX2(SB), NOSPLIT, $0-56
 	MOVQ         bedrock+8(FP), AX
-	MOVQ         anchor+16(FP), CX
+	MOVQ         lockHeights+16(FP), CX
 	MOVQ         leeway+24(FP), DX
 	MOVL         perQuantum+40(FP), BX
 	VMOVD        BX, X0
@@ -530,9 +530,9 @@ DATA all4e000000<>+16(SB)/8, $0x4e0000004e000000
 DATA all4e000000<>+24(SB)/8, $0x4e0000004e000000
 GLOBL all4e000000<>(SB), RODATA|NOPTR, $32
 
-// func wearRockAVX2(bedrock *byte, heights *byte, n int)
+// func lowerBedrockAVX2(bedrock *byte, heights *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·wearRockAVX2(SB), NOSPLIT, $0-24
+TEXT ·lowerBedrockAVX2(SB), NOSPLIT, $0-24
 	MOVQ bedrock+0(FP), AX
 	MOVQ heights+8(FP), CX
 	XORQ DX, DX
@@ -584,7 +584,7 @@ DATA all47800000<>+16(SB)/8, $0x4780000047800000
 DATA all47800000<>+24(SB)/8, $0x4780000047800000
 GLOBL all47800000<>(SB), RODATA|NOPTR, $32
 
-// func restrainAVX2(moved *byte, heights *byte, anchor *byte, leeway *byte, levels *byte, n int, across int, perQuantum uint32)
+// func restrainAVX2(moved *byte, heights *byte, lockHeights *byte, leeway *byte, levels *byte, n int, across int, perQuantum uint32)
 // Requires: AVX, AVX2
 TEXT ·restrainAVX2(SB), NOSPLIT, $0-60
 	MOVQ         across+48(FP), CX
@@ -595,7 +595,7 @@ TEXT ·restrainAVX2(SB), NOSPLIT, $0-60
 	XORQ         AX, AX
 	MOVQ         moved+0(FP), DX
 	MOVQ         heights+8(FP), BX
-	MOVQ         anchor+16(FP), SI
+	MOVQ         lockHeights+16(FP), SI
 	MOVQ         leeway+24(FP), DI
 	MOVQ         levels+32(FP), R8
 	MOVQ         n+40(FP), R9

@@ -88,14 +88,14 @@ func (s *State) IsUnderLake(cell int) bool {
 
 // Dryness is 0 under those lakes and 1 elsewhere, at the live cells from (x, y) eastward. There must be some.
 func (t *Terrain) Dryness(x, y int, out []float32) {
-	h := t.inheritance(t.Lakes.width, t.Lakes.height)
+	h := t.coarseGrid(t.Lakes.width, t.Lakes.height)
 	t.sample(&h, t.Lakes.dryness, x, y, out)
 }
 
 // LakesOnDevice returns what makes InheritedGLSL give the bits of Dryness.
-func (t *Terrain) LakesOnDevice() (Inheritance, gpu.Buffer) {
+func (t *Terrain) LakesOnDevice() (CoarseGrid, gpu.Buffer) {
 	if t.Buffers.lakes == 0 {
-		t.Buffers.lakes = t.Send(Words(t.Lakes.dryness))
+		t.Buffers.lakes = t.Upload(Words(t.Lakes.dryness))
 	}
-	return t.inheritance(t.Lakes.width, t.Lakes.height), t.Buffers.lakes
+	return t.coarseGrid(t.Lakes.width, t.Lakes.height), t.Buffers.lakes
 }

@@ -9,8 +9,8 @@ import (
 
 var (
 	//go:embed account.glsl
-	tallySource string
-	tallyKernel = NewKernel("account", SumsGLSL+tallySource).Weighing(pieceRows)
+	accountSource string
+	accountKernel = NewKernel("account", SumsGLSL+accountSource).WithWeight(pieceRows)
 )
 
 // Ledger accounts for the map's material, in metres of height times cells.
@@ -23,26 +23,26 @@ type Ledger struct {
 	Resampled         float64 // gained by rounding to a coarser quantum, and by what a pyramid moves
 }
 
-// account is a ledger in exact units since the quantum was last chosen, and the one closed then.
-type account struct {
-	closed                      Ledger
+// totals is a ledger in exact units since the quantum was last chosen, and the one closed then.
+type totals struct {
+	earlier                     Ledger
 	eroded, deposited, uplifted int64
-	firstMargin                 int64 // the margin's volume if nothing had come or gone
+	marginBaseline              int64 // the margin's volume if nothing had come or gone
 	mapLand, marginLand         int64 // live cells
 }
 
 // Ledger returns the account so far, with what has not been booked yet.
 func (t *Terrain) Ledger() Ledger {
-	now := t.survey()
+	now := t.measure()
 	return t.ledger(&now)
 }
 
-func (t *Terrain) ledger(now *survey) Ledger {
+func (t *Terrain) ledger(now *mapStats) Ledger {
 	t.syncCounters()
-	l := t.closed
+	l := t.earlier
 	l.Eroded += float64(t.eroded+now.fall) * t.Quantum
 	l.Deposited += float64(t.deposited+now.rise) * t.Quantum
-	l.Exported += float64(t.Lost+now.marginVolume-t.firstMargin) * t.Quantum
+	l.Exported += float64(t.Lost+now.marginVolume-t.marginBaseline) * t.Quantum
 	l.Uplifted += float64(t.uplifted) * t.Quantum
 	return l
 }
@@ -61,7 +61,7 @@ func (s *State) fall(cell int) int32 {
 	if s.Bedrock[cell] == Held {
 		return 0
 	}
-	return s.before[cell] + s.risen - s.Heights[cell]
+	return s.accounted[cell] + s.risen - s.Heights[cell]
 }
 
 // Account records, and enters what has changed since the last call in the ledger and in the maps of wear and deposit.
@@ -75,16 +75,16 @@ func (t *Terrain) Account(keepWater bool) {
 		if displace {
 			uniforms.displace, water = 1, t.Buffers.Water
 		}
-		t.Dispatch(tallyKernel, t.Width, Pieces(t.Height), uniforms, t.Buffers.before, t.Buffers.wear, t.Buffers.deposit, water)
+		t.Dispatch(accountKernel, t.Width, Pieces(t.Height), uniforms, t.Buffers.accounted, t.Buffers.wear, t.Buffers.deposit, water)
 		return
 	}
-	hidden, sums := max(t.inset, 0), make([]census, t.Pool.Size())
+	hidden, sums := max(t.inset, 0), make([]cellStats, t.Pool.Size())
 	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
-		var sum census
+		var sum cellStats
 		for y := from; y < to; y++ {
 			t.recordRow(t.Index(0, y))
 			if !t.inMargin(hidden, y) {
-				t.tally(&sum, t.Index(hidden, y), t.Columns-2*hidden, displace)
+				t.accountRun(&sum, t.Index(hidden, y), t.Columns-2*hidden, displace)
 			}
 		}
 		sums[part] = sum
@@ -93,27 +93,27 @@ func (t *Terrain) Account(keepWater bool) {
 		t.eroded, t.deposited = t.eroded+sum.fall, t.deposited+sum.rise
 	}
 	t.risen = 0
-	t.refreshRock()
+	t.refreshBedrockRim()
 }
 
-// tally is account.glsl on the CPU, for n cells.
-func (t *Terrain) tally(sum *census, first, n int, displace bool) {
-	quantum, done := float32(t.Quantum), t.Vectors(n)
-	heights, before, wear, deposit := t.Heights[first:][:n], t.before[first:][:n], t.wear[first:][:n], t.deposit[first:][:n]
+// accountRun is account.glsl on the CPU, for n cells.
+func (t *Terrain) accountRun(sum *cellStats, first, n int, displace bool) {
+	quantum, done := float32(t.Quantum), t.VectorCells(n)
+	heights, accounted, wear, deposit := t.Heights[first:][:n], t.accounted[first:][:n], t.wear[first:][:n], t.deposit[first:][:n]
 	if displace {
 		water := t.Water[first:][:n]
 		for x, height := range heights {
-			water[x] = max(water[x]-float32(max(height-before[x], 0))*quantum, 0)
+			water[x] = max(water[x]-float32(max(height-accounted[x], 0))*quantum, 0)
 		}
 	}
 	if done > 0 {
-		var run census
-		tallyAVX2(&run, &heights[0], &before[0], &wear[0], &deposit[0], done, math.Float32bits(quantum))
+		var run cellStats
+		accountAVX2(&run, &heights[0], &accounted[0], &wear[0], &deposit[0], done, math.Float32bits(quantum))
 		sum.add(&run)
 	}
 	for x := done; x < n; x++ {
-		fall, rise := max(before[x]-heights[x], 0), max(heights[x]-before[x], 0)
-		sum.fall, sum.rise, before[x] = sum.fall+int64(fall), sum.rise+int64(rise), heights[x]
+		fall, rise := max(accounted[x]-heights[x], 0), max(heights[x]-accounted[x], 0)
+		sum.fall, sum.rise, accounted[x] = sum.fall+int64(fall), sum.rise+int64(rise), heights[x]
 		wear[x] += float32(fall) * quantum // exact, so fusing changes nothing
 		deposit[x] += float32(rise) * quantum
 	}
@@ -146,9 +146,9 @@ func Sum(cells []int32) (total int64) {
 // and nothing may have changed since the last.
 func (t *Terrain) CopyHeights() ([]int32, gpu.Buffer) {
 	if t.Device != nil {
-		t.Device.Copy(t.Buffers.before, t.Buffers.Heights, t.Len())
-		return nil, t.Buffers.before
+		t.Device.Copy(t.Buffers.accounted, t.Buffers.Heights, t.Len())
+		return nil, t.Buffers.accounted
 	}
-	t.Pool.Rows(t.Rows+2, t.Stride, func(_, from, to int) { copy(t.before[from*t.Stride:to*t.Stride], t.Heights[from*t.Stride:]) })
-	return t.before, 0
+	t.Pool.Rows(t.Rows+2, t.Stride, func(_, from, to int) { copy(t.accounted[from*t.Stride:to*t.Stride], t.Heights[from*t.Stride:]) })
+	return t.accounted, 0
 }

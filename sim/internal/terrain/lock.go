@@ -15,23 +15,23 @@ const Boundless = 1e12
 // maxLeeway, in units, is beyond all ground, and near enough for differences to fit.
 const maxLeeway = 1 << 29
 
-func (s *State) layLock(m *Masks, maps *MaskMaps) {
-	m.start, m.anchor = maps.Start, slices.Clone(s.Heights)
+func (s *State) setLock(m *Masks, maps *MaskMaps) {
+	m.lockMetres, m.lockHeights = maps.Start, slices.Clone(s.Heights)
 	low, high := s.Datum-maxHeight*s.Quantum, s.Datum+maxHeight*s.Quantum
 	maps.Pool.Rows(s.Height, s.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
-			anchors := mapRow(&s.Grid, m.anchor, y)
+			row := mapRow(&s.Grid, m.lockHeights, y)
 			for x, metres := range maps.Start[y*s.Width:][:s.Width] {
-				anchors[x] = max(s.units(min(max(float64(metres), low), high)), s.Sea+1)
+				row[x] = max(s.units(min(max(float64(metres), low), high)), s.Sea+1)
 			}
 		}
 	})
-	Surround(&s.Grid, m.anchor)
-	s.layLeeway(m, maps)
+	CopyToRim(&s.Grid, m.lockHeights)
+	s.setLeeway(m, maps)
 }
 
-func (s *State) layLeeway(m *Masks, maps *MaskMaps) {
-	m.leeway = layOut(&s.Grid, maps.Pool, func(row []float32, y int) { copy(row, maps.Leeway[y*s.Width:]) })
+func (s *State) setLeeway(m *Masks, maps *MaskMaps) {
+	m.leeway = newPadded(&s.Grid, maps.Pool, func(row []float32, y int) { copy(row, maps.Leeway[y*s.Width:]) })
 	maps.Pool.Rows(s.Rows+2, s.Stride, func(_, from, to int) {
 		for cell := from * s.Stride; cell < to*s.Stride; cell++ {
 			if s.Bedrock[cell] == Held { // base level takes all that comes
@@ -39,11 +39,11 @@ func (s *State) layLeeway(m *Masks, maps *MaskMaps) {
 			}
 		}
 	})
-	Surround(&s.Grid, m.leeway)
+	CopyToRim(&s.Grid, m.leeway)
 }
 
 // HasLock reports whether there is a lock mask.
-func (s *State) HasLock() bool { return s.Masks != nil && s.Masks.anchor != nil }
+func (s *State) HasLock() bool { return s.Masks != nil && s.Masks.lockHeights != nil }
 
 // Freedom is 0 for a locked cell, and 1 for a free one. cell is an Index.
 func (s *State) Freedom(cell int) float32 {
@@ -55,13 +55,13 @@ func (s *State) Freedom(cell int) float32 {
 
 // Bounds are the lowest and the highest height that a lock allows a cell of land. There must be a lock.
 func (s *State) Bounds(cell int) (floor, ceiling int32) {
-	anchor, leeway := s.Masks.anchor[cell], int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
-	return anchor - leeway, anchor + leeway
+	kept, leeway := s.Masks.lockHeights[cell], int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
+	return kept - leeway, kept + leeway
 }
 
-// LockLayers are what Bounds reads, for assembly. They are nil without a lock, but there must be masks.
-func (s *State) LockLayers() (anchor []int32, leeway []float32, perQuantum float32) {
-	return s.Masks.anchor, s.Masks.leeway, s.perQuantum
+// LockArrays are what Bounds reads, for assembly. They are nil without a lock, but there must be masks.
+func (s *State) LockArrays() (lockHeights []int32, leeway []float32, perQuantum float32) {
+	return s.Masks.lockHeights, s.Masks.leeway, s.perQuantum
 }
 
 // Leeway is how far the lock lets a cell move from its first height, in metres. There must be a lock.
@@ -91,14 +91,14 @@ func (s *State) Confine() (gained float64) {
 			s.move(cell, gain)
 			s.ceiling = max(s.ceiling, int64(s.Heights[cell]))
 			if s.inMargin(x, y) {
-				s.firstMargin += int64(gain)
+				s.marginBaseline += int64(gain)
 			} else {
 				total += int64(gain)
 			}
 		}
 	}
 	s.refreshRim()
-	s.surroundBedrock()
+	s.copyBedrockToRim()
 	return float64(total) * s.Quantum
 }
 
@@ -106,14 +106,14 @@ func (s *State) Confine() (gained float64) {
 func (s *State) move(cell int, units int32) {
 	s.Heights[cell] += units
 	s.Bedrock[cell] += units
-	s.before[cell] += units
+	s.accounted[cell] += units
 }
 
 // restoreLocked gives the locked land in a row of the map the very heights that it had, which units only come near.
 func (s *State) restoreLocked(out []float32, cell, at int) {
 	for x := 0; s.HasLock() && x < len(out); x++ {
-		if m := s.Masks; m.leeway[cell+x] == 0 && s.Heights[cell+x] == m.anchor[cell+x] {
-			out[x] = m.start[at+x]
+		if m := s.Masks; m.leeway[cell+x] == 0 && s.Heights[cell+x] == m.lockHeights[cell+x] {
+			out[x] = m.lockMetres[at+x]
 		}
 	}
 }

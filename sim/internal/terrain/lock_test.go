@@ -8,7 +8,7 @@ import (
 	"github.com/gully/gully/internal/pool"
 )
 
-func TestConfineRestoresLockedGroundAndBooksNoWear(t *testing.T) {
+func TestConfineRestoresLockedGroundAndCountsNoWear(t *testing.T) {
 	const side = 16
 	start, moved := slices.Repeat([]float32{0.1}, side*side), slices.Repeat([]float32{5}, side*side)
 	moved[0] = -5

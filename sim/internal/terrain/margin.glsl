@@ -1,5 +1,5 @@
 layout(std430, binding = 2) buffer Bedrock { int bedrock[]; };
-layout(std430, binding = 3) writeonly buffer Base { int base[]; };
+layout(std430, binding = 3) writeonly buffer InitialRim { int initialRim[]; };
 layout(std430, binding = 4) readonly buffer Coarse { int coarse[]; };
 
 const int DEPTH = 9;
@@ -26,8 +26,8 @@ void invocation(int along, int depth) {
     precise float rise = clamp((above(outer, level) - above(inner, level)) * scale, -0.25 * MAX_HEIGHT, 0.25 * MAX_HEIGHT);
     int height = max(heights[border] + int(rise), sea);
     heights[cell] = height;
-    if (at.y < 0) base[at.x + 1] = height;
-    else if (at.y == rows) base[columns + 3 + at.x] = height;
-    else if (at.x < 0 || at.x == columns) base[2 * (columns + 2) + 2 * at.y + min(at.x + 1, 1)] = height;
+    if (at.y < 0) initialRim[at.x + 1] = height;
+    else if (at.y == rows) initialRim[columns + 3 + at.x] = height;
+    else if (at.x < 0 || at.x == columns) initialRim[2 * (columns + 2) + 2 * at.y + min(at.x + 1, 1)] = height;
     else if (height > sea) bedrock[cell] = bedrock[border] == HELD ? height : height - heights[border] + bedrock[border];
 }

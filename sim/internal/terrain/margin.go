@@ -45,12 +45,12 @@ func (t *Terrain) copyMargin(coarser *Terrain, carried [][]float32) {
 	if t.Device != nil {
 		uniforms := &struct {
 			Uniforms
-			Inheritance
+			CoarseGrid
 			oldStride int32
 			scale     float32
-		}{*t.Uniforms(), t.Inheritance, int32(coarser.Stride), scale}
+		}{*t.Uniforms(), t.CoarseGrid, int32(coarser.Stride), scale}
 		t.Dispatch(marginKernel, t.Columns+2+t.Height, 2*marginDepth, uniforms,
-			t.Buffers.Bedrock, t.Buffers.base, coarser.Buffers.Heights)
+			t.Buffers.Bedrock, t.Buffers.initialRim, coarser.Buffers.Heights)
 		return
 	}
 	t.Pool.Rows(t.Columns+2+t.Height, 2*marginDepth, func(_, from, to int) {
@@ -94,7 +94,7 @@ func (s *State) copyMarginCell(coarser *State, x, y int, scale float32, carried 
 	height := max(s.Heights[border]+int32(rise), s.Sea)
 	s.Heights[cell], s.Bedrock[cell] = height, Held
 	if i, onRim := s.rimIndex(x, y); onRim {
-		s.base[i] = height
+		s.initialRim[i] = height
 	} else if height > s.Sea {
 		s.Bedrock[cell] = height
 		if s.Bedrock[border] != Held {

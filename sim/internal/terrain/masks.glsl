@@ -5,14 +5,14 @@ const int FREEDOM = 0, RAIN = 8, HARDNESS = 16, UPLIFT = 24, WHITE = 255, COLUMN
 const float PER_LEVEL = 0.003921569, MAX_LEEWAY = 536870912.0, FARTHEST_BED = 1e9, LEAST_ERODIBILITY = 0.1;
 
 // The words of maskHeader.
-const int PER_UNIT = 0, RISEN = 1, MEAN = 2, HARDENING = 3, PER_QUANTUM = 4, HARD = 5, LEVELS = 6, ANCHOR = 7, LEEWAY = 8, SHIFT = 9, COLUMN = 10;
+const int PER_UNIT = 0, RISEN = 1, MEAN = 2, HARDENING = 3, PER_QUANTUM = 4, HARD = 5, LEVELS = 6, LOCK_HEIGHTS = 7, LEEWAY = 8, SHIFT = 9, COLUMN = 10;
 
 float maskNumber(int word) { return intBitsToFloat(bedrock[masks + word]); }
 int maskWord(int array, int at) { return bedrock[bedrock[masks + array] + at]; }
 float maskValue(int array, int at) { return intBitsToFloat(maskWord(array, at)); }
 
 bool isHard() { return masks != 0 && bedrock[masks + HARD] != 0; }
-bool hasLock() { return masks != 0 && bedrock[masks + ANCHOR] != 0; }
+bool hasLock() { return masks != 0 && bedrock[masks + LOCK_HEIGHTS] != 0; }
 bool resists() { return isHard() || hasLock(); }
 bool hasStrata() { return masks != 0 && bedrock[masks + COLUMN] != 0; }
 
@@ -28,7 +28,7 @@ float shareAt(int cell, int mask) {
 
 ivec2 bounds(int cell) {
     precise float leeway = min(maskValue(LEEWAY, cell) * maskNumber(PER_QUANTUM), MAX_LEEWAY);
-    return maskWord(ANCHOR, cell) + ivec2(-int(leeway), int(leeway));
+    return maskWord(LOCK_HEIGHTS, cell) + ivec2(-int(leeway), int(leeway));
 }
 
 // How far a cell may fall, and rise.
@@ -49,13 +49,13 @@ float excess(float bed) {
     return sum;
 }
 
-float yielding(int cell) {
+float maskErodibility(int cell) {
     precise float hardness = 1.0 + float(levelAt(cell, HARDNESS)) * maskNumber(HARDENING);
     return maskNumber(HARDENING) == 0.0 ? 1.0 : recip(hardness);
 }
 
 float erodibilityAt(int cell, int height, float fall) {
-    precise float erodibility = yielding(cell);
+    precise float erodibility = maskErodibility(cell);
     if (hasStrata()) {
         precise float bed = bedAt(cell, height), span = max(fall * maskNumber(PER_UNIT), 1.0);
         precise float foot = max(bed - span, -FARTHEST_BED);
@@ -79,9 +79,9 @@ float allow(int cell, int height, float amount, float fall, float share) {
     return allowed;
 }
 
-int withinAsked(int allowed, int asked) { return clamp(allowed, min(asked, 0), max(asked, 0)); }
+int clampToAsked(int allowed, int asked) { return clamp(allowed, min(asked, 0), max(asked, 0)); }
 
-int shed(int donor, int soft, int hard) {
+int limitToRock(int donor, int soft, int hard) {
     int loose = bedrock[donor] == HELD ? 0 : max(heights[donor] - bedrock[donor], 0) >> 2;
     return clamp(soft, min(hard, -loose), max(hard, loose));
 }

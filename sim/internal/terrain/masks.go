@@ -33,14 +33,14 @@ type Levels struct {
 // Masks are laid out as the heights are, the rim included. Copies of a state share them, and never change them in place while they do.
 type Masks struct {
 	// Levels is nil if there are only strata, and At then gives every cell the same. A lock, rain or hardness mask implies it.
-	Levels       []Levels
-	hard, patchy bool // patchy if there is a rain mask
-	hardening    float32
+	Levels        []Levels
+	hard, hasRain bool // patchy if there is a rain mask
+	hardening     float32
 
 	// These are nil without a lock.
-	start  []float32 // of the map
-	anchor []int32   // the same in units
-	leeway []float32 // metres
+	lockMetres  []float32 // of the map
+	lockHeights []int32   // the same in units
+	leeway      []float32 // metres
 
 	// These are nil without strata.
 	Shift []float32 // of the column at each cell, in slices
@@ -62,13 +62,13 @@ func (m *Masks) At(cell int) Levels {
 func (s *State) SetMasks(maps *MaskMaps) {
 	m := s.newMasks(maps)
 	if maps.Freedom != nil {
-		s.layLock(m, maps)
+		s.setLock(m, maps)
 	}
 	if maps.Strata != nil {
-		s.layStrata(m, maps.Strata, maps.Pool)
+		s.setStrata(m, maps.Strata, maps.Pool)
 	}
 	s.Masks = m
-	s.surroundBedrock()
+	s.copyBedrockToRim()
 }
 
 func (s *State) newMasks(maps *MaskMaps) *Masks {
@@ -76,7 +76,7 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 	if maps.Hardness != nil {
 		m.hardening = float32((maps.Strength - 1) / White)
 	}
-	m.hard, m.patchy = maps.Hardness != nil || maps.Strata != nil, maps.Rain != nil
+	m.hard, m.hasRain = maps.Hardness != nil || maps.Strata != nil, maps.Rain != nil
 	if maps.Freedom == nil && maps.Rain == nil && maps.Hardness == nil && maps.Uplift == nil {
 		return m
 	}
@@ -86,7 +86,7 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 		}
 		return levels[at]
 	}
-	m.Levels = layOut(&s.Grid, maps.Pool, func(row []Levels, y int) {
+	m.Levels = newPadded(&s.Grid, maps.Pool, func(row []Levels, y int) {
 		for x := range row {
 			at := y*len(row) + x
 			freedom := level(maps.Freedom, at, White)
@@ -97,26 +97,26 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 	return m
 }
 
-// layOut has fill write each row of the map, on any thread. The margin and the rim take the nearest cell's value, or that across the seam.
-func layOut[T any](g *Grid, workers *pool.Pool, fill func(row []T, y int)) []T {
+// newPadded has fill write each row of the map, on any thread. The margin and the rim take the nearest cell's value, or that across the seam.
+func newPadded[T any](g *Grid, workers *pool.Pool, fill func(row []T, y int)) []T {
 	nearest := func(at, cells int) int {
 		if g.Edges == Wrap {
 			return (at + cells) % cells
 		}
 		return min(max(at, 0), cells-1)
 	}
-	cells, beyond := make([]T, g.Len()), g.inset+1
+	cells, pad := make([]T, g.Len()), g.inset+1
 	whole := func(y int) []T { return cells[g.Index(-1, g.inset+y):][:g.Columns+2] }
 	workers.Rows(g.Height, g.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row, wide := mapRow(g, cells, y), whole(y)
 			fill(row, y)
-			for n := range beyond {
-				wide[n], wide[beyond+g.Width+n] = row[nearest(n-beyond, g.Width)], row[nearest(g.Width+n, g.Width)]
+			for n := range pad {
+				wide[n], wide[pad+g.Width+n] = row[nearest(n-pad, g.Width)], row[nearest(g.Width+n, g.Width)]
 			}
 		}
 	})
-	for n := range beyond {
+	for n := range pad {
 		for _, y := range [...]int{-1 - n, g.Height + n} {
 			copy(whole(y), whole(nearest(y, g.Height)))
 		}
@@ -127,14 +127,14 @@ func layOut[T any](g *Grid, workers *pool.Pool, fill func(row []T, y int)) []T {
 // Share turns a level into a number from 0 to 1.
 func Share(level uint8) float32 { return float32(float32(level) * (1.0 / White)) }
 
-// reanchored returns the masks with the lock's heights in other units.
-func (m *Masks) reanchored(convert func(heights []int32)) *Masks {
+// requantised returns the masks with the lock's heights in other units.
+func (m *Masks) requantised(convert func(heights []int32)) *Masks {
 	if m == nil {
 		return nil
 	}
 	c := *m
-	c.anchor = slices.Clone(m.anchor)
-	convert(c.anchor)
+	c.lockHeights = slices.Clone(m.lockHeights)
+	convert(c.lockHeights)
 	return &c
 }
 
@@ -142,26 +142,26 @@ func (m *Masks) reanchored(convert func(heights []int32)) *Masks {
 func (s *State) IsHard() bool { return s.Masks != nil && s.Masks.hard }
 
 // HasRainMask reports whether the rain differs from place to place.
-func (s *State) HasRainMask() bool { return s.Masks != nil && s.Masks.patchy }
+func (s *State) HasRainMask() bool { return s.Masks != nil && s.Masks.hasRain }
 
 // RainsOn reports whether a drop that is due on a cell falls, given a random number of its own.
 func (s *State) RainsOn(cell int, random uint32) bool {
 	return !s.HasRainMask() || uint8(random%White) < s.Masks.Levels[cell].Rain
 }
 
-// surroundBedrock lets the cells on both sides of a seam see the same sediment.
-func (s *State) surroundBedrock() {
+// copyBedrockToRim lets the cells on both sides of a seam see the same sediment.
+func (s *State) copyBedrockToRim() {
 	if s.Bedrock != nil {
-		Surround(&s.Grid, s.Bedrock)
+		CopyToRim(&s.Grid, s.Bedrock)
 	}
 }
 
-// refreshRock is surroundBedrock wherever the terrain is.
-func (t *Terrain) refreshRock() {
+// refreshBedrockRim is copyBedrockToRim wherever the terrain is.
+func (t *Terrain) refreshBedrockRim() {
 	if t.Device == nil {
-		t.surroundBedrock()
+		t.copyBedrockToRim()
 	} else {
-		t.SurroundBuffer(t.Buffers.Bedrock, 0)
+		t.CopyBufferToRim(t.Buffers.Bedrock, 0)
 	}
 }
 
@@ -192,7 +192,7 @@ func (t *Terrain) attachMasks() {
 		header[0].hard = 1
 	}
 	parts, at := [][]int32{Words(header)}, t.Len()+len(Words(header))
-	for i, array := range [...][]int32{Words(m.Levels), m.anchor, Words(m.leeway), Words(m.Shift), Words(m.Column)} {
+	for i, array := range [...][]int32{Words(m.Levels), m.lockHeights, Words(m.leeway), Words(m.Shift), Words(m.Column)} {
 		if len(array) > 0 {
 			header[0].arrays[i], at, parts = int32(at), at+len(array), append(parts, array)
 		}

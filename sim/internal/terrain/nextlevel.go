@@ -9,24 +9,24 @@ import (
 	"github.com/gully/gully/internal/gpu"
 )
 
-// Softness is the erodibility that the hardness mask leaves. A finer level reads it like a field.
-var Softness = &field.Field{Name: "softness", Storage: field.Derived}
+// MaskErodibility is the erodibility that the hardness mask leaves. A finer level reads it like a field.
+var MaskErodibility = &field.Field{Name: "softness", Storage: field.Derived}
 
-// handedOver are the fields that nextlevel.glsl can read, in its order.
-var handedOver = []*field.Field{field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, Softness}
+// nextLevelFields are the fields that nextlevel.glsl can read, in its order.
+var nextLevelFields = []*field.Field{field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, MaskErodibility}
 
 var (
 	//go:embed nextlevel.glsl
-	handoverSource string
-	handoverKernel = NewKernel("next level", strings.Replace(handoverSource, `#include "inherit.glsl"`, InheritedGLSL, 1))
+	nextLevelSource string
+	nextLevelKernel = NewKernel("next level", strings.Replace(nextLevelSource, `#include "inherit.glsl"`, InheritedGLSL, 1))
 )
 
 // HasHardness reports whether there is a hardness mask.
 func (s *State) HasHardness() bool { return s.Masks != nil && s.Masks.hardening != 0 }
 
-// HandOverRow gives a row of a field for the next level, from main memory. It comes between turns.
+// NextLevelRow gives a row of a field for the next level, from main memory. It comes between turns.
 // Heights are in metres, and in the sea those of its floor. Layers are as NetLayer gives them.
-func (t *Terrain) HandOverRow(f *field.Field, y int, out []float32) {
+func (t *Terrain) NextLevelRow(f *field.Field, y int, out []float32) {
 	cell := t.Cell(0, y)
 	switch f {
 	case field.Heights:
@@ -34,13 +34,13 @@ func (t *Terrain) HandOverRow(f *field.Field, y int, out []float32) {
 		for x, height := range t.Heights[cell:][:len(out)] {
 			out[x] = float32(height)*quantum + datum
 			if bedrock[x] == Held { // the product is exact, so fusing changes nothing
-				out[x] = t.first[y*t.Width+x]
+				out[x] = t.heldMetres[y*t.Width+x]
 			}
 		}
-	case Softness:
+	case MaskErodibility:
 		rock := t.Rock()
 		for x := range out {
-			out[x] = rock.Yielding(t.Masks, cell+x)
+			out[x] = rock.MaskErodibility(t.Masks, cell+x)
 		}
 	case field.Water: // also over held cells, which netRow would clear
 		copy(out, t.Water[cell:])
@@ -49,23 +49,23 @@ func (t *Terrain) HandOverRow(f *field.Field, y int, out []float32) {
 	}
 }
 
-// HandOver is HandOverRow on the device, for all rows. They go to planes, from the word `plane` on and stride apart.
+// NextLevelOnDevice is NextLevelRow on the device, for all rows. They go to planes, from the word `plane` on and stride apart.
 // For the heights, they must hold the uneroded ground beforehand, and no brush may have changed it.
-func (t *Terrain) HandOver(f *field.Field, planes gpu.Buffer, plane, stride int) {
+func (t *Terrain) NextLevelOnDevice(f *field.Field, planes gpu.Buffer, plane, stride int) {
 	b := &t.Buffers
-	own, other := b.Flow, b.Inherited
+	own, other := b.Flow, b.InheritedFlow
 	switch f {
 	case field.Wear:
 		own, other = b.wear, b.deposit
 	case field.Deposit:
-		other = b.oldDeposit
+		other = b.inheritedDeposit
 	}
-	kind := int32(slices.Index(handedOver, f))
+	kind := int32(slices.Index(nextLevelFields, f))
 	uniforms := &struct {
 		Uniforms
-		Inheritance
-		kind, plane, planeStride, storms int32
-		perStorm                         float32
-	}{*t.Uniforms(), t.Inheritance, kind, int32(plane), int32(stride), int32(t.storms), t.perStorm()}
-	t.Dispatch(handoverKernel, t.Width, t.Height, uniforms, b.Bedrock, own, other, planes)
+		CoarseGrid
+		kind, plane, planeStride, flowTurns int32
+		perFlowTurn                         float32
+	}{*t.Uniforms(), t.CoarseGrid, kind, int32(plane), int32(stride), int32(t.flowTurns), t.perFlowTurn()}
+	t.Dispatch(nextLevelKernel, t.Width, t.Height, uniforms, b.Bedrock, own, other, planes)
 }

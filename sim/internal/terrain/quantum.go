@@ -10,7 +10,7 @@ const maxHeight = 1 << 28
 
 // Holds reports whether the quantum allows heights in a range of metres.
 func (s *State) Holds(low, high float64) bool {
-	return (max(low, s.seaLevel)-s.Datum)/s.Quantum > deepest && (high-s.Datum)/s.Quantum < maxHeight
+	return (max(low, s.seaLevel)-s.Datum)/s.Quantum > minEditHeight && (high-s.Datum)/s.Quantum < maxHeight
 }
 
 // Widen makes the quantum coarser, so that it holds a range of metres and more. No material may be in transit.
@@ -39,13 +39,13 @@ func (t *Terrain) MakeRoom(metres float64) {
 
 // requantise drops the lowest bits of each height. It also moves the account, which counts in units, into metres.
 func (t *Terrain) requantise(bits int) {
-	t.closed, t.Lost, t.eroded, t.deposited, t.uplifted = t.Ledger(), 0, 0, 0, 0
-	oldQuantum, oldSea, oldVolume := t.Quantum, t.Sea, t.survey().volume
+	t.earlier, t.Lost, t.eroded, t.deposited, t.uplifted = t.Ledger(), 0, 0, 0, 0
+	oldQuantum, oldSea, oldVolume := t.Quantum, t.Sea, t.measure().volume
 	t.setQuantum(math.Ldexp(t.Quantum, bits))
 	t.placeSea()
 	scale := math.Ldexp(1, -bits)
 	rounded := func(units int32) int32 { return int32(math.Round(float64(units) * scale)) }
-	t.base = slices.Clone(t.base)
+	t.initialRim = slices.Clone(t.initialRim)
 	convert := func(layer []int32) {
 		for i, height := range layer {
 			switch {
@@ -56,13 +56,13 @@ func (t *Terrain) requantise(bits int) {
 			}
 		}
 	}
-	for _, layer := range [][]int32{t.Heights, t.Bedrock, t.base} {
+	for _, layer := range [][]int32{t.Heights, t.Bedrock, t.initialRim} {
 		convert(layer)
 	}
-	t.Masks = t.Masks.reanchored(convert)
+	t.Masks = t.Masks.requantised(convert)
 	t.tilt = [2]int32{rounded(t.tilt[0]), rounded(t.tilt[1])}
 	t.refreshRim()
-	copy(t.before, t.Heights)
-	t.closed.Resampled += float64(float64(t.survey().volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
-	t.firstMargin, t.ceiling = t.marginVolume(), int64(slices.Max(t.Heights))
+	copy(t.accounted, t.Heights)
+	t.earlier.Resampled += float64(float64(t.measure().volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
+	t.marginBaseline, t.ceiling = t.marginVolume(), int64(slices.Max(t.Heights))
 }

@@ -9,8 +9,8 @@ import (
 
 // Metres returns the map's heights, north row first. In the sea they are those of its floor.
 func (t *Terrain) Metres() []float32 {
-	t.fetchHeights()
-	return t.draw(func(out []float32, _, at int) { t.ReadRow(0, at/t.Width, out) })
+	t.downloadHeights()
+	return t.newMap(func(out []float32, _, at int) { t.ReadRow(0, at/t.Width, out) })
 }
 
 // ReadRow gives some of the map's heights, from the cell (x, y) on, as Metres does.
@@ -20,26 +20,26 @@ func (s *State) ReadRow(x, y int, out []float32) {
 		out[i] = float32(s.metres(units))
 	}
 	s.restoreLocked(out, cell, at)
-	for i := 0; s.first != nil && i < len(out); i++ {
+	for i := 0; s.heldMetres != nil && i < len(out); i++ {
 		if s.Bedrock[cell+i] == Held {
-			out[i] = s.first[at+i]
+			out[i] = s.heldMetres[at+i]
 		}
 	}
 }
 
 // AddSea returns the depths on the land, which may be nil, with those of the sea. It is nil if there is no water at all.
 func (t *Terrain) AddSea(depths []float32) []float32 {
-	if !t.HasCoast() && (depths == nil || t.first == nil) {
+	if !t.HasCoast() && (depths == nil || t.heldMetres == nil) {
 		return depths
 	}
-	t.fetchCoast()
-	return t.draw(func(out []float32, cell, at int) {
+	t.downloadCoast()
+	return t.newMap(func(out []float32, cell, at int) {
 		if depths != nil {
 			copy(out, depths[at:])
 		}
-		for x := 0; t.first != nil && x < len(out); x++ {
+		for x := 0; t.heldMetres != nil && x < len(out); x++ {
 			if t.Bedrock[cell+x] == Held {
-				out[x] = float32(max(t.seaLevel-float64(t.first[at+x]), 0))
+				out[x] = float32(max(t.seaLevel-float64(t.heldMetres[at+x]), 0))
 			}
 		}
 	})
@@ -50,8 +50,8 @@ func (t *Terrain) Depths() []float32 {
 	if t.Water == nil {
 		return nil
 	}
-	t.Fetch(t.Buffers.Water, Words(t.Water))
-	return t.draw(func(out []float32, cell, _ int) { copy(out, t.Water[cell:]) })
+	t.Download(t.Buffers.Water, Words(t.Water))
+	return t.newMap(func(out []float32, cell, _ int) { copy(out, t.Water[cell:]) })
 }
 
 // Layer returns a map of a field, with what has not been recorded or accounted for yet. Sync comes first.
@@ -59,14 +59,14 @@ func (t *Terrain) Layer(f *field.Field) []float32 {
 	if f != field.Wear && f != field.Deposit {
 		return t.NetLayer(f)
 	}
-	booked, sign, quantum := t.wear, int32(1), float32(t.Quantum)
+	recorded, sign, quantum := t.wear, int32(1), float32(t.Quantum)
 	if f == field.Deposit {
-		booked, sign = t.deposit, -1
+		recorded, sign = t.deposit, -1
 	}
-	return t.draw(func(out []float32, cell, _ int) {
+	return t.newMap(func(out []float32, cell, _ int) {
 		for x := range out {
 			if t.Bedrock[cell+x] != Held {
-				out[x] = booked[cell+x] + float32(max(sign*t.fall(cell+x), 0))*quantum
+				out[x] = recorded[cell+x] + float32(max(sign*t.fall(cell+x), 0))*quantum
 			}
 		}
 	})
@@ -75,7 +75,7 @@ func (t *Terrain) Layer(f *field.Field) []float32 {
 // NetLayer is Layer for a pyramid, which cuts and refills the same ground many times. Wear is net of
 // refilling, and deposit is the sediment that lies on a cell, or that lay there on a coarser level.
 func (t *Terrain) NetLayer(f *field.Field) []float32 {
-	return t.draw(func(out []float32, _, at int) { t.netRow(f, at/t.Width, out) })
+	return t.newMap(func(out []float32, _, at int) { t.netRow(f, at/t.Width, out) })
 }
 
 // netRow is a row of NetLayer. Products with the quantum are exact, so fusing changes nothing.
@@ -83,11 +83,11 @@ func (t *Terrain) netRow(f *field.Field, y int, out []float32) {
 	cell, n, quantum, risen := t.Cell(0, y), len(out), float32(t.Quantum), t.risen
 	heights, bedrock := t.Heights[cell:][:n], t.Bedrock[cell:][:n]
 	switch {
-	case f == field.Flow && t.storms == 0:
+	case f == field.Flow && t.flowTurns == 0:
 		t.InheritedFlow(t.inset, t.inset+y, out)
 		return
 	case f == field.Deposit:
-		t.sample(&t.Inheritance, t.oldDeposit, t.inset, t.inset+y, out)
+		t.sample(&t.CoarseGrid, t.inheritedDeposit, t.inset, t.inset+y, out)
 		for x, rock := range bedrock {
 			if rock != Held {
 				out[x] = portable.Greatest(float32(max(heights[x]-rock-risen, 0))*quantum, out[x])
@@ -99,14 +99,14 @@ func (t *Terrain) netRow(f *field.Field, y int, out []float32) {
 		for x := 0; t.Runoff != nil && x < n; x++ {
 			out[x] += float32(float32(uint32(t.Runoff[cell+x])) * t.RunoffUnit)
 		}
-		perStorm := t.perStorm()
+		perFlowTurn := t.perFlowTurn()
 		for x := range out {
-			out[x] *= perStorm
+			out[x] *= perFlowTurn
 		}
 	case f == field.Wear:
-		before, wear, deposit := t.before[cell:][:n], t.wear[cell:][:n], t.deposit[cell:][:n]
+		accounted, wear, deposit := t.accounted[cell:][:n], t.wear[cell:][:n], t.deposit[cell:][:n]
 		for x, height := range heights {
-			fall := before[x] + risen - height
+			fall := accounted[x] + risen - height
 			out[x] = max(wear[x]+float32(max(fall, 0))*quantum-(deposit[x]+float32(max(-fall, 0))*quantum), 0)
 		}
 	case f == field.Sediment:
@@ -116,18 +116,18 @@ func (t *Terrain) netRow(f *field.Field, y int, out []float32) {
 	case t.Has(f):
 		copy(out, t.Floats(f)[cell:])
 	}
-	for x := 0; t.first != nil && x < n; x++ {
+	for x := 0; t.heldMetres != nil && x < n; x++ {
 		if bedrock[x] == Held {
 			out[x] = 0
 		}
 	}
 }
 
-func (s *State) perStorm() float32 { return 1 / float32(max(s.storms, 1)) }
+func (s *State) perFlowTurn() float32 { return 1 / float32(max(s.flowTurns, 1)) }
 
-// draw makes a map a row at a time. The row begins at cell in the grid, and at `at` in the map.
-func (t *Terrain) draw(row func(out []float32, cell, at int)) []float32 {
-	values := NewLayer[float32](t.Width * t.Height)
+// newMap makes a map a row at a time. The row begins at cell in the grid, and at `at` in the map.
+func (t *Terrain) newMap(row func(out []float32, cell, at int)) []float32 {
+	values := NewArray[float32](t.Width * t.Height)
 	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row(values[y*t.Width:][:t.Width], t.Cell(0, y), y*t.Width)
@@ -138,7 +138,7 @@ func (t *Terrain) draw(row func(out []float32, cell, at int)) []float32 {
 
 // LargestChange returns how far the map lies below and above some heights on its grid at most, in metres. It makes no copy of the map.
 func (t *Terrain) LargestChange(from []float32) (cut, fill float64) {
-	t.fetchHeights()
+	t.downloadHeights()
 	var mutex sync.Mutex
 	t.Pool.Rows(t.Height, t.Width, func(_, first, end int) {
 		var low, high float32

@@ -12,12 +12,12 @@ var (
 	recordKernel = NewKernel("record", recordSource)
 )
 
-// BeginStorm starts a turn that adds to Flow, which is shown as the mean of such turns.
-func (s *State) BeginStorm() { s.storms++ }
+// BeginFlowTurn starts a turn that adds to Flow, which is shown as the mean of such turns.
+func (s *State) BeginFlowTurn() { s.flowTurns++ }
 
-// ForgetFlow takes back all the storms of a state in main memory.
-func (s *State) ForgetFlow() {
-	s.storms = 0
+// ClearFlow takes back all the storms of a state in main memory.
+func (s *State) ClearFlow() {
+	s.flowTurns = 0
 	clear(s.Flow)
 }
 
@@ -26,27 +26,27 @@ func (s *State) ForgetFlow() {
 func (t *Terrain) Record() {
 	if t.Device != nil {
 		b := &t.Buffers
-		t.Dispatch(recordKernel, t.Columns, t.Rows, t.Uniforms(), b.Bedrock, b.before, cmp.Or(b.Runoff, b.Flow), b.Flow)
+		t.Dispatch(recordKernel, t.Columns, t.Rows, t.Uniforms(), b.Bedrock, b.accounted, cmp.Or(b.Runoff, b.Flow), b.Flow)
 	} else {
 		t.SumRows(t.recordRow)
 	}
 	t.risen = 0
-	t.refreshRock()
+	t.refreshBedrockRim()
 }
 
 // recordRow is record.glsl on the CPU.
 func (t *Terrain) recordRow(row int) int64 {
-	heights, bedrock, done := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns], t.Vectors(t.Columns)
+	heights, bedrock, done := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns], t.VectorCells(t.Columns)
 	if t.risen != 0 {
 		for x, rock := range bedrock {
 			if rock != Held {
 				bedrock[x] += t.risen
-				t.before[row+x] += t.risen
+				t.accounted[row+x] += t.risen
 			}
 		}
 	}
 	if done > 0 {
-		wearRockAVX2(&bedrock[0], &heights[0], done)
+		lowerBedrockAVX2(&bedrock[0], &heights[0], done)
 	}
 	for x := done; x < len(heights); x++ {
 		bedrock[x] = min(bedrock[x], heights[x])

@@ -6,7 +6,7 @@ void invocation(int column, int row) {
     int x = column - 1, y = row - 1, cell = index(x, y);
     bedrock[cell] = HELD;
     if (!inMap(x, y)) return;
-    precise vec3 laid = arriving(x - inset, y - inset);
+    precise vec3 laid = refined(x - inset, y - inset);
     precise float units = clamp((laid.x - datum) * perQuantum, -0.5 * MAX_HEIGHT, 0.5 * MAX_HEIGHT), cover = min(laid.y * perQuantum, MAX_HEIGHT);
     int height = laid.x >= shore ? max(int(units), sea + 1) : sea;
     heights[cell] = height;

@@ -12,7 +12,7 @@ import (
 )
 
 //go:embed refinement.glsl
-var laySource string
+var refinementSource string
 
 // Refinement is a terrain in the making, on a finer grid and on the coarser one's machine. It gets its memory
 // in two parts, and lets go of the coarser terrain in between. The calls come in the order of this file.
@@ -26,56 +26,56 @@ type Refinement struct {
 // BeginRefinement begins the next level, whose uneroded ground is source. That must not change afterwards.
 // sculpted says that the floor of the sea may be other than the source's. It comes between turns.
 func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
-	old, span := t.survey(), source.Range()
+	old, span := t.measure(), source.Range()
 	low, high := min(t.metres(old.low), span.Low), max(t.metres(old.high), span.High)
-	state := newScale(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high)
+	state := emptyState(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high)
 	r := &Refinement{Terrain: Terrain{State: state, Machine: t.Machine}, coarser: t, source: source}
 	r.Datum = float64(float32(r.Datum)) // which shaders can subtract
 	r.placeSea()
 	if r.Edges == Fixed || span.Low < float64(r.shore) {
-		r.first = source.Values
+		r.heldMetres = source.Values
 	}
 	if sculpted && !math.IsInf(r.seaLevel, 0) {
-		r.first, r.owned.first = slices.Clone(source.Values), true
+		r.heldMetres, r.owned.held = slices.Clone(source.Values), true
 	}
-	r.Lifted, r.Lakes, r.Inheritance = t.Lifted, t.Lakes, r.inheritance(t.Width, t.Height)
+	r.FullUplift, r.Lakes, r.CoarseGrid = t.FullUplift, t.Lakes, r.coarseGrid(t.Width, t.Height)
 	for axis, tilt := range t.tilt {
 		r.tilt[axis] = int32(float64(tilt) * (t.Quantum / t.CellSize) * (r.CellSize / r.Quantum))
 	}
 
 	if d := r.Device; d != nil {
 		r.newBuffers()
-		for _, f := range groundFields() {
+		for _, f := range refinedFields() {
 			*r.Buffers.Of(f) = d.NewBuffer(r.Len())
 		}
 		return r
 	}
-	r.oldFlow, r.oldDeposit, r.base = NewLayer[float32](r.coarseCells()), NewLayer[float32](r.coarseCells()), make([]int32, r.rimLen())
-	r.allocate(r.Pool, groundFields()...)
+	r.inheritedFlow, r.inheritedDeposit, r.initialRim = NewArray[float32](r.coarseCells()), NewArray[float32](r.coarseCells()), make([]int32, r.rimLen())
+	r.allocate(r.Pool, refinedFields()...)
 	for _, f := range t.Interpolated() {
 		r.Need(f)
 		r.carried = append(r.carried, r.Floats(f))
 	}
-	r.holdRim()
+	r.markRimHeld()
 	return r
 }
 
-// Inherits returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell. Only one of the two is set.
-func (r *Refinement) Inherits(f *field.Field) ([]float32, gpu.Buffer) {
+// InheritedLayer returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell. Only one of the two is set.
+func (r *Refinement) InheritedLayer(f *field.Field) ([]float32, gpu.Buffer) {
 	if f == field.Flow {
-		return r.oldFlow, r.Buffers.Inherited
+		return r.inheritedFlow, r.Buffers.InheritedFlow
 	}
-	return r.oldDeposit, r.Buffers.oldDeposit
+	return r.inheritedDeposit, r.Buffers.inheritedDeposit
 }
 
-// Lay sets the cells of the map from (x, y) on, all in metres. Threads may call it at once.
+// SetRow sets the cells of the map from (x, y) on, all in metres. Threads may call it at once.
 // carried has a row for each of the coarser terrain's Interpolated fields.
-func (r *Refinement) Lay(x, y int, metres, sediment, wear []float32, carried [][]float32) {
+func (r *Refinement) SetRow(x, y int, metres, sediment, wear []float32, carried [][]float32) {
 	cell, n := r.Cell(x, y), len(metres)
 	heights, bedrock, worn := r.Heights[cell:][:n], r.Bedrock[cell:][:n], r.wear[cell:][:n]
-	l, done := laying{float32(r.Datum), r.perQuantum, r.shore, r.Sea}, r.Vectors(n)
+	l, done := quantiser{float32(r.Datum), r.perQuantum, r.shore, r.Sea}, r.VectorCells(n)
 	if done > 0 {
-		layAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
+		quantiseAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
 	}
 	for i := done; i < n; i++ {
 		heights[i], bedrock[i] = l.sea, Held
@@ -84,15 +84,15 @@ func (r *Refinement) Lay(x, y int, metres, sediment, wear []float32, carried [][
 			bedrock[i], worn[i] = heights[i]-int32(portable.Least(sediment[i]*l.perQuantum, maxHeight)), wear[i]
 		}
 	}
-	if r.Edges != Fixed && !r.owned.first && len(carried) == 0 {
+	if r.Edges != Fixed && !r.owned.held && len(carried) == 0 {
 		return
 	}
 	for i := range n {
 		if r.Edges == Fixed && r.onBorder(x+i, y) {
 			bedrock[i], worn[i] = Held, 0
 		}
-		if bedrock[i] == Held && r.owned.first {
-			r.first[y*r.Width+x+i] = metres[i]
+		if bedrock[i] == Held && r.owned.held {
+			r.heldMetres[y*r.Width+x+i] = metres[i]
 		}
 		for n := 0; bedrock[i] != Held && n < len(carried); n++ {
 			r.carried[n][cell+i] = carried[n][i]
@@ -100,18 +100,20 @@ func (r *Refinement) Lay(x, y int, metres, sediment, wear []float32, carried [][
 	}
 }
 
-// laying turns metres into units. The assembly reads it by name.
-type laying struct {
+// quantiser turns metres into units. The assembly reads it by name.
+type quantiser struct {
 	datum, perQuantum, shore float32
 	sea                      int32
 }
 
-// NewLayKernel returns a kernel for LayBy. The source defines `vec3 arriving(int x, int y)`, which
+// NewRefineKernel returns a kernel for SetOnDevice. The source defines `vec3 arriving(int x, int y)`, which
 // gives the height, the sediment and the wear of a cell of the map, over bindings from 4 on.
-func NewLayKernel(name, source string) *Kernel { return NewKernel(name, SumsGLSL+source+laySource) }
+func NewRefineKernel(name, source string) *Kernel {
+	return NewKernel(name, SumsGLSL+source+refinementSource)
+}
 
-// LayBy is Lay on the device, for the whole map. The uniforms embed the terrain's.
-func (r *Refinement) LayBy(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
+// SetOnDevice is Lay on the device, for the whole map. The uniforms embed the terrain's.
+func (r *Refinement) SetOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
 	r.Dispatch(kernel, r.Stride, r.Rows+2, uniforms, append([]gpu.Buffer{r.Buffers.Bedrock, r.Buffers.wear}, buffers...)...)
 }
 
@@ -122,41 +124,41 @@ func (r *Refinement) ReleaseCoarser(source grid.Map) {
 	if r.Edges == Open {
 		r.copyMargin(old, r.carried)
 	}
-	ratio, last := old.CellSize/r.CellSize, old.survey()
+	ratio, last := old.CellSize/r.CellSize, old.measure()
 	ratio *= ratio
-	r.closed = old.ledger(&last).times(ratio)
-	r.closed.Resampled -= float64(ratio * old.gain(&last.census, source))
+	r.earlier = old.ledger(&last).times(ratio)
+	r.earlier.Resampled -= float64(ratio * old.volumeOver(&last.cellStats, source))
 	old.Close()
 	*old, r.coarser = Terrain{}, nil
 }
 
 // Complete returns the terrain. layMasks may call SetMasks, but on a device not with a lock.
 // edited is what strokes have added to the source on this grid, beyond what they had on the coarser one.
-func (r *Refinement) Complete(edited float64, layMasks func(*State)) *Terrain {
+func (r *Refinement) Complete(edited float64, setMasks func(*State)) *Terrain {
 	t := &r.Terrain
 	t.RefreshRim()
-	t.refreshRock()
+	t.refreshBedrockRim()
 	if d := t.Device; d != nil {
-		for _, f := range laterFields() {
+		for _, f := range remainingFields() {
 			*t.Buffers.Of(f) = d.NewBuffer(t.Len())
 		}
 	} else {
-		t.allocate(t.Pool, laterFields()...)
+		t.allocate(t.Pool, remainingFields()...)
 	}
 	t.CopyHeights()
 	now := t.countLand()
-	layMasks(&t.State)
+	setMasks(&t.State)
 	if t.Device != nil {
-		t.sendCounters()
+		t.uploadCounters()
 		t.attachMasks()
 	}
-	t.closed.Resampled += t.gain(&now.census, r.source) + t.Confine()
-	t.closed.Edited += edited
+	t.earlier.Resampled += t.volumeOver(&now.cellStats, r.source) + t.Confine()
+	t.earlier.Edited += edited
 	return t
 }
 
-// gain is how far the map lies above its uneroded ground, in metres times cells.
-func (t *Terrain) gain(c *census, source grid.Map) float64 {
+// volumeOver is how far the map lies above its uneroded ground, in metres times cells.
+func (t *Terrain) volumeOver(c *cellStats, source grid.Map) float64 {
 	rows := make([]float64, t.Height)
 	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
@@ -164,9 +166,9 @@ func (t *Terrain) gain(c *census, source grid.Map) float64 {
 			for _, metres := range source.Values[y*t.Width:][:t.Width] {
 				sum -= float64(metres)
 			}
-			for x := 0; t.first != nil && x < t.Width; x++ {
+			for x := 0; t.heldMetres != nil && x < t.Width; x++ {
 				if t.isHeld(x, y) {
-					sum += float64(t.first[y*t.Width+x])
+					sum += float64(t.heldMetres[y*t.Width+x])
 				}
 			}
 			rows[y] = sum
@@ -184,5 +186,5 @@ func (t *Terrain) isHeld(x, y int) bool {
 	if t.Device == nil {
 		return t.Bedrock[t.Cell(x, y)] == Held
 	}
-	return t.first[y*t.Width+x] < t.shore || t.Edges == Fixed && t.onBorder(x, y)
+	return t.heldMetres[y*t.Width+x] < t.shore || t.Edges == Fixed && t.onBorder(x, y)
 }

@@ -10,34 +10,34 @@ func (s *State) Remask(maps *MaskMaps) {
 		m.hard, m.Shift, m.Column, m.mean, m.perMetre = true, old.Shift, old.Column, old.mean, old.perMetre
 	}
 	if maps.Freedom != nil {
-		s.layLeeway(m, maps)
-		s.catch(m)
+		s.setLeeway(m, maps)
+		s.relock(m)
 	}
 	s.Masks, s.owned.lock = m, maps.Freedom != nil
-	s.surroundBedrock()
+	s.copyBedrockToRim()
 }
 
-func (s *State) catch(m *Masks) {
+func (s *State) relock(m *Masks) {
 	tighter := func(int) bool { return true }
-	m.start, m.anchor = make([]float32, s.Width*s.Height), slices.Clone(s.Heights)
+	m.lockMetres, m.lockHeights = make([]float32, s.Width*s.Height), slices.Clone(s.Heights)
 	if s.HasLock() {
 		tighter = func(cell int) bool { return m.leeway[cell] < s.Masks.leeway[cell] }
-		for cell, anchor := range s.Masks.anchor {
+		for cell, kept := range s.Masks.lockHeights {
 			if !tighter(cell) {
-				m.anchor[cell] = anchor
+				m.lockHeights[cell] = kept
 			}
 		}
 	}
 	for y := range s.Height {
-		row, cell := m.start[y*s.Width:][:s.Width], s.Cell(0, y)
+		row, cell := m.lockMetres[y*s.Width:][:s.Width], s.Cell(0, y)
 		s.ReadRow(0, y, row)
 		for x := range row {
 			if !tighter(cell + x) {
-				row[x] = s.Masks.start[y*s.Width+x]
+				row[x] = s.Masks.lockMetres[y*s.Width+x]
 			}
 		}
 	}
-	Surround(&s.Grid, m.anchor)
+	CopyToRim(&s.Grid, m.lockHeights)
 }
 
 // Kept returns the heights that the lock keeps, which must not be changed, or nil without a lock.
@@ -45,7 +45,7 @@ func (s *State) Kept() []float32 {
 	if !s.HasLock() {
 		return nil
 	}
-	return s.Masks.start
+	return s.Masks.lockMetres
 }
 
 // Locks reads how white the lock is, from 0 to 1.

@@ -1,4 +1,4 @@
-layout(std430, binding = 2) readonly buffer Base { int base[]; };
+layout(std430, binding = 2) readonly buffer InitialRim { int initialRim[]; };
 
 ivec2 rimCell(int i) {
     int row = columns + 2;
@@ -13,6 +13,6 @@ void invocation(int i, int unused) {
     ivec2 from = clamp(at, ivec2(0), size - 1);
     if (edges == WRAP) from = at + (from - at) * size;
     int height = heights[offset + index(from.x, from.y)];
-    if (edges == OPEN) height = min(height + max(tiltX * (at.x - from.x) + tiltY * (at.y - from.y), 0), base[i]);
+    if (edges == OPEN) height = min(height + max(tiltX * (at.x - from.x) + tiltY * (at.y - from.y), 0), initialRim[i]);
     heights[offset + index(at.x, at.y)] = height;
 }

@@ -18,7 +18,7 @@ func (t *Terrain) RefreshRim() {
 	switch {
 	case t.Edges == Fixed:
 	case t.Device != nil:
-		t.Dispatch(rimKernel, t.rimLen(), 1, t.Uniforms(), t.Buffers.base)
+		t.Dispatch(rimKernel, t.rimLen(), 1, t.Uniforms(), t.Buffers.initialRim)
 	default:
 		t.refreshRim()
 	}
@@ -48,15 +48,15 @@ func (s *State) refreshRimOf(area image.Rectangle) {
 		if !image.Pt(x.from, y.from).In(area) {
 			continue
 		}
-		cells, step, baseStep := x.cells, 1, 1
+		cells, step, initialStep := x.cells, 1, 1
 		if y.cells > 1 {
-			cells, step, baseStep = y.cells, s.Stride, 2
+			cells, step, initialStep = y.cells, s.Stride, 2
 		}
 		rim, live := s.Heights[s.Index(x.at, y.at):], s.Heights[s.Index(x.from, y.from):]
 		first, _ := s.rimIndex(x.at, y.at)
 		switch rise := max(s.tilt[0]*int32(x.at-x.from)+s.tilt[1]*int32(y.at-y.from), 0); {
 		case s.Edges == Open:
-			follow(rim[:(cells-1)*step+1], live, s.base[first:], step, baseStep, rise)
+			lowerOpenRim(rim[:(cells-1)*step+1], live, s.initialRim[first:], step, initialStep, rise)
 		case step == 1:
 			copy(rim[:cells], live)
 		default:
@@ -67,16 +67,16 @@ func (s *State) refreshRimOf(area image.Rectangle) {
 	}
 }
 
-// follow sets cells of an open rim that are a step apart.
-func follow(rim, live, base []int32, step, baseStep int, rise int32) {
+// lowerOpenRim sets cells of an open rim that are a step apart.
+func lowerOpenRim(rim, live, initialRim []int32, step, initialStep int, rise int32) {
 	live = live[:len(rim)]
-	for n, i := 0, 0; uint(n) < uint(len(rim)); n, i = n+step, i+baseStep {
-		rim[n] = min(live[n]+rise, base[i])
+	for n, i := 0, 0; uint(n) < uint(len(rim)); n, i = n+step, i+initialStep {
+		rim[n] = min(live[n]+rise, initialRim[i])
 	}
 }
 
-// Surround copies the live cells of a layer to its rim, if the edges are closed or wrap.
-func Surround[T any](g *Grid, layer []T) {
+// CopyToRim copies the live cells of a layer to its rim, if the edges are closed or wrap.
+func CopyToRim[T any](g *Grid, layer []T) {
 	if g.Leaks() {
 		return
 	}
@@ -90,12 +90,12 @@ func Surround[T any](g *Grid, layer []T) {
 	copy(layer[g.Index(-1, g.Rows):][:g.Stride], layer[g.Index(-1, south):])
 }
 
-// SurroundBuffer is Surround on the device, for the layer that begins at offset.
-func (t *Terrain) SurroundBuffer(buffer gpu.Buffer, offset int) {
+// CopyBufferToRim is Surround on the device, for the layer that begins at offset.
+func (t *Terrain) CopyBufferToRim(buffer gpu.Buffer, offset int) {
 	if !t.Leaks() {
 		uniforms := t.Uniforms()
 		uniforms.offset = int32(offset)
-		t.Device.Dispatch(rimKernel.plain, t.rimLen(), 1, uniforms, buffer, t.Buffers.counters, t.Buffers.base)
+		t.Device.Dispatch(rimKernel.plain, t.rimLen(), 1, uniforms, buffer, t.Buffers.counters, t.Buffers.initialRim)
 	}
 }
 

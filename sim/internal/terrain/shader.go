@@ -45,13 +45,13 @@ func Shaders() map[*gpu.Kernel]string {
 	return all
 }
 
-// Weighing says that an invocation does about as much as a stencil on that many cells, so that large dispatches get narrower bands.
-func (k *Kernel) Weighing(cells int) *Kernel {
+// WithWeight says that an invocation does about as much as a stencil on that many cells, so that large dispatches get narrower bands.
+func (k *Kernel) WithWeight(cells int) *Kernel {
 	k.plain.Weight, k.masked.Weight = cells, cells
 	return k
 }
 
-func (s *State) formOf(kernel *Kernel) *gpu.Kernel {
+func (s *State) variant(kernel *Kernel) *gpu.Kernel {
 	if s.Masks != nil {
 		return kernel.masked
 	}
@@ -61,7 +61,7 @@ func (s *State) formOf(kernel *Kernel) *gpu.Kernel {
 // dispatch binds the heights at 0, a buffer of counters at 1, and the other buffers from 2 on.
 func (t *Terrain) dispatch(kernel *Kernel, columns, rows int, uniforms any, counters gpu.Buffer, buffers []gpu.Buffer) {
 	bound := append([]gpu.Buffer{t.Buffers.Heights, counters}, buffers...)
-	t.Device.Dispatch(t.formOf(kernel), columns, rows, uniforms, bound...)
+	t.Device.Dispatch(t.variant(kernel), columns, rows, uniforms, bound...)
 }
 
 // Dispatch runs a kernel with the heights at binding 0, the counters at 1, and the buffers from 2 on.
@@ -69,12 +69,12 @@ func (t *Terrain) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buff
 	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.counters, buffers)
 }
 
-// Gauge runs a kernel on each live cell, waits, and returns the greatest value that it gave to gauge. It cannot count.
-func (t *Terrain) Gauge(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
+// DispatchMax runs a kernel on each live cell, waits, and returns the greatest value that it gave to gauge. It cannot count.
+func (t *Terrain) DispatchMax(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
 	word := []int32{0}
-	t.Device.Write(t.Buffers.gauge, word)
-	t.dispatch(kernel, t.Columns, t.Rows, uniforms, t.Buffers.gauge, buffers)
-	t.Device.Read(t.Buffers.gauge, word)
+	t.Device.Write(t.Buffers.results, word)
+	t.dispatch(kernel, t.Columns, t.Rows, uniforms, t.Buffers.results, buffers)
+	t.Device.Read(t.Buffers.results, word)
 	return math.Float32frombits(uint32(word[0]))
 }
 
@@ -109,17 +109,17 @@ var SumsGLSL string
 // Pieces is the rows of a dispatch whose invocations each take PIECE_ROWS cells of a column.
 func Pieces(rows int) int { return (rows + pieceRows - 1) / pieceRows }
 
-// Sums runs a kernel with counters of its own, which begin at 0, waits, and returns them.
-func (t *Terrain) Sums(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) [sumCount]int64 {
+// DispatchSums runs a kernel with counters of its own, which begin at 0, waits, and returns them.
+func (t *Terrain) DispatchSums(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) [sumCount]int64 {
 	var sums [sumCount]int64
-	t.Device.Write(t.Buffers.gauge, Words(sums[:]))
-	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.gauge, buffers)
-	t.Device.Read(t.Buffers.gauge, Words(sums[:]))
+	t.Device.Write(t.Buffers.results, Words(sums[:]))
+	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.results, buffers)
+	t.Device.Read(t.Buffers.results, Words(sums[:]))
 	return sums
 }
 
 // sumCount is the most sums that a kernel can have.
 const sumCount = 9
 
-// fromPeak decodes what a shader gave to `peak`.
-func fromPeak(sum int64) int32 { return int32(sum) ^ math.MinInt32 }
+// decodeMax decodes what a shader gave to `peak`.
+func decodeMax(sum int64) int32 { return int32(sum) ^ math.MinInt32 }

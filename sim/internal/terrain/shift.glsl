@@ -1,6 +1,6 @@
 
 layout(std430, binding = 2) buffer Bedrock { int bedrock[]; };
-layout(std430, binding = 3) buffer Before { int before[]; };
+layout(std430, binding = 3) buffer Accounted { int accounted[]; };
 
 void invocation(int x, int piece) {
     uvec2 gain = uvec2(0), marginGain = uvec2(0);
@@ -12,13 +12,13 @@ void invocation(int x, int piece) {
             rise = min(max(height + int(units), max(sea + 1, -MAX_HEIGHT)), MAX_HEIGHT) - height;
             heights[cell] = height + rise;
             bedrock[cell] += rise;
-            before[cell] += rise;
+            accounted[cell] += rise;
         }
-        if (inMap(x, y)) gain = plus(gain, rise);
-        else marginGain = plus(marginGain, rise);
+        if (inMap(x, y)) gain = add64(gain, rise);
+        else marginGain = add64(marginGain, rise);
         highest = max(highest, height + rise);
     }
     count64(0, gain);
     count64(1, marginGain);
-    peak(2, highest);
+    keepIntMax(2, highest);
 }

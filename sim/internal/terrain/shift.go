@@ -10,8 +10,8 @@ import (
 //go:embed shift.glsl
 var shiftSource string
 
-// shifted is what a shift has done to some cells, in units. The assembly reads it by name.
-type shifted struct {
+// shiftStats is what a shift has done to some cells, in units. The assembly reads it by name.
+type shiftStats struct {
 	gain    int64
 	highest int32
 }
@@ -22,36 +22,36 @@ func (t *Terrain) MakeRoomToShift() { t.MakeRoom(math.Ldexp(t.Quantum, reliefBit
 // Shift moves the live land of a terrain in main memory, with its sediment, and books that as resampled.
 // Each thread asks newRises once, and what that returns for the metres that each live cell of a row is to rise.
 func (t *Terrain) Shift(newRises func() func(y int) []float32) {
-	hidden, parts := max(t.inset, 0), make([][2]shifted, t.Pool.Size())
+	hidden, parts := max(t.inset, 0), make([][2]shiftStats, t.Pool.Size())
 	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
-		var shown, beyond shifted
+		var inside, outside shiftStats
 		rises := newRises()
 		for y := from; y < to; y++ {
-			cell, metres, middle, east := t.Index(0, y), rises(y), &shown, t.Columns-hidden
+			cell, metres, middle, east := t.Index(0, y), rises(y), &inside, t.Columns-hidden
 			if t.inMargin(hidden, y) {
-				middle = &beyond
+				middle = &outside
 			}
-			t.shift(&beyond, cell, metres[:hidden])
+			t.shift(&outside, cell, metres[:hidden])
 			t.shift(middle, cell+hidden, metres[hidden:east])
-			t.shift(&beyond, cell+east, metres[east:t.Columns])
+			t.shift(&outside, cell+east, metres[east:t.Columns])
 		}
-		parts[part] = [2]shifted{shown, beyond}
+		parts[part] = [2]shiftStats{inside, outside}
 	})
-	var all shifted
+	var all shiftStats
 	var marginGain int64
 	for _, part := range parts {
 		all.gain, marginGain, all.highest = all.gain+part[0].gain, marginGain+part[1].gain, max(all.highest, part[0].highest, part[1].highest)
 	}
-	t.bookShift(all, marginGain)
-	t.closed.Resampled += t.Confine()
+	t.accountShift(all, marginGain)
+	t.earlier.Resampled += t.Confine()
 }
 
 // shift is shift.glsl on the CPU, for a run of cells.
-func (t *Terrain) shift(s *shifted, first int, metres []float32) {
-	floor, done := max(t.Sea+1, -maxHeight), t.Vectors(len(metres))
+func (t *Terrain) shift(s *shiftStats, first int, metres []float32) {
+	floor, done := max(t.Sea+1, -maxHeight), t.VectorCells(len(metres))
 	if done > 0 {
-		var run shifted
-		shiftAVX2(&run, &t.Heights[first], &t.Bedrock[first], &t.before[first], &metres[0], done, math.Float32bits(t.perQuantum), floor)
+		var run shiftStats
+		shiftAVX2(&run, &t.Heights[first], &t.Bedrock[first], &t.accounted[first], &metres[0], done, math.Float32bits(t.perQuantum), floor)
 		s.gain, s.highest = s.gain+run.gain, max(s.highest, run.highest)
 	}
 	for x := done; x < len(metres); x++ {
@@ -65,21 +65,21 @@ func (t *Terrain) shift(s *shifted, first int, metres []float32) {
 	}
 }
 
-// NewShiftKernel returns a kernel for ShiftBy. The source defines `float riseAt(int x, int y)`, in metres, over bindings from 4 on.
+// NewShiftKernel returns a kernel for ShiftOnDevice. The source defines `float riseAt(int x, int y)`, in metres, over bindings from 4 on.
 func NewShiftKernel(name, source string) *Kernel {
-	return NewKernel(name, SumsGLSL+source+shiftSource).Weighing(2 * pieceRows)
+	return NewKernel(name, SumsGLSL+source+shiftSource).WithWeight(2 * pieceRows)
 }
 
-// ShiftBy is Shift on the device, for a terrain without a lock. The uniforms embed the terrain's.
-func (t *Terrain) ShiftBy(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
-	sums := t.Sums(kernel, t.Columns, Pieces(t.Rows), uniforms, append([]gpu.Buffer{t.Buffers.Bedrock, t.Buffers.before}, buffers...)...)
-	t.bookShift(shifted{sums[0], max(fromPeak(sums[2]), 0)}, sums[1])
+// ShiftOnDevice is Shift on the device, for a terrain without a lock. The uniforms embed the terrain's.
+func (t *Terrain) ShiftOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
+	sums := t.DispatchSums(kernel, t.Columns, Pieces(t.Rows), uniforms, append([]gpu.Buffer{t.Buffers.Bedrock, t.Buffers.accounted}, buffers...)...)
+	t.accountShift(shiftStats{sums[0], max(decodeMax(sums[2]), 0)}, sums[1])
 }
 
-func (t *Terrain) bookShift(s shifted, marginGain int64) {
-	t.closed.Resampled += float64(float64(s.gain) * t.Quantum)
-	t.closed.Exported -= float64(float64(marginGain) * t.Quantum) // as the ledger takes all that the margin gains for export
+func (t *Terrain) accountShift(s shiftStats, marginGain int64) {
+	t.earlier.Resampled += float64(float64(s.gain) * t.Quantum)
+	t.earlier.Exported -= float64(float64(marginGain) * t.Quantum) // as the ledger takes all that the margin gains for export
 	t.ceiling = max(t.ceiling, int64(s.highest))
 	t.RefreshRim()
-	t.refreshRock()
+	t.refreshBedrockRim()
 }

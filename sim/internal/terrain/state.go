@@ -26,31 +26,31 @@ type State struct {
 	Anchor []float32
 
 	Masks *Masks // nil if there are none, and no strata
-	// Lifted is the uplift so far where it is full, in metres, if there are masks.
+	// FullUplift is the uplift so far where it is full, in metres, if there are masks.
 	// The strata rise with it, so it must go with the ground to another grid.
-	Lifted float64
+	FullUplift float64
 
 	// Runoff is flow that is counted in integers, which drops can add in any order. Record moves it to Flow. It is nil until it is needed.
 	Runoff     []int32
 	RunoffUnit float32
 
 	wear, deposit []float32 // metres, as of the last Account
-	before        []int32   // the heights then
+	accounted     []int32   // the heights then
 	risen         int32     // the uplift that Bedrock and before have not had yet
 	ceiling       int64     // the highest that uplift can have taken any cell
-	storms        int
-	account
-	Inheritance
+	flowTurns     int
+	totals
+	CoarseGrid
 
 	others map[*field.Field]*[]int32 // the fields that have no name here, as words
 	owned  owned
 
 	// These are shared between copies, and never changed in place unless they are owned.
-	base                []int32   // the first height of each rim cell
-	first               []float32 // the first map, if any of its cells are held
-	oldFlow, oldDeposit []float32 // a coarser level's, on its own grid
-	Lakes               LakeMap
-	tilt                [2]int32 // of the ground beyond an open edge: its rise for each cell to the east and to the south
+	initialRim                      []int32   // the first height of each rim cell
+	heldMetres                      []float32 // the first map, if any of its cells are held
+	inheritedFlow, inheritedDeposit []float32 // a coarser level's, on its own grid
+	Lakes                           LakeMap
+	tilt                            [2]int32 // of the ground beyond an open edge: its rise for each cell to the east and to the south
 }
 
 // NewState quantises a map of finite heights in metres, north row first, which must not change afterwards.
@@ -61,9 +61,9 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 	}
 	span := grid.Map{Width: width, Height: height, Values: metres}.Range()
 	t := &Terrain{Machine: Machine{Pool: workers, AVX2: simd.AVX2()}}
-	t.State = newScale(width, height, cellSize, edges, sea, span.Low, span.High)
+	t.State = emptyState(width, height, cellSize, edges, sea, span.Low, span.High)
 	s := &t.State
-	s.allocate(workers, groundFields()...)
+	s.allocate(workers, refinedFields()...)
 	workers.Rows(height, width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row := mapRow(&s.Grid, s.Heights, y)
@@ -84,24 +84,24 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		s.growMargin(floor, int32((max(span.High, sea)-max(span.Low, sea))/s.Quantum))
 	}
 	if edges == Fixed || hasCoast {
-		s.first = metres
+		s.heldMetres = metres
 	}
-	s.base = make([]int32, s.rimLen())
-	for i := range s.base {
-		s.base[i] = s.Heights[s.Index(s.rimCell(i))]
+	s.initialRim = make([]int32, s.rimLen())
+	for i := range s.initialRim {
+		s.initialRim[i] = s.Heights[s.Index(s.rimCell(i))]
 	}
 	s.refreshRim()
-	s.holdRim()
-	t.SumRows(s.bareRow)
-	s.surroundBedrock()
-	s.allocate(workers, laterFields()...)
+	s.markRimHeld()
+	t.SumRows(s.initBedrock)
+	s.copyBedrockToRim()
+	s.allocate(workers, remainingFields()...)
 	t.CopyHeights()
 	t.countLand()
 	return s
 }
 
-// newScale returns a state without arrays, whose units suit a range of metres.
-func newScale(width, height int, cellSize float64, edges Edges, sea, low, high float64) State {
+// emptyState returns a state without arrays, whose units suit a range of metres.
+func emptyState(width, height int, cellSize float64, edges Edges, sea, low, high float64) State {
 	low, high = max(low, sea), max(high, sea)
 	_, exponent := math.Frexp(max(high-low, cellSize/1024))
 	s := State{Grid: *NewGrid(width, height, cellSize, edges)}
@@ -112,15 +112,15 @@ func newScale(width, height int, cellSize float64, edges Edges, sea, low, high f
 	return s
 }
 
-// NewLayer returns that many zeroed cells, for an array that will all be used.
-func NewLayer[T int32 | float32](cells int) []T {
+// NewArray returns that many zeroed cells, for an array that will all be used.
+func NewArray[T int32 | float32](cells int) []T {
 	layer := make([]T, cells)
 	preferHugePages(Words(layer))
 	return layer
 }
 
-// holdRim sets the bedrock of all that is not live.
-func (s *State) holdRim() {
+// markRimHeld sets the bedrock of all that is not live.
+func (s *State) markRimHeld() {
 	hold := func(from, to int) {
 		for cell := from; cell < to; cell++ {
 			s.Bedrock[cell] = Held
@@ -133,8 +133,8 @@ func (s *State) holdRim() {
 	hold(s.Index(0, s.Rows), s.Len())
 }
 
-// bareRow makes the land of a live row bare rock.
-func (s *State) bareRow(row int) int64 {
+// initBedrock makes the land of a live row bare rock.
+func (s *State) initBedrock(row int) int64 {
 	bedrock := s.Bedrock[row:][:s.Columns]
 	for x, height := range s.Heights[row:][:s.Columns] {
 		bedrock[x] = Held

@@ -1,5 +1,5 @@
 layout(std430, binding = 2) readonly buffer Bedrock { int bedrock[]; };
-layout(std430, binding = 3) readonly buffer Before { int before[]; };
+layout(std430, binding = 3) readonly buffer Accounted { int accounted[]; };
 
 // The counters are in the order of the fields of survey.
 void invocation(int column, int piece) {
@@ -11,26 +11,26 @@ void invocation(int column, int piece) {
         bool held = bedrock[cell] == HELD;
         highest = max(highest, height);
         if (!inMap(x, y)) {
-            marginVolume = plus(marginVolume, height);
+            marginVolume = add64(marginVolume, height);
             marginLand += int(!held);
             continue;
         }
         low = min(low, height);
         high = max(high, height);
         if (held) continue;
-        int fallen = before[cell] + risen - height;
-        volume = plus(volume, height);
+        int fallen = accounted[cell] + risen - height;
+        volume = add64(volume, height);
         land++;
-        fall = plus(fall, max(fallen, 0));
-        rise = plus(rise, max(-fallen, 0));
+        fall = add64(fall, max(fallen, 0));
+        rise = add64(rise, max(-fallen, 0));
     }
     count64(0, volume);
     count(1, land);
     count64(2, fall);
     count64(3, rise);
-    peak(4, ~low);
-    peak(5, high);
+    keepIntMax(4, ~low);
+    keepIntMax(5, high);
     count64(6, marginVolume);
     count(7, marginLand);
-    peak(8, highest);
+    keepIntMax(8, highest);
 }

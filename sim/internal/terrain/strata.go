@@ -21,7 +21,7 @@ type Strata struct {
 	Shift func(row []float32, y int)
 }
 
-func (s *State) layStrata(m *Masks, strata *Strata, workers *pool.Pool) {
+func (s *State) setStrata(m *Masks, strata *Strata, workers *pool.Pool) {
 	m.perMetre, m.Column = ColumnSlices/strata.Period, make([]float32, ColumnSlices+1)
 	var mean, sum float64
 	for _, erodibility := range strata.Erodibility {
@@ -34,7 +34,7 @@ func (s *State) layStrata(m *Masks, strata *Strata, workers *pool.Pool) {
 	m.mean = float32(mean)
 	// Whole columns are left out of the datum, so that a plateau keeps as many bits as a coast.
 	datum := s.Datum - float64(float64(int64(s.Datum/strata.Period))*strata.Period)
-	m.Shift = layOut(&s.Grid, workers, func(row []float32, y int) {
+	m.Shift = newPadded(&s.Grid, workers, func(row []float32, y int) {
 		strata.Shift(row, y)
 		perMetre := m.perMetre
 		for x, metres := range row {
@@ -60,7 +60,7 @@ func (s *State) Rock() Rock {
 	if m == nil {
 		return Rock{}
 	}
-	return Rock{float32(s.Quantum * m.perMetre), float32(s.Lifted * m.perMetre / White), m.mean, m.hardening}
+	return Rock{float32(s.Quantum * m.perMetre), float32(s.FullUplift * m.perMetre / White), m.mean, m.hardening}
 }
 
 // Bed is where in the column a height is at a cell, in slices. There must be strata.
@@ -76,8 +76,8 @@ func (m *Masks) Excess(bed float32) float32 {
 	return pair[0] + float32((bed-whole)*(pair[1]-pair[0]))
 }
 
-// Yielding is the erodibility that the hardness mask leaves a cell.
-func (r *Rock) Yielding(m *Masks, cell int) float32 {
+// MaskErodibility is the erodibility that the hardness mask leaves a cell.
+func (r *Rock) MaskErodibility(m *Masks, cell int) float32 {
 	if r.Hardening == 0 {
 		return 1
 	}
@@ -87,7 +87,7 @@ func (r *Rock) Yielding(m *Masks, cell int) float32 {
 // Erodibility is that of a cell's bedrock, as a share of the usual: the mean from a height down through a fall, in units.
 // So a soft bed in a step undermines the cap above it, and beds need not line up with the cells.
 func (r *Rock) Erodibility(m *Masks, cell int, height int32, fall float32) float32 {
-	erodibility := r.Yielding(m, cell)
+	erodibility := r.MaskErodibility(m, cell)
 	if m.Column != nil {
 		bed, span := r.Bed(m, cell, height), portable.Greatest(float32(fall*r.PerUnit), 1)
 		mean := r.Mean + float32((m.Excess(bed)-m.Excess(portable.Greatest(bed-span, -farthestBed)))*portable.Recip(span))

@@ -37,7 +37,7 @@ func (t *Terrain) MoveTo(device gpu.Device) {
 	t.Close()
 	t.Device = device
 	if device != nil {
-		t.upload()
+		t.uploadAll()
 	}
 }
 
@@ -58,21 +58,21 @@ func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 	}
 	t.syncCounters()
 	host := &Terrain{State: t.State, Machine: Machine{Pool: t.Pool, AVX2: t.AVX2}}
-	host.Heights, host.Bedrock, host.base = make([]int32, t.Len()), make([]int32, t.Len()), make([]int32, t.rimLen())
-	t.Fetch(t.Buffers.Heights, host.Heights)
-	t.Fetch(t.Buffers.base, host.base)
+	host.Heights, host.Bedrock, host.initialRim = make([]int32, t.Len()), make([]int32, t.Len()), make([]int32, t.rimLen())
+	t.Download(t.Buffers.Heights, host.Heights)
+	t.Download(t.Buffers.initialRim, host.initialRim)
 	if t.HasSea() || t.Edges == Fixed {
-		t.Fetch(t.Buffers.Bedrock, host.Bedrock)
+		t.Download(t.Buffers.Bedrock, host.Bedrock)
 	}
 	if job(host) {
 		t.Device.Write(t.Buffers.Heights, host.Heights)
 		t.Lost = host.Lost
-		t.sendCounters()
+		t.uploadCounters()
 	}
 }
 
-// Vectors is how many of n cells the assembly can take.
-func (m *Machine) Vectors(n int) int {
+// VectorCells is how many of n cells the assembly can take.
+func (m *Machine) VectorCells(n int) int {
 	const lanes = 8
 	if !m.AVX2 {
 		return 0

@@ -25,12 +25,12 @@ func (s *State) Allow(rock *Rock, cell int, height int32, amount, fall, share fl
 	return amount
 }
 
-// Within keeps what the masks have allowed between 0 and what was asked, which rounding may have taken it past.
-func Within(allowed, asked int32) int32 { return min(max(allowed, min(asked, 0)), max(asked, 0)) }
+// ClampToAsked keeps what the masks have allowed between 0 and what was asked, which rounding may have taken it past.
+func ClampToAsked(allowed, asked int32) int32 { return min(max(allowed, min(asked, 0)), max(asked, 0)) }
 
-// Shed is what crosses a face, if soft ground gives `soft` and the donor's bare rock gives `hard`.
+// LimitToRock is what crosses a face, if soft ground gives `soft` and the donor's bare rock gives `hard`.
 // A face can have a quarter of the donor's sediment.
-func (s *State) Shed(donor int, soft, hard int32) int32 {
+func (s *State) LimitToRock(donor int, soft, hard int32) int32 {
 	var loose int32
 	if s.Bedrock[donor] != Held {
 		loose = max(s.Heights[donor]-s.Bedrock[donor], 0) >> 2
@@ -41,8 +41,8 @@ func (s *State) Shed(donor int, soft, hard int32) int32 {
 // Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
 // less free of the two, and a face gets a quarter of their room.
 func (t *Terrain) Restrain(moved []int32, first, across int) {
-	if m, n := t.Masks, t.Vectors(len(moved)); n > 0 {
-		restrainAVX2(&moved[0], &t.Heights[first], &m.anchor[first], &m.leeway[first], &m.Levels[first], n, across, math.Float32bits(t.perQuantum))
+	if m, n := t.Masks, t.VectorCells(len(moved)); n > 0 {
+		restrainAVX2(&moved[0], &t.Heights[first], &m.lockHeights[first], &m.leeway[first], &m.Levels[first], n, across, math.Float32bits(t.perQuantum))
 		moved, first = moved[n:], first+n
 	}
 	t.restrain(moved, first, across)

@@ -1,5 +1,5 @@
 layout(std430, binding = 2) buffer Bedrock { int bedrock[]; };
-layout(std430, binding = 3) buffer Before { int before[]; };
+layout(std430, binding = 3) buffer Accounted { int accounted[]; };
 
 #include "masks.glsl"
 
@@ -12,7 +12,7 @@ void invocation(int x, int y) {
     if (rise == 0) return;
     heights[cell] += rise;
     bedrock[cell] += rise;
-    before[cell] += rise;
+    accounted[cell] += rise;
     bool inMargin = min(x, y) < hidden || x >= columns - hidden || y >= rows - hidden;
     count(inMargin ? MARGIN : UPLIFTED, rise);
 }

@@ -8,15 +8,15 @@ import (
 
 var (
 	//go:embed uplift.glsl
-	liftSource string
-	liftKernel = NewKernel("lift", liftSource)
+	upliftSource string
+	upliftKernel = NewKernel("lift", upliftSource)
 )
 
-// Risen books an uplift that a process has added to the height of all live land. MakeRoom must have allowed for it.
+// AccountUplift books an uplift that a process has added to the height of all live land. MakeRoom must have allowed for it.
 // With masks, Lift does both.
-func (s *State) Risen(units int32) {
+func (s *State) AccountUplift(units int32) {
 	s.risen, s.ceiling = s.risen+units, s.ceiling+int64(units)
-	s.uplifted, s.firstMargin = s.uplifted+int64(units)*s.mapLand, s.firstMargin+int64(units)*s.marginLand
+	s.uplifted, s.marginBaseline = s.uplifted+int64(units)*s.mapLand, s.marginBaseline+int64(units)*s.marginLand
 }
 
 // TakeUnits takes the whole units out of an uplift that is owed, in metres.
@@ -34,7 +34,7 @@ func (t *Terrain) Raise(owed *float64) {
 		return
 	}
 	if t.Masks != nil {
-		t.Lift(units)
+		t.RaiseMasked(units)
 		return
 	}
 	t.SumRows(func(row int) int64 {
@@ -45,16 +45,18 @@ func (t *Terrain) Raise(owed *float64) {
 		}
 		return 0
 	})
-	t.Risen(units)
+	t.AccountUplift(units)
 	t.RefreshRim()
 	t.Record()
 }
 
 // HasRisen reports whether there has been any uplift.
-func (s *State) HasRisen() bool { return s.Lifted != 0 || s.uplifted != 0 || s.closed.Uplifted != 0 }
+func (s *State) HasRisen() bool {
+	return s.FullUplift != 0 || s.uplifted != 0 || s.earlier.Uplifted != 0
+}
 
-// lift is an uplift of rounds·White + rest units. The shader reads it as uniforms.
-type lift struct {
+// uplift is an uplift of rounds·White + rest units. The shader reads it as uniforms.
+type uplift struct {
 	rounds, rest int32
 	phase        int32 // the units so far, modulo White: it carries each level's fraction of a unit to the next lift
 	risen        float32
@@ -62,28 +64,28 @@ type lift struct {
 	columns, rows, stride, hidden, masks int32
 }
 
-// Lift raises the land of a terrain with masks, each cell by its share of that many units. MakeRoom must have allowed for it.
-func (t *Terrain) Lift(units int32) {
+// RaiseMasked raises the land of a terrain with masks, each cell by its share of that many units. MakeRoom must have allowed for it.
+func (t *Terrain) RaiseMasked(units int32) {
 	if units == 0 {
 		return
 	}
-	l := &lift{
-		rounds: units / White, rest: units % White, phase: int32(math.Mod(math.Floor(t.Lifted/t.Quantum), White)),
+	l := &uplift{
+		rounds: units / White, rest: units % White, phase: int32(math.Mod(math.Floor(t.FullUplift/t.Quantum), White)),
 		columns: int32(t.Columns), rows: int32(t.Rows), stride: int32(t.Stride), hidden: int32(max(t.inset, 0)), masks: t.MasksAt(),
 	}
-	t.Lifted, t.ceiling = t.Lifted+float64(float64(units)*t.Quantum), t.ceiling+int64(units)
+	t.FullUplift, t.ceiling = t.FullUplift+float64(float64(units)*t.Quantum), t.ceiling+int64(units)
 	l.risen = t.Rock().Risen
 	if t.Device != nil {
-		t.Dispatch(liftKernel, t.Columns, t.Rows, l, t.Buffers.Bedrock, t.Buffers.before)
+		t.Dispatch(upliftKernel, t.Columns, t.Rows, l, t.Buffers.Bedrock, t.Buffers.accounted)
 	} else {
-		t.liftOnHost(l)
+		t.raiseOnHost(l)
 	}
 	t.RefreshRim()
-	t.refreshRock()
+	t.refreshBedrockRim()
 }
 
-// liftOnHost is uplift.glsl on the CPU.
-func (t *Terrain) liftOnHost(l *lift) {
+// raiseOnHost is uplift.glsl on the CPU.
+func (t *Terrain) raiseOnHost(l *uplift) {
 	var rises [White + 1]int32
 	for level := range int32(len(rises)) {
 		rises[level] = l.rounds*level + (l.phase+l.rest)*level/White - l.phase*level/White
@@ -91,7 +93,7 @@ func (t *Terrain) liftOnHost(l *lift) {
 	var margin atomic.Int64
 	t.uplifted += t.SumRows(func(row int) int64 {
 		y, locked := row/t.Stride-1, t.HasLock()
-		lift := func(from, to int) (sum int64) {
+		raise := func(from, to int) (sum int64) {
 			for cell := row + from; cell < row+to; cell++ {
 				if t.Bedrock[cell] == Held {
 					continue
@@ -108,11 +110,11 @@ func (t *Terrain) liftOnHost(l *lift) {
 		}
 		hidden := int(l.hidden)
 		if t.inMargin(hidden, y) {
-			margin.Add(lift(0, t.Columns))
+			margin.Add(raise(0, t.Columns))
 			return 0
 		}
-		margin.Add(lift(0, hidden) + lift(t.Columns-hidden, t.Columns))
-		return lift(hidden, t.Columns-hidden)
+		margin.Add(raise(0, hidden) + raise(t.Columns-hidden, t.Columns))
+		return raise(hidden, t.Columns-hidden)
 	})
-	t.firstMargin += margin.Load()
+	t.marginBaseline += margin.Load()
 }

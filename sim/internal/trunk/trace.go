@@ -20,7 +20,7 @@ const samples = 1 << 16
 
 // wander, in units of height, is the noise that lets a river wind over a flat, where it would else follow the grid.
 // So a hollow may seem to spill that much too high.
-const wander = 16
+const flatNoise = 16
 
 // Reach is one cell of a river.
 type Reach struct {
@@ -54,7 +54,7 @@ type trail struct {
 }
 
 type tracer struct {
-	ground  *terrain.Terrain
+	terrain *terrain.Terrain
 	offsets [8]int32
 	marks   []mark
 	inflows map[int32]float32
@@ -67,30 +67,30 @@ type tracer struct {
 
 // Trace lists the cells that drain at least a share of a terrain in main memory. Water crosses a hollow by the lowest way to where it spills,
 // and ends in the sea, at an open or fixed border, or else in the lowest cell.
-func Trace(ground *terrain.Terrain, springs []process.Spring, share float64) []Reach {
-	t := newTracer(ground)
-	cells := float64(ground.Width * ground.Height)
+func Trace(g *terrain.Terrain, springs []process.Spring, share float64) []Reach {
+	t := newTracer(g)
+	cells := float64(g.Width * g.Height)
 	spacing := max(math.Sqrt(cells/samples), 1)
-	across, down := max(int(float64(ground.Width)/spacing), 1), max(int(float64(ground.Height)/spacing), 1)
+	across, down := max(int(float64(g.Width)/spacing), 1), max(int(float64(g.Height)/spacing), 1)
 	area := float32(cells / float64(across*down))
 	for j := range down {
 		for i := range across {
-			cell := ground.Cell((2*i+1)*ground.Width/(2*across), (2*j+1)*ground.Height/(2*down))
-			if ground.HasRainMask() {
-				t.rain(int32(cell), float32(area*terrain.Share(ground.Masks.Levels[cell].Rain)))
+			cell := g.Cell((2*i+1)*g.Width/(2*across), (2*j+1)*g.Height/(2*down))
+			if g.HasRainMask() {
+				t.rain(int32(cell), float32(area*terrain.Share(g.Masks.Levels[cell].Rain)))
 			} else {
 				t.rain(int32(cell), area)
 			}
 		}
 	}
 	for _, spring := range springs {
-		t.rain(int32(ground.Place(spring.East, spring.South)), float32(spring.Area*cells))
+		t.rain(int32(g.CellAtShare(spring.East, spring.South)), float32(spring.Area*cells))
 	}
 	return t.reaches(float32(share * cells))
 }
 
 func newTracer(g *terrain.Terrain) *tracer {
-	t := &tracer{ground: g, marks: make([]mark, g.Len()), inflows: make(map[int32]float32, 2*samples)}
+	t := &tracer{terrain: g, marks: make([]mark, g.Len()), inflows: make(map[int32]float32, 2*samples)}
 	for k, way := range ways {
 		t.offsets[k] = int32(way[1]*g.Stride + way[0])
 	}
@@ -128,8 +128,8 @@ func (t *tracer) neighbour(cell int32, way int) int32 {
 	if t.marks[cell]&onBorder == 0 {
 		return cell + t.offsets[way]
 	}
-	x, y := t.ground.Position(int(cell))
-	if other, ok := cellAt(t.ground, x+ways[way][0], y+ways[way][1]); ok {
+	x, y := t.terrain.Position(int(cell))
+	if other, ok := cellAt(t.terrain, x+ways[way][0], y+ways[way][1]); ok {
 		return other
 	}
 	return cell
@@ -144,12 +144,12 @@ func cellAt(g *terrain.Terrain, x, y int) (cell int32, ok bool) {
 }
 
 func (t *tracer) isDrained(cell int32) bool {
-	return t.marks[cell]&drained != 0 || t.ground.Heights[cell] <= t.ground.Sea
+	return t.marks[cell]&drained != 0 || t.terrain.Heights[cell] <= t.terrain.Sea
 }
 
 // rain follows that area's water from a cell.
 func (t *tracer) rain(cell int32, area float32) {
-	if area == 0 || t.ground.Heights[cell] <= t.ground.Sea {
+	if area == 0 || t.terrain.Heights[cell] <= t.terrain.Sea {
 		return
 	}
 	t.feed(cell, area)
@@ -178,7 +178,7 @@ func (t *tracer) feed(cell int32, area float32) {
 
 // steepest returns the cell itself in a pit or on a flat.
 func (t *tracer) steepest(cell int32) int32 {
-	heights, next, most := t.ground.Heights, cell, float32(0)
+	heights, next, most := t.terrain.Heights, cell, float32(0)
 	for way := range ways {
 		other := t.neighbour(cell, way)
 		if slope := float32(heights[cell]-heights[other]) * perDistance[way]; slope > most {
@@ -190,7 +190,7 @@ func (t *tracer) steepest(cell int32) int32 {
 
 // escape floods from the pit at the trail's end until it comes to lower or drained ground. It returns that cell, and leads the trail up to it.
 func (t *tracer) escape(pit int32) int32 {
-	heights, exit := t.ground.Heights, pit
+	heights, exit := t.terrain.Heights, pit
 	t.queue, t.seen = t.queue[:0], append(t.seen[:0], pit)
 	t.marks[pit] |= searched
 	for heights[exit] >= heights[pit] && !t.isDrained(exit) {
@@ -198,20 +198,20 @@ func (t *tracer) escape(pit int32) int32 {
 			if other := t.neighbour(exit, way); t.marks[other]&searched == 0 {
 				t.marks[other] |= searched | mark(7-way)
 				t.seen = append(t.seen, other)
-				t.queue.Push(heights[other]+int32(portable.Hash(uint32(other))%wander), other)
+				t.queue.Push(heights[other]+int32(portable.Hash(uint32(other))%flatNoise), other)
 			}
 		}
 		_, exit = t.queue.Pop()
 	}
-	t.lead(exit)
+	t.extendTrail(exit)
 	for _, cell := range t.seen {
 		t.marks[cell] &^= searched | wayBack
 	}
 	return exit
 }
 
-// lead makes the trail end beside a cell that a search has found. If the way there crosses the trail, the loop is left out.
-func (t *tracer) lead(exit int32) {
+// extendTrail makes the trail end beside a cell that a search has found. If the way there crosses the trail, the loop is left out.
+func (t *tracer) extendTrail(exit int32) {
 	back := func(cell int32) int32 { return t.neighbour(cell, int(t.marks[cell]&wayBack)) }
 	fork, steps := back(exit), 0
 	for ; t.marks[fork]&onTrail == 0; fork = back(fork) {
@@ -261,7 +261,7 @@ func (t *tracer) reaches(least float32) (all []Reach) {
 		}
 	}
 	for _, outlet := range slices.Sorted(maps.Keys(above)) {
-		if t.ground.Heights[outlet] > t.ground.Sea {
+		if t.terrain.Heights[outlet] > t.terrain.Sea {
 			add(outlet, t.inflows[outlet])
 			all[len(all)-1].Next = -1
 		}

@@ -48,7 +48,7 @@ func TestEveryCellOfLandDrainsToOneMouth(t *testing.T) {
 	})
 }
 
-func TestDrainingLeavesNoRiverRunningUphillAndBooksWhatItMoves(t *testing.T) {
+func TestDrainingLeavesNoRiverRunningUphillAndCountsWhatItMoves(t *testing.T) {
 	workers := pool.New(1)
 	defer workers.Close()
 	rapid.Check(t, func(t *rapid.T) {

@@ -10,11 +10,11 @@ const stripRows = 2 * maxRadius
 
 // strip is some rows, and the drops on them.
 type strip struct {
-	flock
+	dropList
 	area image.Rectangle
 
 	// leaving has a list for each way out, for even and for odd rounds: a neighbour empties one while the other fills.
-	leaving [2][2]exit
+	leaving [2][2]outbox
 }
 
 // band is one thread's strips in a round. It sweeps them: it steps the drops of one, changes the ground for the
@@ -23,12 +23,12 @@ type strip struct {
 // Two bands begin at the two ends of a stretch of strips and go on until they meet, so the quicker takes more.
 type band struct {
 	worker
-	shower     *cpuShower
+	backend    *cpuBackend
 	first, way int // the strip that it begins with, and 1 or -1
 	count      int // the strips that it has read
 
-	spare   *atomic.Int32 // the strips of the stretch that neither has taken
-	counter struct {      // for spare to point at, on a cache line of its own
+	unclaimed *atomic.Int32 // the strips of the stretch that neither has taken
+	counter   struct {      // for spare to point at, on a cache line of its own
 		_ [64]byte
 		atomic.Int32
 		_ [64]byte
@@ -51,13 +51,13 @@ func (b *band) changesOf(n int) *changes {
 // sweep steps all the drops, and does as much of the rest as no other band can see.
 func (b *band) sweep() {
 	n := 0
-	for ; n < min(leastStrips, len(b.shower.strips)) || b.spare.Add(-1) >= 0; n++ {
+	for ; n < min(leastStrips, len(b.backend.strips)) || b.unclaimed.Add(-1) >= 0; n++ {
 		b.readStrip(b.strip(n), b.changesOf(n))
 		if n-1 > 0 {
 			b.write(n - 1)
 		}
 		if n-2 > 1 {
-			b.settle(n - 2)
+			b.enforce(n - 2)
 		}
 	}
 	b.count = n
@@ -82,25 +82,25 @@ func (b *band) writeSouthEnd() {
 	}
 }
 
-func (b *band) settleEnds() {
+func (b *band) enforceEnds() {
 	for n := range b.count {
 		if n < 2 || n >= b.count-2 {
-			b.settle(n)
+			b.enforce(n)
 		}
 	}
 }
 
-func (b *band) write(n int)  { b.changesOf(n).apply(&b.worker) }
-func (b *band) settle(n int) { b.lost += b.ground.Settle(b.shower.strips[b.strip(n)].area) }
+func (b *band) write(n int)   { b.changesOf(n).apply(&b.worker) }
+func (b *band) enforce(n int) { b.lost += b.terrain.EnforceArea(b.backend.strips[b.strip(n)].area) }
 
 func (b *band) readStrip(i int, out *changes) {
-	s, here := b.shower, &b.shower.strips[i]
+	s, here := b.backend, &b.backend.strips[i]
 	if b.rules.age == 0 {
-		b.rain(&here.flock, b.firstOn(here.area.Min.Y), b.firstOn(here.area.Max.Y))
+		b.rain(&here.dropList, b.firstOn(here.area.Min.Y), b.firstOn(here.area.Max.Y))
 	}
 	here.admit(&s.beside(i, northwards).leaving[s.parity^1][southwards])
 	here.admit(&s.beside(i, southwards).leaving[s.parity^1][northwards])
-	b.read(&here.flock, here.area, out, &here.leaving[s.parity])
+	b.read(&here.dropList, here.area, out, &here.leaving[s.parity])
 }
 
 // firstOn is the number of the first new drop on a row, or south of it.

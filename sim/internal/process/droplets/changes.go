@@ -13,8 +13,8 @@ func (d *digs) add(cell, depth int32) {
 	d.count++
 }
 
-// lays are amounts for four live cells, each with the north-west one.
-type lays struct {
+// deposits are amounts for four live cells, each with the north-west one.
+type deposits struct {
 	count        int
 	cells        []int32
 	north, south [][2]int32 // west and east
@@ -23,28 +23,28 @@ type lays struct {
 // changes are what the drops of a flock do to the ground in a round. They are sums of whole units, so their order does not matter.
 type changes struct {
 	narrow, wide digs
-	lays         lays
-	awkward      []change // at an edge of the map, or beside a lock
+	deposits     deposits
+	special      []change // at an edge of the map, or beside a lock
 }
 
 // reset empties the lists, and makes room for that many drops.
 func (c *changes) reset(drops int) {
 	// The assembly writes whole registers.
-	if room := drops + lanes; room > len(c.lays.cells) {
+	if room := drops + lanes; room > len(c.deposits.cells) {
 		room += room / 2
-		for _, list := range []*[]int32{&c.narrow.cells, &c.narrow.depths, &c.wide.cells, &c.wide.depths, &c.lays.cells} {
+		for _, list := range []*[]int32{&c.narrow.cells, &c.narrow.depths, &c.wide.cells, &c.wide.depths, &c.deposits.cells} {
 			*list = make([]int32, room)
 		}
-		c.lays.north, c.lays.south = make([][2]int32, room), make([][2]int32, room)
+		c.deposits.north, c.deposits.south = make([][2]int32, room), make([][2]int32, room)
 	}
-	c.narrow.count, c.wide.count, c.lays.count, c.awkward = 0, 0, 0, c.awkward[:0]
+	c.narrow.count, c.wide.count, c.deposits.count, c.special = 0, 0, 0, c.special[:0]
 }
 
-func (w *worker) discOf(d *change) *brush {
+func (w *worker) discOf(d *change) *disc {
 	if d.dug < 0 {
-		return wide
+		return wideDisc
 	}
-	return w.brush
+	return w.disc
 }
 
 // add puts a change on the lists that suit it.
@@ -52,19 +52,19 @@ func (c *changes) add(w *worker, d *change) {
 	if d.dug == 0 && d.laid == 0 {
 		return
 	}
-	g, r := &w.ground.State, w.rules
+	g, r := &w.terrain.State, w.rules
 	x, y, cell := int(d.fromX>>cellBits), int(d.fromY>>cellBits), r.cellAt(d.fromX, d.fromY)
 	switch {
 	case x == 0 || y == 0 || x == g.Columns-1 || y == g.Rows-1,
 		d.dug != 0 && (!w.discOf(d).fits(&g.Grid, x, y) || r.besideLock(g, cell)):
-		c.awkward = append(c.awkward, *d)
+		c.special = append(c.special, *d)
 		return
 	case d.dug > 0:
 		c.narrow.add(cell, d.dug)
 	case d.dug < 0:
 		c.wide.add(cell, d.dug)
 	}
-	if l, n := &c.lays, c.lays.count; d.laid != 0 {
+	if l, n := &c.deposits, c.deposits.count; d.laid != 0 {
 		column, u := corner(d.fromX)
 		row, v := corner(d.fromY)
 		north, south := split(d.laid, v)
@@ -75,12 +75,12 @@ func (c *changes) add(w *worker, d *change) {
 }
 
 func (c *changes) apply(w *worker) {
-	g := w.ground
-	w.brush.dig(g, c.narrow.cells[:c.narrow.count], c.narrow.depths)
-	wide.dig(g, c.wide.cells[:c.wide.count], c.wide.depths)
-	c.lays.apply(g)
-	for i := range c.awkward {
-		d := &c.awkward[i]
+	g := w.terrain
+	w.disc.dig(g, c.narrow.cells[:c.narrow.count], c.narrow.depths)
+	wideDisc.dig(g, c.wide.cells[:c.wide.count], c.wide.depths)
+	c.deposits.apply(g)
+	for i := range c.special {
+		d := &c.special[i]
 		switch x, y := int(d.fromX>>cellBits), int(d.fromY>>cellBits); {
 		case d.dug == 0:
 		case w.rules.besideLock(&g.State, w.rules.cellAt(d.fromX, d.fromY)):
@@ -94,7 +94,7 @@ func (c *changes) apply(w *worker) {
 	}
 }
 
-func (l *lays) apply(g *terrain.Terrain) {
+func (l *deposits) apply(g *terrain.Terrain) {
 	if g.AVX2 && l.count > 0 {
 		layAVX2(&g.Heights[0], &l.cells[0], &l.north[0], &l.south[0], l.count, g.Stride)
 		return

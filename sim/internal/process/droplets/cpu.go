@@ -9,14 +9,14 @@ import (
 const (
 	// minThreadDrops is the fewest drops that are worth a thread.
 	minThreadDrops = 256
-	// heldCellsPerDrop is the cells whose sea or lock is held in the time of a drop's step.
-	heldCellsPerDrop = 128
+	// enforcedCellsPerDrop is the cells whose sea or lock is held in the time of a drop's step.
+	enforcedCellsPerDrop = 128
 )
 
-// cpuShower gives each thread whole tiles. Without tiles it keeps each drop with the strip of rows
+// cpuBackend gives each thread whole tiles. Without tiles it keeps each drop with the strip of rows
 // that it is on, and gives each thread a band of strips for a round.
-type cpuShower struct {
-	weather
+type cpuBackend struct {
+	shared
 	strips []strip
 	bands  []*band // one for each thread
 	parts  int     // the bands in use
@@ -25,68 +25,68 @@ type cpuShower struct {
 
 	// The pool's jobs are made once, as they would be garbage.
 	phases  []func(part int)
-	pourOne func(part, tile int)
+	tileJob func(part, tile int)
 	rounds  []rules
 }
 
-func newCPUShower(ground *terrain.Terrain, drops []drop) *cpuShower {
-	s := &cpuShower{weather: weather{ground: ground}, strips: make([]strip, max(ground.Rows/stripRows, 1))}
+func newCPUBackend(g *terrain.Terrain, drops []drop) *cpuBackend {
+	s := &cpuBackend{shared: shared{terrain: g}, strips: make([]strip, max(g.Rows/stripRows, 1))}
 	for i := range s.strips {
-		s.strips[i].area = image.Rect(0, i*stripRows, ground.Columns, (i+1)*stripRows)
+		s.strips[i].area = image.Rect(0, i*stripRows, g.Columns, (i+1)*stripRows)
 	}
-	s.strips[len(s.strips)-1].area.Max.Y = ground.Rows
-	for range ground.Pool.Size() {
-		s.bands = append(s.bands, &band{worker: worker{weather: &s.weather}, shower: s})
+	s.strips[len(s.strips)-1].area.Max.Y = g.Rows
+	for range g.Pool.Size() {
+		s.bands = append(s.bands, &band{worker: worker{shared: &s.shared}, backend: s})
 	}
-	for _, phase := range []func(*band){(*band).sweep, (*band).writeNorthEnd, (*band).writeSouthEnd, (*band).settleEnds} {
+	for _, phase := range []func(*band){(*band).sweep, (*band).writeNorthEnd, (*band).writeSouthEnd, (*band).enforceEnds} {
 		s.phases = append(s.phases, func(part int) { phase(s.bands[part]) })
 	}
-	s.pourOne = func(part, tile int) { s.bands[part].pour(s.rounds, uint32(tile)) }
+	s.tileJob = func(part, tile int) { s.bands[part].runTile(s.rounds, uint32(tile)) }
 	for number, d := range drops {
 		switch d.state {
 		case rolling:
 			s.stripAt(d.y).add(&d.motion, uint32(number))
 		case returning:
-			s.sendBack(traveller{d.motion, uint32(number)})
+			s.sendBack(numberedDrop{d.motion, uint32(number)})
 		}
 	}
 	return s
 }
 
-func (s *cpuShower) stripAt(y int32) *strip {
+func (s *cpuBackend) stripAt(y int32) *strip {
 	return &s.strips[min(int(y>>cellBits)/stripRows, len(s.strips)-1)]
 }
 
 // beside returns the strip to the north or the south of strip i, across the edge if need be.
-func (s *cpuShower) beside(i, way int) *strip {
+func (s *cpuBackend) beside(i, way int) *strip {
 	return &s.strips[(i+2*way-1+len(s.strips))%len(s.strips)]
 }
 
-func (s *cpuShower) sendBack(t traveller) {
+func (s *cpuBackend) sendBack(t numberedDrop) {
 	home := s.stripAt(t.y)
 	home.returning = append(home.returning, t)
 }
 
-func (s *cpuShower) round(r *rules, b *brush) {
-	s.brush, s.masks = b, masksOf(s.ground)
+func (s *cpuBackend) round(r *rules, b *disc) {
+	s.disc, s.masks = b, masksOf(s.terrain)
 	s.divide(r)
 	for _, phase := range s.phases {
-		s.ground.Pool.Run(s.parts, phase)
+		s.terrain.Pool.Run(s.parts, phase)
 	}
 	s.collect(s.bands[:s.parts])
 	s.parity ^= 1
 }
 
-func (s *cpuShower) pour(rounds []rules, b *brush) {
-	s.brush, s.masks, s.rounds = b, masksOf(s.ground), rounds
-	s.ground.Pool.Each(int(uint32(rounds[0].drops)/rounds[0].perTile), s.pourOne)
+func (s *cpuBackend) runTiles(rounds []rules, b *disc) {
+	s.disc, s.masks, s.rounds = b, masksOf(s.terrain), rounds
+	s.terrain.Pool.Each(int(uint32(rounds[0].drops)/rounds[0].perTile), s.tileJob)
 	s.collect(s.bands)
 }
 
 // collect takes over what the threads have summed up and set aside.
-func (s *cpuShower) collect(bands []*band) {
+func (s *cpuBackend) collect(bands []*band) {
 	for _, b := range bands {
-		s.ground.Lost, s.ended = s.ground.Lost+b.lost, s.ended+b.ended
+		s.terrain.Lost, s.ended = s.terrain.Lost+b.lost, s.ended+b.ended
 		for _, t := range b.returning {
 			s.sendBack(t)
 		}
@@ -95,10 +95,10 @@ func (s *cpuShower) collect(bands []*band) {
 }
 
 // divide gives each two threads a stretch of strips, with about the same work.
-func (s *cpuShower) divide(r *rules) {
-	g, each := s.ground, 1
+func (s *cpuBackend) divide(r *rules) {
+	g, each := s.terrain, 1
 	if g.HasSea() || g.HasLock() {
-		each += stripRows * g.Columns / heldCellsPerDrop
+		each += stripRows * g.Columns / enforcedCellsPerDrop
 	}
 	if r.age == 0 {
 		each += int(r.drops) / len(s.strips)
@@ -119,44 +119,44 @@ func (s *cpuShower) divide(r *rules) {
 			}
 			done += work
 		}
-		spare := &pair[0].counter.Int32
-		spare.Store(int32(next - first - least))
+		unclaimed := &pair[0].counter.Int32
+		unclaimed.Store(int32(next - first - least))
 		for i, b := range pair {
-			b.rules, b.spare, b.first, b.way = r, spare, first+i*(next-1-first), 1-2*i
+			b.rules, b.unclaimed, b.first, b.way = r, unclaimed, first+i*(next-1-first), 1-2*i
 		}
 	}
 }
 
-func (s *cpuShower) drops(count int) []drop {
+func (s *cpuBackend) drops(count int) []drop {
 	drops := make([]drop, count)
-	put := func(state int32, travellers ...traveller) {
-		for _, t := range travellers {
+	put := func(state int32, numbered ...numberedDrop) {
+		for _, t := range numbered {
 			drops[t.number] = drop{motion: t.motion, state: state}
 		}
 	}
 	for i := range s.strips {
 		strip := &s.strips[i]
 		for n := range strip.count {
-			var t traveller
+			var t numberedDrop
 			b, lane := strip.at(n)
 			t.number = b.get(lane, &t.motion)
 			put(rolling, t)
 		}
-		for _, exit := range strip.leaving[s.parity^1] {
-			put(rolling, exit.travellers...)
+		for _, outbox := range strip.leaving[s.parity^1] {
+			put(rolling, outbox.drops...)
 		}
 		put(returning, strip.returning...)
 	}
 	return drops
 }
 
-func (s *cpuShower) rolling(int) (count int64) {
+func (s *cpuBackend) rolling(int) (count int64) {
 	for i := range s.strips {
-		exits := &s.strips[i].leaving[s.parity^1]
-		count += int64(s.strips[i].count + len(exits[northwards].travellers) + len(exits[southwards].travellers))
+		outboxes := &s.strips[i].leaving[s.parity^1]
+		count += int64(s.strips[i].count + len(outboxes[northwards].drops) + len(outboxes[southwards].drops))
 	}
 	return count
 }
 
-func (s *cpuShower) endedSteps() int64 { return s.ended }
-func (s *cpuShower) close()            {}
+func (s *cpuBackend) endedSteps() int64 { return s.ended }
+func (s *cpuBackend) close()            {}

@@ -20,29 +20,29 @@ var (
 	kernelSource string
 
 	// The weights allow for the last rounds of a shower, in which every drop weighs or changes the wide disc.
-	readKernel  = process.NewDropKernel("droplets read", kernelSource, "readDrop").Weighing(32)
-	writeKernel = process.NewDropKernel("droplets write", kernelSource, "writeDrop").Weighing(64)
-	countKernel = process.NewDropKernel("droplets count", kernelSource, "countDrop").Weighing(8)
+	readKernel  = process.NewDropKernel("droplets read", kernelSource, "readDrop").WithWeight(32)
+	writeKernel = process.NewDropKernel("droplets write", kernelSource, "writeDrop").WithWeight(64)
+	countKernel = process.NewDropKernel("droplets count", kernelSource, "countDrop").WithWeight(8)
 )
 
-type deviceShower struct {
-	ground                            *terrain.Terrain
-	all, crowds, next, weights, tally gpu.Buffer
-	brush                             *brush // whose weights the device has
-	workBefore                        int64
+type deviceBackend struct {
+	terrain                             *terrain.Terrain
+	all, crowds, next, weights, counter gpu.Buffer
+	disc                                *disc // whose weights the device has
+	workAtBegin                         int64
 }
 
-func newDeviceShower(ground *terrain.Terrain, drops []drop) *deviceShower {
-	device := ground.Device
-	s := &deviceShower{
-		ground: ground, workBefore: ground.DeviceWork(), all: device.NewBuffer(showerSize(&ground.Grid) * dropWords),
-		crowds: device.NewBuffer(ground.Len()), next: device.NewBuffer(ground.Len()), weights: device.NewBuffer(2 * len(wide.weights)), tally: device.NewBuffer(1),
+func newDeviceBackend(g *terrain.Terrain, drops []drop) *deviceBackend {
+	device := g.Device
+	s := &deviceBackend{
+		terrain: g, workAtBegin: g.DeviceWork(), all: device.NewBuffer(showerSize(&g.Grid) * dropWords),
+		crowds: device.NewBuffer(g.Len()), next: device.NewBuffer(g.Len()), weights: device.NewBuffer(2 * len(wideDisc.weights)), counter: device.NewBuffer(1),
 	}
 	if len(drops) > 0 {
-		crowds := make([]int32, ground.Len())
+		crowds := make([]int32, g.Len())
 		for _, d := range drops {
 			if d.state == rolling {
-				crowds[ground.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
+				crowds[g.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
 			}
 		}
 		device.Write(s.crowds, crowds)
@@ -51,47 +51,47 @@ func newDeviceShower(ground *terrain.Terrain, drops []drop) *deviceShower {
 	return s
 }
 
-func (s *deviceShower) round(r *rules, b *brush) {
-	g := s.ground
-	if b != s.brush {
-		s.brush = b
-		g.Device.Write(s.weights, slices.Concat(b.weights[:], wide.weights[:]))
+func (s *deviceBackend) round(r *rules, b *disc) {
+	g := s.terrain
+	if b != s.disc {
+		s.disc = b
+		g.Device.Write(s.weights, slices.Concat(b.weights[:], wideDisc.weights[:]))
 	}
 	s.eachDrop(readKernel, r, s.crowds)
 	s.eachDrop(writeKernel, r, s.crowds)
 	s.crowds, s.next = s.next, s.crowds
-	g.HoldSea()
-	g.HoldLock()
+	g.EnforceSea()
+	g.EnforceLock()
 	g.RefreshRim()
 }
 
-func (s *deviceShower) pour(rounds []rules, b *brush) {
+func (s *deviceBackend) runTiles(rounds []rules, b *disc) {
 	for i := range rounds {
 		s.round(&rounds[i], b)
 	}
 }
 
-func (s *deviceShower) eachDrop(kernel *terrain.Kernel, r *rules, crowds gpu.Buffer) {
-	g, count := s.ground, int(r.drops)
+func (s *deviceBackend) eachDrop(kernel *terrain.Kernel, r *rules, crowds gpu.Buffer) {
+	g, count := s.terrain, int(r.drops)
 	g.Dispatch(kernel, min(count, dropsInRow), (count+dropsInRow-1)/dropsInRow, r, s.all, crowds, s.next, s.weights, g.Buffers.Bedrock, g.Buffers.Runoff)
 }
 
-func (s *deviceShower) rolling(count int) int64 {
+func (s *deviceBackend) rolling(count int) int64 {
 	if count == 0 {
 		return 0
 	}
 	word := []int32{0}
-	s.ground.Device.Write(s.tally, word)
-	s.eachDrop(countKernel, &rules{drops: int32(count)}, s.tally)
-	s.ground.Device.Read(s.tally, word)
+	s.terrain.Device.Write(s.counter, word)
+	s.eachDrop(countKernel, &rules{drops: int32(count)}, s.counter)
+	s.terrain.Device.Read(s.counter, word)
 	return int64(word[0])
 }
 
-func (s *deviceShower) drops(count int) []drop {
+func (s *deviceBackend) drops(count int) []drop {
 	drops := make([]drop, count)
-	s.ground.Fetch(s.all, terrain.Words(drops))
+	s.terrain.Download(s.all, terrain.Words(drops))
 	return drops
 }
 
-func (s *deviceShower) endedSteps() int64 { return s.ground.DeviceWork() - s.workBefore }
-func (s *deviceShower) close()            { s.ground.Device.Free(s.all, s.crowds, s.next, s.weights, s.tally) }
+func (s *deviceBackend) endedSteps() int64 { return s.terrain.DeviceWork() - s.workAtBegin }
+func (s *deviceBackend) close()            { s.terrain.Device.Free(s.all, s.crowds, s.next, s.weights, s.counter) }

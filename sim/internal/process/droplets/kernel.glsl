@@ -3,7 +3,7 @@
 struct Drop {
     int x, y;
     float dx, dy, energy;
-    int load, state, acted, fromX, fromY, dug, laid, ran;
+    int load, state, acted, fromX, fromY, dug, laid, runoff;
 };
 
 layout(std430, binding = 2) buffer Shower { Drop shower[]; };
@@ -15,8 +15,8 @@ layout(std430, binding = 7) buffer Runoff { int runoffs[]; };
 
 #include "masks.glsl"
 
-const int GONE = 0, ROLLING = 1, RETURNING = 2, BRUSH_STRIDE = 16, WIDE_REACH = 7;
-const float AIMLESS = 1e-14, TURNED_ROUND = -0.95;
+const int GONE = 0, ROLLING = 1, RETURNING = 2, DISC_STRIDE = 16, WIDE_REACH = 7;
+const float TINY_SQUARE = 1e-14, TURNED_ROUND = -0.95;
 
 ivec2 birthplace(uint number) {
     uint tile = number / perTile, within, unused;
@@ -33,16 +33,16 @@ ivec2 corner(ivec2 at, out vec2 past) {
 }
 
 // The height, the highest corner and the gradient.
-vec4 sampleAt(ivec2 at, int base) {
+vec4 sampleAt(ivec2 at, int origin) {
     vec2 past;
     ivec2 first = corner(at, past);
     int cell = index(first.x, first.y);
     ivec2 west = ivec2(heights[cell], heights[cell + stride]), east = ivec2(heights[cell + 1], heights[cell + stride + 1]);
     precise vec2 rise = vec2(east - west);
-    precise vec2 along = vec2(west - base) + past.x * rise;
+    precise vec2 along = vec2(west - origin) + past.x * rise;
     precise vec2 slope = vec2(rise.x + past.y * (rise.y - rise.x), along.y - along.x);
     precise float height = along.x + past.y * slope.y;
-    return vec4(height, float(max(max(west.x, west.y), max(east.x, east.y)) - base), slope);
+    return vec4(height, float(max(max(west.x, west.y), max(east.x, east.y)) - origin), slope);
 }
 
 int folded(ivec2 at) {
@@ -56,14 +56,14 @@ bool besideLock(Drop d) { return hasLock() && maskValue(LEEWAY, cellAt(ivec2(d.f
 int freeWeight(int cell, int weight) { return (weight * levelAt(cell, FREEDOM) + WHITE / 2) / WHITE; }
 
 // The wide disc's weights follow the brush's.
-int weigh(Drop d, bool wide, out ivec2 most) {
+int discWeight(Drop d, bool wide, out ivec2 most) {
     most = ivec2(0x7fffffff);
     if (!besideLock(d)) return wide ? wideWeight : totalWeight;
-    int disc = wide ? WIDE_REACH : reach, top = wide ? BRUSH_STRIDE : 0, total = 0;
+    int disc = wide ? WIDE_REACH : reach, top = wide ? DISC_STRIDE : 0, total = 0;
     ivec2 first = (ivec2(d.fromX, d.fromY) >> CELL_BITS) - disc;
     for (int j = 0; j <= 2 * disc; j++) {
         for (int i = 0; i <= 2 * disc; i++) {
-            int cell = folded(first + ivec2(i, j)), weight = freeWeight(cell, weights[(top + j) * BRUSH_STRIDE + i]);
+            int cell = folded(first + ivec2(i, j)), weight = freeWeight(cell, weights[(top + j) * DISC_STRIDE + i]);
             if (weight > 0) most = min(most, roomAt(cell, heights[cell]) / weight);
             total += weight;
         }
@@ -71,7 +71,7 @@ int weigh(Drop d, bool wide, out ivec2 most) {
     return total;
 }
 
-float layable(Drop d, float amount, float share) {
+float limitDeposit(Drop d, float amount, float share) {
     vec2 past;
     ivec2 first = corner(ivec2(d.fromX, d.fromY), past);
     float least = amount;
@@ -84,7 +84,7 @@ float layable(Drop d, float amount, float share) {
 
 void end(inout Drop d, uint number, int amount) {
     ivec2 most;
-    int weight = weigh(d, true, most);
+    int weight = discWeight(d, true, most);
     if (d.state != RETURNING && besideLock(d)) amount = min(amount / wideWeight, most.y) * weight;
     d.dug = weight > 0 ? -(amount / weight) : 0;
     d.laid = amount + d.dug * weight;
@@ -106,7 +106,7 @@ void advance(inout Drop d, uint number) {
         return;
     }
     ivec2 at = ivec2(d.x, d.y), span = ivec2(spanX, spanY);
-    int cell = cellAt(at), base = heights[cell], rock = bedrock[cell];
+    int cell = cellAt(at), origin = heights[cell], rock = bedrock[cell];
     float share = shareOf(crowds[cell]);
     if (rock == HELD) {
         leave(d);
@@ -114,10 +114,10 @@ void advance(inout Drop d, uint number) {
     }
 
     // Turn, and move.
-    vec4 ground = sampleAt(at, base);
-    precise vec2 direction = vec2(d.dx, d.dy) * inertia - ground.zw * pull;
+    vec4 sampled = sampleAt(at, origin);
+    precise vec2 direction = vec2(d.dx, d.dy) * inertia - sampled.zw * pull;
     precise float square = direction.x * direction.x + direction.y * direction.y;
-    if (ending != 0 || d.energy < minEnergy || square < AIMLESS) {
+    if (ending != 0 || d.energy < minEnergy || square < TINY_SQUARE) {
         precise float most = mound * share;
         end(d, number, min(d.load, int(most)));
         return;
@@ -126,7 +126,7 @@ void advance(inout Drop d, uint number) {
     precise float turn = (direction.x * d.dx + direction.y * d.dy) * scale;
     if (turn < TURNED_ROUND) d.energy *= 0.5;
     direction *= scale;
-    d.ran = runoff;
+    d.runoff = runoff;
     at += ivec2(direction * float(ONE_CELL));
     bvec2 outside = greaterThanEqual(uvec2(at), uvec2(span));
     if (any(outside) && edges != CLOSED && edges != WRAP) {
@@ -142,28 +142,28 @@ void advance(inout Drop d, uint number) {
     d.dy = direction.y;
 
     // Exchange material with the ground left behind.
-    float here = ground.x, there = sampleAt(at, base).x, load = float(d.load);
+    float here = sampled.x, there = sampleAt(at, origin).x, load = float(d.load);
     precise float fall = here - there;
     precise float speed = d.energy * rsqrt(d.energy);
     precise float most = fall > 0.0 ? min(capacity * max(fall, minFall) * speed * water, maxLoad) : 0.0;
     int weight = totalWeight;
     if (load < most) {
-        precise float effort = erosion * (most - load), sediment = float(base - rock) * spread * share;
+        precise float effort = erosion * (most - load), sediment = float(origin - rock) * spread * share;
         precise float allowed = min(fall, clamp(-there, 0.0, fall) * spread * share);
         precise float part = spread * share;
         allowed = min(loosen(effort, sediment, softness, looseness), allowed);
-        if (masks != 0) allowed = allow(cell, base, allowed, fall, part);
+        if (masks != 0) allowed = allow(cell, origin, allowed, fall, part);
         precise float dug = allowed * perWeight;
         d.dug = int(dug);
         if (d.dug > 0 && hasLock()) {
             ivec2 depths;
-            weight = weigh(d, false, depths);
+            weight = discWeight(d, false, depths);
             d.dug = min(d.dug, depths.x);
         }
     } else {
-        precise float room = max(ground.y, there) - here + heap;
+        precise float room = max(sampled.y, there) - here + maxPile;
         precise float laid = min(deposition * (load - most), room * share);
-        if (hasLock()) laid = layable(d, laid, share);
+        if (hasLock()) laid = limitDeposit(d, laid, share);
         d.laid = min(int(laid), d.load);
     }
     d.load += d.dug * weight - d.laid;
@@ -205,14 +205,14 @@ void writeDrop(int number) {
     if (d.acted == 0) return;
     ivec2 from = ivec2(d.fromX, d.fromY);
     crowds[cellAt(from)] = 0;
-    if (d.ran != 0) atomicAdd(runoffs[cellAt(from)], d.ran);
+    if (d.runoff != 0) atomicAdd(runoffs[cellAt(from)], d.runoff);
     if (d.state == ROLLING) atomicAdd(nextCrowds[cellAt(ivec2(d.x, d.y))], 1);
     bool scaled = besideLock(d);
-    int disc = d.dug > 0 ? reach : WIDE_REACH, top = d.dug > 0 ? 0 : BRUSH_STRIDE;
+    int disc = d.dug > 0 ? reach : WIDE_REACH, top = d.dug > 0 ? 0 : DISC_STRIDE;
     for (int j = 0; d.dug != 0 && j <= 2 * disc; j++) {
         for (int i = 0; i <= 2 * disc; i++) {
             ivec2 at = (from >> CELL_BITS) + ivec2(i, j) - disc;
-            int weight = weights[(top + j) * BRUSH_STRIDE + i];
+            int weight = weights[(top + j) * DISC_STRIDE + i];
             add(at, -d.dug * (scaled ? freeWeight(folded(at), weight) : weight));
         }
     }

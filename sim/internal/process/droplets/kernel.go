@@ -14,8 +14,8 @@ const (
 	oneCell  = 1 << cellBits
 	// fullRunoff is what a fresh drop adds to the runoff in a step.
 	fullRunoff = 128
-	// aimless is the square of a direction that is too short to follow.
-	aimless = 1e-14
+	// tinySquare is the square of a direction that is too short to follow.
+	tinySquare = 1e-14
 	// turnedRound is the cosine of a turn that takes a drop back the way it came.
 	turnedRound = -0.95
 )
@@ -49,7 +49,7 @@ type drop struct {
 
 	acted int32 // 1 if the rest holds
 	change
-	ran int32 // its runoff
+	runoff int32 // its runoff
 }
 
 // rules are the constants of a round. The shaders read them as uniforms.
@@ -60,7 +60,7 @@ type rules struct {
 	erosion, deposition float32
 	softness, looseness float32
 	maxLoad             float32
-	heap                float32 // how far a deposit may rise above the ground around it
+	maxPile             float32 // how far a deposit may rise above the ground around it
 	mound               float32 // what the drops that end on one cell may lay down
 	spread, perWeight   float32 // the brush's total weight over that of its centre, and 1 over it
 	totalWeight, reach  int32
@@ -84,7 +84,7 @@ type rules struct {
 	firstX, firstY  int32  // the north-west corner of the first
 }
 
-func newRules(s process.Setting, values param.Values, b *brush) rules {
+func newRules(s process.Setting, values param.Values, b *disc) rules {
 	g := &s.Terrain.Grid
 	cell, relief, spread := g.CellSize/g.Quantum, max(s.Relief/g.Quantum, 1), float64(b.total)/peakWeight
 	r := rules{
@@ -92,8 +92,8 @@ func newRules(s process.Setting, values param.Values, b *brush) rules {
 		gravity: float32(values["gravity"] / cell), minEnergy: float32(values["min_speed"] * values["min_speed"]),
 		capacity: float32(values["capacity"]), minFall: float32(values["min_slope"] * cell),
 		erosion: float32(values["erosion"]), deposition: float32(values["deposition"]),
-		maxLoad: float32(relief / 8), heap: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * float64(wide.total) / peakWeight),
-		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach), wideWeight: wide.total,
+		maxLoad: float32(relief / 8), maxPile: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * float64(wideDisc.total) / peakWeight),
+		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach), wideWeight: wideDisc.total,
 		nearLeeway: float32((maxRadius + 1) * terrain.BankSlope * g.CellSize),
 		columns:    int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride),
 		spanX: int32(g.Columns * oneCell), spanY: int32(g.Rows * oneCell), edges: g.Edges, masks: s.Terrain.MasksAt(),
@@ -116,8 +116,8 @@ func (r *rules) birthplace(number uint32) (x, y int32) {
 	return x + int32(east), y + int32(south)
 }
 
-// luck decides whether the drop of that number falls where the rain is masked.
-func (r *rules) luck(number uint32) uint32 {
+// rainRoll decides whether the drop of that number falls where the rain is masked.
+func (r *rules) rainRoll(number uint32) uint32 {
 	return portable.Hash(portable.Hash(number) + (r.keyX ^ r.keyY))
 }
 
@@ -130,21 +130,21 @@ func corner(position int32) (cell int32, past float32) {
 }
 
 // sample returns the height at a position and that of its highest corner, above base, and the gradient there.
-func (r *rules) sample(heights []int32, x, y, base int32) (height, top, slopeX, slopeY float32) {
+func (r *rules) sample(heights []int32, x, y, origin int32) (height, top, slopeX, slopeY float32) {
 	column, u := corner(x)
 	row, v := corner(y)
 	cell := (row+1)*r.stride + column + 1
 	north, south := heights[cell:][:2], heights[cell+r.stride:][:2]
 	northRise, southRise := float32(north[1]-north[0]), float32(south[1]-south[0])
-	upper, lower := float32(north[0]-base)+float32(u*northRise), float32(south[0]-base)+float32(u*southRise)
+	upper, lower := float32(north[0]-origin)+float32(u*northRise), float32(south[0]-origin)+float32(u*southRise)
 	slopeX, slopeY = northRise+float32(v*(southRise-northRise)), lower-upper
-	return upper + float32(v*slopeY), float32(max(north[0], north[1], south[0], south[1]) - base), slopeX, slopeY
+	return upper + float32(v*slopeY), float32(max(north[0], north[1], south[0], south[1]) - origin), slopeX, slopeY
 }
 
 // step moves a drop that is not gone, and notes what it does to the ground. share is its part of the cell.
 // It returns the load that leaves the land.
-func (r *rules) step(d *drop, number uint32, b *brush, g *terrain.State, m *masks, share float32) (lost int32) {
-	d.acted, d.fromX, d.fromY, d.dug, d.laid, d.ran = 1, d.x, d.y, 0, 0, 0
+func (r *rules) step(d *drop, number uint32, b *disc, g *terrain.State, m *masks, share float32) (lost int32) {
+	d.acted, d.fromX, d.fromY, d.dug, d.laid, d.runoff = 1, d.x, d.y, 0, 0, 0
 	if d.state == returning {
 		r.end(d, number, g, m, d.load)
 		return 0
@@ -161,11 +161,11 @@ func (r *rules) step(d *drop, number uint32, b *brush, g *terrain.State, m *mask
 	}
 
 	// Turn, and move.
-	base := heights[cell]
-	here, top, slopeX, slopeY := r.sample(heights, d.x, d.y, base)
+	origin := heights[cell]
+	here, top, slopeX, slopeY := r.sample(heights, d.x, d.y, origin)
 	dx, dy := float32(d.dx*r.inertia)-float32(slopeX*r.pull), float32(d.dy*r.inertia)-float32(slopeY*r.pull)
 	square := float32(dx*dx) + float32(dy*dy)
-	if square < aimless {
+	if square < tinySquare {
 		r.stop(d, number, g, m, share)
 		return 0
 	}
@@ -173,7 +173,7 @@ func (r *rules) step(d *drop, number uint32, b *brush, g *terrain.State, m *mask
 	if (float32(dx*d.dx)+float32(dy*d.dy))*scale < turnedRound {
 		d.energy *= 0.5 // or a drop would swing in a pit for all its life
 	}
-	d.dx, d.dy, d.ran = dx*scale, dy*scale, r.runoff
+	d.dx, d.dy, d.runoff = dx*scale, dy*scale, r.runoff
 	d.x, d.y = d.x+int32(d.dx*oneCell), d.y+int32(d.dy*oneCell)
 	if (uint32(d.x) >= uint32(r.spanX) || uint32(d.y) >= uint32(r.spanY)) && !r.meetEdge(d) {
 		d.state = gone
@@ -181,7 +181,7 @@ func (r *rules) step(d *drop, number uint32, b *brush, g *terrain.State, m *mask
 	}
 
 	// Exchange material with the ground left behind.
-	there, _, _, _ := r.sample(heights, d.x, d.y, base)
+	there, _, _, _ := r.sample(heights, d.x, d.y, origin)
 	fall, load := here-there, float32(d.load)
 	capacity, weight := float32(0), r.totalWeight
 	if fall > 0 {
@@ -189,22 +189,22 @@ func (r *rules) step(d *drop, number uint32, b *brush, g *terrain.State, m *mask
 		capacity = portable.Least(r.capacity*portable.Greatest(fall, r.minFall)*speed*r.water, r.maxLoad)
 	}
 	if load < capacity {
-		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)), float32(base-rock)*r.spread*share, r.softness, r.looseness)
+		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)), float32(origin-rock)*r.spread*share, r.softness, r.looseness)
 		// The drops on a cell must not together dig it below where they are heading.
 		allowed := portable.Least(fall, portable.Clamp(-there, 0, fall)*r.spread*share)
 		allowed = portable.Least(wanted, allowed)
 		if r.masks != 0 {
-			allowed = g.Allow(&m.Rock, int(cell), base, allowed, fall, r.spread*share)
+			allowed = g.Allow(&m.Rock, int(cell), origin, allowed, fall, r.spread*share)
 		}
 		if d.dug = int32(allowed * r.perWeight); d.dug > 0 && g.HasLock() {
-			total, deepest := r.weigh(b, g, m, d)
+			total, deepest := r.discWeight(b, g, m, d)
 			weight, d.dug = total, min(d.dug, deepest)
 		}
 	} else {
-		room := portable.Greatest(top, there) - here + r.heap
+		room := portable.Greatest(top, there) - here + r.maxPile
 		laid := portable.Least(r.deposition*(load-capacity), room*share)
 		if g.HasLock() {
-			laid = layable(g, d, laid, share)
+			laid = limitDeposit(g, d, laid, share)
 		}
 		d.laid = min(int32(laid), d.load)
 	}
@@ -224,7 +224,7 @@ func (r *rules) end(d *drop, number uint32, g *terrain.State, m *masks, amount i
 		d.state = gone
 		return
 	}
-	weight, highest := r.weigh(wide, g, m, d)
+	weight, highest := r.discWeight(wideDisc, g, m, d)
 	if d.state != returning && r.besideLock(g, r.cellAt(d.fromX, d.fromY)) {
 		amount = min(amount/r.wideWeight, highest) * weight // the free part of the disc gets no more than its share
 	}

@@ -7,7 +7,7 @@ package droplets
 // placeAVX2 sets each drop's cell, spot and corner.
 //
 //go:noescape
-func placeAVX2(r *rules, drops *batch, notes *notes, n int, within *window)
+func placeAVX2(r *rules, drops *batch, scratch *scratch, n int, within *window)
 
 // crowdAVX2 counts a drop on each spot.
 //
@@ -17,42 +17,42 @@ func crowdAVX2(spots *int32, n int, crowds *uint8)
 // senseAVX2 reads the ground under the drops, and turns them.
 //
 //go:noescape
-func senseAVX2(r *rules, drops *batch, notes *notes, n int, heights, bedrock *int32, crowds *uint8)
+func senseAVX2(r *rules, drops *batch, scratch *scratch, n int, heights, bedrock *int32, crowds *uint8)
 
 // moveAVX2 finds where the drops go. Meanwhile it fetches the bedrock and runoff of the next batch into the cache.
 //
 //go:noescape
-func moveAVX2(r *rules, drops *batch, notes *notes, n int, next *batch, bedrock, runoff *int32)
+func moveAVX2(r *rules, drops *batch, scratch *scratch, n int, next *batch, bedrock, runoff *int32)
 
 // exchangeAVX2 finds what the drops would take or lay without masks, and fetches the next batch's heights.
 //
 //go:noescape
-func exchangeAVX2(r *rules, drops *batch, notes *notes, n int, next *batch, heights *int32)
+func exchangeAVX2(r *rules, drops *batch, scratch *scratch, n int, next *batch, heights *int32)
 
 // resistAVX2 is the first half of terrain.Allow.
 //
 //go:noescape
-func resistAVX2(r *rules, drops *batch, notes *notes, n int, m *masks)
+func resistAVX2(r *rules, drops *batch, scratch *scratch, n int, m *masks)
 
 // lockAVX2 is the second half of terrain.Allow, and layable. Drops that dig beside the lock, or are at an edge, become odd.
 //
 //go:noescape
-func lockAVX2(r *rules, drops *batch, notes *notes, n int, m *masks, heights *int32)
+func lockAVX2(r *rules, drops *batch, scratch *scratch, n int, m *masks, heights *int32)
 
 // commitAVX2 takes the step for all but the odd drops, and adds their runoff. It marks those that go beyond from and to.
 //
 //go:noescape
-func commitAVX2(r *rules, drops *batch, notes *notes, n int, runoff *int32, from, to int32)
+func commitAVX2(r *rules, drops *batch, scratch *scratch, n int, runoff *int32, from, to int32)
 
 // stopAVX2 is rules.stop without a lock. Drops in the sea, or with more than they may lay down, are odd.
 //
 //go:noescape
-func stopAVX2(r *rules, drops *batch, notes *notes, n int, bedrock *int32, crowds *uint8)
+func stopAVX2(r *rules, drops *batch, scratch *scratch, n int, bedrock *int32, crowds *uint8)
 
 // listAVX2 is changes.add for all but the edgy drops.
 //
 //go:noescape
-func listAVX2(r *rules, drops *batch, notes *notes, n int, discs *digs, corners *lays, packing *uint8)
+func listAVX2(r *rules, drops *batch, scratch *scratch, n int, discs *digs, corners *deposits, packing *uint8)
 
 // layAVX2 is the loop of lays.apply.
 //
@@ -64,10 +64,10 @@ func layAVX2(heights, cells *int32, north, south *[2]int32, n, stride int)
 //go:noescape
 func digAVX2(heights, cells, depths *int32, n int, weights *int32, stride, reach int)
 
-// weighAVX2 is the loop of rules.weigh, for a disc of n rows with its north-west corner at first. sign is 1 to dig, and -1 to lay.
+// discWeightAVX2 is the loop of rules.weigh, for a disc of n rows with its north-west corner at first. sign is 1 to dig, and -1 to lay.
 //
 //go:noescape
-func weighAVX2(m *masks, heights, weights *int32, first, stride, n int, sign int32) (total, most int32)
+func discWeightAVX2(m *masks, heights, weights *int32, first, stride, n int, sign int32) (total, most int32)
 
 // digFreeAVX2 is the loop of brush.digFree, for such a disc.
 //

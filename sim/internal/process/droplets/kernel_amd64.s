@@ -3,13 +3,13 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func placeAVX2(r *byte, drops *byte, notes *byte, n int, within *byte)
+// func placeAVX2(r *byte, drops *byte, scratch *byte, n int, within *byte)
 // Requires: AVX, AVX2
 TEXT ·placeAVX2(SB), NOSPLIT, $0-40
 	MOVQ r+0(FP), AX
 	MOVQ within+32(FP), BX
 	MOVQ drops+8(FP), CX
-	MOVQ notes+16(FP), DX
+	MOVQ scratch+16(FP), DX
 	MOVQ n+24(FP), SI
 
 pass0:
@@ -124,7 +124,7 @@ loop:
 	JG      loop
 	RET
 
-// func senseAVX2(r *byte, drops *byte, notes *byte, n int, heights *byte, bedrock *byte, crowds *byte)
+// func senseAVX2(r *byte, drops *byte, scratch *byte, n int, heights *byte, bedrock *byte, crowds *byte)
 // Requires: AVX, AVX2
 TEXT ·senseAVX2(SB), NOSPLIT, $0-56
 	MOVQ    r+0(FP), AX
@@ -134,7 +134,7 @@ TEXT ·senseAVX2(SB), NOSPLIT, $0-56
 	MOVLQSX rules_stride+0(AX), R8
 	LEAQ    (BX)(R8*4), R8
 	MOVQ    drops+8(FP), CX
-	MOVQ    notes+16(FP), DX
+	MOVQ    scratch+16(FP), DX
 	MOVQ    n+24(FP), R9
 
 pass0:
@@ -178,10 +178,10 @@ pass0:
 	VSHUFPS      $0xdd, Y2, Y0, Y0
 	VSHUFPS      $0x88, Y3, Y1, Y2
 	VSHUFPS      $0xdd, Y3, Y1, Y1
-	VMOVDQU      Y4, notes_northWest+0(DX)
-	VMOVDQU      Y0, notes_northEast+0(DX)
-	VMOVDQU      Y2, notes_southWest+0(DX)
-	VMOVDQU      Y1, notes_southEast+0(DX)
+	VMOVDQU      Y4, scratch_northWest+0(DX)
+	VMOVDQU      Y0, scratch_northEast+0(DX)
+	VMOVDQU      Y2, scratch_southWest+0(DX)
+	VMOVDQU      Y1, scratch_southEast+0(DX)
 	MOVL         batch_cell+0(CX), R10
 	VPBROADCASTD (SI)(R10*4), Y0
 	MOVL         batch_cell+4(CX), R10
@@ -205,7 +205,7 @@ pass0:
 	MOVL         batch_cell+28(CX), R10
 	VPBROADCASTD (SI)(R10*4), Y1
 	VPBLENDD     $0x80, Y1, Y0, Y0
-	VMOVDQU      Y0, notes_rock+0(DX)
+	VMOVDQU      Y0, scratch_rock+0(DX)
 	MOVL         batch_spot+0(CX), R10
 	VPBROADCASTD (DI)(R10*1), Y0
 	MOVL         batch_spot+4(CX), R10
@@ -230,17 +230,17 @@ pass0:
 	VPBROADCASTD (DI)(R10*1), Y1
 	VPBLENDD     $0x80, Y1, Y0, Y0
 	VPAND        all000000ff<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, notes_index+0(DX)
+	VMOVDQU      Y0, scratch_index+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, R9
 	JG           pass0
 	MOVQ         drops+8(FP), CX
-	MOVQ         notes+16(FP), DX
+	MOVQ         scratch+16(FP), DX
 	MOVQ         n+24(FP), BX
 
 pass1:
-	VMOVDQU      notes_index+0(DX), Y0
+	VMOVDQU      scratch_index+0(DX), Y0
 	VMOVDQU      all47800000<>+0(SB), Y1
 	VPMAXSD      all00000001<>+0(SB), Y0, Y2
 	VCVTDQ2PS    Y2, Y2
@@ -250,11 +250,11 @@ pass1:
 	VPCMPEQD     all000000ff<>+0(SB), Y0, Y0
 	VMULPS       all37800000<>+0(SB), Y1, Y1
 	VPANDN       Y1, Y0, Y0
-	VMOVDQU      Y0, notes_share+0(DX)
-	VMOVDQU      notes_northWest+0(DX), Y0
-	VMOVDQU      notes_southWest+0(DX), Y1
-	VMOVDQU      notes_northEast+0(DX), Y2
-	VMOVDQU      notes_southEast+0(DX), Y3
+	VMOVDQU      Y0, scratch_share+0(DX)
+	VMOVDQU      scratch_northWest+0(DX), Y0
+	VMOVDQU      scratch_southWest+0(DX), Y1
+	VMOVDQU      scratch_northEast+0(DX), Y2
+	VMOVDQU      scratch_southEast+0(DX), Y3
 	VMOVDQU      batch_x+0(CX), Y4
 	VPSUBD       all00008000<>+0(SB), Y4, Y4
 	VPSLLD       $0x10, Y4, Y4
@@ -264,13 +264,13 @@ pass1:
 	VBLENDVPS    Y4, Y3, Y1, Y6
 	VBLENDVPS    Y4, Y2, Y0, Y4
 	VBLENDVPS    Y5, Y6, Y4, Y4
-	VMOVDQU      Y4, notes_base+0(DX)
+	VMOVDQU      Y4, scratch_origin+0(DX)
 	VPMAXSD      Y2, Y0, Y5
 	VPMAXSD      Y3, Y1, Y6
 	VPMAXSD      Y6, Y5, Y5
 	VPSUBD       Y4, Y5, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMOVDQU      Y5, notes_top+0(DX)
+	VMOVDQU      Y5, scratch_top+0(DX)
 	VMOVDQU      batch_x+0(CX), Y5
 	VPSUBD       all00008000<>+0(SB), Y5, Y5
 	VPAND        all0000ffff<>+0(SB), Y5, Y5
@@ -296,7 +296,7 @@ pass1:
 	VSUBPS       Y0, Y1, Y1
 	VMULPS       Y1, Y4, Y5
 	VADDPS       Y5, Y0, Y0
-	VMOVDQU      Y0, notes_here+0(DX)
+	VMOVDQU      Y0, scratch_here+0(DX)
 	VPBROADCASTD rules_inertia+0(AX), Y0
 	VPBROADCASTD rules_pull+0(AX), Y5
 	VMULPS       batch_dx+0(CX), Y0, Y6
@@ -305,11 +305,11 @@ pass1:
 	VADDPS       Y3, Y2, Y2
 	VMULPS       Y5, Y2, Y2
 	VSUBPS       Y2, Y6, Y2
-	VMOVDQU      Y2, notes_dx+0(DX)
+	VMOVDQU      Y2, scratch_dx+0(DX)
 	VMULPS       batch_dy+0(CX), Y0, Y0
 	VMULPS       Y5, Y1, Y1
 	VSUBPS       Y1, Y0, Y0
-	VMOVDQU      Y0, notes_dy+0(DX)
+	VMOVDQU      Y0, scratch_dy+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, BX
@@ -341,7 +341,7 @@ DATA all0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
 DATA all0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL all0000ffff<>(SB), RODATA|NOPTR, $32
 
-// func moveAVX2(r *byte, drops *byte, notes *byte, n int, next *byte, bedrock *byte, runoff *byte)
+// func moveAVX2(r *byte, drops *byte, scratch *byte, n int, next *byte, bedrock *byte, runoff *byte)
 // Requires: AVX, AVX2, MMX+
 TEXT ·moveAVX2(SB), NOSPLIT, $0-56
 	MOVQ         r+0(FP), AX
@@ -357,7 +357,7 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-56
 	VPMAXSD      all00000001<>+0(SB), Y2, Y2
 	VPSLLD       $0x10, Y2, Y2
 	MOVQ         drops+8(FP), CX
-	MOVQ         notes+16(FP), DX
+	MOVQ         scratch+16(FP), DX
 	MOVQ         n+24(FP), R9
 
 pass0:
@@ -378,20 +378,20 @@ pass0:
 	MOVL         batch_cell+28(SI), R10
 	PREFETCHT0   (BX)(R10*4)
 	ADDQ         $0x20, SI
-	VMOVDQU      notes_dx+0(DX), Y3
-	VMOVDQU      notes_dy+0(DX), Y4
+	VMOVDQU      scratch_dx+0(DX), Y3
+	VMOVDQU      scratch_dy+0(DX), Y4
 	VMULPS       Y3, Y3, Y3
 	VMULPS       Y4, Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VPBROADCASTD rules_minEnergy+0(AX), Y4
 	VCMPPS       $0x1e, batch_energy+0(CX), Y4, Y4
 	VMOVDQU      allc0000000<>+0(SB), Y5
-	VPCMPEQD     notes_rock+0(DX), Y5, Y5
+	VPCMPEQD     scratch_rock+0(DX), Y5, Y5
 	VPOR         Y4, Y5, Y4
 	VMOVDQU      all283424dc<>+0(SB), Y5
 	VCMPPS       $0x1e, Y3, Y5, Y5
 	VPOR         Y5, Y4, Y4
-	VMOVDQU      Y4, notes_odd+0(DX)
+	VMOVDQU      Y4, scratch_scalar+0(DX)
 	VMULPS       all3f000000<>+0(SB), Y3, Y4
 	VMOVDQU      all5f375a86<>+0(SB), Y5
 	VPSRLD       $0x01, Y3, Y3
@@ -405,13 +405,13 @@ pass0:
 	VMULPS       Y3, Y4, Y4
 	VSUBPS       Y4, Y5, Y4
 	VMULPS       Y4, Y3, Y3
-	VMOVDQU      Y3, notes_scale+0(DX)
+	VMOVDQU      Y3, scratch_scale+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, R9
 	JG           pass0
 	MOVQ         drops+8(FP), CX
-	MOVQ         notes+16(FP), DX
+	MOVQ         scratch+16(FP), DX
 	MOVQ         n+24(FP), BX
 
 pass1:
@@ -432,10 +432,10 @@ pass1:
 	MOVL         batch_cell+28(R8), SI
 	PREFETCHT0   (DI)(SI*4)
 	ADDQ         $0x20, R8
-	VMOVDQU      notes_dx+0(DX), Y3
-	VMOVDQU      notes_dy+0(DX), Y4
+	VMOVDQU      scratch_dx+0(DX), Y3
+	VMOVDQU      scratch_dy+0(DX), Y4
 	VMOVDQU      batch_energy+0(CX), Y5
-	VMOVDQU      notes_scale+0(DX), Y6
+	VMOVDQU      scratch_scale+0(DX), Y6
 	VMULPS       batch_dx+0(CX), Y3, Y7
 	VMULPS       batch_dy+0(CX), Y4, Y8
 	VADDPS       Y8, Y7, Y7
@@ -444,7 +444,7 @@ pass1:
 	VCMPPS       $0x1e, Y7, Y8, Y7
 	VMULPS       all3f000000<>+0(SB), Y5, Y8
 	VBLENDVPS    Y7, Y8, Y5, Y5
-	VMOVDQU      Y5, notes_energy+0(DX)
+	VMOVDQU      Y5, scratch_energy+0(DX)
 	VMOVDQU      batch_x+0(CX), Y5
 	VMOVDQU      batch_y+0(CX), Y7
 	VPSUBD       Y2, Y5, Y8
@@ -456,14 +456,14 @@ pass1:
 	VPSUBD       Y7, Y10, Y10
 	VPOR         Y10, Y9, Y9
 	VPOR         Y9, Y8, Y8
-	VMOVDQU      Y8, notes_edgy+0(DX)
+	VMOVDQU      Y8, scratch_border+0(DX)
 	VMULPS       Y6, Y3, Y3
-	VMOVDQU      Y3, notes_dx+0(DX)
+	VMOVDQU      Y3, scratch_dx+0(DX)
 	VMULPS       all47800000<>+0(SB), Y3, Y3
 	VCVTTPS2DQ   Y3, Y3
 	VPADDD       Y3, Y5, Y3
 	VMULPS       Y6, Y4, Y4
-	VMOVDQU      Y4, notes_dy+0(DX)
+	VMOVDQU      Y4, scratch_dy+0(DX)
 	VMULPS       all47800000<>+0(SB), Y4, Y4
 	VCVTTPS2DQ   Y4, Y4
 	VPADDD       Y4, Y7, Y4
@@ -472,12 +472,12 @@ pass1:
 	VPSUBD       Y4, Y1, Y8
 	VPOR         Y8, Y4, Y8
 	VPOR         Y8, Y6, Y6
-	VPOR         notes_odd+0(DX), Y6, Y6
-	VMOVDQU      Y6, notes_odd+0(DX)
+	VPOR         scratch_scalar+0(DX), Y6, Y6
+	VMOVDQU      Y6, scratch_scalar+0(DX)
 	VBLENDVPS    Y6, Y5, Y3, Y3
-	VMOVDQU      Y3, notes_x+0(DX)
+	VMOVDQU      Y3, scratch_x+0(DX)
 	VBLENDVPS    Y6, Y7, Y4, Y4
-	VMOVDQU      Y4, notes_y+0(DX)
+	VMOVDQU      Y4, scratch_y+0(DX)
 	VPSUBD       all00008000<>+0(SB), Y3, Y3
 	VPSUBD       all00008000<>+0(SB), Y4, Y4
 	VPSRAD       $0x10, Y4, Y4
@@ -487,7 +487,7 @@ pass1:
 	VPSRAD       $0x10, Y3, Y3
 	VPADDD       all00000001<>+0(SB), Y3, Y3
 	VPADDD       Y3, Y4, Y3
-	VMOVDQU      Y3, notes_index+0(DX)
+	VMOVDQU      Y3, scratch_index+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, BX
@@ -531,7 +531,7 @@ DATA allbf733333<>+16(SB)/8, $0xbf733333bf733333
 DATA allbf733333<>+24(SB)/8, $0xbf733333bf733333
 GLOBL allbf733333<>(SB), RODATA|NOPTR, $32
 
-// func exchangeAVX2(r *byte, drops *byte, notes *byte, n int, next *byte, heights *byte)
+// func exchangeAVX2(r *byte, drops *byte, scratch *byte, n int, next *byte, heights *byte)
 // Requires: AVX, AVX2, MMX+
 TEXT ·exchangeAVX2(SB), NOSPLIT, $0-48
 	MOVQ    r+0(FP), AX
@@ -541,42 +541,42 @@ TEXT ·exchangeAVX2(SB), NOSPLIT, $0-48
 	MOVQ    next+32(FP), DI
 	MOVQ    next+32(FP), R8
 	MOVQ    drops+8(FP), CX
-	MOVQ    notes+16(FP), DX
+	MOVQ    scratch+16(FP), DX
 	MOVQ    n+24(FP), R9
 
 pass0:
-	MOVL         notes_index+0(DX), R10
+	MOVL         scratch_index+0(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y0
 	VPBROADCASTQ (SI)(R10*4), Y1
-	MOVL         notes_index+4(DX), R10
+	MOVL         scratch_index+4(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y2
 	VPBLENDD     $0x0c, Y2, Y0, Y0
 	VPBROADCASTQ (SI)(R10*4), Y2
 	VPBLENDD     $0x0c, Y2, Y1, Y1
-	MOVL         notes_index+8(DX), R10
+	MOVL         scratch_index+8(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y2
 	VPBROADCASTQ (SI)(R10*4), Y3
-	MOVL         notes_index+12(DX), R10
+	MOVL         scratch_index+12(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y4
 	VPBLENDD     $0x0c, Y4, Y2, Y2
 	VPBROADCASTQ (SI)(R10*4), Y4
 	VPBLENDD     $0x0c, Y4, Y3, Y3
-	MOVL         notes_index+16(DX), R10
+	MOVL         scratch_index+16(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y4
 	VPBLENDD     $0x30, Y4, Y0, Y0
 	VPBROADCASTQ (SI)(R10*4), Y4
 	VPBLENDD     $0x30, Y4, Y1, Y1
-	MOVL         notes_index+20(DX), R10
+	MOVL         scratch_index+20(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y4
 	VPBLENDD     $0xc0, Y4, Y0, Y0
 	VPBROADCASTQ (SI)(R10*4), Y4
 	VPBLENDD     $0xc0, Y4, Y1, Y1
-	MOVL         notes_index+24(DX), R10
+	MOVL         scratch_index+24(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y4
 	VPBLENDD     $0x30, Y4, Y2, Y2
 	VPBROADCASTQ (SI)(R10*4), Y4
 	VPBLENDD     $0x30, Y4, Y3, Y3
-	MOVL         notes_index+28(DX), R10
+	MOVL         scratch_index+28(DX), R10
 	VPBROADCASTQ (BX)(R10*4), Y4
 	VPBLENDD     $0xc0, Y4, Y2, Y2
 	VPBROADCASTQ (SI)(R10*4), Y4
@@ -585,11 +585,11 @@ pass0:
 	VSHUFPS      $0xdd, Y2, Y0, Y0
 	VSHUFPS      $0x88, Y3, Y1, Y2
 	VSHUFPS      $0xdd, Y3, Y1, Y1
-	VMOVDQU      Y4, notes_northWest+0(DX)
-	VMOVDQU      Y0, notes_northEast+0(DX)
-	VMOVDQU      Y2, notes_southWest+0(DX)
-	VMOVDQU      Y1, notes_southEast+0(DX)
-	VMOVDQU      notes_energy+0(DX), Y0
+	VMOVDQU      Y4, scratch_northWest+0(DX)
+	VMOVDQU      Y0, scratch_northEast+0(DX)
+	VMOVDQU      Y2, scratch_southWest+0(DX)
+	VMOVDQU      Y1, scratch_southEast+0(DX)
+	VMOVDQU      scratch_energy+0(DX), Y0
 	VMULPS       all3f000000<>+0(SB), Y0, Y1
 	VMOVDQU      all5f375a86<>+0(SB), Y2
 	VPSRLD       $0x01, Y0, Y3
@@ -604,13 +604,13 @@ pass0:
 	VSUBPS       Y1, Y3, Y1
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVDQU      Y0, notes_speed+0(DX)
+	VMOVDQU      Y0, scratch_speed+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, R9
 	JG           pass0
 	MOVQ         drops+8(FP), CX
-	MOVQ         notes+16(FP), DX
+	MOVQ         scratch+16(FP), DX
 	MOVQ         n+24(FP), R9
 
 pass1:
@@ -631,12 +631,12 @@ pass1:
 	MOVL       batch_corner+28(DI), R10
 	PREFETCHT0 (BX)(R10*4)
 	ADDQ       $0x20, DI
-	VMOVDQU    notes_northWest+0(DX), Y0
-	VMOVDQU    notes_southWest+0(DX), Y1
-	VMOVDQU    notes_northEast+0(DX), Y2
-	VMOVDQU    notes_southEast+0(DX), Y3
-	VMOVDQU    notes_base+0(DX), Y4
-	VMOVDQU    notes_x+0(DX), Y5
+	VMOVDQU    scratch_northWest+0(DX), Y0
+	VMOVDQU    scratch_southWest+0(DX), Y1
+	VMOVDQU    scratch_northEast+0(DX), Y2
+	VMOVDQU    scratch_southEast+0(DX), Y3
+	VMOVDQU    scratch_origin+0(DX), Y4
+	VMOVDQU    scratch_x+0(DX), Y5
 	VPSUBD     all00008000<>+0(SB), Y5, Y5
 	VPAND      all0000ffff<>+0(SB), Y5, Y5
 	VCVTDQ2PS  Y5, Y5
@@ -653,7 +653,7 @@ pass1:
 	VCVTDQ2PS  Y1, Y1
 	VMULPS     Y3, Y5, Y2
 	VADDPS     Y2, Y1, Y1
-	VMOVDQU    notes_y+0(DX), Y2
+	VMOVDQU    scratch_y+0(DX), Y2
 	VPSUBD     all00008000<>+0(SB), Y2, Y2
 	VPAND      all0000ffff<>+0(SB), Y2, Y2
 	VCVTDQ2PS  Y2, Y2
@@ -661,13 +661,13 @@ pass1:
 	VSUBPS     Y0, Y1, Y1
 	VMULPS     Y1, Y2, Y1
 	VADDPS     Y1, Y0, Y0
-	VMOVDQU    Y0, notes_there+0(DX)
+	VMOVDQU    Y0, scratch_there+0(DX)
 	ADDQ       $0x20, CX
 	ADDQ       $0x20, DX
 	SUBQ       $0x08, R9
 	JG         pass1
 	MOVQ       drops+8(FP), CX
-	MOVQ       notes+16(FP), DX
+	MOVQ       scratch+16(FP), DX
 	MOVQ       n+24(FP), BX
 
 pass2:
@@ -690,15 +690,15 @@ pass2:
 	ADDQ         $0x20, R8
 	VPXOR        Y0, Y0, Y0
 	VCVTDQ2PS    batch_load+0(CX), Y1
-	VMOVDQU      notes_there+0(DX), Y2
-	VMOVDQU      notes_here+0(DX), Y3
+	VMOVDQU      scratch_there+0(DX), Y2
+	VMOVDQU      scratch_here+0(DX), Y3
 	VSUBPS       Y2, Y3, Y3
-	VMOVDQU      Y3, notes_fall+0(DX)
+	VMOVDQU      Y3, scratch_fall+0(DX)
 	VPBROADCASTD rules_capacity+0(AX), Y4
 	VPBROADCASTD rules_minFall+0(AX), Y5
 	VMAXPS       Y5, Y3, Y5
 	VMULPS       Y5, Y4, Y4
-	VMULPS       notes_speed+0(DX), Y4, Y4
+	VMULPS       scratch_speed+0(DX), Y4, Y4
 	VPBROADCASTD rules_water+0(AX), Y5
 	VMULPS       Y5, Y4, Y4
 	VPBROADCASTD rules_maxLoad+0(AX), Y5
@@ -706,10 +706,10 @@ pass2:
 	VCMPPS       $0x1e, Y0, Y3, Y5
 	VPAND        Y5, Y4, Y4
 	VCMPPS       $0x1e, Y1, Y4, Y5
-	VMOVDQU      notes_share+0(DX), Y6
+	VMOVDQU      scratch_share+0(DX), Y6
 	VPBROADCASTD rules_spread+0(AX), Y7
-	VMOVDQU      notes_base+0(DX), Y8
-	VPSUBD       notes_rock+0(DX), Y8, Y8
+	VMOVDQU      scratch_origin+0(DX), Y8
+	VPSUBD       scratch_rock+0(DX), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
 	VMULPS       Y7, Y8, Y8
 	VMULPS       Y6, Y8, Y8
@@ -731,11 +731,11 @@ pass2:
 	VMINPS       Y0, Y3, Y0
 	VMINPS       Y0, Y8, Y0
 	VPAND        Y0, Y5, Y0
-	VMOVDQU      Y0, notes_allowed+0(DX)
-	VMOVDQU      notes_top+0(DX), Y0
+	VMOVDQU      Y0, scratch_allowed+0(DX)
+	VMOVDQU      scratch_top+0(DX), Y0
 	VMAXPS       Y2, Y0, Y0
-	VSUBPS       notes_here+0(DX), Y0, Y0
-	VPBROADCASTD rules_heap+0(AX), Y2
+	VSUBPS       scratch_here+0(DX), Y0, Y0
+	VPBROADCASTD rules_maxPile+0(AX), Y2
 	VADDPS       Y2, Y0, Y0
 	VPBROADCASTD rules_deposition+0(AX), Y2
 	VSUBPS       Y4, Y1, Y1
@@ -743,7 +743,7 @@ pass2:
 	VMULPS       Y6, Y0, Y0
 	VMINPS       Y0, Y1, Y0
 	VPANDN       Y0, Y5, Y0
-	VMOVDQU      Y0, notes_laying+0(DX)
+	VMOVDQU      Y0, scratch_toLay+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, BX
@@ -757,18 +757,18 @@ DATA all00000000<>+16(SB)/8, $0x0000000000000000
 DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
-// func resistAVX2(r *byte, drops *byte, notes *byte, n int, m *byte)
+// func resistAVX2(r *byte, drops *byte, scratch *byte, n int, m *byte)
 // Requires: AVX, AVX2
 TEXT ·resistAVX2(SB), NOSPLIT, $0-40
 	MOVQ r+0(FP), AX
 	MOVQ m+32(FP), BX
 	MOVQ drops+8(FP), CX
-	MOVQ notes+16(FP), DX
+	MOVQ scratch+16(FP), DX
 	MOVQ n+24(FP), SI
 
 pass0:
-	VMOVDQU      notes_base+0(DX), Y0
-	VPMINSD      notes_rock+0(DX), Y0, Y1
+	VMOVDQU      scratch_origin+0(DX), Y0
+	VPMINSD      scratch_rock+0(DX), Y0, Y1
 	VMOVDQU      all3f800000<>+0(SB), Y2
 	VMOVDQU      all437f0000<>+0(SB), Y3
 	CMPQ         masks_levels+0(BX), $0x00
@@ -861,34 +861,34 @@ nolevels:
 	VMAXPS       allce6e6b28<>+0(SB), Y3, Y3
 	VMINPS       all4e6e6b28<>+0(SB), Y3, Y3
 	VPBROADCASTD masks_Rock+0(BX), Y4
-	VMULPS       notes_fall+0(DX), Y4, Y4
+	VMULPS       scratch_fall+0(DX), Y4, Y4
 	VMAXPS       all3f800000<>+0(SB), Y4, Y4
 	VPBROADCASTD masks_Rock+8(BX), Y5
 	VROUNDPS     $0x09, Y3, Y6
 	VCVTTPS2DQ   Y6, Y7
 	VPAND        all000007ff<>+0(SB), Y7, Y7
-	VMOVDQU      Y7, notes_index+0(DX)
+	VMOVDQU      Y7, scratch_index+0(DX)
 	MOVQ         masks_column+0(BX), DI
-	MOVL         notes_index+0(DX), R8
+	MOVL         scratch_index+0(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y7
-	MOVL         notes_index+4(DX), R8
+	MOVL         scratch_index+4(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y8
 	VPBLENDD     $0x0c, Y8, Y7, Y7
-	MOVL         notes_index+8(DX), R8
+	MOVL         scratch_index+8(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y8
-	MOVL         notes_index+12(DX), R8
+	MOVL         scratch_index+12(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y9
 	VPBLENDD     $0x0c, Y9, Y8, Y8
-	MOVL         notes_index+16(DX), R8
+	MOVL         scratch_index+16(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y9
 	VPBLENDD     $0x30, Y9, Y7, Y7
-	MOVL         notes_index+20(DX), R8
+	MOVL         scratch_index+20(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y9
 	VPBLENDD     $0xc0, Y9, Y7, Y7
-	MOVL         notes_index+24(DX), R8
+	MOVL         scratch_index+24(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y9
 	VPBLENDD     $0x30, Y9, Y8, Y8
-	MOVL         notes_index+28(DX), R8
+	MOVL         scratch_index+28(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y9
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VSHUFPS      $0x88, Y8, Y7, Y9
@@ -902,28 +902,28 @@ nolevels:
 	VROUNDPS     $0x09, Y3, Y7
 	VCVTTPS2DQ   Y7, Y8
 	VPAND        all000007ff<>+0(SB), Y8, Y8
-	VMOVDQU      Y8, notes_index+0(DX)
+	VMOVDQU      Y8, scratch_index+0(DX)
 	MOVQ         masks_column+0(BX), DI
-	MOVL         notes_index+0(DX), R8
+	MOVL         scratch_index+0(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y8
-	MOVL         notes_index+4(DX), R8
+	MOVL         scratch_index+4(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y9
 	VPBLENDD     $0x0c, Y9, Y8, Y8
-	MOVL         notes_index+8(DX), R8
+	MOVL         scratch_index+8(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y9
-	MOVL         notes_index+12(DX), R8
+	MOVL         scratch_index+12(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y10
 	VPBLENDD     $0x0c, Y10, Y9, Y9
-	MOVL         notes_index+16(DX), R8
+	MOVL         scratch_index+16(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y10
 	VPBLENDD     $0x30, Y10, Y8, Y8
-	MOVL         notes_index+20(DX), R8
+	MOVL         scratch_index+20(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y10
 	VPBLENDD     $0xc0, Y10, Y8, Y8
-	MOVL         notes_index+24(DX), R8
+	MOVL         scratch_index+24(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y10
 	VPBLENDD     $0x30, Y10, Y9, Y9
-	MOVL         notes_index+28(DX), R8
+	MOVL         scratch_index+28(DX), R8
 	VPBROADCASTQ (DI)(R8*4), Y10
 	VPBLENDD     $0xc0, Y10, Y9, Y9
 	VSHUFPS      $0x88, Y9, Y8, Y10
@@ -952,18 +952,18 @@ nolevels:
 	VMULPS       Y3, Y2, Y2
 
 nocolumn:
-	VMOVDQU      notes_allowed+0(DX), Y3
+	VMOVDQU      scratch_allowed+0(DX), Y3
 	VPSUBD       Y1, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
 	VPBROADCASTD rules_spread+0(AX), Y1
-	VMULPS       notes_share+0(DX), Y1, Y1
+	VMULPS       scratch_share+0(DX), Y1, Y1
 	VMULPS       Y1, Y0, Y0
 	VCMPPS       $0x1e, Y0, Y3, Y1
 	VSUBPS       Y0, Y3, Y4
 	VMULPS       Y2, Y4, Y2
 	VADDPS       Y2, Y0, Y0
 	VBLENDVPS    Y1, Y0, Y3, Y0
-	VMOVDQU      Y0, notes_allowed+0(DX)
+	VMOVDQU      Y0, scratch_allowed+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, SI
@@ -1019,19 +1019,19 @@ DATA all3dcccccd<>+16(SB)/8, $0x3dcccccd3dcccccd
 DATA all3dcccccd<>+24(SB)/8, $0x3dcccccd3dcccccd
 GLOBL all3dcccccd<>(SB), RODATA|NOPTR, $32
 
-// func lockAVX2(r *byte, drops *byte, notes *byte, n int, m *byte, heights *byte)
+// func lockAVX2(r *byte, drops *byte, scratch *byte, n int, m *byte, heights *byte)
 // Requires: AVX, AVX2
 TEXT ·lockAVX2(SB), NOSPLIT, $0-48
 	MOVQ r+0(FP), AX
 	MOVQ m+32(FP), BX
 	MOVQ heights+40(FP), SI
 	MOVQ drops+8(FP), CX
-	MOVQ notes+16(FP), DX
+	MOVQ scratch+16(FP), DX
 	MOVQ n+24(FP), DI
 
 pass0:
 	MOVQ         masks_leeway+0(BX), R8
-	MOVQ         masks_anchor+0(BX), R9
+	MOVQ         masks_lockHeights+0(BX), R9
 	MOVQ         masks_levels+0(BX), R10
 	MOVL         batch_cell+0(CX), R11
 	VPBROADCASTD (R8)(R11*4), Y0
@@ -1090,21 +1090,21 @@ pass0:
 	VMULPS       Y0, Y3, Y3
 	VMINPS       all4e000000<>+0(SB), Y3, Y3
 	VCVTTPS2DQ   Y3, Y3
-	VMOVDQU      notes_base+0(DX), Y4
+	VMOVDQU      scratch_origin+0(DX), Y4
 	VPSUBD       Y1, Y4, Y1
 	VPADDD       Y1, Y3, Y1
 	VPXOR        Y3, Y3, Y3
 	VPMAXSD      Y3, Y1, Y1
 	VPBROADCASTD rules_spread+0(AX), Y3
-	VMULPS       notes_share+0(DX), Y3, Y3
+	VMULPS       scratch_share+0(DX), Y3, Y3
 	VPAND        all000000ff<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       all3b808081<>+0(SB), Y2, Y2
-	VMULPS       notes_allowed+0(DX), Y2, Y2
+	VMULPS       scratch_allowed+0(DX), Y2, Y2
 	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y3, Y1, Y1
 	VMINPS       Y1, Y2, Y1
-	VMOVDQU      Y1, notes_allowed+0(DX)
+	VMOVDQU      Y1, scratch_allowed+0(DX)
 	VPBROADCASTD rules_nearLeeway+0(AX), Y2
 	VCMPPS       $0x1e, Y0, Y2, Y0
 	VPBROADCASTD rules_perWeight+0(AX), Y2
@@ -1113,13 +1113,13 @@ pass0:
 	VPXOR        Y2, Y2, Y2
 	VPCMPGTD     Y2, Y1, Y1
 	VPAND        Y1, Y0, Y0
-	VPOR         notes_edgy+0(DX), Y0, Y0
-	VPOR         notes_odd+0(DX), Y0, Y0
-	VMOVDQU      Y0, notes_odd+0(DX)
-	VMOVDQU      notes_laying+0(DX), Y0
+	VPOR         scratch_border+0(DX), Y0, Y0
+	VPOR         scratch_scalar+0(DX), Y0, Y0
+	VMOVDQU      Y0, scratch_scalar+0(DX)
+	VMOVDQU      scratch_toLay+0(DX), Y0
 	VPBROADCASTD rules_stride+0(AX), Y1
 	VPADDD       batch_corner+0(CX), Y1, Y1
-	VMOVDQU      Y1, notes_index+0(DX)
+	VMOVDQU      Y1, scratch_index+0(DX)
 	MOVQ         masks_leeway+0(BX), R8
 	MOVL         batch_corner+0(CX), R9
 	VPBROADCASTQ (R8)(R9*4), Y1
@@ -1145,7 +1145,7 @@ pass0:
 	VPBLENDD     $0xc0, Y3, Y2, Y2
 	VSHUFPS      $0x88, Y2, Y1, Y3
 	VSHUFPS      $0xdd, Y2, Y1, Y1
-	MOVQ         masks_anchor+0(BX), R8
+	MOVQ         masks_lockHeights+0(BX), R8
 	MOVL         batch_corner+0(CX), R9
 	VPBROADCASTQ (R8)(R9*4), Y2
 	MOVL         batch_corner+4(CX), R9
@@ -1230,9 +1230,9 @@ pass0:
 	VPAND        all000000ff<>+0(SB), Y9, Y5
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       all3b808081<>+0(SB), Y5, Y5
-	VMULPS       notes_laying+0(DX), Y5, Y5
+	VMULPS       scratch_toLay+0(DX), Y5, Y5
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       notes_share+0(DX), Y3, Y3
+	VMULPS       scratch_share+0(DX), Y3, Y3
 	VMINPS       Y3, Y5, Y3
 	VMINPS       Y3, Y0, Y0
 	VPBROADCASTD masks_perQuantum+0(BX), Y3
@@ -1246,106 +1246,106 @@ pass0:
 	VPAND        all000000ff<>+0(SB), Y6, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       all3b808081<>+0(SB), Y2, Y2
-	VMULPS       notes_laying+0(DX), Y2, Y2
+	VMULPS       scratch_toLay+0(DX), Y2, Y2
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       notes_share+0(DX), Y1, Y1
+	VMULPS       scratch_share+0(DX), Y1, Y1
 	VMINPS       Y1, Y2, Y1
 	VMINPS       Y1, Y0, Y0
 	MOVQ         masks_leeway+0(BX), R8
-	MOVL         notes_index+0(DX), R9
+	MOVL         scratch_index+0(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y1
-	MOVL         notes_index+4(DX), R9
+	MOVL         scratch_index+4(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y2
 	VPBLENDD     $0x0c, Y2, Y1, Y1
-	MOVL         notes_index+8(DX), R9
+	MOVL         scratch_index+8(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y2
-	MOVL         notes_index+12(DX), R9
+	MOVL         scratch_index+12(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y3
 	VPBLENDD     $0x0c, Y3, Y2, Y2
-	MOVL         notes_index+16(DX), R9
+	MOVL         scratch_index+16(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y3
 	VPBLENDD     $0x30, Y3, Y1, Y1
-	MOVL         notes_index+20(DX), R9
+	MOVL         scratch_index+20(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y3
 	VPBLENDD     $0xc0, Y3, Y1, Y1
-	MOVL         notes_index+24(DX), R9
+	MOVL         scratch_index+24(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y3
 	VPBLENDD     $0x30, Y3, Y2, Y2
-	MOVL         notes_index+28(DX), R9
+	MOVL         scratch_index+28(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y3
 	VPBLENDD     $0xc0, Y3, Y2, Y2
 	VSHUFPS      $0x88, Y2, Y1, Y3
 	VSHUFPS      $0xdd, Y2, Y1, Y1
-	MOVQ         masks_anchor+0(BX), R8
-	MOVL         notes_index+0(DX), R9
+	MOVQ         masks_lockHeights+0(BX), R8
+	MOVL         scratch_index+0(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y2
-	MOVL         notes_index+4(DX), R9
+	MOVL         scratch_index+4(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y4
 	VPBLENDD     $0x0c, Y4, Y2, Y2
-	MOVL         notes_index+8(DX), R9
+	MOVL         scratch_index+8(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y4
-	MOVL         notes_index+12(DX), R9
+	MOVL         scratch_index+12(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y5
 	VPBLENDD     $0x0c, Y5, Y4, Y4
-	MOVL         notes_index+16(DX), R9
+	MOVL         scratch_index+16(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y5
 	VPBLENDD     $0x30, Y5, Y2, Y2
-	MOVL         notes_index+20(DX), R9
+	MOVL         scratch_index+20(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y5
 	VPBLENDD     $0xc0, Y5, Y2, Y2
-	MOVL         notes_index+24(DX), R9
+	MOVL         scratch_index+24(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y5
 	VPBLENDD     $0x30, Y5, Y4, Y4
-	MOVL         notes_index+28(DX), R9
+	MOVL         scratch_index+28(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y5
 	VPBLENDD     $0xc0, Y5, Y4, Y4
 	VSHUFPS      $0x88, Y4, Y2, Y5
 	VSHUFPS      $0xdd, Y4, Y2, Y2
-	MOVL         notes_index+0(DX), R8
+	MOVL         scratch_index+0(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y4
-	MOVL         notes_index+4(DX), R8
+	MOVL         scratch_index+4(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y6
 	VPBLENDD     $0x0c, Y6, Y4, Y4
-	MOVL         notes_index+8(DX), R8
+	MOVL         scratch_index+8(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y6
-	MOVL         notes_index+12(DX), R8
+	MOVL         scratch_index+12(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y7
 	VPBLENDD     $0x0c, Y7, Y6, Y6
-	MOVL         notes_index+16(DX), R8
+	MOVL         scratch_index+16(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y7
 	VPBLENDD     $0x30, Y7, Y4, Y4
-	MOVL         notes_index+20(DX), R8
+	MOVL         scratch_index+20(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y7
 	VPBLENDD     $0xc0, Y7, Y4, Y4
-	MOVL         notes_index+24(DX), R8
+	MOVL         scratch_index+24(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y7
 	VPBLENDD     $0x30, Y7, Y6, Y6
-	MOVL         notes_index+28(DX), R8
+	MOVL         scratch_index+28(DX), R8
 	VPBROADCASTQ (SI)(R8*4), Y7
 	VPBLENDD     $0xc0, Y7, Y6, Y6
 	VSHUFPS      $0x88, Y6, Y4, Y7
 	VSHUFPS      $0xdd, Y6, Y4, Y4
 	MOVQ         masks_levels+0(BX), R8
-	MOVL         notes_index+0(DX), R9
+	MOVL         scratch_index+0(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y6
-	MOVL         notes_index+4(DX), R9
+	MOVL         scratch_index+4(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y8
 	VPBLENDD     $0x0c, Y8, Y6, Y6
-	MOVL         notes_index+8(DX), R9
+	MOVL         scratch_index+8(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y8
-	MOVL         notes_index+12(DX), R9
+	MOVL         scratch_index+12(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y9
 	VPBLENDD     $0x0c, Y9, Y8, Y8
-	MOVL         notes_index+16(DX), R9
+	MOVL         scratch_index+16(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y9
 	VPBLENDD     $0x30, Y9, Y6, Y6
-	MOVL         notes_index+20(DX), R9
+	MOVL         scratch_index+20(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y9
 	VPBLENDD     $0xc0, Y9, Y6, Y6
-	MOVL         notes_index+24(DX), R9
+	MOVL         scratch_index+24(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y9
 	VPBLENDD     $0x30, Y9, Y8, Y8
-	MOVL         notes_index+28(DX), R9
+	MOVL         scratch_index+28(DX), R9
 	VPBROADCASTQ (R8)(R9*4), Y9
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VSHUFPS      $0x88, Y8, Y6, Y9
@@ -1361,9 +1361,9 @@ pass0:
 	VPAND        all000000ff<>+0(SB), Y9, Y5
 	VCVTDQ2PS    Y5, Y5
 	VMULPS       all3b808081<>+0(SB), Y5, Y5
-	VMULPS       notes_laying+0(DX), Y5, Y5
+	VMULPS       scratch_toLay+0(DX), Y5, Y5
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       notes_share+0(DX), Y3, Y3
+	VMULPS       scratch_share+0(DX), Y3, Y3
 	VMINPS       Y3, Y5, Y3
 	VMINPS       Y3, Y0, Y0
 	VPBROADCASTD masks_perQuantum+0(BX), Y3
@@ -1377,12 +1377,12 @@ pass0:
 	VPAND        all000000ff<>+0(SB), Y6, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       all3b808081<>+0(SB), Y2, Y2
-	VMULPS       notes_laying+0(DX), Y2, Y2
+	VMULPS       scratch_toLay+0(DX), Y2, Y2
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       notes_share+0(DX), Y1, Y1
+	VMULPS       scratch_share+0(DX), Y1, Y1
 	VMINPS       Y1, Y2, Y1
 	VMINPS       Y1, Y0, Y0
-	VMOVDQU      Y0, notes_laying+0(DX)
+	VMOVDQU      Y0, scratch_toLay+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, DI
@@ -1402,7 +1402,7 @@ DATA all3b808081<>+16(SB)/8, $0x3b8080813b808081
 DATA all3b808081<>+24(SB)/8, $0x3b8080813b808081
 GLOBL all3b808081<>(SB), RODATA|NOPTR, $32
 
-// func commitAVX2(r *byte, drops *byte, notes *byte, n int, runoff *byte, from int32, to int32)
+// func commitAVX2(r *byte, drops *byte, scratch *byte, n int, runoff *byte, from int32, to int32)
 // Requires: AVX, AVX2
 TEXT ·commitAVX2(SB), NOSPLIT, $0-48
 	MOVQ         r+0(FP), AX
@@ -1414,99 +1414,99 @@ TEXT ·commitAVX2(SB), NOSPLIT, $0-48
 	VMOVD        CX, X1
 	VPBROADCASTD X1, Y1
 	VPSUBD       all00000001<>+0(SB), Y1, Y1
-	MOVQ         notes+16(FP), SI
+	MOVQ         scratch+16(FP), SI
 	MOVQ         drops+8(FP), CX
-	MOVQ         notes+16(FP), DX
+	MOVQ         scratch+16(FP), DX
 	MOVQ         n+24(FP), DI
 
 pass0:
-	VMOVDQU      notes_odd+0(DX), Y2
+	VMOVDQU      scratch_scalar+0(DX), Y2
 	VPSRAD       $0x1f, Y2, Y2
 	VMOVDQU      batch_load+0(CX), Y3
 	VPBROADCASTD rules_perWeight+0(AX), Y4
-	VMULPS       notes_allowed+0(DX), Y4, Y4
+	VMULPS       scratch_allowed+0(DX), Y4, Y4
 	VCVTTPS2DQ   Y4, Y4
 	VPANDN       Y4, Y2, Y4
-	VMOVDQU      Y4, notes_dug+0(DX)
-	VCVTTPS2DQ   notes_laying+0(DX), Y5
+	VMOVDQU      Y4, scratch_dug+0(DX)
+	VCVTTPS2DQ   scratch_toLay+0(DX), Y5
 	VPMINSD      Y3, Y5, Y5
 	VPANDN       Y5, Y2, Y5
-	VMOVDQU      Y5, notes_laid+0(DX)
+	VMOVDQU      Y5, scratch_laid+0(DX)
 	VPBROADCASTD rules_totalWeight+0(AX), Y6
 	VPMULLD      Y6, Y4, Y6
 	VPADDD       Y6, Y3, Y3
 	VPSUBD       Y5, Y3, Y3
 	VMOVDQU      Y3, batch_load+0(CX)
-	VMOVDQU      notes_energy+0(DX), Y3
+	VMOVDQU      scratch_energy+0(DX), Y3
 	VPBROADCASTD rules_gravity+0(AX), Y6
-	VMULPS       notes_fall+0(DX), Y6, Y6
+	VMULPS       scratch_fall+0(DX), Y6, Y6
 	VADDPS       Y6, Y3, Y3
 	VBLENDVPS    Y2, batch_energy+0(CX), Y3, Y3
 	VMOVDQU      Y3, batch_energy+0(CX)
-	VMOVDQU      notes_dx+0(DX), Y3
+	VMOVDQU      scratch_dx+0(DX), Y3
 	VBLENDVPS    Y2, batch_dx+0(CX), Y3, Y3
 	VMOVDQU      Y3, batch_dx+0(CX)
-	VMOVDQU      notes_dy+0(DX), Y3
+	VMOVDQU      scratch_dy+0(DX), Y3
 	VBLENDVPS    Y2, batch_dy+0(CX), Y3, Y3
 	VMOVDQU      Y3, batch_dy+0(CX)
-	VMOVDQU      notes_x+0(DX), Y3
-	VMOVDQU      notes_y+0(DX), Y6
+	VMOVDQU      scratch_x+0(DX), Y3
+	VMOVDQU      scratch_y+0(DX), Y6
 	VMOVDQU      batch_x+0(CX), Y7
-	VMOVDQU      Y7, notes_x+0(DX)
+	VMOVDQU      Y7, scratch_x+0(DX)
 	VMOVDQU      batch_y+0(CX), Y7
-	VMOVDQU      Y7, notes_y+0(DX)
+	VMOVDQU      Y7, scratch_y+0(DX)
 	VBLENDVPS    Y2, batch_x+0(CX), Y3, Y3
 	VMOVDQU      Y3, batch_x+0(CX)
 	VBLENDVPS    Y2, batch_y+0(CX), Y6, Y3
 	VMOVDQU      Y3, batch_y+0(CX)
 	VMOVMSKPS    Y2, R8
-	MOVB         R8, notes_oddBits+0(SI)
+	MOVB         R8, scratch_scalarBits+0(SI)
 	VPOR         Y5, Y4, Y3
 	VPXOR        Y4, Y4, Y4
 	VPCMPEQD     Y4, Y3, Y3
-	VPANDN       notes_edgy+0(DX), Y3, Y3
+	VPANDN       scratch_border+0(DX), Y3, Y3
 	VMOVMSKPS    Y3, R8
-	MOVB         R8, notes_edgyBits+0(SI)
+	MOVB         R8, scratch_borderBits+0(SI)
 	VPSUBD       Y0, Y6, Y3
 	VPSUBD       Y6, Y1, Y4
 	VPOR         Y4, Y3, Y3
 	VMOVMSKPS    Y3, R8
-	MOVB         R8, notes_movedBits+0(SI)
+	MOVB         R8, scratch_movedBits+0(SI)
 	INCQ         SI
 	VPBROADCASTD rules_runoff+0(AX), Y3
 	VPANDN       Y3, Y2, Y2
-	VMOVDQU      Y2, notes_index+0(DX)
+	VMOVDQU      Y2, scratch_index+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, DI
 	JG           pass0
 	MOVQ         drops+8(FP), CX
-	MOVQ         notes+16(FP), DX
+	MOVQ         scratch+16(FP), DX
 	MOVQ         n+24(FP), AX
 
 pass1:
-	MOVL notes_index+0(DX), SI
+	MOVL scratch_index+0(DX), SI
 	MOVL batch_cell+0(CX), DI
 	ADDL SI, (BX)(DI*4)
-	MOVL notes_index+4(DX), SI
+	MOVL scratch_index+4(DX), SI
 	MOVL batch_cell+4(CX), DI
 	ADDL SI, (BX)(DI*4)
-	MOVL notes_index+8(DX), SI
+	MOVL scratch_index+8(DX), SI
 	MOVL batch_cell+8(CX), DI
 	ADDL SI, (BX)(DI*4)
-	MOVL notes_index+12(DX), SI
+	MOVL scratch_index+12(DX), SI
 	MOVL batch_cell+12(CX), DI
 	ADDL SI, (BX)(DI*4)
-	MOVL notes_index+16(DX), SI
+	MOVL scratch_index+16(DX), SI
 	MOVL batch_cell+16(CX), DI
 	ADDL SI, (BX)(DI*4)
-	MOVL notes_index+20(DX), SI
+	MOVL scratch_index+20(DX), SI
 	MOVL batch_cell+20(CX), DI
 	ADDL SI, (BX)(DI*4)
-	MOVL notes_index+24(DX), SI
+	MOVL scratch_index+24(DX), SI
 	MOVL batch_cell+24(CX), DI
 	ADDL SI, (BX)(DI*4)
-	MOVL notes_index+28(DX), SI
+	MOVL scratch_index+28(DX), SI
 	MOVL batch_cell+28(CX), DI
 	ADDL SI, (BX)(DI*4)
 	ADDQ $0x20, CX
@@ -1516,15 +1516,15 @@ pass1:
 	VZEROUPPER
 	RET
 
-// func stopAVX2(r *byte, drops *byte, notes *byte, n int, bedrock *byte, crowds *byte)
+// func stopAVX2(r *byte, drops *byte, scratch *byte, n int, bedrock *byte, crowds *byte)
 // Requires: AVX, AVX2
 TEXT ·stopAVX2(SB), NOSPLIT, $0-48
 	MOVQ r+0(FP), AX
-	MOVQ notes+16(FP), BX
+	MOVQ scratch+16(FP), BX
 	MOVQ bedrock+32(FP), SI
 	MOVQ crowds+40(FP), DI
 	MOVQ drops+8(FP), CX
-	MOVQ notes+16(FP), DX
+	MOVQ scratch+16(FP), DX
 	MOVQ n+24(FP), R8
 
 pass0:
@@ -1551,7 +1551,7 @@ pass0:
 	MOVL         batch_cell+28(CX), R9
 	VPBROADCASTD (SI)(R9*4), Y1
 	VPBLENDD     $0x80, Y1, Y0, Y0
-	VMOVDQU      Y0, notes_rock+0(DX)
+	VMOVDQU      Y0, scratch_rock+0(DX)
 	MOVL         batch_spot+0(CX), R9
 	VPBROADCASTD (DI)(R9*1), Y0
 	MOVL         batch_spot+4(CX), R9
@@ -1576,20 +1576,20 @@ pass0:
 	VPBROADCASTD (DI)(R9*1), Y1
 	VPBLENDD     $0x80, Y1, Y0, Y0
 	VPAND        all000000ff<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, notes_index+0(DX)
+	VMOVDQU      Y0, scratch_index+0(DX)
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
 	SUBQ         $0x08, R8
 	JG           pass0
 	MOVQ         drops+8(FP), CX
-	MOVQ         notes+16(FP), DX
+	MOVQ         scratch+16(FP), DX
 	MOVQ         n+24(FP), SI
 
 pass1:
 	VMOVDQU      batch_load+0(CX), Y0
 	VPBROADCASTD rules_wideWeight+0(AX), Y1
 	VPBROADCASTD rules_mound+0(AX), Y2
-	VMOVDQU      notes_index+0(DX), Y3
+	VMOVDQU      scratch_index+0(DX), Y3
 	VMOVDQU      all47800000<>+0(SB), Y4
 	VPMAXSD      all00000001<>+0(SB), Y3, Y5
 	VCVTDQ2PS    Y5, Y5
@@ -1599,12 +1599,12 @@ pass1:
 	VPCMPEQD     all000000ff<>+0(SB), Y3, Y3
 	VMULPS       all37800000<>+0(SB), Y4, Y4
 	VPANDN       Y4, Y3, Y3
-	VMOVDQU      Y3, notes_share+0(DX)
+	VMOVDQU      Y3, scratch_share+0(DX)
 	VMULPS       Y3, Y2, Y2
 	VCVTTPS2DQ   Y2, Y2
 	VPCMPGTD     Y2, Y0, Y2
 	VMOVDQU      allc0000000<>+0(SB), Y3
-	VPCMPEQD     notes_rock+0(DX), Y3, Y3
+	VPCMPEQD     scratch_rock+0(DX), Y3, Y3
 	VPOR         Y3, Y2, Y2
 	VPANDN       Y0, Y2, Y0
 	VCVTDQ2PS    Y0, Y3
@@ -1624,15 +1624,15 @@ pass1:
 	VPSUBD       Y4, Y3, Y3
 	VPXOR        Y4, Y4, Y4
 	VPSUBD       Y3, Y4, Y4
-	VMOVDQU      Y4, notes_dug+0(DX)
+	VMOVDQU      Y4, scratch_dug+0(DX)
 	VPMULLD      Y1, Y3, Y1
 	VPSUBD       Y1, Y0, Y1
-	VMOVDQU      Y1, notes_laid+0(DX)
+	VMOVDQU      Y1, scratch_laid+0(DX)
 	VMOVDQU      all00070000<>+0(SB), Y1
 	VPXOR        Y3, Y3, Y3
 	VPCMPEQD     Y3, Y0, Y0
 	VMOVDQU      batch_x+0(CX), Y3
-	VMOVDQU      Y3, notes_x+0(DX)
+	VMOVDQU      Y3, scratch_x+0(DX)
 	VPBROADCASTD rules_spanX+0(AX), Y4
 	VPSUBD       all00000001<>+0(SB), Y4, Y4
 	VPSUBD       Y1, Y3, Y5
@@ -1640,7 +1640,7 @@ pass1:
 	VPSUBD       Y3, Y4, Y3
 	VPOR         Y3, Y5, Y3
 	VMOVDQU      batch_y+0(CX), Y4
-	VMOVDQU      Y4, notes_y+0(DX)
+	VMOVDQU      Y4, scratch_y+0(DX)
 	VPBROADCASTD rules_spanY+0(AX), Y5
 	VPSUBD       all00000001<>+0(SB), Y5, Y5
 	VPSUBD       Y1, Y4, Y6
@@ -1648,12 +1648,12 @@ pass1:
 	VPSUBD       Y4, Y1, Y1
 	VPOR         Y1, Y6, Y1
 	VPOR         Y1, Y3, Y1
-	VMOVDQU      Y1, notes_edgy+0(DX)
+	VMOVDQU      Y1, scratch_border+0(DX)
 	VPANDN       Y1, Y0, Y0
 	VMOVMSKPS    Y0, DI
-	MOVB         DI, notes_edgyBits+0(BX)
+	MOVB         DI, scratch_borderBits+0(BX)
 	VMOVMSKPS    Y2, DI
-	MOVB         DI, notes_oddBits+0(BX)
+	MOVB         DI, scratch_scalarBits+0(BX)
 	INCQ         BX
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
@@ -1668,7 +1668,7 @@ DATA all00070000<>+16(SB)/8, $0x0007000000070000
 DATA all00070000<>+24(SB)/8, $0x0007000000070000
 GLOBL all00070000<>(SB), RODATA|NOPTR, $32
 
-// func listAVX2(r *byte, drops *byte, notes *byte, n int, discs *byte, corners *byte, packing *byte)
+// func listAVX2(r *byte, drops *byte, scratch *byte, n int, discs *byte, corners *byte, packing *byte)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·listAVX2(SB), NOSPLIT, $0-56
 	MOVQ r+0(FP), AX
@@ -1676,14 +1676,14 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-56
 	MOVQ discs+32(FP), BX
 	MOVQ corners+40(FP), SI
 	MOVQ drops+8(FP), AX
-	MOVQ notes+16(FP), CX
+	MOVQ scratch+16(FP), CX
 	MOVQ n+24(FP), DI
 
 pass0:
-	VMOVDQU    notes_dug+0(CX), Y0
+	VMOVDQU    scratch_dug+0(CX), Y0
 	VPXOR      Y1, Y1, Y1
 	VPCMPEQD   Y1, Y0, Y1
-	VPOR       notes_edgy+0(CX), Y1, Y1
+	VPOR       scratch_border+0(CX), Y1, Y1
 	VMOVMSKPS  Y1, R8
 	XORL       $0x000000ff, R8
 	VPMOVZXBD  (DX)(R8*8), Y1
@@ -1696,22 +1696,22 @@ pass0:
 	MOVQ       digs_depths+0(BX), R8
 	VPERMD     Y0, Y1, Y0
 	VMOVDQU    Y0, (R8)(R9*4)
-	VMOVDQU    notes_laid+0(CX), Y0
+	VMOVDQU    scratch_laid+0(CX), Y0
 	VPXOR      Y1, Y1, Y1
 	VPCMPEQD   Y1, Y0, Y1
-	VPOR       notes_edgy+0(CX), Y1, Y1
+	VPOR       scratch_border+0(CX), Y1, Y1
 	VMOVMSKPS  Y1, R8
 	XORL       $0x000000ff, R8
 	VPMOVZXBD  (DX)(R8*8), Y1
-	MOVQ       lays_count+0(SI), R9
+	MOVQ       deposits_count+0(SI), R9
 	POPCNTQ    R8, R8
-	ADDQ       R8, lays_count+0(SI)
-	MOVQ       lays_cells+0(SI), R8
+	ADDQ       R8, deposits_count+0(SI)
+	MOVQ       deposits_cells+0(SI), R8
 	VPERMD     batch_corner+0(AX), Y1, Y2
 	VMOVDQU    Y2, (R8)(R9*4)
 	VPERMQ     $0xd8, Y1, Y1
 	VPERMD     Y0, Y1, Y0
-	VMOVDQU    notes_y+0(CX), Y2
+	VMOVDQU    scratch_y+0(CX), Y2
 	VPSUBD     all00008000<>+0(SB), Y2, Y2
 	VPAND      all0000ffff<>+0(SB), Y2, Y2
 	VCVTDQ2PS  Y2, Y2
@@ -1721,7 +1721,7 @@ pass0:
 	VMULPS     Y2, Y3, Y2
 	VCVTTPS2DQ Y2, Y2
 	VPSUBD     Y2, Y0, Y0
-	VMOVDQU    notes_x+0(CX), Y3
+	VMOVDQU    scratch_x+0(CX), Y3
 	VPSUBD     all00008000<>+0(SB), Y3, Y3
 	VPAND      all0000ffff<>+0(SB), Y3, Y3
 	VCVTDQ2PS  Y3, Y3
@@ -1731,7 +1731,7 @@ pass0:
 	VMULPS     Y1, Y3, Y3
 	VCVTTPS2DQ Y3, Y3
 	VPSUBD     Y3, Y0, Y0
-	MOVQ       lays_north+0(SI), R8
+	MOVQ       deposits_north+0(SI), R8
 	VPUNPCKLDQ Y3, Y0, Y4
 	VMOVDQU    Y4, (R8)(R9*8)
 	VPUNPCKHDQ Y3, Y0, Y0
@@ -1740,7 +1740,7 @@ pass0:
 	VMULPS     Y1, Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VPSUBD     Y0, Y2, Y1
-	MOVQ       lays_south+0(SI), R8
+	MOVQ       deposits_south+0(SI), R8
 	VPUNPCKLDQ Y0, Y1, Y2
 	VMOVDQU    Y2, (R8)(R9*8)
 	VPUNPCKHDQ Y0, Y1, Y0
@@ -2358,15 +2358,15 @@ reach7:
 	VZEROUPPER
 	RET
 
-// func weighAVX2(m *byte, heights *byte, weights *byte, first int, stride int, n int, sign int32) (total int32, most int32)
+// func discWeightAVX2(m *byte, heights *byte, weights *byte, first int, stride int, n int, sign int32) (total int32, most int32)
 // Requires: AVX, AVX2
-TEXT ·weighAVX2(SB), NOSPLIT, $0-64
+TEXT ·discWeightAVX2(SB), NOSPLIT, $0-64
 	MOVQ         m+0(FP), AX
 	MOVQ         heights+8(FP), CX
 	MOVL         sign+48(FP), DX
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         masks_anchor+0(AX), DX
+	MOVQ         masks_lockHeights+0(AX), DX
 	MOVQ         masks_leeway+0(AX), BX
 	VPXOR        Y1, Y1, Y1
 	VCVTDQ2PD    all7fffffff<>+0(SB), Y2

@@ -8,8 +8,8 @@ const batchDrops = 64
 // allOf has a bit for each drop of a batch of that size.
 func allOf(size int) uint64 { return ^uint64(0) >> (batchDrops - size) }
 
-// traveller is a drop that is in no batch.
-type traveller struct {
+// numberedDrop is a drop that is in no batch.
+type numberedDrop struct {
 	motion
 	number uint32
 }
@@ -42,31 +42,31 @@ const (
 	southwards
 )
 
-// exit holds the drops that have left a strip. It fills a cache line, as another thread may use the next.
-type exit struct {
-	travellers []traveller
-	_          [40]byte
+// outbox holds the drops that have left a strip. It fills a cache line, as another thread may use the next.
+type outbox struct {
+	drops []numberedDrop
+	_     [40]byte
 }
 
-func (e *exit) take(b *batch, i int) {
-	e.travellers = append(e.travellers, traveller{})
-	t := &e.travellers[len(e.travellers)-1]
+func (e *outbox) take(b *batch, i int) {
+	e.drops = append(e.drops, numberedDrop{})
+	t := &e.drops[len(e.drops)-1]
 	t.number = b.get(i, &t.motion)
 }
 
-// flock is drops that are near each other, in no order.
-type flock struct {
+// dropList is drops that are near each other, in no order.
+type dropList struct {
 	count     int // that roll
 	batches   []batch
-	returning []traveller
+	returning []numberedDrop
 }
 
 // at returns the batch of drop i, and its place there.
-func (f *flock) at(i int) (*batch, int) {
+func (f *dropList) at(i int) (*batch, int) {
 	return &f.batches[uint(i)/batchDrops], int(uint(i) % batchDrops)
 }
 
-func (f *flock) add(m *motion, number uint32) {
+func (f *dropList) add(m *motion, number uint32) {
 	if n := len(f.batches); f.count == n*batchDrops {
 		f.batches = slices.Grow(f.batches, 1)[:n+1]
 	}
@@ -76,16 +76,16 @@ func (f *flock) add(m *motion, number uint32) {
 }
 
 // remove puts the last drop in the place of one.
-func (f *flock) remove(b *batch, i int) {
+func (f *dropList) remove(b *batch, i int) {
 	f.count--
 	last, j := f.at(f.count)
 	b.x[i], b.y[i], b.dx[i], b.dy[i] = last.x[j], last.y[j], last.dx[j], last.dy[j]
 	b.energy[i], b.load[i], b.number[i] = last.energy[j], last.load[j], last.number[j]
 }
 
-func (f *flock) admit(e *exit) {
-	for i := range e.travellers {
-		f.add(&e.travellers[i].motion, e.travellers[i].number)
+func (f *dropList) admit(e *outbox) {
+	for i := range e.drops {
+		f.add(&e.drops[i].motion, e.drops[i].number)
 	}
-	e.travellers = e.travellers[:0]
+	e.drops = e.drops[:0]
 }

@@ -11,7 +11,7 @@ type masks struct {
 	terrain.Rock
 	levels                []terrain.Levels
 	shift, column, leeway []float32
-	anchor                []int32
+	lockHeights           []int32
 	perQuantum            float32
 	avx2                  bool
 }
@@ -21,7 +21,7 @@ func masksOf(g *terrain.Terrain) masks {
 		return masks{}
 	}
 	m := masks{Rock: g.Rock(), levels: g.Masks.Levels, shift: g.Masks.Shift, column: g.Masks.Column, avx2: g.AVX2}
-	m.anchor, m.leeway, m.perQuantum = g.LockLayers()
+	m.lockHeights, m.leeway, m.perQuantum = g.LockArrays()
 	return m
 }
 
@@ -31,37 +31,37 @@ func (r *rules) besideLock(g *terrain.State, cell int32) bool {
 }
 
 // eachFree visits the cells of the disc around (x, y) that are not locked, with their scaled weights.
-func (b *brush) eachFree(g *terrain.State, x, y int, visit func(cell int, weight int32)) {
-	columns := b.columns(&g.Grid, x, new([brushStride]int))
+func (b *disc) eachFree(g *terrain.State, x, y int, visit func(cell int, weight int32)) {
+	columns := b.columns(&g.Grid, x, new([discStride]int))
 	for j := range columns {
 		row := b.row(&g.Grid, y, j)
 		for i, column := range columns {
 			freedom := int32(g.Masks.Levels[row+column].Freedom)
-			if weight := (b.weights[j*brushStride+i]*freedom + terrain.White/2) / terrain.White; weight > 0 {
+			if weight := (b.weights[j*discStride+i]*freedom + terrain.White/2) / terrain.White; weight > 0 {
 				visit(row+column, weight)
 			}
 		}
 	}
 }
 
-// weigh returns the total weight of a disc around the place that a drop has left, and the most that the lock lets it dig,
+// discWeight returns the total weight of a disc around the place that a drop has left, and the most that the lock lets it dig,
 // or lay on the wide disc, for each unit of weight. Other drops may use the same room, and holding the lock then settles the difference.
-func (r *rules) weigh(b *brush, g *terrain.State, m *masks, d *drop) (total, most int32) {
+func (r *rules) discWeight(b *disc, g *terrain.State, m *masks, d *drop) (total, most int32) {
 	x, y := int(d.fromX>>cellBits), int(d.fromY>>cellBits)
 	switch {
 	case !r.besideLock(g, r.cellAt(d.fromX, d.fromY)):
 		return b.total, math.MaxInt32
 	case m.avx2 && b.fits(&g.Grid, x, y):
 		sign := int32(1)
-		if b == wide {
+		if b == wideDisc {
 			sign = -1
 		}
-		return weighAVX2(m, &g.Heights[0], &b.weights[0], g.Index(x-b.reach, y-b.reach), g.Stride, 2*b.reach+1, sign)
+		return discWeightAVX2(m, &g.Heights[0], &b.weights[0], g.Index(x-b.reach, y-b.reach), g.Stride, 2*b.reach+1, sign)
 	}
 	most = math.MaxInt32
 	b.eachFree(g, x, y, func(cell int, weight int32) {
 		room, above := g.Room(cell, g.Heights[cell])
-		if b == wide {
+		if b == wideDisc {
 			room = above
 		}
 		total, most = total+weight, min(most, room/weight)
@@ -70,7 +70,7 @@ func (r *rules) weigh(b *brush, g *terrain.State, m *masks, d *drop) (total, mos
 }
 
 // digFree is dig beside a lock.
-func (b *brush) digFree(g *terrain.State, m *masks, x, y int, depth int32) {
+func (b *disc) digFree(g *terrain.State, m *masks, x, y int, depth int32) {
 	if m.avx2 && b.fits(&g.Grid, x, y) {
 		digFreeAVX2(m, &g.Heights[0], &b.weights[0], g.Index(x-b.reach, y-b.reach), g.Stride, 2*b.reach+1, depth)
 		return
@@ -78,8 +78,8 @@ func (b *brush) digFree(g *terrain.State, m *masks, x, y int, depth int32) {
 	b.eachFree(g, x, y, func(cell int, weight int32) { g.Heights[cell] -= depth * weight })
 }
 
-// layable is what a lock lets a drop lay of an amount: the least that any of the four corners allows.
-func layable(g *terrain.State, d *drop, amount, share float32) float32 {
+// limitDeposit is what a lock lets a drop lay of an amount: the least that any of the four corners allows.
+func limitDeposit(g *terrain.State, d *drop, amount, share float32) float32 {
 	column, _ := corner(d.fromX)
 	row, _ := corner(d.fromY)
 	least := amount

@@ -6,8 +6,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// pour sees the drops of one tile through all their rounds.
-func (w *worker) pour(rounds []rules, tile uint32) {
+// runTile sees the drops of one tile through all their rounds.
+func (w *worker) runTile(rounds []rules, tile uint32) {
 	r, f, out := &rounds[0], &w.own, &w.waiting[0]
 	w.rules = r
 	w.rain(f, int(tile*r.perTile), int((tile+1)*r.perTile))
@@ -18,22 +18,22 @@ func (w *worker) pour(rounds []rules, tile uint32) {
 		reached := born.Inset(-min(age, len(rounds)-closingRounds))
 		w.read(f, reached, out, nil)
 		out.apply(w)
-		w.settleAcross(reached.Inset(1 - fringe))
+		w.enforceWrapped(reached.Inset(1 - fringe))
 		f.returning, w.returning = w.returning, f.returning
 	}
 }
 
-// settleAcross settles an area that may reach beyond the live cells.
-func (w *worker) settleAcross(area image.Rectangle) {
-	g := w.ground
+// enforceWrapped settles an area that may reach beyond the live cells.
+func (w *worker) enforceWrapped(area image.Rectangle) {
+	g := w.terrain
 	live := image.Rect(0, 0, g.Columns, g.Rows)
 	if g.Edges != terrain.Wrap || area.In(live) {
-		w.lost += g.Settle(area.Intersect(live))
+		w.lost += g.EnforceArea(area.Intersect(live))
 		return
 	}
 	for i := range 9 {
 		if part := area.Add(image.Pt((i%3-1)*g.Columns, (i/3-1)*g.Rows)).Intersect(live); !part.Empty() {
-			w.lost += g.Settle(part)
+			w.lost += g.EnforceArea(part)
 		}
 	}
 }

@@ -42,8 +42,8 @@ func (t tiling) tiles() int { return t.across * t.down }
 // fit is the most of some drops that the tiles can share equally.
 func (t tiling) fit(drops int64) int64 { return drops - drops%int64(max(colours*t.tiles(), 1)) }
 
-// aim makes the rules rain some drops on the tiles of a colour.
-func (t tiling) aim(r *rules, drops, colour int64) {
+// placeDrops makes the rules rain some drops on the tiles of a colour.
+func (t tiling) placeDrops(r *rules, drops, colour int64) {
 	r.drops, r.perTile = int32(drops), uint32(drops)/uint32(max(t.tiles(), 1))
 	r.lane, r.across, r.tileX, r.tileY = math.MaxUint32/r.perTile, 1, r.spanX, r.spanY
 	if t.tiles() > 0 {

@@ -12,21 +12,21 @@ import (
 const (
 	// cellsPerDrop sets the size of a shower.
 	cellsPerDrop = 32
-	// lookRounds is the rounds between looks at whether any drop still rolls, each of which waits for a device.
-	lookRounds = 64
+	// checkRounds is the rounds between looks at whether any drop still rolls, each of which waits for a device.
+	checkRounds = 64
 	// closingRounds end a shower: one to stop the drops, and one for those that go back.
 	closingRounds = 2
 )
 
 func showerSize(grid *terrain.Grid) int { return grid.Columns * grid.Rows / cellsPerDrop }
 
-// shower is the drops in flight on one back end.
-type shower interface {
+// backend is the drops in flight on one back end.
+type backend interface {
 	// round moves every drop one step. At age 0 it first makes new ones.
 	// Then it holds the sea and the lock, and refreshes the rim.
-	round(r *rules, b *brush)
-	// pour is all the rounds of the tiles of one colour.
-	pour(rounds []rules, b *brush)
+	round(r *rules, b *disc)
+	// runTiles is all the rounds of the tiles of one colour.
+	runTiles(rounds []rules, b *disc)
 	drops(count int) []drop
 	// rolling counts the drops, of that many, that still roll.
 	rolling(count int) int64
@@ -35,8 +35,8 @@ type shower interface {
 	close()
 }
 
-// schedule is how far a turn has come.
-type schedule struct {
+// progress is how far a turn has come.
+type progress struct {
 	fallen  int64 // drops in the showers that are over
 	size    int64 // of the present shower, or 0 between two
 	age     int64
@@ -49,39 +49,39 @@ type schedule struct {
 
 type turn struct {
 	process.Setting
-	schedule
-	shower          shower
+	progress
+	backend         backend
 	rules           rules
-	brush           *brush
+	disc            *disc
 	total, lifetime int64
 	evaporation     float64
-	stepsBefore     int64   // that the drops had made at Begin
+	stepsAtBegin    int64   // that the drops had made at Begin
 	rounds          []rules // of a colour; nil until there has been one
 }
 
 type saved struct {
-	schedule
+	progress
 	drops []drop
 }
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	if !resumed {
-		setting.Terrain.BeginStorm()
+		setting.Terrain.BeginFlowTurn()
 	}
-	t := &turn{Setting: setting, schedule: s.schedule, stepsBefore: countRolling(s.drops) * s.age}
+	t := &turn{Setting: setting, progress: s.progress, stepsAtBegin: countRolling(s.drops) * s.age}
 	if t.Terrain.Device != nil {
-		t.shower = newDeviceShower(t.Terrain, s.drops)
+		t.backend = newDeviceBackend(t.Terrain, s.drops)
 	} else {
-		t.shower = newCPUShower(t.Terrain, s.drops)
+		t.backend = newCPUBackend(t.Terrain, s.drops)
 	}
 	return t
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
 	g := t.Terrain
-	t.brush = newBrush(values["radius"])
-	t.rules, t.total = newRules(t.Setting, values, t.brush), process.DropCount(values, &g.Grid)
+	t.disc = newDisc(values["radius"])
+	t.rules, t.total = newRules(t.Setting, values, t.disc), process.DropCount(values, &g.Grid)
 	t.lifetime, t.evaporation = lifetime(values), values["evaporation"]
 	g.RunoffUnit = process.RunoffUnit(&g.Grid, t.total) / fullRunoff
 	if stop {
@@ -89,10 +89,10 @@ func (t *turn) Tune(values param.Values, stop bool) {
 	}
 }
 
-func (s *schedule) isTiled() bool { return s.tiling.tiles() > 0 }
+func (s *progress) isTiled() bool { return s.tiling.tiles() > 0 }
 
 // inFlight is how many drops there may be between two steps.
-func (s *schedule) inFlight() int {
+func (s *progress) inFlight() int {
 	if s.isTiled() {
 		return 0
 	}
@@ -105,31 +105,31 @@ func (t *turn) Step() {
 	if t.size == 0 {
 		size := min(int64(showerSize(&g.Grid)), t.total-t.fallen)
 		tiles := newTiling(&g.Grid, size, t.lifetime)
-		t.schedule = schedule{fallen: t.fallen, size: tiles.fit(size), water: 1, tiling: tiles}
+		t.progress = progress{fallen: t.fallen, size: tiles.fit(size), water: 1, tiling: tiles}
 	}
-	look, over := t.age > 0 && t.age%lookRounds == 0, false
+	check, over := t.age > 0 && t.age%checkRounds == 0, false
 	if t.isTiled() {
-		t.pour()
+		t.runColour()
 		over = t.colour == colours
 	} else {
-		t.aim(t.fallen, t.size)
-		t.nextRound(t.age >= t.lifetime || look && t.closing == 0 && t.shower.rolling(int(t.size)) == 0)
-		t.shower.round(&t.rules, t.brush)
+		t.placeDrops(t.fallen, t.size)
+		t.nextRound(t.age >= t.lifetime || check && t.closing == 0 && t.backend.rolling(int(t.size)) == 0)
+		t.backend.round(&t.rules, t.disc)
 		over = t.closing == closingRounds
 	}
 	if over {
 		t.fallen, t.size = t.fallen+t.size, 0
 	}
-	if over || look {
+	if over || check {
 		g.Record()
 	}
 }
 
-// aim sets where some drops fall, after that many have.
-func (t *turn) aim(fallen, drops int64) {
+// placeDrops sets where some drops fall, after that many have.
+func (t *turn) placeDrops(fallen, drops int64) {
 	r := &t.rules
 	r.keyX, r.keyY = portable.Key(t.Key, uint32(fallen), 0), portable.Key(t.Key, uint32(fallen), 1)
-	t.tiling.aim(r, drops, t.colour)
+	t.tiling.placeDrops(r, drops, t.colour)
 }
 
 // nextRound sets the rules for the drops' present age, and then makes them older.
@@ -145,20 +145,20 @@ func (t *turn) nextRound(timeIsUp bool) {
 	t.age, t.water = t.age+1, t.water*(1-t.evaporation)
 }
 
-// pour rains on the tiles of the next colour.
-func (t *turn) pour() {
+// runColour rains on the tiles of the next colour.
+func (t *turn) runColour() {
 	if g := t.Terrain; t.rounds == nil {
 		// A stroke may have left ground to hold anywhere, and threads look only around their tiles.
-		g.HoldSea()
-		g.HoldLock()
+		g.EnforceSea()
+		g.EnforceLock()
 		g.RefreshRim()
 	}
-	t.aim(t.fallen+t.size/colours*t.colour, t.size/colours)
+	t.placeDrops(t.fallen+t.size/colours*t.colour, t.size/colours)
 	for t.rounds = t.rounds[:0]; t.closing < closingRounds; {
 		t.nextRound(t.age >= min(t.lifetime, t.tiling.lifetime))
 		t.rounds = append(t.rounds, t.rules)
 	}
-	t.shower.pour(t.rounds, t.brush)
+	t.backend.runTiles(t.rounds, t.disc)
 	t.colour, t.age, t.closing, t.water = t.colour+1, 0, 0, 1
 }
 
@@ -173,13 +173,13 @@ func (t *turn) Share() float64 {
 	return (float64(t.fallen) + float64(within*float64(t.size))) / float64(max(t.total, t.fallen+t.size))
 }
 
-func (t *turn) Save() process.Saved { return saved{t.schedule, t.shower.drops(t.inFlight())} }
+func (t *turn) Save() process.Saved { return saved{t.progress, t.backend.drops(t.inFlight())} }
 
 func (t *turn) Updates() int64 {
-	return t.shower.endedSteps() + t.shower.rolling(t.inFlight())*t.age - t.stepsBefore
+	return t.backend.endedSteps() + t.backend.rolling(t.inFlight())*t.age - t.stepsAtBegin
 }
 
-func (t *turn) Close() { t.shower.close() }
+func (t *turn) Close() { t.backend.close() }
 
 func countRolling(drops []drop) (count int64) {
 	for _, d := range drops {

@@ -5,26 +5,26 @@ import "math/bits"
 // lanes is the drops in an AVX2 register.
 const lanes = 8
 
-// notes pass a batch from one AVX2 kernel to the next. The names are those of rules.step.
+// scratch pass a batch from one AVX2 kernel to the next. The names are those of rules.step.
 //
 //nolint:unused // only the assembly touches most fields
-type notes struct {
+type scratch struct {
 	northWest, northEast, southWest, southEast [batchDrops]int32
 
-	base, rock, index [batchDrops]int32 // index is for a look-up
-	share, here, top  [batchDrops]float32
-	dx, dy, scale     [batchDrops]float32
-	x, y              [batchDrops]int32 // where it goes, and at last where it came from
-	energy, speed     [batchDrops]float32
-	there, fall       [batchDrops]float32
-	allowed, laying   [batchDrops]float32 // one of them is 0
-	dug, laid         [batchDrops]int32
+	origin, rock, index [batchDrops]int32 // index is for a look-up
+	share, here, top    [batchDrops]float32
+	dx, dy, scale       [batchDrops]float32
+	x, y                [batchDrops]int32 // where it goes, and at last where it came from
+	energy, speed       [batchDrops]float32
+	there, fall         [batchDrops]float32
+	allowed, toLay      [batchDrops]float32 // one of them is 0
+	dug, laid           [batchDrops]int32
 
 	// The sign of these marks a drop that is left as it was, for rules.step, and one whose brush may be off the map.
-	odd, edgy [batchDrops]int32
+	scalar, border [batchDrops]int32
 
 	// These have a bit for each drop. Of the edgy ones they have those with a change, which is on no list yet.
-	oddBits, edgyBits, movedBits uint64
+	scalarBits, borderBits, movedBits uint64
 }
 
 // packing gives, for each set of lanes, the order that brings those to the front.
@@ -43,7 +43,7 @@ func (w *worker) locateAVX2(drops *batch, size int) (counted int) {
 	for i := size; i%lanes != 0; i++ {
 		drops.x[i], drops.y[i], drops.energy[i], drops.load[i] = drops.x[0], drops.y[0], -1, 0
 	}
-	placeAVX2(w.rules, drops, &w.notes, size, &w.window)
+	placeAVX2(w.rules, drops, &w.scratch, size, &w.window)
 	if size >= lanes {
 		crowdAVX2(&drops.spot[0], size&^(lanes-1), &w.crowds[0])
 	}
@@ -52,32 +52,32 @@ func (w *worker) locateAVX2(drops *batch, size int) (counted int) {
 
 // stepAVX2 is rules.step for the drops of a batch that just roll on. It returns a bit for each that it has
 // left as it was, and for each that it has moved beyond the rows between two positions.
-func (w *worker) stepAVX2(drops, next *batch, size int, from, to int32, out *changes) (odd, moved uint64) {
-	g, r, notes := w.ground, w.rules, &w.notes
-	senseAVX2(r, drops, notes, size, &g.Heights[0], &g.Bedrock[0], &w.crowds[0])
-	moveAVX2(r, drops, notes, size, next, &g.Bedrock[0], &g.Runoff[0])
-	exchangeAVX2(r, drops, notes, size, next, &g.Heights[0])
+func (w *worker) stepAVX2(drops, next *batch, size int, from, to int32, out *changes) (scalar, moved uint64) {
+	g, r, scratch := w.terrain, w.rules, &w.scratch
+	senseAVX2(r, drops, scratch, size, &g.Heights[0], &g.Bedrock[0], &w.crowds[0])
+	moveAVX2(r, drops, scratch, size, next, &g.Bedrock[0], &g.Runoff[0])
+	exchangeAVX2(r, drops, scratch, size, next, &g.Heights[0])
 	if g.IsHard() {
-		resistAVX2(r, drops, notes, size, &w.masks)
+		resistAVX2(r, drops, scratch, size, &w.masks)
 	}
 	if g.HasLock() {
-		lockAVX2(r, drops, notes, size, &w.masks, &g.Heights[0])
+		lockAVX2(r, drops, scratch, size, &w.masks, &g.Heights[0])
 	}
-	commitAVX2(r, drops, notes, size, &g.Runoff[0], from, to)
+	commitAVX2(r, drops, scratch, size, &g.Runoff[0], from, to)
 	w.list(drops, size, &out.narrow, out)
-	return notes.oddBits & allOf(size), notes.movedBits & allOf(size)
+	return scratch.scalarBits & allOf(size), scratch.movedBits & allOf(size)
 }
 
 // stopAll ends a flock whose time is up, where there is no lock.
-func (w *worker) stopAll(f *flock, out *changes) {
+func (w *worker) stopAll(f *dropList, out *changes) {
 	for first := 0; first < f.count; first += batchDrops {
 		drops, size := &f.batches[first/batchDrops], min(f.count-first, batchDrops)
-		stopAVX2(w.rules, drops, &w.notes, size, &w.ground.Bedrock[0], &w.crowds[0])
+		stopAVX2(w.rules, drops, &w.scratch, size, &w.terrain.Bedrock[0], &w.crowds[0])
 		w.list(drops, size, &out.wide, out)
-		odd := w.notes.oddBits & allOf(size)
-		w.ended += int64(w.rules.age) * int64(size-bits.OnesCount64(odd))
-		for ; odd != 0; odd &= odd - 1 {
-			w.step(drops, bits.TrailingZeros64(odd), out)
+		scalar := w.scratch.scalarBits & allOf(size)
+		w.ended += int64(w.rules.age) * int64(size-bits.OnesCount64(scalar))
+		for ; scalar != 0; scalar &= scalar - 1 {
+			w.step(drops, bits.TrailingZeros64(scalar), out)
 		}
 	}
 	f.count = 0
@@ -85,10 +85,10 @@ func (w *worker) stopAll(f *flock, out *changes) {
 
 // list adds the changes in the notes to the lists, of which discs is one.
 func (w *worker) list(drops *batch, size int, discs *digs, out *changes) {
-	notes := &w.notes
-	listAVX2(w.rules, drops, notes, size, discs, &out.lays, &packing[0][0])
-	for left := notes.edgyBits & allOf(size); left != 0; left &= left - 1 {
+	scratch := &w.scratch
+	listAVX2(w.rules, drops, scratch, size, discs, &out.deposits, &packing[0][0])
+	for left := scratch.borderBits & allOf(size); left != 0; left &= left - 1 {
 		lane := bits.TrailingZeros64(left)
-		out.add(w, &change{notes.x[lane], notes.y[lane], notes.dug[lane], notes.laid[lane]})
+		out.add(w, &change{scratch.x[lane], scratch.y[lane], scratch.dug[lane], scratch.laid[lane]})
 	}
 }

@@ -12,26 +12,26 @@ import (
 // crowdSlack is the bytes after the last crowd, which the assembly loads as part of a word.
 const crowdSlack = 3
 
-// weather is what all threads read during a step.
-type weather struct {
-	ground *terrain.Terrain
-	brush  *brush
-	masks  masks
+// shared is what all threads read during a step.
+type shared struct {
+	terrain *terrain.Terrain
+	disc    *disc
+	masks   masks
 }
 
 // worker is one thread's scratch for moving a flock of drops, and its sums since the step began.
 type worker struct {
-	notes notes
-	*weather
+	scratch scratch
+	*shared
 	rules *rules
 
 	window  window
 	crowds  []uint8    // the drops on each cell of the window, up to process.Jammed
 	waiting [3]changes // a band has those of its first strip, and of the last two that it read
-	own     flock      // of a tile
+	own     dropList   // of a tile
 
 	lost, ended int64
-	returning   []traveller
+	returning   []numberedDrop
 }
 
 // window is the cells that a flock is on. It may reach across an edge that wraps.
@@ -46,10 +46,10 @@ func (w window) spotOf(r *rules, x, y int32) int32 {
 }
 
 // rain adds new drops, from one number up to another.
-func (w *worker) rain(f *flock, from, to int) {
-	r, m, patchy := w.rules, motion{energy: 1}, w.ground.HasRainMask()
+func (w *worker) rain(f *dropList, from, to int) {
+	r, m, masked := w.rules, motion{energy: 1}, w.terrain.HasRainMask()
 	for number := uint32(from); number < uint32(to); number++ {
-		if m.x, m.y = r.birthplace(number); !patchy || w.ground.RainsOn(int(r.cellAt(m.x, m.y)), r.luck(number)) {
+		if m.x, m.y = r.birthplace(number); !masked || w.terrain.RainsOn(int(r.cellAt(m.x, m.y)), r.rainRoll(number)) {
 			f.add(&m, number)
 		}
 	}
@@ -57,11 +57,11 @@ func (w *worker) rain(f *flock, from, to int) {
 
 // read steps a flock that is within an area, and notes its changes. It changes no height.
 // Drops that go beyond the area's rows are taken out, and put on the exits.
-func (w *worker) read(f *flock, area image.Rectangle, out *changes, exits *[2]exit) {
+func (w *worker) read(f *dropList, area image.Rectangle, out *changes, outboxes *[2]outbox) {
 	out.reset(f.count + len(f.returning))
 	for _, t := range f.returning {
 		d := drop{motion: t.motion, state: returning}
-		w.rules.step(&d, t.number, w.brush, &w.ground.State, &w.masks, 0)
+		w.rules.step(&d, t.number, w.disc, &w.terrain.State, &w.masks, 0)
 		out.add(w, &d.change)
 	}
 	f.returning = f.returning[:0]
@@ -70,32 +70,32 @@ func (w *worker) read(f *flock, area image.Rectangle, out *changes, exits *[2]ex
 	}
 
 	w.countCrowds(f, area)
-	if w.ground.AVX2 && w.rules.ending == 1 && !w.ground.HasLock() {
+	if w.terrain.AVX2 && w.rules.ending == 1 && !w.terrain.HasLock() {
 		w.stopAll(f, out)
 		return
 	}
 	from, to := int32(0), w.rules.spanY
-	if exits != nil {
+	if outboxes != nil {
 		from, to = int32(area.Min.Y*oneCell), int32(area.Max.Y*oneCell)
 	}
 	// From the last to the first, so that a drop that has stepped takes the place of one that leaves.
 	for n := (f.count - 1) / batchDrops; n >= 0; n-- {
 		drops, size := &f.batches[n], min(f.count-n*batchDrops, batchDrops)
-		odd, moved := allOf(size), uint64(0)
-		if w.ground.AVX2 && w.rules.ending == 0 {
-			odd, moved = w.stepAVX2(drops, &f.batches[max(n-1, 0)], size, from, to, out)
+		scalar, moved := allOf(size), uint64(0)
+		if w.terrain.AVX2 && w.rules.ending == 0 {
+			scalar, moved = w.stepAVX2(drops, &f.batches[max(n-1, 0)], size, from, to, out)
 		}
-		for left := odd | moved; left != 0; {
+		for left := scalar | moved; left != 0; {
 			lane := bits.Len64(left) - 1
 			left ^= 1 << lane
-			if odd>>lane&1 == 1 && !w.step(drops, lane, out) {
+			if scalar>>lane&1 == 1 && !w.step(drops, lane, out) {
 				f.remove(drops, lane)
 			} else if y := drops.y[lane]; y < from || y >= to {
 				way := northwards
 				if y>>cellBits == to>>cellBits || y>>cellBits == 0 {
 					way = southwards
 				}
-				exits[way].take(drops, lane)
+				outboxes[way].take(drops, lane)
 				f.remove(drops, lane)
 			}
 		}
@@ -103,14 +103,14 @@ func (w *worker) read(f *flock, area image.Rectangle, out *changes, exits *[2]ex
 }
 
 // countCrowds finds the cell of each drop, and how many share it.
-func (w *worker) countCrowds(f *flock, area image.Rectangle) {
+func (w *worker) countCrowds(f *dropList, area image.Rectangle) {
 	r, cells := w.rules, area.Dx()*area.Dy()
 	w.window = window{int32(area.Min.X), int32(area.Min.Y), int32(area.Dx())}
 	w.crowds = slices.Grow(w.crowds[:0], cells+crowdSlack)[:cells]
 	clear(w.crowds)
 	for first := 0; first < f.count; first += batchDrops {
 		drops, size, counted := &f.batches[first/batchDrops], min(f.count-first, batchDrops), 0
-		if w.ground.AVX2 {
+		if w.terrain.AVX2 {
 			counted = w.locateAVX2(drops, size)
 		} else {
 			for i := range size {
@@ -132,10 +132,10 @@ func (w *worker) countCrowds(f *flock, area image.Rectangle) {
 func (w *worker) step(drops *batch, lane int, out *changes) bool {
 	d := drop{state: rolling}
 	number := drops.get(lane, &d.motion)
-	w.lost += int64(w.rules.step(&d, number, w.brush, &w.ground.State, &w.masks, process.Shares[w.crowds[drops.spot[lane]]]))
+	w.lost += int64(w.rules.step(&d, number, w.disc, &w.terrain.State, &w.masks, process.Shares[w.crowds[drops.spot[lane]]]))
 	out.add(w, &d.change)
-	if d.ran != 0 {
-		w.ground.Runoff[drops.cell[lane]] += d.ran
+	if d.runoff != 0 {
+		w.terrain.Runoff[drops.cell[lane]] += d.runoff
 	}
 	if d.state == rolling {
 		drops.set(lane, &d.motion, number)
@@ -143,7 +143,7 @@ func (w *worker) step(drops *batch, lane int, out *changes) bool {
 	}
 	w.ended += int64(w.rules.age)
 	if d.state == returning {
-		w.returning = append(w.returning, traveller{d.motion, number})
+		w.returning = append(w.returning, numberedDrop{d.motion, number})
 	}
 	return false
 }

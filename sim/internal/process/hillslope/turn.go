@@ -16,40 +16,40 @@ const (
 	talusBatch = 32
 	// talusShare is the part of a turn's progress that is kept for the last of them.
 	talusShare = 0.25
-	// lookPasses is the fewest passes between looks for the steepest ground, each of which waits for a device.
-	lookPasses = 32
+	// checkPasses is the fewest passes between looks for the steepest ground, each of which waits for a device.
+	checkPasses = 32
 )
 
-// schedule is how far a turn has come.
-type schedule struct {
+// progress is how far a turn has come.
+type progress struct {
 	settings
-	elapsed  float64 // years before the present step
-	owed     float64 // metres of uplift that were less than a unit
-	passes   int64
-	steepest float64 // m/m, at the last look, with the most that uplift can have added since
-	nextLook int64   // the passes at which that is out of date
-	lowest   float64 // the lowest cap that the budget has forced, or 1
+	elapsed   float64 // years before the present step
+	owed      float64 // metres of uplift that were less than a unit
+	passes    int64
+	steepest  float64 // m/m, at the last look, with the most that uplift can have added since
+	nextCheck int64   // the passes at which that is out of date
+	lowest    float64 // the lowest cap that the budget has forced, or 1
 
 	// The present step has not been planned while count is 0.
-	span, paid           float64 // its years, and its cap
-	count, done, slumped float64 // its sub-steps, and its passes of talus so far
-	last                 bool
+	span, stepLimit        float64 // its years, and its cap
+	count, done, talusDone float64 // its sub-steps, and its passes of talus so far
+	last                   bool
 }
 
 type turn struct {
-	schedule
-	wanted settings // they take effect at the next step, so that a slider that goes and comes back changes nothing
-	ground *terrain.Terrain
-	slider *slide.Slider
-	first  int64 // the passes before Begin
+	progress
+	wanted        settings // they take effect at the next step, so that a slider that goes and comes back changes nothing
+	terrain       *terrain.Terrain
+	solver        *slide.Solver
+	passesAtBegin int64 // the passes before Begin
 }
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
-	s, resumed := from.(schedule)
+	s, resumed := from.(progress)
 	if !resumed {
 		s.lowest = 1
 	}
-	return &turn{schedule: s, ground: setting.Terrain, slider: slide.New(setting.Terrain), first: s.passes}
+	return &turn{progress: s, terrain: setting.Terrain, solver: slide.New(setting.Terrain), passesAtBegin: s.passes}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
@@ -59,18 +59,18 @@ func (t *turn) Tune(values param.Values, stop bool) {
 	}
 }
 
-// under returns the schedule for some settings. New ones end the present step where it is, but let the last talus finish.
-func (s schedule) under(wanted settings) schedule {
-	finishing := s.last && s.done == s.count && wanted.years == s.years && wanted.talus > s.slumped
+// withSettings returns the schedule for some settings. New ones end the present step where it is, but let the last talus finish.
+func (s progress) withSettings(wanted settings) progress {
+	finishing := s.last && s.done == s.count && wanted.years == s.years && wanted.talus > s.talusDone
 	if wanted != s.settings && s.count > 0 && !finishing {
-		s.elapsed, s.count, s.nextLook = s.elapsed+s.span*s.done/s.count, 0, 0
+		s.elapsed, s.count, s.nextCheck = s.elapsed+s.span*s.done/s.count, 0, 0
 	}
 	s.settings = wanted
 	return s
 }
 
 func (t *turn) Step() {
-	t.schedule = t.under(t.wanted)
+	t.progress = t.withSettings(t.wanted)
 	if t.count == 0 {
 		t.plan()
 	}
@@ -78,62 +78,62 @@ func (t *turn) Step() {
 		t.creep()
 		t.done++
 	} else {
-		t.slider.Pass(slide.Talus(&t.ground.Grid, slide.MaxRate, t.critical), 0)
-		t.slumped++
+		t.solver.Pass(slide.Talus(&t.terrain.Grid, slide.MaxRate, t.critical), 0)
+		t.talusDone++
 	}
 	if t.passes++; t.passes%slide.RecordPasses == 0 {
-		t.ground.Record()
+		t.terrain.Record()
 	}
-	if t.done == t.count && (math.Mod(t.slumped, talusBatch) == 0 || t.slumped == t.allowance()) {
-		t.review()
+	if t.done == t.count && (math.Mod(t.talusDone, talusBatch) == 0 || t.talusDone == t.talusLimit()) {
+		t.maybeEndStep()
 	}
 }
 
 func (t *turn) plan() {
 	steps := process.Steps(t.years-t.elapsed, t.step)
-	t.span, t.last, t.done, t.slumped = (t.years-t.elapsed)/steps, steps == 1, 0, 0
+	t.span, t.last, t.done, t.talusDone = (t.years-t.elapsed)/steps, steps == 1, 0, 0
 	var u float64
 	if t.critical > 0 {
-		t.look()
+		t.updateSteepest()
 		u = t.steepest / t.critical
 	}
-	t.count, t.paid = t.subSteps(t.courant(&t.ground.Grid, t.span), u)
-	if t.count >= t.budget && t.paid < min(u, t.limit) {
-		t.lowest = min(t.lowest, t.paid)
+	t.count, t.stepLimit = t.subSteps(t.courant(&t.terrain.Grid, t.span), u)
+	if t.count >= t.budget && t.stepLimit < min(u, t.limit) {
+		t.lowest = min(t.lowest, t.stepLimit)
 	}
 }
 
-func (t *turn) look() {
-	if t.passes >= t.nextLook {
-		t.steepest, t.nextLook = t.slider.Steepest(), t.passes+lookPasses
+func (t *turn) updateSteepest() {
+	if t.passes >= t.nextCheck {
+		t.steepest, t.nextCheck = t.solver.Steepest(), t.passes+checkPasses
 	}
 }
 
 func (t *turn) creep() {
-	g, years := t.ground, t.span/t.count
+	g, years := t.terrain, t.span/t.count
 	t.steepest += t.uplift * years / g.CellSize
 	if t.owed += float64(t.uplift * years); !g.HasRoom(t.owed) {
-		t.slider.Close()
+		t.solver.Close()
 		g.MakeRoom(t.owed)
-		t.slider = slide.New(g)
+		t.solver = slide.New(g)
 	}
-	t.slider.Pass(slide.Creep(&g.Grid, t.courant(&g.Grid, years), t.critical, t.paid), g.TakeUnits(&t.owed))
+	t.solver.Pass(slide.Creep(&g.Grid, t.courant(&g.Grid, years), t.critical, t.stepLimit), g.TakeUnits(&t.owed))
 }
 
-func (t *turn) allowance() float64 {
+func (t *turn) talusLimit() float64 {
 	if t.last {
 		return t.talus
 	}
 	return t.count
 }
 
-// review ends the step, unless the safety net has more to do.
-func (t *turn) review() {
-	if t.talus > 0 && t.slumped < t.allowance() {
+// maybeEndStep ends the step, unless the safety net has more to do.
+func (t *turn) maybeEndStep() {
+	if t.talus > 0 && t.talusDone < t.talusLimit() {
 		if t.last {
-			t.nextLook = 0
+			t.nextCheck = 0
 		}
-		t.look()
+		t.updateSteepest()
 		if t.steepest > nearEnough*t.critical {
 			return
 		}
@@ -144,9 +144,9 @@ func (t *turn) review() {
 	}
 }
 
-func (t *turn) Share() float64 { return t.under(t.wanted).share() }
+func (t *turn) Share() float64 { return t.withSettings(t.wanted).share() }
 
-func (s schedule) share() float64 {
+func (s progress) share() float64 {
 	creeping := 1 - float64(talusShare*min(s.talus, 1))
 	switch {
 	case s.count == 0 && s.elapsed >= s.years:
@@ -154,10 +154,10 @@ func (s schedule) share() float64 {
 	case s.count == 0:
 		return creeping * s.elapsed / s.years
 	case s.last && s.done == s.count:
-		return creeping + talusShare*s.slumped/s.talus
+		return creeping + talusShare*s.talusDone/s.talus
 	}
 	// Between steps, all the talus counts as one more sub-step.
-	within := (s.done + s.slumped/s.count) / (s.count + 1)
+	within := (s.done + s.talusDone/s.count) / (s.count + 1)
 	return creeping * (s.elapsed + float64(s.span*within)) / s.years
 }
 
@@ -168,9 +168,11 @@ func (t *turn) Used() param.Values {
 	return param.Values{"slope_cap": min(t.lowest, t.limit)}
 }
 
-func (t *turn) Save() process.Saved { return t.schedule }
-func (t *turn) Updates() int64      { return (t.passes - t.first) * int64(t.ground.Columns*t.ground.Rows) }
-func (t *turn) Close()              { t.slider.Close() }
+func (t *turn) Save() process.Saved { return t.progress }
+func (t *turn) Updates() int64 {
+	return (t.passes - t.passesAtBegin) * int64(t.terrain.Columns*t.terrain.Rows)
+}
+func (t *turn) Close() { t.solver.Close() }
 
-func (schedule) Bytes() int       { return 0 }
-func (schedule) InTransit() int64 { return 0 }
+func (progress) Bytes() int       { return 0 }
+func (progress) InTransit() int64 { return 0 }

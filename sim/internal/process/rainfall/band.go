@@ -33,10 +33,10 @@ func (k *block) put(r *rules, lane int, d drop) {
 	k.cell[lane] = r.cellAt(d.x, d.y)
 }
 
-// rows is a range of y, from included and to not.
-type rows struct{ from, to int32 }
+// rowRange is a range of y, from included and to not.
+type rowRange struct{ from, to int32 }
 
-func (s rows) hold(y int32) bool { return uint32(y-s.from) < uint32(s.to-s.from) }
+func (s rowRange) contains(y int32) bool { return uint32(y-s.from) < uint32(s.to-s.from) }
 
 // band is some rows of the map with the drops on them.
 type band struct {
@@ -44,7 +44,7 @@ type band struct {
 	took time.Duration // for the steps of the last round that was timed
 	_    [cacheLine]byte
 
-	own    rows
+	own    rowRange
 	blocks []block
 	strays []uint8 // for each block, a bit for each drop that ended, or left the live cells or the next rows
 	count  int
@@ -66,8 +66,8 @@ func (b *band) add(r *rules, d drop) {
 	b.count++
 }
 
-// vectored is how many whole blocks go to the assembly. The Go kernel takes the other drops.
-func (b *band) vectored(avx2 bool) int {
+// vectorBlocks is how many whole blocks go to the assembly. The Go kernel takes the other drops.
+func (b *band) vectorBlocks(avx2 bool) int {
 	if avx2 {
 		return b.count / lanes
 	}
@@ -75,8 +75,8 @@ func (b *band) vectored(avx2 bool) int {
 }
 
 // step moves every drop, and notes what each takes. next is the band's rows in the next round.
-func (b *band) step(r *rules, g *terrain.Terrain, crowds []uint8, next rows) {
-	whole := b.vectored(g.AVX2)
+func (b *band) step(r *rules, g *terrain.Terrain, crowds []uint8, next rowRange) {
+	whole := b.vectorBlocks(g.AVX2)
 	for n := whole * lanes; n < b.count; n++ {
 		if crowd := &crowds[b.blocks[n/lanes].cell[n%lanes]]; *crowd < process.Jammed {
 			*crowd++
@@ -101,7 +101,7 @@ func (b *band) step(r *rules, g *terrain.Terrain, crowds []uint8, next rows) {
 		}
 		k.behind[lane], k.taken[lane] = cell, taken
 		k.put(r, lane, d)
-		if d.water == spent || uint32(d.x) >= uint32(r.spanX) || !next.hold(d.y) {
+		if d.water == ended || uint32(d.x) >= uint32(r.spanX) || !next.contains(d.y) {
 			b.strays[n/lanes] |= 1 << lane
 		}
 	}
@@ -110,7 +110,7 @@ func (b *band) step(r *rules, g *terrain.Terrain, crowds []uint8, next rows) {
 
 // erode takes from the ground what step noted.
 func (b *band) erode(g *terrain.Terrain, crowds []uint8) {
-	whole := b.vectored(g.AVX2)
+	whole := b.vectorBlocks(g.AVX2)
 	erodeBlocks(b.blocks[:whole], g.Heights, crowds)
 	for n := whole * lanes; n < b.count; n++ {
 		k, lane := &b.blocks[n/lanes], n%lanes
@@ -119,8 +119,8 @@ func (b *band) erode(g *terrain.Terrain, crowds []uint8) {
 	}
 }
 
-// release removes the strays, last first, so that the drop that fills each gap is one that stays. Those that live on go to send.
-func (b *band) release(r *rules, send func(drop)) {
+// removeStrays removes the strays, last first, so that the drop that fills each gap is one that stays. Those that live on go to send.
+func (b *band) removeStrays(r *rules, send func(drop)) {
 	lost := b.spilt
 	for first := (b.count - 1) &^ 63; first >= 0; first -= 64 {
 		for strays := binary.LittleEndian.Uint64(b.strays[first/lanes:]); strays != 0; {
@@ -128,7 +128,7 @@ func (b *band) release(r *rules, send func(drop)) {
 			strays &^= 1 << (n - first)
 			k, lane := &b.blocks[n/lanes], n%lanes
 			switch d := k.get(lane); {
-			case d.water == spent:
+			case d.water == ended:
 				b.steps, lost = b.steps-1, lost+int64(d.load) // ending was no step
 			case r.meetEdge(&d):
 				send(d)

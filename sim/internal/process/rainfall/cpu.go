@@ -13,16 +13,16 @@ const (
 	balanceRounds = 8
 )
 
-// cpuFlight gives each thread a band of rows and the drops on it, so that only one thread writes
+// cpuBackend gives each thread a band of rows and the drops on it, so that only one thread writes
 // to a cell and its rows stay in one core's cache. Where the bands end does not affect the result.
 //
 // A round lasts microseconds, so the threads share few cache lines, and write to those only if they have news.
-type cpuFlight struct {
-	ground *terrain.Terrain
-	bands  []band
-	cuts   []int32  // the y at which each band begins after this round, and the last one ends
-	post   []parcel // for each band, one from each band
-	crowds []uint8  // drops on each cell, up to process.Jammed; all 0 between rounds
+type cpuBackend struct {
+	terrain *terrain.Terrain
+	bands   []band
+	cuts    []int32   // the y at which each band begins after this round, and the last one ends
+	mail    []mailbox // for each band, one from each band
+	crowds  []uint8   // drops on each cell, up to process.Jammed; all 0 between rounds
 
 	read, write func(band int)
 	_           [cacheLine]byte
@@ -32,19 +32,19 @@ type cpuFlight struct {
 	rim, timed bool
 }
 
-// parcel is drops that a band has let go of, and another picks up in the next round.
-type parcel struct {
+// mailbox is drops that a band has let go of, and another picks up in the next round.
+type mailbox struct {
 	drops []drop
 	_     [cacheLine - 24]byte
 }
 
-func newCPUFlight(ground *terrain.Terrain, inFlight int, drops []drop) *cpuFlight {
-	count := max(1, min(ground.Pool.Size(), inFlight/minBandDrops, ground.Rows))
-	f := &cpuFlight{
-		ground: ground, bands: make([]band, count), cuts: make([]int32, count+1), post: make([]parcel, count*count), crowds: make([]uint8, ground.Len()),
+func newCPUBackend(g *terrain.Terrain, inFlight int, drops []drop) *cpuBackend {
+	count := max(1, min(g.Pool.Size(), inFlight/minBandDrops, g.Rows))
+	f := &cpuBackend{
+		terrain: g, bands: make([]band, count), cuts: make([]int32, count+1), mail: make([]mailbox, count*count), crowds: make([]uint8, g.Len()),
 	}
 	for i := range f.cuts {
-		f.cuts[i] = int32(ground.Rows * i / count * oneCell)
+		f.cuts[i] = int32(g.Rows * i / count * oneCell)
 	}
 	for i := range f.bands {
 		f.bands[i].own, f.bands[i].blocks = f.rowsOf(i), make([]block, 0, inFlight/count/lanes+1)
@@ -56,28 +56,28 @@ func newCPUFlight(ground *terrain.Terrain, inFlight int, drops []drop) *cpuFligh
 	return f
 }
 
-func (f *cpuFlight) rowsOf(band int) rows { return rows{f.cuts[band], f.cuts[band+1]} }
+func (f *cpuBackend) rowsOf(band int) rowRange { return rowRange{f.cuts[band], f.cuts[band+1]} }
 
-func (f *cpuFlight) round(r *rules, rim bool) {
+func (f *cpuBackend) round(r *rules, rim bool) {
 	if f.timed {
 		f.balance()
 	}
 	f.rules, f.rounds, f.rim = *r, f.rounds+1, rim
 	f.timed = len(f.bands) > 1 && f.rounds%balanceRounds == balanceRounds/2
-	f.ground.Pool.RunBoth(len(f.bands), f.read, f.write)
+	f.terrain.Pool.RunBoth(len(f.bands), f.read, f.write)
 	for i := range f.bands {
-		f.ground.Lost += f.bands[i].lost
+		f.terrain.Lost += f.bands[i].lost
 	}
 }
 
 // balance moves each boundary a little towards the side that took more than its share of the time.
 // Valleys gather drops, and cores differ in speed.
-func (f *cpuFlight) balance() {
+func (f *cpuBackend) balance() {
 	var total, north time.Duration
 	for i := range f.bands {
 		total += f.bands[i].took
 	}
-	bands, rows := time.Duration(len(f.bands)), time.Duration(f.ground.Rows)
+	bands, rows := time.Duration(len(f.bands)), time.Duration(f.terrain.Rows)
 	perRow, most := total/rows+1, 1+rows/bands/256
 	for i := 1; i < len(f.bands); i++ {
 		north += f.bands[i-1].took
@@ -87,44 +87,44 @@ func (f *cpuFlight) balance() {
 }
 
 // readBand gathers the band's drops and steps them. It changes no height.
-func (f *cpuFlight) readBand(i int) {
+func (f *cpuBackend) readBand(i int) {
 	b, r := &f.bands[i], &f.rules
 	var start time.Time
 	if f.timed {
 		start = time.Now()
 	}
 	for from := range f.bands {
-		for _, d := range f.post[i*len(f.bands)+from].drops {
+		for _, d := range f.mail[i*len(f.bands)+from].drops {
 			b.add(r, d)
 		}
 	}
 	if f.rounds%sortRounds == 1 {
 		b.sort(r)
 	}
-	b.step(r, f.ground, f.crowds, f.rowsOf(i))
+	b.step(r, f.terrain, f.crowds, f.rowsOf(i))
 	if f.timed {
 		b.took = time.Since(start)
 	}
 }
 
 // writeBand changes the band's heights, lets go of the drops that left it and adds its newborn.
-func (f *cpuFlight) writeBand(i int) {
+func (f *cpuBackend) writeBand(i int) {
 	b, r := &f.bands[i], &f.rules
-	b.erode(f.ground, f.crowds)
+	b.erode(f.terrain, f.crowds)
 	if f.rim {
-		f.ground.RefreshRimOf(terrain.Band{From: int(b.own.from >> cellBits), To: int(b.own.to >> cellBits)})
+		f.terrain.RefreshRimOf(terrain.Band{From: int(b.own.from >> cellBits), To: int(b.own.to >> cellBits)})
 	}
 	for to := range f.bands {
-		if p := &f.post[to*len(f.bands)+i]; len(p.drops) > 0 {
+		if p := &f.mail[to*len(f.bands)+i]; len(p.drops) > 0 {
 			p.drops = p.drops[:0]
 		}
 	}
-	b.release(r, func(d drop) { f.send(i, d) })
+	b.removeStrays(r, func(d drop) { f.send(i, d) })
 	b.own = f.rowsOf(i)
 	for n := range uint32(r.births) {
 		number := r.firstBorn + n
-		if y := birthplace(number, r.keyY, r.spanY); b.own.hold(y) {
-			if x := birthplace(number, r.keyX, r.spanX); f.ground.RainsOn(int(r.cellAt(x, y)), r.luck(number)) {
+		if y := birthplace(number, r.keyY, r.spanY); b.own.contains(y) {
+			if x := birthplace(number, r.keyX, r.spanX); f.terrain.RainsOn(int(r.cellAt(x, y)), r.rainRoll(number)) {
 				b.add(r, drop{x: x, y: y, water: fullWater})
 			}
 		}
@@ -132,7 +132,7 @@ func (f *cpuFlight) writeBand(i int) {
 }
 
 // send posts a drop from a band to the one that it is on, which is mostly the next.
-func (f *cpuFlight) send(from int, d drop) {
+func (f *cpuBackend) send(from int, d drop) {
 	to := from
 	for d.y < f.cuts[to] {
 		to--
@@ -140,18 +140,18 @@ func (f *cpuFlight) send(from int, d drop) {
 	for d.y >= f.cuts[to+1] {
 		to++
 	}
-	p := &f.post[to*len(f.bands)+from]
+	p := &f.mail[to*len(f.bands)+from]
 	if p.drops == nil {
 		p.drops = make([]drop, 0, 8) // whole cache lines, which smaller ones would share with other threads'
 	}
 	p.drops = append(p.drops, d)
 }
 
-func (f *cpuFlight) crumble() { crumble(f.ground) }
+func (f *cpuBackend) crumble() { crumble(f.terrain) }
 
-func (f *cpuFlight) drops() (drops []drop) {
-	for i := range f.post {
-		drops = append(drops, f.post[i].drops...)
+func (f *cpuBackend) drops() (drops []drop) {
+	for i := range f.mail {
+		drops = append(drops, f.mail[i].drops...)
 	}
 	for i := range f.bands {
 		b := &f.bands[i]
@@ -162,11 +162,11 @@ func (f *cpuFlight) drops() (drops []drop) {
 	return drops
 }
 
-func (f *cpuFlight) updates() (steps int64) {
+func (f *cpuBackend) updates() (steps int64) {
 	for i := range f.bands {
 		steps += f.bands[i].steps
 	}
 	return steps
 }
 
-func (f *cpuFlight) close() {}
+func (f *cpuBackend) close() {}

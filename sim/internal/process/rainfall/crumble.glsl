@@ -21,7 +21,7 @@ void topple(int x, int y) {
     }
     int over = here - standing - highest;
     if (over <= 0) return;
-    if (resists()) over = withinAsked(int(allow(cell, here, float(over), float(over), 1.0)), over);
+    if (resists()) over = clampToAsked(int(allow(cell, here, float(over), float(over), 1.0)), over);
     for (int i = 0; i < takerCount; i++) {
         int amount = over / (takerCount + 1);
         if (hasLock()) amount = min(amount, roomAt(takers[i], heights[takers[i]]).y / 4);

@@ -18,16 +18,16 @@ var (
 	rubbleKernel = terrain.NewKernel("rainfall rubble", crumbleSource+terrain.Main("addRubble(x, y)"))
 )
 
-// crumbling holds the constants of a pass. The shaders read them as uniforms.
-type crumbling struct {
+// crumbleRules holds the constants of a pass. The shaders read them as uniforms.
+type crumbleRules struct {
 	columns, rows, stride int32
 	edges                 terrain.Edges
 	masks                 int32
 	standing              int32 // spikeSlope in units of height
 }
 
-func newCrumbling(g *terrain.Terrain) crumbling {
-	return crumbling{
+func newCrumbleRules(g *terrain.Terrain) crumbleRules {
+	return crumbleRules{
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), edges: g.Edges, masks: g.MasksAt(),
 		standing: int32(min(spikeSlope*g.CellSize/g.Quantum, 1<<28)),
 	}
@@ -43,7 +43,7 @@ type move struct {
 // before they have the speed to cut it, so they leave single cells standing between their gullies.
 // The rim must be up to date.
 func crumble(g *terrain.Terrain) {
-	standing := newCrumbling(g).standing
+	standing := newCrumbleRules(g).standing
 	moves := make([][]move, g.Pool.Size())
 	g.Pool.Rows(g.Rows, g.Columns, func(part, from, to int) {
 		for y := from; y < to; y++ {
@@ -90,7 +90,7 @@ func topple(moves []move, g *terrain.Terrain, x, y int, standing int32) []move {
 	}
 	if g.Resists() {
 		rock := g.Rock()
-		excess = terrain.Within(int32(g.Allow(&rock, cell, here, float32(excess), float32(excess), 1)), excess)
+		excess = terrain.ClampToAsked(int32(g.Allow(&rock, cell, here, float32(excess), float32(excess), 1)), excess)
 	}
 	for _, other := range takers {
 		amount := excess / int32(len(takers)+1)
@@ -105,7 +105,7 @@ func topple(moves []move, g *terrain.Terrain, x, y int, standing int32) []move {
 
 // crumbleOnDevice is crumble for a device. scratch has a word for each cell, and is 0 before and after.
 func crumbleOnDevice(g *terrain.Terrain, scratch gpu.Buffer) {
-	uniforms := newCrumbling(g)
+	uniforms := newCrumbleRules(g)
 	g.Dispatch(toppleKernel, g.Columns, g.Rows, &uniforms, g.Buffers.Bedrock, scratch)
 	g.Dispatch(rubbleKernel, g.Columns, g.Rows, &uniforms, g.Buffers.Bedrock, scratch)
 }

@@ -13,8 +13,8 @@ var (
 	//go:embed kernel.glsl
 	kernelSource string
 
-	stepKernel  = process.NewDropKernel("rainfall step", kernelSource, "stepSlot").Weighing(8)
-	erodeKernel = process.NewDropKernel("rainfall erode", kernelSource, "erodeSlot").Weighing(4)
+	stepKernel  = process.NewDropKernel("rainfall step", kernelSource, "stepSlot").WithWeight(8)
+	erodeKernel = process.NewDropKernel("rainfall erode", kernelSource, "erodeSlot").WithWeight(4)
 )
 
 // The fields of a slot in kernel.glsl. Each is an array with a word for every slot.
@@ -31,30 +31,30 @@ const (
 	fieldCount
 )
 
-// deviceFlight keeps drops in a ring of slots, in the order of their birth.
-type deviceFlight struct {
-	ground        *terrain.Terrain
+// deviceBackend keeps drops in a ring of slots, in the order of their birth.
+type deviceBackend struct {
+	terrain       *terrain.Terrain
 	ring          gpu.Buffer
 	crowds        [2]gpu.Buffer // drops on each cell, in this round and the next
 	columns, rows int           // of a dispatch with one invocation a slot
 	nextSlot      int
-	workBefore    int64
+	workAtBegin   int64
 }
 
-// newDeviceFlight takes its drops oldest first.
-func newDeviceFlight(ground *terrain.Terrain, inFlight int, drops []drop) *deviceFlight {
+// newDeviceBackend takes its drops oldest first.
+func newDeviceBackend(g *terrain.Terrain, inFlight int, drops []drop) *deviceBackend {
 	// A drop holds its slot for at most three rounds more than a lifetime.
 	slots := inFlight + int(3*maxEvaporation*float64(inFlight)) + 4
-	f := &deviceFlight{ground: ground, columns: min(slots, 1024), nextSlot: len(drops), workBefore: ground.DeviceWork()}
+	f := &deviceBackend{terrain: g, columns: min(slots, 1024), nextSlot: len(drops), workAtBegin: g.DeviceWork()}
 	f.rows = (slots + f.columns - 1) / f.columns
 	slots = f.slots()
-	device := ground.Device
+	device := g.Device
 	f.ring = device.NewBuffer(fieldCount * slots)
-	f.crowds = [2]gpu.Buffer{device.NewBuffer(ground.Len()), device.NewBuffer(ground.Len())}
+	f.crowds = [2]gpu.Buffer{device.NewBuffer(g.Len()), device.NewBuffer(g.Len())}
 	if len(drops) == 0 {
 		return f
 	}
-	ring, crowds := make([]int32, fieldCount*slots), make([]int32, ground.Len())
+	ring, crowds := make([]int32, fieldCount*slots), make([]int32, g.Len())
 	for slot, d := range drops {
 		for field, word := range [...]int32{
 			xField: d.x, yField: d.y, vxField: int32(math.Float32bits(d.vx)), vyField: int32(math.Float32bits(d.vy)),
@@ -62,35 +62,35 @@ func newDeviceFlight(ground *terrain.Terrain, inFlight int, drops []drop) *devic
 		} {
 			ring[field*slots+slot] = word
 		}
-		crowds[ground.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
+		crowds[g.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
 	}
 	device.Write(f.ring, ring)
 	device.Write(f.crowds[0], crowds)
 	return f
 }
 
-func (f *deviceFlight) slots() int { return f.columns * f.rows }
+func (f *deviceBackend) slots() int { return f.columns * f.rows }
 
-func (f *deviceFlight) round(r *rules, rim bool) {
+func (f *deviceBackend) round(r *rules, rim bool) {
 	r.firstSlot, r.slots = int32(f.nextSlot), int32(f.slots())
 	for _, kernel := range []*terrain.Kernel{stepKernel, erodeKernel} {
-		f.ground.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1], f.ground.Buffers.Bedrock, f.ground.Buffers.Runoff)
+		f.terrain.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1], f.terrain.Buffers.Bedrock, f.terrain.Buffers.Runoff)
 	}
 	f.nextSlot = (f.nextSlot + int(r.births)) % f.slots()
 	f.crowds[0], f.crowds[1] = f.crowds[1], f.crowds[0]
 	if rim {
-		f.ground.RefreshRim()
+		f.terrain.RefreshRim()
 	}
 }
 
 // crumble borrows the next round's crowds, which are 0 between rounds.
-func (f *deviceFlight) crumble() { crumbleOnDevice(f.ground, f.crowds[1]) }
+func (f *deviceBackend) crumble() { crumbleOnDevice(f.terrain, f.crowds[1]) }
 
 // each calls visit for every drop, with the steps that it has made on this device.
-func (f *deviceFlight) each(visit func(d drop, steps int32)) {
+func (f *deviceBackend) each(visit func(d drop, steps int32)) {
 	slots := f.slots()
 	ring := make([]int32, fieldCount*slots)
-	f.ground.Device.Read(f.ring, ring)
+	f.terrain.Device.Read(f.ring, ring)
 	for slot := range slots {
 		word := func(field int) int32 { return ring[field*slots+slot] }
 		if word(ageField) > 0 {
@@ -100,15 +100,15 @@ func (f *deviceFlight) each(visit func(d drop, steps int32)) {
 	}
 }
 
-func (f *deviceFlight) drops() (drops []drop) {
+func (f *deviceBackend) drops() (drops []drop) {
 	f.each(func(d drop, _ int32) { drops = append(drops, d) })
 	return drops
 }
 
-func (f *deviceFlight) updates() int64 {
-	total := f.ground.DeviceWork() - f.workBefore
+func (f *deviceBackend) updates() int64 {
+	total := f.terrain.DeviceWork() - f.workAtBegin
 	f.each(func(_ drop, steps int32) { total += int64(steps) })
 	return total
 }
 
-func (f *deviceFlight) close() { f.ground.Device.Free(f.ring, f.crowds[0], f.crowds[1]) }
+func (f *deviceBackend) close() { f.terrain.Device.Free(f.ring, f.crowds[0], f.crowds[1]) }

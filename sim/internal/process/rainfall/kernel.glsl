@@ -12,7 +12,7 @@ const int X = 0, Y = 1, VX = 2, VY = 3, WATER = 4, LOAD = 5, BEHIND = 6, TAKEN =
 #define field(name) ring[name * slots + slot]
 
 const int FULL_WATER = 1 << 30;
-const float UPRIGHT = 1.359556, STILLNESS = 1e-12, FULL_RUNOFF = 64.0, LONGEST_RUN = 16.0;
+const float NORMAL_Z_SQUARED = 1.359556, TINY_SQUARE = 1e-12, FULL_RUNOFF = 64.0, LONGEST_RUN = 16.0;
 
 ivec3 threeAround(int cell) { return ivec3(heights[cell - 1], heights[cell], heights[cell + 1]); }
 
@@ -68,7 +68,7 @@ void stepSlot(int slot) {
     precise float volume = float(water) * (1.0 / FULL_WATER);
     precise float mass = volume * density;
     precise vec2 force = vec2(slope) * steepness;
-    precise float weight = (force.x * force.x + force.y * force.y + UPRIGHT) * (mass * mass);
+    precise float weight = (force.x * force.x + force.y * force.y + NORMAL_Z_SQUARED) * (mass * mass);
     precise vec2 v = clamp(intBitsToFloat(ivec2(field(VX), field(VY))) + force * rsqrt(weight), -maxSpeed, maxSpeed);
     at = wrap(at + ivec2(v * float(ONE_CELL)));
     v *= keep;
@@ -76,20 +76,20 @@ void stepSlot(int slot) {
     int there = heights[cellAt(reach)];
 
     // Exchange material with the cell left behind.
-    precise float square = v.x * v.x + v.y * v.y + STILLNESS;
+    precise float square = v.x * v.x + v.y * v.y + TINY_SQUARE;
     precise float speed = square * rsqrt(square);
     precise float fall = float(max(here - max(there, sea + 1), 0));
     precise float capacity = min(volume * speed * fall, maxLoad);
     precise float wanted = volume * deposition * (capacity - float(load));
     if (looseness > 0.0) wanted = loosen(wanted, float(here - bedrock[cell]) * share, softness, looseness);
-    precise float room = float(highest - here) + heap;
+    precise float room = float(highest - here) + maxPile;
     precise float spare = volume * maxLoad * 4.0 - float(load);
     precise float part = share * bite;
     precise float bounded = min(clamp(wanted, -room * part, fall * part), spare);
     int taken = int(bounded);
     if (resists()) {
         int lowest = min(min(middle.x, middle.z), min(north.y, south.y)), asked = taken;
-        if (taken > 0 || hasLock()) taken = withinAsked(int(allow(cell, here, float(taken), float(here - lowest), share)), asked);
+        if (taken > 0 || hasLock()) taken = clampToAsked(int(allow(cell, here, float(taken), float(here - lowest), share)), asked);
         precise float most = volume * maxLoad * 4.0;
         int spilt = taken > asked ? max(load + taken - int(most), 0) : 0;
         if (spilt > 0) count(LOST, spilt);

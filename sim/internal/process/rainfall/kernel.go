@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	cellBits  = process.CellBits
-	oneCell   = 1 << cellBits
-	fullWater = 1 << 30
-	upright   = 1.359556 // 1.166², the square of the normal's vertical part
-	stillness = 1e-12    // added to the square of the speed, so that it has an inverse root
+	cellBits       = process.CellBits
+	oneCell        = 1 << cellBits
+	fullWater      = 1 << 30
+	normalZSquared = 1.359556 // 1.166², the square of the normal's vertical part
+	tinySquare     = 1e-12    // added to the square of the speed, so that it has an inverse root
 	// Above steadyDeposition a step would overshoot, and turn slopes to static, if its bite were not cut down.
 	steadyDeposition = 0.3
 	// fullRunoff is what a fresh drop adds to the runoff for each cell that it moves, up to longestRun cells.
@@ -40,7 +40,7 @@ type rules struct {
 	bite                float32 // how much of the way down or up the drops on a cell may move it in a step
 	maxSpeed            float32 // keeps a step shorter than the map
 	maxLoad             float32
-	heap                float32 // how far a deposit may rise above the highest neighbour
+	maxPile             float32 // how far a deposit may rise above the highest neighbour
 	softness, looseness float32
 	sea                 int32
 	sampling            int32 // 1 if this round adds to the runoff
@@ -72,7 +72,7 @@ func newRules(s process.Setting, values param.Values) rules {
 		bite:        float32(steadyDeposition / max(values["deposition"], steadyDeposition)),
 		maxSpeed:    float32(min(grid.Columns-1, grid.Rows-1, 4096)),
 		maxLoad:     float32(relief / 4),
-		heap:        float32(relief / 4096),
+		maxPile:     float32(relief / 4096),
 		evaporation: int32(math.Round(values["evaporation"] * fullWater)),
 		sea:         grid.Sea,
 		stride:      int32(grid.Stride),
@@ -102,8 +102,8 @@ func birthplace(number, key uint32, span int32) int32 {
 	return int32(at)
 }
 
-// luck decides whether the drop of that number falls where the rain is masked.
-func (r *rules) luck(number uint32) uint32 {
+// rainRoll decides whether the drop of that number falls where the rain is masked.
+func (r *rules) rainRoll(number uint32) uint32 {
 	return portable.Hash(portable.Hash(number) + (r.keyX ^ r.keyY))
 }
 
@@ -116,11 +116,11 @@ func (r *rules) cellAt(x, y int32) int32 {
 // A drop in the sea ends with its load. A dry one only lays its load down.
 func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8) (taken int32) {
 	if heights[cell] <= r.sea {
-		d.water = spent
+		d.water = ended
 		return 0
 	}
 	if d.water < r.dryBelow {
-		taken, d.load, d.water = -d.load, 0, spent
+		taken, d.load, d.water = -d.load, 0, ended
 		return taken
 	}
 
@@ -136,7 +136,7 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 	volume := float32(d.water) * (1.0 / fullWater)
 	mass := volume * r.density
 	forceX, forceY := float32(slopeX)*r.steepness, float32(slopeY)*r.steepness
-	push := portable.Rsqrt((float32(forceX*forceX) + float32(forceY*forceY) + upright) * (mass * mass))
+	push := portable.Rsqrt((float32(forceX*forceX) + float32(forceY*forceY) + normalZSquared) * (mass * mass))
 	vx := portable.Clamp(d.vx+float32(forceX*push), -r.maxSpeed, r.maxSpeed)
 	vy := portable.Clamp(d.vy+float32(forceY*push), -r.maxSpeed, r.maxSpeed)
 	d.x, d.y = wrap(d.x+int32(vx*oneCell), r.wrapX), wrap(d.y+int32(vy*oneCell), r.wrapY)
@@ -144,7 +144,7 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 	there := heights[r.cellAt(min(max(d.x, r.minReach), r.maxReachX), min(max(d.y, r.minReach), r.maxReachY))]
 
 	// Exchange material with the cell left behind.
-	square := float32(d.vx*d.vx) + float32(d.vy*d.vy) + stillness
+	square := float32(d.vx*d.vx) + float32(d.vy*d.vy) + tinySquare
 	speed := square * portable.Rsqrt(square)
 	fall := float32(max(here-max(there, r.sea+1), 0))
 	capacity := portable.Clamp(float32(volume*speed*fall), 0, r.maxLoad)
@@ -152,7 +152,7 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 	if r.looseness > 0 {
 		wanted = terrain.Loosen(float32(wanted), float32(here-bedrock[cell])*share, r.softness, r.looseness)
 	}
-	room := float32(highest-here) + r.heap
+	room := float32(highest-here) + r.maxPile
 	spare := float32(volume*r.maxLoad*4) - float32(d.load) // or a drop could dry with a heap to lay down
 	bite := share * r.bite
 	taken = int32(portable.Least(portable.Clamp(wanted, -room*bite, fall*bite), spare))
@@ -163,12 +163,12 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 
 // runoff is what a drop adds to the cell that it has just left.
 func runoff(water int32, vx, vy float32) int32 {
-	square := float32(vx*vx) + float32(vy*vy) + stillness
+	square := float32(vx*vx) + float32(vy*vy) + tinySquare
 	return int32(float32(max(water, 0)) * (1.0 * fullRunoff / fullWater) * portable.Least(square*portable.Rsqrt(square), longestRun))
 }
 
-// spent marks a drop that has ended.
-const spent = math.MinInt32
+// ended marks a drop that has ended.
+const ended = math.MinInt32
 
 // meetEdge reports whether a drop is still on the live cells after a step, and turns it back at a closed edge.
 func (r *rules) meetEdge(d *drop) (stays bool) {

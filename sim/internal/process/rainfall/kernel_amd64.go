@@ -13,27 +13,27 @@ const (
 
 // batch is what the assembly needs beside the rules and the blocks.
 type batch struct {
-	notes *[batchBlocks]note // on their own, as memory without pointers is aligned for vectors
+	scratch *[batchBlocks]blockScratch // on their own, as memory without pointers is aligned for vectors
 
 	heights, bedrock, runoff []int32
 	crowds, strays           []uint8
 	from, to                 int32 // the band's next rows
 
 	terrain.Rock
-	hard                          int32 // 1 if there are strata or a hardness mask
-	perQuantum                    float32
-	levels, anchor, leeway, shift []int32 // as words; nil where the masks have none
-	column                        []float32
-	spilt                         [4]int64
+	hard                               int32 // 1 if there are strata or a hardness mask
+	perQuantum                         float32
+	levels, lockHeights, leeway, shift []int32 // as words; nil where the masks have none
+	column                             []float32
+	spilt                              [4]int64
 }
 
-// note is what one loop over a block hands to the next.
+// blockScratch is what one loop over a block hands to the next.
 //
 //nolint:unused // only the assembly touches the fields
-type note struct {
+type blockScratch struct {
 	slopeX, slopeY, here, highest, lowest, crowd     [lanes]int32
 	volume, pushX, pushY, square, speed, fall, share [lanes]float32
-	run                                              [lanes]int32
+	runoff                                           [lanes]int32
 
 	sediment, span, amount [lanes]float32
 	levels                 [lanes]terrain.Levels
@@ -42,7 +42,7 @@ type note struct {
 }
 
 // stepBlocks is band.step for whole blocks.
-func (b *band) stepBlocks(r *rules, g *terrain.Terrain, blocks []block, crowds []uint8, next rows) {
+func (b *band) stepBlocks(r *rules, g *terrain.Terrain, blocks []block, crowds []uint8, next rowRange) {
 	w := &b.batch
 	w.prepare(g, crowds, next)
 	countAVX2(&blocks[0], len(blocks), &crowds[0])
@@ -58,16 +58,16 @@ func (b *band) stepBlocks(r *rules, g *terrain.Terrain, blocks []block, crowds [
 	b.spilt, w.spilt = w.spilt[0]+w.spilt[1]+w.spilt[2]+w.spilt[3], [4]int64{}
 }
 
-func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rows) {
-	if w.notes == nil {
-		w.notes = new([batchBlocks]note)
+func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rowRange) {
+	if w.scratch == nil {
+		w.scratch = new([batchBlocks]blockScratch)
 	}
 	w.heights, w.bedrock, w.runoff, w.crowds, w.from, w.to = g.Heights, g.Bedrock, g.Runoff, crowds, next.from, next.to
-	w.hard, w.anchor = 0, nil
+	w.hard, w.lockHeights = 0, nil
 	if g.Resists() {
 		w.Rock, w.levels, w.shift, w.column = g.Rock(), terrain.Words(g.Masks.Levels), terrain.Words(g.Masks.Shift), g.Masks.Column
-		anchor, leeway, perQuantum := g.LockLayers()
-		w.anchor, w.leeway, w.perQuantum = anchor, terrain.Words(leeway), perQuantum
+		lockHeights, leeway, perQuantum := g.LockArrays()
+		w.lockHeights, w.leeway, w.perQuantum = lockHeights, terrain.Words(leeway), perQuantum
 	}
 	if g.IsHard() {
 		w.hard = 1
@@ -77,36 +77,36 @@ func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rows) {
 // step is cut into short loops, as the processor cannot look far enough ahead to overlap one block's whole chain with the next one's.
 // Between them it calls for what the later loops will read, and for the heights around the blocks ahead.
 func (w *batch) step(r *rules, blocks, ahead []block) {
-	k, n, hard, locked := &blocks[0], len(blocks), w.hard == 1, w.anchor != nil
+	k, n, hard, locked := &blocks[0], len(blocks), w.hard == 1, w.lockHeights != nil
 	if hard {
 		senseRockAVX2(r, w, k, n)
-		warm(blocks, w.shift, 0)
+		prefetch(blocks, w.shift, 0)
 	} else {
 		senseAVX2(r, w, k, n)
 	}
 	if hard || r.looseness > 0 {
-		warm(blocks, w.bedrock, 0)
+		prefetch(blocks, w.bedrock, 0)
 	}
-	warm(ahead, w.heights, r.stride)
+	prefetch(ahead, w.heights, r.stride)
 	pushAVX2(r, w, k, n)
 	if hard || locked {
-		warm(blocks, w.levels, 0)
-		warm(blocks, w.anchor, 0)
-		warm(blocks, w.leeway, 0)
+		prefetch(blocks, w.levels, 0)
+		prefetch(blocks, w.lockHeights, 0)
+		prefetch(blocks, w.leeway, 0)
 	}
 	if r.sampling == 1 {
-		warm(blocks, w.runoff, 0)
+		prefetch(blocks, w.runoff, 0)
 	}
-	warm(ahead, w.heights, 0)
+	prefetch(ahead, w.heights, 0)
 	moveAVX2(r, w, k, n)
-	warm(ahead, w.heights, -r.stride)
+	prefetch(ahead, w.heights, -r.stride)
 	fallAVX2(r, w, k, n)
 	if r.looseness > 0 {
-		probeAVX2(r, w, k, n)
+		loadSedimentAVX2(r, w, k, n)
 	}
 	exchangeAVX2(r, w, k, n)
 	if hard {
-		delveAVX2(r, w, k, n)
+		locateBedsAVX2(r, w, k, n)
 		hardenAVX2(r, w, k, n)
 	}
 	if locked {
@@ -117,10 +117,10 @@ func (w *batch) step(r *rules, blocks, ahead []block) {
 	}
 }
 
-// warm starts to fetch a layer's word at an offset from the cell of each drop, if there is such a layer.
-func warm(blocks []block, layer []int32, offset int32) {
+// prefetch starts to fetch a layer's word at an offset from the cell of each drop, if there is such a layer.
+func prefetch(blocks []block, layer []int32, offset int32) {
 	if len(blocks) > 0 && len(layer) > 0 {
-		warmAVX2(&blocks[0], len(blocks), &layer[0], int(offset))
+		prefetchAVX2(&blocks[0], len(blocks), &layer[0], int(offset))
 	}
 }
 
@@ -140,7 +140,7 @@ func erodeAVX2(blocks *block, n int, heights *int32, crowds *uint8)
 func senseRockAVX2(r *rules, b *batch, blocks *block, n int)
 
 //go:noescape
-func warmAVX2(blocks *block, n int, layer *int32, offset int)
+func prefetchAVX2(blocks *block, n int, layer *int32, offset int)
 
 //go:noescape
 func senseAVX2(r *rules, b *batch, blocks *block, n int)
@@ -155,13 +155,13 @@ func moveAVX2(r *rules, b *batch, blocks *block, n int)
 func fallAVX2(r *rules, b *batch, blocks *block, n int)
 
 //go:noescape
-func probeAVX2(r *rules, b *batch, blocks *block, n int)
+func loadSedimentAVX2(r *rules, b *batch, blocks *block, n int)
 
 //go:noescape
 func exchangeAVX2(r *rules, b *batch, blocks *block, n int)
 
 //go:noescape
-func delveAVX2(r *rules, b *batch, blocks *block, n int)
+func locateBedsAVX2(r *rules, b *batch, blocks *block, n int)
 
 //go:noescape
 func hardenAVX2(r *rules, b *batch, blocks *block, n int)

@@ -93,7 +93,7 @@ TEXT ·senseAVX2(SB), NOSPLIT, $0-32
 	MOVQ    r+0(FP), AX
 	MOVQ    b+8(FP), CX
 	MOVQ    blocks+16(FP), DX
-	MOVQ    batch_notes+0(CX), BX
+	MOVQ    batch_scratch+0(CX), BX
 	MOVQ    batch_heights+0(CX), SI
 	MOVQ    batch_crowds+0(CX), CX
 	MOVLQSX rules_stride+0(AX), AX
@@ -144,7 +144,7 @@ loop:
 	VINSERTI128    $0x01, -4(DI)(R10*4), Y12, Y12
 	VPINSRB        $0x03, (CX)(R9*1), X0, X0
 	VPINSRB        $0x07, (CX)(R10*1), X0, X0
-	VMOVQ          X0, note_crowd+0(BX)
+	VMOVQ          X0, blockScratch_crowd+0(BX)
 	VPUNPCKLDQ     Y4, Y1, Y0
 	VPUNPCKHDQ     Y4, Y1, Y1
 	VPUNPCKLDQ     Y10, Y7, Y4
@@ -178,18 +178,18 @@ loop:
 	VPADDD         Y10, Y6, Y4
 	VPADDD         Y5, Y5, Y5
 	VPADDD         Y5, Y4, Y4
-	VMOVDQU        Y4, note_slopeX+0(BX)
+	VMOVDQU        Y4, blockScratch_slopeX+0(BX)
 	VPSUBD         Y10, Y6, Y4
 	VPADDD         Y0, Y0, Y0
 	VPADDD         Y0, Y4, Y0
-	VMOVDQU        Y0, note_slopeY+0(BX)
-	VMOVDQU        Y3, note_here+0(BX)
+	VMOVDQU        Y0, blockScratch_slopeY+0(BX)
+	VMOVDQU        Y3, blockScratch_here+0(BX)
 	VPMAXSD        Y3, Y1, Y0
 	VPMAXSD        Y2, Y7, Y1
 	VPMAXSD        Y1, Y0, Y0
-	VMOVDQU        Y0, note_highest+0(BX)
+	VMOVDQU        Y0, blockScratch_highest+0(BX)
 	LEAQ           block__size+0(DX), DX
-	LEAQ           note__size+0(BX), BX
+	LEAQ           blockScratch__size+0(BX), BX
 	SUBQ           $0x01, R8
 	JG             loop
 	VZEROUPPER
@@ -201,7 +201,7 @@ TEXT ·senseRockAVX2(SB), NOSPLIT, $0-32
 	MOVQ    r+0(FP), AX
 	MOVQ    b+8(FP), CX
 	MOVQ    blocks+16(FP), DX
-	MOVQ    batch_notes+0(CX), BX
+	MOVQ    batch_scratch+0(CX), BX
 	MOVQ    batch_heights+0(CX), SI
 	MOVQ    batch_crowds+0(CX), CX
 	MOVLQSX rules_stride+0(AX), AX
@@ -252,7 +252,7 @@ loop:
 	VINSERTI128    $0x01, -4(DI)(R10*4), Y12, Y12
 	VPINSRB        $0x03, (CX)(R9*1), X0, X0
 	VPINSRB        $0x07, (CX)(R10*1), X0, X0
-	VMOVQ          X0, note_crowd+0(BX)
+	VMOVQ          X0, blockScratch_crowd+0(BX)
 	VPUNPCKLDQ     Y4, Y1, Y0
 	VPUNPCKHDQ     Y4, Y1, Y1
 	VPUNPCKLDQ     Y10, Y7, Y4
@@ -286,22 +286,22 @@ loop:
 	VPADDD         Y10, Y6, Y9
 	VPADDD         Y5, Y5, Y5
 	VPADDD         Y5, Y9, Y5
-	VMOVDQU        Y5, note_slopeX+0(BX)
+	VMOVDQU        Y5, blockScratch_slopeX+0(BX)
 	VPSUBD         Y10, Y6, Y5
 	VPADDD         Y8, Y8, Y6
 	VPADDD         Y6, Y5, Y5
-	VMOVDQU        Y5, note_slopeY+0(BX)
-	VMOVDQU        Y3, note_here+0(BX)
+	VMOVDQU        Y5, blockScratch_slopeY+0(BX)
+	VMOVDQU        Y3, blockScratch_here+0(BX)
 	VPMAXSD        Y3, Y1, Y1
 	VPMAXSD        Y2, Y7, Y3
 	VPMAXSD        Y3, Y1, Y1
-	VMOVDQU        Y1, note_highest+0(BX)
+	VMOVDQU        Y1, blockScratch_highest+0(BX)
 	VPMINSD        Y4, Y0, Y0
 	VPMINSD        Y2, Y7, Y1
 	VPMINSD        Y1, Y0, Y0
-	VMOVDQU        Y0, note_lowest+0(BX)
+	VMOVDQU        Y0, blockScratch_lowest+0(BX)
 	LEAQ           block__size+0(DX), DX
-	LEAQ           note__size+0(BX), BX
+	LEAQ           blockScratch__size+0(BX), BX
 	SUBQ           $0x01, R8
 	JG             loop
 	VZEROUPPER
@@ -313,7 +313,7 @@ TEXT ·pushAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         b+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         batch_notes+0(CX), CX
+	MOVQ         batch_scratch+0(CX), CX
 	VPBROADCASTD rules_steepness+0(AX), Y0
 	VPBROADCASTD rules_density+0(AX), Y1
 	MOVQ         n+24(FP), AX
@@ -321,11 +321,11 @@ TEXT ·pushAVX2(SB), NOSPLIT, $0-32
 loop:
 	VCVTDQ2PS block_water+0(DX), Y2
 	VMULPS    all30800000<>+0(SB), Y2, Y2
-	VMOVDQU   Y2, note_volume+0(CX)
+	VMOVDQU   Y2, blockScratch_volume+0(CX)
 	VMULPS    Y1, Y2, Y2
-	VCVTDQ2PS note_slopeX+0(CX), Y3
+	VCVTDQ2PS blockScratch_slopeX+0(CX), Y3
 	VMULPS    Y0, Y3, Y3
-	VCVTDQ2PS note_slopeY+0(CX), Y4
+	VCVTDQ2PS blockScratch_slopeY+0(CX), Y4
 	VMULPS    Y0, Y4, Y4
 	VMULPS    Y3, Y3, Y5
 	VMULPS    Y4, Y4, Y6
@@ -347,11 +347,11 @@ loop:
 	VSUBPS    Y5, Y6, Y5
 	VMULPS    Y5, Y2, Y2
 	VMULPS    Y2, Y3, Y3
-	VMOVDQU   Y3, note_pushX+0(CX)
+	VMOVDQU   Y3, blockScratch_pushX+0(CX)
 	VMULPS    Y2, Y4, Y2
-	VMOVDQU   Y2, note_pushY+0(CX)
+	VMOVDQU   Y2, blockScratch_pushY+0(CX)
 	LEAQ      block__size+0(DX), DX
-	LEAQ      note__size+0(CX), CX
+	LEAQ      blockScratch__size+0(CX), CX
 	SUBQ      $0x01, AX
 	JG        loop
 	VZEROUPPER
@@ -393,7 +393,7 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         b+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         batch_notes+0(CX), CX
+	MOVQ         batch_scratch+0(CX), CX
 	VPBROADCASTD rules_keep+0(AX), Y0
 	VPBROADCASTD rules_maxSpeed+0(AX), Y1
 	VPBROADCASTD rules_minReach+0(AX), Y2
@@ -406,7 +406,7 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-32
 	MOVQ         n+24(FP), BX
 
 loop:
-	VMOVDQU      note_pushX+0(CX), Y8
+	VMOVDQU      blockScratch_pushX+0(CX), Y8
 	VADDPS       block_vx+0(DX), Y8, Y8
 	VMAXPS       Y4, Y8, Y8
 	VMINPS       Y1, Y8, Y8
@@ -415,7 +415,7 @@ loop:
 	VPADDD       block_x+0(DX), Y9, Y9
 	VMULPS       Y0, Y8, Y8
 	VMOVDQU      Y8, block_vx+0(DX)
-	VMOVDQU      note_pushY+0(CX), Y10
+	VMOVDQU      blockScratch_pushY+0(CX), Y10
 	VADDPS       block_vy+0(DX), Y10, Y10
 	VMAXPS       Y4, Y10, Y10
 	VMINPS       Y1, Y10, Y10
@@ -428,7 +428,7 @@ loop:
 	VMULPS       Y10, Y10, Y10
 	VADDPS       Y10, Y8, Y8
 	VADDPS       all2b8cbccc<>+0(SB), Y8, Y8
-	VMOVDQU      Y8, note_square+0(CX)
+	VMOVDQU      Y8, blockScratch_square+0(CX)
 	CMPL         rules_wrapX+0(AX), $0x00
 	JE           wrapped
 	VPBROADCASTD rules_wrapX+0(AX), Y8
@@ -458,7 +458,7 @@ wrapped:
 	VPADDD  Y9, Y8, Y8
 	VMOVDQU Y8, block_cell+0(DX)
 	LEAQ    block__size+0(DX), DX
-	LEAQ    note__size+0(CX), CX
+	LEAQ    blockScratch__size+0(CX), CX
 	SUBQ    $0x01, BX
 	JG      loop
 	VZEROUPPER
@@ -488,7 +488,7 @@ TEXT ·fallAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         b+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         batch_notes+0(CX), BX
+	MOVQ         batch_scratch+0(CX), BX
 	MOVQ         batch_heights+0(CX), CX
 	VPBROADCASTD rules_sea+0(AX), Y0
 	VPADDD       all00000001<>+0(SB), Y0, Y0
@@ -498,7 +498,7 @@ TEXT ·fallAVX2(SB), NOSPLIT, $0-32
 	MOVQ         n+24(FP), AX
 
 loop:
-	VMOVDQU      note_square+0(BX), Y4
+	VMOVDQU      blockScratch_square+0(BX), Y4
 	VMULPS       all3f000000<>+0(SB), Y4, Y5
 	VMOVDQU      all5f375a86<>+0(SB), Y6
 	VPSRLD       $0x01, Y4, Y7
@@ -513,7 +513,7 @@ loop:
 	VSUBPS       Y5, Y7, Y5
 	VMULPS       Y5, Y6, Y5
 	VMULPS       Y5, Y4, Y4
-	VMOVDQU      Y4, note_speed+0(BX)
+	VMOVDQU      Y4, blockScratch_speed+0(BX)
 	MOVL         block_cell+0(DX), SI
 	VPBROADCASTD (CX)(SI*4), Y4
 	MOVL         block_cell+4(DX), SI
@@ -531,22 +531,22 @@ loop:
 	MOVL         block_cell+28(DX), SI
 	VPINSRD      $0x03, (CX)(SI*4), X5, X5
 	VINSERTI128  $0x01, X5, Y4, Y4
-	VMOVDQU      note_here+0(BX), Y5
+	VMOVDQU      blockScratch_here+0(BX), Y5
 	VPMAXSD      Y0, Y4, Y4
 	VPSUBD       Y4, Y5, Y4
 	VPMAXSD      Y1, Y4, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMOVDQU      Y4, note_fall+0(BX)
-	VPMOVZXBD    note_crowd+0(BX), Y4
+	VMOVDQU      Y4, blockScratch_fall+0(BX)
+	VPMOVZXBD    blockScratch_crowd+0(BX), Y4
 	VCVTDQ2PS    Y4, Y5
 	VDIVPS       Y5, Y3, Y5
 	VROUNDPS     $0x09, Y5, Y5
 	VPCMPGTD     Y4, Y2, Y4
 	VPAND        Y4, Y5, Y4
 	VMULPS       all37800000<>+0(SB), Y4, Y4
-	VMOVDQU      Y4, note_share+0(BX)
+	VMOVDQU      Y4, blockScratch_share+0(BX)
 	LEAQ         block__size+0(DX), DX
-	LEAQ         note__size+0(BX), BX
+	LEAQ         blockScratch__size+0(BX), BX
 	SUBQ         $0x01, AX
 	JG           loop
 	VZEROUPPER
@@ -564,18 +564,18 @@ DATA all37800000<>+16(SB)/8, $0x3780000037800000
 DATA all37800000<>+24(SB)/8, $0x3780000037800000
 GLOBL all37800000<>(SB), RODATA|NOPTR, $32
 
-// func probeAVX2(r *byte, b *byte, blocks *byte, n int)
+// func loadSedimentAVX2(r *byte, b *byte, blocks *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·probeAVX2(SB), NOSPLIT, $0-32
+TEXT ·loadSedimentAVX2(SB), NOSPLIT, $0-32
 	MOVQ r+0(FP), AX
 	MOVQ b+8(FP), AX
 	MOVQ blocks+16(FP), CX
-	MOVQ batch_notes+0(AX), DX
+	MOVQ batch_scratch+0(AX), DX
 	MOVQ batch_bedrock+0(AX), AX
 	MOVQ n+24(FP), BX
 
 loop:
-	VMOVDQU      note_here+0(DX), Y0
+	VMOVDQU      blockScratch_here+0(DX), Y0
 	MOVL         block_behind+0(CX), SI
 	VPBROADCASTD (AX)(SI*4), Y1
 	MOVL         block_behind+4(CX), SI
@@ -595,10 +595,10 @@ loop:
 	VINSERTI128  $0x01, X2, Y1, Y1
 	VPSUBD       Y1, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       note_share+0(DX), Y0, Y0
-	VMOVDQU      Y0, note_sediment+0(DX)
+	VMULPS       blockScratch_share+0(DX), Y0, Y0
+	VMOVDQU      Y0, blockScratch_sediment+0(DX)
 	LEAQ         block__size+0(CX), CX
-	LEAQ         note__size+0(DX), DX
+	LEAQ         blockScratch__size+0(DX), DX
 	SUBQ         $0x01, BX
 	JG           loop
 	VZEROUPPER
@@ -610,13 +610,13 @@ TEXT ·exchangeAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         b+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         batch_notes+0(CX), BX
+	MOVQ         batch_scratch+0(CX), BX
 	MOVQ         batch_strays+0(CX), SI
 	VPBROADCASTD rules_sea+0(AX), Y0
 	VPADDD       all00000001<>+0(SB), Y0, Y0
 	VPBROADCASTD rules_maxLoad+0(AX), Y1
 	VPBROADCASTD rules_deposition+0(AX), Y2
-	VPBROADCASTD rules_heap+0(AX), Y3
+	VPBROADCASTD rules_maxPile+0(AX), Y3
 	VMOVDQU      all80000000<>+0(SB), Y4
 	VPBROADCASTD batch_from+0(CX), Y5
 	VPSUBD       Y5, Y4, Y5
@@ -628,10 +628,10 @@ TEXT ·exchangeAVX2(SB), NOSPLIT, $0-32
 	MOVQ         n+24(FP), CX
 
 loop:
-	VMOVDQU      note_volume+0(BX), Y8
-	VMOVDQU      note_fall+0(BX), Y9
+	VMOVDQU      blockScratch_volume+0(BX), Y8
+	VMOVDQU      blockScratch_fall+0(BX), Y9
 	VCVTDQ2PS    block_load+0(DX), Y10
-	VMULPS       note_speed+0(BX), Y8, Y11
+	VMULPS       blockScratch_speed+0(BX), Y8, Y11
 	VMULPS       Y9, Y11, Y11
 	VMINPS       Y1, Y11, Y11
 	VMULPS       Y2, Y8, Y12
@@ -639,7 +639,7 @@ loop:
 	VMULPS       Y11, Y12, Y11
 	CMPL         rules_looseness+0(AX), $0x00
 	JE           loosened
-	VMOVDQU      note_sediment+0(BX), Y12
+	VMOVDQU      blockScratch_sediment+0(BX), Y12
 	VPBROADCASTD rules_softness+0(AX), Y13
 	VMULPS       Y13, Y11, Y13
 	VMINPS       Y13, Y12, Y12
@@ -653,10 +653,10 @@ loosened:
 	VMULPS       Y1, Y8, Y8
 	VMULPS       all40800000<>+0(SB), Y8, Y8
 	VSUBPS       Y10, Y8, Y8
-	VMOVDQU      note_here+0(BX), Y10
+	VMOVDQU      blockScratch_here+0(BX), Y10
 	VPBROADCASTD rules_bite+0(AX), Y12
-	VMULPS       note_share+0(BX), Y12, Y12
-	VPSUBD       note_highest+0(BX), Y10, Y13
+	VMULPS       blockScratch_share+0(BX), Y12, Y12
+	VPSUBD       blockScratch_highest+0(BX), Y10, Y13
 	VCVTDQ2PS    Y13, Y13
 	VSUBPS       Y3, Y13, Y13
 	VMULPS       Y12, Y13, Y13
@@ -691,7 +691,7 @@ loosened:
 	VBLENDVPS    Y12, all80000000<>+0(SB), Y8, Y8
 	VMOVDQU      Y8, block_water+0(DX)
 	LEAQ         block__size+0(DX), DX
-	LEAQ         note__size+0(BX), BX
+	LEAQ         blockScratch__size+0(BX), BX
 	SUBQ         $0x01, CX
 	JG           loop
 	VZEROUPPER
@@ -727,7 +727,7 @@ TEXT ·sampleAVX2(SB), NOSPLIT, $0-32
 	MOVQ r+0(FP), AX
 	MOVQ b+8(FP), AX
 	MOVQ blocks+16(FP), CX
-	MOVQ batch_notes+0(AX), DX
+	MOVQ batch_scratch+0(AX), DX
 	MOVQ batch_runoff+0(AX), AX
 	MOVQ n+24(FP), BX
 
@@ -736,37 +736,37 @@ loop:
 	VPMAXSD    block_water+0(CX), Y0, Y0
 	VCVTDQ2PS  Y0, Y0
 	VMULPS     all33800000<>+0(SB), Y0, Y0
-	VMOVDQU    note_speed+0(DX), Y1
+	VMOVDQU    blockScratch_speed+0(DX), Y1
 	VMINPS     all41800000<>+0(SB), Y1, Y1
 	VMULPS     Y1, Y0, Y0
 	VCVTTPS2DQ Y0, Y0
-	VMOVDQU    Y0, note_run+0(DX)
-	MOVL       note_run+0(DX), SI
+	VMOVDQU    Y0, blockScratch_runoff+0(DX)
+	MOVL       blockScratch_runoff+0(DX), SI
 	MOVL       block_behind+0(CX), DI
 	ADDL       SI, (AX)(DI*4)
-	MOVL       note_run+4(DX), SI
+	MOVL       blockScratch_runoff+4(DX), SI
 	MOVL       block_behind+4(CX), DI
 	ADDL       SI, (AX)(DI*4)
-	MOVL       note_run+8(DX), SI
+	MOVL       blockScratch_runoff+8(DX), SI
 	MOVL       block_behind+8(CX), DI
 	ADDL       SI, (AX)(DI*4)
-	MOVL       note_run+12(DX), SI
+	MOVL       blockScratch_runoff+12(DX), SI
 	MOVL       block_behind+12(CX), DI
 	ADDL       SI, (AX)(DI*4)
-	MOVL       note_run+16(DX), SI
+	MOVL       blockScratch_runoff+16(DX), SI
 	MOVL       block_behind+16(CX), DI
 	ADDL       SI, (AX)(DI*4)
-	MOVL       note_run+20(DX), SI
+	MOVL       blockScratch_runoff+20(DX), SI
 	MOVL       block_behind+20(CX), DI
 	ADDL       SI, (AX)(DI*4)
-	MOVL       note_run+24(DX), SI
+	MOVL       blockScratch_runoff+24(DX), SI
 	MOVL       block_behind+24(CX), DI
 	ADDL       SI, (AX)(DI*4)
-	MOVL       note_run+28(DX), SI
+	MOVL       blockScratch_runoff+28(DX), SI
 	MOVL       block_behind+28(CX), DI
 	ADDL       SI, (AX)(DI*4)
 	LEAQ       block__size+0(CX), CX
-	LEAQ       note__size+0(DX), DX
+	LEAQ       blockScratch__size+0(DX), DX
 	SUBQ       $0x01, BX
 	JG         loop
 	VZEROUPPER
@@ -784,13 +784,13 @@ DATA all41800000<>+16(SB)/8, $0x4180000041800000
 DATA all41800000<>+24(SB)/8, $0x4180000041800000
 GLOBL all41800000<>(SB), RODATA|NOPTR, $32
 
-// func delveAVX2(r *byte, b *byte, blocks *byte, n int)
+// func locateBedsAVX2(r *byte, b *byte, blocks *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·delveAVX2(SB), NOSPLIT, $0-32
+TEXT ·locateBedsAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         b+8(FP), AX
 	MOVQ         blocks+16(FP), CX
-	MOVQ         batch_notes+0(AX), DX
+	MOVQ         batch_scratch+0(AX), DX
 	MOVQ         batch_bedrock+0(AX), BX
 	MOVQ         batch_levels+0(AX), SI
 	MOVQ         batch_shift+0(AX), DI
@@ -799,7 +799,7 @@ TEXT ·delveAVX2(SB), NOSPLIT, $0-32
 	MOVQ         n+24(FP), R8
 
 loop:
-	VMOVDQU      note_here+0(DX), Y2
+	VMOVDQU      blockScratch_here+0(DX), Y2
 	VMOVDQU      all437f0000<>+0(SB), Y3
 	MOVL         block_behind+0(CX), R9
 	VPBROADCASTD (BX)(R9*4), Y4
@@ -821,8 +821,8 @@ loop:
 	VPMINSD      Y2, Y4, Y4
 	VPSUBD       Y4, Y2, Y5
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       note_share+0(DX), Y5, Y5
-	VMOVDQU      Y5, note_sediment+0(DX)
+	VMULPS       blockScratch_share+0(DX), Y5, Y5
+	VMOVDQU      Y5, blockScratch_sediment+0(DX)
 	CMPL         batch_levels+8(AX), $0x00
 	JE           levelled
 	MOVL         block_behind+0(CX), R9
@@ -842,7 +842,7 @@ loop:
 	MOVL         block_behind+28(CX), R9
 	VPINSRD      $0x03, (SI)(R9*4), X5, X5
 	VINSERTI128  $0x01, X5, Y3, Y3
-	VMOVDQU      Y3, note_levels+0(DX)
+	VMOVDQU      Y3, blockScratch_levels+0(DX)
 	VPSRLD       $0x18, Y3, Y3
 	VPAND        all000000ff<>+0(SB), Y3, Y3
 	VCVTDQ2PS    Y3, Y3
@@ -875,29 +875,29 @@ levelled:
 	VSUBPS       Y3, Y4, Y3
 	VMAXPS       allce6e6b28<>+0(SB), Y3, Y3
 	VMINPS       all4e6e6b28<>+0(SB), Y3, Y3
-	VPSUBD       note_lowest+0(DX), Y2, Y2
+	VPSUBD       blockScratch_lowest+0(DX), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       Y0, Y2, Y2
 	VMAXPS       all3f800000<>+0(SB), Y2, Y2
-	VMOVDQU      Y2, note_span+0(DX)
+	VMOVDQU      Y2, blockScratch_span+0(DX)
 	VSUBPS       Y2, Y3, Y2
 	VMAXPS       allce6e6b28<>+0(SB), Y2, Y2
 	VROUNDPS     $0x09, Y3, Y4
 	VCVTTPS2DQ   Y4, Y5
 	VPAND        all000007ff<>+0(SB), Y5, Y5
-	VMOVDQU      Y5, note_slices+0(DX)
+	VMOVDQU      Y5, blockScratch_slices+0(DX)
 	VSUBPS       Y4, Y3, Y3
-	VMOVDQU      Y3, note_within+0(DX)
+	VMOVDQU      Y3, blockScratch_within+0(DX)
 	VROUNDPS     $0x09, Y2, Y3
 	VCVTTPS2DQ   Y3, Y4
 	VPAND        all000007ff<>+0(SB), Y4, Y4
-	VMOVDQU      Y4, note_slices+32(DX)
+	VMOVDQU      Y4, blockScratch_slices+32(DX)
 	VSUBPS       Y3, Y2, Y2
-	VMOVDQU      Y2, note_within+32(DX)
+	VMOVDQU      Y2, blockScratch_within+32(DX)
 
 bedded:
 	LEAQ block__size+0(CX), CX
-	LEAQ note__size+0(DX), DX
+	LEAQ blockScratch__size+0(DX), DX
 	SUBQ $0x01, R8
 	JG   loop
 	VZEROUPPER
@@ -939,7 +939,7 @@ TEXT ·hardenAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         b+8(FP), AX
 	MOVQ         blocks+16(FP), CX
-	MOVQ         batch_notes+0(AX), DX
+	MOVQ         batch_scratch+0(AX), DX
 	MOVQ         batch_column+0(AX), BX
 	VPBROADCASTD batch_Rock+8(AX), Y0
 	MOVQ         n+24(FP), SI
@@ -948,7 +948,7 @@ loop:
 	VMOVDQU      all3f800000<>+0(SB), Y1
 	CMPL         batch_Rock+12(AX), $0x00
 	JE           yielded
-	VMOVDQU      note_levels+0(DX), Y1
+	VMOVDQU      blockScratch_levels+0(DX), Y1
 	VPSRLD       $0x10, Y1, Y1
 	VPAND        all000000ff<>+0(SB), Y1, Y1
 	VCVTDQ2PS    Y1, Y1
@@ -972,7 +972,7 @@ loop:
 yielded:
 	CMPL         batch_column+8(AX), $0x00
 	JE           judged
-	VMOVDQU      note_span+0(DX), Y2
+	VMOVDQU      blockScratch_span+0(DX), Y2
 	VMOVDQU      all7ef311c7<>+0(SB), Y3
 	VPSUBD       Y2, Y3, Y3
 	VMOVDQU      all40000000<>+0(SB), Y4
@@ -985,59 +985,59 @@ yielded:
 	VMULPS       Y3, Y2, Y2
 	VSUBPS       Y2, Y4, Y2
 	VMULPS       Y2, Y3, Y2
-	MOVL         note_slices+0(DX), DI
+	MOVL         blockScratch_slices+0(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y3
-	MOVL         note_slices+4(DX), DI
+	MOVL         blockScratch_slices+4(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y4
 	VPBLENDD     $0x0c, Y4, Y3, Y3
-	MOVL         note_slices+8(DX), DI
+	MOVL         blockScratch_slices+8(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y4
-	MOVL         note_slices+12(DX), DI
+	MOVL         blockScratch_slices+12(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y5
 	VPBLENDD     $0x0c, Y5, Y4, Y4
-	MOVL         note_slices+16(DX), DI
+	MOVL         blockScratch_slices+16(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y5
 	VPBLENDD     $0x30, Y5, Y3, Y3
-	MOVL         note_slices+20(DX), DI
+	MOVL         blockScratch_slices+20(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y5
 	VPBLENDD     $0xc0, Y5, Y3, Y3
-	MOVL         note_slices+24(DX), DI
+	MOVL         blockScratch_slices+24(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y5
 	VPBLENDD     $0x30, Y5, Y4, Y4
-	MOVL         note_slices+28(DX), DI
+	MOVL         blockScratch_slices+28(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y5
 	VPBLENDD     $0xc0, Y5, Y4, Y4
 	VSHUFPS      $0x88, Y4, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y3, Y3
 	VSUBPS       Y5, Y3, Y3
-	VMULPS       note_within+0(DX), Y3, Y3
+	VMULPS       blockScratch_within+0(DX), Y3, Y3
 	VADDPS       Y3, Y5, Y3
-	MOVL         note_slices+32(DX), DI
+	MOVL         blockScratch_slices+32(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y4
-	MOVL         note_slices+36(DX), DI
+	MOVL         blockScratch_slices+36(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y5
 	VPBLENDD     $0x0c, Y5, Y4, Y4
-	MOVL         note_slices+40(DX), DI
+	MOVL         blockScratch_slices+40(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y5
-	MOVL         note_slices+44(DX), DI
+	MOVL         blockScratch_slices+44(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y6
 	VPBLENDD     $0x0c, Y6, Y5, Y5
-	MOVL         note_slices+48(DX), DI
+	MOVL         blockScratch_slices+48(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y6
 	VPBLENDD     $0x30, Y6, Y4, Y4
-	MOVL         note_slices+52(DX), DI
+	MOVL         blockScratch_slices+52(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y6
 	VPBLENDD     $0xc0, Y6, Y4, Y4
-	MOVL         note_slices+56(DX), DI
+	MOVL         blockScratch_slices+56(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y6
 	VPBLENDD     $0x30, Y6, Y5, Y5
-	MOVL         note_slices+60(DX), DI
+	MOVL         blockScratch_slices+60(DX), DI
 	VPBROADCASTQ (BX)(DI*4), Y6
 	VPBLENDD     $0xc0, Y6, Y5, Y5
 	VSHUFPS      $0x88, Y5, Y4, Y6
 	VSHUFPS      $0xdd, Y5, Y4, Y4
 	VSUBPS       Y6, Y4, Y4
-	VMULPS       note_within+32(DX), Y4, Y4
+	VMULPS       blockScratch_within+32(DX), Y4, Y4
 	VADDPS       Y4, Y6, Y4
 	VSUBPS       Y4, Y3, Y3
 	VMULPS       Y2, Y3, Y2
@@ -1048,15 +1048,15 @@ yielded:
 
 judged:
 	VMOVDQU    block_taken+0(CX), Y2
-	VMOVDQU    note_sediment+0(DX), Y3
+	VMOVDQU    blockScratch_sediment+0(DX), Y3
 	VCVTDQ2PS  Y2, Y4
 	VCMPPS     $0x1e, Y3, Y4, Y5
 	VSUBPS     Y3, Y4, Y6
 	VMULPS     Y1, Y6, Y1
 	VADDPS     Y1, Y3, Y1
 	VBLENDVPS  Y5, Y1, Y4, Y1
-	VMOVDQU    Y1, note_amount+0(DX)
-	CMPQ       batch_anchor+0(AX), $0x00
+	VMOVDQU    Y1, blockScratch_amount+0(DX)
+	CMPQ       batch_lockHeights+0(AX), $0x00
 	JNE        next
 	VCVTTPS2DQ Y1, Y1
 	VPXOR      Y3, Y3, Y3
@@ -1069,7 +1069,7 @@ judged:
 
 next:
 	LEAQ block__size+0(CX), CX
-	LEAQ note__size+0(DX), DX
+	LEAQ blockScratch__size+0(DX), DX
 	SUBQ $0x01, SI
 	JG   loop
 	VZEROUPPER
@@ -1099,8 +1099,8 @@ TEXT ·lockAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         b+8(FP), CX
 	MOVQ         blocks+16(FP), DX
-	MOVQ         batch_notes+0(CX), BX
-	MOVQ         batch_anchor+0(CX), SI
+	MOVQ         batch_scratch+0(CX), BX
+	MOVQ         batch_lockHeights+0(CX), SI
 	MOVQ         batch_leeway+0(CX), DI
 	MOVQ         batch_levels+0(CX), R8
 	VPBROADCASTD batch_perQuantum+0(CX), Y0
@@ -1148,22 +1148,22 @@ loop:
 	VMULPS       Y0, Y5, Y5
 	VMINPS       all4e000000<>+0(SB), Y5, Y5
 	VCVTTPS2DQ   Y5, Y5
-	VMOVDQU      note_here+0(BX), Y7
+	VMOVDQU      blockScratch_here+0(BX), Y7
 	VPSUBD       Y4, Y7, Y4
 	VPADDD       Y4, Y5, Y7
 	VPMAXSD      Y3, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
-	VMULPS       note_share+0(BX), Y7, Y7
+	VMULPS       blockScratch_share+0(BX), Y7, Y7
 	VPSUBD       Y4, Y5, Y4
 	VPMAXSD      Y3, Y4, Y4
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       note_share+0(BX), Y4, Y4
+	VMULPS       blockScratch_share+0(BX), Y4, Y4
 	VSUBPS       Y4, Y3, Y4
 	VMOVDQU      block_taken+0(DX), Y5
 	VCVTDQ2PS    Y5, Y8
 	CMPL         batch_hard+0(CX), $0x00
 	JE           hardened
-	VMOVDQU      note_amount+0(BX), Y8
+	VMOVDQU      blockScratch_amount+0(BX), Y8
 
 hardened:
 	VPAND      all000000ff<>+0(SB), Y6, Y6
@@ -1203,7 +1203,7 @@ hardened:
 	VPADDQ     batch_spilt+0(CX), Y4, Y4
 	VMOVDQU    Y4, batch_spilt+0(CX)
 	LEAQ       block__size+0(DX), DX
-	LEAQ       note__size+0(BX), BX
+	LEAQ       blockScratch__size+0(BX), BX
 	SUBQ       $0x01, AX
 	JG         loop
 	VZEROUPPER
@@ -1266,9 +1266,9 @@ loop:
 	JG   loop
 	RET
 
-// func warmAVX2(blocks *byte, n int, layer *byte, offset int)
+// func prefetchAVX2(blocks *byte, n int, layer *byte, offset int)
 // Requires: MMX+
-TEXT ·warmAVX2(SB), NOSPLIT, $0-32
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-32
 	MOVQ blocks+0(FP), AX
 	MOVQ layer+16(FP), CX
 	MOVQ offset+24(FP), DX

@@ -8,5 +8,5 @@ import "github.com/gully/gully/sim/internal/terrain"
 
 type batch struct{}
 
-func (*band) stepBlocks(*rules, *terrain.Terrain, []block, []uint8, rows) {}
-func erodeBlocks([]block, []int32, []uint8)                               {}
+func (*band) stepBlocks(*rules, *terrain.Terrain, []block, []uint8, rowRange) {}
+func erodeBlocks([]block, []int32, []uint8)                                   {}

@@ -12,15 +12,15 @@ func (r *rules) restrain(d *drop, g *terrain.State, rock *terrain.Rock, cell int
 		return asked, 0
 	}
 	here, share := g.Heights[cell], process.Shares[crowd]
-	if d.water == spent {
+	if d.water == ended {
 		_, above := g.Room(cell, here)
 		taken = max(asked, -int32(float32(above)*share))
 	} else {
 		fall := here - min(g.Heights[cell-1], g.Heights[cell+1], g.Heights[cell-g.Stride], g.Heights[cell+g.Stride])
-		taken = terrain.Within(int32(g.Allow(rock, cell, here, float32(asked), float32(fall), share)), asked)
+		taken = terrain.ClampToAsked(int32(g.Allow(rock, cell, here, float32(asked), float32(fall), share)), asked)
 	}
 	d.load += taken - asked
-	if taken > asked && d.water != spent {
+	if taken > asked && d.water != ended {
 		most := int32(float32(d.water+r.evaporation) * (1.0 / fullWater) * r.maxLoad * 4)
 		spilt = max(d.load-most, 0)
 		d.load -= spilt

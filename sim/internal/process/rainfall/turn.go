@@ -19,8 +19,8 @@ const (
 	recordRounds = 512
 )
 
-// flight is the drops in flight on one back end.
-type flight interface {
+// backend is the drops in flight on one back end.
+type backend interface {
 	// round moves every drop one step, then adds the rules' newborn drops. With rim, it then brings the rim up to date.
 	round(r *rules, rim bool)
 	crumble()
@@ -29,9 +29,9 @@ type flight interface {
 	close()
 }
 
-// schedule says when drops are born. Its time is water evaporated, so that a drop lives for
+// progress says when drops are born. Its time is water evaporated, so that a drop lives for
 // fullWater of it, and the number in flight stays bounded however evaporation is changed.
-type schedule struct {
+type progress struct {
 	rounds  int64
 	elapsed int64
 	owed    int64 // drops due but not born, times fullWater; they come early, so it is never above 0
@@ -42,30 +42,30 @@ type schedule struct {
 
 type turn struct {
 	process.Setting
-	schedule
-	flight   flight
+	progress
+	backend  backend
 	rules    rules
 	inFlight int64 // drops born in one lifetime
 	total    int64
 }
 
 type saved struct {
-	schedule
+	progress
 	drops []drop // oldest first
 }
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
-	ground := setting.Terrain
-	t := &turn{Setting: setting, inFlight: int64(ground.Columns * ground.Rows / cellsPerDrop)}
+	g := setting.Terrain
+	t := &turn{Setting: setting, inFlight: int64(g.Columns * g.Rows / cellsPerDrop)}
 	s, resumed := from.(saved)
 	if !resumed {
-		ground.BeginStorm()
+		g.BeginFlowTurn()
 	}
-	t.schedule = s.schedule
-	if ground.Device != nil {
-		t.flight = newDeviceFlight(ground, int(t.inFlight), s.drops)
+	t.progress = s.progress
+	if g.Device != nil {
+		t.backend = newDeviceBackend(g, int(t.inFlight), s.drops)
 	} else {
-		t.flight = newCPUFlight(ground, int(t.inFlight), s.drops)
+		t.backend = newCPUBackend(g, int(t.inFlight), s.drops)
 	}
 	return t
 }
@@ -88,7 +88,7 @@ func (t *turn) Step() {
 	}
 	t.rules.firstBorn, t.rules.births = uint32(t.born), int32(births)
 	t.rules.sampling = int32(t.rounds % flowRounds / (flowRounds - 1))
-	t.flight.round(&t.rules, t.rounds%rimRounds == rimRounds-1)
+	t.backend.round(&t.rules, t.rounds%rimRounds == rimRounds-1)
 
 	t.landed = fullWater-t.drying < int64(t.rules.dryBelow)
 	t.rounds, t.elapsed, t.drying, t.born = t.rounds+1, t.elapsed+tick, t.drying+tick, t.born+births
@@ -97,7 +97,7 @@ func (t *turn) Step() {
 	}
 	if t.rounds%recordRounds == 0 || t.landed && t.born >= t.total {
 		t.Terrain.RefreshRim()
-		t.flight.crumble()
+		t.backend.crumble()
 		t.Terrain.RefreshRim()
 	}
 	if t.rounds%recordRounds == 0 {
@@ -118,13 +118,13 @@ func (t *turn) Share() float64 {
 }
 
 func (t *turn) Save() process.Saved {
-	drops := t.flight.drops()
+	drops := t.backend.drops()
 	slices.SortFunc(drops, func(a, b drop) int { return cmp.Compare(a.water, b.water) })
-	return saved{t.schedule, drops}
+	return saved{t.progress, drops}
 }
 
-func (t *turn) Updates() int64 { return t.flight.updates() }
-func (t *turn) Close()         { t.flight.close() }
+func (t *turn) Updates() int64 { return t.backend.updates() }
+func (t *turn) Close()         { t.backend.close() }
 
 func (s saved) Bytes() int { return len(s.drops) * int(unsafe.Sizeof(drop{})) }
 

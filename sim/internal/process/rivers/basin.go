@@ -7,34 +7,34 @@ import (
 )
 
 // basin is the cells that some sediment is to be laid on.
-type basin []bed
+type basin []basinCell
 
-// bed is a cell that has room from its height up to a top.
-type bed struct{ cell, height, top int32 }
+// basinCell is a cell that has room from its height up to a top.
+type basinCell struct{ cell, height, top int32 }
 
-// add leaves out a cell that has no room. A lock lowers its top.
-func (s *solver) add(b *basin, cell, height, top int32) {
-	if s.ground.HasLock() {
-		_, ceiling := s.ground.Bounds(int(cell))
+// addCell leaves out a cell that has no room. A lock lowers its top.
+func (s *solver) addCell(b *basin, cell, height, top int32) {
+	if s.terrain.HasLock() {
+		_, ceiling := s.terrain.Bounds(int(cell))
 		top = min(top, ceiling)
 	}
 	if top > height {
-		*b = append(*b, bed{cell, height, top})
+		*b = append(*b, basinCell{cell, height, top})
 	}
 }
 
 // surface is the highest level that a load fills the beds to. The bisection sets aside each bed once its part is clear, which reorders them.
 func (b basin) surface(load int64) int32 {
 	low, high := int64(math.MaxInt32), int64(math.MinInt32)
-	for _, bed := range b {
-		low, high = min(low, int64(bed.height)), max(high, int64(bed.top)+1)
+	for _, c := range b {
+		low, high = min(low, int64(c.height)), max(high, int64(c.top)+1)
 	}
 	var fixed, rising int64 // the room in those set aside is fixed + rising × the level
 	for high-low > 1 {
 		middle, open := (low+high)>>1, 0
 		var room int64
-		for i, bed := range b {
-			switch height, top := int64(bed.height), int64(bed.top); {
+		for i, c := range b {
+			switch height, top := int64(c.height), int64(c.top); {
 			case height >= high:
 			case top <= low:
 				fixed += top - height
@@ -42,7 +42,7 @@ func (b basin) surface(load int64) int32 {
 				fixed, rising = fixed-height, rising+1
 			default:
 				room += max(min(middle, top)-height, 0)
-				b[i], b[open] = b[open], bed
+				b[i], b[open] = b[open], c
 				open++
 			}
 		}
@@ -59,13 +59,13 @@ func (b basin) surface(load int64) int32 {
 // fill lays a load down from the bottom up, and returns what it had no room for.
 func (b basin) fill(heights []int32, load int64) (left int64) {
 	level := b.surface(load)
-	for _, bed := range b {
-		heights[bed.cell] = max(min(level, bed.top), bed.height)
-		load -= int64(heights[bed.cell] - bed.height)
+	for _, c := range b {
+		heights[c.cell] = max(min(level, c.top), c.height)
+		load -= int64(heights[c.cell] - c.height)
 	}
-	for _, bed := range b {
-		if load > 0 && bed.height <= level && level < bed.top { // what is less than one more layer
-			heights[bed.cell]++
+	for _, c := range b {
+		if load > 0 && c.height <= level && level < c.top { // what is less than one more layer
+			heights[c.cell]++
 			load--
 		}
 	}
@@ -77,9 +77,9 @@ func (s *solver) fillLake(b *basin, hollow *flow.Hollow) {
 	var load int64
 	*b = (*b)[:0]
 	for _, cell := range hollow.Cells {
-		if s.fates[cell] == submerged {
+		if s.kinds[cell] == submerged {
 			load += s.loads[cell]
-			s.add(b, cell, s.heights[cell], s.level[cell])
+			s.addCell(b, cell, s.heights[cell], s.level[cell])
 		}
 	}
 	if load > 0 {
@@ -90,13 +90,13 @@ func (s *solver) fillLake(b *basin, hollow *flow.Hollow) {
 // fillSink takes back what has reached the sink, and spreads it over the lowest ground that drains there without a climb.
 func (s *solver) fillSink() {
 	const unbounded = 1 << 29
-	g, b, load := s.ground, &s.desks[0].basin, s.loads[s.network.Sink]
+	g, b, load := s.terrain, &s.scratch[0].basin, s.loads[s.network.Sink]
 	collect := func(floors []int32, highest int32) {
 		*b = (*b)[:0]
 		for y := range g.Rows {
 			for cell := g.Index(0, y); cell < g.Index(g.Columns, y); cell++ {
 				if s.level[cell] <= highest {
-					s.add(b, int32(cell), floors[cell], unbounded)
+					s.addCell(b, int32(cell), floors[cell], unbounded)
 				}
 			}
 		}

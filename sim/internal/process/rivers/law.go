@@ -20,8 +20,8 @@ type law struct {
 	deposition, softness float32
 	widening             float32
 	maxGrowth            float32 // that of max_area
-	least                float32 // the slope of min_angle, in units a cell
-	bed                  float32 // bed_slope, likewise
+	leastSlope           float32 // the slope of min_angle, in units a cell
+	bedSlope             float32 // bed_slope, likewise
 	terrain.Rock
 
 	heights, bedrock, level []int32
@@ -43,7 +43,7 @@ func (l *law) growth(area float32) float32 {
 // cutting is a cell's power over the step, on the rock between it and its receivers.
 // The rock is bare for the part of the step that is left when the sediment has gone.
 func (s *solver) cutting(cell int, growth, nearness, slope float32) float32 {
-	g := s.ground
+	g := s.terrain
 	power := float32(portable.Least(s.power*portable.Least(growth, s.maxGrowth), maxPower) * g.Freedom(cell))
 	bare, soft, sediment := power, float32(power*s.softness), float32(s.heights[cell]-s.bedrock[cell])
 	if g.IsHard() {
@@ -62,7 +62,7 @@ func (s *solver) cutting(cell int, growth, nearness, slope float32) float32 {
 // lowering solves e = power·(slope - e·nearness) - G·(inflow + feedback·e)/area.
 // It also returns how much more e is for each unit that the receivers are lowered.
 func (l *law) lowering(n *flow.Amounts, growth, power, nearness, slope float32) (lowering, following float32) {
-	slope = portable.Greatest(slope-l.least, portable.Least(slope, 0))
+	slope = portable.Greatest(slope-l.leastSlope, portable.Least(slope, 0))
 	// Beyond max_area settling slows as cutting does, or the river would choke.
 	slowing := l.maxGrowth / portable.Greatest(growth, l.maxGrowth)
 	settling, pull := l.deposition*slowing/portable.Greatest(n[area], leastArea), float32(power*nearness)
@@ -78,8 +78,8 @@ func (s *solver) gatherCell(cell int, nearness, slope float32) flow.Amounts {
 	}
 	growth := s.growth(n[area])
 	lowering, following := s.lowering(n, growth, s.cutting(cell, growth, nearness, slope), nearness, slope)
-	if s.ground.HasLock() { // a cell that is held does not follow its receivers
-		below, above := s.ground.Room(cell, s.heights[cell])
+	if s.terrain.HasLock() { // a cell that is held does not follow its receivers
+		below, above := s.terrain.Room(cell, s.heights[cell])
 		if held := portable.Clamp(lowering, -float32(above), float32(below)); held != lowering {
 			lowering, following = held, 0
 		}
@@ -97,8 +97,8 @@ func (s *solver) lowerCell(cell int, nearness, slope, lent float32) int32 {
 	}
 	power := s.cutting(cell, widened, nearness, slope)
 	lowering, _ := s.lowering(n, growth, power, nearness, slope)
-	if s.bed > 0 {
-		lowering += s.sink(n[area], power, slope/nearness-lowering)
+	if s.bedSlope > 0 {
+		lowering += s.bedCut(n[area], power, slope/nearness-lowering)
 	}
 	return int32(portable.Clamp(lowering, -maxLowering, maxLowering))
 }

@@ -237,7 +237,7 @@ bedded:
 	VADDPS       Y6, Y8, Y6
 	VMOVDQU      (R8)(DX*4), Y7
 	VPBROADCASTD law_maxGrowth+0(CX), Y8
-	VPBROADCASTD law_least+0(CX), Y9
+	VPBROADCASTD law_leastSlope+0(CX), Y9
 	VSUBPS       Y9, Y7, Y9
 	VMINPS       all00000000<>+0(SB), Y7, Y7
 	VMAXPS       Y7, Y9, Y7
@@ -697,7 +697,7 @@ bedded:
 	VADDPS       Y0, Y5, Y0
 	VMOVDQU      (R9)(BX*4), Y5
 	VPBROADCASTD law_maxGrowth+0(DX), Y6
-	VPBROADCASTD law_least+0(DX), Y7
+	VPBROADCASTD law_leastSlope+0(DX), Y7
 	VSUBPS       Y7, Y5, Y7
 	VMINPS       all00000000<>+0(SB), Y5, Y5
 	VMAXPS       Y5, Y7, Y5
@@ -717,13 +717,13 @@ bedded:
 	VMULPS       Y3, Y1, Y1
 	VSUBPS       Y1, Y5, Y1
 	VMULPS       Y4, Y1, Y1
-	CMPL         law_bed+0(DX), $0x00
+	CMPL         law_bedSlope+0(DX), $0x00
 	JE           sunk
 	VMULPS       Y2, Y2, Y2
 	VMOVDQU      (R9)(BX*4), Y3
 	VDIVPS       (R8)(BX*4), Y3, Y3
 	VSUBPS       Y1, Y3, Y3
-	VPBROADCASTD law_bed+0(DX), Y4
+	VPBROADCASTD law_bedSlope+0(DX), Y4
 	VMULPS       Y0, Y4, Y0
 	VADDPS       all4cbebc20<>+0(SB), Y2, Y4
 	VDIVPS       Y4, Y2, Y2

@@ -7,9 +7,9 @@ import (
 )
 
 // Reroute replaces the flow of a terrain in main memory with that of its present ground, and erodes nothing. The network must be freshly flooded.
-func Reroute(ground *terrain.Terrain, network *flow.Network, springs []process.Spring) {
-	s := &solver{ground: ground, springs: springs, network: network, nodes: make([]flow.Amounts, ground.Len()), loads: make([]int64, ground.Len())}
-	passed := make([][flow.BatchSize]flow.Amounts, ground.Pool.Size())
+func Reroute(g *terrain.Terrain, network *flow.Network, springs []process.Spring) {
+	s := &solver{terrain: g, springs: springs, network: network, nodes: make([]flow.Amounts, g.Len()), loads: make([]int64, g.Len())}
+	passed := make([][flow.BatchSize]flow.Amounts, g.Pool.Size())
 	network.Route(true, flow.Never)
 	s.rain()
 	network.Downstream(flow.Never, func(b *flow.Batch) {
@@ -17,8 +17,8 @@ func Reroute(ground *terrain.Terrain, network *flow.Network, springs []process.S
 		for i, cell := range b.Cells {
 			passed[b.Part][i] = s.nodes[cell]
 		}
-		network.Pass(b, &passed[b.Part], s.nodes)
+		network.PassAmounts(b, &passed[b.Part], s.nodes)
 	})
-	ground.ForgetFlow()
+	g.ClearFlow()
 	s.recordFlow()
 }

@@ -15,73 +15,73 @@ const (
 	area     = iota // cells drained, itself included, each by its rain
 	inflow          // the sediment from upstream if the cell is not lowered
 	feedback        // how much more comes for each unit that it is
-	reach           // the fourth root of the area, or what a river beside it lends
+	rootArea        // the fourth root of the area, or what a river beside it lends
 )
 
-// fate is what the second sweep has found a cell to be.
-type fate uint8
+// cellKind is what the second sweep has found a cell to be.
+type cellKind uint8
 
 const (
-	baseLevel fate = iota
+	baseLevel cellKind = iota
 	dry
 	submerged // under a lake at the end of the step
 )
 
 type solver struct {
 	law
-	ground  *terrain.Terrain
+	terrain *terrain.Terrain
 	springs []process.Spring
 	network *flow.Network
 	nodes   []flow.Amounts
-	fates   []fate
+	kinds   []cellKind
 	loads   []int64 // the sediment that really came to each cell
-	desks   []desk
+	scratch []scratch
 }
 
-// desk is what one thread has worked out for a batch.
-type desk struct {
+// scratch is what one thread has worked out for a batch.
+type scratch struct {
 	passed  [flow.BatchSize]flow.Amounts
 	lent    [flow.BatchSize]float32 // the area whose power a cell has from a river beside it, or 0
 	lowered [flow.BatchSize]int32
-	handed  [flow.BatchSize]int64
+	loads   [flow.BatchSize]int64
 	basin   basin
 	lost    int64
 }
 
-// retired is the last turn's solver. The next turn on the same grid takes its arrays, unless they have been collected.
-var retired = make(chan weak.Pointer[solver], 1)
+// lastSolver is the last turn's solver. The next turn on the same grid takes its arrays, unless they have been collected.
+var lastSolver = make(chan weak.Pointer[solver], 1)
 
-func newSolver(ground *terrain.Terrain, springs []process.Spring) *solver {
+func newSolver(g *terrain.Terrain, springs []process.Spring) *solver {
 	var s *solver
 	select {
-	case last := <-retired:
+	case last := <-lastSolver:
 		s = last.Value()
 	default:
 	}
-	if cells := ground.Len(); s == nil || !s.network.Adopt(ground) {
-		s = &solver{network: flow.New(ground), nodes: make([]flow.Amounts, cells), fates: make([]fate, cells), loads: make([]int64, cells)}
+	if cells := g.Len(); s == nil || !s.network.Reuse(g) {
+		s = &solver{network: flow.New(g), nodes: make([]flow.Amounts, cells), kinds: make([]cellKind, cells), loads: make([]int64, cells)}
 	}
-	s.ground, s.springs = ground, springs
-	if len(s.desks) != ground.Pool.Size() {
-		s.desks = make([]desk, ground.Pool.Size())
+	s.terrain, s.springs = g, springs
+	if len(s.scratch) != g.Pool.Size() {
+		s.scratch = make([]scratch, g.Pool.Size())
 	}
 	return s
 }
 
-// retire ends the use of a solver, which may be nil.
-func (s *solver) retire() {
+// recycle ends the use of a solver, which may be nil.
+func (s *solver) recycle() {
 	if s == nil {
 		return
 	}
 	select {
-	case retired <- weak.Make(s):
+	case lastSolver <- weak.Make(s):
 	default:
 	}
 }
 
 // solve erodes for that many years, unless it is told to give up before it has changed the terrain.
 func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (done bool) {
-	g, network := s.ground, s.network
+	g, network := s.terrain, s.network
 	if !network.Flood(giveUp) || !network.Route(values["routing"] == multiple, giveUp) {
 		return false
 	}
@@ -91,8 +91,8 @@ func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (
 		return false
 	}
 	network.Downstream(flow.Never, s.carry)
-	for i := range s.desks {
-		g.Lost, s.desks[i].lost = g.Lost+s.desks[i].lost, 0
+	for i := range s.scratch {
+		g.Lost, s.scratch[i].lost = g.Lost+s.scratch[i].lost, 0
 	}
 	if network.Sink >= 0 && (values["sinkhole"] == 0 || g.Edges != terrain.Wrap) {
 		s.fillSink()
@@ -101,11 +101,11 @@ func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (
 }
 
 func (s *solver) setLaw(values param.Values, years float64) {
-	g := s.ground
+	g := s.terrain
 	l := lawOf(values, &g.Grid, years)
 	s.law = law{
 		power: float32(l.Power), exponent: float32(l.Exponent), deposition: float32(l.Deposition), softness: float32(l.Softness),
-		least: float32(l.Least), bed: float32(l.Bed), widening: float32(values["widening"]), maxGrowth: math.MaxFloat32,
+		leastSlope: float32(l.LeastSlope), bedSlope: float32(l.BedSlope), widening: float32(values["widening"]), maxGrowth: math.MaxFloat32,
 		Rock: g.Rock(), heights: g.Heights, bedrock: g.Bedrock, level: s.network.Level,
 	}
 	s.network.Gain = flow.FocusGain(l.Exponent)
@@ -119,7 +119,7 @@ func (s *solver) setLaw(values param.Values, years float64) {
 
 // eachRow shares among the threads the cells that water can be on.
 func (s *solver) eachRow(visit func(from, to int)) {
-	g, rim := s.ground, s.network.Rim()
+	g, rim := s.terrain, s.network.Rim()
 	g.Pool.Rows(g.Rows+2*rim, g.Columns, func(_, from, to int) {
 		for y := from - rim; y < to-rim; y++ {
 			visit(g.Index(-rim, y), g.Index(g.Columns+rim, y))
@@ -129,7 +129,7 @@ func (s *solver) eachRow(visit func(from, to int)) {
 
 // rain starts each node with its own water.
 func (s *solver) rain() {
-	g := s.ground
+	g := s.terrain
 	s.eachRow(func(from, to int) {
 		clear(s.loads[from:to])
 		nodes := s.nodes[from:to]
@@ -143,7 +143,7 @@ func (s *solver) rain() {
 		}
 	})
 	for _, spring := range s.springs {
-		if cell := g.Place(spring.East, spring.South); g.Bedrock[cell] != terrain.Held {
+		if cell := g.CellAtShare(spring.East, spring.South); g.Bedrock[cell] != terrain.Held {
 			s.nodes[cell][area] += float32(spring.Area * float64(g.Width*g.Height))
 		}
 	}
@@ -151,10 +151,10 @@ func (s *solver) rain() {
 
 // recordFlow keeps the rivers as they are at the end: earlier ones ran over other ground.
 func (s *solver) recordFlow() {
-	s.ground.BeginStorm()
+	s.terrain.BeginFlowTurn()
 	s.eachRow(func(from, to int) {
-		nodes, cellSize := s.nodes[from:to], float32(s.ground.CellSize)
-		flows := s.ground.Flow[from:][:len(nodes)]
+		nodes, cellSize := s.nodes[from:to], float32(s.terrain.CellSize)
+		flows := s.terrain.Flow[from:][:len(nodes)]
 		for i := range nodes {
 			flows[i] += float32(nodes[i][area] * cellSize)
 		}

@@ -2,33 +2,33 @@ package rivers
 
 import "github.com/gully/gully/sim/internal/flow"
 
-// isFast reports whether the law's vector kernels can run. They know nothing of locks.
-func (s *solver) isFast() bool { return s.ground.AVX2 && !s.ground.HasLock() }
+// usesAVX2 reports whether the law's vector kernels can run. They know nothing of locks.
+func (s *solver) usesAVX2() bool { return s.terrain.AVX2 && !s.terrain.HasLock() }
 
-func (s *solver) fetchGround(b *flow.Batch) {
-	flow.FetchAround(b, s.level)
-	flow.Fetch(b, s.heights)
-	flow.Fetch(b, s.bedrock)
-	flow.Fetch(b, s.shift)
+func (s *solver) prefetchTerrain(b *flow.Batch) {
+	flow.PrefetchAround(b, s.level)
+	flow.Prefetch(b, s.heights)
+	flow.Prefetch(b, s.bedrock)
+	flow.Prefetch(b, s.shift)
 }
 
 // gather is the first sweep.
 func (s *solver) gather(b *flow.Batch) {
-	d := &s.desks[b.Part]
-	flow.FetchAround(b, s.nodes)
-	s.fetchGround(b)
+	d := &s.scratch[b.Part]
+	flow.PrefetchAround(b, s.nodes)
+	s.prefetchTerrain(b)
 	for _, hollow := range b.Hollows {
 		s.nodes[hollow.Outlet][inflow] += s.overflow(hollow)
 	}
 	s.network.Split(b)
-	if s.isFast() {
+	if s.usesAVX2() {
 		gatherAVX2(&s.law, &d.passed[0], &s.nodes[0], &b.Cells[0], &b.Nearness[0], &b.Slope[0], len(b.Cells))
 	} else {
 		for i, cell := range b.Cells {
 			d.passed[i] = s.gatherCell(int(cell), b.Nearness[i], b.Slope[i])
 		}
 	}
-	s.network.Pass(b, &d.passed, s.nodes)
+	s.network.PassAmounts(b, &d.passed, s.nodes)
 }
 
 // overflow is the first sweep's guess at what a lake has no room for.
@@ -43,15 +43,15 @@ func (s *solver) overflow(hollow *flow.Hollow) (surplus float32) {
 
 // lower is the second sweep. It moves a cell's level to where its ground, or the lake on it, is to be.
 func (s *solver) lower(b *flow.Batch) {
-	g, d := s.ground, &s.desks[b.Part]
-	flow.Fetch(b, s.nodes)
-	s.fetchGround(b)
+	g, d := s.terrain, &s.scratch[b.Part]
+	flow.Prefetch(b, s.nodes)
+	s.prefetchTerrain(b)
 	if s.widening > 0 {
 		s.widen(b, &d.lent)
 		defer clear(d.lent[:])
 	}
-	s.network.Descend(b)
-	if s.isFast() {
+	s.network.MeasureSlopes(b)
+	if s.usesAVX2() {
 		lowerAVX2(&s.law, &d.lowered[0], &s.nodes[0], &b.Cells[0], &b.Nearness[0], &b.Slope[0], &d.lent[0], len(b.Cells))
 	} else {
 		for i, cell := range b.Cells {
@@ -59,22 +59,22 @@ func (s *solver) lower(b *flow.Batch) {
 		}
 	}
 	level, shore := s.level, g.Sea+1
-	heights, fates := s.heights[:len(level)], s.fates[:len(level)]
+	heights, kinds := s.heights[:len(level)], s.kinds[:len(level)]
 	for i, cell := range b.Cells {
 		switch height := heights[cell]; {
 		case b.Nearness[i] == 0:
-			fates[cell] = baseLevel
+			kinds[cell] = baseLevel
 		case level[cell] > height && b.Slope[i] < 0:
-			outlet, _ := s.network.First(cell)
-			level[cell], fates[cell] = level[outlet], submerged
+			outlet, _ := s.network.FirstReceiver(cell)
+			level[cell], kinds[cell] = level[outlet], submerged
 		default:
-			level[cell], fates[cell] = max(height-d.lowered[i], shore), dry
+			level[cell], kinds[cell] = max(height-d.lowered[i], shore), dry
 			s.nodes[cell][area] *= b.PerWidth(i) // only the flow map reads it from here on
 		}
 	}
 	if g.HasLock() {
 		for _, cell := range b.Cells {
-			if floor, ceiling := g.Bounds(int(cell)); fates[cell] == dry {
+			if floor, ceiling := g.Bounds(int(cell)); kinds[cell] == dry {
 				level[cell] = min(max(level[cell], floor), ceiling)
 			}
 		}
@@ -83,26 +83,26 @@ func (s *solver) lower(b *flow.Batch) {
 
 // carry is the third sweep.
 func (s *solver) carry(b *flow.Batch) {
-	d := &s.desks[b.Part]
+	d := &s.scratch[b.Part]
 	if s.deposition > 0 {
 		for _, hollow := range b.Hollows {
 			s.fillLake(&d.basin, hollow)
 		}
 	}
 	level := s.level
-	heights, fates, loads := s.heights[:len(level)], s.fates[:len(level)], s.loads[:len(level)]
+	heights, kinds, loads := s.heights[:len(level)], s.kinds[:len(level)], s.loads[:len(level)]
 	for i, cell := range b.Cells {
 		load := loads[cell]
 		switch {
-		case fates[cell] == dry:
+		case kinds[cell] == dry:
 			taken := max(int64(heights[cell]-level[cell]), -load)
 			heights[cell], load = heights[cell]-int32(taken), load+taken
-		case fates[cell] == baseLevel:
+		case kinds[cell] == baseLevel:
 			d.lost, load = d.lost+load, 0
 		case s.deposition > 0: // it stays until the lake is filled
 			load = 0
 		}
-		d.handed[i] = load
+		d.loads[i] = load
 	}
-	s.network.Hand(b, &d.handed, loads)
+	s.network.PassLoads(b, &d.loads, loads)
 }

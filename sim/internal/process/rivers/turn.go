@@ -10,15 +10,15 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// schedule is how far a turn has come.
-type schedule struct {
+// progress is how far a turn has come.
+type progress struct {
 	elapsed float64 // years
 	owed    float64 // metres of uplift that were less than a unit
 }
 
 type turn struct {
-	schedule
-	ground             *terrain.Terrain
+	progress
+	terrain            *terrain.Terrain
 	springs            []process.Spring
 	painted, preserves bool
 	solver             *solver // nil until flow is routed over the whole map
@@ -29,8 +29,8 @@ type turn struct {
 }
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
-	s, _ := from.(schedule)
-	return &turn{schedule: s, ground: setting.Terrain, springs: setting.Springs, painted: setting.Painted, preserves: setting.Preserves, giveUp: setting.GiveUp}
+	s, _ := from.(progress)
+	return &turn{progress: s, terrain: setting.Terrain, springs: setting.Springs, painted: setting.Painted, preserves: setting.Preserves, giveUp: setting.GiveUp}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
@@ -45,15 +45,15 @@ func (t *turn) Step() {
 	span := (t.years - t.elapsed) / steps
 	t.owed += float64(t.values["uplift"] * span)
 	done := true
-	if (isLocal(t.values, &t.ground.Grid) || t.preserves && mayBeLocal(t.values, &t.ground.Grid)) && !t.painted {
+	if (isLocal(t.values, &t.terrain.Grid) || t.preserves && mayBeLocal(t.values, &t.terrain.Grid)) && !t.painted {
 		t.stepLocally(span, steps == 1)
 	} else { // the terrain is on a device if the turn was to be local
-		t.ground.OnHost(func() { done = t.stepGlobally(span, steps == 1) })
+		t.terrain.OnHost(func() { done = t.stepGlobally(span, steps == 1) })
 	}
 	if !done {
 		return
 	}
-	t.ground.Account(false)
+	t.terrain.Account(false)
 	t.steps++
 	t.elapsed += span
 	if steps == 1 {
@@ -63,10 +63,10 @@ func (t *turn) Step() {
 
 func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 	if t.solver == nil {
-		t.solver = newSolver(t.ground, t.springs)
+		t.solver = newSolver(t.terrain, t.springs)
 	}
-	untouched := t.giveUp != nil && t.values["uplift"] == 0 && t.ground.HasRoom(t.owed)
-	t.ground.Raise(&t.owed)
+	untouched := t.giveUp != nil && t.values["uplift"] == 0 && t.terrain.HasRoom(t.owed)
+	t.terrain.Raise(&t.owed)
 	if done = t.solver.solve(t.values, years, func() bool { return untouched && t.giveUp() }); done && last {
 		t.solver.recordFlow()
 	}
@@ -74,7 +74,7 @@ func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 }
 
 func (t *turn) stepLocally(years float64, last bool) {
-	g, values := t.ground, t.values
+	g, values := t.terrain, t.values
 	t.solver = nil
 	if t.owed >= g.Quantum {
 		g.OnHost(func() { g.Raise(&t.owed) })
@@ -86,8 +86,8 @@ func lawOf(values param.Values, g *terrain.Grid, years float64) local.Law {
 	law := local.Law{
 		Power:    values["erodibility"] * years * portable.Pow(g.CellSize*g.CellSize, values["area_exponent"]) / g.CellSize,
 		Exponent: values["area_exponent"], MaxArea: math.MaxFloat32, Deposition: values["deposition"], Softness: values["softness"],
-		Least: process.Slope(values, "min_angle") * g.CellSize / g.Quantum,
-		Bed:   values["bed_slope"] * process.Steepness(values) * g.CellSize / g.Quantum,
+		LeastSlope: process.Slope(values, "min_angle") * g.CellSize / g.Quantum,
+		BedSlope:   values["bed_slope"] * process.Steepness(values) * g.CellSize / g.Quantum,
 	}
 	if most, ok := values["max_area"]; ok {
 		law.MaxArea = most
@@ -96,9 +96,9 @@ func lawOf(values param.Values, g *terrain.Grid, years float64) local.Law {
 }
 
 func (t *turn) Share() float64      { return process.Share(t.elapsed, t.years) }
-func (t *turn) Save() process.Saved { return t.schedule }
-func (t *turn) Updates() int64      { return t.steps * int64(t.ground.Columns*t.ground.Rows) }
-func (t *turn) Close()              { t.solver.retire() }
+func (t *turn) Save() process.Saved { return t.progress }
+func (t *turn) Updates() int64      { return t.steps * int64(t.terrain.Columns*t.terrain.Rows) }
+func (t *turn) Close()              { t.solver.recycle() }
 
-func (schedule) Bytes() int       { return 0 }
-func (schedule) InTransit() int64 { return 0 }
+func (progress) Bytes() int       { return 0 }
+func (progress) InTransit() int64 { return 0 }

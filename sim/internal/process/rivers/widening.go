@@ -13,19 +13,19 @@ func (s *solver) widen(b *flow.Batch, areas *[flow.BatchSize]float32) {
 		n := &s.nodes[cell]
 		own, lent := float32(math.Sqrt(math.Sqrt(float64(n[area])))), float32(0)
 		s.network.Receivers(b, i, func(receiver int32, share, perDistance float32) {
-			lent += float32(share * (s.nodes[receiver][reach] - 0.5/float32(s.widening*perDistance)))
+			lent += float32(share * (s.nodes[receiver][rootArea] - 0.5/float32(s.widening*perDistance)))
 		})
-		n[reach] = portable.Greatest(own, lent)
+		n[rootArea] = portable.Greatest(own, lent)
 		if lent > own && own > 0 {
 			areas[i] = lent * lent * lent * lent
 		}
 	}
 }
 
-// sink is how much deeper a river cuts its bed, where it is that far above its receivers. It stays above them.
-func (l *law) sink(area, power, above float32) float32 {
+// bedCut is how much deeper a river cuts its bed, where it is that far above its receivers. It stays above them.
+func (l *law) bedCut(area, power, above float32) float32 {
 	const riverArea, most = 10000, 0.9
 	square := float32(area * area)
 	riverness := square / (square + riverArea*riverArea)
-	return portable.Clamp(l.bed*power*riverness, 0, portable.Greatest(most*above, 0))
+	return portable.Clamp(l.bedSlope*power*riverness, 0, portable.Greatest(most*above, 0))
 }

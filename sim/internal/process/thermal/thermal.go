@@ -47,11 +47,11 @@ var Process = process.Process{
 }
 
 type turn struct {
-	ground      *terrain.Terrain
-	slider      *slide.Slider
+	terrain     *terrain.Terrain
+	solver      *slide.Solver
 	law         slide.Law
 	done, total int64
-	made        int64 // passes that were not skipped
+	passes      int64 // passes that were not skipped
 	stable      bool
 	recorded    bool // whether the bedrock has been recorded since the last pass
 }
@@ -61,11 +61,11 @@ type saved int64
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	done, _ := from.(saved)
-	return &turn{ground: setting.Terrain, slider: slide.New(setting.Terrain), done: int64(done)}
+	return &turn{terrain: setting.Terrain, solver: slide.New(setting.Terrain), done: int64(done)}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	t.law = slide.Talus(&t.ground.Grid, slide.MaxRate*values["rate"], process.Slope(values, "angle"))
+	t.law = slide.Talus(&t.terrain.Grid, slide.MaxRate*values["rate"], process.Slope(values, "angle"))
 	if values["loose"] == 1 {
 		t.law = t.law.Loose()
 	}
@@ -78,19 +78,19 @@ func (t *turn) Tune(values param.Values, stop bool) {
 func (t *turn) Step() {
 	t.done++
 	if !t.stable {
-		t.stable, t.recorded = t.slider.Pass(t.law, 0), false
-		t.made++
+		t.stable, t.recorded = t.solver.Pass(t.law, 0), false
+		t.passes++
 	}
 	if !t.recorded && t.done%slide.RecordPasses == 0 {
-		t.ground.Record()
+		t.terrain.Record()
 		t.recorded = true
 	}
 }
 
 func (t *turn) Share() float64      { return process.Share(float64(t.done), float64(t.total)) }
 func (t *turn) Save() process.Saved { return saved(t.done) }
-func (t *turn) Updates() int64      { return t.made * int64(t.ground.Columns*t.ground.Rows) }
-func (t *turn) Close()              { t.slider.Close() }
+func (t *turn) Updates() int64      { return t.passes * int64(t.terrain.Columns*t.terrain.Rows) }
+func (t *turn) Close()              { t.solver.Close() }
 
 func (saved) Bytes() int       { return 0 }
 func (saved) InTransit() int64 { return 0 }

@@ -3,7 +3,7 @@ layout(std430, binding = 7) buffer Flow { float flow[]; };
 
 #include "masks.glsl"
 
-const float TORRENT = 4.0, PER_WAVE_COURANT_SQUARED = 2.7777777, PER_CURRENT_COURANT_SQUARED = 25.0;
+const float MAX_CURRENT = 4.0, PER_WAVE_COURANT_SQUARED = 2.7777777, PER_CURRENT_COURANT_SQUARED = 25.0;
 
 // West, east, north and south.
 vec4 dischargesAround(int cell) {
@@ -30,8 +30,8 @@ void exchange(int x, int y) {
     flow[cell] = passed;
 
     float descent = outwards(vec4(west.descent, east.descent, north.descent, south.descent));
-    precise float most = min(depth * holds, maxLoad);
-    vec2 shares = grip(depth);
+    precise float most = min(depth * loadPerDepth, maxLoad);
+    vec2 shares = depthFactors(depth);
     precise float spare = min(descent * capacity * shares.x, most) - float(load);
     precise float wanted = min(spare * deposition, most - float(load)) - dither;
     if (spare > 0.0) {
@@ -41,7 +41,7 @@ void exchange(int x, int y) {
     int taken = min(max(int(wanted), -load), height - sea - 1);
     if (resists() && height > sea && (taken > 0 || hasLock())) {
         precise float allowed = allow(cell, height, float(taken), 0.0, 1.0) + (taken < 0 ? -maskDither : maskDither);
-        taken = withinAsked(int(allowed), taken);
+        taken = clampToAsked(int(allowed), taken);
     }
     ivec4 crossed = ivec4(west.moved, east.moved, north.moved, south.moved) + ivec4(west.slid, east.slid, north.slid, south.slid);
     int lost = (x == columns - 1 ? crossed.y : 0) - (x == 0 ? crossed.x : 0) + (y == rows - 1 ? crossed.w : 0) - (y == 0 ? crossed.z : 0);
@@ -55,16 +55,16 @@ void exchange(int x, int y) {
     depths[cell] = depth;
 }
 
-void pace(int cell) {
+void fastest(int cell) {
     vec4 q = dischargesAround(cell);
     precise float wave = depths[cell] * GRAVITY, wet = depths[cell] + FILM;
     float speed = quotient(max(max(max(-q.x, q.y), max(-q.z, q.w)), 0.0), wet);
-    precise float current = min(min(speed * speed, wave * (MAX_FROUDE * MAX_FROUDE)), TORRENT * TORRENT);
+    precise float current = min(min(speed * speed, wave * (MAX_FROUDE * MAX_FROUDE)), MAX_CURRENT * MAX_CURRENT);
     precise float most = max(wave * PER_WAVE_COURANT_SQUARED, current * PER_CURRENT_COURANT_SQUARED);
-    gauge(most);
+    keepMax(most);
 }
 
-void settle(int cell) {
+void depositLoad(int cell) {
     heights[cell] += loads[cell];
     loads[cell] = 0;
 }

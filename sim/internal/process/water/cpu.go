@@ -6,11 +6,11 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// cpuSheet works in place, a row at a time. Its discharge has a plane for the cells' east faces, and then one for their south faces.
+// cpuBackend works in place, a row at a time. Its discharge has a plane for the cells' east faces, and then one for their south faces.
 //
 // A step first works out the seams, which are the faces between bands of rows. The bands then need nothing of each other.
-type cpuSheet struct {
-	ground *terrain.Terrain
+type cpuBackend struct {
+	terrain *terrain.Terrain
 	motion
 	rock    hardRock
 	rules   *rules
@@ -23,17 +23,17 @@ type cpuSheet struct {
 
 type band struct {
 	terrain.Band
-	lost int64
-	pace float32
+	lost    int64
+	fastest float32
 }
 
-func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
-	s := &cpuSheet{ground: ground, motion: m, workers: make([]*worker, ground.Pool.Size())}
+func newCPUBackend(g *terrain.Terrain, m motion) *cpuBackend {
+	s := &cpuBackend{terrain: g, motion: m, workers: make([]*worker, g.Pool.Size())}
 	s.motion = s.save()
 	if m.load == nil {
-		s.motion = newMotion(&ground.Grid)
+		s.motion = newMotion(&g.Grid)
 	}
-	for _, rows := range ground.Bands() {
+	for _, rows := range g.Bands() {
 		s.bands = append(s.bands, band{Band: rows})
 	}
 	s.seams = make([]faceRow, len(s.bands)+1)
@@ -41,22 +41,22 @@ func newCPUSheet(ground *terrain.Terrain, m motion) *cpuSheet {
 	return s
 }
 
-func (s *cpuSheet) step(r *rules, springs []gush) {
-	g := s.ground
+func (s *cpuBackend) step(r *rules, springs []inflow) {
+	g := s.terrain
 	for _, spring := range springs {
 		if g.Heights[spring.cell] > g.Sea {
 			g.Water[spring.cell] += spring.depth
 		}
 	}
 	s.rules, s.rock = r, newHardRock(g)
-	if r.shower > 0 {
+	if r.maskedRain > 0 {
 		s.rain(r)
 	}
-	terrain.Surround(&g.Grid, g.Water)
+	terrain.CopyToRim(&g.Grid, g.Water)
 	if g.Edges == terrain.Wrap {
-		terrain.Surround(&g.Grid, s.load)
-		terrain.Surround(&g.Grid, s.discharge)
-		terrain.Surround(&g.Grid, s.discharge[g.Len():])
+		terrain.CopyToRim(&g.Grid, s.load)
+		terrain.CopyToRim(&g.Grid, s.discharge)
+		terrain.CopyToRim(&g.Grid, s.discharge[g.Len():])
 	}
 	g.Pool.Each(len(s.seams), s.seamJob)
 	g.Pool.Each(len(s.bands), s.sweepJob)
@@ -67,31 +67,31 @@ func (s *cpuSheet) step(r *rules, springs []gush) {
 }
 
 // seamRow is the row that has a seam on its north side.
-func (s *cpuSheet) seamRow(seam int) int {
+func (s *cpuBackend) seamRow(seam int) int {
 	if seam == len(s.bands) {
-		return s.ground.Rows
+		return s.terrain.Rows
 	}
 	return s.bands[seam].From
 }
 
 // alongRow is the discharge through the faces along a row, and northOf that through those on its north side.
-func (s *cpuSheet) alongRow(y int) []float32 {
-	return s.discharge[s.ground.Index(-1, y):][:s.ground.Columns+1]
+func (s *cpuBackend) alongRow(y int) []float32 {
+	return s.discharge[s.terrain.Index(-1, y):][:s.terrain.Columns+1]
 }
 
-func (s *cpuSheet) northOf(y int) []float32 {
-	return s.discharge[s.ground.Len()+s.ground.Index(0, y-1):][:s.ground.Columns]
+func (s *cpuBackend) northOf(y int) []float32 {
+	return s.discharge[s.terrain.Len()+s.terrain.Index(0, y-1):][:s.terrain.Columns]
 }
 
-func (s *cpuSheet) seam(_, item int) {
+func (s *cpuBackend) seam(_, item int) {
 	if s.seams[item].discharge == nil {
-		s.seams[item] = newFaceRow(s.ground.Columns)
+		s.seams[item] = newFaceRow(s.terrain.Columns)
 	}
 	s.northFaces(&s.seams[item], s.seamRow(item))
 }
 
-func (s *cpuSheet) sweep(part, item int) {
-	g, b := s.ground, &s.bands[item]
+func (s *cpuBackend) sweep(part, item int) {
+	g, b := s.terrain, &s.bands[item]
 	if s.workers[part] == nil {
 		s.workers[part] = newWorker(g.Columns)
 	}
@@ -121,30 +121,30 @@ func (s *cpuSheet) sweep(part, item int) {
 	b.lost = lost
 }
 
-func (s *cpuSheet) join(_, item int) {
+func (s *cpuBackend) join(_, item int) {
 	copy(s.northOf(s.seamRow(item)), s.seams[item].discharge)
 	if item < len(s.bands) {
-		s.ground.RefreshRimOf(s.bands[item].Band)
+		s.terrain.RefreshRimOf(s.bands[item].Band)
 	}
 }
 
-func (s *cpuSheet) pace(*rules) (most float32) {
-	s.ground.Pool.Each(len(s.bands), func(_, item int) {
+func (s *cpuBackend) fastest(*rules) (most float32) {
+	s.terrain.Pool.Each(len(s.bands), func(_, item int) {
 		b := &s.bands[item]
 		var most float32
 		for y := b.From; y < b.To; y++ {
-			most = max(most, s.paceOf(y))
+			most = max(most, s.fastestInRow(y))
 		}
-		b.pace = most
+		b.fastest = most
 	})
 	for i := range s.bands {
-		most = max(most, s.bands[i].pace)
+		most = max(most, s.bands[i].fastest)
 	}
 	return most
 }
 
-func (s *cpuSheet) settle(*rules) {
-	g := s.ground
+func (s *cpuBackend) depositLoad(*rules) {
+	g := s.terrain
 	g.SumRows(func(row int) int64 {
 		heights, loads := g.Heights[row:][:g.Columns], s.load[row:][:g.Columns]
 		for x, load := range loads {
@@ -155,5 +155,5 @@ func (s *cpuSheet) settle(*rules) {
 	})
 }
 
-func (s *cpuSheet) save() motion { return motion{slices.Clone(s.discharge), slices.Clone(s.load)} }
-func (s *cpuSheet) close()       {}
+func (s *cpuBackend) save() motion { return motion{slices.Clone(s.discharge), slices.Clone(s.load)} }
+func (s *cpuBackend) close()       {}

@@ -3,12 +3,12 @@ layout(std430, binding = 7) readonly buffer Bedrock { int bedrock[]; };
 
 #include "masks.glsl"
 
-int holdBanks(int slid, int a, int b) {
+int limitBanks(int slid, int a, int b) {
     if (slid == 0) return 0;
     if (isHard()) {
         int donor = slid < 0 ? b : a, receiver = a + b - donor;
         precise float hard = float(slid) * erodibilityAt(donor, heights[donor], float(heights[donor] - heights[receiver]));
-        slid = shed(donor, slid, int(hard));
+        slid = limitToRock(donor, slid, int(hard));
     }
     return hasLock() ? restrain(slid, a, b) : slid;
 }
@@ -26,7 +26,7 @@ void face(int cellA, int across, int along, int offset) {
     float root = rcbrt(depth);
     precise float cube = root * root * root;
     precise float strength = squareRoot(square);
-    vec2 shares = grip(max(a, b));
+    vec2 shares = depthFactors(max(a, b));
     precise float power = strength * undercut * shares.x;
     precise float slid = float(heights[cellA] - heights[cellB]) * min(quotient(power, shares.y), MAX_SLIDE);
     precise float drag = friction * strength * (cube * cube * root);
@@ -45,7 +45,7 @@ void face(int cellA, int across, int along, int offset) {
     precise float passed = q * perCell, wet = donor + FILM;
     precise float moved = float(load) * quotient(passed, wet), descent = q * max(downhill, 0.0);
     next[offset + cellA] = q;
-    faces[offset + cellA] = Face(int(moved), masks == 0 ? int(slid) : holdBanks(int(slid), cellA, cellB), descent);
+    faces[offset + cellA] = Face(int(moved), masks == 0 ? int(slid) : limitBanks(int(slid), cellA, cellB), descent);
 }
 
 // The west and north faces of a cell, or of one just beyond the live cells.

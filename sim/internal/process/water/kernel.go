@@ -13,33 +13,33 @@ const (
 	// trickle is the least discharge or depth that is not 0. Far smaller numbers would be 0 on some processors only.
 	trickle = 1e-12
 	// maxSlide is the most of a step in the bed that slides across a face at once.
-	maxSlide = 0.125
-	abyss    = 32 // times the sheltering depth: more shelters no better
+	maxSlide      = 0.125
+	maxDepthRatio = 32 // times the sheltering depth: more shelters no better
 )
 
 // rules are the constants of a step. The assembly reads them by name, and the shaders as uniforms.
 type rules struct {
-	quantum  float32
-	push     float32 // g·dt/dx
-	friction float32 // g·n²·dt
-	calm     float32 // from the speed of waves to the share of discharge that they lose
-	deepest  float32 // the depth whose waves the step affords
-	maxSpeed float32
-	perCell  float32 // dt/dx
-	gain     float32 // m of rain less evaporation
-	shower   float32 // m of rain where it is masked, which is then not in gain
+	quantum    float32
+	push       float32 // g·dt/dx
+	friction   float32 // g·n²·dt
+	calm       float32 // from the speed of waves to the share of discharge that they lose
+	deepest    float32 // the depth whose waves the step affords
+	maxSpeed   float32
+	perCell    float32 // dt/dx
+	gain       float32 // m of rain less evaporation
+	maskedRain float32 // m of rain where it is masked, which is then not in gain
 
-	capacity            float32 // from discharge × fall to units of load
-	holds, maxLoad      float32 // the most load in a metre of water, and in a cell
-	erosion, deposition float32 // shares
-	softness, looseness float32
-	cut                 float32 // the most that a step takes, in units for each metre of fall
-	undercut            float32 // from discharge to the share of a bed's step that slides
-	perShelter          float32 // 1 over the depth that shelters the bed
-	dither              float32 // from 0 up to 1, and another in each step, so that less than a unit a step is not lost
-	maskDither          float32 // the same for what the masks allow: one number for both would round up twice
-	flowUnit            float32
-	sea                 int32
+	capacity              float32 // from discharge × fall to units of load
+	loadPerDepth, maxLoad float32 // the most load in a metre of water, and in a cell
+	erosion, deposition   float32 // shares
+	softness, looseness   float32
+	cut                   float32 // the most that a step takes, in units for each metre of fall
+	undercut              float32 // from discharge to the share of a bed's step that slides
+	perShelter            float32 // 1 over the depth that shelters the bed
+	dither                float32 // from 0 up to 1, and another in each step, so that less than a unit a step is not lost
+	maskDither            float32 // the same for what the masks allow: one number for both would round up twice
+	flowUnit              float32
+	sea                   int32
 
 	columns, rows, stride int32
 	masks                 int32
@@ -53,8 +53,8 @@ type faceRow struct {
 	descent     []float32 // discharge × fall
 }
 
-// faceRun is a row of faces with what they are worked out from. The assembly reads it by name.
-type faceRun struct {
+// faceInputs is a row of faces with what they are worked out from. The assembly reads it by name.
+type faceInputs struct {
 	heightA, heightB, loadA, loadB []int32
 	depthA, depthB                 []float32
 	old                            []float32 // the new discharge may take its place
@@ -62,14 +62,14 @@ type faceRun struct {
 	faceRow
 }
 
-// grip returns the share of its full load that water of that depth carries, and how many times it weakens its own power at the bed.
-func (r *rules) grip(depth float32) (carrying, cover float32) {
-	ratio := portable.Least(depth*r.perShelter, abyss)
+// depthFactors returns the share of its full load that water of that depth carries, and how many times it weakens its own power at the bed.
+func (r *rules) depthFactors(depth float32) (carrying, cover float32) {
+	ratio := portable.Least(depth*r.perShelter, maxDepthRatio)
 	square := ratio * ratio
 	return portable.Least(ratio, 1), 1 + float32(square*square)
 }
 
-func (r *rules) faces(f *faceRun, from int) {
+func (r *rules) faces(f *faceInputs, from int) {
 	for i := from; i < len(f.discharge); i++ {
 		a, b, old := f.depthA[i], f.depthB[i], f.old[i]
 		step := float32(float32(f.heightA[i]-f.heightB[i]) * r.quantum)
@@ -82,7 +82,7 @@ func (r *rules) faces(f *faceRun, from int) {
 		root := portable.Rcbrt(depth)
 		cube := root * root * root
 		drag := float32(r.friction * strength * (cube * cube * root))
-		carrying, cover := r.grip(portable.Greatest(a, b))
+		carrying, cover := r.depthFactors(portable.Greatest(a, b))
 		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) * portable.Least(strength*r.undercut*carrying/cover, maxSlide))
 		wave := portable.Sqrt(depth * gravity)
 		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) / (1 + (drag + drag) + float32(wave*r.calm))
@@ -100,8 +100,8 @@ func (r *rules) faces(f *faceRun, from int) {
 	}
 }
 
-// cellRun is a row of cells. Its faces along the row begin with the one on its west side. The assembly reads it by name.
-type cellRun struct {
+// cellRow is a row of cells. Its faces along the row begin with the one on its west side. The assembly reads it by name.
+type cellRow struct {
 	height, bedrock, load []int32
 	depth, flow           []float32
 	outflow               []float32 // from flood to exchange
@@ -113,21 +113,21 @@ func outwards(west, east, north, south float32) float32 {
 	return portable.Greatest(east, 0) - portable.Least(west, 0) + portable.Greatest(south, 0) - portable.Least(north, 0)
 }
 
-// carry moves the load and the banks, and returns what reaches the sea.
-func (r *rules) carry(c *cellRun, from int) (drowned int64) {
+// moveLoad moves the load and the banks, and returns what reaches the sea.
+func (r *rules) moveLoad(c *cellRow, from int) (lostToSea int64) {
 	for i := from; i < len(c.height); i++ {
 		load := c.load[i] + c.along.moved[i] - c.along.moved[i+1] + c.north.moved[i] - c.south.moved[i]
 		if slid := c.along.slid[i] - c.along.slid[i+1] + c.north.slid[i] - c.south.slid[i]; c.height[i] > r.sea {
 			c.height[i], c.load[i] = c.height[i]+slid, load
 		} else {
-			c.load[i], drowned = 0, drowned+int64(load+slid)
+			c.load[i], lostToSea = 0, lostToSea+int64(load+slid)
 		}
 	}
-	return drowned
+	return lostToSea
 }
 
-// flood moves the water.
-func (r *rules) flood(c *cellRun, from int) {
+// moveWater moves the water.
+func (r *rules) moveWater(c *cellRow, from int) {
 	for i := from; i < len(c.height); i++ {
 		west, east, north, south := c.along.discharge[i], c.along.discharge[i+1], c.north.discharge[i], c.south.discharge[i]
 		depth := c.depth[i] + (float32(r.perCell*(west-east+north-south)) + r.gain)
@@ -141,12 +141,12 @@ func (r *rules) flood(c *cellRun, from int) {
 }
 
 // exchange lets the water take from its bed, or give to it. The sea has no depth and no load, and so does neither.
-func (r *rules) exchange(c *cellRun, from int) {
+func (r *rules) exchange(c *cellRow, from int) {
 	for i := from; i < len(c.height); i++ {
 		height, load, depth := c.height[i], c.load[i], c.depth[i]
 		descent := outwards(c.along.descent[i], c.along.descent[i+1], c.north.descent[i], c.south.descent[i])
-		most := portable.Least(float32(depth*r.holds), r.maxLoad)
-		carrying, cover := r.grip(depth)
+		most := portable.Least(float32(depth*r.loadPerDepth), r.maxLoad)
+		carrying, cover := r.depthFactors(depth)
 		spare := portable.Least(float32(descent*r.capacity*carrying), most) - float32(load)
 		wanted := portable.Least(spare*r.deposition, most-float32(load)) - r.dither
 		if spare > 0 {
@@ -164,16 +164,16 @@ const (
 	currentCourant, maxCurrentCourant = 0.2, 0.24
 )
 
-// torrent is the fastest current, in m/s, that the time step waits for. Otherwise one waterfall would slow the whole map.
-const torrent = 4
+// maxCurrent is the fastest current, in m/s, that the time step waits for. Otherwise one waterfall would slow the whole map.
+const maxCurrent = 4
 
-// pace is the square of the greatest speed at which a cell of a row may be crossed in one step.
-func pace(c *cellRun, from int) (most float32) {
+// fastest is the square of the greatest speed at which a cell of a row may be crossed in one step.
+func fastest(c *cellRow, from int) (most float32) {
 	for i := from; i < len(c.depth); i++ {
 		west, east, north, south := c.along.discharge[i], c.along.discharge[i+1], c.north.discharge[i], c.south.discharge[i]
 		outward := portable.Greatest(portable.Greatest(portable.Greatest(-west, east), portable.Greatest(-north, south)), 0)
 		wave, speed := c.depth[i]*gravity, outward/(c.depth[i]+film)
-		current := portable.Least(portable.Least(speed*speed, wave*(maxFroude*maxFroude)), torrent*torrent)
+		current := portable.Least(portable.Least(speed*speed, wave*(maxFroude*maxFroude)), maxCurrent*maxCurrent)
 		most = portable.Greatest(most, portable.Greatest(wave*(1/(waveCourant*waveCourant)), current*(1/(currentCourant*currentCourant))))
 	}
 	return most

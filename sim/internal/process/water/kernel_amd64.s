@@ -14,14 +14,14 @@ TEXT ·dragAVX2(SB), NOSPLIT, $0-24
 	VPBROADCASTD rules_friction+0(AX), Y2
 	VPBROADCASTD rules_perShelter+0(AX), Y3
 	VPBROADCASTD rules_undercut+0(AX), Y4
-	MOVQ         faceRun_heightA+0(CX), AX
-	MOVQ         faceRun_heightB+0(CX), BX
-	MOVQ         faceRun_depthA+0(CX), SI
-	MOVQ         faceRun_depthB+0(CX), DI
-	MOVQ         faceRun_old+0(CX), R8
-	MOVQ         faceRun_faceRow+faceRow_slid+0(CX), R9
-	MOVQ         faceRun_faceRow+faceRow_descent+0(CX), R10
-	MOVQ         faceRun_faceRow+faceRow_moved+0(CX), R11
+	MOVQ         faceInputs_heightA+0(CX), AX
+	MOVQ         faceInputs_heightB+0(CX), BX
+	MOVQ         faceInputs_depthA+0(CX), SI
+	MOVQ         faceInputs_depthB+0(CX), DI
+	MOVQ         faceInputs_old+0(CX), R8
+	MOVQ         faceInputs_faceRow+faceRow_slid+0(CX), R9
+	MOVQ         faceInputs_faceRow+faceRow_descent+0(CX), R10
+	MOVQ         faceInputs_faceRow+faceRow_moved+0(CX), R11
 	MOVQ         n+16(FP), R12
 
 loop:
@@ -64,13 +64,13 @@ wet:
 	VSUBPS     Y6, Y9, Y6
 	VMULPS     Y6, Y5, Y5
 	VMOVDQU    (R8)(DX*4), Y6
-	MOVQ       faceRun_cross0+0(CX), R13
+	MOVQ       faceInputs_cross0+0(CX), R13
 	VMOVDQU    (R13)(DX*4), Y9
-	MOVQ       faceRun_cross1+0(CX), R13
+	MOVQ       faceInputs_cross1+0(CX), R13
 	VADDPS     (R13)(DX*4), Y9, Y9
-	MOVQ       faceRun_cross2+0(CX), R13
+	MOVQ       faceInputs_cross2+0(CX), R13
 	VADDPS     (R13)(DX*4), Y9, Y9
-	MOVQ       faceRun_cross3+0(CX), R13
+	MOVQ       faceInputs_cross3+0(CX), R13
 	VADDPS     (R13)(DX*4), Y9, Y9
 	VMULPS     all3e800000<>+0(SB), Y9, Y9
 	VMULPS     Y6, Y6, Y6
@@ -173,16 +173,16 @@ TEXT ·dischargeAVX2(SB), NOSPLIT, $0-24
 	VPBROADCASTD rules_calm+0(AX), Y4
 	VPBROADCASTD rules_maxSpeed+0(AX), Y5
 	VPBROADCASTD rules_perCell+0(AX), Y6
-	MOVQ         faceRun_heightA+0(CX), AX
-	MOVQ         faceRun_heightB+0(CX), BX
-	MOVQ         faceRun_depthA+0(CX), SI
-	MOVQ         faceRun_depthB+0(CX), DI
-	MOVQ         faceRun_old+0(CX), R8
-	MOVQ         faceRun_loadA+0(CX), R9
-	MOVQ         faceRun_loadB+0(CX), R10
-	MOVQ         faceRun_faceRow+faceRow_discharge+0(CX), R11
-	MOVQ         faceRun_faceRow+faceRow_descent+0(CX), R12
-	MOVQ         faceRun_faceRow+faceRow_moved+0(CX), CX
+	MOVQ         faceInputs_heightA+0(CX), AX
+	MOVQ         faceInputs_heightB+0(CX), BX
+	MOVQ         faceInputs_depthA+0(CX), SI
+	MOVQ         faceInputs_depthB+0(CX), DI
+	MOVQ         faceInputs_old+0(CX), R8
+	MOVQ         faceInputs_loadA+0(CX), R9
+	MOVQ         faceInputs_loadB+0(CX), R10
+	MOVQ         faceInputs_faceRow+faceRow_discharge+0(CX), R11
+	MOVQ         faceInputs_faceRow+faceRow_descent+0(CX), R12
+	MOVQ         faceInputs_faceRow+faceRow_moved+0(CX), CX
 	MOVQ         n+16(FP), R13
 
 loop:
@@ -279,9 +279,9 @@ DATA all2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
 DATA all2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
 GLOBL all2b8cbccc<>(SB), RODATA|NOPTR, $32
 
-// func carryAVX2(r *byte, c *byte, halves *byte, n int)
+// func moveLoadAVX2(r *byte, c *byte, halves *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·carryAVX2(SB), NOSPLIT, $0-32
+TEXT ·moveLoadAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         c+8(FP), CX
 	XORQ         DX, DX
@@ -289,14 +289,14 @@ TEXT ·carryAVX2(SB), NOSPLIT, $0-32
 	VPXOR        Y1, Y1, Y1
 	VPBROADCASTD rules_sea+0(AX), Y2
 	VPADDD       all00000001<>+0(SB), Y2, Y2
-	MOVQ         cellRun_height+0(CX), AX
-	MOVQ         cellRun_load+0(CX), BX
-	MOVQ         cellRun_along+faceRow_moved+0(CX), SI
-	MOVQ         cellRun_north+faceRow_moved+0(CX), DI
-	MOVQ         cellRun_south+faceRow_moved+0(CX), R8
-	MOVQ         cellRun_along+faceRow_slid+0(CX), R9
-	MOVQ         cellRun_north+faceRow_slid+0(CX), R10
-	MOVQ         cellRun_south+faceRow_slid+0(CX), CX
+	MOVQ         cellRow_height+0(CX), AX
+	MOVQ         cellRow_load+0(CX), BX
+	MOVQ         cellRow_along+faceRow_moved+0(CX), SI
+	MOVQ         cellRow_north+faceRow_moved+0(CX), DI
+	MOVQ         cellRow_south+faceRow_moved+0(CX), R8
+	MOVQ         cellRow_along+faceRow_slid+0(CX), R9
+	MOVQ         cellRow_north+faceRow_slid+0(CX), R10
+	MOVQ         cellRow_south+faceRow_slid+0(CX), CX
 	MOVQ         n+24(FP), R11
 
 loop:
@@ -347,9 +347,9 @@ DATA all0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
 DATA all0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL all0000ffff<>(SB), RODATA|NOPTR, $32
 
-// func floodAVX2(r *byte, c *byte, n int)
+// func moveWaterAVX2(r *byte, c *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·floodAVX2(SB), NOSPLIT, $0-24
+TEXT ·moveWaterAVX2(SB), NOSPLIT, $0-24
 	MOVQ         r+0(FP), AX
 	MOVQ         c+8(FP), CX
 	XORQ         DX, DX
@@ -358,13 +358,13 @@ TEXT ·floodAVX2(SB), NOSPLIT, $0-24
 	VPBROADCASTD rules_perCell+0(AX), Y2
 	VPBROADCASTD rules_gain+0(AX), Y3
 	VPBROADCASTD rules_flowUnit+0(AX), Y4
-	MOVQ         cellRun_height+0(CX), AX
-	MOVQ         cellRun_depth+0(CX), BX
-	MOVQ         cellRun_flow+0(CX), SI
-	MOVQ         cellRun_outflow+0(CX), DI
-	MOVQ         cellRun_along+faceRow_discharge+0(CX), R8
-	MOVQ         cellRun_north+faceRow_discharge+0(CX), R9
-	MOVQ         cellRun_south+faceRow_discharge+0(CX), CX
+	MOVQ         cellRow_height+0(CX), AX
+	MOVQ         cellRow_depth+0(CX), BX
+	MOVQ         cellRow_flow+0(CX), SI
+	MOVQ         cellRow_outflow+0(CX), DI
+	MOVQ         cellRow_along+faceRow_discharge+0(CX), R8
+	MOVQ         cellRow_north+faceRow_discharge+0(CX), R9
+	MOVQ         cellRow_south+faceRow_discharge+0(CX), CX
 	MOVQ         n+16(FP), R10
 
 loop:
@@ -419,17 +419,17 @@ TEXT ·exchangeAVX2(SB), NOSPLIT, $0-24
 	VPBROADCASTD rules_sea+0(AX), Y1
 	VPADDD       all00000001<>+0(SB), Y1, Y1
 	VPBROADCASTD rules_dither+0(AX), Y2
-	VPBROADCASTD rules_holds+0(AX), Y3
+	VPBROADCASTD rules_loadPerDepth+0(AX), Y3
 	VPBROADCASTD rules_maxLoad+0(AX), Y4
 	VPBROADCASTD rules_perShelter+0(AX), Y5
-	MOVQ         cellRun_height+0(CX), BX
-	MOVQ         cellRun_bedrock+0(CX), SI
-	MOVQ         cellRun_load+0(CX), DI
-	MOVQ         cellRun_depth+0(CX), R8
-	MOVQ         cellRun_outflow+0(CX), R9
-	MOVQ         cellRun_along+faceRow_descent+0(CX), R10
-	MOVQ         cellRun_north+faceRow_descent+0(CX), R11
-	MOVQ         cellRun_south+faceRow_descent+0(CX), CX
+	MOVQ         cellRow_height+0(CX), BX
+	MOVQ         cellRow_bedrock+0(CX), SI
+	MOVQ         cellRow_load+0(CX), DI
+	MOVQ         cellRow_depth+0(CX), R8
+	MOVQ         cellRow_outflow+0(CX), R9
+	MOVQ         cellRow_along+faceRow_descent+0(CX), R10
+	MOVQ         cellRow_north+faceRow_descent+0(CX), R11
+	MOVQ         cellRow_south+faceRow_descent+0(CX), CX
 	MOVQ         n+16(FP), R12
 
 loop:
@@ -503,17 +503,17 @@ DATA all00000000<>+16(SB)/8, $0x0000000000000000
 DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
-// func paceAVX2(c *byte, most *byte, n int)
+// func fastestAVX2(c *byte, most *byte, n int)
 // Requires: AVX, AVX2
-TEXT ·paceAVX2(SB), NOSPLIT, $0-24
+TEXT ·fastestAVX2(SB), NOSPLIT, $0-24
 	MOVQ  c+0(FP), AX
 	XORQ  CX, CX
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
-	MOVQ  cellRun_depth+0(AX), DX
-	MOVQ  cellRun_along+faceRow_discharge+0(AX), BX
-	MOVQ  cellRun_north+faceRow_discharge+0(AX), SI
-	MOVQ  cellRun_south+faceRow_discharge+0(AX), AX
+	MOVQ  cellRow_depth+0(AX), DX
+	MOVQ  cellRow_along+faceRow_discharge+0(AX), BX
+	MOVQ  cellRow_north+faceRow_discharge+0(AX), SI
+	MOVQ  cellRow_south+faceRow_discharge+0(AX), AX
 	MOVQ  n+16(FP), DI
 
 loop:
@@ -567,9 +567,9 @@ DATA all41c80000<>+16(SB)/8, $0x41c8000041c80000
 DATA all41c80000<>+24(SB)/8, $0x41c8000041c80000
 GLOBL all41c80000<>(SB), RODATA|NOPTR, $32
 
-// func holdBanksAVX2(rock *byte, slid *byte, first int, across int, n int)
+// func limitBanksAVX2(rock *byte, slid *byte, first int, across int, n int)
 // Requires: AVX, AVX2
-TEXT ·holdBanksAVX2(SB), NOSPLIT, $32-40
+TEXT ·limitBanksAVX2(SB), NOSPLIT, $32-40
 	MOVQ  rock+0(FP), AX
 	MOVQ  first+16(FP), CX
 	MOVQ  slid+8(FP), DX
@@ -815,9 +815,9 @@ DATA allc0000000<>+16(SB)/8, $0xc0000000c0000000
 DATA allc0000000<>+24(SB)/8, $0xc0000000c0000000
 GLOBL allc0000000<>(SB), RODATA|NOPTR, $32
 
-// func holdBedAVX2(r *byte, rock *byte, c *byte, before *byte, first int, n int)
+// func limitBedAVX2(r *byte, rock *byte, c *byte, oldHeights *byte, first int, n int)
 // Requires: AVX, AVX2
-TEXT ·holdBedAVX2(SB), NOSPLIT, $32-48
+TEXT ·limitBedAVX2(SB), NOSPLIT, $32-48
 	MOVQ         r+0(FP), AX
 	VPBROADCASTD rules_maskDither+0(AX), Y0
 	MOVQ         rock+8(FP), AX
@@ -825,9 +825,9 @@ TEXT ·holdBedAVX2(SB), NOSPLIT, $32-48
 	MOVQ         c+16(FP), DX
 	XORQ         BX, BX
 	VPXOR        Y1, Y1, Y1
-	MOVQ         before+24(FP), SI
-	MOVQ         cellRun_height+0(DX), DI
-	MOVQ         cellRun_load+0(DX), DX
+	MOVQ         oldHeights+24(FP), SI
+	MOVQ         cellRow_height+0(DX), DI
+	MOVQ         cellRow_load+0(DX), DX
 	MOVQ         n+40(FP), R8
 
 loop:

@@ -18,25 +18,25 @@ func newHardRock(g *terrain.Terrain) hardRock {
 }
 
 // rain adds a step's masked rain to the land.
-func (s *cpuSheet) rain(r *rules) {
-	g := s.ground
+func (s *cpuBackend) rain(r *rules) {
+	g := s.terrain
 	g.SumRows(func(row int) int64 {
 		water, heights := g.Water[row:][:g.Columns], g.Heights[row:][:g.Columns]
 		for x, levels := range g.Masks.Levels[row:][:g.Columns] {
 			if heights[x] > r.sea {
-				water[x] += float32(r.shower * terrain.Share(levels.Rain))
+				water[x] += float32(r.maskedRain * terrain.Share(levels.Rain))
 			}
 		}
 		return 0
 	})
 }
 
-// holdBanks cuts what slides across a run of faces down to what hard rock and the lock allow.
-func (s *cpuSheet) holdBanks(slid []int32, first, across int) {
-	g := s.ground
-	done := s.ground.Vectors(len(slid))
+// limitBanks cuts what slides across a run of faces down to what hard rock and the lock allow.
+func (s *cpuBackend) limitBanks(slid []int32, first, across int) {
+	g := s.terrain
+	done := s.terrain.VectorCells(len(slid))
 	if done > 0 && g.IsHard() {
-		holdBanksAVX2(&s.rock, &slid[0], first, across, done)
+		limitBanksAVX2(&s.rock, &slid[0], first, across, done)
 	}
 	for n := done; g.IsHard() && n < len(slid); n++ {
 		soft, donor, receiver := slid[n], first+n, first+n+across
@@ -46,23 +46,23 @@ func (s *cpuSheet) holdBanks(slid []int32, first, across int) {
 			donor, receiver = receiver, donor
 		}
 		erodibility := s.rock.Erodibility(g.Masks, donor, g.Heights[donor], float32(g.Heights[donor]-g.Heights[receiver]))
-		slid[n] = g.Shed(donor, soft, int32(float32(soft)*erodibility))
+		slid[n] = g.LimitToRock(donor, soft, int32(float32(soft)*erodibility))
 	}
 	if g.HasLock() {
 		g.Restrain(slid, first, across)
 	}
 }
 
-// holdBed takes back the part of a row's exchange with its load that hard rock and the lock do not allow, given its heights before that.
-func (s *cpuSheet) holdBed(r *rules, c *cellRun, before []int32, row int) {
-	g := s.ground
+// limitBed takes back the part of a row's exchange with its load that hard rock and the lock do not allow, given its heights before that.
+func (s *cpuBackend) limitBed(r *rules, c *cellRow, oldHeights []int32, row int) {
+	g := s.terrain
 	done := 0
-	if n := s.ground.Vectors(len(before)); n > 0 && !g.HasLock() {
-		holdBedAVX2(r, &s.rock, c, &before[0], row, n)
+	if n := s.terrain.VectorCells(len(oldHeights)); n > 0 && !g.HasLock() {
+		limitBedAVX2(r, &s.rock, c, &oldHeights[0], row, n)
 		done = n
 	}
-	for i := done; i < len(before); i++ {
-		height := before[i]
+	for i := done; i < len(oldHeights); i++ {
+		height := oldHeights[i]
 		if height <= r.sea {
 			continue
 		}
@@ -72,7 +72,7 @@ func (s *cpuSheet) holdBed(r *rules, c *cellRun, before []int32, row int) {
 		} else if asked < 0 {
 			dither = -dither
 		}
-		taken := terrain.Within(int32(g.Allow(&s.rock.Rock, row+i, height, float32(asked), 0, 1)+dither), asked)
+		taken := terrain.ClampToAsked(int32(g.Allow(&s.rock.Rock, row+i, height, float32(asked), 0, 1)+dither), asked)
 		c.height[i], c.load[i] = height-taken, c.load[i]+taken-asked
 	}
 }

@@ -1,9 +1,9 @@
-struct Gush {
+struct Inflow {
     int cell;
     float depth;
 };
 
-layout(std430, binding = 6) readonly buffer Springs { Gush springs[]; };
+layout(std430, binding = 6) readonly buffer Springs { Inflow springs[]; };
 
 // The first of the springs on a cell adds for them all.
 void invocation(int i, int unused) {

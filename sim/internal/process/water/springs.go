@@ -20,8 +20,8 @@ type spring struct {
 	flow float64 // m³/s
 }
 
-// gush is what a spring gives in a step. springs.glsl has the same.
-type gush struct {
+// inflow is what a spring gives in a step. springs.glsl has the same.
+type inflow struct {
 	cell  int32
 	depth float32 // metres
 }
@@ -31,23 +31,23 @@ type gush struct {
 func placeSprings(setting process.Setting, values param.Values) (springs []spring, total float64) {
 	g, east, south := setting.Terrain, values["spring_east"], values["spring_south"]
 	for i := range uint32(values["springs"]) {
-		springs = append(springs, spring{int32(g.Place(east, south)), values["spring_flow"]})
+		springs = append(springs, spring{int32(g.CellAtShare(east, south)), values["spring_flow"]})
 		east, south = float64(portable.Key(setting.Seed, i, 0))/(1<<32), float64(portable.Key(setting.Seed, i, 1))/(1<<32)
 	}
 	total = float64(values["springs"] * values["spring_flow"])
 	for _, painted := range setting.Springs {
-		s := spring{int32(g.Place(painted.East, painted.South)), float64(springRain * painted.Area * float64(g.Width*g.Height) * g.CellSize * g.CellSize)}
+		s := spring{int32(g.CellAtShare(painted.East, painted.South)), float64(springRain * painted.Area * float64(g.Width*g.Height) * g.CellSize * g.CellSize)}
 		springs, total = append(springs, s), total+s.flow
 	}
 	slices.SortStableFunc(springs, func(a, b spring) int { return cmp.Compare(a.cell, b.cell) })
 	return springs, total
 }
 
-// gush works out what the springs give in a step.
-func (t *turn) gush(span float64) {
+// setInflows works out what the springs give in a step.
+func (t *turn) setInflows(span float64) {
 	cell := t.Terrain.CellSize
-	t.gushes = t.gushes[:0]
+	t.inflows = t.inflows[:0]
 	for _, s := range t.springs {
-		t.gushes = append(t.gushes, gush{s.cell, float32(s.flow * max(span, leastSpan) / (cell * cell))})
+		t.inflows = append(t.inflows, inflow{s.cell, float32(s.flow * max(span, leastSpan) / (cell * cell))})
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// lookSteps is the steps between looks for the fastest water, each of which waits for a device.
-	lookSteps   = 32
+	// checkSteps is the steps between looks for the fastest water, each of which waits for a device.
+	checkSteps  = 32
 	fewestSteps = 128
 	leastSpan   = 1e-9 // seconds; so that nothing underflows
 	// The time step starts at this share of what the first look allows, and grows by at most maxGrowth at each later one.
@@ -28,14 +28,14 @@ const (
 	clearingShare = 0.2
 )
 
-// sheet is the moving water on one back end.
-type sheet interface {
+// backend is the moving water on one back end.
+type backend interface {
 	// step ends by refreshing the rim.
-	step(r *rules, springs []gush)
-	// pace is the greatest of the kernel's pace over the cells.
-	pace(r *rules) float32
-	// settle lays all load down where it is.
-	settle(r *rules)
+	step(r *rules, springs []inflow)
+	// fastest is the greatest of the kernel's pace over the cells.
+	fastest(r *rules) float32
+	// depositLoad lays all load down where it is.
+	depositLoad(r *rules)
 	save() motion
 	close()
 }
@@ -50,30 +50,30 @@ func newMotion(grid *terrain.Grid) motion {
 	return motion{make([]float32, 2*grid.Len()), make([]int32, grid.Len())}
 }
 
-// schedule is how far a turn has come.
-type schedule struct {
-	elapsed, span   float64 // seconds so far, and of a step
-	steps           int64
-	filled, settled bool
+// progress is how far a turn has come.
+type progress struct {
+	elapsed, span     float64 // seconds so far, and of a step
+	steps             int64
+	filled, deposited bool
 }
 
 type turn struct {
 	process.Setting
-	schedule
-	sheet   sheet
-	values  param.Values
-	seconds float64
-	springs []spring
-	sprung  float64 // m³/s, of them all
-	first   int64   // the steps before Begin
+	progress
+	backend      backend
+	values       param.Values
+	seconds      float64
+	springs      []spring
+	springFlow   float64 // m³/s, of them all
+	stepsAtBegin int64   // the steps before Begin
 
 	// These are the present step's.
-	ruling rules
-	gushes []gush
+	stepRules rules
+	inflows   []inflow
 }
 
 type saved struct {
-	schedule
+	progress
 	motion
 	inTransit int64
 }
@@ -82,20 +82,20 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	g := setting.Terrain
 	if !resumed {
-		g.BeginStorm()
+		g.BeginFlowTurn()
 	}
-	t := &turn{Setting: setting, schedule: s.schedule, first: s.steps}
+	t := &turn{Setting: setting, progress: s.progress, stepsAtBegin: s.steps}
 	if g.Device != nil {
-		t.sheet = newDeviceSheet(g, s.motion)
+		t.backend = newDeviceBackend(g, s.motion)
 	} else {
-		t.sheet = newCPUSheet(g, s.motion)
+		t.backend = newCPUBackend(g, s.motion)
 	}
 	return t
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
 	t.values, t.seconds = values, values["seconds"]
-	t.springs, t.sprung = placeSprings(t.Setting, values)
+	t.springs, t.springFlow = placeSprings(t.Setting, values)
 	if stop {
 		t.seconds = 0
 	}
@@ -103,10 +103,10 @@ func (t *turn) Tune(values param.Values, stop bool) {
 
 func (t *turn) Step() {
 	if t.elapsed >= t.seconds {
-		t.sheet.settle(t.rules(1))
-		t.Terrain.HoldSea() // a brush may just have sunk the ground under the load
-		t.Terrain.HoldLock()
-		t.settled = true
+		t.backend.depositLoad(t.rules(1))
+		t.Terrain.EnforceSea() // a brush may just have sunk the ground under the load
+		t.Terrain.EnforceLock()
+		t.deposited = true
 		return
 	}
 	fill := t.values[FillKey] == 1 && !t.filled
@@ -114,12 +114,12 @@ func (t *turn) Step() {
 	if fill {
 		fillLakes(t.Terrain)
 	}
-	if fill || t.steps%lookSteps == 0 {
-		t.look()
+	if fill || t.steps%checkSteps == 0 {
+		t.chooseTimeStep()
 	}
 	span := min(t.span, t.seconds-t.elapsed)
-	t.gush(span)
-	t.sheet.step(t.rules(span), t.gushes)
+	t.setInflows(span)
+	t.backend.step(t.rules(span), t.inflows)
 	t.elapsed, t.steps = t.elapsed+span, t.steps+1
 	if span < t.span {
 		t.elapsed = t.seconds
@@ -140,18 +140,18 @@ func fillLakes(g *terrain.Terrain) {
 	})
 }
 
-// look chooses the time step.
-func (t *turn) look() {
+// chooseTimeStep chooses the time step.
+func (t *turn) chooseTimeStep() {
 	t.Terrain.Record()
 	cell := t.Terrain.CellSize
-	span := min(t.seconds/fewestSteps, cell/math.Sqrt(float64(t.sheet.pace(t.rules(1)))))
+	span := min(t.seconds/fewestSteps, cell/math.Sqrt(float64(t.backend.fastest(t.rules(1)))))
 	// The step must also afford the water that arrives before the next look.
 	var strongest float64
 	for _, s := range t.springs {
 		strongest = max(strongest, s.flow)
 	}
-	if inflow := float64(t.values["rain"]*mmPerHour) + strongest/(cell*cell); inflow > 0 {
-		span = min(span, portable.Pow(waveCourant*waveCourant*cell*cell/(gravity*inflow*lookSteps), 1.0/3))
+	if rising := float64(t.values["rain"]*mmPerHour) + strongest/(cell*cell); rising > 0 {
+		span = min(span, portable.Pow(waveCourant*waveCourant*cell*cell/(gravity*rising*checkSteps), 1.0/3))
 	}
 	if t.steps == 0 {
 		t.span = span * firstShare
@@ -167,7 +167,7 @@ func (t *turn) rules(span float64) *rules {
 	crossing := g.CellSize / span
 	share := func(rate float64) float32 { return float32(rate * span / (1 + float64(rate*span))) }
 	clearing := min((1-process.Share(t.elapsed, v["seconds"]))/clearingShare, 1)
-	r := &t.ruling
+	r := &t.stepRules
 	*r = rules{
 		calm: float32(calming * v["roughness"] / crossing), perShelter: float32(1 / v["cutting_depth"]),
 		dither:   float32(t.steps*ditherStride%ditherLevels) / ditherLevels,
@@ -175,7 +175,7 @@ func (t *turn) rules(span float64) *rules {
 		quantum:  float32(g.Quantum), push: float32(gravity / crossing), friction: float32(gravity * v["roughness"] * v["roughness"] * span),
 		deepest: float32(maxWaveCourant * maxWaveCourant * crossing * crossing / gravity), maxSpeed: float32(maxCurrentCourant * crossing),
 		perCell: float32(1 / crossing), gain: float32((v["rain"] - v["evaporation"]) * mmPerHour * span),
-		capacity: float32(v["capacity"] * clearing / g.CellSize / g.Quantum), holds: float32(maxConcentration / g.Quantum),
+		capacity: float32(v["capacity"] * clearing / g.CellSize / g.Quantum), loadPerDepth: float32(maxConcentration / g.Quantum),
 		maxLoad: float32(min(t.Relief/g.Quantum/32, 1<<22)), erosion: share(v["erosion"]), deposition: share(v["deposition"]),
 		cut: float32(cutShare / g.Quantum), sea: g.Sea,
 		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), plane: int32(g.Len()),
@@ -183,34 +183,36 @@ func (t *turn) rules(span float64) *rules {
 	r.maskDither = float32(portable.Hash(uint32(t.steps))%ditherLevels) / ditherLevels
 	r.masks = t.Terrain.MasksAt()
 	if t.Terrain.HasRainMask() {
-		r.gain, r.shower = float32(-v["evaporation"]*mmPerHour*span), float32(v["rain"]*mmPerHour*span)
+		r.gain, r.maskedRain = float32(-v["evaporation"]*mmPerHour*span), float32(v["rain"]*mmPerHour*span)
 	}
 	r.softness, r.looseness = process.Loosening(v, float64(r.erosion))
 	// Flow is the mean discharge over the rain, with the springs counted as rain. The kernel has twice the discharge.
 	const leastRain = 1 * mmPerHour
-	rain := float64(v["rain"]*mmPerHour) + t.sprung/(float64(g.Width*g.Height)*g.CellSize*g.CellSize)
+	rain := float64(v["rain"]*mmPerHour) + t.springFlow/(float64(g.Width*g.Height)*g.CellSize*g.CellSize)
 	r.flowUnit = float32(span / (2 * v["seconds"] * max(rain, leastRain)))
 	return r
 }
 
 func (t *turn) Share() float64 {
 	const settling = 0.001 // the last step's share
-	if t.settled {
+	if t.deposited {
 		return 1
 	}
 	return (1 - settling) * process.Share(t.elapsed, t.seconds)
 }
 
 func (t *turn) Save() process.Saved {
-	s, g := saved{schedule: t.schedule, motion: t.sheet.save()}, t.Terrain
+	s, g := saved{progress: t.progress, motion: t.backend.save()}, t.Terrain
 	for y := range g.Rows {
 		s.inTransit += terrain.Sum(s.load[g.Index(0, y):][:g.Columns])
 	}
 	return s
 }
 
-func (t *turn) Updates() int64 { return (t.steps - t.first) * int64(t.Terrain.Columns*t.Terrain.Rows) }
-func (t *turn) Close()         { t.sheet.close() }
+func (t *turn) Updates() int64 {
+	return (t.steps - t.stepsAtBegin) * int64(t.Terrain.Columns*t.Terrain.Rows)
+}
+func (t *turn) Close() { t.backend.close() }
 
 func (s saved) Bytes() int       { return 4 * (len(s.discharge) + len(s.load)) }
 func (s saved) InTransit() int64 { return s.inTransit }

@@ -15,18 +15,18 @@ type worker struct {
 	*rules
 	*window
 	tile
-	land *terrain.Terrain
-	old  []int32 // its heights when the step began
+	terrain *terrain.Terrain
+	old     []int32 // its heights when the step began
 }
 
-func erodeOnHost(ground *terrain.Terrain, r *rules) {
-	old, _ := ground.CopyHeights()
-	all, workers := tiles(&ground.Grid, tileSide), make([]worker, ground.Pool.Size())
+func erodeOnHost(g *terrain.Terrain, r *rules) {
+	old, _ := g.CopyHeights()
+	all, workers := tiles(&g.Grid, tileSide), make([]worker, g.Pool.Size())
 	var lost atomic.Int64
-	ground.Pool.Each(len(all), func(part, item int) {
+	g.Pool.Each(len(all), func(part, item int) {
 		w := &workers[part]
 		if w.window == nil {
-			*w = worker{rules: r, window: windows.Get().(*window), land: ground, old: old}
+			*w = worker{rules: r, window: windows.Get().(*window), terrain: g, old: old}
 			w.clearMasks()
 		}
 		w.tile = all[item]
@@ -37,14 +37,14 @@ func erodeOnHost(ground *terrain.Terrain, r *rules) {
 			windows.Put(w.window)
 		}
 	}
-	ground.Lost += lost.Load()
+	g.Lost += lost.Load()
 }
 
 // erode returns what the tile has lost. Each pass follows a row behind the one before, so the rows that they share stay in the cache.
 func (w *worker) erode() (lost int64) {
-	kernels := &plain
-	if w.land.AVX2 {
-		kernels = &vectored
+	kernels := &goKernels
+	if w.terrain.AVX2 {
+		kernels = &avx2Kernels
 	}
 	rows := int(w.down) + 2*halo
 	for front := range rows + len(passes) {
@@ -54,9 +54,9 @@ func (w *worker) erode() (lost int64) {
 		for n, p := range passes {
 			switch row, inset := front-1-n, int(p.inset); {
 			case row < inset || row >= rows-inset:
-			case p.kind != hardening:
+			case p.kind != hardenPass:
 				kernels[p.kind](w.window, w.rules, int(p.side), row*pitch+inset, int(w.across)+2*(halo-inset))
-			case w.land.IsHard():
+			case w.terrain.IsHard():
 				w.eachRun(row, inset, w.harden)
 			}
 		}
@@ -69,7 +69,7 @@ func (w *worker) erode() (lost int64) {
 
 // eachRun visits a row of the window, less some cells at both ends, in runs that lie in a row on the terrain too, from (x, y) on.
 func (w *worker) eachRun(row, inset int, visit func(first, n, x, y int)) {
-	g := w.land
+	g := w.terrain
 	// Beyond the live cells lies the far side of the map if the edges wrap, and else the rim.
 	fold := func(at, live int) int {
 		if g.Edges == terrain.Wrap {
@@ -95,11 +95,11 @@ func (w *worker) clearMasks() {
 }
 
 func (w *worker) load(first, n, x, y int) {
-	g := w.land
+	g := w.terrain
 	cell, area := g.Index(x, y), w.area[first:][:n]
-	copy(w.ground[first:][:n], w.old[cell:])
+	copy(w.heights[first:][:n], w.old[cell:])
 	copy(w.level[0][first:][:n], w.old[cell:])
-	copy(w.rock[first:][:n], g.Bedrock[cell:])
+	copy(w.bedrock[first:][:n], g.Bedrock[cell:])
 	g.RoutedFlow(x, y, area)
 	for i, perCell := 0, w.perCell; i < n; i++ {
 		area[i] *= perCell
@@ -128,26 +128,26 @@ type strata struct {
 
 // harden looks at the rock between each cell and its receivers.
 func (w *worker) harden(first, n, x, y int) {
-	g, rock := w.land, w.land.Rock()
+	g, rock := w.terrain, w.terrain.Rock()
 	cell := g.Index(x, y)
 	if done := n &^ 7; g.AVX2 && g.Masks.Levels == nil && done > 0 {
 		hardenAVX2(w.window, &strata{rock.PerUnit, terrain.White * rock.Risen, rock.Mean, &g.Masks.Column[0], &g.Masks.Shift[cell]}, first, done)
 		first, n, cell = first+done, n-done, cell+done
 	}
 	for i := first; i < first+n; i, cell = i+1, cell+1 {
-		fall := float32(w.slope[i]*portable.Recip(portable.Greatest(w.nearness[i], slight))) - float32(w.ground[i]-w.rock[i])
-		w.erodibility[i] = rock.Erodibility(g.Masks, cell, w.rock[i], fall)
+		fall := float32(w.slope[i]*portable.Recip(portable.Greatest(w.nearness[i], tiny))) - float32(w.heights[i]-w.bedrock[i])
+		w.erodibility[i] = rock.Erodibility(g.Masks, cell, w.bedrock[i], fall)
 	}
 }
 
 // store returns what a row of the tile has lost.
 func (w *worker) store(y int) (lost int64) {
-	g, n, cellSize := w.land, int(w.across), w.cellSize
+	g, n, cellSize := w.terrain, int(w.across), w.cellSize
 	first, cell := (y+halo)*pitch+halo, g.Index(int(w.west), int(w.north)+y)
-	heights, ground := g.Heights[cell:][:n], w.ground[first:][:n]
-	for x, lowering := range w.told[solved][first:][:n] {
+	heights, old := g.Heights[cell:][:n], w.heights[first:][:n]
+	for x, lowering := range w.extra[cutSide][first:][:n] {
 		units := int32(lowering)
-		heights[x], lost = ground[x]-units, lost+int64(units)
+		heights[x], lost = old[x]-units, lost+int64(units)
 	}
 	if w.recording == 1 {
 		flow := g.Flow[cell:][:n]

@@ -12,13 +12,13 @@ const (
 	tileSide = pitch - 2*halo - 8 // a vector may run past the end of a row
 	cells    = pitch*pitch + 16   // the planes begin in different cache sets
 
-	perDiagonal = math.Sqrt2 / 2
-	slight      = 1e-6  // keeps a quotient finite
-	riverArea   = 10000 // cells; one that drains this much cuts half a bed
-	maxPower    = 1e9
-	deepestBed  = 0.9      // of the way down to the receivers
-	barely      = 0.999999 // keeps a limit from being rounded outwards
-	unbounded   = 1 << 28
+	perDiagonal  = math.Sqrt2 / 2
+	tiny         = 1e-6  // keeps a quotient finite
+	riverArea    = 10000 // cells; one that drains this much cuts half a bed
+	maxPower     = 1e9
+	deepestBed   = 0.9      // of the way down to the receivers
+	justUnderOne = 0.999999 // keeps a limit from being rounded outwards
+	unbounded    = 1 << 28
 
 	// A river's bank rises from the flow beside it to its own between these shares of the way.
 	bankFoot, bankTop = 0.45, 0.8
@@ -28,36 +28,36 @@ const (
 var around = [8]int{-1, 1, -pitch, pitch, -pitch - 1, pitch + 1, -pitch + 1, pitch - 1}
 
 type (
-	heights [cells]int32
-	numbers [cells]float32
+	intPlane   [cells]int32
+	floatPlane [cells]float32
 )
 
 // window holds a tile and its halo. Of two twins, a pass reads one and writes the other.
 type window struct {
-	ground, rock heights
-	level        [2]heights // of the water
+	heights, bedrock intPlane
+	level            [2]intPlane // of the water
 
 	// What the masks say, or what changes nothing. A lock lets a cell fall by below, and rise by above. A lake's bed has no freedom.
-	rain, freedom, erodibility, below, above numbers
+	rain, freedom, erodibility, below, above floatPlane
 
-	area, near, trunk numbers // cells drained: all, those within reach, and those of a large river
-	perFall           numbers // 1 over the sum of the level's slopes down from a cell, or 0 if no water leaves it
-	slope, nearness   numbers // to the receivers: the mean of the ground's fall over the distance, and of 1 over the distance
-	deepest, highest  numbers // the most and the least lowering
-	gain, settling    numbers // lowering for each unit of slope, and filling for each unit of load
-	bed, run          numbers // how much deeper a river would cut, and at most for each unit of slope
+	area, near, trunk floatPlane // cells drained: all, those within reach, and those of a large river
+	perFall           floatPlane // 1 over the sum of the level's slopes down from a cell, or 0 if no water leaves it
+	slope, nearness   floatPlane // to the receivers: the mean of the ground's fall over the distance, and of 1 over the distance
+	deepest, highest  floatPlane // the most and the least lowering
+	gain, settling    floatPlane // lowering for each unit of slope, and filling for each unit of load
+	bed, bedLimit     floatPlane // how much deeper a river would cut, and at most for each unit of slope
 
-	sent [2]numbers // for each unit of slope: area in gather, and load in cut
-	told [2]numbers // likewise the near area in gather, and the lowering in cut
+	sent  [2]floatPlane // for each unit of slope: area in gather, and load in cut
+	extra [2]floatPlane // likewise the near area in gather, and the lowering in cut
 }
 
 // A kernel does n cells of a row, and writes that side of the twins.
 type kernel func(w *window, r *rules, side, first, n int)
 
-var plain = [...]kernel{thin, swell, sink, survey, gather, prepare, cut}
+var goKernels = [...]kernel{sharpen, raiseWater, lowerWater, findReceivers, gather, prepare, cut}
 
-// thin undoes the blur that enlarging has given a large river. Each cell takes the greatest flow around it, or that on its other side.
-func thin(w *window, r *rules, _, first, n int) {
+// sharpen undoes the blur that enlarging has given a large river. Each cell takes the greatest flow around it, or that on its other side.
+func sharpen(w *window, r *rules, _, first, n int) {
 	for i := first; i < first+n; i++ {
 		high, low := w.area[i], w.area[i]
 		for _, k := range &around {
@@ -73,8 +73,8 @@ func thin(w *window, r *rules, _, first, n int) {
 	}
 }
 
-// swell raises the water on land to the highest level around it.
-func swell(w *window, _ *rules, side, first, n int) {
+// raiseWater raises the water on land to the highest level around it.
+func raiseWater(w *window, _ *rules, side, first, n int) {
 	to, from := &w.level[side], &w.level[1-side]
 	for i := first; i < first+n; i++ {
 		top := from[i]
@@ -82,62 +82,62 @@ func swell(w *window, _ *rules, side, first, n int) {
 			top = max(top, from[i+k])
 		}
 		to[i] = top
-		if w.rock[i] == terrain.Held {
-			to[i] = w.ground[i]
+		if w.bedrock[i] == terrain.Held {
+			to[i] = w.heights[i]
 		}
 	}
 }
 
-// sink lets the water down to just above its lowest neighbour.
-func sink(w *window, _ *rules, side, first, n int) {
+// lowerWater lets the water down to just above its lowest neighbour.
+func lowerWater(w *window, _ *rules, side, first, n int) {
 	to, from := &w.level[side], &w.level[1-side]
 	for i := first; i < first+n; i++ {
 		low := from[i] - 1
 		for _, k := range &around {
 			low = min(low, from[i+k])
 		}
-		to[i] = max(low+1, w.ground[i])
+		to[i] = max(low+1, w.heights[i])
 	}
 }
 
-// survey finds the receivers, and sends the inherited flow of the brooks on its way.
-func survey(w *window, r *rules, side, first, n int) {
-	level := &w.level[sunk]
+// findReceivers finds the receivers, and sends the inherited flow of the brooks on its way.
+func findReceivers(w *window, r *rules, side, first, n int) {
+	level := &w.level[levelSide]
 	for i := first; i < first+n; i++ {
 		var falls, drops [2]float32 // straight and diagonal
-		top := w.ground[i]
+		top := w.heights[i]
 		for j, k := range &around {
 			fall := float32(max(level[i]-level[i+k], 0))
 			falls[j/4] += fall
-			drops[j/4] += float32(fall * float32(w.ground[i]-w.ground[i+k]))
-			top = max(top, w.ground[i+k])
+			drops[j/4] += float32(fall * float32(w.heights[i]-w.heights[i+k]))
+			top = max(top, w.heights[i+k])
 		}
 		var perFall, deepest, highest float32
-		if w.rock[i] != terrain.Held {
-			deepest = portable.Least(float32(w.ground[i]-r.shore), w.below[i]) * barely
-			highest = portable.Least(float32(top-w.ground[i]), w.above[i]) * -barely // so sediment builds no peak
+		if w.bedrock[i] != terrain.Held {
+			deepest = portable.Least(float32(w.heights[i]-r.shore), w.below[i]) * justUnderOne
+			highest = portable.Least(float32(top-w.heights[i]), w.above[i]) * -justUnderOne // so sediment builds no peak
 			if sum := falls[0] + float32(falls[1]*perDiagonal); sum > 0 {
 				perFall = portable.Recip(sum)
 			}
 		}
 		w.perFall[i], w.deepest[i], w.highest[i] = perFall, deepest, highest
 		w.slope[i], w.nearness[i] = (drops[0]+float32(drops[1]*0.5))*perFall, (falls[0]+float32(falls[1]*0.5))*perFall
-		w.sent[side][i], w.told[side][i] = portable.Least(w.area[i], r.brook)*perFall, 0
+		w.sent[side][i], w.extra[side][i] = portable.Least(w.area[i], r.brook)*perFall, 0
 	}
 }
 
 // gather moves the water one cell on.
 func gather(w *window, _ *rules, side, first, n int) {
-	level, sent, told := &w.level[sunk], &w.sent[1-side], &w.told[1-side]
+	level, sent, extra := &w.level[levelSide], &w.sent[1-side], &w.extra[1-side]
 	for i := first; i < first+n; i++ {
 		var areas, nears [2]float32
 		for j, k := range &around {
 			rise := float32(max(level[i+k]-level[i], 0))
 			areas[j/4] += float32(rise * sent[i+k])
-			nears[j/4] += float32(rise * told[i+k])
+			nears[j/4] += float32(rise * extra[i+k])
 		}
 		area, near := areas[0]+float32(areas[1]*perDiagonal)+w.rain[i], nears[0]+float32(nears[1]*perDiagonal)+w.rain[i]
-		w.area[i], w.near[i], w.sent[side][i], w.told[side][i] = area, near, area*w.perFall[i], near*w.perFall[i]
+		w.area[i], w.near[i], w.sent[side][i], w.extra[side][i] = area, near, area*w.perFall[i], near*w.perFall[i]
 	}
 }
 
@@ -145,40 +145,40 @@ func gather(w *window, _ *rules, side, first, n int) {
 func prepare(w *window, r *rules, side, first, n int) {
 	for i := first; i < first+n; i++ {
 		area, nearness := w.area[i]+w.trunk[i], w.nearness[i]
-		whole := portable.Log2(portable.Greatest(area, slight))
+		whole := portable.Log2(portable.Greatest(area, tiny))
 		capped := portable.Least(whole, r.logMaxArea)
 		power := portable.Least(r.onePower*portable.Exp2(float32(capped*r.exponent)), maxPower) * w.freedom[i]
 
 		// The rock is bare for the part of the step that is left when the sediment has gone.
-		bare, soft, sediment := float32(power*w.erodibility[i]), float32(power*r.softness), float32(w.ground[i]-w.rock[i])
-		covered := sediment * (float32(soft*nearness) + 1) * portable.Recip(portable.Greatest(soft*w.slope[i], slight))
+		bare, soft, sediment := float32(power*w.erodibility[i]), float32(power*r.softness), float32(w.heights[i]-w.bedrock[i])
+		covered := sediment * (float32(soft*nearness) + 1) * portable.Recip(portable.Greatest(soft*w.slope[i], tiny))
 		power = bare + float32(portable.Clamp(covered, 0, 1)*(soft-bare))
 
 		// Only the sediment from within reach arrives, so it is spread over that area. Settling slows as cutting does.
 		inverse, square := portable.Recip(float32(power*nearness)+1), float32(area*area)
-		settling := r.deposition * portable.Recip(portable.Greatest(w.near[i], slight)) * portable.Exp2(float32((capped-whole)*r.exponent))
+		settling := r.deposition * portable.Recip(portable.Greatest(w.near[i], tiny)) * portable.Exp2(float32((capped-whole)*r.exponent))
 		w.area[i], w.gain[i], w.settling[i] = area, power*inverse, settling*inverse
 		w.bed[i] = square * portable.Recip(square+riverArea*riverArea) * power * r.bedSlope
-		w.run[i] = portable.Recip(portable.Greatest(nearness, slight)) * deepestBed
-		w.sent[side][i], w.told[side][i] = 0, 0
+		w.bedLimit[i] = portable.Recip(portable.Greatest(nearness, tiny)) * deepestBed
+		w.sent[side][i], w.extra[side][i] = 0, 0
 	}
 }
 
 // cut solves e = power·(slope - e·nearness) - settling·load for each cell, with its neighbours as the pass before left them.
 func cut(w *window, r *rules, side, first, n int) {
-	level, sent, told := &w.level[sunk], &w.sent[1-side], &w.told[1-side]
+	level, sent, extra := &w.level[levelSide], &w.sent[1-side], &w.extra[1-side]
 	for i := first; i < first+n; i++ {
 		var loads, lowerings [2]float32
 		for j, k := range &around {
 			step := level[i] - level[i+k]
 			loads[j/4] += float32(float32(max(-step, 0)) * sent[i+k])
-			lowerings[j/4] += float32(float32(max(step, 0)) * told[i+k])
+			lowerings[j/4] += float32(float32(max(step, 0)) * extra[i+k])
 		}
 		load := loads[0] + float32(loads[1]*perDiagonal)
 		slope := float32((lowerings[0]+float32(lowerings[1]*0.5))*w.perFall[i]) + w.slope[i]
 		lowering := float32(portable.Greatest(slope-r.leastSlope, portable.Least(slope, 0))*w.gain[i]) - float32(load*w.settling[i])
-		lowering += portable.Clamp(float32(slope*w.run[i])-float32(lowering*deepestBed), 0, w.bed[i])
+		lowering += portable.Clamp(float32(slope*w.bedLimit[i])-float32(lowering*deepestBed), 0, w.bed[i])
 		lowering = portable.Clamp(lowering, portable.Greatest(-load, w.highest[i]), w.deepest[i])
-		w.sent[side][i], w.told[side][i] = (load+lowering)*w.perFall[i], lowering
+		w.sent[side][i], w.extra[side][i] = (load+lowering)*w.perFall[i], lowering
 	}
 }

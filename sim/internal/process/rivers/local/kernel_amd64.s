@@ -3,9 +3,9 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func thinAVX2(w *byte, r *byte, side int, first int, n int)
+// func sharpenAVX2(w *byte, r *byte, side int, first int, n int)
 // Requires: AVX, AVX2
-TEXT ·thinAVX2(SB), NOSPLIT, $0-40
+TEXT ·sharpenAVX2(SB), NOSPLIT, $0-40
 	MOVQ   side+16(FP), BX
 	MOVQ   w+0(FP), AX
 	MOVQ   first+24(FP), CX
@@ -122,9 +122,9 @@ DATA all4036db6e<>+16(SB)/8, $0x4036db6e4036db6e
 DATA all4036db6e<>+24(SB)/8, $0x4036db6e4036db6e
 GLOBL all4036db6e<>(SB), RODATA|NOPTR, $32
 
-// func swellAVX2(w *byte, r *byte, side int, first int, n int)
+// func raiseWaterAVX2(w *byte, r *byte, side int, first int, n int)
 // Requires: AVX, AVX2
-TEXT ·swellAVX2(SB), NOSPLIT, $0-40
+TEXT ·raiseWaterAVX2(SB), NOSPLIT, $0-40
 	MOVQ   side+16(FP), BX
 	MOVQ   w+0(FP), AX
 	MOVQ   first+24(FP), CX
@@ -147,8 +147,8 @@ loop:
 	VPMAXSD   window_level-1084(DX), Y0, Y0
 	VPMAXSD   window_level+1084(DX), Y0, Y0
 	VMOVDQU   allc0000001<>+0(SB), Y1
-	VPCMPGTD  window_rock+0(AX), Y1, Y1
-	VBLENDVPS Y1, window_ground+0(AX), Y0, Y0
+	VPCMPGTD  window_bedrock+0(AX), Y1, Y1
+	VBLENDVPS Y1, window_heights+0(AX), Y0, Y0
 	VMOVDQU   Y0, window_level+0(CX)
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, CX
@@ -164,9 +164,9 @@ DATA allc0000001<>+16(SB)/8, $0xc0000001c0000001
 DATA allc0000001<>+24(SB)/8, $0xc0000001c0000001
 GLOBL allc0000001<>(SB), RODATA|NOPTR, $32
 
-// func sinkAVX2(w *byte, r *byte, side int, first int, n int)
+// func lowerWaterAVX2(w *byte, r *byte, side int, first int, n int)
 // Requires: AVX, AVX2
-TEXT ·sinkAVX2(SB), NOSPLIT, $0-40
+TEXT ·lowerWaterAVX2(SB), NOSPLIT, $0-40
 	MOVQ   side+16(FP), BX
 	MOVQ   w+0(FP), AX
 	MOVQ   first+24(FP), CX
@@ -190,7 +190,7 @@ loop:
 	VPMINSD window_level-1084(DX), Y0, Y0
 	VPMINSD window_level+1084(DX), Y0, Y0
 	VPADDD  all00000001<>+0(SB), Y0, Y0
-	VPMAXSD window_ground+0(AX), Y0, Y0
+	VPMAXSD window_heights+0(AX), Y0, Y0
 	VMOVDQU Y0, window_level+0(CX)
 	ADDQ    $0x20, AX
 	ADDQ    $0x20, CX
@@ -206,9 +206,9 @@ DATA all00000001<>+16(SB)/8, $0x0000000100000001
 DATA all00000001<>+24(SB)/8, $0x0000000100000001
 GLOBL all00000001<>(SB), RODATA|NOPTR, $32
 
-// func surveyAVX2(w *byte, r *byte, side int, first int, n int)
+// func findReceiversAVX2(w *byte, r *byte, side int, first int, n int)
 // Requires: AVX, AVX2
-TEXT ·surveyAVX2(SB), NOSPLIT, $0-40
+TEXT ·findReceiversAVX2(SB), NOSPLIT, $0-40
 	MOVQ   side+16(FP), BX
 	MOVQ   w+0(FP), AX
 	MOVQ   first+24(FP), CX
@@ -222,9 +222,9 @@ TEXT ·surveyAVX2(SB), NOSPLIT, $0-40
 
 loop:
 	VMOVDQU      window_level+296000(AX), Y0
-	VMOVDQU      window_ground+0(AX), Y1
+	VMOVDQU      window_heights+0(AX), Y1
 	VPXOR        Y2, Y2, Y2
-	VMOVDQU      window_ground-4(AX), Y3
+	VMOVDQU      window_heights-4(AX), Y3
 	VPSUBD       window_level+295996(AX), Y0, Y4
 	VPMAXSD      Y2, Y4, Y4
 	VCVTDQ2PS    Y4, Y4
@@ -232,7 +232,7 @@ loop:
 	VPSUBD       Y3, Y1, Y3
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       Y3, Y4, Y3
-	VMOVDQU      window_ground+4(AX), Y6
+	VMOVDQU      window_heights+4(AX), Y6
 	VPSUBD       window_level+296004(AX), Y0, Y7
 	VPMAXSD      Y2, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
@@ -242,7 +242,7 @@ loop:
 	VMULPS       Y6, Y7, Y6
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y6, Y3, Y3
-	VMOVDQU      window_ground-1088(AX), Y6
+	VMOVDQU      window_heights-1088(AX), Y6
 	VPSUBD       window_level+294912(AX), Y0, Y7
 	VPMAXSD      Y2, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
@@ -252,7 +252,7 @@ loop:
 	VMULPS       Y6, Y7, Y6
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y6, Y3, Y3
-	VMOVDQU      window_ground+1088(AX), Y6
+	VMOVDQU      window_heights+1088(AX), Y6
 	VPSUBD       window_level+297088(AX), Y0, Y7
 	VPMAXSD      Y2, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
@@ -262,7 +262,7 @@ loop:
 	VMULPS       Y6, Y7, Y6
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y6, Y3, Y3
-	VMOVDQU      window_ground-1092(AX), Y6
+	VMOVDQU      window_heights-1092(AX), Y6
 	VPSUBD       window_level+294908(AX), Y0, Y7
 	VPMAXSD      Y2, Y7, Y7
 	VCVTDQ2PS    Y7, Y7
@@ -270,7 +270,7 @@ loop:
 	VPSUBD       Y6, Y1, Y6
 	VCVTDQ2PS    Y6, Y6
 	VMULPS       Y6, Y7, Y6
-	VMOVDQU      window_ground+1092(AX), Y8
+	VMOVDQU      window_heights+1092(AX), Y8
 	VPSUBD       window_level+297092(AX), Y0, Y9
 	VPMAXSD      Y2, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
@@ -280,7 +280,7 @@ loop:
 	VMULPS       Y8, Y9, Y8
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y8, Y6, Y6
-	VMOVDQU      window_ground-1084(AX), Y8
+	VMOVDQU      window_heights-1084(AX), Y8
 	VPSUBD       window_level+294916(AX), Y0, Y9
 	VPMAXSD      Y2, Y9, Y9
 	VCVTDQ2PS    Y9, Y9
@@ -290,7 +290,7 @@ loop:
 	VMULPS       Y8, Y9, Y8
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y8, Y6, Y6
-	VMOVDQU      window_ground+1084(AX), Y8
+	VMOVDQU      window_heights+1084(AX), Y8
 	VPSUBD       window_level+297084(AX), Y0, Y0
 	VPMAXSD      Y2, Y0, Y0
 	VCVTDQ2PS    Y0, Y0
@@ -301,7 +301,7 @@ loop:
 	VADDPS       Y0, Y7, Y0
 	VADDPS       Y8, Y6, Y6
 	VMOVDQU      allc0000001<>+0(SB), Y7
-	VPCMPGTD     window_rock+0(AX), Y7, Y7
+	VPCMPGTD     window_bedrock+0(AX), Y7, Y7
 	VMULPS       all3f3504f3<>+0(SB), Y0, Y8
 	VADDPS       Y8, Y4, Y8
 	VCMPPS       $0x1e, Y2, Y8, Y9
@@ -346,7 +346,7 @@ loop:
 	VMINPS       Y1, Y0, Y0
 	VMULPS       Y8, Y0, Y0
 	VMOVDQU      Y0, window_sent+0(CX)
-	VMOVDQU      Y2, window_told+0(CX)
+	VMOVDQU      Y2, window_extra+0(CX)
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
@@ -399,52 +399,52 @@ loop:
 	VPSUBD    Y0, Y1, Y1
 	VCVTDQ2PS Y1, Y1
 	VMULPS    window_sent-4(DX), Y1, Y2
-	VMULPS    window_told-4(DX), Y1, Y1
+	VMULPS    window_extra-4(DX), Y1, Y1
 	VPMAXSD   window_level+296004(AX), Y0, Y3
 	VPSUBD    Y0, Y3, Y3
 	VCVTDQ2PS Y3, Y3
 	VMULPS    window_sent+4(DX), Y3, Y4
-	VMULPS    window_told+4(DX), Y3, Y3
+	VMULPS    window_extra+4(DX), Y3, Y3
 	VADDPS    Y4, Y2, Y2
 	VADDPS    Y3, Y1, Y1
 	VPMAXSD   window_level+294912(AX), Y0, Y3
 	VPSUBD    Y0, Y3, Y3
 	VCVTDQ2PS Y3, Y3
 	VMULPS    window_sent-1088(DX), Y3, Y4
-	VMULPS    window_told-1088(DX), Y3, Y3
+	VMULPS    window_extra-1088(DX), Y3, Y3
 	VADDPS    Y4, Y2, Y2
 	VADDPS    Y3, Y1, Y1
 	VPMAXSD   window_level+297088(AX), Y0, Y3
 	VPSUBD    Y0, Y3, Y3
 	VCVTDQ2PS Y3, Y3
 	VMULPS    window_sent+1088(DX), Y3, Y4
-	VMULPS    window_told+1088(DX), Y3, Y3
+	VMULPS    window_extra+1088(DX), Y3, Y3
 	VADDPS    Y4, Y2, Y2
 	VADDPS    Y3, Y1, Y1
 	VPMAXSD   window_level+294908(AX), Y0, Y3
 	VPSUBD    Y0, Y3, Y3
 	VCVTDQ2PS Y3, Y3
 	VMULPS    window_sent-1092(DX), Y3, Y4
-	VMULPS    window_told-1092(DX), Y3, Y3
+	VMULPS    window_extra-1092(DX), Y3, Y3
 	VPMAXSD   window_level+297092(AX), Y0, Y5
 	VPSUBD    Y0, Y5, Y5
 	VCVTDQ2PS Y5, Y5
 	VMULPS    window_sent+1092(DX), Y5, Y6
-	VMULPS    window_told+1092(DX), Y5, Y5
+	VMULPS    window_extra+1092(DX), Y5, Y5
 	VADDPS    Y6, Y4, Y4
 	VADDPS    Y5, Y3, Y3
 	VPMAXSD   window_level+294916(AX), Y0, Y5
 	VPSUBD    Y0, Y5, Y5
 	VCVTDQ2PS Y5, Y5
 	VMULPS    window_sent-1084(DX), Y5, Y6
-	VMULPS    window_told-1084(DX), Y5, Y5
+	VMULPS    window_extra-1084(DX), Y5, Y5
 	VADDPS    Y6, Y4, Y4
 	VADDPS    Y5, Y3, Y3
 	VPMAXSD   window_level+297084(AX), Y0, Y5
 	VPSUBD    Y0, Y5, Y0
 	VCVTDQ2PS Y0, Y0
 	VMULPS    window_sent+1084(DX), Y0, Y5
-	VMULPS    window_told+1084(DX), Y0, Y0
+	VMULPS    window_extra+1084(DX), Y0, Y0
 	VADDPS    Y5, Y4, Y4
 	VADDPS    Y0, Y3, Y0
 	VMULPS    all3f3504f3<>+0(SB), Y4, Y3
@@ -458,7 +458,7 @@ loop:
 	VMULPS    window_perFall+0(AX), Y2, Y1
 	VMOVDQU   Y1, window_sent+0(CX)
 	VMULPS    window_perFall+0(AX), Y0, Y0
-	VMOVDQU   Y0, window_told+0(CX)
+	VMOVDQU   Y0, window_extra+0(CX)
 	ADDQ      $0x20, AX
 	ADDQ      $0x20, CX
 	ADDQ      $0x20, DX
@@ -528,8 +528,8 @@ loop:
 	VMULPS       window_erodibility+0(AX), Y5, Y6
 	VPBROADCASTD rules_softness+0(BX), Y7
 	VMULPS       Y7, Y5, Y5
-	VMOVDQU      window_ground+0(AX), Y7
-	VPSUBD       window_rock+0(AX), Y7, Y7
+	VMOVDQU      window_heights+0(AX), Y7
+	VPSUBD       window_bedrock+0(AX), Y7, Y7
 	VCVTDQ2PS    Y7, Y7
 	VMULPS       Y1, Y5, Y8
 	VADDPS       all3f800000<>+0(SB), Y8, Y8
@@ -640,11 +640,11 @@ loop:
 	VSUBPS       Y0, Y2, Y0
 	VMULPS       Y0, Y1, Y0
 	VMULPS       all3f666666<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, window_run+0(AX)
+	VMOVDQU      Y0, window_bedLimit+0(AX)
 	VPXOR        Y0, Y0, Y0
 	VMOVDQU      Y0, window_sent+0(CX)
 	VPXOR        Y0, Y0, Y0
-	VMOVDQU      Y0, window_told+0(CX)
+	VMOVDQU      Y0, window_extra+0(CX)
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
@@ -753,13 +753,13 @@ loop:
 	VMAXPS       Y1, Y2, Y3
 	VSUBPS       Y2, Y3, Y2
 	VMULPS       window_sent-4(DX), Y2, Y2
-	VMULPS       window_told-4(DX), Y3, Y3
+	VMULPS       window_extra-4(DX), Y3, Y3
 	VPSUBD       window_level+296004(AX), Y0, Y4
 	VCVTDQ2PS    Y4, Y4
 	VMAXPS       Y1, Y4, Y5
 	VSUBPS       Y4, Y5, Y4
 	VMULPS       window_sent+4(DX), Y4, Y4
-	VMULPS       window_told+4(DX), Y5, Y5
+	VMULPS       window_extra+4(DX), Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VPSUBD       window_level+294912(AX), Y0, Y4
@@ -767,7 +767,7 @@ loop:
 	VMAXPS       Y1, Y4, Y5
 	VSUBPS       Y4, Y5, Y4
 	VMULPS       window_sent-1088(DX), Y4, Y4
-	VMULPS       window_told-1088(DX), Y5, Y5
+	VMULPS       window_extra-1088(DX), Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VPSUBD       window_level+297088(AX), Y0, Y4
@@ -775,7 +775,7 @@ loop:
 	VMAXPS       Y1, Y4, Y5
 	VSUBPS       Y4, Y5, Y4
 	VMULPS       window_sent+1088(DX), Y4, Y4
-	VMULPS       window_told+1088(DX), Y5, Y5
+	VMULPS       window_extra+1088(DX), Y5, Y5
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VPSUBD       window_level+294908(AX), Y0, Y4
@@ -783,13 +783,13 @@ loop:
 	VMAXPS       Y1, Y4, Y5
 	VSUBPS       Y4, Y5, Y4
 	VMULPS       window_sent-1092(DX), Y4, Y4
-	VMULPS       window_told-1092(DX), Y5, Y5
+	VMULPS       window_extra-1092(DX), Y5, Y5
 	VPSUBD       window_level+297092(AX), Y0, Y6
 	VCVTDQ2PS    Y6, Y6
 	VMAXPS       Y1, Y6, Y7
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       window_sent+1092(DX), Y6, Y6
-	VMULPS       window_told+1092(DX), Y7, Y7
+	VMULPS       window_extra+1092(DX), Y7, Y7
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y7, Y5, Y5
 	VPSUBD       window_level+294916(AX), Y0, Y6
@@ -797,7 +797,7 @@ loop:
 	VMAXPS       Y1, Y6, Y7
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       window_sent-1084(DX), Y6, Y6
-	VMULPS       window_told-1084(DX), Y7, Y7
+	VMULPS       window_extra-1084(DX), Y7, Y7
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y7, Y5, Y5
 	VPSUBD       window_level+297084(AX), Y0, Y0
@@ -805,7 +805,7 @@ loop:
 	VMAXPS       Y1, Y0, Y6
 	VSUBPS       Y0, Y6, Y0
 	VMULPS       window_sent+1084(DX), Y0, Y0
-	VMULPS       window_told+1084(DX), Y6, Y6
+	VMULPS       window_extra+1084(DX), Y6, Y6
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y6, Y5, Y4
 	VMULPS       all3f3504f3<>+0(SB), Y0, Y0
@@ -821,7 +821,7 @@ loop:
 	VMULPS       window_gain+0(AX), Y3, Y3
 	VMULPS       window_settling+0(AX), Y0, Y4
 	VSUBPS       Y4, Y3, Y3
-	VMULPS       window_run+0(AX), Y2, Y2
+	VMULPS       window_bedLimit+0(AX), Y2, Y2
 	VMULPS       all3f666666<>+0(SB), Y3, Y4
 	VSUBPS       Y4, Y2, Y2
 	VMAXPS       Y1, Y2, Y2
@@ -834,7 +834,7 @@ loop:
 	VADDPS       Y1, Y0, Y0
 	VMULPS       window_perFall+0(AX), Y0, Y0
 	VMOVDQU      Y0, window_sent+0(CX)
-	VMOVDQU      Y1, window_told+0(CX)
+	VMOVDQU      Y1, window_extra+0(CX)
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, CX
 	ADDQ         $0x20, DX
@@ -855,7 +855,7 @@ TEXT ·hardenAVX2(SB), NOSPLIT, $0-32
 	MOVQ n+24(FP), SI
 
 loop:
-	VMOVDQU      window_rock+0(AX), Y0
+	VMOVDQU      window_bedrock+0(AX), Y0
 	VPBROADCASTD strata_perUnit+0(CX), Y1
 	VMOVDQU      window_nearness+0(AX), Y2
 	VMAXPS       all358637bd<>+0(SB), Y2, Y2
@@ -872,7 +872,7 @@ loop:
 	VSUBPS       Y2, Y4, Y2
 	VMULPS       Y2, Y3, Y2
 	VMULPS       window_slope+0(AX), Y2, Y2
-	VMOVDQU      window_ground+0(AX), Y3
+	VMOVDQU      window_heights+0(AX), Y3
 	VPSUBD       Y0, Y3, Y3
 	VCVTDQ2PS    Y3, Y3
 	VSUBPS       Y3, Y2, Y2

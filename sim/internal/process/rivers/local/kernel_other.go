@@ -4,6 +4,6 @@ package local
 
 // Without AVX2 these are never used.
 
-var vectored = plain
+var avx2Kernels = goKernels
 
 func hardenAVX2(*window, *strata, int, int) {}

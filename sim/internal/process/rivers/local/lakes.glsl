@@ -2,6 +2,6 @@
 void invocation(int x, int y) {
     ivec2 from = source(x, y);
     int i = y * pitch + x;
-    precise float freedom = inheritedFlow(from.x, from.y) * number(FREE, i);
+    precise float freedom = inheritedAt(from.x, from.y) * number(FREE, i);
     put(FREE, i, freedom);
 }

@@ -10,9 +10,9 @@ void invocation(int x, int y) {
     int i = y * pitch + x, cell = index(from.x, from.y), height = old[cell];
     precise float area = routedFlow(from.x, from.y) * perCell;
     vec2 room = hasLock() ? vec2(roomAt(cell, height)) : vec2(UNBOUNDED);
-    put(GROUND, i, height);
+    put(HEIGHTS, i, height);
     put(LEVEL, i, height);
-    put(ROCK, i, bedrock[cell]);
+    put(BEDROCK, i, bedrock[cell]);
     put(AREA, i, area);
     put(RAINFALL, i, masks == 0 ? 1.0 : shareAt(cell, RAIN));
     put(FREE, i, masks == 0 ? 1.0 : shareAt(cell, FREEDOM));

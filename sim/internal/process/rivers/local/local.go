@@ -19,10 +19,10 @@ import (
 
 // How many passes there are of each kind. Each needs one more ring of cells around a tile, and so does survey.
 const (
-	swells = 2 // hollows up to twice this across are filled
-	sinks  = 7
-	reach  = 10 // of gather, and of cut
-	halo   = swells + sinks + 1 + 2*reach
+	raisePasses = 2 // hollows up to twice this across are filled
+	lowerPasses = 7
+	reach       = 10 // of gather, and of cut
+	halo        = raisePasses + lowerPasses + 1 + 2*reach
 )
 
 // brookSides is the most inherited flow that is routed anew, in m² for each metre of width, over the map's side.
@@ -32,7 +32,7 @@ const brookSides = 1.5
 type Law struct {
 	Power, Exponent, MaxArea float64 // Power is K·A^m·dt/dx for one cell's area
 	Deposition, Softness     float64
-	Least, Bed               float64 // the slopes of min_angle and bed_slope
+	LeastSlope, BedSlope     float64 // the slopes of min_angle and bed_slope
 }
 
 // rules are a law as the kernels read it.
@@ -47,21 +47,21 @@ type rules struct {
 }
 
 // Erode takes a step wherever the terrain is. All before it must have been booked. With recordFlow it is a storm.
-func Erode(ground *terrain.Terrain, law Law, recordFlow bool) {
+func Erode(g *terrain.Terrain, law Law, recordFlow bool) {
 	r := &rules{
 		onePower: float32(min(law.Power, maxPower)), exponent: float32(law.Exponent), logMaxArea: portable.Log2(float32(law.MaxArea)),
-		deposition: float32(law.Deposition), softness: float32(law.Softness), leastSlope: float32(law.Least), bedSlope: float32(law.Bed),
-		brook: brookSides * float32(max(ground.Width, ground.Height)), cellSize: float32(ground.CellSize), perCell: float32(1 / ground.CellSize),
-		shore: ground.Sea + 1,
+		deposition: float32(law.Deposition), softness: float32(law.Softness), leastSlope: float32(law.LeastSlope), bedSlope: float32(law.BedSlope),
+		brook: brookSides * float32(max(g.Width, g.Height)), cellSize: float32(g.CellSize), perCell: float32(1 / g.CellSize),
+		shore: g.Sea + 1,
 	}
 	if recordFlow {
 		r.recording = 1
-		ground.BeginStorm()
+		g.BeginFlowTurn()
 	}
-	if ground.Device != nil {
-		erodeOnDevice(ground, r)
+	if g.Device != nil {
+		erodeOnDevice(g, r)
 	} else {
-		erodeOnHost(ground, r)
+		erodeOnHost(g, r)
 	}
 }
 
@@ -69,14 +69,14 @@ func Erode(ground *terrain.Terrain, law Law, recordFlow bool) {
 type kind int32
 
 const (
-	thinning kind = iota
-	swelling
-	sinking
-	surveying
-	gathering
-	preparing
-	cutting
-	hardening // which reads the terrain too, and so is not among the kernels
+	sharpenPass kind = iota
+	raisePass
+	lowerPass
+	receiversPass
+	gatherPass
+	preparePass
+	cutPass
+	hardenPass // which reads the terrain too, and so is not among the kernels
 )
 
 // pass runs a kernel on a window, less some rings of cells at its edge.
@@ -87,20 +87,20 @@ type pass struct {
 }
 
 var passes = func() []pass {
-	routing, eroding := []pass{{thinning, 1, 0}}, []pass{{hardening, halo - reach, 0}, {preparing, halo - reach, 0}}
-	for n := range int32(swells + sinks) {
-		routing = append(routing, pass{swelling + kind(min(n/swells, 1)), n + 1, (n + 1) % 2})
+	routing, eroding := []pass{{sharpenPass, 1, 0}}, []pass{{hardenPass, halo - reach, 0}, {preparePass, halo - reach, 0}}
+	for n := range int32(raisePasses + lowerPasses) {
+		routing = append(routing, pass{raisePass + kind(min(n/raisePasses, 1)), n + 1, (n + 1) % 2})
 	}
-	routing = append(routing, pass{surveying, swells + sinks + 1, 0})
+	routing = append(routing, pass{receiversPass, raisePasses + lowerPasses + 1, 0})
 	for n := range int32(reach) {
-		routing = append(routing, pass{gathering, halo - 2*reach + n + 1, (n + 1) % 2})
-		eroding = append(eroding, pass{cutting, halo - reach + n + 1, (n + 1) % 2})
+		routing = append(routing, pass{gatherPass, halo - 2*reach + n + 1, (n + 1) % 2})
+		eroding = append(eroding, pass{cutPass, halo - reach + n + 1, (n + 1) % 2})
 	}
 	return append(routing, eroding...)
 }()
 
 // The twins that the last sink and the last cut write.
-const sunk, solved = (swells + sinks) % 2, reach % 2
+const levelSide, cutSide = (raisePasses + lowerPasses) % 2, reach % 2
 
 // tile is a rectangle of live cells.
 type tile struct{ west, north, across, down int32 }

@@ -26,15 +26,15 @@ func cutBeside(row int) float64 {
 	old := terrain.New(terrain.NewState(64, 64, coarse.Values, coarse.CellSize, terrain.Open, math.Inf(-1), workers), terrain.Machine{Pool: workers})
 	next, none := old.BeginRefinement(fine, false), make([]float32, 128)
 	for y := range 128 {
-		next.Lay(0, y, fine.Values[y*128:][:128], none, none, nil)
+		next.SetRow(0, y, fine.Values[y*128:][:128], none, none, nil)
 	}
-	flow, _ := next.Inherits(field.Flow)
+	flow, _ := next.InheritedLayer(field.Flow)
 	for x := range 66 {
 		flow[(row/2+1)*66+x] = 1e6
 	}
 	next.ReleaseCoarser(coarse)
 	g := next.Complete(0, func(*terrain.State) {})
-	Erode(g, Law{Power: 0.02, Exponent: 0.5, MaxArea: 500, Softness: 1, Bed: 0.3 / g.Quantum}, false)
+	Erode(g, Law{Power: 0.02, Exponent: 0.5, MaxArea: 500, Softness: 1, BedSlope: 0.3 / g.Quantum}, false)
 	return float64(g.Heights[g.Cell(64, 64)]-g.Heights[g.Cell(64, row)]) * g.Quantum
 }
 
