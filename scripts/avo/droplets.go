@@ -92,7 +92,8 @@ func pastCorner(position operand.Mem) op {
 func sampleAt(at record, west, east []op, origin op) (height op, slopeX func() op, slopeY op) {
 	u := pastCorner(at.field("x"))
 	northRise, southRise := toFloat(subInt(east[0], west[0])), toFloat(subInt(east[1], west[1]))
-	upper, lower := add(toFloat(subInt(west[0], origin)), mul(u, northRise)), add(toFloat(subInt(west[1], origin)), mul(u, southRise))
+	upper := add(toFloat(subInt(west[0], origin)), mul(u, northRise))
+	lower := add(toFloat(subInt(west[1], origin)), mul(u, southRise))
 	v := pastCorner(at.field("y"))
 	slopeY = sub(lower, upper)
 	return add(upper, mul(v, slopeY)), func() op { return add(northRise, mul(v, sub(southRise, northRise))) }, slopeY
@@ -108,7 +109,8 @@ func placeDroplets() {
 	b.each(func() {
 		x, y := load(drops.field("x")), load(drops.field("y"))
 		store(drops.field("cell"), dropCell(r, x, y))
-		store(drops.field("spot"), addInt(mulInt(within(y, "north", "rows"), window.all("width")), within(x, "west", "columns")))
+		store(drops.field("spot"),
+			addInt(mulInt(within(y, "north", "rows"), window.all("width")), within(x, "west", "columns")))
 		store(drops.field("corner"), dropCell(r, subInt(x, bits(oneCell/2)), subInt(y, bits(oneCell/2))))
 	})
 }
@@ -146,7 +148,9 @@ func (b dropBatch) corners() (west, east []op) {
 // noteUnder gathers the bedrock under each drop, and its crowd.
 func (b dropBatch) noteUnder(bedrock, crowds reg.Register) {
 	b.note("rock", wordsAt(b.drops.field("cell"), wordsOf(bedrock))[0])
-	crowd := wordsAt(b.drops.field("spot"), func(spot reg.Register) operand.Mem { return operand.Mem{Base: crowds}.Idx(spot, 1) })[0]
+	crowd := wordsAt(b.drops.field("spot"), func(spot reg.Register) operand.Mem {
+		return operand.Mem{Base: crowds}.Idx(spot, 1)
+	})[0]
 	b.note("index", and(crowd, bits(jammed)))
 }
 
@@ -171,7 +175,8 @@ func stopDroplets() {
 	bedrock, crowds := argument("bedrock"), argument("crowds")
 	b.each(func() { b.noteUnder(bedrock, crowds) }, func() {
 		carried, weight := load(drops.field("load")), r.all("wideWeight")
-		scalar := or(greaterInt(carried, toInt(mul(r.all("mound"), b.noteShare()))), equalInt(load(bits(heldRock)), scratch.field("rock")))
+		scalar := or(greaterInt(carried, toInt(mul(r.all("mound"), b.noteShare()))),
+			equalInt(load(bits(heldRock)), scratch.field("rock")))
 		amount := without(scalar, carried)
 
 		// The quotient in float32 is at most 1 off, either way.
@@ -186,7 +191,8 @@ func stopDroplets() {
 		near := func(name, span string) op {
 			return nearEdge(b.note(name, load(drops.field(name))), subInt(r.all(span), bits(1)), margin)
 		}
-		mark(sets, "borderBits", without(equalInt(amount, zero()), b.note("border", or(near("x", "spanX"), near("y", "spanY")))))
+		mark(sets, "borderBits",
+			without(equalInt(amount, zero()), b.note("border", or(near("x", "spanX"), near("y", "spanY")))))
 		mark(sets, "scalarBits", scalar)
 		asm.INCQ(sets.pointer)
 	})
@@ -209,8 +215,10 @@ func senseDroplets() {
 			return binary(asm.VPSLLD)(fromCentres(drops.field(name)), operand.U8(32-cellBits))
 		}
 		eastern := pastHalf("x")
-		origin := b.note("origin", choose(pastHalf("y"), choose(eastern, east[1], west[1]), choose(eastern, east[0], west[0])))
-		b.note("top", toFloat(subInt(greatestInt(greatestInt(west[0], east[0]), greatestInt(west[1], east[1])), origin)))
+		origin := b.note("origin",
+			choose(pastHalf("y"), choose(eastern, east[1], west[1]), choose(eastern, east[0], west[0])))
+		b.note("top", toFloat(subInt(greatestInt(greatestInt(west[0], east[0]), greatestInt(west[1], east[1])),
+			origin)))
 		here, slopeX, slopeY := sampleAt(drops, west, east, origin)
 		b.note("here", here)
 		inertia, pull := r.all("inertia"), r.all("pull")
@@ -242,11 +250,13 @@ func moveDroplets() {
 		dx, dy := load(scratch.field("dx")), load(scratch.field("dy"))
 		square := add(mul(dx, dx), mul(dy, dy))
 		slow := greater(r.all("minEnergy"), drops.field("energy"))
-		b.note("scalar", or(or(equalInt(load(bits(heldRock)), scratch.field("rock")), slow), greater(load(float(tinySquare)), square)))
+		b.note("scalar", or(or(equalInt(load(bits(heldRock)), scratch.field("rock")), slow),
+			greater(load(float(tinySquare)), square)))
 		b.note("scale", rsqrt(square))
 	}, func() {
 		runoff()
-		dx, dy, energy, scale := load(scratch.field("dx")), load(scratch.field("dy")), load(drops.field("energy")), load(scratch.field("scale"))
+		dx, dy := load(scratch.field("dx")), load(scratch.field("dy"))
+		energy, scale := load(drops.field("energy")), load(scratch.field("scale"))
 		turn := mul(add(mul(dx, drops.field("dx")), mul(dy, drops.field("dy"))), scale)
 		b.note("energy", choose(greater(load(float(turnedRound)), turn), mul(energy, float(0.5)), energy))
 
@@ -279,7 +289,8 @@ func exchangeDroplets() {
 		south()
 		none, carried, there := zero(), toFloat(drops.field("load")), load(scratch.field("there"))
 		fall := b.note("fall", sub(load(scratch.field("here")), there))
-		capacity := least(mul(mul(mul(r.all("capacity"), greatest(fall, r.all("minFall"))), scratch.field("speed")), r.all("water")), r.all("maxLoad"))
+		capacity := least(mul(mul(mul(r.all("capacity"), greatest(fall, r.all("minFall"))), scratch.field("speed")),
+			r.all("water")), r.all("maxLoad"))
 		capacity = and(capacity, greater(fall, none))
 		digs, share, spread := greater(capacity, carried), load(scratch.field("share")), r.all("spread")
 

@@ -70,7 +70,9 @@ func digDiscs() {
 
 func layCorners() {
 	function("layAVX2", "func(heights, cells, north, south *byte, n, stride int)")
-	rows, pairs, cells := [2]reg.Register{argument("heights"), argument("stride")}, [2]reg.Register{argument("north"), argument("south")}, argument("cells")
+	rows := [2]reg.Register{argument("heights"), argument("stride")}
+	pairs := [2]reg.Register{argument("north"), argument("south")}
+	cells := argument("cells")
 	asm.LEAQ(wordAt(rows[0], rows[1]), rows[1])
 	n := argument("n")
 	asm.Label("loop")

@@ -31,7 +31,8 @@ func resistDroplets() {
 			bed := sub(sub(mul(toFloat(bedrock), rockNumber(m, perUnit)), shift), mul(uplift, rockNumber(m, risen)))
 			bed = withinColumns(bed)
 			span := greatest(mul(rockNumber(m, perUnit), scratch.field("fall")), float(1))
-			mean := add(rockNumber(m, mean), mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
+			mean := add(rockNumber(m, mean),
+				mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
 			asm.VMULPS(least(greatest(mean, float(leastErodibility)), float(1)), erodibility, erodibility)
 		})
 		allowed := load(scratch.field("allowed"))
@@ -50,11 +51,13 @@ func lockDroplets() {
 	r, drops, scratch, m, heights := b.r, b.drops, b.scratch, record{"masks", argument("m")}, argument("heights")
 	freedom := func(levels op) op { return mul(toFloat(and(levels, bits(0xff))), float(1.0/0xff)) }
 	b.each(func() {
-		cell := wordsAt(drops.field("cell"), wordsOf(m.array("leeway")), wordsOf(m.array("lockHeights")), wordsOf(m.array("levels")))
+		cell := wordsAt(drops.field("cell"), wordsOf(m.array("leeway")),
+			wordsOf(m.array("lockHeights")), wordsOf(m.array("levels")))
 		below := greatestInt(addInt(leewayUnits(m, cell[0]), subInt(load(scratch.field("origin")), cell[1])), zero())
 		part := mul(r.all("spread"), scratch.field("share"))
 		allowed := b.note("allowed", least(mul(freedom(cell[2]), scratch.field("allowed")), mul(toFloat(below), part)))
-		digsBeside := and(greater(r.all("nearLeeway"), cell[0]), greaterInt(toInt(mul(allowed, r.all("perWeight"))), zero()))
+		digsBeside := and(greater(r.all("nearLeeway"), cell[0]),
+			greaterInt(toInt(mul(allowed, r.all("perWeight"))), zero()))
 		b.note("scalar", or(or(digsBeside, scratch.field("border")), scratch.field("scalar")))
 
 		toLay := load(scratch.field("toLay"))
@@ -64,10 +67,12 @@ func lockDroplets() {
 				west, east := pairsAt(row, array)
 				return [2]op{west[0], east[0]}
 			}
-			leeway, anchor, height, levels := pair(m.array("leeway")), pair(m.array("lockHeights")), pair(heights), pair(m.array("levels"))
+			leeway, anchor := pair(m.array("leeway")), pair(m.array("lockHeights"))
+			height, levels := pair(heights), pair(m.array("levels"))
 			for i := range 2 {
 				above := greatestInt(subInt(addInt(anchor[i], leewayUnits(m, leeway[i])), height[i]), zero())
-				toLay = least(toLay, least(mul(freedom(levels[i]), scratch.field("toLay")), mul(toFloat(above), scratch.field("share"))))
+				toLay = least(toLay,
+					least(mul(freedom(levels[i]), scratch.field("toLay")), mul(toFloat(above), scratch.field("share"))))
 			}
 		}
 		b.note("toLay", toLay)
@@ -76,11 +81,13 @@ func lockDroplets() {
 
 // eachFree calls body for each register of a disc's n rows, with a function that finds its cells in an array, and their scaled weights.
 func eachFree(m record, body func(at func(array reg.Register) operand.Mem, weight op)) {
-	weights, first, stride, side, levels := argument("weights"), argument("first"), argument("stride"), argument("n"), m.array("levels")
+	weights, first, stride, side := argument("weights"), argument("first"), argument("stride"), argument("n")
+	levels := m.array("levels")
 	repeat(1, func() {
 		for _, offset := range []int{0, 4 * lanes} {
 			at := func(array reg.Register) operand.Mem { return wordAt(array, first).Offset(offset) }
-			scaled := addInt(mulInt(and(load(at(levels)), bits(0xff)), operand.Mem{Base: weights, Disp: offset}), bits(0xff/2))
+			scaled := addInt(mulInt(and(load(at(levels)), bits(0xff)), operand.Mem{Base: weights, Disp: offset}),
+				bits(0xff/2))
 			body(at, binary(asm.VPSRLD)(mulInt(scaled, bits(0x8081)), operand.U8(23))) // over 255, exactly
 			if offset == 0 {
 				asm.CMPQ(side, operand.U8(lanes))

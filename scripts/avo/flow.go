@@ -170,7 +170,8 @@ func storeDescent(b record, i reg.Register, sums, factor op) {
 func splitWater() {
 	function("splitAVX2", "func(b, cells *byte, n int, kept, level, ways *byte, stride int, gain float32)")
 	b, level, ways, shares := record{"Batch", argument("b")}, newPlane("level", 4), argument("ways"), asm.GP64()
-	perDistance, stepBits := perDistances("splitDistance"), load(byLane("stepBits", func(k int) uint32 { return 1 << k }))
+	perDistance := perDistances("splitDistance")
+	stepBits := load(byLane("stepBits", func(k int) uint32 { return 1 << k }))
 	asm.LEAQ(b.field("shares"), shares)
 	kept := argument("kept")
 	eachListed(func(cell, _ reg.GPVirtual) {
@@ -179,7 +180,9 @@ func splitWater() {
 		slope := mul(toFloat(subInt(broadcast(level.at(cell, 0, 0)), level.around(cell))), perDistance)
 		weights := and(greatest(slope, float(0.5)), equalInt(and(own, stepBits), stepBits))
 		store(operand.Mem{Base: shares}, weights)
-		asm.VMOVDQU(totals(mul(weights, perDistance), mul(weights, slope), weights, mul(weights, weights)), operand.Mem{Base: kept}) // for now
+		// the shares replace these below
+		asm.VMOVDQU(totals(mul(weights, perDistance), mul(weights, slope), weights, mul(weights, weights)),
+			operand.Mem{Base: kept})
 		asm.ADDQ(operand.U8(32), shares)
 		asm.ADDQ(operand.U8(16), kept)
 	})
@@ -229,7 +232,10 @@ func passAmounts() {
 
 func measureSlopes() {
 	function("measureSlopesAVX2", "func(b, cells *byte, n int, kept, level, heights *byte, stride int, gain float32)")
-	b, kept, level, heights := record{"Batch", argument("b")}, argument("kept"), newPlane("level", 4), argument("heights")
+	b := record{"Batch", argument("b")}
+	kept := argument("kept")
+	level := newPlane("level", 4)
+	heights := argument("heights")
 	perDistance, gain := perDistances("descendDistance"), floatArgument("gain")
 	eachListed(func(cell, i reg.GPVirtual) {
 		asm.PREFETCHT0(operand.Mem{Base: kept, Disp: -16 * 128}) // upstream, the batches go backwards
@@ -249,7 +255,9 @@ func measureSlopes() {
 
 func passLoads() {
 	function("passLoadsAVX2", "func(cells *byte, n int, kept, loads, to, ways, offsets *byte, stride int)")
-	kept, loads, to, ways, offsets := argument("kept"), argument("loads"), newPlane("to", 8), argument("ways"), argument("offsets")
+	kept, loads := argument("kept"), argument("loads")
+	to := newPlane("to", 8)
+	ways, offsets := argument("ways"), argument("offsets")
 	eachListed(func(cell, i reg.GPVirtual) {
 		left, part := asm.GP64(), asm.GP64()
 		asm.MOVQ(operand.Mem{Base: loads, Index: i, Scale: 8}, left)

@@ -14,7 +14,9 @@ const (
 	tiny       = 1e-6
 )
 
-var localAround = [8]int{-1, 1, -localPitch, localPitch, -localPitch - 1, localPitch + 1, -localPitch + 1, localPitch - 1}
+var localAround = [8]int{
+	-1, 1, -localPitch, localPitch, -localPitch - 1, localPitch + 1, -localPitch + 1, localPitch - 1,
+}
 
 // cursor is a place in a local.window. to and from are the same place as seen from the twin that is written, and the one that is read.
 type cursor struct {
@@ -99,10 +101,13 @@ func hardenByStrata() {
 	}
 	repeat(lanes, func() {
 		bedrock, perUnit := load(w.field("bedrock")), s.all("perUnit")
-		fall := sub(mul(recip(greatest(load(w.field("nearness")), float(tiny))), w.field("slope")), toFloat(subInt(load(w.field("heights")), bedrock)))
-		bed := between(sub(sub(mul(toFloat(bedrock), perUnit), operand.Mem{Base: shift}), s.all("risen")), float(-farthestBed), float(farthestBed))
+		fall := sub(mul(recip(greatest(load(w.field("nearness")), float(tiny))), w.field("slope")),
+			toFloat(subInt(load(w.field("heights")), bedrock)))
+		bed := between(sub(sub(mul(toFloat(bedrock), perUnit), operand.Mem{Base: shift}), s.all("risen")),
+			float(-farthestBed), float(farthestBed))
 		span := greatest(mul(fall, perUnit), float(1))
-		mean := add(mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)), s.all("mean"))
+		mean := add(mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)),
+			s.all("mean"))
 		store(w.field("erodibility"), between(mean, float(leastErodibility), float(1)))
 		asm.ADDQ(operand.U8(4*lanes), w.pointer)
 		asm.ADDQ(operand.U8(4*lanes), shift)
@@ -137,8 +142,10 @@ func findReceivers(c cursor) {
 	held, sum := c.isHeld(), weighed(falls, math.Sqrt2/2)
 	perFall := choose(held, none, and(greater(sum, none), recip(sum)))
 	store(c.at("perFall"), perFall)
-	store(c.at("deepest"), choose(held, none, mul(least(toFloat(subInt(heights, c.r.all("shore"))), c.at("below")), float(justUnderOne))))
-	store(c.at("highest"), choose(held, none, mul(least(toFloat(subInt(top, heights)), c.at("above")), float(-justUnderOne))))
+	store(c.at("deepest"),
+		choose(held, none, mul(least(toFloat(subInt(heights, c.r.all("shore"))), c.at("below")), float(justUnderOne))))
+	store(c.at("highest"),
+		choose(held, none, mul(least(toFloat(subInt(top, heights)), c.at("above")), float(-justUnderOne))))
 	store(c.at("slope"), mul(weighed(drops, 0.5), perFall))
 	store(c.at("nearness"), mul(weighed(falls, 0.5), perFall))
 	store(c.to.field("sent"), mul(least(load(c.at("area")), c.r.all("brook")), perFall))
@@ -164,12 +171,15 @@ func prepareCut(c cursor) {
 	capped := least(whole, c.r.all("logMaxArea"))
 	power := mul(least(mul(c.r.all("onePower"), exp2(mul(capped, exponent))), float(1e9)), c.at("freedom"))
 
-	bare, soft, sediment := mul(power, c.at("erodibility")), mul(power, c.r.all("softness")), toFloat(subInt(load(c.at("heights")), c.at("bedrock")))
-	covered := mul(mul(sediment, add(mul(soft, nearness), float(1))), recip(greatest(mul(soft, c.at("slope")), float(tiny))))
+	bare, soft := mul(power, c.at("erodibility")), mul(power, c.r.all("softness"))
+	sediment := toFloat(subInt(load(c.at("heights")), c.at("bedrock")))
+	covered := mul(mul(sediment, add(mul(soft, nearness), float(1))),
+		recip(greatest(mul(soft, c.at("slope")), float(tiny))))
 	power = add(bare, mul(between(covered, float(0), float(1)), sub(soft, bare)))
 
 	inverse, square := recip(add(mul(power, nearness), float(1))), mul(area, area)
-	settling := mul(mul(c.r.all("deposition"), recip(greatest(load(c.at("near")), float(tiny)))), exp2(mul(sub(capped, whole), exponent)))
+	settling := mul(mul(c.r.all("deposition"), recip(greatest(load(c.at("near")), float(tiny)))),
+		exp2(mul(sub(capped, whole), exponent)))
 	store(c.at("area"), area)
 	store(c.at("gain"), mul(power, inverse))
 	store(c.at("settling"), mul(settling, inverse))
@@ -188,7 +198,8 @@ func cut(c cursor) {
 	})
 	carried := weighed(loads, math.Sqrt2/2)
 	slope := add(mul(weighed(lowerings, 0.5), c.at("perFall")), c.at("slope"))
-	lowering := sub(mul(greatest(sub(slope, c.r.all("leastSlope")), least(slope, none)), c.at("gain")), mul(carried, c.at("settling")))
+	lowering := sub(mul(greatest(sub(slope, c.r.all("leastSlope")), least(slope, none)), c.at("gain")),
+		mul(carried, c.at("settling")))
 	lowering = add(lowering, between(sub(mul(slope, c.at("bedLimit")), mul(lowering, float(0.9))), none, c.at("bed")))
 	lowering = between(lowering, greatest(sub(none, carried), c.at("highest")), c.at("deepest"))
 	store(c.to.field("sent"), mul(add(carried, lowering), c.at("perFall")))

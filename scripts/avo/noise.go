@@ -30,7 +30,10 @@ const keptTriangle, keptEast, keptSouth, keptVectors = 0, 3, 6, 9
 
 func newLattice() lattice {
 	const size = 4 * lanes
-	l := lattice{record{"simplex", argument("s")}, operand.Mem{Base: argument("sines")}, asm.Load(asm.Param("coarse"), asm.GP8()), operand.Mem{Base: asm.GP64()}}
+	l := lattice{
+		record{"simplex", argument("s")}, operand.Mem{Base: argument("sines")},
+		asm.Load(asm.Param("coarse"), asm.GP8()), operand.Mem{Base: asm.GP64()},
+	}
 	asm.LEAQ(asm.AllocLocal(size*(keptVectors+1)).Offset(size), l.kept.Base)
 	asm.ANDQ(operand.I8(-size), l.kept.Base)
 	store(l.keeps(keptTriangle), load(bits(1<<32-1))) // NaN, which no triangle has
@@ -113,7 +116,8 @@ func (l lattice) at(x, y op) op {
 
 	asm.TESTB(l.coarse, l.coarse)
 	asm.JE(operand.LabelRef("moved"))
-	moved := or(or(flipBits(i, l.keeps(keptTriangle)), flipBits(j, l.keeps(keptTriangle+1))), flipBits(near, l.keeps(keptTriangle+2)))
+	moved := or(or(flipBits(i, l.keeps(keptTriangle)), flipBits(j, l.keeps(keptTriangle+1))),
+		flipBits(near, l.keeps(keptTriangle+2)))
 	asm.VPTEST(moved, moved)
 	asm.JZ(operand.LabelRef("known"))
 	for n, part := range []op{i, j, near} {

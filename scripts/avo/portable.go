@@ -45,5 +45,6 @@ func exp2(x op) op {
 	whole := roundDown(x)
 	t := sub(x, whole)
 	correction := add(mul(t, add(mul(t, float(0.0136862)), float(0.0654446))), float(0.3069967))
-	return addInt(sub(add(t, float(1)), mul(mul(t, sub(load(float(1)), t)), correction)), binary(asm.VPSLLD)(toInt(whole), operand.U8(23)))
+	return addInt(sub(add(t, float(1)), mul(mul(t, sub(load(float(1)), t)), correction)),
+		binary(asm.VPSLLD)(toInt(whole), operand.U8(23)))
 }

@@ -36,7 +36,8 @@ func slopes() {
 			rise := sub(load(other), height)
 			return mul(rise, rise)
 		}
-		square := mul(add(add(add(squared(heights.Offset(-4)), squared(heights.Offset(4))), squared(north)), squared(south)), float(0.5))
+		square := mul(add(add(add(squared(heights.Offset(-4)), squared(heights.Offset(4))), squared(north)),
+			squared(south)), float(0.5))
 		slope := mul(square, rsqrt(square))
 		store(out, slope)
 		total.add(toInt(least(mul(slope, perQuantum), float(tallestHeight))))
@@ -51,7 +52,8 @@ func (s sweep) vectorOf(base reg.Register, name string) operand.Mem {
 }
 
 func locatePlaces() {
-	function("locateAVX2", "func(p, across, meanderX, meanderY *byte, n int, down, stride, origin int32, meander uint32)")
+	function("locateAVX2",
+		"func(p, across, meanderX, meanderY *byte, n int, down, stride, origin int32, meander uint32)")
 	s, p := newSweep(), argument("p")
 	across, meanderX, meanderY := s.array("across"), s.array("meanderX"), s.array("meanderY")
 	down, stride, origin, meander := allOf("down"), allOf("stride"), allOf("origin"), allOf("meander")
@@ -183,11 +185,14 @@ func sampleCreased() {
 		falling, rising := squared(sub(add(sub(above[0], nw), se), nw)), squared(sub(add(sub(above[3], ne), sw), ne))
 		below := read(3, 3)
 		r.south(-2)
-		falling, rising = add(falling, squared(sub(add(sub(nw, se), below[3]), se))), add(rising, squared(sub(add(sub(ne, sw), below[0]), sw)))
-		choice, twist := mul(sub(rising, falling), recip(add(add(rising, falling), float(1e-20)))), sub(add(sub(nw, ne), se), sw)
+		falling = add(falling, squared(sub(add(sub(nw, se), below[3]), se)))
+		rising = add(rising, squared(sub(add(sub(ne, sw), below[0]), sw)))
+		choice := mul(sub(rising, falling), recip(add(add(rising, falling), float(1e-20))))
+		twist := sub(add(sub(nw, ne), se), sw)
 		across := load(u)
 		both := mul(across, v)
-		fold := choose(greater(zero(), choice), sub(both, greatest(sub(add(across, v), float(1)), float(0))), sub(least(across, v), both))
+		fold := choose(greater(zero(), choice), sub(both, greatest(sub(add(across, v), float(1)), float(0))),
+			sub(least(across, v), both))
 		cubic := catmullRom([4]op{load(spline(0)), load(spline(1)), load(spline(2)), load(spline(3))}, v)
 		store(r.vectorOf(out, "samples_value"), add(cubic, mul(mul(choice, twist), fold)))
 	})

@@ -30,7 +30,10 @@ type rain struct{ r, batch, block, scratch record }
 // overBatch writes such a loop. begin loads what is constant, and returns the body.
 func overBatch(name string, begin func(rain) func()) {
 	function(name+"AVX2", "func(r, b, blocks *byte, n int)")
-	k := rain{record{"rules", argument("r")}, record{"batch", argument("b")}, record{"block", argument("blocks")}, record{"blockScratch", asm.GP64()}}
+	k := rain{
+		record{"rules", argument("r")}, record{"batch", argument("b")}, record{"block", argument("blocks")},
+		record{"blockScratch", asm.GP64()},
+	}
 	asm.MOVQ(k.batch.field("scratch"), k.scratch.pointer)
 	body := begin(k)
 	repeat(1, func() {
@@ -85,7 +88,8 @@ func (k rain) sense(hard bool) func() {
 		northWest, up, northEast := transpose(rows[0])
 		southWest, down, southEast := transpose(rows[2])
 		falling, rising := subInt(northWest, southEast), subInt(southWest, northEast) // along the diagonals
-		top := greatestInt(greatestInt(greatestInt(northWest, northEast), greatestInt(southWest, southEast)), greatestInt(up, down))
+		top := greatestInt(greatestInt(greatestInt(northWest, northEast), greatestInt(southWest, southEast)),
+			greatestInt(up, down))
 		west, here, east := transpose(rows[1])
 		across, along := subInt(west, east), subInt(up, down)
 		store(k.scratch.field("slopeX"), addInt(addInt(falling, rising), addInt(across, across)))
@@ -104,7 +108,8 @@ func (k rain) push() func() {
 		volume := mul(toFloat(k.block.field("water")), float(1.0/(1<<30)))
 		store(k.scratch.field("volume"), volume)
 		mass := mul(volume, density)
-		forceX, forceY := mul(toFloat(k.scratch.field("slopeX")), steepness), mul(toFloat(k.scratch.field("slopeY")), steepness)
+		forceX := mul(toFloat(k.scratch.field("slopeX")), steepness)
+		forceY := mul(toFloat(k.scratch.field("slopeY")), steepness)
 		push := rsqrt(mul(add(add(mul(forceX, forceX), mul(forceY, forceY)), float(1.359556)), mul(mass, mass)))
 		store(k.scratch.field("pushX"), mul(forceX, push))
 		store(k.scratch.field("pushY"), mul(forceY, push))
@@ -136,18 +141,23 @@ func (k rain) move() func() {
 			return binary(asm.VPSRAD)(leastInt(greatestInt(at, minReach), most), operand.U8(cellBits))
 		}
 		store(k.block.field("behind"), load(k.block.field("cell")))
-		store(k.block.field("cell"), addInt(mulInt(reach(y, maxReachY), stride), addInt(reach(x, maxReachX), firstCell)))
+		store(k.block.field("cell"),
+			addInt(mulInt(reach(y, maxReachY), stride), addInt(reach(x, maxReachX), firstCell)))
 	}
 }
 
 func (k rain) fall() func() {
-	heights, shore, none, jammed := k.layer("heights"), addInt(k.r.all("sea"), bits(1)), zero(), load(bits(math.MaxUint8))
+	heights := k.layer("heights")
+	shore := addInt(k.r.all("sea"), bits(1))
+	none := zero()
+	jammed := load(bits(math.MaxUint8))
 	whole := load(float(1 << cellBits))
 	return func() {
 		square := load(k.scratch.field("square"))
 		store(k.scratch.field("speed"), mul(square, rsqrt(square)))
 		there := gather(k.block.field("cell"), heights)[0]
-		store(k.scratch.field("fall"), toFloat(greatestInt(subInt(load(k.scratch.field("here")), greatestInt(there, shore)), none)))
+		store(k.scratch.field("fall"),
+			toFloat(greatestInt(subInt(load(k.scratch.field("here")), greatestInt(there, shore)), none)))
 
 		// process.Shares: the quotient is exact enough to have the right whole part.
 		crowd := unary(asm.VPMOVZXBD)(k.scratch.field("crowd"))
@@ -169,16 +179,20 @@ func (k rain) loadSediment() func() {
 func (k rain) exchange() func() {
 	r, block, scratch := k.r, k.block, k.scratch
 	strays := k.layer("strays")
-	shore, maxLoad, deposition, maxPile := addInt(r.all("sea"), bits(1)), r.all("maxLoad"), r.all("deposition"), r.all("maxPile")
+	shore := addInt(r.all("sea"), bits(1))
+	maxLoad, deposition, maxPile := r.all("maxLoad"), r.all("deposition"), r.all("maxPile")
 	// With the sign flipped, one signed comparison tests both ends of a range.
 	biasX := load(bits(1 << 31))
 	biasY := subInt(biasX, k.batch.all("from"))
 	lastX, lastY := addInt(r.all("spanX"), bits(1<<31-1)), addInt(subInt(k.batch.all("to"), bits(1)), biasY)
 	return func() {
-		volume, fall, carried := load(scratch.field("volume")), load(scratch.field("fall")), toFloat(block.field("load"))
+		volume, fall := load(scratch.field("volume")), load(scratch.field("fall"))
+		carried := toFloat(block.field("load"))
 		capacity := least(mul(mul(volume, scratch.field("speed")), fall), maxLoad)
 		wanted := mul(mul(volume, deposition), sub(capacity, carried))
-		unlessZero(r.field("looseness"), "loosened", func() { asm.VMOVAPS(loosen(r, wanted, load(scratch.field("sediment"))), wanted) })
+		unlessZero(r.field("looseness"), "loosened", func() {
+			asm.VMOVAPS(loosen(r, wanted, load(scratch.field("sediment"))), wanted)
+		})
 		spare := sub(mul(mul(volume, maxLoad), float(4)), carried)
 		here, bite := load(scratch.field("here")), mul(r.all("bite"), scratch.field("share"))
 		lessRoom := sub(toFloat(subInt(here, scratch.field("highest"))), maxPile)
@@ -187,7 +201,8 @@ func (k rain) exchange() func() {
 		water, mask := load(block.field("water")), asm.GP32()
 		dry, drowned := greaterInt(r.all("dryBelow"), water), greaterInt(shore, here)
 		ended := or(dry, drowned)
-		outside := or(greaterInt(addInt(biasX, block.field("x")), lastX), greaterInt(addInt(biasY, block.field("y")), lastY))
+		outside := or(greaterInt(addInt(biasX, block.field("x")), lastX),
+			greaterInt(addInt(biasY, block.field("y")), lastY))
 		asm.VMOVMSKPS(or(ended, outside), mask)
 		asm.MOVB(mask.As8(), strays)
 		asm.INCQ(strays.Base)
@@ -203,9 +218,11 @@ func (k rain) sample() func() {
 	runoff := k.layer("runoff")
 	return func() {
 		water := toFloat(greatestInt(zero(), k.block.field("water")))
-		store(k.scratch.field("runoff"), toInt(mul(mul(water, float(1.0*fullRunoff/(1<<30))), least(load(k.scratch.field("speed")), float(longestRun)))))
+		store(k.scratch.field("runoff"), toInt(mul(mul(water, float(1.0*fullRunoff/(1<<30))),
+			least(load(k.scratch.field("speed")), float(longestRun)))))
 		for lane := range lanes {
-			asm.ADDL(laneOf(k.scratch.field("runoff"), lane).As32(), runoff.Idx(laneOf(k.block.field("behind"), lane), 4))
+			asm.ADDL(laneOf(k.scratch.field("runoff"), lane).As32(),
+				runoff.Idx(laneOf(k.block.field("behind"), lane), 4))
 		}
 	}
 }

@@ -17,7 +17,8 @@ func gather(indexes operand.Mem, layers ...operand.Mem) (words []op) {
 		for i, layer := range layers {
 			if half := &halves[i][lane/4]; lane%4 == 0 {
 				*half = asm.YMM()
-				asm.VPBROADCASTD(layer.Idx(index, 4), *half) // a write of the whole, or the register counts as live before
+				// a write of the whole, or the register counts as live before
+				asm.VPBROADCASTD(layer.Idx(index, 4), *half)
 			} else {
 				asm.VPINSRD(operand.U8(lane%4), layer.Idx(index, 4), (*half).AsX(), (*half).AsX())
 			}

@@ -71,10 +71,12 @@ func (k rain) harden() func() {
 
 func (k rain) lock() func() {
 	anchor, leeway, levels := k.layer("lockHeights"), k.layer("leeway"), k.layer("levels")
-	perQuantum, maxLoad, evaporation, none := k.batch.all("perQuantum"), k.r.all("maxLoad"), k.r.all("evaporation"), zero()
+	perQuantum, maxLoad, evaporation := k.batch.all("perQuantum"), k.r.all("maxLoad"), k.r.all("evaporation")
+	none := zero()
 	return func() {
 		words := gather(k.block.field("behind"), anchor, leeway, levels)
-		units, risen := toInt(least(mul(words[1], perQuantum), float(maxLeeway))), subInt(load(k.scratch.field("here")), words[0])
+		units := toInt(least(mul(words[1], perQuantum), float(maxLeeway)))
+		risen := subInt(load(k.scratch.field("here")), words[0])
 		below := mul(toFloat(greatestInt(addInt(units, risen), none)), k.scratch.field("share"))
 		lessAbove := sub(none, mul(toFloat(greatestInt(subInt(units, risen), none)), k.scratch.field("share")))
 		asked := load(k.block.field("taken"))
@@ -93,6 +95,7 @@ func (k rain) lock() func() {
 		store(k.block.field("taken"), taken)
 		store(k.block.field("load"), subInt(carried, spilt))
 		wide := binary(asm.VPADDQ)
-		store(k.batch.field("spilt"), wide(wide(binary(asm.VPUNPCKLDQ)(spilt, none), binary(asm.VPUNPCKHDQ)(spilt, none)), k.batch.field("spilt")))
+		store(k.batch.field("spilt"), wide(wide(binary(asm.VPUNPCKLDQ)(spilt, none),
+			binary(asm.VPUNPCKHDQ)(spilt, none)), k.batch.field("spilt")))
 	}
 }

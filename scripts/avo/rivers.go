@@ -22,7 +22,8 @@ type nodeLanes struct {
 func eachVector(body func(n nodeLanes, i reg.Register)) {
 	n, i := nodeLanes{law: record{"law", argument("l")}}, asm.GP64()
 	cells, nodes := operand.Mem{Base: argument("cells")}.Idx(i, 4), operand.Mem{Base: argument("nodes")}
-	n.nearness, n.slope = operand.Mem{Base: argument("nearness")}.Idx(i, 4), operand.Mem{Base: argument("slope")}.Idx(i, 4)
+	n.nearness = operand.Mem{Base: argument("nearness")}.Idx(i, 4)
+	n.slope = operand.Mem{Base: argument("slope")}.Idx(i, 4)
 	asm.XORQ(i, i)
 	repeat(lanes, func() {
 		node := func(lane int) operand.Mem {
@@ -48,7 +49,8 @@ func eachVector(body func(n nodeLanes, i reg.Register)) {
 
 // turnHalves transposes the 4×4 words in each half of four vectors.
 func turnHalves(v [4]op) [4]op {
-	low, high, lowPair, highPair := binary(asm.VUNPCKLPS), binary(asm.VUNPCKHPS), binary(asm.VUNPCKLPD), binary(asm.VUNPCKHPD)
+	low, high := binary(asm.VUNPCKLPS), binary(asm.VUNPCKHPS)
+	lowPair, highPair := binary(asm.VUNPCKLPD), binary(asm.VUNPCKHPD)
 	a, b, c, d := low(v[0], v[1]), low(v[2], v[3]), high(v[0], v[1]), high(v[2], v[3])
 	return [4]op{lowPair(a, b), highPair(a, b), lowPair(c, d), highPair(c, d)}
 }
@@ -76,7 +78,8 @@ func (n nodeLanes) erodibility(bedrock op, fall func() op) op {
 		levels := n.of("levels", n.cells, 0)
 		asm.VMOVAPS(levelOf(levels, upliftBit), uplift)
 		unlessZero(n.law.field("Rock").Offset(4*hardening), "yielded", func() {
-			asm.VMOVAPS(recip(add(mul(levelOf(levels, hardnessBit), rockNumber(n.law, hardening)), float(1))), erodibility)
+			asm.VMOVAPS(recip(add(mul(levelOf(levels, hardnessBit), rockNumber(n.law, hardening)), float(1))),
+				erodibility)
 		})
 	})
 	unlessZero(n.law.field("column").Offset(8), "bedded", func() {
@@ -86,7 +89,8 @@ func (n nodeLanes) erodibility(bedrock op, fall func() op) op {
 			low := n.of("column", slice, 0)
 			return add(low, mul(sub(bed, whole), sub(n.of("column", slice, 4), low)))
 		}
-		bed := sub(sub(mul(toFloat(bedrock), rockNumber(n.law, perUnit)), n.of("shift", n.cells, 0)), mul(uplift, rockNumber(n.law, risen)))
+		bed := sub(sub(mul(toFloat(bedrock), rockNumber(n.law, perUnit)), n.of("shift", n.cells, 0)),
+			mul(uplift, rockNumber(n.law, risen)))
 		bed = withinColumns(bed)
 		span := greatest(mul(fall(), rockNumber(n.law, perUnit)), float(1))
 		within := sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed))))
@@ -100,7 +104,9 @@ func (n nodeLanes) cutting(heights, growth op) op {
 	bedrock := n.of("bedrock", n.cells, 0)
 	sediment := toFloat(subInt(heights, bedrock))
 	falls := func() op { return greater(load(n.slope), float(0)) }
-	erodibility := n.erodibility(bedrock, func() op { return and(sub(divide(load(n.slope), n.nearness), sediment), falls()) })
+	erodibility := n.erodibility(bedrock, func() op {
+		return and(sub(divide(load(n.slope), n.nearness), sediment), falls())
+	})
 	power := least(mul(n.law.all("power"), least(growth, n.law.all("maxGrowth"))), float(1e9))
 	bare, soft := mul(power, erodibility), mul(power, n.law.all("softness"))
 	covered := least(divide(mul(sediment, add(mul(soft, n.nearness), float(1))), mul(soft, n.slope)), float(1))
@@ -139,7 +145,9 @@ func lowerNodes() {
 	eachVector(func(n nodeLanes, i reg.Register) {
 		growth := n.growth(n.area, "grown")
 		widened := unary(asm.VMOVAPS)(growth)
-		unlessZero(n.law.field("widening"), "widened", func() { asm.VMAXPS(n.growth(load(lent.Idx(i, 4)), "lent"), growth, widened) })
+		unlessZero(n.law.field("widening"), "widened", func() {
+			asm.VMAXPS(n.growth(load(lent.Idx(i, 4)), "lent"), growth, widened)
+		})
 		power := n.cutting(n.of("heights", n.cells, 0), widened)
 		lowering, _, _ := n.lowering(growth, power)
 		unlessZero(n.law.field("bedSlope"), "sunk", func() {

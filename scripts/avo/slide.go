@@ -62,7 +62,9 @@ func gradients(rows [3]operand.Mem, whole bool) (drops, squares [2]op) {
 	above, here, below := rows[0], rows[1], rows[2]
 	nw, n, w := load(above), load(above.Offset(4)), load(here)
 	drops = [2]op{asFloat(minus(w, here.Offset(4))), asFloat(minus(n, here.Offset(4)))}
-	alongs := [2]op{plus(minus(nw, below), minus(n, below.Offset(4))), plus(minus(nw, above.Offset(8)), minus(w, here.Offset(8)))}
+	alongs := [2]op{
+		plus(minus(nw, below), minus(n, below.Offset(4))), plus(minus(nw, above.Offset(8)), minus(w, here.Offset(8))),
+	}
 	for i, drop := range drops {
 		tilt := mul(asFloat(alongs[i]), float(0.25))
 		squares[i] = add(mul(drop, drop), mul(tilt, tilt))
@@ -80,7 +82,10 @@ func steepLanes(squares [2]op, resting op) reg.Register {
 func faces(name string, l law) {
 	function(name, "func(r, f *byte, n int)")
 	r, f := record{"rules", argument("r")}, newSlices("window", "f")
-	heights, moved, rate, one := rowsOf(f, "heights"), [2]operand.Mem{f.at("west"), f.at("north")}, r.all("rate"), load(float(1))
+	heights := rowsOf(f, "heights")
+	moved := [2]operand.Mem{f.at("west"), f.at("north")}
+	rate := r.all("rate")
+	one := load(float(1))
 	if l == creepLaw {
 		perCritical, slack := r.all("perCritical"), r.all("slack")
 		overlapping(f.index, func() {
@@ -103,7 +108,8 @@ func faces(name string, l law) {
 			asm.JMP(operand.LabelRef("next"))
 			asm.Label("steep")
 			for i, drop := range drops {
-				store(moved[i], toInt(mul(mul(rate, drop), greatest(sub(one, divide(talus, squareRoot(add(squares[i], one)))), none))))
+				store(moved[i], toInt(mul(mul(rate, drop),
+					greatest(sub(one, divide(talus, squareRoot(add(squares[i], one)))), none))))
 			}
 		})
 	}

@@ -24,10 +24,13 @@ func loadRow() {
 	held, wrap := load(bits(heldRock)), load(bits(columnSlices-1))
 	overlapping(cells.index, func() {
 		height, bedrock := load(heights), load(bedrocks)
-		store(spare, toFloat(and(binary(asm.VPSRAD)(subInt(height, bedrock), operand.U8(2)), greaterInt(bedrock, held))))
+		store(spare, toFloat(and(binary(asm.VPSRAD)(subInt(height, bedrock), operand.U8(2)),
+			greaterInt(bedrock, held))))
 		withArray(levels, "even", func() {
 			asm.VMULPS(levelOf(load(levels), upliftBit), risen, lifted)
-			withArray(hardness, "soft", func() { store(hardness, add(mul(levelOf(load(levels), hardnessBit), hardening), float(1))) })
+			withArray(hardness, "soft", func() {
+				store(hardness, add(mul(levelOf(load(levels), hardnessBit), hardening), float(1)))
+			})
 		})
 		withArray(beds, "uniform", func() {
 			bed := least(greatest(sub(sub(mul(toFloat(height), perUnit), shift), lifted), lowest), highest)
@@ -40,9 +43,13 @@ func loadRow() {
 
 func integrate() {
 	function("integrateAVX2", "func(rock, cells, slices *byte, n int)")
-	rock, cells, column := record{"hardRock", argument("rock")}, newSlices("row", "cells"), operand.Mem{Base: asm.GP64()}
+	rock := record{"hardRock", argument("rock")}
+	cells := newSlices("row", "cells")
+	column := operand.Mem{Base: asm.GP64()}
 	asm.MOVQ(rock.field("column"), column.Base)
-	mean, beds, integrals, slices := rockNumber(rock, mean), cells.at("beds"), cells.at("integrals"), operand.Mem{Base: argument("slices")}.Idx(cells.index, 4)
+	mean := rockNumber(rock, mean)
+	beds, integrals := cells.at("beds"), cells.at("integrals")
+	slices := operand.Mem{Base: argument("slices")}.Idx(cells.index, 4)
 	overlapping(cells.index, func() {
 		lows, highs := pairsAt(slices, column.Base)
 		bed, low, high := load(beds), lows[0], highs[0]
@@ -87,7 +94,10 @@ func (s segment) eachSteep(x reg.Register, body func()) {
 func findSteep() {
 	function("findSteepAVX2", "func(r, f, s *byte, n int)")
 	r, f, s, steep := record{"rules", argument("r")}, newSlices("window", "f"), newSegment(), asm.GP64()
-	heights, moved, resting, none := rowsOf(f, "heights"), [2]operand.Mem{f.at("west"), f.at("north")}, r.all("resting"), zero()
+	heights := rowsOf(f, "heights")
+	moved := [2]operand.Mem{f.at("west"), f.at("north")}
+	resting := r.all("resting")
+	none := zero()
 	asm.MOVQ(s.field("from"), f.index)
 	asm.XORQ(s.at, s.at)
 	asm.XORQ(steep, steep)
@@ -114,7 +124,8 @@ func harden() {
 		_, ofBeds := gradients(beds, false)
 		_, ofIntegrals := gradients(integrals, false)
 		for i, hardness := range s.pair("hardness") {
-			store(hardness, least(greatest(squareRoot(divide(add(ofBeds[i], level), add(ofIntegrals[i], level))), one), float(1/leastErodibility)))
+			store(hardness, least(greatest(squareRoot(divide(add(ofBeds[i], level), add(ofIntegrals[i], level))), one),
+				float(1/leastErodibility)))
 		}
 	})
 	finish()
@@ -125,7 +136,8 @@ func rockFaces(name string, l law) {
 	function(name, "func(r, f, s *byte, n int)")
 	r, f, s := record{"rules", argument("r")}, newSlices("window", "f"), newSegment()
 	one, none, rate, maxHardness, talus := load(float(1)), zero(), r.all("rate"), r.all("maxHardness"), r.all("talus")
-	moved, spareAbove, spareHere := [2]operand.Mem{f.at("west"), f.at("north")}, f.at("above+row_spare"), f.at("here+row_spare")
+	moved := [2]operand.Mem{f.at("west"), f.at("north")}
+	spareAbove, spareHere := f.at("above+row_spare"), f.at("here+row_spare")
 	fetched := asm.GP64()
 	asm.XORQ(fetched, fetched)
 	s.eachSteep(f.index, func() {
@@ -137,7 +149,9 @@ func rockFaces(name string, l law) {
 		asm.ADDQ(operand.U8(48), fetched)
 		drops, squares := [2]op{load(s.pair("drops")[0]), load(s.pair("drops")[1])}, s.pair("squares")
 		ofDonors := func(above, here operand.Mem) [2]op {
-			return [2]op{choose(drops[0], here.Offset(4), load(here)), choose(drops[1], here.Offset(4), load(above.Offset(4)))}
+			return [2]op{
+				choose(drops[0], here.Offset(4), load(here)), choose(drops[1], here.Offset(4), load(above.Offset(4))),
+			}
 		}
 		var hardness, standing [2]op
 		for i := 0; l != creepLaw && i < 2; i++ {
@@ -158,11 +172,15 @@ func rockFaces(name string, l law) {
 			var soft, given op
 			switch l {
 			case creepLaw:
-				nearness, capped, slack := mul(r.all("perCritical"), squares[i]), least(hardness[i], maxHardness), r.all("slack")
+				nearness := mul(r.all("perCritical"), squares[i])
+				capped := least(hardness[i], maxHardness)
+				slack := r.all("slack")
 				soft = divide(full, greatest(sub(one, nearness), slack))
-				given = greatest(divide(full, mul(greatest(sub(one, divide(nearness, mul(capped, capped))), slack), hardness[i])), spare[i])
+				given = greatest(divide(full,
+					mul(greatest(sub(one, divide(nearness, mul(capped, capped))), slack), hardness[i])), spare[i])
 			case talusLaw:
-				soft, given = mul(full, sub(one, standing[i])), greatest(mul(full, sub(one, mul(standing[i], least(hardness[i], maxHardness)))), spare[i])
+				soft = mul(full, sub(one, standing[i]))
+				given = greatest(mul(full, sub(one, mul(standing[i], least(hardness[i], maxHardness)))), spare[i])
 			case looseLaw:
 				soft, given = mul(full, sub(one, standing[i])), spare[i]
 			}

@@ -72,9 +72,13 @@ func measureCells() {
 }
 
 func shiftCells() {
-	function("shiftAVX2", "func(sums, heights, bedrock, accounted, metres *byte, n int, perQuantum uint32, floor int32)")
-	s, sums, perQuantum, floor := newSweep(), record{"shiftStats", argument("sums")}, allOf("perQuantum"), allOf("floor")
-	heights, bedrock, accounted, metres := s.array("heights"), s.array("bedrock"), s.array("accounted"), s.array("metres")
+	function("shiftAVX2",
+		"func(sums, heights, bedrock, accounted, metres *byte, n int, perQuantum uint32, floor int32)")
+	s := newSweep()
+	sums := record{"shiftStats", argument("sums")}
+	perQuantum, floor := allOf("perQuantum"), allOf("floor")
+	heights, bedrock := s.array("heights"), s.array("bedrock")
+	accounted, metres := s.array("accounted"), s.array("metres")
 	gain, highest := longSum{zero()}, zero()
 	s.each(func() {
 		height, rock := load(heights), load(bedrock)
@@ -114,7 +118,10 @@ func quantiseCells() {
 func sampleInherited() {
 	function("sampleAVX2", "func(h, out, north, south *byte, n int, x int32, v uint32)")
 	counting := byLane("ascending", func(i int) uint32 { return uint32(i) })
-	s, h, north, south, v := newSweep(), record{"CoarseGrid", argument("h")}, argument("north"), argument("south"), allOf("v")
+	s := newSweep()
+	h := record{"CoarseGrid", argument("h")}
+	north, south := argument("north"), argument("south")
+	v := allOf("v")
 	out, x, last := s.array("out"), addInt(allOf("x"), counting), h.all("lastX")
 	upper := func(words op) op { return binary(asm.VPSRLD)(words, operand.U8(16)) }
 	high, low := upper(h.all("ratioX")), and(h.all("ratioX"), bits(0xffff))
@@ -126,7 +133,8 @@ func sampleInherited() {
 		west, first, column := upper(place), asm.XMM(), asm.GP64()
 		asm.VEXTRACTI128(operand.U8(0), west, first)
 		asm.VMOVD(first, column.As32())
-		coarse := mixed(load(operand.Mem{Base: north, Index: column, Scale: 4}), load(operand.Mem{Base: south, Index: column, Scale: 4}), v)
+		coarse := mixed(load(operand.Mem{Base: north, Index: column, Scale: 4}),
+			load(operand.Mem{Base: south, Index: column, Scale: 4}), v)
 		west = subInt(west, broadcast(first))
 		store(out, mixed(pick(west, coarse), pick(addInt(west, bits(1)), coarse), placeFraction(place)))
 		asm.VPADDD(bits(lanes), x, x)

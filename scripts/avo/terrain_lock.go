@@ -6,10 +6,12 @@ import (
 )
 
 func restrain() {
-	function("restrainAVX2", "func(moved, heights, lockHeights, leeway, levels *byte, n, across int, perQuantum uint32)")
+	function("restrainAVX2",
+		"func(moved, heights, lockHeights, leeway, levels *byte, n, across int, perQuantum uint32)")
 	a, b, perQuantum, none := asm.GP64(), argument("across"), allOf("perQuantum"), zero()
 	asm.XORQ(a, a)
-	moved, heights, kept, leeway, levels := argument("moved"), argument("heights"), argument("lockHeights"), argument("leeway"), argument("levels")
+	moved, heights, kept := argument("moved"), argument("heights"), argument("lockHeights")
+	leeway, levels := argument("leeway"), argument("levels")
 	at := func(array, cell reg.Register) operand.Mem { return operand.Mem{Base: array}.Idx(cell, 4) }
 	room := func(cell reg.Register) (below, above op) {
 		units := toInt(least(mul(perQuantum, at(leeway, cell)), float(maxLeeway)))
@@ -22,7 +24,8 @@ func restrain() {
 		belowA, aboveA := room(a)
 		belowB, aboveB := room(b)
 		slowed := toInt(mul(toFloat(at(moved, a)), mul(toFloat(leastInt(freedom(a), freedom(b))), float(1.0/255))))
-		store(at(moved, a), leastInt(greatestInt(slowed, subInt(none, quarter(leastInt(aboveA, belowB)))), quarter(leastInt(belowA, aboveB))))
+		store(at(moved, a), leastInt(greatestInt(slowed, subInt(none, quarter(leastInt(aboveA, belowB)))),
+			quarter(leastInt(belowA, aboveB))))
 		asm.ADDQ(operand.U8(lanes), a)
 		asm.ADDQ(operand.U8(lanes), b)
 	})

@@ -14,9 +14,11 @@ func enforceRows() {
 	}, func(excess op, _ reg.Register) op { return excess })
 
 	function("enforceLockAVX2", "func(heights, bedrock, lockHeights, leeway *byte, n int, perQuantum uint32) int64")
-	bedrock, lockHeights, leeway, perQuantum := argument("bedrock"), argument("lockHeights"), argument("leeway"), allOf("perQuantum")
+	bedrock, lockHeights, leeway := argument("bedrock"), argument("lockHeights"), argument("leeway")
+	perQuantum := allOf("perQuantum")
 	enforceHeights(func(height op, cell reg.Register) op {
-		kept, units := load(wordAt(lockHeights, cell)), toInt(least(mul(perQuantum, wordAt(leeway, cell)), float(maxLeeway)))
+		kept := load(wordAt(lockHeights, cell))
+		units := toInt(least(mul(perQuantum, wordAt(leeway, cell)), float(maxLeeway)))
 		return leastInt(greatestInt(height, subInt(kept, units)), addInt(kept, units))
 	}, func(excess op, cell reg.Register) op {
 		return without(equalInt(load(wordAt(bedrock, cell)), bits(heldRock)), excess)
@@ -72,7 +74,8 @@ func recordRows() {
 	eachCell(func(cell reg.Register) {
 		// The count has no sign. Its halves convert exactly, so their sum rounds as the whole would.
 		count := load(wordAt(runoff, cell))
-		whole := add(mul(toFloat(binary(asm.VPSRLD)(count, operand.U8(16))), float(1<<16)), toFloat(and(count, bits(1<<16-1))))
+		whole := add(mul(toFloat(binary(asm.VPSRLD)(count, operand.U8(16))), float(1<<16)),
+			toFloat(and(count, bits(1<<16-1))))
 		store(wordAt(flow, cell), add(mul(whole, unit), wordAt(flow, cell)))
 		store(wordAt(runoff, cell), zero())
 	})

@@ -23,8 +23,10 @@ var (
 	leastInt, greatestInt  = binary(asm.VPMINSD), binary(asm.VPMAXSD)
 	leastUint, greaterInt  = binary(asm.VPMINUD), binary(asm.VPCMPGTD)
 	and                    = binary(func(operands ...op) { asm.VPAND(operands[0], operands[1], operands[2]) })
-	greater                = binary(func(operands ...op) { asm.VCMPPS(operand.U8(0x1e), operands[0], operands[1], operands[2]) })
-	or                     = binary(func(operands ...op) { asm.VPOR(operands[0], operands[1], operands[2]) })
+	greater                = binary(func(operands ...op) {
+		asm.VCMPPS(operand.U8(0x1e), operands[0], operands[1], operands[2])
+	})
+	or = binary(func(operands ...op) { asm.VPOR(operands[0], operands[1], operands[2]) })
 
 	divide, squareRoot = binary(asm.VDIVPS), unary(asm.VSQRTPS)
 

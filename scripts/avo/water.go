@@ -38,8 +38,10 @@ func unlessDry(deeper op, dry func()) {
 func drag() {
 	function("dragAVX2", "func(r, f *byte, n int)")
 	r, f, none := record{"rules", argument("r")}, newSlices("faceInputs", "f"), zero()
-	quantum, friction, perShelter, undercut := r.all("quantum"), r.all("friction"), r.all("perShelter"), r.all("undercut")
-	heightA, heightB, depthA, depthB, olds := f.at("heightA"), f.at("heightB"), f.at("depthA"), f.at("depthB"), f.at("old")
+	quantum, friction := r.all("quantum"), r.all("friction")
+	perShelter, undercut := r.all("perShelter"), r.all("undercut")
+	heightA, heightB, depthA := f.at("heightA"), f.at("heightB"), f.at("depthA")
+	depthB, olds := f.at("depthB"), f.at("old")
 	slid, drags, depths := f.at("faceRow+faceRow_slid"), f.at("faceRow+faceRow_descent"), f.at("faceRow+faceRow_moved")
 	f.each(func() {
 		a, b := load(depthA), load(depthB)
@@ -50,7 +52,8 @@ func drag() {
 		depth := greatest(greatest(add(a, least(step, none)), sub(b, greatest(step, none))), float(film))
 		store(depths, depth)
 		root := rcbrt(depth)
-		old, cross := load(olds), mul(add(add(add(load(f.at("cross0")), f.at("cross1")), f.at("cross2")), f.at("cross3")), float(0.25))
+		old := load(olds)
+		cross := mul(add(add(add(load(f.at("cross0")), f.at("cross1")), f.at("cross2")), f.at("cross3")), float(0.25))
 		strength := squareRoot(add(add(mul(old, old), mul(cross, cross)), float(trickle*trickle)))
 		carrying, cover := depthFactors(perShelter, deeper)
 		store(slid, toInt(mul(units, least(divide(mul(mul(strength, undercut), carrying), cover), float(0.125)))))
@@ -63,10 +66,13 @@ func drag() {
 func discharge() {
 	function("dischargeAVX2", "func(r, f *byte, n int)")
 	r, f, none := record{"rules", argument("r")}, newSlices("faceInputs", "f"), zero()
-	quantum, push, deepest, calm, maxSpeed, perCell := r.all("quantum"), r.all("push"), r.all("deepest"), r.all("calm"), r.all("maxSpeed"), r.all("perCell")
-	heightA, heightB, depthA, depthB, olds := f.at("heightA"), f.at("heightB"), f.at("depthA"), f.at("depthB"), f.at("old")
+	quantum, push, deepest := r.all("quantum"), r.all("push"), r.all("deepest")
+	calm, maxSpeed, perCell := r.all("calm"), r.all("maxSpeed"), r.all("perCell")
+	heightA, heightB, depthA := f.at("heightA"), f.at("heightB"), f.at("depthA")
+	depthB, olds := f.at("depthB"), f.at("old")
 	loadA, loadB := f.at("loadA"), f.at("loadB")
-	discharges, descent, moved := f.at("faceRow+faceRow_discharge"), f.at("faceRow+faceRow_descent"), f.at("faceRow+faceRow_moved")
+	discharges, descent := f.at("faceRow+faceRow_discharge"), f.at("faceRow+faceRow_descent")
+	moved := f.at("faceRow+faceRow_moved")
 	f.each(func() {
 		a := load(depthA)
 		unlessDry(or(a, depthB), func() {
@@ -111,7 +117,9 @@ func outwards(none, west, east, north, south op) op {
 func moveLoad() {
 	function("moveLoadAVX2", "func(r, c, halves *byte, n int)")
 	r, c, low, high := record{"rules", argument("r")}, newSlices("cellRow", "c"), zero(), zero()
-	shore, heights, loads, moved, slids := addInt(r.all("sea"), bits(1)), c.at("height"), c.at("load"), around(c, "moved"), around(c, "slid")
+	shore := addInt(r.all("sea"), bits(1))
+	heights, loads := c.at("height"), c.at("load")
+	moved, slids := around(c, "moved"), around(c, "slid")
 	gain := func(faces [4]operand.Mem) op {
 		return subInt(addInt(subInt(load(faces[0]), faces[1]), faces[2]), faces[3])
 	}
@@ -139,13 +147,15 @@ func moveWater() {
 	function("moveWaterAVX2", "func(r, c *byte, n int)")
 	r, c, none := record{"rules", argument("r")}, newSlices("cellRow", "c"), zero()
 	sea, perCell, gain, flowUnit := r.all("sea"), r.all("perCell"), r.all("gain"), r.all("flowUnit")
-	heights, depths, flow, outflow, discharges := c.at("height"), c.at("depth"), c.at("flow"), c.at("outflow"), around(c, "discharge")
+	heights, depths, flow, outflow := c.at("height"), c.at("depth"), c.at("flow"), c.at("outflow")
+	discharges := around(c, "discharge")
 	c.each(func() {
 		west, east, north, south := loadAll(discharges)
 		depth := add(add(mul(perCell, sub(add(sub(west, east), north), south)), gain), depths)
 		store(depths, and(and(depth, greater(depth, float(trickle))), greaterInt(load(heights), sea)))
 		alongX, alongY := add(west, east), add(north, south)
-		store(flow, add(mul(squareRoot(add(add(mul(alongX, alongX), mul(alongY, alongY)), float(trickle*trickle))), flowUnit), flow))
+		store(flow, add(mul(squareRoot(add(add(mul(alongX, alongX), mul(alongY, alongY)), float(trickle*trickle))),
+			flowUnit), flow))
 		store(outflow, add(outwards(none, west, east, north, south), float(trickle)))
 	})
 	finish()
@@ -154,8 +164,12 @@ func moveWater() {
 func exchangeLoad() {
 	function("exchangeAVX2", "func(r, c *byte, n int)")
 	r, c, none := record{"rules", argument("r")}, newSlices("cellRow", "c"), zero()
-	shore, dither, loadPerDepth, maxLoad, perShelter := addInt(r.all("sea"), bits(1)), r.all("dither"), r.all("loadPerDepth"), r.all("maxLoad"), r.all("perShelter")
-	heights, bedrock, loads, depths, outflow, descents := c.at("height"), c.at("bedrock"), c.at("load"), c.at("depth"), c.at("outflow"), around(c, "descent")
+	shore := addInt(r.all("sea"), bits(1))
+	dither, loadPerDepth := r.all("dither"), r.all("loadPerDepth")
+	maxLoad, perShelter := r.all("maxLoad"), r.all("perShelter")
+	heights, bedrock, loads := c.at("height"), c.at("bedrock"), c.at("load")
+	depths, outflow := c.at("depth"), c.at("outflow")
+	descents := around(c, "descent")
 	c.each(func() {
 		depth := load(depths)
 		most := least(mul(depth, loadPerDepth), maxLoad)
@@ -167,7 +181,8 @@ func exchangeLoad() {
 		spare := sub(least(mul(mul(descent, r.all("capacity")), carrying), most), carried)
 		laid := sub(least(mul(spare, r.all("deposition")), sub(most, carried)), dither)
 		height := load(heights)
-		dug := add(least(least(loosen(r, mul(spare, exposed), toFloat(subInt(height, bedrock))), spare), deepestCut), dither)
+		dug := add(least(least(loosen(r, mul(spare, exposed), toFloat(subInt(height, bedrock))), spare), deepestCut),
+			dither)
 		wanted := toInt(choose(greater(spare, none), dug, laid))
 		taken := leastInt(greatestInt(wanted, subInt(none, loads)), greatestInt(subInt(height, shore), none))
 		store(heights, subInt(height, taken))
@@ -182,7 +197,8 @@ func fastest() {
 	depths, discharges := c.at("depth"), around(c, "discharge")
 	c.each(func() {
 		depth := load(depths)
-		outward := greatest(greatest(greatest(sub(none, discharges[0]), discharges[1]), greatest(sub(none, discharges[2]), discharges[3])), none)
+		outward := greatest(greatest(greatest(sub(none, discharges[0]), discharges[1]),
+			greatest(sub(none, discharges[2]), discharges[3])), none)
 		wave, speed := mul(depth, float(9.81)), divide(outward, add(depth, float(film)))
 		current := least(least(mul(speed, speed), mul(wave, float(3*3))), float(4*4))
 		asm.VMAXPS(greatest(mul(wave, float(1/(0.6*0.6))), mul(current, float(1/(0.2*0.2)))), most, most)

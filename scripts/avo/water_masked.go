@@ -12,7 +12,9 @@ type bedRock struct {
 }
 
 func newBedRock() bedRock {
-	return bedRock{slices{record{"hardRock", argument("rock")}, argument("first").(reg.GPVirtual)}, asm.AllocLocal(4 * lanes)}
+	return bedRock{
+		slices{record{"hardRock", argument("rock")}, argument("first").(reg.GPVirtual)}, asm.AllocLocal(4 * lanes),
+	}
 }
 
 // erodibility is terrain.Rock's. ofCell loads an array's values for the cells in question.
@@ -28,13 +30,15 @@ func (b bedRock) erodibility(height, fall op, ofCell func(array string) op) op {
 	unlessNil(b.record, "levels", func() {
 		levels, hardening := ofCell("levels"), number(hardening)
 		asm.VMOVAPS(levelOf(levels, upliftBit), uplift)
-		asm.VBLENDVPS(equalInt(hardening, zero()), erodibility, recip(add(mul(levelOf(levels, hardnessBit), hardening), float(1))), erodibility)
+		asm.VBLENDVPS(equalInt(hardening, zero()), erodibility,
+			recip(add(mul(levelOf(levels, hardnessBit), hardening), float(1))), erodibility)
 	})
 	unlessNil(b.record, "column", func() {
 		bed := sub(sub(mul(toFloat(height), number(perUnit)), ofCell("shift")), mul(uplift, number(risen)))
 		bed = withinColumns(bed)
 		span := greatest(mul(fall, number(perUnit)), float(1))
-		mean := add(number(mean), mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
+		mean := add(number(mean),
+			mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
 		asm.VMULPS(least(greatest(mean, float(leastErodibility)), float(1)), erodibility, erodibility)
 	})
 	return erodibility
@@ -60,7 +64,8 @@ func limitBanks() {
 		donor, receiver := choose(soft, b, a), choose(soft, a, b)
 		hard := toInt(mul(toFloat(soft), rock.erodibility(donor, toFloat(subInt(donor, receiver)), ofDonor)))
 		bedrock := ofDonor("bedrock")
-		loose := and(binary(asm.VPSRAD)(greatestInt(subInt(donor, bedrock), none), operand.U8(2)), greaterInt(bedrock, bits(heldRock)))
+		loose := and(binary(asm.VPSRAD)(greatestInt(subInt(donor, bedrock), none), operand.U8(2)),
+			greaterInt(bedrock, bits(heldRock)))
 		store(slid, leastInt(greatestInt(soft, leastInt(hard, subInt(none, loose))), greatestInt(hard, loose)))
 		asm.Label("next")
 		asm.ADDQ(operand.U8(4*lanes), slid.Base)
@@ -72,8 +77,12 @@ func limitBanks() {
 // holdBed knows no lock.
 func limitBed() {
 	function("limitBedAVX2", "func(r, rock, c, oldHeights *byte, first, n int)")
-	dither, rock, c, none := record{"rules", argument("r")}.all("maskDither"), newBedRock(), newSlices("cellRow", "c"), zero()
-	oldHeights, heights, loads := operand.Mem{Base: argument("oldHeights")}.Idx(c.index, 4), c.at("height"), c.at("load")
+	dither := record{"rules", argument("r")}.all("maskDither")
+	rock := newBedRock()
+	c := newSlices("cellRow", "c")
+	none := zero()
+	oldHeights := operand.Mem{Base: argument("oldHeights")}.Idx(c.index, 4)
+	heights, loads := c.at("height"), c.at("load")
 	c.each(func() {
 		height := load(oldHeights)
 		asked := greatestInt(subInt(height, heights), none)

@@ -44,10 +44,17 @@ type disc struct {
 func (g Grid) disc(d Dab) disc {
 	radius := g.Cells(d)
 	fade := float64(radius * d.Falloff)
-	c := disc{x: float64(d.East*float64(g.Width)) - 0.5, y: float64(d.South*float64(g.Height)) - 0.5, core: radius - fade, fade: fade, gain: 1}
+	c := disc{
+		x:    float64(d.East*float64(g.Width)) - 0.5,
+		y:    float64(d.South*float64(g.Height)) - 0.5,
+		core: radius - fade,
+		fade: fade,
+		gain: 1,
+	}
 	area := math.Pi * (float64(c.core*(c.core+fade)) + float64(0.3*fade*fade))
 	if fade < 1 { // or its edge would be stairs
-		c.core, c.fade = max(c.core-float64((1-fade)/2), 0), 1
+		c.core = max(c.core-float64((1-fade)/2), 0)
+		c.fade = 1
 	}
 	c.fade = max(c.fade, leastRadius-c.core)
 	if radius < smallRadius {
@@ -65,7 +72,8 @@ func (g Grid) disc(d Dab) disc {
 
 // weight is that at an offset from the centre.
 func (c *disc) weight(east, south float64) float32 {
-	square, outer := float64(east*east)+float64(south*south), c.core+c.fade
+	square := float64(east*east) + float64(south*south)
+	outer := c.core + c.fade
 	switch {
 	case square <= c.core*c.core:
 		return 1
@@ -87,7 +95,8 @@ func (c *disc) bounds(apron float64) Window {
 func (g Grid) eachCell(c disc, p Patch, visit func(value *float32, x, y int, weight float32)) {
 	g.Pool.Rows(p.Height, p.Width, func(_, from, to int) {
 		for row := from; row < to; row++ {
-			values, y := p.Values[row*p.Width:][:p.Width], p.Y+row
+			values := p.Values[row*p.Width:][:p.Width]
+			y := p.Y + row
 			for i := range values {
 				if weight := c.weight(float64(p.X+i)-c.x, float64(y)-c.y); weight > 0 {
 					visit(&values[i], p.X+i, y, weight)

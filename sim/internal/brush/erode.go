@@ -41,8 +41,10 @@ type Weather struct {
 
 // Erode returns the ground under a dab, after streams have cut it and its scree has slid. The coast stays where it is.
 func (g Grid) Erode(heights Reader, d Dab, w Weather) Patch {
-	c, radius := g.disc(d), max(g.Cells(d), leastRadius)
-	block, window := int(math.Ceil(radius/erodedRadius)), g.around(c, max(float64(catchment*radius), 4))
+	c := g.disc(d)
+	radius := max(g.Cells(d), leastRadius)
+	block := int(math.Ceil(radius / erodedRadius))
+	window := g.around(c, max(float64(catchment*radius), 4))
 	p := g.read(heights, g.clip(c.bounds(0)))
 	if len(p.Values) == 0 || min(window.Width, window.Height) <= 2*block {
 		return p
@@ -67,16 +69,16 @@ func (g Grid) Erode(heights Reader, d Dab, w Weather) Patch {
 }
 
 // exposure is a disc's weight on the grid of a sketch of a window, less where the ground is locked or nearly.
-func (g Grid) exposure(c disc, k coarsePatch, lock Reader, window Window) []float32 {
-	near := Patch{k.Window, make([]float32, len(k.Values))}
+func (g Grid) exposure(c disc, patch coarsePatch, lock Reader, window Window) []float32 {
+	near := Patch{patch.Window, make([]float32, len(patch.Values))}
 	if lock != nil {
-		near = g.coarsen(lock, window, k.block).Patch
+		near = g.coarsen(lock, window, patch.block).Patch
 		g.blur(near, lockCells)
 	}
-	centre := func(at int) float64 { return float64(2*at*k.block+k.block-1) / 2 }
+	centre := func(at int) float64 { return float64(2*at*patch.block+patch.block-1) / 2 }
 	for i, white := range near.Values {
 		// Squared, or repeated dabs would soon show the brush's outline.
-		weight := c.weight(centre(k.X+i%k.Width)-c.x, centre(k.Y+i/k.Width)-c.y)
+		weight := c.weight(centre(patch.X+i%patch.Width)-c.x, centre(patch.Y+i/patch.Width)-c.y)
 		near.Values[i] = weight * weight * portable.Greatest(1-float32(2*white), 0)
 	}
 	return near.Values
@@ -84,13 +86,15 @@ func (g Grid) exposure(c disc, k coarsePatch, lock Reader, window Window) []floa
 
 // erodeCoarse erodes a sketch, and leaves the change in it. The brush acts as a lock turned inside out: if the change
 // were only faded afterwards, each gully would end in a pit at the brush's edge.
-func (g Grid) erodeCoarse(k coarsePatch, exposure []float32, d Dab, w Weather) {
-	cellSize, radius := g.CellSize*float64(k.block), g.Cells(d)/float64(k.block)
-	rough := g.roughened(k, exposure, w)
-	state := terrain.NewState(k.Width, k.Height, rough, cellSize, terrain.Fixed, w.Sea, nil)
+func (g Grid) erodeCoarse(patch coarsePatch, exposure []float32, d Dab, w Weather) {
+	cellSize := g.CellSize * float64(patch.block)
+	radius := g.Cells(d) / float64(patch.block)
+	rough := g.roughened(patch, exposure, w)
+	state := terrain.NewState(patch.Width, patch.Height, rough, cellSize, terrain.Fixed, w.Sea, nil)
 	masks := &terrain.MaskMaps{Start: rough, Freedom: make([]uint8, len(rough)), Leeway: exposure, Pool: g.Pool}
 	for i, share := range exposure {
-		masks.Freedom[i], masks.Leeway[i] = uint8(share*terrain.White), share*float32(d.Strength*radius*cellSize*deepestCut)
+		masks.Freedom[i] = uint8(share * terrain.White)
+		masks.Leeway[i] = share * float32(d.Strength*radius*cellSize*deepestCut)
 	}
 	state.SetMasks(masks)
 	t := terrain.New(state, terrain.Machine{Pool: g.Pool})
@@ -98,34 +102,38 @@ func (g Grid) erodeCoarse(k coarsePatch, exposure []float32, d Dab, w Weather) {
 		values := param.Defaults(p.Params)
 		maps.Copy(values, settings)
 		turn := p.Begin(process.Setting{Terrain: t}, nil)
-		for turn.Tune(values, false); turn.Share() < 1; {
+		turn.Tune(values, false)
+		for turn.Share() < 1 {
 			turn.Step()
 		}
 		turn.Close()
 	}
-	run(&rivers.Process, param.Values{"erodibility": ridgeWear * d.Strength, "years": 1, "step_years": 1, "max_area": max(radius*radius/4, 4)})
+	run(&rivers.Process, param.Values{
+		"erodibility": ridgeWear * d.Strength, "years": 1, "step_years": 1, "max_area": max(radius*radius/4, 4),
+	})
 	run(&thermal.Process, param.Values{"angle": 50, "iterations": 2})
 	for i, height := range t.Metres() {
-		k.Values[i] = height - rough[i]
+		patch.Values[i] = height - rough[i]
 	}
 }
 
 // roughened returns a sketch with bumps on its slopes. They belong to the place, so each dab deepens the gullies of the last.
-func (g Grid) roughened(k coarsePatch, exposure []float32, w Weather) []float32 {
+func (g Grid) roughened(patch coarsePatch, exposure []float32, w Weather) []float32 {
 	wave := func(n uint32, cells float64) *noise.Wave {
-		return noise.NewWave(portable.Key(w.Seed, n), g.Width, g.Height, cells*float64(k.block), g.Wrap)
+		return noise.NewWave(portable.Key(w.Seed, n), g.Width, g.Height, cells*float64(patch.block), g.Wrap)
 	}
 	bumps, coarseBumps := wave(0, grainCells), wave(1, coarseOctave*grainCells)
-	rough := make([]float32, len(k.Values))
-	for i, height := range k.Values {
-		x, y := i%k.Width, i/k.Width
+	rough := make([]float32, len(patch.Values))
+	for i, height := range patch.Values {
+		x, y := i%patch.Width, i/patch.Width
 		rough[i] = height
-		if exposure[i] == 0 || min(x, y) == 0 || x == k.Width-1 || y == k.Height-1 {
+		if exposure[i] == 0 || min(x, y) == 0 || x == patch.Width-1 || y == patch.Height-1 {
 			continue
 		}
-		east, south := float64(k.Values[i+1]-k.Values[i-1]), float64(k.Values[i+k.Width]-k.Values[i-k.Width])
+		east, south := float64(patch.Values[i+1]-patch.Values[i-1]),
+			float64(patch.Values[i+patch.Width]-patch.Values[i-patch.Width])
 		fall := math.Sqrt(float64(east*east)+float64(south*south)) / 2
-		atX, atY := float64((k.X+x)*k.block), float64((k.Y+y)*k.block)
+		atX, atY := float64((patch.X+x)*patch.block), float64((patch.Y+y)*patch.block)
 		bump := float32(grain * fall * (bumps.At(atX, atY) + float64(coarseOctave*coarseBumps.At(atX, atY))))
 		if min(height, height+bump) >= terrain.Shore(w.Sea) {
 			rough[i] += bump

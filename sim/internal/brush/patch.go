@@ -91,14 +91,14 @@ type coarsePatch struct {
 func (g Grid) coarsen(s Reader, w Window, block int) coarsePatch {
 	floor := func(at int) int { return (at - modulo(at, block)) / block }
 	x, y := floor(w.X), floor(w.Y)
-	k := coarsePatch{Patch{Window: Window{x, y, floor(w.X+w.Width-1) - x + 1, floor(w.Y+w.Height-1) - y + 1}}, block}
-	k.Values = make([]float32, k.Width*k.Height)
-	row, sums := make([]float32, k.Width*block), make([]float64, k.Width)
+	c := coarsePatch{Patch{Window: Window{x, y, floor(w.X+w.Width-1) - x + 1, floor(w.Y+w.Height-1) - y + 1}}, block}
+	c.Values = make([]float32, c.Width*c.Height)
+	row, sums := make([]float32, c.Width*block), make([]float64, c.Width)
 	within := len(row)
 	if !g.Wrap {
 		within = min(within, g.Width-x*block)
 	}
-	for j := range k.Height {
+	for j := range c.Height {
 		clear(sums)
 		for line := (y + j) * block; line < (y+j+1)*block; line++ {
 			if g.Wrap || line < g.Height {
@@ -111,23 +111,23 @@ func (g Grid) coarsen(s Reader, w Window, block int) coarsePatch {
 			}
 		}
 		for i, sum := range sums {
-			k.Values[j*k.Width+i] = float32(sum / float64(block*block))
+			c.Values[j*c.Width+i] = float32(sum / float64(block*block))
 		}
 	}
-	return k
+	return c
 }
 
 // at interpolates a sketch at a cell of the map.
-func (k *coarsePatch) at(x, y int) float32 {
-	if k.block == 1 {
-		return k.Values[(y-k.Y)*k.Width+x-k.X]
+func (c *coarsePatch) at(x, y int) float32 {
+	if c.block == 1 {
+		return c.Values[(y-c.Y)*c.Width+x-c.X]
 	}
 	along := func(cell, first, count int) (before, after int, share float32) {
-		at := math.Max((float64(cell)+0.5)/float64(k.block)-0.5-float64(first), 0)
+		at := math.Max((float64(cell)+0.5)/float64(c.block)-0.5-float64(first), 0)
 		return min(int(at), count-1), min(int(at)+1, count-1), float32(at - math.Floor(at))
 	}
-	west, east, u := along(x, k.X, k.Width)
-	north, south, v := along(y, k.Y, k.Height)
-	upper, lower := k.Values[north*k.Width:], k.Values[south*k.Width:]
+	west, east, u := along(x, c.X, c.Width)
+	north, south, v := along(y, c.Y, c.Height)
+	upper, lower := c.Values[north*c.Width:], c.Values[south*c.Width:]
 	return blend(blend(upper[west], upper[east], u), blend(lower[west], lower[east], u), v)
 }

@@ -48,7 +48,8 @@ func (g Grid) Regrade(heights Surface, road Road, model Plane) {
 	r.model = &model
 	for i := range r.stations {
 		s := &r.stations[i]
-		if x, y := int(math.Round(s.x)), int(math.Round(s.y)); g.Wrap || x >= 0 && x < g.Width && y >= 0 && y < g.Height {
+		x, y := int(math.Round(s.x)), int(math.Round(s.y))
+		if g.Wrap || x >= 0 && x < g.Width && y >= 0 && y < g.Height {
 			s.height = r.modelAt(x, y)
 		}
 	}
@@ -61,7 +62,9 @@ func (g Grid) grader(road Road) *grader {
 	r.bed = max(float64(radius*(1-road[0].Falloff/2)), leastBed)
 	r.easing = max(float64(2*radius), r.bed+2)
 	for _, d := range road {
-		r.stations = append(r.stations, station{float64(d.East*float64(g.Width)) - 0.5, float64(d.South*float64(g.Height)) - 0.5, d.Height})
+		r.stations = append(r.stations, station{
+			float64(d.East*float64(g.Width)) - 0.5, float64(d.South*float64(g.Height)) - 0.5, d.Height,
+		})
 	}
 	return r
 }
@@ -84,11 +87,13 @@ func (r *grader) grade(heights Surface, from int) {
 					continue
 				}
 				done[tile] = true
-				if tile = r.clip(tile); tile.Width*tile.Height == 0 {
+				tile = r.clip(tile)
+				if tile.Width*tile.Height == 0 {
 					continue
 				}
 				p := r.read(heights, tile)
-				if near, banking = r.stationsFor(p, near[:0], banking[:0]); len(near)+len(banking) > 0 {
+				near, banking = r.stationsFor(p, near[:0], banking[:0])
+				if len(near)+len(banking) > 0 {
 					r.gradeTile(p, near, banking)
 					r.Write(heights, p)
 				}

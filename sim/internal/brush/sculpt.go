@@ -25,7 +25,8 @@ func (g Grid) Raise(heights Reader, d Dab, seed uint32) Patch {
 		ridges = noise.NewRidges(seed, d.Radius, g.Width, g.Height, g.Wrap)
 	}
 	c := g.disc(d)
-	p, metres := g.read(heights, g.clip(c.bounds(0))), c.gain*float32(riseShare*d.Strength*g.Cells(d)*g.CellSize)
+	p := g.read(heights, g.clip(c.bounds(0)))
+	metres := c.gain * float32(riseShare*d.Strength*g.Cells(d)*g.CellSize)
 	g.eachCell(c, p, func(height *float32, x, y int, weight float32) {
 		if ridges != nil {
 			weight = float32(weight * float32(1+float64(d.Rugged*ridges.At(x, y))))
@@ -39,11 +40,14 @@ func (g Grid) Raise(heights Reader, d Dab, seed uint32) Patch {
 
 // approach moves the values under a dab towards a goal, by its strength.
 func (g Grid) approach(s Reader, d Dab, c disc, goal func(x, y int) float32) Patch {
-	p, strength := g.read(s, g.clip(c.bounds(0))), float32(d.Strength)
+	p := g.read(s, g.clip(c.bounds(0)))
+	strength := float32(d.Strength)
 	if g.Cells(d) < leastRadius {
 		strength *= portable.Least(c.gain, 1)
 	}
-	g.eachCell(c, p, func(value *float32, x, y int, weight float32) { *value = blend(*value, goal(x, y), weight*strength) })
+	g.eachCell(c, p, func(value *float32, x, y int, weight float32) {
+		*value = blend(*value, goal(x, y), weight*strength)
+	})
 	return p
 }
 
@@ -54,7 +58,8 @@ func (g Grid) Flatten(heights Reader, d Dab) Patch {
 
 // Smooth returns the ground under a dab, nearer to its mean around each cell.
 func (g Grid) Smooth(heights Reader, d Dab) Patch {
-	c, deviation := g.disc(d), smoothing*max(g.Cells(d), leastRadius)
+	c := g.disc(d)
+	deviation := smoothing * max(g.Cells(d), leastRadius)
 	if w := g.clip(c.bounds(0)); w.Width*w.Height == 0 {
 		return Patch{}
 	}
@@ -72,7 +77,8 @@ func (g Grid) blur(p Patch, deviation float64) {
 // Whiten returns a mask under a dab, with the strength added. One below 0 darkens it.
 // With whole, a cell takes the greatest weight that any of it has, so that the thinnest line holds on any grid.
 func (g Grid) Whiten(white Reader, d Dab, whole bool) Patch {
-	c, strength := g.disc(d), float32(d.Strength)
+	c := g.disc(d)
+	strength := float32(d.Strength)
 	add := func(value *float32, weight float32) { *value = portable.Clamp(*value+float32(weight*strength), 0, 1) }
 	p := g.read(white, g.clip(c.bounds(1)))
 	if !whole {

@@ -50,7 +50,8 @@ func riseAt(g *terrain.Terrain, cell int) int32 {
 	north, middle, south := g.Heights[cell-g.Stride-1:][:3], g.Heights[cell-1:][:3], g.Heights[cell+g.Stride-1:][:3]
 	east := float64(north[2]-north[0]+2*(middle[2]-middle[0])+south[2]-south[0]) / 8
 	down := float64(south[0]-north[0]+2*(south[1]-north[1])+south[2]-north[2]) / 8
-	eastSquare, downSquare, toSlope := float64(east*east), float64(down*down), g.Quantum/g.CellSize
+	eastSquare, downSquare := float64(east*east), float64(down*down)
+	toSlope := g.Quantum / g.CellSize
 	square := eastSquare + downSquare
 	if square*toSlope*toSlope <= gentlest*gentlest || g.Bedrock[cell] == terrain.Held || g.Freedom(cell) < 1 {
 		return 0

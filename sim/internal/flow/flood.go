@@ -55,7 +55,8 @@ func (n *Network) Flood(giveUp func() bool) (done bool) {
 	}
 	n.floodBasins(count)
 	n.eachBand(func(b *band) {
-		level, brims := n.Level[b.from:b.to], n.brims
+		level := n.Level[b.from:b.to]
+		brims := n.brims
 		for i, label := range n.labels[b.from:b.to] {
 			level[i] = max(level[i], brims[^label])
 		}
@@ -87,11 +88,14 @@ func (n *Network) liveRows(b *band, visit func(row int32)) {
 }
 
 func (n *Network) copyHeights(b *band) {
-	g, rim := n.terrain, n.Rim()
+	g := n.terrain
+	rim := n.Rim()
 	for y := int(b.from)/g.Stride - 1; y < int(b.to)/g.Stride-1; y++ {
-		row, from, to := n.Level[g.Index(-1, y):][:g.Stride], 0, 0
+		row := n.Level[g.Index(-1, y):][:g.Stride]
+		from, to := 0, 0
 		if y >= -rim && y < g.Rows+rim {
-			from, to = 1-rim, 1+g.Columns+rim
+			from = 1 - rim
+			to = 1 + g.Columns + rim
 		}
 		copy(row[from:to], g.Heights[g.Index(from-1, y):])
 		fill(row[:from], wall)
@@ -115,11 +119,14 @@ func (n *Network) findSink() {
 // pointDown labels each cell of a band with one further down its way, in the same band. Where the way ends, that is the cell itself.
 func (n *Network) pointDown(b *band) {
 	g, labels := n.terrain, n.labels
-	b.pits, b.exits, b.ways = b.pits[:0], b.exits[:0], resized(b.ways, g.Columns)
+	b.pits, b.exits = b.pits[:0], b.exits[:0]
+	b.ways = resized(b.ways, g.Columns)
 	fill(labels[b.from:b.to], b.from)
 	n.liveRows(b, func(row int32) {
 		n.findWays(b.ways, row, false)
-		from, span, offsets := b.from, uint32(b.to-b.from), n.offsets
+		from := b.from
+		span := uint32(b.to - b.from)
+		offsets := n.offsets
 		for x, way := range b.ways[:g.Columns] {
 			cell := row + int32(x)
 			next := cell + offsets[bits.TrailingZeros8(way)&7]
@@ -127,7 +134,8 @@ func (n *Network) pointDown(b *band) {
 			case way == 0:
 				next = n.leaveFlat(b, cell)
 			case uint32(next-from) >= span:
-				labels[cell], b.exits = cell, append(b.exits, cell, next)
+				labels[cell] = cell
+				b.exits = append(b.exits, cell, next)
 				continue
 			}
 			labels[cell] = next
@@ -164,7 +172,8 @@ func (n *Network) numberBasins() (count int32) {
 		b := &n.bands[i]
 		n.labels[b.from] = ^0
 		for _, pit := range b.pits {
-			n.labels[pit], count = ^count, count+1
+			n.labels[pit] = ^count
+			count++
 		}
 		for pair := range slices.Chunk(b.exits, 2) {
 			n.labels[pair[0]] = pair[1]
@@ -207,7 +216,8 @@ func (n *Network) findPasses(b *band) {
 		for x := 1; x < len(north); x++ {
 			if nw := north[x-1]; (nw^north[x])|(nw^south[x-1])|(nw^south[x]) != 0 {
 				cell := row + int32(x) - 1
-				differ := oneIf(nw != north[x]) | oneIf(nw != south[x-1])<<1 | oneIf(nw != south[x])<<2 | oneIf(north[x] != south[x-1])<<3
+				differ := oneIf(nw != north[x]) | oneIf(nw != south[x-1])<<1 |
+					oneIf(nw != south[x])<<2 | oneIf(north[x] != south[x-1])<<3
 				for ; differ != 0; differ &= differ - 1 {
 					pair := &pairs[bits.TrailingZeros8(uint8(differ))&3]
 					n.addPassBetween(b, cell+pair[0], cell+pair[1])
@@ -235,7 +245,8 @@ func (b *band) addPass(p pass) {
 	if known := &b.passes[*place]; known.low == p.low && known.high == p.high {
 		known.height = min(known.height, p.height)
 	} else {
-		*place, b.passes = int32(len(b.passes)), append(b.passes, p)
+		*place = int32(len(b.passes))
+		b.passes = append(b.passes, p)
 	}
 }
 
@@ -245,7 +256,8 @@ func (n *Network) floodBasins(count int32) {
 	n.brims = resized(n.brims, int(count))
 	fill(n.brims, math.MaxInt32)
 	n.brims[0] = math.MinInt32
-	for n.queue.Push(math.MinInt32, 0); len(n.queue) > 0; {
+	n.queue.Push(math.MinInt32, 0)
+	for len(n.queue) > 0 {
 		level, basin := n.queue.Pop()
 		if level > n.brims[basin] {
 			continue

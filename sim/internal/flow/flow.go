@@ -67,16 +67,25 @@ type layout struct {
 func layoutOf(g *terrain.Terrain) layout { return layout{g.Columns, g.Rows, g.Edges} }
 
 // New returns an empty network for a terrain.
-func New(ground *terrain.Terrain) *Network {
-	g, cells := ground, ground.Len()
-	n := &Network{terrain: g, layout: layoutOf(g), Level: make([]int32, cells), marks: make([]mark, cells), labels: make([]int32, cells)}
+func New(g *terrain.Terrain) *Network {
+	cells := g.Len()
+	n := &Network{
+		terrain: g,
+		layout:  layoutOf(g),
+		Level:   make([]int32, cells),
+		marks:   make([]mark, cells),
+		labels:  make([]int32, cells),
+	}
 	for k, step := range steps {
 		n.offsets[k] = int32(step[1]*g.Stride + step[0])
 	}
 	for cell := range n.marks {
 		n.marks[cell] = notLive
 	}
-	outermost := map[terrain.Edges]mark{terrain.Open: nextToEdge, terrain.Closed: nextToEdge, terrain.Wrap: onSeam}[g.Edges]
+	outermost := nextToEdge
+	if g.Edges == terrain.Wrap {
+		outermost = onSeam
+	}
 	for y := range g.Rows {
 		clear(n.marks[g.Index(0, y):][:g.Columns])
 		stride := max(g.Columns-1, 1)
@@ -84,18 +93,19 @@ func New(ground *terrain.Terrain) *Network {
 			stride = 1
 		}
 		for x := 0; x < g.Columns; x += stride {
-			n.marks[g.Index(x, y)], n.border = outermost, append(n.border, int32(g.Index(x, y)))
+			n.marks[g.Index(x, y)] = outermost
+			n.border = append(n.border, int32(g.Index(x, y)))
 		}
 	}
 	return n
 }
 
 // Reuse turns the network to another terrain, and reports whether that is laid out as its own was.
-func (n *Network) Reuse(ground *terrain.Terrain) bool {
-	if layoutOf(ground) != n.layout {
+func (n *Network) Reuse(g *terrain.Terrain) bool {
+	if layoutOf(g) != n.layout {
 		return false
 	}
-	n.terrain = ground
+	n.terrain = g
 	return true
 }
 

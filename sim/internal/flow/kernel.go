@@ -55,10 +55,12 @@ func (n *Network) Split(b *Batch) {
 			k := bits.TrailingZeros8(ways) & 7
 			slope := float32(float32(n.Level[cell]-n.Level[cell+offsets[k]]) * perDistance[k])
 			w := portable.Greatest(slope, 0.5) // the way over a flat counts too
-			weights[k], near[k], slopes[k] = w, float32(w*perDistance[k]), float32(w*slope)
+			weights[k] = w
+			near[k], slopes[k] = float32(w*perDistance[k]), float32(w*slope)
 			squares[k] = float32(w * w)
 		}
-		sum, kept := portable.Greatest(sum8(&weights), 1e-6), &n.shares[int(b.place)+i]
+		sum := portable.Greatest(sum8(&weights), 1e-6)
+		kept := &n.shares[int(b.place)+i]
 		factor := n.isotropy(sum8(&squares) / sum / sum)
 		b.Nearness[i], b.Slope[i] = sum8(&near)/sum*factor, sum8(&slopes)/sum*factor
 		*kept = [8]uint16{}
@@ -93,7 +95,8 @@ func (n *Network) PassAmounts(b *Batch, amounts *[BatchSize]Amounts, to []Amount
 func (n *Network) MeasureSlopes(b *Batch) {
 	heights := n.terrain.Heights
 	if n.usesAVX2(b) {
-		measureSlopesAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &heights[0], n.terrain.Stride, n.Gain)
+		measureSlopesAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place],
+			&n.Level[0], &heights[0], n.terrain.Stride, n.Gain)
 		return
 	}
 	for i, cell := range b.Cells {
@@ -121,7 +124,8 @@ func (b *Batch) PerWidth(i int) float32 {
 // A cell with none must have no load.
 func (n *Network) PassLoads(b *Batch, loads *[BatchSize]int64, to []int64) {
 	if n.usesAVX2(b) {
-		passLoadsAVX2(&b.Cells[0], len(b.Cells), &n.shares[b.place], &loads[0], &to[0], &n.ways[0], &n.offsets, n.terrain.Stride)
+		passLoadsAVX2(&b.Cells[0], len(b.Cells), &n.shares[b.place], &loads[0],
+			&to[0], &n.ways[0], &n.offsets, n.terrain.Stride)
 		return
 	}
 	for i, cell := range b.Cells {

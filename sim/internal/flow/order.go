@@ -49,7 +49,8 @@ type rank struct {
 }
 
 func (n *Network) cutTiles() {
-	g, rim := n.terrain, n.Rim()
+	g := n.terrain
+	rim := n.Rim()
 	cuts := func(cells, side, shift int) []int {
 		count := max((cells+side/2)/side, 1)
 		at := []int{-rim}
@@ -71,7 +72,9 @@ func (n *Network) cutTiles() {
 				}
 			}
 			// The largest go first, so that the threads end together.
-			slices.SortStableFunc(round, func(a, b tile) int { return (b.right-b.left)*(b.bottom-b.top) - (a.right-a.left)*(a.bottom-a.top) })
+			slices.SortStableFunc(round, func(a, b tile) int {
+				return (b.right-b.left)*(b.bottom-b.top) - (a.right-a.left)*(a.bottom-a.top)
+			})
 			n.rounds = append(n.rounds, round)
 		}
 	}
@@ -95,7 +98,8 @@ func (n *Network) orderCells(giveUp func() bool) (done bool) {
 	}
 	n.taken.Store(0)
 	for i, round := range n.rounds {
-		if !n.eachTile(round, giveUp, func(b *Batch, t *tile, _ func() bool) { n.orderTile(b, t, i == len(n.rounds)-1) }) {
+		job := func(b *Batch, t *tile, _ func() bool) { n.orderTile(b, t, i == len(n.rounds)-1) }
+		if !n.eachTile(round, giveUp, job) {
 			return false
 		}
 	}
@@ -129,7 +133,8 @@ func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 		defer n.addToBorder(t, 0x100-onTileBorder)
 	}
 	atEdge := t.left <= 0 || t.top <= 0 || t.right >= n.terrain.Columns || t.bottom >= n.terrain.Rows
-	queue, done := n.findReady(b.queue[:0], t), 0
+	queue := n.findReady(b.queue[:0], t)
+	done := 0
 	for len(queue)-done >= fewest {
 		end := len(queue)
 		inner := end
@@ -137,14 +142,17 @@ func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 			inner = done + n.edgesLast(queue[done:])
 		}
 		if inner > done {
-			queue, t.ranks = n.enqueueReceivers(queue, done, inner, false), append(t.ranks, rank{int32(inner), false})
+			queue = n.enqueueReceivers(queue, done, inner, false)
+			t.ranks = append(t.ranks, rank{int32(inner), false})
 		}
 		if end > inner {
-			queue, t.ranks = n.enqueueReceivers(queue, inner, end, true), append(t.ranks, rank{int32(end), true})
+			queue = n.enqueueReceivers(queue, inner, end, true)
+			t.ranks = append(t.ranks, rank{int32(end), true})
 		}
 		done = end
 	}
-	b.queue, t.from = queue, n.taken.Add(int32(done))-int32(done)
+	b.queue = queue
+	t.from = n.taken.Add(int32(done)) - int32(done)
 	copy(n.order[t.from:], queue[:done])
 	marks := n.marks
 	for place, cell := range queue[:done] {
@@ -156,7 +164,8 @@ func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 
 // addToBorder adds to what each cell waits for where a tile meets another, which it may do across a seam.
 func (n *Network) addToBorder(t *tile, amount uint8) {
-	g, wraps := n.terrain, n.terrain.Edges == terrain.Wrap
+	g := n.terrain
+	wraps := g.Edges == terrain.Wrap
 	line := func(meets bool, first, stride, cells int) {
 		for i := 0; i < cells && (meets || wraps); i++ {
 			n.waiting[first+i*stride] += amount
@@ -209,7 +218,8 @@ func (n *Network) enqueueReceivers(queue []int32, from, to int, atEdge bool) []i
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			other := cell + offsets[bits.TrailingZeros8(ways)&7]
 			n.waiting[other]--
-			queue[end], end = other, end+oneIf(n.waiting[other] == ready)
+			queue[end] = other
+			end += oneIf(n.waiting[other] == ready)
 		}
 	}
 	return queue[:end]

@@ -23,8 +23,12 @@ func prefetch[T any](b *Batch, array []T, offset int) {
 
 // setBatch makes a batch of some places in order. The next is taken to be as many, just before or after them.
 func (n *Network) setBatch(b *Batch, from, to int32, atEdge bool, direction int32) {
-	b.Cells, b.place, b.edge, b.next = n.order[from:to], from, atEdge, nil
-	if next := from + direction*(to-from); n.terrain.AVX2 && len(n.shares) > cachedCells && next >= 0 && int(next+to-from) <= len(n.order) {
-		b.next, b.stride = n.order[next:][:to-from], n.terrain.Stride
+	b.Cells = n.order[from:to]
+	b.place, b.edge = from, atEdge
+	b.next = nil
+	next := from + direction*(to-from)
+	if n.terrain.AVX2 && len(n.shares) > cachedCells && next >= 0 && int(next+to-from) <= len(n.order) {
+		b.next = n.order[next:][:to-from]
+		b.stride = n.terrain.Stride
 	}
 }

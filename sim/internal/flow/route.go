@@ -71,7 +71,8 @@ func (n *Network) findWays(ways []uint8, row int32, multiple bool) {
 
 // waysDown has no branch that depends on the ground, as none could be foreseen.
 func (n *Network) waysDown(cell int32, offsets *[8]int32, multiple bool) (ways uint8) {
-	levels, level := n.Level, n.Level[cell]
+	levels := n.Level
+	level := n.Level[cell]
 	if level <= n.terrain.Sea {
 		return 0
 	}
@@ -100,7 +101,8 @@ func (n *Network) routeBorder(multiple bool) {
 			others[k] = n.neighbour(cell, k)
 			if n.marks[cell]&nextToEdge != 0 && k%2 == 0 && n.marks[others[k]]&notLive != 0 {
 				if image := n.fold(others[k]); n.Level[image] < n.Level[cell] && n.Level[image] <= n.Level[others[k]] {
-					others[k], n.mirrored[cell] = image, n.mirrored[cell]|1<<k
+					others[k] = image
+					n.mirrored[cell] |= 1 << k
 				}
 			}
 			others[k] -= cell
@@ -119,10 +121,12 @@ func (n *Network) FirstReceiver(cell int32) (receiver int32, ok bool) {
 
 // findOutlets lists the cells that drain, and lie level with land that does not.
 func (n *Network) findOutlets(b *band) {
-	ways, stride := n.ways, int32(n.terrain.Stride)
+	ways := n.ways
+	stride := int32(n.terrain.Stride)
 	look := func(cell int32) {
 		for k := 0; k < len(steps) && n.isLand(cell); k++ {
-			if other := n.neighbour(cell, k); n.Level[other] == n.Level[cell] && (ways[other] != 0 || !n.isLand(other)) {
+			other := n.neighbour(cell, k)
+			if n.Level[other] == n.Level[cell] && (ways[other] != 0 || !n.isLand(other)) {
 				b.outlets = append(b.outlets, other)
 			}
 		}
@@ -161,7 +165,8 @@ func (n *Network) routeHollows() {
 	workers := n.terrain.Pool
 	n.hollowScratch = resized(n.hollowScratch, workers.Size())
 	for i := range n.hollowScratch {
-		n.hollowScratch[i].hollows, n.hollowScratch[i].cells = n.hollowScratch[i].hollows[:0], n.hollowScratch[i].cells[:0]
+		n.hollowScratch[i].hollows = n.hollowScratch[i].hollows[:0]
+		n.hollowScratch[i].cells = n.hollowScratch[i].cells[:0]
 	}
 	lots := 1 + 8*(len(n.bands)-1)
 	workers.Each(lots, func(part, lot int) {
@@ -180,14 +185,17 @@ func (n *Network) routeHollows() {
 	for i := range n.hollowScratch {
 		for _, h := range n.hollowScratch[i].hollows {
 			n.marks[h.Outlet] |= isOutlet
-			n.labels[h.Outlet], n.hollows = int32(len(n.hollows)), append(n.hollows, h)
+			n.labels[h.Outlet] = int32(len(n.hollows))
+			n.hollows = append(n.hollows, h)
 		}
 	}
 }
 
 // routeHollow takes the lowest cell first, so that the way out of a lake follows the valleys on its floor.
 func (n *Network) routeHollow(l *hollowScratch, outlet int32) {
-	levels, heights, from, level := n.Level, n.terrain.Heights, len(l.cells), n.Level[outlet]
+	levels, heights := n.Level, n.terrain.Heights
+	from := len(l.cells)
+	level := n.Level[outlet]
 	for cell := outlet; ; l.cells = append(l.cells, cell) {
 		open := uint8(0xff) // the steps that may lead to a cell of this level with no way yet
 		if n.marks[cell]&anyEdge == 0 {
@@ -200,7 +208,8 @@ func (n *Network) routeHollow(l *hollowScratch, outlet int32) {
 		}
 		for ; open != 0; open &= open - 1 {
 			k := bits.TrailingZeros8(open) & 7
-			if other := n.neighbour(cell, k); uint(other) < uint(len(levels)) && levels[other] == level && n.ways[other] == 0 && n.isLand(other) {
+			other := n.neighbour(cell, k)
+			if uint(other) < uint(len(levels)) && levels[other] == level && n.ways[other] == 0 && n.isLand(other) {
 				n.ways[other] = 1 << opposite[k]
 				// A little noise lets rivers wander over a flat, where they would else follow the grid.
 				l.queue.Push(heights[other]+int32(portable.Hash(uint32(other))>>24), other)

@@ -39,7 +39,8 @@ type Batch struct {
 func Never() bool { return false }
 
 // eachTile shares a round's tiles among the threads. Only one of them asks whether to give up, and a job may ask through stop.
-func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, t *tile, stop func() bool)) (done bool) {
+func (n *Network) eachTile(round []tile, giveUp func() bool,
+	job func(b *Batch, t *tile, stop func() bool)) (done bool) {
 	var stopped atomic.Bool
 	ask := func() bool {
 		if !stopped.Load() && giveUp() {
@@ -49,7 +50,8 @@ func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, 
 	}
 	poll := stopped.Load
 	n.terrain.Pool.Each(len(round), func(part, item int) {
-		b, stop := &n.batches[part], poll
+		b := &n.batches[part]
+		stop := poll
 		b.Part = part
 		if part == 0 {
 			stop = ask
@@ -65,7 +67,8 @@ func (n *Network) eachTile(round []tile, giveUp func() bool, job func(b *Batch, 
 func (n *Network) Downstream(giveUp func() bool, visit func(b *Batch)) (done bool) {
 	for _, round := range n.rounds {
 		if !n.eachTile(round, giveUp, func(b *Batch, t *tile, stop func() bool) {
-			from, outlets := int32(0), t.outlets
+			from := int32(0)
+			outlets := t.outlets
 			for _, r := range t.ranks {
 				for from < r.end {
 					to := min(from+BatchSize, r.end)

@@ -23,7 +23,8 @@ type Lifted struct {
 	// With full, hollows are to be full but for the room that they had, which amounts has. Otherwise amounts has the water. Both are in metres.
 	fillHollows bool
 	amounts     []float32
-	sink        float64 // the metres of the surface over the lowest cell, which has nowhere to spill if the map has no outlet
+	// the metres of the surface over the lowest cell, which has nowhere to spill if the map has no outlet
+	sink float64
 }
 
 // Bytes is its memory. It may be nil.
@@ -75,7 +76,8 @@ func flood(g *terrain.Terrain) *flow.Network {
 }
 
 func isStanding(g *terrain.Terrain, cell int32) bool {
-	depth, fall := float64(g.Water[cell]), 0.0
+	depth := float64(g.Water[cell])
+	fall := 0.0
 	eachNeighbour(g, cell, func(other int32) {
 		fall = max(fall, float64(float64(g.Heights[cell]-g.Heights[other])*g.Quantum)+depth-float64(g.Water[other]))
 	})
@@ -124,7 +126,8 @@ func (l *Lifted) eachHollow(g *terrain.Terrain, network *flow.Network, visit fun
 // The terrain may be finer than the one that they were lifted from.
 func (l *Lifted) Pour(g *terrain.Terrain, water []float32) {
 	l.eachHollow(g, flood(g), func(cells []int32, brim int32) {
-		capacity, volume := volumeBelow(g, cells, brim), 0.0
+		capacity := volumeBelow(g, cells, brim)
+		volume := 0.0
 		for _, cell := range cells {
 			x, y := g.Position(int(cell))
 			column := (2*min(max(x, 0), g.Width-1) + 1) * l.width / (2 * g.Width)

@@ -20,7 +20,8 @@ func (g *Ground) blurMetres(values []float32, metres float64) {
 // boxFor is the width of the box that has a variance, in cells. Its two outermost cells count in part.
 func boxFor(variance float64) float64 {
 	whole := math.Floor((math.Sqrt(1+float64(12*variance)) - 1) / 2) // cells to each side
-	width, outer := 2*whole+1, float64((whole+1)*(whole+1))
+	width := 2*whole + 1
+	outer := float64((whole + 1) * (whole + 1))
 	return width + width*(variance-whole*(whole+1)/3)/(outer-variance)
 }
 
@@ -71,7 +72,8 @@ func (g *Ground) boxFilter(lines, sums []bundle, box float64, pad int) {
 	back, backPart := math.Modf(float64(pad) + 0.5 - box/2)
 	front, frontPart := math.Modf(float64(pad) + 0.5 + box/2)
 	for i := range lines {
-		cell, behind, ahead := &lines[i], (*[2]bundle)(sums[i+int(back):]), (*[2]bundle)(sums[i+int(front):])
+		cell := &lines[i]
+		behind, ahead := (*[2]bundle)(sums[i+int(back):]), (*[2]bundle)(sums[i+int(front):])
 		for n := range bundleLines {
 			from := behind[0][n] + float64(backPart*(behind[1][n]-behind[0][n]))
 			to := ahead[0][n] + float64(frontPart*(ahead[1][n]-ahead[0][n]))

@@ -14,8 +14,10 @@ type Frame struct{ Across, Down float64 }
 
 // CheckImage reports why an image cannot be a mask.
 func CheckImage(image *grid.Map, extent grid.Extent) error {
-	if min(image.Width, image.Height) < 1 || max(image.Width, image.Height) > len(image.Values) || len(image.Values) != image.Width*image.Height {
-		return fmt.Errorf("it has %d values for %dx%d pixels; give one for each, and at least one", len(image.Values), image.Width, image.Height)
+	if min(image.Width, image.Height) < 1 || max(image.Width, image.Height) > len(image.Values) ||
+		len(image.Values) != image.Width*image.Height {
+		return fmt.Errorf("it has %d values for %dx%d pixels; give one for each, and at least one",
+			len(image.Values), image.Width, image.Height)
 	}
 	if !(image.FullScale >= 0) || math.IsInf(image.FullScale, 0) {
 		return fmt.Errorf("its FullScale is %g; give the value of white, or 0 if that is 1", image.FullScale)
@@ -25,7 +27,8 @@ func CheckImage(image *grid.Map, extent grid.Extent) error {
 	}
 	for i, value := range image.Values {
 		if !grid.IsHeight(value) {
-			return fmt.Errorf("pixel %d,%d holds %g, which is no shade; fill the missing data first", i%image.Width, i/image.Width, value)
+			return fmt.Errorf("pixel %d,%d holds %g, which is no shade; fill the missing data first",
+				i%image.Width, i/image.Width, value)
 		}
 	}
 	return nil
@@ -44,7 +47,8 @@ func (g *Ground) resample(s Source, kept float32) []float32 {
 	extent := s.Extent.Or(*image)
 	across := g.taps(axis{image.Width, extent.Left, extent.Right}, g.Width, g.Frame.Across)
 	down := g.taps(axis{image.Height, extent.Top, extent.Bottom}, g.Height, g.Frame.Down)
-	full, shades := float32(cmp.Or(image.FullScale, 1)), make([]float32, g.Width*g.Height)
+	full := float32(cmp.Or(image.FullScale, 1))
+	shades := make([]float32, g.Width*g.Height)
 	g.Workers.Rows(g.Height, g.Width, func(_, from, to int) {
 		// These are one longer than a row: the first place is for the black beyond the image.
 		row, found := make([]float32, image.Width+1), make([]bool, image.Width+1)
@@ -102,7 +106,10 @@ func (g *Ground) taps(a axis, cells int, share float64) [][]tap {
 		var sum float32
 		for i := int(math.Ceil(centre - spread)); float64(i) < centre+spread; i++ {
 			distance := math.Abs(float64(i) - centre)
-			t := tap{first + int(g.fold(float64(i-first)+0.5, float64(count))), float32(1 - distance/spread), distance < (step+1)/2-touching}
+			t := tap{
+				first + int(g.fold(float64(i-first)+0.5, float64(count))), float32(1 - distance/spread),
+				distance < (step+1)/2-touching,
+			}
 			if t.pixel < 0 || t.pixel >= a.pixels {
 				t.pixel = -1
 			}

@@ -16,7 +16,8 @@ const greyLeeway = 0.25
 // The feather lies outside the white, which stays locked. lock takes white over.
 func (g *Ground) lock(white []float32, feather float64) (levels []uint8, leeway []float32) {
 	g.toFreedom(white, feather)
-	levels, leeway = g.toLevels(white), white
+	levels = g.toLevels(white)
+	leeway = white
 	grey := float32(greyLeeway * g.reliefOrLeast())
 	g.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
@@ -77,10 +78,13 @@ func nth(n, from, to int, back bool) int {
 	return from + n
 }
 
-func (g *Ground) sweep(values []float32, step func(cell int) float32, tile image.Rectangle, westward, northward bool) (changed bool) {
+func (g *Ground) sweep(values []float32, step func(cell int) float32, tile image.Rectangle,
+	westward, northward bool) (changed bool) {
 	for row := range tile.Dy() {
 		y := nth(row, tile.Min.Y, tile.Max.Y, northward)
-		here, north, south := values[y*g.Width:], values[g.foldCell(y-1, g.Height)*g.Width:], values[g.foldCell(y+1, g.Height)*g.Width:]
+		here := values[y*g.Width:]
+		north := values[g.foldCell(y-1, g.Height)*g.Width:]
+		south := values[g.foldCell(y+1, g.Height)*g.Width:]
 		for column := range tile.Dx() {
 			x := nth(column, tile.Min.X, tile.Max.X, westward)
 			west, east := x-1, x+1
@@ -92,12 +96,14 @@ func (g *Ground) sweep(values []float32, step func(cell int) float32, tile image
 			if lowest >= here[x] {
 				continue
 			}
-			rise, gap := float64(step(y*g.Width+x)), math.Abs(float64(a-b))
+			rise := float64(step(y*g.Width + x))
+			gap := math.Abs(float64(a - b))
 			if gap < rise {
 				rise = (gap + math.Sqrt(float64(2*rise*rise)-float64(gap*gap))) / 2
 			}
 			if lower := lowest + float32(rise); lower < here[x] {
-				here[x], changed = lower, true
+				here[x] = lower
+				changed = true
 			}
 		}
 	}

@@ -82,8 +82,13 @@ func (g *Ground) Feather(kind int, white []float32, s Source) {
 // Maps gathers masks for a terrain.
 func (g *Ground) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
 	return &terrain.MaskMaps{
-		Freedom: layers[Lock].Levels, Leeway: layers[Lock].Leeway, Rain: layers[Rain].Levels,
-		Hardness: layers[Hardness].Levels, Uplift: layers[Uplift].Levels, Strength: sources[Hardness].Values["strength"], Pool: g.Workers,
+		Freedom:  layers[Lock].Levels,
+		Leeway:   layers[Lock].Leeway,
+		Rain:     layers[Rain].Levels,
+		Hardness: layers[Hardness].Levels,
+		Uplift:   layers[Uplift].Levels,
+		Strength: sources[Hardness].Values["strength"],
+		Pool:     g.Workers,
 	}
 }
 

@@ -26,21 +26,28 @@ const (
 
 // Kinds declares the masks.
 var Kinds = [Count]Kind{
-	Lock: {"lock", "Lock mask", "White ground keeps its height, and the ground around it stays near enough to leave no wall.", shared},
+	Lock: {
+		"lock", "Lock mask",
+		"White ground keeps its height, and the ground around it stays near enough to leave no wall.", shared,
+	},
 	Rain: {"rain", "Rain mask", "White ground gets all the rain, and black gets none.", shared},
-	Hardness: {"hardness", "Hardness mask", "White bedrock wears more slowly and stands more steeply.", slices.Concat(shared, []param.Param{
-		{Key: "strength", Label: "Strength", Unit: "× black", Min: 1, Max: 100, SliderMin: 1, SliderMax: 20, Default: 5, Log: true,
-			Help: "How many times harder white is than black."},
-	})},
+	Hardness: {"hardness", "Hardness mask", "White bedrock wears more slowly and stands more steeply.",
+		slices.Concat(shared, []param.Param{strength})},
 	Uplift: {"uplift", "Uplift mask", "White ground rises at a stage's full uplift, and black does not rise.", shared},
 }
+
+var strength = param.Param{Key: "strength", Label: "Strength", Unit: "× black",
+	Min: 1, Max: 100, SliderMin: 1, SliderMax: 20, Default: 5, Log: true,
+	Help: "How many times harder white is than black."}
 
 var shared = []param.Param{
 	{Key: "invert", Label: "Invert", Switch: true, Max: 1,
 		Help: "Whether black and white change places, after the image and the limits are combined."},
-	{Key: "above", Label: "Above", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 5000, Optional: true, Auto: "no limit",
+	{Key: "above", Label: "Above", Unit: "m",
+		Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 5000, Optional: true, Auto: "no limit",
 		Help: "Only ground that starts above this height is white."},
-	{Key: "below", Label: "Below", Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 5000, Optional: true, Auto: "no limit",
+	{Key: "below", Label: "Below", Unit: "m",
+		Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 5000, Optional: true, Auto: "no limit",
 		Help: "Only ground that starts below this height is white."},
 	{Key: "steeper", Label: "Steeper than", Unit: "°", Min: 0, Max: 89, Optional: true, Auto: "no limit",
 		Help: "Only ground that starts steeper than this is white."},

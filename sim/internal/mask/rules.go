@@ -61,7 +61,8 @@ func (g *Ground) fadeBeyond(white, measure []float32, black, full float64) {
 func (g *Ground) slopes() []float32 {
 	east, south := make([]float32, len(g.Values)), make([]float32, len(g.Values))
 	around := func(at, cells int) (before, after int, run float32) {
-		if before, after = g.foldCell(at-1, cells), g.foldCell(at+1, cells); before == at || after == at {
+		before, after = g.foldCell(at-1, cells), g.foldCell(at+1, cells)
+		if before == at || after == at {
 			return before, after, float32(g.CellSize)
 		}
 		return before, after, float32(2 * g.CellSize)

@@ -34,7 +34,9 @@ func (g *Ground) Strata(values param.Values) *terrain.Strata {
 		return nil
 	}
 	thickness := g.Thickness(values)
-	s := &terrain.Strata{Period: bedsInColumn * thickness, Shift: g.shift(values), Erodibility: column(g.Seed, values["contrast"])}
+	s := &terrain.Strata{
+		Period: bedsInColumn * thickness, Shift: g.shift(values), Erodibility: column(g.Seed, values["contrast"]),
+	}
 	var mean float64
 	for _, erodibility := range s.Erodibility {
 		mean += erodibility / terrain.ColumnSlices
@@ -74,7 +76,8 @@ func column(seed uint32, contrast float64) (slices [terrain.ColumnSlices]float64
 func (g *Ground) shift(values param.Values) func(row []float32, y int) {
 	var warps *noise.Grid
 	if warp := values["warp"] * fullWarp * g.reliefOrLeast(); warp > 0 {
-		warps = noise.New(warpNoise, portable.Key(g.Seed, strataKey), g.Aspect, g.Wrap).On(g.Width, g.Height, -warp/2, warp/2)
+		warps = noise.New(warpNoise, portable.Key(g.Seed, strataKey), g.Aspect,
+			g.Wrap).On(g.Width, g.Height, -warp/2, warp/2)
 	}
 	sin, cos := portable.SinCos(values["tilt"])
 	east, north := portable.SinCos(values["bearing"])

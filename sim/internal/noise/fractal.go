@@ -23,10 +23,11 @@ type fractal struct {
 func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells float64) fractal {
 	f := fractal{ridged: float32(values["ridged"])}
 	layer := func(kind, n int, frequency, amplitude float64) octave {
-		return octave{newSimplex(portable.Key(seed, uint32(kind), uint32(n)), frequency, on.width, on.height, wrap), float32(amplitude),
-			float32(values["frequency"] / frequency)}
+		lattice := newSimplex(portable.Key(seed, uint32(kind), uint32(n)), frequency, on.width, on.height, wrap)
+		return octave{lattice, float32(amplitude), float32(values["frequency"] / frequency)}
 	}
-	frequency, amplitude := values["frequency"], 1.0
+	frequency := values["frequency"]
+	amplitude := 1.0
 	for n := range int(values["octaves"]) {
 		// An octave is whole with four cells to a lattice cell, and gone with two.
 		held := min(cells/frequency/2-1, 1)
@@ -37,13 +38,16 @@ func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells fl
 			break
 		}
 		f.octaves = append(f.octaves, layer(0, n, frequency, amplitude*held))
-		frequency, amplitude = frequency*values["lacunarity"], amplitude*values["gain"]
+		frequency *= values["lacunarity"]
+		amplitude *= values["gain"]
 	}
 	for axis := 0; axis < len(f.warps) && values["warp"] > 0; axis++ {
-		frequency, amplitude = values["frequency"], 0.4*values["warp"]/values["frequency"]
+		frequency = values["frequency"]
+		amplitude = 0.4 * values["warp"] / frequency
 		for n := range warpOctaves {
 			f.warps[axis] = append(f.warps[axis], layer(1+axis, n, frequency, amplitude))
-			frequency, amplitude = frequency*2.3, amplitude*0.45
+			frequency *= 2.3
+			amplitude *= 0.45
 		}
 	}
 	return f

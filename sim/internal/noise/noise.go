@@ -19,7 +19,8 @@ var Params = []param.Param{
 		Help: "The landform that the noise is laid over: none, a mountain range, an island, a plateau, a basin, a volcano, a valley through a plateau, or a low plain to paint on."},
 	{Key: "shape_size", Label: "Shape size", Unit: "×", Min: 0.25, Max: 2, Default: 1,
 		Help: "How much of the map the shape covers."},
-	{Key: "relief", Label: "Relief", Unit: "of the side", Min: 0.001, Max: 1, SliderMin: 0.01, SliderMax: 0.4, Default: 0.2, Log: true,
+	{Key: "relief", Label: "Relief", Unit: "of the side",
+		Min: 0.001, Max: 1, SliderMin: 0.01, SliderMax: 0.4, Default: 0.2, Log: true,
 		Help: "How tall the landscape is for its size, up to 16 km, while the high height is automatic."},
 	{Key: "frequency", Label: "Frequency", Unit: "per map", Min: 0.25, Max: 32, Default: 1.1, Log: true,
 		Help: "How many of the largest landforms fit across the map."},
@@ -61,13 +62,17 @@ type Landscape struct {
 func New(values param.Values, seed uint32, aspect float64, wrap bool) *Landscape {
 	l := &Landscape{values: values, seed: seed, extent: extent{min(aspect, 1), min(1/aspect, 1)}}
 	l.outline = newOutline(values, seed, l.width, l.height, wrap)
-	probe, rows := l.grid(probeCells, probeCells, math.Inf(1)), make([]segmentValues, probeCells)
+	probe := l.grid(probeCells, probeCells, math.Inf(1))
+	rows := make([]segmentValues, probeCells)
 	rangeAfter := func(change func(r *segment, row *segmentValues)) interval {
 		s := interval{math.Inf(1), math.Inf(-1)}
 		for y := range rows {
 			r := probe.segment(0, y)
 			change(&r, &rows[y])
-			s = interval{min(s.low, float64(slices.Min(rows[y][:probeCells]))), max(s.high, float64(slices.Max(rows[y][:probeCells])))}
+			s = interval{
+				min(s.low, float64(slices.Min(rows[y][:probeCells]))),
+				max(s.high, float64(slices.Max(rows[y][:probeCells]))),
+			}
 		}
 		return s
 	}
@@ -87,10 +92,12 @@ func (l *Landscape) shape(r *segment, values *segmentValues) {
 	var wanderX, wanderY segmentValues
 	r.sum(&wanderX, l.outline.wander[0])
 	r.sum(&wanderY, l.outline.wander[1])
-	low, scale := l.rough.low, 1/(l.rough.high-l.rough.low)
+	low := l.rough.low
+	scale := 1 / (l.rough.high - l.rough.low)
 	for i, value := range values[:r.cells] {
 		wander := [2]float64{float64(wanderX[i]), float64(wanderY[i])}
-		values[i] = float32(l.outline.height(float64(r.x[i]), float64(r.y[i]), wander, float64((float64(value)-low)*scale)))
+		values[i] = float32(l.outline.height(float64(r.x[i]), float64(r.y[i]),
+			wander, float64((float64(value)-low)*scale)))
 	}
 }
 
@@ -126,7 +133,8 @@ func (l *Landscape) grid(columns, rows int, cells float64) *Grid {
 
 // segment is the cells from (column, row) eastward.
 func (g *Grid) segment(column, row int) (r segment) {
-	r.cells, r.avx2 = copy(r.x[:], g.east[column:]), g.avx2
+	r.cells = copy(r.x[:], g.east[column:])
+	r.avx2 = g.avx2
 	r.step = float32(g.landscape.width) / float32(len(g.east))
 	r.y.fill(float32(centre(row, g.rows, g.landscape.height)))
 	return r

@@ -24,7 +24,10 @@ const plainRelief = 0.04
 
 const wanderOctaves = 3
 
-var shapeNames = []string{none: "none", mountainRange: "range", island: "island", plateau: "plateau", basin: "basin", volcano: "volcano", valley: "valley", plain: "plain"}
+var shapeNames = []string{
+	none: "none", mountainRange: "range", island: "island", plateau: "plateau", basin: "basin", volcano: "volcano",
+	valley: "valley", plain: "plain",
+}
 
 // outline lays noise over a landform. Each repeats across the edges if the noise does.
 type outline struct {
@@ -41,7 +44,8 @@ type outline struct {
 func newOutline(values param.Values, seed uint32, width, height float64, wrap bool) outline {
 	const kind = 3 // after the fractal's own
 	o := outline{shape: int(values["shape"]), size: values["shape_size"], wrap: wrap}
-	o.perSize, o.perHalfX, o.perHalfY, o.longX, o.longY = 1/o.size, 2/width, 2/height, max(width/height, 1), max(height/width, 1)
+	o.perSize, o.perHalfX, o.perHalfY = 1/o.size, 2/width, 2/height
+	o.longX, o.longY = max(width/height, 1), max(height/width, 1)
 	// A range or a valley runs along a long or wrapping map, and across a square one at any angle.
 	bearing := 360 * (float64(portable.Key(seed, kind)) / (1 << 32))
 	if wrap || min(width, height) < 0.75 {
@@ -97,7 +101,8 @@ func (o *outline) height(x, y float64, wander [2]float64, noise float64) float64
 	// The map's edges are at ±1. The wandering dies out towards them, so that an island stays clear and a seam closes.
 	u, v := float64(x*o.perHalfX), float64(y*o.perHalfY)
 	displaced := func(amount float64) (float64, float64) {
-		return o.ease(u+float64(amount*wander[0]*(1-float64(u*u)))) * o.perSize, o.ease(v+float64(amount*wander[1]*(1-float64(v*v)))) * o.perSize
+		return o.ease(u+float64(amount*wander[0]*(1-float64(u*u)))) * o.perSize,
+			o.ease(v+float64(amount*wander[1]*(1-float64(v*v)))) * o.perSize
 	}
 	radius := func(amount float64) float64 {
 		u, v := displaced(amount)
@@ -118,7 +123,8 @@ func (o *outline) height(x, y float64, wander [2]float64, noise float64) float64
 			along = 0
 		}
 		// Its floor falls one way, so that one river runs the whole length.
-		trough, floor := fadeOut(float64(math.Abs(across)*(0.8+float64(0.4*noise))), -0.05, 0.45), 0.12+float64(0.1*along*o.size)
+		trough := fadeOut(float64(math.Abs(across)*(0.8+float64(0.4*noise))), -0.05, 0.45)
+		floor := 0.12 + float64(0.1*along*o.size)
 		top := 0.9 + float64(0.1*noise)
 		return top + float64(trough*(floor-top))
 	case plain:
@@ -128,7 +134,8 @@ func (o *outline) height(x, y float64, wander [2]float64, noise float64) float64
 		return noise + float64(0.6*u) // it falls to the west, so that its rivers have a way to go
 	case island:
 		// Low noise makes bays, and high noise headlands and islets.
-		land, shelf := most(1-radius(1.5), 0), fadeOut(radius(0), 0.6, 1.1)
+		land := most(1-radius(1.5), 0)
+		shelf := fadeOut(radius(0), 0.6, 1.1)
 		return float64(land*land*(0.75+float64(0.5*noise))) + float64(noise*(0.03+float64(0.3*shelf)))
 	case plateau:
 		top := fadeOut(radius(1.5)-float64(0.5*(noise-0.5)), 0.6, 1)
@@ -141,7 +148,8 @@ func (o *outline) height(x, y float64, wander [2]float64, noise float64) float64
 	const crater = 0.085
 	// A cone is round on any map.
 	u, v = displaced(0.3)
-	u, v = u*o.longX, v*o.longY
+	u *= o.longX
+	v *= o.longY
 	r := math.Sqrt(float64(u*u) + float64(v*v))
 	flank := most(1-float64(most(r, crater)*0.8), 0)
 	cone := float64(flank*flank*(0.45+float64(0.55*flank))) - float64(0.11*fadeOut(r, 0.2*crater, crater))

@@ -22,7 +22,8 @@ var sines = [lanes]float32{0.09801714, 0.29028466, 0.47139674, 0.6343933, 0.7730
 var gradients = func() (table [32][2]float32) {
 	for i, sin := range sines {
 		cos := sines[7-i]
-		table[i], table[15-i], table[16+i], table[31-i] = [2]float32{sin, cos}, [2]float32{sin, -cos}, [2]float32{-sin, -cos}, [2]float32{-sin, cos}
+		table[i], table[15-i] = [2]float32{sin, cos}, [2]float32{sin, -cos}
+		table[16+i], table[31-i] = [2]float32{-sin, -cos}, [2]float32{-sin, cos}
 	}
 	return table
 }()
@@ -45,7 +46,9 @@ func (a axis) at(x, y float32) float32 { return float32(a.x*x) + (float32(a.y*y)
 // spaced is the axis whose position (0, 0) lies at (x, y) of this one, with units of stepX and stepY.
 func (a axis) spaced(x, y, stepX, stepY float64) axis {
 	east, south := float64(a.x), float64(a.y)
-	return axis{float32(east * stepX), float32(south * stepY), float32(float64(east*x) + float64(south*y) + float64(a.origin))}
+	return axis{
+		float32(east * stepX), float32(south * stepY), float32(float64(east*x) + float64(south*y) + float64(a.origin)),
+	}
 }
 
 // newSimplex lays that many lattice cells along the longer side of a map that is width × height, the longer being 1.
@@ -73,7 +76,8 @@ func (s *simplex) at(x, y float32) float32 {
 	u, v := s.i.at(x, y), s.j.at(x, y)
 	i, j := floor(u), floor(v)
 	di, dj := u-i, v-j
-	dx, dy := di+float32(0.5*dj), float32(dj*rowHeight)
+	dx := di + float32(0.5*dj)
+	dy := float32(dj * rowHeight)
 	half := i + i + j // the point's x in half cells
 	sum := corner(s.point(half+2, j), dx-1, dy) + corner(s.point(half+1, j+1), dx-0.5, dy-rowHeight)
 	if di+dj < 1 {

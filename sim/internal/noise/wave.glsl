@@ -20,7 +20,8 @@ uint wavePoint(Wave w, float halves, float row) {
 
 float waveCorner(uint point, float dx, float dy) {
     const float REACH = 0.75;
-    const float SINES[8] = float[](0.09801714, 0.29028466, 0.47139674, 0.6343933, 0.77301043, 0.8819213, 0.95694035, 0.9951847);
+    const float SINES[8] = float[](0.09801714, 0.29028466, 0.47139674, 0.6343933,
+        0.77301043, 0.8819213, 0.95694035, 0.9951847);
     precise float fade = max(REACH - (dx * dx + dy * dy), 0.0);
     uint direction = hash(point) >> 27;
     bool mirrored = (direction & 8u) != 0u, opposite = direction >= 16u;
@@ -39,8 +40,10 @@ float waveAt(Wave w, int column, int row) {
     precise float di = u - i, dj = v - j, both = di + dj;
     precise float dx = di + 0.5 * dj, dy = dj * ROW_HEIGHT;
     precise float next = dx - 1.0, between = dx - 0.5, beyond = dx - 1.5, below = dy - ROW_HEIGHT;
-    precise float sum = waveCorner(wavePoint(w, halves + 2.0, j), next, dy) + waveCorner(wavePoint(w, halves + 1.0, j + 1.0), between, below);
+    precise float sum = waveCorner(wavePoint(w, halves + 2.0, j), next, dy) +
+        waveCorner(wavePoint(w, halves + 1.0, j + 1.0), between, below);
     bool near = both < 1.0;
-    sum = AMPLITUDE_SCALE * (sum + waveCorner(wavePoint(w, near ? halves : halves + 3.0, near ? j : j + 1.0), near ? dx : beyond, near ? dy : below));
+    sum = AMPLITUDE_SCALE * (sum + waveCorner(wavePoint(w, near ? halves : halves + 3.0, near ? j : j + 1.0),
+        near ? dx : beyond, near ? dy : below));
     return sum;
 }

@@ -53,7 +53,9 @@ func (w *Wave) Row(values []float32, column, row int) {
 func Words(waves ...*Wave) (words []int32) {
 	for _, w := range waves {
 		words = append(words, int32(w.key))
-		for _, field := range [...]float32{w.i.x, w.i.y, w.i.origin, w.j.x, w.j.y, w.j.origin, w.halves, w.rows, w.perHalf, w.perRow} {
+		fields := [...]float32{w.i.x, w.i.y, w.i.origin, w.j.x, w.j.y,
+			w.j.origin, w.halves, w.rows, w.perHalf, w.perRow}
+		for _, field := range fields {
 			words = append(words, int32(math.Float32bits(field)))
 		}
 	}

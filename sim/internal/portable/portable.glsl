@@ -57,12 +57,14 @@ float quotient(float a, float b) {
     int digits = int(float(top) * inverse * 8388608.0);
     digits += int(floor(float((top << 23) - digits * bottom) * inverse));
     digits += int(2 * ((top << 23) - digits * bottom) > bottom);
-    return bitsA < 0x800000 || exponent < 0 ? 0.0 : intBitsToFloat((exponent << 23) + digits | floatBitsToInt(a) - bitsA);
+    return bitsA < 0x800000 || exponent < 0 ? 0.0 :
+        intBitsToFloat((exponent << 23) + digits | floatBitsToInt(a) - bitsA);
 }
 
 // The square root of a normal float, rounded correctly in the same way.
 float squareRoot(float x) {
-    int bits = floatBitsToInt(x), exponent = (bits >> 23) + 125, square = (bits & 0x7fffff | 0x800000) << (exponent & 1);
+    int bits = floatBitsToInt(x), exponent = (bits >> 23) + 125;
+    int square = (bits & 0x7fffff | 0x800000) << (exponent & 1);
     float scaled = float(square) * 8388608.0, inverse = inversesqrt(scaled);
     int digits = int(scaled * inverse);
     digits += int(floor(float((square << 23) - digits * digits) * 0.5 * inverse));

@@ -85,7 +85,8 @@ func Pow(x, y float64) float64 {
 	}
 	power := float64(y * (float64(exponent-1) + float64(t*atanh*(2/math.Ln2))))
 	whole := math.Round(power)
-	exp, rest := 1.0, (power-whole)*math.Ln2
+	exp := 1.0
+	rest := (power - whole) * math.Ln2
 	for n := 10.0; n > 0; n-- {
 		exp = 1 + exp*rest/n
 	}

@@ -32,7 +32,8 @@ var Shares = func() (table [Jammed + 1]float32) {
 
 // Drops declares the length of a turn in drops, with how many fall by default.
 func Drops(auto string) param.Param {
-	return param.Param{Key: "drops", Label: "Drops", Min: 1, Max: 1e9, SliderMin: 1000, SliderMax: 1e7, Log: true, Whole: true,
+	return param.Param{Key: "drops", Label: "Drops",
+		Min: 1, Max: 1e9, SliderMin: 1000, SliderMax: 1e7, Log: true, Whole: true,
 		Auto: auto + ", shared among the repeats of a group",
 		Help: "How much rain falls in each turn: more wears the land down further."}
 }

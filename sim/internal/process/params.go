@@ -12,18 +12,21 @@ import (
 const UsualSide = 10000
 
 // Uplift is declared once for the processes that run for years.
-var Uplift = param.Param{Key: "uplift", Label: "Uplift", Unit: "m/yr", Min: 0, Max: 0.05, SliderMin: 1e-5, SliderMax: 0.01, Log: true,
+var Uplift = param.Param{Key: "uplift", Label: "Uplift", Unit: "m/yr",
+	Min: 0, Max: 0.05, SliderMin: 1e-5, SliderMax: 0.01, Log: true,
 	Help: "How fast the land rises against the edges and the sea: a young mountain belt does 0.002."}
 
 // Years declares the length of a turn in years, with a default or with what its automatic value is.
 func Years(usual float64, auto string) param.Param {
-	return param.Param{Key: "years", Label: "Time", Unit: "years", Min: 0.01, Max: 1e9, SliderMin: 10, SliderMax: 2e7, Default: usual, Auto: auto, Log: true,
+	return param.Param{Key: "years", Label: "Time", Unit: "years",
+		Min: 0.01, Max: 1e9, SliderMin: 10, SliderMax: 2e7, Default: usual, Auto: auto, Log: true,
 		Help: "How long each turn lasts."}
 }
 
 // StepYears declares the time step, with what its automatic value is.
 func StepYears(auto string) param.Param {
-	return param.Param{Key: "step_years", Label: "Time step", Unit: "years", Min: 0.01, Max: 1e9, SliderMin: 1, SliderMax: 1e6, Log: true, Auto: auto,
+	return param.Param{Key: "step_years", Label: "Time step", Unit: "years",
+		Min: 0.01, Max: 1e9, SliderMin: 1, SliderMax: 1e6, Log: true, Auto: auto,
 		Help: "The time between two looks at the ground: shorter is more exact and slower."}
 }
 
@@ -35,7 +38,8 @@ func Steps(years, step float64) float64 {
 
 // Softness declares how much sooner sediment erodes than bedrock.
 func Softness(usual float64) param.Param {
-	return param.Param{Key: "softness", Label: "Sediment softness", Unit: "× rock", Min: 1, Max: 20, Default: usual, Log: true,
+	return param.Param{Key: "softness", Label: "Sediment softness", Unit: "× rock",
+		Min: 1, Max: 20, Default: usual, Log: true,
 		Help: "How much faster loose sediment wears away than the rock beneath it."}
 }
 

@@ -20,7 +20,8 @@ func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
 	if level == 0 {
 		// Near 1, smaller shapes are kept too.
 		square := float64(values["keep"] * values["keep"])
-		spacing = max(min(values["feature_size"]/g.CellSize, 2*featureCells)*(2-float64(1.6*square*square)), leastSpacing)
+		spacing = max(min(values["feature_size"]/g.CellSize, 2*featureCells)*(2-float64(1.6*square*square)),
+			leastSpacing)
 	}
 	count := func(cells int) int { return max(int(math.Round(float64(cells)/spacing)), 2) }
 	width, height := count(g.Columns), count(g.Rows)
@@ -46,7 +47,8 @@ func (a *Anchor) Shape(g *terrain.Terrain) []float32 {
 
 // eachShape visits the rows of the large shape, on any thread. Each begins at `at` in the anchor.
 func (a *Anchor) eachShape(g *terrain.Terrain, visit func(at int, row []float32)) {
-	height, quantum := a.shrinkY.count(), float32(g.Quantum)
+	height := a.shrinkY.count()
+	quantum := float32(g.Quantum)
 	g.Pool.Rows(height, g.Columns*g.Rows/height, func(_, from, to int) {
 		sums, row := make([]float32, g.Columns), make([]float32, a.shrinkX.count())
 		for y := from; y < to; y++ {
@@ -90,7 +92,8 @@ func (a *Anchor) Hold(g *terrain.Terrain, share float64) {
 
 // holdOnHost is anchor.glsl on the CPU.
 func (a *Anchor) holdOnHost(g *terrain.Terrain, share float32) {
-	width, rises := a.shrinkX.count(), make([]float32, len(g.Anchor))
+	width := a.shrinkX.count()
+	rises := make([]float32, len(g.Anchor))
 	a.eachShape(g, func(at int, row []float32) {
 		for x, height := range row {
 			rises[at+x] = float32(share * (g.Anchor[at+x] - height))
@@ -99,7 +102,8 @@ func (a *Anchor) holdOnHost(g *terrain.Terrain, share float32) {
 	})
 	g.Shift(func() func(y int) []float32 {
 		const kept = 4 // rows of rises, spread to the live cells: those under one cubic
-		rows, cached := make([]float32, (kept+1)*g.Columns), [kept]int32{-1, -1, -1, -1}
+		rows := make([]float32, (kept+1)*g.Columns)
+		cached := [kept]int32{-1, -1, -1, -1}
 		return func(y int) []float32 {
 			sums := rows[kept*g.Columns:]
 			clear(sums)

@@ -17,7 +17,9 @@ type coast struct {
 // coastOf compares heights on the coarse grid with the source. A brush moves both alike, so they reach the sea at different times.
 func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
 	const near = 2 // cells: as far as a meander goes
-	c, width, slight := coast{step: s}, s.Coarse.Width, s.Coarse.CellSize/1024
+	c := coast{step: s}
+	width := s.Coarse.Width
+	slight := s.Coarse.CellSize / 1024
 	for i := 0; s.Sculpted && i < len(s.Coarse.Values); i++ {
 		height, source := float64(heightAt(i%width, i/width)), float64(s.Coarse.Values[i])
 		if height >= s.Sea-slight && source > s.Sea || math.Abs(height-source) <= slight {
@@ -38,8 +40,10 @@ func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
 // keep corrects the heights of the fine cells from (x, y) eastward.
 func (c *coast) keep(heights []float32, x, y int) {
 	const beach = 0.02 // of the source's height above the sea
-	first, last := y*c.step.Fine.Width+x, len(heights)-1
-	source, shore := c.step.Fine.Values[first:][:len(heights)], terrain.Shore(c.step.Sea)
+	first := y*c.step.Fine.Width + x
+	last := len(heights) - 1
+	source := c.step.Fine.Values[first:][:len(heights)]
+	shore := terrain.Shore(c.step.Sea)
 	for i := 0; !math.IsInf(c.step.Sea, 0) && i <= last; i++ {
 		switch {
 		case c.moved != nil && c.moved[c.step.Under(first+i)]:

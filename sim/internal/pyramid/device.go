@@ -35,7 +35,8 @@ func prepareKernel(part string) *terrain.Kernel {
 
 // holdOnDevice only takes the anchor if share is 0.
 func (a *Anchor) holdOnDevice(g *terrain.Terrain, share float32) {
-	d, width, height := g.Device, a.shrinkX.count(), a.shrinkY.count()
+	d := g.Device
+	width, height := a.shrinkX.count(), a.shrinkY.count()
 	between, rises := d.NewBuffer(g.Columns*height), d.NewBuffer(width*height)
 	defer d.Free(between, rises)
 	u := &struct {
@@ -67,10 +68,11 @@ type planeUniforms struct {
 	blending
 	planeStride, planeLen, plane int32
 	ratioX, ratioY               terrain.Ratio
-	hasErodibility               int32   // whether there is a field of softness
-	along, across, extent        int32   // for EXTEND: the steps from line to line and within one, and the cells of a line
-	sloped                       int32   // for EXTEND
-	meander, factor              float32 // factor is for SLOPES and MEANDER
+	hasErodibility               int32 // whether there is a field of softness
+	// for EXTEND: the steps from line to line and within one, and the cells of a line
+	along, across, extent int32
+	sloped                int32   // for EXTEND
+	meander, factor       float32 // factor is for SLOPES and MEANDER
 }
 
 // The fields on a device, in the order of refine.glsl.
@@ -92,67 +94,83 @@ type devicePlanes struct {
 
 // refineOnDevice is refineOnHost in shaders.
 func (s *Step) refineOnDevice(old *terrain.Terrain, next *terrain.Refinement, w *waves) {
-	d, stride, count := old.Device, old.Width+2*apron, erodibilityPlane
-	f := &devicePlanes{terrain: old, planeUniforms: planeUniforms{
-		Uniforms: *old.Uniforms(), planeStride: int32(stride), planeLen: int32(stride * (old.Height + 2*apron)), meander: s.meander(),
-		ratioX: terrain.NewRatio(old.Width, next.Width), ratioY: terrain.NewRatio(old.Height, next.Height),
+	d := old.Device
+	stride := old.Width + 2*apron
+	count := erodibilityPlane
+	p := &devicePlanes{terrain: old, planeUniforms: planeUniforms{
+		Uniforms:    *old.Uniforms(),
+		planeStride: int32(stride),
+		planeLen:    int32(stride * (old.Height + 2*apron)),
+		meander:     s.meander(),
+		ratioX:      terrain.NewRatio(old.Width, next.Width),
+		ratioY:      terrain.NewRatio(old.Height, next.Height),
 	}}
 	if old.HasHardness() {
-		f.hasErodibility, count = 1, count+1
+		p.hasErodibility = 1
+		count++
 	}
-	f.planes, f.waves = d.NewBuffer(count*int(f.planeLen)), old.Upload(noise.Words(w.meanderX, w.meanderY, w.grain, w.patches, w.ringX, w.ringY))
-	defer d.Free(f.planes, f.waves)
+	p.planes = d.NewBuffer(count * int(p.planeLen))
+	p.waves = old.Upload(noise.Words(w.meanderX, w.meanderY, w.grain, w.patches, w.ringX, w.ringY))
+	defer d.Free(p.planes, p.waves)
 
 	for _, kind := range []*field.Field{field.Flow, field.Deposit} {
-		f.fillFromField(heightsPlane, kind)
+		p.fillFromField(heightsPlane, kind)
 		_, inherited := next.InheritedLayer(kind)
-		f.factor = kind.Fade
-		f.dispatch(meanderKernel, old.Width+2, old.Height+2, inherited)
+		p.factor = kind.Fade
+		p.dispatch(meanderKernel, old.Width+2, old.Height+2, inherited)
 	}
 	source := old.Upload(terrain.Words(s.Coarse.Values))
 	for _, plane := range []int32{heightsPlane, sourcePlane} {
-		f.selectPlane(plane)
-		f.dispatch(placeKernel, old.Width, old.Height, source)
+		p.selectPlane(plane)
+		p.dispatch(placeKernel, old.Width, old.Height, source)
 	}
 	d.Free(source)
-	f.extend(true)
-	f.fillFromField(heightsPlane, field.Heights)
-	f.fillFromField(sedimentPlane, field.Sediment)
-	f.fillFromField(wearPlane, field.Wear)
-	if f.hasErodibility == 1 {
-		f.fillFromField(erodibilityPlane, terrain.MaskErodibility)
+	p.extend(true)
+	p.fillFromField(heightsPlane, field.Heights)
+	p.fillFromField(sedimentPlane, field.Sediment)
+	p.fillFromField(wearPlane, field.Wear)
+	if p.hasErodibility == 1 {
+		p.fillFromField(erodibilityPlane, terrain.MaskErodibility)
 	}
-	f.selectPlane(slopePlane)
-	f.factor = float32(1 / old.Quantum)
-	slopes := old.DispatchSums(slopesKernel, old.Width, terrain.Pieces(old.Height), &f.planeUniforms, f.planes, f.planes, f.planes, f.waves)[0]
-	f.extend(false)
+	p.selectPlane(slopePlane)
+	p.factor = float32(1 / old.Quantum)
+	slopes := old.DispatchSums(slopesKernel, old.Width, terrain.Pieces(old.Height),
+		&p.planeUniforms, p.planes, p.planes, p.planes, p.waves)[0]
+	p.extend(false)
 
-	f.Uniforms, f.blending, source = *next.Uniforms(), s.blending(old, slopes), old.Upload(terrain.Words(s.Fine.Values))
-	next.SetOnDevice(refineKernel, &f.planeUniforms, f.planes, f.waves, source)
+	p.Uniforms = *next.Uniforms()
+	p.blending = s.blending(old, slopes)
+	source = old.Upload(terrain.Words(s.Fine.Values))
+	next.SetOnDevice(refineKernel, &p.planeUniforms, p.planes, p.waves, source)
 	d.Free(source)
 }
 
-func (f *devicePlanes) selectPlane(plane int32) { f.plane = plane*f.planeLen + apron*(f.planeStride+1) }
+func (p *devicePlanes) selectPlane(plane int32) { p.plane = plane*p.planeLen + apron*(p.planeStride+1) }
 
-func (f *devicePlanes) dispatch(kernel *terrain.Kernel, columns, rows int, other gpu.Buffer) {
-	f.terrain.Dispatch(kernel, columns, rows, &f.planeUniforms, other, other, f.planes, f.waves)
+func (p *devicePlanes) dispatch(kernel *terrain.Kernel, columns, rows int, other gpu.Buffer) {
+	p.terrain.Dispatch(kernel, columns, rows, &p.planeUniforms, other, other, p.planes, p.waves)
 }
 
-func (f *devicePlanes) fillFromField(plane int32, kind *field.Field) {
-	f.selectPlane(plane)
-	f.terrain.NextLevelOnDevice(kind, f.planes, int(f.plane), int(f.planeStride))
-	f.extend(kind == field.Heights)
+func (p *devicePlanes) fillFromField(plane int32, kind *field.Field) {
+	p.selectPlane(plane)
+	p.terrain.NextLevelOnDevice(kind, p.planes, int(p.plane), int(p.planeStride))
+	p.extend(kind == field.Heights)
 }
 
 // extend is plane.extend for the chosen field.
-func (f *devicePlanes) extend(sloped bool) {
-	f.sloped = 0
+func (p *devicePlanes) extend(sloped bool) {
+	p.sloped = 0
 	if sloped {
-		f.sloped = 1
+		p.sloped = 1
 	}
-	f.along, f.across, f.extent = f.planeStride, 1, int32(f.terrain.Width)
-	f.dispatch(extendKernel, f.terrain.Height, apron, f.planes)
-	f.along, f.across, f.extent, f.plane = 1, f.planeStride, int32(f.terrain.Height), f.plane-apron
-	f.dispatch(extendKernel, int(f.planeStride), apron, f.planes)
-	f.plane += apron
+	p.along = p.planeStride
+	p.across = 1
+	p.extent = int32(p.terrain.Width)
+	p.dispatch(extendKernel, p.terrain.Height, apron, p.planes)
+	p.along = 1
+	p.across = p.planeStride
+	p.extent = int32(p.terrain.Height)
+	p.plane -= apron
+	p.dispatch(extendKernel, int(p.planeStride), apron, p.planes)
+	p.plane += apron
 }

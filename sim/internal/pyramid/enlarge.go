@@ -23,7 +23,8 @@ func (s *Step) Enlarge(heights []float32) []float32 {
 			change[i] = heights[i] - from.Values[i]
 		}
 	})
-	out, smooth, slight := s.Resample(change), s.Resample(from.Values), float32(from.CellSize/16)
+	out, smooth := s.Resample(change), s.Resample(from.Values)
+	slight := float32(from.CellSize / 16)
 	var levelled []float32
 	if s.Levelled != nil {
 		levelled = s.Resample(s.Levelled)
@@ -48,19 +49,22 @@ func (s *Step) Enlarge(heights []float32) []float32 {
 
 // EnlargeWater returns the depths over enlarged heights. A stream keeps its depth, and standing water its level.
 func (s *Step) EnlargeWater(heights, depths, fineHeights []float32) []float32 {
-	from, wraps := s.Coarse, s.Edges == terrain.Wrap
+	from := s.Coarse
+	wraps := s.Edges == terrain.Wrap
 	at := func(x, y int) int {
 		if wraps {
 			return (y+from.Height)%from.Height*from.Width + (x+from.Width)%from.Width
 		}
 		return min(max(y, 0), from.Height-1)*from.Width + min(max(x, 0), from.Width-1)
 	}
-	streams, standing := slices.Clone(depths), make([]bool, len(depths))
+	streams := slices.Clone(depths)
+	standing := make([]bool, len(depths))
 	for i, depth := range depths {
 		if depth == 0 {
 			continue
 		}
-		x, y, fall := i%from.Width, i/from.Width, float32(0)
+		x, y := i%from.Width, i/from.Width
+		fall := float32(0)
 		for _, other := range [...]int{at(x-1, y), at(x+1, y), at(x, y-1), at(x, y+1)} {
 			fall = max(fall, heights[i]+depth-heights[other]-depths[other])
 		}
@@ -68,7 +72,8 @@ func (s *Step) EnlargeWater(heights, depths, fineHeights []float32) []float32 {
 			streams[i], standing[i] = 0, true
 		}
 	}
-	out, width := s.Resample(streams), s.Fine.Width
+	out := s.Resample(streams)
+	width := s.Fine.Width
 	across, down := terrain.NewRatio(from.Width, width), terrain.NewRatio(from.Height, s.Fine.Height)
 	s.Pool.Rows(s.Fine.Height, width, func(_, first, last int) {
 		for i := first * width; i < last*width; i++ {

@@ -36,7 +36,8 @@ func SpreadOf(values []float32, workers *pool.Pool) *Spread {
 		}
 		greatest[part] = most
 	})
-	s, sum := &Spread{below: make([]float32, binCount+1)}, 0
+	s := &Spread{below: make([]float32, binCount+1)}
+	sum := 0
 	for bin := range binCount {
 		for _, own := range counts {
 			if own != nil {
@@ -60,7 +61,8 @@ func (s *Spread) Match(values []float32, workers *pool.Pool, convert func(own, m
 	own := SpreadOf(values, workers)
 	last := int(binOf(own.greatest))
 	// ends has what each bin's least value becomes.
-	ends, bin := make([]float32, binCount+1), 0
+	ends := make([]float32, binCount+1)
+	bin := 0
 	for i := 1; i <= last; i++ {
 		share := own.below[i]
 		for bin < int(binOf(s.greatest)) && s.below[bin+1] <= share {

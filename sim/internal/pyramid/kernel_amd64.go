@@ -12,7 +12,8 @@ func addHeightsAVX2(sums *float32, row *int32, n int, weight uint32)
 func slopesAVX2(sum *int64, out, heights *float32, n, stride int, perQuantum uint32)
 
 //go:noescape
-func locateAVX2(p *places, across *int32, meanderX, meanderY *segmentValues, n int, down, stride, origin int32, meander uint32)
+func locateAVX2(p *places, across *int32, meanderX, meanderY *segmentValues,
+	n int, down, stride, origin int32, meander uint32)
 
 //go:noescape
 func linearAVX2(out *segmentValues, p *places, values *float32, n, stride int)

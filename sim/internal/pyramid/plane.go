@@ -23,28 +23,29 @@ func newPlane(g *terrain.Terrain) *plane {
 	return &plane{g, stride, terrain.NewArray[float32](stride * (g.Height + 2*apron))}
 }
 
-func (f *plane) cell(x, y int) int { return (y+apron)*f.stride + x + apron }
+func (p *plane) cell(x, y int) int { return (y+apron)*p.stride + x + apron }
 
 // fill has row write each row of the map, on any thread. It continues the map across its edges if
 // they wrap, else by its slopes if sloped is set, else level.
-func (f *plane) fill(sloped bool, row func(y int, out []float32)) *plane {
-	f.terrain.Pool.Rows(f.terrain.Height, f.terrain.Width, func(_, from, to int) {
+func (p *plane) fill(sloped bool, row func(y int, out []float32)) *plane {
+	p.terrain.Pool.Rows(p.terrain.Height, p.terrain.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
-			row(y, f.values[f.cell(0, y):][:f.terrain.Width])
-			f.extend(f.cell(0, y), 1, f.terrain.Width, sloped)
+			row(y, p.values[p.cell(0, y):][:p.terrain.Width])
+			p.extend(p.cell(0, y), 1, p.terrain.Width, sloped)
 		}
 	})
-	for x := range f.stride {
-		f.extend(apron*f.stride+x, f.stride, f.terrain.Height, sloped)
+	for x := range p.stride {
+		p.extend(apron*p.stride+x, p.stride, p.terrain.Height, sloped)
 	}
-	return f
+	return p
 }
 
-func (f *plane) extend(first, across, count int, sloped bool) {
-	v, last := f.values, first+(count-1)*across
+func (p *plane) extend(first, across, count int, sloped bool) {
+	v := p.values
+	last := first + (count-1)*across
 	for d := across; d <= apron*across; d += across {
 		switch {
-		case f.terrain.Edges == terrain.Wrap:
+		case p.terrain.Edges == terrain.Wrap:
 			v[first-d], v[last+d] = v[last+across-d], v[first-across+d]
 		case sloped:
 			v[first-d], v[last+d] = 2*v[first]-v[first+d], 2*v[last]-v[last-d]
@@ -55,30 +56,35 @@ func (f *plane) extend(first, across, count int, sloped bool) {
 }
 
 // fillFromField fills the plane from its terrain.
-func (f *plane) fillFromField(kind *field.Field) *plane {
-	return f.fill(kind == field.Heights, func(y int, out []float32) { f.terrain.NextLevelRow(kind, y, out) })
+func (p *plane) fillFromField(kind *field.Field) *plane {
+	return p.fill(kind == field.Heights, func(y int, out []float32) { p.terrain.NextLevelRow(kind, y, out) })
 }
 
 // fillFromMap fills the plane from a map of its size.
-func (f *plane) fillFromMap(values []float32, sloped bool) *plane {
-	return f.fill(sloped, func(y int, out []float32) { copy(out, values[y*f.terrain.Width:]) })
+func (p *plane) fillFromMap(values []float32, sloped bool) *plane {
+	return p.fill(sloped, func(y int, out []float32) { copy(out, values[y*p.terrain.Width:]) })
 }
 
 // fillSlopes fills the plane with the length of the ground's gradient, in metres a cell, and returns the sum of that in units.
 // Ridges count as steep, and so do valleys that have no floor.
-func (f *plane) fillSlopes(heights *plane) (total int64) {
+func (p *plane) fillSlopes(heights *plane) (total int64) {
 	const steepest = 1 << 28 // units
-	sums, perQuantum, v := make([]int64, f.terrain.Height), float32(1/f.terrain.Quantum), heights.values
-	f.fill(false, func(y int, out []float32) {
-		first, done := f.cell(0, y), f.terrain.VectorCells(len(out))
+	sums := make([]int64, p.terrain.Height)
+	perQuantum := float32(1 / p.terrain.Quantum)
+	v := heights.values
+	p.fill(false, func(y int, out []float32) {
+		first := p.cell(0, y)
+		done := p.terrain.VectorCells(len(out))
 		if done > 0 {
-			slopesAVX2(&sums[y], &out[0], &v[first], done, f.stride, math.Float32bits(perQuantum))
+			slopesAVX2(&sums[y], &out[0], &v[first], done, p.stride, math.Float32bits(perQuantum))
 		}
 		var sum int64
 		for x := done; x < len(out); x++ {
 			cell := first + x
-			west, east, north, south := v[cell-1]-v[cell], v[cell+1]-v[cell], v[cell-f.stride]-v[cell], v[cell+f.stride]-v[cell]
-			square := float32(0.5 * (float32(west*west) + float32(east*east) + float32(north*north) + float32(south*south)))
+			west, east := v[cell-1]-v[cell], v[cell+1]-v[cell]
+			north, south := v[cell-p.stride]-v[cell], v[cell+p.stride]-v[cell]
+			square := float32(0.5 *
+				(float32(west*west) + float32(east*east) + float32(north*north) + float32(south*south)))
 			out[x] = square * portable.Rsqrt(square)
 			sum += int64(portable.Least(out[x]*perQuantum, steepest))
 		}

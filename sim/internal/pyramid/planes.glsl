@@ -38,13 +38,18 @@ vec4 fourAt(int cell) { return vec4(planes[cell - 1], planes[cell], planes[cell 
 // Gives the value, and the least and the greatest of the four cells around the place.
 vec3 creased(int which, Place p) {
     int cell = which * planeLen + p.cell;
-    vec4 above = fourAt(cell - planeStride), north = fourAt(cell), south = fourAt(cell + planeStride), below = fourAt(cell + 2 * planeStride);
-    precise float cubic = spline(vec4(spline(above, p.u), spline(north, p.u), spline(south, p.u), spline(below, p.u)), p.v);
-    precise float falling = crookedness(above.x, north.y, south.z, below.w), rising = crookedness(above.w, north.z, south.y, below.x);
-    precise float choice = (rising - falling) * recip(rising + falling + 1e-20), twist = north.y - north.z + south.z - south.y;
+    vec4 above = fourAt(cell - planeStride), north = fourAt(cell);
+    vec4 south = fourAt(cell + planeStride), below = fourAt(cell + 2 * planeStride);
+    precise float cubic = spline(vec4(spline(above, p.u), spline(north, p.u), spline(south, p.u), spline(below, p.u)),
+        p.v);
+    precise float falling = crookedness(above.x, north.y, south.z, below.w);
+    precise float rising = crookedness(above.w, north.z, south.y, below.x);
+    precise float choice = (rising - falling) * recip(rising + falling + 1e-20);
+    precise float twist = north.y - north.z + south.z - south.y;
     precise float fold = choice < 0.0 ? p.u * p.v - max(p.u + p.v - 1.0, 0.0) : min(p.u, p.v) - p.u * p.v;
     precise float value = cubic + choice * twist * fold;
-    return vec3(value, min(min(north.y, north.z), min(south.y, south.z)), max(max(north.y, north.z), max(south.y, south.z)));
+    return vec3(value, min(min(north.y, north.z), min(south.y, south.z)),
+        max(max(north.y, north.z), max(south.y, south.z)));
 }
 
 float within(float value, vec3 sampled) { return min(max(value, sampled.y), sampled.z); }

@@ -21,7 +21,8 @@ void invocation(int x, int piece) {
     uvec2 total = uvec2(0);
     for (int y = piece * PIECE_ROWS; y < min((piece + 1) * PIECE_ROWS, mapRows); y++) {
         int cell = (y + APRON) * planeStride + x + APRON;
-        precise vec4 rise = vec4(planes[cell - 1], planes[cell + 1], planes[cell - planeStride], planes[cell + planeStride]) - planes[cell];
+        precise vec4 rise = vec4(planes[cell - 1], planes[cell + 1], planes[cell - planeStride],
+            planes[cell + planeStride]) - planes[cell];
         precise float square = 0.5 * (rise.x * rise.x + rise.y * rise.y + rise.z * rise.z + rise.w * rise.w);
         precise float slope = square * rsqrt(square), units = min(slope * factor, MAX_HEIGHT);
         planes[plane + y * planeStride + x] = slope;

@@ -90,5 +90,8 @@ type blending struct {
 // blending takes the sum of the coarser level's slopes, in its units.
 func (s *Step) blending(old *terrain.Terrain, slopes int64) blending {
 	usual := float32(float64(slopes)*old.Quantum/float64(old.Width*old.Height)) + 1e-9
-	return blending{usual, 1 / usual, float32(roughestSlope * old.CellSize), float32(s.Values["roughness"] * s.strength()), float32(s.Values["source_detail"])}
+	return blending{
+		usual, 1 / usual, float32(roughestSlope * old.CellSize), float32(s.Values["roughness"] * s.strength()),
+		float32(s.Values["source_detail"]),
+	}
 }

@@ -19,13 +19,15 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 	g.OnHost(func() {
 		live := *g // as a map of its own
 		live.Width, live.Height = g.Columns, g.Rows
-		heights, slopes, quantum := newPlane(&live), newPlane(&live), float32(g.Quantum)
+		heights, slopes := newPlane(&live), newPlane(&live)
+		quantum := float32(g.Quantum)
 		heights.fill(true, func(y int, out []float32) {
 			for x, units := range g.Heights[g.Index(0, y):][:len(out)] {
 				out[x] = float32(units) * quantum
 			}
 		})
-		curvature, slope := heights.curvature(), float64(slopes.fillSlopes(heights))*g.Quantum
+		curvature := heights.curvature()
+		slope := float64(slopes.fillSlopes(heights)) * g.Quantum
 		if curvature < naturalCurvature*slope {
 			s.addBumps(g, slopes, float32(2*s.Values["roughness"]*(1-curvature/(naturalCurvature*slope))))
 		}
@@ -33,13 +35,15 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 }
 
 // curvature adds up how far the cells lie from the mean of their neighbours, twice.
-func (f *plane) curvature() (total float64) {
-	rows, v := make([]float64, f.terrain.Height), f.values
-	f.terrain.Pool.Rows(f.terrain.Height, f.terrain.Width, func(_, from, to int) {
+func (p *plane) curvature() (total float64) {
+	rows := make([]float64, p.terrain.Height)
+	v := p.values
+	p.terrain.Pool.Rows(p.terrain.Height, p.terrain.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			var sum float64
-			for cell := f.cell(0, y); cell < f.cell(f.terrain.Width, y); cell++ {
-				sum += math.Abs(float64(v[cell-1] + v[cell+1] + v[cell-f.stride] + v[cell+f.stride] - float32(4*v[cell])))
+			for cell := p.cell(0, y); cell < p.cell(p.terrain.Width, y); cell++ {
+				sum += math.Abs(float64(v[cell-1] + v[cell+1] + v[cell-p.stride] +
+					v[cell+p.stride] - float32(4*v[cell])))
 			}
 			rows[y] = sum
 		}
@@ -54,7 +58,8 @@ func (f *plane) curvature() (total float64) {
 func (s *Step) addBumps(g *terrain.Terrain, slopes *plane, amount float32) {
 	var waves [3]*noise.Wave
 	for n := range waves {
-		waves[n] = noise.NewWave(portable.Key(s.Key, uint32(n)), g.Columns, g.Rows, float64(int(2*grainCells)<<n), s.Edges == terrain.Wrap)
+		waves[n] = noise.NewWave(portable.Key(s.Key, uint32(n)), g.Columns, g.Rows,
+			float64(int(2*grainCells)<<n), s.Edges == terrain.Wrap)
 	}
 	g.Shift(func() func(y int) []float32 {
 		bumps, rises := make([]float32, g.Columns), make([]float32, g.Columns)

@@ -38,26 +38,29 @@ func columnPlaces(count int, place func(x int) int32) []int32 {
 }
 
 // locate finds the places of a row's columns, each moved by a bend of at most about 1 times meander.
-func (f *plane) locate(p *places, across []int32, down int32, meanderX, meanderY *segmentValues, meander float32) {
-	p.n = len(across)
-	if f.terrain.AVX2 {
-		locateAVX2(p, &across[0], meanderX, meanderY, p.n, down, int32(f.stride), int32(f.cell(0, 0)), math.Float32bits(meander))
+func (p *plane) locate(at *places, across []int32, down int32, meanderX, meanderY *segmentValues, meander float32) {
+	at.n = len(across)
+	if p.terrain.AVX2 {
+		locateAVX2(at, &across[0], meanderX, meanderY, at.n, down, int32(p.stride),
+			int32(p.cell(0, 0)), math.Float32bits(meander))
 		return
 	}
 	for i, x := range across {
 		x, y := x+int32(meander*meanderX[i]), down+int32(meander*meanderY[i])
-		p.cell[i], p.u[i], p.v[i] = int32(f.cell(int(x>>terrain.PlaceBits), int(y>>terrain.PlaceBits))), terrain.Fraction(x), terrain.Fraction(y)
+		at.cell[i] = int32(p.cell(int(x>>terrain.PlaceBits), int(y>>terrain.PlaceBits)))
+		at.u[i], at.v[i] = terrain.Fraction(x), terrain.Fraction(y)
 	}
 }
 
-func (f *plane) linear(out *segmentValues, p *places) {
-	if f.terrain.AVX2 {
-		linearAVX2(out, p, &f.values[0], p.n, f.stride)
+func (p *plane) linear(out *segmentValues, at *places) {
+	if p.terrain.AVX2 {
+		linearAVX2(out, at, &p.values[0], at.n, p.stride)
 		return
 	}
-	for i, cell := range p.cell[:p.n] {
-		north, south := f.values[cell:][:2], f.values[int(cell)+f.stride:][:2]
-		out[i] = terrain.Mix(terrain.Mix(north[0], north[1], p.u[i]), terrain.Mix(south[0], south[1], p.u[i]), p.v[i])
+	for i, cell := range at.cell[:at.n] {
+		north, south := p.values[cell:][:2], p.values[int(cell)+p.stride:][:2]
+		out[i] = terrain.Mix(terrain.Mix(north[0], north[1], at.u[i]),
+			terrain.Mix(south[0], south[1], at.u[i]), at.v[i])
 	}
 }
 
@@ -77,17 +80,20 @@ func crookedness(before, a, b, after float32) float32 {
 
 // creased is cubic, but for ridges and valleys that run along a diagonal: a cubic alone would make them strings of beads.
 // It folds the square between four cells along the diagonal on which the ground is straighter.
-func (f *plane) creased(out *samples, p *places) {
-	if f.terrain.AVX2 {
-		creasedAVX2(out, p, &f.values[0], p.n, f.stride)
+func (p *plane) creased(out *samples, at *places) {
+	if p.terrain.AVX2 {
+		creasedAVX2(out, at, &p.values[0], at.n, p.stride)
 		return
 	}
-	for i, cell := range p.cell[:p.n] {
-		row := func(j int) *[4]float32 { return (*[4]float32)(f.values[int(cell)+j*f.stride-1:]) }
-		above, north, south, below, u, v := row(-1), row(0), row(1), row(2), p.u[i], p.v[i]
+	for i, cell := range at.cell[:at.n] {
+		row := func(j int) *[4]float32 { return (*[4]float32)(p.values[int(cell)+j*p.stride-1:]) }
+		above, north, south, below := row(-1), row(0), row(1), row(2)
+		u, v := at.u[i], at.v[i]
 		cubic := spline(&[4]float32{spline(above, u), spline(north, u), spline(south, u), spline(below, u)}, v)
-		falling, rising := crookedness(above[0], north[1], south[2], below[3]), crookedness(above[3], north[2], south[1], below[0])
-		choice, twist := (rising-falling)*portable.Recip(rising+falling+1e-20), north[1]-north[2]+south[2]-south[1]
+		falling := crookedness(above[0], north[1], south[2], below[3])
+		rising := crookedness(above[3], north[2], south[1], below[0])
+		choice := (rising - falling) * portable.Recip(rising+falling+1e-20)
+		twist := north[1] - north[2] + south[2] - south[1]
 		fold := portable.Least(u, v) - float32(u*v)
 		if choice < 0 {
 			fold = float32(u*v) - portable.Greatest(u+v-1, 0)

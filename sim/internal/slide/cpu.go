@@ -34,7 +34,8 @@ func newCPUBackend(g *terrain.Terrain) *cpuBackend {
 
 func (p *cpuBackend) pass(r *rules) (stable bool) {
 	g := p.terrain
-	p.rules, p.rock = r, (hardRock{Rock: g.Rock(), bedrock: g.Bedrock})
+	p.rules = r
+	p.rock = hardRock{Rock: g.Rock(), bedrock: g.Bedrock}
 	if g.Masks != nil {
 		p.rock.levels, p.rock.shift, p.rock.column = g.Masks.Levels, g.Masks.Shift, g.Masks.Column
 	}
@@ -50,7 +51,8 @@ func (p *cpuBackend) pass(r *rules) (stable bool) {
 }
 
 func (p *cpuBackend) sweep(part, item int) {
-	g, b := p.terrain, &p.bands[item]
+	g := p.terrain
+	b := &p.bands[item]
 	if p.workers[part] == nil {
 		p.workers[part] = newWorker(g)
 	}
@@ -77,16 +79,19 @@ func (p *cpuBackend) sweep(part, item int) {
 			next = b.lastRow
 		}
 		gains, lostToSea := w.apply(next, heights, west, north, w.north)
-		changed, lost = changed|gains, lost+lostToSea+int64(west[g.Columns]-west[0])
+		changed |= gains
+		lost += lostToSea + int64(west[g.Columns]-west[0])
 	}
 	if b.To == g.Rows {
 		lost += terrain.Sum(w.north[:g.Columns])
 	}
-	b.lost, b.changed = lost, changed != 0
+	b.lost = lost
+	b.changed = changed != 0
 }
 
 func (p *cpuBackend) join(_, item int) {
-	g, b := p.terrain, &p.bands[item]
+	g := p.terrain
+	b := &p.bands[item]
 	copy(g.Heights[g.Index(0, b.To-1):], b.lastRow)
 	copy(g.Heights[g.Index(0, b.From):], b.firstRow)
 	g.RefreshRimOf(b.Band)
@@ -95,7 +100,8 @@ func (p *cpuBackend) join(_, item int) {
 func (p *cpuBackend) steepest() (most float32) {
 	g := p.terrain
 	g.Pool.Each(len(p.bands), func(_, item int) {
-		b, at := &p.bands[item], func(y int) row { return row{heights: g.Heights[g.Index(-1, min(y, g.Rows)):]} }
+		b := &p.bands[item]
+		at := func(y int) row { return row{heights: g.Heights[g.Index(-1, min(y, g.Rows)):]} }
 		var most float32
 		for y := b.From; y < b.To || y == g.Rows; y++ {
 			f := window{above: at(y - 1), here: at(y), below: at(y + 1)}

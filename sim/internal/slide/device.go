@@ -16,8 +16,9 @@ var (
 	//go:embed masked.glsl
 	maskedSource string
 
-	passKernel     = terrain.NewKernel("slide", kernelSource+terrain.Main("apply(x, y, faces(index(x, y)))"))
-	maskedKernel   = terrain.NewKernel("masked slide", kernelSource+maskedSource+terrain.Main("apply(x, y, maskedFaces(index(x, y)))")).WithWeight(3)
+	passKernel   = terrain.NewKernel("slide", kernelSource+terrain.Main("apply(x, y, faces(index(x, y)))"))
+	maskedKernel = terrain.NewKernel("masked slide",
+		kernelSource+maskedSource+terrain.Main("apply(x, y, maskedFaces(index(x, y)))")).WithWeight(3)
 	steepestKernel = terrain.NewKernel("steepest", kernelSource+terrain.Main("steepest(x, y)"))
 )
 
@@ -36,8 +37,10 @@ func newDeviceBackend(g *terrain.Terrain) *deviceBackend {
 func (p *deviceBackend) pass(r *rules) (stable bool) {
 	g := p.terrain
 	var before int64
-	if p.passes++; p.passes%checkPasses == 0 && r.creep == 0 {
-		r.countChanges, before = 1, g.DeviceWork()
+	p.passes++
+	if p.passes%checkPasses == 0 && r.creep == 0 {
+		r.countChanges = 1
+		before = g.DeviceWork()
 	}
 	kernel := passKernel
 	if g.Masks != nil || r.loose == 1 {

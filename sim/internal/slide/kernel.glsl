@@ -36,7 +36,8 @@ ivec4 faces(int cell) {
     vec4 drops, squares;
     gradients(cell, drops, squares);
     if (isResting(squares)) return ivec4(0);
-    return ivec4(face(drops.x, squares.x), face(drops.y, squares.y), face(drops.z, squares.z), face(drops.w, squares.w));
+    return ivec4(face(drops.x, squares.x), face(drops.y, squares.y),
+        face(drops.z, squares.z), face(drops.w, squares.w));
 }
 
 void apply(int x, int y, ivec4 moved) {

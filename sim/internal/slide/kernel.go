@@ -38,7 +38,9 @@ type window struct {
 
 // gradients returns the differences across the west and north faces of cell x, and the squares of the full gradients there.
 func gradients[T int32 | float32](above, here, below []T, x int) (drops, squares [2]float32) {
-	nw, n, ne, w, centre, e, sw, s := above[x], above[x+1], above[x+2], here[x], here[x+1], here[x+2], below[x], below[x+1]
+	nw, n, ne := above[x], above[x+1], above[x+2]
+	w, centre, e := here[x], here[x+1], here[x+2]
+	sw, s := below[x], below[x+1]
 	drops = [2]float32{float32(w - centre), float32(n - centre)}
 	return drops, [2]float32{squareOf(drops[0], float32((nw-sw)+(n-s))), squareOf(drops[1], float32((nw-ne)+(w-e)))}
 }
@@ -86,7 +88,8 @@ func (r *rules) apply(next, heights, west, north, south []int32) (changed int32,
 		if heights[x] > r.sea {
 			next[x] = heights[x] + gain + r.lift
 		} else {
-			next[x], lostToSea = heights[x], lostToSea+int64(gain)
+			next[x] = heights[x]
+			lostToSea += int64(gain)
 		}
 	}
 	return changed, lostToSea

@@ -9,7 +9,8 @@ const float TINY_SQUARE = 1e-6, HARDEST_BED = 10.0;
 // The squares of the gradients at the four faces, from the nine cells around, row by row.
 vec4 squaresOf(float v[9]) {
     precise vec4 drop = vec4(v[3] - v[4], v[4] - v[5], v[1] - v[4], v[4] - v[7]);
-    precise vec4 tilt = (vec4(v[6] - v[0], v[7] - v[1], v[2] - v[0], v[5] - v[3]) + vec4(v[7] - v[1], v[8] - v[2], v[5] - v[3], v[8] - v[6])) * 0.25;
+    precise vec4 tilt = (vec4(v[6] - v[0], v[7] - v[1], v[2] - v[0], v[5] - v[3]) +
+        vec4(v[7] - v[1], v[8] - v[2], v[5] - v[3], v[8] - v[6])) * 0.25;
     precise vec4 square = drop * drop + tilt * tilt + TINY_SQUARE;
     return square;
 }
@@ -21,7 +22,8 @@ int rockFace(float drop, float square, float ofBeds, int from, int to) {
     precise float full = rate * abs(drop), capped = min(hardness, maxHardness), soft, hard = 0.0;
     if (creep != 0) {
         precise float nearness = square * perCritical, cappedSquare = capped * capped;
-        precise float ease = max(1.0 - nearness, slack), rockEase = max(1.0 - quotient(nearness, cappedSquare), slack) * hardness;
+        precise float ease = max(1.0 - nearness, slack);
+        precise float rockEase = max(1.0 - quotient(nearness, cappedSquare), slack) * hardness;
         soft = quotient(full, ease);
         hard = quotient(full, rockEase);
     } else {
@@ -46,11 +48,14 @@ ivec4 maskedFaces(int cell) {
             integrals[i] = beds[i] * maskNumber(MEAN) + excess(beds[i]);
         }
         vec4 ofBeds = squaresOf(beds), ofIntegrals = squaresOf(integrals);
-        for (int i = 0; i < 4; i++) hardness[i] = clamp(squareRoot(quotient(ofBeds[i], ofIntegrals[i])), 1.0, HARDEST_BED);
+        for (int i = 0; i < 4; i++) {
+            hardness[i] = clamp(squareRoot(quotient(ofBeds[i], ofIntegrals[i])), 1.0, HARDEST_BED);
+        }
     }
     ivec4 moved, from = cell - ivec4(1, 0, stride, 0), to = cell + ivec4(0, 1, 0, stride);
     for (int i = 0; i < 4; i++) {
-        moved[i] = loose != 0 || isHard() ? rockFace(drops[i], squares[i], hardness[i], from[i], to[i]) : face(drops[i], squares[i]);
+        moved[i] = loose != 0 || isHard() ? rockFace(drops[i], squares[i], hardness[i], from[i], to[i]) :
+            face(drops[i], squares[i]);
         if (hasLock()) moved[i] = restrain(moved[i], from[i], to[i]);
     }
     return moved;

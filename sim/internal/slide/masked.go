@@ -36,7 +36,8 @@ func (rock *hardRock) loadRow(m *terrain.Masks, cells *row, first, count int) {
 		}
 		if cells.beds != nil {
 			bed := rock.Bed(m, cell, height)
-			cells.beds[x], cells.integrals[x] = bed, float32(bed*rock.Mean)+m.Excess(bed)
+			cells.beds[x] = bed
+			cells.integrals[x] = float32(bed*rock.Mean) + m.Excess(bed)
 		}
 	}
 }
@@ -54,7 +55,8 @@ func (r *rules) rockFaces(f *window) {
 			_, ofBeds := gradients(f.above.beds, f.here.beds, f.below.beds, x)
 			_, ofIntegrals := gradients(f.above.integrals, f.here.integrals, f.below.integrals, x)
 			for i := range hardness {
-				hardness[i] = portable.Clamp(portable.Sqrt((ofBeds[i]+tinySquare)/(ofIntegrals[i]+tinySquare)), 1, hardestBed)
+				hardness[i] = portable.Clamp(portable.Sqrt((ofBeds[i]+tinySquare)/(ofIntegrals[i]+tinySquare)),
+					1, hardestBed)
 			}
 		}
 		f.west[x] = r.rockFace(drops[0], squares[0], hardness[0], &f.here, x, &f.here, x+1)
@@ -64,14 +66,18 @@ func (r *rules) rockFaces(f *window) {
 
 // rockFace moves what soft ground would, as far as the higher cell has sediment, and at least what its rock gives.
 func (r *rules) rockFace(drop, square, hardness float32, from *row, fromX int, to *row, toX int) int32 {
-	donor, x, sign := from, fromX, int32(1)
+	donor, x := from, fromX
+	sign := int32(1)
 	if drop < 0 {
-		donor, x, sign, drop = to, toX, -1, -drop
+		donor, x = to, toX
+		sign = -1
+		drop = -drop
 	}
 	if donor.hardness != nil {
 		hardness *= donor.hardness[x]
 	}
-	full, capped := r.rate*drop, portable.Least(hardness, r.maxHardness)
+	full := r.rate * drop
+	capped := portable.Least(hardness, r.maxHardness)
 	var soft, hard float32
 	if r.creep == 1 {
 		nearness := float32(square * r.perCritical)

@@ -36,7 +36,9 @@ func (w *worker) rockFaces(prefetch int) {
 		}
 		s.steep = bits.Reverse64(s.steep) >> (64 - (to-s.from+lanes-1)/lanes)
 		cell := prefetch + s.from
-		s.prefetch = [3]uintptr{address(w.terrain.Heights, cell), address(w.rock.bedrock, cell), address(w.rock.bedrock, cell)}
+		s.prefetch = [3]uintptr{
+			address(w.terrain.Heights, cell), address(w.rock.bedrock, cell), address(w.rock.bedrock, cell),
+		}
 		if f.here.beds != nil && r.loose == 0 {
 			s.prefetch[2] = address(w.rock.shift, cell)
 			hardenAVX2(f, s, to)

@@ -42,7 +42,8 @@ type Law struct{ rules }
 func Talus(grid *terrain.Grid, rate, slope float64) Law {
 	law := newLaw(grid, rate)
 	talus := slope * grid.CellSize / grid.Quantum
-	law.talus, law.resting, law.maxHardness = float32(talus), float32(float64(0.999*talus*talus)-1), maxHardness(slope)
+	law.talus, law.resting = float32(talus), float32(float64(0.999*talus*talus)-1)
+	law.maxHardness = maxHardness(slope)
 	return law
 }
 
@@ -55,7 +56,9 @@ func (l Law) Loose() Law {
 // Creep moves rate·Δh/(1 - u²), where u is |G|/critical but at most limit. A critical slope of 0 makes u 0.
 func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
 	law := newLaw(grid, rate)
-	law.creep, law.slack, law.maxHardness = 1, float32(1-float64(limit*limit)), maxHardness(critical)
+	law.creep = 1
+	law.slack = float32(1 - float64(limit*limit))
+	law.maxHardness = maxHardness(critical)
 	if run := grid.Quantum / (critical * grid.CellSize); critical > 0 {
 		law.perCritical = float32(min(max(run*run, 1e-30), 1))
 	}
@@ -65,7 +68,13 @@ func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
 func maxHardness(slope float64) float32 { return float32(min(max(sheerSlope/slope, 1), 1e6)) }
 
 func newLaw(grid *terrain.Grid, rate float64) Law {
-	return Law{rules{rate: float32(rate), sea: grid.Sea, columns: int32(grid.Columns), rows: int32(grid.Rows), stride: int32(grid.Stride)}}
+	return Law{rules{
+		rate:    float32(rate),
+		sea:     grid.Sea,
+		columns: int32(grid.Columns),
+		rows:    int32(grid.Rows),
+		stride:  int32(grid.Stride),
+	}}
 }
 
 // backend makes passes on one back end, each of which ends by refreshing the rim.

@@ -36,7 +36,8 @@ func (w *worker) isRocky() bool { return w.terrain.IsHard() || w.rules.loose == 
 func (w *worker) begin(r *rules, rock *hardRock, y int) {
 	w.rules, w.rock = r, rock
 	if w.isRocky() && w.here.spare == nil {
-		w.slices, w.segment = make([]int32, w.terrain.Stride), newSegment()
+		w.slices = make([]int32, w.terrain.Stride)
+		w.segment = newSegment()
 		plane := func() []float32 { return make([]float32, w.terrain.Stride) }
 		for _, cells := range []*row{&w.above, &w.here, &w.below} {
 			cells.spare = plane()

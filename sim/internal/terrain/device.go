@@ -52,7 +52,8 @@ func (t *Terrain) Upload(words []int32) gpu.Buffer {
 
 // newBuffers makes the buffers that hold no field.
 func (t *Terrain) newBuffers() {
-	d, coarse := t.Device, max(t.coarseCells(), 1)
+	d := t.Device
+	coarse := max(t.coarseCells(), 1)
 	t.Buffers = Buffers{
 		counters:         d.NewBuffer(2 * counterCount),
 		results:          d.NewBuffer(2 * sumCount),
@@ -79,7 +80,11 @@ func (t *Terrain) uploadAll() {
 
 func (t *Terrain) uploadCounters() {
 	counters := [counterCount]int64{
-		lostCounter: t.Lost, erodedCounter: t.eroded, depositedCounter: t.deposited, upliftedCounter: t.uplifted, marginCounter: t.marginBaseline,
+		lostCounter:      t.Lost,
+		erodedCounter:    t.eroded,
+		depositedCounter: t.deposited,
+		upliftedCounter:  t.uplifted,
+		marginCounter:    t.marginBaseline,
 	}
 	t.Device.Write(t.Buffers.counters, Words(counters[:]))
 }
@@ -91,7 +96,9 @@ func (t *Terrain) Sync() {
 	}
 	if t.accounted == nil { // the level began on the device
 		t.allocate(t.Pool, permanentFields()...)
-		t.initialRim, t.inheritedFlow, t.inheritedDeposit = make([]int32, t.rimLen()), make([]float32, t.coarseCells()), make([]float32, t.coarseCells())
+		t.initialRim = make([]int32, t.rimLen())
+		t.inheritedFlow = make([]float32, t.coarseCells())
+		t.inheritedDeposit = make([]float32, t.coarseCells())
 		t.Download(t.Buffers.initialRim, t.initialRim)
 		t.Download(t.Buffers.InheritedFlow, Words(t.inheritedFlow))
 		t.Download(t.Buffers.inheritedDeposit, Words(t.inheritedDeposit))

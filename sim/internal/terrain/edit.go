@@ -36,7 +36,9 @@ func (e *Editor) WriteRow(x, y int, metres []float32) {
 }
 
 func (e *Editor) set(x, y int, metres float32) {
-	cell, at, units := e.Cell(x, y), y*e.Width+x, e.Sea
+	cell := e.Cell(x, y)
+	at := y*e.Width + x
+	units := e.Sea
 	if metres >= e.shore {
 		units = max(e.units(float64(metres)), e.Sea+1)
 	}
@@ -47,7 +49,8 @@ func (e *Editor) set(x, y int, metres float32) {
 		floor, ceiling := e.Bounds(cell)
 		units = max(min(max(units, floor), ceiling), e.Sea+1)
 	}
-	was, rise := e.metresAt(cell, at), units-e.Heights[cell]
+	was := e.metresAt(cell, at)
+	rise := units - e.Heights[cell]
 	border := e.onBorder(x, y)
 	if border && e.Edges == Fixed {
 		e.Heights[cell], e.accounted[cell] = units, units
@@ -83,8 +86,10 @@ func (s *State) metresAt(cell, at int) float64 {
 
 // accountCell is Account for one cell of the map.
 func (s *State) accountCell(cell int) {
-	fall, quantum := s.fall(cell), float32(s.Quantum)
-	s.eroded, s.deposited = s.eroded+int64(max(fall, 0)), s.deposited+int64(max(-fall, 0))
+	fall := s.fall(cell)
+	quantum := float32(s.Quantum)
+	s.eroded += int64(max(fall, 0))
+	s.deposited += int64(max(-fall, 0))
 	s.wear[cell] += float32(max(fall, 0)) * quantum // exact, so fusing changes nothing
 	s.deposit[cell] += float32(max(-fall, 0)) * quantum
 	s.accounted[cell] = s.Heights[cell]
@@ -92,7 +97,8 @@ func (s *State) accountCell(cell int) {
 
 // reshape gives a live cell another height, and counts it if it becomes land or sea.
 func (e *Editor) reshape(cell int, units int32, land *int64) {
-	rise, wasSea := units-e.Heights[cell], e.Bedrock[cell] == Held
+	rise := units - e.Heights[cell]
+	wasSea := e.Bedrock[cell] == Held
 	switch isSea := units == e.Sea; {
 	case isSea == wasSea && isSea:
 		return
@@ -162,20 +168,22 @@ func (e *Editor) Close() {
 }
 
 // owned says which of the arrays that copies of a state share are its own, so that an editor may change them in place.
-type owned struct{ held, initialRim, lock bool }
+type owned struct{ held, rim, lock bool }
 
 func (s *State) ownHeld() []float32 {
 	if !s.owned.held {
 		shared := s.heldMetres
-		s.heldMetres, s.owned.held = make([]float32, s.Width*s.Height), true
+		s.heldMetres = make([]float32, s.Width*s.Height)
+		s.owned.held = true
 		copy(s.heldMetres, shared)
 	}
 	return s.heldMetres
 }
 
 func (s *State) ownRim() []int32 {
-	if !s.owned.initialRim {
-		s.initialRim, s.owned.initialRim = slices.Clone(s.initialRim), true
+	if !s.owned.rim {
+		s.initialRim = slices.Clone(s.initialRim)
+		s.owned.rim = true
 	}
 	return s.initialRim
 }
@@ -184,7 +192,8 @@ func (s *State) ownLock() *Masks {
 	if !s.owned.lock {
 		m := *s.Masks
 		m.lockMetres, m.lockHeights = slices.Clone(m.lockMetres), slices.Clone(m.lockHeights)
-		s.Masks, s.owned.lock = &m, true
+		s.Masks = &m
+		s.owned.lock = true
 	}
 	return s.Masks
 }

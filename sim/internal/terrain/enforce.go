@@ -30,7 +30,9 @@ func (t *Terrain) EnforceSea() {
 }
 
 func (t *Terrain) enforceSea(row, cells int) (lost int64) {
-	heights, bedrock, sea, done := t.Heights[row:][:cells], t.Bedrock[row:][:cells], t.Sea, t.VectorCells(cells)
+	heights, bedrock := t.Heights[row:][:cells], t.Bedrock[row:][:cells]
+	sea := t.Sea
+	done := t.VectorCells(cells)
 	if done > 0 {
 		lost = enforceSeaAVX2(&heights[0], &bedrock[0], done, sea)
 	}
@@ -39,7 +41,8 @@ func (t *Terrain) enforceSea(row, cells int) (lost int64) {
 		if bedrock[x] == Held {
 			proper = sea
 		}
-		heights[x], lost = proper, lost+int64(heights[x]-proper)
+		lost += int64(heights[x] - proper)
+		heights[x] = proper
 	}
 	return lost
 }
@@ -59,13 +62,15 @@ func (t *Terrain) EnforceLock() {
 func (t *Terrain) enforceLock(row, cells int) (lost int64) {
 	done := t.VectorCells(cells)
 	if m := t.Masks; done > 0 {
-		lost = enforceLockAVX2(&t.Heights[row], &t.Bedrock[row], &m.lockHeights[row], &m.leeway[row], done, math.Float32bits(t.perQuantum))
+		lost = enforceLockAVX2(&t.Heights[row], &t.Bedrock[row], &m.lockHeights[row],
+			&m.leeway[row], done, math.Float32bits(t.perQuantum))
 	}
 	for cell := row + done; cell < row+cells; cell++ {
 		height := t.Heights[cell]
 		if floor, ceiling := t.Bounds(cell); (height < floor || height > ceiling) && t.Bedrock[cell] != Held {
 			proper := min(max(height, floor), ceiling)
-			t.Heights[cell], lost = proper, lost+int64(height-proper)
+			t.Heights[cell] = proper
+			lost += int64(height - proper)
 		}
 	}
 	return lost
@@ -74,7 +79,8 @@ func (t *Terrain) enforceLock(row, cells int) (lost int64) {
 // EnforceArea is EnforceSea, EnforceLock and RefreshRim on the CPU, for an area of the live cells and the rim that stands
 // for it. It returns what the caller must add to Lost, so threads may settle different areas at once.
 func (t *Terrain) EnforceArea(area image.Rectangle) (lost int64) {
-	sea, lock := t.HasSea(), t.HasLock()
+	sea := t.HasSea()
+	lock := t.HasLock()
 	for y := area.Min.Y; y < area.Max.Y && (sea || lock); y++ {
 		if sea {
 			lost += t.enforceSea(t.Index(area.Min.X, y), area.Dx())

@@ -99,7 +99,10 @@ func (g *Grid) Fold(x, y int) (int, int) {
 	return fold(x, g.Columns), fold(y, g.Rows)
 }
 
-func (g *Grid) setQuantum(metres float64) { g.Quantum, g.perQuantum = metres, float32(1/metres) }
+func (g *Grid) setQuantum(metres float64) {
+	g.Quantum = metres
+	g.perQuantum = float32(1 / metres)
+}
 
 func (g *Grid) units(metres float64) int32 { return int32(math.Round((metres - g.Datum) / g.Quantum)) }
 

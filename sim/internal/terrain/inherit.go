@@ -2,12 +2,16 @@ package terrain
 
 import (
 	_ "embed"
+	"fmt"
 	"math"
 )
 
-// InheritedGLSL defines `float inheritedFlow(int x, int y)` for a live cell, with the bits of InheritedFlow, and routedFlow likewise. The shader first
-// declares `float inherited[]` over Buffers.Inherited, and its uniforms embed the terrain's Inheritance.
-var InheritedGLSL = PlaceGLSL + inheritSource
+// InheritedGLSL defines inheritedAt and routedFlow, which have the bits of InheritedFlow and RoutedFlow.
+// They read the coarse map at a binding. The shader's uniforms must embed a CoarseGrid.
+func InheritedGLSL(binding int) string {
+	const block = "layout(std430, binding = %d) readonly buffer Inherited { float inherited[]; };\n"
+	return fmt.Sprintf(block, binding) + PlaceGLSL + inheritSource
+}
 
 // PlaceGLSL defines coarsePlace, fraction and blend, which are Ratio.Place, Fraction and Mix. InheritedGLSL includes it.
 //
@@ -53,7 +57,10 @@ type CoarseGrid struct {
 }
 
 func (g *Grid) coarseGrid(width, height int) CoarseGrid {
-	return CoarseGrid{int32(width + 2), int32(height + 2), NewRatio(width, g.Width), NewRatio(height, g.Height), int32(g.Width - 1), int32(g.Height - 1), int32(g.inset)}
+	return CoarseGrid{
+		int32(width + 2), int32(height + 2), NewRatio(width, g.Width), NewRatio(height, g.Height), int32(g.Width - 1),
+		int32(g.Height - 1), int32(g.inset),
+	}
 }
 
 func (h *CoarseGrid) coarseCells() int { return int(h.coarseStride * h.coarseRows) }
@@ -90,12 +97,14 @@ func (t *Terrain) sample(h *CoarseGrid, coarse []float32, x, y int, out []float3
 	}
 	inset, stride := int(h.liveInset), int(h.coarseStride)
 	down := h.ratioY.Place(min(max(y-inset, 0), int(h.lastY)))
-	row, v := int(down>>PlaceBits)+1, Fraction(down)
+	row := int(down>>PlaceBits) + 1
+	v := Fraction(down)
 	north, south := coarse[row*stride:][:stride], coarse[(row+1)*stride:][:stride]
 	var done int
 	// The assembly takes a vector's coarse cells from one load, which may reach into the next row.
 	if h.ratioX < (1<<31)/7*6 && row+2 < int(h.coarseRows) {
-		if done = t.VectorCells(len(out)); done > 0 {
+		done = t.VectorCells(len(out))
+		if done > 0 {
 			sampleAVX2(h, &out[0], &north[0], &south[0], done, int32(x-inset), math.Float32bits(v))
 		}
 	}

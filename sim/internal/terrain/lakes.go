@@ -41,18 +41,21 @@ func (t *Terrain) FindLakes(level []int32, steepness float64) LakeMap {
 			}
 		}
 	}
-	deep, seen := int32(min(lakeDepth*steepness*t.CellSize/t.Quantum, maxHeight)), make([]bool, len(cells))
+	deep := int32(min(lakeDepth*steepness*t.CellSize/t.Quantum, maxHeight))
+	seen := make([]bool, len(cells))
 	var lake []int
 	for first, cell := range cells {
 		surface := level[cell]
 		if seen[first] || surface-t.Heights[cell] < max(deep, 1) || t.Bedrock[cell] == Held {
 			continue
 		}
-		lake, seen[first] = append(lake[:0], first), true
+		lake = append(lake[:0], first)
+		seen[first] = true
 		for n := 0; n < len(lake); n++ {
 			around(lake[n], 1, func(at int) {
 				if !seen[at] && level[cells[at]] == surface && t.Heights[cells[at]] < surface {
-					lake, seen[at] = append(lake, at), true
+					lake = append(lake, at)
+					seen[at] = true
 				}
 			})
 		}

@@ -51,8 +51,12 @@ func (t *Terrain) ledger(now *mapStats) Ledger {
 func (l Ledger) times(ratio float64) Ledger {
 	times := func(volume float64) float64 { return float64(volume * ratio) }
 	return Ledger{
-		Eroded: times(l.Eroded), Deposited: times(l.Deposited), Exported: times(l.Exported),
-		Uplifted: times(l.Uplifted), Edited: times(l.Edited), Resampled: times(l.Resampled),
+		Eroded:    times(l.Eroded),
+		Deposited: times(l.Deposited),
+		Exported:  times(l.Exported),
+		Uplifted:  times(l.Uplifted),
+		Edited:    times(l.Edited),
+		Resampled: times(l.Resampled),
 	}
 }
 
@@ -71,14 +75,18 @@ func (t *Terrain) Account(keepWater bool) {
 	displace := t.Water != nil && !keepWater
 	if t.Device != nil {
 		t.Record()
-		uniforms, water := t.Uniforms(), t.Buffers.wear // any buffer will do where none is read
+		uniforms := t.Uniforms()
+		water := t.Buffers.wear // any buffer will do where none is read
 		if displace {
-			uniforms.displace, water = 1, t.Buffers.Water
+			uniforms.displace = 1
+			water = t.Buffers.Water
 		}
-		t.Dispatch(accountKernel, t.Width, Pieces(t.Height), uniforms, t.Buffers.accounted, t.Buffers.wear, t.Buffers.deposit, water)
+		t.Dispatch(accountKernel, t.Width, Pieces(t.Height), uniforms, t.Buffers.accounted,
+			t.Buffers.wear, t.Buffers.deposit, water)
 		return
 	}
-	hidden, sums := max(t.inset, 0), make([]cellStats, t.Pool.Size())
+	hidden := max(t.inset, 0)
+	sums := make([]cellStats, t.Pool.Size())
 	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
 		var sum cellStats
 		for y := from; y < to; y++ {
@@ -90,7 +98,8 @@ func (t *Terrain) Account(keepWater bool) {
 		sums[part] = sum
 	})
 	for _, sum := range sums {
-		t.eroded, t.deposited = t.eroded+sum.fall, t.deposited+sum.rise
+		t.eroded += sum.fall
+		t.deposited += sum.rise
 	}
 	t.risen = 0
 	t.refreshBedrockRim()
@@ -98,8 +107,10 @@ func (t *Terrain) Account(keepWater bool) {
 
 // accountRun is account.glsl on the CPU, for n cells.
 func (t *Terrain) accountRun(sum *cellStats, first, n int, displace bool) {
-	quantum, done := float32(t.Quantum), t.VectorCells(n)
-	heights, accounted, wear, deposit := t.Heights[first:][:n], t.accounted[first:][:n], t.wear[first:][:n], t.deposit[first:][:n]
+	quantum := float32(t.Quantum)
+	done := t.VectorCells(n)
+	heights, accounted := t.Heights[first:][:n], t.accounted[first:][:n]
+	wear, deposit := t.wear[first:][:n], t.deposit[first:][:n]
 	if displace {
 		water := t.Water[first:][:n]
 		for x, height := range heights {
@@ -113,7 +124,9 @@ func (t *Terrain) accountRun(sum *cellStats, first, n int, displace bool) {
 	}
 	for x := done; x < n; x++ {
 		fall, rise := max(accounted[x]-heights[x], 0), max(heights[x]-accounted[x], 0)
-		sum.fall, sum.rise, accounted[x] = sum.fall+int64(fall), sum.rise+int64(rise), heights[x]
+		sum.fall += int64(fall)
+		sum.rise += int64(rise)
+		accounted[x] = heights[x]
 		wear[x] += float32(fall) * quantum // exact, so fusing changes nothing
 		deposit[x] += float32(rise) * quantum
 	}
@@ -149,6 +162,8 @@ func (t *Terrain) CopyHeights() ([]int32, gpu.Buffer) {
 		t.Device.Copy(t.Buffers.accounted, t.Buffers.Heights, t.Len())
 		return nil, t.Buffers.accounted
 	}
-	t.Pool.Rows(t.Rows+2, t.Stride, func(_, from, to int) { copy(t.accounted[from*t.Stride:to*t.Stride], t.Heights[from*t.Stride:]) })
+	t.Pool.Rows(t.Rows+2, t.Stride, func(_, from, to int) {
+		copy(t.accounted[from*t.Stride:to*t.Stride], t.Heights[from*t.Stride:])
+	})
 	return t.accounted, 0
 }

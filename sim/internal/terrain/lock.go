@@ -16,7 +16,8 @@ const Boundless = 1e12
 const maxLeeway = 1 << 29
 
 func (s *State) setLock(m *Masks, maps *MaskMaps) {
-	m.lockMetres, m.lockHeights = maps.Start, slices.Clone(s.Heights)
+	m.lockMetres = maps.Start
+	m.lockHeights = slices.Clone(s.Heights)
 	low, high := s.Datum-maxHeight*s.Quantum, s.Datum+maxHeight*s.Quantum
 	maps.Pool.Rows(s.Height, s.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
@@ -55,7 +56,8 @@ func (s *State) Freedom(cell int) float32 {
 
 // Bounds are the lowest and the highest height that a lock allows a cell of land. There must be a lock.
 func (s *State) Bounds(cell int) (floor, ceiling int32) {
-	kept, leeway := s.Masks.lockHeights[cell], int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
+	kept := s.Masks.lockHeights[cell]
+	leeway := int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
 	return kept - leeway, kept + leeway
 }
 

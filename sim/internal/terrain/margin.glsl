@@ -23,11 +23,14 @@ void invocation(int along, int depth) {
     ivec2 inner = ivec2(coarsePlace(ratioX, from.x - inset), coarsePlace(ratioY, from.y - inset));
     ivec2 outer = inner + (at - from) * ivec2(ratioX >> 15, ratioY >> 15);
     int cell = index(at.x, at.y), border = index(from.x, from.y), level = coarse[coarseCell(inner)];
-    precise float rise = clamp((above(outer, level) - above(inner, level)) * scale, -0.25 * MAX_HEIGHT, 0.25 * MAX_HEIGHT);
+    precise float rise = clamp((above(outer, level) - above(inner, level)) * scale,
+        -0.25 * MAX_HEIGHT, 0.25 * MAX_HEIGHT);
     int height = max(heights[border] + int(rise), sea);
     heights[cell] = height;
     if (at.y < 0) initialRim[at.x + 1] = height;
     else if (at.y == rows) initialRim[columns + 3 + at.x] = height;
     else if (at.x < 0 || at.x == columns) initialRim[2 * (columns + 2) + 2 * at.y + min(at.x + 1, 1)] = height;
-    else if (height > sea) bedrock[cell] = bedrock[border] == HELD ? height : height - heights[border] + bedrock[border];
+    else if (height > sea) {
+        bedrock[cell] = bedrock[border] == HELD ? height : height - heights[border] + bedrock[border];
+    }
 }

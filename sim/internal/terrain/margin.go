@@ -19,8 +19,12 @@ var (
 // It goes below the map's lowest point only as far as the tilt of the whole map takes it, or a bluff at the
 // border would let outlets cut far down. It goes no more than half the relief above the highest.
 func (s *State) growMargin(lowest, relief int32) {
-	first, east, south := s.Index(margin, margin), 1, s.Stride
-	s.tilt = [2]int32{s.steadyRise(first, east, s.Width, south, s.Height), s.steadyRise(first, south, s.Height, east, s.Width)}
+	first := s.Index(margin, margin)
+	east := 1
+	south := s.Stride
+	s.tilt = [2]int32{
+		s.steadyRise(first, east, s.Width, south, s.Height), s.steadyRise(first, south, s.Height, east, s.Width),
+	}
 	reflect := func(border, outwards int, rise int32) {
 		floor := min(lowest, s.Heights[border])
 		for d := 1; d <= margin+1; d++ {
@@ -85,9 +89,11 @@ func (s *State) copyMarginCell(coarser *State, x, y int, scale float32, carried 
 	}
 	level := coarse(innerX, innerY)[0]
 	above := func(x, y int32) float32 {
-		north, u := coarse(x, y), Fraction(x)
+		north := coarse(x, y)
+		u := Fraction(x)
 		south := north[coarser.Stride:]
-		return Mix(Mix(float32(north[0]-level), float32(north[1]-level), u), Mix(float32(south[0]-level), float32(south[1]-level), u), Fraction(y))
+		return Mix(Mix(float32(north[0]-level), float32(north[1]-level), u),
+			Mix(float32(south[0]-level), float32(south[1]-level), u), Fraction(y))
 	}
 	cell, border := s.Index(x, y), s.Index(fromX, fromY)
 	rise := portable.Clamp((above(outerX, outerY)-above(innerX, innerY))*scale, -maxHeight/4, maxHeight/4)

@@ -5,7 +5,8 @@ const int FREEDOM = 0, RAIN = 8, HARDNESS = 16, UPLIFT = 24, WHITE = 255, COLUMN
 const float PER_LEVEL = 0.003921569, MAX_LEEWAY = 536870912.0, FARTHEST_BED = 1e9, LEAST_ERODIBILITY = 0.1;
 
 // The words of maskHeader.
-const int PER_UNIT = 0, RISEN = 1, MEAN = 2, HARDENING = 3, PER_QUANTUM = 4, HARD = 5, LEVELS = 6, LOCK_HEIGHTS = 7, LEEWAY = 8, SHIFT = 9, COLUMN = 10;
+const int PER_UNIT = 0, RISEN = 1, MEAN = 2, HARDENING = 3, PER_QUANTUM = 4;
+const int HARD = 5, LEVELS = 6, LOCK_HEIGHTS = 7, LEEWAY = 8, SHIFT = 9, COLUMN = 10;
 
 float maskNumber(int word) { return intBitsToFloat(bedrock[masks + word]); }
 int maskWord(int array, int at) { return bedrock[bedrock[masks + array] + at]; }
@@ -38,14 +39,16 @@ ivec2 roomAt(int cell, int height) {
 }
 
 float bedAt(int cell, int height) {
-    precise float bed = float(height) * maskNumber(PER_UNIT) - maskValue(SHIFT, cell) - float(levelAt(cell, UPLIFT)) * maskNumber(RISEN);
+    precise float bed = float(height) * maskNumber(PER_UNIT) - maskValue(SHIFT, cell) -
+        float(levelAt(cell, UPLIFT)) * maskNumber(RISEN);
     return clamp(bed, -FARTHEST_BED, FARTHEST_BED);
 }
 
 float excess(float bed) {
     float whole = floor(bed);
     int slice = int(whole) & (COLUMN_SLICES - 1);
-    precise float sum = maskValue(COLUMN, slice) + (bed - whole) * (maskValue(COLUMN, slice + 1) - maskValue(COLUMN, slice));
+    precise float sum = maskValue(COLUMN, slice) +
+        (bed - whole) * (maskValue(COLUMN, slice + 1) - maskValue(COLUMN, slice));
     return sum;
 }
 

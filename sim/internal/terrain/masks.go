@@ -15,7 +15,8 @@ const White = 255
 
 // MaskMaps are masks with a value for each cell of the map, north row first. One that is off is nil.
 type MaskMaps struct {
-	Start                           []float32 // the heights that the lock keeps, in metres; they must not change afterwards
+	// the heights that the lock keeps, in metres; they must not change afterwards
+	Start                           []float32
 	Leeway                          []float32 // how far a cell may move from there, in metres; set with Freedom
 	Freedom, Rain, Hardness, Uplift []uint8
 	Strength                        float64 // how many times harder white is
@@ -76,7 +77,8 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 	if maps.Hardness != nil {
 		m.hardening = float32((maps.Strength - 1) / White)
 	}
-	m.hard, m.hasRain = maps.Hardness != nil || maps.Strata != nil, maps.Rain != nil
+	m.hard = maps.Hardness != nil || maps.Strata != nil
+	m.hasRain = maps.Rain != nil
 	if maps.Freedom == nil && maps.Rain == nil && maps.Hardness == nil && maps.Uplift == nil {
 		return m
 	}
@@ -91,7 +93,12 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 			at := y*len(row) + x
 			freedom := level(maps.Freedom, at, White)
 			uplift := (int(level(maps.Uplift, at, White))*int(freedom) + White/2) / White
-			row[x] = Levels{Freedom: freedom, Rain: level(maps.Rain, at, White), Hardness: level(maps.Hardness, at, 0), Uplift: uint8(uplift)}
+			row[x] = Levels{
+				Freedom:  freedom,
+				Rain:     level(maps.Rain, at, White),
+				Hardness: level(maps.Hardness, at, 0),
+				Uplift:   uint8(uplift),
+			}
 		}
 	})
 	return m
@@ -105,11 +112,13 @@ func newPadded[T any](g *Grid, workers *pool.Pool, fill func(row []T, y int)) []
 		}
 		return min(max(at, 0), cells-1)
 	}
-	cells, pad := make([]T, g.Len()), g.inset+1
+	cells := make([]T, g.Len())
+	pad := g.inset + 1
 	whole := func(y int) []T { return cells[g.Index(-1, g.inset+y):][:g.Columns+2] }
 	workers.Rows(g.Height, g.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
-			row, wide := mapRow(g, cells, y), whole(y)
+			row := mapRow(g, cells, y)
+			wide := whole(y)
 			fill(row, y)
 			for n := range pad {
 				wide[n], wide[pad+g.Width+n] = row[nearest(n-pad, g.Width)], row[nearest(g.Width+n, g.Width)]
@@ -191,10 +200,14 @@ func (t *Terrain) attachMasks() {
 	if m.hard {
 		header[0].hard = 1
 	}
-	parts, at := [][]int32{Words(header)}, t.Len()+len(Words(header))
-	for i, array := range [...][]int32{Words(m.Levels), m.lockHeights, Words(m.leeway), Words(m.Shift), Words(m.Column)} {
+	parts := [][]int32{Words(header)}
+	at := t.Len() + len(Words(header))
+	arrays := [...][]int32{Words(m.Levels), m.lockHeights, Words(m.leeway), Words(m.Shift), Words(m.Column)}
+	for i, array := range arrays {
 		if len(array) > 0 {
-			header[0].arrays[i], at, parts = int32(at), at+len(array), append(parts, array)
+			header[0].arrays[i] = int32(at)
+			at += len(array)
+			parts = append(parts, array)
 		}
 	}
 	d, bare := t.Device, t.Buffers.Bedrock

@@ -1,10 +1,9 @@
 layout(std430, binding = 2) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 3) readonly buffer Own { float own[]; }; // the wear or the flow
-layout(std430, binding = 4) readonly buffer Inherited { float inherited[]; }; // for the wear, the deposit
+// Binding 4 has the inherited map, or the deposit if the wear is read.
 layout(std430, binding = 5) buffer Planes { float planes[]; };
 
 #include "masks.glsl"
-#include "inherit.glsl"
 
 const int HEIGHTS = 0, SEDIMENT = 1, WEAR = 2, DEPOSIT = 3, FLOW = 4, ERODIBILITY = 5;
 

@@ -3,7 +3,6 @@ package terrain
 import (
 	_ "embed"
 	"slices"
-	"strings"
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
@@ -13,12 +12,14 @@ import (
 var MaskErodibility = &field.Field{Name: "softness", Storage: field.Derived}
 
 // nextLevelFields are the fields that nextlevel.glsl can read, in its order.
-var nextLevelFields = []*field.Field{field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, MaskErodibility}
+var nextLevelFields = []*field.Field{
+	field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, MaskErodibility,
+}
 
 var (
 	//go:embed nextlevel.glsl
 	nextLevelSource string
-	nextLevelKernel = NewKernel("next level", strings.Replace(nextLevelSource, `#include "inherit.glsl"`, InheritedGLSL, 1))
+	nextLevelKernel = NewKernel("next level", InheritedGLSL(4)+nextLevelSource)
 )
 
 // HasHardness reports whether there is a hardness mask.
@@ -30,7 +31,8 @@ func (t *Terrain) NextLevelRow(f *field.Field, y int, out []float32) {
 	cell := t.Cell(0, y)
 	switch f {
 	case field.Heights:
-		quantum, datum, bedrock := float32(t.Quantum), float32(t.Datum), t.Bedrock[cell:][:len(out)]
+		quantum, datum := float32(t.Quantum), float32(t.Datum)
+		bedrock := t.Bedrock[cell:][:len(out)]
 		for x, height := range t.Heights[cell:][:len(out)] {
 			out[x] = float32(height)*quantum + datum
 			if bedrock[x] == Held { // the product is exact, so fusing changes nothing

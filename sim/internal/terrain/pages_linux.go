@@ -14,6 +14,7 @@ func preferHugePages(words []int32) {
 		return
 	}
 	start := unsafe.Pointer(&words[0])
-	bytes, skipped := unsafe.Slice((*byte)(start), 4*len(words)), int(-uintptr(start)%uintptr(os.Getpagesize()))
+	bytes := unsafe.Slice((*byte)(start), 4*len(words))
+	skipped := int(-uintptr(start) % uintptr(os.Getpagesize()))
 	_ = unix.Madvise(bytes[skipped:], unix.MADV_HUGEPAGE) // a kernel without them refuses, which does no harm
 }

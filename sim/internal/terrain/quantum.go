@@ -39,7 +39,8 @@ func (t *Terrain) MakeRoom(metres float64) {
 
 // requantise drops the lowest bits of each height. It also moves the account, which counts in units, into metres.
 func (t *Terrain) requantise(bits int) {
-	t.earlier, t.Lost, t.eroded, t.deposited, t.uplifted = t.Ledger(), 0, 0, 0, 0
+	t.earlier = t.Ledger()
+	t.Lost, t.eroded, t.deposited, t.uplifted = 0, 0, 0, 0
 	oldQuantum, oldSea, oldVolume := t.Quantum, t.Sea, t.measure().volume
 	t.setQuantum(math.Ldexp(t.Quantum, bits))
 	t.placeSea()
@@ -64,5 +65,6 @@ func (t *Terrain) requantise(bits int) {
 	t.refreshRim()
 	copy(t.accounted, t.Heights)
 	t.earlier.Resampled += float64(float64(t.measure().volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
-	t.marginBaseline, t.ceiling = t.marginVolume(), int64(slices.Max(t.Heights))
+	t.marginBaseline = t.marginVolume()
+	t.ceiling = int64(slices.Max(t.Heights))
 }

@@ -15,7 +15,8 @@ func (t *Terrain) Metres() []float32 {
 
 // ReadRow gives some of the map's heights, from the cell (x, y) on, as Metres does.
 func (s *State) ReadRow(x, y int, out []float32) {
-	cell, at := s.Cell(x, y), y*s.Width+x
+	cell := s.Cell(x, y)
+	at := y*s.Width + x
 	for i, units := range s.Heights[cell:][:len(out)] {
 		out[i] = float32(s.metres(units))
 	}
@@ -59,9 +60,12 @@ func (t *Terrain) Layer(f *field.Field) []float32 {
 	if f != field.Wear && f != field.Deposit {
 		return t.NetLayer(f)
 	}
-	recorded, sign, quantum := t.wear, int32(1), float32(t.Quantum)
+	recorded := t.wear
+	sign := int32(1)
+	quantum := float32(t.Quantum)
 	if f == field.Deposit {
-		recorded, sign = t.deposit, -1
+		recorded = t.deposit
+		sign = -1
 	}
 	return t.newMap(func(out []float32, cell, _ int) {
 		for x := range out {
@@ -80,7 +84,10 @@ func (t *Terrain) NetLayer(f *field.Field) []float32 {
 
 // netRow is a row of NetLayer. Products with the quantum are exact, so fusing changes nothing.
 func (t *Terrain) netRow(f *field.Field, y int, out []float32) {
-	cell, n, quantum, risen := t.Cell(0, y), len(out), float32(t.Quantum), t.risen
+	cell := t.Cell(0, y)
+	n := len(out)
+	quantum := float32(t.Quantum)
+	risen := t.risen
 	heights, bedrock := t.Heights[cell:][:n], t.Bedrock[cell:][:n]
 	switch {
 	case f == field.Flow && t.flowTurns == 0:

@@ -26,7 +26,8 @@ func (s *State) ClearFlow() {
 func (t *Terrain) Record() {
 	if t.Device != nil {
 		b := &t.Buffers
-		t.Dispatch(recordKernel, t.Columns, t.Rows, t.Uniforms(), b.Bedrock, b.accounted, cmp.Or(b.Runoff, b.Flow), b.Flow)
+		t.Dispatch(recordKernel, t.Columns, t.Rows, t.Uniforms(), b.Bedrock,
+			b.accounted, cmp.Or(b.Runoff, b.Flow), b.Flow)
 	} else {
 		t.SumRows(t.recordRow)
 	}
@@ -36,7 +37,8 @@ func (t *Terrain) Record() {
 
 // recordRow is record.glsl on the CPU.
 func (t *Terrain) recordRow(row int) int64 {
-	heights, bedrock, done := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns], t.VectorCells(t.Columns)
+	heights, bedrock := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns]
+	done := t.VectorCells(t.Columns)
 	if t.risen != 0 {
 		for x, rock := range bedrock {
 			if rock != Held {
@@ -57,7 +59,8 @@ func (t *Terrain) recordRow(row int) int64 {
 			drainRunoffAVX2(&flow[0], &runoff[0], done, math.Float32bits(unit))
 		}
 		for x := done; x < len(runoff); x++ {
-			flow[x], runoff[x] = flow[x]+float32(float32(uint32(runoff[x]))*unit), 0
+			flow[x] += float32(float32(uint32(runoff[x])) * unit)
+			runoff[x] = 0
 		}
 	}
 	return 0

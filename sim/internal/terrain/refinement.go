@@ -26,7 +26,8 @@ type Refinement struct {
 // BeginRefinement begins the next level, whose uneroded ground is source. That must not change afterwards.
 // sculpted says that the floor of the sea may be other than the source's. It comes between turns.
 func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
-	old, span := t.measure(), source.Range()
+	old := t.measure()
+	span := source.Range()
 	low, high := min(t.metres(old.low), span.Low), max(t.metres(old.high), span.High)
 	state := emptyState(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high)
 	r := &Refinement{Terrain: Terrain{State: state, Machine: t.Machine}, coarser: t, source: source}
@@ -36,9 +37,11 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 		r.heldMetres = source.Values
 	}
 	if sculpted && !math.IsInf(r.seaLevel, 0) {
-		r.heldMetres, r.owned.held = slices.Clone(source.Values), true
+		r.heldMetres = slices.Clone(source.Values)
+		r.owned.held = true
 	}
-	r.FullUplift, r.Lakes, r.CoarseGrid = t.FullUplift, t.Lakes, r.coarseGrid(t.Width, t.Height)
+	r.FullUplift, r.Lakes = t.FullUplift, t.Lakes
+	r.CoarseGrid = r.coarseGrid(t.Width, t.Height)
 	for axis, tilt := range t.tilt {
 		r.tilt[axis] = int32(float64(tilt) * (t.Quantum / t.CellSize) * (r.CellSize / r.Quantum))
 	}
@@ -50,7 +53,8 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 		}
 		return r
 	}
-	r.inheritedFlow, r.inheritedDeposit, r.initialRim = NewArray[float32](r.coarseCells()), NewArray[float32](r.coarseCells()), make([]int32, r.rimLen())
+	r.inheritedFlow, r.inheritedDeposit = NewArray[float32](r.coarseCells()), NewArray[float32](r.coarseCells())
+	r.initialRim = make([]int32, r.rimLen())
 	r.allocate(r.Pool, refinedFields()...)
 	for _, f := range t.Interpolated() {
 		r.Need(f)
@@ -71,17 +75,21 @@ func (r *Refinement) InheritedLayer(f *field.Field) ([]float32, gpu.Buffer) {
 // SetRow sets the cells of the map from (x, y) on, all in metres. Threads may call it at once.
 // carried has a row for each of the coarser terrain's Interpolated fields.
 func (r *Refinement) SetRow(x, y int, metres, sediment, wear []float32, carried [][]float32) {
-	cell, n := r.Cell(x, y), len(metres)
+	cell := r.Cell(x, y)
+	n := len(metres)
 	heights, bedrock, worn := r.Heights[cell:][:n], r.Bedrock[cell:][:n], r.wear[cell:][:n]
-	l, done := quantiser{float32(r.Datum), r.perQuantum, r.shore, r.Sea}, r.VectorCells(n)
+	l := quantiser{float32(r.Datum), r.perQuantum, r.shore, r.Sea}
+	done := r.VectorCells(n)
 	if done > 0 {
 		quantiseAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
 	}
 	for i := done; i < n; i++ {
 		heights[i], bedrock[i] = l.sea, Held
 		if metres[i] >= l.shore {
-			heights[i] = max(int32(portable.Clamp((metres[i]-l.datum)*l.perQuantum, -maxHeight/2, maxHeight/2)), l.sea+1)
-			bedrock[i], worn[i] = heights[i]-int32(portable.Least(sediment[i]*l.perQuantum, maxHeight)), wear[i]
+			heights[i] = max(int32(portable.Clamp((metres[i]-l.datum)*l.perQuantum, -maxHeight/2, maxHeight/2)),
+				l.sea+1)
+			bedrock[i] = heights[i] - int32(portable.Least(sediment[i]*l.perQuantum, maxHeight))
+			worn[i] = wear[i]
 		}
 	}
 	if r.Edges != Fixed && !r.owned.held && len(carried) == 0 {
@@ -89,7 +97,8 @@ func (r *Refinement) SetRow(x, y int, metres, sediment, wear []float32, carried 
 	}
 	for i := range n {
 		if r.Edges == Fixed && r.onBorder(x+i, y) {
-			bedrock[i], worn[i] = Held, 0
+			bedrock[i] = Held
+			worn[i] = 0
 		}
 		if bedrock[i] == Held && r.owned.held {
 			r.heldMetres[y*r.Width+x+i] = metres[i]
@@ -114,7 +123,8 @@ func NewRefineKernel(name, source string) *Kernel {
 
 // SetOnDevice is Lay on the device, for the whole map. The uniforms embed the terrain's.
 func (r *Refinement) SetOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
-	r.Dispatch(kernel, r.Stride, r.Rows+2, uniforms, append([]gpu.Buffer{r.Buffers.Bedrock, r.Buffers.wear}, buffers...)...)
+	r.Dispatch(kernel, r.Stride, r.Rows+2, uniforms,
+		append([]gpu.Buffer{r.Buffers.Bedrock, r.Buffers.wear}, buffers...)...)
 }
 
 // ReleaseCoarser takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes it.
@@ -124,12 +134,14 @@ func (r *Refinement) ReleaseCoarser(source grid.Map) {
 	if r.Edges == Open {
 		r.copyMargin(old, r.carried)
 	}
-	ratio, last := old.CellSize/r.CellSize, old.measure()
+	ratio := old.CellSize / r.CellSize
+	last := old.measure()
 	ratio *= ratio
 	r.earlier = old.ledger(&last).times(ratio)
 	r.earlier.Resampled -= float64(ratio * old.volumeOver(&last.cellStats, source))
 	old.Close()
-	*old, r.coarser = Terrain{}, nil
+	*old = Terrain{}
+	r.coarser = nil
 }
 
 // Complete returns the terrain. layMasks may call SetMasks, but on a device not with a lock.

@@ -5,21 +5,25 @@ import "slices"
 // Remask replaces the masks of a state in main memory during a run, but for its strata. It moves no ground: where the lock
 // leaves a cell less leeway than before, it keeps the height that the cell has now.
 func (s *State) Remask(maps *MaskMaps) {
-	old, m := s.Masks, s.newMasks(maps)
+	old := s.Masks
+	m := s.newMasks(maps)
 	if old != nil && old.Column != nil {
-		m.hard, m.Shift, m.Column, m.mean, m.perMetre = true, old.Shift, old.Column, old.mean, old.perMetre
+		m.hard = true
+		m.Shift, m.Column, m.mean, m.perMetre = old.Shift, old.Column, old.mean, old.perMetre
 	}
 	if maps.Freedom != nil {
 		s.setLeeway(m, maps)
 		s.relock(m)
 	}
-	s.Masks, s.owned.lock = m, maps.Freedom != nil
+	s.Masks = m
+	s.owned.lock = maps.Freedom != nil
 	s.copyBedrockToRim()
 }
 
 func (s *State) relock(m *Masks) {
 	tighter := func(int) bool { return true }
-	m.lockMetres, m.lockHeights = make([]float32, s.Width*s.Height), slices.Clone(s.Heights)
+	m.lockMetres = make([]float32, s.Width*s.Height)
+	m.lockHeights = slices.Clone(s.Heights)
 	if s.HasLock() {
 		tighter = func(cell int) bool { return m.leeway[cell] < s.Masks.leeway[cell] }
 		for cell, kept := range s.Masks.lockHeights {
@@ -29,7 +33,8 @@ func (s *State) relock(m *Masks) {
 		}
 	}
 	for y := range s.Height {
-		row, cell := m.lockMetres[y*s.Width:][:s.Width], s.Cell(0, y)
+		row := m.lockMetres[y*s.Width:][:s.Width]
+		cell := s.Cell(0, y)
 		s.ReadRow(0, y, row)
 		for x := range row {
 			if !tighter(cell + x) {

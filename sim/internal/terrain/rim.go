@@ -48,9 +48,11 @@ func (s *State) refreshRimOf(area image.Rectangle) {
 		if !image.Pt(x.from, y.from).In(area) {
 			continue
 		}
-		cells, step, initialStep := x.cells, 1, 1
+		cells := x.cells
+		step, initialStep := 1, 1
 		if y.cells > 1 {
-			cells, step, initialStep = y.cells, s.Stride, 2
+			cells, step = y.cells, s.Stride
+			initialStep = 2
 		}
 		rim, live := s.Heights[s.Index(x.at, y.at):], s.Heights[s.Index(x.from, y.from):]
 		first, _ := s.rimIndex(x.at, y.at)

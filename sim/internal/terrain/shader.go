@@ -19,7 +19,10 @@ type Kernel struct{ plain, masked *gpu.Kernel }
 // Its uniforms must include stride. After it has declared the bedrock, it can include masks.glsl.
 func NewKernel(name, source string) *Kernel {
 	including := func(text string) *gpu.Kernel {
-		return &gpu.Kernel{Name: name, Source: portable.GLSL + sharedSource + strings.Replace(source, `#include "masks.glsl"`, text, 1)}
+		return &gpu.Kernel{
+			Name:   name,
+			Source: portable.GLSL + sharedSource + strings.Replace(source, `#include "masks.glsl"`, text, 1),
+		}
 	}
 	k := &Kernel{including("#define masks 0\n" + masksSource), including(masksSource)}
 	if *k.masked == *k.plain {
@@ -92,9 +95,23 @@ type Uniforms struct {
 // Uniforms hold until the quantum or the uplift changes.
 func (s *State) Uniforms() *Uniforms {
 	return &Uniforms{
-		columns: int32(s.Columns), rows: int32(s.Rows), stride: int32(s.Stride), inset: int32(s.inset), mapRows: int32(s.Height),
-		edges: s.Edges, tiltX: s.tilt[0], tiltY: s.tilt[1], sea: s.Sea, risen: s.risen, quantum: float32(s.Quantum), runoffUnit: s.RunoffUnit,
-		masks: s.MasksAt(), mapColumns: int32(s.Width), datum: float32(s.Datum), perQuantum: s.perQuantum, shore: s.shore,
+		columns:    int32(s.Columns),
+		rows:       int32(s.Rows),
+		stride:     int32(s.Stride),
+		inset:      int32(s.inset),
+		mapRows:    int32(s.Height),
+		edges:      s.Edges,
+		tiltX:      s.tilt[0],
+		tiltY:      s.tilt[1],
+		sea:        s.Sea,
+		risen:      s.risen,
+		quantum:    float32(s.Quantum),
+		runoffUnit: s.RunoffUnit,
+		masks:      s.MasksAt(),
+		mapColumns: int32(s.Width),
+		datum:      float32(s.Datum),
+		perQuantum: s.perQuantum,
+		shore:      s.shore,
 	}
 }
 

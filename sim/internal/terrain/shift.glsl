@@ -1,4 +1,3 @@
-
 layout(std430, binding = 2) buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 3) buffer Accounted { int accounted[]; };
 

@@ -22,12 +22,16 @@ func (t *Terrain) MakeRoomToShift() { t.MakeRoom(math.Ldexp(t.Quantum, reliefBit
 // Shift moves the live land of a terrain in main memory, with its sediment, and books that as resampled.
 // Each thread asks newRises once, and what that returns for the metres that each live cell of a row is to rise.
 func (t *Terrain) Shift(newRises func() func(y int) []float32) {
-	hidden, parts := max(t.inset, 0), make([][2]shiftStats, t.Pool.Size())
+	hidden := max(t.inset, 0)
+	parts := make([][2]shiftStats, t.Pool.Size())
 	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {
 		var inside, outside shiftStats
 		rises := newRises()
 		for y := from; y < to; y++ {
-			cell, metres, middle, east := t.Index(0, y), rises(y), &inside, t.Columns-hidden
+			cell := t.Index(0, y)
+			metres := rises(y)
+			middle := &inside
+			east := t.Columns - hidden
 			if t.inMargin(hidden, y) {
 				middle = &outside
 			}
@@ -40,7 +44,9 @@ func (t *Terrain) Shift(newRises func() func(y int) []float32) {
 	var all shiftStats
 	var marginGain int64
 	for _, part := range parts {
-		all.gain, marginGain, all.highest = all.gain+part[0].gain, marginGain+part[1].gain, max(all.highest, part[0].highest, part[1].highest)
+		all.gain += part[0].gain
+		marginGain += part[1].gain
+		all.highest = max(all.highest, part[0].highest, part[1].highest)
 	}
 	t.accountShift(all, marginGain)
 	t.earlier.Resampled += t.Confine()
@@ -48,11 +54,14 @@ func (t *Terrain) Shift(newRises func() func(y int) []float32) {
 
 // shift is shift.glsl on the CPU, for a run of cells.
 func (t *Terrain) shift(s *shiftStats, first int, metres []float32) {
-	floor, done := max(t.Sea+1, -maxHeight), t.VectorCells(len(metres))
+	floor := max(t.Sea+1, -maxHeight)
+	done := t.VectorCells(len(metres))
 	if done > 0 {
 		var run shiftStats
-		shiftAVX2(&run, &t.Heights[first], &t.Bedrock[first], &t.accounted[first], &metres[0], done, math.Float32bits(t.perQuantum), floor)
-		s.gain, s.highest = s.gain+run.gain, max(s.highest, run.highest)
+		shiftAVX2(&run, &t.Heights[first], &t.Bedrock[first], &t.accounted[first],
+			&metres[0], done, math.Float32bits(t.perQuantum), floor)
+		s.gain += run.gain
+		s.highest = max(s.highest, run.highest)
 	}
 	for x := done; x < len(metres); x++ {
 		cell := first + x
@@ -72,13 +81,15 @@ func NewShiftKernel(name, source string) *Kernel {
 
 // ShiftOnDevice is Shift on the device, for a terrain without a lock. The uniforms embed the terrain's.
 func (t *Terrain) ShiftOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
-	sums := t.DispatchSums(kernel, t.Columns, Pieces(t.Rows), uniforms, append([]gpu.Buffer{t.Buffers.Bedrock, t.Buffers.accounted}, buffers...)...)
+	sums := t.DispatchSums(kernel, t.Columns, Pieces(t.Rows), uniforms,
+		append([]gpu.Buffer{t.Buffers.Bedrock, t.Buffers.accounted}, buffers...)...)
 	t.accountShift(shiftStats{sums[0], max(decodeMax(sums[2]), 0)}, sums[1])
 }
 
 func (t *Terrain) accountShift(s shiftStats, marginGain int64) {
 	t.earlier.Resampled += float64(float64(s.gain) * t.Quantum)
-	t.earlier.Exported -= float64(float64(marginGain) * t.Quantum) // as the ledger takes all that the margin gains for export
+	// as the ledger takes all that the margin gains for export
+	t.earlier.Exported -= float64(float64(marginGain) * t.Quantum)
 	t.ceiling = max(t.ceiling, int64(s.highest))
 	t.RefreshRim()
 	t.refreshBedrockRim()

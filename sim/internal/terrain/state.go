@@ -50,12 +50,14 @@ type State struct {
 	heldMetres                      []float32 // the first map, if any of its cells are held
 	inheritedFlow, inheritedDeposit []float32 // a coarser level's, on its own grid
 	Lakes                           LakeMap
-	tilt                            [2]int32 // of the ground beyond an open edge: its rise for each cell to the east and to the south
+	// of the ground beyond an open edge: its rise for each cell to the east and to the south
+	tilt [2]int32
 }
 
 // NewState quantises a map of finite heights in metres, north row first, which must not change afterwards.
 // sea is -Inf if there is none. workers may be nil.
-func NewState(width, height int, metres []float32, cellSize float64, edges Edges, sea float64, workers *pool.Pool) *State {
+func NewState(width, height int, metres []float32, cellSize float64, edges Edges,
+	sea float64, workers *pool.Pool) *State {
 	if workers == nil {
 		workers = pool.New(1)
 	}

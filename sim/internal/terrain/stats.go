@@ -21,7 +21,10 @@ type cellStats struct {
 var emptyStats = cellStats{low: math.MaxInt32, high: math.MinInt32}
 
 func (c *cellStats) add(other *cellStats) {
-	c.volume, c.land, c.fall, c.rise = c.volume+other.volume, c.land+other.land, c.fall+other.fall, c.rise+other.rise
+	c.volume += other.volume
+	c.land += other.land
+	c.fall += other.fall
+	c.rise += other.rise
 	c.low, c.high = min(c.low, other.low), max(c.high, other.high)
 }
 
@@ -49,7 +52,8 @@ func (t *Terrain) measure() mapStats {
 	t.Pool.Rows(t.Height+2*hidden, t.Width, func(part, from, to int) {
 		inside, outside := emptyStats, emptyStats
 		for y := from - hidden; y < to-hidden; y++ {
-			cell, middle := t.Cell(0, y), &inside
+			cell := t.Cell(0, y)
+			middle := &inside
 			if y < 0 || y >= t.Height {
 				middle = &outside
 			}
@@ -76,10 +80,14 @@ func (t *Terrain) measureRun(c *cellStats, first, n int) {
 		c.add(&run)
 	}
 	for cell := first + done; cell < first+n; cell++ {
-		height, fall := t.Heights[cell], int64(t.fall(cell))
+		height := t.Heights[cell]
+		fall := int64(t.fall(cell))
 		c.low, c.high = min(c.low, height), max(c.high, height)
 		if t.Bedrock[cell] != Held {
-			c.volume, c.land, c.fall, c.rise = c.volume+int64(height), c.land+1, c.fall+max(fall, 0), c.rise+max(-fall, 0)
+			c.volume += int64(height)
+			c.land++
+			c.fall += max(fall, 0)
+			c.rise += max(-fall, 0)
 		}
 	}
 }

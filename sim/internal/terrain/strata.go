@@ -22,7 +22,8 @@ type Strata struct {
 }
 
 func (s *State) setStrata(m *Masks, strata *Strata, workers *pool.Pool) {
-	m.perMetre, m.Column = ColumnSlices/strata.Period, make([]float32, ColumnSlices+1)
+	m.perMetre = ColumnSlices / strata.Period
+	m.Column = make([]float32, ColumnSlices+1)
 	var mean, sum float64
 	for _, erodibility := range strata.Erodibility {
 		mean += erodibility / ColumnSlices
@@ -89,8 +90,10 @@ func (r *Rock) MaskErodibility(m *Masks, cell int) float32 {
 func (r *Rock) Erodibility(m *Masks, cell int, height int32, fall float32) float32 {
 	erodibility := r.MaskErodibility(m, cell)
 	if m.Column != nil {
-		bed, span := r.Bed(m, cell, height), portable.Greatest(float32(fall*r.PerUnit), 1)
-		mean := r.Mean + float32((m.Excess(bed)-m.Excess(portable.Greatest(bed-span, -farthestBed)))*portable.Recip(span))
+		bed := r.Bed(m, cell, height)
+		span := portable.Greatest(float32(fall*r.PerUnit), 1)
+		mean := r.Mean + float32((m.Excess(bed)-m.Excess(portable.Greatest(bed-span,
+			-farthestBed)))*portable.Recip(span))
 		erodibility *= portable.Clamp(mean, LeastErodibility, 1)
 	}
 	return float32(erodibility)

@@ -58,7 +58,8 @@ func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 	}
 	t.syncCounters()
 	host := &Terrain{State: t.State, Machine: Machine{Pool: t.Pool, AVX2: t.AVX2}}
-	host.Heights, host.Bedrock, host.initialRim = make([]int32, t.Len()), make([]int32, t.Len()), make([]int32, t.rimLen())
+	host.Heights, host.Bedrock = make([]int32, t.Len()), make([]int32, t.Len())
+	host.initialRim = make([]int32, t.rimLen())
 	t.Download(t.Buffers.Heights, host.Heights)
 	t.Download(t.Buffers.initialRim, host.initialRim)
 	if t.HasSea() || t.Edges == Fixed {

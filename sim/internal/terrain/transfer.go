@@ -20,7 +20,8 @@ func (s *State) Allow(rock *Rock, cell int, height int32, amount, fall, share fl
 	}
 	if s.HasLock() {
 		below, above := s.Room(cell, height)
-		amount = portable.Clamp(float32(amount*s.Freedom(cell)), float32(-float32(above)*share), float32(float32(below)*share))
+		amount = portable.Clamp(float32(amount*s.Freedom(cell)),
+			float32(-float32(above)*share), float32(float32(below)*share))
 	}
 	return amount
 }
@@ -41,9 +42,12 @@ func (s *State) LimitToRock(donor int, soft, hard int32) int32 {
 // Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
 // less free of the two, and a face gets a quarter of their room.
 func (t *Terrain) Restrain(moved []int32, first, across int) {
-	if m, n := t.Masks, t.VectorCells(len(moved)); n > 0 {
-		restrainAVX2(&moved[0], &t.Heights[first], &m.lockHeights[first], &m.leeway[first], &m.Levels[first], n, across, math.Float32bits(t.perQuantum))
-		moved, first = moved[n:], first+n
+	if n := t.VectorCells(len(moved)); n > 0 {
+		m := t.Masks
+		restrainAVX2(&moved[0], &t.Heights[first], &m.lockHeights[first], &m.leeway[first],
+			&m.Levels[first], n, across, math.Float32bits(t.perQuantum))
+		moved = moved[n:]
+		first += n
 	}
 	t.restrain(moved, first, across)
 }
@@ -54,7 +58,8 @@ func (s *State) restrain(moved []int32, first, across int) {
 		if amount == 0 {
 			continue
 		}
-		a, b := first+n, first+n+across
+		a := first + n
+		b := first + n + across
 		belowA, aboveA := s.Room(a, s.Heights[a])
 		belowB, aboveB := s.Room(b, s.Heights[b])
 		slowed := int32(float32(amount) * Share(min(levels[a].Freedom, levels[b].Freedom)))

@@ -15,8 +15,10 @@ var (
 // AccountUplift books an uplift that a process has added to the height of all live land. MakeRoom must have allowed for it.
 // With masks, Lift does both.
 func (s *State) AccountUplift(units int32) {
-	s.risen, s.ceiling = s.risen+units, s.ceiling+int64(units)
-	s.uplifted, s.marginBaseline = s.uplifted+int64(units)*s.mapLand, s.marginBaseline+int64(units)*s.marginLand
+	s.risen += units
+	s.ceiling += int64(units)
+	s.uplifted += int64(units) * s.mapLand
+	s.marginBaseline += int64(units) * s.marginLand
 }
 
 // TakeUnits takes the whole units out of an uplift that is owed, in metres.
@@ -70,10 +72,17 @@ func (t *Terrain) RaiseMasked(units int32) {
 		return
 	}
 	l := &uplift{
-		rounds: units / White, rest: units % White, phase: int32(math.Mod(math.Floor(t.FullUplift/t.Quantum), White)),
-		columns: int32(t.Columns), rows: int32(t.Rows), stride: int32(t.Stride), hidden: int32(max(t.inset, 0)), masks: t.MasksAt(),
+		rounds:  units / White,
+		rest:    units % White,
+		phase:   int32(math.Mod(math.Floor(t.FullUplift/t.Quantum), White)),
+		columns: int32(t.Columns),
+		rows:    int32(t.Rows),
+		stride:  int32(t.Stride),
+		hidden:  int32(max(t.inset, 0)),
+		masks:   t.MasksAt(),
 	}
-	t.FullUplift, t.ceiling = t.FullUplift+float64(float64(units)*t.Quantum), t.ceiling+int64(units)
+	t.FullUplift += float64(float64(units) * t.Quantum)
+	t.ceiling += int64(units)
 	l.risen = t.Rock().Risen
 	if t.Device != nil {
 		t.Dispatch(upliftKernel, t.Columns, t.Rows, l, t.Buffers.Bedrock, t.Buffers.accounted)
@@ -92,7 +101,8 @@ func (t *Terrain) raiseOnHost(l *uplift) {
 	}
 	var margin atomic.Int64
 	t.uplifted += t.SumRows(func(row int) int64 {
-		y, locked := row/t.Stride-1, t.HasLock()
+		y := row/t.Stride - 1
+		locked := t.HasLock()
 		raise := func(from, to int) (sum int64) {
 			for cell := row + from; cell < row+to; cell++ {
 				if t.Bedrock[cell] == Held {

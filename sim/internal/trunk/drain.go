@@ -49,7 +49,8 @@ func (d *drainer) findPonds(isMeant func(cell int) bool) {
 	for n := len(d.reaches) - 1; n >= 0; n-- {
 		r, l := d.reaches[n], &d.profiles[n]
 		l.height = d.terrain.Heights[r.Cell]
-		l.water, l.dam = l.height, int32(n)
+		l.water = l.height
+		l.dam = int32(n)
 		if r.Next < 0 || d.profiles[r.Next].water <= l.height {
 			continue
 		}
@@ -136,7 +137,8 @@ func (d *drainer) fill() {
 	for ; len(front) > 0; front = front[1:] {
 		for _, way := range ways {
 			s := front[0]
-			s.x, s.y = s.x+way[0], s.y+way[1]
+			s.x += way[0]
+			s.y += way[1]
 			cell, ok := cellAt(d.terrain, s.x, s.y)
 			if !ok || visited[cell] || d.terrain.Bedrock[cell] == terrain.Held {
 				continue
@@ -172,7 +174,8 @@ func (d *drainer) cut() {
 				if !ok {
 					continue
 				}
-				share, height := 1-distance(across, down)/cutRadius, d.terrain.Heights[cell]
+				share := 1 - distance(across, down)/cutRadius
+				height := d.terrain.Heights[cell]
 				depth := int32(share * float64(min(l.height, height)-l.bed))
 				if depth > 0 && depth > sunk[cell] && !d.terrain.IsUnderLake(int(cell)) {
 					d.set(cell, height+sunk[cell]-depth)

@@ -178,7 +178,8 @@ func (t *tracer) feed(cell int32, area float32) {
 
 // steepest returns the cell itself in a pit or on a flat.
 func (t *tracer) steepest(cell int32) int32 {
-	heights, next, most := t.terrain.Heights, cell, float32(0)
+	heights, next := t.terrain.Heights, cell
+	most := float32(0)
 	for way := range ways {
 		other := t.neighbour(cell, way)
 		if slope := float32(heights[cell]-heights[other]) * perDistance[way]; slope > most {
@@ -191,7 +192,8 @@ func (t *tracer) steepest(cell int32) int32 {
 // escape floods from the pit at the trail's end until it comes to lower or drained ground. It returns that cell, and leads the trail up to it.
 func (t *tracer) escape(pit int32) int32 {
 	heights, exit := t.terrain.Heights, pit
-	t.queue, t.seen = t.queue[:0], append(t.seen[:0], pit)
+	t.queue = t.queue[:0]
+	t.seen = append(t.seen[:0], pit)
 	t.marks[pit] |= searched
 	for heights[exit] >= heights[pit] && !t.isDrained(exit) {
 		for way := range ways {
@@ -213,7 +215,8 @@ func (t *tracer) escape(pit int32) int32 {
 // extendTrail makes the trail end beside a cell that a search has found. If the way there crosses the trail, the loop is left out.
 func (t *tracer) extendTrail(exit int32) {
 	back := func(cell int32) int32 { return t.neighbour(cell, int(t.marks[cell]&wayBack)) }
-	fork, steps := back(exit), 0
+	fork := back(exit)
+	steps := 0
 	for ; t.marks[fork]&onTrail == 0; fork = back(fork) {
 		steps++
 	}
@@ -241,7 +244,8 @@ func (t *tracer) reaches(least float32) (all []Reach) {
 		all = append(all, Reach{Cell: cell, Next: int32(len(all) + 1), Area: area})
 	}
 	for n := len(t.trails) - 1; n >= 0; n-- {
-		first, area := 0, float32(0)
+		first := 0
+		area := float32(0)
 		if n > 0 {
 			first = t.trails[n-1].end
 		}

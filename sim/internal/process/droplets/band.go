@@ -94,7 +94,8 @@ func (b *band) write(n int)   { b.changesOf(n).apply(&b.worker) }
 func (b *band) enforce(n int) { b.lost += b.terrain.EnforceArea(b.backend.strips[b.strip(n)].area) }
 
 func (b *band) readStrip(i int, out *changes) {
-	s, here := b.backend, &b.backend.strips[i]
+	s := b.backend
+	here := &s.strips[i]
 	if b.rules.age == 0 {
 		b.rain(&here.dropList, b.firstOn(here.area.Min.Y), b.firstOn(here.area.Max.Y))
 	}

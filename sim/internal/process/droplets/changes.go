@@ -32,12 +32,14 @@ func (c *changes) reset(drops int) {
 	// The assembly writes whole registers.
 	if room := drops + lanes; room > len(c.deposits.cells) {
 		room += room / 2
-		for _, list := range []*[]int32{&c.narrow.cells, &c.narrow.depths, &c.wide.cells, &c.wide.depths, &c.deposits.cells} {
+		lists := []*[]int32{&c.narrow.cells, &c.narrow.depths, &c.wide.cells, &c.wide.depths, &c.deposits.cells}
+		for _, list := range lists {
 			*list = make([]int32, room)
 		}
 		c.deposits.north, c.deposits.south = make([][2]int32, room), make([][2]int32, room)
 	}
-	c.narrow.count, c.wide.count, c.deposits.count, c.special = 0, 0, 0, c.special[:0]
+	c.narrow.count, c.wide.count, c.deposits.count = 0, 0, 0
+	c.special = c.special[:0]
 }
 
 func (w *worker) discOf(d *change) *disc {
@@ -53,7 +55,8 @@ func (c *changes) add(w *worker, d *change) {
 		return
 	}
 	g, r := &w.terrain.State, w.rules
-	x, y, cell := int(d.fromX>>cellBits), int(d.fromY>>cellBits), r.cellAt(d.fromX, d.fromY)
+	x, y := int(d.fromX>>cellBits), int(d.fromY>>cellBits)
+	cell := r.cellAt(d.fromX, d.fromY)
 	switch {
 	case x == 0 || y == 0 || x == g.Columns-1 || y == g.Rows-1,
 		d.dug != 0 && (!w.discOf(d).fits(&g.Grid, x, y) || r.besideLock(g, cell)):
@@ -64,13 +67,16 @@ func (c *changes) add(w *worker, d *change) {
 	case d.dug < 0:
 		c.wide.add(cell, d.dug)
 	}
-	if l, n := &c.deposits, c.deposits.count; d.laid != 0 {
+	if d.laid != 0 {
+		l := &c.deposits
+		n := l.count
 		column, u := corner(d.fromX)
 		row, v := corner(d.fromY)
 		north, south := split(d.laid, v)
 		l.north[n][0], l.north[n][1] = split(north, u)
 		l.south[n][0], l.south[n][1] = split(south, u)
-		l.cells[n], l.count = int32(g.Index(int(column), int(row))), n+1
+		l.cells[n] = int32(g.Index(int(column), int(row)))
+		l.count = n + 1
 	}
 }
 

@@ -38,7 +38,8 @@ func newCPUBackend(g *terrain.Terrain, drops []drop) *cpuBackend {
 	for range g.Pool.Size() {
 		s.bands = append(s.bands, &band{worker: worker{shared: &s.shared}, backend: s})
 	}
-	for _, phase := range []func(*band){(*band).sweep, (*band).writeNorthEnd, (*band).writeSouthEnd, (*band).enforceEnds} {
+	phases := []func(*band){(*band).sweep, (*band).writeNorthEnd, (*band).writeSouthEnd, (*band).enforceEnds}
+	for _, phase := range phases {
 		s.phases = append(s.phases, func(part int) { phase(s.bands[part]) })
 	}
 	s.tileJob = func(part, tile int) { s.bands[part].runTile(s.rounds, uint32(tile)) }
@@ -68,7 +69,8 @@ func (s *cpuBackend) sendBack(t numberedDrop) {
 }
 
 func (s *cpuBackend) round(r *rules, b *disc) {
-	s.disc, s.masks = b, masksOf(s.terrain)
+	s.disc = b
+	s.masks = masksOf(s.terrain)
 	s.divide(r)
 	for _, phase := range s.phases {
 		s.terrain.Pool.Run(s.parts, phase)
@@ -78,7 +80,9 @@ func (s *cpuBackend) round(r *rules, b *disc) {
 }
 
 func (s *cpuBackend) runTiles(rounds []rules, b *disc) {
-	s.disc, s.masks, s.rounds = b, masksOf(s.terrain), rounds
+	s.disc = b
+	s.masks = masksOf(s.terrain)
+	s.rounds = rounds
 	s.terrain.Pool.Each(int(uint32(rounds[0].drops)/rounds[0].perTile), s.tileJob)
 	s.collect(s.bands)
 }
@@ -86,17 +90,20 @@ func (s *cpuBackend) runTiles(rounds []rules, b *disc) {
 // collect takes over what the threads have summed up and set aside.
 func (s *cpuBackend) collect(bands []*band) {
 	for _, b := range bands {
-		s.terrain.Lost, s.ended = s.terrain.Lost+b.lost, s.ended+b.ended
+		s.terrain.Lost += b.lost
+		s.ended += b.ended
 		for _, t := range b.returning {
 			s.sendBack(t)
 		}
-		b.lost, b.ended, b.returning = 0, 0, b.returning[:0]
+		b.lost, b.ended = 0, 0
+		b.returning = b.returning[:0]
 	}
 }
 
 // divide gives each two threads a stretch of strips, with about the same work.
 func (s *cpuBackend) divide(r *rules) {
-	g, each := s.terrain, 1
+	g := s.terrain
+	each := 1
 	if g.HasSea() || g.HasLock() {
 		each += stripRows * g.Columns / enforcedCellsPerDrop
 	}
@@ -110,7 +117,8 @@ func (s *cpuBackend) divide(r *rules) {
 	s.parts = max(min(g.Pool.Size(), len(s.strips)/leastStrips, total/minThreadDrops), 1)
 	next, done := 0, 0
 	for part := 0; part < s.parts; part += 2 {
-		pair, first := s.bands[part:min(part+2, s.parts)], next
+		pair := s.bands[part:min(part+2, s.parts)]
+		first := next
 		served, least := part+len(pair), leastStrips*len(pair)
 		for limit := len(s.strips) - leastStrips*(s.parts-served); next < limit; next++ {
 			work := each + s.strips[next].count + len(s.strips[next].returning)
@@ -122,7 +130,9 @@ func (s *cpuBackend) divide(r *rules) {
 		unclaimed := &pair[0].counter.Int32
 		unclaimed.Store(int32(next - first - least))
 		for i, b := range pair {
-			b.rules, b.unclaimed, b.first, b.way = r, unclaimed, first+i*(next-1-first), 1-2*i
+			b.rules, b.unclaimed = r, unclaimed
+			b.first = first + i*(next-1-first)
+			b.way = 1 - 2*i
 		}
 	}
 }

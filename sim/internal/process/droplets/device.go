@@ -35,8 +35,13 @@ type deviceBackend struct {
 func newDeviceBackend(g *terrain.Terrain, drops []drop) *deviceBackend {
 	device := g.Device
 	s := &deviceBackend{
-		terrain: g, workAtBegin: g.DeviceWork(), all: device.NewBuffer(showerSize(&g.Grid) * dropWords),
-		crowds: device.NewBuffer(g.Len()), next: device.NewBuffer(g.Len()), weights: device.NewBuffer(2 * len(wideDisc.weights)), counter: device.NewBuffer(1),
+		terrain:     g,
+		workAtBegin: g.DeviceWork(),
+		all:         device.NewBuffer(showerSize(&g.Grid) * dropWords),
+		crowds:      device.NewBuffer(g.Len()),
+		next:        device.NewBuffer(g.Len()),
+		weights:     device.NewBuffer(2 * len(wideDisc.weights)),
+		counter:     device.NewBuffer(1),
 	}
 	if len(drops) > 0 {
 		crowds := make([]int32, g.Len())
@@ -72,8 +77,10 @@ func (s *deviceBackend) runTiles(rounds []rules, b *disc) {
 }
 
 func (s *deviceBackend) eachDrop(kernel *terrain.Kernel, r *rules, crowds gpu.Buffer) {
-	g, count := s.terrain, int(r.drops)
-	g.Dispatch(kernel, min(count, dropsInRow), (count+dropsInRow-1)/dropsInRow, r, s.all, crowds, s.next, s.weights, g.Buffers.Bedrock, g.Buffers.Runoff)
+	g := s.terrain
+	count := int(r.drops)
+	g.Dispatch(kernel, min(count, dropsInRow), (count+dropsInRow-1)/dropsInRow, r, s.all, crowds,
+		s.next, s.weights, g.Buffers.Bedrock, g.Buffers.Runoff)
 }
 
 func (s *deviceBackend) rolling(count int) int64 {

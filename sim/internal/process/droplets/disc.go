@@ -47,7 +47,8 @@ func (b *disc) dig(g *terrain.Terrain, cells, depths []int32) {
 	}
 	side := 2*b.reach + 1
 	for n, cell := range cells {
-		heights, depth := g.Heights[int(cell)-b.reach*(g.Stride+1):], depths[n]
+		heights := g.Heights[int(cell)-b.reach*(g.Stride+1):]
+		depth := depths[n]
 		for j := range side {
 			row := heights[j*g.Stride:][:side]
 			for i, weight := range b.weights[j*discStride:][:side] {

@@ -37,7 +37,8 @@ vec4 sampleAt(ivec2 at, int origin) {
     vec2 past;
     ivec2 first = corner(at, past);
     int cell = index(first.x, first.y);
-    ivec2 west = ivec2(heights[cell], heights[cell + stride]), east = ivec2(heights[cell + 1], heights[cell + stride + 1]);
+    ivec2 west = ivec2(heights[cell], heights[cell + stride]);
+    ivec2 east = ivec2(heights[cell + 1], heights[cell + stride + 1]);
     precise vec2 rise = vec2(east - west);
     precise vec2 along = vec2(west - origin) + past.x * rise;
     precise vec2 slope = vec2(rise.x + past.y * (rise.y - rise.x), along.y - along.x);

@@ -86,17 +86,34 @@ type rules struct {
 
 func newRules(s process.Setting, values param.Values, b *disc) rules {
 	g := &s.Terrain.Grid
-	cell, relief, spread := g.CellSize/g.Quantum, max(s.Relief/g.Quantum, 1), float64(b.total)/peakWeight
+	cell := g.CellSize / g.Quantum
+	relief := max(s.Relief/g.Quantum, 1)
+	spread := float64(b.total) / peakWeight
 	r := rules{
-		inertia: float32(values["inertia"]), pull: float32((1 - values["inertia"]) / cell),
-		gravity: float32(values["gravity"] / cell), minEnergy: float32(values["min_speed"] * values["min_speed"]),
-		capacity: float32(values["capacity"]), minFall: float32(values["min_slope"] * cell),
-		erosion: float32(values["erosion"]), deposition: float32(values["deposition"]),
-		maxLoad: float32(relief / 8), maxPile: float32(min(cell/32, relief/1024)), mound: float32(min(cell/16, relief/256) * float64(wideDisc.total) / peakWeight),
-		spread: float32(spread), perWeight: 1 / float32(b.total), totalWeight: b.total, reach: int32(b.reach), wideWeight: wideDisc.total,
-		nearLeeway: float32((maxRadius + 1) * terrain.BankSlope * g.CellSize),
-		columns:    int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride),
-		spanX: int32(g.Columns * oneCell), spanY: int32(g.Rows * oneCell), edges: g.Edges, masks: s.Terrain.MasksAt(),
+		inertia:     float32(values["inertia"]),
+		pull:        float32((1 - values["inertia"]) / cell),
+		gravity:     float32(values["gravity"] / cell),
+		minEnergy:   float32(values["min_speed"] * values["min_speed"]),
+		capacity:    float32(values["capacity"]),
+		minFall:     float32(values["min_slope"] * cell),
+		erosion:     float32(values["erosion"]),
+		deposition:  float32(values["deposition"]),
+		maxLoad:     float32(relief / 8),
+		maxPile:     float32(min(cell/32, relief/1024)),
+		mound:       float32(min(cell/16, relief/256) * float64(wideDisc.total) / peakWeight),
+		spread:      float32(spread),
+		perWeight:   1 / float32(b.total),
+		totalWeight: b.total,
+		reach:       int32(b.reach),
+		wideWeight:  wideDisc.total,
+		nearLeeway:  float32((maxRadius + 1) * terrain.BankSlope * g.CellSize),
+		columns:     int32(g.Columns),
+		rows:        int32(g.Rows),
+		stride:      int32(g.Stride),
+		spanX:       int32(g.Columns * oneCell),
+		spanY:       int32(g.Rows * oneCell),
+		edges:       g.Edges,
+		masks:       s.Terrain.MasksAt(),
 	}
 	r.softness, r.looseness = process.Loosening(values, values["erosion"])
 	return r
@@ -137,19 +154,23 @@ func (r *rules) sample(heights []int32, x, y, origin int32) (height, top, slopeX
 	north, south := heights[cell:][:2], heights[cell+r.stride:][:2]
 	northRise, southRise := float32(north[1]-north[0]), float32(south[1]-south[0])
 	upper, lower := float32(north[0]-origin)+float32(u*northRise), float32(south[0]-origin)+float32(u*southRise)
-	slopeX, slopeY = northRise+float32(v*(southRise-northRise)), lower-upper
+	slopeX = northRise + float32(v*(southRise-northRise))
+	slopeY = lower - upper
 	return upper + float32(v*slopeY), float32(max(north[0], north[1], south[0], south[1]) - origin), slopeX, slopeY
 }
 
 // step moves a drop that is not gone, and notes what it does to the ground. share is its part of the cell.
 // It returns the load that leaves the land.
 func (r *rules) step(d *drop, number uint32, b *disc, g *terrain.State, m *masks, share float32) (lost int32) {
-	d.acted, d.fromX, d.fromY, d.dug, d.laid, d.runoff = 1, d.x, d.y, 0, 0, 0
+	d.acted = 1
+	d.fromX, d.fromY = d.x, d.y
+	d.dug, d.laid, d.runoff = 0, 0, 0
 	if d.state == returning {
 		r.end(d, number, g, m, d.load)
 		return 0
 	}
-	cell, heights := r.cellAt(d.x, d.y), g.Heights
+	cell := r.cellAt(d.x, d.y)
+	heights := g.Heights
 	rock := g.Bedrock[cell]
 	if rock == terrain.Held {
 		d.state = gone
@@ -173,8 +194,10 @@ func (r *rules) step(d *drop, number uint32, b *disc, g *terrain.State, m *masks
 	if (float32(dx*d.dx)+float32(dy*d.dy))*scale < turnedRound {
 		d.energy *= 0.5 // or a drop would swing in a pit for all its life
 	}
-	d.dx, d.dy, d.runoff = dx*scale, dy*scale, r.runoff
-	d.x, d.y = d.x+int32(d.dx*oneCell), d.y+int32(d.dy*oneCell)
+	d.dx, d.dy = dx*scale, dy*scale
+	d.runoff = r.runoff
+	d.x += int32(d.dx * oneCell)
+	d.y += int32(d.dy * oneCell)
 	if (uint32(d.x) >= uint32(r.spanX) || uint32(d.y) >= uint32(r.spanY)) && !r.meetEdge(d) {
 		d.state = gone
 		return d.load
@@ -182,23 +205,28 @@ func (r *rules) step(d *drop, number uint32, b *disc, g *terrain.State, m *masks
 
 	// Exchange material with the ground left behind.
 	there, _, _, _ := r.sample(heights, d.x, d.y, origin)
-	fall, load := here-there, float32(d.load)
-	capacity, weight := float32(0), r.totalWeight
+	fall := here - there
+	load := float32(d.load)
+	capacity := float32(0)
+	weight := r.totalWeight
 	if fall > 0 {
 		speed := d.energy * portable.Rsqrt(d.energy)
 		capacity = portable.Least(r.capacity*portable.Greatest(fall, r.minFall)*speed*r.water, r.maxLoad)
 	}
 	if load < capacity {
-		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)), float32(origin-rock)*r.spread*share, r.softness, r.looseness)
+		wanted := terrain.Loosen(float32(r.erosion*(capacity-load)),
+			float32(origin-rock)*r.spread*share, r.softness, r.looseness)
 		// The drops on a cell must not together dig it below where they are heading.
 		allowed := portable.Least(fall, portable.Clamp(-there, 0, fall)*r.spread*share)
 		allowed = portable.Least(wanted, allowed)
 		if r.masks != 0 {
 			allowed = g.Allow(&m.Rock, int(cell), origin, allowed, fall, r.spread*share)
 		}
-		if d.dug = int32(allowed * r.perWeight); d.dug > 0 && g.HasLock() {
+		d.dug = int32(allowed * r.perWeight)
+		if d.dug > 0 && g.HasLock() {
 			total, deepest := r.discWeight(b, g, m, d)
-			weight, d.dug = total, min(d.dug, deepest)
+			weight = total
+			d.dug = min(d.dug, deepest)
 		}
 	} else {
 		room := portable.Greatest(top, there) - here + r.maxPile
@@ -228,11 +256,14 @@ func (r *rules) end(d *drop, number uint32, g *terrain.State, m *masks, amount i
 	if d.state != returning && r.besideLock(g, r.cellAt(d.fromX, d.fromY)) {
 		amount = min(amount/r.wideWeight, highest) * weight // the free part of the disc gets no more than its share
 	}
-	d.dug, d.laid = 0, amount
+	d.dug = 0
+	d.laid = amount
 	if weight > 0 {
 		d.dug, d.laid = -(amount / weight), amount%weight
 	}
-	if d.load, d.state = d.load-amount, gone; d.load > 0 {
+	d.load -= amount
+	d.state = gone
+	if d.load > 0 {
 		d.state = returning
 		d.x, d.y = r.birthplace(number)
 	}
@@ -246,7 +277,8 @@ func (r *rules) meetEdge(d *drop) (stays bool) {
 		case r.edges == terrain.Wrap:
 			*position = (*position + span) % span
 		default:
-			*position, *direction = min(max(*position, 0), span-1), -*direction
+			*position = min(max(*position, 0), span-1)
+			*direction = -*direction
 		}
 	}
 	meet(&d.x, &d.dx, r.spanX)

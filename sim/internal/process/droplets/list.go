@@ -33,7 +33,8 @@ func (b *batch) get(i int, m *motion) (number uint32) {
 }
 
 func (b *batch) set(i int, m *motion, number uint32) {
-	b.x[i], b.y[i], b.dx[i], b.dy[i], b.energy[i], b.load[i], b.number[i] = m.x, m.y, m.dx, m.dy, m.energy, m.load, number
+	b.x[i], b.y[i], b.dx[i], b.dy[i] = m.x, m.y, m.dx, m.dy
+	b.energy[i], b.load[i], b.number[i] = m.energy, m.load, number
 }
 
 // The ways out of a strip.

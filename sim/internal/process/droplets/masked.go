@@ -56,7 +56,8 @@ func (r *rules) discWeight(b *disc, g *terrain.State, m *masks, d *drop) (total,
 		if b == wideDisc {
 			sign = -1
 		}
-		return discWeightAVX2(m, &g.Heights[0], &b.weights[0], g.Index(x-b.reach, y-b.reach), g.Stride, 2*b.reach+1, sign)
+		return discWeightAVX2(m, &g.Heights[0], &b.weights[0],
+			g.Index(x-b.reach, y-b.reach), g.Stride, 2*b.reach+1, sign)
 	}
 	most = math.MaxInt32
 	b.eachFree(g, x, y, func(cell int, weight int32) {
@@ -64,7 +65,8 @@ func (r *rules) discWeight(b *disc, g *terrain.State, m *masks, d *drop) (total,
 		if b == wideDisc {
 			room = above
 		}
-		total, most = total+weight, min(most, room/weight)
+		total += weight
+		most = min(most, room/weight)
 	})
 	return total, most
 }

@@ -8,11 +8,14 @@ import (
 
 // runTile sees the drops of one tile through all their rounds.
 func (w *worker) runTile(rounds []rules, tile uint32) {
-	r, f, out := &rounds[0], &w.own, &w.waiting[0]
+	r := &rounds[0]
+	f := &w.own
+	out := &w.waiting[0]
 	w.rules = r
 	w.rain(f, int(tile*r.perTile), int((tile+1)*r.perTile))
 	x, y := r.tileCorner(tile)
-	born := image.Rect(int(x>>cellBits), int(y>>cellBits), int((x+r.tileX-1)>>cellBits)+1, int((y+r.tileY-1)>>cellBits)+1)
+	born := image.Rect(int(x>>cellBits), int(y>>cellBits), int((x+r.tileX-1)>>cellBits)+1,
+		int((y+r.tileY-1)>>cellBits)+1)
 	for age := 0; age < len(rounds) && f.count+len(f.returning) > 0; age++ {
 		w.rules = &rounds[age]
 		reached := born.Inset(-min(age, len(rounds)-closingRounds))

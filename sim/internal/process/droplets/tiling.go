@@ -44,10 +44,14 @@ func (t tiling) fit(drops int64) int64 { return drops - drops%int64(max(colours*
 
 // placeDrops makes the rules rain some drops on the tiles of a colour.
 func (t tiling) placeDrops(r *rules, drops, colour int64) {
-	r.drops, r.perTile = int32(drops), uint32(drops)/uint32(max(t.tiles(), 1))
-	r.lane, r.across, r.tileX, r.tileY = math.MaxUint32/r.perTile, 1, r.spanX, r.spanY
+	r.drops = int32(drops)
+	r.perTile = uint32(drops) / uint32(max(t.tiles(), 1))
+	r.lane = math.MaxUint32 / r.perTile
+	r.across = 1
+	r.tileX, r.tileY = r.spanX, r.spanY
 	if t.tiles() > 0 {
-		r.across, r.tileX, r.tileY = uint32(t.across), r.spanX/int32(2*t.across), r.spanY/int32(2*t.down)
+		r.across = uint32(t.across)
+		r.tileX, r.tileY = r.spanX/int32(2*t.across), r.spanY/int32(2*t.down)
 	}
 	r.firstX, r.firstY = int32(colour%2)*r.tileX, int32(colour/2)*r.tileY
 }

@@ -81,8 +81,10 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 func (t *turn) Tune(values param.Values, stop bool) {
 	g := t.Terrain
 	t.disc = newDisc(values["radius"])
-	t.rules, t.total = newRules(t.Setting, values, t.disc), process.DropCount(values, &g.Grid)
-	t.lifetime, t.evaporation = lifetime(values), values["evaporation"]
+	t.rules = newRules(t.Setting, values, t.disc)
+	t.total = process.DropCount(values, &g.Grid)
+	t.lifetime = lifetime(values)
+	t.evaporation = values["evaporation"]
 	g.RunoffUnit = process.RunoffUnit(&g.Grid, t.total) / fullRunoff
 	if stop {
 		t.total, t.lifetime = 0, 0
@@ -107,7 +109,8 @@ func (t *turn) Step() {
 		tiles := newTiling(&g.Grid, size, t.lifetime)
 		t.progress = progress{fallen: t.fallen, size: tiles.fit(size), water: 1, tiling: tiles}
 	}
-	check, over := t.age > 0 && t.age%checkRounds == 0, false
+	check := t.age > 0 && t.age%checkRounds == 0
+	over := false
 	if t.isTiled() {
 		t.runColour()
 		over = t.colour == colours
@@ -118,7 +121,8 @@ func (t *turn) Step() {
 		over = t.closing == closingRounds
 	}
 	if over {
-		t.fallen, t.size = t.fallen+t.size, 0
+		t.fallen += t.size
+		t.size = 0
 	}
 	if over || check {
 		g.Record()
@@ -135,14 +139,19 @@ func (t *turn) placeDrops(fallen, drops int64) {
 // nextRound sets the rules for the drops' present age, and then makes them older.
 func (t *turn) nextRound(timeIsUp bool) {
 	r := &t.rules
-	r.age, r.water, r.runoff, r.ending = int32(t.age), float32(t.water), int32(math.Round(t.water*fullRunoff)), 0
+	r.age = int32(t.age)
+	r.water = float32(t.water)
+	r.runoff = int32(math.Round(t.water * fullRunoff))
+	r.ending = 0
 	if t.age == 0 {
 		r.runoff /= 2 // on average a drop begins halfway across its first cell
 	}
 	if t.closing > 0 || timeIsUp {
-		r.ending, t.closing = 1, t.closing+1
+		r.ending = 1
+		t.closing++
 	}
-	t.age, t.water = t.age+1, t.water*(1-t.evaporation)
+	t.age++
+	t.water *= 1 - t.evaporation
 }
 
 // runColour rains on the tiles of the next colour.
@@ -154,12 +163,14 @@ func (t *turn) runColour() {
 		g.RefreshRim()
 	}
 	t.placeDrops(t.fallen+t.size/colours*t.colour, t.size/colours)
-	for t.rounds = t.rounds[:0]; t.closing < closingRounds; {
+	t.rounds = t.rounds[:0]
+	for t.closing < closingRounds {
 		t.nextRound(t.age >= min(t.lifetime, t.tiling.lifetime))
 		t.rounds = append(t.rounds, t.rules)
 	}
 	t.backend.runTiles(t.rounds, t.disc)
-	t.colour, t.age, t.closing, t.water = t.colour+1, 0, 0, 1
+	t.colour++
+	t.age, t.closing, t.water = 0, 0, 1
 }
 
 func (t *turn) Share() float64 {

@@ -41,7 +41,8 @@ var packing = func() (table [1 << lanes][lanes]uint8) {
 // It fills up the last register with empty drops that are too slow to move.
 func (w *worker) locateAVX2(drops *batch, size int) (counted int) {
 	for i := size; i%lanes != 0; i++ {
-		drops.x[i], drops.y[i], drops.energy[i], drops.load[i] = drops.x[0], drops.y[0], -1, 0
+		drops.x[i], drops.y[i] = drops.x[0], drops.y[0]
+		drops.energy[i], drops.load[i] = -1, 0
 	}
 	placeAVX2(w.rules, drops, &w.scratch, size, &w.window)
 	if size >= lanes {
@@ -71,7 +72,8 @@ func (w *worker) stepAVX2(drops, next *batch, size int, from, to int32, out *cha
 // stopAll ends a flock whose time is up, where there is no lock.
 func (w *worker) stopAll(f *dropList, out *changes) {
 	for first := 0; first < f.count; first += batchDrops {
-		drops, size := &f.batches[first/batchDrops], min(f.count-first, batchDrops)
+		drops := &f.batches[first/batchDrops]
+		size := min(f.count-first, batchDrops)
 		stopAVX2(w.rules, drops, &w.scratch, size, &w.terrain.Bedrock[0], &w.crowds[0])
 		w.list(drops, size, &out.wide, out)
 		scalar := w.scratch.scalarBits & allOf(size)

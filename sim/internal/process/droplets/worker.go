@@ -47,9 +47,12 @@ func (w window) spotOf(r *rules, x, y int32) int32 {
 
 // rain adds new drops, from one number up to another.
 func (w *worker) rain(f *dropList, from, to int) {
-	r, m, masked := w.rules, motion{energy: 1}, w.terrain.HasRainMask()
+	r := w.rules
+	m := motion{energy: 1}
+	masked := w.terrain.HasRainMask()
 	for number := uint32(from); number < uint32(to); number++ {
-		if m.x, m.y = r.birthplace(number); !masked || w.terrain.RainsOn(int(r.cellAt(m.x, m.y)), r.rainRoll(number)) {
+		m.x, m.y = r.birthplace(number)
+		if !masked || w.terrain.RainsOn(int(r.cellAt(m.x, m.y)), r.rainRoll(number)) {
 			f.add(&m, number)
 		}
 	}
@@ -74,14 +77,17 @@ func (w *worker) read(f *dropList, area image.Rectangle, out *changes, outboxes 
 		w.stopAll(f, out)
 		return
 	}
-	from, to := int32(0), w.rules.spanY
+	from := int32(0)
+	to := w.rules.spanY
 	if outboxes != nil {
 		from, to = int32(area.Min.Y*oneCell), int32(area.Max.Y*oneCell)
 	}
 	// From the last to the first, so that a drop that has stepped takes the place of one that leaves.
 	for n := (f.count - 1) / batchDrops; n >= 0; n-- {
-		drops, size := &f.batches[n], min(f.count-n*batchDrops, batchDrops)
-		scalar, moved := allOf(size), uint64(0)
+		drops := &f.batches[n]
+		size := min(f.count-n*batchDrops, batchDrops)
+		scalar := allOf(size)
+		moved := uint64(0)
 		if w.terrain.AVX2 && w.rules.ending == 0 {
 			scalar, moved = w.stepAVX2(drops, &f.batches[max(n-1, 0)], size, from, to, out)
 		}
@@ -104,17 +110,21 @@ func (w *worker) read(f *dropList, area image.Rectangle, out *changes, outboxes 
 
 // countCrowds finds the cell of each drop, and how many share it.
 func (w *worker) countCrowds(f *dropList, area image.Rectangle) {
-	r, cells := w.rules, area.Dx()*area.Dy()
+	r := w.rules
+	cells := area.Dx() * area.Dy()
 	w.window = window{int32(area.Min.X), int32(area.Min.Y), int32(area.Dx())}
 	w.crowds = slices.Grow(w.crowds[:0], cells+crowdSlack)[:cells]
 	clear(w.crowds)
 	for first := 0; first < f.count; first += batchDrops {
-		drops, size, counted := &f.batches[first/batchDrops], min(f.count-first, batchDrops), 0
+		drops := &f.batches[first/batchDrops]
+		size := min(f.count-first, batchDrops)
+		counted := 0
 		if w.terrain.AVX2 {
 			counted = w.locateAVX2(drops, size)
 		} else {
 			for i := range size {
-				drops.cell[i], drops.spot[i] = r.cellAt(drops.x[i], drops.y[i]), w.window.spotOf(r, drops.x[i], drops.y[i])
+				drops.cell[i] = r.cellAt(drops.x[i], drops.y[i])
+				drops.spot[i] = w.window.spotOf(r, drops.x[i], drops.y[i])
 			}
 		}
 		for _, spot := range drops.spot[counted:size] {
@@ -132,7 +142,8 @@ func (w *worker) countCrowds(f *dropList, area image.Rectangle) {
 func (w *worker) step(drops *batch, lane int, out *changes) bool {
 	d := drop{state: rolling}
 	number := drops.get(lane, &d.motion)
-	w.lost += int64(w.rules.step(&d, number, w.disc, &w.terrain.State, &w.masks, process.Shares[w.crowds[drops.spot[lane]]]))
+	w.lost += int64(w.rules.step(&d, number, w.disc, &w.terrain.State, &w.masks,
+		process.Shares[w.crowds[drops.spot[lane]]]))
 	out.add(w, &d.change)
 	if d.runoff != 0 {
 		w.terrain.Runoff[drops.cell[lane]] += d.runoff

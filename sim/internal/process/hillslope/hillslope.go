@@ -34,19 +34,24 @@ var Process = process.Process{
 	Dry:         true,
 	Params: []param.Param{
 		process.Years(0, "50000 on a map of 10 km, by its area"),
-		{Key: "diffusivity", Label: "Creep", Unit: "m²/yr", Min: 0, Max: 100, SliderMin: 0.0001, SliderMax: 1, Default: 0.01, Log: true,
+		{Key: "diffusivity", Label: "Creep", Unit: "m²/yr",
+			Min: 0, Max: 100, SliderMin: 0.0001, SliderMax: 1, Default: 0.01, Log: true,
 			Help: "How fast soil moves on a gentle slope: more makes broader, rounder hills."},
-		{Key: "critical_slope", Label: "Critical slope", Unit: "m/m", Min: 0, Max: 10, SliderMin: 0, SliderMax: 2, Default: 1.2,
+		{Key: "critical_slope", Label: "Critical slope", Unit: "m/m",
+			Min: 0, Max: 10, SliderMin: 0, SliderMax: 2, Default: 1.2,
 			Help: "The slope at which creep turns into sliding; 0 is plain diffusion, which only blurs."},
 		process.Uplift,
 		{Key: "talus", Label: "Talus safety net", Switch: true, Max: 1, Default: 1,
 			Help: "Whether ground that is left steeper than the critical slope slumps back to it."},
-		{Key: "talus_passes", Label: "Safety net passes", Min: 1, Max: 1e6, SliderMin: 32, SliderMax: 50000, Log: true, Whole: true,
+		{Key: "talus_passes", Label: "Safety net passes",
+			Min: 1, Max: 1e6, SliderMin: 32, SliderMax: 50000, Log: true, Whole: true,
 			Auto: "4096, shared among the repeats of a group",
 			Help: "How long the safety net may take at the end of each turn: tall cliffs need more to slump all the way."},
-		{Key: "slope_cap", Label: "Slope cap", Unit: "of critical", Min: 0, Max: 0.999, SliderMin: 0.5, SliderMax: 0.99, Default: 0.9,
+		{Key: "slope_cap", Label: "Slope cap", Unit: "of critical",
+			Min: 0, Max: 0.999, SliderMin: 0.5, SliderMax: 0.99, Default: 0.9,
 			Help: "Steeper ground creeps no more readily than this: nearer to 1 is truer and much slower."},
-		{Key: "max_substeps", Label: "Sub-step budget", Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 200, Log: true, Whole: true,
+		{Key: "max_substeps", Label: "Sub-step budget",
+			Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 200, Log: true, Whole: true,
 			Help: "The most passes that a time step may take: where that is too few, the slope cap is lowered."},
 		process.StepYears("as long as the budget allows at the slope cap"),
 	},
@@ -76,11 +81,16 @@ type settings struct {
 
 func newSettings(values param.Values) settings {
 	s := settings{
-		years: values["years"], step: values["step_years"], diffusivity: values["diffusivity"], critical: values["critical_slope"],
-		uplift: values["uplift"], budget: values["max_substeps"],
+		years:       values["years"],
+		step:        values["step_years"],
+		diffusivity: values["diffusivity"],
+		critical:    values["critical_slope"],
+		uplift:      values["uplift"],
+		budget:      values["max_substeps"],
 	}
 	if s.critical > 0 {
-		s.limit, s.talus = values["slope_cap"], values["talus"]*values["talus_passes"]
+		s.limit = values["slope_cap"]
+		s.talus = values["talus"] * values["talus_passes"]
 	}
 	return s
 }

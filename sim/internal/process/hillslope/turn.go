@@ -38,7 +38,8 @@ type progress struct {
 
 type turn struct {
 	progress
-	wanted        settings // they take effect at the next step, so that a slider that goes and comes back changes nothing
+	// they take effect at the next step, so that a slider that goes and comes back changes nothing
+	wanted        settings
 	terrain       *terrain.Terrain
 	solver        *slide.Solver
 	passesAtBegin int64 // the passes before Begin
@@ -63,7 +64,8 @@ func (t *turn) Tune(values param.Values, stop bool) {
 func (s progress) withSettings(wanted settings) progress {
 	finishing := s.last && s.done == s.count && wanted.years == s.years && wanted.talus > s.talusDone
 	if wanted != s.settings && s.count > 0 && !finishing {
-		s.elapsed, s.count, s.nextCheck = s.elapsed+s.span*s.done/s.count, 0, 0
+		s.elapsed += s.span * s.done / s.count
+		s.count, s.nextCheck = 0, 0
 	}
 	s.settings = wanted
 	return s
@@ -81,7 +83,8 @@ func (t *turn) Step() {
 		t.solver.Pass(slide.Talus(&t.terrain.Grid, slide.MaxRate, t.critical), 0)
 		t.talusDone++
 	}
-	if t.passes++; t.passes%slide.RecordPasses == 0 {
+	t.passes++
+	if t.passes%slide.RecordPasses == 0 {
 		t.terrain.Record()
 	}
 	if t.done == t.count && (math.Mod(t.talusDone, talusBatch) == 0 || t.talusDone == t.talusLimit()) {
@@ -91,7 +94,9 @@ func (t *turn) Step() {
 
 func (t *turn) plan() {
 	steps := process.Steps(t.years-t.elapsed, t.step)
-	t.span, t.last, t.done, t.talusDone = (t.years-t.elapsed)/steps, steps == 1, 0, 0
+	t.span = (t.years - t.elapsed) / steps
+	t.last = steps == 1
+	t.done, t.talusDone = 0, 0
 	var u float64
 	if t.critical > 0 {
 		t.updateSteepest()
@@ -105,14 +110,17 @@ func (t *turn) plan() {
 
 func (t *turn) updateSteepest() {
 	if t.passes >= t.nextCheck {
-		t.steepest, t.nextCheck = t.solver.Steepest(), t.passes+checkPasses
+		t.steepest = t.solver.Steepest()
+		t.nextCheck = t.passes + checkPasses
 	}
 }
 
 func (t *turn) creep() {
-	g, years := t.terrain, t.span/t.count
+	g := t.terrain
+	years := t.span / t.count
 	t.steepest += t.uplift * years / g.CellSize
-	if t.owed += float64(t.uplift * years); !g.HasRoom(t.owed) {
+	t.owed += float64(t.uplift * years)
+	if !g.HasRoom(t.owed) {
 		t.solver.Close()
 		g.MakeRoom(t.owed)
 		t.solver = slide.New(g)
@@ -138,7 +146,8 @@ func (t *turn) maybeEndStep() {
 			return
 		}
 	}
-	t.elapsed, t.count = t.elapsed+t.span, 0
+	t.elapsed += t.span
+	t.count = 0
 	if t.last {
 		t.elapsed = t.years
 	}

@@ -86,10 +86,12 @@ func (b *band) step(r *rules, g *terrain.Terrain, crowds []uint8, next rowRange)
 	if whole > 0 {
 		b.stepBlocks(r, g, b.blocks[:whole], crowds, next)
 	}
-	rock, resists := g.Rock(), g.Resists()
+	rock := g.Rock()
+	resists := g.Resists()
 	for n := whole * lanes; n < b.count; n++ {
 		k, lane := &b.blocks[n/lanes], n%lanes
-		d, cell := k.get(lane), k.cell[lane]
+		d := k.get(lane)
+		cell := k.cell[lane]
 		taken := r.step(&d, g.Heights, g.Bedrock, cell, crowds[cell])
 		if resists {
 			var spilt int32
@@ -129,7 +131,8 @@ func (b *band) removeStrays(r *rules, send func(drop)) {
 			k, lane := &b.blocks[n/lanes], n%lanes
 			switch d := k.get(lane); {
 			case d.water == ended:
-				b.steps, lost = b.steps-1, lost+int64(d.load) // ending was no step
+				b.steps--
+				lost += int64(d.load) // ending was no step
 			case r.meetEdge(&d):
 				send(d)
 			default:
@@ -139,5 +142,6 @@ func (b *band) removeStrays(r *rules, send func(drop)) {
 			k.put(r, lane, b.blocks[b.count/lanes].get(b.count%lanes))
 		}
 	}
-	b.lost, b.spilt = lost, 0
+	b.lost = lost
+	b.spilt = 0
 }

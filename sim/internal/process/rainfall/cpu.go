@@ -41,13 +41,18 @@ type mailbox struct {
 func newCPUBackend(g *terrain.Terrain, inFlight int, drops []drop) *cpuBackend {
 	count := max(1, min(g.Pool.Size(), inFlight/minBandDrops, g.Rows))
 	f := &cpuBackend{
-		terrain: g, bands: make([]band, count), cuts: make([]int32, count+1), mail: make([]mailbox, count*count), crowds: make([]uint8, g.Len()),
+		terrain: g,
+		bands:   make([]band, count),
+		cuts:    make([]int32, count+1),
+		mail:    make([]mailbox, count*count),
+		crowds:  make([]uint8, g.Len()),
 	}
 	for i := range f.cuts {
 		f.cuts[i] = int32(g.Rows * i / count * oneCell)
 	}
 	for i := range f.bands {
-		f.bands[i].own, f.bands[i].blocks = f.rowsOf(i), make([]block, 0, inFlight/count/lanes+1)
+		f.bands[i].own = f.rowsOf(i)
+		f.bands[i].blocks = make([]block, 0, inFlight/count/lanes+1)
 	}
 	for _, d := range drops {
 		f.send(0, d)
@@ -62,7 +67,9 @@ func (f *cpuBackend) round(r *rules, rim bool) {
 	if f.timed {
 		f.balance()
 	}
-	f.rules, f.rounds, f.rim = *r, f.rounds+1, rim
+	f.rules = *r
+	f.rounds++
+	f.rim = rim
 	f.timed = len(f.bands) > 1 && f.rounds%balanceRounds == balanceRounds/2
 	f.terrain.Pool.RunBoth(len(f.bands), f.read, f.write)
 	for i := range f.bands {
@@ -78,7 +85,8 @@ func (f *cpuBackend) balance() {
 		total += f.bands[i].took
 	}
 	bands, rows := time.Duration(len(f.bands)), time.Duration(f.terrain.Rows)
-	perRow, most := total/rows+1, 1+rows/bands/256
+	perRow := total/rows + 1
+	most := 1 + rows/bands/256
 	for i := 1; i < len(f.bands); i++ {
 		north += f.bands[i-1].took
 		surplus := int32(min(max((north-total*time.Duration(i)/bands)/perRow, -most), most))
@@ -88,7 +96,8 @@ func (f *cpuBackend) balance() {
 
 // readBand gathers the band's drops and steps them. It changes no height.
 func (f *cpuBackend) readBand(i int) {
-	b, r := &f.bands[i], &f.rules
+	b := &f.bands[i]
+	r := &f.rules
 	var start time.Time
 	if f.timed {
 		start = time.Now()
@@ -109,7 +118,8 @@ func (f *cpuBackend) readBand(i int) {
 
 // writeBand changes the band's heights, lets go of the drops that left it and adds its newborn.
 func (f *cpuBackend) writeBand(i int) {
-	b, r := &f.bands[i], &f.rules
+	b := &f.bands[i]
+	r := &f.rules
 	b.erode(f.terrain, f.crowds)
 	if f.rim {
 		f.terrain.RefreshRimOf(terrain.Band{From: int(b.own.from >> cellBits), To: int(b.own.to >> cellBits)})

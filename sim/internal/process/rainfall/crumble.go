@@ -28,7 +28,11 @@ type crumbleRules struct {
 
 func newCrumbleRules(g *terrain.Terrain) crumbleRules {
 	return crumbleRules{
-		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), edges: g.Edges, masks: g.MasksAt(),
+		columns:  int32(g.Columns),
+		rows:     int32(g.Rows),
+		stride:   int32(g.Stride),
+		edges:    g.Edges,
+		masks:    g.MasksAt(),
 		standing: int32(min(spikeSlope*g.CellSize/g.Quantum, 1<<28)),
 	}
 }

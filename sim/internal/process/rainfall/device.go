@@ -57,8 +57,13 @@ func newDeviceBackend(g *terrain.Terrain, inFlight int, drops []drop) *deviceBac
 	ring, crowds := make([]int32, fieldCount*slots), make([]int32, g.Len())
 	for slot, d := range drops {
 		for field, word := range [...]int32{
-			xField: d.x, yField: d.y, vxField: int32(math.Float32bits(d.vx)), vyField: int32(math.Float32bits(d.vy)),
-			waterField: d.water, loadField: d.load, ageField: 1,
+			xField:     d.x,
+			yField:     d.y,
+			vxField:    int32(math.Float32bits(d.vx)),
+			vyField:    int32(math.Float32bits(d.vy)),
+			waterField: d.water,
+			loadField:  d.load,
+			ageField:   1,
 		} {
 			ring[field*slots+slot] = word
 		}
@@ -74,7 +79,8 @@ func (f *deviceBackend) slots() int { return f.columns * f.rows }
 func (f *deviceBackend) round(r *rules, rim bool) {
 	r.firstSlot, r.slots = int32(f.nextSlot), int32(f.slots())
 	for _, kernel := range []*terrain.Kernel{stepKernel, erodeKernel} {
-		f.terrain.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1], f.terrain.Buffers.Bedrock, f.terrain.Buffers.Runoff)
+		f.terrain.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1],
+			f.terrain.Buffers.Bedrock, f.terrain.Buffers.Runoff)
 	}
 	f.nextSlot = (f.nextSlot + int(r.births)) % f.slots()
 	f.crowds[0], f.crowds[1] = f.crowds[1], f.crowds[0]

@@ -89,7 +89,9 @@ void stepSlot(int slot) {
     int taken = int(bounded);
     if (resists()) {
         int lowest = min(min(middle.x, middle.z), min(north.y, south.y)), asked = taken;
-        if (taken > 0 || hasLock()) taken = clampToAsked(int(allow(cell, here, float(taken), float(here - lowest), share)), asked);
+        if (taken > 0 || hasLock()) {
+            taken = clampToAsked(int(allow(cell, here, float(taken), float(here - lowest), share)), asked);
+        }
         precise float most = volume * maxLoad * 4.0;
         int spilt = taken > asked ? max(load + taken - int(most), 0) : 0;
         if (spilt > 0) count(LOST, spilt);

@@ -63,7 +63,8 @@ type rules struct {
 }
 
 func newRules(s process.Setting, values param.Values) rules {
-	grid, relief := &s.Terrain.Grid, max(s.Relief/s.Terrain.Quantum, 1)
+	grid := &s.Terrain.Grid
+	relief := max(s.Relief/s.Terrain.Quantum, 1)
 	r := rules{
 		steepness:   float32(0.3 * values["scale"] / 8 * 2 / relief),
 		density:     float32(values["density"]),
@@ -90,7 +91,8 @@ func newRules(s process.Setting, values param.Values) rules {
 	case terrain.Wrap:
 		r.wrapX, r.wrapY = r.spanX, r.spanY
 	case terrain.Open, terrain.Fixed:
-		r.minReach, r.maxReachX, r.maxReachY = -1, r.spanX, r.spanY
+		r.minReach = -1
+		r.maxReachX, r.maxReachY = r.spanX, r.spanY
 	case terrain.Closed:
 	}
 	return r
@@ -120,7 +122,9 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 		return 0
 	}
 	if d.water < r.dryBelow {
-		taken, d.load, d.water = -d.load, 0, ended
+		taken = -d.load
+		d.load = 0
+		d.water = ended
 		return taken
 	}
 
@@ -164,7 +168,8 @@ func (r *rules) step(d *drop, heights, bedrock []int32, cell int32, crowd uint8)
 // runoff is what a drop adds to the cell that it has just left.
 func runoff(water int32, vx, vy float32) int32 {
 	square := float32(vx*vx) + float32(vy*vy) + tinySquare
-	return int32(float32(max(water, 0)) * (1.0 * fullRunoff / fullWater) * portable.Least(square*portable.Rsqrt(square), longestRun))
+	return int32(float32(max(water, 0)) * (1.0 * fullRunoff / fullWater) *
+		portable.Least(square*portable.Rsqrt(square), longestRun))
 }
 
 // ended marks a drop that has ended.
@@ -177,10 +182,12 @@ func (r *rules) meetEdge(d *drop) (stays bool) {
 		return !outX && !outY
 	}
 	if outX {
-		d.x, d.vx = bounce(d.x, r.spanX), -d.vx
+		d.x = bounce(d.x, r.spanX)
+		d.vx = -d.vx
 	}
 	if outY {
-		d.y, d.vy = bounce(d.y, r.spanY), -d.vy
+		d.y = bounce(d.y, r.spanY)
+		d.vy = -d.vy
 	}
 	return true
 }

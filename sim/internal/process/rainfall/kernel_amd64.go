@@ -55,7 +55,8 @@ func (b *band) stepBlocks(r *rules, g *terrain.Terrain, blocks []block, crowds [
 		w.strays = b.strays[i:]
 		w.step(r, blocks[i:end], ahead)
 	}
-	b.spilt, w.spilt = w.spilt[0]+w.spilt[1]+w.spilt[2]+w.spilt[3], [4]int64{}
+	b.spilt = w.spilt[0] + w.spilt[1] + w.spilt[2] + w.spilt[3]
+	w.spilt = [4]int64{}
 }
 
 func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rowRange) {
@@ -65,9 +66,13 @@ func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rowRange) {
 	w.heights, w.bedrock, w.runoff, w.crowds, w.from, w.to = g.Heights, g.Bedrock, g.Runoff, crowds, next.from, next.to
 	w.hard, w.lockHeights = 0, nil
 	if g.Resists() {
-		w.Rock, w.levels, w.shift, w.column = g.Rock(), terrain.Words(g.Masks.Levels), terrain.Words(g.Masks.Shift), g.Masks.Column
+		w.Rock = g.Rock()
+		w.levels, w.shift = terrain.Words(g.Masks.Levels), terrain.Words(g.Masks.Shift)
+		w.column = g.Masks.Column
 		lockHeights, leeway, perQuantum := g.LockArrays()
-		w.lockHeights, w.leeway, w.perQuantum = lockHeights, terrain.Words(leeway), perQuantum
+		w.lockHeights = lockHeights
+		w.leeway = terrain.Words(leeway)
+		w.perQuantum = perQuantum
 	}
 	if g.IsHard() {
 		w.hard = 1
@@ -77,7 +82,9 @@ func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rowRange) {
 // step is cut into short loops, as the processor cannot look far enough ahead to overlap one block's whole chain with the next one's.
 // Between them it calls for what the later loops will read, and for the heights around the blocks ahead.
 func (w *batch) step(r *rules, blocks, ahead []block) {
-	k, n, hard, locked := &blocks[0], len(blocks), w.hard == 1, w.lockHeights != nil
+	k := &blocks[0]
+	n := len(blocks)
+	hard, locked := w.hard == 1, w.lockHeights != nil
 	if hard {
 		senseRockAVX2(r, w, k, n)
 		prefetch(blocks, w.shift, 0)

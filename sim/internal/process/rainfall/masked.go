@@ -7,7 +7,8 @@ import (
 
 // restrain cuts what a drop has asked of a cell in its step down to what hard rock and the lock allow.
 // A drying drop spills what it can neither hold nor lay down, or it would leave a heap on the first free ground.
-func (r *rules) restrain(d *drop, g *terrain.State, rock *terrain.Rock, cell int, crowd uint8, asked int32) (taken, spilt int32) {
+func (r *rules) restrain(d *drop, g *terrain.State, rock *terrain.Rock, cell int,
+	crowd uint8, asked int32) (taken, spilt int32) {
 	if asked == 0 || asked < 0 && !g.HasLock() {
 		return asked, 0
 	}

@@ -21,16 +21,20 @@ func (b *band) sort(r *rules) {
 	if cap(b.spare) < len(b.blocks) {
 		b.spare = make([]block, cap(b.blocks))
 	}
-	blocks, spare, starts := b.blocks, b.spare[:len(b.blocks)], b.starts
+	blocks := b.blocks
+	spare := b.spare[:len(b.blocks)]
+	starts := b.starts
 	for n := range uint(b.count) {
 		k, lane := &blocks[n/lanes], n%lanes
 		tile := (k.y[lane]-b.own.from)>>lengthBits*across + k.x[lane]>>widthBits
-		k.behind[lane], k.taken[lane] = tile, starts[tile] // both are free until the step
+		k.behind[lane] = tile
+		k.taken[lane] = starts[tile] // both are free until the step
 		starts[tile]++
 	}
 	var start int32
 	for tile, count := range starts {
-		starts[tile], start = start, start+count
+		starts[tile] = start
+		start += count
 	}
 	for n := range uint(b.count) {
 		k, lane := &blocks[n/lanes], n%lanes

@@ -71,7 +71,8 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	t.rules, t.total = newRules(t.Setting, values), process.DropCount(values, &t.Terrain.Grid)
+	t.rules = newRules(t.Setting, values)
+	t.total = process.DropCount(values, &t.Terrain.Grid)
 	t.Terrain.RunoffUnit = process.RunoffUnit(&t.Terrain.Grid, t.total) * (float32(flowRounds) / fullRunoff)
 	if stop {
 		t.total = t.born
@@ -86,12 +87,16 @@ func (t *turn) Step() {
 		births = min((t.owed+fullWater-1)/fullWater, t.total-t.born)
 		t.owed = min(t.owed-births*fullWater, 0)
 	}
-	t.rules.firstBorn, t.rules.births = uint32(t.born), int32(births)
+	t.rules.firstBorn = uint32(t.born)
+	t.rules.births = int32(births)
 	t.rules.sampling = int32(t.rounds % flowRounds / (flowRounds - 1))
 	t.backend.round(&t.rules, t.rounds%rimRounds == rimRounds-1)
 
 	t.landed = fullWater-t.drying < int64(t.rules.dryBelow)
-	t.rounds, t.elapsed, t.drying, t.born = t.rounds+1, t.elapsed+tick, t.drying+tick, t.born+births
+	t.rounds++
+	t.elapsed += tick
+	t.drying += tick
+	t.born += births
 	if births > 0 {
 		t.drying, t.landed = 0, false
 	}

@@ -31,7 +31,8 @@ func (b basin) surface(load int64) int32 {
 	}
 	var fixed, rising int64 // the room in those set aside is fixed + rising × the level
 	for high-low > 1 {
-		middle, open := (low+high)>>1, 0
+		middle := (low + high) >> 1
+		open := 0
 		var room int64
 		for i, c := range b {
 			switch height, top := int64(c.height), int64(c.top); {
@@ -39,7 +40,8 @@ func (b basin) surface(load int64) int32 {
 			case top <= low:
 				fixed += top - height
 			case height <= low && top >= high-1:
-				fixed, rising = fixed-height, rising+1
+				fixed -= height
+				rising++
 			default:
 				room += max(min(middle, top)-height, 0)
 				b[i], b[open] = b[open], c
@@ -90,7 +92,8 @@ func (s *solver) fillLake(b *basin, hollow *flow.Hollow) {
 // fillSink takes back what has reached the sink, and spreads it over the lowest ground that drains there without a climb.
 func (s *solver) fillSink() {
 	const unbounded = 1 << 29
-	g, b, load := s.terrain, &s.scratch[0].basin, s.loads[s.network.Sink]
+	g, b := s.terrain, &s.scratch[0].basin
+	load := s.loads[s.network.Sink]
 	collect := func(floors []int32, highest int32) {
 		*b = (*b)[:0]
 		for y := range g.Rows {

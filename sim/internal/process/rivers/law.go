@@ -45,7 +45,8 @@ func (l *law) growth(area float32) float32 {
 func (s *solver) cutting(cell int, growth, nearness, slope float32) float32 {
 	g := s.terrain
 	power := float32(portable.Least(s.power*portable.Least(growth, s.maxGrowth), maxPower) * g.Freedom(cell))
-	bare, soft, sediment := power, float32(power*s.softness), float32(s.heights[cell]-s.bedrock[cell])
+	bare := power
+	soft, sediment := float32(power*s.softness), float32(s.heights[cell]-s.bedrock[cell])
 	if g.IsHard() {
 		var fall float32
 		if slope > 0 {
@@ -65,7 +66,8 @@ func (l *law) lowering(n *flow.Amounts, growth, power, nearness, slope float32) 
 	slope = portable.Greatest(slope-l.leastSlope, portable.Least(slope, 0))
 	// Beyond max_area settling slows as cutting does, or the river would choke.
 	slowing := l.maxGrowth / portable.Greatest(growth, l.maxGrowth)
-	settling, pull := l.deposition*slowing/portable.Greatest(n[area], leastArea), float32(power*nearness)
+	settling := l.deposition * slowing / portable.Greatest(n[area], leastArea)
+	pull := float32(power * nearness)
 	inverse := 1 / (1 + pull + float32(settling*n[feedback]))
 	return float32((float32(power*slope) - float32(settling*n[inflow])) * inverse), float32(pull * inverse)
 }
@@ -81,10 +83,15 @@ func (s *solver) gatherCell(cell int, nearness, slope float32) flow.Amounts {
 	if s.terrain.HasLock() { // a cell that is held does not follow its receivers
 		below, above := s.terrain.Room(cell, s.heights[cell])
 		if held := portable.Clamp(lowering, -float32(above), float32(below)); held != lowering {
-			lowering, following = held, 0
+			lowering = held
+			following = 0
 		}
 	}
-	return flow.Amounts{area: n[area], inflow: portable.Greatest(n[inflow]+float32((1+n[feedback])*lowering), 0), feedback: (1 + n[feedback]) * following}
+	return flow.Amounts{
+		area:     n[area],
+		inflow:   portable.Greatest(n[inflow]+float32((1+n[feedback])*lowering), 0),
+		feedback: (1 + n[feedback]) * following,
+	}
 }
 
 // lowerCell returns the units by which the second sweep lowers a dry cell.

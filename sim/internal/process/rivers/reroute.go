@@ -8,7 +8,13 @@ import (
 
 // Reroute replaces the flow of a terrain in main memory with that of its present ground, and erodes nothing. The network must be freshly flooded.
 func Reroute(g *terrain.Terrain, network *flow.Network, springs []process.Spring) {
-	s := &solver{terrain: g, springs: springs, network: network, nodes: make([]flow.Amounts, g.Len()), loads: make([]int64, g.Len())}
+	s := &solver{
+		terrain: g,
+		springs: springs,
+		network: network,
+		nodes:   make([]flow.Amounts, g.Len()),
+		loads:   make([]int64, g.Len()),
+	}
 	passed := make([][flow.BatchSize]flow.Amounts, g.Pool.Size())
 	network.Route(true, flow.Never)
 	s.rain()

@@ -45,7 +45,8 @@ var Process = process.Process{
 	TakesSprings: true,
 	Params: []param.Param{
 		process.Years(30000, ""),
-		{Key: "erodibility", Label: "Erodibility", Unit: "per year", Min: 0, Max: 0.1, SliderMin: 1e-7, SliderMax: 1e-3, Log: true,
+		{Key: "erodibility", Label: "Erodibility", Unit: "per year",
+			Min: 0, Max: 0.1, SliderMin: 1e-7, SliderMax: 1e-3, Log: true,
 			Auto: "0.00002 at an area exponent of 0.5, and at others what cuts a middling river as fast",
 			Help: "How easily rivers cut the rock: under uplift, less makes higher mountains."},
 		process.Uplift,
@@ -61,9 +62,11 @@ var Process = process.Process{
 			Help: "Gentler ground is not cut, but for the beds of rivers, so that plains and fans stay smooth."},
 		{Key: "bed_slope", Label: "River beds", Unit: "m/m", Min: 0, Max: 1, SliderMin: 0, SliderMax: 0.2,
 			Help: "Rivers that drain over about 10,000 cells cut as if the ground were this much steeper, which gives them a bed across a plain."},
-		{Key: "max_area", Label: "Greatest catchment", Unit: "cells", Min: 1, Max: 1e9, SliderMin: 10, SliderMax: 1e5, Log: true, Optional: true, Auto: "no limit",
+		{Key: "max_area", Label: "Greatest catchment", Unit: "cells",
+			Min: 1, Max: 1e9, SliderMin: 10, SliderMax: 1e5, Log: true, Optional: true, Auto: "no limit",
 			Help: "Larger rivers cut no faster than one that drains this much: low cuts gullies and spares the valley floors."},
-		{Key: "local_above", Label: "Local flow above", Unit: "cells", Min: 16, Max: 16385, SliderMin: 100, SliderMax: 4000, Log: true, Whole: true, Optional: true, Auto: "never",
+		{Key: "local_above", Label: "Local flow above", Unit: "cells",
+			Min: 16, Max: 16385, SliderMin: 100, SliderMax: 4000, Log: true, Whole: true, Optional: true, Auto: "never",
 			Help: "Finer levels than this take their rivers from the level before and route only nearby, which is far faster and suits a GPU."},
 		{Key: "sinkhole", Label: "Sinkhole", Switch: true, Max: 1,
 			Help: "Whether the lowest point of a wrapping map with no sea swallows what reaches it, which would else bury the valleys."},
@@ -83,7 +86,8 @@ var Process = process.Process{
 		if isLocal(values, grid) {
 			nanosecondsPerCell = 90
 		}
-		return nanosecondsPerCell * process.Steps(values["years"], values["step_years"]) * float64(grid.Columns*grid.Rows)
+		return nanosecondsPerCell * process.Steps(values["years"], values["step_years"]) *
+			float64(grid.Columns*grid.Rows)
 	},
 	Coarsen: func(values param.Values, level int) { values[levelKey] = float64(level) },
 	Suit: func(p process.Process, values param.Values, grid *terrain.Grid) *process.Process {

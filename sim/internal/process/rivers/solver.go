@@ -58,8 +58,14 @@ func newSolver(g *terrain.Terrain, springs []process.Spring) *solver {
 		s = last.Value()
 	default:
 	}
-	if cells := g.Len(); s == nil || !s.network.Reuse(g) {
-		s = &solver{network: flow.New(g), nodes: make([]flow.Amounts, cells), kinds: make([]cellKind, cells), loads: make([]int64, cells)}
+	if s == nil || !s.network.Reuse(g) {
+		cells := g.Len()
+		s = &solver{
+			network: flow.New(g),
+			nodes:   make([]flow.Amounts, cells),
+			kinds:   make([]cellKind, cells),
+			loads:   make([]int64, cells),
+		}
 	}
 	s.terrain, s.springs = g, springs
 	if len(s.scratch) != g.Pool.Size() {
@@ -92,7 +98,8 @@ func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (
 	}
 	network.Downstream(flow.Never, s.carry)
 	for i := range s.scratch {
-		g.Lost, s.scratch[i].lost = g.Lost+s.scratch[i].lost, 0
+		g.Lost += s.scratch[i].lost
+		s.scratch[i].lost = 0
 	}
 	if network.Sink >= 0 && (values["sinkhole"] == 0 || g.Edges != terrain.Wrap) {
 		s.fillSink()
@@ -104,9 +111,18 @@ func (s *solver) setLaw(values param.Values, years float64) {
 	g := s.terrain
 	l := lawOf(values, &g.Grid, years)
 	s.law = law{
-		power: float32(l.Power), exponent: float32(l.Exponent), deposition: float32(l.Deposition), softness: float32(l.Softness),
-		leastSlope: float32(l.LeastSlope), bedSlope: float32(l.BedSlope), widening: float32(values["widening"]), maxGrowth: math.MaxFloat32,
-		Rock: g.Rock(), heights: g.Heights, bedrock: g.Bedrock, level: s.network.Level,
+		power:      float32(l.Power),
+		exponent:   float32(l.Exponent),
+		deposition: float32(l.Deposition),
+		softness:   float32(l.Softness),
+		leastSlope: float32(l.LeastSlope),
+		bedSlope:   float32(l.BedSlope),
+		widening:   float32(values["widening"]),
+		maxGrowth:  math.MaxFloat32,
+		Rock:       g.Rock(),
+		heights:    g.Heights,
+		bedrock:    g.Bedrock,
+		level:      s.network.Level,
 	}
 	s.network.Gain = flow.FocusGain(l.Exponent)
 	if l.MaxArea < math.MaxFloat32 {
@@ -119,7 +135,8 @@ func (s *solver) setLaw(values param.Values, years float64) {
 
 // eachRow shares among the threads the cells that water can be on.
 func (s *solver) eachRow(visit func(from, to int)) {
-	g, rim := s.terrain, s.network.Rim()
+	g := s.terrain
+	rim := s.network.Rim()
 	g.Pool.Rows(g.Rows+2*rim, g.Columns, func(_, from, to int) {
 		for y := from - rim; y < to-rim; y++ {
 			visit(g.Index(-rim, y), g.Index(g.Columns+rim, y))
@@ -153,7 +170,8 @@ func (s *solver) rain() {
 func (s *solver) recordFlow() {
 	s.terrain.BeginFlowTurn()
 	s.eachRow(func(from, to int) {
-		nodes, cellSize := s.nodes[from:to], float32(s.terrain.CellSize)
+		nodes := s.nodes[from:to]
+		cellSize := float32(s.terrain.CellSize)
 		flows := s.terrain.Flow[from:][:len(nodes)]
 		for i := range nodes {
 			flows[i] += float32(nodes[i][area] * cellSize)

@@ -43,7 +43,8 @@ func (s *solver) overflow(hollow *flow.Hollow) (surplus float32) {
 
 // lower is the second sweep. It moves a cell's level to where its ground, or the lake on it, is to be.
 func (s *solver) lower(b *flow.Batch) {
-	g, d := s.terrain, &s.scratch[b.Part]
+	g := s.terrain
+	d := &s.scratch[b.Part]
 	flow.Prefetch(b, s.nodes)
 	s.prefetchTerrain(b)
 	if s.widening > 0 {
@@ -52,13 +53,15 @@ func (s *solver) lower(b *flow.Batch) {
 	}
 	s.network.MeasureSlopes(b)
 	if s.usesAVX2() {
-		lowerAVX2(&s.law, &d.lowered[0], &s.nodes[0], &b.Cells[0], &b.Nearness[0], &b.Slope[0], &d.lent[0], len(b.Cells))
+		lowerAVX2(&s.law, &d.lowered[0], &s.nodes[0], &b.Cells[0], &b.Nearness[0],
+			&b.Slope[0], &d.lent[0], len(b.Cells))
 	} else {
 		for i, cell := range b.Cells {
 			d.lowered[i] = s.lowerCell(int(cell), b.Nearness[i], b.Slope[i], d.lent[i])
 		}
 	}
-	level, shore := s.level, g.Sea+1
+	level := s.level
+	shore := g.Sea + 1
 	heights, kinds := s.heights[:len(level)], s.kinds[:len(level)]
 	for i, cell := range b.Cells {
 		switch height := heights[cell]; {
@@ -66,9 +69,11 @@ func (s *solver) lower(b *flow.Batch) {
 			kinds[cell] = baseLevel
 		case level[cell] > height && b.Slope[i] < 0:
 			outlet, _ := s.network.FirstReceiver(cell)
-			level[cell], kinds[cell] = level[outlet], submerged
+			level[cell] = level[outlet]
+			kinds[cell] = submerged
 		default:
-			level[cell], kinds[cell] = max(height-d.lowered[i], shore), dry
+			level[cell] = max(height-d.lowered[i], shore)
+			kinds[cell] = dry
 			s.nodes[cell][area] *= b.PerWidth(i) // only the flow map reads it from here on
 		}
 	}
@@ -96,9 +101,11 @@ func (s *solver) carry(b *flow.Batch) {
 		switch {
 		case kinds[cell] == dry:
 			taken := max(int64(heights[cell]-level[cell]), -load)
-			heights[cell], load = heights[cell]-int32(taken), load+taken
+			heights[cell] -= int32(taken)
+			load += taken
 		case kinds[cell] == baseLevel:
-			d.lost, load = d.lost+load, 0
+			d.lost += load
+			load = 0
 		case s.deposition > 0: // it stays until the lake is filled
 			load = 0
 		}

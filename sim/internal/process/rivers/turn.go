@@ -30,11 +30,19 @@ type turn struct {
 
 func begin(setting process.Setting, from process.Saved) process.Turn {
 	s, _ := from.(progress)
-	return &turn{progress: s, terrain: setting.Terrain, springs: setting.Springs, painted: setting.Painted, preserves: setting.Preserves, giveUp: setting.GiveUp}
+	return &turn{
+		progress:  s,
+		terrain:   setting.Terrain,
+		springs:   setting.Springs,
+		painted:   setting.Painted,
+		preserves: setting.Preserves,
+		giveUp:    setting.GiveUp,
+	}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	t.values, t.years = values, values["years"]
+	t.values = values
+	t.years = values["years"]
 	if stop {
 		t.years = t.elapsed
 	}
@@ -67,7 +75,8 @@ func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 	}
 	untouched := t.giveUp != nil && t.values["uplift"] == 0 && t.terrain.HasRoom(t.owed)
 	t.terrain.Raise(&t.owed)
-	if done = t.solver.solve(t.values, years, func() bool { return untouched && t.giveUp() }); done && last {
+	done = t.solver.solve(t.values, years, func() bool { return untouched && t.giveUp() })
+	if done && last {
 		t.solver.recordFlow()
 	}
 	return done
@@ -84,8 +93,12 @@ func (t *turn) stepLocally(years float64, last bool) {
 
 func lawOf(values param.Values, g *terrain.Grid, years float64) local.Law {
 	law := local.Law{
-		Power:    values["erodibility"] * years * portable.Pow(g.CellSize*g.CellSize, values["area_exponent"]) / g.CellSize,
-		Exponent: values["area_exponent"], MaxArea: math.MaxFloat32, Deposition: values["deposition"], Softness: values["softness"],
+		Power: values["erodibility"] * years *
+			portable.Pow(g.CellSize*g.CellSize, values["area_exponent"]) / g.CellSize,
+		Exponent:   values["area_exponent"],
+		MaxArea:    math.MaxFloat32,
+		Deposition: values["deposition"],
+		Softness:   values["softness"],
 		LeastSlope: process.Slope(values, "min_angle") * g.CellSize / g.Quantum,
 		BedSlope:   values["bed_slope"] * process.Steepness(values) * g.CellSize / g.Quantum,
 	}

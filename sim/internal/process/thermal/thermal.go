@@ -29,7 +29,8 @@ var Process = process.Process{
 			Help: "The steepest slope that stands: anything steeper slumps."},
 		{Key: "rate", Label: "Rate", Unit: "per pass", Min: 0, Max: 1, Default: 0.5,
 			Help: "How much of the loose rock slides in each pass."},
-		{Key: "iterations", Label: "Passes", Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 100, Log: true, Whole: true,
+		{Key: "iterations", Label: "Passes",
+			Min: 1, Max: 1e6, SliderMin: 1, SliderMax: 5000, Default: 100, Log: true, Whole: true,
 			Help: "How long each turn lasts, unless every slope is stable sooner."},
 		{Key: "loose", Label: "Sediment only", Switch: true, Max: 1,
 			Help: "Whether rock stands at any angle: at a few degrees, sediment then spreads from each valley's mouth as an alluvial fan."},
@@ -69,7 +70,8 @@ func (t *turn) Tune(values param.Values, stop bool) {
 	if values["loose"] == 1 {
 		t.law = t.law.Loose()
 	}
-	t.total, t.stable = int64(values["iterations"]), false
+	t.total = int64(values["iterations"])
+	t.stable = false
 	if stop {
 		t.total = t.done
 	}
@@ -78,7 +80,8 @@ func (t *turn) Tune(values param.Values, stop bool) {
 func (t *turn) Step() {
 	t.done++
 	if !t.stable {
-		t.stable, t.recorded = t.solver.Pass(t.law, 0), false
+		t.stable = t.solver.Pass(t.law, 0)
+		t.recorded = false
 		t.passes++
 	}
 	if !t.recorded && t.done%slide.RecordPasses == 0 {

@@ -35,16 +35,20 @@ void exchange(int x, int y) {
     precise float spare = min(descent * capacity * shares.x, most) - float(load);
     precise float wanted = min(spare * deposition, most - float(load)) - dither;
     if (spare > 0.0) {
-        precise float effort = spare * quotient(erosion, shares.y), deepestCut = descent * cut, outflow = outwards(q) + TRICKLE;
-        wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare), quotient(deepestCut, outflow)) + dither;
+        precise float effort = spare * quotient(erosion, shares.y);
+        precise float deepestCut = descent * cut, outflow = outwards(q) + TRICKLE;
+        wanted = min(min(loosen(effort, float(height - bedrock[cell]), softness, looseness), spare),
+            quotient(deepestCut, outflow)) + dither;
     }
     int taken = min(max(int(wanted), -load), height - sea - 1);
     if (resists() && height > sea && (taken > 0 || hasLock())) {
         precise float allowed = allow(cell, height, float(taken), 0.0, 1.0) + (taken < 0 ? -maskDither : maskDither);
         taken = clampToAsked(int(allowed), taken);
     }
-    ivec4 crossed = ivec4(west.moved, east.moved, north.moved, south.moved) + ivec4(west.slid, east.slid, north.slid, south.slid);
-    int lost = (x == columns - 1 ? crossed.y : 0) - (x == 0 ? crossed.x : 0) + (y == rows - 1 ? crossed.w : 0) - (y == 0 ? crossed.z : 0);
+    ivec4 crossed = ivec4(west.moved, east.moved, north.moved, south.moved) +
+        ivec4(west.slid, east.slid, north.slid, south.slid);
+    int lost = (x == columns - 1 ? crossed.y : 0) - (x == 0 ? crossed.x : 0) +
+        (y == rows - 1 ? crossed.w : 0) - (y == 0 ? crossed.z : 0);
     if (height <= sea) {
         lost += load;
         taken = load = 0;

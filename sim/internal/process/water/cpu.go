@@ -48,7 +48,8 @@ func (s *cpuBackend) step(r *rules, springs []inflow) {
 			g.Water[spring.cell] += spring.depth
 		}
 	}
-	s.rules, s.rock = r, newHardRock(g)
+	s.rules = r
+	s.rock = newHardRock(g)
 	if r.maskedRain > 0 {
 		s.rain(r)
 	}
@@ -91,7 +92,8 @@ func (s *cpuBackend) seam(_, item int) {
 }
 
 func (s *cpuBackend) sweep(part, item int) {
-	g, b := s.terrain, &s.bands[item]
+	g := s.terrain
+	b := &s.bands[item]
 	if s.workers[part] == nil {
 		s.workers[part] = newWorker(g.Columns)
 	}

@@ -21,10 +21,12 @@ var (
 	//go:embed rain.glsl
 	rainSource string
 
-	facesKernel   = terrain.NewKernel("water faces", sharedSource+facesSource).WithWeight(4)
-	cellsKernel   = terrain.NewKernel("water cells", sharedSource+cellsSource+terrain.Main("exchange(x, y)")).WithWeight(2)
+	facesKernel = terrain.NewKernel("water faces", sharedSource+facesSource).WithWeight(4)
+	cellsKernel = terrain.NewKernel("water cells",
+		sharedSource+cellsSource+terrain.Main("exchange(x, y)")).WithWeight(2)
 	fastestKernel = terrain.NewKernel("water fastest", sharedSource+cellsSource+terrain.Main("fastest(index(x, y))"))
-	depositKernel = terrain.NewKernel("water depositLoad", sharedSource+cellsSource+terrain.Main("depositLoad(index(x, y))"))
+	depositKernel = terrain.NewKernel("water deposit",
+		sharedSource+cellsSource+terrain.Main("depositLoad(index(x, y))"))
 	springsKernel = terrain.NewKernel("water springs", sharedSource+springsSource)
 	rainKernel    = terrain.NewKernel("water rain", sharedSource+rainSource)
 )
@@ -36,10 +38,15 @@ type deviceBackend struct {
 }
 
 func newDeviceBackend(g *terrain.Terrain, m motion) *deviceBackend {
-	device, cells := g.Device, g.Len()
+	device := g.Device
+	cells := g.Len()
 	s := &deviceBackend{
-		terrain: g, discharge: device.NewBuffer(2 * cells), next: device.NewBuffer(2 * cells), faces: device.NewBuffer(6 * cells),
-		load: device.NewBuffer(cells), springs: device.NewBuffer(2 * (maxSprings + process.MaxSprings)),
+		terrain:   g,
+		discharge: device.NewBuffer(2 * cells),
+		next:      device.NewBuffer(2 * cells),
+		faces:     device.NewBuffer(6 * cells),
+		load:      device.NewBuffer(cells),
+		springs:   device.NewBuffer(2 * (maxSprings + process.MaxSprings)),
 	}
 	device.Write(s.discharge, terrain.Words(m.discharge))
 	device.Write(s.load, m.load)

@@ -7,7 +7,8 @@ int limitBanks(int slid, int a, int b) {
     if (slid == 0) return 0;
     if (isHard()) {
         int donor = slid < 0 ? b : a, receiver = a + b - donor;
-        precise float hard = float(slid) * erodibilityAt(donor, heights[donor], float(heights[donor] - heights[receiver]));
+        precise float hard = float(slid) *
+            erodibilityAt(donor, heights[donor], float(heights[donor] - heights[receiver]));
         slid = limitToRock(donor, slid, int(hard));
     }
     return hasLock() ? restrain(slid, a, b) : slid;

@@ -36,10 +36,11 @@ type rules struct {
 	cut                   float32 // the most that a step takes, in units for each metre of fall
 	undercut              float32 // from discharge to the share of a bed's step that slides
 	perShelter            float32 // 1 over the depth that shelters the bed
-	dither                float32 // from 0 up to 1, and another in each step, so that less than a unit a step is not lost
-	maskDither            float32 // the same for what the masks allow: one number for both would round up twice
-	flowUnit              float32
-	sea                   int32
+	// from 0 up to 1, and another in each step, so that less than a unit a step is not lost
+	dither     float32
+	maskDither float32 // the same for what the masks allow: one number for both would round up twice
+	flowUnit   float32
+	sea        int32
 
 	columns, rows, stride int32
 	masks                 int32
@@ -83,19 +84,27 @@ func (r *rules) faces(f *faceInputs, from int) {
 		cube := root * root * root
 		drag := float32(r.friction * strength * (cube * cube * root))
 		carrying, cover := r.depthFactors(portable.Greatest(a, b))
-		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) * portable.Least(strength*r.undercut*carrying/cover, maxSlide))
+		f.slid[i] = int32(float32(f.heightA[i]-f.heightB[i]) *
+			portable.Least(strength*r.undercut*carrying/cover, maxSlide))
 		wave := portable.Sqrt(depth * gravity)
-		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) / (1 + (drag + drag) + float32(wave*r.calm))
+		q := (old + float32(r.push*portable.Least(depth, r.deepest)*fall) + float32(drag*old)) /
+			(1 + (drag + drag) + float32(wave*r.calm))
 
-		donor, load, downhill := a, f.loadA[i], portable.Least(fall, step)
+		donor := a
+		load := f.loadA[i]
+		downhill := portable.Least(fall, step)
 		if !(q > 0) {
-			donor, load, downhill = b, f.loadB[i], 0-portable.Greatest(fall, step)
+			donor = b
+			load = f.loadB[i]
+			downhill = 0 - portable.Greatest(fall, step)
 		}
 		limit := portable.Least(donor, depth) * portable.Least(wave*maxFroude, r.maxSpeed)
-		if q = portable.Clamp(q, -limit, limit); !(portable.Greatest(q, -q) > trickle) {
+		q = portable.Clamp(q, -limit, limit)
+		if !(portable.Greatest(q, -q) > trickle) {
 			q = 0
 		}
-		f.discharge[i], f.descent[i] = q, q*portable.Greatest(downhill, 0)
+		f.discharge[i] = q
+		f.descent[i] = q * portable.Greatest(downhill, 0)
 		f.moved[i] = int32(float32(load) * (q * r.perCell / (donor + film)))
 	}
 }
@@ -118,9 +127,11 @@ func (r *rules) moveLoad(c *cellRow, from int) (lostToSea int64) {
 	for i := from; i < len(c.height); i++ {
 		load := c.load[i] + c.along.moved[i] - c.along.moved[i+1] + c.north.moved[i] - c.south.moved[i]
 		if slid := c.along.slid[i] - c.along.slid[i+1] + c.north.slid[i] - c.south.slid[i]; c.height[i] > r.sea {
-			c.height[i], c.load[i] = c.height[i]+slid, load
+			c.height[i] += slid
+			c.load[i] = load
 		} else {
-			c.load[i], lostToSea = 0, lostToSea+int64(load+slid)
+			c.load[i] = 0
+			lostToSea += int64(load + slid)
 		}
 	}
 	return lostToSea
@@ -129,14 +140,16 @@ func (r *rules) moveLoad(c *cellRow, from int) (lostToSea int64) {
 // moveWater moves the water.
 func (r *rules) moveWater(c *cellRow, from int) {
 	for i := from; i < len(c.height); i++ {
-		west, east, north, south := c.along.discharge[i], c.along.discharge[i+1], c.north.discharge[i], c.south.discharge[i]
+		west, east := c.along.discharge[i], c.along.discharge[i+1]
+		north, south := c.north.discharge[i], c.south.discharge[i]
 		depth := c.depth[i] + (float32(r.perCell*(west-east+north-south)) + r.gain)
 		if !(depth > trickle) || c.height[i] <= r.sea {
 			depth = 0
 		}
 		square := float32((west+east)*(west+east)) + float32((north+south)*(north+south)) + trickle*trickle
 		c.flow[i] += float32(portable.Sqrt(square) * r.flowUnit)
-		c.depth[i], c.outflow[i] = depth, outwards(west, east, north, south)+trickle
+		c.depth[i] = depth
+		c.outflow[i] = outwards(west, east, north, south) + trickle
 	}
 }
 
@@ -150,7 +163,8 @@ func (r *rules) exchange(c *cellRow, from int) {
 		spare := portable.Least(float32(descent*r.capacity*carrying), most) - float32(load)
 		wanted := portable.Least(spare*r.deposition, most-float32(load)) - r.dither
 		if spare > 0 {
-			wanted = terrain.Loosen(float32(spare*(r.erosion/cover)), float32(height-c.bedrock[i]), r.softness, r.looseness)
+			wanted = terrain.Loosen(float32(spare*(r.erosion/cover)),
+				float32(height-c.bedrock[i]), r.softness, r.looseness)
 			wanted = portable.Least(portable.Least(wanted, spare), descent*r.cut/c.outflow[i]) + r.dither
 		}
 		taken := min(max(int32(wanted), -load), max(height-r.sea-1, 0))
@@ -170,11 +184,15 @@ const maxCurrent = 4
 // fastest is the square of the greatest speed at which a cell of a row may be crossed in one step.
 func fastest(c *cellRow, from int) (most float32) {
 	for i := from; i < len(c.depth); i++ {
-		west, east, north, south := c.along.discharge[i], c.along.discharge[i+1], c.north.discharge[i], c.south.discharge[i]
-		outward := portable.Greatest(portable.Greatest(portable.Greatest(-west, east), portable.Greatest(-north, south)), 0)
-		wave, speed := c.depth[i]*gravity, outward/(c.depth[i]+film)
+		west, east := c.along.discharge[i], c.along.discharge[i+1]
+		north, south := c.north.discharge[i], c.south.discharge[i]
+		outward := portable.Greatest(portable.Greatest(portable.Greatest(-west, east),
+			portable.Greatest(-north, south)), 0)
+		wave := c.depth[i] * gravity
+		speed := outward / (c.depth[i] + film)
 		current := portable.Least(portable.Least(speed*speed, wave*(maxFroude*maxFroude)), maxCurrent*maxCurrent)
-		most = portable.Greatest(most, portable.Greatest(wave*(1/(waveCourant*waveCourant)), current*(1/(currentCourant*currentCourant))))
+		most = portable.Greatest(most,
+			portable.Greatest(wave*(1/(waveCourant*waveCourant)), current*(1/(currentCourant*currentCourant))))
 	}
 	return most
 }

@@ -34,18 +34,21 @@ func (s *cpuBackend) rain(r *rules) {
 // limitBanks cuts what slides across a run of faces down to what hard rock and the lock allow.
 func (s *cpuBackend) limitBanks(slid []int32, first, across int) {
 	g := s.terrain
-	done := s.terrain.VectorCells(len(slid))
+	done := g.VectorCells(len(slid))
 	if done > 0 && g.IsHard() {
 		limitBanksAVX2(&s.rock, &slid[0], first, across, done)
 	}
 	for n := done; g.IsHard() && n < len(slid); n++ {
-		soft, donor, receiver := slid[n], first+n, first+n+across
+		soft := slid[n]
+		donor := first + n
+		receiver := first + n + across
 		if soft == 0 {
 			continue
 		} else if soft < 0 {
 			donor, receiver = receiver, donor
 		}
-		erodibility := s.rock.Erodibility(g.Masks, donor, g.Heights[donor], float32(g.Heights[donor]-g.Heights[receiver]))
+		erodibility := s.rock.Erodibility(g.Masks, donor, g.Heights[donor],
+			float32(g.Heights[donor]-g.Heights[receiver]))
 		slid[n] = g.LimitToRock(donor, soft, int32(float32(soft)*erodibility))
 	}
 	if g.HasLock() {
@@ -57,7 +60,7 @@ func (s *cpuBackend) limitBanks(slid []int32, first, across int) {
 func (s *cpuBackend) limitBed(r *rules, c *cellRow, oldHeights []int32, row int) {
 	g := s.terrain
 	done := 0
-	if n := s.terrain.VectorCells(len(oldHeights)); n > 0 && !g.HasLock() {
+	if n := g.VectorCells(len(oldHeights)); n > 0 && !g.HasLock() {
 		limitBedAVX2(r, &s.rock, c, &oldHeights[0], row, n)
 		done = n
 	}
@@ -66,13 +69,15 @@ func (s *cpuBackend) limitBed(r *rules, c *cellRow, oldHeights []int32, row int)
 		if height <= r.sea {
 			continue
 		}
-		asked, dither := height-c.height[i], r.maskDither
+		asked := height - c.height[i]
+		dither := r.maskDither
 		if asked == 0 || asked < 0 && !g.HasLock() {
 			continue
 		} else if asked < 0 {
 			dither = -dither
 		}
 		taken := terrain.ClampToAsked(int32(g.Allow(&s.rock.Rock, row+i, height, float32(asked), 0, 1)+dither), asked)
-		c.height[i], c.load[i] = height-taken, c.load[i]+taken-asked
+		c.height[i] = height - taken
+		c.load[i] += taken - asked
 	}
 }

@@ -17,7 +17,10 @@ type worker struct {
 }
 
 func newWorker(columns int) *worker {
-	return &worker{newFaceRow(columns + 1), [2]faceRow{newFaceRow(columns), newFaceRow(columns)}, make([]float32, columns), make([]int32, columns)}
+	return &worker{
+		newFaceRow(columns + 1), [2]faceRow{newFaceRow(columns), newFaceRow(columns)}, make([]float32, columns),
+		make([]int32, columns),
+	}
 }
 
 func newFaceRow(n int) faceRow {
@@ -34,12 +37,24 @@ func (s *cpuBackend) northFaces(out *faceRow, y int) {
 
 // faces works out a row of faces from the cell a on, in the plane that begins at offset.
 func (s *cpuBackend) faces(out *faceRow, a, across, along, offset int) {
-	g, r, b, cross := s.terrain, s.rules, a+across, s.discharge[s.terrain.Len()-offset:]
+	g, r := s.terrain, s.rules
+	b := a + across
+	cross := s.discharge[g.Len()-offset:]
 	f := faceInputs{
-		heightA: g.Heights[a:], heightB: g.Heights[b:], loadA: s.load[a:], loadB: s.load[b:], depthA: g.Water[a:], depthB: g.Water[b:],
-		old: s.discharge[offset+a:], cross0: cross[a:], cross1: cross[b:], cross2: cross[a-along:], cross3: cross[b-along:], faceRow: *out,
+		heightA: g.Heights[a:],
+		heightB: g.Heights[b:],
+		loadA:   s.load[a:],
+		loadB:   s.load[b:],
+		depthA:  g.Water[a:],
+		depthB:  g.Water[b:],
+		old:     s.discharge[offset+a:],
+		cross0:  cross[a:],
+		cross1:  cross[b:],
+		cross2:  cross[a-along:],
+		cross3:  cross[b-along:],
+		faceRow: *out,
 	}
-	n := s.terrain.VectorCells(len(f.discharge))
+	n := g.VectorCells(len(f.discharge))
 	if n > 0 {
 		dragAVX2(r, &f, n)
 		dischargeAVX2(r, &f, n)
@@ -52,10 +67,18 @@ func (s *cpuBackend) faces(out *faceRow, a, across, along, offset int) {
 
 // cells works out a row, and returns the material that left it to the west, the east or the sea.
 func (s *cpuBackend) cells(w *worker, north, south *faceRow, row int) (lost int64) {
-	g, r, n := s.terrain, s.rules, s.terrain.VectorCells(s.terrain.Columns)
+	g, r := s.terrain, s.rules
+	n := g.VectorCells(g.Columns)
 	c := cellRow{
-		height: g.Heights[row:][:g.Columns], bedrock: g.Bedrock[row:], load: s.load[row:], depth: g.Water[row:], flow: g.Flow[row:],
-		outflow: w.outflow, along: w.along, north: *north, south: *south,
+		height:  g.Heights[row:][:g.Columns],
+		bedrock: g.Bedrock[row:],
+		load:    s.load[row:],
+		depth:   g.Water[row:],
+		flow:    g.Flow[row:],
+		outflow: w.outflow,
+		along:   w.along,
+		north:   *north,
+		south:   *south,
 	}
 	if n > 0 {
 		var halves [2][lanes]int32 // of 16 bits, whose sums cannot overflow in a row
@@ -79,9 +102,11 @@ func (s *cpuBackend) cells(w *worker, north, south *faceRow, row int) (lost int6
 }
 
 func (s *cpuBackend) fastestInRow(y int) float32 {
-	g, n := s.terrain, s.terrain.VectorCells(s.terrain.Columns)
+	g := s.terrain
+	n := g.VectorCells(g.Columns)
 	c := cellRow{depth: g.Water[g.Index(0, y):][:g.Columns]}
-	c.along.discharge, c.north.discharge, c.south.discharge = s.alongRow(y), s.northOf(y), s.northOf(y+1)
+	c.along.discharge = s.alongRow(y)
+	c.north.discharge, c.south.discharge = s.northOf(y), s.northOf(y+1)
 	var most [lanes]float32
 	if n > 0 {
 		fastestAVX2(&c, &most, n)

@@ -11,7 +11,8 @@ layout(std430, binding = 4) buffer Faces { Face faces[]; };
 layout(std430, binding = 5) readonly buffer Discharges { float discharges[]; };
 
 // Products of constants are written out, as a driver may round them otherwise than Go.
-const float MAX_SLIDE = 0.125, GRAVITY = 9.81, MAX_FROUDE = 3.0, MAX_DEPTH_RATIO = 32.0, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
+const float MAX_SLIDE = 0.125, GRAVITY = 9.81, MAX_FROUDE = 3.0;
+const float MAX_DEPTH_RATIO = 32.0, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
 
 // Carrying, and cover.
 vec2 depthFactors(float depth) {

@@ -29,15 +29,21 @@ type inflow struct {
 // placeSprings returns the stage's springs and the painted ones, sorted by cell, and the flow of them all.
 // They are in the same places in every turn and at any resolution.
 func placeSprings(setting process.Setting, values param.Values) (springs []spring, total float64) {
-	g, east, south := setting.Terrain, values["spring_east"], values["spring_south"]
+	g := setting.Terrain
+	east, south := values["spring_east"], values["spring_south"]
 	for i := range uint32(values["springs"]) {
 		springs = append(springs, spring{int32(g.CellAtShare(east, south)), values["spring_flow"]})
-		east, south = float64(portable.Key(setting.Seed, i, 0))/(1<<32), float64(portable.Key(setting.Seed, i, 1))/(1<<32)
+		east = float64(portable.Key(setting.Seed, i, 0)) / (1 << 32)
+		south = float64(portable.Key(setting.Seed, i, 1)) / (1 << 32)
 	}
 	total = float64(values["springs"] * values["spring_flow"])
 	for _, painted := range setting.Springs {
-		s := spring{int32(g.CellAtShare(painted.East, painted.South)), float64(springRain * painted.Area * float64(g.Width*g.Height) * g.CellSize * g.CellSize)}
-		springs, total = append(springs, s), total+s.flow
+		s := spring{
+			int32(g.CellAtShare(painted.East, painted.South)),
+			float64(springRain * painted.Area * float64(g.Width*g.Height) * g.CellSize * g.CellSize),
+		}
+		springs = append(springs, s)
+		total += s.flow
 	}
 	slices.SortStableFunc(springs, func(a, b spring) int { return cmp.Compare(a.cell, b.cell) })
 	return springs, total

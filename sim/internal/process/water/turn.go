@@ -94,7 +94,8 @@ func begin(setting process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	t.values, t.seconds = values, values["seconds"]
+	t.values = values
+	t.seconds = values["seconds"]
 	t.springs, t.springFlow = placeSprings(t.Setting, values)
 	if stop {
 		t.seconds = 0
@@ -120,7 +121,8 @@ func (t *turn) Step() {
 	span := min(t.span, t.seconds-t.elapsed)
 	t.setInflows(span)
 	t.backend.step(t.rules(span), t.inflows)
-	t.elapsed, t.steps = t.elapsed+span, t.steps+1
+	t.elapsed += span
+	t.steps++
 	if span < t.span {
 		t.elapsed = t.seconds
 	}
@@ -169,16 +171,28 @@ func (t *turn) rules(span float64) *rules {
 	clearing := min((1-process.Share(t.elapsed, v["seconds"]))/clearingShare, 1)
 	r := &t.stepRules
 	*r = rules{
-		calm: float32(calming * v["roughness"] / crossing), perShelter: float32(1 / v["cutting_depth"]),
-		dither:   float32(t.steps*ditherStride%ditherLevels) / ditherLevels,
-		undercut: float32(v["banks"] * v["capacity"] / crossing / g.CellSize),
-		quantum:  float32(g.Quantum), push: float32(gravity / crossing), friction: float32(gravity * v["roughness"] * v["roughness"] * span),
-		deepest: float32(maxWaveCourant * maxWaveCourant * crossing * crossing / gravity), maxSpeed: float32(maxCurrentCourant * crossing),
-		perCell: float32(1 / crossing), gain: float32((v["rain"] - v["evaporation"]) * mmPerHour * span),
-		capacity: float32(v["capacity"] * clearing / g.CellSize / g.Quantum), loadPerDepth: float32(maxConcentration / g.Quantum),
-		maxLoad: float32(min(t.Relief/g.Quantum/32, 1<<22)), erosion: share(v["erosion"]), deposition: share(v["deposition"]),
-		cut: float32(cutShare / g.Quantum), sea: g.Sea,
-		columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), plane: int32(g.Len()),
+		calm:         float32(calming * v["roughness"] / crossing),
+		perShelter:   float32(1 / v["cutting_depth"]),
+		dither:       float32(t.steps*ditherStride%ditherLevels) / ditherLevels,
+		undercut:     float32(v["banks"] * v["capacity"] / crossing / g.CellSize),
+		quantum:      float32(g.Quantum),
+		push:         float32(gravity / crossing),
+		friction:     float32(gravity * v["roughness"] * v["roughness"] * span),
+		deepest:      float32(maxWaveCourant * maxWaveCourant * crossing * crossing / gravity),
+		maxSpeed:     float32(maxCurrentCourant * crossing),
+		perCell:      float32(1 / crossing),
+		gain:         float32((v["rain"] - v["evaporation"]) * mmPerHour * span),
+		capacity:     float32(v["capacity"] * clearing / g.CellSize / g.Quantum),
+		loadPerDepth: float32(maxConcentration / g.Quantum),
+		maxLoad:      float32(min(t.Relief/g.Quantum/32, 1<<22)),
+		erosion:      share(v["erosion"]),
+		deposition:   share(v["deposition"]),
+		cut:          float32(cutShare / g.Quantum),
+		sea:          g.Sea,
+		columns:      int32(g.Columns),
+		rows:         int32(g.Rows),
+		stride:       int32(g.Stride),
+		plane:        int32(g.Len()),
 	}
 	r.maskDither = float32(portable.Hash(uint32(t.steps))%ditherLevels) / ditherLevels
 	r.masks = t.Terrain.MasksAt()
@@ -202,7 +216,8 @@ func (t *turn) Share() float64 {
 }
 
 func (t *turn) Save() process.Saved {
-	s, g := saved{progress: t.progress, motion: t.backend.save()}, t.Terrain
+	s := saved{progress: t.progress, motion: t.backend.save()}
+	g := t.Terrain
 	for y := range g.Rows {
 		s.inTransit += terrain.Sum(s.load[g.Index(0, y):][:g.Columns])
 	}

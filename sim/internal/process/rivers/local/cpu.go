@@ -21,7 +21,8 @@ type worker struct {
 
 func erodeOnHost(g *terrain.Terrain, r *rules) {
 	old, _ := g.CopyHeights()
-	all, workers := tiles(&g.Grid, tileSide), make([]worker, g.Pool.Size())
+	all := tiles(&g.Grid, tileSide)
+	workers := make([]worker, g.Pool.Size())
 	var lost atomic.Int64
 	g.Pool.Each(len(all), func(part, item int) {
 		w := &workers[part]
@@ -77,7 +78,8 @@ func (w *worker) eachRun(row, inset int, visit func(first, n, x, y int)) {
 		}
 		return min(max(at, -1), live)
 	}
-	y, end := fold(int(w.north)-halo+row, g.Rows), int(w.across)+2*halo-inset
+	y := fold(int(w.north)-halo+row, g.Rows)
+	end := int(w.across) + 2*halo - inset
 	for column, n := inset, 0; column < end; column += n {
 		x := fold(int(w.west)-halo+column, g.Columns)
 		n = 1
@@ -90,18 +92,21 @@ func (w *worker) eachRun(row, inset int, visit func(first, n, x, y int)) {
 
 func (w *worker) clearMasks() {
 	for i := range cells {
-		w.rain[i], w.freedom[i], w.erodibility[i], w.below[i], w.above[i] = 1, 1, 1, unbounded, unbounded
+		w.rain[i], w.freedom[i], w.erodibility[i] = 1, 1, 1
+		w.below[i], w.above[i] = unbounded, unbounded
 	}
 }
 
 func (w *worker) load(first, n, x, y int) {
 	g := w.terrain
-	cell, area := g.Index(x, y), w.area[first:][:n]
+	cell := g.Index(x, y)
+	area := w.area[first:][:n]
 	copy(w.heights[first:][:n], w.old[cell:])
 	copy(w.level[0][first:][:n], w.old[cell:])
 	copy(w.bedrock[first:][:n], g.Bedrock[cell:])
 	g.RoutedFlow(x, y, area)
-	for i, perCell := 0, w.perCell; i < n; i++ {
+	perCell := w.perCell
+	for i := range n {
 		area[i] *= perCell
 	}
 	for i := 0; g.HasRainMask() && i < n; i++ {
@@ -116,7 +121,8 @@ func (w *worker) load(first, n, x, y int) {
 		if g.HasLakes() {
 			freedom *= w.freedom[first+i]
 		}
-		w.freedom[first+i], w.below[first+i], w.above[first+i] = freedom, float32(below), float32(above)
+		w.freedom[first+i] = freedom
+		w.below[first+i], w.above[first+i] = float32(below), float32(above)
 	}
 }
 
@@ -128,26 +134,35 @@ type strata struct {
 
 // harden looks at the rock between each cell and its receivers.
 func (w *worker) harden(first, n, x, y int) {
-	g, rock := w.terrain, w.terrain.Rock()
+	g := w.terrain
+	rock := g.Rock()
 	cell := g.Index(x, y)
 	if done := n &^ 7; g.AVX2 && g.Masks.Levels == nil && done > 0 {
-		hardenAVX2(w.window, &strata{rock.PerUnit, terrain.White * rock.Risen, rock.Mean, &g.Masks.Column[0], &g.Masks.Shift[cell]}, first, done)
-		first, n, cell = first+done, n-done, cell+done
+		s := strata{rock.PerUnit, terrain.White * rock.Risen, rock.Mean, &g.Masks.Column[0], &g.Masks.Shift[cell]}
+		hardenAVX2(w.window, &s, first, done)
+		first += done
+		n -= done
+		cell += done
 	}
 	for i := first; i < first+n; i, cell = i+1, cell+1 {
-		fall := float32(w.slope[i]*portable.Recip(portable.Greatest(w.nearness[i], tiny))) - float32(w.heights[i]-w.bedrock[i])
+		fall := float32(w.slope[i]*portable.Recip(portable.Greatest(w.nearness[i], tiny))) -
+			float32(w.heights[i]-w.bedrock[i])
 		w.erodibility[i] = rock.Erodibility(g.Masks, cell, w.bedrock[i], fall)
 	}
 }
 
 // store returns what a row of the tile has lost.
 func (w *worker) store(y int) (lost int64) {
-	g, n, cellSize := w.terrain, int(w.across), w.cellSize
-	first, cell := (y+halo)*pitch+halo, g.Index(int(w.west), int(w.north)+y)
+	g := w.terrain
+	n := int(w.across)
+	cellSize := w.cellSize
+	first := (y+halo)*pitch + halo
+	cell := g.Index(int(w.west), int(w.north)+y)
 	heights, old := g.Heights[cell:][:n], w.heights[first:][:n]
 	for x, lowering := range w.extra[cutSide][first:][:n] {
 		units := int32(lowering)
-		heights[x], lost = old[x]-units, lost+int64(units)
+		heights[x] = old[x] - units
+		lost += int64(units)
 	}
 	if w.recording == 1 {
 		flow := g.Flow[cell:][:n]

@@ -3,7 +3,6 @@ package local
 import (
 	_ "embed"
 
-	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -27,8 +26,8 @@ var (
 	//go:embed store.glsl
 	storeSource string
 
-	loadKernel   = terrain.NewKernel("local load", windowSource+"layout(std430, binding = 5) readonly buffer Inherited { float inherited[]; };\n"+terrain.InheritedGLSL+loadSource).WithWeight(2)
-	lakesKernel  = terrain.NewKernel("local lakes", windowSource+"layout(std430, binding = 3) readonly buffer Lakes { float inherited[]; };\n"+terrain.InheritedGLSL+lakesSource)
+	loadKernel   = terrain.NewKernel("local load", windowSource+terrain.InheritedGLSL(5)+loadSource).WithWeight(2)
+	lakesKernel  = terrain.NewKernel("local lakes", windowSource+terrain.InheritedGLSL(3)+lakesSource)
 	passKernel   = terrain.NewKernel("local rivers", windowSource+kernelSource).WithWeight(2)
 	hardenKernel = terrain.NewKernel("local rock", windowSource+hardenSource)
 	storeKernel  = terrain.NewKernel("local store", windowSource+storeSource).WithWeight(storeRows)
@@ -48,21 +47,33 @@ type uniforms struct {
 func erodeOnDevice(g *terrain.Terrain, r *rules) {
 	_, old := g.CopyHeights()
 	u := &uniforms{
-		rules: *r, CoarseGrid: g.CoarseGrid, columns: int32(g.Columns), rows: int32(g.Rows), stride: int32(g.Stride), masks: g.MasksAt(), edges: g.Edges,
-		pitch: int32(min(g.Columns, deviceTileSide) + 2*halo), margin: halo, levelSide: levelSide, cutSide: cutSide,
+		rules:      *r,
+		CoarseGrid: g.CoarseGrid,
+		columns:    int32(g.Columns),
+		rows:       int32(g.Rows),
+		stride:     int32(g.Stride),
+		masks:      g.MasksAt(),
+		edges:      g.Edges,
+		pitch:      int32(min(g.Columns, deviceTileSide) + 2*halo),
+		margin:     halo,
+		levelSide:  levelSide,
+		cutSide:    cutSide,
 	}
 	u.cells = u.pitch * int32(min(g.Rows, deviceTileSide)+2*halo)
 	window := g.Device.NewBuffer(planes * int(u.cells))
 	defer g.Device.Free(window)
 	for _, u.tile = range tiles(&g.Grid, deviceTileSide) {
-		g.Dispatch(loadKernel, int(u.across+2*halo), int(u.down+2*halo), u, window, g.Buffers.Bedrock, old, g.Buffers.InheritedFlow)
+		g.Dispatch(loadKernel, int(u.across+2*halo), int(u.down+2*halo), u, window,
+			g.Buffers.Bedrock, old, g.Buffers.InheritedFlow)
 		if g.HasLakes() {
-			onLakes, lakes := *u, gpu.Buffer(0)
-			onLakes.CoarseGrid, lakes = g.LakesOnDevice()
+			coarse, lakes := g.LakesOnDevice()
+			onLakes := *u
+			onLakes.CoarseGrid = coarse
 			g.Dispatch(lakesKernel, int(u.across+2*halo), int(u.down+2*halo), &onLakes, window, lakes)
 		}
 		for _, u.pass = range passes {
-			if columns, rows := int(u.across+2*(halo-u.inset)), int(u.down+2*(halo-u.inset)); u.kind != hardenPass {
+			columns, rows := int(u.across+2*(halo-u.inset)), int(u.down+2*(halo-u.inset))
+			if u.kind != hardenPass {
 				g.Dispatch(passKernel, columns, rows, u, window)
 			} else if g.IsHard() {
 				g.Dispatch(hardenKernel, columns, rows, u, window, g.Buffers.Bedrock)

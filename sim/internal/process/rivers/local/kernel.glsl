@@ -1,6 +1,7 @@
 // kernel.go for a device.
 
-const float PER_DIAGONAL = 0.70710677, RIVER_SQUARE = 1e8, MAX_POWER = 1e9, DEEPEST_BED = 0.9, JUST_UNDER_ONE = 0.999999;
+const float PER_DIAGONAL = 0.70710677, RIVER_SQUARE = 1e8;
+const float MAX_POWER = 1e9, DEEPEST_BED = 0.9, JUST_UNDER_ONE = 0.999999;
 const float BANK_FOOT = 0.45, PER_BANK = 2.857143;
 
 int around(int j) {
@@ -74,7 +75,8 @@ void gather(int i) {
         areas[j / 4] += rise * number(SENT + 1 - side, i + k);
         nears[j / 4] += rise * number(EXTRA + 1 - side, i + k);
     }
-    precise float area = areas[0] + areas[1] * PER_DIAGONAL + number(RAINFALL, i), near = nears[0] + nears[1] * PER_DIAGONAL + number(RAINFALL, i);
+    precise float area = areas[0] + areas[1] * PER_DIAGONAL + number(RAINFALL, i);
+    precise float near = nears[0] + nears[1] * PER_DIAGONAL + number(RAINFALL, i);
     precise float sent = area * number(PER_FALL, i), extra = near * number(PER_FALL, i);
     put(AREA, i, area);
     put(NEAR, i, near);
@@ -87,12 +89,14 @@ void prepare(int i) {
     precise float full = logTwo(max(area, TINY)), capped = min(full, logMaxArea);
     precise float power = min(onePower * expTwo(capped * exponent), MAX_POWER) * number(FREE, i);
 
-    precise float bare = power * number(ERODIBILITY, i), soft = power * softness, sediment = float(whole(HEIGHTS, i) - whole(BEDROCK, i));
+    precise float bare = power * number(ERODIBILITY, i), soft = power * softness;
+    precise float sediment = float(whole(HEIGHTS, i) - whole(BEDROCK, i));
     precise float covered = sediment * (soft * nearness + 1.0) * recip(max(soft * number(SLOPE, i), TINY));
     power = bare + clamp(covered, 0.0, 1.0) * (soft - bare);
 
     precise float inverted = recip(power * nearness + 1.0), square = area * area;
-    precise float settling = deposition * recip(max(number(NEAR, i), TINY)) * expTwo((capped - full) * exponent) * inverted;
+    precise float settling = deposition * recip(max(number(NEAR, i), TINY)) *
+        expTwo((capped - full) * exponent) * inverted;
     precise float gain = power * inverted, bed = square * recip(square + RIVER_SQUARE) * power * bedSlope;
     precise float bedLimit = recip(max(nearness, TINY)) * DEEPEST_BED;
     put(AREA, i, area);

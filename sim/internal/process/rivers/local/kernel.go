@@ -42,10 +42,11 @@ type window struct {
 
 	area, near, trunk floatPlane // cells drained: all, those within reach, and those of a large river
 	perFall           floatPlane // 1 over the sum of the level's slopes down from a cell, or 0 if no water leaves it
-	slope, nearness   floatPlane // to the receivers: the mean of the ground's fall over the distance, and of 1 over the distance
-	deepest, highest  floatPlane // the most and the least lowering
-	gain, settling    floatPlane // lowering for each unit of slope, and filling for each unit of load
-	bed, bedLimit     floatPlane // how much deeper a river would cut, and at most for each unit of slope
+	// to the receivers: the mean of the ground's fall over the distance, and of 1 over the distance
+	slope, nearness  floatPlane
+	deepest, highest floatPlane // the most and the least lowering
+	gain, settling   floatPlane // lowering for each unit of slope, and filling for each unit of load
+	bed, bedLimit    floatPlane // how much deeper a river would cut, and at most for each unit of slope
 
 	sent  [2]floatPlane // for each unit of slope: area in gather, and load in cut
 	extra [2]floatPlane // likewise the near area in gather, and the lowering in cut
@@ -115,14 +116,16 @@ func findReceivers(w *window, r *rules, side, first, n int) {
 		var perFall, deepest, highest float32
 		if w.bedrock[i] != terrain.Held {
 			deepest = portable.Least(float32(w.heights[i]-r.shore), w.below[i]) * justUnderOne
-			highest = portable.Least(float32(top-w.heights[i]), w.above[i]) * -justUnderOne // so sediment builds no peak
+			// so sediment builds no peak
+			highest = portable.Least(float32(top-w.heights[i]), w.above[i]) * -justUnderOne
 			if sum := falls[0] + float32(falls[1]*perDiagonal); sum > 0 {
 				perFall = portable.Recip(sum)
 			}
 		}
 		w.perFall[i], w.deepest[i], w.highest[i] = perFall, deepest, highest
 		w.slope[i], w.nearness[i] = (drops[0]+float32(drops[1]*0.5))*perFall, (falls[0]+float32(falls[1]*0.5))*perFall
-		w.sent[side][i], w.extra[side][i] = portable.Least(w.area[i], r.brook)*perFall, 0
+		w.sent[side][i] = portable.Least(w.area[i], r.brook) * perFall
+		w.extra[side][i] = 0
 	}
 }
 
@@ -137,27 +140,33 @@ func gather(w *window, _ *rules, side, first, n int) {
 			nears[j/4] += float32(rise * extra[i+k])
 		}
 		area, near := areas[0]+float32(areas[1]*perDiagonal)+w.rain[i], nears[0]+float32(nears[1]*perDiagonal)+w.rain[i]
-		w.area[i], w.near[i], w.sent[side][i], w.extra[side][i] = area, near, area*w.perFall[i], near*w.perFall[i]
+		w.area[i], w.near[i] = area, near
+		w.sent[side][i], w.extra[side][i] = area*w.perFall[i], near*w.perFall[i]
 	}
 }
 
 // prepare works out what is the same in each pass of cut.
 func prepare(w *window, r *rules, side, first, n int) {
 	for i := first; i < first+n; i++ {
-		area, nearness := w.area[i]+w.trunk[i], w.nearness[i]
+		area := w.area[i] + w.trunk[i]
+		nearness := w.nearness[i]
 		whole := portable.Log2(portable.Greatest(area, tiny))
 		capped := portable.Least(whole, r.logMaxArea)
 		power := portable.Least(r.onePower*portable.Exp2(float32(capped*r.exponent)), maxPower) * w.freedom[i]
 
 		// The rock is bare for the part of the step that is left when the sediment has gone.
-		bare, soft, sediment := float32(power*w.erodibility[i]), float32(power*r.softness), float32(w.heights[i]-w.bedrock[i])
+		bare, soft := float32(power*w.erodibility[i]), float32(power*r.softness)
+		sediment := float32(w.heights[i] - w.bedrock[i])
 		covered := sediment * (float32(soft*nearness) + 1) * portable.Recip(portable.Greatest(soft*w.slope[i], tiny))
 		power = bare + float32(portable.Clamp(covered, 0, 1)*(soft-bare))
 
 		// Only the sediment from within reach arrives, so it is spread over that area. Settling slows as cutting does.
-		inverse, square := portable.Recip(float32(power*nearness)+1), float32(area*area)
-		settling := r.deposition * portable.Recip(portable.Greatest(w.near[i], tiny)) * portable.Exp2(float32((capped-whole)*r.exponent))
-		w.area[i], w.gain[i], w.settling[i] = area, power*inverse, settling*inverse
+		inverse := portable.Recip(float32(power*nearness) + 1)
+		square := float32(area * area)
+		settling := r.deposition * portable.Recip(portable.Greatest(w.near[i], tiny)) *
+			portable.Exp2(float32((capped-whole)*r.exponent))
+		w.area[i] = area
+		w.gain[i], w.settling[i] = power*inverse, settling*inverse
 		w.bed[i] = square * portable.Recip(square+riverArea*riverArea) * power * r.bedSlope
 		w.bedLimit[i] = portable.Recip(portable.Greatest(nearness, tiny)) * deepestBed
 		w.sent[side][i], w.extra[side][i] = 0, 0
@@ -176,9 +185,11 @@ func cut(w *window, r *rules, side, first, n int) {
 		}
 		load := loads[0] + float32(loads[1]*perDiagonal)
 		slope := float32((lowerings[0]+float32(lowerings[1]*0.5))*w.perFall[i]) + w.slope[i]
-		lowering := float32(portable.Greatest(slope-r.leastSlope, portable.Least(slope, 0))*w.gain[i]) - float32(load*w.settling[i])
+		lowering := float32(portable.Greatest(slope-r.leastSlope, portable.Least(slope, 0))*w.gain[i]) -
+			float32(load*w.settling[i])
 		lowering += portable.Clamp(float32(slope*w.bedLimit[i])-float32(lowering*deepestBed), 0, w.bed[i])
 		lowering = portable.Clamp(lowering, portable.Greatest(-load, w.highest[i]), w.deepest[i])
-		w.sent[side][i], w.extra[side][i] = (load+lowering)*w.perFall[i], lowering
+		w.sent[side][i] = (load + lowering) * w.perFall[i]
+		w.extra[side][i] = lowering
 	}
 }

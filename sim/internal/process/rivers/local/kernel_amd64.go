@@ -3,7 +3,9 @@ package local
 //go:generate go run -C ../../../../../scripts/avo . local ../../sim/internal/process/rivers/local/kernel_amd64.s
 
 // avx2Kernels round n up to whole vectors.
-var avx2Kernels = [...]kernel{sharpenAVX2, raiseWaterAVX2, lowerWaterAVX2, findReceiversAVX2, gatherAVX2, prepareAVX2, cutAVX2}
+var avx2Kernels = [...]kernel{
+	sharpenAVX2, raiseWaterAVX2, lowerWaterAVX2, findReceiversAVX2, gatherAVX2, prepareAVX2, cutAVX2,
+}
 
 func sharpenAVX2(w *window, r *rules, side, first, n int)
 func raiseWaterAVX2(w *window, r *rules, side, first, n int)

@@ -1,4 +1,3 @@
-
 layout(std430, binding = 3) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 4) readonly buffer Old { int old[]; };
 #include "masks.glsl"

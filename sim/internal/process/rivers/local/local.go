@@ -49,10 +49,17 @@ type rules struct {
 // Erode takes a step wherever the terrain is. All before it must have been booked. With recordFlow it is a storm.
 func Erode(g *terrain.Terrain, law Law, recordFlow bool) {
 	r := &rules{
-		onePower: float32(min(law.Power, maxPower)), exponent: float32(law.Exponent), logMaxArea: portable.Log2(float32(law.MaxArea)),
-		deposition: float32(law.Deposition), softness: float32(law.Softness), leastSlope: float32(law.LeastSlope), bedSlope: float32(law.BedSlope),
-		brook: brookSides * float32(max(g.Width, g.Height)), cellSize: float32(g.CellSize), perCell: float32(1 / g.CellSize),
-		shore: g.Sea + 1,
+		onePower:   float32(min(law.Power, maxPower)),
+		exponent:   float32(law.Exponent),
+		logMaxArea: portable.Log2(float32(law.MaxArea)),
+		deposition: float32(law.Deposition),
+		softness:   float32(law.Softness),
+		leastSlope: float32(law.LeastSlope),
+		bedSlope:   float32(law.BedSlope),
+		brook:      brookSides * float32(max(g.Width, g.Height)),
+		cellSize:   float32(g.CellSize),
+		perCell:    float32(1 / g.CellSize),
+		shore:      g.Sea + 1,
 	}
 	if recordFlow {
 		r.recording = 1
@@ -87,7 +94,8 @@ type pass struct {
 }
 
 var passes = func() []pass {
-	routing, eroding := []pass{{sharpenPass, 1, 0}}, []pass{{hardenPass, halo - reach, 0}, {preparePass, halo - reach, 0}}
+	routing := []pass{{sharpenPass, 1, 0}}
+	eroding := []pass{{hardenPass, halo - reach, 0}, {preparePass, halo - reach, 0}}
 	for n := range int32(raisePasses + lowerPasses) {
 		routing = append(routing, pass{raisePass + kind(min(n/raisePasses, 1)), n + 1, (n + 1) % 2})
 	}

@@ -6,7 +6,8 @@ const int STORE_ROWS = 32;
 void invocation(int x, int piece) {
     uvec2 lost = uvec2(0);
     for (int y = piece * STORE_ROWS; y < min((piece + 1) * STORE_ROWS, down); y++) {
-        int i = (y + margin) * pitch + x + margin, cell = index(west + x, north + y), lowering = int(number(EXTRA + cutSide, i));
+        int i = (y + margin) * pitch + x + margin;
+        int cell = index(west + x, north + y), lowering = int(number(EXTRA + cutSide, i));
         heights[cell] -= lowering;
         uint carry;
         lost.x = uaddCarry(lost.x, uint(lowering), carry);

@@ -1,8 +1,10 @@
 layout(std430, binding = 2) buffer Window { int words[]; };
 
 // The planes of the Go type window. A twin follows its first.
-const int HEIGHTS = 0, BEDROCK = 1, LEVEL = 2, RAINFALL = 4, FREE = 5, ERODIBILITY = 6, BELOW = 7, ABOVE = 8, AREA = 9, NEAR = 10, TRUNK = 11,
-    PER_FALL = 12, SLOPE = 13, NEARNESS = 14, DEEPEST = 15, HIGHEST = 16, GAIN = 17, SETTLING = 18, BED = 19, BED_LIMIT = 20, SENT = 21, EXTRA = 23;
+const int HEIGHTS = 0, BEDROCK = 1, LEVEL = 2, RAINFALL = 4, FREE = 5;
+const int ERODIBILITY = 6, BELOW = 7, ABOVE = 8, AREA = 9, NEAR = 10, TRUNK = 11;
+const int PER_FALL = 12, SLOPE = 13, NEARNESS = 14, DEEPEST = 15, HIGHEST = 16;
+const int GAIN = 17, SETTLING = 18, BED = 19, BED_LIMIT = 20, SENT = 21, EXTRA = 23;
 
 const float TINY = 1e-6;
 
