@@ -39,7 +39,7 @@ func batchFunction(name, more string) dropBatch {
 	return dropBatch{record{"rules", argument("r")}, record{"batch", asm.GP64()}, record{"scratch", asm.GP64()}}
 }
 
-// each runs the bodies in turn, each over all the drops, with drops and notes at one register after another.
+// each runs the bodies in turn, each over all the drops, with drops and scratch at one register after another.
 // The processor overlaps short loops far better than one long chain of results.
 func (b dropBatch) each(bodies ...func()) {
 	for i, body := range bodies {
@@ -161,7 +161,7 @@ func (b dropBatch) noteShare() op {
 	return b.note("share", without(equalInt(crowd, bits(jammed)), mul(share, float(1.0/oneCell))))
 }
 
-// mark sets a bit of the notes for each drop whose lane has its sign set. sets moves on by a byte for each register.
+// mark sets a bit of the scratch for each drop whose lane has its sign set. sets moves on by a byte for each register.
 func mark(sets record, name string, value op) { asm.MOVB(signsOf(value).As8(), sets.field(name)) }
 
 // nearEdge has its sign set where a position is within a margin of 0 or of the last one.
@@ -341,7 +341,8 @@ func listDroplets() {
 	b := batchFunction("listAVX2", "discs, corners, packing *byte")
 	drops, scratch, packing := b.drops, b.scratch, argument("packing")
 	discs, corners := record{"digs", argument("discs")}, record{"deposits", argument("corners")}
-	// pack returns the order that brings the lanes with an amount to the front, and where they go in a list, which grows by them.
+	// pack returns the order that brings the lanes with an amount to the front, and where they go in a list, which
+	// grows by them.
 	pack := func(list record, amount op) (order op, at reg.Register) {
 		set, order, at := signsOf(or(equalInt(amount, zero()), scratch.field("border"))), asm.YMM(), asm.GP64()
 		asm.XORL(operand.U32(1<<lanes-1), set.As32())

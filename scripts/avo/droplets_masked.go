@@ -79,7 +79,8 @@ func lockDroplets() {
 	})
 }
 
-// eachFree calls body for each register of a disc's n rows, with a function that finds its cells in an array, and their scaled weights.
+// eachFree calls body for each register of a disc's n rows, with a function that finds its cells in an array, and their
+// scaled weights.
 func eachFree(m record, body func(at func(array reg.Register) operand.Mem, weight op)) {
 	weights, first, stride, side := argument("weights"), argument("first"), argument("stride"), argument("n")
 	levels := m.array("levels")
@@ -116,7 +117,8 @@ func weighDisc() {
 		risen := mulInt(subInt(load(at(heights)), at(anchor)), sign)
 		room := greatestInt(addInt(leewayUnits(m, at(leeway)), risen), zero())
 		asm.VPADDD(weight, total, total)
-		// In float64 the whole part of the quotient is exact. Without weight it is infinite or NaN, and the minimum passes over it.
+		// In float64 the whole part of the quotient is exact. Without weight it is infinite or NaN, and the minimum
+		// passes over it.
 		for _, half := range []func(op) op{lower, upper} {
 			asm.VMINPD(most, binary(asm.VDIVPD)(toDouble(half(room)), toDouble(half(weight))), most)
 		}

@@ -30,7 +30,8 @@ func perDistances(name string) op {
 	return load(byLane(name, func(k int) uint32 { return math.Float32bits([]float32{perDiagonal, 1}[k%2]) }))
 }
 
-// plane is an array with an item for each cell, by the addresses of its first cell and of those north and south of that.
+// plane is an array with an item for each cell, by the addresses of its first cell and of those north and south of
+// that.
 type plane struct {
 	rows [3]reg.Register
 	size int
@@ -109,7 +110,8 @@ func packWords(v op) op {
 	return words
 }
 
-// enqueueReceivers has no branch: a step's bit is borrowed from what the receiver waits for, and the borrow out of that keeps it in the queue.
+// enqueueReceivers has no branch: a step's bit is borrowed from what the receiver waits for, and the borrow out of that
+// keeps it in the queue.
 func enqueueReceivers() {
 	function("enqueueAVX2", "func(next, cells *byte, n int, ways, waiting *byte, stride int) (added int)")
 	next, ways, waiting, added := argument("next"), argument("ways"), newPlane("waiting", 1), asm.GP64()
@@ -180,7 +182,7 @@ func splitWater() {
 		slope := mul(toFloat(subInt(broadcast(level.at(cell, 0, 0)), level.around(cell))), perDistance)
 		weights := and(greatest(slope, float(0.5)), equalInt(and(own, stepBits), stepBits))
 		store(operand.Mem{Base: shares}, weights)
-		// the shares replace these below
+		// The shares replace these below.
 		asm.VMOVDQU(totals(mul(weights, perDistance), mul(weights, slope), weights, mul(weights, weights)),
 			operand.Mem{Base: kept})
 		asm.ADDQ(operand.U8(32), shares)

@@ -18,7 +18,8 @@ var localAround = [8]int{
 	-1, 1, -localPitch, localPitch, -localPitch - 1, localPitch + 1, -localPitch + 1, localPitch - 1,
 }
 
-// cursor is a place in a local.window. to and from are the same place as seen from the twin that is written, and the one that is read.
+// cursor is a place in a local.window. to and from are the same place as seen from the side that is written, and the
+// one that is read.
 type cursor struct {
 	here, to, from record
 	r              record
@@ -26,7 +27,7 @@ type cursor struct {
 
 func (c cursor) at(name string) operand.Mem { return c.here.field(name) }
 
-// level is that which the last sink wrote, k cells on.
+// level is that which the last lowerWater wrote, k cells on.
 func (c cursor) level(k int) operand.Mem { return c.at("level").Offset(4 * (localPlane + k)) }
 
 func (c cursor) isHeld() op { return greaterInt(load(bits(heldRock+1)), c.at("bedrock")) }

@@ -163,7 +163,8 @@ func (l lattice) points(half, row op, far func(step op) op) [3]op {
 	return keys
 }
 
-// findGradients looks them up in one quadrant: of a hash's top five bits, the first turns its gradient round and the second mirrors it.
+// findGradients looks them up in one quadrant: of a hash's top five bits, the first turns its gradient round and the
+// second mirrors it.
 func (l lattice) findGradients(hashes [3]op) {
 	shifted := func(x op, by uint8) op { return binary(asm.VPSRLD)(x, operand.U8(by)) }
 	mix := func(by uint8, factor uint32) {

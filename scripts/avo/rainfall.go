@@ -51,7 +51,8 @@ func (k rain) layer(name string) operand.Mem {
 	return operand.Mem{Base: start}
 }
 
-// transpose turns four registers, each with the three cells around two drops, into the west, middle and east cells of all eight.
+// transpose turns four registers, each with the three cells around two drops, into the west, middle and east cells of
+// all eight.
 func transpose(rows [4]op) (west, middle, east op) {
 	low, high := binary(asm.VPUNPCKLDQ), binary(asm.VPUNPCKHDQ)
 	first, second := binary(asm.VPUNPCKLQDQ), binary(asm.VPUNPCKHQDQ)
@@ -167,7 +168,7 @@ func (k rain) fall() func() {
 	}
 }
 
-// probe looks the sediment up, for exchange to loosen.
+// loadSediment looks the sediment up, for exchange to loosen.
 func (k rain) loadSediment() func() {
 	bedrock := k.layer("bedrock")
 	return func() {

@@ -17,7 +17,7 @@ func gather(indexes operand.Mem, layers ...operand.Mem) (words []op) {
 		for i, layer := range layers {
 			if half := &halves[i][lane/4]; lane%4 == 0 {
 				*half = asm.YMM()
-				// a write of the whole, or the register counts as live before
+				// This writes the whole register, which would otherwise count as live before it.
 				asm.VPBROADCASTD(layer.Idx(index, 4), *half)
 			} else {
 				asm.VPINSRD(operand.U8(lane%4), layer.Idx(index, 4), (*half).AsX(), (*half).AsX())

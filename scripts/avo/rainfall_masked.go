@@ -9,7 +9,7 @@ func (k rain) ifLayer(name, label string, body func()) {
 	unlessZero(k.batch.field(name).Offset(8), label, body)
 }
 
-// delve looks up the rock under each drop, and the beds that its fall goes through.
+// locateBeds looks up the rock under each drop, and the beds that its fall goes through.
 func (k rain) locateBeds() func() {
 	bedrock, levels, shift := k.layer("bedrock"), k.layer("levels"), k.layer("shift")
 	perUnit, risen := rockNumber(k.batch, perUnit), rockNumber(k.batch, risen)

@@ -30,8 +30,8 @@ const (
 // ahead is how many bytes of a row are fetched before their turn.
 const ahead = 2048
 
-// overlapping runs body for x, x + 8 and so on, and lastly for the eight cells before the argument n, which is at least 8.
-// body may jump to the label "next".
+// overlapping runs body for x, x + 8 and so on, and lastly for the eight cells before the argument n, which is at least
+// 8. body may jump to the label "next".
 func overlapping(x reg.Register, body func()) {
 	last := argument("n")
 	asm.SUBQ(operand.U8(lanes), last)

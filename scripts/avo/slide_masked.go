@@ -5,7 +5,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// survey leaves each bed's slice in an array, for integrate.
+// loadRow leaves each bed's slice in an array, for integrate.
 func loadRow() {
 	function("loadRowAVX2", "func(rock, cells, slices *byte, first, n int)")
 	rock, cells, first := record{"hardRock", argument("rock")}, newSlices("row", "cells"), argument("first")
@@ -58,7 +58,7 @@ func integrate() {
 	finish()
 }
 
-// stretch is the Go struct, at the vector whose place in it is `at` cells from its start.
+// segment is the Go struct, at the vector whose place in it is `at` cells from its start.
 type segment struct {
 	record
 	at reg.GPVirtual
@@ -90,7 +90,7 @@ func (s segment) eachSteep(x reg.Register, body func()) {
 	asm.JNZ(operand.LabelRef("loop"))
 }
 
-// screen leaves the last vector in the lowest bit of steep.
+// findSteep leaves the last vector in the lowest bit of steep.
 func findSteep() {
 	function("findSteepAVX2", "func(r, f, s *byte, n int)")
 	r, f, s, steep := record{"rules", argument("r")}, newSlices("window", "f"), newSegment(), asm.GP64()
@@ -131,7 +131,7 @@ func harden() {
 	finish()
 }
 
-// rockFaces is bound by arithmetic, so it also fetches what the next survey will read.
+// rockFaces is bound by arithmetic, so it also fetches what the next loadRow will read.
 func rockFaces(name string, l law) {
 	function(name, "func(r, f, s *byte, n int)")
 	r, f, s := record{"rules", argument("r")}, newSlices("window", "f"), newSegment()

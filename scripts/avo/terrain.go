@@ -13,7 +13,8 @@ const (
 	leastErodibility = 0.1
 )
 
-// The words of terrain.Rock, and the bits at which terrain.Levels has each mask. go_asm.h knows only a package's own types.
+// The words of terrain.Rock, and the bits at which terrain.Levels has each mask. go_asm.h knows only a package's own
+// types.
 const (
 	perUnit, risen, mean, hardening = 0, 1, 2, 3
 	hardnessBit, upliftBit          = 16, 24

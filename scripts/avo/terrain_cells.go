@@ -29,7 +29,7 @@ func accountCells() {
 	s.each(func() {
 		height, was := load(heights), load(accounted)
 		change := subInt(was, height)
-		asm.VPTEST(change, change) // a second booking then reads little, and writes nothing
+		asm.VPTEST(change, change) // a second Account then reads little, and writes nothing
 		asm.JEQ(operand.LabelRef("unchanged"))
 		fall, rise := greatestInt(change, bits(0)), greatestInt(subInt(height, was), bits(0))
 		fallen.add(fall)

@@ -25,7 +25,8 @@ func enforceRows() {
 	})
 }
 
-// enforceHeights gives n heights their proper values, and returns what they lost. Few are wrong, and spare may exempt some of those.
+// enforceHeights gives n heights their proper values, and returns what they lost. Few are wrong, and spare may exempt
+// some of those.
 func enforceHeights(proper, spare func(value op, cell reg.Register) op) {
 	heights, cell, lost := argument("heights"), asm.GP64(), zero().(reg.VecVirtual)
 	asm.XORQ(cell, cell)

@@ -100,7 +100,7 @@ func discharge() {
 	finish()
 }
 
-// around returns the west, east, north and south faces of a cellRun.
+// around returns the west, east, north and south faces of a cellRow.
 func around(c slices, name string) [4]operand.Mem {
 	along := c.at("along+faceRow_" + name)
 	return [4]operand.Mem{along, along.Offset(4), c.at("north+faceRow_" + name), c.at("south+faceRow_" + name)}

@@ -74,7 +74,7 @@ func limitBanks() {
 	finish()
 }
 
-// holdBed knows no lock.
+// limitBed knows no lock.
 func limitBed() {
 	function("limitBedAVX2", "func(r, rock, c, oldHeights *byte, first, n int)")
 	dither := record{"rules", argument("r")}.all("maskDither")

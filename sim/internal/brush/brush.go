@@ -1,6 +1,6 @@
 // Package brush works out what one dab of a brush does to a map.
 //
-// A dab is a function of place on the ground, so that grids of different sizes agree.
+// A dab is defined by its position on the map, not by cells, so that grids of different sizes agree.
 package brush
 
 import (
@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// leastRadius, in cells, reaches a few of them wherever the dab falls.
+	// leastRadius, in cells, makes a dab cover a few cells wherever it falls.
 	leastRadius = 1.25
-	// A dab of more than smallRadius cells has its volume to within 0.1% as it is sampled.
+	// Above smallRadius cells, sampling changes a dab's volume by under 0.1%, which needs no correction.
 	smallRadius = 16
 )
 
@@ -37,7 +37,7 @@ func (g Grid) Cells(d Dab) float64 { return float64(d.Radius * float64(max(g.Wid
 // disc is a dab in cells. Its weight is 1 within the core, and falls smoothly to 0 across the fade.
 type disc struct {
 	x, y, core, fade float64
-	// gain gives it the volume that the dab asks for, which widening and sampling have changed.
+	// gain corrects the volume, which widening and sampling have changed.
 	gain float32
 }
 
@@ -52,7 +52,7 @@ func (g Grid) disc(d Dab) disc {
 		gain: 1,
 	}
 	area := math.Pi * (float64(c.core*(c.core+fade)) + float64(0.3*fade*fade))
-	if fade < 1 { // or its edge would be stairs
+	if fade < 1 { // a sharper edge would alias
 		c.core = max(c.core-float64((1-fade)/2), 0)
 		c.fade = 1
 	}
@@ -70,7 +70,7 @@ func (g Grid) disc(d Dab) disc {
 	return c
 }
 
-// weight is that at an offset from the centre.
+// weight is the disc's weight at an offset from its centre.
 func (c *disc) weight(east, south float64) float32 {
 	square := float64(east*east) + float64(south*south)
 	outer := c.core + c.fade
@@ -84,7 +84,7 @@ func (c *disc) weight(east, south float64) float32 {
 	return float32(t * t * (3 - float64(2*t)))
 }
 
-// bounds holds the cells that are within that many of the disc.
+// bounds returns the cells within apron cells of the disc.
 func (c *disc) bounds(apron float64) Window {
 	reach := c.core + c.fade + apron
 	x, y := int(math.Ceil(c.x-reach)), int(math.Ceil(c.y-reach))
@@ -106,7 +106,7 @@ func (g Grid) eachCell(c disc, p Patch, visit func(value *float32, x, y int, wei
 	})
 }
 
-// blend goes a share of the way from one value to another, and at 1 is exactly that.
+// blend interpolates linearly, and returns exactly to at a share of 1.
 func blend(from, to, share float32) float32 {
 	if share >= 1 {
 		return to

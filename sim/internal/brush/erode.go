@@ -18,7 +18,7 @@ const (
 	erodedRadius = 64
 	// catchment is the ground around a dab that drains into it, as a share of its radius.
 	catchment = 0.25
-	// grainCells is how far apart the bumps are that make water gather on a smooth slope, and grain their height in falls of a cell.
+	// Bumps make water gather on a smooth slope. They are grainCells apart, and grain times a cell's fall high.
 	grainCells, grain = 5, 0.35
 	// coarseOctave is how many times wider and higher the second octave is, which makes gullies join.
 	coarseOctave = 3
@@ -26,15 +26,16 @@ const (
 	ridgeWear = 0.2
 	// deepestCut is the most that a dab cuts or fills, as a share of its radius.
 	deepestCut = 0.04
-	// edgeSteepness times its weight is the share of the change that a cell gets. It hides the blocks of a sketch.
+	// A cell gets edgeSteepness times its weight of the change, and at most all. The fade hides the coarse grid's
+	// blocks.
 	edgeSteepness = 8
 	// lockCells is how far from a lock the erosion fades.
 	lockCells = 2
 )
 
-// Weather is what a dab erodes under.
+// Weather holds the conditions under which a dab erodes.
 type Weather struct {
-	Lock Reader  // its white; nil without a lock
+	Lock Reader  // its whiteness; nil without a lock
 	Sea  float64 // -Inf if there is none
 	Seed uint32
 }
@@ -68,7 +69,7 @@ func (g Grid) Erode(heights Reader, d Dab, w Weather) Patch {
 	return p
 }
 
-// exposure is a disc's weight on the grid of a sketch of a window, less where the ground is locked or nearly.
+// exposure returns a disc's weight at each cell of a coarse patch, reduced on and near locked ground.
 func (g Grid) exposure(c disc, patch coarsePatch, lock Reader, window Window) []float32 {
 	near := Patch{patch.Window, make([]float32, len(patch.Values))}
 	if lock != nil {
@@ -84,8 +85,8 @@ func (g Grid) exposure(c disc, patch coarsePatch, lock Reader, window Window) []
 	return near.Values
 }
 
-// erodeCoarse erodes a sketch, and leaves the change in it. The brush acts as a lock turned inside out: if the change
-// were only faded afterwards, each gully would end in a pit at the brush's edge.
+// erodeCoarse erodes a patch, and replaces its heights with the change. The brush acts as an inverted lock: if the
+// change were only faded afterwards, each gully would end in a pit at the brush's edge.
 func (g Grid) erodeCoarse(patch coarsePatch, exposure []float32, d Dab, w Weather) {
 	cellSize := g.CellSize * float64(patch.block)
 	radius := g.Cells(d) / float64(patch.block)
@@ -117,7 +118,8 @@ func (g Grid) erodeCoarse(patch coarsePatch, exposure []float32, d Dab, w Weathe
 	}
 }
 
-// roughened returns a sketch with bumps on its slopes. They belong to the place, so each dab deepens the gullies of the last.
+// roughened returns a patch's heights with bumps on the slopes. The bumps are fixed to the map, so each dab deepens the
+// gullies of the last.
 func (g Grid) roughened(patch coarsePatch, exposure []float32, w Weather) []float32 {
 	wave := func(n uint32, cells float64) *noise.Wave {
 		return noise.NewWave(portable.Key(w.Seed, n), g.Width, g.Height, cells*float64(patch.block), g.Wrap)

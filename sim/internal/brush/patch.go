@@ -47,7 +47,7 @@ func (g Grid) clip(w Window) Window {
 	return w
 }
 
-// around holds the cells to read for a disc that looks that far around it.
+// around returns the cells to read for a disc that depends on apron cells around it.
 func (g Grid) around(c disc, apron float64) Window {
 	if g.Wrap {
 		return c.bounds(apron)
@@ -87,7 +87,7 @@ type coarsePatch struct {
 	block int // the map's cells along the side of one
 }
 
-// coarsen takes the mean of each block that a window touches. Beyond an edge, the last cells go on.
+// coarsen takes the mean of each block that a window touches. Beyond an edge, the last cells repeat.
 func (g Grid) coarsen(s Reader, w Window, block int) coarsePatch {
 	floor := func(at int) int { return (at - modulo(at, block)) / block }
 	x, y := floor(w.X), floor(w.Y)
@@ -117,7 +117,7 @@ func (g Grid) coarsen(s Reader, w Window, block int) coarsePatch {
 	return c
 }
 
-// at interpolates a sketch at a cell of the map.
+// at interpolates the patch at a cell of the map.
 func (c *coarsePatch) at(x, y int) float32 {
 	if c.block == 1 {
 		return c.Values[(y-c.Y)*c.Width+x-c.X]

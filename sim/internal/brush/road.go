@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// A bank leaves the bed at bankSlope, in m/m. It steepens from there, so that it meets any hillside within bankReach of the map's longer side.
+	// A bank leaves the bed at bankSlope, in m/m. It steepens from there, so that it meets any hillside within
+	// bankReach of the map's longer side.
 	bankSlope, bankReach = 0.75, 0.03
 	// leastBed is the least half-width of a bed, in cells. It leaves no gap in a diagonal road.
 	leastBed = 0.75
@@ -32,7 +33,7 @@ type grader struct {
 	model *Plane
 }
 
-// Grade gives a road a bed that is level from side to side, and banks of cut and fill, around its dabs from one on.
+// Grade gives a road a bed that is level from side to side, and banks of cut and fill. It begins at the dab from.
 func (g Grid) Grade(heights Surface, road Road, from int) { g.grader(road).grade(heights, from) }
 
 // LayBed is Grade without the banks.
@@ -42,7 +43,8 @@ func (g Grid) LayBed(heights Surface, road Road, from int) {
 	r.grade(heights, from)
 }
 
-// Regrade is Grade for a whole road that has been sculpted since. The bed gets the heights that it has on model, where it is graded already.
+// Regrade is Grade for a whole road that has been sculpted since. The bed gets the heights that it has on model, where
+// it is graded already.
 func (g Grid) Regrade(heights Surface, road Road, model Plane) {
 	r := g.grader(road)
 	r.model = &model
@@ -73,7 +75,7 @@ func (r *grader) modelAt(x, y int) float64 {
 	return float64(r.model.Values[modulo(y, r.Height)*r.Width+modulo(x, r.Width)])
 }
 
-// grade works on the tiles that the stations from one on can reach.
+// grade works on the tiles within reach of stations[from:].
 func (r *grader) grade(heights Surface, from int) {
 	done := map[Window]bool{}
 	var near, banking []station
@@ -102,7 +104,7 @@ func (r *grader) grade(heights Surface, from int) {
 	}
 }
 
-// stationsFor lists those that count for the bed in a patch, and those whose banks may cut or fill it.
+// stationsFor lists the stations that shape the bed in a patch, and those whose banks may cut or fill it.
 func (r *grader) stationsFor(p Patch, near, banking []station) (_, _ []station) {
 	span := grid.Map{Values: p.Values}.Range()
 	for _, s := range r.stations {

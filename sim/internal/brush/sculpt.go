@@ -18,7 +18,8 @@ const (
 	blurCells = 8
 )
 
-// Raise returns the ground under a dab, raised. A strength below 0 lowers it. The seed picks the ridges of a rugged dab.
+// Raise returns the ground under a dab, raised. A strength below 0 lowers it. The seed picks the ridges of a rugged
+// dab.
 func (g Grid) Raise(heights Reader, d Dab, seed uint32) Patch {
 	var ridges *noise.Ridges
 	if d.Rugged > 0 {
@@ -74,8 +75,8 @@ func (g Grid) blur(p Patch, deviation float64) {
 	on.Blur(p.Values, float64(deviation*deviation))
 }
 
-// Whiten returns a mask under a dab, with the strength added. One below 0 darkens it.
-// With whole, a cell takes the greatest weight that any of it has, so that the thinnest line holds on any grid.
+// Whiten returns a mask under a dab, with the strength added. A strength below 0 darkens it. With whole, a cell takes
+// the greatest weight anywhere inside it, so that the thinnest line survives on any grid.
 func (g Grid) Whiten(white Reader, d Dab, whole bool) Patch {
 	c := g.disc(d)
 	strength := float32(d.Strength)

@@ -1,7 +1,7 @@
-// Package cliff takes the teeth off cliffs that are as narrow as a cell.
+// Package cliff smooths the jagged line of cliffs that are as narrow as a cell.
 //
-// Hard beds sharpen a cliff until it steps from one cell to the next, and then one that runs askew to the grid is a staircase.
-// Smoothing along the contours, and not across them, moves its line between the cells and keeps it steep:
+// Hard beds sharpen a cliff until it steps from one cell to the next, and then one that runs askew to the grid is a
+// staircase. Smoothing along the contours, and not across them, moves its line between the cells and keeps it steep:
 //
 //	∂z/∂t = (z_xx·z_y² + z_yy·z_x² − 2·z_xy·z_x·z_y) / |∇z|²
 package cliff
@@ -20,7 +20,8 @@ const (
 
 type change struct{ cell, rise int32 }
 
-// Straighten works on a terrain in main memory, and spares the sea and locked ground. The caller books the change.
+// Straighten works on a terrain in main memory, and leaves the sea and locked ground alone. The caller accounts for the
+// change.
 func Straighten(g *terrain.Terrain) {
 	changes := make([][]change, g.Pool.Size())
 	for range passes {
@@ -45,7 +46,7 @@ func Straighten(g *terrain.Terrain) {
 	g.RefreshRim()
 }
 
-// riseAt keeps a cell within the heights around it.
+// riseAt returns how far a cell rises in one pass. It stays within the heights of its neighbours.
 func riseAt(g *terrain.Terrain, cell int) int32 {
 	north, middle, south := g.Heights[cell-g.Stride-1:][:3], g.Heights[cell-1:][:3], g.Heights[cell+g.Stride-1:][:3]
 	east := float64(north[2]-north[0]+2*(middle[2]-middle[0])+south[2]-south[0]) / 8

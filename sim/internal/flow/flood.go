@@ -13,7 +13,7 @@ type basins struct {
 	bands []band
 	brims []int32 // the level to which each basin fills
 
-	// These hold the passes by basin.
+	// The passes out of basin b are across[starts[b]:starts[b+1]].
 	starts []int32
 	across []crossing
 	queue  Heap
@@ -26,7 +26,7 @@ type band struct {
 	passes      []pass
 	recent      [1024]int32 // places in passes, by a hash of the two basins
 	ways        []uint8     // of one row
-	outlets     []int32     // the cells through which a flat or a lake may spill
+	outlets     []int32     // the cells through which a flat or a lake may drain
 }
 
 // pass is a way between two basins.
@@ -116,7 +116,7 @@ func (n *Network) findSink() {
 	}
 }
 
-// pointDown labels each cell of a band with one further down its way, in the same band. Where the way ends, that is the cell itself.
+// pointDown labels each cell of a band with a cell further downhill in the same band, or with itself if there is none.
 func (n *Network) pointDown(b *band) {
 	g, labels := n.terrain, n.labels
 	b.pits, b.exits = b.pits[:0], b.exits[:0]
@@ -151,7 +151,8 @@ func (n *Network) pointDown(b *band) {
 	}
 }
 
-// leaveFlat is the label of a cell with no way down. It leads to an earlier cell of the same height, so that a flat has few pits.
+// leaveFlat returns the label of a cell with no way down: an earlier cell of the same height, so that a flat has few
+// pits.
 func (n *Network) leaveFlat(b *band, cell int32) int32 {
 	if !n.isLand(cell) {
 		return b.from

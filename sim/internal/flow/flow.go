@@ -33,7 +33,7 @@ const (
 	notLive    mark = 1 << iota // it is not a live cell
 	nextToEdge                  // it is next to an open or a closed edge
 	onSeam                      // it has a neighbour across the map
-	isOutlet                    // a hollow's water leaves through it
+	isOutlet                    // a hollow drains through it
 
 	anyEdge = notLive | nextToEdge | onSeam
 )
@@ -42,9 +42,11 @@ const (
 type Network struct {
 	// Level is, for each cell, the height of the ground, or of the lake that would stand on it.
 	Level []int32
-	// Sink is the lowest cell, where all water ends if there is neither a sea nor an edge to leave by. Otherwise it is -1.
+	// Sink is the lowest cell, where all water ends if there is neither a sea nor an edge to leave by. Otherwise it is
+	// -1.
 	Sink int32
-	// Gain is how much Nearness and Slope make up for the width of the strip that a cell drains. See FocusGain.
+	// Gain is how strongly Nearness and Slope are corrected for the width of the strip that a cell drains. See
+	// FocusGain.
 	Gain float32
 
 	terrain *terrain.Terrain
@@ -52,7 +54,7 @@ type Network struct {
 	offsets [8]int32
 	marks   []mark
 	border  []int32 // the outermost live cells
-	// labels holds each cell's basin during a Flood, and after a Route the hollow of each spill.
+	// labels holds each cell's basin during a Flood, and after a Route the hollow of each outlet.
 	labels []int32
 	basins
 	routes
@@ -100,7 +102,7 @@ func New(g *terrain.Terrain) *Network {
 	return n
 }
 
-// Reuse turns the network to another terrain, and reports whether that is laid out as its own was.
+// Reuse points the network at another terrain if that has the same size and edges, and reports whether it has.
 func (n *Network) Reuse(g *terrain.Terrain) bool {
 	if layoutOf(g) != n.layout {
 		return false
@@ -126,7 +128,7 @@ func (n *Network) neighbour(cell int32, k int) int32 {
 	return other
 }
 
-// receivers gives the offset that each of a cell's ways leads to. It uses spare for a cell in a batch at an edge.
+// receivers gives the offset that each of a cell's ways leads to. At an edge, it writes them to scratch.
 func (n *Network) receivers(cell int32, atEdge bool, scratch *[8]int32) *[8]int32 {
 	if atEdge {
 		return n.folded(cell, scratch)
@@ -164,7 +166,7 @@ func resized[T any](items []T, length int) []T {
 	return items[:length]
 }
 
-// oneIf compiles to no branch.
+// oneIf compiles without a branch.
 func oneIf(yes bool) int {
 	if yes {
 		return 1

@@ -16,7 +16,8 @@ func eachNetwork(t *testing.T, test func(t *testing.T, n *Network)) {
 	const width, height = 203, 150
 	random, metres := rand.New(rand.NewPCG(1, 2)), make([]float32, width*height)
 	for i := range metres {
-		metres[i] = float32(math.Round(9*math.Sin(float64(i%width)/17)*math.Cos(float64(i/width)/11) + 3*random.Float64()))
+		metres[i] = float32(math.Round(9*math.Sin(float64(i%width)/17)*math.Cos(float64(i/width)/11) +
+			3*random.Float64()))
 	}
 	workers := pool.New(3)
 	defer workers.Close()

@@ -2,7 +2,7 @@ package flow
 
 import "github.com/gully/gully/internal/heap"
 
-// Heap orders numbers by a height, and then by themselves. Both go in one key, so that an entry is a single word.
+// Heap is a priority queue of numbers, ordered by height and then by number. Both are packed into one word.
 type Heap heap.Min[uint64, struct{}]
 
 // Push adds a number of 0 or more.

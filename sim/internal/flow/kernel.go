@@ -7,19 +7,19 @@ import (
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-// Shares are kept as whole parts of this, rounded down so that they never add up to more.
+// A share is stored as a fraction of wholeShare, rounded down so that a cell's shares never add up to more.
 const (
 	shareBits  = 15
 	wholeShare = 1 << shareBits
 )
 
-// Amounts are what water takes along, to be added up where it meets.
+// Amounts are quantities that water carries, which add up where streams meet.
 type Amounts [4]float32
 
 func (n *Network) usesAVX2(b *Batch) bool { return n.terrain.AVX2 && !b.edge }
 
-// On a plane, the sum of the squares of a cell's shares lies between these. It is greatest where the fall is along the grid or a diagonal.
-// Beyond them the water spreads from a top or runs in a channel.
+// On a plane, the sum of the squares of a cell's shares lies between these. It is greatest where the fall is along the
+// grid or a diagonal. Beyond them the water spreads from a top or runs in a channel.
 const (
 	leastFocus = 0.25
 	mostFocus  = 0.36
@@ -28,10 +28,12 @@ const (
 // FocusGain is the Network.Gain for a law that cuts by area^exponent.
 //
 // On a plane a cell drains a strip whose width w goes with 1/√focus, and the mean slope to its receivers goes with 1/w.
-// So area^m·slope goes with w^(m-1), which would cut grooves along the grid. The gain undoes that, and is fitted on a cone.
+// So area^m·slope goes with w^(m-1), which would cut grooves along the grid. The gain undoes that, and is fitted on a
+// cone.
 func FocusGain(exponent float64) float32 { return float32(1.5 * (1 - exponent)) }
 
-// isotropy is the factor on a cell's Nearness and Slope that makes a plane wear alike in every direction. It is 1 in a channel.
+// isotropy is the factor on a cell's Nearness and Slope that makes a plane wear alike in every direction. It is 1 in a
+// channel.
 func (n *Network) isotropy(focus float32) float32 {
 	return float32((mostFocus-portable.Clamp(focus, leastFocus, mostFocus))*n.Gain) + 1
 }
@@ -41,8 +43,8 @@ func sum8(v *[8]float32) float32 {
 	return ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]))
 }
 
-// Split shares each cell's water among its receivers by slope, and sets Nearness and Slope from its level.
-// It must come before all else that is done with a batch after a Route.
+// Split shares each cell's water among its receivers by slope, and sets Nearness and Slope from its level. After a
+// Route, it must be the first thing done with a batch.
 func (n *Network) Split(b *Batch) {
 	if n.usesAVX2(b) {
 		splitAVX2(b, &b.Cells[0], len(b.Cells), &n.shares[b.place], &n.Level[0], &n.ways[0], n.terrain.Stride, n.Gain)
@@ -114,14 +116,14 @@ func (n *Network) MeasureSlopes(b *Batch) {
 	}
 }
 
-// PerWidth is a cell's side over the width of the strip that it drains. It follows Descend, in the same visit.
+// PerWidth is a cell's side over the width of the strip that it drains. It follows MeasureSlopes, in the same visit.
 func (b *Batch) PerWidth(i int) float32 {
 	const askew, along = 0.293, 0.343 // the focus on a plane that falls 22.5° off the grid, and along it
 	return float32(math.Sqrt(float64(portable.Clamp(b.focus[i], askew, along) / along)))
 }
 
-// PassLoads adds each cell's load, which is not below 0, to those of its receivers in whole units. The first gets what is left over.
-// A cell with none must have no load.
+// PassLoads adds each cell's load, which must not be negative, to its receivers' in whole units. The first receiver
+// gets the remainder. A cell without receivers must have no load.
 func (n *Network) PassLoads(b *Batch, loads *[BatchSize]int64, to []int64) {
 	if n.usesAVX2(b) {
 		passLoadsAVX2(&b.Cells[0], len(b.Cells), &n.shares[b.place], &loads[0],
@@ -144,7 +146,7 @@ func (n *Network) PassLoads(b *Batch, loads *[BatchSize]int64, to []int64) {
 	}
 }
 
-// Receivers visits those of a batch's ith cell, each with its share and 1 over its distance.
+// Receivers visits the receivers of a batch's ith cell, each with its share and 1 over its distance.
 func (n *Network) Receivers(b *Batch, i int, visit func(receiver int32, share, perDistance float32)) {
 	cell := b.Cells[i]
 	offsets := n.receivers(cell, b.edge, &b.scratch)

@@ -19,13 +19,13 @@ const (
 
 const (
 	tileSide     = 128 // about what a core's cache holds
-	minRankCells = 8   // a tile leaves fewer cells than this to a larger one, where they have company
+	minRankCells = 8   // a smaller rank is left to a larger tile, where it fills more of a vector
 )
 
-// ordering puts the cells in order, each after all that drain to it.
+// ordering lists the cells so that each comes after all that drain to it.
 //
-// In a round, each tile takes what it can without the cells on its border, so no two tiles touch the same cell.
-// From round to round the tiles shift and grow. The last is the whole map, which is left the trunk rivers.
+// In a round, each tile orders what it can without the cells on its border, so no two tiles touch the same cell. From
+// round to round the tiles shift and grow. The last is the whole map, where only the largest rivers remain.
 type ordering struct {
 	rounds  [][]tile
 	order   []int32
@@ -39,13 +39,13 @@ type tile struct {
 	left, top, right, bottom int // right and bottom lie just outside it
 	from                     int32
 	ranks                    []rank
-	outlets                  []int32 // places from there
+	outlets                  []int32 // the places of the hollows' outlets, counted from its first
 }
 
 // rank is a run of cells of which none drains to another.
 type rank struct {
 	end  int32 // from the tile's first place
-	edge bool  // whether their neighbours may be other than a step away
+	edge bool  // whether they lie at an edge, where offsets must be folded
 }
 
 func (n *Network) cutTiles() {
@@ -123,7 +123,7 @@ func (n *Network) countDonors(b *band) {
 	}
 }
 
-// orderTile takes the cells that wait for nothing, then those that waited only for them, and so on.
+// orderTile places the cells that have no donors left, then those that waited only for them, and so on.
 func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 	t.ranks, t.outlets = t.ranks[:0], t.outlets[:0]
 	fewest := 1
@@ -162,7 +162,7 @@ func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 	}
 }
 
-// addToBorder adds to what each cell waits for where a tile meets another, which it may do across a seam.
+// addToBorder adds to the waiting count of each cell where a tile meets another, also across a seam.
 func (n *Network) addToBorder(t *tile, amount uint8) {
 	g := n.terrain
 	wraps := g.Edges == terrain.Wrap
@@ -192,7 +192,7 @@ func (n *Network) findReady(queue []int32, t *tile) []int32 {
 	return queue
 }
 
-// edgesLast sorts cells so, and returns how many are not at an edge.
+// edgesLast moves the cells at an edge to the end, and returns how many others there are.
 func (n *Network) edgesLast(cells []int32) (inner int) {
 	for i, cell := range cells {
 		if n.marks[cell]&anyEdge == 0 {

@@ -5,10 +5,11 @@ import "unsafe"
 // cachedCells is about the largest map whose arrays stay in a core's cache.
 const cachedCells = 1 << 15
 
-// Prefetch asks the processor for the next batch's items of an array, which lie too scattered for it to foresee. The array may be nil.
+// Prefetch brings the next batch's items of an array into the cache, as the processor cannot predict them. The array
+// may be nil.
 func Prefetch[T any](b *Batch, array []T) { prefetch(b, array, 0) }
 
-// PrefetchAround is Fetch with the neighbours too.
+// PrefetchAround is Prefetch for the cells and their neighbours.
 func PrefetchAround[T any](b *Batch, array []T) {
 	for row := -1; row <= 1; row++ {
 		prefetch(b, array, row*b.stride)
@@ -21,7 +22,8 @@ func prefetch[T any](b *Batch, array []T, offset int) {
 	}
 }
 
-// setBatch makes a batch of some places in order. The next is taken to be as many, just before or after them.
+// setBatch makes a batch of some places in order. For prefetching, it assumes that the next batch is as long, and lies
+// just before or after.
 func (n *Network) setBatch(b *Batch, from, to int32, atEdge bool, direction int32) {
 	b.Cells = n.order[from:to]
 	b.place, b.edge = from, atEdge

@@ -11,8 +11,8 @@ import (
 
 type routes struct {
 	ways          []uint8 // a bit for each step to a cell's receivers
-	padded        []uint8 // the same, with a row of nothing before and after
-	mirrored      []uint8 // a bit for each step of a cell on the brink that an edge reflects
+	padded        []uint8 // the same, with a row of zeros before and after
+	mirrored      []uint8 // a bit for each step that an edge reflects
 	hollows       []Hollow
 	hollowScratch []hollowScratch
 }
@@ -23,7 +23,7 @@ type Hollow struct {
 	Cells  []int32
 }
 
-// hollowScratch are the hollows that one thread has found.
+// hollowScratch holds the hollows that one thread has found.
 type hollowScratch struct {
 	hollows []Hollow
 	cells   []int32
@@ -31,8 +31,8 @@ type hollowScratch struct {
 	_       [64]byte // keeps threads off each other's cache lines
 }
 
-// Route follows a Flood. Each cell takes the steepest way down, or with multiple all of them.
-// One in a hollow takes the way by which a flood from its outlet comes. If giveUp says yes, the network is left unfit for use.
+// Route follows a Flood. Each cell drains by the steepest way down, or with multiple by all of them. A cell in a hollow
+// drains towards its outlet. If giveUp returns true, the network is left unusable.
 func (n *Network) Route(multiple bool, giveUp func() bool) (done bool) {
 	if g := n.terrain; n.ways == nil {
 		n.padded, n.mirrored = make([]uint8, g.Len()+2*(g.Stride+1)), make([]uint8, g.Len())
@@ -69,7 +69,7 @@ func (n *Network) findWays(ways []uint8, row int32, multiple bool) {
 	}
 }
 
-// waysDown has no branch that depends on the ground, as none could be foreseen.
+// waysDown avoids branches on the heights, which the processor could not predict.
 func (n *Network) waysDown(cell int32, offsets *[8]int32, multiple bool) (ways uint8) {
 	levels := n.Level
 	level := n.Level[cell]
@@ -82,7 +82,8 @@ func (n *Network) waysDown(cell int32, offsets *[8]int32, multiple bool) (ways u
 		}
 		return ways
 	}
-	// Slopes above 0 sort as their bits do. Below those comes the way's bit, so that the first of equals is the greatest.
+	// Slopes above 0 sort as their bits do. Below those comes the way's bit, so that the first of equals is the
+	// greatest.
 	best := int64(0xff)
 	for k, offset := range offsets {
 		slope := float32(level-levels[cell+offset]) * perDistance[k]
@@ -119,7 +120,7 @@ func (n *Network) FirstReceiver(cell int32) (receiver int32, ok bool) {
 	return cell + n.receivers(cell, n.marks[cell]&anyEdge != 0, &[8]int32{})[bits.TrailingZeros8(n.ways[cell])], true
 }
 
-// findOutlets lists the cells that drain, and lie level with land that does not.
+// findOutlets lists the cells that have a way down and are level with a neighbour that has none.
 func (n *Network) findOutlets(b *band) {
 	ways := n.ways
 	stride := int32(n.terrain.Stride)

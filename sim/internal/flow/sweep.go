@@ -6,14 +6,15 @@ import (
 )
 
 const (
-	// BatchSize is the most cells in a batch: a multiple of the lanes, so that a kernel may run on to the end of a vector.
+	// BatchSize is the most cells in a batch: a multiple of the lanes, so that a kernel may run on to the end of a
+	// vector.
 	BatchSize = 128
 	lanes     = 8
-	// giveUpCells is the cells between two questions whether to give up: a millisecond or less.
+	// giveUpCells is how many cells are visited between two calls of giveUp: a millisecond's work or less.
 	giveUpCells = 1 << 14
 )
 
-// Batch is some cells of which none drains to another, with one thread's room to work on them.
+// Batch is some cells of which none drains to another, with one thread's scratch for them.
 type Batch struct {
 	// Cells has capacity to the end of its last vector, with some other cells there.
 	Cells []int32
@@ -21,9 +22,10 @@ type Batch struct {
 	Hollows []*Hollow
 	// Part is the thread's number.
 	Part int
-	// Nearness is the mean of 1/distance to each cell's receivers, and Slope is that down to their levels. Split and Descend set them.
+	// Nearness is the mean of 1/distance to each cell's receivers, and Slope the mean slope down to their levels. Split
+	// and MeasureSlopes set them.
 	Nearness, Slope [BatchSize]float32
-	// focus is the sum of the squares of each cell's shares. Descend sets it.
+	// focus is the sum of the squares of each cell's shares. MeasureSlopes sets it.
 	focus [BatchSize]float32
 
 	place   int32
@@ -38,7 +40,7 @@ type Batch struct {
 // Never is the giveUp of work that always runs to its end.
 func Never() bool { return false }
 
-// eachTile shares a round's tiles among the threads. Only one of them asks whether to give up, and a job may ask through stop.
+// eachTile shares a round's tiles among the threads. Only the first thread calls giveUp. A job polls through stop.
 func (n *Network) eachTile(round []tile, giveUp func() bool,
 	job func(b *Batch, t *tile, stop func() bool)) (done bool) {
 	var stopped atomic.Bool
@@ -63,7 +65,8 @@ func (n *Network) eachTile(round []tile, giveUp func() bool,
 	return !stopped.Load()
 }
 
-// Downstream visits each cell after all that drain to it. A visit may change its cells, their hollows and their receivers.
+// Downstream visits each cell after all that drain to it. A visit may change its cells, their hollows and their
+// receivers.
 func (n *Network) Downstream(giveUp func() bool, visit func(b *Batch)) (done bool) {
 	for _, round := range n.rounds {
 		if !n.eachTile(round, giveUp, func(b *Batch, t *tile, stop func() bool) {

@@ -1,7 +1,8 @@
 // Package lake keeps standing water level while the ground under it changes.
 //
-// A depth cannot ride on the ground: it would tilt with it, and hang on a cliff where a dam has gone. So lakes are lifted off the terrain
-// before anything but water changes it, and poured back into the hollows that there are afterwards. What finds no hollow has drained away.
+// A stored depth would tilt with the ground, and hang on a cliff where a dam has gone. So lakes are lifted off the
+// terrain before any process but water changes it, and poured back into the hollows afterwards. Water that finds no
+// hollow is lost.
 package lake
 
 import (
@@ -20,10 +21,10 @@ func IsLevel(depth, fall, cellSize float64) bool {
 // Lifted is the standing water of a terrain, kept on the grid that it was taken from. It never changes.
 type Lifted struct {
 	width, height int
-	// With full, hollows are to be full but for the room that they had, which amounts has. Otherwise amounts has the water. Both are in metres.
+	// amounts has the depth of the water, in metres. With fillHollows it has the room left above the water instead.
 	fillHollows bool
 	amounts     []float32
-	// the metres of the surface over the lowest cell, which has nowhere to spill if the map has no outlet
+	// sink is the water's surface over the lowest cell, in metres, on a map with no outlet.
 	sink float64
 }
 
@@ -35,7 +36,8 @@ func (l *Lifted) Bytes() int {
 	return 4 * len(l.amounts)
 }
 
-// Lift takes the standing water off a terrain in main memory, and leaves the streams. With full, new hollows will be filled too.
+// Lift takes the standing water off a terrain in main memory, and leaves the streams. With fillHollows, Pour will fill
+// new hollows too.
 func Lift(g *terrain.Terrain, fillHollows bool) *Lifted {
 	l := &Lifted{width: g.Width, height: g.Height, fillHollows: fillHollows, amounts: make([]float32, g.Width*g.Height)}
 	network := flood(g)
@@ -94,7 +96,7 @@ func eachNeighbour(g *terrain.Terrain, cell int32, visit func(other int32)) {
 	}
 }
 
-// eachHollow visits the cells of each, with the height at which it spills.
+// eachHollow visits the cells of each hollow, with the height at which it spills.
 func (l *Lifted) eachHollow(g *terrain.Terrain, network *flow.Network, visit func(cells []int32, brim int32)) {
 	lowest := int32(math.MinInt32)
 	if network.Sink >= 0 {

@@ -8,13 +8,13 @@ const boxPasses = 3
 // bundleLines is how many lines are filtered together, so that columns are read a cache line at a time.
 const bundleLines = 16
 
-// bundle is one cell of each of those lines.
+// bundle holds one cell of each of those lines.
 type bundle [bundleLines]float64
 
 // blurMetres spreads a sharp edge over that many metres, which are four standard deviations.
-func (g *Ground) blurMetres(values []float32, metres float64) {
-	deviation := metres / g.CellSize / 4
-	g.Blur(values, float64(deviation*deviation))
+func (b *Ground) blurMetres(values []float32, metres float64) {
+	deviation := metres / b.CellSize / 4
+	b.Blur(values, float64(deviation*deviation))
 }
 
 // boxFor is the width of the box that has a variance, in cells. Its two outermost cells count in part.
@@ -26,21 +26,21 @@ func boxFor(variance float64) float64 {
 }
 
 // Blur is near to a Gaussian filter with a variance in cells².
-func (g *Ground) Blur(values []float32, variance float64) {
+func (b *Ground) Blur(values []float32, variance float64) {
 	if variance <= 0 {
 		return
 	}
-	longest := float64(max(g.Width, g.Height))
+	longest := float64(max(b.Width, b.Height))
 	box := boxFor(min(variance/boxPasses, longest*longest))
-	g.blurLines(values, box, g.Height, g.Width, g.Width, 1)
-	g.blurLines(values, box, g.Width, 1, g.Height, g.Width)
+	b.blurLines(values, box, b.Height, b.Width, b.Width, 1)
+	b.blurLines(values, box, b.Width, 1, b.Height, b.Width)
 }
 
 // blurLines filters count lines, which begin `apart` values apart and have cells values, `step` apart.
-func (g *Ground) blurLines(values []float32, box float64, count, apart, cells, step int) {
+func (b *Ground) blurLines(values []float32, box float64, count, apart, cells, step int) {
 	box = min(box, float64(2*cells-2))
 	pad := int(box/2) + 1
-	g.Workers.Rows((count+bundleLines-1)/bundleLines, bundleLines*cells, func(_, from, to int) {
+	b.Workers.Rows((count+bundleLines-1)/bundleLines, bundleLines*cells, func(_, from, to int) {
 		lines, sums := make([]bundle, cells), make([]bundle, cells+2*pad+1)
 		for first := from * bundleLines; first < min(to*bundleLines, count); first += bundleLines {
 			some := min(bundleLines, count-first)
@@ -50,7 +50,7 @@ func (g *Ground) blurLines(values []float32, box float64, count, apart, cells, s
 				}
 			}
 			for range boxPasses {
-				g.boxFilter(lines, sums, box, pad)
+				b.boxFilter(lines, sums, box, pad)
 			}
 			for i := range lines {
 				for n := range some {
@@ -62,9 +62,9 @@ func (g *Ground) blurLines(values []float32, box float64, count, apart, cells, s
 }
 
 // boxFilter takes differences of running sums, which begin pad cells before the lines.
-func (g *Ground) boxFilter(lines, sums []bundle, box float64, pad int) {
+func (b *Ground) boxFilter(lines, sums []bundle, box float64, pad int) {
 	for i := range len(sums) - 1 {
-		before, after, cell := &sums[i], &sums[i+1], &lines[g.foldCell(i-pad, len(lines))]
+		before, after, cell := &sums[i], &sums[i+1], &lines[b.foldCell(i-pad, len(lines))]
 		for n := range bundleLines {
 			after[n] = before[n] + cell[n]
 		}

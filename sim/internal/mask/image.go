@@ -41,15 +41,16 @@ type tap struct {
 	inside bool // whether the two overlap
 }
 
-// resample lays an image over the ground, as shades from 0 to 1. A cell that overlaps a pixel of the shade `kept` has just that shade.
-func (g *Ground) resample(s Source, kept float32) []float32 {
+// resample stretches an image over the map, as shades from 0 to 1. A cell that overlaps a pixel of the shade kept gets
+// exactly that shade.
+func (b *Ground) resample(s Source, kept float32) []float32 {
 	image := s.Image
 	extent := s.Extent.Or(*image)
-	across := g.taps(axis{image.Width, extent.Left, extent.Right}, g.Width, g.Frame.Across)
-	down := g.taps(axis{image.Height, extent.Top, extent.Bottom}, g.Height, g.Frame.Down)
+	across := b.taps(axis{image.Width, extent.Left, extent.Right}, b.Width, b.Frame.Across)
+	down := b.taps(axis{image.Height, extent.Top, extent.Bottom}, b.Height, b.Frame.Down)
 	full := float32(cmp.Or(image.FullScale, 1))
-	shades := make([]float32, g.Width*g.Height)
-	g.Workers.Rows(g.Height, g.Width, func(_, from, to int) {
+	shades := make([]float32, b.Width*b.Height)
+	b.Workers.Rows(b.Height, b.Width, func(_, from, to int) {
 		// These are one longer than a row: the first place is for the black beyond the image.
 		row, found := make([]float32, image.Width+1), make([]bool, image.Width+1)
 		black := make([]float32, image.Width)
@@ -68,7 +69,7 @@ func (g *Ground) resample(s Source, kept float32) []float32 {
 					found[x+1] = found[x+1] || t.inside && shade == kept
 				}
 			}
-			for x := range g.Width {
+			for x := range b.Width {
 				var sum float32
 				for _, t := range across[x] {
 					sum += float32(t.weight * row[t.pixel+1])
@@ -77,7 +78,7 @@ func (g *Ground) resample(s Source, kept float32) []float32 {
 						break
 					}
 				}
-				shades[y*g.Width+x] = min(sum, 1)
+				shades[y*b.Width+x] = min(sum, 1)
 			}
 		}
 	})
@@ -91,7 +92,7 @@ type axis struct {
 }
 
 // taps is a tent filter, widened when it shrinks. A cubic one would ring beside a sharp edge.
-func (g *Ground) taps(a axis, cells int, share float64) [][]tap {
+func (b *Ground) taps(a axis, cells int, share float64) [][]tap {
 	const touching = 1e-6 // pixels: less of an overlap is rounding
 	step := cmp.Or(share, 1) * (a.to - a.from) / float64(cells)
 	spread := max(step, 1)
@@ -100,14 +101,14 @@ func (g *Ground) taps(a axis, cells int, share float64) [][]tap {
 	all := make([][]tap, cells)
 	for n := range all {
 		centre := float64((float64(n)+0.5-float64(cells)/2)*step) + (a.from+a.to-1)/2
-		if a.to-a.from != float64(count) { // padding is mirrored at the source's edge, which is then no pixel's
-			centre = a.from + g.fold(centre+0.5-a.from, a.to-a.from) - 0.5
+		if a.to-a.from != float64(count) { // padding is mirrored at the source's edge, which may lie inside a pixel
+			centre = a.from + b.fold(centre+0.5-a.from, a.to-a.from) - 0.5
 		}
 		var sum float32
 		for i := int(math.Ceil(centre - spread)); float64(i) < centre+spread; i++ {
 			distance := math.Abs(float64(i) - centre)
 			t := tap{
-				first + int(g.fold(float64(i-first)+0.5, float64(count))), float32(1 - distance/spread),
+				first + int(b.fold(float64(i-first)+0.5, float64(count))), float32(1 - distance/spread),
 				distance < (step+1)/2-touching,
 			}
 			if t.pixel < 0 || t.pixel >= a.pixels {
@@ -129,8 +130,8 @@ func (g *Ground) taps(a axis, cells int, share float64) [][]tap {
 }
 
 // fold brings a place back within a span from 0: by wrapping if the map wraps, and otherwise by mirroring.
-func (g *Ground) fold(at, span float64) float64 {
-	if g.Wrap {
+func (b *Ground) fold(at, span float64) float64 {
+	if b.Wrap {
 		return at - float64(span*math.Floor(at/span))
 	}
 	at -= float64(2 * span * math.Floor(at/(2*span)))

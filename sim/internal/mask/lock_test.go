@@ -18,15 +18,15 @@ func TestTilesLimitTheSlopeAsWholeSweepsDo(t *testing.T) {
 	}
 	step := func(cell int) float32 { return float32(1+cell%7) / 500 }
 	for _, wrap := range []bool{false, true} {
-		g, want := Ground{Map: grid.Map{Width: width, Height: height}, Wrap: wrap}, slices.Clone(start)
+		b, want := Ground{Map: grid.Map{Width: width, Height: height}, Wrap: wrap}, slices.Clone(start)
 		for sweep := range 8 {
-			g.sweep(want, step, image.Rect(0, 0, width, height), sweep&1 != 0, sweep&2 != 0)
+			b.sweep(want, step, image.Rect(0, 0, width, height), sweep&1 != 0, sweep&2 != 0)
 		}
 		for _, threads := range []int{1, 2, 3, 7, 16} {
 			got := slices.Clone(start)
-			g.Workers = pool.New(threads)
-			g.limitSlope(got, step)
-			g.Workers.Close()
+			b.Workers = pool.New(threads)
+			b.limitSlope(got, step)
+			b.Workers.Close()
 			if !slices.Equal(got, want) {
 				t.Errorf("wrap %t: %d threads differ", wrap, threads)
 			}

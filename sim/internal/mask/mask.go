@@ -10,10 +10,10 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// leastRelief, as a share of the longer side, gives a plain something to measure beds and leeway by.
+// leastRelief, as a share of the longer side, scales the beds and the leeway on a map that is nearly flat.
 const leastRelief = 0.02
 
-// Ground is what a run starts from, on one grid.
+// Ground builds masks from the heights that a run starts with, on one grid.
 type Ground struct {
 	grid.Map
 	Frame   Frame
@@ -59,28 +59,28 @@ type Layer struct {
 	Leeway []float32 // of the lock alone
 }
 
-// Finish feathers a mask's whiteness, which it takes over.
-func (g *Ground) Finish(kind int, white []float32, s Source) (l Layer) {
+// Finish feathers a mask's whiteness and turns it into levels. It overwrites white.
+func (b *Ground) Finish(kind int, white []float32, s Source) (l Layer) {
 	if kind == Lock {
-		l.Levels, l.Leeway = g.lock(white, s.Values["feather"])
+		l.Levels, l.Leeway = b.lock(white, s.Values["feather"])
 		return l
 	}
-	g.Feather(kind, white, s)
-	return Layer{Levels: g.toLevels(white)}
+	b.Feather(kind, white, s)
+	return Layer{Levels: b.toLevels(white)}
 }
 
 // Feather softens a mask's whiteness. The lock's feather lies outside its white, which stays locked.
-func (g *Ground) Feather(kind int, white []float32, s Source) {
+func (b *Ground) Feather(kind int, white []float32, s Source) {
 	if kind != Lock {
-		g.blurMetres(white, s.Values["feather"])
-	} else if s.Values["feather"] > g.CellSize {
-		g.toFreedom(white, s.Values["feather"])
-		g.invert(white)
+		b.blurMetres(white, s.Values["feather"])
+	} else if s.Values["feather"] > b.CellSize {
+		b.toFreedom(white, s.Values["feather"])
+		b.invert(white)
 	}
 }
 
 // Maps gathers masks for a terrain.
-func (g *Ground) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
+func (b *Ground) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
 	return &terrain.MaskMaps{
 		Freedom:  layers[Lock].Levels,
 		Leeway:   layers[Lock].Leeway,
@@ -88,48 +88,48 @@ func (g *Ground) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskM
 		Hardness: layers[Hardness].Levels,
 		Uplift:   layers[Uplift].Levels,
 		Strength: sources[Hardness].Values["strength"],
-		Pool:     g.Workers,
+		Pool:     b.Workers,
 	}
 }
 
 // Whiteness is a mask from 0 to 1, before its feather. Of the lock, a cell is white if any of its pixels is.
-func (g *Ground) Whiteness(kind int, s Source) []float32 {
+func (b *Ground) Whiteness(kind int, s Source) []float32 {
 	var white []float32
 	switch {
 	case s.Image == nil:
-		white = make([]float32, len(g.Values))
-		g.invert(white)
+		white = make([]float32, len(b.Values))
+		b.invert(white)
 	case kind == Lock:
-		white = g.resample(s, 1-float32(s.Values["invert"]))
+		white = b.resample(s, 1-float32(s.Values["invert"]))
 	default:
-		white = g.resample(s, -1)
+		white = b.resample(s, -1)
 	}
-	g.limitHeights(white, s.Values)
+	b.limitHeights(white, s.Values)
 	if s.hasAny("steeper", "gentler") {
-		g.limitSlopes(white, s.Values)
+		b.limitSlopes(white, s.Values)
 	}
 	if s.Values["invert"] == 1 {
-		g.invert(white)
+		b.invert(white)
 	}
 	return white
 }
 
 // eachPart gives each thread a part of the cells.
-func (g *Ground) eachPart(job func(from, to int)) {
-	g.Workers.Rows(g.Height, g.Width, func(_, from, to int) { job(from*g.Width, to*g.Width) })
+func (b *Ground) eachPart(job func(from, to int)) {
+	b.Workers.Rows(b.Height, b.Width, func(_, from, to int) { job(from*b.Width, to*b.Width) })
 }
 
-func (g *Ground) invert(shares []float32) {
-	g.eachPart(func(from, to int) {
+func (b *Ground) invert(shares []float32) {
+	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			shares[i] = 1 - shares[i]
 		}
 	})
 }
 
-func (g *Ground) toLevels(shares []float32) []uint8 {
+func (b *Ground) toLevels(shares []float32) []uint8 {
 	levels := make([]uint8, len(shares))
-	g.eachPart(func(from, to int) {
+	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			levels[i] = uint8(float32(portable.Clamp(shares[i], 0, 1)*terrain.White) + 0.5)
 		}
@@ -138,14 +138,14 @@ func (g *Ground) toLevels(shares []float32) []uint8 {
 }
 
 // side is the longer one, in metres.
-func (g *Ground) side() float64 { return float64(max(g.Width, g.Height)) * g.CellSize }
+func (b *Ground) side() float64 { return float64(max(b.Width, b.Height)) * b.CellSize }
 
-// reliefOrLeast is the relief, or what stands for it on a plain.
-func (g *Ground) reliefOrLeast() float64 { return max(g.Relief, leastRelief*g.side()) }
+// reliefOrLeast is the relief in metres, or the least that counts.
+func (b *Ground) reliefOrLeast() float64 { return max(b.Relief, leastRelief*b.side()) }
 
-// foldCell returns the cell that stands for one up to a map away along an axis.
-func (g *Ground) foldCell(at, cells int) int {
-	if g.Wrap && (at < 0 || at >= cells) {
+// foldCell wraps or clamps a position along an axis. It may lie up to a map beyond the edge.
+func (b *Ground) foldCell(at, cells int) int {
+	if b.Wrap && (at < 0 || at >= cells) {
 		return (at + cells) % cells
 	}
 	return min(max(at, 0), cells-1)

@@ -1,6 +1,6 @@
 // Package mask turns images, rules and strata into the masks of a terrain.
 //
-// Everything is a function of place on the ground, so that grids of different sizes agree.
+// Masks are defined by position on the map, not by cells, so that grids of different sizes agree.
 package mask
 
 import (

@@ -17,36 +17,36 @@ const (
 // A grid of 128 cells still holds it.
 const slopeReach = 1.0 / 100
 
-func (g *Ground) limitHeights(white []float32, values param.Values) {
-	fade := float64(heightFade * max(g.Relief, g.side()/1e6))
+func (b *Ground) limitHeights(white []float32, values param.Values) {
+	fade := float64(heightFade * max(b.Relief, b.side()/1e6))
 	if limit, ok := values["above"]; ok {
-		g.fadeBeyond(white, g.Values, limit-fade, limit)
+		b.fadeBeyond(white, b.Values, limit-fade, limit)
 	}
 	if limit, ok := values["below"]; ok {
-		g.fadeBeyond(white, g.Values, limit+fade, limit)
+		b.fadeBeyond(white, b.Values, limit+fade, limit)
 	}
 }
 
-func (g *Ground) limitSlopes(white []float32, values param.Values) {
+func (b *Ground) limitSlopes(white []float32, values param.Values) {
 	tan := func(degrees float64) float64 {
 		sin, cos := portable.SinCos(min(degrees, 89.9))
 		return sin / cos
 	}
-	slopes := g.slopes()
+	slopes := b.slopes()
 	if limit, ok := values["steeper"]; ok {
-		g.fadeBeyond(white, slopes, tan(limit-slopeFade), tan(limit))
+		b.fadeBeyond(white, slopes, tan(limit-slopeFade), tan(limit))
 	}
 	if limit, ok := values["gentler"]; ok {
-		g.fadeBeyond(white, slopes, tan(limit+slopeFade), tan(limit))
+		b.fadeBeyond(white, slopes, tan(limit+slopeFade), tan(limit))
 	}
 }
 
 // fadeBeyond multiplies a mask by a smooth step in a measure, from 0 at black to 1 at full.
-func (g *Ground) fadeBeyond(white, measure []float32, black, full float64) {
+func (b *Ground) fadeBeyond(white, measure []float32, black, full float64) {
 	if black == full { // the fade was lost in rounding
 		black = math.Nextafter(black, 0)
 	}
-	g.eachPart(func(from, to int) {
+	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			if t := (float64(measure[i]) - black) / (full - black); t <= 0 {
 				white[i] = 0
@@ -58,30 +58,30 @@ func (g *Ground) fadeBeyond(white, measure []float32, black, full float64) {
 }
 
 // slopes is the gradient in m/m, without what is finer than slopeReach.
-func (g *Ground) slopes() []float32 {
-	east, south := make([]float32, len(g.Values)), make([]float32, len(g.Values))
+func (b *Ground) slopes() []float32 {
+	east, south := make([]float32, len(b.Values)), make([]float32, len(b.Values))
 	around := func(at, cells int) (before, after int, run float32) {
-		before, after = g.foldCell(at-1, cells), g.foldCell(at+1, cells)
+		before, after = b.foldCell(at-1, cells), b.foldCell(at+1, cells)
 		if before == at || after == at {
-			return before, after, float32(g.CellSize)
+			return before, after, float32(b.CellSize)
 		}
-		return before, after, float32(2 * g.CellSize)
+		return before, after, float32(2 * b.CellSize)
 	}
-	g.Workers.Rows(g.Height, g.Width, func(_, from, to int) {
+	b.Workers.Rows(b.Height, b.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
-			up, down, runY := around(y, g.Height)
-			for x := range g.Width {
-				left, right, runX := around(x, g.Width)
-				east[y*g.Width+x] = (g.Values[y*g.Width+right] - g.Values[y*g.Width+left]) / runX
-				south[y*g.Width+x] = (g.Values[down*g.Width+x] - g.Values[up*g.Width+x]) / runY
+			up, down, runY := around(y, b.Height)
+			for x := range b.Width {
+				left, right, runX := around(x, b.Width)
+				east[y*b.Width+x] = (b.Values[y*b.Width+right] - b.Values[y*b.Width+left]) / runX
+				south[y*b.Width+x] = (b.Values[down*b.Width+x] - b.Values[up*b.Width+x]) / runY
 			}
 		}
 	})
-	reach := slopeReach * float64(max(g.Width, g.Height))
+	reach := slopeReach * float64(max(b.Width, b.Height))
 	variance := float64(reach*reach) - 1.0/3 // a central difference has that much of its own
-	g.Blur(east, variance)
-	g.Blur(south, variance)
-	g.eachPart(func(from, to int) {
+	b.Blur(east, variance)
+	b.Blur(south, variance)
+	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			east[i] = float32(math.Sqrt(float64(float32(east[i]*east[i]) + float32(south[i]*south[i]))))
 		}

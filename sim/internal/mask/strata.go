@@ -10,7 +10,7 @@ import (
 const (
 	bedsInColumn = 32                           // soft beds with their caps; then the column repeats
 	hardestCap   = 1 / terrain.LeastErodibility // times a soft bed, at full contrast
-	// Beds are whole while they are thicker than wholeBed cell widths, and have merged into one rock at lostBed.
+	// Beds thicker than wholeBed cell widths have their full contrast. At lostBed they have merged into one rock.
 	wholeBed, lostBed = 1.0 / 4, 1.0 / 16
 	// fullWarp is the share of the relief between the swells and the basins, at a warp of 1.
 	fullWarp = 0.5
@@ -21,27 +21,27 @@ const (
 var warpNoise = param.Values{"frequency": 1.5, "octaves": 4, "gain": 0.4, "lacunarity": 2.1}
 
 // Thickness is that of a soft bed with its cap, in metres.
-func (g *Ground) Thickness(values param.Values) float64 {
+func (b *Ground) Thickness(values param.Values) float64 {
 	if thickness, ok := values["thickness"]; ok {
 		return thickness
 	}
-	return g.reliefOrLeast() / values["ledges"]
+	return b.reliefOrLeast() / values["ledges"]
 }
 
 // Strata works out the beds, or returns nil if there are none.
-func (g *Ground) Strata(values param.Values) *terrain.Strata {
+func (b *Ground) Strata(values param.Values) *terrain.Strata {
 	if values["contrast"] == 0 {
 		return nil
 	}
-	thickness := g.Thickness(values)
+	thickness := b.Thickness(values)
 	s := &terrain.Strata{
-		Period: bedsInColumn * thickness, Shift: g.shift(values), Erodibility: column(g.Seed, values["contrast"]),
+		Period: bedsInColumn * thickness, Shift: b.shift(values), Erodibility: column(b.Seed, values["contrast"]),
 	}
 	var mean float64
 	for _, erodibility := range s.Erodibility {
 		mean += erodibility / terrain.ColumnSlices
 	}
-	shown := min(max((thickness/g.CellSize-lostBed)/(wholeBed-lostBed), 0), 1)
+	shown := min(max((thickness/b.CellSize-lostBed)/(wholeBed-lostBed), 0), 1)
 	for i, erodibility := range s.Erodibility {
 		s.Erodibility[i] = mean + float64(shown*(erodibility-mean))
 	}
@@ -73,28 +73,28 @@ func column(seed uint32, contrast float64) (slices [terrain.ColumnSlices]float64
 }
 
 // shift gives how far the beds are raised in each row, in metres. A tilt cannot wrap, so it is then left out.
-func (g *Ground) shift(values param.Values) func(row []float32, y int) {
+func (b *Ground) shift(values param.Values) func(row []float32, y int) {
 	var warps *noise.Grid
-	if warp := values["warp"] * fullWarp * g.reliefOrLeast(); warp > 0 {
-		warps = noise.New(warpNoise, portable.Key(g.Seed, strataKey), g.Aspect,
-			g.Wrap).On(g.Width, g.Height, -warp/2, warp/2)
+	if warp := values["warp"] * fullWarp * b.reliefOrLeast(); warp > 0 {
+		warps = noise.New(warpNoise, portable.Key(b.Seed, strataKey), b.Aspect,
+			b.Wrap).On(b.Width, b.Height, -warp/2, warp/2)
 	}
 	sin, cos := portable.SinCos(values["tilt"])
 	east, north := portable.SinCos(values["bearing"])
-	dip := sin / cos * g.CellSize
-	if g.Wrap {
+	dip := sin / cos * b.CellSize
+	if b.Wrap {
 		dip = 0
 	}
-	across := make([]float64, g.Width)
+	across := make([]float64, b.Width)
 	for x := range across {
-		across[x] = (float64(x) - float64(g.Width-1)/2) * east * dip
+		across[x] = (float64(x) - float64(b.Width-1)/2) * east * dip
 	}
 	return func(row []float32, y int) {
 		clear(row)
 		if warps != nil {
 			warps.Row(row, y)
 		}
-		down := float64((float64(y) - float64(g.Height-1)/2) * north * dip)
+		down := float64((float64(y) - float64(b.Height-1)/2) * north * dip)
 		for x, fall := range across {
 			row[x] += float32(down - fall)
 		}

@@ -10,7 +10,7 @@ const warpOctaves = 4
 type octave struct {
 	simplex
 	amplitude float32
-	warpShare float32 // its share of the warp: the whole of it would smear fine detail into streaks
+	warpShare float32 // its share of the warp, all of which would smear fine detail into streaks
 }
 
 type fractal struct {
@@ -19,7 +19,7 @@ type fractal struct {
 	ridged  float32
 }
 
-// newFractal leaves out what a grid of that many cells along its longer side cannot hold.
+// newFractal leaves out the octaves that are too fine for a grid with that many cells along its longer side.
 func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells float64) fractal {
 	f := fractal{ridged: float32(values["ridged"])}
 	layer := func(kind, n int, frequency, amplitude float64) octave {
@@ -29,7 +29,7 @@ func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells fl
 	frequency := values["frequency"]
 	amplitude := 1.0
 	for n := range int(values["octaves"]) {
-		// An octave is whole with four cells to a lattice cell, and gone with two.
+		// An octave has its full amplitude at four cells to a lattice cell, and none at two.
 		held := min(cells/frequency/2-1, 1)
 		if n == 0 {
 			held = 1

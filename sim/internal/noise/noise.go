@@ -42,7 +42,7 @@ const probeCells = 96
 // extent is the size of a map whose longer side is 1.
 type extent struct{ width, height float64 }
 
-// centre is that of one of some cells along a side, from the middle of the map.
+// centre returns the position of a cell's centre along a side, from the middle of the map.
 func centre(cell, cells int, side float64) float64 {
 	return float64(((float64(cell)+0.5)/float64(cells) - 0.5) * side)
 }
@@ -121,7 +121,7 @@ func (l *Landscape) On(columns, rows int, low, high float64) *Grid {
 	return g
 }
 
-// grid has the octaves that a longer side of that many cells holds.
+// grid uses the octaves that fit a map with that many cells along its longer side.
 func (l *Landscape) grid(columns, rows int, cells float64) *Grid {
 	g := &Grid{landscape: l, east: make([]float32, columns), rows: rows, avx2: simd.AVX2()}
 	g.fractal = newFractal(l.values, l.seed, l.extent, l.outline.wrap, cells)

@@ -49,10 +49,13 @@ func TestRoundingLeavesNoGrainOnTheLargestGrid(t *testing.T) {
 			var steepest, bend, worst float64
 			for x := 2; x < len(line); x++ {
 				before, after := float64(line[x-1]-line[x-2]), float64(line[x]-line[x-1])
-				steepest, bend, worst = max(steepest, math.Abs(after)), bend+math.Abs(after-before)/largestSide, max(worst, math.Abs(after-before))
+				steepest = max(steepest, math.Abs(after))
+				bend += math.Abs(after-before) / largestSide
+				worst = max(worst, math.Abs(after-before))
 			}
 			if bend > 0.002*steepest || worst > 0.02*steepest {
-				t.Errorf("row %d, wrap %t: slopes of up to %g change by %g on average, and by %g at most", row, wrap, steepest, bend, worst)
+				t.Errorf("row %d, wrap %t: slopes of up to %g change by %g on average, and by %g at most",
+					row, wrap, steepest, bend, worst)
 			}
 		}
 	}

@@ -8,14 +8,15 @@ import (
 
 const ridgeOctaves = 4
 
-// Ridges are the spurs and peaks that a rugged brush brings out. They lie still on the map, so a second stroke builds on the first.
+// Ridges are the spurs and peaks that a rugged brush raises. They are fixed to the map, so a second stroke builds on
+// the first.
 type Ridges struct {
 	extent
 	octaves       []octave
 	columns, rows int
 }
 
-// NewRidges returns those for a brush's radius, as a share of the longer side, on a grid of columns × rows.
+// NewRidges returns the ridges for a brush's radius, as a share of the longer side, on a grid of columns × rows.
 func NewRidges(seed uint32, radius float64, columns, rows int, wrap bool) *Ridges {
 	const kind = 4 // after the outline's
 	cells := float64(max(columns, rows))

@@ -2,10 +2,10 @@ package noise
 
 import "github.com/gully/gully/sim/internal/portable"
 
-// segmentCells are worked on together: few enough for all their strips to stay in the first cache.
+// segmentCells is how many cells are worked on together: few enough for all their values to stay in the L1 cache.
 const segmentCells = 256
 
-// segmentValues has a value for each cell of a run. The assembly works on to the next multiple of the lanes.
+// segmentValues has a value for each cell of a segment. The assembly rounds the count up to whole vectors.
 type segmentValues [segmentCells]float32
 
 // segment is some cells of a row, and the arithmetic on them.
@@ -23,7 +23,7 @@ func (s *segmentValues) fill(value float32) {
 	}
 }
 
-// sum adds octaves up at the run's places.
+// sum adds octaves up at the segment's positions.
 func (r *segment) sum(out *segmentValues, octaves []octave) {
 	var smooth segmentValues
 	*out = segmentValues{}
@@ -53,8 +53,8 @@ func (r *segment) addScaled(out, a, b *segmentValues, factor float32) {
 	}
 }
 
-// addOctave adds an octave to a sum. Ridges fold it at zero, and the weight lets the finer ones grow only on high ground.
-// The first octave begins the sum, and stays whole, as massifs and basins: folded, it would be one long wall.
+// addOctave adds an octave to a sum. Ridges fold it at zero, and the weight lets finer ones grow only on high ground.
+// The first octave begins the sum and is not folded, as it would become one long wall.
 func (r *segment) addOctave(sum, weight, smooth *segmentValues, amplitude, ridged float32, first bool) {
 	if first {
 		*sum = segmentValues{}

@@ -86,7 +86,7 @@ func fadeOut(value, from, to float64) float64 {
 	return float64(t * t * (3 - float64(2*t)))
 }
 
-// ease brings a coordinate to rest at ±1 if the map wraps, or the shape would have a crease along the seam.
+// ease flattens a coordinate towards ±1 if the map wraps, or the shape would have a crease along the seam.
 func (o *outline) ease(u float64) float64 {
 	if !o.wrap {
 		return u
@@ -96,7 +96,7 @@ func (o *outline) ease(u float64) float64 {
 	return u - float64(u*square*square*square*(1.0/7))
 }
 
-// height returns the height at a place where the noise, from about 0 to 1, has that value, and the wanderings have that sum.
+// height returns the shape's height at a position, given the noise there, from about 0 to 1, and the wander.
 func (o *outline) height(x, y float64, wander [2]float64, noise float64) float64 {
 	// The map's edges are at ±1. The wandering dies out towards them, so that an island stays clear and a seam closes.
 	u, v := float64(x*o.perHalfX), float64(y*o.perHalfY)

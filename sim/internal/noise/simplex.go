@@ -16,7 +16,8 @@ const (
 	lanes = 8
 )
 
-// sines are those of (i + ½) × 11.25°. The gradients point in 32 such directions, and the other quadrants mirror this one.
+// sines are those of (i + ½) × 11.25°. The gradients point in 32 such directions, and the other quadrants mirror this
+// one.
 var sines = [lanes]float32{0.09801714, 0.29028466, 0.47139674, 0.6343933, 0.77301043, 0.8819213, 0.95694035, 0.9951847}
 
 var gradients = func() (table [32][2]float32) {
@@ -86,10 +87,12 @@ func (s *simplex) at(x, y float32) float32 {
 	return float32(amplitudeScale * (sum + corner(s.point(half+3, j+1), dx-1.5, dy-rowHeight)))
 }
 
-// isCoarse reports whether a row with that step stays in each triangle for long enough that the assembly gains by keeping its gradients.
+// isCoarse reports whether a row with that step stays in each triangle for long enough that the assembly gains by
+// keeping its gradients.
 func (s *simplex) isCoarse(step float32) bool {
 	const leastCells = 48
-	// The row crosses the lines of whole i, of whole j and of whole i + j: in all, twice as often as the most frequent of them.
+	// The row crosses the lines of whole i, of whole j and of whole i + j: in all, twice as often as the most frequent
+	// of them.
 	return 2*max(s.i.x, -s.i.x, s.j.x, -s.j.x, s.i.x+s.j.x, -s.i.x-s.j.x)*step*leastCells < 1
 }
 

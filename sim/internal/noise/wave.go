@@ -7,7 +7,8 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
-// GLSL defines the struct Wave and `float waveAt(Wave, int column, int row)`, which has the bits of Row. It needs portable.GLSL.
+// GLSL defines the struct Wave and `float waveAt(Wave, int column, int row)`, which has the bits of Row. It needs
+// portable.GLSL.
 //
 //go:embed wave.glsl
 var GLSL string
@@ -25,7 +26,8 @@ func NewWave(key uint32, width, height int, cells float64, wrap bool) *Wave {
 	return w.Spaced(0, 0, 1/longer, 1/longer)
 }
 
-// Spaced returns the same wave over another grid, whose cell (column, row) lies at (x + column × stepX, y + row × stepY) of this one.
+// Spaced returns the same wave over another grid, whose cell (column, row) lies at (x + column × stepX, y + row ×
+// stepY) of this one.
 func (w Wave) Spaced(x, y, stepX, stepY float64) *Wave {
 	w.i, w.j = w.i.spaced(x, y, stepX, stepY), w.j.spaced(x, y, stepX, stepY)
 	return &w

@@ -16,7 +16,8 @@ const largestSide = 16385
 func someWaves() (waves []*Wave) {
 	for key, cells := range []float64{2, 7, 300, largestSide} {
 		for _, wrap := range []bool{false, true} {
-			waves = append(waves, NewWave(uint32(key), largestSide/2, 5000, cells, wrap).Spaced(-0.25, -0.3, 0.49, 0.51))
+			waves = append(waves,
+				NewWave(uint32(key), largestSide/2, 5000, cells, wrap).Spaced(-0.25, -0.3, 0.49, 0.51))
 		}
 	}
 	return waves
@@ -50,7 +51,7 @@ void invocation(int x, int y) { values[y * span + x] = waveAt(waves[y], x - 20, 
 	words, got := Words(waves...), make([]int32, len(waves)*largestSide)
 	in, out := device.NewBuffer(len(words)), device.NewBuffer(len(got))
 	device.Write(in, words)
-	device.Dispatch(&kernel, largestSide, len(waves), &struct{ interval int32 }{largestSide}, in, out)
+	device.Dispatch(&kernel, largestSide, len(waves), &struct{ span int32 }{largestSide}, in, out)
 	device.Read(out, got)
 	if err := device.Err(); err != nil {
 		t.Fatal(err)
@@ -58,7 +59,8 @@ void invocation(int x, int y) { values[y * span + x] = waveAt(waves[y], x - 20, 
 	want := make([]float32, largestSide)
 	for n, w := range waves {
 		w.Row(want, -20, 9001)
-		if !slices.EqualFunc(got[n*largestSide:][:largestSide], want, func(a int32, b float32) bool { return math.Float32frombits(uint32(a)) == b }) {
+		same := func(a int32, b float32) bool { return math.Float32frombits(uint32(a)) == b }
+		if !slices.EqualFunc(got[n*largestSide:][:largestSide], want, same) {
 			t.Errorf("wave %d differs", n)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // Auto is the text of a value that is left to be worked out from the terrain.
 const Auto = "auto"
 
-// None takes the place of Auto for a value that is optional.
+// None is the text of an optional value that is not set.
 const None = "none"
 
 // negligible values are read as 0. Their inverses would overflow, and their text would be hundreds of digits long.

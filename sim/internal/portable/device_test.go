@@ -39,7 +39,8 @@ func TestShadersDivideAndTakeRootsAsGoDoes(t *testing.T) {
 	value := func(word int32) float32 { return math.Float32frombits(uint32(word)) }
 	for i := 0; i < len(words); i += 2 {
 		if a, b := value(words[i]), value(words[i+1]); value(got[i]) != a/b || value(got[i+1]) != portable.Sqrt(b) {
-			t.Fatalf("%g/%g is %g and the divisor's root %g, want %g and %g", a, b, value(got[i]), value(got[i+1]), a/b, portable.Sqrt(b))
+			t.Fatalf("%g/%g is %g and the divisor's root %g, want %g and %g", a, b,
+				value(got[i]), value(got[i+1]), a/b, portable.Sqrt(b))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// The same bits as portable.go: a driver's own inversesqrt may be off by two places.
+// The same bits as portable.go. A driver's inversesqrt may be off in the last two bits.
 float rsqrt(float x) {
     precise float halved = 0.5 * x;
     precise float y = uintBitsToFloat(0x5f375a86u - (floatBitsToUint(x) >> 1));
@@ -46,8 +46,8 @@ float expTwo(float x) {
     return intBitsToFloat(floatBitsToInt(y) + (int(whole) << 23));
 }
 
-// a/b rounded correctly, for b above 0. The driver's answer is a few places off, so its remainder is small, and exact in 32 bits.
-// What is too small for a normal float gives 0.
+// a/b rounded correctly, for b above 0. The driver's answer is a few places off, so its remainder is small, and exact
+// in 32 bits. What is too small for a normal float gives 0.
 float quotient(float a, float b) {
     int bitsA = floatBitsToInt(a) & 0x7fffffff, bitsB = floatBitsToInt(b);
     int top = bitsA & 0x7fffff | 0x800000, bottom = bitsB & 0x7fffff | 0x800000, less = int(top < bottom);

@@ -54,7 +54,7 @@ func SinCos(degrees float64) (sin, cos float64) {
 	return sin, cos
 }
 
-// Recip is 1/x for x above 0, to a relative error of 2e-7. A driver's own division may be off by two places.
+// Recip is 1/x for x above 0, to a relative error of 2e-7. A driver's division may be off in the last two bits.
 func Recip(x float32) float32 {
 	y := math.Float32frombits(0x7ef311c7 - math.Float32bits(x))
 	y *= 2 - float32(x*y)
@@ -62,8 +62,8 @@ func Recip(x float32) float32 {
 	return y * (2 - float32(x*y))
 }
 
-// Sqrt is rounded correctly, as a quotient is on every processor. Shaders have squareRoot and quotient for the same bits.
-// The two run beside sums and products, on a unit of their own, so they suit kernels that have many of those.
+// Sqrt is rounded correctly, as division is on every processor. Shaders get the same bits from squareRoot and quotient.
+// Processors run both in parallel with sums and products, so they are cheap in kernels that have many of those.
 func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // Rcbrt is 1/∛x for x above 0, to a relative error of 2e-5.
@@ -101,7 +101,7 @@ func Least(a, b float32) float32 {
 	return b
 }
 
-// Greatest is to max what Least is to min.
+// Greatest is quicker than max, for the same reason.
 func Greatest(a, b float32) float32 {
 	if a > b {
 		return a

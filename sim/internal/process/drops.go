@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// CellBits is the fraction of a drop's position, which is fixed-point so that it is as exact at one corner as at another.
+	// CellBits is the bits of fraction in a drop's position. Fixed point is equally exact all over the map.
 	CellBits = 16
 	// Jammed is the number of drops on a cell at which they stop changing it: the CPU counts in bytes.
 	Jammed = 255
@@ -17,7 +17,8 @@ const (
 //go:embed drops.glsl
 var dropsSource string
 
-// NewDropKernel returns a kernel that can use drops.glsl, and calls a function for each of the drops, which come in rows.
+// NewDropKernel returns a kernel that can use drops.glsl, and calls a function for each of the drops, which come in
+// rows.
 func NewDropKernel(name, source, function string) *terrain.Kernel {
 	return terrain.NewKernel(name, dropsSource+source+terrain.Main(function+"(y * dispatchColumns + x)"))
 }

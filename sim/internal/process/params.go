@@ -11,7 +11,7 @@ import (
 // UsualSide is the size of map, in metres, that fixed defaults suit. Automatic ones follow the size from there.
 const UsualSide = 10000
 
-// Uplift is declared once for the processes that run for years.
+// Uplift is the parameter of the processes that run for years.
 var Uplift = param.Param{Key: "uplift", Label: "Uplift", Unit: "m/yr",
 	Min: 0, Max: 0.05, SliderMin: 1e-5, SliderMax: 0.01, Log: true,
 	Help: "How fast the land rises against the edges and the sea: a young mountain belt does 0.002."}
@@ -50,7 +50,7 @@ func Loosening(values param.Values, rate float64) (softness, looseness float32) 
 	return float32(soft), float32(1 - 1/soft)
 }
 
-// steepnessKey is no parameter. It holds the factor that Steepen has put on a stage's slopes.
+// steepnessKey is a hidden key for the factor that Steepen has put on a stage's slopes.
 const steepnessKey = " steepness"
 
 // Steepen scales the slopes that a stage is given.

@@ -16,9 +16,10 @@ type Process struct {
 
 	// Length is the key of the parameter that says how long a turn lasts.
 	Length string
-	// Scaling is the power of the cell size that Length must follow, for a finer level to get the same work on each cell. nil is 0.
+	// Scaling is the power of the cell size that Length must follow, for a finer level to get the same work on each
+	// cell. nil is 0.
 	Scaling func(values param.Values) float64
-	// Coarsen, if set, suits other values to a level of a pyramid, counted from 0.
+	// Coarsen, if set, adjusts other values for a level of a pyramid, counted from 0.
 	Coarsen func(values param.Values, level int)
 	// Bytes is roughly the memory that a turn needs for each cell, beside the terrain.
 	Bytes int
@@ -28,7 +29,8 @@ type Process struct {
 	HostOnly string
 	// Suit, if set, returns the process with the Bytes and HostOnly that it has with these values on a grid.
 	Suit func(p Process, values param.Values, grid *terrain.Grid) *Process
-	// Trial is the values, as in "angle=15 iterations=8", of a turn that is brief on a map of 48 cells and uses all the shaders. A GPU must pass it.
+	// Trial is the values for the GPU's self-check, as in "angle=15 iterations=8". The turn must be brief on a map of
+	// 48 cells, and use all the shaders.
 	Trial string
 	// Remedy says how to keep a Reporter from lowering a value, with a %s for each of RemedyKeys.
 	Remedy     string
@@ -52,13 +54,14 @@ type Process struct {
 // MovesWater reports whether the process keeps the terrain's water itself.
 func (p *Process) MovesWater() bool { return slices.Contains(p.Fields, field.Water) }
 
-// Setting is what a turn is given.
+// Setting holds the inputs of a turn.
 type Setting struct {
 	Terrain *terrain.Terrain
 	Key     uint32  // the seed of this turn's random numbers
 	Seed    uint32  // the same for all turns of a run
 	Relief  float64 // metres, of the map when the stage or its group began, or now if it has risen since
-	// GiveUp, if set, may be asked during a long step that has changed nothing so far. After a yes, the step must return and leave no trace.
+	// GiveUp, if set, may be called during a long step that has changed nothing yet. If it returns true, the step must
+	// return without any change.
 	GiveUp  func() bool
 	Springs []Spring // those that were painted
 	Painted bool     // whether a stroke was made on this level, so that the inherited flow may be out of date
@@ -75,7 +78,7 @@ type Spring struct {
 	Area        float64 // as a share of the map's
 }
 
-// Turn is one go of a stage. A stage in a repeated group has many.
+// Turn is one run of a stage. A stage in a repeated group has many.
 type Turn interface {
 	// Tune sets the values for the steps from here on. It is called before the first step.
 	// With stop, the turn ends as soon as it can without losing material.
@@ -90,7 +93,7 @@ type Turn interface {
 	Close()
 }
 
-// Reporter is a turn that may do other than it was told.
+// Reporter is a turn that may use lower values than it was given.
 type Reporter interface {
 	// Used gives the lowest value so far that each such parameter has really had.
 	Used() param.Values

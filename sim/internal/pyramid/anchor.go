@@ -14,7 +14,7 @@ const heldCells, leastSpacing = 8.0, 4
 // in metres above the datum. It has the filters between the two grids, and never changes.
 type Anchor struct{ shrinkX, shrinkY, spreadX, spreadY filter }
 
-// NewAnchor gives a terrain the shape that its level begins with.
+// NewAnchor records in a terrain the large shape that its level begins with.
 func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
 	spacing := heldCells
 	if level == 0 {
@@ -76,8 +76,8 @@ func (a *Anchor) Move(g *terrain.Terrain, shape []float32) {
 	})
 }
 
-// Hold undoes that share of what has happened to the large shape since the anchor was taken, and takes the next.
-// To the processes this is an uplift that matches their erosion, so a level can cut deep and still only add detail.
+// Hold undoes a share of the change in the large shape since the anchor was recorded, and records it again. To the
+// processes this is an uplift that matches their erosion, so a level can cut deep and still only add detail.
 func (a *Anchor) Hold(g *terrain.Terrain, share float64) {
 	if share == 0 {
 		return

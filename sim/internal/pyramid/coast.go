@@ -10,11 +10,13 @@ import (
 // coast keeps the sea where the source has it, and a fixed border as it is.
 type coast struct {
 	step *Step
-	// moved marks the coarse cells near which a brush has parted the sea from the source's. It is nil if there are none.
+	// moved marks the coarse cells near which a brush has moved the coast off the source's. It is nil if there are
+	// none.
 	moved []bool
 }
 
-// coastOf compares heights on the coarse grid with the source. A brush moves both alike, so they reach the sea at different times.
+// coastOf finds where the coarse heights and the source disagree about the sea. A brush moves both by the same amount,
+// so one may reach the sea before the other.
 func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
 	const near = 2 // cells: as far as a meander goes
 	c := coast{step: s}

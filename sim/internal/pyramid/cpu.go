@@ -6,17 +6,17 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// planes are the coarser level in main memory. soft, crisp and levelled are nil where they do not apply.
+// planes hold the coarser level in main memory. erodibility, crisp and levelled are nil where they do not apply.
 type planes struct {
 	heights, source, slope, sediment, wear, erodibility, crisp, levelled *plane
 
 	carried []*plane // the terrain's Interpolated fields
 }
 
-// FieldBytes is the memory for each coarse cell of the fields that always apply.
+// FieldBytes is the memory for each coarse cell of the planes that every step needs.
 const FieldBytes = 20
 
-// segment is all that is known of a run of fine cells. The assembly reads it by name.
+// segment is the scratch for refining part of a row of fine cells. The assembly reads it by name.
 type segment struct {
 	straight, at                              places // without the meander, and with it
 	heights, smoothed                         samples
@@ -83,7 +83,7 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *w
 	})
 }
 
-// meanderLayer gives a layer that stays on the coarser grid the meander of the finer one.
+// meanderLayer displaces an inherited layer, which stays on the coarser grid, by the finer level's meander.
 func (s *Step) meanderLayer(out []float32, layer *plane, factor float32, w *waves) {
 	width := layer.terrain.Width + 2
 	meander := s.meander()
@@ -106,7 +106,7 @@ func (s *Step) meanderLayer(out []float32, layer *plane, factor float32, w *wave
 	})
 }
 
-// sample reads the fields under a strip.
+// sample reads the planes under a segment.
 func (p *planes) sample(seg *segment, across []int32, down int32, meander float32) {
 	p.source.locate(&seg.straight, across, down, &seg.meanderX, &seg.meanderY, 0)
 	p.source.creased(&seg.smoothed, &seg.straight)
@@ -142,7 +142,7 @@ func (p *planes) followStrokes(seg *segment, n int) {
 	}
 }
 
-// blend works out the heights of a strip, and fades its wear. It is refine.glsl on the CPU.
+// blend works out the heights of a segment, and fades its wear. It is refine.glsl on the CPU.
 //
 // Relief goes on slopes of bare rock. Floors that erosion has levelled or buried stay smooth.
 // On hard rock it would stay as knobs, which nothing wears into shape.

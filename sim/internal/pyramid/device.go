@@ -33,7 +33,7 @@ func prepareKernel(part string) *terrain.Kernel {
 	return terrain.NewKernel("prepare "+part, "#define "+part+"\n"+terrain.SumsGLSL+planesGLSL+prepareSource)
 }
 
-// holdOnDevice only takes the anchor if share is 0.
+// holdOnDevice is holdOnHost in shaders. With a share of 0 it only records the anchor.
 func (a *Anchor) holdOnDevice(g *terrain.Terrain, share float32) {
 	d := g.Device
 	width, height := a.shrinkX.count(), a.shrinkY.count()
@@ -62,20 +62,21 @@ func (a *Anchor) holdOnDevice(g *terrain.Terrain, share float32) {
 	}
 }
 
-// planeUniforms say where the fields lie in their one buffer. plane is the first cell of the map in the one that a kernel works on.
+// planeUniforms say where the planes lie in their shared buffer. plane is the index of the map's first cell in the
+// selected one.
 type planeUniforms struct {
 	terrain.Uniforms
 	blending
 	planeStride, planeLen, plane int32
 	ratioX, ratioY               terrain.Ratio
-	hasErodibility               int32 // whether there is a field of softness
-	// for EXTEND: the steps from line to line and within one, and the cells of a line
+	hasErodibility               int32 // 1 if there is a hardness mask
+	// For EXTEND: the steps from line to line and within one, and the cells of a line.
 	along, across, extent int32
 	sloped                int32   // for EXTEND
 	meander, factor       float32 // factor is for SLOPES and MEANDER
 }
 
-// The fields on a device, in the order of refine.glsl.
+// The planes on a device, in the order of refine.glsl.
 const (
 	heightsPlane = iota
 	sourcePlane
@@ -85,7 +86,7 @@ const (
 	erodibilityPlane
 )
 
-// devicePlanes are the coarser level on a device.
+// devicePlanes hold the coarser level on a device.
 type devicePlanes struct {
 	terrain *terrain.Terrain
 	planeUniforms
@@ -157,7 +158,7 @@ func (p *devicePlanes) fillFromField(plane int32, kind *field.Field) {
 	p.extend(kind == field.Heights)
 }
 
-// extend is plane.extend for the chosen field.
+// extend is plane.extend for the selected plane.
 func (p *devicePlanes) extend(sloped bool) {
 	p.sloped = 0
 	if sloped {

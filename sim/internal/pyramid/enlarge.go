@@ -8,7 +8,7 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// Resample returns a layer on the finer grid, to be looked at.
+// Resample returns a layer on the finer grid, for display.
 func (s *Step) Resample(values []float32) []float32 {
 	m := grid.Map{Width: s.Coarse.Width, Height: s.Coarse.Height, Values: values}
 	return m.Resample(s.Fine.Width, s.Fine.Height, float64(m.Width), float64(m.Height), borderOf(s.Edges), s.Pool)

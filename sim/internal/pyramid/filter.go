@@ -14,7 +14,7 @@ type tap struct {
 	weight float32
 }
 
-// filter is the cubic of heightmap.Resample along one axis, in a form that a shader can read too.
+// filter is the cubic of grid.Map.Resample along one axis, in a form that a shader can read too.
 type filter struct {
 	starts []int32 // of each new cell's taps, and their end
 	taps   []tap

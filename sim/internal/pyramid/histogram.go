@@ -36,7 +36,7 @@ func SpreadOf(values []float32, workers *pool.Pool) *Spread {
 		}
 		greatest[part] = most
 	})
-	s := &Spread{below: make([]float32, binCount+1)}
+	h := &Spread{below: make([]float32, binCount+1)}
 	sum := 0
 	for bin := range binCount {
 		for _, own := range counts {
@@ -44,20 +44,20 @@ func SpreadOf(values []float32, workers *pool.Pool) *Spread {
 				sum += int(own[bin])
 			}
 		}
-		s.below[bin+1] = float32(float64(sum) / float64(len(values)))
+		h.below[bin+1] = float32(float64(sum) / float64(len(values)))
 	}
 	for _, bits := range greatest {
-		s.greatest = max(s.greatest, math.Float32frombits(bits))
+		h.greatest = max(h.greatest, math.Float32frombits(bits))
 	}
-	return s
+	return h
 }
 
 // IsEmpty reports whether all the values were 0.
-func (s *Spread) IsEmpty() bool { return s.greatest == 0 }
+func (h *Spread) IsEmpty() bool { return h.greatest == 0 }
 
-// Match gives values this spread, and keeps their order and their zeros. convert has the last word: it takes a value and the one
-// of the same rank in this spread, and must rise with both.
-func (s *Spread) Match(values []float32, workers *pool.Pool, convert func(own, matched float32) float32) {
+// Match gives values this distribution, and keeps their order and their zeros. convert returns the final value from a
+// value and the one of the same rank here. It must rise with both.
+func (h *Spread) Match(values []float32, workers *pool.Pool, convert func(own, matched float32) float32) {
 	own := SpreadOf(values, workers)
 	last := int(binOf(own.greatest))
 	// ends has what each bin's least value becomes.
@@ -65,18 +65,18 @@ func (s *Spread) Match(values []float32, workers *pool.Pool, convert func(own, m
 	bin := 0
 	for i := 1; i <= last; i++ {
 		share := own.below[i]
-		for bin < int(binOf(s.greatest)) && s.below[bin+1] <= share {
+		for bin < int(binOf(h.greatest)) && h.below[bin+1] <= share {
 			bin++
 		}
 		var matched float32
-		if low, high := s.below[bin], s.below[bin+1]; bin > 0 {
+		if low, high := h.below[bin], h.below[bin+1]; bin > 0 {
 			matched = binStart(bin) + float32((binStart(bin+1)-binStart(bin))*((share-low)/(high-low)))
 		}
 		if own.below[i-1] < own.below[i+1] { // or no value needs it
-			ends[i] = convert(binStart(i), min(matched, s.greatest))
+			ends[i] = convert(binStart(i), min(matched, h.greatest))
 		}
 	}
-	ends[last+1] = convert(own.greatest, s.greatest)
+	ends[last+1] = convert(own.greatest, h.greatest)
 	workers.Rows(len(values), 1, func(_, from, to int) {
 		for i, value := range values[from:to] {
 			if bin := binOf(value); bin > 0 {

@@ -8,7 +8,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// apron is the cells around a plane: a cubic reaches two, a meander less than three more, and the ring of an inherited map one.
+// apron is the cells around a plane: a cubic reaches two, a meander less than three more, and the ring of an inherited
+// map one.
 const apron = 6
 
 // plane is a level's map that can be read between its cells, and a little beyond them.
@@ -25,8 +26,8 @@ func newPlane(g *terrain.Terrain) *plane {
 
 func (p *plane) cell(x, y int) int { return (y+apron)*p.stride + x + apron }
 
-// fill has row write each row of the map, on any thread. It continues the map across its edges if
-// they wrap, else by its slopes if sloped is set, else level.
+// fill calls row for each row of the map, on any thread, and then fills the apron: by wrapping if the edges wrap, else
+// by continuing the slopes if sloped is set, else by repeating the border.
 func (p *plane) fill(sloped bool, row func(y int, out []float32)) *plane {
 	p.terrain.Pool.Rows(p.terrain.Height, p.terrain.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
@@ -65,8 +66,8 @@ func (p *plane) fillFromMap(values []float32, sloped bool) *plane {
 	return p.fill(sloped, func(y int, out []float32) { copy(out, values[y*p.terrain.Width:]) })
 }
 
-// fillSlopes fills the plane with the length of the ground's gradient, in metres a cell, and returns the sum of that in units.
-// Ridges count as steep, and so do valleys that have no floor.
+// fillSlopes fills the plane with the length of the ground's gradient, in metres a cell, and returns the sum of that in
+// units. Ridges count as steep, and so do valleys that have no floor.
 func (p *plane) fillSlopes(heights *plane) (total int64) {
 	const steepest = 1 << 28 // units
 	sums := make([]int64, p.terrain.Height)

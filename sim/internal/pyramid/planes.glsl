@@ -10,7 +10,7 @@ Place locate(ivec2 place) {
     return Place(((place.y >> 16) + APRON) * planeStride + (place.x >> 16) + APRON, past.x, past.y);
 }
 
-// The waves are that one and the next.
+// Uses the waves at wave and wave + 1.
 ivec2 meanderAt(int wave, int x, int y) {
     precise vec2 offset = meander * vec2(waveAt(waves[wave], x, y), waveAt(waves[wave + 1], x, y));
     return ivec2(offset);

@@ -16,7 +16,7 @@ void invocation(int line, int depth) {
 #endif
 
 #ifdef SLOPES
-// The ground is the first field.
+// The heights are the first plane.
 void invocation(int x, int piece) {
     uvec2 total = uvec2(0);
     for (int y = piece * PIECE_ROWS; y < min((piece + 1) * PIECE_ROWS, mapRows); y++) {
@@ -35,7 +35,7 @@ void invocation(int x, int piece) {
 #ifdef MEANDER
 layout(std430, binding = 2) writeonly buffer Inherited { float inherited[]; };
 
-// Bends the first field.
+// Displaces the first plane.
 void invocation(int x, int y) {
     vec3 sampled = creased(0, locate((ivec2(x, y) - 1) * 65536 + meanderAt(RING_X, x, y)));
     precise float value = factor * within(sampled.x, sampled);

@@ -1,8 +1,8 @@
 // Package pyramid erodes from coarse to fine: it lists the levels of a run, carries a terrain from one to the next,
 // and holds the large shapes still while a level cuts the small ones.
 //
-// Levels are 128·2^k cells along the longer side whatever the output size, and only the last is stretched to land on it.
-// So a small run is the beginning of a large one.
+// Levels are 128·2^k cells along the longer side whatever the output size, and only the last is stretched to land on
+// it. So a small run is the beginning of a large one.
 package pyramid
 
 import (

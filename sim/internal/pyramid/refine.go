@@ -13,9 +13,9 @@ import (
 const (
 	meanderCells, grainCells = 7, 2 // from one bend, or bump, to the next
 	fullMeander              = 2
-	// roughestSlope is the steepest that counts for new relief. Or cliffs would grow teeth, and those more teeth.
+	// roughestSlope caps the slope that new relief grows with. Cliffs would otherwise get more jagged on each level.
 	roughestSlope = 0.55
-	// Wear counts for this much on the next level, whose own it would else drown out.
+	// wearFading is the share of the wear that counts on the next level, whose own wear it would otherwise drown out.
 	wearFading = 0.4
 	// patchCount is how many rough and smooth patches fit across the map, so that it has not one texture all over.
 	patchCount = 10
@@ -29,18 +29,19 @@ type Step struct {
 	Coarse, Fine grid.Map // the uneroded ground on both grids
 	Edges        terrain.Edges
 	Sea          float64     // -Inf if there is none
-	GiveUp       func() bool // if set, any thread may ask it. After a yes, what Refine returns is fit only to be closed
+	GiveUp       func() bool // may be nil; any thread may call it. After true, Refine's result can only be closed
 	Pool         *pool.Pool
 
 	Sculpted bool // whether a brush has changed the heights during the run
 	// Crisp is 1 on the coarse grid where Refine must give the source's finer shape as it is. nil is 0 everywhere.
 	Crisp []float32
-	// Levelled is 1 on the coarse grid where the ground is only to be enlarged, with nothing of the source's and no new relief. It overrules Crisp.
+	// Levelled is 1 on the coarse grid where the ground is only to be enlarged, with nothing of the source's and no new
+	// relief. It overrules Crisp.
 	Levelled []float32
 }
 
-// Refine lays a terrain's heights and layers on the finer grid, and does not change it.
-// That is done on its device, unless it has a field to interpolate, such as water, or a brush has shaped it.
+// Refine puts a terrain's heights and layers on the finer grid, and leaves them unchanged. It runs on the terrain's
+// device, unless there is a field to interpolate, such as water, or a brush has shaped the ground.
 func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
 	if s.Sculpted || s.Crisp != nil || len(old.Interpolated()) > 0 {
 		old.MoveTo(nil)
@@ -57,7 +58,7 @@ func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
 // waves are the noise of a step.
 type waves struct {
 	meanderX, meanderY, grain, patches *noise.Wave // over the finer grid
-	ringX, ringY                       *noise.Wave // the bends over the coarser one, from its ring on
+	ringX, ringY                       *noise.Wave // the meander over the coarser grid, with its ring
 }
 
 func (s *Step) waves() *waves {
@@ -76,7 +77,7 @@ func (s *Step) waves() *waves {
 
 func (s *Step) strength() float64 { return min(Strength(s.Values, s.Level), 1) }
 
-// meander is the farthest bend, in the unit of places.
+// meander is the greatest displacement, in 1/2^PlaceBits of a coarse cell.
 func (s *Step) meander() float32 {
 	return float32(s.Values["meander"] * fullMeander * s.strength() * (1 << terrain.PlaceBits))
 }

@@ -8,10 +8,11 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// naturalCurvature is how much real ground and noise bend from cell to cell at least, over how much they slope.
+// naturalCurvature is the least ratio of curvature to slope, from cell to cell, that real ground and noise have.
 const naturalCurvature = 0.2
 
-// Roughen gives the first level the unevenness that its source lacks. On a smooth design, water would find no way to gather.
+// Roughen gives the first level the unevenness that its source lacks. On a smooth design, water would find no way to
+// gather.
 func (s *Step) Roughen(g *terrain.Terrain) {
 	if s.Values["roughness"] == 0 {
 		return
@@ -34,7 +35,7 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 	})
 }
 
-// curvature adds up how far the cells lie from the mean of their neighbours, twice.
+// curvature adds up twice the distance of each cell from the mean of its neighbours.
 func (p *plane) curvature() (total float64) {
 	rows := make([]float64, p.terrain.Height)
 	v := p.values
@@ -54,7 +55,7 @@ func (p *plane) curvature() (total float64) {
 	return total / 2
 }
 
-// addBumps makes them amount times as high as the slopes fall in a cell.
+// addBumps adds noise that is amount times as high as the slopes fall in a cell.
 func (s *Step) addBumps(g *terrain.Terrain, slopes *plane, amount float32) {
 	var waves [3]*noise.Wave
 	for n := range waves {

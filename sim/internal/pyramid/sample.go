@@ -7,20 +7,22 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// segmentCells is the most cells of a row that are worked on together. All that they need then fits the first cache.
+// segmentCells is how many cells of a row are worked on together. All that they need then fits the L1 cache.
 const segmentCells = 256
 
-// segmentValues has a number for each of them. The assembly works on whole vectors, so it may go past the last that is needed.
+// segmentValues has a value for each cell of a segment. The assembly rounds the count up to whole vectors.
 type segmentValues [segmentCells]float32
 
-// places are points on a plane: the cell to the north-west of each, and how far past that it is. The assembly reads them by name.
+// places are points on a plane: the cell to the north-west of each, and how far past that it is. The assembly reads
+// them by name.
 type places struct {
 	cell [segmentCells]int32
 	u, v segmentValues
 	n    int
 }
 
-// samples are values between cells, with the least and the greatest of the four cells around each. The assembly reads them by name.
+// samples are values between cells, with the least and the greatest of the four cells around each. The assembly reads
+// them by name.
 type samples struct{ value, low, high segmentValues }
 
 // within holds a value between those of the four cells, so that a cliff gets no lip and a floor no pit.
@@ -37,7 +39,7 @@ func columnPlaces(count int, place func(x int) int32) []int32 {
 	return all[:count]
 }
 
-// locate finds the places of a row's columns, each moved by a bend of at most about 1 times meander.
+// locate finds the places of a row's columns, each displaced by meander times a noise of about -1 to 1.
 func (p *plane) locate(at *places, across []int32, down int32, meanderX, meanderY *segmentValues, meander float32) {
 	at.n = len(across)
 	if p.terrain.AVX2 {
@@ -72,14 +74,14 @@ func spline(row *[4]float32, t float32) float32 {
 	return b + float32(0.5*t*(c-a+float32(t*higher)))
 }
 
-// crookedness is how crooked a line of four cells is.
+// crookedness is the sum of the squared second differences along four cells.
 func crookedness(before, a, b, after float32) float32 {
 	first, second := before-a+b-a, a-b+after-b
 	return float32(first*first) + float32(second*second)
 }
 
-// creased is cubic, but for ridges and valleys that run along a diagonal: a cubic alone would make them strings of beads.
-// It folds the square between four cells along the diagonal on which the ground is straighter.
+// creased is cubic, but for ridges and valleys that run along a diagonal: a cubic alone would make them strings of
+// beads. It folds the square between four cells along the diagonal on which the ground is straighter.
 func (p *plane) creased(out *samples, at *places) {
 	if p.terrain.AVX2 {
 		creasedAVX2(out, at, &p.values[0], at.n, p.stride)

@@ -2,7 +2,7 @@ package slide
 
 import "github.com/gully/gully/sim/internal/terrain"
 
-// cpuBackend works in place: a row is settled once the faces of the row below it are known.
+// cpuBackend works in place: a row is updated once the faces of the row below it are known.
 type cpuBackend struct {
 	terrain *terrain.Terrain
 	rules   *rules

@@ -7,7 +7,7 @@ type rules struct {
 	rate        float32
 	talus       float32 // the stable difference between neighbours, in units of height
 	resting     float32 // the square of a gradient at which surely nothing moves
-	creep       int32   // 1 for that law
+	creep       int32   // 1 for creep, 0 for talus
 	loose       int32   // 1 if only sediment moves
 	perCritical float32 // from the square of a gradient to u²
 	slack       float32 // the least of 1 - u²
@@ -30,13 +30,15 @@ type row struct {
 }
 
 // window is the west and north faces of a row of cells, and of the rim on its east side. The assembly reads it by name.
-// What moves through a face, to the east or the south, is rounded once, so that one cell gains just what the other loses.
+// What moves through a face, to the east or the south, is rounded once, so that one cell gains just what the other
+// loses.
 type window struct {
 	above, here, below row
 	west, north        []int32
 }
 
-// gradients returns the differences across the west and north faces of cell x, and the squares of the full gradients there.
+// gradients returns the differences across the west and north faces of cell x, and the squares of the full gradients
+// there.
 func gradients[T int32 | float32](above, here, below []T, x int) (drops, squares [2]float32) {
 	nw, n, ne := above[x], above[x+1], above[x+2]
 	w, centre, e := here[x], here[x+1], here[x+2]
@@ -68,8 +70,9 @@ func (r *rules) face(drop, square float32) int32 {
 	return int32(r.rate * drop * portable.Greatest(1-r.standing(square), 0))
 }
 
-// steepest is the greatest square of a gradient at the west faces of some cells, and at their north faces. A cliff along
-// a fixed border, which nothing can wear down, must not count, so each face counts for no more than a gradient at 45° to it.
+// steepest is the greatest square of a gradient at the west faces of some cells, and at their north faces. A cliff
+// along a fixed border, which nothing can wear down, must not count, so each face counts for no more than a gradient at
+// 45° to it.
 func steepest(f *window, from, to int) (most [2]float32) {
 	for x := from; x < to; x++ {
 		drops, squares := gradients(f.above.heights, f.here.heights, f.below.heights, x)
@@ -80,7 +83,8 @@ func steepest(f *window, from, to int) (most [2]float32) {
 	return most
 }
 
-// apply sets a row's new heights, which may be in the place of the old. changed is 0 if no cell gained or lost anything.
+// apply sets a row's new heights, which may be in the place of the old. changed is 0 if no cell gained or lost
+// anything.
 func (r *rules) apply(next, heights, west, north, south []int32) (changed int32, lostToSea int64) {
 	for x := range next {
 		gain := west[x] - west[x+1] + north[x] - south[x]

@@ -6,12 +6,13 @@ import (
 )
 
 const (
-	// tinySquare is added to the squares of gradients in slices, so that their ratio exists where the ground follows a bed.
+	// tinySquare is added to the squares of gradients in slices, so that their ratio exists where the ground follows a
+	// bed.
 	tinySquare = 1e-6
 	hardestBed = 1 / terrain.LeastErodibility
 )
 
-// hardRock is what a survey reads. The assembly reads it by name.
+// hardRock is what loadRow reads. The assembly reads it by name.
 type hardRock struct {
 	terrain.Rock
 	bedrock       []int32
@@ -21,9 +22,9 @@ type hardRock struct {
 
 // loadRow fills in a row, which begins at the cell first, from its heights.
 //
-// beds is each cell's place in the column of rock, and runs the integral of the erodibility up to there. A slope through
-// beds is stable where the gradient of that integral is below the talus angle's. The integral is smooth where
-// the ground has ledges, so a cliff's place between two cells is kept, and it does not snap to the grid.
+// beds is each cell's place in the column of rock, and integrals the integral of the erodibility up to there. A slope
+// through beds is stable where the gradient of that integral is below the talus angle's. The integral is smooth where
+// the ground has ledges, so a cliff keeps its place between two cells and does not snap to the grid.
 func (rock *hardRock) loadRow(m *terrain.Masks, cells *row, first, count int) {
 	for x, height := range cells.heights[:count] {
 		cell := first + x

@@ -7,14 +7,14 @@ import (
 
 const segmentCells = 64 * lanes
 
-// segment is the west and north faces of part of a row, on their way through the assembly's form of rockFaces.
-// That is three short loops: in one long one, each vector would wait for its roots and quotients with nothing else to do.
+// segment is the assembly's scratch for the west and north faces of part of a row. It does rockFaces in three short
+// loops, as in one long loop each vector would stall on its roots and quotients.
 type segment struct {
 	drops, squares, hardness [2][segmentCells]float32 //nolint:unused // only the assembly touches them
 
 	from     int
 	steep    uint64     // a bit for each vector in which something may move
-	prefetch [3]uintptr // memory that the next survey reads; it is only prefetched
+	prefetch [3]uintptr // what the next loadRow reads
 }
 
 func newSegment() *segment {
@@ -25,7 +25,7 @@ func newSegment() *segment {
 	return s
 }
 
-// rockFaces is that of the rules, in assembly. The next survey begins at the cell `coming`.
+// rockFaces is rules.rockFaces in assembly. The next loadRow begins at the cell prefetch.
 func (w *worker) rockFaces(prefetch int) {
 	r, f, s := w.rules, &w.window, w.segment
 	for s.from = 0; s.from < len(f.west); s.from += segmentCells {

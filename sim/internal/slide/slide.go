@@ -5,7 +5,7 @@
 // While four faces move less than the whole of a difference, a pass makes no new highest or lowest point,
 // and no land reaches the level of the sea.
 //
-// Rock that is H times as hard counts G as G/H, and creeps H times as slowly. The sediment on it moves as ever.
+// Rock that is H times as hard counts G as G/H, and creeps H times as slowly. The sediment on it is not slowed.
 package slide
 
 import (
@@ -23,7 +23,7 @@ const sheerSlope = 5.67
 // RecordPasses is how often a process should have the terrain record its bedrock.
 const RecordPasses = 32
 
-// DeviceBytes is what a slider needs for each cell on a device. On the CPU it needs a few rows for each thread.
+// DeviceBytes is what a Solver needs for each cell on a device. On the CPU it needs a few rows for each thread.
 const DeviceBytes = 4
 
 // Cost is roughly the nanoseconds that a pass takes on one core.
@@ -91,7 +91,7 @@ type Solver struct {
 	rules   rules // of the present pass
 }
 
-// New returns a slider for the back end that the terrain is on.
+// New returns a solver for the back end that the terrain is on.
 func New(g *terrain.Terrain) *Solver {
 	if g.Device != nil {
 		return &Solver{terrain: g, backend: newDeviceBackend(g)}
@@ -99,7 +99,8 @@ func New(g *terrain.Terrain) *Solver {
 	return &Solver{terrain: g, backend: newCPUBackend(g)}
 }
 
-// Pass applies a law once, and raises the land by lift units. It may report late that talus moves nothing any more.
+// Pass applies a law once, and raises the land by lift units. stable means that talus moved nothing. A device checks
+// that only now and then.
 func (s *Solver) Pass(law Law, lift int32) (stable bool) {
 	g := s.terrain
 	law.masks = g.MasksAt()
@@ -118,5 +119,5 @@ func (s *Solver) Steepest() float64 {
 	return math.Sqrt(float64(s.backend.steepest())) * s.terrain.Quantum / s.terrain.CellSize
 }
 
-// Close frees the slider's buffer.
+// Close frees the solver's buffer.
 func (s *Solver) Close() { s.backend.close() }

@@ -31,7 +31,8 @@ func patchwork(width, height int, edges terrain.Edges, sea float64, rock string)
 	}
 	s := terrain.NewState(width, height, metres, 1, edges, sea, nil)
 	maps := map[string]*terrain.MaskMaps{
-		"strata": {Strata: strata}, "hardness": {Hardness: hardness, Strength: 3}, "both": {Strata: strata, Hardness: hardness, Strength: 3},
+		"strata": {Strata: strata}, "hardness": {Hardness: hardness, Strength: 3},
+		"both": {Strata: strata, Hardness: hardness, Strength: 3},
 	}[rock]
 	if maps != nil {
 		maps.Pool = pool.New(1)
@@ -48,13 +49,13 @@ func TestSameBitsAtAnyWidthAndThreadCount(t *testing.T) {
 	run := func(s *terrain.State, threads int, avx2 bool) ([]int32, result) {
 		g := terrain.New(s.Clone(), terrain.Machine{Pool: pool.New(threads), AVX2: avx2})
 		defer g.Pool.Close()
-		slider, talus := New(g), Talus(&g.Grid, MaxRate, 0.6)
+		solver, talus := New(g), Talus(&g.Grid, MaxRate, 0.6)
 		for _, law := range []Law{talus, Creep(&g.Grid, 0.004, 1.5, 0.9), talus, talus.Loose()} {
-			slider.Pass(law, 0)
+			solver.Pass(law, 0)
 		}
-		return g.Heights, result{g.Lost, slider.Steepest()}
+		return g.Heights, result{g.Lost, solver.Steepest()}
 	}
-	// The widths end rows at and around the end of a vector and of a stretch.
+	// The widths end rows at and around the end of a vector and of a segment.
 	for i, size := range [][2]int{{16, 16}, {41, 600}, {511, 40}, {512, 40}, {500, 24}, {1030, 66}} {
 		edges, sea := terrain.Edges(i%4), []float64{math.Inf(-1), -10, math.Inf(-1)}[i%3]
 		for _, rock := range []string{"none", "strata", "hardness", "both"} {

@@ -16,7 +16,7 @@ type worker struct {
 	rock    *hardRock
 	// The faces of the row before.
 	lastWest, lastNorth []int32
-	// The assembly's, for rock.
+	// Scratch for the assembly, where there is rock.
 	slices  []int32
 	segment *segment
 }
@@ -69,7 +69,8 @@ func (w *worker) loadRow(cells *row, y int) {
 	}
 }
 
-// faces moves the window down to row y. Unless it is whole, the row below is not read, and only the north faces are right.
+// faces moves the window down to row y. Unless it is whole, the row below is not read, and only the north faces are
+// right.
 func (w *worker) faces(y int, whole bool) {
 	g, r, f := w.terrain, w.rules, &w.window
 	w.west, w.north, w.lastWest, w.lastNorth = w.lastWest, w.lastNorth, w.west, w.north
@@ -101,7 +102,8 @@ func (w *worker) faces(y int, whole bool) {
 	}
 }
 
-// laneSums is what applyAVX2 found. What reached the sea is summed in each lane, in halves of 16 bits, which cannot overflow in a row.
+// laneSums is what applyAVX2 found. What reached the sea is summed in each lane, in halves of 16 bits, which cannot
+// overflow in a row.
 type laneSums struct {
 	low, high [lanes]int32
 	changed   int32

@@ -3,7 +3,7 @@ layout(std430, binding = 3) buffer Wear { float wear[]; };
 layout(std430, binding = 4) buffer Deposit { float deposit[]; };
 layout(std430, binding = 5) buffer Water { float water[]; };
 
-// Books a piece of one column of the map.
+// Accounts for a piece of one column of the map.
 void invocation(int x, int piece) {
     uvec2 eroded = uvec2(0), deposited = uvec2(0);
     for (int y = piece * PIECE_ROWS; y < min((piece + 1) * PIECE_ROWS, mapRows); y++) {

@@ -5,8 +5,8 @@ import "image"
 // Band is some live rows, from From up to To.
 type Band struct{ From, To int }
 
-// Bands shares the rows out, for a stencil that works in place and so pays for each seam. Each band has two rows or more.
-// Some ground is quicker than other, so a large map has more bands than threads.
+// Bands divides the rows among the threads, for a stencil that works in place and so pays for each seam. Each band has
+// two rows or more. Rows differ in cost, so a large map has more bands than threads.
 func (t *Terrain) Bands() []Band {
 	const usualRows, mostForThread, leastCells = 96, 8, 8192
 	count := t.Pool.Size()
@@ -23,7 +23,8 @@ func (t *Terrain) Bands() []Band {
 // RefreshRimOf is a band's part of RefreshRim, in main memory. Threads may do theirs at once.
 func (s *State) RefreshRimOf(b Band) { s.refreshRimOf(image.Rect(0, b.From, s.Columns, b.To)) }
 
-// SumRows shares the live rows among the threads, and adds up what job returns for each. It is given the row's first cell.
+// SumRows shares the live rows among the threads, and adds up what job returns for each. It is given the row's first
+// cell.
 func (t *Terrain) SumRows(job func(row int) int64) (total int64) {
 	sums := make([]int64, t.Pool.Size())
 	t.Pool.Rows(t.Rows, t.Columns, func(part, from, to int) {

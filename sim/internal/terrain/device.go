@@ -115,7 +115,7 @@ func (t *Terrain) syncCounters() {
 	}
 	counters := t.downloadCounters()
 	t.Lost, t.eroded, t.deposited = counters[lostCounter], counters[erodedCounter], counters[depositedCounter]
-	if t.Masks != nil { // without masks, Risen keeps these in main memory
+	if t.Masks != nil { // without masks, AccountUplift keeps these in main memory
 		t.uplifted, t.marginBaseline = counters[upliftedCounter], counters[marginCounter]
 	}
 }
@@ -129,7 +129,7 @@ func (t *Terrain) downloadHeights() {
 	t.downloadCoast()
 }
 
-// downloadCoast lets Bedrock tell which cells are held, which no process changes.
+// downloadCoast makes Bedrock show which cells are held. No process changes that, so once is enough.
 func (t *Terrain) downloadCoast() {
 	if t.Bedrock == nil && t.heldMetres != nil {
 		t.Bedrock = make([]int32, t.Len())
@@ -144,7 +144,7 @@ func (t *Terrain) Download(buffer gpu.Buffer, words []int32) {
 	}
 }
 
-// DeviceWork waits for the device, and returns the counter that kernels add to as they please.
+// DeviceWork waits for the device, and returns the WORK counter, whose meaning is up to the running process.
 func (t *Terrain) DeviceWork() int64 { return t.downloadCounters()[workCounter] }
 
 func (t *Terrain) downloadCounters() (counters [counterCount]int64) {

@@ -7,10 +7,11 @@ import (
 // minEditHeight is as far down as a brush may dig, in units. With maxHeight, four differences still fit in an int32.
 const minEditHeight = -maxHeight / 2
 
-// Editor changes the heights of a state in main memory, with their sediment, and books that as edited. No turn may be open.
+// Editor changes the heights of a state in main memory, with their sediment, and enters that in the ledger as edited.
+// No turn may be open.
 type Editor struct {
 	*State
-	// eroding keeps the ground within what the lock allows. Otherwise the lock keeps the new heights.
+	// eroding keeps the ground within what the lock allows. Otherwise the new heights become the locked ones.
 	eroding bool
 	row     []float32
 }
@@ -24,7 +25,7 @@ func (t *Terrain) Edit(eroding bool) *Editor {
 	return &Editor{State: &t.State, eroding: eroding}
 }
 
-// WriteRow sets some of the map's heights, from the cell (x, y) on. The state must hold them.
+// WriteRow sets some of the map's heights, from the cell (x, y) on. Holds must be true of them.
 func (e *Editor) WriteRow(x, y int, metres []float32) {
 	e.row = slices.Grow(e.row[:0], len(metres))[:len(metres)]
 	e.ReadRow(x, y, e.row)
@@ -105,7 +106,7 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 	case isSea == wasSea:
 		e.move(cell, rise)
 		e.Bedrock[cell] = max(e.Bedrock[cell], noSea)
-		if e.Water != nil && rise > 0 { // a lake does not ride up on its bed
+		if e.Water != nil && rise > 0 { // raising a lake's bed does not raise its surface
 			e.Water[cell] = max(e.Water[cell]-float32(rise)*float32(e.Quantum), 0)
 		}
 	case isSea:
@@ -128,7 +129,8 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 	}
 }
 
-// moveMargin takes the hidden ground beyond a cell of the border along with it, so that it becomes neither a dam nor a cliff.
+// moveMargin takes the hidden ground beyond a cell of the border along with it, so that it becomes neither a dam nor a
+// cliff.
 func (e *Editor) moveMargin(x, y int, rise int32) {
 	reach := func(at, cells, live int) (from, to int) {
 		from, to = margin+at, margin+at
@@ -167,7 +169,7 @@ func (e *Editor) Close() {
 	}
 }
 
-// owned says which of the arrays that copies of a state share are its own, so that an editor may change them in place.
+// owned says which shared arrays a state has copied for itself, so that an editor may change them in place.
 type owned struct{ held, rim, lock bool }
 
 func (s *State) ownHeld() []float32 {

@@ -76,8 +76,8 @@ func (t *Terrain) enforceLock(row, cells int) (lost int64) {
 	return lost
 }
 
-// EnforceArea is EnforceSea, EnforceLock and RefreshRim on the CPU, for an area of the live cells and the rim that stands
-// for it. It returns what the caller must add to Lost, so threads may settle different areas at once.
+// EnforceArea is EnforceSea, EnforceLock and RefreshRim on the CPU, for an area of the live cells and the rim that
+// copies it. It returns what the caller must add to Lost, so threads may do different areas at once.
 func (t *Terrain) EnforceArea(area image.Rectangle) (lost int64) {
 	sea := t.HasSea()
 	lock := t.HasLock()

@@ -88,7 +88,7 @@ func (t *Terrain) Need(fields ...*field.Field) {
 	}
 }
 
-// NeedAnchor gives a terrain that has none an anchor of that many cells.
+// NeedAnchor allocates an anchor of that many cells.
 func (t *Terrain) NeedAnchor(cells int) { t.add(field.Anchor, cells) }
 
 func (t *Terrain) add(f *field.Field, cells int) {
@@ -118,7 +118,7 @@ func permanentFields() []*field.Field {
 	return field.Where(func(f *field.Field) bool { return f.Storage == field.Always })
 }
 
-// The fields of a new terrain are allocated in two parts, so that a coarser level can be released in between.
+// refinedFields are allocated first, and remainingFields after the coarser level has been released.
 func refinedFields() []*field.Field {
 	return field.Where(func(f *field.Field) bool { return f.Storage == field.Always && f.Refine == field.WithGround })
 }

@@ -1,4 +1,5 @@
-// Package terrain holds the ground that processes erode, on the CPU or on a device, and its ledger.
+// Package terrain holds the heights and fields that processes erode, on the CPU or on a device, and the ledger of their
+// material.
 package terrain
 
 import "math"
@@ -83,7 +84,8 @@ func (g *Grid) Side() float64 { return float64(max(g.Width, g.Height)) * g.CellS
 // Leaks reports whether material can leave by the edges.
 func (g *Grid) Leaks() bool { return g.Edges == Open || g.Edges == Fixed }
 
-// Fold returns the live cell that stands for one up to a map beyond them: across the map if the edges wrap, else its mirror image.
+// Fold returns the live cell that stands for one up to a map beyond them: across the map if the edges wrap, else its
+// mirror image.
 func (g *Grid) Fold(x, y int) (int, int) {
 	fold := func(at, live int) int {
 		switch {

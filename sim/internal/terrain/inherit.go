@@ -13,7 +13,8 @@ func InheritedGLSL(binding int) string {
 	return fmt.Sprintf(block, binding) + PlaceGLSL + inheritSource
 }
 
-// PlaceGLSL defines coarsePlace, fraction and blend, which are Ratio.Place, Fraction and Mix. InheritedGLSL includes it.
+// PlaceGLSL defines coarsePlace, fraction and blend, which are Ratio.Place, Fraction and Mix. InheritedGLSL includes
+// it.
 //
 //go:embed place.glsl
 var PlaceGLSL string
@@ -27,7 +28,7 @@ const PlaceBits = 16
 // Ratio is a coarser grid's cells over a finer one's along an axis, times 2^31.
 type Ratio uint32
 
-// NewRatio needs no more coarse cells than fine ones.
+// NewRatio requires coarse <= fine.
 func NewRatio(coarse, fine int) Ratio {
 	return Ratio(math.Round(float64(coarse) / float64(fine) * (1 << 31)))
 }
@@ -45,11 +46,11 @@ func Fraction(place int32) float32 {
 	return float32(float32(place&(1<<PlaceBits-1)) * (1.0 / (1 << PlaceBits)))
 }
 
-// Mix goes that share of the way from a to b.
+// Mix interpolates linearly from a to b.
 func Mix(a, b, share float32) float32 { return a + float32(share*(b-a)) }
 
-// CoarseGrid says how the maps of the level before lie under the live cells. They have a ring of one cell around them.
-// The assembly reads it by name.
+// CoarseGrid places a map from a coarser level under the live cells. Such a map has a ring of one cell around it. The
+// assembly reads it by name.
 type CoarseGrid struct {
 	coarseStride, coarseRows int32 // 0 if there are none
 	ratioX, ratioY           Ratio
@@ -65,8 +66,8 @@ func (g *Grid) coarseGrid(width, height int) CoarseGrid {
 
 func (h *CoarseGrid) coarseCells() int { return int(h.coarseStride * h.coarseRows) }
 
-// InheritedFlow gives the flow of the level before, in m² for each metre of width, at the live cells from (x, y) eastward.
-// It is 0 if there is none. The terrain must be in main memory.
+// InheritedFlow gives the flow of the level before, in m² for each metre of width, at the live cells from (x, y)
+// eastward. It is 0 if there is none. The terrain must be in main memory.
 func (t *Terrain) InheritedFlow(x, y int, out []float32) {
 	t.sample(&t.CoarseGrid, t.inheritedFlow, x, y, out)
 }
@@ -74,8 +75,9 @@ func (t *Terrain) InheritedFlow(x, y int, out []float32) {
 // fringe is the cells inside an open border that RoutedFlow leaves dry: as far as a meander can move a river off it.
 const fringe = 4
 
-// RoutedFlow is InheritedFlow for cutting rivers. It is 0 in the margin and next to it, as a river that runs along an open border
-// has left the map. It would else run in every row of the margin, and cut a straight scarp that deepens on each level.
+// RoutedFlow is InheritedFlow for cutting rivers. It is 0 in the margin and next to it, as a river that runs along an
+// open border has left the map. It would else run in every row of the margin, and cut a straight scarp that deepens on
+// each level.
 func (t *Terrain) RoutedFlow(x, y int, out []float32) {
 	t.InheritedFlow(x, y, out)
 	if t.Edges != Open {

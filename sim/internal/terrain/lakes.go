@@ -76,10 +76,10 @@ func (t *Terrain) FindLakes(level []int32, steepness float64) LakeMap {
 	return m
 }
 
-// HasLakes reports whether a coarser level has left any in Lakes.
+// HasLakes reports whether a coarser level has found any lakes.
 func (s *State) HasLakes() bool { return s.Lakes.dryness != nil }
 
-// IsUnderLake reports whether a cell of the map lies in one of those.
+// IsUnderLake reports whether a cell of the map lies in such a lake.
 func (s *State) IsUnderLake(cell int) bool {
 	if !s.HasLakes() {
 		return false
@@ -95,7 +95,7 @@ func (t *Terrain) Dryness(x, y int, out []float32) {
 	t.sample(&h, t.Lakes.dryness, x, y, out)
 }
 
-// LakesOnDevice returns what makes InheritedGLSL give the bits of Dryness.
+// LakesOnDevice returns the uniforms and the buffer with which InheritedGLSL gives the bits of Dryness.
 func (t *Terrain) LakesOnDevice() (CoarseGrid, gpu.Buffer) {
 	if t.Buffers.lakes == 0 {
 		t.Buffers.lakes = t.Upload(Words(t.Lakes.dryness))

@@ -16,14 +16,14 @@ var (
 // Ledger accounts for the map's material, in metres of height times cells.
 // Eroded - Deposited = Exported + what the running process has in transit.
 type Ledger struct {
-	Eroded, Deposited float64 // the net fall and rise of each cell between bookings, without uplift, added up
+	Eroded, Deposited float64 // each cell's net fall and rise between two Accounts, without uplift
 	Exported          float64 // what left the map or reached the sea, less what came in
 	Uplifted          float64
 	Edited            float64 // by brushes
 	Resampled         float64 // gained by rounding to a coarser quantum, and by what a pyramid moves
 }
 
-// totals is a ledger in exact units since the quantum was last chosen, and the one closed then.
+// totals is the ledger since the quantum was last chosen, in exact units. earlier is the ledger up to then.
 type totals struct {
 	earlier                     Ledger
 	eroded, deposited, uplifted int64
@@ -31,7 +31,7 @@ type totals struct {
 	mapLand, marginLand         int64 // live cells
 }
 
-// Ledger returns the account so far, with what has not been booked yet.
+// Ledger returns the totals so far, including what has changed since the last Account.
 func (t *Terrain) Ledger() Ledger {
 	now := t.measure()
 	return t.ledger(&now)
@@ -60,7 +60,7 @@ func (l Ledger) times(ratio float64) Ledger {
 	}
 }
 
-// fall is what a cell has lost since the last booking.
+// fall is what a cell has lost since the last Account.
 func (s *State) fall(cell int) int32 {
 	if s.Bedrock[cell] == Held {
 		return 0
@@ -68,8 +68,8 @@ func (s *State) fall(cell int) int32 {
 	return s.accounted[cell] + s.risen - s.Heights[cell]
 }
 
-// Account records, and enters what has changed since the last call in the ledger and in the maps of wear and deposit.
-// With keepWater the depths stay as they are. Otherwise a deposit takes the place of the water that it was laid in.
+// Account calls Record, and enters what has changed since the last Account in the ledger and in the maps of wear and
+// deposit. With keepWater the depths stay as they are. Otherwise a deposit displaces the water that it was laid in.
 func (t *Terrain) Account(keepWater bool) {
 	t.RefreshRim()
 	displace := t.Water != nil && !keepWater
@@ -155,8 +155,8 @@ func Sum(cells []int32) (total int64) {
 	return total
 }
 
-// CopyHeights returns a copy of the heights, wherever they are. It borrows the ledger's memory, so it lasts until the next Account,
-// and nothing may have changed since the last.
+// CopyHeights returns a copy of the heights, in main memory or on the device. It uses the array of accounted heights,
+// so nothing may have changed since the last Account, and the copy lasts until the next.
 func (t *Terrain) CopyHeights() ([]int32, gpu.Buffer) {
 	if t.Device != nil {
 		t.Device.Copy(t.Buffers.accounted, t.Buffers.Heights, t.Len())

@@ -66,7 +66,7 @@ func (s *State) LockArrays() (lockHeights []int32, leeway []float32, perQuantum 
 	return s.Masks.lockHeights, s.Masks.leeway, s.perQuantum
 }
 
-// Leeway is how far the lock lets a cell move from its first height, in metres. There must be a lock.
+// Leeway is how far the lock lets a cell move from its locked height, in metres. There must be a lock.
 func (s *State) Leeway(cell int) float32 { return s.Masks.leeway[cell] }
 
 // Room is how far the lock lets a cell fall and rise from a height.
@@ -75,8 +75,9 @@ func (s *State) Room(cell int, height int32) (below, above int32) {
 	return max(height-floor, 0), max(ceiling-height, 0)
 }
 
-// Confine brings the heights of a state in main memory within what the lock allows. Sediment keeps its depth, and no wear,
-// deposit or export is booked. It returns what the map gained, in metres of height times cells, for the caller to book.
+// Confine brings the heights of a state in main memory within what the lock allows. Sediment keeps its depth, and
+// nothing counts as wear, deposit or export. It returns what the map gained, in metres of height times cells, for the
+// caller to enter in the ledger.
 func (s *State) Confine() (gained float64) {
 	if !s.HasLock() {
 		return 0
@@ -111,7 +112,7 @@ func (s *State) move(cell int, units int32) {
 	s.accounted[cell] += units
 }
 
-// restoreLocked gives the locked land in a row of the map the very heights that it had, which units only come near.
+// restoreLocked gives the locked land in a row of the map its exact heights, which units only approximate.
 func (s *State) restoreLocked(out []float32, cell, at int) {
 	for x := 0; s.HasLock() && x < len(out); x++ {
 		if m := s.Masks; m.leeway[cell+x] == 0 && s.Heights[cell+x] == m.lockHeights[cell+x] {

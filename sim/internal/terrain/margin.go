@@ -15,9 +15,9 @@ var (
 	marginKernel = NewKernel("margin", SumsGLSL+PlaceGLSL+marginSource)
 )
 
-// growMargin continues the map outwards by point reflection in its border, which carries slopes on unbent.
-// It goes below the map's lowest point only as far as the tilt of the whole map takes it, or a bluff at the
-// border would let outlets cut far down. It goes no more than half the relief above the highest.
+// growMargin continues the map outwards by point reflection in its border, which continues slopes straight. It goes
+// below the map's lowest point only as far as the tilt of the whole map takes it, or a bluff at the border would let
+// outlets cut far down. It goes no more than half the relief above the highest.
 func (s *State) growMargin(lowest, relief int32) {
 	first := s.Index(margin, margin)
 	east := 1
@@ -112,8 +112,8 @@ func (s *State) copyMarginCell(coarser *State, x, y int, scale float32, carried 
 	}
 }
 
-// steadyRise is the mean rise for each cell ahead that every quarter of the map has at least.
-// It is a plane's own, and 0 for most hilly ground.
+// steadyRise is the rise from cell to cell along an axis that all four quarters of the map have at least. For a plane
+// that is its slope, and for most hilly ground 0.
 func (s *State) steadyRise(first, ahead, length, aside, breadth int) int32 {
 	line := func(at int) (sum int64) {
 		for i := range breadth {

@@ -15,7 +15,7 @@ const White = 255
 
 // MaskMaps are masks with a value for each cell of the map, north row first. One that is off is nil.
 type MaskMaps struct {
-	// the heights that the lock keeps, in metres; they must not change afterwards
+	// Start is the heights that the lock keeps, in metres. They must not change afterwards.
 	Start                           []float32
 	Leeway                          []float32 // how far a cell may move from there, in metres; set with Freedom
 	Freedom, Rain, Hardness, Uplift []uint8
@@ -28,12 +28,14 @@ type MaskMaps struct {
 type Levels struct {
 	_                       [0]int32 // aligns it as one
 	Freedom, Rain, Hardness uint8
-	Uplift                  uint8 // with the freedom in it
+	Uplift                  uint8 // already multiplied by the freedom
 }
 
-// Masks are laid out as the heights are, the rim included. Copies of a state share them, and never change them in place while they do.
+// Masks are laid out as the heights are, the rim included. Copies of a state share them, and never change them in place
+// while they do.
 type Masks struct {
-	// Levels is nil if there are only strata, and At then gives every cell the same. A lock, rain or hardness mask implies it.
+	// Levels is nil if there are only strata, and At then gives every cell the same. A lock, rain or hardness mask
+	// implies it.
 	Levels        []Levels
 	hard, hasRain bool // patchy if there is a rain mask
 	hardening     float32
@@ -104,7 +106,8 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 	return m
 }
 
-// newPadded has fill write each row of the map, on any thread. The margin and the rim take the nearest cell's value, or that across the seam.
+// newPadded makes an array of the grid, and calls fill for each row of the map, on any thread. The margin and the rim
+// take the nearest cell's value, or the one across the seam.
 func newPadded[T any](g *Grid, workers *pool.Pool, fill func(row []T, y int)) []T {
 	nearest := func(at, cells int) int {
 		if g.Edges == Wrap {
@@ -174,7 +177,7 @@ func (t *Terrain) refreshBedrockRim() {
 	}
 }
 
-// maskHeader leads the masks on a device. masks.glsl reads it by the place of each word.
+// maskHeader precedes the masks on a device. masks.glsl reads its words by position.
 type maskHeader struct {
 	Rock
 	perQuantum float32
@@ -190,7 +193,7 @@ func (s *State) MasksAt() int32 {
 	return int32(s.Len())
 }
 
-// attachMasks puts the masks behind the bedrock, as some kernels have no storage block to spare.
+// attachMasks appends the masks to the bedrock's buffer, as some kernels have no storage block to spare.
 func (t *Terrain) attachMasks() {
 	m := t.Masks
 	if m == nil {

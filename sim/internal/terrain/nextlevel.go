@@ -51,8 +51,8 @@ func (t *Terrain) NextLevelRow(f *field.Field, y int, out []float32) {
 	}
 }
 
-// NextLevelOnDevice is NextLevelRow on the device, for all rows. They go to planes, from the word `plane` on and stride apart.
-// For the heights, they must hold the uneroded ground beforehand, and no brush may have changed it.
+// NextLevelOnDevice is NextLevelRow on the device, for all rows. It writes them to planes, from the word plane on and
+// stride apart. For the heights, planes must hold the uneroded ground beforehand, and no brush may have changed it.
 func (t *Terrain) NextLevelOnDevice(f *field.Field, planes gpu.Buffer, plane, stride int) {
 	b := &t.Buffers
 	own, other := b.Flow, b.InheritedFlow

@@ -24,7 +24,8 @@ func (t *Terrain) Widen(low, high float64) {
 // HasRoom reports whether the land can rise by that many metres as it is.
 func (s *State) HasRoom(metres float64) bool { return float64(s.ceiling)+metres/s.Quantum < maxHeight }
 
-// MakeRoom lets the land rise by that many metres, and may make the quantum coarser for it. No material may be in transit.
+// MakeRoom lets the land rise by that many metres, and may make the quantum coarser for it. No material may be in
+// transit.
 func (t *Terrain) MakeRoom(metres float64) {
 	if t.HasRoom(metres) {
 		return
@@ -37,7 +38,7 @@ func (t *Terrain) MakeRoom(metres float64) {
 	})
 }
 
-// requantise drops the lowest bits of each height. It also moves the account, which counts in units, into metres.
+// requantise drops the lowest bits of each height. It first moves the totals, which count in units, into metres.
 func (t *Terrain) requantise(bits int) {
 	t.earlier = t.Ledger()
 	t.Lost, t.eroded, t.deposited, t.uplifted = 0, 0, 0, 0

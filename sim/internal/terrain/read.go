@@ -28,7 +28,8 @@ func (s *State) ReadRow(x, y int, out []float32) {
 	}
 }
 
-// AddSea returns the depths on the land, which may be nil, with those of the sea. It is nil if there is no water at all.
+// AddSea returns the depths on the land, which may be nil, with those of the sea. It is nil if there is no water at
+// all.
 func (t *Terrain) AddSea(depths []float32) []float32 {
 	if !t.HasCoast() && (depths == nil || t.heldMetres == nil) {
 		return depths
@@ -55,7 +56,7 @@ func (t *Terrain) Depths() []float32 {
 	return t.newMap(func(out []float32, cell, _ int) { copy(out, t.Water[cell:]) })
 }
 
-// Layer returns a map of a field, with what has not been recorded or accounted for yet. Sync comes first.
+// Layer returns a map of a field, including what has not been recorded or accounted for yet. Call Sync first.
 func (t *Terrain) Layer(f *field.Field) []float32 {
 	if f != field.Wear && f != field.Deposit {
 		return t.NetLayer(f)
@@ -132,7 +133,7 @@ func (t *Terrain) netRow(f *field.Field, y int, out []float32) {
 
 func (s *State) perFlowTurn() float32 { return 1 / float32(max(s.flowTurns, 1)) }
 
-// newMap makes a map a row at a time. The row begins at cell in the grid, and at `at` in the map.
+// newMap makes a map a row at a time, on any thread. The row begins at the index cell in the grid, and at in the map.
 func (t *Terrain) newMap(row func(out []float32, cell, at int)) []float32 {
 	values := NewArray[float32](t.Width * t.Height)
 	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
@@ -143,7 +144,8 @@ func (t *Terrain) newMap(row func(out []float32, cell, at int)) []float32 {
 	return values
 }
 
-// LargestChange returns how far the map lies below and above some heights on its grid at most, in metres. It makes no copy of the map.
+// LargestChange returns how far the map lies below and above some heights on its grid at most, in metres. It makes no
+// copy of the map.
 func (t *Terrain) LargestChange(from []float32) (cut, fill float64) {
 	t.downloadHeights()
 	var mutex sync.Mutex

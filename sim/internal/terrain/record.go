@@ -12,10 +12,10 @@ var (
 	recordKernel = NewKernel("record", recordSource)
 )
 
-// BeginFlowTurn starts a turn that adds to Flow, which is shown as the mean of such turns.
+// BeginFlowTurn counts a turn that adds to Flow, which is shown as the mean of such turns.
 func (s *State) BeginFlowTurn() { s.flowTurns++ }
 
-// ClearFlow takes back all the storms of a state in main memory.
+// ClearFlow discards the flow of a state in main memory.
 func (s *State) ClearFlow() {
 	s.flowTurns = 0
 	clear(s.Flow)

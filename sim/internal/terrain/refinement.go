@@ -14,8 +14,8 @@ import (
 //go:embed refinement.glsl
 var refinementSource string
 
-// Refinement is a terrain in the making, on a finer grid and on the coarser one's machine. It gets its memory
-// in two parts, and lets go of the coarser terrain in between. The calls come in the order of this file.
+// Refinement builds a terrain on a finer grid, on the coarser one's machine. It allocates in two parts, and releases
+// the coarser terrain in between. Call its methods in the order of this file.
 type Refinement struct {
 	Terrain
 	coarser *Terrain
@@ -64,7 +64,8 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 	return r
 }
 
-// InheritedLayer returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell. Only one of the two is set.
+// InheritedLayer returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell. Only one of
+// the two is set.
 func (r *Refinement) InheritedLayer(f *field.Field) ([]float32, gpu.Buffer) {
 	if f == field.Flow {
 		return r.inheritedFlow, r.Buffers.InheritedFlow
@@ -115,20 +116,20 @@ type quantiser struct {
 	sea                      int32
 }
 
-// NewRefineKernel returns a kernel for SetOnDevice. The source defines `vec3 arriving(int x, int y)`, which
-// gives the height, the sediment and the wear of a cell of the map, over bindings from 4 on.
+// NewRefineKernel returns a kernel for SetOnDevice. The source defines `vec3 refined(int x, int y)`, which gives the
+// height, the sediment and the wear of a cell of the map. Its bindings begin at 4.
 func NewRefineKernel(name, source string) *Kernel {
 	return NewKernel(name, SumsGLSL+source+refinementSource)
 }
 
-// SetOnDevice is Lay on the device, for the whole map. The uniforms embed the terrain's.
+// SetOnDevice is SetRow on the device, for the whole map. The uniforms embed the terrain's.
 func (r *Refinement) SetOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
 	r.Dispatch(kernel, r.Stride, r.Rows+2, uniforms,
 		append([]gpu.Buffer{r.Buffers.Bedrock, r.Buffers.wear}, buffers...)...)
 }
 
-// ReleaseCoarser takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes it.
-// The ledger counts metres times cells, and what a terrain has gained over its source on the same grid.
+// ReleaseCoarser takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes
+// it. The ledger counts metres times cells, and what a terrain has gained over its source on the same grid.
 func (r *Refinement) ReleaseCoarser(source grid.Map) {
 	old := r.coarser
 	if r.Edges == Open {
@@ -144,7 +145,7 @@ func (r *Refinement) ReleaseCoarser(source grid.Map) {
 	r.coarser = nil
 }
 
-// Complete returns the terrain. layMasks may call SetMasks, but on a device not with a lock.
+// Complete returns the terrain. setMasks may call SetMasks, but on a device not with a lock.
 // edited is what strokes have added to the source on this grid, beyond what they had on the coarser one.
 func (r *Refinement) Complete(edited float64, setMasks func(*State)) *Terrain {
 	t := &r.Terrain
@@ -193,7 +194,7 @@ func (t *Terrain) volumeOver(c *cellStats, source grid.Map) float64 {
 	return gain
 }
 
-// isHeld is for a cell of the map. On a device, no brush may have moved the coast.
+// isHeld reports whether a cell of the map keeps its height. On a device, no brush may have moved the coast.
 func (t *Terrain) isHeld(x, y int) bool {
 	if t.Device == nil {
 		return t.Bedrock[t.Cell(x, y)] == Held

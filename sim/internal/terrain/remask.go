@@ -2,8 +2,8 @@ package terrain
 
 import "slices"
 
-// Remask replaces the masks of a state in main memory during a run, but for its strata. It moves no ground: where the lock
-// leaves a cell less leeway than before, it keeps the height that the cell has now.
+// Remask replaces the masks of a state in main memory during a run, and keeps its strata. It moves no ground: where the
+// lock leaves a cell less leeway than before, the cell's present height becomes the locked one.
 func (s *State) Remask(maps *MaskMaps) {
 	old := s.Masks
 	m := s.newMasks(maps)
@@ -45,7 +45,7 @@ func (s *State) relock(m *Masks) {
 	CopyToRim(&s.Grid, m.lockHeights)
 }
 
-// Kept returns the heights that the lock keeps, which must not be changed, or nil without a lock.
+// Kept returns the heights that the lock keeps, or nil without a lock. The caller must not change them.
 func (s *State) Kept() []float32 {
 	if !s.HasLock() {
 		return nil

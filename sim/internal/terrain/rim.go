@@ -31,7 +31,7 @@ func (t *Terrain) RefreshRim() {
 // of a map that is tilted as a whole does it stay above the ground, so that a plane is at rest under creep.
 func (s *State) refreshRim() { s.refreshRimOf(image.Rect(0, 0, s.Columns, s.Rows)) }
 
-// rimRun is some places along one axis, and the live ones that stand for them.
+// rimRun is some positions along one axis, from at on, and the first live one that they copy.
 type rimRun struct{ at, from, cells int }
 
 // refreshRimOf refreshes the part of the rim that stands for an area of the live cells.
@@ -92,7 +92,7 @@ func CopyToRim[T any](g *Grid, layer []T) {
 	copy(layer[g.Index(-1, g.Rows):][:g.Stride], layer[g.Index(-1, south):])
 }
 
-// CopyBufferToRim is Surround on the device, for the layer that begins at offset.
+// CopyBufferToRim is CopyToRim on the device, for the layer that begins at offset.
 func (t *Terrain) CopyBufferToRim(buffer gpu.Buffer, offset int) {
 	if !t.Leaks() {
 		uniforms := t.Uniforms()

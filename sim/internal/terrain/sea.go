@@ -11,14 +11,16 @@ const (
 	noSea = -1 << 29
 )
 
-// Shore is the lowest height of land beside a sea: ground at the sea's level is sea. Heights are float32, so the level is rounded as they are.
+// Shore is the lowest height of land beside a sea: ground at the sea's level is sea. Heights are float32, so the level
+// is rounded as they are.
 func Shore(sea float64) float32 {
 	const leastStep = 1e-20 // above 0 the next float32 is denormal, which a GPU may read as 0
 	level := float32(max(sea, -math.MaxFloat32/2))
 	return max(math.Nextafter32(level, math.MaxFloat32), level+leastStep)
 }
 
-// placeSea puts the sea one unit below the shore, so that land which is worn down to its limit is still above the sea's level.
+// placeSea puts the sea one unit below the shore, so that land which is worn down to its limit is still above the sea's
+// level.
 func (g *Grid) placeSea() {
 	g.shore = Shore(g.seaLevel)
 	units := math.Floor((float64(g.shore) - g.Datum) / g.Quantum)

@@ -48,7 +48,8 @@ func Shaders() map[*gpu.Kernel]string {
 	return all
 }
 
-// WithWeight says that an invocation does about as much as a stencil on that many cells, so that large dispatches get narrower bands.
+// WithWeight says that an invocation costs about as much as a stencil on that many cells, so that large dispatches are
+// cut into narrower bands.
 func (k *Kernel) WithWeight(cells int) *Kernel {
 	k.plain.Weight, k.masked.Weight = cells, cells
 	return k
@@ -72,7 +73,8 @@ func (t *Terrain) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buff
 	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.counters, buffers)
 }
 
-// DispatchMax runs a kernel on each live cell, waits, and returns the greatest value that it gave to gauge. It cannot count.
+// DispatchMax runs a kernel on each live cell, waits, and returns the greatest value that it gave to keepMax. The
+// kernel must not use count.
 func (t *Terrain) DispatchMax(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
 	word := []int32{0}
 	t.Device.Write(t.Buffers.results, word)
@@ -92,7 +94,7 @@ type Uniforms struct {
 	offset, displace, masks               int32
 }
 
-// Uniforms hold until the quantum or the uplift changes.
+// Uniforms returns values that are valid until the quantum or the uplift changes.
 func (s *State) Uniforms() *Uniforms {
 	return &Uniforms{
 		columns:    int32(s.Columns),
@@ -115,10 +117,10 @@ func (s *State) Uniforms() *Uniforms {
 	}
 }
 
-// pieceRows is how many cells of a column one invocation takes, in shaders that add up. It spares them most atomic sums.
+// pieceRows is how many cells of a column one invocation takes in shaders that add up, which saves most atomic sums.
 const pieceRows = 32
 
-// SumsGLSL defines PIECE_ROWS, and `plus`, which adds an int to a sum for count64. It needs Uniforms.
+// SumsGLSL defines PIECE_ROWS, keepIntMax, inMap and add64. It needs Uniforms.
 //
 //go:embed sums.glsl
 var SumsGLSL string
@@ -138,5 +140,5 @@ func (t *Terrain) DispatchSums(kernel *Kernel, columns, rows int, uniforms any, 
 // sumCount is the most sums that a kernel can have.
 const sumCount = 9
 
-// decodeMax decodes what a shader gave to `peak`.
+// decodeMax decodes a counter that a shader has set with keepIntMax.
 func decodeMax(sum int64) int32 { return int32(sum) ^ math.MinInt32 }

@@ -16,11 +16,11 @@ type shiftStats struct {
 	highest int32
 }
 
-// MakeRoomToShift comes before a shift, which may be as large as the first relief. It comes between turns.
+// MakeRoomToShift must precede a shift, which may be as large as the initial relief. Call it between turns.
 func (t *Terrain) MakeRoomToShift() { t.MakeRoom(math.Ldexp(t.Quantum, reliefBits)) }
 
-// Shift moves the live land of a terrain in main memory, with its sediment, and books that as resampled.
-// Each thread asks newRises once, and what that returns for the metres that each live cell of a row is to rise.
+// Shift moves the live land of a terrain in main memory, with its sediment, and enters that in the ledger as resampled.
+// Each thread calls newRises once. Its result gives the metres that each live cell of a row is to rise.
 func (t *Terrain) Shift(newRises func() func(y int) []float32) {
 	hidden := max(t.inset, 0)
 	parts := make([][2]shiftStats, t.Pool.Size())
@@ -74,7 +74,8 @@ func (t *Terrain) shift(s *shiftStats, first int, metres []float32) {
 	}
 }
 
-// NewShiftKernel returns a kernel for ShiftOnDevice. The source defines `float riseAt(int x, int y)`, in metres, over bindings from 4 on.
+// NewShiftKernel returns a kernel for ShiftOnDevice. The source defines `float riseAt(int x, int y)`, in metres, over
+// bindings from 4 on.
 func NewShiftKernel(name, source string) *Kernel {
 	return NewKernel(name, SumsGLSL+source+shiftSource).WithWeight(2 * pieceRows)
 }
@@ -88,7 +89,7 @@ func (t *Terrain) ShiftOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buf
 
 func (t *Terrain) accountShift(s shiftStats, marginGain int64) {
 	t.earlier.Resampled += float64(float64(s.gain) * t.Quantum)
-	// as the ledger takes all that the margin gains for export
+	// The ledger counts all that the margin gains as exported.
 	t.earlier.Exported -= float64(float64(marginGain) * t.Quantum)
 	t.ceiling = max(t.ceiling, int64(s.highest))
 	t.RefreshRim()

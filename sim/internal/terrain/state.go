@@ -9,7 +9,7 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
-// reliefBits sets the quantum: the first relief spans at most 2^26 units.
+// reliefBits sets the quantum: the initial relief spans at most 2^26 units.
 const reliefBits = 26
 
 // State is the whole of a terrain at one moment, in main memory. Heights are fixed-point,
@@ -19,7 +19,7 @@ type State struct {
 	Heights []int32   // the top of the sediment; in the sea, its surface
 	Bedrock []int32   // as of the last Record; Held in the sea and on a fixed border
 	Water   []float32 // metres deep; nil until a process needs it
-	Flow    []float32 // the sum over storms of the area drained, in m² for each metre of width
+	Flow    []float32 // the area drained, in m² for each metre of width, summed over flowTurns
 	Lost    int64     // units of material that left the live cells or reached the sea
 
 	// Anchor is the large shape that a pyramid holds the level to, on a far coarser grid. It is nil without one.
@@ -30,13 +30,14 @@ type State struct {
 	// The strata rise with it, so it must go with the ground to another grid.
 	FullUplift float64
 
-	// Runoff is flow that is counted in integers, which drops can add in any order. Record moves it to Flow. It is nil until it is needed.
+	// Runoff is flow that is counted in integers, which drops can add in any order. Record moves it to Flow. It is nil
+	// until it is needed.
 	Runoff     []int32
 	RunoffUnit float32
 
 	wear, deposit []float32 // metres, as of the last Account
 	accounted     []int32   // the heights then
-	risen         int32     // the uplift that Bedrock and before have not had yet
+	risen         int32     // the uplift that Bedrock and accounted have not had yet
 	ceiling       int64     // the highest that uplift can have taken any cell
 	flowTurns     int
 	totals
@@ -46,11 +47,11 @@ type State struct {
 	owned  owned
 
 	// These are shared between copies, and never changed in place unless they are owned.
-	initialRim                      []int32   // the first height of each rim cell
-	heldMetres                      []float32 // the first map, if any of its cells are held
+	initialRim                      []int32   // the initial height of each rim cell
+	heldMetres                      []float32 // the heights of the map's held cells; nil if it has none
 	inheritedFlow, inheritedDeposit []float32 // a coarser level's, on its own grid
 	Lakes                           LakeMap
-	// of the ground beyond an open edge: its rise for each cell to the east and to the south
+	// tilt is the rise from cell to cell of the ground beyond an open edge, to the east and to the south.
 	tilt [2]int32
 }
 
@@ -121,7 +122,7 @@ func NewArray[T int32 | float32](cells int) []T {
 	return layer
 }
 
-// markRimHeld sets the bedrock of all that is not live.
+// markRimHeld sets the bedrock of every cell that is not live to Held.
 func (s *State) markRimHeld() {
 	hold := func(from, to int) {
 		for cell := from; cell < to; cell++ {
@@ -135,7 +136,7 @@ func (s *State) markRimHeld() {
 	hold(s.Index(0, s.Rows), s.Len())
 }
 
-// initBedrock makes the land of a live row bare rock.
+// initBedrock makes the land of a live row bare rock, and holds its sea.
 func (s *State) initBedrock(row int) int64 {
 	bedrock := s.Bedrock[row:][:s.Columns]
 	for x, height := range s.Heights[row:][:s.Columns] {

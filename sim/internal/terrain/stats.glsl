@@ -1,7 +1,7 @@
 layout(std430, binding = 2) readonly buffer Bedrock { int bedrock[]; };
 layout(std430, binding = 3) readonly buffer Accounted { int accounted[]; };
 
-// The counters are in the order of the fields of survey.
+// The counters are in the order of the fields of mapStats.
 void invocation(int column, int piece) {
     int first = min(inset, 0), x = first + column, land = 0, marginLand = 0;
     int low = 0x7fffffff, high = ~low, highest = high;

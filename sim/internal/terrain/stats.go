@@ -11,10 +11,10 @@ var (
 	statsKernel = NewKernel("stats", SumsGLSL+statsSource).WithWeight(pieceRows)
 )
 
-// cellStats describes some cells, in units. The assembly reads it by name.
+// cellStats describes some cells, in units of height. The assembly reads it by name.
 type cellStats struct {
 	volume, land int64 // of the cells that are not held
-	fall, rise   int64 // of those, since the last booking
+	fall, rise   int64 // of those, since the last Account
 	low, high    int32
 }
 
@@ -28,10 +28,10 @@ func (c *cellStats) add(other *cellStats) {
 	c.low, c.high = min(c.low, other.low), max(c.high, other.high)
 }
 
-// mapStats is the census of the map, and what matters of the margin.
+// mapStats is the statistics of the map, and what the ledger needs of the margin.
 type mapStats struct {
 	cellStats
-	marginVolume, marginLand int64 // the volume with the sea's
+	marginVolume, marginLand int64 // the volume includes the sea's cells
 	highest                  int32 // in the map or the margin
 }
 
@@ -71,7 +71,7 @@ func (t *Terrain) measure() mapStats {
 	return mapStats{inside, t.marginVolume(), outside.land, max(inside.high, outside.high)}
 }
 
-// measureRun adds n cells to a census.
+// measureRun adds n cells to the statistics.
 func (t *Terrain) measureRun(c *cellStats, first, n int) {
 	done := t.VectorCells(n)
 	if done > 0 {

@@ -47,7 +47,8 @@ func (s *State) setStrata(m *Masks, strata *Strata, workers *pool.Pool) {
 // farthestBed, in slices, keeps an index within an int32.
 const farthestBed = 1e9
 
-// Rock is what the strata's kernels need beside the masks' arrays. The assembly reads it by name, and masks.glsl in this order.
+// Rock is what the strata's kernels need beside the masks' arrays. The assembly reads it by name, and masks.glsl in
+// this order.
 type Rock struct {
 	PerUnit   float32 // slices in a unit of height
 	Risen     float32 // slices that the column has risen for each level of uplift
@@ -55,7 +56,7 @@ type Rock struct {
 	Hardening float32 // what each level of hardness adds to 1
 }
 
-// Rock holds until the next uplift.
+// Rock returns constants that are valid until the next uplift.
 func (s *State) Rock() Rock {
 	m := s.Masks
 	if m == nil {
@@ -85,8 +86,8 @@ func (r *Rock) MaskErodibility(m *Masks, cell int) float32 {
 	return portable.Recip(1 + float32(float32(m.At(cell).Hardness)*r.Hardening))
 }
 
-// Erodibility is that of a cell's bedrock, as a share of the usual: the mean from a height down through a fall, in units.
-// So a soft bed in a step undermines the cap above it, and beds need not line up with the cells.
+// Erodibility is that of a cell's bedrock, as a share of the usual: the mean from a height down through a fall, in
+// units. So a soft bed in a step undermines the cap above it, and beds need not line up with the cells.
 func (r *Rock) Erodibility(m *Masks, cell int, height int32, fall float32) float32 {
 	erodibility := r.MaskErodibility(m, cell)
 	if m.Column != nil {

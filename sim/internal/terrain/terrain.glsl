@@ -16,7 +16,7 @@ void count64(int counter, uvec2 amount) {
 
 void count(int counter, int amount) { count64(counter, uvec2(amount, amount >> 31)); }
 
-// For Terrain.Gauge. Floats that are not negative sort as their bits do.
+// For Terrain.DispatchMax. Floats that are not negative sort as their bits do.
 void keepMax(float value) {
     if (floatBitsToUint(value) > counters[0]) atomicMax(counters[0], floatBitsToUint(value));
 }

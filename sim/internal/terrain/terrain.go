@@ -12,8 +12,8 @@ type Machine struct {
 	Device gpu.Device // nil for the CPU back end
 }
 
-// Terrain is a state on a machine. With a device, Buffers hold the truth and State's arrays are stale copies.
-// A level that began on the device has none of those until Sync.
+// Terrain is a state on a machine. With a device, Buffers are current and State's arrays are stale copies. A level that
+// began on the device has no arrays until Sync.
 type Terrain struct {
 	State
 	Machine
@@ -49,8 +49,8 @@ func (t *Terrain) OnHost(job func()) {
 	t.MoveTo(device)
 }
 
-// HeightsOnHost is OnHost for a job that needs only the heights, the masks and which cells are held. It changes no more than
-// the heights and Lost, and reports whether it has. Only those cross the bus.
+// HeightsOnHost is OnHost for a job that needs only the heights, the masks and which cells are held. It changes no more
+// than the heights and Lost, and reports whether it has. Only those cross the bus.
 func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 	if t.Device == nil {
 		job(t)
@@ -72,7 +72,7 @@ func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 	}
 }
 
-// VectorCells is how many of n cells the assembly can take.
+// VectorCells is how many of n cells fill whole vectors, or 0 without AVX2. Go does the rest.
 func (m *Machine) VectorCells(n int) int {
 	const lanes = 8
 	if !m.AVX2 {

@@ -9,8 +9,9 @@ import (
 // Resists reports whether hard rock or a lock can cut a transfer down.
 func (s *State) Resists() bool { return s.IsHard() || s.HasLock() }
 
-// Allow returns what the masks leave of an amount that running water takes from a cell at that height; below 0 it is laid down.
-// The sediment goes first, and hardness does not slow it. fall is for Erodibility, and share is the taker's part of the cell.
+// Allow returns what the masks leave of an amount that running water takes from a cell at that height; below 0 it is
+// laid down. The sediment goes first, and hardness does not slow it. fall is for Erodibility, and share is the taker's
+// part of the cell.
 func (s *State) Allow(rock *Rock, cell int, height int32, amount, fall, share float32) float32 {
 	if amount > 0 && s.Masks.hard {
 		bedrock := min(s.Bedrock[cell], height)
@@ -39,8 +40,8 @@ func (s *State) LimitToRock(donor int, soft, hard int32) int32 {
 	return min(max(soft, min(hard, -loose)), max(hard, loose))
 }
 
-// Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the pace of the
-// less free of the two, and a face gets a quarter of their room.
+// Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the
+// pace of the less free of the two, and a face gets a quarter of their room.
 func (t *Terrain) Restrain(moved []int32, first, across int) {
 	if n := t.VectorCells(len(moved)); n > 0 {
 		m := t.Masks
@@ -67,8 +68,8 @@ func (s *State) restrain(moved []int32, first, across int) {
 	}
 }
 
-// Loosen returns what an effort takes from a cell, where the same effort takes that much of bare rock.
-// The sediment goes first, softness times as fast. looseness is 1 - 1/softness. An effort below 0 is left as it is.
+// Loosen returns what is taken from a cell by an effort that would take that much of bare rock. The sediment goes
+// first, softness times as fast. looseness is 1 - 1/softness. An effort below 0 is returned as it is.
 func Loosen(effort, sediment, softness, looseness float32) float32 {
 	return effort + float32(portable.Greatest(portable.Least(sediment, effort*softness), 0)*looseness)
 }

@@ -12,8 +12,8 @@ var (
 	upliftKernel = NewKernel("lift", upliftSource)
 )
 
-// AccountUplift books an uplift that a process has added to the height of all live land. MakeRoom must have allowed for it.
-// With masks, Lift does both.
+// AccountUplift enters an uplift that a process has added to the height of all live land. MakeRoom must have allowed
+// for it. With masks, use RaiseMasked, which does both.
 func (s *State) AccountUplift(units int32) {
 	s.risen += units
 	s.ceiling += int64(units)
@@ -66,7 +66,8 @@ type uplift struct {
 	columns, rows, stride, hidden, masks int32
 }
 
-// RaiseMasked raises the land of a terrain with masks, each cell by its share of that many units. MakeRoom must have allowed for it.
+// RaiseMasked raises the land of a terrain with masks, each cell by its share of that many units. MakeRoom must have
+// allowed for it.
 func (t *Terrain) RaiseMasked(units int32) {
 	if units == 0 {
 		return

@@ -10,7 +10,8 @@ import (
 const (
 	// drainedShare of the map makes a river whose bed is kept free of ponds.
 	drainedShare = 0.001
-	// deepestCut, in cell widths, keeps a river from sawing a slot. The rest of a high dam stays, and its pond silts up.
+	// deepestCut, in cell widths, keeps a river from sawing a slot. The rest of a high dam stays, and its pond silts
+	// up.
 	deepestCut = 0.5
 	// siltSlope, in m/m, is how a filled pond rises away from its river.
 	siltSlope = 0.003
@@ -18,9 +19,10 @@ const (
 	cutRadius = 2
 )
 
-// Drain gives the large rivers of a terrain in main memory beds that never rise downstream. It cuts each dam halfway down, and fills the pond
-// behind it with silt to there. Lakes stay: those that the terrain has noted, those behind locked ground, and those where isMeant says so of a cell.
-// steepness is a factor on the depth of cuts and the slope of silt. The caller books the change.
+// Drain gives the large rivers of a terrain in main memory beds that never rise downstream. It cuts each dam halfway
+// down, and fills the pond behind it with silt to that height. It keeps the terrain's known lakes, those behind locked
+// ground, and those with a cell for which isMeant is true. steepness scales the depth of cuts and the slope of silt.
+// The caller accounts for the change.
 func Drain(g *terrain.Terrain, springs []process.Spring, steepness float64, isMeant func(cell int) bool) {
 	d := &drainer{terrain: g, cellUnits: steepness * g.CellSize / g.Quantum, reaches: Trace(g, springs, drainedShare)}
 	d.findPonds(isMeant)
@@ -29,7 +31,7 @@ func Drain(g *terrain.Terrain, springs []process.Spring, steepness float64, isMe
 	d.cut()
 }
 
-// profile is what is known of the heights at a reach, in the terrain's units.
+// profile holds the heights at a reach, in the terrain's units.
 type profile struct {
 	height, water int32 // the water stands above the ground in a pond
 	bed           int32 // where the ground is to be
@@ -66,7 +68,8 @@ func (d *drainer) findPonds(isMeant func(cell int) bool) {
 
 func (d *drainer) isLake(l *profile) bool { return d.profiles[l.dam].lake }
 
-// grade puts the bed midway between the water, which only filling would give, and the lowest ground upstream, which only cutting would.
+// grade puts the bed midway between the water, which only filling would give, and the lowest ground upstream, which
+// only cutting would.
 func (d *drainer) grade() {
 	for n := range d.profiles {
 		l := &d.profiles[n]

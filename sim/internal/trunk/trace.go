@@ -1,7 +1,8 @@
 // Package trunk finds the large rivers of a terrain as it stands, and clears the ponds from their beds.
 //
-// Routing every cell of a large map would take as long as eroding it. So rain is sampled on a lattice, and each sample is followed down
-// the steepest way until it meets an earlier one. The work grows with the length of the rivers, and not with the area of the map.
+// Routing every cell of a large map would take as long as eroding it. So rain is sampled on a lattice, and each sample
+// is followed down the steepest way until it meets an earlier one. The work grows with the length of the rivers, and
+// not with the area of the map.
 package trunk
 
 import (
@@ -65,8 +66,8 @@ type tracer struct {
 	seen  []int32
 }
 
-// Trace lists the cells that drain at least a share of a terrain in main memory. Water crosses a hollow by the lowest way to where it spills,
-// and ends in the sea, at an open or fixed border, or else in the lowest cell.
+// Trace lists the cells that drain at least a share of a terrain in main memory. Water crosses a hollow by the lowest
+// way to where it spills, and ends in the sea, at an open or fixed border, or else in the lowest cell.
 func Trace(g *terrain.Terrain, springs []process.Spring, share float64) []Reach {
 	t := newTracer(g)
 	cells := float64(g.Width * g.Height)
@@ -147,7 +148,7 @@ func (t *tracer) isDrained(cell int32) bool {
 	return t.marks[cell]&drained != 0 || t.terrain.Heights[cell] <= t.terrain.Sea
 }
 
-// rain follows that area's water from a cell.
+// rain follows the water of that area from a cell until it joins an earlier trail.
 func (t *tracer) rain(cell int32, area float32) {
 	if area == 0 || t.terrain.Heights[cell] <= t.terrain.Sea {
 		return
@@ -189,7 +190,8 @@ func (t *tracer) steepest(cell int32) int32 {
 	return next
 }
 
-// escape floods from the pit at the trail's end until it comes to lower or drained ground. It returns that cell, and leads the trail up to it.
+// escape floods from the pit at the trail's end until it comes to lower or drained ground. It returns that cell, and
+// leads the trail up to it.
 func (t *tracer) escape(pit int32) int32 {
 	heights, exit := t.terrain.Heights, pit
 	t.queue = t.queue[:0]
@@ -212,7 +214,8 @@ func (t *tracer) escape(pit int32) int32 {
 	return exit
 }
 
-// extendTrail makes the trail end beside a cell that a search has found. If the way there crosses the trail, the loop is left out.
+// extendTrail makes the trail end beside a cell that a search has found. If the way there crosses the trail, the loop
+// is left out.
 func (t *tracer) extendTrail(exit int32) {
 	back := func(cell int32) int32 { return t.neighbour(cell, int(t.marks[cell]&wayBack)) }
 	fork := back(exit)
@@ -231,7 +234,8 @@ func (t *tracer) extendTrail(exit int32) {
 	}
 }
 
-// reaches adds the areas up, the latest trail first, as each flows into an earlier one. A mouth on a border is listed, and one in the sea is not.
+// reaches adds the areas up, the latest trail first, as each flows into an earlier one. A mouth on a border is listed,
+// and one in the sea is not.
 func (t *tracer) reaches(least float32) (all []Reach) {
 	above := map[int32][]int32{} // the reaches that flow into a cell from other trails
 	add := func(cell int32, area float32) {

@@ -20,7 +20,8 @@ func anyTerrain(t *rapid.T, workers *pool.Pool) *terrain.Terrain {
 	for i := range metres {
 		metres[i] = float32(portable.Hash(seed+uint32(i))%1000)/1000 + tilt*float32(i%width)
 	}
-	edges := rapid.SampledFrom([]terrain.Edges{terrain.Open, terrain.Fixed, terrain.Closed, terrain.Wrap}).Draw(t, "edges")
+	edges := rapid.SampledFrom([]terrain.Edges{terrain.Open, terrain.Fixed, terrain.Closed, terrain.Wrap}).Draw(t,
+		"edges")
 	sea := rapid.SampledFrom([]float64{math.Inf(-1), 0.1}).Draw(t, "sea")
 	return terrain.New(terrain.NewState(width, height, metres, 1, edges, sea, workers), terrain.Machine{Pool: workers})
 }

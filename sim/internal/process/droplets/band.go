@@ -5,7 +5,8 @@ import (
 	"sync/atomic"
 )
 
-// stripRows is over twice the reach of the widest disc, so the drops of two strips never touch the same cell of one between them.
+// stripRows is over twice the reach of the widest disc, so the drops of two strips never touch the same cell of one
+// between them.
 const stripRows = 2 * maxRadius
 
 // strip is some rows, and the drops on them.
@@ -17,8 +18,9 @@ type strip struct {
 	leaving [2][2]outbox
 }
 
-// band is one thread's strips in a round. It sweeps them: it steps the drops of one, changes the ground for the
-// one before, and settles the one before that, all while they are in its cache. The ends wait for the other bands.
+// band is one thread's strips in a round. It steps the drops of one strip, applies the changes of the one before, and
+// enforces the sea and the lock on the one before that, all while they are in its cache. The strips at its ends wait
+// for the other bands.
 //
 // Two bands begin at the two ends of a stretch of strips and go on until they meet, so the quicker takes more.
 type band struct {

@@ -20,7 +20,8 @@ type deposits struct {
 	north, south [][2]int32 // west and east
 }
 
-// changes are what the drops of a flock do to the ground in a round. They are sums of whole units, so their order does not matter.
+// changes are what a list of drops does to the ground in a round. They are sums of whole units, so their order does not
+// matter.
 type changes struct {
 	narrow, wide digs
 	deposits     deposits
@@ -112,7 +113,8 @@ func (l *deposits) apply(g *terrain.Terrain) {
 	}
 }
 
-// layFolded shares what a drop laid down among the four corners. Beyond the edge, the live cell that stands for one gets its part.
+// layFolded shares what a drop laid down among the four corners. Beyond the edge, the live cell that stands for one
+// gets its part.
 func layFolded(g *terrain.State, d *change) {
 	column, u := corner(d.fromX)
 	row, v := corner(d.fromY)

@@ -9,7 +9,7 @@ import (
 const (
 	// minThreadDrops is the fewest drops that are worth a thread.
 	minThreadDrops = 256
-	// enforcedCellsPerDrop is the cells whose sea or lock is held in the time of a drop's step.
+	// enforcedCellsPerDrop is how many cells EnforceArea does in the time of a drop's step.
 	enforcedCellsPerDrop = 128
 )
 
@@ -87,7 +87,7 @@ func (s *cpuBackend) runTiles(rounds []rules, b *disc) {
 	s.collect(s.bands)
 }
 
-// collect takes over what the threads have summed up and set aside.
+// collect gathers the threads' sums and returning drops.
 func (s *cpuBackend) collect(bands []*band) {
 	for _, b := range bands {
 		s.terrain.Lost += b.lost

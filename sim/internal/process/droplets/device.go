@@ -19,7 +19,7 @@ var (
 	//go:embed kernel.glsl
 	kernelSource string
 
-	// The weights allow for the last rounds of a shower, in which every drop weighs or changes the wide disc.
+	// The weights allow for the last rounds of a shower, in which every drop reads or changes the wide disc.
 	readKernel  = process.NewDropKernel("droplets read", kernelSource, "readDrop").WithWeight(32)
 	writeKernel = process.NewDropKernel("droplets write", kernelSource, "writeDrop").WithWeight(64)
 	countKernel = process.NewDropKernel("droplets count", kernelSource, "countDrop").WithWeight(8)

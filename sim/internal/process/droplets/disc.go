@@ -12,7 +12,7 @@ const (
 	discStride = 2 * maxRadius
 )
 
-// disc is the disc that a drop digs from. Its weights are whole, so a drop gains just what the cells lose.
+// disc holds the weights with which a drop digs. They are integers, so a drop gains exactly what the cells lose.
 type disc struct {
 	reach   int // cells from the centre to each side
 	total   int32

@@ -13,7 +13,8 @@
 // cell share what it can give or take. A drop that ends lays its load on the widest disc, as a narrow heap would
 // choke its gully. Where many end in one pit, what would pile up as a spike goes back to where each began.
 //
-// On a large map a shower falls on a quarter of its tiles at a time: see tiling.
+// On a large map a shower falls on a quarter of its tiles at a time: see tiling. A drop digs from a disc of at most
+// maxRadius cells, and process.Jammed drops on one cell stop changing it.
 package droplets
 
 import (
@@ -54,7 +55,8 @@ var Process = process.Process{
 		{Key: "evaporation", Label: "Evaporation", Unit: "per step",
 			Min: 0, Max: 0.5, SliderMin: 0.001, SliderMax: 0.5, Default: 0.01, Log: true,
 			Help: "The share of its water that a drop loses: high keeps sediment near its source."},
-		// By default speed grows about as fast as water shrinks. A load that kept growing would cut a groove a lifetime below each ridge.
+		// By default speed grows about as fast as water shrinks. A load that kept growing would cut a groove a lifetime
+		// below each ridge.
 		{Key: "gravity", Label: "Gravity", Min: 0, Max: 20, SliderMin: 0.01, SliderMax: 20, Default: 0.05, Log: true,
 			Help: "How quickly a drop gathers speed downhill, and loses it uphill."},
 		{Key: "min_slope", Label: "Least slope", Unit: "m/m",

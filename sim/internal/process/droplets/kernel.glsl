@@ -56,7 +56,7 @@ bool besideLock(Drop d) { return hasLock() && maskValue(LEEWAY, cellAt(ivec2(d.f
 
 int freeWeight(int cell, int weight) { return (weight * levelAt(cell, FREEDOM) + WHITE / 2) / WHITE; }
 
-// The wide disc's weights follow the brush's.
+// The wide disc's weights follow those of the disc that digs.
 int discWeight(Drop d, bool wide, out ivec2 most) {
     most = ivec2(0x7fffffff);
     if (!besideLock(d)) return wide ? wideWeight : totalWeight;

@@ -14,7 +14,7 @@ const (
 	oneCell  = 1 << cellBits
 	// fullRunoff is what a fresh drop adds to the runoff in a step.
 	fullRunoff = 128
-	// tinySquare is the square of a direction that is too short to follow.
+	// tinySquare is the squared length below which a direction is too short to follow.
 	tinySquare = 1e-14
 	// turnedRound is the cosine of a turn that takes a drop back the way it came.
 	turnedRound = -0.95
@@ -47,9 +47,9 @@ type drop struct {
 	motion
 	state int32
 
-	acted int32 // 1 if the rest holds
+	acted int32 // 1 if the fields below are valid
 	change
-	runoff int32 // its runoff
+	runoff int32 // what it added to the runoff
 }
 
 // rules are the constants of a round. The shaders read them as uniforms.
@@ -62,7 +62,7 @@ type rules struct {
 	maxLoad             float32
 	maxPile             float32 // how far a deposit may rise above the ground around it
 	mound               float32 // what the drops that end on one cell may lay down
-	spread, perWeight   float32 // the brush's total weight over that of its centre, and 1 over it
+	spread, perWeight   float32 // the disc's total weight over that of its centre, and 1 over it
 	totalWeight, reach  int32
 	wideWeight          int32
 	nearLeeway          float32 // metres: a cell with more has no locked one within the wide disc
@@ -119,7 +119,8 @@ func newRules(s process.Setting, values param.Values, b *disc) rules {
 	return r
 }
 
-// birthplace gives each drop a lane of its own in its tile, north to south, so that neighbours in a shower are near in memory.
+// birthplace gives each drop a lane of its own in its tile, north to south, so that neighbours in a shower are near in
+// memory.
 func (r *rules) birthplace(number uint32) (x, y int32) {
 	hash := portable.Hash(number)
 	x, y = r.firstX, r.firstY
@@ -133,14 +134,15 @@ func (r *rules) birthplace(number uint32) (x, y int32) {
 	return x + int32(east), y + int32(south)
 }
 
-// rainRoll decides whether the drop of that number falls where the rain is masked.
+// rainRoll is the random number that decides whether a drop falls where the rain is masked.
 func (r *rules) rainRoll(number uint32) uint32 {
 	return portable.Hash(portable.Hash(number) + (r.keyX ^ r.keyY))
 }
 
 func (r *rules) cellAt(x, y int32) int32 { return (y>>cellBits+1)*r.stride + x>>cellBits + 1 }
 
-// corner returns the north-west one of the four cell centres around a position along one axis, and how far past it that is.
+// corner returns the north-west one of the four cell centres around a position along one axis, and how far past it that
+// is.
 func corner(position int32) (cell int32, past float32) {
 	position -= oneCell / 2
 	return position >> cellBits, float32(position&(oneCell-1)) * (1.0 / oneCell)

@@ -34,42 +34,46 @@ func exchangeAVX2(r *rules, drops *batch, scratch *scratch, n int, next *batch, 
 //go:noescape
 func resistAVX2(r *rules, drops *batch, scratch *scratch, n int, m *masks)
 
-// lockAVX2 is the second half of terrain.Allow, and layable. Drops that dig beside the lock, or are at an edge, become odd.
+// lockAVX2 is the second half of terrain.Allow, and limitDeposit. It marks as scalar the drops that dig beside the lock
+// or are at an edge.
 //
 //go:noescape
 func lockAVX2(r *rules, drops *batch, scratch *scratch, n int, m *masks, heights *int32)
 
-// commitAVX2 takes the step for all but the odd drops, and adds their runoff. It marks those that go beyond from and to.
+// commitAVX2 takes the step for all but the scalar drops, and adds their runoff. It marks those that go beyond from and
+// to.
 //
 //go:noescape
 func commitAVX2(r *rules, drops *batch, scratch *scratch, n int, runoff *int32, from, to int32)
 
-// stopAVX2 is rules.stop without a lock. Drops in the sea, or with more than they may lay down, are odd.
+// stopAVX2 is rules.stop without a lock. It marks as scalar the drops in the sea, and those with more load than they
+// may lay down.
 //
 //go:noescape
 func stopAVX2(r *rules, drops *batch, scratch *scratch, n int, bedrock *int32, crowds *uint8)
 
-// listAVX2 is changes.add for all but the edgy drops.
+// listAVX2 is changes.add for all but the border drops.
 //
 //go:noescape
 func listAVX2(r *rules, drops *batch, scratch *scratch, n int, discs *digs, corners *deposits, packing *uint8)
 
-// layAVX2 is the loop of lays.apply.
+// layAVX2 is the loop of deposits.apply.
 //
 //go:noescape
 func layAVX2(heights, cells *int32, north, south *[2]int32, n, stride int)
 
-// digAVX2 is the loop of brush.dig. It also writes the cells up to the end of a register, unchanged.
+// digAVX2 is the loop of disc.dig. It also writes the cells up to the end of a register, unchanged.
 //
 //go:noescape
 func digAVX2(heights, cells, depths *int32, n int, weights *int32, stride, reach int)
 
-// discWeightAVX2 is the loop of rules.weigh, for a disc of n rows with its north-west corner at first. sign is 1 to dig, and -1 to lay.
+// discWeightAVX2 is the loop of rules.discWeight, for a disc of n rows with its north-west corner at first. sign is 1
+// to dig, and -1 to lay.
 //
 //go:noescape
 func discWeightAVX2(m *masks, heights, weights *int32, first, stride, n int, sign int32) (total, most int32)
 
-// digFreeAVX2 is the loop of brush.digFree, for such a disc.
+// digFreeAVX2 is the loop of disc.digFree, for such a disc.
 //
 //go:noescape
 func digFreeAVX2(m *masks, heights, weights *int32, first, stride, n int, depth int32)

@@ -8,7 +8,7 @@ const batchDrops = 64
 // allOf has a bit for each drop of a batch of that size.
 func allOf(size int) uint64 { return ^uint64(0) >> (batchDrops - size) }
 
-// numberedDrop is a drop that is in no batch.
+// numberedDrop is a drop outside a batch.
 type numberedDrop struct {
 	motion
 	number uint32
@@ -55,7 +55,7 @@ func (e *outbox) take(b *batch, i int) {
 	t.number = b.get(i, &t.motion)
 }
 
-// dropList is drops that are near each other, in no order.
+// dropList holds drops that are near each other, in no order.
 type dropList struct {
 	count     int // that roll
 	batches   []batch

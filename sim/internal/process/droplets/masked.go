@@ -25,7 +25,8 @@ func masksOf(g *terrain.Terrain) masks {
 	return m
 }
 
-// besideLock reports whether a disc around a cell may reach locked ground. Its weights are then scaled by each cell's freedom.
+// besideLock reports whether a disc around a cell may reach locked ground. Its weights are then scaled by each cell's
+// freedom.
 func (r *rules) besideLock(g *terrain.State, cell int32) bool {
 	return g.HasLock() && g.Leeway(int(cell)) < r.nearLeeway
 }
@@ -44,8 +45,9 @@ func (b *disc) eachFree(g *terrain.State, x, y int, visit func(cell int, weight 
 	}
 }
 
-// discWeight returns the total weight of a disc around the place that a drop has left, and the most that the lock lets it dig,
-// or lay on the wide disc, for each unit of weight. Other drops may use the same room, and holding the lock then settles the difference.
+// discWeight returns the total weight of a disc around the place that a drop has left. most is what the lock lets it
+// dig, or lay on the wide disc, for each unit of weight. Other drops may use the same room, which enforcing the lock
+// then corrects.
 func (r *rules) discWeight(b *disc, g *terrain.State, m *masks, d *drop) (total, most int32) {
 	x, y := int(d.fromX>>cellBits), int(d.fromY>>cellBits)
 	switch {

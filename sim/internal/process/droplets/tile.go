@@ -6,7 +6,7 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// runTile sees the drops of one tile through all their rounds.
+// runTile takes the drops of one tile through all their rounds.
 func (w *worker) runTile(rounds []rules, tile uint32) {
 	r := &rounds[0]
 	f := &w.own
@@ -26,7 +26,7 @@ func (w *worker) runTile(rounds []rules, tile uint32) {
 	}
 }
 
-// enforceWrapped settles an area that may reach beyond the live cells.
+// enforceWrapped is EnforceArea for an area that may reach beyond the live cells.
 func (w *worker) enforceWrapped(area image.Rectangle) {
 	g := w.terrain
 	live := image.Rect(0, 0, g.Columns, g.Rows)

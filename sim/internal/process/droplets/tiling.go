@@ -9,7 +9,8 @@ import (
 const (
 	// colours is the sets of tiles, in which no two touch: two along each axis.
 	colours = 4
-	// A tile of at most this side stays in a core's cache with all that its drops can reach. Below the least, its fringe is most of that.
+	// A tile of at most this side stays in a core's cache with all that its drops can reach. Below the least, its
+	// fringe is most of that.
 	leastTile, usualTile = 96, 128
 	// fewestTiles of a colour keep as many threads busy.
 	fewestTiles = 16
@@ -19,9 +20,9 @@ const (
 	fringe = maxRadius
 )
 
-// tiling divides a large map for one shower, which then falls on the tiles of one colour after another. Those are further
-// apart than their drops can reach, so a thread can see one tile's drops to their end, while a device moves all in each round.
-// The zero tiling is the whole map at once.
+// tiling divides a large map for one shower, which then falls on the tiles of one colour after another. Those are
+// further apart than their drops can reach, so a thread can see one tile's drops to their end, while a device moves all
+// in each round. The zero tiling is the whole map at once.
 type tiling struct {
 	across, down int   // tiles of one colour
 	lifetime     int64 // the longest that they allow for

@@ -12,7 +12,7 @@ import (
 const (
 	// cellsPerDrop sets the size of a shower.
 	cellsPerDrop = 32
-	// checkRounds is the rounds between looks at whether any drop still rolls, each of which waits for a device.
+	// checkRounds is the rounds between checks whether any drop still rolls, each of which waits for a device.
 	checkRounds = 64
 	// closingRounds end a shower: one to stop the drops, and one for those that go back.
 	closingRounds = 2
@@ -20,12 +20,12 @@ const (
 
 func showerSize(grid *terrain.Grid) int { return grid.Columns * grid.Rows / cellsPerDrop }
 
-// backend is the drops in flight on one back end.
+// backend keeps and moves the drops in flight, on the CPU or on a device.
 type backend interface {
-	// round moves every drop one step. At age 0 it first makes new ones.
-	// Then it holds the sea and the lock, and refreshes the rim.
+	// round moves every drop one step. At age 0 it first makes new ones. Then it enforces the sea and the lock, and
+	// refreshes the rim.
 	round(r *rules, b *disc)
-	// runTiles is all the rounds of the tiles of one colour.
+	// runTiles runs all the rounds of the tiles of one colour.
 	runTiles(rounds []rules, b *disc)
 	drops(count int) []drop
 	// rolling counts the drops, of that many, that still roll.
@@ -64,12 +64,12 @@ type saved struct {
 	drops []drop
 }
 
-func begin(setting process.Setting, from process.Saved) process.Turn {
+func begin(in process.Setting, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	if !resumed {
-		setting.Terrain.BeginFlowTurn()
+		in.Terrain.BeginFlowTurn()
 	}
-	t := &turn{Setting: setting, progress: s.progress, stepsAtBegin: countRolling(s.drops) * s.age}
+	t := &turn{Setting: in, progress: s.progress, stepsAtBegin: countRolling(s.drops) * s.age}
 	if t.Terrain.Device != nil {
 		t.backend = newDeviceBackend(t.Terrain, s.drops)
 	} else {
@@ -157,7 +157,8 @@ func (t *turn) nextRound(timeIsUp bool) {
 // runColour rains on the tiles of the next colour.
 func (t *turn) runColour() {
 	if g := t.Terrain; t.rounds == nil {
-		// A stroke may have left ground to hold anywhere, and threads look only around their tiles.
+		// A stroke may have broken the sea's or the lock's limits anywhere, and threads enforce them only around their
+		// tiles.
 		g.EnforceSea()
 		g.EnforceLock()
 		g.RefreshRim()

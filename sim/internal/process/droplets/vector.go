@@ -5,7 +5,7 @@ import "math/bits"
 // lanes is the drops in an AVX2 register.
 const lanes = 8
 
-// scratch pass a batch from one AVX2 kernel to the next. The names are those of rules.step.
+// scratch passes a batch from one AVX2 kernel to the next. The names are those of rules.step.
 //
 //nolint:unused // only the assembly touches most fields
 type scratch struct {
@@ -20,10 +20,10 @@ type scratch struct {
 	allowed, toLay      [batchDrops]float32 // one of them is 0
 	dug, laid           [batchDrops]int32
 
-	// The sign of these marks a drop that is left as it was, for rules.step, and one whose brush may be off the map.
+	// The sign of scalar marks a drop that is left to rules.step, and that of border one whose disc may be off the map.
 	scalar, border [batchDrops]int32
 
-	// These have a bit for each drop. Of the edgy ones they have those with a change, which is on no list yet.
+	// These have a bit for each drop. borderBits has only those with a change, which is on no list yet.
 	scalarBits, borderBits, movedBits uint64
 }
 
@@ -69,7 +69,7 @@ func (w *worker) stepAVX2(drops, next *batch, size int, from, to int32, out *cha
 	return scratch.scalarBits & allOf(size), scratch.movedBits & allOf(size)
 }
 
-// stopAll ends a flock whose time is up, where there is no lock.
+// stopAll ends all the drops of a list whose time is up. There must be no lock.
 func (w *worker) stopAll(f *dropList, out *changes) {
 	for first := 0; first < f.count; first += batchDrops {
 		drops := &f.batches[first/batchDrops]
@@ -85,7 +85,7 @@ func (w *worker) stopAll(f *dropList, out *changes) {
 	f.count = 0
 }
 
-// list adds the changes in the notes to the lists, of which discs is one.
+// list adds the changes in the scratch to the lists, of which discs is one.
 func (w *worker) list(drops *batch, size int, discs *digs, out *changes) {
 	scratch := &w.scratch
 	listAVX2(w.rules, drops, scratch, size, discs, &out.deposits, &packing[0][0])

@@ -19,7 +19,7 @@ type shared struct {
 	masks   masks
 }
 
-// worker is one thread's scratch for moving a flock of drops, and its sums since the step began.
+// worker is one thread's scratch for moving drops, and its sums since the step began.
 type worker struct {
 	scratch scratch
 	*shared
@@ -34,7 +34,7 @@ type worker struct {
 	returning   []numberedDrop
 }
 
-// window is the cells that a flock is on. It may reach across an edge that wraps.
+// window is the cells that a list of drops is on. It may reach across an edge that wraps.
 type window struct{ west, north, width int32 }
 
 // spotOf is the place of a position in the window.
@@ -58,8 +58,8 @@ func (w *worker) rain(f *dropList, from, to int) {
 	}
 }
 
-// read steps a flock that is within an area, and notes its changes. It changes no height.
-// Drops that go beyond the area's rows are taken out, and put on the exits.
+// read steps the drops within an area, and lists their changes. It changes no height. Drops that leave the area's rows
+// move to the outboxes.
 func (w *worker) read(f *dropList, area image.Rectangle, out *changes, outboxes *[2]outbox) {
 	out.reset(f.count + len(f.returning))
 	for _, t := range f.returning {

@@ -3,9 +3,9 @@
 //	∂z/∂t = uplift - ∇·q,   q = -D·∇z / (1 - u²),   u = |∇z|/Sc
 //
 // The scheme is explicit, on the faces of package slide. The law stiffens by f(u) = (1 + u²)/(1 - u²)², so u is capped,
-// and each time step is cut into ceil(D·f·dt/dx²/0.2) sub-steps. The kernel never gets a higher cap than
-// those have paid for, so it may move less than the law says, but cannot go unstable.
-// Capped ground can be pushed past Sc by uplift, and passes of talus then bring it back.
+// and each time step is cut into ceil(D·f·dt/dx²/0.2) sub-steps. If the budget allows fewer, the cap is lowered to suit
+// them: less moves than the law says, but the scheme stays stable. Uplift can push capped ground past Sc, and passes of
+// talus then bring it back.
 package hillslope
 
 import (
@@ -106,7 +106,8 @@ func stiffness(u float64) float64 {
 	return (1 + square) / ((1 - square) * (1 - square))
 }
 
-// subSteps returns how many a step takes where the steepest ground has that u, and the cap that they pay for.
+// subSteps returns how many sub-steps a step takes where the steepest ground has that u, and the highest cap at which
+// they are stable.
 func (s settings) subSteps(courant, steepest float64) (count, limit float64) {
 	linear := process.Steps(courant, slide.MaxRate)
 	count = min(process.Steps(courant*stiffness(min(steepest, s.limit)), slide.MaxRate), max(s.budget, linear))

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// Talus nears its angle ever more slowly, so the safety net is content with this much of the critical slope.
+	// Talus nears its angle ever more slowly, so the safety net stops at nearEnough times the critical slope.
 	nearEnough = 1.01
-	// It looks again after each talusBatch passes. Between steps it makes no more than the creep did.
+	// It checks the slope after each talusBatch passes. Between steps it makes no more passes than the creep did.
 	talusBatch = 32
 	// talusShare is the part of a turn's progress that is kept for the last of them.
 	talusShare = 0.25
-	// checkPasses is the fewest passes between looks for the steepest ground, each of which waits for a device.
+	// checkPasses is the fewest passes between searches for the steepest ground, each of which waits for a device.
 	checkPasses = 32
 )
 
@@ -26,7 +26,7 @@ type progress struct {
 	elapsed   float64 // years before the present step
 	owed      float64 // metres of uplift that were less than a unit
 	passes    int64
-	steepest  float64 // m/m, at the last look, with the most that uplift can have added since
+	steepest  float64 // m/m, at the last check, plus the most that uplift can have added since
 	nextCheck int64   // the passes at which that is out of date
 	lowest    float64 // the lowest cap that the budget has forced, or 1
 
@@ -38,19 +38,19 @@ type progress struct {
 
 type turn struct {
 	progress
-	// they take effect at the next step, so that a slider that goes and comes back changes nothing
+	// wanted takes effect at the next step, so that a value that is changed and changed back has no effect.
 	wanted        settings
 	terrain       *terrain.Terrain
 	solver        *slide.Solver
 	passesAtBegin int64 // the passes before Begin
 }
 
-func begin(setting process.Setting, from process.Saved) process.Turn {
+func begin(in process.Setting, from process.Saved) process.Turn {
 	s, resumed := from.(progress)
 	if !resumed {
 		s.lowest = 1
 	}
-	return &turn{progress: s, terrain: setting.Terrain, solver: slide.New(setting.Terrain), passesAtBegin: s.passes}
+	return &turn{progress: s, terrain: in.Terrain, solver: slide.New(in.Terrain), passesAtBegin: s.passes}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
@@ -60,7 +60,8 @@ func (t *turn) Tune(values param.Values, stop bool) {
 	}
 }
 
-// withSettings returns the schedule for some settings. New ones end the present step where it is, but let the last talus finish.
+// withSettings returns the progress under some settings. New ones end the present step where it is, but let the last
+// talus finish.
 func (s progress) withSettings(wanted settings) progress {
 	finishing := s.last && s.done == s.count && wanted.years == s.years && wanted.talus > s.talusDone
 	if wanted != s.settings && s.count > 0 && !finishing {

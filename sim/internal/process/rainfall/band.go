@@ -121,7 +121,8 @@ func (b *band) erode(g *terrain.Terrain, crowds []uint8) {
 	}
 }
 
-// removeStrays removes the strays, last first, so that the drop that fills each gap is one that stays. Those that live on go to send.
+// removeStrays removes the strays, last first, so that the drop that fills each gap is one that stays. It gives those
+// that have not ended to send.
 func (b *band) removeStrays(r *rules, send func(drop)) {
 	lost := b.spilt
 	for first := (b.count - 1) &^ 63; first >= 0; first -= 64 {

@@ -16,7 +16,7 @@ const (
 // cpuBackend gives each thread a band of rows and the drops on it, so that only one thread writes
 // to a cell and its rows stay in one core's cache. Where the bands end does not affect the result.
 //
-// A round lasts microseconds, so the threads share few cache lines, and write to those only if they have news.
+// A round lasts microseconds, so the threads share few cache lines, and write to those only when something changes.
 type cpuBackend struct {
 	terrain *terrain.Terrain
 	bands   []band
@@ -32,7 +32,7 @@ type cpuBackend struct {
 	rim, timed bool
 }
 
-// mailbox is drops that a band has let go of, and another picks up in the next round.
+// mailbox holds drops that have left one band, for another to pick up in the next round.
 type mailbox struct {
 	drops []drop
 	_     [cacheLine - 24]byte
@@ -116,7 +116,7 @@ func (f *cpuBackend) readBand(i int) {
 	}
 }
 
-// writeBand changes the band's heights, lets go of the drops that left it and adds its newborn.
+// writeBand changes the band's heights, sends off the drops that left it, and adds new ones.
 func (f *cpuBackend) writeBand(i int) {
 	b := &f.bands[i]
 	r := &f.rules

@@ -16,7 +16,7 @@ const (
 	fullWater      = 1 << 30
 	normalZSquared = 1.359556 // 1.166², the square of the normal's vertical part
 	tinySquare     = 1e-12    // added to the square of the speed, so that it has an inverse root
-	// Above steadyDeposition a step would overshoot, and turn slopes to static, if its bite were not cut down.
+	// Above steadyDeposition a step would overshoot and turn slopes into noise, so bite scales it down.
 	steadyDeposition = 0.3
 	// fullRunoff is what a fresh drop adds to the runoff for each cell that it moves, up to longestRun cells.
 	fullRunoff = 64
@@ -104,7 +104,7 @@ func birthplace(number, key uint32, span int32) int32 {
 	return int32(at)
 }
 
-// rainRoll decides whether the drop of that number falls where the rain is masked.
+// rainRoll is the random number that decides whether a drop falls where the rain is masked.
 func (r *rules) rainRoll(number uint32) uint32 {
 	return portable.Hash(portable.Hash(number) + (r.keyX ^ r.keyY))
 }
@@ -192,7 +192,8 @@ func (r *rules) meetEdge(d *drop) (stays bool) {
 	return true
 }
 
-// bounce mirrors a position in the edge that it has crossed. Stopping at the edge would gather fast drops in the corners.
+// bounce mirrors a position in the edge that it has crossed. Stopping at the edge would gather fast drops in the
+// corners.
 func bounce(position, span int32) int32 {
 	edge := min(max(position, 0), span-1)
 	return edge - (position - edge)

@@ -5,7 +5,7 @@ import "github.com/gully/gully/sim/internal/terrain"
 //go:generate go run -C ../../../../scripts/avo . rainfall ../../sim/internal/process/rainfall/kernel_amd64.s
 
 const (
-	// batchBlocks is few enough for their notes and their cells to stay in the first-level cache.
+	// batchBlocks is few enough for their scratch and their cells to stay in the L1 cache.
 	batchBlocks = 8
 	// cachedBlocks is about the most in a band whose heights stay in the second-level cache.
 	cachedBlocks = 1024
@@ -13,7 +13,7 @@ const (
 
 // batch is what the assembly needs beside the rules and the blocks.
 type batch struct {
-	scratch *[batchBlocks]blockScratch // on their own, as memory without pointers is aligned for vectors
+	scratch *[batchBlocks]blockScratch // a separate allocation, as memory without pointers is aligned for vectors
 
 	heights, bedrock, runoff []int32
 	crowds, strays           []uint8
@@ -79,8 +79,8 @@ func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rowRange) {
 	}
 }
 
-// step is cut into short loops, as the processor cannot look far enough ahead to overlap one block's whole chain with the next one's.
-// Between them it calls for what the later loops will read, and for the heights around the blocks ahead.
+// step is cut into short loops, as the processor cannot look far enough ahead to overlap one block's whole chain with
+// the next one's. Between them it prefetches what the later loops will read, and the heights around the blocks ahead.
 func (w *batch) step(r *rules, blocks, ahead []block) {
 	k := &blocks[0]
 	n := len(blocks)

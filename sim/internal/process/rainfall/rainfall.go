@@ -8,11 +8,11 @@
 //	C        = max(0, V·speed·(h here - h there))
 //	the cell left behind gives V·deposition·(C - s) to the load;  V -= evaporation
 //
-// All drops in flight take one step in each round: first all read the ground, then all change it.
-// The changes are integers, so their order does not matter, and any number of threads or a GPU
-// gives the same bits. The drops on one cell share what it can give or take, so that together they
-// neither dig below where they are heading nor build above the highest neighbour. No drop holds more than V times the relief.
-// Now and then, and at the end, each cell that stands above all its neighbours crumbles onto them.
+// All drops in flight take one step in each round: first all read the ground, then all change it. The changes are
+// integers, so their order does not matter, and any number of threads or a GPU gives the same bits. The drops on one
+// cell share what it can give or take, so that together they neither dig below where they are heading nor build above
+// the highest neighbour. No drop holds more than V times the relief. Every recordRounds rounds, and at the end, each
+// cell that stands above all its neighbours crumbles onto them.
 package rainfall
 
 import (

@@ -19,7 +19,7 @@ const (
 	recordRounds = 512
 )
 
-// backend is the drops in flight on one back end.
+// backend keeps and moves the drops in flight, on the CPU or on a device.
 type backend interface {
 	// round moves every drop one step, then adds the rules' newborn drops. With rim, it then brings the rim up to date.
 	round(r *rules, rim bool)
@@ -29,8 +29,8 @@ type backend interface {
 	close()
 }
 
-// progress says when drops are born. Its time is water evaporated, so that a drop lives for
-// fullWater of it, and the number in flight stays bounded however evaporation is changed.
+// progress decides when drops are born. It measures time in water evaporated, so that a drop lives for fullWater, and
+// the number in flight stays bounded however evaporation is changed.
 type progress struct {
 	rounds  int64
 	elapsed int64
@@ -54,9 +54,9 @@ type saved struct {
 	drops []drop // oldest first
 }
 
-func begin(setting process.Setting, from process.Saved) process.Turn {
-	g := setting.Terrain
-	t := &turn{Setting: setting, inFlight: int64(g.Columns * g.Rows / cellsPerDrop)}
+func begin(in process.Setting, from process.Saved) process.Turn {
+	g := in.Terrain
+	t := &turn{Setting: in, inFlight: int64(g.Columns * g.Rows / cellsPerDrop)}
 	s, resumed := from.(saved)
 	if !resumed {
 		g.BeginFlowTurn()

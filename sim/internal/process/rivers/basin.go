@@ -12,7 +12,7 @@ type basin []basinCell
 // basinCell is a cell that has room from its height up to a top.
 type basinCell struct{ cell, height, top int32 }
 
-// addCell leaves out a cell that has no room. A lock lowers its top.
+// addCell adds a cell to a basin if it has room. A lock may lower its top.
 func (s *solver) addCell(b *basin, cell, height, top int32) {
 	if s.terrain.HasLock() {
 		_, ceiling := s.terrain.Bounds(int(cell))
@@ -23,7 +23,8 @@ func (s *solver) addCell(b *basin, cell, height, top int32) {
 	}
 }
 
-// surface is the highest level that a load fills the beds to. The bisection sets aside each bed once its part is clear, which reorders them.
+// surface is the highest level that a load fills the basin to. The bisection sets aside each cell once its part is
+// known, which reorders them.
 func (b basin) surface(load int64) int32 {
 	low, high := int64(math.MaxInt32), int64(math.MinInt32)
 	for _, c := range b {
@@ -89,7 +90,8 @@ func (s *solver) fillLake(b *basin, hollow *flow.Hollow) {
 	}
 }
 
-// fillSink takes back what has reached the sink, and spreads it over the lowest ground that drains there without a climb.
+// fillSink takes back what has reached the sink, and spreads it over the lowest ground that drains there without a
+// climb.
 func (s *solver) fillSink() {
 	const unbounded = 1 << 29
 	g, b := s.terrain, &s.scratch[0].basin

@@ -6,7 +6,8 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// Reroute replaces the flow of a terrain in main memory with that of its present ground, and erodes nothing. The network must be freshly flooded.
+// Reroute replaces the flow of a terrain in main memory with that of its present ground, and erodes nothing. The
+// network must be freshly flooded.
 func Reroute(g *terrain.Terrain, network *flow.Network, springs []process.Spring) {
 	s := &solver{
 		terrain: g,

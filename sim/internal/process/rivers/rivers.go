@@ -8,7 +8,8 @@
 // with multiple routing, a cell's receivers are taken to fall alike. The third, downstream, carries
 // the sediment in whole units, so that nothing is laid down that did not arrive, and fills lakes from the bottom.
 //
-// Masks weigh each cell's area by its rain, and K by its freedom and by the erodibility of its rock. A spring adds to its cell's area.
+// Masks weigh each cell's area by its rain, and K by its freedom and by the erodibility of its rock. A spring adds to
+// its cell's area. Routing needs the whole map and runs on the CPU; on fine levels, package local can take its place.
 package rivers
 
 import (
@@ -99,7 +100,7 @@ var Process = process.Process{
 	Begin: begin,
 }
 
-// levelKey is no parameter. It holds the level of the pyramid.
+// levelKey is a hidden key for the level of the pyramid.
 const levelKey = " level"
 
 // isLocal reports whether flow is routed locally for the size of the grid.

@@ -38,7 +38,7 @@ type solver struct {
 	scratch []scratch
 }
 
-// scratch is what one thread has worked out for a batch.
+// scratch holds one thread's results for a batch.
 type scratch struct {
 	passed  [flow.BatchSize]flow.Amounts
 	lent    [flow.BatchSize]float32 // the area whose power a cell has from a river beside it, or 0
@@ -48,7 +48,8 @@ type scratch struct {
 	lost    int64
 }
 
-// lastSolver is the last turn's solver. The next turn on the same grid takes its arrays, unless they have been collected.
+// lastSolver holds the last turn's solver. The next turn on the same grid reuses its arrays, unless they have been
+// collected.
 var lastSolver = make(chan weak.Pointer[solver], 1)
 
 func newSolver(g *terrain.Terrain, springs []process.Spring) *solver {
@@ -74,7 +75,7 @@ func newSolver(g *terrain.Terrain, springs []process.Spring) *solver {
 	return s
 }
 
-// recycle ends the use of a solver, which may be nil.
+// recycle offers a solver, which may be nil, to the next turn.
 func (s *solver) recycle() {
 	if s == nil {
 		return

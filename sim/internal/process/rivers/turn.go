@@ -28,15 +28,15 @@ type turn struct {
 	giveUp             func() bool
 }
 
-func begin(setting process.Setting, from process.Saved) process.Turn {
+func begin(in process.Setting, from process.Saved) process.Turn {
 	s, _ := from.(progress)
 	return &turn{
 		progress:  s,
-		terrain:   setting.Terrain,
-		springs:   setting.Springs,
-		painted:   setting.Painted,
-		preserves: setting.Preserves,
-		giveUp:    setting.GiveUp,
+		terrain:   in.Terrain,
+		springs:   in.Springs,
+		painted:   in.Painted,
+		preserves: in.Preserves,
+		giveUp:    in.GiveUp,
 	}
 }
 

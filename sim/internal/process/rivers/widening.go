@@ -7,7 +7,8 @@ import (
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-// widen lends each cell the area of the river that it drains to, less and less with distance, so valleys widen as A^¼.
+// widen gives each cell a part of the area of the river that it drains to, which fades with distance, so that valleys
+// widen as A^¼.
 func (s *solver) widen(b *flow.Batch, areas *[flow.BatchSize]float32) {
 	for i, cell := range b.Cells {
 		n := &s.nodes[cell]

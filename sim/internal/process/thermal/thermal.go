@@ -4,7 +4,8 @@
 //
 //	0.2·rate·Δh·max(0, 1 - T/|G|),   T = tan(angle)
 //
-// from the higher cell to the lower. G is the full gradient at the face, as package slide forms it.
+// from the higher cell to the lower. G is the full gradient at the face, as package slide forms it. The scheme is
+// explicit, and stable at any rate up to 1. Material moves one cell a pass, so a tall cliff needs many.
 package thermal
 
 import (
@@ -60,9 +61,9 @@ type turn struct {
 // saved is the number of passes done.
 type saved int64
 
-func begin(setting process.Setting, from process.Saved) process.Turn {
+func begin(in process.Setting, from process.Saved) process.Turn {
 	done, _ := from.(saved)
-	return &turn{terrain: setting.Terrain, solver: slide.New(setting.Terrain), done: int64(done)}
+	return &turn{terrain: in.Terrain, solver: slide.New(in.Terrain), done: int64(done)}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {

@@ -6,9 +6,11 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// cpuBackend works in place, a row at a time. Its discharge has a plane for the cells' east faces, and then one for their south faces.
+// cpuBackend works in place, a row at a time. Its discharge has a plane for the cells' east faces, and then one for
+// their south faces.
 //
-// A step first works out the seams, which are the faces between bands of rows. The bands then need nothing of each other.
+// A step first works out the seams, which are the faces between bands of rows. The bands then need nothing of each
+// other.
 type cpuBackend struct {
 	terrain *terrain.Terrain
 	motion

@@ -7,14 +7,15 @@ import (
 
 const (
 	gravity = 9.81
-	// maxFroude is the fastest that water runs, over the speed of its waves. Beyond it a real bed breaks the flow into steps.
+	// maxFroude is the fastest that water runs, over the speed of its waves. Beyond it a real bed breaks the flow into
+	// steps.
 	maxFroude = 3
 	film      = 1e-6 // m: the least depth that anything is divided by
 	// trickle is the least discharge or depth that is not 0. Far smaller numbers would be 0 on some processors only.
 	trickle = 1e-12
 	// maxSlide is the most of a step in the bed that slides across a face at once.
 	maxSlide      = 0.125
-	maxDepthRatio = 32 // times the sheltering depth: more shelters no better
+	maxDepthRatio = 32 // times the cutting depth; deeper water shields its bed no better
 )
 
 // rules are the constants of a step. The assembly reads them by name, and the shaders as uniforms.
@@ -23,7 +24,7 @@ type rules struct {
 	push       float32 // g·dt/dx
 	friction   float32 // g·n²·dt
 	calm       float32 // from the speed of waves to the share of discharge that they lose
-	deepest    float32 // the depth whose waves the step affords
+	deepest    float32 // the greatest depth whose waves are stable at this step
 	maxSpeed   float32
 	perCell    float32 // dt/dx
 	gain       float32 // m of rain less evaporation
@@ -36,7 +37,7 @@ type rules struct {
 	cut                   float32 // the most that a step takes, in units for each metre of fall
 	undercut              float32 // from discharge to the share of a bed's step that slides
 	perShelter            float32 // 1 over the depth that shelters the bed
-	// from 0 up to 1, and another in each step, so that less than a unit a step is not lost
+	// dither lies between 0 and 1 and changes in each step, so that less than a unit a step is not lost.
 	dither     float32
 	maskDither float32 // the same for what the masks allow: one number for both would round up twice
 	flowUnit   float32
@@ -47,7 +48,8 @@ type rules struct {
 	plane                 int32 // from a cell's east face to its south face
 }
 
-// faceRow is what crosses a row of faces, each from a cell a to the cell b east or south of it. The assembly reads it by name.
+// faceRow is what crosses a row of faces, each from a cell a to the cell b east or south of it. The assembly reads it
+// by name.
 type faceRow struct {
 	discharge   []float32 // m²/s
 	moved, slid []int32   // load, and bed
@@ -63,7 +65,8 @@ type faceInputs struct {
 	faceRow
 }
 
-// depthFactors returns the share of its full load that water of that depth carries, and how many times it weakens its own power at the bed.
+// depthFactors returns the share of its full load that water of that depth carries, and how many times it weakens its
+// own power at the bed.
 func (r *rules) depthFactors(depth float32) (carrying, cover float32) {
 	ratio := portable.Least(depth*r.perShelter, maxDepthRatio)
 	square := ratio * ratio
@@ -109,11 +112,12 @@ func (r *rules) faces(f *faceInputs, from int) {
 	}
 }
 
-// cellRow is a row of cells. Its faces along the row begin with the one on its west side. The assembly reads it by name.
+// cellRow is a row of cells. Its faces along the row begin with the one on its west side. The assembly reads it by
+// name.
 type cellRow struct {
 	height, bedrock, load []int32
 	depth, flow           []float32
-	outflow               []float32 // from flood to exchange
+	outflow               []float32 // from moveWater to exchange
 	along, north, south   faceRow
 }
 
@@ -178,7 +182,8 @@ const (
 	currentCourant, maxCurrentCourant = 0.2, 0.24
 )
 
-// maxCurrent is the fastest current, in m/s, that the time step waits for. Otherwise one waterfall would slow the whole map.
+// maxCurrent is the fastest current, in m/s, that the time step waits for. Otherwise one waterfall would slow the whole
+// map.
 const maxCurrent = 4
 
 // fastest is the square of the greatest speed at which a cell of a row may be crossed in one step.

@@ -2,7 +2,7 @@ package water
 
 import "github.com/gully/gully/sim/internal/terrain"
 
-// hardRock is what holds a bed and its banks. The assembly reads it by name.
+// hardRock is the rock that resists in a bed and its banks. The assembly reads it by name.
 type hardRock struct {
 	terrain.Rock
 	heights, bedrock []int32
@@ -56,7 +56,8 @@ func (s *cpuBackend) limitBanks(slid []int32, first, across int) {
 	}
 }
 
-// limitBed takes back the part of a row's exchange with its load that hard rock and the lock do not allow, given its heights before that.
+// limitBed takes back the part of a row's exchange with its load that hard rock and the lock do not allow, given its
+// heights before that.
 func (s *cpuBackend) limitBed(r *rules, c *cellRow, oldHeights []int32, row int) {
 	g := s.terrain
 	done := 0

@@ -1,4 +1,5 @@
-// The water's shaders are kernel.go for a device. "precise" keeps the driver from fusing or reordering, so the bits are the same.
+// The water's shaders are kernel.go for a device. "precise" keeps the driver from fusing or reordering, so the bits are
+// the same.
 
 struct Face {
     int moved, slid;
@@ -14,7 +15,7 @@ layout(std430, binding = 5) readonly buffer Discharges { float discharges[]; };
 const float MAX_SLIDE = 0.125, GRAVITY = 9.81, MAX_FROUDE = 3.0;
 const float MAX_DEPTH_RATIO = 32.0, FILM = 1e-6, TRICKLE = 1e-12, TRICKLE_SQUARED = 1e-24;
 
-// Carrying, and cover.
+// Returns carrying and cover, as in kernel.go.
 vec2 depthFactors(float depth) {
     precise float ratio = min(depth * perShelter, MAX_DEPTH_RATIO);
     precise float square = ratio * ratio;

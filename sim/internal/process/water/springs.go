@@ -20,7 +20,7 @@ type spring struct {
 	flow float64 // m³/s
 }
 
-// inflow is what a spring gives in a step. springs.glsl has the same.
+// inflow is what a spring gives in a step. springs.glsl has the same layout.
 type inflow struct {
 	cell  int32
 	depth float32 // metres
@@ -28,16 +28,16 @@ type inflow struct {
 
 // placeSprings returns the stage's springs and the painted ones, sorted by cell, and the flow of them all.
 // They are in the same places in every turn and at any resolution.
-func placeSprings(setting process.Setting, values param.Values) (springs []spring, total float64) {
-	g := setting.Terrain
+func placeSprings(in process.Setting, values param.Values) (springs []spring, total float64) {
+	g := in.Terrain
 	east, south := values["spring_east"], values["spring_south"]
 	for i := range uint32(values["springs"]) {
 		springs = append(springs, spring{int32(g.CellAtShare(east, south)), values["spring_flow"]})
-		east = float64(portable.Key(setting.Seed, i, 0)) / (1 << 32)
-		south = float64(portable.Key(setting.Seed, i, 1)) / (1 << 32)
+		east = float64(portable.Key(in.Seed, i, 0)) / (1 << 32)
+		south = float64(portable.Key(in.Seed, i, 1)) / (1 << 32)
 	}
 	total = float64(values["springs"] * values["spring_flow"])
-	for _, painted := range setting.Springs {
+	for _, painted := range in.Springs {
 		s := spring{
 			int32(g.CellAtShare(painted.East, painted.South)),
 			float64(springRain * painted.Area * float64(g.Width*g.Height) * g.CellSize * g.CellSize),

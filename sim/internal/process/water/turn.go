@@ -11,16 +11,18 @@ import (
 )
 
 const (
-	// checkSteps is the steps between looks for the fastest water, each of which waits for a device.
+	// checkSteps is the steps between searches for the fastest water, each of which waits for a device.
 	checkSteps  = 32
 	fewestSteps = 128
 	leastSpan   = 1e-9 // seconds; so that nothing underflows
-	// The time step starts at this share of what the first look allows, and grows by at most maxGrowth at each later one.
+	// The time step starts at firstShare of what the first check allows, and grows by at most maxGrowth at each later
+	// one.
 	firstShare, maxGrowth = 0.25, 1.5
 
 	maxConcentration = 100 // of load in water: a turn stands for many storms
 	cutShare         = 0.1 // of its fall that a cell may lose in a step
-	// calming times the roughness is the share of a wave that is lost in crossing a cell. Manning's law alone would let a deep lake ring.
+	// calming times the roughness is the share of a wave that is lost in crossing a cell. Manning's law alone would let
+	// a deep lake ring.
 	calming = 0.05
 	// The dither steps through its levels by about the golden ratio.
 	ditherLevels, ditherStride = 256, 157
@@ -28,11 +30,11 @@ const (
 	clearingShare = 0.2
 )
 
-// backend is the moving water on one back end.
+// backend keeps and moves the water, on the CPU or on a device.
 type backend interface {
 	// step ends by refreshing the rim.
 	step(r *rules, springs []inflow)
-	// fastest is the greatest of the kernel's pace over the cells.
+	// fastest is the greatest result of the kernel of that name over all rows.
 	fastest(r *rules) float32
 	// depositLoad lays all load down where it is.
 	depositLoad(r *rules)
@@ -78,13 +80,13 @@ type saved struct {
 	inTransit int64
 }
 
-func begin(setting process.Setting, from process.Saved) process.Turn {
+func begin(in process.Setting, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
-	g := setting.Terrain
+	g := in.Terrain
 	if !resumed {
 		g.BeginFlowTurn()
 	}
-	t := &turn{Setting: setting, progress: s.progress, stepsAtBegin: s.steps}
+	t := &turn{Setting: in, progress: s.progress, stepsAtBegin: s.steps}
 	if g.Device != nil {
 		t.backend = newDeviceBackend(g, s.motion)
 	} else {
@@ -142,12 +144,12 @@ func fillLakes(g *terrain.Terrain) {
 	})
 }
 
-// chooseTimeStep chooses the time step.
+// chooseTimeStep sets the longest step that stays stable until the next check.
 func (t *turn) chooseTimeStep() {
 	t.Terrain.Record()
 	cell := t.Terrain.CellSize
 	span := min(t.seconds/fewestSteps, cell/math.Sqrt(float64(t.backend.fastest(t.rules(1)))))
-	// The step must also afford the water that arrives before the next look.
+	// The step must also allow for the water that arrives before the next check.
 	var strongest float64
 	for _, s := range t.springs {
 		strongest = max(strongest, s.flow)
@@ -162,7 +164,7 @@ func (t *turn) chooseTimeStep() {
 	}
 }
 
-// rules hold until the next call.
+// rules returns the constants of a step, which are valid until the next call.
 func (t *turn) rules(span float64) *rules {
 	g, v := &t.Terrain.Grid, t.values
 	span = max(span, leastSpan)

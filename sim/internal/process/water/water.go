@@ -1,6 +1,7 @@
 // Package water runs shallow water over the grid, after Mei, Decaudin and Hu (2007).
 //
-// Cells hold depth d and suspended load s, and faces hold discharge q = speed × depth. With h the depth over a face's higher bed,
+// Cells hold depth d and suspended load s, and faces hold discharge q = speed × depth. With h the depth over a face's
+// higher bed,
 //
 //	∂q/∂t = -g·h·∇(z + d) - g·n²·|q|·q / h^(7/3)
 //	∂d/∂t = rain + springs - evaporation - ∇·q
@@ -8,14 +9,14 @@
 //	the bed gives E·erosion·(C - s) a second below C, and gains deposition·(s - C) above it
 //	the bed also slides across each face at E·banks·C
 //
-// Friction is implicit, and uses the full discharge at the face. A face passes less than a quarter of the water behind it in
-// a step, so no cell gives more than it holds, and that water takes its share of the load along, in whole units.
-// The slope is the lesser of the bed's and the surface's, so a lake erodes nothing and a river digs no pit.
-// C grows faster than the discharge, or the slopes would shed more than a gentle river can carry, and bury it.
-// Without the sliding, a current would cut a slot one cell wide along an axis of the grid.
+// Friction is implicit, and uses the full discharge at the face. A face passes less than a quarter of the water behind
+// it in a step, so no cell gives more than it holds, and that water takes its share of the load along, in whole units.
+// The slope is the lesser of the bed's and the surface's, so a lake erodes nothing and a river digs no pit. C grows
+// faster than the discharge, or the slopes would shed more than a gentle river can carry, and bury it. Without the
+// sliding, a current would cut a slot one cell wide along an axis of the grid.
 //
-// The time step follows the fastest wave or current, which is looked for every few steps. In between the kernel
-// holds both to what the step affords, so a surge is slowed and cannot make it unstable.
+// The time step follows the fastest wave or current, which is measured every few steps. In between, the kernel limits
+// both to what the step allows, so a surge is slowed and cannot make the scheme unstable.
 package water
 
 import (

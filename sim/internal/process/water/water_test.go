@@ -26,11 +26,13 @@ func TestABasinSloshesWithItsPeriod(t *testing.T) {
 			defer machine.Device.Close()
 		}
 		for depth, want := range map[float64]float64{1: 63.86, 4: 31.93} {
-			g := terrain.New(terrain.NewState(length, width, make([]float32, length*width), 1, terrain.Closed, math.Inf(-1), nil), machine)
+			g := terrain.New(terrain.NewState(length, width, make([]float32, length*width),
+				1, terrain.Closed, math.Inf(-1), nil), machine)
 			g.OnHost(func() {
 				g.Need(field.Water)
 				for i := range length * width {
-					g.Water[g.Index(i%length, i/length)] = float32(depth + 0.01*math.Cos(math.Pi*(float64(i%length)+0.5)/length))
+					g.Water[g.Index(i%length, i/length)] = float32(depth +
+						0.01*math.Cos(math.Pi*(float64(i%length)+0.5)/length))
 				}
 			})
 			values := param.Defaults(Process.Params)
@@ -75,7 +77,8 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 		strata.Erodibility[i] = []float64{1, 0.3}[i/40%2]
 	}
 	values := param.Defaults(Process.Params)
-	values["rain"], values["springs"], values["spring_flow"], values["capacity"], values["erosion"] = 0, 64, 500, 300, 0.5
+	values["rain"], values["springs"], values["spring_flow"] = 0, 64, 500
+	values["capacity"], values["erosion"] = 300, 0.5
 	run := func(maps terrain.MaskMaps, edges terrain.Edges, threads int, avx2 bool) (words []int32, lost int64) {
 		maps.Pool = pool.New(threads)
 		defer maps.Pool.Close()
@@ -90,13 +93,19 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 			running.Step()
 		}
 		m := running.Save().(saved)
-		return slices.Concat(g.Heights, terrain.Words(g.Water), terrain.Words(g.Flow), terrain.Words(m.discharge), m.load), g.Lost
+		return slices.Concat(g.Heights, terrain.Words(g.Water), terrain.Words(g.Flow),
+			terrain.Words(m.discharge), m.load), g.Lost
 	}
-	for edges, maps := range map[terrain.Edges]terrain.MaskMaps{terrain.Open: {Strata: strata}, terrain.Wrap: {Strata: strata, Hardness: hardness, Strength: 3}} {
+	cases := map[terrain.Edges]terrain.MaskMaps{
+		terrain.Open: {Strata: strata},
+		terrain.Wrap: {Strata: strata, Hardness: hardness, Strength: 3},
+	}
+	for edges, maps := range cases {
 		want, wantLost := run(maps, edges, 1, false)
 		for _, threads := range []int{2, 3, 7, 16} {
 			if got, lost := run(maps, edges, threads, simd.AVX2()); lost != wantLost || !slices.Equal(got, want) {
-				t.Errorf("with %s edges, %d threads give other bits than plain Go on one", terrain.EdgeNames[edges], threads)
+				t.Errorf("with %s edges, %d threads give other bits than plain Go on one",
+					terrain.EdgeNames[edges], threads)
 			}
 		}
 	}

@@ -41,7 +41,8 @@ func erodeOnHost(g *terrain.Terrain, r *rules) {
 	g.Lost += lost.Load()
 }
 
-// erode returns what the tile has lost. Each pass follows a row behind the one before, so the rows that they share stay in the cache.
+// erode returns what the tile has lost. Each pass follows a row behind the one before, so the rows that they share stay
+// in the cache.
 func (w *worker) erode() (lost int64) {
 	kernels := &goKernels
 	if w.terrain.AVX2 {
@@ -68,7 +69,8 @@ func (w *worker) erode() (lost int64) {
 	return lost
 }
 
-// eachRun visits a row of the window, less some cells at both ends, in runs that lie in a row on the terrain too, from (x, y) on.
+// eachRun visits a row of the window, less some cells at both ends, in runs that lie in a row on the terrain too, from
+// (x, y) on.
 func (w *worker) eachRun(row, inset int, visit func(first, n, x, y int)) {
 	g := w.terrain
 	// Beyond the live cells lies the far side of the map if the edges wrap, and else the rim.

@@ -32,17 +32,18 @@ type (
 	floatPlane [cells]float32
 )
 
-// window holds a tile and its halo. Of two twins, a pass reads one and writes the other.
+// window holds a tile and its halo. Arrays of two planes are double buffers: a pass reads one side and writes the
+// other.
 type window struct {
 	heights, bedrock intPlane
 	level            [2]intPlane // of the water
 
-	// What the masks say, or what changes nothing. A lock lets a cell fall by below, and rise by above. A lake's bed has no freedom.
+	// The masks, or neutral values. A lock lets a cell fall by below, and rise by above. A lake's bed has no freedom.
 	rain, freedom, erodibility, below, above floatPlane
 
 	area, near, trunk floatPlane // cells drained: all, those within reach, and those of a large river
 	perFall           floatPlane // 1 over the sum of the level's slopes down from a cell, or 0 if no water leaves it
-	// to the receivers: the mean of the ground's fall over the distance, and of 1 over the distance
+	// Means over the receivers: of the ground's fall over the distance, and of 1 over the distance.
 	slope, nearness  floatPlane
 	deepest, highest floatPlane // the most and the least lowering
 	gain, settling   floatPlane // lowering for each unit of slope, and filling for each unit of load
@@ -52,12 +53,13 @@ type window struct {
 	extra [2]floatPlane // likewise the near area in gather, and the lowering in cut
 }
 
-// A kernel does n cells of a row, and writes that side of the twins.
+// A kernel does n cells of a row, and writes that side of the double buffers.
 type kernel func(w *window, r *rules, side, first, n int)
 
 var goKernels = [...]kernel{sharpen, raiseWater, lowerWater, findReceivers, gather, prepare, cut}
 
-// sharpen undoes the blur that enlarging has given a large river. Each cell takes the greatest flow around it, or that on its other side.
+// sharpen undoes the blur that enlarging has given a large river. Each cell takes the greatest flow around it, or that
+// on its other side.
 func sharpen(w *window, r *rules, _, first, n int) {
 	for i := first; i < first+n; i++ {
 		high, low := w.area[i], w.area[i]
@@ -116,7 +118,7 @@ func findReceivers(w *window, r *rules, side, first, n int) {
 		var perFall, deepest, highest float32
 		if w.bedrock[i] != terrain.Held {
 			deepest = portable.Least(float32(w.heights[i]-r.shore), w.below[i]) * justUnderOne
-			// so sediment builds no peak
+			// Sediment must not build a peak.
 			highest = portable.Least(float32(top-w.heights[i]), w.above[i]) * -justUnderOne
 			if sum := falls[0] + float32(falls[1]*perDiagonal); sum > 0 {
 				perFall = portable.Recip(sum)
@@ -173,7 +175,8 @@ func prepare(w *window, r *rules, side, first, n int) {
 	}
 }
 
-// cut solves e = power·(slope - e·nearness) - settling·load for each cell, with its neighbours as the pass before left them.
+// cut solves e = power·(slope - e·nearness) - settling·load for each cell, with its neighbours as the pass before left
+// them.
 func cut(w *window, r *rules, side, first, n int) {
 	level, sent, extra := &w.level[levelSide], &w.sent[1-side], &w.extra[1-side]
 	for i := first; i < first+n; i++ {

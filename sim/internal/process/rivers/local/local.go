@@ -1,15 +1,17 @@
 // Package local takes a step of stream power in which each cell looks only a few cells around it.
 //
-// It serves the fine levels of a pyramid. The coarser level's flow says how much water comes from afar, and passes over the
-// eight neighbours take the place of the sweeps in drainage order:
+// It serves the fine levels of a pyramid. The coarser level's flow says how much water comes from afar, and passes over
+// the eight neighbours take the place of the sweeps in drainage order:
 //
-//  1. thin keeps the large rivers where they were, and as wide. Routed here, they would end at each shallow lake on their way.
-//  2. swell and sink find the level of the water in small hollows, so that it has a way through them. Larger lakes are those of
-//     the last level that was routed whole, and their beds are not cut.
+//  1. sharpen keeps the large rivers where they were, and as wide. Routed here, they would end at each shallow lake.
+//  2. raiseWater and lowerWater find the water's level in small hollows, so that it has a way through them.
+//     Larger lakes are those of the last level that was routed whole, and their beds are not cut.
 //  3. gather moves the rest of the inherited flow downhill with the rain, which draws it into the new gullies.
-//  4. cut iterates on the implicit equation of package rivers, and carries the sediment. What is still on its way at the end is exported.
+//  4. cut iterates on the implicit equation of package rivers, and carries the sediment.
+//     What is still on its way at the end is exported.
 //
-// The map is worked in tiles, each in a window that holds all that it depends on. So the result does not depend on the tiles.
+// The map is worked in tiles, each in a window that holds all that it depends on. So the result does not depend on the
+// tiles.
 package local
 
 import (
@@ -17,7 +19,7 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// How many passes there are of each kind. Each needs one more ring of cells around a tile, and so does survey.
+// How many passes there are of each kind. Each needs one more ring of cells around a tile, as does findReceivers.
 const (
 	raisePasses = 2 // hollows up to twice this across are filled
 	lowerPasses = 7
@@ -46,7 +48,8 @@ type rules struct {
 	recording                      int32 // 1 to add to the flow
 }
 
-// Erode takes a step wherever the terrain is. All before it must have been booked. With recordFlow it is a storm.
+// Erode takes a step, on the CPU or on the device. Nothing may have changed since the last Account. With recordFlow it
+// adds to the terrain's flow.
 func Erode(g *terrain.Terrain, law Law, recordFlow bool) {
 	r := &rules{
 		onePower:   float32(min(law.Power, maxPower)),
@@ -90,7 +93,7 @@ const (
 type pass struct {
 	kind  kind
 	inset int32
-	side  int32 // which of two twins it writes
+	side  int32 // which half of a double buffer it writes
 }
 
 var passes = func() []pass {
@@ -107,7 +110,7 @@ var passes = func() []pass {
 	return append(routing, eroding...)
 }()
 
-// The twins that the last sink and the last cut write.
+// The sides that the last lowerWater and the last cut write.
 const levelSide, cutSide = (raisePasses + lowerPasses) % 2, reach % 2
 
 // tile is a rectangle of live cells.

@@ -19,11 +19,13 @@ func plane(size int) grid.Map {
 	return m
 }
 
-// cutBeside returns how much deeper a row of the plane is cut than its middle, if a large river has run along that row on the level before.
+// cutBeside returns how much deeper a row of the plane is cut than its middle, if a large river has run along that row
+// on the level before.
 func cutBeside(row int) float64 {
 	coarse, fine, workers := plane(64), plane(128), pool.New(1)
 	defer workers.Close()
-	old := terrain.New(terrain.NewState(64, 64, coarse.Values, coarse.CellSize, terrain.Open, math.Inf(-1), workers), terrain.Machine{Pool: workers})
+	state := terrain.NewState(64, 64, coarse.Values, coarse.CellSize, terrain.Open, math.Inf(-1), workers)
+	old := terrain.New(state, terrain.Machine{Pool: workers})
 	next, none := old.BeginRefinement(fine, false), make([]float32, 128)
 	for y := range 128 {
 		next.SetRow(0, y, fine.Values[y*128:][:128], none, none, nil)

@@ -1,6 +1,6 @@
 layout(std430, binding = 2) buffer Window { int words[]; };
 
-// The planes of the Go type window. A twin follows its first.
+// The planes of the Go type window. A double buffer takes two.
 const int HEIGHTS = 0, BEDROCK = 1, LEVEL = 2, RAINFALL = 4, FREE = 5;
 const int ERODIBILITY = 6, BELOW = 7, ABOVE = 8, AREA = 9, NEAR = 10, TRUNK = 11;
 const int PER_FALL = 12, SLOPE = 13, NEARNESS = 14, DEEPEST = 15, HIGHEST = 16;
