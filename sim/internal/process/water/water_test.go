@@ -85,6 +85,7 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 		state := terrain.NewState(width, height, metres, 2, edges, -20, nil)
 		state.SetMasks(&maps)
 		g := terrain.New(state, terrain.Machine{Pool: maps.Pool, AVX2: avx2})
+		g.Need(Process.Fields...)
 		Process.Resolve(values, &g.Grid, 1)
 		running := begin(process.Setting{Terrain: g, Relief: 60}, nil)
 		defer running.Close()
