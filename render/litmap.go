@@ -37,7 +37,8 @@ type litMap struct {
 
 // update relights the map if the scene needs it, with that many texels along its longer side.
 func (m *litMap) update(s *scene, side int, workers *pool.Pool) error {
-	v, t := &s.view, s.terrain
+	v := &s.view
+	t := s.terrain
 	key := litKey{
 		t.Snapshot, v.Anchor, side, v.SunBearing, v.SunHeight, v.Exaggeration,
 		v.Show, v.Palette, v.Overlay, v.Low, v.High,

@@ -73,7 +73,8 @@ func (s *scene) camera() space.Camera {
 		orbitRadius = 1.48 // at zoom 1, in a frame that is wide enough
 		wideEnough  = 1.5  // frame width over height
 	)
-	v, b := &s.view, s.block
+	v := &s.view
+	b := s.block
 	relief := (v.High - v.Low) * b.PerMetre
 	bulk := math.Sqrt((b.SizeX*b.SizeX + b.SizeY*b.SizeY + 2*relief*relief) / 2)
 	narrowness := max(1, wideEnough*float64(s.size.Height)/float64(s.size.Width))

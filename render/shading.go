@@ -73,7 +73,7 @@ func (m *litMap) terrainShader(s *scene, side int, waters *water.Map) func(*litR
 				}
 				wet = max(wet, river)
 			}
-			r.set(x, seen, colour.Film, wet)
+			r.set(x, seen, colour.Filmic, wet)
 		}
 	}
 }

@@ -42,7 +42,8 @@ func (e *exporter) imageOf(name string) (_ *mapImage, err error) {
 	values := e.latest.source.values.sampled(across, down)
 	return e.latest, values.each(e.ctx, across.samples, down.samples, func(y int, row []float32) {
 		for _, m := range images {
-			size, n := m.source.channels*m.source.depth, values.channels
+			size := m.source.channels * m.source.depth
+			n := values.channels
 			for x := range m.width {
 				m.source.paint(m.pixels[size*(y*m.width+x):][:size], row[n*x:][:n])
 			}

@@ -10,7 +10,8 @@ func (p *Plan) Bytes() int64 {
 		perCell     = 18        // for materials
 		perTriangle = 120
 	)
-	cells, samples := int64(p.across.cells)*int64(p.down.cells), int64(p.across.samples)*int64(p.down.samples)
+	cells := int64(p.across.cells) * int64(p.down.cells)
+	samples := int64(p.across.samples) * int64(p.down.samples)
 	width, height := p.tileSize()
 	tile := int64(width) * int64(height)
 	layers := int64(2 + len(p.Layers())) // with the heights and the water

@@ -42,16 +42,16 @@ func (e *exporter) writeMesh(m grid.Map) error {
 	var worst float64
 	for _, t := range tiles {
 		area := image.Rect(t.x, t.y, t.x+t.width, t.y+t.height).Add(image.Pt(margin, margin))
-		surface, err := mesh.Triangulate(e.ctx, m, area, budget)
+		tileMesh, err := mesh.Triangulate(e.ctx, m, area, budget)
 		if err != nil {
 			return err
 		}
-		triangles += surface.Triangles()
-		worst = max(worst, surface.Error)
-		write := surface.WriteOBJ
+		triangles += tileMesh.Triangles()
+		worst = max(worst, tileMesh.Error)
+		write := tileMesh.WriteOBJ
 		if e.plan.extension() == ".glb" {
-			write = surface.WriteGLB
-			if surface.Texture, err = e.tileTexture(t); err != nil {
+			write = tileMesh.WriteGLB
+			if tileMesh.Texture, err = e.tileTexture(t); err != nil {
 				return err
 			}
 		}

@@ -33,7 +33,7 @@ type Request struct {
 	Path      string      // of the heights. Its extension picks the format, and the other files are named after it
 	For       string      // one of Engines
 	Span      *grid.Range // that integer heights hold; nil for the terrain's own
-	Maps      []string    // some of Maps
+	Maps      []string    // some of MapNames
 	Palette   string      // the palette of the colour and splat maps
 	Tiles     Tiles
 	Triangles int // of a mesh, for all its tiles together

@@ -27,7 +27,8 @@ func (s rowSource) sampled(across, down axis) rowSource {
 	if across.isPlain() && down.isPlain() {
 		return s
 	}
-	n, cells := s.channels, s.rows
+	n := s.channels
+	cells := s.rows
 	columns := make([]tap, across.samples)
 	for x := range columns {
 		columns[x] = across.tap(x)

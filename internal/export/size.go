@@ -40,7 +40,8 @@ func (r Request) repeatedEdge(s Shape) int {
 // sizes lists the cells along its longer side that a terrain of that shape can be built with, or nil if any will do.
 // The request must have passed Check.
 func (r Request) sizes(s Shape) (sizes []int) {
-	e, shared := engineOf(r.For), r.sharedEdge()
+	e := engineOf(r.For)
+	shared := r.sharedEdge()
 	tiles, _ := r.tiles(s)
 	if e.sides == nil && tiles == 1 {
 		return nil
@@ -58,7 +59,8 @@ func (r Request) sizes(s Shape) (sizes []int) {
 // Fit returns the size nearest to a shape's own that suits the request. If the user asked for the shape's size,
 // it is an error when that does not suit.
 func (r Request) Fit(s Shape, asked bool) (int, error) {
-	size, sizes := max(s.Width, s.Height), r.sizes(s)
+	size := max(s.Width, s.Height)
+	sizes := r.sizes(s)
 	i, found := slices.BinarySearch(sizes, size)
 	if sizes == nil || found {
 		return size, nil
@@ -90,7 +92,8 @@ func (r Request) Fit(s Shape, asked bool) (int, error) {
 
 // axes lays out a shape whose size fits.
 func (r Request) axes(s Shape) (across, down axis, err error) {
-	e, shared := engineOf(r.For), r.sharedEdge()
+	e := engineOf(r.For)
+	shared := r.sharedEdge()
 	begin := func(cells int) axis {
 		covered := cells + r.repeatedEdge(s)
 		return axis{cells: cells, wraps: s.Wraps, covered: covered, samples: covered, sharedEdge: shared}

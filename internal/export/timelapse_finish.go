@@ -31,7 +31,8 @@ func (t *Timelapse) Finish(
 	defer cancel()
 	detach := context.AfterFunc(ctx, cancel)
 	movies := t.film.movies()
-	sets, failures := make([]*atomicfile.Set, len(movies)), make([]error, len(movies))
+	sets := make([]*atomicfile.Set, len(movies))
+	failures := make([]error, len(movies))
 	for i, m := range movies {
 		sets[i] = atomicfile.NewSet(placing)
 		defer sets[i].Discard()
@@ -69,7 +70,8 @@ func (t *Timelapse) Finish(
 }
 
 func (f *finisher) makeMovie(m movie, set *atomicfile.Set) error {
-	name, encode := "movie."+m.format, f.encodeMP4
+	name := "movie." + m.format
+	encode := f.encodeMP4
 	if m.format == "gif" {
 		encode = f.encodeGIF
 	}

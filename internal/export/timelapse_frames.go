@@ -38,7 +38,8 @@ func (f *finisher) drawFrames() error {
 	if err != nil {
 		return err
 	}
-	film, framed := f.film, f.spool.span
+	film := f.film
+	framed := f.spool.span
 	if film.Low != film.High {
 		framed = framed.Union(grid.Range{Low: film.Low, High: film.High})
 	}

@@ -89,7 +89,8 @@ func (s *spool) add(snapshot *sim.Snapshot) error {
 
 // pack stores the differences between neighbours as four planes of bytes, as the high bytes then compress well.
 func (s *spool) pack(values []float32) error {
-	n, before := len(values), uint32(0)
+	n := len(values)
+	before := uint32(0)
 	for i, value := range values {
 		bits := math.Float32bits(value)
 		step := bits - before
@@ -105,7 +106,8 @@ func (s *spool) unpack(r io.Reader) ([]float32, error) {
 	if _, err := io.ReadFull(r, s.planes); err != nil {
 		return nil, err
 	}
-	n, bits := len(s.planes)/4, uint32(0)
+	n := len(s.planes) / 4
+	bits := uint32(0)
 	values := make([]float32, n)
 	for i := range values {
 		bits += uint32(s.planes[i]) | uint32(s.planes[n+i])<<8 |
@@ -135,7 +137,8 @@ func (s *spool) read(packed io.Reader, names []string) (*sim.Snapshot, error) {
 		return nil, err
 	}
 	defer r.Close()
-	m, layers := s.grid, map[string][]float32{}
+	m := s.grid
+	layers := map[string][]float32{}
 	if m.Values, err = s.unpack(r); err != nil {
 		return nil, err
 	}

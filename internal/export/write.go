@@ -42,7 +42,8 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 	e := &exporter{plan: p, ctx: ctx, terrain: t, heights: grid.Map(t.Heightmap()), files: atomicfile.NewSet(ctx)}
 	defer e.files.Discard()
 	atomicfile.Sweep(filepath.Dir(p.Path), atomicfile.Abandoned)
-	done, count := 0, len(p.Files())
+	done := 0
+	count := len(p.Files())
 	e.fileDone = func() {
 		done++
 		if progress != nil {
@@ -114,7 +115,8 @@ func (e *exporter) georeference() {
 }
 
 func (e *exporter) writeHeights() (err error) {
-	p, m := e.plan, e.heights
+	p := e.plan
+	m := e.heights
 	if !p.across.isPlain() || !p.down.isPlain() {
 		m.Width, m.Height = p.across.samples, p.down.samples
 		if m.Values, err = rowsOf(m.Values, e.heights.Width).floats(e.ctx, p.across, p.down); err != nil {

@@ -78,7 +78,8 @@ func (d *device) bind(kernel *Kernel, uniforms reflect.Type, buffers []Buffer) (
 		spare = max(spare, binding+1)
 	}
 	for binding, buffer := range buffers {
-		size, element := d.sizes[buffer], whole.elements[binding]
+		size := d.sizes[buffer]
+		element := whole.elements[binding]
 		if element == 0 { // the kernel has no such block
 			continue
 		}

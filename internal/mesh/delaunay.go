@@ -25,10 +25,10 @@ type triangulation struct {
 	isStale []bool
 }
 
-func newTriangulation(ground grid.Map, area image.Rectangle) *triangulation {
+func newTriangulation(heights grid.Map, area image.Rectangle) *triangulation {
 	west, north, east, south := int32(area.Min.X), int32(area.Min.Y), int32(area.Max.X-1), int32(area.Max.Y-1)
 	corners := []point{{west, north}, {west, south}, {east, south}, {east, north}}
-	t := &triangulation{heights: ground, insertable: area, points: corners}
+	t := &triangulation{heights: heights, insertable: area, points: corners}
 	first, second := t.addTriangle(), t.addTriangle()
 	t.setTriangle(first, 0, 1, 2, outside)
 	t.setTriangle(second, 2, 3, 0, outside)

@@ -41,9 +41,11 @@ type Sites struct {
 func (s *Sites) Update(
 	ctx context.Context, t *Terrain, heights grid.Map, exaggeration float64, draftSide int, workers *pool.Pool,
 ) {
-	limit, growth := MaxSites, 2.0
+	limit := MaxSites
+	growth := 2.0
 	if draftSide > 0 {
-		limit, growth = draftSide, 3
+		limit = draftSide
+		growth = 3
 	}
 	texels := gridmath.Side(heights)
 	side := t.halved(min(limit, texels))
@@ -101,7 +103,8 @@ func (s *Sites) addLandscape(t *Terrain, heights grid.Map, workers *pool.Pool) {
 	for i, amount := range flow {
 		wet[i] = f32.Clamp(f32.Log2(1+amount*(60/extent))*(1.0/9), 0, 1.2)
 	}
-	banks, wide := max(1, side/150), max(2, side/50)
+	banks := max(1, side/150)
+	wide := max(2, side/50)
 	damp := gridmath.Blur(gridmath.Blur(wet, s.width, banks, workers), s.width, banks, workers)
 	far := gridmath.Blur(heights.Values, s.width, wide, workers)
 	perFar := 3.5 / (float32(wide) * float32(heights.CellSize) * max(gridmath.MeanSlope(heights), 0.05))
@@ -127,7 +130,8 @@ func (s *Sites) addLandscape(t *Terrain, heights grid.Map, workers *pool.Pool) {
 	eachRow(func(y int, east, south []float32) {
 		for x, height := range gridmath.Row(heights, y) {
 			i := y*s.width + x
-			at, slope := &s.sites[i], steepness[i]
+			at := &s.sites[i]
+			slope := steepness[i]
 			at.Basin = f32.Clamp((far[i]-height)*perFar, -1.5, 1.5)
 			at.Flow = wet[i]
 			at.Damp = f32.Saturate(3*damp[i] - 0.3)

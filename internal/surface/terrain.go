@@ -134,7 +134,9 @@ func (t *Terrain) measureLand(span grid.Range) material.Land {
 	}
 	if t.anchor != t {
 		fitted := t.anchor.Land()
-		l.Low, l.High, l.SlopeScale = fitted.Low, fitted.High, fitted.SlopeScale
+		l.Low = fitted.Low
+		l.High = fitted.High
+		l.SlopeScale = fitted.SlopeScale
 	}
 	return l
 }

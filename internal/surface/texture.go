@@ -51,7 +51,8 @@ func NewTexture(ctx context.Context, snapshot *sim.Snapshot, palette string, wra
 
 // surround continues a wrapping terrain on all sides. It must come before any use of Top or Land.
 func (t *Terrain) surround(margin int) {
-	old, layer := t.Ground, t.Layer
+	old := t.Ground
+	layer := t.Layer
 	t.Ground.Width, t.Ground.Height = old.Width+2*margin, old.Height+2*margin
 	grow := func(values []float32) []float32 {
 		if values == nil {
@@ -109,7 +110,8 @@ func (u *Texture) Rows() func(y int) []float32 {
 }
 
 func (u *Texture) rowsWithMargin() func(y int) []float32 {
-	p, landscape := u.palette, u.terrain.landscape
+	p := u.palette
+	landscape := u.terrain.landscape
 	land := u.terrain.Land()
 	width := u.heights.Width
 	sitesOf := u.sites.rowsFor(u.heights)

@@ -77,8 +77,8 @@ func (c *Curve) Bytes(light RGB) [3]uint8 {
 }
 
 var (
-	// Film deepens the darkest tones, and rolls highlights off so that sunlit snow keeps its shape.
-	Film = newCurve(func(light float64) float64 {
+	// Filmic deepens the darkest tones, and rolls highlights off so that sunlit snow keeps its shape.
+	Filmic = newCurve(func(light float64) float64 {
 		const toe, knee = 0.018, 0.4
 		light *= 1.06 * (light + toe) / (light + 2*toe)
 		if light > knee {

@@ -17,7 +17,8 @@ type noise struct {
 // the one before.
 func newNoise(side, longest int, gain float32, seed uint32) *noise {
 	n := &noise{side, make([]float32, side*side)}
-	strength, power := float32(1), float32(0)
+	strength := float32(1)
+	power := float32(0)
 	row := make([]float32, side)
 	for wave := longest; wave >= 1; wave /= 2 {
 		lattice := noise{side / wave, make([]float32, side*side/(wave*wave))}

@@ -15,7 +15,8 @@ const (
 // EstimateFlow stands in for the flow layer: the area that drains through each metre of width.
 func EstimateFlow(ground grid.Map) []float32 {
 	order, outlets, sunk := flood(ground)
-	width, heights := ground.Width, ground.Values
+	width := ground.Width
+	heights := ground.Values
 	flow := make([]float32, len(heights))
 	done := make([]bool, len(heights))
 	cell := float32(ground.CellSize)
@@ -60,7 +61,8 @@ func EstimateFlow(ground grid.Map) []float32 {
 // outlet that it was reached from, which is -1 on the border. sunk marks those that lie deep in a hollow.
 func flood(ground grid.Map) (order, outlets []int32, sunk []bool) {
 	const unseen = -2
-	width, count := ground.Width, len(ground.Values)
+	width := ground.Width
+	count := len(ground.Values)
 	span := ground.Range()
 	low, perMetre := float32(span.Low), float32((floodLevels-1)/max(span.High-span.Low, 1e-9))
 	order = make([]int32, 0, count)

@@ -249,7 +249,8 @@ func (m *model) loadMesh(ctx context.Context, s *Scene, side int, workers *pool.
 func useProgram(program uint32, s *Scene, aspect float64) {
 	gl.UseProgram(program)
 	location := func(name string) int32 { return gl.GetUniformLocation(program, gl.Str(name+"\x00")) }
-	c, b := s.Camera, s.Block
+	c := s.Camera
+	b := s.Block
 	for name, v := range map[string]space.Vector{
 		"eye": c.Eye, "right": c.Right, "down": c.Down, "ahead": c.Ahead, "sun": s.Sun,
 	} {
