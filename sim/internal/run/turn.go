@@ -2,9 +2,9 @@ package run
 
 import (
 	"context"
-	"errors"
 	"math"
 
+	"github.com/gully/gully/internal/timeslice"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/process/water"
@@ -43,7 +43,7 @@ type cancellation struct {
 }
 
 // isAsked heeds no deadline, or a caller whose time slices are shorter than a step would never get on.
-func (c cancellation) isAsked() bool { return c.ctx != nil && errors.Is(c.ctx.Err(), context.Canceled) }
+func (c cancellation) isAsked() bool { return c.ctx != nil && timeslice.IsCancelled(c.ctx) }
 
 // giveUp is for a step that has changed nothing so far, and that returns after a yes.
 func (c *cancellation) giveUp() bool {
