@@ -8,6 +8,9 @@ import (
 	"github.com/gully/gully/internal/importing"
 )
 
+var errColour = fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w",
+	ErrEncoding)
+
 func terrainRGBHeight(c raster.Pixel) float32 {
 	return float32(float64(int(c[0])<<16+int(c[1])<<8+int(c[2])-100000) / 10)
 }
@@ -21,8 +24,7 @@ func terrariumHeight(c raster.Pixel) float32 {
 func (f *File) chooseEncoding(p *raster.Picture, encoding string) (func(raster.Pixel) float32, error) {
 	switch {
 	case f.IsLossy || p.White != math.MaxUint8 && encoding == "":
-		return nil, fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w",
-			ErrEncoding)
+		return nil, errColour
 	case p.White != math.MaxUint8:
 		return nil, fmt.Errorf("%s has 8 bits a channel, and this picture has 16; leave out --encoding", encoding)
 	}
@@ -51,8 +53,7 @@ func (f *File) chooseEncoding(p *raster.Picture, encoding string) (func(raster.P
 		f.Format = e.name + " " + f.Format
 		return e.height, nil
 	}
-	return nil, fmt.Errorf("this is a colour picture, not a grey heightmap; export the heights as 16-bit grey, or %w",
-		ErrEncoding)
+	return nil, errColour
 }
 
 // tileSigns is the evidence for an encoding. Black and transparent pixels, which may be voids, are left out.

@@ -64,8 +64,7 @@ func Read(file *io.SectionReader) (raster.Raster, error) {
 	switch {
 	case colour.isGrey(r.Values):
 	case colour.isBlank():
-		r.Remarks = append(r.Remarks, fmt.Sprintf("only the channel %s holds anything, so it was taken as the height",
-			source.name()))
+		r.Remark("only the channel %s holds anything, so it was taken as the height", source.name())
 	default:
 		return raster.Raster{}, fmt.Errorf("the channels %s differ, so this is a colour picture and not a heightmap; export the heights alone, as grey", source.names())
 	}
@@ -73,8 +72,7 @@ func Read(file *io.SectionReader) (raster.Raster, error) {
 		r.FullScale = math.MaxUint32
 	}
 	if p.display != p.data {
-		r.Remarks = append(r.Remarks, fmt.Sprintf("the %dx%d stored cells were read, and not the display window, which differs",
-			r.Width, r.Height))
+		r.Remark("the %dx%d stored cells were read, and not the display window, which differs", r.Width, r.Height)
 	}
 	return r, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/gully/gully/internal/format/raster"
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -160,7 +161,9 @@ func written(r raster.Raster) []byte {
 }
 
 func within(tolerance float64, got, want []float32) bool {
-	return slices.EqualFunc(got, want, func(a, b float32) bool { return isMissing(a) && isMissing(b) || math.Abs(float64(a-b)) <= tolerance })
+	return slices.EqualFunc(got, want, func(a, b float32) bool {
+		return grid.IsVoid(a) && grid.IsVoid(b) || math.Abs(float64(a-b)) <= tolerance
+	})
 }
 
 // remarked reports whether a remark has these words or, if there are none, whether there is no remark.

@@ -106,14 +106,10 @@ func (u *unpacker) close() {
 func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
 func explain(err error) error {
-	var failure *fs.PathError
-	switch {
-	case isEnd(err):
-		return raster.ErrCutOff
-	case errors.As(err, &failure):
+	if _, isDisk := errors.AsType[*fs.PathError](err); isDisk {
 		return err
 	}
-	return raster.Damaged("%v", err)
+	return raster.ExplainDecoder(err)
 }
 
 type bitReverser struct{ io.Reader }

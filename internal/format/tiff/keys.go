@@ -54,6 +54,14 @@ func keysOf(d directory) geoKeys {
 	return parseKeys(d.numbers(tagKeys), d.numbers(tagKeyDoubles), d.text(tagKeyText))
 }
 
+func keysOfPlace(place geo.Place) geoKeys {
+	table := make([]float64, len(place.Keys))
+	for i, short := range place.Keys {
+		table[i] = float64(short)
+	}
+	return parseKeys(table, place.Doubles, place.Text)
+}
+
 func parseKeys(table, doubles []float64, text string) geoKeys {
 	const maxKeys, maxNumbers, maxText = 128, 16, 4096 // so that all fits the shorts that index it
 	k := geoKeys{numbers: map[uint16][]float64{}, texts: map[uint16]string{}}

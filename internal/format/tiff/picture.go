@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/format/raster"
+	"github.com/gully/gully/internal/grid"
 )
 
 // maxTint is the mean difference between channels, as a share of their range, that dithering or a colour profile may
@@ -34,7 +35,7 @@ func (e *ColourError) Picture() *raster.Picture {
 	readRow := func(row []raster.Pixel, y int) {
 		for x := range row {
 			row[x] = raster.Pixel{}
-			if i := y*red.Width + x; !isMissing(red.Values[i]) {
+			if i := y*red.Width + x; !grid.IsVoid(red.Values[i]) {
 				row[x] = raster.Pixel{uint16(red.Values[i]), uint16(e.Green[i]), uint16(e.Blue[i]), white}
 			}
 		}
@@ -123,11 +124,11 @@ func bandsOf(d directory, l *layout) (bands []int, alpha int) {
 // restoreChannels leaves a cell missing only if all its channels had the no-data value.
 func (p picture) restoreChannels(void float32) {
 	for i := range p.channels[0] {
-		if isMissing(p.channels[0][i]) && isMissing(p.channels[1][i]) && isMissing(p.channels[2][i]) {
+		if grid.IsVoid(p.channels[0][i]) && grid.IsVoid(p.channels[1][i]) && grid.IsVoid(p.channels[2][i]) {
 			continue
 		}
 		for _, channel := range p.channels {
-			if isMissing(channel[i]) && math.Abs(float64(void)) < hugeValue {
+			if grid.IsVoid(channel[i]) && math.Abs(float64(void)) < hugeValue {
 				channel[i] = void
 			}
 		}
@@ -151,7 +152,7 @@ func (p *picture) lookUp(palette []int64, l *layout) error {
 	p.channels = [][]float32{indices, slices.Clone(indices), slices.Clone(indices)}
 	for c, channel := range p.channels {
 		for i, index := range channel {
-			if !isMissing(index) {
+			if !grid.IsVoid(index) {
 				channel[i] = float32(palette[c<<l.bits+int(index)] / divisor)
 			}
 		}
@@ -214,5 +215,3 @@ func (p picture) isGrey(f *file) bool {
 	}
 	return redAlone
 }
-
-func isMissing(value float32) bool { return math.IsNaN(float64(value)) }

@@ -11,11 +11,7 @@ var citedRadius = regexp.MustCompile(`(?i)(?:SPHEROID|ELLIPSOID)\s*\[\s*"[^"]*"\
 
 // IsOffEarth reports whether a place's coordinate system is that of another planet or a moon.
 func IsOffEarth(p geo.Place) bool {
-	table := make([]float64, len(p.Keys))
-	for i, key := range p.Keys {
-		table[i] = float64(key)
-	}
-	radius := parseKeys(table, p.Doubles, p.Text).number(keySemiMajorAxis)
+	radius := keysOfPlace(p).number(keySemiMajorAxis)
 	if match := citedRadius.FindStringSubmatch(p.Text); radius == 0 && match != nil {
 		radius, _ = parseNumber(match[1])
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/format/raster"
+	"github.com/gully/gully/internal/grid"
 )
 
 const (
@@ -40,7 +41,7 @@ func Write(w io.Writer, r raster.Raster) error {
 	if r.Label != "" {
 		fields[tagDescription] = r.Label
 	}
-	if slices.ContainsFunc(r.Values, isMissing) {
+	if slices.ContainsFunc(r.Values, grid.IsVoid) {
 		fields[tagNoData] = "nan"
 	}
 	if r.Place != nil {
@@ -84,11 +85,7 @@ func addPlace(fields map[uint16]any, place geo.Place) {
 // forWriting gives a place the keys of a grid of areas with heights in metres.
 func forWriting(place geo.Place) geo.Place {
 	const wgs84, degree = 4326, 9102
-	table := make([]float64, len(place.Keys))
-	for i, short := range place.Keys {
-		table[i] = float64(short)
-	}
-	keys := parseKeys(table, place.Doubles, place.Text)
+	keys := keysOfPlace(place)
 	switch {
 	case len(keys.numbers) > 0:
 	case place.Degrees:
