@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
@@ -23,7 +23,7 @@ func TestARunOnAFileReportsItsLargestCutAndFill(t *testing.T) {
 		testbed.Must(0, json.Unmarshal(content("r.json"), &report))
 		change := testbed.Change(values("before.r32", "96x64"), values("after.r32", "96x64"), 96, 0)
 		cut, fill := -slices.Min(change), slices.Max(change)
-		if math.Abs(report.LargestCut-cut) > 1e-4 || math.Abs(report.LargestFill-fill) > 1e-4 || !strings.Contains(log, document.DescribeChange(report)) {
+		if math.Abs(report.LargestCut-cut) > 1e-4 || math.Abs(report.LargestFill-fill) > 1e-4 || !strings.Contains(log, job.DescribeChange(report)) {
 			t.Errorf("a cut of %g m and a fill of %g m are reported as %g and %g m, and %s", cut, fill, report.LargestCut, report.LargestFill, log)
 		}
 	})

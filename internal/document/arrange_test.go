@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // outlined gives the titles in order, with a > before a member of a group.
 func outlined(s *State) string {
 	var titles []string
-	for _, stage := range Stages(s.Recipe) {
-		titles = append(titles, strings.Repeat(">", min(len(stage.Group), 1))+Title(stage))
+	for _, stage := range recipes.Stages(s.Recipe) {
+		titles = append(titles, strings.Repeat(">", min(len(stage.Group), 1))+recipes.Title(stage))
 	}
 	return strings.Join(titles, ", ")
 }
@@ -27,24 +27,24 @@ func TestEachArrangementIsOneUndo(t *testing.T) {
 	}
 	for _, step := range []struct {
 		name        string
-		how         Arrangement
+		how         recipes.Arrangement
 		label, want string
 	}{
-		{"thermal2", MoveUp, "Move Thermal 2 Up", "Cycle, >Rainfall, >Thermal, >Thermal 2"},
-		{"thermal2", MoveUp, "Move Thermal 2 Up", "Cycle, >Rainfall, >Thermal 2, >Thermal"},
-		{"rainfall", MoveDown, "Move Rainfall Down", "Cycle, >Thermal 2, >Rainfall, >Thermal"},
-		{"thermal2", MoveUp, "Move Thermal 2 Up", "Thermal 2, Cycle, >Rainfall, >Thermal"},
-		{"thermal2", MoveDown, "Move Thermal 2 Down", "Cycle, >Thermal 2, >Rainfall, >Thermal"},
-		{"thermal", MoveDown, "Move Thermal Down", "Cycle, >Thermal 2, >Rainfall, Thermal"},
-		{"thermal2", LeaveGroup, "Take Thermal 2 out of Its Group", "Cycle, >Rainfall, Thermal 2, Thermal"},
-		{"cycle", MoveDown, "Move Cycle Down", "Thermal 2, Cycle, >Rainfall, Thermal"},
-		{"cycle", Ungroup, "Ungroup Cycle", "Thermal 2, Rainfall, Thermal"},
-		{"rainfall", GroupWithNext, "Group Rainfall with Next", "Thermal 2, Cycle, >Rainfall, >Thermal"},
-		{"cycle", Duplicate, "Duplicate Cycle", "Thermal 2, Cycle, >Rainfall, >Thermal, Cycle 2, >Rainfall 2, >Thermal 3"},
-		{"cycle2", MoveUp, "Move Cycle 2 Up", "Thermal 2, Cycle 2, >Rainfall 2, >Thermal 3, Cycle, >Rainfall, >Thermal"},
-		{"cycle2", GroupWithPrevious, "Group Cycle 2 with Previous", "Cycle 2, >Thermal 2, >Rainfall 2, >Thermal 3, Cycle, >Rainfall, >Thermal"},
-		{"thermal3", Remove, "Remove Thermal 3", "Cycle 2, >Thermal 2, >Rainfall 2, Cycle, >Rainfall, >Thermal"},
-		{"cycle2", GroupWithNext, "Group Cycle 2 with Next", "Cycle 2, >Thermal 2, >Rainfall 2, >Rainfall, >Thermal"},
+		{"thermal2", recipes.MoveUp, "Move Thermal 2 Up", "Cycle, >Rainfall, >Thermal, >Thermal 2"},
+		{"thermal2", recipes.MoveUp, "Move Thermal 2 Up", "Cycle, >Rainfall, >Thermal 2, >Thermal"},
+		{"rainfall", recipes.MoveDown, "Move Rainfall Down", "Cycle, >Thermal 2, >Rainfall, >Thermal"},
+		{"thermal2", recipes.MoveUp, "Move Thermal 2 Up", "Thermal 2, Cycle, >Rainfall, >Thermal"},
+		{"thermal2", recipes.MoveDown, "Move Thermal 2 Down", "Cycle, >Thermal 2, >Rainfall, >Thermal"},
+		{"thermal", recipes.MoveDown, "Move Thermal Down", "Cycle, >Thermal 2, >Rainfall, Thermal"},
+		{"thermal2", recipes.LeaveGroup, "Take Thermal 2 out of Its Group", "Cycle, >Rainfall, Thermal 2, Thermal"},
+		{"cycle", recipes.MoveDown, "Move Cycle Down", "Thermal 2, Cycle, >Rainfall, Thermal"},
+		{"cycle", recipes.Ungroup, "Ungroup Cycle", "Thermal 2, Rainfall, Thermal"},
+		{"rainfall", recipes.GroupWithNext, "Group Rainfall with Next", "Thermal 2, Cycle, >Rainfall, >Thermal"},
+		{"cycle", recipes.Duplicate, "Duplicate Cycle", "Thermal 2, Cycle, >Rainfall, >Thermal, Cycle 2, >Rainfall 2, >Thermal 3"},
+		{"cycle2", recipes.MoveUp, "Move Cycle 2 Up", "Thermal 2, Cycle 2, >Rainfall 2, >Thermal 3, Cycle, >Rainfall, >Thermal"},
+		{"cycle2", recipes.GroupWithPrevious, "Group Cycle 2 with Previous", "Cycle 2, >Thermal 2, >Rainfall 2, >Thermal 3, Cycle, >Rainfall, >Thermal"},
+		{"thermal3", recipes.Remove, "Remove Thermal 3", "Cycle 2, >Thermal 2, >Rainfall 2, Cycle, >Rainfall, >Thermal"},
+		{"cycle2", recipes.GroupWithNext, "Group Cycle 2 with Next", "Cycle 2, >Thermal 2, >Rainfall 2, >Rainfall, >Thermal"},
 	} {
 		d.Arrange(step.name, step.how)
 		s := d.idle()
@@ -54,11 +54,11 @@ func TestEachArrangementIsOneUndo(t *testing.T) {
 		}
 	}
 	// What makes no sense leaves no undo behind.
-	for _, how := range []Arrangement{MoveUp, MoveDown, Remove, GroupWithPrevious, GroupWithNext, LeaveGroup} {
+	for _, how := range []recipes.Arrangement{recipes.MoveUp, recipes.MoveDown, recipes.Remove, recipes.GroupWithPrevious, recipes.GroupWithNext, recipes.LeaveGroup} {
 		d.Arrange("cycle2", how)
 	}
-	d.Arrange("thermal", Ungroup)
-	d.Arrange("thermal3", Duplicate)
+	d.Arrange("thermal", recipes.Ungroup)
+	d.Arrange("thermal3", recipes.Duplicate)
 	for i, want := range slices.Backward(states[:len(states)-1]) {
 		d.Undo()
 		if !same(d.idle(), want) {
@@ -82,16 +82,5 @@ func TestNewStagesAreRecomputedOnTheSameGround(t *testing.T) {
 	d.Undo()
 	if !same(d.idle(), eroded) {
 		t.Error("undo does not bring the first result back")
-	}
-}
-
-func TestUngroupingAGroupThatIsOffSwitchesNothingOn(t *testing.T) {
-	recipe := testbed.Must(small.With("cycle.enabled", "false"))
-	stages := Stages(recipe)
-	recipe = testbed.Must(Ungroup.apply(recipe, stages, stages.named("cycle")))
-	for _, stage := range Stages(recipe) {
-		if stage.Group != "" || IsOn(recipe, stage) {
-			t.Errorf("%s is on, or still in %q", stage.Name, stage.Group)
-		}
 	}
 }

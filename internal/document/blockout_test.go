@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -24,7 +25,7 @@ func TestAPresetKeepsTheGroundOfABlockOut(t *testing.T) {
 		d := newDesk(Options{})
 		begin(d)
 		before := d.idle()
-		d.UsePreset(Preset{Recipe: testbed.Must(sim.Preset("detail"))}, nil)
+		d.UsePreset(recipes.Preset{Recipe: testbed.Must(sim.Preset("detail"))}, nil)
 		if after := d.idle(); after.Recipe.Get("preset.name") != "detail" || !slices.Equal(ground(after), ground(before)) {
 			t.Errorf("%s has become\n%s", name, after.Recipe.TOML())
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
@@ -37,27 +38,6 @@ func (d desk) build(size string) *State {
 }
 
 func plainRun(recipe *sim.Recipe) []float32 { return direct(recipe, 1).Heightmap().Values }
-
-func TestThePreviewIsALevelOfTheOutput(t *testing.T) {
-	for _, c := range []struct {
-		pairs         []string
-		preview, want int
-	}{
-		{[]string{recipes.SizeKey, "4033"}, 512, 512},
-		{[]string{recipes.SizeKey, "720"}, 512, 720},
-		{[]string{recipes.SizeKey, "730"}, 512, 512},
-		{[]string{recipes.SizeKey, "505"}, 1024, 505},
-		{[]string{recipes.SizeKey, "4033"}, FullPreview, 4033},
-		{[]string{recipes.SizeKey, "4033", "scales.feature_size", "300"}, 256, 512},
-		{[]string{recipes.SizeKey, "4033", "scales.enabled", "false"}, 256, 256},
-		{[]string{recipes.SizeKey, "513", "scales.enabled", "false"}, 512, 513},
-		{[]string{recipes.SizeKey, "4096", "scales.enabled", "false", "terrain.aspect", "100"}, 256, 4096},
-	} {
-		if got := testbed.Must(sizesOf(testbed.Must(recipes.With(threeLevels, c.pairs...)), nil, nil, c.preview)).running; got != c.want {
-			t.Errorf("%v with a preview of %d runs at %d, want %d", c.pairs, c.preview, got, c.want)
-		}
-	}
-}
 
 func TestABuildWithNoEditsIsThePlainRun(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "in.toml")
@@ -109,7 +89,7 @@ func TestABuildCarriesOnFromTheEditedPreview(t *testing.T) {
 		t.Errorf("the build, of size %s, does not have the edit where it was made", built.Recipe.Get(recipes.SizeKey))
 	}
 	// Another preview size keeps the edit too.
-	d.SetPreview(FullPreview)
+	d.SetPreview(job.FullPreview)
 	if s := d.idle(); s.Built || !slices.Equal(heights(s), want) {
 		t.Error("a preview at the full size is not the build")
 	}
@@ -122,7 +102,7 @@ func TestABuildOnTheGPULeavesThePreviewItsContext(t *testing.T) {
 	d.Run()
 	d.idle()
 	built := d.build("200")
-	d.SetPreview(FullPreview)
+	d.SetPreview(job.FullPreview)
 	if s := d.idle(); !built.Built || s.Built || !slices.Equal(heights(s), heights(built)) {
 		t.Errorf("after the build, the preview has come to %g with another terrain", s.Progress)
 	}

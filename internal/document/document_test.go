@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
@@ -70,6 +71,10 @@ func heights(s *State) []float32 { return s.Snapshot.Heightmap().Values }
 
 func same(a, b *State) bool {
 	return a.Progress == b.Progress && slices.Equal(heights(a), heights(b)) && slices.Equal(a.Recipe.TOML(), b.Recipe.TOML())
+}
+
+func sized(recipe *sim.Recipe, cells int) *sim.Recipe {
+	return job.Input{Recipe: recipe}.WithCells(cells).Recipe
 }
 
 // direct runs a recipe with no document.
@@ -146,7 +151,7 @@ func sampleFile(t *testing.T, name string) string {
 func TestUndoAndRedoRetraceAnyWork(t *testing.T) {
 	file := sampleFile(t, "in.png")
 	rapid.Check(t, func(t *rapid.T) {
-		budget := rapid.SampledFrom([]int{1, 100_000, DefaultBudget}).Draw(t, "budget")
+		budget := rapid.SampledFrom([]int{1, 100_000, history.DefaultBudget}).Draw(t, "budget")
 		d := newDesk(Options{Budget: budget})
 		defer d.Close()
 		gesture := func(key string, n int) {

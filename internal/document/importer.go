@@ -13,8 +13,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Importer shows what a heightmap would become, apart from the document. It repeats only the work that a change calls for.
-// One goroutine may use it at a time.
+// Importer shows what a heightmap would become, apart from the document. It repeats only the work that a change
+// calls for. One goroutine may use it at a time.
 type Importer struct {
 	recipe *sim.Recipe
 
@@ -34,20 +34,21 @@ type Trial struct {
 	Err           error
 }
 
-// NewImporter is for the file that Open would open, or with keep, that Reload would. present is the document's recipe.
+// NewImporter reads a file as Open would, or with keep, as Reload would. present is the document's recipe.
 func NewImporter(present *sim.Recipe, path string, keep bool) (i *Importer, err error) {
 	i = &Importer{}
 	if keep {
-		i.recipe, err = withOtherSource(present, path)
+		i.recipe, err = recipes.WithOtherSource(present, path)
 	} else {
-		i.recipe, err = recipeFor(present, path)
+		i.recipe, err = recipes.ForFile(present, path)
 	}
 	return i, err
 }
 
 // Try takes keys and values as Open does. The preview has about side cells along its longer side.
 func (i *Importer) Try(side int, pairs ...string) (t Trial) {
-	if t.Recipe, t.Err = recipes.With(i.recipe, pairs...); t.Err != nil {
+	t.Recipe, t.Err = recipes.With(i.recipe, pairs...)
+	if t.Err != nil {
 		return t
 	}
 	t.Err = i.read(recipes.ImportOf(t.Recipe))
@@ -79,17 +80,18 @@ func (i *Importer) read(options importing.Options) (err error) {
 func (i *Importer) preview(t *Trial, side int) error {
 	longer, shorter := max(t.Width, t.Height), min(t.Width, t.Height)
 	side = max(side, int(math.Ceil(float64(grid.MinSide*longer)/float64(shorter))))
-	pairs := []string{recipes.SizeKey, strconv.Itoa(side), "terrain.aspect", "auto", recipes.SeaKey, "none", recipes.FloodKey, "none"}
+	sea, flood := "none", "none"
 	withSea, seaRemarks := i.source.WithSea(t.Recipe)
 	if len(seaRemarks) > 0 {
-		pairs = append(pairs, recipes.SeaKey, withSea.Get(recipes.SeaKey), recipes.FloodKey, withSea.Get(recipes.FloodKey))
-	}
-	for _, key := range recipes.ScaleKeys {
-		pairs = append(pairs, key, t.Recipe.Get(key))
+		sea, flood = withSea.Get(recipes.SeaKey), withSea.Get(recipes.FloodKey)
 	}
 	plain, err := sim.DefaultRecipe().WithStages("thermal")
 	if err == nil {
-		plain, err = recipes.With(plain, pairs...)
+		plain, err = recipes.With(plain, recipes.SizeKey, strconv.Itoa(side), recipes.AspectKey, "auto",
+			recipes.SeaKey, sea, recipes.FloodKey, flood)
+	}
+	if err == nil {
+		plain, err = recipes.WithValuesOf(plain, t.Recipe, recipes.ScaleKeys...)
 	}
 	if err != nil {
 		return err
@@ -102,7 +104,8 @@ func (i *Importer) preview(t *Trial, side int) error {
 	if err := engine.Start(plain, i.source.Heightmap); err != nil {
 		return err
 	}
-	t.Values, t.Remarks = engine.Values(), slices.Concat(i.source.Remarks, seaRemarks, groundNotesOf(engine))
+	t.Values = engine.Values()
+	t.Remarks = slices.Concat(i.source.Remarks, seaRemarks, groundNotes(engine))
 	t.Preview, err = engine.Snapshot()
 	return err
 }

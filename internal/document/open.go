@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/gully/gully/internal/importing"
+	"github.com/gully/gully/internal/document/history"
+	"github.com/gully/gully/internal/document/store"
 	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
@@ -15,46 +17,68 @@ import (
 
 // Clear starts again on noise with the default recipe. Like Open, it can be undone.
 func (d *Document) Clear() {
-	d.do(func(s *session) {
-		s.busy(makingTerrain)
-		if before := s.mark("New"); !s.failed(s.start(s.options.Recipe, nil, nil)) {
-			s.base, s.presetOrigin = s.recipe, presetByDefault
-			s.opened(before, s.groundNotes()...)
+	d.try(func(s *session) error {
+		before, err := s.clear("New", s.options.Recipe)
+		if err == nil {
+			s.presetOrigin = presetByDefault
+			s.commitOpen(before, groundNotes(s.preview.engine)...)
 		}
+		return err
 	})
+}
+
+// ClearToPlain is Clear with nearly flat ground, for a block-out.
+func (d *Document) ClearToPlain() {
+	d.try(func(s *session) error {
+		before, err := s.clear("New Block-out", recipes.WithPlain(s.options.Recipe))
+		if err == nil {
+			s.commitOpen(before, "drag to raise mountains, then press Run")
+		}
+		return err
+	})
+}
+
+func (s *session) clear(label string, recipe *sim.Recipe) (before history.Entry, _ error) {
+	s.doc.showBusy(makingTerrain)
+	before = s.beforeEdit(label)
+	err := s.start(job.Input{Recipe: recipe})
+	if err == nil {
+		s.work.Take.Base = s.recipe()
+	}
+	return before, err
+}
+
+// commitOpen makes new work one undo, with nothing unsaved.
+func (s *session) commitOpen(before history.Entry, news ...string) {
+	s.commitRevision(before)
+	s.work.File.Edition = s.work.Edition
+	s.wipe = wipe{}
+	s.user.say(news...)
 }
 
 // Open starts again on a project, on a recipe, or on a heightmap with the present stages.
 // pairs are keys and values for the recipe, such as how to read a heightmap and its scale.
 func (d *Document) Open(path string, pairs ...string) {
 	d.do(func(s *session) {
+		d.showBusy("Opening " + filepath.Base(path))
 		m := Message{Opened: path}
-		s.busy("Opening " + filepath.Base(path))
 		if project.Is(path) {
 			m.Err = s.openProject(path)
-		} else if m.Err = s.open(path, pairs); job.IsAmbiguous(m.Err) {
-			m.Ambiguous = path
+		} else {
+			m.Err = s.open(path, pairs)
+			if job.IsAmbiguous(m.Err) {
+				m.Ambiguous = path
+			}
 		}
-		s.notify(m)
+		s.user.notify(m)
 	})
 }
 
-// opened makes new work one undo, with nothing unsaved.
-func (s *session) opened(before mark, news ...string) {
-	s.remember(before)
-	s.file.saved, s.wipe = s.edition, wipe{}
-	s.say(news...)
-}
-
+// open takes a recipe or a heightmap.
 func (s *session) open(path string, pairs []string) error {
-	before := s.mark("Open")
-	recipe, err := recipeFor(s.recipe, path)
-	if err == nil && recipes.Is(path) {
-		err = checkNames(path, recipe, pairs)
-	}
-	if err == nil {
-		recipe, err = recipes.With(recipe, pairs...)
-	}
+	before := s.beforeEdit("Open")
+	isRecipe := recipes.Is(path)
+	recipe, err := recipeToOpen(s.recipe(), path, pairs)
 	if err != nil {
 		return err
 	}
@@ -62,23 +86,26 @@ func (s *session) open(path string, pairs []string) error {
 	if err != nil {
 		return err
 	}
-	source, origin := opened.Heightmap, presetByArtist
-	recipe, seaRemarks := opened.Adapt(recipe)
-	if !recipes.Is(path) {
-		if recipe, origin, err = s.presetFor(recipe, source); err != nil {
-			return err
-		}
+	source := opened.Heightmap
+	recipe, sourceRemarks := opened.Adapt(recipe)
+	origin := presetByArtist
+	var reread []string
+	if isRecipe {
+		reread = sim.MaskNames()
+	} else if recipe, origin, err = s.presetOrigin.suit(recipe, source); err != nil {
+		return err
 	}
-	isOtherPreset := recipe.Get("preset.name") != s.recipe.Get("preset.name")
-	masks, maskRemarks, err := s.masksFor(recipe, source, func(string) bool { return recipes.Is(path) })
+	isOtherPreset := recipe.Get("preset.name") != s.recipe().Get("preset.name")
+	in, maskRemarks, err := s.withMasks(recipe, source, reread...)
 	if err == nil {
-		err = s.start(recipe, source, masks)
+		err = s.start(in)
 	}
 	if err != nil {
 		return err
 	}
-	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, seaRemarks, maskRemarks, s.groundNotes())
-	if source != nil && !recipes.Is(path) {
+	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, sourceRemarks, maskRemarks)
+	news = append(news, groundNotes(s.preview.engine)...)
+	if source != nil && !isRecipe {
 		switch {
 		case !job.IsModel(source):
 		case origin == presetForModel && isOtherPreset:
@@ -86,65 +113,123 @@ func (s *session) open(path string, pairs []string) error {
 		case recipe.Get("preset.name") == sim.Presets()[0]:
 			news = append(news, "to keep a real landscape's forms and only add gullies, choose the Detail preset")
 		}
-		if recipe, err = s.pinScale(); err == nil {
-			err = s.start(recipe, source, masks)
+		in.Recipe, err = pinScale(s.work.Take.Input, s.preview.engine.Values())
+		if err == nil {
+			err = s.start(in)
 		}
 	}
-	s.base, s.presetOrigin = s.baseAfterOpening(recipes.Is(path) || isOtherPreset), origin
-	s.opened(before, news...)
+	take := &s.work.Take
+	if isRecipe || isOtherPreset {
+		take.Base = s.recipe()
+	} else { // the stages are the old ones, and so are their resets
+		take.Base = recipes.WithSourceValuesOf(take.Base, s.recipe())
+	}
+	s.presetOrigin = origin
+	s.commitOpen(before, news...)
 	return err
 }
 
-// UnusualFiles is the error for a recipe that names files which are not named like heightmaps. Open reads them if it is given Pairs.
+// recipeToOpen returns the recipe in a file, or the present one on a heightmap, with the pairs.
+func recipeToOpen(present *sim.Recipe, path string, pairs []string) (*sim.Recipe, error) {
+	recipe, err := recipes.ForFile(present, path)
+	if err != nil {
+		return nil, err
+	}
+	if recipes.Is(path) {
+		unusual := &UnusualFiles{Recipe: path}
+		for _, key := range recipes.FileKeys() {
+			if name := recipe.Get(key); name != "" && !slices.Contains(pairs, key) && !recipes.NamesHeightmap(name) {
+				unusual.Names = append(unusual.Names, name)
+				unusual.Pairs = append(unusual.Pairs, key, name)
+			}
+		}
+		if unusual.Names != nil {
+			return nil, unusual
+		}
+	}
+	return recipes.With(recipe, pairs...)
+}
+
+// UnusualFiles is the error for a recipe that names files which are not named like heightmaps.
+// Open reads them if it is given Pairs.
 type UnusualFiles struct {
 	Recipe       string
 	Names, Pairs []string
 }
 
 func (u *UnusualFiles) Error() string {
-	return fmt.Sprintf("%s would read heights from %s, which is not named like a heightmap", filepath.Base(u.Recipe), strings.Join(u.Names, " and "))
+	return fmt.Sprintf("%s would read heights from %s, which is not named like a heightmap",
+		filepath.Base(u.Recipe), strings.Join(u.Names, " and "))
 }
 
-func checkNames(path string, recipe *sim.Recipe, pairs []string) error {
-	u := &UnusualFiles{Recipe: path}
-	for _, key := range recipes.FileKeys() {
-		if name := recipe.Get(key); name != "" && !slices.Contains(pairs, key) && !recipes.NamesHeightmap(name) {
-			u.Names, u.Pairs = append(u.Names, name), append(u.Pairs, key, name)
+// pinScale writes the guessed scale, from the engine's values, into the recipe. Otherwise each guess follows the other
+// value, and a new width would change the heights, where an artist expects it to change the slopes.
+func pinScale(in job.Input, values map[string]float64) (*sim.Recipe, error) {
+	var keys []string
+	if in.Source.CellSize == 0 && in.Recipe.Get(recipes.CellKey) == "auto" {
+		keys = append(keys, recipes.WidthKey)
+	}
+	if !hasMetres(in.Source) {
+		keys = append(keys, recipes.LowKey, recipes.HighKey)
+	}
+	var pairs []string
+	for _, key := range keys {
+		pairs = append(pairs, key, fmt.Sprint(values[key]))
+	}
+	return recipes.With(in.Recipe, pairs...)
+}
+
+func hasMetres(source *sim.Heightmap) bool {
+	return source.FullScale == 0 || source.Black != source.White
+}
+
+// Recover opens the work that an editor left when it was killed. It counts as unsaved.
+func (d *Document) Recover(orphan project.Orphan) {
+	d.try(func(s *session) error {
+		d.showBusy("Recovering")
+		if err := s.openProject(orphan.File); err != nil {
+			return err
 		}
-	}
-	if u.Names == nil {
+		*s.work.File = *store.NewFile(orphan.Path, orphan.Sighting())
+		s.user.say("Recovered the unsaved work of " + orphan.Time.Format("2 January, 15:04"))
+		s.publish()
+		d.recovery.Refresh(orphan)
 		return nil
-	}
-	return u
+	})
 }
 
-// sourceKeys are the values that a heightmap brings with it.
-var sourceKeys = append([]string{recipes.SizeKey, "terrain.aspect"}, recipes.ScaleKeys...)
-
-// baseAfterOpening leaves the stages' resets as they were, unless the stages are new.
-func (s *session) baseAfterOpening(hasNewStages bool) *sim.Recipe {
-	if hasNewStages {
-		return s.recipe
+func (s *session) openProject(path string) error {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return err
 	}
-	base := s.base
-	for _, key := range slices.Concat(sourceKeys, []string{"terrain.sea", "terrain.flood"}) {
-		base, _ = base.With(key, s.recipe.Get(key)) // a recipe has taken it already
+	file := store.NewFile(absolute, project.Sight(absolute))
+	p, err := project.Read(path)
+	if err != nil {
+		return err
 	}
-	return base
-}
-
-func recipeFor(present *sim.Recipe, path string) (recipe *sim.Recipe, err error) {
-	if recipes.Is(path) {
-		return recipes.Read(path)
+	checkMemory := func(t history.Take) error { return s.plan(t.Input, strconv.Itoa(t.Sizes.Running)).Err }
+	work, err := history.WorkOf(p, checkMemory)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
+	before := s.beforeEdit("Open")
+	s.work = work
+	s.work.File = file
+	s.display.view = p.View
+	s.display.openedView = p.View
+	s.playback.Stop()
+	s.seek(work.Take.Moment, 0)
+	s.visitStart()
+	news := []string{"Opened " + filepath.Base(path)}
+	if p.Built {
+		news = append(news, "a project holds the preview, so build it again to export")
 	}
-	// A preset's flooding suits any map, and a sea level only the one that it was set for.
-	pairs := append(recipes.ImportPairs(importing.Options{}), recipes.SourceKey, path, "terrain.fit", "none",
-		"terrain.sea", "auto", "terrain.flood", presetValue(present, "terrain.flood"))
-	for _, key := range sourceKeys {
-		pairs = append(pairs, key, "auto")
+	s.commitOpen(before, append(news, groundNotes(s.preview.engine)...)...)
+	s.standIn.still = p.Terrain
+	if p.Terrain != nil && p.Exact {
+		bookmark := history.Bookmark{Take: s.copyWork().Take, Terrain: p.Terrain}
+		s.work.Saved = &history.Saved{Bookmark: bookmark, Backend: p.Backend, Outdated: p.Outdated}
 	}
-	return recipes.With(present, pairs...)
+	return nil
 }

@@ -5,26 +5,29 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/sim"
 )
 
 const (
-	strokeKey = " stroke" // no value has it
-	// maxJoined keeps a stroke that has waited long within what the engine takes at once.
-	maxJoined = 1024
+	strokeKey = " stroke" // of a gesture; no value has it
+	// maxJoinedDabs keeps a stroke that has waited long within what the engine takes at once.
+	maxJoinedDabs = 1024
 )
 
 // Paint makes a part of a stroke, with only the dabs that are new. All parts until EndGesture are one undo.
 // Before the end of the take, it starts a new one.
 func (d *Document) Paint(stroke sim.Stroke) {
 	stroke.Dabs = slices.Clone(stroke.Dabs)
-	d.send(command{stroke: &stroke, waits: true, awaited: true, urgent: true, run: func(s *session) { s.failed(s.paint(stroke)) }})
+	paint := reporting(func(s *session) error { return s.paint(stroke) })
+	d.queue.send(command{run: paint, stroke: &stroke, waits: true, awaited: true, urgent: true})
 }
 
 // joinStrokes puts the dabs of one part ahead of those of the next, if they have the same brush.
 func joinStrokes(first, next *sim.Stroke) (joined bool) {
-	if first == nil || next == nil || len(first.Dabs)+len(next.Dabs) > maxJoined || first.Tool != next.Tool || first.Erase != next.Erase ||
-		first.Radius != next.Radius || first.Strength != next.Strength || first.Falloff != next.Falloff || first.Rugged != next.Rugged {
+	if first == nil || next == nil || len(first.Dabs)+len(next.Dabs) > maxJoinedDabs ||
+		first.Tool != next.Tool || first.Erase != next.Erase || first.Radius != next.Radius ||
+		first.Strength != next.Strength || first.Falloff != next.Falloff || first.Rugged != next.Rugged {
 		return false
 	}
 	next.Dabs = append(first.Dabs, next.Dabs...)
@@ -33,51 +36,51 @@ func joinStrokes(first, next *sim.Stroke) (joined bool) {
 
 func (s *session) paint(stroke sim.Stroke) error {
 	isFirst := s.gesture.key != strokeKey
-	var before mark
+	var before history.Entry
 	if isFirst {
-		before = s.mark(toolLabel(stroke.Tool))
+		before = s.beforeEdit(toolLabel(stroke.Tool))
 	}
-	old := s.keep()
-	err := s.branch()
-	if err == nil {
-		err = s.timed(func() error { return s.engine.Paint(stroke) })
+	unbranched := s.copyWork()
+	if err := s.branch(); err != nil {
+		return err
 	}
+	unpainted := s.timelineKey()
+	start := time.Now()
+	err := s.preview.paint(stroke)
+	s.history.Checkpoints.Unstored += time.Since(start)
 	if err != nil {
-		if old.id != s.id {
-			s.work = old
-			s.seek(old.moment, nil, patience)
+		if unbranched.Take.ID != s.work.Take.ID {
+			s.work = unbranched
+			s.seek(s.work.Take.Moment, hideReplay)
 		}
 		return err
 	}
-	s.snapshot, s.reel, s.tried = nil, nil, tried{}
-	s.showWithin(showInterval)
-	if isFirst {
-		s.remember(before)
-		s.announceTake(before)
-		s.explainStroke(stroke)
-		s.gesture, s.showAt = gesture{key: strokeKey}, time.Time{}
+	s.trial = trial{}
+	if !isFirst {
+		s.revise()
+		s.display.addStroke(unpainted, s.timelineKey(), sim.Edit{At: s.preview.engine.Progress(), Stroke: &stroke})
+		s.display.showWithin(showInterval)
 		return nil
 	}
-	// A long take would be described anew for every part.
-	s.revise()
-	if s.timeline != nil {
-		s.timeline.Edits = append(s.timeline.Edits, sim.Edit{At: s.engine.Progress(), Stroke: &stroke})
-	}
+	s.commitRevision(before)
+	s.announceTake(before)
+	s.explainStroke(stroke)
+	s.gesture = gesture{key: strokeKey}
+	s.display.showWithin(0)
 	return nil
 }
 
-// explainStroke says why nothing will be seen to come of it.
+// explainStroke says why a stroke will have no visible effect, if so.
 func (s *session) explainStroke(stroke sim.Stroke) {
 	actsLater := stroke.Tool != "lock" && slices.Contains(append(sim.MaskNames(), "spring"), stroke.Tool)
-	switch idle := s.engine.WhyIdle(stroke.Tool); {
+	switch idle := s.preview.engine.WhyIdle(stroke.Tool); {
 	case idle != "" && !stroke.Erase:
-		s.say(reworded(idle, s.recipe, ""))
-	case actsLater && !s.running && s.engine.Progress() == 1:
-		s.say("the run has ended", "Reset moves your strokes to the start of the next, and Keep Eroding goes on with them from here")
+		s.user.say(idle)
+	case actsLater && !s.playback.Running() && s.preview.engine.Progress() == 1:
+		s.user.say("the run has ended",
+			"Reset moves your strokes to the start of the next, and Keep Eroding goes on with them from here")
 	}
 }
-
-func isStroke(edit sim.Edit) bool { return edit.Stroke != nil }
 
 func toolLabel(tool string) string {
 	if slices.Contains(sim.MaskNames(), tool) {
@@ -89,14 +92,14 @@ func toolLabel(tool string) string {
 // ClearStrokes takes away all those of one of sim.Tools, or of every tool if that is "", and recomputes the take.
 func (d *Document) ClearStrokes(tool string) {
 	d.do(func(s *session) {
-		moment := s.playhead()
+		moment := s.moment()
 		bare := moment.Unpainted(tool)
 		if len(bare.Timeline().Edits) == len(moment.Timeline().Edits) {
-			s.say("there are no such strokes")
+			s.user.say("there are no such strokes")
 			return
 		}
-		before := s.mark("Clear Strokes")
-		s.seek(bare, nil, patience)
-		s.remember(before)
+		before := s.beforeEdit("Clear Strokes")
+		s.seek(bare, hideReplay)
+		s.commitRevision(before)
 	})
 }

@@ -6,176 +6,175 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gully/gully/internal/document/history"
+	"github.com/gully/gully/internal/document/playback"
+	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
-const (
-	showInterval = time.Second / 30 // the least between snapshots of a run
-	showRest     = 10               // and at least this many times what one takes to make
-	rateInterval = time.Second
-)
-
-// display is what the session keeps for the states that it publishes.
-type display struct {
-	layers   []string      // that the viewport needs
-	snapshot *sim.Snapshot // nil if the terrain has changed since the last one
-	showAt   time.Time     // before then, a terrain that is changing gets no new snapshot
-	showTook time.Duration // to make the latest
-
-	timeline *sim.Timeline // nil if the take has changed
-	flags    []Bookmark    // go with the timeline
-	derived  *sim.Recipe   // the engine's recipe that the ground's was made from
-
-	rate struct {
-		perSecond, seconds float64
-		updates            int64
-		measured           time.Time
-	}
+// showBusy says what the loop is about to do, until the next publish.
+func (d *Document) showBusy(what string) {
+	state := *d.State()
+	state.Busy = what
+	d.state.Store(&state)
 }
 
-// publish tells the readers of State what has changed.
+// publish stores a new State.
 func (s *session) publish() {
-	moment := s.playhead()
-	s.followRecipe()
-	s.followStored()
-	s.announce(s.file.path)
-	state := &State{
-		Low: s.low, High: s.high, Recipe: s.recipe, Base: s.base, Values: s.engine.Values(), Sizes: s.sizes, Plan: s.plan,
-		Progress: s.engine.Progress(), Playhead: moment.Progress(), Moment: moment, Timeline: s.describeTake(moment), Bookmarks: s.flags,
-		Running: s.running || s.goal != nil && s.still == nil, Scrubbing: s.scrubbing, Recomputing: s.goal != nil && !s.scrubbing,
-		Left: s.runLeft(), Rate: s.measureRate(), Estimate: s.engine.Estimate(), Warning: s.warning(), Notes: s.notes,
-		Take: s.id, Takes: s.listTakes(), Undo: s.history.past.label(), Redo: s.history.future.label(),
-		HistoryBytes: s.history.held, Budget: s.history.budget, Path: s.file.path, Modified: s.modified(), View: s.openedView,
-		Choice: cmp.Or(s.options.Engine.Backend, "auto"), Device: s.options.Engine.Device, done: s.done, sighted: s.file.sighted,
+	s.syncRecipe()
+	held := s.heldTerrain()
+	if path := s.work.File.Path; s.doc.recovery.Announce(path) {
+		s.user.notify(Message{Shared: path})
 	}
-	state.Values[recipes.SizeKey] = float64(s.sizes.Output())
-	state.Steered = slices.ContainsFunc(state.Timeline.Edits, func(e sim.Edit) bool { return e.At > 0 })
-	state.Branches = !s.following && !s.catchingUp && state.Playhead < state.Timeline.End
-	state.Against, state.Before = s.comparison()
-	if s.job != nil {
-		state.Building = new(s.job.Building)
-	}
-	if s.recording != nil {
-		state.Recording, state.Frames = true, s.recording.count
-	}
-	state.preview, state.exact = s.picture()
-	s.followBackend()
-	state.Snapshot, state.work, state.view, state.kind, state.Backend = state.preview, s.keep(), s.view, s.kind, s.backend
-	s.describeStored(state)
-	if built := s.built(); built != nil {
-		state.Built, state.Snapshot, state.Notes, state.Backend = true, built.snapshot, built.notes, built.backend
-	}
-	if s.job != nil {
-		state.Backend = cmp.Or(s.job.backend, s.backend)
-	}
-	isAnswer := s.unanswered && state.Snapshot != s.State().Snapshot
+	state := &State{View: s.display.openedView, done: s.done}
+	s.describeWork(state)
+	s.describePlayback(state)
+	s.describeTerrain(state, held)
+	s.builder.describe(state)
+
+	isAnswer := s.throttle.unanswered && state.Snapshot != s.doc.State().Snapshot
 	if isAnswer {
-		s.answers, s.unanswered = s.answers+1, false
-		if s.awaited {
-			s.restUntil = time.Now().Add(s.frameTime())
-		}
+		s.throttle.answer()
 	}
-	state.Answers = s.answers
-	s.state.Store(state)
+	state.Answers = s.throttle.answers
+	s.doc.state.Store(state)
 	if isAnswer && s.options.Changed != nil {
 		s.options.Changed()
 	}
 }
 
-// picture returns the preview to show, and whether it is the terrain at the playhead.
-func (s *session) picture() (_ *sim.Snapshot, exact bool) {
-	if s.still != nil {
-		return s.still, false
+func (s *session) describeWork(state *State) {
+	state.work = s.copyWork()
+	work := &state.work
+	take := &work.Take
+	state.Take = take.ID
+	state.Takes = listTakes(work)
+	state.Moment = take.Moment
+	state.Recipe = take.Input.Recipe
+	state.Base = take.Base
+	state.Sizes = take.Sizes
+	state.Low, state.High = take.Low, take.High
+	state.Notes = take.Notes
+
+	timeline := s.display.describeTake(s.timelineKey(), work)
+	state.Timeline = timeline.take
+	state.Bookmarks = timeline.bookmarks
+	state.Steered = isSteered(timeline.take)
+	state.Against, state.Before = s.wipe.otherSide(work)
+
+	state.Path = work.File.Path
+	state.Modified = work.Modified()
+	state.fingerprint = work.File.Fingerprint
+	state.Undo, state.Redo = s.history.Labels()
+	state.HistoryBytes = s.history.Bytes()
+	state.Budget = s.history.Budget
+}
+
+func (s *session) timelineKey() timelineKey {
+	playhead := s.playhead()
+	passes := max(math.Ceil(history.End(playhead.Moment).Progress()), 1)
+	return timelineKey{playhead.Revision, s.work.BookmarksRevision, passes}
+}
+
+func (s *session) describePlayback(state *State) {
+	engine := s.preview.engine
+	state.Playhead = state.Moment.Progress()
+	state.Progress = engine.Progress()
+	state.Running = s.playback.Running() || s.playback.Seeking() && s.standIn.still == nil
+	state.Scrubbing = s.playback.Mode() == playback.Scrubbing
+	state.Recomputing = s.playback.Recomputing()
+	state.Branches = s.playback.RunBranches() && state.Playhead < state.Timeline.End
+	state.Left = s.clock.Left(&s.playback, engine)
+	if s.playback.Running() || s.playback.Recomputing() {
+		state.Rate = s.display.rate.measure(engine)
 	}
-	if s.held != nil {
-		return s.heldPicture(), true
+	state.Estimate = engine.Estimate()
+	state.Warning = slowWarning(engine, state.Recipe)
+	state.Values = engine.Values()
+	state.Values[recipes.SizeKey] = float64(state.Sizes.Output())
+	if recording := s.recorder.active; recording != nil {
+		state.Recording = true
+		state.Frames = recording.count
 	}
-	if changing := s.running || s.goal != nil; changing && s.snapshot == nil && time.Now().Before(s.showAt) {
-		return s.State().preview, false
+}
+
+// describeTerrain gives a state the preview to show, the back end that has made it, and the terrain to save.
+func (s *session) describeTerrain(state *State, held *held) {
+	state.preview, state.exact = s.previewToShow(held)
+	state.Snapshot = state.preview
+
+	p := &s.preview
+	if p.backendChanged() { // as it can while the snapshot is read
+		if p.report.Fallback != "" {
+			s.user.say(p.report.Fallback)
+		}
+		s.clock.Reset(p.engine)
 	}
-	if s.snapshot == nil && s.goal != nil && s.gesture.onStage && s.engine.Progress() > 0 && !slices.ContainsFunc(s.layers, isMask) {
-		// Under a slider, the levels are shown as they are.
-		if sketch, err := s.engine.Sketch(sketchSide, s.layers...); err == nil {
-			s.showAt = time.Now().Add(4 * showInterval)
+	state.Choice = cmp.Or(p.options.Backend, "auto")
+	state.Device = p.options.Device
+	state.Backend = job.DescribeBackend(p.report)
+
+	save := project.Project{Terrain: state.preview, Exact: state.exact, Backend: p.report.Backend}
+	if held != nil {
+		state.Notes = held.notice
+		save = project.Project{Terrain: held.terrain, Exact: true, Outdated: true, Backend: p.report.Backend}
+	}
+	// A replay may be under way that has yet to show whether it matches.
+	if old := s.work.Saved; old != nil && (held == nil || held.terrain == old.Bookmark.Terrain) {
+		save = project.Project{Terrain: old.Bookmark.Terrain, Exact: true, Outdated: old.Outdated, Backend: old.Backend}
+	}
+	save.View = s.display.view
+	state.toSave = save
+}
+
+// previewToShow also reports whether that is the terrain at the playhead.
+func (s *session) previewToShow(held *held) (_ *sim.Snapshot, exact bool) {
+	if s.standIn.still != nil {
+		return s.standIn.still, false
+	}
+	if held != nil {
+		if replay, err := s.snapshot(); err == nil {
+			return held.withLayersOf(replay), true
+		}
+		return held.terrain, true
+	}
+	d := &s.display
+	engine := s.preview.engine
+	seeking := s.playback.Seeking()
+	isStale := s.playback.NeedsLoad() || !s.preview.hasSnapshot(s.layers())
+	if isStale && (seeking || s.playback.Running()) && !d.isDue() {
+		return s.doc.State().preview, false
+	}
+	// While a stage's slider is dragged, each level is shown at its own size, which is quicker.
+	if isStale && seeking && s.gesture.onStage && engine.Progress() > 0 && !slices.ContainsFunc(d.layers, isMask) {
+		if sketch, err := engine.Sketch(history.SketchSide, d.layers...); err == nil {
+			d.showAt = time.Now().Add(4 * showInterval)
 			return sketch, false
 		}
 	}
-	if start := time.Now(); s.snapshot == nil {
-		if _, err := s.present(); err != nil {
-			return s.State().preview, false
-		}
-		s.showAt = time.Now().Add(s.restAfter(time.Since(start)))
+	start := time.Now()
+	snapshot, err := s.snapshot()
+	if err != nil {
+		return s.doc.State().preview, false
 	}
-	return s.snapshot, s.goal == nil
-}
-
-// restAfter goes by the quicker of the last two snapshots. One alone may be slow for work that is done once, such as drawing all strokes.
-func (d *display) restAfter(took time.Duration) time.Duration {
-	usual := min(took, d.showTook)
-	d.showTook = took
-	return max(showInterval, showRest*usual)
+	if isStale {
+		d.showAt = time.Now().Add(d.restAfter(time.Since(start)))
+	}
+	return snapshot, !seeking
 }
 
 func isMask(layer string) bool { return !slices.Contains(sim.Layers(), layer) }
 
-// present returns the engine's terrain.
-func (s *session) present() (_ *sim.Snapshot, err error) {
-	if s.snapshot == nil {
-		layers := s.layers
-		if s.recording != nil {
-			layers = slices.Concat(layers, s.recording.layers)
-		}
-		s.snapshot, err = s.engine.Snapshot(slices.Compact(slices.Sorted(slices.Values(layers)))...)
+// layers names those that the viewport and a recording need.
+func (s *session) layers() []string {
+	layers := s.display.layers
+	if recording := s.recorder.active; recording != nil {
+		layers = slices.Concat(layers, recording.layers)
 	}
-	return s.snapshot, err
+	return slices.Compact(slices.Sorted(slices.Values(layers)))
 }
 
-// showWithin brings the next snapshot forward.
-func (s *session) showWithin(delay time.Duration) {
-	if due := time.Now().Add(delay); due.Before(s.showAt) {
-		s.showAt = due
-	}
-}
-
-// followRecipe gives the ground the values that are in force at the playhead.
-func (s *session) followRecipe() {
-	if recipe := s.playhead().Recipe(); recipe != s.derived {
-		s.derived = recipe
-		recipe, _ = recipe.With(recipes.SizeKey, s.recipe.Get(recipes.SizeKey)) // the ground's has had it
-		if !slices.Equal(recipe.TOML(), s.recipe.TOML()) {                      // or a scrub would redraw every panel
-			s.recipe = recipe
-		}
-	}
-}
-
-func (s *session) describeTake(moment *sim.Checkpoint) sim.Timeline {
-	end := head(moment).Progress()
-	if s.timeline == nil || math.Ceil(end) > max(math.Ceil(s.timeline.End), 1) {
-		s.timeline, s.flags = new(moment.Timeline()), s.listBookmarks(moment)
-	}
-	s.timeline.End = end
-	return *s.timeline
-}
-
-// measureRate leaves out the time between steps, so the pace does not affect it.
-func (s *session) measureRate() float64 {
-	r := &s.rate
-	if !s.running && s.goal == nil || s.scrubbing {
-		return 0
-	}
-	if time.Since(r.measured) >= rateInterval && s.engine.Progress() > 0 {
-		report, updates := s.engine.Report(), int64(0)
-		for _, stage := range report.Stages {
-			updates += stage.Updates
-		}
-		if updates < r.updates || report.Seconds < r.seconds { // the engine has been restored since
-			r.updates, r.seconds = 0, 0
-		}
-		if updates > r.updates && report.Seconds > r.seconds {
-			r.perSecond = float64(updates-r.updates) / (report.Seconds - r.seconds)
-		}
-		r.updates, r.seconds, r.measured = updates, report.Seconds, time.Now()
-	}
-	return r.perSecond
-}
+// snapshot returns the engine's terrain with those layers.
+func (s *session) snapshot() (*sim.Snapshot, error) { return s.preview.snapshot(s.layers()) }

@@ -4,87 +4,95 @@ import (
 	"context"
 	"math"
 
+	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/sim"
 )
 
-// recording is a timelapse that is being made. Frame k of a run is the first step at or past k/perRun.
+// Record saves film.Count frames for each run's worth of erosion from now on, and names its files as Film does.
+// It ends with the run, with StopRecording, or when the terrain jumps back.
+func (d *Document) Record(film export.Film) {
+	d.try(func(s *session) error { return s.recorder.start(film, &s.work.Take, s.preview.engine.Progress()) })
+}
+
+// StopRecording writes out the frames so far.
+func (d *Document) StopRecording() { d.do(func(s *session) { s.recorder.finish() }) }
+
+// recorder makes a timelapse of the preview as it erodes.
+type recorder struct {
+	user   messenger
+	queue  *timelapseQueue
+	active *recording // may be nil
+}
+
+// recording takes frame k of a run at the first step that is at or past k/perRun.
 type recording struct {
-	*export.Timelapse
+	frames       *job.Timelapse
 	folder       string
 	layers       []string // that its pictures need
 	perRun, next int
 	count        int
 }
 
-func (r *recording) nextAt() float64 { return float64(r.next) / float64(r.perRun) }
-
-// skipTo makes the next frame the first after that progress.
-func (r *recording) skipTo(progress float64) {
-	r.next = int(math.Floor(progress * float64(r.perRun)))
-	for r.nextAt() <= progress {
-		r.next++
-	}
-}
-
-// Record saves film.Count frames for each run's worth of erosion from now on, and names its files as Film does.
-// It ends with the run, with StopRecording, or when the terrain jumps back.
-func (d *Document) Record(film export.Film) { d.do(func(s *session) { s.failed(s.record(film)) }) }
-
-// StopRecording writes out the frames so far.
-func (d *Document) StopRecording() { d.do((*session).finishRecording) }
-
-func (s *session) record(film export.Film) error {
-	s.finishRecording()
-	timelapse, folder, err := s.newTimelapse(film)
+func (r *recorder) start(film export.Film, take *history.Take, progress float64) error {
+	r.finish()
+	frames, folder, err := beginTimelapse(film, take)
 	if err != nil {
 		return err
 	}
-	s.recording = &recording{Timelapse: timelapse, folder: folder, layers: film.Layers(), perRun: film.Count}
-	s.snapshot = nil // it may lack those layers
-	s.recording.skipTo(s.engine.Progress())
-	s.say("Recording to "+folder, "frames are saved as the terrain erodes")
+	r.active = &recording{frames: frames, folder: folder, layers: film.Layers(), perRun: film.Count}
+	r.jumpTo(progress)
+	r.user.say("Recording to "+folder, "frames are saved as the terrain erodes")
 	return nil
 }
 
-// recordFrames saves the frames that are due.
-func (s *session) recordFrames() {
-	for r := s.recording; s.recording != nil && s.engine.Progress() >= r.nextAt(); r.next++ {
-		snapshot, err := s.present()
+// nextAt is the progress at which a frame is due.
+func (r *recorder) nextAt() float64 {
+	if r.active == nil {
+		return math.Inf(1)
+	}
+	return float64(r.active.next) / float64(r.active.perRun)
+}
+
+// addFrames saves those that are due at a progress. It reports whether all could be.
+func (r *recorder) addFrames(progress float64, terrain func() (*sim.Snapshot, error)) (ok bool) {
+	for progress >= r.nextAt() {
+		snapshot, err := terrain()
 		if err == nil {
-			err = r.Add(snapshot)
+			err = r.active.frames.Add(snapshot)
 		}
-		r.count++
-		if err != nil {
-			s.running = false // so that no part of the run goes unrecorded
+		r.active.count++
+		r.active.next++
+		if err != nil || r.active.count == export.MaxFrames {
+			r.finish() // which reports the error
+			return err == nil
 		}
-		if err != nil || r.count == export.MaxFrames {
-			s.finishRecording() // which reports the error
-		}
+	}
+	return true
+}
+
+// jumpTo is for a terrain that has jumped. That ends a recording, unless it has no frames yet.
+func (r *recorder) jumpTo(progress float64) {
+	if r.active == nil || r.active.count > 0 {
+		r.finish()
+		return
+	}
+	r.active.next = int(math.Floor(progress * float64(r.active.perRun)))
+	for r.nextAt() <= progress {
+		r.active.next++
 	}
 }
 
-// breakRecording is for when the terrain jumps. A recording that has no frames yet goes on waiting.
-func (s *session) breakRecording() {
-	if r := s.recording; r != nil && r.count == 0 {
-		r.skipTo(s.engine.Progress())
-	} else {
-		s.finishRecording()
+func (r *recorder) finish() {
+	ended := r.active
+	r.active = nil
+	switch {
+	case ended == nil:
+	case ended.count == 0:
+		ended.frames.Close()
+		r.user.say("no frames were recorded")
+	default:
+		r.queue.add(context.Background(), ended.frames, ended.folder, nil) // Close waits, as they cannot be had again
 	}
-}
-
-func (s *session) finishRecording() {
-	r := s.recording
-	s.recording = nil
-	if r == nil {
-		return
-	}
-	if r.count == 0 {
-		r.Close()
-		s.say("no frames were recorded")
-		return
-	}
-	s.develop(r.folder, true, func(ctx context.Context, report func(string, int, int)) ([]string, error) {
-		defer r.Close()
-		return r.Finish(ctx, nil, report)
-	})
 }

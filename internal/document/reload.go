@@ -7,43 +7,40 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
-// Reload reads the source and the masks' images again, or another source if path is not "". The strokes and settings stay.
-// pairs are as for Open.
+// Reload reads the source and the masks' images again, or another source if path is not "".
+// The strokes and settings stay. pairs are as for Open.
 func (d *Document) Reload(path string, pairs ...string) {
 	d.do(func(s *session) {
 		if err := s.reload(path, pairs); job.IsAmbiguous(err) {
-			s.notify(Message{Err: err, Ambiguous: cmp.Or(path, s.recipe.Get(recipes.SourceKey))})
+			s.user.notify(Message{Err: err, Ambiguous: cmp.Or(path, s.recipe().Get(recipes.SourceKey))})
 		} else {
-			s.failed(err)
+			s.user.failed(err)
 		}
 	})
 }
 
 func (s *session) reload(path string, pairs []string) (err error) {
-	s.busy(makingTerrain)
-	recipe := s.recipe
+	s.doc.showBusy(makingTerrain)
+	old := s.work.Take.Input
+	recipe := old.Recipe
 	switch {
 	case recipes.Is(path) || project.Is(path):
 		return fmt.Errorf("%s is no heightmap; use Open for it", filepath.Base(path))
-	case path == "" && s.source == nil && len(s.masks) == 0:
+	case path == "" && len(old.Images()) == 0:
 		return errors.New("the terrain is noise, and no mask has an image, so there is nothing to reload")
 	case path != "":
-		recipe, err = withOtherSource(recipe, path)
+		recipe, err = recipes.WithOtherSource(recipe, path)
 	}
-	for _, key := range recipes.FileKeys() {
-		if err == nil {
-			recipe, err = recipe.With(key, job.Locate(s.file.path, recipe.Get(key)))
-		}
+	if err == nil {
+		locate := func(name string) string { return job.Locate(s.work.File.Path, name) }
+		recipe, err = recipes.RenameFiles(recipe, locate)
 	}
 	if err == nil {
 		recipe, err = recipes.With(recipe, pairs...)
@@ -51,61 +48,49 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	if err != nil {
 		return err
 	}
-	isOther := path != "" && recipe.Get(recipes.SourceKey) != s.recipe.Get(recipes.SourceKey)
+	file := recipe.Get(recipes.SourceKey)
+	isOther := path != "" && file != old.Recipe.Get(recipes.SourceKey)
+	hasOldScale := isOther && len(pairs) == 0 // which must not make impossible heights in the new file pass
 	reading := recipe
-	if isOther && len(pairs) == 0 { // the scale was given for the old file, and does not vouch for this one
-		reading = withOwnScale(recipe, &sim.Heightmap{CellSize: 1})
+	if hasOldScale {
+		reading = withoutScale(recipe, true, true)
 	}
-	opened, err := job.OpenSource(reading)
-	if _, missing := os.Stat(recipe.Get(recipes.SourceKey)); err != nil && path == "" && errors.Is(missing, fs.ErrNotExist) {
-		return fmt.Errorf("the source, %s, is gone, so the terrain stays as it is; if it has moved, choose File > Replace Source", recipe.Get(recipes.SourceKey))
+	source, err := job.OpenSource(reading)
+	if _, statErr := os.Stat(file); err != nil && path == "" && errors.Is(statErr, fs.ErrNotExist) {
+		return fmt.Errorf("the source, %s, is gone, so the terrain stays as it is; "+
+			"if it has moved, choose File > Replace Source", file)
 	} else if err != nil {
 		return err
 	}
-	source := opened.Heightmap
-	if isOther && len(pairs) == 0 {
-		recipe = withOwnScale(recipe, source)
+	if hasOldScale {
+		recipe = withoutScale(recipe, source.Heightmap.CellSize > 0, hasMetres(source.Heightmap))
 	}
-	recipe, remarks := opened.AdaptReplacing(recipe, s.source)
-	label, news := "Reload", "Reloaded "+filepath.Base(cmp.Or(recipe.Get(recipes.SourceKey), "the masks"))
+	recipe, remarks := source.AdaptReplacing(recipe, old.Source)
+
+	label := "Reload"
+	news := "Reloaded " + filepath.Base(cmp.Or(file, "the masks"))
 	if isOther {
-		label, news = "Replace Source", "The source is now "+filepath.Base(path)
+		label = "Replace Source"
+		news = "The source is now " + filepath.Base(path)
 	}
-	var gone []string // a project may have come from another machine
-	for _, m := range s.masks {
-		if _, err := os.Stat(recipe.Get(recipes.MaskKey(m.Name))); err != nil {
-			gone, remarks = append(gone, m.Name), append(remarks, fmt.Sprintf("the %s mask's file is gone, so its image stays as it was", m.Name))
+	var reread []string
+	for _, m := range old.Masks {
+		if _, err := os.Stat(recipe.Get(recipes.MaskKey(m.Name))); err == nil {
+			reread = append(reread, m.Name)
+		} else { // a project may have come from another machine
+			remarks = append(remarks, "the "+m.Name+" mask's file is gone, so its image stays as it was")
 		}
 	}
-	isThere := func(mask string) bool { return !slices.Contains(gone, mask) }
-	return s.replaceAll(label, recipe, source, isThere, append([]string{news}, remarks...)...)
+	return s.replaceInput(label, recipe, source.Heightmap, reread, append([]string{news}, remarks...)...)
 }
 
-// withOtherSource drops the settings that were for the old file, but for the layout if the new one is of its kind.
-func withOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error) {
-	old, options := recipe.Get(recipes.SourceKey), recipes.ImportOf(recipe)
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	switch {
-	case old == "":
-		return recipeFor(recipe, path)
-	case path == old:
-	case strings.EqualFold(filepath.Ext(path), filepath.Ext(old)):
-		options = importing.Options{Decoding: importing.Decoding{RawSize: options.RawSize, RawType: options.RawType, ByteOrder: options.ByteOrder}}
-	default:
-		options = importing.Options{}
-	}
-	return recipes.With(recipe, append(recipes.ImportPairs(options), recipes.SourceKey, path)...)
-}
-
-// withOwnScale drops the width and the heights that were set for another file, where source has its own.
-func withOwnScale(recipe *sim.Recipe, source *sim.Heightmap) *sim.Recipe {
+// withoutScale drops a recipe's width, its heights or both, so that those of the source hold.
+func withoutScale(recipe *sim.Recipe, width, heights bool) *sim.Recipe {
 	var pairs []string
-	if source.CellSize > 0 {
+	if width {
 		pairs = append(pairs, recipes.WidthKey, "auto", recipes.CellKey, "auto")
 	}
-	if hasMetres(source) {
+	if heights {
 		pairs = append(pairs, recipes.LowKey, "auto", recipes.HighKey, "auto")
 	}
 	recipe, _ = recipes.With(recipe, pairs...) // these are always allowed

@@ -1,80 +1,86 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
 
+	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/sim"
 )
 
-// firstLook is how long a change is recomputed before it is shown, and before the next may replace it.
-const firstLook = 8 * time.Millisecond
+const (
+	// hideReplay is how long a replay may take before its steps are shown, where only its end is of interest.
+	hideReplay = 300 * time.Millisecond
+	// firstLook is how long a change is recomputed before it is shown, and before the next may replace it.
+	firstLook = 8 * time.Millisecond
+)
 
-var forever = math.Inf(1)
-
-// seeker brings the engine to the playhead.
-type seeker struct {
-	goal      *sim.Checkpoint // the playhead, while the engine is elsewhere; thin
-	boarded   bool            // whether the engine is on the goal's take
-	still     *sim.Snapshot   // shown in place of the engine's terrain, or nil
-	held      *held           // likewise, once the engine is at the playhead
-	visited   *sim.Snapshot   // the terrain of the bookmark that was asked for, or nil
-	scrubbing bool
-	following bool    // whether a replay was paused or is being watched, so that Run goes on with the take and does not start another
-	again     bool    // whether Run Again is under way, so that edits join the take and its later ones stay
-	reel      []frame // see takeReel
-	tried     tried
+// seek moves the playhead, to any take. The steps on the way there are shown after a delay.
+func (s *session) seek(goal *sim.Checkpoint, delay time.Duration) {
+	s.playback.Seek(goal.Thin())
+	s.playheadMoved(delay)
 }
 
-// playhead is the present moment of the present take.
-func (s *session) playhead() *sim.Checkpoint {
-	if s.goal != nil {
-		return s.goal
+// playheadMoved drops what belonged to the moment that it has left.
+func (s *session) playheadMoved(delay time.Duration) {
+	s.trial = trial{}
+	s.standIn = standIn{}
+	s.display.showAt = time.Now().Add(delay)
+	s.recorder.jumpTo(s.preview.engine.Progress())
+}
+
+// jump pauses, and goes to a moment. terrain is that of the bookmark there, or nil.
+func (s *session) jump(moment *sim.Checkpoint, terrain *sim.Snapshot) {
+	s.playback.Stop()
+	s.gesture = gesture{}
+	s.seek(moment, hideReplay)
+	s.standIn.visited = terrain
+	s.standIn.still = cmp.Or(terrain, s.history.Sketches.Nearest(s.playhead(), moment.Progress(), 0))
+}
+
+// loadGoal puts the engine on the goal's take, as near to the goal as a checkpoint gets it.
+func (s *session) loadGoal() error {
+	if !s.playback.NeedsLoad() {
+		return errUnfinished
 	}
-	return s.engine.Moment()
+	s.leaveMoment()
+	s.playback.Load()
+	return s.preview.load(s.playback.Goal(), s.history.Checkpoints.Shortcuts())
 }
 
-// seek moves the playhead, to any take. Until the engine is there, still is shown, or else after a delay the steps on the way.
-func (s *session) seek(goal *sim.Checkpoint, still *sim.Snapshot, delay time.Duration) {
-	s.seeker = seeker{goal: goal.Thin(), still: still, following: s.running, again: s.again && s.running}
-	s.timeline, s.snapshot, s.derived, s.showAt = nil, nil, nil, time.Now().Add(delay)
-	s.breakRecording()
-}
-
-// boardGoal is for what must see the goal's ground in the engine at once.
-func (s *session) boardGoal() error {
-	if s.boarded {
-		return context.Canceled
+// visitStart measures the ground of the goal's take, and leaves the engine there.
+func (s *session) visitStart() {
+	s.leaveMoment()
+	s.playback.Unload(nil)
+	if !s.user.failed(s.preview.restore(context.Background(), s.playback.Goal().At(0))) {
+		s.measureGround()
+		s.storeSketch(0)
 	}
-	s.store(leaving)
-	s.boarded, s.history.unsaved = true, 0
-	return s.board(s.goal)
+}
+
+// leaveMoment comes before the engine is put elsewhere.
+func (s *session) leaveMoment() {
+	s.storeCheckpoint(history.BeforeLeaving)
+	s.history.Checkpoints.Unstored = 0
 }
 
 // recompute takes steps towards the goal, until a command comes or it is time to show them.
 func (s *session) recompute() {
-	least, goal := time.Now().Add(firstLook), s.goal.Progress()
-	if s.still != nil || !s.gesture.revises {
-		least = time.Time{}
+	var earliest time.Time
+	if s.standIn.still == nil && s.gesture.recomputes {
+		earliest = time.Now().Add(firstLook)
 	}
-	err := s.boardGoal()
-	for isStop(err) {
-		err = s.takeSteps(func(ctx context.Context) error {
-			if next := s.nextSketch(); next < goal {
-				if err := s.engine.Advance(ctx, next); err != nil || s.engine.Progress() > goal { // a goal may lie between two steps
-					return err
-				}
-				return context.Canceled
+	err := s.loadGoal()
+	for isUnfinished(err) {
+		err = s.takeSteps(s.approachGoal)
+		ready := s.doc.queue.ready(true)
+		if isUnfinished(err) && time.Now().After(earliest) && (ready || s.throttle.resting() || s.display.isDue()) {
+			if s.standIn.still != nil {
+				s.display.showAt = time.Now().Add(5 * showInterval)
 			}
-			return s.engine.Restore(ctx, s.goal)
-		})
-		now := time.Now()
-		if _, ready := s.pending(true); isStop(err) && now.After(least) && (ready || s.resting() || now.After(s.showAt)) {
-			if s.still != nil {
-				s.showAt = now.Add(5 * showInterval)
-			}
-			if !ready || s.unanswered { // or the command's own frame would have to wait for this one
+			if !ready || s.throttle.unanswered { // or the command's own snapshot would have to wait for this one
 				s.publish()
 			}
 			return
@@ -84,58 +90,55 @@ func (s *session) recompute() {
 	s.publish()
 }
 
-// arrive ends a seek wherever the engine is.
-func (s *session) arrive(err error) {
-	s.goal, s.still, s.scrubbing, s.snapshot = nil, nil, false, nil
-	if s.failed(err) {
-		s.running, s.catchingUp = false, false
-	} else if !s.running && s.engine.Progress() == 1 && s.notes == "" {
-		s.notes = stageNotes(s.engine)
+// approachGoal stops on the way where a sketch is due.
+func (s *session) approachGoal(ctx context.Context) error {
+	goal := s.playback.Goal()
+	next := history.NextSketch(s.preview.engine.Progress())
+	if next >= goal.Progress() {
+		return s.preview.restore(ctx, goal)
 	}
-	s.checkStored()
-	s.breakRecording()
-	s.resetClock()
+	// The goal may lie between two steps, and then the seek ends just past it.
+	if err := s.preview.advance(ctx, next); err != nil || s.preview.engine.Progress() > goal.Progress() {
+		return err
+	}
+	return errUnfinished
 }
 
-// abandon stops a seek, and leaves the playhead where the engine has come to.
-func (s *session) abandon() {
-	if s.goal == nil {
-		return
+// arrive ends a seek wherever the engine is.
+func (s *session) arrive(err error) {
+	engine := s.preview.engine
+	s.playback.Arrive()
+	s.standIn.still = nil
+	if s.user.failed(err) {
+		s.playback.Stop()
+	} else if !s.playback.Running() && engine.Progress() == 1 && s.work.Take.Notes == "" {
+		s.noteRunEnded()
 	}
-	err := s.boardGoal()
-	if isStop(err) {
-		err = nil
-	}
-	s.arrive(err)
-	s.following = true
+	s.compareSaved()
+	s.recorder.jumpTo(engine.Progress())
+	s.clock.Reset(engine)
 }
 
 // Scrub moves the playhead, and shows the nearest stored picture. The run pauses.
-func (d *Document) Scrub(progress float64) {
-	d.atOnce("scrub", func(s *session) { s.scrub(progress) })
-}
+func (d *Document) Scrub(progress float64) { d.atOnce("scrub", func(s *session) { s.scrub(progress) }) }
 
 // EndScrub lets the playhead go: the terrain there is replayed, to the bit.
-func (d *Document) EndScrub() { d.do(func(s *session) { s.scrubbing = false }) }
+func (d *Document) EndScrub() { d.do(func(s *session) { s.playback.EndScrub() }) }
 
 func (s *session) scrub(progress float64) {
-	if s.goal == nil {
-		s.sketch(0)
+	if !s.playback.Seeking() {
+		s.storeSketch(0)
 	}
-	s.running, s.catchingUp, s.gesture = false, false, gesture{}
-	moment, reel, timeline := s.playhead(), s.takeReel(), s.timeline
-	goal := moment.At(progress)
-	at, still, gap := goal.Progress(), s.State().preview, forever
-	for _, f := range reel {
-		if distance := math.Abs(f.at - at); distance <= gap {
-			still, gap = f.snapshot, distance
+	playhead := s.playhead()
+	goal := playhead.Moment.At(progress)
+	still := cmp.Or(s.history.Sketches.Nearest(playhead, goal.Progress(), math.Inf(1)), s.doc.State().preview)
+	for _, b := range s.work.Bookmarks {
+		if same := playhead.Moment.Find(b.Take.Moment); same != nil && same.Progress() == progress {
+			goal, still = same, b.Terrain
 		}
 	}
-	for _, b := range s.bookmarks {
-		if same := moment.Find(b.moment); same != nil && same.Progress() == progress {
-			goal, still = same, b.terrain
-		}
-	}
-	s.seek(goal, still, 0)
-	s.scrubbing, s.reel, s.timeline = true, reel, timeline
+	s.gesture = gesture{}
+	s.playback.Scrub(goal.Thin())
+	s.playheadMoved(0)
+	s.standIn.still = still
 }

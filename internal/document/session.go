@@ -3,133 +3,113 @@ package document
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"time"
 
+	"github.com/gully/gully/internal/document/history"
+	"github.com/gully/gully/internal/document/playback"
+	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/internal/timeslice"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
-// session is all that the loop's goroutine owns.
+// sliceLength is the longest that steps go on without a look at the commands.
+const sliceLength = 10 * time.Millisecond
+
+// session is all that the loop's goroutine owns. Its methods carry out the commands, and so join up its parts.
 type session struct {
-	*Document
-	options  Options
-	engine   *sim.Engine
-	backend  string // in words
-	kind     string // of back end: "cpu" or "gpu"
-	fallback string // of the engine, when those two were set
+	doc     *Document
+	options Options
+	user    messenger
 
-	presetOrigin presetOrigin
+	work     history.Work
+	history  history.History
+	playback playback.State
+	clock    playback.Clock
+	preview  preview
 
-	work
-	history   history
-	stamps    uint64 // handed out so far, to revisions, editions, takes and bookmarks
-	gesture   gesture
-	recording *recording
-	transport
-	turns
-	seeker
-	builder
-	display
-	saver
-	reopener
-	wipe wipe
+	gesture  gesture
+	trial    trial
+	standIn  standIn
+	display  display
+	throttle throttle
+	wipe     wipe
 
-	maskFiles map[string]bool // that have been read on the user's word; a project's own are not, until Reload
+	builder  builder
+	recorder recorder
+	writes   sequence // saves and exports
 
-	done    uint64
+	maskFiles     job.MaskFiles
+	presetOrigin  presetOrigin
+	syncedRecipes [2]*sim.Recipe // the playhead's and the take's, when they last had the same values
+
+	done    uint64 // the number of the last command that has run
 	closing bool
 }
 
-// ground is what a take started from, and its settings.
-type ground struct {
-	recipe    *sim.Recipe // at the playhead, with the output size, where the engine's has the preview's
-	base      *sim.Recipe // see State
-	sizes     Sizes
-	revision  uint64         // tells this take from those before and after any change to its result
-	source    *sim.Heightmap // nil for noise
-	masks     []sim.Mask
-	low, high float64
-	notes     string // see State
-	rerun     bool   // whether the take is known to be this release's, so that a bookmark from another does not stand for it
-}
-
-// files lists the source, which may be nil, and the images of the masks.
-func (g ground) files() []*sim.Heightmap {
-	files := []*sim.Heightmap{g.source}
-	for _, m := range g.masks {
-		files = append(files, m.Image)
+func newSession(d *Document, options Options) (*session, error) {
+	user := messenger{options.Notify}
+	d.timelapses.user = user
+	d.timelapses.untilClose, d.timelapses.giveUp = context.WithCancel(context.Background())
+	s := &session{
+		doc: d, options: options, user: user, maskFiles: job.MaskFiles{},
+		history:  history.History{Budget: options.Budget},
+		clock:    playback.Clock{Pace: DefaultPace},
+		display:  display{layers: render.DefaultView().Layers()},
+		throttle: throttle{viewport: &d.viewport},
+		builder:  builder{user: user},
+		recorder: recorder{user: user, queue: &d.timelapses},
 	}
-	return files
-}
-
-func newSession(d *Document, options Options) (s *session, err error) {
-	s = &session{Document: d, options: options, history: history{budget: options.Budget}, transport: transport{pace: DefaultPace}}
-	s.maskFiles = map[string]bool{}
-	s.layers = render.DefaultView().Layers()
-	s.lastWrite = make(chan struct{})
-	close(s.lastWrite)
-	s.lastBuild, s.sizes.Preview = s.lastWrite, cmp.Or(options.Preview, DefaultPreview)
-	if err := s.newEngine(options.Engine); err != nil {
+	s.work.Take.Sizes.Preview = cmp.Or(options.Preview, job.DefaultPreview)
+	if err := s.preview.open(options.Engine); err != nil {
 		return nil, err
 	}
-	if err := s.start(options.Recipe, nil, nil); err != nil {
-		s.engine.Close()
+	if err := s.start(job.Input{Recipe: options.Recipe}); err != nil {
+		s.preview.engine.Close()
 		return nil, err
 	}
-	s.base = s.recipe
-	s.file.saved = s.edition
-	s.say(s.groundNotes()...)
+	s.work.Take.Base = s.recipe()
+	s.work.File.Edition = s.work.Edition
+	user.say(groundNotes(s.preview.engine)...)
 	s.publish()
-	s.startAutosave()
+	every := cmp.Or(options.AutosaveEvery, DefaultAutosave)
+	d.recovery.Start(options.Recovery, every, d.unsaved, func(err error) { user.failed(err) })
 	return s, nil
-}
-
-func (s *session) stamp() uint64 {
-	s.stamps++
-	return s.stamps
 }
 
 // loop takes turns between commands and steps, so that a stream of either cannot starve the other.
 func (s *session) loop() {
-	for s.obey(); !s.closing; s.obey() {
-		switch _, ready := s.pending(s.goal != nil); {
-		case s.resting():
-			s.rest()
-		case s.goal != nil && !s.scrubbing:
+	queue := &s.doc.queue
+	for s.runCommands(); !s.closing; s.runCommands() {
+		switch ready := queue.ready(s.playback.Seeking()); {
+		case s.throttle.resting():
+			s.throttle.rest(queue, s.playback.Seeking())
+		case s.playback.Recomputing():
 			s.recompute()
-		case s.running:
+		case s.playback.Running():
 			s.erode()
 		case !ready:
-			<-s.wake
+			<-queue.wake
 		}
 	}
-	s.finishRecording()
-	s.cancelBuild()
-	<-s.lastWrite
-	for c, ok := s.next(math.MaxUint64, false); ok; c, ok = s.next(math.MaxUint64, false) {
-		if c.last {
-			c.run(s)
-		}
-	}
-	s.engine.Close()
-	<-s.lastBuild
-	s.stopSaving()
-	s.studio.close()
 }
 
-// obey runs the commands that have come so far.
-func (s *session) obey() {
-	last, _ := s.pending(false)
+// runCommands runs those that have come so far.
+func (s *session) runCommands() {
+	last := s.doc.queue.newest()
 	before := s.done
 	for !s.closing {
-		c, ok := s.next(last, s.goal != nil)
+		c, ok, heldUp := s.doc.queue.take(last, s.playback.Seeking())
+		if heldUp {
+			s.playback.EndScrub() // or the engine would never get there
+		}
 		if !ok {
-			s.scrubbing = s.scrubbing && !c.waits
 			break
 		}
-		if c.awaited { // only the first of a stream is worth a rest
-			s.awaited, s.unanswered, s.restUntil = !time.Now().Before(s.restUntil), true, time.Time{}
+		if c.awaited {
+			s.throttle.await()
 		}
 		c.run(s)
 		s.done = c.number
@@ -139,86 +119,66 @@ func (s *session) obey() {
 	}
 }
 
-const makingTerrain = "Making the terrain"
-
-// busy says what the loop is about to do, until the next publish.
-func (s *session) busy(what string) {
-	state := *s.State()
-	state.Busy = what
-	s.state.Store(&state)
+func (s *session) close() {
+	s.recorder.finish()
+	s.builder.cancel()
+	s.writes.wait()
+	for {
+		c, ok, _ := s.doc.queue.take(math.MaxUint64, false)
+		if !ok {
+			break
+		}
+		if c.afterClose {
+			c.run(s)
+		}
+	}
+	s.preview.engine.Close()
+	s.builder.builds.wait()
+	s.doc.recovery.Close()
+	s.doc.timelapses.close()
 }
 
-func (s *session) notify(message Message) {
-	if s.options.Notify != nil {
-		s.options.Notify(message)
+// recipe is that of the present take, with the output size.
+func (s *session) recipe() *sim.Recipe { return s.work.Take.Input.Recipe }
+
+// moment is the playhead on the present take.
+func (s *session) moment() *sim.Checkpoint {
+	if s.playback.Seeking() {
+		return s.playback.Goal()
 	}
+	return s.preview.engine.Moment()
 }
 
-// say joins remarks into one message.
-func (s *session) say(remarks ...string) {
-	if len(remarks) > 0 {
-		s.notify(Message{Text: sentences(remarks)})
-	}
+// playhead is moment with a revision. Only a seek or an edit in the engine can put it on another take.
+func (s *session) playhead() history.Playhead {
+	return history.Playhead{Moment: s.moment(), Revision: s.playback.Seeks() + s.preview.takeRevision}
 }
 
-// failed reports an error, if there is one.
-func (s *session) failed(err error) bool {
-	if err != nil {
-		s.notify(Message{Err: err})
+// takeSteps runs steps of the engine for a slice of time. An urgent command cuts a slice short, but not two in a row,
+// as a stream of commands must not stall the run.
+func (s *session) takeSteps(steps func(ctx context.Context) error) error {
+	ctx, interrupt := context.WithCancel(context.Background())
+	defer interrupt()
+	if !s.throttle.wasInterrupted {
+		s.doc.queue.onUrgent(interrupt)
+		defer s.doc.queue.onUrgent(nil)
 	}
-	return err != nil
-}
-
-func (s *session) newEngine(options sim.Options) error {
-	engine, err := sim.NewEngine(options)
-	if err == nil {
-		s.engine, s.options.Engine = engine, options
-		s.describeBackend()
-	}
+	slice, release := timeslice.New(ctx, sliceLength)
+	defer release()
+	start := time.Now()
+	err := steps(slice)
+	s.history.Checkpoints.Unstored += time.Since(start)
+	interrupted := ctx.Err() != nil
+	s.storeSketch(history.SketchGap)
+	s.storeCheckpoint(history.WhileRunning)
+	s.throttle.afterSlice(time.Since(start), interrupted)
 	return err
 }
 
-func (s *session) describeBackend() {
-	report := s.engine.Report()
-	s.backend, s.kind, s.fallback = DescribeBackend(report), report.Backend, report.Fallback
-}
+// errUnfinished says that there are more steps to take.
+var errUnfinished = errors.New("the engine is on its way")
 
-// followBackend tells of an engine that has left its GPU, or come back to it.
-func (s *session) followBackend() {
-	if s.engine.Fallback() == s.fallback {
-		return
-	}
-	s.describeBackend()
-	if s.fallback != "" {
-		s.say(s.fallback)
-	}
-	s.resetClock()
-}
-
-func (s *session) useEngine(options sim.Options) {
-	s.busy("Changing the back end")
-	now, _ := s.engine.Checkpoint() // the engine has been started
-	// A thread has one OpenGL context at a time, so the old engine goes first.
-	s.engine.Close()
-	if s.failed(s.newEngine(options)) && s.newEngine(s.options.Engine) != nil {
-		_ = s.newEngine(sim.Options{Backend: "cpu", Threads: options.Threads}) // it ran with these threads before, and needs nothing else
-	}
-	if s.board(now) != nil && s.goal == nil {
-		s.goal = now
-	}
-	s.snapshot, s.boarded, s.showAt = nil, false, time.Time{}
-	s.resetClock()
-	news := []string{"The back end is now the " + s.backend}
-	if s.fallback != "" {
-		news = append(news, s.fallback)
-	}
-	s.say(news...)
-}
-
-// board puts the engine on a take, as near to the moment as it gets without a step. It fails unless that is the moment itself.
-func (s *session) board(moment *sim.Checkpoint) error {
-	stopped, stop := context.WithCancel(context.Background())
-	stop()
-	s.snapshot = nil
-	return s.engine.Restore(stopped, moment, s.history.shortcuts()...)
+// isUnfinished tells the end of a slice from a failure.
+func isUnfinished(err error) bool {
+	return errors.Is(err, errUnfinished) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }

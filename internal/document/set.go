@@ -4,73 +4,73 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/gully/gully/internal/document/history"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
 // gesture is a slider or a brush that is being held.
 type gesture struct {
-	key      string // that the latest undo was made for
-	revises  bool   // whether it changes the take from its start, and not from the playhead on
-	onStage  bool   // whether it leaves the ground and the masks as they are
-	runsThen bool   // whether letting go runs the recipe to its end
+	key        string // that the latest undo was made for
+	recomputes bool   // whether it changes the take from its start, and not from the playhead on
+	onStage    bool   // whether it leaves the ground and the masks as they are
+	runsAfter  bool   // whether letting go runs the recipe to its end
 }
 
-// tried is the take as it was before one value was first changed in it. Each try starts from there,
-// so that the old value brings the old bits back, even if it had been steered on the way.
-type tried struct {
+// trial is the take as it was before one value was first changed in it. Each new value is tried from there, so that
+// the old one brings the old bits back, even if it had been steered on the way. Any other edit or move ends it.
+type trial struct {
 	key    string
 	moment *sim.Checkpoint
-	ground
+	input  job.Input
 }
 
-// Set changes a value of the recipe. While a run is watched, a stage's value steers it from the next step on. Otherwise the value
-// holds from the start, and the take is recomputed from where that matters. Until EndGesture, further changes to the same key belong to the same undo.
+// Set changes a value of the recipe. While a run is watched, a stage's value steers it from the next step on.
+// Otherwise the value holds from the start, and the take is recomputed from where that matters.
+// Until EndGesture, further changes to the same key belong to the same undo.
 func (d *Document) Set(key, value string) {
 	// Steering shows only after a step, so the one that is under way may as well end.
 	state := d.State()
-	d.send(command{key: key, awaited: true, urgent: !state.Running || state.Recomputing, run: func(s *session) { s.set(key, value, false) }})
+	steers := state.Running && !state.Recomputing
+	d.queue.send(command{key: key, awaited: true, urgent: !steers, run: setting(key, value, false)})
 }
 
 // Adjust is Set for a main control, which is meant for the whole run.
-func (d *Document) Adjust(key, value string) {
-	d.atOnce(key, func(s *session) { s.set(key, value, true) })
-}
+func (d *Document) Adjust(key, value string) { d.atOnce(key, setting(key, value, true)) }
 
-// EndGesture says that a slider or a brush has been let go.
-func (d *Document) EndGesture() { d.do((*session).endGesture) }
-
-// ChooseMask reads the image of one of sim.MaskNames, even if it has that file already. "" takes the image away.
-func (d *Document) ChooseMask(name, path string) {
-	d.do(func(s *session) { s.failed(s.chooseMask(name, path)) })
-}
-
-func (s *session) set(key, value string, isMain bool) {
-	if err := s.trySet(key, value, isMain); err != nil {
-		s.notify(Message{Err: err, Key: key})
+// setting is reporting for set, whose errors name their key.
+func setting(key, value string, isMain bool) func(*session) {
+	return func(s *session) {
+		if err := s.set(key, value, isMain); err != nil {
+			s.user.notify(Message{Err: err, Key: key})
+		}
 	}
 }
 
-func (s *session) trySet(key, value string, isMain bool) error {
-	s.followRecipe()
-	recipe, err := s.recipe.With(key, value)
+func (s *session) set(key, value string, isMain bool) error {
+	s.syncRecipe()
+	recipe, err := s.recipe().With(key, value)
 	switch {
-	case err != nil || recipe.Get(key) == s.recipe.Get(key):
+	case err != nil || recipe.Get(key) == s.recipe().Get(key):
 		return err
 	case key == recipes.SizeKey:
-		return s.setOutput(value)
+		return s.setOutputSize(value)
 	}
 	section, _, _ := recipes.LookUp(recipe, key)
-	g, isFirst := s.gesture, s.gesture.key != key
-	var before mark
+	g := s.gesture
+	isFirst := g.key != key
+	var before history.Entry
 	if isFirst {
-		label, _ := describe(recipe, key)
+		before = s.beforeEdit(labelOf(recipe, key))
 		// From coarse to fine, most of a main control acts on levels that are past.
 		steers := section.Stage && (!isMain || !recipes.CoarseToFine(recipe))
-		before, g = s.mark(label), gesture{key: key, revises: !steers, onStage: section.Stage || section.Name == "scales", runsThen: isMain || section.Name == "scales"}
+		isScale := section.Name == "scales"
+		g = gesture{key: key, recomputes: !steers, onStage: section.Stage || isScale, runsAfter: isMain || isScale}
 	}
-	if g.revises = g.revises || !s.running || !s.paced || s.goal != nil; g.revises {
-		err = s.try(key, value)
+	g.recomputes = g.recomputes || !s.playback.CanSteer()
+	if g.recomputes {
+		err = s.recomputeWith(key, value)
 	} else {
 		err = s.steer(key, value, isFirst)
 	}
@@ -78,80 +78,65 @@ func (s *session) trySet(key, value string, isMain bool) error {
 		return err
 	}
 	if isFirst {
-		s.remember(before)
+		s.commitRevision(before)
 		s.announceTake(before)
 	} else {
 		s.revise()
 	}
 	s.gesture = g
-	if !section.Stage {
-		s.notify(Message{Text: sentences(s.groundNotes())}) // even if empty, as the same drag may have caused a note
+	if !section.Stage { // even an empty message is sent, as it withdraws a note from earlier in the drag
+		s.user.notify(Message{Text: sentences(groundNotes(s.preview.engine)...)})
 	}
 	return nil
 }
 
+// steer changes a value from the next step on. For the first of a gesture, that step is taken and shown at once.
 func (s *session) steer(key, value string, isFirst bool) error {
 	if err := s.branch(); err != nil {
 		return err
 	}
-	if err := s.engine.Set(key, value); err != nil {
+	if err := s.preview.set(key, value); err != nil {
 		return err
 	}
-	s.timeline, s.reel = nil, nil
-	s.resetClock()
+	s.clock.Reset(s.preview.engine)
 	if isFirst {
-		s.stepNow()
+		s.clock.AllowStep(s.preview.engine.Progress())
+		s.display.showWithin(0)
 	}
 	return nil
 }
 
-// try recomputes the take with a value that holds from its start.
-func (s *session) try(key, value string) error {
-	first := s.tried
-	if first.key != key {
-		first = tried{key, s.playhead(), s.ground}
+// recomputeWith changes a value from the start of the take.
+func (s *session) recomputeWith(key, value string) error {
+	t := s.trial
+	if t.key != key {
+		t = trial{key, s.moment(), s.work.Take.Input}
 	}
-	recipe, err := first.recipe.With(key, value)
+	recipe, err := t.input.Recipe.With(key, value)
 	if err == nil {
-		recipe, err = s.makeRoom(recipe, key)
+		recipe, err = keepHeightOrder(recipe, key, s.preview.engine)
 	}
-	var masks []sim.Mask
+	if err != nil {
+		return err
+	}
+	in, _, err := s.withMasks(recipe, t.input.Source)
 	if err == nil {
-		masks, _, err = s.masksFor(recipe, first.source, noneStale)
+		err = s.recomputeFrom(in, t.moment)
 	}
 	if err == nil {
-		err = s.rework(first.moment, recipe, first.source, masks)
-	}
-	if err == nil {
-		s.tried = first
+		s.trial = t
 	}
 	return err
 }
 
-func (s *session) setOutput(size string) error {
-	recipe, err := s.recipe.With(recipes.SizeKey, size)
-	if err != nil {
-		return err
-	}
-	return s.resize("Output size", recipe, s.sizes.Preview)
-}
-
-func (s *session) endGesture() {
-	g := s.gesture
-	s.gesture = gesture{}
-	switch unrun := head(s.playhead()).Progress() == 0; {
-	case unrun && g.runsThen && !s.running && checkStages(s.recipe) == nil:
-		s.catchUp()
-	case unrun && g.key == strokeKey && s.goal == nil:
-		s.measureGround()
-	}
-}
-
-// makeRoom moves the other end of the height range along, if the one that has been set would pass it.
+// keepHeightOrder moves the other end of the height range along, if the one that has been set would pass it.
 // An elevation model's true low is often above the guessed high, and is typed first.
-func (s *session) makeRoom(recipe *sim.Recipe, key string) (*sim.Recipe, error) {
+func keepHeightOrder(recipe *sim.Recipe, key string, engine *sim.Engine) (*sim.Recipe, error) {
 	value, isNumber := recipes.Number(recipe, key)
-	values := s.engine.Values()
+	if !isNumber || key != recipes.LowKey && key != recipes.HighKey {
+		return recipe, nil
+	}
+	values := engine.Values()
 	low, high := values[recipes.LowKey], values[recipes.HighKey]
 	if fixed, ok := recipes.Number(recipe, recipes.HighKey); ok && key == recipes.LowKey {
 		low, high = low+fixed-high, fixed
@@ -159,24 +144,67 @@ func (s *session) makeRoom(recipe *sim.Recipe, key string) (*sim.Recipe, error) 
 		low, high = fixed, high+fixed-low
 	}
 	switch {
-	case isNumber && key == recipes.LowKey && value >= high && recipe.Get(recipes.HighKey) != "auto":
+	case key == recipes.LowKey && value >= high && recipe.Get(recipes.HighKey) != "auto":
 		return recipe.With(recipes.HighKey, fmt.Sprint(value+high-low))
-	case isNumber && key == recipes.HighKey && value <= low:
+	case key == recipes.HighKey && value <= low:
 		return recipe.With(recipes.LowKey, fmt.Sprint(value-(high-low)))
 	}
 	return recipe, nil
 }
 
-func (s *session) chooseMask(name, path string) (err error) {
-	if path != "" {
-		if path, err = filepath.Abs(path); err != nil {
+// EndGesture says that a slider or a brush has been let go.
+func (d *Document) EndGesture() { d.do((*session).endGesture) }
+
+func (s *session) endGesture() {
+	g := s.gesture
+	s.gesture = gesture{}
+	switch hasRun := history.End(s.moment()).Progress() > 0; {
+	case hasRun:
+	case g.runsAfter && !s.playback.Running() && checkStages(s.recipe()) == nil:
+		s.catchUp()
+	case g.key == strokeKey && !s.playback.Seeking():
+		s.measureGround()
+	}
+}
+
+// ChooseMask reads the image of one of sim.MaskNames, even if it has that file already. "" takes the image away.
+func (d *Document) ChooseMask(name, path string) {
+	d.try(func(s *session) (err error) {
+		if path != "" {
+			if path, err = filepath.Abs(path); err != nil {
+				return err
+			}
+		}
+		recipe, err := s.recipe().With(recipes.MaskKey(name), path)
+		if err != nil {
 			return err
 		}
-	}
-	recipe, err := s.recipe.With(recipes.MaskKey(name), path)
-	if err != nil {
-		return err
-	}
-	label := recipes.SectionOf(recipe, recipes.MaskSection(name)).Label + ": Image"
-	return s.replaceAll(label, recipe, s.source, func(other string) bool { return other == name })
+		label := recipes.SectionOf(recipe, recipes.MaskSection(name)).Label + ": Image"
+		return s.replaceInput(label, recipe, s.work.Take.Input.Source, []string{name})
+	})
+}
+
+// AddStage puts a new stage after the others. Like Arrange, it recomputes the take, and can be undone.
+func (d *Document) AddStage(process string) {
+	d.try(func(s *session) error {
+		recipe, name, err := s.recipe().AddStage(process)
+		if err != nil {
+			return err
+		}
+		return s.replaceRecipe("Add "+recipes.Title(recipes.SectionOf(recipe, name)), recipe)
+	})
+}
+
+// Arrange changes the stages, if the arrangement is possible by the time that its turn comes.
+func (d *Document) Arrange(name string, how recipes.Arrangement) {
+	d.try(func(s *session) error {
+		if !how.Possible(s.recipe(), name) {
+			return nil // quick clicks can outrun the button that they disable
+		}
+		recipe, err := how.Apply(s.recipe(), name)
+		if err != nil {
+			return err
+		}
+		return s.replaceRecipe(how.Label(s.recipe(), name), recipe)
+	})
 }

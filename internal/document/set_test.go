@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
 )
@@ -111,7 +112,7 @@ func TestFromAToBAndBackRestoresTheBitsOfASteeredRun(t *testing.T) {
 		d.Set(c[0], c[1])
 		d.EndGesture()
 		b := d.idle()
-		if slices.Equal(heights(a), heights(b)) || !slices.ContainsFunc(b.Timeline.Edits, isStroke) {
+		if slices.Equal(heights(a), heights(b)) || !job.HasStrokes(b.Moment) {
 			t.Errorf("%v has no effect, or has cost the stroke", c)
 		}
 		d.Set(c[0], a.Recipe.Get(c[0]))

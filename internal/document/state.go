@@ -1,11 +1,13 @@
 package document
 
 import (
-	"fmt"
+	"math"
 	"strings"
 	"time"
 
+	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
@@ -20,9 +22,9 @@ type State struct {
 	Recipe    *sim.Recipe        // with the output size
 	Base      *sim.Recipe        // the recipe as it was chosen or opened, which resets return to
 	Values    map[string]float64 // as sim.Engine.Values has them, but for the output size
-	Sizes     Sizes
+	Sizes     job.Sizes
 
-	Plan     *Plan     // from the latest PlanBuild
+	Plan     *job.Plan // from the latest PlanBuild
 	Building *Building // nil unless a build is under way
 	Built    bool      // whether Snapshot is a build, in place of the preview
 
@@ -61,57 +63,45 @@ type State struct {
 
 	Choice  string // "auto", "cpu" or "gpu"
 	Device  string // the GPU that was chosen; "" for the preferred one
-	Backend string // what that led to, in words
+	Backend string // what the engine runs on, in words
 
-	done uint64 // the number of the last command that this state reflects
-
-	// These are for saving.
-	work     work
-	sighted  project.Sighting
-	preview  *sim.Snapshot
-	exact    bool          // whether preview is the terrain at the playhead
-	kept     *sim.Snapshot // a stored terrain that is saved in place of preview, or nil
-	outdated bool          // whether a replay differs from that
-	view     *render.View
-	kind     string // of back end
+	done        uint64 // the number of the last command that this state reflects
+	work        history.Work
+	fingerprint project.Sighting // of the project's file
+	preview     *sim.Snapshot    // Snapshot, unless that is a build
+	exact       bool             // whether preview is the terrain at the playhead
+	toSave      project.Project  // what a save keeps beside the work
 }
 
 // Exportable reports whether Snapshot has the output size.
 func (s *State) Exportable() bool { return s.Built || !s.Sizes.Reduced() }
 
-// Message is news for the user. An empty one withdraws those before it.
-type Message struct {
-	Text string
-	Err  error // set in place of Text if something failed
-	// Key is the value that could not be set, if that is what failed.
-	Key string
-	// Ambiguous is a file that failed to open or to reload, and may yet if more is said about it.
-	Ambiguous string
-	// Opened and Saved are the file of an Open or a Save that has ended, well or not.
-	Opened, Saved string
-	// Shared is a project that has been opened here, and that another editor has open too.
-	Shared string
-	// Exported is set by an export that has succeeded.
-	Exported *export.Receipt
+// ExportableAt reports whether Snapshot has the output size, and that is size.
+func (s *State) ExportableAt(size int) bool { return s.Exportable() && s.Sizes.Output() == size }
+
+// ShapeAt is the terrain's with that many cells along its longer side.
+func (s *State) ShapeAt(size int) export.Shape {
+	aspect := s.Values[recipes.AspectKey]
+	return export.Shape{
+		Width:  int(math.Round(float64(size) * min(aspect, 1))),
+		Height: int(math.Round(float64(size) / max(aspect, 1))),
+		Wraps:  export.Wraps(s.Recipe),
+	}
 }
 
-// DescribeBackend names what an engine runs on.
-func DescribeBackend(report sim.Report) string {
-	if report.Inexact {
-		return "GPU: " + report.Device + ", whose results differ slightly from the CPU's"
-	}
-	if report.Backend == "gpu" {
-		return "GPU: " + report.Device
-	}
-	kernels, threads := strings.ToUpper(report.SIMD), fmt.Sprint(report.Threads, " threads")
-	if report.SIMD == "off" {
-		kernels = "plain Go"
-	}
-	if report.Threads == 1 {
-		threads = "1 thread"
-	}
-	return fmt.Sprintf("CPU: %s, %s", threads, kernels)
+// CheckOverwrite refuses an export that would replace a file of the work, under any of its names.
+func (s *State) CheckOverwrite(targets ...string) error {
+	return s.work.CheckOverwrite(s.Path, targets...)
 }
+
+// Uses reports whether a file is one of the work, which no export may remove.
+func (s *State) Uses(path string) bool { return s.CheckOverwrite(path) != nil }
+
+// Superseded reports whether another program has replaced or deleted the project's file, so that this may be the last
+// copy of the work.
+func (s *State) Superseded() bool { return !s.fingerprint.Holds() }
+
+func (s *State) project() *project.Project { return s.work.Project(s.toSave) }
 
 // Value returns the number that a key comes to.
 func (s *State) Value(key string) float64 {
@@ -125,10 +115,10 @@ func (s *State) Value(key string) float64 {
 // Span returns the range in which a value is of use, if that depends on the terrain.
 func (s *State) Span(key string) (low, high float64, depends bool) {
 	switch {
-	case key == "terrain.sea", strings.HasSuffix(key, "_mask.above"), strings.HasSuffix(key, "_mask.below"):
+	case key == recipes.SeaKey, strings.HasSuffix(key, "_mask.above"), strings.HasSuffix(key, "_mask.below"):
 		return s.Low, s.High, true
 	case key == "scales.feature_size":
-		side := s.Values[recipes.WidthKey] / min(s.Values["terrain.aspect"], 1)
+		side := s.Values[recipes.WidthKey] / min(s.Values[recipes.AspectKey], 1)
 		return side / 32, side / 2, true
 	}
 	return 0, 0, false

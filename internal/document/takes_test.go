@@ -13,7 +13,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
@@ -65,7 +67,7 @@ func TestWhateverIsDoneTheLogReplaysToTheSameBits(t *testing.T) {
 	values := [][]string{{"cycle.repeat", "1", "3"}, {"droplets.drops", "10", "200"}, {"droplets.enabled", "false", "true"},
 		{"thermal.angle", "10", "30"}, {"rivers.uplift", "0", "0.01"}, {"scales.medium", "0.5", "1"}, {"terrain.seed", "1", "2"}, {"terrain.sea", "none", "500"}}
 	rapid.Check(t, func(t *rapid.T) {
-		d := newDesk(Options{Recipe: tiny, Budget: rapid.SampledFrom([]int{1, 400_000, DefaultBudget}).Draw(t, "budget")})
+		d := newDesk(Options{Recipe: tiny, Budget: rapid.SampledFrom([]int{1, 400_000, history.DefaultBudget}).Draw(t, "budget")})
 		defer d.Close()
 		share := func(name string) float64 { return float64(rapid.IntRange(0, 10).Draw(t, name)) / 10 }
 		value := func(choices [][]string) (key, text string) {
@@ -235,7 +237,7 @@ func TestAProjectFromAnotherDeviceOpensAsItWasSaved(t *testing.T) {
 func TestAThousandEditsStayWithinTheBudget(t *testing.T) {
 	size, budget := 128, 4<<20
 	if os.Getenv("GULLY_TEST_THOROUGH") != "" {
-		size, budget = 2048, DefaultBudget
+		size, budget = 2048, history.DefaultBudget
 	}
 	heap := func() int {
 		var stats runtime.MemStats
@@ -245,7 +247,7 @@ func TestAThousandEditsStayWithinTheBudget(t *testing.T) {
 	}
 	d := newDesk(Options{Recipe: testbed.Must(sized(small, size).WithStages("thermal angle=25 iterations=200")), Budget: budget})
 	defer d.Close()
-	d.SetPreview(FullPreview)
+	d.SetPreview(job.FullPreview)
 	d.Step()
 	d.idle()
 	most := 0

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -27,17 +28,21 @@ func MoreSeeds(list []string, count int) []string {
 
 // ChooseSeed runs the present take to its end with another seed, as one undo.
 func (d *Document) ChooseSeed(seed string) {
-	d.do(func(s *session) {
-		s.followRecipe()
-		recipe, err := s.recipe.With(recipes.SeedKey, seed)
-		done := seed == s.recipe.Get(recipes.SeedKey) && s.playhead().Progress() >= 1
-		if !s.failed(err) && !done && s.replace("Variation", recipe) {
-			s.catchUp()
+	d.try(func(s *session) error {
+		s.syncRecipe()
+		recipe, err := s.recipe().With(recipes.SeedKey, seed)
+		if isDone := seed == s.recipe().Get(recipes.SeedKey) && s.moment().Progress() >= 1; err != nil || isDone {
+			return err
 		}
+		if err := s.replaceRecipe("Variation", recipe); err != nil {
+			return err
+		}
+		s.catchUp()
+		return nil
 	})
 }
 
-// Variations runs a take with other seeds, at a small size. Like an engine, it belongs to the goroutine that made it.
+// Variations runs a take with other seeds, at a small size. It belongs to the goroutine that made it.
 type Variations struct {
 	engine *sim.Engine
 	take   *sim.Checkpoint
@@ -53,22 +58,22 @@ func NewVariations(options sim.Options, take *sim.Checkpoint) (*Variations, erro
 func (v *Variations) Close() { v.engine.Close() }
 
 // Sketch returns the landscape that ChooseSeed would lead to, as it is on a coarse level.
-func (v *Variations) Sketch(ctx context.Context, seed string, layers ...string) (*sim.Snapshot, error) {
-	recipe, err := v.take.Recipe().With(recipes.SeedKey, seed)
+func (v *Variations) Sketch(ctx context.Context, seed string, layers ...string) (_ *sim.Snapshot, err error) {
+	in := job.InputOf(v.take)
+	if in.Recipe, err = in.Recipe.With(recipes.SeedKey, seed); err != nil {
+		return nil, err
+	}
+	cells := sketchCells
+	if !recipes.CoarseToFine(in.Recipe) {
+		cells = sketchCells * 3 / 2 // such a run differs with its size, so a larger sketch is more like it
+	}
+	sizes, err := in.Sizes(cells)
 	if err != nil {
 		return nil, err
 	}
-	source, masks, cells := v.take.Source(), v.take.Masks(), sketchCells
-	if !recipes.CoarseToFine(recipe) {
-		cells = sketchCells * 3 / 2 // no size is a step on the way, so a little more is a little nearer
-	}
-	sizes, err := sizesOf(recipe, source, masks, cells)
-	if err != nil {
-		return nil, err
-	}
-	take, err := v.take.Revised(recipe, source, masks...)
+	take, err := in.Revise(v.take)
 	if err == nil {
-		take, err = take.Resized(sizes.running)
+		take, err = take.Resized(sizes.Running)
 	}
 	if err == nil {
 		err = v.engine.Restore(ctx, take)

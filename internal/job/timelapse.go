@@ -52,6 +52,21 @@ func (t *Timelapse) Follow(ctx context.Context, run *Run, end float64, onFrame f
 	})
 }
 
+// Replay is Follow for a take, from its start, on an engine of its own.
+func (t *Timelapse) Replay(ctx context.Context, options sim.Options, take *sim.Checkpoint, end float64,
+	onFrame func(number int)) error {
+	onFrame(1)
+	run, err := NewRun(options)
+	if err != nil {
+		return err
+	}
+	defer run.Engine.Close()
+	if err := cmp.Or(ctx.Err(), run.Engine.Restore(ctx, take.At(0))); err != nil {
+		return err
+	}
+	return t.Follow(ctx, run, end, onFrame)
+}
+
 // FrameReport hears what is being done, and to which frame of how many.
 type FrameReport func(doing string, number, count int)
 

@@ -38,6 +38,17 @@ func SectionOf(recipe *sim.Recipe, name string) sim.Section {
 	return sim.Section{}
 }
 
+func keysOf(section sim.Section) (keys []string) {
+	for _, p := range section.Params {
+		keys = append(keys, section.Name+"."+p.Key)
+	}
+	return keys
+}
+
+func sameValues(a, b *sim.Recipe, section sim.Section) bool {
+	return !slices.ContainsFunc(keysOf(section), func(key string) bool { return a.Get(key) != b.Get(key) })
+}
+
 // MaskSection names the section of one of sim.MaskNames.
 func MaskSection(name string) string { return name + "_mask" }
 

@@ -1,4 +1,4 @@
-package document
+package recipes
 
 import (
 	"fmt"
@@ -22,34 +22,15 @@ const (
 	Ungroup
 )
 
-var undoLabels = [...]string{
+var labels = [...]string{
 	MoveUp: "Move %s Up", MoveDown: "Move %s Down", Duplicate: "Duplicate %s", Remove: "Remove %s",
 	GroupWithPrevious: "Group %s with Previous", GroupWithNext: "Group %s with Next",
 	LeaveGroup: "Take %s out of Its Group", Ungroup: "Ungroup %s",
 }
 
-// AddStage puts a new stage after the others. Like Arrange, it recomputes the take, and can be undone.
-func (d *Document) AddStage(process string) {
-	d.do(func(s *session) {
-		if recipe, name, err := s.recipe.AddStage(process); !s.failed(err) {
-			s.replace("Add "+Title(Stages(recipe).named(name)), recipe)
-		}
-	})
-}
-
-// Arrange changes the stages, if the arrangement is possible by the time that its turn comes.
-func (d *Document) Arrange(name string, how Arrangement) {
-	d.do(func(s *session) {
-		old := s.recipe
-		if !how.Possible(old, name) {
-			return // quick clicks can outrun the button that they disable
-		}
-		stages := Stages(old)
-		stage := stages.named(name)
-		if recipe, err := how.apply(old, stages, stage); !s.failed(err) {
-			s.replace(fmt.Sprintf(undoLabels[how], Title(stage)), recipe)
-		}
-	})
+// Label says what the arrangement does to that stage or group, for Undo.
+func (how Arrangement) Label(recipe *sim.Recipe, name string) string {
+	return fmt.Sprintf(labels[how], Title(Stages(recipe).named(name)))
 }
 
 // Possible reports whether the arrangement means anything for that stage or group.
@@ -59,7 +40,9 @@ func (how Arrangement) Possible(recipe *sim.Recipe, name string) bool {
 	if stage.Name == "" {
 		return false
 	}
-	grouped, hasPrevious, hasNext := stage.Group != "", stages.beside(stage, -1).Name != "", stages.beside(stage, 1).Name != ""
+	grouped := stage.Group != ""
+	hasPrevious := stages.beside(stage, -1).Name != ""
+	hasNext := stages.beside(stage, 1).Name != ""
 	switch how {
 	case MoveUp:
 		return grouped || hasPrevious
@@ -80,7 +63,10 @@ func (how Arrangement) Possible(recipe *sim.Recipe, name string) bool {
 	return true
 }
 
-func (how Arrangement) apply(recipe *sim.Recipe, stages Outline, stage sim.Section) (_ *sim.Recipe, err error) {
+// Apply makes an arrangement that is Possible.
+func (how Arrangement) Apply(recipe *sim.Recipe, name string) (_ *sim.Recipe, err error) {
+	stages := Stages(recipe)
+	stage := stages.named(name)
 	previous, next := stages.beside(stage, -1), stages.beside(stage, 1)
 	switch {
 	case how == Duplicate:
@@ -110,7 +96,7 @@ func (how Arrangement) apply(recipe *sim.Recipe, stages Outline, stage sim.Secti
 	return recipe.MoveStage(stage.Name, stage.Group, stages.beside(next, 1).Name)
 }
 
-// ungroup leaves the stages of a group that is switched off, off.
+// ungroup switches the members off if their group was.
 func ungroup(recipe *sim.Recipe, members Outline, group string) (_ *sim.Recipe, err error) {
 	for _, member := range members {
 		if recipe, err = recipe.With(member.Name+".enabled", fmt.Sprint(IsOn(recipe, member))); err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
@@ -94,7 +95,7 @@ func TestAProjectWhoseReplayDiffersKeepsItsStoredTerrain(t *testing.T) {
 	testbed.Must(d.outcome())
 	d.Open(path)
 	s := d.idle()
-	if !slices.Equal(heights(s), replayed) || s.Notes != "" || s.Bookmarks[0].Name != keptName {
+	if !slices.Equal(heights(s), replayed) || s.Notes != "" || s.Bookmarks[0].Name != history.SavedName {
 		t.Errorf("saved anew, it opens on another terrain, with %q and %v", s.Notes, s.Bookmarks)
 	}
 	d.GoToBookmark(s.Bookmarks[0].ID)

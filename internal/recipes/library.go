@@ -1,4 +1,4 @@
-package document
+package recipes
 
 import (
 	"cmp"
@@ -13,7 +13,6 @@ import (
 
 	"github.com/gully/gully/internal/assets"
 	"github.com/gully/gully/internal/atomicfile"
-	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -42,18 +41,21 @@ func OwnPresets(folder string) (presets []Preset, err error) {
 		return nil, fmt.Errorf("your presets cannot be listed (%w)", err)
 	}
 	for _, entry := range entries {
-		if recipes.Is(entry.Name()) && !entry.IsDir() {
+		if Is(entry.Name()) && !entry.IsDir() {
 			presets = append(presets, readPreset(filepath.Join(folder, entry.Name())))
 		}
 	}
-	slices.SortStableFunc(presets, func(a, b Preset) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortStableFunc(presets, func(a, b Preset) int {
+		return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+	})
 	return presets, nil
 }
 
 func readPreset(file string) Preset {
-	p := Preset{Name: strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), "?"), File: file}
-	p.Thumbnail, _ = os.ReadFile(thumbnailOf(file)) // it can do without
-	recipe, err := recipes.Read(file)
+	stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	p := Preset{Name: strings.ToValidUTF8(stem, "?"), File: file}
+	p.Thumbnail, _ = os.ReadFile(thumbnailOf(file)) // a thumbnail is optional
+	recipe, err := Read(file)
 	if err == nil {
 		p.Name = cmp.Or(recipe.Get("preset.name"), p.Name)
 		p.Recipe, err = asPreset(recipe, p.Name, recipe.Get("preset.help")) // any recipe may have been copied here
@@ -64,7 +66,7 @@ func readPreset(file string) Preset {
 
 func thumbnailOf(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) + ".jpg" }
 
-// FindPreset passes over damaged ones.
+// FindPreset finds one by its name, unless it is damaged.
 func FindPreset(presets []Preset, name string) (_ Preset, found bool) {
 	for _, p := range presets {
 		if p.Name == name && p.Recipe != nil {
@@ -77,14 +79,14 @@ func FindPreset(presets []Preset, name string) (_ Preset, found bool) {
 // asPreset takes a recipe's files away, with the values that suit only them.
 func asPreset(recipe *sim.Recipe, name, help string) (*sim.Recipe, error) {
 	var dropped []string
-	if recipe.Get(recipes.SourceKey) != "" {
-		dropped = slices.Concat(sourceKeys, recipes.ImportKeys(), []string{recipes.SourceKey, "terrain.fit"})
-		if recipe.Get("terrain.sea") != "none" {
-			dropped = append(dropped, "terrain.sea")
+	if recipe.Get(SourceKey) != "" {
+		dropped = slices.Concat(sourceKeys, ImportKeys(), []string{SourceKey, "terrain.fit"})
+		if recipe.Get(SeaKey) != "none" {
+			dropped = append(dropped, SeaKey)
 		}
 	}
 	for _, mask := range sim.MaskNames() {
-		if recipe.Get(recipes.MaskKey(mask)) != "" { // its rules alone would cover other ground
+		if recipe.Get(MaskKey(mask)) != "" { // its rules alone would cover other ground
 			dropped = append(dropped, maskKeys(recipe, mask)...)
 		}
 	}
@@ -92,7 +94,7 @@ func asPreset(recipe *sim.Recipe, name, help string) (*sim.Recipe, error) {
 	for _, key := range dropped {
 		pairs = append(pairs, key, declaredValue(recipe, key))
 	}
-	return recipes.With(recipe, pairs...)
+	return With(recipe, pairs...)
 }
 
 // SavePreset keeps a recipe's settings under a name, in place of any preset that has it. thumbnail may be nil.
@@ -122,17 +124,19 @@ func SavePreset(folder, name, help string, recipe *sim.Recipe, thumbnail []byte)
 // freePresetFile makes a file's name of any text.
 func freePresetFile(folder, name string) string {
 	const maxLetters = 48 // of up to four bytes each
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(name), isGap)
 	letters := []rune(strings.Join(words, "-"))
 	stem := string(letters[:min(len(letters), maxLetters)])
 	if !filepath.IsLocal(stem) { // empty, or one of Windows's devices
 		stem = "preset"
 	}
-	for file, n := filepath.Join(folder, stem+".toml"), 2; ; file, n = filepath.Join(folder, fmt.Sprint(stem, "-", n, ".toml")), n+1 {
-		if atomicfile.FreeName(file) == file && atomicfile.FreeName(thumbnailOf(file)) == thumbnailOf(file) {
-			return file
-		}
+	isTaken := func(file string) bool { return atomicfile.FreeName(file) != file }
+	file := filepath.Join(folder, stem+".toml")
+	for n := 2; isTaken(file) || isTaken(thumbnailOf(file)); n++ {
+		file = filepath.Join(folder, fmt.Sprint(stem, "-", n, ".toml"))
 	}
+	return file
 }
 
 // Delete removes one of the user's presets.

@@ -29,7 +29,9 @@ func smallDefault() Options {
 	return Options{Recipe: testbed.Must(sim.DefaultRecipe().With(recipes.SizeKey, "32"))}
 }
 
-func builtIn(name string) Preset { return Preset{Recipe: testbed.Must(sim.Preset(name))} }
+func builtIn(name string) recipes.Preset {
+	return recipes.Preset{Recipe: testbed.Must(sim.Preset(name))}
+}
 
 func TestAModelGetsDetailUnlessTheArtistHasChosen(t *testing.T) {
 	d, model, picture := newDesk(smallDefault()), surveyFile(t, -10, 1), sampleFile(t, "in.png")

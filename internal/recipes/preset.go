@@ -1,0 +1,65 @@
+package recipes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/sim"
+)
+
+// WithPreset returns a preset with what belongs to the artist in an old recipe. own lists the user's presets.
+func WithPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, error) {
+	kept := append(ImportKeys(), SourceKey, SizeKey, AspectKey, "terrain.fit")
+	if preset.File == "" { // the user's own bring their seed, and with it the landscape of their thumbnail
+		kept = append(kept, SeedKey)
+	}
+	// Each of these groups stays only if the artist has changed it from the old preset's.
+	groups := [][]string{{"terrain.edges"}}
+	if old.Get(SourceKey) != "" {
+		kept = append(kept, ScaleKeys...)
+		groups = append(groups, []string{SeaKey, FloodKey})
+	}
+	for _, mask := range sim.MaskNames() {
+		groups = append(groups, maskKeys(old, mask))
+	}
+	for _, keys := range groups {
+		if slices.ContainsFunc(keys, func(key string) bool { return old.Get(key) != presetValue(old, key, own...) }) {
+			kept = append(kept, keys...)
+		}
+	}
+	return WithValuesOf(preset.Recipe, old, kept...)
+}
+
+// SameErosion reports whether two recipes are of one preset, with the same stages, scales and strata.
+func SameErosion(a, b *sim.Recipe) bool {
+	same := func(s, other sim.Section) bool {
+		if s.Name == "terrain" || s.Name == "noise" || !s.Stage && strings.HasSuffix(s.Name, MaskSection("")) {
+			return true
+		}
+		return s.Name == other.Name && s.Process == other.Process && s.Group == other.Group && sameValues(a, b, s)
+	}
+	return a.Get("preset.name") == b.Get("preset.name") && slices.EqualFunc(a.Sections(), b.Sections(), same)
+}
+
+func maskKeys(recipe *sim.Recipe, mask string) []string {
+	return append([]string{MaskKey(mask)}, keysOf(SectionOf(recipe, MaskSection(mask)))...)
+}
+
+// presetValue is a value in the preset that a recipe came from, or else the declared default.
+func presetValue(recipe *sim.Recipe, key string, own ...Preset) string {
+	name := recipe.Get("preset.name")
+	if preset, found := FindPreset(own, name); found {
+		return preset.Recipe.Get(key)
+	}
+	if preset, err := sim.Preset(name); err == nil {
+		return preset.Get(key)
+	}
+	return declaredValue(recipe, key)
+}
+
+func declaredValue(recipe *sim.Recipe, key string) string {
+	if _, p, found := LookUp(recipe, key); found {
+		return p.DefaultText()
+	}
+	return ""
+}
