@@ -3,6 +3,7 @@
 package droplets
 
 // Without AVX2 these are never called.
+
 func placeAVX2(*rules, *batch, *scratch, int, *window)                                {}
 func crowdAVX2(*int32, int, *uint8)                                                   {}
 func senseAVX2(*rules, *batch, *scratch, int, *int32, *int32, *uint8)                 {}
