@@ -19,6 +19,7 @@ var (
 	codeSpan  = regexp.MustCompile("`[^`\n]+`")
 	link      = regexp.MustCompile(`\]\(([^)#]*)(?:#([^)]+))?\)`)
 	heading   = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	flagName  = regexp.MustCompile("[` ](--[a-z][a-z0-9-]*)")
 	// outsideGully are commands that need a clone, a download or root. CI and scripts/check-release run most of those.
 	outsideGully = regexp.MustCompile(`(?m)^(\w+=\S+ )*(scripts/|go |git |sudo |tar |install )`)
 )
@@ -57,11 +58,13 @@ func blocks(page, language string) (found []string) {
 // A page's commands run in order, in a folder that has only the files which its reader is taken to have.
 func TestTheManualsCommandsRun(t *testing.T) {
 	testbed.NeedGL(t)
-	programs, given := t.TempDir(), t.TempDir()
+	programs := t.TempDir()
+	given := t.TempDir()
 	shell := func(t *testing.T, folder, script string) {
 		t.Helper()
 		c := exec.Command("bash", "-euo", "pipefail", "-c", script)
-		c.Dir, c.Env = folder, []string{"PATH=" + programs + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+		c.Dir = folder
+		c.Env = []string{"PATH=" + programs + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
 		if out, err := c.CombinedOutput(); err != nil {
 			t.Fatalf("%s\n%v: %s", script, err, out)
 		}
@@ -78,7 +81,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		if len(scripts) == 0 {
 			continue
 		}
-		t.Run(filepath.Base(file), func(t *testing.T) {
+		t.Run(strings.TrimPrefix(file, "docs/"), func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
 			testbed.Must(0, os.CopyFS(folder, os.DirFS(given)))
@@ -103,45 +106,90 @@ func TestTheManualsRecipesParse(t *testing.T) {
 	}
 }
 
+func flagsIn(text string) (flags []string) {
+	for _, match := range flagName.FindAllStringSubmatch(text, -1) {
+		flags = append(flags, match[1])
+	}
+	return flags
+}
+
+func promisedFlags() []string {
+	return flagsIn(string(testbed.Must(os.ReadFile("testdata/promised/commands.txt"))))
+}
+
 func TestTheManualNamesOnlyFlagsThatExist(t *testing.T) {
-	promised, flag := string(testbed.Must(os.ReadFile("testdata/promised/commands.txt"))), regexp.MustCompile("[` ](--[a-z][a-z0-9-]*)")
+	exist := append(promisedFlags(), "--help")
 	for file, page := range pages() {
 		for _, span := range codeSpan.FindAllString(codeBlock.ReplaceAllString(page, ""), -1) {
 			if !strings.HasPrefix(span, "`--") && !strings.HasPrefix(span, "`gully") {
 				continue
 			}
-			for _, name := range flag.FindAllStringSubmatch(span, -1) {
-				if name[1] != "--help" && !strings.Contains(promised, " "+name[1]+" ") && !strings.Contains(promised, " "+name[1]+"\n") {
-					t.Errorf("%s names %s", file, name[1])
+			for _, flag := range flagsIn(span) {
+				if !slices.Contains(exist, flag) {
+					t.Errorf("%s names %s", file, flag)
 				}
 			}
 		}
 	}
 }
 
+func TestTheManualsReferenceNamesEveryFlag(t *testing.T) {
+	var named []string
+	for file, page := range pages() {
+		if strings.HasPrefix(file, "docs/manual/reference/") {
+			named = append(named, flagsIn(strings.ReplaceAll(page, "[--", " --"))...)
+		}
+	}
+	for _, flag := range promisedFlags() {
+		if !slices.Contains(named, flag) {
+			t.Errorf("the reference lacks %s", flag)
+		}
+	}
+}
+
+// anchors lists the names by which links reach a page's headings.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN_ -]`)
+	for _, match := range heading.FindAllStringSubmatch(page, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+// indexOf gives the page that must list a page.
+func indexOf(page string) string {
+	const manualIndex = "docs/manual/README.md"
+	if strings.HasPrefix(page, "docs/manual/") && page != manualIndex {
+		return manualIndex
+	}
+	return "README.md"
+}
+
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
-	all, used, unspoken := pages(), map[string]bool{}, regexp.MustCompile(`[^\pL\pN_ -]`)
+	all := pages()
+	listed := map[string]bool{}
 	for file, page := range all {
-		for _, l := range link.FindAllStringSubmatch(page, -1) {
-			if strings.HasPrefix(l[1], "https://") {
+		for _, match := range link.FindAllStringSubmatch(page, -1) {
+			path, anchor := match[1], match[2]
+			if strings.HasPrefix(path, "https://") {
 				continue
 			}
 			target := file
-			if l[1] != "" {
-				target = filepath.Join(filepath.Dir(file), l[1])
+			if path != "" {
+				target = filepath.Join(filepath.Dir(file), path)
 			}
-			used[target] = used[target] || file == "README.md" || filepath.Ext(target) != ".md"
+			if filepath.Ext(target) != ".md" || file == indexOf(target) {
+				listed[target] = true
+			}
 			_, err := os.Stat(target)
-			if err != nil || l[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(all[target], -1), func(h []string) bool {
-				return strings.ReplaceAll(unspoken.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == l[2]
-			}) {
-				t.Errorf("%s has a dead link to %s#%s", file, l[1], l[2])
+			if err != nil || anchor != "" && !slices.Contains(anchors(all[target]), anchor) {
+				t.Errorf("%s has a dead link to %s#%s", file, path, anchor)
 			}
 		}
 	}
 	for _, file := range docsFiles() {
-		if !used[file] {
-			t.Errorf("%s is a page that the README does not list, or a file that no page shows", file)
+		if !listed[file] {
+			t.Errorf("%s is a page that its index does not list, or a file that no page shows", file)
 		}
 	}
 }
