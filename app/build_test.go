@@ -22,14 +22,17 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 		scales.enabled = true
 		control = [{key = "thermal.angle", label = "Steepness"}]`)
 	r.drag(angle, 1, 0.5, 0.3)
-	tuned := r.until("letting go has run it", func(s sight) bool { return paused(s) && s.Progress == 1 && s.Values["thermal.angle"] < 35 })
+	tuned := r.until("letting go has run it", func(s sight) bool {
+		return paused(s) && s.Progress == 1 && s.Values["thermal.angle"] < 35
+	})
 
 	r.click("build")
 	r.until("it tells the memory", func(s sight) bool { return strings.Contains(s.Needs, "96 × 96 cells need about") })
 	r.xdotool("key", "2", "0", "4", "9", "Return")
 	r.until("it builds", func(s sight) bool { return s.Building && s.Dialog })
 	r.xdotool("key", "Escape")
-	if s := r.until("it is cancelled", func(s sight) bool { return !s.Dialog }); s.Terrain != tuned.Terrain || s.Values["terrain.size"] != 96 {
+	s := r.until("it is cancelled", func(s sight) bool { return !s.Dialog })
+	if s.Terrain != tuned.Terrain || s.Values["terrain.size"] != 96 {
 		t.Errorf("the cancelled build has left %q", s.Badge)
 	}
 
@@ -71,7 +74,9 @@ func TestFromAMainControlToABuildAndAPreset(t *testing.T) {
 			s.Places[panel.MainPrefix+preset.Controls()[0].Key].Min.X > 0
 	})
 	r.xdotool("key", "ctrl+g", "Right", "Return")
-	r.until("a variation is picked", func(s sight) bool { return s.Settled && s.Values[recipes.SeedKey] != built.Values[recipes.SeedKey] })
+	r.until("a variation is picked", func(s sight) bool {
+		return s.Settled && s.Values[recipes.SeedKey] != built.Values[recipes.SeedKey]
+	})
 	r.xdotool("key", "ctrl+g", "ctrl+q") // while they are being eroded
 	r.ends()
 }

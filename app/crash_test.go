@@ -32,12 +32,15 @@ func TestAPanicLeavesTheWorkAndALog(t *testing.T) {
 	state := t.TempDir()
 	r := newRobot(t, "cpu", "GULLY_TEST_RECIPE=terrain.size = 96", "GULLY_TEST_FAULTS=1", "XDG_STATE_HOME="+state)
 	var before sight
-	for where, fault := range map[byte]string{panicInTheWindow: "a fault in the window", panicInTheLoop: "a fault in the loop"} {
+	for where, fault := range map[byte]string{
+		panicInTheWindow: "a fault in the window", panicInTheLoop: "a fault in the loop",
+	} {
 		r.xdotool("key", "period")
 		before = r.until("it has taken a step", func(s sight) bool { return paused(s) && s.Progress > before.Progress })
 		testbed.Must(r.probe.Write([]byte{where}))
 		_ = r.editor.Wait()
-		if status := r.editor.ProcessState.ExitCode(); status != 1 || !strings.Contains(r.log.String(), "your unsaved work is in") {
+		status := r.editor.ProcessState.ExitCode()
+		if status != 1 || !strings.Contains(r.log.String(), "your unsaved work is in") {
 			t.Fatalf("after %s the status is %d", fault, status)
 		}
 		logged := false
@@ -50,7 +53,9 @@ func TestAPanicLeavesTheWorkAndALog(t *testing.T) {
 
 		r.log.Reset()
 		r.startEditor()
-		r.until("it tells of the crash, with the offer to come", func(s sight) bool { return s.Dialog && s.Notices == 2 })
+		r.until("it tells of the crash, with the offer to come", func(s sight) bool {
+			return s.Dialog && s.Notices == 2
+		})
 		r.xdotool("key", "Return")
 		r.until("it offers the work", func(s sight) bool { return s.Dialog && s.Notices == 1 })
 		r.xdotool("key", "Return")

@@ -14,9 +14,11 @@ func TestAMissingDisplayIsNamed(t *testing.T) {
 		{map[string]string{"DISPLAY": ":7", "XDG_SESSION_TYPE": "x11"}, `cannot open the display ":7"`},
 		{map[string]string{"WAYLAND_DISPLAY": "wayland-0"}, "needs Xwayland, and none is running"},
 		{map[string]string{"XDG_SESSION_TYPE": "wayland"}, "needs Xwayland, and none is running"},
-		{map[string]string{"WAYLAND_DISPLAY": "wayland-0", "DISPLAY": ":7"}, `needs Xwayland, and none answers on the display ":7"`},
+		{map[string]string{"WAYLAND_DISPLAY": "wayland-0", "DISPLAY": ":7"},
+			`needs Xwayland, and none answers on the display ":7"`},
 	} {
-		if err := noDisplay(func(name string) string { return c.environment[name] }); !strings.Contains(err.Error(), c.want) {
+		err := noDisplay(func(name string) string { return c.environment[name] })
+		if !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v gives %v", c.environment, err)
 		}
 	}

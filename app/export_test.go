@@ -22,7 +22,9 @@ func TestExportForAnEngineBuildsRepeatsAndIsRemembered(t *testing.T) {
 	r.xdotool("key", "Down", "Down", "Down", "Return")
 	r.until("it suits Unity", func(s sight) bool { return strings.HasSuffix(s.Export, "a.raw 33 Build and Export") })
 	r.click("export")
-	r.until("it shows the values", func(s sight) bool { return s.Dialog && strings.HasPrefix(s.News, "Exported a.raw: 33x33") })
+	r.until("it shows the values", func(s sight) bool {
+		return s.Dialog && strings.HasPrefix(s.News, "Exported a.raw: 33x33")
+	})
 
 	heights := filepath.Join(folder, "a.raw")
 	first := testbed.Must(os.Stat(heights))
@@ -32,7 +34,9 @@ func TestExportForAnEngineBuildsRepeatsAndIsRemembered(t *testing.T) {
 	r.choose("Save File", filepath.Join(folder, "named.gully"))
 	r.until("the terrain has a new name", func(s sight) bool { return strings.HasPrefix(s.News, "Saved named.gully") })
 	r.xdotool("key", "ctrl+shift+e")
-	r.until("it has exported again, unasked", func(s sight) bool { return !s.Dialog && strings.HasPrefix(s.News, "Exported a.raw") })
+	r.until("it has exported again, unasked", func(s sight) bool {
+		return !s.Dialog && strings.HasPrefix(s.News, "Exported a.raw")
+	})
 	if again := testbed.Must(os.Stat(heights)); !again.ModTime().After(first.ModTime()) || again.Size() != 2*33*33 {
 		t.Errorf("the file has %d bytes, from %v", again.Size(), again.ModTime())
 	}
@@ -41,7 +45,9 @@ func TestExportForAnEngineBuildsRepeatsAndIsRemembered(t *testing.T) {
 	testbed.Must(0, os.WriteFile(heights, touchedUp, 0o600))
 	testbed.Must(0, os.Chtimes(heights, time.Time{}, time.Now().Add(time.Minute)))
 	r.xdotool("key", "ctrl+shift+e")
-	r.until("it asks about a file that another program has changed", func(s sight) bool { return s.Dialog && s.Export == "" })
+	r.until("it asks about a file that another program has changed", func(s sight) bool {
+		return s.Dialog && s.Export == ""
+	})
 	r.xdotool("key", "Return")
 	r.until("Enter has declined", func(s sight) bool { return !s.Dialog })
 	if !bytes.Equal(testbed.Must(os.ReadFile(heights)), touchedUp) {
@@ -75,7 +81,9 @@ func TestExportRefusesAMissingFolderAndAsksBeforeReplacing(t *testing.T) {
 	r.xdotool("key", "Return")
 	r.until("it asks", func(s sight) bool { return s.Prompts == 2 })
 	r.xdotool("key", "Return")
-	r.until("Enter has declined", func(s sight) bool { return s.Prompts == 1 && strings.HasPrefix(s.ExportAbout, "Writes") })
+	r.until("Enter has declined", func(s sight) bool {
+		return s.Prompts == 1 && strings.HasPrefix(s.ExportAbout, "Writes")
+	})
 	if text := testbed.Must(os.ReadFile(path)); string(text) != "old" {
 		t.Errorf("the file now has %d bytes", len(text))
 	}
@@ -83,5 +91,7 @@ func TestExportRefusesAMissingFolderAndAsksBeforeReplacing(t *testing.T) {
 	r.xdotool("key", "Return")
 	r.until("it asks again", func(s sight) bool { return s.Prompts == 2 })
 	r.xdotool("key", "Tab", "Tab", "Return")
-	r.until("it is exported", func(s sight) bool { return !s.Dialog && strings.HasPrefix(s.News, "Exported a.r32: 32x32") })
+	r.until("it is exported", func(s sight) bool {
+		return !s.Dialog && strings.HasPrefix(s.News, "Exported a.r32: 32x32")
+	})
 }

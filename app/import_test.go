@@ -30,5 +30,7 @@ func TestImportingARawFileOfUnknownSize(t *testing.T) {
 	r.until("it shows the open source", func(s sight) bool { return s.Dialog })
 	r.xdotool("type", "34x60")
 	r.xdotool("key", "Return")
-	r.until("it has the other shape", func(s sight) bool { return s.Settled && !s.Dialog && s.Values["terrain.aspect"] < 1 })
+	r.until("it has the other shape", func(s sight) bool {
+		return s.Settled && !s.Dialog && s.Values["terrain.aspect"] < 1
+	})
 }

@@ -96,7 +96,8 @@ func (t *timer) keepEroding() {
 	t.until("it keeps eroding", func(s sight) bool { return s.Running })
 }
 
-// BenchmarkWindow times the real window, on the default preset at 512², from an input to the end of the repaint that shows it.
+// BenchmarkWindow times the real window, on the default preset at 512², from an input to the end of the repaint that
+// shows it.
 // Give it a count, as in -benchtime 20x.
 func BenchmarkWindow(b *testing.B) {
 	bench := func(name string, running bool, each func(b *testing.B, t *timer, places map[string]image.Rectangle)) {
@@ -130,7 +131,9 @@ func benchSlider(b *testing.B, t *timer, places map[string]image.Rectangle) {
 	t.moveTo(places[key], 0.75)
 	t.await(func(now repaint) bool { return now.Values != nil && now.Values[key] != 1 })
 	for n := 0; b.Loop(); n++ {
-		t.measure(func() { t.moveTo(places[key], 0.3+0.1*float64(n%4)) }, func(before, now repaint) bool { return now.Values[key] != before.Values[key] })
+		t.measure(func() { t.moveTo(places[key], 0.3+0.1*float64(n%4)) }, func(before, now repaint) bool {
+			return now.Values[key] != before.Values[key]
+		})
 	}
 	t.report(b)
 }
@@ -150,7 +153,9 @@ func benchScrub(b *testing.B, t *timer, places map[string]image.Rectangle) {
 	t.do("sleep 0.2 mousedown 1")
 	t.await(func(now repaint) bool { return now.Playhead > 0 && now.Playhead < 1 })
 	for n := 0; b.Loop(); n++ {
-		t.measure(func() { t.moveTo(places["timeline"], 0.05+0.1*float64(n*3%10)) }, func(before, now repaint) bool { return now.Playhead != before.Playhead })
+		t.measure(func() { t.moveTo(places["timeline"], 0.05+0.1*float64(n*3%10)) }, func(before, now repaint) bool {
+			return now.Playhead != before.Playhead
+		})
 	}
 	t.report(b)
 }

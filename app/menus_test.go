@@ -19,7 +19,8 @@ func TestNoKeyHasTwoActions(t *testing.T) {
 	a := test.NewTempApp(t)
 	a.Settings().SetTheme(look.Theme())
 	recipe := testbed.Must(sim.DefaultRecipe().With(recipes.SizeKey, "32"))
-	e := testbed.Must(newEditor(a, document.Options{Engine: sim.Options{Backend: "cpu"}, Recipe: recipe}, settings.Folders{}))
+	options := document.Options{Engine: sim.Options{Backend: "cpu"}, Recipe: recipe}
+	e := testbed.Must(newEditor(a, options, settings.Folders{}))
 	defer e.shutDown()
 	owners := map[menu.Chord]string{}
 	for _, m := range e.menus() {
@@ -33,7 +34,8 @@ func TestNoKeyHasTwoActions(t *testing.T) {
 			}
 		}
 	}
-	if got := owners[menu.Chord{Key: fyne.KeyZ, With: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift}]; got != "Redo" {
+	redo := menu.Chord{Key: fyne.KeyZ, With: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift}
+	if got := owners[redo]; got != "Redo" {
 		t.Errorf("Ctrl+Shift+Z is %q", got)
 	}
 }

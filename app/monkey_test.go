@@ -20,7 +20,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// monkey uses the editor at random. It types no slash, and answers file dialogs itself, so that it writes only in its own folders.
+// monkey uses the editor at random. It types no slash, and answers file dialogs itself, so that it writes only in its
+// own folders.
 type monkey struct {
 	*robot
 	*rand.Rand
@@ -31,11 +32,13 @@ type monkey struct {
 }
 
 var (
-	keysyms = strings.NewReplacer("BackSpace", "BackSpace", "Ctrl", "ctrl", "Shift", "shift", "Space", "space", "Esc", "Escape", "PageUp", "Prior", "PageDown", "Next",
+	keysyms = strings.NewReplacer("BackSpace", "BackSpace", "Ctrl", "ctrl", "Shift", "shift", "Space", "space",
+		"Esc", "Escape", "PageUp", "Prior", "PageDown", "Next",
 		".", "period", ",", "comma", "[", "bracketleft", "]", "bracketright", "?", "question")
 	dialogKeys = strings.Fields("Return Return Return Esc Tab shift+Tab space Left Right Up Down BackSpace Delete Home End d s ctrl+a ctrl+c ctrl+v ctrl+x")
-	typings    = []string{"0", "1", "2", "17", "64", "129", "300", "0.5", "0,25", "-3", "1e9", "1e-30", "NaN", "inf", "auto", "none", "3x2", "0:900",
-		"16385", "99999999999999999999", " ", "é'\"$(x)%d", "a.r16", "b.exr", "c.glb", "d.tif", strings.Repeat("long ", 8)}
+	typings    = []string{"0", "1", "2", "17", "64", "129", "300", "0.5", "0,25", "-3", "1e9", "1e-30", "NaN", "inf",
+		"auto", "none", "3x2", "0:900", "16385", "99999999999999999999", " ", "é'\"$(x)%d",
+		"a.r16", "b.exr", "c.glb", "d.tif", strings.Repeat("long ", 8)}
 )
 
 // samples writes files to open: sound, ambiguous and damaged.
@@ -46,7 +49,9 @@ func (m *monkey) samples() {
 	for _, name := range []string{"ridge.png", "ridge.r16", "ridge.tif"} {
 		testbed.Must(0, heightmap.Write(filepath.Join(m.folder, name), heights, heights.Range()))
 	}
-	for name, content := range map[string][]byte{"small.toml": recipe.TOML(), "bad.toml": []byte("[["), "bad.png": []byte("\x89PNG"), "bad.gully": []byte("PK")} {
+	for name, content := range map[string][]byte{
+		"small.toml": recipe.TOML(), "bad.toml": []byte("[["), "bad.png": []byte("\x89PNG"), "bad.gully": []byte("PK"),
+	} {
 		testbed.Must(0, os.WriteFile(filepath.Join(m.folder, name), content, 0o600))
 	}
 }
@@ -65,7 +70,8 @@ func (m *monkey) do(deed string, args ...any) {
 }
 
 func (m *monkey) moveInto(area image.Rectangle) []any {
-	return []any{"mousemove", "--window", m.window, area.Min.X + m.IntN(max(area.Dx(), 1)), area.Min.Y + m.IntN(max(area.Dy(), 1))}
+	return []any{"mousemove", "--window", m.window, area.Min.X + m.IntN(max(area.Dx(), 1)),
+		area.Min.Y + m.IntN(max(area.Dy(), 1))}
 }
 
 func (m *monkey) key(chord string) {
@@ -84,7 +90,8 @@ func (m *monkey) drag(deed string, from, to image.Rectangle) {
 		args = append(append(args, m.moveInto(to)...), "sleep", 0.03)
 	}
 	if m.IntN(6) == 0 {
-		args = append(args, "key", pick(m, []string{"ctrl+z", "space", "Escape", "ctrl+n", "ctrl+e", "3", "Next", "ctrl+p"}), "sleep", 0.03)
+		key := pick(m, []string{"ctrl+z", "space", "Escape", "ctrl+n", "ctrl+e", "3", "Next", "ctrl+p"})
+		args = append(args, "key", key, "sleep", 0.03)
 	}
 	args = append(args, "mouseup", button)
 	if held != "" {
@@ -94,7 +101,8 @@ func (m *monkey) drag(deed string, from, to image.Rectangle) {
 }
 
 func (m *monkey) answerFileDialog() {
-	found, _ := m.command("timeout", "5", "xdotool", "search", "--sync", "--onlyvisible", "--limit", "1", "--name", "^(Open|Save) File$").Output()
+	found, _ := m.command("timeout", "5", "xdotool", "search", "--sync", "--onlyvisible", "--limit", "1", "--name",
+		"^(Open|Save) File$").Output()
 	dialog := string(bytes.TrimSpace(found))
 	if dialog == "" {
 		return
@@ -125,7 +133,8 @@ func (m *monkey) act() {
 	case m.Asking:
 		m.answerFileDialog()
 	case n < 34:
-		m.do("clicks", append(m.moveInto(target), "sleep", 0.03, "click", "--delay", 20, "--repeat", pick(m, []int{1, 1, 1, 1, 2}), pick(m, []int{1, 1, 1, 1, 1, 3}))...)
+		m.do("clicks", append(m.moveInto(target), "sleep", 0.03, "click", "--delay", 20, "--repeat",
+			pick(m, []int{1, 1, 1, 1, 2}), pick(m, []int{1, 1, 1, 1, 1, 3}))...)
 	case n < 38:
 		m.do("clicks", append(m.moveInto(window), "click", "--delay", 20, 1+m.IntN(3))...)
 	case n < 46:
@@ -136,7 +145,8 @@ func (m *monkey) act() {
 		m.do("clicks", append(m.moveInto(target), "click", "--delay", 20, 1, "key", "ctrl+a")...)
 		m.do("typings", "type", "--delay", 2, "--", pick(m, typings))
 	case n < 58:
-		m.do("resizes", "windowsize", m.window, 200+m.IntN(1150), 200+m.IntN(650), "windowmove", m.window, 0, 0, "sleep", 0.1)
+		m.do("resizes", "windowsize", m.window, 200+m.IntN(1150), 200+m.IntN(650), "windowmove", m.window, 0, 0,
+			"sleep", 0.1)
 	case m.Overlay && n < 94, n < 63:
 		m.key(pick(m, dialogKeys))
 	case n < 73:
@@ -182,7 +192,8 @@ func (m *monkey) rest(contexts int) (v vitals) {
 			case time.Now().After(deadline):
 				keysGoTo, _ := m.command("xdotool", "getwindowfocus", "getwindowname").CombinedOutput()
 				_ = m.editor.Process.Signal(syscall.SIGQUIT)
-				m.Fatalf("the editor does not come to rest (%v), with keys going to %q: %+v", m.editor.Wait(), keysGoTo, m.reach)
+				m.Fatalf("the editor does not come to rest (%v), with keys going to %q: %+v", m.editor.Wait(), keysGoTo,
+					m.reach)
 			case m.Asking:
 				m.answerFileDialog()
 			case m.Overlay:
@@ -195,7 +206,8 @@ func (m *monkey) rest(contexts int) (v vitals) {
 	calm()
 	m.do("rests", "windowsize", m.window, usualWidth, usualHeight, "key", "ctrl+n", "sleep", 1)
 	calm()
-	for deadline := time.Now().Add(patience); m.sees(askForVitals, &v) && v["contexts"] != contexts; time.Sleep(time.Second) {
+	deadline := time.Now().Add(patience)
+	for ; m.sees(askForVitals, &v) && v["contexts"] != contexts; time.Sleep(time.Second) {
 		if time.Now().After(deadline) {
 			m.Fatalf("at rest there are %d contexts, want %d", v["contexts"], contexts)
 		}
@@ -215,13 +227,14 @@ func (m *monkey) quit() {
 		case m.Asking:
 			m.answerFileDialog()
 		default:
-			m.do("keys", "key", pick(m, []string{"ctrl+q", "alt+F4"}), "sleep", 0.6, "key", pick(m, []string{"d", "d", "s", "Escape"}))
+			m.do("keys", "key", pick(m, []string{"ctrl+q", "alt+F4"}), "sleep", 0.6, "key",
+				pick(m, []string{"d", "d", "s", "Escape"}))
 		}
 	}
 }
 
-// allowance is how far the least of a run's last measures may lie above the least of its early ones. A leak lifts the least,
-// while a cache that happens to be full does not.
+// allowance is how far the least of a run's last measures may lie above the least of its early ones. A leak lifts the
+// least, while a cache that happens to be full does not.
 var allowance = vitals{"heap MiB": 48, "other MiB": 96, "goroutines": 4, "files": 4, "buffers": 16, "textures": 300}
 
 func TestAMonkeyCannotBreakTheWindow(t *testing.T) { testbed.OnBothBackends(t, letLoose) }
@@ -229,7 +242,8 @@ func TestAMonkeyCannotBreakTheWindow(t *testing.T) { testbed.OnBothBackends(t, l
 // letLoose gives three quarters of the time to one editor, which is measured for growth. The rest has many short lives.
 func letLoose(t *testing.T, backend string) {
 	length, seed := testbed.Monkey(t, 12*time.Second)
-	m := &monkey{robot: newRobot(t, backend, "GULLY_TEST_MONKEY=1"), Rand: rand.New(rand.NewPCG(seed, 0)), folder: t.TempDir(), done: map[string]int{}}
+	m := &monkey{robot: newRobot(t, backend, "GULLY_TEST_MONKEY=1"), Rand: rand.New(rand.NewPCG(seed, 0)),
+		folder: t.TempDir(), done: map[string]int{}}
 	defer func() {
 		t.Log(m.done)
 		if t.Failed() {
@@ -243,8 +257,9 @@ func letLoose(t *testing.T, backend string) {
 	for range rounds {
 		quits := m.done["quits"]
 		m.play(length * 3 / 4 / time.Duration(rounds))
-		measures = append(measures, m.rest(map[string]int{"cpu": 1, "gpu": 2}[backend])) // the viewport's, and the engine's
-		if m.done["quits"] > quits {                                                     // it has found the menu's Quit
+		contexts := map[string]int{"cpu": 1, "gpu": 2}[backend] // the viewport's, and the engine's
+		measures = append(measures, m.rest(contexts))
+		if m.done["quits"] > quits { // it has found the menu's Quit
 			measures = nil
 			continue
 		}
@@ -255,7 +270,8 @@ func letLoose(t *testing.T, backend string) {
 			return slices.MinFunc(measures, func(a, b vitals) int { return a[name] - b[name] })[name]
 		}
 		for _, name := range slices.Sorted(maps.Keys(allowance)) {
-			if early, late := least(measures[third:2*third], name), least(measures[2*third:], name); late > early+allowance[name] {
+			early, late := least(measures[third:2*third], name), least(measures[2*third:], name)
+			if late > early+allowance[name] {
 				t.Errorf("%s grew from %d to %d", name, early, late)
 			}
 		}

@@ -189,17 +189,22 @@ func see(e *editor) sight {
 	state := e.doc.shown
 	s := sight{
 		Places: map[string]image.Rectangle{}, Typed: map[string]string{}, Values: state.Values,
-		Progress: state.Progress, Running: state.Running, Settled: settled && latest == state && !state.Recomputing, Recording: state.Recording,
+		Progress: state.Progress, Running: state.Running,
+		Settled: settled && latest == state && !state.Recomputing, Recording: state.Recording,
 		Dialog: e.window.Canvas().Overlays().Top() != nil, View: e.viewport.View(),
 		Terrain: checksum(state.Snapshot.Heightmap().Values),
 		Picture: crc32.ChecksumIEEE(e.viewport.Frame.Picture.Pix),
 		Run:     e.transport.Run.Text, News: e.status.News.Text, Facts: e.status.Facts.Text,
 	}
-	s.Title, s.Panel, s.Notices = e.window.Title(), e.panels.Content.Selected().Text, len(e.dialogs.Notices)
+	s.Title = e.window.Title()
+	s.Panel = e.panels.Content.Selected().Text
+	s.Notices = len(e.dialogs.Notices)
 	focused := e.window.Canvas().Focused()
 	s.Contexts = gpu.Contexts()
-	s.Prompts, s.Focus = len(e.dialogs.Boxes), focus{fmt.Sprintf("%T", focused), fmt.Sprintf("%p", focused)}
-	s.Badge, s.Building = e.output.Badge.Text(), state.Building != nil
+	s.Prompts = len(e.dialogs.Boxes)
+	s.Focus = focus{fmt.Sprintf("%T", focused), fmt.Sprintf("%p", focused)}
+	s.Badge = e.output.Badge.Text()
+	s.Building = state.Building != nil
 	if e.builder.Needs != nil {
 		s.Needs = e.builder.Needs.Text
 	}
@@ -211,12 +216,18 @@ func see(e *editor) sight {
 
 	t := e.transport
 	objects := map[string]fyne.CanvasObject{
-		"viewport": e.viewport, "run": t.Run, "keep": t.Keep, "step": t.Step, "reset": t.Reset, "redo": t.Redo, "record": t.Record,
+		"viewport": e.viewport, "run": t.Run, "keep": t.Keep, "step": t.Step, "reset": t.Reset,
+		"redo": t.Redo, "record": t.Record,
 		"preset": panelOf[*preset.Panel](e).Chooser, "build": e.output.Build,
 	}
-	objects["timeline"], objects["pace"], objects["divider"] = t.Timeline, t.Pace, e.viewport.Wipe.Divider.Grip
-	s.End, s.Takes, s.Dabs = state.Timeline.End, len(state.Takes), dabsOf(state)
-	s.Advice, s.Readout = t.Caption.Second, e.painter.Cursor.Gauges.Readout()
+	objects["timeline"] = t.Timeline
+	objects["pace"] = t.Pace
+	objects["divider"] = e.viewport.Wipe.Divider.Grip
+	s.End = state.Timeline.End
+	s.Takes = len(state.Takes)
+	s.Dabs = dabsOf(state)
+	s.Advice = t.Caption.Second
+	s.Readout = e.painter.Cursor.Gauges.Readout()
 	if e.viewport.Wipe.Before.Picture != nil {
 		s.Wipe = e.viewport.Wipe.Divider.Share
 	}
@@ -229,21 +240,31 @@ func see(e *editor) sight {
 			objects[key+" check"] = c.Check
 		}
 		if c.Slider != nil {
-			objects[key], objects[key+" field"], objects[key+" reset"], s.Typed[key] = c.Slider, c.Entry, c.Reset, c.Entry.Text
+			objects[key] = c.Slider
+			objects[key+" field"] = c.Entry
+			objects[key+" reset"] = c.Reset
+			s.Typed[key] = c.Entry.Text
 		}
 	}
 	stages := panelOf[*erosion.Panel](e)
-	objects["add"], objects["hints"], objects["fold"], objects["stages"] = stages.Add, stages.Hints, stages.Fold, stages.Scroll
+	objects["add"] = stages.Add
+	objects["hints"] = stages.Hints
+	objects["fold"] = stages.Fold
+	objects["stages"] = stages.Scroll
 	for _, stage := range stages.Stages {
 		card := stages.Cards[stage.Name]
-		objects[stage.Name], objects[stage.Name+" card"] = card.Title.Container, card.Content
-		objects[stage.Name+" up"], objects[stage.Name+" down"], objects[stage.Name+" more"] = card.Up, card.Down, card.More
+		objects[stage.Name] = card.Title.Container
+		objects[stage.Name+" card"] = card.Content
+		objects[stage.Name+" up"] = card.Up
+		objects[stage.Name+" down"] = card.Down
+		objects[stage.Name+" more"] = card.More
 		s.Stages += " " + strings.TrimPrefix(stage.Group+"/"+stage.Name, "/")
 		if card.Open {
 			s.Stages += "+"
 		}
 	}
-	s.Stages, s.Scroll = strings.TrimSpace(s.Stages), stages.Scroll.Offset.Y
+	s.Stages = strings.TrimSpace(s.Stages)
+	s.Scroll = stages.Scroll.Offset.Y
 	if menu, ok := e.window.Canvas().Overlays().Top().(*widget.PopUp); ok {
 		addLabels(objects, menu.Content)
 	}

@@ -36,7 +36,9 @@ func TestWorkIsAskedAboutSavedAndRecovered(t *testing.T) {
 	r.xdotool("key", "ctrl+q")
 	r.until("it asks", asks)
 	r.xdotool("key", "Return")
-	r.until("it says that it failed", func(s sight) bool { return s.Dialog && strings.Contains(s.News, "not been saved") })
+	r.until("it says that it failed", func(s sight) bool {
+		return s.Dialog && strings.Contains(s.News, "not been saved")
+	})
 	testbed.Must(0, os.Rename(folder+" moved", folder))
 
 	holds := func(file string) bool {
@@ -45,7 +47,8 @@ func TestWorkIsAskedAboutSavedAndRecovered(t *testing.T) {
 	}
 	r.until("the work and the panel are on disk", func(sight) bool {
 		copies := testbed.Must(filepath.Glob(filepath.Join(state, "gully", "recovery", "*", "*.gully")))
-		return len(copies) == 1 && holds(copies[0]) && testbed.Must(settings.Load(filepath.Join(state, "gully"))).Panel == "Scales"
+		return len(copies) == 1 && holds(copies[0]) &&
+			testbed.Must(settings.Load(filepath.Join(state, "gully"))).Panel == "Scales"
 	})
 	testbed.Must(0, r.editor.Process.Kill())
 	_ = r.editor.Wait()
@@ -85,7 +88,8 @@ func TestASaveOverSomeoneElsesWorkIsAskedAbout(t *testing.T) {
 	r.xdotool("key", "Return")
 	r.choose("Save File", other)
 	r.endsUnasked()
-	if testbed.Must(project.Read(path)).Takes[0].Name != "Theirs" || checksum(testbed.Must(project.Read(other)).Terrain.Heightmap().Values) != mine.Terrain {
+	if testbed.Must(project.Read(path)).Takes[0].Name != "Theirs" ||
+		checksum(testbed.Must(project.Read(other)).Terrain.Heightmap().Values) != mine.Terrain {
 		t.Error("one of the two has lost their work")
 	}
 }

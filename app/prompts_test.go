@@ -25,7 +25,10 @@ func TestKeysReachTheWindowWhereverTheFocusIs(t *testing.T) {
 		return r.look().Focus.Kind
 	}
 
-	for name, show := range map[string]func(){"export": func() { r.xdotool("key", "ctrl+e") }, "timelapse": func() { r.click("record") }} {
+	for name, show := range map[string]func(){
+		"export":    func() { r.xdotool("key", "ctrl+e") },
+		"timelapse": func() { r.click("record") },
+	} {
 		show()
 		first := r.until("the dialog is open", open).Focus
 		var tried []string
@@ -107,7 +110,7 @@ func TestADialogIsFilledInByKeysAndKeepsOnlyWhatWasAccepted(t *testing.T) {
 	r.until("another one is chosen", func(s sight) bool { return closed(s) && s.Terrain != before })
 }
 
-// clickUnpainted opens dialogs, and uses their widgets before Fyne has had a turn. It spares the buttons that have a text.
+// clickUnpainted opens dialogs, and uses their widgets before Fyne has had a turn. It spares buttons with a text.
 func clickUnpainted(e *editor) (clicks int) {
 	for _, show := range []func(){e.exporter.Open, e.timelapse.OpenOrStop, e.builder.Open} {
 		show()

@@ -57,7 +57,8 @@ func newRobot(t testing.TB, backend string, env ...string) *robot {
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8", "FYNE_SCALE=1", "FYNE_DISABLE_DPI_DETECTION=1",
 		"GSETTINGS_BACKEND=memory", "NO_AT_BRIDGE=1", "GULLY_TEST_EDITOR=" + backend,
 	}, env...)}
-	server := r.command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight), "-nolisten", "tcp", "-noreset")
+	server := r.command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight),
+		"-nolisten", "tcp", "-noreset")
 	ready := testbed.Must(server.StdoutPipe())
 	r.launch(server)
 	var display int
@@ -72,7 +73,8 @@ func newRobot(t testing.TB, backend string, env ...string) *robot {
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(r.log.String())
-			for _, log := range testbed.Must(filepath.Glob(filepath.Join(home, ".local", "state", "gully", "crashes", "*.log"))) {
+			logs := filepath.Join(home, ".local", "state", "gully", "crashes", "*.log")
+			for _, log := range testbed.Must(filepath.Glob(logs)) {
 				t.Logf("%s", testbed.Must(os.ReadFile(log)))
 			}
 		}
@@ -158,7 +160,8 @@ func (r *robot) point(name string, share float64) {
 	if !ok {
 		r.Fatalf("there is no widget %q", name)
 	}
-	r.xdotool("mousemove", "--window", r.window, place.Min.X+int(share*float64(place.Dx())), place.Min.Y+place.Dy()/2, "sleep", 0.15)
+	r.xdotool("mousemove", "--window", r.window, place.Min.X+int(share*float64(place.Dx())), place.Min.Y+place.Dy()/2,
+		"sleep", 0.15)
 	r.look()
 }
 
@@ -197,7 +200,8 @@ func (r *robot) choose(title, path string) {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		r.xdotool("sleep", 0.5)
 		if r.command("xdotool", "getwindowname", dialog).Run() != nil {
-			_ = r.command("timeout", "10", "xdotool", "windowactivate", "--sync", r.window).Run() // the editor may have quit on it
+			// The editor may have quit on it.
+			_ = r.command("timeout", "10", "xdotool", "windowactivate", "--sync", r.window).Run()
 			return
 		}
 		r.xdotool("key", "Return", "sleep", 0.5)

@@ -35,12 +35,16 @@ func TestArrangingStages(t *testing.T) {
 	}
 	r.click("thermal2.angle field")
 	r.xdotool("key", "ctrl+a", "key", "2", "5", "Return")
-	r.until("its own angle is set", func(s sight) bool { return s.Values["thermal2.angle"] == 25 && s.Values["thermal.angle"] == 40 })
+	r.until("its own angle is set", func(s sight) bool {
+		return s.Values["thermal2.angle"] == 25 && s.Values["thermal.angle"] == 40
+	})
 
 	r.click("thermal2 up")
 	inside := r.untilStages("cycle+ cycle/rainfall+ cycle/thermal cycle/thermal2+")
-	if !inside.Places["thermal2 card"].In(inside.Places["cycle card"]) || inside.Scroll < added.Scroll-20 || inside.Typed["thermal2.angle"] != "25" {
-		t.Errorf("the card is at %v in %v, and the list went from %g to %g", inside.Places["thermal2 card"], inside.Places["cycle card"], added.Scroll, inside.Scroll)
+	if !inside.Places["thermal2 card"].In(inside.Places["cycle card"]) || inside.Scroll < added.Scroll-20 ||
+		inside.Typed["thermal2.angle"] != "25" {
+		t.Errorf("the card is at %v in %v, and the list went from %g to %g", inside.Places["thermal2 card"],
+			inside.Places["cycle card"], added.Scroll, inside.Scroll)
 	}
 	r.click("fold")
 	r.untilStages("cycle+ cycle/rainfall cycle/thermal cycle/thermal2")
@@ -56,7 +60,9 @@ func TestArrangingStages(t *testing.T) {
 	r.untilStages("cycle cycle/rainfall cycle/thermal2")
 
 	r.xdotool("key", "--repeat", 7, "--repeat-delay", 40, "ctrl+z")
-	r.until("the erosion is back", func(s sight) bool { return s.Terrain == eroded.Terrain && !strings.Contains(s.Stages, "thermal2") })
+	r.until("the erosion is back", func(s sight) bool {
+		return s.Terrain == eroded.Terrain && !strings.Contains(s.Stages, "thermal2")
+	})
 	r.xdotool("key", "ctrl+q")
 	r.ends()
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// repaint is what the window showed when a repaint was over. Values, Dabs and Playhead are those of the terrain in the frame.
+// repaint is what the window showed when a repaint was over. Values, Dabs and Playhead are those of the terrain in
+// the frame.
 type repaint struct {
 	At       time.Time
 	Values   map[string]float64

@@ -66,7 +66,9 @@ func reachOf(e *editor) (r reach) {
 	if r.Overlay = top != nil; !r.Overlay {
 		top = canvas.Content()
 	}
-	r.Size, r.Ground, r.Asking = image.Pt(int(canvas.Size().Width), int(canvas.Size().Height)), place(e.viewport), e.files.IsOpen
+	r.Size = image.Pt(int(canvas.Size().Width), int(canvas.Size().Height))
+	r.Ground = place(e.viewport)
+	r.Asking = e.files.IsOpen
 	r.Focus = fmt.Sprintf("%T", canvas.Focused())
 	walk(top, image.Rectangle{Max: r.Size})
 	for _, t := range e.menus() {
@@ -79,7 +81,8 @@ func reachOf(e *editor) (r reach) {
 	state, settled := e.doc.Settled()
 	_, filming := e.doc.Filming()
 	_, exporting := e.doc.Exporting()
-	r.Idle = settled && !state.Running && !state.Recomputing && state.Building == nil && !filming && !exporting && !e.importer.IsBusy()
+	r.Idle = settled && !state.Running && !state.Recomputing && state.Building == nil && !filming && !exporting &&
+		!e.importer.IsBusy()
 	return r
 }
 

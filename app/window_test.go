@@ -50,26 +50,35 @@ func TestOpenRunSteerUndoExportQuit(t *testing.T) {
 		r.choose("Open File", input)
 		r.until("it shows the file", func(s sight) bool { return s.Dialog })
 		r.xdotool("key", "Return")
-		opened := r.until("the file is open", func(s sight) bool { return s.Settled && s.Values["terrain.size"] == 513 })
+		opened := r.until("the file is open", func(s sight) bool {
+			return s.Settled && s.Values["terrain.size"] == 513
+		})
 		if !strings.Contains(opened.Facts, strings.ToUpper(backend)+":") {
 			t.Errorf("the status line says %q", opened.Facts)
 		}
 
 		r.click("run")
-		moving := r.until("it erodes", func(s sight) bool { return s.Running && s.Terrain != opened.Terrain && s.Run == "Pause" })
+		moving := r.until("it erodes", func(s sight) bool {
+			return s.Running && s.Terrain != opened.Terrain && s.Run == "Pause"
+		})
 		r.until("the picture follows", func(s sight) bool { return s.Picture != moving.Picture })
 
 		r.drag(friction, 1, 0.5, 0.8)
-		steered := r.until("the slider is in force", func(s sight) bool { return s.Settled && s.Values[friction] > 0.3 })
+		steered := r.until("the slider is in force", func(s sight) bool {
+			return s.Settled && s.Values[friction] > 0.3
+		})
 		r.until("it goes on", func(s sight) bool { return s.Progress > steered.Progress || s.Progress == 1 })
 		r.xdotool("key", "space")
 		eroded := r.until("it is paused", paused)
 
 		// One undo takes back the whole drag, and a second the run.
 		r.xdotool("key", "ctrl+z")
-		undone := r.until("the drag is undone", func(s sight) bool { return s.Values[friction] == 0.1 && s.Typed[friction] == "0.1" })
+		undone := r.until("the drag is undone", func(s sight) bool {
+			return s.Values[friction] == 0.1 && s.Typed[friction] == "0.1"
+		})
 		if undone.Progress == 0 || undone.Terrain == eroded.Terrain {
-			t.Errorf("undo led to progress %g, and changed the terrain: %v", undone.Progress, undone.Terrain != eroded.Terrain)
+			t.Errorf("undo led to progress %g, and changed the terrain: %v", undone.Progress,
+				undone.Terrain != eroded.Terrain)
 		}
 		r.xdotool("key", "ctrl+z")
 		r.until("the run is undone", func(s sight) bool { return s.Progress == 0 && s.Terrain == opened.Terrain })
@@ -111,7 +120,9 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 	r.click(scale + " field")
 	r.xdotool("key", "ctrl+a", "type", "62,5")
 	r.click("step")
-	r.until("a button takes the typed value", func(s sight) bool { return paused(s) && s.Progress > 0 && s.Values[scale] == 62.5 })
+	r.until("a button takes the typed value", func(s sight) bool {
+		return paused(s) && s.Progress > 0 && s.Values[scale] == 62.5
+	})
 	r.click(scale + " reset")
 	r.until("the value is reset", func(s sight) bool { return paused(s) && s.Values[scale] == 45 })
 
@@ -120,13 +131,17 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 	before := r.look()
 	r.xdotool("key", "ctrl+o")
 	r.choose("Open File", broken)
-	r.until("it asks about the unsaved work", func(s sight) bool { return !s.Places["Save your work before opening cut.png?"].Empty() })
+	r.until("it asks about the unsaved work", func(s sight) bool {
+		return !s.Places["Save your work before opening cut.png?"].Empty()
+	})
 	r.xdotool("key", "d")
-	if s := r.until("a cut-off file is refused", func(s sight) bool { return s.Notices == 1 && s.Dialog }); s.Terrain != before.Terrain {
+	refused := r.until("a cut-off file is refused", func(s sight) bool { return s.Notices == 1 && s.Dialog })
+	if refused.Terrain != before.Terrain {
 		t.Error("the terrain was lost")
 	}
 	r.xdotool("key", "ctrl+n", "Return")
-	if s := r.until("the message is gone", func(s sight) bool { return !s.Dialog && s.Settled }); s.Terrain != before.Terrain {
+	after := r.until("the message is gone", func(s sight) bool { return !s.Dialog && s.Settled })
+	if after.Terrain != before.Terrain {
 		t.Error("a shortcut reached past the dialog")
 	}
 
@@ -146,7 +161,8 @@ func TestCameraFieldsAndRecording(t *testing.T) {
 	r.ends()
 	frames := testbed.Must(filepath.Glob(filepath.Join(folder, "timelapse", "*")))
 	for _, name := range []string{"height_0003.png", "relief_0003.png", "timelapse.gif"} {
-		if !slices.Contains(frames, filepath.Join(folder, "timelapse", name)) || strings.HasPrefix(filepath.Base(frames[0]), ".") {
+		if !slices.Contains(frames, filepath.Join(folder, "timelapse", name)) ||
+			strings.HasPrefix(filepath.Base(frames[0]), ".") {
 			t.Errorf("the folder holds %v", frames)
 		}
 	}
@@ -167,7 +183,9 @@ func TestTheSeaAndTheWarningOfALongRun(t *testing.T) {
 	r.click(sea + " check")
 	r.until("there is a sea", func(s sight) bool { return s.Values[sea] > 0 && s.Picture != dry.Picture })
 	r.drag(sea, 1, 0.25, 0.5)
-	wet := r.until("it is half way up", func(s sight) bool { return s.Settled && s.Values[sea] > 900 && s.Values[sea] < 1200 })
+	wet := r.until("it is half way up", func(s sight) bool {
+		return s.Settled && s.Values[sea] > 900 && s.Values[sea] < 1200
+	})
 	r.click(sea + " check")
 	r.until("the sea is gone", func(s sight) bool {
 		_, there := s.Values[sea]
@@ -179,7 +197,9 @@ func TestTheSeaAndTheWarningOfALongRun(t *testing.T) {
 
 func TestWithoutOpenGL43TheCPUTakesOver(t *testing.T) {
 	r := newRobot(t, "auto", "MESA_GL_VERSION_OVERRIDE=3.3")
-	before := r.until("the view is top-down", func(s sight) bool { return s.View.TopDown && strings.Contains(s.News, "OpenGL 4.3") })
+	before := r.until("the view is top-down", func(s sight) bool {
+		return s.View.TopDown && strings.Contains(s.News, "OpenGL 4.3")
+	})
 	if !strings.Contains(before.Facts, "CPU:") {
 		t.Errorf("the status line says %q", before.Facts)
 	}
@@ -193,7 +213,8 @@ func TestWithoutADisplayThereIsOneLine(t *testing.T) {
 	editor := exec.Command(testbed.Must(os.Executable()))
 	editor.Env = []string{"GULLY_TEST_EDITOR=cpu", "LANG=C.UTF-8"}
 	out, _ := editor.CombinedOutput()
-	if editor.ProcessState.ExitCode() != 1 || bytes.Count(out, []byte("\n")) != 1 || !bytes.Contains(out, []byte("needs a display")) {
+	if editor.ProcessState.ExitCode() != 1 || bytes.Count(out, []byte("\n")) != 1 ||
+		!bytes.Contains(out, []byte("needs a display")) {
 		t.Errorf("%v: %s", editor.ProcessState, out)
 	}
 }

@@ -13,8 +13,9 @@ const (
 	partDabs     = 1024                   // well within what sim takes at once
 	holdInterval = time.Second / 10       // between the dabs of a brush that is held still
 	holdDelay    = 150 * time.Millisecond // before the first of them, so that a click is one dab
-	// A road's height settles on the ground's over this many radii, and at least this share of the map.
-	gradeRadii, leastGrade = 4, 0.02
+
+	gradeRadii = 4    // over which a road's height settles on the ground's
+	leastGrade = 0.02 // the least such length, as a share of the map
 )
 
 // Path is a stroke in the making. It keeps the ground that it began on, so that its own work never steers it.
@@ -78,7 +79,8 @@ func (p *Path) MoveTo(to Point) {
 	if p.brush.isOneDab() {
 		return
 	}
-	length, step := p.ground.Distance(p.at, to), p.step()
+	length := p.ground.Distance(p.at, to)
+	step := p.step()
 	along := step - p.since
 	for ; along <= length; along += step {
 		at := p.at.Toward(to, along/length)

@@ -63,7 +63,8 @@ func TestDabsAreEvenAtAnySpeed(t *testing.T) {
 			t.Fatalf("there are %d dabs, 19.2 m apart", len(dabs))
 		}
 		for n, dab := range dabs {
-			if want := from.Toward(to, float64(n)*19.2/640); math.Hypot(dab.East-want.East, dab.South-want.South) > 1e-9 {
+			want := from.Toward(to, float64(n)*19.2/640)
+			if math.Hypot(dab.East-want.East, dab.South-want.South) > 1e-9 {
 				t.Fatalf("dab %d is at %v, want %v", n, dab, want)
 			}
 		}

@@ -33,7 +33,8 @@ func (Orbit) Turn(view *render.View, by fyne.Delta) {
 func (Orbit) Pan(view *render.View, lens Lens, by fyne.Delta) {
 	width, height := float64(lens.Viewport.Width), float64(lens.Viewport.Height)
 	scale := min(width/lens.Width, height/lens.Length) // points to the map's longer side
-	bearing, slant := 0.0, 1.0
+	bearing := 0.0
+	slant := 1.0
 	if !view.TopDown {
 		scale = 0.9 * min(height, width/1.5)
 		bearing = view.Bearing

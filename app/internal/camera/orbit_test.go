@@ -13,7 +13,8 @@ func TestZoomKeepsTheGroundUnderThePointer(t *testing.T) {
 	l, view := NewLens(fyne.NewSize(800, 600), 512, 512), render.View{TopDown: true, Zoom: 1}
 	// The map is 600 points wide, so this is a quarter of it east of its centre, and a tenth north.
 	Orbit{}.Zoom(&view, l, ScrollPerDoubling, fyne.NewPos(550, 240))
-	if east, south := view.East+150/(600*view.Zoom), view.South-60/(600*view.Zoom); view.Zoom != 2 || math.Hypot(east-0.25, south+0.1) > 1e-6 {
+	east, south := view.East+150/(600*view.Zoom), view.South-60/(600*view.Zoom)
+	if view.Zoom != 2 || math.Hypot(east-0.25, south+0.1) > 1e-6 {
 		t.Errorf("at zoom %g the pointer is over %g, %g", view.Zoom, east, south)
 	}
 }

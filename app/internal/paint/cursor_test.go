@@ -19,7 +19,8 @@ func TestTheScaleBarAndThePointerCountInPointsOnHiDPI(t *testing.T) {
 	view.TopDown = true
 	view.Zoom = 2
 	// The map's 800 m then span 1,600 points.
-	scene := viewport.Scene{Snapshot: testbed.Must(sim.NewSnapshot(heights, nil)), View: view, Pixels: image.Pt(1600, 1200)}
+	plain := testbed.Must(sim.NewSnapshot(heights, nil))
+	scene := viewport.Scene{Snapshot: plain, View: view, Pixels: image.Pt(1600, 1200)}
 	p := viewport.Projection{Scene: scene, Area: fyne.NewSize(800, 600)}
 	if got := p.MetresPerPoint(); math.Abs(got-0.5) > 1e-3 {
 		t.Errorf("a point spans %g m", got)

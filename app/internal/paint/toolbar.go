@@ -81,7 +81,8 @@ func newToolbar(p *Painter, tips *hud.Tips) *Toolbar {
 }
 
 func (t *Toolbar) show() {
-	p, held := t.painter, t.painter.held
+	p := t.painter
+	held := t.painter.held
 	for b, button := range t.buttons {
 		button.Highlight(b == held)
 	}

@@ -40,9 +40,10 @@ type Store struct {
 // Load reads the settings in a folder. Beside an error it returns the defaults.
 func Load(folder string, tasks *task.Runner, hooks Hooks) (*Store, error) {
 	loaded, err := settings.Load(folder)
-	s := &Store{Window: loaded.Window, Recent: loaded.Recent, device: loaded.Device}
-	s.folder, s.tasks, s.hooks = folder, tasks, hooks
-	s.warned = errors.Is(err, settings.ErrNewer)
+	s := &Store{
+		Window: loaded.Window, Recent: loaded.Recent, device: loaded.Device,
+		folder: folder, tasks: tasks, hooks: hooks, warned: errors.Is(err, settings.ErrNewer),
+	}
 	for _, folder := range []*string{&s.Window.Folder, &s.Window.ExportFolder} {
 		if _, err := os.Stat(*folder); err != nil {
 			*folder = ""

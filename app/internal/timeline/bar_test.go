@@ -12,7 +12,8 @@ import (
 func TestAScrubSnapsToBookmarksOfItsTakeAndToTheEnds(t *testing.T) {
 	take := Take{Timeline: sim.Timeline{End: 0.8}, Flags: []Flag{{At: 0.3, OnTake: true}, {At: 0.5}}}
 	a := newAxis(1000+2*inset, take.End)
-	for x, want := range map[float32]float64{-50: 0, 4: 0, 10: 0.01, 296: 0.3, 304: 0.3, 306: 0.306, 502: 0.502, 797: 0.8, 950: 0.8} {
+	for x, want := range map[float32]float64{-50: 0, 4: 0, 10: 0.01, 296: 0.3, 304: 0.3, 306: 0.306, 502: 0.502,
+		797: 0.8, 950: 0.8} {
 		if got := a.snapped(inset+x, take); math.Abs(got-want) > 1e-6 {
 			t.Errorf("%g points along is %g, want %g", x, got, want)
 		}

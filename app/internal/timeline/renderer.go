@@ -167,7 +167,8 @@ func (r *renderer) addFlags() {
 			right = left
 		}
 		text := fitted(flag.Name, min(right-2*pad, longest))
-		from, width := pole, widthOf(text)+2*pad
+		from := pole
+		width := widthOf(text) + 2*pad
 		if leftward {
 			from -= width - 1
 		}

@@ -202,7 +202,8 @@ func (d *drawer) loop() {
 			d.post(fmt.Sprintf("The view cannot be drawn: %v.", err))
 		default:
 			renderer.Close()
-			renderer, topDownOnly = d.fallBack(err), true
+			renderer = d.fallBack(err)
+			topDownOnly = true
 			detailDue = time.After(0)
 		}
 	}

@@ -60,7 +60,8 @@ func (p Projection) Edge(on, off fyne.Position) brush.Point {
 
 // MetresPerPoint holds across the frame, at the ground that the camera looks at. It is 0 if that is out of sight.
 func (p Projection) MetresPerPoint() float64 {
-	g, view := p.Ground(), p.Scene.View
+	g := p.Ground()
+	view := p.Scene.View
 	if view.TopDown {
 		view.Bearing = 0
 	}

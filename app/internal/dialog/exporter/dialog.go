@@ -84,7 +84,8 @@ func (d *Dialog) folder() string { return cmp.Or(d.hooks.Settings.ExportFolder, 
 
 // Open asks what to export.
 func (d *Dialog) Open() {
-	state, form := d.doc.Shown(), newForm(d)
+	state := d.doc.Shown()
+	form := newForm(d)
 	stem := strings.Join(strings.Fields(files.Stem(state)), "_")
 	path := filepath.Join(d.folder(), stem+"_eroded"+cmp.Or(d.hooks.Settings.ExportFormat, ".png"))
 	if last := d.repeatable(); last != nil {
@@ -167,7 +168,8 @@ func (d *Dialog) Exported(receipt *export.Receipt) {
 
 // Tick keeps the form and the progress up to date.
 func (d *Dialog) Tick() {
-	if f, now := d.Form, d.doc.Shown().Snapshot; f != nil && (f.snapshot != now || f.pathCheck.isStale()) {
+	now := d.doc.Shown().Snapshot
+	if f := d.Form; f != nil && (f.snapshot != now || f.pathCheck.isStale()) {
 		f.snapshot = now
 		f.update()
 	}

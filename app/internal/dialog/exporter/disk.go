@@ -58,7 +58,8 @@ func (d *Dialog) checkDisk(plan *export.Plan, isWanted func() bool, refuse func(
 	if last := d.repeatable(); last != nil {
 		lastFiles = last.Files()
 	}
-	state, receipt := d.doc.Shown(), d.receipt
+	state := d.doc.Shown()
+	receipt := d.receipt
 	d.tasks.OffMain(func() func() {
 		err := cmp.Or(checkTarget(state, plan.Path), state.CheckOverwrite(plan.Files()...))
 		if err == nil {

@@ -34,7 +34,8 @@ func (d *Dialog) askName(then func()) {
 }
 
 func (d *Dialog) write(name, help string, then func()) {
-	state, view := d.Doc.State(), thumbnail.View(d.View())
+	state := d.Doc.State()
+	view := thumbnail.View(d.View())
 	write := func() func() {
 		recipe, err := state.Recipe.With("preset.palette", view.Palette)
 		if err == nil {

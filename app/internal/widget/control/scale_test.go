@@ -33,7 +33,8 @@ func TestEverySliderPositionIsAValueThatTheRecipeTakes(t *testing.T) {
 			if p.Log && p.Min == 0 {
 				first = 0
 			}
-			if p.Key != "size" && p.Key != "seed" && (s.value(0) != first || last != s.max || s.next(first, 1) <= first || s.next(s.max, 1) != s.max) {
+			if p.Key != "size" && p.Key != "seed" && (s.value(0) != first || last != s.max ||
+				s.next(first, 1) <= first || s.next(s.max, 1) != s.max) {
 				t.Errorf("%s runs from %g to %g, want %g to %g", key, s.value(0), last, first, s.max)
 			}
 		}
@@ -48,9 +49,11 @@ func TestALogarithmicSliderCanEndInZero(t *testing.T) {
 }
 
 func TestASpanCoversItsHeights(t *testing.T) {
-	for _, heights := range [][2]float64{{0, 2000}, {1732.4, 3646.2}, {-431.7, 12.3}, {0.013, 0.92}, {0, 0}, {3000, 3000}} {
+	for _, heights := range [][2]float64{{0, 2000}, {1732.4, 3646.2}, {-431.7, 12.3}, {0.013, 0.92}, {0, 0},
+		{3000, 3000}} {
 		s, slack := spanning(heights[0], heights[1]), max((heights[1]-heights[0])/25, 0.5)
-		if low, high := s.value(0), s.value(1); !(low <= heights[0] && high >= heights[1] && low < high && high-low <= heights[1]-heights[0]+slack) {
+		low, high := s.value(0), s.value(1)
+		if !(low <= heights[0] && high >= heights[1] && low < high && high-low <= heights[1]-heights[0]+slack) {
 			t.Errorf("the slider for %v runs from %g to %g", heights, low, high)
 		}
 	}

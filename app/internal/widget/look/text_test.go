@@ -15,7 +15,10 @@ func TestTextAsksForNoMoreThanItsLines(t *testing.T) {
 		text, asHighAs string
 		width          float32
 	}{
-		{"a b", "1", 400}, {"a\nb", "1\n2", 400}, {strings.Repeat("word ", 500), "1\n2\n3", 400}, {"Making a timelapse", "1\n2\n3", 20},
+		{"a b", "1", 400},
+		{"a\nb", "1\n2", 400},
+		{strings.Repeat("word ", 500), "1\n2\n3", 400},
+		{"Making a timelapse", "1\n2\n3", 20},
 	} {
 		low := MaxLines(3, &widget.Label{Text: c.text, Wrapping: fyne.TextWrapWord})
 		low.Resize(fyne.NewSize(c.width, 30))
