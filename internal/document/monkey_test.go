@@ -135,6 +135,21 @@ func TestAMonkeyCannotBreakTheLoop(t *testing.T) {
 
 const callsOfAHand = 150
 
+// sameTimeline counts dabs, as the engine may join the parts of a stroke.
+func sameTimeline(a, b sim.Timeline) bool {
+	count := func(t sim.Timeline) (counts struct{ values, dabs int }) {
+		for _, edit := range t.Edits {
+			if edit.Stroke == nil {
+				counts.values++
+			} else {
+				counts.dabs += len(edit.Stroke.Dabs)
+			}
+		}
+		return counts
+	}
+	return a.End == b.End && slices.Equal(a.Spans, b.Spans) && count(a) == count(b)
+}
+
 func liveOnce(t *testing.T, seed uint64, samples []string) {
 	folder := t.TempDir()
 	d := newDesk(Options{Recipe: tiny, Recovery: filepath.Join(folder, "recovery"), AutosaveEvery: 20 * time.Millisecond, Memory: func() int64 { return 60 << 20 }})
@@ -151,6 +166,9 @@ func liveOnce(t *testing.T, seed uint64, samples []string) {
 				state := d.State() // which the window would read
 				_, _ = state.Snapshot.Range()
 				_ = fmt.Sprint(state.Timeline, state.Takes, state.Bookmarks, state.Values, state.Building)
+				if fresh := state.Moment.Timeline(); !sameTimeline(state.Timeline, fresh) {
+					t.Errorf("seed %d: the cached timeline is %+v, want %+v", seed, state.Timeline, fresh)
+				}
 			}
 		})
 	}

@@ -12,7 +12,22 @@ type parentKey struct{}
 
 // New is [context.WithTimeout] with a context that remembers its parent for [IsCancelled].
 func New(parent context.Context, length time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithValue(parent, parentKey{}, parent), length)
+	end := time.Now().Add(length)
+	ctx, release := context.WithDeadline(context.WithValue(parent, parentKey{}, parent), end)
+	return slice{ctx, end}, release
+}
+
+type slice struct {
+	context.Context
+	end time.Time
+}
+
+// Err waits for a timer that is overdue. While workers keep every core busy, Go runs timers up to 10 ms late.
+func (s slice) Err() error {
+	if !time.Now().Before(s.end) {
+		<-s.Done()
+	}
+	return s.Context.Err()
 }
 
 // IsCancelled reports whether ctx has been cancelled, or is a slice whose parent has. The slice's own Err cannot tell

@@ -3,6 +3,7 @@ package timeslice
 import (
 	"context"
 	"errors"
+	"runtime"
 	"testing"
 	"time"
 )
@@ -18,5 +19,17 @@ func TestASliceCanBeCancelledAfterItsTimeIsUp(t *testing.T) {
 	cancel()
 	if !IsCancelled(slice) || !IsCancelled(parent) || !errors.Is(slice.Err(), context.DeadlineExceeded) {
 		t.Errorf("the cancellation is missed, or has changed the slice's error to %v", slice.Err())
+	}
+}
+
+func TestASliceEndsOnTimeThoughNoCoreIsFree(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	slice, release := New(t.Context(), time.Millisecond)
+	defer release()
+	end, _ := slice.Deadline()
+	for time.Now().Before(end) {
+	}
+	if err := slice.Err(); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("at its deadline the error is %v", err)
 	}
 }
