@@ -11,7 +11,7 @@ import (
 )
 
 // design steers and paints during a run, and digs a lake at its end.
-func (d desk) design() *State {
+func (d harness) design() *State {
 	d.steer("thermal.angle", "12")
 	d.Step()
 	d.idle()
@@ -26,7 +26,7 @@ func (d desk) design() *State {
 
 func TestRunAgainGivesTheSameTerrainWithEachEditWhereItWasMade(t *testing.T) {
 	for _, recipe := range []*sim.Recipe{small, tiny} {
-		d := newDesk(Options{Recipe: recipe})
+		d := newHarness(Options{Recipe: recipe})
 		want := d.design()
 		isAsDesigned := func(what string) {
 			t.Helper()
@@ -58,7 +58,7 @@ func TestRunAgainGivesTheSameTerrainWithEachEditWhereItWasMade(t *testing.T) {
 }
 
 func TestAnEditDuringRunAgainKeepsTheLaterOnes(t *testing.T) {
-	d := newDesk(Options{Recipe: tiny})
+	d := newHarness(Options{Recipe: tiny})
 	defer d.Close()
 	before := d.design().Timeline.Edits
 	d.SetPace(time.Hour)
@@ -79,7 +79,7 @@ func TestAnEditDuringRunAgainKeepsTheLaterOnes(t *testing.T) {
 }
 
 func TestARunOnAFileReportsItsLargestCutAndFill(t *testing.T) {
-	d := newDesk(Options{Recipe: tiny})
+	d := newHarness(Options{Recipe: tiny})
 	defer d.Close()
 	d.Run()
 	if notes := d.idle().Notes; notes != "" {

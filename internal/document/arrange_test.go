@@ -18,7 +18,7 @@ func outlined(s *State) string {
 }
 
 func TestEachArrangementIsOneUndo(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.AddStage("thermal")
 	states := []*State{d.idle()}
@@ -68,7 +68,7 @@ func TestEachArrangementIsOneUndo(t *testing.T) {
 }
 
 func TestNewStagesAreRecomputedOnTheSameGround(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Open(sampleFile(t, "in.png"))
 	d.Set("rainfall.friction", "0.4")

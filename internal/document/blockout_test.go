@@ -14,15 +14,15 @@ func TestAPresetKeepsTheGroundOfABlockOut(t *testing.T) {
 		snapshot, _, err := sim.Prepare(s.Recipe, nil)
 		return testbed.Must(snapshot, err).Heightmap().Values
 	}
-	for name, begin := range map[string]func(d desk){
-		"a plain": func(d desk) { d.ClearToPlain() },
-		"painted noise": func(d desk) {
+	for name, begin := range map[string]func(d harness){
+		"a plain": func(d harness) { d.ClearToPlain() },
+		"painted noise": func(d harness) {
 			d.Set("terrain.height_max", "60")
 			d.Paint(dab("raise", 0.4, 0.6))
 			d.EndGesture()
 		},
 	} {
-		d := newDesk(Options{})
+		d := newHarness(Options{})
 		begin(d)
 		before := d.idle()
 		d.UsePreset(recipes.Preset{Recipe: testbed.Must(sim.Preset("detail"))}, nil)

@@ -24,15 +24,15 @@ var threeLevels = testbed.Must(sim.ParseRecipe([]byte(`terrain.size = 200
 	stage = [{name = "cycle", repeat = 4, stage = [{process = "thermal", angle = 20, iterations = 5}]}]`)))
 
 // newPreview previews threeLevels at 128 cells.
-func newPreview(t *testing.T, options Options) desk {
+func newPreview(t *testing.T, options Options) harness {
 	options.Recipe = threeLevels
-	d := newDesk(options)
+	d := newHarness(options)
 	t.Cleanup(d.Close)
 	d.SetPreview(128)
 	return d
 }
 
-func (d desk) build(size string) *State {
+func (d harness) build(size string) *State {
 	d.Build(size)
 	return d.until(func(s *State) bool { return s.Building == nil && !s.Running && !s.Recomputing })
 }
@@ -42,13 +42,13 @@ func plainRun(recipe *sim.Recipe) []float32 { return direct(recipe, 1).Heightmap
 func TestABuildWithNoEditsIsThePlainRun(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "in.toml")
 	testbed.Must(0, recipes.Write(file, testbed.Must(threeLevels.With("terrain.cell", "40"))))
-	for name, prepare := range map[string]func(d desk){
-		"unrun":              func(desk) {},
-		"paused":             func(d desk) { d.Step() },
-		"finished":           func(d desk) { d.Run() },
-		"noise by its cells": func(d desk) { d.Open(file); d.Run() },
-		"a file":             func(d desk) { d.Open(sampleFile(t, "in.png")); d.Set(recipes.SizeKey, "200"); d.Run() },
-		"one scale":          func(d desk) { d.Set("scales.enabled", "false"); d.EndGesture() },
+	for name, prepare := range map[string]func(d harness){
+		"unrun":              func(harness) {},
+		"paused":             func(d harness) { d.Step() },
+		"finished":           func(d harness) { d.Run() },
+		"noise by its cells": func(d harness) { d.Open(file); d.Run() },
+		"a file":             func(d harness) { d.Open(sampleFile(t, "in.png")); d.Set(recipes.SizeKey, "200"); d.Run() },
+		"one scale":          func(d harness) { d.Set("scales.enabled", "false"); d.EndGesture() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newPreview(t, Options{})

@@ -36,7 +36,7 @@ func childOf(t *testing.T, folder string) *exec.Cmd {
 	return child
 }
 
-func (d desk) touch() *State {
+func (d harness) touch() *State {
 	d.Paint(dab("raise", 0.5, 0.5))
 	d.EndGesture()
 	return d.idle()
@@ -66,7 +66,7 @@ func dabsIn(t *testing.T, path string) (count int) {
 // of the two that appear after a dab, the second was begun after it.
 func workUntilKilled(folder string) {
 	path, recovery := filepath.Join(folder, "a.gully"), filepath.Join(folder, "recovery")
-	d := newDesk(Options{Recipe: slight, Recovery: recovery, AutosaveEvery: 2 * time.Millisecond, Engine: sim.Options{Threads: 1}})
+	d := newHarness(Options{Recipe: slight, Recovery: recovery, AutosaveEvery: 2 * time.Millisecond, Engine: sim.Options{Threads: 1}})
 	d.Open(path)
 	var saving, saved, aged int
 	var seen [2]int // the dabs made when each of the last two autosaves was noticed
@@ -139,7 +139,7 @@ func TestAKillAtAnyMomentLeavesTheProjectAndRecentWork(t *testing.T) {
 	}
 	first, source := filepath.Join(t.TempDir(), "a.gully"), filepath.Join(t.TempDir(), "static.png")
 	testbed.Must(0, heightmap.Write(source, static, static.Range()))
-	d := newDesk(Options{Recipe: slight})
+	d := newHarness(Options{Recipe: slight})
 	d.Open(source)
 	d.Set(recipes.SizeKey, "16")
 	d.Save(first)
@@ -208,7 +208,7 @@ func TestAKillAtAnyMomentLeavesTheProjectAndRecentWork(t *testing.T) {
 func TestByDefaultWorkIsSafeInAThirdOfThePromised30Seconds(t *testing.T) {
 	recovery := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
-		d := newDesk(Options{Recovery: recovery, Engine: sim.Options{Threads: 1}})
+		d := newHarness(Options{Recovery: recovery, Engine: sim.Options{Threads: 1}})
 		defer d.Close()
 		for made, pause := range []time.Duration{0, 1, 3 * time.Second, 7*time.Second - 1, time.Hour} {
 			time.Sleep(pause)
@@ -225,7 +225,7 @@ func TestByDefaultWorkIsSafeInAThirdOfThePromised30Seconds(t *testing.T) {
 
 func TestRecoveredWorkIsUnsavedAndOutlastsASecondCrash(t *testing.T) {
 	path, options := filepath.Join(t.TempDir(), "a.gully"), Options{Recovery: t.TempDir()}
-	d := newDesk(options)
+	d := newHarness(options)
 	d.Save(path)
 	d.hear("Saved")
 	want := d.touch()
@@ -235,14 +235,14 @@ func TestRecoveredWorkIsUnsavedAndOutlastsASecondCrash(t *testing.T) {
 		if len(orphans) != 1 {
 			t.Fatalf("the orphans are %v", orphans)
 		}
-		d = newDesk(options)
+		d = newHarness(options)
 		d.Recover(orphans[0])
 		if got := d.idle(); !same(got, want) || !got.Modified || got.Path != path || dabsIn(t, path) != 0 {
 			t.Errorf("it came back as %+v", got)
 		}
 		d.Close()
 	}
-	d = newDesk(options)
+	d = newHarness(options)
 	d.Recover(project.Orphans(options.Recovery)[0])
 	d.Save(path)
 	d.Close()
@@ -262,7 +262,7 @@ func TestAFullDiskOrAnUnwritableFolderIsOnlyAMessage(t *testing.T) {
 	}
 	path, full := filepath.Join(folder, "a.gully"), filepath.Join(folder, "full.gully")
 	testbed.Must(0, os.Symlink("/dev/full", full))
-	d := newDesk(Options{Recovery: filepath.Join(folder, "recovery"), AutosaveEvery: 5 * time.Millisecond})
+	d := newHarness(Options{Recovery: filepath.Join(folder, "recovery"), AutosaveEvery: 5 * time.Millisecond})
 	defer d.Close()
 	d.Save(path)
 	d.hear("Saved")

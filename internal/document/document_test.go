@@ -27,20 +27,20 @@ import (
 
 var small = testbed.Must(recipes.With(testbed.Must(sim.ParseRecipe([]byte(testbed.Cycle))), "terrain.size", "48", "cycle.repeat", "2"))
 
-type desk struct {
+type harness struct {
 	*Document
 	messages chan Message
 }
 
-func newDesk(options Options) desk {
-	d := desk{messages: make(chan Message, 5000)}
+func newHarness(options Options) harness {
+	d := harness{messages: make(chan Message, 5000)}
 	options.Recipe, options.Engine.Backend, options.Notify = cmp.Or(options.Recipe, small), "cpu", func(m Message) { d.messages <- m }
 	d.Document = testbed.Must(New(options))
 	d.SetPace(0)
 	return d
 }
 
-func (d desk) until(met func(*State) bool) *State {
+func (d harness) until(met func(*State) bool) *State {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(200 * time.Microsecond) {
 		if state, settled := d.Settled(); settled && met(state) {
 			return state
@@ -49,12 +49,12 @@ func (d desk) until(met func(*State) bool) *State {
 	panic(fmt.Sprintf("waited in vain, at %+v", d.State()))
 }
 
-func (d desk) idle() *State {
+func (d harness) idle() *State {
 	return d.until(func(s *State) bool { return !s.Running && !s.Recomputing })
 }
 
 // hear returns the next message that has those words.
-func (d desk) hear(words string) Message {
+func (d harness) hear(words string) Message {
 	for {
 		select {
 		case m := <-d.messages:
@@ -89,7 +89,7 @@ func direct(recipe *sim.Recipe, until float64) *sim.Snapshot {
 }
 
 func TestPaceStepsAndPausesLeaveTheResultAlone(t *testing.T) {
-	d, want := newDesk(Options{}), direct(small, 1).Heightmap().Values
+	d, want := newHarness(Options{}), direct(small, 1).Heightmap().Values
 	defer d.Close()
 	d.Step()
 	d.Step()
@@ -111,7 +111,7 @@ func TestPaceStepsAndPausesLeaveTheResultAlone(t *testing.T) {
 }
 
 func TestKeepErodingGoesOnUntilPaused(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Run()
 	d.idle()
@@ -124,7 +124,7 @@ func TestKeepErodingGoesOnUntilPaused(t *testing.T) {
 }
 
 func TestAChangeAfterTheRunShowsAtOnce(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Run()
 	d.idle()
@@ -152,7 +152,7 @@ func TestUndoAndRedoRetraceAnyWork(t *testing.T) {
 	file := sampleFile(t, "in.png")
 	rapid.Check(t, func(t *rapid.T) {
 		budget := rapid.SampledFrom([]int{1, 100_000, history.DefaultBudget}).Draw(t, "budget")
-		d := newDesk(Options{Budget: budget})
+		d := newHarness(Options{Budget: budget})
 		defer d.Close()
 		gesture := func(key string, n int) {
 			d.Set(key, fmt.Sprint(n+50))
@@ -200,7 +200,7 @@ func TestUndoAndRedoRetraceAnyWork(t *testing.T) {
 
 func TestHistoryKeepsToItsBudget(t *testing.T) {
 	const budget = 400_000 // holds a few checkpoints, and not all of the files
-	d, file := newDesk(Options{Budget: budget}), sampleFile(t, "in.r32")
+	d, file := newHarness(Options{Budget: budget}), sampleFile(t, "in.r32")
 	defer d.Close()
 	for i := range 240 {
 		d.Step()
@@ -216,7 +216,7 @@ func TestHistoryKeepsToItsBudget(t *testing.T) {
 
 func TestBookmarksThatOnlyUndoHoldsCountAsHistory(t *testing.T) {
 	const each = 48 * 48 * 4 * 3 // heights, flow and sediment
-	d := newDesk(Options{Budget: 3 * each})
+	d := newHarness(Options{Budget: 3 * each})
 	defer d.Close()
 	for range 10 {
 		d.AddBookmark("")
@@ -236,7 +236,7 @@ func TestBookmarksThatOnlyUndoHoldsCountAsHistory(t *testing.T) {
 }
 
 func TestFailuresLoseNothing(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Step()
 	before, raw := d.idle(), sampleFile(t, "in.r16")
@@ -261,7 +261,7 @@ func TestFailuresLoseNothing(t *testing.T) {
 }
 
 func TestASavedRecipeMovesWithItsSourceAndRepeatsTheRun(t *testing.T) {
-	d, source := newDesk(Options{}), sampleFile(t, "a 'ridge' é.png")
+	d, source := newHarness(Options{}), sampleFile(t, "a 'ridge' é.png")
 	defer d.Close()
 	d.Open(source)
 	tall := d.idle().Values["terrain.height_max"]
@@ -283,7 +283,7 @@ func TestASavedRecipeMovesWithItsSourceAndRepeatsTheRun(t *testing.T) {
 
 func TestRecordingSavesEveryFrame(t *testing.T) {
 	const frames = 7
-	d, folder := newDesk(Options{}), filepath.Join(t.TempDir(), "frames")
+	d, folder := newHarness(Options{}), filepath.Join(t.TempDir(), "frames")
 	testbed.Must(0, os.Mkdir(folder, 0o700))
 	d.Run()
 	d.idle()
@@ -313,7 +313,7 @@ func TestRecordingSavesEveryFrame(t *testing.T) {
 
 func TestChangingBackEndKeepsTheRun(t *testing.T) {
 	testbed.NeedGL(t)
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Step()
 	before := d.idle()
@@ -330,7 +330,7 @@ func TestChangingBackEndKeepsTheRun(t *testing.T) {
 }
 
 func TestTheHeightRangeCanBeTypedInEitherOrder(t *testing.T) {
-	d, file := newDesk(Options{}), sampleFile(t, "in.png")
+	d, file := newHarness(Options{}), sampleFile(t, "in.png")
 	defer d.Close()
 	for _, c := range []struct {
 		low, high float64
@@ -347,7 +347,7 @@ func TestTheHeightRangeCanBeTypedInEitherOrder(t *testing.T) {
 }
 
 func TestAResultIsNotGivenUpInVain(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Run()
 	d.idle()

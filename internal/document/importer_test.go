@@ -9,7 +9,7 @@ import (
 )
 
 func TestImportingGivesWhatWasTriedAndForgetsItForTheNextFile(t *testing.T) {
-	d, path := newDesk(Options{}), sampleFile(t, "in.png")
+	d, path := newHarness(Options{}), sampleFile(t, "in.png")
 	defer d.Close()
 	pairs := []string{"source.crop", "4,2,32x20", "source.flip", "both", recipes.CellKey, "12", recipes.LowKey, "100", recipes.HighKey, "400"}
 	importer := testbed.Must(NewImporter(d.idle().Recipe, path, false))

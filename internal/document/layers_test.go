@@ -3,7 +3,7 @@ package document
 import "testing"
 
 func TestSnapshotsHaveTheLayersThatAreShown(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Step()
 	before := d.idle()

@@ -19,7 +19,7 @@ func TestAMaskIsReadOnceAndSavedBesideItsRecipe(t *testing.T) {
 	folder := t.TempDir()
 	white, saved := filepath.Join(folder, "white.r16"), filepath.Join(folder, "saved.toml")
 	testbed.Must(0, os.WriteFile(white, slices.Repeat([]byte{0xff}, 2*16*16), 0o600))
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Set("lock_mask.file", filepath.Join(folder, "none.png"))
 	d.hear("no such file")
@@ -64,7 +64,7 @@ func locked(s *State) (area image.Rectangle) {
 
 func TestAMaskStaysOnItsGroundThroughImportSettingsAndProjects(t *testing.T) {
 	source, lock, saved := sampleFile(t, "in.png"), lockFile(t), filepath.Join(t.TempDir(), "a.gully")
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	expect := func(what string, want image.Rectangle) {
 		t.Helper()

@@ -10,7 +10,7 @@ import (
 )
 
 func TestALongRunIsToldOfForAsLongAsItHolds(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	short := d.idle()
 	d.Set("cycle.repeat", "10000")
@@ -29,7 +29,7 @@ func TestALongRunIsToldOfForAsLongAsItHolds(t *testing.T) {
 }
 
 func TestTheSeaStaysWithItsTerrain(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Set("terrain.sea", "9000")
 	d.hear("The sea covers all")
@@ -43,7 +43,7 @@ func TestTheSeaStaysWithItsTerrain(t *testing.T) {
 }
 
 func TestAStagesNotesShowOnceTheRunHasEnded(t *testing.T) {
-	d, path := newDesk(Options{}), filepath.Join(t.TempDir(), "hurried.toml")
+	d, path := newHarness(Options{}), filepath.Join(t.TempDir(), "hurried.toml")
 	defer d.Close()
 	recipe := testbed.Must(small.WithStages("hillslope years=1e6 step_years=1e5 diffusivity=0.1 critical_slope=0.2 max_substeps=10"))
 	testbed.Must(0, recipes.Write(path, recipe))

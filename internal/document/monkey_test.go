@@ -152,7 +152,7 @@ func sameTimeline(a, b sim.Timeline) bool {
 
 func liveOnce(t *testing.T, seed uint64, samples []string) {
 	folder := t.TempDir()
-	d := newDesk(Options{Recipe: tiny, Recovery: filepath.Join(folder, "recovery"), AutosaveEvery: 20 * time.Millisecond, Memory: func() int64 { return 60 << 20 }})
+	d := newHarness(Options{Recipe: tiny, Recovery: filepath.Join(folder, "recovery"), AutosaveEvery: 20 * time.Millisecond, Memory: func() int64 { return 60 << 20 }})
 	defer d.Close()
 	var hands sync.WaitGroup
 	for hand := range uint64(2) {
@@ -192,7 +192,7 @@ func liveOnce(t *testing.T, seed uint64, samples []string) {
 	if err := d.hear("kept.gully").Err; err != nil {
 		t.Fatalf("seed %d: %v", seed, err)
 	}
-	other := newDesk(Options{})
+	other := newHarness(Options{})
 	defer other.Close()
 	other.Open(kept)
 	opened := other.idle()

@@ -12,7 +12,7 @@ import (
 )
 
 func TestChoosingAPresetRunsItAsOneUndo(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Set("thermal.angle", "30")
 	d.Open(sampleFile(t, "in.png"))
@@ -46,7 +46,7 @@ func TestAnOwnPresetHoldsTheSettingsWithoutTheFiles(t *testing.T) {
 		t.Fatalf("the folder has %+v", own)
 	}
 
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.UsePreset(own[1], own)
 	used := d.idle()

@@ -13,7 +13,7 @@ import (
 )
 
 // outcome waits for the end of a save, and counts the warnings of sharing that have come before.
-func (d desk) outcome() (warnings int, err error) {
+func (d harness) outcome() (warnings int, err error) {
 	for m := range d.messages {
 		if m.Shared != "" {
 			warnings++
@@ -30,7 +30,7 @@ func TestTwoEditorsOnOneProjectLoseNothing(t *testing.T) {
 	folder := t.TempDir()
 	options, path, link := Options{Recovery: filepath.Join(folder, "recovery")}, filepath.Join(folder, "a.gully"), filepath.Join(t.TempDir(), "link")
 	testbed.Must(0, os.Symlink(folder, link))
-	first, second := newDesk(options), newDesk(options)
+	first, second := newHarness(options), newHarness(options)
 	first.Save(path)
 	testbed.Must(first.outcome())
 	second.Open(filepath.Join(link, "a.gully"))
@@ -75,7 +75,7 @@ func TestARecipeReadsAnUnusualFileOnlyOnTheUsersWord(t *testing.T) {
 	testbed.Must(0, os.Symlink("secret", filepath.Join(folder, "link.raw")))
 	for _, name := range []string{"secret", "link.raw"} {
 		testbed.Must(0, os.WriteFile(path, []byte(`source = {file = "`+name+`", raw_type = "uint8"}`+"\n"+testbed.Cycle), 0o600))
-		d := newDesk(Options{})
+		d := newHarness(Options{})
 		d.Open(path)
 		unusual, ok := errors.AsType[*UnusualFiles](d.hear(name).Err)
 		if !ok || d.idle().Moment.Source() != nil {
@@ -91,7 +91,7 @@ func TestARecipeReadsAnUnusualFileOnlyOnTheUsersWord(t *testing.T) {
 
 func TestASourceThatHasMovedWithItsProjectIsReloadedAndSpared(t *testing.T) {
 	source, moved := sampleFile(t, "in.png"), filepath.Join(t.TempDir(), "moved")
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Open(source)
 	d.Save(filepath.Join(filepath.Dir(source), "a.gully"))

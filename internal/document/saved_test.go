@@ -20,7 +20,7 @@ import (
 // oldProject saves two takes, and then raises one cell of the stored terrain by 23 m, as if another release had made it.
 func oldProject(t *testing.T) (path string, stored, replayed []float32) {
 	path = filepath.Join(t.TempDir(), "old.gully")
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.NewTake()
 	d.Run()
@@ -38,7 +38,7 @@ func oldProject(t *testing.T) (path string, stored, replayed []float32) {
 func TestAProjectWhoseReplayDiffersKeepsItsStoredTerrain(t *testing.T) {
 	path, stored, replayed := oldProject(t)
 	original := testbed.Must(os.ReadFile(path))
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	showsStored := func(when string) *State {
 		t.Helper()
@@ -103,11 +103,11 @@ func TestAProjectWhoseReplayDiffersKeepsItsStoredTerrain(t *testing.T) {
 }
 
 func TestAStoredTerrainOutlastsWorkThatDoesNotWaitForTheReplay(t *testing.T) {
-	for name, work := range map[string]func(d desk){
-		"nothing": func(desk) {}, "an edit": func(d desk) { d.Set("terrain.seed", "9") }, "a scrub": func(d desk) { d.Scrub(0.3) }, "a pause": desk.Pause,
+	for name, work := range map[string]func(d harness){
+		"nothing": func(harness) {}, "an edit": func(d harness) { d.Set("terrain.seed", "9") }, "a scrub": func(d harness) { d.Scrub(0.3) }, "a pause": harness.Pause,
 	} {
 		path, stored, _ := oldProject(t)
-		d := newDesk(Options{})
+		d := newHarness(Options{})
 		d.Open(path)
 		work(d)
 		d.Save(path)

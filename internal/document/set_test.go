@@ -101,7 +101,7 @@ func TestWhatAppliesAndOverWhatSpan(t *testing.T) {
 }
 
 func TestFromAToBAndBackRestoresTheBitsOfASteeredRun(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.steer("rainfall.friction", "0.2")
 	d.Paint(dab("raise", 0.3, 0.6))

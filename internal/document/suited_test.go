@@ -34,7 +34,7 @@ func builtIn(name string) recipes.Preset {
 }
 
 func TestAModelGetsDetailUnlessTheArtistHasChosen(t *testing.T) {
-	d, model, picture := newDesk(smallDefault()), surveyFile(t, -10, 1), sampleFile(t, "in.png")
+	d, model, picture := newHarness(smallDefault()), surveyFile(t, -10, 1), sampleFile(t, "in.png")
 	defer d.Close()
 	for i, step := range []struct {
 		before     func()
@@ -58,7 +58,7 @@ func TestAModelGetsDetailUnlessTheArtistHasChosen(t *testing.T) {
 }
 
 func TestASourcesSeaOutlastsPresetsAndGoesWithTheSource(t *testing.T) {
-	d, coast, inland := newDesk(smallDefault()), surveyFile(t, 12, 1), surveyFile(t, -10, 1)
+	d, coast, inland := newHarness(smallDefault()), surveyFile(t, 12, 1), surveyFile(t, -10, 1)
 	defer d.Close()
 	for i, step := range []struct {
 		do   func()
@@ -82,7 +82,7 @@ func TestASourcesSeaOutlastsPresetsAndGoesWithTheSource(t *testing.T) {
 }
 
 func TestImpossibleHeightsLeadToTheImportDialog(t *testing.T) {
-	d, path := newDesk(smallDefault()), surveyFile(t, -10, 100)
+	d, path := newHarness(smallDefault()), surveyFile(t, -10, 100)
 	defer d.Close()
 	d.Open(sampleFile(t, "in.png"))
 	d.Reload(path)
@@ -101,7 +101,7 @@ func TestImpossibleHeightsLeadToTheImportDialog(t *testing.T) {
 }
 
 func TestAnotherReadingOutlastsAChangeOfWidth(t *testing.T) {
-	d := newDesk(smallDefault())
+	d := newHarness(smallDefault())
 	defer d.Close()
 	d.Open(surveyFile(t, -100, 1000))
 	d.Set(recipes.WidthKey, "2000")

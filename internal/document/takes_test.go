@@ -26,7 +26,7 @@ func dab(tool string, east, south float64) sim.Stroke {
 }
 
 // steer changes a value a step further on, during a run that it then pauses. It returns where.
-func (d desk) steer(key, value string) (at float64) {
+func (d harness) steer(key, value string) (at float64) {
 	d.Step()
 	d.idle()
 	d.SetPace(1000 * time.Hour)
@@ -41,7 +41,7 @@ func (d desk) steer(key, value string) (at float64) {
 	return at
 }
 
-func (d desk) scrubTo(progress float64) *State {
+func (d harness) scrubTo(progress float64) *State {
 	d.Scrub(progress)
 	d.EndScrub()
 	return d.idle()
@@ -67,7 +67,7 @@ func TestWhateverIsDoneTheLogReplaysToTheSameBits(t *testing.T) {
 	values := [][]string{{"cycle.repeat", "1", "3"}, {"droplets.drops", "10", "200"}, {"droplets.enabled", "false", "true"},
 		{"thermal.angle", "10", "30"}, {"rivers.uplift", "0", "0.01"}, {"scales.medium", "0.5", "1"}, {"terrain.seed", "1", "2"}, {"terrain.sea", "none", "500"}}
 	rapid.Check(t, func(t *rapid.T) {
-		d := newDesk(Options{Recipe: tiny, Budget: rapid.SampledFrom([]int{1, 400_000, history.DefaultBudget}).Draw(t, "budget")})
+		d := newHarness(Options{Recipe: tiny, Budget: rapid.SampledFrom([]int{1, 400_000, history.DefaultBudget}).Draw(t, "budget")})
 		defer d.Close()
 		share := func(name string) float64 { return float64(rapid.IntRange(0, 10).Draw(t, name)) / 10 }
 		value := func(choices [][]string) (key, text string) {
@@ -120,7 +120,7 @@ func TestWhateverIsDoneTheLogReplaysToTheSameBits(t *testing.T) {
 }
 
 func TestResumingEarlierStartsATakeAndKeepsTheOld(t *testing.T) {
-	d := newDesk(Options{Recipe: tiny})
+	d := newHarness(Options{Recipe: tiny})
 	defer d.Close()
 	d.Run()
 	plain := d.idle()
@@ -159,7 +159,7 @@ func TestResumingEarlierStartsATakeAndKeepsTheOld(t *testing.T) {
 }
 
 func TestAPausedRecomputeGoesOnWithItsTake(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Run()
 	d.idle()
@@ -176,7 +176,7 @@ func TestAPausedRecomputeGoesOnWithItsTake(t *testing.T) {
 }
 
 func TestReloadingKeepsTheStrokesAndSettings(t *testing.T) {
-	d, source, other := newDesk(Options{}), sampleFile(t, "in.png"), filepath.Join(t.TempDir(), "other.png")
+	d, source, other := newHarness(Options{}), sampleFile(t, "in.png"), filepath.Join(t.TempDir(), "other.png")
 	defer d.Close()
 	d.Set("terrain.seed", "7")
 	d.Export(export.Request{Path: other})
@@ -199,7 +199,7 @@ func TestReloadingKeepsTheStrokesAndSettings(t *testing.T) {
 }
 
 func TestModifiedFollowsSavesAndUndo(t *testing.T) {
-	d, file := newDesk(Options{}), filepath.Join(t.TempDir(), "a.gully")
+	d, file := newHarness(Options{}), filepath.Join(t.TempDir(), "a.gully")
 	defer d.Close()
 	for i, c := range []struct {
 		do       func()
@@ -216,7 +216,7 @@ func TestModifiedFollowsSavesAndUndo(t *testing.T) {
 }
 
 func TestAProjectFromAnotherDeviceOpensAsItWasSaved(t *testing.T) {
-	d, file := newDesk(Options{}), filepath.Join(t.TempDir(), "a.gully")
+	d, file := newHarness(Options{}), filepath.Join(t.TempDir(), "a.gully")
 	defer d.Close()
 	d.Run()
 	ours, p := d.idle(), d.idle().project()
@@ -245,7 +245,7 @@ func TestAThousandEditsStayWithinTheBudget(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	d := newDesk(Options{Recipe: testbed.Must(sized(small, size).WithStages("thermal angle=25 iterations=200")), Budget: budget})
+	d := newHarness(Options{Recipe: testbed.Must(sized(small, size).WithStages("thermal angle=25 iterations=200")), Budget: budget})
 	defer d.Close()
 	d.SetPreview(job.FullPreview)
 	d.Step()

@@ -40,7 +40,7 @@ func checkLastFrame(t *testing.T, folder string, count int, news string, want []
 }
 
 // paintOnTheWay stops at about a sixth of the run, after a stroke.
-func paintOnTheWay(d desk) {
+func paintOnTheWay(d harness) {
 	for range 16 {
 		d.Step()
 		d.idle()
@@ -51,7 +51,7 @@ func paintOnTheWay(d desk) {
 
 func TestAFilmEndsWithWhatTheEditorShows(t *testing.T) {
 	t.Chdir(t.TempDir())
-	d := newDesk(Options{Recipe: testbed.Must(recipes.With(sim.DefaultRecipe(), recipes.SizeKey, "192"))})
+	d := newHarness(Options{Recipe: testbed.Must(recipes.With(sim.DefaultRecipe(), recipes.SizeKey, "192"))})
 	defer d.Close()
 	d.SetPreview(128)
 	paintOnTheWay(d)
@@ -67,13 +67,13 @@ func TestAFilmEndsWithWhatTheEditorShows(t *testing.T) {
 
 func TestATakeFilmedAfterwardsHasTheFramesOfALiveOne(t *testing.T) {
 	t.Chdir(t.TempDir())
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Record(filmOf("live", 9))
 	paintOnTheWay(d)
 	d.Run()
 	d.hear("Saved live")
-	plain := newDesk(Options{})
+	plain := newHarness(Options{})
 	defer plain.Close()
 	paintOnTheWay(plain)
 	plain.Run()
@@ -99,7 +99,7 @@ func TestATakeFilmedAfterwardsHasTheFramesOfALiveOne(t *testing.T) {
 
 func TestAFilmIsMadeBesideTheWorkAndCanBeCancelled(t *testing.T) {
 	t.Chdir(t.TempDir())
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	for _, folder := range []string{"cancelled", "unfinished"} {
 		d.Film(filmOf(folder, export.MaxFrames), Replay{})
 	}

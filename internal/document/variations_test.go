@@ -15,7 +15,7 @@ import (
 )
 
 func TestPickingAVariationGivesItsLandscapeAsOneUndo(t *testing.T) {
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Step()
 	d.idle()
@@ -47,7 +47,7 @@ func TestPickingAVariationGivesItsLandscapeAsOneUndo(t *testing.T) {
 
 func TestASketchIsACoarseLevelOfTheRun(t *testing.T) {
 	recipe := testbed.Must(recipes.With(small, recipes.SizeKey, "1024", "scales.enabled", "true", "cycle.repeat", "1"))
-	d := newDesk(Options{Recipe: recipe, Preview: 256})
+	d := newHarness(Options{Recipe: recipe, Preview: 256})
 	defer d.Close()
 	v := testbed.Must(NewVariations(sim.Options{Backend: "cpu"}, d.idle().Moment))
 	defer v.Close()
@@ -61,7 +61,7 @@ func TestExportReplacesNoFileOfTheWork(t *testing.T) {
 	source, mask, link := sampleFile(t, "in.png"), sampleFile(t, "out_flow.png"), filepath.Join(t.TempDir(), "link.png")
 	work, before := filepath.Join(t.TempDir(), "work.gully"), testbed.Must(os.ReadFile(source))
 	testbed.Must(0, os.Link(source, link))
-	d := newDesk(Options{})
+	d := newHarness(Options{})
 	defer d.Close()
 	d.Open(source)
 	d.ChooseMask("rain", mask)
