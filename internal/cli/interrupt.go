@@ -34,13 +34,15 @@ func untilInterrupted() context.Context {
 // to exit. The work has a goroutine of its own, so it must close any engine that it makes, and after an error the
 // caller must not read what it writes.
 func interruptibly(ctx context.Context, work func() error) error {
-	ended := make(chan error, 1)
+	var err error
+	ended := make(chan struct{})
 	go func() {
+		defer close(ended)
 		defer crash.Guard()
-		ended <- work()
+		err = work()
 	}()
 	select {
-	case err := <-ended:
+	case <-ended:
 		return cmp.Or(ctx.Err(), err)
 	case <-ctx.Done():
 	}

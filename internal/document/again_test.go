@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func TestRunAgainGivesTheSameTerrainWithEachEditWhereItWasMade(t *testing.T) {
 		isAsDesigned := func(what string) {
 			t.Helper()
 			got := d.idle()
-			if !same(got, want) || len(got.Takes) != 1 || !slices.Equal(got.Timeline.Edits, want.Timeline.Edits) {
+			if !same(got, want) || len(got.Takes) != 1 || !reflect.DeepEqual(got.Timeline.Edits, want.Timeline.Edits) {
 				t.Errorf("%s gives another terrain, or %d takes with the edits %v", what, len(got.Takes), got.Timeline.Edits)
 			}
 		}
@@ -70,7 +71,7 @@ func TestAnEditDuringRunAgainKeepsTheLaterOnes(t *testing.T) {
 	d.EndGesture()
 	d.SetPace(0)
 	got := d.idle()
-	if edits := got.Timeline.Edits; len(edits) != len(before)+2 || edits[len(edits)-1] != before[len(before)-1] {
+	if edits := got.Timeline.Edits; len(edits) != len(before)+2 || !reflect.DeepEqual(edits[len(edits)-1], before[len(before)-1]) {
 		t.Errorf("the edits are %v", edits)
 	}
 	if got.Playhead != 1 || !slices.Equal(heights(got), replay(got.Moment)) {

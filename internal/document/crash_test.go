@@ -36,31 +36,6 @@ func childOf(t *testing.T, folder string) *exec.Cmd {
 	return child
 }
 
-func (d harness) touch() *State {
-	d.Paint(dab("raise", 0.5, 0.5))
-	d.EndGesture()
-	return d.idle()
-}
-
-// dabsIn measures the work in a project, and checks that it replays to its terrain.
-func dabsIn(t *testing.T, path string) (count int) {
-	t.Helper()
-	p, err := project.Read(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	moment := p.Takes[p.Current].Moment
-	if p.Exact && !slices.Equal(replay(moment), p.Terrain.Heightmap().Values) {
-		t.Errorf("%s does not replay to its terrain", path)
-	}
-	for _, edit := range moment.Timeline().Edits {
-		if edit.Stroke != nil {
-			count += len(edit.Stroke.Dabs)
-		}
-	}
-	return count
-}
-
 // workUntilKilled edits, paints and saves. After each dab it prints how many are made, how many the editor has called saved,
 // and how many are older than the autosave's interval. That age is counted in autosaves, so that a busy machine cannot upset it:
 // of the two that appear after a dab, the second was begun after it.

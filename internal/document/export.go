@@ -56,14 +56,13 @@ func (s *session) export(request export.Request) error {
 		return err
 	}
 	terrain := take.Input.Terrain(snapshot)
-	user := s.user
 	s.doc.exports.add(context.Background(), &s.writes, func(ctx context.Context, report func(float64), done func()) {
 		receipt, err := request.Write(ctx, terrain, report)
 		done()
 		if errors.Is(err, context.Canceled) {
-			user.say("the export was cancelled, and no file has changed")
-		} else if !user.failed(err) {
-			user.notify(Message{Text: describeExport(plan, receipt, remarks), Exported: receipt})
+			s.user.say("the export was cancelled, and no file has changed")
+		} else if !s.user.failed(err) {
+			s.user.notify(Message{Text: describeExport(plan, receipt, remarks), Exported: receipt})
 		}
 	})
 	return nil

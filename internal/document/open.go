@@ -190,7 +190,7 @@ func (d *Document) Recover(orphan project.Orphan) {
 		if err := s.openProject(orphan.File); err != nil {
 			return err
 		}
-		*s.work.File = *store.NewFile(orphan.Path, orphan.Sighting())
+		*s.work.File = *store.NewFile(orphan.Path, orphan.Fingerprint())
 		s.user.say("Recovered the unsaved work of " + orphan.Time.Format("2 January, 15:04"))
 		s.publish()
 		d.recovery.Refresh(orphan)
@@ -203,7 +203,7 @@ func (s *session) openProject(path string) error {
 	if err != nil {
 		return err
 	}
-	file := store.NewFile(absolute, project.Sight(absolute))
+	file := store.NewFile(absolute, project.FingerprintOf(absolute))
 	p, err := project.Read(path)
 	if err != nil {
 		return err

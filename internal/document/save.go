@@ -30,13 +30,14 @@ func (s *session) save(path string, force bool) {
 		s.display.showWithin(0) // so that the terrain is the playhead's
 	}
 	s.publish()
-	d, user := s.doc, s.user
+	d := s.doc
 	p := d.State().project()
-	file, edition := s.work.File, s.work.Edition
+	file := s.work.File
+	edition := s.work.Edition
 	s.writes.add(func() {
 		fingerprint, err := file.Write(path, p, force)
 		if err != nil {
-			user.notify(Message{Err: err, Saved: path})
+			s.user.notify(Message{Err: err, Saved: path})
 			return
 		}
 		d.queue.send(command{afterClose: true, run: func(s *session) {
@@ -46,7 +47,7 @@ func (s *session) save(path string, force bool) {
 			s.publish()
 			d.recovery.Refresh()
 		}})
-		user.notify(Message{Text: sentences("Saved " + filepath.Base(path)), Saved: path})
+		s.user.notify(Message{Text: sentences("Saved " + filepath.Base(path)), Saved: path})
 	})
 }
 
@@ -82,10 +83,10 @@ func (s *session) saveRecipe(path string) {
 		news += ". It repeats one whole run with the present settings and no strokes, " +
 			"which is not the terrain on the screen: save a project to keep that"
 	}
-	recipe, user := s.recipe(), s.user
+	recipe := s.recipe()
 	s.writes.add(func() {
-		if !user.failed(recipes.Write(path, recipe)) {
-			user.say(news)
+		if !s.user.failed(recipes.Write(path, recipe)) {
+			s.user.say(news)
 		}
 	})
 }

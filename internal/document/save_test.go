@@ -12,6 +12,31 @@ import (
 	"github.com/gully/gully/internal/testbed"
 )
 
+func (d harness) touch() *State {
+	d.Paint(dab("raise", 0.5, 0.5))
+	d.EndGesture()
+	return d.idle()
+}
+
+// dabsIn measures the work in a project, and checks that it replays to its terrain.
+func dabsIn(t *testing.T, path string) (count int) {
+	t.Helper()
+	p, err := project.Read(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	moment := p.Takes[p.Current].Moment
+	if p.Exact && !slices.Equal(replay(moment), p.Terrain.Heightmap().Values) {
+		t.Errorf("%s does not replay to its terrain", path)
+	}
+	for _, edit := range moment.Timeline().Edits {
+		if edit.Stroke != nil {
+			count += len(edit.Stroke.Dabs)
+		}
+	}
+	return count
+}
+
 // outcome waits for the end of a save, and counts the warnings of sharing that have come before.
 func (d harness) outcome() (warnings int, err error) {
 	for m := range d.messages {

@@ -134,7 +134,8 @@ func (s *session) scrub(progress float64) {
 	still := cmp.Or(s.history.Sketches.Nearest(playhead, goal.Progress(), math.Inf(1)), s.doc.State().preview)
 	for _, b := range s.work.Bookmarks {
 		if same := playhead.Moment.Find(b.Take.Moment); same != nil && same.Progress() == progress {
-			goal, still = same, b.Terrain
+			goal = same
+			still = b.Terrain
 		}
 	}
 	s.gesture = gesture{}

@@ -18,11 +18,12 @@ import (
 // sliceLength is the longest that steps go on without a look at the commands.
 const sliceLength = 10 * time.Millisecond
 
-// session is all that the loop's goroutine owns. Its methods carry out the commands, and so join up its parts.
+// session is all that the loop's goroutine owns. Each part keeps its own state. The session's methods are the commands
+// and the loop, which need several parts.
 type session struct {
 	doc     *Document
 	options Options
-	user    messenger
+	user    messenger // never changes, so background work may use it too
 
 	work     history.Work
 	history  history.History

@@ -67,10 +67,10 @@ type State struct {
 
 	done        uint64 // the number of the last command that this state reflects
 	work        history.Work
-	fingerprint project.Sighting // of the project's file
-	preview     *sim.Snapshot    // Snapshot, unless that is a build
-	exact       bool             // whether preview is the terrain at the playhead
-	toSave      project.Project  // what a save keeps beside the work
+	fingerprint project.Fingerprint // of the project's file
+	preview     *sim.Snapshot       // Snapshot, unless that is a build
+	exact       bool                // whether preview is the terrain at the playhead
+	toSave      project.Project     // what a save keeps beside the work
 }
 
 // Exportable reports whether Snapshot has the output size.

@@ -60,7 +60,7 @@ func (s *Spec) newJob(in Input, take *sim.Checkpoint, start func(*sim.Engine) er
 	if err != nil {
 		return nil, err
 	}
-	run, err := NewRun(s.Engine)
+	run, err := newRun(s.Engine)
 	if err != nil {
 		return nil, err
 	}

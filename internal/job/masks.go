@@ -6,6 +6,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/heightmap/mask"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -30,7 +31,7 @@ func readMasks(recipe *sim.Recipe, names ...string) (masks []sim.Mask, remarks [
 // placeMasks lays images from readMasks over the input's source.
 func (in Input) placeMasks(masks []sim.Mask) (placed []sim.Mask, remarks []string, err error) {
 	for _, m := range masks {
-		image, inferred, err := heightmap.PlaceMask(grid.Map(*m.Image), in.maskTarget())
+		image, inferred, err := mask.Place(grid.Map(*m.Image), in.maskTarget())
 		if err != nil {
 			return nil, nil, in.maskError(m.Name, err)
 		}
@@ -53,8 +54,8 @@ func (in Input) LoadMasks(names ...string) (masks []sim.Mask, remarks []string, 
 
 // carryMask keeps a mask of an old input on the ground that it covered, without reading its file.
 func (in Input) carryMask(m sim.Mask, old Input) (sim.Mask, error) {
-	image := heightmap.PlacedMask{Map: grid.Map(*m.Image), Extent: grid.Extent(m.Extent)}
-	image, moved, err := heightmap.CarryMask(image, old.maskTarget(), in.maskTarget())
+	image := mask.Placed{Map: grid.Map(*m.Image), Extent: grid.Extent(m.Extent)}
+	image, moved, err := mask.Carry(image, old.maskTarget(), in.maskTarget())
 	switch {
 	case err != nil:
 		return m, old.maskError(m.Name, err)
@@ -122,19 +123,19 @@ func (f MaskFiles) move(m sim.Mask, old, in Input) (_ sim.Mask, remarks []string
 	return moved, remarks
 }
 
-func (in Input) maskTarget() heightmap.Source {
+func (in Input) maskTarget() mask.Source {
 	if in.Source == nil {
-		return heightmap.Source{}
+		return mask.Source{}
 	}
 	options := recipes.ImportOf(in.Recipe)
-	return heightmap.Source{Map: grid.Map(*in.Source), Crop: options.Crop, Flip: options.Flip}
+	return mask.Source{Map: grid.Map(*in.Source), Crop: options.Crop, Flip: options.Flip}
 }
 
 func (in Input) maskError(name string, err error) error {
 	return fmt.Errorf("the %s mask: %s: %w", name, in.Recipe.Get(recipes.MaskKey(name)), err)
 }
 
-func maskOf(name string, placed heightmap.PlacedMask) sim.Mask {
+func maskOf(name string, placed mask.Placed) sim.Mask {
 	return sim.Mask{Name: name, Image: (*sim.Heightmap)(&placed.Map), Extent: sim.Extent(placed.Extent)}
 }
 

@@ -23,8 +23,8 @@ type Run struct {
 	fallback string // the latest reason that the caller knows of
 }
 
-// NewRun returns a run whose engine has no terrain yet. The caller closes the engine.
-func NewRun(options sim.Options) (*Run, error) {
+// newRun returns a run whose engine has no terrain yet. The caller closes the engine.
+func newRun(options sim.Options) (*Run, error) {
 	engine, err := sim.NewEngine(options)
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ type Build struct {
 
 // Run builds on an engine of its own. The result has every layer.
 func (b Build) Run(ctx context.Context) (*Result, error) {
-	run, err := NewRun(b.Options)
+	run, err := newRun(b.Options)
 	if err != nil {
 		return nil, err
 	}

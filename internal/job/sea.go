@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/heightmap/shoreline"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
@@ -24,7 +24,7 @@ func withFlatAsSea(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.Recipe, re
 		return recipe, nil
 	}
 	m := grid.Map(*source)
-	sea, found := heightmap.FindSea(m)
+	sea, found := shoreline.FindSea(m)
 	if !found {
 		return recipe, nil
 	}

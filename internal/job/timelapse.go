@@ -56,7 +56,7 @@ func (t *Timelapse) Follow(ctx context.Context, run *Run, end float64, onFrame f
 func (t *Timelapse) Replay(ctx context.Context, options sim.Options, take *sim.Checkpoint, end float64,
 	onFrame func(number int)) error {
 	onFrame(1)
-	run, err := NewRun(options)
+	run, err := newRun(options)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 // ImportKey is the key of a setting in a recipe.
 func ImportKey(setting importing.Setting) string { return "source." + setting.Key }
 
-// ImportKeys are those that say how to read the source.
-func ImportKeys() (keys []string) {
+// importKeys are those that say how to read the source.
+func importKeys() (keys []string) {
 	for _, setting := range importing.Settings {
 		keys = append(keys, ImportKey(setting))
 	}

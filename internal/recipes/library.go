@@ -80,7 +80,7 @@ func FindPreset(presets []Preset, name string) (_ Preset, found bool) {
 func asPreset(recipe *sim.Recipe, name, help string) (*sim.Recipe, error) {
 	var dropped []string
 	if recipe.Get(SourceKey) != "" {
-		dropped = slices.Concat(sourceKeys, ImportKeys(), []string{SourceKey, "terrain.fit"})
+		dropped = slices.Concat(sourceKeys, importKeys(), []string{SourceKey, "terrain.fit"})
 		if recipe.Get(SeaKey) != "none" {
 			dropped = append(dropped, SeaKey)
 		}

@@ -9,7 +9,7 @@ import (
 
 // WithPreset returns a preset with what belongs to the artist in an old recipe. own lists the user's presets.
 func WithPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, error) {
-	kept := append(ImportKeys(), SourceKey, SizeKey, AspectKey, "terrain.fit")
+	kept := append(importKeys(), SourceKey, SizeKey, AspectKey, "terrain.fit")
 	if preset.File == "" { // the user's own bring their seed, and with it the landscape of their thumbnail
 		kept = append(kept, SeedKey)
 	}

@@ -62,7 +62,8 @@ func (c *Checkpoints) trim(budget int, playhead *sim.Checkpoint) (bytes int) {
 		bytes += each.moment.Bytes()
 	}
 	for len(c.all) > 0 && (bytes > budget || len(c.all) > maxCheckpoints) {
-		drop, lowest := 0, math.Inf(1)
+		drop := 0
+		lowest := math.Inf(1)
 		for i, each := range c.all {
 			worth := float64(each.saves) / float64(each.moment.Bytes()) / float64(len(c.all)-i)
 			if playhead.Find(each.moment) == nil {

@@ -25,7 +25,8 @@ type Clock struct {
 
 // Reset starts the clock from where an engine is.
 func (c *Clock) Reset(engine *sim.Engine) {
-	now, progress := time.Now(), engine.Progress()
+	now := time.Now()
+	progress := engine.Progress()
 	*c = Clock{
 		Pace: c.Pace, due: progress, ticked: now,
 		began: now, beganProgress: progress, beganEffort: engine.Effort(),

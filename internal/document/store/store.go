@@ -9,21 +9,21 @@ import (
 
 // File is where work is saved. All its editions share one, so that an undo does not take a Save As back.
 type File struct {
-	Path        string           // "" until it is saved
-	Edition     uint64           // of the work that is in the file, or that was opened
-	Fingerprint project.Sighting // of the file at that edition
+	Path        string              // "" until it is saved
+	Edition     uint64              // of the work that is in the file, or that was opened
+	Fingerprint project.Fingerprint // of the file at that edition
 
-	written project.Sighting // Write's own copy of Fingerprint, as the writes run ahead of the document's loop
+	written project.Fingerprint // Write's own copy of Fingerprint, as the writes run ahead of the document's loop
 }
 
 // NewFile describes a project's file as it has been found.
-func NewFile(path string, found project.Sighting) *File {
+func NewFile(path string, found project.Fingerprint) *File {
 	return &File{Path: path, Fingerprint: found, written: found}
 }
 
 // Write saves a project. Unless forced, it refuses to replace what someone else has written to the file.
 // It may run on another goroutine, one call at a time, so the caller sets the exported fields afterwards.
-func (f *File) Write(path string, p *project.Project, force bool) (written project.Sighting, err error) {
+func (f *File) Write(path string, p *project.Project, force bool) (written project.Fingerprint, err error) {
 	if !force {
 		err = f.written.Check(path)
 	}
@@ -31,7 +31,7 @@ func (f *File) Write(path string, p *project.Project, force bool) (written proje
 		err = project.Write(path, p)
 	}
 	if err == nil {
-		f.written = project.Sight(path)
+		f.written = project.FingerprintOf(path)
 	}
 	return f.written, err
 }
