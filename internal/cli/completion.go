@@ -146,7 +146,7 @@ func completeEditorFile(c *cobra.Command, args []string, typed string) ([]string
 func completeMaps(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	chosen := typed[:strings.LastIndex(typed, ",")+1]
 	var offers []string
-	for _, name := range export.Maps {
+	for _, name := range export.MapNames() {
 		if !slices.Contains(strings.Split(chosen, ","), name) {
 			offers = append(offers, chosen+name)
 		}

@@ -138,10 +138,10 @@ func TestErodeForAnEngineGivesTheEditorsFiles(t *testing.T) {
 	a.Save("a.gully")
 	a.Build("33")
 	a.rest()
-	a.Export(export.Request{Path: "editor.raw", For: "unity", Maps: export.Maps})
+	a.Export(export.Request{Path: "editor.raw", For: "unity", Maps: export.MapNames()})
 	for !strings.HasPrefix(<-a.news, "Exported") && !t.Failed() {
 	}
-	gully(t, "erode a.gully --for unity -o replay.raw --maps "+strings.Join(export.Maps, ","))
+	gully(t, "erode a.gully --for unity -o replay.raw --maps "+strings.Join(export.MapNames(), ","))
 	for _, name := range testbed.Must(filepath.Glob("editor*")) {
 		if ours := bytes.ReplaceAll(content(strings.Replace(name, "editor", "replay", 1)), []byte("replay"), []byte("editor")); !bytes.Equal(ours, content(name)) {
 			t.Errorf("erode's %s differs", name)

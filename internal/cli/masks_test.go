@@ -11,8 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gully/gully/internal/heightmap/raster"
-	"github.com/gully/gully/internal/heightmap/tiff"
+	"github.com/gully/gully/internal/format/geo"
+	"github.com/gully/gully/internal/format/raster"
+	"github.com/gully/gully/internal/format/tiff"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -86,7 +87,7 @@ func TestBadMaskFilesNameTheCause(t *testing.T) {
 
 // createMap writes a GeoTIFF of 30 m cells in a zone of UTM. Its corner lies that many cells east and south of a fixed point.
 func createMap(name string, zone uint16, area image.Rectangle, value func(x, y int) float32) {
-	r := raster.Raster{Width: area.Dx(), Height: area.Dy(), Place: &raster.Place{
+	r := raster.Raster{Width: area.Dx(), Height: area.Dy(), Place: &geo.Place{
 		West: 500_000 + 30*float64(area.Min.X), North: 4_800_000 - 30*float64(area.Min.Y), CellX: 30, CellY: 30, Metres: 1,
 		Keys: []uint16{1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32600 + zone},
 	}}

@@ -29,7 +29,7 @@ func addOutputFlags(c *cobra.Command) *job.Output {
 	flags.Func("out-range", "the output's black and white stand for `MIN:MAX` metres (default: the result's range)",
 		parseInto(&request.Span, export.ParseRange))
 	flags.StringSliceVar(&request.Maps, "maps", nil,
-		"also write these `NAMES` as OUT_NAME: "+strings.Join(export.Maps, ", "))
+		"also write these `NAMES` as OUT_NAME: "+strings.Join(export.MapNames(), ", "))
 	flags.Func("tiles", "cut the output into `N` tiles along its longer side, or CxR, with shared edges",
 		parseInto(&request.Tiles, export.ParseTiles))
 	flags.Func("triangles", fmt.Sprintf("a mesh has at most `N` triangles (default %d)", export.DefaultTriangles),

@@ -18,7 +18,7 @@ var views = []string{"top", "3d"}
 
 // picture is how a command draws the terrain.
 type picture struct {
-	shot  export.Shot
+	shot  export.PictureOptions
 	flags []string // the names of those that set it
 }
 

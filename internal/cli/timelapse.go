@@ -11,7 +11,7 @@ import (
 // timelapse is how erode films its run.
 type timelapse struct {
 	command *cobra.Command
-	film    export.Film
+	film    export.TimelapseOptions
 	frames  job.Timelapse
 }
 
@@ -33,15 +33,15 @@ func (t *timelapse) wanted() bool { return t.film.Folder != "" || t.hasMovie() }
 
 func (t *timelapse) hasMovie() bool { return t.film.GIF != "" || t.film.MP4 != "" }
 
-func (t *timelapse) filmOf(shot export.Shot) export.Film {
+func (t *timelapse) filmOf(shot export.PictureOptions) export.TimelapseOptions {
 	film := t.film
-	film.Shot = shot
+	film.PictureOptions = shot
 	film.TopDown = film.TopDown && !film.Turntable
 	return film
 }
 
 // check finds what would stop the filming, before any work is done. The shot has been checked already.
-func (t *timelapse) check(shot export.Shot) error {
+func (t *timelapse) check(shot export.PictureOptions) error {
 	changed := t.command.Flags().Changed
 	countErr := export.CheckCount(t.film.Count)
 	rateErr := export.CheckRate(t.film.Rate, t.film.GIF != "")
@@ -66,7 +66,7 @@ func (t *timelapse) check(shot export.Shot) error {
 }
 
 // record takes a job from its start to its end, and gathers the frames.
-func (t *timelapse) record(j *job.Job, shot export.Shot) error {
+func (t *timelapse) record(j *job.Job, shot export.PictureOptions) error {
 	ctx := t.command.Context()
 	if err := t.frames.Begin(ctx, t.filmOf(shot)); err != nil {
 		return err

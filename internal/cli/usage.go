@@ -31,7 +31,7 @@ func arguments(least, most int) cobra.PositionalArgs {
 // adviceOnStray guesses at the purpose of a stray argument.
 func adviceOnStray(c *cobra.Command, word string) string {
 	switch {
-	case c.Flags().Changed("maps") && slices.Contains(export.Maps, word):
+	case c.Flags().Changed("maps") && slices.Contains(export.MapNames(), word):
 		return "put commas between the names after --maps, and no spaces"
 	case c.Flags().Lookup("output") != nil && !c.Flags().Changed("output"):
 		return "if it is the output, put -o before it"

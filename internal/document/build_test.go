@@ -118,11 +118,11 @@ func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
 		t.Error("the build outlasts an edit")
 	}
 	d.Undo()
-	d.Export(export.Request{Path: path, Maps: export.Maps})
+	d.Export(export.Request{Path: path, Maps: export.MapNames()})
 	d.hear("Exported out.r32: 200x200")
 	maps := testbed.Must(filepath.Glob(filepath.Join(filepath.Dir(path), "out_*")))
 	maps = slices.DeleteFunc(maps, func(name string) bool { return filepath.Ext(name) == ".json" })
-	if m, err := heightmap.Open(path, importing.Decoding{}); err != nil || !slices.Equal(m.Values, heights(built)) || len(maps) != len(export.Maps) {
+	if m, err := heightmap.Open(path, importing.Decoding{}); err != nil || !slices.Equal(m.Values, heights(built)) || len(maps) != len(export.MapNames()) {
 		t.Errorf("the export is not the build (%v), and has the maps %v", err, maps)
 	}
 	d.SaveRecipe(path + ".toml")

@@ -85,7 +85,7 @@ func (s *session) previewToExport(layers []string) (_ *sim.Snapshot, remarks []s
 	return snapshot, remarks, err
 }
 
-func describeExport(plan *export.Plan, receipt *export.Receipt, remarks []string) string {
+func describeExport(plan *export.Plan, receipt *export.Result, remarks []string) string {
 	news := fmt.Sprintf("exported %s: %s", filepath.Base(plan.Path), receipt.Entries[0].Meaning)
 	if len(plan.Maps) > 0 {
 		news += "; maps beside it: " + strings.Join(plan.Maps, ", ")

@@ -25,7 +25,7 @@ type Message struct {
 	// Shared is a project that has been opened here, and that another editor has open too.
 	Shared string
 	// Exported is set by an export that has succeeded.
-	Exported *export.Receipt
+	Exported *export.Result
 }
 
 // messenger sends messages to the user, from any goroutine.

@@ -58,7 +58,7 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 	take := func() int { return oneOf(r, d.State().Takes...).ID }
 	bookmark := func() int { return oneOf(r, d.State().Bookmarks...).ID }
 	name := func() string { return oneOf(r, "", "Take 1", "é\x00\xff", "../x") }
-	film := func() export.Film { return filmOf(file(""), 1+r.IntN(3)) }
+	film := func() export.TimelapseOptions { return filmOf(file(""), 1+r.IntN(3)) }
 	size := func() string { return oneOf(r, "auto", "48", "96", "130", "16385", "x") }
 	return map[string]func(){
 		"Run": d.Run, "KeepEroding": d.KeepEroding, "Pause": d.Pause, "Toggle": d.Toggle, "Step": d.Step, "Reset": d.Reset,

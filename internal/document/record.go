@@ -12,7 +12,7 @@ import (
 
 // Record saves film.Count frames for each run's worth of erosion from now on, and names its files as Film does.
 // It ends with the run, with StopRecording, or when the terrain jumps back.
-func (d *Document) Record(film export.Film) {
+func (d *Document) Record(film export.TimelapseOptions) {
 	d.try(func(s *session) error { return s.recorder.start(film, &s.work.Take, s.preview.engine.Progress()) })
 }
 
@@ -35,7 +35,7 @@ type recording struct {
 	count        int
 }
 
-func (r *recorder) start(film export.Film, take *history.Take, progress float64) error {
+func (r *recorder) start(film export.TimelapseOptions, take *history.Take, progress float64) error {
 	r.finish()
 	frames, folder, err := beginTimelapse(film, take)
 	if err != nil {

@@ -28,7 +28,7 @@ type Filming struct {
 
 // Film replays the present take from its start into a timelapse, on an engine of its own. Later edits do not reach it.
 // The film's folder gets a new name if it is taken, and its movies go into it.
-func (d *Document) Film(film export.Film, replay Replay) {
+func (d *Document) Film(film export.TimelapseOptions, replay Replay) {
 	d.try(func(s *session) error { return s.film(film, replay) })
 }
 
@@ -42,7 +42,7 @@ func (d *Document) Filming() (Filming, bool) {
 // CancelFilm gives up the timelapse that is under way, and leaves nothing of it.
 func (d *Document) CancelFilm() { d.timelapses.tasks.cancel(1) }
 
-func (s *session) film(film export.Film, replay Replay) (err error) {
+func (s *session) film(film export.TimelapseOptions, replay Replay) (err error) {
 	if err := checkStages(s.recipe()); err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (s *session) film(film export.Film, replay Replay) (err error) {
 }
 
 // beginTimelapse gives a film of a take a new folder, with its movies inside.
-func beginTimelapse(film export.Film, take *history.Take) (_ *job.Timelapse, folder string, _ error) {
+func beginTimelapse(film export.TimelapseOptions, take *history.Take) (_ *job.Timelapse, folder string, _ error) {
 	film.Folder = atomicfile.FreeName(film.Folder)
 	film.Low, film.High = take.Low, take.High
 	for _, movie := range []*string{&film.GIF, &film.MP4} {

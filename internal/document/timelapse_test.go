@@ -21,8 +21,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-func filmOf(folder string, count int) export.Film {
-	return export.Film{Shot: export.FromAbove(render.DefaultView()), Count: count, Rate: export.DefaultRate, Folder: folder}
+func filmOf(folder string, count int) export.TimelapseOptions {
+	return export.TimelapseOptions{PictureOptions: export.FromAbove(render.DefaultView()), Count: count, Rate: export.DefaultRate, Folder: folder}
 }
 
 // checkLastFrame compares it with heights, to the 16 bits of the range that news gives.

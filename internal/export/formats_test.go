@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -52,7 +51,7 @@ const level = 950.0 / 65535
 func TestOtherProgramsReadTheLetterFInEveryFormatAndPreset(t *testing.T) {
 	t.Chdir(t.TempDir())
 	sizes := map[string][2]int{"plain": {35, 24}, "unreal": {127, 100}, "unity": {33, 33}, "narrow": {65, 33}, "godot": {256, 200}, "blender": {35, 24}}
-	receipts := map[string]*Receipt{}
+	receipts := map[string]*Result{}
 	for path, engine := range map[string]string{
 		"plain.png": "", "plain.r16": "", "plain.raw": "", "plain.r32": "", "plain.exr": "", "plain.tif": "",
 		"unreal.png": "unreal", "unreal.r16": "unreal", "unity.raw": "unity", "narrow.raw": "unity", "godot.exr": "godot", "blender.exr": "blender",
@@ -143,7 +142,7 @@ func TestAssimpReadsTheLetterFWithinTheBudget(t *testing.T) {
 func TestAGeoTIFFKeepsItsPlaceUnlessTheScaleHasChanged(t *testing.T) {
 	t.Chdir(t.TempDir())
 	source := terrainOf(48, 32, "open", letter(48, 32)).Source
-	source.CellSize, source.Georeference = 30, heightmap.Georeference(&raster.Place{
+	source.CellSize, source.Georeference = 30, geo.Georeference(&geo.Place{
 		West: 500000, North: 4000000, CellX: 30, CellY: 30, Metres: 1, Keys: []uint16{1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32611},
 	})
 	for path, lines := range map[string]string{

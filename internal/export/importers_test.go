@@ -98,9 +98,9 @@ func TestSamplesOnCornersKeepWhatWasMeant(t *testing.T) {
 	}
 	t.Chdir(t.TempDir())
 	source := terrainOf(127, 127, "open", letter(127, 127)).Source
-	receipt := mustWrite(t, Request{Path: "a.png", For: "unreal"}, prepared(source, "terrain.extent = 378"))
-	if back := testbed.Must(heightmap.Open("a.png", importing.Decoding{})); back.CellX != 3 || typed(receipt, "Scale X and Y") != 300 {
-		t.Errorf("it records cells of %g m, beside %v", back.CellX, receipt.Values)
+	result := mustWrite(t, Request{Path: "a.png", For: "unreal"}, prepared(source, "terrain.extent = 378"))
+	if back := testbed.Must(heightmap.Open("a.png", importing.Decoding{})); back.CellX != 3 || typed(result, "Scale X and Y") != 300 {
+		t.Errorf("it records cells of %g m, beside %v", back.CellX, result.Values)
 	}
 }
 
@@ -124,16 +124,16 @@ func TestUnitysBatchImportBuildsTheTerrain(t *testing.T) {
 	const across, down, step = 11, 2, 32
 	const width, height = across*step + 1, down*step + 1
 	ground := letter(width, height)
-	receipt := mustWrite(t, Request{Path: "my_a.raw", For: "unity", Tiles: Tiles{Across: across}}, terrainOf(width, height, "open", ground))
-	tileWidth, tileLength := int(typed(receipt, "Batch: Total Terrain Width"))/across, int(typed(receipt, "Batch: Total Terrain Length"))/down
-	if tileWidth != 2*step || tileLength != 2*step || textOf(receipt.Values, "Batch: Tiles (X, Z)") != "11 x 2" {
-		t.Fatalf("the values are %v", receipt.Values)
+	result := mustWrite(t, Request{Path: "my_a.raw", For: "unity", Tiles: Tiles{Across: across}}, terrainOf(width, height, "open", ground))
+	tileWidth, tileLength := int(typed(result, "Batch: Total Terrain Width"))/across, int(typed(result, "Batch: Total Terrain Length"))/down
+	if tileWidth != 2*step || tileLength != 2*step || textOf(result.Values, "Batch: Tiles (X, Z)") != "11 x 2" {
+		t.Fatalf("the values are %v", result.Values)
 	}
 	paths := testbed.Must(filepath.Glob("my_a_batch/*.raw")) // sorted as text
 	if len(paths) != across*down {
 		t.Fatalf("the folder has %v", paths)
 	}
-	foot, rise := typed(receipt, "Position Y"), typed(receipt, "Terrain Size Y (height)")
+	foot, rise := typed(result, "Position Y"), typed(result, "Terrain Size Y (height)")
 	built := map[image.Point]float64{}
 	for n, path := range paths {
 		data := testbed.Must(os.ReadFile(path))

@@ -204,7 +204,7 @@ func (p *Plan) findOldValues(l *leftovers) {
 var frameFile = regexp.MustCompile(`^(` + heightFrame + `|` + reliefFrame + `)_\d{4}\.png$`)
 
 // leftovers finds the frames of an earlier, longer timelapse.
-func (f Film) leftovers() *leftovers {
+func (f TimelapseOptions) leftovers() *leftovers {
 	l := newLeftovers(f.Files(), f.Spare)
 	for _, name := range namesIn(f.Folder + string(filepath.Separator)) {
 		switch parts := frameFile.FindStringSubmatch(name); {

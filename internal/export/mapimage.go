@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gully/gully/internal/format/png"
+
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 )
@@ -73,8 +75,8 @@ func (e *exporter) blankImage(name string, pixels []byte) (*mapImage, error) {
 // encode writes a tile as a PNG: all channels if parts is 1, or else the 8-bit channel numbered part.
 func (m *mapImage) encode(w io.Writer, t tile, part, parts int) error {
 	channels, depth := m.source.channels, m.source.depth
-	png := heightmap.PNG{Width: t.width, Height: t.height, Channels: channels / parts, Bytes: depth}
-	return png.Encode(w, func(y int, row []byte) {
+	header := png.Header{Width: t.width, Height: t.height, Channels: channels / parts, Bytes: depth}
+	return header.Encode(w, func(y int, row []byte) {
 		from := m.pixels[channels*depth*((t.y+y)*m.width+t.x)+part:]
 		if parts == 1 {
 			copy(row, from)

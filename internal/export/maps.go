@@ -30,9 +30,6 @@ func MapNames() []string {
 	return append(sim.Layers(), slopeMap, normalMap, occlusionMap, colourMap, splatMap)
 }
 
-// Maps is [MapNames] when the program starts.
-var Maps = MapNames()
-
 // mapSource is a map's values, and how they become pixels.
 type mapSource struct {
 	values   rowSource

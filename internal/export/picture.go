@@ -10,32 +10,33 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gully/gully/internal/format/png"
+
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/framesize"
-	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
-// Shot is the options of a picture: a view and a size.
-type Shot struct {
+// PictureOptions is the options of a picture: a view and a size.
+type PictureOptions struct {
 	render.View
 	// A Height of 0 makes Width the longer side. With both 0, there is a pixel for each cell, or 1280x720 in 3D.
 	Width, Height int
 }
 
 // FromAbove is the whole map, with the sun and colours of view.
-func FromAbove(view render.View) Shot {
+func FromAbove(view render.View) PictureOptions {
 	view.TopDown = true
 	view.Draft = false
 	view.Zoom = 1
 	view.East, view.South = 0, 0
-	return Shot{View: view}
+	return PictureOptions{View: view}
 }
 
 // Draw draws one picture.
-func (s Shot) Draw(ctx context.Context, snapshot *sim.Snapshot) (frame *image.RGBA, err error) {
+func (s PictureOptions) Draw(ctx context.Context, snapshot *sim.Snapshot) (frame *image.RGBA, err error) {
 	err = s.withRenderer(func(renderer *render.Renderer) (err error) {
 		frame, err = s.drawWith(ctx, renderer, snapshot)
 		return err
@@ -44,12 +45,12 @@ func (s Shot) Draw(ctx context.Context, snapshot *sim.Snapshot) (frame *image.RG
 }
 
 // Probe finds whether this machine can draw the shot, before any work is done.
-func (s Shot) Probe() error {
+func (s PictureOptions) Probe() error {
 	return s.withRenderer(func(*render.Renderer) error { return nil })
 }
 
 // CheckRoom finds whether there is the memory to draw a terrain of this size.
-func (s Shot) CheckRoom(snapshot *sim.Snapshot) error {
+func (s PictureOptions) CheckRoom(snapshot *sim.Snapshot) error {
 	width, height := s.sizeFor(snapshot)
 	if err := cmp.Or(framesize.Check(width, height), s.Check()); err != nil {
 		return err
@@ -59,7 +60,7 @@ func (s Shot) CheckRoom(snapshot *sim.Snapshot) error {
 }
 
 // withRenderer runs use on a new goroutine, as the caller's may hold an engine's OpenGL context.
-func (s Shot) withRenderer(use func(*render.Renderer) error) (err error) {
+func (s PictureOptions) withRenderer(use func(*render.Renderer) error) (err error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -75,7 +76,7 @@ func (s Shot) withRenderer(use func(*render.Renderer) error) (err error) {
 	return err
 }
 
-func (s Shot) newRenderer() (*render.Renderer, error) {
+func (s PictureOptions) newRenderer() (*render.Renderer, error) {
 	if s.TopDown {
 		return render.NewTopDown(), nil
 	}
@@ -86,7 +87,7 @@ func (s Shot) newRenderer() (*render.Renderer, error) {
 	return renderer, nil
 }
 
-func (s Shot) sizeFor(snapshot *sim.Snapshot) (width, height int) {
+func (s PictureOptions) sizeFor(snapshot *sim.Snapshot) (width, height int) {
 	if s.Height != 0 {
 		return s.Width, s.Height
 	}
@@ -98,7 +99,9 @@ func (s Shot) sizeFor(snapshot *sim.Snapshot) (width, height int) {
 	return max(1, int(math.Round(scale*float64(shapeX)))), max(1, int(math.Round(scale*float64(shapeY))))
 }
 
-func (s Shot) drawWith(ctx context.Context, renderer *render.Renderer, snapshot *sim.Snapshot) (*image.RGBA, error) {
+func (s PictureOptions) drawWith(
+	ctx context.Context, renderer *render.Renderer, snapshot *sim.Snapshot,
+) (*image.RGBA, error) {
 	s.Width, s.Height = s.sizeFor(snapshot)
 	if s.Low != 0 || s.High != 0 {
 		s.High = max(s.High, rangeOf(snapshot).High) // uplift can make mountains of a plain
@@ -119,5 +122,5 @@ func Picture(ctx context.Context, path string, frame *image.RGBA) error {
 	if err := CheckPictureName(path); err != nil {
 		return err
 	}
-	return atomicfile.WriteContext(ctx, path, func(w io.Writer) error { return heightmap.EncodePicture(w, frame) })
+	return atomicfile.WriteContext(ctx, path, func(w io.Writer) error { return png.EncodePicture(w, frame) })
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/testbed"
 )
@@ -47,7 +47,7 @@ func TestFilesAndValuesKeepTheirNames(t *testing.T) {
 			t.Errorf("%+v has the files %s, and the values %s", c.Request, files, values)
 		}
 	}
-	if got := filepath.ToSlash(strings.Join(Film{Folder: "f", Count: 1}.Files(), " ")); got != "f/height_0001.png f/relief_0001.png" {
+	if got := filepath.ToSlash(strings.Join(TimelapseOptions{Folder: "f", Count: 1}.Files(), " ")); got != "f/height_0001.png f/relief_0001.png" {
 		t.Errorf("a frame is %s", got)
 	}
 }
@@ -85,7 +85,7 @@ func TestExportsOfVersion1ComeBackAtTheirScale(t *testing.T) {
 func TestAStoredGeoreferenceIsUsedOnlyIfItIsSound(t *testing.T) {
 	const version1 = `{"gully":1,"west":500000,"north":4700000,"cell_x":2,"cell_y":2,"metres":1,"keys":[1,1,0,3,1024,0,1,1,1026,34737,4,0,3072,0,1,32631],"text":"UTM|"}`
 	t.Chdir(t.TempDir())
-	exported := func(georeference string) *raster.Place {
+	exported := func(georeference string) *geo.Place {
 		terrain := terrainOf(16, 16, "open", letter(16, 16))
 		terrain.Source.Georeference = georeference
 		mustWrite(t, Request{Path: "a.tif"}, terrain)

@@ -33,18 +33,18 @@ func prepared(source *sim.Heightmap, lines string) Terrain {
 	return Terrain{testbed.Must(ground, err), recipe, source}
 }
 
-func mustWrite(t *testing.T, r Request, terrain Terrain) *Receipt {
+func mustWrite(t *testing.T, r Request, terrain Terrain) *Result {
 	t.Helper()
-	receipt, err := r.Write(t.Context(), terrain, nil)
+	result, err := r.Write(t.Context(), terrain, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return receipt
+	return result
 }
 
 // typed returns a value as a user would find it, in the saved text.
-func typed(receipt *Receipt, name string) float64 {
-	_, rest, _ := strings.Cut(string(testbed.Must(os.ReadFile(receipt.ValuesPath))), "\n"+name+": ")
+func typed(result *Result, name string) float64 {
+	_, rest, _ := strings.Cut(string(testbed.Must(os.ReadFile(result.ValuesPath))), "\n"+name+": ")
 	return testbed.Must(strconv.ParseFloat(strings.Fields(rest)[0], 64))
 }
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Receipt is what an export has written.
-type Receipt struct {
+// Result is what an export has written.
+type Result struct {
 	Entries    []Entry // the heights first
 	Remarks    []string
 	Values     []Value
@@ -18,7 +18,7 @@ type Receipt struct {
 	files map[string]fs.FileInfo // just after they were written
 }
 
-func (r *Receipt) stat(paths []string) {
+func (r *Result) stat(paths []string) {
 	r.files = map[string]fs.FileInfo{}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
@@ -27,8 +27,8 @@ func (r *Receipt) stat(paths []string) {
 	}
 }
 
-// Holds reports whether a file is one of the export's, and has not been changed since. A nil Receipt holds none.
-func (r *Receipt) Holds(path string) bool {
+// Holds reports whether a file is one of the export's, and has not been changed since. A nil Result holds none.
+func (r *Result) Holds(path string) bool {
 	if r == nil || r.files[path] == nil {
 		return false
 	}
@@ -50,7 +50,7 @@ func (e Entry) String() string {
 }
 
 // instructions is the text of the file of values. It names files without their folder, so that the set can be moved.
-func (r *Receipt) instructions(program string) string {
+func (r *Result) instructions(program string) string {
 	lines := []string{"Values for " + program, ""}
 	for _, value := range r.Values {
 		lines = append(lines, value.String())

@@ -4,9 +4,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/sim"
 )
 
@@ -33,12 +32,12 @@ func (t Terrain) Shape() Shape {
 func (t Terrain) Placed() *sim.Heightmap {
 	m := t.Heightmap()
 	place, _ := t.place()
-	m.Georeference = heightmap.Georeference(place)
+	m.Georeference = geo.Georeference(place)
 	return &m
 }
 
 // place is nil if the source has no georeference, or if the terrain has been rescaled and so no longer matches it.
-func (t Terrain) place() (_ *raster.Place, rescaled bool) {
+func (t Terrain) place() (_ *geo.Place, rescaled bool) {
 	if t.Source == nil || t.Source.Georeference == "" || t.Source.CellSize == 0 {
 		return nil, false
 	}
@@ -54,12 +53,12 @@ func (t Terrain) place() (_ *raster.Place, rescaled bool) {
 	}
 	// Sides are whole numbers, so a terrain within a cell of the source's shape covers all of it.
 	if math.Abs(float64(m.Width*source.Height-m.Height*source.Width)) <= float64(max(source.Width, source.Height)) {
-		return heightmap.PlaceOf(source, m, 1, 1), false
+		return geo.PlaceOf(source, m, 1, 1), false
 	}
 	share := m.CellSize / cell
 	across := share * float64(m.Width) / float64(source.Width)
 	down := share * float64(m.Height) / float64(source.Height)
-	return heightmap.PlaceOf(source, m, across, down), false
+	return geo.PlaceOf(source, m, across, down), false
 }
 
 func rangeOf(snapshot *sim.Snapshot) grid.Range {

@@ -16,7 +16,7 @@ import (
 // Timelapse gathers the frames of a film. Their range of heights, the legend and the pace of a turntable are known
 // only at the end, so the snapshots wait in a hidden folder until Finish. One goroutine may use it at a time.
 type Timelapse struct {
-	film       Film
+	film       TimelapseOptions
 	newFolders []string // the innermost first
 	room       func(folder string) (bytes int64, known bool)
 	expected   int // frames in all; 0 unless Follow adds them
@@ -29,7 +29,7 @@ type Timelapse struct {
 }
 
 // NewTimelapse prepares a film's folder. Its snapshots should have the layers that the shot needs.
-func NewTimelapse(film Film) (_ *Timelapse, err error) {
+func NewTimelapse(film TimelapseOptions) (_ *Timelapse, err error) {
 	if err := film.Check(); err != nil {
 		return nil, err
 	}

@@ -85,7 +85,7 @@ func (f *finisher) makeMovie(m movie, set *atomicfile.Set) error {
 func (f *finisher) moveFrames(ctx context.Context, folder string) (string, error) {
 	set := atomicfile.NewSet(ctx)
 	defer set.Discard()
-	frames := Film{Folder: folder, Count: f.spool.count(), Spare: f.film.Spare}
+	frames := TimelapseOptions{Folder: folder, Count: f.spool.count(), Spare: f.film.Spare}
 	for _, path := range frames.Files() {
 		if err := set.Move(path, f.spool.path(filepath.Base(path))); err != nil {
 			return "", err

@@ -24,7 +24,7 @@ import (
 type finisher struct {
 	ctx     context.Context
 	spool   *spool
-	film    Film
+	film    TimelapseOptions
 	span    grid.Range // of the height frames
 	report  func(doing string, number, count int)
 	size    image.Point    // of the pictures

@@ -21,9 +21,9 @@ const (
 	maxGIFRate  = 50 // browsers slow a quicker one down
 )
 
-// Film is the options of a timelapse: how it is drawn, and what is written.
-type Film struct {
-	Shot
+// TimelapseOptions is the options of a timelapse: how it is drawn, and what is written.
+type TimelapseOptions struct {
+	PictureOptions
 	Turntable bool // the 3D camera goes round once, from the shot's bearing
 	Count     int  // of the frames in a run
 	Rate      int  // of the GIF and the MP4, in frames a second
@@ -55,7 +55,7 @@ func CheckRate(rate int, gif bool) error {
 }
 
 // Check reports options that are invalid on any machine.
-func (f Film) Check() error {
+func (f TimelapseOptions) Check() error {
 	switch {
 	case f.Folder == "" && f.GIF == "" && f.MP4 == "":
 		return errors.New("the timelapse has no output; name a folder, a GIF or an MP4")
@@ -72,17 +72,17 @@ func (f Film) Check() error {
 }
 
 // Probe finds whether this machine can make the film, before any work is done.
-func (f Film) Probe() error {
+func (f TimelapseOptions) Probe() error {
 	if f.MP4 != "" {
 		if _, err := FindFFmpeg(); err != nil {
 			return err
 		}
 	}
-	return f.Shot.Probe()
+	return f.PictureOptions.Probe()
 }
 
 // Files names all that a whole run writes.
-func (f Film) Files() (paths []string) {
+func (f TimelapseOptions) Files() (paths []string) {
 	for _, m := range f.movies() {
 		paths = append(paths, m.path)
 	}
@@ -100,7 +100,7 @@ func frameName(kind string, number int) string { return fmt.Sprintf("%s_%04d.png
 
 type movie struct{ path, format string }
 
-func (f Film) movies() (all []movie) {
+func (f TimelapseOptions) movies() (all []movie) {
 	for _, m := range []movie{{f.GIF, "gif"}, {f.MP4, "mp4"}} {
 		if m.path != "" {
 			all = append(all, m)
@@ -110,10 +110,10 @@ func (f Film) movies() (all []movie) {
 }
 
 // frameOptions takes a frame's number, from 1. A turntable stops one step short of a whole turn, so that it loops.
-func (f Film) frameOptions(number, count int) Shot {
+func (f TimelapseOptions) frameOptions(number, count int) PictureOptions {
 	if f.Turntable {
 		f.Bearing = math.Mod(f.Bearing+360*float64(number-1)/float64(count), 360)
 		f.Zoom = max(0.1, 0.9*f.Zoom) // leaves room for each corner as it comes near
 	}
-	return f.Shot
+	return f.PictureOptions
 }

@@ -39,13 +39,13 @@ func hill(metres float64) *sim.Snapshot {
 	return testbed.Must(sim.NewSnapshot(sim.Heightmap{Width: side, Height: side, CellSize: 10, Values: heights}, map[string][]float32{"wear": heights}))
 }
 
-func smallFilm() Film {
+func smallFilm() TimelapseOptions {
 	shot := FromAbove(render.DefaultView())
 	shot.Width, shot.Height = 97, 65
-	return Film{Shot: shot, Count: 1, Rate: 30}
+	return TimelapseOptions{PictureOptions: shot, Count: 1, Rate: 30}
 }
 
-func shoot(ctx context.Context, film Film, report func(string, int, int), snapshots ...*sim.Snapshot) error {
+func shoot(ctx context.Context, film TimelapseOptions, report func(string, int, int), snapshots ...*sim.Snapshot) error {
 	timelapse := testbed.Must(NewTimelapse(film))
 	defer timelapse.Close()
 	for _, snapshot := range snapshots {

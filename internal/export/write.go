@@ -12,9 +12,9 @@ import (
 
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export/ownership"
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
-	"github.com/gully/gully/internal/heightmap/raster"
 	"github.com/gully/gully/internal/surface"
 )
 
@@ -24,17 +24,17 @@ type exporter struct {
 	ctx      context.Context
 	terrain  Terrain
 	heights  grid.Map // with the cell size of the files
-	place    raster.Place
+	place    geo.Place
 	texture  *surface.Texture // nil until a map needs it
 	latest   *mapImage
 	splat    *mapImage // if it was painted with the colour map
 	files    *atomicfile.Set
-	receipt  Receipt
+	result   Result
 	fileDone func()
 }
 
 // Write makes all the files of a request, or none. progress, if not nil, is given the share of them that is done.
-func (r Request) Write(ctx context.Context, t Terrain, progress func(share float64)) (*Receipt, error) {
+func (r Request) Write(ctx context.Context, t Terrain, progress func(share float64)) (*Result, error) {
 	p, err := r.Plan(t.Shape())
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 	}
 	measures := t.Measures()
 	e.heights.CellSize = p.spacing(measures) // so that the record of scale and the slopes are as the engine has them
-	e.receipt = Receipt{Remarks: p.Remarks(measures), Values: p.Values(measures), ValuesPath: p.valuesPath()}
+	e.result = Result{Remarks: p.Remarks(measures), Values: p.Values(measures), ValuesPath: p.valuesPath()}
 	e.georeference()
 	if err := e.writeHeights(); err != nil {
 		return nil, err
@@ -66,14 +66,14 @@ func (r Request) Write(ctx context.Context, t Terrain, progress func(share float
 		return nil, err
 	}
 	if p.For != "" {
-		if err := e.addText(p.valuesPath(), e.receipt.instructions(p.engine.title)); err != nil {
+		if err := e.addText(p.valuesPath(), e.result.instructions(p.engine.title)); err != nil {
 			return nil, err
 		}
 	}
 	if err := e.commit(); err != nil {
 		return nil, err
 	}
-	return &e.receipt, nil
+	return &e.result, nil
 }
 
 // commit puts the files in place of the earlier export's.
@@ -90,8 +90,8 @@ func (e *exporter) commit() error {
 	if slices.ContainsFunc(old.removed, func(path string) bool { return strings.HasPrefix(path, batch) }) {
 		removeEmptyFolder(batch)
 	}
-	e.receipt.stat(e.plan.Files())
-	e.receipt.Remarks = append(e.receipt.Remarks, old.remarks()...)
+	e.result.stat(e.plan.Files())
+	e.result.Remarks = append(e.result.Remarks, old.remarks()...)
 	return nil
 }
 
@@ -104,12 +104,12 @@ func removeEmptyFolder(path string) {
 // georeference places the files. A terrain that is nowhere on the Earth has its south-west corner at 0.
 func (e *exporter) georeference() {
 	cell := e.heights.CellSize
-	e.place = raster.Place{North: cell * float64(e.plan.down.samples), CellX: cell, CellY: cell, Metres: 1}
+	e.place = geo.Place{North: cell * float64(e.plan.down.samples), CellX: cell, CellY: cell, Metres: 1}
 	if place, rescaled := e.terrain.place(); place != nil {
 		e.place = *place
 	} else if rescaled && e.plan.isTIFF() {
 		width := e.terrain.Source.CellSize * float64(e.terrain.Source.Width)
-		e.receipt.Remarks = append(e.receipt.Remarks, fmt.Sprintf("the source's georeference is left out, as the "+
+		e.result.Remarks = append(e.result.Remarks, fmt.Sprintf("the source's georeference is left out, as the "+
 			"terrain no longer has its width of %.6g m; leave the width and the cell size automatic to keep it", width))
 	}
 }
@@ -213,7 +213,7 @@ func (t tile) cut(whole grid.Map) grid.Map {
 }
 
 func (e *exporter) report(tiles []tile, meaning string) {
-	e.receipt.Entries = append(e.receipt.Entries, Entry{tiles[0].path, tiles[len(tiles)-1].path, meaning})
+	e.result.Entries = append(e.result.Entries, Entry{tiles[0].path, tiles[len(tiles)-1].path, meaning})
 }
 
 func (e *exporter) add(path string, fill func(w io.Writer) error) error {

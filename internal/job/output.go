@@ -17,7 +17,7 @@ import (
 type Output struct {
 	Request export.Request // its Path may be a project's, or "" if there are only Others
 	Others  []string       // such as a picture; some may be ""
-	Film    export.Film
+	Film    export.TimelapseOptions
 	Replace bool // whether to replace a project from the editor, or a file that Gully did not write
 
 	Size   string // as the user gave it, N or WxH; "" lets the export pick one that suits it
@@ -38,7 +38,7 @@ func (o *Output) Layers() []string {
 }
 
 // Export writes the request's files.
-func (o *Output) Export(ctx context.Context, terrain export.Terrain) (*export.Receipt, error) {
+func (o *Output) Export(ctx context.Context, terrain export.Terrain) (*export.Result, error) {
 	o.Request.Spare = o.IsInput
 	return o.Request.Write(ctx, terrain, nil)
 }

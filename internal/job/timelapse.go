@@ -18,7 +18,7 @@ type Timelapse struct {
 }
 
 // Begin prepares the film's folder, unless ctx has ended.
-func (t *Timelapse) Begin(ctx context.Context, film export.Film) (err error) {
+func (t *Timelapse) Begin(ctx context.Context, film export.TimelapseOptions) (err error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if err := ctx.Err(); err != nil {

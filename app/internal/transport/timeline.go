@@ -59,12 +59,12 @@ func (b *Bar) timelineTake(state *document.State) timeline.Take {
 // stageTitle lists the stages of a group, after its name if it has one of its own.
 func stageTitle(recipe *sim.Recipe, name string) string {
 	var members []string
-	for _, stage := range document.Stages(recipe).In(name) {
+	for _, stage := range recipes.Stages(recipe).In(name) {
 		members = append(members, stage.Label)
 	}
 	switch list := strings.Join(members, ", "); {
 	case list == "":
-		return document.Title(recipes.SectionOf(recipe, name))
+		return recipes.Title(recipes.SectionOf(recipe, name))
 	case strings.HasPrefix(name, "cycle"):
 		return list
 	default:
@@ -109,7 +109,7 @@ func describeEdits(recipe *sim.Recipe, edits []sim.Edit) (lines []string) {
 	}
 	for _, key := range keys[:min(len(keys), most)] {
 		if section, param, found := recipes.LookUp(recipe, key); found {
-			line := fmt.Sprintf("%s: %s set to %s %s", document.Title(section), param.Label, values[key], param.Unit)
+			line := fmt.Sprintf("%s: %s set to %s %s", recipes.Title(section), param.Label, values[key], param.Unit)
 			lines = append(lines, strings.TrimSpace(line))
 		}
 		if i := slices.Index(sim.Tools(), key); i >= 0 {

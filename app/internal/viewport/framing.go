@@ -2,6 +2,7 @@ package viewport
 
 import (
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/surface/material"
 	"github.com/gully/gully/sim"
 )
@@ -38,7 +39,7 @@ func (v *Viewport) PinCamera() {
 
 // headroom is the height that the camera leaves room for, so that it need not move as mountains are raised on a plain.
 func headroom(state *document.State) float64 {
-	if !document.IsPlain(state.Recipe) {
+	if !recipes.IsPlain(state.Recipe) {
 		return state.High
 	}
 	return max(state.High, state.Values["terrain.height_max"])
@@ -46,7 +47,7 @@ func headroom(state *document.State) float64 {
 
 // paletteFor keeps snow off a plain that has no mountains yet, as a palette spans whatever heights there are.
 func paletteFor(state *document.State, palette string) string {
-	if !document.IsPlain(state.Recipe) || material.Names(palette)[3] != "snow" {
+	if !recipes.IsPlain(state.Recipe) || material.Names(palette)[3] != "snow" {
 		return palette
 	}
 	if low, top := state.Snapshot.Range(); top-low < (headroom(state)-low)/10 {

@@ -17,6 +17,7 @@ import (
 	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 )
 
@@ -36,7 +37,7 @@ type Dialog struct {
 	dialogs *dialog.Stack
 	size    *dialog.Entry
 	accept  *look.Button
-	plan    *document.Plan // that Needs shows
+	plan    *job.Plan // that Needs shows
 
 	waiting  *dialog.Box
 	progress *look.Progress
@@ -115,7 +116,7 @@ func (d *Dialog) Tick(settled bool) {
 	}
 }
 
-func (d *Dialog) showPlan(plan *document.Plan) {
+func (d *Dialog) showPlan(plan *job.Plan) {
 	d.plan = plan
 	text := fmt.Sprintf("%d × %d cells need %s.", plan.Width, plan.Height, plan.Memory())
 	switch {

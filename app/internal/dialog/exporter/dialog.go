@@ -50,10 +50,10 @@ type Dialog struct {
 	hooks      Hooks
 	isChecking bool // whether a plan is waiting for the disk
 
-	last        *export.Plan    // the latest export, or nil
-	lastOf      string          // the file that was open then
-	receipt     *export.Receipt // of the latest to have ended, or nil
-	shownValues []export.Value  // those that were shown after it
+	last        *export.Plan   // the latest export, or nil
+	lastOf      string         // the file that was open then
+	receipt     *export.Result // of the latest to have ended, or nil
+	shownValues []export.Value // those that were shown after it
 }
 
 // New returns one that is closed.
@@ -150,7 +150,7 @@ func (d *Dialog) start(plan *export.Plan, size int) {
 }
 
 // Exported shows the values to type into a game engine, unless they are the same as last time.
-func (d *Dialog) Exported(receipt *export.Receipt) {
+func (d *Dialog) Exported(receipt *export.Result) {
 	d.receipt = receipt
 	if receipt.ValuesPath == "" || slices.Equal(receipt.Values, d.shownValues) {
 		return

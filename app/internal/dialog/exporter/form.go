@@ -36,7 +36,7 @@ type Form struct {
 	format                 *control.Select
 	span, tiles, triangles *dialog.Entry
 	sizes                  *fyne.Container // holds the button that offers them
-	maps                   []*dialog.Check // in the order of export.Maps
+	maps                   []*dialog.Check // in the order of export.MapNames()
 	values                 *valueList
 
 	// One row serves each kind of format.
@@ -81,7 +81,7 @@ func newForm(d *Dialog) *Form {
 	f.format.OnChanged = func(string) { f.setPath(withExtension(f.Path.Text, f.listedExtension())) }
 
 	maps := container.NewGridWithColumns(4)
-	for _, name := range export.Maps {
+	for _, name := range export.MapNames() {
 		checked := slices.Contains(strings.Fields(remembered.ExportMaps), name)
 		box := dialog.NewCheck(document.Capitalised(name), checked, f.update)
 		f.maps = append(f.maps, box)

@@ -57,7 +57,7 @@ func (f *Form) request() (r export.Request, err error) {
 	}
 	for i, box := range f.maps {
 		if box.Checked {
-			r.Maps = append(r.Maps, export.Maps[i])
+			r.Maps = append(r.Maps, export.MapNames()[i])
 		}
 	}
 	var spanErr, tilesErr, trianglesErr error

@@ -13,6 +13,7 @@ import (
 	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
@@ -122,7 +123,7 @@ func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
 func (c *candidate) showFirst(trial document.Trial, picture *image.RGBA) {
 	d := c.owner
 	d.hooks.Say("")
-	if trial.File == nil && !recipes.IsAmbiguous(trial.Err) { // no setting can mend it
+	if trial.File == nil && !job.IsAmbiguous(trial.Err) { // no setting can mend it
 		c.end()
 		if c.keep {
 			d.dialogs.ShowError(trial.Err)

@@ -15,7 +15,7 @@ import (
 	"github.com/gully/gully/app/internal/dialog"
 	"github.com/gully/gully/app/internal/widget/control"
 	"github.com/gully/gully/app/internal/widget/look"
-	"github.com/gully/gully/internal/heightmap"
+	"github.com/gully/gully/internal/format/raw"
 	"github.com/gully/gully/internal/importing"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -159,8 +159,8 @@ func (f *form) guessSize(failure error) {
 
 // rawSizes are those that a raw file may have, if that is why it could not be read.
 func rawSizes(failure error) []string {
-	if raw, ok := errors.AsType[*heightmap.RawError](failure); ok {
-		return raw.Sizes
+	if layout, ok := errors.AsType[*raw.LayoutError](failure); ok {
+		return layout.Sizes
 	}
 	return nil
 }

@@ -15,13 +15,14 @@ import (
 	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 )
 
 // Document is what the dialog needs of it.
 type Document interface {
 	State() *document.State
-	UsePreset(preset document.Preset, own []document.Preset)
+	UsePreset(preset recipes.Preset, own []recipes.Preset)
 }
 
 // Dialog is the Presets dialog.
@@ -37,8 +38,8 @@ type Dialog struct {
 // Open shows the built-in presets and the user's own, which it reads each time.
 func (d *Dialog) Open() {
 	d.Tasks.OffMain(func() func() {
-		own, err := document.OwnPresets(d.Folder)
-		all := slices.Concat(document.BuiltInPresets(), own)
+		own, err := recipes.OwnPresets(d.Folder)
+		all := slices.Concat(recipes.BuiltInPresets(), own)
 		pictures := make([]image.Image, len(all))
 		for i, p := range all {
 			pictures[i], _ = jpeg.Decode(bytes.NewReader(p.Thumbnail)) // a tile can do without
@@ -52,7 +53,7 @@ func (d *Dialog) Open() {
 	})
 }
 
-func (d *Dialog) show(all, own []document.Preset, pictures []image.Image) {
+func (d *Dialog) show(all, own []recipes.Preset, pictures []image.Image) {
 	const columns = 5
 	g := d.Dialogs.NewGallery("Presets", columns, (len(all)+columns-1)/columns)
 	inUse := 0
@@ -86,7 +87,7 @@ func (d *Dialog) show(all, own []document.Preset, pictures []image.Image) {
 	g.GoTo(inUse)
 }
 
-func (d *Dialog) delete(g *dialog.Gallery, p document.Preset) {
+func (d *Dialog) delete(g *dialog.Gallery, p recipes.Preset) {
 	d.Dialogs.Confirm("Delete", "Delete your preset “"+p.Name+"”? This cannot be undone.", g.Box.Closing(func() {
 		d.Tasks.OffMain(func() func() { return d.Dialogs.UnlessFailed(p.Delete(), d.Open) })
 	}))

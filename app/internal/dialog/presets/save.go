@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/thumbnail"
-	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -39,7 +39,7 @@ func (d *Dialog) write(name, help string, then func()) {
 	write := func() func() {
 		recipe, err := state.Recipe.With("preset.palette", view.Palette)
 		if err == nil {
-			err = document.SavePreset(d.Folder, name, help, recipe, jpegOf(state.Snapshot, view))
+			err = recipes.SavePreset(d.Folder, name, help, recipe, jpegOf(state.Snapshot, view))
 		}
 		return d.Dialogs.UnlessFailed(err, func() {
 			d.Say("Saved the preset “" + name + "”.")
@@ -47,8 +47,8 @@ func (d *Dialog) write(name, help string, then func()) {
 		})
 	}
 	d.Tasks.OffMain(func() func() {
-		own, _ := document.OwnPresets(d.Folder) // saving meets the same error
-		if _, taken := document.FindPreset(own, name); !taken {
+		own, _ := recipes.OwnPresets(d.Folder) // saving meets the same error
+		if _, taken := recipes.FindPreset(own, name); !taken {
 			return write()
 		}
 		return func() {

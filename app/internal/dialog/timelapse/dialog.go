@@ -19,9 +19,9 @@ import (
 // Document is what the dialog needs of it.
 type Document interface {
 	Shown() *document.State
-	Record(film export.Film)
+	Record(film export.TimelapseOptions)
 	StopRecording()
-	Film(film export.Film, replay document.Replay)
+	Film(film export.TimelapseOptions, replay document.Replay)
 	Filming() (document.Filming, bool)
 	CancelFilm()
 }

@@ -132,13 +132,13 @@ func (f *Form) replay() document.Replay {
 }
 
 // film lacks only its folder.
-func (f *Form) film() (film export.Film, err error) {
+func (f *Form) film() (film export.TimelapseOptions, err error) {
 	film.View = f.viewport.View()
 	film.Overlay = ""
 	film.Anchor = nil
 	switch f.camera.Selected {
 	case fromAbove:
-		film.Shot = export.FromAbove(film.View)
+		film.PictureOptions = export.FromAbove(film.View)
 	case turntable:
 		film.Turntable = true
 		film.TopDown = false

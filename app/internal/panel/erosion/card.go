@@ -14,7 +14,7 @@ import (
 	"github.com/gully/gully/app/internal/widget/control"
 	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/app/internal/words"
-	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -39,9 +39,9 @@ func newCard(p *Panel, stage sim.Section) *Card {
 	}
 	c := &Card{panel: p, stage: stage, summary: look.NewLine(), body: container.NewVBox()}
 	c.help = look.NewCaption(stage.Help)
-	c.Title = look.NewFold(document.Title(stage), p.dialogs.AfterTyping(c.toggle))
-	c.Up = button(theme.MoveUpIcon(), func() { c.arrange(document.MoveUp) })
-	c.Down = button(theme.MoveDownIcon(), func() { c.arrange(document.MoveDown) })
+	c.Title = look.NewFold(recipes.Title(stage), p.dialogs.AfterTyping(c.toggle))
+	c.Up = button(theme.MoveUpIcon(), func() { c.arrange(recipes.MoveUp) })
+	c.Down = button(theme.MoveDownIcon(), func() { c.arrange(recipes.MoveDown) })
 	c.More = button(theme.MoreVerticalIcon(), c.showMenu)
 	buttons := container.New(layout.NewCustomPaddedHBoxLayout(0))
 	for _, param := range stage.Params {
@@ -70,8 +70,8 @@ func (c *Card) place(stage sim.Section) {
 	if c.isGroup() {
 		c.members.Objects = nil
 	}
-	look.SetEnabled(c.Up, document.MoveUp.Possible(c.panel.recipe, stage.Name))
-	look.SetEnabled(c.Down, document.MoveDown.Possible(c.panel.recipe, stage.Name))
+	look.SetEnabled(c.Up, recipes.MoveUp.Possible(c.panel.recipe, stage.Name))
+	look.SetEnabled(c.Down, recipes.MoveDown.Possible(c.panel.recipe, stage.Name))
 }
 
 func (c *Card) unbind() {
@@ -80,7 +80,7 @@ func (c *Card) unbind() {
 	}
 }
 
-func (c *Card) arrange(how document.Arrangement) {
+func (c *Card) arrange(how recipes.Arrangement) {
 	c.panel.moved = c.stage.Name
 	c.panel.doc.Arrange(c.stage.Name, how)
 }
@@ -99,7 +99,7 @@ func (c *Card) show() {
 	} else if len(c.body.Objects) == 0 {
 		c.fill()
 	}
-	c.Title.Set(c.Open, document.IsOn(c.panel.recipe, c.stage))
+	c.Title.Set(c.Open, recipes.IsOn(c.panel.recipe, c.stage))
 	look.SetVisible(c.body, c.Open)
 	look.SetVisible(c.summary, !c.Open)
 	look.SetVisible(c.help, c.panel.Hints.Checked)
@@ -130,7 +130,7 @@ func (c *Card) summarise() string {
 	}
 	var titles []string
 	for _, member := range c.panel.Stages.In(c.stage.Name) {
-		titles = append(titles, document.Title(member))
+		titles = append(titles, recipes.Title(member))
 	}
 	return recipe.Get(c.stage.Name+".repeat") + " × " + strings.Join(titles, ", ")
 }
@@ -138,25 +138,25 @@ func (c *Card) summarise() string {
 // showMenu offers what can be done with the stage where it is.
 func (c *Card) showMenu() {
 	var items []*fyne.MenuItem
-	add := func(label string, how document.Arrangement) {
+	add := func(label string, how recipes.Arrangement) {
 		item := fyne.NewMenuItem(label, func() { c.arrange(how) })
 		item.Disabled = !how.Possible(c.panel.recipe, c.stage.Name)
 		items = append(items, item)
 	}
-	add("Duplicate", document.Duplicate)
+	add("Duplicate", recipes.Duplicate)
 	if c.stage.Group != "" {
-		add("Take out of the Group", document.LeaveGroup)
+		add("Take out of the Group", recipes.LeaveGroup)
 	} else {
-		add("Group with Previous", document.GroupWithPrevious)
-		add("Group with Next", document.GroupWithNext)
+		add("Group with Previous", recipes.GroupWithPrevious)
+		add("Group with Next", recipes.GroupWithNext)
 	}
 	remove := "Remove"
 	if c.isGroup() {
-		add("Ungroup", document.Ungroup)
+		add("Ungroup", recipes.Ungroup)
 		remove = "Remove with Its Stages"
 	}
 	items = append(items, fyne.NewMenuItemSeparator())
-	add(remove, document.Remove)
+	add(remove, recipes.Remove)
 	popUp := widget.NewPopUpMenu(fyne.NewMenu("", items...), c.panel.dialogs.Canvas())
 	popUp.ShowAtRelativePosition(fyne.NewPos(c.More.Size().Width-popUp.Size().Width, c.More.Size().Height), c.More)
 }

@@ -14,13 +14,14 @@ import (
 	"github.com/gully/gully/app/internal/widget/control"
 	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
 // Document is what the panel needs of it.
 type Document interface {
 	AddStage(process string)
-	Arrange(name string, how document.Arrangement)
+	Arrange(name string, how recipes.Arrangement)
 }
 
 // Panel is the Erosion tab.
@@ -28,7 +29,7 @@ type Panel struct {
 	Add, Fold *look.Button
 	Hints     *control.Check // whether the cards explain themselves
 	Scroll    *container.Scroll
-	Stages    document.Outline
+	Stages    recipes.Outline
 	Cards     map[string]*Card // by name; a card lasts as long as its stage, wherever that moves
 
 	doc      Document
@@ -66,7 +67,7 @@ func (p *Panel) ShowState(state *document.State) {
 	preset := p.recipe.Get("preset.name")
 	isNewPreset := preset != p.preset
 	p.preset = preset
-	stages := document.Stages(p.recipe)
+	stages := recipes.Stages(p.recipe)
 	if slices.EqualFunc(stages, p.Stages, isSameStage) {
 		p.showCards()
 		return
@@ -101,7 +102,7 @@ func isSameStage(a, b sim.Section) bool {
 }
 
 // rebuild puts the cards in a new order, and returns those that it had to make.
-func (p *Panel) rebuild(stages document.Outline) (added []*Card) {
+func (p *Panel) rebuild(stages recipes.Outline) (added []*Card) {
 	for name, card := range p.Cards {
 		isKept := func(s sim.Section) bool { return s.Name == name && s.Process == card.stage.Process }
 		if !slices.ContainsFunc(stages, isKept) {

@@ -17,6 +17,7 @@ import (
 	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/internal/document"
+	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/recipes"
 )
 
@@ -40,7 +41,7 @@ func New(controls *panel.Controls, dialogs *dialog.Stack, hooks Hooks) *Bar {
 	b := &Bar{Badge: look.NewBadge(), preview: control.NewSelect(), caveat: look.NewCaption(words.SizeCaveat)}
 	for _, size := range document.PreviewSizes {
 		name := strconv.Itoa(size)
-		if size == document.FullPreview {
+		if size == job.FullPreview {
 			name = "full"
 		}
 		b.preview.Options = append(b.preview.Options, name)

@@ -1,9 +1,0 @@
-// Package tiff has moved to internal/format.
-package tiff
-
-import (
-	"github.com/gully/gully/internal/format/tiff"
-)
-
-// Write has moved.
-var Write = tiff.Write
