@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -11,31 +13,68 @@ import (
 
 const module = "github.com/gully/gully"
 
-// layers are the folders from the top down. A package may import from its own and from those after it.
-var layers = []string{
-	"", "/cmd", "/app", "/internal/cli", "/internal/bench", "/internal/document", "/internal/job", "/internal/recipes", "/internal/project", "/internal/export", "/render", "/internal/relief", "/sim",
-	"/internal/settings", "/internal/testbed", "/internal/mesh", "/internal/heightmap", "/internal/format", "/internal/importing", "/internal/grid", "/internal/field", "/internal/gpu", "/internal/memory", "/internal/atomicfile", "/internal/filelock", "/internal/pool", "/internal/crash", "/internal/heap", "/internal/text", "/internal/simd", "/internal/limits", "/internal/assets",
+// layers are the folders from the top down. A package belongs to the longest that it is in, and may import from that
+// one and from those after it. Each package inside sim must have a place of its own, but for the processes.
+var layers = strings.Fields(`. cmd
+	app app/internal
+	internal/cli internal/bench
+	internal/document internal/document/history internal/document/store internal/document/playback
+	internal/job internal/recipes internal/project internal/export
+	render render/internal internal/framesize internal/surface
+
+	sim/internal/extension sim
+	sim/internal/selfcheck sim/internal/run sim/internal/paint sim/internal/backend
+	sim/internal/history sim/internal/schedule sim/internal/source sim/internal/recipe
+	sim/internal/stroke sim/internal/brush sim/internal/mask
+	sim/internal/pyramid sim/internal/trunk sim/internal/lake sim/internal/cliff
+	sim/internal/process/registry sim/internal/process
+	sim/internal/slide sim/internal/flow sim/internal/terrain
+	sim/internal/noise sim/internal/param sim/internal/portable
+
+	internal/settings internal/testbed internal/mesh
+	internal/heightmap internal/format internal/importing internal/grid internal/field
+	internal/gpu internal/memory internal/atomicfile internal/pool internal/crash
+	internal/heap internal/text internal/timeslice internal/simd internal/limits internal/assets`)
+
+// folderOf is relative to the module's root.
+func folderOf(path string) string { return cmp.Or(strings.TrimPrefix(path[len(module):], "/"), ".") }
+
+func layerOf(t *testing.T, folder string) int {
+	for parent := folder; ; parent = path.Dir(parent) {
+		if i := slices.Index(layers, parent); i >= 0 {
+			if parent != folder && (parent == "." || parent == "sim") {
+				t.Errorf("%s is in no layer", folder)
+			}
+			return i
+		}
+	}
 }
 
-func layerOf(t *testing.T, path string) int {
-	i := slices.IndexFunc(layers, func(layer string) bool {
-		return path == module+layer || layer != "" && strings.HasPrefix(path, module+layer+"/")
-	})
-	if i < 0 {
-		t.Errorf("%s is in no layer", path)
+// isBarred has the rules that the order of the layers does not give.
+func isBarred(folder, imported string) bool {
+	isToolkit := strings.HasPrefix(imported, "fyne.io/") || strings.Contains(imported, "/sqweek/") ||
+		strings.Contains(imported, "/glfw")
+	uses := func(other string) bool { return strings.HasPrefix(imported, module+"/"+other) }
+	switch {
+	case isToolkit:
+		return !strings.HasPrefix(folder, "app")
+	case strings.HasPrefix(folder, "sim"), strings.HasPrefix(folder, "render"):
+		return uses("internal/heightmap") || uses("internal/format")
+	case folder == "internal/cli", folder == "internal/bench":
+		return uses("internal/document")
 	}
-	return i
+	return false
 }
 
 func TestImportsRunDownward(t *testing.T) {
-	list := testbed.Must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output())
-	for line := range strings.Lines(string(list)) {
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	for line := range strings.Lines(string(testbed.Must(list.Output()))) {
 		paths := strings.Fields(line)
-		layer := layerOf(t, paths[0])
-		for _, path := range paths[1:] {
-			toolkit := strings.HasPrefix(path, "fyne.io/") || strings.Contains(path, "/sqweek/") || strings.Contains(path, "/glfw")
-			if toolkit && layer != slices.Index(layers, "/app") || strings.HasPrefix(path, module) && layerOf(t, path) < layer {
-				t.Errorf("%s must not import %s", paths[0], path)
+		folder := folderOf(paths[0])
+		layer := layerOf(t, folder)
+		for _, imported := range paths[1:] {
+			if isBarred(folder, imported) || strings.HasPrefix(imported, module) && layerOf(t, folderOf(imported)) < layer {
+				t.Errorf("%s must not import %s", folder, imported)
 			}
 		}
 	}

@@ -1,6 +1,11 @@
 package sim
 
-import "github.com/gully/gully/sim/internal/stroke"
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/gully/gully/sim/internal/stroke"
+)
 
 // Tools lists what a stroke can do: change the heights, erode, paint one of [MaskNames], or place springs.
 func Tools() []string { return stroke.Tools() }
@@ -27,18 +32,10 @@ type Dab struct {
 
 // inner returns a copy that shares nothing with the caller's.
 func (s Stroke) inner() *stroke.Stroke {
-	return &stroke.Stroke{
-		Tool: s.Tool, Erase: s.Erase, Radius: s.Radius, Strength: s.Strength, Falloff: s.Falloff, Rugged: s.Rugged,
-		Dabs: convertAll(s.Dabs, func(d Dab) stroke.Dab { return stroke.Dab(d) }),
-	}
+	s.Dabs = slices.Clone(s.Dabs)
+	return (*stroke.Stroke)(unsafe.Pointer(&s))
 }
 
-func publicStroke(s *stroke.Stroke) *Stroke {
-	if s == nil {
-		return nil
-	}
-	return &Stroke{
-		Tool: s.Tool, Erase: s.Erase, Radius: s.Radius, Strength: s.Strength, Falloff: s.Falloff, Rugged: s.Rugged,
-		Dabs: convertAll(s.Dabs, func(d stroke.Dab) Dab { return Dab(d) }),
-	}
-}
+// publicStroke copies nothing, as each timeline lists all of a take's strokes. Go cannot convert the two types, whose
+// dabs have types of their own, so a test holds them to one layout.
+func publicStroke(s *stroke.Stroke) *Stroke { return (*Stroke)(unsafe.Pointer(s)) }

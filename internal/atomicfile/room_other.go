@@ -2,5 +2,5 @@
 
 package atomicfile
 
-// Room is not known here.
-func Room(string) (bytes int64, known bool) { return 0, false }
+// FreeBytes is not known here.
+func FreeBytes(string) (bytes int64, known bool) { return 0, false }

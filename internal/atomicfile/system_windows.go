@@ -24,8 +24,8 @@ func mayWrite(string) bool { return true }
 // copyOwner does nothing, as here a new file inherits its folder's access list.
 func copyOwner(*os.File, fs.FileInfo) {}
 
-// Room is the bytes that the user may yet write to a folder's disk.
-func Room(folder string) (bytes int64, known bool) {
+// FreeBytes is the bytes that the user may yet write to a folder's disk.
+func FreeBytes(folder string) (bytes int64, known bool) {
 	var free uint64
 	name, err := windows.UTF16PtrFromString(folder)
 	known = err == nil && windows.GetDiskFreeSpaceEx(name, &free, nil, nil) == nil

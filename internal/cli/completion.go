@@ -238,7 +238,7 @@ func chosenRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
 			return nil, err
 		}
 		which, err := job.FindTake(p, given(c, "take"))
-		return p.AllTakes()[which].Moment.Recipe(), err
+		return p.AllTakes()[which].Checkpoint.Recipe(), err
 	case recipes.Is(input):
 		return recipes.Read(input)
 	case given(c, "recipe") != "":

@@ -26,7 +26,7 @@ func doctorCommand() *cobra.Command {
 			rows = append(rows, examineDevices()...)
 			rows = append(rows, []string{"auto", examineAuto()})
 			if available := memory.Available(); available > 0 {
-				rows = append(rows, []string{"memory", memory.Amount(available) + " is available"})
+				rows = append(rows, []string{"memory", memory.FormatBytes(available) + " is available"})
 			}
 			view := "works"
 			if renderer, err := render.New(); err != nil {

@@ -124,10 +124,10 @@ func (info *fileInfo) addTakes(p *project.Project) error {
 		if err != nil {
 			return err
 		}
-		timeline := take.Moment.Timeline()
+		timeline := take.Checkpoint.Timeline()
 		all = append(all, takeInfo{
 			Name: take.Name, Current: i == p.Current, Size: sizes.Output(),
-			Playhead: take.Moment.Progress(), End: timeline.End, Edits: len(timeline.Edits),
+			Playhead: take.Checkpoint.Progress(), End: timeline.End, Edits: len(timeline.Edits),
 		})
 	}
 	info.Takes, info.Bookmarks = all[:len(p.Takes)], all[len(p.Takes):]

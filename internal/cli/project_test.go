@@ -98,8 +98,8 @@ func TestAReplayStopsAtThePlayheadUnlessItBuilds(t *testing.T) {
 		engine := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 		defer engine.Close()
 		p.Bookmarks = []project.Bookmark{{Take: p.Takes[0]}}
-		testbed.Must(0, engine.Restore(t.Context(), p.Takes[0].Moment.At(0.5)))
-		p.Bookmarks[0].Name, p.Takes[0].Moment, p.Terrain = "Done", engine.Moment(), testbed.Must(engine.Snapshot())
+		testbed.Must(0, engine.Restore(t.Context(), p.Takes[0].Checkpoint.At(0.5)))
+		p.Bookmarks[0].Name, p.Takes[0].Checkpoint, p.Terrain = "Done", engine.Moment(), testbed.Must(engine.Snapshot())
 	})
 	for _, flags := range []string{"", "--frames f --frame-count 3"} {
 		if log := same(t, "erode a.gully "+flags, "convert a.gully"); !strings.Contains(log, "--finish") || strings.Contains(log, "differs") {

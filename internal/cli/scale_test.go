@@ -41,7 +41,7 @@ func createShades(name string, shade func(x, y float64) float64) {
 }
 
 func savedValue(path, key string) string {
-	return testbed.Must(project.Read(path)).Takes[0].Moment.Recipe().Get(key)
+	return testbed.Must(project.Read(path)).Takes[0].Checkpoint.Recipe().Get(key)
 }
 
 func TestAFlatSeaStaysAtItsLevelWithItsCoast(t *testing.T) {

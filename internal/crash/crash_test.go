@@ -96,7 +96,7 @@ func TestAPanicSavesTheWorkAndALog(t *testing.T) {
 					t.Errorf("the log does not show the fault:\n%s", text)
 				}
 			}
-			if first, second := Untold(folder), Untold(folder); (first != "") != c.told || second != "" {
+			if first, second := Unreported(folder), Unreported(folder); (first != "") != c.told || second != "" {
 				t.Errorf("the next two starts tell of %q and %q", first, second)
 			}
 		})
@@ -117,7 +117,7 @@ func TestOldLogsAreClearedAway(t *testing.T) {
 	put("editor-running.log", heading(), time.Minute)
 	put("editor-killed.log", heading(), 40*24*time.Hour)
 	put("notes.txt", "", 40*24*time.Hour)
-	if told := Untold(folder); filepath.Base(told) != "editor-0.log" {
+	if told := Unreported(folder); filepath.Base(told) != "editor-0.log" {
 		t.Errorf("told of %q, and not the latest", told)
 	}
 	for name, stays := range map[string]bool{"editor-19.log": true, "editor-20.log": false, "editor-running.log": true, "editor-killed.log": false, "notes.txt": true} {

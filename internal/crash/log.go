@@ -88,13 +88,13 @@ func Watch(logs string) (stop func()) {
 		watched.Store(nil)
 		_ = debug.SetCrashOutput(nil, debug.CrashOptions{})
 		_ = file.Close()
-		_ = os.Remove(file.Name()) // or else Untold will
+		_ = os.Remove(file.Name()) // or else Unreported will
 	}
 }
 
-// Untold returns the log of the editor's latest crash if the user has not been told of it, or else "".
+// Unreported returns the log of the editor's latest crash if the user has not been told of it, or else "".
 // It clears old logs away.
-func Untold(folder string) (file string) {
+func Unreported(folder string) (file string) {
 	entries, _ := os.ReadDir(folder) // there may never have been a start
 	var logs []os.FileInfo
 	var told time.Time

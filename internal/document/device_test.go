@@ -22,7 +22,7 @@ func TestTheRecoveryCopyIsFreshWhenABuildOpensTheGPU(t *testing.T) {
 	gpu.Open = func() (gpu.Device, error) { // a driver could end the program from here on
 		files := testbed.Must(filepath.Glob(filepath.Join(folder, "*", "*.gully")))
 		for _, file := range files {
-			seed = testbed.Must(project.Read(file)).Takes[0].Moment.Recipe().Get(recipes.SeedKey)
+			seed = testbed.Must(project.Read(file)).Takes[0].Checkpoint.Recipe().Get(recipes.SeedKey)
 		}
 		copies <- files
 		return open()

@@ -25,7 +25,7 @@ func dabsIn(t *testing.T, path string) (count int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	moment := p.Takes[p.Current].Moment
+	moment := p.Takes[p.Current].Checkpoint
 	if p.Exact && !slices.Equal(replay(moment), p.Terrain.Heightmap().Values) {
 		t.Errorf("%s does not replay to its terrain", path)
 	}

@@ -99,7 +99,7 @@ func (s *State) Uses(path string) bool { return s.CheckOverwrite(path) != nil }
 
 // Superseded reports whether another program has replaced or deleted the project's file, so that this may be the last
 // copy of the work.
-func (s *State) Superseded() bool { return !s.fingerprint.Holds() }
+func (s *State) Superseded() bool { return !s.fingerprint.IsCurrent() }
 
 func (s *State) project() *project.Project { return s.work.Project(s.toSave) }
 

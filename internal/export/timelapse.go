@@ -36,7 +36,7 @@ func NewTimelapse(film TimelapseOptions) (_ *Timelapse, err error) {
 	// These are aids to painting and to moving the camera.
 	film.Overlay = ""
 	film.Draft = false
-	t := &Timelapse{film: film, room: atomicfile.Room, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
+	t := &Timelapse{film: film, room: atomicfile.FreeBytes, queue: make(chan *sim.Snapshot, 2), stopped: make(chan struct{})}
 	if err := t.prepare(); err != nil {
 		t.removeFolders()
 		return nil, err
@@ -100,7 +100,7 @@ func (t *Timelapse) checkRoom(need int64) error {
 	if free, known := t.room(t.spool.scratch.Folder); known && need > free {
 		return fmt.Errorf("%s: the frames to come need at least %s, and the disk has %s free; "+
 			"free some space, choose another disk, or ask for fewer frames",
-			t.name(), memory.Amount(need), memory.Amount(free))
+			t.name(), memory.FormatBytes(need), memory.FormatBytes(free))
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func (f Frame) CheckMemory(need, held int64) error {
 	if available, fits := memory.Fits(need - held); !fits {
 		return fmt.Errorf("a picture of %dx%d pixels needs about %s of memory, and %s is available; "+
 			"ask for a smaller one, or %s",
-			f.Width, f.Height, memory.Amount(need), memory.Amount(available+held), memory.Remedy())
+			f.Width, f.Height, memory.FormatBytes(need), memory.FormatBytes(available+held), memory.Remedy())
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func CheckAddresses(more int64) error {
 func checkAddresses(need int64) error {
 	if left := memory.Addresses(); left > 0 && left < need {
 		return fmt.Errorf("OpenGL needs about %s of memory, and %s is available; raise the limit of ulimit -v or -d",
-			memory.Amount(need), memory.Amount(left))
+			memory.FormatBytes(need), memory.FormatBytes(left))
 	}
 	return nil
 }

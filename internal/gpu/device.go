@@ -89,7 +89,7 @@ func (d *device) NewBuffer(words int) Buffer {
 	switch {
 	case d.err != nil:
 	case words > math.MaxInt32:
-		d.err = fmt.Errorf("a buffer of %s is %w for a shader to index", memory.Amount(bytes), ErrTooLarge)
+		d.err = fmt.Errorf("a buffer of %s is %w for a shader to index", memory.FormatBytes(bytes), ErrTooLarge)
 	case d.limits.Bytes > 0 && d.held+bytes > d.limits.Bytes: // a driver may swap, or be killed, and not refuse
 		d.err = fmt.Errorf("%s is out of memory", d.Name())
 	}

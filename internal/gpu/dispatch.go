@@ -93,7 +93,7 @@ func (d *device) bind(kernel *Kernel, uniforms reflect.Type, buffers []Buffer) (
 			if spare >= d.limits.Blocks {
 				return nil, fmt.Errorf("the buffers of the %s shader are %w "+
 					"for the %d storage blocks of %s that %s has",
-					kernel.Name, ErrTooLarge, d.limits.Blocks, memory.Amount(d.limits.BlockBytes), d.Name())
+					kernel.Name, ErrTooLarge, d.limits.Blocks, memory.FormatBytes(d.limits.BlockBytes), d.Name())
 			}
 			s.bindings = append(s.bindings, spare)
 		}

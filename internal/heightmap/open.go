@@ -1,7 +1,7 @@
 // Package heightmap opens and saves heightmap files, and works out their scale, voids and sea.
 //
 // [Open] finds the codec in the table of formats, applies the files beside it, and resolves the scale.
-// [File.Possible] checks the result against real ground. [File.Ground] then makes a terrain of it.
+// [File.Plausible] checks the result against real ground. [File.Ground] then makes a terrain of it.
 package heightmap
 
 import (

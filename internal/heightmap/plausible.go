@@ -19,10 +19,10 @@ var (
 	planetHeights = grid.Range{Low: -12000, High: highestOnMars}
 )
 
-// Possible returns f if real ground could have its heights and slopes. Otherwise, if exactly one other reading is
+// Plausible returns f if real ground could have its heights and slopes. Otherwise, if exactly one other reading is
 // plausible, it opens path again with that, and returns the options that select it. If several are, the error names
 // them. A scale that the user gives is not checked.
-func (f *File) Possible(path string, options importing.Options) (*File, importing.Options, error) {
+func (f *File) Plausible(path string, options importing.Options) (*File, importing.Options, error) {
 	if f.FullScale > 0 || f.isOwnExport || f.IsColour || options.HasHeights || options.HasWidth ||
 		options.HeightUnits+options.CellUnits != "" {
 		return f, options, nil

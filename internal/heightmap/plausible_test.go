@@ -37,7 +37,7 @@ func gridFile(t *testing.T, cell float64, height func(x, y float64) float64) str
 func possible(path string, options importing.Options) (m grid.Map, remarks string, err error) {
 	f, err := Open(path, options.Decoding)
 	if err == nil {
-		f, options, err = f.Possible(path, options)
+		f, options, err = f.Plausible(path, options)
 	}
 	if err != nil {
 		return grid.Map{}, "", err

@@ -84,7 +84,7 @@ func StoredRemarks(p *project.Project) []string {
 func (s *Spec) storedGround(p *project.Project) (export.Terrain, error) {
 	s.Output.protectProject(s.Path, p)
 	s.remarks = StoredRemarks(p)
-	stored := InputOf(p.Takes[p.Current].Moment).Terrain(p.Terrain)
+	stored := InputOf(p.Takes[p.Current].Checkpoint).Terrain(p.Terrain)
 	plain, err := recipes.WithValuesOf(recipes.Bare(), stored.Recipe, "terrain.edges", "preset.palette")
 	if level := stored.SeaLevel(); err == nil && !math.IsInf(level, -1) && !slices.Contains(s.Flags, "height-range") {
 		plain, err = plain.With(recipes.SeaKey, fmt.Sprint(level))

@@ -50,9 +50,9 @@ func (p *Plan) Memory() string { return describeMemory(p.Bytes, p.Available) }
 
 func describeMemory(need, available int64) string {
 	if available == 0 {
-		return fmt.Sprintf("about %s of memory", memory.Amount(need))
+		return fmt.Sprintf("about %s of memory", memory.FormatBytes(need))
 	}
-	return fmt.Sprintf("about %s of memory, and %s is available", memory.Amount(need), memory.Amount(available))
+	return fmt.Sprintf("about %s of memory, and %s is available", memory.FormatBytes(need), memory.FormatBytes(available))
 }
 
 // runBytes is the most that a run takes, with a snapshot of that many layers and the strokes of take, which may be nil.

@@ -19,7 +19,7 @@ func (o *Output) protect(paths ...string) { o.inputs = append(o.inputs, paths...
 func (o *Output) protectProject(path string, p *project.Project) {
 	o.protect(path)
 	for _, take := range p.Takes {
-		for _, name := range recipes.Files(take.Moment.Recipe()) {
+		for _, name := range recipes.Files(take.Checkpoint.Recipe()) {
 			if found := Locate(path, name); !IsRemote(found) {
 				o.protect(found)
 			}

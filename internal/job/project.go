@@ -36,7 +36,7 @@ func (j *Job) Project(result *Result) *project.Project {
 		take.Preview = FullPreview
 	}
 	take.Name = FreeName(take.Name, "Take", len(p.Takes)+1, takeNames(&p))
-	take.Moment = engine.Moment()
+	take.Checkpoint = engine.Moment()
 	p.Current = len(p.Takes)
 	p.Takes = append(slices.Clip(p.Takes), take)
 	return &p

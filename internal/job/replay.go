@@ -32,7 +32,7 @@ func (s *Spec) startProject(ctx context.Context) (*Job, error) {
 	if s.Engine.Backend == "" && r.project.Backend == "cpu" { // which gives its bits on any machine
 		s.Engine.Backend = "cpu"
 	}
-	take := cmp.Or(r.built, r.take.Moment)
+	take := cmp.Or(r.built, r.take.Checkpoint)
 	j, err := s.newJob(InputOf(take), take, func(e *sim.Engine) error { return e.Restore(ctx, take.At(0)) })
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (s *Spec) openProject() (*replay, error) {
 	}
 	r.cells = sizes.Output()
 	if r.toEnd || sizes.Reduced() {
-		r.built, err = r.take.Moment.Resized(r.cells)
+		r.built, err = r.take.Checkpoint.Resized(r.cells)
 	}
 	return r, err
 }
@@ -79,7 +79,7 @@ func (r *replay) end() float64 {
 	if r.built != nil {
 		return max(1, r.built.Timeline().End)
 	}
-	return r.take.Moment.Progress()
+	return r.take.Checkpoint.Progress()
 }
 
 // finish takes a run on the take to its result, and says where that may not be what the editor showed.
@@ -87,7 +87,7 @@ func (r *replay) finish(ctx context.Context, run *Run) error {
 	engine := run.Engine
 	visitsPlayhead := r.built == nil || r.stored != nil && engine.Progress() == 0 && r.buildHasPreviewLevels()
 	if visitsPlayhead {
-		err := run.inSlices(ctx, func(slice context.Context) error { return engine.Restore(slice, r.take.Moment) })
+		err := run.inSlices(ctx, func(slice context.Context) error { return engine.Restore(slice, r.take.Checkpoint) })
 		if err == nil && r.stored != nil {
 			err = r.compare(engine)
 		}
@@ -104,7 +104,7 @@ func (r *replay) finish(ctx context.Context, run *Run) error {
 	if r.built != nil {
 		return run.Advance(ctx, r.end())
 	}
-	if playhead := r.end(); playhead < max(1, r.take.Moment.Timeline().End) {
+	if playhead := r.end(); playhead < max(1, r.take.Checkpoint.Timeline().End) {
 		r.spec.Watcher.Note(fmt.Sprintf("the playhead is at %.0f%%, short of the run's end, "+
 			"and the result is the terrain there; add --finish to run on", math.Floor(100*playhead)))
 	}
@@ -113,7 +113,7 @@ func (r *replay) finish(ctx context.Context, run *Run) error {
 
 // buildHasPreviewLevels reports whether a visit to the playhead costs no extra steps. It never affects the result.
 func (r *replay) buildHasPreviewLevels() bool {
-	preview, _ := InputOf(r.take.Moment).Forecast() // openProject has made both forecasts
+	preview, _ := InputOf(r.take.Checkpoint).Forecast() // openProject has made both forecasts
 	output, _ := InputOf(r.built).Forecast()
 	count := len(preview.Levels)
 	return len(output.Levels) >= count && slices.Equal(output.Levels[:count], preview.Levels)

@@ -10,7 +10,7 @@ import (
 
 // revise applies the spec's changes to the take, as the editor's controls would. It reads only files that they name.
 func (r *replay) revise() error {
-	own := InputOf(r.take.Moment)
+	own := InputOf(r.take.Checkpoint)
 	recipe, err := markFilesUnchanged(own.Recipe).With(recipes.SizeKey, r.take.Size)
 	if err == nil {
 		recipe, err = r.spec.change(recipe)
@@ -34,7 +34,7 @@ func (r *replay) revise() error {
 		return nil
 	}
 	r.stored = nil
-	r.take.Moment, err = in.Revise(r.take.Moment)
+	r.take.Checkpoint, err = in.Revise(r.take.Checkpoint)
 	return err
 }
 
@@ -46,7 +46,7 @@ func (r *replay) setSize(size string) {
 
 // fit gives the take the output size that an export needs.
 func (r *replay) fit() error {
-	own, err := InputOf(r.take.Moment).WithSize(r.take.Size)
+	own, err := InputOf(r.take.Checkpoint).WithSize(r.take.Size)
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func (in Input) Sizes(preview int) (Sizes, error) {
 
 // OutputOf returns the input of a project's take at its output size, and the sizes that it was saved with.
 func OutputOf(take project.Take) (Input, Sizes, error) {
-	preview := InputOf(take.Moment)
+	preview := InputOf(take.Checkpoint)
 	in, err := preview.WithSize(take.Size)
 	if err != nil {
 		return in, Sizes{}, err

@@ -40,7 +40,7 @@ func OpenSource(recipe *sim.Recipe) (Source, error) {
 
 // SourceOf is OpenSource for a file that has been opened with those options.
 func SourceOf(file *heightmap.File, path string, options importing.Options) (Source, error) {
-	file, options, err := file.Possible(path, options)
+	file, options, err := file.Plausible(path, options)
 	if err != nil {
 		return Source{}, err
 	}

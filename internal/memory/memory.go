@@ -7,8 +7,8 @@ import (
 	"runtime"
 )
 
-// Amount formats a number of bytes, as in "900 MiB" or "4.0 GiB".
-func Amount(bytes int64) string {
+// FormatBytes formats a number of bytes, as in "900 MiB" or "4.0 GiB".
+func FormatBytes(bytes int64) string {
 	if bytes < 1<<30 {
 		return fmt.Sprintf("%.0f MiB", float64(bytes)/(1<<20))
 	}
@@ -47,7 +47,7 @@ func check(width, height, need, available int64) error {
 		const margin = 0.95 // not all of the need grows with the cells
 		side := margin * float64(max(width, height)) * math.Sqrt(float64(available)/float64(need))
 		return fmt.Errorf("%dx%d cells need about %s of memory, and %s is available; use a smaller map, of about %.0f cells a side, or %s",
-			width, height, Amount(need), Amount(available), side, Remedy())
+			width, height, FormatBytes(need), FormatBytes(available), side, Remedy())
 	}
 	return nil
 }

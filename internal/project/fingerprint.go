@@ -32,8 +32,8 @@ func FingerprintOf(path string) Fingerprint {
 // Fingerprint is that of the orphan's project, of which only the time of the autosave is known.
 func (o Orphan) Fingerprint() Fingerprint { return Fingerprint{o.Path, o.Time, true} }
 
-// Holds reports whether the file is unchanged. That is always so for the zero value.
-func (f Fingerprint) Holds() bool {
+// IsCurrent reports whether the file is unchanged. That is always so for the zero value.
+func (f Fingerprint) IsCurrent() bool {
 	now, err := os.Stat(f.path)
 	return f.path == "" || err == nil && f.matches(now)
 }

@@ -22,11 +22,11 @@ func use(t *testing.T, data []byte) {
 		t.Errorf("it opens, but not once it is saved again: %v", err)
 	}
 	for _, take := range p.AllTakes() {
-		take.Moment.At(take.Moment.Timeline().End / 2)
-		take.Moment.Restarted()
-		_, _ = take.Moment.Resized(40)
+		take.Checkpoint.At(take.Checkpoint.Timeline().End / 2)
+		take.Checkpoint.Restarted()
+		_, _ = take.Checkpoint.Resized(40)
 	}
-	moment := p.Takes[p.Current].Moment
+	moment := p.Takes[p.Current].Checkpoint
 	if forecast := testbed.Must(sim.Foresee(moment.Recipe(), moment.Source(), moment.Masks()...)); forecast.Width*forecast.Height > 1<<14 {
 		return
 	}

@@ -64,10 +64,10 @@ func TestGoldenProjectsReplayToTheirChecksums(t *testing.T) {
 		p := testbed.Must(parse(golden(name)))
 		var got []string
 		for _, take := range p.AllTakes() {
-			check(engine.Restore(t.Context(), take.Moment))
+			check(engine.Restore(t.Context(), take.Checkpoint))
 			got = append(got, checksum(testbed.Must(engine.Snapshot()).Heightmap().Values))
 		}
-		check(engine.Restore(t.Context(), testbed.Must(p.Takes[p.Current].Moment.Resized(192))))
+		check(engine.Restore(t.Context(), testbed.Must(p.Takes[p.Current].Checkpoint.Resized(192))))
 		check(engine.Advance(t.Context(), 1))
 		if got = append(got, checksum(testbed.Must(engine.Snapshot()).Heightmap().Values)); !slices.Equal(got, want) {
 			t.Errorf("%s replays to %#v, want %#v", name, got, want)
@@ -97,9 +97,9 @@ func TestGoldenProjectsKeepTheirLandforms(t *testing.T) {
 	engine := newEngine(t)
 	for name := range goldens {
 		for _, stored := range storedTerrains(testbed.Must(parse(golden(name)))) {
-			check(engine.Restore(t.Context(), stored.Moment.At(0)))
+			check(engine.Restore(t.Context(), stored.Checkpoint.At(0)))
 			uneroded := landformChange(stored.Terrain, testbed.Must(engine.Snapshot()))
-			check(engine.Restore(t.Context(), stored.Moment))
+			check(engine.Restore(t.Context(), stored.Checkpoint))
 			replayed := landformChange(stored.Terrain, testbed.Must(engine.Snapshot()))
 			t.Logf("%s, %s: the replay is %.2g of the relief away, and the uneroded ground %.2g", name, stored.Name, replayed, uneroded)
 			if replayed > bound {

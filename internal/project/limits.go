@@ -85,7 +85,7 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 
 // addStages counts a take's stages, which the manifest does not list.
 func (c *cost) addStages(t Take) {
-	for _, section := range t.Moment.Recipe().Sections() {
+	for _, section := range t.Checkpoint.Recipe().Sections() {
 		if section.Stage {
 			c.text += stageBytes
 		}
@@ -100,7 +100,7 @@ func (c cost) check(fileBytes int64) error {
 	case c.values > maxValues:
 		return limitError(fmt.Sprintf("%d GiB of grids", valueBytes*maxValues>>30))
 	case c.text > text:
-		return limitError(fmt.Sprintf("%s of edits and stages in a file of this size", memory.Amount(text)))
+		return limitError(fmt.Sprintf("%s of edits and stages in a file of this size", memory.FormatBytes(text)))
 	case c.cells > cells:
 		return limitError(fmt.Sprintf("%d million cells over all takes in a file of this size", cells/1e6))
 	}
@@ -113,7 +113,7 @@ func (c cost) checkMemory(available int64) error {
 	// A grid is copied as it grows.
 	if need := valueBytes*(c.values+c.largest) + perTextByte*c.text; available > 0 && need > available {
 		return fmt.Errorf("the project needs about %s of memory to open, and %s is available; close other programs",
-			memory.Amount(need), memory.Amount(available))
+			memory.FormatBytes(need), memory.FormatBytes(available))
 	}
 	return nil
 }

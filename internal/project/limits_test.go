@@ -29,7 +29,7 @@ func claiming(count int, take string, logBytes, gridBytes uint64) []byte {
 func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
 	const take, withSource = `{"log": "log", "preview": 16}`, `{"log": "log", "preview": 16, "source": {"grid": "grid", "width": 4096, "height": 4096}}`
 	many := sample(t)
-	many.Takes[0].Moment = withStages(t, 256)
+	many.Takes[0].Checkpoint = withStages(t, 256)
 	manyStages := edited(encode(many), manifestName, `"takes": \[`, `"takes": [`+strings.Repeat(`{"log": "logs/1.json", "size": "16", "preview": 16},`, 5000))
 	for _, c := range []struct {
 		data []byte
@@ -83,7 +83,7 @@ func TestTheMostTakesOfAnyPresetAreWithinTheLimits(t *testing.T) {
 		check(engine.Start(testbed.Must(testbed.Must(sim.Preset(name)).With("terrain.size", "16")), nil))
 		log := engine.Moment().Log()
 		one := cost{text: int64(len(log) + len(engine.Recipe().TOML()))}
-		one.addStages(Take{Moment: engine.Moment()})
+		one.addStages(Take{Checkpoint: engine.Moment()})
 		if err := (cost{text: maxTakes * one.text}).check(maxTakes * int64(len(testbed.Must(packBytes(log)).data))); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -91,7 +91,7 @@ func TestTheMostTakesOfAnyPresetAreWithinTheLimits(t *testing.T) {
 }
 
 func TestWhatIsTooCostlyToOpenIsNotSaved(t *testing.T) {
-	p := &Project{Takes: slices.Repeat([]Take{{Moment: withStages(t, 256), Size: "auto", Preview: 16}}, 100)}
+	p := &Project{Takes: slices.Repeat([]Take{{Checkpoint: withStages(t, 256), Size: "auto", Preview: 16}}, 100)}
 	if _, err := buildArchive(p); err == nil || !strings.Contains(err.Error(), "delete some takes") {
 		t.Errorf("the error is %v", err)
 	}

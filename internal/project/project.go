@@ -29,11 +29,11 @@ type Project struct {
 
 // Take is one path through the erosion.
 type Take struct {
-	Name    string
-	Moment  *sim.Checkpoint // the recipe, edits and playhead, at the preview's size, with no terrain
-	Size    string          // terrain.size of the output: a number or "auto"
-	Preview int             // the cells along the longer side that were chosen for the preview
-	Base    *sim.Recipe     // what resets return to; nil is read back as the Moment's recipe
+	Name       string
+	Checkpoint *sim.Checkpoint // the recipe, edits and playhead, at the preview's size, with no terrain
+	Size       string          // terrain.size of the output: a number or "auto"
+	Preview    int             // the cells along the longer side that were chosen for the preview
+	Base       *sim.Recipe     // what resets return to; nil is read back as the Moment's recipe
 }
 
 // Bookmark is a take as it was at one moment, under a name of its own.

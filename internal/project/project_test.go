@@ -50,13 +50,13 @@ func sample(t testing.TB) *Project {
 	engine, ctx := newEngine(t), context.Background()
 	testbed.Must(0, engine.Start(recipe, ridge(48, 32), sim.Mask{Name: "lock", Image: &sim.Heightmap{Width: 3, Height: 1, Values: []float32{0, 0, 1}}}))
 	take := func(name string) Take {
-		return Take{Name: name, Moment: engine.Moment(), Size: "auto", Preview: 256, Base: recipe}
+		return Take{Name: name, Checkpoint: engine.Moment(), Size: "auto", Preview: 256, Base: recipe}
 	}
 	check(engine.Advance(ctx, 0.3))
 	bookmark := Bookmark{take("Früh"), testbed.Must(engine.Snapshot())}
 	check(engine.Advance(ctx, 1))
 	first := take("Take 1")
-	check(engine.Restore(ctx, bookmark.Moment))
+	check(engine.Restore(ctx, bookmark.Checkpoint))
 	check(engine.Set("thermal.angle", "12"))
 	check(engine.Paint(sim.Stroke{Tool: "raise", Radius: 0.2, Strength: 0.5, Falloff: 1, Dabs: []sim.Dab{{East: 0.3, South: 0.4}}}))
 	check(engine.Advance(ctx, 1))
@@ -86,11 +86,11 @@ func TestAProjectOfVersion1KeepsItsGuessedHeights(t *testing.T) {
 	}
 	engine, recipe := newEngine(t), testbed.Must(sim.ParseRecipe([]byte(`stage = [{process = "thermal"}]`)))
 	testbed.Must(0, engine.Start(recipe, source))
-	take := Take{Name: "Take 1", Moment: engine.Moment(), Size: "auto", Preview: 256, Base: recipe}
+	take := Take{Name: "Take 1", Checkpoint: engine.Moment(), Size: "auto", Preview: 256, Base: recipe}
 	data := encode(&Project{Takes: []Take{take}, Terrain: testbed.Must(engine.Snapshot()), Backend: "cpu"})
 	for version, isBlackAtZero := range map[string]bool{"1": true, "2": false} {
 		p := testbed.Must(parse(edited(data, "gully.json", `"version": \d+`, `"version": `+version)))
-		check(engine.Restore(t.Context(), p.Takes[0].Moment))
+		check(engine.Restore(t.Context(), p.Takes[0].Checkpoint))
 		if black := engine.Values()["terrain.height_min"]; (black == 0) != isBlackAtZero {
 			t.Errorf("in version %s black is %g m", version, black)
 		}
@@ -106,17 +106,17 @@ func TestAProjectComesBackWholeAndReplays(t *testing.T) {
 	}
 	wanted := []Take{want.Takes[0], want.Takes[1], want.Bookmarks[0].Take}
 	for i, take := range append(got.Takes, got.Bookmarks[0].Take) {
-		w, first := wanted[i], got.Takes[0].Moment
+		w, first := wanted[i], got.Takes[0].Checkpoint
 		if take.Name != w.Name || take.Size != w.Size || take.Preview != w.Preview || !bytes.Equal(take.Base.TOML(), w.Base.TOML()) ||
-			!bytes.Equal(take.Moment.Log(), w.Moment.Log()) || !reflect.DeepEqual(take.Moment.Source(), w.Moment.Source()) || !reflect.DeepEqual(take.Moment.Masks(), w.Moment.Masks()) {
+			!bytes.Equal(take.Checkpoint.Log(), w.Checkpoint.Log()) || !reflect.DeepEqual(take.Checkpoint.Source(), w.Checkpoint.Source()) || !reflect.DeepEqual(take.Checkpoint.Masks(), w.Checkpoint.Masks()) {
 			t.Errorf("%s came back as %+v", w.Name, take)
 		}
-		if take.Moment.Source() != first.Source() || take.Moment.Masks()[0] != first.Masks()[0] {
+		if take.Checkpoint.Source() != first.Source() || take.Checkpoint.Masks()[0] != first.Masks()[0] {
 			t.Errorf("%s has its own copy of the source or the mask", w.Name)
 		}
 	}
 	engine := newEngine(t)
-	check(engine.Restore(t.Context(), got.Takes[1].Moment))
+	check(engine.Restore(t.Context(), got.Takes[1].Checkpoint))
 	if !sameTerrain(got.Terrain, want.Terrain) || !sameTerrain(got.Bookmarks[0].Terrain, want.Bookmarks[0].Terrain) ||
 		!sameTerrain(testbed.Must(engine.Snapshot(sim.Layers()...)), want.Terrain) {
 		t.Error("a terrain has changed")
@@ -133,8 +133,8 @@ func TestAnUnfitViewOrTerrainDoesNotStopASave(t *testing.T) {
 	testbed.Must(0, engine.Start(testbed.Must(sim.DefaultRecipe().With("terrain.size", "16")), nil))
 	unfit := testbed.Must(engine.Snapshot())
 	unfit.Heightmap().Values[5] = float32(math.NaN())
-	path, _ := written(t, &Project{Takes: []Take{{Moment: engine.Moment(), Size: "64", Preview: 16}}, Terrain: unfit, View: &render.View{Zoom: math.NaN()}})
-	if p := testbed.Must(Read(path)); p.Terrain != nil || p.View != nil || p.Takes[0].Base == nil || p.Takes[0].Moment.Source() != nil {
+	path, _ := written(t, &Project{Takes: []Take{{Checkpoint: engine.Moment(), Size: "64", Preview: 16}}, Terrain: unfit, View: &render.View{Zoom: math.NaN()}})
+	if p := testbed.Must(Read(path)); p.Terrain != nil || p.View != nil || p.Takes[0].Base == nil || p.Takes[0].Checkpoint.Source() != nil {
 		t.Errorf("it came back as %+v", p)
 	}
 }
@@ -170,7 +170,7 @@ func TestASourceIsStoredAndCompressedOnce(t *testing.T) {
 	source, recipe := ridge(300, 300), testbed.Must(sim.DefaultRecipe().With("terrain.size", "16"))
 	for _, image := range []*sim.Heightmap{source, source, ridge(300, 300)} {
 		testbed.Must(0, engine.Start(recipe, image))
-		p.Takes = append(p.Takes, Take{Moment: engine.Moment(), Size: "auto", Preview: 16})
+		p.Takes = append(p.Takes, Take{Checkpoint: engine.Moment(), Size: "auto", Preview: 16})
 	}
 	first := testbed.Must(buildArchive(p))
 	grids := slices.DeleteFunc(slices.Clone(first.names), func(name string) bool { return !strings.HasPrefix(name, "grids/") })
@@ -198,7 +198,7 @@ func TestWriteRefusesWhatReadWould(t *testing.T) {
 	for want, spoil := range map[string]func(p *Project){
 		"take 2 of 0":     func(p *Project) { p.Takes = nil },
 		"take 0 of 2":     func(p *Project) { p.Current = -1 },
-		"has no run":      func(p *Project) { p.Bookmarks[0].Moment = nil },
+		"has no run":      func(p *Project) { p.Bookmarks[0].Checkpoint = nil },
 		"preview of 0":    func(p *Project) { p.Takes[0].Preview = 0 },
 		"output size":     func(p *Project) { p.Takes[0].Size = "vast" },
 		"10000 takes":     func(p *Project) { p.Takes = slices.Repeat(p.Takes, 5000) },

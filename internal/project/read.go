@@ -86,10 +86,10 @@ func (r *reader) project() (*Project, error) {
 
 func (r *reader) take(m *manifest, record takeRecord) (t Take, err error) {
 	t = Take{Name: record.Name, Size: record.Size, Preview: record.Preview}
-	if t.Moment, err = r.checkpoint(m, record); err != nil {
+	if t.Checkpoint, err = r.checkpoint(m, record); err != nil {
 		return t, err
 	}
-	t.Base = t.Moment.Recipe()
+	t.Base = t.Checkpoint.Recipe()
 	if record.Base != "" {
 		if t.Base, err = r.recipe(record.Base); err != nil {
 			return t, err
@@ -153,7 +153,7 @@ func (r *reader) terrain(record *terrainRecord, of Take) (*sim.Snapshot, error) 
 	if err != nil {
 		return nil, err
 	}
-	return terrain.WithSeaLevel(of.Moment.SeaLevel()), nil
+	return terrain.WithSeaLevel(of.Checkpoint.SeaLevel()), nil
 }
 
 func (r *reader) image(record imageRecord) (*sim.Heightmap, error) {

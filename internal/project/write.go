@@ -101,15 +101,15 @@ func (w *writer) entry(pattern string, key any, compress func() (*packed, error)
 
 func (w *writer) take(t Take, terrain *sim.Snapshot) takeRecord {
 	record := takeRecord{Name: t.Name, Size: t.Size, Preview: t.Preview}
-	if t.Moment == nil {
+	if t.Checkpoint == nil {
 		w.err = cmp.Or(w.err, fmt.Errorf("%q has no run", t.Name))
 		return record
 	}
 	w.err = cmp.Or(w.err, checkSize(t))
 	// Texts are read back here, so that a file that would not open never replaces one that does.
-	record.Log = w.entry("logs/%d.json", weak.Make(t.Moment), func() (*packed, error) {
-		log := t.Moment.Log()
-		if _, err := sim.ParseLog(log, t.Moment.Source(), t.Moment.Masks()...); err != nil {
+	record.Log = w.entry("logs/%d.json", weak.Make(t.Checkpoint), func() (*packed, error) {
+		log := t.Checkpoint.Log()
+		if _, err := sim.ParseLog(log, t.Checkpoint.Source(), t.Checkpoint.Masks()...); err != nil {
 			return nil, fmt.Errorf("the log of %q: %w", t.Name, err)
 		}
 		return packBytes(log)
@@ -123,11 +123,11 @@ func (w *writer) take(t Take, terrain *sim.Snapshot) takeRecord {
 			return packBytes(text)
 		})
 	}
-	if source := t.Moment.Source(); source != nil {
+	if source := t.Checkpoint.Source(); source != nil {
 		record.Source = new(w.image(*source))
 	}
 	record.Masks = map[string]maskRecord{}
-	for _, mask := range t.Moment.Masks() {
+	for _, mask := range t.Checkpoint.Masks() {
 		e := mask.Extent
 		extent := [4]float64{e.Left, e.Top, e.Right, e.Bottom}
 		record.Masks[strings.ToLower(mask.Name)] = maskRecord{w.image(*mask.Image), extent}
@@ -138,7 +138,7 @@ func (w *writer) take(t Take, terrain *sim.Snapshot) takeRecord {
 
 // checkSize reports an output size that no recipe takes.
 func checkSize(t Take) error {
-	if _, err := t.Moment.Recipe().With("terrain.size", t.Size); err != nil {
+	if _, err := t.Checkpoint.Recipe().With("terrain.size", t.Size); err != nil {
 		return fmt.Errorf("the output size of %q: %w", t.Name, err)
 	}
 	return nil

@@ -86,7 +86,7 @@ func gauges(state *document.State) (text string) {
 	const step = 10 << 20 // bytes; so coarse that an idle window has nothing new to show
 	used := (memoryInUse() + step - 1) / step * step
 	return text + fmt.Sprintf("  ·  Memory %s, history %.0f%% of %s",
-		memory.Amount(used), 100*float64(state.HistoryBytes)/float64(state.Budget), words.Budget(state.Budget))
+		memory.FormatBytes(used), 100*float64(state.HistoryBytes)/float64(state.Budget), words.Budget(state.Budget))
 }
 
 // memoryInUse is the bytes that Go holds, which leaves out the graphics driver's.

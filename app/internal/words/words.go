@@ -86,4 +86,6 @@ func OutputSizes() (sizes []string) {
 }
 
 // Budget gives a round number of bytes without a decimal: "1 GiB".
-func Budget(bytes int) string { return strings.Replace(memory.Amount(int64(bytes)), ".0 ", " ", 1) }
+func Budget(bytes int) string {
+	return strings.Replace(memory.FormatBytes(int64(bytes)), ".0 ", " ", 1)
+}

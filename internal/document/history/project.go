@@ -19,7 +19,7 @@ func WorkOf(p *project.Project, check func(Take) error) (w Work, _ error) {
 			return w, err
 		}
 		t := Take{
-			ID: int(NewStamp()), Name: stored.Name, Moment: stored.Moment,
+			ID: int(NewStamp()), Name: stored.Name, Moment: stored.Checkpoint,
 			Input: in, Base: stored.Base, Sizes: sizes, Revision: NewStamp(),
 		}
 		if err := check(t); err != nil {
@@ -53,7 +53,7 @@ func (w *Work) Project(p project.Project) *project.Project {
 
 func (t Take) stored() project.Take {
 	size := t.Input.Recipe.Get(recipes.SizeKey)
-	return project.Take{Name: t.Name, Moment: t.Moment, Size: size, Preview: t.Sizes.Preview, Base: t.Base}
+	return project.Take{Name: t.Name, Checkpoint: t.Moment, Size: size, Preview: t.Sizes.Preview, Base: t.Base}
 }
 
 // CheckOverwrite refuses targets that would replace a file of the work, whose project is at path or "".

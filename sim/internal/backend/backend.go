@@ -69,10 +69,10 @@ func (b *Backend) Suit(s schedule.Schedule) {
 	var need, has string
 	switch bytes, blocks := terrain.DeviceNeed(last.Grid, turnBytes, limits.BlockBytes); {
 	case limits.Bytes > 0 && bytes > limits.Bytes:
-		need = memory.Amount(bytes) + " of graphics memory"
-		has = memory.Amount(limits.Bytes)
+		need = memory.FormatBytes(bytes) + " of graphics memory"
+		has = memory.FormatBytes(limits.Bytes)
 	case blocks > limits.Blocks:
-		need = fmt.Sprintf("%d storage blocks of %s", blocks, memory.Amount(limits.BlockBytes))
+		need = fmt.Sprintf("%d storage blocks of %s", blocks, memory.FormatBytes(limits.BlockBytes))
 		has = fmt.Sprint(limits.Blocks)
 	default:
 		return

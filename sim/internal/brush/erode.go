@@ -33,15 +33,15 @@ const (
 	lockCells = 2
 )
 
-// Weather holds the conditions under which a dab erodes.
-type Weather struct {
+// Conditions holds the conditions under which a dab erodes.
+type Conditions struct {
 	Lock Reader  // its whiteness; nil without a lock
 	Sea  float64 // -Inf if there is none
 	Seed uint32
 }
 
 // Erode returns the ground under a dab, after streams have cut it and its scree has slid. The coast stays where it is.
-func (g Grid) Erode(heights Reader, d Dab, w Weather) Patch {
+func (g Grid) Erode(heights Reader, d Dab, w Conditions) Patch {
 	c := g.disc(d)
 	radius := max(g.Cells(d), leastRadius)
 	block := int(math.Ceil(radius / erodedRadius))
@@ -87,12 +87,12 @@ func (g Grid) exposure(c disc, patch coarsePatch, lock Reader, window Window) []
 
 // erodeCoarse erodes a patch, and replaces its heights with the change. The brush acts as an inverted lock: if the
 // change were only faded afterwards, each gully would end in a pit at the brush's edge.
-func (g Grid) erodeCoarse(patch coarsePatch, exposure []float32, d Dab, w Weather) {
+func (g Grid) erodeCoarse(patch coarsePatch, exposure []float32, d Dab, w Conditions) {
 	cellSize := g.CellSize * float64(patch.block)
 	radius := g.Cells(d) / float64(patch.block)
 	rough := g.roughened(patch, exposure, w)
 	state := terrain.NewState(patch.Width, patch.Height, rough, cellSize, terrain.Fixed, w.Sea, nil)
-	masks := &terrain.MaskMaps{Start: rough, Freedom: make([]uint8, len(rough)), Leeway: exposure, Pool: g.Pool}
+	masks := &terrain.MaskMaps{LockMetres: rough, Freedom: make([]uint8, len(rough)), Leeway: exposure, Pool: g.Pool}
 	for i, share := range exposure {
 		masks.Freedom[i] = uint8(share * terrain.White)
 		masks.Leeway[i] = share * float32(d.Strength*radius*cellSize*deepestCut)
@@ -102,7 +102,7 @@ func (g Grid) erodeCoarse(patch coarsePatch, exposure []float32, d Dab, w Weathe
 	run := func(p *process.Process, settings param.Values) {
 		values := param.Defaults(p.Params)
 		maps.Copy(values, settings)
-		turn := p.Begin(process.Setting{Terrain: t}, nil)
+		turn := p.Begin(process.Inputs{Terrain: t}, nil)
 		turn.Tune(values, false)
 		for turn.Share() < 1 {
 			turn.Step()
@@ -120,7 +120,7 @@ func (g Grid) erodeCoarse(patch coarsePatch, exposure []float32, d Dab, w Weathe
 
 // roughened returns a patch's heights with bumps on the slopes. The bumps are fixed to the map, so each dab deepens the
 // gullies of the last.
-func (g Grid) roughened(patch coarsePatch, exposure []float32, w Weather) []float32 {
+func (g Grid) roughened(patch coarsePatch, exposure []float32, w Conditions) []float32 {
 	wave := func(n uint32, cells float64) *noise.Wave {
 		return noise.NewWave(portable.Key(w.Seed, n), g.Width, g.Height, cells*float64(patch.block), g.Wrap)
 	}

@@ -36,8 +36,8 @@ type grader struct {
 // Grade gives a road a bed that is level from side to side, and banks of cut and fill. It begins at the dab from.
 func (g Grid) Grade(heights Surface, road Road, from int) { g.grader(road).grade(heights, from) }
 
-// LayBed is Grade without the banks.
-func (g Grid) LayBed(heights Surface, road Road, from int) {
+// GradeBed is Grade without the banks.
+func (g Grid) GradeBed(heights Surface, road Road, from int) {
 	r := g.grader(road)
 	r.reach = math.SmallestNonzeroFloat32
 	r.grade(heights, from)

@@ -71,13 +71,13 @@ func (g Grid) Smooth(heights Reader, d Dab) Patch {
 }
 
 func (g Grid) blur(p Patch, deviation float64) {
-	on := mask.Ground{Map: grid.Map{Width: p.Width, Height: p.Height}, Workers: g.Pool}
+	on := mask.Builder{Map: grid.Map{Width: p.Width, Height: p.Height}, Pool: g.Pool}
 	on.Blur(p.Values, float64(deviation*deviation))
 }
 
-// Whiten returns a mask under a dab, with the strength added. A strength below 0 darkens it. With whole, a cell takes
+// PaintMask returns a mask under a dab, with the strength added. A strength below 0 darkens it. With whole, a cell takes
 // the greatest weight anywhere inside it, so that the thinnest line survives on any grid.
-func (g Grid) Whiten(white Reader, d Dab, whole bool) Patch {
+func (g Grid) PaintMask(white Reader, d Dab, whole bool) Patch {
 	c := g.disc(d)
 	strength := float32(d.Strength)
 	add := func(value *float32, weight float32) { *value = portable.Clamp(*value+float32(weight*strength), 0, 1) }

@@ -32,7 +32,7 @@ var ashfall = &process.Process{
 	Length: "showers", Trial: "showers=2",
 	Params: []param.Param{{Key: "showers", Label: "Showers", Min: 1, Max: 100, Default: 4, Whole: true}},
 	Cost:   func(values param.Values, grid *terrain.Grid) float64 { return values["showers"] * float64(grid.Len()) },
-	Begin: func(setting process.Setting, from process.Saved) process.Turn {
+	Begin: func(setting process.Inputs, from process.Saved) process.Turn {
 		done, _ := from.(showers)
 		return &turn{terrain: setting.Terrain, done: done}
 	},

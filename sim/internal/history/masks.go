@@ -74,11 +74,11 @@ func (o *Origin) HasMaskRules() bool {
 	return slices.ContainsFunc(o.MaskSources(), mask.Source.HasRules)
 }
 
-// ForMasks returns uneroded heights with all that is needed to work masks out on them.
-func (o *Origin) ForMasks(heights grid.Map, workers *pool.Pool) mask.Ground {
+// MaskBuilder returns uneroded heights with all that is needed to work masks out on them.
+func (o *Origin) MaskBuilder(heights grid.Map, workers *pool.Pool) mask.Builder {
 	g := o.Ground
-	return mask.Ground{
+	return mask.Builder{
 		Map: heights, Frame: g.Frame(), Wrap: g.Wraps(), Relief: o.Relief,
-		Aspect: g.Aspect(), Seed: g.Seed(), Workers: workers,
+		Aspect: g.Aspect(), Seed: g.Seed(), Pool: workers,
 	}
 }

@@ -12,7 +12,7 @@ const bundleLines = 16
 type bundle [bundleLines]float64
 
 // blurMetres spreads a sharp edge over that many metres, which are four standard deviations.
-func (b *Ground) blurMetres(values []float32, metres float64) {
+func (b *Builder) blurMetres(values []float32, metres float64) {
 	deviation := metres / b.CellSize / 4
 	b.Blur(values, float64(deviation*deviation))
 }
@@ -26,7 +26,7 @@ func boxFor(variance float64) float64 {
 }
 
 // Blur is near to a Gaussian filter with a variance in cells².
-func (b *Ground) Blur(values []float32, variance float64) {
+func (b *Builder) Blur(values []float32, variance float64) {
 	if variance <= 0 {
 		return
 	}
@@ -37,10 +37,10 @@ func (b *Ground) Blur(values []float32, variance float64) {
 }
 
 // blurLines filters count lines, which begin `apart` values apart and have cells values, `step` apart.
-func (b *Ground) blurLines(values []float32, box float64, count, apart, cells, step int) {
+func (b *Builder) blurLines(values []float32, box float64, count, apart, cells, step int) {
 	box = min(box, float64(2*cells-2))
 	pad := int(box/2) + 1
-	b.Workers.Rows((count+bundleLines-1)/bundleLines, bundleLines*cells, func(_, from, to int) {
+	b.Pool.Rows((count+bundleLines-1)/bundleLines, bundleLines*cells, func(_, from, to int) {
 		lines, sums := make([]bundle, cells), make([]bundle, cells+2*pad+1)
 		for first := from * bundleLines; first < min(to*bundleLines, count); first += bundleLines {
 			some := min(bundleLines, count-first)
@@ -62,7 +62,7 @@ func (b *Ground) blurLines(values []float32, box float64, count, apart, cells, s
 }
 
 // boxFilter takes differences of running sums, which begin pad cells before the lines.
-func (b *Ground) boxFilter(lines, sums []bundle, box float64, pad int) {
+func (b *Builder) boxFilter(lines, sums []bundle, box float64, pad int) {
 	for i := range len(sums) - 1 {
 		before, after, cell := &sums[i], &sums[i+1], &lines[b.foldCell(i-pad, len(lines))]
 		for n := range bundleLines {

@@ -43,14 +43,14 @@ type tap struct {
 
 // resample stretches an image over the map, as shades from 0 to 1. A cell that overlaps a pixel of the shade kept gets
 // exactly that shade.
-func (b *Ground) resample(s Source, kept float32) []float32 {
+func (b *Builder) resample(s Source, kept float32) []float32 {
 	image := s.Image
 	extent := s.Extent.Or(*image)
 	across := b.taps(axis{image.Width, extent.Left, extent.Right}, b.Width, b.Frame.Across)
 	down := b.taps(axis{image.Height, extent.Top, extent.Bottom}, b.Height, b.Frame.Down)
 	full := float32(cmp.Or(image.FullScale, 1))
 	shades := make([]float32, b.Width*b.Height)
-	b.Workers.Rows(b.Height, b.Width, func(_, from, to int) {
+	b.Pool.Rows(b.Height, b.Width, func(_, from, to int) {
 		// These are one longer than a row: the first place is for the black beyond the image.
 		row, found := make([]float32, image.Width+1), make([]bool, image.Width+1)
 		black := make([]float32, image.Width)
@@ -92,7 +92,7 @@ type axis struct {
 }
 
 // taps is a tent filter, widened when it shrinks. A cubic one would ring beside a sharp edge.
-func (b *Ground) taps(a axis, cells int, share float64) [][]tap {
+func (b *Builder) taps(a axis, cells int, share float64) [][]tap {
 	const touching = 1e-6 // pixels: less of an overlap is rounding
 	step := cmp.Or(share, 1) * (a.to - a.from) / float64(cells)
 	spread := max(step, 1)
@@ -130,7 +130,7 @@ func (b *Ground) taps(a axis, cells int, share float64) [][]tap {
 }
 
 // fold brings a place back within a span from 0: by wrapping if the map wraps, and otherwise by mirroring.
-func (b *Ground) fold(at, span float64) float64 {
+func (b *Builder) fold(at, span float64) float64 {
 	if b.Wrap {
 		return at - float64(span*math.Floor(at/span))
 	}

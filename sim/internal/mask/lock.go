@@ -14,7 +14,7 @@ const greyLeeway = 0.25
 
 // lock returns each cell's freedom, and how far it may move from its locked height, in metres. The feather lies outside
 // the white, which stays locked. It overwrites white.
-func (b *Ground) lock(white []float32, feather float64) (levels []uint8, leeway []float32) {
+func (b *Builder) lock(white []float32, feather float64) (levels []uint8, leeway []float32) {
 	b.toFreedom(white, feather)
 	levels = b.toLevels(white)
 	leeway = white
@@ -34,7 +34,7 @@ func (b *Ground) lock(white []float32, feather float64) (levels []uint8, leeway 
 }
 
 // toFreedom turns the lock's whiteness into freedom, with its feather.
-func (b *Ground) toFreedom(values []float32, feather float64) {
+func (b *Builder) toFreedom(values []float32, feather float64) {
 	b.invert(values)
 	if step := float32(b.CellSize / feather); step < 1 {
 		b.limitSlope(values, func(int) float32 { return step })
@@ -46,7 +46,7 @@ func (b *Ground) toFreedom(values []float32, feather float64) {
 //
 // A sweep crosses the tiles a diagonal at a time, so each cell sees what it would in a sweep row by row.
 // It passes over a tile that had nothing to lower, until a neighbour changes.
-func (b *Ground) limitSlope(values []float32, step func(cell int) float32) {
+func (b *Builder) limitSlope(values []float32, step func(cell int) float32) {
 	const sweeps = 8 // twice in each direction, for ways that bend or cross a seam
 	const side = 64
 	across, down := (b.Width+side-1)/side, (b.Height+side-1)/side
@@ -55,7 +55,7 @@ func (b *Ground) limitSlope(values []float32, step func(cell int) float32) {
 		westward, northward := sweep&1 != 0, sweep&2 != 0
 		for diagonal := range across + down - 1 {
 			first := max(diagonal-across+1, 0)
-			b.Workers.Each(min(diagonal+1, down)-first, func(_, n int) {
+			b.Pool.Each(min(diagonal+1, down)-first, func(_, n int) {
 				x, y := nth(diagonal-first-n, 0, across, westward), nth(first+n, 0, down, northward)
 				tile := image.Rect(x*side, y*side, min((x+1)*side, b.Width), min((y+1)*side, b.Height))
 				if done[y*across+x].Swap(true) || !b.sweep(values, step, tile, westward, northward) {
@@ -78,7 +78,7 @@ func nth(n, from, to int, back bool) int {
 	return from + n
 }
 
-func (b *Ground) sweep(values []float32, step func(cell int) float32, tile image.Rectangle,
+func (b *Builder) sweep(values []float32, step func(cell int) float32, tile image.Rectangle,
 	westward, northward bool) (changed bool) {
 	for row := range tile.Dy() {
 		y := nth(row, tile.Min.Y, tile.Max.Y, northward)

@@ -18,15 +18,15 @@ func TestTilesLimitTheSlopeAsWholeSweepsDo(t *testing.T) {
 	}
 	step := func(cell int) float32 { return float32(1+cell%7) / 500 }
 	for _, wrap := range []bool{false, true} {
-		b, want := Ground{Map: grid.Map{Width: width, Height: height}, Wrap: wrap}, slices.Clone(start)
+		b, want := Builder{Map: grid.Map{Width: width, Height: height}, Wrap: wrap}, slices.Clone(start)
 		for sweep := range 8 {
 			b.sweep(want, step, image.Rect(0, 0, width, height), sweep&1 != 0, sweep&2 != 0)
 		}
 		for _, threads := range []int{1, 2, 3, 7, 16} {
 			got := slices.Clone(start)
-			b.Workers = pool.New(threads)
+			b.Pool = pool.New(threads)
 			b.limitSlope(got, step)
-			b.Workers.Close()
+			b.Pool.Close()
 			if !slices.Equal(got, want) {
 				t.Errorf("wrap %t: %d threads differ", wrap, threads)
 			}

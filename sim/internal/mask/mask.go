@@ -13,15 +13,15 @@ import (
 // leastRelief, as a share of the longer side, scales the beds and the leeway on a map that is nearly flat.
 const leastRelief = 0.02
 
-// Ground builds masks from the heights that a run starts with, on one grid.
-type Ground struct {
+// Builder builds masks from the heights that a run starts with, on one grid.
+type Builder struct {
 	grid.Map
-	Frame   Frame
-	Wrap    bool
-	Relief  float64 // metres; the same on every grid of a run
-	Aspect  float64 // of the ground, which the cells only approximate
-	Seed    uint32
-	Workers *pool.Pool
+	Frame  Frame
+	Wrap   bool
+	Relief float64 // metres; the same on every grid of a run
+	Aspect float64 // of the ground, which the cells only approximate
+	Seed   uint32
+	Pool   *pool.Pool
 }
 
 // Source is what one mask is made from.
@@ -60,7 +60,7 @@ type Layer struct {
 }
 
 // Finish feathers a mask's whiteness and turns it into levels. It overwrites white.
-func (b *Ground) Finish(kind int, white []float32, s Source) (l Layer) {
+func (b *Builder) Finish(kind int, white []float32, s Source) (l Layer) {
 	if kind == Lock {
 		l.Levels, l.Leeway = b.lock(white, s.Values["feather"])
 		return l
@@ -70,7 +70,7 @@ func (b *Ground) Finish(kind int, white []float32, s Source) (l Layer) {
 }
 
 // Feather softens a mask's whiteness. The lock's feather lies outside its white, which stays locked.
-func (b *Ground) Feather(kind int, white []float32, s Source) {
+func (b *Builder) Feather(kind int, white []float32, s Source) {
 	if kind != Lock {
 		b.blurMetres(white, s.Values["feather"])
 	} else if s.Values["feather"] > b.CellSize {
@@ -80,7 +80,7 @@ func (b *Ground) Feather(kind int, white []float32, s Source) {
 }
 
 // Maps gathers masks for a terrain.
-func (b *Ground) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
+func (b *Builder) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
 	return &terrain.MaskMaps{
 		Freedom:  layers[Lock].Levels,
 		Leeway:   layers[Lock].Leeway,
@@ -88,12 +88,12 @@ func (b *Ground) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskM
 		Hardness: layers[Hardness].Levels,
 		Uplift:   layers[Uplift].Levels,
 		Strength: sources[Hardness].Values["strength"],
-		Pool:     b.Workers,
+		Pool:     b.Pool,
 	}
 }
 
 // Whiteness is a mask from 0 to 1, before its feather. Of the lock, a cell is white if any of its pixels is.
-func (b *Ground) Whiteness(kind int, s Source) []float32 {
+func (b *Builder) Whiteness(kind int, s Source) []float32 {
 	var white []float32
 	switch {
 	case s.Image == nil:
@@ -115,11 +115,11 @@ func (b *Ground) Whiteness(kind int, s Source) []float32 {
 }
 
 // eachPart gives each thread a part of the cells.
-func (b *Ground) eachPart(job func(from, to int)) {
-	b.Workers.Rows(b.Height, b.Width, func(_, from, to int) { job(from*b.Width, to*b.Width) })
+func (b *Builder) eachPart(job func(from, to int)) {
+	b.Pool.Rows(b.Height, b.Width, func(_, from, to int) { job(from*b.Width, to*b.Width) })
 }
 
-func (b *Ground) invert(shares []float32) {
+func (b *Builder) invert(shares []float32) {
 	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			shares[i] = 1 - shares[i]
@@ -127,7 +127,7 @@ func (b *Ground) invert(shares []float32) {
 	})
 }
 
-func (b *Ground) toLevels(shares []float32) []uint8 {
+func (b *Builder) toLevels(shares []float32) []uint8 {
 	levels := make([]uint8, len(shares))
 	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
@@ -138,13 +138,13 @@ func (b *Ground) toLevels(shares []float32) []uint8 {
 }
 
 // side is the longer one, in metres.
-func (b *Ground) side() float64 { return float64(max(b.Width, b.Height)) * b.CellSize }
+func (b *Builder) side() float64 { return float64(max(b.Width, b.Height)) * b.CellSize }
 
 // reliefOrLeast is the relief in metres, or the least that counts.
-func (b *Ground) reliefOrLeast() float64 { return max(b.Relief, leastRelief*b.side()) }
+func (b *Builder) reliefOrLeast() float64 { return max(b.Relief, leastRelief*b.side()) }
 
 // foldCell wraps or clamps a position along an axis. It may lie up to a map beyond the edge.
-func (b *Ground) foldCell(at, cells int) int {
+func (b *Builder) foldCell(at, cells int) int {
 	if b.Wrap && (at < 0 || at >= cells) {
 		return (at + cells) % cells
 	}

@@ -17,7 +17,7 @@ const (
 // A grid of 128 cells still holds it.
 const slopeReach = 1.0 / 100
 
-func (b *Ground) limitHeights(white []float32, values param.Values) {
+func (b *Builder) limitHeights(white []float32, values param.Values) {
 	fade := float64(heightFade * max(b.Relief, b.side()/1e6))
 	if limit, ok := values["above"]; ok {
 		b.fadeBeyond(white, b.Values, limit-fade, limit)
@@ -27,7 +27,7 @@ func (b *Ground) limitHeights(white []float32, values param.Values) {
 	}
 }
 
-func (b *Ground) limitSlopes(white []float32, values param.Values) {
+func (b *Builder) limitSlopes(white []float32, values param.Values) {
 	tan := func(degrees float64) float64 {
 		sin, cos := portable.SinCos(min(degrees, 89.9))
 		return sin / cos
@@ -42,7 +42,7 @@ func (b *Ground) limitSlopes(white []float32, values param.Values) {
 }
 
 // fadeBeyond multiplies a mask by a smooth step in a measure, from 0 at black to 1 at full.
-func (b *Ground) fadeBeyond(white, measure []float32, black, full float64) {
+func (b *Builder) fadeBeyond(white, measure []float32, black, full float64) {
 	if black == full { // the fade was lost in rounding
 		black = math.Nextafter(black, 0)
 	}
@@ -58,7 +58,7 @@ func (b *Ground) fadeBeyond(white, measure []float32, black, full float64) {
 }
 
 // slopes is the gradient in m/m, without what is finer than slopeReach.
-func (b *Ground) slopes() []float32 {
+func (b *Builder) slopes() []float32 {
 	east, south := make([]float32, len(b.Values)), make([]float32, len(b.Values))
 	around := func(at, cells int) (before, after int, run float32) {
 		before, after = b.foldCell(at-1, cells), b.foldCell(at+1, cells)
@@ -67,7 +67,7 @@ func (b *Ground) slopes() []float32 {
 		}
 		return before, after, float32(2 * b.CellSize)
 	}
-	b.Workers.Rows(b.Height, b.Width, func(_, from, to int) {
+	b.Pool.Rows(b.Height, b.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			up, down, runY := around(y, b.Height)
 			for x := range b.Width {

@@ -21,7 +21,7 @@ const (
 var warpNoise = param.Values{"frequency": 1.5, "octaves": 4, "gain": 0.4, "lacunarity": 2.1}
 
 // Thickness is that of a soft bed with its cap, in metres.
-func (b *Ground) Thickness(values param.Values) float64 {
+func (b *Builder) Thickness(values param.Values) float64 {
 	if thickness, ok := values["thickness"]; ok {
 		return thickness
 	}
@@ -29,7 +29,7 @@ func (b *Ground) Thickness(values param.Values) float64 {
 }
 
 // Strata works out the beds, or returns nil if there are none.
-func (b *Ground) Strata(values param.Values) *terrain.Strata {
+func (b *Builder) Strata(values param.Values) *terrain.Strata {
 	if values["contrast"] == 0 {
 		return nil
 	}
@@ -73,7 +73,7 @@ func column(seed uint32, contrast float64) (slices [terrain.ColumnSlices]float64
 }
 
 // shift gives how far the beds are raised in each row, in metres. A tilt cannot wrap, so it is then left out.
-func (b *Ground) shift(values param.Values) func(row []float32, y int) {
+func (b *Builder) shift(values param.Values) func(row []float32, y int) {
 	var warps *noise.Grid
 	if warp := values["warp"] * fullWarp * b.reliefOrLeast(); warp > 0 {
 		warps = noise.New(warpNoise, portable.Key(b.Seed, strataKey), b.Aspect,

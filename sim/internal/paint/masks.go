@@ -25,7 +25,7 @@ type Mask struct {
 type Masks [mask.Count]Mask
 
 // update paints the strokes that the mask lacks. If the mask has rules, the ground must have all the strokes.
-func (m *Mask) update(kind int, source mask.Source, on mask.Ground, strokes []*stroke.Stroke) {
+func (m *Mask) update(kind int, source mask.Source, on mask.Builder, strokes []*stroke.Stroke) {
 	if source.HasRules() &&
 		(m.relief != on.Relief || slices.ContainsFunc(strokes[m.strokes:], (*stroke.Stroke).MovesGround)) {
 		*m = Mask{relief: on.Relief}
@@ -33,7 +33,7 @@ func (m *Mask) update(kind int, source mask.Source, on mask.Ground, strokes []*s
 	if m.white == nil && source.IsOn() {
 		m.white = on.Whiteness(kind, source)
 	}
-	canvas := brush.Grid{Width: on.Width, Height: on.Height, CellSize: on.CellSize, Wrap: on.Wrap, Pool: on.Workers}
+	canvas := brush.Grid{Width: on.Width, Height: on.Height, CellSize: on.CellSize, Wrap: on.Wrap, Pool: on.Pool}
 	for _, s := range strokes[m.strokes:] {
 		if s.Mask() != kind || len(s.Dabs) == 0 {
 			continue
@@ -49,7 +49,7 @@ func (m *Mask) update(kind int, source mask.Source, on mask.Ground, strokes []*s
 			if s.Erase {
 				d.Strength = -d.Strength
 			}
-			canvas.Write(plane, canvas.Whiten(plane, d, kind == mask.Lock))
+			canvas.Write(plane, canvas.PaintMask(plane, d, kind == mask.Lock))
 		}
 		m.layer, m.shown = nil, nil
 	}
@@ -62,7 +62,7 @@ func (m *Mask) update(kind int, source mask.Source, on mask.Ground, strokes []*s
 // The state's own may be others, which Confine then corrects.
 func (p Painter) LayMasks(state *terrain.State, uneroded grid.Map, kept []float32) {
 	sources := p.Origin.MaskSources()
-	on := p.Origin.ForMasks(uneroded, p.Pool)
+	on := p.Origin.MaskBuilder(uneroded, p.Pool)
 	strata := on.Strata(p.Origin.Recipe.Strata().Values)
 	anyOn := strata != nil
 	var layers [mask.Count]mask.Layer
@@ -76,7 +76,7 @@ func (p Painter) LayMasks(state *terrain.State, uneroded grid.Map, kept []float3
 	}
 	if anyOn {
 		maps := on.Maps(layers, [mask.Count]mask.Source(sources))
-		maps.Start = kept
+		maps.LockMetres = kept
 		maps.Strata = strata
 		state.SetMasks(maps)
 	}
@@ -88,7 +88,7 @@ func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 		p.Update(uneroded)
 	}
 	sources := p.Origin.MaskSources()
-	on := p.Origin.ForMasks(uneroded.Map, p.Pool)
+	on := p.Origin.MaskBuilder(uneroded.Map, p.Pool)
 	var layers [mask.Count]mask.Layer
 	anyOn := false
 	for kind, source := range sources {
@@ -109,12 +109,12 @@ func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 }
 
 // updateMask brings one mask up to date on some uneroded ground.
-func (p Painter) updateMask(m *Mask, kind int, uneroded *Uneroded) (mask.Source, mask.Ground) {
+func (p Painter) updateMask(m *Mask, kind int, uneroded *Uneroded) (mask.Source, mask.Builder) {
 	source := p.Origin.MaskSources()[kind]
 	if source.HasRules() {
 		p.Update(uneroded)
 	}
-	on := p.Origin.ForMasks(uneroded.Map, p.Pool)
+	on := p.Origin.MaskBuilder(uneroded.Map, p.Pool)
 	m.update(kind, source, on, p.Marks.Strokes)
 	return source, on
 }

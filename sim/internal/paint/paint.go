@@ -42,7 +42,7 @@ func (p Painter) Canvas(m grid.Map) brush.Grid {
 		Pool: p.Pool}
 }
 
-// Weather is what the eroding brush needs to know of the run.
-func (p Painter) Weather() brush.Weather {
-	return brush.Weather{Sea: p.Origin.Ground.Sea(), Seed: p.Origin.Ground.Seed()}
+// Conditions is what the eroding brush needs to know of the run.
+func (p Painter) Conditions() brush.Conditions {
+	return brush.Conditions{Sea: p.Origin.Ground.Sea(), Seed: p.Origin.Ground.Seed()}
 }

@@ -33,7 +33,7 @@ func (p Painter) Crispness(level grid.Map) []float32 {
 			d.Radius = d.Radius * (radius + blurred) / radius
 			d.Falloff = 0.5
 			d.Strength *= min(2-radius/limit, 1)
-			canvas.Write(plane, canvas.Whiten(plane, d, false))
+			canvas.Write(plane, canvas.PaintMask(plane, d, false))
 		}
 	}
 	return plane.Values
@@ -58,7 +58,7 @@ func (p Painter) Levelled(level grid.Map) []float32 {
 			d.Radius = d.Radius * (radius + reach) / radius
 			d.Falloff = 1 / (radius + reach)
 			d.Strength = min(d.Strength/weakest, 1)
-			canvas.Write(plane, canvas.Whiten(plane, d, false))
+			canvas.Write(plane, canvas.PaintMask(plane, d, false))
 		}
 	}
 	return plane.Values
@@ -68,7 +68,7 @@ func (p Painter) Levelled(level grid.Map) []float32 {
 // with the roads graded afresh. Ground that has been locked from the start gets the source's finer shape.
 func (p Painter) RefineLock(step *pyramid.Step, coarser *terrain.Terrain) []float32 {
 	coarse, fine := step.Coarse, step.Fine
-	kept := coarser.Kept()
+	kept := coarser.LockMetres()
 	if kept != nil && len(p.Marks.Roads.works) > 0 {
 		step = withSmoothBanks(*step, coarser)
 	}
@@ -77,7 +77,7 @@ func (p Painter) RefineLock(step *pyramid.Step, coarser *terrain.Terrain) []floa
 	}
 	heights := step.Enlarge(kept)
 	for i := range heights {
-		if from := step.Under(i); kept[from] == coarse.Values[from] &&
+		if from := step.CoarseCell(i); kept[from] == coarse.Values[from] &&
 			(step.Levelled == nil || step.Levelled[from] == 0) {
 			heights[i] = fine.Values[i]
 		}

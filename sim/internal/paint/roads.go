@@ -140,7 +140,7 @@ func (r *Roads) Span(stroke int) grid.Range {
 	return span
 }
 
-// Lay does the roadworks of one stroke on some ground, with a grid's Grade or LayBed.
+// Lay does the roadworks of one stroke on some ground, with a grid's Grade or GradeBed.
 func (r *Roads) Lay(stroke int, ground brush.Surface, work func(ground brush.Surface, road brush.Road, from int)) {
 	n, _ := slices.BinarySearchFunc(r.works, stroke, func(work roadwork, stroke int) int {
 		return work.stroke - stroke

@@ -32,7 +32,7 @@ func (c countingPlane) WriteRow(x, y int, row []float32) {
 // Update paints the strokes that the ground lacks, and returns its heights.
 func (p Painter) Update(u *Uneroded) grid.Map {
 	canvas := p.Canvas(u.Map)
-	weather := p.Weather()
+	conditions := p.Conditions()
 	roads := &p.Marks.Roads
 	var lock Mask
 	var copied bool
@@ -48,25 +48,25 @@ func (p Painter) Update(u *Uneroded) grid.Map {
 			copied = true
 		}
 		if s.Tool == stroke.Erode {
-			on := p.Origin.ForMasks(u.Map, p.Pool)
+			on := p.Origin.MaskBuilder(u.Map, p.Pool)
 			on.Relief = 0 // which is not known until all of these strokes are made
 			lock.update(mask.Lock, p.Origin.MaskSources()[mask.Lock], on, p.Marks.Strokes[:u.strokes])
 			if lock.white != nil {
-				weather.Lock = brush.Plane{Width: u.Map.Width, Values: lock.white}
+				conditions.Lock = brush.Plane{Width: u.Map.Width, Values: lock.white}
 			}
 		}
 		plane := brush.Plane{Width: u.Map.Width, Values: u.Map.Values}
 		// A later road has its banks where the eroded ground needs them.
 		// Banks here would show through as the source's detail, so it gets only its bed.
 		var surface brush.Surface = countingPlane{plane, &u.Added}
-		layRoad := canvas.LayBed
+		layRoad := canvas.GradeBed
 		if isBase {
 			surface = plane
 			layRoad = canvas.Grade
 		}
 		for d := range s.BrushDabs {
 			if moves {
-				canvas.Write(surface, s.Touch(canvas, plane, d, weather))
+				canvas.Write(surface, s.Touch(canvas, plane, d, conditions))
 			}
 		}
 		roads.Lay(u.strokes, surface, layRoad)

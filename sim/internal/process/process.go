@@ -27,8 +27,8 @@ type Process struct {
 	DeviceBytes int
 	// HostOnly, if set, says why the process runs on the CPU under either back end.
 	HostOnly string
-	// Suit, if set, returns the process with the Bytes and HostOnly that it has with these values on a grid.
-	Suit func(p Process, values param.Values, grid *terrain.Grid) *Process
+	// ForGrid, if set, returns the process with the Bytes and HostOnly that it has with these values on a grid.
+	ForGrid func(p Process, values param.Values, grid *terrain.Grid) *Process
 	// Trial is the values for the GPU's self-check, as in "angle=15 iterations=8". The turn must be brief on a map of
 	// 48 cells, and use all the shaders.
 	Trial string
@@ -48,14 +48,14 @@ type Process struct {
 	// of the progress bar and the timelapse, so it must not depend on the machine.
 	Cost func(values param.Values, grid *terrain.Grid) float64
 	// Begin starts a turn, or resumes one if saved is not nil.
-	Begin func(setting Setting, saved Saved) Turn
+	Begin func(setting Inputs, saved Saved) Turn
 }
 
 // MovesWater reports whether the process keeps the terrain's water itself.
 func (p *Process) MovesWater() bool { return slices.Contains(p.Fields, field.Water) }
 
-// Setting holds the inputs of a turn.
-type Setting struct {
+// Inputs holds the inputs of a turn.
+type Inputs struct {
 	Terrain *terrain.Terrain
 	Key     uint32  // the seed of this turn's random numbers
 	Seed    uint32  // the same for all turns of a run
@@ -65,8 +65,8 @@ type Setting struct {
 	GiveUp  func() bool
 	Springs []Spring // those that were painted
 	Painted bool     // whether a stroke was made on this level, so that the inherited flow may be out of date
-	// Preserves says that a coarser level was sculpted after its end, so that its hollows are meant to stay.
-	Preserves bool
+	// KeepsHollows says that a coarser level was sculpted after its end, so that its hollows are meant to stay.
+	KeepsHollows bool
 }
 
 // MaxSprings is the most that can be painted.

@@ -48,7 +48,7 @@ func (c *coast) keep(heights []float32, x, y int) {
 	shore := terrain.Shore(c.step.Sea)
 	for i := 0; !math.IsInf(c.step.Sea, 0) && i <= last; i++ {
 		switch {
-		case c.moved != nil && c.moved[c.step.Under(first+i)]:
+		case c.moved != nil && c.moved[c.step.CoarseCell(first+i)]:
 		case source[i] < shore:
 			heights[i] = source[i]
 		default:
@@ -69,8 +69,8 @@ func (c *coast) keep(heights []float32, x, y int) {
 	}
 }
 
-// Under returns the coarse cell that a fine one lies in.
-func (s *Step) Under(cell int) int {
+// CoarseCell returns the coarse cell that a fine one lies in.
+func (s *Step) CoarseCell(cell int) int {
 	x, y := cell%s.Fine.Width, cell/s.Fine.Width
 	return (2*y+1)*s.Coarse.Height/(2*s.Fine.Height)*s.Coarse.Width + (2*x+1)*s.Coarse.Width/(2*s.Fine.Width)
 }

@@ -13,8 +13,8 @@ type planes struct {
 	carried []*plane // the terrain's Interpolated fields
 }
 
-// FieldBytes is the memory for each coarse cell of the planes that every step needs.
-const FieldBytes = 20
+// PlaneBytes is the memory for each coarse cell of the planes that every step needs.
+const PlaneBytes = 20
 
 // segment is the scratch for refining part of a row of fine cells. The assembly reads it by name.
 type segment struct {

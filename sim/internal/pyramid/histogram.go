@@ -12,8 +12,8 @@ const (
 	binCount = 1 << (31 - binShift)
 )
 
-// Spread is how the values of a layer are distributed, wherever they lie. It never changes.
-type Spread struct {
+// Histogram is how the values of a layer are distributed, wherever they lie. It never changes.
+type Histogram struct {
 	below    []float32 // for each bin and the end, the share of the cells in earlier bins
 	greatest float32
 }
@@ -22,8 +22,8 @@ func binOf(value float32) uint32 { return math.Float32bits(value) &^ (1 << 31) >
 
 func binStart(bin int) float32 { return math.Float32frombits(uint32(bin) << binShift) }
 
-// SpreadOf needs finite values of 0 or more.
-func SpreadOf(values []float32, workers *pool.Pool) *Spread {
+// NewHistogram needs finite values of 0 or more.
+func NewHistogram(values []float32, workers *pool.Pool) *Histogram {
 	counts, greatest := make([][]int32, workers.Size()), make([]uint32, workers.Size())
 	workers.Rows(len(values), 1, func(part, from, to int) {
 		if counts[part] == nil {
@@ -36,7 +36,7 @@ func SpreadOf(values []float32, workers *pool.Pool) *Spread {
 		}
 		greatest[part] = most
 	})
-	h := &Spread{below: make([]float32, binCount+1)}
+	h := &Histogram{below: make([]float32, binCount+1)}
 	sum := 0
 	for bin := range binCount {
 		for _, own := range counts {
@@ -53,12 +53,12 @@ func SpreadOf(values []float32, workers *pool.Pool) *Spread {
 }
 
 // IsEmpty reports whether all the values were 0.
-func (h *Spread) IsEmpty() bool { return h.greatest == 0 }
+func (h *Histogram) IsEmpty() bool { return h.greatest == 0 }
 
 // Match gives values this distribution, and keeps their order and their zeros. convert returns the final value from a
 // value and the one of the same rank here. It must rise with both.
-func (h *Spread) Match(values []float32, workers *pool.Pool, convert func(own, matched float32) float32) {
-	own := SpreadOf(values, workers)
+func (h *Histogram) Match(values []float32, workers *pool.Pool, convert func(own, matched float32) float32) {
+	own := NewHistogram(values, workers)
 	last := int(binOf(own.greatest))
 	// ends has what each bin's least value becomes.
 	ends := make([]float32, binCount+1)

@@ -38,7 +38,7 @@ func Memory(o *history.Origin) (most, atEnd int64) {
 		}
 		if i > 0 {
 			carried := bytesOf(field.Interpolated)
-			most = max(most, held+always+(pyramid.FieldBytes+carried+hardness)*coarse+(refining+carried)*cells)
+			most = max(most, held+always+(pyramid.PlaneBytes+carried+hardness)*coarse+(refining+carried)*cells)
 		}
 		maps.DeleteFunc(fields, func(f *field.Field, _ bool) bool { return f.Refine == field.Dropped })
 		var turn int64

@@ -46,18 +46,18 @@ func (r *Run) paintStroke(s *stroke.Stroke) {
 
 // paintHeights puts each dab on the terrain.
 func (r *Run) paintHeights(s *stroke.Stroke) {
-	weather := r.painter().Weather()
+	conditions := r.painter().Conditions()
 	eroding := s.Tool == stroke.Erode
 	if eroding {
 		r.updateMasks()
 		if r.terrain.HasLock() {
-			weather.Lock = terrain.Locks{State: &r.terrain.State}
+			conditions.Lock = terrain.Locks{State: &r.terrain.State}
 		}
 	}
 	canvas := r.painter().Canvas(r.state.present.Map)
 	editor := r.openEditor(eroding)
 	for d := range s.BrushDabs {
-		patch := s.Touch(canvas, editor, d, weather)
+		patch := s.Touch(canvas, editor, d, conditions)
 		if len(patch.Values) == 0 {
 			continue
 		}
@@ -66,7 +66,7 @@ func (r *Run) paintHeights(s *stroke.Stroke) {
 			editor.Close()
 			r.widen(span)
 			editor = r.openEditor(eroding)
-			patch = s.Touch(canvas, editor, d, weather)
+			patch = s.Touch(canvas, editor, d, conditions)
 		}
 		canvas.Write(editor, patch)
 	}

@@ -23,17 +23,17 @@ const (
 // Each level cuts less deep than the one before, and in narrower lines. A material that is tuned on a preview should
 // cover as much of a build, so finer levels say only where the values lie.
 type tones struct {
-	spreads map[*field.Field]*pyramid.Spread // nil until the run has left that level
-	cells   int
+	histograms map[*field.Field]*pyramid.Histogram // nil until the run has left that level
+	cells      int
 }
 
 // after returns the tones for the level after a terrain's.
 func (n tones) after(t *terrain.Terrain) tones {
-	if n.spreads != nil || max(t.Width, t.Height) < referenceSide {
+	if n.histograms != nil || max(t.Width, t.Height) < referenceSide {
 		return n
 	}
 	t.Sync()
-	next := tones{map[*field.Field]*pyramid.Spread{}, t.Width * t.Height}
+	next := tones{map[*field.Field]*pyramid.Histogram{}, t.Width * t.Height}
 	for _, f := range field.Where(func(f *field.Field) bool { return f.MatchesPreview }) {
 		values := t.NetLayer(f)
 		if f == field.Flow {
@@ -42,8 +42,8 @@ func (n tones) after(t *terrain.Terrain) tones {
 				values[i] *= perCell
 			}
 		}
-		if spread := pyramid.SpreadOf(values, t.Pool); !spread.IsEmpty() {
-			next.spreads[f] = spread
+		if histogram := pyramid.NewHistogram(values, t.Pool); !histogram.IsEmpty() {
+			next.histograms[f] = histogram
 		}
 	}
 	return next
@@ -52,17 +52,17 @@ func (n tones) after(t *terrain.Terrain) tones {
 // layer returns a layer of a run from coarse to fine. The terrain must be in sync.
 func (n tones) layer(t *terrain.Terrain, f *field.Field) []float32 {
 	values := t.NetLayer(f)
-	switch spread := n.spreads[f]; {
-	case spread == nil:
+	switch histogram := n.histograms[f]; {
+	case histogram == nil:
 	case f == field.Flow:
 		// Counted in cells, a crest's flow is the same at any size, and the main river's grows with the map.
 		// Between them it goes by a power.
 		power := float64(portable.Log2(float32(t.Width*t.Height)) / portable.Log2(float32(n.cells)))
-		spread.Match(values, t.Pool, func(_, cells float32) float32 {
+		histogram.Match(values, t.Pool, func(_, cells float32) float32 {
 			return float32((portable.Pow(1+float64(cells), power) - 1) * t.CellSize)
 		})
 	default:
-		spread.Match(values, t.Pool, func(own, matched float32) float32 { return max(own, matched) })
+		histogram.Match(values, t.Pool, func(own, matched float32) float32 { return max(own, matched) })
 	}
 	return values
 }

@@ -83,17 +83,17 @@ func (r *Run) resumeTurn() {
 	levelAndPass := uint32(at.Level)<<24 + uint32(at.Pass)
 	key := portable.Key(seed, levelAndPass, uint32(at.Block), uint32(at.Repeat), uint32(at.Member))
 	marks := &r.state.marks
-	setting := process.Setting{
-		Terrain:   r.terrain,
-		Key:       key,
-		Seed:      seed,
-		Relief:    r.state.relief,
-		Springs:   marks.Springs,
-		GiveUp:    r.cancel.giveUp,
-		Painted:   marks.WasPainted(at.Level),
-		Preserves: marks.FinishedAt > 0 && marks.FinishedAt <= at.Level,
+	inputs := process.Inputs{
+		Terrain:      r.terrain,
+		Key:          key,
+		Seed:         seed,
+		Relief:       r.state.relief,
+		Springs:      marks.Springs,
+		GiveUp:       r.cancel.giveUp,
+		Painted:      marks.WasPainted(at.Level),
+		KeepsHollows: marks.FinishedAt > 0 && marks.FinishedAt <= at.Level,
 	}
-	r.turn = turn{running: stage.Process.Begin(setting, r.turn.suspended)}
+	r.turn = turn{running: stage.Process.Begin(inputs, r.turn.suspended)}
 	r.tuneTurn()
 }
 

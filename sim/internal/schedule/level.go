@@ -71,8 +71,8 @@ func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief f
 		if runs := stage.resolve(length, first, grid, block.Repeats, strength); runs && s.Enabled() {
 			stage.Cost = s.Process.Cost(stage.Values, grid)
 		}
-		if s.Process.Suit != nil {
-			stage.Process = s.Process.Suit(*s.Process, stage.Values, grid)
+		if s.Process.ForGrid != nil {
+			stage.Process = s.Process.ForGrid(*s.Process, stage.Values, grid)
 		}
 		block.Members = append(block.Members, stage)
 	}

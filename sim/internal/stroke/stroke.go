@@ -109,7 +109,7 @@ func (s *Stroke) BrushDabs(yield func(brush.Dab) bool) {
 }
 
 // Touch returns the heights after one dab of a tool that moves the ground.
-func (s *Stroke) Touch(grid brush.Grid, ground brush.Reader, d brush.Dab, weather brush.Weather) brush.Patch {
+func (s *Stroke) Touch(grid brush.Grid, ground brush.Reader, d brush.Dab, conditions brush.Conditions) brush.Patch {
 	switch s.Tool {
 	case Lower:
 		d.Strength = -d.Strength
@@ -118,7 +118,7 @@ func (s *Stroke) Touch(grid brush.Grid, ground brush.Reader, d brush.Dab, weathe
 	case Flatten:
 		return grid.Flatten(ground, d)
 	case Erode:
-		return grid.Erode(ground, d, weather)
+		return grid.Erode(ground, d, conditions)
 	}
-	return grid.Raise(ground, d, weather.Seed)
+	return grid.Raise(ground, d, conditions.Seed)
 }

@@ -16,13 +16,13 @@ const Boundless = 1e12
 const maxLeeway = 1 << 29
 
 func (s *State) setLock(m *Masks, maps *MaskMaps) {
-	m.lockMetres = maps.Start
+	m.lockMetres = maps.LockMetres
 	m.lockHeights = slices.Clone(s.Heights)
 	low, high := s.Datum-maxHeight*s.Quantum, s.Datum+maxHeight*s.Quantum
 	maps.Pool.Rows(s.Height, s.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			row := mapRow(&s.Grid, m.lockHeights, y)
-			for x, metres := range maps.Start[y*s.Width:][:s.Width] {
+			for x, metres := range maps.LockMetres[y*s.Width:][:s.Width] {
 				row[x] = max(s.units(min(max(float64(metres), low), high)), s.Sea+1)
 			}
 		}

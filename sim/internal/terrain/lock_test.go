@@ -13,7 +13,7 @@ func TestConfineRestoresLockedGroundAndCountsNoWear(t *testing.T) {
 	start, moved := slices.Repeat([]float32{0.1}, side*side), slices.Repeat([]float32{5}, side*side)
 	moved[0] = -5
 	maps := &MaskMaps{
-		Start: start, Freedom: slices.Repeat([]uint8{White}, side*side),
+		LockMetres: start, Freedom: slices.Repeat([]uint8{White}, side*side),
 		Leeway: slices.Repeat([]float32{Boundless}, side*side),
 	}
 	const locked, feathered = 5*side + 5, 5*side + 6

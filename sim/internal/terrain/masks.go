@@ -15,8 +15,8 @@ const White = 255
 
 // MaskMaps are masks with a value for each cell of the map, north row first. One that is off is nil.
 type MaskMaps struct {
-	// Start is the heights that the lock keeps, in metres. They must not change afterwards.
-	Start                           []float32
+	// LockMetres is the heights that the lock keeps, in metres. They must not change afterwards.
+	LockMetres                      []float32
 	Leeway                          []float32 // how far a cell may move from there, in metres; set with Freedom
 	Freedom, Rain, Hardness, Uplift []uint8
 	Strength                        float64 // how many times harder white is

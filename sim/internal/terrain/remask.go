@@ -45,8 +45,8 @@ func (s *State) relock(m *Masks) {
 	CopyToRim(&s.Grid, m.lockHeights)
 }
 
-// Kept returns the heights that the lock keeps, or nil without a lock. The caller must not change them.
-func (s *State) Kept() []float32 {
+// LockMetres returns the heights that the lock keeps, or nil without a lock. The caller must not change them.
+func (s *State) LockMetres() []float32 {
 	if !s.HasLock() {
 		return nil
 	}

@@ -28,7 +28,7 @@ type Dialog struct {
 // OpenIfNeeded is for when the editor starts.
 func (d *Dialog) OpenIfNeeded() {
 	d.Tasks.OffMain(func() func() {
-		log := crash.Untold(d.Folders.Crashes)
+		log := crash.Unreported(d.Folders.Crashes)
 		orphans := project.Orphans(d.Folders.Recovery)
 		return func() {
 			if log != "" {

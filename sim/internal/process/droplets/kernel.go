@@ -84,7 +84,7 @@ type rules struct {
 	firstX, firstY  int32  // the north-west corner of the first
 }
 
-func newRules(s process.Setting, values param.Values, b *disc) rules {
+func newRules(s process.Inputs, values param.Values, b *disc) rules {
 	g := &s.Terrain.Grid
 	cell := g.CellSize / g.Quantum
 	relief := max(s.Relief/g.Quantum, 1)

@@ -48,7 +48,7 @@ type progress struct {
 }
 
 type turn struct {
-	process.Setting
+	process.Inputs
 	progress
 	backend         backend
 	rules           rules
@@ -64,12 +64,12 @@ type saved struct {
 	drops []drop
 }
 
-func begin(in process.Setting, from process.Saved) process.Turn {
+func begin(in process.Inputs, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	if !resumed {
 		in.Terrain.BeginFlowTurn()
 	}
-	t := &turn{Setting: in, progress: s.progress, stepsAtBegin: countRolling(s.drops) * s.age}
+	t := &turn{Inputs: in, progress: s.progress, stepsAtBegin: countRolling(s.drops) * s.age}
 	if t.Terrain.Device != nil {
 		t.backend = newDeviceBackend(t.Terrain, s.drops)
 	} else {
@@ -81,7 +81,7 @@ func begin(in process.Setting, from process.Saved) process.Turn {
 func (t *turn) Tune(values param.Values, stop bool) {
 	g := t.Terrain
 	t.disc = newDisc(values["radius"])
-	t.rules = newRules(t.Setting, values, t.disc)
+	t.rules = newRules(t.Inputs, values, t.disc)
 	t.total = process.DropCount(values, &g.Grid)
 	t.lifetime = lifetime(values)
 	t.evaporation = values["evaporation"]

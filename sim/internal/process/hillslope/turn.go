@@ -45,7 +45,7 @@ type turn struct {
 	passesAtBegin int64 // the passes before Begin
 }
 
-func begin(in process.Setting, from process.Saved) process.Turn {
+func begin(in process.Inputs, from process.Saved) process.Turn {
 	s, resumed := from.(progress)
 	if !resumed {
 		s.lowest = 1

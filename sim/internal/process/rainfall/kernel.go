@@ -62,7 +62,7 @@ type rules struct {
 	slots      int32
 }
 
-func newRules(s process.Setting, values param.Values) rules {
+func newRules(s process.Inputs, values param.Values) rules {
 	grid := &s.Terrain.Grid
 	relief := max(s.Relief/s.Terrain.Quantum, 1)
 	r := rules{

@@ -41,7 +41,7 @@ type progress struct {
 }
 
 type turn struct {
-	process.Setting
+	process.Inputs
 	progress
 	backend  backend
 	rules    rules
@@ -54,9 +54,9 @@ type saved struct {
 	drops []drop // oldest first
 }
 
-func begin(in process.Setting, from process.Saved) process.Turn {
+func begin(in process.Inputs, from process.Saved) process.Turn {
 	g := in.Terrain
-	t := &turn{Setting: in, inFlight: int64(g.Columns * g.Rows / cellsPerDrop)}
+	t := &turn{Inputs: in, inFlight: int64(g.Columns * g.Rows / cellsPerDrop)}
 	s, resumed := from.(saved)
 	if !resumed {
 		g.BeginFlowTurn()
@@ -71,7 +71,7 @@ func begin(in process.Setting, from process.Saved) process.Turn {
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
-	t.rules = newRules(t.Setting, values)
+	t.rules = newRules(t.Inputs, values)
 	t.total = process.DropCount(values, &t.Terrain.Grid)
 	t.Terrain.RunoffUnit = process.RunoffUnit(&t.Terrain.Grid, t.total) * (float32(flowRounds) / fullRunoff)
 	if stop {

@@ -91,7 +91,7 @@ var Process = process.Process{
 			float64(grid.Columns*grid.Rows)
 	},
 	Coarsen: func(values param.Values, level int) { values[levelKey] = float64(level) },
-	Suit: func(p process.Process, values param.Values, grid *terrain.Grid) *process.Process {
+	ForGrid: func(p process.Process, values param.Values, grid *terrain.Grid) *process.Process {
 		if isLocal(values, grid) {
 			p.Bytes, p.HostOnly = 0, ""
 		}

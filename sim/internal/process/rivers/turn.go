@@ -28,14 +28,14 @@ type turn struct {
 	giveUp             func() bool
 }
 
-func begin(in process.Setting, from process.Saved) process.Turn {
+func begin(in process.Inputs, from process.Saved) process.Turn {
 	s, _ := from.(progress)
 	return &turn{
 		progress:  s,
 		terrain:   in.Terrain,
 		springs:   in.Springs,
 		painted:   in.Painted,
-		preserves: in.Preserves,
+		preserves: in.KeepsHollows,
 		giveUp:    in.GiveUp,
 	}
 }

@@ -61,7 +61,7 @@ type turn struct {
 // saved is the number of passes done.
 type saved int64
 
-func begin(in process.Setting, from process.Saved) process.Turn {
+func begin(in process.Inputs, from process.Saved) process.Turn {
 	done, _ := from.(saved)
 	return &turn{terrain: in.Terrain, solver: slide.New(in.Terrain), done: int64(done)}
 }

@@ -28,7 +28,7 @@ type inflow struct {
 
 // placeSprings returns the stage's springs and the painted ones, sorted by cell, and the flow of them all.
 // They are in the same places in every turn and at any resolution.
-func placeSprings(in process.Setting, values param.Values) (springs []spring, total float64) {
+func placeSprings(in process.Inputs, values param.Values) (springs []spring, total float64) {
 	g := in.Terrain
 	east, south := values["spring_east"], values["spring_south"]
 	for i := range uint32(values["springs"]) {

@@ -60,7 +60,7 @@ type progress struct {
 }
 
 type turn struct {
-	process.Setting
+	process.Inputs
 	progress
 	backend      backend
 	values       param.Values
@@ -80,13 +80,13 @@ type saved struct {
 	inTransit int64
 }
 
-func begin(in process.Setting, from process.Saved) process.Turn {
+func begin(in process.Inputs, from process.Saved) process.Turn {
 	s, resumed := from.(saved)
 	g := in.Terrain
 	if !resumed {
 		g.BeginFlowTurn()
 	}
-	t := &turn{Setting: in, progress: s.progress, stepsAtBegin: s.steps}
+	t := &turn{Inputs: in, progress: s.progress, stepsAtBegin: s.steps}
 	if g.Device != nil {
 		t.backend = newDeviceBackend(g, s.motion)
 	} else {
@@ -98,7 +98,7 @@ func begin(in process.Setting, from process.Saved) process.Turn {
 func (t *turn) Tune(values param.Values, stop bool) {
 	t.values = values
 	t.seconds = values["seconds"]
-	t.springs, t.springFlow = placeSprings(t.Setting, values)
+	t.springs, t.springFlow = placeSprings(t.Inputs, values)
 	if stop {
 		t.seconds = 0
 	}

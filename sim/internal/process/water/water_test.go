@@ -38,7 +38,7 @@ func TestABasinSloshesWithItsPeriod(t *testing.T) {
 			values := param.Defaults(Process.Params)
 			values["rain"], values["roughness"], values["capacity"], values["seconds"] = 0, 0, 0, 2.5*want
 			Process.Resolve(values, &g.Grid, 1)
-			running := begin(process.Setting{Terrain: g}, nil).(*turn)
+			running := begin(process.Inputs{Terrain: g}, nil).(*turn)
 			running.Tune(values, false)
 
 			var falls []float64 // when the west end falls through its mean
@@ -87,7 +87,7 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 		g := terrain.New(state, terrain.Machine{Pool: maps.Pool, AVX2: avx2})
 		g.Need(Process.Fields...)
 		Process.Resolve(values, &g.Grid, 1)
-		running := begin(process.Setting{Terrain: g, Relief: 60}, nil)
+		running := begin(process.Inputs{Terrain: g, Relief: 60}, nil)
 		defer running.Close()
 		running.Tune(values, false)
 		for range 8 {
