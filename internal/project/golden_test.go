@@ -168,7 +168,7 @@ func TestGoldenProjectsUseEveryKeyAndTool(t *testing.T) {
 	}
 	// The log's records are the engine's own, so only its source can name their keys.
 	declared := testbed.Must(os.ReadFile("manifest.go"))
-	for _, file := range testbed.Must(filepath.Glob("../../sim/*.go")) {
+	for _, file := range []string{"../../sim/stroke.go", "../../sim/internal/history/log.go"} {
 		records := regexp.MustCompile(`(?ms)^type (log\w+|Stroke|Dab) struct \{$.*?^\}`).FindAll(testbed.Must(os.ReadFile(file)), -1)
 		declared = append(declared, slices.Concat(records...)...)
 	}

@@ -84,8 +84,11 @@ func New(g *terrain.Terrain) *Network {
 	for cell := range n.marks {
 		n.marks[cell] = notLive
 	}
-	outermost := nextToEdge
-	if g.Edges == terrain.Wrap {
+	var outermost mark // none beside a fixed border, which is ground like any other
+	switch g.Edges {
+	case terrain.Open, terrain.Closed:
+		outermost = nextToEdge
+	case terrain.Wrap:
 		outermost = onSeam
 	}
 	for y := range g.Rows {
