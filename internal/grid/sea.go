@@ -14,29 +14,31 @@ const LeastSea = 0.01
 // NoSea is the level of the sea of a map that has none.
 var NoSea = float32(math.Inf(-1))
 
-// ResampleBeside is Resample for a map whose sea is a flat at that level. The filter alone would spread the land over
-// the sea and ring beside it. Here a cell is land if more than half of it is, and the sea keeps its level exactly.
-func (m Map) ResampleBeside(sea float32, width, height int, spanX, spanY float64, border Border,
-	workers *pool.Pool) []float32 {
-	values := m.Resample(width, height, spanX, spanY, border, workers)
+// ResampleBeside is Resample for a map whose sea is a flat at that level, which it keeps exactly. The filter alone
+// would spread the land over the sea, and ring beside it. A larger cell is land if more than half of it is.
+// Smaller cells get a smooth coast, which keeps the centre of each old cell on its own side.
+func (m Map) ResampleBeside(
+	sea float32, width, height int, spanX, spanY float64, border Border, workers *pool.Pool,
+) []float32 {
 	if sea == NoSea {
-		return values
+		return m.Resample(width, height, spanX, spanY, border, workers)
 	}
-	span := m.Range()
-	part := m
-	part.Values = m.LandOver(sea)
+	ground, part := m, m
+	if float64(width) > spanX || float64(height) > spanY {
+		part.Values = m.smoothLand(sea)
+		ground = m.withSeaBed(sea, part.Values)
+	} else {
+		part.Values = m.LandOver(sea)
+	}
+	values := ground.Resample(width, height, spanX, spanY, border, workers)
 	shares := part.Resample(width, height, spanX, spanY, border, workers)
+	span := m.Range()
 	lowest := LowestLand(sea, span)
-	enlarges := float64(width) > spanX || float64(height) > spanY
 	workers.Rows(height, width, func(_, from, to int) {
 		for i := from * width; i < to*width; i++ {
-			switch share := shares[i]; {
-			case share <= 0.5:
+			if shares[i] <= 0.5 {
 				values[i] = sea
-			case share < 1 && enlarges:
-				// The ground slopes down to the coast, which lies half way between two old cells.
-				values[i] = max(sea+float32((values[i]-sea)*(2-1/share)), lowest)
-			default:
+			} else {
 				values[i] = max(values[i], lowest)
 			}
 		}
