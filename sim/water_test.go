@@ -102,3 +102,26 @@ func TestWaterWearsSlopesAndSiltsFlats(t *testing.T) {
 		within(t, "deposit at its foot in metres", at("deposit", 21), 0.1, 20)
 	}
 }
+
+// The turns of a fine level are too short for the load to settle at its own pace.
+func TestATorrentLeavesNoWallOfWaterAtALake(t *testing.T) {
+	t.Parallel()
+	const side, cell = 64, 8
+	// A steep valley runs south into a basin whose brim is at 0 m.
+	valley := scaled(side, side, cell, func(x, y float64) float64 {
+		return x*x/80 + max(-y/2, -60*math.Sin(min(y/200, 1)*math.Pi))
+	})
+	recipe := stages("water seconds=200 capacity=50 cutting_depth=1 lakes=true springs=1 spring_flow=600 spring_south=0.05")
+	o := erode(on("cpu"), with(recipe, "terrain.edges", "fixed"), valley)
+	water := o.last.Layer("water")
+	var wall float32
+	for y := side / 4; y < 3*side/4; y++ {
+		for x := 1; x < side-1; x++ {
+			at := y*side + x
+			for _, other := range []int{at - 1, at + 1, at - side, at + side} {
+				wall = max(wall, min(water[at], o.after[at]+water[at]-o.after[other]-water[other]))
+			}
+		}
+	}
+	within(t, "the tallest wall of water, in metres", float64(wall), 0, 3)
+}

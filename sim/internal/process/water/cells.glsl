@@ -69,6 +69,8 @@ void fastest(int cell) {
 }
 
 void depositLoad(int cell) {
-    heights[cell] += loads[cell];
+    int laid = min(loads[cell], int(maxLoad));
+    if (laid != loads[cell]) count(LOST, loads[cell] - laid);
+    heights[cell] += laid;
     loads[cell] = 0;
 }

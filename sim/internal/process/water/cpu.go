@@ -147,15 +147,17 @@ func (s *cpuBackend) fastest(*rules) (most float32) {
 	return most
 }
 
-func (s *cpuBackend) depositLoad(*rules) {
+func (s *cpuBackend) depositLoad(r *rules) {
 	g := s.terrain
-	g.SumRows(func(row int) int64 {
+	g.Lost += g.SumRows(func(row int) (lost int64) {
 		heights, loads := g.Heights[row:][:g.Columns], s.load[row:][:g.Columns]
 		for x, load := range loads {
-			heights[x] += load
+			laid := min(load, int32(r.maxLoad))
+			heights[x] += laid
+			lost += int64(load - laid)
 		}
 		clear(loads)
-		return 0
+		return lost
 	})
 }
 

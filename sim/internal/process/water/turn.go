@@ -36,7 +36,7 @@ type backend interface {
 	step(r *rules, springs []inflow)
 	// fastest is the greatest result of the kernel of that name over all rows.
 	fastest(r *rules) float32
-	// depositLoad lays all load down where it is.
+	// depositLoad lays the load down where it is, up to maxLoad in a cell. The rest leaves the map.
 	depositLoad(r *rules)
 	save() motion
 	close()
@@ -106,7 +106,7 @@ func (t *turn) Tune(values param.Values, stop bool) {
 
 func (t *turn) Step() {
 	if t.elapsed >= t.seconds {
-		t.backend.depositLoad(t.rules(1))
+		t.depositLoad()
 		t.Terrain.EnforceSea() // a brush may just have sunk the ground under the load
 		t.Terrain.EnforceLock()
 		t.deposited = true
@@ -128,6 +128,19 @@ func (t *turn) Step() {
 	if span < t.span {
 		t.elapsed = t.seconds
 	}
+}
+
+// depositLoad ends the load's journey. A torrent may still carry many times its depth, which would be left as a ridge
+// in each river and a step at each lake. So if the map has an outlet, all but a thin layer goes on and out.
+func (t *turn) depositLoad() {
+	const thickest = 0.125 // cell widths
+	g := t.Terrain
+	r := t.rules(1)
+	r.maxLoad = 1 << 30
+	if g.Leaks() || g.HasCoast() {
+		r.maxLoad = min(r.maxLoad, float32(thickest*g.CellSize/g.Quantum))
+	}
+	t.backend.depositLoad(r)
 }
 
 // fillLakes raises the water in each hollow to where it spills.
