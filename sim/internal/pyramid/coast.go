@@ -10,9 +10,9 @@ import (
 // coast keeps the sea where the source has it, and a fixed border as it is.
 type coast struct {
 	step *Step
-	// moved marks the coarse cells near which a brush has moved the coast off the source's. It is nil if there are
-	// none.
-	moved []bool
+	// moved marks the coarse cells near which a brush has moved the coast off the source's, and sunk those of them
+	// near which the ground lies below the sea's level. They are nil if there are none.
+	moved, sunk []bool
 }
 
 // coastOf finds where the coarse heights and the source disagree about the sea. A brush moves both by the same amount,
@@ -29,10 +29,12 @@ func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
 		}
 		if c.moved == nil {
 			c.moved = make([]bool, len(s.Coarse.Values))
+			c.sunk = make([]bool, len(s.Coarse.Values))
 		}
 		for y := max(i/width-near, 0); y <= min(i/width+near, s.Coarse.Height-1); y++ {
 			for x := max(i%width-near, 0); x <= min(i%width+near, width-1); x++ {
 				c.moved[y*width+x] = true
+				c.sunk[y*width+x] = c.sunk[y*width+x] || height < s.Sea-slight
 			}
 		}
 	}
@@ -49,6 +51,9 @@ func (c *coast) keep(heights []float32, x, y int) {
 	for i := 0; !math.IsInf(c.step.Sea, 0) && i <= last; i++ {
 		switch {
 		case c.moved != nil && c.moved[c.step.CoarseCell(first+i)]:
+			if !c.sunk[c.step.CoarseCell(first+i)] { // new relief must dig no hole in a flat sea
+				heights[i] = portable.Greatest(heights[i], portable.Least(source[i], float32(c.step.Sea)))
+			}
 		case source[i] < shore:
 			heights[i] = source[i]
 		default:
