@@ -115,6 +115,7 @@ func newEditor(a fyne.App, options document.Options, folders settings.Folders) (
 	e.addPanels()
 	e.transport = transport.New(e.doc, e.dialogs, e.tasks, e.tips, transport.Hooks{
 		Record: e.timelapse.OpenOrStop, Export: e.exporter.Open, Takes: e.takes,
+		IsPainting: func() bool { return e.painter.IsPressed() },
 	})
 	e.menuBar = menu.NewBar(e.window, e.dialogs, e.menus)
 	e.window.SetContent(e.layOut())

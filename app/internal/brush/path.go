@@ -14,7 +14,7 @@ const (
 	holdInterval = time.Second / 10       // between the dabs of a brush that is held still
 	holdDelay    = 150 * time.Millisecond // before the first of them, so that a click is one dab
 
-	gradeRadii = 4    // over which a road's height settles on the ground's
+	gradeRadii = 4    // before and after a dab, over which a road averages the ground
 	leastGrade = 0.02 // the least such length, as a share of the map
 )
 
@@ -27,6 +27,16 @@ type Path struct {
 	since  float64 // the length since the last dab
 	idle   time.Duration
 	dabs   []sim.Dab
+
+	// A road that follows the ground is laid a little behind the pointer, where the ground ahead is known too.
+	stations []station
+	laid     int // how many of them
+}
+
+// station is the place of one of a road's dabs, with the ground's height there.
+type station struct {
+	at     Point
+	height float64
 }
 
 // Begin starts a path with a dab.
@@ -85,13 +95,36 @@ func (p *Path) MoveTo(to Point) {
 	for ; along <= length; along += step {
 		at := p.at.Toward(to, along/length)
 		if p.brush.Follow {
-			grade := max(gradeRadii*p.brush.Radius, leastGrade)
-			p.height = mix(p.height, p.ground.mean(at, grade/2), step/grade)
+			p.stations = append(p.stations, station{at, p.ground.mean(at, p.brush.Radius)})
+		} else {
+			p.dab(at)
 		}
-		p.dab(at)
 	}
 	p.at = to
 	p.since = step - (along - length)
+	p.layRoad(len(p.stations) - p.gradeStations())
+}
+
+// End lays what is left of a road, down to the ground at its last station.
+func (p *Path) End() { p.layRoad(len(p.stations)) }
+
+// gradeStations is how many on either side count for a road's height.
+func (p *Path) gradeStations() int {
+	return int(math.Round(max(gradeRadii*p.brush.Radius, leastGrade) / p.step()))
+}
+
+// layRoad gives the stations before one their dabs. A height is a mean that reaches equally far back and ahead,
+// so the road neither lags behind a slope nor depends on the way that it was drawn.
+func (p *Path) layRoad(until int) {
+	for ; p.laid < until; p.laid++ {
+		reach := min(p.gradeStations(), p.laid, len(p.stations)-1-p.laid)
+		var sum float64
+		for n := -reach; n <= reach; n++ {
+			sum += float64(reach+1-max(n, -n)) * p.stations[p.laid+n].height
+		}
+		p.height = sum / float64((reach+1)*(reach+1))
+		p.dab(p.stations[p.laid].at)
+	}
 }
 
 // JumpTo takes the path up again elsewhere, as when the pointer comes back onto the map.
@@ -102,6 +135,8 @@ func (p *Path) JumpTo(to Point) {
 	p.at = to
 	p.since = 0
 	if p.brush.Follow {
+		p.End()
+		p.stations, p.laid = nil, 0
 		p.height = p.ground.HeightAt(to)
 	}
 	p.dab(to)
@@ -109,7 +144,7 @@ func (p *Path) JumpTo(to Point) {
 
 // Hold lets time pass, in which a brush that shapes the ground keeps working. A long stall counts as a short one.
 func (p *Path) Hold(elapsed time.Duration) {
-	if !p.brush.worksWhileHeld() {
+	if !p.brush.worksWhileHeld() || p.laid < len(p.stations) {
 		return
 	}
 	for idle := p.idle + min(elapsed, holdDelay); ; idle -= holdInterval {

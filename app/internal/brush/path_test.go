@@ -107,10 +107,28 @@ func TestARoadClimbsTheHillButNotTheBumps(t *testing.T) {
 	p := Begin(Brush{Tool: "flatten", Radius: 0.02, Follow: true}, g, Point{0.1, 0.5})
 	p.MoveTo(Point{0.9, 0.5})
 	dabs := dabsOf(p)
-	for n := 60; n < len(dabs); n++ {
+	for n := 20; n < len(dabs); n++ {
 		grade := (dabs[n].Height - dabs[n-1].Height) / 6.4
-		if math.Abs(grade-0.1) > 0.03 || math.Abs(dabs[n].Height-128*dabs[n].East) > 12 {
+		if math.Abs(grade-0.1) > 0.03 || math.Abs(dabs[n].Height-128*dabs[n].East) > 1 {
 			t.Fatalf("at %g the road is at %g m, with a grade of %g", dabs[n].East, dabs[n].Height, grade)
+		}
+	}
+}
+
+func TestARoadLiesOnAnEvenSlopeFromEndToEnd(t *testing.T) {
+	g := land(func(x, _ float64) float64 { return 0.4 * x })
+	for _, way := range [][2]Point{{{0.1, 0.5}, {0.9, 0.5}}, {{0.9, 0.5}, {0.1, 0.5}}} {
+		p := Begin(Brush{Tool: "flatten", Radius: 0.001, Follow: true}, g, way[0])
+		p.MoveTo(way[1])
+		p.End()
+		dabs := dabsOf(p)
+		if end := dabs[len(dabs)-1]; math.Abs(end.East-way[1].East) > 0.001 {
+			t.Errorf("the road ends at %g, and the pointer at %g", end.East, way[1].East)
+		}
+		for _, dab := range dabs {
+			if want := g.HeightAt(Point{dab.East, dab.South}); math.Abs(dab.Height-want) > 0.01 {
+				t.Fatalf("at %g the road is at %g m, and the ground at %g m", dab.East, dab.Height, want)
+			}
 		}
 	}
 }

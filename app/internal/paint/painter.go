@@ -198,8 +198,9 @@ func (p *Painter) Release() {
 	if p.stroke == nil {
 		return
 	}
-	p.sendDabs()
 	if p.stroke.path != nil {
+		p.stroke.path.End()
+		p.sendDabs()
 		p.last = p.stroke.path
 		p.doc.EndGesture()
 	}

@@ -55,10 +55,11 @@ type Document interface {
 	GoToBookmark(id int)
 }
 
-// Hooks open what belongs to other parts.
+// Hooks reach what belongs to other parts.
 type Hooks struct {
 	Record, Export func()
 	Takes          *takes.Menus
+	IsPainting     func() bool
 }
 
 // Bar is the timeline, and the buttons under that.
@@ -72,6 +73,7 @@ type Bar struct {
 	Warning, Notes         *look.Banner
 
 	doc         Document
+	isPainting  func() bool
 	take        *hud.Button
 	state       *document.State // that the bar shows
 	upToDate    time.Time       // when that was last the window's state
@@ -84,6 +86,7 @@ func New(doc Document, dialogs *dialog.Stack, tasks *task.Runner, tips *hud.Tips
 		return tips.NewButton(text, icon, tip, dialogs.AfterTyping(action))
 	}
 	b := &Bar{doc: doc, Caption: look.NewTwoLines(), Warning: look.NewWarning(), Notes: look.NewNote()}
+	b.isPainting = hooks.IsPainting
 	b.Timeline = newTimeline(doc, dialogs.Canvas(), tips, hooks.Takes)
 	b.Run = button("Run", theme.MediaPlayIcon(), "", b.ToggleRun)
 	b.Run.Importance = widget.HighImportance
@@ -145,6 +148,11 @@ func (b *Bar) Update(isFrameDue bool) {
 		b.show(state)
 	}
 	b.upToDate = time.Now()
+	// A banner that comes or goes resizes the viewport, which would move the ground from under a stroke.
+	if b.state != nil && !b.isPainting() {
+		b.Warning.Set(b.state.Warning)
+		b.Notes.Set(b.state.Notes)
+	}
 }
 
 func (b *Bar) show(state *document.State) {
@@ -183,6 +191,4 @@ func (b *Bar) show(state *document.State) {
 	b.Timeline.Set(b.timelineTake(state))
 	advice, urgent := adviceOf(state)
 	b.Caption.Set(captionOf(state), advice, urgent)
-	b.Warning.Set(state.Warning)
-	b.Notes.Set(state.Notes)
 }

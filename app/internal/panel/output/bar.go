@@ -29,11 +29,12 @@ type Hooks struct {
 
 // Bar has the output size, the preview size and the Build button.
 type Bar struct {
-	Content fyne.CanvasObject
-	Build   *look.Button
-	Badge   *look.Badge // goes over the viewport, and says which size that shows
-	preview *control.Select
-	caveat  *look.Caption
+	Content    fyne.CanvasObject
+	Build      *look.Button
+	Badge      *look.Badge // goes over the viewport, and says which size that shows
+	preview    *control.Select
+	showsBuild bool
+	caveat     *look.Caption
 }
 
 // New returns the bar.
@@ -71,6 +72,10 @@ func (b *Bar) ShowState(state *document.State, settled bool) {
 	heights := state.Snapshot.Heightmap()
 	switch size := fmt.Sprintf("%d × %d", heights.Width, heights.Height); {
 	case state.Scrubbing, state.Recomputing: // whose snapshots may be coarser than the terrain
+		if b.showsBuild && !state.Built {
+			b.Badge.Set("Preview", false)
+		}
+		return
 	case state.Built:
 		b.Badge.Set("Build  "+size, true)
 	case state.Sizes.Reduced():
@@ -78,4 +83,5 @@ func (b *Bar) ShowState(state *document.State, settled bool) {
 	default:
 		b.Badge.Set("Output size  "+size, false)
 	}
+	b.showsBuild = state.Built
 }
