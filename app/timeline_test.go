@@ -1,8 +1,14 @@
 package app
 
 import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gully/gully/internal/testbed"
 )
 
 func TestScrubPaintANewTakeUndoAndWipe(t *testing.T) {
@@ -48,4 +54,32 @@ func TestScrubPaintANewTakeUndoAndWipe(t *testing.T) {
 			return s.Contexts == contexts && (s.Wipe > 0) == (contexts == 2)
 		})
 	}
+}
+
+func TestTheViewportHoldsStillDuringAStroke(t *testing.T) {
+	text := "ncols 32\nnrows 32\nxllcorner 0\nyllcorner 0\ncellsize 30\n"
+	for i := range 32 * 32 {
+		text += fmt.Sprintln(500 + 100*math.Sin(float64(i%32)/5)*math.Cos(float64(i/32)/6))
+	}
+	path := filepath.Join(t.TempDir(), "hills.asc")
+	testbed.Must(0, os.WriteFile(path, []byte(text), 0o600))
+	r := newRobot(t, "cpu")
+	r.xdotool("key", "ctrl+o")
+	r.choose("Open File", path)
+	r.until("it shows the file", func(s sight) bool { return s.Dialog })
+	r.xdotool("key", "Return")
+	opened := r.until("it is open", func(s sight) bool { return s.Settled && !s.Dialog && s.Values["terrain.size"] == 32 })
+	r.xdotool("key", "t", "key", "1", "key", "space")
+	noted := r.until("the run's note has made the viewport smaller", func(s sight) bool {
+		return paused(s) && s.Progress >= 1 && s.Places["viewport"].Dy() < opened.Places["viewport"].Dy()
+	})
+
+	r.point("viewport", 0.5)
+	r.xdotool("mousedown", 1)
+	during := r.until("it paints", func(s sight) bool { return s.Dabs > 3 })
+	r.xdotool("mouseup", 1)
+	if during.Places["viewport"] != noted.Places["viewport"] {
+		t.Errorf("the viewport went from %v to %v", noted.Places["viewport"], during.Places["viewport"])
+	}
+	r.until("the note has gone", func(s sight) bool { return s.Places["viewport"].Dy() > noted.Places["viewport"].Dy() })
 }

@@ -64,6 +64,9 @@ func (l *Line) Tick(state *document.State, crowded bool) {
 	} else if state == l.state {
 		return
 	}
+	if l.state != nil && l.state.Built && !state.Built {
+		l.size = "Preview"
+	}
 	l.state = state
 	// The snapshots of a scrub or a replay may be coarser than the terrain.
 	if !state.Scrubbing && !state.Recomputing || l.size == "" {

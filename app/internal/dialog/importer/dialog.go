@@ -91,7 +91,11 @@ func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
 	d := c.owner
 	source, err := document.NewImporter(recipe, c.path, c.keep)
 	if err != nil {
-		d.tasks.OnMain(func() { d.dialogs.ShowError(err) })
+		d.tasks.OnMain(func() {
+			d.hooks.Say("")
+			c.end()
+			d.dialogs.ShowError(err)
+		})
 		return
 	}
 	renderer := render.NewTopDown()
