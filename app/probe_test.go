@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
@@ -174,6 +175,23 @@ func addLabels(objects map[string]fyne.CanvasObject, within fyne.CanvasObject) {
 	}
 }
 
+// textIn joins all the text within an object.
+func textIn(within fyne.CanvasObject) (text string) {
+	switch object := within.(type) {
+	case *widget.Label:
+		return object.Text
+	case *canvas.Text:
+		return object.Text
+	case *container.Scroll:
+		return textIn(object.Content)
+	case *fyne.Container:
+		for _, child := range object.Objects {
+			text += textIn(child)
+		}
+	}
+	return text
+}
+
 func panelOf[P panel.Panel](e *editor) P {
 	for _, p := range e.panels.Panels {
 		if found, ok := p.(P); ok {
@@ -203,7 +221,7 @@ func see(e *editor) sight {
 	s.Contexts = gpu.Contexts()
 	s.Prompts = len(e.dialogs.Boxes)
 	s.Focus = focus{fmt.Sprintf("%T", focused), fmt.Sprintf("%p", focused)}
-	s.Badge = e.output.Badge.Text()
+	s.Badge = textIn(e.output.Badge.CanvasObject)
 	s.Building = state.Building != nil
 	if e.builder.Needs != nil {
 		s.Needs = e.builder.Needs.Text
@@ -227,12 +245,12 @@ func see(e *editor) sight {
 	s.Takes = len(state.Takes)
 	s.Dabs = dabsOf(state)
 	s.Advice = t.Caption.Second
-	s.Readout = e.painter.Cursor.Gauges.Readout()
+	s.Readout = textIn(e.painter.Cursor.Gauges.Objects[0])
 	if e.viewport.Wipe.Before.Picture != nil {
 		s.Wipe = e.viewport.Wipe.Divider.Share
 	}
 	if t.Warning.Visible() && t.Warning.Size().Height > 0 {
-		s.Warning = t.Warning.Text()
+		s.Warning = textIn(t.Warning.Container)
 	}
 	for key, binding := range e.controls.Bindings {
 		c := binding.Control

@@ -9,6 +9,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/gully/gully/app/internal/widget/look"
 )
 
 const gripWidth = 24
@@ -29,7 +31,7 @@ func NewDivider(moved func()) *Divider {
 	g := &grip{divider: d}
 	g.ExtendBaseWidget(g)
 	d.Grip = g
-	d.Container = container.New(dividerLayout{d}, d.left.Container, d.right.Container, g)
+	d.Container = look.Placed(func(fyne.Size) { d.place() }, d.left.Container, d.right.Container, g)
 	d.Hidden = true
 	return d
 }
@@ -51,13 +53,8 @@ func (d *Divider) place() {
 	d.right.Move(fyne.NewPos(min(x+margin, d.Size().Width-d.right.Size().Width), top))
 }
 
-type dividerLayout struct{ *Divider }
-
-func (l dividerLayout) Layout([]fyne.CanvasObject, fyne.Size) { l.place() }
-func (dividerLayout) MinSize([]fyne.CanvasObject) fyne.Size   { return fyne.Size{} }
-
 type grip struct {
-	widget.BaseWidget
+	plate
 	divider *Divider
 }
 
@@ -67,24 +64,18 @@ func (g *grip) CreateRenderer() fyne.WidgetRenderer {
 	knob := &canvas.Circle{FillColor: tipBack, StrokeColor: color.White, StrokeWidth: 2}
 	arrows := container.NewGridWithColumns(2,
 		canvas.NewImageFromResource(theme.NavigateBackIcon()), canvas.NewImageFromResource(theme.NavigateNextIcon()))
-	parts := container.New(gripLayout{}, line, knob, arrows)
+	parts := look.Placed(func(size fyne.Size) {
+		centre := func(part fyne.CanvasObject, width, height float32) {
+			part.Resize(fyne.NewSize(width, height))
+			part.Move(fyne.NewPos((size.Width-width)/2, (size.Height-height)/2))
+		}
+		centre(line, 2, size.Height)
+		centre(knob, gripWidth+6, gripWidth+6)
+		centre(arrows, gripWidth-1, gripWidth/2-2)
+	}, line, knob, arrows)
 	// Fyne drops the renderer of a widget that is long hidden, and does not lay the next one out.
 	parts.Resize(g.Size())
 	return widget.NewSimpleRenderer(parts)
-}
-
-type gripLayout struct{}
-
-func (gripLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
-
-func (gripLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	line := fyne.NewSize(2, size.Height)
-	knob := fyne.NewSquareSize(gripWidth + 6)
-	arrows := fyne.NewSize(gripWidth-1, gripWidth/2-2)
-	for i, part := range []fyne.Size{line, knob, arrows} {
-		objects[i].Resize(part)
-		objects[i].Move(fyne.NewPos((size.Width-part.Width)/2, (size.Height-part.Height)/2))
-	}
 }
 
 func (g *grip) Dragged(event *fyne.DragEvent) {
@@ -94,9 +85,4 @@ func (g *grip) Dragged(event *fyne.DragEvent) {
 	d.moved()
 }
 
-func (*grip) Cursor() desktop.Cursor         { return desktop.HResizeCursor }
-func (*grip) DragEnd()                       {}
-func (*grip) Tapped(*fyne.PointEvent)        {}
-func (*grip) MouseIn(*desktop.MouseEvent)    {}
-func (*grip) MouseMoved(*desktop.MouseEvent) {}
-func (*grip) MouseOut()                      {}
+func (*grip) Cursor() desktop.Cursor { return desktop.HResizeCursor }

@@ -7,7 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
+
+	"github.com/gully/gully/app/internal/widget/look"
 )
 
 const longestBar = 120
@@ -23,16 +24,13 @@ type Gauges struct {
 // NewGauges returns a layer that shows nothing yet.
 func NewGauges() *Gauges {
 	g := &Gauges{readout: newTag(tagBack), scale: newTag(tagBack)}
-	g.Container = container.New(gaugeLayout{g}, g.readout.Container, g.scale.Container)
+	g.Container = look.Placed(func(fyne.Size) { g.place() }, g.readout.Container, g.scale.Container)
 	for i := range g.bar {
 		g.bar[i] = canvas.NewRectangle(ink)
 		g.Objects = append(g.Objects, g.bar[i])
 	}
 	return g
 }
-
-// Readout is the text under the pointer.
-func (g *Gauges) Readout() string { return g.readout.text }
 
 // SetReadout hides it if the text is "".
 func (g *Gauges) SetReadout(text string) {
@@ -67,11 +65,6 @@ func (g *Gauges) place() {
 		g.bar[i].Resize(fyne.NewSize(part[2], part[3]))
 	}
 }
-
-type gaugeLayout struct{ *Gauges }
-
-func (l gaugeLayout) Layout([]fyne.CanvasObject, fyne.Size) { l.place() }
-func (gaugeLayout) MinSize([]fyne.CanvasObject) fyne.Size   { return fyne.Size{} }
 
 // roundDown returns 1, 2 or 5 times a power of ten.
 func roundDown(value float64) float64 {

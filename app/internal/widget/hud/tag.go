@@ -6,7 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
+
+	"github.com/gully/gully/app/internal/widget/look"
 )
 
 const (
@@ -21,13 +22,10 @@ var (
 	tipBack  = color.NRGBA{0x0e, 0x0f, 0x12, 0xff}
 )
 
-// Loose holds objects that place themselves. It asks for no room, so they never move the window's layout.
-func Loose(objects ...fyne.CanvasObject) *fyne.Container { return container.New(loose{}, objects...) }
-
-type loose struct{}
-
-func (loose) Layout([]fyne.CanvasObject, fyne.Size) {}
-func (loose) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+// Loose holds objects that place themselves.
+func Loose(objects ...fyne.CanvasObject) *fyne.Container {
+	return look.Placed(func(fyne.Size) {}, objects...)
+}
 
 // tag is text on a dark background that fits it. Lines after the first are quieter.
 type tag struct {

@@ -25,9 +25,6 @@ func NewBadge() *Badge {
 	return b
 }
 
-// Text is what the badge says.
-func (b *Badge) Text() string { return b.label.Text }
-
 // Set changes the text, and whether it stands out.
 func (b *Badge) Set(text string, bold bool) {
 	if text == b.label.Text {

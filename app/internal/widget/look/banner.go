@@ -33,9 +33,6 @@ func newBanner(icon fyne.Resource, back color.Color) *Banner {
 	return b
 }
 
-// Text is what the banner says.
-func (b *Banner) Text() string { return b.label.Text }
-
 // Set changes the text.
 func (b *Banner) Set(text string) {
 	if text != b.label.Text {

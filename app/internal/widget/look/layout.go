@@ -6,20 +6,31 @@ import (
 	"fyne.io/fyne/v2/layout"
 )
 
-// wide lays objects over one another at a fixed width.
-type wide float32
+// placer is a layout that asks for no room.
+type placer func(size fyne.Size)
 
-func (wide) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+func (p placer) Layout(_ []fyne.CanvasObject, size fyne.Size) { p(size) }
+func (placer) MinSize([]fyne.CanvasObject) fyne.Size          { return fyne.Size{} }
+
+// Placed has a function lay its objects out. It asks for no room, so they never move the window's layout.
+func Placed(place func(size fyne.Size), objects ...fyne.CanvasObject) *fyne.Container {
+	return container.New(placer(place), objects...)
+}
+
+// sizedStack lays objects over one another, and tells the least size itself.
+type sizedStack func() fyne.Size
+
+func (sizedStack) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	layout.NewStackLayout().Layout(objects, size)
 }
 
-func (w wide) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(float32(w), layout.NewStackLayout().MinSize(objects).Height)
-}
+func (s sizedStack) MinSize([]fyne.CanvasObject) fyne.Size { return s() }
 
 // Wide gives an object a width that does not follow its text.
 func Wide(width float32, object fyne.CanvasObject) fyne.CanvasObject {
-	return container.New(wide(width), object)
+	objects := []fyne.CanvasObject{object}
+	least := func() fyne.Size { return fyne.NewSize(width, layout.NewStackLayout().MinSize(objects).Height) }
+	return container.New(sizedStack(least), object)
 }
 
 // Row gives left and right, which may be nil, the width that they need, and the middle the rest.

@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -41,24 +40,11 @@ func Fitted(text string, size float32, style fyne.TextStyle, width float32) stri
 	return ""
 }
 
-// heightLimit is as high as what it scrolls, up to a limit.
-type heightLimit struct {
-	text fyne.CanvasObject
-	most float32
-}
-
-func (heightLimit) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	layout.NewStackLayout().Layout(objects, size)
-}
-
-func (l heightLimit) MinSize([]fyne.CanvasObject) fyne.Size {
-	return l.text.MinSize().Min(fyne.NewSize(l.most, l.most))
-}
-
 // MaxLines lets wrapped text scroll beyond some lines. Fyne would make the window as high as the text, for good.
 func MaxLines(lines int, text *widget.Label) fyne.CanvasObject {
-	sample := widget.NewLabel(strings.Repeat("x\n", lines-1) + "x")
-	return container.New(heightLimit{text, sample.MinSize().Height}, container.NewVScroll(text))
+	most := fyne.NewSquareSize(widget.NewLabel(strings.Repeat("x\n", lines-1) + "x").MinSize().Height)
+	least := func() fyne.Size { return text.MinSize().Min(most) }
+	return container.New(sizedStack(least), container.NewVScroll(text))
 }
 
 // Caption is small text that explains the thing above it.

@@ -3,7 +3,6 @@ package look
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -25,7 +24,7 @@ func NewTwoLines() *TwoLines {
 
 // CreateRenderer is part of fyne.Widget.
 func (c *TwoLines) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.New(twoLinesLayout{c}, &c.lines[0], &c.lines[1]))
+	return widget.NewSimpleRenderer(Placed(c.place, &c.lines[0], &c.lines[1]))
 }
 
 // Set changes both lines, and whether the second catches the eye.
@@ -41,18 +40,14 @@ func (c *TwoLines) Set(first, second string, urgent bool) {
 	c.Refresh()
 }
 
-type twoLinesLayout struct{ *TwoLines }
-
-func (twoLinesLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
-
-func (l twoLinesLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+func (c *TwoLines) place(size fyne.Size) {
 	const indent = 6
 	size.Width -= indent
-	if l.Second != "" {
+	if c.Second != "" {
 		size.Height /= 2
 	}
-	for i, text := range []string{l.First, l.Second} {
-		line := &l.lines[i]
+	for i, text := range []string{c.First, c.Second} {
+		line := &c.lines[i]
 		line.Text = Fitted(text, line.TextSize, line.TextStyle, size.Width)
 		line.Move(fyne.NewPos(indent, float32(i)*size.Height))
 		line.Resize(size)
