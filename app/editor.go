@@ -114,8 +114,7 @@ func newEditor(a fyne.App, options document.Options, folders settings.Folders) (
 	e.addDialogs(options.Engine)
 	e.addPanels()
 	e.transport = transport.New(e.doc, e.dialogs, e.tasks, e.tips, transport.Hooks{
-		Record: e.timelapse.OpenOrStop, Export: e.exporter.Open, Takes: e.takes,
-		IsPainting: func() bool { return e.painter.IsPressed() },
+		Record: e.timelapse.OpenOrStop, Export: e.exporter.Open, Takes: e.takes, IsPainting: e.painter.IsPressed,
 	})
 	e.menuBar = menu.NewBar(e.window, e.dialogs, e.menus)
 	e.window.SetContent(e.layOut())
@@ -148,18 +147,18 @@ func (e *editor) addViewport() {
 func (e *editor) addDialogs(engine sim.Options) {
 	doc, dialogs, tasks := e.doc, e.dialogs, e.tasks
 	e.files = files.NewChooser(dialogs, tasks, e.status.Say)
-	e.builder = builder.New(doc, dialogs)
+	e.builder = &builder.Dialog{Doc: doc, Dialogs: dialogs}
 	e.exporter = exporter.New(doc, dialogs, tasks, exporter.Hooks{
 		Files: e.files, Settings: &e.settings.Window, View: e.viewport.View, Build: e.builder.Start, Say: e.status.Say,
 	})
-	e.importer = importer.New(doc, dialogs, tasks, importer.Hooks{Say: e.status.Say, Tell: e.handleMessage})
+	e.importer = &importer.Dialog{Doc: doc, Dialogs: dialogs, Tasks: tasks, Say: e.status.Say, Tell: e.handleMessage}
 	e.timelapse = timelapse.New(doc, dialogs, e.files, e.viewport)
-	e.projects = projects.New(doc, dialogs, tasks, projects.Hooks{
-		Files: e.files, Settings: e.settings, Say: e.status.Say,
+	e.projects = &projects.Dialogs{
+		Doc: doc, Dialogs: dialogs, Tasks: tasks, Files: e.files, Settings: e.settings, Say: e.status.Say,
 		Import:     func(path string) { e.importer.Open(path, false) },
 		BeforeSave: e.viewport.StoreView,
 		Renamed:    e.exporter.Renamed,
-	})
+	}
 	e.presets = &presets.Dialog{
 		Doc: doc, Dialogs: dialogs, Tasks: tasks, Folder: e.folders.Presets, View: e.viewport.View, Say: e.status.Say,
 	}
@@ -174,7 +173,7 @@ func (e *editor) addPanels() {
 		preset.New(e.controls, e.dialogs, preset.Hooks{
 			Browse: e.presets.Open, Variations: e.variations.Open, Open: e.projects.Open, ChangeView: e.viewport.Change,
 		}),
-		terrain.New(e.controls, e.dialogs, terrain.Hooks{Reload: e.reloadSource, Replace: e.replaceSource}),
+		terrain.New(e.controls, e.dialogs, e.reloadSource, e.replaceSource),
 		terrain.NewScales(e.controls),
 		erosion.New(e.doc, e.controls, e.dialogs),
 		masks.New(e.controls, e.dialogs, e.viewport, masks.Hooks{
@@ -182,5 +181,5 @@ func (e *editor) addPanels() {
 		}),
 		view.New(e.viewport),
 	)
-	e.output = output.New(e.controls, e.dialogs, output.Hooks{SetPreview: e.setPreview, Build: e.builder.Open})
+	e.output = output.New(e.controls, e.dialogs, e.setPreview, e.builder.Open)
 }

@@ -18,8 +18,7 @@ func (e *editor) start(ctx context.Context) {
 	e.recovery.OpenIfNeeded()
 	go func() {
 		defer crash.Guard()
-		ticker := time.NewTicker(tickInterval)
-		defer ticker.Stop()
+		ticks := time.Tick(tickInterval)
 		for {
 			select {
 			case <-ctx.Done():
@@ -28,7 +27,7 @@ func (e *editor) start(ctx context.Context) {
 			case <-e.tasks.Context().Done():
 				return
 			case <-e.changed:
-			case <-ticker.C:
+			case <-ticks:
 			}
 			e.tasks.OnMain(e.tick)
 		}

@@ -3,16 +3,17 @@ package dialog
 import (
 	"strings"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/widget/look"
 )
 
-// Inform shows a text at once, over any dialog.
-func (s *Stack) Inform(title, text string) {
+// Inform shows a text at once, over any dialog. More buttons go before OK.
+func (s *Stack) Inform(title, text string, more ...fyne.CanvasObject) {
 	box := s.NewTextBox(title, text)
-	box.Open(box.Hide, look.NewMainButton("OK", box.Hide))
+	box.Open(box.Hide, append(more, look.NewMainButton("OK", box.Hide))...)
 }
 
 // Confirm asks before something is lost, so Enter declines.

@@ -82,7 +82,7 @@ func newToolbar(p *Painter, tips *hud.Tips) *Toolbar {
 
 func (t *Toolbar) show() {
 	p := t.painter
-	held := t.painter.held
+	held := p.held
 	for b, button := range t.buttons {
 		button.Highlight(b == held)
 	}

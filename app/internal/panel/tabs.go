@@ -20,6 +20,20 @@ type Panel interface {
 	ShowState(state *document.State) // called for each new state
 }
 
+// Page is a Panel that needs no state. The others embed it.
+type Page struct {
+	Title   string
+	Content fyne.CanvasObject
+}
+
+// Scrolling is the usual frame of a panel.
+func Scrolling(title string, content fyne.CanvasObject) Page {
+	return Page{title, container.NewVScroll(look.Inset(content))}
+}
+
+func (p Page) Tab() *container.TabItem { return container.NewTabItem(p.Title, p.Content) }
+func (Page) ShowState(*document.State) {}
+
 // Tabs shows one panel at a time.
 type Tabs struct {
 	Content *container.AppTabs
@@ -33,11 +47,6 @@ func NewTabs(panels ...Panel) *Tabs {
 		items = append(items, p.Tab())
 	}
 	return &Tabs{container.NewAppTabs(items...), panels}
-}
-
-// ScrollingTab is the usual frame of a panel.
-func ScrollingTab(title string, content fyne.CanvasObject) *container.TabItem {
-	return container.NewTabItem(title, container.NewVScroll(look.Inset(content)))
 }
 
 // ShowState passes a new state on to every panel.

@@ -12,25 +12,22 @@ import (
 
 // Renderer draws from above if there is no 3D. It belongs to the goroutine that made it.
 type Renderer struct {
-	renderer    *render.Renderer
+	*render.Renderer
 	topDownOnly bool
 }
 
 // NewRenderer returns one that must be closed.
 func NewRenderer() Renderer {
 	if renderer, err := render.New(); err == nil {
-		return Renderer{renderer: renderer}
+		return Renderer{renderer, false}
 	}
 	return Renderer{render.NewTopDown(), true}
 }
 
-// Close frees its OpenGL context.
-func (r Renderer) Close() { r.renderer.Close() }
-
 // Draw fills a tile at that many pixels to a point.
 func (r Renderer) Draw(ctx context.Context, s *sim.Snapshot, view render.View, scale float32) (*image.RGBA, error) {
 	view.TopDown = view.TopDown || r.topDownOnly
-	return r.renderer.Draw(ctx, s, view, int(scale*look.PictureSize.Width), int(scale*look.PictureSize.Height))
+	return r.Renderer.Draw(ctx, s, view, int(scale*look.PictureSize.Width), int(scale*look.PictureSize.Height))
 }
 
 // View is the whole terrain, from the side that another view sees and in its light.

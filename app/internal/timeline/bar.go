@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/sim"
 )
 
@@ -20,12 +21,7 @@ const (
 )
 
 // Flag is a bookmark.
-type Flag struct {
-	ID     int
-	Name   string
-	At     float64
-	OnTake bool
-}
+type Flag = document.Bookmark
 
 // Take is what the bar shows.
 type Take struct {

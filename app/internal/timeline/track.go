@@ -43,7 +43,7 @@ type track struct {
 }
 
 func newTrack(take Take, a axis) track {
-	t := track{width: a.width + 2*inset, end: a.x(take.End)}
+	t := track{width: a.width + 2*inset, end: a.x(take.End), bins: binned(take.Edits, a)}
 	t.computed, t.playhead = a.x(take.Computed), a.x(take.Playhead)
 	var stages []string
 	for i, span := range take.Spans {
@@ -56,7 +56,6 @@ func newTrack(take Take, a axis) track {
 		colour := stageColours[slices.Index(stages, span.Stage)%len(stageColours)]
 		t.bands = append(t.bands, band{a.x(span.From), a.x(span.To), colour})
 	}
-	t.bins = binned(take.Edits, a)
 	return t
 }
 

@@ -161,16 +161,16 @@ func (b *Bar) show(state *document.State) {
 	} else if b.replayStart.IsZero() {
 		b.replayStart = time.Now()
 	}
+	verb, icon := "Run", theme.MediaPlayIcon()
 	switch {
 	case state.Running || b.isReplayLong():
-		b.Run.Set("Pause", theme.MediaPauseIcon(), widget.HighImportance)
+		verb, icon = "Pause", theme.MediaPauseIcon()
 	case state.Playhead == 1:
-		b.Run.Set("Run Again", theme.MediaReplayIcon(), widget.HighImportance)
+		verb, icon = "Run Again", theme.MediaReplayIcon()
 	case state.Playhead > 0:
-		b.Run.Set("Resume", theme.MediaPlayIcon(), widget.HighImportance)
-	default:
-		b.Run.Set("Run", theme.MediaPlayIcon(), widget.HighImportance)
+		verb = "Resume"
 	}
+	b.Run.Set(verb, icon, widget.HighImportance)
 	if state.Recording {
 		b.Record.Tip = "Stop recording"
 		b.Record.Set("", theme.MediaStopIcon(), widget.DangerImportance)

@@ -45,13 +45,11 @@ func newTimeline(doc Document, window fyne.Canvas, tips *hud.Tips, menus *takes.
 func (b *Bar) timelineTake(state *document.State) timeline.Take {
 	latest, settled := b.doc.Settled()
 	take := timeline.Take{Timeline: state.Timeline, Recipe: state.Recipe, Playhead: state.Playhead}
+	take.Flags = state.Bookmarks
 	take.Settled = settled && latest == state
 	take.Computed = math.Inf(1)
 	if state.Recomputing {
 		take.Computed = state.Progress
-	}
-	for _, bookmark := range state.Bookmarks {
-		take.Flags = append(take.Flags, timeline.Flag(bookmark))
 	}
 	return take
 }

@@ -31,38 +31,35 @@ type Document interface {
 
 // Dialog asks for a build, and waits for it.
 type Dialog struct {
-	Needs *widget.Label // what the typed size takes; nil unless the first dialog is open
+	Doc     Document
+	Dialogs *dialog.Stack
+	Needs   *widget.Label // what the typed size takes; nil unless the first dialog is open
 
-	doc     Document
-	dialogs *dialog.Stack
-	size    *dialog.Entry
-	accept  *look.Button
-	plan    *job.Plan // that Needs shows
+	size   *dialog.Entry
+	accept *look.Button
+	plan   *job.Plan // that Needs shows
 
 	waiting  *dialog.Box
 	progress *look.Progress
 	then     func() // for when the build has succeeded; may be nil
 }
 
-// New returns one that is closed.
-func New(doc Document, dialogs *dialog.Stack) *Dialog { return &Dialog{doc: doc, dialogs: dialogs} }
-
 // Open asks for the size.
 func (d *Dialog) Open() {
-	state := d.doc.Shown()
+	state := d.Doc.Shown()
 	about := "Carries the terrain on to the output size, with your edits in it."
 	if !recipes.CoarseToFine(state.Recipe) {
 		about += " " + words.SizeCaveat
 	}
 	d.plan = state.Plan
 	d.Needs = &widget.Label{Wrapping: fyne.TextWrapWord}
-	d.size = d.dialogs.NewEntry()
+	d.size = d.Dialogs.NewEntry()
 	d.size.SetText(strconv.Itoa(state.Sizes.Output()))
-	d.size.OnChanged = func(string) { d.doc.PlanBuild(d.typedSize()) }
+	d.size.OnChanged = func(string) { d.Doc.PlanBuild(d.typedSize()) }
 	row := container.NewHBox(widget.NewLabel("Output size"), look.Wide(92, d.size),
 		control.NewListButton(words.OutputSizes(), d.size.SetText), widget.NewLabel("cells along the longer side"))
 	content := container.NewVBox(dialog.Paragraph(about), row, dialog.FixedRoom(dialog.Width, 5, d.Needs))
-	box := d.dialogs.NewBox("Build", content)
+	box := d.Dialogs.NewBox("Build", content)
 	d.accept = look.NewMainButton("Build", func() {
 		// A plan that is still on its way is no obstacle, as the document checks again.
 		if size := d.typedSize(); d.plan == nil || d.plan.Size != size || !d.accept.Disabled() {
@@ -72,8 +69,8 @@ func (d *Dialog) Open() {
 	})
 	box.OpenWith(d.accept)
 	box.SetOnClosed(func() { d.Needs = nil })
-	d.dialogs.Canvas().Focus(d.size)
-	d.doc.PlanBuild(d.typedSize())
+	d.Dialogs.Canvas().Focus(d.size)
+	d.Doc.PlanBuild(d.typedSize())
 }
 
 func (d *Dialog) typedSize() string { return strings.ReplaceAll(d.size.Text, " ", "") }
@@ -83,10 +80,10 @@ func (d *Dialog) Start(size string, then func()) {
 	d.then = then
 	d.progress = look.NewProgress()
 	d.progress.Set(0, "Starting…")
-	d.waiting = d.dialogs.NewBox("Building", look.Wide(dialog.Width, d.progress.Container))
-	d.waiting.Keys[fyne.KeyEscape] = d.doc.CancelBuild
-	d.waiting.Open(func() {}, look.NewButton("Cancel", d.doc.CancelBuild))
-	d.doc.Build(size)
+	d.waiting = d.Dialogs.NewBox("Building", look.Wide(dialog.Width, d.progress.Container))
+	d.waiting.Keys[fyne.KeyEscape] = d.Doc.CancelBuild
+	d.waiting.Open(func() {}, look.NewButton("Cancel", d.Doc.CancelBuild))
+	d.Doc.Build(size)
 }
 
 // IsBuilding reports whether the progress is shown.
@@ -94,7 +91,7 @@ func (d *Dialog) IsBuilding() bool { return d.waiting.IsOpen() }
 
 // Tick follows the document, and runs the time left down through a long step.
 func (d *Dialog) Tick(settled bool) {
-	state := d.doc.Shown()
+	state := d.Doc.Shown()
 	if d.Needs != nil && state.Plan != d.plan && state.Plan.Size == d.typedSize() {
 		d.showPlan(state.Plan)
 	}

@@ -26,18 +26,14 @@ type Document interface {
 	Reload(path string, pairs ...string)
 }
 
-// Hooks reach the other parts.
-type Hooks struct {
-	Say  func(news string)
-	Tell func(document.Message) // as if the document had sent it
-}
-
 // Dialog is the Import dialog. Only the latest file that it is given counts.
 type Dialog struct {
-	doc     Document
-	dialogs *dialog.Stack
-	tasks   *task.Runner
-	hooks   Hooks
+	Doc     Document
+	Dialogs *dialog.Stack
+	Tasks   *task.Runner
+	Say     func(news string)
+	Tell    func(document.Message) // as if the document had sent it
+
 	current *candidate // nil unless a file is being looked at
 }
 
@@ -55,11 +51,6 @@ type candidate struct {
 	cancel   context.CancelFunc
 }
 
-// New returns one that is closed.
-func New(doc Document, dialogs *dialog.Stack, tasks *task.Runner, hooks Hooks) *Dialog {
-	return &Dialog{doc: doc, dialogs: dialogs, tasks: tasks, hooks: hooks}
-}
-
 // IsBusy reports whether a file is being read or shown.
 func (d *Dialog) IsBusy() bool { return d.current != nil }
 
@@ -68,22 +59,22 @@ func (d *Dialog) Open(path string, keep bool) {
 	if d.current != nil {
 		d.current.cancel()
 	}
-	ctx, cancel := context.WithCancel(d.tasks.Context())
+	ctx, cancel := context.WithCancel(d.Tasks.Context())
 	c := &candidate{owner: d, path: path, keep: keep, requests: make(chan []string, 1), cancel: cancel}
 	d.current = c
-	d.hooks.Say("Reading " + filepath.Base(path) + "…")
+	d.Say("Reading " + filepath.Base(path) + "…")
 	go func() { // it writes nothing, so quitting does not wait for it
 		defer crash.Guard()
-		c.runTrials(ctx, d.doc.State().Recipe)
+		c.runTrials(ctx, d.Doc.State().Recipe)
 	}()
 }
 
 // OpenSource is Open for the source in use.
 func (d *Dialog) OpenSource() {
-	if path := d.doc.State().Recipe.Get(recipes.SourceKey); path != "" {
+	if path := d.Doc.State().Recipe.Get(recipes.SourceKey); path != "" {
 		d.Open(path, true)
 	} else {
-		d.hooks.Say("The terrain is noise, so there is no file to import again.")
+		d.Say("The terrain is noise, so there is no file to import again.")
 	}
 }
 
@@ -91,10 +82,10 @@ func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
 	d := c.owner
 	source, err := document.NewImporter(recipe, c.path, c.keep)
 	if err != nil {
-		d.tasks.OnMain(func() {
-			d.hooks.Say("")
+		d.Tasks.OnMain(func() {
+			d.Say("")
 			c.end()
-			d.dialogs.ShowError(err)
+			d.Dialogs.ShowError(err)
 		})
 		return
 	}
@@ -107,7 +98,7 @@ func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
 		if trial.Err == nil {
 			picture, trial.Err = drawPreview(ctx, renderer, trial)
 		}
-		d.tasks.OnMain(func() {
+		d.Tasks.OnMain(func() {
 			switch {
 			case ctx.Err() != nil:
 			case c.form == nil:
@@ -126,22 +117,22 @@ func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
 
 func (c *candidate) showFirst(trial document.Trial, picture *image.RGBA) {
 	d := c.owner
-	d.hooks.Say("")
+	d.Say("")
 	if trial.File == nil && !job.IsAmbiguous(trial.Err) { // no setting can mend it
 		c.end()
 		if c.keep {
-			d.dialogs.ShowError(trial.Err)
+			d.Dialogs.ShowError(trial.Err)
 		} else {
-			d.hooks.Tell(document.Message{Opened: c.path, Err: trial.Err})
+			d.Tell(document.Message{Opened: c.path, Err: trial.Err})
 		}
 		return
 	}
-	c.form = newForm(d.dialogs, trial.Recipe, c.requestTrial)
+	c.form = newForm(d.Dialogs, trial.Recipe, c.requestTrial)
 	isStroke := func(edit sim.Edit) bool { return edit.Stroke != nil }
-	c.form.hasStrokes = c.keep && slices.ContainsFunc(d.doc.State().Timeline.Edits, isStroke)
+	c.form.hasStrokes = c.keep && slices.ContainsFunc(d.Doc.State().Timeline.Edits, isStroke)
 	c.form.show(trial, picture)
 	c.form.guessSize(trial.Err)
-	d.dialogs.Queue(fmt.Sprintf("import %p", c), c.open) // an older one of the same file may still be in the queue
+	d.Dialogs.Queue(fmt.Sprintf("import %p", c), c.open) // an older one of the same file may still be in the queue
 }
 
 func (c *candidate) showNext(trial document.Trial, picture *image.RGBA) {
@@ -171,14 +162,14 @@ func (c *candidate) open() {
 	if d.current != c {
 		return
 	}
-	c.box = d.dialogs.NewBox("Import "+words.Shortened(filepath.Base(c.path), 60), c.form.content)
+	c.box = d.Dialogs.NewBox("Import "+words.Shortened(filepath.Base(c.path), 60), c.form.content)
 	c.form.accept.OnTapped = c.accept
 	if c.keep {
 		c.form.accept.SetText("Apply")
 	}
 	c.box.OpenWith(c.form.accept)
 	c.box.SetOnClosed(c.end)
-	d.dialogs.Canvas().Focus(c.form.firstField())
+	d.Dialogs.Canvas().Focus(c.form.firstField())
 }
 
 func (c *candidate) accept() {
@@ -188,10 +179,10 @@ func (c *candidate) accept() {
 	case c.form.accept.Disabled():
 	case c.keep:
 		c.box.Hide()
-		c.owner.doc.Reload(c.path, c.form.pairs()...)
+		c.owner.Doc.Reload(c.path, c.form.pairs()...)
 	default:
 		c.box.Hide()
-		c.owner.doc.Open(c.path, c.form.pairs()...)
+		c.owner.Doc.Open(c.path, c.form.pairs()...)
 	}
 }
 

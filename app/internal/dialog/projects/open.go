@@ -32,46 +32,36 @@ type Document interface {
 	SaveRecipe(path string)
 }
 
-// Hooks reach the other parts.
-type Hooks struct {
+// Dialogs are those of opening and saving.
+type Dialogs struct {
+	Doc        Document
+	Dialogs    *dialog.Stack
+	Tasks      *task.Runner
 	Files      *files.Chooser
 	Settings   *settingsstore.Store
 	Say        func(news string)
 	Import     func(heightmap string)
 	BeforeSave func()
 	Renamed    func(from, to string) // after each save, with the file that was open before it
-}
-
-// Dialogs are those of opening and saving.
-type Dialogs struct {
-	doc     Document
-	dialogs *dialog.Stack
-	tasks   *task.Runner
-	hooks   Hooks
 
 	saves    []func(error) // what follows each of those under way, oldest first
 	pending  *discard      // nil unless one waits to learn whether there is unsaved work
 	question *dialog.Box   // the latest about unsaved work or quitting
 }
 
-// New returns them, all closed.
-func New(doc Document, dialogs *dialog.Stack, tasks *task.Runner, hooks Hooks) *Dialogs {
-	return &Dialogs{doc: doc, dialogs: dialogs, tasks: tasks, hooks: hooks}
-}
-
 // Open asks for a file, and opens it.
 func (d *Dialogs) Open() {
 	extensions := slices.Concat(heightmap.Extensions, []string{"toml", project.Extension[1:]})
-	d.hooks.Files.Open("Open", "Projects, heightmaps and recipes", extensions, d.OpenFile)
+	d.Files.Open("Open", "Projects, heightmaps and recipes", extensions, d.OpenFile)
 }
 
 // OpenFile takes a project, a recipe or a heightmap.
 func (d *Dialogs) OpenFile(path string) {
 	d.BeforeDiscarding("opening "+filepath.Base(path), func() {
 		if project.Is(path) || recipes.Is(path) {
-			d.doc.Open(path)
+			d.Doc.Open(path)
 		} else {
-			d.hooks.Import(path)
+			d.Import(path)
 		}
 	})
 }
@@ -79,7 +69,7 @@ func (d *Dialogs) OpenFile(path string) {
 // RecentActions are the Open Recent menu, which may be empty.
 func (d *Dialogs) RecentActions() []menu.Action {
 	actions := []menu.Action{}
-	for _, path := range d.hooks.Settings.Recent {
+	for _, path := range d.Settings.Recent {
 		label := filepath.Base(path) + "   in " + words.ShortFolder(path)
 		actions = append(actions, menu.Action{Label: label, Run: func() { d.OpenFile(path) }})
 	}
@@ -87,7 +77,7 @@ func (d *Dialogs) RecentActions() []menu.Action {
 		return actions
 	}
 	return append(actions, menu.Divider, menu.Action{Label: "Clear the List", Run: func() {
-		d.hooks.Settings.ChangeRecent(func(s *settings.Settings) { s.Recent = nil })
+		d.Settings.ChangeRecent(func(s *settings.Settings) { s.Recent = nil })
 	}})
 }
 
@@ -102,17 +92,17 @@ func (d *Dialogs) HandleMessage(m document.Message) {
 	}
 	switch {
 	case m.Err == nil:
-		d.hooks.Files.Folder = filepath.Dir(file)
-		d.hooks.Settings.ChangeRecent(func(s *settings.Settings) { s.AddRecent(file) })
+		d.Files.Folder = filepath.Dir(file)
+		d.Settings.ChangeRecent(func(s *settings.Settings) { s.AddRecent(file) })
 	case m.Opened != "":
-		d.tasks.OffMain(func() func() {
+		d.Tasks.OffMain(func() func() {
 			if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
 				return nil
 			}
-			return func() { d.hooks.Settings.ChangeRecent(func(s *settings.Settings) { s.DropRecent(file) }) }
+			return func() { d.Settings.ChangeRecent(func(s *settings.Settings) { s.DropRecent(file) }) }
 		})
 	default:
-		d.hooks.Say("The project has not been saved.")
+		d.Say("The project has not been saved.")
 		d.pending = nil
 	}
 	if m.Saved != "" && len(d.saves) > 0 {

@@ -22,17 +22,17 @@ func (d *Dialogs) SaveAs() { d.askPath("", d.saveTo) }
 
 // SaveRecipe asks for a path.
 func (d *Dialogs) SaveRecipe() {
-	d.hooks.Files.Save("Save Recipe", "Recipes", files.Stem(d.doc.Shown())+".toml", func(path string) {
+	d.Files.Save("Save Recipe", "Recipes", files.Stem(d.Doc.Shown())+".toml", func(path string) {
 		if recipes.Is(path) {
-			d.doc.SaveRecipe(path)
+			d.Doc.SaveRecipe(path)
 		} else {
-			d.dialogs.ShowError(fmt.Errorf("%s: recipes are saved as TOML; end the name in .toml", path))
+			d.Dialogs.ShowError(fmt.Errorf("%s: recipes are saved as TOML; end the name in .toml", path))
 		}
 	})
 }
 
 func (d *Dialogs) withPath(then func(path string)) {
-	if path := d.doc.State().Path; path != "" {
+	if path := d.Doc.State().Path; path != "" {
 		then(path)
 	} else {
 		d.askPath("", then)
@@ -41,10 +41,10 @@ func (d *Dialogs) withPath(then func(path string)) {
 
 // askPath suggests the present name with a suffix.
 func (d *Dialogs) askPath(suffix string, then func(path string)) {
-	d.hooks.Files.Save("Save Project", "Gully projects", files.Stem(d.doc.Shown())+suffix+project.Extension, then)
+	d.Files.Save("Save Project", "Gully projects", files.Stem(d.Doc.Shown())+suffix+project.Extension, then)
 }
 
-func (d *Dialogs) saveTo(path string) { d.saveInBackground(d.doc.Save, path) }
+func (d *Dialogs) saveTo(path string) { d.saveInBackground(d.Doc.Save, path) }
 
 func (d *Dialogs) saveInBackground(save saveFunc, path string) {
 	d.startSave(save, path, func(err error) { d.resolveConflict(err, path, d.saveInBackground) })
@@ -52,7 +52,7 @@ func (d *Dialogs) saveInBackground(save saveFunc, path string) {
 
 // saveAndWait keeps edits out until the file is whole, as then would lose them. Cancel drops then, but not the save.
 func (d *Dialogs) saveAndWait(save saveFunc, path string, then func()) {
-	box := d.dialogs.NewTextBox("Saving", "Saving "+filepath.Base(path)+"…")
+	box := d.Dialogs.NewTextBox("Saving", "Saving "+filepath.Base(path)+"…")
 	d.question = box
 	box.Open(func() {}, box.CancelButton())
 	d.startSave(save, path, func(err error) {
@@ -69,15 +69,15 @@ func (d *Dialogs) saveAndWait(save saveFunc, path string, then func()) {
 }
 
 func (d *Dialogs) startSave(save saveFunc, path string, done func(error)) {
-	d.hooks.BeforeSave()
-	before := files.Current(d.doc.Shown())
+	d.BeforeSave()
+	before := files.Current(d.Doc.Shown())
 	d.saves = append(d.saves, func(err error) {
 		if err == nil {
-			d.hooks.Renamed(before, path)
+			d.Renamed(before, path)
 		}
 		done(err)
 	})
-	d.hooks.Say("Saving " + filepath.Base(path) + "…")
+	d.Say("Saving " + filepath.Base(path) + "…")
 	save(path)
 }
 
@@ -86,12 +86,12 @@ func (d *Dialogs) resolveConflict(failure error, path string, retry func(save sa
 	if !errors.Is(failure, project.ErrChanged) {
 		return
 	}
-	d.dialogs.Queue("changed "+path, func() {
-		box := d.dialogs.NewTextBox("The File Has Changed", filepath.Base(path)+
+	d.Dialogs.Queue("changed "+path, func() {
+		box := d.Dialogs.NewTextBox("The File Has Changed", filepath.Base(path)+
 			" has been changed by another window or program since this one opened or saved it.\n\n"+
 			"Save As keeps both. Replace loses what the other has saved.")
-		saveAs := box.Closing(func() { d.askPath(" copy", func(other string) { retry(d.doc.Save, other) }) })
-		replace := box.Closing(func() { retry(d.doc.SaveOver, path) })
+		saveAs := box.Closing(func() { d.askPath(" copy", func(other string) { retry(d.Doc.Save, other) }) })
+		replace := box.Closing(func() { retry(d.Doc.SaveOver, path) })
 		box.Open(saveAs, look.NewButton("Replace", replace), box.CancelButton(), look.NewMainButton("Save As…", saveAs))
 	})
 }

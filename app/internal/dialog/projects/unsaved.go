@@ -39,13 +39,13 @@ func (d *Dialogs) BeforeQuitting(busy string, then func()) {
 	if busy == "" {
 		ask()
 	} else if !d.question.IsOpen() {
-		d.question = d.dialogs.Confirm("Quit", busy+" Quit, and give it up?", ask)
+		d.question = d.Dialogs.Confirm("Quit", busy+" Quit, and give it up?", ask)
 	}
 }
 
 // Tick carries a pending discard on, once the saves, the document and the disk can tell whether work would be lost.
 func (d *Dialogs) Tick(settled bool) {
-	state := d.doc.Shown()
+	state := d.Doc.Shown()
 	switch p := d.pending; {
 	case p == nil:
 	case len(d.saves) > 0:
@@ -74,16 +74,16 @@ func (d *Dialogs) Tick(settled bool) {
 
 func (d *Dialogs) askToSave(p *discard, superseded bool) {
 	question := "Save your work"
-	switch path := d.doc.Shown().Path; {
+	switch path := d.Doc.Shown().Path; {
 	case superseded:
 		question = filepath.Base(path) +
 			" has been replaced or deleted, and may no longer hold this window's work. Save it"
 	case path != "":
 		question = "Save the changes to " + filepath.Base(path)
 	}
-	box := d.dialogs.NewTextBox("Unsaved Work", question+" before "+p.doing+"?")
+	box := d.Dialogs.NewTextBox("Unsaved Work", question+" before "+p.doing+"?")
 	dontSave := box.Closing(p.run)
-	save := box.Closing(func() { d.withPath(func(path string) { d.saveAndWait(d.doc.Save, path, p.run) }) })
+	save := box.Closing(func() { d.withPath(func(path string) { d.saveAndWait(d.Doc.Save, path, p.run) }) })
 	d.question = box
 	box.Keys[fyne.KeyS] = save
 	box.Keys[fyne.KeyD] = dontSave

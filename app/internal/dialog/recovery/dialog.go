@@ -50,10 +50,9 @@ func (d *Dialog) Open() {
 }
 
 func (d *Dialog) reportCrash(log string) {
-	box := d.Dialogs.NewTextBox("Gully Has Crashed",
-		"Gully crashed when it last ran. Any unsaved work is offered next.\n\n"+
-			"Please report it at "+assets.Home+", with this log:\n"+log)
-	box.Open(box.Hide, look.NewButton("Copy the Path", func() { look.Copy(log) }), look.NewMainButton("OK", box.Hide))
+	text := "Gully crashed when it last ran. Any unsaved work is offered next.\n\n" +
+		"Please report it at " + assets.Home + ", with this log:\n" + log
+	d.Dialogs.Inform("Gully Has Crashed", text, look.NewButton("Copy the Path", func() { look.Copy(log) }))
 }
 
 // offer asks about one at a time. Once one is recovered the rest stay for later, as they would take its place.

@@ -26,6 +26,7 @@ type Document interface {
 
 // Panel is the Erosion tab.
 type Panel struct {
+	panel.Page
 	Add, Fold *look.Button
 	Hints     *control.Check // whether the cards explain themselves
 	Scroll    *container.Scroll
@@ -49,13 +50,9 @@ func New(doc Document, controls *panel.Controls, dialogs *dialog.Stack) *Panel {
 	p.Hints = control.NewCheck("Hints", func(bool) { p.refresh() })
 	p.Hints.Checked = true
 	p.Scroll = container.NewVScroll(look.Inset(p.list))
-	return p
-}
-
-// Tab is part of panel.Panel.
-func (p *Panel) Tab() *container.TabItem {
 	buttons := look.Inset(container.NewBorder(nil, nil, p.Add, container.NewHBox(p.Hints, p.Fold)))
-	return container.NewTabItem("Erosion", container.NewBorder(buttons, nil, nil, nil, p.Scroll))
+	p.Page = panel.Page{Title: "Erosion", Content: container.NewBorder(buttons, nil, nil, nil, p.Scroll)}
+	return p
 }
 
 // ShowState is part of panel.Panel.

@@ -36,6 +36,7 @@ type Hooks struct {
 
 // Panel is the Masks tab.
 type Panel struct {
+	panel.Page
 	controls *panel.Controls
 	scroll   *container.Scroll
 	cards    []*card
@@ -90,12 +91,10 @@ func New(controls *panel.Controls, dialogs *dialog.Stack, v Viewport, hooks Hook
 	}
 	add("", "strata")
 	p.scroll = container.NewVScroll(look.Inset(list))
+	p.Page = panel.Page{Title: "Masks", Content: p.scroll}
 	v.OnChange(p.showOverlay)
 	return p
 }
-
-// Tab is part of panel.Panel.
-func (p *Panel) Tab() *container.TabItem { return container.NewTabItem("Masks", p.scroll) }
 
 // ShowState is part of panel.Panel.
 func (p *Panel) ShowState(state *document.State) {

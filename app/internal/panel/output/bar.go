@@ -21,12 +21,6 @@ import (
 	"github.com/gully/gully/internal/recipes"
 )
 
-// Hooks reach the other parts.
-type Hooks struct {
-	SetPreview func(size int)
-	Build      func()
-}
-
 // Bar has the output size, the preview size and the Build button.
 type Bar struct {
 	Content    fyne.CanvasObject
@@ -38,7 +32,7 @@ type Bar struct {
 }
 
 // New returns the bar.
-func New(controls *panel.Controls, dialogs *dialog.Stack, hooks Hooks) *Bar {
+func New(controls *panel.Controls, dialogs *dialog.Stack, setPreview func(size int), build func()) *Bar {
 	b := &Bar{Badge: look.NewBadge(), preview: control.NewSelect(), caveat: look.NewCaption(words.SizeCaveat)}
 	for _, size := range document.PreviewSizes {
 		name := strconv.Itoa(size)
@@ -47,8 +41,8 @@ func New(controls *panel.Controls, dialogs *dialog.Stack, hooks Hooks) *Bar {
 		}
 		b.preview.Options = append(b.preview.Options, name)
 	}
-	b.preview.OnChanged = func(string) { hooks.SetPreview(document.PreviewSizes[b.preview.SelectedIndex()]) }
-	b.Build = look.NewMainButton("Build…", dialogs.AfterTyping(hooks.Build))
+	b.preview.OnChanged = func(string) { setPreview(document.PreviewSizes[b.preview.SelectedIndex()]) }
+	b.Build = look.NewMainButton("Build…", dialogs.AfterTyping(build))
 	b.Build.Icon = theme.ConfirmIcon()
 
 	section, param, _ := recipes.LookUp(controls.Recipe(), recipes.SizeKey)

@@ -29,6 +29,7 @@ type Hooks struct {
 
 // Panel is the Preset tab.
 type Panel struct {
+	panel.Page
 	Chooser *look.Button
 
 	controls   *panel.Controls
@@ -52,11 +53,9 @@ func New(controls *panel.Controls, dialogs *dialog.Stack, hooks Hooks) *Panel {
 	seed.ShowHelp(false)
 	p.box = container.NewVBox(look.Row(nil, p.Chooser, look.NewButton("Open Heightmap…", hooks.Open)),
 		look.Tight(look.Gap(4), p.help.RichText), seed, widget.NewSeparator(), p.list, p.none.RichText)
+	p.Page = panel.Scrolling("Preset", p.box)
 	return p
 }
-
-// Tab is part of panel.Panel.
-func (p *Panel) Tab() *container.TabItem { return panel.ScrollingTab("Preset", p.box) }
 
 // ShowState also gives the viewport the palette of a new preset.
 func (p *Panel) ShowState(state *document.State) {

@@ -17,27 +17,23 @@ import (
 	"github.com/gully/gully/internal/recipes"
 )
 
-// Hooks act on the source's file.
-type Hooks struct{ Reload, Replace func() }
-
 // Panel is the Terrain tab: the source, the ground's scale, edges and sea, and the noise.
 type Panel struct {
+	panel.Page
 	box, noise *fyne.Container
 	source     *widget.Label
 	reload     *look.Button
 }
 
-// New returns the panel.
-func New(controls *panel.Controls, dialogs *dialog.Stack, hooks Hooks) *Panel {
+// New takes the actions on the source's file.
+func New(controls *panel.Controls, dialogs *dialog.Stack, reload, replace func()) *Panel {
 	p := &Panel{source: look.NewTruncated(""), noise: sectionBox(controls, "noise")}
-	p.reload = look.NewButton("Reload", dialogs.AfterTyping(hooks.Reload))
-	buttons := container.NewHBox(p.reload, look.NewButton("Replace…", dialogs.AfterTyping(hooks.Replace)))
+	p.reload = look.NewButton("Reload", dialogs.AfterTyping(reload))
+	buttons := container.NewHBox(p.reload, look.NewButton("Replace…", dialogs.AfterTyping(replace)))
 	p.box = container.NewVBox(look.Row(nil, p.source, buttons), sectionBox(controls, "terrain"), p.noise)
+	p.Page = panel.Scrolling("Terrain", p.box)
 	return p
 }
-
-// Tab is part of panel.Panel.
-func (p *Panel) Tab() *container.TabItem { return panel.ScrollingTab("Terrain", p.box) }
 
 // ShowState is part of panel.Panel.
 func (p *Panel) ShowState(state *document.State) {
@@ -50,17 +46,10 @@ func (p *Panel) ShowState(state *document.State) {
 	}
 }
 
-// Scales is the tab of that name.
-type Scales struct{ box *fyne.Container }
-
-// NewScales returns the panel.
-func NewScales(controls *panel.Controls) Scales { return Scales{sectionBox(controls, "scales")} }
-
-// Tab is part of panel.Panel.
-func (s Scales) Tab() *container.TabItem { return panel.ScrollingTab("Scales", s.box) }
-
-// ShowState has nothing to do, as the panel holds only controls.
-func (Scales) ShowState(*document.State) {}
+// NewScales returns the Scales tab, which holds only controls.
+func NewScales(controls *panel.Controls) panel.Page {
+	return panel.Scrolling("Scales", sectionBox(controls, "scales"))
+}
 
 func sectionBox(controls *panel.Controls, name string) *fyne.Container {
 	section := recipes.SectionOf(controls.Recipe(), name)

@@ -7,14 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/gully/gully/app/internal/panel"
 	"github.com/gully/gully/app/internal/widget/control"
 	"github.com/gully/gully/app/internal/widget/look"
-	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -28,85 +26,74 @@ type Viewport interface {
 	ResetCamera()
 }
 
-// Panel is the View tab.
-type Panel struct {
-	viewport Viewport
-	box      *fyne.Container
-}
+// binder makes controls that edit the view, and follow it.
+type binder struct{ Viewport }
 
-// New returns the panel.
-func New(v Viewport) *Panel {
-	p := &Panel{viewport: v}
-	p.box = container.NewVBox(
+// New returns the View tab.
+func New(v Viewport) panel.Page {
+	b := binder{v}
+	return panel.Scrolling("View", container.NewVBox(
 		look.Heading("Camera",
 			"Drag to orbit. Right-drag or Shift-drag to pan. Scroll to zoom. Double-click to reset."),
-		p.projection(),
+		b.projection(),
 		look.NewIconButton("Reset Camera", theme.ViewRestoreIcon(), v.ResetCamera),
 		look.Heading("Light and colour", "Timelapse frames use these too."),
-		p.choice(func(v *render.View) *string { return &v.Show }, sim.Param{
+		b.choice(func(v *render.View) *string { return &v.Show }, sim.Param{
 			Label: "Show", Choices: render.Shows(), Help: "The terrain, or one quantity with its legend.",
 		}),
-		p.choice(func(v *render.View) *string { return &v.Palette }, sim.Param{
+		b.choice(func(v *render.View) *string { return &v.Palette }, sim.Param{
 			Label: "Palette", Choices: render.Palettes(), Help: "The terrain's colours. Clay shows shape alone.",
 		}),
-		p.slider(func(v *render.View) *float64 { return &v.SunBearing }, sim.Param{
+		b.slider(func(v *render.View) *float64 { return &v.SunBearing }, sim.Param{
 			Label: "Sun direction", Unit: "°", Max: 360, Help: "Where the light comes from, clockwise from north.",
 		}),
-		p.slider(func(v *render.View) *float64 { return &v.SunHeight }, sim.Param{
+		b.slider(func(v *render.View) *float64 { return &v.SunHeight }, sim.Param{
 			Label: "Sun height", Unit: "°", Min: 1, Max: 90, Help: "A low sun brings out faint relief.",
 		}),
-		p.slider(func(v *render.View) *float64 { return &v.Exaggeration }, sim.Param{
+		b.slider(func(v *render.View) *float64 { return &v.Exaggeration }, sim.Param{
 			Label: "Exaggeration", Unit: "×", Min: 0.01, Max: 100, SliderMin: 0.1, SliderMax: 10, Log: true,
 			Help: "Stretches heights on the screen only.",
 		}),
-	)
-	return p
+	))
 }
 
-// Tab is part of panel.Panel.
-func (p *Panel) Tab() *container.TabItem { return panel.ScrollingTab("View", p.box) }
-
-// ShowState has nothing to do, as the panel follows the viewport.
-func (*Panel) ShowState(*document.State) {}
-
-// bind returns a control that edits the view, and follows it.
-func (p *Panel) bind(
+func (b binder) bind(
 	param sim.Param, get func(render.View) (text string, value float64), set func(view *render.View, text string) error,
 ) (c *control.Control) {
 	show := func(view render.View) { c.Display(get(view)) }
 	c = control.New(param, control.Style{}, control.Hooks{
 		Change: func(text string) (err error) {
-			p.viewport.Change(func(view *render.View) { err = set(view, text) })
+			b.Change(func(view *render.View) { err = set(view, text) })
 			return err
 		},
-		End: func() { show(p.viewport.View()) },
+		End: func() { show(b.View()) },
 	})
-	show(p.viewport.View())
-	p.viewport.OnChange(show)
+	show(b.View())
+	b.OnChange(show)
 	return c
 }
 
-func (p *Panel) projection() *control.Control {
+func (b binder) projection() *control.Control {
 	const perspective, topDown = "3D", "top-down"
 	param := sim.Param{
 		Label: "Projection", Choices: []string{perspective, topDown}, Help: "Top-down is a map, with north up.",
 	}
-	return p.bind(param, func(view render.View) (string, float64) {
+	return b.bind(param, func(view render.View) (string, float64) {
 		if view.TopDown {
 			return topDown, 1
 		}
 		return perspective, 0
 	}, func(view *render.View, text string) error {
 		view.TopDown = text == topDown
-		if !view.TopDown && p.viewport.TopDownOnly() {
+		if !view.TopDown && b.TopDownOnly() {
 			return fmt.Errorf("%s needs OpenGL 4.3, which is not available here", text)
 		}
 		return nil
 	})
 }
 
-func (p *Panel) choice(field func(*render.View) *string, param sim.Param) *control.Control {
-	return p.bind(param, func(view render.View) (string, float64) {
+func (b binder) choice(field func(*render.View) *string, param sim.Param) *control.Control {
+	return b.bind(param, func(view render.View) (string, float64) {
 		return *field(&view), float64(slices.Index(param.Choices, *field(&view)))
 	}, func(view *render.View, text string) error {
 		*field(view) = text
@@ -114,9 +101,9 @@ func (p *Panel) choice(field func(*render.View) *string, param sim.Param) *contr
 	})
 }
 
-func (p *Panel) slider(field func(*render.View) *float64, param sim.Param) *control.Control {
+func (b binder) slider(field func(*render.View) *float64, param sim.Param) *control.Control {
 	param.Default = *field(new(render.DefaultView()))
-	return p.bind(param, func(view render.View) (string, float64) {
+	return b.bind(param, func(view render.View) (string, float64) {
 		return strconv.FormatFloat(*field(&view), 'f', -1, 64), *field(&view)
 	}, func(view *render.View, text string) error {
 		value, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(text), ",", "."), 64)
