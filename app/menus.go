@@ -127,7 +127,6 @@ func (e *editor) deviceActions() (actions []menu.Action) {
 	return actions
 }
 
-// budgetActions offer sizes for the history.
 func (e *editor) budgetActions() (actions []menu.Action) {
 	for mib := 128; mib <= 16<<10; mib *= 2 {
 		checked := func() bool { return e.doc.State().Budget == mib<<20 }

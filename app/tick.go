@@ -34,7 +34,6 @@ func (e *editor) start(ctx context.Context) {
 	}()
 }
 
-// tick brings the widgets up to date.
 func (e *editor) tick() {
 	state, settled := e.doc.Settled()
 	if state != e.doc.shown {

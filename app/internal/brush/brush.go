@@ -58,7 +58,6 @@ func (b Brush) Mask() string {
 	return ""
 }
 
-// Erases reports whether the tool has an eraser.
 func (b Brush) Erases() bool { return b.Tool == "spring" || b.Mask() == b.Tool }
 
 // Inverted is the brush with Ctrl held.
@@ -74,10 +73,8 @@ func (b Brush) Inverted() Brush {
 	return b
 }
 
-// Scale multiplies the radius, within its limits.
 func (b *Brush) Scale(factor float64) { b.Radius = min(max(b.Radius*factor, MinRadius), MaxRadius) }
 
-// worksWhileHeld reports whether the brush keeps working while it is held still.
 func (b Brush) worksWhileHeld() bool { return !b.Erases() && b.Tool != "flatten" }
 
 // isOneDab reports whether a stroke is only its first dab: a drag must not sow springs.

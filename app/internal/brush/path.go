@@ -39,7 +39,6 @@ type station struct {
 	height float64
 }
 
-// Begin starts a path with a dab.
 func Begin(b Brush, ground Ground, at Point) *Path {
 	p := &Path{brush: b, ground: ground, at: at, height: ground.HeightAt(at)}
 	p.dab(at)
@@ -81,7 +80,6 @@ func (p *Path) dab(at Point) {
 	p.idle = 0
 }
 
-// At is where the brush is.
 func (p *Path) At() Point { return p.at }
 
 // MoveTo lays dabs evenly on the way, however the way is divided between calls.

@@ -37,7 +37,6 @@ func (s *Stack) NewBox(title string, content fyne.CanvasObject) *Box {
 	return b
 }
 
-// NewTextBox is NewBox for a paragraph.
 func (s *Stack) NewTextBox(title, text string) *Box { return s.NewBox(title, Paragraph(text)) }
 
 // Open shows the dialog. Enter calls enter.
@@ -54,7 +53,6 @@ func (b *Box) Open(enter func(), buttons ...fyne.CanvasObject) {
 // OpenWith shows the dialog with Cancel, and a main button that Enter stands for.
 func (b *Box) OpenWith(accept *look.Button) { b.Open(accept.OnTapped, b.CancelButton(), accept) }
 
-// CancelButton returns a button that closes the dialog.
 func (b *Box) CancelButton() *look.Button { return look.NewButton("Cancel", b.Hide) }
 
 // Closing returns an action that closes the dialog first.
@@ -68,7 +66,6 @@ func (b *Box) Closing(action func()) func() {
 // IsOpen is false for nil.
 func (b *Box) IsOpen() bool { return b != nil && slices.Contains(b.stack.Boxes, b) }
 
-// IsOnTop reports whether the dialog is open with no other above it.
 func (b *Box) IsOnTop() bool { return b.IsOpen() && b.stack.Boxes[len(b.stack.Boxes)-1] == b }
 
 // Paragraph is laid out at once, so that a dialog can tell how tall it must be.

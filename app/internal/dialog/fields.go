@@ -14,14 +14,12 @@ type Entry struct {
 	keepCaret bool // whether it was left by other means than Tab, as for another window
 }
 
-// NewEntry returns an empty one.
 func (s *Stack) NewEntry() *Entry {
 	e := &Entry{stack: s}
 	e.ExtendBaseWidget(e)
 	return e
 }
 
-// FocusGained is part of fyne.Focusable.
 func (e *Entry) FocusGained() {
 	e.Entry.FocusGained()
 	if !e.keepCaret {
@@ -30,20 +28,17 @@ func (e *Entry) FocusGained() {
 	e.keepCaret = true
 }
 
-// TappedSecondary is part of fyne.SecondaryTappable.
 func (e *Entry) TappedSecondary(event *fyne.PointEvent) {
 	if look.CanvasOf(e) != nil {
 		e.Entry.TappedSecondary(event)
 	}
 }
 
-// KeyDown is part of desktop.Keyable.
 func (e *Entry) KeyDown(event *fyne.KeyEvent) {
 	e.Entry.KeyDown(event)
 	e.keepCaret = event.Name != fyne.KeyTab
 }
 
-// TypedKey is part of fyne.Focusable.
 func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	if !e.stack.runKey(event.Name) {
 		e.Entry.TypedKey(event)
@@ -53,7 +48,6 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 // Check is a box that Space toggles, and that leaves all other keys to its dialog.
 type Check struct{ widget.Check }
 
-// NewCheck returns one with a text beside it.
 func NewCheck(text string, checked bool, changed func()) *Check {
 	c := &Check{}
 	c.Text = text
@@ -63,5 +57,4 @@ func NewCheck(text string, checked bool, changed func()) *Check {
 	return c
 }
 
-// TypedKey is part of fyne.Focusable.
 func (*Check) TypedKey(event *fyne.KeyEvent) { look.PassKey(event) }

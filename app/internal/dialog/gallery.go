@@ -68,7 +68,6 @@ func (g *Gallery) Add(tile *look.Tile, help string, pick func()) {
 	g.grid.Objects = append(g.grid.Objects, tile)
 }
 
-// Reflow lays the tiles out.
 func (g *Gallery) Reflow() { look.Reflow(g.scroll) }
 
 // GoTo marks a tile, and scrolls to it.

@@ -15,13 +15,10 @@ type Stack struct {
 	window  fyne.Window
 }
 
-// NewStack returns an empty one.
 func NewStack(window fyne.Window) *Stack { return &Stack{window: window} }
 
-// Canvas is the window's.
 func (s *Stack) Canvas() fyne.Canvas { return s.window.Canvas() }
 
-// HasDialog reports whether one is open.
 func (s *Stack) HasDialog() bool { return len(s.Boxes) > 0 }
 
 // HasOverlay reports whether a dialog or a menu is open.

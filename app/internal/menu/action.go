@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 )
 
-// Action is something that the user can do.
 type Action struct {
 	Label string
 	// Keys are like "Ctrl+Shift+E", "Shift+B", "Space" or "[", with spaces between them. A menu shows the first.
@@ -22,7 +21,6 @@ type Action struct {
 	IsQuit  bool // it then works while a dialog is open
 }
 
-// Divider is a line in a menu.
 var Divider = Action{}
 
 // Menu is one of the bar's, and a heading in the list of shortcuts.
@@ -58,7 +56,6 @@ var (
 	}
 )
 
-// Chords parses Keys.
 func (a Action) Chords() (chords []Chord) {
 	for text := range strings.FieldsSeq(a.Keys) {
 		var c Chord

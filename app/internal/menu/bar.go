@@ -26,7 +26,6 @@ func NewBar(window fyne.Window, dialogs *dialog.Stack, menus func() []Menu) *Bar
 	return b
 }
 
-// Rebuild asks for the menus again.
 func (b *Bar) Rebuild() {
 	b.fill()
 	b.main.Refresh()

@@ -37,7 +37,6 @@ type cursorState struct {
 	lineFrom   *brush.Path // the start of the straight line that a click would draw
 }
 
-// Update follows the pointer, the keys and the frame.
 func (c *Cursor) Update() {
 	p := c.painter
 	projection, ok := p.viewport.Projection()

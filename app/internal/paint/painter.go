@@ -17,7 +17,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Document is what painting needs of it.
 type Document interface {
 	Shown() *document.State
 	Paint(stroke sim.Stroke)
@@ -54,7 +53,6 @@ type stroke struct {
 	ticked time.Time
 }
 
-// New returns a painter that holds no brush.
 func New(doc Document, dialogs *dialog.Stack, v *viewport.Viewport, tips *hud.Tips) *Painter {
 	p := &Painter{doc: doc, dialogs: dialogs, viewport: v, brushes: brush.All()}
 	p.Cursor = &Cursor{Ring: hud.NewSketch(), Springs: hud.NewSketch(), Gauges: hud.NewGauges(), painter: p}
@@ -63,7 +61,6 @@ func New(doc Document, dialogs *dialog.Stack, v *viewport.Viewport, tips *hud.Ti
 	return p
 }
 
-// BrushActions take each brush, and put it down.
 func (p *Painter) BrushActions() (actions []menu.Action) {
 	for i, b := range p.brushes {
 		actions = append(actions, menu.Action{Label: b.Title, Keys: brushKey(i), Run: func() { p.take(b) }})
@@ -106,7 +103,6 @@ func (p *Painter) ShowState() {
 	}
 }
 
-// Resize scales the brush, if one is held.
 func (p *Painter) Resize(factor float64) {
 	if p.held != nil {
 		p.held.Scale(factor)

@@ -13,7 +13,6 @@ import (
 // MainPrefix tells a main control from the one for the same value in another panel.
 const MainPrefix = "main "
 
-// Document is what the controls need of it.
 type Document interface {
 	Shown() *document.State
 	Set(key, value string)
@@ -27,20 +26,17 @@ type Controls struct {
 	doc      Document
 }
 
-// Binding is a control with the value of the recipe that it edits.
 type Binding struct {
 	Control *control.Control
 	key     string
 	param   sim.Param
 }
 
-// NewControls returns an empty set.
 func NewControls(doc Document) *Controls { return &Controls{map[string]Binding{}, doc} }
 
 // Recipe is the one that the window shows.
 func (c *Controls) Recipe() *sim.Recipe { return c.doc.Shown().Recipe }
 
-// Bind returns a control for a value of a section.
 func (c *Controls) Bind(section sim.Section, p sim.Param, style control.Style) *control.Control {
 	return c.bind("", section.Name+"."+p.Key, p, style, c.doc.Set)
 }
@@ -69,7 +65,6 @@ func (c *Controls) bind(
 // Unbind drops the control with that name in Bindings.
 func (c *Controls) Unbind(name string) { delete(c.Bindings, name) }
 
-// ShowState shows every value.
 func (c *Controls) ShowState(state *document.State) {
 	for _, b := range c.Bindings {
 		b.show(state)

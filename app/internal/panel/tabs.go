@@ -34,13 +34,11 @@ func Scrolling(title string, content fyne.CanvasObject) Page {
 func (p Page) Tab() *container.TabItem { return container.NewTabItem(p.Title, p.Content) }
 func (Page) ShowState(*document.State) {}
 
-// Tabs shows one panel at a time.
 type Tabs struct {
 	Content *container.AppTabs
 	Panels  []Panel
 }
 
-// NewTabs returns the panels in that order.
 func NewTabs(panels ...Panel) *Tabs {
 	var items []*container.TabItem
 	for _, p := range panels {
@@ -49,7 +47,6 @@ func NewTabs(panels ...Panel) *Tabs {
 	return &Tabs{container.NewAppTabs(items...), panels}
 }
 
-// ShowState passes a new state on to every panel.
 func (t *Tabs) ShowState(state *document.State) {
 	for _, p := range t.Panels {
 		p.ShowState(state)
@@ -62,7 +59,6 @@ func (t *Tabs) Select(title string) {
 	t.Content.SelectIndex(max(i, 0))
 }
 
-// Actions show each panel.
 func (t *Tabs) Actions() (actions []menu.Action) {
 	for i, tab := range t.Content.Items {
 		show := func() { t.Content.SelectIndex(i) }

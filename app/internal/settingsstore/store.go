@@ -16,7 +16,6 @@ import (
 
 const writeInterval = 2 * time.Second
 
-// Hooks connect the store to the window.
 type Hooks struct {
 	Collect       func(*settings.Window) // fills in what the widgets hold
 	RecentChanged func()
@@ -89,7 +88,6 @@ func (s *Store) MarkRestored() {
 	s.written = s.Window
 }
 
-// Tick calls Write from time to time.
 func (s *Store) Tick() {
 	if time.Since(s.checked) >= writeInterval {
 		s.checked = time.Now()

@@ -34,7 +34,6 @@ type Line struct {
 	measured  time.Time
 }
 
-// New returns an empty line.
 func New() *Line {
 	l := &Line{
 		News:      widget.NewLabel(""),
@@ -49,7 +48,6 @@ func New() *Line {
 	return l
 }
 
-// Say replaces the news.
 func (l *Line) Say(text string) { l.News.SetText(text) }
 
 // Tick updates the facts. They give way while progress bars crowd the line.

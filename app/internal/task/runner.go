@@ -10,7 +10,6 @@ import (
 	"github.com/gully/gully/internal/crash"
 )
 
-// Runner runs the editor's background work.
 type Runner struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
@@ -18,7 +17,6 @@ type Runner struct {
 	previous chan struct{} // closed once all jobs given to OffMain so far have ended
 }
 
-// NewRunner returns one that runs until Stop.
 func NewRunner() *Runner {
 	r := &Runner{}
 	r.ctx, r.cancel = context.WithCancel(context.Background())

@@ -20,7 +20,6 @@ const (
 	inset    = 6
 )
 
-// Flag is a bookmark.
 type Flag = document.Bookmark
 
 // Take is what the bar shows.
@@ -33,7 +32,6 @@ type Take struct {
 	Settled  bool // whether every scrub so far has had its effect
 }
 
-// Hooks connect the bar to the document.
 type Hooks struct {
 	Scrub    func(progress float64)
 	EndScrub func()
@@ -57,7 +55,6 @@ type Bar struct {
 	waiting bool
 }
 
-// New returns an empty bar.
 func New(hooks Hooks) *Bar {
 	b := &Bar{hooks: hooks}
 	b.renderer = newRenderer(b)
@@ -65,7 +62,6 @@ func New(hooks Hooks) *Bar {
 	return b
 }
 
-// CreateRenderer is part of fyne.Widget.
 func (b *Bar) CreateRenderer() fyne.WidgetRenderer { return b.renderer }
 
 // Set repaints only if a pixel would change. An older state does not pull the playhead back from the pointer.
@@ -130,7 +126,6 @@ func (b *Bar) scrub(progress float64) {
 	b.hooks.Scrub(progress)
 }
 
-// snapPoints are where a scrub snaps.
 func (t Take) snapPoints() []float64 {
 	stops := []float64{t.End, 0, min(t.End, 1)}
 	for _, flag := range t.Flags {

@@ -34,7 +34,6 @@ func (b *Bar) spot(at fyne.Position) *Spot {
 	return spot
 }
 
-// MouseDown is part of desktop.Mouseable.
 func (b *Bar) MouseDown(event *desktop.MouseEvent) {
 	b.hooks.Hover(0, nil)
 	switch flag := b.renderer.flagAt(event.Position); {
@@ -47,14 +46,12 @@ func (b *Bar) MouseDown(event *desktop.MouseEvent) {
 	}
 }
 
-// Dragged is part of fyne.Draggable.
 func (b *Bar) Dragged(event *fyne.DragEvent) {
 	if progress := b.axis.snapped(event.Position.X, b.take); b.held && progress != b.take.Playhead {
 		b.scrub(progress)
 	}
 }
 
-// DragEnd is part of fyne.Draggable.
 func (b *Bar) DragEnd() {
 	if b.held {
 		b.held = false
@@ -62,18 +59,14 @@ func (b *Bar) DragEnd() {
 	}
 }
 
-// MouseUp is part of desktop.Mouseable.
 func (b *Bar) MouseUp(*desktop.MouseEvent) { b.DragEnd() }
 
-// TappedSecondary is part of fyne.SecondaryTappable.
 func (b *Bar) TappedSecondary(event *fyne.PointEvent) {
 	b.hooks.Menu(b.renderer.flagAt(event.Position), event.AbsolutePosition)
 }
 
-// MouseIn is part of desktop.Hoverable.
 func (b *Bar) MouseIn(event *desktop.MouseEvent) { b.MouseMoved(event) }
 
-// MouseMoved is part of desktop.Hoverable.
 func (b *Bar) MouseMoved(event *desktop.MouseEvent) {
 	if event.Button == 0 {
 		b.DragEnd() // the button may have been let go over another widget
@@ -81,5 +74,4 @@ func (b *Bar) MouseMoved(event *desktop.MouseEvent) {
 	}
 }
 
-// MouseOut is part of desktop.Hoverable.
 func (b *Bar) MouseOut() { b.hooks.Hover(0, nil) }

@@ -32,13 +32,11 @@ type Pace struct {
 	Time time.Duration
 }
 
-// Paces are those that the list offers.
 var Paces = []Pace{
 	{"2 min a run", 2 * time.Minute}, {"1 min a run", time.Minute}, {"20 s a run", document.DefaultPace},
 	{"10 s a run", 10 * time.Second}, {"5 s a run", 5 * time.Second}, {"Full speed", 0},
 }
 
-// Document is what the transport needs of it.
 type Document interface {
 	Shown() *document.State
 	Settled() (*document.State, bool)
@@ -55,7 +53,6 @@ type Document interface {
 	GoToBookmark(id int)
 }
 
-// Hooks reach what belongs to other parts.
 type Hooks struct {
 	Record, Export func()
 	Takes          *takes.Menus

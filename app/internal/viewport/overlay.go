@@ -20,7 +20,6 @@ func (v *Viewport) SetOverlay(mask string) {
 	v.Change(func(view *render.View) { view.Overlay = mask })
 }
 
-// NextOverlay goes round the masks.
 func (v *Viewport) NextOverlay() {
 	all := overlays()
 	v.SetOverlay(all[(slices.Index(all, v.view.Overlay)+1)%len(all)])

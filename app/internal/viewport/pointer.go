@@ -30,7 +30,6 @@ const (
 	usingTool
 )
 
-// pointer is the state of the mouse in the viewport.
 type pointer struct {
 	at     fyne.Position
 	inside bool
@@ -105,7 +104,6 @@ func (v *Viewport) lens() camera.Lens {
 	return camera.NewLens(v.Size(), heights.Width, heights.Height)
 }
 
-// MouseUp is part of desktop.Mouseable.
 func (v *Viewport) MouseUp(event *desktop.MouseEvent) {
 	if event.Button == v.pointer.button {
 		v.endDrag()
@@ -126,7 +124,6 @@ func (v *Viewport) MouseOut()                         { v.pointer.inside = false
 func (v *Viewport) Dragged(event *fyne.DragEvent)     { v.movePointer(event.Position) }
 func (v *Viewport) DragEnd()                          {}
 
-// Cursor is part of desktop.Cursorable.
 func (v *Viewport) Cursor() desktop.Cursor {
 	if v.tool != nil {
 		return desktop.CrosshairCursor
@@ -145,7 +142,6 @@ func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
 	}
 }
 
-// DoubleTapped resets the camera, unless a tool is held.
 func (v *Viewport) DoubleTapped(*fyne.PointEvent) {
 	if v.tool == nil {
 		v.ResetCamera()

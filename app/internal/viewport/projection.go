@@ -19,7 +19,6 @@ func (v *Viewport) Projection() (p Projection, ok bool) {
 	return Projection{v.Frame.Scene, v.Size()}, v.Frame.Scene.Snapshot != nil
 }
 
-// Ground is the terrain in the frame.
 func (p Projection) Ground() brush.Ground { return brush.Ground(p.Scene.Snapshot.Heightmap()) }
 
 func (p Projection) pixelsPerPoint() (x, y float64) {

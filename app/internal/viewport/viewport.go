@@ -25,7 +25,6 @@ const (
 	viewDelay = 500 * time.Millisecond
 )
 
-// Document is what the viewport needs of it.
 type Document interface {
 	Shown() *document.State
 	Settled() (*document.State, bool)
@@ -36,13 +35,11 @@ type Document interface {
 	Compare(against int)
 }
 
-// Hooks connect the viewport to the window.
 type Hooks struct {
 	Post       func(news string) // called from any goroutine
 	FrameShown func()
 }
 
-// Viewport is the picture of the terrain.
 type Viewport struct {
 	widget.BaseWidget
 	Camera     camera.Mode
@@ -98,7 +95,6 @@ func New(doc Document, dialogs *dialog.Stack, tasks *task.Runner, tips *hud.Tips
 	return v
 }
 
-// CreateRenderer is part of fyne.Widget.
 func (v *Viewport) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(v.Raster) }
 
 // ShowState opens or closes the wipe, and takes the view of a project that has been opened.
@@ -175,7 +171,6 @@ func (v *Viewport) TopDownOnly() bool { return v.topDownOnly }
 // OnChange adds a listener, which is called after each Change.
 func (v *Viewport) OnChange(listener func(render.View)) { v.listeners = append(v.listeners, listener) }
 
-// Change edits the view, and shows it.
 func (v *Viewport) Change(edit func(view *render.View)) {
 	old := v.view
 	edit(&v.view)
@@ -196,10 +191,8 @@ func (v *Viewport) Change(edit func(view *render.View)) {
 	}
 }
 
-// refresh is a Change of nothing.
 func (v *Viewport) refresh() { v.Change(func(*render.View) {}) }
 
-// ToggleTopDown switches between the map and 3D.
 func (v *Viewport) ToggleTopDown() {
 	v.Change(func(view *render.View) { view.TopDown = !view.TopDown })
 }

@@ -77,7 +77,6 @@ func Duration(d time.Duration) string {
 // Percent rounds down, so that 100% means finished.
 func Percent(share float64) string { return fmt.Sprintf("%.0f%%", math.Floor(100*share+1e-9)) }
 
-// OutputSizes are the usual ones, for a list.
 func OutputSizes() (sizes []string) {
 	for _, size := range document.OutputSizes {
 		sizes = append(sizes, strconv.Itoa(size))

@@ -21,7 +21,6 @@ import (
 	"github.com/gully/gully/internal/recipes"
 )
 
-// Document is what the dialogs need of it.
 type Document interface {
 	Shown() *document.State
 	PlanBuild(size string)

@@ -22,7 +22,6 @@ import (
 	"github.com/gully/gully/render"
 )
 
-// Document is what the dialog needs of it.
 type Document interface {
 	Shown() *document.State
 	Export(request export.Request)
@@ -30,7 +29,6 @@ type Document interface {
 	CancelExport()
 }
 
-// Hooks reach the other parts.
 type Hooks struct {
 	Files    *files.Chooser
 	Settings *settings.Window // where the choices are remembered
@@ -56,7 +54,6 @@ type Dialog struct {
 	shownValues []export.Value // those that were shown after it
 }
 
-// New returns one that is closed.
 func New(doc Document, dialogs *dialog.Stack, tasks *task.Runner, hooks Hooks) *Dialog {
 	progress := look.NewProgressStrip(200, doc.CancelExport)
 	return &Dialog{Progress: progress, doc: doc, dialogs: dialogs, tasks: tasks, hooks: hooks}
@@ -82,7 +79,6 @@ func (d *Dialog) repeatable() *export.Plan {
 
 func (d *Dialog) folder() string { return cmp.Or(d.hooks.Settings.ExportFolder, d.hooks.Files.Folder) }
 
-// Open asks what to export.
 func (d *Dialog) Open() {
 	state := d.doc.Shown()
 	form := newForm(d)
@@ -166,7 +162,6 @@ func (d *Dialog) Exported(receipt *export.Result) {
 	})
 }
 
-// Tick keeps the form and the progress up to date.
 func (d *Dialog) Tick() {
 	now := d.doc.Shown().Snapshot
 	if f := d.Form; f != nil && (f.snapshot != now || f.pathCheck.isStale()) {

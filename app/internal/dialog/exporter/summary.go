@@ -15,7 +15,6 @@ import (
 	"github.com/gully/gully/internal/recipes"
 )
 
-// update brings the rest of the form into line with what has been chosen.
 func (f *Form) update() {
 	f.showFormat()
 	plan, size, err := f.plan()

@@ -30,7 +30,6 @@ func About(dialogs *dialog.Stack, backend string, folders settings.Folders) {
 	box.Open(box.Hide, look.NewButton("Copy", func() { look.Copy(facts) }), look.NewMainButton("Close", box.Hide))
 }
 
-// Shortcuts lists the keys and gestures of each menu.
 func Shortcuts(dialogs *dialog.Stack, menus []menu.Menu) {
 	const columnWidth = 370
 	var cards []fyne.CanvasObject

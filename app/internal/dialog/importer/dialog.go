@@ -19,7 +19,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Document is what the dialog needs of it.
 type Document interface {
 	State() *document.State
 	Open(path string, pairs ...string)
@@ -37,7 +36,6 @@ type Dialog struct {
 	current *candidate // nil unless a file is being looked at
 }
 
-// candidate is a file that may be imported.
 type candidate struct {
 	owner *Dialog
 	path  string
@@ -51,7 +49,6 @@ type candidate struct {
 	cancel   context.CancelFunc
 }
 
-// IsBusy reports whether a file is being read or shown.
 func (d *Dialog) IsBusy() bool { return d.current != nil }
 
 // Open reads a file in the background, and then shows it. With keep, the strokes and settings stay.

@@ -19,13 +19,11 @@ import (
 	"github.com/gully/gully/render"
 )
 
-// Document is what the dialog needs of it.
 type Document interface {
 	State() *document.State
 	UsePreset(preset recipes.Preset, own []recipes.Preset)
 }
 
-// Dialog is the Presets dialog.
 type Dialog struct {
 	Doc     Document
 	Dialogs *dialog.Stack

@@ -22,7 +22,6 @@ import (
 	"github.com/gully/gully/internal/settings"
 )
 
-// Document is what the dialogs need of it.
 type Document interface {
 	State() *document.State
 	Shown() *document.State
@@ -32,7 +31,6 @@ type Document interface {
 	SaveRecipe(path string)
 }
 
-// Dialogs are those of opening and saving.
 type Dialogs struct {
 	Doc        Document
 	Dialogs    *dialog.Stack
@@ -49,7 +47,6 @@ type Dialogs struct {
 	question *dialog.Box   // the latest about unsaved work or quitting
 }
 
-// Open asks for a file, and opens it.
 func (d *Dialogs) Open() {
 	extensions := slices.Concat(heightmap.Extensions, []string{"toml", project.Extension[1:]})
 	d.Files.Open("Open", "Projects, heightmaps and recipes", extensions, d.OpenFile)

@@ -17,10 +17,8 @@ type saveFunc func(path string)
 // Save asks for a path if the project has none yet.
 func (d *Dialogs) Save() { d.withPath(d.saveTo) }
 
-// SaveAs asks for a path.
 func (d *Dialogs) SaveAs() { d.askPath("", d.saveTo) }
 
-// SaveRecipe asks for a path.
 func (d *Dialogs) SaveRecipe() {
 	d.Files.Save("Save Recipe", "Recipes", files.Stem(d.Doc.Shown())+".toml", func(path string) {
 		if recipes.Is(path) {

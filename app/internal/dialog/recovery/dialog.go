@@ -17,7 +17,6 @@ import (
 
 const title = "Recover Unsaved Work"
 
-// Dialog is the Recover Unsaved Work dialog.
 type Dialog struct {
 	Dialogs *dialog.Stack
 	Tasks   *task.Runner

@@ -13,7 +13,6 @@ import (
 	"github.com/gully/gully/internal/document"
 )
 
-// Document is what the menus need of it.
 type Document interface {
 	Shown() *document.State
 	NewTake()
@@ -34,7 +33,6 @@ type Menus struct {
 	Tasks   *task.Runner
 }
 
-// Present is the take that a state is on.
 func Present(state *document.State) document.Take {
 	for _, take := range state.Takes {
 		if take.ID == state.Take {
@@ -59,7 +57,6 @@ func (m *Menus) TakeItems() (items []*fyne.MenuItem) {
 		&fyne.MenuItem{Label: "Delete", Disabled: len(state.Takes) < 2, Action: remove})
 }
 
-// RenameTake asks for the present one's name.
 func (m *Menus) RenameTake() {
 	take := Present(m.Doc.Shown())
 	m.askName("Rename Take", "A take is one way that the erosion went, with its edits.", take.Name,

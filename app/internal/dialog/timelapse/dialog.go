@@ -16,7 +16,6 @@ import (
 	"github.com/gully/gully/render"
 )
 
-// Document is what the dialog needs of it.
 type Document interface {
 	Shown() *document.State
 	Record(film export.TimelapseOptions)
@@ -26,13 +25,11 @@ type Document interface {
 	CancelFilm()
 }
 
-// Viewport is what the dialog needs of it.
 type Viewport interface {
 	View() render.View
 	TopDownOnly() bool
 }
 
-// Dialog is the Timelapse dialog.
 type Dialog struct {
 	Form     *Form               // the latest to be shown, or nil
 	Progress *look.ProgressStrip // goes beside the status line
@@ -44,7 +41,6 @@ type Dialog struct {
 	accepted *Form // the latest, or nil
 }
 
-// New returns one that is closed.
 func New(doc Document, dialogs *dialog.Stack, chooser *files.Chooser, v Viewport) *Dialog {
 	progress := look.NewProgressStrip(270, doc.CancelFilm)
 	return &Dialog{Progress: progress, doc: doc, dialogs: dialogs, files: chooser, viewport: v}
@@ -93,7 +89,6 @@ func (d *Dialog) askFolder(form *Form) {
 	})
 }
 
-// Tick keeps the progress up to date.
 func (d *Dialog) Tick() {
 	filming, busy := d.doc.Filming()
 	look.SetVisible(d.Progress, busy)

@@ -35,7 +35,6 @@ const (
 	turntable   = "Turntable: once round the terrain"
 )
 
-// Form holds the choices for a timelapse.
 type Form struct {
 	Way               *look.Radio
 	Size, Count, Rate *dialog.Entry
@@ -163,7 +162,6 @@ func (f *Form) film() (film export.TimelapseOptions, err error) {
 	return film, cmp.Or(export.CheckCount(film.Count), export.CheckRate(film.Rate, f.gif.Checked))
 }
 
-// update brings the rest of the form into line with what has been chosen.
 func (f *Form) update() {
 	about := "Replays this take from its start, with your edits, while you go on working."
 	if f.isLive() {

@@ -22,13 +22,11 @@ const (
 	maxTiles      = 300 // each holds a picture
 )
 
-// Document is what the dialog needs of it.
 type Document interface {
 	State() *document.State
 	ChooseSeed(seed string)
 }
 
-// Dialog is the Variations dialog.
 type Dialog struct {
 	Doc     Document
 	Dialogs *dialog.Stack

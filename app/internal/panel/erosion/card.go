@@ -135,7 +135,6 @@ func (c *Card) summarise() string {
 	return recipe.Get(c.stage.Name+".repeat") + " × " + strings.Join(titles, ", ")
 }
 
-// showMenu offers what can be done with the stage where it is.
 func (c *Card) showMenu() {
 	var items []*fyne.MenuItem
 	add := func(label string, how recipes.Arrangement) {

@@ -18,13 +18,11 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Document is what the panel needs of it.
 type Document interface {
 	AddStage(process string)
 	Arrange(name string, how recipes.Arrangement)
 }
 
-// Panel is the Erosion tab.
 type Panel struct {
 	panel.Page
 	Add, Fold *look.Button
@@ -55,7 +53,6 @@ func New(doc Document, controls *panel.Controls, dialogs *dialog.Stack) *Panel {
 	return p
 }
 
-// ShowState is part of panel.Panel.
 func (p *Panel) ShowState(state *document.State) {
 	if state.Recipe == p.recipe {
 		return

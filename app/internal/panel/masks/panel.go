@@ -22,19 +22,16 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Viewport is what the panel needs of it.
 type Viewport interface {
 	SetOverlay(mask string)
 	OnChange(listener func(render.View))
 }
 
-// Hooks choose the masks' images.
 type Hooks struct {
 	AskImage func(title, kind string, then func(path string))
 	SetImage func(mask, path string) // "" takes it away
 }
 
-// Panel is the Masks tab.
 type Panel struct {
 	panel.Page
 	controls *panel.Controls
@@ -59,7 +56,6 @@ type card struct {
 	overlay       *control.Check
 }
 
-// New returns the panel, with every card folded.
 func New(controls *panel.Controls, dialogs *dialog.Stack, v Viewport, hooks Hooks) *Panel {
 	p := &Panel{controls: controls}
 	list := look.Cards()
@@ -96,7 +92,6 @@ func New(controls *panel.Controls, dialogs *dialog.Stack, v Viewport, hooks Hook
 	return p
 }
 
-// ShowState is part of panel.Panel.
 func (p *Panel) ShowState(state *document.State) {
 	for _, c := range p.cards {
 		wasPainted := c.painted

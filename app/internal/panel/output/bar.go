@@ -31,7 +31,6 @@ type Bar struct {
 	caveat     *look.Caption
 }
 
-// New returns the bar.
 func New(controls *panel.Controls, dialogs *dialog.Stack, setPreview func(size int), build func()) *Bar {
 	b := &Bar{Badge: look.NewBadge(), preview: control.NewSelect(), caveat: look.NewCaption(words.SizeCaveat)}
 	for _, size := range document.PreviewSizes {

@@ -21,13 +21,11 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Hooks reach the other parts.
 type Hooks struct {
 	Browse, Variations, Open func()
 	ChangeView               func(edit func(*render.View))
 }
 
-// Panel is the Preset tab.
 type Panel struct {
 	panel.Page
 	Chooser *look.Button

@@ -35,7 +35,6 @@ func New(controls *panel.Controls, dialogs *dialog.Stack, reload, replace func()
 	return p
 }
 
-// ShowState is part of panel.Panel.
 func (p *Panel) ShowState(state *document.State) {
 	file := state.Recipe.Get(recipes.SourceKey)
 	if text := "Source: " + filepath.Base(cmp.Or(file, "Noise")); text != p.source.Text {

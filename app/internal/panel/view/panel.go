@@ -17,7 +17,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Viewport is what the panel needs of it.
 type Viewport interface {
 	View() render.View
 	Change(edit func(*render.View))
@@ -29,7 +28,6 @@ type Viewport interface {
 // binder makes controls that edit the view, and follow it.
 type binder struct{ Viewport }
 
-// New returns the View tab.
 func New(v Viewport) panel.Page {
 	b := binder{v}
 	return panel.Scrolling("View", container.NewVBox(

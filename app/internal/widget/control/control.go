@@ -24,7 +24,6 @@ const (
 	fieldWidth  = 92
 )
 
-// Hooks connect a control to what it edits.
 type Hooks struct {
 	Change func(text string) error // an error is shown in place of the explanation
 	End    func()                  // after the last Change of a gesture
@@ -125,7 +124,6 @@ func (c *Control) addPicker(fields, rows *fyne.Container) {
 	}
 }
 
-// CreateRenderer is part of fyne.Widget.
 func (c *Control) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(c.content) }
 
 func (c *Control) change(text string) {
@@ -149,7 +147,6 @@ func (c *Control) end() {
 	c.hooks.End()
 }
 
-// set changes the value, and ends the gesture.
 func (c *Control) set(text string) {
 	c.change(text)
 	c.end()
@@ -188,7 +185,6 @@ func (c *Control) SetSpan(low, high float64) {
 	}
 }
 
-// SetDefault changes what reset sets.
 func (c *Control) SetDefault(text string) {
 	c.dirty = c.dirty || text != c.resetText
 	c.resetText = text

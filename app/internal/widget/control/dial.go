@@ -25,10 +25,8 @@ func NewDial(p sim.Param, change func(value float64)) *Dial {
 	return d
 }
 
-// CreateRenderer is part of fyne.Widget.
 func (d *Dial) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(d.content) }
 
-// Display shows a value, and that text for it.
 func (d *Dial) Display(value float64, text string) {
 	if text != d.value.Text {
 		d.value.SetText(text)

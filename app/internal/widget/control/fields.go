@@ -29,7 +29,6 @@ func (e *Entry) display(text string) {
 	e.SetText(text)
 }
 
-// TypedKey is part of fyne.Focusable.
 func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeyEscape:
@@ -44,7 +43,6 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
-// TappedSecondary is part of fyne.SecondaryTappable.
 func (e *Entry) TappedSecondary(event *fyne.PointEvent) {
 	if look.CanvasOf(e) != nil {
 		e.Entry.TappedSecondary(event)
@@ -57,7 +55,6 @@ func (e *Entry) FocusGained() {
 	e.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
-// FocusLost is part of fyne.Focusable.
 func (e *Entry) FocusLost() {
 	e.Entry.FocusLost()
 	if e.Text != e.shown {
@@ -92,14 +89,12 @@ func (s *Select) widest() (width float32) {
 	return width + theme.IconInlineSize() + 5*theme.InnerPadding()
 }
 
-// Tapped is part of fyne.Tappable.
 func (s *Select) Tapped(event *fyne.PointEvent) {
 	if look.CanvasOf(s) != nil {
 		s.Select.Tapped(event)
 	}
 }
 
-// TypedKey is part of fyne.Focusable.
 func (s *Select) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeyUp, fyne.KeyDown:
@@ -121,10 +116,8 @@ func NewCheck(text string, changed func(on bool)) *Check {
 	return c
 }
 
-// TypedRune is part of fyne.Focusable.
 func (*Check) TypedRune(rune) {}
 
-// TypedKey is part of fyne.Focusable.
 func (c *Check) TypedKey(event *fyne.KeyEvent) {
 	if event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter {
 		c.SetChecked(!c.Checked)

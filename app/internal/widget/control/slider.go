@@ -47,7 +47,6 @@ func (s *Slider) display(value float64) {
 	s.Refresh()
 }
 
-// TypedKey nudges the value with the arrow keys.
 func (s *Slider) TypedKey(event *fyne.KeyEvent) {
 	direction, isArrow := map[fyne.KeyName]float64{fyne.KeyLeft: -1, fyne.KeyRight: 1}[event.Name]
 	if !isArrow {

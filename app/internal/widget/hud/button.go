@@ -23,7 +23,6 @@ type Button struct {
 	iconName string // if it is one of the embedded ones
 }
 
-// NewButton returns a button whose tip shows here.
 func (t *Tips) NewButton(text string, icon fyne.Resource, tip string, tapped func()) *Button {
 	b := &Button{Tip: tip, tips: t}
 	b.Text, b.Icon = text, icon
@@ -35,13 +34,11 @@ func (t *Tips) NewButton(text string, icon fyne.Resource, tip string, tapped fun
 	return b
 }
 
-// MouseIn is part of desktop.Hoverable.
 func (b *Button) MouseIn(event *desktop.MouseEvent) {
 	b.Button.MouseIn(event)
 	b.tips.Explain(b, b.Size().Width/2, b.Tip)
 }
 
-// MouseOut is part of desktop.Hoverable.
 func (b *Button) MouseOut() {
 	b.Button.MouseOut()
 	b.tips.Withdraw()

@@ -21,7 +21,6 @@ type Gauges struct {
 	length         float32
 }
 
-// NewGauges returns a layer that shows nothing yet.
 func NewGauges() *Gauges {
 	g := &Gauges{readout: newTag(tagBack), scale: newTag(tagBack)}
 	g.Container = look.Placed(func(fyne.Size) { g.place() }, g.readout.Container, g.scale.Container)

@@ -37,7 +37,6 @@ func (t *Tips) SetDensity(density float64) {
 	}
 }
 
-// Highlight makes an icon button stand out, or not.
 func (b *Button) Highlight(on bool) {
 	importance := widget.LowImportance
 	if on {

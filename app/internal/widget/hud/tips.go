@@ -37,5 +37,4 @@ func (t *Tips) Explain(object fyne.CanvasObject, x float32, text string) {
 	t.tag.Move(fyne.NewPos(max(min(at.X, t.Size().Width-size.Width-margin), margin), at.Y))
 }
 
-// Withdraw hides the tip.
 func (t *Tips) Withdraw() { t.tag.set("") }

@@ -18,14 +18,12 @@ type Badge struct {
 	label *widget.Label
 }
 
-// NewBadge returns an empty badge.
 func NewBadge() *Badge {
 	b := &Badge{back: &canvas.Rectangle{CornerRadius: 4}, label: widget.NewLabel("")}
 	b.CanvasObject = Inset(container.NewVBox(container.NewHBox(container.NewStack(b.back, b.label))))
 	return b
 }
 
-// Set changes the text, and whether it stands out.
 func (b *Badge) Set(text string, bold bool) {
 	if text == b.label.Text {
 		return

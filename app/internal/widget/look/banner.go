@@ -16,12 +16,10 @@ type Banner struct {
 	label *widget.Label
 }
 
-// NewWarning returns a banner that catches the eye.
 func NewWarning() *Banner {
 	return newBanner(theme.NewWarningThemedResource(theme.WarningIcon()), color.NRGBA{0x4d, 0x3a, 0x14, 0xff})
 }
 
-// NewNote returns a quiet banner.
 func NewNote() *Banner { return newBanner(theme.InfoIcon(), cardColour) }
 
 func newBanner(icon fyne.Resource, back color.Color) *Banner {
@@ -33,7 +31,6 @@ func newBanner(icon fyne.Resource, back color.Color) *Banner {
 	return b
 }
 
-// Set changes the text.
 func (b *Banner) Set(text string) {
 	if text != b.label.Text {
 		b.Hidden = text == ""

@@ -15,7 +15,6 @@ type Button struct {
 	focused bool
 }
 
-// NewButton returns a plain one.
 func NewButton(text string, tapped func()) *Button { return NewIconButton(text, nil, tapped) }
 
 // NewIconButton returns one with an icon before its text, which may be "".
@@ -47,7 +46,6 @@ func (b *Button) Set(text string, icon fyne.Resource, importance widget.Importan
 	}
 }
 
-// TypedKey is part of fyne.Focusable.
 func (b *Button) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
@@ -57,19 +55,16 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
-// FocusGained is part of fyne.Focusable.
 func (b *Button) FocusGained() {
 	b.focused = true
 	b.Button.FocusGained()
 }
 
-// FocusLost is part of fyne.Focusable.
 func (b *Button) FocusLost() {
 	b.focused = false
 	b.Button.FocusLost()
 }
 
-// CreateRenderer is part of fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
 	ring := &canvas.Rectangle{StrokeColor: theme.Color(theme.ColorNameForeground), StrokeWidth: 2}
 	ring.CornerRadius = theme.InputRadiusSize()

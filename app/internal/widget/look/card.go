@@ -27,13 +27,11 @@ func Frame(content fyne.CanvasObject) *fyne.Container {
 	return container.NewStack(back, Padded(2, 5, 5, 5, content))
 }
 
-// Menu gives content the background of a menu.
 func Menu(content fyne.CanvasObject) *fyne.Container {
 	back := &canvas.Rectangle{FillColor: colours[theme.ColorNameMenuBackground], CornerRadius: 3}
 	return container.NewStack(back, content)
 }
 
-// Cards is a column with a gap between its cards.
 func Cards() *fyne.Container { return Column(5) }
 
 // Tappable makes a quiet button of any content.
@@ -48,7 +46,6 @@ type Fold struct {
 	title *widget.Label
 }
 
-// NewFold returns a title that calls tapped when it is clicked.
 func NewFold(title string, tapped func()) *Fold {
 	f := &Fold{arrow: widget.NewIcon(nil), title: newTitle(title)}
 	f.Container = Tappable(Padded(0, 0, 2, 0, Row(f.arrow, Padded(0, 0, -6, 0, f.title), nil)), tapped)

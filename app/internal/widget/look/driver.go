@@ -25,5 +25,4 @@ func PassKey(event *fyne.KeyEvent) {
 	}
 }
 
-// Copy puts text on the clipboard.
 func Copy(text string) { fyne.CurrentApp().Clipboard().SetContent(text) }

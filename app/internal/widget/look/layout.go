@@ -43,7 +43,6 @@ func Column(gap float32, rows ...fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedVBoxLayout(gap), rows...)
 }
 
-// Padded leaves those margins around an object.
 func Padded(top, bottom, left, right float32, object fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedLayout(top, bottom, left, right), object)
 }
@@ -53,7 +52,6 @@ func Roomy(button fyne.CanvasObject) fyne.CanvasObject {
 	return Padded(8, 0, 2, 2, container.NewStack(container.NewGridWrap(fyne.NewSize(88, 1)), button))
 }
 
-// Inset leaves a margin around an object.
 func Inset(object fyne.CanvasObject) fyne.CanvasObject { return Padded(4, 4, 6, 10, object) }
 
 // Tight puts rows so close together that their own padding overlaps.

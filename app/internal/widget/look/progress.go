@@ -26,7 +26,6 @@ func (f *filled) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 
 func (*filled) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects[2].MinSize() }
 
-// NewProgress returns an empty bar.
 func NewProgress() *Progress {
 	p := &Progress{filled: &filled{}, caption: NewTruncated("")}
 	p.caption.Alignment = fyne.TextAlignCenter

@@ -9,17 +9,14 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// NewBold returns a label in bold.
 func NewBold(text string) *widget.Label {
 	return &widget.Label{Text: text, TextStyle: fyne.TextStyle{Bold: true}}
 }
 
-// NewTruncated returns a label that ends in an ellipsis where it has no room.
 func NewTruncated(text string) *widget.Label {
 	return &widget.Label{Text: text, Truncation: fyne.TextTruncateEllipsis}
 }
 
-// newTitle is both.
 func newTitle(text string) *widget.Label {
 	label := NewBold(text)
 	label.Truncation = fyne.TextTruncateEllipsis
@@ -53,7 +50,6 @@ type Caption struct {
 	segment *widget.TextSegment
 }
 
-// NewCaption returns a caption in the quiet colour.
 func NewCaption(text string) *Caption {
 	style := widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}
 	segment := &widget.TextSegment{Text: text, Style: style}
@@ -70,7 +66,6 @@ func NewLine() *Caption {
 	return c
 }
 
-// Set changes the text and its colour.
 func (c *Caption) Set(text string, colour fyne.ThemeColorName) {
 	if text != c.segment.Text {
 		c.segment.Text, c.segment.Style.ColorName = text, colour

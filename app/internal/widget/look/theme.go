@@ -11,7 +11,6 @@ import (
 // dark is always dark, as relief is judged best against it, and tighter than Fyne's own.
 type dark struct{ fyne.Theme }
 
-// Theme returns the editor's theme.
 func Theme() fyne.Theme { return dark{theme.DefaultTheme()} }
 
 var colours = map[fyne.ThemeColorName]color.Color{

@@ -41,7 +41,6 @@ func NewTile(title string, beside fyne.CanvasObject) *Tile {
 	return t
 }
 
-// CreateRenderer is part of fyne.Widget.
 func (t *Tile) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(t.content) }
 
 // SetNote says why there is no picture.
@@ -53,7 +52,6 @@ func (t *Tile) SetPicture(picture image.Image) {
 	t.picture.Refresh()
 }
 
-// Mark draws a rim around the tile, or takes it away.
 func (t *Tile) Mark(on bool) {
 	t.rim.StrokeColor = color.Transparent
 	if on {
@@ -62,22 +60,16 @@ func (t *Tile) Mark(on bool) {
 	t.rim.Refresh()
 }
 
-// Tapped is part of fyne.Tappable.
 func (t *Tile) Tapped(*fyne.PointEvent) { t.OnTapped() }
 
-// Cursor is part of desktop.Cursorable.
 func (*Tile) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
-// MouseIn is part of desktop.Hoverable.
 func (*Tile) MouseIn(*desktop.MouseEvent) {}
 
-// MouseMoved is part of desktop.Hoverable.
 func (t *Tile) MouseMoved(*desktop.MouseEvent) { t.OnHover() }
 
-// MouseOut is part of desktop.Hoverable.
 func (*Tile) MouseOut() {}
 
-// Keycap shows a key's name.
 func Keycap(name string) fyne.CanvasObject {
 	text := &canvas.Text{Text: name, Color: keyColour, TextSize: sizes[theme.SizeNameCaptionText] + 1}
 	back := &canvas.Rectangle{FillColor: colours[theme.ColorNameInputBackground], CornerRadius: 3}

@@ -14,7 +14,6 @@ type TwoLines struct {
 	lines         [2]canvas.Text
 }
 
-// NewTwoLines returns empty ones.
 func NewTwoLines() *TwoLines {
 	c := &TwoLines{}
 	c.lines[0].TextSize, c.lines[1].TextSize = theme.TextSize()-1, theme.CaptionTextSize()
@@ -22,12 +21,10 @@ func NewTwoLines() *TwoLines {
 	return c
 }
 
-// CreateRenderer is part of fyne.Widget.
 func (c *TwoLines) CreateRenderer() fyne.WidgetRenderer {
 	return widget.NewSimpleRenderer(Placed(c.place, &c.lines[0], &c.lines[1]))
 }
 
-// Set changes both lines, and whether the second catches the eye.
 func (c *TwoLines) Set(first, second string, urgent bool) {
 	if first == c.First && second == c.Second {
 		return
