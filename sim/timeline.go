@@ -35,18 +35,18 @@ func (c *Checkpoint) Timeline() Timeline {
 	take := c.moment.Take
 	t := Timeline{End: c.At(math.Inf(1)).Progress(), Edits: make([]Edit, len(take.Edits))}
 	for i, change := range take.Edits {
-		at := min(take.Timeline.ProgressAt(change.At), t.End)
+		at := min(take.FinalSchedule.ProgressAt(change.At), t.End)
 		t.Edits[i] = Edit{At: at, Key: change.Key, Value: change.Value, Stroke: publicStroke(change.Stroke)}
 	}
-	for number, level := range take.Timeline {
+	for number, level := range take.FinalSchedule {
 		passes := level.Passes
-		if number+1 == len(take.Timeline) {
-			passes = max(passes, take.Timeline.Clamp(take.End).Pass+1)
+		if number+1 == len(take.FinalSchedule) {
+			passes = max(passes, take.FinalSchedule.Clamp(take.End).Pass+1)
 		}
 		cells := max(level.Grid.Width, level.Grid.Height)
 		for pass := 0; pass < passes && level.Cost > 0 && len(t.Spans) < maxSpans; pass++ {
 			startOf := func(block int) float64 {
-				return take.Timeline.Measure(schedule.Position{Level: number, Pass: pass, Block: block},
+				return take.FinalSchedule.Measure(schedule.Position{Level: number, Pass: pass, Block: block},
 					schedule.ByCostPerCell)
 			}
 			for i, block := range level.Blocks {
@@ -67,8 +67,8 @@ func (c *Checkpoint) Progress() float64 { return c.moment.Progress(schedule.ByCo
 func (c *Checkpoint) At(progress float64) *Checkpoint {
 	take := c.moment.Take
 	at := take.End
-	if progress < take.Timeline.ProgressAt(at) {
-		at = take.Timeline.PositionAt(progress)
+	if progress < take.FinalSchedule.ProgressAt(at) {
+		at = take.FinalSchedule.PositionAt(progress)
 	}
 	return &Checkpoint{moment: take.At(at)}
 }

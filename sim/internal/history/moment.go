@@ -32,7 +32,7 @@ func (m *Moment) LaterEdits() []*Edit { return m.Take.Edits[m.Made:] }
 
 // Progress is 0 at the start of the run and 1 at its end.
 func (m *Moment) Progress(by schedule.Weighing) float64 {
-	return m.Take.Timeline.Progress(m.At, m.Schedule.EndsPass(m.At) && m.Schedule.IsLast(m.At), by)
+	return m.Take.FinalSchedule.Progress(m.At, m.Schedule.EndsPass(m.At) && m.Schedule.IsLast(m.At), by)
 }
 
 // HasReached reports whether a position is past, or lies in a turn that will not run.
@@ -59,7 +59,7 @@ func (m *Moment) Insert(change *Edit) error {
 	}
 	if change.IsValue() {
 		t.final = withEdits(m.Recipe, m.LaterEdits()...)
-		t.Timeline = t.Origin.orderOf(t.final)
+		t.FinalSchedule = t.Origin.orderOf(t.final)
 	}
 	return nil
 }
@@ -80,13 +80,14 @@ func (m *Moment) SetRelief(metres float64) {
 func (m *Moment) Branch() {
 	edits := slices.Clip(m.MadeEdits())
 	m.Take = Take{
-		Origin: m.Take.Origin, Edits: edits, End: m.At, Timeline: m.Schedule, final: m.Recipe, bytes: bytesOf(edits),
+		Origin: m.Take.Origin, Edits: edits, End: m.At, FinalSchedule: m.Schedule, final: m.Recipe,
+		bytes: bytesOf(edits),
 	}
 }
 
 // IsOn reports whether all that led to a moment is the beginning of another take too.
 func (m *Moment) IsOn(t Take) bool {
-	if m.Made > len(t.Edits) || m.Made < len(t.Edits) && t.Timeline.Clamp(t.Edits[m.Made].At).Before(m.At) {
+	if m.Made > len(t.Edits) || m.Made < len(t.Edits) && t.FinalSchedule.Clamp(t.Edits[m.Made].At).Before(m.At) {
 		return false
 	}
 	ours, theirs := m.MadeEdits(), t.Edits[:m.Made]

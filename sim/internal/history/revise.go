@@ -28,8 +28,8 @@ func (m *Moment) Revised(o *Origin) Moment {
 	move := func(at schedule.Position) schedule.Position {
 		switch {
 		case !alike:
-			return t.Timeline.PositionAt(old.Timeline.ProgressAt(at))
-		case followsLastTurn(old.Timeline, at) && !t.Timeline.IsLastTurn(at):
+			return t.FinalSchedule.PositionAt(old.FinalSchedule.ProgressAt(at))
+		case followsLastTurn(old.FinalSchedule, at) && !t.FinalSchedule.IsLastTurn(at):
 			return schedule.PassEnd(at.Level, at.Pass)
 		}
 		return at

@@ -14,8 +14,8 @@ type Take struct {
 	Origin *Origin
 	Edits  []*Edit // oldest first. Only a running moment's list has room to grow, so that takes can share them
 	End    schedule.Position
-	// Timeline is the schedule of the final recipe. Progress is measured on it, so that a replay moves no marks.
-	Timeline schedule.Schedule
+	// FinalSchedule is that of the final recipe. Progress is measured on it, so that a replay moves no marks.
+	FinalSchedule schedule.Schedule
 
 	final *recipe.Recipe // with all the edits in it
 	bytes int            // the most that the edits take up in a log
@@ -25,14 +25,15 @@ type Take struct {
 func NewTake(o *Origin, edits []*Edit, end schedule.Position) Take {
 	final := withEdits(o.Recipe, edits...)
 	return Take{
-		Origin: o, Edits: slices.Clip(edits), End: end, Timeline: o.orderOf(final), final: final, bytes: bytesOf(edits),
+		Origin: o, Edits: slices.Clip(edits), End: end, FinalSchedule: o.orderOf(final), final: final,
+		bytes: bytesOf(edits),
 	}
 }
 
 // At returns the take at a position, with the edits that are due by then.
 func (t Take) At(at schedule.Position) Moment {
-	m := Moment{Take: t, At: t.Timeline.Clamp(at), Recipe: t.final, Schedule: t.Timeline}
-	for m.Made < len(t.Edits) && !m.At.Before(t.Timeline.Clamp(t.Edits[m.Made].At)) {
+	m := Moment{Take: t, At: t.FinalSchedule.Clamp(at), Recipe: t.final, Schedule: t.FinalSchedule}
+	for m.Made < len(t.Edits) && !m.At.Before(t.FinalSchedule.Clamp(t.Edits[m.Made].At)) {
 		m.Made++
 	}
 	if slices.ContainsFunc(m.LaterEdits(), (*Edit).IsValue) {
@@ -46,4 +47,4 @@ func (t Take) At(at schedule.Position) Moment {
 }
 
 // HasPassed reports whether the take has run as far as a position.
-func (t Take) HasPassed(at schedule.Position) bool { return !t.Timeline.Clamp(t.End).Before(at) }
+func (t Take) HasPassed(at schedule.Position) bool { return !t.FinalSchedule.Clamp(t.End).Before(at) }

@@ -85,7 +85,7 @@ func (p Painter) LayMasks(state *terrain.State, uneroded grid.Map, kept []float3
 // Remask gives a running terrain in main memory the masks as they have been painted.
 func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 	if p.Origin.HasMaskRules() {
-		p.Update(uneroded)
+		p.PaintPending(uneroded)
 	}
 	sources := p.Origin.MaskSources()
 	on := p.Origin.MaskBuilder(uneroded.Map, p.Pool)
@@ -112,7 +112,7 @@ func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 func (p Painter) updateMask(m *Mask, kind int, uneroded *Uneroded) (mask.Source, mask.Builder) {
 	source := p.Origin.MaskSources()[kind]
 	if source.HasRules() {
-		p.Update(uneroded)
+		p.PaintPending(uneroded)
 	}
 	on := p.Origin.MaskBuilder(uneroded.Map, p.Pool)
 	m.update(kind, source, on, p.Marks.Strokes)

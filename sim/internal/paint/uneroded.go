@@ -29,8 +29,8 @@ func (c countingPlane) WriteRow(x, y int, row []float32) {
 	c.Plane.WriteRow(x, y, row)
 }
 
-// Update paints the strokes that the ground lacks, and returns its heights.
-func (p Painter) Update(u *Uneroded) grid.Map {
+// PaintPending paints the strokes that the ground lacks, and returns its heights.
+func (p Painter) PaintPending(u *Uneroded) grid.Map {
 	canvas := p.Canvas(u.Map)
 	conditions := p.Conditions()
 	roads := &p.Marks.Roads

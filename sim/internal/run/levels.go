@@ -40,7 +40,7 @@ func (r *Run) refine() {
 	s.lakes.lift(r.terrain)
 	tones := s.tones.after(r.terrain)
 	lakes := r.findLakes()
-	coarse := painter.Update(&s.present)
+	coarse := painter.PaintPending(&s.present)
 	fine := r.unerodedLevel()
 	step := r.pyramidStep(fine.Map)
 	step.Crisp = painter.Crispness(coarse)
@@ -72,7 +72,7 @@ func (r *Run) unerodedLevel() paint.Uneroded {
 	if at := r.Moment.At; !r.Moment.Schedule.IsLast(at) {
 		ground = &paint.Uneroded{Map: r.samples.level(r.origin(), at.Level, r.pool())}
 	}
-	r.painter().Update(ground)
+	r.painter().PaintPending(ground)
 	return *ground
 }
 

@@ -87,26 +87,27 @@ func (m Maps) Reduced(side int) Maps {
 	return small
 }
 
-// Maps returns the terrain at the output size, with its water, some layers, and the masks at some places in mask.Kinds.
+// Maps returns the terrain on the last level's grid, with its water, some layers and some of mask.Kinds.
 func (r *Run) Maps(layers []*field.Field, masks []int) Maps {
 	m := r.storedMaps(layers)
 	if !r.Moment.Schedule.IsLast(r.Moment.At) {
 		m = r.enlarge(m)
 	}
 	if slices.Contains(layers, field.Change) {
-		m.addChange(r.last(), r.pool())
+		m.addChange(r.paintedLast(), r.pool())
 	}
 	for _, kind := range masks {
-		m.Layers[mask.Kinds[kind].Name+recipe.MaskSuffix] = r.painter().MaskLayer(kind, &r.masks.last, r.lastFor(kind))
+		m.Layers[mask.Kinds[kind].Name+recipe.MaskSuffix] = r.painter().MaskLayer(kind, &r.masks.last,
+			r.groundForMask(kind))
 	}
 	m.Springs = r.state.marks.Springs
 	return m
 }
 
-// lastFor returns the last level's uneroded ground, up to date if a mask's rules are judged on it.
-func (r *Run) lastFor(kind int) *paint.Uneroded {
+// groundForMask returns the last level's uneroded ground, up to date if a mask's rules are judged on it.
+func (r *Run) groundForMask(kind int) *paint.Uneroded {
 	if r.origin().MaskSources()[kind].HasRules() {
-		r.last()
+		r.paintedLast()
 	}
 	return &r.state.last
 }
@@ -115,7 +116,7 @@ func (r *Run) lastFor(kind int) *paint.Uneroded {
 func (r *Run) LevelMaps(layers []*field.Field) Maps {
 	m := r.storedMaps(layers)
 	if slices.Contains(layers, field.Change) {
-		m.addChange(r.present(), r.pool())
+		m.addChange(r.paintedPresent(), r.pool())
 	}
 	return m
 }
@@ -124,7 +125,7 @@ func (r *Run) LevelMaps(layers []*field.Field) Maps {
 func (r *Run) storedMaps(layers []*field.Field) (m Maps) {
 	t := r.terrain
 	if r.Moment.At == schedule.Start && len(r.state.marks.Strokes) > 0 { // the terrain gets them with the first step
-		m = NewMaps(r.present())
+		m = NewMaps(r.paintedPresent())
 		m.Flood(r.origin().Ground.Sea())
 	} else {
 		m = NewMaps(grid.Map{Width: t.Width, Height: t.Height, Values: t.Metres(), CellSize: t.CellSize})
@@ -152,9 +153,9 @@ func (r *Run) storedMaps(layers []*field.Field) (m Maps) {
 	return m
 }
 
-// enlarge takes the maps of a coarse level to the output size.
+// enlarge takes the maps of a coarse level to the last level's grid.
 func (r *Run) enlarge(coarse Maps) Maps {
-	heights := r.last()
+	heights := r.paintedLast()
 	step := r.pyramidStep(heights)
 	if r.Moment.At != schedule.Start {
 		step.Levelled = r.painter().Levelled(step.Coarse)

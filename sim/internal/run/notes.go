@@ -104,7 +104,7 @@ func (r *Run) emptyMaskNotes() (notes []string) {
 			continue
 		}
 		// The present level can be too coarse for a thin line, so the last one decides.
-		if !r.painter().IsBlack(kind, r.lastFor(kind)) {
+		if !r.painter().IsBlack(kind, r.groundForMask(kind)) {
 			continue
 		}
 		cause := "its image is black all over the map"

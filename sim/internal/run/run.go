@@ -67,7 +67,7 @@ func Start(b *backend.Backend, samples *Samples, t history.Take) *Run {
 
 // startTerrain makes the first level's terrain from its uneroded ground.
 func (r *Run) startTerrain() {
-	ground := r.present()
+	ground := r.paintedPresent()
 	span := ground.Range()
 	r.Moment.SetRelief(span.High - span.Low)
 	r.backend.Suit(r.Moment.Schedule)
@@ -86,26 +86,27 @@ func (r *Run) painter() paint.Painter {
 	return paint.Painter{Origin: r.origin(), Marks: &r.state.marks, Pool: r.pool()}
 }
 
-// present returns the uneroded ground of the present level, with all the strokes so far.
-func (r *Run) present() grid.Map {
-	r.painter().Update(&r.state.present)
+// paintedPresent paints the strokes that the present level's uneroded ground lacks, and returns that ground.
+func (r *Run) paintedPresent() grid.Map {
+	r.painter().PaintPending(&r.state.present)
 	if r.Moment.Schedule.IsLast(r.Moment.At) {
 		r.state.last = r.state.present
 	}
 	return r.state.present.Map
 }
 
-// last is present for the last level.
-func (r *Run) last() grid.Map {
-	r.present()
-	return r.painter().Update(&r.state.last)
+// paintedLast is paintedPresent for the last level.
+func (r *Run) paintedLast() grid.Map {
+	r.paintedPresent()
+	return r.painter().PaintPending(&r.state.last)
 }
 
 // Step begins the next turn or level, or else goes on with the present turn.
 // If ctx is cancelled, a long step may be given up, to be taken afresh.
 func (r *Run) Step(ctx context.Context) error {
 	r.revision++
-	// Finishing the strokes leaves a trace, which a replay would not have before a further stroke at this position.
+	// A step that finishes strokes must not be given up. The terrain would have changed with the position still the
+	// same, and a further stroke there would meet other ground than it does in a replay.
 	if !r.state.pending.any {
 		r.cancel.ctx = ctx
 	}

@@ -16,7 +16,6 @@ type pending struct {
 }
 
 // paintStroke carries out the stroke of the latest edit.
-// One before the first step is only noted: it becomes a part of the uneroded ground.
 func (r *Run) paintStroke(s *stroke.Stroke) {
 	m, marks := &r.Moment, &r.state.marks
 	isBase := m.At == schedule.Start
@@ -28,7 +27,7 @@ func (r *Run) paintStroke(s *stroke.Stroke) {
 	switch {
 	case s.Tool == stroke.Spring:
 		marks.Springs = paint.PlaceSprings(r.origin().Ground, marks.Springs, s)
-	case isBase:
+	case isBase: // Painter.PaintPending puts it on the uneroded ground, when that is next needed
 	case s.Mask() >= 0:
 		r.state.pending.masks = true
 	default:
@@ -146,7 +145,7 @@ func (r *Run) followRelief() {
 	if relief <= limit {
 		return
 	}
-	if span := r.present().Range(); span.High-span.Low > limit {
+	if span := r.paintedPresent().Range(); span.High-span.Low > limit {
 		r.Moment.SetRelief(span.High - span.Low)
 	}
 }

@@ -81,4 +81,6 @@ func (r *Run) Volumes() Volumes {
 }
 
 // LargestChange returns the most that any cell lies below and above the uneroded ground, in metres.
-func (r *Run) LargestChange() (cut, fill float64) { return r.terrain.LargestChange(r.present().Values) }
+func (r *Run) LargestChange() (cut, fill float64) {
+	return r.terrain.LargestChange(r.paintedPresent().Values)
+}

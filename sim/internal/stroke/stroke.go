@@ -111,14 +111,15 @@ func (s *Stroke) BrushDabs(yield func(brush.Dab) bool) {
 // Touch returns the heights after one dab of a tool that moves the ground.
 func (s *Stroke) Touch(grid brush.Grid, ground brush.Reader, d brush.Dab, conditions brush.Conditions) brush.Patch {
 	switch s.Tool {
+	case Raise:
+		return grid.Raise(ground, d, conditions.Seed)
 	case Lower:
 		d.Strength = -d.Strength
+		return grid.Raise(ground, d, conditions.Seed)
 	case Smooth:
 		return grid.Smooth(ground, d)
 	case Flatten:
 		return grid.Flatten(ground, d)
-	case Erode:
-		return grid.Erode(ground, d, conditions)
 	}
-	return grid.Raise(ground, d, conditions.Seed)
+	return grid.Erode(ground, d, conditions)
 }
