@@ -13,8 +13,6 @@ type axis struct {
 }
 
 // tap is the two cells that a sample is interpolated from.
-
-// tap is where a sample is taken from.
 type tap struct {
 	first, second int
 	share         float32 // of the second

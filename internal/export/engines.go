@@ -1,6 +1,9 @@
 package export
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // engine is what one game engine wants of an export. The entry without a name is for an export to no engine.
 type engine struct {
@@ -56,10 +59,7 @@ func Engines() (names []string) {
 
 // ExtensionsFor lists the formats that one of Engines takes, the usual one first. "" takes all.
 func ExtensionsFor(name string) []string {
-	if e := engineOf(name); e != nil {
-		return e.extensions
-	}
-	return Extensions
+	return cmp.Or(engineOf(name), &engines[0]).extensions
 }
 
 // Title is the name of one of Engines as its makers write it.

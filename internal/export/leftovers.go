@@ -132,11 +132,8 @@ func (p *Plan) findOldTiles(l *leftovers) {
 			if slices.Contains(l.removed, folder+name) {
 				p.findOldHeader(l, folder+name)
 			}
-		case isMap && parts[3] == ".png":
-			if !hasOtherHeights(tileStem, extension) {
-				l.add(folder+name, ownership.OwnOther)
-			}
-		case isMap && parts[3] == extension:
+		case parts[3] == ".png" && hasOtherHeights(tileStem, extension):
+		case isMap && (parts[3] == ".png" || parts[3] == extension):
 			l.add(folder+name, ownership.OwnOther)
 		}
 	}

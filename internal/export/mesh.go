@@ -41,7 +41,7 @@ func (e *exporter) writeMesh(m grid.Map) error {
 	var triangles int
 	var worst float64
 	for _, t := range tiles {
-		area := image.Rect(t.x, t.y, t.x+t.width, t.y+t.height).Add(image.Pt(margin, margin))
+		area := t.area().Add(image.Pt(margin, margin))
 		tileMesh, err := mesh.Triangulate(e.ctx, m, area, budget)
 		if err != nil {
 			return err

@@ -44,7 +44,7 @@ func (s PictureOptions) Draw(ctx context.Context, snapshot *sim.Snapshot) (frame
 	return frame, err
 }
 
-// Probe finds whether this machine can draw the shot, before any work is done.
+// Probe finds whether this machine can draw the picture, before any work is done.
 func (s PictureOptions) Probe() error {
 	return s.withRenderer(func(*render.Renderer) error { return nil })
 }
@@ -66,25 +66,17 @@ func (s PictureOptions) withRenderer(use func(*render.Renderer) error) (err erro
 		defer close(done)
 		defer crash.Guard()
 		var renderer *render.Renderer
-		renderer, err = s.newRenderer()
-		if err == nil {
-			defer renderer.Close()
-			err = use(renderer)
+		if s.TopDown {
+			renderer = render.NewTopDown()
+		} else if renderer, err = render.New(); err != nil {
+			err = fmt.Errorf("a 3D view needs OpenGL 4.3 (%w); use --view top", err)
+			return
 		}
+		defer renderer.Close()
+		err = use(renderer)
 	}()
 	<-done
 	return err
-}
-
-func (s PictureOptions) newRenderer() (*render.Renderer, error) {
-	if s.TopDown {
-		return render.NewTopDown(), nil
-	}
-	renderer, err := render.New()
-	if err != nil {
-		return nil, fmt.Errorf("a 3D view needs OpenGL 4.3 (%w); use --view top", err)
-	}
-	return renderer, nil
 }
 
 func (s PictureOptions) sizeFor(snapshot *sim.Snapshot) (width, height int) {

@@ -22,8 +22,6 @@ func (t Terrain) Measures() Measures {
 	return Measures{t.Heightmap().CellSize, rangeOf(t.Snapshot), t.SeaLevel(), place != nil}
 }
 
-func (m Measures) hasSea() bool { return !math.IsInf(m.SeaLevel, -1) }
-
 // spacing is the metres from one of the terrain's samples to the next in the engine.
 //
 // An engine that puts samples on corners has one quad fewer than the terrain has cells, so it can keep the cell size or

@@ -78,10 +78,7 @@ func (t *Timelapse) makeFolder(folder string) error {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a file; name a folder for the frames", folder)
 	}
-	for path := filepath.Clean(folder); path != filepath.Dir(path); path = filepath.Dir(path) {
-		if exists(path) {
-			break
-		}
+	for path := filepath.Clean(folder); path != filepath.Dir(path) && !exists(path); path = filepath.Dir(path) {
 		t.newFolders = append(t.newFolders, path)
 	}
 	return atomicfile.Explain(folder, os.MkdirAll(folder, 0o777))

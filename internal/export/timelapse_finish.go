@@ -22,7 +22,7 @@ func (t *Timelapse) Finish(
 	if t.spool.count() == 0 {
 		return nil, t.failure
 	}
-	f := &finisher{ctx: ctx, spool: t.spool, film: t.film, span: *cmp.Or(span, &t.spool.span), report: report}
+	f := &finisher{Timelapse: t, ctx: ctx, span: *cmp.Or(span, &t.spool.span), report: report}
 	if err := f.drawFrames(); err != nil {
 		return nil, cmp.Or(t.failure, ctx.Err(), atomicfile.Explain(t.name(), err))
 	}

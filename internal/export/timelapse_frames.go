@@ -22,9 +22,8 @@ import (
 
 // finisher turns a timelapse's spooled snapshots into frames and movies.
 type finisher struct {
+	*Timelapse
 	ctx     context.Context
-	spool   *spool
-	film    TimelapseOptions
 	span    grid.Range // of the height frames
 	report  func(doing string, number, count int)
 	size    image.Point    // of the pictures

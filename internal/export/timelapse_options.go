@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -100,13 +101,8 @@ func frameName(kind string, number int) string { return fmt.Sprintf("%s_%04d.png
 
 type movie struct{ path, format string }
 
-func (f TimelapseOptions) movies() (all []movie) {
-	for _, m := range []movie{{f.GIF, "gif"}, {f.MP4, "mp4"}} {
-		if m.path != "" {
-			all = append(all, m)
-		}
-	}
-	return all
+func (f TimelapseOptions) movies() []movie {
+	return slices.DeleteFunc([]movie{{f.GIF, "gif"}, {f.MP4, "mp4"}}, func(m movie) bool { return m.path == "" })
 }
 
 // frameOptions takes a frame's number, from 1. A turntable stops one step short of a whole turn, so that it loops.

@@ -63,17 +63,14 @@ func unrealRemarks(p *Plan, _ Measures) (remarks []string) {
 	return remarks
 }
 
-// hasUnrealHeader reports whether the heights need a file that gives Unreal their size. Unreal can work out the size of
-// a square, but it would believe an old header, so a square gets one too.
-func (p *Plan) hasUnrealHeader() bool { return p.For == "unreal" && p.format().Headerless }
-
 func unrealHeaderOf(path string) string {
 	return strings.TrimSuffix(path, filepath.Ext(path)) + ".json"
 }
 
-// UnrealHeaders names those of Files that tell Unreal the size of raw heights.
+// UnrealHeaders names those of Files that tell Unreal the size of raw heights. Unreal can work out the size of a
+// square, but it would believe an old header, so a square gets one too.
 func (p *Plan) UnrealHeaders() (paths []string) {
-	if p.hasUnrealHeader() {
+	if p.For == "unreal" && p.format().Headerless {
 		for _, t := range p.heightTiles() {
 			paths = append(paths, unrealHeaderOf(t.path))
 		}
@@ -82,11 +79,9 @@ func (p *Plan) UnrealHeaders() (paths []string) {
 }
 
 func (e *exporter) writeUnrealHeaders() error {
-	if !e.plan.hasUnrealHeader() {
-		return nil
-	}
-	for _, t := range e.plan.heightTiles() {
-		if err := e.addText(unrealHeaderOf(t.path), ownership.Header(t.width, t.height, 16, "")+"\n"); err != nil {
+	tiles := e.plan.heightTiles()
+	for i, path := range e.plan.UnrealHeaders() {
+		if err := e.addText(path, ownership.Header(tiles[i].width, tiles[i].height, 16, "")+"\n"); err != nil {
 			return err
 		}
 	}

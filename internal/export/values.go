@@ -2,7 +2,9 @@ package export
 
 import (
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 
 	"github.com/gully/gully/internal/grid"
 )
@@ -11,10 +13,7 @@ import (
 type Value struct{ Name, Text, Unit string }
 
 func (v Value) String() string {
-	if v.Unit == "" {
-		return v.Name + ": " + v.Text
-	}
-	return v.Name + ": " + v.Text + " " + v.Unit
+	return strings.TrimSuffix(v.Name+": "+v.Text+" "+v.Unit, " ")
 }
 
 // number has all the digits that an engine's float32 keeps, and no exponent.
@@ -70,7 +69,7 @@ func plainValues(p *Plan, m Measures) []Value {
 
 // withSea adds the sea's level, if there is one, in the given unit.
 func withSea(values []Value, m Measures, perMetre float64, unit string) []Value {
-	if !m.hasSea() {
+	if math.IsInf(m.SeaLevel, -1) {
 		return values
 	}
 	return append(values, number("Sea Level", perMetre*m.SeaLevel, unit))

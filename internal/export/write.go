@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 	"fmt"
+	"image"
 	"io"
 	"math"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export/ownership"
 	"github.com/gully/gully/internal/format/geo"
+	"github.com/gully/gully/internal/format/raster"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/surface"
@@ -205,12 +207,11 @@ func (t tile) cut(whole grid.Map) grid.Map {
 		m.Values = whole.Values[t.y*t.width:][:t.width*t.height]
 		return m
 	}
-	m.Values = make([]float32, 0, t.width*t.height)
-	for y := range t.height {
-		m.Values = append(m.Values, whole.Values[(t.y+y)*whole.Width+t.x:][:t.width]...)
-	}
+	m.Values = raster.Cut(whole.Values, whole.Width, t.area())
 	return m
 }
+
+func (t tile) area() image.Rectangle { return image.Rect(t.x, t.y, t.x+t.width, t.y+t.height) }
 
 func (e *exporter) report(tiles []tile, meaning string) {
 	e.result.Entries = append(e.result.Entries, Entry{tiles[0].path, tiles[len(tiles)-1].path, meaning})

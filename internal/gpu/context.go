@@ -22,10 +22,8 @@ var (
 const glTotalMemory = 0x9048 // in KiB, from GL_NVX_gpu_memory_info
 
 // Adapters lists the machine's devices, from the best. Without an error there is at least one.
-func Adapters() ([]Adapter, error) { return searchOnce() }
-
-// searchOnce runs on a new goroutine, as the caller's thread may hold a context already.
-var searchOnce = sync.OnceValues(func() (all []Adapter, err error) {
+// The search runs on a new goroutine, as the caller's thread may hold a context already.
+var Adapters = sync.OnceValues(func() (all []Adapter, err error) {
 	if err := CheckAddresses(0); err != nil {
 		return nil, err
 	}

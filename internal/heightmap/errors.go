@@ -19,11 +19,10 @@ var (
 
 // ExplainRead turns a failure to read path into one line that names the file.
 func ExplainRead(path string, err error) error {
-	var failure *fs.PathError
-	switch {
+	switch failure, isOfPath := errors.AsType[*fs.PathError](err); {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s: there is no such file; check its name and folder", path)
-	case errors.As(err, &failure):
+	case isOfPath:
 		return fmt.Errorf("%s cannot be read (%w); choose a file that you can open", path, failure.Err)
 	}
 	return fmt.Errorf("%s: %w", path, err)

@@ -119,10 +119,7 @@ func (f *File) cropped(crop string) (_ *File, err error) {
 	part.Width = area.Dx()
 	part.Height = area.Dy()
 	part.Remarks = slices.Clone(f.Remarks)
-	part.Values = make([]float32, 0, part.Width*part.Height)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		part.Values = append(part.Values, f.Values[y*f.Width:][area.Min.X:area.Max.X]...)
-	}
+	part.Values = raster.Cut(f.Values, f.Width, area)
 	if f.Place != nil {
 		p := f.Place.Offset(area.Min.X, area.Min.Y)
 		part.Place = &p

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/format/exr"
-	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/format/raster"
 	"github.com/gully/gully/internal/format/raw"
 	"github.com/gully/gully/internal/format/sidecar"
@@ -53,10 +52,7 @@ func ReadMask(path, rawSize string) (m grid.Map, remarks []string, err error) {
 	for _, remark := range f.Remarks {
 		remarks = append(remarks, strings.Replace(WithoutFlags(remark), "as the height", "as the mask", 1))
 	}
-	return grid.Map{
-		Width: f.Width, Height: f.Height, Values: f.Values,
-		FullScale: f.FullScale, Georeference: geo.Georeference(f.Place),
-	}, remarks, nil
+	return f.asMap(), remarks, nil
 }
 
 // openMask returns the samples as they are stored. It leaves out the guesses of Open, which are about ground.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gully/gully/internal/format/geo"
 	"github.com/gully/gully/internal/format/tiff"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/importing"
@@ -75,11 +76,11 @@ func (f *File) otherReadings(p profile, options importing.Options) (readings []r
 	if fillsSamples(grid.Range{Low: f.asStored(float32(p.whole.Low)), High: f.asStored(float32(p.whole.High))}) {
 		return []reading{asShades}
 	}
-	for _, unit := range heightUnits {
-		factor := unit.metres / cmp.Or(f.Unit, 1)
+	for _, unit := range importing.Lengths {
+		factor := geo.UnitNamed(unit) / cmp.Or(f.Unit, 1)
 		if p.fault(factor) == "" {
-			name := fmt.Sprintf("%s (%.4g to %.4g m)", unit.name, factor*p.whole.Low, factor*p.whole.High)
-			readings = append(readings, reading{with(unit.name), name, "its values were taken for " + name})
+			name := fmt.Sprintf("%s (%.4g to %.4g m)", unit, factor*p.whole.Low, factor*p.whole.High)
+			readings = append(readings, reading{with(unit), name, "its values were taken for " + name})
 		}
 	}
 	// Shades have 16 bits at most, unless they fill their samples.
@@ -125,7 +126,7 @@ func (f *File) strayMark(limits grid.Range) (mark float32, found bool) {
 	return mark, found && isFar && ground.Low <= ground.High
 }
 
-func holds(r grid.Range, other grid.Range) bool { return other.Low >= r.Low && other.High <= r.High }
+func holds(r, other grid.Range) bool { return other.Low >= r.Low && other.High <= r.High }
 
 // profile is what decides whether ground could exist. It comes from a sample of the cells.
 type profile struct {

@@ -52,7 +52,10 @@ func isNear(got, want []float32, tolerance float64) bool {
 
 func TestHeightsInOtherUnitsAreNeverTakenForMetres(t *testing.T) {
 	want := testGrid(48, 48, mountains).Values
-	for _, unit := range heightUnits {
+	for _, unit := range []struct {
+		name   string
+		metres float64
+	}{{"metres", 1}, {"feet", 0.3048}, {"decimetres", 0.1}, {"centimetres", 0.01}, {"millimetres", 0.001}} {
 		path := gridFile(t, 20, func(x, y float64) float64 { return mountains(x, y) / unit.metres })
 		m, remarks, err := possible(path, importing.Options{})
 		switch unit.name {

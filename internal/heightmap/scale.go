@@ -13,12 +13,6 @@ import (
 	"github.com/gully/gully/internal/importing"
 )
 
-// heightUnits are the lengths that the setting height_units takes.
-var heightUnits = []struct {
-	name   string
-	metres float64
-}{{"metres", 1}, {"feet", geo.Foot}, {"decimetres", 0.1}, {"centimetres", 0.01}, {"millimetres", 0.001}}
-
 // resolveScale works out what the values and the cells of any format mean.
 func (f *File) resolveScale(how importing.Decoding) error {
 	f.applyLabel()
@@ -46,10 +40,8 @@ func (f *File) resolveScale(how importing.Decoding) error {
 	case how.HeightUnits != "" && f.Black != f.White:
 		return errors.New("the file records its heights in metres; leave out --height-units, and pass --height-range")
 	case how.HeightUnits != "":
-		for _, unit := range heightUnits {
-			if unit.name == how.HeightUnits {
-				f.applyUnit(unit.metres)
-			}
+		if slices.Contains(importing.Lengths, how.HeightUnits) {
+			f.applyUnit(geo.UnitNamed(how.HeightUnits))
 		}
 	case f.assumedUnit > 0 && f.FullScale == 0:
 		f.applyUnit(f.assumedUnit)

@@ -167,10 +167,7 @@ func (f *File) remarkOnUnlikelyHeights(span grid.Range) {
 		f.Remark("its shades of %g to %g are so dark that they may be heights; to take them so, pass --height-units metres",
 			span.Low, span.High)
 	}
-	if f.FullScale > 0 || f.isOwnExport {
-		return
-	}
-	if span.High > highestOnMars {
+	if f.FullScale == 0 && !f.isOwnExport && span.High > highestOnMars {
 		f.Remark("it reaches %.6g m, higher than any mountain, so its values may not be metres; to scale them, pass --height-range", span.High)
 	}
 }

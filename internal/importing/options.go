@@ -21,6 +21,9 @@ const (
 	Grey       = "grey"
 )
 
+// Lengths are the units that the setting height_units takes.
+var Lengths = []string{"metres", "feet", "decimetres", "centimetres", "millimetres"}
+
 // Shades is the word of the setting height_units for values that have no unit.
 const Shades = "shades"
 
@@ -68,8 +71,7 @@ var DecodingSettings = []Setting{
 		func(i *Options) *string { return &i.NoData }, checkNoData},
 	{"cell_units", "the `UNITS` of the input's cell size", []string{"metres", "feet", "degrees"}, "auto",
 		func(i *Options) *string { return &i.CellUnits }, nil},
-	{"height_units", "the `UNITS` of its heights",
-		[]string{"metres", "feet", "decimetres", "centimetres", "millimetres", Shades}, "auto",
+	{"height_units", "the `UNITS` of its heights", append(slices.Clip(Lengths), Shades), "auto",
 		func(i *Options) *string { return &i.HeightUnits }, nil},
 }
 

@@ -42,7 +42,7 @@ func Of(path string) Content {
 	case isReport(file.head): // which can have any name
 		return OwnOther
 	case format.Headerless:
-		return rawContent(path, file)
+		return rawContent(path, file, format)
 	case file.startsWith("\x89PNG"):
 		return pngContent(file)
 	case file.startsWith("II*\x00\x08\x00\x00\x00"):

@@ -62,7 +62,7 @@ func (s *Sidecar) content() Content {
 // SidecarOf reads the sidecar of a raw file, or returns nil.
 func SidecarOf(path string) *Sidecar { return ParseSidecar(ReadHead(heightmap.SidecarOf(path))) }
 
-func rawContent(path string, file *oldFile) Content {
+func rawContent(path string, file *oldFile, format heightmap.Format) Content {
 	found := OwnOther
 	s := SidecarOf(path)
 	if s == nil {
@@ -71,7 +71,7 @@ func rawContent(path string, file *oldFile) Content {
 		found = s.content()
 	}
 	cellBytes := int64(4)
-	if format, _ := heightmap.FormatOf(path); format.Integer {
+	if format.Integer {
 		cellBytes = 2
 	}
 	if s == nil || file.Size() != cellBytes*int64(s.Width)*int64(s.Height) || !file.matches(s.Checksum, 0) {

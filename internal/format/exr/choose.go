@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +51,11 @@ func joinNames(names []string) string {
 }
 
 // choose finds the height, by the rules in the package's description.
-func choose(parts []*part) (source, []string, error) {
+func choose(file *io.SectionReader) (source, []string, error) {
+	parts, err := readHeaders(file)
+	if err != nil {
+		return source{}, nil, err
+	}
 	var sources []source
 	for _, p := range parts {
 		if !p.deep {

@@ -37,7 +37,11 @@ func readAt(file *io.SectionReader, data []byte, offset int64) error {
 
 // findChunks returns the chunks of the full-size level, which come first in the table whatever their order in the file.
 // It makes sure that they have enough bytes for the picture, so that a false claim allocates nothing.
-func (p *part) findChunks(file *io.SectionReader) ([]chunk, error) {
+func (s source) findChunks(file *io.SectionReader) ([]chunk, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	p := s.part
 	step := image.Pt(p.data.Dx(), codecs[p.compression].lines)
 	if p.tiled {
 		step = p.tile
@@ -124,7 +128,7 @@ func decode(file *io.SectionReader, s source, chunks []chunk, values []float32) 
 	colours := make([]colour, len(chunks))
 	err := inParallel(len(chunks), func(u *unpacker, i int) error {
 		c := chunks[i]
-		b := block{p.channels, chunks[i].area}
+		b := block{p.channels, c.area}
 		u.packed = resize(u.packed, c.size)
 		if err := readAt(file, u.packed, c.offset); err != nil {
 			return err
@@ -153,7 +157,7 @@ func decode(file *io.SectionReader, s source, chunks []chunk, values []float32) 
 	})
 	var all colour
 	for _, c := range colours {
-		all.add(c)
+		all = colour{all.tint + c.tint, all.compared + c.compared, all.filled || c.filled}
 	}
 	return all, err
 }

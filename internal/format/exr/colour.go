@@ -26,14 +26,6 @@ func (c *colour) compare(heights, others []float32) {
 	}
 }
 
-func (c *colour) add(other colour) {
-	c.tint += other.tint
-	c.compared += other.compared
-	c.filled = c.filled || other.filled
-}
-
-func (c *colour) isBlank() bool { return !c.filled }
-
 func (c *colour) isGrey(heights []float32) bool {
 	if c.tint == 0 {
 		return true

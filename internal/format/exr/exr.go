@@ -39,19 +39,12 @@ func Is(head []byte) bool { return bytes.HasPrefix(head, []byte(mark)) }
 
 // Read returns a file's heights.
 func Read(file *io.SectionReader) (raster.Raster, error) {
-	parts, err := readHeaders(file)
-	if err != nil {
-		return raster.Raster{}, err
-	}
-	source, remarks, err := choose(parts)
+	source, remarks, err := choose(file)
 	if err != nil {
 		return raster.Raster{}, err
 	}
 	p := source.part
-	if err := source.check(); err != nil {
-		return raster.Raster{}, err
-	}
-	chunks, err := p.findChunks(file)
+	chunks, err := source.findChunks(file)
 	if err != nil {
 		return raster.Raster{}, err
 	}
@@ -63,7 +56,7 @@ func Read(file *io.SectionReader) (raster.Raster, error) {
 	}
 	switch {
 	case colour.isGrey(r.Values):
-	case colour.isBlank():
+	case !colour.filled:
 		r.Remark("only the channel %s holds anything, so it was taken as the height", source.name())
 	default:
 		return raster.Raster{}, fmt.Errorf("the channels %s differ, so this is a colour picture and not a heightmap; export the heights alone, as grey", source.names())

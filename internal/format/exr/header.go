@@ -3,6 +3,7 @@ package exr
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -63,12 +64,10 @@ type scanner struct {
 }
 
 func (s *scanner) fail(err error) {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if raster.IsEnd(err) {
 		err = raster.ErrCutOff
 	}
-	if s.err == nil {
-		s.err = err
-	}
+	s.err = cmp.Or(s.err, err)
 }
 
 func (s *scanner) text() string {

@@ -14,11 +14,7 @@ type Paint struct {
 
 // ReadPaint returns the layer that [Read] takes the heights from, in any colours. It returns nil if that has no alpha.
 func ReadPaint(file *io.SectionReader) (*Paint, error) {
-	parts, err := readHeaders(file)
-	if err != nil {
-		return nil, err
-	}
-	chosen, _, err := choose(parts)
+	chosen, _, err := choose(file)
 	if err != nil {
 		return nil, err
 	}
@@ -32,10 +28,7 @@ func ReadPaint(file *io.SectionReader) (*Paint, error) {
 		return nil, nil
 	}
 	chosen.channels = append(slices.Clip(chosen.channels), alpha)
-	if err := chosen.check(); err != nil {
-		return nil, err
-	}
-	chunks, err := p.findChunks(file)
+	chunks, err := chosen.findChunks(file)
 	if err != nil {
 		return nil, err
 	}

@@ -38,13 +38,10 @@ func Write(w io.Writer, width, height int, label string, channels map[string][]f
 	}
 	lines := codecs[zipCompression].lines
 	chunks := make([][]byte, (height+lines-1)/lines)
-	err := inParallel(len(chunks), func(p *packer, i int) (err error) {
-		chunks[i], err = p.pack(planes, width, i*lines, min((i+1)*lines, height))
-		return err
+	_ = inParallel(len(chunks), func(p *packer, i int) error {
+		chunks[i] = p.pack(planes, width, i*lines, min((i+1)*lines, height))
+		return nil
 	})
-	if err != nil {
-		return err
-	}
 	head := makeHeader(width, height, label, names)
 	offset := len(head) + 8*len(chunks)
 	for _, c := range chunks {
@@ -53,9 +50,7 @@ func Write(w io.Writer, width, height int, label string, channels map[string][]f
 	}
 	out := bufio.NewWriterSize(w, 1<<16)
 	for _, data := range slices.Insert(chunks, 0, head) {
-		if _, err := out.Write(data); err != nil {
-			return err
-		}
+		_, _ = out.Write(data) // Flush reports it
 	}
 	return out.Flush()
 }
@@ -101,7 +96,7 @@ type packer struct {
 }
 
 // pack returns the chunk of the lines from top up to bottom.
-func (p *packer) pack(planes [][]float32, width, top, bottom int) (chunk []byte, err error) {
+func (p *packer) pack(planes [][]float32, width, top, bottom int) []byte {
 	p.plain = p.plain[:0]
 	for y := top; y < bottom; y++ {
 		for _, plane := range planes {
@@ -113,21 +108,15 @@ func (p *packer) pack(planes [][]float32, width, top, bottom int) (chunk []byte,
 	p.shuffled = resize(p.shuffled, len(p.plain))
 	shuffle(p.shuffled, p.plain)
 	if p.deflater == nil {
-		if p.deflater, err = zlib.NewWriterLevel(nil, zlib.BestSpeed); err != nil {
-			return nil, err
-		}
+		p.deflater, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid
 	}
 	p.packed.Reset()
 	p.deflater.Reset(&p.packed)
-	if _, err := p.deflater.Write(p.shuffled); err != nil {
-		return nil, err
-	}
-	if err := p.deflater.Close(); err != nil {
-		return nil, err
-	}
+	_, _ = p.deflater.Write(p.shuffled) // a buffer takes all
+	_ = p.deflater.Close()
 	data := p.packed.Bytes()
 	if len(data) >= len(p.plain) {
 		data = p.plain
 	}
-	return slices.Concat(integers(top, len(data)), data), nil
+	return slices.Concat(integers(top, len(data)), data)
 }

@@ -23,21 +23,17 @@ func PlaceOf(m, result grid.Map, across, down float64) *Place {
 	if json.Unmarshal([]byte(m.Georeference), &g) != nil || g.Version != georeferenceVersion {
 		return nil
 	}
+	p := g.Place
+	p.West += float64(p.CellX * float64(m.Width) * (1 - across) / 2)
+	p.North -= float64(p.CellY * float64(m.Height) * (1 - down) / 2)
+	p.CellX *= float64(m.Width) * across / float64(result.Width)
+	p.CellY *= float64(m.Height) * down / float64(result.Height)
 	// The numbers are checked, as they may come from a damaged project.
-	p := regrid(g.Place, m, result, across, down)
 	size := math.Abs(p.West) + math.Abs(p.North) + p.CellX + p.CellY
 	if !(min(p.CellX, p.CellY) > 0 && p.Metres >= 0 && size*max(p.Metres, 1) <= math.MaxFloat32) {
 		return nil
 	}
 	return &p
-}
-
-func regrid(p Place, from, to grid.Map, across, down float64) Place {
-	p.West += float64(p.CellX * float64(from.Width) * (1 - across) / 2)
-	p.North -= float64(p.CellY * float64(from.Height) * (1 - down) / 2)
-	p.CellX *= float64(from.Width) * across / float64(to.Width)
-	p.CellY *= float64(from.Height) * down / float64(to.Height)
-	return p
 }
 
 // Georeference returns the text in which grid.Map holds a place, or "" for nil.

@@ -40,14 +40,9 @@ func Read(content *io.SectionReader) (r raster.Raster, err error) {
 	if err != nil {
 		return r, explain(err)
 	}
-	picture, err := raster.PictureOf(decoded)
-	if err != nil {
-		return r, err
-	}
-	picture.Turn = raster.ExifTurn(exifOf(content))
-	r = picture.Raster()
+	r, err = raster.OfImage(decoded, exifOf(content))
 	r.IsLossy = true
-	return r, nil
+	return r, err
 }
 
 func explain(err error) error {

@@ -21,16 +21,13 @@ type band struct {
 	lines      []byte // filtered
 	checksum   uint32 // of the lines
 	packed     bytes.Buffer
-	err        error
 }
 
 // pack takes the rows from first up to end, of a picture's height.
 func (b *band) pack(fill func(y int, row []byte), length, first, end, height int) {
 	const upFilter, zlibHeader = 2, "\x78\x01"
 	if b.packer == nil {
-		if b.packer, b.err = flate.NewWriter(nil, flate.BestSpeed); b.err != nil {
-			return
-		}
+		b.packer, _ = flate.NewWriter(nil, flate.BestSpeed) // the level is valid
 		b.row = make([]byte, length)
 		b.above = make([]byte, length)
 	}
@@ -51,10 +48,11 @@ func (b *band) pack(fill func(y int, row []byte), length, first, end, height int
 	}
 	b.checksum = adler32.Checksum(b.lines)
 	b.packer.Reset(&b.packed)
-	if _, b.err = b.packer.Write(b.lines); b.err == nil && end < height {
-		b.err = b.packer.Flush()
-	} else if b.err == nil {
-		b.err = b.packer.Close()
+	_, _ = b.packer.Write(b.lines) // a buffer takes all
+	if end < height {
+		_ = b.packer.Flush()
+	} else {
+		_ = b.packer.Close()
 	}
 }
 

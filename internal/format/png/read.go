@@ -41,14 +41,9 @@ func Read(content *io.SectionReader) (r raster.Raster, err error) {
 	} else if err != nil {
 		return r, raster.ExplainDecoder(err)
 	}
-	picture, err := raster.PictureOf(decoded)
-	if err != nil {
-		return r, err
-	}
-	picture.Turn = raster.ExifTurn(parts.exif)
-	r = picture.Raster()
+	r, err = raster.OfImage(decoded, parts.exif)
 	r.Label = parts.label
-	return r, nil
+	return r, err
 }
 
 // chunks are those whose content image/png does not return.

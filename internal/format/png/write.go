@@ -58,9 +58,6 @@ func (h Header) Encode(w io.Writer, fill func(y int, row []byte)) error {
 	for n := range count {
 		b := &bands[n%len(bands)]
 		b.packing.Wait()
-		if b.err != nil {
-			return b.err
-		}
 		checksum = joinAdler(checksum, b.checksum, len(b.lines))
 		if n == count-1 {
 			b.packed.Write(binary.BigEndian.AppendUint32(nil, checksum))

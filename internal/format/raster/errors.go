@@ -52,8 +52,10 @@ func CheckLength(width, height int, length int64, cellsPerByte float64) error {
 
 // ExplainDecoder words the failure of a decoder from a library.
 func ExplainDecoder(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+	if IsEnd(err) {
 		return ErrCutOff
 	}
 	return Damaged("%v", err)
 }
+
+func IsEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }

@@ -31,14 +31,10 @@ func (p *Picture) EachRow(visit func(row []Pixel, first int)) {
 	}
 }
 
-// Raster has the picture in place of values.
-func (p *Picture) Raster() Raster {
-	return Raster{Width: p.Width, Height: p.Height, FullScale: float64(p.White), Picture: p}
-}
-
-// PictureOf wraps what a decoder of the standard library returns.
-func PictureOf(picture image.Image) (*Picture, error) {
-	p := &Picture{Width: picture.Bounds().Dx(), Height: picture.Bounds().Dy(), White: math.MaxUint8}
+// OfImage wraps what a decoder of the standard library returns, as a raster with a Picture.
+func OfImage(picture image.Image, exif []byte) (Raster, error) {
+	size := picture.Bounds().Size()
+	p := &Picture{Width: size.X, Height: size.Y, White: math.MaxUint8, Turn: exifTurn(exif)}
 	packed := func(pix []byte, stride, channels, depth int) {
 		p.White = uint16(1<<(8*depth) - 1)
 		p.ReadRow = func(row []Pixel, y int) {
@@ -91,9 +87,9 @@ func PictureOf(picture image.Image) (*Picture, error) {
 			}
 		}
 	default:
-		return nil, errors.New("its colours are of a kind that Gully cannot read; save it as grey")
+		return Raster{}, errors.New("its colours are of a kind that Gully cannot read; save it as grey")
 	}
-	return p, nil
+	return Raster{Width: p.Width, Height: p.Height, FullScale: float64(p.White), Picture: p}, nil
 }
 
 // Channels is what a picture's channels hold.

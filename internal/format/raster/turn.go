@@ -2,6 +2,7 @@ package raster
 
 import (
 	"encoding/binary"
+	"image"
 	"slices"
 )
 
@@ -38,8 +39,8 @@ func (t Turn) Apply(values []float32, width int) []float32 {
 	return turned
 }
 
-// ExifTurn is the turn that the orientation in an EXIF block asks for.
-func ExifTurn(exif []byte) Turn {
+// exifTurn is the turn that the orientation in an EXIF block asks for.
+func exifTurn(exif []byte) Turn {
 	const tag, entryBytes = 0x112, 12
 	if len(exif) < 8 {
 		return Turn{}
@@ -62,4 +63,13 @@ func ExifTurn(exif []byte) Turn {
 func Flip(values []float32, width int, way string) {
 	both := way == "both"
 	Turn{MirrorX: both || way == "horizontal", MirrorY: both || way == "vertical"}.Apply(values, width)
+}
+
+// Cut returns a copy of an area of the values.
+func Cut(values []float32, width int, area image.Rectangle) []float32 {
+	part := make([]float32, 0, area.Dx()*area.Dy())
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		part = append(part, values[y*width:][area.Min.X:area.Max.X]...)
+	}
+	return part
 }

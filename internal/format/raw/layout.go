@@ -19,6 +19,8 @@ func (l layout) String() string { return l.size() + " " + l.kind.name }
 
 func (l layout) size() string { return fmt.Sprintf("%dx%d", l.width, l.height) }
 
+func (l layout) isRare() bool { return slices.Contains(rareKinds, l.kind) }
+
 // eachPair calls visit for a spread of cells, each with the one that is `apart` cells further on.
 func (l layout) eachPair(data []byte, apart int, visit func(a, b float32)) {
 	const samples = 16384
@@ -92,7 +94,7 @@ func likelyLayouts(data []byte, kinds []*sampleKind) (layouts []layout) {
 	for _, kind := range kinds {
 		row := layout{kind, len(data) / kind.bytes, 1}
 		if len(data)%kind.bytes == 0 && row.width > 1 &&
-			(kind.rawType != uint32Little.rawType || row.usesManyShades(data)) {
+			(kind.rawType != "uint32" || row.usesManyShades(data)) {
 			if roughness := row.roughness(data); roughness < least*clearlySmoother {
 				best = row
 				least = roughness
@@ -146,7 +148,7 @@ func (l layout) isPlausible(data []byte, kinds []*sampleKind, anyType, isSized b
 	switch {
 	case roughness > noHeights:
 		return false
-	case slices.Contains(rareKinds, l.kind):
+	case l.isRare():
 		return roughness < 1 && l.isFarSmoothest(data, kinds)
 	case l.kind.bytes == usual || anyType && (isSized || len(data)%usual != 0):
 		return true
@@ -163,12 +165,12 @@ func (l layout) isPlausible(data []byte, kinds []*sampleKind, anyType, isSized b
 // grainier ground.
 func (l layout) isFarSmoothest(data []byte, kinds []*sampleKind) bool {
 	own := l.grain(data)
-	if own == 0 || l.kind.rawType == uint32Little.rawType && !l.usesManyShades(data) {
+	if own == 0 || l.kind.rawType == "uint32" && !l.usesManyShades(data) {
 		return false
 	}
 	return !slices.ContainsFunc(kinds, func(k *sampleKind) bool {
 		row := layout{k, len(data) / k.bytes, 1}
-		return !slices.Contains(rareKinds, k) && row.roughness(data) < 1 && clearlySmoother*row.grain(data) <= own
+		return !row.isRare() && row.roughness(data) < 1 && clearlySmoother*row.grain(data) <= own
 	})
 }
 
@@ -216,5 +218,5 @@ func (l layout) grain(data []byte) float64 {
 // int16.
 func Int16Steps(data []byte) (big, little float64) {
 	cells := len(data) / 2
-	return layout{int16Big, cells, 1}.difference(data, 1), layout{int16Little, cells, 1}.difference(data, 1)
+	return layout{int16s[1], cells, 1}.difference(data, 1), layout{int16s[0], cells, 1}.difference(data, 1)
 }

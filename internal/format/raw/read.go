@@ -30,19 +30,19 @@ func (e *LayoutError) Error() string { return e.text }
 func (e *LayoutError) Unwrap() error { return ErrSize }
 
 func ambiguous(cause string, layouts ...layout) error {
-	e := &LayoutError{text: fmt.Sprintf("%s; %v", cause, ErrSize)}
-	for _, l := range layouts {
-		e.Sizes = append(e.Sizes, l.size())
-	}
-	return e
+	return &LayoutError{sizesOf(layouts), fmt.Sprintf("%s; %v", cause, ErrSize)}
 }
 
-func sizesOf(layouts []layout) string {
-	names := make([]string, len(layouts))
-	for i, l := range layouts {
-		names[i] = l.size()
+func sizesOf(layouts []layout) (sizes []string) {
+	for _, l := range layouts {
+		sizes = append(sizes, l.size())
 	}
-	return strings.Join(names, " or ")
+	return sizes
+}
+
+// eitherOf takes layouts of one kind.
+func eitherOf(layouts []layout) string {
+	return strings.Join(sizesOf(layouts), " or ") + " at " + layouts[0].kind.name
 }
 
 // clearlySmoother is the share of another's roughness that a layout must be below to be preferred.
@@ -66,7 +66,7 @@ func IsSquare(length int64, extension string) bool {
 
 // FitsBytes reports whether that length has one byte for each cell of a size, or of a square if size is "".
 func FitsBytes(length int64, size string) bool {
-	layouts, _ := fitLayouts(length, []*sampleKind{uint8Kind}, size)
+	layouts, _ := fitLayouts(length, uint8s, size)
 	return len(layouts) > 0
 }
 
@@ -79,7 +79,7 @@ func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples stri
 	isLabelled := hints.RecordedSize != ""
 	if isLabelled {
 		own := slices.DeleteFunc(slices.Clone(kinds), func(k *sampleKind) bool {
-			return k != uint16Little && k != float32Little
+			return k != uint16s[0] && k != float32s[0]
 		})
 		fits, _ := fitLayouts(content.Size(), own, hints.RecordedSize)
 		isLabelled = len(fits) > 0 && (hints.Size == "" || slices.Contains(layouts, fits[0]))
@@ -113,8 +113,7 @@ func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples stri
 			return !l.isPlausible(data, kinds, hints.Extension != ".r16" && hints.Extension != ".r32", hints.Size != "")
 		})
 		// A rare kind is left only if it beats all the others.
-		isRare := func(l layout) bool { return slices.Contains(rareKinds, l.kind) }
-		if first := slices.IndexFunc(layouts, isRare); first >= 0 {
+		if first := slices.IndexFunc(layouts, layout.isRare); first >= 0 {
 			layouts = layouts[first:]
 		}
 	}
@@ -127,8 +126,8 @@ func Read(content *io.SectionReader, hints Hints) (r raster.Raster, samples stri
 	}
 	if !isLabelled && hints.Size == "" {
 		if others := best.smootherLayouts(data, kinds); others != nil {
-			return r, "", ambiguous(fmt.Sprintf("as %s it is static, and it may be %s at %s",
-				best, sizesOf(others), others[0].kind.name), others...)
+			return r, "", ambiguous(fmt.Sprintf("as %s it is static, and it may be %s",
+				best, eitherOf(others)), others...)
 		}
 	}
 
@@ -195,7 +194,7 @@ func explainLength(data []byte, kinds []*sampleKind, rawSize string) error {
 	if len(likely) == 0 {
 		return ambiguous(cause + ", so it may be cut off")
 	}
-	return ambiguous(cause+"; unless it is cut off, it may be "+sizesOf(likely)+" at "+likely[0].kind.name, likely...)
+	return ambiguous(cause+"; unless it is cut off, it may be "+eitherOf(likely), likely...)
 }
 
 // chooseLayout takes the first layout unless another is far smoother. Between sizes it does not guess.

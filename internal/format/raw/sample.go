@@ -17,54 +17,52 @@ type sampleKind struct {
 var (
 	le, be = binary.LittleEndian, binary.BigEndian
 
-	uint8Kind = &sampleKind{"8-bit", "uint8", "", 1, math.MaxUint8,
-		func(d []byte) float32 { return float32(d[0]) }}
-	uint16Little = &sampleKind{"16-bit", "uint16", "little", 2, math.MaxUint16,
-		func(d []byte) float32 { return float32(le.Uint16(d)) }}
-	uint16Big = &sampleKind{"16-bit big-endian", "uint16", "big", 2, math.MaxUint16,
-		func(d []byte) float32 { return float32(be.Uint16(d)) }}
-	int16Little = &sampleKind{"signed 16-bit", "int16", "little", 2, 0,
-		func(d []byte) float32 { return float32(int16(le.Uint16(d))) }}
-	int16Big = &sampleKind{"signed 16-bit big-endian", "int16", "big", 2, 0,
-		func(d []byte) float32 { return float32(int16(be.Uint16(d))) }}
-	float32Little = &sampleKind{"float32", "float32", "little", 4, 0,
-		func(d []byte) float32 { return math.Float32frombits(le.Uint32(d)) }}
-	float32Big = &sampleKind{"float32 big-endian", "float32", "big", 4, 0,
-		func(d []byte) float32 { return math.Float32frombits(be.Uint32(d)) }}
+	uint8s  = []*sampleKind{{"8-bit", "uint8", "", 1, math.MaxUint8, func(d []byte) float32 { return float32(d[0]) }}}
+	uint16s = inBothOrders("16-bit", "uint16", 2, math.MaxUint16,
+		func(d []byte) float32 { return float32(le.Uint16(d)) },
+		func(d []byte) float32 { return float32(be.Uint16(d)) })
+	int16s = inBothOrders("signed 16-bit", "int16", 2, 0,
+		func(d []byte) float32 { return float32(int16(le.Uint16(d))) },
+		func(d []byte) float32 { return float32(int16(be.Uint16(d))) })
+	float32s = inBothOrders("float32", "float32", 4, 0,
+		func(d []byte) float32 { return math.Float32frombits(le.Uint32(d)) },
+		func(d []byte) float32 { return math.Float32frombits(be.Uint32(d)) })
 
 	// NumPy writes these unless it is told otherwise.
-	float64Little = &sampleKind{"float64", "float64", "little", 8, 0,
-		func(d []byte) float32 { return fromDouble(le.Uint64(d)) }}
-	float64Big = &sampleKind{"float64 big-endian", "float64", "big", 8, 0,
-		func(d []byte) float32 { return fromDouble(be.Uint64(d)) }}
-	int32Little = &sampleKind{"signed 32-bit", "int32", "little", 4, 0,
-		func(d []byte) float32 { return float32(int32(le.Uint32(d))) }}
-	int32Big = &sampleKind{"signed 32-bit big-endian", "int32", "big", 4, 0,
-		func(d []byte) float32 { return float32(int32(be.Uint32(d))) }}
-	int64Little = &sampleKind{"signed 64-bit", "int64", "little", 8, 0,
-		func(d []byte) float32 { return float32(int64(le.Uint64(d))) }}
-	int64Big = &sampleKind{"signed 64-bit big-endian", "int64", "big", 8, 0,
-		func(d []byte) float32 { return float32(int64(be.Uint64(d))) }}
+	float64s = inBothOrders("float64", "float64", 8, 0,
+		func(d []byte) float32 { return fromDouble(le.Uint64(d)) },
+		func(d []byte) float32 { return fromDouble(be.Uint64(d)) })
+	int32s = inBothOrders("signed 32-bit", "int32", 4, 0,
+		func(d []byte) float32 { return float32(int32(le.Uint32(d))) },
+		func(d []byte) float32 { return float32(int32(be.Uint32(d))) })
+	int64s = inBothOrders("signed 64-bit", "int64", 8, 0,
+		func(d []byte) float32 { return float32(int64(le.Uint64(d))) },
+		func(d []byte) float32 { return float32(int64(be.Uint64(d))) })
 
 	// Floats read as smoothly in these, so they are guessed only if they use much of their range.
 	// Their white is that of 16 bits.
-	uint32Little = &sampleKind{"32-bit", "uint32", "little", 4, math.MaxUint16,
-		func(d []byte) float32 { return fromUint32(le.Uint32(d)) }}
-	uint32Big = &sampleKind{"32-bit big-endian", "uint32", "big", 4, math.MaxUint16,
-		func(d []byte) float32 { return fromUint32(be.Uint32(d)) }}
+	uint32s = inBothOrders("32-bit", "uint32", 4, math.MaxUint16,
+		func(d []byte) float32 { return fromUint32(le.Uint32(d)) },
+		func(d []byte) float32 { return fromUint32(be.Uint32(d)) })
 
 	// rareKinds are taken only if they read far more smoothly than all the others.
-	rareKinds = []*sampleKind{float64Little, float64Big, int32Little, int32Big, int64Little,
-		int64Big, uint32Little, uint32Big}
+	rareKinds = slices.Concat(float64s, int32s, int64s, uint32s)
 
 	// kindsByExtension lists what a file with each extension may hold, the usual kind first.
 	// The extension may be wrong.
 	kindsByExtension = map[string][]*sampleKind{
-		".r16": append([]*sampleKind{uint16Little, uint16Big, float32Little, float32Big}, rareKinds...),
-		".r32": append([]*sampleKind{float32Little, float32Big, uint16Little, uint16Big}, rareKinds...),
-		".raw": append([]*sampleKind{uint16Little, uint16Big, float32Little, float32Big, uint8Kind}, rareKinds...),
+		".r16": slices.Concat(uint16s, float32s, rareKinds),
+		".r32": slices.Concat(float32s, uint16s, rareKinds),
+		".raw": slices.Concat(uint16s, float32s, uint8s, rareKinds),
 	}
 )
+
+// inBothOrders has the little-endian kind first.
+func inBothOrders(name, rawType string, bytes int, white float64, little, big func([]byte) float32) []*sampleKind {
+	return []*sampleKind{
+		{name, rawType, "little", bytes, white, little}, {name + " big-endian", rawType, "big", bytes, white, big},
+	}
+}
 
 // fromDouble clamps a value beyond the range of float32 to one that still counts as absurd.
 // Rounded to 0 or infinity, misread samples would pass for flat ground or voids.
@@ -87,10 +85,9 @@ func kindsFor(hints Hints) []*sampleKind {
 	kinds := kindsByExtension[hints.Extension]
 	switch {
 	case hints.Type != "":
-		kinds = append([]*sampleKind{uint8Kind, uint16Little, uint16Big, int16Little, int16Big,
-			float32Little, float32Big}, rareKinds...)
+		kinds = slices.Concat(uint8s, uint16s, int16s, float32s, rareKinds)
 	case hints.Extension == ".hgt":
-		kinds = []*sampleKind{int16Big, int16Little}
+		kinds = []*sampleKind{int16s[1], int16s[0]}
 	case kinds == nil:
 		kinds = kindsByExtension[".raw"]
 	}

@@ -91,7 +91,7 @@ func (u *unpacker) finish(stream io.Reader, rowsLeft int) error {
 	}
 	const overrun = 1 << 12 // damage changes a block's length a little
 	_, err := io.CopyN(io.Discard, stream, min(int64(rowsLeft)*int64(u.layout.rowBytes()), 1<<24)+overrun)
-	if isEnd(err) || u.layout.compression == withZSTD && !errors.Is(err, zstd.ErrCRCMismatch) {
+	if raster.IsEnd(err) || u.layout.compression == withZSTD && !errors.Is(err, zstd.ErrCRCMismatch) {
 		return nil
 	}
 	return err
@@ -102,8 +102,6 @@ func (u *unpacker) close() {
 		u.zstd.Close()
 	}
 }
-
-func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
 func explain(err error) error {
 	if _, isDisk := errors.AsType[*fs.PathError](err); isDisk {

@@ -116,7 +116,7 @@ func (u *unpacker) rows(block int, use func(row int)) error {
 	switch {
 	case err == nil:
 		return nil
-	case isEnd(err):
+	case raster.IsEnd(err):
 		return u.layout.tooShort(place)
 	}
 	return explain(err)

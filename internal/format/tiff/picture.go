@@ -45,9 +45,8 @@ func (e *ColourError) Picture() *raster.Picture {
 
 // picture is an image's grey, or its red, green and blue.
 type picture struct {
-	channels    [][]float32
-	fullScale   float64 // 0 unless the samples are unsigned
-	photometric int64
+	channels  [][]float32
+	fullScale float64 // 0 unless the samples are unsigned
 }
 
 func pictureOf(d directory, l *layout, mask *directory) (p picture, err error) {
@@ -70,7 +69,7 @@ func pictureOf(d directory, l *layout, mask *directory) (p picture, err error) {
 	if err != nil {
 		return p, err
 	}
-	p = picture{channels: planes[:colours], photometric: l.photometric}
+	p.channels = planes[:colours]
 	if l.format == unsigned {
 		p.fullScale = float64(l.greatest())
 	}

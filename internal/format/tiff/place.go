@@ -3,6 +3,7 @@ package tiff
 import (
 	"errors"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/gully/gully/internal/format/geo"
@@ -75,7 +76,7 @@ func placeOf(d directory, keys geoKeys, columns, rows int) (*geo.Place, raster.T
 		d.file.remark("the file says that it is in degrees, but lies off the globe, so its cells were taken as metres")
 		place.Metres = 1
 	case model == modelGeographic:
-		if radius := keys.number(keySemiMajorAxis); radius > 0 && math.Abs(radius/geo.EarthRadius-1) > 0.01 {
+		if radius := keys.number(keySemiMajorAxis); isOtherBody(radius) {
 			d.file.remark("the cells are in degrees on a body of radius %.0f km, but were measured as on the Earth; project the file with gdalwarp", radius/1000)
 		}
 		place.Degrees = true
@@ -120,3 +121,16 @@ func groundMetres(f *file, keys geoKeys, northing float64) float64 {
 	}
 	return metres
 }
+
+var citedRadius = regexp.MustCompile(`(?i)(?:SPHEROID|ELLIPSOID)\s*\[\s*"[^"]*"\s*,\s*([0-9.]+)`)
+
+// IsOffEarth reports whether a place's coordinate system is that of another planet or a moon.
+func IsOffEarth(p geo.Place) bool {
+	radius := keysOfPlace(p).number(keySemiMajorAxis)
+	if match := citedRadius.FindStringSubmatch(p.Text); radius == 0 && match != nil {
+		radius, _ = parseNumber(match[1])
+	}
+	return isOtherBody(radius)
+}
+
+func isOtherBody(radius float64) bool { return radius > 0 && math.Abs(radius/geo.EarthRadius-1) > 0.01 }

@@ -109,7 +109,7 @@ func (f *file) raster() (raster.Raster, error) {
 	switch {
 	case err != nil:
 		return raster.Raster{}, err
-	case m.stated || len(p.channels) == 1 && p.photometric != paletted && (place != nil || d.has(tagTiePoints)):
+	case m.stated || len(p.channels) == 1 && l.photometric != paletted && (place != nil || d.has(tagTiePoints)):
 		r.FullScale = 0
 	}
 	if r.FullScale == 0 {
@@ -124,7 +124,7 @@ func (f *file) raster() (raster.Raster, error) {
 			r.Scale, r.Offset = m.scale, m.offset
 		}
 	}
-	if p.photometric == whiteIsZero {
+	if l.photometric == whiteIsZero {
 		invert(f, r)
 	}
 	r.Remarks = f.remarks

@@ -84,13 +84,13 @@ func addPlace(fields map[uint16]any, place geo.Place) {
 
 // forWriting gives a place the keys of a grid of areas with heights in metres.
 func forWriting(place geo.Place) geo.Place {
-	const wgs84, degree = 4326, 9102
+	const degree = 9102
 	keys := keysOfPlace(place)
 	switch {
 	case len(keys.numbers) > 0:
 	case place.Degrees:
 		keys.set(keyModel, modelGeographic)
-		keys.set(keyGeographic, wgs84)
+		keys.set(keyGeographic, geo.WGS84)
 		keys.set(keyAngularUnit, degree)
 	default:
 		metres := cmp.Or(place.Metres, 1)

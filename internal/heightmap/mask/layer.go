@@ -10,7 +10,7 @@ import (
 
 // Layer is a mask image as it is stored: samples, and what a painting program keeps beside them.
 type Layer struct {
-	Raster  *raster.Raster
+	*raster.Raster
 	Opacity []float32 // from 0 to 1; nil if it has no transparency
 	Paint   Paint
 }
@@ -37,17 +37,16 @@ func paintOf(isTinted, hasGreenOrBlue bool) Paint {
 
 // TakePicture sets the values from the red channel of the raster's picture, and the opacity if it has any transparency.
 func (l *Layer) TakePicture() {
-	r := l.Raster
-	p := r.Picture
+	p := l.Picture
 	s := p.Channels()
 	l.Paint = paintOf(s.IsTinted, s.HasGreenOrBlue)
-	r.Values = make([]float32, p.Width*p.Height)
-	if s.Translucent > 0 || s.Visible < int64(len(r.Values)) {
-		l.Opacity = make([]float32, len(r.Values))
+	l.Values = make([]float32, p.Width*p.Height)
+	if s.Translucent > 0 || s.Visible < int64(len(l.Values)) {
+		l.Opacity = make([]float32, len(l.Values))
 	}
 	p.EachRow(func(row []raster.Pixel, first int) {
 		for x, c := range row {
-			r.Values[first+x] = float32(c[0])
+			l.Values[first+x] = float32(c[0])
 			if l.Opacity != nil {
 				l.Opacity[first+x] = float32(c[3]) / float32(p.White)
 			}
@@ -57,11 +56,10 @@ func (l *Layer) TakePicture() {
 
 // TakeChannels is TakePicture for channels that are stored apart.
 func (l *Layer) TakeChannels(channels [][]float32) {
-	r := l.Raster
-	r.Values = channels[0]
+	l.Values = channels[0]
 	var tint, count float64
 	hasGreenOrBlue := false
-	for i, red := range r.Values {
+	for i, red := range l.Values {
 		if !grid.IsHeight(red) || l.Opacity != nil && l.Opacity[i] == 0 {
 			continue
 		}
@@ -73,5 +71,5 @@ func (l *Layer) TakeChannels(channels [][]float32) {
 		tint += float64(high - low)
 		count++
 	}
-	l.Paint = paintOf(tint*math.MaxUint8 > raster.MaxTint*count*cmp.Or(r.FullScale, 1), hasGreenOrBlue)
+	l.Paint = paintOf(tint*math.MaxUint8 > raster.MaxTint*count*cmp.Or(l.FullScale, 1), hasGreenOrBlue)
 }

@@ -168,10 +168,7 @@ func cutOut(m grid.Map, e grid.Extent, way string) (Placed, error) {
 	part := Placed{m, e.Moved(float64(left), float64(top))}
 	part.Width, part.Height = right-left, bottom-top
 	if len(m.Values) > part.Width*part.Height {
-		part.Values = make([]float32, 0, part.Width*part.Height)
-		for y := top; y < bottom; y++ {
-			part.Values = append(part.Values, m.Values[y*m.Width:][left:right]...)
-		}
+		part.Values = raster.Cut(m.Values, m.Width, image.Rect(left, top, right, bottom))
 	}
 	if p := geo.PlaceOf(m, m, 1, 1); p != nil {
 		part.Georeference = geo.Georeference(new(p.Offset(left, top)))

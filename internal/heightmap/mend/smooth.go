@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
 )
 
@@ -17,12 +18,8 @@ func Smooth(values []float32, width int, step float32, isNoisy bool, workers *po
 	t := &terraces{
 		width: width, height: len(values) / width, stored: slices.Clone(values), step: step, workers: workers,
 	}
-	t.low, t.high = values[0], values[0]
-	for _, value := range values {
-		if value < t.low || value > t.high {
-			t.low, t.high = min(t.low, value), max(t.high, value)
-		}
-	}
+	span, _ := grid.ValidRange(values)
+	t.low, t.high = float32(span.Low), float32(span.High)
 	t.classify()
 	t.findFlats()
 	// A contour runs between two cells. Drawn through either alone it is half a cell out, and through both it is a

@@ -33,18 +33,8 @@ func VoidMargin(m grid.Map) (count int, level float32) {
 // A mosaic has them where a tile is missing.
 func VoidHoles(m grid.Map) (count int) {
 	const deepestDock = 20 // metres
-	if m.FullScale > 0 {
-		return 0
-	}
-	hasZeros := false
-	for _, value := range m.Values {
-		if value == 0 {
-			hasZeros = true
-		} else if math.Abs(float64(value)) < deepestDock {
-			return 0
-		}
-	}
-	if !hasZeros {
+	isLow := func(value float32) bool { return value != 0 && math.Abs(float64(value)) < deepestDock }
+	if m.FullScale > 0 || !slices.Contains(m.Values, 0) || slices.ContainsFunc(m.Values, isLow) {
 		return 0
 	}
 	outside := m.Outside(0)
@@ -159,9 +149,7 @@ func marginOf(m grid.Map, outside []bool, s shore) []bool {
 		return outside
 	case cliffs < 0.9 || m.Georeference == "" && m.FullScale > 0:
 	case height > precipice, isAround && height > cliff,
-		isAround && height > quay && cliffs > 0.99 && hasValleys(m, outside):
-		return outside
-	case height > quay && cliffs > 0.99 && s.followsTiles():
+		height > quay && cliffs > 0.99 && (isAround && hasValleys(m, outside) || s.followsTiles()):
 		return outside
 	}
 	return nil

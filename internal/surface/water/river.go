@@ -85,7 +85,7 @@ func linkReaches(ground grid.Map, flow []float32, least float32) []reach {
 	stride := ground.Width + 2
 	open := make([]bool, stride*(ground.Height+2))
 	count := 0
-	var pits []int // a mouth must be lower than its gridmath.Neighbours
+	var pits []int // a mouth must be lower than its neighbours
 	for y := range ground.Height {
 		for x, amount := range flow[y*ground.Width:][:ground.Width] {
 			if amount >= least {
