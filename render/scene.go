@@ -18,7 +18,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// scene is what one frame shows.
 type scene struct {
 	ctx       context.Context
 	view      View // with Show, Low and High filled in

@@ -107,7 +107,6 @@ func (v View) Check() error {
 	return nil
 }
 
-// checkFrame reports why there can be no such frame.
 func (v View) checkFrame(snapshot *sim.Snapshot, width, height int) error {
 	switch {
 	case isEmpty(snapshot):

@@ -137,7 +137,6 @@ func normalSource(heights derived.Heights, greenSouth bool) mapSource {
 	return mapSource{values: gradient, meaning: meaning, channels: 3, depth: 1, paint: paint}
 }
 
-// materialSource gives the colour map or the splat map.
 func (e *exporter) materialSource(name string) (_ mapSource, err error) {
 	if e.texture == nil {
 		view := render.DefaultView()

@@ -19,7 +19,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// PictureOptions is the options of a picture: a view and a size.
 type PictureOptions struct {
 	render.View
 	// A Height of 0 makes Width the longer side. With both 0, there is a pixel for each cell, or 1280x720 in 3D.
@@ -35,7 +34,6 @@ func FromAbove(view render.View) PictureOptions {
 	return PictureOptions{View: view}
 }
 
-// Draw draws one picture.
 func (s PictureOptions) Draw(ctx context.Context, snapshot *sim.Snapshot) (frame *image.RGBA, err error) {
 	err = s.withRenderer(func(renderer *render.Renderer) (err error) {
 		frame, err = s.drawWith(ctx, renderer, snapshot)
@@ -101,7 +99,6 @@ func (s PictureOptions) drawWith(
 	return renderer.Draw(ctx, snapshot, s.View, s.Width, s.Height)
 }
 
-// CheckPictureName reports a name that Picture would refuse.
 func CheckPictureName(path string) error {
 	if !strings.EqualFold(filepath.Ext(path), ".png") {
 		return fmt.Errorf("%s: pictures are written as PNG; end the name in .png", path)
@@ -109,7 +106,6 @@ func CheckPictureName(path string) error {
 	return nil
 }
 
-// Picture writes a frame as a PNG.
 func Picture(ctx context.Context, path string, frame *image.RGBA) error {
 	if err := CheckPictureName(path); err != nil {
 		return err

@@ -38,7 +38,6 @@ func (r Request) Plan(s Shape) (p *Plan, err error) {
 	return p, p.checkBudget()
 }
 
-// IsTiled reports whether the heights take several files.
 func (p *Plan) IsTiled() bool { return p.across.tiles*p.down.tiles > 1 }
 
 // tileSize is that of the first tile. Without an engine, the last along the shorter side may be a little smaller.
@@ -177,7 +176,6 @@ func (p *Plan) Files() (paths []string) {
 	return paths
 }
 
-// Taken names those of Files that exist.
 func (p *Plan) Taken() []string {
 	return slices.DeleteFunc(p.Files(), func(path string) bool { return !exists(path) })
 }

@@ -19,7 +19,6 @@ import (
 )
 
 const (
-	// DefaultTriangles is a mesh's budget.
 	DefaultTriangles = 500000
 	maxTriangles     = 50000000
 	maxTiles         = 64 // along a side
@@ -49,7 +48,6 @@ func (r Request) extension() string { return strings.ToLower(filepath.Ext(r.Path
 
 func (r Request) stem() string { return strings.TrimSuffix(r.Path, filepath.Ext(r.Path)) }
 
-// IsMesh reports whether the heights become triangles.
 func (r Request) IsMesh() bool { return r.extension() == ".glb" || r.extension() == ".obj" }
 
 func (r Request) isTIFF() bool { return strings.HasPrefix(r.extension(), ".tif") }

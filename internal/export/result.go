@@ -8,7 +8,6 @@ import (
 	"strings"
 )
 
-// Result is what an export has written.
 type Result struct {
 	Entries    []Entry // the heights first
 	Remarks    []string

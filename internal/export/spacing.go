@@ -16,7 +16,6 @@ type Measures struct {
 	Surveyed bool    // whether each cell has its place on the Earth
 }
 
-// Measures are the terrain's own.
 func (t Terrain) Measures() Measures {
 	place, _ := t.place()
 	return Measures{t.Heightmap().CellSize, rangeOf(t.Snapshot), t.SeaLevel(), place != nil}

@@ -22,7 +22,6 @@ type Terrain struct {
 // Wraps reports whether a recipe's terrain goes on at its opposite edge.
 func Wraps(recipe *sim.Recipe) bool { return recipe != nil && recipe.Get("terrain.edges") == "wrap" }
 
-// Shape is the terrain's grid.
 func (t Terrain) Shape() Shape {
 	m := t.Heightmap()
 	return Shape{m.Width, m.Height, Wraps(t.Recipe)}

@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	// DefaultFrames is how many frames a run has unless the user says otherwise.
 	DefaultFrames = 200
 	// MaxFrames is the most that four digits can number.
 	MaxFrames = 9999
@@ -22,7 +21,6 @@ const (
 	maxGIFRate  = 50 // browsers slow a quicker one down
 )
 
-// TimelapseOptions is the options of a timelapse: how it is drawn, and what is written.
 type TimelapseOptions struct {
 	PictureOptions
 	Turntable bool // the 3D camera goes round once, from the shot's bearing
@@ -36,7 +34,6 @@ type TimelapseOptions struct {
 	Spare func(path string) bool // as in a Request
 }
 
-// CheckCount reports a number of frames that is out of range.
 func CheckCount(count int) error {
 	if count < 1 || count > MaxFrames {
 		return fmt.Errorf("%d frames is out of range; use 1 to %d", count, MaxFrames)

@@ -20,7 +20,6 @@ import (
 	"github.com/gully/gully/internal/surface"
 )
 
-// exporter is an export that is under way.
 type exporter struct {
 	plan     *Plan
 	ctx      context.Context

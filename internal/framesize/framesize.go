@@ -24,7 +24,6 @@ type Frame struct {
 	TopDown, Draft bool
 }
 
-// Check reports a number of pixels that is out of range.
 func Check(width, height int) error {
 	if min(width, height) < 1 || max(width, height) > grid.MaxSide {
 		return fmt.Errorf("a picture cannot be %dx%d; use 1 to %d pixels on each side", width, height, grid.MaxSide)

@@ -166,7 +166,6 @@ func Choose(all []Adapter, choice string) (Adapter, error) {
 	return Adapter{}, fmt.Errorf("%w %q; use %s", ErrNoSuchDevice, choice, strings.Join(offers, ", or "))
 }
 
-// findAdapter is Choose among this machine's devices.
 func findAdapter(choice string) (Adapter, error) {
 	all, err := Adapters()
 	if err != nil {

@@ -44,7 +44,6 @@ type Kernel struct {
 	Weight int // roughly the work of an invocation, in passes of a stencil over one cell; 0 is 1
 }
 
-// Limits are what a device can do.
 type Limits struct {
 	Bytes      int64 // of all buffers together; 0 if it is not known
 	BlockBytes int64 // that one storage block can reach

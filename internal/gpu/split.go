@@ -28,7 +28,6 @@ var (
 	assignment = regexp.MustCompile(`^(\s*\.\w+|\[[^\]]*\])*\s*(([-+*/%&|^]|<<|>>)?=[^=]|\+\+|--)`)
 )
 
-// splitter rewrites one source.
 type splitter struct {
 	arrays map[string]split
 	uses   int

@@ -8,7 +8,6 @@ import "errors"
 var ErrUnsupported = errors.New("this build has no OpenGL support; " +
 	"use the one that comes with the editor, on Linux or Windows")
 
-// Adapters always fails in this build.
 func Adapters() ([]Adapter, error) { return nil, ErrUnsupported }
 
 func openDevice(choice string, _ Limits) (Device, error) {

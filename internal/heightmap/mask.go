@@ -113,7 +113,6 @@ func readLayer(in input) (f *File, layer mask.Layer, err error) {
 	return nil, layer, nil
 }
 
-// blackenVoids puts 0 for what is no sample.
 func (f *File) blackenVoids() {
 	for i, value := range f.Values {
 		isSample := grid.IsHeight(value) || value > 0 && value <= float32(f.TypeWhite())

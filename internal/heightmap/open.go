@@ -55,7 +55,6 @@ func Open(path string, how importing.Decoding) (*File, error) {
 	return f, nil
 }
 
-// input is a file that is being read.
 type input struct {
 	content   *io.SectionReader
 	head      []byte // its first bytes
@@ -65,7 +64,6 @@ type input struct {
 	how       importing.Decoding
 }
 
-// withInput keeps a file open while use runs.
 func withInput(path string, how importing.Decoding, use func(input) error) error {
 	info, err := os.Stat(path)
 	switch {
@@ -96,7 +94,6 @@ func newInput(content *io.SectionReader, path string, how importing.Decoding) (i
 
 func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-// readHeights is read that also turns a picture into values.
 func (in input) readHeights() (*File, error) {
 	f, err := in.read()
 	if err == nil && f.Picture != nil {
@@ -105,7 +102,6 @@ func (in input) readHeights() (*File, error) {
 	return f, err
 }
 
-// read hands the file to the first format that recognises it.
 func (in input) read() (*File, error) {
 	for _, format := range formats {
 		if format.recognises(in) {

@@ -10,7 +10,6 @@ import (
 	"github.com/gully/gully/internal/pool"
 )
 
-// terraceSteps returns the steps that are to be smoothed, if any.
 func (f *File) terraceSteps(choice string, span grid.Range, sea float32) mend.Steps {
 	switch {
 	case choice == "keep" || span.Low == span.High:

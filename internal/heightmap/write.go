@@ -16,7 +16,6 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// Format is a way to write a map.
 type Format struct {
 	// Integer says that the file holds 0 to 65535 for a range of heights, and not metres.
 	Integer bool

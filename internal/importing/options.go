@@ -44,7 +44,6 @@ type Decoding struct {
 	Encoding, NoData, CellUnits, HeightUnits string
 }
 
-// DescribesRaw reports whether any option for a file with no header is set.
 func (d Decoding) DescribesRaw() bool { return d.RawSize+d.RawType+d.ByteOrder != "" }
 
 // Setting declares one value of an Options: a key of a recipe's [source], and the flag of that name.
@@ -56,7 +55,6 @@ type Setting struct {
 	check     func(text string) error
 }
 
-// DecodingSettings declare the fields of Decoding.
 var DecodingSettings = []Setting{
 	{"raw_size", "an input with no header has `WxH` cells (default: square)", nil, "auto",
 		func(i *Options) *string { return &i.RawSize }, checkSize},
@@ -88,7 +86,6 @@ var Settings = append(slices.Clip(DecodingSettings), []Setting{
 // Flag is the setting's name on the command line.
 func (s Setting) Flag() string { return strings.ReplaceAll(s.Key, "_", "-") }
 
-// Usage is the help of that flag.
 func (s Setting) Usage() string {
 	if last := len(s.Choices) - 1; last > 0 {
 		return fmt.Sprintf("%s: %s or %s", s.help, strings.Join(s.Choices[:last], ", "), s.Choices[last])
@@ -99,7 +96,6 @@ func (s Setting) Usage() string {
 var spellings = strings.NewReplacer("gray", Grey, "meters", "metres", "-endian", "",
 	"terrain_rgb", TerrainRGB, "terrainrgb", TerrainRGB)
 
-// Get returns the setting's value in options.
 func (s Setting) Get(options Options) string { return *s.field(&options) }
 
 // Set checks a value as it was typed, and stores it.

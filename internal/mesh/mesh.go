@@ -17,7 +17,6 @@ import (
 	"github.com/gully/gully/internal/grid"
 )
 
-// MinTriangles is the least budget.
 const MinTriangles = 2
 
 // Mesh is a surface over a map. It reads the map's values when it is written, so they must not change.
@@ -35,7 +34,6 @@ type Mesh struct {
 // point is a cell of the whole map.
 type point struct{ x, y int32 }
 
-// Triangles counts the faces.
 func (m *Mesh) Triangles() int { return len(m.corners) / 3 }
 
 // Triangulate returns the mesh of an area of a map, in its place in the whole, with UVs for a picture of that area.

@@ -18,7 +18,6 @@ const Unchanged = 255
 // dither is Bayer's pattern, in screen values. It stays in place between frames, which a diffused error would not.
 var dither = [4][4]int{{-4, 0, -3, 1}, {2, -2, 3, -1}, {-2, 2, -3, 1}, {4, 0, 3, -1}}
 
-// Writer encodes the frames of one GIF.
 type Writer struct {
 	w       *bufio.Writer // keeps the first error for Flush
 	size    image.Point
@@ -55,7 +54,6 @@ func (g *Writer) put(fields ...any) {
 	}
 }
 
-// Add writes the next frame.
 func (g *Writer) Add(picture *image.RGBA) error {
 	const codeBits, keepAndTransparent = 8, 1<<2 | 1
 	g.frames++
@@ -96,7 +94,6 @@ func (g *Writer) indexOf(pixel []uint8, offset int) uint8 {
 	return *known - 1
 }
 
-// Close ends the file.
 func (g *Writer) Close() error {
 	g.put([]byte{0x3b})
 	return g.w.Flush()

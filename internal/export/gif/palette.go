@@ -27,7 +27,6 @@ func (t *tally) mean() [3]float64 {
 // Histogram counts pixels by the high six bits of each channel.
 type Histogram [1 << 18]tally
 
-// Add counts the pixels of a frame.
 func (h *Histogram) Add(picture *image.RGBA) {
 	for p := picture.Pix; len(p) >= 4; p = p[4:] {
 		bin := int(p[0]>>2)<<12 | int(p[1]>>2)<<6 | int(p[2]>>2)

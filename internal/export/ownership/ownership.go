@@ -57,7 +57,6 @@ func Of(path string) Content {
 	return Foreign
 }
 
-// oldFile is one that an output may replace.
 type oldFile struct {
 	*io.SectionReader
 	head  []byte // its first headBytes

@@ -23,7 +23,6 @@ var (
 	headerStart = regexp.MustCompile(`(?im)^[ \t]*n(cols|rows)[ \t]+[-+\d]`)
 )
 
-// Is reports whether a file that begins with these bytes is an ASCII grid.
 func Is(head []byte) bool {
 	return headerStart.MatchString(strings.ReplaceAll(raster.Text(head), "\r", "\n"))
 }

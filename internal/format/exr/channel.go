@@ -78,7 +78,6 @@ func multiples(step, low, high int) int {
 	return roundUp(high) - roundUp(low)
 }
 
-// convert reads a row of samples.
 func (c channel) convert(values []float32, row []byte) {
 	for x := range values {
 		switch c.kind {
@@ -141,7 +140,6 @@ func (b block) rows(plain []byte) iter.Seq2[int, []byte] {
 	}
 }
 
-// planes returns each channel's rows.
 func (b block) planes(plain []byte) [][][]byte {
 	planes := make([][][]byte, len(b.channels))
 	for i, row := range b.rows(plain) {

@@ -179,7 +179,6 @@ func (p *part) sources() (sources []source) {
 	return sources
 }
 
-// check refuses a source that cannot be read.
 func (s source) check() error {
 	p := s.part
 	if err := raster.CheckClaim(int64(p.data.Dx()), int64(p.data.Dy())); err != nil {

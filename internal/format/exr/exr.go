@@ -34,10 +34,8 @@ const (
 	labelAttribute = "Gully"
 )
 
-// Is reports whether a file that starts so is an OpenEXR file.
 func Is(head []byte) bool { return bytes.HasPrefix(head, []byte(mark)) }
 
-// Read returns a file's heights.
 func Read(file *io.SectionReader) (raster.Raster, error) {
 	source, remarks, err := choose(file)
 	if err != nil {

@@ -10,10 +10,8 @@ import (
 	"strings"
 )
 
-// Match is how two coordinate systems compare.
 type Match int
 
-// The results of Compare.
 const (
 	SameSystem   Match = iota // or one of them is not named
 	UnsureSystem              // they are written in ways that only EPSG's database could match
@@ -56,7 +54,6 @@ var (
 	notAlphanumeric = regexp.MustCompile(`[^a-z0-9]`)
 )
 
-// System returns what the place says of its coordinate system.
 func (p Place) System() System {
 	const datumKey, projectionKey, firstParameter, lastParameter, doublesTag = 2050, 3074, 3078, 3096, 34736
 	const datumOffset = 2000                // from the code of a geographic system to that of its datum
@@ -146,7 +143,6 @@ func utmParameters(zone int, south bool) []float64 {
 	return parameters
 }
 
-// Compare tells whether two systems are the same.
 func (s System) Compare(other System) Match {
 	isClose := func(a, b float64) bool { return math.Abs(a-b) <= 1e-7*max(math.Abs(a), 1) }
 	switch {

@@ -32,10 +32,8 @@ func hasExtension(path, extension string) bool {
 	return strings.EqualFold(filepath.Ext(path), extension)
 }
 
-// IsZip reports whether a file that begins with these bytes is for ReadZip.
 func IsZip(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
 
-// IsGzip reports whether a file that begins with these bytes is for ReadGzip.
 func IsGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b\x08")) }
 
 // IsNamed reports whether a file has the extension of a tile, or else both the name and the length of one.

@@ -23,7 +23,6 @@ func Is(head []byte) bool {
 	return marker >= 0xe0 && marker <= 0xef || marker == 0xfe || marker >= 0xc0 && marker <= 0xdd && head[4] <= 2
 }
 
-// Read returns the picture.
 func Read(content *io.SectionReader) (r raster.Raster, err error) {
 	const packing = 64 * 8 // a block of 64 pixels takes a bit at least
 	config, err := jpeg.DecodeConfig(raster.FromStart(content))

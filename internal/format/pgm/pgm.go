@@ -16,7 +16,6 @@ import (
 
 var headerStart = regexp.MustCompile(`^\s*[Pp][25](\s*#|\s+\d)`)
 
-// Is reports whether a file that begins with these bytes is a PGM.
 func Is(head []byte) bool { return headerStart.MatchString(raster.Text(head)) }
 
 // Read returns the samples, with the greatest value of the header as FullScale.

@@ -16,7 +16,6 @@ const (
 	labelKeyword = "Gully\x00"
 )
 
-// Is reports whether a file that begins with these bytes is a PNG.
 func Is(head []byte) bool { return bytes.HasPrefix(head, []byte(mark)) }
 
 // Read returns the picture, and the label in its text chunk.

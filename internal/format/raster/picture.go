@@ -92,7 +92,6 @@ func OfImage(picture image.Image, exif []byte) (Raster, error) {
 	return Raster{Width: p.Width, Height: p.Height, FullScale: float64(p.White), Picture: p}, nil
 }
 
-// Channels is what a picture's channels hold.
 type Channels struct {
 	Visible, Translucent int64 // pixels
 	IsTinted             bool  // whether it is further from grey than MaxTint
@@ -101,7 +100,6 @@ type Channels struct {
 	HidesNothing         bool // whether all that is transparent has one colour
 }
 
-// Channels looks at every Pixel.
 func (p *Picture) Channels() Channels {
 	s := Channels{IsPlain: true, HidesNothing: true}
 	var tint int64

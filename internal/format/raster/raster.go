@@ -30,7 +30,6 @@ type Raster struct {
 	Remarks       []string   // what had to be inferred
 }
 
-// Remark adds a sentence to Remarks.
 func (r *Raster) Remark(format string, values ...any) {
 	r.Remarks = append(r.Remarks, fmt.Sprintf(format, values...))
 }

@@ -23,7 +23,6 @@ type Words struct {
 	inComment bool
 }
 
-// NewWords reads from the start of the content.
 func NewWords(content *io.SectionReader) *Words {
 	w := &Words{scanner: bufio.NewScanner(text.NewReader(FromStart(content))), Line: 1}
 	w.scanner.Split(w.split)

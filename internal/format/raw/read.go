@@ -26,7 +26,6 @@ type LayoutError struct {
 
 func (e *LayoutError) Error() string { return e.text }
 
-// Unwrap returns ErrSize.
 func (e *LayoutError) Unwrap() error { return ErrSize }
 
 func ambiguous(cause string, layouts ...layout) error {

@@ -28,7 +28,6 @@ const (
 	keyVerticalUnit      = 4099
 )
 
-// Values of keys.
 const (
 	modelProjected  = 1
 	modelGeographic = 2
@@ -43,7 +42,6 @@ var codeKeys = []uint16{
 	keyProjected, keyProjection, keyMethod, keyLinearUnit, keyVertical, 4098, keyVerticalUnit,
 }
 
-// geoKeys describe a coordinate system.
 type geoKeys struct {
 	revision uint16 // the minor one: GDAL ignores the vertical system in 0
 	numbers  map[uint16][]float64

@@ -51,7 +51,6 @@ func unreadable(what, options string) error {
 		what, options)
 }
 
-// Is reports whether a file that begins with these bytes is a TIFF.
 func Is(head []byte) bool {
 	return slices.ContainsFunc([]string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, func(mark string) bool {
 		return bytes.HasPrefix(head, []byte(mark))

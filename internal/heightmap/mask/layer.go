@@ -15,10 +15,8 @@ type Layer struct {
 	Paint   Paint
 }
 
-// Paint is the colour of a mask's picture.
 type Paint int
 
-// The kinds of paint.
 const (
 	Grey     Paint = iota
 	Red            // the other channels are blank

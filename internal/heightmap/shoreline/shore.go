@@ -84,7 +84,6 @@ func isTear(outer, inner, usualRise float64) bool {
 	return math.Abs(inner-outer) > max(cliffFactor*usualRise, leastBlend*math.Abs(inner))
 }
 
-// share is that of the cells that pass a test.
 func (s shore) share(test func(c shoreCell) bool) float64 {
 	count := 0
 	for _, c := range s.cells {

@@ -37,7 +37,6 @@ type Palette struct {
 // CutRock is the colour of a cut through a landscape's ground.
 func (p *Palette) CutRock() colour.RGB { return p.rock.At(0.3).Mix(p.soil.At(0), 0.4) }
 
-// HeightColours are those of the palette "height".
 var HeightColours = colour.NewRamp(0x2f6f6a, 0x4f945f, 0x93b468, 0xd6cd80, 0xc9a262, 0xb0764e, 0xa08a80, 0xf2f2f2)
 
 var (

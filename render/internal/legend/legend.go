@@ -37,7 +37,6 @@ func (c *Scale) Share(value float64) float64 {
 	return (value - c.Low) / (c.High - c.Low)
 }
 
-// Tick is a labelled value.
 type Tick struct {
 	Value float64
 	Label string

@@ -18,7 +18,6 @@ type Painter interface {
 	Close()
 }
 
-// Scene is what one frame shows.
 type Scene struct {
 	Block       *space.Block
 	Lit         Texture

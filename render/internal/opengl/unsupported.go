@@ -4,5 +4,4 @@ package opengl
 
 import "github.com/gully/gully/internal/gpu"
 
-// New always fails in this build.
 func New() (Painter, error) { return nil, gpu.ErrUnsupported }
