@@ -35,7 +35,7 @@ var datums = []struct {
 	names                    []string
 	north, south, first, end int // the codes of zone 0, and the zones that have one
 }{
-	{WGS84, []string{"WGS84", "wgs1984", "worldgeodeticsystem1984"}, 32600, 32700, 1, 60},
+	{WGS84, []string{"wgs84", "wgs1984", "worldgeodeticsystem1984"}, 32600, 32700, 1, 60},
 	{6318, []string{"nad832011", "nad19832011", "nad83nationalspatialreferencesystem2011"}, 6329, 0, 1, 19},
 	{4269, []string{"nad83", "nad1983", "northamerican1983", "northamericandatum1983"}, 26900, 0, 1, 23},
 	{4267, []string{"nad27", "nad1927", "northamerican1927", "northamericandatum1927"}, 26700, 0, 1, 22},
