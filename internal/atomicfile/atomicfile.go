@@ -57,11 +57,17 @@ func Replaces(path string) bool {
 
 // FreeName returns path, with a number after it if something has that name.
 func FreeName(path string) string {
-	for name, n := path, 2; ; name, n = fmt.Sprint(path, "-", n), n+1 {
-		if _, err := os.Lstat(name); err != nil {
-			return name
-		}
+	name := path
+	for n := 2; Exists(name); n++ {
+		name = fmt.Sprint(path, "-", n)
 	}
+	return name
+}
+
+// Exists reports whether anything has that name, even a broken link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // SyncFolder makes the names in a folder outlast a loss of power, where the system has a way:

@@ -56,7 +56,7 @@ func explain(path string, err error) string {
 	case errno == syscall.EISDIR || errors.Is(err, fs.ErrExist) && missing == nil && info.IsDir():
 		return name + " is a folder; add a file name"
 	case errors.Is(err, fs.ErrNotExist) || errno == syscall.ENOTDIR:
-		end, _ := follow(path)
+		end, _ := Follow(path)
 		if info, err := os.Stat(folderOf(end)); err != nil || !info.IsDir() {
 			return fmt.Sprintf("%s: there is no folder %s; create it or choose another",
 				name, printable(filepath.Dir(end)))

@@ -198,9 +198,8 @@ func (f *staged) replace(keepOld bool) error {
 func (s *Set) undo(failed int, failure error) error {
 	for i := failed; i >= 0; i-- {
 		f := &s.staged[i]
-		_, missing := os.Lstat(f.path)
 		switch {
-		case i == failed && (missing == nil || f.backup == ""):
+		case i == failed && (Exists(f.path) || f.backup == ""):
 		case f.backup == "" && f.temporary == "":
 		case f.backup == "":
 			remove(f.path)

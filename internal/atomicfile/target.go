@@ -36,12 +36,12 @@ func findTarget(path string) (t target, err error) {
 	case t.old.Mode()&0o222 == 0 || !mayWrite(path): // a rename would ignore these permissions
 		return t, errReadOnly
 	}
-	t.path, err = follow(path)
+	t.path, err = Follow(path)
 	return t, err
 }
 
-// follow differs from filepath.EvalSymlinks in that the last link may lead to a file that is yet to be made.
-func follow(path string) (string, error) {
+// Follow differs from filepath.EvalSymlinks in that the last link may lead to a file that is yet to be made.
+func Follow(path string) (string, error) {
 	const mostLinks = 255
 	for range mostLinks {
 		next, err := os.Readlink(path)
@@ -53,7 +53,7 @@ func follow(path string) (string, error) {
 		}
 		path = next
 	}
-	return "", syscall.ELOOP
+	return path, syscall.ELOOP
 }
 
 // folderOf does not clean the path, as filepath.Dir does: after a link, ".." is not the folder that holds the link.

@@ -69,7 +69,7 @@ func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text str
 	}
 	result := Result{Size: s.size}
 	for _, t := range timings {
-		result.Backends = append(result.Backends, s.compare(t, plain))
+		result.Backends = append(result.Backends, s.compare(t, plain, options.Device))
 	}
 	return result, nil
 }
@@ -90,7 +90,6 @@ func (s *Suite) checkMemory() error {
 // timing is a run of each workload on one engine.
 type timing struct {
 	engine sim.Report
-	device string // as the user chose it
 	stages []sim.StageReport
 }
 
@@ -99,14 +98,14 @@ func rate(stage sim.StageReport) float64 {
 	return float64(stage.Updates) / max(stage.Seconds, tick)
 }
 
-func (s *Suite) compare(t, plain timing) Backend {
+func (s *Suite) compare(t, plain timing, device string) Backend {
 	e := t.engine
 	b := Backend{
 		Backend: e.Backend, Device: e.Device, SIMD: e.SIMD, Threads: e.Threads,
 		Description: job.DescribeBackend(e), Processes: []Process{},
 	}
 	if e.Backend == "gpu" {
-		b.Bandwidth = deviceBandwidth(t.device)
+		b.Bandwidth = deviceBandwidth(device)
 	} else {
 		b.Bandwidth = hostBandwidth(e.Threads)
 	}
@@ -134,7 +133,6 @@ func (s *Suite) measure(ctx context.Context, options sim.Options, limit time.Dur
 	}
 	defer engine.Close()
 	t.engine = engine.Report()
-	t.device = options.Device
 	enough := repeatFor.Seconds() * min(float64(s.size*s.size)/(UsualSize*UsualSize), 1)
 	for _, w := range s.workloads {
 		var runs []sim.StageReport

@@ -60,7 +60,8 @@ func completeFlags(c *cobra.Command) {
 		"frames": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
 	for _, name := range []string{"fit", "edges", "sea"} {
-		offers[name] = words(choicesOf(recipes.Bare(), "terrain."+name)...)
+		_, p, _ := recipes.LookUp(recipes.Bare(), "terrain."+name)
+		offers[name] = words(wordsOf(p)...)
 	}
 	for _, setting := range importing.Settings {
 		offers[setting.Flag()] = words(setting.Choices...)
@@ -206,11 +207,6 @@ func settingsOf(section sim.Section, before, typed string) (offers []string) {
 		}
 	}
 	return offers
-}
-
-func choicesOf(recipe *sim.Recipe, key string) []string {
-	_, p, _ := recipes.LookUp(recipe, key)
-	return wordsOf(p)
 }
 
 // wordsOf lists the values of a parameter that are not numbers.

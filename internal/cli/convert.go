@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +33,7 @@ gully convert dem.tif -o dem.gully`,
 		"the `NAME` of the palette of the colour and splat maps: "+strings.Join(render.Palettes(), ", "))
 	topic(c, "Output")
 	var terrain terrainFlags
-	terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})...)
+	terrain.add(c, groundTopic, groundFlags...)
 	terrain.add(c, readingTopic, readingFlags...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if err := cmp.Or(look.check(), checkOutput(c, out)); err != nil {
@@ -72,12 +71,7 @@ func convertToProject(c *cobra.Command, spec *job.Spec) error {
 	}
 	spec.Engine.Backend = "cpu"
 	var p *project.Project
-	err := interruptibly(c.Context(), func() error {
-		j, err := spec.Start(c.Context())
-		if err != nil {
-			return err
-		}
-		defer j.Close()
+	err := withJob(c.Context(), spec, func(j *job.Job) error {
 		result, err := j.Run.Result(sim.Layers()...)
 		if err == nil {
 			p = j.Project(result)

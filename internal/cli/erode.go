@@ -69,7 +69,7 @@ gully erode island.gully --size 1009 -o island.png`,
 	e.out = addOutputFlags(c)
 	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
 	topic(c, "Output")
-	e.terrain.add(c, groundTopic, slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})...)
+	e.terrain.add(c, groundTopic, groundFlags...)
 	e.terrain.add(c, "Masks", maskFlags()...)
 	flags.StringVar(&e.take, "take", "",
 		"replay the project's take or bookmark `NAME` (default: the current take)")
@@ -90,15 +90,10 @@ func (e *erode) run(path string) error {
 		return err
 	}
 	ctx := e.command.Context()
-	defer e.timelapse.frames.Close()
+	defer e.timelapse.close()
 	var result *job.Result
 	var saved *project.Project
-	err = interruptibly(ctx, func() error {
-		j, err := spec.Start(ctx)
-		if err != nil {
-			return err
-		}
-		defer j.Close() // so that the export can have the engine's memory
+	err = withJob(ctx, spec, func(j *job.Job) (err error) {
 		result, err = e.simulate(j)
 		if err == nil && e.out.IsProject() {
 			saved = j.Project(result)

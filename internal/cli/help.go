@@ -24,6 +24,8 @@ func topic(c *cobra.Command, heading string) {
 	})
 }
 
+func topicOf(flag *pflag.Flag) string { return first(flag.Annotations[topicKey]) }
+
 // helpCommand takes the place of cobra's own, which answers a command that it does not know with status 0.
 func helpCommand() *cobra.Command {
 	return &cobra.Command{
@@ -48,23 +50,21 @@ func listedCommands(c *cobra.Command) []*cobra.Command {
 
 // printHelp puts the examples before the flags, as they are what a newcomer needs.
 func printHelp(c *cobra.Command, _ []string) {
-	var page strings.Builder
-	fmt.Fprintf(&page, "%s.\n\nUsage:\n", c.Short)
+	c.Printf("%s.\n\nUsage:\n", c.Short)
 	if c.HasParent() || c.Use != c.Name() {
-		fmt.Fprintf(&page, "  %s\n", c.UseLine())
+		c.Printf("  %s\n", c.UseLine())
 	}
 	if !c.HasParent() {
-		fmt.Fprintf(&page, "  %s COMMAND [flags]\n", c.Name())
+		c.Printf("  %s COMMAND [flags]\n", c.Name())
 	}
-	fmt.Fprintf(&page, "\nExamples:\n%s", examplesOf(c))
+	c.Printf("\nExamples:\n%s", examplesOf(c))
 	if !c.HasParent() {
-		page.WriteString("\nCommands:\n")
+		c.Print("\nCommands:\n")
 		for _, command := range listedCommands(c) {
-			fmt.Fprintf(&page, "  %-11s %s\n", command.Name(), command.Short)
+			c.Printf("  %-11s %s\n", command.Name(), command.Short)
 		}
 	}
-	page.WriteString(flagsByTopic(c))
-	c.Print(page.String())
+	printFlags(c)
 }
 
 // examplesOf formats c.Example with the name of the running program. A line that begins with a capital is a comment.
@@ -80,11 +80,11 @@ func examplesOf(c *cobra.Command) string {
 	return text.String()
 }
 
-func flagsByTopic(c *cobra.Command) string {
+func printFlags(c *cobra.Command) {
 	var headings []string
 	topics := map[string]*pflag.FlagSet{}
 	c.Flags().VisitAll(func(flag *pflag.Flag) {
-		heading := first(flag.Annotations[topicKey])
+		heading := topicOf(flag)
 		if heading == "" { // --help and --version, which the examples show
 			return
 		}
@@ -94,11 +94,9 @@ func flagsByTopic(c *cobra.Command) string {
 		}
 		topics[heading].AddFlag(flag)
 	})
-	var text strings.Builder
 	for _, heading := range headings {
-		fmt.Fprintf(&text, "\n%s:\n%s", heading, topics[heading].FlagUsagesWrapped(pageWidth()))
+		c.Printf("\n%s:\n%s", heading, topics[heading].FlagUsagesWrapped(pageWidth()))
 	}
-	return text.String()
 }
 
 func pageWidth() int {

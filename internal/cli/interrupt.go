@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/crash"
+	"github.com/gully/gully/internal/job"
 )
 
 // grace is how long a job gets to notice an interrupt.
@@ -58,4 +59,16 @@ func runInterruptibly(run func(c *cobra.Command, args []string) error) func(*cob
 	return func(c *cobra.Command, args []string) error {
 		return interruptibly(c.Context(), func() error { return run(c, args) })
 	}
+}
+
+// withJob starts a job interruptibly, and frees its engine after use, so that an export can have the memory.
+func withJob(ctx context.Context, spec *job.Spec, use func(*job.Job) error) error {
+	return interruptibly(ctx, func() error {
+		j, err := spec.Start(ctx)
+		if err != nil {
+			return err
+		}
+		defer j.Close()
+		return use(j)
+	})
 }

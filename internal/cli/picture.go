@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/grid"
@@ -14,50 +15,44 @@ import (
 	"github.com/gully/gully/sim"
 )
 
+const pictureTopic = "Picture"
+
 var views = []string{"top", "3d"}
 
 // picture is how a command draws the terrain.
-type picture struct {
-	shot  export.PictureOptions
-	flags []string // the names of those that set it
-}
+type picture struct{ shot export.PictureOptions }
 
 // addPictureFlags takes the name of the flag for the size, as --size may mean the cells.
 func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 	p := &picture{shot: export.FromAbove(render.DefaultView())}
 	shot := &p.shot
 	flags := c.Flags()
-	own := func(name string) string {
-		p.flags = append(p.flags, name)
-		return name
-	}
-	flags.Func(own("view"), "the `KIND` of view: top or 3d (default top)", func(text string) error {
+	flags.Func("view", "the `KIND` of view: top or 3d (default top)", func(text string) error {
 		shot.TopDown = strings.EqualFold(text, "top")
 		if err := oneOf(strings.ToLower(text), views...); err != nil {
 			return fmt.Errorf("%w; --show picks what is drawn", err)
 		}
 		return nil
 	})
-	flags.Func(own(sizeFlag), "draw `N` pixels along the longer side, or WxH (default: the cells, or 1280x720 in 3D)",
+	flags.Func(sizeFlag, "draw `N` pixels along the longer side, or WxH (default: the cells, or 1280x720 in 3D)",
 		func(text string) (err error) {
 			shot.Width, shot.Height, err = grid.ParseSize(text)
 			return err
 		})
-	flags.StringVar(&shot.Show, own("show"), shot.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))
-	flags.StringVar(&shot.Palette, own("palette"), shot.Palette,
+	flags.StringVar(&shot.Show, "show", shot.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))
+	flags.StringVar(&shot.Palette, "palette", shot.Palette,
 		"the `NAME` of the terrain's colours, in place of a preset's own: "+strings.Join(render.Palettes(), ", "))
-	flags.Float64Var(&shot.SunBearing, own("sun-bearing"), shot.SunBearing,
+	flags.Float64Var(&shot.SunBearing, "sun-bearing", shot.SunBearing,
 		"where the light comes from, in `degrees` clockwise from north")
-	flags.Float64Var(&shot.SunHeight, own("sun-height"), shot.SunHeight, "the sun's `degrees` above the horizon")
-	flags.Float64Var(&shot.Exaggeration, own("exaggeration"), shot.Exaggeration,
-		"the `factor` on heights in the picture")
-	flags.Float64Var(&shot.Bearing, own("bearing"), shot.Bearing,
+	flags.Float64Var(&shot.SunHeight, "sun-height", shot.SunHeight, "the sun's `degrees` above the horizon")
+	flags.Float64Var(&shot.Exaggeration, "exaggeration", shot.Exaggeration, "the `factor` on heights in the picture")
+	flags.Float64Var(&shot.Bearing, "bearing", shot.Bearing,
 		"where the 3D camera faces, in `degrees` clockwise from north")
-	flags.Float64Var(&shot.Pitch, own("pitch"), shot.Pitch, "how many `degrees` it looks down")
-	flags.Float64Var(&shot.Zoom, own("zoom"), shot.Zoom, "the `factor` on the whole map")
-	flags.Float64Var(&shot.East, own("east"), 0, "look this `share` of the map east of its centre")
-	flags.Float64Var(&shot.South, own("south"), 0, "look this `share` of the map south of its centre")
-	topic(c, "Picture")
+	flags.Float64Var(&shot.Pitch, "pitch", shot.Pitch, "how many `degrees` it looks down")
+	flags.Float64Var(&shot.Zoom, "zoom", shot.Zoom, "the `factor` on the whole map")
+	flags.Float64Var(&shot.East, "east", 0, "look this `share` of the map east of its centre")
+	flags.Float64Var(&shot.South, "south", 0, "look this `share` of the map south of its centre")
+	topic(c, pictureTopic)
 	return p
 }
 
@@ -75,8 +70,12 @@ func (p *picture) check() error {
 func (p *picture) checkUnused(c *cobra.Command, drawn, in3D, painted bool) error {
 	switch {
 	case !drawn:
-		isUsed := func(name string) bool { return name == "palette" && painted }
-		unused := slices.DeleteFunc(slices.Clone(p.flags), isUsed)
+		var unused []string
+		c.Flags().VisitAll(func(flag *pflag.Flag) {
+			if topicOf(flag) == pictureTopic && (flag.Name != "palette" || !painted) {
+				unused = append(unused, flag.Name)
+			}
+		})
 		return refuse(c, "needs a picture; add --relief FILE.png, --frames DIR or --gif FILE", unused...)
 	case !in3D:
 		return refuse(c, "moves the 3D camera; add --view 3d", "bearing", "pitch")

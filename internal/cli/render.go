@@ -51,14 +51,18 @@ gully render dem.tif --erode --show flow -o flow.png`,
 		spec := terrain.specOf(c, args[0], &job.Output{Others: []string{*path}})
 		spec.Engine = *options
 		var snapshot *sim.Snapshot
-		err = interruptibly(c.Context(), func() (err error) {
-			if *erodes {
-				snapshot, err = erodeForPicture(c, spec, picture)
-			} else {
+		if *erodes {
+			spec.ToEnd = true
+			err = withJob(c.Context(), spec, func(j *job.Job) (err error) {
+				snapshot, err = erodeForPicture(c, j, picture)
+				return err
+			})
+		} else {
+			err = interruptibly(c.Context(), func() (err error) {
 				snapshot, err = groundForPicture(c, spec, picture)
-			}
-			return err
-		})
+				return err
+			})
+		}
 		if err != nil {
 			return err
 		}
@@ -87,13 +91,7 @@ func groundForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapsh
 }
 
 // erodeForPicture runs the input to its end, and returns the result with the layers that the picture needs.
-func erodeForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapshot, error) {
-	spec.ToEnd = true
-	j, err := spec.Start(c.Context())
-	if err != nil {
-		return nil, err
-	}
-	defer j.Close()
+func erodeForPicture(c *cobra.Command, j *job.Job, p *picture) (*sim.Snapshot, error) {
 	if err := p.aim(c, j); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,6 +61,8 @@ var (
 		"none takes away a preset's sea, or one found in the input", func(text string) ([]string, error) {
 		return []string{recipes.SeaKey, text, recipes.FloodKey, "none"}, nil
 	}}
+
+	groundFlags = slices.Concat(scaleFlags, gridFlags, []terrainFlag{seaFlag})
 
 	seedFlag = terrainFlag{
 		name: "seed",

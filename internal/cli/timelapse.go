@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"sync"
+
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/export"
@@ -12,7 +15,9 @@ import (
 type timelapse struct {
 	command *cobra.Command
 	film    export.TimelapseOptions
-	frames  job.Timelapse
+
+	mutex  sync.Mutex        // as an interrupt can leave the run's goroutine behind, and call close from another
+	frames *export.Timelapse // nil before record and after close
 }
 
 func addTimelapseFlags(c *cobra.Command) *timelapse {
@@ -66,12 +71,32 @@ func (t *timelapse) check(shot export.PictureOptions) error {
 }
 
 // record takes a job from its start to its end, and gathers the frames.
-func (t *timelapse) record(j *job.Job, shot export.PictureOptions) error {
+func (t *timelapse) record(j *job.Job, shot export.PictureOptions) (err error) {
 	ctx := t.command.Context()
-	if err := t.frames.Begin(ctx, t.filmOf(shot)); err != nil {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return t.frames.Follow(ctx, j.Run, j.End, nil)
+	if t.frames, err = export.NewTimelapse(t.filmOf(shot)); err != nil {
+		return err
+	}
+	return t.frames.Follow(j.Run.Engine, j.End, func(until float64) error {
+		t.mutex.Unlock() // close must not wait for a long step
+		err := j.Run.Advance(ctx, until)
+		t.mutex.Lock()
+		return cmp.Or(err, ctx.Err())
+	})
+}
+
+// close removes the frames that write has not put in place. While record runs, the command's context must end first.
+func (t *timelapse) close() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.frames != nil {
+		t.frames.Close()
+		t.frames = nil
+	}
 }
 
 // write writes what record has gathered. span is the range of the height frames, or nil for their own.
@@ -81,6 +106,7 @@ func (t *timelapse) write(span *grid.Range) error {
 	}
 	bar := newBar(t.command)
 	news, err := t.frames.Finish(t.command.Context(), span, bar.showFrame)
+	t.close()
 	bar.clear()
 	for _, line := range news {
 		note(t.command, "wrote "+line)

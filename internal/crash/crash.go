@@ -72,29 +72,26 @@ func Guard() {
 	os.Exit(exitStatus)
 }
 
-func saveWork() (file string, err error) {
+func saveWork() (string, error) {
 	save := saveHook.Load()
 	if save == nil {
 		return "", nil
 	}
-	type outcome struct {
-		file string
-		err  error
-	}
-	over := make(chan outcome, 1)
+	var file string
+	var err error
+	over := make(chan struct{})
 	go func() {
-		var o outcome
+		defer close(over)
 		defer func() {
 			if cause := recover(); cause != nil {
-				o.err = fmt.Errorf("saving has failed too: %v", cause)
+				err = fmt.Errorf("saving has failed too: %v", cause)
 			}
-			over <- o
 		}()
-		o.file, o.err = (*save)()
+		file, err = (*save)()
 	}()
 	select {
-	case o := <-over:
-		return o.file, o.err
+	case <-over:
+		return file, err
 	case <-time.After(saveTimeout):
 		return "", fmt.Errorf("it took over %v", saveTimeout)
 	}

@@ -61,6 +61,9 @@ func New(options Options) (*Document, error) {
 	if options.Memory == nil {
 		options.Memory = memory.Available
 	}
+	if options.Notify == nil {
+		options.Notify = func(Message) {}
+	}
 	d := &Document{queue: queue{wake: make(chan struct{}, 1)}, ended: make(chan struct{})}
 	ready := make(chan error)
 	go func() {

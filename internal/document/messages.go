@@ -29,15 +29,7 @@ type Message struct {
 }
 
 // messenger sends messages to the user, from any goroutine.
-type messenger struct {
-	receive func(Message) // may be nil
-}
-
-func (m messenger) notify(message Message) {
-	if m.receive != nil {
-		m.receive(message)
-	}
-}
+type messenger struct{ notify func(Message) }
 
 // say joins remarks into one message.
 func (m messenger) say(remarks ...string) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gully/gully/internal/document/history"
@@ -64,11 +63,8 @@ func (d *Document) Open(path string, pairs ...string) {
 		m := Message{Opened: path}
 		if project.Is(path) {
 			m.Err = s.openProject(path)
-		} else {
-			m.Err = s.open(path, pairs)
-			if job.IsAmbiguous(m.Err) {
-				m.Ambiguous = path
-			}
+		} else if m.Err = s.open(path, pairs); job.IsAmbiguous(m.Err) {
+			m.Ambiguous = path
 		}
 		s.user.notify(m)
 	})
@@ -208,7 +204,7 @@ func (s *session) openProject(path string) error {
 	if err != nil {
 		return err
 	}
-	checkMemory := func(t history.Take) error { return s.plan(t.Input, strconv.Itoa(t.Sizes.Running)).Err }
+	checkMemory := func(t history.Take) error { return s.checkMemory(t.Input, t.Sizes.Running) }
 	work, err := history.WorkOf(p, checkMemory)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

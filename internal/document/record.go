@@ -6,7 +6,6 @@ import (
 
 	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/export"
-	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/sim"
 )
 
@@ -21,14 +20,13 @@ func (d *Document) StopRecording() { d.do(func(s *session) { s.recorder.finish()
 
 // recorder makes a timelapse of the preview as it erodes.
 type recorder struct {
-	user   messenger
 	queue  *timelapseQueue
 	active *recording // may be nil
 }
 
 // recording takes frame k of a run at the first step that is at or past k/perRun.
 type recording struct {
-	frames       *job.Timelapse
+	frames       *export.Timelapse
 	folder       string
 	layers       []string // that its pictures need
 	perRun, next int
@@ -43,7 +41,7 @@ func (r *recorder) start(film export.TimelapseOptions, take *history.Take, progr
 	}
 	r.active = &recording{frames: frames, folder: folder, layers: film.Layers(), perRun: film.Count}
 	r.jumpTo(progress)
-	r.user.say("Recording to "+folder, "frames are saved as the terrain erodes")
+	r.queue.user.say("Recording to "+folder, "frames are saved as the terrain erodes")
 	return nil
 }
 
@@ -91,7 +89,7 @@ func (r *recorder) finish() {
 	case ended == nil:
 	case ended.count == 0:
 		ended.frames.Close()
-		r.user.say("no frames were recorded")
+		r.queue.user.say("no frames were recorded")
 	default:
 		r.queue.add(context.Background(), ended.frames, ended.folder, nil) // Close waits, as they cannot be had again
 	}

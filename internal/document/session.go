@@ -61,7 +61,7 @@ func newSession(d *Document, options Options) (*session, error) {
 		display:  display{layers: render.DefaultView().Layers()},
 		throttle: throttle{viewport: &d.viewport},
 		builder:  builder{user: user},
-		recorder: recorder{user: user, queue: &d.timelapses},
+		recorder: recorder{queue: &d.timelapses},
 	}
 	s.work.Take.Sizes.Preview = cmp.Or(options.Preview, job.DefaultPreview)
 	if err := s.preview.open(options.Engine); err != nil {

@@ -62,10 +62,14 @@ func (s *session) plan(in job.Input, size string) *job.Plan {
 	return in.Plan(size, s.moment(), s.options.Memory())
 }
 
+func (s *session) checkMemory(in job.Input, cells int) error {
+	return s.plan(in, strconv.Itoa(cells)).Err
+}
+
 // checkPreviewMemory refuses a preview above the usual size that would not fit.
 func (s *session) checkPreviewMemory(in job.Input, sizes job.Sizes) error {
 	if sizes.Preview != job.FullPreview && sizes.Running <= job.DefaultPreview {
 		return nil
 	}
-	return s.plan(in, strconv.Itoa(sizes.Running)).Err
+	return s.checkMemory(in, sizes.Running)
 }

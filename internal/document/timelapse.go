@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/gully/gully/internal/atomicfile"
@@ -52,7 +51,7 @@ func (s *session) film(film export.TimelapseOptions, replay Replay) (err error) 
 		end = 1
 	}
 	if sizes := s.work.Take.Sizes; replay.OutputSize && sizes.Reduced() {
-		if err := s.plan(s.work.Take.Input, strconv.Itoa(sizes.Output())).Err; err != nil {
+		if err := s.checkMemory(s.work.Take.Input, sizes.Output()); err != nil {
 			return err
 		}
 		if take, err = take.At(end).Resized(sizes.Output()); err != nil {
@@ -72,14 +71,14 @@ func (s *session) film(film export.TimelapseOptions, replay Replay) (err error) 
 	s.user.say("making a timelapse in " + folder)
 	options := s.preview.options
 	queue := &s.doc.timelapses
-	queue.add(queue.untilClose, frames, folder, func(ctx context.Context, report job.FrameReport) error {
-		return frames.Replay(ctx, options, take, end, func(number int) { report("eroding", number, film.Count) })
+	queue.add(queue.untilClose, frames, folder, func(ctx context.Context, report frameReport) error {
+		return job.Film(ctx, frames, options, take, end, func(number int) { report("eroding", number, film.Count) })
 	})
 	return nil
 }
 
 // beginTimelapse gives a film of a take a new folder, with its movies inside.
-func beginTimelapse(film export.TimelapseOptions, take *history.Take) (_ *job.Timelapse, folder string, _ error) {
+func beginTimelapse(film export.TimelapseOptions, take *history.Take) (_ *export.Timelapse, folder string, _ error) {
 	film.Folder = atomicfile.FreeName(film.Folder)
 	film.Low, film.High = take.Low, take.High
 	for _, movie := range []*string{&film.GIF, &film.MP4} {
@@ -90,8 +89,8 @@ func beginTimelapse(film export.TimelapseOptions, take *history.Take) (_ *job.Ti
 	if err := film.Probe(); err != nil {
 		return nil, "", err
 	}
-	frames := &job.Timelapse{}
-	return frames, film.Folder, frames.Begin(context.Background(), film)
+	frames, err := export.NewTimelapse(film)
+	return frames, film.Folder, err
 }
 
 // timelapseQueue makes timelapses one after another. They can take minutes, so neither the loop nor a save waits.
@@ -104,9 +103,11 @@ type timelapseQueue struct {
 	giveUp     context.CancelFunc
 }
 
+type frameReport = func(doing string, number, count int)
+
 // add has gather, which may be nil, add the frames. Then it writes them, and tells the user how that went.
-func (q *timelapseQueue) add(ctx context.Context, frames *job.Timelapse, folder string,
-	gather func(context.Context, job.FrameReport) error) {
+func (q *timelapseQueue) add(ctx context.Context, frames *export.Timelapse, folder string,
+	gather func(context.Context, frameReport) error) {
 	q.tasks.add(ctx, &q.order, func(ctx context.Context, progress func(Filming), done func()) {
 		defer done()
 		report := func(doing string, number, count int) {

@@ -14,26 +14,25 @@ import (
 )
 
 // Ground returns the input's terrain without erosion, or as a project has stored it, and the project's view or nil.
-func (s *Spec) Ground() (export.Terrain, *render.View, error) {
+func (s *Spec) Ground() (terrain export.Terrain, _ *render.View, err error) {
 	if project.Is(s.Path) {
 		p, err := ReadStored(s.Path, s.Flags)
 		if err != nil {
-			return export.Terrain{}, nil, err
+			return terrain, nil, err
 		}
-		terrain, err := s.storedGround(p)
+		terrain, err = s.storedGround(p)
 		return terrain, p.View, err
 	}
 	in, err := s.open(recipes.Bare(), s.changeWithoutMasks)
 	if err != nil {
-		return export.Terrain{}, nil, err
+		return terrain, nil, err
 	}
 	if !recipes.Is(s.Path) {
 		in.Recipe = withModelPalette(in.Recipe, in.Source)
 	}
-	if in, err = s.fit(in); err != nil {
-		return export.Terrain{}, nil, err
+	if in, err = s.fit(in); err == nil {
+		terrain, err = s.prepare(in)
 	}
-	terrain, err := s.prepare(in)
 	return terrain, nil, err
 }
 

@@ -1,6 +1,6 @@
 // Package job is the path from files to a result, which the editor and the commands share:
 //
-//	OpenSource, LoadMasks → Input → Run (Advance, Build, Timelapse) → Result → export
+//	OpenSource, LoadMasks → Input → Run (Advance, Build, Film) → Result → export
 //
 // The editor's document calls these steps one by one. A command fills in a [Spec], whose [Job] takes them in order.
 package job

@@ -60,12 +60,8 @@ func (s *Spec) newJob(in Input, take *sim.Checkpoint, start func(*sim.Engine) er
 	if err != nil {
 		return nil, err
 	}
-	run, err := newRun(s.Engine)
+	run, err := newRun(s.Engine, start)
 	if err != nil {
-		return nil, err
-	}
-	if err := start(run.Engine); err != nil {
-		run.Engine.Close()
 		return nil, err
 	}
 	s.Watcher.Note(slices.Concat(s.remarks, run.Engine.Notes())...)

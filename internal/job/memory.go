@@ -49,10 +49,11 @@ func (p *Plan) Tight() bool {
 func (p *Plan) Memory() string { return describeMemory(p.Bytes, p.Available) }
 
 func describeMemory(need, available int64) string {
-	if available == 0 {
-		return fmt.Sprintf("about %s of memory", memory.FormatBytes(need))
+	text := "about " + memory.FormatBytes(need) + " of memory"
+	if available != 0 {
+		text += ", and " + memory.FormatBytes(available) + " is available"
 	}
-	return fmt.Sprintf("about %s of memory, and %s is available", memory.FormatBytes(need), memory.FormatBytes(available))
+	return text
 }
 
 // runBytes is the most that a run takes, with a snapshot of that many layers and the strokes of take, which may be nil.

@@ -8,10 +8,7 @@ import (
 )
 
 // Originals are the files that a terrain is made from, which no output may replace. The zero value has none.
-type Originals struct {
-	found []original
-	added map[string]bool
-}
+type Originals []original
 
 type original struct {
 	fs.FileInfo
@@ -20,24 +17,20 @@ type original struct {
 
 // Add takes a file and its sidecar, if they exist. A file keeps the first role that it is given.
 func (o *Originals) Add(path, role string) {
-	if path == "" || o.added[path] {
+	if path == "" {
 		return
 	}
-	if o.added == nil {
-		o.added = map[string]bool{}
-	}
-	o.added[path] = true
 	for _, name := range []string{path, heightmap.SidecarOf(path)} {
 		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-			o.found = append(o.found, original{info, role})
+			*o = append(*o, original{info, role})
 		}
 	}
 }
 
 // RoleOf reports whether path leads to one of them, under any of its names.
-func (o *Originals) RoleOf(path string) (role string, found bool) {
+func (o Originals) RoleOf(path string) (role string, found bool) {
 	if info, err := os.Stat(path); err == nil {
-		for _, each := range o.found {
+		for _, each := range o {
 			if os.SameFile(each.FileInfo, info) {
 				return each.role, true
 			}

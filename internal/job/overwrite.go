@@ -28,7 +28,7 @@ func (o *Output) protectProject(path string, p *project.Project) {
 }
 
 func (o *Output) originals() (inputs Originals) {
-	for _, path := range o.inputs {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(o.inputs))) {
 		inputs.Add(path, "an input")
 	}
 	return inputs
@@ -36,8 +36,7 @@ func (o *Output) originals() (inputs Originals) {
 
 // IsInput reports whether a file is an input, which must stay even if it looks like the leftover of an earlier run.
 func (o *Output) IsInput(path string) bool {
-	inputs := o.originals()
-	_, found := inputs.RoleOf(path)
+	_, found := o.originals().RoleOf(path)
 	return found
 }
 
@@ -62,9 +61,9 @@ func (o *Output) checkFiles(newFolder string, sized ...string) error {
 			return Usagef("%s is named for two outputs, a file and the frames' folder; give each its own name", folder)
 		}
 	}
-	_, missing := os.Lstat(newFolder)
+	isMissing := newFolder != "" && !atomicfile.Exists(newFolder)
 	for _, path := range outputs {
-		if missing != nil && newFolder != "" && filepath.Dir(path) == filepath.Clean(newFolder) {
+		if isMissing && filepath.Dir(path) == filepath.Clean(newFolder) {
 			continue
 		}
 		if err := atomicfile.Probe(path); err != nil {
@@ -106,17 +105,7 @@ func (o *Output) checkInputless(in Input, sized ...string) error {
 
 // canonicalPath is the same for all names of a file, which need not exist. It ignores case, as many disks do.
 func canonicalPath(path string) string {
-	const mostLinks = 40 // as the system follows
-	for range mostLinks {
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
-			target = folder + target // Join would take ".." out before the links are followed
-		}
-		path = target
-	}
+	path, _ = atomicfile.Follow(path) // the probe reports a loop
 	folder, name := filepath.Split(path)
 	if !filepath.IsAbs(path) {
 		here, _ := os.Getwd() // without one, the probe fails

@@ -23,13 +23,23 @@ type Run struct {
 	fallback string // the latest reason that the caller knows of
 }
 
-// newRun returns a run whose engine has no terrain yet. The caller closes the engine.
-func newRun(options sim.Options) (*Run, error) {
+// newRun makes an engine, which start gives its terrain. The caller closes the engine.
+func newRun(options sim.Options, start func(*sim.Engine) error) (*Run, error) {
 	engine, err := sim.NewEngine(options)
 	if err != nil {
 		return nil, err
 	}
-	return &Run{Engine: engine, fallback: engine.Fallback()}, nil
+	run := &Run{Engine: engine, fallback: engine.Fallback()}
+	if err := start(engine); err != nil {
+		engine.Close()
+		return nil, err
+	}
+	return run, nil
+}
+
+func restoreRun(ctx context.Context, options sim.Options, moment *sim.Checkpoint,
+	shortcuts ...*sim.Checkpoint) (*Run, error) {
+	return newRun(options, func(e *sim.Engine) error { return cmp.Or(e.Restore(ctx, moment, shortcuts...), ctx.Err()) })
 }
 
 // Advance is sim.Engine.Advance with reports on the way.
@@ -91,14 +101,11 @@ type Build struct {
 
 // Run builds on an engine of its own. The result has every layer.
 func (b Build) Run(ctx context.Context) (*Result, error) {
-	run, err := newRun(b.Options)
+	run, err := restoreRun(ctx, b.Options, b.From, b.Shortcuts...)
 	if err != nil {
 		return nil, err
 	}
 	defer run.Engine.Close()
-	if err := cmp.Or(run.Engine.Restore(ctx, b.From, b.Shortcuts...), ctx.Err()); err != nil {
-		return nil, err
-	}
 	if err := run.Engine.Resize(b.Cells); err != nil {
 		return nil, err
 	}

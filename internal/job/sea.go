@@ -48,26 +48,21 @@ func withFlatAsSea(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.Recipe, re
 
 // hasOwnFlood reports whether a recipe has a flooding that did not come with a built-in preset.
 func hasOwnFlood(recipe *sim.Recipe) bool {
-	if recipe.Get(recipes.FloodKey) == "none" {
-		return false
-	}
-	preset, err := sim.Preset(recipe.Get("preset.name"))
-	return err != nil || preset.Get(recipes.FloodKey) != recipe.Get(recipes.FloodKey)
+	flood := recipe.Get(recipes.FloodKey)
+	return flood != "none" && flood != recipes.PresetValue(recipe, recipes.FloodKey)
 }
 
-// withSeaReplacing is WithSea for a recipe whose source is replaced. A sea that was found in the old source is
-// dropped, and one that the artist has set or taken away stays.
-func (s Source) withSeaReplacing(recipe *sim.Recipe, old *sim.Heightmap) (_ *sim.Recipe, remarks []string) {
+// AdaptReplacing is Adapt for a recipe that has had another source, which may be nil. A sea that was found in the old
+// source is dropped, and one that the artist has set or taken away stays.
+func (s Source) AdaptReplacing(recipe *sim.Recipe, old *sim.Heightmap) (_ *sim.Recipe, remarks []string) {
 	const sea, flood = recipes.SeaKey, recipes.FloodKey
-	presetFlood := "none"
-	if preset, err := sim.Preset(recipe.Get("preset.name")); err == nil {
-		presetFlood = preset.Get(flood)
-	}
+	recipe = s.pinImport(recipe)
+	presetFlood := recipes.PresetValue(recipe, flood)
 	reset, _ := recipes.With(recipe, sea, "auto", flood, presetFlood) // these are always allowed
 	found, _ := withFlatAsSea(reset, old)
 	isUntouched := !recipe.IsGiven(sea) && recipe.Get(flood) == presetFlood
 	if !isUntouched && (found.Get(sea) != recipe.Get(sea) || found.Get(flood) != recipe.Get(flood)) {
-		return recipe, nil
+		return recipe, s.Remarks
 	}
-	return s.WithSea(reset)
+	return s.Adapt(reset)
 }

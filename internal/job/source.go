@@ -59,12 +59,6 @@ func (s Source) Adapt(recipe *sim.Recipe) (_ *sim.Recipe, remarks []string) {
 	return recipe, slices.Concat(s.Remarks, remarks)
 }
 
-// AdaptReplacing is Adapt for a recipe that has had another source, which may be nil.
-func (s Source) AdaptReplacing(recipe *sim.Recipe, old *sim.Heightmap) (_ *sim.Recipe, remarks []string) {
-	recipe, remarks = s.withSeaReplacing(s.pinImport(recipe), old)
-	return recipe, slices.Concat(s.Remarks, remarks)
-}
-
 // pinImport writes into a recipe how the source was read, so that a later change of scale cannot change that.
 func (s Source) pinImport(recipe *sim.Recipe) *sim.Recipe {
 	recipe, _ = recipes.With(recipe, recipes.ImportPairs(s.options)...) // they came from a recipe, or are choices

@@ -22,10 +22,8 @@ func Check(width, height, cellBytes int64) error {
 
 // CheckBytes is Check for that many bytes in all.
 func CheckBytes(width, height, need int64) error {
-	if available, fits := Fits(need); !fits {
-		return check(width, height, need, available)
-	}
-	return nil
+	available, _ := Fits(need)
+	return check(width, height, need, available)
 }
 
 // Fits reports whether that many bytes can be allocated. If not, it returns those that can.

@@ -1,13 +1,7 @@
 package project
 
 // readManifest is quick for a project of any size, as it decodes nothing else.
-func readManifest(path string) (m *manifest, err error) {
-	err = withFile(path, func(r *reader) error {
-		m, err = r.manifest()
-		return err
-	})
-	return m, err
-}
+func readManifest(path string) (*manifest, error) { return withFile(path, (*reader).manifest) }
 
 // Names lists a project's takes and then its bookmarks.
 func Names(path string) (names []string, err error) {

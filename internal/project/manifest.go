@@ -105,7 +105,7 @@ func (t *terrainRecord) knownLayers() []string {
 	return slices.DeleteFunc(sim.Layers(), func(name string) bool { return t.Layers[name] == "" })
 }
 
-// viewRecord keeps the file's keys apart from the names of render.View's fields.
+// viewRecord is render.View with the file's keys.
 type viewRecord struct {
 	TopDown      bool    `json:"top_down"`
 	Bearing      float64 `json:"bearing"`
@@ -121,26 +121,13 @@ type viewRecord struct {
 	Overlay      string  `json:"overlay,omitempty"`
 	Low          float64 `json:"low"`
 	High         float64 `json:"high"`
+
+	Anchor *sim.Snapshot `json:"-"`
+	Draft  bool          `json:"-"`
 }
 
-func recordView(v *render.View) *viewRecord {
+func validView(v *render.View) *render.View {
 	if v == nil || v.Check() != nil {
-		return nil
-	}
-	return &viewRecord{v.TopDown, v.Bearing, v.Pitch, v.Zoom, v.East, v.South, v.SunBearing,
-		v.SunHeight, v.Exaggeration, v.Show, v.Palette, v.Overlay, v.Low, v.High}
-}
-
-func (r *viewRecord) view() *render.View {
-	if r == nil {
-		return nil
-	}
-	v := &render.View{
-		TopDown: r.TopDown, Bearing: r.Bearing, Pitch: r.Pitch, Zoom: r.Zoom, East: r.East, South: r.South,
-		SunBearing: r.SunBearing, SunHeight: r.SunHeight, Exaggeration: r.Exaggeration,
-		Show: r.Show, Palette: r.Palette, Overlay: r.Overlay, Low: r.Low, High: r.High,
-	}
-	if v.Check() != nil {
 		return nil
 	}
 	return v

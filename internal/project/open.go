@@ -36,25 +36,25 @@ func damaged(err error) error {
 }
 
 // withFile opens an archive for as long as use takes.
-func withFile(path string, use func(r *reader) error) error {
+func withFile[T any](path string, use func(r *reader) (T, error)) (none T, _ error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return err
+		return none, err
 	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
-		return errors.New("this is not a file; choose a project")
+		return none, errors.New("this is not a file; choose a project")
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return none, err
 	}
 	defer func() { _ = file.Close() }()
 	if info, err = file.Stat(); err != nil { // a save may have replaced it meanwhile
-		return err
+		return none, err
 	}
 	r, err := newReader(file, info.Size())
 	if err != nil {
-		return err
+		return none, err
 	}
 	return use(r)
 }
@@ -137,31 +137,28 @@ func (r *reader) size(name string) uint64 {
 	return 0
 }
 
-// withEntry hands use the content of an entry. Its checksum is compared when use reaches its end.
-func (r *reader) withEntry(name string, use func(content io.Reader) error) error {
+// readEntry decodes the content of an entry. Its checksum is compared when decode reaches its end.
+func readEntry[T any](r *reader, name string, decode func(content io.Reader) (T, error)) (value T, _ error) {
 	entry := r.entries[name]
 	if entry == nil {
-		return fmt.Errorf("its part %q is missing", name)
+		return value, fmt.Errorf("its part %q is missing", name)
 	}
 	content, err := entry.Open()
 	if err == nil {
-		err = errors.Join(use(content), content.Close())
+		value, err = decode(content)
+		err = errors.Join(err, content.Close())
 	}
 	if disk, ok := errors.AsType[*fs.PathError](err); ok && disk.Op == "read" {
-		return disk
+		return value, disk
 	} else if err != nil {
-		return fmt.Errorf("its part %q is corrupt", name)
+		return value, fmt.Errorf("its part %q is corrupt", name)
 	}
-	return nil
+	return value, nil
 }
 
-func (r *reader) text(name string, limit uint64) (text []byte, err error) {
+func (r *reader) text(name string, limit uint64) ([]byte, error) {
 	if r.size(name) > limit {
 		return nil, fmt.Errorf("its part %q is too long", name)
 	}
-	err = r.withEntry(name, func(content io.Reader) error {
-		text, err = io.ReadAll(content)
-		return err
-	})
-	return text, err
+	return readEntry(r, name, io.ReadAll)
 }

@@ -46,15 +46,12 @@ func Orphans(folder string) (orphans []Orphan) {
 }
 
 // ownPath returns the project that an autosave belongs to, or "". Damage is left for Read to report.
-func ownPath(file string) (path string) {
-	_ = withFile(file, func(r *reader) error {
-		text, err := r.text(ownPathName, maxOwnPathBytes)
-		if err == nil && Is(string(text)) {
-			path = string(text)
-		}
-		return err
-	})
-	return path
+func ownPath(file string) string {
+	text, err := withFile(file, func(r *reader) ([]byte, error) { return r.text(ownPathName, maxOwnPathBytes) })
+	if err != nil || !Is(string(text)) {
+		return ""
+	}
+	return string(text)
 }
 
 // Discard deletes the work. It is no error if it has gone already.

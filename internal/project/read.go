@@ -11,16 +11,14 @@ import (
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/internal/memory"
+	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
 
 // Read opens a project. It reads no other file, and changes none.
 // Takes that share an image or a recipe share its pointer.
-func Read(path string) (p *Project, err error) {
-	err = withFile(path, func(r *reader) error {
-		p, err = r.project()
-		return err
-	})
+func Read(path string) (*Project, error) {
+	p, err := withFile(path, (*reader).project)
 	if err != nil {
 		return nil, heightmap.ExplainRead(path, err)
 	}
@@ -58,7 +56,7 @@ func (r *reader) project() (*Project, error) {
 	}
 	p := &Project{
 		Current: m.Current, Built: m.Built, Exact: m.Exact, Backend: m.Backend,
-		View: m.View.view(), Outdated: m.Outdated,
+		View: validView((*render.View)(m.View)), Outdated: m.Outdated,
 	}
 	for i, record := range m.allTakes() {
 		var b Bookmark
@@ -169,11 +167,6 @@ func (r *reader) image(record imageRecord) (*sim.Heightmap, error) {
 }
 
 func (r *reader) grid(record gridRecord) ([]float32, error) {
-	return cached(r, record, func() (values []float32, err error) {
-		err = r.withEntry(record.Grid, func(content io.Reader) error {
-			values, err = decodeGrid(content, record.Width, record.Height)
-			return err
-		})
-		return values, err
-	})
+	decode := func(content io.Reader) ([]float32, error) { return decodeGrid(content, record.Width, record.Height) }
+	return cached(r, record, func() ([]float32, error) { return readEntry(r, record.Grid, decode) })
 }

@@ -61,7 +61,7 @@ func buildArchive(p *Project) (*archive, error) {
 	m := &manifest{
 		heading: heading{formatName, version, assets.Version},
 		Current: p.Current, Built: p.Built, Exact: p.Exact, Outdated: p.Outdated,
-		Backend: p.Backend, View: recordView(p.View),
+		Backend: p.Backend, View: (*viewRecord)(validView(p.View)),
 	}
 	for _, take := range p.Takes {
 		m.Takes = append(m.Takes, w.take(take, nil))

@@ -70,30 +70,26 @@ func (how Arrangement) Apply(recipe *sim.Recipe, name string) (_ *sim.Recipe, er
 	previous, next := stages.beside(stage, -1), stages.beside(stage, 1)
 	switch {
 	case how == Duplicate:
-		recipe, _, err = recipe.CopyStage(stage.Name)
+		recipe, _, err = recipe.CopyStage(name)
 		return recipe, err
 	case how == Remove:
-		return recipe.RemoveStage(stage.Name)
-	case how == GroupWithPrevious:
+		return recipe.RemoveStage(name)
+	case how == GroupWithPrevious, how == MoveUp && isGroup(previous) && !isGroup(stage):
 		return join(recipe, stages, previous, stage)
-	case how == GroupWithNext:
+	case how == GroupWithNext, how == MoveDown && isGroup(next) && !isGroup(stage):
 		return join(recipe, stages, stage, next)
 	case how == Ungroup:
-		return ungroup(recipe, stages.In(stage.Name), stage.Name)
+		return ungroup(recipe, stages.In(name), name)
 
 	case how == MoveUp && previous.Name == "":
-		return recipe.MoveStage(stage.Name, "", stage.Group)
-	case how == MoveUp && isGroup(previous) && !isGroup(stage):
-		return join(recipe, stages, previous, stage)
+		return recipe.MoveStage(name, "", stage.Group)
 	case how == MoveUp:
-		return recipe.MoveStage(stage.Name, stage.Group, previous.Name)
+		return recipe.MoveStage(name, stage.Group, previous.Name)
 
 	case how == LeaveGroup || next.Name == "":
-		return recipe.MoveStage(stage.Name, "", stages.beside(stages.named(stage.Group), 1).Name)
-	case isGroup(next) && !isGroup(stage):
-		return join(recipe, stages, stage, next)
+		return recipe.MoveStage(name, "", stages.beside(stages.named(stage.Group), 1).Name)
 	}
-	return recipe.MoveStage(stage.Name, stage.Group, stages.beside(next, 1).Name)
+	return recipe.MoveStage(name, stage.Group, stages.beside(next, 1).Name)
 }
 
 // ungroup switches the members off if their group was.

@@ -52,7 +52,7 @@ func ForFile(present *sim.Recipe, path string) (recipe *sim.Recipe, err error) {
 	}
 	// A preset's flooding suits any map, and a sea level only the one that it was set for.
 	pairs := append(ImportPairs(importing.Options{}), SourceKey, path, "terrain.fit", "none",
-		SeaKey, "auto", FloodKey, presetValue(present, FloodKey))
+		SeaKey, "auto", FloodKey, PresetValue(present, FloodKey))
 	for _, key := range sourceKeys {
 		pairs = append(pairs, key, "auto")
 	}

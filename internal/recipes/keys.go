@@ -30,12 +30,7 @@ var ScaleKeys = []string{WidthKey, CellKey, LowKey, HighKey}
 
 // SectionOf returns the section of that name, or one with no name.
 func SectionOf(recipe *sim.Recipe, name string) sim.Section {
-	for _, section := range recipe.Sections() {
-		if section.Name == name {
-			return section
-		}
-	}
-	return sim.Section{}
+	return Outline(recipe.Sections()).named(name)
 }
 
 func keysOf(section sim.Section) (keys []string) {

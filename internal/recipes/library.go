@@ -131,9 +131,8 @@ func freePresetFile(folder, name string) string {
 	if !filepath.IsLocal(stem) { // empty, or one of Windows's devices
 		stem = "preset"
 	}
-	isTaken := func(file string) bool { return atomicfile.FreeName(file) != file }
 	file := filepath.Join(folder, stem+".toml")
-	for n := 2; isTaken(file) || isTaken(thumbnailOf(file)); n++ {
+	for n := 2; atomicfile.Exists(file) || atomicfile.Exists(thumbnailOf(file)); n++ {
 		file = filepath.Join(folder, fmt.Sprint(stem, "-", n, ".toml"))
 	}
 	return file

@@ -23,7 +23,7 @@ func WithPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, erro
 		groups = append(groups, maskKeys(old, mask))
 	}
 	for _, keys := range groups {
-		if slices.ContainsFunc(keys, func(key string) bool { return old.Get(key) != presetValue(old, key, own...) }) {
+		if slices.ContainsFunc(keys, func(key string) bool { return old.Get(key) != PresetValue(old, key, own...) }) {
 			kept = append(kept, keys...)
 		}
 	}
@@ -45,8 +45,8 @@ func maskKeys(recipe *sim.Recipe, mask string) []string {
 	return append([]string{MaskKey(mask)}, keysOf(SectionOf(recipe, MaskSection(mask)))...)
 }
 
-// presetValue is a value in the preset that a recipe came from, or else the declared default.
-func presetValue(recipe *sim.Recipe, key string, own ...Preset) string {
+// PresetValue is a value in the preset that a recipe came from, or else the declared default.
+func PresetValue(recipe *sim.Recipe, key string, own ...Preset) string {
 	name := recipe.Get("preset.name")
 	if preset, found := FindPreset(own, name); found {
 		return preset.Recipe.Get(key)

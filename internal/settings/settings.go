@@ -98,7 +98,7 @@ func Load(folder string) (Settings, error) {
 
 func setAside(path string, cause error) error {
 	aside := path + ".damaged"
-	for n := 2; exists(aside); n++ {
+	for n := 2; atomicfile.Exists(aside); n++ {
 		aside = fmt.Sprint(path, ".damaged", n)
 	}
 	if err := atomicfile.Rename(path, aside); err != nil {
@@ -106,11 +106,6 @@ func setAside(path string, cause error) error {
 	}
 	return fmt.Errorf("%s is damaged (%w), so the defaults hold; it has been kept as %s",
 		path, cause, filepath.Base(aside))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Change edits the file as it is now, so that what another editor has added stays. It writes nothing if Load fails.
