@@ -28,7 +28,6 @@ func WriteContext(ctx context.Context, path string, fill func(w io.Writer) error
 	return set.Commit()
 }
 
-// WriteBytes is Write for data that is already in memory.
 func WriteBytes(path string, data []byte) error {
 	return Write(path, func(w io.Writer) error {
 		_, err := w.Write(data)

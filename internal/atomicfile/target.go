@@ -62,7 +62,6 @@ func folderOf(path string) string {
 	return folder + "."
 }
 
-// createTemporary creates the file that will take the target's place.
 func (t target) createTemporary() (*os.File, error) {
 	mode := fs.FileMode(0o666)
 	if t.old != nil {

@@ -27,7 +27,6 @@ type Result struct {
 	Backends []Backend `json:"backends"`
 }
 
-// Backend holds the figures of the CPU or of a GPU.
 type Backend struct {
 	Backend     string    `json:"backend"`
 	Device      string    `json:"device"`
@@ -74,7 +73,6 @@ func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text str
 	return result, nil
 }
 
-// checkMemory refuses a size at which any workload would not fit in memory.
 func (s *Suite) checkMemory() error {
 	var most int64
 	for _, w := range s.workloads {

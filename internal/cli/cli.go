@@ -17,7 +17,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// The exit statuses.
 const (
 	statusDone        = 0
 	statusFailed      = 1

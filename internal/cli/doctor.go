@@ -40,7 +40,6 @@ func doctorCommand() *cobra.Command {
 	}
 }
 
-// reportOn describes a fresh engine.
 func reportOn(options sim.Options) (sim.Report, error) {
 	engine, err := sim.NewEngine(options)
 	if err != nil {

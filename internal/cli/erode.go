@@ -18,7 +18,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// erode holds the flags of the command.
 type erode struct {
 	command   *cobra.Command
 	out       *job.Output
@@ -171,7 +170,6 @@ func (e *erode) checkOutputs() error {
 	return cmp.Or(outputErr, unusedErr, pictureErr, e.timelapse.check(e.picture.shot))
 }
 
-// withFlags applies the terrain's flags, --stage and --set.
 func (e *erode) withFlags(recipe *sim.Recipe) (*sim.Recipe, error) {
 	recipe, err := e.terrain.apply(e.command, recipe)
 	if err != nil {

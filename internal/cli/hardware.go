@@ -15,7 +15,6 @@ import (
 
 var backends = []string{"auto", "cpu", "gpu"}
 
-// addEngineFlags returns the options that the flags will fill.
 func addEngineFlags(c *cobra.Command) *sim.Options {
 	options := &sim.Options{}
 	c.Flags().Func("backend", "the `NAME` of what erodes: cpu, gpu, or auto, "+

@@ -16,7 +16,6 @@ import (
 	"github.com/gully/gully/internal/project"
 )
 
-// addOutputFlags returns the output that the flags will fill.
 func addOutputFlags(c *cobra.Command) *job.Output {
 	o := &job.Output{}
 	request := &o.Request

@@ -19,7 +19,6 @@ const pictureTopic = "Picture"
 
 var views = []string{"top", "3d"}
 
-// picture is how a command draws the terrain.
 type picture struct{ shot export.PictureOptions }
 
 // addPictureFlags takes the name of the flag for the size, as --size may mean the cells.

@@ -71,7 +71,6 @@ gully render dem.tif --erode --show flow -o flow.png`,
 	return c
 }
 
-// groundForPicture returns the input's terrain as it is.
 func groundForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapshot, error) {
 	show := p.shot.Show
 	needsRun := slices.Contains([]string{"wear", "deposit", "change"}, show)

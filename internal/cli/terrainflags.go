@@ -78,7 +78,6 @@ func importFlags(settings []importing.Setting) (flags []terrainFlag) {
 	return flags
 }
 
-// maskFlags name the images of the masks.
 func maskFlags() (flags []terrainFlag) {
 	effects := map[string]string{
 		"lock": "keeps its height", "rain": "gets the rain",
@@ -91,7 +90,6 @@ func maskFlags() (flags []terrainFlag) {
 	return flags
 }
 
-// terrainFlags are those that one command has.
 type terrainFlags []terrainFlag
 
 // add gives the command more, under a heading.

@@ -11,7 +11,6 @@ import (
 	"github.com/gully/gully/internal/job"
 )
 
-// timelapse is how erode films its run.
 type timelapse struct {
 	command *cobra.Command
 	film    export.TimelapseOptions

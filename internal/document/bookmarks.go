@@ -88,7 +88,6 @@ func (s *session) goToBookmark(i int) error {
 	return nil
 }
 
-// RenameBookmark takes any text.
 func (d *Document) RenameBookmark(id int, name string) {
 	d.withBookmark(id, func(s *session, i int) error {
 		name, err := CheckName(name)
@@ -102,7 +101,6 @@ func (d *Document) RenameBookmark(id int, name string) {
 	})
 }
 
-// DeleteBookmark can be undone.
 func (d *Document) DeleteBookmark(id int) {
 	d.withBookmark(id, func(s *session, i int) error {
 		before := s.beforeEdit("Delete Bookmark")

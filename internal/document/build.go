@@ -13,7 +13,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Building is a build that is under way.
 type Building struct {
 	Width, Height int
 	Share         float64   // of the work that the preview had left to do

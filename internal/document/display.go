@@ -64,7 +64,6 @@ func (d *display) restAfter(took time.Duration) time.Duration {
 	return max(showInterval, showRest*usual)
 }
 
-// describeTake returns the timeline of the work's present take.
 func (d *display) describeTake(key timelineKey, work *history.Work) timeline {
 	moment := work.Take.Moment
 	if !d.timeline.holds(key) {

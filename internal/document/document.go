@@ -29,7 +29,6 @@ const (
 	DefaultAutosave = 10 * time.Second
 )
 
-// Options set a document up.
 type Options struct {
 	Engine        sim.Options
 	Recipe        *sim.Recipe   // of noise, to start with; nil for the default
@@ -82,7 +81,6 @@ func New(options Options) (*Document, error) {
 	return d, nil
 }
 
-// State returns the latest state.
 func (d *Document) State() *State { return d.state.Load() }
 
 // Settled returns the latest state, and whether every command so far has had its effect on it.

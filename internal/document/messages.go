@@ -55,7 +55,6 @@ func sentences(remarks ...string) string {
 	return strings.Join(all, " ")
 }
 
-// Capitalised gives text a capital first letter.
 func Capitalised(text string) string {
 	_, first := utf8.DecodeRuneInString(text)
 	return strings.ToUpper(text[:first]) + text[first:]

@@ -6,7 +6,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// presetOrigin says where the present preset has come from.
 type presetOrigin int
 
 const (

@@ -21,7 +21,6 @@ func (d *Document) showBusy(what string) {
 	d.state.Store(&state)
 }
 
-// publish stores a new State.
 func (s *session) publish() {
 	s.syncRecipe()
 	held := s.heldTerrain()
@@ -176,5 +175,4 @@ func (s *session) layers() []string {
 	return slices.Compact(slices.Sorted(slices.Values(layers)))
 }
 
-// snapshot returns the engine's terrain with those layers.
 func (s *session) snapshot() (*sim.Snapshot, error) { return s.preview.snapshot(s.layers()) }

@@ -9,7 +9,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// command is one request to the loop.
 type command struct {
 	run    func(s *session)
 	number uint64
@@ -53,7 +52,6 @@ func (q *queue) send(c command) {
 	}
 }
 
-// newest returns the number of the latest command.
 func (q *queue) newest() uint64 {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()

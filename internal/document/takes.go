@@ -9,7 +9,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Take describes one path through the erosion.
 type Take struct {
 	ID   int
 	Name string
@@ -78,7 +77,6 @@ func (s *session) switchTake(other int, moment *sim.Checkpoint, terrain *sim.Sna
 	s.jump(moment, terrain)
 }
 
-// RenameTake takes any text.
 func (d *Document) RenameTake(id int, name string) {
 	d.try(func(s *session) error {
 		name, err := CheckName(name)

@@ -10,7 +10,6 @@ import (
 // Undo takes back the last gesture or run.
 func (d *Document) Undo() { d.atOnce("", func(s *session) { s.undoOrRedo(s.history.Undo, "Undid") }) }
 
-// Redo repeats what Undo took back.
 func (d *Document) Redo() { d.atOnce("", func(s *session) { s.undoOrRedo(s.history.Redo, "Redid") }) }
 
 // SetBudget limits the bytes that history holds. With less, undo and scrubbing have more to replay.

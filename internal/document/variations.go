@@ -54,7 +54,6 @@ func NewVariations(options sim.Options, take *sim.Checkpoint) (*Variations, erro
 	return &Variations{engine, take}, err
 }
 
-// Close frees the engine.
 func (v *Variations) Close() { v.engine.Close() }
 
 // Sketch returns the landscape that ChooseSeed would lead to, as it is on a coarse level.

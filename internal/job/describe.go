@@ -12,7 +12,6 @@ import (
 // Corrected is why a project from an earlier release replays to other detail.
 const Corrected = "this release corrects faults in the erosion"
 
-// DescribeBackend names what an engine runs on.
 func DescribeBackend(report sim.Report) string {
 	if report.Inexact {
 		return "GPU: " + report.Device + ", whose results differ slightly from the CPU's"

@@ -37,12 +37,10 @@ func (in Input) WithCells(cells int) Input {
 	return in
 }
 
-// Forecast is what a run needs.
 func (in Input) Forecast() (sim.Forecast, error) {
 	return sim.Foresee(in.Recipe, in.Source, in.Masks...)
 }
 
-// Shape is the grid of the result.
 func (in Input) Shape() (export.Shape, error) {
 	forecast, err := in.Forecast()
 	return export.Shape{Width: forecast.Width, Height: forecast.Height, Wraps: export.Wraps(in.Recipe)}, err

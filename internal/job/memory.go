@@ -65,7 +65,6 @@ func runBytes(f sim.Forecast, layers int, take *sim.Checkpoint) int64 {
 	return f.Bytes(layers) + strokeBytes*int64(f.Width)*int64(f.Height)
 }
 
-// HasStrokes reports whether a take has been painted on.
 func HasStrokes(take *sim.Checkpoint) bool {
 	return slices.ContainsFunc(take.Timeline().Edits, func(edit sim.Edit) bool { return edit.Stroke != nil })
 }

@@ -37,7 +37,6 @@ func (o *Output) Layers() []string {
 	return o.Request.Layers()
 }
 
-// Export writes the request's files.
 func (o *Output) Export(ctx context.Context, terrain export.Terrain) (*export.Result, error) {
 	o.Request.Spare = o.IsInput
 	return o.Request.Write(ctx, terrain, nil)

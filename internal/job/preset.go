@@ -20,7 +20,6 @@ const ModelRemark = "it is georeferenced, so it gets the " + ModelPreset +
 // IsModel reports whether a source, which may be nil, is one that gets ModelPreset.
 func IsModel(source *sim.Heightmap) bool { return source != nil && source.Georeference != "" }
 
-// ModelRecipe is that of ModelPreset.
 func ModelRecipe() *sim.Recipe {
 	recipe, err := sim.Preset(ModelPreset)
 	if err != nil {

@@ -20,7 +20,6 @@ type Source struct {
 	hasSea  bool
 }
 
-// OpenSource loads the heightmap that a recipe names.
 func OpenSource(recipe *sim.Recipe) (Source, error) {
 	path := recipe.Get(recipes.SourceKey)
 	options := recipes.ImportOf(recipe)

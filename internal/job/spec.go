@@ -41,7 +41,6 @@ type Change func(*sim.Recipe) (*sim.Recipe, error)
 // UsageError is a fault in what was asked for, and not in a file or the machine.
 type UsageError struct{ error }
 
-// Usagef formats a UsageError.
 func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
 // Usage makes a UsageError of an error, and passes nil on.

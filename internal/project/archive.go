@@ -59,7 +59,6 @@ func packBytes(content []byte) (*packed, error) {
 // Its keys are weak pointers to the originals.
 var lastPacked atomic.Pointer[map[any]*packed]
 
-// archive gathers the entries of a file.
 type archive struct {
 	names   []string // in their order
 	entries map[string]*packed

@@ -20,7 +20,6 @@ type Fingerprint struct {
 	isUpperBound bool // whether the file's own time may be earlier
 }
 
-// FingerprintOf notes the state of a file.
 func FingerprintOf(path string) Fingerprint {
 	info, err := os.Stat(path)
 	if err != nil {

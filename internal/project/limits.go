@@ -24,7 +24,6 @@ const (
 	stageBytes = 4 << 10 // the length of text that takes as much time and memory as one stage
 )
 
-// limitError names a limit that a project is beyond.
 type limitError string
 
 func (e limitError) Error() string {

@@ -35,7 +35,6 @@ func damaged(err error) error {
 	return fmt.Errorf("the project is damaged (%.300s); use a backup", err.Error())
 }
 
-// withFile opens an archive for as long as use takes.
 func withFile[T any](path string, use func(r *reader) (T, error)) (none T, _ error) {
 	info, err := os.Stat(path)
 	switch {

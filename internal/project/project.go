@@ -11,7 +11,6 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Extension ends the name of a project.
 const Extension = ".gully"
 
 // Project is all of an artist's work on one terrain. Nothing that it points to may change once it has been written.

@@ -25,7 +25,6 @@ func Read(path string) (*Project, error) {
 	return p, nil
 }
 
-// reader decodes one open archive.
 type reader struct {
 	entries   map[string]*zip.File
 	decoded   map[any]any // by the record that describes it

@@ -51,7 +51,6 @@ func read(path string) (*sim.Recipe, error) {
 	})
 }
 
-// RenameFiles returns the recipe with each file that it names renamed.
 func RenameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Recipe, error) {
 	var pairs []string
 	for _, key := range FileKeys() {

@@ -19,7 +19,6 @@ func IsPlain(recipe *sim.Recipe) bool {
 	return recipe.Get(SourceKey) == "" && recipe.Get(shapeKey) == plainShape
 }
 
-// WithPlain returns a recipe of noise with nearly flat ground.
 func WithPlain(recipe *sim.Recipe) *sim.Recipe {
 	recipe, _ = recipe.With(shapeKey, plainShape) // which is always allowed
 	return recipe

@@ -5,10 +5,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// ImportKey is the key of a setting in a recipe.
 func ImportKey(setting importing.Setting) string { return "source." + setting.Key }
 
-// importKeys are those that say how to read the source.
 func importKeys() (keys []string) {
 	for _, setting := range importing.Settings {
 		keys = append(keys, ImportKey(setting))
@@ -16,7 +14,6 @@ func importKeys() (keys []string) {
 	return keys
 }
 
-// ImportOf returns how a recipe reads its source.
 func ImportOf(recipe *sim.Recipe) (options importing.Options) {
 	for _, setting := range importing.Settings {
 		_ = setting.Set(&options, recipe.Get(ImportKey(setting))) // a recipe has taken it already

@@ -47,7 +47,6 @@ func sameValues(a, b *sim.Recipe, section sim.Section) bool {
 // MaskSection names the section of one of sim.MaskNames.
 func MaskSection(name string) string { return name + "_mask" }
 
-// LookUp finds the declaration of a key.
 func LookUp(recipe *sim.Recipe, key string) (section sim.Section, p sim.Param, found bool) {
 	name, within, _ := strings.Cut(key, ".")
 	section = SectionOf(recipe, name)
@@ -94,10 +93,8 @@ func MaskIsOn(recipe *sim.Recipe, name string) bool {
 	})
 }
 
-// MaskKey is the key of a mask's file.
 func MaskKey(name string) string { return MaskSection(name) + ".file" }
 
-// FileKeys lists the keys of a recipe that name files.
 func FileKeys() []string {
 	keys := []string{SourceKey}
 	for _, name := range sim.MaskNames() {
@@ -128,7 +125,6 @@ func With(recipe *sim.Recipe, pairs ...string) (_ *sim.Recipe, err error) {
 	return recipe, err
 }
 
-// WithValuesOf returns the recipe with the values that another has for some keys.
 func WithValuesOf(recipe, other *sim.Recipe, keys ...string) (*sim.Recipe, error) {
 	var pairs []string
 	for _, key := range keys {

@@ -25,7 +25,6 @@ type Preset struct {
 	Thumbnail []byte      // a JPEG, or nil
 }
 
-// BuiltInPresets lists those of sim.Presets.
 func BuiltInPresets() (presets []Preset) {
 	for _, name := range sim.Presets() {
 		recipe, err := sim.Preset(name)
@@ -138,7 +137,6 @@ func freePresetFile(folder, name string) string {
 	return file
 }
 
-// Delete removes one of the user's presets.
 func (p Preset) Delete() error {
 	if err := os.Remove(p.File); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the preset cannot be deleted (%w)", err)

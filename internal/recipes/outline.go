@@ -11,7 +11,6 @@ import (
 // Outline is stages and groups in their order, with each group before its members.
 type Outline []sim.Section
 
-// Stages returns the outline of a recipe.
 func Stages(recipe *sim.Recipe) Outline {
 	return slices.DeleteFunc(recipe.Sections(), func(s sim.Section) bool { return !s.Stage })
 }

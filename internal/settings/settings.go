@@ -57,13 +57,11 @@ type stored struct {
 	Settings
 }
 
-// AddRecent puts a file first in the list.
 func (s *Settings) AddRecent(path string) {
 	s.DropRecent(path)
 	s.Recent = slices.Insert(s.Recent[:min(len(s.Recent), maxRecent-1)], 0, path)
 }
 
-// DropRecent takes a file off the list.
 func (s *Settings) DropRecent(path string) {
 	s.Recent = slices.DeleteFunc(slices.Clone(s.Recent), func(other string) bool { return other == path })
 }

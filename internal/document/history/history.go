@@ -68,7 +68,6 @@ func (h *History) Push(before Entry) {
 // Undo exchanges the present work for that before the last change, if there is one.
 func (h *History) Undo(present Work) (Entry, bool) { return exchange(&h.past, &h.future, present) }
 
-// Redo is the reverse of Undo.
 func (h *History) Redo(present Work) (Entry, bool) { return exchange(&h.future, &h.past, present) }
 
 func exchange(from, to *[]Entry, present Work) (_ Entry, found bool) {

@@ -72,7 +72,6 @@ type Work struct {
 	CatchingUp bool   // whether a run was under way to show a change, which undo then takes up again
 }
 
-// Modified reports whether there is unsaved work.
 func (w *Work) Modified() bool { return w.Edition != w.File.Edition }
 
 // Takes lists all in the order that they were made.
@@ -148,7 +147,6 @@ func (w *Work) bookmarkNames() (names []string) {
 	return names
 }
 
-// AddBookmark gives the bookmark an ID and that name.
 func (w *Work) AddBookmark(name string, b Bookmark) {
 	b.Take.ID = int(NewStamp())
 	b.Take.Name = name

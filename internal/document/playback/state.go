@@ -38,16 +38,13 @@ type State struct {
 	seeks  uint64
 }
 
-// Mode is what the playhead is doing.
 func (s *State) Mode() Mode { return s.mode }
 
 // Running reports whether steps are taken once the engine is at the playhead.
 func (s *State) Running() bool { return s.mode != Paused && s.mode != Scrubbing }
 
-// Until is the progress at which a run stops.
 func (s *State) Until() float64 { return s.until }
 
-// Goal is the playhead while the engine is elsewhere, and otherwise nil.
 func (s *State) Goal() *sim.Checkpoint { return s.goal }
 
 // Seeking reports whether the engine is not at the playhead.
@@ -71,13 +68,10 @@ func (s *State) EditBranches() bool { return s.replay != runningAgain }
 // Seeks counts the times that the playhead may have gone to another take.
 func (s *State) Seeks() uint64 { return s.seeks }
 
-// Play erodes at the chosen pace.
 func (s *State) Play(until float64) { s.run(Playing, until) }
 
-// Step erodes at full speed.
 func (s *State) Step(until float64) { s.run(Stepping, until) }
 
-// CatchUp erodes to the end at full speed.
 func (s *State) CatchUp() { s.run(CatchingUp, 1) }
 
 // RunAgain plays the take with each edit where it was made. A Seek to its start comes next.

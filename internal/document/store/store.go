@@ -16,7 +16,6 @@ type File struct {
 	written project.Fingerprint // Write's own copy of Fingerprint, as the writes run ahead of the document's loop
 }
 
-// NewFile describes a project's file as it has been found.
 func NewFile(path string, found project.Fingerprint) *File {
 	return &File{Path: path, Fingerprint: found, written: found}
 }
