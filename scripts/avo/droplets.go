@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 const (
@@ -45,30 +44,23 @@ func (b dropBatch) each(bodies ...func()) {
 	for i, body := range bodies {
 		asm.Load(asm.Param("drops"), b.drops.pointer)
 		asm.Load(asm.Param("scratch"), b.scratch.pointer)
-		eachRegister(fmt.Sprint("pass", i), body, b.drops, b.scratch)
+		repeatAt(fmt.Sprint("pass", i), lanes, func() {
+			body()
+			advance(b.drops.pointer, 4*lanes)
+			advance(b.scratch.pointer, 4*lanes)
+		})
 	}
 	finish()
 }
 
-func eachRegister(label string, body func(), records ...record) {
-	n := argument("n")
-	asm.Label(label)
-	body()
-	for _, r := range records {
-		asm.ADDQ(operand.U8(4*lanes), r.pointer)
-	}
-	asm.SUBQ(operand.U8(lanes), n)
-	asm.JG(operand.LabelRef(label))
-}
-
 // note stores a value, and returns it.
 func (b dropBatch) note(name string, value op) op {
-	store(b.scratch.field(name), value)
+	b.scratch.store(name, value)
 	return value
 }
 
 // rowBelow is an array from its second row on.
-func rowBelow(r record, array reg.Register) reg.Register {
+func rowBelow(r record, array register) register {
 	below := asm.GP64()
 	asm.MOVLQSX(r.field("stride"), below)
 	asm.LEAQ(wordAt(array, below), below)
@@ -77,14 +69,14 @@ func rowBelow(r record, array reg.Register) reg.Register {
 
 // dropCell is rules.cellAt.
 func dropCell(r record, x, y op) op {
-	whole := func(position op) op { return addInt(binary(asm.VPSRAD)(position, operand.U8(cellBits)), bits(1)) }
+	whole := func(position op) op { return addInt(shiftSigned(position, cellBits), bits(1)) }
 	return addInt(mulInt(whole(y), r.all("stride")), whole(x))
 }
 
 // fromCentres measures a position from the centre of a cell, as corner does.
-func fromCentres(position operand.Mem) op { return subInt(load(position), bits(oneCell/2)) }
+func fromCentres(position memory) op { return subInt(load(position), bits(oneCell/2)) }
 
-func pastCorner(position operand.Mem) op {
+func pastCorner(position memory) op {
 	return mul(toFloat(and(fromCentres(position), bits(oneCell-1))), float(1.0/oneCell))
 }
 
@@ -103,15 +95,15 @@ func placeDroplets() {
 	b := batchFunction("placeAVX2", "within *byte")
 	r, drops, window := b.r, b.drops, record{"window", argument("within")}
 	within := func(position op, first, live string) op {
-		offset, cells := subInt(binary(asm.VPSRAD)(position, operand.U8(cellBits)), window.all(first)), r.all(live)
+		offset, cells := subInt(shiftSigned(position, cellBits), window.all(first)), r.all(live)
 		return leastUint(offset, leastUint(addInt(offset, cells), subInt(offset, cells)))
 	}
 	b.each(func() {
-		x, y := load(drops.field("x")), load(drops.field("y"))
-		store(drops.field("cell"), dropCell(r, x, y))
-		store(drops.field("spot"),
+		x, y := drops.load("x"), drops.load("y")
+		drops.store("cell", dropCell(r, x, y))
+		drops.store("spot",
 			addInt(mulInt(within(y, "north", "rows"), window.all("width")), within(x, "west", "columns")))
-		store(drops.field("corner"), dropCell(r, subInt(x, bits(oneCell/2)), subInt(y, bits(oneCell/2))))
+		drops.store("corner", dropCell(r, subInt(x, bits(oneCell/2)), subInt(y, bits(oneCell/2))))
 	})
 }
 
@@ -120,19 +112,19 @@ func crowdDroplets() {
 	spots, crowds := argument("spots"), argument("crowds")
 	repeat(lanes, func() {
 		for lane := range lanes {
-			at, crowd := operand.Mem{Base: crowds}.Idx(laneOf(operand.Mem{Base: spots}, lane), 1), asm.GP32()
+			at, crowd := memory{Base: crowds}.Idx(laneOf(memory{Base: spots}, lane), 1), asm.GP32()
 			asm.MOVBLZX(at, crowd)
-			asm.CMPB(crowd.As8(), operand.U8(jammed))
-			asm.ADCL(operand.U8(0), crowd)
+			asm.CMPB(crowd.As8(), u8(jammed))
+			asm.ADCL(u8(0), crowd)
 			asm.MOVB(crowd.As8(), at)
 		}
-		asm.ADDQ(operand.U8(4*lanes), spots)
+		advance(spots, 4*lanes)
 	})
 	asm.RET()
 }
 
 // noteCorners gathers the four heights from each north-west one.
-func (b dropBatch) noteCorners(cells operand.Mem, heights, below reg.Register) {
+func (b dropBatch) noteCorners(cells memory, heights, below register) {
 	west, east := pairsAt(cells, heights, below)
 	b.note("northWest", west[0])
 	b.note("northEast", east[0])
@@ -141,22 +133,22 @@ func (b dropBatch) noteCorners(cells operand.Mem, heights, below reg.Register) {
 }
 
 func (b dropBatch) corners() (west, east []op) {
-	at := func(name string) op { return load(b.scratch.field(name)) }
+	at := func(name string) op { return b.scratch.load(name) }
 	return []op{at("northWest"), at("southWest")}, []op{at("northEast"), at("southEast")}
 }
 
 // noteUnder gathers the bedrock under each drop, and its crowd.
-func (b dropBatch) noteUnder(bedrock, crowds reg.Register) {
+func (b dropBatch) noteUnder(bedrock, crowds register) {
 	b.note("rock", wordsAt(b.drops.field("cell"), wordsOf(bedrock))[0])
-	crowd := wordsAt(b.drops.field("spot"), func(spot reg.Register) operand.Mem {
-		return operand.Mem{Base: crowds}.Idx(spot, 1)
+	crowd := wordsAt(b.drops.field("spot"), func(spot register) memory {
+		return memory{Base: crowds}.Idx(spot, 1)
 	})[0]
 	b.note("index", and(crowd, bits(jammed)))
 }
 
 // noteShare is process.Shares of the crowd. The quotient never rounds up to a whole number.
 func (b dropBatch) noteShare() op {
-	crowd := load(b.scratch.field("index"))
+	crowd := b.scratch.load("index")
 	share := toFloat(toInt(divide(load(float(oneCell)), toFloat(greatestInt(crowd, bits(1))))))
 	return b.note("share", without(equalInt(crowd, bits(jammed)), mul(share, float(1.0/oneCell))))
 }
@@ -174,7 +166,7 @@ func stopDroplets() {
 	r, drops, scratch, sets := b.r, b.drops, b.scratch, record{"scratch", argument("scratch")}
 	bedrock, crowds := argument("bedrock"), argument("crowds")
 	b.each(func() { b.noteUnder(bedrock, crowds) }, func() {
-		carried, weight := load(drops.field("load")), r.all("wideWeight")
+		carried, weight := drops.load("load"), r.all("wideWeight")
 		scalar := or(greaterInt(carried, toInt(mul(r.all("mound"), b.noteShare()))),
 			equalInt(load(bits(heldRock)), scratch.field("rock")))
 		amount := without(scalar, carried)
@@ -189,7 +181,7 @@ func stopDroplets() {
 
 		margin := load(bits(widestReach * oneCell))
 		near := func(name, span string) op {
-			return nearEdge(b.note(name, load(drops.field(name))), subInt(r.all(span), bits(1)), margin)
+			return nearEdge(b.note(name, drops.load(name)), subInt(r.all(span), bits(1)), margin)
 		}
 		mark(sets, "borderBits",
 			without(equalInt(amount, zero()), b.note("border", or(near("x", "spanX"), near("y", "spanY")))))
@@ -212,7 +204,7 @@ func senseDroplets() {
 		// The drop's cell is the corner that it is nearest to.
 		west, east := b.corners()
 		pastHalf := func(name string) op {
-			return binary(asm.VPSLLD)(fromCentres(drops.field(name)), operand.U8(32-cellBits))
+			return shiftLeft(fromCentres(drops.field(name)), 32-cellBits)
 		}
 		eastern := pastHalf("x")
 		origin := b.note("origin",
@@ -228,13 +220,13 @@ func senseDroplets() {
 }
 
 // fetcher returns a part of a pass that brings the next batch's cells of an array into the cache.
-func fetcher(cells string, array reg.Register) func() {
+func fetcher(cells string, array register) func() {
 	next := record{"batch", argument("next")}
 	return func() {
 		for lane := range lanes {
 			asm.PREFETCHT0(wordAt(array, laneOf(next.field(cells), lane)))
 		}
-		asm.ADDQ(operand.U8(4*lanes), next.pointer)
+		advance(next.pointer, 4*lanes)
 	}
 }
 
@@ -244,24 +236,24 @@ func moveDroplets() {
 	r, drops, scratch := b.r, b.drops, b.scratch
 	bedrock, runoff := fetcher("cell", argument("bedrock")), fetcher("cell", argument("runoff"))
 	lastX, lastY := subInt(r.all("spanX"), bits(1)), subInt(r.all("spanY"), bits(1))
-	margin := binary(asm.VPSLLD)(greatestInt(r.all("reach"), bits(1)), operand.U8(cellBits))
+	margin := shiftLeft(greatestInt(r.all("reach"), bits(1)), cellBits)
 	b.each(func() {
 		bedrock()
-		dx, dy := load(scratch.field("dx")), load(scratch.field("dy"))
-		square := add(mul(dx, dx), mul(dy, dy))
+		dx, dy := scratch.load("dx"), scratch.load("dy")
+		square := squaredLength(dx, dy)
 		slow := greater(r.all("minEnergy"), drops.field("energy"))
 		b.note("scalar", or(or(equalInt(load(bits(heldRock)), scratch.field("rock")), slow),
 			greater(load(float(tinySquare)), square)))
 		b.note("scale", rsqrt(square))
 	}, func() {
 		runoff()
-		dx, dy := load(scratch.field("dx")), load(scratch.field("dy"))
-		energy, scale := load(drops.field("energy")), load(scratch.field("scale"))
+		dx, dy := scratch.load("dx"), scratch.load("dy")
+		energy, scale := drops.load("energy"), scratch.load("scale")
 		turn := mul(add(mul(dx, drops.field("dx")), mul(dy, drops.field("dy"))), scale)
 		b.note("energy", choose(greater(load(float(turnedRound)), turn), mul(energy, float(0.5)), energy))
 
 		// Only the signs count in these tests.
-		fromX, fromY := load(drops.field("x")), load(drops.field("y"))
+		fromX, fromY := drops.load("x"), drops.load("y")
 		b.note("border", or(nearEdge(fromX, lastX, margin), nearEdge(fromY, lastY, margin)))
 		x := addInt(fromX, toInt(mul(b.note("dx", mul(dx, scale)), float(oneCell))))
 		y := addInt(fromY, toInt(mul(b.note("dy", mul(dy, scale)), float(oneCell))))
@@ -278,28 +270,28 @@ func exchangeDroplets() {
 	north, south := fetcher("corner", heights), fetcher("corner", below)
 	b.each(func() {
 		b.noteCorners(scratch.field("index"), heights, below)
-		energy := load(scratch.field("energy"))
+		energy := scratch.load("energy")
 		b.note("speed", mul(energy, rsqrt(energy)))
 	}, func() {
 		north()
 		west, east := b.corners()
-		there, _, _ := sampleAt(scratch, west, east, load(scratch.field("origin")))
+		there, _, _ := sampleAt(scratch, west, east, scratch.load("origin"))
 		b.note("there", there)
 	}, func() {
 		south()
-		none, carried, there := zero(), toFloat(drops.field("load")), load(scratch.field("there"))
-		fall := b.note("fall", sub(load(scratch.field("here")), there))
+		none, carried, there := zero(), toFloat(drops.field("load")), scratch.load("there")
+		fall := b.note("fall", sub(scratch.load("here"), there))
 		capacity := least(mul(mul(mul(r.all("capacity"), greatest(fall, r.all("minFall"))), scratch.field("speed")),
 			r.all("water")), r.all("maxLoad"))
 		capacity = and(capacity, greater(fall, none))
-		digs, share, spread := greater(capacity, carried), load(scratch.field("share")), r.all("spread")
+		digs, share, spread := greater(capacity, carried), scratch.load("share"), r.all("spread")
 
-		sediment := mul(mul(toFloat(subInt(load(scratch.field("origin")), scratch.field("rock"))), spread), share)
+		sediment := mul(mul(toFloat(subInt(scratch.load("origin"), scratch.field("rock"))), spread), share)
 		wanted := loosen(r, mul(r.all("erosion"), sub(capacity, carried)), sediment)
-		allowed := least(fall, mul(mul(least(greatest(sub(none, there), none), fall), spread), share))
+		allowed := least(fall, mul(mul(between(sub(none, there), none, fall), spread), share))
 		b.note("allowed", and(digs, least(wanted, allowed)))
 
-		room := add(sub(greatest(load(scratch.field("top")), there), scratch.field("here")), r.all("maxPile"))
+		room := add(sub(greatest(scratch.load("top"), there), scratch.field("here")), r.all("maxPile"))
 		b.note("toLay", without(digs, least(mul(r.all("deposition"), sub(carried, capacity)), mul(room, share))))
 	})
 }
@@ -310,17 +302,17 @@ func commitDroplets() {
 	runoff, from, last := argument("runoff"), allOf("from"), subInt(allOf("to"), bits(1))
 	sets := record{"scratch", argument("scratch")}
 	b.each(func() {
-		scalar, carried := signs(load(scratch.field("scalar"))), load(drops.field("load"))
+		scalar, carried := signs(scratch.load("scalar")), drops.load("load")
 		dug := b.note("dug", without(scalar, toInt(mul(r.all("perWeight"), scratch.field("allowed")))))
 		laid := b.note("laid", without(scalar, leastInt(toInt(scratch.field("toLay")), carried)))
-		store(drops.field("load"), subInt(addInt(carried, mulInt(dug, r.all("totalWeight"))), laid))
-		keep := func(name string, value op) { store(drops.field(name), choose(scalar, drops.field(name), value)) }
-		keep("energy", add(load(scratch.field("energy")), mul(r.all("gravity"), scratch.field("fall"))))
-		keep("dx", load(scratch.field("dx")))
-		keep("dy", load(scratch.field("dy")))
-		x, y := load(scratch.field("x")), load(scratch.field("y"))
-		b.note("x", load(drops.field("x")))
-		b.note("y", load(drops.field("y")))
+		drops.store("load", subInt(addInt(carried, mulInt(dug, r.all("totalWeight"))), laid))
+		keep := func(name string, value op) { drops.store(name, choose(scalar, drops.field(name), value)) }
+		keep("energy", add(scratch.load("energy"), mul(r.all("gravity"), scratch.field("fall"))))
+		keep("dx", scratch.load("dx"))
+		keep("dy", scratch.load("dy"))
+		x, y := scratch.load("x"), scratch.load("y")
+		b.note("x", drops.load("x"))
+		b.note("y", drops.load("y"))
 		keep("x", x)
 		keep("y", y)
 
@@ -343,10 +335,10 @@ func listDroplets() {
 	discs, corners := record{"digs", argument("discs")}, record{"deposits", argument("corners")}
 	// pack returns the order that brings the lanes with an amount to the front, and where they go in a list, which
 	// grows by them.
-	pack := func(list record, amount op) (order op, at reg.Register) {
+	pack := func(list record, amount op) (order op, at register) {
 		set, order, at := signsOf(or(equalInt(amount, zero()), scratch.field("border"))), asm.YMM(), asm.GP64()
 		asm.XORL(operand.U32(1<<lanes-1), set.As32())
-		asm.VPMOVZXBD(operand.Mem{Base: packing}.Idx(set, lanes), order)
+		asm.VPMOVZXBD(memory{Base: packing}.Idx(set, lanes), order)
 		asm.MOVQ(list.field("count"), at)
 		asm.POPCNTQ(set, set)
 		asm.ADDQ(set, list.field("count"))
@@ -358,20 +350,20 @@ func listDroplets() {
 		return subInt(amount, second), second
 	}
 	b.each(func() {
-		dug := load(scratch.field("dug"))
+		dug := scratch.load("dug")
 		order, at := pack(discs, dug)
 		store(wordAt(discs.array("cells"), at), permute(order, drops.field("cell")))
 		store(wordAt(discs.array("depths"), at), permute(order, dug))
 
-		laid := load(scratch.field("laid"))
+		laid := scratch.load("laid")
 		order, at = pack(corners, laid)
 		store(wordAt(corners.array("cells"), at), permute(order, drops.field("corner")))
-		order = binary(asm.VPERMQ)(order, operand.U8(0xd8)) // as unpacking keeps to each half
+		order = binary(asm.VPERMQ)(order, u8(0xd8)) // as unpacking keeps to each half
 		north, south := split(permute(order, laid), permute(order, pastCorner(scratch.field("y"))))
 		u := permute(order, pastCorner(scratch.field("x")))
 		for i, name := range []string{"north", "south"} {
 			west, east := split([]op{north, south}[i], u)
-			pairs := operand.Mem{Base: corners.array(name)}.Idx(at, 8)
+			pairs := memory{Base: corners.array(name)}.Idx(at, 8)
 			store(pairs, binary(asm.VPUNPCKLDQ)(west, east))
 			store(pairs.Offset(4*lanes), binary(asm.VPUNPCKHDQ)(west, east))
 		}

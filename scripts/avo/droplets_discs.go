@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -17,28 +16,28 @@ func digDiscs() {
 	function("digAVX2", "func(heights, cells, depths *byte, n int, weights *byte, stride, reach int)")
 	heights, cells, depths, n := argument("heights"), argument("cells"), argument("depths"), argument("n")
 	weights, stride, given := argument("weights"), argument("stride"), argument("reach")
-	asm.SHLQ(operand.U8(2), stride)
+	asm.SHLQ(u8(2), stride)
 	for reach := range widestReach + 1 {
 		side, loop, wider := 2*reach+1, fmt.Sprint("reach", reach), fmt.Sprint("beyond", reach)
 		if reach < widestReach {
-			asm.CMPQ(given, operand.U8(reach))
-			asm.JG(operand.LabelRef(wider))
+			asm.CMPQ(given, u8(reach))
+			asm.JG(label(wider))
 		}
 		// Half a register straddles fewer cache lines.
-		register := func() reg.VecVirtual {
+		vector := func() reg.VecVirtual {
 			if side <= lanes/2 {
 				return asm.XMM()
 			}
 			return asm.YMM()
 		}
 		asm.Label(loop)
-		depth, north, south := register(), asm.GP64(), asm.GP64()
-		asm.VPBROADCASTD(operand.Mem{Base: depths}, depth)
-		asm.LEAQ(wordAt(heights, laneOf(operand.Mem{Base: cells}, 0)).Offset(-4*reach), north)
+		depth, north, south := vector(), asm.GP64(), asm.GP64()
+		asm.VPBROADCASTD(memory{Base: depths}, depth)
+		asm.LEAQ(wordAt(heights, laneOf(memory{Base: cells}, 0)).Offset(-4*reach), north)
 		for j := reach; j >= 0; j-- {
-			rows := []reg.Register{north}
+			rows := []register{north}
 			if j == reach-1 {
-				asm.LEAQ(operand.Mem{Base: north}.Idx(stride, 1), south)
+				asm.LEAQ(memory{Base: north}.Idx(stride, 1), south)
 			} else if j < reach {
 				asm.ADDQ(stride, south)
 			}
@@ -47,20 +46,20 @@ func digDiscs() {
 				rows = append(rows, south)
 			}
 			for i := 0; i < side; i += lanes {
-				taken := register()
-				asm.VPMULLD(operand.Mem{Base: weights, Disp: 4 * (j*discStride + i)}, depth, taken)
+				taken := vector()
+				asm.VPMULLD(memory{Base: weights, Disp: 4 * (j*discStride + i)}, depth, taken)
 				for _, row := range rows {
-					at, height := operand.Mem{Base: row, Disp: 4 * i}, register()
+					at, height := memory{Base: row, Disp: 4 * i}, vector()
 					asm.VMOVDQU(at, height)
 					asm.VPSUBD(taken, height, height)
 					asm.VMOVDQU(height, at)
 				}
 			}
 		}
-		asm.ADDQ(operand.U8(4), cells)
-		asm.ADDQ(operand.U8(4), depths)
+		advance(cells, 4)
+		advance(depths, 4)
 		asm.DECQ(n)
-		asm.JG(operand.LabelRef(loop))
+		asm.JG(label(loop))
 		finish()
 		if reach < widestReach {
 			asm.Label(wider)
@@ -70,8 +69,8 @@ func digDiscs() {
 
 func layCorners() {
 	function("layAVX2", "func(heights, cells, north, south *byte, n, stride int)")
-	rows := [2]reg.Register{argument("heights"), argument("stride")}
-	pairs := [2]reg.Register{argument("north"), argument("south")}
+	rows := [2]register{argument("heights"), argument("stride")}
+	pairs := [2]register{argument("north"), argument("south")}
 	cells := argument("cells")
 	asm.LEAQ(wordAt(rows[0], rows[1]), rows[1])
 	n := argument("n")
@@ -80,11 +79,11 @@ func layCorners() {
 	for i, row := range rows {
 		heights, amounts := asm.XMM(), asm.XMM()
 		asm.VMOVQ(wordAt(row, cell), heights)
-		asm.VMOVQ(operand.Mem{Base: pairs[i], Disp: -8}.Idx(n, 8), amounts)
+		asm.VMOVQ(memory{Base: pairs[i], Disp: -8}.Idx(n, 8), amounts)
 		asm.VPADDD(amounts, heights, heights)
 		asm.VMOVQ(heights, wordAt(row, cell))
 	}
 	asm.DECQ(n)
-	asm.JG(operand.LabelRef("loop"))
+	asm.JG(label("loop"))
 	asm.RET()
 }

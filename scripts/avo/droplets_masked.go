@@ -1,23 +1,12 @@
 package main
 
-import (
-	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "math"
 
 func resistDroplets() {
 	b := batchFunction("resistAVX2", "m *byte")
 	r, drops, scratch, m := b.r, b.drops, b.scratch, record{"masks", argument("m")}
-	excess := func(bed op) op {
-		whole := roundDown(bed)
-		b.note("index", and(toInt(whole), bits(columnSlices-1)))
-		low, high := pairsAt(scratch.field("index"), m.array("column"))
-		return add(low[0], mul(sub(bed, whole), sub(high[0], low[0])))
-	}
 	b.each(func() {
-		origin := load(scratch.field("origin"))
+		origin := scratch.load("origin")
 		bedrock, erodibility, uplift := leastInt(origin, scratch.field("rock")), load(float(1)), load(float(0xff))
 		unlessNil(m, "levels", func() {
 			levels := wordsAt(drops.field("cell"), wordsOf(m.array("levels")))[0]
@@ -31,13 +20,11 @@ func resistDroplets() {
 			bed := sub(sub(mul(toFloat(bedrock), rockNumber(m, perUnit)), shift), mul(uplift, rockNumber(m, risen)))
 			bed = withinColumns(bed)
 			span := greatest(mul(rockNumber(m, perUnit), scratch.field("fall")), float(1))
-			mean := add(rockNumber(m, mean),
-				mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
-			asm.VMULPS(least(greatest(mean, float(leastErodibility)), float(1)), erodibility, erodibility)
+			applyBeds(erodibility, meanOfBeds(m, scratch.field("index"), bed, span))
 		})
-		allowed := load(scratch.field("allowed"))
+		allowed := scratch.load("allowed")
 		loose := mul(toFloat(subInt(origin, bedrock)), mul(r.all("spread"), scratch.field("share")))
-		b.note("allowed", choose(greater(allowed, loose), add(loose, mul(sub(allowed, loose), erodibility)), allowed))
+		b.note("allowed", resisted(allowed, loose, erodibility))
 	})
 }
 
@@ -53,17 +40,17 @@ func lockDroplets() {
 	b.each(func() {
 		cell := wordsAt(drops.field("cell"), wordsOf(m.array("leeway")),
 			wordsOf(m.array("lockHeights")), wordsOf(m.array("levels")))
-		below := greatestInt(addInt(leewayUnits(m, cell[0]), subInt(load(scratch.field("origin")), cell[1])), zero())
+		below := greatestInt(addInt(leewayUnits(m, cell[0]), subInt(scratch.load("origin"), cell[1])), zero())
 		part := mul(r.all("spread"), scratch.field("share"))
 		allowed := b.note("allowed", least(mul(freedom(cell[2]), scratch.field("allowed")), mul(toFloat(below), part)))
 		digsBeside := and(greater(r.all("nearLeeway"), cell[0]),
 			greaterInt(toInt(mul(allowed, r.all("perWeight"))), zero()))
 		b.note("scalar", or(or(digsBeside, scratch.field("border")), scratch.field("scalar")))
 
-		toLay := load(scratch.field("toLay"))
+		toLay := scratch.load("toLay")
 		b.note("index", addInt(r.all("stride"), drops.field("corner")))
-		for _, row := range []operand.Mem{drops.field("corner"), scratch.field("index")} {
-			pair := func(array reg.Register) [2]op {
+		for _, row := range []memory{drops.field("corner"), scratch.field("index")} {
+			pair := func(array register) [2]op {
 				west, east := pairsAt(row, array)
 				return [2]op{west[0], east[0]}
 			}
@@ -81,23 +68,23 @@ func lockDroplets() {
 
 // eachFree calls body for each register of a disc's n rows, with a function that finds its cells in an array, and their
 // scaled weights.
-func eachFree(m record, body func(at func(array reg.Register) operand.Mem, weight op)) {
+func eachFree(m record, body func(at func(array register) memory, weight op)) {
 	weights, first, stride, side := argument("weights"), argument("first"), argument("stride"), argument("n")
 	levels := m.array("levels")
 	repeat(1, func() {
 		for _, offset := range []int{0, 4 * lanes} {
-			at := func(array reg.Register) operand.Mem { return wordAt(array, first).Offset(offset) }
-			scaled := addInt(mulInt(and(load(at(levels)), bits(0xff)), operand.Mem{Base: weights, Disp: offset}),
+			at := func(array register) memory { return wordAt(array, first).Offset(offset) }
+			scaled := addInt(mulInt(and(load(at(levels)), bits(0xff)), memory{Base: weights, Disp: offset}),
 				bits(0xff/2))
-			body(at, binary(asm.VPSRLD)(mulInt(scaled, bits(0x8081)), operand.U8(23))) // over 255, exactly
+			body(at, shiftRight(mulInt(scaled, bits(0x8081)), 23)) // over 255, exactly
 			if offset == 0 {
-				asm.CMPQ(side, operand.U8(lanes))
-				asm.JLE(operand.LabelRef("narrow"))
+				asm.CMPQ(side, u8(lanes))
+				asm.JLE(label("narrow"))
 			}
 		}
 		asm.Label("narrow")
 		asm.ADDQ(stride, first)
-		asm.ADDQ(operand.U8(4*discStride), weights)
+		advance(weights, 4*discStride)
 	})
 }
 
@@ -105,32 +92,31 @@ func weighDisc() {
 	function("discWeightAVX2", "func(m, heights, weights *byte, first, stride, n int, sign int32) (total, most int32)")
 	m, heights, sign := record{"masks", argument("m")}, argument("heights"), allOf("sign")
 	anchor, leeway, total, most := m.array("lockHeights"), m.array("leeway"), zero(), asm.YMM()
-	lower := func(a op) op { return a.(reg.VecVirtual).AsX() }
 	upper := func(a op) op {
 		half := asm.XMM()
-		asm.VEXTRACTI128(operand.U8(1), a, half)
+		asm.VEXTRACTI128(u8(1), a, half)
 		return half
 	}
 	toDouble := unary(asm.VCVTDQ2PD)
 	asm.VCVTDQ2PD(bits(math.MaxInt32), most)
-	eachFree(m, func(at func(reg.Register) operand.Mem, weight op) {
+	eachFree(m, func(at func(register) memory, weight op) {
 		risen := mulInt(subInt(load(at(heights)), at(anchor)), sign)
 		room := greatestInt(addInt(leewayUnits(m, at(leeway)), risen), zero())
 		asm.VPADDD(weight, total, total)
 		// In float64 the whole part of the quotient is exact. Without weight it is infinite or NaN, and the minimum
 		// passes over it.
-		for _, half := range []func(op) op{lower, upper} {
+		for _, half := range []func(op) op{lowHalf, upper} {
 			asm.VMINPD(most, binary(asm.VDIVPD)(toDouble(half(room)), toDouble(half(weight))), most)
 		}
 	})
 	whole, sum := asm.XMM(), asm.XMM()
 	asm.VCVTTPD2DQY(most, whole)
-	asm.VPADDD(upper(total), lower(total), sum)
+	asm.VPADDD(upper(total), lowHalf(total), sum)
 	for i, fold := range []func(...op){asm.VPADDD, asm.VPMINSD} {
 		values, result := []op{sum, whole}[i], asm.GP32()
 		for _, swap := range []uint8{0x4e, 0xb1} {
 			other := asm.XMM()
-			asm.VPSHUFD(operand.U8(swap), values, other)
+			asm.VPSHUFD(u8(swap), values, other)
 			fold(other, values, values)
 		}
 		asm.VMOVD(values, result)
@@ -142,7 +128,7 @@ func weighDisc() {
 func digFreeDisc() {
 	function("digFreeAVX2", "func(m, heights, weights *byte, first, stride, n int, depth int32)")
 	heights, depth := argument("heights"), allOf("depth")
-	eachFree(record{"masks", argument("m")}, func(at func(reg.Register) operand.Mem, weight op) {
+	eachFree(record{"masks", argument("m")}, func(at func(register) memory, weight op) {
 		store(at(heights), subInt(load(at(heights)), mulInt(depth, weight)))
 	})
 	finish()

@@ -33,41 +33,40 @@ func perDistances(name string) op {
 // plane is an array with an item for each cell, by the addresses of its first cell and of those north and south of
 // that.
 type plane struct {
-	rows [3]reg.Register
+	rows [3]register
 	size int
 }
 
 func newPlane(name string, size int) plane {
-	p, stride := plane{[3]reg.Register{asm.GP64(), argument(name), asm.GP64()}, size}, argument("stride")
+	p, stride := plane{[3]register{asm.GP64(), argument(name), asm.GP64()}, size}, argument("stride")
 	asm.IMUL3Q(operand.U32(size), stride, stride)
 	asm.MOVQ(p.rows[1], p.rows[0])
 	asm.SUBQ(stride, p.rows[0])
-	asm.LEAQ(operand.Mem{Base: p.rows[1], Index: stride, Scale: 1}, p.rows[2])
+	asm.LEAQ(memory{Base: p.rows[1], Index: stride, Scale: 1}, p.rows[2])
 	return p
 }
 
 // at is the item some way east and south of a cell. For items of 16 bytes, cell is doubled.
-func (p plane) at(cell reg.Register, east, south int) operand.Mem {
-	return operand.Mem{Base: p.rows[1+south], Index: cell, Scale: uint8(min(p.size, 8)), Disp: east * p.size}
+func (p plane) at(cell register, east, south int) memory {
+	return memory{Base: p.rows[1+south], Index: cell, Scale: uint8(min(p.size, 8)), Disp: east * p.size}
 }
 
 // around has a cell's neighbours in its lanes.
-func (p plane) around(cell reg.Register) op {
+func (p plane) around(cell register) op {
 	both, south := asm.YMM(), asm.XMM()
 	asm.VMOVDQU(p.at(cell, -1, -1), both.AsX())
-	asm.VPBLENDD(operand.U8(8), p.at(cell, -4, 0), both.AsX(), both.AsX())
+	asm.VPBLENDD(u8(8), p.at(cell, -4, 0), both.AsX(), both.AsX())
 	asm.VMOVDQU(p.at(cell, -1, 1), south)
-	asm.VPBLENDD(operand.U8(8), p.at(cell, -2, 0), south, south)
-	asm.VINSERTI128(operand.U8(1), south, both, both)
+	asm.VPBLENDD(u8(8), p.at(cell, -2, 0), south, south)
+	asm.VINSERTI128(u8(1), south, both, both)
 	return both
 }
 
 // eachListed runs body for each of the argument n cells, with its place among them.
 func eachListed(body func(cell, i reg.GPVirtual)) {
-	cells, i, cell := argument("cells"), asm.GP64(), asm.GP64()
-	asm.XORQ(i, i)
+	cells, i, cell := argument("cells"), counter(), asm.GP64()
 	repeat(1, func() {
-		asm.MOVL(operand.Mem{Base: cells, Index: i, Scale: 4}, cell.As32())
+		asm.MOVL(wordAt(cells, i), cell.As32())
 		body(cell, i)
 		asm.INCQ(i)
 	})
@@ -77,10 +76,10 @@ func eachListed(body func(cell, i reg.GPVirtual)) {
 func findWays(name string, multiple bool) {
 	function(name, "func(ways, level *byte, stride, n int, sea int32)")
 	ways, level, sea, last, x := argument("ways"), newPlane("level", 4), allOf("sea"), argument("n"), asm.GP64()
-	asm.SUBQ(operand.U8(lanes), last)
+	asm.SUBQ(u8(lanes), last)
 	asm.MOVQ(operand.I32(-lanes), x)
 	asm.Label("loop")
-	asm.ADDQ(operand.U8(lanes), x)
+	advance(x, lanes)
 	asm.CMPQ(x, last)
 	asm.CMOVQGT(last, x)
 	own, found, best := load(level.at(x, 0, 0)), zero(), zero()
@@ -98,9 +97,9 @@ func findWays(name string, multiple bool) {
 	}
 	words := packWords(and(found, greaterInt(own, sea)))
 	asm.VPACKUSWB(words, words, words)
-	asm.VMOVQ(words, operand.Mem{Base: ways, Index: x, Scale: 1})
+	asm.VMOVQ(words, memory{Base: ways}.Idx(x, 1))
 	asm.CMPQ(x, last)
-	asm.JL(operand.LabelRef("loop"))
+	asm.JL(label("loop"))
 	finish()
 }
 
@@ -114,28 +113,27 @@ func packWords(v op) op {
 // keeps it in the queue.
 func enqueueReceivers() {
 	function("enqueueAVX2", "func(next, cells *byte, n int, ways, waiting *byte, stride int) (added int)")
-	next, ways, waiting, added := argument("next"), argument("ways"), newPlane("waiting", 1), asm.GP64()
-	asm.XORQ(added, added)
+	next, ways, waiting, added := argument("next"), argument("ways"), newPlane("waiting", 1), counter()
 	eachListed(func(cell, _ reg.GPVirtual) {
 		own, other := asm.GP32(), asm.GP64()
-		asm.MOVBLZX(operand.Mem{Base: ways, Index: cell, Scale: 1}, own)
-		asm.MOVB(operand.U8(0x80), waiting.at(cell, 0, 0))
+		asm.MOVBLZX(memory{Base: ways}.Idx(cell, 1), own)
+		asm.MOVB(u8(0x80), waiting.at(cell, 0, 0))
 		for _, step := range flowSteps {
 			asm.LEAQ(waiting.at(cell, step[0], step[1]), other)
 			asm.SUBQ(waiting.rows[1], other)
-			asm.MOVL(other.As32(), operand.Mem{Base: next, Index: added, Scale: 4})
-			asm.SHRL(operand.U8(1), own)
-			asm.SBBB(operand.U8(0), waiting.at(cell, step[0], step[1]))
-			asm.ADCQ(operand.U8(0), added)
+			asm.MOVL(other.As32(), wordAt(next, added))
+			asm.SHRL(u8(1), own)
+			asm.SBBB(u8(0), waiting.at(cell, step[0], step[1]))
+			asm.ADCQ(u8(0), added)
 		}
 	})
 	asm.Store(added, asm.Return("added"))
 	asm.RET()
 }
 
-// totals are flow.total of four vectors, in the lanes of a half.
+// totals are flow.sum8 of four vectors, in the lanes of a half.
 func totals(a, b, c, d op) op {
-	pairs := binary(func(operands ...op) { asm.VHADDPS(operands[0], operands[1], operands[2]) })
+	pairs := fixed(asm.VHADDPS)
 	all := pairs(pairs(a, b), pairs(c, d))
 	sums := highHalf(all)
 	asm.VADDPS(sums, lowHalf(all), sums)
@@ -158,14 +156,14 @@ func isotropy(focus, gain op) op {
 // lastOf has the last lane of a half in all four.
 func lastOf(half op) op {
 	last := asm.XMM()
-	asm.VPSHUFD(operand.U8(0xff), half, last)
+	asm.VPSHUFD(u8(0xff), half, last)
 	return last
 }
 
-func storeDescent(b record, i reg.Register, sums, factor op) {
+func storeDescent(b record, i register, sums, factor op) {
 	asm.VMULPS(factor, sums, sums)
 	asm.VMOVSS(sums, b.field("Nearness").Idx(i, 4))
-	asm.VEXTRACTPS(operand.U8(1), sums, b.field("Slope").Idx(i, 4))
+	asm.VEXTRACTPS(u8(1), sums, b.field("Slope").Idx(i, 4))
 }
 
 // splitWater divides in a second loop, as one long chain for each cell would leave the processor few to overlap.
@@ -178,15 +176,15 @@ func splitWater() {
 	kept := argument("kept")
 	eachListed(func(cell, _ reg.GPVirtual) {
 		own := asm.YMM()
-		asm.VPBROADCASTB(operand.Mem{Base: ways, Index: cell, Scale: 1}, own)
+		asm.VPBROADCASTB(memory{Base: ways}.Idx(cell, 1), own)
 		slope := mul(toFloat(subInt(broadcast(level.at(cell, 0, 0)), level.around(cell))), perDistance)
 		weights := and(greatest(slope, float(0.5)), equalInt(and(own, stepBits), stepBits))
-		store(operand.Mem{Base: shares}, weights)
+		store(memory{Base: shares}, weights)
 		// The shares replace these below.
 		asm.VMOVDQU(totals(mul(weights, perDistance), mul(weights, slope), weights, mul(weights, weights)),
-			operand.Mem{Base: kept})
-		asm.ADDQ(operand.U8(32), shares)
-		asm.ADDQ(operand.U8(16), kept)
+			memory{Base: kept})
+		advance(shares, 32)
+		advance(kept, 16)
 	})
 
 	i, n, gain := asm.GP64(), argument("n"), floatArgument("gain")
@@ -194,20 +192,20 @@ func splitWater() {
 	asm.LEAQ(b.field("shares"), shares)
 	kept = argument("kept")
 	asm.Label("divide")
-	sum, sums := greatest(broadcast(operand.Mem{Base: kept, Disp: 8}), float(1e-6)), asm.XMM()
-	asm.VMOVDQU(operand.Mem{Base: kept}, sums)
+	sum, sums := greatest(broadcast(memory{Base: kept, Disp: 8}), float(1e-6)), asm.XMM()
+	asm.VMOVDQU(memory{Base: kept}, sums)
 	asm.VDIVPS(lowHalf(sum), sums, sums)
 	focus := lastOf(sums)
 	asm.VDIVPS(lowHalf(sum), focus, focus)
 	storeDescent(b, i, sums, isotropy(focus, gain))
-	share := divide(load(operand.Mem{Base: shares}), sum)
-	store(operand.Mem{Base: shares}, share)
-	asm.VMOVDQU(packWords(toInt(mul(share, float(wholeShare)))), operand.Mem{Base: kept})
-	asm.ADDQ(operand.U8(32), shares)
-	asm.ADDQ(operand.U8(16), kept)
+	share := divide(load(memory{Base: shares}), sum)
+	store(memory{Base: shares}, share)
+	asm.VMOVDQU(packWords(toInt(mul(share, float(wholeShare)))), memory{Base: kept})
+	advance(shares, 32)
+	advance(kept, 16)
 	asm.INCQ(i)
 	asm.CMPQ(i, n)
-	asm.JL(operand.LabelRef("divide"))
+	asm.JL(label("divide"))
 	finish()
 }
 
@@ -217,17 +215,17 @@ func passAmounts() {
 	asm.LEAQ(record{"Batch", argument("b")}.field("shares"), shares)
 	eachListed(func(cell, _ reg.GPVirtual) {
 		from := asm.XMM()
-		asm.VMOVUPS(operand.Mem{Base: amounts}, from)
+		asm.VMOVUPS(memory{Base: amounts}, from)
 		asm.ADDQ(cell, cell)
 		for k, step := range flowSteps {
 			sum := asm.XMM()
-			asm.VBROADCASTSS(operand.Mem{Base: shares, Disp: 4 * k}, sum)
+			asm.VBROADCASTSS(memory{Base: shares, Disp: 4 * k}, sum)
 			asm.VMULPS(from, sum, sum)
 			asm.VADDPS(to.at(cell, step[0], step[1]), sum, sum)
 			asm.VMOVUPS(sum, to.at(cell, step[0], step[1]))
 		}
-		asm.ADDQ(operand.U8(32), shares)
-		asm.ADDQ(operand.U8(16), amounts)
+		advance(shares, 32)
+		advance(amounts, 16)
 	})
 	finish()
 }
@@ -240,17 +238,17 @@ func measureSlopes() {
 	heights := argument("heights")
 	perDistance, gain := perDistances("descendDistance"), floatArgument("gain")
 	eachListed(func(cell, i reg.GPVirtual) {
-		asm.PREFETCHT0(operand.Mem{Base: kept, Disp: -16 * 128}) // upstream, the batches go backwards
-		shares := toFloat(unary(asm.VPMOVZXWD)(operand.Mem{Base: kept}))
+		asm.PREFETCHT0(memory{Base: kept, Disp: -16 * 128}) // upstream, the batches go backwards
+		shares := toFloat(unary(asm.VPMOVZXWD)(memory{Base: kept}))
 		near, squares := mul(shares, perDistance), mul(shares, shares)
-		fall := subInt(broadcast(operand.Mem{Base: heights, Index: cell, Scale: 4}), level.around(cell))
+		fall := subInt(broadcast(wordAt(heights, cell)), level.around(cell))
 		sums := totals(near, mul(near, toFloat(fall)), squares, squares)
 		asm.VMULPS(float(1.0/wholeShare), sums, sums)
 		focus := lastOf(sums)
 		asm.VMULPS(float(1.0/wholeShare), focus, focus)
 		asm.VMOVSS(focus, b.field("focus").Idx(i, 4))
 		storeDescent(b, i, sums, isotropy(focus, gain))
-		asm.ADDQ(operand.U8(16), kept)
+		advance(kept, 16)
 	})
 	finish()
 }
@@ -262,20 +260,20 @@ func passLoads() {
 	ways, offsets := argument("ways"), argument("offsets")
 	eachListed(func(cell, i reg.GPVirtual) {
 		left, part := asm.GP64(), asm.GP64()
-		asm.MOVQ(operand.Mem{Base: loads, Index: i, Scale: 8}, left)
+		asm.MOVQ(memory{Base: loads}.Idx(i, 8), left)
 		for k, step := range flowSteps {
-			asm.MOVWQZX(operand.Mem{Base: kept, Disp: 2 * k}, part)
-			asm.IMULQ(operand.Mem{Base: loads, Index: i, Scale: 8}, part)
-			asm.SHRQ(operand.U8(15), part)
+			asm.MOVWQZX(memory{Base: kept, Disp: 2 * k}, part)
+			asm.IMULQ(memory{Base: loads}.Idx(i, 8), part)
+			asm.SHRQ(u8(15), part)
 			asm.ADDQ(part, to.at(cell, step[0], step[1]))
 			asm.SUBQ(part, left)
 		}
-		asm.MOVBLZX(operand.Mem{Base: ways, Index: cell, Scale: 1}, part.As32())
+		asm.MOVBLZX(memory{Base: ways}.Idx(cell, 1), part.As32())
 		asm.ORL(operand.U32(0x80), part.As32()) // with no way down, nothing is left
 		asm.TZCNTL(part.As32(), part.As32())
-		asm.ADDL(operand.Mem{Base: offsets, Index: part, Scale: 4}, cell.As32())
+		asm.ADDL(wordAt(offsets, part), cell.As32())
 		asm.ADDQ(left, to.at(cell, 0, 0))
-		asm.ADDQ(operand.U8(16), kept)
+		advance(kept, 16)
 	})
 	asm.RET()
 }
@@ -287,7 +285,7 @@ func prefetchItems() {
 	asm.ADDQ(offset, array)
 	eachListed(func(cell, _ reg.GPVirtual) {
 		asm.IMULQ(size, cell)
-		asm.PREFETCHT0(operand.Mem{Base: array, Index: cell, Scale: 1})
+		asm.PREFETCHT0(memory{Base: array}.Idx(cell, 1))
 	})
 	asm.RET()
 }

@@ -1,11 +1,6 @@
 package main
 
-import (
-	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 // localPitch and localPlane are pitch and cells of package local.
 const (
@@ -25,26 +20,26 @@ type cursor struct {
 	r              record
 }
 
-func (c cursor) at(name string) operand.Mem { return c.here.field(name) }
+func (c cursor) at(name string) memory { return c.here.field(name) }
 
 // level is that which the last lowerWater wrote, k cells on.
-func (c cursor) level(k int) operand.Mem { return c.at("level").Offset(4 * (localPlane + k)) }
+func (c cursor) level(k int) memory { return c.at("level").Offset(4 * (localPlane + k)) }
 
 func (c cursor) isHeld() op { return greaterInt(load(bits(heldRock+1)), c.at("bedrock")) }
 
 func localKernel(name string, body func(c cursor)) {
 	function(name+"AVX2", "func(w, r *byte, side, first, n int)")
 	here, to, from, side := asm.GP64(), asm.GP64(), asm.GP64(), argument("side")
-	asm.LEAQ(operand.Mem{Base: argument("w")}.Idx(argument("first"), 4), here)
+	asm.LEAQ(wordAt(argument("w"), argument("first")), here)
 	asm.IMUL3Q(operand.U32(4*localPlane), side, side)
-	asm.LEAQ(operand.Mem{Base: here}.Idx(side, 1), to)
-	asm.LEAQ(operand.Mem{Base: here, Disp: 4 * localPlane}, from)
+	asm.LEAQ(memory{Base: here}.Idx(side, 1), to)
+	asm.LEAQ(memory{Base: here, Disp: 4 * localPlane}, from)
 	asm.SUBQ(side, from)
 	c := cursor{record{"window", here}, record{"window", to}, record{"window", from}, record{"rules", argument("r")}}
 	repeat(lanes, func() {
 		body(c)
-		for _, pointer := range []reg.Register{here, to, from} {
-			asm.ADDQ(operand.U8(4*lanes), pointer)
+		for _, pointer := range []register{here, to, from} {
+			advance(pointer, 4*lanes)
 		}
 	})
 	finish()
@@ -67,18 +62,18 @@ func weighed(sum [2]op, diagonal float32) op { return add(sum[0], mul(sum[1], fl
 func local() {
 	localKernel("sharpen", sharpen)
 	localKernel("raiseWater", func(c cursor) {
-		top := load(c.from.field("level"))
+		top := c.from.load("level")
 		for _, k := range localAround {
 			top = greatestInt(top, c.from.field("level").Offset(4*k))
 		}
-		store(c.to.field("level"), choose(c.isHeld(), c.at("heights"), top))
+		c.to.store("level", choose(c.isHeld(), c.at("heights"), top))
 	})
 	localKernel("lowerWater", func(c cursor) {
-		low := subInt(load(c.from.field("level")), bits(1))
+		low := subInt(c.from.load("level"), bits(1))
 		for _, k := range localAround {
 			low = leastInt(low, c.from.field("level").Offset(4*k))
 		}
-		store(c.to.field("level"), greatestInt(addInt(low, bits(1)), c.at("heights")))
+		c.to.store("level", greatestInt(addInt(low, bits(1)), c.at("heights")))
 	})
 	localKernel("findReceivers", findReceivers)
 	localKernel("gather", gatherArea)
@@ -90,28 +85,25 @@ func local() {
 // hardenByStrata is terrain.Rock.Erodibility where there are no other masks.
 func hardenByStrata() {
 	function("hardenAVX2", "func(w, s *byte, first, n int)")
-	w, s, column, shift := record{"window", asm.GP64()}, record{"strata", argument("s")}, asm.GP64(), asm.GP64()
-	asm.LEAQ(operand.Mem{Base: argument("w")}.Idx(argument("first"), 4), w.pointer)
-	asm.MOVQ(s.field("column"), column)
-	asm.MOVQ(s.field("shift"), shift)
+	w, s := record{"window", asm.GP64()}, record{"strata", argument("s")}
+	asm.LEAQ(wordAt(argument("w"), argument("first")), w.pointer)
+	column, shift := s.array("column"), s.array("shift")
 	excess := func(bed op) op {
 		whole := roundDown(bed)
-		slice := and(toInt(whole), bits(columnSlices-1))
-		low, high := lookUp(operand.Mem{Base: column}, slice), lookUp(operand.Mem{Base: column, Disp: 4}, slice)
+		slice := sliceOf(whole)
+		low, high := lookUp(memory{Base: column}, slice), lookUp(memory{Base: column, Disp: 4}, slice)
 		return add(low, mul(sub(bed, whole), sub(high, low)))
 	}
 	repeat(lanes, func() {
-		bedrock, perUnit := load(w.field("bedrock")), s.all("perUnit")
-		fall := sub(mul(recip(greatest(load(w.field("nearness")), float(tiny))), w.field("slope")),
-			toFloat(subInt(load(w.field("heights")), bedrock)))
-		bed := between(sub(sub(mul(toFloat(bedrock), perUnit), operand.Mem{Base: shift}), s.all("risen")),
-			float(-farthestBed), float(farthestBed))
+		bedrock, perUnit := w.load("bedrock"), s.all("perUnit")
+		fall := sub(mul(recip(greatest(w.load("nearness"), float(tiny))), w.field("slope")),
+			toFloat(subInt(w.load("heights"), bedrock)))
+		bed := withinColumns(sub(sub(mul(toFloat(bedrock), perUnit), memory{Base: shift}), s.all("risen")))
 		span := greatest(mul(fall, perUnit), float(1))
-		mean := add(mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)),
-			s.all("mean"))
-		store(w.field("erodibility"), between(mean, float(leastErodibility), float(1)))
-		asm.ADDQ(operand.U8(4*lanes), w.pointer)
-		asm.ADDQ(operand.U8(4*lanes), shift)
+		mean := add(mul(sub(excess(bed), excess(footOf(bed, span))), recip(span)), s.all("mean"))
+		w.store("erodibility", between(mean, float(leastErodibility), float(1)))
+		advance(w.pointer, 4*lanes)
+		advance(shift, 4*lanes)
 	})
 	finish()
 }
@@ -140,7 +132,7 @@ func findReceivers(c cursor) {
 		fall, top = toFloat(greatestInt(subInt(level, c.level(k)), none)), greatestInt(top, other)
 		return fall, mul(fall, toFloat(subInt(heights, other)))
 	})
-	held, sum := c.isHeld(), weighed(falls, math.Sqrt2/2)
+	held, sum := c.isHeld(), weighed(falls, perDiagonal)
 	perFall := choose(held, none, and(greater(sum, none), recip(sum)))
 	store(c.at("perFall"), perFall)
 	store(c.at("deepest"),
@@ -149,8 +141,8 @@ func findReceivers(c cursor) {
 		choose(held, none, mul(least(toFloat(subInt(top, heights)), c.at("above")), float(-justUnderOne))))
 	store(c.at("slope"), mul(weighed(drops, 0.5), perFall))
 	store(c.at("nearness"), mul(weighed(falls, 0.5), perFall))
-	store(c.to.field("sent"), mul(least(load(c.at("area")), c.r.all("brook")), perFall))
-	store(c.to.field("extra"), none)
+	c.to.store("sent", mul(least(load(c.at("area")), c.r.all("brook")), perFall))
+	c.to.store("extra", none)
 }
 
 func gatherArea(c cursor) {
@@ -159,11 +151,11 @@ func gatherArea(c cursor) {
 		rise := toFloat(subInt(greatestInt(level, c.level(k)), level))
 		return mul(rise, c.from.field("sent").Offset(4*k)), mul(rise, c.from.field("extra").Offset(4*k))
 	})
-	area, near := add(weighed(areas, math.Sqrt2/2), c.at("rain")), add(weighed(nears, math.Sqrt2/2), c.at("rain"))
+	area, near := add(weighed(areas, perDiagonal), c.at("rain")), add(weighed(nears, perDiagonal), c.at("rain"))
 	store(c.at("area"), area)
 	store(c.at("near"), near)
-	store(c.to.field("sent"), mul(area, c.at("perFall")))
-	store(c.to.field("extra"), mul(near, c.at("perFall")))
+	c.to.store("sent", mul(area, c.at("perFall")))
+	c.to.store("extra", mul(near, c.at("perFall")))
 }
 
 func prepareCut(c cursor) {
@@ -186,8 +178,8 @@ func prepareCut(c cursor) {
 	store(c.at("settling"), mul(settling, inverse))
 	store(c.at("bed"), mul(mul(mul(square, recip(add(square, float(1e8)))), power), c.r.all("bedSlope")))
 	store(c.at("bedLimit"), mul(recip(greatest(nearness, float(tiny))), float(0.9)))
-	store(c.to.field("sent"), zero())
-	store(c.to.field("extra"), zero())
+	c.to.store("sent", zero())
+	c.to.store("extra", zero())
 }
 
 func cut(c cursor) {
@@ -197,12 +189,12 @@ func cut(c cursor) {
 		fall := greatest(step, none)
 		return mul(sub(fall, step), c.from.field("sent").Offset(4*k)), mul(fall, c.from.field("extra").Offset(4*k))
 	})
-	carried := weighed(loads, math.Sqrt2/2)
+	carried := weighed(loads, perDiagonal)
 	slope := add(mul(weighed(lowerings, 0.5), c.at("perFall")), c.at("slope"))
 	lowering := sub(mul(greatest(sub(slope, c.r.all("leastSlope")), least(slope, none)), c.at("gain")),
 		mul(carried, c.at("settling")))
 	lowering = add(lowering, between(sub(mul(slope, c.at("bedLimit")), mul(lowering, float(0.9))), none, c.at("bed")))
 	lowering = between(lowering, greatest(sub(none, carried), c.at("highest")), c.at("deepest"))
-	store(c.to.field("sent"), mul(add(carried, lowering), c.at("perFall")))
-	store(c.to.field("extra"), lowering)
+	c.to.store("sent", mul(add(carried, lowering), c.at("perFall")))
+	c.to.store("extra", lowering)
 }

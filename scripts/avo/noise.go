@@ -1,9 +1,6 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 const (
 	rowHeight             = 0.8660254037844386
@@ -20,9 +17,9 @@ func noise() {
 // lattice is a simplex, and the sines of its gradients.
 type lattice struct {
 	record
-	sines  operand.Mem
-	coarse reg.Register // whether a lane is likely to stay in its triangle
-	kept   operand.Mem  // each lane's last triangle, and then the gradients at its corners
+	sines  memory
+	coarse register // whether a lane is likely to stay in its triangle
+	kept   memory   // each lane's last triangle, and then the gradients at its corners
 }
 
 // The vectors of lattice.kept.
@@ -31,8 +28,8 @@ const keptTriangle, keptEast, keptSouth, keptVectors = 0, 3, 6, 9
 func newLattice() lattice {
 	const size = 4 * lanes
 	l := lattice{
-		record{"simplex", argument("s")}, operand.Mem{Base: argument("sines")},
-		asm.Load(asm.Param("coarse"), asm.GP8()), operand.Mem{Base: asm.GP64()},
+		record{"simplex", argument("s")}, pointee("sines"),
+		asm.Load(asm.Param("coarse"), asm.GP8()), memory{Base: asm.GP64()},
 	}
 	asm.LEAQ(asm.AllocLocal(size*(keptVectors+1)).Offset(size), l.kept.Base)
 	asm.ANDQ(operand.I8(-size), l.kept.Base)
@@ -40,63 +37,57 @@ func newLattice() lattice {
 	return l
 }
 
-func (l lattice) keeps(vector int) operand.Mem { return l.kept.Offset(4 * lanes * vector) }
+func (l lattice) keeps(vector int) memory { return l.kept.Offset(4 * lanes * vector) }
 
 func wave() {
 	function("waveAVX2", "func(s, sines, values *byte, n int, column, row int32, coarse bool)")
-	counting := byLane("ascending", func(i int) uint32 { return uint32(i) })
+	counting := laneNumbers()
 	values := argument("values")
 	x, y := toFloat(addInt(allOf("column"), counting)), toFloat(allOf("row"))
 	l := newLattice()
 	repeat(lanes, func() {
-		store(operand.Mem{Base: values}, l.at(x, y))
+		store(memory{Base: values}, l.at(x, y))
 		asm.VADDPS(float(lanes), x, x)
-		asm.ADDQ(operand.U8(4*lanes), values)
+		advance(values, 4*lanes)
 	})
 	finish()
 }
 
 func sample() {
 	function("sampleAVX2", "func(s, sines, values, x, y *byte, n int, coarse bool)")
-	arrays, next := arraysAt("values", "x", "y")
-	l := newLattice()
-	repeat(lanes, func() {
-		store(arrays[0], l.at(load(arrays[1]), load(arrays[2])))
-		next()
-	})
+	s := newSweep()
+	values, x, y, l := s.array("values"), s.array("x"), s.array("y"), newLattice()
+	s.each(func() { store(values, l.at(load(x), load(y))) })
 	finish()
 }
 
 func addScaled() {
 	function("addScaledAVX2", "func(out, a, b *byte, n int, factor float32)")
-	arrays, next := arraysAt("out", "a", "b")
-	factor := floatArgument("factor")
-	repeat(lanes, func() {
-		store(arrays[0], add(mul(factor, arrays[2]), arrays[1]))
-		next()
-	})
+	s := newSweep()
+	out, a, b, factor := s.array("out"), s.array("a"), s.array("b"), floatArgument("factor")
+	s.each(func() { store(out, add(mul(factor, b), a)) })
 	finish()
 }
 
 func addOctave() {
 	function("addOctaveAVX2", "func(sum, weight, smooth *byte, n int, amplitude, ridged float32, first bool)")
-	arrays, next := arraysAt("sum", "weight", "smooth")
+	s := newSweep()
+	sums, weights, smooths := s.array("sum"), s.array("weight"), s.array("smooth")
 	// Both are loaded before any other vector is touched, as an SSE load after that would stall some processors.
 	amplitude, ridged := asm.Load(asm.Param("amplitude"), asm.XMM()), asm.Load(asm.Param("ridged"), asm.XMM())
 	first := asm.Load(asm.Param("first"), asm.GP8())
 	amplitudes, ridgeds := broadcast(amplitude), broadcast(ridged)
-	repeat(lanes, func() {
-		smooth := load(arrays[2])
+	s.each(func() {
+		smooth := load(smooths)
 		ridge := mul(smooth, float(0.7))
 		asm.TESTB(first, first)
-		asm.JNE(operand.LabelRef("folded"))
+		asm.JNE(label("folded"))
 		crest := sub(load(float(1)), and(smooth, bits(1<<31-1)))
-		asm.VMULPS(arrays[1], sub(mul(mul(crest, crest), float(2)), float(0.7)), ridge)
+		asm.VMULPS(weights, sub(mul(mul(crest, crest), float(2)), float(0.7)), ridge)
 		asm.Label("folded")
-		sum := add(mul(amplitudes, add(smooth, mul(ridgeds, sub(ridge, smooth)))), arrays[0])
-		store(arrays[0], sum)
-		store(arrays[1], least(greatest(add(mul(sum, float(0.7)), float(0.55)), float(0.05)), float(1)))
-		next()
+		sum := add(mul(amplitudes, add(smooth, mul(ridgeds, sub(ridge, smooth)))), sums)
+		store(sums, sum)
+		store(weights, between(add(mul(sum, float(0.7)), float(0.55)), float(0.05), float(1)))
 	})
 	finish()
 }
@@ -115,11 +106,10 @@ func (l lattice) at(x, y op) op {
 	far := func(step op) op { return without(near, step) }
 
 	asm.TESTB(l.coarse, l.coarse)
-	asm.JE(operand.LabelRef("moved"))
+	asm.JE(label("moved"))
 	moved := or(or(flipBits(i, l.keeps(keptTriangle)), flipBits(j, l.keeps(keptTriangle+1))),
 		flipBits(near, l.keeps(keptTriangle+2)))
-	asm.VPTEST(moved, moved)
-	asm.JZ(operand.LabelRef("known"))
+	skipIfClear(moved, "known")
 	for n, part := range []op{i, j, near} {
 		store(l.keeps(keptTriangle+n), part)
 	}
@@ -128,7 +118,7 @@ func (l lattice) at(x, y op) op {
 	asm.Label("known")
 
 	corner := func(n int, dx, dy op) op {
-		fade := greatest(sub(load(float(0.75)), add(mul(dx, dx), mul(dy, dy))), float(0))
+		fade := greatest(sub(load(float(0.75)), squaredLength(dx, dy)), float(0))
 		fade = mul(fade, fade)
 		return mul(mul(fade, fade), add(mul(dx, l.keeps(keptEast+n)), mul(dy, l.keeps(keptSouth+n))))
 	}
@@ -141,14 +131,14 @@ func (l lattice) points(half, row op, far func(step op) op) [3]op {
 	keys := [3]op{asm.YMM(), asm.YMM(), asm.YMM()}
 	ofHalf := func(half op) op { return mulInt(toInt(half), bits(halfStride)) }
 	ofRow := func(row op) op { return addInt(mulInt(toInt(row), bits(rowStride)), l.all("key")) }
-	asm.CMPL(l.field("rows"), operand.U8(0))
-	asm.JNE(operand.LabelRef("wrapping"))
+	asm.CMPL(l.field("rows"), u8(0))
+	asm.JNE(label("wrapping"))
 	step := func(halves, rows uint32) op { return bits(halves*halfStride + rows*rowStride) }
 	first := addInt(ofHalf(half), ofRow(row))
 	asm.VPADDD(step(2, 0), first, keys[0])
 	asm.VPADDD(step(1, 1), first, keys[1])
 	asm.VPADDD(far(step(3, 1)), first, keys[2])
-	asm.JMP(operand.LabelRef("keyed"))
+	asm.JMP(label("keyed"))
 
 	asm.Label("wrapping")
 	modulo := func(n op, period, inverse string) op {
@@ -166,21 +156,20 @@ func (l lattice) points(half, row op, far func(step op) op) [3]op {
 // findGradients looks them up in one quadrant: of a hash's top five bits, the first turns its gradient round and the
 // second mirrors it.
 func (l lattice) findGradients(hashes [3]op) {
-	shifted := func(x op, by uint8) op { return binary(asm.VPSRLD)(x, operand.U8(by)) }
-	mix := func(by uint8, factor uint32) {
+	mix := func(by int, factor uint32) {
 		for n, hash := range hashes {
-			hashes[n] = mulInt(flipBits(hash, shifted(hash, by)), bits(factor))
+			hashes[n] = mulInt(flipBits(hash, shiftRight(hash, by)), bits(factor))
 		}
 	}
 	mix(16, 0x7feb352d)
 	mix(15, 0x846ca68b) // the last step of portable.Hash leaves the top bits alone
 	sines := load(l.sines)
 	lookUp := func(i, sign op) op {
-		return flipBits(binary(func(o ...op) { asm.VPERMPS(o[0], o[1], o[2]) })(i, sines), and(sign, bits(1<<31)))
+		return flipBits(pick(i, sines), and(sign, bits(1<<31)))
 	}
 	for n, hash := range hashes {
-		mirrored := binary(asm.VPSRAD)(addInt(hash, hash), operand.U8(31))
-		i := flipBits(shifted(hash, 27), mirrored)
+		mirrored := shiftSigned(addInt(hash, hash), 31)
+		i := flipBits(shiftRight(hash, 27), mirrored)
 		store(l.keeps(keptEast+n), lookUp(i, hash))
 		store(l.keeps(keptSouth+n), lookUp(flipBits(i, bits(7)), flipBits(hash, mirrored)))
 	}

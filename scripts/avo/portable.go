@@ -1,11 +1,9 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
-
 // rsqrt is portable.Rsqrt.
 func rsqrt(x op) op {
 	half := mul(x, float(0.5))
-	y := subInt(load(bits(0x5f375a86)), binary(asm.VPSRLD)(x, operand.U8(1)))
+	y := subInt(load(bits(0x5f375a86)), shiftRight(x, 1))
 	threeHalves := load(float(1.5))
 	for range 2 {
 		y = mul(y, sub(threeHalves, mul(mul(half, y), y)))
@@ -36,7 +34,7 @@ func rcbrt(x op) op {
 func log2(x op) op {
 	t := sub(or(and(x, bits(0x7fffff)), float(1)), float(1))
 	correction := add(mul(t, add(mul(t, float(0.0803073)), float(-0.23669342))), float(0.43807325))
-	whole := toFloat(subInt(binary(asm.VPSRLD)(x, operand.U8(23)), bits(127)))
+	whole := toFloat(subInt(shiftRight(x, 23), bits(127)))
 	return add(add(whole, t), mul(mul(t, sub(load(float(1)), t)), correction))
 }
 
@@ -45,6 +43,5 @@ func exp2(x op) op {
 	whole := roundDown(x)
 	t := sub(x, whole)
 	correction := add(mul(t, add(mul(t, float(0.0136862)), float(0.0654446))), float(0.3069967))
-	return addInt(sub(add(t, float(1)), mul(mul(t, sub(load(float(1)), t)), correction)),
-		binary(asm.VPSLLD)(toInt(whole), operand.U8(23)))
+	return addInt(sub(add(t, float(1)), mul(mul(t, sub(load(float(1)), t)), correction)), shiftLeft(toInt(whole), 23))
 }

@@ -1,13 +1,10 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 func pyramidKernels() {
-	addFilteredRow("addRowAVX2", func(row operand.Mem) op { return row })
-	addFilteredRow("addHeightsAVX2", func(row operand.Mem) op { return toFloat(row) })
+	addFilteredRow("addRowAVX2", func(row memory) op { return row })
+	addFilteredRow("addHeightsAVX2", func(row memory) op { return toFloat(row) })
 	slopes()
 	locatePlaces()
 	sampleLinear()
@@ -15,7 +12,7 @@ func pyramidKernels() {
 	blendSegment()
 }
 
-func addFilteredRow(name string, read func(operand.Mem) op) {
+func addFilteredRow(name string, read func(memory) op) {
 	function(name, "func(sums, row *byte, n int, weight uint32)")
 	s, weight := newSweep(), allOf("weight")
 	sums, row := s.array("sums"), s.array("row")
@@ -27,28 +24,25 @@ func slopes() {
 	function("slopesAVX2", "func(sum, out, heights *byte, n, stride int, perQuantum uint32)")
 	s, stride, perQuantum, total := newSweep(), argument("stride"), allOf("perQuantum"), longSum{zero()}
 	out, heights, north, south := s.array("out"), s.array("heights"), s.array("heights"), s.array("heights")
-	asm.SHLQ(operand.U8(2), stride)
+	asm.SHLQ(u8(2), stride)
 	asm.SUBQ(stride, north.Base)
 	asm.ADDQ(stride, south.Base)
 	s.each(func() {
 		height := load(heights)
-		squared := func(other operand.Mem) op {
-			rise := sub(load(other), height)
-			return mul(rise, rise)
-		}
-		square := mul(add(add(add(squared(heights.Offset(-4)), squared(heights.Offset(4))), squared(north)),
-			squared(south)), float(0.5))
+		term := func(other memory) op { return squared(sub(load(other), height)) }
+		sum := add(add(add(term(heights.Offset(-4)), term(heights.Offset(4))), term(north)), term(south))
+		square := mul(sum, float(0.5))
 		slope := mul(square, rsqrt(square))
 		store(out, slope)
 		total.add(toInt(least(mul(slope, perQuantum), float(tallestHeight))))
 	})
-	total.store(operand.Mem{Base: argument("sum")})
+	total.store(pointee("sum"))
 	finish()
 }
 
 // vectorOf is the present vector of a run that is a field of a struct. The name may add up offsets.
-func (s sweep) vectorOf(base reg.Register, name string) operand.Mem {
-	return operand.Mem{Symbol: operand.Symbol{Name: name}, Base: base, Index: s.at, Scale: 4}
+func (s sweep) vectorOf(base register, name string) memory {
+	return memory{Symbol: operand.Symbol{Name: name}, Base: base, Index: s.at, Scale: 4}
 }
 
 func locatePlaces() {
@@ -57,10 +51,10 @@ func locatePlaces() {
 	s, p := newSweep(), argument("p")
 	across, meanderX, meanderY := s.array("across"), s.array("meanderX"), s.array("meanderY")
 	down, stride, origin, meander := allOf("down"), allOf("stride"), allOf("origin"), allOf("meander")
-	whole := func(place op) op { return binary(asm.VPSRAD)(place, operand.U8(16)) }
 	s.each(func() {
 		x, y := addInt(toInt(mul(meander, meanderX)), across), addInt(toInt(mul(meander, meanderY)), down)
-		store(s.vectorOf(p, "places_cell"), addInt(addInt(mulInt(whole(y), stride), whole(x)), origin))
+		cell := addInt(addInt(mulInt(shiftSigned(y, 16), stride), shiftSigned(x, 16)), origin)
+		store(s.vectorOf(p, "places_cell"), cell)
 		store(s.vectorOf(p, "places_u"), placeFraction(x))
 		store(s.vectorOf(p, "places_v"), placeFraction(y))
 	})
@@ -70,27 +64,27 @@ func locatePlaces() {
 // planeReader reads a field at eight places. Plain loads and shuffles are quicker than gathers.
 type planeReader struct {
 	sweep
-	places, row, stride reg.Register
-	cells               [lanes]reg.Register
+	places, row, stride register
+	cells               [lanes]register
 }
 
 func newPlaneReader() *planeReader {
 	r := &planeReader{sweep: newSweep(), places: argument("p"), row: argument("values"), stride: argument("stride")}
-	asm.SHLQ(operand.U8(2), r.stride)
+	asm.SHLQ(u8(2), r.stride)
 	return r
 }
 
 // each has no register to spare for a counter.
-func (r *planeReader) each(body func(u, v operand.Mem)) {
+func (r *planeReader) each(body func(u, v memory)) {
 	asm.Label("loop")
 	for i := range r.cells {
 		r.cells[i] = asm.GP64()
 		asm.MOVLQSX(r.vectorOf(r.places, "places_cell").Offset(4*i), r.cells[i])
 	}
 	body(r.vectorOf(r.places, "places_u"), r.vectorOf(r.places, "places_v"))
-	asm.ADDQ(operand.U8(lanes), r.at)
+	advance(r.at, lanes)
 	asm.CMPQ(r.at, operand.NewParamAddr("n", 24))
-	asm.JL(operand.LabelRef("loop"))
+	asm.JL(label("loop"))
 	finish()
 }
 
@@ -104,19 +98,17 @@ func (r *planeReader) south(rows int) {
 	}
 }
 
-func shuffledWords(order uint8, a, b op) op {
-	return binary(func(o ...op) { asm.VSHUFPS(operand.U8(order), o[0], o[1], o[2]) })(a, b)
-}
+func shuffledWords(order u8, a, b op) op { return withMode(asm.VSHUFPS, order)(a, b) }
 
 // pairs loads four cells for each of two places in each half of a vector. They begin that far east of the place.
 func (r *planeReader) pairs(first, east int) (a, b op) {
 	both := func(lane int) op {
-		at := func(lane int) operand.Mem {
-			return operand.Mem{Base: r.row, Index: r.cells[lane], Scale: 4, Disp: 4 * east}
+		at := func(lane int) memory {
+			return memory{Base: r.row, Index: r.cells[lane], Scale: 4, Disp: 4 * east}
 		}
 		result := asm.YMM()
 		asm.VBROADCASTF128(at(lane), result)
-		asm.VINSERTF128(operand.U8(1), at(lane+4), result, result)
+		asm.VINSERTF128(u8(1), at(lane+4), result, result)
 		return result
 	}
 	return both(first), both(first + 1)
@@ -145,7 +137,7 @@ func sampleLinear() {
 	function("linearAVX2", "func(out, p, values *byte, n, stride int)")
 	r := newPlaneReader()
 	out := r.array("out")
-	r.each(func(u, v operand.Mem) {
+	r.each(func(u, v memory) {
 		along := func() op {
 			west, east := r.two()
 			return mixed(west, east, u)
@@ -157,7 +149,7 @@ func sampleLinear() {
 	})
 }
 
-func catmullRom(row [4]op, t operand.Mem) op {
+func catmullRom(row [4]op, t memory) op {
 	b := row[1]
 	a, c, d := sub(row[0], b), sub(row[2], b), sub(row[3], b)
 	higher := sub(add(add(mul(sub(sub(d, a), mul(c, float(3))), t), add(a, a)), mul(c, float(4))), d)
@@ -168,9 +160,8 @@ func sampleCreased() {
 	function("creasedAVX2", "func(out, p, values *byte, n, stride int)")
 	r, out := newPlaneReader(), argument("out")
 	kept := asm.AllocLocal(4 * 4 * lanes) // the rows' splines, for lack of registers
-	spline := func(row int) operand.Mem { return kept.Offset(4 * lanes * row) }
-	squared := func(x op) op { return mul(x, x) }
-	r.each(func(u, v operand.Mem) {
+	spline := func(row int) memory { return kept.Offset(4 * lanes * row) }
+	r.each(func(u, v memory) {
 		read := func(row, step int) [4]op {
 			r.south(step)
 			cells := r.four()
@@ -201,7 +192,7 @@ func sampleCreased() {
 func blendSegment() {
 	function("blendAVX2", "func(b, p *byte, n int)")
 	s, b, p := newSweep(), record{"blending", argument("b")}, argument("p")
-	of := func(name string) operand.Mem { return s.vectorOf(p, "segment_"+name) }
+	of := func(name string) memory { return s.vectorOf(p, "segment_"+name) }
 	within := func(samples string, value op) op {
 		return least(greatest(value, of(samples+"+samples_low")), of(samples+"+samples_high"))
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"math"
 
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -30,11 +29,8 @@ type rain struct{ r, batch, block, scratch record }
 // overBatch writes such a loop. begin loads what is constant, and returns the body.
 func overBatch(name string, begin func(rain) func()) {
 	function(name+"AVX2", "func(r, b, blocks *byte, n int)")
-	k := rain{
-		record{"rules", argument("r")}, record{"batch", argument("b")}, record{"block", argument("blocks")},
-		record{"blockScratch", asm.GP64()},
-	}
-	asm.MOVQ(k.batch.field("scratch"), k.scratch.pointer)
+	r, batch, block := record{"rules", argument("r")}, record{"batch", argument("b")}, argument("blocks")
+	k := rain{r, batch, record{"block", block}, record{"blockScratch", batch.array("scratch")}}
 	body := begin(k)
 	repeat(1, func() {
 		body()
@@ -45,11 +41,7 @@ func overBatch(name string, begin func(rain) func()) {
 }
 
 // layer is the start of one of the batch's slices.
-func (k rain) layer(name string) operand.Mem {
-	start := asm.GP64()
-	asm.MOVQ(k.batch.field(name), start)
-	return operand.Mem{Base: start}
-}
+func (k rain) layer(name string) memory { return memory{Base: k.batch.array(name)} }
 
 // transpose turns four registers, each with the three cells around two drops, into the west, middle and east cells of
 // all eight.
@@ -65,7 +57,7 @@ func transpose(rows [4]op) (west, middle, east op) {
 // sense notes the lowest neighbour as well if there is hard rock.
 func (k rain) sense(hard bool) func() {
 	middle, crowds := k.layer("heights"), k.layer("crowds")
-	north, south := operand.Mem{Base: asm.GP64()}, operand.Mem{Base: asm.GP64()}
+	north, south := memory{Base: asm.GP64()}, memory{Base: asm.GP64()}
 	asm.MOVLQSX(k.r.field("stride"), north.Base)
 	asm.LEAQ(middle.Idx(north.Base, 4), south.Base)
 	asm.NEGQ(north.Base)
@@ -75,14 +67,14 @@ func (k rain) sense(hard bool) func() {
 		crowd := zero().(reg.VecVirtual)
 		for pair := range 4 {
 			first, second := laneOf(k.block.field("cell"), pair), laneOf(k.block.field("cell"), pair+4)
-			for i, row := range []operand.Mem{north, middle, south} {
+			for i, row := range []memory{north, middle, south} {
 				cells := asm.YMM()
 				asm.VBROADCASTI128(row.Offset(-4).Idx(first, 4), cells)
-				asm.VINSERTI128(operand.U8(1), row.Offset(-4).Idx(second, 4), cells, cells)
+				asm.VINSERTI128(u8(1), row.Offset(-4).Idx(second, 4), cells, cells)
 				rows[i][pair] = cells
 			}
-			asm.VPINSRB(operand.U8(pair), crowds.Idx(first, 1), crowd.AsX(), crowd.AsX())
-			asm.VPINSRB(operand.U8(pair+4), crowds.Idx(second, 1), crowd.AsX(), crowd.AsX())
+			asm.VPINSRB(u8(pair), crowds.Idx(first, 1), crowd.AsX(), crowd.AsX())
+			asm.VPINSRB(u8(pair+4), crowds.Idx(second, 1), crowd.AsX(), crowd.AsX())
 		}
 		asm.VMOVQ(crowd.AsX(), k.scratch.field("crowd"))
 
@@ -93,12 +85,12 @@ func (k rain) sense(hard bool) func() {
 			greatestInt(up, down))
 		west, here, east := transpose(rows[1])
 		across, along := subInt(west, east), subInt(up, down)
-		store(k.scratch.field("slopeX"), addInt(addInt(falling, rising), addInt(across, across)))
-		store(k.scratch.field("slopeY"), addInt(subInt(falling, rising), addInt(along, along)))
-		store(k.scratch.field("here"), here)
-		store(k.scratch.field("highest"), greatestInt(greatestInt(top, here), greatestInt(west, east)))
+		k.scratch.store("slopeX", addInt(addInt(falling, rising), addInt(across, across)))
+		k.scratch.store("slopeY", addInt(subInt(falling, rising), addInt(along, along)))
+		k.scratch.store("here", here)
+		k.scratch.store("highest", greatestInt(greatestInt(top, here), greatestInt(west, east)))
 		if hard {
-			store(k.scratch.field("lowest"), leastInt(leastInt(up, down), leastInt(west, east)))
+			k.scratch.store("lowest", leastInt(leastInt(up, down), leastInt(west, east)))
 		}
 	}
 }
@@ -107,13 +99,13 @@ func (k rain) push() func() {
 	steepness, density := k.r.all("steepness"), k.r.all("density")
 	return func() {
 		volume := mul(toFloat(k.block.field("water")), float(1.0/(1<<30)))
-		store(k.scratch.field("volume"), volume)
+		k.scratch.store("volume", volume)
 		mass := mul(volume, density)
 		forceX := mul(toFloat(k.scratch.field("slopeX")), steepness)
 		forceY := mul(toFloat(k.scratch.field("slopeY")), steepness)
-		push := rsqrt(mul(add(add(mul(forceX, forceX), mul(forceY, forceY)), float(1.359556)), mul(mass, mass)))
-		store(k.scratch.field("pushX"), mul(forceX, push))
-		store(k.scratch.field("pushY"), mul(forceY, push))
+		push := rsqrt(mul(add(squaredLength(forceX, forceY), float(1.359556)), mul(mass, mass)))
+		k.scratch.store("pushX", mul(forceX, push))
+		k.scratch.store("pushY", mul(forceY, push))
 	}
 }
 
@@ -123,27 +115,26 @@ func (k rain) move() func() {
 	maxReachX, maxReachY := k.r.all("maxReachX"), k.r.all("maxReachY")
 	return func() {
 		axis := func(name, capital string) (at, v op) {
-			v = least(greatest(add(load(k.scratch.field("push"+capital)), k.block.field("v"+name)), minSpeed), maxSpeed)
+			v = between(add(k.scratch.load("push"+capital), k.block.field("v"+name)), minSpeed, maxSpeed)
 			at, v = addInt(toInt(mul(v, float(1<<cellBits))), k.block.field(name)), mul(v, keep)
-			store(k.block.field("v"+name), v)
+			k.block.store("v"+name, v)
 			return at, v
 		}
 		x, vx := axis("x", "X")
 		y, vy := axis("y", "Y")
-		store(k.scratch.field("square"), add(add(mul(vx, vx), mul(vy, vy)), float(1e-12)))
+		k.scratch.store("square", add(squaredLength(vx, vy), float(1e-12)))
 		unlessZero(k.r.field("wrapX"), "wrapped", func() {
 			wrap := func(at, span op) { asm.VPMINUD(leastUint(addInt(at, span), subInt(at, span)), at, at) }
 			wrap(x, k.r.all("wrapX"))
 			wrap(y, k.r.all("wrapY"))
 		})
-		store(k.block.field("x"), x)
-		store(k.block.field("y"), y)
+		k.block.store("x", x)
+		k.block.store("y", y)
 		reach := func(at, most op) op {
-			return binary(asm.VPSRAD)(leastInt(greatestInt(at, minReach), most), operand.U8(cellBits))
+			return shiftSigned(betweenInt(at, minReach, most), cellBits)
 		}
-		store(k.block.field("behind"), load(k.block.field("cell")))
-		store(k.block.field("cell"),
-			addInt(mulInt(reach(y, maxReachY), stride), addInt(reach(x, maxReachX), firstCell)))
+		k.block.store("behind", k.block.load("cell"))
+		k.block.store("cell", addInt(mulInt(reach(y, maxReachY), stride), addInt(reach(x, maxReachX), firstCell)))
 	}
 }
 
@@ -154,17 +145,16 @@ func (k rain) fall() func() {
 	jammed := load(bits(math.MaxUint8))
 	whole := load(float(1 << cellBits))
 	return func() {
-		square := load(k.scratch.field("square"))
-		store(k.scratch.field("speed"), mul(square, rsqrt(square)))
+		square := k.scratch.load("square")
+		k.scratch.store("speed", mul(square, rsqrt(square)))
 		there := gather(k.block.field("cell"), heights)[0]
-		store(k.scratch.field("fall"),
-			toFloat(greatestInt(subInt(load(k.scratch.field("here")), greatestInt(there, shore)), none)))
+		k.scratch.store("fall", toFloat(greatestInt(subInt(k.scratch.load("here"), greatestInt(there, shore)), none)))
 
 		// process.Shares: the quotient is exact enough to have the right whole part.
 		crowd := unary(asm.VPMOVZXBD)(k.scratch.field("crowd"))
 		parts := divide(whole, toFloat(crowd))
-		asm.VROUNDPS(operand.U8(9), parts, parts) // downwards
-		store(k.scratch.field("share"), mul(and(parts, greaterInt(jammed, crowd)), float(1.0/(1<<cellBits))))
+		asm.VROUNDPS(u8(9), parts, parts) // downwards
+		k.scratch.store("share", mul(and(parts, greaterInt(jammed, crowd)), float(1.0/(1<<cellBits))))
 	}
 }
 
@@ -172,8 +162,8 @@ func (k rain) fall() func() {
 func (k rain) loadSediment() func() {
 	bedrock := k.layer("bedrock")
 	return func() {
-		sediment := subInt(load(k.scratch.field("here")), gather(k.block.field("behind"), bedrock)[0])
-		store(k.scratch.field("sediment"), mul(toFloat(sediment), k.scratch.field("share")))
+		sediment := subInt(k.scratch.load("here"), gather(k.block.field("behind"), bedrock)[0])
+		k.scratch.store("sediment", mul(toFloat(sediment), k.scratch.field("share")))
 	}
 }
 
@@ -187,19 +177,19 @@ func (k rain) exchange() func() {
 	biasY := subInt(biasX, k.batch.all("from"))
 	lastX, lastY := addInt(r.all("spanX"), bits(1<<31-1)), addInt(subInt(k.batch.all("to"), bits(1)), biasY)
 	return func() {
-		volume, fall := load(scratch.field("volume")), load(scratch.field("fall"))
+		volume, fall := scratch.load("volume"), scratch.load("fall")
 		carried := toFloat(block.field("load"))
 		capacity := least(mul(mul(volume, scratch.field("speed")), fall), maxLoad)
 		wanted := mul(mul(volume, deposition), sub(capacity, carried))
 		unlessZero(r.field("looseness"), "loosened", func() {
-			asm.VMOVAPS(loosen(r, wanted, load(scratch.field("sediment"))), wanted)
+			asm.VMOVAPS(loosen(r, wanted, scratch.load("sediment")), wanted)
 		})
 		spare := sub(mul(mul(volume, maxLoad), float(4)), carried)
-		here, bite := load(scratch.field("here")), mul(r.all("bite"), scratch.field("share"))
+		here, bite := scratch.load("here"), mul(r.all("bite"), scratch.field("share"))
 		lessRoom := sub(toFloat(subInt(here, scratch.field("highest"))), maxPile)
 		taken := toInt(least(least(greatest(wanted, mul(lessRoom, bite)), mul(fall, bite)), spare))
 
-		water, mask := load(block.field("water")), asm.GP32()
+		water, mask := block.load("water"), asm.GP32()
 		dry, drowned := greaterInt(r.all("dryBelow"), water), greaterInt(shore, here)
 		ended := or(dry, drowned)
 		outside := or(greaterInt(addInt(biasX, block.field("x")), lastX),
@@ -208,9 +198,9 @@ func (k rain) exchange() func() {
 		asm.MOVB(mask.As8(), strays)
 		asm.INCQ(strays.Base)
 		taken = without(drowned, choose(dry, subInt(zero(), block.field("load")), taken))
-		store(block.field("taken"), taken)
-		store(block.field("load"), addInt(taken, block.field("load")))
-		store(block.field("water"), choose(ended, bits(1<<31), subInt(water, r.all("evaporation"))))
+		block.store("taken", taken)
+		block.store("load", addInt(taken, block.field("load")))
+		block.store("water", choose(ended, bits(1<<31), subInt(water, r.all("evaporation"))))
 	}
 }
 
@@ -219,8 +209,8 @@ func (k rain) sample() func() {
 	runoff := k.layer("runoff")
 	return func() {
 		water := toFloat(greatestInt(zero(), k.block.field("water")))
-		store(k.scratch.field("runoff"), toInt(mul(mul(water, float(1.0*fullRunoff/(1<<30))),
-			least(load(k.scratch.field("speed")), float(longestRun)))))
+		k.scratch.store("runoff", toInt(mul(mul(water, float(1.0*fullRunoff/(1<<30))),
+			least(k.scratch.load("speed"), float(longestRun)))))
 		for lane := range lanes {
 			asm.ADDL(laneOf(k.scratch.field("runoff"), lane).As32(),
 				runoff.Idx(laneOf(k.block.field("behind"), lane), 4))

@@ -3,14 +3,13 @@ package main
 import (
 	"fmt"
 
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
 // These visit the cell under each of rainfall's drops, a lane at a time.
 
 // gather loads a word of each layer for each lane of indexes. Inserts beat the gather instruction.
-func gather(indexes operand.Mem, layers ...operand.Mem) (words []op) {
+func gather(indexes memory, layers ...memory) (words []op) {
 	halves := make([][2]reg.VecVirtual, len(layers))
 	for lane := range lanes {
 		index := laneOf(indexes, lane)
@@ -20,12 +19,12 @@ func gather(indexes operand.Mem, layers ...operand.Mem) (words []op) {
 				// This writes the whole register, which would otherwise count as live before it.
 				asm.VPBROADCASTD(layer.Idx(index, 4), *half)
 			} else {
-				asm.VPINSRD(operand.U8(lane%4), layer.Idx(index, 4), (*half).AsX(), (*half).AsX())
+				asm.VPINSRD(u8(lane%4), layer.Idx(index, 4), (*half).AsX(), (*half).AsX())
 			}
 		}
 	}
 	for _, half := range halves {
-		asm.VINSERTI128(operand.U8(1), half[1].AsX(), half[0], half[0])
+		asm.VINSERTI128(u8(1), half[1].AsX(), half[0], half[0])
 		words = append(words, half[0])
 	}
 	return words
@@ -33,15 +32,15 @@ func gather(indexes operand.Mem, layers ...operand.Mem) (words []op) {
 
 func crowdCells() {
 	function("countAVX2", "func(blocks *byte, n int, crowds *byte)")
-	block, crowds := record{"block", argument("blocks")}, operand.Mem{Base: argument("crowds")}
-	var at [lanes]operand.Mem
+	block, crowds := record{"block", argument("blocks")}, pointee("crowds")
+	var at [lanes]memory
 	repeat(1, func() {
 		for lane := range at {
 			at[lane] = crowds.Idx(laneOf(block.field("cell"), lane), 1)
 		}
 		for lane := range at {
 			asm.INCB(at[lane])
-			asm.JZ(operand.LabelRef(fmt.Sprint("jammed", lane)))
+			asm.JZ(label(fmt.Sprint("jammed", lane)))
 			asm.Label(fmt.Sprint("counted", lane))
 		}
 		block.advance()
@@ -50,7 +49,7 @@ func crowdCells() {
 	for lane := range at {
 		asm.Label(fmt.Sprint("jammed", lane))
 		asm.DECB(at[lane])
-		asm.JMP(operand.LabelRef(fmt.Sprint("counted", lane)))
+		asm.JMP(label(fmt.Sprint("counted", lane)))
 	}
 }
 
@@ -64,8 +63,8 @@ func erodeCells() {
 				behind[i], taken[i] = laneOf(block.field("behind"), first+i), laneOf(block.field("taken"), first+i)
 			}
 			for i := range behind {
-				asm.SUBL(taken[i].As32(), operand.Mem{Base: heights}.Idx(behind[i], 4))
-				asm.MOVB(operand.U8(0), operand.Mem{Base: crowds}.Idx(behind[i], 1))
+				asm.SUBL(taken[i].As32(), wordAt(heights, behind[i]))
+				asm.MOVB(u8(0), memory{Base: crowds}.Idx(behind[i], 1))
 			}
 		}
 		block.advance()
@@ -75,7 +74,7 @@ func erodeCells() {
 
 func prefetchCells() {
 	function("prefetchAVX2", "func(blocks *byte, n int, layer *byte, offset int)")
-	block, layer := record{"block", argument("blocks")}, operand.Mem{Base: argument("layer")}
+	block, layer := record{"block", argument("blocks")}, pointee("layer")
 	asm.LEAQ(layer.Idx(argument("offset"), 4), layer.Base)
 	repeat(1, func() {
 		for lane := range lanes {

@@ -1,9 +1,6 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 func streamPower() {
 	gatherNodes()
@@ -13,22 +10,21 @@ func streamPower() {
 // nodeLanes are eight cells of a batch.
 type nodeLanes struct {
 	law                    record
-	cells                  reg.Register
-	nearness, slope        operand.Mem
+	cells                  register
+	nearness, slope        memory
 	area, inflow, feedback op
 }
 
 // eachVector runs body on the argument n cells. i is the place of the first of the eight.
-func eachVector(body func(n nodeLanes, i reg.Register)) {
+func eachVector(body func(n nodeLanes, i register)) {
 	n, i := nodeLanes{law: record{"law", argument("l")}}, asm.GP64()
-	cells, nodes := operand.Mem{Base: argument("cells")}.Idx(i, 4), operand.Mem{Base: argument("nodes")}
-	n.nearness = operand.Mem{Base: argument("nearness")}.Idx(i, 4)
-	n.slope = operand.Mem{Base: argument("slope")}.Idx(i, 4)
+	cells, nodes := wordAt(argument("cells"), i), pointee("nodes")
+	n.nearness = wordAt(argument("nearness"), i)
+	n.slope = wordAt(argument("slope"), i)
 	asm.XORQ(i, i)
 	repeat(lanes, func() {
-		node := func(lane int) operand.Mem {
-			cell := asm.GP64()
-			asm.MOVL(cells.Offset(4*lane), cell.As32())
+		node := func(lane int) memory {
+			cell := laneOf(cells, lane)
 			asm.ADDQ(cell, cell)
 			return nodes.Idx(cell, 8)
 		}
@@ -36,13 +32,13 @@ func eachVector(body func(n nodeLanes, i reg.Register)) {
 		for lane := range pairs {
 			pair := asm.YMM()
 			asm.VBROADCASTF128(node(lane), pair)
-			asm.VINSERTF128(operand.U8(1), node(lane+4), pair, pair)
+			asm.VINSERTF128(u8(1), node(lane+4), pair, pair)
 			pairs[lane] = pair
 		}
 		amounts := turnHalves(pairs)
-		n.cells, n.area, n.inflow, n.feedback = load(cells).(reg.Register), amounts[0], amounts[1], amounts[2]
+		n.cells, n.area, n.inflow, n.feedback = load(cells).(register), amounts[0], amounts[1], amounts[2]
 		body(n, i)
-		asm.ADDQ(operand.U8(lanes), i)
+		advance(i, lanes)
 	})
 	finish()
 }
@@ -57,17 +53,15 @@ func turnHalves(v [4]op) [4]op {
 
 // of looks up each lane in one of the law's arrays.
 func (n nodeLanes) of(array string, index op, offset int) op {
-	first := asm.GP64()
-	asm.MOVQ(n.law.field(array), first)
-	return lookUp(operand.Mem{Base: first, Disp: offset}, index)
+	return lookUp(memory{Base: n.law.array(array), Disp: offset}, index)
 }
 
-func (n nodeLanes) growth(area op, label string) op {
+func (n nodeLanes) growth(area op, name string) op {
 	growth := unary(asm.VSQRTPS)(area)
 	asm.CMPL(n.law.field("exponent"), operand.U32(0x3f000000)) // 0.5
-	asm.JE(operand.LabelRef(label))
+	asm.JE(label(name))
 	asm.VPAND(exp2(mul(n.law.all("exponent"), log2(greatest(area, float(1e-6))))), greater(area, float(0)), growth)
-	asm.Label(label)
+	asm.Label(name)
 	return growth
 }
 
@@ -85,7 +79,7 @@ func (n nodeLanes) erodibility(bedrock op, fall func() op) op {
 	unlessZero(n.law.field("column").Offset(8), "bedded", func() {
 		excess := func(bed op) op {
 			whole := roundDown(bed)
-			slice := and(toInt(whole), bits(columnSlices-1))
+			slice := sliceOf(whole)
 			low := n.of("column", slice, 0)
 			return add(low, mul(sub(bed, whole), sub(n.of("column", slice, 4), low)))
 		}
@@ -93,9 +87,9 @@ func (n nodeLanes) erodibility(bedrock op, fall func() op) op {
 			mul(uplift, rockNumber(n.law, risen)))
 		bed = withinColumns(bed)
 		span := greatest(mul(fall(), rockNumber(n.law, perUnit)), float(1))
-		within := sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed))))
+		within := sub(excess(bed), excess(footOf(bed, span)))
 		average := add(mul(within, recip(span)), rockNumber(n.law, mean))
-		asm.VMULPS(least(greatest(average, float(leastErodibility)), float(1)), erodibility, erodibility)
+		applyBeds(erodibility, average)
 	})
 	return erodibility
 }
@@ -125,15 +119,15 @@ func (n nodeLanes) lowering(growth, power op) (lowering, pull, inverse op) {
 
 func gatherNodes() {
 	function("gatherAVX2", "func(l, passed, nodes, cells, nearness, slope *byte, n int)")
-	passed := operand.Mem{Base: argument("passed")}
-	eachVector(func(n nodeLanes, _ reg.Register) {
+	passed := pointee("passed")
+	eachVector(func(n nodeLanes, _ register) {
 		heights, growth := n.of("heights", n.cells, 0), n.growth(n.area, "grown")
 		lowering, pull, inverse := n.lowering(growth, n.cutting(heights, growth))
 		dry, gain := equalInt(n.of("level", n.cells, 0), heights), add(n.feedback, float(1))
 		outflow, feedback := greatest(add(n.inflow, mul(gain, lowering)), float(0)), mul(gain, mul(pull, inverse))
 		for lane, pair := range turnHalves([4]op{n.area, and(dry, outflow), and(dry, feedback), zero()}) {
 			asm.VMOVUPS(lowHalf(pair), passed.Offset(16*lane))
-			asm.VEXTRACTF128(operand.U8(1), pair, passed.Offset(16*(lane+4)))
+			asm.VEXTRACTF128(u8(1), pair, passed.Offset(16*(lane+4)))
 		}
 		asm.ADDQ(operand.U32(16*lanes), passed.Base)
 	})
@@ -141,8 +135,8 @@ func gatherNodes() {
 
 func lowerNodes() {
 	function("lowerAVX2", "func(l, lowered, nodes, cells, nearness, slope, lent *byte, n int)")
-	lowered, lent := operand.Mem{Base: argument("lowered")}, operand.Mem{Base: argument("lent")}
-	eachVector(func(n nodeLanes, i reg.Register) {
+	lowered, lent := pointee("lowered"), pointee("lent")
+	eachVector(func(n nodeLanes, i register) {
 		growth := n.growth(n.area, "grown")
 		widened := unary(asm.VMOVAPS)(growth)
 		unlessZero(n.law.field("widening"), "widened", func() {
@@ -155,6 +149,6 @@ func lowerNodes() {
 			sink := mul(mul(n.law.all("bedSlope"), power), divide(square, add(square, float(1e8))))
 			asm.VADDPS(least(greatest(sink, float(0)), greatest(mul(above, float(0.9)), float(0))), lowering, lowering)
 		})
-		store(lowered.Idx(i, 4), toInt(least(greatest(lowering, float(-1<<28)), float(1<<28))))
+		store(lowered.Idx(i, 4), toInt(between(lowering, float(-1<<28), float(1<<28))))
 	})
 }

@@ -1,10 +1,5 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
-
 func slide() {
 	faces("talusAVX2", talusLaw)
 	faces("creepAVX2", creepLaw)
@@ -32,29 +27,29 @@ const ahead = 2048
 
 // overlapping runs body for x, x + 8 and so on, and lastly for the eight cells before the argument n, which is at least
 // 8. body may jump to the label "next".
-func overlapping(x reg.Register, body func()) {
+func overlapping(x register, body func()) {
 	last := argument("n")
-	asm.SUBQ(operand.U8(lanes), last)
+	asm.SUBQ(u8(lanes), last)
 	asm.CMPQ(x, last)
 	asm.CMOVQGT(last, x)
 	asm.Label("loop")
 	body()
 	asm.Label("next")
-	asm.ADDQ(operand.U8(lanes), x)
+	advance(x, lanes)
 	asm.CMPQ(x, last)
-	asm.JLE(operand.LabelRef("loop"))
-	asm.SUBQ(operand.U8(lanes), x)
+	asm.JLE(label("loop"))
+	asm.SUBQ(u8(lanes), x)
 	asm.CMPQ(x, last)
 	asm.MOVQ(last, x)
-	asm.JL(operand.LabelRef("loop"))
+	asm.JL(label("loop"))
 }
 
 // rowsOf returns a field of the rows above, here and below.
-func rowsOf(f slices, name string) [3]operand.Mem {
-	return [3]operand.Mem{f.at("above+row_" + name), f.at("here+row_" + name), f.at("below+row_" + name)}
+func rowsOf(f slices, name string) [3]memory {
+	return [3]memory{f.at("above+row_" + name), f.at("here+row_" + name), f.at("below+row_" + name)}
 }
 
-func gradients(rows [3]operand.Mem, whole bool) (drops, squares [2]op) {
+func gradients(rows [3]memory, whole bool) (drops, squares [2]op) {
 	minus, plus, asFloat := sub, add, func(a op) op { return a }
 	if whole {
 		minus, plus, asFloat = subInt, addInt, toFloat
@@ -67,13 +62,13 @@ func gradients(rows [3]operand.Mem, whole bool) (drops, squares [2]op) {
 	}
 	for i, drop := range drops {
 		tilt := mul(asFloat(alongs[i]), float(0.25))
-		squares[i] = add(mul(drop, drop), mul(tilt, tilt))
+		squares[i] = squaredLength(drop, tilt)
 	}
 	return drops, squares
 }
 
 // steepLanes is not 0 if talus may move something in any lane.
-func steepLanes(squares [2]op, resting op) reg.Register {
+func steepLanes(squares [2]op, resting op) register {
 	some := asm.GP32()
 	asm.VMOVMSKPS(greater(greatest(squares[0], squares[1]), resting), some)
 	return some
@@ -83,7 +78,7 @@ func faces(name string, l law) {
 	function(name, "func(r, f *byte, n int)")
 	r, f := record{"rules", argument("r")}, newSlices("window", "f")
 	heights := rowsOf(f, "heights")
-	moved := [2]operand.Mem{f.at("west"), f.at("north")}
+	moved := [2]memory{f.at("west"), f.at("north")}
 	rate := r.all("rate")
 	one := load(float(1))
 	if l == creepLaw {
@@ -102,10 +97,10 @@ func faces(name string, l law) {
 			drops, squares := gradients(heights, true)
 			some := steepLanes(squares, resting)
 			asm.TESTL(some, some)
-			asm.JNZ(operand.LabelRef("steep"))
+			asm.JNZ(label("steep"))
 			store(moved[0], none)
 			store(moved[1], none)
-			asm.JMP(operand.LabelRef("next"))
+			asm.JMP(label("next"))
 			asm.Label("steep")
 			for i, drop := range drops {
 				store(moved[i], toInt(mul(mul(rate, drop),
@@ -122,37 +117,37 @@ func apply() {
 	lift, shore := r.all("lift"), addInt(r.all("sea"), bits(1))
 	x, changed, low, high := asm.GP64(), zero(), zero(), zero()
 	asm.XORQ(x, x)
-	row := func(name string) operand.Mem { return operand.Mem{Base: argument(name)}.Idx(x, 4) }
+	row := func(name string) memory { return memory{Base: argument(name)}.Idx(x, 4) }
 	next, heights, west, north, south := row("next"), row("heights"), row("west"), row("north"), row("south")
 	n := argument("n")
-	each := func(label string, finish func(here, gain, raised op) op) {
-		asm.Label(label)
+	each := func(name string, finish func(here, gain, raised op) op) {
+		asm.Label(name)
 		gain, here := subInt(addInt(subInt(load(west), west.Offset(4)), north), south), load(heights)
 		asm.VPOR(gain, changed, changed)
 		store(next, finish(here, gain, addInt(addInt(here, lift), gain)))
-		asm.ADDQ(operand.U8(lanes), x)
+		advance(x, lanes)
 		asm.CMPQ(x, n)
-		asm.JL(operand.LabelRef(label))
+		asm.JL(label(name))
 	}
-	asm.CMPB(asm.Load(asm.Param("coast"), asm.GP8()), operand.U8(0))
-	asm.JNE(operand.LabelRef("coastal"))
+	asm.CMPB(asm.Load(asm.Param("coast"), asm.GP8()), u8(0))
+	asm.JNE(label("coastal"))
 	each("inland", func(_, _, raised op) op { return raised })
-	asm.JMP(operand.LabelRef("done"))
+	asm.JMP(label("done"))
 	each("coastal", func(here, gain, raised op) op {
 		inSea := greaterInt(shore, here)
 		lostToSea := and(gain, inSea)
 		asm.VPADDD(and(lostToSea, bits(0xffff)), low, low)
-		asm.VPADDD(binary(asm.VPSRAD)(lostToSea, operand.U8(16)), high, high)
+		asm.VPADDD(shiftSigned(lostToSea, 16), high, high)
 		return choose(inSea, here, raised)
 	})
 	asm.Label("done")
 	sums := record{"laneSums", argument("sums")}
 	some := asm.GP32()
 	asm.VMOVMSKPS(equalInt(changed, zero()), some)
-	asm.XORB(operand.U8(0xff), some.As8())
+	asm.XORB(u8(0xff), some.As8())
 	asm.MOVL(some, sums.field("changed"))
-	store(sums.field("low"), low)
-	store(sums.field("high"), high)
+	sums.store("low", low)
+	sums.store("high", high)
 	finish()
 }
 
@@ -166,7 +161,7 @@ func steepest() {
 			asm.VMAXPS(least(squares[i], mul(mul(drop, drop), float(2))), most[i], most[i])
 		}
 	})
-	out := operand.Mem{Base: argument("most")}
+	out := pointee("most")
 	store(out, most[0])
 	store(out.Offset(4*lanes), most[1])
 	finish()

@@ -1,31 +1,26 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/reg"
 
 // loadRow leaves each bed's slice in an array, for integrate.
 func loadRow() {
 	function("loadRowAVX2", "func(rock, cells, slices *byte, first, n int)")
 	rock, cells, first := record{"hardRock", argument("rock")}, newSlices("row", "cells"), argument("first")
-	ofRock := func(name string) operand.Mem {
-		array := asm.GP64()
-		asm.MOVQ(rock.field(name), array)
-		withArray(operand.Mem{Base: array}, name, func() { asm.LEAQ(operand.Mem{Base: array}.Idx(first, 4), array) })
-		return operand.Mem{Base: array}.Idx(cells.index, 4)
+	ofRock := func(name string) memory {
+		array := rock.array(name)
+		withArray(memory{Base: array}, name, func() { asm.LEAQ(wordAt(array, first), array) })
+		return wordAt(array, cells.index)
 	}
 	number := func(word int) op { return rockNumber(rock, word) }
 	perUnit, risen, hardening := number(perUnit), number(risen), number(hardening)
 	bedrocks, levels, shift := ofRock("bedrock"), ofRock("levels"), ofRock("shift")
 	heights, spare, hardness, beds := cells.at("heights"), cells.at("spare"), cells.at("hardness"), cells.at("beds")
-	slices := operand.Mem{Base: argument("slices")}.Idx(cells.index, 4)
+	slices := wordAt(argument("slices"), cells.index)
 	lifted, lowest, highest := mul(risen, float(0xff)), load(float(-farthestBed)), load(float(farthestBed))
 	held, wrap := load(bits(heldRock)), load(bits(columnSlices-1))
 	overlapping(cells.index, func() {
 		height, bedrock := load(heights), load(bedrocks)
-		store(spare, toFloat(and(binary(asm.VPSRAD)(subInt(height, bedrock), operand.U8(2)),
-			greaterInt(bedrock, held))))
+		store(spare, toFloat(and(shiftSigned(subInt(height, bedrock), 2), greaterInt(bedrock, held))))
 		withArray(levels, "even", func() {
 			asm.VMULPS(levelOf(load(levels), upliftBit), risen, lifted)
 			withArray(hardness, "soft", func() {
@@ -33,7 +28,7 @@ func loadRow() {
 			})
 		})
 		withArray(beds, "uniform", func() {
-			bed := least(greatest(sub(sub(mul(toFloat(height), perUnit), shift), lifted), lowest), highest)
+			bed := between(sub(sub(mul(toFloat(height), perUnit), shift), lifted), lowest, highest)
 			store(beds, bed)
 			store(slices, and(toInt(roundDown(bed)), wrap))
 		})
@@ -45,13 +40,12 @@ func integrate() {
 	function("integrateAVX2", "func(rock, cells, slices *byte, n int)")
 	rock := record{"hardRock", argument("rock")}
 	cells := newSlices("row", "cells")
-	column := operand.Mem{Base: asm.GP64()}
-	asm.MOVQ(rock.field("column"), column.Base)
+	column := rock.array("column")
 	mean := rockNumber(rock, mean)
 	beds, integrals := cells.at("beds"), cells.at("integrals")
-	slices := operand.Mem{Base: argument("slices")}.Idx(cells.index, 4)
+	slices := wordAt(argument("slices"), cells.index)
 	overlapping(cells.index, func() {
-		lows, highs := pairsAt(slices, column.Base)
+		lows, highs := pairsAt(slices, column)
 		bed, low, high := load(beds), lows[0], highs[0]
 		store(integrals, add(mul(bed, mean), add(low, mul(sub(bed, roundDown(bed)), sub(high, low)))))
 	})
@@ -67,27 +61,27 @@ type segment struct {
 func newSegment() segment { return segment{record{"segment", argument("s")}, asm.GP64()} }
 
 // pair returns an array's west and north faces.
-func (s segment) pair(name string) [2]operand.Mem {
-	return [2]operand.Mem{s.field(name).Idx(s.at, 4), s.field(name+"+4*const_segmentCells").Idx(s.at, 4)}
+func (s segment) pair(name string) [2]memory {
+	return [2]memory{s.field(name).Idx(s.at, 4), s.field(name+"+4*const_segmentCells").Idx(s.at, 4)}
 }
 
-// eachSteep runs body for the vectors that screen found, of which there must be one, with x at their first cell.
-func (s segment) eachSteep(x reg.Register, body func()) {
+// eachSteep runs body for the vectors that findSteep found, of which there must be one, with x at their first cell.
+func (s segment) eachSteep(x register, body func()) {
 	steep, from, last, rest := asm.GP64(), asm.GP64(), argument("n"), asm.GP64()
 	asm.MOVQ(s.field("steep"), steep)
 	asm.MOVQ(s.field("from"), from)
-	asm.SUBQ(operand.U8(lanes), last)
+	asm.SUBQ(u8(lanes), last)
 	asm.Label("loop")
 	asm.XORL(s.at.As32(), s.at.As32())
 	asm.BSFQ(steep, s.at)
-	asm.SHLQ(operand.U8(3), s.at)
-	asm.LEAQ(operand.Mem{Base: from}.Idx(s.at, 1), x)
+	asm.SHLQ(u8(3), s.at)
+	asm.LEAQ(memory{Base: from}.Idx(s.at, 1), x)
 	asm.CMPQ(x, last)
 	asm.CMOVQGT(last, x)
 	body()
-	asm.LEAQ(operand.Mem{Base: steep, Disp: -1}, rest)
+	asm.LEAQ(memory{Base: steep, Disp: -1}, rest)
 	asm.ANDQ(rest, steep)
-	asm.JNZ(operand.LabelRef("loop"))
+	asm.JNZ(label("loop"))
 }
 
 // findSteep leaves the last vector in the lowest bit of steep.
@@ -95,7 +89,7 @@ func findSteep() {
 	function("findSteepAVX2", "func(r, f, s *byte, n int)")
 	r, f, s, steep := record{"rules", argument("r")}, newSlices("window", "f"), newSegment(), asm.GP64()
 	heights := rowsOf(f, "heights")
-	moved := [2]operand.Mem{f.at("west"), f.at("north")}
+	moved := [2]memory{f.at("west"), f.at("north")}
 	resting := r.all("resting")
 	none := zero()
 	asm.MOVQ(s.field("from"), f.index)
@@ -110,7 +104,7 @@ func findSteep() {
 		}
 		asm.NEGL(steepLanes(squares, resting))
 		asm.ADCQ(steep, steep)
-		asm.ADDQ(operand.U8(lanes), s.at)
+		advance(s.at, lanes)
 	})
 	asm.MOVQ(steep, s.field("steep"))
 	finish()
@@ -124,8 +118,8 @@ func harden() {
 		_, ofBeds := gradients(beds, false)
 		_, ofIntegrals := gradients(integrals, false)
 		for i, hardness := range s.pair("hardness") {
-			store(hardness, least(greatest(squareRoot(divide(add(ofBeds[i], level), add(ofIntegrals[i], level))), one),
-				float(1/leastErodibility)))
+			ratio := divide(add(ofBeds[i], level), add(ofIntegrals[i], level))
+			store(hardness, between(squareRoot(ratio), one, float(1/leastErodibility)))
 		}
 	})
 	finish()
@@ -136,19 +130,18 @@ func rockFaces(name string, l law) {
 	function(name, "func(r, f, s *byte, n int)")
 	r, f, s := record{"rules", argument("r")}, newSlices("window", "f"), newSegment()
 	one, none, rate, maxHardness, talus := load(float(1)), zero(), r.all("rate"), r.all("maxHardness"), r.all("talus")
-	moved := [2]operand.Mem{f.at("west"), f.at("north")}
+	moved := [2]memory{f.at("west"), f.at("north")}
 	spareAbove, spareHere := f.at("above+row_spare"), f.at("here+row_spare")
-	fetched := asm.GP64()
-	asm.XORQ(fetched, fetched)
+	fetched := counter()
 	s.eachSteep(f.index, func() {
 		for i := range 3 {
 			array := asm.GP64()
 			asm.MOVQ(s.field("prefetch").Offset(8*i), array)
-			asm.PREFETCHT1(operand.Mem{Base: array}.Idx(fetched, 1))
+			asm.PREFETCHT1(memory{Base: array}.Idx(fetched, 1))
 		}
-		asm.ADDQ(operand.U8(48), fetched)
+		advance(fetched, 48)
 		drops, squares := [2]op{load(s.pair("drops")[0]), load(s.pair("drops")[1])}, s.pair("squares")
-		ofDonors := func(above, here operand.Mem) [2]op {
+		ofDonors := func(above, here memory) [2]op {
 			return [2]op{
 				choose(drops[0], here.Offset(4), load(here)), choose(drops[1], here.Offset(4), load(above.Offset(4))),
 			}

@@ -1,7 +1,5 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
-
 // The terrain's Held and maxHeight.
 const heldRock, tallestHeight = 3 << 30, 1 << 28
 
@@ -23,10 +21,37 @@ const (
 func rockNumber(rock record, word int) op { return broadcast(rock.field("Rock").Offset(4 * word)) }
 
 func levelOf(levels op, bit int) op {
-	return toFloat(and(binary(asm.VPSRLD)(levels, operand.U8(bit)), bits(0xff)))
+	return toFloat(and(shiftRight(levels, bit), bits(0xff)))
 }
 
 func withinColumns(bed op) op { return between(bed, float(-farthestBed), float(farthestBed)) }
+
+// footOf is the bed that lies a span below another.
+func footOf(bed, span op) op { return greatest(sub(bed, span), float(-farthestBed)) }
+
+// sliceOf is a whole bed's index in the column.
+func sliceOf(whole op) op { return and(toInt(whole), bits(columnSlices-1)) }
+
+// applyBeds multiplies an erodibility, in place, by the mean of some beds.
+func applyBeds(erodibility, mean op) {
+	asm.VMULPS(between(mean, float(leastErodibility), float(1)), erodibility, erodibility)
+}
+
+// meanOfBeds is the mean erodibility from a bed down through a span. spill is scratch for a vector.
+func meanOfBeds(rock record, spill memory, bed, span op) op {
+	excess := func(bed op) op {
+		whole := roundDown(bed)
+		store(spill, sliceOf(whole))
+		low, high := pairsAt(spill, rock.array("column"))
+		return add(low[0], mul(sub(bed, whole), sub(high[0], low[0])))
+	}
+	return add(rockNumber(rock, mean), mul(sub(excess(bed), excess(footOf(bed, span))), recip(span)))
+}
+
+// resisted is the first half of terrain.Allow.
+func resisted(amount, loose, erodibility op) op {
+	return choose(greater(amount, loose), add(loose, mul(sub(amount, loose), erodibility)), amount)
+}
 
 // onLand is set in the lanes whose bedrock is not held.
 func onLand(bedrock op) op { return greaterInt(bedrock, bits(heldRock)) }

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-)
+import "math"
 
 func terrainKernels() {
 	accountCells()
@@ -17,7 +13,7 @@ func terrainKernels() {
 	restrain()
 }
 
-func storeExtreme(to operand.Mem, instruction func(...op), vector op) {
+func storeExtreme(to memory, instruction func(...op), vector op) {
 	asm.VMOVD(acrossLanes(instruction, vector, 0x4e, 0xb1), to)
 }
 
@@ -30,7 +26,7 @@ func accountCells() {
 		height, was := load(heights), load(accounted)
 		change := subInt(was, height)
 		asm.VPTEST(change, change) // a second Account then reads little, and writes nothing
-		asm.JEQ(operand.LabelRef("unchanged"))
+		asm.JEQ(label("unchanged"))
 		fall, rise := greatestInt(change, bits(0)), greatestInt(subInt(height, was), bits(0))
 		fallen.add(fall)
 		risen.add(rise)
@@ -82,7 +78,7 @@ func shiftCells() {
 	gain, highest := longSum{zero()}, zero()
 	s.each(func() {
 		height, rock := load(heights), load(bedrock)
-		goal := leastInt(greatestInt(addInt(height, toInt(mul(perQuantum, metres))), floor), bits(tallestHeight))
+		goal := betweenInt(addInt(height, toInt(mul(perQuantum, metres))), floor, bits(tallestHeight))
 		rise := and(subInt(goal, height), onLand(rock))
 		height = addInt(height, rise)
 		store(heights, height)
@@ -105,7 +101,7 @@ func quantiseCells() {
 	s.each(func() {
 		laid := load(metres)
 		wet := greater(shore, laid)
-		units := least(greatest(mul(sub(laid, datum), perQuantum), float(-tallestHeight/2)), float(tallestHeight/2))
+		units := between(mul(sub(laid, datum), perQuantum), float(-tallestHeight/2), float(tallestHeight/2))
 		height := greatestInt(toInt(units), addInt(sea, bits(1)))
 		rock := subInt(height, toInt(least(mul(perQuantum, sediment), float(tallestHeight))))
 		store(heights, choose(wet, sea, height))
@@ -117,24 +113,22 @@ func quantiseCells() {
 
 func sampleInherited() {
 	function("sampleAVX2", "func(h, out, north, south *byte, n int, x int32, v uint32)")
-	counting := byLane("ascending", func(i int) uint32 { return uint32(i) })
+	counting := laneNumbers()
 	s := newSweep()
 	h := record{"CoarseGrid", argument("h")}
 	north, south := argument("north"), argument("south")
 	v := allOf("v")
 	out, x, last := s.array("out"), addInt(allOf("x"), counting), h.all("lastX")
-	upper := func(words op) op { return binary(asm.VPSRLD)(words, operand.U8(16)) }
+	upper := func(words op) op { return shiftRight(words, 16) }
 	high, low := upper(h.all("ratioX")), and(h.all("ratioX"), bits(0xffff))
-	pick := binary(func(o ...op) { asm.VPERMPS(o[0], o[1], o[2]) })
 	s.each(func() {
-		cell := leastInt(greatestInt(x, bits(0)), last)
+		cell := betweenInt(x, bits(0), last)
 		odd := addInt(addInt(cell, cell), bits(1))
 		place := addInt(addInt(mulInt(odd, high), upper(mulInt(odd, low))), bits(1<<15)) // from the ring on
 		west, first, column := upper(place), asm.XMM(), asm.GP64()
-		asm.VEXTRACTI128(operand.U8(0), west, first)
+		asm.VEXTRACTI128(u8(0), west, first)
 		asm.VMOVD(first, column.As32())
-		coarse := mixed(load(operand.Mem{Base: north, Index: column, Scale: 4}),
-			load(operand.Mem{Base: south, Index: column, Scale: 4}), v)
+		coarse := mixed(load(wordAt(north, column)), load(wordAt(south, column)), v)
 		west = subInt(west, broadcast(first))
 		store(out, mixed(pick(west, coarse), pick(addInt(west, bits(1)), coarse), placeFraction(place)))
 		asm.VPADDD(bits(lanes), x, x)

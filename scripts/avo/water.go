@@ -1,7 +1,5 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
-
 const (
 	film    = 1e-6
 	trickle = 1e-12
@@ -27,9 +25,9 @@ func depthFactors(perShelter, depth op) (carrying, cover op) {
 // unlessDry goes on to the next vector, after dry, if both cells of every face are dry. Nothing crosses such a face.
 func unlessDry(deeper op, dry func()) {
 	asm.VPTEST(deeper, deeper)
-	asm.JNZ(operand.LabelRef("wet"))
+	asm.JNZ(label("wet"))
 	dry()
-	asm.JMP(operand.LabelRef("next"))
+	asm.JMP(label("next"))
 	asm.Label("wet")
 }
 
@@ -54,7 +52,7 @@ func drag() {
 		root := rcbrt(depth)
 		old := load(olds)
 		cross := mul(add(add(add(load(f.at("cross0")), f.at("cross1")), f.at("cross2")), f.at("cross3")), float(0.25))
-		strength := squareRoot(add(add(mul(old, old), mul(cross, cross)), float(trickle*trickle)))
+		strength := squareRoot(add(squaredLength(old, cross), float(trickle*trickle)))
 		carrying, cover := depthFactors(perShelter, deeper)
 		store(slid, toInt(mul(units, least(divide(mul(mul(strength, undercut), carrying), cover), float(0.125)))))
 		cube := mul(mul(root, root), root)
@@ -91,7 +89,7 @@ func discharge() {
 		downhill := greatest(choose(forwards, least(fall, step), sub(none, greatest(fall, step))), none)
 		donor, carried := choose(forwards, a, load(depthB)), toFloat(choose(forwards, loadA, load(loadB)))
 		limit := mul(least(donor, depth), least(mul(wave, float(3)), maxSpeed))
-		q = least(greatest(q, sub(none, limit)), limit)
+		q = between(q, sub(none, limit), limit)
 		q = and(q, greater(and(q, bits(1<<31-1)), float(trickle)))
 		store(discharges, q)
 		store(descent, mul(q, downhill))
@@ -101,12 +99,12 @@ func discharge() {
 }
 
 // around returns the west, east, north and south faces of a cellRow.
-func around(c slices, name string) [4]operand.Mem {
+func around(c slices, name string) [4]memory {
 	along := c.at("along+faceRow_" + name)
-	return [4]operand.Mem{along, along.Offset(4), c.at("north+faceRow_" + name), c.at("south+faceRow_" + name)}
+	return [4]memory{along, along.Offset(4), c.at("north+faceRow_" + name), c.at("south+faceRow_" + name)}
 }
 
-func loadAll(faces [4]operand.Mem) (west, east, north, south op) {
+func loadAll(faces [4]memory) (west, east, north, south op) {
 	return load(faces[0]), load(faces[1]), load(faces[2]), load(faces[3])
 }
 
@@ -120,24 +118,23 @@ func moveLoad() {
 	shore := addInt(r.all("sea"), bits(1))
 	heights, loads := c.at("height"), c.at("load")
 	moved, slids := around(c, "moved"), around(c, "slid")
-	gain := func(faces [4]operand.Mem) op {
+	gain := func(faces [4]memory) op {
 		return subInt(addInt(subInt(load(faces[0]), faces[1]), faces[2]), faces[3])
 	}
 	c.each(func() {
 		carried, slid, height := addInt(gain(moved), loads), gain(slids), load(heights)
 		inSea := greaterInt(shore, height)
-		asm.VPTEST(inSea, inSea)
-		asm.JZ(operand.LabelRef("land"))
+		skipIfClear(inSea, "land")
 		lostToSea := and(addInt(carried, slid), inSea)
 		asm.VPADDD(and(lostToSea, bits(0xffff)), low, low)
-		asm.VPADDD(binary(asm.VPSRAD)(lostToSea, operand.U8(16)), high, high)
+		asm.VPADDD(shiftSigned(lostToSea, 16), high, high)
 		asm.VPANDN(carried, inSea, carried)
 		asm.VPANDN(slid, inSea, slid)
 		asm.Label("land")
 		store(heights, addInt(height, slid))
 		store(loads, carried)
 	})
-	halves := operand.Mem{Base: argument("halves")}
+	halves := pointee("halves")
 	store(halves, low)
 	store(halves.Offset(4*lanes), high)
 	finish()
@@ -154,8 +151,7 @@ func moveWater() {
 		depth := add(add(mul(perCell, sub(add(sub(west, east), north), south)), gain), depths)
 		store(depths, and(and(depth, greater(depth, float(trickle))), greaterInt(load(heights), sea)))
 		alongX, alongY := add(west, east), add(north, south)
-		store(flow, add(mul(squareRoot(add(add(mul(alongX, alongX), mul(alongY, alongY)), float(trickle*trickle))),
-			flowUnit), flow))
+		store(flow, add(mul(squareRoot(add(squaredLength(alongX, alongY), float(trickle*trickle))), flowUnit), flow))
 		store(outflow, add(outwards(none, west, east, north, south), float(trickle)))
 	})
 	finish()
@@ -203,6 +199,6 @@ func fastest() {
 		current := least(least(mul(speed, speed), mul(wave, float(3*3))), float(4*4))
 		asm.VMAXPS(greatest(mul(wave, float(1/(0.6*0.6))), mul(current, float(1/(0.2*0.2)))), most, most)
 	})
-	store(operand.Mem{Base: argument("most")}, most)
+	store(pointee("most"), most)
 	finish()
 }

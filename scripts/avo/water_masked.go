@@ -1,14 +1,11 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/reg"
 
 // bedRock is a pointer to water's hardRock, and the index of a vector in its arrays.
 type bedRock struct {
 	slices
-	spill operand.Mem
+	spill memory
 }
 
 func newBedRock() bedRock {
@@ -20,12 +17,6 @@ func newBedRock() bedRock {
 // erodibility is terrain.Rock's. ofCell loads an array's values for the cells in question.
 func (b bedRock) erodibility(height, fall op, ofCell func(array string) op) op {
 	number := func(word int) op { return rockNumber(b.record, word) }
-	excess := func(bed op) op {
-		whole := roundDown(bed)
-		store(b.spill, and(toInt(whole), bits(columnSlices-1)))
-		low, high := pairsAt(b.spill, b.array("column"))
-		return add(low[0], mul(sub(bed, whole), sub(high[0], low[0])))
-	}
 	erodibility, uplift := load(float(1)), load(float(0xff))
 	unlessNil(b.record, "levels", func() {
 		levels, hardening := ofCell("levels"), number(hardening)
@@ -37,24 +28,21 @@ func (b bedRock) erodibility(height, fall op, ofCell func(array string) op) op {
 		bed := sub(sub(mul(toFloat(height), number(perUnit)), ofCell("shift")), mul(uplift, number(risen)))
 		bed = withinColumns(bed)
 		span := greatest(mul(fall, number(perUnit)), float(1))
-		mean := add(number(mean),
-			mul(sub(excess(bed), excess(greatest(sub(bed, span), float(-farthestBed)))), recip(span)))
-		asm.VMULPS(least(greatest(mean, float(leastErodibility)), float(1)), erodibility, erodibility)
+		applyBeds(erodibility, meanOfBeds(b.record, b.spill, bed, span))
 	})
 	return erodibility
 }
 
 func limitBanks() {
 	function("limitBanksAVX2", "func(rock, slid *byte, first, across, n int)")
-	rock, slid, across, none := newBedRock(), operand.Mem{Base: argument("slid")}, argument("across"), zero()
+	rock, slid, across, none := newBedRock(), pointee("slid"), argument("across"), zero()
 	repeat(lanes, func() {
 		soft := load(slid)
-		asm.VPTEST(soft, soft)
-		asm.JZ(operand.LabelRef("next"))
+		skipIfClear(soft, "next")
 		both := func(array string) (a, b op) {
 			at := asm.GP64()
 			asm.LEAQ(rock.at(array), at)
-			return load(operand.Mem{Base: at}), load(operand.Mem{Base: at}.Idx(across, 4))
+			return load(memory{Base: at}), load(wordAt(at, across))
 		}
 		ofDonor := func(array string) op {
 			a, b := both(array)
@@ -64,12 +52,11 @@ func limitBanks() {
 		donor, receiver := choose(soft, b, a), choose(soft, a, b)
 		hard := toInt(mul(toFloat(soft), rock.erodibility(donor, toFloat(subInt(donor, receiver)), ofDonor)))
 		bedrock := ofDonor("bedrock")
-		loose := and(binary(asm.VPSRAD)(greatestInt(subInt(donor, bedrock), none), operand.U8(2)),
-			greaterInt(bedrock, bits(heldRock)))
+		loose := and(shiftSigned(greatestInt(subInt(donor, bedrock), none), 2), onLand(bedrock))
 		store(slid, leastInt(greatestInt(soft, leastInt(hard, subInt(none, loose))), greatestInt(hard, loose)))
 		asm.Label("next")
-		asm.ADDQ(operand.U8(4*lanes), slid.Base)
-		asm.ADDQ(operand.U8(lanes), rock.index)
+		advance(slid.Base, 4*lanes)
+		advance(rock.index, lanes)
 	})
 	finish()
 }
@@ -81,22 +68,21 @@ func limitBed() {
 	rock := newBedRock()
 	c := newSlices("cellRow", "c")
 	none := zero()
-	oldHeights := operand.Mem{Base: argument("oldHeights")}.Idx(c.index, 4)
+	oldHeights := wordAt(argument("oldHeights"), c.index)
 	heights, loads := c.at("height"), c.at("load")
 	c.each(func() {
 		height := load(oldHeights)
 		asked := greatestInt(subInt(height, heights), none)
-		asm.VPTEST(asked, asked)
-		asm.JZ(operand.LabelRef("held"))
+		skipIfClear(asked, "held")
 		bedrock := leastInt(height, rock.at("bedrock"))
 		erodibility := rock.erodibility(bedrock, none, func(array string) op { return load(rock.at(array)) })
 		amount, loose := toFloat(asked), toFloat(subInt(height, bedrock))
-		amount = choose(greater(amount, loose), add(loose, mul(sub(amount, loose), erodibility)), amount)
+		amount = resisted(amount, loose, erodibility)
 		refused := subInt(asked, leastInt(toInt(add(amount, dither)), asked))
 		store(heights, addInt(refused, heights))
 		store(loads, subInt(load(loads), refused))
 		asm.Label("held")
-		asm.ADDQ(operand.U8(lanes), rock.index)
+		advance(rock.index, lanes)
 	})
 	finish()
 }
