@@ -33,7 +33,6 @@ const (
 	lockCells = 2
 )
 
-// Conditions holds the conditions under which a dab erodes.
 type Conditions struct {
 	Lock Reader  // its whiteness; nil without a lock
 	Sea  float64 // -Inf if there is none

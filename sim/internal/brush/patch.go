@@ -19,10 +19,8 @@ type Plane struct {
 	Values []float32
 }
 
-// ReadRow copies from the plane.
 func (p Plane) ReadRow(x, y int, row []float32) { copy(row, p.Values[y*p.Width+x:]) }
 
-// WriteRow copies to the plane.
 func (p Plane) WriteRow(x, y int, row []float32) { copy(p.Values[y*p.Width+x:], row) }
 
 // Window is a rectangle of cells. It may reach beyond a map that wraps.
@@ -74,7 +72,6 @@ func (g Grid) read(s Reader, w Window) Patch {
 	return p
 }
 
-// Write puts a patch on a surface.
 func (g Grid) Write(s Surface, p Patch) {
 	for row := range p.Height {
 		g.splitAtSeams(p.X, p.Y+row, p.Values[row*p.Width:][:p.Width], s.WriteRow)

@@ -26,7 +26,6 @@ var perDistance = [8]float32{diagonal, 1, diagonal, 1, diagonal, 1, diagonal, 1}
 // wall is the level of what lies beyond a closed edge.
 const wall = 1 << 30
 
-// mark holds a cell's flags.
 type mark uint8
 
 const (
@@ -68,7 +67,6 @@ type layout struct {
 
 func layoutOf(g *terrain.Terrain) layout { return layout{g.Columns, g.Rows, g.Edges} }
 
-// New returns an empty network for a terrain.
 func New(g *terrain.Terrain) *Network {
 	cells := g.Len()
 	n := &Network{

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/gully/gully/sim/internal/portable"
@@ -119,7 +118,7 @@ func (n *Network) MeasureSlopes(b *Batch) {
 // PerWidth is a cell's side over the width of the strip that it drains. It follows MeasureSlopes, in the same visit.
 func (b *Batch) PerWidth(i int) float32 {
 	const askew, along = 0.293, 0.343 // the focus on a plane that falls 22.5° off the grid, and along it
-	return float32(math.Sqrt(float64(portable.Clamp(b.focus[i], askew, along) / along)))
+	return portable.Sqrt(portable.Clamp(b.focus[i], askew, along) / along)
 }
 
 // PassLoads adds each cell's load, which must not be negative, to its receivers' in whole units. The first receiver

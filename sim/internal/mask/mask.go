@@ -31,7 +31,6 @@ type Source struct {
 	Extent grid.Extent // of the image, that lies over the source
 }
 
-// IsOn reports whether there is an image or a rule.
 func (s Source) IsOn() bool { return s.Image != nil || s.HasRules() }
 
 // HasRules reports whether the mask depends on the heights.
@@ -79,7 +78,6 @@ func (b *Builder) Feather(kind int, white []float32, s Source) {
 	}
 }
 
-// Maps gathers masks for a terrain.
 func (b *Builder) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
 	return &terrain.MaskMaps{
 		Freedom:  layers[Lock].Levels,

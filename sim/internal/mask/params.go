@@ -9,7 +9,6 @@ import (
 	"github.com/gully/gully/sim/internal/param"
 )
 
-// Kind is one of the masks.
 type Kind struct {
 	Name, Label, Help string
 	Params            []param.Param
@@ -24,7 +23,6 @@ const (
 	Count
 )
 
-// Kinds declares the masks.
 var Kinds = [Count]Kind{
 	Lock: {
 		"lock", "Lock mask",
@@ -57,7 +55,6 @@ var shared = []param.Param{
 		Help: "The width over which a sharp edge of the mask fades."},
 }
 
-// StrataParams are the controls of the rock's beds.
 var StrataParams = []param.Param{
 	{Key: "contrast", Label: "Contrast", Min: 0, Max: 1,
 		Help: "How much harder the caps are than the soft beds: 0 is no strata, 0.5 gives cliffs, and at 1 they are up to 10 times as hard."},

@@ -83,7 +83,7 @@ func (b *Builder) slopes() []float32 {
 	b.Blur(south, variance)
 	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
-			east[i] = float32(math.Sqrt(float64(float32(east[i]*east[i]) + float32(south[i]*south[i]))))
+			east[i] = portable.Sqrt(float32(east[i]*east[i]) + float32(south[i]*south[i]))
 		}
 	})
 	return east

@@ -13,7 +13,6 @@ import (
 	"github.com/gully/gully/sim/internal/param"
 )
 
-// Params are the noise controls.
 var Params = []param.Param{
 	{Key: "shape", Label: "Shape", Choices: shapeNames,
 		Help: "The landform that the noise is laid over: none, a mountain range, an island, a plateau, a basin, a volcano, a valley through a plateau, or a low plain to paint on."},

@@ -7,7 +7,6 @@ import (
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-// The shapes.
 const (
 	none = iota
 	mountainRange

@@ -109,7 +109,6 @@ func Greatest(a, b float32) float32 {
 	return b
 }
 
-// Clamp holds a value between low and high.
 func Clamp(value, low, high float32) float32 { return Least(Greatest(value, low), high) }
 
 // Log2 is the binary logarithm of x above 0, to within 2e-4. It is exact at powers of two.

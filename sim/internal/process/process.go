@@ -54,7 +54,6 @@ type Process struct {
 // MovesWater reports whether the process keeps the terrain's water itself.
 func (p *Process) MovesWater() bool { return slices.Contains(p.Fields, field.Water) }
 
-// Inputs holds the inputs of a turn.
 type Inputs struct {
 	Terrain *terrain.Terrain
 	Key     uint32  // the seed of this turn's random numbers

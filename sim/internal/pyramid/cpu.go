@@ -106,7 +106,6 @@ func (s *Step) meanderLayer(out []float32, layer *plane, factor float32, w *wave
 	})
 }
 
-// sample reads the planes under a segment.
 func (p *planes) sample(seg *segment, across []int32, down int32, meander float32) {
 	p.source.locate(&seg.straight, across, down, &seg.meanderX, &seg.meanderY, 0)
 	p.source.creased(&seg.smoothed, &seg.straight)

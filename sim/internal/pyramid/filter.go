@@ -42,7 +42,6 @@ func (f *filter) of(cell int) []tap { return f.taps[f.starts[cell]:f.starts[cell
 
 func (f *filter) words() []int32 { return slices.Concat(f.starts, terrain.Words(f.taps)) }
 
-// along filters a row.
 func (f *filter) along(out, row []float32) {
 	for x := range out {
 		var sum float32

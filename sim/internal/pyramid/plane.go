@@ -56,7 +56,6 @@ func (p *plane) extend(first, across, count int, sloped bool) {
 	}
 }
 
-// fillFromField fills the plane from its terrain.
 func (p *plane) fillFromField(kind *field.Field) *plane {
 	return p.fill(kind == field.Heights, func(y int, out []float32) { p.terrain.NextLevelRow(kind, y, out) })
 }

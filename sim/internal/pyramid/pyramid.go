@@ -23,7 +23,6 @@ const (
 
 var strengths = []string{"large", "medium", "small", "fine", "finest"}
 
-// Params are the controls of the pyramid.
 var Params = []param.Param{
 	{Key: "enabled", Label: "Coarse to fine", Switch: true, Max: 1,
 		Help: "Whether the stages run on ever finer grids, so that a small preview has the landforms of the full size."},
@@ -91,7 +90,6 @@ func Shape(cells, aspect float64) Size {
 	return Size{int(math.Round(cells * min(aspect, 1))), int(math.Round(cells / max(aspect, 1)))}
 }
 
-// Longer is the cells along the longer side.
 func (s Size) Longer() int { return max(s.Width, s.Height) }
 
 // Resolve fills in the feature size for ground whose longer side is that many metres.

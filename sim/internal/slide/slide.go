@@ -119,5 +119,4 @@ func (s *Solver) Steepest() float64 {
 	return math.Sqrt(float64(s.backend.steepest())) * s.terrain.Quantum / s.terrain.CellSize
 }
 
-// Close frees the solver's buffer.
 func (s *Solver) Close() { s.backend.close() }

@@ -1,7 +1,6 @@
 package terrain
 
 import (
-	_ "embed"
 	"unsafe"
 
 	"github.com/gully/gully/internal/field"
@@ -43,7 +42,6 @@ func DeviceNeed(grid *Grid, turnBytes int, blockBytes int64) (bytes int64, block
 	return cells * int64(4*len(permanentFields())+turnBytes), 1 + fieldsAtOnce*int((4*cells+blockBytes-1)/blockBytes)
 }
 
-// Upload returns a new buffer that holds words.
 func (t *Terrain) Upload(words []int32) gpu.Buffer {
 	buffer := t.Device.NewBuffer(len(words))
 	t.Device.Write(buffer, words)
@@ -152,7 +150,6 @@ func (t *Terrain) downloadCounters() (counters [counterCount]int64) {
 	return counters
 }
 
-// Close frees the terrain's buffers.
 func (t *Terrain) Close() {
 	if t.Device == nil {
 		return

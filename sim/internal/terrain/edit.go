@@ -1,8 +1,6 @@
 package terrain
 
-import (
-	"slices"
-)
+import "slices"
 
 // minEditHeight is as far down as a brush may dig, in units. With maxHeight, four differences still fit in an int32.
 const minEditHeight = -maxHeight / 2

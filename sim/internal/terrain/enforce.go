@@ -1,19 +1,13 @@
 package terrain
 
 import (
-	_ "embed"
 	"image"
 	"math"
 )
 
 var (
-	//go:embed sea.glsl
-	seaSource string
-	//go:embed lock.glsl
-	lockSource string
-
-	seaKernel  = NewKernel("sea", seaSource)
-	lockKernel = NewKernel("lock", lockSource)
+	seaKernel  = NewKernel("sea", glsl("sea.glsl"))
+	lockKernel = NewKernel("lock", glsl("lock.glsl"))
 )
 
 // EnforceSea is for a process that changes cells without looking at them. It exports what was

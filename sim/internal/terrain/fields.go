@@ -88,7 +88,6 @@ func (t *Terrain) Need(fields ...*field.Field) {
 	}
 }
 
-// NeedAnchor allocates an anchor of that many cells.
 func (t *Terrain) NeedAnchor(cells int) { t.add(field.Anchor, cells) }
 
 func (t *Terrain) add(f *field.Field, cells int) {

@@ -1,7 +1,6 @@
 package terrain
 
 import (
-	_ "embed"
 	"fmt"
 	"math"
 )
@@ -10,17 +9,12 @@ import (
 // They read the coarse map at a binding. The shader's uniforms must embed a CoarseGrid.
 func InheritedGLSL(binding int) string {
 	const block = "layout(std430, binding = %d) readonly buffer Inherited { float inherited[]; };\n"
-	return fmt.Sprintf(block, binding) + PlaceGLSL + inheritSource
+	return fmt.Sprintf(block, binding) + PlaceGLSL + glsl("inherit.glsl")
 }
 
 // PlaceGLSL defines coarsePlace, fraction and blend, which are Ratio.Place, Fraction and Mix. InheritedGLSL includes
 // it.
-//
-//go:embed place.glsl
-var PlaceGLSL string
-
-//go:embed inherit.glsl
-var inheritSource string
+var PlaceGLSL = glsl("place.glsl")
 
 // PlaceBits is the binary digits after the point in a place on a coarser grid.
 const PlaceBits = 16

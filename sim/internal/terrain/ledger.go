@@ -1,17 +1,12 @@
 package terrain
 
 import (
-	_ "embed"
 	"math"
 
 	"github.com/gully/gully/internal/gpu"
 )
 
-var (
-	//go:embed account.glsl
-	accountSource string
-	accountKernel = NewKernel("account", SumsGLSL+accountSource).WithWeight(pieceRows)
-)
+var accountKernel = NewKernel("account", SumsGLSL+glsl("account.glsl")).WithWeight(pieceRows)
 
 // Ledger accounts for the map's material, in metres of height times cells.
 // Eroded - Deposited = Exported + what the running process has in transit.
@@ -49,15 +44,10 @@ func (t *Terrain) ledger(now *mapStats) Ledger {
 
 // times returns the ledger for cells that are that many times smaller.
 func (l Ledger) times(ratio float64) Ledger {
-	times := func(volume float64) float64 { return float64(volume * ratio) }
-	return Ledger{
-		Eroded:    times(l.Eroded),
-		Deposited: times(l.Deposited),
-		Exported:  times(l.Exported),
-		Uplifted:  times(l.Uplifted),
-		Edited:    times(l.Edited),
-		Resampled: times(l.Resampled),
+	for _, volume := range []*float64{&l.Eroded, &l.Deposited, &l.Exported, &l.Uplifted, &l.Edited, &l.Resampled} {
+		*volume = float64(*volume * ratio)
 	}
+	return l
 }
 
 // fall is what a cell has lost since the last Account.

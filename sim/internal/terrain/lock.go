@@ -43,7 +43,6 @@ func (s *State) setLeeway(m *Masks, maps *MaskMaps) {
 	CopyToRim(&s.Grid, m.leeway)
 }
 
-// HasLock reports whether there is a lock mask.
 func (s *State) HasLock() bool { return s.Masks != nil && s.Masks.lockHeights != nil }
 
 // Freedom is 0 for a locked cell, and 1 for a free one. cell is an Index.

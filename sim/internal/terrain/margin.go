@@ -1,19 +1,11 @@
 package terrain
 
-import (
-	_ "embed"
-
-	"github.com/gully/gully/sim/internal/portable"
-)
+import "github.com/gully/gully/sim/internal/portable"
 
 // marginDepth is the margin with the rim beyond it.
 const marginDepth = margin + 1
 
-var (
-	//go:embed margin.glsl
-	marginSource string
-	marginKernel = NewKernel("margin", SumsGLSL+PlaceGLSL+marginSource)
-)
+var marginKernel = NewKernel("margin", SumsGLSL+PlaceGLSL+glsl("margin.glsl"))
 
 // growMargin continues the map outwards by point reflection in its border, which continues slopes straight. It goes
 // below the map's lowest point only as far as the tilt of the whole map takes it, or a bluff at the border would let

@@ -1,14 +1,10 @@
 package terrain
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/gully/gully/internal/pool"
 )
-
-//go:embed masks.glsl
-var masksSource string
 
 // White is the highest level of a mask.
 const White = 255
@@ -37,7 +33,7 @@ type Masks struct {
 	// Levels is nil if there are only strata, and At then gives every cell the same. A lock, rain or hardness mask
 	// implies it.
 	Levels        []Levels
-	hard, hasRain bool // patchy if there is a rain mask
+	hard, hasRain bool
 	hardening     float32
 
 	// These are nil without a lock.
@@ -53,7 +49,6 @@ type Masks struct {
 	perMetre float64 // slices
 }
 
-// At returns a cell's levels.
 func (m *Masks) At(cell int) Levels {
 	if m.Levels == nil {
 		return Levels{Freedom: White, Rain: White, Uplift: White}

@@ -1,7 +1,6 @@
 package terrain
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/gully/gully/internal/field"
@@ -16,13 +15,8 @@ var nextLevelFields = []*field.Field{
 	field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, MaskErodibility,
 }
 
-var (
-	//go:embed nextlevel.glsl
-	nextLevelSource string
-	nextLevelKernel = NewKernel("next level", InheritedGLSL(4)+nextLevelSource)
-)
+var nextLevelKernel = NewKernel("next level", InheritedGLSL(4)+glsl("nextlevel.glsl"))
 
-// HasHardness reports whether there is a hardness mask.
 func (s *State) HasHardness() bool { return s.Masks != nil && s.Masks.hardening != 0 }
 
 // NextLevelRow gives a row of a field for the next level, from main memory. It comes between turns.

@@ -2,15 +2,10 @@ package terrain
 
 import (
 	"cmp"
-	_ "embed"
 	"math"
 )
 
-var (
-	//go:embed record.glsl
-	recordSource string
-	recordKernel = NewKernel("record", recordSource)
-)
+var recordKernel = NewKernel("record", glsl("record.glsl"))
 
 // BeginFlowTurn counts a turn that adds to Flow, which is shown as the mean of such turns.
 func (s *State) BeginFlowTurn() { s.flowTurns++ }

@@ -1,7 +1,6 @@
 package terrain
 
 import (
-	_ "embed"
 	"math"
 	"slices"
 
@@ -10,9 +9,6 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/portable"
 )
-
-//go:embed refinement.glsl
-var refinementSource string
 
 // Refinement builds a terrain on a finer grid, on the coarser one's machine. It allocates in two parts, and releases
 // the coarser terrain in between. Call its methods in the order of this file.
@@ -119,7 +115,7 @@ type quantiser struct {
 // NewRefineKernel returns a kernel for SetOnDevice. The source defines `vec3 refined(int x, int y)`, which gives the
 // height, the sediment and the wear of a cell of the map. Its bindings begin at 4.
 func NewRefineKernel(name, source string) *Kernel {
-	return NewKernel(name, SumsGLSL+source+refinementSource)
+	return NewKernel(name, SumsGLSL+source+glsl("refinement.glsl"))
 }
 
 // SetOnDevice is SetRow on the device, for the whole map. The uniforms embed the terrain's.

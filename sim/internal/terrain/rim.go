@@ -1,17 +1,12 @@
 package terrain
 
 import (
-	_ "embed"
 	"image"
 
 	"github.com/gully/gully/internal/gpu"
 )
 
-var (
-	//go:embed rim.glsl
-	rimSource string
-	rimKernel = NewKernel("rim", rimSource)
-)
+var rimKernel = NewKernel("rim", glsl("rim.glsl"))
 
 // RefreshRim brings the rim up to date with the live cells.
 func (t *Terrain) RefreshRim() {

@@ -1,8 +1,6 @@
 package terrain
 
-import (
-	"math"
-)
+import "math"
 
 const (
 	// Held is the bedrock of a cell that keeps its height.

@@ -1,7 +1,7 @@
 package terrain
 
 import (
-	_ "embed"
+	"embed"
 	"math"
 	"strings"
 
@@ -9,8 +9,18 @@ import (
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-//go:embed terrain.glsl
-var sharedSource string
+//go:embed *.glsl
+var shaders embed.FS
+
+var prelude, masksSource = portable.GLSL + glsl("terrain.glsl"), glsl("masks.glsl")
+
+func glsl(name string) string {
+	text, err := shaders.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
 
 // Kernel is a shader in two forms, so that a terrain without masks pays nothing for them.
 type Kernel struct{ plain, masked *gpu.Kernel }
@@ -19,10 +29,7 @@ type Kernel struct{ plain, masked *gpu.Kernel }
 // Its uniforms must include stride. After it has declared the bedrock, it can include masks.glsl.
 func NewKernel(name, source string) *Kernel {
 	including := func(text string) *gpu.Kernel {
-		return &gpu.Kernel{
-			Name:   name,
-			Source: portable.GLSL + sharedSource + strings.Replace(source, `#include "masks.glsl"`, text, 1),
-		}
+		return &gpu.Kernel{Name: name, Source: prelude + strings.Replace(source, `#include "masks.glsl"`, text, 1)}
 	}
 	k := &Kernel{including("#define masks 0\n" + masksSource), including(masksSource)}
 	if *k.masked == *k.plain {
@@ -121,9 +128,7 @@ func (s *State) Uniforms() *Uniforms {
 const pieceRows = 32
 
 // SumsGLSL defines PIECE_ROWS, keepIntMax, inMap and add64. It needs Uniforms.
-//
-//go:embed sums.glsl
-var SumsGLSL string
+var SumsGLSL = glsl("sums.glsl")
 
 // Pieces is the rows of a dispatch whose invocations each take PIECE_ROWS cells of a column.
 func Pieces(rows int) int { return (rows + pieceRows - 1) / pieceRows }

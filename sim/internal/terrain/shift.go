@@ -1,14 +1,10 @@
 package terrain
 
 import (
-	_ "embed"
 	"math"
 
 	"github.com/gully/gully/internal/gpu"
 )
-
-//go:embed shift.glsl
-var shiftSource string
 
 // shiftStats is what a shift has done to some cells, in units. The assembly reads it by name.
 type shiftStats struct {
@@ -77,7 +73,7 @@ func (t *Terrain) shift(s *shiftStats, first int, metres []float32) {
 // NewShiftKernel returns a kernel for ShiftOnDevice. The source defines `float riseAt(int x, int y)`, in metres, over
 // bindings from 4 on.
 func NewShiftKernel(name, source string) *Kernel {
-	return NewKernel(name, SumsGLSL+source+shiftSource).WithWeight(2 * pieceRows)
+	return NewKernel(name, SumsGLSL+source+glsl("shift.glsl")).WithWeight(2 * pieceRows)
 }
 
 // ShiftOnDevice is Shift on the device, for a terrain without a lock. The uniforms embed the terrain's.

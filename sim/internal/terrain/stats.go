@@ -1,15 +1,8 @@
 package terrain
 
-import (
-	_ "embed"
-	"math"
-)
+import "math"
 
-var (
-	//go:embed stats.glsl
-	statsSource string
-	statsKernel = NewKernel("stats", SumsGLSL+statsSource).WithWeight(pieceRows)
-)
+var statsKernel = NewKernel("stats", SumsGLSL+glsl("stats.glsl")).WithWeight(pieceRows)
 
 // cellStats describes some cells, in units of height. The assembly reads it by name.
 type cellStats struct {

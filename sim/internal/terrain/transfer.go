@@ -50,19 +50,15 @@ func (t *Terrain) Restrain(moved []int32, first, across int) {
 		moved = moved[n:]
 		first += n
 	}
-	t.restrain(moved, first, across)
-}
-
-func (s *State) restrain(moved []int32, first, across int) {
-	levels := s.Masks.Levels
+	levels := t.Masks.Levels
 	for n, amount := range moved {
 		if amount == 0 {
 			continue
 		}
 		a := first + n
 		b := first + n + across
-		belowA, aboveA := s.Room(a, s.Heights[a])
-		belowB, aboveB := s.Room(b, s.Heights[b])
+		belowA, aboveA := t.Room(a, t.Heights[a])
+		belowB, aboveB := t.Room(b, t.Heights[b])
 		slowed := int32(float32(amount) * Share(min(levels[a].Freedom, levels[b].Freedom)))
 		moved[n] = min(max(slowed, -(min(aboveA, belowB)>>2)), min(belowA, aboveB)>>2)
 	}

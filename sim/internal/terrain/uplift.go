@@ -1,16 +1,11 @@
 package terrain
 
 import (
-	_ "embed"
 	"math"
 	"sync/atomic"
 )
 
-var (
-	//go:embed uplift.glsl
-	upliftSource string
-	upliftKernel = NewKernel("lift", upliftSource)
-)
+var upliftKernel = NewKernel("lift", glsl("uplift.glsl"))
 
 // AccountUplift enters an uplift that a process has added to the height of all live land. MakeRoom must have allowed
 // for it. With masks, use RaiseMasked, which does both.
@@ -52,7 +47,6 @@ func (t *Terrain) Raise(owed *float64) {
 	t.Record()
 }
 
-// HasRisen reports whether there has been any uplift.
 func (s *State) HasRisen() bool {
 	return s.FullUplift != 0 || s.uplifted != 0 || s.earlier.Uplifted != 0
 }

@@ -19,7 +19,7 @@ import (
 // samples is about how many the lattice has. A river that drains a thousandth of the map gets 65 of them.
 const samples = 1 << 16
 
-// wander, in units of height, is the noise that lets a river wind over a flat, where it would else follow the grid.
+// flatNoise, in units of height, is the noise that lets a river wind over a flat, where it would else follow the grid.
 // So a hollow may seem to spill that much too high.
 const flatNoise = 16
 

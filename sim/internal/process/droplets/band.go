@@ -30,7 +30,7 @@ type band struct {
 	count      int // the strips that it has read
 
 	unclaimed *atomic.Int32 // the strips of the stretch that neither has taken
-	counter   struct {      // for spare to point at, on a cache line of its own
+	counter   struct {      // for unclaimed to point at, on a cache line of its own
 		_ [64]byte
 		atomic.Int32
 		_ [64]byte

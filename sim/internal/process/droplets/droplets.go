@@ -26,7 +26,6 @@ import (
 
 const maxRadius = 8
 
-// Process is the droplets process.
 var Process = process.Process{
 	Name:        "droplets",
 	Label:       "Droplets",

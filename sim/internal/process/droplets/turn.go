@@ -35,7 +35,6 @@ type backend interface {
 	close()
 }
 
-// progress is how far a turn has come.
 type progress struct {
 	fallen  int64 // drops in the showers that are over
 	size    int64 // of the present shower, or 0 between two

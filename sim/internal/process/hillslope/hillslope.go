@@ -20,7 +20,6 @@ import (
 // fewestSteps is how many automatic steps a stage has at least, so that uplift and creep go hand in hand.
 const fewestSteps = 32
 
-// Process is the hillslope process.
 var Process = process.Process{
 	Name:        "hillslope",
 	Label:       "Hillslope",

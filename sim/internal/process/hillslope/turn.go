@@ -20,7 +20,6 @@ const (
 	checkPasses = 32
 )
 
-// progress is how far a turn has come.
 type progress struct {
 	settings
 	elapsed   float64 // years before the present step

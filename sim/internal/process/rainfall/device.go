@@ -2,7 +2,6 @@ package rainfall
 
 import (
 	_ "embed"
-	"math"
 
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/sim/internal/process"
@@ -17,18 +16,11 @@ var (
 	erodeKernel = process.NewDropKernel("rainfall erode", kernelSource, "erodeSlot").WithWeight(4)
 )
 
-// The fields of a slot in kernel.glsl. Each is an array with a word for every slot.
+// The fields of a slot in kernel.glsl are those of a drop, then the cell behind it, what it takes there, and its age.
+// Each is an array with a word for every slot. The cell is 0, which is no live one, if nothing is to be taken.
 const (
-	xField = iota
-	yField
-	vxField
-	vyField
-	waterField
-	loadField
-	behindField // 0, which is no live cell, if nothing is to be taken
-	takenField
-	ageField // 0 in a free slot, else 1 more than the steps made
-	fieldCount
+	ageField   = 8 // 0 in a free slot, else 1 more than the steps made
+	fieldCount = ageField + 1
 )
 
 // deviceBackend keeps drops in a ring of slots, in the order of their birth.
@@ -56,17 +48,10 @@ func newDeviceBackend(g *terrain.Terrain, inFlight int, drops []drop) *deviceBac
 	}
 	ring, crowds := make([]int32, fieldCount*slots), make([]int32, g.Len())
 	for slot, d := range drops {
-		for field, word := range [...]int32{
-			xField:     d.x,
-			yField:     d.y,
-			vxField:    int32(math.Float32bits(d.vx)),
-			vyField:    int32(math.Float32bits(d.vy)),
-			waterField: d.water,
-			loadField:  d.load,
-			ageField:   1,
-		} {
+		for field, word := range terrain.Words(drops[slot:][:1]) {
 			ring[field*slots+slot] = word
 		}
+		ring[ageField*slots+slot] = 1
 		crowds[g.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
 	}
 	device.Write(f.ring, ring)
@@ -97,11 +82,14 @@ func (f *deviceBackend) each(visit func(d drop, steps int32)) {
 	slots := f.slots()
 	ring := make([]int32, fieldCount*slots)
 	f.terrain.Device.Read(f.ring, ring)
-	for slot := range slots {
-		word := func(field int) int32 { return ring[field*slots+slot] }
-		if word(ageField) > 0 {
-			vx, vy := math.Float32frombits(uint32(word(vxField))), math.Float32frombits(uint32(word(vyField)))
-			visit(drop{word(xField), word(yField), vx, vy, word(waterField), word(loadField)}, word(ageField)-1)
+	var d [1]drop
+	words := terrain.Words(d[:])
+	for slot, age := range ring[ageField*slots:] {
+		if age > 0 {
+			for field := range words {
+				words[field] = ring[field*slots+slot]
+			}
+			visit(d[0], age-1)
 		}
 	}
 }

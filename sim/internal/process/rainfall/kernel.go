@@ -23,7 +23,7 @@ const (
 	longestRun = 16
 )
 
-// drop is one drop in flight.
+// drop is one drop in flight. A slot of kernel.glsl begins with the same fields.
 type drop struct {
 	x, y   int32   // in 1/oneCell of a live cell
 	vx, vy float32 // cells a step
@@ -172,7 +172,6 @@ func runoff(water int32, vx, vy float32) int32 {
 		portable.Least(square*portable.Rsqrt(square), longestRun))
 }
 
-// ended marks a drop that has ended.
 const ended = math.MinInt32
 
 // meetEdge reports whether a drop is still on the live cells after a step, and turns it back at a closed edge.

@@ -27,7 +27,6 @@ const (
 	maxEvaporation   = 0.1
 )
 
-// Process is the rainfall process.
 var Process = process.Process{
 	Name:        "rainfall",
 	Label:       "Rainfall",

@@ -1,8 +1,6 @@
 package rivers
 
 import (
-	"math"
-
 	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -33,7 +31,7 @@ type law struct {
 func (l *law) growth(area float32) float32 {
 	switch {
 	case l.exponent == 0.5:
-		return float32(math.Sqrt(float64(area)))
+		return portable.Sqrt(area)
 	case area > 0:
 		return portable.Exp2(float32(l.exponent * portable.Log2(portable.Greatest(area, leastArea))))
 	}

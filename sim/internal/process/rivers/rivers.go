@@ -34,7 +34,6 @@ const (
 	single
 )
 
-// Process is the rivers process.
 var Process = process.Process{
 	Name:         "rivers",
 	Label:        "Rivers",

@@ -10,34 +10,23 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// progress is how far a turn has come.
 type progress struct {
 	elapsed float64 // years
 	owed    float64 // metres of uplift that were less than a unit
 }
 
 type turn struct {
+	process.Inputs
 	progress
-	terrain            *terrain.Terrain
-	springs            []process.Spring
-	painted, preserves bool
-	solver             *solver // nil until flow is routed over the whole map
-	values             param.Values
-	years              float64
-	steps              int64
-	giveUp             func() bool
+	solver *solver // nil until flow is routed over the whole map
+	values param.Values
+	years  float64
+	steps  int64
 }
 
 func begin(in process.Inputs, from process.Saved) process.Turn {
 	s, _ := from.(progress)
-	return &turn{
-		progress:  s,
-		terrain:   in.Terrain,
-		springs:   in.Springs,
-		painted:   in.Painted,
-		preserves: in.KeepsHollows,
-		giveUp:    in.GiveUp,
-	}
+	return &turn{Inputs: in, progress: s}
 }
 
 func (t *turn) Tune(values param.Values, stop bool) {
@@ -53,15 +42,15 @@ func (t *turn) Step() {
 	span := (t.years - t.elapsed) / steps
 	t.owed += float64(t.values["uplift"] * span)
 	done := true
-	if (isLocal(t.values, &t.terrain.Grid) || t.preserves && mayBeLocal(t.values, &t.terrain.Grid)) && !t.painted {
+	if (isLocal(t.values, &t.Terrain.Grid) || t.KeepsHollows && mayBeLocal(t.values, &t.Terrain.Grid)) && !t.Painted {
 		t.stepLocally(span, steps == 1)
 	} else { // the terrain is on a device if the turn was to be local
-		t.terrain.OnHost(func() { done = t.stepGlobally(span, steps == 1) })
+		t.Terrain.OnHost(func() { done = t.stepGlobally(span, steps == 1) })
 	}
 	if !done {
 		return
 	}
-	t.terrain.Account(false)
+	t.Terrain.Account(false)
 	t.steps++
 	t.elapsed += span
 	if steps == 1 {
@@ -71,11 +60,11 @@ func (t *turn) Step() {
 
 func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 	if t.solver == nil {
-		t.solver = newSolver(t.terrain, t.springs)
+		t.solver = newSolver(t.Terrain, t.Springs)
 	}
-	untouched := t.giveUp != nil && t.values["uplift"] == 0 && t.terrain.HasRoom(t.owed)
-	t.terrain.Raise(&t.owed)
-	done = t.solver.solve(t.values, years, func() bool { return untouched && t.giveUp() })
+	untouched := t.GiveUp != nil && t.values["uplift"] == 0 && t.Terrain.HasRoom(t.owed)
+	t.Terrain.Raise(&t.owed)
+	done = t.solver.solve(t.values, years, func() bool { return untouched && t.GiveUp() })
 	if done && last {
 		t.solver.recordFlow()
 	}
@@ -83,7 +72,7 @@ func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 }
 
 func (t *turn) stepLocally(years float64, last bool) {
-	g, values := t.terrain, t.values
+	g, values := t.Terrain, t.values
 	t.solver = nil
 	if t.owed >= g.Quantum {
 		g.OnHost(func() { g.Raise(&t.owed) })
@@ -110,7 +99,7 @@ func lawOf(values param.Values, g *terrain.Grid, years float64) local.Law {
 
 func (t *turn) Share() float64      { return process.Share(t.elapsed, t.years) }
 func (t *turn) Save() process.Saved { return t.progress }
-func (t *turn) Updates() int64      { return t.steps * int64(t.terrain.Columns*t.terrain.Rows) }
+func (t *turn) Updates() int64      { return t.steps * int64(t.Terrain.Columns*t.Terrain.Rows) }
 func (t *turn) Close()              { t.solver.recycle() }
 
 func (progress) Bytes() int       { return 0 }

@@ -16,7 +16,6 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// Process is the thermal process.
 var Process = process.Process{
 	Name:        "thermal",
 	Label:       "Thermal",

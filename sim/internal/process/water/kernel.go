@@ -141,7 +141,6 @@ func (r *rules) moveLoad(c *cellRow, from int) (lostToSea int64) {
 	return lostToSea
 }
 
-// moveWater moves the water.
 func (r *rules) moveWater(c *cellRow, from int) {
 	for i := from; i < len(c.height); i++ {
 		west, east := c.along.discharge[i], c.along.discharge[i+1]

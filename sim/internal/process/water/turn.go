@@ -52,7 +52,6 @@ func newMotion(grid *terrain.Grid) motion {
 	return motion{make([]float32, 2*grid.Len()), make([]int32, grid.Len())}
 }
 
-// progress is how far a turn has come.
 type progress struct {
 	elapsed, span     float64 // seconds so far, and of a step
 	steps             int64

@@ -33,7 +33,6 @@ const mmPerHour = 0.001 / 3600 // in m/s
 // FillKey is the switch that fills every hollow.
 const FillKey = "lakes"
 
-// Process is the water process.
 var Process = process.Process{
 	Name:         "water",
 	Label:        "Water",
