@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/gully/gully/app/internal/brushtool"
 	"github.com/gully/gully/app/internal/dialog"
 	"github.com/gully/gully/app/internal/dialog/builder"
 	"github.com/gully/gully/app/internal/dialog/exporter"
@@ -18,7 +19,6 @@ import (
 	"github.com/gully/gully/app/internal/dialog/timelapse"
 	"github.com/gully/gully/app/internal/dialog/variations"
 	"github.com/gully/gully/app/internal/menu"
-	"github.com/gully/gully/app/internal/paint"
 	"github.com/gully/gully/app/internal/panel"
 	"github.com/gully/gully/app/internal/panel/erosion"
 	"github.com/gully/gully/app/internal/panel/masks"
@@ -62,7 +62,7 @@ type editor struct {
 
 	tips      *hud.Tips
 	viewport  *viewport.Viewport
-	painter   *paint.Painter
+	painter   *brushtool.Tool
 	transport *transport.Bar
 	controls  *panel.Controls
 	panels    *panel.Tabs
@@ -141,7 +141,7 @@ func (e *editor) addViewport() {
 			e.painter.Cursor.Update()
 		},
 	})
-	e.painter = paint.New(e.doc, e.dialogs, e.viewport, e.tips)
+	e.painter = brushtool.New(e.doc, e.dialogs, e.viewport, e.tips)
 }
 
 func (e *editor) addDialogs(engine sim.Options) {

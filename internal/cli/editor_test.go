@@ -72,7 +72,7 @@ func (a *artist) work() {
 	a.goTo(0.4)
 	a.SetPace(time.Hour)
 	a.Run()
-	a.Set("thermal.angle", "15")
+	a.SetValue("thermal.angle", "15")
 	a.paint(sim.Tools()...)
 	a.SetPace(0)
 	a.rest()

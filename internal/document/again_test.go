@@ -65,7 +65,7 @@ func TestAnEditDuringRunAgainKeepsTheLaterOnes(t *testing.T) {
 	d.SetPace(time.Hour)
 	d.Run()
 	d.until(func(s *State) bool { return s.Running && !s.Recomputing && s.Playhead < 1 })
-	d.Set("droplets.drops", "90")
+	d.SetValue("droplets.drops", "90")
 	d.EndGesture()
 	d.Paint(dab("raise", 0.8, 0.8))
 	d.EndGesture()

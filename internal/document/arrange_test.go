@@ -71,7 +71,7 @@ func TestNewStagesAreRecomputedOnTheSameGround(t *testing.T) {
 	d := newHarness(Options{})
 	defer d.Close()
 	d.Open(sampleFile(t, "in.png"))
-	d.Set("rainfall.friction", "0.4")
+	d.SetValue("rainfall.friction", "0.4")
 	d.Run()
 	eroded := d.idle()
 	d.AddStage("thermal")

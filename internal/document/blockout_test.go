@@ -17,7 +17,7 @@ func TestAPresetKeepsTheGroundOfABlockOut(t *testing.T) {
 	for name, begin := range map[string]func(d harness){
 		"a plain": func(d harness) { d.ClearToPlain() },
 		"painted noise": func(d harness) {
-			d.Set("terrain.height_max", "60")
+			d.SetValue("terrain.height_max", "60")
 			d.Paint(dab("raise", 0.4, 0.6))
 			d.EndGesture()
 		},

@@ -47,8 +47,8 @@ func TestABuildWithNoEditsIsThePlainRun(t *testing.T) {
 		"paused":             func(d harness) { d.Step() },
 		"finished":           func(d harness) { d.Run() },
 		"noise by its cells": func(d harness) { d.Open(file); d.Run() },
-		"a file":             func(d harness) { d.Open(sampleFile(t, "in.png")); d.Set(recipes.SizeKey, "200"); d.Run() },
-		"one scale":          func(d harness) { d.Set("scales.enabled", "false"); d.EndGesture() },
+		"a file":             func(d harness) { d.Open(sampleFile(t, "in.png")); d.SetValue(recipes.SizeKey, "200"); d.Run() },
+		"one scale":          func(d harness) { d.SetValue("scales.enabled", "false"); d.EndGesture() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newPreview(t, Options{})
@@ -113,7 +113,7 @@ func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
 	d.Export(export.Request{Path: path})
 	d.hear("build it first")
 	built := d.build("200")
-	d.Set("terrain.seed", "5")
+	d.SetValue("terrain.seed", "5")
 	if s := d.idle(); s.Exportable() || s.Snapshot.Heightmap().Width != 128 {
 		t.Error("the build outlasts an edit")
 	}
@@ -134,7 +134,7 @@ func TestAnEditReturnsToThePreviewAndUndoToTheBuild(t *testing.T) {
 
 func TestABuildThatDoesNotEndLosesNothing(t *testing.T) {
 	d := newPreview(t, Options{Memory: func() int64 { return 200 << 20 }})
-	d.Set("cycle.repeat", "10000")
+	d.SetValue("cycle.repeat", "10000")
 	d.Step()
 	d.idle()
 	d.Step()
@@ -190,7 +190,7 @@ func TestTheEditorAndItsBuildsCarryOnWhenTheGPUIsLost(t *testing.T) {
 	}
 
 	d.Reset()
-	d.Set("thermal.angle", "21")
+	d.SetValue("thermal.angle", "21")
 	if state := d.idle(); !strings.HasPrefix(state.Backend, "GPU") {
 		t.Fatalf("the preview is on the %s", state.Backend)
 	}

@@ -49,7 +49,7 @@ func workUntilKilled(folder string) {
 	for made := 1; ; made++ {
 		switch made % 5 {
 		case 0:
-			d.Set("thermal.angle", fmt.Sprint(20+made%13))
+			d.SetValue("thermal.angle", fmt.Sprint(20+made%13))
 		case 2:
 			d.Step()
 			d.idle()
@@ -116,7 +116,7 @@ func TestAKillAtAnyMomentLeavesTheProjectAndRecentWork(t *testing.T) {
 	testbed.Must(0, heightmap.Write(source, static, static.Range()))
 	d := newHarness(Options{Recipe: slight})
 	d.Open(source)
-	d.Set(recipes.SizeKey, "16")
+	d.SetValue(recipes.SizeKey, "16")
 	d.Save(first)
 	d.Close()
 

@@ -27,7 +27,7 @@ func TestTheRecoveryCopyIsFreshWhenABuildOpensTheGPU(t *testing.T) {
 		copies <- files
 		return open()
 	}
-	d.Set(recipes.SeedKey, "77")
+	d.SetValue(recipes.SeedKey, "77")
 	d.build("200")
 	if files := <-copies; len(files) != 1 || seed != "77" {
 		t.Errorf("the recovery copies are %v, with the seed %q", files, seed)

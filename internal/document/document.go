@@ -2,12 +2,7 @@
 //
 // The methods of [Document] queue commands and return at once. A background loop runs them on its session, in the
 // file that has the method. Their effects show in [Document.State], and their failures as a [Message].
-//
-//	a slider in a run: Document.Set → session.set → session.steer → preview.set → sim.Engine.Set
-//	a slider at rest:  Document.Set → session.set → session.recomputeWith → session.recomputeFrom → session.seek,
-//	                   and then session.recompute → preview.restore → sim.Engine.Restore
-//	a stroke:          Document.Paint → session.paint → preview.paint → sim.Engine.Paint
-//	a run:             Document.Run → session.run, and then session.erode → preview.advance → sim.Engine.Advance
+// docs/developers/architecture.md traces a slider and a stroke through it.
 package document
 
 import (
@@ -102,12 +97,12 @@ func (d *Document) try(run func(s *session) error) { d.do(reporting(run)) }
 
 // atPlayhead is try for a command that needs the engine at the playhead.
 func (d *Document) atPlayhead(run func(s *session) error) {
-	d.queue.send(command{run: reporting(run), waits: true})
+	d.queue.send(command{run: reporting(run), needsPlayhead: true})
 }
 
 // atOnce is do for a command whose effect the artist is waiting to see. key is as in a command.
 func (d *Document) atOnce(key string, run func(s *session)) {
-	d.queue.send(command{key: key, run: run, awaited: true, urgent: true})
+	d.queue.send(command{key: key, run: run, showAtOnce: true, interruptsStep: true})
 }
 
 // reporting tells the user of a command's error.

@@ -128,7 +128,7 @@ func TestAChangeAfterTheRunShowsAtOnce(t *testing.T) {
 	defer d.Close()
 	d.Run()
 	d.idle()
-	d.Set("rainfall.friction", "0.4")
+	d.SetValue("rainfall.friction", "0.4")
 	changed := d.idle()
 	if !slices.Equal(heights(changed), direct(changed.Recipe, 1).Heightmap().Values) {
 		t.Error("it is not the run of the changed recipe")
@@ -155,9 +155,9 @@ func TestUndoAndRedoRetraceAnyWork(t *testing.T) {
 		d := newHarness(Options{Budget: budget})
 		defer d.Close()
 		gesture := func(key string, n int) {
-			d.Set(key, fmt.Sprint(n+50))
+			d.SetValue(key, fmt.Sprint(n+50))
 			d.idle()
-			d.Set(key, fmt.Sprint(n+20))
+			d.SetValue(key, fmt.Sprint(n+20))
 			d.EndGesture()
 		}
 		states := []*State{d.idle()}
@@ -247,9 +247,9 @@ func TestFailuresLoseNothing(t *testing.T) {
 	if m := d.hear("no square"); m.Ambiguous != raw || !errors.Is(m.Err, heightmap.ErrRawSize) {
 		t.Errorf("a raw file of unknown size gives %+v", m)
 	}
-	d.Set("terrain.height_min", "10")
+	d.SetValue("terrain.height_min", "10")
 	d.Undo()
-	d.Set("thermal.angle", "90")
+	d.SetValue("thermal.angle", "90")
 	if m := d.hear("out of range"); m.Key != "thermal.angle" {
 		t.Errorf("the refusal is for %q", m.Key)
 	}
@@ -265,7 +265,7 @@ func TestASavedRecipeMovesWithItsSourceAndRepeatsTheRun(t *testing.T) {
 	defer d.Close()
 	d.Open(source)
 	tall := d.idle().Values["terrain.height_max"]
-	d.Set("terrain.extent", "3000")
+	d.SetValue("terrain.extent", "3000")
 	d.Run()
 	want := d.idle()
 	if want.Values["terrain.height_max"] != tall {
@@ -338,7 +338,7 @@ func TestTheHeightRangeCanBeTypedInEitherOrder(t *testing.T) {
 	}{{8000, 8500, []string{"min", "max"}}, {8000, 8500, []string{"max", "min"}}, {-900, -400, []string{"max", "min"}}} {
 		d.Open(file)
 		for _, end := range c.order {
-			d.Set("terrain.height_"+end, fmt.Sprint(map[string]float64{"min": c.low, "max": c.high}[end]))
+			d.SetValue("terrain.height_"+end, fmt.Sprint(map[string]float64{"min": c.low, "max": c.high}[end]))
 		}
 		if s := d.idle(); s.Low != c.low || s.High != c.high {
 			t.Errorf("%+v gives %g to %g m", c, s.Low, s.High)
@@ -351,7 +351,7 @@ func TestAResultIsNotGivenUpInVain(t *testing.T) {
 	defer d.Close()
 	d.Run()
 	d.idle()
-	d.Set("cycle.enabled", "false")
+	d.SetValue("cycle.enabled", "false")
 	before := d.idle()
 	d.Run()
 	d.hear("switched off")

@@ -21,7 +21,7 @@ func (d *Document) Export(request export.Request) {
 	request.Spare = state.Uses
 	// A build need not wait for the preview to be recomputed at its new size.
 	waits := !settled || !state.Built
-	d.queue.send(command{run: reporting(func(s *session) error { return s.export(request) }), waits: waits})
+	d.queue.send(command{run: reporting(func(s *session) error { return s.export(request) }), needsPlayhead: waits})
 }
 
 // Exporting reports how far an export has got, if one is under way.

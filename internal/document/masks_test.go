@@ -21,9 +21,9 @@ func TestAMaskIsReadOnceAndSavedBesideItsRecipe(t *testing.T) {
 	testbed.Must(0, os.WriteFile(white, slices.Repeat([]byte{0xff}, 2*16*16), 0o600))
 	d := newHarness(Options{})
 	defer d.Close()
-	d.Set("lock_mask.file", filepath.Join(folder, "none.png"))
+	d.SetValue("lock_mask.file", filepath.Join(folder, "none.png"))
 	d.hear("no such file")
-	d.Set("lock_mask.file", white)
+	d.SetValue("lock_mask.file", white)
 	d.SaveRecipe(saved)
 	d.hear("Saved")
 	if text := string(testbed.Must(os.ReadFile(saved))); !strings.Contains(text, `file = "white.r16"`) {
@@ -31,7 +31,7 @@ func TestAMaskIsReadOnceAndSavedBesideItsRecipe(t *testing.T) {
 	}
 
 	testbed.Must(0, os.Remove(white))
-	d.Set("terrain.seed", "4")
+	d.SetValue("terrain.seed", "4")
 	before := d.idle()
 	d.Run()
 	if after := d.idle(); after.Progress != 1 || after.Values["terrain.seed"] != 4 || !slices.Equal(heights(after), heights(before)) {
@@ -97,6 +97,6 @@ func TestAMaskStaysOnItsGroundThroughImportSettingsAndProjects(t *testing.T) {
 
 	d.Reload(source, "source.crop", "20,10,24x20")
 	d.hear("lock mask is empty")
-	d.Set("rain_mask.above", "99999")
+	d.SetValue("rain_mask.above", "99999")
 	d.hear("rain mask is empty")
 }

@@ -13,16 +13,16 @@ func TestALongRunIsToldOfForAsLongAsItHolds(t *testing.T) {
 	d := newHarness(Options{})
 	defer d.Close()
 	short := d.idle()
-	d.Set("cycle.repeat", "10000")
-	d.Set("rainfall.drops", "1e9")
+	d.SetValue("cycle.repeat", "10000")
+	d.SetValue("rainfall.drops", "1e9")
 	if long := d.idle(); short.Warning != "" || !strings.Contains(long.Warning, "“Rainfall: Drops”") || long.Estimate <= short.Estimate {
 		t.Errorf("at %v the warning is %q, and at %v it is %q", short.Estimate, short.Warning, long.Estimate, long.Warning)
 	}
-	d.Set("terrain.seed", "1")
+	d.SetValue("terrain.seed", "1")
 	if d.idle().Warning == "" {
 		t.Error("a new terrain has withdrawn the warning")
 	}
-	d.Set("rainfall.enabled", "false")
+	d.SetValue("rainfall.enabled", "false")
 	if d.idle().Warning != "" {
 		t.Errorf("with the stage off, the warning is %q", d.idle().Warning)
 	}
@@ -31,7 +31,7 @@ func TestALongRunIsToldOfForAsLongAsItHolds(t *testing.T) {
 func TestTheSeaStaysWithItsTerrain(t *testing.T) {
 	d := newHarness(Options{})
 	defer d.Close()
-	d.Set("terrain.sea", "9000")
+	d.SetValue("terrain.sea", "9000")
 	d.hear("The sea covers all")
 	if d.idle().Snapshot.Layer("water") == nil {
 		t.Error("the snapshot has no water")

@@ -222,7 +222,7 @@ func (s *session) openProject(path string) error {
 		news = append(news, "a project holds the preview, so build it again to export")
 	}
 	s.commitOpen(before, append(news, groundNotes(s.preview.engine)...)...)
-	s.standIn.still = p.Terrain
+	s.standIn.placeholder = p.Terrain
 	if p.Terrain != nil && p.Exact {
 		bookmark := history.Bookmark{Take: s.copyWork().Take, Terrain: p.Terrain}
 		s.work.Saved = &history.Saved{Bookmark: bookmark, Backend: p.Backend, Outdated: p.Outdated}

@@ -16,11 +16,11 @@ const (
 )
 
 // Paint makes a part of a stroke, with only the dabs that are new. All parts until EndGesture are one undo.
-// Before the end of the take, it starts a new one.
+// If the playhead is rewound, it starts a new take.
 func (d *Document) Paint(stroke sim.Stroke) {
 	stroke.Dabs = slices.Clone(stroke.Dabs)
 	paint := reporting(func(s *session) error { return s.paint(stroke) })
-	d.queue.send(command{run: paint, stroke: &stroke, waits: true, awaited: true, urgent: true})
+	d.queue.send(command{run: paint, stroke: &stroke, needsPlayhead: true, showAtOnce: true, interruptsStep: true})
 }
 
 // joinStrokes puts the dabs of one part ahead of those of the next, if they have the same brush.
@@ -55,9 +55,9 @@ func (s *session) paint(stroke sim.Stroke) error {
 		}
 		return err
 	}
-	s.trial = trial{}
+	s.dragBase = dragBase{}
 	if !isFirst {
-		s.revise()
+		s.markResultChanged()
 		s.display.addStroke(unpainted, s.timelineKey(), sim.Edit{At: s.preview.engine.Progress(), Stroke: &stroke})
 		s.display.showWithin(showInterval)
 		return nil

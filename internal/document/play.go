@@ -26,7 +26,7 @@ func (d *Document) KeepEroding() { d.atPlayhead((*session).keepEroding) }
 func (d *Document) Step() { d.atPlayhead((*session).step) }
 
 // Pause stops the erosion, or a replay.
-func (d *Document) Pause() { d.queue.send(command{halts: true, run: (*session).pause}) }
+func (d *Document) Pause() { d.queue.send(command{cancelsWaiting: true, run: (*session).pause}) }
 
 // Toggle is Pause while the terrain is seen to erode, and otherwise Run.
 func (d *Document) Toggle() {
@@ -165,7 +165,7 @@ func (s *session) erode() {
 	for s.playback.Running() {
 		isAhead := s.erodeSlice()
 		ready := s.doc.queue.ready(false)
-		if ready && s.playback.Running() && !s.throttle.unanswered {
+		if ready && s.playback.Running() && !s.throttle.awaited {
 			return // the command's own snapshot must not wait for one of these steps
 		}
 		if ready || s.throttle.resting() || s.display.isDue() && !s.preview.hasSnapshot(s.layers()) {
@@ -192,7 +192,7 @@ func (s *session) erodeSlice() (isAhead bool) {
 		err = s.takeSteps(func(ctx context.Context) error { return s.preview.advance(ctx, stop) })
 		s.work.Edition = history.NewStamp()
 		if s.playback.Mode() != playback.CatchingUp {
-			s.trial = trial{}
+			s.dragBase = dragBase{}
 		}
 	}
 	if isUnfinished(err) {

@@ -14,7 +14,7 @@ import (
 func TestChoosingAPresetRunsItAsOneUndo(t *testing.T) {
 	d := newHarness(Options{})
 	defer d.Close()
-	d.Set("thermal.angle", "30")
+	d.SetValue("thermal.angle", "30")
 	d.Open(sampleFile(t, "in.png"))
 	opened := d.idle()
 	if opened.Base.Get("thermal.angle") != "40" || opened.Base.Get("terrain.extent") != opened.Recipe.Get("terrain.extent") {

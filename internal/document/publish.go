@@ -33,11 +33,11 @@ func (s *session) publish() {
 	s.describeTerrain(state, held)
 	s.builder.describe(state)
 
-	isAnswer := s.throttle.unanswered && state.Snapshot != s.doc.State().Snapshot
+	isAnswer := s.throttle.awaited && state.Snapshot != s.doc.State().Snapshot
 	if isAnswer {
-		s.throttle.answer()
+		s.throttle.noteShown()
 	}
-	state.Answers = s.throttle.answers
+	state.EditsShown = s.throttle.editsShown
 	s.doc.state.Store(state)
 	if isAnswer && s.options.Changed != nil {
 		s.options.Changed()
@@ -81,7 +81,7 @@ func (s *session) describePlayback(state *State) {
 	engine := s.preview.engine
 	state.Playhead = state.Moment.Progress()
 	state.Progress = engine.Progress()
-	state.Running = s.playback.Running() || s.playback.Seeking() && s.standIn.still == nil
+	state.Running = s.playback.Running() || s.playback.Seeking() && s.standIn.placeholder == nil
 	state.Scrubbing = s.playback.Mode() == playback.Scrubbing
 	state.Recomputing = s.playback.Recomputing()
 	state.Branches = s.playback.RunBranches() && state.Playhead < state.Timeline.End
@@ -100,7 +100,7 @@ func (s *session) describePlayback(state *State) {
 }
 
 // describeTerrain gives a state the preview to show, the back end that has made it, and the terrain to save.
-func (s *session) describeTerrain(state *State, held *held) {
+func (s *session) describeTerrain(state *State, held *storedTerrain) {
 	state.preview, state.exact = s.previewToShow(held)
 	state.Snapshot = state.preview
 
@@ -129,9 +129,9 @@ func (s *session) describeTerrain(state *State, held *held) {
 }
 
 // previewToShow also reports whether that is the terrain at the playhead.
-func (s *session) previewToShow(held *held) (_ *sim.Snapshot, exact bool) {
-	if s.standIn.still != nil {
-		return s.standIn.still, false
+func (s *session) previewToShow(held *storedTerrain) (_ *sim.Snapshot, exact bool) {
+	if s.standIn.placeholder != nil {
+		return s.standIn.placeholder, false
 	}
 	if held != nil {
 		if replay, err := s.snapshot(); err == nil {

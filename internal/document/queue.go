@@ -15,11 +15,11 @@ type command struct {
 	key    string      // if set, the command replaces one with the same key that is last in the queue
 	stroke *sim.Stroke // that run paints. Until then, more dabs of the same brush join it
 
-	waits      bool // until the engine has reached the playhead
-	halts      bool // whether it cancels the commands that are waiting
-	awaited    bool // whether the artist is waiting to see what it does
-	urgent     bool // whether a long step is given up for it
-	afterClose bool // whether it runs even after Close
+	needsPlayhead  bool // until the engine has reached the playhead
+	cancelsWaiting bool // whether it cancels the commands that are waiting
+	showAtOnce     bool // whether the artist is waiting to see what it does
+	interruptsStep bool // whether a long step is given up for it
+	afterClose     bool // whether it runs even after Close
 }
 
 // queue takes commands from any goroutine to the loop.
@@ -43,7 +43,7 @@ func (q *queue) send(c command) {
 		}
 	}
 	q.commands = append(q.commands, c)
-	if q.interrupt != nil && (c.urgent || c.halts) {
+	if q.interrupt != nil && (c.interruptsStep || c.cancelsWaiting) {
 		q.interrupt()
 	}
 	select {
@@ -67,7 +67,9 @@ func (q *queue) ready(seeking bool) bool {
 
 // isHeldUp reports whether the first command waits for the engine, and no later one cancels it.
 func (q *queue) isHeldUp(seeking bool) bool {
-	return seeking && q.commands[0].waits && !slices.ContainsFunc(q.commands, func(c command) bool { return c.halts })
+	return seeking && q.commands[0].needsPlayhead && !slices.ContainsFunc(q.commands, func(c command) bool {
+		return c.cancelsWaiting
+	})
 }
 
 // take removes the first command, unless it is newer than last or is held up.
@@ -82,7 +84,7 @@ func (q *queue) take(last uint64, seeking bool) (c command, ok, heldUp bool) {
 	}
 	c = q.commands[0]
 	q.commands = q.commands[1:]
-	if c.waits && seeking {
+	if c.needsPlayhead && seeking {
 		c.run = func(s *session) { s.user.say("what was waiting for the terrain has been cancelled") }
 	}
 	return c, true, false

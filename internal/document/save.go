@@ -62,7 +62,7 @@ func (d *Document) unsaved() (_ *project.Project, path string, edition uint64) {
 
 // Discard says that unsaved work is not wanted, before Close.
 func (d *Document) Discard() {
-	d.queue.send(command{halts: true, run: func(*session) { d.recovery.Discard() }})
+	d.queue.send(command{cancelsWaiting: true, run: func(*session) { d.recovery.Discard() }})
 }
 
 // Rescue writes the unsaved work for recovery at once, and returns its file, or "" if there is none.

@@ -11,21 +11,22 @@ import (
 
 // standIn is what is shown in place of the engine's terrain, until the playhead moves.
 type standIn struct {
-	still   *sim.Snapshot // while the engine is on its way to the playhead; may be nil
-	held    *held         // once it is there; may be nil
-	visited *sim.Snapshot // the terrain of the bookmark that the artist has gone to; may be nil
+	placeholder *sim.Snapshot  // while the engine is on its way to the playhead; may be nil
+	stored      *storedTerrain // once it is there; may be nil
+	visited     *sim.Snapshot  // the terrain of the bookmark that the artist has gone to; may be nil
 }
 
-// held is the terrain of a project or a bookmark, which is shown and exported in place of a replay that differs.
-type held struct {
+// storedTerrain is the terrain of a project or a bookmark, which is shown and
+// exported in place of a replay that differs.
+type storedTerrain struct {
 	moment  *sim.Checkpoint
 	terrain *sim.Snapshot
 	notice  string
 	shown   cached[*sim.Snapshot, *sim.Snapshot] // by replay
 }
 
-// withLayersOf is the held terrain with the layers that it lacks.
-func (h *held) withLayersOf(replay *sim.Snapshot) *sim.Snapshot {
+// withLayersOf is the stored terrain with the layers that it lacks.
+func (h *storedTerrain) withLayersOf(replay *sim.Snapshot) *sim.Snapshot {
 	if !h.shown.holds(replay) {
 		h.shown.set(replay, h.terrain.CompletedBy(replay))
 	}
@@ -33,7 +34,7 @@ func (h *held) withLayersOf(replay *sim.Snapshot) *sim.Snapshot {
 }
 
 // exportRemarks say which of some layers are not as they were saved.
-func (h *held) exportRemarks(layers []string) []string {
+func (h *storedTerrain) exportRemarks(layers []string) []string {
 	remarks := []string{"it is the terrain as it was saved"}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(layers))) {
 		if h.terrain.Layer(name) == nil && name != "water" && name != "change" && !isMask(name) {
@@ -103,17 +104,17 @@ func (s *session) compareSaved() {
 	}
 	notice := sentences("this is the terrain as it was saved",
 		cause+", so running, editing or building changes its detail "+difference)
-	s.standIn.held = &held{moment: saved.Take.Moment, terrain: saved.Terrain, notice: notice}
+	s.standIn.stored = &storedTerrain{moment: saved.Take.Moment, terrain: saved.Terrain, notice: notice}
 	s.user.notify(Message{Text: notice})
 }
 
 // heldTerrain lets go of the saved terrains that the playhead has left, and returns the one that is held, or nil.
-func (s *session) heldTerrain() *held {
-	if held := s.standIn.held; held != nil && !isAt(s.moment(), held.moment) {
-		s.standIn.held = nil
+func (s *session) heldTerrain() *storedTerrain {
+	if held := s.standIn.stored; held != nil && !isAt(s.moment(), held.moment) {
+		s.standIn.stored = nil
 	}
 	if saved := s.work.Saved; saved != nil && !isAt(s.moment(), saved.Bookmark.Take.Moment) {
 		s.work.RetireSaved()
 	}
-	return s.standIn.held
+	return s.standIn.stored
 }

@@ -104,7 +104,7 @@ func TestAProjectWhoseReplayDiffersKeepsItsStoredTerrain(t *testing.T) {
 
 func TestAStoredTerrainOutlastsWorkThatDoesNotWaitForTheReplay(t *testing.T) {
 	for name, work := range map[string]func(d harness){
-		"nothing": func(harness) {}, "an edit": func(d harness) { d.Set("terrain.seed", "9") }, "a scrub": func(d harness) { d.Scrub(0.3) }, "a pause": harness.Pause,
+		"nothing": func(harness) {}, "an edit": func(d harness) { d.SetValue("terrain.seed", "9") }, "a scrub": func(d harness) { d.Scrub(0.3) }, "a pause": harness.Pause,
 	} {
 		path, stored, _ := oldProject(t)
 		d := newHarness(Options{})

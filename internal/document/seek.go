@@ -25,7 +25,7 @@ func (s *session) seek(goal *sim.Checkpoint, delay time.Duration) {
 
 // playheadMoved drops what belonged to the moment that it has left.
 func (s *session) playheadMoved(delay time.Duration) {
-	s.trial = trial{}
+	s.dragBase = dragBase{}
 	s.standIn = standIn{}
 	s.display.showAt = time.Now().Add(delay)
 	s.recorder.jumpTo(s.preview.engine.Progress())
@@ -37,7 +37,7 @@ func (s *session) jump(moment *sim.Checkpoint, terrain *sim.Snapshot) {
 	s.gesture = gesture{}
 	s.seek(moment, hideReplay)
 	s.standIn.visited = terrain
-	s.standIn.still = cmp.Or(terrain, s.history.Sketches.Nearest(s.playhead(), moment.Progress(), 0))
+	s.standIn.placeholder = cmp.Or(terrain, s.history.Sketches.Nearest(s.playhead(), moment.Progress(), 0))
 }
 
 // loadGoal puts the engine on the goal's take, as near to the goal as a checkpoint gets it.
@@ -69,7 +69,7 @@ func (s *session) leaveMoment() {
 // recompute takes steps towards the goal, until a command comes or it is time to show them.
 func (s *session) recompute() {
 	var earliest time.Time
-	if s.standIn.still == nil && s.gesture.recomputes {
+	if s.standIn.placeholder == nil && s.gesture.recomputes {
 		earliest = time.Now().Add(firstLook)
 	}
 	err := s.loadGoal()
@@ -77,10 +77,10 @@ func (s *session) recompute() {
 		err = s.takeSteps(s.approachGoal)
 		ready := s.doc.queue.ready(true)
 		if isUnfinished(err) && time.Now().After(earliest) && (ready || s.throttle.resting() || s.display.isDue()) {
-			if s.standIn.still != nil {
+			if s.standIn.placeholder != nil {
 				s.display.showAt = time.Now().Add(5 * showInterval)
 			}
-			if !ready || s.throttle.unanswered { // or the command's own snapshot would have to wait for this one
+			if !ready || s.throttle.awaited { // or the command's own snapshot would have to wait for this one
 				s.publish()
 			}
 			return
@@ -108,7 +108,7 @@ func (s *session) approachGoal(ctx context.Context) error {
 func (s *session) arrive(err error) {
 	engine := s.preview.engine
 	s.playback.Arrive()
-	s.standIn.still = nil
+	s.standIn.placeholder = nil
 	if s.user.failed(err) {
 		s.playback.Stop()
 	} else if !s.playback.Running() && engine.Progress() == 1 && s.work.Take.Notes == "" {
@@ -141,5 +141,5 @@ func (s *session) scrub(progress float64) {
 	s.gesture = gesture{}
 	s.playback.Scrub(goal.Thin())
 	s.playheadMoved(0)
-	s.standIn.still = still
+	s.standIn.placeholder = still
 }

@@ -32,7 +32,7 @@ type session struct {
 	preview  preview
 
 	gesture  gesture
-	trial    trial
+	dragBase dragBase
 	standIn  standIn
 	display  display
 	throttle throttle
@@ -109,8 +109,8 @@ func (s *session) runCommands() {
 		if !ok {
 			break
 		}
-		if c.awaited {
-			s.throttle.await()
+		if c.showAtOnce {
+			s.throttle.noteAwaited()
 		}
 		c.run(s)
 		s.done = c.number

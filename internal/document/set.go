@@ -18,26 +18,26 @@ type gesture struct {
 	runsAfter  bool   // whether letting go runs the recipe to its end
 }
 
-// trial is the take as it was before one value was first changed in it. Each new value is tried from there, so that
+// dragBase is the take as it was before one value was first changed in it. Each new value is tried from there, so that
 // the old one brings the old bits back, even if it had been steered on the way. Any other edit or move ends it.
-type trial struct {
+type dragBase struct {
 	key    string
 	moment *sim.Checkpoint
 	input  job.Input
 }
 
-// Set changes a value of the recipe. While a run is watched, a stage's value steers it from the next step on.
+// SetValue changes a value of the recipe. While a run is watched, a stage's value steers it from the next step on.
 // Otherwise the value holds from the start, and the take is recomputed from where that matters.
 // Until EndGesture, further changes to the same key belong to the same undo.
-func (d *Document) Set(key, value string) {
+func (d *Document) SetValue(key, value string) {
 	// Steering shows only after a step, so the one that is under way may as well end.
 	state := d.State()
-	steers := state.Running && !state.Recomputing
-	d.queue.send(command{key: key, awaited: true, urgent: !steers, run: setting(key, value, false)})
+	isWatched := state.Running && !state.Recomputing
+	d.queue.send(command{key: key, showAtOnce: true, interruptsStep: !isWatched, run: setting(key, value, false)})
 }
 
-// Adjust is Set for a main control, which is meant for the whole run.
-func (d *Document) Adjust(key, value string) { d.atOnce(key, setting(key, value, true)) }
+// SetMainValue is SetValue for a main control, which is meant for the whole run.
+func (d *Document) SetMainValue(key, value string) { d.atOnce(key, setting(key, value, true)) }
 
 // setting is reporting for set, whose errors name their key.
 func setting(key, value string, isMain bool) func(*session) {
@@ -63,12 +63,13 @@ func (s *session) set(key, value string, isMain bool) error {
 	var before history.Entry
 	if isFirst {
 		before = s.beforeEdit(labelOf(recipe, key))
-		// From coarse to fine, most of a main control acts on levels that are past.
-		steers := section.Stage && (!isMain || !recipes.CoarseToFine(recipe))
 		isScale := section.Name == "scales"
-		g = gesture{key: key, recomputes: !steers, onStage: section.Stage || isScale, runsAfter: isMain || isScale}
+		g = gesture{key: key, onStage: section.Stage || isScale, runsAfter: isMain || isScale}
+		g.recomputes = !isSteerable(recipe, section, isMain)
 	}
-	g.recomputes = g.recomputes || !s.playback.CanSteer()
+	if !s.playback.CanSteer() { // and then for the rest of the gesture
+		g.recomputes = true
+	}
 	if g.recomputes {
 		err = s.recomputeWith(key, value)
 	} else {
@@ -81,13 +82,19 @@ func (s *session) set(key, value string, isMain bool) error {
 		s.commitRevision(before)
 		s.announceTake(before)
 	} else {
-		s.revise()
+		s.markResultChanged()
 	}
 	s.gesture = g
 	if !section.Stage { // even an empty message is sent, as it withdraws a note from earlier in the drag
 		s.user.notify(Message{Text: sentences(groundNotes(s.preview.engine)...)})
 	}
 	return nil
+}
+
+// isSteerable reports whether a value may change from the playhead on, if a run is being watched. A main control of
+// a run from coarse to fine may not: it acts mostly on the first levels, which are soon over.
+func isSteerable(recipe *sim.Recipe, section sim.Section, isMain bool) bool {
+	return section.Stage && (!isMain || !recipes.CoarseToFine(recipe))
 }
 
 // steer changes a value from the next step on. For the first of a gesture, that step is taken and shown at once.
@@ -108,9 +115,9 @@ func (s *session) steer(key, value string, isFirst bool) error {
 
 // recomputeWith changes a value from the start of the take.
 func (s *session) recomputeWith(key, value string) error {
-	t := s.trial
+	t := s.dragBase
 	if t.key != key {
-		t = trial{key, s.moment(), s.work.Take.Input}
+		t = dragBase{key, s.moment(), s.work.Take.Input}
 	}
 	recipe, err := t.input.Recipe.With(key, value)
 	if err == nil {
@@ -124,7 +131,7 @@ func (s *session) recomputeWith(key, value string) error {
 		err = s.recomputeFrom(in, t.moment)
 	}
 	if err == nil {
-		s.trial = t
+		s.dragBase = t
 	}
 	return err
 }

@@ -17,13 +17,13 @@ func TestLettingGoShowsTheWholeRunAsOneUndo(t *testing.T) {
 		values []string
 		set    func(d *Document, key, value string)
 	}{
-		{"thermal.angle", []string{"15", "10"}, (*Document).Adjust},
-		{"terrain.seed", []string{"1", "2"}, (*Document).Adjust},
-		{"scales.keep", []string{"0.7", "1"}, (*Document).Set},
-		{"scales.feature_size", []string{"2000", "1250"}, (*Document).Set},
-		{"thermal.angle", []string{"15", "10"}, (*Document).Set},
-		{"noise.gain", []string{"0.4", "0.3"}, (*Document).Set},
-		{"lock_mask.above", []string{"300", "500"}, (*Document).Set},
+		{"thermal.angle", []string{"15", "10"}, (*Document).SetMainValue},
+		{"terrain.seed", []string{"1", "2"}, (*Document).SetMainValue},
+		{"scales.keep", []string{"0.7", "1"}, (*Document).SetValue},
+		{"scales.feature_size", []string{"2000", "1250"}, (*Document).SetValue},
+		{"thermal.angle", []string{"15", "10"}, (*Document).SetValue},
+		{"noise.gain", []string{"0.4", "0.3"}, (*Document).SetValue},
+		{"lock_mask.above", []string{"300", "500"}, (*Document).SetValue},
 	} {
 		d := newPreview(t, Options{})
 		d.Run()
@@ -51,7 +51,7 @@ func TestAStagesSliderSteersARunThatIsWatched(t *testing.T) {
 	from := d.idle().Progress
 	d.SetPace(time.Hour)
 	d.Run()
-	d.Set("thermal.angle", "10")
+	d.SetValue("thermal.angle", "10")
 	d.EndGesture()
 	if s := d.until(func(*State) bool { return true }); !s.Running || !s.Steered || s.Progress < from || s.Progress > 0.5 {
 		t.Errorf("from %g it has come to %g", from, s.Progress)
@@ -60,7 +60,7 @@ func TestAStagesSliderSteersARunThatIsWatched(t *testing.T) {
 
 func TestACommandInTheMiddleOfADragSeesItsValue(t *testing.T) {
 	d := newPreview(t, Options{})
-	d.Adjust("thermal.angle", "10")
+	d.SetMainValue("thermal.angle", "10")
 	if built := d.build("200"); !slices.Equal(heights(built), plainRun(testbed.Must(threeLevels.With("thermal.angle", "10")))) {
 		t.Error("the build lacks the value")
 	}
@@ -94,7 +94,7 @@ func TestWhatAppliesAndOverWhatSpan(t *testing.T) {
 		t.Error("a value applies that should not, or the reverse")
 	}
 	d := newPreview(t, Options{})
-	d.Set("terrain.aspect", "0.5")
+	d.SetValue("terrain.aspect", "0.5")
 	if low, high, _ := d.idle().Span("scales.feature_size"); low != 20000/32 || high != 20000/2 {
 		t.Errorf("features on a map 20 km long are from %g to %g m", low, high)
 	}
@@ -109,13 +109,13 @@ func TestFromAToBAndBackRestoresTheBitsOfASteeredRun(t *testing.T) {
 	d.Run()
 	a := d.idle()
 	for _, c := range [][2]string{{"rainfall.friction", "0.5"}, {"cycle.repeat", "1"}, {"terrain.seed", "9"}, {"cycle.enabled", "false"}} {
-		d.Set(c[0], c[1])
+		d.SetValue(c[0], c[1])
 		d.EndGesture()
 		b := d.idle()
 		if slices.Equal(heights(a), heights(b)) || !job.HasStrokes(b.Moment) {
 			t.Errorf("%v has no effect, or has cost the stroke", c)
 		}
-		d.Set(c[0], a.Recipe.Get(c[0]))
+		d.SetValue(c[0], a.Recipe.Get(c[0]))
 		d.EndGesture()
 		if !same(d.idle(), a) {
 			t.Errorf("the old %s gives other bits", c[0])

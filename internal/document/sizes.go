@@ -52,7 +52,7 @@ func (s *session) resize(label string, in job.Input, preview int) error {
 	}
 	s.work.Take.Input = in
 	s.work.Take.Sizes = sizes
-	s.trial = trial{}
+	s.dragBase = dragBase{}
 	s.commitRevision(before)
 	return nil
 }

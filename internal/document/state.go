@@ -16,13 +16,13 @@ import (
 
 // State is a document at one moment. It never changes.
 type State struct {
-	Snapshot  *sim.Snapshot
-	Answers   int                // rises with each Snapshot that is the first to show what the artist has done
-	Low, High float64            // the heights that the run began with, which keep the view steady
-	Recipe    *sim.Recipe        // with the output size
-	Base      *sim.Recipe        // the recipe as it was chosen or opened, which resets return to
-	Values    map[string]float64 // as sim.Engine.Values has them, but for the output size
-	Sizes     job.Sizes
+	Snapshot   *sim.Snapshot
+	EditsShown int                // rises with each Snapshot that is the first to show what the artist has done
+	Low, High  float64            // the heights that the run began with, which keep the view steady
+	Recipe     *sim.Recipe        // with the output size
+	Base       *sim.Recipe        // the recipe as it was chosen or opened, which resets return to
+	Values     map[string]float64 // as sim.Engine.Values has them, but for the output size
+	Sizes      job.Sizes
 
 	Plan     *job.Plan // from the latest PlanBuild
 	Building *Building // nil unless a build is under way
@@ -39,7 +39,7 @@ type State struct {
 	Rate        float64       // drop steps and cell passes a second; 0 while paused
 	Busy        string        // what is being done, if it may take a while
 
-	Moment    *sim.Checkpoint // the present take at its playhead; thin
+	Moment    *sim.Checkpoint // the present take at its playhead, without a copy of the terrain
 	Timeline  sim.Timeline
 	Take      int // the ID of the present one
 	Takes     []Take

@@ -42,7 +42,7 @@ func TestAModelGetsDetailUnlessTheArtistHasChosen(t *testing.T) {
 	}{
 		{func() {}, model, "detail"},
 		{func() {}, picture, "alpine"},
-		{func() { d.Set("walls.angle", "31") }, model, "alpine"},
+		{func() { d.SetValue("walls.angle", "31") }, model, "alpine"},
 		{d.Clear, model, "detail"},
 		{func() { d.UsePreset(builtIn("alpine"), nil) }, model, "alpine"},
 	} {
@@ -71,7 +71,7 @@ func TestASourcesSeaOutlastsPresetsAndGoesWithTheSource(t *testing.T) {
 		{func() { d.UsePreset(builtIn("detail"), nil) }, "0 none"},
 		{func() { d.Reload(inland) }, "none none"},
 		{func() { d.Open(coast) }, "0 none"},
-		{func() { d.Set(recipes.SeaKey, "none") }, "none none"},
+		{func() { d.SetValue(recipes.SeaKey, "none") }, "none none"},
 		{func() { d.Reload("") }, "none none"},
 	} {
 		step.do()
@@ -104,7 +104,7 @@ func TestAnotherReadingOutlastsAChangeOfWidth(t *testing.T) {
 	d := newHarness(smallDefault())
 	defer d.Close()
 	d.Open(surveyFile(t, -100, 1000))
-	d.Set(recipes.WidthKey, "2000")
+	d.SetValue(recipes.WidthKey, "2000")
 	d.Reload("")
 	d.hear("Reloaded")
 	if s := d.idle(); s.Recipe.Get("source.height_units") != "millimetres" || math.Abs(float64(heights(s)[0])-1200) > 0.01 {

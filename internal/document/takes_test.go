@@ -31,7 +31,7 @@ func (d harness) steer(key, value string) (at float64) {
 	d.idle()
 	d.SetPace(1000 * time.Hour)
 	d.KeepEroding()
-	d.Set(key, value)
+	d.SetValue(key, value)
 	d.EndGesture()
 	d.Pause()
 	d.SetPace(0)
@@ -84,7 +84,7 @@ func TestWhateverIsDoneTheLogReplaysToTheSameBits(t *testing.T) {
 			"run": d.Run, "step": d.Step, "undo": d.Undo, "redo": d.Redo, "reset": d.Reset, "stroke": stroke,
 			"stroke on the run": func() { d.Run(); stroke() },
 			"steer":             func() { d.steer(value(values[:5])) },
-			"slide":             func() { d.Set(value(values)); d.EndGesture() },
+			"slide":             func() { d.SetValue(value(values)); d.EndGesture() },
 			"scrub":             func() { d.Scrub(share("by")); d.Scrub(share("to")); d.EndScrub() },
 			"take":              func() { d.UseTake(rapid.SampledFrom(d.State().Takes).Draw(t, "take").ID) },
 			"bookmark":          func() { d.AddBookmark("") },
@@ -146,7 +146,7 @@ func TestResumingEarlierStartsATakeAndKeepsTheOld(t *testing.T) {
 		t.Error("the first take has changed")
 	}
 
-	d.Set("thermal.angle", "5")
+	d.SetValue("thermal.angle", "5")
 	d.Compare(painted.Bookmarks[0].ID)
 	if s := d.idle(); !slices.Equal(s.Before.Heightmap().Values, heights(painted)) || same(s, painted) {
 		t.Error("the wipe does not show the bookmark")
@@ -165,7 +165,7 @@ func TestAPausedRecomputeGoesOnWithItsTake(t *testing.T) {
 	d.idle()
 	d.Paint(dab("raise", 0.5, 0.5))
 	d.EndGesture()
-	d.Set("rainfall.drops", "100000")
+	d.SetValue("rainfall.drops", "100000")
 	d.until(func(s *State) bool { return s.Recomputing })
 	d.Pause()
 	paused := d.idle()
@@ -178,14 +178,14 @@ func TestAPausedRecomputeGoesOnWithItsTake(t *testing.T) {
 func TestReloadingKeepsTheStrokesAndSettings(t *testing.T) {
 	d, source, other := newHarness(Options{}), sampleFile(t, "in.png"), filepath.Join(t.TempDir(), "other.png")
 	defer d.Close()
-	d.Set("terrain.seed", "7")
+	d.SetValue("terrain.seed", "7")
 	d.Export(export.Request{Path: other})
 	d.hear("Exported")
 	work := func() *State {
 		d.Open(source)
-		d.Set("terrain.extent", "5000")
-		d.Set("terrain.height_min", "10")
-		d.Set("terrain.height_max", "900")
+		d.SetValue("terrain.extent", "5000")
+		d.SetValue("terrain.height_min", "10")
+		d.SetValue("terrain.height_max", "900")
 		d.Paint(dab("lock", 0.5, 0.5))
 		d.Run()
 		return d.idle()

@@ -44,22 +44,23 @@ type throttle struct {
 	restUntil      time.Time
 	wasInterrupted bool // whether a command has cut the latest slice of steps short
 
-	unanswered  bool // whether the artist is waiting to see the effect of a command
+	awaited     bool // whether the artist is waiting to see the effect of a command
 	restsOnShow bool // whether the loop rests while that is drawn
-	answers     int  // see State
+	editsShown  int  // see State
 }
 
-// await is for a command whose effect the artist is waiting to see. Of a stream of them, only the first earns a rest.
-func (t *throttle) await() {
-	t.unanswered = true
+// noteAwaited is for a command whose effect the artist is waiting to see.
+// Of a stream of them, only the first earns a rest.
+func (t *throttle) noteAwaited() {
+	t.awaited = true
 	t.restsOnShow = !time.Now().Before(t.restUntil)
 	t.restUntil = time.Time{}
 }
 
-// answer is for the first snapshot that shows that effect.
-func (t *throttle) answer() {
-	t.unanswered = false
-	t.answers++
+// noteShown is for the first snapshot that shows that effect.
+func (t *throttle) noteShown() {
+	t.awaited = false
+	t.editsShown++
 	if t.restsOnShow {
 		t.restUntil = time.Now().Add(t.viewport.frameTime())
 	}

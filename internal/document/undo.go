@@ -65,12 +65,12 @@ func (s *session) commit(before history.Entry) {
 
 // commitRevision is commit for an edit that changes the present take's result.
 func (s *session) commitRevision(before history.Entry) {
-	s.revise()
+	s.markResultChanged()
 	s.commit(before)
 }
 
-// revise makes the take one that has not been built or saved.
-func (s *session) revise() {
+// markResultChanged makes the take one that has not been built or saved.
+func (s *session) markResultChanged() {
 	s.builder.cancel()
 	s.work.Edition = history.NewStamp()
 	s.work.Take.Revision = history.NewStamp()

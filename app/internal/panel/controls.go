@@ -15,8 +15,8 @@ const MainPrefix = "main "
 
 type Document interface {
 	Shown() *document.State
-	Set(key, value string)
-	Adjust(key, value string)
+	SetValue(key, value string)
+	SetMainValue(key, value string)
 	EndGesture()
 }
 
@@ -38,12 +38,12 @@ func NewControls(doc Document) *Controls { return &Controls{map[string]Binding{}
 func (c *Controls) Recipe() *sim.Recipe { return c.doc.Shown().Recipe }
 
 func (c *Controls) Bind(section sim.Section, p sim.Param, style control.Style) *control.Control {
-	return c.bind("", section.Name+"."+p.Key, p, style, c.doc.Set)
+	return c.bind("", section.Name+"."+p.Key, p, style, c.doc.SetValue)
 }
 
 // BindMain returns a control that shows its effect on the whole run when it is let go.
 func (c *Controls) BindMain(key string, p sim.Param, style control.Style) *control.Control {
-	return c.bind(MainPrefix, key, p, style, c.doc.Adjust)
+	return c.bind(MainPrefix, key, p, style, c.doc.SetMainValue)
 }
 
 func (c *Controls) bind(

@@ -67,7 +67,7 @@ type drawer struct {
 	// These belong to Fyne's thread.
 	latest       Scene
 	cancelDetail context.CancelFunc // nil before the first request
-	edits        int                // State.Answers at the latest request
+	editsShown   int                // State.EditsShown at the latest request
 	drafts       context.Context
 	cancelDrafts context.CancelFunc
 }
@@ -94,8 +94,8 @@ func (d *drawer) request(scene Scene) {
 	}
 	next := drawRequest{scene: scene, draft: d.drafts, force: d.latest == Scene{}}
 	next.detail, d.cancelDetail = context.WithCancel(d.tasks.Context())
-	if edits := d.doc.Shown().Answers; edits != d.edits {
-		d.edits = edits
+	if edits := d.doc.Shown().EditsShown; edits != d.editsShown {
+		d.editsShown = edits
 		d.cancelDrafts()
 		d.drafts, d.cancelDrafts = context.WithCancel(d.tasks.Context())
 		next.draft = d.tasks.Context()

@@ -1,4 +1,4 @@
-package paint
+package brushtool
 
 import (
 	"fmt"
@@ -24,7 +24,7 @@ var (
 type Cursor struct {
 	Ring, Springs *hud.Sketch
 	Gauges        *hud.Gauges
-	painter       *Painter
+	painter       *Tool
 	shown         cursorState
 }
 
@@ -48,7 +48,7 @@ func (c *Cursor) Update() {
 		now.brush = p.stroke.brush
 		now.hovers = true
 		aim = p.stroke.aim
-	case p.held != nil:
+	case p.chosen != nil:
 		now.brush = p.brushWith(keys)
 		if keys&fyne.KeyModifierShift != 0 && now.brush.Tool != "spring" {
 			now.lineFrom = p.last

@@ -1,4 +1,4 @@
-package paint
+package brushtool
 
 import (
 	"fmt"
@@ -24,7 +24,7 @@ const cardWidth = 156
 type Toolbar struct {
 	Strip, Card *fyne.Container
 
-	painter *Painter
+	painter *Tool
 	buttons map[*brush.Brush]*hud.Button // the camera's is under nil
 
 	title                           *widget.Label
@@ -37,7 +37,7 @@ type Toolbar struct {
 // brushKey is the digit of a brush's place in the strip.
 func brushKey(index int) string { return strconv.Itoa((index + 1) % 10) }
 
-func newToolbar(p *Painter, tips *hud.Tips) *Toolbar {
+func newToolbar(p *Tool, tips *hud.Tips) *Toolbar {
 	t := &Toolbar{painter: p, buttons: map[*brush.Brush]*hud.Button{}}
 	column := look.Column(1)
 	add := func(b *brush.Brush, icon, tip string) {
@@ -60,17 +60,17 @@ func newToolbar(p *Painter, tips *hud.Tips) *Toolbar {
 		})
 	}
 	size := sim.Param{Label: "Size", Min: brush.MinRadius, Max: brush.MaxRadius, Log: true}
-	t.size = dial(size, func(v float64) { p.held.Radius = v })
-	t.strength = dial(sim.Param{Label: "Strength", Min: 0.01, Max: 1}, func(v float64) { p.held.Strength = v })
-	t.falloff = dial(sim.Param{Label: "Falloff", Max: 1}, func(v float64) { p.held.Falloff = v })
-	t.rugged = dial(sim.Param{Label: "Rugged", Max: 1}, func(v float64) { p.held.Rugged = v })
-	t.erase = control.NewCheck("Erase", func(on bool) { p.held.Erase = on })
-	t.follow = control.NewCheck("Follow the ground", func(on bool) { p.held.Follow = on })
+	t.size = dial(size, func(v float64) { p.chosen.Radius = v })
+	t.strength = dial(sim.Param{Label: "Strength", Min: 0.01, Max: 1}, func(v float64) { p.chosen.Strength = v })
+	t.falloff = dial(sim.Param{Label: "Falloff", Max: 1}, func(v float64) { p.chosen.Falloff = v })
+	t.rugged = dial(sim.Param{Label: "Rugged", Max: 1}, func(v float64) { p.chosen.Rugged = v })
+	t.erase = control.NewCheck("Erase", func(on bool) { p.chosen.Erase = on })
+	t.follow = control.NewCheck("Follow the ground", func(on bool) { p.chosen.Follow = on })
 	t.lock = control.NewCheck("Lock it too", func(on bool) {
-		p.held.Locks = on
-		p.take(p.held)
+		p.chosen.Locks = on
+		p.take(p.chosen)
 	})
-	t.clear = tips.NewButton("", theme.DeleteIcon(), "", func() { p.doc.ClearStrokes(p.held.Tool) })
+	t.clear = tips.NewButton("", theme.DeleteIcon(), "", func() { p.doc.ClearStrokes(p.chosen.Tool) })
 	t.clear.Importance = widget.LowImportance
 	t.title = look.NewBold("")
 	t.hint = look.NewCaption("")
@@ -82,7 +82,7 @@ func newToolbar(p *Painter, tips *hud.Tips) *Toolbar {
 
 func (t *Toolbar) show() {
 	p := t.painter
-	held := p.held
+	held := p.chosen
 	for b, button := range t.buttons {
 		button.Highlight(b == held)
 	}

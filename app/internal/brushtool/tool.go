@@ -1,5 +1,6 @@
-// Package paint is the viewport's brushes: their toolbar, their cursor, and the strokes that they send to the document.
-package paint
+// Package brushtool is the viewport's brushes:
+// their toolbar, their cursor, and the strokes that they send to the document.
+package brushtool
 
 import (
 	"cmp"
@@ -25,8 +26,8 @@ type Document interface {
 	Compare(against int)
 }
 
-// Painter is the viewport.Tool that turns the pointer into strokes.
-type Painter struct {
+// Tool is the viewport.Tool that turns the pointer into strokes.
+type Tool struct {
 	Toolbar *Toolbar
 	Cursor  *Cursor
 
@@ -34,7 +35,7 @@ type Painter struct {
 	dialogs  *dialog.Stack
 	viewport *viewport.Viewport
 	brushes  []*brush.Brush
-	held     *brush.Brush // nil while the left button moves the camera
+	chosen   *brush.Brush // nil while the left button moves the camera
 
 	brushOverlay string // the mask that is shown because the brush paints it
 	userOverlay  string // the one to return to
@@ -53,15 +54,15 @@ type stroke struct {
 	ticked time.Time
 }
 
-func New(doc Document, dialogs *dialog.Stack, v *viewport.Viewport, tips *hud.Tips) *Painter {
-	p := &Painter{doc: doc, dialogs: dialogs, viewport: v, brushes: brush.All()}
+func New(doc Document, dialogs *dialog.Stack, v *viewport.Viewport, tips *hud.Tips) *Tool {
+	p := &Tool{doc: doc, dialogs: dialogs, viewport: v, brushes: brush.All()}
 	p.Cursor = &Cursor{Ring: hud.NewSketch(), Springs: hud.NewSketch(), Gauges: hud.NewGauges(), painter: p}
 	p.Toolbar = newToolbar(p, tips)
 	p.Toolbar.show()
 	return p
 }
 
-func (p *Painter) BrushActions() (actions []menu.Action) {
+func (p *Tool) BrushActions() (actions []menu.Action) {
 	for i, b := range p.brushes {
 		actions = append(actions, menu.Action{Label: b.Title, Keys: brushKey(i), Run: func() { p.take(b) }})
 	}
@@ -69,7 +70,7 @@ func (p *Painter) BrushActions() (actions []menu.Action) {
 }
 
 // TakeMountainBrush is for a block-out.
-func (p *Painter) TakeMountainBrush() {
+func (p *Tool) TakeMountainBrush() {
 	raise := p.brushes[slices.Index(sim.Tools(), "raise")]
 	raise.Radius = 0.25
 	raise.Strength = 0.5
@@ -79,12 +80,12 @@ func (p *Painter) TakeMountainBrush() {
 }
 
 // take puts the brush down if b is nil. A mask's brush shows its mask while it is held.
-func (p *Painter) take(b *brush.Brush) {
+func (p *Tool) take(b *brush.Brush) {
 	p.Release()
 	if shown := p.viewport.View().Overlay; p.brushOverlay == "" || p.brushOverlay != shown {
 		p.userOverlay = shown
 	}
-	p.held = b
+	p.chosen = b
 	if b == nil {
 		p.brushOverlay = ""
 		p.viewport.SetTool(nil)
@@ -97,32 +98,32 @@ func (p *Painter) take(b *brush.Brush) {
 }
 
 // ShowState keeps the brush's size in metres up to date.
-func (p *Painter) ShowState() {
-	if p.held != nil {
+func (p *Tool) ShowState() {
+	if p.chosen != nil {
 		p.Toolbar.show()
 	}
 }
 
-func (p *Painter) Resize(factor float64) {
-	if p.held != nil {
-		p.held.Scale(factor)
+func (p *Tool) Resize(factor float64) {
+	if p.chosen != nil {
+		p.chosen.Scale(factor)
 		p.Toolbar.show()
 	}
 }
 
 // brushWith is the held brush as those keys change it.
-func (p *Painter) brushWith(keys fyne.KeyModifier) brush.Brush {
+func (p *Tool) brushWith(keys fyne.KeyModifier) brush.Brush {
 	if keys&fyne.KeyModifierShortcutDefault != 0 {
-		return p.held.Inverted()
+		return p.chosen.Inverted()
 	}
-	return *p.held
+	return *p.chosen
 }
 
 // IsPressed reports whether a stroke is under way.
-func (p *Painter) IsPressed() bool { return p.stroke != nil }
+func (p *Tool) IsPressed() bool { return p.stroke != nil }
 
 // Press begins a stroke. With Shift it is a straight line from the last one.
-func (p *Painter) Press(at fyne.Position, keys fyne.KeyModifier) {
+func (p *Tool) Press(at fyne.Position, keys fyne.KeyModifier) {
 	aim, ok := p.viewport.Projection()
 	if !ok {
 		return
@@ -141,7 +142,7 @@ func (p *Painter) Press(at fyne.Position, keys fyne.KeyModifier) {
 }
 
 // Move carries the stroke on, up to the edge of the map and from where it comes back.
-func (p *Painter) Move(to fyne.Position) {
+func (p *Tool) Move(to fyne.Position) {
 	s := p.stroke
 	if s == nil {
 		return
@@ -163,7 +164,7 @@ func (p *Painter) Move(to fyne.Position) {
 }
 
 // Tick sends the new dabs as one part, however many events brought them.
-func (p *Painter) Tick() {
+func (p *Tool) Tick() {
 	if p.dialogs.HasOverlay() { // which would take the button's release
 		p.Release()
 	}
@@ -181,7 +182,7 @@ func (p *Painter) Tick() {
 	p.sendDabs()
 }
 
-func (p *Painter) sendDabs() {
+func (p *Tool) sendDabs() {
 	if path := p.stroke.path; path != nil {
 		for part := range path.Parts {
 			p.doc.Paint(part)
@@ -190,7 +191,7 @@ func (p *Painter) sendDabs() {
 }
 
 // Release ends the stroke, which is one undo.
-func (p *Painter) Release() {
+func (p *Tool) Release() {
 	if p.stroke == nil {
 		return
 	}

@@ -1,4 +1,4 @@
-package paint
+package brushtool
 
 import (
 	"image"
