@@ -23,8 +23,8 @@ func (g *Grid) TakeUnits(owed *float64) int32 {
 	return int32(units)
 }
 
-// Raise lifts the land of a terrain in main memory by the whole units of what is owed.
-func (t *Terrain) Raise(owed *float64) {
+// ApplyUplift lifts the land of a terrain in main memory by the whole units of what is owed.
+func (t *Terrain) ApplyUplift(owed *float64) {
 	t.MakeRoom(*owed)
 	units := t.TakeUnits(owed)
 	if units == 0 {

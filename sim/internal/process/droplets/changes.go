@@ -81,6 +81,7 @@ func (c *changes) add(w *worker, d *change) {
 	}
 }
 
+// apply is where the drops' work reaches the heights.
 func (c *changes) apply(w *worker) {
 	g := w.terrain
 	w.disc.dig(g, c.narrow.cells[:c.narrow.count], c.narrow.depths)

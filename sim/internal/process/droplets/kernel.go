@@ -162,7 +162,7 @@ func (r *rules) sample(heights []int32, x, y, origin int32) (height, top, slopeX
 }
 
 // step moves a drop that is not gone, and notes what it does to the ground. share is its part of the cell.
-// It returns the load that leaves the land.
+// changes.apply makes those changes later. It returns the load that leaves the land.
 func (r *rules) step(d *drop, number uint32, b *disc, g *terrain.State, m *masks, share float32) (lost int32) {
 	d.acted = 1
 	d.fromX, d.fromY = d.x, d.y

@@ -63,7 +63,7 @@ func (t *turn) stepGlobally(years float64, last bool) (done bool) {
 		t.solver = newSolver(t.Terrain, t.Springs)
 	}
 	untouched := t.GiveUp != nil && t.values["uplift"] == 0 && t.Terrain.HasRoom(t.owed)
-	t.Terrain.Raise(&t.owed)
+	t.Terrain.ApplyUplift(&t.owed)
 	done = t.solver.solve(t.values, years, func() bool { return untouched && t.GiveUp() })
 	if done && last {
 		t.solver.recordFlow()
@@ -75,7 +75,7 @@ func (t *turn) stepLocally(years float64, last bool) {
 	g, values := t.Terrain, t.values
 	t.solver = nil
 	if t.owed >= g.Quantum {
-		g.OnHost(func() { g.Raise(&t.owed) })
+		g.OnHost(func() { g.ApplyUplift(&t.owed) })
 	}
 	local.Erode(g, lawOf(values, &g.Grid, years), last)
 }
