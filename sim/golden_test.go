@@ -31,7 +31,7 @@ var goldens = map[string]uint32{
 	"version1-processes noise.shape=island":                   0x24627c5b,
 	"version1-processes noise.shape=plateau":                  0x750be18e,
 	"version1-processes noise.shape=volcano":                  0xb4d4b702,
-	"version1-processes noise.shape=valley":                   0x54293e5b,
+	"version1-processes noise.shape=valley":                   0x2a5701c9,
 	"version1-processes noise.shape=plain":                    0xbeaed448,
 	"version1-processes noise.shape=basin terrain.flood=none": 0x620502c2,
 	"version1-masks terrain.fit=pad":                          0xc524d983,

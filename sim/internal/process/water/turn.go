@@ -132,7 +132,7 @@ func (t *turn) Step() {
 // depositLoad ends the load's journey. A torrent may still carry many times its depth, which would be left as a ridge
 // in each river and a step at each lake. So if the map has an outlet, all but a thin layer goes on and out.
 func (t *turn) depositLoad() {
-	const thickest = 0.125 // cell widths
+	const thickest = 1.0 / 3 // cell widths
 	g := t.Terrain
 	r := t.rules(1)
 	r.maxLoad = 1 << 30
