@@ -22,18 +22,18 @@ import (
 // A name may be followed by values to set.
 var goldens = map[string]uint32{
 	"version1":           0xaf7a2f70,
-	"version1-defaults":  0xd07df90b,
-	"version1-processes": 0x072cba25,
+	"version1-defaults":  0x6128ac74,
+	"version1-processes": 0xbc13fb78,
 	"version1-ladder":    0x99ebbce9,
 	"version1-masks":     0x7cd8df2e,
 
-	"version1-processes terrain.edges=closed":                 0x8b89a299,
-	"version1-processes noise.shape=island":                   0x24627c5b,
-	"version1-processes noise.shape=plateau":                  0x750be18e,
-	"version1-processes noise.shape=volcano":                  0xb4d4b702,
-	"version1-processes noise.shape=valley":                   0x2a5701c9,
+	"version1-processes terrain.edges=closed":                 0xc1a62236,
+	"version1-processes noise.shape=island":                   0x94d76d90,
+	"version1-processes noise.shape=plateau":                  0x0bdb4602,
+	"version1-processes noise.shape=volcano":                  0x1b976015,
+	"version1-processes noise.shape=valley":                   0xaf226e03,
 	"version1-processes noise.shape=plain":                    0xbeaed448,
-	"version1-processes noise.shape=basin terrain.flood=none": 0x620502c2,
+	"version1-processes noise.shape=basin terrain.flood=none": 0xbcad7b1b,
 	"version1-masks terrain.fit=pad":                          0xc524d983,
 }
 

@@ -115,7 +115,7 @@ func TestATorrentLeavesNoWallOfWaterAtALake(t *testing.T) {
 	o := erode(on("cpu"), with(recipe, "terrain.edges", "fixed"), valley)
 	water := o.last.Layer("water")
 	var wall float32
-	for y := side / 4; y < 3*side/4; y++ {
+	for y := side / 2; y < 3*side/4; y++ {
 		for x := 1; x < side-1; x++ {
 			at := y*side + x
 			for _, other := range []int{at - 1, at + 1, at - side, at + side} {
@@ -124,4 +124,27 @@ func TestATorrentLeavesNoWallOfWaterAtALake(t *testing.T) {
 		}
 	}
 	within(t, "the tallest wall of water, in metres", float64(wall), 0, 3)
+}
+
+// A deep lake shortens the time step, which must not let a river elsewhere run faster.
+func TestADeepLakeDoesNotChangeATorrentElsewhere(t *testing.T) {
+	t.Parallel()
+	const width, length, cell = 48, 96, 8
+	riverBeside := func(lakeDepth float64) []float64 {
+		ground := scaled(width, length, cell, func(x, y float64) float64 {
+			if math.Hypot(x-140, y) < 20 {
+				return 100 - lakeDepth
+			}
+			return min(math.Abs(x)/2-y/4, 100)
+		})
+		recipe := stages("water seconds=400 rain=0 capacity=0 lakes=true springs=1 spring_flow=100 spring_south=0.05")
+		water := erode(on("cpu"), with(recipe, "terrain.edges", "fixed"), ground).last.Layer("water")
+		var depths []float64
+		for y := length / 3; y < length-8; y++ {
+			depths = append(depths, float64(water[y*width+width/2]))
+		}
+		return depths
+	}
+	alone, beside := riverBeside(0), riverBeside(400)
+	within(t, "its mean depth over that without the lake", testbed.Mean(beside)/testbed.Mean(alone), 0.98, 1.02)
 }

@@ -183,6 +183,9 @@ func (t *turn) rules(span float64) *rules {
 	crossing := g.CellSize / span
 	share := func(rate float64) float32 { return float32(rate * span / (1 + float64(rate*span))) }
 	clearing := min((1-process.Share(t.elapsed, v["seconds"]))/clearingShare, 1)
+	// A short step would afford a faster current. But then a deep lake, which shortens the step, would make the
+	// torrents of the whole map break into surges.
+	maxSpeed := maxCurrentCourant * min(crossing, maxCurrent/currentCourant)
 	r := &t.stepRules
 	*r = rules{
 		calm:         float32(calming * v["roughness"] / crossing),
@@ -193,7 +196,7 @@ func (t *turn) rules(span float64) *rules {
 		push:         float32(gravity / crossing),
 		friction:     float32(gravity * v["roughness"] * v["roughness"] * span),
 		deepest:      float32(maxWaveCourant * maxWaveCourant * crossing * crossing / gravity),
-		maxSpeed:     float32(maxCurrentCourant * crossing),
+		maxSpeed:     float32(maxSpeed),
 		perCell:      float32(1 / crossing),
 		gain:         float32((v["rain"] - v["evaporation"]) * mmPerHour * span),
 		capacity:     float32(v["capacity"] * clearing / g.CellSize / g.Quantum),
