@@ -68,8 +68,8 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 		"State": func() { d.State() }, "Settled": func() { d.Settled() }, "Filming": func() { d.Filming() }, "Exporting": func() { d.Exporting() },
 		"Rescue":       func() { _, _ = d.Rescue() },
 		"NoteDraft":    func() { d.NoteDraft(time.Millisecond) },
-		"Set":          func() { d.SetValue(anyValue(r, d.State())) },
-		"Adjust":       func() { d.SetMainValue(anyValue(r, d.State())) },
+		"SetValue":     func() { d.SetValue(anyValue(r, d.State())) },
+		"SetMainValue": func() { d.SetMainValue(anyValue(r, d.State())) },
 		"Scrub":        func() { d.Scrub(1.2 * r.Float64()) },
 		"Paint":        func() { d.Paint(dab(oneOf(r, sim.Tools()...), r.Float64(), r.Float64())) },
 		"ClearStrokes": func() { d.ClearStrokes(oneOf(r, "", "raise", "lock")) },
@@ -159,7 +159,7 @@ func liveOnce(t *testing.T, seed uint64, samples []string) {
 		hands.Go(func() {
 			r := rand.New(rand.NewPCG(seed, hand))
 			all := deeds(r, d.Document, folder, samples)
-			names := slices.Concat(slices.Sorted(maps.Keys(all)), slices.Repeat([]string{"Run", "Step", "Paint", "Paint", "Set", "Set", "Scrub", "Undo"}, 4))
+			names := slices.Concat(slices.Sorted(maps.Keys(all)), slices.Repeat([]string{"Run", "Step", "Paint", "Paint", "SetValue", "SetValue", "Scrub", "Undo"}, 4))
 			for range callsOfAHand {
 				all[oneOf(r, names...)]()
 				time.Sleep(time.Duration(r.ExpFloat64() * float64(3*time.Millisecond)))
