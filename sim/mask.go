@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/history"
+	"github.com/gully/gully/sim/internal/mask"
 )
 
 // Mask is an image that is stretched over the source's ground, and cropped, padded or wrapped with it.
@@ -20,7 +21,7 @@ type Extent struct{ Left, Top, Right, Bottom float64 }
 
 // MaskNames lists the masks: white is locked, wet, hard or rising. The recipe's section for each is NAME_mask,
 // and NAME_mask.file names an image for the caller to load.
-func MaskNames() []string { return history.MaskNames() }
+func MaskNames() []string { return mask.Names() }
 
 func (m Mask) inner() history.Mask {
 	return history.Mask{Name: m.Name, Image: (*grid.Map)(m.Image), Extent: grid.Extent(m.Extent)}

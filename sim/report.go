@@ -59,11 +59,13 @@ type Volumes struct {
 
 // Report describes the engine, and its run if it has one.
 func (e *Engine) Report() (r Report) {
-	if e.backend == nil {
+	switch {
+	case e.backend == nil:
 		return r
+	case e.run == nil:
+		return e.reportMachine()
 	}
-	r = e.reportMachine()
-	_ = e.withRun(func(current *run.Run) { // without a run, the machine is all that there is to report
+	_ = e.withRun(func(current *run.Run) { // which fails only without a run
 		r = e.reportMachine()
 		m := &current.Moment
 		level := m.Schedule[m.At.Level]

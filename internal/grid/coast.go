@@ -52,8 +52,8 @@ func (m Map) withSeaBed(sea float32, land []float32) Map {
 	for i, value := range m.Values {
 		if value <= sea {
 			depth := shore[i]
-			for _, j := range m.Neighbours(i) {
-				if shore[i] == 0 {
+			if depth == 0 {
+				for _, j := range m.Neighbours(i) {
 					depth = max(depth, 2*shore[j])
 				}
 			}

@@ -78,11 +78,15 @@ func (c Cells) Resample(ctx context.Context, side int, workers *pool.Pool) (grid
 
 	// The ground and the water are magnified apart, as their sum would ripple beside each shore.
 	surface := resample(c.Ground.Values)
-	bed := float32(c.Ground.Range().Low)
-	bedDepth := c.Depths[slices.Index(c.Ground.Values, bed)]
+	bed := float32(math.Inf(-1))
+	var bedDepth float32
+	if c.FlatSea {
+		bed = float32(c.Ground.Range().Low)
+		bedDepth = c.Depths[slices.Index(c.Ground.Values, bed)]
+	}
 	for i, depth := range m.standing.Values {
 		// The filter stops the ground at a flat bed, so the water must not ring beyond that either.
-		if c.FlatSea && surface.Values[i] == bed {
+		if surface.Values[i] == bed {
 			depth = min(depth, bedDepth)
 		}
 		surface.Values[i] += max(depth, m.wetness.Values[i]*m.depths[i], 0)

@@ -18,20 +18,12 @@ type Mask struct {
 	Extent grid.Extent
 }
 
-// MaskNames lists the masks in the order of mask.Kinds.
-func MaskNames() (names []string) {
-	for _, k := range mask.Kinds {
-		names = append(names, k.Name)
-	}
-	return names
-}
-
 // kind is the mask's place in mask.Kinds, or -1.
-func (m Mask) kind() int { return slices.Index(MaskNames(), recipe.Fold(m.Name)) }
+func (m Mask) kind() int { return slices.Index(mask.Names(), recipe.Fold(m.Name)) }
 
 // checkMasks reports images that are unfit, and those that the recipe names and that are missing.
 func checkMasks(r *recipe.Recipe, images []Mask) error {
-	names := MaskNames()
+	names := mask.Names()
 	var given [mask.Count]bool
 	for _, m := range images {
 		kind := m.kind()

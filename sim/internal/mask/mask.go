@@ -78,7 +78,7 @@ func (b *Builder) Feather(kind int, white []float32, s Source) {
 	}
 }
 
-func (b *Builder) Maps(layers [Count]Layer, sources [Count]Source) *terrain.MaskMaps {
+func (b *Builder) Maps(layers [Count]Layer, sources []Source) *terrain.MaskMaps {
 	return &terrain.MaskMaps{
 		Freedom:  layers[Lock].Levels,
 		Leeway:   layers[Lock].Leeway,

@@ -70,3 +70,11 @@ var StrataParams = []param.Param{
 	{Key: "warp", Label: "Warp", Min: 0, Max: 1, Default: 0.2,
 		Help: "How far the beds are bent into swells and basins."},
 }
+
+// Names lists the masks in the order of Kinds.
+func Names() (names []string) {
+	for _, k := range Kinds {
+		names = append(names, k.Name)
+	}
+	return names
+}

@@ -75,7 +75,7 @@ func (p Painter) LayMasks(state *terrain.State, uneroded grid.Map, kept []float3
 		}
 	}
 	if anyOn {
-		maps := on.Maps(layers, [mask.Count]mask.Source(sources))
+		maps := on.Maps(layers, sources)
 		maps.LockMetres = kept
 		maps.Strata = strata
 		state.SetMasks(maps)
@@ -104,25 +104,17 @@ func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 		anyOn = true
 	}
 	if anyOn {
-		t.Remask(on.Maps(layers, [mask.Count]mask.Source(sources)))
+		t.Remask(on.Maps(layers, sources))
 	}
-}
-
-// updateMask brings one mask up to date on some uneroded ground.
-func (p Painter) updateMask(m *Mask, kind int, uneroded *Uneroded) (mask.Source, mask.Builder) {
-	source := p.Origin.MaskSources()[kind]
-	if source.HasRules() {
-		p.PaintPending(uneroded)
-	}
-	on := p.Origin.MaskBuilder(uneroded.Map, p.Pool)
-	m.update(kind, source, on, p.Marks.Strokes)
-	return source, on
 }
 
 // MaskLayer returns a mask for showing, from 0 to 1, or nil if it is off.
-func (p Painter) MaskLayer(kind int, cache *Masks, uneroded *Uneroded) []float32 {
+// If the mask has rules, the ground must have all the strokes.
+func (p Painter) MaskLayer(kind int, cache *Masks, uneroded grid.Map) []float32 {
+	source := p.Origin.MaskSources()[kind]
+	on := p.Origin.MaskBuilder(uneroded, p.Pool)
 	m := &cache[kind]
-	source, on := p.updateMask(m, kind, uneroded)
+	m.update(kind, source, on, p.Marks.Strokes)
 	if m.white != nil && m.shown == nil {
 		m.shown = slices.Clone(m.white)
 		on.Feather(kind, m.shown, source)
@@ -130,9 +122,9 @@ func (p Painter) MaskLayer(kind int, cache *Masks, uneroded *Uneroded) []float32
 	return m.shown
 }
 
-// IsBlack reports whether a mask that is on comes out black everywhere.
-func (p Painter) IsBlack(kind int, uneroded *Uneroded) bool {
+// IsBlack reports whether a mask that is on comes out black everywhere. It takes the ground that MaskLayer does.
+func (p Painter) IsBlack(kind int, uneroded grid.Map) bool {
 	var m Mask
-	p.updateMask(&m, kind, uneroded)
+	m.update(kind, p.Origin.MaskSources()[kind], p.Origin.MaskBuilder(uneroded, p.Pool), p.Marks.Strokes)
 	return slices.Max(m.white)*terrain.White < 0.5
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/mask"
-	"github.com/gully/gully/sim/internal/paint"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/recipe"
@@ -89,9 +88,9 @@ func (m Maps) Reduced(side int) Maps {
 
 // Maps returns the terrain on the last level's grid, with its water, some layers and some of mask.Kinds.
 func (r *Run) Maps(layers []*field.Field, masks []int) Maps {
-	m := r.storedMaps(layers)
+	m, depths := r.storedMaps(layers)
 	if !r.Moment.Schedule.IsLast(r.Moment.At) {
-		m = r.enlarge(m)
+		m = r.enlarge(m, depths)
 	}
 	if slices.Contains(layers, field.Change) {
 		m.addChange(r.paintedLast(), r.pool())
@@ -105,31 +104,32 @@ func (r *Run) Maps(layers []*field.Field, masks []int) Maps {
 }
 
 // groundForMask returns the last level's uneroded ground, up to date if a mask's rules are judged on it.
-func (r *Run) groundForMask(kind int) *paint.Uneroded {
+func (r *Run) groundForMask(kind int) grid.Map {
 	if r.origin().MaskSources()[kind].HasRules() {
-		r.paintedLast()
+		return r.paintedLast()
 	}
-	return &r.state.last
+	return r.state.last.Map
 }
 
 // LevelMaps is Maps on the grid of the level that is running.
 func (r *Run) LevelMaps(layers []*field.Field) Maps {
-	m := r.storedMaps(layers)
+	m, _ := r.storedMaps(layers)
 	if slices.Contains(layers, field.Change) {
 		m.addChange(r.paintedPresent(), r.pool())
 	}
 	return m
 }
 
-// storedMaps is LevelMaps without the change.
-func (r *Run) storedMaps(layers []*field.Field) (m Maps) {
+// storedMaps is LevelMaps without the change. depths is the water on the land, or nil if there has never been any.
+func (r *Run) storedMaps(layers []*field.Field) (m Maps, depths []float32) {
 	t := r.terrain
 	if r.Moment.At == schedule.Start && len(r.state.marks.Strokes) > 0 { // the terrain gets them with the first step
 		m = NewMaps(r.paintedPresent())
 		m.Flood(r.origin().Ground.Sea())
 	} else {
 		m = NewMaps(grid.Map{Width: t.Width, Height: t.Height, Values: t.Metres(), CellSize: t.CellSize})
-		m.Layers[field.Water.Name] = t.AddSea(r.state.lakes.depths(t))
+		depths = r.state.lakes.depths(t)
+		m.Layers[field.Water.Name] = t.AddSea(depths)
 	}
 	if slices.Contains(layers, field.Water) {
 		m.NeedWater()
@@ -150,11 +150,11 @@ func (r *Run) storedMaps(layers []*field.Field) (m Maps) {
 			traceRivers(t, r.state.marks.Springs, m.Layers[f.Name])
 		}
 	}
-	return m
+	return m, depths
 }
 
 // enlarge takes the maps of a coarse level to the last level's grid.
-func (r *Run) enlarge(coarse Maps) Maps {
+func (r *Run) enlarge(coarse Maps, depths []float32) Maps {
 	heights := r.paintedLast()
 	step := r.pyramidStep(heights)
 	if r.Moment.At != schedule.Start {
@@ -168,7 +168,7 @@ func (r *Run) enlarge(coarse Maps) Maps {
 		}
 	}
 	// The sea is laid afresh, along the finer coast.
-	if depths := r.state.lakes.depths(r.terrain); depths != nil {
+	if depths != nil {
 		m.Layers[field.Water.Name] = step.EnlargeWater(coarse.Heights.Values, depths, heights.Values)
 	} else if coarse.Layers[field.Water.Name] != nil {
 		m.NeedWater()

@@ -15,6 +15,7 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/backend"
 	"github.com/gully/gully/sim/internal/history"
+	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/process/registry"
 	"github.com/gully/gully/sim/internal/recipe"
 	"github.com/gully/gully/sim/internal/run"
@@ -62,7 +63,7 @@ var trials = sync.OnceValue(func() (all []trial) {
 	}
 	ground := must(recipe.Parse([]byte("terrain = {size = 48, aspect = 2, sea = 400}\nstage = [{process = 'thermal'}]")))
 	add := func(r *recipe.Recipe, steps int) {
-		masked := trial{must(r.With("strata.contrast", "0.3")), trialMasks(history.MaskNames()...), steps}
+		masked := trial{must(r.With("strata.contrast", "0.3")), trialMasks(mask.Names()...), steps}
 		all = append(all, trial{r, nil, steps}, masked)
 	}
 	pyramid := must(recipe.Parse([]byte(pyramidTrial)))

@@ -26,11 +26,7 @@ const MaxDabs = 4096
 
 // Tools lists what a stroke can do.
 func Tools() []string {
-	tools := []string{Raise, Lower, Smooth, Flatten, Erode}
-	for _, k := range mask.Kinds {
-		tools = append(tools, k.Name)
-	}
-	return append(tools, Spring)
+	return slices.Concat([]string{Raise, Lower, Smooth, Flatten, Erode}, mask.Names(), []string{Spring})
 }
 
 // Stroke is as a log stores it. sim.Stroke documents its fields.
