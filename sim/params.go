@@ -48,6 +48,14 @@ type Section struct {
 	Process string // of a stage that is no group
 	Group   string // the name of the group that the stage is in, if any
 	Params  []Param
+
+	Kind  string // of an object, or "mask" for a named mask
+	Shape string // what an object's points are: "point", "line" or "outline"
+	// Filter is set for a stage that reshapes the ground by a rule, and is no erosion.
+	Filter bool
+	// Texts lists the keys whose values are names, and "" if there is none: "file", "mask", "region" and "preset", and
+	// for each rule of a mask "1.of", "1.file" and so on. An object also has "points", and a named mask "rules".
+	Texts []string
 }
 
 // Processes describes every process, as a stage of its own name would have it.
@@ -70,15 +78,32 @@ func (r *Recipe) Sections() []Section {
 	})
 }
 
+// Section describes one of [Recipe.Sections], an object or a named mask.
+func (r *Recipe) Section(name string) (_ Section, found bool) {
+	s, found := r.inner().Section(name)
+	if s.Grouped {
+		all := r.Sections()
+		return all[slices.IndexFunc(all, func(other Section) bool { return other.Name == s.Name })], true
+	}
+	return describe(s), found
+}
+
 // Controls describes the recipe's main controls.
 // Each is one of its values under a plainer name, and Key is the full key.
 func (r *Recipe) Controls() []Param { return convertAll(r.inner().Controls(), publicParam) }
 
 func describe(s recipe.Section) Section {
-	d := Section{Name: s.Name, Label: s.Label, Help: s.Help, Stage: s.IsStage(),
+	d := Section{Name: s.Name, Label: s.Label, Help: s.Help, Stage: s.IsStage(), Texts: slices.Clone(s.TextKeys),
 		Params: convertAll(s.Params, publicParam)}
 	if s.Process != nil {
 		d.Process = s.Process.Name
+		d.Filter = s.Process.IsFilter
+	}
+	if s.Kind != nil {
+		d.Kind = s.Kind.Name
+		d.Shape = string(s.Kind.Shape)
+	} else if s.IsMask {
+		d.Kind = "mask"
 	}
 	return d
 }

@@ -77,7 +77,8 @@ func (c *Checkpoint) At(progress float64) *Checkpoint {
 // or nil if the take does not pass it.
 func (c *Checkpoint) Find(other *Checkpoint) *Checkpoint {
 	take := c.moment.Take
-	if other.isNone() || !other.moment.IsOn(take) || !take.HasPassed(other.moment.At) {
+	if other.isNone() || !other.moment.Recipe.HasLayoutOf(c.moment.Recipe) || !other.moment.IsOn(take) ||
+		!take.HasPassed(other.moment.At) {
 		return nil
 	}
 	m := other.moment.On(take)

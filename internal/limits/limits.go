@@ -3,7 +3,7 @@ package limits
 
 const (
 	// RecipeBytes holds the longest text of any recipe within the engine's other limits.
-	RecipeBytes = 1 << 20
+	RecipeBytes = 16 << 20
 	// LogBytes is for one take's edits, with its recipe.
-	LogBytes = 256 << 20
+	LogBytes = 286 << 20
 )

@@ -11,52 +11,61 @@ import (
 	"github.com/gully/gully/sim/internal/recipe"
 )
 
-// Mask is an image for one of the masks. sim.Mask documents its fields.
+// Mask is an image for a mask or a stamp. sim.Mask documents its fields.
 type Mask struct {
 	Name   string
 	Image  *grid.Map
 	Extent grid.Extent
 }
 
-// kind is the mask's place in mask.Kinds, or -1.
-func (m Mask) kind() int { return slices.Index(mask.Names(), recipe.Fold(m.Name)) }
-
 // checkMasks reports images that are unfit, and those that the recipe names and that are missing.
 func checkMasks(r *recipe.Recipe, images []Mask) error {
-	names := mask.Names()
-	var given [mask.Count]bool
+	uses := r.Images()
+	given := make([]bool, len(uses))
 	for _, m := range images {
-		kind := m.kind()
+		i := slices.IndexFunc(uses, func(use recipe.ImageUse) bool { return use.Name == recipe.Fold(m.Name) })
 		switch {
-		case kind < 0:
+		case i < 0:
+			var names []string
+			for _, use := range uses {
+				names = append(names, use.Name)
+			}
 			return fmt.Errorf("there is no mask %q; use one of %s", m.Name, strings.Join(names, ", "))
-		case given[kind]:
-			return fmt.Errorf("the %s mask is given twice; pass one", names[kind])
+		case given[i]:
+			return fmt.Errorf("%s is given twice; pass one", uses[i].Label)
 		case m.Image == nil:
-			return fmt.Errorf("the %s mask has no image; give it one, or leave it out", names[kind])
+			return fmt.Errorf("%s has no image; give it one, or leave it out", uses[i].Label)
 		}
 		if err := mask.CheckImage(m.Image, m.Extent); err != nil {
-			return fmt.Errorf("the %s mask: %w", names[kind], err)
+			return fmt.Errorf("%s: %w", uses[i].Label, err)
 		}
-		given[kind] = true
+		given[i] = true
 	}
-	for kind, name := range names {
-		if file := r.Mask(kind).File; file != "" && !given[kind] {
-			return fmt.Errorf("the recipe's %s mask is %s; pass its image as a Mask named %q", name, file, name)
+	for i, use := range uses {
+		if file := r.Get(use.Key); file != "" && !given[i] {
+			return fmt.Errorf("the recipe's %s is %s; pass its image as a Mask named %q",
+				strings.TrimPrefix(use.Label, "the "), file, use.Name)
 		}
 	}
 	return nil
 }
 
+// Image returns the image with the name of a recipe.ImageUse. Its Image is nil if there is none.
+func (o *Origin) Image(name string) Mask {
+	for _, m := range o.Masks {
+		if recipe.Fold(m.Name) == name {
+			return m
+		}
+	}
+	return Mask{}
+}
+
 // MaskSources returns each mask's image and rules, in the order of mask.Kinds.
 func (o *Origin) MaskSources() []mask.Source {
 	sources := make([]mask.Source, mask.Count)
-	for kind := range sources {
-		sources[kind].Values = o.Recipe.Mask(kind).Values
-	}
-	for _, m := range o.Masks {
-		sources[m.kind()].Image = m.Image
-		sources[m.kind()].Extent = m.Extent
+	for kind, k := range mask.Kinds {
+		m := o.Image(k.Name)
+		sources[kind] = mask.Source{Values: o.Recipe.Mask(kind).Values, Image: m.Image, Extent: m.Extent}
 	}
 	return sources
 }

@@ -12,13 +12,16 @@ import (
 // greyLeeway is the share of the relief by which half-locked ground may move.
 const greyLeeway = 0.25
 
+// GreyLeeway is that in metres.
+func (b *Builder) GreyLeeway() float64 { return greyLeeway * b.reliefOrLeast() }
+
 // lock returns each cell's freedom, and how far it may move from its locked height, in metres. The feather lies outside
 // the white, which stays locked. It overwrites white.
 func (b *Builder) lock(white []float32, feather float64) (levels []uint8, leeway []float32) {
 	b.toFreedom(white, feather)
-	levels = b.toLevels(white)
+	levels = b.Levels(white)
 	leeway = white
-	grey := float32(greyLeeway * b.reliefOrLeast())
+	grey := float32(b.GreyLeeway())
 	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			level := levels[i]

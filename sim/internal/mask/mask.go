@@ -65,7 +65,7 @@ func (b *Builder) Finish(kind int, white []float32, s Source) (l Layer) {
 		return l
 	}
 	b.Feather(kind, white, s)
-	return Layer{Levels: b.toLevels(white)}
+	return Layer{Levels: b.Levels(white)}
 }
 
 // Feather softens a mask's whiteness. The lock's feather lies outside its white, which stays locked.
@@ -125,7 +125,8 @@ func (b *Builder) invert(shares []float32) {
 	})
 }
 
-func (b *Builder) toLevels(shares []float32) []uint8 {
+// Levels turns shares from 0 to 1 into those of a terrain.
+func (b *Builder) Levels(shares []float32) []uint8 {
 	levels := make([]uint8, len(shares))
 	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {

@@ -37,6 +37,8 @@ type Process struct {
 	RemedyKeys []string
 	// Fields lists those that the process needs, beyond what every terrain has. They are there when a turn begins.
 	Fields []*field.Field
+	// IsFilter is set if it reshapes the ground by a rule, and is no erosion.
+	IsFilter bool
 	// Dry is set if no rain falls in it.
 	Dry bool
 	// TakesSprings is set if painted springs feed the process.

@@ -30,11 +30,7 @@ func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
 		newFilter(width, g.Columns, g.Edges), newFilter(height, g.Rows, g.Edges),
 	}
 	g.NeedAnchor(width * height)
-	if g.Device != nil {
-		a.holdOnDevice(g, 0)
-	} else {
-		g.Anchor = a.Shape(g)
-	}
+	a.Record(g)
 	return a
 }
 
@@ -63,6 +59,15 @@ func (a *Anchor) eachShape(g *terrain.Terrain, visit func(at int, row []float32)
 			visit(y*len(row), row)
 		}
 	})
+}
+
+// Record makes the terrain's present large shape the one that is held.
+func (a *Anchor) Record(g *terrain.Terrain) {
+	if g.Device != nil {
+		a.holdOnDevice(g, 0)
+	} else {
+		g.Anchor = a.Shape(g)
+	}
 }
 
 // Move adds to the anchor what has been done to the terrain since it had a shape, so that Hold does not undo that.

@@ -6,9 +6,9 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// planes hold the coarser level in main memory. erodibility, crisp and levelled are nil where they do not apply.
+// planes hold the coarser level in main memory. Those from erodibility on are nil where they do not apply.
 type planes struct {
-	heights, source, slope, sediment, wear, erodibility, crisp, levelled *plane
+	heights, source, slope, sediment, wear, erodibility, crisp, levelled, roughness *plane
 
 	carried []*plane // the terrain's Interpolated fields
 }
@@ -23,7 +23,7 @@ type segment struct {
 	meanderX, meanderY, grain, patches        segmentValues
 	slope, sediment, wear, erodibility, crisp segmentValues
 	fine, height                              segmentValues
-	levelled                                  segmentValues
+	levelled, roughness                       segmentValues
 }
 
 func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *waves) {
@@ -46,6 +46,9 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *w
 	}
 	if s.Levelled != nil {
 		p.levelled = newPlane(old).fillFromMap(s.Levelled, false)
+	}
+	if s.Roughness != nil {
+		p.roughness = newPlane(old).fillFromMap(s.Roughness, false)
 	}
 	for _, carried := range old.Interpolated() {
 		p.carried = append(p.carried, newPlane(old).fillFromField(carried))
@@ -119,6 +122,12 @@ func (p *planes) sample(seg *segment, across []int32, down int32, meander float3
 	p.wear.linear(&seg.wear, &seg.at)
 	if p.erodibility != nil {
 		p.erodibility.linear(&seg.erodibility, &seg.at)
+	}
+	if p.roughness != nil {
+		p.roughness.linear(&seg.roughness, &seg.straight)
+		for i, roughness := range seg.roughness[:len(across)] {
+			seg.grain[i] *= roughness
+		}
 	}
 }
 

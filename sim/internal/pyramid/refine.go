@@ -38,12 +38,15 @@ type Step struct {
 	// Levelled is 1 on the coarse grid where the ground is only to be enlarged, with nothing of the source's and no new
 	// relief. It overrules Crisp.
 	Levelled []float32
+	// Roughness takes the place of that among the values, on the coarse grid. It is nil unless it differs from place to
+	// place.
+	Roughness []float32
 }
 
 // Refine puts a terrain's heights and layers on the finer grid, and leaves them unchanged. It runs on the terrain's
 // device, unless there is a field to interpolate, such as water, or a brush has shaped the ground.
 func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
-	if s.Sculpted || s.Crisp != nil || len(old.Interpolated()) > 0 {
+	if s.Sculpted || s.Crisp != nil || s.Roughness != nil || len(old.Interpolated()) > 0 {
 		old.MoveTo(nil)
 	}
 	next := old.BeginRefinement(s.Fine, s.Sculpted)
@@ -91,8 +94,12 @@ type blending struct {
 // blending takes the sum of the coarser level's slopes, in its units.
 func (s *Step) blending(old *terrain.Terrain, slopes int64) blending {
 	usual := float32(float64(slopes)*old.Quantum/float64(old.Width*old.Height)) + 1e-9
+	roughness := s.Values["roughness"]
+	if s.Roughness != nil { // which scales the grain instead
+		roughness = 1
+	}
 	return blending{
-		usual, 1 / usual, float32(roughestSlope * old.CellSize), float32(s.Values["roughness"] * s.strength()),
+		usual, 1 / usual, float32(roughestSlope * old.CellSize), float32(roughness * s.strength()),
 		float32(s.Values["source_detail"]),
 	}
 }

@@ -39,8 +39,9 @@ func (r *Recipe) GroupStage(name string) (_ *Recipe, group string, err error) {
 		return nil, "", errNestedGroup
 	}
 	changed := r.draft()
+	changed.sections[at] = r.sections[at].withText(RegionKey, "")
 	changed.sections[at].Grouped = true
-	return changed.inserted(at, newGroup())
+	return changed.inserted(at, newGroup().withText(RegionKey, r.regionAt(at)))
 }
 
 // MoveStage moves a stage or group into group, ahead of before. Either may be "".
@@ -54,7 +55,10 @@ func (r *Recipe) MoveStage(name, group, before string) (*Recipe, error) {
 		return nil, err
 	}
 	moved := slices.Clone(r.sections[from:to])
-	moved[0].Grouped = group != ""
+	moved[0] = moved[0].withText(RegionKey, r.regionAt(from))
+	if moved[0].Grouped = group != ""; moved[0].Grouped { // a member belongs where its group does
+		moved[0] = moved[0].withText(RegionKey, "")
+	}
 	if moved[0].Grouped && moved[0].IsGroup {
 		return nil, errNestedGroup
 	}
@@ -79,15 +83,16 @@ func (r *Recipe) RemoveStage(name string) (*Recipe, error) {
 	if len(changed.sections) == firstStage {
 		return nil, fmt.Errorf("without %s the recipe would have no stages; add another first", Fold(name))
 	}
-	return changed, nil
+	return changed.checkLayout()
 }
 
 var errNestedGroup = errors.New("a group cannot be inside another group; move its stages one by one")
 
-// draft returns a copy whose list of sections may be changed.
+// draft returns a copy whose lists of sections may be changed.
 func (r *Recipe) draft() *Recipe {
 	changed := *r
 	changed.sections = slices.Clone(r.sections)
+	changed.layout = slices.Clone(r.layout)
 	return &changed
 }
 

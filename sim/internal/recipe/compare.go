@@ -3,21 +3,37 @@ package recipe
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
-// HasValuesOf reports whether two recipes have the same sections with the same values.
+// HasValuesOf reports whether two recipes agree on all that the erosion depends on.
+// That leaves out pads, roads and masks that nothing uses.
 func (r *Recipe) HasValuesOf(other *Recipe) bool {
-	return r == other || haveSameValues(r.sections, other.sections)
+	return r == other || haveSameValues(r.sections, other.sections) && r.hasLayoutInUseOf(other)
 }
 
-// HasGroundOf reports whether two recipes agree on the terrain and the noise.
+// HasGroundOf reports whether two recipes agree on the terrain, the noise and the objects that shape the ground.
 func (r *Recipe) HasGroundOf(other *Recipe) bool {
+	shapesGround := func(s Section) bool { return s.Kind != nil && s.Kind.ShapesGround && s.Enabled() }
+	return r.HasSourceOf(other) && haveSameValues(r.layoutWhere(shapesGround), other.layoutWhere(shapesGround))
+}
+
+// HasSourceOf reports whether two recipes agree on the terrain and the noise.
+func (r *Recipe) HasSourceOf(other *Recipe) bool {
 	return haveSameValues(r.sections[:scalesSection], other.sections[:scalesSection])
 }
 
-// HasMasksOf reports whether two recipes agree on the masks and the strata.
+// HasLayoutOf reports whether two recipes have the same objects and named masks.
+func (r *Recipe) HasLayoutOf(other *Recipe) bool { return haveSameValues(r.layout, other.layout) }
+
+func (r *Recipe) hasLayoutInUseOf(other *Recipe) bool {
+	return r.HasLayoutOf(other) || haveSameValues(r.layoutInUse(), other.layoutInUse())
+}
+
+// HasMasksOf reports whether two recipes agree on the strata, and on the masks and objects that are in use.
 func (r *Recipe) HasMasksOf(other *Recipe) bool {
-	return haveSameValues(r.sections[firstMask:firstStage], other.sections[firstMask:firstStage])
+	return haveSameValues(r.sections[firstMask:firstStage], other.sections[firstMask:firstStage]) &&
+		r.hasLayoutInUseOf(other) && slices.EqualFunc(r.sections, other.sections, haveSameTexts)
 }
 
 // HasStagesOf reports whether two recipes have the same stages in the same order, whatever their values.
@@ -27,10 +43,17 @@ func (r *Recipe) HasStagesOf(other *Recipe) bool {
 
 func haveSameValues(ours, theirs []Section) bool {
 	return slices.EqualFunc(ours, theirs, func(a, b Section) bool {
-		return a.isLike(b) && maps.Equal(a.Values, b.Values)
+		return a.isLike(b) && maps.Equal(a.Values, b.Values) && haveSameTexts(a, b) && slices.Equal(a.Knots, b.Knots)
 	})
 }
 
 func (s Section) isLike(other Section) bool {
-	return s.Name == other.Name && s.Process == other.Process && s.Grouped == other.Grouped
+	return s.Name == other.Name && s.Process == other.Process && s.Grouped == other.Grouped && s.Kind == other.Kind
+}
+
+// haveSameTexts passes over the names of files, as the engine is given their images.
+func haveSameTexts(a, b Section) bool {
+	return !slices.ContainsFunc(a.TextKeys, func(key string) bool {
+		return !strings.HasSuffix(key, FileKey) && a.Texts[key] != b.Texts[key]
+	}) && len(a.TextKeys) == len(b.TextKeys)
 }

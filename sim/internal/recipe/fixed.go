@@ -21,11 +21,12 @@ func fixedSections() []Section {
 		scalesSection: {Name: "scales", Label: "Scales", Params: pyramid.Params, optional: true,
 			Help: "Erosion from coarse to fine, which makes a preview the final result."},
 		strataSection: {Name: "strata", Label: "Strata", Params: mask.StrataParams, optional: true,
-			Help: "Hard and soft beds of rock, which erode into ledges and mesas."},
+			TextKeys: []string{MaskKey}, Help: "Hard and soft beds of rock, which erode into ledges and mesas."},
 	}
 	for i, k := range mask.Kinds {
 		sections[firstMask+i] = Section{
-			Name: k.Name + MaskSuffix, Label: k.Label, Help: k.Help, Params: k.Params, optional: true, takesFile: true,
+			Name: k.Name + MaskSuffix, Label: k.Label, Help: k.Help, Params: k.Params, optional: true,
+			TextKeys: []string{FileKey, MaskKey},
 		}
 	}
 	for i, s := range sections {

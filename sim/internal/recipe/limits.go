@@ -9,6 +9,11 @@ import (
 const (
 	MaxStages    = 256 // groups and their members included
 	MaxRepeats   = 10000
+	maxObjects   = 2000
+	maxKnots     = 100000 // of all objects
+	maxMasks     = 256
+	maxRules     = 16  // of one mask
+	maxFiles     = 256 // of stamps and rules
 	maxControls  = 16
 	maxTextBytes = 2048
 )

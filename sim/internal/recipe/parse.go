@@ -1,11 +1,12 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gully/gully/internal/text"
 
@@ -29,14 +30,8 @@ func Parse(data []byte) (*Recipe, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the recipe is not text (%w); save it as UTF-8", err)
 	}
-	if err := checkShape(data); err != nil {
-		return nil, err
-	}
-	var document map[string]any
-	if err := toml.Unmarshal(data, &document); err != nil {
-		if failure, ok := errors.AsType[toml.ParseError](err); ok {
-			return nil, fmt.Errorf("line %d is not valid TOML (%s); correct it", failure.Position.Line, failure.Message)
-		}
+	document, err := decode(data)
+	if err != nil {
 		return nil, err
 	}
 	top, err := asTable("the recipe", document)
@@ -50,25 +45,53 @@ func Parse(data []byte) (*Recipe, error) {
 	r := &Recipe{sections: fixedSections()}
 	stages, _ := top.take("stage")
 	controls, _ := top.take("control")
+	objects, _ := top.take("object")
+	masks, _ := top.take("mask")
 	for _, name := range slices.Sorted(maps.Keys(top)) {
 		if name != "source" && name != "preset" && r.find(name) < 0 {
 			tables := "[preset], [source]"
 			for _, s := range r.sections {
 				tables += ", [" + s.Name + "]"
 			}
-			return nil, fmt.Errorf("the recipe has an unknown key %q; put values under %s, a [[control]] or a [[stage]]", name, tables)
+			return nil, fmt.Errorf("the recipe has an unknown key %q; put values under %s, an [[object]], a [[mask]], a [[control]] or a [[stage]]", name, tables)
 		}
 		if r, err = r.withTable(name, top[name]); err != nil {
 			return nil, err
 		}
 	}
+	if err := cmp.Or(r.parseObjects(objects), r.parseMasks(masks)); err != nil {
+		return nil, err
+	}
 	if r, err = r.withStageTables(stages, false); err != nil {
+		return nil, err
+	}
+	if err := r.takeNewPresets(); err != nil {
 		return nil, err
 	}
 	if r.controls, err = r.parseControls(controls); err != nil {
 		return nil, err
 	}
 	return r.checkStages()
+}
+
+func decode(data []byte) (document map[string]any, err error) {
+	if err := checkShape(data); err != nil {
+		return nil, err
+	}
+	err = toml.Unmarshal(data, &document)
+	if failure, ok := errors.AsType[toml.ParseError](err); ok {
+		return nil, fmt.Errorf("line %d is not valid TOML (%s); correct it", failure.Position.Line, failure.Message)
+	}
+	return document, err
+}
+
+// decodeList reads a list as it would stand in a recipe.
+func decodeList(text string) (list any, ok bool) {
+	if len(text) > limits.RecipeBytes {
+		return nil, false
+	}
+	document, err := decode([]byte("list = " + strings.TrimSpace(text)))
+	return document["list"], err == nil && len(document) == 1
 }
 
 func asTable(name string, value any) (table, error) {
@@ -107,18 +130,49 @@ func (r *Recipe) withTable(name string, value any) (*Recipe, error) {
 			return nil, fmt.Errorf("terrain has both %s and %s, which say the same thing; remove one", pair[0], pair[1])
 		}
 	}
+	if s := r.section(name); s != nil {
+		return r, s.setAll(t, "")
+	}
 	for _, key := range slices.Sorted(maps.Keys(t)) {
-		switch value := t[key].(type) {
-		case string, bool, int64, float64:
-			r, err = r.With(name+"."+key, fmt.Sprint(value))
-		default:
-			err = fmt.Errorf("%s.%s is not a single value; give a number or a word", name, key)
-		}
+		text, err := singleValue(name+"."+key, t[key])
 		if err != nil {
+			return nil, err
+		}
+		if r, err = r.With(name+"."+key, text); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
+}
+
+// setAll sets the values of a table in a section that is being built. Their keys get a prefix.
+func (s *Section) setAll(t table, prefix string) error {
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		full := s.Name + "." + prefix + key
+		if inner, isTable := t[key].(map[string]any); isTable && s.Kind != nil && prefix == "" {
+			if err := s.setAll(inner, key+"."); err != nil {
+				return err
+			}
+			continue
+		}
+		text, err := singleValue(full, t[key])
+		if err != nil {
+			return err
+		}
+		if *s, err = s.with(prefix+key, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func singleValue(key string, value any) (text string, err error) {
+	switch value.(type) {
+	case string, bool, int64, float64:
+		text = fmt.Sprint(value)
+		return text, CheckText(key, text)
+	}
+	return "", fmt.Errorf("%s is not a single value; give a number or a word", key)
 }
 
 // asList returns the items of an array of tables.
@@ -169,8 +223,6 @@ func (r *Recipe) withStageTables(value any, grouped bool) (*Recipe, error) {
 	return r, nil
 }
 
-var stageName = regexp.MustCompile(`^[\pL\pN_-]{1,40}$`)
-
 // stageFor takes the keys from t that say what the stage is.
 func (r *Recipe) stageFor(t table, hasMembers, grouped bool) (Section, error) {
 	stage := newGroup()
@@ -191,12 +243,7 @@ func (r *Recipe) stageFor(t table, hasMembers, grouped bool) (Section, error) {
 	stage.Grouped = grouped
 	if name, ok := t.take("name"); ok {
 		stage.Name = Fold(fmt.Sprint(name))
-		if !stageName.MatchString(stage.Name) {
-			return stage, fmt.Errorf("%q cannot name a stage; use up to 40 letters, digits, - and _", stage.Name)
-		}
-		if stage.Name == "source" || stage.Name == "preset" || r.find(stage.Name) >= 0 {
-			return stage, fmt.Errorf("the name %q is taken; give the stage another", stage.Name)
-		}
+		return stage, r.checkName(stage.Name, "stage")
 	}
 	return stage, nil
 }

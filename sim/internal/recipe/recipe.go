@@ -21,6 +21,7 @@ type Recipe struct {
 	preset   preset
 	controls []control
 	sections []Section // the fixed ones, then the stages, with each group before its members
+	layout   []Section // the objects and the named masks
 }
 
 // ErrNone is for a recipe that is nil or the zero value.
@@ -75,16 +76,15 @@ func (r *Recipe) Get(key string) string {
 	if text := r.textOf(key); text != nil {
 		return *text
 	}
-	s, p, err := r.Declaration(key)
-	if err != nil {
-		return ""
-	}
-	return s.Values.Text(p)
+	name, key, _ := strings.Cut(key, ".")
+	s, _ := r.Section(name)
+	return s.text(key)
 }
 
 // With returns the recipe with one value changed.
 func (r *Recipe) With(key, value string) (*Recipe, error) {
-	if err := CheckText(key, value); err != nil {
+	isList := strings.HasSuffix(Fold(key), "."+PointsKey) || strings.HasSuffix(Fold(key), "."+RulesKey)
+	if err := CheckText(key, value); err != nil && !isList { // a list has limits of its own
 		return nil, err
 	}
 	changed := r.draft()
@@ -98,14 +98,20 @@ func (r *Recipe) With(key, value string) (*Recipe, error) {
 		*text = value
 		return changed, nil
 	}
-	i, key, err := r.locate(key)
+	s, key, err := changed.locate(key)
 	if err != nil {
 		return nil, err
 	}
-	if changed.sections[i], err = r.sections[i].with(key, value); err != nil {
+	if s.Kind != nil && Fold(key) == PresetKey {
+		return changed.withPreset(s.Name, value)
+	}
+	if *s, err = s.with(key, value); err != nil {
 		return nil, err
 	}
-	return changed, nil
+	if _, err := s.Param(key); err == nil { // a number, on which nothing else depends
+		return changed, nil
+	}
+	return changed.checkLayout()
 }
 
 var spacedEquals = regexp.MustCompile(`\s*=\s*`)
@@ -147,15 +153,15 @@ func (r *Recipe) WithStages(stages ...string) (*Recipe, error) {
 		}
 		changed.addStage(stage)
 	}
+	for _, region := range r.Regions() {
+		changed.addRegionStages(region.Name, r.stagesOf(region.Name))
+	}
 	return changed.checkStages()
 }
 
 // addStage appends a stage while the recipe is built, and numbers its name if that is taken.
 func (r *Recipe) addStage(stage Section) {
-	name := stage.Name
-	for n := 2; r.find(stage.Name) >= 0; n++ {
-		stage.Name = fmt.Sprint(name, n)
-	}
+	stage.Name = r.freeName(stage.Name)
 	r.sections = append(r.sections, stage)
 }
 
@@ -166,7 +172,7 @@ func (r *Recipe) checkStages() (*Recipe, error) {
 	case count > MaxStages:
 		return nil, errTooManyStages
 	}
-	return r, nil
+	return r.checkLayout()
 }
 
 func sourceSetting(key string) (importing.Setting, bool) {
@@ -180,7 +186,7 @@ func sourceSetting(key string) (importing.Setting, bool) {
 	return importing.Setting{}, false
 }
 
-// textOf returns where a value that is free text is kept, or nil.
+// textOf returns where a text that belongs to no section is kept, or nil.
 func (r *Recipe) textOf(key string) *string {
 	switch Fold(key) {
 	case "source.file":
@@ -192,11 +198,6 @@ func (r *Recipe) textOf(key string) *string {
 	case "preset.palette":
 		return &r.preset.palette
 	}
-	if name, ok := strings.CutSuffix(Fold(key), ".file"); ok {
-		if i := r.find(name); i >= 0 && r.sections[i].takesFile {
-			return &r.sections[i].File
-		}
-	}
 	return nil
 }
 
@@ -205,35 +206,57 @@ func (r *Recipe) find(name string) int {
 	return slices.IndexFunc(r.sections, func(s Section) bool { return s.Name == name })
 }
 
+// section returns where the section of a name is kept, or nil. Only a draft's may be changed.
+func (r *Recipe) section(name string) *Section {
+	name = Fold(name)
+	for _, list := range [][]Section{r.sections, r.layout} {
+		for i := range list {
+			if list[i].Name == name {
+				return &list[i]
+			}
+		}
+	}
+	return nil
+}
+
+// Section looks up a fixed section, a stage, an object or a named mask.
+func (r *Recipe) Section(name string) (_ Section, found bool) {
+	if s := r.section(name); s != nil {
+		return *s, true
+	}
+	return Section{}, false
+}
+
 // locate splits a full key into its section and the key within that.
-func (r *Recipe) locate(full string) (i int, key string, err error) {
+func (r *Recipe) locate(full string) (s *Section, key string, err error) {
 	name, key, dotted := strings.Cut(full, ".")
 	if Fold(name) == "source" {
 		keys := "file"
 		for _, setting := range importing.Settings {
 			keys += ", " + setting.Key
 		}
-		return 0, "", fmt.Errorf("source has no key %q; use one of %s", key, keys)
+		return nil, "", fmt.Errorf("source has no key %q; use one of %s", key, keys)
 	}
 	if Fold(name) == "preset" {
-		return 0, "", fmt.Errorf("preset has no key %q; use one of name, help, palette", key)
+		return nil, "", fmt.Errorf("preset has no key %q; use one of name, help, palette", key)
 	}
-	if i = r.find(name); i >= 0 && dotted {
-		return i, key, nil
+	if s = r.section(name); s != nil && dotted {
+		return s, key, nil
 	}
 	var names []string
-	for _, s := range r.sections {
+	const mostListed = 20 // of the objects and masks
+	for _, s := range slices.Concat(r.sections, r.layout[:min(len(r.layout), mostListed)]) {
 		names = append(names, s.Name+".")
 	}
-	return 0, "", fmt.Errorf("the recipe has no key %q; begin it with one of %s", full, strings.Join(names, " "))
+	return nil, "", fmt.Errorf("the recipe has no key %q; begin it with one of %s", full, strings.Join(names, " "))
 }
 
 // Declaration returns a full key's section and its parameter.
 func (r *Recipe) Declaration(full string) (Section, param.Param, error) {
-	i, key, err := r.locate(full)
+	s, key, err := r.locate(full)
 	if err != nil {
 		return Section{}, param.Param{}, err
 	}
-	p, err := r.sections[i].Param(key)
-	return r.sections[i], p, err
+	p, err := s.Param(key)
+	return *s, p, err
 }

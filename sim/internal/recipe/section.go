@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 )
@@ -18,13 +19,30 @@ type Section struct {
 	IsGroup           bool
 	Grouped           bool // whether the stage belongs to the nearest group before it
 
-	Values param.Values
-	File   string
-	given  []string // the keys that have been set, if only to their defaults
+	Kind     *layout.Kind // nil unless it is an object
+	IsMask   bool         // whether it is a named mask
+	TextKeys []string     // the keys whose values are names and not numbers
 
-	optional  bool // whether a saved recipe leaves the section out while it is at its defaults
-	takesFile bool // whether it has the key "file", which is text
+	Values param.Values
+	Texts  map[string]string // by TextKeys; one that is empty is absent
+	Knots  []layout.Knot     // of an object
+	given  []string          // the keys that have been set, if only to their defaults
+
+	optional bool // whether a saved recipe leaves the section out while it is at its defaults
 }
+
+// The keys whose values are text.
+const (
+	FileKey   = "file"
+	MaskKey   = "mask"   // the named mask or the object that limits a stage, the strata or one of mask.Kinds
+	RegionKey = "region" // the region that a stage belongs to
+	PresetKey = "preset" // of a region or a stamp
+	PointsKey = "points"
+	RulesKey  = "rules"
+	ofKey     = "of"
+)
+
+var stageTextKeys = []string{MaskKey, RegionKey}
 
 func (s Section) withDefaults() Section {
 	s.Values = param.Defaults(s.Params)
@@ -34,12 +52,13 @@ func (s Section) withDefaults() Section {
 // NewStage returns a stage that is named after its process.
 func NewStage(p *process.Process) Section {
 	params := slices.Concat([]param.Param{enabledParam}, p.Params)
-	return Section{Name: p.Name, Label: p.Label, Help: p.Help, Params: params, Process: p}.withDefaults()
+	return Section{Name: p.Name, Label: p.Label, Help: p.Help, Params: params, Process: p,
+		TextKeys: stageTextKeys}.withDefaults()
 }
 
 func newGroup() Section {
 	group := Section{Name: "cycle", Label: "Cycle", Help: "These stages take turns.", Params: groupParams,
-		IsGroup: true}
+		IsGroup: true, TextKeys: stageTextKeys}
 	return group.withDefaults()
 }
 
@@ -49,7 +68,7 @@ func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) 
 // IsStage reports a stage or a group of them.
 func (s Section) IsStage() bool { return s.Process != nil || s.IsGroup }
 
-// Enabled is for a stage, a group or the scales.
+// Enabled is for a stage, a group, an object or the scales.
 func (s Section) Enabled() bool { return s.Values[enabledParam.Key] == 1 }
 
 // IsLive reports whether one of the section's values can change during a run.
@@ -63,9 +82,11 @@ func (s Section) Param(key string) (param.Param, error) {
 	if i := slices.IndexFunc(s.Params, func(p param.Param) bool { return p.Key == Fold(key) }); i >= 0 {
 		return s.Params[i], nil
 	}
-	var keys []string
-	if s.takesFile {
-		keys = append(keys, "file")
+	keys := slices.Clone(s.TextKeys)
+	if s.Kind != nil {
+		keys = append(keys, PointsKey)
+	} else if s.IsMask {
+		keys = append(keys, RulesKey)
 	}
 	for _, p := range s.Params {
 		if Fold(p.Label) == Fold(key) {
@@ -78,6 +99,16 @@ func (s Section) Param(key string) (param.Param, error) {
 
 // with returns a copy with one value changed.
 func (s Section) with(key, text string) (Section, error) {
+	switch key := Fold(key); {
+	case s.Kind != nil && key == PointsKey:
+		return s.withPointsText(text)
+	case s.IsMask && key == RulesKey:
+		return s.withRulesText(text)
+	case s.IsMask && slices.Contains(s.TextKeys, key) && strings.HasSuffix(key, "."+ofKey):
+		return s.withRuleOf(key, text)
+	case slices.Contains(s.TextKeys, key):
+		return s.withText(key, text), nil
+	}
 	p, err := s.Param(key)
 	if err != nil {
 		return s, err
@@ -98,6 +129,37 @@ func (s Section) with(key, text string) (Section, error) {
 	return s, nil
 }
 
+// withText folds all but the names of files, and takes "none" for no name.
+func (s Section) withText(key, text string) Section {
+	if key != FileKey && !strings.HasSuffix(key, "."+FileKey) {
+		if text = Fold(text); text == param.None {
+			text = ""
+		}
+	}
+	texts := map[string]string{}
+	maps.Copy(texts, s.Texts)
+	texts[key] = text
+	if text == "" {
+		delete(texts, key)
+	}
+	s.Texts = texts
+	return s
+}
+
+// text returns a value in a form that with reads back exactly, or "" if there is no such key.
+func (s Section) text(key string) string {
+	switch key = Fold(key); {
+	case s.Kind != nil && key == PointsKey:
+		return FormatKnots(s.Knots)
+	case s.IsMask && key == RulesKey:
+		return "[" + strings.Join(s.ruleTables(), ", ") + "]"
+	}
+	if i := slices.IndexFunc(s.Params, func(p param.Param) bool { return p.Key == key }); i >= 0 {
+		return s.Values.Text(s.Params[i])
+	}
+	return s.Texts[key]
+}
+
 // IsGiven reports whether a key has been set to anything but "auto".
 func (r *Recipe) IsGiven(key string) bool {
 	s, p, err := r.Declaration(key)
@@ -106,7 +168,7 @@ func (r *Recipe) IsGiven(key string) bool {
 
 // IsDefault reports whether all the values are the usual ones.
 func (s Section) IsDefault() bool {
-	return s.File == "" && maps.Equal(s.Values, param.Defaults(s.Params))
+	return len(s.Texts) == 0 && maps.Equal(s.Values, param.Defaults(s.Params))
 }
 
 // Has reports whether a value is set, and not automatic.

@@ -6,11 +6,11 @@ import (
 )
 
 // The TOML library's time and memory grow with the square of the nesting, and with the number of keys times the length
-// of their paths. These limits are several times what any recipe has.
+// of their paths. These limits are beyond what any recipe has.
 //
 // pelletier/go-toml is no way out. Its time grows with the square of the keys, and it refuses recipes that Gully reads,
 // such as one with both terrain.size and a [terrain].
-const maxNesting, maxKeyBytes, maxKeys = 8, 128, 1 << 15
+const maxNesting, maxKeyBytes, maxKeys = 8, 128, 1 << 17
 
 // checkShape refuses TOML that is no recipe, and would take far longer to parse than its size suggests.
 func checkShape(text []byte) error {
@@ -28,6 +28,10 @@ func checkShape(text []byte) error {
 			keys++
 			continue
 		case '[', '{':
+			if length := numbersLength(text[at:]); length > 0 && depth > 0 {
+				at += length - 1
+				continue
+			}
 			if depth++; depth > maxNesting {
 				fault = fmt.Sprintf("nests more than %d deep", maxNesting)
 			}
@@ -53,6 +57,17 @@ func checkShape(text []byte) error {
 		}
 	}
 	return nil
+}
+
+// numbersLength is that of the point, such as [1.5, 2], that text begins with, or 0. A point has no keys.
+func numbersLength(text []byte) int {
+	const longest = 200
+	text = text[:min(len(text), longest)]
+	rest := bytes.TrimLeft(text[1:], "0123456789.,+-_eE \t\r\n")
+	if text[0] != '[' || !bytes.HasPrefix(rest, []byte("]")) || !bytes.Contains(text[:len(text)-len(rest)], []byte(",")) {
+		return 0
+	}
+	return len(text) - len(rest) + 1
 }
 
 // quotedLength is that of the string or comment that text begins with.

@@ -3,6 +3,7 @@ package recipe
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,41 +25,63 @@ func (r *Recipe) TOML() []byte {
 			out = fmt.Appendf(out, "%s = %s\n", setting.Key, quote(value))
 		}
 	}
-	for _, s := range r.sections {
-		var lines []string
-		switch {
-		case s.optional && s.IsDefault():
-			continue
-		case s.Grouped:
-			lines = []string{"[[stage.stage]]", "name = " + quote(s.Name)}
-		case s.IsStage():
-			lines = []string{"[[stage]]", "name = " + quote(s.Name)}
-		default:
-			lines = []string{"[" + s.Name + "]"}
+	for _, s := range slices.Concat(r.sections[:firstStage], r.layout, r.Stages()) {
+		if !s.optional || !s.IsDefault() {
+			out = s.appendTOML(out)
 		}
-		if s.Process != nil {
-			lines = append(lines, "process = "+quote(s.Process.Name))
-		}
-		if s.File != "" {
-			lines = append(lines, "file = "+quote(s.File))
-		}
-		for _, p := range s.Params {
-			text := s.Values.Text(p)
-			if _, err := strconv.ParseFloat(text, 64); err != nil && !p.Switch {
-				text = quote(text)
-			}
-			lines = append(lines, p.Key+" = "+text)
-		}
-		newline := "\n"
-		if s.Grouped {
-			newline += "  "
-		}
-		out = append(out, newline+strings.Join(lines, newline)+"\n"...)
 	}
 	for _, c := range r.controls {
 		out = c.appendTOML(out)
 	}
 	return out
+}
+
+func (s Section) appendTOML(out []byte) []byte {
+	name := "name = " + quote(s.Name)
+	var lines []string
+	switch {
+	case s.Kind != nil:
+		lines = []string{"[[object]]", name, "kind = " + quote(s.Kind.Name), PointsKey + " = " + FormatKnots(s.Knots)}
+	case s.IsMask:
+		lines = []string{"[[mask]]", name, RulesKey + " = ["}
+		for _, rule := range s.ruleTables() {
+			lines = append(lines, "  "+rule+",")
+		}
+		lines = append(lines, "]")
+	case s.Grouped:
+		lines = []string{"[[stage.stage]]", name}
+	case s.IsStage():
+		lines = []string{"[[stage]]", name}
+	default:
+		lines = []string{"[" + s.Name + "]"}
+	}
+	if s.Process != nil {
+		lines = append(lines, "process = "+quote(s.Process.Name))
+	}
+	for _, key := range s.TextKeys {
+		if s.Texts[key] != "" && !s.IsMask {
+			lines = append(lines, key+" = "+quote(s.Texts[key]))
+		}
+	}
+	for _, p := range s.Params {
+		// A key with a dot belongs to a rule, or is one that an object may take from a preset.
+		if !strings.Contains(p.Key, ".") || !s.IsMask && s.Has(p.Key) {
+			lines = append(lines, p.Key+" = "+s.valueTOML(p))
+		}
+	}
+	newline := "\n"
+	if s.Grouped {
+		newline += "  "
+	}
+	return append(out, newline+strings.Join(lines, newline)+"\n"...)
+}
+
+func (s Section) valueTOML(p param.Param) string {
+	text := s.Values.Text(p)
+	if _, err := strconv.ParseFloat(text, 64); err != nil && !p.Switch {
+		return quote(text)
+	}
+	return text
 }
 
 func (p preset) appendTOML(out []byte) []byte {

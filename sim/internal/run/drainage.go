@@ -8,7 +8,6 @@ import (
 	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/process/rivers"
 	"github.com/gully/gully/sim/internal/pyramid"
-	"github.com/gully/gully/sim/internal/recipe"
 	"github.com/gully/gully/sim/internal/terrain"
 	"github.com/gully/gully/sim/internal/trunk"
 )
@@ -16,9 +15,6 @@ import (
 // largestFlood is the longer side of the finest level whose lakes are looked for without a stroke to ask for it.
 // That is the usual preview.
 const largestFlood = 512
-
-// hasCliffs reports whether the strata's hard beds can stand as cliffs of one cell.
-func hasCliffs(r *recipe.Recipe) bool { return r.Strata().Values["contrast"] >= 0.25 }
 
 // steepness is the factor on slopes for the relief of the uneroded ground.
 func (r *Run) steepness() float64 {
@@ -36,8 +32,9 @@ func (r *Run) drainRivers() {
 	}
 	ground := r.origin().Ground
 	r.state.lakes.lift(r.terrain)
+	hasCliffsAllOver := r.straightenLocalCliffs()
 	r.terrain.HeightsOnHost(func(t *terrain.Terrain) bool {
-		if hasCliffs(r.Moment.Recipe) {
+		if hasCliffsAllOver {
 			cliff.Straighten(t)
 		}
 		isSculpted := func(cell int) bool {

@@ -51,7 +51,7 @@ func Memory(o *history.Origin) (most, atEnd int64) {
 		if fields[field.Water] {
 			turn = max(turn, lakeBytes)
 		}
-		if i > 0 && hasCliffs(o.Recipe) {
+		if i > 0 && hasCliffs(o.Recipe.Strata().Values) {
 			turn = max(turn, cliffBytes)
 		}
 		liftedLakes := valueIf(fields[field.Water])

@@ -37,7 +37,9 @@ func (r *Run) refine() {
 	if s.marks.WasPainted(r.Moment.At.Level-1) || s.lakes.needLifting(r.terrain) {
 		r.cancel = cancellation{}
 	}
+	r.dropLimits()
 	s.lakes.lift(r.terrain)
+	survey := r.surveyBeforeRefining()
 	tones := s.tones.after(r.terrain)
 	lakes := r.findLakes()
 	coarse := painter.PaintPending(&s.present)
@@ -45,6 +47,7 @@ func (r *Run) refine() {
 	step := r.pyramidStep(fine.Map)
 	step.Crisp = painter.Crispness(coarse)
 	step.Levelled = painter.Levelled(coarse)
+	step.Roughness = r.roughness()
 	step.GiveUp = r.cancel.isAsked
 	returnMemory(fine.Map)
 	next := step.Refine(r.terrain)
@@ -59,11 +62,12 @@ func (r *Run) refine() {
 	next.Lakes = lakes
 	next.ReleaseCoarser(coarse)
 	s.tones = tones
+	s.survey = survey
 	s.present = fine
 	r.masks.present = paint.Masks{}
 	returnMemory(fine.Map)
 	r.terrain = next.Complete(edited, func(state *terrain.State) { painter.LayMasks(state, fine.Map, kept) })
-	r.setAnchor()
+	r.beginLevel()
 }
 
 // unerodedLevel returns the painted ground of the level whose start the position is.
@@ -88,14 +92,33 @@ func (r *Run) pyramidStep(fine grid.Map) *pyramid.Step {
 	}
 }
 
-// setAnchor notes the large shape that a level begins with.
-func (r *Run) setAnchor() {
+// beginLevel notes the shapes that a level is to be held to.
+func (r *Run) beginLevel() {
+	r.beginLandforms()
+	r.beginWaterways()
 	if scales := r.origin().Scales; scales["enabled"] == 1 {
 		r.state.anchor = pyramid.NewAnchor(r.terrain, scales, r.Moment.At.Level)
 	}
 }
 
-// holdShape draws the terrain back to its anchor. It comes between rounds.
+// endRound comes between the rounds of a group, and between stages.
+func (r *Run) endRound() {
+	r.holdShape()
+	r.holdLandforms(false)
+	r.guideWaterways(false)
+}
+
+// endPass comes after the last turn of a pass.
+func (r *Run) endPass() {
+	r.dropLimits()
+	r.holdLandforms(true)
+	r.guideWaterways(true)
+	if r.Moment.Schedule.DrainsAt(r.Moment.At) {
+		r.drainRivers()
+	}
+}
+
+// holdShape draws the terrain back to its anchor, as far as the region of the latest round asks.
 func (r *Run) holdShape() {
 	if r.state.anchor == nil {
 		return
@@ -104,11 +127,12 @@ func (r *Run) holdShape() {
 	if r.Moment.At.Level == 0 {
 		key = "keep"
 	}
-	share := r.Moment.Recipe.Scales().Values[key]
-	if share > 0 {
+	if share := r.Moment.Recipe.ScalesIn(r.block().Region)[key]; share > 0 {
 		r.state.lakes.lift(r.terrain)
+		r.state.anchor.Hold(r.terrain, share)
+	} else if r.Moment.Recipe.Regions() != nil { // or another region's rounds would undo this one's work
+		r.state.anchor.Record(r.terrain)
 	}
-	r.state.anchor.Hold(r.terrain, share)
 }
 
 // returnMemory gives what is free back to the system on the way to a large level,

@@ -92,6 +92,7 @@ func (r *Run) Maps(layers []*field.Field, masks []int) Maps {
 	if !r.Moment.Schedule.IsLast(r.Moment.At) {
 		m = r.enlarge(m, depths)
 	}
+	r.layWorks(&m)
 	if slices.Contains(layers, field.Change) {
 		m.addChange(r.paintedLast(), r.pool())
 	}
@@ -114,6 +115,7 @@ func (r *Run) groundForMask(kind int) grid.Map {
 // LevelMaps is Maps on the grid of the level that is running.
 func (r *Run) LevelMaps(layers []*field.Field) Maps {
 	m, _ := r.storedMaps(layers)
+	r.layWorks(&m)
 	if slices.Contains(layers, field.Change) {
 		m.addChange(r.paintedPresent(), r.pool())
 	}

@@ -16,7 +16,8 @@ import (
 // Notes say what had to be assumed about the take's ground, and what will not work on it.
 func (r *Run) Notes() []string {
 	o := r.origin()
-	notes := slices.Concat(o.Ground.Notes, r.emptyMaskNotes(), idleMaskNotes(&r.Moment))
+	notes := slices.Concat(o.Ground.Notes, r.emptyMaskNotes(), idleMaskNotes(&r.Moment), r.namedMaskNotes(),
+		r.layoutNotes())
 	isPainted := slices.ContainsFunc(r.Moment.Take.Edits, func(change *history.Edit) bool { return !change.IsValue() })
 	if isPainted { // which may have mended any of the rest
 		return notes

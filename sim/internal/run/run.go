@@ -35,6 +35,8 @@ type Run struct {
 	state   state
 	turn    turn
 	masks   struct{ present, last paint.Masks } // on the grids of the present level and of the last
+	works   worksCache
+	named   namedMasks
 	cancel  cancellation
 	behind  bool // whether edits that are due have yet to be made
 
@@ -53,6 +55,10 @@ type state struct {
 	remap         remap
 	lakes         lakes
 	tones         tones
+	limits        limits
+	landforms     landforms
+	waterways     waterways
+	survey        survey
 }
 
 // Start returns a run at the start of a take, before any of its edits.
@@ -68,14 +74,13 @@ func Start(b *backend.Backend, samples *Samples, t history.Take) *Run {
 // startTerrain makes the first level's terrain from its uneroded ground.
 func (r *Run) startTerrain() {
 	ground := r.paintedPresent()
-	span := ground.Range()
-	r.Moment.SetRelief(span.High - span.Low)
+	r.Moment.SetRelief(r.reliefOf(ground))
 	r.backend.Suit(r.Moment.Schedule)
 	g := r.origin().Ground
 	s := terrain.NewState(ground.Width, ground.Height, ground.Values, ground.CellSize, g.Edges(), g.Sea(), r.pool())
 	r.painter().LayMasks(s, ground, ground.Values)
 	r.terrain = terrain.New(s, r.backend.Machine)
-	r.setAnchor()
+	r.beginLevel()
 }
 
 func (r *Run) origin() *history.Origin { return r.Moment.Take.Origin }
@@ -142,7 +147,10 @@ func (r *Run) enterTurn(next schedule.Position) {
 	if at == schedule.Start && r.state.anchor != nil {
 		r.timed(func() { r.pyramidStep(r.state.present.Map).Roughen(r.terrain) })
 	} else if !at.IsLevelStart() && !next.InRoundOf(at) {
-		r.timed(r.holdShape)
+		r.timed(r.endRound)
+	}
+	if !next.InBlockOf(at) {
+		r.dropLimits()
 	}
 	// A group's stages all see the relief that it began with, so that ten short turns erode like one long one.
 	if at.IsLevelStart() || !next.InBlockOf(at) {

@@ -24,6 +24,7 @@ func (r *Run) paintStroke(s *stroke.Stroke) {
 		marks.Base++
 	}
 	r.suspendTurn()
+	r.dropLimits()
 	switch {
 	case s.Tool == stroke.Spring:
 		marks.Springs = paint.PlaceSprings(r.origin().Ground, marks.Springs, s)
@@ -92,12 +93,14 @@ func (r *Run) widen(span grid.Range) {
 	r.noteSculpting()
 	r.finishStrokes()
 	r.restartTurn()
+	r.dropLimits()
 	r.terrain.Widen(span.Low, span.High)
 }
 
 func (r *Run) openEditor(eroding bool) *terrain.Editor {
 	r.state.lakes.lift(r.terrain)
 	editor := r.terrain.Edit(eroding)
+	r.beforeReshaping()
 	if r.state.anchor != nil && r.state.pending.shape == nil {
 		r.state.pending.shape = r.state.anchor.Shape(r.terrain)
 	}
@@ -129,6 +132,7 @@ func (r *Run) finishStrokes() {
 		r.state.anchor.Move(r.terrain, p.shape)
 		p.shape = nil
 	}
+	r.afterReshaping()
 	if r.state.marks.Sculpted {
 		r.followRelief()
 	}

@@ -53,6 +53,10 @@ func (c *cancellation) giveUp() bool {
 
 func (r *Run) stage() *schedule.Stage { return r.Moment.Schedule.Stage(r.Moment.At) }
 
+func (r *Run) block() *schedule.Block {
+	return &r.Moment.Schedule[r.Moment.At.Level].Blocks[r.Moment.At.Block]
+}
+
 // stepTurn has the process take one step.
 func (r *Run) stepTurn() {
 	r.resumeTurn()
@@ -72,6 +76,10 @@ func (r *Run) resumeTurn() {
 	}
 	at := r.Moment.At
 	stage := r.stage()
+	r.limitTurn()
+	if stage.Process.IsFilter {
+		r.beforeFilter()
+	}
 	r.terrain.MoveTo(r.backend.DeviceFor(stage, &r.terrain.Grid))
 	if stage.Process.MovesWater() {
 		r.state.lakes.pour(r.terrain)
@@ -151,8 +159,14 @@ func (r *Run) endTurn() {
 	r.state.remap = remap{}
 	r.terrain.Account(r.stage().Process.MovesWater())
 	r.terrain.RunoffUnit = 0
-	if r.Moment.Schedule.DrainsAt(r.Moment.At) {
-		r.drainRivers()
+	if r.block().HasMaskedMembers() {
+		r.terrain.Unrestrict()
+	}
+	if r.stage().Process.IsFilter {
+		r.afterFilter()
+	}
+	if r.Moment.Schedule.IsLastTurn(r.Moment.At) {
+		r.endPass()
 	}
 	r.collectGarbage()
 	r.backend.CatchUp(r.terrain)

@@ -25,12 +25,15 @@ type Level struct {
 type Block struct {
 	Name    string
 	Repeats int
+	Mask    string // the name of the mask or the object that limits it, or ""
+	Region  string // that it belongs to, or ""
 	Members []Stage
 }
 
 // Stage is a process with its values on one level.
 type Stage struct {
 	Name    string
+	Mask    string // as a Block's, for a member of a group
 	Process *process.Process
 	Usual   param.Values // the recipe's, with the automatic ones filled in for the first level
 	Values  param.Values // what a turn on this level gets
@@ -40,27 +43,27 @@ type Stage struct {
 // newBlocks works out the stages of the level with that number. first is the grid of level 0.
 func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief float64) (blocks []Block) {
 	scales := r.Scales()
-	levelStrength := 1.0
-	if scales.Enabled() {
-		levelStrength = pyramid.Strength(scales.Values, number)
-	}
 	var strength float64
 	for _, s := range r.Stages() {
+		if !s.Grouped {
+			block := Block{Name: s.Name, Repeats: 1, Mask: s.Texts[recipe.MaskKey], Region: s.Texts[recipe.RegionKey]}
+			blocks = append(blocks, block)
+			strength = levelStrength(r, block.Region, number)
+		}
+		block := &blocks[len(blocks)-1]
 		if s.IsGroup {
-			blocks = append(blocks, Block{Name: s.Name, Repeats: int(s.Values["repeat"])})
-			strength = levelStrength * s.Values["strength"]
+			block.Repeats = int(s.Values["repeat"])
+			strength *= s.Values["strength"]
 			skipsLevel := float64(number+1) < s.Values["from_level"] || float64(number+1) > s.Values["to_level"]
 			if !s.Enabled() || scales.Enabled() && skipsLevel {
 				strength = 0
 			}
 			continue
 		}
-		if !s.Grouped {
-			blocks = append(blocks, Block{Name: s.Name, Repeats: 1})
-			strength = levelStrength
-		}
-		block := &blocks[len(blocks)-1]
 		stage := Stage{Name: s.Name, Process: s.Process, Usual: maps.Clone(s.Values), Values: maps.Clone(s.Values)}
+		if s.Grouped {
+			stage.Mask = s.Texts[recipe.MaskKey]
+		}
 		if scales.Enabled() {
 			process.Steepen(stage.Values, pyramid.Steepness(scales.Values, relief/first.Side()))
 			if s.Process.Coarsen != nil {
@@ -77,6 +80,17 @@ func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief f
 		block.Members = append(block.Members, stage)
 	}
 	return blocks
+}
+
+// levelStrength is the factor on the turns of a level, in a region or outside all of them.
+func levelStrength(r *recipe.Recipe, region string, number int) float64 {
+	switch s, found := r.Section(region); {
+	case found && !s.Enabled():
+		return 0
+	case r.Scales().Enabled():
+		return pyramid.Strength(r.ScalesIn(region), number)
+	}
+	return 1
 }
 
 // resolve fills in the automatic values, and suits the turn's length to the level and the strength.
@@ -139,6 +153,13 @@ func (l *Level) nextTurn(at Position) (Position, bool) {
 // NextPass returns the first turn of the pass after a position's, if any stage runs.
 func (l *Level) NextPass(at Position) (Position, bool) {
 	return l.nextTurn(Position{Level: at.Level, Pass: at.Pass + 1, Member: -1})
+}
+
+// HasMaskedMembers reports whether the turns of a group differ in where they act.
+func (b *Block) HasMaskedMembers() bool {
+	return slices.ContainsFunc(b.Members, func(s Stage) bool {
+		return s.Mask != "" || s.Process.IsFilter != b.Members[0].Process.IsFilter
+	})
 }
 
 // RoundCost is that of one turn of each member.

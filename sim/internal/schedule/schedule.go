@@ -25,7 +25,7 @@ func New(r *recipe.Recipe, ground *source.Ground, sizes []pyramid.Size, extra Ex
 	s := make(Schedule, len(sizes))
 	for i, size := range sizes {
 		grid := terrain.NewGrid(size.Width, size.Height, ground.CellSize(size), ground.Edges())
-		grid.Layered = r.Strata().Values["contrast"] > 0
+		grid.Layered = r.HasStrata()
 		s[i] = &Level{Grid: grid, Passes: 1 + extra[i]}
 		s[i].Blocks = newBlocks(r, i, s[0].Grid, grid, relief)
 		_, s[i].Cost = s[i].costs(Start)
@@ -38,6 +38,18 @@ func (s Schedule) Stage(at Position) *Stage { return &s[at.Level].Blocks[at.Bloc
 
 // IsLast reports whether a position is on the finest level.
 func (s Schedule) IsLast(at Position) bool { return at.Level+1 == len(s) }
+
+// PreviewLevel is the level that is nearest to the usual preview of 512 cells, or the last if that is smaller.
+// What is decided there is the same in that preview and in every build of it.
+func (s Schedule) PreviewLevel() int {
+	const least = 363 // cells: 512 over √2
+	for number, l := range s {
+		if max(l.Grid.Width, l.Grid.Height) >= least {
+			return number
+		}
+	}
+	return len(s) - 1
+}
 
 // Runs reports whether a stage that passes a test runs on any level.
 func (s Schedule) Runs(test func(stage Stage) bool) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
@@ -33,6 +34,9 @@ type Ground struct {
 	Fitted bool         // whether the source is cropped or padded
 	Notes  []string     // what had to be assumed
 
+	objects   []layout.Object // those that are not hidden
+	waterways waterways
+
 	source     *grid.Map // nil for noise
 	noise      param.Values
 	landscape  func() *noise.Landscape // of the noise, probed once for all levels
@@ -45,7 +49,7 @@ func New(r *recipe.Recipe, source *grid.Map) (g *Ground, err error) {
 	if r.IsNone() {
 		return nil, recipe.ErrNone
 	}
-	g = &Ground{Values: maps.Clone(r.Terrain().Values), noise: r.Noise().Values}
+	g = &Ground{Values: maps.Clone(r.Terrain().Values), noise: r.Noise().Values, objects: r.Objects()}
 	switch file := r.Get("source.file"); {
 	case source != nil:
 		err = g.fromSource(*source)
@@ -208,6 +212,15 @@ func (g *Ground) Side() float64 {
 	return g.CellSize(pyramid.Size{Width: 1}) / min(g.Values["aspect"], 1)
 }
 
+// Grid lays cells of that size over the ground, for the layout.
+func (g *Ground) Grid(size pyramid.Size, workers *pool.Pool) layout.Grid {
+	width := g.CellSize(pyramid.Size{Width: 1})
+	return layout.Grid{
+		Width: size.Width, Height: size.Height, Size: layout.Point{East: width, South: width / g.Aspect()},
+		Wrap: g.Wraps(), Pool: workers,
+	}
+}
+
 // heightScale is the metres in one of the source's units.
 func (g *Ground) heightScale() float64 {
 	return (g.Values["height_max"] - g.Values["height_min"]) / (g.full - g.zero)
@@ -215,6 +228,13 @@ func (g *Ground) heightScale() float64 {
 
 // Sample returns the heights on a grid, in metres.
 func (g *Ground) Sample(size pyramid.Size, workers *pool.Pool) grid.Map {
+	m := g.sampleLandforms(size, workers)
+	g.carveWaterways(m, workers)
+	return m
+}
+
+// sampleLandforms is Sample without the valleys of rivers and the beds of lakes.
+func (g *Ground) sampleLandforms(size pyramid.Size, workers *pool.Pool) grid.Map {
 	m := grid.Map{Width: size.Width, Height: size.Height, CellSize: g.CellSize(size)}
 	switch {
 	case g.source == nil:

@@ -62,6 +62,9 @@ func (t *Terrain) requantise(bits int) {
 		convert(layer)
 	}
 	t.Masks = t.Masks.requantised(convert)
+	if t.IsRestricted() {
+		t.unrestricted = &struct{ *Masks }{t.unrestricted.requantised(convert)}
+	}
 	t.tilt = [2]int32{rounded(t.tilt[0]), rounded(t.tilt[1])}
 	t.refreshRim()
 	copy(t.accounted, t.Heights)

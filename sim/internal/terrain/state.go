@@ -26,6 +26,8 @@ type State struct {
 	Anchor []float32
 
 	Masks *Masks // nil if there are none, and no strata
+	// unrestricted holds the masks that Restrict has set aside. It is nil unless there is a restriction.
+	unrestricted *struct{ *Masks }
 	// FullUplift is the uplift so far where it is full, in metres, if there are masks.
 	// The strata rise with it, so it must go with the ground to another grid.
 	FullUplift float64

@@ -44,6 +44,12 @@ func (s *State) setStrata(m *Masks, strata *Strata, workers *pool.Pool) {
 	})
 }
 
+// removeStrata is for masks that no state has yet.
+func (m *Masks) removeStrata() {
+	m.Shift, m.Column, m.mean, m.perMetre = nil, nil, 0, 0
+	m.hard = m.hardening != 0
+}
+
 // farthestBed, in slices, keeps an index within an int32.
 const farthestBed = 1e9
 

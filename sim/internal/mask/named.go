@@ -1,0 +1,90 @@
+package mask
+
+import (
+	"slices"
+
+	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/sim/internal/param"
+)
+
+// Named is a mask that an artist has made, as a recipe has it.
+type Named struct {
+	Name   string
+	Values param.Values // of NamedParams
+	Rules  []Rule
+}
+
+// Rule picks ground by one measure.
+type Rule struct {
+	Of     string       // one of Measures, a layer, or the name of another mask or an object
+	Values param.Values // of RuleParams
+	Image  string       // for an image, the name by which the engine is given it
+}
+
+// NamedParams are those of a whole mask.
+var NamedParams = []param.Param{
+	{Key: "invert", Label: "Invert", Switch: true, Max: 1,
+		Help: "Whether black and white change places, after the rules are combined."},
+	{Key: "feather", Label: "Feather", Unit: "m", Max: 1e6, SliderMax: 2000,
+		Help: "The width over which a sharp edge of the mask fades."},
+}
+
+// Measures lists what a rule can be of, beside the layers and other masks.
+var Measures = []string{"height", "slope", "aspect", "curvature", "occlusion", "noise", "image"}
+
+// The ways in which a rule is combined with those before it.
+const (
+	Multiply = iota
+	Add
+	Subtract
+	Lighten
+	Darken
+)
+
+// RuleParams declares the values of a rule, whose units depend on what it is of.
+func RuleParams(of string) []param.Param {
+	limit := param.Param{Max: 1}
+	var own []param.Param
+	radius := param.Param{Key: "radius", Label: "Radius", Unit: "m", Min: 0.001, Max: 1e6, SliderMin: 2, SliderMax: 1000,
+		Log: true, Auto: "what suits the map's size", Help: "How far around each place the ground is measured."}
+	switch {
+	case of == "height":
+		limit = param.Param{Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 5000}
+	case of == "slope":
+		limit = param.Param{Unit: "°", Max: 90}
+		own = []param.Param{radius}
+	case of == "aspect":
+		limit = param.Param{Unit: "°", Max: 360}
+		own = []param.Param{radius}
+	case of == "curvature":
+		limit = param.Param{Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -20, SliderMax: 20}
+		own = []param.Param{radius}
+	case of == "occlusion":
+		own = []param.Param{radius}
+	case of == "noise":
+		own = []param.Param{
+			{Key: "size", Label: "Size", Unit: "m", Min: 0.01, Max: 1e8, SliderMin: 10, SliderMax: 10000, Log: true,
+				Default: 500, Help: "How far apart the largest patches are."},
+			{Key: "seed", Label: "Seed", Max: 1<<32 - 1, Whole: true, Help: "Picks the pattern."},
+		}
+	case field.Layer(of) != nil:
+		limit = param.Param{Unit: field.Layer(of).Unit, Min: -1e12, Max: 1e12, SliderMax: 50}
+	}
+	bound := func(key, label, help string) param.Param {
+		p := limit
+		p.Key, p.Label, p.Help = key, label, help
+		p.Optional, p.Auto = true, "no limit"
+		return p
+	}
+	return slices.Concat([]param.Param{
+		bound("above", "Above", "The rule is white above this, and half white at it."),
+		bound("below", "Below", "The rule is white below this, and half white at it."),
+		{Key: "fade", Label: "Fade", Unit: limit.Unit, Max: limit.Max, SliderMax: limit.SliderMax,
+			Auto: "a narrow band", Help: "The width of the change from black to white at a limit."},
+	}, own, []param.Param{
+		{Key: "invert", Label: "Invert", Switch: true, Max: 1, Help: "Whether the rule's black and white change places."},
+		{Key: "combine", Label: "Combine",
+			Choices: []string{Multiply: "multiply", Add: "add", Subtract: "subtract", Lighten: "max", Darken: "min"},
+			Help:    "How the rule is combined with those before it."},
+	})
+}

@@ -1,0 +1,75 @@
+package recipe
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/param"
+)
+
+const longestName = 40
+
+var validName = regexp.MustCompile(fmt.Sprintf(`^[\pL\pN_-]{1,%d}$`, longestName))
+
+// exportedMaps are the maps that an export offers beside the layers. A mask is exported by its name too.
+var exportedMaps = []string{"normal", "colour", "color", "splat"}
+
+// isReserved reports a word that has a meaning already where the name of a mask may stand.
+func isReserved(name string) bool {
+	return field.Layer(name) != nil || slices.Contains(mask.Measures, name) || slices.Contains(mask.Names(), name) ||
+		slices.Contains(exportedMaps, name) || name == param.None
+}
+
+func (r *Recipe) isTaken(name string) bool {
+	return name == "source" || name == "preset" || r.section(name) != nil
+}
+
+// checkName reports why a folded name cannot be that of a new stage, object or mask.
+func (r *Recipe) checkName(name, what string) error {
+	switch {
+	case !validName.MatchString(name):
+		return fmt.Errorf("%.60q cannot name a %s; use up to %d letters, digits, - and _", name, what, longestName)
+	case r.isTaken(name):
+		return fmt.Errorf("the name %q is taken; give the %s another", name, what)
+	case what != "stage" && isReserved(name):
+		return fmt.Errorf("%q is the name of one of Gully's own maps or rules; give the %s another", name, what)
+	}
+	return nil
+}
+
+// freeName numbers a name if it is taken, and shortens it if it is too long.
+func (r *Recipe) freeName(name string) string {
+	stem := []rune(name)
+	for number, n := "", 2; ; n++ {
+		name = string(stem[:min(len(stem), longestName-len(number))]) + number
+		if !r.isTaken(name) {
+			return name
+		}
+		number = strconv.Itoa(n)
+	}
+}
+
+// claimName frees a name for an object or a mask in a draft. They keep their names, as scripts and exports use them,
+// so a stage that has it gives way. Presets name their stages with such words as "river".
+func (r *Recipe) claimName(name, what string) error {
+	if i := r.find(name); i >= firstStage && !isReserved(name) {
+		other := r.freeName(name)
+		r.sections[i].Name = other
+		r.renameControls(name, other)
+	}
+	return r.checkName(name, what)
+}
+
+func (r *Recipe) renameControls(name, other string) {
+	r.controls = slices.Clone(r.controls)
+	for i, c := range r.controls {
+		if key, ok := strings.CutPrefix(c.key, name+"."); ok {
+			r.controls[i].key = other + "." + key
+		}
+	}
+}

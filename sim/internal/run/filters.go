@@ -1,0 +1,4 @@
+package run
+
+func (r *Run) beforeFilter() {}
+func (r *Run) afterFilter()  {}

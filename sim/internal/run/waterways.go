@@ -1,0 +1,6 @@
+package run
+
+type waterways struct{}
+
+func (r *Run) beginWaterways()              {}
+func (r *Run) guideWaterways(endsPass bool) {}
