@@ -1,11 +1,14 @@
 package render
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/sim"
 )
 
 // maskTints are screen colours, from 0 to 255, on ground of middle grey. No landscape has much of them.
@@ -16,17 +19,28 @@ var maskTints = map[string]colour.RGB{
 	"uplift":   colour.New(215, 165, -30),
 }
 
+// namedTint is that of a recipe's own masks and objects.
+var namedTint = colour.New(255, 70, 0)
+
+// overlayLayer names the layer of a snapshot that holds the overlay's mask.
+func (v View) overlayLayer() string {
+	if slices.Contains(sim.MaskNames(), v.Overlay) {
+		return v.Overlay + "_mask"
+	}
+	return v.Overlay
+}
+
 const hatches = 64 // along the map's longer side
 
 // overlay tints the white of a mask. The tint is as light as what it covers, so the relief shows through,
 // and it is hatched, so it also shows on ground of its own colour.
 func (m *litMap) overlay(s *scene, side int, workers *pool.Pool) {
-	mask := s.terrain.Layer(s.view.Overlay + maskSuffix)
+	mask := s.terrain.Layer(s.view.overlayLayer())
 	if s.view.Overlay == "" || mask == nil {
 		return
 	}
 	mask = s.resample(mask, side, workers)
-	ink := maskTints[s.view.Overlay]
+	ink := cmp.Or(maskTints[s.view.Overlay], namedTint)
 	hatching := make([]float32, m.width+m.height)
 	for i := range hatching {
 		_, phase := math.Modf((float64(i) + 1) * hatches / float64(side))

@@ -31,7 +31,8 @@ type View struct {
 
 	Show    string // one of [Shows]; "" is the terrain
 	Palette string // one of [Palettes]: the colours of the terrain
-	// Overlay is "" or one of [sim.MaskNames]. The white of that mask is tinted, whatever is shown.
+	// Overlay is "" or a mask, whose white is tinted whatever is shown: one of [sim.MaskNames], or the name of a
+	// recipe's own mask or object.
 	Overlay string
 	// Low and High are the metres that centre the camera, and the ends of a palette that follows the height alone.
 	// If they are equal, the snapshot's own range is used. Fix them to keep a series of frames steady.
@@ -44,10 +45,7 @@ type View struct {
 	Draft bool // trade detail and smooth edges for speed, while things are moving
 }
 
-const (
-	showTerrain = "terrain"
-	maskSuffix  = "_mask" // makes the name of a mask's layer
-)
+const showTerrain = "terrain"
 
 // DefaultView looks north over the whole map, in 3D, with the sun in the north-west.
 func DefaultView() View {
@@ -101,8 +99,8 @@ func (v View) Check() error {
 	if v.Show != "" && !slices.Contains(Shows(), v.Show) {
 		return fmt.Errorf("there is no view of %q; use one of %s", v.Show, strings.Join(Shows(), ", "))
 	}
-	if v.Overlay != "" && !slices.Contains(sim.MaskNames(), v.Overlay) {
-		return fmt.Errorf("there is no mask %q; use one of %s", v.Overlay, strings.Join(sim.MaskNames(), ", "))
+	if field.Layer(v.Overlay) != nil {
+		return fmt.Errorf("%s is a layer, and no mask; show it in place of the terrain", v.Overlay)
 	}
 	return nil
 }
@@ -128,7 +126,7 @@ func (v View) Layers() (names []string) {
 		names = []string{f.Name}
 	}
 	if v.Overlay != "" {
-		names = append(names, v.Overlay+maskSuffix)
+		names = append(names, v.overlayLayer())
 	}
 	return names
 }

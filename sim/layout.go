@@ -78,6 +78,16 @@ func (r *Recipe) AddMask(name, rules string) (*Recipe, string, error) {
 	return withName(r.inner().AddMask(name, rules))
 }
 
+// AddRule returns the recipe with one more rule, such as { of = "height", below = 900 }, in a named mask.
+func (r *Recipe) AddRule(mask, rule string) (*Recipe, error) {
+	return publicRecipe(r.inner().AddRule(mask, rule))
+}
+
+// RemoveRule returns the recipe without a rule of a named mask. They are counted from 1.
+func (r *Recipe) RemoveRule(mask string, number int) (*Recipe, error) {
+	return publicRecipe(r.inner().RemoveRule(mask, number))
+}
+
 // Duplicate returns the recipe with a copy of an object or a named mask right after it, and the copy's name.
 func (r *Recipe) Duplicate(name string) (_ *Recipe, copyName string, err error) {
 	return withName(r.inner().Duplicate(name))

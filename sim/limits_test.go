@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,6 +37,15 @@ func readLog(log []byte) error {
 	return err
 }
 
+// longRoadTOML is an object with that many points, each as long as text can be.
+func longRoadTOML(points int) string {
+	text := []byte("[[object]]\nkind = 'road'\npoints = [")
+	for i := range points {
+		text = fmt.Appendf(text, "[%.17g, -1.2345678901234567e-30, -0.00012345678901234567],", -float64(i)*math.Pi)
+	}
+	return string(text) + "]\n"
+}
+
 func thermals(count int) []string { return slices.Repeat([]string{"thermal"}, count) }
 
 func TestEachLimitIsMetAndOneMoreIsRefused(t *testing.T) {
@@ -53,7 +63,7 @@ func TestEachLimitIsMetAndOneMoreIsRefused(t *testing.T) {
 		try   func(n int) error
 		words string
 	}{
-		"bytes":          {1 << 20, func(n int) error { return parse(oneStage + "#" + letters(n-len(oneStage)-1)) }, "limit is 1048576"},
+		"bytes":          {16 << 20, func(n int) error { return parse(oneStage + "#" + letters(n-len(oneStage)-1)) }, "limit is 16777216"},
 		"stages in TOML": {256, func(n int) error { return parse(strings.Repeat("[[stage]]\nprocess = 'water'\n", n)) }, "256 stages"},
 		"members in TOML": {256, func(n int) error {
 			return parse("[[stage]]\n" + strings.Repeat("[[stage.stage]]\nprocess = 'water'\n", n-1))
@@ -69,6 +79,19 @@ func TestEachLimitIsMetAndOneMoreIsRefused(t *testing.T) {
 		"repeats in a log": {10000, func(n int) error {
 			return readLog(logOf(cycle, "", fmt.Sprintf(`{"at":{"repeat":%d,"share":0},"key":"cycle.repeat","value":"1"}`, n-1)))
 		}, "no such point"},
+		"objects": {2000, func(n int) error { return parse(oneStage + strings.Repeat(longRoadTOML(2), n)) }, "2000 objects"},
+		"points":  {4096, func(n int) error { return parse(oneStage + longRoadTOML(n)) }, "limit is 4096"},
+		"points in all": {100000, func(n int) error {
+			return parse(oneStage + strings.Repeat(longRoadTOML(3900), 25) + longRoadTOML(n-25*3900))
+		}, "limit is 100000"},
+		"masks": {256, func(n int) error { return parse(oneStage + strings.Repeat("[[mask]]\n", n)) }, "256 masks"},
+		"rules": {16, func(n int) error {
+			_, _, err := tiny.AddMask("", "["+strings.Repeat("{of = 'slope'},", n)+"]")
+			return err
+		}, "16 rules"},
+		"files": {256, func(n int) error {
+			return parse(oneStage + strings.Repeat("[[object]]\nkind = 'stamp'\npoints = [[0, 0]]\nfile = 'a.png'\n", n))
+		}, "256 files"},
 		"controls":          {16, func(n int) error { return parse(oneStage + strings.Repeat(control, n)) }, "16 controls"},
 		"a control's label": {2048, func(n int) error { return parse(oneStage + control + "label = '" + letters(n) + "'") }, "up to 2048"},
 		"a control's help":  {2048, func(n int) error { return parse(oneStage + control + "help = '" + letters(n) + "'") }, "up to 2048"},
@@ -185,7 +208,10 @@ func TestTheLargestRecipeIsReadBack(t *testing.T) {
 	for _, mask := range sim.MaskNames() {
 		recipe = with(recipe, mask+"_mask.file", name)
 	}
-	text := recipe.TOML()
+	rules := strings.Repeat("{of = 'slope', above = 1.234567890123456e-30, below = 1.234567890123456e-30, fade = 1.234567890123456e-30, radius = 1.234567890123456},", 15)
+	masks := strings.Repeat("[[mask]]\nrules = ["+rules+`{of = 'image', file = "`+strings.Repeat(`\u0001`, 2048)+`"}]`+"\n", 256)
+	layout := testbed.Must(sim.ParseRecipe([]byte(oneStage + strings.Repeat(longRoadTOML(50), 2000) + masks)))
+	text := testbed.Must(recipe.WithLayoutOf(layout)).TOML()
 	if again, err := sim.ParseRecipe(text); err != nil || !bytes.Equal(again.TOML(), text) {
 		t.Errorf("%d bytes give another recipe, or %v", len(text), err)
 	}

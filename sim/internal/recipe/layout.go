@@ -127,7 +127,7 @@ func (r *Recipe) MoveObject(name, before string) (*Recipe, error) {
 	}
 	changed := r.draft()
 	changed.layout = slices.Insert(slices.Delete(changed.layout, from, from+1), to, r.layout[from])
-	return changed, nil
+	return changed.checkLayout()
 }
 
 // WithLayoutOf returns the recipe with the objects, the named masks and the regions' stages of another, after its own.

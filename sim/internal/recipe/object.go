@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/param"
@@ -83,8 +82,7 @@ func (s Section) withKnots(knots []layout.Knot) (_ Section, err error) {
 }
 
 func (s Section) withPointsText(text string) (Section, error) {
-	list, _ := decodeList(text)
-	return s.withPoints(list)
+	return s.withPoints(decodeList(text))
 }
 
 // withPoints takes a list of points from TOML, or one point alone.
@@ -141,7 +139,7 @@ func FormatKnots(knots []layout.Knot) string {
 		}
 		points[i] += "]"
 	}
-	return "[" + strings.Join(points, ", ") + "]"
+	return listOf(points)
 }
 
 // parseObjects adds the tables of [[object]] to a recipe that is being built.

@@ -85,13 +85,16 @@ func decode(data []byte) (document map[string]any, err error) {
 	return document, err
 }
 
-// decodeList reads a list as it would stand in a recipe.
-func decodeList(text string) (list any, ok bool) {
+// decodeList reads a list as it would stand in a recipe. It returns nil for text that could not.
+func decodeList(text string) any {
 	if len(text) > limits.RecipeBytes {
-		return nil, false
+		return nil
 	}
 	document, err := decode([]byte("list = " + strings.TrimSpace(text)))
-	return document["list"], err == nil && len(document) == 1
+	if err != nil || len(document) != 1 {
+		return nil
+	}
+	return document["list"]
 }
 
 func asTable(name string, value any) (table, error) {

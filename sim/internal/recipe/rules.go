@@ -34,6 +34,23 @@ func (r *Recipe) AddMask(name, rules string) (*Recipe, string, error) {
 	return changed, s.Name, err
 }
 
+// AddRule appends a rule, given as an inline table, to a named mask.
+func (r *Recipe) AddRule(name, rule string) (*Recipe, error) {
+	s, _ := r.Section(name)
+	return r.With(name+"."+RulesKey, listOf(append(s.ruleTables(), rule)))
+}
+
+// RemoveRule takes a rule of a named mask away, counting from 1.
+func (r *Recipe) RemoveRule(name string, number int) (*Recipe, error) {
+	s, _ := r.Section(name)
+	if number < 1 || number > s.RuleCount() {
+		return nil, fmt.Errorf("%.60s has no rule %d", name, number)
+	}
+	return r.With(name+"."+RulesKey, listOf(slices.Delete(s.ruleTables(), number-1, number)))
+}
+
+func listOf(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
+
 func rulePrefix(index int) string { return strconv.Itoa(index+1) + "." }
 
 // RuleCount is 0 for a section that is no named mask.
@@ -90,8 +107,8 @@ func (s Section) ruleTables() (tables []string) {
 }
 
 func (s Section) withRulesText(text string) (Section, error) {
-	list, ok := decodeList(text)
-	if !ok {
+	list := decodeList(text)
+	if list == nil {
 		return s, s.errNoRules()
 	}
 	return s.withRules(list)
@@ -157,7 +174,7 @@ func (s Section) withRuleOf(key, of string) (Section, error) {
 	tables := s.ruleTables()
 	number, _ := strconv.Atoi(strings.TrimSuffix(prefix, ".")) // as the key is one of the section's
 	tables[number-1] = fmt.Sprintf("{ of = %s, combine = %s }", quote(of), quote(s.text(prefix+"combine")))
-	return s.withRulesText("[" + strings.Join(tables, ", ") + "]")
+	return s.withRulesText(listOf(tables))
 }
 
 // parseMasks adds the tables of [[mask]] to a recipe that is being built.

@@ -152,7 +152,7 @@ func (s Section) text(key string) string {
 	case s.Kind != nil && key == PointsKey:
 		return FormatKnots(s.Knots)
 	case s.IsMask && key == RulesKey:
-		return "[" + strings.Join(s.ruleTables(), ", ") + "]"
+		return listOf(s.ruleTables())
 	}
 	if i := slices.IndexFunc(s.Params, func(p param.Param) bool { return p.Key == key }); i >= 0 {
 		return s.Values.Text(s.Params[i])

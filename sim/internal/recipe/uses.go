@@ -58,11 +58,15 @@ func (r *Recipe) reachedFrom(sections ...Section) map[string]bool {
 }
 
 // checkLayout reports what is beyond the limits, names that lead nowhere, and masks that depend on themselves.
-// It is for a draft, whose regions lose the name of their preset if they have lost its stages.
+// It is for a draft, which it also tidies: the objects come before the masks, and a region that has lost the stages of
+// its preset loses the rest of that too.
 func (r *Recipe) checkLayout() (*Recipe, error) {
 	if err := r.checkCounts(); err != nil {
 		return nil, err
 	}
+	isMask := func(s Section) bool { return s.IsMask }
+	masks := r.layoutWhere(isMask)
+	r.layout = append(slices.DeleteFunc(r.layout, isMask), masks...)
 	byName := make(map[string]*Section, len(r.layout))
 	for i := range r.layout {
 		byName[r.layout[i].Name] = &r.layout[i]
