@@ -29,6 +29,16 @@ func (r *Recipe) TOML() []byte { return r.inner().TOML() }
 // Get returns a value in a form that With reads back exactly, or "" if there is no such key.
 func (r *Recipe) Get(key string) string { return r.inner().Get(key) }
 
+// Equal reports whether two recipes have the same [Recipe.TOML], in far less time than that takes to write.
+func (r *Recipe) Equal(other *Recipe) bool { return r.inner().Equal(other.inner()) }
+
+// HasLayoutOf reports whether two recipes have the same objects and named masks, but for the names of their files.
+func (r *Recipe) HasLayoutOf(other *Recipe) bool { return r.inner().HasLayoutOf(other.inner()) }
+
+// HasGroundOf reports whether two recipes make the same uneroded ground of the same files. Pads, roads and regions
+// are no part of that.
+func (r *Recipe) HasGroundOf(other *Recipe) bool { return r.inner().HasGroundOf(other.inner()) }
+
 // IsGiven reports whether the recipe's text or [Recipe.With] has set a key of one of its [Recipe.Sections] to anything
 // but "auto". It tells a terrain.sea of "none" from one that was left out.
 func (r *Recipe) IsGiven(key string) bool { return r.inner().IsGiven(key) }

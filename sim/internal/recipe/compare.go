@@ -2,9 +2,19 @@ package recipe
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 )
+
+// Equal reports whether two recipes would be written alike.
+func (r *Recipe) Equal(other *Recipe) bool {
+	hasSameFiles := func(a, b Section) bool { return maps.Equal(a.Texts, b.Texts) }
+	return r == other || r.file == other.file && r.reading == other.reading && r.preset == other.preset &&
+		reflect.DeepEqual(r.controls, other.controls) &&
+		haveSameValues(r.sections, other.sections) && slices.EqualFunc(r.sections, other.sections, hasSameFiles) &&
+		r.HasLayoutOf(other) && slices.EqualFunc(r.layout, other.layout, hasSameFiles)
+}
 
 // HasValuesOf reports whether two recipes agree on all that the erosion depends on.
 // That leaves out pads, roads and masks that nothing uses.
