@@ -73,6 +73,19 @@ func (s *session) measureGround() {
 // recomputeFrom gives the present take another input, and seeks the same point as moment on it.
 // After an error the take is as it was.
 func (s *session) recomputeFrom(in job.Input, moment *sim.Checkpoint) error {
+	old := s.work.Take.Input
+	if err := s.revise(in, moment); err != nil {
+		return err
+	}
+	if !sameGround(old, s.work.Take.Input) {
+		s.visitStart()
+	}
+	_ = s.loadGoal() // for the engine's notes and values; recompute goes on from there
+	return nil
+}
+
+// revise is recomputeFrom, but it leaves the engine where it is, and the take's heights as they were measured.
+func (s *session) revise(in job.Input, moment *sim.Checkpoint) error {
 	t, err := s.takeWith(in)
 	if err != nil {
 		return err
@@ -80,14 +93,14 @@ func (s *session) recomputeFrom(in job.Input, moment *sim.Checkpoint) error {
 	if moment, err = t.Input.WithCells(t.Sizes.Running).Revise(moment); err != nil {
 		return err
 	}
-	isNewGround := in.Source != s.work.Take.Input.Source || !recipes.SameGround(t.Input.Recipe, s.recipe())
 	s.work.Take = t
 	s.seek(moment, firstLook)
-	if isNewGround {
-		s.visitStart()
-	}
-	_ = s.loadGoal() // for the engine's notes and values; recompute goes on from there
 	return nil
+}
+
+// sameGround reports whether two inputs have the same uneroded ground. Any image may be that of a stamp.
+func sameGround(a, b job.Input) bool {
+	return slices.Equal(a.Images(), b.Images()) && a.Recipe.HasGroundOf(b.Recipe)
 }
 
 // replaceRecipe recomputes the take with another recipe, as one undo. Its strokes stay.
@@ -120,7 +133,7 @@ func (s *session) syncRecipe() {
 	}
 	recipe, _ := recipes.WithValuesOf(atPlayhead, s.recipe(), recipes.SizeKey) // a recipe has taken it already
 	// An equal recipe keeps its pointer, or a scrub would redraw every panel.
-	if !slices.Equal(recipe.TOML(), s.recipe().TOML()) {
+	if !recipe.Equal(s.recipe()) {
 		s.work.Take.Input.Recipe = recipe
 	}
 	s.syncedRecipes = [2]*sim.Recipe{atPlayhead, s.recipe()}

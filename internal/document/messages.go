@@ -62,10 +62,22 @@ func Capitalised(text string) string {
 
 // labelOf names a key as the panels do.
 func labelOf(recipe *sim.Recipe, key string) string {
-	if section, p, found := recipes.LookUp(recipe, key); found {
-		return recipes.Title(section) + ": " + p.Label
+	name, within, _ := strings.Cut(key, ".")
+	section, found := recipe.Section(name)
+	if !found {
+		return key
 	}
-	return key
+	title := recipes.Title(section)
+	if section.Kind != "" { // the artist has named it
+		title = section.Name
+	}
+	if i := slices.IndexFunc(section.Params, func(p sim.Param) bool { return p.Key == within }); i >= 0 {
+		return title + ": " + section.Params[i].Label
+	}
+	if rule, _, isOfRule := strings.Cut(within, "."); isOfRule {
+		return title + ": Rule " + rule
+	}
+	return title + ": " + Capitalised(within)
 }
 
 // withLabels words a note of the engine with the panels' labels in place of keys.

@@ -33,6 +33,12 @@ func oneOf[T any](r *rand.Rand, list ...T) (item T) {
 // anyValue keeps near the present one, or runs would soon take minutes.
 func anyValue(r *rand.Rand, state *State) (key, value string) {
 	section := oneOf(r, state.Recipe.Sections()...)
+	if other, found := state.Recipe.Section(anyName(r, state)); found && r.IntN(3) == 0 {
+		section = other
+	}
+	if len(section.Texts) > 0 && r.IntN(6) == 0 {
+		return section.Name + "." + oneOf(r, section.Texts...), oneOf(r, "", "slope", anyName(r, state))
+	}
 	p := oneOf(r, section.Params...)
 	key = section.Name + "." + p.Key
 	switch {
@@ -48,6 +54,41 @@ func anyValue(r *rand.Rand, state *State) (key, value string) {
 		return key, fmt.Sprint(int(state.Value(key)*r.Float64()) + 2)
 	}
 	return key, fmt.Sprint(cmp.Or(state.Value(key), 0.5) * (0.3 + r.Float64()))
+}
+
+// anyName is that of an object or a named mask, if there is one.
+func anyName(r *rand.Rand, state *State) string {
+	names := state.Recipe.NamedMasks()
+	for _, o := range state.Recipe.Objects() {
+		names = append(names, o.Name)
+	}
+	return oneOf(r, names...)
+}
+
+// anyChange makes its choices at once, as the change runs on the loop. Some points are off the map, and some outlines
+// cross themselves.
+func anyChange(r *rand.Rand, state *State) Change {
+	kind := oneOf(r, sim.ObjectKinds()...)
+	points := make([]sim.Point, map[string]int{"point": 1, "line": 2 + r.IntN(2), "outline": 3 + r.IntN(2)}[kind.Shape])
+	side := state.Values[recipes.WidthKey]
+	for i := range points {
+		points[i] = sim.Point{East: side * (1.4*r.Float64() - 0.2), South: side * (1.4*r.Float64() - 0.2)}
+	}
+	name := anyName(r, state)
+	choice := r.IntN(6)
+	return func(recipe *sim.Recipe) (changed *sim.Recipe, err error) {
+		switch choice {
+		case 0:
+			changed, _, err = recipe.AddMask("", `[{ of = "slope", above = 20 }]`)
+		case 1:
+			changed, _, err = recipe.Duplicate(name)
+		case 2:
+			changed, err = recipe.With(name+".points", sim.FormatPoints(points))
+		default:
+			changed, _, err = recipe.AddObject(kind.Kind, "", points)
+		}
+		return changed, err
+	}
 }
 
 // deeds has one for each method of a document.
@@ -95,7 +136,7 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 		"SetBudget":      func() { d.SetBudget(oneOf(r, 0, 300_000, 8<<20)) },
 		"SetPace":        func() { d.SetPace(oneOf(r, 0, 0, time.Second)) },
 		"SetView":        func() { d.SetView(render.DefaultView()) },
-		"ShowLayers":     func() { d.ShowLayers([]string{oneOf(r, "flow", "wear", "change", "lock_mask")}) },
+		"ShowLayers":     func() { d.ShowLayers([]string{oneOf(r, "flow", "wear", "change", "lock_mask", anyName(r, d.State()))}) },
 		"UseBackend":     func() { d.UseBackend(oneOf(r, "cpu", "cpu", "abacus")) },
 		"Open":           func() { d.Open(oneOf(r, file(".gully", ".gully", ".toml"), oneOf(r, samples...))) },
 		"Reload":         func() { d.Reload(oneOf(r, "", oneOf(r, samples...))) },
@@ -105,6 +146,11 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 		"SaveRecipe":     func() { d.SaveRecipe(file(".toml")) },
 		"Export":         func() { d.Export(export.Request{Path: file(".png", ".exr"), Maps: oneOf(r, nil, []string{"flow"})}) },
 		"Film":           func() { d.Film(film(), Replay{r.IntN(2) == 0, r.IntN(2) == 0}) },
+		"ChangeRecipe":   func() { d.ChangeRecipe("Change", anyChange(r, d.State())) },
+		"EditLayout":     func() { d.EditLayout("Edit", anyChange(r, d.State())) },
+		"CancelGesture":  d.CancelGesture,
+		"Rename":         func() { d.Rename(anyName(r, d.State()), oneOf(r, "a", "b", "flow", name())) },
+		"Remove":         func() { d.Remove(anyName(r, d.State())) },
 		"Record":         func() { d.Record(film()) },
 	}
 }
@@ -159,7 +205,7 @@ func liveOnce(t *testing.T, seed uint64, samples []string) {
 		hands.Go(func() {
 			r := rand.New(rand.NewPCG(seed, hand))
 			all := deeds(r, d.Document, folder, samples)
-			names := slices.Concat(slices.Sorted(maps.Keys(all)), slices.Repeat([]string{"Run", "Step", "Paint", "Paint", "SetValue", "SetValue", "Scrub", "Undo"}, 4))
+			names := slices.Concat(slices.Sorted(maps.Keys(all)), slices.Repeat([]string{"Run", "Step", "Paint", "Paint", "SetValue", "SetValue", "Scrub", "Undo", "EditLayout"}, 4))
 			for range callsOfAHand {
 				all[oneOf(r, names...)]()
 				time.Sleep(time.Duration(r.ExpFloat64() * float64(3*time.Millisecond)))

@@ -2,9 +2,11 @@ package document
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -96,13 +98,23 @@ func (p *preview) hasSnapshot(layers []string) bool { return p.latest.holds(p.ke
 
 func (p *preview) snapshot(layers []string) (*sim.Snapshot, error) {
 	if key := p.keyFor(layers); !p.latest.holds(key) {
-		snapshot, err := p.engine.Snapshot(layers...)
+		snapshot, err := p.engine.Snapshot(p.known(layers)...)
 		if err != nil {
 			return nil, err
 		}
 		p.latest.set(key, snapshot)
 	}
 	return p.latest.value, nil
+}
+
+// known leaves out the masks and objects that the engine's recipe lacks. The window may still ask for one that has
+// just been removed or renamed, or for one that the engine has yet to be given.
+func (p *preview) known(layers []string) []string {
+	return slices.DeleteFunc(slices.Clone(layers), func(name string) bool {
+		section, _ := p.engine.Recipe().Section(name)
+		isFixed := slices.ContainsFunc(sim.MaskNames(), func(m string) bool { return recipes.MaskSection(m) == name })
+		return isMask(name) && !isFixed && section.Kind == ""
+	})
 }
 
 // backendChanged reports whether the engine has left its GPU, or come back to it, since the last call.

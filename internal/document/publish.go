@@ -146,8 +146,7 @@ func (s *session) previewToShow(held *storedTerrain) (_ *sim.Snapshot, exact boo
 	if isStale && (seeking || s.playback.Running()) && !d.isDue() {
 		return s.doc.State().preview, false
 	}
-	// While a stage's slider is dragged, each level is shown at its own size, which is quicker.
-	if isStale && seeking && s.gesture.onStage && engine.Progress() > 0 && !slices.ContainsFunc(d.layers, isMask) {
+	if isStale && seeking && s.gesture.showsLevels && engine.Progress() > 0 && !slices.ContainsFunc(d.layers, isMask) {
 		if sketch, err := engine.Sketch(history.SketchSide, d.layers...); err == nil {
 			d.showAt = time.Now().Add(4 * showInterval)
 			return sketch, false

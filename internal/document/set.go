@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/job"
@@ -10,12 +11,14 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// gesture is a slider or a brush that is being held.
+// gesture is a slider, a brush or an object that is being held.
 type gesture struct {
-	key        string // that the latest undo was made for
-	recomputes bool   // whether it changes the take from its start, and not from the playhead on
-	onStage    bool   // whether it leaves the ground and the masks as they are
-	runsAfter  bool   // whether letting go runs the recipe to its end
+	key         string // that the latest undo was made for
+	recomputes  bool   // whether it changes the take from its start, and not from the playhead on
+	showsLevels bool   // whether each level is shown at its own size meanwhile, which is quicker
+	runsAfter   bool   // whether letting go runs the recipe to its end
+
+	layoutBase job.Input // what the take had before a gesture that changes objects; else it has no recipe
 }
 
 // dragBase is the take as it was before one value was first changed in it. Each new value is tried from there, so that
@@ -27,7 +30,8 @@ type dragBase struct {
 }
 
 // SetValue changes a value of the recipe. While a run is watched, a stage's value steers it from the next step on.
-// Otherwise the value holds from the start, and the take is recomputed from where that matters.
+// Otherwise the value holds from the start, and the take is recomputed from where that matters. So it is with every
+// key of an object or a named mask, and with those whose values are names.
 // Until EndGesture, further changes to the same key belong to the same undo.
 func (d *Document) SetValue(key, value string) {
 	// Steering shows only after a step, so the one that is under way may as well end.
@@ -57,15 +61,20 @@ func (s *session) set(key, value string, isMain bool) error {
 	case key == recipes.SizeKey:
 		return s.setOutputSize(value)
 	}
-	section, _, _ := recipes.LookUp(recipe, key)
+	section, _, isParam := recipes.LookUp(recipe, key)
+	if name, _, _ := strings.Cut(key, "."); isObject(recipe, name) {
+		return s.editLayout(key, labelOf(recipe, key), func(r *sim.Recipe) (*sim.Recipe, error) {
+			return r.With(key, value)
+		})
+	}
 	g := s.gesture
 	isFirst := g.key != key
 	var before history.Entry
 	if isFirst {
 		before = s.beforeEdit(labelOf(recipe, key))
 		isScale := section.Name == "scales"
-		g = gesture{key: key, onStage: section.Stage || isScale, runsAfter: isMain || isScale}
-		g.recomputes = !isSteerable(recipe, section, isMain)
+		g = gesture{key: key, showsLevels: section.Stage && isParam || isScale, runsAfter: isMain || isScale}
+		g.recomputes = !isParam || !isSteerable(recipe, section, isMain)
 	}
 	if !s.playback.CanSteer() { // and then for the rest of the gesture
 		g.recomputes = true
@@ -159,12 +168,15 @@ func keepHeightOrder(recipe *sim.Recipe, key string, engine *sim.Engine) (*sim.R
 	return recipe, nil
 }
 
-// EndGesture says that a slider or a brush has been let go.
+// EndGesture says that a slider, a brush or an object has been let go.
 func (d *Document) EndGesture() { d.do((*session).endGesture) }
 
 func (s *session) endGesture() {
 	g := s.gesture
 	s.gesture = gesture{}
+	if g.isOnLayout() && !sameGround(g.layoutBase, s.work.Take.Input) {
+		s.measureGroundAgain()
+	}
 	switch hasRun := history.End(s.moment()).Progress() > 0; {
 	case hasRun:
 	case g.runsAfter && !s.playback.Running() && checkStages(s.recipe()) == nil:

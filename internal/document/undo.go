@@ -21,10 +21,14 @@ func (d *Document) SetBudget(bytes int) {
 }
 
 func (s *session) undoOrRedo(exchange func(history.Work) (history.Entry, bool), verb string) {
-	entry, found := exchange(s.beforeEdit("").Work)
-	if !found {
-		return
+	if entry, found := exchange(s.beforeEdit("").Work); found {
+		s.returnTo(entry)
+		s.user.say(verb + " " + entry.Label)
 	}
+}
+
+// returnTo opens work that has been taken from the history.
+func (s *session) returnTo(entry history.Entry) {
 	if entry.Work.Take.Revision != s.work.Take.Revision {
 		s.builder.cancel()
 	}
@@ -32,7 +36,6 @@ func (s *session) undoOrRedo(exchange func(history.Work) (history.Entry, bool), 
 	s.gesture = gesture{}
 	s.playback.Stop()
 	s.seek(s.work.Take.Moment, hideReplay)
-	s.user.say(verb + " " + entry.Label)
 	if s.work.CatchingUp {
 		s.catchUp()
 	}

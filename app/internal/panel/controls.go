@@ -13,6 +13,11 @@ import (
 // MainPrefix tells a main control from the one for the same value in another panel.
 const MainPrefix = "main "
 
+// NoName is what a list of names offers for an empty one.
+const NoName = "none"
+
+const nameWidth = 140
+
 type Document interface {
 	Shown() *document.State
 	SetValue(key, value string)
@@ -30,6 +35,7 @@ type Binding struct {
 	Control *control.Control
 	key     string
 	param   sim.Param
+	choices func(*sim.Recipe) []string // of a key whose value is a name; else nil
 }
 
 func NewControls(doc Document) *Controls { return &Controls{map[string]Binding{}, doc} }
@@ -46,6 +52,19 @@ func (c *Controls) BindMain(key string, p sim.Param, style control.Style) *contr
 	return c.bind(MainPrefix, key, p, style, c.doc.SetMainValue)
 }
 
+// BindText returns a list of the names that a key of sim.Section.Texts can have. p gives its key within the section,
+// its label and its help. choices is asked for each new state, and need not list "none", which stands for no name.
+func (c *Controls) BindText(section sim.Section, p sim.Param, choices func(*sim.Recipe) []string) *control.Control {
+	key := section.Name + "." + p.Key
+	p.Choices = []string{NoName}
+	c.bind("", key, p, control.Style{Width: nameWidth}, c.doc.SetValue)
+	b := c.Bindings[key]
+	b.choices = choices
+	c.Bindings[key] = b
+	b.show(c.doc.Shown())
+	return b.Control
+}
+
 func (c *Controls) bind(
 	prefix, key string, p sim.Param, style control.Style, set func(key, value string),
 ) *control.Control {
@@ -56,7 +75,7 @@ func (c *Controls) bind(
 		}
 		return err
 	}
-	b := Binding{control.New(p, style, control.Hooks{Change: change, End: c.doc.EndGesture}), key, p}
+	b := Binding{Control: control.New(p, style, control.Hooks{Change: change, End: c.doc.EndGesture}), key: key, param: p}
 	c.Bindings[prefix+key] = b
 	b.show(c.doc.Shown())
 	return b.Control
@@ -77,7 +96,14 @@ func (b Binding) show(state *document.State) {
 		b.Control.SetSpan(low, high)
 	}
 	b.Control.SetDefault(cmp.Or(state.Base.Get(b.key), b.param.DefaultText()))
-	b.Control.Display(state.Recipe.Get(b.key), state.Value(b.key))
+	text := state.Recipe.Get(b.key)
+	if b.choices != nil {
+		b.Control.SetChoices(append([]string{NoName}, b.choices(state.Recipe)...))
+		text = cmp.Or(text, NoName)
+	}
+	if text != "" { // or its section has gone, and the control is about to
+		b.Control.Display(text, state.Value(b.key))
+	}
 }
 
 // ShowError puts an error under the controls of a key, and reports whether there are any.

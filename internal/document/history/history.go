@@ -70,6 +70,9 @@ func (h *History) Undo(present Work) (Entry, bool) { return exchange(&h.past, &h
 
 func (h *History) Redo(present Work) (Entry, bool) { return exchange(&h.future, &h.past, present) }
 
+// Withdraw is Undo for a change that is given up, and so cannot be redone.
+func (h *History) Withdraw() (Entry, bool) { return exchange(&h.past, new([]Entry), Work{}) }
+
 func exchange(from, to *[]Entry, present Work) (_ Entry, found bool) {
 	last := len(*from) - 1
 	if last < 0 {

@@ -47,7 +47,8 @@ func (s *Sketches) frames(playhead Playhead) []frame {
 		s.revision = playhead.Revision
 		s.onTake = nil
 		for _, k := range s.all {
-			if same := playhead.Moment.Find(k.moment); same != nil {
+			// Moments are the same whatever their roads and pads, and their pictures are not.
+			if same := playhead.Moment.Find(k.moment); same != nil && same.Recipe().HasLayoutOf(k.moment.Recipe()) {
 				s.onTake = append(s.onTake, frame{same.Progress(), k.snapshot})
 			}
 		}

@@ -34,6 +34,7 @@ type Style struct {
 	Presets []string // a list of usual values, in place of the slider
 	Shuffle bool     // a button that picks a value at random, in place of the slider
 	Browse  func()   // if set, a button for variations goes beside the one to shuffle
+	Width   float32  // the least of a list, for one whose words are not known yet
 	Bare    bool     // a switch as a check box and nothing else
 }
 
@@ -87,7 +88,7 @@ func New(p sim.Param, style Style, hooks Hooks) *Control {
 		c.Choice = NewSelect()
 		c.Choice.Options = p.Choices
 		c.Choice.OnChanged = c.set
-		fields.Add(look.Wide(max(fieldWidth, c.Choice.widest()), c.Choice))
+		fields.Add(look.Wide(max(fieldWidth, style.Width, c.Choice.widest()), c.Choice))
 	default:
 		c.Entry = newEntry(c.typed)
 		c.addPicker(fields, rows)
@@ -184,6 +185,9 @@ func (c *Control) SetSpan(low, high float64) {
 		c.dirty = true
 	}
 }
+
+// SetChoices gives a list other words than those declared.
+func (c *Control) SetChoices(choices []string) { c.Choice.Options = choices }
 
 func (c *Control) SetDefault(text string) {
 	c.dirty = c.dirty || text != c.resetText

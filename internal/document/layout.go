@@ -1,0 +1,134 @@
+package document
+
+import (
+	"slices"
+
+	"github.com/gully/gully/internal/document/history"
+	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/sim"
+)
+
+// layoutKey is that of a gesture by EditLayout, and of its commands. No value has it.
+const layoutKey = " layout"
+
+// Change makes one recipe of another. It is called on the document's loop.
+type Change = func(*sim.Recipe) (*sim.Recipe, error)
+
+// ChangeRecipe recomputes the take with a changed recipe, as one undo. Strokes stay, and new files are read.
+// After an error, which is shown, all is as it was.
+func (d *Document) ChangeRecipe(label string, change Change) {
+	d.atOnce("", reporting(func(s *session) error {
+		s.syncRecipe()
+		recipe, err := change(s.recipe())
+		if err != nil || recipe.Equal(s.recipe()) {
+			return err
+		}
+		return s.replaceRecipe(label, recipe)
+	}))
+}
+
+// EditLayout is ChangeRecipe for objects that are being dragged. Until EndGesture, all calls are one undo, and each
+// change takes the place of the one before: it is given the recipe from before the first. State.Low and State.High
+// stay until then too. If nothing has run yet, letting go runs the recipe.
+func (d *Document) EditLayout(label string, change Change) {
+	d.atOnce(layoutKey, reporting(func(s *session) error { return s.editLayout(layoutKey, label, change) }))
+}
+
+func (g gesture) isOnLayout() bool { return g.layoutBase.Recipe != nil }
+
+func (s *session) editLayout(key, label string, change Change) error {
+	s.syncRecipe()
+	g := s.gesture
+	isFirst := g.key != key
+	if isFirst {
+		g = gesture{key: key, recomputes: true, showsLevels: true, runsAfter: true, layoutBase: s.work.Take.Input}
+	}
+	recipe, err := change(g.layoutBase.Recipe)
+	if err != nil || recipe.Equal(s.recipe()) {
+		return err
+	}
+	in, remarks, err := s.withMasks(recipe, s.work.Take.Input.Source)
+	if err != nil {
+		return err
+	}
+	var before history.Entry
+	if isFirst {
+		before = s.beforeEdit(label)
+	}
+	if err := s.revise(in, s.moment()); err != nil {
+		return err
+	}
+	_ = s.loadGoal() // for the engine's notes and values; recompute goes on from there
+	if isFirst {
+		s.commitRevision(before)
+	} else {
+		s.markResultChanged()
+	}
+	s.gesture = g
+	// Even an empty message is sent, as it withdraws a note from earlier in the drag.
+	s.user.notify(Message{Text: sentences(slices.Concat(remarks, groundNotes(s.preview.engine))...)})
+	return nil
+}
+
+// measureGroundAgain is for a take whose ground has changed, wherever its playhead is.
+func (s *session) measureGroundAgain() {
+	s.seek(s.moment(), hideReplay)
+	s.visitStart()
+}
+
+// CancelGesture puts back what EditLayout has changed since the last EndGesture, and leaves no undo for it.
+func (d *Document) CancelGesture() {
+	d.atOnce("", func(s *session) {
+		if !s.gesture.isOnLayout() {
+			return
+		}
+		if entry, found := s.history.Withdraw(); found {
+			s.returnTo(entry)
+			s.user.notify(Message{})
+		}
+	})
+}
+
+// Rename gives an object or a named mask another name, also wherever it is used.
+func (d *Document) Rename(name, other string) {
+	d.atOnce("", reporting(func(s *session) error { return s.rename(name, other) }))
+}
+
+func (s *session) rename(name, other string) error {
+	s.syncRecipe()
+	recipe, err := s.recipe().Rename(name, other)
+	if err != nil || recipe.Equal(s.recipe()) {
+		return err
+	}
+	before := s.beforeEdit("Rename " + name)
+	if err := s.recomputeFrom(withRenamedImages(s.work.Take.Input, recipe), s.moment()); err != nil {
+		return err
+	}
+	s.commitRevision(before)
+	return nil
+}
+
+// withRenamedImages gives an input a recipe that differs only in names. No file is read, as it may be long gone.
+func withRenamedImages(in job.Input, renamed *sim.Recipe) job.Input {
+	names := map[string]string{}
+	uses := renamed.Images()
+	for i, use := range in.Recipe.Images() {
+		names[use.Name] = uses[i].Name
+	}
+	in.Recipe = renamed
+	in.Masks = slices.Clone(in.Masks)
+	for i, m := range in.Masks {
+		in.Masks[i].Name = names[m.Name]
+	}
+	return in
+}
+
+// Remove takes an object or a named mask away, unless something else uses it.
+func (d *Document) Remove(name string) {
+	d.ChangeRecipe("Delete "+name, func(recipe *sim.Recipe) (*sim.Recipe, error) { return recipe.Remove(name) })
+}
+
+func isObject(recipe *sim.Recipe, name string) bool {
+	section, _ := recipe.Section(name)
+	return section.Shape != ""
+}
