@@ -43,7 +43,7 @@ func (c *Checkpoint) Thin() *Checkpoint { return &Checkpoint{moment: c.moment} }
 //
 // A value that differs from [Checkpoint.Recipe] holds from the start, in place of the changes that were made to it on
 // the way. Strokes stay. If the stages or the levels are others, every value holds from the start, and strokes keep
-// their progress.
+// their progress. Strokes on a named mask that has been removed do nothing, and go when another mask gets its name.
 func (c *Checkpoint) Revised(recipe *Recipe, source *Heightmap, masks ...Mask) (*Checkpoint, error) {
 	o, err := newOrigin(recipe, source, masks)
 	if err != nil {
@@ -52,12 +52,22 @@ func (c *Checkpoint) Revised(recipe *Recipe, source *Heightmap, masks ...Mask) (
 	return &Checkpoint{moment: c.moment.Revised(o)}, nil
 }
 
+// Renamed returns the same point of the take with another name for an object or a named mask, in the recipe and in the
+// strokes. It is thin. masks are all the images, named as the new recipe names them. Without any it keeps its own.
+func (c *Checkpoint) Renamed(name, other string, masks ...Mask) (*Checkpoint, error) {
+	m, err := c.moment.Renamed(name, other, convertAll(masks, Mask.inner))
+	if err != nil {
+		return nil, err
+	}
+	return &Checkpoint{moment: m}, nil
+}
+
 // Restarted returns the start of a take that has the checkpoint's values from the first step on,
 // and the strokes made so far on its uneroded ground.
 func (c *Checkpoint) Restarted() *Checkpoint { return &Checkpoint{moment: c.moment.Restarted()} }
 
 // Unpainted returns the same point of the take without the strokes of one of [Tools], or of all if tool is "".
-// It is thin.
+// [MaskTool] stands for the strokes on all named masks, and "mask NAME" for those on one. It is thin.
 func (c *Checkpoint) Unpainted(tool string) *Checkpoint {
 	return &Checkpoint{moment: c.moment.Unpainted(tool)}
 }

@@ -121,7 +121,7 @@ func (e *Engine) Paint(stroke Stroke) error {
 	if e.run == nil {
 		return errNotStarted
 	}
-	return e.makeEdit(history.StrokeEdit(e.run.Moment.At, stroke.inner()))
+	return e.makeEdit(e.run.Moment.NewStroke(stroke.inner()))
 }
 
 // makeEdit puts an edit into the take and carries it out, unless its check has failed.

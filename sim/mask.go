@@ -8,7 +8,7 @@ import (
 
 // Mask is an image that is stretched over the source's ground, and cropped, padded or wrapped with it.
 type Mask struct {
-	Name string // one of [MaskNames]
+	Name string // one of [MaskNames], or the Name of another of [Recipe.Images]
 	// Image may be of any size from 1x1. White is its FullScale, or 1 if that is 0.
 	// Its CellSize and Georeference are not used.
 	Image *Heightmap

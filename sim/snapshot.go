@@ -62,45 +62,79 @@ func Prepare(recipe *Recipe, heights *Heightmap) (ground *Snapshot, notes []stri
 // What is in transit is not in it. It has the recipe's size, also while a coarser level runs.
 //
 // NAME_mask, for one of [MaskNames], names a layer too: from 0 for black to 1 for white, or nil while that mask is off.
+// So does the name of one of [Recipe.NamedMasks] or of an object. Its rules are judged on the snapshot's own terrain.
 func (e *Engine) Snapshot(layers ...string) (s *Snapshot, err error) {
-	fields, masks, unknown := sortLayers(layers)
-	if len(unknown) > 0 && e.run != nil {
-		return nil, fmt.Errorf("there is no layer %q; use one of %s", unknown[0], strings.Join(Layers(), ", "))
+	if e.run == nil {
+		return nil, errNotStarted
 	}
-	err = e.withRun(func(r *run.Run) { s = newSnapshot(r.Maps(fields, masks), r.Moment.Take.Origin.Ground.Sea()) })
+	asked := e.sortLayers(layers)
+	if len(asked.unknown) > 0 {
+		return nil, e.errNoLayer(asked.unknown[0])
+	}
+	err = e.withRun(func(r *run.Run) {
+		m := r.WithNamedMasks(asked.named, asked.fields, func(fields []*field.Field) run.Maps {
+			return r.Maps(fields, asked.kinds)
+		})
+		s = newSnapshot(m, r.Moment.Take.Origin.Ground.Sea())
+	})
 	return s, err
 }
 
 // Sketch is a quick, small Snapshot: on the grid of the level that is running, reduced to at most side cells along
-// its longer side. It has no masks.
+// its longer side. It has named masks and objects, but none of [MaskNames].
 func (e *Engine) Sketch(side int, layers ...string) (s *Snapshot, err error) {
-	fields, _, _ := sortLayers(layers)
 	err = e.withRun(func(r *run.Run) {
-		whole := newSnapshot(r.LevelMaps(fields), r.Moment.Take.Origin.Ground.Sea())
+		asked := e.sortLayers(layers)
+		m := r.WithNamedMasks(asked.named, asked.fields, r.LevelMaps)
+		whole := newSnapshot(m, r.Moment.Take.Origin.Ground.Sea())
 		s = newSnapshot(whole.maps.Reduced(side), whole.SeaLevel())
 	})
 	return s, err
 }
 
-// sortLayers looks names up as fields, or else as masks, for which it gives the places in MaskNames.
-func sortLayers(names []string) (fields []*field.Field, masks []int, unknown []string) {
-	for _, name := range names {
-		kind := slices.IndexFunc(MaskNames(), func(mask string) bool { return mask+recipe.MaskSuffix == name })
-		switch f := field.Layer(name); {
-		case f != nil:
-			fields = append(fields, f)
-		case kind >= 0:
-			masks = append(masks, kind)
-		default:
-			unknown = append(unknown, name)
-		}
-	}
-	return fields, masks, unknown
+// askedLayers is what some names stand for.
+type askedLayers struct {
+	fields  []*field.Field
+	kinds   []int    // places in MaskNames
+	named   []string // named masks and objects
+	unknown []string
 }
 
-// Layer returns one of [Layers], laid out as the heights are, or nil if it was not asked for. The water
+// sortLayers is for an engine that has started.
+func (e *Engine) sortLayers(names []string) (asked askedLayers) {
+	for _, given := range names {
+		name := recipe.Fold(given)
+		kind := slices.IndexFunc(MaskNames(), func(mask string) bool { return mask+recipe.MaskSuffix == name })
+		section, _ := e.run.Moment.Recipe.Section(name)
+		switch f := field.Layer(name); {
+		case f != nil:
+			asked.fields = append(asked.fields, f)
+		case kind >= 0:
+			asked.kinds = append(asked.kinds, kind)
+		case section.IsMask || section.Kind != nil:
+			asked.named = append(asked.named, name)
+		default:
+			asked.unknown = append(asked.unknown, given)
+		}
+	}
+	return asked
+}
+
+func (e *Engine) errNoLayer(name string) error {
+	const mostListed = 20 // of the masks and objects
+	named := e.Recipe().NamedMasks()
+	for _, o := range e.Recipe().Objects() {
+		named = append(named, o.Name)
+	}
+	if len(named) > mostListed {
+		named = append(named[:mostListed], "or another mask or object")
+	}
+	return fmt.Errorf("there is no layer %q; use one of %s", name, strings.Join(append(Layers(), named...), ", "))
+}
+
+// Layer returns one of [Layers] or a mask, laid out as the heights are, or nil if it was not asked for. The water
 // is there unasked, unless there has never been any. The values are the snapshot's own, and must not be changed.
-func (s *Snapshot) Layer(name string) []float32 { return s.maps.Layers[name] }
+func (s *Snapshot) Layer(name string) []float32 { return s.maps.Layers[recipe.Fold(name)] }
 
 // Heightmap returns the heights in metres. Its Values are the snapshot's own, and must not be changed.
 func (s *Snapshot) Heightmap() Heightmap { return Heightmap(s.maps.Heights) }

@@ -169,8 +169,8 @@ func TestDamagedLogsAreRefused(t *testing.T) {
 	check(e.Set("thermal.angle", "30"))
 	log := string(e.Moment().Log())
 	for _, c := range [][3]string{
-		{`"version":1`, `"version":2`, "update Gully"},
-		{`"version":1,`, ``, "no version"},
+		{`"version":2`, `"version":3`, "update Gully"},
+		{`"version":2,`, ``, "no version"},
 		{`"playhead":{`, `"playhead":{"stage":7,`, "no such point"},
 		{`"end":{`, `"end":{"level":-1,`, "no such point"},
 		{`"key":"thermal.angle"`, `"key":"terrain.seed"`, "cannot change during a run"},

@@ -70,7 +70,7 @@ func TestABadFileGetsAClearMessageAndStaysAsItIs(t *testing.T) {
 		{without(manifestName), "not a Gully project"},
 		{edited(good, manifestName, "gully-project", "other"), "not a Gully project"},
 		{edited(good, manifestName, `(?s)"version": 2.*`, `"version": 3, "release": "9.1", "takes": 5}`), `newer Gully ("9.1", format 3)`},
-		{edited(good, "logs/", `"version":1`, `"version":2`), "update Gully"},
+		{edited(good, "logs/", `"version":2`, `"version":3`), "update Gully"},
 		{edited(good, manifestName, `"version": 2,`, ""), "no version"},
 		{edited(good, manifestName, `"takes"`, "takes"), "damaged (gully.json"},
 		{edited(good, manifestName, `"current": 1`, `"current": 2`), "damaged (take 3 of 2"},

@@ -32,6 +32,22 @@ func StrokeEdit(at schedule.Position, s *stroke.Stroke) (*Edit, error) {
 	return &Edit{At: at, Stroke: s, bytes: loggedEdit{Stroke: s}.bytes()}, nil
 }
 
+// NewStroke is StrokeEdit at a moment, whose recipe must have the mask that the stroke paints. That is not asked of a
+// log, which keeps the strokes of masks that have been removed.
+func (m *Moment) NewStroke(s *stroke.Stroke) (*Edit, error) {
+	change, err := StrokeEdit(m.At, s)
+	if err != nil || s.Tool != stroke.NamedMask {
+		return change, err
+	}
+	switch section, _ := m.Recipe.Section(s.Name); {
+	case section.Kind != nil:
+		return nil, fmt.Errorf("%s is an object, and cannot be painted; paint a mask that has a rule of it", s.Name)
+	case !section.IsMask:
+		return nil, fmt.Errorf("the recipe has no mask %q to paint; add it, or correct the name", s.Name)
+	}
+	return change, nil
+}
+
 // ValueEdit checks a value. The edit fits any recipe with the stages of this one.
 func ValueEdit(at schedule.Position, r *recipe.Recipe, key, text string) (*Edit, error) {
 	section, p, err := r.Declaration(key)
@@ -54,6 +70,11 @@ func (e *Edit) movedTo(at schedule.Position) *Edit {
 	moved := *e
 	moved.At = at
 	return &moved
+}
+
+// paints reports a stroke on the named mask of that name.
+func (e *Edit) paints(name string) bool {
+	return !e.IsValue() && e.Stroke.Tool == stroke.NamedMask && e.Stroke.Name == name
 }
 
 func (e *Edit) equals(other *Edit) bool {

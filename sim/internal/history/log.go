@@ -15,7 +15,8 @@ import (
 	"github.com/gully/gully/sim/internal/stroke"
 )
 
-const logVersion = 1
+// logVersion 2 has added the strokes on named masks, so a log of version 1 is read as it is.
+const logVersion = 2
 
 // These bound the parts of a log, so that a take knows whether it will fit without writing it.
 const (
@@ -181,7 +182,7 @@ func decodeLog(log []byte) (f logFile, err error) {
 	switch _, err := decoder.Token(); {
 	case err != io.EOF:
 		return f, errors.New("more text follows its end")
-	case f.Version != logVersion:
+	case f.Version < 1 || f.Version > logVersion:
 		return f, errors.New("it has no version")
 	case slices.ContainsFunc(f.ExtraPasses, func(count int) bool { return count < 0 || count >= schedule.MaxPasses }):
 		return f, errPassesOutOfRange

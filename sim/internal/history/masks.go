@@ -7,6 +7,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/recipe"
 )
@@ -64,15 +65,59 @@ func (o *Origin) Image(name string) Mask {
 func (o *Origin) MaskSources() []mask.Source {
 	sources := make([]mask.Source, mask.Count)
 	for kind, k := range mask.Kinds {
-		m := o.Image(k.Name)
-		sources[kind] = mask.Source{Values: o.Recipe.Mask(kind).Values, Image: m.Image, Extent: m.Extent}
+		s := o.Recipe.Mask(kind)
+		sources[kind] = mask.Source{Values: s.Values, Image: o.Image(k.Name).Image, Use: o.useIn(s)}
 	}
 	return sources
 }
 
-// HasMaskRules reports whether any mask follows the heights.
+// StrataMask returns where the strata show. Its name is "" if they do everywhere, or if there are none.
+func (o *Origin) StrataMask() mask.Use {
+	if strata := o.Recipe.Strata(); strata.Values["contrast"] > 0 {
+		return o.useIn(strata)
+	}
+	return mask.Use{}
+}
+
+func (o *Origin) useIn(s recipe.Section) mask.Use {
+	name := s.Texts[recipe.MaskKey]
+	if name == "" {
+		return mask.Use{}
+	}
+	return mask.Use{Name: name, Needs: mask.NeedsOf(o, name)}
+}
+
+// LaysMask reports whether a named mask goes into the strata or one of mask.Kinds.
+func (o *Origin) LaysMask(name string) bool {
+	return o.StrataMask().Has(name) ||
+		slices.ContainsFunc(o.MaskSources(), func(s mask.Source) bool { return s.Has(name) })
+}
+
+// NamedMask is for mask.Library.
+func (o *Origin) NamedMask(name string) (mask.Named, bool) {
+	if s, _ := o.Recipe.Section(name); s.IsMask {
+		return s.Named(), true
+	}
+	return mask.Named{}, false
+}
+
+// ShownObject is for mask.Library.
+func (o *Origin) ShownObject(name string) (layout.Object, bool) {
+	if s, _ := o.Recipe.Section(name); s.Kind != nil && s.Enabled() {
+		return s.Object(), true
+	}
+	return layout.Object{}, false
+}
+
+// MaskImage is for mask.Library.
+func (o *Origin) MaskImage(name string) (*grid.Map, grid.Extent) {
+	m := o.Image(name)
+	return m.Image, m.Extent
+}
+
+// HasMaskRules reports whether the strata's mask or one of mask.Kinds follows the heights.
 func (o *Origin) HasMaskRules() bool {
-	return slices.ContainsFunc(o.MaskSources(), mask.Source.HasRules)
+	return o.StrataMask().FollowsGround || slices.ContainsFunc(o.MaskSources(), mask.Source.HasRules)
 }
 
 // MaskBuilder returns uneroded heights with all that is needed to work masks out on them.

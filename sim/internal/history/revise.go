@@ -3,8 +3,11 @@ package history
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/gully/gully/sim/internal/recipe"
 	"github.com/gully/gully/sim/internal/schedule"
+	"github.com/gully/gully/sim/internal/stroke"
 )
 
 // Revised returns the same point of a take that has another origin. sim.Checkpoint.Revised has the rules.
@@ -12,7 +15,10 @@ func (m *Moment) Revised(o *Origin) Moment {
 	old := m.Take
 	alike := o.Recipe.HasStagesOf(m.Recipe) && len(o.Sizes) == len(old.Origin.Sizes)
 	edits := slices.DeleteFunc(slices.Clone(old.Edits), func(change *Edit) bool {
-		return change.IsValue() && (!alike || o.Recipe.Get(change.Key) != m.Recipe.Get(change.Key))
+		if !change.IsValue() {
+			return isLeftOver(change.Stroke, old.Origin, o)
+		}
+		return !alike || o.Recipe.Get(change.Key) != m.Recipe.Get(change.Key)
 	})
 	if alike {
 		firstValues := map[string]string{}
@@ -44,6 +50,16 @@ func (m *Moment) Revised(o *Origin) Moment {
 	return t.At(move(m.At))
 }
 
+// isLeftOver reports a stroke on a mask that was removed, whose name a new mask is about to take.
+func isLeftOver(s *stroke.Stroke, old, next *Origin) bool {
+	if s.Tool != stroke.NamedMask {
+		return false
+	}
+	was, _ := old.Recipe.Section(s.Name)
+	is, _ := next.Recipe.Section(s.Name)
+	return is.IsMask && !was.IsMask
+}
+
 // followsLastTurn reports whether a position comes after all the work of its pass.
 func followsLastTurn(s schedule.Schedule, at schedule.Position) bool {
 	return at.Level < len(s) && at != schedule.Start && (!at.IsLevelStart() || s.IsLast(at)) && s.EndsPass(at)
@@ -61,9 +77,14 @@ func (m *Moment) Restarted() Moment {
 }
 
 // Unpainted returns the same point of the take without the strokes of a tool, or of all if tool is "".
+// "mask NAME" stands for those on one named mask.
 func (m *Moment) Unpainted(tool string) Moment {
 	t := m.Take
+	name, isNamed := strings.CutPrefix(tool, stroke.NamedMask+" ")
 	t.Edits = slices.Clip(slices.DeleteFunc(slices.Clone(t.Edits), func(change *Edit) bool {
+		if isNamed {
+			return change.paints(recipe.Fold(name))
+		}
 		return !change.IsValue() && (tool == "" || change.Stroke.Tool == tool)
 	}))
 	t.bytes = bytesOf(t.Edits)

@@ -43,9 +43,8 @@ type tap struct {
 
 // resample stretches an image over the map, as shades from 0 to 1. A cell that overlaps a pixel of the shade kept gets
 // exactly that shade.
-func (b *Builder) resample(s Source, kept float32) []float32 {
-	image := s.Image
-	extent := s.Extent.Or(*image)
+func (b *Builder) resample(image *grid.Map, extent grid.Extent, kept float32) []float32 {
+	extent = extent.Or(*image)
 	across := b.taps(axis{image.Width, extent.Left, extent.Right}, b.Width, b.Frame.Across)
 	down := b.taps(axis{image.Height, extent.Top, extent.Bottom}, b.Height, b.Frame.Down)
 	full := float32(cmp.Or(image.FullScale, 1))

@@ -1,11 +1,8 @@
 package mask
 
 import (
-	"slices"
-
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -13,7 +10,7 @@ import (
 // leastRelief, as a share of the longer side, scales the beds and the leeway on a map that is nearly flat.
 const leastRelief = 0.02
 
-// Builder builds masks from the heights that a run starts with, on one grid.
+// Builder builds masks from heights on one grid.
 type Builder struct {
 	grid.Map
 	Frame  Frame
@@ -22,34 +19,6 @@ type Builder struct {
 	Aspect float64 // of the ground, which the cells only approximate
 	Seed   uint32
 	Pool   *pool.Pool
-}
-
-// Source is what one mask is made from.
-type Source struct {
-	Values param.Values
-	Image  *grid.Map   // nil if there is none
-	Extent grid.Extent // of the image, that lies over the source
-}
-
-func (s Source) IsOn() bool { return s.Image != nil || s.HasRules() }
-
-// HasRules reports whether the mask depends on the heights.
-func (s Source) HasRules() bool { return s.hasAny("above", "below", "steeper", "gentler") }
-
-func (s Source) hasAny(keys ...string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool { _, ok := s.Values[key]; return ok })
-}
-
-// Bytes is the most memory for each cell that working the mask out takes, beside what a terrain keeps of it.
-func (s Source) Bytes() int64 {
-	const whiteness, slopes = 4 + Count, 8 // with the levels of all masks
-	switch {
-	case !s.IsOn():
-		return 0
-	case s.hasAny("steeper", "gentler"):
-		return whiteness + slopes
-	}
-	return whiteness
 }
 
 // Layer is one mask, worked out.
@@ -90,27 +59,9 @@ func (b *Builder) Maps(layers [Count]Layer, sources []Source) *terrain.MaskMaps 
 	}
 }
 
-// Whiteness is a mask from 0 to 1, before its feather. Of the lock, a cell is white if any of its pixels is.
-func (b *Builder) Whiteness(kind int, s Source) []float32 {
-	var white []float32
-	switch {
-	case s.Image == nil:
-		white = make([]float32, len(b.Values))
-		b.invert(white)
-	case kind == Lock:
-		white = b.resample(s, 1-float32(s.Values["invert"]))
-	default:
-		white = b.resample(s, -1)
-	}
-	b.limitHeights(white, s.Values)
-	if s.hasAny("steeper", "gentler") {
-		b.limitSlopes(white, s.Values)
-	}
-	if s.Values["invert"] == 1 {
-		b.invert(white)
-	}
-	return white
-}
+func (b *Builder) newMap() []float32 { return terrain.NewArray[float32](b.Width * b.Height) }
+
+func (b *Builder) row(values []float32, y int) []float32 { return values[y*b.Width:][:b.Width] }
 
 // eachPart gives each thread a part of the cells.
 func (b *Builder) eachPart(job func(from, to int)) {
@@ -121,6 +72,14 @@ func (b *Builder) invert(shares []float32) {
 	b.eachPart(func(from, to int) {
 		for i := from; i < to; i++ {
 			shares[i] = 1 - shares[i]
+		}
+	})
+}
+
+func (b *Builder) clamp(shares []float32) {
+	b.eachPart(func(from, to int) {
+		for i := from; i < to; i++ {
+			shares[i] = portable.Clamp(shares[i], 0, 1)
 		}
 	})
 }

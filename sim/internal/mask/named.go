@@ -29,8 +29,19 @@ var NamedParams = []param.Param{
 		Help: "The width over which a sharp edge of the mask fades."},
 }
 
-// Measures lists what a rule can be of, beside the layers and other masks.
-var Measures = []string{"height", "slope", "aspect", "curvature", "occlusion", "noise", "image"}
+// What a rule can be of, beside the layers and other masks.
+const (
+	ofHeight    = "height"
+	ofSlope     = "slope"
+	ofAspect    = "aspect"
+	ofCurvature = "curvature"
+	ofOcclusion = "occlusion"
+	ofNoise     = "noise"
+	ofImage     = "image"
+)
+
+// Measures lists those.
+var Measures = []string{ofHeight, ofSlope, ofAspect, ofCurvature, ofOcclusion, ofNoise, ofImage}
 
 // The ways in which a rule is combined with those before it.
 const (
@@ -41,6 +52,14 @@ const (
 	Darken
 )
 
+// meanings explain the measures whose names leave a doubt.
+var meanings = map[string]string{
+	ofAspect:    "Aspect is the way that the ground faces, clockwise from north, and a range may pass through north.",
+	ofCurvature: "Curvature is the height above the ground around: positive on ridges, and negative in gullies.",
+	ofOcclusion: "Occlusion is the share of the sky that the ground around hides.",
+	ofNoise:     "Noise is spread evenly from 0 to 1, so 0.8 has about a fifth of the map above it.",
+}
+
 // RuleParams declares the values of a rule, whose units depend on what it is of.
 func RuleParams(of string) []param.Param {
 	limit := param.Param{Max: 1}
@@ -48,31 +67,43 @@ func RuleParams(of string) []param.Param {
 	radius := param.Param{Key: "radius", Label: "Radius", Unit: "m", Min: 0.001, Max: 1e6, SliderMin: 2, SliderMax: 1000,
 		Log: true, Auto: "what suits the map's size", Help: "How far around each place the ground is measured."}
 	switch {
-	case of == "height":
+	case of == ofHeight:
 		limit = param.Param{Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -500, SliderMax: 5000}
-	case of == "slope":
+	case of == ofSlope:
 		limit = param.Param{Unit: "°", Max: 90}
 		own = []param.Param{radius}
-	case of == "aspect":
+	case of == ofAspect:
 		limit = param.Param{Unit: "°", Max: 360}
 		own = []param.Param{radius}
-	case of == "curvature":
+	case of == ofCurvature:
 		limit = param.Param{Unit: "m", Min: -1e6, Max: 1e6, SliderMin: -20, SliderMax: 20}
 		own = []param.Param{radius}
-	case of == "occlusion":
+	case of == ofOcclusion:
 		own = []param.Param{radius}
-	case of == "noise":
+	case of == ofNoise:
 		own = []param.Param{
 			{Key: "size", Label: "Size", Unit: "m", Min: 0.01, Max: 1e8, SliderMin: 10, SliderMax: 10000, Log: true,
 				Default: 500, Help: "How far apart the largest patches are."},
 			{Key: "seed", Label: "Seed", Max: 1<<32 - 1, Whole: true, Help: "Picks the pattern."},
+			{Key: "octaves", Label: "Octaves", Min: 1, Max: 10, Default: 4, Whole: true,
+				Help: "How many layers of ever finer detail fray the patches."},
 		}
 	case field.Layer(of) != nil:
 		limit = param.Param{Unit: field.Layer(of).Unit, Min: -1e12, Max: 1e12, SliderMax: 50}
+		if field.Layer(of).Scale == field.Signed {
+			limit.SliderMin = -limit.SliderMax
+		}
+		if of == field.Flow.Name {
+			limit.SliderMax = 5000
+			own = []param.Param{radius}
+		}
+	}
+	if meaning := meanings[of]; meaning != "" {
+		limit.Help = " " + meaning
 	}
 	bound := func(key, label, help string) param.Param {
 		p := limit
-		p.Key, p.Label, p.Help = key, label, help
+		p.Key, p.Label, p.Help = key, label, help+limit.Help
 		p.Optional, p.Auto = true, "no limit"
 		return p
 	}

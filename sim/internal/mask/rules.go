@@ -3,88 +3,142 @@ package mask
 import (
 	"math"
 
-	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/field"
 )
 
-// Ground within a limit is white, and fades to black over this much beyond it.
+// The automatic radii, as shares of the map's longer side. The finest is a cell of the usual preview.
 const (
-	heightFade = 0.04 // of the relief
-	slopeFade  = 4    // degrees
+	fineRadius      = 1.0 / 512
+	flowRadius      = 1.0 / 256
+	curvatureRadius = 1.0 / 128
+	occlusionRadius = 1.0 / 32
 )
 
-// slopeReach is the standard deviation of the ground that a slope is measured over, as a share of the longer side.
-// A grid of 128 cells still holds it.
-const slopeReach = 1.0 / 100
+// trace is the automatic fade of a rule that asks for any of a layer at all, in metres, or for any shade of a mask.
+const trace = 0.01
 
-func (b *Builder) limitHeights(white []float32, values param.Values) {
-	fade := float64(heightFade * max(b.Relief, b.side()/1e6))
-	if limit, ok := values["above"]; ok {
-		b.fadeBeyond(white, b.Values, limit-fade, limit)
+// termOf fills in what a rule leaves automatic. None of that depends on the grid.
+func (b *Builder) termOf(rule Rule) term {
+	t := term{measure: b.measureOf(rule), invert: rule.Values["invert"] == 1, combine: int(rule.Values["combine"])}
+	above, hasAbove := rule.Values["above"]
+	below, hasBelow := rule.Values["below"]
+	switch {
+	case rule.Of == ofAspect:
+		t.ramps, t.facing = aspectRamp(rule)
+	case !hasAbove && !hasBelow:
+		t.isWhole = true
+	default:
+		if hasAbove {
+			t.ramps = append(t.ramps, b.rampAt(rule, t.measure, above, 1))
+		}
+		if hasBelow {
+			t.ramps = append(t.ramps, b.rampAt(rule, t.measure, below, -1))
+		}
 	}
-	if limit, ok := values["below"]; ok {
-		b.fadeBeyond(white, b.Values, limit+fade, limit)
-	}
+	return t
 }
 
-func (b *Builder) limitSlopes(white []float32, values param.Values) {
-	tan := func(degrees float64) float64 {
-		sin, cos := portable.SinCos(min(degrees, 89.9))
-		return sin / cos
+func (b *Builder) measureOf(rule Rule) measure {
+	m := measure{of: rule.Of}
+	switch rule.Of {
+	case ofSlope, ofAspect:
+		m.radius = fineRadius * b.side()
+	case field.Flow.Name:
+		m.radius = flowRadius * b.side()
+	case ofCurvature:
+		m.radius = curvatureRadius * b.side()
+	case ofOcclusion:
+		m.radius = occlusionRadius * b.side()
+	case ofNoise:
+		m.pattern = pattern{rule.Values["size"], uint32(rule.Values["seed"]), int(rule.Values["octaves"])}
+	case ofImage:
+		m.image = rule.Image
+		m.kept = noShade
 	}
-	slopes := b.slopes()
-	if limit, ok := values["steeper"]; ok {
-		b.fadeBeyond(white, slopes, tan(limit-slopeFade), tan(limit))
+	if radius, ok := rule.Values["radius"]; ok {
+		m.radius = radius
 	}
-	if limit, ok := values["gentler"]; ok {
-		b.fadeBeyond(white, slopes, tan(limit+slopeFade), tan(limit))
-	}
+	return m
 }
 
-// fadeBeyond multiplies a mask by a smooth step in a measure, from 0 at black to 1 at full.
-func (b *Builder) fadeBeyond(white, measure []float32, black, full float64) {
-	if black == full { // the fade was lost in rounding
-		black = math.Nextafter(black, 0)
+// rampAt is half white at a limit, and white above it if way is 1 or below it if that is -1.
+//
+// Much ground lies at the very end of a scale: level, dry or black. Half white would be of no use there.
+// So an automatic fade does not reach the end, and a layer's or a mask's limit of 0 divides none from some.
+func (b *Builder) rampAt(rule Rule, m measure, limit, way float64) ramp {
+	low, high := m.scale()
+	fade, isGiven := rule.Values["fade"]
+	if !isGiven {
+		fade = b.usualFade(m, limit)
 	}
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			if t := (float64(measure[i]) - black) / (full - black); t <= 0 {
-				white[i] = 0
-			} else if t < 1 {
-				white[i] *= float32(t * t * (3 - float64(2*t)))
-			}
+	switch {
+	case limit == 0 && low == 0 && m.of != ofSlope:
+		if fade == 0 || !isGiven {
+			fade = trace
 		}
-	})
+		limit = fade / 2
+	case isGiven:
+	case limit == low:
+		limit = -trace
+		fade = 0
+	case limit == high: // which is itself both above and below
+		limit -= float64(way * trace / 2)
+		fade = trace
+	case limit > low:
+		fade = min(fade, 2*(limit-low), 2*(high-limit))
+	}
+	half := float64(way * fade / 2)
+	return ramp{black: limit - half, white: limit + half, way: way}
 }
 
-// slopes is the gradient in m/m, without what is finer than slopeReach.
-func (b *Builder) slopes() []float32 {
-	east, south := make([]float32, len(b.Values)), make([]float32, len(b.Values))
-	around := func(at, cells int) (before, after int, run float32) {
-		before, after = b.foldCell(at-1, cells), b.foldCell(at+1, cells)
-		if before == at || after == at {
-			return before, after, float32(b.CellSize)
-		}
-		return before, after, float32(2 * b.CellSize)
+// scale is the range that a measure can have.
+func (m measure) scale() (low, high float64) {
+	switch f := field.Layer(m.of); {
+	case m.of == ofHeight || m.of == ofCurvature || f != nil && f.Scale == field.Signed:
+		return math.Inf(-1), math.Inf(1)
+	case f != nil:
+		return 0, math.Inf(1)
+	case m.of == ofSlope:
+		return 0, 90
 	}
-	b.Pool.Rows(b.Height, b.Width, func(_, from, to int) {
-		for y := from; y < to; y++ {
-			up, down, runY := around(y, b.Height)
-			for x := range b.Width {
-				left, right, runX := around(x, b.Width)
-				east[y*b.Width+x] = (b.Values[y*b.Width+right] - b.Values[y*b.Width+left]) / runX
-				south[y*b.Width+x] = (b.Values[down*b.Width+x] - b.Values[up*b.Width+x]) / runY
-			}
-		}
-	})
-	reach := slopeReach * float64(max(b.Width, b.Height))
-	variance := float64(reach*reach) - 1.0/3 // a central difference has that much of its own
-	b.Blur(east, variance)
-	b.Blur(south, variance)
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			east[i] = portable.Sqrt(float32(east[i]*east[i]) + float32(south[i]*south[i]))
-		}
-	})
-	return east
+	return 0, 1
+}
+
+func (b *Builder) usualFade(m measure, limit float64) float64 {
+	switch {
+	case m.of == ofHeight:
+		return 0.02 * b.reliefOrLeast()
+	case m.of == ofSlope:
+		return 4
+	case m.of == ofCurvature:
+		return 0.02 * m.radius
+	case field.Layer(m.of) != nil:
+		return max(math.Abs(limit)/2, trace)
+	}
+	return 0.05
+}
+
+// aspectRamp returns the middle of a rule's range of directions, and a ramp in the angle from there.
+func aspectRamp(rule Rule) (ramps []ramp, middle float32) {
+	const usualFade = 20
+	from, hasFrom := rule.Values["above"]
+	to, hasTo := rule.Values["below"]
+	switch {
+	case !hasFrom && !hasTo:
+		return []ramp{{black: 180, white: 0}}, 0
+	case !hasTo:
+		to = 360
+	case to < from:
+		to += 360
+	}
+	half := (to - from) / 2
+	middle = float32(math.Mod((from+to)/2, 360))
+	if half == 180 {
+		return []ramp{{black: 360, white: 180}}, middle
+	}
+	fade, isGiven := rule.Values["fade"]
+	if !isGiven {
+		fade = min(usualFade, 2*half, 2*(180-half))
+	}
+	return []ramp{{black: half + float64(fade/2), white: half - float64(fade/2), way: -1}}, middle
 }

@@ -24,10 +24,15 @@ type Mask struct {
 // Masks are in the order of mask.Kinds.
 type Masks [mask.Count]Mask
 
+// isStale reports whether what lies under the mask's own strokes has changed.
+func (m *Mask) isStale(use mask.Use, followsGround bool, relief float64, strokes []*stroke.Stroke) bool {
+	changesIt := func(s *stroke.Stroke) bool { return followsGround && s.MovesGround() || use.Has(s.Name) }
+	return followsGround && m.relief != relief || slices.ContainsFunc(strokes[m.strokes:], changesIt)
+}
+
 // update paints the strokes that the mask lacks. If the mask has rules, the ground must have all the strokes.
-func (m *Mask) update(kind int, source mask.Source, on mask.Builder, strokes []*stroke.Stroke) {
-	if source.HasRules() &&
-		(m.relief != on.Relief || slices.ContainsFunc(strokes[m.strokes:], (*stroke.Stroke).MovesGround)) {
+func (m *Mask) update(kind int, source mask.Source, on *mask.Evaluator, strokes []*stroke.Stroke) {
+	if m.isStale(source.Use, source.HasRules(), on.Relief, strokes) {
 		*m = Mask{relief: on.Relief}
 	}
 	if m.white == nil && source.IsOn() {
@@ -62,7 +67,7 @@ func (m *Mask) update(kind int, source mask.Source, on mask.Builder, strokes []*
 // The state's own may be others, which Confine then corrects.
 func (p Painter) LayMasks(state *terrain.State, uneroded grid.Map, kept []float32) {
 	sources := p.Origin.MaskSources()
-	on := p.Origin.MaskBuilder(uneroded, p.Pool)
+	on := p.Evaluator(uneroded)
 	strata := on.Strata(p.Origin.Recipe.Strata().Values)
 	anyOn := strata != nil
 	var layers [mask.Count]mask.Layer
@@ -88,7 +93,7 @@ func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 		p.PaintPending(uneroded)
 	}
 	sources := p.Origin.MaskSources()
-	on := p.Origin.MaskBuilder(uneroded.Map, p.Pool)
+	on := p.Evaluator(uneroded.Map)
 	var layers [mask.Count]mask.Layer
 	anyOn := false
 	for kind, source := range sources {
@@ -112,7 +117,7 @@ func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 // If the mask has rules, the ground must have all the strokes.
 func (p Painter) MaskLayer(kind int, cache *Masks, uneroded grid.Map) []float32 {
 	source := p.Origin.MaskSources()[kind]
-	on := p.Origin.MaskBuilder(uneroded, p.Pool)
+	on := p.Evaluator(uneroded)
 	m := &cache[kind]
 	m.update(kind, source, on, p.Marks.Strokes)
 	if m.white != nil && m.shown == nil {
@@ -125,6 +130,6 @@ func (p Painter) MaskLayer(kind int, cache *Masks, uneroded grid.Map) []float32 
 // IsBlack reports whether a mask that is on comes out black everywhere. It takes the ground that MaskLayer does.
 func (p Painter) IsBlack(kind int, uneroded grid.Map) bool {
 	var m Mask
-	m.update(kind, p.Origin.MaskSources()[kind], p.Origin.MaskBuilder(uneroded, p.Pool), p.Marks.Strokes)
-	return slices.Max(m.white)*terrain.White < 0.5
+	m.update(kind, p.Origin.MaskSources()[kind], p.Evaluator(uneroded), p.Marks.Strokes)
+	return mask.IsBlack(m.white)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/gully/gully/sim/internal/brush"
 	"github.com/gully/gully/sim/internal/history"
 	"github.com/gully/gully/sim/internal/process"
-	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/stroke"
 )
 
@@ -16,24 +15,26 @@ import (
 type Marks struct {
 	Strokes []*stroke.Stroke // oldest first
 	// Base is how many came before the first step. Those are a part of the uneroded ground.
-	Base     int
-	Latest   schedule.Position // where the last was made
-	Sculpted bool              // whether any has changed the heights since the first step
-	Springs  []process.Spring
-	Roads    Roads
+	Base int
+	// PaintedAt is the level, counted from 1, of the latest stroke since then that may have moved the rivers, or 0.
+	PaintedAt int
+	Sculpted  bool // whether any has changed the heights since the first step
+	Springs   []process.Spring
+	Roads     Roads
 	// FinishedAt is the first level, counted from 1, that was sculpted after its end, as a finished preview is.
 	// It is 0 if there is none.
 	FinishedAt int
 }
 
-// WasPainted reports whether the latest stroke was made during a level.
-func (m *Marks) WasPainted(level int) bool { return len(m.Strokes) > m.Base && m.Latest.Level == level }
+// WasPainted reports whether that stroke was made during a level.
+func (m *Marks) WasPainted(level int) bool { return m.PaintedAt == level+1 }
 
 // Painter puts marks on grids.
 type Painter struct {
 	Origin *history.Origin
 	Marks  *Marks
 	Pool   *pool.Pool
+	Named  *NamedCache
 }
 
 // Canvas describes a map's grid to the brushes.

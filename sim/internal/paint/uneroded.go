@@ -48,9 +48,10 @@ func (p Painter) PaintPending(u *Uneroded) grid.Map {
 			copied = true
 		}
 		if s.Tool == stroke.Erode {
-			on := p.Origin.MaskBuilder(u.Map, p.Pool)
+			earlier := p.Marks.Strokes[:u.strokes]
+			on := p.evaluator(u.Map, earlier)
 			on.Relief = 0 // which is not known until all of these strokes are made
-			lock.update(mask.Lock, p.Origin.MaskSources()[mask.Lock], on, p.Marks.Strokes[:u.strokes])
+			lock.update(mask.Lock, p.Origin.MaskSources()[mask.Lock], on, earlier)
 			if lock.white != nil {
 				conditions.Lock = brush.Plane{Width: u.Map.Width, Values: lock.white}
 			}

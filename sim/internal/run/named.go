@@ -1,18 +1,66 @@
 package run
 
-type namedMasks struct{}
+import (
+	"maps"
+	"slices"
+
+	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/mask"
+)
+
+// sawWhite has the masks that stages have worked out, and whether each has ever had any white. It is only for the
+// notes, and is never changed in place, as checkpoints share it.
+type sawWhite map[string]bool
 
 // maskOnTerrain works a named mask or an object out on the terrain as it stands, from 0 to 1. It comes between turns,
-// or while one is suspended, and changes nothing. The caller must not change the values.
-func (r *Run) maskOnTerrain(name string) []float32 { return r.maskOnUneroded(name) }
-
-// maskOnUneroded is maskOnTerrain for the present level's uneroded ground.
-func (r *Run) maskOnUneroded(name string) []float32 {
-	g := r.levelGrid()
-	if s, _ := r.Moment.Recipe.Section(name); s.Kind != nil && s.Enabled() {
-		return s.Object().Cover(g)
+// or while one is suspended, and changes nothing that the run's bits depend on. The values are the caller's.
+func (r *Run) maskOnTerrain(name string) []float32 {
+	t := r.terrain
+	m := Maps{Heights: grid.Map{Width: t.Width, Height: t.Height, CellSize: t.CellSize}}
+	switch needs := mask.NeedsOf(r.origin(), name); {
+	case needs.Layers != nil:
+		m, _ = r.storedMaps(needs.Layers)
+		if slices.Contains(needs.Layers, field.Change) {
+			m.addChange(r.paintedPresent(), r.pool())
+		}
+	case needs.FollowsGround:
+		m.Heights.Values = t.Metres()
 	}
-	return make([]float32, g.Width*g.Height)
+	white := r.masksOn(m, name)[name]
+	if !r.state.sawWhite[name] {
+		saw := sawWhite{}
+		maps.Copy(saw, r.state.sawWhite)
+		saw[name] = !mask.IsBlack(white)
+		r.state.sawWhite = saw
+	}
+	return white
 }
 
-func (r *Run) namedMaskNotes() []string { return nil }
+// maskOnUneroded is maskOnTerrain for the present level's uneroded ground, on which every layer is 0.
+func (r *Run) maskOnUneroded(name string) []float32 {
+	return r.masksOn(Maps{Heights: r.paintedPresent()}, name)[name]
+}
+
+func (r *Run) masksOn(m Maps, names ...string) map[string][]float32 {
+	on := r.painter().Evaluator(m.Heights)
+	on.Layers = m.Layers
+	return on.Masks(names...)
+}
+
+// WithNamedMasks returns the maps that get gives for some layers, with named masks and objects that are judged on them.
+// Layers that only their rules need are left out again.
+func (r *Run) WithNamedMasks(names []string, layers []*field.Field, get func(layers []*field.Field) Maps) Maps {
+	// The water is always there if there is any.
+	extra := slices.DeleteFunc(mask.NeedsOf(r.origin(), names...).Layers, func(f *field.Field) bool {
+		return f == field.Water || slices.Contains(layers, f)
+	})
+	m := get(slices.Concat(layers, extra))
+	if len(names) > 0 {
+		maps.Copy(m.Layers, r.masksOn(m, names...))
+	}
+	for _, f := range extra {
+		delete(m.Layers, f.Name)
+	}
+	return m
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/process/registry"
+	"github.com/gully/gully/sim/internal/recipe"
 	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/stroke"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -18,7 +19,9 @@ func (r *Run) Notes() []string {
 	o := r.origin()
 	notes := slices.Concat(o.Ground.Notes, r.emptyMaskNotes(), idleMaskNotes(&r.Moment), r.namedMaskNotes(),
 		r.layoutNotes())
-	isPainted := slices.ContainsFunc(r.Moment.Take.Edits, func(change *history.Edit) bool { return !change.IsValue() })
+	isPainted := slices.ContainsFunc(r.Moment.Take.Edits, func(change *history.Edit) bool {
+		return !change.IsValue() && change.Stroke.Tool != stroke.NamedMask
+	})
 	if isPainted { // which may have mended any of the rest
 		return notes
 	}
@@ -99,7 +102,8 @@ func (r *Run) emptyMaskNotes() (notes []string) {
 	for kind, source := range r.origin().MaskSources() {
 		mayFill := func(change *history.Edit) bool {
 			return !change.IsValue() &&
-				(change.Stroke.Mask() == kind || source.HasRules() && change.Stroke.MovesGround())
+				(change.Stroke.Mask() == kind || source.Has(change.Stroke.Name) ||
+					source.HasRules() && change.Stroke.MovesGround())
 		}
 		if !source.IsOn() || slices.ContainsFunc(r.Moment.LaterEdits(), mayFill) || hasWhite(&r.terrain.State, kind) {
 			continue
@@ -112,6 +116,8 @@ func (r *Run) emptyMaskNotes() (notes []string) {
 		switch {
 		case source.Values["invert"] == 1:
 			cause = "it is white everywhere before it is inverted"
+		case source.Name != "":
+			cause = fmt.Sprintf("its mask %s is black on all the uneroded ground that it would pick", source.Name)
 		case source.HasRules() && source.Image != nil:
 			cause = "no ground under the white of its image is within its limits"
 		case source.HasRules():
@@ -121,6 +127,63 @@ func (r *Run) emptyMaskNotes() (notes []string) {
 			fmt.Sprintf("the %s mask is empty, so %s: %s", mask.Kinds[kind].Name, emptyMeans[kind], cause))
 	}
 	return notes
+}
+
+// namedMaskNotes names the masks and objects that a stage or the strata are kept to, and that are black everywhere.
+func (r *Run) namedMaskNotes() (notes []string) {
+	if use := r.origin().StrataMask(); use.Name != "" && r.isEmpty(use) {
+		notes = append(notes, fmt.Sprintf("the mask %s is empty, so no strata show: %s", use.Name, r.whyEmpty(use.Name)))
+	}
+	var judged []string
+	for _, stage := range r.Moment.Recipe.Stages() {
+		name := stage.Texts[recipe.MaskKey]
+		if name == "" || !stage.Enabled() || slices.Contains(judged, name) {
+			continue
+		}
+		judged = append(judged, name)
+		use := mask.Use{Name: name, Needs: mask.NeedsOf(r.origin(), name)}
+		hadWhite, wasUsed := r.state.sawWhite[name]
+		if hadWhite || use.Layers != nil && !wasUsed || !r.isEmpty(use) {
+			continue
+		}
+		note := "the mask %s is empty, so %s does nothing: %s"
+		if use.FollowsGround {
+			note = "the mask %s is empty so far, and %s does nothing while it is: %s"
+		}
+		notes = append(notes, fmt.Sprintf(note, name, stage.Name, r.whyEmpty(name)))
+	}
+	return notes
+}
+
+// isEmpty reports a mask that is black on all the uneroded ground, and that no later stroke may fill.
+func (r *Run) isEmpty(use mask.Use) bool {
+	mayFill := func(change *history.Edit) bool {
+		return !change.IsValue() && (use.Has(change.Stroke.Name) || use.FollowsGround && change.Stroke.MovesGround())
+	}
+	if slices.ContainsFunc(r.Moment.LaterEdits(), mayFill) || !mask.IsBlack(r.maskOnUneroded(use.Name)) {
+		return false
+	}
+	// The present level can be too coarse for a thin line, so the last one decides.
+	return r.Moment.Schedule.IsLast(r.Moment.At) ||
+		mask.IsBlack(r.masksOn(Maps{Heights: r.paintedLast()}, use.Name)[use.Name])
+}
+
+func (r *Run) whyEmpty(name string) string {
+	s, _ := r.Moment.Recipe.Section(name)
+	lacksImage := func(rule mask.Rule) bool { return rule.Image != "" && r.origin().Image(rule.Image).Image == nil }
+	switch {
+	case !s.IsMask && !s.Enabled():
+		return "that object is hidden"
+	case !s.IsMask:
+		return "that object covers none of the map"
+	case s.Values["invert"] == 1:
+		return "it is white everywhere before it is inverted"
+	case s.RuleCount() == 0:
+		return "it has no rules, and nothing is painted on it"
+	case slices.ContainsFunc(s.Named().Rules, lacksImage):
+		return "its rule of an image has no file"
+	}
+	return "no ground is within its rules"
 }
 
 // hasWhite reports whether any cell of a running terrain has some of a mask, which saves working the mask out again.

@@ -36,7 +36,7 @@ type Run struct {
 	turn    turn
 	masks   struct{ present, last paint.Masks } // on the grids of the present level and of the last
 	works   worksCache
-	named   namedMasks
+	named   paint.NamedCache
 	cancel  cancellation
 	behind  bool // whether edits that are due have yet to be made
 
@@ -56,6 +56,7 @@ type state struct {
 	lakes         lakes
 	tones         tones
 	limits        limits
+	sawWhite      sawWhite
 	landforms     landforms
 	waterways     waterways
 	survey        survey
@@ -88,7 +89,7 @@ func (r *Run) origin() *history.Origin { return r.Moment.Take.Origin }
 func (r *Run) pool() *pool.Pool { return r.backend.Machine.Pool }
 
 func (r *Run) painter() paint.Painter {
-	return paint.Painter{Origin: r.origin(), Marks: &r.state.marks, Pool: r.pool()}
+	return paint.Painter{Origin: r.origin(), Marks: &r.state.marks, Pool: r.pool(), Named: &r.named}
 }
 
 // paintedPresent paints the strokes that the present level's uneroded ground lacks, and returns that ground.

@@ -1,7 +1,11 @@
 package run
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/paint"
 	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/stroke"
@@ -19,9 +23,15 @@ type pending struct {
 func (r *Run) paintStroke(s *stroke.Stroke) {
 	m, marks := &r.Moment, &r.state.marks
 	isBase := m.At == schedule.Start
-	marks.Latest = m.At
 	if isBase {
 		marks.Base++
+	}
+	if s.Tool == stroke.NamedMask && !r.origin().LaysMask(s.Name) {
+		r.paintStageMask(s)
+		return
+	}
+	if !isBase {
+		marks.PaintedAt = m.At.Level + 1
 	}
 	r.suspendTurn()
 	r.dropLimits()
@@ -29,7 +39,7 @@ func (r *Run) paintStroke(s *stroke.Stroke) {
 	case s.Tool == stroke.Spring:
 		marks.Springs = paint.PlaceSprings(r.origin().Ground, marks.Springs, s)
 	case isBase: // Painter.PaintPending puts it on the uneroded ground, when that is next needed
-	case s.Mask() >= 0:
+	case !s.MovesGround():
 		r.state.pending.masks = true
 	default:
 		r.paintHeights(s)
@@ -42,6 +52,16 @@ func (r *Run) paintStroke(s *stroke.Stroke) {
 	}
 	marks.Strokes = append(marks.Strokes, s)
 	r.state.pending.any = true
+}
+
+// paintStageMask carries out a stroke on a named mask that only stages use, if anything does.
+// Unless it is in force, the run goes on to the very bits that it would have had without the stroke.
+func (r *Run) paintStageMask(s *stroke.Stroke) {
+	r.state.marks.Strokes = append(r.state.marks.Strokes, s)
+	if mask.NeedsOf(r.origin(), slices.Collect(maps.Keys(r.state.limits))...).Has(s.Name) {
+		r.suspendTurn()
+		r.dropLimits()
+	}
 }
 
 // paintHeights puts each dab on the terrain.

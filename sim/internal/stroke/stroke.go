@@ -21,6 +21,12 @@ const (
 	Spring  = "spring"
 )
 
+// NamedMask is the tool that paints the named mask that a stroke names. Tools leaves it out, as it is no use alone.
+const NamedMask = "mask"
+
+// longestName is in bytes, and more than any recipe allows.
+const longestName = 256
+
 // MaxDabs bounds one stroke. It may rise, but never fall.
 const MaxDabs = 4096
 
@@ -38,6 +44,7 @@ type Stroke struct {
 	Falloff  float64 `json:"falloff"`
 	Rugged   float64 `json:"rugged,omitempty"`
 	Dabs     []Dab   `json:"dabs"`
+	Name     string  `json:"name,omitempty"`
 }
 
 // Dab is one touch of a brush.
@@ -52,14 +59,20 @@ func (s *Stroke) Equals(t *Stroke) bool {
 	if s == t || s == nil || t == nil {
 		return s == t
 	}
-	return s.Tool == t.Tool && s.Erase == t.Erase && s.Radius == t.Radius && s.Strength == t.Strength &&
-		s.Falloff == t.Falloff && s.Rugged == t.Rugged && slices.Equal(s.Dabs, t.Dabs)
+	return s.Tool == t.Tool && s.Name == t.Name && s.Erase == t.Erase && s.Radius == t.Radius &&
+		s.Strength == t.Strength && s.Falloff == t.Falloff && s.Rugged == t.Rugged && slices.Equal(s.Dabs, t.Dabs)
 }
 
 // Check reports what is out of range.
 func (s *Stroke) Check() error {
-	if !slices.Contains(Tools(), s.Tool) {
-		return fmt.Errorf("there is no tool %q; use one of %s", s.Tool, strings.Join(Tools(), ", "))
+	switch {
+	case s.Tool == NamedMask && (s.Name == "" || len(s.Name) > longestName):
+		return fmt.Errorf("a stroke of the tool %q needs the name of one of the recipe's masks", s.Tool)
+	case s.Tool == NamedMask:
+	case !slices.Contains(Tools(), s.Tool):
+		return fmt.Errorf("there is no tool %q; use one of %s, %s", s.Tool, strings.Join(Tools(), ", "), NamedMask)
+	case s.Name != "":
+		return fmt.Errorf("a stroke of the tool %q has a name; leave that out, or use the tool %q", s.Tool, NamedMask)
 	}
 	if len(s.Dabs) > MaxDabs {
 		return fmt.Errorf("a stroke has %d dabs; split it into parts of at most %d", len(s.Dabs), MaxDabs)
@@ -88,7 +101,7 @@ func (s *Stroke) Mask() int {
 func (s *Stroke) Locks() bool { return s.Mask() == mask.Lock && !s.Erase }
 
 // MovesGround reports a tool that changes heights.
-func (s *Stroke) MovesGround() bool { return s.Tool != Spring && s.Mask() < 0 }
+func (s *Stroke) MovesGround() bool { return s.Tool != Spring && s.Tool != NamedMask && s.Mask() < 0 }
 
 // Sculpts reports a tool that does the same on any grid, and on eroded ground as on uneroded.
 func (s *Stroke) Sculpts() bool { return s.MovesGround() && s.Tool != Erode }

@@ -1,0 +1,180 @@
+package mask
+
+import (
+	"slices"
+
+	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/sim/internal/layout"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Evaluator works out masks of every kind on one terrain. The heights may be nil if no rule follows the ground.
+type Evaluator struct {
+	Builder
+	Library Library
+	Cells   layout.Grid          // the Builder's, as objects see them
+	Layers  map[string][]float32 // one that is missing is 0 everywhere
+	// Paint puts the strokes of a named mask on its shades.
+	Paint func(name string, white []float32)
+}
+
+// Masks returns named masks and objects by name, from 0 to 1. A name that is neither, or a hidden object's, is black.
+// The values are the caller's.
+func (e *Evaluator) Masks(names ...string) map[string][]float32 {
+	p := e.newPass(NeedsOf(e.Library, names...))
+	for _, name := range names {
+		p.uses[measure{of: name}]++
+	}
+	all := map[string][]float32{}
+	for _, name := range names {
+		// A later mask may still read these values, and none changes what it has not made.
+		all[name], _ = p.take(measure{of: name})
+		p.uses[measure{of: name}]++
+		p.kept[measure{of: name}] = all[name]
+	}
+	return all
+}
+
+// IsBlack reports a mask that would leave every cell of a terrain at level 0.
+func IsBlack(white []float32) bool {
+	return !slices.ContainsFunc(white, func(shade float32) bool { return shade*terrain.White >= 0.5 })
+}
+
+// mostKept bounds the measures, images and objects that wait for another rule. Any more are worked out again.
+const mostKept = 3
+
+// pass is one evaluation. It works each named mask out once, and drops it after the last rule that is of it.
+type pass struct {
+	*Evaluator
+	needs   Needs
+	terms   map[string][]term // of each named mask
+	uses    map[measure]int   // that are still to come
+	kept    map[measure][]float32
+	waiting map[measure]bool // those of the kept that count towards mostKept
+}
+
+func (e *Evaluator) newPass(needs Needs) *pass {
+	p := &pass{
+		Evaluator: e, needs: needs, terms: map[string][]term{},
+		uses: map[measure]int{}, kept: map[measure][]float32{}, waiting: map[measure]bool{},
+	}
+	for name, m := range needs.masks {
+		for _, rule := range m.Rules {
+			p.terms[name] = append(p.terms[name], e.termOf(rule))
+		}
+		p.expect(p.terms[name])
+	}
+	return p
+}
+
+func (p *pass) expect(terms []term) {
+	for _, t := range terms {
+		p.uses[t.measure]++
+	}
+}
+
+// take returns a measure for one of its uses, and whether its values may be overwritten.
+func (p *pass) take(m measure) (values []float32, isOwn bool) {
+	p.uses[m]--
+	switch {
+	case m.of == ofHeight:
+		return p.Values, false
+	case m.radius == 0 && p.Layers[m.of] != nil && field.Layer(m.of) != nil:
+		return p.Layers[m.of], false
+	}
+	values = p.kept[m]
+	if values == nil {
+		values = p.workOut(m)
+	}
+	switch {
+	case p.uses[m] == 0:
+		delete(p.kept, m)
+		delete(p.waiting, m)
+	case p.needs.Has(m.of):
+		p.kept[m] = values
+	case p.kept[m] == nil && len(p.waiting) < mostKept:
+		p.kept[m] = values
+		p.waiting[m] = true
+	}
+	return values, p.kept[m] == nil
+}
+
+func (p *pass) workOut(m measure) []float32 {
+	switch m.of {
+	case ofSlope:
+		return p.slopes(m.radius)
+	case ofBroadGradient:
+		return p.broadGradient()
+	case ofAspect:
+		return p.aspects(m.radius)
+	case ofCurvature:
+		return p.curvatures(m.radius)
+	case ofOcclusion:
+		return p.occlusion(m.radius)
+	case ofNoise:
+		return p.noise(m.pattern)
+	case ofImage:
+		if image, extent := p.Library.MaskImage(m.image); image != nil {
+			return p.resample(image, extent, m.kept)
+		}
+	case field.Flow.Name:
+		if flow := p.Layers[m.of]; flow != nil {
+			return p.meanFlow(flow, m.radius)
+		}
+	default:
+		if p.needs.Has(m.of) {
+			return p.named(p.needs.masks[m.of])
+		}
+		if object, found := p.Library.ShownObject(m.of); found {
+			return object.Cover(p.Cells)
+		}
+	}
+	return p.newMap()
+}
+
+func (p *pass) named(m Named) []float32 {
+	p.prepareDeepest(m)
+	white := p.combine(p.terms[m.Name])
+	if m.Values["invert"] == 1 {
+		p.invert(white)
+	}
+	p.Paint(m.Name, white)
+	if feather := m.Values["feather"]; feather > 0 {
+		p.blurMetres(white, feather)
+		p.clamp(white) // the filter's sums are rounded
+	}
+	return white
+}
+
+// prepareDeepest works out the most deeply nested of the masks that a mask uses, before that has a map of its own.
+// So a long chain of masks holds no more maps than a short one.
+func (p *pass) prepareDeepest(m Named) {
+	var deepest measure
+	for _, rule := range m.Rules {
+		if p.needs.nesting[rule.Of] > p.needs.nesting[deepest.of] {
+			deepest.of = rule.Of
+		}
+	}
+	if deepest.of != "" && p.kept[deepest] == nil {
+		p.kept[deepest] = p.workOut(deepest)
+	}
+}
+
+// combine returns what some terms come to, which is black if there are none.
+func (p *pass) combine(terms []term) (white []float32) {
+	if len(terms) == 0 {
+		return p.newMap()
+	}
+	for i, t := range terms {
+		values, isOwn := p.take(t.measure)
+		if i == 0 {
+			white = values
+			if !isOwn {
+				white = p.newMap()
+			}
+			t = t.asFirst()
+		}
+		p.apply(t, values, white)
+	}
+	return white
+}

@@ -1,0 +1,62 @@
+package mask
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/noise"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// pattern is the noise of a rule.
+type pattern struct {
+	size    float64 // metres
+	seed    uint32
+	octaves int
+}
+
+const (
+	// noiseKey sets its random numbers apart from others of the same seed.
+	noiseKey = 0x3a5c
+	// The waves are laid on a grid of noiseCells along the longer side, whatever the map's, and none is finer than that.
+	noiseCells = 1 << 16
+	// waveDeviation is the standard deviation of one wave.
+	waveDeviation = 0.44
+)
+
+// noise is fractal, and about evenly spread from 0 to 1. It is sampled at the cells' centres, with all its octaves on
+// any grid, so that a limit picks the same share.
+func (b *Builder) noise(p pattern) []float32 {
+	width := math.Round(noiseCells * min(b.Aspect, 1))
+	height := math.Round(noiseCells / max(b.Aspect, 1))
+	stepX, stepY := width/float64(b.Width), height/float64(b.Height)
+	waves := make([]*noise.Wave, p.octaves)
+	cells := p.size / b.side() * noiseCells
+	var variance float64
+	for n := range waves {
+		key := portable.Key(b.Seed, noiseKey, p.seed, uint32(n))
+		wave := noise.NewWave(key, int(width), int(height), max(math.Ldexp(cells, -n), 1), b.Wrap)
+		waves[n] = wave.Spaced(stepX/2, stepY/2, stepX, stepY)
+		variance += math.Ldexp(1, -2*n)
+	}
+	// A smooth step is the distribution of a bell that ends √5 deviations from its middle, so it evens that out.
+	scale := float32(1 / (2 * waveDeviation * math.Sqrt(5*variance)))
+	shades := b.newMap()
+	b.Pool.Rows(b.Height, b.Width*len(waves), func(_, from, to int) {
+		octave := make([]float32, b.Width)
+		for y := from; y < to; y++ {
+			row, amplitude := b.row(shades, y), scale
+			for _, wave := range waves {
+				wave.Row(octave, 0, y)
+				for x, value := range octave {
+					row[x] += float32(value * amplitude)
+				}
+				amplitude /= 2
+			}
+			for x, value := range row {
+				t := portable.Clamp(value+0.5, 0, 1)
+				row[x] = t * t * (3 - float32(2*t))
+			}
+		}
+	})
+	return shades
+}

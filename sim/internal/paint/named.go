@@ -1,0 +1,117 @@
+package paint
+
+import (
+	"slices"
+
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/brush"
+	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/pyramid"
+	"github.com/gully/gully/sim/internal/stroke"
+)
+
+// Evaluator returns what works masks out on some heights, with all the paint so far.
+func (p Painter) Evaluator(heights grid.Map) *mask.Evaluator {
+	return p.evaluator(heights, p.Marks.Strokes)
+}
+
+// evaluator is Evaluator with only the first of the strokes.
+func (p Painter) evaluator(heights grid.Map, strokes []*stroke.Stroke) *mask.Evaluator {
+	size := pyramid.Size{Width: heights.Width, Height: heights.Height}
+	return &mask.Evaluator{
+		Builder: p.Origin.MaskBuilder(heights, p.Pool),
+		Library: p.Origin,
+		Cells:   p.Origin.Ground.Grid(size, p.Pool),
+		Paint: func(name string, white []float32) {
+			p.Named.paintOf(name, p.Canvas(heights), strokes).apply(white, p)
+		},
+	}
+}
+
+// cellPaint is what any number of dabs do to a cell: they add to its shade, and keep that within bounds.
+// So paint does not depend on the rules under it, and a change to those need not repeat the strokes.
+type cellPaint struct{ added, low, high float32 }
+
+// namedPaint is the paint of one named mask on one grid.
+type namedPaint struct {
+	name          string
+	width, height int
+	cells         []cellPaint // nil without any dabs
+	strokes       int         // how many of the take's it has seen
+	sign          float32     // of the stroke that is being painted
+}
+
+// ReadRow gives black, so that what a brush writes back is its dab alone.
+func (n *namedPaint) ReadRow(_, _ int, row []float32) { clear(row) }
+
+func (n *namedPaint) WriteRow(x, y int, row []float32) {
+	cells := n.cells[y*n.width+x:]
+	for i, dab := range row {
+		dab = float32(dab * n.sign)
+		c := &cells[i]
+		c.added += dab
+		c.low = portable.Clamp(c.low+dab, 0, 1)
+		c.high = portable.Clamp(c.high+dab, 0, 1)
+	}
+}
+
+// update paints the strokes that it lacks.
+func (n *namedPaint) update(canvas brush.Grid, strokes []*stroke.Stroke) {
+	for _, s := range strokes[n.strokes:] {
+		if s.Name != n.name {
+			continue
+		}
+		if n.cells == nil {
+			n.cells = slices.Repeat([]cellPaint{{high: 1}}, n.width*n.height)
+		}
+		n.sign = 1
+		if s.Erase {
+			n.sign = -1
+		}
+		for d := range s.BrushDabs {
+			canvas.Write(n, canvas.PaintMask(n, d, false))
+		}
+	}
+	n.strokes = len(strokes)
+}
+
+func (n *namedPaint) apply(white []float32, p Painter) {
+	if n.cells == nil {
+		return
+	}
+	p.Pool.Rows(len(white), 1, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			c := n.cells[i]
+			white[i] = portable.Clamp(white[i]+c.added, c.low, c.high)
+		}
+	})
+}
+
+// cachedCells bounds a NamedCache to 96 MiB: 32 masks at 512², or two at 2048².
+const cachedCells = 1 << 23
+
+// NamedCache keeps the paint that was used last, so that the next stroke or frame need not repeat it.
+// It depends on no recipe, and serves one list of strokes as that grows.
+type NamedCache struct {
+	recent []*namedPaint // the latest first
+}
+
+func (c *NamedCache) paintOf(name string, canvas brush.Grid, strokes []*stroke.Stroke) *namedPaint {
+	n := &namedPaint{name: name, width: canvas.Width, height: canvas.Height}
+	isSame := func(o *namedPaint) bool { return o.name == n.name && o.width == n.width && o.height == n.height }
+	if i := slices.IndexFunc(c.recent, isSame); i >= 0 && c.recent[i].strokes <= len(strokes) {
+		n = c.recent[i]
+	}
+	n.update(canvas, strokes)
+	if n.cells == nil {
+		return n
+	}
+	c.recent = slices.Insert(slices.DeleteFunc(c.recent, isSame), 0, n)
+	room := cachedCells
+	c.recent = slices.DeleteFunc(c.recent, func(o *namedPaint) bool {
+		room -= len(o.cells)
+		return room < 0
+	})
+	return n
+}
