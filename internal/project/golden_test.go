@@ -135,7 +135,8 @@ func facts(data []byte) map[string]any {
 				walk(path, content)
 			case strings.HasSuffix(name, ".bin"):
 				found[path] = sha256.Sum256(entries[name])
-			case strings.HasSuffix(name, ".toml"), strings.HasSuffix(path, ".recipe"), path == ".release", path == ".version":
+			case strings.HasSuffix(name, ".toml"), strings.HasSuffix(path, ".recipe"), path == ".release",
+				strings.HasSuffix(path, ".version"):
 				found[path] = true
 			default:
 				found[path] = value
