@@ -4,8 +4,9 @@ import "github.com/gully/gully/sim/internal/run"
 
 // Forecast is what a run will need.
 type Forecast struct {
-	Width, Height int   // of the result, in cells
-	Levels        []int // the cells along the longer side of each grid that it runs on
+	Width, Height int     // of the result, in cells
+	CellSize      float64 // of the result, in metres
+	Levels        []int   // the cells along the longer side of each grid that it runs on
 
 	most, atEnd int64 // bytes on the way, and at the end with a snapshot of the heights
 }
@@ -31,6 +32,7 @@ func Foresee(recipe *Recipe, source *Heightmap, masks ...Mask) (Forecast, error)
 		return Forecast{}, err
 	}
 	f := Forecast{Width: o.Ground.Size.Width, Height: o.Ground.Size.Height}
+	f.CellSize = o.Ground.CellSize(o.Ground.Size)
 	for _, size := range o.Sizes {
 		f.Levels = append(f.Levels, size.Longer())
 	}
@@ -38,8 +40,12 @@ func Foresee(recipe *Recipe, source *Heightmap, masks ...Mask) (Forecast, error)
 	if source != nil {
 		given += run.ValueBytes * int64(len(source.Values))
 	}
+	counted := map[*Heightmap]bool{} // stamps often share their image
 	for _, m := range masks {
-		given += run.ValueBytes * int64(len(m.Image.Values))
+		if !counted[m.Image] {
+			counted[m.Image] = true
+			given += run.ValueBytes * int64(len(m.Image.Values))
+		}
 	}
 	most, atEnd := run.Memory(o)
 	rounded := func(bytes int64) int64 { return programBytes + int64(float64(given+bytes)*(1+slack)) }

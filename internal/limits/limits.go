@@ -6,4 +6,11 @@ const (
 	RecipeBytes = 16 << 20
 	// LogBytes is for one take's edits, with its recipe.
 	LogBytes = 286 << 20
+
+	// Objects is for one recipe, and so is AllPoints, which counts the points of them all.
+	Objects, AllPoints = 2000, 100_000
+	// ObjectPoints is for one line or outline.
+	ObjectPoints = 4096
+	// NameLetters is for the name of a stage, an object or a mask.
+	NameLetters = 40
 )

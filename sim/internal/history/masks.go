@@ -20,9 +20,11 @@ type Mask struct {
 }
 
 // checkMasks reports images that are unfit, and those that the recipe names and that are missing.
+// A hidden stamp needs none.
 func checkMasks(r *recipe.Recipe, images []Mask) error {
 	uses := r.Images()
 	given := make([]bool, len(uses))
+	checked := map[Mask]bool{} // stamps often share their image
 	for _, m := range images {
 		i := slices.IndexFunc(uses, func(use recipe.ImageUse) bool { return use.Name == recipe.Fold(m.Name) })
 		switch {
@@ -37,13 +39,16 @@ func checkMasks(r *recipe.Recipe, images []Mask) error {
 		case m.Image == nil:
 			return fmt.Errorf("%s has no image; give it one, or leave it out", uses[i].Label)
 		}
-		if err := mask.CheckImage(m.Image, m.Extent); err != nil {
-			return fmt.Errorf("%s: %w", uses[i].Label, err)
-		}
 		given[i] = true
+		if image := (Mask{Image: m.Image, Extent: m.Extent}); !checked[image] {
+			checked[image] = true
+			if err := mask.CheckImage(m.Image, m.Extent); err != nil {
+				return fmt.Errorf("%s: %w", uses[i].Label, err)
+			}
+		}
 	}
 	for i, use := range uses {
-		if file := r.Get(use.Key); file != "" && !given[i] {
+		if file := r.Get(use.Key); file != "" && !given[i] && r.Get(use.Name+".enabled") != "false" {
 			return fmt.Errorf("the recipe's %s is %s; pass its image as a Mask named %q",
 				strings.TrimPrefix(use.Label, "the "), file, use.Name)
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -122,7 +123,7 @@ func (o Object) Path() (_ *Path, knots []int) {
 
 // The limits on an object's points. They may rise, but never fall.
 const (
-	MaxKnots = 4096
+	MaxKnots = limits.ObjectPoints
 	farthest = 1e8 // metres from the map's corner
 )
 

@@ -3,14 +3,16 @@ package recipe
 import (
 	"fmt"
 	"unicode/utf8"
+
+	"github.com/gully/gully/internal/limits"
 )
 
 // The limits that docs/manual/reference/recipes.md states. They may rise, but never fall.
 const (
 	MaxStages    = 256 // groups and their members included
 	MaxRepeats   = 10000
-	maxObjects   = 2000
-	maxKnots     = 100000 // of all objects
+	maxObjects   = limits.Objects
+	maxKnots     = limits.AllPoints // of all objects
 	maxMasks     = 256
 	maxRules     = 16  // of one mask
 	maxFiles     = 256 // of stamps and rules

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/param"
 )
 
-const longestName = 40
+const longestName = limits.NameLetters
 
 var validName = regexp.MustCompile(fmt.Sprintf(`^[\pL\pN_-]{1,%d}$`, longestName))
 
