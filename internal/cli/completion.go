@@ -184,7 +184,7 @@ func completeSet(c *cobra.Command, args []string, typed string) ([]string, cobra
 	var offers []string
 	for _, section := range append(recipe.Sections(), source) {
 		if dotted && section.Name == name {
-			if slices.Contains(recipes.FileKeys(), name+".file") {
+			if slices.Contains(recipes.FileKeys(recipe), name+".file") {
 				section.Params = append(section.Params, sim.Param{Key: "file"})
 			}
 			return matching(settingsOf(section, name+".", typed), typed)

@@ -76,7 +76,7 @@ func TestRecipesAreAsPromised(t *testing.T) {
 	for _, setting := range importing.Settings {
 		offered = append(offered, strings.TrimSpace(recipes.ImportKey(setting)+" takes "+cmp.Or(strings.Join(setting.Choices, " "), "text")))
 	}
-	for _, key := range append(recipes.FileKeys(), "preset.name", "preset.help", "preset.palette") {
+	for _, key := range append(recipes.FileKeys(whole), "preset.name", "preset.help", "preset.palette") {
 		testbed.Must(whole.With(key, render.Palettes()[0]))
 		offered = append(offered, key+" takes text")
 	}

@@ -82,7 +82,7 @@ func direct(recipe *sim.Recipe, until float64) *sim.Snapshot {
 	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu"}))
 	defer e.Close()
 	source := testbed.Must(job.OpenSource(recipe)).Heightmap
-	masks, _, err := job.Input{Recipe: recipe}.LoadMasks(sim.MaskNames()...)
+	masks, _, err := job.Input{Recipe: recipe}.LoadMasks()
 	testbed.Must(0, e.Start(recipe, source, testbed.Must(masks, err)...))
 	testbed.Must(0, e.Advance(context.Background(), until))
 	return testbed.Must(e.Snapshot())

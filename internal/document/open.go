@@ -87,7 +87,7 @@ func (s *session) open(path string, pairs []string) error {
 	origin := presetByArtist
 	var reread []string
 	if isRecipe {
-		reread = sim.MaskNames()
+		reread = recipes.ImageNames(recipe)
 	} else if recipe, origin, err = s.presetOrigin.suit(recipe, source); err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func recipeToOpen(present *sim.Recipe, path string, pairs []string) (*sim.Recipe
 	}
 	if recipes.Is(path) {
 		unusual := &UnusualFiles{Recipe: path}
-		for _, key := range recipes.FileKeys() {
+		for _, key := range recipes.FileKeys(recipe) {
 			if name := recipe.Get(key); name != "" && !slices.Contains(pairs, key) && !recipes.NamesHeightmap(name) {
 				unusual.Names = append(unusual.Names, name)
 				unusual.Pairs = append(unusual.Pairs, key, name)

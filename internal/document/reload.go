@@ -14,7 +14,7 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// Reload reads the source and the masks' images again, or another source if path is not "".
+// Reload reads the source, the masks' images and the stamps again, or another source if path is not "".
 // The strokes and settings stay. pairs are as for Open.
 func (d *Document) Reload(path string, pairs ...string) {
 	d.do(func(s *session) {
@@ -33,8 +33,8 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	switch {
 	case recipes.Is(path) || project.Is(path):
 		return fmt.Errorf("%s is no heightmap; use Open for it", filepath.Base(path))
-	case path == "" && len(old.Images()) == 0:
-		return errors.New("the terrain is noise, and no mask has an image, so there is nothing to reload")
+	case path == "" && len(recipes.Files(recipe)) == 0:
+		return errors.New("the terrain is noise, and no mask or stamp has a file, so there is nothing to reload")
 	case path != "":
 		recipe, err = recipes.WithOtherSource(recipe, path)
 	}
@@ -68,17 +68,17 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	recipe, remarks := source.AdaptReplacing(recipe, old.Source)
 
 	label := "Reload"
-	news := "Reloaded " + filepath.Base(cmp.Or(file, "the masks"))
+	news := "Reloaded " + filepath.Base(cmp.Or(file, "the images"))
 	if isOther {
 		label = "Replace Source"
 		news = "The source is now " + filepath.Base(path)
 	}
 	var reread []string
-	for _, m := range old.Masks {
-		if _, err := os.Stat(recipe.Get(recipes.MaskKey(m.Name))); err == nil {
-			reread = append(reread, m.Name)
+	for _, image := range recipes.Images(recipe) {
+		if _, err := os.Stat(image.Path); err == nil {
+			reread = append(reread, image.Name)
 		} else { // a project may have come from another machine
-			remarks = append(remarks, "the "+m.Name+" mask's file is gone, so its image stays as it was")
+			remarks = append(remarks, image.Label+"'s file is gone, so its image stays as it was")
 		}
 	}
 	return s.replaceInput(label, recipe, source.Heightmap, reread, append([]string{news}, remarks...)...)

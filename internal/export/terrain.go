@@ -37,27 +37,35 @@ func (t Terrain) Placed() *sim.Heightmap {
 
 // place is nil if the source has no georeference, or if the terrain has been rescaled and so no longer matches it.
 func (t Terrain) place() (_ *geo.Place, rescaled bool) {
-	if t.Source == nil || t.Source.Georeference == "" || t.Source.CellSize == 0 {
-		return nil, false
-	}
-	source, m := grid.Map(*t.Source), grid.Map(t.Heightmap())
-	cell := source.CellSize
-	if set, err := strconv.ParseFloat(t.Recipe.Get("terrain.cell"), 64); err == nil {
-		cell = set
-	} else if set, err := strconv.ParseFloat(t.Recipe.Get("terrain.extent"), 64); err == nil {
-		cell = set / float64(source.Width)
-	}
-	if math.Abs(cell/source.CellSize-1) > sameScale {
+	place, rescaled := PlaceOf(t.Recipe, t.Source, grid.Map(t.Heightmap()))
+	if rescaled {
 		return nil, true
 	}
+	return place, false
+}
+
+// PlaceOf returns where the cells of m, which a recipe makes of a source, come from on the Earth, or nil if that is not
+// known. It reports whether the recipe gives them another size than they have there.
+func PlaceOf(recipe *sim.Recipe, heights *sim.Heightmap, m grid.Map) (_ *geo.Place, rescaled bool) {
+	if heights == nil || heights.Georeference == "" || heights.CellSize == 0 {
+		return nil, false
+	}
+	source := grid.Map(*heights)
+	cell := source.CellSize
+	if set, err := strconv.ParseFloat(recipe.Get("terrain.cell"), 64); err == nil {
+		cell = set
+	} else if set, err := strconv.ParseFloat(recipe.Get("terrain.extent"), 64); err == nil {
+		cell = set / float64(source.Width)
+	}
+	rescaled = math.Abs(cell/source.CellSize-1) > sameScale
 	// Sides are whole numbers, so a terrain within a cell of the source's shape covers all of it.
 	if math.Abs(float64(m.Width*source.Height-m.Height*source.Width)) <= float64(max(source.Width, source.Height)) {
-		return geo.PlaceOf(source, m, 1, 1), false
+		return geo.PlaceOf(source, m, 1, 1), rescaled
 	}
 	share := m.CellSize / cell
 	across := share * float64(m.Width) / float64(source.Width)
 	down := share * float64(m.Height) / float64(source.Height)
-	return geo.PlaceOf(source, m, across, down), false
+	return geo.PlaceOf(source, m, across, down), rescaled
 }
 
 func rangeOf(snapshot *sim.Snapshot) grid.Range {

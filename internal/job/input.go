@@ -56,7 +56,7 @@ func (in Input) Terrain(snapshot *sim.Snapshot) export.Terrain {
 	return export.Terrain{Snapshot: snapshot, Recipe: in.Recipe, Source: in.Source}
 }
 
-// Images lists the source, unless it is noise, and the images of the masks.
+// Images lists the source, unless it is noise, and the images of the masks and stamps.
 func (in Input) Images() (images []*sim.Heightmap) {
 	if in.Source != nil {
 		images = append(images, in.Source)

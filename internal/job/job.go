@@ -46,7 +46,7 @@ func (s *Spec) Start(ctx context.Context) (*Job, error) {
 }
 
 func (s *Spec) loadMasks(in Input) ([]sim.Mask, error) {
-	masks, remarks, err := in.LoadMasks(sim.MaskNames()...)
+	masks, remarks, err := in.LoadMasks()
 	s.remarks = append(s.remarks, remarks...)
 	return masks, err
 }

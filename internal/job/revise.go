@@ -2,6 +2,7 @@ package job
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"github.com/gully/gully/internal/recipes"
@@ -11,7 +12,10 @@ import (
 // revise applies the spec's changes to the take, as the editor's controls would. It reads only files that they name.
 func (r *replay) revise() error {
 	own := InputOf(r.take.Checkpoint)
-	recipe, err := markFilesUnchanged(own.Recipe).With(recipes.SizeKey, r.take.Size)
+	recipe, err := r.spec.held.hold(own.Recipe, "")
+	if err == nil {
+		recipe, err = recipe.With(recipes.SizeKey, r.take.Size)
+	}
 	if err == nil {
 		recipe, err = r.spec.change(recipe)
 	}
@@ -29,7 +33,8 @@ func (r *replay) revise() error {
 	if in, err = in.WithSize(own.Recipe.Get(recipes.SizeKey)); err != nil {
 		return err
 	}
-	sameImages := in.Source == own.Source && slices.Equal(in.Masks, own.Masks)
+	sameImages := in.Source == own.Source && len(in.Masks) == len(own.Masks) &&
+		!slices.ContainsFunc(in.Masks, func(m sim.Mask) bool { return !slices.Contains(own.Masks, m) })
 	if sameImages && bytes.Equal(in.Recipe.TOML(), own.Recipe.TOML()) {
 		return nil
 	}
@@ -61,9 +66,18 @@ func (r *replay) fit() error {
 	return err
 }
 
-// replaceImages returns the input for a changed recipe, with own's source and masks where their files are unchanged.
+// replaceImages returns the input for a changed recipe, with own's images where their files are unchanged.
 func (s *Spec) replaceImages(own Input, changed *sim.Recipe) (Input, error) {
-	named := restoreUnchanged(changed, recipes.Bare()) // has only the files that the changes name
+	recipe, remarks, err := s.held.release(changed)
+	if err != nil {
+		return Input{}, err
+	}
+	named := recipe // has only the files that the changes name
+	for _, key := range recipes.FileKeys(changed) {
+		if s.held.isStored(changed.Get(key)) {
+			named, _ = named.With(key, "") // which is always allowed
+		}
+	}
 	if err := s.checkImportSettings(own.Recipe, named, s.Path+" holds its own heights"); err != nil {
 		return Input{}, err
 	}
@@ -72,22 +86,38 @@ func (s *Spec) replaceImages(own Input, changed *sim.Recipe) (Input, error) {
 	if err != nil {
 		return Input{}, err
 	}
-	s.remarks = append(s.remarks, source.Remarks...)
+	s.remarks = slices.Concat(s.remarks, remarks, source.Remarks)
 	in := Input{Recipe: named, Source: source.Heightmap}
-	if changed.Get(recipes.SourceKey) == unchanged {
+	if s.held.isStored(changed.Get(recipes.SourceKey)) {
 		in.Source = own.Source
 	}
-	for _, m := range own.Masks {
-		if changed.Get(recipes.MaskKey(m.Name)) != unchanged {
-			continue
-		}
-		if m, err = in.carryMask(m, own); err != nil {
-			return Input{}, err
-		}
-		in.Masks = append(in.Masks, m)
+	if in.Masks, err = s.loadMasks(in); err != nil {
+		return Input{}, err
 	}
-	read, err := s.loadMasks(in)
-	return Input{restoreUnchanged(changed, own.Recipe), in.Source, append(in.Masks, read...)}, err
+	in.Recipe = recipe
+	for _, use := range recipes.Images(recipe) {
+		if named.Get(use.Key) == "" {
+			if in, err = in.withStored(use, own); err != nil {
+				return Input{}, err
+			}
+		}
+	}
+	return in, nil
+}
+
+// withStored gives an input the image that a project has for the same use.
+func (in Input) withStored(use recipes.Image, own Input) (_ Input, err error) {
+	m := own.maskNamed(use.Name)
+	switch {
+	case m.Image == nil && use.IsHidden:
+		return in, nil
+	case m.Image == nil:
+		return in, fmt.Errorf("%w, with --set %s=FILE", errNotStored(use), use.Key)
+	case !use.IsHeights:
+		m, err = in.carryMask(use, m, own)
+	}
+	in.Masks = append(in.Masks, m)
+	return in, err
 }
 
 // keepShape takes out an aspect that only repeats the take's own, as --size WxH sets one.

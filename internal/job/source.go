@@ -21,8 +21,10 @@ type Source struct {
 }
 
 func OpenSource(recipe *sim.Recipe) (Source, error) {
-	path := recipe.Get(recipes.SourceKey)
-	options := recipes.ImportOf(recipe)
+	return openSource(recipe.Get(recipes.SourceKey), recipes.ImportOf(recipe))
+}
+
+func openSource(path string, options importing.Options) (Source, error) {
 	if path == "" {
 		return Source{options: options}, nil
 	}

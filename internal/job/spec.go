@@ -26,6 +26,7 @@ type Spec struct {
 	Flags      []string // the names of those that were given, so that one without effect can be refused
 	PresetHint string   // ends ModelRemark, for a command that has no --preset
 
+	held    heldNames
 	remarks []string // held back until it is clear that the job can go ahead
 }
 
@@ -51,24 +52,6 @@ func Usage(err error) error {
 	return UsageError{err}
 }
 
-// unchanged stands in for the name of a file while a Change runs, so that it shows which files the Change has named,
-// even if it gives the same name again.
-const unchanged = "\x00"
-
-func markFilesUnchanged(recipe *sim.Recipe) *sim.Recipe {
-	for _, key := range recipes.FileKeys() {
-		recipe, _ = recipe.With(key, unchanged) // any name is allowed
-	}
-	return recipe
-}
-
-// restoreUnchanged takes the names of the files that are still marked from another recipe.
-func restoreUnchanged(recipe, names *sim.Recipe) *sim.Recipe {
-	marked := slices.DeleteFunc(recipes.FileKeys(), func(key string) bool { return recipe.Get(key) != unchanged })
-	recipe, _ = recipes.WithValuesOf(recipe, names, marked...) // a recipe has taken them already
-	return recipe
-}
-
 // change is Change. For a project it makes paths absolute, so that the editor can reload them from any folder.
 func (s *Spec) change(recipe *sim.Recipe) (*sim.Recipe, error) {
 	recipe, err := s.Change(recipe)
@@ -77,7 +60,7 @@ func (s *Spec) change(recipe *sim.Recipe) (*sim.Recipe, error) {
 	}
 	var failure error
 	recipe, err = recipes.RenameFiles(recipe, func(name string) string {
-		if name == unchanged {
+		if _, isHeld := s.held.find(name); isHeld {
 			return name
 		}
 		absolute, err := filepath.Abs(name)
@@ -120,7 +103,10 @@ func (s *Spec) recipe(own *sim.Recipe, change Change) (_ *sim.Recipe, err error)
 			return nil, err
 		}
 	}
-	marked := markFilesUnchanged(own)
+	marked, err := s.held.hold(own, file)
+	if err != nil {
+		return nil, err
+	}
 	if source != "" {
 		if marked, err = marked.With(recipes.SourceKey, source); err != nil {
 			return nil, err
@@ -130,23 +116,18 @@ func (s *Spec) recipe(own *sim.Recipe, change Change) (_ *sim.Recipe, err error)
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range recipes.FileKeys() {
-		if name := own.Get(key); name != "" && changed.Get(key) == unchanged {
-			if !recipes.NamesHeightmap(name) {
-				return nil, fmt.Errorf("%s: its %s is %s, which is not named like a heightmap; "+
-					"if that is meant, add --set %[2]s=FILE", file, key, name)
-			}
-			s.remarks = append(s.remarks, fmt.Sprintf("%s has %s as its %s", file, name, key))
-		}
+	recipe, remarks, err := s.held.release(changed)
+	if err != nil {
+		return nil, err
 	}
-	recipe := restoreUnchanged(changed, own)
+	s.remarks = append(s.remarks, remarks...)
 	s.Output.protect(slices.Concat(recipes.Files(own), []string{file, source}, recipes.Files(recipe))...)
 	return recipe, s.checkImportSettings(own, recipe, "this run starts from noise")
 }
 
 // checkImportSettings refuses a change to how a heightmap is read, if the changed recipe has no file to read.
 func (s *Spec) checkImportSettings(own, changed *sim.Recipe, why string) error {
-	readsAny := slices.ContainsFunc(recipes.Files(changed), func(name string) bool { return name != "" })
+	readsAny := len(recipes.Files(changed)) > 0
 	for _, setting := range importing.Settings {
 		key := recipes.ImportKey(setting)
 		isUsed := changed.Get(recipes.SourceKey) != "" || readsAny && setting.Key == "raw_size"

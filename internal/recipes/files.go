@@ -17,7 +17,7 @@ import (
 // Is reports whether a file is a recipe by its name.
 func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
-// Read reads a recipe, and makes the names of its source and masks ones that hold from any folder.
+// Read reads a recipe, and makes the names of its files ones that hold from any folder.
 func Read(path string) (*sim.Recipe, error) {
 	recipe, err := read(path)
 	if err != nil {
@@ -27,12 +27,7 @@ func Read(path string) (*sim.Recipe, error) {
 }
 
 func read(path string) (*sim.Recipe, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, limits.RecipeBytes+1))
+	text, err := readAtMost(path, limits.RecipeBytes+1)
 	if err != nil {
 		return nil, err
 	}
@@ -43,19 +38,33 @@ func read(path string) (*sim.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	return RenameFiles(recipe, func(name string) string {
-		if filepath.IsAbs(filepath.FromSlash(name)) {
-			return name
-		}
-		return filepath.Join(RealFolder(path), filepath.FromSlash(name))
-	})
+	return RenameFiles(recipe, func(name string) string { return beside(path, name) })
+}
+
+func readAtMost(path string, bytes int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, bytes))
+}
+
+// beside gives a name that is in the file at path one that holds from any folder.
+func beside(path, name string) string {
+	if filepath.IsAbs(filepath.FromSlash(name)) {
+		return name
+	}
+	return filepath.Join(RealFolder(path), filepath.FromSlash(name))
 }
 
 func RenameFiles(recipe *sim.Recipe, rename func(name string) string) (*sim.Recipe, error) {
 	var pairs []string
-	for _, key := range FileKeys() {
+	for _, key := range FileKeys(recipe) {
 		if name := recipe.Get(key); name != "" {
-			pairs = append(pairs, key, rename(name))
+			if other := rename(name); other != name {
+				pairs = append(pairs, key, other)
+			}
 		}
 	}
 	return With(recipe, pairs...)

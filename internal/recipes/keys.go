@@ -25,12 +25,15 @@ const (
 	FloodKey  = "terrain.flood" // the sea's level as a share of the relief
 )
 
+const reliefKey = "noise.relief"
+
 // ScaleKeys give a terrain its metres.
 var ScaleKeys = []string{WidthKey, CellKey, LowKey, HighKey}
 
-// SectionOf returns the section of that name, or one with no name.
+// SectionOf returns the section, object or named mask of that name, or one with no name.
 func SectionOf(recipe *sim.Recipe, name string) sim.Section {
-	return Outline(recipe.Sections()).named(name)
+	section, _ := recipe.Section(name)
+	return section
 }
 
 func keysOf(section sim.Section) (keys []string) {
@@ -40,13 +43,22 @@ func keysOf(section sim.Section) (keys []string) {
 	return keys
 }
 
+// allKeysOf also has the keys whose values are names.
+func allKeysOf(section sim.Section) (keys []string) {
+	for _, key := range section.Texts {
+		keys = append(keys, section.Name+"."+key)
+	}
+	return append(keys, keysOf(section)...)
+}
+
 func sameValues(a, b *sim.Recipe, section sim.Section) bool {
-	return !slices.ContainsFunc(keysOf(section), func(key string) bool { return a.Get(key) != b.Get(key) })
+	return !slices.ContainsFunc(allKeysOf(section), func(key string) bool { return a.Get(key) != b.Get(key) })
 }
 
 // MaskSection names the section of one of sim.MaskNames.
 func MaskSection(name string) string { return name + "_mask" }
 
+// LookUp finds the parameter of a key. For one whose value is a name or a list, it gives the section alone.
 func LookUp(recipe *sim.Recipe, key string) (section sim.Section, p sim.Param, found bool) {
 	name, within, _ := strings.Cut(key, ".")
 	section = SectionOf(recipe, name)
@@ -67,13 +79,15 @@ func Applies(recipe *sim.Recipe, key string) bool {
 	section, within, _ := strings.Cut(key, ".")
 	noise := recipe.Get(SourceKey) == ""
 	switch {
+	case strings.Contains(within, "."):
+		return appliesInLayout(recipe, section, within)
 	case key == "noise.shape_size":
 		return noise && recipe.Get("noise.shape") != "none"
 	case key == "scales.feature_count":
 		return CoarseToFine(recipe) && recipe.Get("scales.feature_size") == "auto"
 	case key == "strata.ledges":
 		return recipe.Get("strata.thickness") == "auto"
-	case key == "noise.relief":
+	case key == reliefKey:
 		return noise && recipe.Get(HighKey) == "auto"
 	case section == "noise", key == AspectKey:
 		return noise
@@ -85,31 +99,32 @@ func Applies(recipe *sim.Recipe, key string) bool {
 	return true
 }
 
-// MaskIsOn reports whether a mask has an image or a rule.
+// appliesInLayout is Applies for a value of a mask's rule, or one that an object can take from a preset.
+func appliesInLayout(recipe *sim.Recipe, name, key string) bool {
+	part, within, _ := strings.Cut(key, ".")
+	valueOf := func(key string) string { return recipe.Get(name + "." + part + "." + key) }
+	switch {
+	case part == "noise":
+		return recipe.Get(name+".file") == "" && (within != "shape_size" || valueOf("shape") != "none")
+	case part == "scales":
+		return CoarseToFine(recipe)
+	case part == "strata" && within != "contrast":
+		return valueOf("contrast") != "auto" && (within != "ledges" || valueOf("thickness") == "auto")
+	case within == "fade":
+		return valueOf("above") != "none" || valueOf("below") != "none"
+	}
+	return true
+}
+
+// MaskIsOn reports whether one of sim.MaskNames has an image, a rule or a named mask.
 func MaskIsOn(recipe *sim.Recipe, name string) bool {
 	section := SectionOf(recipe, MaskSection(name))
-	return recipe.Get(MaskKey(name)) != "" || slices.ContainsFunc(section.Params, func(p sim.Param) bool {
-		return p.Optional && recipe.Get(section.Name+"."+p.Key) != "none"
-	})
+	isNamed := func(key string) bool { return recipe.Get(section.Name+"."+key) != "" }
+	isLimit := func(p sim.Param) bool { return p.Optional && recipe.Get(section.Name+"."+p.Key) != "none" }
+	return slices.ContainsFunc(section.Texts, isNamed) || slices.ContainsFunc(section.Params, isLimit)
 }
 
 func MaskKey(name string) string { return MaskSection(name) + ".file" }
-
-func FileKeys() []string {
-	keys := []string{SourceKey}
-	for _, name := range sim.MaskNames() {
-		keys = append(keys, MaskKey(name))
-	}
-	return keys
-}
-
-// Files lists the values of FileKeys. Some may be "".
-func Files(recipe *sim.Recipe) (paths []string) {
-	for _, key := range FileKeys() {
-		paths = append(paths, recipe.Get(key))
-	}
-	return paths
-}
 
 // CoarseToFine reports whether a recipe has the same landforms at every size.
 func CoarseToFine(recipe *sim.Recipe) bool { return recipe.Get("scales.enabled") == "true" }

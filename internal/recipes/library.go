@@ -75,8 +75,12 @@ func FindPreset(presets []Preset, name string) (_ Preset, found bool) {
 	return Preset{}, false
 }
 
-// asPreset takes a recipe's files away, with the values that suit only them.
+// asPreset takes a recipe's files and objects away, with the values that suit only them.
 func asPreset(recipe *sim.Recipe, name, help string) (*sim.Recipe, error) {
+	recipe, err := withoutPlaces(recipe)
+	if err != nil {
+		return nil, err
+	}
 	var dropped []string
 	if recipe.Get(SourceKey) != "" {
 		dropped = slices.Concat(sourceKeys, importKeys(), []string{SourceKey, "terrain.fit"})

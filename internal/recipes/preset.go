@@ -7,7 +7,8 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// WithPreset returns a preset with what belongs to the artist in an old recipe. own lists the user's presets.
+// WithPreset returns a preset with what belongs to the artist in an old recipe, such as its layout. own lists the
+// user's presets.
 func WithPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, error) {
 	kept := append(importKeys(), SourceKey, SizeKey, AspectKey, "terrain.fit")
 	if preset.File == "" { // the user's own bring their seed, and with it the landscape of their thumbnail
@@ -19,6 +20,12 @@ func WithPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, erro
 		kept = append(kept, ScaleKeys...)
 		groups = append(groups, []string{SeaKey, FloodKey})
 	}
+	if HasObjects(old) {
+		kept = append(kept, mapKeys(old, preset.Recipe)...)
+	}
+	if old.Get(strataMaskKey) != "" {
+		kept = append(kept, strataMaskKey)
+	}
 	for _, mask := range sim.MaskNames() {
 		groups = append(groups, maskKeys(old, mask))
 	}
@@ -27,10 +34,27 @@ func WithPreset(old *sim.Recipe, preset Preset, own []Preset) (*sim.Recipe, erro
 			kept = append(kept, keys...)
 		}
 	}
-	return WithValuesOf(preset.Recipe, old, kept...)
+	recipe, err := preset.Recipe.WithLayoutOf(old)
+	if err != nil {
+		return nil, err
+	}
+	return WithValuesOf(recipe, old, kept...)
+}
+
+const strataMaskKey = "strata.mask"
+
+// mapKeys are those that give another recipe the width, the heights and the sea of an old one. Objects are in metres,
+// and would be out of place on any other map.
+func mapKeys(old, other *sim.Recipe) []string {
+	keys := slices.Concat(ScaleKeys, []string{SeaKey, FloodKey})
+	if Applies(old, reliefKey) {
+		keys = append(keys, reliefKey)
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return old.Get(key) == other.Get(key) })
 }
 
 // SameErosion reports whether two recipes are of one preset, with the same stages, scales and strata.
+// Their layouts may differ, and so may the stages of their regions.
 func SameErosion(a, b *sim.Recipe) bool {
 	same := func(s, other sim.Section) bool {
 		if s.Name == "terrain" || s.Name == "noise" || !s.Stage && strings.HasSuffix(s.Name, MaskSection("")) {
@@ -38,11 +62,14 @@ func SameErosion(a, b *sim.Recipe) bool {
 		}
 		return s.Name == other.Name && s.Process == other.Process && s.Group == other.Group && sameValues(a, b, s)
 	}
-	return a.Get("preset.name") == b.Get("preset.name") && slices.EqualFunc(a.Sections(), b.Sections(), same)
+	sections := func(recipe *sim.Recipe) []sim.Section {
+		return slices.DeleteFunc(recipe.Sections(), func(s sim.Section) bool { return regionOf(recipe, s) != "" })
+	}
+	return a.Get("preset.name") == b.Get("preset.name") && slices.EqualFunc(sections(a), sections(b), same)
 }
 
 func maskKeys(recipe *sim.Recipe, mask string) []string {
-	return append([]string{MaskKey(mask)}, keysOf(SectionOf(recipe, MaskSection(mask)))...)
+	return allKeysOf(SectionOf(recipe, MaskSection(mask)))
 }
 
 // PresetValue is a value in the preset that a recipe came from, or else the declared default.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
-	"github.com/gully/gully/sim"
 )
 
 // WorkOf returns the takes and bookmarks of a project. check may refuse each take.
@@ -73,8 +73,8 @@ func (w *Work) CheckOverwrite(path string, targets ...string) error {
 	add(path, "the open project")
 	for _, t := range w.Takes() {
 		add(t.Input.Recipe.Get(recipes.SourceKey), "the terrain's source")
-		for _, mask := range sim.MaskNames() {
-			add(t.Input.Recipe.Get(recipes.MaskKey(mask)), "the image of the "+mask+" mask")
+		for _, image := range recipes.Images(t.Input.Recipe) {
+			add(image.Path, "the image of "+strings.TrimPrefix(image.Label, "the image of "))
 		}
 	}
 	for _, target := range targets {
