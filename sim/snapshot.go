@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/sim/internal/history"
 	"github.com/gully/gully/sim/internal/recipe"
 	"github.com/gully/gully/sim/internal/run"
 	"github.com/gully/gully/sim/internal/source"
@@ -45,9 +46,18 @@ func newSnapshot(m run.Maps, seaLevel float64) *Snapshot {
 }
 
 // Prepare returns the ground that a recipe starts from: heights at the recipe's size and scale, or noise if that
-// is nil. The notes say what had to be assumed.
+// is nil, with the objects that shape it. The notes say what had to be assumed.
+// It leaves out the stamps that have a file; [PrepareWith] takes those.
 func Prepare(recipe *Recipe, heights *Heightmap) (ground *Snapshot, notes []string, err error) {
+	return PrepareWith(recipe, heights)
+}
+
+// PrepareWith is [Prepare] with the images that [Engine.Start] would get, of which it uses those of stamps.
+func PrepareWith(recipe *Recipe, heights *Heightmap, images ...Mask) (ground *Snapshot, notes []string, err error) {
 	g, err := source.New(recipe.inner(), (*grid.Map)(heights))
+	if err == nil {
+		err = history.GiveStamps(g, recipe.inner(), convertAll(images, Mask.inner))
+	}
 	if err != nil {
 		return nil, nil, err
 	}

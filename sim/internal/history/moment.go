@@ -131,6 +131,9 @@ func (m *Moment) Values() map[string]float64 {
 	}
 	o := m.Take.Origin
 	add("terrain", o.Ground.Values)
+	for name, values := range o.Ground.Landforms().Values() {
+		add(name, values)
+	}
 	first := grid.Map{Width: o.Sizes[0].Width, Height: o.Sizes[0].Height, CellSize: o.Ground.CellSize(o.Sizes[0])}
 	on := o.MaskBuilder(first, nil)
 	all["strata.thickness"] = on.Thickness(o.Recipe.Strata().Values)

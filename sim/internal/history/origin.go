@@ -1,10 +1,12 @@
 package history
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/recipe"
@@ -37,10 +39,33 @@ func NewOrigin(r *recipe.Recipe, heights *grid.Map, masks []Mask) (*Origin, erro
 	}
 	o := &Origin{Recipe: r, Source: heights, Masks: slices.Clone(masks), Ground: g,
 		Scales: maps.Clone(r.Scales().Values)}
+	eachStamp(r, masks, func(use recipe.ImageUse, m Mask) { g.SetStamp(use.Name, m.Image) })
 	pyramid.Resolve(o.Scales, g.Side())
 	o.Sizes = pyramid.Levels(o.Scales, g.Side(), g.Aspect(), g.Size)
 	o.Schedule = o.NewSchedule(r)
 	return o, nil
+}
+
+// eachStamp visits those images that are a stamp's.
+func eachStamp(r *recipe.Recipe, images []Mask, visit func(use recipe.ImageUse, m Mask)) {
+	uses := r.Images()
+	for _, m := range images {
+		i := slices.IndexFunc(uses, func(use recipe.ImageUse) bool { return use.Name == recipe.Fold(m.Name) })
+		if i >= 0 && uses[i].IsHeights && m.Image != nil {
+			visit(uses[i], m)
+		}
+	}
+}
+
+// GiveStamps checks those of some images that are a stamp's, and hands them to a new ground of the recipe.
+func GiveStamps(g *source.Ground, r *recipe.Recipe, images []Mask) (err error) {
+	eachStamp(r, images, func(use recipe.ImageUse, m Mask) {
+		if unfit := mask.CheckImage(m.Image, m.Extent); unfit != nil {
+			err = fmt.Errorf("%s: %w", use.Label, unfit)
+		}
+		g.SetStamp(use.Name, m.Image)
+	})
+	return err
 }
 
 // NewSchedule works out a recipe that has the origin's stages, for its ground and relief.
@@ -76,7 +101,13 @@ func (o *Origin) with(r *recipe.Recipe, extra schedule.ExtraPasses) *Origin {
 
 // HasGroundOf reports whether two origins sample the same heights.
 func (o *Origin) HasGroundOf(other *Origin) bool {
-	return o.Source == other.Source && slices.Equal(o.Sizes, other.Sizes) && o.Recipe.HasGroundOf(other.Recipe)
+	return o.Source == other.Source && slices.Equal(o.Sizes, other.Sizes) && o.Recipe.HasGroundOf(other.Recipe) &&
+		o.Ground.HasStampsOf(other.Ground)
+}
+
+// HasSourceOf reports whether two origins would sample the same heights without their objects.
+func (o *Origin) HasSourceOf(other *Origin) bool {
+	return o.Source == other.Source && o.Recipe.HasSourceOf(other.Recipe)
 }
 
 // agreesUntil reports whether two origins on the same ground differ only in what has not run by a position.

@@ -41,6 +41,8 @@ type Step struct {
 	// Roughness takes the place of that among the values, on the coarse grid. It is nil unless it differs from place to
 	// place.
 	Roughness []float32
+	// UsualSlope, in m/m, takes the place of the terrain's mean gradient unless it is 0.
+	UsualSlope float64
 }
 
 // Refine puts a terrain's heights and layers on the finer grid, and leaves them unchanged. It runs on the terrain's
@@ -94,6 +96,9 @@ type blending struct {
 // blending takes the sum of the coarser level's slopes, in its units.
 func (s *Step) blending(old *terrain.Terrain, slopes int64) blending {
 	usual := float32(float64(slopes)*old.Quantum/float64(old.Width*old.Height)) + 1e-9
+	if s.UsualSlope > 0 {
+		usual = float32(s.UsualSlope*old.CellSize) + 1e-9
+	}
 	roughness := s.Values["roughness"]
 	if s.Roughness != nil { // which scales the grain instead
 		roughness = 1

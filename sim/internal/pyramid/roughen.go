@@ -12,8 +12,8 @@ import (
 const naturalCurvature = 0.2
 
 // Roughen gives the first level the unevenness that its source lacks. On a smooth design, water would find no way to
-// gather.
-func (s *Step) Roughen(g *terrain.Terrain) {
+// gather. That is judged on plain, a map of the terrain's size, unless it is nil.
+func (s *Step) Roughen(g *terrain.Terrain, plain []float32) {
 	if s.Values["roughness"] == 0 {
 		return
 	}
@@ -29,6 +29,11 @@ func (s *Step) Roughen(g *terrain.Terrain) {
 		})
 		curvature := heights.curvature()
 		slope := float64(slopes.fillSlopes(heights)) * g.Quantum
+		if plain != nil {
+			heights = newPlane(g).fillFromMap(plain, true)
+			curvature = heights.curvature()
+			slope = float64(newPlane(g).fillSlopes(heights)) * g.Quantum
+		}
 		if curvature < naturalCurvature*slope {
 			s.addBumps(g, slopes, float32(2*s.Values["roughness"]*(1-curvature/(naturalCurvature*slope))))
 		}

@@ -48,6 +48,7 @@ func (r *Run) refine() {
 	step.Crisp = painter.Crispness(coarse)
 	step.Levelled = painter.Levelled(coarse)
 	step.Roughness = r.roughness()
+	step.UsualSlope = r.usualSlope()
 	step.GiveUp = r.cancel.isAsked
 	returnMemory(fine.Map)
 	next := step.Refine(r.terrain)
@@ -103,8 +104,8 @@ func (r *Run) beginLevel() {
 
 // endRound comes between the rounds of a group, and between stages.
 func (r *Run) endRound() {
+	r.holdLandforms(false) // first, or the large shape would spread what they have lost over the map
 	r.holdShape()
-	r.holdLandforms(false)
 	r.guideWaterways(false)
 }
 

@@ -146,7 +146,7 @@ func (r *Run) Step(ctx context.Context) error {
 func (r *Run) enterTurn(next schedule.Position) {
 	at := r.Moment.At
 	if at == schedule.Start && r.state.anchor != nil {
-		r.timed(func() { r.pyramidStep(r.state.present.Map).Roughen(r.terrain) })
+		r.timed(r.roughen)
 	} else if !at.IsLevelStart() && !next.InRoundOf(at) {
 		r.timed(r.endRound)
 	}
@@ -155,7 +155,7 @@ func (r *Run) enterTurn(next schedule.Position) {
 	}
 	// A group's stages all see the relief that it began with, so that ten short turns erode like one long one.
 	if at.IsLevelStart() || !next.InBlockOf(at) {
-		r.state.relief = r.terrain.Relief()
+		r.state.relief = r.presentRelief()
 	} else if r.terrain.HasRisen() {
 		r.state.relief = max(r.state.relief, r.terrain.Relief())
 	}

@@ -34,8 +34,10 @@ type Ground struct {
 	Fitted bool         // whether the source is cropped or padded
 	Notes  []string     // what had to be assumed
 
-	objects   []layout.Object // those that are not hidden
-	waterways waterways
+	objects    []layout.Object // those that are not hidden
+	waterways  waterways
+	landforms  landforms
+	fileStamps map[string]bool // the names of the stamps that have a file
 
 	source     *grid.Map // nil for noise
 	noise      param.Values
@@ -50,6 +52,12 @@ func New(r *recipe.Recipe, source *grid.Map) (g *Ground, err error) {
 		return nil, recipe.ErrNone
 	}
 	g = &Ground{Values: maps.Clone(r.Terrain().Values), noise: r.Noise().Values, objects: r.Objects()}
+	g.fileStamps = map[string]bool{}
+	for _, s := range r.Layout() {
+		if s.Kind == layout.Stamp && s.Texts[recipe.FileKey] != "" {
+			g.fileStamps[s.Name] = true
+		}
+	}
 	switch file := r.Get("source.file"); {
 	case source != nil:
 		err = g.fromSource(*source)
@@ -228,13 +236,26 @@ func (g *Ground) heightScale() float64 {
 
 // Sample returns the heights on a grid, in metres.
 func (g *Ground) Sample(size pyramid.Size, workers *pool.Pool) grid.Map {
-	m := g.sampleLandforms(size, workers)
-	g.carveWaterways(m, workers)
+	m := g.SamplePlain(size, workers)
+	g.Compose(m, workers)
 	return m
+}
+
+// Compose sets the objects into what SamplePlain has returned.
+func (g *Ground) Compose(m grid.Map, workers *pool.Pool) {
+	g.blendLandforms(m, workers)
+	g.carveWaterways(m, workers)
 }
 
 // sampleLandforms is Sample without the valleys of rivers and the beds of lakes.
 func (g *Ground) sampleLandforms(size pyramid.Size, workers *pool.Pool) grid.Map {
+	m := g.SamplePlain(size, workers)
+	g.blendLandforms(m, workers)
+	return m
+}
+
+// SamplePlain is Sample without any objects.
+func (g *Ground) SamplePlain(size pyramid.Size, workers *pool.Pool) grid.Map {
 	m := grid.Map{Width: size.Width, Height: size.Height, CellSize: g.CellSize(size)}
 	switch {
 	case g.source == nil:

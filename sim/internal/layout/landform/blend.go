@@ -1,0 +1,94 @@
+package landform
+
+import (
+	"github.com/gully/gully/sim/internal/layout"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// Blend sets the landforms into some heights.
+func (s *Set) Blend(g layout.Grid, heights []float32) {
+	eachTile(g, withPictures(s.forms, g), func(t *tile) {
+		if len(t.placed) == 0 {
+			return
+		}
+		height, bed := t.planes[heightPlane], t.planes[bedPlane]
+		for y := range t.rows {
+			copy(bed[y*t.columns:], t.row(heights, y))
+		}
+		copy(height, bed)
+		t.eachWindow(form.clear)
+		copy(bed, height)
+		clear(t.planes[claimPlane])
+		t.eachWindow(form.build)
+		for y := range t.rows {
+			copy(t.row(heights, y), height[y*t.columns:])
+		}
+	})
+}
+
+// clearing lowers the ground around a mountain or a plateau that is not much higher than it, so that it stands out.
+// Ground above a knee is squashed to below the top, and so keeps its valleys.
+type clearing struct {
+	core, fade float64 // in metres: how far out it acts in full, and the width of the band in which it fades out
+	size       float64
+	lowest     float64 // of the site
+	highest    float64
+	ragged     ripple
+}
+
+// Ground that is squashed ends up within this share of the way from the knee to the top.
+const squashedTo = 0.4
+
+// clearing takes the lowest top of an object, and the ground around it.
+func (p *planner) clearing(f frame, size, core, top float64, ground []float64, key uint32) clearing {
+	const gentle = 0.4 // m/m
+	c := clearing{core: core, size: size, lowest: p.span.Low, ragged: newRipple(f, key, size/2, 2, 0.5)}
+	// The site is sampled coarsely, so the ground may be a little higher.
+	c.highest = layout.Mix(p.span.Low, p.span.High, 1.2)
+	c.fade = min(max((ground[len(ground)*3/4]-top+c.room(top))/gentle, 0.4*size), size)
+	return c
+}
+
+// room is how far the knee lies below a top.
+func (c *clearing) room(top float64) float64 {
+	return min(max((top-c.lowest)/2, 0.06*c.size), 0.25*c.size)
+}
+
+// reach is how far out the clearing goes below a top, or 0 if no ground is in the way.
+func (c *clearing) reach(top float64) float64 {
+	if top-c.room(top) >= c.highest {
+		return 0
+	}
+	return c.core + c.fade
+}
+
+// apply takes the distance of a place from the object, and its top there.
+func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64) {
+	spacing := c.size / 12
+	shares := w.function(spacing, func(at layout.Point) float64 {
+		beyond := (distance(at) - c.core) / c.fade
+		return 1 - layout.SmoothStep(beyond*(1.3+float64(0.3*c.ragged.at(at, 0))))
+	})
+	tops := w.function(spacing, top)
+	height, plain := w.tile.planes[heightPlane], w.tile.planes[bedPlane]
+	lowest, least, most := float32(c.lowest), float32(0.06*c.size), float32(0.25*c.size)
+	for i, cell := range w.cells {
+		room := portable.Clamp((tops[i]-lowest)/2, least, most)
+		if excess := plain[cell] - tops[i] + room; excess > 0 && shares[i] > 0 {
+			fall := excess * excess / (excess + float32(squashedTo*room))
+			height[cell] = portable.Least(height[cell], plain[cell]-float32(fall*portable.Least(shares[i], 1)))
+		}
+	}
+}
+
+// level takes a cell a share of the way to a height. Earlier summits and tops are spared until the share nears 1.
+func (t *tile) level(cell int, to, share float32) {
+	height, bed, claim := &t.planes[heightPlane][cell], &t.planes[bedPlane][cell], &t.planes[claimPlane][cell]
+	if *claim > 0 {
+		covered := smoothStep(float32(4*share) - 3)
+		share *= 1 - float32(*claim*(1-covered))
+		*claim *= 1 - covered
+	}
+	*height = mix(*height, to, share)
+	*bed = mix(*bed, to, share)
+}

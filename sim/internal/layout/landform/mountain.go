@@ -1,0 +1,260 @@
+package landform
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/layout"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// mountain is a peak or a ridge. Its skeleton runs from 1 on the crest to 0 at the foot, and says how far the ground is
+// taken towards the crest's height. So that height holds on any ground.
+type mountain struct {
+	footprint
+	crest     *layout.Path
+	tops      []float64 // the height of each of the crest's points
+	spurs     []root
+	rise      float64 // of the highest top over the ground, in metres
+	fall      float64 // of the skeleton's flanks, for each metre
+	rugged    float64
+	roughness ripple
+	clearing  clearing
+	lowest    float64 // of the tops
+	isLevel   bool    // whether they are all the same
+}
+
+// root is where a spur leaves the crest.
+type root struct {
+	from, direction layout.Point
+	length          float32 // as a share of half the width
+	key             uint32
+}
+
+// Shares of the width.
+const (
+	mountainReach = 0.72 // that no spur's foot passes
+	spurSpacing   = 0.27
+	summitRadius  = 0.16 // within which the ground is kept near the uneroded
+)
+
+// mostSpurs is on each side of a ridge. A ridge that is too long for them has them further apart.
+const mostSpurs = 512
+
+func (p *planner) peak(o layout.Object, key uint32) form {
+	width, at := o.Values["width"], o.Knots[0].Point
+	f := frame{at, layout.Point{East: 1}.Turned(o.Values["rotation"])}
+	ground := p.groundAround(width/2, at)
+	level := p.levelAt(at, ground)
+	top, span := p.settle(o, level, naturalRise(width, 0.3))
+	m := &mountain{crest: layout.NewPath([]layout.Point{at}), tops: []float64{top, top}}
+	m.heights = span
+
+	// One spur is the main one, and the others are shorter, so that the mountain is not round.
+	random := dice(key)
+	count := int(random.between(4, 6))
+	for n := range count {
+		direction := f.axis.Turned(360 * (float64(n) + random.between(-0.22, 0.22)) / float64(count))
+		length := random.between(0.68, 0.95)
+		if n == 0 || n == count/2 {
+			length = random.between(0.95, 1.08)
+		}
+		m.spurs = append(m.spurs, root{at, direction, float32(length), random.key()})
+	}
+	m.pins = []pin{{at, 0.3 * width}}
+	return p.finish(m, o, f, level, ground, random.key())
+}
+
+func (p *planner) ridge(o layout.Object, key uint32) form {
+	width := o.Values["width"]
+	line, knots := o.Path()
+	ground := p.groundAround(width/2, line.Points...)
+	level := p.levelAt(line.At(line.SpotAt(line.Length()/2)), ground)
+	m := &mountain{}
+	top, span := p.settle(o, level, naturalRise(width, 0.3))
+	if !slices.ContainsFunc(o.Knots, func(k layout.Knot) bool { return !k.HasHeight }) {
+		span = grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
+	}
+	tops := make([]float64, len(o.Knots))
+	for i, k := range o.Knots {
+		tops[i] = top
+		if k.HasHeight {
+			tops[i] = k.Height
+			span = span.Union(grid.Range{Low: k.Height, High: k.Height})
+		}
+	}
+	m.heights = span
+	random := dice(key)
+	m.layCrest(o, line, knots, tops, level, &random)
+	return p.finish(m, o, frameOf(o), level, ground, random.key())
+}
+
+// layCrest takes a ridge through its knots at their heights. Between them it swings towards each spur, and has a summit
+// there and a saddle before the next.
+func (m *mountain) layCrest(o layout.Object, line *layout.Path, knots []int, tops []float64, level float64, random *dice) {
+	width, rugged := o.Values["width"], o.Values["ruggedness"]
+	// A line that winds to and fro needs no more spurs than fit on its ground.
+	box := line.Box().Grown(width / 2)
+	room := (box.Max.East - box.Min.East) * (box.Max.South - box.Min.South) / (width * width)
+	spacing := max(spurSpacing*width/2, line.Length()/min(2*mostSpurs, 40*room))
+	side := math.Copysign(1, random.between(-1, 1))
+	var points []layout.Point
+	next := spacing * random.between(0.3, 0.8)
+	for i, knot := range knots {
+		points = append(points, line.Points[knot])
+		m.tops = append(m.tops, tops[i])
+		if i+1 == len(knots) {
+			break
+		}
+		from, to := line.Along[knot], line.Along[knots[i+1]]
+		for ; next < to; next += float64(spacing * random.between(0.6, 1.4)) {
+			spot := line.SpotAt(next)
+			out := rightOf(unit(line.Points[spot.Segment+1].Sub(line.Points[spot.Segment]))).Times(side)
+			free := rugged * layout.SmoothStep(min(next-from, to-next)/spacing)
+			at := line.At(spot).Add(out.Times(width * free * random.between(0.01, 0.06)))
+			top := layout.Mix(tops[i], tops[i+1], (next-from)/(to-from))
+			points = append(points, at)
+			m.tops = append(m.tops, top-float64(max(top-level, 0)*free*max(random.between(-0.1, 0.12), 0)))
+			m.spurs = append(m.spurs, root{
+				at, veered(out, random.between(-0.45, 0.45)), float32(random.between(0.6, 1.05)), random.key(),
+			})
+			side = -side
+		}
+	}
+	last := len(line.Points) - 1
+	for _, end := range [][2]int{{0, 1}, {last, last - 1}} {
+		at := line.Points[end[0]]
+		out := unit(at.Sub(line.Points[end[1]]))
+		for _, degrees := range []float64{-70, 0, 70} {
+			direction := out.Turned(degrees + random.between(-18, 18))
+			m.spurs = append(m.spurs, root{at, direction, float32(random.between(0.7, 1)), random.key()})
+		}
+	}
+	m.crest = layout.NewPath(points)
+	for _, at := range m.crest.Resampled(spacing).Points {
+		m.pins = append(m.pins, pin{at, 0.25 * width})
+	}
+}
+
+// finish works out what peaks and ridges share.
+func (p *planner) finish(m *mountain, o layout.Object, f frame, level float64, ground []float64, key uint32) form {
+	m.origin, m.size, m.rugged = f.origin, o.Values["width"], o.Values["ruggedness"]
+	m.lowest = slices.Min(m.tops)
+	highest := slices.Max(m.tops)
+	m.isLevel = m.lowest == highest
+	m.fall = layout.Mix(1.05, 1.95, m.rugged) / (m.size / 2)
+	m.roughness = newRipple(f, key, m.size/4, 4, 0.5)
+	m.clearing = p.clearing(f, m.size, 0.3*m.size, m.lowest, ground, key+1)
+	m.rise = max(highest-level, m.clearing.room(highest))
+	m.box = m.crest.Box().Grown(max(mountainReach*m.size, m.clearing.reach(m.lowest)))
+	return m
+}
+
+// distance is that from the crest, up to a limit.
+func (m *mountain) distance(at layout.Point, limit float64) float64 {
+	_, distance := m.crest.Nearest(at, limit)
+	return distance
+}
+
+// topAt is the crest's height on the crest, and a smooth mean of that around it.
+func (m *mountain) topAt(at layout.Point) float64 {
+	if m.isLevel {
+		return m.lowest
+	}
+	nearest, distance := m.crest.Nearest(at, math.Inf(1))
+	reach := float64(1.5*distance) + m.size/256
+	sum, weights := 0.0, 0.0
+	m.crest.EachSegmentIn(layout.BoxAround(at).Grown(reach), func(i int) {
+		share, squared := layout.Project(at, m.crest.Points[i], m.crest.Points[i+1])
+		if weight := reach - math.Sqrt(squared); weight > 0 {
+			weight *= weight
+			sum += float64(weight * layout.Spot{Segment: i, Share: share}.Of(m.tops))
+			weights += weight
+		}
+	})
+	if weights == 0 {
+		return nearest.Of(m.tops)
+	}
+	return sum / weights
+}
+
+func (m *mountain) clear(w *window) {
+	if reach := m.clearing.reach(m.lowest); reach > 0 && w.isNear(m.crest, reach) {
+		m.clearing.apply(w, func(at layout.Point) float64 { return m.distance(at, 2*reach) }, m.topAt)
+	}
+}
+
+// isNear reports whether any cell may lie within some metres of a path.
+func (w *window) isNear(path *layout.Path, metres float64) bool {
+	box := w.box()
+	metres += box.Min.Distance(box.Max) / 2
+	_, distance := path.Nearest(box.Centre(), metres)
+	return distance < metres
+}
+
+// shape is 1 on the crest, and 0 or less beyond the foot.
+func (m *mountain) shape(w *window) []float32 {
+	const floor = -0.1
+	return w.field(w.finest(m.size), func(l *lattice, values []float32) {
+		s := w.skeleton(l, floor)
+		m.crest.EachSegmentIn(l.box().Grown(m.size), func(i int) {
+			s.add(m.crest.Points[i], m.crest.Points[i+1], 1, 1, m.fall)
+		})
+		for _, r := range m.spurs {
+			s.grow(spur{r.from, r.direction, float64(r.length) * m.size / 2, 1, 0.1, m.fall, 2 * m.rugged, 7, r.key})
+		}
+		s.fill(values)
+		amount := 0.16 * m.rugged
+		for i, at := range l.each {
+			if height := float64(values[i]); height > floor {
+				strength := amount * min(4*(height-floor), 1) * min(3*(1-height), 1)
+				values[i] = float32(height + float64(strength*m.roughness.at(at, l.step.East)))
+			}
+		}
+	})
+}
+
+func (m *mountain) build(w *window) {
+	// Below toe the flanks flatten out, to meet the ground with no crease.
+	const toe = 0.45
+	if !w.isNear(m.crest, mountainReach*m.size) {
+		return
+	}
+	shape := m.shape(w)
+	spacing := m.size / 32
+	if m.isLevel {
+		spacing = m.size
+	}
+	tops := w.function(spacing, m.topAt)
+	height, bed, claim := w.tile.planes[heightPlane], w.tile.planes[bedPlane], w.tile.planes[claimPlane]
+	for i, cell := range w.cells {
+		if u := portable.Least(shape[i], 1); u > 0 {
+			if ours := mix(bed[cell], tops[i], (1+toe)*u*u/(u+toe)); ours > height[cell] {
+				height[cell] = ours
+			}
+			claim[cell] = portable.Greatest(claim[cell], smoothStep(float32(1.6*u)-0.5))
+		}
+	}
+}
+
+func (m *mountain) grip(w *window) {
+	if pull := w.pull(m.size); pull > 0 && w.isNear(m.crest, mountainReach*m.size) {
+		shape, pulls := m.shape(w), w.tile.planes[pullPlane]
+		for i, cell := range w.cells {
+			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep(shape[i]/0.6))
+		}
+	}
+	radius := summitRadius*m.size + w.cell()
+	if !w.isNear(m.crest, radius) {
+		return
+	}
+	distances := w.function(m.size/64, func(at layout.Point) float64 { return m.distance(at, 2*radius) / radius })
+	least, most := float32(leeway(m.rise, m.lowest)), float32(0.12*m.rise)
+	grips := w.tile.planes[gripPlane]
+	for i, cell := range w.cells {
+		if away := portable.Greatest(distances[i], 0); away < 1 {
+			grips[cell] = portable.Greatest(grips[cell], (1-away)/(least+float32(most*away)))
+		}
+	}
+}

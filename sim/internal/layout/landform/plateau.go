@@ -1,0 +1,118 @@
+package landform
+
+import (
+	"github.com/gully/gully/sim/internal/layout"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// plateau is a level top above two cliffs, with a ledge between them and a concave apron of scree below.
+type plateau struct {
+	footprint
+	rim
+	top, rise   float64
+	cliffs      float64 // their share of the rise
+	wall, apron float64 // the widths of the cliffs and of the scree, in metres
+	buttresses  ripple
+	ledges      ripple
+	clearing    clearing
+}
+
+// The slopes of the cliffs with their ledge, and of the top of the scree, in m/m.
+const wallSlope, screeSlope = 1.7, 0.75
+
+func (p *planner) plateau(o layout.Object, key uint32) form {
+	m := &plateau{rim: newRim(o, key, 0.3, 0.22), cliffs: o.Values["cliffs"]}
+	m.footprint.origin, m.size = m.rim.origin, m.breadth
+	ground := p.groundAround(m.breadth/4, m.outline.Points...)
+	level := p.levelAt(m.rim.origin, ground)
+	m.top, m.heights = p.settle(o, max(level, ground[len(ground)*3/4]), naturalRise(m.breadth, 0.2))
+	m.clearing = p.clearing(m.frame, 1.6*m.breadth, 0.3*m.breadth, m.top, ground, key+1)
+	m.rise = max(m.top-level, m.clearing.room(m.top))
+	// A tower would otherwise spread its scree over the map.
+	spread := min(m.rise, 2*m.breadth)
+	m.wall = m.cliffs * spread / wallSlope
+	m.apron = 2 * (1 - m.cliffs) * spread / screeSlope
+	m.buttresses = newRipple(m.frame, key+2, m.breadth/7, 4, 0.55)
+	m.ledges = newRipple(m.frame, key+3, m.breadth/5, 3, 0.5)
+	m.box = m.outline.Box().Grown(max(m.reach(), m.clearing.reach(m.top)))
+	p.floors = append(p.floors, floor{m.outline, m.top})
+	return m
+}
+
+func (m *plateau) reach() float64 { return m.wall + m.apron + float64(rimReach*m.breadth) }
+
+func (m *plateau) clear(w *window) {
+	reach := m.clearing.reach(m.top)
+	if _, none := m.inside(w, reach); reach > 0 && !none {
+		m.clearing.apply(w, func(at layout.Point) float64 { return -m.outline.Depth(at, 2*reach) },
+			func(layout.Point) float64 { return m.top })
+	}
+}
+
+// edges returns how far each cell lies inside the rim, without the buttresses and with them. They are nil if the window
+// is beyond the scree.
+func (m *plateau) edges(w *window, outer float64) (plain, buttressed []float32) {
+	if _, none := m.inside(w, outer+float64(rimReach*m.breadth)); none {
+		return nil, nil
+	}
+	amount := m.breadth * 0.022 * (0.3 + float64(0.7*m.rugged))
+	plain = m.depth(w, 0.1*m.breadth, outer+float64(2*amount))
+	buttressed = w.field(w.finest(m.breadth), func(l *lattice, values []float32) {
+		for i, at := range l.each {
+			values[i] = float32(amount * m.buttresses.creased(at, l.step.East))
+		}
+	})
+	for i, depth := range plain {
+		buttressed[i] += depth
+	}
+	return plain, buttressed
+}
+
+func (m *plateau) build(w *window) {
+	plain, buttressed := m.edges(w, m.wall+m.apron)
+	if plain == nil {
+		return
+	}
+	ledges := w.field(m.breadth/48, func(l *lattice, values []float32) {
+		for i, at := range l.each {
+			values[i] = float32(m.ledges.at(at, l.step.East))
+		}
+	})
+	// A cliff that is narrower than this would be a staircase on the grid.
+	face := float32(max(0.3*m.wall, 1.5*w.cell()))
+	wall, perApron, cliffs := float32(m.wall), float32(1/m.apron), float32(m.cliffs)
+	top, swell := float32(m.top), float32(leeway(m.rise, m.top))
+	claim := w.tile.planes[claimPlane]
+	for i, cell := range w.cells {
+		// The buttresses go on as ribs, and die out down the scree.
+		faded := smoothStep(-(plain[i] + wall) * perApron * 1.5)
+		scree := portable.Clamp(1+float32((mix(buttressed[i], plain[i], faded)+wall)*perApron), 0, 1)
+		if scree == 0 {
+			continue
+		}
+		upper := smoothStep((buttressed[i]+float32(0.15*wall))/face + 0.5)
+		lower := smoothStep((buttressed[i]+float32(wall*(0.7+float32(0.35*ledges[i]))))/face + 0.5)
+		ramp := portable.Clamp(buttressed[i]/portable.Greatest(wall, face)+1, 0, 1)
+		cliff := float32(0.48*upper) + float32(0.34*lower) + float32(0.18*ramp)
+		share := mix(scree*scree, cliff, cliffs)
+		w.tile.level(cell, top+float32(swell*ledges[i]*upper), share)
+		claim[cell] = portable.Greatest(claim[cell], share*share)
+	}
+}
+
+func (m *plateau) grip(w *window) {
+	pull := w.pull(m.breadth + m.apron)
+	plain, _ := m.edges(w, m.wall+m.apron)
+	wall, perApron := float32(m.wall+w.cell()), float32(1/m.apron)
+	onTop, onScree := float32(leeway(m.rise, m.top)), float32(0.08*m.rise)
+	pulls, grips := w.tile.planes[pullPlane], w.tile.planes[gripPlane]
+	for i, cell := range w.cells {
+		if plain == nil {
+			return
+		}
+		down := portable.Clamp(-float32(plain[i]*perApron), 0, 1)
+		near := smoothStep(1 + float32((plain[i]+wall)*perApron))
+		pulls[cell] = portable.Greatest(pulls[cell], pull*near)
+		grips[cell] = portable.Greatest(grips[cell], near*near/(onTop+float32(onScree*down)))
+	}
+}

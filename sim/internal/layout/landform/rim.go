@@ -1,0 +1,94 @@
+package landform
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/layout"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// rim is an outline that is made ragged: branching notches cut into it, and between them tongues reach out.
+type rim struct {
+	frame
+	outline          *layout.Path
+	breadth          float64 // in metres: the diameter of a disc, and twice the width of a strip
+	notches, tongues []spur
+	swell            ripple
+	rugged           float64
+}
+
+// Shares of the breadth.
+const (
+	notchSpacing = 0.36
+	rimReach     = 0.55 // that no tongue passes
+)
+
+const mostNotches = 256
+
+// newRim takes how far the notches and the tongues go at the usual ruggedness, as shares of the breadth.
+func newRim(o layout.Object, key uint32, notch, tongue float64) rim {
+	r := rim{frame: frameOf(o), rugged: 2 * o.Values["ruggedness"]}
+	r.outline, _ = o.Path()
+	length, area := r.outline.Length(), r.outline.Area()
+	r.breadth = max(4*math.Abs(area)/length, length*1e-6)
+	random := dice(key)
+	r.swell = newRipple(r.frame, random.key(), r.breadth/2.5, 2, 0.5)
+	count := min(int(length/r.breadth/notchSpacing+0.377), mostNotches)
+	for n := 0; n < 2*count && r.rugged > 0; n++ {
+		spot := r.outline.SpotAt(length * (float64(n) + random.between(0.1, 0.9)) / float64(2*count))
+		along := unit(r.outline.Points[spot.Segment+1].Sub(r.outline.Points[spot.Segment]))
+		inwards := veered(rightOf(along).Times(math.Copysign(1, area)), random.between(-0.5, 0.5))
+		share := random.between(0.45, 1)
+		size := r.breadth * math.Sqrt(r.rugged) * share
+		// A spur's top is its half width here, as its flanks fall by 1.
+		s := spur{from: r.outline.At(spot), fall: 1, bumps: 1, steps: 4, key: random.key()}
+		if n%2 == 0 {
+			s.direction, s.length = inwards, size*share*notch
+		} else {
+			s.direction, s.length = inwards.Times(-1), size*share*tongue
+		}
+		s.top = 0.075 * size
+		s.end = 0.2 * s.top
+		if n%2 == 0 {
+			// It begins outside, so that its mouth is open.
+			s.from = s.from.Sub(inwards.Times(s.top))
+			s.length += s.top
+			r.notches = append(r.notches, s)
+		} else {
+			r.tongues = append(r.tongues, s)
+		}
+	}
+	return r
+}
+
+// inside is how far a place lies within the plain outline, with a margin of some metres.
+func (r *rim) inside(w *window, metres float64) (all, none bool) {
+	box := w.box()
+	metres += box.Min.Distance(box.Max) / 2
+	depth := r.outline.Depth(box.Centre(), metres)
+	return depth >= metres, depth <= -metres
+}
+
+// depth is how far each cell lies inside the ragged rim, in metres. It is right from -outer to inner.
+func (r *rim) depth(w *window, inner, outer float64) []float32 {
+	amount := 0.05 * r.breadth * r.rugged
+	limit := max(inner, outer) + float64(rimReach*r.breadth)
+	depth := w.function(r.breadth/24, func(at layout.Point) float64 {
+		depth := r.outline.Depth(at, limit)
+		return depth + float64(amount*r.swell.at(at, 0))
+	})
+	surface := func(spurs []spur, floor float64) []float32 {
+		return w.field(max(r.breadth/96, w.finest(r.breadth)), func(l *lattice, values []float32) {
+			s := w.skeleton(l, floor)
+			for _, p := range spurs {
+				s.grow(p)
+			}
+			s.fill(values)
+		})
+	}
+	notches, tongues := surface(r.notches, -inner), surface(r.tongues, -outer)
+	for i := range depth {
+		depth[i] = portable.Least(portable.Greatest(depth[i], tongues[i]), -notches[i])
+	}
+	return depth
+}

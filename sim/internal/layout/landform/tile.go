@@ -1,0 +1,267 @@
+package landform
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/layout"
+	"github.com/gully/gully/sim/internal/portable"
+)
+
+// The planes of a tile. Blend uses the first three, and Hold the others.
+const (
+	heightPlane  = iota
+	bedPlane     // the ground without its mountains, which each of them rises from
+	claimPlane   // from 0 to 1: how far a cell is a summit, a crest or a top, which later banks must spare
+	pullPlane    // the share of its difference from the uneroded ground that a cell loses
+	gripPlane    // the inverse of the metres by which it may differ
+	pinPlane     // the sum of the pins' errors, each times its weight
+	weightPlane  // the sum of those weights
+	planeCount   = iota
+	smallTile    = 64 // cells each way
+	largeTile    = 128
+	largeTileMap = 1024 // cells across a map
+)
+
+// placement is a form on a map, or its copy beyond the edge of one that wraps.
+type placement struct {
+	form
+	shift                    layout.Point // from the map to the form
+	west, east, north, south int          // its cells; east and south lie beyond them
+}
+
+// copies lists the shifts by which a box reaches the map.
+func copies(g layout.Grid, box layout.Box) (shifts []layout.Point) {
+	reach := 0.0
+	if g.Wrap {
+		reach = 1
+	}
+	for down := -reach; down <= reach; down++ {
+		for across := -reach; across <= reach; across++ {
+			shift := layout.Point{East: float64(across * g.Size.East), South: float64(down * g.Size.South)}
+			if box.Overlaps(layout.Box{Min: shift, Max: shift.Add(g.Size)}) {
+				shifts = append(shifts, shift)
+			}
+		}
+	}
+	return shifts
+}
+
+func place(g layout.Grid, forms []form) (all []placement) {
+	step := g.Step()
+	cell := func(metres, step float64, cells int) int {
+		return int(min(max(math.Ceil(metres/step-0.5), 0), float64(cells)))
+	}
+	for _, f := range forms {
+		box := f.extent().box
+		for _, shift := range copies(g, box) {
+			from, to := box.Min.Sub(shift), box.Max.Sub(shift)
+			all = append(all, placement{
+				f, shift, cell(from.East, step.East, g.Width), cell(to.East, step.East, g.Width),
+				cell(from.South, step.South, g.Height), cell(to.South, step.South, g.Height),
+			})
+		}
+	}
+	return all
+}
+
+// tile is some cells that one thread takes through all landforms, so that the planes stay in its cache.
+type tile struct {
+	grid                layout.Grid
+	x, y, columns, rows int
+	planes              [planeCount][]float32
+	placed              []placement // those that reach it
+
+	arena    []float32 // scratch for one window
+	used     int
+	segments []segment
+}
+
+// eachTile visits every tile of a map, on any thread.
+func eachTile(g layout.Grid, forms []form, visit func(t *tile)) {
+	side := smallTile
+	if max(g.Width, g.Height) > largeTileMap {
+		side = largeTile
+	}
+	all := place(g, forms)
+	across, down := (g.Width+side-1)/side, (g.Height+side-1)/side
+	tiles := make([]tile, g.Pool.Size())
+	g.Pool.Each(across*down, func(part, item int) {
+		t := &tiles[part]
+		t.grid = g
+		t.x, t.y = item%across*side, item/across*side
+		t.columns, t.rows = min(side, g.Width-t.x), min(side, g.Height-t.y)
+		t.placed = t.placed[:0]
+		for _, p := range all {
+			if max(p.west, t.x) < min(p.east, t.x+t.columns) && max(p.north, t.y) < min(p.south, t.y+t.rows) {
+				t.placed = append(t.placed, p)
+			}
+		}
+		for i := range t.planes {
+			if t.planes[i] == nil {
+				t.planes[i] = make([]float32, side*side)
+			}
+			t.planes[i] = t.planes[i][:t.columns*t.rows]
+		}
+		visit(t)
+	})
+}
+
+// row returns the tile's part of a row of a map.
+func (t *tile) row(values []float32, y int) []float32 {
+	return values[(t.y+y)*t.grid.Width+t.x:][:t.columns]
+}
+
+// eachWindow visits the forms that reach the tile, in order.
+func (t *tile) eachWindow(visit func(f form, w *window)) {
+	for _, p := range t.placed {
+		w := window{tile: t, origin: p.extent().origin}
+		x, y := max(p.west, t.x), max(p.north, t.y)
+		w.start = (y-t.y)*t.columns + x - t.x
+		w.lattice = lattice{
+			zero: t.grid.Centre(0, 0).Add(p.shift), step: t.grid.Step(), x: x, y: y,
+			columns: min(p.east, t.x+t.columns) - x, rows: min(p.south, t.y+t.rows) - y,
+		}
+		t.used = 0
+		visit(p.form, &w)
+	}
+}
+
+// scratch returns values that are not cleared, and that last until the next window.
+func (t *tile) scratch(count int) []float32 {
+	if t.used+count > len(t.arena) {
+		t.arena = make([]float32, 2*(t.used+count))
+		t.used = 0
+	}
+	t.used += count
+	return t.arena[t.used-count : t.used]
+}
+
+// lattice is a part of an endless grid of places.
+type lattice struct {
+	zero, step          layout.Point
+	x, y, columns, rows int
+}
+
+func (l *lattice) at(column, row int) layout.Point {
+	east, south := float64(float64(l.x+column)*l.step.East), float64(float64(l.y+row)*l.step.South)
+	return l.zero.Add(layout.Point{East: east, South: south})
+}
+
+func (l *lattice) box() layout.Box {
+	return layout.Box{Min: l.at(0, 0), Max: l.at(l.columns-1, l.rows-1)}
+}
+
+// each yields the index of each place, and the place.
+func (l *lattice) each(yield func(i int, at layout.Point) bool) {
+	for row := range l.rows {
+		for column := range l.columns {
+			if !yield(row*l.columns+column, l.at(column, row)) {
+				return
+			}
+		}
+	}
+}
+
+// window is the cells of a tile that one form reaches.
+type window struct {
+	lattice
+	tile   *tile
+	start  int // of its first cell in the planes
+	origin layout.Point
+}
+
+// cells yields the index of each cell in the window's fields, and that in the tile's planes.
+func (w *window) cells(yield func(i, cell int) bool) {
+	for row := range w.rows {
+		first, inPlanes := row*w.columns, w.start+row*w.tile.columns
+		for column := range w.columns {
+			if !yield(first+column, inPlanes+column) {
+				return
+			}
+		}
+	}
+}
+
+func (w *window) cell() float64 { return max(w.step.East, w.step.South) }
+
+// finest is the spacing for the sharpest field of a form of that size. Erosion adds what is finer than a map of
+// detailCells shows.
+func (w *window) finest(size float64) float64 {
+	const detailCells, fewest, most = 900, 80, 320
+	side := max(w.tile.grid.Size.East, w.tile.grid.Size.South)
+	return min(max(side/detailCells, size/most), size/fewest)
+}
+
+// field returns a function on the window's cells. fill works it out at places that are about spacing apart, or on the
+// cells themselves if those are as far apart. The places are tied to the form, and so are the same at any size.
+func (w *window) field(spacing float64, fill func(l *lattice, values []float32)) []float32 {
+	const worthwhile = 1.25 // cells between two places
+	values := w.tile.scratch(w.columns * w.rows)
+	if spacing < worthwhile*w.cell() {
+		fill(&w.lattice, values)
+		return values
+	}
+	box := w.box()
+	from, to := box.Min.Sub(w.origin), box.Max.Sub(w.origin)
+	node := func(metres float64) int { return int(math.Floor(metres / spacing)) }
+	l := lattice{zero: w.origin, step: layout.Point{East: spacing, South: spacing}}
+	l.x, l.y = node(from.East)-1, node(from.South)-1
+	l.columns, l.rows = node(to.East)+3-l.x, node(to.South)+3-l.y
+	nodes := w.tile.scratch(l.columns * l.rows)
+	fill(&l, nodes)
+
+	wide := w.tile.scratch(w.columns * l.rows)
+	for column := range w.columns {
+		first, weights := cubic(w.at(column, 0).Sub(w.origin).East / spacing)
+		for row := range l.rows {
+			four := nodes[row*l.columns+first-l.x:][:4]
+			wide[row*w.columns+column] = weights.of(four[0], four[1], four[2], four[3])
+		}
+	}
+	for row := range w.rows {
+		first, weights := cubic(w.at(0, row).Sub(w.origin).South / spacing)
+		out := values[row*w.columns:][:w.columns]
+		four := wide[(first-l.y)*len(out):]
+		a, b, c, d := four[:len(out)], four[len(out):][:len(out)], four[2*len(out):][:len(out)],
+			four[3*len(out):][:len(out)]
+		for i := range out {
+			out[i] = weights.of(a[i], b[i], c[i], d[i])
+		}
+	}
+	return values
+}
+
+// function is field for what is worked out place by place.
+func (w *window) function(spacing float64, of func(at layout.Point) float64) []float32 {
+	return w.field(spacing, func(l *lattice, values []float32) {
+		for i, at := range l.each {
+			values[i] = float32(of(at))
+		}
+	})
+}
+
+// taps are the weights of the first, third and fourth of four values in a row, on their differences from the second.
+// So what is level stays exactly so.
+type taps struct{ before, next, after float32 }
+
+// cubic returns Catmull-Rom's weights at a place between whole numbers, and the first number that they apply to.
+func cubic(place float64) (first int, _ taps) {
+	whole := math.Floor(place)
+	t := float32(place - whole)
+	rest := 1 - t
+	return int(whole) - 1, taps{
+		-0.5 * t * rest * rest, t * (0.5 + float32(t*(2-float32(1.5*t)))), -0.5 * t * t * rest,
+	}
+}
+
+func (t taps) of(a, b, c, d float32) float32 {
+	return b + (float32(t.before*(a-b)) + float32(t.next*(c-b)) + float32(t.after*(d-b)))
+}
+
+func mix(a, b, share float32) float32 { return a + float32(share*(b-a)) }
+
+// smoothStep is layout.SmoothStep in float32.
+func smoothStep(t float32) float32 {
+	t = portable.Clamp(t, 0, 1)
+	return float32(t * t * (3 - float32(2*t)))
+}
