@@ -20,7 +20,9 @@ func resistDroplets() {
 			bed := sub(sub(mul(toFloat(bedrock), rockNumber(m, perUnit)), shift), mul(uplift, rockNumber(m, risen)))
 			bed = withinColumns(bed)
 			span := greatest(mul(rockNumber(m, perUnit), scratch.field("fall")), float(1))
-			applyBeds(erodibility, meanOfBeds(m, scratch.field("index"), bed, span))
+			applyBeds(m, erodibility, meanOfBeds(m, scratch.field("index"), bed, span), func() op {
+				return wordsAt(drops.field("cell"), wordsOf(m.array("plain")))[0]
+			})
 		})
 		allowed := scratch.load("allowed")
 		loose := mul(toFloat(subInt(origin, bedrock)), mul(r.all("spread"), scratch.field("share")))

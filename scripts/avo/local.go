@@ -87,7 +87,7 @@ func hardenByStrata() {
 	function("hardenAVX2", "func(w, s *byte, first, n int)")
 	w, s := record{"window", asm.GP64()}, record{"strata", argument("s")}
 	asm.LEAQ(wordAt(argument("w"), argument("first")), w.pointer)
-	column, shift := s.array("column"), s.array("shift")
+	column, shift, plain := s.array("column"), s.array("shift"), s.array("plain")
 	excess := func(bed op) op {
 		whole := roundDown(bed)
 		slice := sliceOf(whole)
@@ -101,9 +101,10 @@ func hardenByStrata() {
 		bed := withinColumns(sub(sub(mul(toFloat(bedrock), perUnit), memory{Base: shift}), s.all("risen")))
 		span := greatest(mul(fall, perUnit), float(1))
 		mean := add(mul(sub(excess(bed), excess(footOf(bed, span))), recip(span)), s.all("mean"))
-		w.store("erodibility", between(mean, float(leastErodibility), float(1)))
+		w.store("erodibility", shownBeds(s, mean, func() op { return memory{Base: plain} }))
 		advance(w.pointer, 4*lanes)
 		advance(shift, 4*lanes)
+		advance(plain, 4*lanes)
 	})
 	finish()
 }

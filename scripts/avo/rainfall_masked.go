@@ -52,7 +52,9 @@ func (k rain) harden() func() {
 		k.ifLayer("column", "judged", func() {
 			perSpan := recip(k.scratch.load("span"))
 			ofBeds := add(mean, mul(sub(k.excess(column, 0), k.excess(column, 1)), perSpan))
-			applyBeds(erodibility, ofBeds)
+			applyBeds(k.batch, erodibility, ofBeds, func() op {
+				return gather(k.block.field("behind"), k.layer("plain"))[0]
+			})
 		})
 		asked, loose := k.block.load("taken"), k.scratch.load("sediment")
 		amount := toFloat(asked)

@@ -89,7 +89,7 @@ func (n nodeLanes) erodibility(bedrock op, fall func() op) op {
 		span := greatest(mul(fall(), rockNumber(n.law, perUnit)), float(1))
 		within := sub(excess(bed), excess(footOf(bed, span)))
 		average := add(mul(within, recip(span)), rockNumber(n.law, mean))
-		applyBeds(erodibility, average)
+		applyBeds(n.law, erodibility, average, func() op { return n.of("plain", n.cells, 0) })
 	})
 	return erodibility
 }

@@ -10,6 +10,7 @@ func slide() {
 	integrate()
 	findSteep()
 	harden()
+	fadeBeds()
 	apply()
 	steepest()
 }

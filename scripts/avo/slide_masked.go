@@ -125,6 +125,20 @@ func harden() {
 	finish()
 }
 
+// fadeBeds follows harden where the strata have a mask.
+func fadeBeds() {
+	function("fadeBedsAVX2", "func(f, s *byte, n int)")
+	f, s, one := newSlices("window", "f"), newSegment(), load(float(1))
+	here, above := f.at("here+row_plain"), f.at("above+row_plain")
+	s.eachSteep(f.index, func() {
+		for i, other := range [2]memory{here, above.Offset(4)} {
+			plain, hardness := mul(add(load(other), here.Offset(4)), float(0.5)), load(s.pair("hardness")[i])
+			store(s.pair("hardness")[i], divide(hardness, mixed(one, hardness, plain)))
+		}
+	})
+	finish()
+}
+
 // rockFaces is bound by arithmetic, so it also fetches what the next loadRow will read.
 func rockFaces(name string, l law) {
 	function(name, "func(r, f, s *byte, n int)")

@@ -32,9 +32,17 @@ func footOf(bed, span op) op { return greatest(sub(bed, span), float(-farthestBe
 // sliceOf is a whole bed's index in the column.
 func sliceOf(whole op) op { return and(toInt(whole), bits(columnSlices-1)) }
 
-// applyBeds multiplies an erodibility, in place, by the mean of some beds.
-func applyBeds(erodibility, mean op) {
-	asm.VMULPS(between(mean, float(leastErodibility), float(1)), erodibility, erodibility)
+// shownBeds is the erodibility that the mean of some beds comes to. plain loads the cells' values of terrain.Masks.Plain,
+// and runs only if the record has that array.
+func shownBeds(rock record, mean op, plain func() op) op {
+	beds := between(mean, float(leastErodibility), float(1))
+	unlessNil(rock, "plain", func() { asm.VADDPS(mul(sub(load(float(1)), beds), plain()), beds, beds) })
+	return beds
+}
+
+// applyBeds multiplies an erodibility, in place, by shownBeds.
+func applyBeds(rock record, erodibility, mean op, plain func() op) {
+	asm.VMULPS(shownBeds(rock, mean, plain), erodibility, erodibility)
 }
 
 // meanOfBeds is the mean erodibility from a bed down through a span. spill is scratch for a vector.

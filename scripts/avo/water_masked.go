@@ -28,7 +28,7 @@ func (b bedRock) erodibility(height, fall op, ofCell func(array string) op) op {
 		bed := sub(sub(mul(toFloat(height), number(perUnit)), ofCell("shift")), mul(uplift, number(risen)))
 		bed = withinColumns(bed)
 		span := greatest(mul(fall, number(perUnit)), float(1))
-		applyBeds(erodibility, meanOfBeds(b.record, b.spill, bed, span))
+		applyBeds(b.record, erodibility, meanOfBeds(b.record, b.spill, bed, span), func() op { return ofCell("plain") })
 	})
 	return erodibility
 }

@@ -47,13 +47,15 @@ func (b *Builder) Feather(kind int, white []float32, s Source) {
 	}
 }
 
-func (b *Builder) Maps(layers [Count]Layer, sources []Source) *terrain.MaskMaps {
+// Maps takes a layer for each of Kinds, and then that of the strata.
+func (b *Builder) Maps(layers []Layer, sources []Source) *terrain.MaskMaps {
 	return &terrain.MaskMaps{
 		Freedom:  layers[Lock].Levels,
 		Leeway:   layers[Lock].Leeway,
 		Rain:     layers[Rain].Levels,
 		Hardness: layers[Hardness].Levels,
 		Uplift:   layers[Uplift].Levels,
+		Bedded:   layers[Count].Levels,
 		Strength: sources[Hardness].Values["strength"],
 		Pool:     b.Pool,
 	}

@@ -21,8 +21,13 @@ type Mask struct {
 	shown []float32
 }
 
-// Masks are in the order of mask.Kinds.
-type Masks [mask.Count]Mask
+// Masks are in the order of mask.Kinds, and the strata's comes last.
+type Masks [mask.Count + 1]Mask
+
+// sources are in that order too.
+func (p Painter) sources() []mask.Source {
+	return append(p.Origin.MaskSources(), mask.Source{Use: p.Origin.StrataMask()})
+}
 
 // isStale reports whether what lies under the mask's own strokes has changed.
 func (m *Mask) isStale(use mask.Use, followsGround bool, relief float64, strokes []*stroke.Stroke) bool {
@@ -66,11 +71,11 @@ func (m *Mask) update(kind int, source mask.Source, on *mask.Evaluator, strokes 
 // The lock keeps the heights in kept, which must not change afterwards.
 // The state's own may be others, which Confine then corrects.
 func (p Painter) LayMasks(state *terrain.State, uneroded grid.Map, kept []float32) {
-	sources := p.Origin.MaskSources()
+	sources := p.sources()
 	on := p.Evaluator(uneroded)
 	strata := on.Strata(p.Origin.Recipe.Strata().Values)
 	anyOn := strata != nil
-	var layers [mask.Count]mask.Layer
+	layers := make([]mask.Layer, len(sources))
 	for kind, source := range sources {
 		var m Mask
 		m.update(kind, source, on, p.Marks.Strokes)
@@ -92,9 +97,9 @@ func (p Painter) Remask(t *terrain.Terrain, cache *Masks, uneroded *Uneroded) {
 	if p.Origin.HasMaskRules() {
 		p.PaintPending(uneroded)
 	}
-	sources := p.Origin.MaskSources()
+	sources := p.sources()
 	on := p.Evaluator(uneroded.Map)
-	var layers [mask.Count]mask.Layer
+	layers := make([]mask.Layer, len(sources))
 	anyOn := false
 	for kind, source := range sources {
 		m := &cache[kind]

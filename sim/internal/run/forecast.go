@@ -71,7 +71,9 @@ func maskBytes(o *history.Origin) (kept, laying int64) {
 	sources := o.MaskSources()
 	kept = valueIf(o.Recipe.Strata().Values["contrast"] > 0) +
 		valueIf(slices.ContainsFunc(sources, mask.Source.IsOn)) + 2*valueIf(sources[mask.Lock].IsOn())
-	for _, s := range sources {
+	strata := mask.Source{Use: o.StrataMask()}
+	kept += valueIf(strata.IsOn())
+	for _, s := range append(sources, strata) {
 		laying = max(laying, s.Bytes())
 	}
 	return kept, laying

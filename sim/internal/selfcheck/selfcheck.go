@@ -46,6 +46,9 @@ var briefStages = [][]string{
 
 const briefSteps = 12
 
+// patches are the rules of a mask for the strata, with black, white and grey ground.
+const patches = `[{of = "noise", size = 3000, above = 0.3, fade = 0.4}]`
+
 // trial is a run on a tiny terrain.
 type trial struct {
 	recipe *recipe.Recipe
@@ -64,6 +67,8 @@ var trials = sync.OnceValue(func() (all []trial) {
 	ground := must(recipe.Parse([]byte("terrain = {size = 48, aspect = 2, sea = 400}\nstage = [{process = 'thermal'}]")))
 	add := func(r *recipe.Recipe, steps int) {
 		masked := trial{must(r.With("strata.contrast", "0.3")), trialMasks(mask.Names()...), steps}
+		patchy, _, err := masked.recipe.AddMask("patches", patches)
+		masked.recipe = must(must(patchy, err).With("strata.mask", "patches"))
 		all = append(all, trial{r, nil, steps}, masked)
 	}
 	pyramid := must(recipe.Parse([]byte(pyramidTrial)))

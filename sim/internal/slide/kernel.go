@@ -26,6 +26,7 @@ type row struct {
 	// These are nil without rock that resists.
 	spare           []float32 // the sediment that one face may take
 	beds, integrals []float32 // nil without strata
+	plain           []float32 // nil unless those have a mask
 	hardness        []float32 // nil without that mask
 }
 

@@ -30,6 +30,9 @@ func findSteepAVX2(r *rules, f *window, s *segment, n int)
 func hardenAVX2(f *window, s *segment, n int)
 
 //go:noescape
+func fadeBedsAVX2(f *window, s *segment, n int)
+
+//go:noescape
 func applyAVX2(r *rules, next, heights, west, north, south *int32, n int, sums *laneSums, coast bool)
 
 //go:noescape

@@ -805,6 +805,57 @@ DATA all41200000<>+16(SB)/8, $0x4120000041200000
 DATA all41200000<>+24(SB)/8, $0x4120000041200000
 GLOBL all41200000<>(SB), RODATA|NOPTR, $32
 
+// func fadeBedsAVX2(f *byte, s *byte, n int)
+// Requires: AVX, CMOV
+TEXT ·fadeBedsAVX2(SB), NOSPLIT, $0-24
+	MOVQ    f+0(FP), AX
+	XORQ    CX, CX
+	MOVQ    s+8(FP), DX
+	VMOVDQU all3f800000<>+0(SB), Y0
+	MOVQ    window_here+row_plain+0(AX), BX
+	MOVQ    window_above+row_plain+0(AX), SI
+	MOVQ    n+16(FP), R9
+	MOVQ    segment_steep+0(DX), DI
+	MOVQ    segment_from+0(DX), R8
+	SUBQ    $0x08, R9
+
+loop:
+	XORL    AX, AX
+	BSFQ    DI, AX
+	SHLQ    $0x03, AX
+	LEAQ    (R8)(AX*1), CX
+	CMPQ    CX, R9
+	CMOVQGT R9, CX
+	VMOVDQU (BX)(CX*4), Y1
+	VADDPS  4(BX)(CX*4), Y1, Y1
+	VMULPS  all3f000000<>+0(SB), Y1, Y1
+	VMOVDQU segment_hardness+0(DX)(AX*4), Y2
+	VSUBPS  Y0, Y2, Y3
+	VMULPS  Y1, Y3, Y1
+	VADDPS  Y1, Y0, Y1
+	VDIVPS  Y1, Y2, Y1
+	VMOVDQU Y1, segment_hardness+0(DX)(AX*4)
+	VMOVDQU 4(SI)(CX*4), Y1
+	VADDPS  4(BX)(CX*4), Y1, Y1
+	VMULPS  all3f000000<>+0(SB), Y1, Y1
+	VMOVDQU segment_hardness+4*const_segmentCells+0(DX)(AX*4), Y2
+	VSUBPS  Y0, Y2, Y3
+	VMULPS  Y1, Y3, Y1
+	VADDPS  Y1, Y0, Y1
+	VDIVPS  Y1, Y2, Y1
+	VMOVDQU Y1, segment_hardness+4*const_segmentCells+0(DX)(AX*4)
+	LEAQ    -1(DI), AX
+	ANDQ    AX, DI
+	JNZ     loop
+	VZEROUPPER
+	RET
+
+DATA all3f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+8(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+16(SB)/8, $0x3f0000003f000000
+DATA all3f000000<>+24(SB)/8, $0x3f0000003f000000
+GLOBL all3f000000<>(SB), RODATA|NOPTR, $32
+
 // func applyAVX2(r *byte, next *byte, heights *byte, west *byte, north *byte, south *byte, n int, sums *byte, coast bool)
 // Requires: AVX, AVX2
 TEXT ·applyAVX2(SB), NOSPLIT, $0-65

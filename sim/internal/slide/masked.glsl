@@ -15,6 +15,12 @@ vec4 squaresOf(float v[9]) {
     return square;
 }
 
+float fadeBeds(float hardness, int from, int to) {
+    precise float plain = (maskValue(PLAIN, from) + maskValue(PLAIN, to)) * 0.5;
+    precise float divisor = 1.0 + plain * (hardness - 1.0);
+    return quotient(hardness, divisor);
+}
+
 int rockFace(float drop, float square, float ofBeds, int from, int to) {
     int donor = drop < 0.0 ? to : from;
     precise float hardness = ofBeds;
@@ -54,6 +60,7 @@ ivec4 maskedFaces(int cell) {
     }
     ivec4 moved, from = cell - ivec4(1, 0, stride, 0), to = cell + ivec4(0, 1, 0, stride);
     for (int i = 0; i < 4; i++) {
+        if (hasPlainRock()) hardness[i] = fadeBeds(hardness[i], from[i], to[i]);
         moved[i] = loose != 0 || isHard() ? rockFace(drops[i], squares[i], hardness[i], from[i], to[i]) :
             face(drops[i], squares[i]);
         if (hasLock()) moved[i] = restrain(moved[i], from[i], to[i]);

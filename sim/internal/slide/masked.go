@@ -60,9 +60,19 @@ func (r *rules) rockFaces(f *window) {
 					1, hardestBed)
 			}
 		}
+		if plain := f.here.plain; plain != nil {
+			hardness[0] = fadeBeds(hardness[0], plain[x], plain[x+1])
+			hardness[1] = fadeBeds(hardness[1], f.above.plain[x+1], plain[x+1])
+		}
 		f.west[x] = r.rockFace(drops[0], squares[0], hardness[0], &f.here, x, &f.here, x+1)
 		f.north[x] = r.rockFace(drops[1], squares[1], hardness[1], &f.above, x+1, &f.here, x+1)
 	}
+}
+
+// fadeBeds is the hardness that the strata's mask leaves the face between two cells.
+// As in other processes, it is the inverse of that which fades evenly.
+func fadeBeds(hardness, plain, otherPlain float32) float32 {
+	return hardness / terrain.Mix(1, hardness, float32((plain+otherPlain)*0.5))
 }
 
 // rockFace moves what soft ground would, as far as the higher cell has sediment, and at least what its rock gives.

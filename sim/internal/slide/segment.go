@@ -42,6 +42,9 @@ func (w *worker) rockFaces(prefetch int) {
 		if f.here.beds != nil && r.loose == 0 {
 			s.prefetch[2] = address(w.rock.shift, cell)
 			hardenAVX2(f, s, to)
+			if f.here.plain != nil {
+				fadeBedsAVX2(f, s, to)
+			}
 		}
 		switch {
 		case r.loose == 1:

@@ -32,7 +32,8 @@ func patchwork(width, height int, edges terrain.Edges, sea float64, rock string)
 	s := terrain.NewState(width, height, metres, 1, edges, sea, nil)
 	maps := map[string]*terrain.MaskMaps{
 		"strata": {Strata: strata}, "hardness": {Hardness: hardness, Strength: 3},
-		"both": {Strata: strata, Hardness: hardness, Strength: 3},
+		"masked": {Strata: strata, Bedded: hardness},
+		"both":   {Strata: strata, Hardness: hardness, Strength: 3},
 	}[rock]
 	if maps != nil {
 		maps.Pool = pool.New(1)
@@ -58,7 +59,7 @@ func TestSameBitsAtAnyWidthAndThreadCount(t *testing.T) {
 	// The widths end rows at and around the end of a vector and of a segment.
 	for i, size := range [][2]int{{16, 16}, {41, 600}, {511, 40}, {512, 40}, {500, 24}, {1030, 66}} {
 		edges, sea := terrain.Edges(i%4), []float64{math.Inf(-1), -10, math.Inf(-1)}[i%3]
-		for _, rock := range []string{"none", "strata", "hardness", "both"} {
+		for _, rock := range []string{"none", "strata", "hardness", "both", "masked"} {
 			s := patchwork(size[0], size[1], edges, sea, rock)
 			wantHeights, want := run(s, 1, false)
 			for _, threads := range []int{1, 2, 3, 7, 16} {
@@ -66,6 +67,33 @@ func TestSameBitsAtAnyWidthAndThreadCount(t *testing.T) {
 					t.Errorf("%s: %+v, want %+v and the same heights", fmt.Sprint(size, rock, threads), got, want)
 				}
 			}
+		}
+	}
+}
+
+// On a ramp with closed edges, the top row loses what creeps through one face, which is in proportion to the erodibility.
+func TestMaskedBedsFadeEvenlyToPlainRock(t *testing.T) {
+	const side, erodibility = 16, 0.25
+	strata := &terrain.Strata{Period: 1000, Shift: func(row []float32, _ int) { clear(row) }}
+	for i := range strata.Erodibility {
+		strata.Erodibility[i] = erodibility
+	}
+	ramp := make([]float32, side*side)
+	for i := range ramp {
+		ramp[i] = -float32(i/side) / 2
+	}
+	workers := pool.New(1)
+	loss := func(level uint8) float64 {
+		s := terrain.NewState(side, side, ramp, 1, terrain.Closed, math.Inf(-1), nil)
+		s.SetMasks(&terrain.MaskMaps{Strata: strata, Bedded: slices.Repeat([]uint8{level}, len(ramp)), Pool: workers})
+		g := terrain.New(s, terrain.Machine{Pool: workers, AVX2: simd.AVX2()})
+		New(g).Pass(Creep(&g.Grid, 0.1, 0, 0.9), 0)
+		return -float64(g.Metres()[side/2])
+	}
+	for _, level := range []uint8{51, 102, 255} {
+		want := 1 - (1-erodibility)*float64(level)/255
+		if got := loss(level) / loss(0); !(math.Abs(got-want) < 0.002) {
+			t.Errorf("under the level %d, rock creeps at %g of plain rock's rate, want %g", level, got, want)
 		}
 	}
 }

@@ -57,6 +57,9 @@ func (w *worker) loadRow(cells *row, y int) {
 	g := w.terrain
 	first := g.Index(-1, y)
 	cells.heights = g.Heights[first:]
+	if g.Masks != nil && g.Masks.Plain != nil {
+		cells.plain = g.Masks.Plain[first:]
+	}
 	switch {
 	case !w.isRocky():
 	case usesAVX2(g):

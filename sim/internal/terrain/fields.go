@@ -140,7 +140,7 @@ func (s *State) Bytes() int {
 		words += len(*s.words(f))
 	}
 	if m := s.Masks; m != nil {
-		words += len(m.Levels) + len(m.lockMetres) + len(m.lockHeights) + len(m.leeway) + len(m.Shift)
+		words += len(m.Levels) + len(m.lockMetres) + len(m.lockHeights) + len(m.leeway) + len(m.Shift) + len(m.Plain)
 	}
 	return 4 * words
 }

@@ -6,7 +6,7 @@ const float PER_LEVEL = 0.003921569, MAX_LEEWAY = 536870912.0, FARTHEST_BED = 1e
 
 // The words of maskHeader.
 const int PER_UNIT = 0, RISEN = 1, MEAN = 2, HARDENING = 3, PER_QUANTUM = 4;
-const int HARD = 5, LEVELS = 6, LOCK_HEIGHTS = 7, LEEWAY = 8, SHIFT = 9, COLUMN = 10;
+const int HARD = 5, LEVELS = 6, LOCK_HEIGHTS = 7, LEEWAY = 8, SHIFT = 9, COLUMN = 10, PLAIN = 11;
 
 float maskNumber(int word) { return intBitsToFloat(bedrock[masks + word]); }
 int maskWord(int array, int at) { return bedrock[bedrock[masks + array] + at]; }
@@ -16,6 +16,7 @@ bool isHard() { return masks != 0 && bedrock[masks + HARD] != 0; }
 bool hasLock() { return masks != 0 && bedrock[masks + LOCK_HEIGHTS] != 0; }
 bool resists() { return isHard() || hasLock(); }
 bool hasStrata() { return masks != 0 && bedrock[masks + COLUMN] != 0; }
+bool hasPlainRock() { return masks != 0 && bedrock[masks + PLAIN] != 0; }
 
 int levelAt(int cell, int mask) {
     if (bedrock[masks + LEVELS] == 0) return mask == HARDNESS ? 0 : WHITE;
@@ -63,7 +64,9 @@ float erodibilityAt(int cell, int height, float fall) {
         precise float bed = bedAt(cell, height), span = max(fall * maskNumber(PER_UNIT), 1.0);
         precise float foot = max(bed - span, -FARTHEST_BED);
         precise float mean = maskNumber(MEAN) + (excess(bed) - excess(foot)) * recip(span);
-        erodibility *= clamp(mean, LEAST_ERODIBILITY, 1.0);
+        precise float beds = clamp(mean, LEAST_ERODIBILITY, 1.0);
+        if (hasPlainRock()) beds += maskValue(PLAIN, cell) * (1.0 - beds);
+        erodibility *= beds;
     }
     return erodibility;
 }

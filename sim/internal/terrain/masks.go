@@ -17,6 +17,7 @@ type MaskMaps struct {
 	Freedom, Rain, Hardness, Uplift []uint8
 	Strength                        float64 // how many times harder white is
 	Strata                          *Strata
+	Bedded                          []uint8    // how much of the strata shows; nil if all of them do
 	Pool                            *pool.Pool // lays them out
 }
 
@@ -43,6 +44,8 @@ type Masks struct {
 
 	// These are nil without strata.
 	Shift []float32 // of the column at each cell, in slices
+	// Plain is how far the beds have faded to plain rock at each cell, from 0 to 1. It is nil unless they have a mask.
+	Plain []float32
 	// Column sums the slices' erodibility, less its mean, from the bottom up to each slice and to the top.
 	Column   []float32
 	mean     float32
@@ -64,6 +67,7 @@ func (s *State) SetMasks(maps *MaskMaps) {
 	}
 	if maps.Strata != nil {
 		s.setStrata(m, maps.Strata, maps.Pool)
+		s.maskStrata(m, maps)
 	}
 	s.Masks = m
 	s.copyBedrockToRim()
@@ -177,7 +181,7 @@ type maskHeader struct {
 	Rock
 	perQuantum float32
 	hard       int32
-	arrays     [5]int32 // where each begins in the buffer, or 0
+	arrays     [6]int32 // where each begins in the buffer, or 0
 }
 
 // MasksAt is the uniform `masks` of masks.glsl.
@@ -200,7 +204,9 @@ func (t *Terrain) attachMasks() {
 	}
 	parts := [][]int32{Words(header)}
 	at := t.Len() + len(Words(header))
-	arrays := [...][]int32{Words(m.Levels), m.lockHeights, Words(m.leeway), Words(m.Shift), Words(m.Column)}
+	arrays := [...][]int32{
+		Words(m.Levels), m.lockHeights, Words(m.leeway), Words(m.Shift), Words(m.Column), Words(m.Plain),
+	}
 	for i, array := range arrays {
 		if len(array) > 0 {
 			header[0].arrays[i] = int32(at)

@@ -2,14 +2,15 @@ package terrain
 
 import "slices"
 
-// Remask replaces the masks of a state in main memory during a run, and keeps its strata. It moves no ground: where the
-// lock leaves a cell less leeway than before, the cell's present height becomes the locked one.
+// Remask replaces the masks of a state in main memory during a run. It keeps its strata, but not their mask. It moves no
+// ground: where the lock leaves a cell less leeway than before, the cell's present height becomes the locked one.
 func (s *State) Remask(maps *MaskMaps) {
 	old := s.Masks
 	m := s.newMasks(maps)
 	if old != nil && old.Column != nil {
 		m.hard = true
 		m.Shift, m.Column, m.mean, m.perMetre = old.Shift, old.Column, old.mean, old.perMetre
+		s.maskStrata(m, maps)
 	}
 	if maps.Freedom != nil {
 		s.setLeeway(m, maps)

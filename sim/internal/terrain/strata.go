@@ -44,9 +44,22 @@ func (s *State) setStrata(m *Masks, strata *Strata, workers *pool.Pool) {
 	})
 }
 
+// maskStrata keeps the strata of masks that no state has yet to where they show.
+func (s *State) maskStrata(m *Masks, maps *MaskMaps) {
+	if maps.Bedded == nil {
+		return
+	}
+	m.Plain = newPadded(&s.Grid, maps.Pool, func(row []float32, y int) {
+		for x, level := range maps.Bedded[y*s.Width:][:s.Width] {
+			row[x] = Share(White - level)
+		}
+	})
+}
+
 // removeStrata is for masks that no state has yet.
 func (m *Masks) removeStrata() {
 	m.Shift, m.Column, m.mean, m.perMetre = nil, nil, 0, 0
+	m.Plain = nil
 	m.hard = m.hardening != 0
 }
 
@@ -101,7 +114,11 @@ func (r *Rock) Erodibility(m *Masks, cell int, height int32, fall float32) float
 		span := portable.Greatest(float32(fall*r.PerUnit), 1)
 		mean := r.Mean + float32((m.Excess(bed)-m.Excess(portable.Greatest(bed-span,
 			-farthestBed)))*portable.Recip(span))
-		erodibility *= portable.Clamp(mean, LeastErodibility, 1)
+		beds := portable.Clamp(mean, LeastErodibility, 1)
+		if m.Plain != nil {
+			beds = Mix(beds, 1, m.Plain[cell])
+		}
+		erodibility *= beds
 	}
 	return float32(erodibility)
 }

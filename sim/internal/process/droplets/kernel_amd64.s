@@ -949,7 +949,39 @@ nolevels:
 	VADDPS       Y3, Y5, Y3
 	VMAXPS       all3dcccccd<>+0(SB), Y3, Y3
 	VMINPS       all3f800000<>+0(SB), Y3, Y3
-	VMULPS       Y3, Y2, Y2
+	CMPQ         masks_plain+0(BX), $0x00
+	JE           noplain
+	VMOVDQU      all3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y4
+	MOVQ         masks_plain+0(BX), DI
+	MOVL         batch_cell+0(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y5
+	MOVL         batch_cell+4(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y6
+	VPBLENDD     $0x02, Y6, Y5, Y5
+	MOVL         batch_cell+8(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y6
+	VPBLENDD     $0x04, Y6, Y5, Y5
+	MOVL         batch_cell+12(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y6
+	VPBLENDD     $0x08, Y6, Y5, Y5
+	MOVL         batch_cell+16(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y6
+	VPBLENDD     $0x10, Y6, Y5, Y5
+	MOVL         batch_cell+20(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y6
+	VPBLENDD     $0x20, Y6, Y5, Y5
+	MOVL         batch_cell+24(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y6
+	VPBLENDD     $0x40, Y6, Y5, Y5
+	MOVL         batch_cell+28(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y6
+	VPBLENDD     $0x80, Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+
+noplain:
+	VMULPS Y3, Y2, Y2
 
 nocolumn:
 	VMOVDQU      scratch_allowed+0(DX), Y3

@@ -9,11 +9,11 @@ import (
 // masks are a terrain's, as they are in one round. The assembly reads them by name.
 type masks struct {
 	terrain.Rock
-	levels                []terrain.Levels
-	shift, column, leeway []float32
-	lockHeights           []int32
-	perQuantum            float32
-	avx2                  bool
+	levels                       []terrain.Levels
+	shift, column, plain, leeway []float32
+	lockHeights                  []int32
+	perQuantum                   float32
+	avx2                         bool
 }
 
 func masksOf(g *terrain.Terrain) masks {
@@ -21,6 +21,7 @@ func masksOf(g *terrain.Terrain) masks {
 		return masks{}
 	}
 	m := masks{Rock: g.Rock(), levels: g.Masks.Levels, shift: g.Masks.Shift, column: g.Masks.Column, avx2: g.AVX2}
+	m.plain = g.Masks.Plain
 	m.lockHeights, m.leeway, m.perQuantum = g.LockArrays()
 	return m
 }

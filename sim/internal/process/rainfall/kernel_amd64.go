@@ -23,7 +23,7 @@ type batch struct {
 	hard                               int32 // 1 if there are strata or a hardness mask
 	perQuantum                         float32
 	levels, lockHeights, leeway, shift []int32 // as words; nil where the masks have none
-	column                             []float32
+	column, plain                      []float32
 	spilt                              [4]int64
 }
 
@@ -68,7 +68,7 @@ func (w *batch) prepare(g *terrain.Terrain, crowds []uint8, next rowRange) {
 	if g.Resists() {
 		w.Rock = g.Rock()
 		w.levels, w.shift = terrain.Words(g.Masks.Levels), terrain.Words(g.Masks.Shift)
-		w.column = g.Masks.Column
+		w.column, w.plain = g.Masks.Column, g.Masks.Plain
 		lockHeights, leeway, perQuantum := g.LockArrays()
 		w.lockHeights = lockHeights
 		w.leeway = terrain.Words(leeway)

@@ -1044,7 +1044,33 @@ yielded:
 	VADDPS       Y2, Y0, Y2
 	VMAXPS       all3dcccccd<>+0(SB), Y2, Y2
 	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y1, Y1
+	CMPQ         batch_plain+0(AX), $0x00
+	JE           noplain
+	VMOVDQU      all3f800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y3
+	MOVQ         batch_plain+0(AX), DI
+	MOVL         block_behind+0(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y4
+	MOVL         block_behind+4(CX), R8
+	VPINSRD      $0x01, (DI)(R8*4), X4, X4
+	MOVL         block_behind+8(CX), R8
+	VPINSRD      $0x02, (DI)(R8*4), X4, X4
+	MOVL         block_behind+12(CX), R8
+	VPINSRD      $0x03, (DI)(R8*4), X4, X4
+	MOVL         block_behind+16(CX), R8
+	VPBROADCASTD (DI)(R8*4), Y5
+	MOVL         block_behind+20(CX), R8
+	VPINSRD      $0x01, (DI)(R8*4), X5, X5
+	MOVL         block_behind+24(CX), R8
+	VPINSRD      $0x02, (DI)(R8*4), X5, X5
+	MOVL         block_behind+28(CX), R8
+	VPINSRD      $0x03, (DI)(R8*4), X5, X5
+	VINSERTI128  $0x01, X5, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+
+noplain:
+	VMULPS Y2, Y1, Y1
 
 judged:
 	VMOVDQU    block_taken+0(CX), Y2

@@ -24,7 +24,7 @@ type law struct {
 
 	heights, bedrock, level []int32
 	levels                  []terrain.Levels
-	shift, column           []float32
+	shift, column, plain    []float32
 }
 
 // growth is A^m.

@@ -210,7 +210,19 @@ levelled:
 	VADDPS       Y9, Y6, Y6
 	VMAXPS       all3dcccccd<>+0(SB), Y6, Y6
 	VMINPS       all3f800000<>+0(SB), Y6, Y6
-	VMULPS       Y6, Y8, Y8
+	CMPQ         law_plain+0(CX), $0x00
+	JE           noplain
+	VMOVDQU      all3f800000<>+0(SB), Y9
+	VSUBPS       Y6, Y9, Y9
+	MOVQ         law_plain+0(CX), R10
+	VPXOR        Y10, Y10, Y10
+	VMOVDQU      allffffffff<>+0(SB), Y11
+	VGATHERDPS   Y11, (R10)(Y0*4), Y10
+	VMULPS       Y10, Y9, Y9
+	VADDPS       Y9, Y6, Y6
+
+noplain:
+	VMULPS Y6, Y8, Y8
 
 bedded:
 	VPBROADCASTD law_power+0(CX), Y6
@@ -605,72 +617,84 @@ levelled:
 	VPXOR        Y10, Y10, Y10
 	VMOVDQU      allffffffff<>+0(SB), Y11
 	VGATHERDPS   Y11, (R11)(Y0*4), Y10
-	VSUBPS       Y10, Y7, Y0
-	VPBROADCASTD law_Rock+4(DX), Y7
-	VMULPS       Y7, Y9, Y7
-	VSUBPS       Y7, Y0, Y0
-	VMAXPS       allce6e6b28<>+0(SB), Y0, Y0
-	VMINPS       all4e6e6b28<>+0(SB), Y0, Y0
-	VMOVDQU      (R9)(BX*4), Y7
-	VDIVPS       (R8)(BX*4), Y7, Y7
-	VSUBPS       Y6, Y7, Y7
-	VMOVDQU      (R9)(BX*4), Y9
-	VCMPPS       $0x1e, all00000000<>+0(SB), Y9, Y9
-	VPAND        Y9, Y7, Y7
-	VPBROADCASTD law_Rock+0(DX), Y9
-	VMULPS       Y9, Y7, Y7
-	VMAXPS       all3f800000<>+0(SB), Y7, Y7
-	VROUNDPS     $0x09, Y0, Y9
-	VCVTTPS2DQ   Y9, Y10
-	VPAND        all000007ff<>+0(SB), Y10, Y10
-	MOVQ         law_column+0(DX), R11
-	VPXOR        Y11, Y11, Y11
-	VMOVDQU      allffffffff<>+0(SB), Y12
-	VGATHERDPS   Y12, (R11)(Y10*4), Y11
-	VSUBPS       Y9, Y0, Y9
-	MOVQ         law_column+0(DX), R11
-	VPXOR        Y12, Y12, Y12
-	VMOVDQU      allffffffff<>+0(SB), Y13
-	VGATHERDPS   Y13, 4(R11)(Y10*4), Y12
-	VSUBPS       Y11, Y12, Y10
+	VSUBPS       Y10, Y7, Y7
+	VPBROADCASTD law_Rock+4(DX), Y10
 	VMULPS       Y10, Y9, Y9
-	VADDPS       Y9, Y11, Y9
-	VSUBPS       Y7, Y0, Y0
-	VMAXPS       allce6e6b28<>+0(SB), Y0, Y0
-	VROUNDPS     $0x09, Y0, Y10
+	VSUBPS       Y9, Y7, Y7
+	VMAXPS       allce6e6b28<>+0(SB), Y7, Y7
+	VMINPS       all4e6e6b28<>+0(SB), Y7, Y7
+	VMOVDQU      (R9)(BX*4), Y9
+	VDIVPS       (R8)(BX*4), Y9, Y9
+	VSUBPS       Y6, Y9, Y9
+	VMOVDQU      (R9)(BX*4), Y10
+	VCMPPS       $0x1e, all00000000<>+0(SB), Y10, Y10
+	VPAND        Y10, Y9, Y9
+	VPBROADCASTD law_Rock+0(DX), Y10
+	VMULPS       Y10, Y9, Y9
+	VMAXPS       all3f800000<>+0(SB), Y9, Y9
+	VROUNDPS     $0x09, Y7, Y10
 	VCVTTPS2DQ   Y10, Y11
 	VPAND        all000007ff<>+0(SB), Y11, Y11
 	MOVQ         law_column+0(DX), R11
 	VPXOR        Y12, Y12, Y12
 	VMOVDQU      allffffffff<>+0(SB), Y13
 	VGATHERDPS   Y13, (R11)(Y11*4), Y12
-	VSUBPS       Y10, Y0, Y0
+	VSUBPS       Y10, Y7, Y10
 	MOVQ         law_column+0(DX), R11
-	VPXOR        Y10, Y10, Y10
-	VMOVDQU      allffffffff<>+0(SB), Y13
-	VGATHERDPS   Y13, 4(R11)(Y11*4), Y10
-	VSUBPS       Y12, Y10, Y10
-	VMULPS       Y10, Y0, Y0
-	VADDPS       Y0, Y12, Y0
-	VSUBPS       Y0, Y9, Y0
-	VMOVDQU      all7ef311c7<>+0(SB), Y9
-	VPSUBD       Y7, Y9, Y9
-	VMOVDQU      all40000000<>+0(SB), Y10
-	VMULPS       Y9, Y7, Y11
-	VSUBPS       Y11, Y10, Y11
-	VMULPS       Y11, Y9, Y9
-	VMULPS       Y9, Y7, Y11
-	VSUBPS       Y11, Y10, Y11
-	VMULPS       Y11, Y9, Y9
-	VMULPS       Y9, Y7, Y7
+	VPXOR        Y13, Y13, Y13
+	VMOVDQU      allffffffff<>+0(SB), Y14
+	VGATHERDPS   Y14, 4(R11)(Y11*4), Y13
+	VSUBPS       Y12, Y13, Y11
+	VMULPS       Y11, Y10, Y10
+	VADDPS       Y10, Y12, Y10
+	VSUBPS       Y9, Y7, Y7
+	VMAXPS       allce6e6b28<>+0(SB), Y7, Y7
+	VROUNDPS     $0x09, Y7, Y11
+	VCVTTPS2DQ   Y11, Y12
+	VPAND        all000007ff<>+0(SB), Y12, Y12
+	MOVQ         law_column+0(DX), R11
+	VPXOR        Y13, Y13, Y13
+	VMOVDQU      allffffffff<>+0(SB), Y14
+	VGATHERDPS   Y14, (R11)(Y12*4), Y13
+	VSUBPS       Y11, Y7, Y7
+	MOVQ         law_column+0(DX), R11
+	VPXOR        Y11, Y11, Y11
+	VMOVDQU      allffffffff<>+0(SB), Y14
+	VGATHERDPS   Y14, 4(R11)(Y12*4), Y11
+	VSUBPS       Y13, Y11, Y11
+	VMULPS       Y11, Y7, Y7
+	VADDPS       Y7, Y13, Y7
 	VSUBPS       Y7, Y10, Y7
-	VMULPS       Y7, Y9, Y7
-	VMULPS       Y7, Y0, Y0
-	VPBROADCASTD law_Rock+8(DX), Y7
-	VADDPS       Y7, Y0, Y0
-	VMAXPS       all3dcccccd<>+0(SB), Y0, Y0
-	VMINPS       all3f800000<>+0(SB), Y0, Y0
-	VMULPS       Y0, Y8, Y8
+	VMOVDQU      all7ef311c7<>+0(SB), Y10
+	VPSUBD       Y9, Y10, Y10
+	VMOVDQU      all40000000<>+0(SB), Y11
+	VMULPS       Y10, Y9, Y12
+	VSUBPS       Y12, Y11, Y12
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y10, Y9, Y12
+	VSUBPS       Y12, Y11, Y12
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y11, Y9
+	VMULPS       Y9, Y10, Y9
+	VMULPS       Y9, Y7, Y7
+	VPBROADCASTD law_Rock+8(DX), Y9
+	VADDPS       Y9, Y7, Y7
+	VMAXPS       all3dcccccd<>+0(SB), Y7, Y7
+	VMINPS       all3f800000<>+0(SB), Y7, Y7
+	CMPQ         law_plain+0(DX), $0x00
+	JE           noplain
+	VMOVDQU      all3f800000<>+0(SB), Y9
+	VSUBPS       Y7, Y9, Y9
+	MOVQ         law_plain+0(DX), R11
+	VPXOR        Y10, Y10, Y10
+	VMOVDQU      allffffffff<>+0(SB), Y11
+	VGATHERDPS   Y11, (R11)(Y0*4), Y10
+	VMULPS       Y10, Y9, Y0
+	VADDPS       Y0, Y7, Y7
+
+noplain:
+	VMULPS Y7, Y8, Y8
 
 bedded:
 	VPBROADCASTD law_power+0(DX), Y0

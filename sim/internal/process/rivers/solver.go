@@ -131,6 +131,7 @@ func (s *solver) setLaw(values param.Values, years float64) {
 	}
 	if m := g.Masks; m != nil {
 		s.levels, s.shift, s.column = m.Levels, m.Shift, m.Column
+		s.plain = m.Plain
 	}
 }
 

@@ -731,7 +731,20 @@ nolevels:
 	VADDPS       Y2, Y7, Y2
 	VMAXPS       all3dcccccd<>+0(SB), Y2, Y2
 	VMINPS       all3f800000<>+0(SB), Y2, Y2
-	VMULPS       Y2, Y5, Y5
+	CMPQ         hardRock_plain+0(AX), $0x00
+	JE           noplain
+	VMOVDQU      all3f800000<>+0(SB), Y6
+	VSUBPS       Y2, Y6, Y6
+	MOVQ         hardRock_plain+0(AX), DI
+	LEAQ         (DI)(CX*4), DI
+	VMOVDQU      (DI), Y7
+	VMOVDQU      (DI)(BX*4), Y8
+	VBLENDVPS    Y1, Y8, Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+
+noplain:
+	VMULPS Y2, Y5, Y5
 
 nocolumn:
 	VMULPS     Y5, Y3, Y2
@@ -973,7 +986,17 @@ nolevels:
 	VADDPS       Y6, Y8, Y6
 	VMAXPS       all3dcccccd<>+0(SB), Y6, Y6
 	VMINPS       all3f800000<>+0(SB), Y6, Y6
-	VMULPS       Y6, Y5, Y5
+	CMPQ         hardRock_plain+0(AX), $0x00
+	JE           noplain
+	VMOVDQU      all3f800000<>+0(SB), Y7
+	VSUBPS       Y6, Y7, Y7
+	MOVQ         hardRock_plain+0(AX), R9
+	VMOVDQU      (R9)(CX*4), Y8
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+
+noplain:
+	VMULPS Y6, Y5, Y5
 
 nocolumn:
 	VCVTDQ2PS  Y3, Y6

@@ -5,14 +5,14 @@ import "github.com/gully/gully/sim/internal/terrain"
 // hardRock is the rock that resists in a bed and its banks. The assembly reads it by name.
 type hardRock struct {
 	terrain.Rock
-	heights, bedrock []int32
-	levels           []terrain.Levels
-	shift, column    []float32
+	heights, bedrock     []int32
+	levels               []terrain.Levels
+	shift, column, plain []float32
 }
 
 func newHardRock(g *terrain.Terrain) hardRock {
 	if m := g.Masks; m != nil {
-		return hardRock{g.Rock(), g.Heights, g.Bedrock, m.Levels, m.Shift, m.Column}
+		return hardRock{g.Rock(), g.Heights, g.Bedrock, m.Levels, m.Shift, m.Column, m.Plain}
 	}
 	return hardRock{}
 }

@@ -132,6 +132,7 @@ func (w *worker) load(first, n, x, y int) {
 type strata struct {
 	perUnit, risen, mean float32
 	column, shift        *float32
+	plain                []float32 // nil unless they have a mask
 }
 
 // harden looks at the rock between each cell and its receivers.
@@ -140,7 +141,10 @@ func (w *worker) harden(first, n, x, y int) {
 	rock := g.Rock()
 	cell := g.Index(x, y)
 	if done := n &^ 7; g.AVX2 && g.Masks.Levels == nil && done > 0 {
-		s := strata{rock.PerUnit, terrain.White * rock.Risen, rock.Mean, &g.Masks.Column[0], &g.Masks.Shift[cell]}
+		s := strata{rock.PerUnit, terrain.White * rock.Risen, rock.Mean, &g.Masks.Column[0], &g.Masks.Shift[cell], nil}
+		if g.Masks.Plain != nil {
+			s.plain = g.Masks.Plain[cell:]
+		}
 		hardenAVX2(w.window, &s, first, done)
 		first += done
 		n -= done

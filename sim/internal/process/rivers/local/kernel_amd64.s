@@ -852,7 +852,8 @@ TEXT ·hardenAVX2(SB), NOSPLIT, $0-32
 	LEAQ (AX)(DX*4), AX
 	MOVQ strata_column+0(CX), DX
 	MOVQ strata_shift+0(CX), BX
-	MOVQ n+24(FP), SI
+	MOVQ strata_plain+0(CX), SI
+	MOVQ n+24(FP), DI
 
 loop:
 	VMOVDQU      window_bedrock+0(AX), Y0
@@ -931,11 +932,20 @@ loop:
 	VADDPS       Y1, Y0, Y0
 	VMAXPS       all3dcccccd<>+0(SB), Y0, Y0
 	VMINPS       all3f800000<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, window_erodibility+0(AX)
-	ADDQ         $0x20, AX
-	ADDQ         $0x20, BX
-	SUBQ         $0x08, SI
-	JG           loop
+	CMPQ         strata_plain+0(CX), $0x00
+	JE           noplain
+	VMOVDQU      all3f800000<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMULPS       (SI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+
+noplain:
+	VMOVDQU Y0, window_erodibility+0(AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, BX
+	ADDQ    $0x20, SI
+	SUBQ    $0x08, DI
+	JG      loop
 	VZEROUPPER
 	RET
 
