@@ -181,7 +181,9 @@ func (e *Engine) Values() map[string]float64 {
 	if e.run == nil {
 		return map[string]float64{}
 	}
-	return e.run.Moment.Values()
+	values := e.run.Moment.Values()
+	e.run.AddFilterValues(values)
+	return values
 }
 
 // Close frees the engine's threads and its GPU context. Snapshots and checkpoints outlive it.

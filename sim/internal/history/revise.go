@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/recipe"
 	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/stroke"
@@ -117,5 +118,20 @@ func (m *Moment) LeadsTo(resized Take) bool {
 	reached := old.Sizes[:m.At.Level+1]
 	madeEarly := slices.ContainsFunc(m.MadeEdits(), func(change *Edit) bool { return change.At.Level > m.At.Level })
 	return !madeEarly && o.Ground.Fitted == old.Ground.Fitted &&
-		len(o.Sizes) >= len(reached) && slices.Equal(o.Sizes[:len(reached)], reached)
+		len(o.Sizes) >= len(reached) && slices.Equal(o.Sizes[:len(reached)], reached) && m.hasFiltersOf(o)
+}
+
+// hasFiltersOf reports whether the filters so far have run as they would at the size of another origin. A small preview
+// runs them on its last level, and a build on a later one.
+func (m *Moment) hasFiltersOf(o *Origin) bool {
+	old := m.Take.Origin
+	if !old.Schedule.HasFilters() {
+		return true
+	}
+	// Any value may have moved a filter for a while.
+	hasValues := slices.ContainsFunc(m.MadeEdits(), (*Edit).IsValue)
+	isCutShort := old.Schedule.PreviewLevel() != o.Schedule.PreviewLevel() || slices.ContainsFunc(m.MadeEdits(),
+		func(change *Edit) bool { return strings.HasSuffix(change.Key, "."+process.LevelKey) })
+	return !(hasValues && isCutShort) && old.Schedule.PlacesFiltersAs(o.Schedule, m.At.Level) &&
+		m.Schedule.PlacesFiltersAs(o.NewSchedule(m.Recipe), m.At.Level)
 }

@@ -39,6 +39,7 @@ type Process struct {
 	Fields []*field.Field
 	// IsFilter is set if it reshapes the ground by a rule, and is no erosion.
 	IsFilter bool
+	Filter   Filter
 	// Dry is set if no rain falls in it.
 	Dry bool
 	// TakesSprings is set if painted springs feed the process.
@@ -49,7 +50,7 @@ type Process struct {
 	// Cost is roughly the nanoseconds that one turn takes on one core. It sets the turn's share
 	// of the progress bar and the timelapse, so it must not depend on the machine.
 	Cost func(values param.Values, grid *terrain.Grid) float64
-	// Begin starts a turn, or resumes one if saved is not nil.
+	// Begin starts a turn, or resumes one if saved is not nil. A filter has none.
 	Begin func(setting Inputs, saved Saved) Turn
 }
 

@@ -8,7 +8,7 @@ import (
 
 // planes hold the coarser level in main memory. Those from erodibility on are nil where they do not apply.
 type planes struct {
-	heights, source, slope, sediment, wear, erodibility, crisp, levelled, roughness *plane
+	heights, source, slope, sediment, wear, erodibility, crisp, levelled, roughness, detail *plane
 
 	carried []*plane // the terrain's Interpolated fields
 }
@@ -23,7 +23,7 @@ type segment struct {
 	meanderX, meanderY, grain, patches        segmentValues
 	slope, sediment, wear, erodibility, crisp segmentValues
 	fine, height                              segmentValues
-	levelled, roughness                       segmentValues
+	levelled, roughness, detail               segmentValues
 }
 
 func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *waves) {
@@ -49,6 +49,9 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *w
 	}
 	if s.Roughness != nil {
 		p.roughness = newPlane(old).fillFromMap(s.Roughness, false)
+	}
+	if s.Detail != nil {
+		p.detail = newPlane(old).fillFromMap(s.Detail, false)
 	}
 	for _, carried := range old.Interpolated() {
 		p.carried = append(p.carried, newPlane(old).fillFromField(carried))
@@ -114,6 +117,17 @@ func (p *planes) sample(seg *segment, across []int32, down int32, meander float3
 	p.source.creased(&seg.smoothed, &seg.straight)
 	if p.crisp != nil || p.levelled != nil {
 		p.followStrokes(seg, len(across))
+	}
+	if p.detail != nil {
+		p.detail.linear(&seg.detail, &seg.straight)
+		for i, share := range seg.detail[:len(across)] {
+			if p.crisp != nil { // a narrow stroke is a part of the source
+				share = portable.Greatest(share, seg.crisp[i])
+			}
+			if share < 1 {
+				seg.fine[i] = terrain.Mix(seg.smoothed.within(i, seg.smoothed.value[i]), seg.fine[i], share)
+			}
+		}
 	}
 	p.heights.locate(&seg.at, across, down, &seg.meanderX, &seg.meanderY, meander)
 	p.heights.creased(&seg.heights, &seg.at)

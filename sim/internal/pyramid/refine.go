@@ -43,12 +43,14 @@ type Step struct {
 	Roughness []float32
 	// UsualSlope, in m/m, takes the place of the terrain's mean gradient unless it is 0.
 	UsualSlope float64
+	// Detail is the share of the source's finer shape that counts, on the coarse grid. nil is 1 everywhere.
+	Detail []float32
 }
 
 // Refine puts a terrain's heights and layers on the finer grid, and leaves them unchanged. It runs on the terrain's
 // device, unless there is a field to interpolate, such as water, or a brush has shaped the ground.
 func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
-	if s.Sculpted || s.Crisp != nil || s.Roughness != nil || len(old.Interpolated()) > 0 {
+	if s.Sculpted || s.Crisp != nil || s.Roughness != nil || s.Detail != nil || len(old.Interpolated()) > 0 {
 		old.MoveTo(nil)
 	}
 	next := old.BeginRefinement(s.Fine, s.Sculpted)

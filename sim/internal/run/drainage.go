@@ -55,7 +55,7 @@ func (r *Run) drainRivers() {
 func (r *Run) findLakes() terrain.LakeMap {
 	t := r.terrain
 	finer := r.Moment.At.Level
-	painted := r.state.marks.WasPainted(finer - 1)
+	painted := r.wasReshaped(finer - 1)
 	if !r.Moment.Schedule[finer:].HasRivers() || !painted && max(t.Width, t.Height) > largestFlood {
 		return t.Lakes
 	}

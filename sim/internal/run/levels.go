@@ -34,12 +34,13 @@ func (r *Run) refine() {
 		r.terrain.MoveTo(nil)
 	}
 	// Lifting the lakes and routing the rivers again leave a trace, so a step that does either is seen through.
-	if s.marks.WasPainted(r.Moment.At.Level-1) || s.lakes.needLifting(r.terrain) {
+	if r.wasReshaped(r.Moment.At.Level-1) || s.lakes.needLifting(r.terrain) {
 		r.cancel = cancellation{}
 	}
 	r.dropLimits()
 	s.lakes.lift(r.terrain)
 	survey := r.surveyBeforeRefining()
+	r.removeFinish()
 	tones := s.tones.after(r.terrain)
 	lakes := r.findLakes()
 	coarse := painter.PaintPending(&s.present)
@@ -49,6 +50,7 @@ func (r *Run) refine() {
 	step.Levelled = painter.Levelled(coarse)
 	step.Roughness = r.roughness()
 	step.UsualSlope = r.usualSlope()
+	step.Detail = r.sourceDetail()
 	step.GiveUp = r.cancel.isAsked
 	returnMemory(fine.Map)
 	next := step.Refine(r.terrain)
@@ -109,7 +111,7 @@ func (r *Run) endRound() {
 	r.guideWaterways(false)
 }
 
-// endPass comes after the last turn of a pass.
+// endPass comes after the last turn of a pass, but before the filters that trail it.
 func (r *Run) endPass() {
 	r.dropLimits()
 	r.holdLandforms(true)

@@ -60,6 +60,7 @@ type state struct {
 	landforms     landforms
 	waterways     waterways
 	survey        survey
+	filters       filters
 }
 
 // Start returns a run at the start of a take, before any of its edits.
@@ -145,9 +146,12 @@ func (r *Run) Step(ctx context.Context) error {
 // enterTurn moves on to the start of a turn.
 func (r *Run) enterTurn(next schedule.Position) {
 	at := r.Moment.At
+	if next.Pass != at.Pass {
+		r.timed(r.removeFinish)
+	}
 	if at == schedule.Start && r.state.anchor != nil {
 		r.timed(r.roughen)
-	} else if !at.IsLevelStart() && !next.InRoundOf(at) {
+	} else if !at.IsLevelStart() && !next.InRoundOf(at) && !r.Moment.Schedule.Stage(next).Trails {
 		r.timed(r.endRound)
 	}
 	if !next.InBlockOf(at) {

@@ -77,8 +77,10 @@ func (r *Run) resumeTurn() {
 	at := r.Moment.At
 	stage := r.stage()
 	r.limitTurn()
-	if stage.Process.IsFilter {
-		r.beforeFilter()
+	begin := r.beginFilter
+	if !stage.Process.IsFilter {
+		begin = stage.Process.Begin
+		r.keepFinish()
 	}
 	r.terrain.MoveTo(r.backend.DeviceFor(stage, &r.terrain.Grid))
 	if stage.Process.MovesWater() {
@@ -98,10 +100,10 @@ func (r *Run) resumeTurn() {
 		Relief:       r.state.relief,
 		Springs:      marks.Springs,
 		GiveUp:       r.cancel.giveUp,
-		Painted:      marks.WasPainted(at.Level),
+		Painted:      r.wasReshaped(at.Level),
 		KeepsHollows: marks.FinishedAt > 0 && marks.FinishedAt <= at.Level,
 	}
-	r.turn = turn{running: stage.Process.Begin(inputs, r.turn.suspended)}
+	r.turn = turn{running: begin(inputs, r.turn.suspended)}
 	r.tuneTurn()
 }
 
@@ -162,10 +164,7 @@ func (r *Run) endTurn() {
 	if r.block().HasMaskedMembers() {
 		r.terrain.Unrestrict()
 	}
-	if r.stage().Process.IsFilter {
-		r.afterFilter()
-	}
-	if r.Moment.Schedule.IsLastTurn(r.Moment.At) {
+	if r.Moment.Schedule.EndsErosion(r.Moment.At) {
 		r.endPass()
 	}
 	r.collectGarbage()

@@ -19,6 +19,8 @@ type Level struct {
 	Grid   *terrain.Grid
 	Cost   float64 // of one pass
 	Passes int     // 1, or more where a preview was extended before it was built
+
+	hasLayout bool // whose objects are put right where the erosion of a pass ends
 }
 
 // Block is a group, or a stage on its own.
@@ -28,6 +30,8 @@ type Block struct {
 	Mask    string // the name of the mask or the object that limits it, or ""
 	Region  string // that it belongs to, or ""
 	Members []Stage
+
+	toLevel int // the last that its group allows, counted from 0
 }
 
 // Stage is a process with its values on one level.
@@ -38,31 +42,52 @@ type Stage struct {
 	Usual   param.Values // the recipe's, with the automatic ones filled in for the first level
 	Values  param.Values // what a turn on this level gets
 	Cost    float64      // of one turn; 0 if the stage does not run
+
+	// Trails is set for a filter that no erosion follows on this level.
+	Trails bool
+	// IsFinish is set for a filter whose work is taken off again before the next pass or level.
+	IsFinish bool
 }
 
 // newBlocks works out the stages of the level with that number. first is the grid of level 0.
 func newBlocks(r *recipe.Recipe, number int, first, grid *terrain.Grid, relief float64) (blocks []Block) {
 	scales := r.Scales()
-	var strength float64
+	var strength, groupStrength float64
 	for _, s := range r.Stages() {
 		if !s.Grouped {
 			block := Block{Name: s.Name, Repeats: 1, Mask: s.Texts[recipe.MaskKey], Region: s.Texts[recipe.RegionKey]}
+			block.toLevel = pyramid.MaxLevels - 1
 			blocks = append(blocks, block)
 			strength = levelStrength(r, block.Region, number)
+			groupStrength = 1
+			if region, found := r.Section(block.Region); found && !region.Enabled() {
+				groupStrength = 0
+			}
 		}
 		block := &blocks[len(blocks)-1]
 		if s.IsGroup {
 			block.Repeats = int(s.Values["repeat"])
-			strength *= s.Values["strength"]
+			if scales.Enabled() {
+				block.toLevel = int(s.Values["to_level"]) - 1
+			}
+			groupStrength *= s.Values["strength"]
 			skipsLevel := float64(number+1) < s.Values["from_level"] || float64(number+1) > s.Values["to_level"]
 			if !s.Enabled() || scales.Enabled() && skipsLevel {
-				strength = 0
+				groupStrength = 0
 			}
+			strength *= groupStrength
 			continue
 		}
 		stage := Stage{Name: s.Name, Process: s.Process, Usual: maps.Clone(s.Values), Values: maps.Clone(s.Values)}
 		if s.Grouped {
 			stage.Mask = s.Texts[recipe.MaskKey]
+		}
+		if s.Process.IsFilter {
+			if runs := stage.resolveFilter(first, groupStrength); runs && s.Enabled() {
+				stage.Cost = s.Process.Cost(stage.Values, grid)
+			}
+			block.Members = append(block.Members, stage)
+			continue
 		}
 		if scales.Enabled() {
 			process.Steepen(stage.Values, pyramid.Steepness(scales.Values, relief/first.Side()))

@@ -26,9 +26,12 @@ func New(r *recipe.Recipe, ground *source.Ground, sizes []pyramid.Size, extra Ex
 	for i, size := range sizes {
 		grid := terrain.NewGrid(size.Width, size.Height, ground.CellSize(size), ground.Edges())
 		grid.Layered = r.HasStrata()
-		s[i] = &Level{Grid: grid, Passes: 1 + extra[i]}
+		s[i] = &Level{Grid: grid, Passes: 1 + extra[i], hasLayout: len(r.Layout()) > 0}
 		s[i].Blocks = newBlocks(r, i, s[0].Grid, grid, relief)
-		_, s[i].Cost = s[i].costs(Start)
+	}
+	s.placeFilters()
+	for _, l := range s {
+		_, l.Cost = l.costs(Start)
 	}
 	return s
 }
@@ -86,17 +89,20 @@ func (s Schedule) EndsPass(at Position) bool {
 }
 
 // IsLastTurn reports whether a position is the end of the turn that ends its pass.
-func (s Schedule) IsLastTurn(at Position) bool {
+func (s Schedule) IsLastTurn(at Position) bool { return s.endsTurn(at) && s.EndsPass(at) }
+
+// endsTurn reports whether a position is the end of a turn that runs.
+func (s Schedule) endsTurn(at Position) bool {
 	blocks := s[at.Level].Blocks
-	return s.EndsPass(at) && !at.IsLevelStart() &&
+	return at.Share == 1 && !at.IsLevelStart() &&
 		at.Block < len(blocks) && at.Repeat < blocks[at.Block].Repeats && s.Stage(at).Cost > 0
 }
 
 // DrainsAt reports whether the ponds are cleared from the rivers at a position. Scree, new relief and the holding
-// of the large shape all dam them, so that is at the end of each pass with rivers. The hollows of the first level
-// are the landscape's own.
+// of the large shape all dam them, so that is where the erosion ends in each pass with rivers. The hollows of the first
+// level are the landscape's own.
 func (s Schedule) DrainsAt(at Position) bool {
-	return at.Level > 0 && s.IsLastTurn(at) && s[at.Level:at.Level+1].HasRivers()
+	return at.Level > 0 && s.EndsErosion(at) && s[at.Level:at.Level+1].HasRivers()
 }
 
 // Clamp takes a position on a level or in a pass that the schedule lacks to the end of the last that it has.
@@ -138,7 +144,7 @@ func (s Schedule) Has(at Position) bool {
 
 // AgreesUntil reports whether two schedules with the same stages have the same turns up to a position.
 func (s Schedule) AgreesUntil(other Schedule, at Position) bool {
-	if s.DrainsAt(at) != other.DrainsAt(at) {
+	if s.DrainsAt(at) != other.DrainsAt(at) || s[0].hasLayout && s.EndsErosion(at) != other.EndsErosion(at) {
 		return false
 	}
 	for number, l := range s[:at.Level+1] {
@@ -149,7 +155,8 @@ func (s Schedule) AgreesUntil(other Schedule, at Position) bool {
 					return true
 				}
 				theirs := otherBlock.Members[j]
-				runsAlike := block.Repeats == otherBlock.Repeats && maps.Equal(ours.Values, theirs.Values)
+				runsAlike := block.Repeats == otherBlock.Repeats && maps.Equal(ours.Values, theirs.Values) &&
+					ours.IsFinish == theirs.IsFinish && ours.Trails == theirs.Trails
 				if (ours.Cost > 0) != (theirs.Cost > 0) || ours.Cost > 0 && !runsAlike {
 					return false
 				}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/process/droplets"
+	"github.com/gully/gully/sim/internal/process/filter"
 	"github.com/gully/gully/sim/internal/process/hillslope"
 	"github.com/gully/gully/sim/internal/process/rainfall"
 	"github.com/gully/gully/sim/internal/process/rivers"
@@ -23,6 +24,13 @@ var All = []*process.Process{
 	&hillslope.Process,
 	&water.Process,
 	&rivers.Process,
+	&filter.Terrace,
+	&filter.Warp,
+	&filter.Curve,
+	&filter.Clamp,
+	&filter.Blur,
+	&filter.Sharpen,
+	&filter.Drain,
 }
 
 // Find ignores case and surrounding space. Its error lists the names that there are.

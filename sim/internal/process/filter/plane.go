@@ -1,0 +1,163 @@
+package filter
+
+import (
+	"math"
+
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// plane has a value for each live cell, north row first.
+type plane []float32
+
+// newPlane fills one, on all threads.
+func (g *ground) newPlane(value func(x, y int) float32) plane {
+	p := make(plane, g.Columns*g.Rows)
+	g.Pool.Rows(g.Rows, g.Columns, func(_, from, to int) {
+		for y := from; y < to; y++ {
+			for x, row := 0, g.row(p, y); x < len(row); x++ {
+				row[x] = value(x, y)
+			}
+		}
+	})
+	return p
+}
+
+func (g *ground) row(p plane, y int) []float32 { return p[y*g.Columns:][:g.Columns] }
+
+func (g *ground) heights() plane {
+	quantum := float32(g.Quantum)
+	return g.newPlane(func(x, y int) float32 { return float32(g.Heights[g.Index(x, y)]) * quantum })
+}
+
+// boxPasses of a box filter come near enough to a Gaussian to be round.
+const boxPasses = 3
+
+// blur is near to a Gaussian filter with a standard deviation in cells. Beyond an edge that does not wrap, the plane goes
+// on as its reflection in the last cell, so a slope stays straight.
+func (g *ground) blur(p plane, deviation float64) {
+	if deviation == 0 {
+		return
+	}
+	turned := make(plane, len(p))
+	g.blurRows(turned, p, g.Columns, deviation)
+	g.blurRows(p, turned, g.Rows, deviation)
+}
+
+// blurRows blurs rows of that many cells, and makes them the columns of out.
+func (g *ground) blurRows(out, in plane, cells int, deviation float64) {
+	rows := len(in) / cells
+	b := newBox(deviation*deviation/boxPasses, cells)
+	g.Pool.Rows(rows, cells, func(_, from, to int) {
+		padded := make([]float64, cells+2*(b.reach+1))
+		line := make([]float64, cells)
+		for y := from; y < to; y++ {
+			for x, value := range in[y*cells:][:cells] {
+				line[x] = float64(value)
+			}
+			for range boxPasses {
+				pad(padded, line, g.wraps())
+				b.filter(line, padded)
+			}
+			for x, value := range line {
+				out[x*rows+y] = float32(value)
+			}
+		}
+	})
+}
+
+// box is a mean over the cells within reach, and a part of the next on each side.
+type box struct {
+	reach int
+	part  float64
+}
+
+// newBox returns the box with a variance in cells², or the widest that fits a line.
+func newBox(variance float64, cells int) box {
+	reach := math.Floor((math.Sqrt(1+float64(12*variance)) - 1) / 2)
+	if reach > float64(cells-2) {
+		return box{cells - 2, 1}
+	}
+	outer := float64((reach + 1) * (reach + 1))
+	return box{int(reach), (reach + 0.5) * (variance - reach*(reach+1)/3) / (outer - variance)}
+}
+
+// pad puts a line in the middle of a longer one, and continues it to both ends.
+func pad(padded, line []float64, wraps bool) {
+	extra := (len(padded) - len(line)) / 2
+	last := len(line) - 1
+	copy(padded[extra:], line)
+	for n := 1; n <= extra; n++ {
+		before, after := float64(2*line[0])-line[n], float64(2*line[last])-line[last-n]
+		if wraps {
+			before, after = line[last+1-n], line[n-1]
+		}
+		padded[extra-n], padded[extra+last+n] = before, after
+	}
+}
+
+func (b box) filter(out, padded []float64) {
+	width := 2*b.reach + 1
+	perWeight := 1 / (float64(width) + float64(2*b.part))
+	var sum float64
+	for _, value := range padded[:width] {
+		sum += value
+	}
+	for x := range out {
+		sum += padded[x+width] - padded[x]
+		out[x] = (sum + float64(b.part*(padded[x]+padded[x+width+1]))) * perWeight
+	}
+}
+
+// inland rises from 0 in the sea to 1 at that many cells from it. It is nil if there is no coast.
+func (g *ground) inland(cells float64) plane {
+	if !g.HasCoast() {
+		return nil
+	}
+	p := g.newPlane(func(x, y int) float32 {
+		if g.Bedrock[g.Index(x, y)] == terrain.Held {
+			return 0
+		}
+		return float32(cells)
+	})
+	sweeps := 2
+	if g.wraps() { // the way from the sea may cross a seam
+		sweeps = 4
+	}
+	for sweep := range sweeps {
+		g.sweepDistances(p, 1-2*(sweep%2))
+	}
+	for i, distance := range p {
+		p[i] = float32(ease(float64(distance) / cells))
+	}
+	return p
+}
+
+// sweepDistances carries distances over a plane, towards the south-east if way is 1, and back if it is -1.
+func (g *ground) sweepDistances(p plane, way int) {
+	for n := range g.Rows {
+		y := n
+		if way < 0 {
+			y = g.Rows - 1 - n
+		}
+		row, before := g.row(p, y), g.row(p, g.along(y-way, g.Rows))
+		for m := range row {
+			x := m
+			if way < 0 {
+				x = g.Columns - 1 - m
+			}
+			behind, ahead := g.along(x-way, g.Columns), g.along(x+way, g.Columns)
+			row[x] = min(row[x], min(row[behind], before[x])+1, min(before[behind], before[ahead])+math.Sqrt2)
+		}
+	}
+}
+
+// along returns the live position that stands for any on an axis: across the map if it wraps, and else the nearest.
+func (g *ground) along(at, cells int) int {
+	switch {
+	case uint(at) < uint(cells):
+		return at
+	case g.wraps():
+		return (at%cells + cells) % cells
+	}
+	return min(max(at, 0), cells-1)
+}

@@ -1,0 +1,173 @@
+package filter
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/param"
+	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// Terrace divides the heights into beds, and gathers each bed's rise in a riser. The heights between beds stay where they
+// are, so treads are level. Noise moves each riser within its bed, so that treads swell and pinch out. A riser is never
+// narrower than the grid can show, and beds that are too thin for it fade out.
+var Terrace = declare(process.Process{
+	Name:  "terrace",
+	Label: "Terrace",
+	Help:  "Cuts slopes into steps: benches of rock, or terraced fields.",
+	Bytes: 16,
+	Params: []param.Param{
+		{Key: "step", Label: "Step height", Unit: "m", Min: 0.001, Max: 1e5, SliderMin: 1, SliderMax: 1000, Log: true,
+			Auto: "a tenth of the ground's relief", Help: "How far it is up from one tread to the next, on average."},
+		{Key: "sharpness", Label: "Sharpness", Max: 1, Default: 0.75,
+			Help: "From the slope as it is at 0 to level treads between walls at 1."},
+		{Key: "uneven", Label: "Unevenness", Max: 1, Default: 0.7,
+			Help: "How much the steps differ in height: at 0 the treads lie at whole multiples of the step."},
+		{Key: "wander", Label: "Wander", Max: 1, Default: 0.6,
+			Help: "How far each edge strays from its contour line, so that treads swell, pinch out and fade."},
+		length("size", "Wander size", "a tenth of the map", "How far it is from one bay of an edge to the next."),
+		{Key: "scree", Label: "Scree", Max: 1, Default: 0.35,
+			Help: "How much of each step is buried by a slope at its foot: 0 for the walls of fields."},
+		{Key: "offset", Label: "Offset", Unit: "m", Min: -1e5, Max: 1e5, SliderMin: -200, SliderMax: 200,
+			Help: "Moves all the treads up or down."},
+		seedParam,
+	},
+	Resolve: func(values param.Values, g *terrain.Grid, _ int) { values.Suggest("size", roundLength(g.Side()/10)) },
+	Filter: process.Filter{
+		Apply: terrace,
+		Fit: func(values param.Values, heights grid.Range) {
+			values.Suggest("step", roundLength((heights.High-heights.Low)/10))
+		},
+		Cells: func(param.Values, float64) float64 { return math.Inf(1) }, // a riser is as fine as the grid
+	},
+}, 90)
+
+const (
+	// thinnestRiser is its share of the slope at full sharpness.
+	thinnestRiser = 0.06
+	// riserCells is the least width of a riser, below which it would show the grid.
+	riserCells = 3
+	// Beds fade out between these widths on the ground, in cells.
+	faintBed, clearBed = 2, 5
+)
+
+// beds are the steps of a terrace.
+type beds struct {
+	key                      uint32
+	base, step               float64 // metres; bed 0 begins near base
+	sharpness, uneven, scree float64
+}
+
+// bed is the ground between two treads.
+type bed struct {
+	bottom, top float64
+	// cos and sin mix two kinds of noise, so that each bed has a pattern of its own.
+	cos, sin float64
+}
+
+// random is from -1 to 1.
+func (b *beds) random(number float64, use uint32) float64 {
+	return float64(float64(portable.Key(b.key, uint32(int64(number)), use))/(1<<31)) - 1
+}
+
+// tread is the height at which a bed begins.
+func (b *beds) tread(number float64) float64 {
+	const furthest = 0.42 // steps, so that no bed vanishes
+	return b.base + float64(b.step*(number+float64(furthest*b.uneven*b.random(number, 0))))
+}
+
+func (b *beds) at(height float64) bed {
+	number := math.Floor((height - b.base) / b.step)
+	if height < b.tread(number) {
+		number--
+	} else if height >= b.tread(number+1) {
+		number++
+	}
+	const goldenAngle = 137.5 // degrees, which keeps the patterns of neighbouring beds apart
+	sin, cos := portable.SinCos(math.Mod(number*goldenAngle, 360))
+	return bed{b.tread(number), b.tread(number + 1), cos, sin}
+}
+
+// spot is what a cell's step depends on, beside its height.
+type spot struct {
+	fall float64 // metres from cell to cell
+	sway float64 // metres up or down the slope, by which an edge can stray there
+	u, v float64 // noise
+}
+
+// profile gives the terraced height of a cell in a bed.
+func (b *beds) profile(in bed, height float64, at spot) float64 {
+	thickness := in.top - in.bottom
+	up := (height - in.bottom) / thickness
+	perCell := at.fall / thickness
+	stray := float64(at.u*in.cos) + float64(at.v*in.sin)
+	weakness := ease(float64(at.v*in.cos)-float64(at.u*in.sin)) * min(2*at.sway/thickness, 1)
+	sharpness := float64(b.sharpness * (1 - float64(0.9*weakness)))
+
+	width := within(mix(1, thinnestRiser, float64(sharpness*(2-sharpness))), min(riserCells*perCell, 1), 1)
+	stray = float64(stray * 3 * at.sway / thickness)
+	foot := float64((1 - width) * (0.5 + float64(0.5*stray/math.Sqrt(1+float64(stray*stray)))))
+	wall := ease((up - foot) / width)
+	toLip := within(up/(foot+width), 0, 1)
+	scree := ease(toLip * toLip)
+	stepped := mix(wall, scree, b.scree)
+
+	clear := ease((1/max(perCell, 1e-9) - faintBed) / (clearBed - faintBed))
+	flatness := float64(sharpness * (2 - sharpness))
+	return mix(in.bottom, in.top, mix(up, stepped, clear*flatness))
+}
+
+func terrace(in process.FilterInputs) {
+	const bedKey, firstKey, secondKey, gain = 0xbed, 0x7e44, 0x7e45, 0.55
+	g := newGround(in)
+	values := in.Values
+	b := &beds{
+		key:  portable.Key(in.Seed, bedKey, uint32(values[seedParam.Key])),
+		base: values["offset"] - g.Datum, step: values["step"],
+		sharpness: values["sharpness"], uneven: values["uneven"], scree: values["scree"],
+	}
+	size := min(values["size"], g.Side()) / g.CellSize
+	falls, broadFalls := g.falls(0, 1), g.falls(size/12, size/12)
+	sway := float64(values["wander"] * size / 8)
+	first, second := g.newFractal(firstKey, values["size"], gain), g.newFractal(secondKey, values["size"], gain)
+	sea := float64(float64(g.Sea) * g.Quantum)
+	hasCoast := g.HasCoast()
+	g.dull(func(float64) float64 { return 1 - b.sharpness })
+	g.Reshape(g.byShare(func() func(y int) cellRule {
+		u, v, scratch := make([]float32, g.Columns), make([]float32, g.Columns), make([]float32, g.Columns)
+		var last bed // neighbours are mostly in the same one
+		return func(y int) cellRule {
+			first.row(u, scratch, y)
+			second.row(v, scratch, y)
+			fall, broadFall := g.row(falls, y), g.row(broadFalls, y)
+			return func(x int, height float64) float64 {
+				if height < last.bottom || height >= last.top {
+					last = b.at(height)
+				}
+				in := last
+				at := spot{float64(fall[x]), sway * float64(broadFall[x]), float64(u[x]), float64(v[x])}
+				if hasCoast && in.bottom < sea && in.top > sea { // the lowest bed begins at the shore
+					in.bottom = sea
+				}
+				return b.profile(in, height, at)
+			}
+		}
+	}))
+}
+
+// falls returns how many metres the ground falls from cell to cell. The ground is first blurred by one deviation in
+// cells, and the result by another.
+func (g *ground) falls(before, after float64) plane {
+	heights := g.heights()
+	g.blur(heights, before)
+	p := g.newPlane(func(x, y int) float32 {
+		row := g.row(heights, y)
+		east := row[g.along(x+1, g.Columns)] - row[g.along(x-1, g.Columns)]
+		south := g.row(heights, g.along(y+1, g.Rows))[x] - g.row(heights, g.along(y-1, g.Rows))[x]
+		return portable.Sqrt(float32(east*east)+float32(south*south)) / 2
+	})
+	g.blur(p, after)
+	return p
+}
