@@ -8,6 +8,9 @@ func (o Object) Cover(g Grid) []float32 {
 		white[index] = max(white[index], float32(SmoothStep(depth/fade+0.5)))
 	}
 	path, _ := o.Path()
+	if o.Kind == River {
+		path = o.Course().Line
+	}
 	width := o.Values["width"]
 	switch {
 	case o.Kind.Shape == Outline:

@@ -21,8 +21,8 @@ func (r *Run) steepness() float64 {
 	return pyramid.Steepness(r.Moment.Recipe.Scales().Values, r.origin().Relief/r.Moment.Schedule[0].Grid.Side())
 }
 
-// drainRivers clears the ponds from the large rivers, but for those that a brush may have made on this level.
-// Cliffs are straightened first, as that could dam a river again.
+// drainRivers clears the ponds from the large rivers, but for placed lakes and those that a brush may have made on this
+// level. Cliffs are straightened first, as that could dam a river again.
 func (r *Run) drainRivers() {
 	var dabs []brush.Dab
 	for _, change := range r.Moment.MadeEdits() {
@@ -37,14 +37,14 @@ func (r *Run) drainRivers() {
 		if hasCliffsAllOver {
 			cliff.Straighten(t)
 		}
-		isSculpted := func(cell int) bool {
+		isMeant := func(cell int) bool {
 			x, y := t.Position(cell)
 			east, south := (float64(x)+0.5)/float64(t.Width), (float64(y)+0.5)/float64(t.Height)
-			return slices.ContainsFunc(dabs, func(d brush.Dab) bool {
+			return r.isInLake(x, y) || slices.ContainsFunc(dabs, func(d brush.Dab) bool {
 				return ground.Distance(d.East, d.South, east, south) < d.Radius+1/float64(t.Width)
 			})
 		}
-		trunk.Drain(t, r.state.marks.Springs, r.steepness(), isSculpted)
+		trunk.Drain(t, r.state.marks.Springs, r.steepness(), isMeant)
 		return true
 	})
 	r.terrain.Account(false)

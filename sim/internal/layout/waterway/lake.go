@@ -1,0 +1,231 @@
+package waterway
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gully/gully/sim/internal/layout"
+)
+
+const (
+	// lowShare of a shore lies below an automatic level. The very lowest place would be any gully that leaves it.
+	lowShare = 0.15
+	// mostShorePoints are looked at around one lake.
+	mostShorePoints = 192
+	// shelfShare of the way to its middle, a lake has its full depth.
+	shelfShare = 0.75
+	// shoalSlope, in m/m, is how the bed falls away from an outlet.
+	shoalSlope = 0.15
+)
+
+// Lake is level water within an outline.
+type Lake struct {
+	Name         string
+	Shore        *layout.Path
+	Level, Depth float64
+
+	*basin
+	isGiven bool      // whether its level is, or that of a lake that it overlaps
+	holds   []float64 // how far the ground is kept above the water, at even steps around the shore
+	reach   float64   // how far from the shore the ground may be changed
+	outlets []outlet
+}
+
+// outlet is the part of a river that lies in the lake that it leaves.
+type outlet struct {
+	line         *layout.Path
+	width, depth float64
+}
+
+func (l *Lake) covers(place layout.Point, margin float64) bool {
+	return l.Shore.Box().Grown(margin).Overlaps(layout.Box{Min: place, Max: place}) &&
+		l.Shore.Depth(place, margin) > -margin
+}
+
+// eachShorePoint visits places about a cell apart, with the way out of the lake.
+func (l *Lake) eachShorePoint(cell float64, visit func(at, outwards layout.Point)) {
+	length := l.Shore.Length()
+	count := int(min(max(length/cell, 12), mostShorePoints))
+	step := length / float64(count)
+	sense := math.Copysign(1, l.Shore.Area())
+	at := func(steps float64) layout.Point {
+		return l.Shore.At(l.Shore.SpotAt(math.Mod(float64(steps*step)+length, length)))
+	}
+	for i := range count {
+		visit(at(float64(i)), sideways(at(float64(i)-0.5), at(float64(i)+0.5)).Times(-sense))
+	}
+}
+
+// sideways is a way of length 1 to the right of that from one place to another.
+func sideways(from, to layout.Point) layout.Point {
+	way := to.Sub(from)
+	return layout.Point{East: -way.South, South: way.East}.Times(1 / max(way.Length(), 1e-12))
+}
+
+// levelLakes gives each body of water the height of its last lake that has one, or else that of its low shore.
+func (p *Plan) levelLakes(n *Network, s *survey) {
+	bodies := make([][]*Lake, len(n.basins))
+	for _, b := range n.basins {
+		l := &Lake{Name: b.object.Name, Shore: b.shore, Depth: b.object.Values["depth"], basin: b}
+		p.Lakes = append(p.Lakes, l)
+		bodies[b.body] = append(bodies[b.body], l)
+	}
+	for number, body := range bodies {
+		var decides *Lake
+		var level float64
+		for _, l := range body {
+			if height, isGiven := l.object.Values["height"]; isGiven {
+				decides, level = l, height
+			}
+		}
+		if decides == nil && body != nil {
+			level = lowShore(body, n.channelsAt(number), s)
+		} else if decides != nil && level < s.sea {
+			p.note("lake %s is set below the sea, so it lies at the sea's level; raise it above %.6g m", decides.Name, s.sea)
+		}
+		for _, l := range body {
+			l.Level, l.isGiven = max(level, s.sea), decides != nil
+			if height, isGiven := l.object.Values["height"]; isGiven && height != level {
+				p.note("lake %s overlaps %s, and so has its height of %.6g m; move them apart to keep both heights",
+					l.Name, decides.Name, level)
+			}
+		}
+	}
+}
+
+// channelsAt lists the rivers that touch a body of water.
+func (n *Network) channelsAt(body int) (touching []*channel) {
+	for _, c := range n.channels {
+		isPart := func(lake int) bool { return lake >= 0 && n.basins[lake].body == body }
+		if slices.ContainsFunc(c.nearLakes, isPart) && slices.ContainsFunc(c.lakes, isPart) {
+			touching = append(touching, c)
+		}
+	}
+	return touching
+}
+
+// lowShore returns the level that most of the cells around some lakes hold. It leaves out the notches of rivers, and
+// allows for the rise of a laid shore, so that a lake which is planned and laid again and again keeps its level.
+func lowShore(body []*Lake, rivers []*channel, s *survey) float64 {
+	var levels, others []float64
+	for _, l := range body {
+		l.eachShorePoint(s.cell(), func(at, outwards layout.Point) {
+			centre, height, onMap := s.nearest(at.Add(outwards.Times(0.8 * s.cell())))
+			_, away := l.Shore.Nearest(centre, 2*s.cell())
+			level := height - float64(shoreRise*away)
+			inLake := func(other *Lake) bool { return other.Shore.Contains(centre) }
+			inRiver := func(c *channel) bool {
+				notch := c.width + float64(1.5*s.cell())
+				_, distance := c.Line.Nearest(centre, notch)
+				return distance < notch
+			}
+			switch {
+			case slices.ContainsFunc(body, inLake):
+			case !onMap || slices.ContainsFunc(rivers, inRiver):
+				others = append(others, level)
+			default:
+				levels = append(levels, level)
+			}
+		})
+	}
+	switch {
+	case len(levels) > 0:
+		slices.Sort(levels)
+		return levels[int(lowShare*float64(len(levels)))]
+	case len(others) > 0:
+		slices.Sort(others)
+		return others[len(others)/2]
+	}
+	return s.Sample(s.heights, body[0].Shore.Points[0])
+}
+
+// limitDepth keeps the bed of a lake above the sea's level, as all ground below that is sea.
+func (p *Plan) limitDepth(l *Lake) {
+	const share = 0.98
+	if room := share * (l.Level - p.sea); room > 0 && room < l.Depth {
+		l.Depth = room
+		p.note("lake %s is shallower than its depth, as its bed stays above the sea; raise it, or lessen its depth", l.Name)
+	}
+}
+
+// fitShore decides how far the shore reaches. Where the ground is too low but rises again nearby, all of that is
+// filled, as a bank alone would leave a moat.
+func (l *Lake) fitShore(s *survey, grain float64) {
+	const steps = 16
+	cell := s.cell()
+	least := max(min(l.radius/5, 5*grain), 1.5*cell)
+	sight := max(min(1.5*l.radius, 64*grain), least)
+	var above, below float64
+	l.eachShorePoint(cell, func(at, outwards layout.Point) {
+		ground := func(away float64) float64 { return s.Sample(s.heights, at.Add(outwards.Times(away))) - l.Level }
+		hold, lowest := least, min(ground(1.5*cell), ground(least), 0)
+		for step := 1; step <= steps && lowest < 0; step++ {
+			away := layout.Mix(least, sight, float64(step)/steps)
+			if ground(away) >= 0 {
+				hold = away
+				break
+			}
+		}
+		above, below = max(above, ground(cell)), max(below, -lowest)
+		l.holds = append(l.holds, hold)
+	})
+	// Three turns around the shore let the smoothing run over its start.
+	count := len(l.holds)
+	radius := max(count/24, 1)
+	l.holds = smoothed(smoothed(widened(slices.Repeat(l.holds, 3), radius), radius), radius)[count : 2*count+1]
+	l.reach = min(float64(1.5*slices.Max(l.holds))+bankReach(above, below, cell), mostReach*previewCells*grain)
+}
+
+// widened returns the greatest of the values in a window.
+func widened(values []float64, radius int) []float64 {
+	greatest := make([]float64, len(values))
+	for i := range greatest {
+		greatest[i] = slices.Max(values[max(i-radius, 0):min(i+radius+1, len(values))])
+	}
+	return greatest
+}
+
+// addOutlet makes the lake shallow where a river begins near its shore, so that the river's bed need not climb.
+func (l *Lake) addOutlet(r *River) {
+	count := slices.Index(r.lakes, -1)
+	if count < 0 {
+		return
+	}
+	for _, at := range r.Line.Points[:count] {
+		if l.Shore.Depth(at, l.radius) > l.radius/2 {
+			return
+		}
+	}
+	r.hasShoal = true
+	l.outlets = append(l.outlets, outlet{layout.NewPath(r.Line.Points[:count]), r.width, r.Surface[0] - r.Bed[0]})
+}
+
+// depthAt is that of the water at a place some metres inside the shore. Shoals are wider by a margin.
+func (l *Lake) depthAt(at layout.Point, inside, margin float64) float64 {
+	rough := roughness(at, l.Shore.Points[0], 0.7*l.radius)
+	out := inside / (shelfShare * l.radius)
+	out = min(out*(1+float64(0.9*rough*max(1-out, 0))), 1)
+	depth := l.Depth * layout.Mix(out*(2-out), layout.SmoothStep(out), 0.6)
+	for _, o := range l.outlets {
+		flat := o.width/2 + margin
+		_, distance := o.line.Nearest(at, flat+l.Depth/shoalSlope)
+		depth = min(depth, o.depth+float64(shoalSlope*max(distance-flat, 0)))
+	}
+	return depth
+}
+
+// shoreAt returns what the lake asks of the ground at a place outside it.
+func (l *Lake) shoreAt(at layout.Point, cell float64) bounds {
+	spot, away := l.Shore.Nearest(at, l.reach)
+	if away < l.reach && l.Shore.Contains(at) {
+		away = -away
+	}
+	around := spot.Of(l.Shore.Along) / l.Shore.Length() * float64(len(l.holds)-1)
+	first := min(int(around), len(l.holds)-2)
+	hold := layout.Mix(l.holds[first], l.holds[first+1], around-float64(first))
+	rough := roughness(at, l.Shore.Points[0], max(l.radius/2, 3*cell))
+	return bank{
+		level: l.Level, away: away, out: away, reach: l.reach, rough: rough,
+		hold: max(hold*(1+float64(0.6*rough)), 1.5*cell), toe: max(l.radius/12, cell/2),
+	}.bounds()
+}

@@ -1,0 +1,300 @@
+package waterway
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gully/gully/sim/internal/layout"
+)
+
+// previewCells is the longer side of the usual preview. What must be alike at any size is measured in its cells.
+const previewCells = 512
+
+// Network is the lakes and rivers of a layout as seen from above, and where they meet. It never changes.
+type Network struct {
+	basins    []*basin
+	channels  []*channel
+	junctions []junction
+	side      float64 // the map's longer, in metres
+}
+
+// basin is the shape of a lake.
+type basin struct {
+	object layout.Object
+	shore  *layout.Path
+	radius float64 // of the largest circle within
+	body   int     // the first of the lakes that overlap it, directly or not, which all have one level
+}
+
+// channel is the shape of a river. Its points are called stations.
+type channel struct {
+	layout.Course
+	name         string
+	width, depth float64
+	sizes        []float64 // the share of its width that it has at each station
+	lakes        []int     // the lake that each station touches, or -1
+	nearLakes    []int     // those that lie within sight of it
+}
+
+// station is a point of one of the network's channels.
+type station struct{ channel, index int }
+
+// junction is two stations whose waters touch.
+type junction [2]station
+
+// NewNetwork picks the lakes and rivers from some objects. size is that of the map.
+func NewNetwork(objects []layout.Object, size layout.Point) *Network {
+	n := &Network{side: max(size.East, size.South)}
+	for _, o := range layout.OfKind(objects, layout.Lake) {
+		shore, _ := o.Path()
+		n.basins = append(n.basins, &basin{object: o, shore: shore, radius: innerRadius(shore)})
+	}
+	n.joinBasins()
+	for _, o := range layout.OfKind(objects, layout.River) {
+		c := &channel{Course: o.Course(), name: o.Name, width: o.Values["width"], depth: o.Values["depth"]}
+		n.channels = append(n.channels, c)
+	}
+	for _, c := range n.channels {
+		n.closeGap(c, true)
+		n.closeGap(c, false)
+	}
+	for number, c := range n.channels {
+		n.findLakes(c)
+		n.findLoops(number)
+		for other := range number {
+			n.findJunctions(number, other)
+		}
+	}
+	n.taper()
+	return n
+}
+
+// IsEmpty reports whether there is neither a lake nor a river.
+func (n *Network) IsEmpty() bool { return len(n.basins)+len(n.channels) == 0 }
+
+// grain is the width of a preview's cell.
+func (n *Network) grain() float64 { return n.side / previewCells }
+
+// touch is how far from its line a river's water may lie on a preview.
+func (n *Network) touch(c *channel) float64 { return max(c.width/2, 1.8*n.grain()) }
+
+// innerRadius searches a lattice, and then ever smaller ones around its deepest point.
+func innerRadius(shore *layout.Path) (radius float64) {
+	box := shore.Box()
+	best, span := box.Centre(), box.Max.Sub(box.Min)
+	for _, steps := range []int{6, 2, 2} {
+		span = span.Times(1 / float64(2*steps))
+		centre := best
+		for y := -steps; y <= steps; y++ {
+			for x := -steps; x <= steps; x++ {
+				at := centre.Add(layout.Point{East: float64(float64(x) * span.East), South: float64(float64(y) * span.South)})
+				if shore.Contains(at) {
+					if _, depth := shore.Nearest(at, math.Inf(1)); depth > radius {
+						best, radius = at, depth
+					}
+				}
+			}
+		}
+	}
+	return max(radius, math.Abs(shore.Area())/shore.Length()) // which a thin lake that the lattice misses has
+}
+
+// joinBasins makes one body of lakes that overlap, or that leave no room for a shore between them.
+func (n *Network) joinBasins() {
+	bodies := newSets(len(n.basins))
+	gap := n.grain() / 2
+	for i, b := range n.basins {
+		for j, other := range n.basins[:i] {
+			if bodies.find(i) != bodies.find(j) && b.shore.Box().Grown(gap).Overlaps(other.shore.Box()) &&
+				(reaches(b.shore, other.shore, gap) || reaches(other.shore, b.shore, gap)) {
+				bodies.join(i, j)
+			}
+		}
+	}
+	for i, b := range n.basins {
+		b.body = bodies.find(i)
+	}
+}
+
+// reaches reports whether an outline lies within another, crosses it, or has a point within gap of it.
+func reaches(outline, other *layout.Path, gap float64) bool {
+	found := other.Contains(outline.Points[0])
+	for i := 1; i < len(outline.Points) && !found; i++ {
+		a, b := outline.Points[i-1], outline.Points[i]
+		other.EachSegmentIn(layout.BoxAround(a, b).Grown(gap), func(j int) {
+			c, d := other.Points[j], other.Points[j+1]
+			_, squared := layout.Project(a, c, d)
+			found = found || squared < gap*gap || b.Sub(a).Cross(c.Sub(a))*b.Sub(a).Cross(d.Sub(a)) < 0 &&
+				d.Sub(c).Cross(a.Sub(c))*d.Sub(c).Cross(b.Sub(c)) < 0
+		})
+	}
+	return found
+}
+
+// closeGap leads an end of a river on to a lake or a river that it only just misses. An artist aims at the drawn line
+// of a river, and not at its meanders.
+func (n *Network) closeGap(c *channel, isSource bool) {
+	end := c.Line.Points[len(c.Line.Points)-1]
+	if isSource {
+		end = c.Line.Points[0]
+	}
+	slack := c.width + float64(2*n.grain())
+	goal, gap := end, math.Inf(1)
+	consider := func(p *layout.Path, limit, own float64) {
+		if spot, distance := p.Nearest(end, limit); distance < limit && distance-own < gap {
+			goal, gap = p.At(spot), distance-own
+		}
+	}
+	for _, b := range n.basins {
+		if b.shore.Contains(end) {
+			return
+		}
+		consider(b.shore, slack, 0)
+	}
+	for _, other := range n.channels {
+		if limit := slack + other.width/2; other != c && !isSource {
+			if spot, distance := other.Axis.Nearest(end, limit+float64(4*other.width)); distance < limit+spot.Of(other.Swings) {
+				consider(other.Line, limit+float64(2*spot.Of(other.Swings)), other.width/2)
+			}
+		}
+	}
+	if gap > 0 && !math.IsInf(gap, 1) {
+		c.extend(end, goal, isSource)
+	}
+}
+
+// extend adds a straight piece from one end.
+func (c *channel) extend(end, goal layout.Point, isSource bool) {
+	const mostSteps = 32
+	steps := int(min(end.Distance(goal)/c.spacing(), mostSteps)) + 1
+	piece := make([]layout.Point, steps)
+	for i := range piece {
+		piece[i] = end.Towards(goal, float64(i+1)/float64(steps))
+	}
+	axis, line, swings := c.Axis.Points, c.Line.Points, make([]float64, steps)
+	if isSource {
+		slices.Reverse(piece)
+		axis, line, swings = slices.Concat(piece, axis), slices.Concat(piece, line), slices.Concat(swings, c.Swings)
+	} else {
+		axis, line, swings = slices.Concat(axis, piece), slices.Concat(line, piece), slices.Concat(c.Swings, swings)
+	}
+	c.Axis, c.Line, c.Swings = layout.NewPath(axis), layout.NewPath(line), swings
+}
+
+// spacing is the mean distance between stations.
+func (c *channel) spacing() float64 { return c.Axis.Length() / float64(len(c.Axis.Points)-1) }
+
+// stations is how many of them span a distance.
+func (c *channel) stations(metres float64) int {
+	return int(min(metres/c.spacing()+0.5, float64(len(c.Axis.Points))))
+}
+
+func (n *Network) findLakes(c *channel) {
+	c.lakes = slices.Repeat([]int{-1}, len(c.Line.Points))
+	touch := n.touch(c) + min(c.spacing(), c.width)
+	for number, b := range n.basins {
+		if !b.shore.Box().Grown(touch + n.side/8).Overlaps(c.Line.Box()) {
+			continue
+		}
+		c.nearLakes = append(c.nearLakes, number)
+		c.Line.EachSegmentIn(b.shore.Box().Grown(touch), func(segment int) {
+			for i := segment; i <= segment+1; i++ {
+				if c.lakes[i] < 0 && b.shore.Depth(c.Line.Points[i], touch) > -touch {
+					c.lakes[i] = number
+				}
+			}
+		})
+	}
+}
+
+// findJunctions ties each station of the river that has them closer together to the nearest of the other.
+func (n *Network) findJunctions(first, second int) {
+	const batch = 32 // stations that are passed over at once
+	if n.channels[first].spacing() > n.channels[second].spacing() {
+		first, second = second, first
+	}
+	c, other := n.channels[first], n.channels[second]
+	touch := n.touch(c) + n.touch(other)
+	if !c.Line.Box().Grown(touch).Overlaps(other.Line.Box()) {
+		return
+	}
+	for from := 0; from < len(c.Line.Points); from += batch {
+		points := c.Line.Points[from:min(from+batch, len(c.Line.Points))]
+		middle := len(points) / 2
+		limit := touch + max(c.Line.Along[from+middle]-c.Line.Along[from],
+			c.Line.Along[from+len(points)-1]-c.Line.Along[from+middle])
+		if _, distance := other.Line.Nearest(points[middle], limit); distance >= limit {
+			continue
+		}
+		for i, at := range points {
+			if spot, distance := other.Line.Nearest(at, touch); distance < touch {
+				nearest := spot.Segment + int(spot.Share+0.5)
+				n.junctions = append(n.junctions, junction{{first, from + i}, {second, nearest}})
+			}
+		}
+	}
+}
+
+// findLoops ties together the stations at which a river comes back to itself.
+func (n *Network) findLoops(number int) {
+	c := n.channels[number]
+	touch := 2 * n.touch(c)
+	for i := 0; i < len(c.Axis.Points); i += max(c.stations(touch/4), 1) {
+		at, furthest := c.Axis.Points[i], 0
+		c.Axis.EachSegmentIn(layout.BoxAround(at).Grown(touch), func(j int) {
+			if c.Axis.Along[j]-c.Axis.Along[i] > 3*touch {
+				if _, squared := layout.Project(at, c.Axis.Points[j], c.Axis.Points[j+1]); squared < touch*touch {
+					furthest = j + 1
+				}
+			}
+		})
+		if furthest > 0 {
+			n.junctions = append(n.junctions, junction{{number, i}, {number, furthest}})
+		}
+	}
+}
+
+// taper lets each river start small, unless it comes out of a lake or of another river.
+func (n *Network) taper() {
+	const smallest, widths, share = 0.12, 25, 0.4 // it is full after so many widths, or that share of its length
+	isFed := make([]bool, len(n.channels))
+	for _, j := range n.junctions {
+		for k, s := range j {
+			// Two rivers that begin together do not feed each other.
+			other := j[1-k]
+			isFed[s.channel] = isFed[s.channel] || s.index == 0 &&
+				n.channels[other.channel].Axis.Along[other.index] > 4*n.touch(n.channels[other.channel])
+		}
+	}
+	for number, c := range n.channels {
+		c.sizes = slices.Repeat([]float64{1}, len(c.Axis.Points))
+		for i := 0; !isFed[number] && i < len(c.sizes) && c.lakes[i] < 0; i++ {
+			grown := min(c.Axis.Along[i]/min(widths*c.width, share*c.Axis.Length()), 1)
+			c.sizes[i] = layout.Mix(smallest, 1, grown*(2-grown))
+		}
+	}
+}
+
+// sets are disjoint sets of numbers, each known by its least.
+type sets []int32
+
+func newSets(count int) sets {
+	s := make(sets, count)
+	for i := range s {
+		s[i] = int32(i)
+	}
+	return s
+}
+
+func (s sets) find(i int) int {
+	for int(s[i]) != i {
+		s[i] = s[s[i]]
+		i = int(s[i])
+	}
+	return i
+}
+
+func (s sets) join(i, j int) {
+	i, j = s.find(i), s.find(j)
+	s[max(i, j)] = int32(min(i, j))
+}
