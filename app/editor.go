@@ -176,8 +176,8 @@ func (e *editor) addPanels() {
 		terrain.New(e.controls, e.dialogs, e.reloadSource, e.replaceSource),
 		terrain.NewScales(e.controls),
 		erosion.New(e.doc, e.controls, e.dialogs),
-		masks.New(e.controls, e.dialogs, e.viewport, masks.Hooks{
-			AskImage: e.files.OpenImage, SetImage: e.doc.ChooseMask,
+		masks.New(e.doc, e.controls, e.dialogs, e.viewport, masks.Hooks{
+			AskImage: e.files.OpenImage, Paint: e.painter.PaintMask,
 		}),
 		view.New(e.viewport),
 	)

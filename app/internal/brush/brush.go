@@ -16,6 +16,7 @@ const (
 // Brush is a tool with its settings.
 type Brush struct {
 	Tool        string // one of sim.Tools
+	Name        string // of the mask that sim.MaskTool paints
 	Title, Hint string
 
 	Radius, Strength, Falloff, Rugged float64 // as in sim.Stroke
@@ -47,6 +48,12 @@ func All() []*Brush {
 	return all
 }
 
+// ForMask returns the brush that paints a named mask.
+func ForMask(name string) *Brush {
+	return &Brush{Tool: sim.MaskTool, Name: name, Title: name, Radius: 0.05, Strength: 0.5, Falloff: 0.6,
+		Hint: "Paints the mask white. Ctrl erases."}
+}
+
 // Mask is the mask that the brush paints, or "".
 func (b Brush) Mask() string {
 	switch {
@@ -55,10 +62,10 @@ func (b Brush) Mask() string {
 	case slices.Contains(sim.MaskNames(), b.Tool):
 		return b.Tool
 	}
-	return ""
+	return b.Name
 }
 
-func (b Brush) Erases() bool { return b.Tool == "spring" || b.Mask() == b.Tool }
+func (b Brush) Erases() bool { return b.Tool == "spring" || b.Name != "" || b.Mask() == b.Tool }
 
 // Inverted is the brush with Ctrl held.
 func (b Brush) Inverted() Brush {

@@ -161,7 +161,7 @@ func (p *Path) Parts(yield func(sim.Stroke) bool) {
 	p.dabs = nil
 	for part := range slices.Chunk(dabs, partDabs) {
 		stroke := sim.Stroke{
-			Tool: b.Tool, Erase: b.Erase, Dabs: part,
+			Tool: b.Tool, Name: b.Name, Erase: b.Erase, Dabs: part,
 			Radius: b.Radius, Strength: b.Strength, Falloff: b.Falloff, Rugged: b.Rugged,
 		}
 		// The lock ends half way down the banks, which are left to erode.

@@ -31,11 +31,12 @@ type Tool struct {
 	Toolbar *Toolbar
 	Cursor  *Cursor
 
-	doc      Document
-	dialogs  *dialog.Stack
-	viewport *viewport.Viewport
-	brushes  []*brush.Brush
-	chosen   *brush.Brush // nil while the left button moves the camera
+	doc       Document
+	dialogs   *dialog.Stack
+	viewport  *viewport.Viewport
+	brushes   []*brush.Brush
+	maskBrush *brush.Brush // the latest for a named mask, which has no place in the strip
+	chosen    *brush.Brush // nil while the left button moves the camera
 
 	brushOverlay string // the mask that is shown because the brush paints it
 	userOverlay  string // the one to return to
@@ -79,6 +80,14 @@ func (p *Tool) TakeMountainBrush() {
 	p.take(raise)
 }
 
+// PaintMask takes up the brush for a named mask.
+func (p *Tool) PaintMask(name string) {
+	if p.maskBrush == nil || p.maskBrush.Name != name {
+		p.maskBrush = brush.ForMask(name)
+	}
+	p.take(p.maskBrush)
+}
+
 // take puts the brush down if b is nil. A mask's brush shows its mask while it is held.
 func (p *Tool) take(b *brush.Brush) {
 	p.Release()
@@ -97,8 +106,11 @@ func (p *Tool) take(b *brush.Brush) {
 	p.Toolbar.show()
 }
 
-// ShowState keeps the brush's size in metres up to date.
+// ShowState keeps the brush's size in metres up to date, and puts down one whose mask has gone.
 func (p *Tool) ShowState() {
+	if p.chosen != nil && p.chosen.Name != "" && !slices.Contains(p.doc.Shown().Recipe.NamedMasks(), p.chosen.Name) {
+		p.take(nil)
+	}
 	if p.chosen != nil {
 		p.Toolbar.show()
 	}

@@ -70,9 +70,12 @@ func newToolbar(p *Tool, tips *hud.Tips) *Toolbar {
 		p.chosen.Locks = on
 		p.take(p.chosen)
 	})
-	t.clear = tips.NewButton("", theme.DeleteIcon(), "", func() { p.doc.ClearStrokes(p.chosen.Tool) })
+	t.clear = tips.NewButton("", theme.DeleteIcon(), "", func() {
+		p.doc.ClearStrokes(strings.TrimSpace(p.chosen.Tool + " " + p.chosen.Name))
+	})
 	t.clear.Importance = widget.LowImportance
 	t.title = look.NewBold("")
+	t.title.Truncation = fyne.TextTruncateEllipsis
 	t.hint = look.NewCaption("")
 	heading := look.Tight(look.Row(nil, t.title, t.clear), t.hint.RichText)
 	t.Card = hud.Plate(look.Wide(cardWidth,

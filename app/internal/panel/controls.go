@@ -91,7 +91,8 @@ func (c *Controls) ShowState(state *document.State) {
 }
 
 func (b Binding) show(state *document.State) {
-	look.SetVisible(b.Control, recipes.Applies(state.Recipe, b.key))
+	hasChoice := b.choices == nil || len(b.choices(state.Recipe)) > 0
+	look.SetVisible(b.Control, hasChoice && recipes.Applies(state.Recipe, b.key))
 	if low, high, depends := state.Span(b.key); depends {
 		b.Control.SetSpan(low, high)
 	}

@@ -13,7 +13,9 @@ import (
 )
 
 // overlays are the masks that can tint the ground, after "" for none.
-func overlays() []string { return append([]string{""}, sim.MaskNames()...) }
+func (v *Viewport) overlays() []string {
+	return slices.Concat([]string{""}, sim.MaskNames(), v.doc.Shown().Recipe.NamedMasks())
+}
 
 // SetOverlay tints the ground where a mask is white. "" takes the tint away.
 func (v *Viewport) SetOverlay(mask string) {
@@ -21,14 +23,14 @@ func (v *Viewport) SetOverlay(mask string) {
 }
 
 func (v *Viewport) NextOverlay() {
-	all := overlays()
+	all := v.overlays()
 	v.SetOverlay(all[(slices.Index(all, v.view.Overlay)+1)%len(all)])
 }
 
 func (v *Viewport) addMaskButton(tips *hud.Tips) {
 	v.MaskButton = tips.NewIconButton("Mask", "mask", "Tint the ground where a mask is white (M)", func() {
 		var items []*fyne.MenuItem
-		for _, mask := range overlays() {
+		for _, mask := range v.overlays() {
 			item := fyne.NewMenuItem(cmp.Or(document.Capitalised(mask), "None"), func() { v.SetOverlay(mask) })
 			item.Checked = mask == v.view.Overlay
 			items = append(items, item)

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/panel"
+	"github.com/gully/gully/app/internal/panel/maskpicker"
 	"github.com/gully/gully/app/internal/widget/control"
 	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/app/internal/words"
@@ -78,6 +79,9 @@ func (c *Card) unbind() {
 	for _, param := range c.stage.Params {
 		c.panel.controls.Unbind(c.stage.Name + "." + param.Key)
 	}
+	for _, key := range c.stage.Texts {
+		c.panel.controls.Unbind(c.stage.Name + "." + key)
+	}
 }
 
 func (c *Card) arrange(how recipes.Arrangement) {
@@ -109,13 +113,15 @@ func (c *Card) show() {
 }
 
 func (c *Card) fill() {
-	c.body.Objects = []fyne.CanvasObject{look.Tight(look.Gap(7), c.help.RichText)}
+	c.controls = maskpicker.Bind(c.panel.controls, c.stage)
 	for _, param := range c.stage.Params {
 		if param.Key != panel.EnabledKey {
-			bound := c.panel.controls.Bind(c.stage, param, control.Style{})
-			c.controls = append(c.controls, bound)
-			c.body.Objects = append(c.body.Objects, bound)
+			c.controls = append(c.controls, c.panel.controls.Bind(c.stage, param, control.Style{}))
 		}
+	}
+	c.body.Objects = []fyne.CanvasObject{look.Tight(look.Gap(7), c.help.RichText)}
+	for _, bound := range c.controls {
+		c.body.Objects = append(c.body.Objects, bound)
 	}
 	if c.isGroup() {
 		c.body.Objects = append(c.body.Objects, c.members)
@@ -125,14 +131,17 @@ func (c *Card) fill() {
 // summarise names a group's members, or the values that set a stage apart from a new one.
 func (c *Card) summarise() string {
 	recipe := c.panel.recipe
+	parts := maskpicker.Chosen(recipe, c.stage)
 	if !c.isGroup() {
-		return cmp.Or(strings.Join(panel.ChangedValues(recipe, c.stage), words.Separator), "Default settings")
+		parts = append(parts, panel.ChangedValues(recipe, c.stage)...)
+		return cmp.Or(strings.Join(parts, words.Separator), "Default settings")
 	}
 	var titles []string
 	for _, member := range c.panel.Stages.In(c.stage.Name) {
 		titles = append(titles, recipes.Title(member))
 	}
-	return recipe.Get(c.stage.Name+".repeat") + " × " + strings.Join(titles, ", ")
+	parts = append(parts, recipe.Get(c.stage.Name+".repeat")+" × "+strings.Join(titles, ", "))
+	return strings.Join(parts, words.Separator)
 }
 
 func (c *Card) showMenu() {

@@ -67,13 +67,18 @@ func (p *Panel) ShowState(state *document.State) {
 		return
 	}
 	added := p.rebuild(stages)
-	// Another preset's groups are best seen all at once. Otherwise the first new stage is the one to work on next.
+	// The groups of another preset, or of a region's, are best seen all at once. Otherwise the first new stage is the one to work on next.
 	if isNewPreset && len(stages.In("")) > 1 {
 		for _, card := range p.Cards {
 			card.Open = false
 		}
 		added = nil
 		p.Scroll.ScrollToTop()
+	} else if len(added) > 0 && p.recipe.Get(added[0].stage.Name+".region") != "" && p.moved == "" {
+		for _, card := range added {
+			card.Open = false
+		}
+		added = nil
 	} else if i := slices.IndexFunc(added, func(c *Card) bool { return !c.isGroup() }); i >= 0 {
 		added[i].Open = true
 	}
@@ -144,12 +149,18 @@ func (p *Panel) refresh() {
 
 // offerProcesses shows a menu of them with their explanations, for which Fyne's own menus have no room.
 func (p *Panel) offerProcesses() {
-	const width = 480 // most explanations then take one line
-	rows := container.NewVBox()
-	popUp := widget.NewPopUp(look.Menu(look.Wide(width, rows)), p.dialogs.Canvas())
+	const width = 330 // of a column
+	heading := func(title string) *fyne.Container { return container.NewVBox(look.NewCaption(title).RichText) }
+	erosion, filters := heading("Erosion"), heading("Filters")
+	columns := container.NewHBox(look.Wide(width, erosion), look.Wide(width, filters))
+	popUp := widget.NewPopUp(look.Menu(columns), p.dialogs.Canvas())
 	for _, process := range sim.Processes() {
 		help := look.NewCaption(process.Help)
 		help.Resize(fyne.NewSize(width, help.MinSize().Height)) // so that the menu can tell how tall it must be
+		rows := erosion
+		if process.Filter {
+			rows = filters
+		}
 		rows.Add(look.Tappable(look.Tight(look.NewBold(process.Label), help.RichText), func() {
 			popUp.Hide()
 			p.doc.AddStage(process.Process)

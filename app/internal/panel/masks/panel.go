@@ -1,26 +1,32 @@
-// Package masks is the panel with a card for each mask, and one for the strata.
+// Package masks is the panel with a card for each named mask, for each built-in one, and for the strata.
 package masks
 
 import (
-	"path/filepath"
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/dialog"
 	"github.com/gully/gully/app/internal/panel"
 	"github.com/gully/gully/app/internal/widget/control"
 	"github.com/gully/gully/app/internal/widget/look"
-	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
+
+type Document interface {
+	ChangeRecipe(label string, change func(*sim.Recipe) (*sim.Recipe, error))
+	ChooseMask(name, path string) // "" takes the image away
+	Rename(name, other string)
+	Remove(name string)
+}
 
 type Viewport interface {
 	SetOverlay(mask string)
@@ -29,63 +35,45 @@ type Viewport interface {
 
 type Hooks struct {
 	AskImage func(title, kind string, then func(path string))
-	SetImage func(mask, path string) // "" takes it away
+	Paint    func(mask string) // takes up a brush for a named mask
 }
 
 type Panel struct {
 	panel.Page
+	Add   *look.Button
+	Named []*NamedCard
+
+	doc      Document
 	controls *panel.Controls
-	scroll   *container.Scroll
-	cards    []*card
-	recipe   *sim.Recipe // that the panel shows
-	overlay  string
+	dialogs  *dialog.Stack
+	viewport Viewport
+	hooks    Hooks
+
+	scroll    *container.Scroll
+	namedList *fyne.Container
+	builtIn   []*builtInCard
+	state     *document.State // that the panel shows
+	painted   map[string]bool // the masks that have strokes
+	overlay   string
+	// awaited is the name of a mask that has been asked for here, and is to be opened when it comes.
+	awaited string
+	paints  bool // whether a brush is then taken up for it
 }
 
-type card struct {
-	mask    string // "" for the strata
-	section sim.Section
-	open    bool
-	painted bool
-
-	content       *fyne.Container
-	title         *look.Fold
-	summary       *look.Caption
-	body          *fyne.Container // empty until the card is first opened, as controls are slow to make
-	image         *widget.Label
-	choose, clear *look.Button
-	overlay       *control.Check
-}
-
-func New(controls *panel.Controls, dialogs *dialog.Stack, v Viewport, hooks Hooks) *Panel {
-	p := &Panel{controls: controls}
+func New(doc Document, controls *panel.Controls, dialogs *dialog.Stack, v Viewport, hooks Hooks) *Panel {
+	p := &Panel{doc: doc, controls: controls, dialogs: dialogs, viewport: v, hooks: hooks, namedList: look.Cards()}
+	p.Add = look.NewIconButton("Add Mask", theme.ContentAddIcon(), dialogs.AfterTyping(p.offerMasks))
 	list := look.Cards()
-	list.Add(look.NewCaption("A mask is white where its image and all its rules agree. " +
-		"An image with coordinates is placed by them, and any other is stretched over the map.").RichText)
-	add := func(mask, section string) {
-		c := &card{mask: mask, summary: look.NewLine(), body: container.NewVBox(), image: look.NewTruncated("")}
-		c.section = recipes.SectionOf(controls.Recipe(), section)
-		c.title = look.NewFold(c.section.Label, dialogs.AfterTyping(func() { p.toggle(c) }))
-		c.choose = look.NewButton("Choose Image…", dialogs.AfterTyping(func() {
-			hooks.AskImage("Mask Image", "Images", func(path string) { hooks.SetImage(mask, path) })
-		}))
-		c.clear = look.NewButton("Clear", dialogs.AfterTyping(func() { hooks.SetImage(mask, "") }))
-		c.overlay = control.NewCheck("Show", func(on bool) {
-			if on {
-				v.SetOverlay(mask)
-			} else {
-				v.SetOverlay("")
-			}
-		})
-		c.overlay.Hidden = mask == ""
-		heading := look.Row(nil, c.title.Container, c.overlay)
-		c.content = look.Card(look.Tight(heading, look.NewCaption(c.section.Help).RichText, c.summary.RichText, c.body))
-		p.cards = append(p.cards, c)
+	list.Add(look.Row(container.NewCenter(p.Add),
+		look.NewCaption("Pick ground by rules or paint, for a stage, the strata or an export.").RichText, nil))
+	list.Add(p.namedList)
+	for _, mask := range sim.MaskNames() {
+		p.builtIn = append(p.builtIn, newBuiltInCard(p, mask, recipes.MaskSection(mask)))
+	}
+	p.builtIn = append(p.builtIn, newBuiltInCard(p, "", "strata"))
+	for _, c := range p.builtIn {
 		list.Add(c.content)
 	}
-	for _, mask := range sim.MaskNames() {
-		add(mask, recipes.MaskSection(mask))
-	}
-	add("", "strata")
 	p.scroll = container.NewVScroll(look.Inset(list))
 	p.Page = panel.Page{Title: "Masks", Content: p.scroll}
 	v.OnChange(p.showOverlay)
@@ -93,19 +81,106 @@ func New(controls *panel.Controls, dialogs *dialog.Stack, v Viewport, hooks Hook
 }
 
 func (p *Panel) ShowState(state *document.State) {
-	for _, c := range p.cards {
-		wasPainted := c.painted
-		c.painted = slices.ContainsFunc(state.Timeline.Edits, func(edit sim.Edit) bool {
-			return edit.Stroke != nil && edit.Stroke.Tool == c.mask
-		})
-		if state.Recipe != p.recipe || c.painted != wasPainted {
-			c.show(state.Recipe)
-		}
-		if c.painted != wasPainted {
-			look.Reflow(p.scroll)
+	painted := map[string]bool{}
+	for _, edit := range state.Timeline.Edits {
+		if edit.Stroke != nil {
+			painted[cmp.Or(edit.Stroke.Name, edit.Stroke.Tool)] = true
 		}
 	}
-	p.recipe = state.Recipe
+	resized := !maps.Equal(painted, p.painted)
+	if !resized && p.state != nil && state.Recipe == p.state.Recipe && state.High == p.state.High {
+		return
+	}
+	p.state, p.painted = state, painted
+	resized = p.listNamed() || resized
+	for _, c := range p.builtIn {
+		c.show()
+	}
+	for _, c := range p.Named {
+		resized = c.show() || resized
+	}
+	if resized {
+		look.Reflow(p.scroll)
+	}
+	if c := p.card(p.awaited); c != nil {
+		p.awaited = ""
+		c.toggle()
+		if p.paints {
+			p.hooks.Paint(c.Name)
+		}
+	}
+}
+
+func (p *Panel) card(name string) *NamedCard {
+	if i := slices.IndexFunc(p.Named, func(c *NamedCard) bool { return c.Name == name }); i >= 0 {
+		return p.Named[i]
+	}
+	return nil
+}
+
+// listNamed gives each named mask its card, and reports whether they are others than before.
+func (p *Panel) listNamed() (changed bool) {
+	names := p.state.Recipe.NamedMasks()
+	if slices.EqualFunc(p.Named, names, func(c *NamedCard, name string) bool { return c.Name == name }) {
+		return false
+	}
+	for _, c := range p.Named {
+		if !slices.Contains(names, c.Name) {
+			c.unbind()
+			if p.overlay == c.Name {
+				p.viewport.SetOverlay("")
+			}
+		}
+	}
+	var cards []*NamedCard
+	p.namedList.Objects = nil
+	for _, name := range names {
+		c := p.card(name)
+		if c == nil {
+			c = newNamedCard(p, name)
+		}
+		cards = append(cards, c)
+		p.namedList.Objects = append(p.namedList.Objects, c.content)
+	}
+	p.Named = cards
+	return true
+}
+
+// offerMasks shows the ways to begin a mask.
+func (p *Panel) offerMasks() {
+	paint := fyne.NewMenuItem("Paint", func() { p.addMask("painted", "") })
+	p.dialogs.MenuAt(p.Add, append([]*fyne.MenuItem{paint}, p.ruleItems("", p.addMask)...))
+}
+
+// addMask names the mask after what it is of. Without a rule it is one to paint.
+func (p *Panel) addMask(stem, rule string) {
+	name := stem
+	for n := 2; p.isTaken(name); n++ {
+		name = stem + strconv.Itoa(n)
+	}
+	p.awaited, p.paints = name, rule == ""
+	p.doc.ChangeRecipe("Add Mask", func(r *sim.Recipe) (*sim.Recipe, error) {
+		r, _, err := r.AddMask(name, "["+rule+"]")
+		return r, err
+	})
+}
+
+func (p *Panel) isTaken(name string) bool {
+	_, found := p.state.Recipe.Section(name)
+	return found
+}
+
+// newShowCheck returns the box that tints the ground where a mask is white.
+func (p *Panel) newShowCheck(mask string) *control.Check {
+	check := control.NewCheck("Show", func(on bool) {
+		if on {
+			p.viewport.SetOverlay(mask)
+		} else {
+			p.viewport.SetOverlay("")
+		}
+	})
+	check.Checked = mask == p.overlay
+	return check
 }
 
 func (p *Panel) showOverlay(view render.View) {
@@ -113,51 +188,14 @@ func (p *Panel) showOverlay(view render.View) {
 		return
 	}
 	p.overlay = view.Overlay
-	for _, c := range p.cards {
-		c.overlay.Checked = c.mask == p.overlay
-		c.overlay.Refresh()
+	tick := func(check *control.Check, mask string) {
+		check.Checked = mask == p.overlay
+		check.Refresh()
 	}
-}
-
-func (p *Panel) toggle(c *card) {
-	c.open = !c.open
-	if len(c.body.Objects) == 0 {
-		c.body.Add(look.Gap(4))
-		if c.mask != "" {
-			c.body.Add(look.Row(nil, c.image, container.NewHBox(c.choose, c.clear)))
-		}
-		for _, param := range c.section.Params {
-			c.body.Add(p.controls.Bind(c.section, param, control.Style{}))
-		}
+	for _, c := range p.builtIn {
+		tick(c.overlay, c.mask)
 	}
-	c.show(p.recipe)
-	look.Reflow(p.scroll)
-	if c.open {
-		look.ScrollTo(p.scroll, c.content)
+	for _, c := range p.Named {
+		tick(c.Overlay, c.Name)
 	}
-}
-
-func (c *card) show(recipe *sim.Recipe) {
-	on := recipe.Get("strata.contrast") != "0"
-	if c.mask != "" {
-		on = c.painted || recipes.MaskIsOn(recipe, c.mask)
-	}
-	parts := panel.ChangedValues(recipe, c.section)
-	file := recipe.Get(recipes.MaskKey(c.mask))
-	name := "No image"
-	if file != "" {
-		name = filepath.Base(file)
-		parts = slices.Insert(parts, 0, name)
-	}
-	if c.painted {
-		parts = append(parts, "Painted")
-	}
-	if name != c.image.Text {
-		c.image.SetText(name)
-	}
-	look.SetEnabled(c.clear, file != "")
-	c.title.Set(c.open, on)
-	c.summary.Set(strings.Join(parts, words.Separator), theme.ColorNameForeground)
-	look.SetVisible(c.summary, on && !c.open)
-	look.SetVisible(c.body, c.open)
 }
