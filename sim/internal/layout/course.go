@@ -9,7 +9,7 @@ import (
 // Meanders, in widths of the river. Real ones repeat after 10 to 14 widths.
 const (
 	bendLength = 11
-	fullSwing  = 3.6 // how far the greatest meander takes the river from its axis
+	fullSwing  = 4 // how far the greatest meander takes the river from its axis
 )
 
 // Course is where a river runs. Its two paths have as many points, which belong together.
@@ -47,9 +47,12 @@ func (c *Course) wind(swing float64) {
 		tightness := behind.Distance(ahead) * swing / (c.Wavelength / 4)
 		fade := SmoothStep(min(along, axis.Length()-along) / (c.Wavelength / 2))
 		bends := along / c.Wavelength
-		size := 0.62 + float64(0.3*Wobble(Point{East: bends * 1.1}, 1))
-		drift := float64(0.3 * Wobble(Point{East: bends * 0.6}, 2))
-		phase := bends + float64(0.4*Wobble(Point{East: bends * 0.8}, 3))
+		wobble := func(amount, perBend float64, key uint32) float64 {
+			return float64(amount * Wobble(Point{East: bends * perBend}, key))
+		}
+		size := 0.6 + wobble(0.45, 1.3, 1)
+		drift := wobble(0.5, 0.9, 2)
+		phase := float64(0.85*bends) + wobble(0.35, 0.9, 3) + wobble(0.7, 0.27, 7)
 		sin, _ := portable.SinCos(360 * (phase - math.Floor(phase)))
 		// A fuller wave than the sine has rounder bends.
 		wave := float64(sin * (1.12 - float64(0.12*sin*sin)))

@@ -14,6 +14,8 @@ const (
 	mostShorePoints = 192
 	// shelfShare of the way to its middle, a lake has its full depth.
 	shelfShare = 0.75
+	// The flats along a shore reach at most flatsShare of the way to the middle, and fall by flatsSlope, in m/m.
+	flatsShare, flatsSlope = 0.1, 0.004
 	// shoalSlope, in m/m, is how the bed falls away from an outlet.
 	shoalSlope = 0.15
 )
@@ -203,9 +205,12 @@ func (l *Lake) addOutlet(r *River) {
 // depthAt is that of the water at a place some metres inside the shore. Shoals are wider by a margin.
 func (l *Lake) depthAt(at layout.Point, inside, margin float64) float64 {
 	rough := roughness(at, l.Shore.Points[0], 0.7*l.radius)
-	out := inside / (shelfShare * l.radius)
+	// Here and there the shore is a flat under very little water, so that it looks less even than its outline.
+	flat := float64(flatsShare * l.radius * layout.SmoothStep(0.4+roughness(at, l.Shore.Points[1], 0.3*l.radius)))
+	out := max(inside-flat, 0) / (float64(shelfShare*l.radius) - flat)
 	out = min(out*(1+float64(0.9*rough*max(1-out, 0))), 1)
 	depth := l.Depth * layout.Mix(out*(2-out), layout.SmoothStep(out), 0.6)
+	depth = max(depth, min(flatsSlope*inside, l.Depth))
 	for _, o := range l.outlets {
 		flat := o.width/2 + margin
 		_, distance := o.line.Nearest(at, flat+l.Depth/shoalSlope)

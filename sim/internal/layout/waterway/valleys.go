@@ -12,9 +12,8 @@ import (
 const ValleyCells = 256
 
 const (
-	// A valley's side is as wide as it takes to make up its depth at this slope, in m/m. It is half as steep again in
-	// its middle.
-	valleySlope = 0.5
+	// A valley's side is as wide as it takes to make up its depth at this slope, in m/m. It is steeper near its foot.
+	valleySlope = 0.55
 	// benchSlope is the same for ground that is raised.
 	benchSlope = 0.16
 	// leastValley is half the width of any river's valley, as a share of the map's longer side.
@@ -51,7 +50,7 @@ func (n *Network) Valleys(g layout.Grid, heights []float32, sea float64) *Valley
 	p.Guide(g, shaped)
 	v.added = make([]float32, len(heights))
 	for i, height := range shaped {
-		moved := float64(height-unguided[i]) / (shoreRise * s.cell())
+		moved := float64(height-unguided[i]) / (beachSlope * s.cell())
 		v.kept[i] /= float32(1 + math.Abs(moved))
 		v.added[i] = height - float32(v.kept[i]*heights[i])
 	}
@@ -111,6 +110,9 @@ func (v *Valleys) draw(heights []float32, seeds []seed, raise bool) []float32 {
 					continue
 				}
 				pull := 1 - layout.SmoothStep(out)
+				if !raise { // rivers cut a V
+					pull = layout.Mix(pull, (1-out)*(1-out), 0.7)
+				}
 				height := float32(layout.Mix(float64(heights[cell]), s.level+float64(tilt*distance), pull))
 				if height != drawn[cell] && height > drawn[cell] == raise {
 					drawn[cell], pulls[cell] = height, float32(pull)
@@ -119,7 +121,7 @@ func (v *Valleys) draw(heights []float32, seeds []seed, raise bool) []float32 {
 		})
 	}
 	for i, pull := range pulls {
-		v.kept[i] *= 1 - pull
+		v.kept[i] *= 1 - float32(pull*pull*pull)
 	}
 	return drawn
 }
