@@ -34,7 +34,8 @@ func (r *Run) presentRelief() float64 {
 
 // usualSlope is what the pyramid takes for the mean gradient, in m/m, or 0 if it is to measure that.
 func (r *Run) usualSlope() float64 {
-	const least = 0.3 // of the relief over the side, for mountains on a plain
+	// The stages' angles suit the mountains, so they would not wear new relief off a plain. That must count as gentle.
+	const least = 2.2 // times the relief over the side
 	g := r.origin().Ground
 	if !g.IsComposed() {
 		return 0

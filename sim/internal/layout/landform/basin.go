@@ -27,7 +27,7 @@ func (p *planner) basin(o layout.Object, key uint32) form {
 	banks := min(max(b.fall*cos/sin, 0.1*b.breadth), 2*b.breadth)
 	b.inner = min(0.2*banks, 0.08*b.breadth)
 	b.outer = banks - b.inner
-	b.knolls = newRipple(b.frame, key+1, b.breadth/4, 5, 0.55)
+	b.knolls = newRipple(b.frame, key+1, b.breadth/3, 5, 0.42)
 	b.box = b.outline.Box().Grown(b.outer + float64(rimReach*b.breadth))
 	p.floors = append(p.floors, floor{b.outline, b.floor})
 	return b
@@ -35,13 +35,16 @@ func (p *planner) basin(o layout.Object, key uint32) form {
 
 func (b *basin) clear(*window) {}
 
-// banks runs from 0 on the floor to 1 at the top of the banks. It is nil if the window lies beyond them.
+// dish is how far inside the foot of the banks the floor still falls a little, as a share of the breadth.
+const dish = 0.2
+
+// banks is 0 at their foot, 1 at their top, and below 0 on the floor. It is nil if the window lies beyond them.
 func (b *basin) banks(w *window) []float32 {
 	if _, none := b.inside(w, b.outer+float64(rimReach*b.breadth)); none {
 		return nil
 	}
-	amount := min(0.06*b.breadth*b.rugged, b.outer/3)
-	banks := b.depth(w, b.inner+float64(2*amount), b.outer+float64(2*amount))
+	amount := min(0.04*b.breadth*b.rugged, b.outer/4)
+	banks := b.depth(w, b.inner+float64(dish*b.breadth)+float64(2*amount), b.outer+float64(2*amount))
 	knolls := w.field(w.finest(b.breadth), func(l *lattice, values []float32) {
 		for i, at := range l.each {
 			values[i] = float32(amount * b.knolls.creased(at, l.step.East))
@@ -49,7 +52,7 @@ func (b *basin) banks(w *window) []float32 {
 	})
 	inner, perWidth := float32(b.inner), float32(1/(b.inner+b.outer))
 	for i, depth := range banks {
-		banks[i] = portable.Clamp((inner-depth+knolls[i])*perWidth, 0, 1)
+		banks[i] = (inner - depth + knolls[i]) * perWidth
 	}
 	return banks
 }
@@ -59,9 +62,12 @@ func (b *basin) build(w *window) {
 	if banks == nil {
 		return
 	}
+	const left = 0.04 // the share of the ground's relief at the foot of the banks
+	perDish := float32((b.inner + b.outer) / (dish * b.breadth))
 	for i, cell := range w.cells {
 		if banks[i] < 1 {
-			w.tile.level(cell, float32(b.floor), 1-smoothStep(banks[i]))
+			share := mix(smoothStep(banks[i]), smoothStep(1+float32(banks[i]*perDish)), left)
+			w.tile.level(cell, float32(b.floor), 1-share)
 		}
 	}
 }
@@ -76,7 +82,7 @@ func (b *basin) grip(w *window) {
 	onFloor, onBanks := float32(leeway(b.fall, b.floor)), float32(0.15*b.fall)
 	pulls, grips := w.tile.planes[pullPlane], w.tile.planes[gripPlane]
 	for i, cell := range w.cells {
-		if up := banks[i] / foot; up < 1 {
+		if up := portable.Greatest(banks[i]/foot, 0); up < 1 {
 			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep(1-up))
 			grips[cell] = portable.Greatest(grips[cell], (1-up)/(onFloor+float32(onBanks*up*up)))
 		}

@@ -22,10 +22,10 @@ func leeway(rise, height float64) float64 {
 // pull is the share of its shape that a form of that size gets back. On a few cells erosion could only blur it, and on
 // many it carves it.
 func (w *window) pull(size float64) float32 {
-	const few, many = 8, 110 // cells across
+	const few, many = 8, 260 // cells across
 	cells := size / w.cell()
 	left := min(max((many-cells)/(many-few), 0), 1)
-	return float32(left * left)
+	return float32(left * left * left)
 }
 
 // Grip is how the cells of one grid are tied to the landforms. It never changes.

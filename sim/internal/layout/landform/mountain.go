@@ -19,6 +19,8 @@ type mountain struct {
 	rise      float64 // of the highest top over the ground, in metres
 	fall      float64 // of the skeleton's flanks, for each metre
 	rugged    float64
+	shoulder  float64 // of its spurs
+	leeway    float64 // of the crest, in metres
 	roughness ripple
 	clearing  clearing
 	lowest    float64 // of the tops
@@ -29,13 +31,14 @@ type mountain struct {
 type root struct {
 	from, direction layout.Point
 	length          float32 // as a share of half the width
+	summit          float32 // of a lesser one on it, as a spur has that
 	key             uint32
 }
 
 // Shares of the width.
 const (
-	mountainReach = 0.72 // that no spur's foot passes
-	spurSpacing   = 0.27
+	mountainReach = 0.8 // that no spur's foot passes
+	spurSpacing   = 0.46
 	summitRadius  = 0.16 // within which the ground is kept near the uneroded
 )
 
@@ -57,10 +60,11 @@ func (p *planner) peak(o layout.Object, key uint32) form {
 	for n := range count {
 		direction := f.axis.Turned(360 * (float64(n) + random.between(-0.22, 0.22)) / float64(count))
 		length := random.between(0.68, 0.95)
+		summit := random.between(0, 0.2)
 		if n == 0 || n == count/2 {
-			length = random.between(0.95, 1.08)
+			length, summit = random.between(0.95, 1.08), random.between(0.22, 0.34)
 		}
-		m.spurs = append(m.spurs, root{at, direction, float32(length), random.key()})
+		m.spurs = append(m.spurs, root{at, direction, float32(length), float32(summit), random.key()})
 	}
 	m.pins = []pin{{at, 0.3 * width}}
 	return p.finish(m, o, f, level, ground, random.key())
@@ -71,7 +75,7 @@ func (p *planner) ridge(o layout.Object, key uint32) form {
 	line, knots := o.Path()
 	ground := p.groundAround(width/2, line.Points...)
 	level := p.levelAt(line.At(line.SpotAt(line.Length()/2)), ground)
-	m := &mountain{}
+	m := &mountain{shoulder: 0.45}
 	top, span := p.settle(o, level, naturalRise(width, 0.3))
 	if !slices.ContainsFunc(o.Knots, func(k layout.Knot) bool { return !k.HasHeight }) {
 		span = grid.Range{Low: math.Inf(1), High: math.Inf(-1)}
@@ -91,16 +95,17 @@ func (p *planner) ridge(o layout.Object, key uint32) form {
 }
 
 // layCrest takes a ridge through its knots at their heights. Between them it swings towards each spur, and has a summit
-// there and a saddle before the next.
+// there. A saddle follows.
 func (m *mountain) layCrest(o layout.Object, line *layout.Path, knots []int, tops []float64, level float64, random *dice) {
-	width, rugged := o.Values["width"], o.Values["ruggedness"]
+	const sway, swing = 0.045, 0.065 // at the usual ruggedness: shares of the width, and of the height
+	width, rugged := o.Values["width"], 2*o.Values["ruggedness"]
 	// A line that winds to and fro needs no more spurs than fit on its ground.
 	box := line.Box().Grown(width / 2)
 	room := (box.Max.East - box.Min.East) * (box.Max.South - box.Min.South) / (width * width)
-	spacing := max(spurSpacing*width/2, line.Length()/min(2*mostSpurs, 40*room))
+	spacing := max(spurSpacing*width/4, line.Length()/min(4*mostSpurs, 80*room))
 	side := math.Copysign(1, random.between(-1, 1))
 	var points []layout.Point
-	next := spacing * random.between(0.3, 0.8)
+	next, isSummit := float64(spacing*random.between(0.5, 1)), false
 	for i, knot := range knots {
 		points = append(points, line.Points[knot])
 		m.tops = append(m.tops, tops[i])
@@ -108,31 +113,42 @@ func (m *mountain) layCrest(o layout.Object, line *layout.Path, knots []int, top
 			break
 		}
 		from, to := line.Along[knot], line.Along[knots[i+1]]
-		for ; next < to; next += float64(spacing * random.between(0.6, 1.4)) {
+		for ; next < to; next += float64(spacing * random.between(0.55, 1.45)) {
 			spot := line.SpotAt(next)
 			out := rightOf(unit(line.Points[spot.Segment+1].Sub(line.Points[spot.Segment]))).Times(side)
-			free := rugged * layout.SmoothStep(min(next-from, to-next)/spacing)
-			at := line.At(spot).Add(out.Times(width * free * random.between(0.01, 0.06)))
 			top := layout.Mix(tops[i], tops[i+1], (next-from)/(to-from))
-			points = append(points, at)
-			m.tops = append(m.tops, top-float64(max(top-level, 0)*free*max(random.between(-0.1, 0.12), 0)))
-			m.spurs = append(m.spurs, root{
-				at, veered(out, random.between(-0.45, 0.45)), float32(random.between(0.6, 1.05)), random.key(),
-			})
-			side = -side
+			free := rugged * min(min(next-from, to-next)/spacing*1.5, 1)
+			change := swing * rugged * free * min(max(top-level, 0)*1.3, max(math.Abs(top), (top-level)/2))
+			at := line.At(spot)
+			if isSummit {
+				at = at.Add(out.Times(sway * width * free * random.between(0.4, 1)))
+				top += float64(change * random.between(0.1, 0.5))
+				m.spurs = append(m.spurs,
+					root{at, veered(out, random.between(-0.4, 0.4)), float32(random.between(0.8, 1.1)),
+						float32(random.between(0, 0.2)), random.key()},
+					root{at, veered(out, random.between(-0.7, 0.7)).Times(-1), float32(random.between(0.55, 0.75)),
+						0, random.key()})
+				side = -side
+			} else {
+				top -= float64(change * random.between(0.45, 1))
+				at = at.Add(out.Times(sway * width * free * random.between(-0.6, 0.6)))
+			}
+			points, m.tops = append(points, at), append(m.tops, top)
+			isSummit = !isSummit
 		}
 	}
 	last := len(line.Points) - 1
 	for _, end := range [][2]int{{0, 1}, {last, last - 1}} {
 		at := line.Points[end[0]]
 		out := unit(at.Sub(line.Points[end[1]]))
-		for _, degrees := range []float64{-70, 0, 70} {
+		for _, degrees := range []float64{-75, 0, 75} {
 			direction := out.Turned(degrees + random.between(-18, 18))
-			m.spurs = append(m.spurs, root{at, direction, float32(random.between(0.7, 1)), random.key()})
+			length, summit := random.between(0.7, 1), random.between(0, 0.2)
+			m.spurs = append(m.spurs, root{at, direction, float32(length), float32(summit), random.key()})
 		}
 	}
 	m.crest = layout.NewPath(points)
-	for _, at := range m.crest.Resampled(spacing).Points {
+	for _, at := range m.crest.Resampled(2 * spacing).Points {
 		m.pins = append(m.pins, pin{at, 0.25 * width})
 	}
 }
@@ -143,10 +159,14 @@ func (p *planner) finish(m *mountain, o layout.Object, f frame, level float64, g
 	m.lowest = slices.Min(m.tops)
 	highest := slices.Max(m.tops)
 	m.isLevel = m.lowest == highest
-	m.fall = layout.Mix(1.05, 1.95, m.rugged) / (m.size / 2)
-	m.roughness = newRipple(f, key, m.size/4, 4, 0.5)
+	m.fall = layout.Mix(1.2, 2.3, m.rugged) / (m.size / 2)
+	m.roughness = newRipple(f, key, m.size/4, 4, 0.45)
 	m.clearing = p.clearing(f, m.size, 0.3*m.size, m.lowest, ground, key+1)
 	m.rise = max(highest-level, m.clearing.room(highest))
+	m.leeway = leeway(m.rise, m.lowest)
+	if o.Kind == layout.Ridge {
+		m.leeway *= 1.75 // for crags
+	}
 	m.box = m.crest.Box().Grown(max(mountainReach*m.size, m.clearing.reach(m.lowest)))
 	return m
 }
@@ -193,44 +213,52 @@ func (w *window) isNear(path *layout.Path, metres float64) bool {
 	return distance < metres
 }
 
-// shape is 1 on the crest, and 0 or less beyond the foot.
+// foothills is how far below 0 the skeleton goes on, as low hills.
+const foothills = 0.4
+
+// shape is 1 on the crest, 0 at the foot of the flanks, and -foothills beyond the mountain.
 func (m *mountain) shape(w *window) []float32 {
-	const floor = -0.1
 	return w.field(w.finest(m.size), func(l *lattice, values []float32) {
-		s := w.skeleton(l, floor)
+		s := w.skeleton(l, -foothills)
 		m.crest.EachSegmentIn(l.box().Grown(m.size), func(i int) {
 			s.add(m.crest.Points[i], m.crest.Points[i+1], 1, 1, m.fall)
 		})
 		for _, r := range m.spurs {
-			s.grow(spur{r.from, r.direction, float64(r.length) * m.size / 2, 1, 0.1, m.fall, 2 * m.rugged, 7, r.key})
+			s.grow(spur{
+				from: r.from, direction: r.direction, length: float64(r.length) * m.size * 0.45, top: 1, end: 0.08,
+				fall: m.fall, bumps: 2 * m.rugged, summit: float64(r.summit) * math.Sqrt(2*m.rugged), shoulder: m.shoulder,
+				steps: 8, key: r.key,
+			})
 		}
 		s.fill(values)
-		amount := 0.16 * m.rugged
+		amount := 0.09 * m.rugged
 		for i, at := range l.each {
-			if height := float64(values[i]); height > floor {
-				strength := amount * min(4*(height-floor), 1) * min(3*(1-height), 1)
-				values[i] = float32(height + float64(strength*m.roughness.at(at, l.step.East)))
+			if height := float64(values[i]); height > -foothills {
+				strength := amount * min(3*(height+foothills), 1) * min(4*(1-height), 1.5-height)
+				values[i] = float32(height + float64(strength*m.roughness.creased(at, l.step.East)))
 			}
 		}
 	})
 }
 
 func (m *mountain) build(w *window) {
-	// Below toe the flanks flatten out, to meet the ground with no crease.
-	const toe = 0.45
+	// Below toe the flanks flatten out, to meet the foothills with no crease. Those have a share of the rise.
+	const toe, hills = 0.35, 0.15
 	if !w.isNear(m.crest, mountainReach*m.size) {
 		return
 	}
 	shape := m.shape(w)
-	spacing := m.size / 32
+	spacing := m.size / 48
 	if m.isLevel {
 		spacing = m.size
 	}
 	tops := w.function(spacing, m.topAt)
 	height, bed, claim := w.tile.planes[heightPlane], w.tile.planes[bedPlane], w.tile.planes[claimPlane]
 	for i, cell := range w.cells {
-		if u := portable.Least(shape[i], 1); u > 0 {
-			if ours := mix(bed[cell], tops[i], (1+toe)*u*u/(u+toe)); ours > height[cell] {
+		if u := portable.Least(shape[i], 1); u > -foothills {
+			flank := portable.Greatest(u, 0)
+			share := mix((1+toe)*flank*flank/(flank+toe), smoothStep((u+foothills)/0.9), hills)
+			if ours := mix(bed[cell], tops[i], share); ours > height[cell] {
 				height[cell] = ours
 			}
 			claim[cell] = portable.Greatest(claim[cell], smoothStep(float32(1.6*u)-0.5))
@@ -242,7 +270,7 @@ func (m *mountain) grip(w *window) {
 	if pull := w.pull(m.size); pull > 0 && w.isNear(m.crest, mountainReach*m.size) {
 		shape, pulls := m.shape(w), w.tile.planes[pullPlane]
 		for i, cell := range w.cells {
-			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep(shape[i]/0.6))
+			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep((shape[i]+foothills)/0.8))
 		}
 	}
 	radius := summitRadius*m.size + w.cell()
@@ -250,7 +278,7 @@ func (m *mountain) grip(w *window) {
 		return
 	}
 	distances := w.function(m.size/64, func(at layout.Point) float64 { return m.distance(at, 2*radius) / radius })
-	least, most := float32(leeway(m.rise, m.lowest)), float32(0.12*m.rise)
+	least, most := float32(m.leeway), float32(0.25*m.rise)
 	grips := w.tile.planes[gripPlane]
 	for i, cell := range w.cells {
 		if away := portable.Greatest(distances[i], 0); away < 1 {

@@ -21,7 +21,7 @@ type plateau struct {
 const wallSlope, screeSlope = 1.7, 0.75
 
 func (p *planner) plateau(o layout.Object, key uint32) form {
-	m := &plateau{rim: newRim(o, key, 0.3, 0.22), cliffs: o.Values["cliffs"]}
+	m := &plateau{rim: newRim(o, key, 0.32, 0.2), cliffs: o.Values["cliffs"]}
 	m.footprint.origin, m.size = m.rim.origin, m.breadth
 	ground := p.groundAround(m.breadth/4, m.outline.Points...)
 	level := p.levelAt(m.rim.origin, ground)
@@ -32,7 +32,7 @@ func (p *planner) plateau(o layout.Object, key uint32) form {
 	spread := min(m.rise, 2*m.breadth)
 	m.wall = m.cliffs * spread / wallSlope
 	m.apron = 2 * (1 - m.cliffs) * spread / screeSlope
-	m.buttresses = newRipple(m.frame, key+2, m.breadth/7, 4, 0.55)
+	m.buttresses = newRipple(m.frame, key+2, m.breadth/6, 4, 0.42)
 	m.ledges = newRipple(m.frame, key+3, m.breadth/5, 3, 0.5)
 	m.box = m.outline.Box().Grown(max(m.reach(), m.clearing.reach(m.top)))
 	p.floors = append(p.floors, floor{m.outline, m.top})
@@ -55,7 +55,7 @@ func (m *plateau) edges(w *window, outer float64) (plain, buttressed []float32) 
 	if _, none := m.inside(w, outer+float64(rimReach*m.breadth)); none {
 		return nil, nil
 	}
-	amount := m.breadth * 0.022 * (0.3 + float64(0.7*m.rugged))
+	amount := m.breadth * 0.014 * (0.3 + float64(0.7*m.rugged))
 	plain = m.depth(w, 0.1*m.breadth, outer+float64(2*amount))
 	buttressed = w.field(w.finest(m.breadth), func(l *lattice, values []float32) {
 		for i, at := range l.each {

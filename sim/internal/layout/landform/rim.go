@@ -19,7 +19,7 @@ type rim struct {
 
 // Shares of the breadth.
 const (
-	notchSpacing = 0.36
+	notchSpacing = 0.45
 	rimReach     = 0.55 // that no tongue passes
 )
 
@@ -41,20 +41,21 @@ func newRim(o layout.Object, key uint32, notch, tongue float64) rim {
 		share := random.between(0.45, 1)
 		size := r.breadth * math.Sqrt(r.rugged) * share
 		// A spur's top is its half width here, as its flanks fall by 1.
-		s := spur{from: r.outline.At(spot), fall: 1, bumps: 1, steps: 4, key: random.key()}
+		s := spur{from: r.outline.At(spot), fall: 1, bumps: 1, steps: 3, key: random.key()}
 		if n%2 == 0 {
 			s.direction, s.length = inwards, size*share*notch
 		} else {
 			s.direction, s.length = inwards.Times(-1), size*share*tongue
 		}
-		s.top = 0.075 * size
-		s.end = 0.2 * s.top
+		s.top = 0.095 * size
+		s.end = 0.35 * s.top
 		if n%2 == 0 {
 			// It begins outside, so that its mouth is open.
 			s.from = s.from.Sub(inwards.Times(s.top))
 			s.length += s.top
 			r.notches = append(r.notches, s)
 		} else {
+			s.top, s.end = 1.2*s.top, 0.7*s.top
 			r.tongues = append(r.tongues, s)
 		}
 	}
