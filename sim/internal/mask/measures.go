@@ -48,8 +48,11 @@ func (b *Builder) gradient(variance float64) (east, south []float32) {
 
 // gradientAt is the gradient as a grid would have it whose cells were a radius apart.
 func (b *Builder) gradientAt(radius float64) (east, south []float32) {
-	cells := radius / b.CellSize
-	return b.gradient((float64(cells*cells) - 1) / 4)
+	const enough = 2.5 // cells along the radius
+	small := b.reducedFor(radius, enough)
+	cells := radius / small.CellSize
+	east, south = small.gradient((float64(cells*cells) - 1) / 4)
+	return b.enlarge(small, east), b.enlarge(small, south)
 }
 
 // slopes are in degrees.
@@ -88,6 +91,13 @@ func (b *Builder) aspects(radius float64) []float32 {
 // curvatures are the heights above the mean of a ring of that radius, in metres, on ground that is smoothed over half
 // the radius. They come from the Laplacian, which is 0 on any plane, also along the map's edges.
 func (b *Builder) curvatures(radius float64) []float32 {
+	const enough = 4 // cells along the radius
+	small := b.reducedFor(radius, enough)
+	return b.enlarge(small, small.bends(radius))
+}
+
+// bends is curvatures on the builder's own grid.
+func (b *Builder) bends(radius float64) []float32 {
 	cells := max(radius/b.CellSize, 1)
 	scale := float32(cells * cells / 4)
 	bends := b.newMap()

@@ -20,7 +20,7 @@ const (
 	// The waves are laid on a grid of noiseCells along the longer side, whatever the map's, and none is finer than that.
 	noiseCells = 1 << 16
 	// waveDeviation is the standard deviation of one wave.
-	waveDeviation = 0.44
+	waveDeviation = 0.54
 )
 
 // noise is fractal, and about evenly spread from 0 to 1. It is sampled at the cells' centres, with all its octaves on

@@ -3,37 +3,23 @@ package mask
 import (
 	"math"
 
-	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/portable"
 )
 
 const (
 	// The horizon is looked for in horizonRays directions, at horizonSteps distances out to the radius.
-	horizonRays, horizonSteps = 16, 6
-	// horizonRatio is that of each distance to the next, so that the nearest is a thirteenth of the radius.
+	horizonRays, horizonSteps = 16, 5
+	// horizonRatio is that of each distance to the next, so that the nearest is an eighth of the radius.
 	horizonRatio = 0.6
-	// A grid on which the radius is more than mostHorizonCells is reduced to that first, which bounds the work.
-	mostHorizonCells = 32
+	// horizonCells along the radius are enough.
+	horizonCells = 32
 )
 
 // occlusion is the share of the sky that ground within a radius hides: the mean sine of the horizon's elevation.
 func (b *Builder) occlusion(radius float64) []float32 {
 	radius = min(radius, b.side())
-	share := mostHorizonCells * b.CellSize / radius
-	if share > 0.75 { // too near to gain by
-		return b.hiddenSky(radius)
-	}
-	border := grid.Mirror
-	if b.Wrap {
-		border = grid.Repeat
-	}
-	reduce := func(cells int) int { return min(max(int(math.Round(float64(cells)*share)), grid.MinSide), cells) }
-	small := *b
-	small.Width, small.Height = reduce(b.Width), reduce(b.Height)
-	small.CellSize = b.side() / float64(max(small.Width, small.Height))
-	small.Values = b.Resample(small.Width, small.Height, float64(b.Width), float64(b.Height), border, b.Pool)
-	small.Values = small.hiddenSky(radius)
-	return small.Resample(b.Width, b.Height, float64(small.Width), float64(small.Height), border, b.Pool)
+	small := b.reducedFor(radius, horizonCells)
+	return b.enlarge(small, small.hiddenSky(radius))
 }
 
 // sight is a cell that the horizon is looked for at, as an offset.

@@ -9,8 +9,7 @@ import (
 // The automatic radii, as shares of the map's longer side. The finest is a cell of the usual preview.
 const (
 	fineRadius      = 1.0 / 512
-	flowRadius      = 1.0 / 256
-	curvatureRadius = 1.0 / 128
+	curvatureRadius = 1.0 / 256
 	occlusionRadius = 1.0 / 32
 )
 
@@ -41,10 +40,8 @@ func (b *Builder) termOf(rule Rule) term {
 func (b *Builder) measureOf(rule Rule) measure {
 	m := measure{of: rule.Of}
 	switch rule.Of {
-	case ofSlope, ofAspect:
+	case ofSlope, ofAspect, field.Flow.Name:
 		m.radius = fineRadius * b.side()
-	case field.Flow.Name:
-		m.radius = flowRadius * b.side()
 	case ofCurvature:
 		m.radius = curvatureRadius * b.side()
 	case ofOcclusion:
