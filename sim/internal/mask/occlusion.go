@@ -2,13 +2,12 @@ package mask
 
 import (
 	"math"
-
-	"github.com/gully/gully/sim/internal/portable"
+	"slices"
 )
 
 const (
-	// The horizon is looked for in horizonRays directions, at horizonSteps distances out to the radius.
-	horizonRays, horizonSteps = 16, 5
+	// The horizon is looked for in 16 directions, at horizonSteps distances out to the radius.
+	horizonSteps = 5
 	// horizonRatio is that of each distance to the next, so that the nearest is an eighth of the radius.
 	horizonRatio = 0.6
 	// horizonCells along the radius are enough.
@@ -28,21 +27,35 @@ type sight struct {
 	perMetre    float32
 }
 
-// sights lists those of each ray, and returns the furthest offset. Rays are turned off the axes, so that each of their
-// eight mirror images is a ray too.
-func (b *Builder) sights(radius float64) (rays [horizonRays][]sight, reach int) {
-	for i := range rays {
-		sin, cos := portable.SinCos((float64(i) + 0.5) * (360.0 / horizonRays))
-		distance := radius / b.CellSize
-		for range horizonSteps {
-			cells := max(distance, 1)
-			s := sight{east: int(math.Round(cells * sin)), south: int(math.Round(cells * cos))}
-			s.perMetre = float32(1 / (b.CellSize * math.Sqrt(float64(s.east*s.east+s.south*s.south))))
-			if n := len(rays[i]); n == 0 || rays[i][n-1] != s {
-				rays[i] = append(rays[i], s)
+// ray is a direction in which the horizon is looked for.
+type ray struct {
+	sights []sight
+	share  float32 // of the full circle
+}
+
+// quadrant has steps that run through the cells' centres, so that no height is interpolated, with the degrees that
+// each stands for.
+var quadrant = [...]struct {
+	east, south int
+	degrees     float32
+}{{1, 0, 26.565}, {2, 1, 22.5}, {1, 1, 18.435}, {1, 2, 22.5}}
+
+// rays lists all directions, and returns the furthest offset.
+func (b *Builder) rays(radius float64) (rays []ray, reach int) {
+	for _, step := range quadrant {
+		cells := math.Sqrt(float64(step.east*step.east + step.south*step.south))
+		for range 4 {
+			r := ray{share: step.degrees / 360}
+			distance := radius / b.CellSize
+			for range horizonSteps {
+				count := max(int(math.Round(distance/cells)), 1)
+				s := sight{count * step.east, count * step.south, float32(1 / (float64(count) * cells * b.CellSize))}
+				r.sights = slices.Compact(append(r.sights, s))
+				reach = max(reach, s.east, s.south)
+				distance *= horizonRatio
 			}
-			reach = max(reach, s.east, s.south)
-			distance *= horizonRatio
+			rays = append(rays, r)
+			step.east, step.south = -step.south, step.east
 		}
 	}
 	return rays, reach
@@ -50,7 +63,7 @@ func (b *Builder) sights(radius float64) (rays [horizonRays][]sight, reach int) 
 
 // hiddenSky is occlusion on the builder's own grid. Beyond an edge, the ground keeps the edge's height.
 func (b *Builder) hiddenSky(radius float64) []float32 {
-	rays, reach := b.sights(radius)
+	rays, reach := b.rays(radius)
 	fold := func(at, cells int) int {
 		if b.Wrap {
 			return (at%cells + cells) % cells
@@ -70,19 +83,19 @@ func (b *Builder) hiddenSky(radius float64) []float32 {
 		}
 	})
 	hidden := b.newMap()
-	b.Pool.Rows(b.Height, b.Width*horizonRays, func(_, from, to int) {
+	b.Pool.Rows(b.Height, b.Width*len(rays), func(_, from, to int) {
 		// A gradient is kept as its bits, which are in its own order unless it is negative. Integers need no branch.
 		steepest := make([]int32, b.Width)
 		for y := from; y < to; y++ {
 			here, out := b.row(b.Values, y), b.row(hidden, y)
 			for _, ray := range rays {
 				clear(steepest)
-				for _, s := range ray {
+				for _, s := range ray.sights {
 					raiseHorizon(steepest, here, padded[fold(y+s.south, b.Height)*stride+reach+s.east:], s.perMetre)
 				}
 				for x, bits := range steepest {
 					rise := math.Float32frombits(uint32(bits))
-					out[x] += float32(rise / length(rise, 1) * (1.0 / horizonRays))
+					out[x] += float32(rise / length(rise, 1) * ray.share)
 				}
 			}
 		}

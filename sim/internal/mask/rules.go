@@ -75,10 +75,7 @@ func (b *Builder) rampAt(rule Rule, m measure, limit, way float64) ramp {
 		}
 		limit = fade / 2
 	case isGiven:
-	case limit == low:
-		limit = -trace
-		fade = 0
-	case limit == high: // which is itself both above and below
+	case limit == low || limit == high: // which is itself both above and below
 		limit -= float64(way * trace / 2)
 		fade = trace
 	case limit > low:
