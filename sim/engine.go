@@ -183,6 +183,7 @@ func (e *Engine) Values() map[string]float64 {
 	}
 	values := e.run.Moment.Values()
 	e.run.AddFilterValues(values)
+	_ = e.withRun(func(r *run.Run) { r.AddWorksValues(values) }) // which fails only without a run
 	return values
 }
 

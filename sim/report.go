@@ -28,6 +28,10 @@ type Report struct {
 	LargestCut  float64 `json:"largest_cut_m"`
 	LargestFill float64 `json:"largest_fill_m"`
 	Inexact     bool    `json:"inexact,omitempty"` // whether the device is known to round otherwise than the CPU
+
+	// Notes say where a river, a lake, a pad or a road could not do as it was asked, once the run has ended.
+	// [Engine.Notes] has them too.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // StageReport is the work of all the turns of one stage.
@@ -52,7 +56,7 @@ type Volumes struct {
 	Deposited float64 `json:"deposited"` // each cell's net rise over each turn of a stage
 	Exported  float64 `json:"exported"`  // what left the map or reached the sea, less what came in
 	Uplifted  float64 `json:"uplifted"`
-	Edited    float64 `json:"edited"` // by strokes since the first step
+	Edited    float64 `json:"edited"` // by strokes since the first step, and at the end by works
 	Resampled float64 `json:"resampled"`
 	InTransit float64 `json:"in_transit"` // carried by drops or water
 }
@@ -78,6 +82,7 @@ func (e *Engine) Report() (r Report) {
 		r.Volume = Volumes(current.Volumes())
 		if m.At != schedule.Start && e.Progress() == 1 { // only then, as it takes the heights from a device
 			r.LargestCut, r.LargestFill = current.LargestChange()
+			r.Notes = current.WorksNotes()
 		}
 	})
 	return r

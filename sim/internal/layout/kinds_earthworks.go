@@ -23,6 +23,8 @@ var (
 			{Key: "max_grade", Label: "Greatest grade", Unit: "m/m", Max: 2, SliderMin: 0.02, SliderMax: 0.4,
 				Default: 0.12, Help: "The most that the road climbs or falls for each metre of its length."},
 			bankAngle,
+			{Key: "route", Label: "Find a way", Switch: true, Max: 1,
+				Help: "Whether the road finds its own way from each of its points to the next, with switchbacks."},
 		},
 	}
 )

@@ -16,6 +16,11 @@ type Uneroded struct {
 	strokes int      // how many it has
 }
 
+// AsPainted takes over ground that has all the strokes so far, so that it can get the later ones.
+func (p Painter) AsPainted(m grid.Map) Uneroded {
+	return Uneroded{Map: m, strokes: len(p.Marks.Strokes)}
+}
+
 // countingPlane adds up what it gains.
 type countingPlane struct {
 	brush.Plane

@@ -20,6 +20,7 @@ type Maps struct {
 	Span    grid.Range // of the heights
 	Layers  map[string][]float32
 	Springs []process.Spring
+	Works   *Works // nil unless they have been laid
 }
 
 // NewMaps returns heights with no layers yet.
@@ -78,6 +79,7 @@ func (m Maps) Reduced(side int) Maps {
 	}
 	cellSize := from.CellSize * float64(from.Width) / float64(to.Width)
 	small := NewMaps(grid.Map{Width: to.Width, Height: to.Height, Values: reduce(from.Values), CellSize: cellSize})
+	small.Works = m.Works
 	for name, values := range m.Layers {
 		if values != nil {
 			small.Layers[name] = reduce(values)

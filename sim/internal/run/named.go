@@ -45,6 +45,9 @@ func (r *Run) maskOnUneroded(name string) []float32 {
 func (r *Run) masksOn(m Maps, names ...string) map[string][]float32 {
 	on := r.painter().Evaluator(m.Heights)
 	on.Layers = m.Layers
+	if m.Works != nil {
+		on.Library = laidLibrary{on.Library, m.Works.Objects}
+	}
 	return on.Masks(names...)
 }
 

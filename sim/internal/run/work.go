@@ -74,6 +74,9 @@ func (r *Run) Volumes() Volumes {
 		Eroded: l.Eroded * area, Deposited: l.Deposited * area, Exported: l.Exported * area,
 		Uplifted: l.Uplifted * area, Edited: l.Edited * area, Resampled: l.Resampled * area,
 	}
+	if works, found := r.finishedTally(); found {
+		v.Edited = float64(v.Edited) + works.added
+	}
 	if turn := r.turn.save(); turn != nil {
 		v.InTransit = float64(turn.InTransit()) * r.terrain.Quantum * area
 	}
@@ -82,5 +85,8 @@ func (r *Run) Volumes() Volumes {
 
 // LargestChange returns the most that any cell lies below and above the uneroded ground, in metres.
 func (r *Run) LargestChange() (cut, fill float64) {
+	if works, found := r.finishedTally(); found {
+		return works.cut, works.fill
+	}
 	return r.terrain.LargestChange(r.paintedPresent().Values)
 }

@@ -1,0 +1,284 @@
+package earthwork
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gully/gully/sim/internal/layout"
+)
+
+const (
+	// freeboard is how far above water a road or a pad stays, in metres.
+	freeboard = 0.5
+	// shoreSlope is that of a bank which has to stop short of water, and hastySlope that of one which cannot.
+	shoreSlope, hastySlope = 1.0, 1.3
+)
+
+// Water is a river or a lake.
+type Water struct {
+	name   string
+	isLake bool
+	line   *layout.Path // along a river's middle from its source, or around a lake
+	// These have a value for each point of the line. A lake has only a surface.
+	surface, bed, widths []float64
+	widest               float64
+}
+
+// NewLake describes level water within a shore.
+func NewLake(name string, shore *layout.Path, level float64) Water {
+	return Water{name: name, isLake: true, line: shore, surface: slices.Repeat([]float64{level}, len(shore.Points))}
+}
+
+// NewRiver takes a value of each sort for each point of a line, from the source on.
+func NewRiver(name string, line *layout.Path, widths, surface, bed []float64) Water {
+	return Water{name: name, line: line, surface: surface, bed: bed, widths: widths, widest: slices.Max(widths)}
+}
+
+// bank is the nearest place of a water.
+type bank struct {
+	spot     layout.Spot
+	distance float64 // to its line
+	gap      float64 // to its edge, and below 0 in the water
+	surface  float64
+}
+
+// channelCells is how far the channel of the narrowest river reaches from its line.
+const channelCells = 1.5
+
+// half is the most that the water reaches from its line, outside a lake.
+func (w *Water) half(cell float64) float64 { return max(w.widest/2, channelCells*cell) }
+
+// nearest finds the bank on cells of some size, if the line is within reach or the place is in a lake.
+func (w *Water) nearest(at layout.Point, reach, cell float64) (b bank, found bool) {
+	b.spot, b.distance = w.line.Nearest(at, reach)
+	b.surface = b.spot.Of(w.surface)
+	switch {
+	case !w.isLake:
+		b.gap = b.distance - max(b.spot.Of(w.widths)/2, channelCells*cell)
+	case w.line.Contains(at):
+		b.gap = -b.distance
+		return b, true
+	default:
+		b.gap = b.distance
+	}
+	return b, b.distance < reach
+}
+
+// ford is where a road runs through a river.
+type ford struct {
+	water       int
+	road        *work
+	first, last int // its stations
+	surface     float64
+	foot        layout.Point // the place on the river's line whose height it has
+}
+
+// shores is what the waters ask of the works.
+type shores struct {
+	level  []wish // a ford lies on the river's bed
+	wading []wish // and nowhere above the sides of its channel
+	above  []wish // no cutting lets water out
+	below  []wish // no embankment reaches it
+	fords  []ford
+	dams   []dam // for each work
+}
+
+// dam is the height above which a pad's banks would block a river.
+type dam struct {
+	river  string
+	height float64
+}
+
+func findShores(works []*work, s *Survey) (all shores) {
+	each := make([]shores, len(works))
+	all.dams = make([]dam, len(works))
+	s.Grid.Pool.Each(len(works), func(_, n int) {
+		w := works[n]
+		const farthest = 16 // beds
+		for i := range s.Waters {
+			for _, shift := range shiftsOf(s.Grid) {
+				v := visit{Survey: s, work: w, water: &s.Waters[i], number: i, shift: shift, shores: &each[n]}
+				v.reach = v.water.half(s.cell()) + float64(farthest*w.half(s.cell()))
+				if w.line.Box().Grown(v.reach).Overlaps(shifted(v.water.line.Box(), shift)) {
+					v.ask(&all.dams[n])
+				}
+			}
+		}
+	})
+	for _, one := range each {
+		all.level = append(all.level, one.level...)
+		all.wading = append(all.wading, one.wading...)
+		all.above = append(all.above, one.above...)
+		all.below = append(all.below, one.below...)
+		all.fords = append(all.fords, one.fords...)
+	}
+	return all
+}
+
+// visit is a work near a water, once that is shifted.
+type visit struct {
+	*Survey
+	work   *work
+	water  *Water
+	number int // of the water
+	shift  layout.Point
+	reach  float64
+	shores *shores
+}
+
+func (v visit) ask(d *dam) {
+	w := v.work
+	banks := make([]bank, len(w.heights))
+	for i, at := range w.line.Points {
+		var found bool
+		if banks[i], found = v.water.nearest(at.Sub(v.shift), v.reach, v.cell()); !found {
+			banks[i].gap, banks[i].distance = math.Inf(1), math.Inf(1)
+		}
+	}
+	inFord := make([]bool, len(banks))
+	switch {
+	case v.water.isLake:
+	case w.isPad():
+		v.findDam(banks, d)
+	default:
+		v.findFords(banks, inFord)
+	}
+	half, rim := w.half(v.cell()), float64(math.Sqrt2*v.cell())
+	for i, b := range banks {
+		if math.IsInf(b.gap, 1) || inFord[i] {
+			continue
+		}
+		dry, gap := b.surface+freeboard, max(b.gap-half, 0)
+		v.shores.above = append(v.shores.above, wish{w.node(i), dry - float64(shoreSlope*max(gap-rim, 0))})
+		// On a cliff above the water it is enough to need no fill. A quay or a causeway may be of any height.
+		lowest := min(v.ground(w.across(i, half)), v.ground(w.across(i, -half)))
+		if b.gap > 0 && w.yieldsTo == "" {
+			v.shores.below = append(v.shores.below, wish{w.node(i), max(dry+float64(shoreSlope*gap), lowest)})
+		}
+	}
+}
+
+// thalweg is how far from a river's line the ground must stay as it is, for samples on the line to keep falling.
+func (v visit) thalweg() float64 { return float64(math.Sqrt2 * v.cell()) }
+
+func (v visit) findDam(banks []bank, d *dam) {
+	w := v.work
+	if w.line.Contains(v.water.line.Points[0].Add(v.shift)) {
+		w.yieldsTo = v.water.name
+	}
+	for _, b := range banks {
+		if math.IsInf(b.gap, 1) {
+			continue
+		}
+		room := b.distance - w.half(v.cell()) - v.thalweg()
+		if room < 0 {
+			w.yieldsTo = v.water.name
+		}
+		if height := b.spot.Of(v.water.bed) + float64(hastySlope*room); d.river == "" || height < d.height {
+			*d = dam{v.water.name, height}
+		}
+	}
+}
+
+// findFords lowers a road to a river's bed wherever its own bed would cover the middle of the river.
+func (v visit) findFords(banks []bank, inFord []bool) {
+	w := v.work
+	beds := make([]float64, len(banks))
+	feet := make([]layout.Point, len(banks))
+	for i, b := range banks {
+		beds[i], feet[i] = v.lowestBedUnder(i, b)
+	}
+	for first := 0; first < len(beds); first++ {
+		if math.IsInf(beds[first], 1) {
+			continue
+		}
+		last := first
+		for last+1 < len(beds) && !math.IsInf(beds[last+1], 1) {
+			last++
+		}
+		// It is level, as the river's line may wind across it either way.
+		f := ford{water: v.number, road: w, first: first, last: last, surface: math.Inf(1)}
+		bed := slices.Min(beds[first : last+1])
+		f.foot = feet[first+slices.Index(beds[first:], bed)]
+		for i := first; i <= last; i++ {
+			f.surface = min(f.surface, banks[i].surface)
+			v.shores.level = append(v.shores.level, wish{w.node(i), bed})
+		}
+		for f.first > 0 && banks[f.first-1].gap < 0 {
+			f.first--
+		}
+		for f.last+1 < len(banks) && banks[f.last+1].gap < 0 {
+			f.last++
+		}
+		for i := f.first; i <= f.last; i++ {
+			inFord[i] = true
+			v.shores.wading = append(v.shores.wading, wish{w.node(i), w.ground[i]})
+		}
+		v.shores.fords = append(v.shores.fords, f)
+		first = last
+	}
+}
+
+// lowestBedUnder is that of the river's middle under a station's cross-section, or +Inf if it passes clear of that.
+func (v visit) lowestBedUnder(station int, b bank) (lowest float64, foot layout.Point) {
+	w, river := v.work, v.water
+	lowest = math.Inf(1)
+	half := w.half(v.cell())
+	reach := v.thalweg() + (b.surface-b.spot.Of(river.bed)+freeboard)/hastySlope
+	if b.distance >= half+reach {
+		return lowest, foot
+	}
+	probe := func(at layout.Point, reach float64) {
+		if spot, distance := river.line.Nearest(at.Sub(v.shift), reach); distance < reach {
+			below := river.line.SpotAt(spot.Of(river.line.Along) + v.thalweg())
+			if bed := below.Of(river.bed); bed < lowest {
+				lowest, foot = bed, river.line.At(below)
+			}
+		}
+	}
+	if station == 0 || station+1 == len(w.heights) { // the bed has a round end
+		probe(w.line.Points[station], half+reach)
+	}
+	steps := int(min(2*half/reach, 64)) + 1
+	for step := -steps; step <= steps; step++ {
+		probe(w.across(station, half*float64(step)/float64(steps)), reach)
+	}
+	return lowest, foot
+}
+
+// ramps asks each road to climb out of its fords at once, so that the river does not run down it.
+func (s shores) ramps(n *network) (wishes []wish) {
+	for _, f := range s.fords {
+		dry := f.surface + freeboard
+		for _, end := range [][2]int{{f.first, -1}, {f.last, 1}} {
+			for i := end[0] + end[1]; i >= 0 && i < len(f.road.heights); i += end[1] {
+				node := f.road.node(i)
+				wishes = append(wishes, wish{node, dry})
+				if n.high[node] >= dry {
+					break
+				}
+			}
+		}
+	}
+	return wishes
+}
+
+// wet returns the first and the last station of a ford with its ramps.
+func (f ford) wet() (first, last int) {
+	first, last = f.first, f.last
+	heights := f.road.heights
+	for first > 0 && heights[first] < f.surface {
+		first--
+	}
+	for last+1 < len(heights) && heights[last] < f.surface {
+		last++
+	}
+	return first, last
+}
+
+// wetBox holds the cells that a ford and its ramps put under water, on a bed that reaches half to each side.
+func (f ford) wetBox(half float64) layout.Box {
+	first, last := f.wet()
+	depth := max(f.surface-slices.Min(f.road.heights[f.first:f.last+1]), 0)
+	return layout.BoxAround(f.road.line.Points[first : last+1]...).Grown(float64(2*half) + depth/f.road.slope)
+}

@@ -1,0 +1,117 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/sim/internal/layout"
+	"github.com/gully/gully/sim/internal/layout/earthwork"
+	"github.com/gully/gully/sim/internal/layout/waterway"
+	"github.com/gully/gully/sim/internal/paint"
+	"github.com/gully/gully/sim/internal/pyramid"
+	"github.com/gully/gully/sim/internal/schedule"
+)
+
+// survey is the ground of the preview's level as the run left it, and has no values until then. The works are decided
+// on it alone, so a preview and its builds agree. It is kept also without any, as they can be added to a finished run.
+type survey = paint.Uneroded
+
+// surveyBeforeRefining returns the survey for the level whose start the position is. The terrain is still the coarser.
+func (r *Run) surveyBeforeRefining() survey {
+	if r.Moment.At.Level != r.Moment.Schedule.PreviewLevel()+1 {
+		return r.state.survey
+	}
+	return r.painter().AsPainted(r.presentHeights())
+}
+
+func (r *Run) presentHeights() grid.Map {
+	t := r.terrain
+	if r.Moment.At == schedule.Start && len(r.state.marks.Strokes) > 0 { // the terrain gets them with the first step
+		return r.paintedPresent()
+	}
+	return grid.Map{Width: t.Width, Height: t.Height, Values: t.Metres(), CellSize: t.CellSize}
+}
+
+// isSurveyFinal reports whether no more erosion will change the survey, unless the run is extended.
+func (r *Run) isSurveyFinal() bool {
+	m := &r.Moment
+	level := m.Schedule.PreviewLevel()
+	return m.At.Level > level || m.At.Level == level && m.Schedule.EndsPass(m.At)
+}
+
+// surveyCell is the size of the final survey's cells, in metres.
+func (r *Run) surveyCell() float64 {
+	o := r.origin()
+	return o.Ground.CellSize(o.Sizes[r.Moment.Schedule.PreviewLevel()])
+}
+
+func (r *Run) gridOf(m grid.Map) layout.Grid {
+	return r.origin().Ground.Grid(pyramid.Size{Width: m.Width, Height: m.Height}, r.pool())
+}
+
+// site is a survey with the waterways that are planned on it.
+type site struct {
+	grid      layout.Grid
+	heights   []float32 // never changed in place
+	sea       float64
+	isFinal   bool
+	revision  int
+	waterways *waterway.Plan
+
+	// These are filled in for pads and roads.
+	survey earthwork.Survey // with the waterways laid
+	water  []float32
+	ways   map[string][]layout.Knot // that roads have found, by all that they depend on
+}
+
+// site returns that of the survey, or until there is one of the present terrain.
+func (r *Run) site() *site {
+	s := r.works.site
+	var heights grid.Map
+	if r.state.survey.Map.Values != nil {
+		heights = r.painter().PaintPending(&r.state.survey)
+		if s != nil && &s.heights[0] == &heights.Values[0] {
+			return s
+		}
+	} else if s != nil && s.revision == r.revision && s.isFinal == r.isSurveyFinal() {
+		return s
+	} else {
+		r.works = worksCache{} // so that the old heights can be freed while the new ones are made
+		heights = r.presentHeights()
+	}
+	s = &site{grid: r.gridOf(heights), heights: heights.Values, sea: r.origin().Ground.Sea(),
+		isFinal: r.isSurveyFinal(), revision: r.revision}
+	s.waterways = waterway.New(r.Moment.Recipe.Objects(), s.grid, s.heights, s.sea)
+	r.works = worksCache{site: s}
+	return s
+}
+
+// withWaterways returns what pads and roads are planned on.
+func (s *site) withWaterways() earthwork.Survey {
+	if s.survey.Heights != nil {
+		return s.survey
+	}
+	s.survey = earthwork.Survey{Grid: s.grid, Heights: s.heights, Sea: s.sea}
+	if s.waterways.IsEmpty() {
+		return s.survey
+	}
+	s.survey.Heights, s.water = slices.Clone(s.heights), make([]float32, len(s.heights))
+	s.waterways.Lay(s.grid, s.survey.Heights, s.water, nil)
+	for _, l := range s.waterways.Lakes {
+		s.survey.Waters = append(s.survey.Waters, earthwork.NewLake(l.Name, l.Shore, l.Level))
+	}
+	for _, r := range s.waterways.Rivers {
+		s.survey.Waters = append(s.survey.Waters, earthwork.NewRiver(r.Name, r.Line, r.Widths, r.Surface, r.Bed))
+	}
+	return s.survey
+}
+
+// reduced returns a survey that a snapshot can keep at little cost, and use on any goroutine.
+func reduced(s earthwork.Survey) earthwork.Survey {
+	const largest = 1024
+	whole := Maps{Heights: grid.Map{Width: s.Grid.Width, Height: s.Grid.Height, Values: s.Heights}}
+	small := whole.Reduced(largest).Heights
+	s.Grid.Width, s.Grid.Height, s.Grid.Pool = small.Width, small.Height, nil
+	s.Heights = small.Values
+	return s
+}
