@@ -116,6 +116,7 @@ func runNotes(report sim.Report, recipe *sim.Recipe) string {
 			notes = append(notes, withLabels(note, recipe))
 		}
 	}
+	notes = append(notes, report.Notes...)
 	if recipe.Get(recipes.SourceKey) != "" {
 		notes = append(notes, job.DescribeChange(report))
 	}

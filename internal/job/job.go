@@ -94,6 +94,7 @@ func (j *Job) Finish(ctx context.Context, layers ...string) (*Result, error) {
 	for _, stage := range report.Stages {
 		j.spec.Watcher.Note(stage.Notes...)
 	}
+	j.spec.Watcher.Note(report.Notes...)
 	return result, nil
 }
 
