@@ -30,7 +30,8 @@ func (r *Run) drainRivers() {
 			dabs = slices.AppendSeq(dabs, change.Stroke.BrushDabs)
 		}
 	}
-	ground := r.origin().Ground
+	const shoreCells = 2 // around a placed lake, which count as a part of it
+	ground, g := r.origin().Ground, r.levelGrid()
 	r.state.lakes.lift(r.terrain)
 	hasCliffsAllOver := r.straightenLocalCliffs()
 	r.terrain.HeightsOnHost(func(t *terrain.Terrain) bool {
@@ -40,7 +41,8 @@ func (r *Run) drainRivers() {
 		isMeant := func(cell int) bool {
 			x, y := t.Position(cell)
 			east, south := (float64(x)+0.5)/float64(t.Width), (float64(y)+0.5)/float64(t.Height)
-			return r.isInLake(x, y) || slices.ContainsFunc(dabs, func(d brush.Dab) bool {
+			isInLake := ground.Waterways().IsInLake(g.Centre(x, y), shoreCells*t.CellSize)
+			return isInLake || slices.ContainsFunc(dabs, func(d brush.Dab) bool {
 				return ground.Distance(d.East, d.South, east, south) < d.Radius+1/float64(t.Width)
 			})
 		}

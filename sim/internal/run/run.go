@@ -58,7 +58,6 @@ type state struct {
 	limits        limits
 	sawWhite      sawWhite
 	landforms     landforms
-	waterways     waterways
 	survey        survey
 	filters       filters
 }

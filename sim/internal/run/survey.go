@@ -81,7 +81,7 @@ func (r *Run) site() *site {
 	}
 	s = &site{grid: r.gridOf(heights), heights: heights.Values, sea: r.origin().Ground.Sea(),
 		isFinal: r.isSurveyFinal(), revision: r.revision}
-	s.waterways = waterway.New(r.Moment.Recipe.Objects(), s.grid, s.heights, s.sea)
+	s.waterways = r.origin().Ground.Waterways().Plan(s.grid, s.heights, s.sea)
 	r.works = worksCache{site: s}
 	return s
 }

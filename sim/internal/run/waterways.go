@@ -2,6 +2,7 @@ package run
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gully/gully/sim/internal/layout/waterway"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -10,11 +11,6 @@ import (
 // guidedOften is the longer side of the finest level whose waterways are guided after every round. On finer ones a
 // round changes little, and the end of the pass is enough.
 const guidedOften = 724
-
-// waterways is what guides the erosion.
-type waterways struct {
-	plan *waterway.Plan // the latest; nil if there are no lakes or rivers
-}
 
 // beginWaterways mends what the step to a finer level has done to them, before any water runs there.
 func (r *Run) beginWaterways() {
@@ -31,13 +27,13 @@ func (r *Run) guideWaterways(endsPass bool) {
 		return
 	}
 	r.state.lakes.lift(r.terrain)
-	w := &r.state.waterways
 	r.terrain.HeightsOnHost(func(t *terrain.Terrain) bool {
 		heights := t.Metres()
-		if w.plan == nil || r.Moment.At.Level <= r.Moment.Schedule.PreviewLevel() {
-			w.plan = ground.Waterways().Plan(g, heights, ground.Sea())
+		if r.Moment.At.Level <= r.Moment.Schedule.PreviewLevel() {
+			ground.Waterways().Plan(g, heights, ground.Sea()).Guide(g, heights)
+		} else {
+			r.site().waterways.Guide(g, heights)
 		}
-		w.plan.Guide(g, heights)
 		wearTo(t, heights)
 		return true
 	})
@@ -78,13 +74,9 @@ func wearTo(t *terrain.Terrain, heights []float32) {
 	}
 }
 
-// isInLake reports whether a cell of the terrain lies in a placed lake or on its shore.
-func (r *Run) isInLake(x, y int) bool {
-	const shoreCells = 2
-	plan := r.state.waterways.plan
-	if plan == nil {
-		return false
-	}
-	g := r.levelGrid()
-	return plan.IsInLake(g.Centre(x, y), shoreCells*g.Step().East)
+// waterwayNotes returns those of a plan, after those that only the ground without its valleys could give.
+func (r *Run) waterwayNotes(plan *waterway.Plan) []string {
+	raw := r.origin().Ground.WaterwayNotes(r.pool())
+	isKnown := func(note string) bool { return slices.Contains(raw, note) }
+	return slices.Concat(raw, slices.DeleteFunc(slices.Clone(plan.Notes()), isKnown))
 }

@@ -176,7 +176,7 @@ func (r *Run) WorksNotes() []string {
 		return nil
 	}
 	s, works := r.planWorks()
-	return fewNotes(slices.Concat(s.waterways.Notes(), r.works.notes, works.Plan.Notes()))
+	return fewNotes(slices.Concat(r.waterwayNotes(s.waterways), r.works.notes, works.Plan.Notes()))
 }
 
 // layoutNotes names the works that lie off the map, and ends with WorksNotes.
@@ -186,9 +186,9 @@ func (r *Run) layoutNotes() (notes []string) {
 	if g.Wrap {
 		site = layout.Box{Min: g.Size.Times(-1), Max: g.Size.Times(2)}
 	}
-	for _, o := range layout.OfKind(r.Moment.Recipe.Objects(), layout.Pad, layout.Road) {
+	for _, o := range layout.OfKind(r.Moment.Recipe.Objects(), layout.Pad, layout.Road, layout.River, layout.Lake) {
 		path, _ := o.Path()
-		isOn := o.Kind == layout.Pad && path.Contains(site.Centre())
+		isOn := o.Kind.Shape == layout.Outline && path.Contains(site.Centre())
 		around := site.Grown(o.Values["width"] / 2)
 		path.EachSegmentIn(around, func(i int) {
 			isOn = isOn || layout.BoxAround(path.Points[i:i+2]...).Overlaps(around)

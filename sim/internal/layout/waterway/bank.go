@@ -13,20 +13,35 @@ const (
 // mostReach is the share of the map's longer side that banks may reach over.
 const mostReach = 0.2
 
-// bankReach is how far banks need to make up for ground that lies so many metres too high or too low.
-func bankReach(above, below, cell float64) float64 {
-	return float64(4*cell) + float64(2.5*max(above/cutSlope, below/fillSlope))
+// misfit is how far the ground beside some water lies above and below its bounds at most, in metres. No ground further
+// off is moved by much more, so cliffs and hillsides there keep their shape.
+type misfit struct{ above, below float64 }
+
+func (m *misfit) add(height float64, b bounds) {
+	m.above, m.below = max(m.above, height-b.high), max(m.below, b.low-height)
+}
+
+// allowance is how far banks may move the ground, and over what distance that fades. All is in metres.
+type allowance struct{ cut, fill, cutReach, fillReach float64 }
+
+// allowance leaves a margin for what a survey with such cells has missed. side is the map's longer.
+func (m misfit) allowance(cell, side float64) allowance {
+	const margin, addedSlope = 1.3, 0.4
+	cut, fill := float64(margin*m.above)+cell/2, float64(margin*m.below)+cell/4
+	reach := func(metres float64) float64 { return min(float64(3*cell)+metres, mostReach*side) }
+	return allowance{cut, fill, reach(cut / addedSlope), reach(fill / addedSlope * 2)}
 }
 
 // bank describes a place beside water. All is in metres.
 type bank struct {
+	allowance
 	level               float64
 	away                float64 // from the water's edge, and below 0 in the water
 	out                 float64 // from the edge of the level floor, if there is one
 	lowFloor, highFloor float64 // how far that may lie above the water
 	hold                float64 // how far out the ground has to stay above the water
 	toe                 float64 // the length over which a slope sets in
-	reach               float64
+	near                float64 // how far out the bounds count whatever the allowance
 	rough               float64 // noise from -1 to 1
 }
 
@@ -34,32 +49,41 @@ type bank struct {
 type bounds struct {
 	low, high   float64
 	under, over float64 // how far ground that lies beyond them may stay so, which keeps some of its relief
-	grip        float64 // 1 near the water, and 0 where the ground is left alone
+	fill, cut   float64 // the most that it may be moved
+	grip        float64 // the share of the way that it is moved all the same: 1 at the water, and 0 a little off
 	away, level float64
 }
 
 func (b bank) bounds() bounds {
 	out := max(b.out, 0)
+	beyond := max(out-b.hold, 0)
 	bend := func(metres, toe float64) float64 { return metres * metres / (metres + toe) }
-	cut := float64(cutSlope * (1 - float64(0.35*b.rough)) * bend(out, b.toe))
-	fall := float64(fillSlope * (1 - float64(0.35*b.rough)) * bend(max(out-b.hold, 0), 2*b.toe))
-	rise := float64(shoreRise * min(out, b.hold))
+	// Spurs and hollows grow with the distance, but no larger than the noise's own forms, or they would be steep.
+	roughened := func(metres float64) float64 { return metres * (1 - 0.45*b.rough*b.toe/(b.toe+metres/8)) }
+	cut := float64(cutSlope * bend(roughened(out), b.toe))
+	fall := float64(fillSlope * bend(roughened(beyond), 2*b.toe))
 	return bounds{
-		low:   b.level + b.lowFloor + rise - fall,
+		low:   b.level + b.lowFloor + float64(shoreRise*min(out, b.hold)) - fall,
 		high:  b.level + b.highFloor + float64(beachSlope*out) + cut,
 		under: fall / 3, over: cut / 3,
-		grip: 1 - layout.SmoothStep((out/b.reach-0.4)/0.6),
+		fill: b.fill * (1 - layout.SmoothStep(beyond/b.fillReach)),
+		cut:  b.cut * (1 - layout.SmoothStep(out/b.cutReach)),
+		grip: 1 - layout.SmoothStep(out/b.near),
 		away: b.away, level: b.level,
 	}
 }
 
 // fit returns what becomes of ground at a height.
 func (b *bounds) fit(height float64) float64 {
-	if excess := height - b.high; excess > 0 {
-		return height - float64(b.grip*excess*excess/(excess+b.over))
+	move := func(excess, slack, most float64) float64 {
+		metres := excess * excess / (excess + slack)
+		return layout.Mix(min(metres, most), metres, b.grip)
 	}
-	if lack := b.low - height; lack > 0 {
-		return height + float64(b.grip*lack*lack/(lack+b.under))
+	if height > b.high {
+		return height - move(height-b.high, b.over, b.cut)
+	}
+	if height < b.low {
+		return height + move(b.low-height, b.under, b.fill)
 	}
 	return height
 }
@@ -68,6 +92,7 @@ func (b *bounds) towards(other *bounds, share float64) bounds {
 	return bounds{
 		layout.Mix(b.low, other.low, share), layout.Mix(b.high, other.high, share),
 		layout.Mix(b.under, other.under, share), layout.Mix(b.over, other.over, share),
+		layout.Mix(b.fill, other.fill, share), layout.Mix(b.cut, other.cut, share),
 		layout.Mix(b.grip, other.grip, share), layout.Mix(b.away, other.away, share),
 		layout.Mix(b.level, other.level, share),
 	}

@@ -16,6 +16,10 @@ const (
 	shelfShare = 0.75
 	// The flats along a shore reach at most flatsShare of the way to the middle, and fall by flatsSlope, in m/m.
 	flatsShare, flatsSlope = 0.1, 0.004
+	// moundHeight is that of the mounds on a shore, as a share of the lake's radius.
+	moundHeight = 0.035
+	// holdRoughness is how much wider or narrower than usual a shore may be, as a share of that.
+	holdRoughness = 0.6
 	// shoalSlope, in m/m, is how the bed falls away from an outlet.
 	shoalSlope = 0.15
 )
@@ -27,21 +31,25 @@ type Lake struct {
 	Level, Depth float64
 
 	*basin
-	isGiven bool      // whether its level is, or that of a lake that it overlaps
-	holds   []float64 // how far the ground is kept above the water, at even steps around the shore
-	reach   float64   // how far from the shore the ground may be changed
+	allowance
+	isGiven bool    // whether its level is, or that of a lake that it overlaps
+	grain   float64 // the size of the smallest forms on its shore
+	hold    float64 // about how far from the shore the ground is kept above the water
+	reach   float64 // how far from the shore the ground may be changed
+	moats   []moat  // at even steps around the shore, or nil if there are none
 	outlets []outlet
+}
+
+// moat is the low ground between a place on a shore and the high ground beyond it. Its width is 0 if there is none.
+type moat struct {
+	at    layout.Point
+	width float64
 }
 
 // outlet is the part of a river that lies in the lake that it leaves.
 type outlet struct {
 	line         *layout.Path
 	width, depth float64
-}
-
-func (l *Lake) covers(place layout.Point, margin float64) bool {
-	return l.Shore.Box().Grown(margin).Overlaps(layout.Box{Min: place, Max: place}) &&
-		l.Shore.Depth(place, margin) > -margin
 }
 
 // eachShorePoint visits places about a cell apart, with the way out of the lake.
@@ -114,7 +122,7 @@ func lowShore(body []*Lake, rivers []*channel, s *survey) float64 {
 		l.eachShorePoint(s.cell(), func(at, outwards layout.Point) {
 			centre, height, onMap := s.nearest(at.Add(outwards.Times(0.8 * s.cell())))
 			_, away := l.Shore.Nearest(centre, 2*s.cell())
-			level := height - float64(shoreRise*away)
+			level := height - float64(shoreRise*away) - l.moundAt(centre, away, s.cell())
 			inLake := func(other *Lake) bool { return other.Shore.Contains(centre) }
 			inRiver := func(c *channel) bool {
 				notch := c.width + float64(1.5*s.cell())
@@ -150,41 +158,65 @@ func (p *Plan) limitDepth(l *Lake) {
 	}
 }
 
-// fitShore decides how far the shore reaches. Where the ground is too low but rises again nearby, all of that is
-// filled, as a bank alone would leave a moat.
-func (l *Lake) fitShore(s *survey, grain float64) {
-	const steps = 16
-	cell := s.cell()
-	least := max(min(l.radius/5, 5*grain), 1.5*cell)
-	sight := max(min(1.5*l.radius, 64*grain), least)
-	var above, below float64
-	l.eachShorePoint(cell, func(at, outwards layout.Point) {
-		ground := func(away float64) float64 { return s.Sample(s.heights, at.Add(outwards.Times(away))) - l.Level }
-		hold, lowest := least, min(ground(1.5*cell), ground(least), 0)
-		for step := 1; step <= steps && lowest < 0; step++ {
-			away := layout.Mix(least, sight, float64(step)/steps)
-			if ground(away) >= 0 {
-				hold = away
+// fitShore decides how far the shore reaches.
+func (l *Lake) fitShore(s *survey, side float64) {
+	l.grain = max(s.cell(), side/previewCells)
+	l.hold = max(min(l.radius/3, 10*side/previewCells), 1.5*s.cell())
+	l.findMoats(s, max(min(1.5*l.radius, side/8), l.hold))
+	var m misfit
+	l.eachShorePoint(max(s.cell(), l.hold/2), func(at, outwards layout.Point) {
+		place := at.Add(outwards.Times(s.cell()))
+		m.add(s.Sample(s.heights, place), l.bankAt(place, s.cell()).bounds())
+		for _, share := range []float64{0.5, 1} {
+			away := share * l.holdAt(at, 0)
+			place = at.Add(outwards.Times(away))
+			m.below = max(m.below, l.bankAt(place, away).bounds().low-s.Sample(s.heights, place))
+		}
+	})
+	l.allowance = m.allowance(l.grain, side)
+	widest := (1 + holdRoughness) * l.hold
+	for _, m := range l.moats {
+		widest = max(widest, m.width)
+	}
+	l.reach = max(l.cutReach, widest+l.fillReach)
+}
+
+// findMoats looks for ground that is too low at the shore but rises again within sight. All of that is filled, as a
+// bank alone would leave a moat.
+func (l *Lake) findMoats(s *survey, sight float64) {
+	const steps, most = 16, 32
+	l.moats = nil
+	found := false
+	l.eachShorePoint(max(s.cell(), l.Shore.Length()/most), func(at, outwards layout.Point) {
+		isLow := func(away float64) bool { return s.Sample(s.heights, at.Add(outwards.Times(away))) < l.Level }
+		m := moat{at: at}
+		for step := 1; step <= steps && isLow(l.hold); step++ {
+			if away := layout.Mix(l.hold, sight, float64(step)/steps); !isLow(away) {
+				m.width, found = away, true
 				break
 			}
 		}
-		above, below = max(above, ground(cell)), max(below, -lowest)
-		l.holds = append(l.holds, hold)
+		l.moats = append(l.moats, m)
 	})
-	// Three turns around the shore let the smoothing run over its start.
-	count := len(l.holds)
-	radius := max(count/24, 1)
-	l.holds = smoothed(smoothed(widened(slices.Repeat(l.holds, 3), radius), radius), radius)[count : 2*count+1]
-	l.reach = min(float64(1.5*slices.Max(l.holds))+bankReach(above, below, cell), mostReach*previewCells*grain)
+	if !found {
+		l.moats = nil
+	}
 }
 
-// widened returns the greatest of the values in a window.
-func widened(values []float64, radius int) []float64 {
-	greatest := make([]float64, len(values))
-	for i := range greatest {
-		greatest[i] = slices.Max(values[max(i-radius, 0):min(i+radius+1, len(values))])
+// holdAt is how far from the shore the ground is kept above the water, near a place. rough is noise from -1 to 1.
+func (l *Lake) holdAt(at layout.Point, rough float64) float64 {
+	var widths, weights float64
+	for _, m := range l.moats {
+		gap := m.at.Sub(at)
+		weight := 1 / (gap.Dot(gap) + float64(l.hold*l.hold))
+		weight = float64(weight * weight * weight)
+		widths, weights = widths+float64(weight*m.width), weights+weight
 	}
-	return greatest
+	hold := max(l.hold*(1+float64(holdRoughness*rough)), 1.5*l.grain)
+	if weights > 0 {
+		hold = max(hold, widths/weights)
+	}
+	return hold
 }
 
 // addOutlet makes the lake shallow where a river begins near its shore, so that the river's bed need not climb.
@@ -220,17 +252,26 @@ func (l *Lake) depthAt(at layout.Point, inside, margin float64) float64 {
 }
 
 // shoreAt returns what the lake asks of the ground at a place outside it.
-func (l *Lake) shoreAt(at layout.Point, cell float64) bounds {
-	spot, away := l.Shore.Nearest(at, l.reach)
-	if away < l.reach && l.Shore.Contains(at) {
+func (l *Lake) shoreAt(at layout.Point) bounds {
+	_, away := l.Shore.Nearest(at, l.reach)
+	if l.Shore.Contains(at) {
 		away = -away
 	}
-	around := spot.Of(l.Shore.Along) / l.Shore.Length() * float64(len(l.holds)-1)
-	first := min(int(around), len(l.holds)-2)
-	hold := layout.Mix(l.holds[first], l.holds[first+1], around-float64(first))
-	rough := roughness(at, l.Shore.Points[0], max(l.radius/2, 3*cell))
+	return l.bankAt(at, away).bounds()
+}
+
+func (l *Lake) bankAt(at layout.Point, away float64) bank {
+	rough := roughness(at, l.Shore.Points[0], max(l.radius/2, 3*l.grain))
+	mound := l.moundAt(at, away, l.grain)
 	return bank{
-		level: l.Level, away: away, out: away, reach: l.reach, rough: rough,
-		hold: max(hold*(1+float64(0.6*rough)), 1.5*cell), toe: max(l.radius/12, cell/2),
-	}.bounds()
+		allowance: l.allowance, level: l.Level, away: away, out: away, lowFloor: mound, highFloor: mound, rough: rough,
+		hold: l.holdAt(at, rough), toe: max(l.radius/12, l.grain/2), near: 3 * l.grain,
+	}
+}
+
+// moundAt is what is added to the shore at a place some metres from the water, so that it makes no even ring.
+func (l *Lake) moundAt(at layout.Point, away, cell float64) float64 {
+	width := max(l.radius/3, 3*cell)
+	height := moundHeight * l.radius * layout.SmoothStep(2*roughness(at, l.Shore.Points[1], width))
+	return float64(height * layout.SmoothStep(away/width))
 }

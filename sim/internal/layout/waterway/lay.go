@@ -2,7 +2,6 @@ package waterway
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gully/gully/sim/internal/layout"
 )
@@ -62,9 +61,6 @@ func (c *canvas) shapeGround() {
 
 // fit brings a cell within bounds. Water that lay there gives way to the new shore.
 func (c *canvas) fit(cell int, b *bounds) {
-	if b.grip == 0 {
-		return
-	}
 	was := c.heights[cell]
 	height := float32(b.fit(float64(was)))
 	if height > was && b.level <= c.sea { // the sea needs nothing to hold it
@@ -72,23 +68,22 @@ func (c *canvas) fit(cell int, b *bounds) {
 	}
 	c.heights[cell] = height
 	switch {
-	case c.water == nil:
+	case c.water == nil || height == was && b.cut == 0:
 	case float64(height) <= c.sea:
 		c.water[cell] = float32(c.sea - float64(height))
 	case c.water[cell] > 0:
 		depth := max(c.water[cell]-max(height-was, 0), 0)
 		room := float32(wedgeSlope * max(b.away-float64(2*rimCells*c.cell), 0))
-		c.water[cell] = float32(layout.Mix(float64(depth), float64(min(depth, room)), b.grip))
+		c.water[cell] = min(depth, room)
 	}
 }
 
 func (c *canvas) shapeShore(l *Lake) {
 	stride := strideFor(c.Grid, min(c.side/previewCells, l.radius/16))
-	shoreAt := func(at layout.Point) bounds { return l.shoreAt(at, max(c.cell, c.side/previewCells)) }
 	c.EachTile(l.Shore.Box().Grown(l.reach), func(t layout.Tile) {
 		limit := l.reach + t.Radius()
 		if depth := l.Shore.Depth(t.Box.Centre(), limit); depth > -limit && depth <= t.Radius() {
-			eachBounds(t, stride, shoreAt, func(cell int, _ layout.Point, b bounds) { c.fit(cell, &b) })
+			eachBounds(t, stride, l.shoreAt, func(cell int, _ layout.Point, b bounds) { c.fit(cell, &b) })
 		}
 	})
 }
@@ -99,9 +94,9 @@ func (c *canvas) shapeBanks(r *River) {
 		narrowest = 1.3 * c.cell
 	}
 	stride := strideFor(c.Grid, min(c.side/previewCells, r.width/4))
-	extent := r.reach + narrowest + max(1.6*slices.Max(r.floors), slices.Max(r.Swings)+r.widest)
+	extent := r.reach + narrowest
 	bankAt := func(at layout.Point) bounds {
-		b, isPastEnd := r.bankAt(at, max(c.cell, c.side/previewCells), narrowest, extent+float64(layout.TileSide*2*c.cell))
+		b, isPastEnd := r.bankAt(at, narrowest)
 		if isPastEnd && c.water == nil { // the erosion's river has to run on
 			b.low = min(b.low, b.level-float64(cutSlope*max(b.away+narrowest, 0)))
 		}
@@ -202,7 +197,8 @@ func (c *canvas) digChannel(r *River) {
 			surface := spot.Of(r.Surface)
 			if distance >= edge {
 				if distance < edge+float64(rimCells*c.cell) {
-					c.holdWater(cell, surface)
+					// The water beside it may lie further upstream.
+					c.holdWater(cell, graded.SpotAt(spot.Of(graded.Along)-float64(rimCells*c.cell)).Of(r.Surface))
 				}
 				continue
 			}

@@ -31,9 +31,12 @@ type channel struct {
 	layout.Course
 	name         string
 	width, depth float64
-	sizes        []float64 // the share of its width that it has at each station
-	lakes        []int     // the lake that each station touches, or -1
-	nearLakes    []int     // those that lie within sight of it
+	sizes        []float64    // the share of its width that it has at each station
+	pools        []float64    // a factor on that, as it widens and narrows a little
+	spine        *layout.Path // the axis through every so many of its stations
+	spineStride  int
+	lakes        []int // the lake that each station touches, or -1
+	nearLakes    []int // those that lie within sight of it
 }
 
 // station is a point of one of the network's channels.
@@ -59,6 +62,7 @@ func NewNetwork(objects []layout.Object, size layout.Point) *Network {
 		n.closeGap(c, false)
 	}
 	for number, c := range n.channels {
+		c.drawSpine()
 		n.findLakes(c)
 		n.findLoops(number)
 		for other := range number {
@@ -71,6 +75,16 @@ func NewNetwork(objects []layout.Object, size layout.Point) *Network {
 
 // IsEmpty reports whether there is neither a lake nor a river.
 func (n *Network) IsEmpty() bool { return len(n.basins)+len(n.channels) == 0 }
+
+// IsInLake reports whether a place lies in a lake, or within a margin of one.
+func (n *Network) IsInLake(place layout.Point, margin float64) bool {
+	return slices.ContainsFunc(n.basins, func(b *basin) bool { return b.covers(place, margin) })
+}
+
+func (b *basin) covers(place layout.Point, margin float64) bool {
+	return b.shore.Box().Grown(margin).Overlaps(layout.Box{Min: place, Max: place}) &&
+		b.shore.Depth(place, margin) > -margin
+}
 
 // grain is the width of a preview's cell.
 func (n *Network) grain() float64 { return n.side / previewCells }
@@ -181,6 +195,16 @@ func (c *channel) extend(end, goal layout.Point, isSource bool) {
 	c.Axis, c.Line, c.Swings = layout.NewPath(axis), layout.NewPath(line), swings
 }
 
+func (c *channel) drawSpine() {
+	const mostPoints = 256
+	c.spineStride = max(c.stations(min(2*c.width, c.Axis.Length()/8)), len(c.Axis.Points)/mostPoints+1)
+	var points []layout.Point
+	for i := 0; i < len(c.Axis.Points)-1; i += c.spineStride {
+		points = append(points, c.Axis.Points[i])
+	}
+	c.spine = layout.NewPath(append(points, c.Axis.Points[len(c.Axis.Points)-1]))
+}
+
 // spacing is the mean distance between stations.
 func (c *channel) spacing() float64 { return c.Axis.Length() / float64(len(c.Axis.Points)-1) }
 
@@ -268,6 +292,9 @@ func (n *Network) taper() {
 	}
 	for number, c := range n.channels {
 		c.sizes = slices.Repeat([]float64{1}, len(c.Axis.Points))
+		for _, along := range c.Axis.Along {
+			c.pools = append(c.pools, 1+float64(0.09*layout.Wobble(layout.Point{East: along / (3 * c.width)}, 6)))
+		}
 		for i := 0; !isFed[number] && i < len(c.sizes) && c.lakes[i] < 0; i++ {
 			grown := min(c.Axis.Along[i]/min(widths*c.width, share*c.Axis.Length()), 1)
 			c.sizes[i] = layout.Mix(smallest, 1, grown*(2-grown))

@@ -64,10 +64,10 @@ func (n *Network) plan(s *survey) *Plan {
 	p.gradeRivers(n, s)
 	for _, l := range p.Lakes {
 		p.limitDepth(l)
-		l.fitShore(s, n.grain())
+		l.fitShore(s, n.side)
 	}
 	for _, r := range p.Rivers {
-		r.fitBanks(s, n.grain())
+		r.fitBanks(s, n.side)
 		if lake := r.lakes[0]; lake >= 0 {
 			p.Lakes[lake].addOutlet(r)
 		}
@@ -99,16 +99,6 @@ func (p *Plan) At(place layout.Point) (bed, surface float64, wet bool) {
 		return 0, 0, false
 	}
 	return bed, surface, true
-}
-
-// IsInLake reports whether a place lies in a lake, or within a margin of one.
-func (p *Plan) IsInLake(place layout.Point, margin float64) bool {
-	for _, l := range p.Lakes {
-		if l.covers(place, margin) {
-			return true
-		}
-	}
-	return false
 }
 
 // Values returns the heights of the lakes, by keys such as "tarn.height".

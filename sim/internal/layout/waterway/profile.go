@@ -32,9 +32,9 @@ func (p *Plan) gradeRivers(n *Network, s *survey) {
 	}
 	for number, r := range p.Rivers {
 		r.Surface = g.of(number)
-		r.ease(func(i int) bool { return g.isTied[g.first[number]+i] || i >= r.mouth }, s.cell())
+		r.ease(func(i int) bool { return g.isTied[g.first[number]+i] || i >= r.mouth }, s.cell(), p.side)
 	}
-	p.digBeds(g, n)
+	p.digBeds(g, n, s)
 }
 
 // checkDirection notes a river that ends far above its source, and stops it before a lake that lies so.
@@ -47,9 +47,8 @@ func (p *Plan) checkDirection(r *River, s *survey) {
 		return max(s.Sample(s.heights, r.Line.Points[i]), s.sea)
 	}
 	highest := height(0) + max(3*r.depth, 0.01*r.Axis.Length())
-	if height(last) > highest {
-		p.note("river %s ends higher than it begins, so it is cut down through the ground; "+
-			"if it was drawn backwards, reverse its points", r.Name)
+	if r.isUphill = height(last) > highest; r.isUphill {
+		p.notes = append(p.notes, uphillNote(r.Name))
 	}
 	for i := 1; i <= last && r.lakes[0] < 0; i++ {
 		if r.lakes[i] >= 0 && height(i) > highest {
@@ -57,6 +56,11 @@ func (p *Plan) checkDirection(r *River, s *survey) {
 			return
 		}
 	}
+}
+
+func uphillNote(name string) string {
+	return "river " + name + " ends higher than it begins, so it is cut down through the ground; " +
+		"if it was drawn backwards, reverse its points"
 }
 
 // stopBefore ends a river at some level far enough from the higher lake at a station to leave a bank between them.
@@ -206,40 +210,33 @@ func (r *River) fallingGround(lakeLevel func(station int) float64, sea float64) 
 	return levels
 }
 
-// ease smooths the surface between the stations whose level is settled, so that it leaves and meets them gently.
-func (r *River) ease(isSettled func(station int) bool, cell float64) {
+// ease smooths the surface between the stations whose level is settled, so that it leaves a lake and meets other water
+// gently. side is the map's longer.
+func (r *River) ease(isSettled func(station int) bool, cell, side float64) {
 	last := len(r.Surface) - 1
-	scale := max(r.width, cell)
 	for from, to := 0, 1; to <= last; to++ {
 		if !isSettled(to) && to < last {
 			continue
 		}
 		levels, along := r.Surface[from:to+1], r.Axis.Along[from:to+1]
 		top, foot, length := levels[0], levels[to-from], along[to-from]-along[0]
-		// Each ramp steepens with the distance from its end, and is steep enough to reach the other.
-		ramp := func(bend, reach float64) func(metres float64) float64 {
-			rise := func(metres float64) float64 { return float64(metres * (mouthGradient + metres/(bend*scale))) }
-			factor := max(reach/max(rise(length), 1e-12), 1)
-			return func(metres float64) float64 { return float64(factor * rise(metres)) }
-		}
+		// The ramps are steep enough to make up all of the fall, if both ends are settled.
+		const leavingShare = 0.6 // of the way; the rest is for the approach
 		drop := 0.0
 		if isSettled(from) {
 			drop = top - foot
 		}
-		approach, departure := ramp(30, drop), ramp(6, drop)
+		approach, departure := ramp(side, length, drop), ramp(side, leavingShare*length, drop)
 		for i := range levels {
-			if left := along[to-from] - along[i]; isSettled(to) {
+			if left := along[to-from] - along[i]; isSettled(to) && (i > 0 || !isSettled(from)) {
 				levels[i] = max(min(levels[i], foot+approach(left)), foot+float64(baseGradient*left))
 			}
-			if isSettled(from) {
-				levels[i] = min(max(levels[i], top-departure(along[i]-along[0])), top)
-			}
 		}
-		copy(levels, smoothed(levels, r.stations(scale)))
-		if isSettled(from) {
-			levels[0] = top
+		for i := 1; i < len(levels) && r.lakes[from] >= 0; i++ {
+			levels[i] = max(levels[i], top-departure(along[i]-along[0]))
 		}
-		for i := 1; i < len(levels); i++ { // against rounding
+		copy(levels, smoothed(levels, r.stations(max(r.width, cell))))
+		for i := 1; i < len(levels); i++ {
 			levels[i] = max(min(levels[i], levels[i-1]), foot)
 		}
 		levels[to-from] = foot
@@ -247,8 +244,18 @@ func (r *River) ease(isSettled func(station int) bool, cell float64) {
 	}
 }
 
-// digBeds puts each bed its depth below the surface, or as low as that of a deeper river which has joined it.
-func (p *Plan) digBeds(surfaces *grading, n *Network) {
+// ramp returns how far a river may rise or fall within some distance of level water. It steepens evenly, and comes to
+// a height at least over a length.
+func ramp(side, length, height float64) func(metres float64) float64 {
+	const bend = 0.25 // it is as high as it is long at about this share of the map's side
+	rise := func(metres float64) float64 { return float64(metres * (mouthGradient + metres/(bend*side))) }
+	factor := max(height/max(rise(length), 1e-12), 1)
+	return func(metres float64) float64 { return float64(factor * rise(metres)) }
+}
+
+// digBeds puts each bed its depth below the surface, or as low as that of a deeper river which has joined it, or as
+// the sea's floor has been.
+func (p *Plan) digBeds(surfaces *grading, n *Network, s *survey) {
 	count := len(surfaces.sets)
 	g := &grading{
 		sets: newSets(count), first: surfaces.first, levels: slices.Repeat([]float64{math.Inf(1)}, count),
@@ -259,6 +266,9 @@ func (p *Plan) digBeds(surfaces *grading, n *Network) {
 		beds := make([]float64, len(r.Surface))
 		for i, size := range r.sizes {
 			beds[i] = r.Surface[i] - layout.Mix(0, r.depth, size*size)
+			if i >= r.mouth && r.lakes[i] < 0 {
+				beds[i] = min(beds[i], s.Sample(s.heights, r.Line.Points[i]))
+			}
 		}
 		g.lowerTo(number, beds)
 	}

@@ -14,6 +14,8 @@ const (
 	freeboard = 0.2
 	// floorSlope, in m/m, is the least that the floor falls towards the river.
 	floorSlope = 0.012
+	// floorRoughness is how much wider or narrower than usual the floor may be, as a share of that.
+	floorRoughness = 0.6
 )
 
 // River is water along a line. Its slices have a value in metres for each of the line's points, from the source on.
@@ -24,12 +26,15 @@ type River struct {
 	Surface, Bed []float64 // the heights in its middle. Neither ever rises
 
 	*channel
+	allowance
+	grain     float64   // the size of the smallest forms on its banks
 	ground    []float64 // the height that suits the ground at each station
 	mouth     int       // the first station in the sea, or their count
 	gradients []float64 // the fall for each metre, over some widths
 	floors    []float64 // half the width of the valley's floor
+	isUphill  bool      // whether the ground at its end is far above that at its source
 	widest    float64
-	reach     float64 // how far from the floor the ground may be changed
+	reach     float64 // how far from the axis the ground may be changed
 	hasShoal  bool    // whether the lake that it leaves is no deeper than it along its line
 }
 
@@ -97,32 +102,41 @@ func (r *River) cutShort(count int) {
 	c := *r.channel
 	c.Axis, c.Line = layout.NewPath(c.Axis.Points[:count]), layout.NewPath(c.Line.Points[:count])
 	c.Swings, c.sizes, c.lakes = c.Swings[:count], c.sizes[:count], slices.Clone(c.lakes[:count])
+	c.drawSpine()
 	c.lakes[count-1] = c.lakes[count-2]
 	r.channel, r.Line, r.ground, r.mouth = &c, c.Line, r.ground[:count], min(r.mouth, count)
 }
 
 // fitBanks decides the widths of the water and of the floor, and how far the banks reach.
-func (r *River) fitBanks(s *survey, grain float64) {
+func (r *River) fitBanks(s *survey, side float64) {
 	const flood = 1.1  // widths of floor on each side, on level ground
 	const steep = 0.03 // the gradient that halves it
 	count := len(r.Surface)
+	r.grain = max(s.cell(), side/previewCells)
 	r.Widths, r.gradients, r.floors = make([]float64, count), make([]float64, count), make([]float64, count)
 	span := max(r.stations(max(2*r.width, 2*s.cell())), 1)
-	var above, below float64
-	for i, along := range r.Axis.Along {
+	var m misfit
+	for i := range count {
 		from, to := max(i-span, 0), min(i+span, count-1)
 		r.gradients[i] = (r.Surface[from] - r.Surface[to]) / max(r.Axis.Along[to]-r.Axis.Along[from], 1e-9)
-		pools := layout.Wobble(layout.Point{East: along / (3 * r.width)}, 6)
-		r.Widths[i] = r.width * r.sizes[i] * (1 + float64(0.09*pools))
+		r.Widths[i] = r.width * r.sizes[i] * r.pools[i]
 		r.floors[i] = float64(0.7*r.Swings[i]) + float64(r.Widths[i]*(0.5+flood/(1+r.gradients[i]/steep)))
-		if r.lakes[i] < 0 && i < r.mouth {
-			above = max(above, s.Sample(s.heights, r.Line.Points[i])-r.Surface[i])
-			below = max(below, r.Surface[i]-r.ground[i])
+		if r.lakes[i] >= 0 || i%max(span/2, 1) != 0 {
+			continue
+		}
+		edge := sideways(r.Axis.Points[from], r.Axis.Points[to]).Times(r.floors[i] + s.cell())
+		for _, at := range []layout.Point{r.Axis.Points[i].Sub(edge), r.Axis.Points[i], r.Axis.Points[i].Add(edge)} {
+			m.add(max(s.Sample(s.heights, at), s.sea), bounds{low: r.Surface[i], high: r.Surface[i]})
 		}
 	}
 	r.widest = slices.Max(r.Widths)
-	r.reach = min(r.width+bankReach(above, below, s.cell()), mostReach*previewCells*grain)
+	r.allowance = m.allowance(r.grain, side)
+	floor := max((1+floorRoughness)*slices.Max(r.floors), slices.Max(r.Swings)+r.widest)
+	r.reach = floor + max(r.cutReach, r.hold()+r.fillReach)
 }
+
+// hold is how far beyond the floor the ground is kept above the water.
+func (r *River) hold() float64 { return max(r.width/2, 1.5*r.grain) }
 
 // crossSection is the share of its depth that a river has at a distance from its line.
 func crossSection(distance, flat, edge float64) float64 {
@@ -130,28 +144,54 @@ func crossSection(distance, flat, edge float64) float64 {
 	return 1 - layout.Mix(out*out, layout.SmoothStep(out), 0.5)
 }
 
-// bankAt returns what the river asks of the ground at a place. Its water is at least narrowest metres from its line.
-// extent is the furthest from its axis that it asks anything.
-func (r *River) bankAt(at layout.Point, cell, narrowest, extent float64) (_ bounds, isPastEnd bool) {
-	spot, fromAxis := r.Axis.Nearest(at, 2*extent)
+// bankAt returns what the river asks of the ground at a place. Its water reaches at least narrowest metres from its
+// line.
+func (r *River) bankAt(at layout.Point, narrowest float64) (_ bounds, isPastEnd bool) {
+	spot, fromAxis := r.Axis.Nearest(at, math.Inf(1))
+	isPastEnd = spot.Segment == len(r.Surface)-2 && spot.Share == 1
 	near, fromLine := spot, fromAxis
 	if r.Line != r.Axis {
-		near, fromLine = r.Line.Nearest(at, 3*extent)
+		near, fromLine = r.Line.Nearest(at, math.Inf(1))
 	}
 	width := near.Of(r.Widths)
 	away := fromLine - max(width/2, narrowest)
+	spot = r.between(at, spot, fromAxis)
 	// Further from the water the floor falls with the valley, which has no steps between the bends.
-	level := layout.Mix(near.Of(r.Surface), spot.Of(r.Surface), layout.SmoothStep(away/max(r.width, cell)))
-	rough := roughness(at, r.Axis.Points[0], max(4*r.width, 4*cell))
-	out := max(min(away-width/5, fromAxis-float64(spot.Of(r.floors)*(1+float64(0.6*rough)))), 0)
+	level := layout.Mix(near.Of(r.Surface), spot.Of(r.Surface), layout.SmoothStep(away/max(r.width, r.grain)))
+	rough := roughness(at, r.Axis.Points[0], 4*max(r.width, r.grain))
+	out := max(min(away-width/5, fromAxis-float64(spot.Of(r.floors)*(1+float64(floorRoughness*rough)))), 0)
 	floor := max(away-out, 0)
-	lip := float64(freeboard * r.depth * near.Of(r.sizes) * layout.SmoothStep(away/max(width/5, cell/2)))
+	lip := float64(freeboard * r.depth * near.Of(r.sizes) * layout.SmoothStep(away/max(width/5, r.grain/2)))
 	gradient := min(spot.Of(r.gradients), 0.3)
-	b := bank{
-		level: level, away: away, out: out, reach: r.reach, rough: rough,
+	return bank{
+		allowance: r.allowance, level: level, away: away, out: out, rough: rough,
 		lowFloor:  lip + float64(floor*(floorSlope+float64(0.4*gradient))),
 		highFloor: lip + float64(floor*(floorSlope+float64(1.2*gradient))),
-		hold:      max(width/2, 1.5*cell), toe: max(r.width/2, cell/2),
-	}.bounds()
-	return b, spot.Segment == len(r.Surface)-2 && spot.Share == 1
+		hold:      r.hold(), toe: max(r.width, r.grain) / 2, near: 3 * r.grain,
+	}.bounds(), isPastEnd
+}
+
+// between returns the spot of the axis that a place belongs to. Inside a bend the nearest spot jumps from one limb to
+// the other, which would leave a step in the ground. So this is a mean of all that are under twice as far.
+func (r *River) between(at layout.Point, nearest layout.Spot, distance float64) layout.Spot {
+	share := layout.SmoothStep(distance/(2*r.width) - 0.5)
+	if share == 0 {
+		return nearest
+	}
+	var places, weights float64
+	r.spine.EachSegmentIn(layout.Box{Min: at, Max: at}.Grown(2*distance), func(i int) {
+		along, squared := layout.Project(at, r.spine.Points[i], r.spine.Points[i+1])
+		if weight := 2 - math.Sqrt(squared)/distance; weight > 0 {
+			weight = float64(weight * weight)
+			first := i * r.spineStride
+			places += float64(weight * layout.Mix(float64(first), float64(min(first+r.spineStride, len(r.sizes)-1)), along))
+			weights += weight
+		}
+	})
+	if weights == 0 {
+		return nearest
+	}
+	place := layout.Mix(float64(nearest.Segment)+nearest.Share, places/weights, share)
+	segment := min(int(place), len(r.sizes)-2)
+	return layout.Spot{Segment: segment, Share: place - float64(segment)}
 }

@@ -24,7 +24,7 @@ const (
 
 // Valleys are the room that uneroded ground makes for lakes and rivers. They never change.
 type Valleys struct {
-	Notes []string
+	Notes []string // on rivers that were drawn uphill, which no later plan can tell
 
 	grid layout.Grid
 	// A height becomes that times kept, plus added. So the finer relief of the ground fades towards the water.
@@ -41,11 +41,16 @@ type seed struct {
 func (n *Network) Valleys(g layout.Grid, heights []float32, sea float64) *Valleys {
 	s := &survey{Grid: g, heights: heights, sea: sea, isRaw: true}
 	p := n.plan(s)
-	v := &Valleys{Notes: p.notes, grid: g, kept: slices.Repeat([]float32{1}, len(heights))}
+	v := &Valleys{grid: g, kept: slices.Repeat([]float32{1}, len(heights))}
+	for _, r := range p.Rivers {
+		if r.isUphill {
+			v.Notes = append(v.Notes, uphillNote(r.Name))
+		}
+	}
 	cuts, fills := p.seeds(s)
 	shaped := v.draw(v.draw(heights, fills, true), cuts, false)
 	s.heights, s.isRaw = shaped, false
-	p.refit(s, n.grain())
+	p.refit(s)
 	unguided := slices.Clone(shaped)
 	p.Guide(g, shaped)
 	v.added = make([]float32, len(heights))
@@ -59,14 +64,12 @@ func (n *Network) Valleys(g layout.Grid, heights []float32, sea float64) *Valley
 }
 
 // refit fits the banks to other ground, and keeps the levels.
-func (p *Plan) refit(s *survey, grain float64) {
+func (p *Plan) refit(s *survey) {
 	for _, l := range p.Lakes {
-		l.holds = nil
-		l.fitShore(s, grain)
+		l.fitShore(s, p.side)
 	}
 	for _, r := range p.Rivers {
-		r.ground = r.Surface
-		r.fitBanks(s, grain)
+		r.fitBanks(s, p.side)
 	}
 }
 
