@@ -62,6 +62,16 @@ func (c *Checkpoint) Renamed(name, other string, masks ...Mask) (*Checkpoint, er
 	return &Checkpoint{moment: m}, nil
 }
 
+// WithPaintOf returns the same point of the take with each stroke on one named mask made on another too, as a copy from
+// [Recipe.Duplicate] needs. It is thin.
+func (c *Checkpoint) WithPaintOf(name, other string) (*Checkpoint, error) {
+	m, err := c.moment.WithPaintOf(name, other)
+	if err != nil {
+		return nil, err
+	}
+	return &Checkpoint{moment: m}, nil
+}
+
 // Restarted returns the start of a take that has the checkpoint's values from the first step on,
 // and the strokes made so far on its uneroded ground.
 func (c *Checkpoint) Restarted() *Checkpoint { return &Checkpoint{moment: c.moment.Restarted()} }

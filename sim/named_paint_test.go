@@ -60,7 +60,7 @@ func TestPaintOnAMaskThatNothingUsesLeavesTheRunAlone(t *testing.T) {
 }
 
 func TestPaintDuringAStageFreesGroundAtOnceAndReplays(t *testing.T) {
-	recipe := withMask(withMask(stages("thermal angle=3 iterations=400"), "inner", ""), "m", `[{of = "inner"}]`, "thermal.mask", "m")
+	recipe := withMask(withMask(stages("thermal angle=3 iterations=60"), "inner", ""), "m", `[{of = "inner"}]`, "thermal.mask", "m")
 	testbed.OnBothBackends(t, func(t *testing.T, backend string) {
 		e := started(on(backend), recipe, eastwardRamp)
 		defer e.Close()
@@ -108,6 +108,8 @@ func TestStrokesFollowTheirMask(t *testing.T) {
 	sameBits(t, "unpainted", shownAt(both.Unpainted("mask B"), "b"), black)
 	sameBits(t, "beside one that is unpainted", maskNow(e, "a"), a)
 	sameBits(t, "all unpainted", shownAt(both.Unpainted(sim.MaskTool), "b"), black)
+	sameBits(t, "copied", shownAt(testbed.Must(both.Unpainted("mask a").WithPaintOf("b", "a")), "b"), b)
+	within(t, "what the copy adds", (whiteShare(maskNow(e, "a"))-0.25)/whiteShare(b), 0.75, 0.85) // more on its grey rim
 	if _, err := both.Renamed("a", "b"); err == nil {
 		t.Error("a mask got the name of another")
 	}

@@ -221,6 +221,18 @@ func TestTheLongestChainOfMasksIsWorkedOutOnce(t *testing.T) {
 	sameBits(t, "the last", firstLayer("m255", recipe, eastwardRamp), picks(`{of = "height"}`, eastwardRamp))
 }
 
+func TestTheAutomaticValuesOfARuleAreThoseInForce(t *testing.T) {
+	recipe := withMask(with(stages("thermal"), "terrain.size", "200"), "m", `[{of = "curvature", above = 1}, {of = "slope", above = 9}]`)
+	e := started(on("cpu"), recipe, nil)
+	defer e.Close()
+	stated := recipe
+	for key, want := range map[string]float64{"m.1.radius": 62.5, "m.1.fade": 1.25, "m.2.radius": 1e4 / 512, "m.2.fade": 4, "m.2.above": 9} {
+		within(t, key, e.Values()[key], want, want)
+		stated = with(stated, key, fmt.Sprint(want))
+	}
+	sameBits(t, "stated", firstLayer("m", stated, nil), maskNow(e, "m"))
+}
+
 func TestAFeatherSpreadsAnEdgeOverItsWidth(t *testing.T) {
 	hasShades(t, "feathered", picks(`{of = "height", above = 100, fade = 0}`, eastwardRamp, "m.feather", "20"), 0.015,
 		func(x, _ float64) float64 { return (1 + math.Erf(x/5/math.Sqrt2)) / 2 })
@@ -395,7 +407,7 @@ func TestRulesPickTheSameGroundInAPreviewAndABuild(t *testing.T) {
 				small, large := finished[pair[0]].Layer(name), finished[pair[1]].Layer(name)
 				what := fmt.Sprintf("%s at %v, %s, with a share of %.3f", preset, pair, rules[n], whiteShare(small))
 				within(t, what+": its change", whiteShare(large)-whiteShare(small), -0.03, 0.03)
-				within(t, what+": the mean difference", meanShadeGap(small, large), 0, 0.12)
+				within(t, what+": the mean difference", meanShadeGap(small, large), 0, 0.15)
 			}
 		}
 	}

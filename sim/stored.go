@@ -46,8 +46,8 @@ func (s *Snapshot) WithSeaLevel(level float64) *Snapshot {
 	return newSnapshot(m, level)
 }
 
-// CompletedBy returns a stored snapshot with the layers that it lacks, and the springs, taken from a replay of the
-// same moment and size. The water and the change follow from the stored terrain, and not from the replay's.
+// CompletedBy returns a stored snapshot with the layers and masks that it lacks, and the springs, taken from a replay
+// of the same moment and size. The water and the change follow from the stored terrain, and not from the replay's.
 func (s *Snapshot) CompletedBy(replay *Snapshot) *Snapshot {
 	stored, replayed := s.maps.Heights, replay.maps.Heights
 	if stored.Width != replayed.Width || stored.Height != replayed.Height {

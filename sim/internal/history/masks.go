@@ -98,6 +98,23 @@ func (o *Origin) LaysMask(name string) bool {
 		slices.ContainsFunc(o.MaskSources(), func(s mask.Source) bool { return s.Has(name) })
 }
 
+// addMaskValues adds those of the named masks by their full keys, with the automatic ones worked out.
+func (o *Origin) addMaskValues(all map[string]float64, on *mask.Builder) {
+	for _, s := range o.Recipe.Layout() {
+		if !s.IsMask {
+			continue
+		}
+		for i, rule := range s.Named().Rules {
+			for key, value := range on.Automatic(rule) {
+				all[fmt.Sprintf("%s.%d.%s", s.Name, i+1, key)] = value
+			}
+		}
+		for key, value := range s.Values {
+			all[s.Name+"."+key] = value
+		}
+	}
+}
+
 // NamedMask is for mask.Library.
 func (o *Origin) NamedMask(name string) (mask.Named, bool) {
 	if s, _ := o.Recipe.Section(name); s.IsMask {

@@ -137,6 +137,7 @@ func (m *Moment) Values() map[string]float64 {
 	first := grid.Map{Width: o.Sizes[0].Width, Height: o.Sizes[0].Height, CellSize: o.Ground.CellSize(o.Sizes[0])}
 	on := o.MaskBuilder(first, nil)
 	all["strata.thickness"] = on.Thickness(o.Recipe.Strata().Values)
+	o.addMaskValues(all, &on)
 	all["scales.feature_size"] = o.Scales["feature_size"]
 	for _, stage := range m.Schedule[0].Stages() {
 		add(stage.Name, stage.Usual)

@@ -46,8 +46,33 @@ func (m *Moment) Renamed(name, other string, images []Mask) (Moment, error) {
 		}
 		edits = append(edits, change)
 	}
-	t := NewTake(o.with(r, old.ExtraPasses), edits, m.Take.End)
-	if t.bytes > allEditsBytes {
+	return m.withTake(o.with(r, old.ExtraPasses), edits)
+}
+
+// WithPaintOf returns the same point of the take with each stroke on one named mask made on another too.
+func (m *Moment) WithPaintOf(name, other string) (Moment, error) {
+	name, other = recipe.Fold(name), recipe.Fold(other)
+	var edits []*Edit
+	for _, change := range m.Take.Edits {
+		edits = append(edits, change)
+		if !change.paints(name) || name == other {
+			continue
+		}
+		s := *change.Stroke
+		s.Name = other
+		copied, err := m.NewStroke(&s)
+		if err != nil {
+			return Moment{}, err
+		}
+		edits = append(edits, copied.movedTo(change.At))
+	}
+	return m.withTake(m.Take.Origin, edits)
+}
+
+// withTake returns the same point of a take with other edits, if they are within the limits.
+func (m *Moment) withTake(o *Origin, edits []*Edit) (Moment, error) {
+	t := NewTake(o, edits, m.Take.End)
+	if len(edits) > maxEdits || t.bytes > allEditsBytes {
 		return Moment{}, errTooManyEdits
 	}
 	return t.At(m.At), nil

@@ -4,12 +4,13 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/sim/internal/param"
 )
 
 // The automatic radii, as shares of the map's longer side. The finest is a cell of the usual preview.
 const (
 	fineRadius      = 1.0 / 512
-	curvatureRadius = 1.0 / 256
+	curvatureRadius = 1.0 / 160
 	occlusionRadius = 1.0 / 32
 )
 
@@ -35,6 +36,18 @@ func (b *Builder) termOf(rule Rule) term {
 		}
 	}
 	return t
+}
+
+// Automatic returns a rule's radius and the fade at its first limit, as far as it has those.
+func (b *Builder) Automatic(rule Rule) param.Values {
+	t, values := b.termOf(rule), param.Values{}
+	if t.measure.radius > 0 {
+		values["radius"] = t.measure.radius
+	}
+	if t.ramps != nil {
+		values["fade"] = math.Abs(t.ramps[0].white - t.ramps[0].black)
+	}
+	return values
 }
 
 func (b *Builder) measureOf(rule Rule) measure {
