@@ -56,6 +56,7 @@ func completeFlags(c *cobra.Command) {
 		"take": completeTake, "for": words(export.Engines()...), "maps": completeMaps, "report": files("json"),
 		"backend": words(backends...), "relief": files("png"), "view": words(views...),
 		"show": words(render.Shows()...), "palette": words(render.Palettes()...),
+		"layout": files(append([]string{"toml"}, recipes.GeoJSONExtensions...)...), "overlay": completeOverlay,
 		"gif": files("gif"), "mp4": files("mp4"),
 		"frames": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
@@ -144,10 +145,23 @@ func completeEditorFile(c *cobra.Command, args []string, typed string) ([]string
 	return inputs("toml")(c, args, typed)
 }
 
-func completeMaps(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func completeOverlay(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return matching(append(sim.MaskNames(), chosenMasks(c, args)...), typed)
+}
+
+// chosenMasks lists the named masks and objects that the arguments so far bring.
+func chosenMasks(c *cobra.Command, args []string) []string {
+	recipe, err := chosenRecipe(c, first(args))
+	if err != nil {
+		return nil
+	}
+	return recipes.LayoutNames(recipe)
+}
+
+func completeMaps(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	chosen := typed[:strings.LastIndex(typed, ",")+1]
 	var offers []string
-	for _, name := range export.MapNames() {
+	for _, name := range append(export.MapNames(), chosenMasks(c, args)...) {
 		if !slices.Contains(strings.Split(chosen, ","), name) {
 			offers = append(offers, chosen+name)
 		}
@@ -156,14 +170,18 @@ func completeMaps(_ *cobra.Command, _ []string, typed string) ([]string, cobra.S
 }
 
 // completeStage offers a process, and then its keys and their values.
-func completeStage(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func completeStage(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	typed = strings.ReplaceAll(typed, `\ `, " ") // zsh leaves the backslash in
 	name, _, _ := strings.Cut(typed, " ")
 	var offers []string
 	for _, process := range sim.Processes() {
 		if process.Name == name {
 			before := cmp.Or(typed[:strings.LastIndex(typed, " ")+1], name+" ")
-			return unfinished(settingsOf(process, before, typed), typed)
+			recipe, err := recipeWithLayouts(c, first(args))
+			if err != nil || !recipes.HasLayout(recipe) {
+				recipe, process.Texts = recipes.Bare(), nil
+			}
+			return unfinished(settingsOf(recipe, process, before, typed), typed)
 		}
 		offers = append(offers, process.Name)
 	}
@@ -176,18 +194,19 @@ func completeSet(c *cobra.Command, args []string, typed string) ([]string, cobra
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	source := sim.Section{Name: "source"}
+	source := sim.Section{Name: "source", Params: []sim.Param{{Key: "file"}}}
 	for _, setting := range importing.Settings {
 		source.Params = append(source.Params, sim.Param{Key: setting.Key, Choices: setting.Choices})
 	}
 	name, _, dotted := strings.Cut(typed, ".")
 	var offers []string
-	for _, section := range append(recipe.Sections(), source) {
+	sections := append(recipe.Sections(), source)
+	for _, name := range recipes.LayoutNames(recipe) {
+		sections = append(sections, recipes.SectionOf(recipe, name))
+	}
+	for _, section := range sections {
 		if dotted && section.Name == name {
-			if slices.Contains(recipes.FileKeys(recipe), name+".file") {
-				section.Params = append(section.Params, sim.Param{Key: "file"})
-			}
-			return matching(settingsOf(section, name+".", typed), typed)
+			return matching(settingsOf(recipe, section, name+".", typed), typed)
 		}
 		offers = append(offers, section.Name+".")
 	}
@@ -195,7 +214,13 @@ func completeSet(c *cobra.Command, args []string, typed string) ([]string, cobra
 }
 
 // settingsOf lists a section's keys, or the values of the one that has been typed, each after the text before.
-func settingsOf(section sim.Section, before, typed string) (offers []string) {
+func settingsOf(recipe *sim.Recipe, section sim.Section, before, typed string) (offers []string) {
+	for _, k := range textKeysOf(section) {
+		names := namesFor(recipe, k.key)
+		if len(names) > 0 || k.key != "mask" && k.key != "region" {
+			section.Params = append(slices.Clip(section.Params), sim.Param{Key: k.key, Label: k.label, Choices: names})
+		}
+	}
 	for _, p := range section.Params {
 		key := before + p.Key + "="
 		if !strings.HasPrefix(typed, key) {
@@ -207,6 +232,22 @@ func settingsOf(section sim.Section, before, typed string) (offers []string) {
 		}
 	}
 	return offers
+}
+
+// namesFor lists the values of a key that takes a name.
+func namesFor(recipe *sim.Recipe, key string) []string {
+	names := recipes.LayoutNames(recipe)
+	switch key[strings.LastIndex(key, ".")+1:] {
+	case "mask":
+		return names
+	case "region":
+		return slices.DeleteFunc(names, func(name string) bool { return recipes.SectionOf(recipe, name).Kind != "region" })
+	case "of":
+		return slices.Concat(sim.Measures(), sim.Layers(), names)
+	case "preset":
+		return sim.Presets()
+	}
+	return nil
 }
 
 // wordsOf lists the values of a parameter that are not numbers.
@@ -222,12 +263,45 @@ func wordsOf(p sim.Param) []string {
 	return p.Choices
 }
 
-// chosenRecipe has the stages that erode would run. It reads no heightmap.
+// chosenRecipe has the stages and the layout that the command would run. It reads no heightmap.
 func chosenRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
-	stages, _ := c.Flags().GetStringArray("stage")
+	recipe, err := recipeWithLayouts(c, input)
+	if stages := listSoFar(c, "stage"); err == nil && len(stages) > 0 {
+		return recipe.WithStages(stages...)
+	}
+	return recipe, err
+}
+
+// listSoFar has the values of a flag that can be repeated.
+func listSoFar(c *cobra.Command, name string) []string {
+	values, _ := c.Flags().GetStringArray(name)
+	return values[:len(values)/2] // cobra reads the flags twice to complete one
+}
+
+// recipeWithLayouts passes over a layout that cannot be added, as one may need the heightmap to be placed by.
+func recipeWithLayouts(c *cobra.Command, input string) (*sim.Recipe, error) {
+	recipe, err := inputRecipe(c, input)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range listSoFar(c, layoutFlag) {
+		var with *sim.Recipe
+		if !recipes.Is(path) {
+			with, _, _, _ = recipes.WithGeoJSON(recipe, path, nil)
+		} else if other, err := recipes.Read(path); err == nil {
+			with, _ = recipe.WithLayoutOf(other)
+		}
+		recipe = cmp.Or(with, recipe)
+	}
+	return recipe, nil
+}
+
+func inputRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
+	preset, err := sim.Preset(cmp.Or(given(c, "preset"), sim.Presets()[0]))
+	path := given(c, "recipe")
 	switch {
-	case len(stages) > 0:
-		return recipes.Bare().WithStages(stages[:len(stages)/2]...) // cobra reads the flags twice to complete one
+	case err != nil:
+		return nil, err
 	case project.Is(input):
 		p, err := project.Read(input)
 		if err != nil {
@@ -236,11 +310,15 @@ func chosenRecipe(c *cobra.Command, input string) (*sim.Recipe, error) {
 		which, err := job.FindTake(p, given(c, "take"))
 		return p.AllTakes()[which].Checkpoint.Recipe(), err
 	case recipes.Is(input):
-		return recipes.Read(input)
-	case given(c, "recipe") != "":
-		return recipes.Read(given(c, "recipe"))
+		path = input
+	case path == "":
+		return preset, nil
 	}
-	return sim.Preset(cmp.Or(given(c, "preset"), sim.Presets()[0]))
+	file, err := recipes.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return file.Over(preset)
 }
 
 func completeTake(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {

@@ -34,6 +34,8 @@ gully convert dem.tif -o dem.gully`,
 	topic(c, "Output")
 	var terrain terrainFlags
 	terrain.add(c, groundTopic, groundFlags...)
+	addLayoutFlag(c)
+	topic(c, layoutTopic)
 	terrain.add(c, readingTopic, readingFlags...)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		if err := cmp.Or(look.check(), checkOutput(c, out)); err != nil {

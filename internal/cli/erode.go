@@ -48,6 +48,8 @@ gully erode mountains.png --preset detail --cell 30 --height-range 1700:3600 -o 
 Change a preset's value, or choose the stages yourself
 gully erode --preset canyon --set terrain.extent=20000 -o wide.png
 gully erode dem.tif --stage 'rainfall drops=20000' --stage 'thermal angle=35' -o worn.tif
+Place a mountain and a road, which a GIS has drawn, and write the road as a mask
+gully erode --extent 4000 --layout plan.geojson --set massif.height=900 --maps pass -o level.png
 Film the run
 gully erode -o filmed.png --gif run.gif --frame-count 12
 Build a project from the editor at another size
@@ -63,7 +65,9 @@ gully erode island.gully --size 1009 -o island.png`,
 	flags.StringArrayVar(&e.stages, "stage", nil,
 		"run exactly these stages, each as `'PROCESS key=value'`; repeatable")
 	flags.StringArrayVar(&e.sets, "set", nil,
-		"change one value, as `STAGE.key=value`; repeatable. The commands presets and params list the keys")
+		"change one value of a stage, an object or a mask, as `NAME.key=value`; repeatable. "+
+			"The commands presets and params list the keys")
+	addLayoutFlag(c)
 	e.terrain.add(c, "What to run", seedFlag)
 	e.out = addOutputFlags(c)
 	flags.StringVar(&e.report, "report", "", "write times and volumes to `FILE.json`")
@@ -113,12 +117,13 @@ func (e *erode) run(path string) error {
 
 // spec makes a job of the flags, and finds what would stop it before any work is done.
 func (e *erode) spec(path string) (*job.Spec, error) {
-	preset, err := e.chosenPreset(path)
+	preset, err := e.chosenPreset()
 	if err := cmp.Or(e.checkProjectFlags(path), err, e.checkOutputs()); err != nil {
 		return nil, err
 	}
 	return &job.Spec{
-		Path: path, RecipeFile: e.recipe, Preset: preset, Change: e.withFlags,
+		Path: path, RecipeFile: e.recipe, Preset: preset,
+		Change: e.withGround, Layouts: layoutsOf(e.command), Adjust: e.withStagesAndSets,
 		Take: e.take, ToEnd: e.finish || e.command.Flags().Changed("size"),
 		Engine: *e.options, Output: e.out, Flags: givenFlags(e.command), Watcher: newBar(e.command),
 	}, nil
@@ -135,11 +140,9 @@ func (e *erode) checkProjectFlags(path string) error {
 	return refuse(e.command, why, "take", "finish")
 }
 
-// chosenPreset is what runs unless a file holds a recipe. It is nil if the source is to choose.
-func (e *erode) chosenPreset(path string) (*sim.Recipe, error) {
+// chosenPreset is what runs unless a file has stages. It is nil if the source is to choose.
+func (e *erode) chosenPreset() (*sim.Recipe, error) {
 	switch {
-	case e.preset != "" && (e.recipe != "" || recipes.Is(path)):
-		return nil, job.Usagef("--preset and %s both say what to run; name only one", cmp.Or(e.recipe, path))
 	case e.preset != "":
 		recipe, err := sim.Preset(e.preset)
 		if err != nil {
@@ -170,17 +173,31 @@ func (e *erode) checkOutputs() error {
 	return cmp.Or(outputErr, unusedErr, pictureErr, e.timelapse.check(e.picture.shot))
 }
 
-func (e *erode) withFlags(recipe *sim.Recipe) (*sim.Recipe, error) {
+// withGround makes the changes that decide where the features of a layout lie.
+func (e *erode) withGround(recipe *sim.Recipe) (*sim.Recipe, error) {
 	recipe, err := e.terrain.apply(e.command, recipe)
 	if err != nil {
 		return nil, err
 	}
+	return withSets(recipe, slices.DeleteFunc(slices.Clone(e.sets), func(set string) bool { return !setsGround(set) }))
+}
+
+func setsGround(set string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(set), ".")
+	return slices.Contains([]string{"terrain", "source"}, strings.TrimSpace(name))
+}
+
+func (e *erode) withStagesAndSets(recipe *sim.Recipe) (_ *sim.Recipe, err error) {
 	if len(e.stages) > 0 {
 		if recipe, err = recipe.WithStages(e.stages...); err != nil {
 			return nil, job.Usagef("--stage: %w", err)
 		}
 	}
-	for _, set := range e.sets {
+	return withSets(recipe, slices.DeleteFunc(slices.Clone(e.sets), setsGround))
+}
+
+func withSets(recipe *sim.Recipe, sets []string) (_ *sim.Recipe, err error) {
+	for _, set := range sets {
 		key, value, ok := strings.Cut(set, "=")
 		if !ok {
 			return nil, job.Usagef("--set: %q has no value; write it like scales.keep=0.8", set)
@@ -232,7 +249,7 @@ func (e *erode) simulate(j *job.Job) (_ *job.Result, err error) {
 	}
 	showsWater := e.relief != "" && e.picture.shot.Show == "water" || slices.Contains(e.out.Request.Maps, "water")
 	if showsWater && isDry(result.Terrain.Snapshot) {
-		note(e.command, "the water map is empty, as there is no sea and no stage of water; "+
+		note(e.command, "the water map is empty, as there is no sea, lake or river, and no stage of water; "+
 			"the rivers in pictures are those of the flow map")
 	}
 	return result, nil

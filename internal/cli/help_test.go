@@ -28,6 +28,7 @@ func TestTheExamplesRun(t *testing.T) {
 			inScratch(t)
 			gully(t, "convert in.png --cell 30 --height-range 0:300 -o dem.tif")
 			gully(t, "erode dem.tif --stage thermal -o island.gully")
+			create("plan.geojson", []byte(plan))
 			ran := 0
 			for line := range strings.SplitSeq(examplesOf(c), "\n") {
 				if line = strings.TrimSpace(line); line == "" || line[0] == '#' {

@@ -15,6 +15,7 @@ import (
 	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
+	"github.com/gully/gully/sim"
 )
 
 // fileInfo describes a file as it is stored. A nil number is one that the file does not have.
@@ -28,6 +29,8 @@ type fileInfo struct {
 	Mean   *float64    `json:"mean"`
 	NoData int         `json:"nodata_cells"`
 	Value  **float32   `json:"value,omitempty"` // absent without --at, and null on missing data
+
+	layoutInfo // of a recipe, or a project's current take
 
 	Takes     []takeInfo `json:"takes,omitempty"` // of a project
 	Bookmarks []takeInfo `json:"bookmarks,omitempty"`
@@ -45,13 +48,13 @@ type takeInfo struct {
 func infoCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "info INPUT",
-		Short: "Describe a heightmap or a project as it is stored",
+		Short: "Describe a heightmap or a project as it is stored, or a recipe",
 		Example: `gully info dem.tif
 gully info dem.tif --at 10,20 --json
-List a project's takes and bookmarks
+List a project's objects, masks, takes and bookmarks
 gully info island.gully`,
 		Args:              arguments(1, 1),
-		ValidArgsFunction: inputs(),
+		ValidArgsFunction: inputs("toml"),
 	}
 	asJSON := c.Flags().Bool("json", false, "print JSON")
 	var at *image.Point
@@ -66,19 +69,9 @@ gully info island.gully`,
 	var flags terrainFlags
 	flags.add(c, readingTopic, importFlags(importing.DecodingSettings)...)
 	c.RunE = runInterruptibly(func(_ *cobra.Command, args []string) error {
-		recipe, err := flags.apply(c, recipes.Bare())
+		m, info, err := readForInfo(c, args[0], flags)
 		if err != nil {
 			return err
-		}
-		m, p, err := readForInfo(c, args[0], recipes.ImportOf(recipe).Decoding)
-		if err != nil {
-			return err
-		}
-		info := describeFile(m)
-		if p != nil {
-			if err := info.addTakes(p); err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
-			}
 		}
 		if at != nil {
 			if !at.In(image.Rect(0, 0, m.Width, m.Height)) {
@@ -100,21 +93,50 @@ gully info island.gully`,
 	return c
 }
 
-func readForInfo(c *cobra.Command, path string, how importing.Decoding) (*heightmap.File, *project.Project, error) {
-	if !project.Is(path) {
-		file, err := heightmap.Open(path, how)
-		return file, nil, err
+func readForInfo(c *cobra.Command, path string, flags terrainFlags) (*heightmap.File, fileInfo, error) {
+	reading, err := flags.apply(c, recipes.Bare())
+	switch {
+	case err != nil:
+		return nil, fileInfo{}, err
+	case project.Is(path):
+		return readProjectForInfo(c, path)
+	case recipes.Is(path):
+		ground, _, err := flags.specOf(c, path, &job.Output{}).Ground()
+		if err != nil {
+			return nil, fileInfo{}, err
+		}
+		file, info := describeTerrain("Gully recipe, before erosion", ground.Snapshot, ground.Recipe)
+		return file, info, nil
 	}
+	file, err := heightmap.Open(path, recipes.ImportOf(reading).Decoding)
+	if err != nil {
+		return nil, fileInfo{}, err
+	}
+	return file, describeFile(file), nil
+}
+
+func readProjectForInfo(c *cobra.Command, path string) (*heightmap.File, fileInfo, error) {
 	p, err := job.ReadStored(path, givenFlags(c))
 	if err != nil {
-		return nil, nil, err
+		return nil, fileInfo{}, err
 	}
-	m := p.Terrain.Heightmap()
-	file := &heightmap.File{Format: "Gully project", CellX: m.CellSize, CellY: m.CellSize}
+	file, info := describeTerrain("Gully project", p.Terrain, p.Takes[p.Current].Checkpoint.Recipe())
+	file.Remarks = job.StoredRemarks(p)
+	if err := info.addTakes(p); err != nil {
+		return nil, fileInfo{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, info, nil
+}
+
+// describeTerrain returns a terrain as if it were a file of heights.
+func describeTerrain(format string, terrain *sim.Snapshot, recipe *sim.Recipe) (*heightmap.File, fileInfo) {
+	m := terrain.Heightmap()
+	file := &heightmap.File{Format: format, CellX: m.CellSize, CellY: m.CellSize}
 	file.Width, file.Height = m.Width, m.Height
 	file.Values = m.Values
-	file.Remarks = job.StoredRemarks(p)
-	return file, p, nil
+	info := describeFile(file)
+	info.layoutInfo = describeLayout(recipe)
+	return file, info
 }
 
 func (info *fileInfo) addTakes(p *project.Project) error {
@@ -179,6 +201,7 @@ func (info fileInfo) rows(f *heightmap.File) [][]string {
 	default:
 		rows = append(rows, []string{"value", fmt.Sprint(**info.Value)})
 	}
+	rows = append(rows, info.layoutInfo.rows()...)
 	for _, take := range info.Takes {
 		rows = append(rows, []string{"take", take.String()})
 	}

@@ -72,7 +72,7 @@ func TestBadMaskFilesNameTheCause(t *testing.T) {
 		"--rain west.png -o out.png --relief west.png": "would be lost",
 		"--hardness none.png -o out.png":               "the hardness mask: none.png: there is no such file",
 		"--uplift odd.r16 -o out.png":                  "save it as a PNG",
-		"--set lock_mask.fille=a -o out.png":           "use one of file, invert",
+		"--set lock_mask.fille=a -o out.png":           "use one of file, mask, invert",
 		"--rain metres.r32 -o out.png":                 "were cut off",
 	} {
 		status, _, stderr := try(t.Context(), "erode in.png --stage thermal "+line)

@@ -28,7 +28,8 @@ func addOutputFlags(c *cobra.Command) *job.Output {
 	flags.Func("out-range", "the output's black and white stand for `MIN:MAX` metres (default: the result's range)",
 		parseInto(&request.Span, export.ParseRange))
 	flags.StringSliceVar(&request.Maps, "maps", nil,
-		"also write these `NAMES` as OUT_NAME: "+strings.Join(export.MapNames(), ", "))
+		"also write these `NAMES` as OUT_NAME: "+strings.Join(export.MapNames(), ", ")+
+			", or a mask or an object")
 	flags.Func("tiles", "cut the output into `N` tiles along its longer side, or CxR, with shared edges",
 		parseInto(&request.Tiles, export.ParseTiles))
 	flags.Func("triangles", fmt.Sprintf("a mesh has at most `N` triangles (default %d)", export.DefaultTriangles),
@@ -65,8 +66,12 @@ func checkOutput(c *cobra.Command, o *job.Output) error {
 	}
 	request.For = strings.ToLower(strings.TrimSpace(request.For))
 	for i, name := range request.Maps {
-		request.Maps[i] = strings.Replace(strings.ToLower(strings.TrimSpace(name)), "color", "colour", 1)
+		request.Maps[i] = strings.ToLower(strings.TrimSpace(name))
+		if request.Maps[i] == "color" {
+			request.Maps[i] = "colour"
+		}
 	}
+	request.Masks = request.WantedMasks() // until the job has the recipe, and can tell
 	if err := atomicfile.Probe(request.Path); err != nil {
 		return cmp.Or(job.Usage(request.Check()), err)
 	}

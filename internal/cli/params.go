@@ -2,14 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gully/gully/internal/job"
-	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -19,9 +17,9 @@ func paramsCommand() *cobra.Command {
 		names = append(names, section.Name)
 	}
 	return &cobra.Command{
-		Use:               "params [PROCESS]",
-		Short:             "List the values that a recipe, --stage and --set take",
-		Example:           "gully params\ngully params thermal\ngully params terrain",
+		Use:               "params [NAME]",
+		Short:             "List the values that stages, objects and masks take",
+		Example:           "gully params\ngully params thermal\ngully params terrain\ngully params road\ngully params slope",
 		ValidArgsFunction: onlyArgument(words(names...)),
 		Args:              arguments(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
@@ -31,6 +29,9 @@ func paramsCommand() *cobra.Command {
 					continue
 				}
 				rows = append(rows, []string{section.Name + ": " + section.Help})
+				for _, k := range textKeysOf(section) {
+					rows = append(rows, []string{"  " + k.key, k.values}, []string{"", k.label + ". " + k.help})
+				}
 				for _, p := range section.Params {
 					rows = append(rows, []string{"  " + p.Key, allowed(p) + "; default " + defaultOf(p)})
 					rows = append(rows, []string{"", p.Label + ". " + p.Help})
@@ -38,18 +39,12 @@ func paramsCommand() *cobra.Command {
 				rows = append(rows, nil)
 			}
 			if rows == nil {
-				return job.Usagef("there is no process %q; use one of %s", args[0], strings.Join(names, ", "))
+				return job.Usagef("there is no process, object or rule %q; use one of %s", args[0], strings.Join(names, ", "))
 			}
 			printTable(c, rows[:len(rows)-1])
 			return nil
 		},
 	}
-}
-
-// allSections is every process, and then the terrain, the noise, the scales, the masks, the strata and a group.
-func allSections() []sim.Section {
-	others := slices.DeleteFunc(recipes.Bare().Sections(), func(s sim.Section) bool { return s.Process != "" })
-	return append(sim.Processes(), others...)
 }
 
 func allowed(p sim.Param) string {

@@ -39,6 +39,8 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 			return err
 		})
 	flags.StringVar(&shot.Show, "show", shot.Show, "`WHAT` to draw: "+strings.Join(render.Shows(), ", "))
+	flags.StringVar(&shot.Overlay, "overlay", "",
+		"tint the white of the mask or object `NAME`, or of "+strings.Join(sim.MaskNames(), ", "))
 	flags.StringVar(&shot.Palette, "palette", shot.Palette,
 		"the `NAME` of the terrain's colours, in place of a preset's own: "+strings.Join(render.Palettes(), ", "))
 	flags.Float64Var(&shot.SunBearing, "sun-bearing", shot.SunBearing,
@@ -59,6 +61,7 @@ func addPictureFlags(c *cobra.Command, sizeFlag string) *picture {
 func (p *picture) check() error {
 	p.shot.Palette = strings.ToLower(p.shot.Palette)
 	p.shot.Show = strings.ToLower(p.shot.Show)
+	p.shot.Overlay = strings.ToLower(strings.TrimSpace(p.shot.Overlay))
 	if err := p.shot.Check(); err != nil {
 		return job.Usage(err)
 	}
@@ -111,6 +114,9 @@ func unlessGiven[T any](c *cobra.Command, flag string, value *T, stored T) {
 // aim adopts a job's style, and centres the camera on the ground that it begins with, as the editor does.
 // It refuses a picture that would not fit in memory.
 func (p *picture) aim(c *cobra.Command, j *job.Job) error {
+	if err := checkOverlay(p.shot.Overlay, j.Run.Engine.Recipe()); err != nil {
+		return err
+	}
 	p.adoptStyle(c, j.Run.Engine.Recipe(), j.View)
 	start, err := j.Run.Engine.Snapshot()
 	if err != nil {

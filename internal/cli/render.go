@@ -10,6 +10,7 @@ import (
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/job"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -33,6 +34,8 @@ gully render dem.tif --erode --show flow -o flow.png`,
 	picture := addPictureFlags(c, "size")
 	var terrain terrainFlags
 	terrain.add(c, groundTopic, append(slices.Clip(scaleFlags), seaFlag)...)
+	addLayoutFlag(c)
+	topic(c, layoutTopic)
 	terrain.add(c, readingTopic, readingFlags...)
 	options := addEngineFlags(c)
 
@@ -78,7 +81,15 @@ func groundForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapsh
 		return nil, job.Usagef("--show %s needs a run, as a heightmap has no past; "+
 			"add --erode, or use gully erode --relief", show)
 	}
-	ground, view, err := spec.Ground()
+	overlay := p.shot.Overlay
+	var fixed []string // the layer of one of sim.MaskNames, which only an engine can give
+	if slices.Contains(sim.MaskNames(), overlay) {
+		if project.Is(spec.Path) {
+			return nil, job.Usagef("--overlay %s needs a run, as a project does not store that mask; add --erode", overlay)
+		}
+		fixed = []string{recipes.MaskSection(overlay)}
+	}
+	ground, view, err := spec.Ground(fixed...)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +97,26 @@ func groundForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapsh
 		return nil, job.Usagef("--show %s needs a run, as the stored terrain has no such layer; add --erode", show)
 	}
 	p.adoptStyle(c, ground.Recipe, view)
-	return ground.Snapshot, nil
+	if overlay == "" || fixed != nil {
+		return ground.Snapshot, nil
+	}
+	return withOverlay(ground, overlay)
+}
+
+// withOverlay returns a snapshot with a named mask or an object.
+func withOverlay(ground export.Terrain, name string) (*sim.Snapshot, error) {
+	recipe := ground.Recipe
+	if ground.Moment != nil {
+		recipe = ground.Moment.Recipe()
+	}
+	if err := checkOverlay(name, recipe); err != nil {
+		return nil, err
+	}
+	snapshot, err := ground.Moment.WithMask(ground.Snapshot, name)
+	if err != nil {
+		return nil, job.Usagef("--overlay: %w; add --erode", err)
+	}
+	return snapshot, nil
 }
 
 // erodeForPicture runs the input to its end, and returns the result with the layers that the picture needs.

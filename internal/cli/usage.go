@@ -60,7 +60,12 @@ func first(args []string) string {
 }
 
 // given is the text of a flag, or "".
-func given(c *cobra.Command, name string) string { return c.Flags().Lookup(name).Value.String() }
+func given(c *cobra.Command, name string) string {
+	if flag := c.Flags().Lookup(name); flag != nil {
+		return flag.Value.String()
+	}
+	return ""
+}
 
 func givenFlags(c *cobra.Command) (names []string) {
 	c.Flags().Visit(func(flag *pflag.Flag) { names = append(names, flag.Name) })
@@ -70,11 +75,17 @@ func givenFlags(c *cobra.Command) (names []string) {
 // checkNoEmptyFlag keeps a script's unset variable from passing for a flag that was left out.
 func checkNoEmptyFlag(c *cobra.Command, _ []string) (err error) {
 	c.Flags().Visit(func(flag *pflag.Flag) {
-		if text := flag.Value.Type() + ":" + flag.Value.String(); text == "string:" || text == "stringSlice:[]" {
+		text := flag.Value.Type() + ":" + flag.Value.String()
+		if text == "string:" || text == "stringSlice:[]" || flag.Name == layoutFlag && hasEmptyItem(flag) {
 			err = job.Usagef("--%s is empty; give it a value, or leave it out", flag.Name)
 		}
 	})
 	return err
+}
+
+func hasEmptyItem(flag *pflag.Flag) bool {
+	list, isList := flag.Value.(pflag.SliceValue)
+	return isList && slices.Contains(list.GetSlice(), "")
 }
 
 // refuse returns an error if any of the flags was given. why follows the flag's name in it.

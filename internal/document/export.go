@@ -12,6 +12,7 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -37,6 +38,7 @@ func (s *session) export(request export.Request) error {
 	take := &s.work.Take
 	path := s.work.File.Path
 	shape := export.Shape{Width: take.Sizes.Width, Height: take.Sizes.Height, Wraps: export.Wraps(s.recipe())}
+	request.Masks = recipes.LayoutNames(s.recipe())
 	plan, err := request.Plan(shape)
 	if err := cmp.Or(s.work.CheckOverwrite(path, request.Path), err); err != nil {
 		return err
@@ -48,14 +50,17 @@ func (s *session) export(request export.Request) error {
 	if err := job.CheckExportMemory(plan, shape, built != nil, s.options.Memory()); err != nil {
 		return err
 	}
+	moment := s.moment()
+	layers := slices.Concat(request.Layers(), moment.MaskLayers(request.WantedMasks()...))
 	var snapshot *sim.Snapshot
 	var remarks []string
 	if built != nil {
-		snapshot = built.result.Terrain.Snapshot
-	} else if snapshot, remarks, err = s.previewToExport(request.Layers()); err != nil {
+		snapshot, moment = built.result.Terrain.Snapshot, built.result.Terrain.Moment
+	} else if snapshot, remarks, err = s.previewToExport(layers); err != nil {
 		return err
 	}
 	terrain := take.Input.Terrain(snapshot)
+	terrain.Moment = moment
 	s.doc.exports.add(context.Background(), &s.writes, func(ctx context.Context, report func(float64), done func()) {
 		receipt, err := request.Write(ctx, terrain, report)
 		done()

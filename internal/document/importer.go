@@ -16,6 +16,9 @@ import (
 // Importer shows what a heightmap would become, apart from the document. It repeats only the work that a change
 // calls for. One goroutine may use it at a time.
 type Importer struct {
+	// Values are those of the document's State, so that its objects keep their map. It may be nil.
+	Values map[string]float64
+
 	recipe *sim.Recipe
 
 	options importing.Options // that file and source were made with
@@ -40,7 +43,7 @@ func NewImporter(present *sim.Recipe, path string, keep bool) (i *Importer, err 
 	if keep {
 		i.recipe, err = recipes.WithOtherSource(present, path)
 	} else {
-		i.recipe, err = recipes.ForFile(present, path)
+		i.recipe, err = recipes.ForSource(present, path)
 	}
 	return i, err
 }
@@ -55,6 +58,7 @@ func (i *Importer) Try(side int, pairs ...string) (t Trial) {
 	t.File = i.file
 	if t.Err == nil {
 		t.Width, t.Height = i.source.Heightmap.Width, i.source.Heightmap.Height
+		t.Recipe = onSameMap(t.Recipe, i.source.Heightmap, i.Values)
 		t.Err = i.preview(&t, side)
 	}
 	return t
@@ -82,7 +86,7 @@ func (i *Importer) preview(t *Trial, side int) error {
 	side = max(side, int(math.Ceil(float64(grid.MinSide*longer)/float64(shorter))))
 	sea, flood := "none", "none"
 	withSea, seaRemarks := i.source.WithSea(t.Recipe)
-	if len(seaRemarks) > 0 {
+	if len(seaRemarks) > 0 || recipes.HasObjects(withSea) {
 		sea, flood = withSea.Get(recipes.SeaKey), withSea.Get(recipes.FloodKey)
 	}
 	plain, err := sim.DefaultRecipe().WithStages("thermal")

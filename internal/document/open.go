@@ -74,7 +74,7 @@ func (d *Document) Open(path string, pairs ...string) {
 func (s *session) open(path string, pairs []string) error {
 	before := s.beforeEdit("Open")
 	isRecipe := recipes.Is(path)
-	recipe, err := recipeToOpen(s.recipe(), path, pairs)
+	recipe, hasStages, err := recipeToOpen(s.recipe(), path, pairs)
 	if err != nil {
 		return err
 	}
@@ -83,12 +83,22 @@ func (s *session) open(path string, pairs []string) error {
 		return err
 	}
 	source := opened.Heightmap
+	if !isRecipe {
+		recipe = onSameMap(recipe, source, s.preview.engine.Values())
+	}
 	recipe, sourceRemarks := opened.Adapt(recipe)
 	origin := presetByArtist
 	var reread []string
 	if isRecipe {
 		reread = recipes.ImageNames(recipe)
-	} else if recipe, origin, err = s.presetOrigin.suit(recipe, source); err != nil {
+	}
+	switch {
+	case !isRecipe:
+		recipe, origin, err = s.presetOrigin.suit(recipe, source)
+	case !hasStages:
+		recipe, origin, err = presetByDefault.suit(recipe, source)
+	}
+	if err != nil {
 		return err
 	}
 	isOtherPreset := recipe.Get("preset.name") != s.recipe().Get("preset.name")
@@ -101,6 +111,12 @@ func (s *session) open(path string, pairs []string) error {
 	}
 	news := slices.Concat([]string{"Opened " + filepath.Base(path)}, sourceRemarks, maskRemarks)
 	news = append(news, groundNotes(s.preview.engine)...)
+	if !hasStages {
+		news = append(news, "it has no stages, so it has those of the "+recipe.Get("preset.name")+" preset")
+	}
+	if !isRecipe && recipes.HasObjects(recipe) {
+		news = append(news, "the objects have stayed in their places; File > New starts without them")
+	}
 	if source != nil && !isRecipe {
 		switch {
 		case !job.IsModel(source):
@@ -126,24 +142,37 @@ func (s *session) open(path string, pairs []string) error {
 }
 
 // recipeToOpen returns the recipe in a file, or the present one on a heightmap, with the pairs.
-func recipeToOpen(present *sim.Recipe, path string, pairs []string) (*sim.Recipe, error) {
-	recipe, err := recipes.ForFile(present, path)
-	if err != nil {
-		return nil, err
+// A recipe without stages of its own has those of the default preset.
+func recipeToOpen(present *sim.Recipe, path string, pairs []string) (recipe *sim.Recipe, hasStages bool, err error) {
+	file := recipes.File{HasStages: true}
+	if !recipes.Is(path) {
+		recipe, err = recipes.ForSource(present, path)
+	} else if file, err = recipes.ReadFile(path); err == nil {
+		if recipe, err = file.Over(sim.DefaultRecipe()); err == nil {
+			err = checkFileNames(recipe, path, pairs)
+		}
 	}
-	if recipes.Is(path) {
-		unusual := &UnusualFiles{Recipe: path}
-		for _, key := range recipes.FileKeys(recipe) {
-			if name := recipe.Get(key); name != "" && !slices.Contains(pairs, key) && !recipes.NamesHeightmap(name) {
+	if err == nil {
+		recipe, err = recipes.With(recipe, pairs...)
+	}
+	return recipe, file.HasStages, err
+}
+
+// checkFileNames returns UnusualFiles if the recipe at path has any that the pairs do not name.
+func checkFileNames(recipe *sim.Recipe, path string, pairs []string) error {
+	unusual := &UnusualFiles{Recipe: path}
+	for _, key := range recipes.FileKeys(recipe) {
+		if name := recipe.Get(key); name != "" && !slices.Contains(pairs, key) && !recipes.NamesHeightmap(name) {
+			if !slices.Contains(unusual.Names, name) {
 				unusual.Names = append(unusual.Names, name)
-				unusual.Pairs = append(unusual.Pairs, key, name)
 			}
-		}
-		if unusual.Names != nil {
-			return nil, unusual
+			unusual.Pairs = append(unusual.Pairs, key, name)
 		}
 	}
-	return recipes.With(recipe, pairs...)
+	if unusual.Names == nil {
+		return nil
+	}
+	return unusual
 }
 
 // UnusualFiles is the error for a recipe that names files which are not named like heightmaps.

@@ -65,6 +65,9 @@ func (s *session) reload(path string, pairs []string) (err error) {
 	if hasOldScale {
 		recipe = withoutScale(recipe, source.Heightmap.CellSize > 0, hasMetres(source.Heightmap))
 	}
+	if old.Source == nil {
+		recipe = onSameMap(recipe, source.Heightmap, s.preview.engine.Values())
+	}
 	recipe, remarks := source.AdaptReplacing(recipe, old.Source)
 
 	label := "Reload"

@@ -113,14 +113,15 @@ func weightNames() (names []string) {
 
 func (p *Plan) findOldTiles(l *leftovers) {
 	// After the stem, a tile's name has the map, the numbers in either style, and the extension.
-	maps := strings.Join(slices.Concat(MapNames(), weightNames()), "|")
-	tileSuffix := regexp.MustCompile(`^(_(?:` + maps + `))?(_x\d\d?_y\d\d?|_\d\d?_\d\d?)(\.\w+)$`)
+	tileSuffix := regexp.MustCompile(`^(?:_(.+))?(_x\d\d?_y\d\d?|_\d\d?_\d\d?)(\.\w+)$`)
+	// The tiles of a mask that the terrain no longer has stay, as they cannot be told from those of another export.
+	maps := slices.Concat([]string{""}, p.offeredMaps(), weightNames())
 	folder, stem := filepath.Split(p.stem())
 	extension := filepath.Ext(p.Path)
 	for _, name := range namesIn(folder) {
 		suffix, isOfStem := strings.CutPrefix(name, stem)
 		parts := tileSuffix.FindStringSubmatch(suffix)
-		if !isOfStem || parts == nil || l.written[folder+name] {
+		if !isOfStem || parts == nil || !slices.Contains(maps, parts[1]) || l.written[folder+name] {
 			continue
 		}
 		isMap := parts[1] != ""

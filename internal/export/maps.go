@@ -58,6 +58,9 @@ func (e *exporter) sourceOf(name string) (mapSource, error) {
 	case colourMap, splatMap:
 		return e.materialSource(name)
 	}
+	if IsMask(name) {
+		return e.maskSource(name)
+	}
 	return e.layerSource(field.Layer(name))
 }
 

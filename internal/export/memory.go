@@ -9,6 +9,7 @@ func (p *Plan) Bytes() int64 {
 		coarseMaps  = 110 << 20 // that materials are chosen from
 		perCell     = 18        // for materials
 		perTriangle = 120
+		maskMaps    = 8 // that one mask is worked out from, with the layers that its rules are of
 	)
 	cells := int64(p.across.cells) * int64(p.down.cells)
 	samples := int64(p.across.samples) * int64(p.down.samples)
@@ -21,6 +22,9 @@ func (p *Plan) Bytes() int64 {
 	}
 	if slices.Contains(p.Maps, waterMap) { // it is copied
 		need += value * cells
+	}
+	if len(p.WantedMasks()) > 0 {
+		need += value * maskMaps * cells
 	}
 	if p.hasColourAndSplat() {
 		need += value * samples

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -30,12 +31,12 @@ func (r Request) Plan(s Shape) (p *Plan, err error) {
 		return nil, fmt.Errorf("a wrapping terrain repeats its first edge in the files, so it needs %d cells; "+
 			"build it at that size", size)
 	}
-	r.Maps = slices.DeleteFunc(MapNames(), func(name string) bool { return !slices.Contains(r.Maps, name) })
+	r.Maps = slices.DeleteFunc(r.offeredMaps(), func(name string) bool { return !slices.Contains(r.Maps, name) })
 	p = &Plan{Request: r, engine: engineOf(r.For), wraps: s.Wraps}
 	if p.across, p.down, err = r.axes(s); err != nil {
 		return nil, err
 	}
-	return p, p.checkBudget()
+	return p, cmp.Or(p.checkBudget(), p.checkMaskNames())
 }
 
 func (p *Plan) IsTiled() bool { return p.across.tiles*p.down.tiles > 1 }

@@ -30,7 +30,7 @@ func terrainOf(width, height int, edges string, metres func(x, y int) float64) T
 func prepared(source *sim.Heightmap, lines string) Terrain {
 	recipe := testbed.Must(sim.ParseRecipe([]byte(lines + "\n" + testbed.Cycle)))
 	ground, _, err := sim.Prepare(recipe, source)
-	return Terrain{testbed.Must(ground, err), recipe, source}
+	return Terrain{Snapshot: testbed.Must(ground, err), Recipe: recipe, Source: source}
 }
 
 func mustWrite(t *testing.T, r Request, terrain Terrain) *Result {

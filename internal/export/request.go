@@ -32,7 +32,8 @@ type Request struct {
 	Path      string      // of the heights. Its extension picks the format, and the other files are named after it
 	For       string      // one of Engines
 	Span      *grid.Range // that integer heights hold; nil for the terrain's own
-	Maps      []string    // some of MapNames
+	Maps      []string    // some of MapNames and of Masks
+	Masks     []string    // all the named masks and objects that the terrain has
 	Palette   string      // the palette of the colour and splat maps
 	Tiles     Tiles
 	Triangles int // of a mesh, for all its tiles together
@@ -91,14 +92,14 @@ func (r Request) Check() error {
 		if name == "" {
 			return errors.New("the list of maps has a gap; put commas between the names, and no spaces")
 		}
-		if !slices.Contains(MapNames(), name) {
-			return fmt.Errorf("there is no map %q; use one of %s", name, strings.Join(MapNames(), ", "))
+		if IsMask(name) && !slices.Contains(r.Masks, name) {
+			return r.errNoMap(name)
 		}
 	}
 	return nil
 }
 
-// Layers names those that the snapshot should have.
+// Layers names those that the snapshot should have, beside any that the rules of its WantedMasks are of.
 func (r Request) Layers() (names []string) {
 	for _, name := range r.Maps {
 		if field.Layer(name) != nil {

@@ -15,8 +15,9 @@ const sameScale = 1e-3
 // Terrain is a snapshot and what it was made from.
 type Terrain struct {
 	*sim.Snapshot
-	Recipe *sim.Recipe    // nil for plain heights
-	Source *sim.Heightmap // nil for noise
+	Recipe *sim.Recipe     // nil for plain heights
+	Source *sim.Heightmap  // nil for noise
+	Moment *sim.Checkpoint // that the snapshot is of, for its masks; may be nil
 }
 
 // Wraps reports whether a recipe's terrain goes on at its opposite edge.

@@ -42,3 +42,12 @@ func FreeName(name, stem string, n int, taken []string) string {
 	}
 	return name
 }
+
+// ListNames joins a few names, and counts the rest.
+func ListNames(names []string) string {
+	const listed = 12
+	if len(names) > listed+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:listed], ", "), len(names)-listed)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,7 +15,8 @@ import (
 )
 
 // Ground returns the input's terrain without erosion, or as a project has stored it, and the project's view or nil.
-func (s *Spec) Ground() (terrain export.Terrain, _ *render.View, err error) {
+// The snapshot has those masks, which are named as for sim.Engine.Snapshot.
+func (s *Spec) Ground(masks ...string) (terrain export.Terrain, _ *render.View, err error) {
 	if project.Is(s.Path) {
 		p, err := ReadStored(s.Path, s.Flags)
 		if err != nil {
@@ -23,20 +25,33 @@ func (s *Spec) Ground() (terrain export.Terrain, _ *render.View, err error) {
 		terrain, err = s.storedGround(p)
 		return terrain, p.View, err
 	}
-	in, err := s.open(recipes.Bare(), s.changeWithoutMasks)
+	if err := s.readRecipe(); err != nil {
+		return terrain, nil, err
+	}
+	preset, change := recipes.Bare(), s.changeWithoutMasks
+	if s.file != nil {
+		preset = sim.DefaultRecipe()
+	}
+	if len(masks) > 0 {
+		change = s.change
+	}
+	in, err := s.open(preset, change)
 	if err != nil {
 		return terrain, nil, err
 	}
-	if !recipes.Is(s.Path) {
+	if s.file == nil {
 		in.Recipe = withModelPalette(in.Recipe, in.Source)
 	}
+	if in.Masks, err = s.loadMasks(in); err != nil {
+		return terrain, nil, err
+	}
 	if in, err = s.fit(in); err == nil {
-		terrain, err = s.prepare(in)
+		terrain, err = s.prepare(in, masks...)
 	}
 	return terrain, nil, err
 }
 
-// changeWithoutMasks also takes the masks' images away, as they act only on erosion.
+// changeWithoutMasks also takes the images of sim.MaskNames away, as they act only on erosion.
 func (s *Spec) changeWithoutMasks(recipe *sim.Recipe) (*sim.Recipe, error) {
 	for _, name := range sim.MaskNames() {
 		recipe, _ = recipe.With(recipes.MaskKey(name), "") // which is always allowed
@@ -44,12 +59,23 @@ func (s *Spec) changeWithoutMasks(recipe *sim.Recipe) (*sim.Recipe, error) {
 	return s.change(recipe)
 }
 
-func (s *Spec) prepare(in Input) (export.Terrain, error) {
-	snapshot, notes, err := sim.Prepare(in.Recipe, in.Source)
-	if err == nil {
-		s.Watcher.Note(append(s.remarks, notes...)...)
+// prepare needs an engine only for a layout or for masks.
+func (s *Spec) prepare(in Input, masks ...string) (export.Terrain, error) {
+	if len(masks) == 0 && !recipes.HasLayout(in.Recipe) {
+		snapshot, notes, err := sim.Prepare(in.Recipe, in.Source)
+		if err == nil {
+			s.Watcher.Note(append(s.remarks, notes...)...)
+		}
+		return in.Terrain(snapshot), err
 	}
-	return in.Terrain(snapshot), err
+	s.Engine = sim.Options{Backend: "cpu"}
+	j, err := s.newJob(in, nil, in.start)
+	if err != nil {
+		return export.Terrain{}, err
+	}
+	defer j.Close()
+	snapshot, err := j.Run.Engine.Snapshot(masks...)
+	return TerrainAt(j.Run.Engine.Moment(), snapshot), err
 }
 
 // ReadStored opens a project for its stored terrain. flags are as in a Spec.
@@ -83,14 +109,25 @@ func StoredRemarks(p *project.Project) []string {
 func (s *Spec) storedGround(p *project.Project) (export.Terrain, error) {
 	s.Output.protectProject(s.Path, p)
 	s.remarks = StoredRemarks(p)
-	stored := InputOf(p.Takes[p.Current].Checkpoint).Terrain(p.Terrain)
+	stored := TerrainAt(p.Takes[p.Current].Checkpoint, p.Terrain)
+	s.stored = stored.Placed()
+	s.storedMasks = recipes.LayoutNames(stored.Recipe)
 	plain, err := recipes.WithValuesOf(recipes.Bare(), stored.Recipe, "terrain.edges", "preset.palette")
 	if level := stored.SeaLevel(); err == nil && !math.IsInf(level, -1) && !slices.Contains(s.Flags, "height-range") {
 		plain, err = plain.With(recipes.SeaKey, fmt.Sprint(level))
 	}
-	in := Input{Source: stored.Placed()}
+	in := Input{Source: s.stored}
 	if err == nil {
 		in.Recipe, err = s.change(plain)
+	}
+	var remarks []string
+	if err == nil {
+		in.Recipe, remarks, err = s.held.release(in.Recipe)
+		s.remarks = append(s.remarks, remarks...)
+	}
+	if err == nil {
+		s.Output.protect(recipes.Files(in.Recipe)...)
+		in.Masks, err = s.loadMasks(in)
 	}
 	if err == nil {
 		in, err = s.fit(in)
@@ -98,9 +135,11 @@ func (s *Spec) storedGround(p *project.Project) (export.Terrain, error) {
 	if err != nil {
 		return stored, err
 	}
-	if in.Recipe != plain {
-		return s.prepare(in)
+	if in.Recipe == plain {
+		s.Watcher.Note(s.remarks...)
+		return stored, nil
 	}
-	s.Watcher.Note(s.remarks...)
-	return stored, nil
+	changed, err := s.prepare(in)
+	changed.Moment = cmp.Or(changed.Moment, stored.Moment)
+	return changed, err
 }

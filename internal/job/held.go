@@ -18,6 +18,15 @@ type heldName struct {
 	from string // the recipe or the layout that names it; "" for a project, which holds its image
 }
 
+// check refuses a file that is not named like a heightmap, as the user has not asked for it to be read.
+func (h heldName) check(key string) error {
+	if recipes.NamesHeightmap(h.name) {
+		return nil
+	}
+	return fmt.Errorf("%s: its %s is %s, which is not named like a heightmap; if that is meant, add --set %[2]s=FILE",
+		h.from, key, h.name)
+}
+
 // heldMark begins such a number. No file's name has it.
 const heldMark = "\x00"
 
@@ -42,21 +51,19 @@ func (h heldNames) isStored(name string) bool {
 	return isHeld && held.from == ""
 }
 
-// release gives the files their names back. It refuses one that the user has not named, unless it is named like a
-// heightmap, and the remarks tell of those that are.
+// release gives the files their names back. It checks those that came with a recipe, and the remarks tell of them.
 func (h heldNames) release(recipe *sim.Recipe) (_ *sim.Recipe, remarks []string, err error) {
 	told := map[string]bool{}
 	for _, key := range recipes.FileKeys(recipe) {
 		held, _ := h.find(recipe.Get(key))
-		switch {
-		case held.from == "" || told[held.name]:
-		case !recipes.NamesHeightmap(held.name):
-			return nil, nil, fmt.Errorf("%s: its %s is %s, which is not named like a heightmap; "+
-				"if that is meant, add --set %[2]s=FILE", held.from, key, held.name)
-		default:
-			told[held.name] = true
-			remarks = append(remarks, fmt.Sprintf("%s has %s as its %s", held.from, held.name, key))
+		if held.from == "" || told[held.name] {
+			continue
 		}
+		if err := held.check(key); err != nil {
+			return nil, nil, err
+		}
+		told[held.name] = true
+		remarks = append(remarks, fmt.Sprintf("%s has %s as its %s", held.from, held.name, key))
 	}
 	recipe, err = recipes.RenameFiles(recipe, func(name string) string {
 		if held, isHeld := h.find(name); isHeld {

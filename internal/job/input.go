@@ -46,6 +46,8 @@ func (in Input) Shape() (export.Shape, error) {
 	return export.Shape{Width: forecast.Width, Height: forecast.Height, Wraps: export.Wraps(in.Recipe)}, err
 }
 
+func (in Input) start(e *sim.Engine) error { return e.Start(in.Recipe, in.Source, in.Masks...) }
+
 // Revise returns the same point of a take that starts from this input.
 func (in Input) Revise(moment *sim.Checkpoint) (*sim.Checkpoint, error) {
 	return moment.Revised(in.Recipe, in.Source, in.Masks...)
@@ -54,6 +56,13 @@ func (in Input) Revise(moment *sim.Checkpoint) (*sim.Checkpoint, error) {
 // Terrain makes a snapshot of a run on this input ready for export.
 func (in Input) Terrain(snapshot *sim.Snapshot) export.Terrain {
 	return export.Terrain{Snapshot: snapshot, Recipe: in.Recipe, Source: in.Source}
+}
+
+// TerrainAt is Terrain for a snapshot of a moment, whose masks can then be exported too.
+func TerrainAt(moment *sim.Checkpoint, snapshot *sim.Snapshot) export.Terrain {
+	terrain := InputOf(moment).Terrain(snapshot)
+	terrain.Moment = moment
+	return terrain
 }
 
 // Images lists the source, unless it is noise, and the images of the masks and stamps.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/project"
-	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/render"
 	"github.com/gully/gully/sim"
 )
@@ -26,9 +25,12 @@ func (s *Spec) Start(ctx context.Context) (*Job, error) {
 	if project.Is(s.Path) {
 		return s.startProject(ctx)
 	}
+	err := s.readRecipe()
+	if err != nil {
+		return nil, err
+	}
 	var in Input
-	var err error
-	if s.Preset == nil && s.RecipeFile == "" && !recipes.Is(s.Path) {
+	if s.Preset == nil && (s.file == nil || !s.file.HasStages) {
 		in, err = s.openWithSuitedPreset()
 	} else {
 		in, err = s.open(s.Preset, s.change)
@@ -42,7 +44,7 @@ func (s *Spec) Start(ctx context.Context) (*Job, error) {
 	if in, err = s.fit(in); err != nil {
 		return nil, err
 	}
-	return s.newJob(in, nil, func(e *sim.Engine) error { return e.Start(in.Recipe, in.Source, in.Masks...) })
+	return s.newJob(in, nil, in.start)
 }
 
 func (s *Spec) loadMasks(in Input) ([]sim.Mask, error) {
@@ -82,7 +84,8 @@ func (j *Job) Finish(ctx context.Context, layers ...string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := j.Run.Result(layers...)
+	ruled := j.Run.Engine.Moment().MaskLayers(j.spec.Output.Request.WantedMasks()...)
+	result, err := j.Run.Result(slices.Concat(layers, ruled)...)
 	if err != nil {
 		return nil, err
 	}

@@ -50,6 +50,10 @@ func (s *Spec) fit(in Input) (Input, error) {
 		return in, o.checkFiles("")
 	}
 	if !o.IsProject() {
+		o.Request.Masks = s.masksOf(in)
+		if err := o.Request.Check(); err != nil {
+			return in, Usage(err)
+		}
 		return s.fitExport(in)
 	}
 	forecast, err := in.Forecast()
@@ -58,6 +62,14 @@ func (s *Spec) fit(in Input) (Input, error) {
 	}
 	return in, cmp.Or(claimMemory(forecast, forecast.Bytes(len(o.Layers()))),
 		o.checkFiles("", path), o.checkEdited(), o.checkInputless(in, path))
+}
+
+// masksOf lists the named masks and objects of an input, or else those of the stored terrain that it is made of.
+func (s *Spec) masksOf(in Input) []string {
+	if names := recipes.LayoutNames(in.Recipe); len(names) > 0 {
+		return names
+	}
+	return s.storedMasks
 }
 
 func (s *Spec) fitExport(in Input) (Input, error) {

@@ -54,8 +54,11 @@ func withModelPalette(recipe *sim.Recipe, source *sim.Heightmap) *sim.Recipe {
 // as the changes may say how to read it, and may also name the stages of only one.
 func (s *Spec) openWithSuitedPreset() (Input, error) {
 	plain, plainErr := s.recipe(sim.DefaultRecipe(), s.change)
+	plainRemarks := s.remarks
+	s.remarks = nil
 	model, modelErr := s.recipe(ModelRecipe(), s.change)
-	if plainErr != nil && modelErr != nil && (s.Path == "" || plainErr.Error() == modelErr.Error()) {
+	_, path := s.paths()
+	if plainErr != nil && modelErr != nil && (path == "" || plainErr.Error() == modelErr.Error()) {
 		return Input{}, plainErr
 	}
 	reading := plain
@@ -64,9 +67,9 @@ func (s *Spec) openWithSuitedPreset() (Input, error) {
 	case modelErr == nil:
 		reading = model
 	default: // the source only decides which of the two errors holds
-		reading, _ = recipes.Bare().With(recipes.SourceKey, s.Path) // a recipe has taken the name already
+		reading, _ = recipes.Bare().With(recipes.SourceKey, path) // a recipe has taken the name already
 	}
-	source, err := OpenSource(reading)
+	source, err := s.sourceOf(reading)
 	switch isModel := IsModel(source.Heightmap); {
 	case err != nil && reading != model:
 		return Input{}, cmp.Or(plainErr, err)
@@ -83,5 +86,6 @@ func (s *Spec) openWithSuitedPreset() (Input, error) {
 	case plainErr != nil:
 		return Input{}, plainErr
 	}
+	s.remarks = plainRemarks
 	return s.adapt(plain, source), nil
 }

@@ -12,6 +12,7 @@ import (
 // revise applies the spec's changes to the take, as the editor's controls would. It reads only files that they name.
 func (r *replay) revise() error {
 	own := InputOf(r.take.Checkpoint)
+	r.spec.stored = own.Source
 	recipe, err := r.spec.held.hold(own.Recipe, "")
 	if err == nil {
 		recipe, err = recipe.With(recipes.SizeKey, r.take.Size)
@@ -82,7 +83,7 @@ func (s *Spec) replaceImages(own Input, changed *sim.Recipe) (Input, error) {
 		return Input{}, err
 	}
 	s.Output.protect(recipes.Files(named)...)
-	source, err := OpenSource(named)
+	source, err := s.sourceOf(named)
 	if err != nil {
 		return Input{}, err
 	}

@@ -83,7 +83,7 @@ func (r *Run) Result(layers ...string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{InputOf(r.Engine.Moment()).Terrain(snapshot), r.Engine.Report()}
+	result := &Result{TerrainAt(r.Engine.Moment(), snapshot), r.Engine.Report()}
 	r.checkFallback() // the GPU can still fail when the result is read
 	return result, nil
 }

@@ -15,10 +15,12 @@ import (
 type Spec struct {
 	Path       string      // of a heightmap, a recipe or a project; "" for noise
 	RecipeFile string      // what to run on a heightmap; may be ""
-	Preset     *sim.Recipe // runs unless a file holds a recipe; nil lets the source choose
-	Change     Change
-	Take       string // of a project; "" for the current one
-	ToEnd      bool   // whether a project runs on past its playhead
+	Preset     *sim.Recipe // runs unless a file has stages; nil lets the source choose
+	Change     Change      // comes first, and decides the ground
+	Layouts    []string    // files of features, or recipes, whose objects are then placed on that
+	Adjust     Change      // comes last, and so reaches those objects too; may be nil
+	Take       string      // of a project; "" for the current one
+	ToEnd      bool        // whether a project runs on past its playhead
 	Engine     sim.Options
 	Output     *Output
 	Watcher    Watcher
@@ -26,8 +28,13 @@ type Spec struct {
 	Flags      []string // the names of those that were given, so that one without effect can be refused
 	PresetHint string   // ends ModelRemark, for a command that has no --preset
 
-	held    heldNames
-	remarks []string // held back until it is clear that the job can go ahead
+	held        heldNames
+	file        *recipes.File  // the recipe, once it has been read
+	layouts     []layoutFile   // likewise
+	opened      *openedSource  // likewise
+	stored      *sim.Heightmap // the heights that a project starts from
+	storedMasks []string       // those of a project whose stored terrain is the input
+	remarks     []string       // held back until it is clear that the job can go ahead
 }
 
 // Watcher tells the user how a job goes.
@@ -52,9 +59,16 @@ func Usage(err error) error {
 	return UsageError{err}
 }
 
-// change is Change. For a project it makes paths absolute, so that the editor can reload them from any folder.
+// change makes all the changes. For a project it makes paths absolute, so that the editor can reload them from any
+// folder.
 func (s *Spec) change(recipe *sim.Recipe) (*sim.Recipe, error) {
 	recipe, err := s.Change(recipe)
+	if err == nil {
+		recipe, err = s.withLayouts(recipe)
+	}
+	if err == nil && s.Adjust != nil {
+		recipe, err = s.Adjust(recipe)
+	}
 	if err != nil || !s.Output.IsProject() {
 		return recipe, err
 	}
@@ -76,11 +90,34 @@ func (s *Spec) open(preset *sim.Recipe, change Change) (Input, error) {
 	if err != nil {
 		return Input{}, err
 	}
-	source, err := OpenSource(recipe)
+	source, err := s.sourceOf(recipe)
 	if err != nil {
 		return Input{}, err
 	}
 	return s.adapt(recipe, source), nil
+}
+
+// openedSource is a source with how it was asked for.
+type openedSource struct {
+	Source
+	path  string
+	asked importing.Options
+}
+
+func (s *Spec) sourceOf(recipe *sim.Recipe) (Source, error) {
+	return s.openSource(recipe.Get(recipes.SourceKey), recipes.ImportOf(recipe))
+}
+
+// openSource reads a file only once, though a layout needs it before the recipe is whole.
+func (s *Spec) openSource(path string, options importing.Options) (Source, error) {
+	if s.opened == nil || s.opened.path != path || s.opened.asked != options {
+		source, err := openSource(path, options)
+		if err != nil {
+			return Source{}, err
+		}
+		s.opened = &openedSource{source, path, options}
+	}
+	return s.opened.Source, nil
 }
 
 func (s *Spec) adapt(recipe *sim.Recipe, source Source) Input {
@@ -89,18 +126,37 @@ func (s *Spec) adapt(recipe *sim.Recipe, source Source) Input {
 	return Input{Recipe: recipe, Source: source.Heightmap}
 }
 
-// recipe returns what runs on an input that is no project: the recipe in a file, or else own, with the changes.
-func (s *Spec) recipe(own *sim.Recipe, change Change) (_ *sim.Recipe, err error) {
-	file, source := s.RecipeFile, s.Path
+// paths returns those of the recipe and the heightmap that were named. Either may be "".
+func (s *Spec) paths() (recipe, source string) {
 	if recipes.Is(s.Path) {
-		if file != "" {
-			return nil, Usagef("%s and %s are both recipes; name only one", s.Path, file)
-		}
-		file, source = s.Path, ""
+		return s.Path, ""
 	}
-	if file != "" {
-		if own, err = recipes.Read(file); err != nil {
-			return nil, err
+	return s.RecipeFile, s.Path
+}
+
+// readRecipe reads the file of an input that is no project, if it has one.
+func (s *Spec) readRecipe() error {
+	path, _ := s.paths()
+	switch {
+	case path == "":
+		return nil
+	case s.RecipeFile != "" && recipes.Is(s.Path):
+		return Usagef("%s and %s are both recipes; name only one", s.Path, s.RecipeFile)
+	}
+	file, err := recipes.ReadFile(path)
+	s.file = &file
+	if file.HasStages && slices.Contains(s.Flags, "preset") {
+		return Usagef("--preset and %s both say what to run; name only one, or take its objects with --layout", path)
+	}
+	return err
+}
+
+// recipe returns what runs on an input that is no project, with the changes: own, unless a file has stages.
+func (s *Spec) recipe(own *sim.Recipe, change Change) (_ *sim.Recipe, err error) {
+	file, source := s.paths()
+	if s.file != nil {
+		if own, err = s.file.Over(own); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
 	marked, err := s.held.hold(own, file)

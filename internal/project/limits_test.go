@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -37,7 +38,7 @@ func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
 		most uint64 // MiB
 	}{
 		{claiming(1<<20, "{}", 0, 0), "10000 takes", 16},
-		{claiming(1, take, 1<<63, 0), "256 MiB of edits", 1},
+		{claiming(1, take, 1<<63, 0), fmt.Sprint(limits.LogBytes>>20, " MiB of edits"), 1},
 		{claiming(1, take, 200<<20, 0), "edits and stages in a file of this size", 1},
 		{claiming(1000, take, 1<<20, 0), "edits and stages in a file of this size", 4},
 		{claiming(1000, withSource, 1, 4<<24), "cells over all takes", 4},

@@ -1,6 +1,7 @@
 package recipes
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/gully/gully/sim"
@@ -10,7 +11,7 @@ import (
 type Arrangement int
 
 // A stage that moves steps into a group that is in its way, through it, and out on the far side.
-// A group moves past its neighbour.
+// A group moves past its neighbour, and so does a stage past a group of another region.
 const (
 	MoveUp Arrangement = iota
 	MoveDown
@@ -52,9 +53,9 @@ func (how Arrangement) Possible(recipe *sim.Recipe, name string) bool {
 		_, err := recipe.RemoveStage(name)
 		return err == nil
 	case GroupWithPrevious:
-		return !grouped && hasPrevious
+		return !grouped && hasPrevious && sameRegion(recipe, stage, stages.beside(stage, -1))
 	case GroupWithNext:
-		return !grouped && hasNext
+		return !grouped && hasNext && sameRegion(recipe, stage, stages.beside(stage, 1))
 	case LeaveGroup:
 		return grouped
 	case Ungroup:
@@ -68,15 +69,18 @@ func (how Arrangement) Apply(recipe *sim.Recipe, name string) (_ *sim.Recipe, er
 	stages := Stages(recipe)
 	stage := stages.named(name)
 	previous, next := stages.beside(stage, -1), stages.beside(stage, 1)
+	canEnter := func(other sim.Section) bool {
+		return isGroup(other) && !isGroup(stage) && sameRegion(recipe, stage, other)
+	}
 	switch {
 	case how == Duplicate:
 		recipe, _, err = recipe.CopyStage(name)
 		return recipe, err
 	case how == Remove:
 		return recipe.RemoveStage(name)
-	case how == GroupWithPrevious, how == MoveUp && isGroup(previous) && !isGroup(stage):
+	case how == GroupWithPrevious, how == MoveUp && canEnter(previous):
 		return join(recipe, stages, previous, stage)
-	case how == GroupWithNext, how == MoveDown && isGroup(next) && !isGroup(stage):
+	case how == GroupWithNext, how == MoveDown && canEnter(next):
 		return join(recipe, stages, stage, next)
 	case how == Ungroup:
 		return ungroup(recipe, stages.In(name), name)
@@ -92,10 +96,16 @@ func (how Arrangement) Apply(recipe *sim.Recipe, name string) (_ *sim.Recipe, er
 	return recipe.MoveStage(name, stage.Group, stages.beside(next, 1).Name)
 }
 
-// ungroup switches the members off if their group was.
+func sameRegion(recipe *sim.Recipe, a, b sim.Section) bool {
+	return regionOf(recipe, a) == regionOf(recipe, b)
+}
+
+// ungroup switches the members off if their group was, and gives its mask to those that have none.
 func ungroup(recipe *sim.Recipe, members Outline, group string) (_ *sim.Recipe, err error) {
 	for _, member := range members {
-		if recipe, err = recipe.With(member.Name+".enabled", fmt.Sprint(IsOn(recipe, member))); err != nil {
+		mask := cmp.Or(recipe.Get(member.Name+".mask"), recipe.Get(group+".mask"))
+		recipe, err = With(recipe, member.Name+".enabled", fmt.Sprint(IsOn(recipe, member)), member.Name+".mask", mask)
+		if err != nil {
 			return nil, err
 		}
 	}

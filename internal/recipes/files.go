@@ -17,28 +17,37 @@ import (
 // Is reports whether a file is a recipe by its name.
 func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
-// Read reads a recipe, and makes the names of its files ones that hold from any folder.
+// Read is ReadFile for a recipe that runs with the default preset's stages if it has none.
 func Read(path string) (*sim.Recipe, error) {
-	recipe, err := read(path)
+	file, err := ReadFile(path)
 	if err != nil {
-		return nil, heightmap.ExplainRead(path, err)
+		return nil, err
 	}
-	return recipe, nil
+	return file.Over(sim.DefaultRecipe())
 }
 
-func read(path string) (*sim.Recipe, error) {
+// ReadFile reads a recipe, and makes the names of its files ones that hold from any folder.
+func ReadFile(path string) (File, error) {
+	file, err := read(path)
+	if err != nil {
+		return File{}, heightmap.ExplainRead(path, err)
+	}
+	return file, nil
+}
+
+func read(path string) (File, error) {
 	text, err := readAtMost(path, limits.RecipeBytes+1)
 	if err != nil {
-		return nil, err
+		return File{}, err
 	}
 	if len(text) > limits.RecipeBytes {
-		return nil, fmt.Errorf("at over %d bytes this is no recipe; choose a .toml file", limits.RecipeBytes)
+		return File{}, fmt.Errorf("at over %d bytes this is no recipe; choose a .toml file", limits.RecipeBytes)
 	}
-	recipe, err := sim.ParseRecipe(text)
-	if err != nil {
-		return nil, err
+	file, err := parseFile(text)
+	if err == nil {
+		file.recipe, err = RenameFiles(file.recipe, func(name string) string { return beside(path, name) })
 	}
-	return RenameFiles(recipe, func(name string) string { return beside(path, name) })
+	return file, err
 }
 
 func readAtMost(path string, bytes int64) ([]byte, error) {

@@ -15,29 +15,48 @@ import (
 // GeoJSONExtensions are the usual ones, without their dots.
 var GeoJSONExtensions = []string{"geojson", "json", "geojsonl", "geojsons"}
 
-// WithGeoJSON returns the recipe with an object for each feature of a file, or else adds none. source is the recipe's,
-// and nil for noise. added has the objects' names, and the remarks say what was inferred, mended or left out.
-func WithGeoJSON(recipe *sim.Recipe, path string, source *sim.Heightmap) (_ *sim.Recipe, added, remarks []string,
-	err error) {
-	on, err := mapOf(recipe, source)
+// WithGeoJSON is ReadGeoJSON and AddTo.
+func WithGeoJSON(recipe *sim.Recipe, path string, source *sim.Heightmap) (
+	_ *sim.Recipe, added []string, remarks []string, err error,
+) {
+	file, err := ReadGeoJSON(path)
 	if err != nil {
 		return nil, nil, nil, err
 	}
+	return file.AddTo(recipe, source)
+}
+
+// GeoJSON is a file of features that has been read.
+type GeoJSON struct {
+	path string
+	file *geojson.File
+}
+
+func ReadGeoJSON(path string) (*GeoJSON, error) {
+	g := &GeoJSON{path: path}
 	data, err := readAtMost(path, geojson.MaxBytes+1)
-	var file *geojson.File
 	if err == nil {
-		file, err = geojson.Parse(data)
-	}
-	if err == nil {
-		locate := func(name string) (string, error) { return stampBeside(path, name) }
-		importer := features.Importer{Map: on, FileName: filepath.Base(path), Locate: locate}
-		recipe, added, remarks, err = importer.Add(recipe, file)
+		g.file, err = geojson.Parse(data)
 	}
 	if err != nil {
-		return nil, nil, nil, heightmap.ExplainRead(path, err)
+		return nil, heightmap.ExplainRead(path, err)
+	}
+	return g, nil
+}
+
+// AddTo returns the recipe with an object for each feature, or else adds none. source is the recipe's, and nil for
+// noise. added has the objects' names, and the remarks say what was inferred, mended or left out.
+func (g *GeoJSON) AddTo(recipe *sim.Recipe, source *sim.Heightmap) (_ *sim.Recipe, added, remarks []string, err error) {
+	importer := features.Importer{FileName: filepath.Base(g.path)}
+	importer.Locate = func(name string) (string, error) { return stampBeside(g.path, name) }
+	if importer.Map, err = mapOf(recipe, source); err != nil {
+		return nil, nil, nil, err
+	}
+	if recipe, added, remarks, err = importer.Add(recipe, g.file); err != nil {
+		return nil, nil, nil, fmt.Errorf("%s: %w", g.path, err)
 	}
 	for i, remark := range remarks {
-		remarks[i] = filepath.Base(path) + ": " + remark
+		remarks[i] = importer.FileName + ": " + remark
 	}
 	return recipe, added, remarks, nil
 }

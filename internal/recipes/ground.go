@@ -41,11 +41,8 @@ func SameGround(a, b *sim.Recipe) bool {
 	return a == b || sameValues(a, b, SectionOf(a, "terrain")) && sameValues(a, b, SectionOf(a, "noise"))
 }
 
-// ForFile returns the recipe in a file, or if that is a heightmap, the present one with it as a new source.
-func ForFile(present *sim.Recipe, path string) (recipe *sim.Recipe, err error) {
-	if Is(path) {
-		return Read(path)
-	}
+// ForSource returns the present recipe with a heightmap as a new source, whose scale and sea are its own.
+func ForSource(present *sim.Recipe, path string) (_ *sim.Recipe, err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
@@ -58,7 +55,8 @@ func ForFile(present *sim.Recipe, path string) (recipe *sim.Recipe, err error) {
 	return With(present, pairs...)
 }
 
-// WithOtherSource replaces a recipe's source, and drops the import settings. A file of the same kind keeps the layout.
+// WithOtherSource replaces a recipe's source, and drops the import settings. A file of the same kind keeps those of
+// a raw file.
 func WithOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
@@ -66,7 +64,7 @@ func WithOtherSource(recipe *sim.Recipe, path string) (_ *sim.Recipe, err error)
 	options := ImportOf(recipe)
 	switch old := recipe.Get(SourceKey); {
 	case old == "":
-		return ForFile(recipe, path)
+		return ForSource(recipe, path)
 	case path == old:
 	case strings.EqualFold(filepath.Ext(path), filepath.Ext(old)):
 		layout := importing.Decoding{RawSize: options.RawSize, RawType: options.RawType, ByteOrder: options.ByteOrder}

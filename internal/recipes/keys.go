@@ -43,13 +43,15 @@ func keysOf(section sim.Section) (keys []string) {
 	return keys
 }
 
-// allKeysOf also has the keys whose values are names.
-func allKeysOf(section sim.Section) (keys []string) {
+// textKeysOf has the keys whose values are names.
+func textKeysOf(section sim.Section) (keys []string) {
 	for _, key := range section.Texts {
 		keys = append(keys, section.Name+"."+key)
 	}
-	return append(keys, keysOf(section)...)
+	return keys
 }
+
+func allKeysOf(section sim.Section) []string { return append(textKeysOf(section), keysOf(section)...) }
 
 func sameValues(a, b *sim.Recipe, section sim.Section) bool {
 	return !slices.ContainsFunc(allKeysOf(section), func(key string) bool { return a.Get(key) != b.Get(key) })

@@ -18,6 +18,7 @@ import (
 	"github.com/gully/gully/app/internal/widget/look"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/settings"
 	"github.com/gully/gully/render"
 )
@@ -120,7 +121,9 @@ func (d *Dialog) Repeat() {
 	}
 	state := d.doc.Shown()
 	size, _ := last.Fit(state.ShapeAt(state.Sizes.Output()), false) // which fails only for a size that was asked for
-	plan, err := last.Plan(state.ShapeAt(size))
+	request := last.Request
+	request.Masks = recipes.LayoutNames(state.Recipe) // one may have been renamed or removed
+	plan, err := request.Plan(state.ShapeAt(size))
 	if err != nil {
 		d.dialogs.ShowError(err)
 		return

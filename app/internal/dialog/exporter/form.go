@@ -28,6 +28,7 @@ const labelWidth, fieldsWidth, valuesWidth = 76, 520, 380
 type Form struct {
 	Target     *control.Select // the game engine
 	Size, Path *dialog.Entry
+	Masks      *dialog.Entry // the names of masks and objects
 	About      *look.Caption
 	Accept     *look.Button
 
@@ -62,6 +63,7 @@ func newForm(d *Dialog) *Form {
 		return e
 	}
 	f.Path = entry("", "")
+	f.Masks = entry("", "none; pick masks and objects from the list")
 	f.span = entry(remembered.ExportRange, "the terrain's own")
 	f.triangles = entry(remembered.ExportTriangles, strconv.Itoa(export.DefaultTriangles))
 	f.tiles = entry(remembered.ExportTiles, "1")
@@ -103,6 +105,9 @@ func newForm(d *Dialog) *Form {
 		label("Tiles"), field(f.tiles, "along the longer side, or as 4x2"),
 		look.Wide(labelWidth, f.rowLabel), container.NewStack(f.spanRow, f.trianglesRow, f.metresRow),
 		container.NewVBox(label("Maps")), maps)
+	if masks := f.masksRow(); masks != nil {
+		rows.Objects = append(rows.Objects, label("Masks"), masks)
+	}
 	values := look.Card(container.NewVBox(look.NewBold("Values to type in"), f.values.rows))
 	f.content = container.NewVBox(
 		container.NewHBox(look.Wide(fieldsWidth, rows), look.Gap(0), look.Wide(valuesWidth, values)),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/recipes"
 )
 
 var formatTitles = map[string]string{
@@ -60,6 +61,8 @@ func (f *Form) request() (r export.Request, err error) {
 			r.Maps = append(r.Maps, export.MapNames()[i])
 		}
 	}
+	r.Maps = append(r.Maps, f.chosenMasks()...)
+	r.Masks = recipes.LayoutNames(f.owner.doc.Shown().Recipe)
 	var spanErr, tilesErr, trianglesErr error
 	if text := strings.TrimSpace(f.span.Text); text != "" && r.IsInteger() {
 		r.Span, spanErr = export.ParseRange(text)

@@ -62,7 +62,7 @@ func (d *Dialog) Open(path string, keep bool) {
 	d.Say("Reading " + filepath.Base(path) + "…")
 	go func() { // it writes nothing, so quitting does not wait for it
 		defer crash.Guard()
-		c.runTrials(ctx, d.Doc.State().Recipe)
+		c.runTrials(ctx, d.Doc.State())
 	}()
 }
 
@@ -75,9 +75,9 @@ func (d *Dialog) OpenSource() {
 	}
 }
 
-func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
+func (c *candidate) runTrials(ctx context.Context, state *document.State) {
 	d := c.owner
-	source, err := document.NewImporter(recipe, c.path, c.keep)
+	source, err := document.NewImporter(state.Recipe, c.path, c.keep)
 	if err != nil {
 		d.Tasks.OnMain(func() {
 			d.Say("")
@@ -86,6 +86,7 @@ func (c *candidate) runTrials(ctx context.Context, recipe *sim.Recipe) {
 		})
 		return
 	}
+	source.Values = state.Values
 	renderer := render.NewTopDown()
 	defer renderer.Close()
 	var pairs []string

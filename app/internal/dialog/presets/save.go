@@ -20,7 +20,7 @@ func (d *Dialog) Save() { d.askName(func() {}) }
 
 func (d *Dialog) askName(then func()) {
 	const about = "Keeps the present settings beside the built-in presets. " +
-		"Heightmaps, mask images and strokes are not part of it."
+		"Heightmaps, mask images, objects and strokes are not part of it."
 	entry, help := d.Dialogs.NewEntry(), d.Dialogs.NewEntry()
 	help.SetPlaceHolder("optional")
 	entry.Validator = func(text string) error {

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gully/gully/internal/recipes"
+	"github.com/gully/gully/sim"
+)
+
+// allSections is every process and filter; the terrain, the noise, the scales, the masks, the strata and a group; every
+// kind of object; and a named mask with its rules.
+func allSections() []sim.Section {
+	others := slices.DeleteFunc(recipes.Bare().Sections(), func(s sim.Section) bool { return s.Process != "" })
+	return slices.Concat(sim.Processes(), others, sim.ObjectKinds(), maskSections())
+}
+
+// ruleKind marks the sections that stand for one rule of a named mask.
+const ruleKind = "rule"
+
+// measureHelp says what each of sim.Measures picks.
+var measureHelp = map[string]string{
+	"height":    "Picks ground by its metres above zero.",
+	"slope":     "Picks ground by how steep it is.",
+	"aspect":    "Picks ground by the bearing that it faces, clockwise from north.",
+	"curvature": "Picks ridges and hollows, by how far the ground stands above a ring around it.",
+	"occlusion": "Picks ground by how much of the sky it sees.",
+	"noise":     "Picks patches at random.",
+	"image":     "Picks the ground that is white in a file.",
+}
+
+// maskSections describes a named mask, any rule, and then what a rule of each measure has other than that.
+func maskSections() []sim.Section {
+	recipe, _, _ := recipes.Bare().AddMask("mask", "") // these are always allowed
+	ruleOf := func(of string) sim.Section {
+		with, name, _ := recipe.AddMask("", fmt.Sprintf("[{ of = %q }]", of))
+		rule := sim.Section{Name: of, Kind: ruleKind, Help: measureHelp[of]}
+		whole := recipes.SectionOf(with, name)
+		for _, p := range whole.Params {
+			var isOfRule bool
+			if p.Key, isOfRule = strings.CutPrefix(p.Key, "1."); isOfRule {
+				rule.Params = append(rule.Params, p)
+			}
+		}
+		for _, key := range whole.Texts {
+			rule.Texts = append(rule.Texts, strings.TrimPrefix(key, "1."))
+		}
+		return rule
+	}
+	anyRule := ruleOf("mask")
+	anyRule.Name = ruleKind
+	anyRule.Help = "One of a mask's rules. The keys of the first are NAME.1.of, NAME.1.above and so on."
+	sections := []sim.Section{recipes.SectionOf(recipe, "mask"), anyRule}
+	for _, of := range sim.Measures() {
+		rule := ruleOf(of)
+		rule.Texts = slices.DeleteFunc(rule.Texts, func(key string) bool { return key == "of" })
+		rule.Params = slices.DeleteFunc(rule.Params, func(p sim.Param) bool {
+			return slices.ContainsFunc(anyRule.Params, func(usual sim.Param) bool { return reflect.DeepEqual(p, usual) })
+		})
+		sections = append(sections, rule)
+	}
+	return sections
+}
+
+// textKey is a key whose value is a name or a list.
+type textKey struct{ key, label, values, help string }
+
+// textKeysOf describes those of a section.
+func textKeysOf(s sim.Section) (keys []textKey) {
+	switch {
+	case s.Shape != "":
+		keys = []textKey{{"points", "Points", pointsOf[s.Shape], "Where it lies, in metres from the map's north-west corner."}}
+	case s.Kind == "mask":
+		keys = []textKey{{"rules", "Rules", "a list of tables", "What picks the ground; see rule."}}
+	}
+	for _, key := range s.Texts {
+		k := textKey{key: key}
+		switch key[strings.LastIndex(key, ".")+1:] {
+		case "mask":
+			k.label, k.values, k.help = "Mask", "a mask or an object", "Keeps it to the ground that is white there."
+		case "region":
+			k.label, k.values, k.help = "Region", "a region", "The region that it erodes, in place of the other stages."
+		case "of":
+			k.label, k.help = "Of", "What the rule measures."
+			k.values = strings.Join(sim.Measures(), ", ") + ", a layer, a mask or an object"
+		case "file":
+			k.label, k.values, k.help = "Image", "a file", "A grey picture, which is stretched over the map."
+			if s.Kind == "stamp" {
+				k.label, k.help = "File", "Any heightmap that Gully reads."
+			}
+		case "preset":
+			k.label, k.values, k.help = "Preset", "a built-in preset", "Gives it that preset's stages, scales and strata."
+			if s.Kind == "stamp" {
+				k.help = "Gives it that preset's landscape, in place of a file."
+			}
+		}
+		keys = append(keys, k)
+	}
+	return keys
+}
+
+var pointsOf = map[string]string{
+	"point": "[[east, south]]", "line": "a line of [east, south]", "outline": "an outline of [east, south]",
+}

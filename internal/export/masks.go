@@ -1,0 +1,51 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// IsMask reports whether a name in a request's Maps is that of a named mask or an object, and of none of MapNames.
+func IsMask(name string) bool { return !slices.Contains(MapNames(), name) }
+
+// WantedMasks lists those of Maps that are named masks or objects.
+func (r Request) WantedMasks() []string {
+	return slices.DeleteFunc(slices.Clone(r.Maps), func(name string) bool { return !IsMask(name) })
+}
+
+// offeredMaps has all that Maps may name, in the order in which they are written.
+func (r Request) offeredMaps() []string { return slices.Concat(MapNames(), r.Masks) }
+
+func (r Request) errNoMap(name string) error {
+	const mostListed = 20 // of the masks and objects
+	names := r.offeredMaps()
+	if len(r.Masks) > mostListed {
+		names = append(names[:len(MapNames())+mostListed], "or another mask or object")
+	}
+	return fmt.Errorf("there is no map %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// checkMaskNames refuses a mask whose files would be those of another map, as can happen with separate weights.
+func (p *Plan) checkMaskNames() error {
+	for _, name := range p.WantedMasks() {
+		if p.engine.separateWeights && slices.Contains(p.Maps, splatMap) && slices.Contains(weightNames(), name) {
+			return fmt.Errorf("the mask %s would have the name of one of the splat map's files; rename it", name)
+		}
+	}
+	return nil
+}
+
+// maskSource works a mask out only when its turn comes, so that any number of them take the memory of one.
+func (e *exporter) maskSource(name string) (mapSource, error) {
+	if e.terrain.Moment == nil {
+		return mapSource{}, errors.New("plain heights have no masks; export them from a recipe or a project")
+	}
+	with, err := e.terrain.Moment.WithMask(e.terrain.Snapshot, name)
+	if err != nil {
+		return mapSource{}, fmt.Errorf("%w; write it with gully erode", err)
+	}
+	shade := func(share float64) float64 { return share }
+	return e.grey(rowsOf(with.Layer(name), e.heights.Width), "0 to 1", "black to white is 0 to 1", shade), nil
+}
