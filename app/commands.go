@@ -1,10 +1,16 @@
 package app
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"fyne.io/fyne/v2"
 
+	"github.com/gully/gully/app/internal/panel/layout"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/project"
+	"github.com/gully/gully/internal/recipes"
 )
 
 // These are the commands that take more than one part.
@@ -36,6 +42,34 @@ func (e *editor) reloadSource() { e.doc.Reload("") }
 
 func (e *editor) replaceSource() {
 	e.files.OpenImage("Replace Source", "Heightmaps", func(path string) { e.doc.Reload(path) })
+}
+
+// undo takes back a point while an object is being drawn.
+func (e *editor) undo() {
+	if !e.composer.TakePointBack() {
+		e.doc.Undo()
+	}
+}
+
+func (e *editor) showLayout() { e.panels.Select(layout.Title) }
+
+func (e *editor) askForLayout() {
+	e.files.Open("Import Layout", "GeoJSON", recipes.GeoJSONExtensions, e.importLayout)
+}
+
+func (e *editor) importLayout(path string) {
+	e.files.Folder = filepath.Dir(path)
+	e.showLayout()
+	e.doc.ImportLayout(path)
+}
+
+// openDropped adds the objects of a GeoJSON file to the work, and opens any other file in its place.
+func (e *editor) openDropped(path string) {
+	if slices.Contains(recipes.GeoJSONExtensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))) {
+		e.importLayout(path)
+	} else {
+		e.projects.OpenFile(path)
+	}
 }
 
 func (e *editor) setPreview(size int) {

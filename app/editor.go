@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"github.com/gully/gully/app/internal/brushtool"
 	"github.com/gully/gully/app/internal/dialog"
@@ -18,9 +19,11 @@ import (
 	"github.com/gully/gully/app/internal/dialog/takes"
 	"github.com/gully/gully/app/internal/dialog/timelapse"
 	"github.com/gully/gully/app/internal/dialog/variations"
+	"github.com/gully/gully/app/internal/layouttool"
 	"github.com/gully/gully/app/internal/menu"
 	"github.com/gully/gully/app/internal/panel"
 	"github.com/gully/gully/app/internal/panel/erosion"
+	"github.com/gully/gully/app/internal/panel/layout"
 	"github.com/gully/gully/app/internal/panel/masks"
 	"github.com/gully/gully/app/internal/panel/output"
 	"github.com/gully/gully/app/internal/panel/preset"
@@ -63,6 +66,8 @@ type editor struct {
 	tips      *hud.Tips
 	viewport  *viewport.Viewport
 	painter   *brushtool.Tool
+	composer  *layouttool.Tool
+	layout    *layout.Panel
 	transport *transport.Bar
 	controls  *panel.Controls
 	panels    *panel.Tabs
@@ -117,6 +122,7 @@ func newEditor(a fyne.App, options document.Options, folders settings.Folders) (
 		Record: e.timelapse.OpenOrStop, Export: e.exporter.Open, Takes: e.takes, IsPainting: e.painter.IsPressed,
 	})
 	e.menuBar = menu.NewBar(e.window, e.dialogs, e.menus)
+	e.menuBar.Intercept = e.composer.TypedKey
 	e.window.SetContent(e.layOut())
 	e.window.SetPadded(false)
 	e.restoreSettings()
@@ -124,7 +130,7 @@ func newEditor(a fyne.App, options document.Options, folders settings.Folders) (
 	e.window.SetCloseIntercept(e.quit)
 	e.window.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
 		if len(dropped) > 0 && !e.dialogs.HasDialog() {
-			e.projects.OpenFile(dropped[0].Path())
+			e.openDropped(dropped[0].Path())
 		}
 	})
 	e.showState(doc.Settled())
@@ -139,9 +145,13 @@ func (e *editor) addViewport() {
 		FrameShown: func() {
 			e.transport.Update(false)
 			e.painter.Cursor.Update()
+			e.composer.Overlay.Update()
 		},
 	})
 	e.painter = brushtool.New(e.doc, e.dialogs, e.viewport, e.tips)
+	e.composer = layouttool.New(e.doc, e.dialogs, e.tasks, e.viewport, layouttool.Hooks{
+		Say: e.status.Say, ShowPanel: e.showLayout, PutBrushDown: e.painter.PutDown,
+	})
 }
 
 func (e *editor) addDialogs(engine sim.Options) {
@@ -169,6 +179,9 @@ func (e *editor) addDialogs(engine sim.Options) {
 
 func (e *editor) addPanels() {
 	e.controls = panel.NewControls(e.doc)
+	e.layout = layout.New(e.doc, e.composer, e.controls, e.dialogs, e.tips, layout.Hooks{
+		AskImage: e.files.OpenImage, Import: e.askForLayout,
+	})
 	e.panels = panel.NewTabs(
 		preset.New(e.controls, e.dialogs, preset.Hooks{
 			Browse: e.presets.Open, Variations: e.variations.Open, Open: e.projects.Open, ChangeView: e.viewport.Change,
@@ -179,7 +192,9 @@ func (e *editor) addPanels() {
 		masks.New(e.doc, e.controls, e.dialogs, e.viewport, masks.Hooks{
 			AskImage: e.files.OpenImage, Paint: e.painter.PaintMask,
 		}),
+		e.layout,
 		view.New(e.viewport),
 	)
+	e.panels.Content.OnSelected = func(tab *container.TabItem) { e.composer.SetActive(tab.Text == layout.Title) }
 	e.output = output.New(e.controls, e.dialogs, e.setPreview, e.builder.Open)
 }

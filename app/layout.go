@@ -10,7 +10,8 @@ import (
 	"github.com/gully/gully/app/internal/widget/look"
 )
 
-const panelWidth = 372
+// panelWidth has room for the titles of all tabs. Fyne would put the last ones in a menu.
+const panelWidth = 404
 
 func (e *editor) layOut() fyne.CanvasObject {
 	side := look.Wide(panelWidth, container.NewBorder(nil, e.output.Content, nil, nil, e.panels.Content))
@@ -26,8 +27,9 @@ func (e *editor) layOutViewport() fyne.CanvasObject {
 	buttons := hud.Plate(container.NewHBox(v.MaskButton, v.Wipe.Button))
 	left := look.Padded(40, 0, 6, 0, container.NewVBox(toolbar.Strip))
 	right := look.Padded(4, 0, 0, 6, container.NewVBox(flushRight(buttons), flushRight(toolbar.Card)))
-	return container.NewStack(v, hud.Loose(cursor.Springs.Raster, cursor.Ring.Raster), v.Wipe.Divider.Container,
-		cursor.Gauges.Container, e.output.Badge.CanvasObject, container.NewBorder(nil, nil, left, right))
+	return container.NewStack(v, e.composer.Overlay.Container, hud.Loose(cursor.Springs.Raster, cursor.Ring.Raster),
+		v.Wipe.Divider.Container, cursor.Gauges.Container, e.output.Badge.CanvasObject,
+		container.NewBorder(nil, nil, left, right))
 }
 
 func flushRight(object fyne.CanvasObject) fyne.CanvasObject {

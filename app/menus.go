@@ -28,6 +28,7 @@ func (e *editor) menus() []menu.Menu {
 			{Label: "Reload Source", Keys: "F5", Run: e.reloadSource},
 			{Label: "Import Settings…", Keys: "Ctrl+I", Run: e.importer.OpenSource},
 			{Label: "Replace Source…", Run: e.replaceSource},
+			{Label: "Import Layout…", Run: e.askForLayout},
 			menu.Divider,
 			{Label: "Build…", Keys: "Ctrl+B", Run: e.builder.Open},
 			{Label: "Export…", Keys: "Ctrl+E", Run: e.exporter.Open},
@@ -37,7 +38,7 @@ func (e *editor) menus() []menu.Menu {
 			{Label: "Quit", Keys: "Ctrl+Q", Run: e.quit, IsQuit: true},
 		}},
 		{Name: "Edit", Actions: []menu.Action{
-			{Label: "Undo", Keys: "Ctrl+Z", Run: e.doc.Undo},
+			{Label: "Undo", Keys: "Ctrl+Z", Run: e.undo},
 			{Label: "Redo", Keys: "Ctrl+Y Ctrl+Shift+Z", Run: e.doc.Redo},
 			{Label: "Memory for History", Submenu: e.budgetActions()},
 			menu.Divider,
@@ -75,6 +76,8 @@ func (e *editor) menus() []menu.Menu {
 			{Label: "Duplicate Take", Run: e.doc.NewTake},
 			{Label: "Rename Take…", Run: e.takes.RenameTake},
 		}},
+		{Name: "Layout", Actions: append([]menu.Action{{Label: "Show the Layout", Keys: "L", Run: e.showLayout}},
+			e.composer.Actions()...)},
 		{Name: "Paint", Actions: slices.Concat(e.painter.BrushActions(), []menu.Action{
 			menu.Divider,
 			{Label: "Smaller Brush", Keys: "[", Mouse: "Ctrl+wheel", Run: func() { e.painter.Resize(1 / 1.2) }},

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gully/gully/app/internal/dialog/files"
+	"github.com/gully/gully/app/internal/panel/layout"
 	"github.com/gully/gully/internal/crash"
 	"github.com/gully/gully/internal/document"
 )
@@ -40,6 +41,10 @@ func (e *editor) tick() {
 		e.showState(state, settled)
 	}
 	e.painter.Tick()
+	e.composer.Tick()
+	if e.panels.Content.Selected().Text == layout.Title {
+		e.layout.Tick()
+	}
 	e.viewport.Tick()
 	e.transport.Update(e.viewport.IsBehind())
 	e.painter.Cursor.Update()
@@ -60,6 +65,7 @@ func (e *editor) tick() {
 func (e *editor) showState(state *document.State, settled bool) {
 	e.doc.shown = state
 	e.output.ShowState(state, settled)
+	e.composer.ShowState(state, settled)
 	e.panels.ShowState(state)
 	if settled { // or an older state would push back a value that is on its way to the engine
 		e.controls.ShowState(state)

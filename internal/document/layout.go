@@ -1,10 +1,13 @@
 package document
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -100,8 +103,18 @@ func (s *session) rename(name, other string) error {
 	if err != nil || recipe.Equal(s.recipe()) {
 		return err
 	}
-	before := s.beforeEdit("Rename " + name)
-	if err := s.recomputeFrom(withRenamedImages(s.work.Take.Input, recipe), s.moment()); err != nil {
+	in := withRenamedImages(s.work.Take.Input, recipe)
+	moment, err := s.moment().Renamed(name, other, in.Masks...)
+	if err != nil {
+		return err
+	}
+	return s.replaceTake("Rename "+name, in, moment)
+}
+
+// replaceTake is recomputeFrom as one undo.
+func (s *session) replaceTake(label string, in job.Input, moment *sim.Checkpoint) error {
+	before := s.beforeEdit(label)
+	if err := s.recomputeFrom(in, moment); err != nil {
 		return err
 	}
 	s.commitRevision(before)
@@ -123,9 +136,44 @@ func withRenamedImages(in job.Input, renamed *sim.Recipe) job.Input {
 	return in
 }
 
-// Remove takes an object or a named mask away, unless something else uses it.
+// Remove takes an object or a named mask away, with the strokes on it, unless something else uses it.
 func (d *Document) Remove(name string) {
-	d.ChangeRecipe("Delete "+name, func(recipe *sim.Recipe) (*sim.Recipe, error) { return recipe.Remove(name) })
+	d.atOnce("", reporting(func(s *session) error {
+		s.syncRecipe()
+		recipe, err := s.recipe().Remove(name)
+		if err != nil {
+			return err
+		}
+		in, _, err := s.withMasks(recipe, s.work.Take.Input.Source) // which has nothing new to read
+		if err != nil {
+			return err
+		}
+		return s.replaceTake("Delete "+name, in, s.moment().Unpainted(sim.MaskTool+" "+name))
+	}))
+}
+
+// ImportLayout adds the objects of a GeoJSON file, as one undo. If nothing has run yet, it runs the recipe.
+func (d *Document) ImportLayout(path string) {
+	d.try(func(s *session) error {
+		d.showBusy("Importing " + filepath.Base(path))
+		s.endGesture()
+		defer s.endGesture()
+		var added, remarks []string
+		err := s.editLayout(layoutKey, "Import Layout", func(r *sim.Recipe) (_ *sim.Recipe, err error) {
+			r, added, remarks, err = recipes.WithGeoJSON(r, path, s.work.Take.Input.Source)
+			return r, err
+		})
+		if err != nil {
+			return err
+		}
+		what := fmt.Sprint(len(added), " objects")
+		if len(added) == 1 {
+			what = added[0]
+		}
+		news := []string{"added " + what + " from " + filepath.Base(path)}
+		s.user.say(slices.Concat(news, remarks, groundNotes(s.preview.engine))...)
+		return nil
+	})
 }
 
 func isObject(recipe *sim.Recipe, name string) bool {

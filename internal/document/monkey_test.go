@@ -148,6 +148,7 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 		"Film":           func() { d.Film(film(), Replay{r.IntN(2) == 0, r.IntN(2) == 0}) },
 		"ChangeRecipe":   func() { d.ChangeRecipe("Change", anyChange(r, d.State())) },
 		"EditLayout":     func() { d.EditLayout("Edit", anyChange(r, d.State())) },
+		"ImportLayout":   func() { d.ImportLayout(oneOf(r, file(".geojson"), samples[len(samples)-1])) },
 		"CancelGesture":  d.CancelGesture,
 		"Rename":         func() { d.Rename(anyName(r, d.State()), oneOf(r, "a", "b", "flow", name())) },
 		"Remove":         func() { d.Remove(anyName(r, d.State())) },
@@ -158,7 +159,7 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 // Two hands call every method at random, and never wait. scripts/test runs this under the race detector.
 func TestAMonkeyCannotBreakTheLoop(t *testing.T) {
 	length, seed := testbed.Monkey(t, 6*time.Second)
-	samples := []string{sampleFile(t, "in.png"), sampleFile(t, "in.tif"), sampleFile(t, "ambiguous.r16")}
+	samples := []string{sampleFile(t, "in.png"), sampleFile(t, "in.tif"), sampleFile(t, "ambiguous.r16"), geoJSON(t)}
 	known := deeds(nil, &Document{}, "", nil)
 	for method := range reflect.TypeFor[*Document]().Methods() {
 		if known[method.Name] == nil && method.Name != "Close" && method.Name != "Discard" {

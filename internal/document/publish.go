@@ -61,7 +61,7 @@ func (s *session) describeWork(state *State) {
 	state.Timeline = timeline.take
 	state.Bookmarks = timeline.bookmarks
 	state.Steered = isSteered(timeline.take)
-	state.Against, state.Before = s.wipe.otherSide(work)
+	state.Against, state.Before = s.wipe.otherSide(work, s.gesture.isOnLayout())
 
 	state.Path = work.File.Path
 	state.Modified = work.Modified()

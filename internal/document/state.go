@@ -118,8 +118,30 @@ func (s *State) Span(key string) (low, high float64, depends bool) {
 	case key == recipes.SeaKey, strings.HasSuffix(key, "_mask.above"), strings.HasSuffix(key, "_mask.below"):
 		return s.Low, s.High, true
 	case key == "scales.feature_size":
-		side := s.Values[recipes.WidthKey] / min(s.Values[recipes.AspectKey], 1)
-		return side / 32, side / 2, true
+		return s.Side() / 32, s.Side() / 2, true
+	case strings.HasSuffix(key, ".height"), strings.HasSuffix(key, ".width"), strings.HasSuffix(key, ".feather"):
+		return s.objectSpan(key)
+	}
+	return 0, 0, false
+}
+
+// Side is the metres along the map's longer side.
+func (s *State) Side() float64 { return s.Values[recipes.WidthKey] / min(s.Values[recipes.AspectKey], 1) }
+
+// objectSpan does not go by Low and High for a landform, as those follow the slider.
+func (s *State) objectSpan(key string) (low, high float64, depends bool) {
+	name, within, _ := strings.Cut(key, ".")
+	section, _ := s.Recipe.Section(name)
+	side := s.Side()
+	switch section.Kind + "." + within {
+	case "peak.height", "ridge.height", "plateau.height", "basin.height":
+		return s.Values[recipes.LowKey] - side/20, s.Values[recipes.HighKey] + side/3, true
+	case "pad.height", "lake.height":
+		return s.Values[recipes.LowKey] - side/100, max(s.Values[recipes.HighKey], s.High), true
+	case "peak.width", "ridge.width", "stamp.width":
+		return side / 50, 2 * side, true
+	case "region.feather", "stamp.feather":
+		return 0, side / 4, true
 	}
 	return 0, 0, false
 }

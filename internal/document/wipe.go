@@ -3,7 +3,6 @@ package document
 import (
 	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/job"
-	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
 )
 
@@ -23,14 +22,14 @@ type wipe struct {
 // Compare sets State.Before to Nothing, to the Source without strokes or erosion, or to the bookmark with that ID.
 func (d *Document) Compare(against int) { d.do(func(s *session) { s.wipe.against = against }) }
 
-// otherSide returns State.Against and State.Before.
-func (w *wipe) otherSide(work *history.Work) (against int, before *sim.Snapshot) {
+// otherSide returns State.Against and State.Before. While an object is dragged the ground stays, as it is slow to make.
+func (w *wipe) otherSide(work *history.Work, isDragging bool) (against int, before *sim.Snapshot) {
 	if w.against == Source {
 		in := job.InputOf(work.Take.Moment)
-		if w.input.Recipe == nil || w.input.Source != in.Source || !recipes.SameGround(w.input.Recipe, in.Recipe) {
-			w.ground, _, _ = sim.Prepare(in.Recipe, in.Source) // the take has started on it
+		if w.input.Recipe == nil || !isDragging && !sameGround(w.input, in) {
+			w.ground, _, _ = sim.PrepareWith(in.Recipe, in.Source, in.Masks...) // the take has started on it
+			w.input = in
 		}
-		w.input = in
 		return Source, w.ground
 	}
 	*w = wipe{against: w.against}

@@ -216,3 +216,10 @@ func (p *Tool) Release() {
 	p.stroke = nil
 	p.viewport.Redraw()
 }
+
+// PutDown gives the left button up, if a brush is held.
+func (p *Tool) PutDown() {
+	if p.chosen != nil {
+		p.take(nil)
+	}
+}

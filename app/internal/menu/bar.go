@@ -9,6 +9,9 @@ import (
 
 // Bar is the menu bar and the keys. Refreshing it closes an open menu, so its items do not follow the run.
 type Bar struct {
+	// Intercept, if it is set, is offered each key without Ctrl or Alt first, and reports whether it has used it.
+	Intercept func(Chord) bool
+
 	dialogs *dialog.Stack
 	menus   func() []Menu
 	main    *fyne.MainMenu
@@ -102,6 +105,9 @@ func (b *Bar) typedKey(event *fyne.KeyEvent) {
 	c := Chord{event.Name, look.HeldKeys() & fyne.KeyModifierShift}
 	if c.Key == fyne.KeySlash && c.With != 0 && b.dialogs.Canvas().Focused() != nil {
 		c.Key = "?" // a widget with the focus keeps the letter from typedRune
+	}
+	if b.Intercept != nil && b.Intercept(c) {
+		return
 	}
 	if run := b.typed[c]; run != nil {
 		run()

@@ -15,12 +15,11 @@ type framing struct {
 	anchor    *sim.Snapshot // what a close camera aims by from a stroke on, until it is moved
 }
 
-// follow takes the tool that is held, or nil.
-func (f *framing) follow(state *document.State, tool Tool) {
+func (f *framing) follow(state *document.State, hasTool, isPressed bool) {
 	switch {
-	case tool != nil && tool.IsPressed():
+	case isPressed:
 		f.pinned = state.Recipe
-	case state.Running && tool == nil, f.pinned != state.Recipe:
+	case state.Running && !hasTool, f.pinned != state.Recipe:
 		f.pinned = nil
 	}
 	if f.pinned == nil {

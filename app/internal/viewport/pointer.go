@@ -35,15 +35,29 @@ type pointer struct {
 	inside bool
 	button desktop.MouseButton
 	drag   drag
-	tool   Tool // that the drag began with
+	holder holder // that the drag began with, if it is usingTool
+
+	travel   float32 // in points, since the button went down
+	isPicked bool    // whether the picker has taken the latest press
 }
+
+// holder is a Tool or a Picker that has taken the left button.
+type holder interface {
+	Move(to fyne.Position)
+	Release()
+}
+
+// clickTravel is how many points the pointer may stray in a click.
+const clickTravel = 4
 
 func (p pointer) isSteering() bool { return p.drag == turning || p.drag == panning }
 
 // SetTool takes nil to give the left button back to the camera.
 func (v *Viewport) SetTool(tool Tool) { v.tool = tool }
 
-func (v *Viewport) isToolPressed() bool { return v.tool != nil && v.tool.IsPressed() }
+func (v *Viewport) isToolPressed() bool {
+	return v.tool != nil && v.tool.IsPressed() || v.picker != nil && v.picker.IsPressed()
+}
 
 // Pointer is where the mouse last was. It does not hover while it moves the camera, or a dialog is open.
 func (v *Viewport) Pointer() (at fyne.Position, hovers bool) {
@@ -51,23 +65,31 @@ func (v *Viewport) Pointer() (at fyne.Position, hovers bool) {
 }
 
 // MouseDown gives the left button to the tool, if one is held. The right button then turns the camera.
+// Alt keeps the left button for the camera.
 func (v *Viewport) MouseDown(event *desktop.MouseEvent) {
 	p := &v.pointer
 	if p.drag == usingTool && event.Button != p.button {
 		return
 	}
 	v.endDrag()
+	hasAlt := event.Modifier&fyne.KeyModifierAlt != 0
 	turnButton := desktop.MouseButtonPrimary
-	if v.tool != nil && event.Modifier&fyne.KeyModifierAlt == 0 {
+	if !hasAlt && (v.tool != nil || v.picker != nil && v.picker.IsDrawing()) {
 		turnButton = desktop.MouseButtonSecondary
 	}
 	p.at = event.Position
 	p.button = event.Button
+	p.travel = 0
+	isForTool := p.button == desktop.MouseButtonPrimary && !hasAlt
+	p.isPicked = isForTool && v.grab(event)
 	switch {
-	case p.button == desktop.MouseButtonPrimary && p.button != turnButton:
+	case p.isPicked:
 		p.drag = usingTool
-		p.tool = v.tool
-		v.dialogs.AfterTyping(func() { p.tool.Press(event.Position, event.Modifier) })()
+		p.holder = v.picker
+	case isForTool && v.tool != nil:
+		p.drag = usingTool
+		p.holder = v.tool
+		v.dialogs.AfterTyping(func() { v.tool.Press(event.Position, event.Modifier) })()
 	case p.button == turnButton && !v.view.TopDown && event.Modifier&fyne.KeyModifierShift == 0:
 		p.drag = turning
 	default:
@@ -78,13 +100,14 @@ func (v *Viewport) MouseDown(event *desktop.MouseEvent) {
 func (v *Viewport) movePointer(to fyne.Position) {
 	by := fyne.NewDelta(to.X-v.pointer.at.X, to.Y-v.pointer.at.Y)
 	v.pointer.at = to
+	v.pointer.travel += max(by.DX, -by.DX, by.DY, -by.DY)
 	switch v.pointer.drag {
 	case turning:
 		v.Change(func(view *render.View) { v.Camera.Turn(view, by) })
 	case panning:
 		v.Change(func(view *render.View) { v.Camera.Pan(view, v.lens(), by) })
 	case usingTool:
-		v.pointer.tool.Move(to)
+		v.pointer.holder.Move(to)
 	}
 }
 
@@ -93,7 +116,10 @@ func (v *Viewport) endDrag() {
 	v.pointer.drag = noDrag
 	switch ended {
 	case usingTool:
-		v.pointer.tool.Release()
+		v.pointer.holder.Release()
+		if v.pointer.isPicked { // an object may have grown out of the frame
+			v.framing.pinned = nil
+		}
 	case turning, panning:
 		v.refresh()
 	}
@@ -105,8 +131,13 @@ func (v *Viewport) lens() camera.Lens {
 }
 
 func (v *Viewport) MouseUp(event *desktop.MouseEvent) {
-	if event.Button == v.pointer.button {
-		v.endDrag()
+	if event.Button != v.pointer.button {
+		return
+	}
+	isClick := v.pointer.isSteering() && v.pointer.travel <= clickTravel
+	v.endDrag()
+	if picker := v.activePicker(); isClick && picker != nil {
+		picker.Click(v.pointer.at, event.Button)
 	}
 }
 
@@ -125,8 +156,11 @@ func (v *Viewport) Dragged(event *fyne.DragEvent)     { v.movePointer(event.Posi
 func (v *Viewport) DragEnd()                          {}
 
 func (v *Viewport) Cursor() desktop.Cursor {
-	if v.tool != nil {
+	switch {
+	case v.tool != nil:
 		return desktop.CrosshairCursor
+	case v.picker != nil:
+		return v.picker.Cursor()
 	}
 	return desktop.DefaultCursor
 }
@@ -143,7 +177,7 @@ func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
 }
 
 func (v *Viewport) DoubleTapped(*fyne.PointEvent) {
-	if v.tool == nil {
+	if v.tool == nil && !v.pointer.isPicked {
 		v.ResetCamera()
 	}
 }

@@ -57,6 +57,7 @@ type Viewport struct {
 	relit   time.Time
 	framing framing
 	tool    Tool // nil while the left button moves the camera
+	picker Picker // may be nil
 	pointer pointer
 
 	view        render.View
@@ -146,7 +147,7 @@ func (v *Viewport) Redraw() {
 	if state.Running && v.pointer.isSteering() && time.Since(v.relit) < relightInterval {
 		scene.Snapshot = previous
 	} else {
-		v.framing.follow(state, v.tool)
+		v.framing.follow(state, v.tool != nil, v.isToolPressed())
 		if scene.Snapshot != previous {
 			v.relit = time.Now()
 		}

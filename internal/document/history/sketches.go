@@ -47,8 +47,7 @@ func (s *Sketches) frames(playhead Playhead) []frame {
 		s.revision = playhead.Revision
 		s.onTake = nil
 		for _, k := range s.all {
-			// Moments are the same whatever their roads and pads, and their pictures are not.
-			if same := playhead.Moment.Find(k.moment); same != nil && same.Recipe().HasLayoutOf(k.moment.Recipe()) {
+			if same := playhead.Moment.Find(k.moment); same != nil {
 				s.onTake = append(s.onTake, frame{same.Progress(), k.snapshot})
 			}
 		}

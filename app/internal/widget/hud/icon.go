@@ -16,7 +16,8 @@ var icons embed.FS
 // The icons' files have lines of this colour and width.
 const lightLine, lineWidth = "#e6e8ec", `stroke-width="1.8"`
 
-// NewIconButton returns a quiet button with the picture of one of sim.Tools, or of "camera", "flag", "mask" or "wipe".
+// NewIconButton returns a quiet button with the picture of one of sim.Tools or sim.ObjectKinds, or of "camera", "flag",
+// "mask" or "wipe".
 func (t *Tips) NewIconButton(text, icon, tip string, tapped func()) *Button {
 	b := t.NewButton(text, nil, tip, tapped)
 	b.iconName = icon
@@ -49,15 +50,24 @@ func (b *Button) Highlight(on bool) {
 }
 
 func (b *Button) drawIcon() {
-	drawing, err := icons.ReadFile("icons/" + b.iconName + ".svg")
-	if err != nil {
-		return
-	}
 	line := lightLine
-	width := fmt.Sprintf(`stroke-width="%g"`, 1.5*b.tips.density)
 	if b.Importance == widget.HighImportance {
 		line = "#14161a"
 	}
-	text := strings.NewReplacer(lightLine, line, lineWidth, width).Replace(string(drawing))
-	b.SetIcon(fyne.NewStaticResource(fmt.Sprint(b.iconName, line, b.tips.density, ".svg"), []byte(text)))
+	if icon := b.tips.iconIn(b.iconName, line); icon != nil {
+		b.SetIcon(icon)
+	}
+}
+
+// Icon is the picture that NewIconButton would have, or nil.
+func (t *Tips) Icon(name string) fyne.Resource { return t.iconIn(name, lightLine) }
+
+func (t *Tips) iconIn(name, colour string) fyne.Resource {
+	drawing, err := icons.ReadFile("icons/" + name + ".svg")
+	if err != nil {
+		return nil
+	}
+	width := fmt.Sprintf(`stroke-width="%g"`, 1.5*t.density)
+	text := strings.NewReplacer(lightLine, colour, lineWidth, width).Replace(string(drawing))
+	return fyne.NewStaticResource(fmt.Sprint(name, colour, t.density, ".svg"), []byte(text))
 }

@@ -13,6 +13,8 @@ import (
 const (
 	textSize = 12
 	margin   = 6 // between a part and the viewport's edge
+
+	padX, padY = 7, 3 // around a tag's text
 )
 
 var (
@@ -46,7 +48,6 @@ func (t *tag) set(text string) {
 	if text == t.text {
 		return
 	}
-	const padX, padY = 7, 3
 	t.text = text
 	t.Hidden = text == ""
 	t.Objects = t.Objects[:1]
