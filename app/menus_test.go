@@ -15,13 +15,18 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-func TestNoKeyHasTwoActions(t *testing.T) {
+func newTestEditor(t *testing.T) *editor {
 	a := test.NewTempApp(t)
 	a.Settings().SetTheme(look.Theme())
 	recipe := testbed.Must(sim.DefaultRecipe().With(recipes.SizeKey, "32"))
 	options := document.Options{Engine: sim.Options{Backend: "cpu"}, Recipe: recipe}
 	e := testbed.Must(newEditor(a, options, settings.Folders{}))
-	defer e.shutDown()
+	t.Cleanup(e.shutDown)
+	return e
+}
+
+func TestNoKeyHasTwoActions(t *testing.T) {
+	e := newTestEditor(t)
 	owners := map[menu.Chord]string{}
 	for _, m := range e.menus() {
 		for _, action := range menu.Shortcuts(m.Actions) {
@@ -37,5 +42,13 @@ func TestNoKeyHasTwoActions(t *testing.T) {
 	redo := menu.Chord{Key: fyne.KeyZ, With: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift}
 	if got := owners[redo]; got != "Redo" {
 		t.Errorf("Ctrl+Shift+Z is %q", got)
+	}
+}
+
+func TestAllTabsFitThePanel(t *testing.T) {
+	tabs := newTestEditor(t).panels.Content
+	bar := test.WidgetRenderer(tabs).Objects()[0].(*fyne.Container)
+	if shown := len(bar.Objects[0].(*fyne.Container).Objects); shown != len(tabs.Items) {
+		t.Errorf("%d tabs of %d are in sight", shown, len(tabs.Items))
 	}
 }

@@ -33,7 +33,7 @@ type monkey struct {
 
 var (
 	keysyms = strings.NewReplacer("BackSpace", "BackSpace", "Ctrl", "ctrl", "Shift", "shift", "Space", "space",
-		"Esc", "Escape", "PageUp", "Prior", "PageDown", "Next",
+		"Esc", "Escape", "Enter", "Return", "PageUp", "Prior", "PageDown", "Next",
 		".", "period", ",", "comma", "[", "bracketleft", "]", "bracketright", "?", "question")
 	dialogKeys = strings.Fields("Return Return Return Esc Tab shift+Tab space Left Right Up Down BackSpace Delete Home End d s ctrl+a ctrl+c ctrl+v ctrl+x")
 	typings    = []string{"0", "1", "2", "17", "64", "129", "300", "0.5", "0,25", "-3", "1e9", "1e-30", "NaN", "inf",
@@ -51,6 +51,8 @@ func (m *monkey) samples() {
 	}
 	for name, content := range map[string][]byte{
 		"small.toml": recipe.TOML(), "bad.toml": []byte("[["), "bad.png": []byte("\x89PNG"), "bad.gully": []byte("PK"),
+		"knoll.geojson": []byte(`{"type": "Feature", "properties": {"kind": "peak"}, ` +
+			`"geometry": {"type": "Point", "coordinates": [900, 900]}}`),
 	} {
 		testbed.Must(0, os.WriteFile(filepath.Join(m.folder, name), content, 0o600))
 	}
@@ -154,9 +156,29 @@ func (m *monkey) act() {
 		m.drag("strokes", m.Ground, pick(m, []image.Rectangle{m.Ground, m.Ground, window}))
 	case n < 75:
 		m.key("Ctrl+O")
+	case n < 83:
+		m.compose()
 	default:
 		m.key(pick(m, strings.Fields(pick(m, m.Keys))))
 	}
+}
+
+// compose draws an object, and then pulls at what is near its last point.
+func (m *monkey) compose() {
+	m.key("L")
+	if !m.sees(askForReach, &m.reach) {
+		return
+	}
+	m.do("clicks", append(m.moveInto(pick(m, m.Kinds)), "sleep", 0.03, "click", 1)...)
+	var last image.Rectangle
+	for range 1 + m.IntN(4) {
+		ground := m.Ground.Inset(min(m.Ground.Dx(), m.Ground.Dy()) / 5)
+		at := ground.Min.Add(image.Pt(m.IntN(ground.Dx()+1), m.IntN(ground.Dy()+1)))
+		last = image.Rectangle{Min: at, Max: at}
+		m.do("objects", append(m.moveInto(last), "sleep", 0.03, "click", "--delay", 20, 1)...)
+	}
+	m.key("Enter")
+	m.drag("objects", last.Inset(-pick(m, []int{1, 1, 40})), m.Ground)
 }
 
 // sees reports whether the editor is still there. If it has gone, that must have been a clean exit.

@@ -95,6 +95,10 @@ type sight struct {
 	Dabs        int
 	Advice      string
 	Readout     string
+	IsDrawn     bool // whether the frame is of the latest terrain and view
+	Undo        string
+	Selected    string // in the layout
+	Notes       string // of the layout's tool
 	Contexts    int
 	Wipe        float32 // where the divider is, once both sides are drawn
 }
@@ -263,6 +267,16 @@ func see(e *editor) sight {
 			objects[key+" reset"] = c.Reset
 			s.Typed[key] = c.Entry.Text
 		}
+	}
+	s.IsDrawn = !e.viewport.IsBehind()
+	s.Undo = state.Undo
+	selected, _, _ := e.composer.Selection()
+	s.Selected = selected.Name
+	s.Notes = textIn(e.composer.Overlay.Notes.Container)
+	objects["objects"] = e.layout.List.Rows
+	objects["import layout"] = e.layout.Import
+	for kind, button := range e.layout.Kinds {
+		objects["add "+kind] = button
 	}
 	stages := panelOf[*erosion.Panel](e)
 	objects["add"] = stages.Add

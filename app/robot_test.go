@@ -172,7 +172,7 @@ func (r *robot) click(name string) {
 }
 
 // The panels' keys, with Ctrl.
-const terrainTab, erosionTab = 2, 4
+const terrainTab, erosionTab, layoutTab = 2, 4, 6
 
 // turnTo shows a panel, and waits for one of its widgets.
 func (r *robot) turnTo(tab int, widget string) sight {

@@ -18,6 +18,7 @@ import (
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/testbed"
+	"github.com/gully/gully/sim"
 )
 
 // reach is what a hand can get at.
@@ -25,7 +26,8 @@ type reach struct {
 	Size    image.Point
 	Targets []image.Rectangle // of the widgets on top that take clicks or drags
 	Ground  image.Rectangle
-	Keys    []string // of all actions but Quit
+	Kinds   []image.Rectangle // the buttons that add objects, once the Layout panel has been shown
+	Keys    []string          // of all actions but Quit
 	Overlay bool
 	Focus   string // the type of the widget that has it
 	Asking  bool   // whether the system's file dialog is open
@@ -68,6 +70,9 @@ func reachOf(e *editor) (r reach) {
 	}
 	r.Size = image.Pt(int(canvas.Size().Width), int(canvas.Size().Height))
 	r.Ground = place(e.viewport)
+	for _, kind := range sim.ObjectKinds() {
+		r.Kinds = append(r.Kinds, place(e.layout.Kinds[kind.Kind]))
+	}
 	r.Asking = e.files.IsOpen
 	r.Focus = fmt.Sprintf("%T", canvas.Focused())
 	walk(top, image.Rectangle{Max: r.Size})

@@ -6,13 +6,13 @@ package layouttool
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/gully/gully/app/internal/dialog"
-	"github.com/gully/gully/app/internal/task"
 	"github.com/gully/gully/app/internal/viewport"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/recipes"
@@ -37,6 +37,13 @@ type Viewport interface {
 	PinCamera()
 }
 
+// Tasks is the part of a task.Runner that the tool uses.
+type Tasks interface {
+	Context() context.Context
+	Start(job func())
+	OnMain(job func())
+}
+
 type Hooks struct {
 	Say          func(news string)
 	ShowPanel    func() // which makes the tool active
@@ -52,7 +59,7 @@ type Tool struct {
 
 	doc      Document
 	dialogs  *dialog.Stack
-	tasks    *task.Runner
+	tasks    Tasks
 	viewport Viewport
 	hooks    Hooks
 	isActive bool
@@ -74,7 +81,7 @@ type Tool struct {
 	search  search
 }
 
-func New(doc Document, dialogs *dialog.Stack, tasks *task.Runner, v Viewport, hooks Hooks) *Tool {
+func New(doc Document, dialogs *dialog.Stack, tasks Tasks, v Viewport, hooks Hooks) *Tool {
 	t := &Tool{doc: doc, dialogs: dialogs, tasks: tasks, viewport: v, hooks: hooks, point: NoPoint}
 	t.Overlay = newOverlay(t)
 	t.take(doc.Shown().Recipe, "")
@@ -273,7 +280,7 @@ func (t *Tool) refuses(err error) bool {
 
 // Tick sends the latest move of the pointer, however many events have brought it, and keeps the overlay up to date.
 func (t *Tool) Tick() {
-	const nudgePause = 600 * time.Millisecond // which ends a run of arrow keys
+	const nudgePause = 600 * time.Millisecond           // which ends a run of arrow keys
 	if t.dialogs.HasOverlay() || t.viewport.HasTool() { // which would take the button's release
 		t.Release()
 	}

@@ -32,6 +32,7 @@ type Hooks struct {
 type Panel struct {
 	panel.Page
 	Kinds     map[string]*hud.Button
+	Import    *look.Button
 	FindsWays *control.Check
 	List      *List
 	Card      *Card // nil while nothing is selected
@@ -83,15 +84,15 @@ func (p *Panel) newKinds() fyne.CanvasObject {
 		p.Kinds[kind.Kind] = button
 		grid.Add(button)
 	}
-	fromFile := look.NewQuietButton("Import…", theme.FolderOpenIcon(), p.dialogs.AfterTyping(p.hooks.Import))
-	fromFile.Alignment = widget.ButtonAlignLeading
+	p.Import = look.NewQuietButton("Import…", theme.FolderOpenIcon(), p.dialogs.AfterTyping(p.hooks.Import))
+	p.Import.Alignment = widget.ButtonAlignLeading
 	p.hints = control.NewCheck("Hints", func(on bool) {
 		if p.Card != nil {
 			p.Card.showHelp(on)
 			look.Reflow(p.scroll)
 		}
 	})
-	grid.Add(fromFile)
+	grid.Add(p.Import)
 	grid.Add(p.hints)
 	return look.Card(grid)
 }
