@@ -126,7 +126,9 @@ func (s *State) Span(key string) (low, high float64, depends bool) {
 }
 
 // Side is the metres along the map's longer side.
-func (s *State) Side() float64 { return s.Values[recipes.WidthKey] / min(s.Values[recipes.AspectKey], 1) }
+func (s *State) Side() float64 {
+	return s.Values[recipes.WidthKey] / min(s.Values[recipes.AspectKey], 1)
+}
 
 // objectSpan does not go by Low and High for a landform, as those follow the slider.
 func (s *State) objectSpan(key string) (low, high float64, depends bool) {

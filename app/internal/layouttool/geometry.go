@@ -139,7 +139,9 @@ func tidy(metres float64) float64 { return math.Round(metres*1000)/1000 + 0 }
 func snapped(metres, step float64) float64 { return tidy(step * math.Round(metres/step)) }
 
 // roundStep is the greatest power of ten that is not above some metres, and a millimetre at least.
-func roundStep(metres float64) float64 { return math.Pow(10, math.Floor(math.Log10(max(metres, 0.001)))) }
+func roundStep(metres float64) float64 {
+	return math.Pow(10, math.Floor(math.Log10(max(metres, 0.001))))
+}
 
 // roughly keeps two or three digits of a length.
 func roughly(metres float64) float64 { return max(snapped(metres, roundStep(metres/20)), 0.01) }

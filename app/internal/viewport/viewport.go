@@ -56,8 +56,8 @@ type Viewport struct {
 	pixels  image.Point
 	relit   time.Time
 	framing framing
-	tool    Tool // nil while the left button moves the camera
-	picker Picker // may be nil
+	tool    Tool   // nil while the left button moves the camera
+	picker  Picker // may be nil
 	pointer pointer
 
 	view        render.View
