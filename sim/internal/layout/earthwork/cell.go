@@ -74,7 +74,7 @@ func (g *grader) bankChange(c *target, pieces []*piece, nearest float64) float64
 	deepest := [2]float64{-infinity, -infinity}
 	for i, p := range pieces {
 		b := &g.banks[i]
-		fade := float64(fadeShare * p.slope * b.gap)
+		fade := float64(p.fade * b.gap)
 		b.depth[cut] = least(ground-b.level-b.rise, p.depth[cut]-fade)
 		b.depth[fill] = least(b.level-b.rise-ground, p.depth[fill]-fade)
 		deepest = [2]float64{most(deepest[cut], b.depth[cut]), most(deepest[fill], b.depth[fill])}

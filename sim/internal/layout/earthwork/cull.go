@@ -43,12 +43,11 @@ func (g *grader) keepPieces(near *nearby, pieces []*piece, at layout.Point, radi
 		hasBed = hasBed || b.gap <= radius
 		nearest = least(nearest, p.slope*run(b.gap+radius, g.shoulder))
 		rise := float64(p.slope * run(b.gap, g.shoulder))
-		fade := fadeShare * p.slope
 		for side, level := range [2]float64{level, -level} {
 			s := &b.sides[side]
-			s.cone, s.limit = level+rise, p.depth[side]-float64(fade*b.gap)
+			s.cone, s.limit = level+rise, p.depth[side]-float64(p.fade*b.gap)
 			lowestCone := level + b.rise - float64(math.Abs(p.grade)*radius)
-			s.deepest = least(grounds[side].high-lowestCone, s.limit+float64(fade*radius))
+			s.deepest = least(grounds[side].high-lowestCone, s.limit+float64(p.fade*radius))
 			deepest[side] = most(deepest[side], s.deepest)
 			if depth := least((grounds[side].low+grounds[side].high)/2-s.cone, s.limit); depth > bestDepth[side] {
 				best[side], bestDepth[side] = i, depth
@@ -81,12 +80,14 @@ func (g *grader) isOutdone(p, rival *piece, ours, theirs *bound, side int, radiu
 	}
 	a, b := &ours.sides[side], &theirs.sides[side]
 	// A distance is convex, and lies no further above its tangent than this.
-	bulge := float64(rival.slope * radius * radius / (2 * (theirs.distance - radius)))
+	bulge := radius * radius / (2 * (theirs.distance - radius))
 	spread := ours.away.Times(p.slope).Sub(theirs.away.Times(rival.slope))
 	tilt := p.ahead.Times(p.grade).Sub(rival.ahead.Times(rival.grade)).Times(float64(1 - 2*side))
 	leastByCone := ground.low - b.cone - float64((rival.slope+math.Abs(rival.grade))*radius)
-	leastByLimit := b.limit - float64(fadeShare*rival.slope*radius)
-	underCone := a.deepest <= leastByCone || a.cone-b.cone >= float64(radius*spread.Add(tilt).Length())+bulge
-	return underCone &&
-		(a.deepest <= leastByLimit || b.limit-a.limit >= fadeShare*(float64(radius*spread.Length())+bulge))
+	leastByLimit := b.limit - float64(rival.fade*radius)
+	if a.deepest > leastByCone && a.cone-b.cone < float64(radius*spread.Add(tilt).Length())+float64(rival.slope*bulge) {
+		return false
+	}
+	spread = ours.away.Times(p.fade).Sub(theirs.away.Times(rival.fade))
+	return a.deepest <= leastByLimit || b.limit-a.limit >= float64(radius*spread.Length())+float64(rival.fade*bulge)
 }

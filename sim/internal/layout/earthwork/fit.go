@@ -6,12 +6,12 @@ type stretch struct {
 	before float64 // the weights that had been added before it began, and so are no part of its slope
 }
 
-// fit returns the heights with the least weighted squares of their distances from some targets, of which each differs
+// Fit returns the heights with the least weighted squares of their distances from some targets, of which each differs
 // from the next by at most its rise. Weights must be above 0.
 //
 // The least cost of the first stations is a convex function of the last one's height. Its derivative is kept as
 // stretches on either side of its root. A rise opens a level stretch at the root, and a target then moves the root.
-func fit(targets, weights, rises []float64) []float64 {
+func Fit(targets, weights, rises []float64) []float64 {
 	const endless = 1e30
 	heights := make([]float64, len(targets))
 	sides := [2][]stretch{{{length: endless}}, {{length: endless}}} // below the root, and above it

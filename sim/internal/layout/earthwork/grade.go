@@ -81,7 +81,7 @@ func (w *work) fitWithin(n *network, targets []float64) []float64 {
 			rises[i] = n.edges[w.firstEdge+i].rise
 		}
 	}
-	return fit(targets, weights, rises)
+	return Fit(targets, weights, rises)
 }
 
 // smoothings is how many passes of averaging spread a kink over a vertical curve.

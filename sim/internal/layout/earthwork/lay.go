@@ -87,9 +87,9 @@ func (p *Plan) newLaying(m Maps, works ...*work) *laying {
 	l := &laying{Maps: m, cell: cell, sea: p.sea, shoulder: max(cell, 0.4*p.scale), rounding: p.scale / 2,
 		relief: newRelief(m.Grid, p.scale), isYielding: works[0].yieldsTo != ""}
 	pieces := make([][]piece, len(works))
-	m.Grid.Pool.Each(len(works), func(_, i int) { pieces[i] = works[i].pieces(m.Grid, m.Heights) })
+	m.Grid.Pool.Each(len(works), func(_, i int) { pieces[i] = works[i].pieces(m.Grid, m.Heights, p.scale) })
 	for _, piece := range slices.Concat(pieces...) {
-		l.reach = max(l.reach, (max(piece.depth[cut], piece.depth[fill])+l.rounding)/(fadeShare*piece.slope))
+		l.reach = max(l.reach, (max(piece.depth[cut], piece.depth[fill])+l.rounding)/piece.fade)
 	}
 	for _, shift := range shiftsOf(m.Grid) {
 		for i, w := range works {

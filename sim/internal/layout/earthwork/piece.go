@@ -8,8 +8,12 @@ import (
 
 // fadeShare ends a bank on a hillside that is about as steep as itself, or steeper. Its depth falls by at least this
 // share of its slope for each metre from the bed. So it ends within about three times its width on level ground, and
-// is never steeper than the hillside by more than that.
+// is never steeper than the hillside by more than that. A deep one, which would take a whole hillside, has up to twice
+// the share.
 const fadeShare = 0.35
+
+// deepScales is the depth at which a bank has that, in a plan's scales.
+const deepScales = 14
 
 // The two sides of a bank. Depths on either are above 0 where they change the ground.
 const cut, fill = 0, 1
@@ -23,6 +27,7 @@ type piece struct {
 	half        float64 // the reach of the bed
 	slope       float64 // of the banks
 	depth       [2]float64
+	fade        float64 // the least by which that falls for each metre
 
 	work    *work
 	station int
@@ -60,7 +65,7 @@ func (p *piece) bedHeight(at layout.Point, level float64) (height float64, isBet
 }
 
 // pieces cuts a work up, and sounds the ground along the edges of its bed.
-func (w *work) pieces(g layout.Grid, heights []float32) (pieces []piece) {
+func (w *work) pieces(g layout.Grid, heights []float32, scale float64) (pieces []piece) {
 	cell := cellOf(g)
 	half := w.half(cell)
 	site := siteOf(g)
@@ -95,6 +100,8 @@ func (w *work) pieces(g layout.Grid, heights []float32) (pieces []piece) {
 				}
 			}
 		}
+		deep := layout.SmoothStep(max(p.depth[cut], p.depth[fill]) / (deepScales * scale))
+		p.fade = fadeShare * p.slope * (1 + deep)
 		pieces = append(pieces, p)
 	}
 	return pieces

@@ -18,6 +18,9 @@ const (
 	earthToll = 1.0  // for a metre of road whose cut or fill is half as deep as its bed is wide
 	turnToll  = 0.11 // times the length of a step and the square of the headings that it turns by
 
+	// climbToll is for the length that a road adds to gain height, with its bends and earthworks.
+	climbToll = 3
+
 	cliffSlope = 0.85
 	// wetDepth is that from which water counts, in metres. A film of rain does not.
 	wetDepth = 0.05
@@ -108,10 +111,10 @@ func (s *site) estimate() {
 		}
 	}
 	var open heap.Min[float32, int32]
-	end, _ := s.square(s.To.Point)
+	end := s.square(s.To.Point)
 	s.togo[end] = 0
 	open.Push(0, int32(end))
-	grade := max(s.grade, 0.005)
+	grade := max(s.grade, leastGrade)
 	for len(open) > 0 {
 		cost, from := open.Pop()
 		if cost > s.togo[from] {
@@ -125,9 +128,8 @@ func (s *site) estimate() {
 			}
 			to, middle := y*g.Width+x, (fromY+m.y/2)*g.Width+fromX+m.x/2
 			toll := float64(s.toll[from]+s.toll[to]+s.toll[middle]) / 3
-			// The added length can be found on easier ground, and bumps are cut through.
 			added := max(math.Abs(float64(s.ground[to]-s.ground[from]))/grade-m.length, 0)
-			if total := cost + float32(float64(m.length*toll)+float64(added*min(toll, 1.5))); total < s.togo[to] {
+			if total := cost + float32(float64(m.length*toll)+float64(added*climbToll*(0.5+min(toll, 4)/4))); total < s.togo[to] {
 				s.togo[to] = total
 				open.Push(total, int32(to))
 			}

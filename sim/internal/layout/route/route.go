@@ -3,6 +3,8 @@
 // The search is A* over short arcs. It keeps each way's true place, heading and height, and of those that come to one
 // square with about one heading only the cheapest goes on. A way's height follows the ground as far as the grade
 // allows, and the rest costs as cut or fill. So it winds where that is cheaper than digging.
+//
+// It goes on from each state once, and the squares grow with the area. That bounds the time.
 package route
 
 import (
@@ -51,7 +53,7 @@ func Find(ctx context.Context, land Land, road Road) ([]layout.Point, error) {
 	if err != nil {
 		return nil, err
 	}
-	points := s.simplify(s.smooth(way))
+	points := s.simplify(s.relax(way))
 	if from.Distance(points[0]) > s.step {
 		points = append([]layout.Point{from}, points...)
 	}
@@ -70,17 +72,20 @@ const (
 	// gradeShare is the part of its grade that the search gives a road. The curve through its points is a little
 	// shorter than the way that was found.
 	gradeShare = 0.92
+	// leastGrade stands in for a lower one where a climb is turned into a length.
+	leastGrade = 0.005
 )
 
 // site is the area that is searched, as squares with what it costs to build on each.
 type site struct {
 	Road
-	land    Land
-	corner  layout.Point
-	squares layout.Grid
-	step    float64 // the length of an arc
-	half    float64 // of the road's bed
-	grade   float64
+	land     Land
+	corner   layout.Point
+	squares  layout.Grid
+	perMetre layout.Point // of squares
+	step     float64      // the length of an arc
+	half     float64      // of the road's bed
+	grade    float64
 
 	ground []float32 // or the surface of deep water
 	toll   []float32 // for each metre, as a multiple of what level ground costs
@@ -103,20 +108,42 @@ func newSite(land Land, road Road) *site {
 	s.step = max(radius*2*math.Pi*sharpest/headings, squaresInStep*max(size.East, size.South)/count)
 	across := func(metres float64) int { return max(int(squaresInStep*metres/s.step), 2) }
 	s.squares = layout.Grid{Width: across(size.East), Height: across(size.South), Size: size}
+	s.perMetre = layout.Point{East: float64(s.squares.Width) / size.East, South: float64(s.squares.Height) / size.South}
 	return s
 }
 
-// square returns the one that a place is in.
-func (s *site) square(at layout.Point) (index int, isInside bool) {
-	g := &s.squares
-	east, south := (at.East-s.corner.East)/g.Size.East, (at.South-s.corner.South)/g.Size.South
-	if !(east >= 0 && east <= 1 && south >= 0 && south <= 1) {
-		return 0, false
-	}
-	x, y := min(int(east*float64(g.Width)), g.Width-1), min(int(south*float64(g.Height)), g.Height-1)
-	return y*g.Width + x, true
+func (s *site) isInside(at layout.Point) bool {
+	at = at.Sub(s.corner)
+	return at.East >= 0 && at.East <= s.squares.Size.East && at.South >= 0 && at.South <= s.squares.Size.South
 }
 
+// position is that of the square that a place is in, or else of the nearest.
+func (s *site) position(at layout.Point) (x, y int) {
+	at = at.Sub(s.corner)
+	return min(max(int(at.East*s.perMetre.East), 0), s.squares.Width-1),
+		min(max(int(at.South*s.perMetre.South), 0), s.squares.Height-1)
+}
+
+func (s *site) square(at layout.Point) int {
+	x, y := s.position(at)
+	return y*s.squares.Width + x
+}
+
+// sample interpolates the squares' values linearly, as Grid.Sample does in several times as long.
 func (s *site) sample(values []float32, at layout.Point) float64 {
-	return s.squares.Sample(values, at.Sub(s.corner))
+	around := func(place float64, count int) (first int, share float64) {
+		place -= 0.5
+		if place <= 0 {
+			return 0, 0
+		} else if place >= float64(count-1) {
+			return count - 2, 1
+		}
+		return int(place), place - float64(int(place))
+	}
+	width := s.squares.Width
+	x, u := around(float64((at.East-s.corner.East)*s.perMetre.East), width)
+	y, v := around(float64((at.South-s.corner.South)*s.perMetre.South), s.squares.Height)
+	north, south := values[y*width+x:], values[(y+1)*width+x:]
+	return layout.Mix(layout.Mix(float64(north[0]), float64(north[1]), u),
+		layout.Mix(float64(south[0]), float64(south[1]), u), v)
 }

@@ -10,13 +10,15 @@ import (
 	"github.com/gully/gully/sim/internal/layout/earthwork"
 )
 
-// mostSteps is how many ways a full search goes on from, which bounds its time and memory.
-const mostSteps = 250_000
+const (
+	// A move is so many steps that all turn alike. A state has as many squares each way, so a move mostly leaves it.
+	stepsInMove = 2
+	// bearings is how many headings are told apart in one place.
+	bearings = 16
+)
 
-// bearings is how many headings are told apart in one square.
-const bearings = 16
-
-var turns = [...]int{0, -1, 1, -3, 3, -sharpest, sharpest}
+// turns are in headings for each step.
+var turns = [...]int{0, -1, 1, -2, 2, -4, 4, -sharpest, sharpest}
 
 // directions has the way of each half heading, as an arc's chord lies between the headings at its ends.
 var directions = func() (ways [2 * headings]layout.Point) {
@@ -28,42 +30,52 @@ var directions = func() (ways [2 * headings]layout.Point) {
 
 // stop is the end of a way.
 type stop struct {
-	at           layout.Point
-	height, cost float64
-	before       int32 // -1 at the start
-	state        int32 // its square and bearing, or arrived
-	heading      int32
+	at            layout.Point
+	height, cost  float32
+	before        int32 // -1 at the start
+	heading, turn int8  // turn is that of its last steps
+	hasArrived    bool
 }
 
-const arrived = -1
+// advance takes one step.
+func (s *stop) advance(turn int, length float64) {
+	s.at = s.at.Add(directions[(2*int(s.heading)+turn)&(2*headings-1)].Times(length))
+	s.heading, s.turn = (s.heading+int8(turn))&(headings-1), int8(turn)
+}
 
-// searcher is one try.
+// searcher is a search that is under way.
 type searcher struct {
 	*site
-	haste    float64 // the weight of the estimate; above 1 it gives up some thrift for speed
-	goal     float64 // the height at the end
-	stops    []stop
-	cheapest []float32 // for each state, and below 0 once the search has gone on from it
-	open     heap.Min[float32, int32]
-	rises    [len(turns)]float64
+	rises  [len(turns)]float64 // the most for a step
+	across int                 // places that are told apart, from west to east
+	stops  []stop
+	open   heap.Min[float32, int32]
+	// best has the least promise that has come to each state, and is below 0 once the search has gone on from there.
+	best []float32
+	// nearest is the stop with the least cost to go, which stands in if no way arrives.
+	nearest     int32
+	nearestRest float64
 }
 
-// search returns the ends of the arcs of a cheap way.
+// search returns the ends of the steps of a cheap way.
 func (s *site) search(ctx context.Context) ([]layout.Point, error) {
 	s.survey()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	s.estimate()
-	budget := max(int(mostSteps*s.Effort), 2000)
-	for _, haste := range []float64{1.25, 2, 5} {
-		way, err := s.newSearcher(haste).run(ctx, budget)
-		if way != nil || err != nil {
-			return way, err
+	r := s.newSearcher()
+	for moves := 0; len(r.open) > 0; moves++ {
+		if moves%1024 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
-		budget = budget * 2 / 3
+		_, index := r.open.Pop()
+		if r.stops[index].hasArrived {
+			return r.wayTo(index), nil
+		}
+		r.goOn(index)
 	}
-	return s.descend(), nil
+	return s.descend(r.wayTo(r.nearest)), nil
 }
 
 func (s *site) heightAt(end layout.Knot) float64 {
@@ -73,115 +85,154 @@ func (s *site) heightAt(end layout.Knot) float64 {
 	return s.sample(s.ground, end.Point)
 }
 
-func (s *site) newSearcher(haste float64) *searcher {
-	r := &searcher{site: s, haste: haste, goal: s.heightAt(s.To)}
-	r.cheapest = slices.Repeat([]float32{math.MaxFloat32}, bearings*len(s.ground))
+func (s *site) newSearcher() *searcher {
+	r := &searcher{site: s, across: s.squares.Width/stepsInMove + 1, nearestRest: math.Inf(1)}
+	r.best = slices.Repeat([]float32{math.MaxFloat32}, bearings*r.across*(s.squares.Height/stepsInMove+1))
 	for i, turn := range turns {
 		curvature := math.Abs(float64(turn)) * 2 * math.Pi / headings / s.step
 		r.rises[i] = s.step * s.grade * earthwork.EaseInBend(curvature, s.Width, s.land.Cell)
 	}
 	for heading := 0; heading < headings; heading += headings / bearings {
 		if directions[2*heading].Dot(s.Heading) >= 0.8*s.Heading.Length() {
-			r.add(stop{at: s.From.Point, height: s.heightAt(s.From), before: -1, heading: int32(heading)})
+			r.add(stop{at: s.From.Point, height: float32(s.heightAt(s.From)), before: -1, heading: int8(heading)}, 0)
 		}
 	}
 	return r
 }
 
-// run returns no way if it finds none within some steps.
-func (r *searcher) run(ctx context.Context, steps int) (way []layout.Point, _ error) {
-	for len(r.open) > 0 && steps > 0 {
-		_, index := r.open.Pop()
-		from := r.stops[index]
-		if from.state == arrived {
-			for ; index >= 0; index = r.stops[index].before {
-				way = append(way, r.stops[index].at)
-			}
-			slices.Reverse(way)
-			return way, nil
-		}
-		if r.cheapest[from.state] < 0 || r.crowdsItself(&from) {
-			continue
-		}
-		r.cheapest[from.state] = -1
-		if steps--; steps%1024 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		r.arrive(&from, index)
-		for i, turn := range turns {
-			next := stop{before: index, heading: (from.heading + int32(turn) + headings) % headings}
-			next.at = from.at.Add(directions[(2*int(from.heading)+turn+2*headings)%(2*headings)].Times(r.step))
-			square, isInside := r.square(next.at)
-			if !isInside || r.cheapest[stateOf(square, next.heading)] < 0 {
-				continue
-			}
-			ground := r.sample(r.ground, next.at)
-			next.height = min(max(ground, from.height-r.rises[i]), from.height+r.rises[i])
-			perMetre := float64(r.toll[square]) + r.earthCost(ground-next.height) + float64(turnToll*float64(turn*turn))
-			next.cost = from.cost + float64(perMetre*r.step)
-			r.add(next)
-		}
-	}
-	return nil, nil
+func (r *searcher) stateOf(way *stop) int {
+	x, y := r.position(way.at)
+	bearing := (int(way.heading) + headings/bearings/2) % headings / (headings / bearings)
+	return (y/stepsInMove*r.across+x/stepsInMove)*bearings + bearing
 }
 
-func stateOf(square int, heading int32) int32 {
-	return int32(square)*bearings + (heading+headings/bearings/2)%headings/(headings/bearings)
-}
-
-// add queues a way, unless a cheaper one has come to its state.
-func (r *searcher) add(next stop) {
-	square, _ := r.square(next.at)
-	next.state = stateOf(square, next.heading)
-	worth := next.cost + r.debt(next.height-r.sample(r.ground, next.at))
-	if float32(worth) >= r.cheapest[next.state] {
+// goOn adds each move to a way, unless the search has gone on from its state before.
+func (r *searcher) goOn(index int32) {
+	from := r.stops[index]
+	state := r.stateOf(&from)
+	if r.best[state] < 0 {
 		return
 	}
-	r.cheapest[next.state] = float32(worth)
-	r.open.Push(float32(worth+float64(r.haste*r.sample(r.togo, next.at))), int32(len(r.stops)))
-	r.stops = append(r.stops, next)
+	crowding, touches := r.crowding(&from)
+	if touches {
+		r.best[state] = math.MaxFloat32 // so that another way may come there
+		return
+	}
+	r.best[state] = -1
+	from.cost += float32(crowding)
+	from.before = index
+	r.arrive(from)
+	for i, turn := range turns {
+		r.move(from, turn, r.rises[i])
+	}
 }
 
-// debt is what it will cost to get back to the ground from some depth: the length that takes, and its earthworks.
+func (r *searcher) move(way stop, turn int, rise float64) {
+	var places [stepsInMove]layout.Point
+	for i := range places {
+		way.advance(turn, r.step)
+		if places[i] = way.at; !r.isInside(way.at) {
+			return
+		}
+	}
+	if r.best[r.stateOf(&way)] < 0 {
+		return
+	}
+	height := float64(way.height)
+	var depth, cost float64
+	for _, at := range places {
+		ground := r.sample(r.ground, at)
+		height = min(max(ground, height-rise), height+rise)
+		depth = ground - height
+		cost += float64(r.toll[r.square(at)]) + r.earthCost(depth) + float64(turnToll*float64(turn*turn))
+	}
+	way.height, way.cost = float32(height), way.cost+float32(cost*r.step)
+	r.add(way, depth)
+}
+
+// add queues a way that ends at some depth, unless one with more promise has come to its state. That counts the cost
+// to go, or on a hillside the lowest way in each state would win, and none would climb.
+func (r *searcher) add(way stop, depth float64) {
+	rest := r.sample(r.togo, way.at) + r.debt(depth)
+	promise := way.cost + float32(rest)
+	state := r.stateOf(&way)
+	if promise >= r.best[state] {
+		return
+	}
+	r.best[state] = promise
+	if rest < r.nearestRest {
+		r.nearest, r.nearestRest = int32(len(r.stops)), rest
+	}
+	r.open.Push(promise, int32(len(r.stops)))
+	r.stops = append(r.stops, way)
+}
+
+// debt is the cost of getting back to the ground from some depth: the length that it takes, with its earthworks.
 func (s *site) debt(depth float64) float64 {
-	return float64(math.Abs(depth) / max(s.grade, 0.005) * (1 + s.earthCost(depth/2)))
+	toll := layout.Mix(1, climbToll, min(math.Abs(depth)/s.half, 1)) + s.earthCost(depth/2)
+	return float64(math.Abs(depth) / max(s.grade, leastGrade) * toll)
 }
 
-// arrive queues the last step to the end, if that lies just ahead.
-func (r *searcher) arrive(from *stop, index int32) {
-	way := r.To.Sub(from.at)
-	length := way.Length()
-	if length > 2.2*r.step || length < 0.5*r.step || directions[2*from.heading].Dot(way) < 0.85*length {
+// arrive queues a straight move to the end, if that lies just ahead of a way.
+func (r *searcher) arrive(way stop) {
+	ahead := r.To.Sub(way.at)
+	length := ahead.Length()
+	if length > 2*stepsInMove*r.step || length < r.step || directions[2*int(way.heading)].Dot(ahead) < 0.8*length {
 		return
 	}
-	square, _ := r.square(r.To.Point)
-	miss := max(math.Abs(from.height-r.goal)-float64(r.grade*length), 0)
-	cost := from.cost + float64(length*float64(r.toll[square])) + float64(2*r.debt(miss))
-	r.open.Push(float32(cost), int32(len(r.stops)))
-	r.stops = append(r.stops, stop{at: r.To.Point, before: index, state: arrived})
+	miss := max(math.Abs(float64(way.height)-r.heightAt(r.To))-float64(r.grade*length), 0)
+	cost := float64(length*float64(r.toll[r.square(r.To.Point)])) + float64(2*r.debt(miss))
+	r.open.Push(way.cost+float32(cost), int32(len(r.stops)))
+	r.stops = append(r.stops, stop{at: r.To.Point, before: way.before, hasArrived: true})
 }
 
-// crowdsItself reports whether a way has come too near to an earlier leg for a bank to fit between them.
-func (r *searcher) crowdsItself(end *stop) bool {
-	const bend, looksBack = 4, 48 // steps: the tightest turn back takes so many
+// crowding is the cost of the earthworks where a way has come so near to an earlier leg that the bank between them
+// would be too steep. It also reports whether the two touch.
+func (r *searcher) crowding(end *stop) (cost float64, touches bool) {
+	const turnBack, looksBack = headings / 2 / sharpest / stepsInMove, 24 // moves
+	var excess float64
 	index := end.before
 	for back := 1; index >= 0 && back < looksBack; back++ {
 		earlier := &r.stops[index]
-		way := earlier.at.Sub(end.at)
-		room := float64(2.2*r.half) + math.Abs(end.height-earlier.height)
-		if back > bend && way.Dot(way) < room*room && room < float64(back)*r.step/2 {
-			return true
-		}
 		index = earlier.before
+		offset := earlier.at.Sub(end.at)
+		room := float64(2*r.half) + math.Abs(float64(end.height-earlier.height))
+		if back <= turnBack || offset.Dot(offset) >= room*room {
+			continue
+		}
+		distance := offset.Length()
+		if distance < 2.2*r.half {
+			return 0, true
+		}
+		excess = max(excess, room-distance)
 	}
-	return false
+	return float64(2 * stepsInMove * r.step * r.earthCost(excess/2)), false
 }
 
-// descend follows the estimate downhill, for land on which the search has found nothing.
-func (s *site) descend() []layout.Point {
+// wayTo returns the ends of the steps up to a stop.
+func (r *searcher) wayTo(index int32) (way []layout.Point) {
+	for ; index >= 0; index = r.stops[index].before {
+		end := r.stops[index]
+		way = append(way, end.at)
+		if end.before < 0 {
+			break
+		}
+		middle := r.stops[end.before]
+		if end.hasArrived {
+			middle.at = middle.at.Towards(end.at, 0.5)
+		} else {
+			middle.advance(int(end.turn), r.step)
+		}
+		way = append(way, middle.at)
+	}
+	slices.Reverse(way)
+	return way
+}
+
+// descend follows the estimate downhill from the end of a way that has not arrived, as on a map too narrow to turn on.
+func (s *site) descend(way []layout.Point) []layout.Point {
 	g := s.squares
-	way := []layout.Point{s.From.Point}
-	for at, _ := s.square(s.From.Point); ; {
+	for at := s.square(way[len(way)-1]); ; {
 		next := at
 		for i := range 25 {
 			x, y := at%g.Width+i%5-2, at/g.Width+i/5-2

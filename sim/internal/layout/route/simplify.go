@@ -7,17 +7,6 @@ import (
 	"github.com/gully/gully/sim/internal/layout"
 )
 
-// smooth takes the wobble out of a way. Each averaging is followed by its opposite, so that the bends do not shrink.
-func (s *site) smooth(way []layout.Point) []layout.Point {
-	for _, share := range []float64{0.5, -0.52, 0.5, -0.52} {
-		before := slices.Clone(way)
-		for i := 1; i+1 < len(way); i++ {
-			way[i] = before[i].Towards(before[i-1].Towards(before[i+1], 0.5), share)
-		}
-	}
-	return way
-}
-
 // simplify picks few points of a way whose curve keeps to it, and most closely where the hillside is steep.
 func (s *site) simplify(way []layout.Point) []layout.Point {
 	const mostPoints = 512
@@ -27,9 +16,9 @@ func (s *site) simplify(way []layout.Point) []layout.Point {
 			return (s.sample(s.ground, at.Add(way)) - s.sample(s.ground, at.Sub(way))) / (2 * s.step)
 		}
 		slope := layout.Point{East: rise(layout.Point{East: s.step}), South: rise(layout.Point{South: s.step})}.Length()
-		leeway[i] = s.step * min(max(0.13/(slope+1e-9), 0.25), 0.8)
-		if square, _ := s.square(at); s.toll[square] > shoreToll {
-			leeway[i] = 0.25 * s.step
+		leeway[i] = s.step * min(max(0.2/(slope+1e-9), 0.35), 0.8)
+		if s.toll[s.square(at)] > shoreToll {
+			leeway[i] = 0.3 * s.step
 		}
 	}
 	kept := []int{0, len(way) - 1}
