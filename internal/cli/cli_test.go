@@ -184,7 +184,7 @@ func TestBadInputGetsOneLineAStatusAndNoOutput(t *testing.T) {
 		{1, "erode 'two\nlines.png' -o o.png", "no such file"},
 		{1, "erode cut.png -o o.png", "cut off"},
 		{1, "render cut.png -o o.png", "cut off"},
-		{1, "info bad.toml", "text"},
+		{1, "info bad.toml", `bad.toml: thermal has no key "angel"`},
 		{1, "erode --recipe bad.toml -o o.png", `bad.toml: thermal has no key "angel"`},
 		{1, "erode in.png -o no/o.png", "no folder"},
 		{1, "erode in.png -o o.png --report no/r.json", "no folder"},

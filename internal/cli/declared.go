@@ -26,7 +26,7 @@ var measureHelp = map[string]string{
 	"slope":     "Picks ground by how steep it is.",
 	"aspect":    "Picks ground by the bearing that it faces, clockwise from north.",
 	"curvature": "Picks ridges and hollows, by how far the ground stands above a ring around it.",
-	"occlusion": "Picks ground by how much of the sky it sees.",
+	"occlusion": "Picks ground by how much of the sky is hidden from it.",
 	"noise":     "Picks patches at random.",
 	"image":     "Picks the ground that is white in a file.",
 }

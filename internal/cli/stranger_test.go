@@ -118,7 +118,7 @@ func TestAStrangersRecipeReadsOnlyHeightmapsAndSaysWhich(t *testing.T) {
 		return tryEverywhere(t, "r.toml")
 	}
 	done, said := with("NAME", escapes, "HELP", escapes, "PALETTE", escapes)
-	if told := strings.Count(said, "r.toml has "+testbed.Must(filepath.EvalSymlinks(source))+" as its source.file"); done != 6 || told != done {
+	if told := strings.Count(said, "r.toml has "+testbed.Must(filepath.EvalSymlinks(source))+" as its source.file"); done != 8 || told != done {
 		t.Errorf("%d commands succeed, and %d name the source: %s", done, told, said)
 	}
 	for _, pairs := range [][]string{{"scree", escapes}, {"scree", "../planted"}, {"../in", escapes}, {"iterations", `"` + escapes + `"`}, {"thermal", escapes}} {

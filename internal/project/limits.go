@@ -21,7 +21,8 @@ const (
 	freeTextBytes, textPerByte = 64 << 20, 50
 	freeCells, cellsPerByte    = 1 << 30, 1000
 
-	stageBytes = 4 << 10 // the length of text that takes as much time and memory as one stage
+	// These are the lengths of text that take as much time and memory as one stage, and as one object or named mask.
+	stageBytes, objectBytes = 4 << 10, 1 << 10
 )
 
 type limitError string
@@ -82,9 +83,11 @@ func (m *manifest) cost(entryBytes func(name string) uint64) (c cost, err error)
 	return c, nil
 }
 
-// addStages counts a take's stages, which the manifest does not list.
+// addStages counts a take's stages, objects and named masks, which the manifest does not list.
 func (c *cost) addStages(t Take) {
-	for _, section := range t.Checkpoint.Recipe().Sections() {
+	recipe := t.Checkpoint.Recipe()
+	c.text += objectBytes * int64(len(recipe.Objects())+len(recipe.NamedMasks()))
+	for _, section := range recipe.Sections() {
 		if section.Stage {
 			c.text += stageBytes
 		}

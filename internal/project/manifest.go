@@ -83,8 +83,12 @@ func (t takeRecord) grids() []gridRecord {
 	if t.Source != nil {
 		grids = append(grids, t.Source.gridRecord)
 	}
+	seen := map[maskRecord]bool{} // stamps often share their image, which is then checked once
 	for _, mask := range t.Masks {
-		grids = append(grids, mask.gridRecord)
+		if !seen[mask] {
+			seen[mask] = true
+			grids = append(grids, mask.gridRecord)
+		}
 	}
 	return grids
 }

@@ -36,11 +36,6 @@ func WithSourceValuesOf(recipe, other *sim.Recipe) *sim.Recipe {
 	return recipe
 }
 
-// SameGround reports whether two recipes make the same heights of a source.
-func SameGround(a, b *sim.Recipe) bool {
-	return a == b || sameValues(a, b, SectionOf(a, "terrain")) && sameValues(a, b, SectionOf(a, "noise"))
-}
-
 // ForSource returns the present recipe with a heightmap as a new source, whose scale and sea are its own.
 func ForSource(present *sim.Recipe, path string) (_ *sim.Recipe, err error) {
 	if path, err = filepath.Abs(path); err != nil {
