@@ -152,3 +152,40 @@ func TestALogOfVersion1IsRead(t *testing.T) {
 	check(want.Advance(forever, 1))
 	sameBits(t, "its replay", heights(e), heights(want))
 }
+
+// Caches must not show: the run is watched and restored, and its replay is not.
+func TestRunsWithPaintedNamedMasksReplay(t *testing.T) {
+	base := with(stages("rivers years=20000", "thermal angle=15 iterations=6"), "terrain.size", "64", "scales.enabled", "true",
+		"scales.feature_count", "2", "strata.contrast", "0.5")
+	base = withMask(withMask(base, "high", `[{of = "height", above = 1100}]`), "m", `[{of = "high"}, {of = "noise", size = 3000}]`)
+	rapid.Check(t, func(r *rapid.T) {
+		recipe := base
+		for _, user := range []string{"lock_mask", "rain_mask", "strata", "rivers", "thermal"} {
+			recipe = with(recipe, user+".mask", rapid.SampledFrom([]string{"", "high", "m"}).Draw(r, user))
+		}
+		e := started(on("cpu"), recipe, nil)
+		defer e.Close()
+		share := rapid.Float64Range(0.05, 1)
+		for range rapid.IntRange(1, 6).Draw(r, "strokes") {
+			s := maskDab(rapid.SampledFrom([]string{"high", "m", ""}).Draw(r, "name"), share.Draw(r, "east"), share.Draw(r, "south"), 0.2)
+			if s.Erase = rapid.Bool().Draw(r, "erase"); s.Name == "" {
+				s.Tool = rapid.SampledFrom([]string{"raise", "erode", "lock"}).Draw(r, "tool")
+			}
+			check(e.Paint(s))
+			testbed.Must(e.Snapshot("m", "lock_mask"))
+			e.Notes()
+			check(e.Advance(forever, min(e.Progress()+rapid.SampledFrom([]float64{0, 0.1, 0.3}).Draw(r, "on"), 1)))
+			if rapid.Bool().Draw(r, "restore") {
+				check(e.Restore(forever, testbed.Must(e.Checkpoint())))
+			}
+		}
+		check(e.Advance(forever, 1))
+		other := testbed.Must(sim.NewEngine(on("cpu")))
+		defer other.Close()
+		check(other.Restore(forever, testbed.Must(sim.ParseLog(e.Moment().Log(), nil))))
+		sameBits(r, "the heights", heights(other), heights(e))
+		for _, name := range []string{"m", "lock_mask", "rain_mask"} {
+			sameBits(r, name, maskNow(other, name), maskNow(e, name))
+		}
+	})
+}
