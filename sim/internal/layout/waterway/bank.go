@@ -6,7 +6,7 @@ import "github.com/gully/gully/sim/internal/layout"
 const (
 	shoreRise  = 0.03 // the least, as far as the ground has to hold the water
 	beachSlope = 0.08 // the most, right at the water or the floor
-	cutSlope   = 0.75 // the most, further off
+	cutSlope   = 0.65 // the most, further off
 	fillSlope  = 0.3  // of the far side of ground that had to be raised
 )
 

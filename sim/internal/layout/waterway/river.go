@@ -15,7 +15,7 @@ const (
 	// floorSlope, in m/m, is the least that the floor falls towards the river.
 	floorSlope = 0.012
 	// floorRoughness is how much wider or narrower than usual the floor may be, as a share of that.
-	floorRoughness = 0.6
+	floorRoughness = 0.5
 )
 
 // River is water along a line. Its slices have a value in metres for each of the line's points, from the source on.
@@ -158,7 +158,7 @@ func (r *River) bankAt(at layout.Point, narrowest float64) (_ bounds, isPastEnd 
 	spot = r.between(at, spot, fromAxis)
 	// Further from the water the floor falls with the valley, which has no steps between the bends.
 	level := layout.Mix(near.Of(r.Surface), spot.Of(r.Surface), layout.SmoothStep(away/max(r.width, r.grain)))
-	rough := roughness(at, r.Axis.Points[0], 4*max(r.width, r.grain))
+	rough := roughness(at, r.Axis.Points[0], 5*max(r.width, r.grain))
 	out := max(min(away-width/5, fromAxis-float64(spot.Of(r.floors)*(1+float64(floorRoughness*rough)))), 0)
 	floor := max(away-out, 0)
 	lip := float64(freeboard * r.depth * near.Of(r.sizes) * layout.SmoothStep(away/max(width/5, r.grain/2)))

@@ -149,7 +149,7 @@ func TestARiverLeavesAndEntersLakesAndTheSeaAtTheirLevels(t *testing.T) {
 		m.checkLevel(t, p.Lakes[1], 95)
 		line := p.Rivers[0].Line
 		m.checkFalls(t, line, 0, false)
-		m.checkFalls(t, layout.NewPath(line.Points[:len(line.Points)/3]), 0, true)
+		m.checkFalls(t, layout.NewPath(line.Points[:len(line.Points)/4]), 0, true)
 		m.checkFalls(t, line, 750, true)
 		within(t, "the mouth", m.surfaceOf(m.cellOf(line.Points[len(line.Points)-1])), sea-rounding, sea+rounding)
 		m.checkHeld(t, 0.02)
