@@ -209,7 +209,7 @@ func TestALakeFillsTheHollowThatWasClicked(t *testing.T) {
 	plain := with(sim.DefaultRecipe(), "terrain.size", "128", "terrain.extent", strconv.Itoa(lakelandSide),
 		"terrain.height_min", "200", "terrain.height_max", "320")
 	middle := sim.Point{East: 2000, South: 2000}
-	dig := sim.Stroke{Tool: "lower", Radius: 0.12, Strength: 1, Falloff: 0.8, Dabs: slices.Repeat([]sim.Dab{{East: 0.5, South: 0.5}}, 12)}
+	dig := sim.Stroke{Tool: "lower", Radius: 0.12, Strength: 1, Falloff: 0.8, Dabs: slices.Repeat([]sim.Dab{{East: 0.5, South: 0.5}}, 3)}
 	basin := withWaterway(plain, "basin", "bowl", "[[1500, 1500], [2500, 1600], [2500, 2500], [1600, 2400]]", "height", "120")
 	for name, r := range map[string]*sim.Recipe{"dug": plain, "basin": basin} {
 		t.Run(name, func(t *testing.T) {
@@ -228,7 +228,7 @@ func TestALakeFillsTheHollowThatWasClicked(t *testing.T) {
 			check(err)
 			check(e.Restore(forever, testbed.Must(e.Moment().Revised(r, nil))))
 			m, shore := waterMapOf(testbed.Must(e.Snapshot())), pathOf(r, "tarn")
-			within(t, "the lake's area in km²", math.Abs(shore.Area())/1e6, 0.2, 2.5)
+			within(t, "the lake's area in km²", math.Abs(shore.Area())/1e6, 0.3, 4)
 			within(t, "the depth where it was clicked", float64(m.water[m.cellAt(layout.Point{East: 2000, South: 2000})]), depth/2, depth+0.001)
 			off, below := m.lakeErrors(shore, level, 1.5*m.Step().East)
 			within(t, "the lake's error", off, 0, 0.001)

@@ -8,70 +8,74 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// guidedOften is the longer side of the finest level whose waterways are guided after every round. On finer ones a
-// round changes little, and the end of the pass is enough.
-const guidedOften = 724
+// Waterways are guided after every guidedRounds of a group, on the first level and on those up to guidedOften cells.
+// On finer ones a round changes little, and the start and the end of the pass are enough.
+const guidedRounds, guidedOften = 3, 181
 
 // beginWaterways mends what the step to a finer level has done to them, before any water runs there.
 func (r *Run) beginWaterways() {
-	if r.Moment.At.Level > 0 {
-		r.guideWaterways(false)
+	if level := r.Moment.At.Level; level > 0 && level <= r.Moment.Schedule.PreviewLevel() {
+		r.guideWaterways(true)
 	}
 }
 
 // guideWaterways keeps each river the drain of its valley, and each lake a hollow that spills at its level. Up to the
-// preview's level they are planned afresh each time, so that they sink with the land as that wears down.
+// preview's level they are planned afresh each time, so that they sink with the land as that wears down. After it
+// they are settled, and only the rivers' beds are cut.
 func (r *Run) guideWaterways(endsPass bool) {
-	ground, g := r.origin().Ground, r.levelGrid()
-	if ground.Waterways().IsEmpty() || !endsPass && max(g.Width, g.Height) > guidedOften {
+	ground, g, level := r.origin().Ground, r.levelGrid(), r.Moment.At.Level
+	isOften := max(g.Width, g.Height) <= guidedOften || level == 0 && len(r.Moment.Schedule) > 1
+	if ground.Waterways().IsEmpty() || !endsPass && !(isOften && r.Moment.At.Repeat%guidedRounds == 0) {
 		return
 	}
-	r.state.lakes.lift(r.terrain)
-	r.terrain.HeightsOnHost(func(t *terrain.Terrain) bool {
+	guide := func(t *terrain.Terrain) bool {
 		heights := t.Metres()
-		if r.Moment.At.Level <= r.Moment.Schedule.PreviewLevel() {
-			ground.Waterways().Plan(g, heights, ground.Sea()).Guide(g, heights)
-		} else {
-			r.site().waterways.Guide(g, heights)
-		}
-		wearTo(t, heights)
+		ground.Waterways().Plan(g, heights, ground.Sea()).Guide(g, heights)
+		wearAllTo(t, heights)
 		return true
-	})
+	}
+	if level > r.Moment.Schedule.PreviewLevel() {
+		plan := r.site().waterways
+		guide = func(t *terrain.Terrain) bool {
+			plan.EachBedCell(g, func(x, y int, bed float64) { t.Lost += wearTo(t, t.Cell(x, y), bed, false) })
+			return len(plan.Rivers) > 0
+		}
+	}
+	r.state.lakes.lift(r.terrain)
+	r.terrain.HeightsOnHost(guide)
 	r.terrain.Account(false)
 }
 
-// wearTo moves the land of a terrain in main memory as near to some heights as the lock and the sea allow. The water
-// takes away what is cut and brings what is filled. The caller accounts for the change.
-func wearTo(t *terrain.Terrain, heights []float32) {
-	lost := make([]int64, t.Pool.Size())
-	t.Pool.Rows(t.Height, t.Width, func(part, from, to int) {
-		var sum int64
-		row := make([]float32, t.Width)
-		for y := from; y < to; y++ {
-			t.ReadRow(0, y, row)
-			for x, goal := range heights[y*t.Width:][:t.Width] {
-				if goal == row[x] {
-					continue
-				}
-				cell := t.Cell(x, y)
-				if t.Bedrock[cell] == terrain.Held || !t.Holds(float64(goal), float64(goal)) {
-					continue
-				}
-				was := t.Heights[cell]
-				height := int32(max(math.Round((float64(goal)-t.Datum)/t.Quantum), float64(t.Sea+1)))
-				if t.HasLock() {
-					below, above := t.Room(cell, was)
-					height = min(max(height, was-below), was+above)
-				}
-				t.Heights[cell] = height
-				sum += int64(was - height)
+// wearAllTo is wearTo for every cell of the map.
+func wearAllTo(t *terrain.Terrain, heights []float32) {
+	row := make([]float32, t.Width)
+	for y := range t.Height {
+		t.ReadRow(0, y, row)
+		for x, goal := range heights[y*t.Width:][:t.Width] {
+			if goal != row[x] {
+				t.Lost += wearTo(t, t.Cell(x, y), float64(goal), true)
 			}
 		}
-		lost[part] = sum
-	})
-	for _, sum := range lost {
-		t.Lost += sum
 	}
+}
+
+// wearTo moves a cell of a terrain in main memory as near to a height as the lock and the sea allow. It returns the
+// units that the water takes away, which are below 0 if it brings some. The caller accounts for the change.
+func wearTo(t *terrain.Terrain, cell int, metres float64, mayRise bool) (lost int64) {
+	if t.Bedrock[cell] == terrain.Held || !t.Holds(metres, metres) {
+		return 0
+	}
+	was := t.Heights[cell]
+	height := int32(max(math.Round((metres-t.Datum)/t.Quantum), float64(t.Sea+1)))
+	if !mayRise {
+		height = min(height, was)
+	}
+	if t.HasLock() {
+		below, above := t.Room(cell, was)
+		height = min(max(height, was-below), was+above)
+	}
+	t.Heights[cell] = height
+	return int64(was - height)
 }
 
 // waterwayNotes returns those of a plan, after those that only the ground without its valleys could give.

@@ -13,6 +13,9 @@ const (
 // mostReach is the share of the map's longer side that banks may reach over.
 const mostReach = 0.2
 
+// nearGrains is how many cells of a survey from the water or the floor the ground is always brought within bounds.
+const nearGrains = 3
+
 // misfit is how far the ground beside some water lies above and below its bounds at most, in metres. No ground further
 // off is moved by much more, so cliffs and hillsides there keep their shape.
 type misfit struct{ above, below float64 }
@@ -28,8 +31,8 @@ type allowance struct{ cut, fill, cutReach, fillReach float64 }
 func (m misfit) allowance(cell, side float64) allowance {
 	const margin, addedSlope = 1.3, 0.4
 	cut, fill := float64(margin*m.above)+cell/2, float64(margin*m.below)+cell/4
-	reach := func(metres float64) float64 { return min(float64(3*cell)+metres, mostReach*side) }
-	return allowance{cut, fill, reach(cut / addedSlope), reach(fill / addedSlope * 2)}
+	reach := func(metres float64) float64 { return float64(nearGrains*cell) + min(metres, mostReach*side) }
+	return allowance{cut, fill, reach(cut / addedSlope), reach(fill / fillSlope)}
 }
 
 // bank describes a place beside water. All is in metres.
@@ -54,6 +57,9 @@ type bounds struct {
 	away, level float64
 }
 
+// unbounded moves nothing.
+var unbounded = bounds{}
+
 func (b bank) bounds() bounds {
 	out := max(b.out, 0)
 	beyond := max(out-b.hold, 0)
@@ -72,6 +78,8 @@ func (b bank) bounds() bounds {
 		away: b.away, level: b.level,
 	}
 }
+
+func (b *bounds) isIdle() bool { return b.cut == 0 && b.fill == 0 && b.grip == 0 }
 
 // fit returns what becomes of ground at a height.
 func (b *bounds) fit(height float64) float64 {
@@ -108,34 +116,48 @@ func strideFor(g layout.Grid, metres float64) int {
 	return stride
 }
 
-// eachBounds visits the cells of a tile. It works the bounds out for every so many, and interpolates them between.
-func eachBounds(t layout.Tile, stride int, boundsAt func(layout.Point) bounds,
-	visit func(cell int, at layout.Point, b bounds),
-) {
+// span is some bounds to the west and the east of a cell, and the share of the way between them at which it lies.
+type span struct {
+	west, east *bounds
+	share      float64
+}
+
+func (s span) bounds() bounds { return s.west.towards(s.east, s.share) }
+
+func (s span) low() float64 { return layout.Mix(s.west.low, s.east.low, s.share) }
+
+func (s span) high() float64 { return layout.Mix(s.west.high, s.east.high, s.share) }
+
+func (s span) away() float64 { return layout.Mix(s.west.away, s.east.away, s.share) }
+
+// eachSpan visits the cells of a tile. It works the bounds out for every so many, and interpolates them between.
+func eachSpan(t layout.Tile, stride int, boundsAt func(layout.Point) bounds, visit func(cell int, at layout.Point, s span)) {
+	const most = layout.TileSide/2 + 1
+	row := new([most]bounds)
 	if stride == 1 {
 		for cell, at := range t.Cells {
-			visit(cell, at, boundsAt(at))
+			row[0] = boundsAt(at)
+			visit(cell, at, span{&row[0], &row[0], 0})
 		}
 		return
 	}
-	const most = layout.TileSide/2 + 1
 	var lattice [most][most]bounds
 	columns, rows := (t.Columns-1)/stride+2, (t.Rows-1)/stride+2
 	for y := range rows {
 		for x := range columns {
-			offset := layout.Point{East: float64(float64(x*stride) * t.Step.East), South: float64(float64(y*stride) * t.Step.South)}
+			offset := layout.Point{East: float64(x * stride), South: float64(y * stride)}
+			offset = layout.Point{East: float64(offset.East * t.Step.East), South: float64(offset.South * t.Step.South)}
 			lattice[y][x] = boundsAt(t.Box.Min.Add(offset))
 		}
 	}
-	var row [most]bounds
 	var x, y int
 	perStride := 1 / float64(stride)
 	for cell, at := range t.Cells {
 		for k := 0; x == 0 && k < columns; k++ {
 			row[k] = lattice[y/stride][k].towards(&lattice[y/stride+1][k], float64(y%stride)*perStride)
 		}
-		left := int(float64(x) * perStride)
-		visit(cell, at, row[left].towards(&row[left+1], float64(x-left*stride)*perStride))
+		west := int(float64(x) * perStride)
+		visit(cell, at, span{&row[west], &row[west+1], float64(x-west*stride) * perStride})
 		if x++; x == t.Columns {
 			x, y = 0, y+1
 		}

@@ -251,21 +251,13 @@ func (l *Lake) depthAt(at layout.Point, inside, margin float64) float64 {
 	return depth
 }
 
-// shoreAt returns what the lake asks of the ground at a place outside it.
-func (l *Lake) shoreAt(at layout.Point) bounds {
-	_, away := l.Shore.Nearest(at, l.reach)
-	if l.Shore.Contains(at) {
-		away = -away
-	}
-	return l.bankAt(at, away).bounds()
-}
-
+// bankAt describes a place some metres from the shore.
 func (l *Lake) bankAt(at layout.Point, away float64) bank {
 	rough := roughness(at, l.Shore.Points[0], max(l.radius/2, 3*l.grain))
 	mound := l.moundAt(at, away, l.grain)
 	return bank{
 		allowance: l.allowance, level: l.Level, away: away, out: away, lowFloor: mound, highFloor: mound, rough: rough,
-		hold: l.holdAt(at, rough), toe: max(l.radius/12, l.grain/2), near: 3 * l.grain,
+		hold: l.holdAt(at, rough), toe: max(l.radius/12, l.grain/2), near: nearGrains * l.grain,
 	}
 }
 

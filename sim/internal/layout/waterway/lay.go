@@ -40,6 +40,20 @@ func (p *Plan) Lay(g layout.Grid, heights, water, flow []float32) {
 	}
 }
 
+// EachBedCell visits the cells that the rivers' lines pass, with the height of the bed there. Cutting those is enough
+// to keep the water in its course on a grid that is finer than the survey.
+func (p *Plan) EachBedCell(g layout.Grid, visit func(x, y int, bed float64)) {
+	c := &canvas{Grid: g, Plan: p}
+	for _, r := range p.Rivers {
+		c.eachSquare(r.Line, 0, func(segment, x, y int) {
+			if cell, onMap := cellAt(g, x, y); onMap {
+				share, _ := layout.Project(g.Centre(x, y), r.Line.Points[segment], r.Line.Points[segment+1])
+				visit(cell%g.Width, cell/g.Width, layout.Spot{Segment: segment, Share: share}.Of(r.Bed))
+			}
+		})
+	}
+}
+
 // Guide changes heights in place so that the rivers' lines drain the land around them, and the lakes are hollows that
 // spill at their level. The rivers get no channel, so that a plan of the result has the same surfaces.
 func (p *Plan) Guide(g layout.Grid, heights []float32) {
@@ -60,8 +74,13 @@ func (c *canvas) shapeGround() {
 }
 
 // fit brings a cell within bounds. Water that lay there gives way to the new shore.
-func (c *canvas) fit(cell int, b *bounds) {
+func (c *canvas) fit(cell int, _ layout.Point, s span) {
 	was := c.heights[cell]
+	if s.west.isIdle() && s.east.isIdle() ||
+		float64(was) >= s.low() && float64(was) <= s.high() && (c.water == nil || c.water[cell] == 0) {
+		return
+	}
+	b := s.bounds()
 	height := float32(b.fit(float64(was)))
 	if height > was && b.level <= c.sea { // the sea needs nothing to hold it
 		return
@@ -79,12 +98,15 @@ func (c *canvas) fit(cell int, b *bounds) {
 }
 
 func (c *canvas) shapeShore(l *Lake) {
-	stride := strideFor(c.Grid, min(c.side/previewCells, l.radius/16))
-	c.EachTile(l.Shore.Box().Grown(l.reach), func(t layout.Tile) {
-		limit := l.reach + t.Radius()
-		if depth := l.Shore.Depth(t.Box.Centre(), limit); depth > -limit && depth <= t.Radius() {
-			eachBounds(t, stride, l.shoreAt, func(cell int, _ layout.Point, b bounds) { c.fit(cell, &b) })
+	c.fitAround(l.Shore, l.reach, min(c.side/previewCells, l.radius/16), func(at layout.Point, limit float64) bounds {
+		_, away := l.Shore.Nearest(at, limit)
+		if away >= limit {
+			return unbounded
 		}
+		if l.Shore.Contains(at) {
+			away = -away
+		}
+		return l.bankAt(at, away).bounds()
 	})
 }
 
@@ -93,21 +115,52 @@ func (c *canvas) shapeBanks(r *River) {
 	if c.water != nil {
 		narrowest = 1.3 * c.cell
 	}
-	stride := strideFor(c.Grid, min(c.side/previewCells, r.width/4))
-	extent := r.reach + narrowest
-	bankAt := func(at layout.Point) bounds {
-		b, isPastEnd := r.bankAt(at, narrowest)
-		if isPastEnd && c.water == nil { // the erosion's river has to run on
+	c.fitAround(r.spine, r.reach+narrowest, min(c.side/previewCells, r.width/2.5), func(at layout.Point, limit float64) bounds {
+		spot, distance := r.spine.Nearest(at, limit)
+		if distance >= limit {
+			return unbounded
+		}
+		s := r.locate(at, spot, distance)
+		b := r.bankAt(at, s, narrowest)
+		if s.isPastEnd && c.water == nil { // the erosion's river has to run on
 			b.low = min(b.low, b.level-float64(cutSlope*max(b.away+narrowest, 0)))
 		}
 		return b
-	}
-	c.EachTile(r.Axis.Box().Grown(extent), func(t layout.Tile) {
-		limit := extent + t.Radius()
-		if _, distance := r.Axis.Nearest(t.Box.Centre(), limit); distance < limit {
-			eachBounds(t, stride, bankAt, func(cell int, _ layout.Point, b bounds) { c.fit(cell, &b) })
+	})
+}
+
+// fitAround fits the ground within reach of a path to bounds that have no forms smaller than some metres. They may be
+// unbounded at a limit from the path.
+func (c *canvas) fitAround(path *layout.Path, reach, metres float64, boundsAt func(at layout.Point, limit float64) bounds) {
+	stride := strideFor(c.Grid, metres)
+	limit := reach + float64(float64(2*stride-2)*c.cell)
+	withinLimit := func(at layout.Point) bounds { return boundsAt(at, limit) }
+	c.EachTile(path.Box().Grown(reach), func(t layout.Tile) {
+		radius := t.Radius()
+		if _, distance := path.Nearest(t.Box.Centre(), reach+radius); distance >= reach+radius {
+			return
+		}
+		middle := boundsAt(t.Box.Centre(), math.Inf(1))
+		if isFlooded := middle.away < -radius && c.water != nil; !isFlooded && !c.isSurelyWithin(t, &middle) {
+			eachSpan(t, stride, withinLimit, c.fit)
 		}
 	})
+}
+
+// isSurelyWithin reports whether a tile is dry and far enough inside the bounds at its middle to need no change.
+func (c *canvas) isSurelyWithin(t layout.Tile, middle *bounds) bool {
+	const steepest = 1.5 // times the usual slope of a bound
+	radius := steepest * t.Radius()
+	low, high := float32(middle.low+float64(fillSlope*radius)), float32(middle.high-float64(cutSlope*radius))
+	if low > high || middle.grip > 0 {
+		return false
+	}
+	for cell := range t.Cells {
+		if height := c.heights[cell]; height < low || height > high || c.water != nil && c.water[cell] > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // digLake lays the bed and the water, and makes sure of the cells around them.
@@ -123,14 +176,15 @@ func (c *canvas) digLake(l *Lake) {
 		if limit := rim + t.Radius(); l.Shore.Depth(t.Box.Centre(), limit) <= -limit {
 			return
 		}
-		eachBounds(t, stride, bedAt, func(cell int, at layout.Point, b bounds) {
-			isInside := b.away < 0
-			if stride > 1 && math.Abs(b.away) < doubt {
+		eachSpan(t, stride, bedAt, func(cell int, at layout.Point, s span) {
+			away := s.away()
+			isInside := away < 0
+			if stride > 1 && math.Abs(away) < doubt {
 				isInside = l.Shore.Contains(at)
 			}
 			if isInside {
-				c.flood(cell, l.Level-max(b.low, min(leastDepth, l.Depth)), l.Level, l == c.Lakes[l.body])
-			} else if b.away < rim+doubt && c.water != nil {
+				c.flood(cell, l.Level-max(s.low(), min(leastDepth, l.Depth)), l.Level, l == c.Lakes[l.body])
+			} else if away < rim+doubt && c.water != nil {
 				c.holdWater(cell, l.Level)
 			}
 		})
@@ -194,6 +248,9 @@ func (c *canvas) digChannel(r *River) {
 			if graded != r.Line {
 				spot, _ = graded.Nearest(at, math.Inf(1))
 			}
+			if c.flow != nil && distance < edge+float64(rimCells*c.cell) {
+				c.flow[cell] = min(c.flow[cell], brook)
+			}
 			surface := spot.Of(r.Surface)
 			if distance >= edge {
 				if distance < edge+float64(rimCells*c.cell) {
@@ -204,9 +261,6 @@ func (c *canvas) digChannel(r *River) {
 			}
 			depth := (surface - spot.Of(r.Bed)) * shallowness * crossSection(distance, flat, edge)
 			c.flood(cell, surface-max(depth, leastDepth), surface, false)
-			if c.flow != nil {
-				c.flow[cell] = min(c.flow[cell], brook)
-			}
 		}
 	})
 }

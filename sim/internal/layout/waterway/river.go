@@ -34,6 +34,7 @@ type River struct {
 	floors    []float64 // half the width of the valley's floor
 	isUphill  bool      // whether the ground at its end is far above that at its source
 	widest    float64
+	belt      float64 // how far from the axis the water may lie, or more
 	reach     float64 // how far from the axis the ground may be changed
 	hasShoal  bool    // whether the lake that it leaves is no deeper than it along its line
 }
@@ -126,10 +127,11 @@ func (r *River) fitBanks(s *survey, side float64) {
 		}
 		edge := sideways(r.Axis.Points[from], r.Axis.Points[to]).Times(r.floors[i] + s.cell())
 		for _, at := range []layout.Point{r.Axis.Points[i].Sub(edge), r.Axis.Points[i], r.Axis.Points[i].Add(edge)} {
-			m.add(max(s.Sample(s.heights, at), s.sea), bounds{low: r.Surface[i], high: r.Surface[i]})
+			m.add(max(s.Sample(s.heights, at), s.sea), bounds{low: r.Surface[i], high: r.Surface[i] + s.cell()/4})
 		}
 	}
 	r.widest = slices.Max(r.Widths)
+	r.belt = max(slices.Max(r.Swings)+r.width/2+r.grain, float64(r.spineStride)*r.spacing())
 	r.allowance = m.allowance(r.grain, side)
 	floor := max((1+floorRoughness)*slices.Max(r.floors), slices.Max(r.Swings)+r.widest)
 	r.reach = floor + max(r.cutReach, r.hold()+r.fillReach)
@@ -144,54 +146,78 @@ func crossSection(distance, flat, edge float64) float64 {
 	return 1 - layout.Mix(out*out, layout.SmoothStep(out), 0.5)
 }
 
-// bankAt returns what the river asks of the ground at a place. Its water reaches at least narrowest metres from its
-// line.
-func (r *River) bankAt(at layout.Point, narrowest float64) (_ bounds, isPastEnd bool) {
-	spot, fromAxis := r.Axis.Nearest(at, math.Inf(1))
-	isPastEnd = spot.Segment == len(r.Surface)-2 && spot.Share == 1
-	near, fromLine := spot, fromAxis
-	if r.Line != r.Axis {
-		near, fromLine = r.Line.Nearest(at, math.Inf(1))
-	}
-	width := near.Of(r.Widths)
-	away := fromLine - max(width/2, narrowest)
-	spot = r.between(at, spot, fromAxis)
-	// Further from the water the floor falls with the valley, which has no steps between the bends.
-	level := layout.Mix(near.Of(r.Surface), spot.Of(r.Surface), layout.SmoothStep(away/max(r.width, r.grain)))
-	rough := roughness(at, r.Axis.Points[0], 5*max(r.width, r.grain))
-	out := max(min(away-width/5, fromAxis-float64(spot.Of(r.floors)*(1+float64(floorRoughness*rough)))), 0)
-	floor := max(away-out, 0)
-	lip := float64(freeboard * r.depth * near.Of(r.sizes) * layout.SmoothStep(away/max(width/5, r.grain/2)))
-	gradient := min(spot.Of(r.gradients), 0.3)
-	return bank{
-		allowance: r.allowance, level: level, away: away, out: out, rough: rough,
-		lowFloor:  lip + float64(floor*(floorSlope+float64(0.4*gradient))),
-		highFloor: lip + float64(floor*(floorSlope+float64(1.2*gradient))),
-		hold:      r.hold(), toe: max(r.width, r.grain) / 2, near: 3 * r.grain,
-	}.bounds(), isPastEnd
+// site is where a place lies beside a river.
+type site struct {
+	spot               layout.Spot // of the axis
+	fromAxis, fromLine float64
+	level              float64
+	isPastEnd          bool
 }
 
-// between returns the spot of the axis that a place belongs to. Inside a bend the nearest spot jumps from one limb to
-// the other, which would leave a step in the ground. So this is a mean of all that are under twice as far.
-func (r *River) between(at layout.Point, nearest layout.Spot, distance float64) layout.Spot {
-	share := layout.SmoothStep(distance/(2*r.width) - 0.5)
-	if share == 0 {
-		return nearest
+// locate takes a place with its nearest spot on the spine. Far from the river the spine is exact enough, and quicker.
+func (r *River) locate(at layout.Point, onSpine layout.Spot, fromSpine float64) site {
+	far := layout.SmoothStep(2 * (fromSpine/r.belt - 1))
+	s := site{fromAxis: fromSpine, fromLine: fromSpine}
+	s.isPastEnd = onSpine.Segment == len(r.spine.Points)-2 && onSpine.Share == 1
+	var station float64
+	meanShare := max(layout.SmoothStep(fromSpine/(2*r.width)-0.5), far)
+	if meanShare > 0 {
+		station = r.meanStation(at, fromSpine)
 	}
-	var places, weights float64
+	if far == 1 {
+		s.spot = r.spotOf(station)
+		s.level = s.spot.Of(r.Surface)
+		return s
+	}
+	onAxis, fromAxis := r.Axis.Nearest(at, math.Inf(1))
+	onLine, fromLine := onAxis, fromAxis
+	if r.Line != r.Axis {
+		onLine, fromLine = r.Line.Nearest(at, math.Inf(1))
+	}
+	s.spot = r.spotOf(layout.Mix(float64(onAxis.Segment)+onAxis.Share, station, meanShare))
+	s.fromAxis, s.fromLine = layout.Mix(fromAxis, fromSpine, far), layout.Mix(fromLine, fromSpine, far)
+	// Further from the water the floor falls with the valley, which has no steps between the bends.
+	onFloor := layout.SmoothStep((fromLine - max(r.width/2, r.grain)) / max(r.width, r.grain))
+	s.level = layout.Mix(onLine.Of(r.Surface), s.spot.Of(r.Surface), max(onFloor, far))
+	return s
+}
+
+func (r *River) spotOf(station float64) layout.Spot {
+	segment := min(int(station), len(r.sizes)-2)
+	return layout.Spot{Segment: segment, Share: station - float64(segment)}
+}
+
+// meanStation is where along the river a place belongs that is some metres from its spine. Inside a bend the nearest
+// station jumps from one limb to the other, which would leave a step in the ground. So all count that are under twice
+// as far.
+func (r *River) meanStation(at layout.Point, distance float64) float64 {
+	var stations, weights float64
 	r.spine.EachSegmentIn(layout.Box{Min: at, Max: at}.Grown(2*distance), func(i int) {
 		along, squared := layout.Project(at, r.spine.Points[i], r.spine.Points[i+1])
 		if weight := 2 - math.Sqrt(squared)/distance; weight > 0 {
 			weight = float64(weight * weight)
-			first := i * r.spineStride
-			places += float64(weight * layout.Mix(float64(first), float64(min(first+r.spineStride, len(r.sizes)-1)), along))
+			first, last := i*r.spineStride, min((i+1)*r.spineStride, len(r.sizes)-1)
+			stations += float64(weight * layout.Mix(float64(first), float64(last), along))
 			weights += weight
 		}
 	})
-	if weights == 0 {
-		return nearest
-	}
-	place := layout.Mix(float64(nearest.Segment)+nearest.Share, places/weights, share)
-	segment := min(int(place), len(r.sizes)-2)
-	return layout.Spot{Segment: segment, Share: place - float64(segment)}
+	return stations / weights
+}
+
+// bankAt returns what the river asks of the ground at a place. Its water reaches at least narrowest metres from its
+// line.
+func (r *River) bankAt(at layout.Point, s site, narrowest float64) bounds {
+	width := s.spot.Of(r.Widths)
+	away := s.fromLine - max(width/2, narrowest)
+	rough := roughness(at, r.Axis.Points[0], 5*max(r.width, r.grain))
+	out := max(min(away-width/5, s.fromAxis-float64(s.spot.Of(r.floors)*(1+float64(floorRoughness*rough)))), 0)
+	floor := max(away-out, 0)
+	lip := float64(freeboard * r.depth * s.spot.Of(r.sizes) * layout.SmoothStep(away/max(width/5, r.grain/2)))
+	gradient := min(s.spot.Of(r.gradients), 0.3)
+	return bank{
+		allowance: r.allowance, level: s.level, away: away, out: out, rough: rough,
+		lowFloor:  lip + float64(floor*(floorSlope+float64(0.4*gradient))),
+		highFloor: lip + float64(floor*(floorSlope+float64(1.2*gradient))),
+		hold:      r.hold(), toe: max(r.width, r.grain) / 2, near: nearGrains * r.grain,
+	}.bounds()
 }
