@@ -98,7 +98,7 @@ func describeEdits(recipe *sim.Recipe, edits []sim.Edit) (lines []string) {
 	for _, edit := range edits {
 		key := edit.Key
 		if edit.Stroke != nil {
-			key = edit.Stroke.Tool
+			key = strings.TrimSpace(edit.Stroke.Tool + " " + edit.Stroke.Name)
 		}
 		if _, seen := values[key]; !seen {
 			keys = append(keys, key)

@@ -8,6 +8,7 @@ import (
 	"github.com/gully/gully/sim/internal/history"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/pyramid"
+	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -41,9 +42,8 @@ func Memory(o *history.Origin) (most, atEnd int64) {
 			most = max(most, held+always+(pyramid.PlaneBytes+carried+hardness)*coarse+(refining+carried)*cells)
 		}
 		maps.DeleteFunc(fields, func(f *field.Field, _ bool) bool { return f.Refine == field.Dropped })
-		var turn int64
+		turn := turnBytes(o, level)
 		for _, stage := range level.Running() {
-			turn = max(turn, int64(stage.Process.Bytes))
 			for _, f := range stage.Process.Fields {
 				fields[f] = f.Storage == field.OnDemand
 			}
@@ -64,6 +64,26 @@ func Memory(o *history.Origin) (most, atEnd int64) {
 		most = max(most, atEnd+lakeBytes*cells)
 	}
 	return max(most, atEnd), atEnd
+}
+
+// turnBytes is the most that a turn of a level needs for each cell, with what keeps it to its masks and its region.
+func turnBytes(o *history.Origin, level *schedule.Level) (most int64) {
+	// A restriction has levels, two copies of the heights, leeway and perhaps strata. Its freedom and that of each mask
+	// take a byte, and the cover of two regions is held while it is worked out.
+	const restriction, covers = 5*ValueBytes + 3, 2 * ValueBytes
+	hasRegions := o.Recipe.Regions() != nil
+	for _, block := range level.Blocks {
+		for _, stage := range block.Members {
+			bytes := int64(stage.Process.Bytes)
+			if hasRegions || block.Mask != "" || stage.Mask != "" {
+				bytes = restriction + max(bytes, covers, mask.NeedsOf(o, block.Mask, stage.Mask).Bytes())
+			}
+			if stage.Cost > 0 {
+				most = max(most, bytes)
+			}
+		}
+	}
+	return most
 }
 
 // maskBytes is what the masks and the strata keep for each cell, and what more it takes to lay them.
