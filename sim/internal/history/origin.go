@@ -88,6 +88,13 @@ func (o *Origin) WithRelief(metres float64) *Origin {
 	return &changed
 }
 
+// Backdrop returns the origin on the ground without its objects.
+func (o *Origin) Backdrop() *Origin {
+	changed := *o
+	changed.Ground = o.Ground.Backdrop()
+	return &changed
+}
+
 // with returns the origin with other live values and extra passes.
 func (o *Origin) with(r *recipe.Recipe, extra schedule.ExtraPasses) *Origin {
 	changed := o.WithRelief(0)

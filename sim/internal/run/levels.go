@@ -97,6 +97,7 @@ func (r *Run) pyramidStep(fine grid.Map) *pyramid.Step {
 
 // beginLevel notes the shapes that a level is to be held to.
 func (r *Run) beginLevel() {
+	r.beginBackdrop()
 	r.beginLandforms()
 	r.beginWaterways()
 	if scales := r.origin().Scales; scales["enabled"] == 1 {
@@ -106,6 +107,7 @@ func (r *Run) beginLevel() {
 
 // endRound comes between the rounds of a group, and between stages.
 func (r *Run) endRound() {
+	r.followBackdrop()
 	r.holdLandforms(false) // first, or the large shape would spread what they have lost over the map
 	r.holdShape()
 	r.guideWaterways(false)
@@ -114,6 +116,7 @@ func (r *Run) endRound() {
 // endPass comes after the last turn of a pass, but before the filters that trail it.
 func (r *Run) endPass() {
 	r.dropLimits()
+	r.followBackdrop()
 	r.holdLandforms(true)
 	r.guideWaterways(true)
 	if r.Moment.Schedule.DrainsAt(r.Moment.At) {

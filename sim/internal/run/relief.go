@@ -13,6 +13,9 @@ import (
 // reliefOf is that of the first level's uneroded ground, in metres.
 func (r *Run) reliefOf(ground grid.Map) float64 {
 	const outgrown = 1.5 // by what is painted, or piled up
+	if r.origin().Ground.IsBackdrop() {
+		return r.origin().Relief
+	}
 	span := ground.Range()
 	if g := r.origin().Ground; g.IsComposed() {
 		if usual := g.Span(); span.High-span.Low <= outgrown*(usual.High-usual.Low) {

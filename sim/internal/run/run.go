@@ -58,6 +58,7 @@ type state struct {
 	limits        limits
 	sawWhite      sawWhite
 	landforms     landforms
+	backdrop      backdrop
 	survey        survey
 	filters       filters
 }

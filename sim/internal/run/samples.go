@@ -43,8 +43,11 @@ func (s *Samples) firstAndLast(o *history.Origin, workers *pool.Pool) (first, la
 	return s.first, s.last
 }
 
-// level returns the ground of a level between the two.
+// level returns the ground of any level but the last, or of a small last one.
 func (s *Samples) level(o *history.Origin, level int, workers *pool.Pool) grid.Map {
+	if level == 0 && s.isFor(o) {
+		return s.first
+	}
 	if m, found := s.between[level]; found && s.isFor(o) {
 		return m
 	}

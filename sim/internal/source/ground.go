@@ -37,6 +37,7 @@ type Ground struct {
 	objects    []layout.Object // those that are not hidden
 	waterways  waterways
 	landforms  landforms
+	composed   *Ground         // that this is the backdrop of, or nil
 	fileStamps map[string]bool // the names of the stamps that have a file
 
 	source     *grid.Map // nil for noise

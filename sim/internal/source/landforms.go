@@ -66,14 +66,28 @@ func (g *Ground) Reuse(other *Ground, hasSource bool) {
 	g.landforms.pictures = pictures
 }
 
-// IsComposed reports whether any object shapes the ground.
+// Backdrop returns the ground without its objects. What is decided for the whole map is the same on both.
+func (g *Ground) Backdrop() *Ground {
+	return &Ground{
+		Size: g.Size, Values: g.Values, Fitted: g.Fitted, composed: g,
+		source: g.source, noise: g.noise, landscape: g.landscape, zero: g.zero, full: g.full, flatSea: g.flatSea,
+	}
+}
+
+// IsBackdrop reports whether the ground is another's Backdrop.
+func (g *Ground) IsBackdrop() bool { return g.composed != nil }
+
+// IsComposed reports whether any object shapes the ground, or that whose backdrop it is.
 func (g *Ground) IsComposed() bool {
 	isWaterway := func(o layout.Object) bool { return o.Kind == layout.River || o.Kind == layout.Lake }
-	return !g.Landforms().IsEmpty() || slices.ContainsFunc(g.objects, isWaterway)
+	return g.IsBackdrop() || !g.Landforms().IsEmpty() || slices.ContainsFunc(g.objects, isWaterway)
 }
 
 // Site returns the ground without its objects, on a small grid that is the same at any output size.
 func (g *Ground) Site() grid.Map {
+	if g.IsBackdrop() {
+		return g.composed.Site()
+	}
 	g.landforms.Lock()
 	defer g.landforms.Unlock()
 	return g.site()
@@ -110,6 +124,9 @@ func (g *Ground) Landforms() *landform.Set {
 
 // Span is about the lowest and the highest ground, wherever on the map its objects are put.
 func (g *Ground) Span() grid.Range {
+	if g.IsBackdrop() {
+		return g.composed.Span()
+	}
 	if set := g.Landforms(); !set.IsEmpty() {
 		return set.Span()
 	}
