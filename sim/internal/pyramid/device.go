@@ -33,17 +33,20 @@ func prepareKernel(part string) *terrain.Kernel {
 	return terrain.NewKernel("prepare "+part, "#define "+part+"\n"+terrain.SumsGLSL+planesGLSL+prepareSource)
 }
 
+// anchorUniforms are those of anchor.glsl.
+type anchorUniforms struct {
+	terrain.Uniforms
+	pass, filtered, anchorColumns int32
+	share                         float32
+}
+
 // holdOnDevice is holdOnHost in shaders. With a share of 0 it only records the anchor.
 func (a *Anchor) holdOnDevice(g *terrain.Terrain, share float32) {
 	d := g.Device
 	width, height := a.shrinkX.count(), a.shrinkY.count()
 	between, rises := d.NewBuffer(g.Columns*height), d.NewBuffer(width*height)
 	defer d.Free(between, rises)
-	u := &struct {
-		terrain.Uniforms
-		pass, filtered, anchorColumns int32
-		share                         float32
-	}{Uniforms: *g.Uniforms(), anchorColumns: int32(width), share: share}
+	u := &anchorUniforms{Uniforms: *g.Uniforms(), anchorColumns: int32(width), share: share}
 	for pass, f := range []*filter{&a.shrinkY, &a.shrinkX, &a.spreadX, &a.spreadY} {
 		if f == &a.spreadX && share == 0 {
 			return

@@ -43,7 +43,7 @@ func (r *Run) beginBackdrop() {
 		*b = backdrop{}
 		return
 	}
-	const slight = 0.002 // of the relief
+	const slight = 0.01 // of the relief
 	composed, plain := r.samples.level(o, level, r.pool()), r.samples.withoutObjects(o, size, r.pool())
 	span := o.Ground.Span()
 	isShaped := func(cell int) bool {
@@ -56,7 +56,7 @@ func (r *Run) beginBackdrop() {
 
 // farFrom rises from 0 beside some cells to 1 far from them.
 func farFrom(g layout.Grid, isChosen func(cell int) bool) []float32 {
-	const near, far = 0.02, 0.16 // of the longer side
+	const far = 0.11 // of the longer side
 	side := float64(max(g.Width, g.Height))
 	reach := int(far*side) + 1
 	// spread takes squared distances along one axis to those along both.
@@ -84,7 +84,7 @@ func farFrom(g layout.Grid, isChosen func(cell int) bool) []float32 {
 	}
 	shares := make([]float32, len(squares))
 	for cell, square := range spread(spread(squares, g.Width, 1), g.Height, g.Width) {
-		shares[cell] = float32(layout.SmoothStep((math.Sqrt(float64(square))/side - near) / (far - near)))
+		shares[cell] = float32(layout.SmoothStep(math.Sqrt(float64(square)) / side / far))
 	}
 	return shares
 }
@@ -112,7 +112,7 @@ func (r *Run) followBackdrop() {
 	for i, share := range b.share {
 		rises[i] = share * (rises[i] - ours[i])
 	}
-	r.terrain.ShiftBy(rises)
+	pyramid.Shift(r.terrain, rises)
 }
 
 // openBackdrop returns it as a run on the CPU, with the edits that have been made so far.

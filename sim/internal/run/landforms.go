@@ -5,6 +5,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/layout/landform"
+	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/schedule"
 )
 
@@ -30,7 +31,7 @@ func (r *Run) beginLandforms() {
 		return
 	}
 	g := r.levelGrid()
-	l.grip = set.Grip(g, r.holdsOften())
+	l.grip = set.Grip(g, r.holdsOften() && g.Width*g.Height <= keptCells)
 	if r.Moment.At.Level == 0 {
 		return
 	}
@@ -83,7 +84,7 @@ func (r *Run) shiftToLandforms() {
 	r.state.lakes.lift(r.terrain)
 	rises := r.terrain.Metres()
 	l.grip.Hold(r.levelGrid(), rises, goal)
-	r.terrain.ShiftBy(rises)
+	pyramid.Shift(r.terrain, rises)
 }
 
 // beforeReshaping comes before a brush or a filter changes the heights, perhaps many times before one afterReshaping.

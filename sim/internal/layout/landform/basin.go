@@ -40,7 +40,7 @@ const dish = 0.2
 
 // banks is 0 at their foot, 1 at their top, and below 0 on the floor. It is nil if the window lies beyond them.
 func (b *basin) banks(w *window) []float32 {
-	if _, none := b.inside(w, b.outer+float64(rimReach*b.breadth)); none {
+	if b.isBeyond(w, b.outer+float64(rimReach*b.breadth)) {
 		return nil
 	}
 	amount := min(0.04*b.breadth*b.rugged, b.outer/4)
@@ -74,7 +74,7 @@ func (b *basin) build(w *window) {
 
 func (b *basin) grip(w *window) {
 	const foot = 0.35 // the share of the banks on which the grip fades out
-	if _, none := b.inside(w, float64(foot*b.outer)+float64(rimReach*b.breadth)); none {
+	if b.isBeyond(w, float64(foot*b.outer)+float64(rimReach*b.breadth)) {
 		return
 	}
 	banks := b.banks(w)

@@ -67,7 +67,7 @@ func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64)
 	spacing := c.size / 12
 	shares := w.function(spacing, func(at layout.Point) float64 {
 		beyond := (distance(at) - c.core) / c.fade
-		return 1 - layout.SmoothStep(beyond*(1.3+float64(0.3*c.ragged.at(at, 0))))
+		return 1 - layout.SmoothStep(float64(beyond*(1.3+float64(0.3*c.ragged.at(at, 0)))))
 	})
 	tops := w.function(spacing, top)
 	height, plain := w.tile.planes[heightPlane], w.tile.planes[bedPlane]

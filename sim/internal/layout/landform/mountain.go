@@ -100,7 +100,7 @@ func (m *mountain) layCrest(o layout.Object, line *layout.Path, knots []int, top
 	const sway, swing = 0.045, 0.065 // at the usual ruggedness: shares of the width, and of the height
 	width, rugged := o.Values["width"], 2*o.Values["ruggedness"]
 	// A line that winds to and fro needs no more spurs than fit on its ground.
-	box := line.Box().Grown(width / 2)
+	box := line.Box().Grown(float64(width / 2))
 	room := (box.Max.East - box.Min.East) * (box.Max.South - box.Min.South) / (width * width)
 	spacing := max(spurSpacing*width/4, line.Length()/min(4*mostSpurs, 80*room))
 	side := math.Copysign(1, random.between(-1, 1))
@@ -183,12 +183,12 @@ func (m *mountain) topAt(at layout.Point) float64 {
 		return m.lowest
 	}
 	nearest, distance := m.crest.Nearest(at, math.Inf(1))
-	reach := float64(1.5*distance) + m.size/256
+	reach := float64(1.5*distance) + float64(m.size/256)
 	sum, weights := 0.0, 0.0
 	m.crest.EachSegmentIn(layout.BoxAround(at).Grown(reach), func(i int) {
 		share, squared := layout.Project(at, m.crest.Points[i], m.crest.Points[i+1])
 		if weight := reach - math.Sqrt(squared); weight > 0 {
-			weight *= weight
+			weight = float64(weight * weight)
 			sum += float64(weight * layout.Spot{Segment: i, Share: share}.Of(m.tops))
 			weights += weight
 		}
@@ -208,7 +208,7 @@ func (m *mountain) clear(w *window) {
 // isNear reports whether any cell may lie within some metres of a path.
 func (w *window) isNear(path *layout.Path, metres float64) bool {
 	box := w.box()
-	metres += box.Min.Distance(box.Max) / 2
+	metres += radiusOf(box)
 	_, distance := path.Nearest(box.Centre(), metres)
 	return distance < metres
 }
@@ -273,7 +273,7 @@ func (m *mountain) grip(w *window) {
 			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep((shape[i]+foothills)/0.8))
 		}
 	}
-	radius := summitRadius*m.size + w.cell()
+	radius := float64(summitRadius*m.size) + w.cell()
 	if !w.isNear(m.crest, radius) {
 		return
 	}

@@ -43,7 +43,7 @@ func (m *plateau) reach() float64 { return m.wall + m.apron + float64(rimReach*m
 
 func (m *plateau) clear(w *window) {
 	reach := m.clearing.reach(m.top)
-	if _, none := m.inside(w, reach); reach > 0 && !none {
+	if reach > 0 && !m.isBeyond(w, reach) {
 		m.clearing.apply(w, func(at layout.Point) float64 { return -m.outline.Depth(at, 2*reach) },
 			func(layout.Point) float64 { return m.top })
 	}
@@ -52,10 +52,10 @@ func (m *plateau) clear(w *window) {
 // edges returns how far each cell lies inside the rim, without the buttresses and with them. They are nil if the window
 // is beyond the scree.
 func (m *plateau) edges(w *window, outer float64) (plain, buttressed []float32) {
-	if _, none := m.inside(w, outer+float64(rimReach*m.breadth)); none {
+	if m.isBeyond(w, outer+float64(rimReach*m.breadth)) {
 		return nil, nil
 	}
-	amount := m.breadth * 0.014 * (0.3 + float64(0.7*m.rugged))
+	amount := float64(m.breadth * 0.014 * (0.3 + float64(0.7*m.rugged)))
 	plain = m.depth(w, 0.1*m.breadth, outer+float64(2*amount))
 	buttressed = w.field(w.finest(m.breadth), func(l *lattice, values []float32) {
 		for i, at := range l.each {
@@ -94,7 +94,7 @@ func (m *plateau) build(w *window) {
 		lower := smoothStep((buttressed[i]+float32(wall*(0.7+float32(0.35*ledges[i]))))/face + 0.5)
 		ramp := portable.Clamp(buttressed[i]/portable.Greatest(wall, face)+1, 0, 1)
 		cliff := float32(0.48*upper) + float32(0.34*lower) + float32(0.18*ramp)
-		share := mix(scree*scree, cliff, cliffs)
+		share := mix(float32(scree*scree), cliff, cliffs)
 		w.tile.level(cell, top+float32(swell*ledges[i]*upper), share)
 		claim[cell] = portable.Greatest(claim[cell], share*share)
 	}
@@ -103,13 +103,13 @@ func (m *plateau) build(w *window) {
 func (m *plateau) grip(w *window) {
 	pull := w.pull(m.breadth + m.apron)
 	plain, _ := m.edges(w, m.wall+m.apron)
+	if plain == nil {
+		return
+	}
 	wall, perApron := float32(m.wall+w.cell()), float32(1/m.apron)
 	onTop, onScree := float32(leeway(m.rise, m.top)), float32(0.08*m.rise)
 	pulls, grips := w.tile.planes[pullPlane], w.tile.planes[gripPlane]
 	for i, cell := range w.cells {
-		if plain == nil {
-			return
-		}
 		down := portable.Clamp(-float32(plain[i]*perApron), 0, 1)
 		near := smoothStep(1 + float32((plain[i]+wall)*perApron))
 		pulls[cell] = portable.Greatest(pulls[cell], pull*near)

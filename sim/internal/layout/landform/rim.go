@@ -2,6 +2,7 @@ package landform
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/portable"
@@ -43,11 +44,11 @@ func newRim(o layout.Object, key uint32, notch, tongue float64) rim {
 		// A spur's top is its half width here, as its flanks fall by 1.
 		s := spur{from: r.outline.At(spot), fall: 1, bumps: 1, steps: 3, key: random.key()}
 		if n%2 == 0 {
-			s.direction, s.length = inwards, size*share*notch
+			s.direction, s.length = inwards, float64(size*share*notch)
 		} else {
 			s.direction, s.length = inwards.Times(-1), size*share*tongue
 		}
-		s.top = 0.095 * size
+		s.top = float64(0.095 * size)
 		s.end = 0.35 * s.top
 		if n%2 == 0 {
 			// It begins outside, so that its mouth is open.
@@ -62,21 +63,50 @@ func newRim(o layout.Object, key uint32, notch, tongue float64) rim {
 	return r
 }
 
-// inside is how far a place lies within the plain outline, with a margin of some metres.
-func (r *rim) inside(w *window, metres float64) (all, none bool) {
+// isBeyond reports whether all of a window lies more than some metres outside the plain outline.
+func (r *rim) isBeyond(w *window, metres float64) bool {
 	box := w.box()
-	metres += box.Min.Distance(box.Max) / 2
-	depth := r.outline.Depth(box.Centre(), metres)
-	return depth >= metres, depth <= -metres
+	metres += radiusOf(box)
+	return r.outline.Depth(box.Centre(), metres) <= -metres
+}
+
+// fillDepths is Path.Depth of the plain outline on a lattice. It finds the sides that a row crosses only once.
+func (r *rim) fillDepths(l *lattice, values []float32, limit float64) {
+	var crossings []float64
+	for row := range l.rows {
+		first := l.at(0, row)
+		crossings = crossings[:0]
+		r.outline.EachSegmentIn(layout.Box{Min: first, Max: layout.Point{East: math.Inf(1), South: first.South}},
+			func(i int) {
+				if a, b := r.outline.Points[i], r.outline.Points[i+1]; (a.South > first.South) != (b.South > first.South) {
+					crossings = append(crossings, layout.Mix(a.East, b.East, (first.South-a.South)/(b.South-a.South)))
+				}
+			})
+		slices.Sort(crossings)
+		ahead := crossings
+		for column := range l.columns {
+			at := l.at(column, row)
+			for len(ahead) > 0 && ahead[0] <= at.East {
+				ahead = ahead[1:]
+			}
+			_, depth := r.outline.Nearest(at, limit)
+			if len(ahead)%2 == 0 {
+				depth = -depth
+			}
+			values[row*l.columns+column] = float32(depth)
+		}
+	}
 }
 
 // depth is how far each cell lies inside the ragged rim, in metres. It is right from -outer to inner.
 func (r *rim) depth(w *window, inner, outer float64) []float32 {
 	amount := 0.05 * r.breadth * r.rugged
 	limit := max(inner, outer) + float64(rimReach*r.breadth)
-	depth := w.function(r.breadth/24, func(at layout.Point) float64 {
-		depth := r.outline.Depth(at, limit)
-		return depth + float64(amount*r.swell.at(at, 0))
+	depth := w.field(r.breadth/24, func(l *lattice, values []float32) {
+		r.fillDepths(l, values, limit)
+		for i, at := range l.each {
+			values[i] += float32(amount * r.swell.at(at, 0))
+		}
 	})
 	surface := func(spurs []spur, floor float64) []float32 {
 		return w.field(max(r.breadth/96, w.finest(r.breadth)), func(l *lattice, values []float32) {

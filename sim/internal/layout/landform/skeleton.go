@@ -44,7 +44,7 @@ type skeleton struct {
 
 func (w *window) skeleton(l *lattice, floor float64) skeleton {
 	box := l.box()
-	return skeleton{l, w.tile, box.Centre(), box.Min.Distance(box.Max) / 2, floor, w.tile.segments[:0]}
+	return skeleton{l, w.tile, box.Centre(), radiusOf(box), floor, w.tile.segments[:0]}
 }
 
 // reaches reports whether anything within some metres of a place can lie on the lattice.

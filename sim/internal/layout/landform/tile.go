@@ -151,6 +151,8 @@ func (l *lattice) box() layout.Box {
 	return layout.Box{Min: l.at(0, 0), Max: l.at(l.columns-1, l.rows-1)}
 }
 
+func radiusOf(box layout.Box) float64 { return float64(box.Min.Distance(box.Max) / 2) }
+
 // each yields the index of each place, and the place.
 func (l *lattice) each(yield func(i int, at layout.Point) bool) {
 	for row := range l.rows {
