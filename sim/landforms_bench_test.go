@@ -86,7 +86,7 @@ func BenchmarkMoveALandform(b *testing.B) {
 	for _, others := range []int{0, 200} {
 		b.Run(fmt.Sprint("among-", others), func(b *testing.B) {
 			r := withObject(withScattered(sim.DefaultRecipe(), others, allKinds...), "peak", "massif",
-				"[[3000, 3000]]", "width", "5000")
+				"[[3000, 3000]]", "width", "2500")
 			e := started(on("cpu"), r, nil)
 			defer e.Close()
 			for n := 0; b.Loop(); n++ {

@@ -378,3 +378,19 @@ func TestAnyLandformGivesFiniteGround(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEngineThatHasSeenOtherLandformsMakesTheSameGround(t *testing.T) {
+	r := withScattered(with(sim.DefaultRecipe(), "terrain.size", "300"), 15, landformKinds...)
+	e := started(on("cpu"), r, nil)
+	defer e.Close()
+	for _, change := range [][]string{
+		{"peak.points", "[[5000, 5000]]"}, {"plateau.height", "2000"}, {"ridge2.enabled", "false"},
+		{"stamp.rotation", "30"}, {"stamp2.enabled", "false"}, {"terrain.seed", "5"}, {"basin.seed", "2"},
+	} {
+		r = with(r, change...)
+		check(e.Start(r, nil))
+		fresh := started(on("cpu"), r, nil)
+		sameBits(t, change[0], heights(e), heights(fresh))
+		fresh.Close()
+	}
+}

@@ -33,6 +33,18 @@ func (w Wave) Spaced(x, y, stepX, stepY float64) *Wave {
 	return &w
 }
 
+// Askew is Spaced for a grid that may be turned: from (x, y), each column is a step of across, and each row one of down.
+func (w Wave) Askew(x, y float64, across, down [2]float64) Wave {
+	for _, a := range [...]*axis{&w.i, &w.j} {
+		along := func(east, south float64) float64 { return float64(float64(a.x)*east) + float64(float64(a.y)*south) }
+		*a = axis{
+			float32(along(across[0], across[1])), float32(along(down[0], down[1])),
+			float32(along(x, y) + float64(a.origin)),
+		}
+	}
+	return w
+}
+
 // At runs from about -1 to about 1. The position is in cells.
 func (w *Wave) At(x, y float64) float64 { return float64(w.at(float32(x), float32(y))) }
 

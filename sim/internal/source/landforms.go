@@ -21,6 +21,9 @@ type landforms struct {
 	pictures map[string]*landform.Picture // by the stamp's name
 	site     grid.Map
 	set      *landform.Set
+	// blended has the latest of each small size, perhaps by another ground's set. Reuse hands it on, so that only the
+	// newest ground of an engine keeps it.
+	blended map[pyramid.Size]landform.Blended
 }
 
 // SetStamp gives a stamp the heights of its file. It comes before any use of the ground. A stamp that names a file and
@@ -49,11 +52,15 @@ func (g *Ground) pictures() map[string]*landform.Picture {
 // without their objects.
 func (g *Ground) Reuse(other *Ground, hasSource bool) {
 	other.landforms.Lock()
-	site, known := other.landforms.site, other.landforms.pictures
+	site, known, blended := other.landforms.site, other.landforms.pictures, other.landforms.blended
+	other.landforms.blended = nil
 	other.landforms.Unlock()
 
 	g.landforms.Lock()
 	defer g.landforms.Unlock()
+	if hasSource {
+		g.landforms.blended = blended
+	}
 	if hasSource && g.landforms.site.Values == nil {
 		g.landforms.site = site
 	}
@@ -134,7 +141,23 @@ func (g *Ground) Span() grid.Range {
 }
 
 func (g *Ground) blendLandforms(m grid.Map, workers *pool.Pool) {
-	if set := g.Landforms(); !set.IsEmpty() {
-		set.Blend(g.Grid(pyramid.Size{Width: m.Width, Height: m.Height}, workers), m.Values)
+	const keptCells = 1 << 19
+	set, l := g.Landforms(), &g.landforms
+	if set.IsEmpty() {
+		return
 	}
+	size := pyramid.Size{Width: m.Width, Height: m.Height}
+	l.Lock()
+	earlier := l.blended[size]
+	l.Unlock()
+	set.Blend(g.Grid(size, workers), m.Values, earlier)
+	if len(m.Values) > keptCells {
+		return
+	}
+	l.Lock()
+	defer l.Unlock()
+	if l.blended == nil {
+		l.blended = map[pyramid.Size]landform.Blended{}
+	}
+	l.blended[size] = landform.Blended{Set: set, Heights: slices.Clone(m.Values)}
 }

@@ -21,13 +21,14 @@ func (p *planner) basin(o layout.Object, key uint32) form {
 	b.footprint.origin, b.size = b.rim.origin, b.breadth
 	ground := p.groundAround(b.breadth/4, b.outline.Points...)
 	level := p.levelAt(b.rim.origin, ground)
+	b.level = level
 	b.floor, b.heights = p.settle(o, min(level, ground[len(ground)/4]), -naturalRise(b.breadth, 0.05))
 	b.fall = max(math.Abs(level-b.floor), 0.01*b.breadth)
 	sin, cos := portable.SinCos(o.Values["bank_angle"])
 	banks := min(max(b.fall*cos/sin, 0.1*b.breadth), 2*b.breadth)
 	b.inner = min(0.2*banks, 0.08*b.breadth)
 	b.outer = banks - b.inner
-	b.knolls = newRipple(b.frame, key+1, b.breadth/3, 5, 0.42)
+	b.knolls = newRipple(b.frame, key+1, b.breadth/3, 5, 0.42).creased()
 	b.box = b.outline.Box().Grown(b.outer + float64(rimReach*b.breadth))
 	p.floors = append(p.floors, floor{b.outline, b.floor})
 	return b
@@ -38,51 +39,50 @@ func (b *basin) clear(*window) {}
 // dish is how far inside the foot of the banks the floor still falls a little, as a share of the breadth.
 const dish = 0.2
 
-// banks is 0 at their foot, 1 at their top, and below 0 on the floor. It is nil if the window lies beyond them.
-func (b *basin) banks(w *window) []float32 {
-	if b.isBeyond(w, b.outer+float64(rimReach*b.breadth)) {
+// lowness is 1 at the foot of the banks, 0 at their top, and above 1 on the floor. It is nil if no cell has more than
+// least.
+func (b *basin) lowness(w *window, spacing float64, least float32) []float32 {
+	if b.isBeyond(w, float64(float64(1-least)*b.outer)+float64(rimReach*b.breadth)) {
 		return nil
 	}
 	amount := min(0.04*b.breadth*b.rugged, b.outer/4)
-	banks := b.depth(w, b.inner+float64(dish*b.breadth)+float64(2*amount), b.outer+float64(2*amount))
-	knolls := w.field(w.finest(b.breadth), func(l *lattice, values []float32) {
-		for i, at := range l.each {
-			values[i] = float32(amount * b.knolls.creased(at, l.step.East))
+	return w.field(spacing, func(l *lattice) []float32 {
+		values := w.over(l).field(b.breadth/48, func(l *lattice) []float32 {
+			return b.depth(w, l, b.inner+float64(dish*b.breadth)+float64(2*amount), b.outer+float64(2*amount))
+		})
+		outer, perWidth := float32(b.outer), float32(1/(b.inner+b.outer))
+		for i, knoll := range b.knolls.on(w.tile, l, amount) {
+			values[i] = (outer + values[i] - knoll) * perWidth
 		}
+		return ifAbove(least, values)
 	})
-	inner, perWidth := float32(b.inner), float32(1/(b.inner+b.outer))
-	for i, depth := range banks {
-		banks[i] = (inner - depth + knolls[i]) * perWidth
-	}
-	return banks
 }
 
 func (b *basin) build(w *window) {
-	banks := b.banks(w)
-	if banks == nil {
+	const left = 0.04 // the share of the ground's relief at the foot of the banks
+	lowness := b.lowness(w, w.finest(b.breadth), 0)
+	if lowness == nil {
 		return
 	}
-	const left = 0.04 // the share of the ground's relief at the foot of the banks
 	perDish := float32((b.inner + b.outer) / (dish * b.breadth))
 	for i, cell := range w.cells {
-		if banks[i] < 1 {
-			share := mix(smoothStep(banks[i]), smoothStep(1+float32(banks[i]*perDish)), left)
-			w.tile.level(cell, float32(b.floor), 1-share)
+		if low := lowness[i]; low > 0 {
+			w.tile.level(cell, float32(b.floor), mix(smoothStep(low), smoothStep(float32((low-1)*perDish)), left))
 		}
 	}
 }
 
 func (b *basin) grip(w *window) {
 	const foot = 0.35 // the share of the banks on which the grip fades out
-	if b.isBeyond(w, float64(foot*b.outer)+float64(rimReach*b.breadth)) {
+	lowness := b.lowness(w, b.breadth/20, 1-foot)
+	if lowness == nil {
 		return
 	}
-	banks := b.banks(w)
 	pull := w.pull(b.breadth)
 	onFloor, onBanks := float32(leeway(b.fall, b.floor)), float32(0.15*b.fall)
 	pulls, grips := w.tile.planes[pullPlane], w.tile.planes[gripPlane]
 	for i, cell := range w.cells {
-		if up := portable.Greatest(banks[i]/foot, 0); up < 1 {
+		if up := portable.Greatest((1-lowness[i])/foot, 0); up < 1 {
 			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep(1-up))
 			grips[cell] = portable.Greatest(grips[cell], (1-up)/(onFloor+float32(onBanks*up*up)))
 		}

@@ -1,14 +1,39 @@
 package landform
 
 import (
+	"slices"
+
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-// Blend sets the landforms into some heights.
-func (s *Set) Blend(g layout.Grid, heights []float32) {
-	eachTile(g, withPictures(s.forms, g), func(t *tile) {
+// Blended is what Blend has made of some heights.
+type Blended struct {
+	Set     *Set
+	Heights []float32
+}
+
+// Blend sets the landforms into some heights. earlier may be what another set has made of the same heights on the same
+// site. It is then copied wherever the two agree, so that moving one landform of many is quick.
+func (s *Set) Blend(g layout.Grid, heights []float32, earlier Blended) {
+	changed := s.changedSince(earlier.Set, g)
+	isChanged := func(x, y, columns, rows int) bool {
+		return earlier.Set == nil || slices.ContainsFunc(changed, func(p placement) bool { return p.meets(x, y, columns, rows) })
+	}
+	isNeeded := func(f form) bool {
+		side := tileSide(g)
+		return slices.ContainsFunc(place(g, []form{f}), func(p placement) bool {
+			return isChanged(p.west-side, p.north-side, p.east-p.west+2*side, p.south-p.north+2*side)
+		})
+	}
+	eachTile(g, withPictures(s.forms, g, isNeeded), func(t *tile) {
 		if len(t.placed) == 0 {
+			return
+		}
+		if !isChanged(t.x, t.y, t.columns, t.rows) {
+			for y := range t.rows {
+				copy(t.row(heights, y), t.row(earlier.Heights, y))
+			}
 			return
 		}
 		height, bed := t.planes[heightPlane], t.planes[bedPlane]
@@ -24,6 +49,30 @@ func (s *Set) Blend(g layout.Grid, heights []float32) {
 			copy(t.row(heights, y), height[y*t.columns:])
 		}
 	})
+}
+
+// changedSince places the forms of both sets that may differ.
+func (s *Set) changedSince(earlier *Set, g layout.Grid) []placement {
+	if earlier == nil {
+		return nil
+	}
+	ours, theirs := s.forms, earlier.forms
+	if countStamps(ours) != countStamps(theirs) { // which share the memory for their images
+		return place(g, slices.Concat(ours, theirs))
+	}
+	if len(ours) == len(theirs) {
+		var changed []form
+		for i := range ours {
+			if !ours[i].extent().isSame(theirs[i].extent()) {
+				changed = append(changed, ours[i], theirs[i])
+			}
+		}
+		return place(g, changed)
+	}
+	for min(len(ours), len(theirs)) > 0 && ours[0].extent().isSame(theirs[0].extent()) {
+		ours, theirs = ours[1:], theirs[1:]
+	}
+	return place(g, slices.Concat(ours, theirs))
 }
 
 // clearing lowers the ground around a mountain or a plateau that is not much higher than it, so that it stands out.
@@ -64,11 +113,17 @@ func (c *clearing) reach(top float64) float64 {
 
 // apply takes the distance of a place from the object, and its top there.
 func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64) {
-	spacing := c.size / 12
-	shares := w.function(spacing, func(at layout.Point) float64 {
-		beyond := (distance(at) - c.core) / c.fade
-		return 1 - layout.SmoothStep(float64(beyond*(1.3+float64(0.3*c.ragged.at(at, 0)))))
+	spacing := c.size / 10
+	shares := w.field(spacing, func(l *lattice) []float32 {
+		shares := c.ragged.on(w.tile, l, 0.3)
+		for i, at := range l.each {
+			shares[i] = 1 - smoothStep(float32(float32((distance(at)-c.core)/c.fade)*(1.3+shares[i])))
+		}
+		return ifAbove(0, shares)
 	})
+	if shares == nil {
+		return
+	}
 	tops := w.function(spacing, top)
 	height, plain := w.tile.planes[heightPlane], w.tile.planes[bedPlane]
 	lowest, least, most := float32(c.lowest), float32(0.06*c.size), float32(0.25*c.size)

@@ -23,9 +23,10 @@ func leeway(rise, height float64) float64 {
 // many it carves it.
 func (w *window) pull(size float64) float32 {
 	const few, many = 8, 260 // cells across
+	const negligible = 0.03
 	cells := size / w.cell()
 	left := min(max((many-cells)/(many-few), 0), 1)
-	return float32(left * left * left)
+	return float32(max(float64(left*left*left)-negligible, 0) / (1 - negligible))
 }
 
 // Grip is how the cells of one grid are tied to the landforms. It never changes.

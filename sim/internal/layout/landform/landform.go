@@ -44,9 +44,20 @@ type footprint struct {
 	size    float64      // the metres across it
 	heights grid.Range   // that it may be expected to span, wherever it is put
 	pins    []pin
+	// object has the automatic values filled in. With level, the ground that it stands on, it decides the form on a site.
+	object  layout.Object
+	level   float64
+	picture *Picture // of a stamp that has a file
 }
 
 func (f *footprint) extent() *footprint { return f }
+
+// isSame is for two forms on one site.
+func (f *footprint) isSame(other *footprint) bool {
+	a, b := &f.object, &other.object
+	return f.box == other.box && f.level == other.level && f.picture == other.picture && a.Kind == b.Kind &&
+		slices.Equal(a.Knots, b.Knots) && maps.Equal(a.Values, b.Values)
+}
 
 // Set is the landforms of one map, in order. It never changes, and any goroutine may use it.
 type Set struct {
@@ -75,6 +86,7 @@ func New(objects []layout.Object, site Site) *Set {
 	for _, o := range layout.OfKind(objects, Kinds...) {
 		o.Values = maps.Clone(o.Values)
 		f := p.plan(o)
+		f.extent().object = o
 		s.values[o.Name] = o.Values
 		if len(copies(site.Grid, f.extent().box)) > 0 {
 			s.forms = append(s.forms, f)

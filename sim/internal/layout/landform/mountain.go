@@ -37,7 +37,8 @@ type root struct {
 
 // Shares of the width.
 const (
-	mountainReach = 0.8 // that no spur's foot passes
+	mountainReach = 0.8  // that no spur's foot passes
+	spurLength    = 0.45 // of one that is neither long nor short
 	spurSpacing   = 0.46
 	summitRadius  = 0.16 // within which the ground is kept near the uneroded
 )
@@ -156,11 +157,12 @@ func (m *mountain) layCrest(o layout.Object, line *layout.Path, knots []int, top
 // finish works out what peaks and ridges share.
 func (p *planner) finish(m *mountain, o layout.Object, f frame, level float64, ground []float64, key uint32) form {
 	m.origin, m.size, m.rugged = f.origin, o.Values["width"], o.Values["ruggedness"]
+	m.level = level
 	m.lowest = slices.Min(m.tops)
 	highest := slices.Max(m.tops)
 	m.isLevel = m.lowest == highest
-	m.fall = layout.Mix(1.2, 2.3, m.rugged) / (m.size / 2)
-	m.roughness = newRipple(f, key, m.size/4, 4, 0.45)
+	m.fall = layout.Mix(1.35, 2.65, m.rugged) / (m.size / 2)
+	m.roughness = newRipple(f, key, m.size/4, 4, 0.45).creased()
 	m.clearing = p.clearing(f, m.size, 0.3*m.size, m.lowest, ground, key+1)
 	m.rise = max(highest-level, m.clearing.room(highest))
 	m.leeway = leeway(m.rise, m.lowest)
@@ -216,39 +218,45 @@ func (w *window) isNear(path *layout.Path, metres float64) bool {
 // foothills is how far below 0 the skeleton goes on, as low hills.
 const foothills = 0.4
 
-// shape is 1 on the crest, 0 at the foot of the flanks, and -foothills beyond the mountain.
-func (m *mountain) shape(w *window) []float32 {
-	return w.field(w.finest(m.size), func(l *lattice, values []float32) {
+// shape is 1 on the crest, 0 at the foot of the flanks, and -foothills beyond the mountain. It is nil if the whole
+// window is.
+func (m *mountain) shape(w *window, spacing float64) []float32 {
+	if !w.isNear(m.crest, mountainReach*m.size) {
+		return nil
+	}
+	return w.field(spacing, func(l *lattice) []float32 {
 		s := w.skeleton(l, -foothills)
 		m.crest.EachSegmentIn(l.box().Grown(m.size), func(i int) {
 			s.add(m.crest.Points[i], m.crest.Points[i+1], 1, 1, m.fall)
 		})
 		for _, r := range m.spurs {
 			s.grow(spur{
-				from: r.from, direction: r.direction, length: float64(r.length) * m.size * 0.45, top: 1, end: 0.08,
-				fall: m.fall, bumps: 2 * m.rugged, summit: float64(r.summit) * math.Sqrt(2*m.rugged), shoulder: m.shoulder,
-				steps: 8, key: r.key,
+				from: r.from, direction: r.direction, length: float64(r.length) * m.size * spurLength,
+				top: 1, end: 0.08, fall: m.fall, bumps: 2 * m.rugged, shoulder: m.shoulder,
+				summit: float64(r.summit) * math.Sqrt(2*m.rugged), steps: 8, key: r.key,
 			})
 		}
-		s.fill(values)
-		amount := 0.09 * m.rugged
-		for i, at := range l.each {
-			if height := float64(values[i]); height > -foothills {
-				strength := amount * min(3*(height+foothills), 1) * min(4*(1-height), 1.5-height)
-				values[i] = float32(height + float64(strength*m.roughness.creased(at, l.step.East)))
-			}
+		values := ifAbove(-foothills, s.fill(w.tile))
+		if values == nil {
+			return nil
 		}
+		// The roughness dies out towards the crest and the edge.
+		for i, bump := range m.roughness.on(w.tile, l, 0.09*m.rugged) {
+			u := values[i]
+			values[i] += float32(bump * portable.Least(3*(u+foothills), 1) * portable.Least(4*(1-u), 1.5-u))
+		}
+		return values
 	})
 }
 
 func (m *mountain) build(w *window) {
 	// Below toe the flanks flatten out, to meet the foothills with no crease. Those have a share of the rise.
 	const toe, hills = 0.35, 0.15
-	if !w.isNear(m.crest, mountainReach*m.size) {
+	shape := m.shape(w, w.finest(m.size))
+	if shape == nil {
 		return
 	}
-	shape := m.shape(w)
-	spacing := m.size / 48
+	spacing := m.size / 24
 	if m.isLevel {
 		spacing = m.size
 	}
@@ -267,17 +275,19 @@ func (m *mountain) build(w *window) {
 }
 
 func (m *mountain) grip(w *window) {
-	if pull := w.pull(m.size); pull > 0 && w.isNear(m.crest, mountainReach*m.size) {
-		shape, pulls := m.shape(w), w.tile.planes[pullPlane]
-		for i, cell := range w.cells {
-			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep((shape[i]+foothills)/0.8))
+	if pull := w.pull(m.size); pull > 0 {
+		if shape := m.shape(w, m.size/12); shape != nil {
+			pulls := w.tile.planes[pullPlane]
+			for i, cell := range w.cells {
+				pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep((shape[i]+foothills)*1.25))
+			}
 		}
 	}
 	radius := float64(summitRadius*m.size) + w.cell()
 	if !w.isNear(m.crest, radius) {
 		return
 	}
-	distances := w.function(m.size/64, func(at layout.Point) float64 { return m.distance(at, 2*radius) / radius })
+	distances := w.function(m.size/40, func(at layout.Point) float64 { return m.distance(at, 2*radius) / radius })
 	least, most := float32(m.leeway), float32(0.25*m.rise)
 	grips := w.tile.planes[gripPlane]
 	for i, cell := range w.cells {

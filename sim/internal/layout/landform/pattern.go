@@ -1,6 +1,8 @@
 package landform
 
 import (
+	"math"
+
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/portable"
@@ -61,12 +63,13 @@ func (d *dice) between(low, high float64) float64 {
 	return layout.Mix(low, high, float64(d.key())/(1<<32))
 }
 
-// ripple is some octaves of noise in a frame.
+// ripple is some octaves of noise in a frame. It runs from about -1 to about 1.
 type ripple struct {
 	frame
 	waves      []*noise.Wave
 	wavelength float64 // of the first, in metres
 	gain       float64
+	isCreased  bool // whether it has sharp crests between round hollows
 }
 
 func newRipple(f frame, key uint32, wavelength float64, octaves int, gain float64) ripple {
@@ -77,40 +80,44 @@ func newRipple(f frame, key uint32, wavelength float64, octaves int, gain float6
 	return r
 }
 
-// at runs from about -1 to about 1. It leaves out the octaves that are too fine for places so many metres apart.
-func (r *ripple) at(place layout.Point, spacing float64) float64 {
-	return r.sum(place, spacing, false)
+func (r ripple) creased() ripple {
+	r.isCreased = true
+	return r
 }
 
-// creased is at with sharp crests between round hollows.
-func (r *ripple) creased(place layout.Point, spacing float64) float64 {
-	return r.sum(place, spacing, true)
-}
-
-func (r *ripple) sum(place layout.Point, spacing float64, folded bool) (sum float64) {
-	const farthest = 1e6 // wavelengths, beyond which float32 cannot tell places apart
-	place = r.local(place).Times(1 / r.wavelength)
-	amplitude := 1 - float64(r.gain/2)
-	fineness := spacing / r.wavelength
-	if place.Dot(place) > farthest*farthest {
-		return 0
-	}
-	for _, wave := range r.waves {
+// on returns the noise times an amount on a lattice, but for the octaves that are too fine for that.
+func (r *ripple) on(t *tile, l *lattice, amount float64) []float32 {
+	const farthest = 1e5 // wavelengths, beyond which float32 can hardly tell places apart
+	sums, row := t.scratch(l.columns*l.rows), t.scratch(l.columns)
+	clear(sums)
+	frequency := 1 / r.wavelength
+	amount *= 1 - float64(r.gain/2)
+	for _, plain := range r.waves {
 		// An octave has its full amplitude at three places to a wave, and none at one and a half.
-		if fineness > 2.0/3 {
+		amplitude := float32(amount * min(2-float64(3*frequency*l.step.East), 1))
+		first := r.local(l.at(0, 0)).Times(frequency)
+		if amplitude <= 0 || first.Length() > farthest {
 			break
 		}
-		value := wave.At(place.East, place.South)
-		if folded {
-			value = 0.7 - float64(2*max(value, -value))
+		across, down := r.axis.Times(frequency*l.step.East), r.axis.Times(frequency*l.step.South)
+		wave := plain.Askew(first.East, first.South, [2]float64{across.East, -across.South}, [2]float64{down.South, down.East})
+		for y := range l.rows {
+			wave.Row(row, 0, y)
+			out := sums[y*l.columns:][:len(row)]
+			for x, value := range row {
+				if r.isCreased {
+					value = 0.7 - float32(2*math.Float32frombits(math.Float32bits(value)&^(1<<31)))
+				}
+				out[x] += float32(amplitude * value)
+			}
 		}
-		if fineness > 1.0/3 {
-			value *= 2 - float64(3*fineness)
-		}
-		sum += float64(amplitude * value)
-		place = place.Times(2)
-		fineness *= 2
-		amplitude *= r.gain
+		frequency *= 2
+		amount *= r.gain
 	}
-	return sum
+	return sums
+}
+
+// field is on for the cells of a window.
+func (r *ripple) field(w *window, spacing, amount float64) []float32 {
+	return w.field(spacing, func(l *lattice) []float32 { return r.on(w.tile, l, amount) })
 }

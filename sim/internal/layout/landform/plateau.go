@@ -12,6 +12,7 @@ type plateau struct {
 	top, rise   float64
 	cliffs      float64 // their share of the rise
 	wall, apron float64 // the widths of the cliffs and of the scree, in metres
+	buttress    float64 // how far they stand out, in metres
 	buttresses  ripple
 	ledges      ripple
 	clearing    clearing
@@ -25,6 +26,7 @@ func (p *planner) plateau(o layout.Object, key uint32) form {
 	m.footprint.origin, m.size = m.rim.origin, m.breadth
 	ground := p.groundAround(m.breadth/4, m.outline.Points...)
 	level := p.levelAt(m.rim.origin, ground)
+	m.level = level
 	m.top, m.heights = p.settle(o, max(level, ground[len(ground)*3/4]), naturalRise(m.breadth, 0.2))
 	m.clearing = p.clearing(m.frame, 1.6*m.breadth, 0.3*m.breadth, m.top, ground, key+1)
 	m.rise = max(m.top-level, m.clearing.room(m.top))
@@ -32,7 +34,8 @@ func (p *planner) plateau(o layout.Object, key uint32) form {
 	spread := min(m.rise, 2*m.breadth)
 	m.wall = m.cliffs * spread / wallSlope
 	m.apron = 2 * (1 - m.cliffs) * spread / screeSlope
-	m.buttresses = newRipple(m.frame, key+2, m.breadth/6, 4, 0.42)
+	m.buttresses = newRipple(m.frame, key+2, m.breadth/6, 4, 0.42).creased()
+	m.buttress = m.breadth * 0.014 * (0.3 + float64(0.7*m.rugged))
 	m.ledges = newRipple(m.frame, key+3, m.breadth/5, 3, 0.5)
 	m.box = m.outline.Box().Grown(max(m.reach(), m.clearing.reach(m.top)))
 	p.floors = append(p.floors, floor{m.outline, m.top})
@@ -49,35 +52,27 @@ func (m *plateau) clear(w *window) {
 	}
 }
 
-// edges returns how far each cell lies inside the rim, without the buttresses and with them. They are nil if the window
-// is beyond the scree.
-func (m *plateau) edges(w *window, outer float64) (plain, buttressed []float32) {
-	if m.isBeyond(w, outer+float64(rimReach*m.breadth)) {
-		return nil, nil
+// edge returns how far each cell lies inside the rim without its buttresses, or nil if the window is beyond the scree.
+func (m *plateau) edge(w *window, spacing float64) []float32 {
+	outer := m.wall + m.apron + float64(2*m.buttress)
+	if m.isBeyond(w, m.reach()) {
+		return nil
 	}
-	amount := float64(m.breadth * 0.014 * (0.3 + float64(0.7*m.rugged)))
-	plain = m.depth(w, 0.1*m.breadth, outer+float64(2*amount))
-	buttressed = w.field(w.finest(m.breadth), func(l *lattice, values []float32) {
-		for i, at := range l.each {
-			values[i] = float32(amount * m.buttresses.creased(at, l.step.East))
-		}
+	return w.field(spacing, func(l *lattice) []float32 {
+		return ifAbove(float32(-m.wall-m.apron), m.depth(w, l, float64(0.1*m.breadth), outer))
 	})
-	for i, depth := range plain {
-		buttressed[i] += depth
-	}
-	return plain, buttressed
 }
 
 func (m *plateau) build(w *window) {
-	plain, buttressed := m.edges(w, m.wall+m.apron)
+	plain := m.edge(w, max(w.finest(m.breadth), m.breadth/64))
 	if plain == nil {
 		return
 	}
-	ledges := w.field(m.breadth/48, func(l *lattice, values []float32) {
-		for i, at := range l.each {
-			values[i] = float32(m.ledges.at(at, l.step.East))
-		}
-	})
+	buttressed := m.buttresses.field(w, w.finest(m.breadth), m.buttress)
+	for i, depth := range plain {
+		buttressed[i] += depth
+	}
+	ledges := m.ledges.field(w, m.breadth/48, 1)
 	// A cliff that is narrower than this would be a staircase on the grid.
 	face := float32(max(0.3*m.wall, 1.5*w.cell()))
 	wall, perApron, cliffs := float32(m.wall), float32(1/m.apron), float32(m.cliffs)
@@ -102,7 +97,7 @@ func (m *plateau) build(w *window) {
 
 func (m *plateau) grip(w *window) {
 	pull := w.pull(m.breadth + m.apron)
-	plain, _ := m.edges(w, m.wall+m.apron)
+	plain := m.edge(w, m.breadth/24)
 	if plain == nil {
 		return
 	}

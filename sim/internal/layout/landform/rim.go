@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/portable"
 )
@@ -70,8 +71,8 @@ func (r *rim) isBeyond(w *window, metres float64) bool {
 	return r.outline.Depth(box.Centre(), metres) <= -metres
 }
 
-// fillDepths is Path.Depth of the plain outline on a lattice. It finds the sides that a row crosses only once.
-func (r *rim) fillDepths(l *lattice, values []float32, limit float64) {
+// addDepths adds Path.Depth of the plain outline on a lattice. It finds the sides that a row crosses only once.
+func (r *rim) addDepths(l *lattice, values []float32, limit float64) {
 	var crossings []float64
 	for row := range l.rows {
 		first := l.at(0, row)
@@ -83,43 +84,48 @@ func (r *rim) fillDepths(l *lattice, values []float32, limit float64) {
 				}
 			})
 		slices.Sort(crossings)
-		ahead := crossings
+		ahead, bound := crossings, limit
 		for column := range l.columns {
 			at := l.at(column, row)
 			for len(ahead) > 0 && ahead[0] <= at.East {
 				ahead = ahead[1:]
 			}
-			_, depth := r.outline.Nearest(at, limit)
+			_, depth := r.outline.Nearest(at, bound)
+			bound = min(depth+float64(1.01*l.step.East), limit) // which speeds the next search up
 			if len(ahead)%2 == 0 {
 				depth = -depth
 			}
-			values[row*l.columns+column] = float32(depth)
+			values[row*l.columns+column] += float32(depth)
 		}
 	}
 }
 
-// depth is how far each cell lies inside the ragged rim, in metres. It is right from -outer to inner.
-func (r *rim) depth(w *window, inner, outer float64) []float32 {
-	amount := 0.05 * r.breadth * r.rugged
-	limit := max(inner, outer) + float64(rimReach*r.breadth)
-	depth := w.field(r.breadth/24, func(l *lattice, values []float32) {
-		r.fillDepths(l, values, limit)
-		for i, at := range l.each {
-			values[i] += float32(amount * r.swell.at(at, 0))
-		}
+// depth is how far each place of a lattice lies inside the ragged rim, in metres. It is right from -outer to inner.
+func (r *rim) depth(w *window, l *lattice, inner, outer float64) []float32 {
+	const swell = 0.05 // of the breadth
+	amount := swell * r.breadth * r.rugged
+	limit := max(inner, outer) + float64(0.3*r.breadth)
+	depth := w.over(l).field(r.breadth/14, func(l *lattice) []float32 {
+		depth := r.swell.on(w.tile, l, amount)
+		r.addDepths(l, depth, limit)
+		return depth
 	})
 	surface := func(spurs []spur, floor float64) []float32 {
-		return w.field(max(r.breadth/96, w.finest(r.breadth)), func(l *lattice, values []float32) {
-			s := w.skeleton(l, floor)
-			for _, p := range spurs {
-				s.grow(p)
-			}
-			s.fill(values)
-		})
+		s := w.skeleton(l, floor)
+		for _, p := range spurs {
+			s.grow(p)
+		}
+		return s.fill(w.tile)
 	}
-	notches, tongues := surface(r.notches, -inner), surface(r.tongues, -outer)
+	// What lies below the least that is needed of it changes nothing.
+	span := grid.Map{Values: depth}.Range()
+	tongues := surface(r.tongues, max(-outer, span.Low))
 	for i := range depth {
-		depth[i] = portable.Least(portable.Greatest(depth[i], tongues[i]), -notches[i])
+		depth[i] = portable.Greatest(depth[i], tongues[i])
+	}
+	span = grid.Map{Values: depth}.Range()
+	for i, notch := range surface(r.notches, -min(inner, span.High)) {
+		depth[i] = portable.Least(depth[i], -notch)
 	}
 	return depth
 }

@@ -7,44 +7,56 @@ import (
 	"github.com/gully/gully/sim/internal/portable"
 )
 
-// segment is a piece of a crest, from which the ground falls away on all sides.
+// segment is a piece of a crest. Its surface is the highest of the cones that stand on its points, and so is concave.
 type segment struct {
-	from, way layout.Point
-	perSquare float64 // the inverse of the square of its length
-	top, rise float64 // at from, and from there to its other end
-	fall      float64 // for each metre away from it
+	from, direction layout.Point
+	length          float64
+	top, slope      float64 // at from, and the rise for each metre along it
+	fall            float64 // of the cones, for each metre
+	lead            float64 // how far ahead of a place its highest cone stands, for each metre that it lies aside
 }
 
-func (s *segment) at(place layout.Point) float64 {
+// at also returns the way to the place from the tip of its cone, along the segment and to its right.
+func (s *segment) at(place layout.Point) (height float64, way layout.Point) {
 	offset := place.Sub(s.from)
-	share := offset.Dot(s.way) * s.perSquare
-	if share < 0 {
-		share = 0
-	} else if share > 1 {
-		share = 1
+	way = layout.Point{East: s.direction.Dot(offset), South: s.direction.Cross(offset)}
+	tip := way.East + float64(s.lead*math.Abs(way.South))
+	if tip < 0 {
+		tip = 0
+	} else if tip > s.length {
+		tip = s.length
 	}
-	return s.top + float64(share*s.rise) - float64(s.fall*offset.Sub(s.way.Times(share)).Length())
+	way.East -= tip
+	return s.top + float64(tip*s.slope) - float64(s.fall*way.Length()), way
 }
 
-// steepest bounds the slope of at.
-func (s *segment) steepest() float64 {
-	return math.Sqrt(float64(s.fall*s.fall) + float64(s.rise*s.rise*s.perSquare))
-}
-
-// skeleton is branching crests. Its surface is the highest of their slopes, so it has arêtes, faces and valleys that
-// drain. It is grown afresh for each lattice, and only where it reaches that, so it takes no memory in between.
+// skeleton is branching crests. Its surface is the highest of theirs, so it has arêtes, faces and valleys that drain.
+// It is grown afresh for each lattice, and only where it reaches that, so it takes no memory in between.
 type skeleton struct {
 	*lattice
-	tile     *tile
-	middle   layout.Point
-	radius   float64 // of the lattice
-	floor    float64 // that the surface stays above
+	*bones
+	middle layout.Point
+	radius float64 // of the lattice
+	floor  float64 // that the surface stays above
+}
+
+// bones is a skeleton's scratch.
+type bones struct {
 	segments []segment
+	inPlay   []candidate // a stack: those of each part of the lattice follow those of the part around it
+}
+
+// candidate is a segment, with its surface at the middle of a part of the lattice.
+type candidate struct {
+	segment int
+	height  float64
+	way     layout.Point
 }
 
 func (w *window) skeleton(l *lattice, floor float64) skeleton {
 	box := l.box()
-	return skeleton{l, w.tile, box.Centre(), radiusOf(box), floor, w.tile.segments[:0]}
+	w.tile.bones.segments = w.tile.bones.segments[:0]
+	return skeleton{l, &w.tile.bones, box.Centre(), radiusOf(box), floor}
 }
 
 // reaches reports whether anything within some metres of a place can lie on the lattice.
@@ -53,113 +65,94 @@ func (s *skeleton) reaches(place layout.Point, metres float64) bool {
 }
 
 func (s *skeleton) add(from, to layout.Point, top, end, fall float64) {
-	way := to.Sub(from)
-	if s.reaches(from, way.Length()+(max(top, end)-s.floor)/fall) {
-		s.segments = append(s.segments, segment{from, way, 1 / max(way.Dot(way), 1e-18), top, end - top, fall})
+	if end > top {
+		from, to, top, end = to, from, end, top
 	}
+	g := segment{from: from, direction: unit(to.Sub(from)), length: from.Distance(to), top: top, fall: fall}
+	if !s.reaches(from, g.length+(top-s.floor)/fall) {
+		return
+	}
+	if top-end < 0.999*fall*g.length {
+		g.slope = (end - top) / g.length
+		g.lead = g.slope / math.Sqrt(float64(fall*fall)-float64(g.slope*g.slope))
+	} else { // the cone on its top covers the others
+		g.length = 0
+	}
+	s.segments = append(s.segments, g)
 }
 
 // fill works the surface out.
-func (s *skeleton) fill(values []float32) {
+func (s *skeleton) fill(t *tile) []float32 {
+	values := t.scratch(s.columns * s.rows)
+	s.inPlay = s.inPlay[:0]
+	for i := range s.segments {
+		s.inPlay = append(s.inPlay, candidate{segment: i})
+	}
 	s.fillPart(values, 0, 0, s.columns, s.rows, 0)
-	s.tile.segments = s.segments
+	return values
 }
 
-// fillPart drops those segments from the one numbered first that are nowhere the highest in a part of the lattice, and
-// then halves that part until it is small.
+// fillPart narrows down the candidates from the one numbered first for a part of the lattice, and quarters that part
+// until it is small or they are few.
 func (s *skeleton) fillPart(values []float32, x, y, columns, rows, first int) {
-	const fewPlaces, fewSegments = 16, 3
-	end := len(s.segments)
+	const fewPlaces, fewSegments = 9, 2
+	end := len(s.inPlay)
 	if columns*rows <= fewPlaces || end-first <= fewSegments {
-		s.fillPlaces(values, x, y, columns, rows, s.segments[first:])
+		s.fillPlaces(values, x, y, columns, rows, s.inPlay[first:])
 		return
 	}
-	from, to := s.at(x, y), s.at(x+columns-1, y+rows-1)
-	middle, radius := from.Towards(to, 0.5), from.Distance(to)/2
-	least := s.floor
-	for i := first; i < end; i++ {
-		g := &s.segments[i]
-		if height, margin := g.at(middle), float64(radius*g.steepest()); height+margin >= least {
-			least = max(least, height-margin)
-			s.segments = append(s.segments, *g)
-		}
-	}
-	if columns > rows {
-		s.fillPart(values, x, y, columns/2, rows, end)
-		s.fillPart(values, x+columns/2, y, columns-columns/2, rows, end)
-	} else {
-		s.fillPart(values, x, y, columns, rows/2, end)
-		s.fillPart(values, x, y+rows/2, columns, rows-rows/2, end)
-	}
-	s.segments = s.segments[:end]
+	s.narrow(layout.Box{Min: s.at(x, y), Max: s.at(x+columns-1, y+rows-1)}, first)
+	west, north := columns/2, rows/2
+	s.fillPart(values, x, y, west, north, end)
+	s.fillPart(values, x+west, y, columns-west, north, end)
+	s.fillPart(values, x, y+north, west, rows-north, end)
+	s.fillPart(values, x+west, y+north, columns-west, rows-north, end)
+	s.inPlay = s.inPlay[:end]
 }
 
-func (s *skeleton) fillPlaces(values []float32, x, y, columns, rows int, segments []segment) {
+// narrow pushes those candidates that may be the highest somewhere in a box. A concave surface lies below its tangent
+// plane, so one whose plane lies below another surface at the four corners lies below that all over.
+func (s *skeleton) narrow(box layout.Box, first int) {
+	middle, half := box.Centre(), box.Max.Sub(box.Min).Times(0.5)
+	list := s.inPlay[first:]
+	best := &list[0]
+	for i := range list {
+		c := &list[i]
+		if c.height, c.way = s.segments[c.segment].at(middle); c.height > best.height {
+			best = c
+		}
+	}
+	corners := [4]layout.Point{half, half.Times(-1), {East: half.East, South: -half.South}, {East: -half.East, South: half.South}}
+	var highest [4]float64
+	for n, corner := range corners {
+		highest[n], _ = s.segments[best.segment].at(middle.Add(corner))
+	}
+	for _, c := range list {
+		g := &s.segments[c.segment]
+		if c.way == (layout.Point{}) { // on the crest, where there is no one plane
+			s.inPlay = append(s.inPlay, c)
+			continue
+		}
+		downhill := g.direction.Times(c.way.East).Add(rightOf(g.direction).Times(c.way.South)).Times(g.fall / c.way.Length())
+		a, b := downhill.Dot(corners[0]), downhill.Dot(corners[2])
+		isCovered := c.height-a < highest[0] && c.height+a < highest[1] && c.height-b < highest[2] && c.height+b < highest[3]
+		isSunk := c.height+math.Abs(a) < s.floor && c.height+math.Abs(b) < s.floor
+		if !isSunk && (!isCovered || c.segment == best.segment) {
+			s.inPlay = append(s.inPlay, c)
+		}
+	}
+}
+
+func (s *skeleton) fillPlaces(values []float32, x, y, columns, rows int, candidates []candidate) {
 	for row := y; row < y+rows; row++ {
 		for column := x; column < x+columns; column++ {
 			place := s.at(column, row)
 			highest := float32(s.floor)
-			for i := range segments {
-				highest = portable.Greatest(highest, float32(segments[i].at(place)))
+			for i := range candidates {
+				height, _ := s.segments[candidates[i].segment].at(place)
+				highest = portable.Greatest(highest, float32(height))
 			}
 			values[row*s.columns+column] = highest
 		}
-	}
-}
-
-// spur is a crest that runs down from a place, with its branches.
-type spur struct {
-	from, direction layout.Point
-	length          float64 // in metres
-	top, end        float64
-	fall            float64 // of its flanks, for each metre
-	bumps           float64 // from 0 for an even descent to 1 for one with shoulders
-	summit          float64 // how far a lesser summit rises over the even descent
-	shoulder        float64 // from 0 for a straight descent to 1 for one that begins level
-	steps           int     // between which it bends and branches
-	key             uint32
-}
-
-// grow adds a spur, but for branches that are shorter than the lattice can show.
-func (s *skeleton) grow(p spur) {
-	const branchShare, fewestSteps = 0.33, 2
-	if !s.reaches(p.from, float64(1.3*p.length)+(p.top-s.floor)/p.fall) {
-		return
-	}
-	random := dice(p.key)
-	side := math.Copysign(1, random.between(-1, 1))
-	bend := random.between(-0.5, 0.5) / float64(p.steps)
-	summitAt := int(float64(p.steps) * random.between(0.38, 0.66))
-	place, top, heading := p.from, p.top, p.direction
-	step, descent := p.length/float64(p.steps), (p.top-p.end)/float64(p.steps)
-	for n := 1; n <= p.steps; n++ {
-		// The crest zigzags towards each branch, as the valleys between them eat into it.
-		heading = veered(heading, bend)
-		next := place.Add(veered(heading, side*random.between(0, 0.55)).Times(step * random.between(0.7, 1.3)))
-		along := float64(n) / float64(p.steps)
-		fallen := float64(float64(n)*layout.Mix(1, along, p.shoulder)) + float64(p.bumps*random.between(-0.6, 0.6))
-		lower := p.top - float64(descent*fallen)
-		switch {
-		case n == summitAt-1: // the col before it
-			lower -= float64(0.15 * p.summit)
-		case n >= summitAt:
-			lower += p.summit * float64(p.steps-n) / float64(p.steps-summitAt)
-		}
-		lower = min(lower, p.top-float64((0.8-p.shoulder)*descent))
-		s.add(place, next, top, lower, p.fall)
-		place, top = next, lower
-		for _, towards := range [...]float64{side, -side} {
-			branch := p
-			branch.from, branch.top, branch.key = place, top, random.key()
-			branch.direction = veered(heading, towards*random.between(0.8, 2.2))
-			branch.length = p.length * branchShare * random.between(0.55, 1.1) * (0.55 + float64(2.2*along*(1-along)))
-			branch.end = top - float64(p.fall*branch.length*random.between(0.36, 0.6))
-			branch.steps, branch.summit, branch.shoulder = p.steps/2, 0, 0
-			isLeftOut := towards != side && random.between(0, 1) < 0.55
-			if branch.steps >= fewestSteps && !isLeftOut && branch.length > s.step.East/2 {
-				s.grow(branch)
-			}
-		}
-		side = -side
 	}
 }

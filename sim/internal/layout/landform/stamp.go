@@ -30,9 +30,8 @@ type stamp struct {
 	ragged      ripple
 	zero, scale float32 // a value of the image stands for zero + scale × value metres
 
-	picture   *Picture // nil for noise
-	landscape *noise.Landscape
-	image     grid.Map // that suits a grid; see withPictures
+	landscape *noise.Landscape // nil if it has a picture
+	image     grid.Map         // that suits a grid; see withPictures
 }
 
 // probeCells is the width of the copy of a stamp on which its edge and its slopes are measured.
@@ -40,7 +39,8 @@ const probeCells = 48
 
 func (p *planner) stamp(o layout.Object, key uint32) form {
 	width, at := o.Values["width"], o.Knots[0].Point
-	s := &stamp{frame: frame{at, layout.Point{East: 1}.Turned(o.Values["rotation"])}, picture: p.Pictures[o.Name]}
+	s := &stamp{frame: frame{at, layout.Point{East: 1}.Turned(o.Values["rotation"])}}
+	s.picture = p.Pictures[o.Name]
 	s.footprint.origin, s.size, s.blend = at, width, int(o.Values["blend"])
 	s.half = layout.Point{East: width / 2, South: width / 2}
 	s.feather = o.Values.Suggest("feather", min(width/5, grid.MaxMetres))
@@ -133,13 +133,14 @@ func (s *stamp) noiseImage(cells int, workers *pool.Pool) grid.Map {
 	return grid.Map{Width: cells, Height: cells, Values: s.landscape.On(cells, cells, 0, 1).Heights(workers)}
 }
 
-// withPictures returns the forms with each stamp's image at the size that suits a grid.
-func withPictures(forms []form, g layout.Grid) []form {
+// withPictures returns the forms with the image of each stamp that is needed, at the size that suits a grid.
+func withPictures(forms []form, g layout.Grid, isNeeded func(f form) bool) []form {
 	const allCells, fewest, most = 1 << 25, 8, 1024 // of the images of noise, which are kept until the grid is done
 	forms = slices.Clone(forms)
 	var stamps []*stamp
+	count := countStamps(forms)
 	for i, f := range forms {
-		if s, ok := f.(*stamp); ok {
+		if s, ok := f.(*stamp); ok && isNeeded(f) {
 			stamps = append(stamps, new(*s))
 			forms[i] = stamps[len(stamps)-1]
 		}
@@ -153,10 +154,19 @@ func withPictures(forms []form, g layout.Grid) []form {
 			continue
 		}
 		finest := max(s.size/w.finest(s.size), most*s.size/max(g.Size.East, g.Size.South))
-		columns = min(columns, finest, most, math.Sqrt(allCells/float64(len(stamps))))
+		columns = min(columns, finest, most, math.Sqrt(allCells/float64(count)))
 		s.image = s.noiseImage(max(int(columns), fewest), g.Pool)
 	}
 	return forms
+}
+
+func countStamps(forms []form) (count int) {
+	for _, f := range forms {
+		if _, isStamp := f.(*stamp); isStamp {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *stamp) clear(*window) {}
@@ -166,14 +176,16 @@ func (s *stamp) cover(w *window) []float32 {
 	shorter := min(s.half.East, s.half.South)
 	feather := max(min(s.feather, shorter), w.cell()/2)
 	corner := min(2*s.feather, shorter)
-	cover := w.function(min(feather, s.size/4)/6, func(at layout.Point) float64 {
-		local := s.local(at)
-		east, south := math.Abs(local.East)-s.half.East+corner, math.Abs(local.South)-s.half.South+corner
-		depth := corner - layout.Point{East: max(east, 0), South: max(south, 0)}.Length() - min(max(east, south), 0)
-		if depth /= feather; depth > 0 && depth < 1 {
-			depth += float64(0.9 * depth * (1 - depth) * s.ragged.at(at, w.cell()))
+	cover := w.field(min(feather, s.size/4)/6, func(l *lattice) []float32 {
+		depths := s.ragged.on(w.tile, l, 0.9)
+		for i, at := range l.each {
+			local := s.local(at)
+			east, south := math.Abs(local.East)-s.half.East+corner, math.Abs(local.South)-s.half.South+corner
+			beyond := layout.Point{East: max(east, 0), South: max(south, 0)}.Length() + min(max(east, south), 0)
+			depth := float32((corner - beyond) / feather)
+			depths[i] = depth + float32(portable.Greatest(depth*(1-depth), 0)*depths[i])
 		}
-		return depth
+		return depths
 	})
 	for i, depth := range cover {
 		cover[i] = smoothStep(depth)
@@ -183,7 +195,7 @@ func (s *stamp) cover(w *window) []float32 {
 
 func (s *stamp) build(w *window) {
 	cover := s.cover(w)
-	values := w.function(s.size/float64(s.image.Width)/2, func(at layout.Point) float64 {
+	values := w.function(s.size/float64(s.image.Width)/1.5, func(at layout.Point) float64 {
 		local := s.local(at)
 		return float64(sample(&s.image, 0.5+local.East/(2*s.half.East), 0.5+local.South/(2*s.half.South)))
 	})

@@ -29,6 +29,10 @@ type placement struct {
 	west, east, north, south int          // its cells; east and south lie beyond them
 }
 
+func (p *placement) meets(x, y, columns, rows int) bool {
+	return max(p.west, x) < min(p.east, x+columns) && max(p.north, y) < min(p.south, y+rows)
+}
+
 // copies lists the shifts by which a box reaches the map.
 func copies(g layout.Grid, box layout.Box) (shifts []layout.Point) {
 	reach := 0.0
@@ -71,17 +75,21 @@ type tile struct {
 	planes              [planeCount][]float32
 	placed              []placement // those that reach it
 
-	arena    []float32 // scratch for one window
-	used     int
-	segments []segment
+	arena []float32 // scratch for one window
+	used  int
+	bones bones
+}
+
+func tileSide(g layout.Grid) int {
+	if max(g.Width, g.Height) > largeTileMap {
+		return largeTile
+	}
+	return smallTile
 }
 
 // eachTile visits every tile of a map, on any thread.
 func eachTile(g layout.Grid, forms []form, visit func(t *tile)) {
-	side := smallTile
-	if max(g.Width, g.Height) > largeTileMap {
-		side = largeTile
-	}
+	side := tileSide(g)
 	all := place(g, forms)
 	across, down := (g.Width+side-1)/side, (g.Height+side-1)/side
 	tiles := make([]tile, g.Pool.Size())
@@ -92,7 +100,7 @@ func eachTile(g layout.Grid, forms []form, visit func(t *tile)) {
 		t.columns, t.rows = min(side, g.Width-t.x), min(side, g.Height-t.y)
 		t.placed = t.placed[:0]
 		for _, p := range all {
-			if max(p.west, t.x) < min(p.east, t.x+t.columns) && max(p.north, t.y) < min(p.south, t.y+t.rows) {
+			if p.meets(t.x, t.y, t.columns, t.rows) {
 				t.placed = append(t.placed, p)
 			}
 		}
@@ -189,19 +197,18 @@ func (w *window) cell() float64 { return max(w.step.East, w.step.South) }
 // finest is the spacing for the sharpest field of a form of that size. Erosion adds what is finer than a map of
 // detailCells shows.
 func (w *window) finest(size float64) float64 {
-	const detailCells, fewest, most = 900, 80, 320
+	const detailCells, fewest, most = 800, 64, 256
 	side := max(w.tile.grid.Size.East, w.tile.grid.Size.South)
 	return min(max(side/detailCells, size/most), size/fewest)
 }
 
 // field returns a function on the window's cells. fill works it out at places that are about spacing apart, or on the
 // cells themselves if those are as far apart. The places are tied to the form, and so are the same at any size.
-func (w *window) field(spacing float64, fill func(l *lattice, values []float32)) []float32 {
+// fill returns nil where there is nothing to work on, and then so does field.
+func (w *window) field(spacing float64, fill func(l *lattice) []float32) []float32 {
 	const worthwhile = 1.25 // cells between two places
-	values := w.tile.scratch(w.columns * w.rows)
 	if spacing < worthwhile*w.cell() {
-		fill(&w.lattice, values)
-		return values
+		return fill(&w.lattice)
 	}
 	box := w.box()
 	from, to := box.Min.Sub(w.origin), box.Max.Sub(w.origin)
@@ -209,10 +216,12 @@ func (w *window) field(spacing float64, fill func(l *lattice, values []float32))
 	l := lattice{zero: w.origin, step: layout.Point{East: spacing, South: spacing}}
 	l.x, l.y = node(from.East)-1, node(from.South)-1
 	l.columns, l.rows = node(to.East)+3-l.x, node(to.South)+3-l.y
-	nodes := w.tile.scratch(l.columns * l.rows)
-	fill(&l, nodes)
+	nodes := fill(&l)
+	if nodes == nil {
+		return nil
+	}
 
-	wide := w.tile.scratch(w.columns * l.rows)
+	values, wide := w.tile.scratch(w.columns*w.rows), w.tile.scratch(w.columns*l.rows)
 	for column := range w.columns {
 		first, weights := cubic(w.at(column, 0).Sub(w.origin).East / spacing)
 		for row := range l.rows {
@@ -235,11 +244,28 @@ func (w *window) field(spacing float64, fill func(l *lattice, values []float32))
 
 // function is field for what is worked out place by place.
 func (w *window) function(spacing float64, of func(at layout.Point) float64) []float32 {
-	return w.field(spacing, func(l *lattice, values []float32) {
+	return w.field(spacing, func(l *lattice) []float32 {
+		values := w.tile.scratch(l.columns * l.rows)
 		for i, at := range l.each {
 			values[i] = float32(of(at))
 		}
+		return values
 	})
+}
+
+// over returns a window whose cells are the places of a lattice, so that one field can be made from coarser ones.
+func (w *window) over(l *lattice) *window {
+	return &window{lattice: *l, tile: w.tile, origin: w.origin}
+}
+
+// ifAbove returns some values, or nil if none lies above a floor.
+func ifAbove(floor float32, values []float32) []float32 {
+	for _, value := range values {
+		if value > floor {
+			return values
+		}
+	}
+	return nil
 }
 
 // taps are the weights of the first, third and fourth of four values in a row, on their differences from the second.
