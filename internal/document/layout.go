@@ -44,7 +44,7 @@ func (s *session) editLayout(key, label string, change Change) error {
 	g := s.gesture
 	isFirst := g.key != key
 	if isFirst {
-		g = gesture{key: key, recomputes: true, showsLevels: true, runsAfter: true, layoutBase: s.work.Take.Input}
+		g = gesture{key: key, recomputes: true, runsAfter: true, layoutBase: s.work.Take.Input}
 	}
 	recipe, err := change(g.layoutBase.Recipe)
 	if err != nil || recipe.Equal(s.recipe()) {
@@ -58,25 +58,36 @@ func (s *session) editLayout(key, label string, change Change) error {
 	if isFirst {
 		before = s.beforeEdit(label)
 	}
+	isNewGround := !sameGround(in, s.work.Take.Input)
 	if err := s.revise(in, s.moment()); err != nil {
 		return err
 	}
-	_ = s.loadGoal() // for the engine's notes and values; recompute goes on from there
 	if isFirst {
 		s.commitRevision(before)
 	} else {
 		s.markResultChanged()
 	}
+	g.news = append(g.news, remarks...)
 	s.gesture = g
-	// Even an empty message is sent, as it withdraws a note from earlier in the drag.
-	s.user.notify(Message{Text: sentences(slices.Concat(remarks, groundNotes(s.preview.engine))...)})
+	if isNewGround && s.showDraft() {
+		return nil
+	}
+	if s.loadGoal() == nil { // as after a change to a road or a pad, which needs no step
+		s.arrive(nil)
+	}
 	return nil
 }
 
-// measureGroundAgain is for a take whose ground has changed, wherever its playhead is.
-func (s *session) measureGroundAgain() {
-	s.seek(s.moment(), hideReplay)
-	s.visitStart()
+// endLayoutGesture does what is too slow for each frame of a drag, or would move the view.
+func (s *session) endLayoutGesture(g gesture) {
+	switch {
+	case !sameGround(g.layoutBase, s.work.Take.Input):
+		s.seek(s.moment(), hideReplay)
+		s.visitStart()
+	case !s.playback.Seeking() && !s.playback.Running():
+		s.noteIfEnded()
+	}
+	s.user.say(slices.Concat(g.news, groundNotes(s.preview.engine))...)
 }
 
 // CancelGesture puts back what EditLayout has changed since the last EndGesture, and leaves no undo for it.
@@ -170,8 +181,7 @@ func (d *Document) ImportLayout(path string) {
 		if len(added) == 1 {
 			what = added[0]
 		}
-		news := []string{"added " + what + " from " + filepath.Base(path)}
-		s.user.say(slices.Concat(news, remarks, groundNotes(s.preview.engine))...)
+		s.gesture.news = slices.Concat([]string{"added " + what + " from " + filepath.Base(path)}, remarks, s.gesture.news)
 		return nil
 	})
 }

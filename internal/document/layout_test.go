@@ -77,6 +77,27 @@ func TestADragIsOneUndoAndTheTerrainFollows(t *testing.T) {
 	}
 }
 
+func TestALargerMapShowsADraftFirst(t *testing.T) {
+	states := make(chan *State, 100)
+	var d harness
+	large := sized(composed, 200)
+	d = newHarness(Options{Recipe: large, Changed: func() { states <- d.State() }})
+	defer d.Close()
+	d.Run()
+	d.idle()
+	move := withValues("massif.points", "[[3000, 1000]]")
+	d.EditLayout("Move massif", move)
+	first := (<-states).Snapshot.Heightmap()
+	summit := slices.Index(first.Values, slices.Max(first.Values))
+	if east := float64(summit%first.Width) * first.CellSize; first.Width != draftSide || math.Abs(east-3000) > 100 {
+		t.Errorf("the first frame has %d columns, and its summit is %g m east", first.Width, east)
+	}
+	want := direct(testbed.Must(move(large)), 1).Heightmap().Values
+	if !slices.Equal(heights(d.idle()), want) {
+		t.Error("the terrain is not refined while the pointer rests")
+	}
+}
+
 func TestEachPartOfADragStartsFromBeforeIt(t *testing.T) {
 	d, _ := eroded(t)
 	for east := range 3 {
@@ -265,7 +286,9 @@ func benchmarkDrag(b *testing.B, recipe *sim.Recipe, name string) {
 	d := newHarness(Options{Recipe: recipe})
 	defer d.Close()
 	d.Run()
-	d.idle()
+	for state, settled := d.Settled(); !settled || state.Running; state, settled = d.Settled() {
+		time.Sleep(10 * time.Millisecond)
+	}
 	objects := recipe.Objects()
 	points := objects[slices.IndexFunc(objects, func(o sim.Object) bool { return o.Name == name })].Points
 	var slowest time.Duration

@@ -81,7 +81,8 @@ func (s *session) describePlayback(state *State) {
 	engine := s.preview.engine
 	state.Playhead = state.Moment.Progress()
 	state.Progress = engine.Progress()
-	state.Running = s.playback.Running() || s.playback.Seeking() && s.standIn.placeholder == nil
+	showsSteps := s.standIn.placeholder == nil || s.standIn.isDraft()
+	state.Running = s.playback.Running() || s.playback.Seeking() && showsSteps
 	state.Scrubbing = s.playback.Mode() == playback.Scrubbing
 	state.Recomputing = s.playback.Recomputing()
 	state.Branches = s.playback.RunBranches() && state.Playhead < state.Timeline.End

@@ -2,6 +2,7 @@ package document
 
 import (
 	"slices"
+	"time"
 
 	"github.com/gully/gully/internal/document/history"
 	"github.com/gully/gully/internal/job"
@@ -14,6 +15,7 @@ type standIn struct {
 	placeholder *sim.Snapshot  // while the engine is on its way to the playhead; may be nil
 	stored      *storedTerrain // once it is there; may be nil
 	visited     *sim.Snapshot  // the terrain of the bookmark that the artist has gone to; may be nil
+	draftUntil  time.Time      // if the placeholder is a drag's draft, when the engine sets out
 }
 
 // storedTerrain is the terrain of a project or a bookmark, which is shown and

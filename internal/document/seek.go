@@ -68,6 +68,7 @@ func (s *session) leaveMoment() {
 
 // recompute takes steps towards the goal, until a command comes or it is time to show them.
 func (s *session) recompute() {
+	s.endDraft()
 	var earliest time.Time
 	if s.standIn.placeholder == nil && s.gesture.recomputes {
 		earliest = time.Now().Add(firstLook)
@@ -109,14 +110,21 @@ func (s *session) arrive(err error) {
 	engine := s.preview.engine
 	s.playback.Arrive()
 	s.standIn.placeholder = nil
+	s.standIn.draftUntil = time.Time{}
 	if s.user.failed(err) {
 		s.playback.Stop()
-	} else if !s.playback.Running() && engine.Progress() == 1 && s.work.Take.Notes == "" {
-		s.noteRunEnded()
+	} else if !s.playback.Running() && !s.gesture.isOnLayout() {
+		s.noteIfEnded()
 	}
 	s.compareSaved()
 	s.recorder.jumpTo(engine.Progress())
 	s.clock.Reset(engine)
+}
+
+func (s *session) noteIfEnded() {
+	if s.preview.engine.Progress() == 1 && s.work.Take.Notes == "" {
+		s.noteRunEnded()
+	}
 }
 
 // Scrub moves the playhead, and shows the nearest stored picture. The run pauses.

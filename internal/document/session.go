@@ -30,6 +30,7 @@ type session struct {
 	playback playback.State
 	clock    playback.Clock
 	preview  preview
+	draft    preview // has an engine only during a drag; see showDraft
 
 	gesture  gesture
 	dragBase dragBase
@@ -87,6 +88,10 @@ func (s *session) loop() {
 		switch ready := queue.ready(s.playback.Seeking()); {
 		case s.throttle.resting():
 			s.throttle.rest(queue, s.playback.Seeking())
+		case s.playback.Recomputing() && time.Now().Before(s.standIn.draftUntil):
+			if !ready {
+				queue.wait(time.Until(s.standIn.draftUntil))
+			}
 		case s.playback.Recomputing():
 			s.recompute()
 		case s.playback.Running():
@@ -115,6 +120,9 @@ func (s *session) runCommands() {
 		c.run(s)
 		s.done = c.number
 	}
+	if !s.gesture.isOnLayout() {
+		s.closeDraft()
+	}
 	if s.done != before {
 		s.publish()
 	}
@@ -134,6 +142,7 @@ func (s *session) close() {
 		}
 	}
 	s.preview.engine.Close()
+	s.closeDraft()
 	s.builder.builds.wait()
 	s.doc.recovery.Close()
 	s.doc.timelapses.close()

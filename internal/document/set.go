@@ -19,6 +19,7 @@ type gesture struct {
 	runsAfter   bool   // whether letting go runs the recipe to its end
 
 	layoutBase job.Input // what the take had before a gesture that changes objects; else it has no recipe
+	news       []string  // to say when such a gesture ends
 }
 
 // dragBase is the take as it was before one value was first changed in it. Each new value is tried from there, so that
@@ -174,8 +175,8 @@ func (d *Document) EndGesture() { d.do((*session).endGesture) }
 func (s *session) endGesture() {
 	g := s.gesture
 	s.gesture = gesture{}
-	if g.isOnLayout() && !sameGround(g.layoutBase, s.work.Take.Input) {
-		s.measureGroundAgain()
+	if g.isOnLayout() {
+		s.endLayoutGesture(g)
 	}
 	switch hasRun := history.End(s.moment()).Progress() > 0; {
 	case hasRun:

@@ -87,6 +87,9 @@ func (s *session) storeCheckpoint(worth time.Duration) {
 }
 
 func (s *session) storeSketch(gap float64) {
+	if s.gesture.isOnLayout() && s.throttle.awaited { // a drag's next frame comes first
+		return
+	}
 	if s.history.Sketches.Add(s.preview.engine, s.playhead(), gap, s.display.layers) {
 		s.trimHistory()
 	}

@@ -98,7 +98,7 @@ func (t *Tool) placeSingle(a *aim, kind string, centre sim.Point, at fyne.Positi
 		if gap(at, to) > handleReach {
 			width = roughly(2 * distance(centre, edge))
 		}
-		return edit{name, kind, points, suitedValues(a, kind, points, width)}, hud.Metres(width) + " wide", hit
+		return edit{name, kind, points, t.suitedValues(a, kind, points, width)}, hud.Metres(width) + " wide", hit
 	}
 	t.viewport.PinCamera()
 	t.followPointer()
@@ -179,7 +179,7 @@ func (t *Tool) finishDraft() {
 		return
 	}
 	d.stroke = nil
-	pairs := suitedValues(a, d.kind, d.points, 0)
+	pairs := t.suitedValues(a, d.kind, d.points, 0)
 	if d.kind == road && t.search.findsWays {
 		t.drawWay(d, pairs)
 		return

@@ -55,7 +55,7 @@ type drawn struct {
 }
 
 func newOverlay(t *Tool) *Overlay {
-	o := &Overlay{tool: t, names: hud.NewLabels(), Notes: hud.NewLabels()}
+	o := &Overlay{tool: t, names: hud.NewLabels(), Notes: hud.NewNotes()}
 	o.others, o.front, o.alarms, o.grips = hud.NewSketch(), hud.NewSketch(), hud.NewSketch(), hud.NewSketch()
 	o.Container = container.NewStack(hud.Loose(o.others.Raster, o.front.Raster, o.alarms.Raster), o.names.Container,
 		hud.Loose(o.grips.Raster), o.Notes.Container)
@@ -126,7 +126,7 @@ func (o *Overlay) layOut() {
 		d := o.project(t.shapeOf(object), hasPath)
 		pieces += len(d.pieces)
 		o.drawn = append(o.drawn, d)
-		lines = append(lines, d.lines(1.2)...)
+		lines = append(lines, d.lines(1.5)...)
 	}
 	o.others.Set(lines, a.Area)
 	o.placeNames()
@@ -222,7 +222,7 @@ func (o *Overlay) drawFront() {
 	p := &picture{readout: partTips[o.hovered.part]}
 	for _, d := range o.drawn {
 		if d.Name == t.selected || d.Name == o.hovered.name && o.hovered.part != partInside {
-			p.front = append(p.front, d.lines(2.4)...)
+			p.front = append(p.front, d.lines(2.6)...)
 			p.front = append(p.front, pen{colour: colourOf(d.Kind), width: 1, dashed: true}.trace(d.guide)...)
 		}
 	}
@@ -309,7 +309,7 @@ func (o *Overlay) drawDraft(p *picture) {
 	switch {
 	case isSingle(d.kind) && hit:
 		path = footprint(d.kind, place, usualWidth(a), usualWidth(a), 0)
-		ink.width, ink.dashed = 1.2, true
+		ink.width, ink.dashed = 1.5, true
 	case d.kind == lake && len(d.points) == 0 && hit:
 		if h := t.hollowAt(place); h.outline != nil {
 			path, _ = pathOf(lake, h.outline)

@@ -2,6 +2,7 @@ package layouttool
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gully/gully/sim"
 )
@@ -11,7 +12,8 @@ func usualWidth(a *aim) float64 { return roughly(min(0.45*a.side(), 320*a.perPoi
 
 // suitedValues returns keys and values that make a new object stand out from the ground where it is put, and fit the
 // map. width is that of a peak or a stamp. The heights are written out, so that they stay when the object is moved.
-func suitedValues(a *aim, kind string, points []sim.Point, width float64) (pairs []string) {
+func (t *Tool) suitedValues(a *aim, kind string, points []sim.Point, width float64) (pairs []string) {
+	sea := t.doc.Shown().Moment.SeaLevel()
 	set := func(key string, value float64) { pairs = append(pairs, key, text(value)) }
 	setHeight := func(height, size float64) { set("height", snapped(height, roundStep(size/50))) }
 	outline := append(points[:len(points):len(points)], points[0])
@@ -25,13 +27,19 @@ func suitedValues(a *aim, kind string, points []sim.Point, width float64) (pairs
 		width = roughly(min(0.3*a.side(), 0.7*length(points)))
 		g := groundAround(a, along(points, 12), width/4)
 		set("width", width)
-		setHeight(max(g.mean+0.28*width, g.high+0.05*width), width)
+		setHeight((g.low+g.mean)/2+0.28*width, width) // so that a spur stays below the peak that it begins on
 	case plateau:
 		g := groundAround(a, along(outline, 12), size/4)
 		setHeight(max(g.mean+min(0.3*size, 0.07*a.side()), g.high), size)
 	case basin:
 		g := groundAround(a, along(outline, 12), size/4)
-		setHeight(min(g.low, g.mean-0.06*size)-0.01*size, size)
+		floor := min(g.low, g.mean-0.06*size)
+		// One that is drawn over the map's edge near the sea's level is meant for a bay.
+		isOff := func(p sim.Point) bool { return min(p.East, p.South, a.size.East-p.East, a.size.South-p.South) < 0 }
+		if sea < floor && g.low-sea < 0.2*size && slices.ContainsFunc(points, isOff) {
+			floor = sea - 0.01*size
+		}
+		setHeight(floor-0.01*size, size)
 	case stamp:
 		set("width", width)
 		pairs = append(pairs, "preset", sim.Presets()[0])

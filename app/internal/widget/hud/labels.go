@@ -19,9 +19,14 @@ type Label struct {
 type Labels struct {
 	*fyne.Container
 	tags []*tag
+	back color.NRGBA
 }
 
-func NewLabels() *Labels { return &Labels{Container: Loose()} }
+// NewLabels returns a layer whose labels let the ground show through.
+func NewLabels() *Labels { return &Labels{Container: Loose(), back: tagBack} }
+
+// NewNotes returns a layer for longer texts, which can be read over snow too.
+func NewNotes() *Labels { return &Labels{Container: Loose(), back: plateColour} }
 
 // LabelSize is that of a label with one line.
 func LabelSize(text string) fyne.Size {
@@ -31,7 +36,7 @@ func LabelSize(text string) fyne.Size {
 // Set replaces the labels.
 func (l *Labels) Set(labels ...Label) {
 	for len(l.tags) < len(labels) {
-		t := newTag(tagBack)
+		t := newTag(l.back)
 		l.tags = append(l.tags, t)
 		l.Objects = append(l.Objects, t.Container)
 	}
@@ -41,7 +46,7 @@ func (l *Labels) Set(labels ...Label) {
 	for i, label := range labels {
 		t := l.tags[i]
 		t.set(label.Text)
-		back := tagBack
+		back := l.back
 		if label.Alarm {
 			back = alarmBack
 		}
