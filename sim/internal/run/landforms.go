@@ -13,6 +13,9 @@ import (
 // round changes little, and the end of the pass is enough.
 const heldOften = 362
 
+// heldWhole is that of the finest later level on which all of them are held. Finer ones cut only rills.
+const heldWhole = 1448
+
 // landforms is what holds them on the present level. Nothing in it is changed in place.
 type landforms struct {
 	grip *landform.Grip // nil if there are none
@@ -43,8 +46,10 @@ func (r *Run) beginLandforms() {
 		values := old.Resample(g.Width, g.Height, float64(old.Width), float64(old.Height), border, r.pool())
 		l.reshaped = grid.Map{Width: g.Width, Height: g.Height, Values: values}
 	}
-	if r.holdsOften() || set.HasPull(g) {
-		r.shiftToLandforms()
+	if r.holdsOften() {
+		r.shiftToLandforms(l.grip)
+	} else if max(g.Width, g.Height) <= heldWhole {
+		r.shiftToLandforms(l.grip.Small(g))
 	}
 }
 
@@ -63,8 +68,12 @@ func (r *Run) holdLandforms(endsPass bool) {
 	if leavesBlock {
 		r.dropLimits()
 	}
-	if endsPass || r.holdsOften() || leavesBlock && isFilter(&s[at.Level].Blocks[next.Block]) {
-		r.shiftToLandforms()
+	isLast := endsPass || leavesBlock && isFilter(&s[at.Level].Blocks[next.Block])
+	switch grip, g := r.state.landforms.grip, r.levelGrid(); {
+	case r.holdsOften(), isLast && (max(g.Width, g.Height) <= heldWhole || at.Pass > 0 || s.Uplifts()):
+		r.shiftToLandforms(grip)
+	case isLast:
+		r.shiftToLandforms(grip.Sharp(g))
 	}
 }
 
@@ -72,7 +81,11 @@ func isFilter(b *schedule.Block) bool {
 	return !slices.ContainsFunc(b.Members, func(s schedule.Stage) bool { return s.Cost > 0 && !s.Process.IsFilter })
 }
 
-func (r *Run) shiftToLandforms() {
+// shiftToLandforms does nothing if grip is nil.
+func (r *Run) shiftToLandforms(grip *landform.Grip) {
+	if grip == nil {
+		return
+	}
 	l := &r.state.landforms
 	goal := r.paintedPresent().Values
 	if l.reshaped.Values != nil {
@@ -83,7 +96,7 @@ func (r *Run) shiftToLandforms() {
 	}
 	r.state.lakes.lift(r.terrain)
 	rises := r.terrain.Metres()
-	l.grip.Hold(r.levelGrid(), rises, goal)
+	grip.Hold(r.levelGrid(), rises, goal)
 	pyramid.Shift(r.terrain, rises)
 }
 

@@ -21,6 +21,7 @@ type landforms struct {
 	pictures map[string]*landform.Picture // by the stamp's name
 	site     grid.Map
 	set      *landform.Set
+	earlier  *landform.Set // of the ground that was reused, until there is a set
 	// blended has the latest of each small size, perhaps by another ground's set. Reuse hands it on, so that only the
 	// newest ground of an engine keeps it.
 	blended map[pyramid.Size]landform.Blended
@@ -53,11 +54,18 @@ func (g *Ground) pictures() map[string]*landform.Picture {
 func (g *Ground) Reuse(other *Ground, hasSource bool) {
 	other.landforms.Lock()
 	site, known, blended := other.landforms.site, other.landforms.pictures, other.landforms.blended
+	earlier := other.landforms.set
 	other.landforms.blended = nil
 	other.landforms.Unlock()
 
 	g.landforms.Lock()
 	defer g.landforms.Unlock()
+	if earlier != nil && g != other {
+		earlier.Forget()
+	}
+	if g.landforms.set == nil {
+		g.landforms.earlier = earlier
+	}
 	if hasSource {
 		g.landforms.blended = blended
 	}
@@ -124,8 +132,11 @@ func (g *Ground) Landforms() *landform.Set {
 	if len(objects) > 0 {
 		site := g.site()
 		on := g.Grid(pyramid.Size{Width: site.Width, Height: site.Height}, nil)
-		l.set = landform.New(objects, landform.Site{Grid: on, Heights: site.Values, Seed: g.Seed(), Pictures: l.pictures})
+		l.set = landform.New(objects, landform.Site{
+			Grid: on, Heights: site.Values, Seed: g.Seed(), Pictures: l.pictures, Earlier: l.earlier,
+		})
 	}
+	l.earlier = nil
 	return l.set
 }
 

@@ -41,12 +41,16 @@ const dish = 0.2
 
 // lowness is 1 at the foot of the banks, 0 at their top, and above 1 on the floor. It is nil if no cell has more than
 // least.
-func (b *basin) lowness(w *window, spacing float64, least float32) []float32 {
-	if b.isBeyond(w, float64(float64(1-least)*b.outer)+float64(rimReach*b.breadth)) {
+func (b *basin) lowness(w *window, field int, spacing float64, least float32) []float32 {
+	reach := float64(float64(1-least)*b.outer) + float64(rimReach*b.breadth)
+	if b.isBeyond(w, reach) {
 		return nil
 	}
 	amount := min(0.04*b.breadth*b.rugged, b.outer/4)
-	return w.field(spacing, func(l *lattice) []float32 {
+	return w.kept(field, spacing, least, func(l *lattice) []float32 {
+		if b.isBeyond(w.over(l), reach) {
+			return nil
+		}
 		values := w.over(l).field(b.breadth/48, func(l *lattice) []float32 {
 			return b.depth(w, l, b.inner+float64(dish*b.breadth)+float64(2*amount), b.outer+float64(2*amount))
 		})
@@ -60,7 +64,7 @@ func (b *basin) lowness(w *window, spacing float64, least float32) []float32 {
 
 func (b *basin) build(w *window) {
 	const left = 0.04 // the share of the ground's relief at the foot of the banks
-	lowness := b.lowness(w, w.finest(b.breadth), 0)
+	lowness := b.lowness(w, shapeField, w.finest(b.breadth), 0)
 	if lowness == nil {
 		return
 	}
@@ -74,7 +78,7 @@ func (b *basin) build(w *window) {
 
 func (b *basin) grip(w *window) {
 	const foot = 0.35 // the share of the banks on which the grip fades out
-	lowness := b.lowness(w, b.breadth/20, 1-foot)
+	lowness := b.lowness(w, distanceField, b.breadth/20, 1-foot)
 	if lowness == nil {
 		return
 	}

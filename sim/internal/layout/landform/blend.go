@@ -26,7 +26,7 @@ func (s *Set) Blend(g layout.Grid, heights []float32, earlier Blended) {
 			return isChanged(p.west-side, p.north-side, p.east-p.west+2*side, p.south-p.north+2*side)
 		})
 	}
-	eachTile(g, withPictures(s.forms, g, isNeeded), func(t *tile) {
+	s.eachTile(g, withPictures(s.forms, g, isNeeded), func(t *tile) {
 		if len(t.placed) == 0 {
 			return
 		}
@@ -114,7 +114,7 @@ func (c *clearing) reach(top float64) float64 {
 // apply takes the distance of a place from the object, and its top there.
 func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64) {
 	spacing := c.size / 10
-	shares := w.field(spacing, func(l *lattice) []float32 {
+	shares := w.kept(clearedField, spacing, 0, func(l *lattice) []float32 {
 		shares := c.ragged.on(w.tile, l, 0.3)
 		for i, at := range l.each {
 			shares[i] = 1 - smoothStep(float32(float32((distance(at)-c.core)/c.fade)*(1.3+shares[i])))
@@ -124,7 +124,7 @@ func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64)
 	if shares == nil {
 		return
 	}
-	tops := w.function(spacing, top)
+	tops := w.kept(topField, spacing, 0, w.byPlace(top))
 	height, plain := w.tile.planes[heightPlane], w.tile.planes[bedPlane]
 	lowest, least, most := float32(c.lowest), float32(0.06*c.size), float32(0.25*c.size)
 	for i, cell := range w.cells {

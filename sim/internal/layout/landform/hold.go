@@ -2,6 +2,7 @@ package landform
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/portable"
@@ -31,19 +32,20 @@ func (w *window) pull(size float64) float32 {
 
 // Grip is how the cells of one grid are tied to the landforms. It never changes.
 type Grip struct {
-	set *Set
+	set   *Set
+	forms []form
 	// On a small grid, which is held many times, these are worked out once. Otherwise they are nil.
 	pulls, grips []float32
 }
 
 // Grip works out what it is worth keeping for a grid.
 func (s *Set) Grip(g layout.Grid, keep bool) *Grip {
-	grip := &Grip{set: s}
+	grip := &Grip{set: s, forms: s.forms}
 	if !keep {
 		return grip
 	}
 	grip.pulls, grip.grips = make([]float32, g.Width*g.Height), make([]float32, g.Width*g.Height)
-	eachTile(g, s.forms, func(t *tile) {
+	s.eachTile(g, s.forms, func(t *tile) {
 		t.grip()
 		for y := range t.rows {
 			copy(t.row(grip.pulls, y), t.planes[pullPlane][y*t.columns:])
@@ -67,15 +69,31 @@ func (t *tile) grip() {
 	t.eachWindow(form.grip)
 }
 
-// HasPull reports whether any landform is so small on a grid that its whole shape is drawn back.
-func (s *Set) HasPull(g layout.Grid) bool {
+// isSmall reports whether a form has so few cells that its whole shape is drawn back.
+func isSmall(f form, g layout.Grid) bool {
 	w := window{lattice: lattice{step: g.Step()}}
-	for _, f := range s.forms {
-		if w.pull(f.extent().size) > 0 {
-			return true
-		}
+	return w.pull(f.extent().size) > 0
+}
+
+// Small leaves out the landforms that a grid resolves well. It is nil if that is all of them.
+func (g *Grip) Small(on layout.Grid) *Grip {
+	return g.only(func(f form) bool { return isSmall(f, on) })
+}
+
+// Sharp is Small with the summits and the cliffs, which are all that even a slight erosion spoils.
+func (g *Grip) Sharp(on layout.Grid) *Grip {
+	return g.only(func(f form) bool {
+		kind := f.extent().object.Kind
+		return kind == layout.Peak || kind == layout.Plateau || isSmall(f, on)
+	})
+}
+
+func (g *Grip) only(keeps func(f form) bool) *Grip {
+	forms := slices.DeleteFunc(slices.Clone(g.forms), func(f form) bool { return !keeps(f) })
+	if len(forms) == 0 {
+		return nil
 	}
-	return false
+	return &Grip{set: g.set, forms: forms}
 }
 
 // Hold turns eroded heights, in place, into how far each cell is to rise. goal is the uneroded ground.
@@ -84,8 +102,8 @@ func (s *Set) HasPull(g layout.Grid) bool {
 // shape. What still departs by more than the grip allows is taken back, and as that grows with the distance from a
 // summit, it makes no pimple.
 func (g *Grip) Hold(on layout.Grid, heights, goal []float32) {
-	losses := g.set.losses(on, heights, goal)
-	eachTile(on, g.set.forms, func(t *tile) {
+	lost := losses(g.forms, on, heights, goal)
+	g.set.eachTile(on, g.forms, func(t *tile) {
 		if len(t.placed) == 0 {
 			for y := range t.rows {
 				clear(t.row(heights, y))
@@ -97,7 +115,7 @@ func (g *Grip) Hold(on layout.Grid, heights, goal []float32) {
 		}
 		clear(t.planes[pinPlane])
 		clear(t.planes[weightPlane])
-		t.eachWindow(func(f form, w *window) { w.lift(f.extent().pins, losses[f]) })
+		t.eachWindow(func(f form, w *window) { w.lift(f.extent().pins, lost[f]) })
 		for y := range t.rows {
 			part := func(plane int) []float32 { return t.planes[plane][y*t.columns:][:t.columns] }
 			pulls, grips := part(pullPlane), part(gripPlane)
@@ -116,7 +134,11 @@ func holdRow(heights, goal, lifts, weights, pulls, grips []float32) {
 			continue
 		}
 		lost := goal[x] - height
-		left := float32((lost - lifts[x]/portable.Sqrt(1+float32(weights[x]*weights[x]))) * (1 - pulls[x]))
+		left := lost
+		if weights[x] > 0 {
+			left -= lifts[x] / portable.Sqrt(1+float32(weights[x]*weights[x]))
+		}
+		left = float32(left * (1 - pulls[x]))
 		// This leaves a small difference as it is, and takes a large one to the grip's limit.
 		if over := float32(left * grips[x]); over != 0 {
 			over *= over
@@ -127,14 +149,14 @@ func holdRow(heights, goal, lifts, weights, pulls, grips []float32) {
 }
 
 // losses returns how far the highest ground at each pin lies below that of the goal.
-func (s *Set) losses(g layout.Grid, heights, goal []float32) map[form][]float32 {
+func losses(forms []form, g layout.Grid, heights, goal []float32) map[form][]float32 {
 	const near, steps = 0.12, 4 // the share of a pin's radius that is searched, at so many places each way
 	all := map[form][]float32{}
-	for _, f := range s.forms {
+	for _, f := range forms {
 		all[f] = make([]float32, len(f.extent().pins))
 	}
-	g.Pool.Each(len(s.forms), func(_, n int) {
-		for i, p := range s.forms[n].extent().pins {
+	g.Pool.Each(len(forms), func(_, n int) {
+		for i, p := range forms[n].extent().pins {
 			// A pin that is off the map, or smaller than a cell, has nothing to go by.
 			isOn := g.Wrap || layout.Box{Max: g.Size}.Overlaps(layout.BoxAround(p.at))
 			if !isOn || p.radius < g.Step().East {
@@ -149,7 +171,7 @@ func (s *Set) losses(g layout.Grid, heights, goal []float32) map[form][]float32 
 					}
 				}
 			}
-			all[s.forms[n]][i] = float32(was - is)
+			all[forms[n]][i] = float32(was - is)
 		}
 	})
 	return all

@@ -25,6 +25,7 @@ type Site struct {
 	Seed    uint32
 	// Pictures has those of the stamps that have a file, by their names. A stamp that is not in it is of noise.
 	Pictures map[string]*Picture
+	Earlier  *Set // whose work on stamps may be reused, or nil
 }
 
 // form is one landform, with all its values worked out.
@@ -59,11 +60,14 @@ func (f *footprint) isSame(other *footprint) bool {
 		slices.Equal(a.Knots, b.Knots) && maps.Equal(a.Values, b.Values)
 }
 
-// Set is the landforms of one map, in order. It never changes, and any goroutine may use it.
+// Set is the landforms of one map, in order. Any goroutine may use it.
 type Set struct {
 	forms  []form
 	values map[string]param.Values
 	span   grid.Range
+
+	stamps  map[string]*stamp // by their names
+	patches patches
 }
 
 // planner works the landforms out one by one, as an automatic height depends on those before.
@@ -82,11 +86,14 @@ type floor struct {
 // New works out those of some objects that are landforms.
 func New(objects []layout.Object, site Site) *Set {
 	p := &planner{Site: site, span: grid.Map{Values: site.Heights}.Range()}
-	s := &Set{values: map[string]param.Values{}, span: p.span}
+	s := &Set{values: map[string]param.Values{}, stamps: map[string]*stamp{}, span: p.span}
 	for _, o := range layout.OfKind(objects, Kinds...) {
 		o.Values = maps.Clone(o.Values)
 		f := p.plan(o)
 		f.extent().object = o
+		if landscape, ok := f.(*stamp); ok {
+			s.stamps[o.Name] = landscape
+		}
 		s.values[o.Name] = o.Values
 		if len(copies(site.Grid, f.extent().box)) > 0 {
 			s.forms = append(s.forms, f)
@@ -123,11 +130,12 @@ func (s *Set) Span() grid.Range { return s.span }
 
 // groundAround returns the site's heights at some places around each of some points, from low to high.
 func (p *planner) groundAround(radius float64, points ...layout.Point) (heights []float64) {
-	const mostPoints, directions = 32, 8
+	const mostPoints = 32
+	offsets := [...]layout.Point{{East: 0.5}, {South: 0.5}, {East: -0.5}, {South: -0.5},
+		{East: 0.7, South: 0.7}, {East: -0.7, South: 0.7}, {East: -0.7, South: -0.7}, {East: 0.7, South: -0.7}}
 	for i := 0; i < len(points); i += len(points)/mostPoints + 1 {
-		for n := range directions {
-			offset := layout.Point{East: radius * float64(1+n%2) / 2}.Turned(360 * float64(n) / directions)
-			heights = append(heights, p.Grid.Sample(p.Heights, points[i].Add(offset)))
+		for _, offset := range offsets {
+			heights = append(heights, p.Grid.Sample(p.Heights, points[i].Add(offset.Times(radius))))
 		}
 	}
 	slices.Sort(heights)

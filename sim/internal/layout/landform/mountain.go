@@ -224,7 +224,7 @@ func (m *mountain) shape(w *window, spacing float64) []float32 {
 	if !w.isNear(m.crest, mountainReach*m.size) {
 		return nil
 	}
-	return w.field(spacing, func(l *lattice) []float32 {
+	return w.kept(shapeField, spacing, -foothills, func(l *lattice) []float32 {
 		s := w.skeleton(l, -foothills)
 		m.crest.EachSegmentIn(l.box().Grown(m.size), func(i int) {
 			s.add(m.crest.Points[i], m.crest.Points[i+1], 1, 1, m.fall)
@@ -260,7 +260,7 @@ func (m *mountain) build(w *window) {
 	if m.isLevel {
 		spacing = m.size
 	}
-	tops := w.function(spacing, m.topAt)
+	tops := w.kept(topField, spacing, 0, w.byPlace(m.topAt))
 	height, bed, claim := w.tile.planes[heightPlane], w.tile.planes[bedPlane], w.tile.planes[claimPlane]
 	for i, cell := range w.cells {
 		if u := portable.Least(shape[i], 1); u > -foothills {
@@ -283,11 +283,13 @@ func (m *mountain) grip(w *window) {
 			}
 		}
 	}
-	radius := float64(summitRadius*m.size) + w.cell()
+	radius := summitRadius * m.size
 	if !w.isNear(m.crest, radius) {
 		return
 	}
-	distances := w.function(m.size/40, func(at layout.Point) float64 { return m.distance(at, 2*radius) / radius })
+	distances := w.kept(distanceField, m.size/32, 0, w.byPlace(func(at layout.Point) float64 {
+		return m.distance(at, 2*radius) / radius
+	}))
 	least, most := float32(m.leeway), float32(0.25*m.rise)
 	grips := w.tile.planes[gripPlane]
 	for i, cell := range w.cells {

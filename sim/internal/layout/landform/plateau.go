@@ -58,8 +58,11 @@ func (m *plateau) edge(w *window, spacing float64) []float32 {
 	if m.isBeyond(w, m.reach()) {
 		return nil
 	}
-	return w.field(spacing, func(l *lattice) []float32 {
-		return ifAbove(float32(-m.wall-m.apron), m.depth(w, l, float64(0.1*m.breadth), outer))
+	return w.kept(shapeField, spacing, float32(-outer), func(l *lattice) []float32 {
+		if m.isBeyond(w.over(l), m.reach()) {
+			return nil
+		}
+		return ifAbove(float32(-outer), m.depth(w, l, float64(0.1*m.breadth), outer))
 	})
 }
 
@@ -77,6 +80,7 @@ func (m *plateau) build(w *window) {
 	face := float32(max(0.3*m.wall, 1.5*w.cell()))
 	wall, perApron, cliffs := float32(m.wall), float32(1/m.apron), float32(m.cliffs)
 	top, swell := float32(m.top), float32(leeway(m.rise, m.top))
+	belowCliffs := -float32(1.25*wall) - face
 	claim := w.tile.planes[claimPlane]
 	for i, cell := range w.cells {
 		// The buttresses go on as ribs, and die out down the scree.
@@ -85,13 +89,18 @@ func (m *plateau) build(w *window) {
 		if scree == 0 {
 			continue
 		}
+		if buttressed[i] < belowCliffs {
+			share := float32(scree * scree * (1 - cliffs))
+			w.tile.level(cell, top, share)
+			continue
+		}
 		upper := smoothStep((buttressed[i]+float32(0.15*wall))/face + 0.5)
 		lower := smoothStep((buttressed[i]+float32(wall*(0.7+float32(0.35*ledges[i]))))/face + 0.5)
 		ramp := portable.Clamp(buttressed[i]/portable.Greatest(wall, face)+1, 0, 1)
 		cliff := float32(0.48*upper) + float32(0.34*lower) + float32(0.18*ramp)
 		share := mix(float32(scree*scree), cliff, cliffs)
 		w.tile.level(cell, top+float32(swell*ledges[i]*upper), share)
-		claim[cell] = portable.Greatest(claim[cell], share*share)
+		claim[cell] = portable.Greatest(claim[cell], cliff*cliff)
 	}
 }
 
@@ -105,8 +114,11 @@ func (m *plateau) grip(w *window) {
 	onTop, onScree := float32(leeway(m.rise, m.top)), float32(0.08*m.rise)
 	pulls, grips := w.tile.planes[pullPlane], w.tile.planes[gripPlane]
 	for i, cell := range w.cells {
-		down := portable.Clamp(-float32(plain[i]*perApron), 0, 1)
 		near := smoothStep(1 + float32((plain[i]+wall)*perApron))
+		if near == 0 {
+			continue
+		}
+		down := portable.Clamp(-float32(plain[i]*perApron), 0, 1)
 		pulls[cell] = portable.Greatest(pulls[cell], pull*near)
 		grips[cell] = portable.Greatest(grips[cell], near*near/(onTop+float32(onScree*down)))
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // segment is a piece of a crest. Its surface is the highest of the cones that stand on its points, and so is concave.
@@ -20,12 +19,7 @@ type segment struct {
 func (s *segment) at(place layout.Point) (height float64, way layout.Point) {
 	offset := place.Sub(s.from)
 	way = layout.Point{East: s.direction.Dot(offset), South: s.direction.Cross(offset)}
-	tip := way.East + float64(s.lead*math.Abs(way.South))
-	if tip < 0 {
-		tip = 0
-	} else if tip > s.length {
-		tip = s.length
-	}
+	tip := min(max(way.East+float64(s.lead*math.Abs(way.South)), 0), s.length)
 	way.East -= tip
 	return s.top + float64(tip*s.slope) - float64(s.fall*way.Length()), way
 }
@@ -147,12 +141,12 @@ func (s *skeleton) fillPlaces(values []float32, x, y, columns, rows int, candida
 	for row := y; row < y+rows; row++ {
 		for column := x; column < x+columns; column++ {
 			place := s.at(column, row)
-			highest := float32(s.floor)
+			highest := s.floor
 			for i := range candidates {
 				height, _ := s.segments[candidates[i].segment].at(place)
-				highest = portable.Greatest(highest, float32(height))
+				highest = max(highest, height)
 			}
-			values[row*s.columns+column] = highest
+			values[row*s.columns+column] = float32(highest)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package landform
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -30,8 +31,8 @@ type stamp struct {
 	ragged      ripple
 	zero, scale float32 // a value of the image stands for zero + scale × value metres
 
-	landscape *noise.Landscape // nil if it has a picture
-	image     grid.Map         // that suits a grid; see withPictures
+	landscape *landscape // nil if it has a picture
+	image     grid.Map   // that suits a grid; see withPictures
 }
 
 // probeCells is the width of the copy of a stamp on which its edge and its slopes are measured.
@@ -61,8 +62,8 @@ func (p *planner) stamp(o layout.Object, key uint32) form {
 		for key := range values {
 			values[key] = o.Values.Suggest("noise."+key, values[key])
 		}
-		s.landscape = noise.New(values, key, 1, false)
-		probe = s.noiseImage(probeCells, pool.New(1))
+		s.landscape = p.landscape(o.Name, values, key)
+		probe = s.landscape.probe
 		o.Values.Suggest("height", naturalRise(width, values["relief"]))
 	}
 	height, scale := o.Values["height"], 0.0
@@ -129,8 +130,27 @@ func naturalShare(m grid.Map, span grid.Range) float64 {
 	return min(slope*(span.High-span.Low)/gradient, most)
 }
 
-func (s *stamp) noiseImage(cells int, workers *pool.Pool) grid.Map {
-	return grid.Map{Width: cells, Height: cells, Values: s.landscape.On(cells, cells, 0, 1).Heights(workers)}
+// landscape is a stamp's noise. Finding its range takes a while, so it goes from one set to the next.
+type landscape struct {
+	*noise.Landscape
+	values param.Values
+	key    uint32
+	probe  grid.Map
+}
+
+func (p *planner) landscape(name string, values param.Values, key uint32) *landscape {
+	if p.Earlier != nil && p.Earlier.stamps[name] != nil {
+		if l := p.Earlier.stamps[name].landscape; l != nil && l.key == key && maps.Equal(l.values, values) {
+			return l
+		}
+	}
+	l := &landscape{Landscape: noise.New(values, key, 1, false), values: values, key: key}
+	l.probe = l.image(probeCells, pool.New(1))
+	return l
+}
+
+func (l *landscape) image(cells int, workers *pool.Pool) grid.Map {
+	return grid.Map{Width: cells, Height: cells, Values: l.On(cells, cells, 0, 1).Heights(workers)}
 }
 
 // withPictures returns the forms with the image of each stamp that is needed, at the size that suits a grid.
@@ -155,7 +175,7 @@ func withPictures(forms []form, g layout.Grid, isNeeded func(f form) bool) []for
 		}
 		finest := max(s.size/w.finest(s.size), most*s.size/max(g.Size.East, g.Size.South))
 		columns = min(columns, finest, most, math.Sqrt(allCells/float64(count)))
-		s.image = s.noiseImage(max(int(columns), fewest), g.Pool)
+		s.image = s.landscape.image(max(int(columns), fewest), g.Pool)
 	}
 	return forms
 }
@@ -195,10 +215,10 @@ func (s *stamp) cover(w *window) []float32 {
 
 func (s *stamp) build(w *window) {
 	cover := s.cover(w)
-	values := w.function(s.size/float64(s.image.Width)/1.5, func(at layout.Point) float64 {
+	values := w.field(s.size/float64(s.image.Width)/1.5, w.byPlace(func(at layout.Point) float64 {
 		local := s.local(at)
 		return float64(sample(&s.image, 0.5+local.East/(2*s.half.East), 0.5+local.South/(2*s.half.South)))
-	})
+	}))
 	height, bed, claim := w.tile.planes[heightPlane], w.tile.planes[bedPlane], w.tile.planes[claimPlane]
 	for i, cell := range w.cells {
 		share, metres := cover[i], s.zero+float32(s.scale*values[i])

@@ -75,9 +75,10 @@ type tile struct {
 	planes              [planeCount][]float32
 	placed              []placement // those that reach it
 
-	arena []float32 // scratch for one window
-	used  int
-	bones bones
+	patches *patches
+	arena   []float32 // scratch for one window
+	used    int
+	bones   bones
 }
 
 func tileSide(g layout.Grid) int {
@@ -88,14 +89,14 @@ func tileSide(g layout.Grid) int {
 }
 
 // eachTile visits every tile of a map, on any thread.
-func eachTile(g layout.Grid, forms []form, visit func(t *tile)) {
+func (s *Set) eachTile(g layout.Grid, forms []form, visit func(t *tile)) {
 	side := tileSide(g)
 	all := place(g, forms)
 	across, down := (g.Width+side-1)/side, (g.Height+side-1)/side
 	tiles := make([]tile, g.Pool.Size())
 	g.Pool.Each(across*down, func(part, item int) {
 		t := &tiles[part]
-		t.grid = g
+		t.grid, t.patches = g, &s.patches
 		t.x, t.y = item%across*side, item/across*side
 		t.columns, t.rows = min(side, g.Width-t.x), min(side, g.Height-t.y)
 		t.placed = t.placed[:0]
@@ -122,7 +123,7 @@ func (t *tile) row(values []float32, y int) []float32 {
 // eachWindow visits the forms that reach the tile, in order.
 func (t *tile) eachWindow(visit func(f form, w *window)) {
 	for _, p := range t.placed {
-		w := window{tile: t, origin: p.extent().origin}
+		w := window{tile: t, form: p.extent()}
 		x, y := max(p.west, t.x), max(p.north, t.y)
 		w.start = (y-t.y)*t.columns + x - t.x
 		w.lattice = lattice{
@@ -175,9 +176,9 @@ func (l *lattice) each(yield func(i int, at layout.Point) bool) {
 // window is the cells of a tile that one form reaches.
 type window struct {
 	lattice
-	tile   *tile
-	start  int // of its first cell in the planes
-	origin layout.Point
+	tile  *tile
+	start int // of its first cell in the planes
+	form  *footprint
 }
 
 // cells yields the index of each cell in the window's fields, and that in the tile's planes.
@@ -206,14 +207,14 @@ func (w *window) finest(size float64) float64 {
 // cells themselves if those are as far apart. The places are tied to the form, and so are the same at any size.
 // fill returns nil where there is nothing to work on, and then so does field.
 func (w *window) field(spacing float64, fill func(l *lattice) []float32) []float32 {
-	const worthwhile = 1.25 // cells between two places
+	const worthwhile = 1 // cells between two places
 	if spacing < worthwhile*w.cell() {
 		return fill(&w.lattice)
 	}
 	box := w.box()
-	from, to := box.Min.Sub(w.origin), box.Max.Sub(w.origin)
+	from, to := box.Min.Sub(w.form.origin), box.Max.Sub(w.form.origin)
 	node := func(metres float64) int { return int(math.Floor(metres / spacing)) }
-	l := lattice{zero: w.origin, step: layout.Point{East: spacing, South: spacing}}
+	l := lattice{zero: w.form.origin, step: layout.Point{East: spacing, South: spacing}}
 	l.x, l.y = node(from.East)-1, node(from.South)-1
 	l.columns, l.rows = node(to.East)+3-l.x, node(to.South)+3-l.y
 	nodes := fill(&l)
@@ -223,14 +224,14 @@ func (w *window) field(spacing float64, fill func(l *lattice) []float32) []float
 
 	values, wide := w.tile.scratch(w.columns*w.rows), w.tile.scratch(w.columns*l.rows)
 	for column := range w.columns {
-		first, weights := cubic(w.at(column, 0).Sub(w.origin).East / spacing)
+		first, weights := cubic(w.at(column, 0).Sub(w.form.origin).East / spacing)
 		for row := range l.rows {
 			four := nodes[row*l.columns+first-l.x:][:4]
 			wide[row*w.columns+column] = weights.of(four[0], four[1], four[2], four[3])
 		}
 	}
 	for row := range w.rows {
-		first, weights := cubic(w.at(0, row).Sub(w.origin).South / spacing)
+		first, weights := cubic(w.at(0, row).Sub(w.form.origin).South / spacing)
 		out := values[row*w.columns:][:w.columns]
 		four := wide[(first-l.y)*len(out):]
 		a, b, c, d := four[:len(out)], four[len(out):][:len(out)], four[2*len(out):][:len(out)],
@@ -242,20 +243,20 @@ func (w *window) field(spacing float64, fill func(l *lattice) []float32) []float
 	return values
 }
 
-// function is field for what is worked out place by place.
-func (w *window) function(spacing float64, of func(at layout.Point) float64) []float32 {
-	return w.field(spacing, func(l *lattice) []float32 {
+// byPlace returns a field's fill for what is worked out place by place.
+func (w *window) byPlace(of func(at layout.Point) float64) func(l *lattice) []float32 {
+	return func(l *lattice) []float32 {
 		values := w.tile.scratch(l.columns * l.rows)
 		for i, at := range l.each {
 			values[i] = float32(of(at))
 		}
 		return values
-	})
+	}
 }
 
 // over returns a window whose cells are the places of a lattice, so that one field can be made from coarser ones.
 func (w *window) over(l *lattice) *window {
-	return &window{lattice: *l, tile: w.tile, origin: w.origin}
+	return &window{lattice: *l, tile: w.tile, form: w.form}
 }
 
 // ifAbove returns some values, or nil if none lies above a floor.
