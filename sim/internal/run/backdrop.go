@@ -7,6 +7,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/backend"
+	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/history"
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/paint"
@@ -43,15 +44,35 @@ func (r *Run) beginBackdrop() {
 		*b = backdrop{}
 		return
 	}
-	const slight = 0.01 // of the relief
+	const slight, shallow = 0.01, 0.002 // of the relief
 	composed, plain := r.samples.level(o, level, r.pool()), r.samples.withoutObjects(o, size, r.pool())
 	span := o.Ground.Span()
+	relief := span.High - span.Low
+	// A valley that an object dams has to find a new way out, which the backdrop knows nothing of.
+	ponds, plainPonds := r.pondDepths(composed), r.pondDepths(plain)
 	isShaped := func(cell int) bool {
-		return math.Abs(float64(composed.Values[cell]-plain.Values[cell])) > slight*(span.High-span.Low)
+		return math.Abs(float64(composed.Values[cell]-plain.Values[cell])) > slight*relief ||
+			float64(ponds[cell]-plainPonds[cell]) > shallow*relief
 	}
 	if b.share = farFrom(r.levelGrid(), isShaped); slices.Max(b.share) == 0 {
 		*b = backdrop{}
 	}
+}
+
+// pondDepths is how deep water would stand on some ground before it spills, in metres.
+func (r *Run) pondDepths(m grid.Map) []float32 {
+	g := r.origin().Ground
+	state := terrain.NewState(m.Width, m.Height, m.Values, m.CellSize, g.Edges(), g.Sea(), r.pool())
+	t := terrain.New(state, terrain.Machine{Pool: r.pool(), AVX2: r.backend.Machine.AVX2})
+	network := flow.New(t)
+	network.Flood(func() bool { return false })
+	depths := make([]float32, len(m.Values))
+	for i := range depths {
+		if cell := t.Cell(i%m.Width, i/m.Width); t.Bedrock[cell] != terrain.Held {
+			depths[i] = float32(float64(max(network.Level[cell]-t.Heights[cell], 0)) * t.Quantum)
+		}
+	}
+	return depths
 }
 
 // farFrom rises from 0 beside some cells to 1 far from them.
