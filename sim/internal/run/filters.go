@@ -29,6 +29,14 @@ type filters struct {
 	detail grid.Map
 }
 
+func (f *filters) bytes() int {
+	cells := len(f.detail.Values)
+	if f.finish != nil {
+		cells += len(f.finish.under)
+	}
+	return ValueBytes * cells
+}
+
 // finish is the work of the filters that end a pass, which is taken off before the ground erodes any further.
 type finish struct {
 	under   []int32 // the terrain's heights without it

@@ -45,7 +45,8 @@ func Load(b *backend.Backend, samples *Samples, m history.Moment, s *Saved) *Run
 // Bytes is the memory that the copy keeps alive. Some of it may be shared with other copies.
 func (s *Saved) Bytes() int {
 	uneroded := len(s.state.present.Map.Values) + len(s.state.last.Map.Values) + len(s.state.survey.Map.Values)
-	bytes := s.terrain.Bytes() + s.state.lakes.lifted.Bytes() + s.state.landforms.bytes() + s.state.backdrop.bytes() + 4*uneroded
+	bytes := s.terrain.Bytes() + s.state.lakes.lifted.Bytes() + 4*uneroded
+	bytes += s.state.landforms.bytes() + s.state.backdrop.bytes() + s.state.filters.bytes()
 	if s.turn != nil {
 		bytes += s.turn.Bytes()
 	}

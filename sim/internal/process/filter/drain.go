@@ -20,7 +20,7 @@ var Drain = declare(process.Process{
 	Help:  "Opens each hollow with a channel through its lowest rim, so that all the land drains.",
 	Bytes: 26,
 	Params: []param.Param{
-		{Key: "bank_angle", Label: "Bank angle", Unit: "°", Min: 1, Max: 89, Default: 30,
+		{Key: "bank_angle", Label: "Bank angle", Unit: "°", Min: 1, Max: 89, Default: 45,
 			Help: "How steep the sides of a channel are: gentle ones make it a valley."},
 		{Key: "grade", Label: "Grade", Unit: "m/m", Max: 0.1, SliderMin: 0, SliderMax: 0.02, Default: 0.0005,
 			Help: "How steeply a channel's bed falls: more makes it longer and deeper."},
@@ -215,7 +215,7 @@ func (d *drainer) slopeBanks() {
 		// The bank keeps this share of the ground's own relief, so that it is no bare plane.
 		relief = 0.5
 		// On ground that is steeper than a bank, the cut fades by this share of the bank's slope.
-		fading = 0.4
+		fading = 0.6
 	)
 	sin, cos := portable.SinCos(d.in.Values["bank_angle"])
 	slope := sin / cos * d.CellSize / d.Quantum

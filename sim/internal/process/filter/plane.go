@@ -35,9 +35,6 @@ const boxPasses = 3
 // blur is near to a Gaussian filter with a standard deviation in cells. Beyond an edge that does not wrap, the plane goes
 // on as its reflection in the last cell, so a slope stays straight.
 func (g *ground) blur(p plane, deviation float64) {
-	if deviation == 0 {
-		return
-	}
 	turned := make(plane, len(p))
 	g.blurRows(turned, p, g.Columns, deviation)
 	g.blurRows(p, turned, g.Rows, deviation)

@@ -17,11 +17,11 @@ var Terrace = declare(process.Process{
 	Name:  "terrace",
 	Label: "Terrace",
 	Help:  "Cuts slopes into steps: benches of rock, or terraced fields.",
-	Bytes: 16,
+	Bytes: 20,
 	Params: []param.Param{
 		{Key: "step", Label: "Step height", Unit: "m", Min: 0.001, Max: 1e5, SliderMin: 1, SliderMax: 1000, Log: true,
-			Auto: "a tenth of the ground's relief", Help: "How far it is up from one tread to the next, on average."},
-		{Key: "sharpness", Label: "Sharpness", Max: 1, Default: 0.75,
+			Auto: "a twelfth of the ground's relief", Help: "How far it is up from one tread to the next, on average."},
+		{Key: "sharpness", Label: "Sharpness", Max: 1, Default: 0.6,
 			Help: "From the slope as it is at 0 to level treads between walls at 1."},
 		{Key: "uneven", Label: "Unevenness", Max: 1, Default: 0.7,
 			Help: "How much the steps differ in height: at 0 the treads lie at whole multiples of the step."},
@@ -38,7 +38,7 @@ var Terrace = declare(process.Process{
 	Filter: process.Filter{
 		Apply: terrace,
 		Fit: func(values param.Values, heights grid.Range) {
-			values.Suggest("step", roundLength((heights.High-heights.Low)/10))
+			values.Suggest("step", roundLength((heights.High-heights.Low)/12))
 		},
 		Cells: func(param.Values, float64) float64 { return math.Inf(1) }, // a riser is as fine as the grid
 	},
@@ -48,9 +48,11 @@ const (
 	// thinnestRiser is its share of the slope at full sharpness.
 	thinnestRiser = 0.06
 	// riserCells is the least width of a riser, below which it would show the grid.
-	riserCells = 3
+	riserCells = 2.4
+	// grainShare of the finest relief lies over the steps. The rest frays their edges.
+	grainShare = 0.8
 	// Beds fade out between these widths on the ground, in cells.
-	faintBed, clearBed = 2, 5
+	faintBed, clearBed = 1.5, 4
 )
 
 // beds are the steps of a terrace.
@@ -90,17 +92,19 @@ func (b *beds) at(height float64) bed {
 	return bed{b.tread(number), b.tread(number + 1), cos, sin}
 }
 
-// spot is what a cell's step depends on, beside its height.
+// spot is what a cell's step depends on.
 type spot struct {
-	fall float64 // metres from cell to cell
-	sway float64 // metres up or down the slope, by which an edge can stray there
-	u, v float64 // noise
+	height float64 // without the grain
+	grain  float64 // metres: the relief that is too fine for an edge to follow
+	fall   float64 // metres from cell to cell
+	sway   float64 // metres up or down the slope, by which an edge can stray there
+	u, v   float64 // noise
 }
 
 // profile gives the terraced height of a cell in a bed.
-func (b *beds) profile(in bed, height float64, at spot) float64 {
+func (b *beds) profile(in bed, at spot) float64 {
 	thickness := in.top - in.bottom
-	up := (height - in.bottom) / thickness
+	up := (at.height - in.bottom) / thickness
 	perCell := at.fall / thickness
 	stray := float64(at.u*in.cos) + float64(at.v*in.sin)
 	weakness := ease(float64(at.v*in.cos)-float64(at.u*in.sin)) * min(2*at.sway/thickness, 1)
@@ -116,11 +120,12 @@ func (b *beds) profile(in bed, height float64, at spot) float64 {
 
 	clear := ease((1/max(perCell, 1e-9) - faintBed) / (clearBed - faintBed))
 	flatness := float64(sharpness * (2 - sharpness))
-	return mix(in.bottom, in.top, mix(up, stepped, clear*flatness))
+	rise := float64((stepped-up)*thickness) - float64(at.grain*sharpness)
+	return at.height + at.grain + float64(clear*flatness*rise)
 }
 
 func terrace(in process.FilterInputs) {
-	const bedKey, firstKey, secondKey, gain = 0xbed, 0x7e44, 0x7e45, 0.55
+	const bedKey, firstKey, secondKey, gain = 0xbed, 0x7e44, 0x7e45, 0.45
 	g := newGround(in)
 	values := in.Values
 	b := &beds{
@@ -129,7 +134,12 @@ func terrace(in process.FilterInputs) {
 		sharpness: values["sharpness"], uneven: values["uneven"], scree: values["scree"],
 	}
 	size := min(values["size"], g.Side()) / g.CellSize
-	falls, broadFalls := g.falls(0, 1), g.falls(size/12, size/12)
+	smooth := g.heights()
+	g.blur(smooth, size/12)
+	broadFalls := g.falls(smooth, size/12)
+	smooth = g.heights()
+	g.blur(smooth, min(b.step/6/g.CellSize, size/12))
+	falls := g.falls(smooth, 1)
 	sway := float64(values["wander"] * size / 8)
 	first, second := g.newFractal(firstKey, values["size"], gain), g.newFractal(secondKey, values["size"], gain)
 	sea := float64(float64(g.Sea) * g.Quantum)
@@ -141,33 +151,34 @@ func terrace(in process.FilterInputs) {
 		return func(y int) cellRule {
 			first.row(u, scratch, y)
 			second.row(v, scratch, y)
-			fall, broadFall := g.row(falls, y), g.row(broadFalls, y)
+			mean, fall, broadFall := g.row(smooth, y), g.row(falls, y), g.row(broadFalls, y)
 			return func(x int, height float64) float64 {
-				if height < last.bottom || height >= last.top {
-					last = b.at(height)
+				grain := float64(grainShare * float64(float32(height)-mean[x]))
+				at := spot{height - grain, grain, float64(fall[x]), sway * float64(broadFall[x]), float64(u[x]), float64(v[x])}
+				if at.height < last.bottom || at.height >= last.top {
+					last = b.at(at.height)
+				}
+				if !hasCoast {
+					return b.profile(last, at)
 				}
 				in := last
-				at := spot{float64(fall[x]), sway * float64(broadFall[x]), float64(u[x]), float64(v[x])}
-				if hasCoast && in.bottom < sea && in.top > sea { // the lowest bed begins at the shore
+				if in.bottom < sea && at.height > sea { // the lowest bed begins at the shore
 					in.bottom = sea
 				}
-				return b.profile(in, height, at)
+				return max(b.profile(in, at), mix(sea, height, 0.05))
 			}
 		}
 	}))
 }
 
-// falls returns how many metres the ground falls from cell to cell. The ground is first blurred by one deviation in
-// cells, and the result by another.
-func (g *ground) falls(before, after float64) plane {
-	heights := g.heights()
-	g.blur(heights, before)
+// falls returns how many metres some heights fall from cell to cell, blurred by a deviation in cells.
+func (g *ground) falls(heights plane, deviation float64) plane {
 	p := g.newPlane(func(x, y int) float32 {
 		row := g.row(heights, y)
 		east := row[g.along(x+1, g.Columns)] - row[g.along(x-1, g.Columns)]
 		south := g.row(heights, g.along(y+1, g.Rows))[x] - g.row(heights, g.along(y-1, g.Rows))[x]
 		return portable.Sqrt(float32(east*east)+float32(south*south)) / 2
 	})
-	g.blur(p, after)
+	g.blur(p, deviation)
 	return p
 }
