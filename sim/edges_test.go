@@ -17,6 +17,10 @@ func TestOpenEdgesLeaveNoRimOrTrench(t *testing.T) {
 	// Rills fall by chance, and only the mean of many storms shows a bias.
 	storms := map[string]int{"rainfall": 400, "droplets": 300}
 	for _, p := range sim.Processes() {
+		// These are meant to change a ramp unevenly. TestFiltersTreatAnOpenEdgeAsTheyDoTheInterior has their case.
+		if slices.Contains([]string{"terrace", "warp", "curve", "clamp"}, p.Name) {
+			continue
+		}
 		for facing, fall := range map[string][2]float64{"south": {0, 0.4}, "north-west": {-0.24, -0.32}} {
 			ramp, change := shape(side, side, func(x, y float64) float64 { return -fall[0]*x - fall[1]*y }), make([]float64, side*side)
 			line, count := p.Name+quick[p.Name], max(storms[p.Name], 1)

@@ -75,11 +75,36 @@ func TestNoSliderPositionMakesSpikes(t *testing.T) {
 					}
 					check(e.Set(process.Name+".enabled", "false"))
 					check(e.Advance(forever, 1))
+					low, high = meantRange(process.Name, e.Values(), low, high)
 					checkBounds(t, fmt.Sprintf("%s on %s ground with %s edges", line, name, recipe.Get("terrain.edges")), e, low, high)
 				}
 			}
 		}
 	})
+}
+
+// meantRange widens the range of the ground by what a filter is asked to add to it.
+func meantRange(process string, values map[string]float64, low, high float64) (float64, float64) {
+	value := func(key string) float64 { return values[process+"."+key] }
+	switch process {
+	case "clamp":
+		if _, ok := values["clamp.low"]; ok {
+			high = max(high, value("low")) + value("softness")/4
+		}
+		if _, ok := values["clamp.high"]; ok {
+			low = min(low, value("high")) - value("softness")/4
+		}
+	case "curve":
+		span := max(value("high")-value("low"), 0)
+		knots := []float64{value("bottom"), value("lower"), value("middle"), value("upper"), value("top")}
+		low = min(low, value("low")+span*slices.Min(knots)-max(value("low")-low, 0))
+		high = max(high, value("low")+span*slices.Max(knots)+max(high-value("high"), 0))
+	case "sharpen":
+		low, high = low-value("amount")*(high-low), high+value("amount")*(high-low)
+	case "terrace": // to the tread below or above, which uneven beds put less than two steps away
+		low, high = low-2*value("step"), high+2*value("step")
+	}
+	return low, high
 }
 
 func checkBounds(t *testing.T, what string, e *sim.Engine, low, high float64) {
@@ -115,6 +140,16 @@ func TestARunOfHoursSaysSoAtItsStart(t *testing.T) {
 			if notes := notesOn(e, with(stages(p.Name), "terrain.extent", extent, "noise.octaves", "1"), nil); len(notes) > 0 {
 				t.Errorf("%s with its defaults on %s m says %q", p.Name, extent, notes)
 			}
+		}
+		if p.Filter { // whose turn is one pass over the map, whatever its values
+			var longest string
+			for _, q := range p.Params {
+				longest += " " + ends(q)[1]
+			}
+			if notes := notesOn(e, with(stages(p.Name+longest), "terrain.size", "600", "noise.octaves", "1"), nil); len(notes) > 0 {
+				t.Errorf("%s%s says %q", p.Name, longest, notes)
+			}
+			continue
 		}
 		if length := sim.ProcessNamed(p.Name).Length; long[p.Name] == "" {
 			long[p.Name] = ends(p.Params[slices.IndexFunc(p.Params, func(q sim.Param) bool { return q.Key == length })])[1]

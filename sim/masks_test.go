@@ -114,7 +114,7 @@ func TestMasksKeepLockedCellsAndTheLedgerOnBothBackEnds(t *testing.T) {
 				v, now := e.Report().Volume, heights(e)
 				gained := (total(now) - began) * first.CellSize * first.CellSize
 				// Snapshots are float32; the ledger itself is exact.
-				within(t, name+": the heights' gain less the ledger's", (gained-v.Uplifted-v.Resampled+v.Exported+v.InTransit)/v.Eroded, -1e-6, 1e-6)
+				within(t, name+": the heights' gain less the ledger's", (gained-v.Uplifted-v.Edited-v.Resampled+v.Exported+v.InTransit)/(v.Eroded+math.Abs(v.Edited)), -1e-6, 1e-6)
 				within(t, name+": the ledger's imbalance", (v.Deposited-v.Eroded+v.Exported+v.InTransit)/v.Eroded, -1e-14, 1e-14)
 				for i, white := range allMasks[0].Image.Values {
 					if white == 1 && now[i] != first.Values[i] {

@@ -37,6 +37,8 @@ func together() *sim.Recipe {
 			recipe = with(recipe, name+"."+key, value)
 		}
 	}
+	// A warp moves the map of wear, whose sum would then be only near the ledger's.
+	recipe = testbed.Must(recipe.MoveStage("warp", "", "cycle"))
 	return with(recipe, "hillslope.uplift", "0.001", "rivers.uplift", "0.002", "water.lakes", "true", "water.seconds", "10")
 }
 
@@ -91,7 +93,8 @@ func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {
 			t.Fatalf("it ran on the %s", gpu.report.Backend)
 		}
 		for _, stage := range gpu.report.Stages {
-			if routed := stage.Process == "rivers"; routed != (stage.Backend == "cpu") || routed && len(stage.Notes) == 0 {
+			onHost := stage.Process == "rivers" || sim.ProcessNamed(stage.Process).IsFilter
+			if onHost != (stage.Backend == "cpu") || onHost && len(stage.Notes) == 0 {
 				t.Errorf("%s ran on the %s, with the notes %q", stage.Name, stage.Backend, stage.Notes)
 			}
 		}
@@ -144,16 +147,25 @@ func TestMaterialIsAccountedFor(t *testing.T) {
 			if backend == "gpu" {
 				recipe = lighter(recipe, 77)
 			}
+			if edges := recipe.Get("terrain.edges"); recipe.Get("cycle.repeat") != "" && (edges == "closed" || edges == "wrap") {
+				recipe = with(recipe, "drain.enabled", "false") // whose spoil leaves even a sealed map
+			}
 			e := started(on(backend), recipe, nil)
 			defer e.Close()
 			first, edges := testbed.Must(e.Snapshot()).Heightmap(), recipe.Get("terrain.edges")
 			area := first.CellSize * first.CellSize
+			only := sim.ProcessNamed(e.Report().Stages[0].Process)
+			isFilter := only.IsFilter && len(e.Report().Stages) == 1
 			for _, until := range []float64{0.37, 1} {
 				check(e.Advance(forever, until))
 				v, now := e.Report().Volume, testbed.Must(e.Snapshot(sim.Layers()...))
 				// Snapshots are float32; the ledger itself is exact.
 				gained := (total(now.Heightmap().Values) - total(first.Values)) * area
-				within(t, "the heights' gain less the ledger's", (gained-v.Uplifted-v.Resampled+v.Exported+v.InTransit)/v.Eroded, -1e-6, 1e-6)
+				if isFilter {
+					checkFilterLedger(t, only.Name, v, first, now)
+					continue
+				}
+				within(t, "the heights' gain less the ledger's", (gained-v.Uplifted-v.Edited-v.Resampled+v.Exported+v.InTransit)/v.Eroded, -1e-6, 1e-6)
 				within(t, "the ledger's imbalance", (v.Deposited-v.Eroded+v.Exported+v.InTransit)/v.Eroded, -1e-14, 1e-14)
 				within(t, "the wear map over the ledger", total(now.Layer("wear"))*area/v.Eroded, 1-1e-6, 1+1e-6)
 				within(t, "the deposit map over the ledger", total(now.Layer("deposit"))*area/v.Deposited, 1-1e-6, 1+1e-6)
@@ -174,6 +186,29 @@ func TestMaterialIsAccountedFor(t *testing.T) {
 			}
 		})
 	})
+}
+
+// checkFilterLedger holds a filter alone to its entry: a drain's channels are worn away, and all else is edited.
+func checkFilterLedger(t *testing.T, name string, v sim.Volumes, before sim.Heightmap, now *sim.Snapshot) {
+	t.Helper()
+	area := before.CellSize * before.CellSize
+	var gained, moved, rounding float64
+	for i, height := range now.Heightmap().Values {
+		if rise := float64(height) - float64(before.Values[i]); rise != 0 {
+			gained += rise * area
+			moved += math.Abs(rise) * area
+			rounding += math.Abs(float64(height)) / (1 << 24) * area // snapshots are float32
+		}
+	}
+	want := sim.Volumes{Edited: v.Edited, Resampled: v.Resampled}
+	if name == "drain" {
+		want = sim.Volumes{Eroded: v.Eroded, Exported: v.Eroded}
+	}
+	if v != want || moved == 0 || total(now.Layer("deposit")) != 0 || total(now.Layer("sediment")) != 0 {
+		t.Errorf("%s moved %g m³, and entered %+v", name, moved, v)
+	}
+	within(t, "the heights' gain less the ledger's, in roundings", (gained-v.Edited-v.Resampled+v.Exported)/rounding, -1, 1)
+	within(t, "the wear map less the ledger", (total(now.Layer("wear"))*area-v.Eroded)/moved, -1e-6, 1e-6)
 }
 
 func TestOnlyRunningWaterRecordsFlow(t *testing.T) {
@@ -216,6 +251,9 @@ func TestSlowErosionSurvivesOnAPlateau(t *testing.T) {
 			hill := func(base float64) sim.Volumes {
 				source := shape(32, 32, func(x, y float64) float64 { return base + math.Round(4096*5*math.Exp(-(x*x+y*y)/30))/4096 })
 				return erode(on(backend), with(stages(p.Name+quick[p.Name]), "terrain.edges", "closed"), source).report.Volume
+			}
+			if p.Filter { // which wears nothing: TestFiltersDoTheSameAtAnyAltitude has its case
+				continue
 			}
 			low, high := hill(0), hill(3000)
 			if low != high || low.Eroded == 0 {

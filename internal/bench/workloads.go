@@ -45,6 +45,13 @@ func New(size int) (*Suite, error) {
 		alone("hillslope", 8, "talus = false, years = 100000"),
 		alone("water", 52, "seconds = 300"),
 		alone("rivers", 40, "years = 5000, step_years = 500"),
+		alone("terrace", 8, "sharpness = 0.6"),
+		alone("warp", 8, "roughness = 0.5"),
+		alone("curve", 8, "middle = 0.33"),
+		alone("clamp", 8, "softness = 50"),
+		alone("blur", 8, "radius = 100"),
+		alone("sharpen", 8, "radius = 100"),
+		alone("drain", 8, "bank_angle = 45"),
 		// The first level is half the size, and gives the others their rivers.
 		{"rivers-local", 40, fmt.Sprintf(`scales = {enabled = true, feature_count = %d}
 			stage = [

@@ -272,8 +272,9 @@ func TestDoctorBenchAnd3D(t *testing.T) {
 	if len(result.Backends) != 1 {
 		t.Fatalf("bench says %s", out)
 	}
-	// Global routing runs on the CPU, and the map is too small for local.
-	if b := result.Backends[0]; b.Backend != "gpu" || b.Bandwidth == 0 || len(b.Processes) != len(sim.Processes())-1 {
+	// Filters and global routing run on the CPU, and the map is too small for local.
+	erosions := slices.DeleteFunc(sim.Processes(), func(p sim.Section) bool { return p.Filter })
+	if b := result.Backends[0]; b.Backend != "gpu" || b.Bandwidth == 0 || len(b.Processes) != len(erosions)-1 {
 		t.Errorf("bench says %s", out)
 	}
 	for _, row := range result.Backends[0].Processes {

@@ -47,7 +47,9 @@ type drainer struct {
 	order  []int32 // each cell comes after the one that its way leads to
 	brim   []int32 // the level to which a cell's hollow would fill; later, the lowest that the cell can drain
 	bed    []int32 // the new heights
-	kept   []bool  // whether a cell cannot be cut
+	// stuck is the floor of the lowest hollow whose channel has met ground that it could not cut low enough.
+	stuck int32
+	kept  []bool // whether a cell cannot be cut
 }
 
 func drain(in process.FilterInputs) {
@@ -57,18 +59,42 @@ func drain(in process.FilterInputs) {
 	for y := range g.Height {
 		copy(d.height[y*g.Width:][:g.Width], g.Heights[g.Cell(0, y):])
 	}
-	d.flood()
-	d.findFloors()
-	d.cutChannels()
-	d.slopeBanks()
+	d.open(math.MaxInt32)
+	if g.Edges == terrain.Fixed && d.stuck < math.MaxInt32 { // so those hollows need a lower part of the border
+		d.height = d.bed
+		d.open(max(d.stuck, d.lowestOutlet()))
+	}
 	g.Cut(g.byShare(func() func(y int) cellRule {
 		return func(y int) cellRule {
 			return func(x int, height float64) float64 { // the margin follows the border
 				at := g.onMap(x, y)
-				return height - float64(float64(d.height[at]-d.bed[at])*g.Quantum)
+				cut := g.Heights[g.Cell(at%g.Width, at/g.Width)] - d.bed[at]
+				return height - float64(float64(cut)*g.Quantum)
 			}
 		}
 	}))
+}
+
+// open leads the hollows to those outlets that are no higher than some height.
+func (d *drainer) open(highest int32) {
+	d.flood(highest)
+	d.findFloors()
+	d.cutChannels()
+	d.slopeBanks()
+}
+
+func (d *drainer) isOutlet(at int) bool {
+	return d.height[at] <= d.Sea || d.Leaks() && d.isBorder(at%d.Width, at/d.Width)
+}
+
+func (d *drainer) lowestOutlet() int32 {
+	lowest := int32(math.MaxInt32)
+	for at, height := range d.height {
+		if height < lowest && d.isOutlet(at) {
+			lowest = height
+		}
+	}
+	return lowest
 }
 
 // neighbours returns the cell that each step leads to, or -1 beyond an edge.
@@ -94,7 +120,7 @@ func (d *drainer) isBorder(x, y int) bool {
 
 // flood climbs from base level, always by the lowest cell in reach. So it enters each hollow by its lowest pass, and goes
 // straight down to its floor.
-func (d *drainer) flood() {
+func (d *drainer) flood(highest int32) {
 	d.way = make([]uint8, len(d.height))
 	d.brim = make([]int32, len(d.height))
 	d.order = make([]int32, 0, len(d.height))
@@ -106,9 +132,14 @@ func (d *drainer) flood() {
 	}
 	var lowest int32
 	for at, height := range d.height {
-		d.way[at] = unreached
-		if height <= d.Sea || d.Leaks() && d.isBorder(at%d.Width, at/d.Width) {
+		switch {
+		case !d.isOutlet(at):
+			d.way[at] = unreached
+		case height <= highest:
 			reach(int32(at), leaves, height)
+		default:
+			d.way[at] = leaves
+			d.brim[at] = height
 		}
 		if height < d.height[lowest] {
 			lowest = int32(at)
@@ -180,6 +211,7 @@ func (d *drainer) findFloors() {
 // cutChannels lowers the way from the floor of each hollow, from upstream down.
 func (d *drainer) cutChannels() {
 	d.bed = slices.Clone(d.height)
+	d.stuck = math.MaxInt32
 	fall := d.in.Values["grade"] * d.CellSize / d.Quantum
 	falls := [2]int32{int32(min(fall, 1<<28)), int32(min(fall*math.Sqrt2, 1<<28))}
 	for n := len(d.order) - 1; n >= 0; n-- {
@@ -192,6 +224,9 @@ func (d *drainer) cutChannels() {
 		next := around[way]
 		if d.bed[next] < d.bed[at] || d.bed[at] == d.height[at] && !d.isFloor(at, next, around) {
 			continue
+		}
+		if d.brim[next] > d.bed[at] {
+			d.stuck = min(d.stuck, d.bed[at])
 		}
 		isDiagonal := steps[way][0] * steps[way][1] & 1
 		d.bed[next] = min(d.bed[next], max(d.bed[at]-falls[isDiagonal], d.brim[next]))

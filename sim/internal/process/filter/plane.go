@@ -32,8 +32,7 @@ func (g *ground) heights() plane {
 // boxPasses of a box filter come near enough to a Gaussian to be round.
 const boxPasses = 3
 
-// blur is near to a Gaussian filter with a standard deviation in cells. Beyond an edge that does not wrap, the plane goes
-// on as its reflection in the last cell, so a slope stays straight.
+// blur is near to a Gaussian filter with a standard deviation in cells.
 func (g *ground) blur(p plane, deviation float64) {
 	turned := make(plane, len(p))
 	g.blurRows(turned, p, g.Columns, deviation)
@@ -52,7 +51,7 @@ func (g *ground) blurRows(out, in plane, cells int, deviation float64) {
 				line[x] = float64(value)
 			}
 			for range boxPasses {
-				pad(padded, line, g.wraps())
+				pad(padded, line, g.Edges)
 				b.filter(line, padded)
 			}
 			for x, value := range line {
@@ -78,18 +77,35 @@ func newBox(variance float64, cells int) box {
 	return box{int(reach), (reach + 0.5) * (variance - reach*(reach+1)/3) / (outer - variance)}
 }
 
-// pad puts a line in the middle of a longer one, and continues it to both ends.
-func pad(padded, line []float64, wraps bool) {
+// pad puts a line in the middle of a longer one, and continues it to both ends so that a slope stays straight. Beside a
+// fixed border it is turned about its last cell, which then keeps its value. Elsewhere it is mirrored, and tilted.
+func pad(padded, line []float64, edges terrain.Edges) {
 	extra := (len(padded) - len(line)) / 2
 	last := len(line) - 1
+	near := min(4*extra, len(line))
+	firstRise, lastRise := meanRise(line[:near]), meanRise(line[len(line)-near:])
 	copy(padded[extra:], line)
 	for n := 1; n <= extra; n++ {
-		before, after := float64(2*line[0])-line[n], float64(2*line[last])-line[last-n]
-		if wraps {
-			before, after = line[last+1-n], line[n-1]
+		before, after := &padded[extra-n], &padded[extra+last+n]
+		switch edges {
+		case terrain.Wrap:
+			*before, *after = line[last+1-n], line[n-1]
+		case terrain.Fixed:
+			*before, *after = float64(2*line[0])-line[n], float64(2*line[last])-line[last-n]
+		default:
+			*before, *after = line[n]-float64(float64(2*n)*firstRise), line[last-n]+float64(float64(2*n)*lastRise)
 		}
-		padded[extra-n], padded[extra+last+n] = before, after
 	}
+}
+
+// meanRise is that from cell to cell, between the two halves of a line.
+func meanRise(line []float64) (rise float64) {
+	half := len(line) / 2
+	apart := len(line) - half
+	for i, value := range line[:half] {
+		rise += line[i+apart] - value
+	}
+	return rise / float64(half*apart)
 }
 
 func (b box) filter(out, padded []float64) {
