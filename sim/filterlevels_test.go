@@ -52,7 +52,9 @@ func TestAFilterRunsOnTheLevelsThatItsPlaceAsksFor(t *testing.T) {
 		{stripBuild, "", `{name = "it", process = "terrace"}`, []int{512, 800}},
 		{256, "", `{name = "it", process = "terrace"}`, []int{256}},
 		{stripBuild, "", `{name = "it", process = "warp"}`, []int{512}},
-		{stripBuild, "", `{name = "it", process = "clamp"}, {process = "warp"}`, []int{512}},
+		{stripBuild, "", `{name = "it", process = "clamp"}, {process = "warp"}`, []int{512, 800}},
+		{stripBuild, "", `{process = "clamp"}, {name = "it", process = "warp"}`, []int{512, 800}},
+		{stripBuild, "", `{name = "it", process = "clamp"}, {process = "blur", level = 4}`, []int{512}},
 		{stripBuild, "", `{process = "warp"}, {name = "it", process = "clamp"}`, []int{512, 800}},
 		{stripBuild, "", `{name = "it", process = "clamp"},` + thermal, []int{512}},
 		{stripBuild, "", `{name = "it", process = "clamp"}, {process = "thermal", enabled = false}`, []int{512, 800}},
@@ -92,6 +94,28 @@ func TestAFinishDoesNotCompound(t *testing.T) {
 		if v.Eroded != was.Eroded || v.Deposited != was.Deposited {
 			t.Errorf("%s changes the ledger from %+v to %+v", line, was, v)
 		}
+	}
+}
+
+// A warp after another filter is taken off with it, layers and all.
+func TestAWarpOverAFinishIsTakenOffWithIt(t *testing.T) {
+	t.Parallel()
+	recipe := strip(stripBuild, "", `{process = "clamp", high = 600}, {process = "warp"}`)
+	e := started(on("cpu"), recipe, nil)
+	defer e.Close()
+	check(e.Advance(forever, 1))
+	within(t, "the highest ground", float64(slices.Max(heights(e))), 600, 600.001)
+	check(e.Set("clamp.enabled", "false"))
+	check(e.Set("warp.enabled", "false"))
+	check(e.Advance(forever, 2))
+	bare := started(on("cpu"), strip(stripBuild, "", ""), nil)
+	defer bare.Close()
+	check(bare.Advance(forever, 1))
+	check(bare.Advance(forever, 2))
+	got, want := outcome{}.again(e), outcome{}.again(bare)
+	sameBits(t, "another pass without them", got.after, want.after)
+	for _, layer := range sim.Layers() {
+		sameBits(t, layer, got.last.Layer(layer), want.last.Layer(layer))
 	}
 }
 

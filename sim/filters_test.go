@@ -328,6 +328,15 @@ func TestAFilterGivesEachCellItsShareOfTheChange(t *testing.T) {
 	}
 }
 
+func TestAFilterChangesNothingUnderTheBlackOfItsMask(t *testing.T) {
+	for _, name := range filterNames() {
+		recipe := with(stages(name), "terrain.size", "96", "terrain.extent", "1000", "noise.frequency", "4")
+		o := erode(on("cpu"), with(withEastHalf(recipe, 1000, "feather", "100"), name+".mask", "east"), nil)
+		within(t, name+": the change in the west", meanGap(o.after, o.before, 0, 0.45), 0, 0)
+		within(t, name+": the change in the east", meanGap(o.after, o.before, 0.55, 1), 0.05, 100)
+	}
+}
+
 func TestFiltersDoTheSameAtAnyAltitude(t *testing.T) {
 	for _, name := range filterNames() {
 		line := name

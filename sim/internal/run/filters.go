@@ -30,18 +30,20 @@ type filters struct {
 }
 
 func (f *filters) bytes() int {
-	cells := len(f.detail.Values)
+	bytes := ValueBytes * len(f.detail.Values)
 	if f.finish != nil {
-		cells += len(f.finish.under)
+		bytes += ValueBytes*len(f.finish.under) + f.finish.layers.Bytes()
 	}
-	return ValueBytes * cells
+	return bytes
 }
 
 // finish is the work of the filters that end a pass, which is taken off before the ground erodes any further.
 type finish struct {
-	under   []int32 // the terrain's heights without it
-	quantum float64 // of those
-	strokes int     // how many there were
+	under   []int32         // the terrain's heights without it
+	quantum float64         // of those
+	layers  *terrain.Layers // nil unless it has moved them
+	anchor  []float32       // the terrain's without it
+	strokes int             // how many there were
 	stages  []string
 }
 
@@ -94,7 +96,7 @@ func (r *Run) applyFilter() bool {
 		in.Lakes = r.lakeCover()
 	}
 	if stage.IsFinish {
-		r.extendFinish(stage.Name)
+		r.extendFinish(stage)
 		in.Spared = r.sparedCover()
 	} else {
 		r.keepFinish()
@@ -134,17 +136,20 @@ func (r *Run) reshape(job func()) {
 }
 
 // extendFinish comes before a stage adds its work to the finish.
-func (r *Run) extendFinish(stage string) {
+func (r *Run) extendFinish(stage *schedule.Stage) {
 	f := &r.state.filters
 	var more finish
 	if f.finish != nil {
 		more = *f.finish
 	} else {
 		more = finish{under: slices.Clone(r.terrain.Heights), quantum: r.terrain.Quantum,
-			strokes: len(r.state.marks.Strokes)}
+			anchor: slices.Clone(r.terrain.Anchor), strokes: len(r.state.marks.Strokes)}
 	}
-	if !slices.Contains(more.stages, stage) {
-		more.stages = append(slices.Clip(more.stages), stage)
+	if stage.Process.Filter.MovesLayers && more.layers == nil {
+		more.layers = r.terrain.CopyLayers()
+	}
+	if !slices.Contains(more.stages, stage.Name) {
+		more.stages = append(slices.Clip(more.stages), stage.Name)
 	}
 	f.finish = &more
 }
@@ -182,7 +187,7 @@ func (r *Run) removeFinish() {
 	rule := func(y int, heights []float64) {
 		for x, now := range heights {
 			cell := t.Index(x, y)
-			heights[x] = float64(finish.under[cell]) * finish.quantum
+			heights[x] = float64(float64(finish.under[cell]) * finish.quantum)
 			if spared != nil {
 				east, south := t.Position(cell)
 				share := spared[min(max(south, 0), t.Height-1)*t.Width+min(max(east, 0), t.Width-1)]
@@ -191,6 +196,12 @@ func (r *Run) removeFinish() {
 		}
 	}
 	r.reshape(func() { t.Reshape(func() terrain.RowRule { return rule }) })
+	if len(r.state.marks.Strokes) == finish.strokes { // as moving it there and back has rounded it
+		copy(t.Anchor, finish.anchor)
+	}
+	if finish.layers != nil {
+		t.SetLayers(finish.layers)
+	}
 }
 
 // sparedCover is 1 under the spared strokes, and fades out around them. It is nil if there are none.

@@ -88,7 +88,7 @@ func (s Schedule) mainLevel(at Position, p *process.Process, values param.Values
 		}
 	}
 	if latest < 0 {
-		return preview, p.Filter.MovesLayers
+		return preview, p.Filter.MovesLayers && !s[preview].hasFinishBefore(at)
 	}
 	if isFirst {
 		soonest = 0
@@ -99,6 +99,21 @@ func (s Schedule) mainLevel(at Position, p *process.Process, values param.Values
 		}
 	}
 	return level, true
+}
+
+// hasFinishBefore reports whether a filter that would be a finish comes before a position.
+func (l *Level) hasFinishBefore(at Position) bool {
+	for block, b := range l.Blocks {
+		for member, stage := range b.Members {
+			earlier := Position{Level: at.Level, Block: block, Member: member}
+			_, isTied := stage.Values[process.LevelKey]
+			if earlier.Before(at) && stage.Cost > 0 && stage.Process.IsFilter && !stage.Process.Filter.MovesLayers &&
+				!isTied && !l.erodesAfter(earlier) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // lastErosion returns the last level on which the stage at a position runs and is no filter, or -1.

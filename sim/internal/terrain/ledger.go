@@ -14,7 +14,7 @@ type Ledger struct {
 	Eroded, Deposited float64 // each cell's net fall and rise between two Accounts, without uplift
 	Exported          float64 // what left the map or reached the sea, less what came in
 	Uplifted          float64
-	Edited            float64 // by brushes
+	Edited            float64 // by brushes and filters
 	Resampled         float64 // gained by rounding to a coarser quantum, and by what a pyramid moves
 }
 

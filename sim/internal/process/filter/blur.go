@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -68,13 +69,14 @@ func (g *ground) scaleForms(gain float64) {
 	radius := g.in.Values["radius"] / g.CellSize
 	forms := g.in.Values["forms"]
 	smooth := g.heights()
+	span := grid.Map{Values: smooth}.Range() // which a slope that is carried on beyond an edge could take the mean out of
 	g.blur(smooth, radius/2)
 	inland := g.inland(radius)
 	sea := float64(float64(g.Sea) * g.Quantum)
 	g.reshape(func(y int) cellRule {
 		means := g.row(smooth, y)
 		return func(x int, height float64) float64 {
-			form := float64(float32(height) - means[x])
+			form := float64(float32(height) - float32(within(float64(means[x]), span.Low, span.High)))
 			if forms == onlyRidges && form < 0 || forms == onlyValleys && form > 0 {
 				return height
 			}

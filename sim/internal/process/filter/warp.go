@@ -15,7 +15,7 @@ var Warp = declare(process.Process{
 	Name:  "warp",
 	Label: "Warp",
 	Help:  "Pushes the ground sideways, so that ridges and valleys wind and regular shapes lose their outline.",
-	Bytes: 20,
+	Bytes: 36,
 	Params: []param.Param{
 		{Key: "amount", Label: "Amount", Unit: "m", Max: 1e7, SliderMin: 1, SliderMax: 2000, Log: true,
 			Auto: "a sixteenth of the size",
