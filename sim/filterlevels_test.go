@@ -84,7 +84,7 @@ func TestAFinishDoesNotCompound(t *testing.T) {
 		want := filtered(line, &ground)
 		var worst float64
 		for y := 60; y < ground.Height-60; y++ { // the margins differ
-			worst = max(worst, largestGap(got.after[y*stripBuild:][60:stripBuild-60], want[y*stripBuild:][60:stripBuild-60]))
+			worst = max(worst, widestApart(got.after[y*stripBuild:][60:stripBuild-60], want[y*stripBuild:][60:stripBuild-60]))
 		}
 		within(t, line+": the gap to filtering the build, in metres", worst, 0, 0.01)
 		sameBits(t, line+": wear", got.last.Layer("wear"), bare.last.Layer("wear"))
@@ -140,7 +140,7 @@ func TestAFinishKeepsItsPromiseAndItsMaskInABuild(t *testing.T) {
 	for row := 0; row < len(bare); row += stripBuild {
 		sameBits(t, "outside the mask", masked[row:][:stripBuild*48/100], bare[row:][:stripBuild*48/100])
 	}
-	within(t, "the largest change inside it", largestGap(masked, bare), 20, 100)
+	within(t, "the largest change inside it", widestApart(masked, bare), 20, 100)
 }
 
 // allFilters has one that shapes the source, one that stays, and the rest as a finish.

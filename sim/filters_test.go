@@ -29,7 +29,7 @@ func filtered(line string, source *sim.Heightmap, pairs ...string) []float32 {
 	return erode(on("cpu"), with(stages(line), pairs...), source).after
 }
 
-func largestGap(a, b []float32) (most float64) {
+func widestApart(a, b []float32) (most float64) {
 	for i := range a {
 		most = max(most, math.Abs(float64(a[i])-float64(b[i])))
 	}
@@ -107,7 +107,7 @@ func TestCurvePassesThroughItsPointsAndKeepsTheOrderOfHeights(t *testing.T) {
 		}
 	})
 	straight := filtered("curve lower=0.25 middle=0.5 upper=0.75", ramp)
-	within(t, "the change by a straight curve", largestGap(straight, ramp.Values), 0, 0)
+	within(t, "the change by a straight curve", widestApart(straight, ramp.Values), 0, 0)
 }
 
 // A Gaussian of deviation σ leaves exp(-k²σ²/2) of a wave.
@@ -123,7 +123,7 @@ func TestBlurAndSharpenScaleAWaveAsAGaussianDoes(t *testing.T) {
 				want[i] = 100 + float32(gain)*(height-100)
 			}
 			got := filtered(fmt.Sprint(line, " radius=", radius), source, "terrain.edges", "wrap")
-			within(t, fmt.Sprintf("%s on %d cells: the error in metres", line, cells), largestGap(got, want), 0, 0.25)
+			within(t, fmt.Sprintf("%s on %d cells: the error in metres", line, cells), widestApart(got, want), 0, 0.25)
 		}
 		both := filtered("blur radius=60", source)
 		ridges, valleys := filtered("blur radius=60 forms=ridges", source), filtered("blur radius=60 forms=valleys", source)
@@ -151,7 +151,7 @@ func TestTerraceMakesLevelTreadsAtItsSteps(t *testing.T) {
 	within(t, "the share that is half as steep by default", treads, 0.4, 0.8)
 	within(t, "the share that is twice as steep", risers, 0.1, 0.3)
 	sameBits(t, "no sharpness", filtered("terrace sharpness=0", lumpy(32, 0)), lumpy(32, 0).Values)
-	within(t, "the change by steps thinner than the cells", largestGap(filtered("terrace step=0.1", ramp)[20*side:][20:180],
+	within(t, "the change by steps thinner than the cells", widestApart(filtered("terrace step=0.1", ramp)[20*side:][20:180],
 		ramp.Values[20*side:][20:180]), 0, 1e-5)
 }
 
@@ -369,7 +369,7 @@ func TestFiltersTreatAnOpenEdgeAsTheyDoTheInterior(t *testing.T) {
 	// Ground that has been raised or lowered far meets no cliff and no dam beyond the edge.
 	for _, line := range []string{"curve bottom=3 lower=3.25 middle=3.5 upper=3.75 top=4", "curve bottom=-1 lower=-0.75 middle=-0.5 upper=-0.25 top=0"} {
 		slumped := erode(on("cpu"), stages(line, "thermal angle=30 iterations=400"), ramp).after
-		within(t, line+": the slumping", largestGap(slumped, filtered(line, ramp)), 0, 1e-4)
+		within(t, line+": the slumping", widestApart(slumped, filtered(line, ramp)), 0, 1e-4)
 	}
 }
 

@@ -26,10 +26,10 @@ var goldens = map[string]uint32{
 	"version1-processes": 0xbc13fb78,
 	"version1-ladder":    0x99ebbce9,
 	"version1-masks":     0x7cd8df2e,
-	"version2-filters":   0,
+	"version2-filters":   0x8c9e0174,
 
-	"version2-filters blur.forms=both sharpen.forms=both":      0,
-	"version2-filters blur.forms=valleys sharpen.forms=ridges": 0,
+	"version2-filters blur.forms=both sharpen.forms=both":      0xbd0a3056,
+	"version2-filters blur.forms=valleys sharpen.forms=ridges": 0x7c3d0a86,
 
 	"version1-processes terrain.edges=closed":                 0xc1a62236,
 	"version1-processes noise.shape=island":                   0x94d76d90,

@@ -132,6 +132,9 @@ func (m *Moment) hasFiltersOf(o *Origin) bool {
 	hasValues := slices.ContainsFunc(m.MadeEdits(), (*Edit).IsValue)
 	isCutShort := old.Schedule.PreviewLevel() != o.Schedule.PreviewLevel() || slices.ContainsFunc(m.MadeEdits(),
 		func(change *Edit) bool { return strings.HasSuffix(change.Key, "."+process.LevelKey) })
-	return !(hasValues && isCutShort) && old.Schedule.PlacesFiltersAs(o.Schedule, m.At.Level) &&
+	if hasValues && isCutShort {
+		return false
+	}
+	return old.Schedule.PlacesFiltersAs(o.Schedule, m.At.Level) &&
 		m.Schedule.PlacesFiltersAs(o.NewSchedule(m.Recipe), m.At.Level)
 }

@@ -17,14 +17,15 @@ type Filter struct {
 	Fit func(values param.Values, heights grid.Range)
 	// Cells, if set, is how many a map with a side of that many metres needs along it, to show what the filter does.
 	Cells func(values param.Values, side float64) float64
-	// MovesLayers is set if it moves the ground sideways with its layers. It then stays in the ground where it can, so that
-	// finer levels add detail which it has not stretched.
+	// MovesLayers is set if it moves the ground sideways with its layers. It then stays in the ground where it can, so
+	// that finer levels add detail which it has not stretched.
 	MovesLayers bool
 	// CutsHollows is set if it needs the lakes among its inputs.
 	CutsHollows bool
 }
 
-// FilterInputs are what a filter works on. Each map has a value from 0 to 1 for each cell of the terrain's map, or is nil.
+// FilterInputs are what a filter works on. Each map has a value from 0 to 1 for each cell of the terrain's map, or is
+// nil.
 type FilterInputs struct {
 	Terrain *terrain.Terrain
 	Values  param.Values // with no automatic one left open

@@ -224,7 +224,8 @@ func (r *Run) sparedCover() []float32 {
 			d.Strength = 0
 			patch := canvas.PaintMask(plane, d, false)
 			d.Strength = 1
-			for i, white := range canvas.PaintMask(blank, d, false).Values { // a sum of many dabs would have a hard edge
+			// A sum of many dabs would have a hard edge.
+			for i, white := range canvas.PaintMask(blank, d, false).Values {
 				patch.Values[i] = max(patch.Values[i], white)
 			}
 			canvas.Write(plane, patch)

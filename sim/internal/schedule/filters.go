@@ -24,8 +24,8 @@ func (s *Stage) resolveFilter(first *terrain.Grid, strength float64) (runs bool)
 
 // placeFilters leaves each filter its turns on just those levels where it runs, so that it does not compound.
 //
-// A filter that ends the recipe is a finish. It runs on the preview's level and on each finer one, and is taken off again
-// before the ground erodes further. Any other runs on one level, and stays in the ground.
+// A filter that ends the recipe is a finish. It runs on the preview's level and on each finer one, and is taken off
+// again before the ground erodes further. Any other runs on one level, and stays in the ground.
 func (s Schedule) placeFilters() {
 	var isCovered bool // by a later filter that stays
 	for block, b := range slices.Backward(s[0].Blocks) {
@@ -71,7 +71,8 @@ func (s Schedule) mainLevel(at Position, p *process.Process, values param.Values
 		return int(number) - 1, true
 	}
 	preview := s.PreviewLevel()
-	// The erosion that follows must all get its turn after the filter. With none before it, the filter shapes the source.
+	// The erosion that follows must all get its turn after the filter. With none before it, the filter shapes the
+	// source.
 	soonest, latest := preview, -1
 	isFirst := true
 	for block, b := range s[0].Blocks {

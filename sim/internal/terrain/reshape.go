@@ -11,8 +11,8 @@ import (
 type RowRule func(y int, heights []float64)
 
 // Reshape gives the live land of a terrain in main memory the heights of a rule, as far as the lock and the sea allow.
-// Sediment keeps its depth, and the ledger counts the change as edited. Each thread calls newRule, and sees the ground as
-// it was. No material may be in transit.
+// Sediment keeps its depth, and the ledger counts the change as edited. Each thread calls newRule, and sees the ground
+// as it was. No material may be in transit.
 func (t *Terrain) Reshape(newRule func() RowRule) {
 	heights := t.heightsBy(newRule)
 	t.moveRim(heights)

@@ -69,7 +69,8 @@ func (g *ground) scaleForms(gain float64) {
 	radius := g.in.Values["radius"] / g.CellSize
 	forms := g.in.Values["forms"]
 	smooth := g.heights()
-	span := grid.Map{Values: smooth}.Range() // which a slope that is carried on beyond an edge could take the mean out of
+	// A slope that is carried on beyond an edge could take a mean out of the ground's range.
+	span := grid.Map{Values: smooth}.Range()
 	g.blur(smooth, radius/2)
 	inland := g.inland(radius)
 	sea := float64(float64(g.Sea) * g.Quantum)

@@ -118,8 +118,8 @@ func (d *drainer) isBorder(x, y int) bool {
 	return x == 0 || y == 0 || x == d.Width-1 || y == d.Height-1
 }
 
-// flood climbs from base level, always by the lowest cell in reach. So it enters each hollow by its lowest pass, and goes
-// straight down to its floor.
+// flood climbs from base level, always by the lowest cell in reach. So it enters each hollow by its lowest pass, and
+// goes straight down to its floor.
 func (d *drainer) flood(highest int32) {
 	d.way = make([]uint8, len(d.height))
 	d.brim = make([]int32, len(d.height))
@@ -233,7 +233,8 @@ func (d *drainer) cutChannels() {
 	}
 }
 
-// isFloor reports whether a cell has no way out but up. Of a level floor, only the cells by which the flood came in count.
+// isFloor reports whether a cell has no way out but up. Of a level floor, only the cells by which the flood came in
+// count.
 func (d *drainer) isFloor(at, next int32, around [8]int32) bool {
 	for _, other := range around {
 		if other >= 0 && d.height[other] < d.height[at] {
@@ -243,8 +244,8 @@ func (d *drainer) isFloor(at, next int32, around [8]int32) bool {
 	return d.height[next] > d.height[at]
 }
 
-// slopeBanks lowers the ground beside the channels, from the bottom up. A cell is only ever lowered to above a neighbour
-// that drains, so no new hollow comes of it.
+// slopeBanks lowers the ground beside the channels, from the bottom up. A cell is only ever lowered to above a
+// neighbour that drains, so no new hollow comes of it.
 func (d *drainer) slopeBanks() {
 	const (
 		// The bank keeps this share of the ground's own relief, so that it is no bare plane.

@@ -1,6 +1,7 @@
 // Package filter holds the stages that reshape the ground by a rule, and are no erosion.
 //
-// Each works out a height for every live cell from the ground as it stands, and the cell moves a share of the way there:
+// Each works out a height for every live cell from the ground as it stands, and the cell moves a share of the way
+// there:
 //
 //	h' = h + strength·freedom·(F(h) - h)
 //
@@ -52,8 +53,8 @@ func height(key, label, auto, help string) param.Param {
 
 // length declares a distance over the map.
 func length(key, label, auto, help string) param.Param {
-	return param.Param{Key: key, Label: label, Unit: "m", Min: 0.001, Max: 1e7, SliderMin: 1, SliderMax: 5000, Log: true,
-		Auto: auto, Help: help}
+	return param.Param{Key: key, Label: label, Unit: "m", Min: 0.001, Max: 1e7, SliderMin: 1, SliderMax: 5000,
+		Log: true, Auto: auto, Help: help}
 }
 
 var seedParam = param.Param{Key: "seed", Label: "Variation", Max: 9999, SliderMin: 0, SliderMax: 100, Whole: true,
@@ -134,8 +135,8 @@ func (g *ground) reshape(ruleOf func(y int) cellRule) {
 	g.Reshape(g.byShare(func() func(y int) cellRule { return ruleOf }))
 }
 
-// dull keeps finer levels from bringing back the source's relief. kept gives the share of it that the filter leaves at a
-// height. It comes before the ground is reshaped.
+// dull keeps finer levels from bringing back the source's relief. kept gives the share of it that the filter leaves at
+// a height. It comes before the ground is reshaped.
 func (g *ground) dull(kept func(height float64) float64) {
 	if g.in.Detail == nil {
 		return

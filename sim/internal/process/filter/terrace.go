@@ -10,9 +10,9 @@ import (
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// Terrace divides the heights into beds, and gathers each bed's rise in a riser. The heights between beds stay where they
-// are, so treads are level. Noise moves each riser within its bed, so that treads swell and pinch out. A riser is never
-// narrower than the grid can show, and beds that are too thin for it fade out.
+// Terrace divides the heights into beds, and gathers each bed's rise in a riser. The heights between beds stay where
+// they are, so treads are level. Noise moves each riser within its bed, so that treads swell and pinch out. A riser is
+// never narrower than the grid can show, and beds that are too thin for it fade out.
 var Terrace = declare(process.Process{
 	Name:  "terrace",
 	Label: "Terrace",
@@ -154,7 +154,8 @@ func terrace(in process.FilterInputs) {
 			mean, fall, broadFall := g.row(smooth, y), g.row(falls, y), g.row(broadFalls, y)
 			return func(x int, height float64) float64 {
 				grain := float64(grainShare * float64(float32(height)-mean[x]))
-				at := spot{height - grain, grain, float64(fall[x]), sway * float64(broadFall[x]), float64(u[x]), float64(v[x])}
+				at := spot{height: height - grain, grain: grain, fall: float64(fall[x]),
+					sway: sway * float64(broadFall[x]), u: float64(u[x]), v: float64(v[x])}
 				if at.height < last.bottom || at.height >= last.top {
 					last = b.at(at.height)
 				}
