@@ -5,7 +5,7 @@ const (
 	// RecipeBytes holds the longest text of any recipe within the engine's other limits.
 	RecipeBytes = 16 << 20
 	// LogBytes is for one take's edits, with its recipe.
-	LogBytes = 288 << 20
+	LogBytes = 286 << 20
 
 	// Objects is for one recipe, and so is AllPoints, which counts the points of them all.
 	Objects, AllPoints = 2000, 100_000
