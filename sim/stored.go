@@ -56,6 +56,7 @@ func (s *Snapshot) CompletedBy(replay *Snapshot) *Snapshot {
 	whole := *s
 	whole.maps.Layers = maps.Clone(s.maps.Layers)
 	whole.maps.Springs = replay.maps.Springs
+	whole.maps.Works = replay.maps.Works
 	for name, values := range replay.maps.Layers {
 		switch {
 		case whole.Layer(name) != nil || values == nil:

@@ -5,11 +5,10 @@ import (
 	"maps"
 	"runtime"
 
-	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/mask"
-	"github.com/gully/gully/sim/internal/paint"
 	"github.com/gully/gully/sim/internal/recipe"
+	"github.com/gully/gully/sim/internal/run"
 )
 
 // MaskLayers lists those of [Layers] that the rules of some named masks are of.
@@ -22,30 +21,21 @@ func (c *Checkpoint) MaskLayers(names ...string) (layers []string) {
 
 // WithMask returns a snapshot of the checkpoint's terrain with one of its named masks or objects as a layer, as
 // [Engine.Snapshot] would have given it. It needs no engine, so the snapshot may be a stored one, or of a build that is
-// over. That must have the [Checkpoint.MaskLayers]. The two snapshots share their values.
+// over. That must have the [Checkpoint.MaskLayers], and a stored one does not know the way that a road has found.
+// The two snapshots share their values.
 func (c *Checkpoint) WithMask(s *Snapshot, name string) (*Snapshot, error) {
 	name = recipe.Fold(name)
 	if section, _ := c.moment.Recipe.Section(name); !section.IsMask && section.Kind == nil {
 		return nil, fmt.Errorf("the recipe has no mask or object %.60q; add it, or correct the name", name)
 	}
-	for _, layer := range c.MaskLayers(name) {
-		if s.Layer(layer) == nil && layer != field.Water.Name { // which is there if there has ever been any
-			return nil, fmt.Errorf("the mask %s needs the layer %s, which this terrain lacks", name, layer)
-		}
-	}
-	var marks paint.Marks
-	for _, edit := range c.moment.MadeEdits() {
-		if edit.Stroke != nil {
-			marks.Strokes = append(marks.Strokes, edit.Stroke)
-		}
-	}
 	workers := pool.New(runtime.GOMAXPROCS(0))
 	defer workers.Close()
-	painter := paint.Painter{Origin: c.moment.Take.Origin, Marks: &marks, Pool: workers, Named: &paint.NamedCache{}}
-	on := painter.Evaluator(s.maps.Heights)
-	on.Layers = s.maps.Layers
+	white, err := run.MaskOf(&c.moment, s.maps, name, workers)
+	if err != nil {
+		return nil, err
+	}
 	with := *s
 	with.maps.Layers = maps.Clone(s.maps.Layers)
-	with.maps.Layers[name] = on.Masks(name)[name]
+	with.maps.Layers[name] = white
 	return &with, nil
 }

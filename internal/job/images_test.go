@@ -103,6 +103,8 @@ func TestAMaskIsTheSameWithAndWithoutAnEngine(t *testing.T) {
 	in, _ := withFiles(t)
 	recipe, _, err := in.Recipe.AddMask("wet", `[{of = "wear", above = 0.01}, {of = "height"}, {of = "drawn", invert = true, combine = "max"}]`)
 	recipe, _, err = testbed.Must(recipe, err).AddObject("river", "", []sim.Point{{East: 500, South: 500}, {East: 9000, South: 7000}}, "width", "400")
+	recipe, _, err = testbed.Must(recipe, err).AddObject("road", "", []sim.Point{{East: 500, South: 9000}, {East: 9000, South: 900}},
+		"width", "400", "max_grade", "0.03", "route", "true")
 	in.Recipe = testbed.Must(testbed.Must(recipe, err).With("thermal.angle", "5"))
 	in.Masks, _, err = in.LoadMasks()
 	testbed.Must(0, err)
@@ -116,6 +118,12 @@ func TestAMaskIsTheSameWithAndWithoutAnEngine(t *testing.T) {
 		got, want := testbed.Must(moment.WithMask(stored, name)).Layer(name), testbed.Must(run.Engine.Snapshot(name)).Layer(name)
 		if !slices.Equal(got, want) || slices.Max(got) == slices.Min(got) || stored.Layer(name) != nil {
 			t.Errorf("%s differs, is of one shade, or has changed the snapshot", name)
+		}
+	}
+	stored := testbed.Must(sim.NewSnapshot(testbed.Must(run.Engine.Snapshot()).Heightmap(), nil))
+	for name, want := range map[string]string{"road": "finds its own way", "wet": "needs the layer wear", "other": "no mask or object"} {
+		if _, err := moment.WithMask(stored, name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("on stored heights %s gives %v", name, err)
 		}
 	}
 }

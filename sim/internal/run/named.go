@@ -7,6 +7,7 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/mask"
+	"github.com/gully/gully/sim/internal/paint"
 )
 
 // sawWhite has the masks that stages have worked out, and whether each has ever had any white. It is only for the
@@ -43,7 +44,11 @@ func (r *Run) maskOnUneroded(name string) []float32 {
 }
 
 func (r *Run) masksOn(m Maps, names ...string) map[string][]float32 {
-	on := r.painter().Evaluator(m.Heights)
+	return masksOn(r.painter(), m, names...)
+}
+
+func masksOn(painter paint.Painter, m Maps, names ...string) map[string][]float32 {
+	on := painter.Evaluator(m.Heights)
 	on.Layers = m.Layers
 	if m.Works != nil {
 		on.Library = laidLibrary{on.Library, m.Works.Objects}
