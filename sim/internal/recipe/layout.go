@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,7 +27,9 @@ func (r *Recipe) withNew(s Section, name, what string) (*Recipe, *Section, error
 		return nil, nil, ErrNone
 	}
 	changed := r.draft()
-	s.Name = cmp.Or(Fold(name), r.freeName(what))
+	if s.Name = Fold(name); s.Name == "" {
+		s.Name = r.freeName(what)
+	}
 	if err := changed.claimName(s.Name, what); err != nil {
 		return nil, nil, err
 	}
