@@ -20,6 +20,9 @@ func allSections() []sim.Section {
 // ruleKind marks the sections that stand for one rule of a named mask.
 const ruleKind = "rule"
 
+// ruleSuffix tells a rule of noise from the table of that name.
+const ruleSuffix = "_" + ruleKind
+
 // measureHelp says what each of sim.Measures picks.
 var measureHelp = map[string]string{
 	"height":    "Picks ground by its metres above zero.",
@@ -36,7 +39,7 @@ func maskSections() []sim.Section {
 	recipe, _, _ := recipes.Bare().AddMask("mask", "") // these are always allowed
 	ruleOf := func(of string) sim.Section {
 		with, name, _ := recipe.AddMask("", fmt.Sprintf("[{ of = %q }]", of))
-		rule := sim.Section{Name: of, Kind: ruleKind, Help: measureHelp[of]}
+		rule := sim.Section{Name: of + ruleSuffix, Kind: ruleKind, Help: measureHelp[of]}
 		whole := recipes.SectionOf(with, name)
 		for _, p := range whole.Params {
 			var isOfRule bool
@@ -51,7 +54,8 @@ func maskSections() []sim.Section {
 	}
 	anyRule := ruleOf("mask")
 	anyRule.Name = ruleKind
-	anyRule.Help = "One of a mask's rules. The keys of the first are NAME.1.of, NAME.1.above and so on."
+	anyRule.Help = "One of a mask's rules. The keys of the first are NAME.1.of, NAME.1.above and so on. " +
+		"A rule of a layer has its limits in metres."
 	sections := []sim.Section{recipes.SectionOf(recipe, "mask"), anyRule}
 	for _, of := range sim.Measures() {
 		rule := ruleOf(of)

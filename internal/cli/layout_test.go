@@ -206,6 +206,9 @@ func TestMasksAreExportedInEveryFormat(t *testing.T) {
 			return float64(red) / math.MaxUint16
 		})
 	}
+	if _, said := gully(t, "erode --stage thermal --set colorado.enabled=false -o e.png "+run); !strings.Contains(said, "colorado is all black") {
+		t.Errorf("a hidden object gives %s", said)
+	}
 	if text := string(content("d_unity.txt")); !strings.Contains(text, "d_colorado.png: black to white is 0 to 1") {
 		t.Errorf("the record is\n%s", text)
 	}
@@ -294,6 +297,7 @@ func TestBadLayoutsNameTheCauseAndWriteNothing(t *testing.T) {
 		"erode --layout none.geojson":                       "none.geojson: there is no such file",
 		"erode --layout in.png":                             "in.png: line 1 is not valid JSON",
 		"erode --layout ''":                                 "--layout is empty",
+		"erode plan.geojson":                                "this is GeoJSON, .* --layout",
 		"erode --layout hidden.gully":                       "is a project",
 		"erode --layout whole.toml":                         "has no objects or masks",
 		"erode whole.toml --preset hills":                   "both say what to run",

@@ -25,7 +25,8 @@ func paramsCommand() *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			var rows [][]string
 			for _, section := range allSections() {
-				if len(args) > 0 && !strings.EqualFold(args[0], section.Name) {
+				if len(args) > 0 && !strings.EqualFold(args[0], section.Name) &&
+					!strings.EqualFold(args[0]+ruleSuffix, section.Name) {
 					continue
 				}
 				rows = append(rows, []string{section.Name + ": " + section.Help})

@@ -46,6 +46,10 @@ func (e *exporter) maskSource(name string) (mapSource, error) {
 	if err != nil {
 		return mapSource{}, fmt.Errorf("%w; write it with gully erode", err)
 	}
+	if slices.Max(with.Layer(name)) == 0 {
+		e.result.Remarks = append(e.result.Remarks,
+			"the map of "+name+" is all black, as it is hidden, lies off the map, or picks no ground")
+	}
 	shade := func(share float64) float64 { return share }
 	return e.grey(rowsOf(with.Layer(name), e.heights.Width), "0 to 1", "black to white is 0 to 1", shade), nil
 }

@@ -2,6 +2,7 @@ package heightmap
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 )
 
@@ -22,6 +23,10 @@ func (in input) refusal() error {
 		if bytes.HasPrefix(in.head, []byte(format.mark)) {
 			return fmt.Errorf("this is a %s file, which Gully cannot read; convert it to %s", format.name, readable)
 		}
+	}
+	if bytes.Contains(in.head, []byte(`"coordinates"`)) && bytes.Contains(in.head, []byte(`"type"`)) {
+		return errors.New("this is GeoJSON, which holds objects and no heights; " +
+			"add them with File > Import Layout, or with --layout")
 	}
 	if isText(in.head) && !in.isLabelled() && in.how.RawType == "" {
 		return fmt.Errorf("this is text, not a heightmap that Gully can read; use %s", readable)
