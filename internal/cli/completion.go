@@ -241,7 +241,8 @@ func namesFor(recipe *sim.Recipe, key string) []string {
 	case "mask":
 		return names
 	case "region":
-		return slices.DeleteFunc(names, func(name string) bool { return recipes.SectionOf(recipe, name).Kind != "region" })
+		isOther := func(name string) bool { return recipes.SectionOf(recipe, name).Kind != "region" }
+		return slices.DeleteFunc(names, isOther)
 	case "of":
 		return slices.Concat(sim.Measures(), sim.Layers(), names)
 	case "preset":

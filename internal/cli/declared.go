@@ -61,7 +61,8 @@ func maskSections() []sim.Section {
 		rule := ruleOf(of)
 		rule.Texts = slices.DeleteFunc(rule.Texts, func(key string) bool { return key == "of" })
 		rule.Params = slices.DeleteFunc(rule.Params, func(p sim.Param) bool {
-			return slices.ContainsFunc(anyRule.Params, func(usual sim.Param) bool { return reflect.DeepEqual(p, usual) })
+			isSame := func(usual sim.Param) bool { return reflect.DeepEqual(p, usual) }
+			return slices.ContainsFunc(anyRule.Params, isSame)
 		})
 		sections = append(sections, rule)
 	}
@@ -75,7 +76,8 @@ type textKey struct{ key, label, values, help string }
 func textKeysOf(s sim.Section) (keys []textKey) {
 	switch {
 	case s.Shape != "":
-		keys = []textKey{{"points", "Points", pointsOf[s.Shape], "Where it lies, in metres from the map's north-west corner."}}
+		const help = "Where it lies, in metres from the map's north-west corner."
+		keys = []textKey{{"points", "Points", pointsOf[s.Shape], help}}
 	case s.Kind == "mask":
 		keys = []textKey{{"rules", "Rules", "a list of tables", "What picks the ground; see rule."}}
 	}
@@ -95,7 +97,8 @@ func textKeysOf(s sim.Section) (keys []textKey) {
 				k.label, k.help = "File", "Any heightmap that Gully reads."
 			}
 		case "preset":
-			k.label, k.values, k.help = "Preset", "a built-in preset", "Gives it that preset's stages, scales and strata."
+			k.label, k.values = "Preset", "a built-in preset"
+			k.help = "Gives it that preset's stages, scales and strata."
 			if s.Kind == "stamp" {
 				k.help = "Gives it that preset's landscape, in place of a file."
 			}

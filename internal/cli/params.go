@@ -19,7 +19,7 @@ func paramsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "params [NAME]",
 		Short:             "List the values that stages, objects and masks take",
-		Example:           "gully params\ngully params thermal\ngully params terrain\ngully params road\ngully params slope",
+		Example:           "gully params\ngully params thermal\ngully params terrain\ngully params road",
 		ValidArgsFunction: onlyArgument(words(names...)),
 		Args:              arguments(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
@@ -40,7 +40,8 @@ func paramsCommand() *cobra.Command {
 				rows = append(rows, nil)
 			}
 			if rows == nil {
-				return job.Usagef("there is no process, object or rule %q; use one of %s", args[0], strings.Join(names, ", "))
+				return job.Usagef("there is no process, object or rule %q; use one of %s",
+					args[0], strings.Join(names, ", "))
 			}
 			printTable(c, rows[:len(rows)-1])
 			return nil

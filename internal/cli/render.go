@@ -85,7 +85,8 @@ func groundForPicture(c *cobra.Command, spec *job.Spec, p *picture) (*sim.Snapsh
 	var fixed []string // the layer of one of sim.MaskNames, which only an engine can give
 	if slices.Contains(sim.MaskNames(), overlay) {
 		if project.Is(spec.Path) {
-			return nil, job.Usagef("--overlay %s needs a run, as a project does not store that mask; add --erode", overlay)
+			return nil, job.Usagef("--overlay %s needs a run, as a project does not store that mask; add --erode",
+				overlay)
 		}
 		fixed = []string{recipes.MaskSection(overlay)}
 	}

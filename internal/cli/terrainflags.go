@@ -132,7 +132,8 @@ func (flags terrainFlags) apply(c *cobra.Command, recipe *sim.Recipe) (_ *sim.Re
 // specOf is the job of a command whose only changes to the recipe are these flags.
 func (flags terrainFlags) specOf(c *cobra.Command, path string, output *job.Output) *job.Spec {
 	return &job.Spec{
-		Path: path, Layouts: layoutsOf(c), Output: output, Flags: givenFlags(c), Watcher: newBar(c), PresetHint: " to gully erode",
-		Change: func(recipe *sim.Recipe) (*sim.Recipe, error) { return flags.apply(c, recipe) },
+		Path: path, Layouts: layoutsOf(c), Output: output, Flags: givenFlags(c), Watcher: newBar(c),
+		PresetHint: " to gully erode",
+		Change:     func(recipe *sim.Recipe) (*sim.Recipe, error) { return flags.apply(c, recipe) },
 	}
 }

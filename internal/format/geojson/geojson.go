@@ -51,7 +51,8 @@ type object struct {
 // Parse reads UTF-8, or UTF-16 with a byte-order mark.
 func Parse(data []byte) (*File, error) {
 	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("it is longer than the limit of %d MiB; simplify its features, or split it", MaxBytes>>20)
+		return nil, fmt.Errorf("it is longer than the limit of %d MiB; simplify its features, or split it",
+			MaxBytes>>20)
 	}
 	data, err := text.Decode(data)
 	if err != nil {

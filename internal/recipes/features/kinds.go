@@ -16,7 +16,8 @@ const coast = "coast"
 // shapes has what an object's points are, by what GeoJSON calls them.
 var shapes = map[geojson.Shape]string{geojson.Point: "point", geojson.Line: "line", geojson.Polygon: "outline"}
 
-// kindOf takes the kind that a feature states, or else the only one that it can be. layer is the file's name for itself.
+// kindOf takes the kind that a feature states, or else the only one that it can be.
+// layer is the file's name for itself.
 func (im *Importer) kindOf(d *draft, layer string) (sim.Section, error) {
 	stated := strings.ToLower(d.properties[kindKey])
 	if stated == "" {
