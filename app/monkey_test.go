@@ -32,7 +32,8 @@ type monkey struct {
 }
 
 var (
-	keysyms = strings.NewReplacer("BackSpace", "BackSpace", "Ctrl", "ctrl", "Shift", "shift", "Space", "space",
+	keysyms = strings.NewReplacer("BackSpace", "BackSpace", "Backspace", "BackSpace",
+		"Ctrl", "ctrl", "Shift", "shift", "Space", "space",
 		"Esc", "Escape", "Enter", "Return", "PageUp", "Prior", "PageDown", "Next",
 		".", "period", ",", "comma", "[", "bracketleft", "]", "bracketright", "?", "question")
 	dialogKeys = strings.Fields("Return Return Return Esc Tab shift+Tab space Left Right Up Down BackSpace Delete Home End d s ctrl+a ctrl+c ctrl+v ctrl+x")

@@ -80,7 +80,9 @@ func (s *session) timelineKey() timelineKey {
 func (s *session) describePlayback(state *State) {
 	engine := s.preview.engine
 	state.Playhead = state.Moment.Progress()
-	state.Progress = engine.Progress()
+	if !s.standIn.isDraft() { // which is uneroded
+		state.Progress = engine.Progress()
+	}
 	showsSteps := s.standIn.placeholder == nil || s.standIn.isDraft()
 	state.Running = s.playback.Running() || s.playback.Seeking() && showsSteps
 	state.Scrubbing = s.playback.Mode() == playback.Scrubbing

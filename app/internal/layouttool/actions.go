@@ -33,7 +33,7 @@ func (t *Tool) Actions() []menu.Action {
 		{Label: "Reverse Line", Run: t.onSelected(t.Reverse)},
 		{Label: "Reroute Road", Keys: "R", Run: t.onSelected(t.Reroute)},
 		{Label: "End a line or outline", Keys: "Enter", Mouse: "Double-click"},
-		{Label: "Take a point back", Keys: "BackSpace"},
+		{Label: "Take a point back", Keys: "Backspace"},
 		{Label: "Cancel, or select nothing", Keys: "Esc"},
 		{Label: "Nudge; Shift for more", Keys: "Left Right Up Down"},
 		{Label: "Add a point", Mouse: "Ctrl-click"},

@@ -219,7 +219,7 @@ func (t *Tool) hint() string {
 	const toEnd = "\nBackspace takes a point back, and Esc cancels."
 	d := t.draft
 	switch {
-	case t.search.isBusy && (d == nil || d.kind == road):
+	case t.search.isBusy:
 		return "Finding a way…\nEsc cancels."
 	case d == nil:
 		return ""

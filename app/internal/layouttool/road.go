@@ -93,8 +93,8 @@ func steepStretches(path []sim.Point, grade, over float64) (steep [][]sim.Point)
 
 // findWay routes a road of some name through places, and passes its points on.
 func (t *Tool) findWay(name string, places []sim.Point, then func(points []sim.Point)) {
-	ground, grade, width := t.doc.Shown().Snapshot, t.maxGrade(name), t.roadValue(name, "width")
-	t.await(func(ctx context.Context) func() {
+	grade, width := t.maxGrade(name), t.roadValue(name, "width")
+	t.await(func(ctx context.Context, ground *sim.Snapshot) func() {
 		var points []sim.Point
 		for i := 1; i < len(places); i++ {
 			leg, err := ground.Route(ctx, places[i-1], places[i], grade, width)
@@ -126,7 +126,7 @@ func (t *Tool) Reroute() {
 		places = slices.Insert(places, 1, o.Points[point])
 	}
 	t.findWay(o.Name, places, func(points []sim.Point) {
-		if t.indexOf(o.Name) >= 0 {
+		if i := t.indexOf(o.Name); i >= 0 && slices.Equal(t.objects[i].Points, o.Points) { // or it has been edited since
 			t.once("Reroute "+o.Name, o.Name, edit{name: o.Name, points: points, pairs: []string{"route", "false"}}.apply)
 		}
 	})

@@ -291,5 +291,6 @@ func (t *Tool) Tick() {
 		t.EndGesture()
 	}
 	t.followPointer()
+	t.startSearch()
 	t.Overlay.Update()
 }

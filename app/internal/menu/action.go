@@ -53,6 +53,7 @@ var (
 	// fyneKeys are those that Fyne names differently from a keyboard.
 	fyneKeys = map[string]fyne.KeyName{
 		"Enter": fyne.KeyReturn, "Esc": fyne.KeyEscape, "PageUp": fyne.KeyPageUp, "PageDown": fyne.KeyPageDown,
+		"Backspace": fyne.KeyBackspace,
 	}
 )
 
