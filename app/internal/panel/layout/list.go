@@ -19,8 +19,7 @@ import (
 
 const (
 	rowHeight  = 22
-	mostRows   = 5.5 // in sight at once; half a row shows that there are more
-	searchFrom = 16  // objects
+	searchFrom = 16 // objects
 )
 
 // List has a row for each object. Only those in sight are widgets.
@@ -93,7 +92,19 @@ func newList(tool *layouttool.Tool, dialogs *dialog.Stack, tips *hud.Tips) *List
 	return l
 }
 
-// show reports whether the list needs another height.
+// fit gives the list its share of a panel of some height, and reports whether that is a change.
+// Half a row shows that there are more.
+func (l *List) fit(panelHeight float32) (moved bool) {
+	const others, share, fewest = 200, 0.4, 2 // the points that the kinds and the heading take, and of the rest
+	pitch := rowHeight + theme.Padding()
+	most := float32(max(int((panelHeight-others)*share/pitch), fewest)) + 0.5
+	height := min(float32(max(len(l.all), 1)), most)*pitch - theme.Padding()
+	moved = height != l.room.MinSize().Height
+	l.room.SetMinSize(fyne.NewSize(0, height))
+	return moved
+}
+
+// show reports whether objects have come or gone.
 func (l *List) show(objects []sim.Object, selected string) (moved bool) {
 	rows := make([]row, len(objects))
 	for i, o := range objects {
@@ -107,7 +118,6 @@ func (l *List) show(objects []sim.Object, selected string) (moved bool) {
 	l.selected = selected
 	l.Content.Hidden = len(rows) == 0
 	l.search.Hidden = len(rows) < searchFrom && l.search.Text == ""
-	l.room.SetMinSize(fyne.NewSize(0, min(float32(len(rows)), mostRows)*(rowHeight+theme.Padding())-theme.Padding()))
 	l.filter()
 	return moved
 }

@@ -51,6 +51,7 @@ type Panel struct {
 
 	revision int // the tool's, as it is shown
 	state    *document.State
+	height   float32
 	drawing  string
 }
 
@@ -100,13 +101,16 @@ func (p *Panel) newKinds() fyne.CanvasObject {
 // Tick follows the tool and the document, while the panel is in sight.
 func (p *Panel) Tick() {
 	state := p.doc.Shown()
-	if p.tool.Revision() == p.revision && state == p.state {
+	height := p.Content.Size().Height
+	if p.tool.Revision() == p.revision && state == p.state && height == p.height {
 		return
 	}
+	p.height = height
 	p.revision = p.tool.Revision()
 	p.state = state
 	selected, point, found := p.tool.Selection()
 	moved := p.List.show(p.tool.Objects(), selected.Name)
+	moved = p.List.fit(height) || moved
 	moved = p.showKinds(found) || moved
 	moved = p.showCard(selected, point, found) || moved
 	if moved {
