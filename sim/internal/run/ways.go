@@ -73,14 +73,21 @@ func findWay(land route.Land, road route.Road, knots, stops []layout.Knot) []lay
 	way := slices.Clone(knots[:1])
 	for i := 1; i < len(knots); i++ {
 		road.From, road.To = stops[i-1], stops[i]
+		road.Onward = knots[min(i+1, len(knots)-1)].Sub(knots[i].Point)
+		road.Before = road.Before[:0]
+		for _, k := range way {
+			road.Before = append(road.Before, k.Point)
+		}
 		points, _ := route.Find(context.Background(), land, road) // which fails only if that ends
 		for _, p := range points[1 : len(points)-1] {
 			way = append(way, layout.Knot{Point: p})
 		}
 		way = append(way, knots[i])
-		road.Heading = knots[i].Sub(points[len(points)-2])
 	}
-	return way
+	if tidy, err := layout.Road.Tidy(way); err == nil {
+		return tidy
+	}
+	return knots // as the way has more points than a road may
 }
 
 // laidLibrary is a library in which each road has the way that it was laid on.

@@ -33,12 +33,13 @@ type Works struct {
 	Plan    *earthwork.Plan
 }
 
-// hasWorks reports whether there is any river, lake, pad or road.
+func isWork(s recipe.Section) bool {
+	return s.Kind == layout.River || s.Kind == layout.Lake || s.Kind == layout.Pad || s.Kind == layout.Road
+}
+
+// hasWorks reports whether any is shown.
 func (r *Run) hasWorks() bool {
-	return slices.ContainsFunc(r.Moment.Recipe.Layout(), func(s recipe.Section) bool {
-		isWork := s.Kind == layout.River || s.Kind == layout.Lake || s.Kind == layout.Pad || s.Kind == layout.Road
-		return isWork && s.Enabled()
-	})
+	return slices.ContainsFunc(r.Moment.Recipe.Layout(), func(s recipe.Section) bool { return isWork(s) && s.Enabled() })
 }
 
 // planWorks decides the works on the survey as it is now.
@@ -161,8 +162,15 @@ func (r *Run) finishedTally() (_ tally, found bool) {
 	return r.works.tally, true
 }
 
-// AddWorksValues adds the heights of the lakes and the pads, as they are decided now.
+// AddWorksValues adds those of the works, with the heights of the lakes and the pads as they are decided now.
 func (r *Run) AddWorksValues(values map[string]float64) {
+	for _, s := range r.Moment.Recipe.Layout() {
+		for key, value := range s.Values {
+			if isWork(s) {
+				values[s.Name+"."+key] = value
+			}
+		}
+	}
 	if r.hasWorks() {
 		s, works := r.planWorks()
 		maps.Copy(values, s.waterways.Values())

@@ -86,24 +86,24 @@ func (g *grader) bankChange(c *target, pieces []*piece, nearest float64) float64
 }
 
 // compromise is for a cell that one bank would cut below what another would fill it to. All the banks are made steeper
-// by the least share at which they agree, so each still starts from the edge of its own bed.
+// by the least slope at which they agree, so each still starts from the edge of its own bed.
 func (g *grader) compromise() (change float64) {
 	const mostRounds = 8
 	var steeper float64
 	for range mostRounds {
 		deepest := [2]float64{-infinity, -infinity}
-		var rises [2]float64
+		var gaps [2]float64
 		for i := range g.banks {
 			b := &g.banks[i]
 			for side, depth := range b.depth {
-				if depth -= float64(steeper * b.rise); depth > deepest[side] {
-					deepest[side], rises[side] = depth, b.rise
+				if depth -= float64(steeper * b.gap); depth > deepest[side] {
+					deepest[side], gaps[side] = depth, b.gap
 				}
 			}
 		}
 		clash := deepest[cut] + deepest[fill]
-		more := clash / (rises[cut] + rises[fill] + 1e-30)
-		change = deepest[fill] - float64(more*rises[fill])
+		more := clash / (gaps[cut] + gaps[fill] + 1e-30)
+		change = deepest[fill] - float64(more*gaps[fill])
 		if clash < 1e-6 {
 			break
 		}
@@ -127,6 +127,9 @@ func (g *grader) finish(c *target, near *nearby) {
 			continue
 		}
 		g.spareShore(c, b, g.isYielding && !w.isLake)
+		if !w.isLake && !c.isBed && b.distance <= g.rim() { // the cells that samples on a river's line read
+			return
+		}
 		isInWater = isInWater || b.gap < 0
 		if inFord && (c.isBed || c.ground >= b.surface) {
 			surface = max(surface, b.surface)

@@ -16,8 +16,9 @@ type designer struct {
 	shares  []float64 // of its road's grade that it may use
 }
 
-// decideHeights fills in those of some works, and returns their fords.
-func decideHeights(works []*work, s *Survey) []ford {
+// decideHeights fills in those of some works, and returns their fords. It also returns the stations that pass so
+// far below a river that this must be cut down too.
+func decideHeights(works []*work, s *Survey) (fords, undercuts []ford) {
 	d := &designer{Survey: s, works: works}
 	for _, w := range works {
 		w.firstNode = d.nodes
@@ -41,7 +42,7 @@ func decideHeights(works []*work, s *Survey) []ford {
 		d.solve(meetings)
 	}
 	markYielding(works, meetings, d.shores)
-	return d.shores.fords
+	return d.shores.fords, slices.DeleteFunc(d.shores.passes, func(f ford) bool { return f.height() >= f.bed })
 }
 
 // isStalemate reports whether neither side of a meeting can move.
@@ -65,9 +66,6 @@ func (d *designer) findTargets() {
 			d.targets[w.node(i)] = (ground + d.ground(w.across(i, side)) + d.ground(w.across(i, -side))) / 3
 		}
 	})
-	for _, w := range d.shores.level {
-		d.shares[w.node] = 0
-	}
 }
 
 // solve decides the heights. What is asked first has its way.
@@ -85,7 +83,12 @@ func (d *designer) solve(meetings []meeting) {
 			pins = append(pins, wish{w.node(p.station), p.height})
 		}
 	}
-	n.insist(append(fixed, d.shores.level...))
+	n.insist(fixed, d.shores.fordHeights(n))
+	const mostLowerings = 8 // of a ford, each of which may lower others downstream
+	for range mostLowerings {
+		n.atMost(d.shores.fordHeights(n))
+	}
+	n.atLeast(d.shores.fordHeights(n))
 	n.atMost(d.shores.wading)
 	n.atLeast(d.shores.above)
 	n.atLeast(d.shores.ramps(n))
@@ -162,6 +165,12 @@ func (d *designer) newNetwork(meetings []meeting) *network {
 		if !w.isPad() {
 			w.firstEdge = len(edges)
 			edges = append(edges, w.edges(shares[w.firstNode:][:len(w.heights)], d.cell())...)
+		}
+	}
+	for _, f := range d.shores.fords {
+		for i := f.first; i < f.last; i++ {
+			e := &edges[f.road.firstEdge+i]
+			e.rise, e.give = 0, 1e-9
 		}
 	}
 	return newNetwork(d.nodes, edges)

@@ -19,8 +19,11 @@ type Maps struct {
 
 // Lay grades the pads and roads into maps that have the plan's waters.
 func (p *Plan) Lay(m Maps) {
+	for _, f := range slices.Concat(p.fords, p.undercuts) {
+		f.deepen(m, &p.waters[f.water])
+	}
 	var rest []*work
-	for _, w := range p.worksOn(m) {
+	for _, w := range p.works {
 		if w.yieldsTo == "" {
 			rest = append(rest, w)
 		} else {
@@ -31,27 +34,8 @@ func (p *Plan) Lay(m Maps) {
 		p.newLaying(m, rest...).layAll()
 	}
 	if !p.isCrowded {
-		regrade(m, rest)
+		p.regrade(m, rest)
 	}
-}
-
-// worksOn returns the works with each ford on the bed that its river has in some maps. A river that is narrower than
-// their cells is shallower there, and would have to rise out of a deeper ford.
-func (p *Plan) worksOn(m Maps) []*work {
-	works := slices.Clone(p.works)
-	for _, f := range p.fords {
-		n := slices.Index(p.works, f.road)
-		if works[n] == f.road {
-			works[n] = new(*f.road)
-			works[n].heights = slices.Clone(f.road.heights)
-		}
-		bed := min(m.Grid.Sample(m.Heights, f.foot), f.surface)
-		first, last := f.wet()
-		for i := first; i <= last; i++ {
-			works[n].heights[i] = max(works[n].heights[i], bed)
-		}
-	}
-	return works
 }
 
 // laying is works that are laid together, so that none buries or undercuts another.

@@ -113,7 +113,7 @@ func (p passing) meet(station, otherStation int, distance float64) meeting {
 	if m.gap > 0 {
 		// A cliff that stands between them already is no reason to dig.
 		natural := math.Abs(a.ground[station]-b.ground[otherStation]) / distance
-		m.rise = float64(m.gap * (max(a.slope, b.slope, natural-squeeze/2) + squeeze))
+		m.rise = float64(m.gap * (max(a.slope, b.slope, natural) + squeeze))
 	}
 	if a.isPad() || b.isPad() {
 		return m

@@ -77,21 +77,23 @@ func (n *network) within(node int, height float64) float64 {
 
 // atLeast raises lower bounds, as far as what was asked before allows.
 func (n *network) atLeast(wishes []wish) {
-	for _, w := range wishes {
-		n.low[w.node] = n.within(w.node, w.height)
-	}
-	if len(wishes) > 0 {
-		n.spread(n.low, up, nil)
-	}
+	n.tighten(n.low, up, wishes)
 }
 
 // atMost is atLeast for upper bounds.
 func (n *network) atMost(wishes []wish) {
+	n.tighten(n.high, down, wishes)
+}
+
+func (n *network) tighten(bounds []float64, way float64, wishes []wish) {
+	var hasMoved bool
 	for _, w := range wishes {
-		n.high[w.node] = n.within(w.node, w.height)
+		height := n.within(w.node, w.height)
+		hasMoved = hasMoved || height != bounds[w.node]
+		bounds[w.node] = height
 	}
-	if len(wishes) > 0 {
-		n.spread(n.high, down, nil)
+	if hasMoved {
+		n.spread(bounds, way, nil)
 	}
 }
 
@@ -115,12 +117,12 @@ func (n *network) exactly(wishes []wish) {
 	n.atLeast(met)
 }
 
-// insist fixes heights that cannot yield. The limits between two that are too far apart are widened.
-// It comes before any other wish.
-func (n *network) insist(wishes []wish) {
+// insist fixes heights that cannot yield, with some ceilings for others. Where they are too far apart, the limits
+// between them are widened. It comes before any other wish.
+func (n *network) insist(wishes, ceilings []wish) {
 	const mostRounds = 32
 	for range mostRounds {
-		if len(wishes) < 2 || !n.widen(wishes) {
+		if len(wishes) == 0 || !n.widen(wishes, ceilings) {
 			break
 		}
 	}
@@ -128,12 +130,16 @@ func (n *network) insist(wishes []wish) {
 }
 
 // widen eases the tightest way to each fixed height that cannot be reached, and reports whether there was any.
-func (n *network) widen(fixed []wish) (wasNeeded bool) {
+func (n *network) widen(fixed, ceilings []wish) (wasNeeded bool) {
 	given := n.all(math.Inf(1))
 	for _, w := range fixed {
 		given[w.node] = w.height
 	}
 	reached := slices.Clone(given)
+	for _, w := range ceilings {
+		reached[w.node] = w.height
+	}
+	starts := slices.Clone(reached)
 	cause := slices.Repeat([]int32{-1}, len(given))
 	n.spread(reached, down, cause)
 	for _, w := range fixed {
@@ -147,7 +153,7 @@ func (n *network) widen(fixed []wish) (wasNeeded bool) {
 			give += e.give
 			node = e.other(node)
 		}
-		if lack := w.height - given[node] - rise; lack > 1e-9 {
+		if lack := w.height - starts[node] - rise; lack > 1e-9 {
 			wasNeeded = true
 			for _, e := range way {
 				e.rise += lack * e.give / give

@@ -29,10 +29,10 @@ func cellOf(g layout.Grid) float64 { return max(g.Step().East, g.Step().South) }
 
 // Plan is the pads and roads of a layout, with their heights decided. It never changes.
 type Plan struct {
-	works  []*work
-	waters []Water
-	fords  []ford
-	sea    float64
+	works            []*work
+	waters           []Water
+	fords, undercuts []ford
+	sea              float64
 	// scale sizes the rounded edges and the relief of banks, in metres. It is the same for a preview and its builds.
 	scale float64
 	// isCrowded is set if there is so much road that its stations are too far apart to keep its grade.
@@ -46,7 +46,7 @@ func New(objects []layout.Object, s Survey) *Plan {
 	p.scale = max(s.cell(), max(s.Grid.Size.East, s.Grid.Size.South)/previewCells)
 	p.works, p.isCrowded = stakeOut(layout.OfKind(objects, layout.Pad, layout.Road), &s)
 	if len(p.works) > 0 {
-		p.fords = decideHeights(p.works, &s)
+		p.fords, p.undercuts = decideHeights(p.works, &s)
 	}
 	return p
 }
@@ -145,6 +145,13 @@ func (p *Plan) roadNotes(w *work) (notes []string) {
 	if grade := w.steepest(w.heights); grade > w.Values["max_grade"]+1e-6 {
 		notes = append(notes, fmt.Sprintf("%s needs a grade of %.3g to join the pads and fords on its way; "+
 			"make it longer, or bring their heights closer", w.Name, grade))
+	}
+	for _, f := range p.fords {
+		if deeper := f.bed - f.height(); f.road == w && deeper > 4*remarkable {
+			notes = append(notes, fmt.Sprintf("%s fords %s %.1f m below its bed, which is cut down to it, to keep the "+
+				"road's grade; make the road longer there, or raise max_grade", w.Name, p.waters[f.water].name, deeper))
+			break
+		}
 	}
 	var worst pin
 	var miss float64

@@ -12,6 +12,7 @@ type gauge struct {
 	cells   [4]int32
 	weights [4]float64
 	limit   float64
+	mayFall bool // by any grade, as a river does
 }
 
 func (g *gauge) grade(heights []float32) (grade float64) {
@@ -30,15 +31,30 @@ func (g *gauge) rounding(heights []float32) (off float64) {
 }
 
 func (g *gauge) isTooSteep(heights []float32) bool {
-	grade := math.Abs(g.grade(heights))
+	grade := g.grade(heights)
+	if !g.mayFall {
+		grade = math.Abs(grade)
+	}
 	return grade > g.limit && grade > 4*g.rounding(heights)
 }
 
 // regrade makes sure of the roads' grades on the cells themselves. A profile leaves room for them in bends and
 // junctions, but where beds overlap a few cells can still be too steep. Those are eased, with their neighbours.
-func regrade(m Maps, works []*work) {
+// So are those by which a river would rise in a ford.
+func (p *Plan) regrade(m Maps, works []*work) {
 	const mostRounds, zoneSide, mostGauges = 4, 16, 1 << 20
-	roads := slices.DeleteFunc(slices.Clone(works), (*work).isPad)
+	eachGauge := func(visit func(g *gauge)) {
+		for _, w := range works {
+			if !w.isPad() {
+				gauge{limit: max(w.Values["max_grade"], w.steepest(w.heights)/usedGrade)}.walk(m.Grid, w.shape, visit)
+			}
+		}
+		const levelGrade, marginCells = 1e-5, 2
+		for _, f := range p.fords {
+			part := f.part(&p.waters[f.water], marginCells*cellOf(m.Grid))
+			gauge{limit: levelGrade, mayFall: true}.walk(m.Grid, part, visit)
+		}
+	}
 	pads := slices.DeleteFunc(slices.Clone(works), func(w *work) bool { return !w.isPad() })
 	across := m.Grid.Width/zoneSide + 1
 	down := m.Grid.Height/zoneSide + 1
@@ -49,27 +65,23 @@ func regrade(m Maps, works []*work) {
 	zones := make([]bool, across*down)
 	for range mostRounds {
 		var isNeeded bool
-		for _, road := range roads {
-			road.eachGauge(m.Grid, func(g *gauge) {
-				if g.isTooSteep(m.Heights) {
-					isNeeded = true
-					for i := range 25 {
-						zones[zoneOf(g.cells[0], i%5-2, i/5-2)] = true
-					}
+		eachGauge(func(g *gauge) {
+			if g.isTooSteep(m.Heights) {
+				isNeeded = true
+				for i := range 25 {
+					zones[zoneOf(g.cells[0], i%5-2, i/5-2)] = true
 				}
-			})
-		}
+			}
+		})
 		if !isNeeded {
 			return
 		}
 		var gauges []gauge
-		for _, road := range roads {
-			road.eachGauge(m.Grid, func(g *gauge) {
-				if zones[zoneOf(g.cells[0], 0, 0)] && len(gauges) < mostGauges {
-					gauges = append(gauges, *g)
-				}
-			})
-		}
+		eachGauge(func(g *gauge) {
+			if zones[zoneOf(g.cells[0], 0, 0)] && len(gauges) < mostGauges {
+				gauges = append(gauges, *g)
+			}
+		})
 		ease(m, gauges, pads)
 	}
 }
@@ -134,14 +146,13 @@ func isOnPad(g layout.Grid, cell int, pads []*work) bool {
 	return false
 }
 
-// eachGauge visits both ends of each straight part of a road that lies between the same four cells. The grade of
+// walk visits both ends of each straight part of a line that lies between the same four cells. The grade of
 // bilinear samples changes evenly from one to the other.
-func (w *work) eachGauge(g layout.Grid, visit func(g *gauge)) {
-	step := g.Step()
-	site := siteOf(g)
-	one := gauge{limit: max(w.Values["max_grade"], w.steepest(w.heights)/usedGrade)}
-	w.shape.EachSegmentIn(site, func(segment int) {
-		from, to := w.shape.Points[segment], w.shape.Points[segment+1]
+func (g gauge) walk(on layout.Grid, line *layout.Path, visit func(g *gauge)) {
+	step := on.Step()
+	site := siteOf(on)
+	line.EachSegmentIn(site, func(segment int) {
+		from, to := line.Points[segment], line.Points[segment+1]
 		ahead := unit(to.Sub(from))
 		along, end := clip(site, from, ahead, from.Distance(to))
 		// These count in cells from the first one's centre.
@@ -152,10 +163,10 @@ func (w *work) eachGauge(g layout.Grid, visit func(g *gauge)) {
 			at := start.Add(pace.Times(along + nudge))
 			x, y := math.Floor(at.East), math.Floor(at.South)
 			next := min(along+nudge+min(toBorder(at.East-x, pace.East), toBorder(at.South-y, pace.South)), end)
-			if one.setCells(g, int(x), int(y)) {
+			if g.setCells(on, int(x), int(y)) {
 				for _, metres := range [2]float64{along, next} {
-					one.setWeights(start.Add(pace.Times(metres)).Sub(layout.Point{East: x, South: y}), pace)
-					visit(&one)
+					g.setWeights(start.Add(pace.Times(metres)).Sub(layout.Point{East: x, South: y}), pace)
+					visit(&g)
 				}
 			}
 			along = next

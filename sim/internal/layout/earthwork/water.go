@@ -1,6 +1,7 @@
 package earthwork
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -64,23 +65,14 @@ func (w *Water) nearest(at layout.Point, reach, cell float64) (b bank, found boo
 	return b, b.distance < reach
 }
 
-// ford is where a road runs through a river.
-type ford struct {
-	water       int
-	road        *work
-	first, last int // its stations
-	surface     float64
-	foot        layout.Point // the place on the river's line whose height it has
-}
-
 // shores is what the waters ask of the works.
 type shores struct {
-	level  []wish // a ford lies on the river's bed
-	wading []wish // and nowhere above the sides of its channel
+	wading []wish // a ford lies nowhere above the sides of its river's channel
 	above  []wish // no cutting lets water out
 	below  []wish // no embankment reaches it
-	fords  []ford
-	dams   []dam // for each work
+	fords  []ford // by river, from its source on
+	passes []ford // the stations that are near a river, and in no ford
+	dams   []dam  // for each work
 }
 
 // dam is the height above which a pad's banks would block a river.
@@ -106,12 +98,15 @@ func findShores(works []*work, s *Survey) (all shores) {
 		}
 	})
 	for _, one := range each {
-		all.level = append(all.level, one.level...)
 		all.wading = append(all.wading, one.wading...)
 		all.above = append(all.above, one.above...)
 		all.below = append(all.below, one.below...)
+		all.passes = append(all.passes, one.passes...)
 		all.fords = append(all.fords, one.fords...)
 	}
+	slices.SortStableFunc(all.fords, func(a, b ford) int {
+		return cmp.Or(cmp.Compare(a.water, b.water), cmp.Compare(a.under.from, b.under.from))
+	})
 	return all
 }
 
@@ -178,107 +173,4 @@ func (v visit) findDam(banks []bank, d *dam) {
 			*d = dam{v.water.name, height}
 		}
 	}
-}
-
-// findFords lowers a road to a river's bed wherever its own bed would cover the middle of the river.
-func (v visit) findFords(banks []bank, inFord []bool) {
-	w := v.work
-	beds := make([]float64, len(banks))
-	feet := make([]layout.Point, len(banks))
-	for i, b := range banks {
-		beds[i], feet[i] = v.lowestBedUnder(i, b)
-	}
-	for first := 0; first < len(beds); first++ {
-		if math.IsInf(beds[first], 1) {
-			continue
-		}
-		last := first
-		for last+1 < len(beds) && !math.IsInf(beds[last+1], 1) {
-			last++
-		}
-		// It is level, as the river's line may wind across it either way.
-		f := ford{water: v.number, road: w, first: first, last: last, surface: math.Inf(1)}
-		bed := slices.Min(beds[first : last+1])
-		f.foot = feet[first+slices.Index(beds[first:], bed)]
-		for i := first; i <= last; i++ {
-			f.surface = min(f.surface, banks[i].surface)
-			v.shores.level = append(v.shores.level, wish{w.node(i), bed})
-		}
-		for f.first > 0 && banks[f.first-1].gap < 0 {
-			f.first--
-		}
-		for f.last+1 < len(banks) && banks[f.last+1].gap < 0 {
-			f.last++
-		}
-		for i := f.first; i <= f.last; i++ {
-			inFord[i] = true
-			v.shores.wading = append(v.shores.wading, wish{w.node(i), w.ground[i]})
-		}
-		v.shores.fords = append(v.shores.fords, f)
-		first = last
-	}
-}
-
-// lowestBedUnder is that of the river's middle under a station's cross-section, or +Inf if it passes clear of that.
-func (v visit) lowestBedUnder(station int, b bank) (lowest float64, foot layout.Point) {
-	w, river := v.work, v.water
-	lowest = math.Inf(1)
-	half := w.half(v.cell())
-	reach := v.thalweg() + (b.surface-b.spot.Of(river.bed)+freeboard)/hastySlope
-	if b.distance >= half+reach {
-		return lowest, foot
-	}
-	probe := func(at layout.Point, reach float64) {
-		if spot, distance := river.line.Nearest(at.Sub(v.shift), reach); distance < reach {
-			below := river.line.SpotAt(spot.Of(river.line.Along) + v.thalweg())
-			if bed := below.Of(river.bed); bed < lowest {
-				lowest, foot = bed, river.line.At(below)
-			}
-		}
-	}
-	if station == 0 || station+1 == len(w.heights) { // the bed has a round end
-		probe(w.line.Points[station], half+reach)
-	}
-	steps := int(min(2*half/reach, 64)) + 1
-	for step := -steps; step <= steps; step++ {
-		probe(w.across(station, half*float64(step)/float64(steps)), reach)
-	}
-	return lowest, foot
-}
-
-// ramps asks each road to climb out of its fords at once, so that the river does not run down it.
-func (s shores) ramps(n *network) (wishes []wish) {
-	for _, f := range s.fords {
-		dry := f.surface + freeboard
-		for _, end := range [][2]int{{f.first, -1}, {f.last, 1}} {
-			for i := end[0] + end[1]; i >= 0 && i < len(f.road.heights); i += end[1] {
-				node := f.road.node(i)
-				wishes = append(wishes, wish{node, dry})
-				if n.high[node] >= dry {
-					break
-				}
-			}
-		}
-	}
-	return wishes
-}
-
-// wet returns the first and the last station of a ford with its ramps.
-func (f ford) wet() (first, last int) {
-	first, last = f.first, f.last
-	heights := f.road.heights
-	for first > 0 && heights[first] < f.surface {
-		first--
-	}
-	for last+1 < len(heights) && heights[last] < f.surface {
-		last++
-	}
-	return first, last
-}
-
-// wetBox holds the cells that a ford and its ramps put under water, on a bed that reaches half to each side.
-func (f ford) wetBox(half float64) layout.Box {
-	first, last := f.wet()
-	depth := max(f.surface-slices.Min(f.road.heights[f.first:f.last+1]), 0)
-	return layout.BoxAround(f.road.line.Points[first : last+1]...).Grown(float64(2*half) + depth/f.road.slope)
 }

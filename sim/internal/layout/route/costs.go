@@ -63,6 +63,23 @@ func (s *site) survey() {
 			s.toll[y*g.Width+x] = float32(toll)
 		}
 	}
+	s.tollEarlierLegs()
+}
+
+// tollEarlierLegs keeps a road from running into itself.
+func (s *site) tollEarlierLegs() {
+	if len(s.Before) < 2 {
+		return
+	}
+	curve, _ := layout.Curve(s.Before, false)
+	line := layout.NewPath(curve)
+	room := max(2.5*s.half, s.step)
+	for i := range s.toll {
+		at := s.corner.Add(s.squares.Centre(i%s.squares.Width, i/s.squares.Width))
+		if spot, distance := line.Nearest(at, room); distance < room && spot.Of(line.Along) < line.Length()-room/2 {
+			s.toll[i] += waterToll
+		}
+	}
 }
 
 // sound returns the mean height in a square, and whether any of it is wet. It looks at a few places, however fine the

@@ -14,6 +14,7 @@ func (s *site) relax(way []layout.Point) []layout.Point {
 	const rounds, sweeps = 12, 6
 	for round := range rounds {
 		heights := s.profile(way)
+		legs := otherLegs(way)
 		nudge := s.step / float64(4+round)
 		for range sweeps {
 			for i := 1; i+1 < len(way); i++ {
@@ -23,7 +24,7 @@ func (s *site) relax(way []layout.Point) []layout.Point {
 				best, least := was, math.Inf(1)
 				for _, share := range [...]float64{0, 1, -1, 0.25, -0.25} {
 					way[i] = was.Add(aside.Times(share))
-					if cost := s.costAround(way, heights, i); cost < least {
+					if cost := s.costAround(way, heights, i) + s.crowdingBy(way, heights, i, legs[i]); cost < least {
 						best, least = way[i], cost
 					}
 				}
@@ -32,6 +33,36 @@ func (s *site) relax(way []layout.Point) []layout.Point {
 		}
 	}
 	return way
+}
+
+// otherLegs returns, for each point of a way, the nearest that lies beyond a switchback. It is the point itself if there
+// is none.
+func otherLegs(way []layout.Point) []int {
+	const turnBack, looksAlong = headings / 2 / sharpest, 48 // steps
+	legs := make([]int, len(way))
+	for i, at := range way {
+		legs[i] = i
+		least := math.Inf(1)
+		for n := max(i-looksAlong, 1); n <= min(i+looksAlong, len(way)-2); n++ {
+			ahead := way[min(i+1, len(way)-1)].Sub(way[max(i-1, 0)])
+			isOpposite := way[n+1].Sub(way[n-1]).Dot(ahead) < 0 && max(n-i, i-n) >= turnBack
+			if distance := at.Distance(way[n]); isOpposite && distance < least {
+				legs[i], least = n, distance
+			}
+		}
+	}
+	return legs
+}
+
+// crowdingBy is the cost of a point that leaves too little room for a bank between itself and another leg.
+func (s *site) crowdingBy(way []layout.Point, heights []float64, i, other int) float64 {
+	const toll = 4
+	if other == i {
+		return 0
+	}
+	_, squared := layout.Project(way[i], way[other-1], way[other+1])
+	room := float64(2.5*s.half) + math.Abs(heights[i]-heights[other])
+	return float64(toll * s.earthCost(max(room-math.Sqrt(squared), 0)))
 }
 
 // bend is the turn at a point of a way, in radians for each metre.
@@ -73,7 +104,7 @@ func (s *site) costAround(way []layout.Point, heights []float64, i int) float64 
 	for n := i - 1; n <= i+1; n++ {
 		turn := bend(way, n) * s.step * headings / (2 * math.Pi)
 		tooSharp := max(turn-sharpest, 0)
-		cost += float64(turnToll*turn*turn) + float64(tooSharp*tooSharp)
+		cost += float64(turnToll*turn*turn) + float64(4*tooSharp*tooSharp)
 	}
 	for n := i - 1; n <= i; n++ { // length that is given up here must be found elsewhere
 		const lossToll = 3

@@ -29,8 +29,10 @@ type Land struct {
 // Road is what is asked for.
 type Road struct {
 	From, To layout.Knot // with the heights that it must have there, if any
-	// Heading is the way in which it leaves, or zero if that is free.
-	Heading         layout.Point
+	// Before has the points of the road up to From, if it begins earlier. It goes on from them, and keeps clear of them.
+	Before []layout.Point
+	// Onward is the way from To in which the road has to go on, or zero.
+	Onward          layout.Point
 	MaxGrade, Width float64
 	// Effort is the share of a full search that may be spent, up to 1. A smaller one takes longer steps.
 	Effort float64

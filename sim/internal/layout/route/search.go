@@ -92,8 +92,12 @@ func (s *site) newSearcher() *searcher {
 		curvature := math.Abs(float64(turn)) * 2 * math.Pi / headings / s.step
 		r.rises[i] = s.step * s.grade * earthwork.EaseInBend(curvature, s.Width, s.land.Cell)
 	}
+	var ahead layout.Point
+	if last := len(s.Before) - 1; last > 0 {
+		ahead = s.Before[last].Sub(s.Before[last-1])
+	}
 	for heading := 0; heading < headings; heading += headings / bearings {
-		if directions[2*heading].Dot(s.Heading) >= 0.8*s.Heading.Length() {
+		if directions[2*heading].Dot(ahead) >= 0.3*ahead.Length() {
 			r.add(stop{at: s.From.Point, height: float32(s.heightAt(s.From)), before: -1, heading: int8(heading)}, 0)
 		}
 	}
@@ -182,6 +186,10 @@ func (r *searcher) arrive(way stop) {
 	}
 	miss := max(math.Abs(float64(way.height)-r.heightAt(r.To))-float64(r.grade*length), 0)
 	cost := float64(length*float64(r.toll[r.square(r.To.Point)])) + float64(2*r.debt(miss))
+	if back := -ahead.Dot(r.Onward); back > 0 { // it would have to turn round first
+		const turnRound = 100 // steps
+		cost += turnRound * r.step * back / (length * r.Onward.Length())
+	}
 	r.open.Push(way.cost+float32(cost), int32(len(r.stops)))
 	r.stops = append(r.stops, stop{at: r.To.Point, before: way.before, hasArrived: true})
 }
