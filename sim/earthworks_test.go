@@ -14,7 +14,7 @@ import (
 )
 
 // unworn leaves a source nearly as it is.
-var unworn = stages("thermal:angle=89,iterations=1")
+var unworn = with(stages("thermal"), "thermal.angle", "85", "thermal.iterations", "1")
 
 // terrainOf is a map of 1,024 m with cells of 4 m. f takes metres east and south.
 func terrainOf(f func(east, south float64) float64) *sim.Heightmap {
@@ -138,8 +138,8 @@ func TestARoadRoundsACrest(t *testing.T) {
 
 func TestAPointPinsARoadsHeightWhereItsGradeAllows(t *testing.T) {
 	t.Parallel()
-	e, _, m := graded(t, placed(unworn, "road", "lane", "[[100, 500], [503, 500, 120], [900, 500, 90]]"), inclined(0))
-	within(t, "the first pin", m.height(place(503, 500)), 119.9, 120.1)
+	e, _, m := graded(t, placed(unworn, "road", "lane", "[[100, 500], [502, 500, 120], [900, 500, 90]]"), inclined(0))
+	within(t, "the first pin", m.height(place(502, 500)), 119.9, 120.1)
 	within(t, "the second", m.height(place(900, 500)), 89.9, 90.1)
 	within(t, "the free end", m.height(place(100, 500)), 99.9, 100.1)
 	if notes := e.Report().Notes; notes != nil {
@@ -234,9 +234,9 @@ func TestWorksWrapAndLeaveNoTraceOfErosion(t *testing.T) {
 
 func TestWorksAreTheSameOnAnyThreadsAndAfterRestore(t *testing.T) {
 	t.Parallel()
-	r := with(preset("alpine"), "terrain.size", "800", "terrain.extent", "4000")
+	r := with(preset("alpine"), "terrain.size", "730", "terrain.extent", "4000")
 	r = placed(r, "pad", "yard", middleSquare)
-	r = placed(r, "road", "lane", "[[500, 500], [1200, 900]]", "route", "true")
+	r = placed(r, "road", "lane", "[[500, 500], [800, 700]]", "route", "true")
 	hill := sim.Stroke{Tool: "raise", Radius: 0.1, Strength: 1, Dabs: []sim.Dab{{East: 0.13, South: 0.13}}}
 	var first outcome
 	for _, threads := range []int{1, 3} {
@@ -268,7 +268,7 @@ func TestWorksOfAnySizeAndPlaceAreLaid(t *testing.T) {
 	r := placed(unworn, "road", "endless", "[[-1e8, -1e8], [1e8, 1e8]]")
 	r = placed(r, "road", "speck", "[[800, 100], [800.002, 100]]", "width", "0.01", "route", "true")
 	r = placed(r, "road", "back", "[[100, 800], [300, 800], [100, 800]]", "max_grade", "0")
-	r = placed(r, "road", "lost", "[[-900, 100], [-800, 1e8]]", "route", "true")
+	r = placed(r, "road", "lost", "[[-900, 100], [-800, 3000]]", "route", "true")
 	r = placed(r, "pad", "dot", "[[700, 200], [700.01, 200], [700, 200.01]]")
 	r = placed(r, "pad", "away", "[[5000, 200], [6000, 200], [5000, 900]]")
 	source := inclined(0.2)

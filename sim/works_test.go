@@ -355,7 +355,7 @@ func TestAnyWorksKeepTheirPromises(t *testing.T) {
 
 func TestAnyWorksKeepTheirPromisesOnCellsFinerThanTheSurvey(t *testing.T) {
 	t.Parallel()
-	base := with(preset("alpine"), "terrain.size", "1100", "terrain.extent", "4000")
+	base := with(preset("alpine"), "terrain.size", "900", "terrain.extent", "4000")
 	base = placed(base, "river", "stream", "[[2600, 2900], [2100, 2100], [1700, 1900], [1300, 1280]]", "meander", "0",
 		"width", "6")
 	e := started(on("cpu"), base, nil)

@@ -28,7 +28,7 @@ func (w *work) balancedLevel(s *Survey) float64 {
 	}
 	const halvings = 18
 	for range halvings {
-		if level := (low + high) / 2; w.surplus(plots, level) > 0 {
+		if level := float64((low + high) / 2); w.surplus(plots, level) > 0 {
 			low = level
 		} else {
 			high = level

@@ -15,6 +15,7 @@ type target struct {
 	index          int
 	at             layout.Point
 	ground, height float64 // before and after
+	radius         float64 // of the rounding of its banks
 	isBed          bool
 }
 
@@ -64,13 +65,13 @@ func (g *grader) grade(c *target, near *nearby) {
 		c.height, c.isBed = sum/weights, true
 		return
 	}
-	c.height = c.ground + g.bankChange(c, near.pieces, nearest)
+	c.radius = least(roundedShare*nearest, g.rounding)
+	ground := c.ground - float64(c.radius/g.rounding*g.relief.at(c.at))
+	c.height = c.ground + g.bankChange(ground, near.pieces, c.radius)
 }
 
-// bankChange is what the banks add to a cell. nearest is the least rise of any.
-func (g *grader) bankChange(c *target, pieces []*piece, nearest float64) float64 {
-	radius := least(roundedShare*nearest, g.rounding)
-	ground := c.ground - float64(g.relief.at(c.at)*radius/g.rounding)
+// bankChange is what the banks that were measured last add to some ground.
+func (g *grader) bankChange(ground float64, pieces []*piece, radius float64) float64 {
 	deepest := [2]float64{-infinity, -infinity}
 	for i, p := range pieces {
 		b := &g.banks[i]
@@ -146,7 +147,7 @@ func (g *grader) finish(c *target, near *nearby) {
 	if g.Water != nil {
 		const standing = 0.3 // metres: what is shallower runs off, and has no level to keep
 		depth := g.Water[c.index]
-		if depth > standing || depth > 0 && isInWater {
+		if depth > standing || depth > 0 && (isInWater || c.ground <= g.sea) {
 			surface = max(surface, c.ground+float64(depth))
 			depth = 0
 		}

@@ -21,10 +21,13 @@ type sideBound struct {
 }
 
 // keepPieces keeps those that can decide the height of a cell within some radius of a place. The heights are the same
-// as with all of them. It returns the most that they may change the ground.
-func (g *grader) keepPieces(near *nearby, pieces []*piece, at layout.Point, radius float64, ground span) float64 {
+// as with all of them. It returns the most that they may change the ground, and whether no bed is that near.
+func (g *grader) keepPieces(near *nearby, pieces []*piece, at layout.Point, radius float64,
+	ground span) (change float64, isClear bool) {
 	ground = span{ground.low - g.relief.height, ground.high + g.relief.height}
 	grounds := [2]span{ground, {-ground.high, -ground.low}}
+	middle := float64((ground.low + ground.high) / 2)
+	middles := [2]float64{middle, -middle}
 	if cap(g.bounds) < len(pieces) {
 		g.bounds = make([]bound, 2*len(pieces))
 	}
@@ -49,13 +52,13 @@ func (g *grader) keepPieces(near *nearby, pieces []*piece, at layout.Point, radi
 			lowestCone := level + b.rise - float64(math.Abs(p.grade)*radius)
 			s.deepest = least(grounds[side].high-lowestCone, s.limit+float64(p.fade*radius))
 			deepest[side] = most(deepest[side], s.deepest)
-			if depth := least((grounds[side].low+grounds[side].high)/2-s.cone, s.limit); depth > bestDepth[side] {
+			if depth := least(middles[side]-s.cone, s.limit); depth > bestDepth[side] {
 				best[side], bestDepth[side] = i, depth
 			}
 		}
 	}
 	if !hasBed && max(deepest[cut], deepest[fill]) <= -g.rounding {
-		return 0
+		return 0, true
 	}
 	for i, p := range pieces {
 		b := &bounds[i]
@@ -70,7 +73,7 @@ func (g *grader) keepPieces(near *nearby, pieces []*piece, at layout.Point, radi
 			near.pieces = append(near.pieces, p)
 		}
 	}
-	return max(deepest[cut], deepest[fill], 0) + g.rounding
+	return max(deepest[cut], deepest[fill], 0) + g.rounding, !hasBed
 }
 
 // isOutdone reports whether a rival's bank is as deep as a piece's, all over the radius of their bounds.

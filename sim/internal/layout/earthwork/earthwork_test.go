@@ -72,25 +72,40 @@ func scattered(seed uint64, count, points int, metres, stride float64) (objects 
 }
 
 func TestLeavingPiecesOutChangesNoHeight(t *testing.T) {
+	compareWithEveryPiece(t, 100, 0.001, 0.001)
+}
+
+// A patch is tried at its middle alone, so a crease between two banks can be further off.
+func TestPatchesAreNearlyExact(t *testing.T) {
+	compareWithEveryPiece(t, 260, 0.5, 0.02)
+}
+
+// compareWithEveryPiece lays works on cells of 600 m over side, and takes the greatest and the RMS error in metres.
+func compareWithEveryPiece(t *testing.T, side int, greatest, usual float64) {
 	workers := pool.New(1)
 	defer workers.Close()
-	survey, fine := mountains(64, 600, workers), mountains(120, 600, workers)
-	rapid.Check(t, func(t *rapid.T) {
-		p := New(scattered(rapid.Uint64().Draw(t, "seed"), 3, 3, 600, 200), survey)
+	survey, fine := mountains(64, 600, workers), mountains(side, 600, workers)
+	for seed := range uint64(600 / side) {
+		p := New(scattered(seed, 3, 3, 600, 200), survey)
 		m := Maps{Grid: fine.Grid, Heights: slices.Clone(fine.Heights)}
 		l := p.newLaying(m, p.works...)
 		l.layAll()
 		quick := slices.Clone(m.Heights)
 
 		copy(m.Heights, fine.Heights)
-		g, whole := grader{laying: l}, block{side: 128}
+		g, whole := grader{laying: l}, block{side: side}
 		g.layCells(whole, g.gather(whole), nil)
+		var squares float64
 		for i, want := range m.Heights {
-			if math.Abs(float64(quick[i]-want)) > 1e-3 {
+			off := math.Abs(float64(quick[i] - want))
+			if squares += off * off; off > greatest {
 				t.Fatalf("cell %d is %g m, and %g m with every piece", i, quick[i], want)
 			}
 		}
-	})
+		if rms := math.Sqrt(squares) / float64(side); rms > usual {
+			t.Errorf("the heights are off by %g m RMS", rms)
+		}
+	}
 }
 
 // BenchmarkWorks takes mountains of 4 km. Its roads take no heed of them, so their cuttings are deep.

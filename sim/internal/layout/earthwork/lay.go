@@ -41,6 +41,8 @@ func (p *Plan) Lay(m Maps) {
 // laying is works that are laid together, so that none buries or undercuts another.
 type laying struct {
 	Maps
+	step       layout.Point
+	scale      float64
 	cell, sea  float64
 	works      []placedWork
 	waters     []placedWater
@@ -68,7 +70,8 @@ type placedWater struct {
 
 func (p *Plan) newLaying(m Maps, works ...*work) *laying {
 	cell := cellOf(m.Grid)
-	l := &laying{Maps: m, cell: cell, sea: p.sea, shoulder: max(cell, 0.4*p.scale), rounding: p.scale / 2,
+	l := &laying{Maps: m, step: m.Grid.Step(), scale: p.scale, cell: cell, sea: p.sea,
+		shoulder: max(cell, 0.4*p.scale), rounding: p.scale / 2,
 		relief: newRelief(m.Grid, p.scale), isYielding: works[0].yieldsTo != ""}
 	pieces := make([][]piece, len(works))
 	m.Grid.Pool.Each(len(works), func(_, i int) { pieces[i] = works[i].pieces(m.Grid, m.Heights, p.scale) })
@@ -230,7 +233,7 @@ func (g *grader) groundOf(b block) span {
 // lay leaves out what cannot matter to a block, and goes on with its quarters.
 func (g *grader) lay(b block, outer *nearby, depth int) {
 	box := g.boxOf(b)
-	centre, radius := box.Centre(), box.Min.Distance(box.Max)/2+1e-6
+	centre, radius := box.Centre(), float64(box.Min.Distance(box.Max)/2)+1e-6
 	ground := g.groundOf(b)
 	near := &g.lists[depth+1]
 	*near = nearby{near.pieces[:0], near.pads[:0], near.waters[:0]}
@@ -249,11 +252,15 @@ func (g *grader) lay(b block, outer *nearby, depth int) {
 			return
 		}
 	}
-	change = max(change, g.keepPieces(near, outer.pieces, centre, radius, ground))
+	banks, isClear := g.keepPieces(near, outer.pieces, centre, radius, ground)
+	change = max(change, banks)
 	if len(near.pieces)+len(near.pads) == 0 {
 		return
 	}
 	g.keepWaters(near, outer, box, change)
+	if isClear && len(near.pads)+len(near.waters) == 0 && g.layPatch(b, near) {
+		return
+	}
 	if b.side <= leastSide {
 		g.layCells(b, near, nil)
 		return
@@ -270,7 +277,7 @@ func (g *grader) lay(b block, outer *nearby, depth int) {
 // keepWaters keeps those that a change of some metres in a box could harm, or that may flood it.
 func (g *grader) keepWaters(near, outer *nearby, box layout.Box, change float64) {
 	for _, w := range outer.waters {
-		reach := box.Min.Distance(box.Max)/2 + g.shoreReach(w, change)
+		reach := float64(box.Min.Distance(box.Max)/2) + g.shoreReach(w, change)
 		if _, found := w.nearest(box.Centre().Sub(w.shift), reach, g.cell); found || slices.ContainsFunc(w.fords, box.Overlaps) {
 			near.waters = append(near.waters, w)
 		}
@@ -288,12 +295,9 @@ func (l *laying) rim() float64 { return float64(math.Sqrt2 * l.cell) }
 // layCells takes the pad that covers all of a block, if there is one.
 func (g *grader) layCells(b block, near *nearby, covering *placedWork) {
 	east, south := g.end(b)
-	step := g.Grid.Step()
 	for y := b.y; y < south; y++ {
 		for x := b.x; x < east; x++ {
-			c := target{index: y*g.Grid.Width + x}
-			c.at = layout.Point{East: float64((float64(x) + 0.5) * step.East), South: float64((float64(y) + 0.5) * step.South)}
-			c.ground = float64(g.Heights[c.index])
+			c := g.target(x, y)
 			if covering != nil {
 				c.height, c.isBed = covering.heights[0], true
 			} else {
@@ -304,4 +308,10 @@ func (g *grader) layCells(b block, near *nearby, covering *placedWork) {
 			}
 		}
 	}
+}
+
+func (g *grader) target(x, y int) target {
+	index := y*g.Grid.Width + x
+	at := layout.Point{East: float64((float64(x) + 0.5) * g.step.East), South: float64((float64(y) + 0.5) * g.step.South)}
+	return target{index: index, at: at, ground: float64(g.Heights[index])}
 }

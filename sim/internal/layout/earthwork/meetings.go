@@ -12,6 +12,8 @@ const (
 	squeeze = 0.35
 	// mostMeetings is how many are kept for a station, so that a heap of works costs no more than a few.
 	mostMeetings = 8
+	// One station in farStride looks far. Its grade holds those between them near enough.
+	farStride = 4
 )
 
 // meeting is a station, and the nearest of a stretch of another work, or of its own road, that passes it.
@@ -36,7 +38,10 @@ func findMeetings(works []*work, s *Survey) []meeting {
 		half := w.half(cell)
 		reaches := make([]float64, len(w.heights))
 		for i, height := range w.heights {
-			reaches[i] = min(float64(3*half)+2*math.Abs(height-w.ground[i])/squeeze, 16*half)
+			reaches[i] = float64(3 * half)
+			if i%farStride == 0 {
+				reaches[i] = min(reaches[i]+2*math.Abs(height-w.ground[i])/squeeze, 16*half)
+			}
 		}
 		around := w.line.Box().Grown(half + slices.Max(reaches))
 		counts := make([]int, len(w.heights))

@@ -83,7 +83,7 @@ func (w *work) pieces(g layout.Grid, heights []float32, scale float64) (pieces [
 			p.depth = [2]float64{max(p.depth[cut], depth), max(p.depth[fill], -depth)}
 		}
 		const mostSoundings = 16
-		edge := half + cell/2
+		edge := half + float64(cell/2)
 		side := layout.Point{East: -p.ahead.South, South: p.ahead.East}.Times(edge)
 		steps := int(min(p.length/cell, mostSoundings)) + 1
 		for step := range steps + 1 {

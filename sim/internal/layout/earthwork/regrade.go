@@ -27,7 +27,7 @@ func (g *gauge) rounding(heights []float32) (off float64) {
 	for i, cell := range g.cells {
 		off += math.Abs(float64(g.weights[i] * float64(heights[cell])))
 	}
-	return off / (1 << 24)
+	return float64(off / (1 << 24))
 }
 
 func (g *gauge) isTooSteep(heights []float32) bool {
@@ -109,7 +109,7 @@ func ease(m Maps, gauges []gauge, pads []*work) {
 			var free [4]float64
 			var norm, whole float64
 			for n, cell := range g.cells {
-				free[n] = g.weights[n] * freedom(cell)
+				free[n] = float64(g.weights[n] * freedom(cell))
 				norm += float64(free[n] * free[n])
 				whole += float64(g.weights[n] * g.weights[n])
 			}
@@ -158,7 +158,7 @@ func (g gauge) walk(on layout.Grid, line *layout.Path, visit func(g *gauge)) {
 		// These count in cells from the first one's centre.
 		start := layout.Point{East: from.East/step.East - 0.5, South: from.South/step.South - 0.5}
 		pace := layout.Point{East: ahead.East / step.East, South: ahead.South / step.South}
-		nudge := step.East / 1024
+		nudge := float64(step.East / 1024)
 		for along < end {
 			at := start.Add(pace.Times(along + nudge))
 			x, y := math.Floor(at.East), math.Floor(at.South)

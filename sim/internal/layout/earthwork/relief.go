@@ -21,7 +21,7 @@ type octave struct {
 }
 
 func newRelief(g layout.Grid, scale float64) (r relief) {
-	for _, o := range []struct{ spacing, height float64 }{{3.1, 0.13}, {1.23, 0.055}, {0.53, 0.022}} {
+	for _, o := range []struct{ spacing, height float64 }{{3.1, 0.13}, {1.23, 0.055}} {
 		spacing := o.spacing * scale
 		if spacing < 1.2*cellOf(g) { // which would alias
 			break

@@ -89,7 +89,7 @@ func (s *site) sound(x, y int) (height float32, isWet bool) {
 	count := int(min(step.East/land.Grid.Step().East, 2)) + 1
 	var sum float64
 	for i := range count * count {
-		offset := func(n int) float64 { return (float64(n)+0.5)/float64(count) - 0.5 }
+		offset := func(n int) float64 { return float64((float64(n)+0.5)/float64(count)) - 0.5 }
 		at := s.corner.Add(s.squares.Centre(x, y)).Add(
 			layout.Point{East: float64(offset(i%count) * step.East), South: float64(offset(i/count) * step.South)})
 		ground := land.Grid.Sample(land.Heights, at)
@@ -146,7 +146,7 @@ func (s *site) estimate() {
 			to, middle := y*g.Width+x, (fromY+m.y/2)*g.Width+fromX+m.x/2
 			toll := float64(s.toll[from]+s.toll[to]+s.toll[middle]) / 3
 			added := max(math.Abs(float64(s.ground[to]-s.ground[from]))/grade-m.length, 0)
-			if total := cost + float32(float64(m.length*toll)+float64(added*climbToll*(0.5+min(toll, 4)/4))); total < s.togo[to] {
+			if total := cost + float32(float64(m.length*toll)+float64(added*climbToll*(2+min(toll, 4))/4)); total < s.togo[to] {
 				s.togo[to] = total
 				open.Push(total, int32(to))
 			}
