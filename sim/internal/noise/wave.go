@@ -33,7 +33,7 @@ func (w Wave) Spaced(x, y, stepX, stepY float64) *Wave {
 	return &w
 }
 
-// Askew is Spaced for a grid that may be turned: from (x, y), each column is a step of across, and each row one of down.
+// Askew is Spaced for a grid that may be turned: from (x, y), a column is a step of across, and a row one of down.
 func (w Wave) Askew(x, y float64, across, down [2]float64) Wave {
 	for _, a := range [...]*axis{&w.i, &w.j} {
 		along := func(east, south float64) float64 { return float64(float64(a.x)*east) + float64(float64(a.y)*south) }

@@ -20,8 +20,8 @@ import (
 const backdropCells = 181
 
 // backdrop is the same take on the ground without its objects. It runs in step on the coarse levels, and the terrain
-// follows it where no object is near. Otherwise a mountain that is moved would reshape the whole map, through the rivers
-// that it diverts and the large shape that is held. Nothing in it is changed in place.
+// follows it where no object is near. Otherwise a mountain that is moved would reshape the whole map, through the
+// rivers that it diverts and the large shape that is held. Nothing in it is changed in place.
 type backdrop struct {
 	share  []float32 // how far each cell follows it; nil if there is none on this level
 	moment history.Moment

@@ -18,7 +18,7 @@ type basin struct {
 
 func (p *planner) basin(o layout.Object, key uint32) form {
 	b := &basin{rim: newRim(o, key, 0.2, 0.34)}
-	b.footprint.origin, b.size = b.rim.origin, b.breadth
+	b.origin, b.size = b.rim.origin, b.breadth
 	ground := p.groundAround(b.breadth/4, b.outline.Points...)
 	level := p.levelAt(b.rim.origin, ground)
 	b.level = level

@@ -18,7 +18,8 @@ type Blended struct {
 func (s *Set) Blend(g layout.Grid, heights []float32, earlier Blended) {
 	changed := s.changedSince(earlier.Set, g)
 	isChanged := func(x, y, columns, rows int) bool {
-		return earlier.Set == nil || slices.ContainsFunc(changed, func(p placement) bool { return p.meets(x, y, columns, rows) })
+		meets := func(p placement) bool { return p.meets(x, y, columns, rows) }
+		return earlier.Set == nil || slices.ContainsFunc(changed, meets)
 	}
 	isNeeded := func(f form) bool {
 		side := tileSide(g)

@@ -45,7 +45,7 @@ type footprint struct {
 	size    float64      // the metres across it
 	heights grid.Range   // that it may be expected to span, wherever it is put
 	pins    []pin
-	// object has the automatic values filled in. With level, the ground that it stands on, it decides the form on a site.
+	// object has the automatic values filled in. With level, that of the ground below, it decides the form.
 	object  layout.Object
 	level   float64
 	picture *Picture // of a stamp that has a file

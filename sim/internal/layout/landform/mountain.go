@@ -97,7 +97,8 @@ func (p *planner) ridge(o layout.Object, key uint32) form {
 
 // layCrest takes a ridge through its knots at their heights. Between them it swings towards each spur, and has a summit
 // there. A saddle follows.
-func (m *mountain) layCrest(o layout.Object, line *layout.Path, knots []int, tops []float64, level float64, random *dice) {
+func (m *mountain) layCrest(o layout.Object, line *layout.Path, knots []int, tops []float64, level float64,
+	random *dice) {
 	const sway, swing = 0.045, 0.065 // at the usual ruggedness: shares of the width, and of the height
 	width, rugged := o.Values["width"], 2*o.Values["ruggedness"]
 	// A line that winds to and fro needs no more spurs than fit on its ground.

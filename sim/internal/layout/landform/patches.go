@@ -77,7 +77,8 @@ func (w *window) kept(field int, spacing float64, blank float32, fill func(l *la
 		for y := north + (l.y-north)/patchSide*patchSide; y < l.y+l.rows; y += patchSide {
 			for x := west + (l.x-west)/patchSide*patchSide; x < l.x+l.columns; x += patchSide {
 				part := lattice{l.zero, l.step, x, y, min(patchSide, east-x), min(patchSide, south-y)}
-				patch := w.tile.patches.get(patchKey{w.form, field, spacing, x, y}, func() []float32 { return fill(&part) })
+				key := patchKey{w.form, field, spacing, x, y}
+				patch := w.tile.patches.get(key, func() []float32 { return fill(&part) })
 				if patch == nil {
 					continue
 				}

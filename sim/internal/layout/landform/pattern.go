@@ -100,7 +100,8 @@ func (r *ripple) on(t *tile, l *lattice, amount float64) []float32 {
 			break
 		}
 		across, down := r.axis.Times(frequency*l.step.East), r.axis.Times(frequency*l.step.South)
-		wave := plain.Askew(first.East, first.South, [2]float64{across.East, -across.South}, [2]float64{down.South, down.East})
+		wave := plain.Askew(first.East, first.South,
+			[2]float64{across.East, -across.South}, [2]float64{down.South, down.East})
 		for y := range l.rows {
 			wave.Row(row, 0, y)
 			out := sums[y*l.columns:][:len(row)]

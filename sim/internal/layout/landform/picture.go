@@ -73,7 +73,8 @@ func halved(m grid.Map) grid.Map {
 				a, b, c, d := max(first-1, 0), first, min(first+1, m.Width-1), min(first+2, m.Width-1)
 				for y := from; y < min(from+band, m.Height); y++ {
 					row := m.Values[y*m.Width:]
-					half.Values[x*half.Width+y] = mix(row[a]+row[b]+(row[b]+row[c]), row[b]+row[c]+(row[c]+row[d]), t) / 4
+					middle := row[b] + row[c]
+					half.Values[x*half.Width+y] = mix(row[a]+row[b]+middle, middle+(row[c]+row[d]), t) / 4
 				}
 			}
 		}

@@ -79,7 +79,8 @@ func (r *rim) addDepths(l *lattice, values []float32, limit float64) {
 		crossings = crossings[:0]
 		r.outline.EachSegmentIn(layout.Box{Min: first, Max: layout.Point{East: math.Inf(1), South: first.South}},
 			func(i int) {
-				if a, b := r.outline.Points[i], r.outline.Points[i+1]; (a.South > first.South) != (b.South > first.South) {
+				a, b := r.outline.Points[i], r.outline.Points[i+1]
+				if (a.South > first.South) != (b.South > first.South) {
 					crossings = append(crossings, layout.Mix(a.East, b.East, (first.South-a.South)/(b.South-a.South)))
 				}
 			})

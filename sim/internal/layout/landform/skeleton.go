@@ -116,7 +116,8 @@ func (s *skeleton) narrow(box layout.Box, first int) {
 			best = c
 		}
 	}
-	corners := [4]layout.Point{half, half.Times(-1), {East: half.East, South: -half.South}, {East: -half.East, South: half.South}}
+	other := layout.Point{East: half.East, South: -half.South}
+	corners := [4]layout.Point{half, half.Times(-1), other, other.Times(-1)}
 	var highest [4]float64
 	for n, corner := range corners {
 		highest[n], _ = s.segments[best.segment].at(middle.Add(corner))
@@ -127,9 +128,11 @@ func (s *skeleton) narrow(box layout.Box, first int) {
 			s.inPlay = append(s.inPlay, c)
 			continue
 		}
-		downhill := g.direction.Times(c.way.East).Add(rightOf(g.direction).Times(c.way.South)).Times(g.fall / c.way.Length())
+		downhill := g.direction.Times(c.way.East).Add(rightOf(g.direction).Times(c.way.South))
+		downhill = downhill.Times(g.fall / c.way.Length())
 		a, b := downhill.Dot(corners[0]), downhill.Dot(corners[2])
-		isCovered := c.height-a < highest[0] && c.height+a < highest[1] && c.height-b < highest[2] && c.height+b < highest[3]
+		isCovered := c.height-a < highest[0] && c.height+a < highest[1] &&
+			c.height-b < highest[2] && c.height+b < highest[3]
 		isSunk := c.height+math.Abs(a) < s.floor && c.height+math.Abs(b) < s.floor
 		if !isSunk && (!isCovered || c.segment == best.segment) {
 			s.inPlay = append(s.inPlay, c)
