@@ -30,7 +30,7 @@ func (r *Run) guideWaterways(endsPass bool) {
 	}
 	guide := func(t *terrain.Terrain) bool {
 		heights := t.Metres()
-		ground.Waterways().Plan(g, heights, ground.Sea()).Guide(g, heights)
+		ground.GuidedWaterways(r.pool()).Plan(g, heights, ground.Sea()).Guide(g, heights)
 		wearAllTo(t, heights)
 		return true
 	}

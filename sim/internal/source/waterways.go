@@ -23,6 +23,11 @@ func (g *Ground) Waterways() *waterway.Network {
 	return w.network
 }
 
+// GuidedWaterways is Waterways with the valleys that lead on from rivers which end on dry land. There must be some.
+func (g *Ground) GuidedWaterways(workers *pool.Pool) *waterway.Network {
+	return g.valleys(workers).Guided
+}
+
 // WaterwayNotes says what is amiss with them on the ground as it was before it made room for them.
 func (g *Ground) WaterwayNotes(workers *pool.Pool) []string {
 	if v := g.valleys(workers); v != nil {

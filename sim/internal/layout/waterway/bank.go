@@ -65,7 +65,7 @@ func (b bank) bounds() bounds {
 	beyond := max(out-b.hold, 0)
 	bend := func(metres, toe float64) float64 { return metres * metres / (metres + toe) }
 	// Spurs and hollows grow with the distance, but no larger than the noise's own forms, or they would be steep.
-	roughened := func(metres float64) float64 { return metres * (1 - 0.45*b.rough*b.toe/(b.toe+metres/8)) }
+	roughened := func(metres float64) float64 { return metres * (1 - 0.3*b.rough*b.toe/(b.toe+metres/8)) }
 	cut := float64(cutSlope * bend(roughened(out), b.toe))
 	fall := float64(fillSlope * bend(roughened(beyond), 2*b.toe))
 	return bounds{

@@ -248,7 +248,8 @@ func (c *canvas) digChannel(r *River) {
 			if graded != r.Line {
 				spot, _ = graded.Nearest(at, math.Inf(1))
 			}
-			if c.flow != nil && distance < edge+float64(rimCells*c.cell) {
+			isPastEnd := spot.Segment == len(r.Surface)-2 && spot.Share == 1 // where the erosion's river runs on
+			if c.flow != nil && !isPastEnd && distance < edge+float64(rimCells*c.cell) {
 				c.flow[cell] = min(c.flow[cell], brook)
 			}
 			surface := spot.Of(r.Surface)

@@ -60,6 +60,7 @@ func NewNetwork(objects []layout.Object, size layout.Point) *Network {
 	for _, c := range n.channels {
 		n.closeGap(c, true)
 		n.closeGap(c, false)
+		n.trimStub(c)
 	}
 	for number, c := range n.channels {
 		c.drawSpine()
@@ -130,11 +131,15 @@ func (n *Network) joinBasins() {
 	}
 }
 
-// reaches reports whether an outline lies within another, crosses it, or has a point within gap of it.
+// reaches reports whether an outline lies within another, or approaches it.
 func reaches(outline, other *layout.Path, gap float64) bool {
-	found := other.Contains(outline.Points[0])
-	for i := 1; i < len(outline.Points) && !found; i++ {
-		a, b := outline.Points[i-1], outline.Points[i]
+	return other.Contains(outline.Points[0]) || approaches(outline, other, gap)
+}
+
+// approaches reports whether a path crosses another, or has a point within gap of it.
+func approaches(path, other *layout.Path, gap float64) (found bool) {
+	for i := 1; i < len(path.Points) && !found; i++ {
+		a, b := path.Points[i], path.Points[i-1]
 		other.EachSegmentIn(layout.BoxAround(a, b).Grown(gap), func(j int) {
 			c, d := other.Points[j], other.Points[j+1]
 			_, squared := layout.Project(a, c, d)
@@ -173,17 +178,42 @@ func (n *Network) closeGap(c *channel, isSource bool) {
 		}
 	}
 	if gap > 0 && !math.IsInf(gap, 1) {
-		c.extend(end, goal, isSource)
+		c.extend(end, goal, isSource, 0)
 	}
 }
 
-// extend adds a straight piece from one end.
-func (c *channel) extend(end, goal layout.Point, isSource bool) {
-	const mostSteps = 32
+// trimStub ends a river in the one that it has just crossed, on its way to that one's drawn line. One without meanders
+// keeps to all that was drawn.
+func (n *Network) trimStub(c *channel) {
+	last := len(c.Line.Points) - 1
+	for _, other := range n.channels {
+		spot, distance := other.Axis.Nearest(c.Line.Points[last], other.width)
+		if other == c || c.Line == c.Axis || distance >= other.width {
+			continue
+		}
+		stub := c.stations(2 * (spot.Of(other.Swings) + other.width))
+		for i := max(last-stub, last/2, 1); i < last; i++ {
+			if _, distance := other.Line.Nearest(c.Line.Points[i], other.width/4); distance < other.width/4 {
+				c.Axis, c.Line = layout.NewPath(c.Axis.Points[:i+1]), layout.NewPath(c.Line.Points[:i+1])
+				c.Swings = c.Swings[:i+1]
+				return
+			}
+		}
+	}
+}
+
+// extend adds a piece from one end, which strays from the straight way by up to some metres.
+func (c *channel) extend(end, goal layout.Point, isSource bool, stray float64) {
+	const mostSteps = 256
 	steps := int(min(end.Distance(goal)/c.spacing(), mostSteps)) + 1
 	piece := make([]layout.Point, steps)
 	for i := range piece {
-		piece[i] = end.Towards(goal, float64(i+1)/float64(steps))
+		share := float64(i+1) / float64(steps)
+		piece[i] = end.Towards(goal, share)
+		if stray > 0 {
+			fade := layout.SmoothStep(min(share, 1-share) * end.Distance(goal) / (3 * stray))
+			piece[i] = piece[i].Add(sideways(end, goal).Times(stray * fade * roughness(piece[i], end, 3*stray)))
+		}
 	}
 	axis, line, swings := c.Axis.Points, c.Line.Points, make([]float64, steps)
 	if isSource {
@@ -192,7 +222,11 @@ func (c *channel) extend(end, goal layout.Point, isSource bool) {
 	} else {
 		axis, line, swings = slices.Concat(axis, piece), slices.Concat(line, piece), slices.Concat(c.Swings, swings)
 	}
-	c.Axis, c.Line, c.Swings = layout.NewPath(axis), layout.NewPath(line), swings
+	isStraight := c.Line == c.Axis
+	c.Axis, c.Swings = layout.NewPath(axis), swings
+	if c.Line = c.Axis; !isStraight {
+		c.Line = layout.NewPath(line)
+	}
 }
 
 func (c *channel) drawSpine() {

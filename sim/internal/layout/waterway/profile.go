@@ -32,6 +32,7 @@ func (p *Plan) gradeRivers(n *Network, s *survey) {
 	}
 	for number, r := range p.Rivers {
 		r.Surface = g.of(number)
+		r.endsDry = !g.isTied[g.first[number+1]-1] && r.mouth == len(r.Surface)
 		r.ease(func(i int) bool { return g.isTied[g.first[number]+i] || i >= r.mouth }, s.cell(), p.side)
 	}
 	p.digBeds(g, n, s)
@@ -118,6 +119,9 @@ func (p *Plan) newGrading(n *Network) *grading {
 		g.lowerTo(number, r.fallingGround(func(i int) float64 { return g.levels[g.sets.find(g.first[number]+i)] }, p.sea))
 	}
 	g.spread(false)
+	for _, l := range p.Lakes {
+		g.isPinned[g.sets.find(l.body)] = true
+	}
 	g.spread(true)
 	g.spread(false)
 	return g
@@ -133,7 +137,7 @@ func (g *grading) joinRivers(n *Network) {
 	}
 }
 
-// settleLakes pins the lakes' levels. One that is automatic is no higher than any lake that runs into it.
+// settleLakes pins the levels that are given. One that is automatic can still be lowered to a river that runs into it.
 func (p *Plan) settleLakes(g *grading) {
 	g.levels = slices.Repeat([]float64{math.Inf(1)}, len(g.sets))
 	for _, l := range p.Lakes {
@@ -142,10 +146,6 @@ func (p *Plan) settleLakes(g *grading) {
 		} else if !g.isPinned[set] {
 			g.levels[set] = min(g.levels[set], l.Level)
 		}
-	}
-	g.spread(false)
-	for _, l := range p.Lakes {
-		g.isPinned[g.sets.find(l.body)] = true
 	}
 }
 

@@ -32,6 +32,7 @@ type River struct {
 	mouth     int       // the first station in the sea, or their count
 	gradients []float64 // the fall for each metre, over some widths
 	floors    []float64 // half the width of the valley's floor
+	endsDry   bool      // whether its end touches no other water
 	isUphill  bool      // whether the ground at its end is far above that at its source
 	widest    float64
 	belt      float64 // how far from the axis the water may lie, or more

@@ -238,6 +238,27 @@ func TestValleysAreTheSameOnAnyGridAndLeaveFarGroundAlone(t *testing.T) {
 	}
 }
 
+func TestARiverThatEndsBehindARiseGetsAWayOut(t *testing.T) {
+	rise := func(east, south float64) float64 {
+		return incline(east, south) + 30*math.Exp(-(east-1250)*(east-1250)/(100*100))
+	}
+	m := sampled(rise, ValleyCells, noSea)
+	n := NewNetwork([]layout.Object{river("brook", nil, 200, 1000, 1150, 1000)}, m.Size)
+	n.Valleys(m.Grid, m.heights, noSea).Carve(m.Grid, m.heights)
+	end := m.Sample(m.heights, layout.Point{East: 1150, South: 1000})
+	for east := 1160.0; east < 1900; east += 10 {
+		within(t, "the ground beyond the end", m.Sample(m.heights, layout.Point{East: east, South: 1000}), 0, end+0.5)
+	}
+}
+
+func TestAnAutomaticLakeSinksToARiverThatRunsIntoIt(t *testing.T) {
+	dip := func(east, south float64) float64 {
+		return incline(east, south) - 50*math.Exp(-(east-900)*(east-900)/(150*150))
+	}
+	p := planned(dip, noSea, pond("tarn", nil, 1500, 1000, 150), river("brook", nil, 200, 1000, 1500, 1000))
+	within(t, "the lake", p.Lakes[0].Level, dip(900, 0)-5, dip(900, 0))
+}
+
 func TestOddObjectsGiveFiniteHeights(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		place := rapid.SampledFrom([]float64{-1e8, -50, 0, 0.002, 700, 700.01, 1500, side, 1e5})

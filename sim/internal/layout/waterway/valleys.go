@@ -24,7 +24,9 @@ const (
 
 // Valleys are the room that uneroded ground makes for lakes and rivers. They never change.
 type Valleys struct {
-	Notes []string // on rivers that were drawn uphill, which no later plan can tell
+	// Guided is the network that the erosion is to be guided by. Its rivers may run on beyond their ends.
+	Guided *Network
+	Notes  []string // on rivers that were drawn uphill, which no later plan can tell
 
 	grid layout.Grid
 	// A height becomes that times kept, plus added. So the finer relief of the ground fades towards the water.
@@ -46,6 +48,10 @@ func (n *Network) Valleys(g layout.Grid, heights []float32, sea float64) *Valley
 		if r.isUphill {
 			v.Notes = append(v.Notes, uphillNote(r.Name))
 		}
+	}
+	var hasTails bool
+	if v.Guided, hasTails = n.withTails(p, s); hasTails {
+		p = v.Guided.plan(s)
 	}
 	cuts, fills := p.seeds(s)
 	shaped := v.draw(v.draw(heights, fills, true), cuts, false)
