@@ -38,13 +38,13 @@ func (o Object) Course() Course {
 
 // wind gives the line bends of uneven length and size. They fade out at its ends, and where the axis turns sharply.
 func (c *Course) wind(swing float64) {
-	axis := c.Axis
+	axis, quarter := c.Axis, float64(c.Wavelength/4)
 	at := func(metres float64) Point { return axis.At(axis.SpotAt(metres)) }
 	points := make([]Point, len(axis.Points))
 	for i, along := range axis.Along {
-		behind := unit(axis.Points[i].Sub(at(along - c.Wavelength/4)))
-		ahead := unit(at(along + c.Wavelength/4).Sub(axis.Points[i]))
-		tightness := behind.Distance(ahead) * swing / (c.Wavelength / 4)
+		behind := unit(axis.Points[i].Sub(at(along - quarter)))
+		ahead := unit(at(along + quarter).Sub(axis.Points[i]))
+		tightness := behind.Distance(ahead) * swing / quarter
 		fade := SmoothStep(min(along, axis.Length()-along) / (c.Wavelength / 2))
 		bends := along / c.Wavelength
 		wobble := func(amount, perBend float64, key uint32) float64 {

@@ -22,7 +22,7 @@ func (o Object) Cover(g Grid) []float32 {
 			fade = max(width/5, cell)
 		}
 		g.EachNear(path, (width+fade)/2, func(index int, _ Spot, distance float64) {
-			shade(index, width/2-distance, fade)
+			shade(index, float64(width/2)-distance, fade)
 		})
 	}
 	return white

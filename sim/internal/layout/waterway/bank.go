@@ -18,21 +18,43 @@ const nearGrains = 3
 
 // misfit is how far the ground beside some water lies above and below its bounds at most, in metres. No ground further
 // off is moved by much more, so cliffs and hillsides there keep their shape.
-type misfit struct{ above, below float64 }
+type misfit struct {
+	above, below  float64
+	slopes, count float64 // of the land around
+}
 
 func (m *misfit) add(height float64, b bounds) {
 	m.above, m.below = max(m.above, height-b.high), max(m.below, b.low-height)
 }
 
-// allowance is how far banks may move the ground, and over what distance that fades. All is in metres.
-type allowance struct{ cut, fill, cutReach, fillReach float64 }
+// addLand notes how steep the land is, some way out from a place.
+func (m *misfit) addLand(s *survey, at, outwards layout.Point, side float64) {
+	step := max(s.cell(), side/100)
+	at = at.Add(outwards.Times(2 * step))
+	rise := func(way layout.Point) float64 { return s.Sample(s.heights, at.Add(way)) - s.Sample(s.heights, at) }
+	m.slopes += layout.Point{East: rise(layout.Point{East: step}), South: rise(layout.Point{South: step})}.Length() / step
+	m.count++
+}
+
+// allowance is how far banks may move the ground, and over what distance that fades, in metres.
+type allowance struct {
+	cut, fill, cutReach, fillReach float64
+	steepness                      float64 // a factor on the slopes of banks, which are gentler in gentle land
+}
 
 // allowance leaves a margin for what a survey with such cells has missed. side is the map's longer.
 func (m misfit) allowance(cell, side float64) allowance {
 	const margin, addedSlope = 1.3, 0.4
-	cut, fill := float64(margin*m.above)+cell/2, float64(margin*m.below)+cell/4
-	reach := func(metres float64) float64 { return float64(nearGrains*cell) + min(metres, mostReach*side) }
-	return allowance{cut, fill, reach(cut / addedSlope), reach(fill / fillSlope)}
+	const gentlest, steepLand, deepCut = 0.2, 0.4, 0.03 // the last two are m/m, and a share of the side
+	a := allowance{steepness: m.slopes / max(m.count, 1) / steepLand}
+	a.steepness = min(max(a.steepness, max(m.above, m.below)/(deepCut*side), gentlest), 1)
+	a.cut = float64(margin*m.above) + float64(a.steepness*cell*0.5)
+	a.fill = float64(margin*m.below) + float64(a.steepness*cell*0.25)
+	reach := func(metres float64) float64 {
+		return float64(nearGrains*cell) + min(metres/a.steepness, mostReach*side)
+	}
+	a.cutReach, a.fillReach = reach(a.cut/addedSlope), reach(a.fill/fillSlope)
+	return a
 }
 
 // bank describes a place beside water. All is in metres.
@@ -65,12 +87,14 @@ func (b bank) bounds() bounds {
 	beyond := max(out-b.hold, 0)
 	bend := func(metres, toe float64) float64 { return metres * metres / (metres + toe) }
 	// Spurs and hollows grow with the distance, but no larger than the noise's own forms, or they would be steep.
-	roughened := func(metres float64) float64 { return metres * (1 - 0.3*b.rough*b.toe/(b.toe+metres/8)) }
-	cut := float64(cutSlope * bend(roughened(out), b.toe))
-	fall := float64(fillSlope * bend(roughened(beyond), 2*b.toe))
+	roughened := func(metres float64) float64 {
+		return float64(metres * (1 - 2.4*b.rough*b.toe/(float64(8*b.toe)+metres)))
+	}
+	cut := float64(b.steepness * cutSlope * bend(roughened(out), b.toe))
+	fall := float64(b.steepness * fillSlope * bend(roughened(beyond), 2*b.toe))
 	return bounds{
 		low:   b.level + b.lowFloor + float64(shoreRise*min(out, b.hold)) - fall,
-		high:  b.level + b.highFloor + float64(beachSlope*out) + cut,
+		high:  b.level + b.highFloor + float64(max(b.steepness*beachSlope, shoreRise)*out) + cut,
 		under: fall / 3, over: cut / 3,
 		fill: b.fill * (1 - layout.SmoothStep(beyond/b.fillReach)),
 		cut:  b.cut * (1 - layout.SmoothStep(out/b.cutReach)),

@@ -18,7 +18,7 @@ func (c *canvas) gatherFlow(r *River) []float32 {
 	var most float32
 	for i, at := range r.Line.Points {
 		across := sideways(r.Line.Points[max(i-1, 0)], r.Line.Points[min(i+1, len(gathered)-1)])
-		reach := r.Widths[i]/2 + float64(2*rimCells*c.cell)
+		reach := float64(r.Widths[i]/2) + float64(2*rimCells*c.cell)
 		samples := int(min(2*reach/c.cell, mostSamples))
 		for k := -samples; k <= samples; k++ {
 			place := at.Add(across.Times(float64(k) / float64(samples) * reach))

@@ -167,6 +167,7 @@ func (l *Lake) fitShore(s *survey, side float64) {
 	l.eachShorePoint(max(s.cell(), l.hold/2), func(at, outwards layout.Point) {
 		place := at.Add(outwards.Times(s.cell()))
 		m.add(s.Sample(s.heights, place), l.bankAt(place, s.cell()).bounds())
+		m.addLand(s, place, outwards, side)
 		for _, share := range []float64{0.5, 1} {
 			away := share * l.holdAt(at, 0)
 			place = at.Add(outwards.Times(away))
@@ -208,7 +209,7 @@ func (l *Lake) holdAt(at layout.Point, rough float64) float64 {
 	var widths, weights float64
 	for _, m := range l.moats {
 		gap := m.at.Sub(at)
-		weight := 1 / (gap.Dot(gap) + float64(l.hold*l.hold))
+		weight := 1 / (gap.Dot(gap) + float64(l.radius*l.radius))
 		weight = float64(weight * weight * weight)
 		widths, weights = widths+float64(weight*m.width), weights+weight
 	}
@@ -244,7 +245,7 @@ func (l *Lake) depthAt(at layout.Point, inside, margin float64) float64 {
 	depth := l.Depth * layout.Mix(out*(2-out), layout.SmoothStep(out), 0.6)
 	depth = max(depth, min(flatsSlope*inside, l.Depth))
 	for _, o := range l.outlets {
-		flat := o.width/2 + margin
+		flat := float64(o.width/2) + margin
 		_, distance := o.line.Nearest(at, flat+l.Depth/shoalSlope)
 		depth = min(depth, o.depth+float64(shoalSlope*max(distance-flat, 0)))
 	}

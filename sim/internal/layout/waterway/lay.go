@@ -122,6 +122,9 @@ func (c *canvas) shapeBanks(r *River) {
 		}
 		s := r.locate(at, spot, distance)
 		b := r.bankAt(at, s, narrowest)
+		// Towards the sea the banks narrow to nothing.
+		sunk := 1 - layout.SmoothStep((b.level-c.sea)/r.depth)
+		b.low -= float64(sunk * (max(b.low-b.level, 0) + float64(fillSlope*max(b.away, 0))))
 		if s.isPastEnd && c.water == nil { // the erosion's river has to run on
 			b.low = min(b.low, b.level-float64(cutSlope*max(b.away+narrowest, 0)))
 		}
@@ -136,7 +139,7 @@ func (c *canvas) fitAround(path *layout.Path, reach, metres float64, boundsAt fu
 	limit := reach + float64(float64(2*stride-2)*c.cell)
 	withinLimit := func(at layout.Point) bounds { return boundsAt(at, limit) }
 	c.EachTile(path.Box().Grown(reach), func(t layout.Tile) {
-		radius := t.Radius()
+		radius := float64(t.Radius())
 		if _, distance := path.Nearest(t.Box.Centre(), reach+radius); distance >= reach+radius {
 			return
 		}
@@ -166,14 +169,14 @@ func (c *canvas) isSurelyWithin(t layout.Tile, middle *bounds) bool {
 // digLake lays the bed and the water, and makes sure of the cells around them.
 func (c *canvas) digLake(l *Lake) {
 	stride := strideFor(c.Grid, min(c.side/previewCells, l.radius/16))
-	rim, doubt := rimCells*c.cell, 0.75*float64(stride)*c.cell
+	rim, doubt := float64(rimCells*c.cell), float64(0.75*float64(stride)*c.cell)
 	margin := rim + float64(2*doubt)
 	bedAt := func(at layout.Point) bounds {
 		inside := l.Shore.Depth(at, l.radius+margin)
 		return bounds{away: -inside, low: math.Copysign(l.depthAt(at, math.Abs(inside), margin), inside)}
 	}
 	c.EachTile(l.Shore.Box().Grown(rim), func(t layout.Tile) {
-		if limit := rim + t.Radius(); l.Shore.Depth(t.Box.Centre(), limit) <= -limit {
+		if limit := rim + float64(t.Radius()); l.Shore.Depth(t.Box.Centre(), limit) <= -limit {
 			return
 		}
 		eachSpan(t, stride, bedAt, func(cell int, at layout.Point, s span) {
@@ -232,7 +235,7 @@ func (c *canvas) digChannel(r *River) {
 	brook := float32(brookSides * c.side)
 	reach := max(r.widest/2, (math.Sqrt2+shelfCells)*c.cell) + float64(rimCells*c.cell)
 	c.EachTile(r.Line.Box().Grown(reach), func(t layout.Tile) {
-		limit := reach + t.Radius()
+		limit := reach + float64(t.Radius())
 		if _, distance := r.Line.Nearest(t.Box.Centre(), limit); distance >= limit {
 			return
 		}
@@ -243,7 +246,7 @@ func (c *canvas) digChannel(r *River) {
 			}
 			across := sideways(r.Line.Points[spot.Segment], r.Line.Points[spot.Segment+1])
 			half := spot.Of(r.Widths) / 2
-			flat := max(flatShare*half, math.Abs(across.East*step.East)+math.Abs(across.South*step.South))
+			flat := max(float64(flatShare*half), math.Abs(across.East*step.East)+math.Abs(across.South*step.South))
 			edge := max(half, flat+float64(shelfCells*c.cell))
 			if graded != r.Line {
 				spot, _ = graded.Nearest(at, math.Inf(1))

@@ -88,7 +88,7 @@ func (b *basin) covers(place layout.Point, margin float64) bool {
 }
 
 // grain is the width of a preview's cell.
-func (n *Network) grain() float64 { return n.side / previewCells }
+func (n *Network) grain() float64 { return float64(n.side / previewCells) }
 
 // touch is how far from its line a river's water may lie on a preview.
 func (n *Network) touch(c *channel) float64 { return max(c.width/2, 1.8*n.grain()) }
@@ -171,9 +171,9 @@ func (n *Network) closeGap(c *channel, isSource bool) {
 		consider(b.shore, slack, 0)
 	}
 	for _, other := range n.channels {
-		if limit := slack + other.width/2; other != c && !isSource {
+		if limit := slack + float64(other.width/2); other != c && !isSource {
 			if spot, distance := other.Axis.Nearest(end, limit+float64(4*other.width)); distance < limit+spot.Of(other.Swings) {
-				consider(other.Line, limit+float64(2*spot.Of(other.Swings)), other.width/2)
+				consider(other.Line, limit+float64(2*spot.Of(other.Swings)), float64(other.width/2))
 			}
 		}
 	}
@@ -251,7 +251,7 @@ func (n *Network) findLakes(c *channel) {
 	c.lakes = slices.Repeat([]int{-1}, len(c.Line.Points))
 	touch := n.touch(c) + min(c.spacing(), c.width)
 	for number, b := range n.basins {
-		if !b.shore.Box().Grown(touch + n.side/8).Overlaps(c.Line.Box()) {
+		if !b.shore.Box().Grown(touch + float64(n.side/8)).Overlaps(c.Line.Box()) {
 			continue
 		}
 		c.nearLakes = append(c.nearLakes, number)

@@ -91,7 +91,7 @@ func (p *Plan) At(place layout.Point) (bed, surface float64, wet bool) {
 		spot, distance := r.Line.Nearest(place, r.widest/2)
 		if half := spot.Of(r.Widths) / 2; distance < half {
 			level := spot.Of(r.Surface)
-			bed = min(bed, layout.Mix(level, spot.Of(r.Bed), crossSection(distance, flatShare*half, half)))
+			bed = min(bed, layout.Mix(level, spot.Of(r.Bed), crossSection(distance, float64(flatShare*half), half)))
 			surface, wet = min(surface, level), true
 		}
 	}

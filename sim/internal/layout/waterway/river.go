@@ -126,13 +126,16 @@ func (r *River) fitBanks(s *survey, side float64) {
 		if r.lakes[i] >= 0 || i%max(span/2, 1) != 0 {
 			continue
 		}
-		edge := sideways(r.Axis.Points[from], r.Axis.Points[to]).Times(r.floors[i] + s.cell())
+		across := sideways(r.Axis.Points[from], r.Axis.Points[to])
+		edge := across.Times(r.floors[i] + s.cell())
+		m.addLand(s, r.Axis.Points[i].Add(edge), across, side)
+		m.addLand(s, r.Axis.Points[i].Sub(edge), across.Times(-1), side)
 		for _, at := range []layout.Point{r.Axis.Points[i].Sub(edge), r.Axis.Points[i], r.Axis.Points[i].Add(edge)} {
-			m.add(max(s.Sample(s.heights, at), s.sea), bounds{low: r.Surface[i], high: r.Surface[i] + s.cell()/4})
+			m.add(max(s.Sample(s.heights, at), s.sea), bounds{low: r.Surface[i], high: r.Surface[i] + float64(s.cell()/4)})
 		}
 	}
 	r.widest = slices.Max(r.Widths)
-	r.belt = max(slices.Max(r.Swings)+r.width/2+r.grain, float64(r.spineStride)*r.spacing())
+	r.belt = max(slices.Max(r.Swings)+float64(r.width/2)+r.grain, float64(r.spineStride)*r.spacing())
 	r.allowance = m.allowance(r.grain, side)
 	floor := max((1+floorRoughness)*slices.Max(r.floors), slices.Max(r.Swings)+r.widest)
 	r.reach = floor + max(r.cutReach, r.hold()+r.fillReach)
@@ -143,7 +146,7 @@ func (r *River) hold() float64 { return max(r.width/2, 1.5*r.grain) }
 
 // crossSection is the share of its depth that a river has at a distance from its line.
 func crossSection(distance, flat, edge float64) float64 {
-	out := min(max((distance-flat)/(edge-flat), 0), 1)
+	out := min(max((distance-flat)/(float64(edge)-flat), 0), 1)
 	return 1 - layout.Mix(out*out, layout.SmoothStep(out), 0.5)
 }
 
@@ -157,11 +160,11 @@ type site struct {
 
 // locate takes a place with its nearest spot on the spine. Far from the river the spine is exact enough, and quicker.
 func (r *River) locate(at layout.Point, onSpine layout.Spot, fromSpine float64) site {
-	far := layout.SmoothStep(2 * (fromSpine/r.belt - 1))
+	far := layout.SmoothStep(fromSpine/r.belt - 1)
 	s := site{fromAxis: fromSpine, fromLine: fromSpine}
 	s.isPastEnd = onSpine.Segment == len(r.spine.Points)-2 && onSpine.Share == 1
 	var station float64
-	meanShare := max(layout.SmoothStep(fromSpine/(2*r.width)-0.5), far)
+	meanShare := max(layout.SmoothStep(fromSpine/r.width-0.5), far)
 	if meanShare > 0 {
 		station = r.meanStation(at, fromSpine)
 	}
