@@ -265,6 +265,6 @@ func (l *Lake) bankAt(at layout.Point, away float64) bank {
 // moundAt is what is added to the shore at a place some metres from the water, so that it makes no even ring.
 func (l *Lake) moundAt(at layout.Point, away, cell float64) float64 {
 	width := max(l.radius/3, 3*cell)
-	height := moundHeight * l.radius * layout.SmoothStep(2*roughness(at, l.Shore.Points[1], width))
+	height := moundHeight * l.radius * layout.SmoothStep(0.2+roughness(at, l.Shore.Points[1], 1.5*width))
 	return float64(height * layout.SmoothStep(away/width))
 }
