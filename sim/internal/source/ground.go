@@ -82,6 +82,9 @@ func New(r *recipe.Recipe, source *grid.Map) (g *Ground, err error) {
 		g.Values["sea"] = g.Values["height_min"] + float64((level-g.zero)*g.heightScale())
 	}
 	g.snapSeaToFlat()
+	if err := g.checkWaterways(); err != nil {
+		return nil, err
+	}
 	return g, nil
 }
 

@@ -54,14 +54,23 @@ func (c *canvas) appendDescents(descents []descent, r *River) []descent {
 	line := c.gradedLine(r)
 	type square struct{ x, y, east, south int }
 	var last square
+	first := len(descents)
 	c.eachSquare(line, 0.5, func(segment, x, y int) {
 		way := line.Points[segment+1].Sub(line.Points[segment])
 		s := square{x, y, sign(way.East), sign(way.South)}
 		if s == last {
 			return
 		}
-		last = s
 		isOpen := r.lakes[segment] >= 0 && (segment < lastDry || lastDry < 0) && (segment > firstDry || !r.hasShoal)
+		// A river that comes back to the map is no higher than where it left.
+		if len(descents) > first && max(x-last.x, last.x-x, y-last.y, last.y-y) > 1 {
+			for corners := range 16 {
+				from, _ := cellAt(c.Grid, last.x+corners&1, last.y+corners>>1&1)
+				to, _ := cellAt(c.Grid, x+corners>>2&1, y+corners>>3)
+				descents = append(descents, descent{int32(from), int32(to), isOpen})
+			}
+		}
+		last = s
 		add := func(x, y, across, down, sense int) {
 			from, _ := cellAt(c.Grid, x, y)
 			to, _ := cellAt(c.Grid, x+across, y+down)

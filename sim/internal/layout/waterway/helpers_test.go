@@ -65,12 +65,10 @@ func pond(name string, values param.Values, east, south, radius float64) layout.
 type terrain struct {
 	layout.Grid
 	heights, water []float32
-	sea float64
 }
 
 func sampled(f ground, cells int, sea float64) terrain {
 	m := terrain{Grid: layout.Grid{Width: cells, Height: cells, Size: layout.Point{East: side, South: side}, Pool: pool.New(1)}}
-	m.sea = sea
 	for cell := range cells * cells {
 		at := m.Centre(cell%cells, cell/cells)
 		height := f(at.East, at.South)
@@ -113,9 +111,6 @@ func (m terrain) checkFalls(t failer, line *layout.Path, from float64, withBed b
 	for along := from; along <= line.Length(); along += m.Step().East / 7 {
 		at := line.At(line.SpotAt(along))
 		if !m.Wrap && (min(at.East, at.South) < 0 || max(at.East, at.South) >= side) {
-			if lowest[0] <= m.sea+rounding { // the sea's floor may be higher where the line comes back
-				return
-			}
 			continue
 		}
 		cell, bed := m.cellOf(at), m.Sample(m.heights, at)

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// hollowCells is the longer side of the finest grid that hollows are looked for on.
-	hollowCells = 768
+	// hollowCells is the longer side of the finest grid that hollows are looked for on, and closedCells the same
+	// with their gorges closed.
+	hollowCells, closedCells = 768, 384
 	// longestWalk is how far downhill from a place its hollow may begin, as a share of the map's longer side.
 	longestWalk = 0.08
 	// A hollow covers leastHollow cells. It is plain to see if it is plainDepth cell widths deep, and else a dip.
@@ -52,10 +53,15 @@ func FindHollow(heights grid.Map, sea float64, at layout.Point) (Hollow, error) 
 	if h, found := asItIs.hollowBelow(start, plainDepth); found {
 		return h, nil
 	}
+	// The shores of a closed hollow are rough anyway, so a smaller grid will do.
+	factor = (max(heights.Width, heights.Height) + closedCells - 1) / closedCells
+	ground = lowestOfBlocks(heights, factor)
+	closedStart := row/factor*ground.Width + column/factor
 	for _, share := range gorgeWidths {
 		radius := max(int(share*float64(max(ground.Width, ground.Height))/2), 1)
 		// Closing a plain valley leaves slight dips all along it.
-		if h, found := newFlooding(ground, closed(ground, radius), sea).hollowBelow(start, float64(radius)*plainDepth); found {
+		f := newFlooding(ground, closed(ground, radius), sea)
+		if h, found := f.hollowBelow(closedStart, float64(radius)*plainDepth); found {
 			return h, nil
 		}
 	}

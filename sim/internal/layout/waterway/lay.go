@@ -45,13 +45,18 @@ func (p *Plan) Lay(g layout.Grid, heights, water, flow []float32) {
 func (p *Plan) EachBedCell(g layout.Grid, visit func(x, y int, bed float64)) {
 	c := &canvas{Grid: g, Plan: p}
 	for _, r := range p.Rivers {
-		c.eachSquare(r.Line, 0, func(segment, x, y int) {
-			if cell, onMap := cellAt(g, x, y); onMap {
-				share, _ := layout.Project(g.Centre(x, y), r.Line.Points[segment], r.Line.Points[segment+1])
-				visit(cell%g.Width, cell/g.Width, layout.Spot{Segment: segment, Share: share}.Of(r.Bed))
-			}
-		})
+		c.eachLineCell(r, r.Bed, func(cell int, bed float64) { visit(cell%g.Width, cell/g.Width, bed) })
 	}
+}
+
+// eachLineCell visits the cells that a river's line passes, with a profile's height at each.
+func (c *canvas) eachLineCell(r *River, profile []float64, visit func(cell int, height float64)) {
+	c.eachSquare(r.Line, 0, func(_, x, y int) {
+		if cell, onMap := cellAt(c.Grid, x, y); onMap {
+			spot, _ := r.Line.Nearest(c.Centre(x, y), math.Inf(1))
+			visit(cell, spot.Of(profile))
+		}
+	})
 }
 
 // Guide changes heights in place so that the rivers' lines drain the land around them, and the lakes are hollows that
@@ -59,6 +64,9 @@ func (p *Plan) EachBedCell(g layout.Grid, visit func(x, y int, bed float64)) {
 func (p *Plan) Guide(g layout.Grid, heights []float32) {
 	c := &canvas{Grid: g, Plan: p, heights: heights, cell: max(g.Step().East, g.Step().South)}
 	c.shapeGround()
+	for _, r := range p.Rivers { // the banks may have been interpolated across the line
+		c.eachLineCell(r, r.Surface, func(cell int, level float64) { heights[cell] = min(heights[cell], float32(level)) })
+	}
 }
 
 func (c *canvas) shapeGround() {
@@ -135,7 +143,8 @@ func (c *canvas) shapeBanks(r *River) {
 // fitAround fits the ground within reach of a path to bounds that have no forms smaller than some metres. They may be
 // unbounded at a limit from the path.
 func (c *canvas) fitAround(path *layout.Path, reach, metres float64, boundsAt func(at layout.Point, limit float64) bounds) {
-	stride := strideFor(c.Grid, metres)
+	const leastSteps = 10 // across the reach
+	stride := strideFor(c.Grid, max(metres, reach/leastSteps))
 	limit := reach + float64(float64(2*stride-2)*c.cell)
 	withinLimit := func(at layout.Point) bounds { return boundsAt(at, limit) }
 	c.EachTile(path.Box().Grown(reach), func(t layout.Tile) {

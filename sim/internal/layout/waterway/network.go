@@ -1,6 +1,7 @@
 package waterway
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -30,6 +31,7 @@ type basin struct {
 type channel struct {
 	layout.Course
 	name         string
+	first        int // the number of its source among the stations of all rivers
 	width, depth float64
 	sizes        []float64    // the share of its width that it has at each station
 	pools        []float64    // a factor on that, as it widens and narrows a little
@@ -44,6 +46,26 @@ type station struct{ channel, index int }
 
 // junction is two stations whose waters touch.
 type junction [2]station
+
+// mostLength is the limit on the length of all rivers on the map, in its longer sides. It may rise, but never fall.
+const mostLength = 200
+
+// CheckLength fails if the rivers among some objects are too long to be worked out soon. size is that of the map.
+func CheckLength(objects []layout.Object, size layout.Point) error {
+	var length float64
+	for _, o := range layout.OfKind(objects, layout.River) {
+		for i := 1; i < len(o.Knots); i++ {
+			if from, to, found := clip(o.Knots[i-1].Point, o.Knots[i].Point, layout.Box{Max: size}); found {
+				length += from.Distance(to)
+			}
+		}
+	}
+	if limit := mostLength * max(size.East, size.South); length > limit {
+		return fmt.Errorf("the rivers are %.0f km long in all, and the limit on this map is %.0f km; hide or delete some",
+			length/1000, limit/1000)
+	}
+	return nil
+}
 
 // NewNetwork picks the lakes and rivers from some objects. size is that of the map.
 func NewNetwork(objects []layout.Object, size layout.Point) *Network {
@@ -62,12 +84,18 @@ func NewNetwork(objects []layout.Object, size layout.Point) *Network {
 		n.closeGap(c, false)
 		n.trimStub(c)
 	}
+	var stations int
+	for _, c := range n.channels {
+		c.first = stations
+		stations += len(c.Line.Points)
+	}
+	joined := newSets(stations)
 	for number, c := range n.channels {
 		c.drawSpine()
 		n.findLakes(c)
 		n.findLoops(number)
 		for other := range number {
-			n.findJunctions(number, other)
+			n.findJunctions(number, other, joined)
 		}
 	}
 	n.taper()
@@ -266,7 +294,8 @@ func (n *Network) findLakes(c *channel) {
 }
 
 // findJunctions ties each station of the river that has them closer together to the nearest of the other.
-func (n *Network) findJunctions(first, second int) {
+// It leaves out those that are joined already, so there are never more junctions than stations.
+func (n *Network) findJunctions(first, second int, joined sets) {
 	const batch = 32 // stations that are passed over at once
 	if n.channels[first].spacing() > n.channels[second].spacing() {
 		first, second = second, first
@@ -287,7 +316,10 @@ func (n *Network) findJunctions(first, second int) {
 		for i, at := range points {
 			if spot, distance := other.Line.Nearest(at, touch); distance < touch {
 				nearest := spot.Segment + int(spot.Share+0.5)
-				n.junctions = append(n.junctions, junction{{first, from + i}, {second, nearest}})
+				if a, b := c.first+from+i, other.first+nearest; joined.find(a) != joined.find(b) {
+					joined.join(a, b)
+					n.junctions = append(n.junctions, junction{{first, from + i}, {second, nearest}})
+				}
 			}
 		}
 	}
@@ -298,10 +330,10 @@ func (n *Network) findLoops(number int) {
 	c := n.channels[number]
 	touch := 2 * n.touch(c)
 	for i := 0; i < len(c.Axis.Points); i += max(c.stations(touch/4), 1) {
-		at, furthest := c.Axis.Points[i], 0
-		c.Axis.EachSegmentIn(layout.BoxAround(at).Grown(touch), func(j int) {
+		at, furthest := c.Line.Points[i], 0
+		c.Line.EachSegmentIn(layout.BoxAround(at).Grown(touch), func(j int) {
 			if c.Axis.Along[j]-c.Axis.Along[i] > 3*touch {
-				if _, squared := layout.Project(at, c.Axis.Points[j], c.Axis.Points[j+1]); squared < touch*touch {
+				if _, squared := layout.Project(at, c.Line.Points[j], c.Line.Points[j+1]); squared < touch*touch {
 					furthest = j + 1
 				}
 			}

@@ -3,6 +3,7 @@ package waterway
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -257,6 +258,24 @@ func TestAnAutomaticLakeSinksToARiverThatRunsIntoIt(t *testing.T) {
 	}
 	p := planned(dip, noSea, pond("tarn", nil, 1500, 1000, 150), river("brook", nil, 200, 1000, 1500, 1000))
 	within(t, "the lake", p.Lakes[0].Level, dip(900, 0)-5, dip(900, 0))
+}
+
+func TestTheLengthOfRiversOnTheMapIsLimited(t *testing.T) {
+	size := layout.Point{East: side, South: side}
+	across := []layout.Object{river("brook", nil, -1e7, 1000, 1e7, 1000)}
+	if err := CheckLength(slices.Repeat(across, 199), size); err != nil {
+		t.Error(err)
+	}
+	err := CheckLength(slices.Repeat(across, 201), size)
+	if err == nil || !strings.Contains(err.Error(), "402 km long in all, and the limit on this map is 400 km") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestARiverThatComesBackToTheMapIsNoHigher(t *testing.T) {
+	p := planned(hills, 60, river("brook", param.Values{"width": 90, "meander": 1},
+		-8, 12, 467, 2100, 783, -78, 1199, 42, 1601, -60, 2000, 183))
+	laid(p, hills, 129).checkFalls(t, p.Rivers[0].Line, 0, true)
 }
 
 func TestOddObjectsGiveFiniteHeights(t *testing.T) {
