@@ -155,7 +155,7 @@ func (s span) high() float64 { return layout.Mix(s.west.high, s.east.high, s.sha
 func (s span) away() float64 { return layout.Mix(s.west.away, s.east.away, s.share) }
 
 // eachSpan visits the cells of a tile. It works the bounds out for every so many, and interpolates them between.
-func eachSpan(t layout.Tile, stride int, boundsAt func(layout.Point) bounds, visit func(cell int, at layout.Point, s span)) {
+func eachSpan(t layout.Tile, stride int, boundsAt func(layout.Point) bounds, visit func(int, layout.Point, span)) {
 	const most = layout.TileSide/2 + 1
 	row := new([most]bounds)
 	if stride == 1 {

@@ -25,7 +25,7 @@ var gorgeWidths = []float64{0.02, 0.05}
 
 var (
 	errOffMap   = errors.New("that place is not on the map; click in a hollow on it, or draw the lake's shore instead")
-	errInSea    = errors.New("that place is in the sea already; click in a hollow on land, or draw the lake's shore instead")
+	errInSea    = errors.New("that place is in the sea; click in a hollow on land, or draw the lake's shore instead")
 	errNoHollow = errors.New("water runs off from there, so it is no hollow; draw the lake's shore instead")
 )
 

@@ -91,7 +91,8 @@ func (p *Plan) levelLakes(n *Network, s *survey) {
 		if decides == nil && body != nil {
 			level = lowShore(body, n.channelsAt(number), s)
 		} else if decides != nil && level < s.sea {
-			p.note("lake %s is set below the sea, so it lies at the sea's level; raise it above %.6g m", decides.Name, s.sea)
+			p.note("lake %s is set below the sea, so it lies at the sea's level; raise it above %.6g m",
+				decides.Name, s.sea)
 		}
 		for _, l := range body {
 			l.Level, l.isGiven = max(level, s.sea), decides != nil

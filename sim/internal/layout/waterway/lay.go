@@ -9,6 +9,8 @@ import (
 const (
 	// rimCells is how far from water a cell may be and still have a wet neighbour.
 	rimCells = 1.5
+	// reachSteps are enough to describe a bank that is wide.
+	reachSteps = 10
 	// leastDepth, in metres, keeps all cells within a shore wet.
 	leastDepth = 0.004
 	// wedgeSlope, in m/m, is how fast water that was there already may deepen away from a laid shore.
@@ -106,7 +108,8 @@ func (c *canvas) fit(cell int, _ layout.Point, s span) {
 }
 
 func (c *canvas) shapeShore(l *Lake) {
-	c.fitAround(l.Shore, l.reach, min(c.side/previewCells, l.radius/16), func(at layout.Point, limit float64) bounds {
+	step := max(min(c.side/previewCells, l.radius/16), min(l.reach/reachSteps, l.hold/4))
+	c.fitAround(l.Shore, l.reach, step, func(at layout.Point, limit float64) bounds {
 		_, away := l.Shore.Nearest(at, limit)
 		if away >= limit {
 			return unbounded
@@ -123,7 +126,8 @@ func (c *canvas) shapeBanks(r *River) {
 	if c.water != nil {
 		narrowest = 1.3 * c.cell
 	}
-	c.fitAround(r.spine, r.reach+narrowest, min(c.side/previewCells, r.width/2.5), func(at layout.Point, limit float64) bounds {
+	step := max(min(c.side/previewCells, r.width/2.5), r.reach/reachSteps)
+	c.fitAround(r.spine, r.reach+narrowest, step, func(at layout.Point, limit float64) bounds {
 		spot, distance := r.spine.Nearest(at, limit)
 		if distance >= limit {
 			return unbounded
@@ -142,9 +146,10 @@ func (c *canvas) shapeBanks(r *River) {
 
 // fitAround fits the ground within reach of a path to bounds that have no forms smaller than some metres. They may be
 // unbounded at a limit from the path.
-func (c *canvas) fitAround(path *layout.Path, reach, metres float64, boundsAt func(at layout.Point, limit float64) bounds) {
-	const leastSteps = 10 // across the reach
-	stride := strideFor(c.Grid, max(metres, reach/leastSteps))
+func (c *canvas) fitAround(path *layout.Path, reach, metres float64,
+	boundsAt func(at layout.Point, limit float64) bounds,
+) {
+	stride := strideFor(c.Grid, metres)
 	limit := reach + float64(float64(2*stride-2)*c.cell)
 	withinLimit := func(at layout.Point) bounds { return boundsAt(at, limit) }
 	c.EachTile(path.Box().Grown(reach), func(t layout.Tile) {

@@ -130,7 +130,8 @@ func innerRadius(shore *layout.Path) (radius float64) {
 		centre := best
 		for y := -steps; y <= steps; y++ {
 			for x := -steps; x <= steps; x++ {
-				at := centre.Add(layout.Point{East: float64(float64(x) * span.East), South: float64(float64(y) * span.South)})
+				offset := layout.Point{East: float64(float64(x) * span.East), South: float64(float64(y) * span.South)}
+				at := centre.Add(offset)
 				if shore.Contains(at) {
 					if _, depth := shore.Nearest(at, math.Inf(1)); depth > radius {
 						best, radius = at, depth
@@ -200,7 +201,8 @@ func (n *Network) closeGap(c *channel, isSource bool) {
 	}
 	for _, other := range n.channels {
 		if limit := slack + float64(other.width/2); other != c && !isSource {
-			if spot, distance := other.Axis.Nearest(end, limit+float64(4*other.width)); distance < limit+spot.Of(other.Swings) {
+			within := limit + float64(4*other.width)
+			if spot, distance := other.Axis.Nearest(end, within); distance < min(limit+spot.Of(other.Swings), within) {
 				consider(other.Line, limit+float64(2*spot.Of(other.Swings)), float64(other.width/2))
 			}
 		}

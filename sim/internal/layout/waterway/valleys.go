@@ -54,7 +54,8 @@ func (n *Network) Valleys(g layout.Grid, heights []float32, sea float64) *Valley
 		p = v.Guided.plan(s)
 	}
 	cuts, fills := p.seeds(s)
-	shaped := v.draw(v.draw(heights, fills, true), cuts, false)
+	stretches := newStretches(g)
+	shaped := v.draw(v.draw(heights, stretches, fills, true), stretches, cuts, false)
 	s.heights, s.isRaw = shaped, false
 	p.refit(s)
 	unguided := slices.Clone(shaped)
@@ -105,11 +106,10 @@ func (p *Plan) seeds(s *survey) (cuts, fills []seed) {
 }
 
 // draw returns heights that are raised, or else lowered, towards the level of the seed that moves each most.
-func (v *Valleys) draw(heights []float32, seeds []seed, raise bool) []float32 {
+func (v *Valleys) draw(heights, stretches []float32, seeds []seed, raise bool) []float32 {
 	const tilt = 0.06 // m/m: how the ground that they are drawn to rises away from a seed
 	g := v.grid
 	drawn, pulls := slices.Clone(heights), make([]float32, len(heights))
-	stretches := v.stretches(seeds)
 	for _, s := range thinned(seeds, g.Step().East) {
 		g.EachTile(layout.BoxAround(s.at).Grown(s.radius*(1+mostStretch)), func(t layout.Tile) {
 			for cell, at := range t.Cells {
@@ -138,13 +138,9 @@ func (v *Valleys) draw(heights []float32, seeds []seed, raise bool) []float32 {
 // mostStretch is how much further or less far than its radius a seed may reach, as a share of that.
 const mostStretch = 0.5
 
-// stretches returns a factor on the seeds' radii for each cell, which gives valleys spurs and hollows.
-func (v *Valleys) stretches(seeds []seed) []float32 {
-	g := v.grid
+// newStretches returns a factor on the seeds' radii for each cell, which gives valleys spurs and hollows.
+func newStretches(g layout.Grid) []float32 {
 	stretches := make([]float32, g.Width*g.Height)
-	if len(seeds) == 0 {
-		return stretches
-	}
 	size := spurSpacing * max(g.Size.East, g.Size.South)
 	g.Pool.Each(g.Height, func(_, y int) {
 		for x := range g.Width {
