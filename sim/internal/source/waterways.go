@@ -16,7 +16,9 @@ type waterways struct {
 	valleys                  *waterway.Valleys // nil if the network is empty
 }
 
-func (g *Ground) checkWaterways() error { return waterway.CheckLength(g.objects, g.Grid(g.Size, nil).Size) }
+func (g *Ground) checkWaterways() error {
+	return waterway.CheckLength(g.objects, g.Grid(g.Size, nil).Size)
+}
 
 // Waterways returns the lakes and rivers that are not hidden.
 func (g *Ground) Waterways() *waterway.Network {
