@@ -25,7 +25,8 @@ func (r *Run) beginWaterways() {
 func (r *Run) guideWaterways(endsPass bool) {
 	ground, g, level := r.origin().Ground, r.levelGrid(), r.Moment.At.Level
 	isOften := max(g.Width, g.Height) <= guidedOften || level == 0 && len(r.Moment.Schedule) > 1
-	if ground.Waterways().IsEmpty() || !endsPass && !(isOften && r.Moment.At.Repeat%guidedRounds == 0) {
+	isDue := endsPass || isOften && r.Moment.At.Repeat%guidedRounds == 0
+	if ground.Waterways().IsEmpty() || !isDue {
 		return
 	}
 	guide := func(t *terrain.Terrain) bool {
