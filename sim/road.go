@@ -92,7 +92,8 @@ func (s *Snapshot) Route(ctx context.Context, from, to Point, maxGrade, width fl
 	if works := s.maps.Works; works != nil {
 		land.Cell, ends = works.Cell, works.Plan.OnPads(ends)
 	}
-	found, err := route.Find(ctx, land, route.Road{From: ends[0], To: ends[1], MaxGrade: maxGrade, Width: width, Effort: 1})
+	road := route.Road{From: ends[0], To: ends[1], MaxGrade: maxGrade, Width: width, Effort: 1}
+	found, err := route.Find(ctx, land, road)
 	if err != nil {
 		return nil, err
 	}

@@ -34,9 +34,9 @@ func worksLevel() *sim.Recipe {
 
 // placed adds an object whose points are given as in a recipe.
 func placed(r *sim.Recipe, kind, name, points string, pairs ...string) *sim.Recipe {
-	some := []sim.Point{{}, {East: 1}, {South: 1}}[:map[string]int{"peak": 0, "road": 1, "river": 1}[kind]+1]
-	if kind == "pad" || kind == "lake" || kind == "basin" {
-		some = some[:3]
+	some := []sim.Point{{}, {East: 1}, {South: 1}} // which the given ones replace
+	if kind == "peak" {
+		some = some[:1]
 	}
 	r, _, err := r.AddObject(kind, name, some, append([]string{"points", points}, pairs...)...)
 	check(err)

@@ -68,14 +68,15 @@ type site struct {
 func (r *Run) site() *site {
 	s := r.works.site
 	var heights grid.Map
-	if r.state.survey.Map.Values != nil {
+	switch {
+	case r.state.survey.Map.Values != nil:
 		heights = r.painter().PaintPending(&r.state.survey)
 		if s != nil && &s.heights[0] == &heights.Values[0] {
 			return s
 		}
-	} else if s != nil && s.revision == r.revision && s.isFinal == r.isSurveyFinal() {
+	case s != nil && s.revision == r.revision && s.isFinal == r.isSurveyFinal():
 		return s
-	} else {
+	default:
 		r.works = worksCache{} // so that the old heights can be freed while the new ones are made
 		heights = r.presentHeights()
 	}

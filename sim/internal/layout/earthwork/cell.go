@@ -16,8 +16,11 @@ type target struct {
 	at             layout.Point
 	ground, height float64 // before and after
 	radius         float64 // of the rounding of its banks
-	isBed          bool
+	isBed, isPad   bool
 }
+
+// level puts the cell on a pad.
+func (c *target) level(height float64) { c.height, c.isBed, c.isPad = height, true, true }
 
 // bankDepth is what one piece asks of a cell beside its bed.
 type bankDepth struct {
@@ -29,7 +32,7 @@ type bankDepth struct {
 func (g *grader) grade(c *target, near *nearby) {
 	for _, pad := range near.pads {
 		if pad.line.Contains(c.at.Sub(pad.shift)) {
-			c.height, c.isBed = pad.heights[0], true
+			c.level(pad.heights[0])
 			return
 		}
 	}
@@ -49,7 +52,7 @@ func (g *grader) grade(c *target, near *nearby) {
 			continue
 		}
 		if p.work.isPad() {
-			c.height, c.isBed = p.height, true
+			c.level(p.height)
 			return
 		}
 		// Where beds overlap, each counts most along its own line.
@@ -132,7 +135,7 @@ func (g *grader) finish(c *target, near *nearby) {
 			return
 		}
 		isInWater = isInWater || b.gap < 0
-		if inFord && (c.isBed || c.ground >= b.surface) {
+		if inFord && !c.isPad && (c.isBed || c.ground >= b.surface) {
 			surface = max(surface, b.surface)
 		}
 	}

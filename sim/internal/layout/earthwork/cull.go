@@ -67,7 +67,8 @@ func (g *grader) keepPieces(near *nearby, pieces []*piece, at layout.Point, radi
 			depth := b.sides[side].deepest
 			mayClash := depth+deepest[1-side] > 0
 			matters = mayClash || depth > -g.rounding &&
-				(i == best[side] || !g.isOutdone(p, pieces[best[side]], b, &bounds[best[side]], side, radius, grounds[side]))
+				(i == best[side] ||
+					!g.isOutdone(p, pieces[best[side]], b, &bounds[best[side]], side, radius, grounds[side]))
 		}
 		if matters {
 			near.pieces = append(near.pieces, p)

@@ -2,7 +2,6 @@ package earthwork
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gully/gully/sim/internal/layout"
 )
@@ -164,7 +163,8 @@ func (f ford) wetBox(half float64) layout.Box {
 // part is the stretch of a river's line that a ford covers, with a margin.
 func (f ford) part(river *Water, margin float64) *layout.Path {
 	line := river.line
-	return layout.NewPath(line.Points[line.SpotAt(f.under.from-margin).Segment : line.SpotAt(f.under.to+margin).Segment+2])
+	from, to := line.SpotAt(f.under.from-margin), line.SpotAt(f.under.to+margin)
+	return layout.NewPath(line.Points[from.Segment : to.Segment+2])
 }
 
 // deepen cuts a river's bed down to a ford, and on from it until the bed is as low by itself. So the river never
@@ -181,21 +181,23 @@ func (f ford) deepen(m Maps, river *Water) {
 	for last+1 < len(line.Points) && depthAt(last) > 0 {
 		last++
 	}
-	depths := make([]float64, last-first+1)
-	for i := range depths {
-		depths[i] = depthAt(first + i)
+	var deepest float64 // below the water, which an earlier ford's cut has not changed
+	for i := first; i <= last; i++ {
+		if depthAt(i) > 0 {
+			deepest = max(deepest, river.surface[i]-floor(line.Along[i]))
+		}
+	}
+	if deepest == 0 {
+		return
 	}
 	middle := float64(math.Sqrt2 * cell)
+	reach := middle + float64(2*deepest/shoreSlope)
 	part := layout.NewPath(line.Points[first : last+1])
-	m.Grid.EachNear(part, middle+slices.Max(depths)/shoreSlope, func(index int, spot layout.Spot, distance float64) {
+	m.Grid.EachNear(part, reach, func(index int, spot layout.Spot, distance float64) {
 		was := float64(m.Heights[index])
-		height := was - max(spot.Of(depths)-float64(shoreSlope*max(distance-middle, 0)), 0)
 		spot.Segment += first
-		if level := floor(spot.Of(line.Along)); distance <= middle {
-			height = min(was, level)
-		} else {
-			height = max(height, min(was, level))
-		}
+		side := floor(spot.Of(line.Along)) + float64(shoreSlope*max(distance-middle, 0))
+		height := max(min(was, side), was-float64(shoreSlope*(reach-distance)))
 		surface := was + float64(m.Water[index])
 		if m.Water[index] == 0 {
 			surface = min(surface, spot.Of(river.surface))

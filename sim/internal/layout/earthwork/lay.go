@@ -299,7 +299,7 @@ func (g *grader) layCells(b block, near *nearby, covering *placedWork) {
 		for x := b.x; x < east; x++ {
 			c := g.target(x, y)
 			if covering != nil {
-				c.height, c.isBed = covering.heights[0], true
+				c.level(covering.heights[0])
 			} else {
 				g.grade(&c, near)
 			}
@@ -312,6 +312,7 @@ func (g *grader) layCells(b block, near *nearby, covering *placedWork) {
 
 func (g *grader) target(x, y int) target {
 	index := y*g.Grid.Width + x
-	at := layout.Point{East: float64((float64(x) + 0.5) * g.step.East), South: float64((float64(y) + 0.5) * g.step.South)}
+	at := layout.Point{East: float64((float64(x) + 0.5) * g.step.East),
+		South: float64((float64(y) + 0.5) * g.step.South)}
 	return target{index: index, at: at, ground: float64(g.Heights[index])}
 }

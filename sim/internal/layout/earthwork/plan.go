@@ -162,7 +162,8 @@ func (p *Plan) roadNotes(w *work) (notes []string) {
 	}
 	if miss > remarkable {
 		notes = append(notes, fmt.Sprintf("%s passes its point %d at %.1f m, as it cannot reach %.6g m there within "+
-			"its grade; make it longer, or raise max_grade", w.Name, worst.knot+1, w.heights[worst.station], worst.height))
+			"its grade; make it longer, or raise max_grade", w.Name, worst.knot+1,
+			w.heights[worst.station], worst.height))
 	}
 	return notes
 }

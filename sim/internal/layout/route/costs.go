@@ -76,7 +76,7 @@ func (s *site) tollEarlierLegs() {
 	room := max(2.5*s.half, s.step)
 	for i := range s.toll {
 		at := s.corner.Add(s.squares.Centre(i%s.squares.Width, i/s.squares.Width))
-		if spot, distance := line.Nearest(at, room); distance < room && spot.Of(line.Along) < line.Length()-room/2 {
+		if spot, distance := line.Nearest(at, room); distance < room && spot.Of(line.Along) < line.Length()-float64(room/2) {
 			s.toll[i] += waterToll
 		}
 	}
@@ -146,7 +146,8 @@ func (s *site) estimate() {
 			to, middle := y*g.Width+x, (fromY+m.y/2)*g.Width+fromX+m.x/2
 			toll := float64(s.toll[from]+s.toll[to]+s.toll[middle]) / 3
 			added := max(math.Abs(float64(s.ground[to]-s.ground[from]))/grade-m.length, 0)
-			if total := cost + float32(float64(m.length*toll)+float64(added*climbToll*(2+min(toll, 4))/4)); total < s.togo[to] {
+			total := cost + float32(float64(m.length*toll)+float64(added*climbToll*(2+min(toll, 4))/4))
+			if total < s.togo[to] {
 				s.togo[to] = total
 				open.Push(total, int32(to))
 			}
