@@ -181,7 +181,8 @@ func (d *Document) ImportLayout(path string) {
 		if len(added) == 1 {
 			what = added[0]
 		}
-		s.gesture.news = slices.Concat([]string{"added " + what + " from " + filepath.Base(path)}, remarks, s.gesture.news)
+		news := "added " + what + " from " + filepath.Base(path)
+		s.gesture.news = slices.Concat([]string{news}, remarks, s.gesture.news)
 		return nil
 	})
 }

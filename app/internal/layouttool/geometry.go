@@ -95,7 +95,8 @@ func area(outline []sim.Point) (sum float64) {
 func encloses(outline []sim.Point, p sim.Point) (inside bool) {
 	for i := 1; i < len(outline); i++ {
 		a, b := outline[i-1], outline[i]
-		if a.South > p.South != (b.South > p.South) && p.East < towards(a, b, (p.South-a.South)/(b.South-a.South)).East {
+		crosses := (a.South > p.South) != (b.South > p.South)
+		if crosses && p.East < towards(a, b, (p.South-a.South)/(b.South-a.South)).East {
 			inside = !inside
 		}
 	}

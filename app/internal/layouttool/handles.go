@@ -68,9 +68,10 @@ func frameAround(a *aim, pieces []piece) box {
 		b.max = fyne.NewPos(max(b.max.X, p.to.X), max(b.max.Y, p.to.Y))
 	}
 	const edge = handleReach
+	room := a.Area.SubtractWidthHeight(edge+stemLength, edge)
 	return box{
 		fyne.NewPos(max(b.min.X-frameMargin, edge), max(b.min.Y-frameMargin, edge)),
-		fyne.NewPos(min(b.max.X+frameMargin, a.Area.Width-edge-stemLength), min(b.max.Y+frameMargin, a.Area.Height-edge)),
+		fyne.NewPos(min(b.max.X+frameMargin, room.Width), min(b.max.Y+frameMargin, room.Height)),
 	}
 }
 
@@ -149,7 +150,8 @@ func (h handle) lines(isLit bool) []hud.Line {
 	case partPoint:
 		return []hud.Line{p.dot(h.at, map[bool]float32{false: 8, true: 11}[isLit])}
 	case partMiddle:
-		return []hud.Line{p.line(h.at.AddXY(-3.5, 0), h.at.AddXY(3.5, 0)), p.line(h.at.AddXY(0, -3.5), h.at.AddXY(0, 3.5))}
+		across := p.line(h.at.AddXY(-3.5, 0), h.at.AddXY(3.5, 0))
+		return []hud.Line{across, p.line(h.at.AddXY(0, -3.5), h.at.AddXY(0, 3.5))}
 	case partScale:
 		p.width = 3.5
 		return append(p.polygon(box{h.at.AddXY(-2.5, -2.5), h.at.AddXY(2.5, 2.5)}.corners()), p.dot(h.at, 5))

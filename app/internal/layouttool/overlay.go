@@ -302,7 +302,8 @@ func (o *Overlay) drawDraft(p *picture) {
 	}
 	for _, point := range d.points {
 		if at, inFront := a.spot(point); inFront {
-			p.grips = append(p.grips, handle{part: partPoint, at: at}.lines(ends && gap(at, o.shown.at) < handleReach)...)
+			isLit := ends && gap(at, o.shown.at) < handleReach
+			p.grips = append(p.grips, handle{part: partPoint, at: at}.lines(isLit)...)
 		}
 	}
 	path, err := pathOf(d.kind, points)

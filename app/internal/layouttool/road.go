@@ -126,8 +126,10 @@ func (t *Tool) Reroute() {
 		places = slices.Insert(places, 1, o.Points[point])
 	}
 	t.findWay(o.Name, places, func(points []sim.Point) {
-		if i := t.indexOf(o.Name); i >= 0 && slices.Equal(t.objects[i].Points, o.Points) { // or it has been edited since
-			t.once("Reroute "+o.Name, o.Name, edit{name: o.Name, points: points, pairs: []string{"route", "false"}}.apply)
+		e := edit{name: o.Name, points: points, pairs: []string{"route", "false"}}
+		// The road may have been edited or deleted meanwhile.
+		if i := t.indexOf(o.Name); i >= 0 && slices.Equal(t.objects[i].Points, o.Points) {
+			t.once("Reroute "+o.Name, o.Name, e.apply)
 		}
 	})
 }

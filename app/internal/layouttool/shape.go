@@ -92,7 +92,7 @@ func newShape(o sim.Object, recipe *sim.Recipe, state *document.State) *shape {
 	return s
 }
 
-// footprint is a circle for a peak, and a rectangle for a stamp, whose depth is from north to south before it is turned.
+// footprint is a circle for a peak, and a rectangle for a stamp, whose depth is at right angles to its width.
 func footprint(kind string, centre sim.Point, width, depth, rotation float64) (path []sim.Point) {
 	if kind != stamp {
 		const pieces = 72
@@ -130,7 +130,7 @@ func (s *shape) middles() (middles []sim.Point) {
 	start := 0
 	for i, p := range s.path {
 		next := s.Points[(len(middles)+1)%len(s.Points)]
-		if i > start && distance(p, next) < hair {
+		if i > start && len(middles) < len(s.Points) && distance(p, next) < hair {
 			middles = append(middles, along(s.path[start:i+1], 3)[1])
 			start = i
 		}

@@ -16,7 +16,7 @@ func (t *Tool) suitedValues(a *aim, kind string, points []sim.Point, width float
 	sea := t.doc.Shown().Moment.SeaLevel()
 	set := func(key string, value float64) { pairs = append(pairs, key, text(value)) }
 	setHeight := func(height, size float64) { set("height", snapped(height, roundStep(size/50))) }
-	outline := append(points[:len(points):len(points)], points[0])
+	outline := slices.Concat(points, points[:1])
 	size := math.Sqrt(area(outline))
 	switch kind {
 	case peak:

@@ -123,10 +123,14 @@ func (t *Tool) indexOf(name string) int {
 
 // Selection returns the selected object, and one of its points or NoPoint.
 func (t *Tool) Selection() (_ sim.Object, point int, found bool) {
-	if i := t.indexOf(t.selected); i >= 0 {
+	switch i := t.indexOf(t.selected); {
+	case i < 0:
+		return sim.Object{}, NoPoint, false
+	case t.point >= len(t.objects[i].Points): // a point that falls on its neighbour is dropped
+		return t.objects[i], NoPoint, true
+	default:
 		return t.objects[i], t.point, true
 	}
-	return sim.Object{}, NoPoint, false
 }
 
 // Select takes "" for nothing. It puts down a brush, or a kind that is being drawn.

@@ -75,7 +75,8 @@ func (c *Controls) bind(
 		}
 		return err
 	}
-	b := Binding{Control: control.New(p, style, control.Hooks{Change: change, End: c.doc.EndGesture}), key: key, param: p}
+	hooks := control.Hooks{Change: change, End: c.doc.EndGesture}
+	b := Binding{Control: control.New(p, style, hooks), key: key, param: p}
 	c.Bindings[prefix+key] = b
 	b.show(c.doc.Shown())
 	return b.Control

@@ -157,7 +157,8 @@ type rowView struct {
 
 func newRowView(tool *layouttool.Tool, dialogs *dialog.Stack) *rowView {
 	v := &rowView{icon: widget.NewIcon(nil), name: &canvas.Text{TextSize: theme.TextSize()}}
-	v.eye = look.NewQuietButton("", theme.VisibilityIcon(), dialogs.AfterTyping(func() { tool.ToggleHidden(v.row.name) }))
+	toggle := func() { tool.ToggleHidden(v.row.name) }
+	v.eye = look.NewQuietButton("", theme.VisibilityIcon(), dialogs.AfterTyping(toggle))
 	v.ExtendBaseWidget(v)
 	return v
 }

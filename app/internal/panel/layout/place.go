@@ -54,7 +54,8 @@ func newPlace(tool *layouttool.Tool, hasHeight bool) *Place {
 	p.East = add(sim.Param{Label: "East"}, func(to *sim.Point, metres float64, _ bool) { to.East = metres })
 	p.South = add(sim.Param{Label: "South"}, func(to *sim.Point, metres float64, _ bool) { to.South = metres })
 	if hasHeight {
-		p.Height = add(sim.Param{Label: "Height", Auto: "none of its own"}, func(to *sim.Point, metres float64, isAuto bool) {
+		height := sim.Param{Label: "Height", Auto: "none of its own"}
+		p.Height = add(height, func(to *sim.Point, metres float64, isAuto bool) {
 			to.Height, to.HasHeight = metres, !isAuto
 		})
 	}
