@@ -69,6 +69,14 @@ func TestAStageGivesItsNameUpToAnObject(t *testing.T) {
 	}
 }
 
+func TestLandformsOfOneKindGetSeedsOfTheirOwn(t *testing.T) {
+	r, _, err := recipeFrom(laidOut+"[[object]]\nkind = 'peak'\npoints = [0, 0]").AddObject("peak", "third", []sim.Point{{}})
+	check(err)
+	if got := r.Get("massif.seed") + r.Get("peak.seed") + r.Get("third.seed"); got != "012" {
+		t.Errorf("their seeds are %s", got)
+	}
+}
+
 func TestFaultsInALayoutAreNamed(t *testing.T) {
 	r := recipeFrom(laidOut + "[[mask]]\nname = 'a'\nrules = [{of = 'steep'}, {of = 'flow', above = 9}]")
 	setting := func(key, value string) error { _, err := r.With(key, value); return err }

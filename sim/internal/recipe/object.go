@@ -56,7 +56,7 @@ func (r *Recipe) AddObject(kind, name string, knots []layout.Knot, pairs ...stri
 	if err != nil {
 		return nil, "", err
 	}
-	changed, s, err := r.withNew(NewObject(k), name, k.Name)
+	changed, s, err := r.withNew(r.unlikeOthers(NewObject(k)), name, k.Name)
 	if err != nil {
 		return nil, "", err
 	}
@@ -72,6 +72,20 @@ func (r *Recipe) AddObject(kind, name string, knots []layout.Knot, pairs ...stri
 		changed, err = changed.With(name+"."+pairs[i], pairs[i+1])
 	}
 	return changed, name, err
+}
+
+// unlikeOthers gives a new object the seed after that of the last of its kind, or the two would be twins.
+func (r *Recipe) unlikeOthers(s Section) Section {
+	if r.IsNone() || !s.Has(seedKey) {
+		return s
+	}
+	for _, other := range slices.Backward(r.layout) {
+		if other.Kind == s.Kind {
+			s.Values[seedKey] = float64(uint32(other.Values[seedKey]) + 1)
+			break
+		}
+	}
+	return s
 }
 
 func (s Section) withKnots(knots []layout.Knot) (_ Section, err error) {
@@ -161,7 +175,7 @@ func (r *Recipe) parseObjects(value any) error {
 		if err != nil {
 			return fmt.Errorf("object %d: %w", n+1, err)
 		}
-		s := NewObject(kind)
+		s := r.unlikeOthers(NewObject(kind))
 		if s.Name, err = r.nameFrom(t, kind.Name, list); err != nil {
 			return err
 		}

@@ -42,6 +42,8 @@ const (
 	ofKey     = "of"
 )
 
+const seedKey = "seed" // of an object
+
 var stageTextKeys = []string{MaskKey, RegionKey}
 
 func (s Section) withDefaults() Section {
