@@ -49,6 +49,7 @@ func (t *Tool) suitedValues(a *aim, kind string, points []sim.Point, width float
 		width = roughly(a.side() / 200)
 		set("width", width)
 		set("depth", roughly(min(width/10, 8)))
+		set("meander", 0.3)
 	case lake:
 		set("depth", roughly(min(size/30, 100)))
 	case region:

@@ -16,7 +16,7 @@ var (
 			{Key: "width", Label: "Width", Unit: "m", Min: 0.01, Max: 1e4, SliderMin: 2, SliderMax: 300, Log: true,
 				Default: 20, Help: "The width of the water."},
 			depth(2, "How deep the water is in the middle."),
-			{Key: "meander", Label: "Meander", Max: 1, Default: 0.3, Help: "How far the river winds about its line."},
+			{Key: "meander", Label: "Meander", Max: 1, Help: "How far the river winds about its line."},
 		},
 	}
 	Lake = &Kind{

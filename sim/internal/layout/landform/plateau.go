@@ -22,7 +22,7 @@ type plateau struct {
 const wallSlope, screeSlope = 1.7, 0.75
 
 func (p *planner) plateau(o layout.Object, key uint32) form {
-	m := &plateau{rim: newRim(o, key, 0.32, 0.2), cliffs: o.Values["cliffs"]}
+	m := &plateau{rim: newRim(o, key, 0.2, 0.13), cliffs: o.Values["cliffs"]}
 	m.origin, m.size = m.rim.origin, m.breadth
 	ground := p.groundAround(m.breadth/4, m.outline.Points...)
 	level := p.levelAt(m.rim.origin, ground)
