@@ -27,6 +27,9 @@ var goldens = map[string]uint32{
 	"version1-ladder":    0x99ebbce9,
 	"version1-masks":     0x7cd8df2e,
 	"version2-filters":   0x8c9e0174,
+	"version2-layout": 0x1,
+
+	"version2-layout cone.blend=min dune.blend=replace": 0x2,
 
 	"version2-filters blur.forms=both sharpen.forms=both":      0xbd0a3056,
 	"version2-filters blur.forms=valleys sharpen.forms=ridges": 0x7c3d0a86,
@@ -54,9 +57,9 @@ func filesOf(recipe *sim.Recipe) (source *sim.Heightmap, masks []sim.Mask) {
 		source = shape(40, 32, func(x, y float64) float64 { return 60000 - 70*x*x - 110*y*y + 500*float64(int(7*x+3*y+200)%9) })
 		source.FullScale, source.CellSize = 65535, 0
 	}
-	for _, name := range sim.MaskNames() {
-		if recipe.Get(name+"_mask.file") != "" {
-			masks = append(masks, sim.Mask{Name: name, Image: &sim.Heightmap{Width: 3, Height: 2, Values: []float32{1, 1, 0.5, 1, 1, 1}}})
+	for _, use := range recipe.Images() {
+		if recipe.Get(use.Key) != "" {
+			masks = append(masks, sim.Mask{Name: use.Name, Image: &sim.Heightmap{Width: 3, Height: 2, Values: []float32{1, 1, 0.5, 1, 1, 1}}})
 		}
 	}
 	return source, masks
@@ -99,7 +102,7 @@ func kindOf(s sim.Section) string {
 	if s.Stage {
 		return cmp.Or(s.Process, "cycle")
 	}
-	return s.Name
+	return cmp.Or(s.Kind, s.Name)
 }
 
 // A key is pinned if some golden recipe gives another result without it. So this also finds a key that has no effect.
@@ -138,5 +141,40 @@ func TestEveryKeyAndChoiceIsInAGoldenRecipe(t *testing.T) {
 	}
 	if len(missing) > 0 {
 		t.Errorf("no golden recipe depends on %s; add one to testdata and to goldens", strings.Join(slices.Sorted(maps.Keys(missing)), ", "))
+	}
+}
+
+// The values that an object takes from a preset have the keys of other sections, which are pinned there.
+func TestEveryKeyOfObjectsAndMasksIsInTheGoldenLayout(t *testing.T) {
+	t.Parallel()
+	e := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu", Threads: 1}))
+	defer e.Close()
+	recipe := golden("version2-layout")
+	names := recipe.NamedMasks()
+	for _, o := range recipe.Objects() {
+		names = append(names, o.Name)
+	}
+	pinned := map[string]bool{}
+	for _, name := range names {
+		s, _ := recipe.Section(name)
+		for _, p := range s.Params {
+			key, full := s.Kind+"."+strings.TrimLeft(p.Key, "0123456789"), name+"."+p.Key
+			if p.Key == "enabled" { // one stands for all kinds
+				key = p.Key
+			}
+			if isBorrowed := s.Kind != "mask" && strings.Contains(p.Key, "."); !isBorrowed && !pinned[key] {
+				pinned[key] = recipe.Get(full) != p.DefaultText() && checksum(e, with(recipe, full, p.DefaultText())) != goldens["version2-layout"]
+			}
+		}
+	}
+	for _, kind := range sim.ObjectKinds() {
+		if !slices.ContainsFunc(recipe.Objects(), func(o sim.Object) bool { return o.Kind == kind.Kind }) {
+			t.Errorf("it has no %s", kind.Kind)
+		}
+	}
+	for key, isPinned := range pinned {
+		if !isPinned {
+			t.Errorf("it does not depend on %s; add a golden recipe that does", key)
+		}
 	}
 }
