@@ -27,7 +27,7 @@ var goldens = map[string]uint32{
 	"version1-ladder":    0x99ebbce9,
 	"version1-masks":     0x7cd8df2e,
 	"version2-filters":   0x8c9e0174,
-	"version2-layout": 0x1,
+	"version2-layout":    0x1,
 
 	"version2-layout cone.blend=min dune.blend=replace": 0x2,
 
