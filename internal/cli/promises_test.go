@@ -64,7 +64,17 @@ func TestRecipesAreAsPromised(t *testing.T) {
 	}
 	whole := testbed.Must(sim.ParseRecipe([]byte("stage = [{stage = [" + strings.Join(stages, ", ") + "]}]")))
 	var offered []string
-	for _, section := range whole.Sections() {
+	var rules []string
+	for _, of := range append(sim.Measures(), "flow") {
+		rules = append(rules, fmt.Sprintf("{of = %q}", of))
+	}
+	masked, name, err := whole.AddMask("", "["+strings.Join(rules, ", ")+"]")
+	testbed.Must(0, err)
+	mask, _ := masked.Section(name)
+	for _, section := range slices.Concat(whole.Sections(), sim.ObjectKinds(), []sim.Section{mask}) {
+		for _, key := range section.Texts {
+			offered = append(offered, section.Name+"."+key+" is a name")
+		}
 		for _, p := range section.Params {
 			takes := wordsOf(p)
 			if p.Choices == nil && !p.Switch {

@@ -147,6 +147,29 @@ func withRenamedImages(in job.Input, renamed *sim.Recipe) job.Input {
 	return in
 }
 
+// DuplicateMask copies a named mask with its paint.
+func (d *Document) DuplicateMask(name string) {
+	d.atOnce("", reporting(func(s *session) error {
+		s.syncRecipe()
+		recipe, other, err := s.recipe().Duplicate(name)
+		if err != nil {
+			return err
+		}
+		in, _, err := s.withMasks(recipe, s.work.Take.Input.Source) // which has nothing new to read
+		if err != nil {
+			return err
+		}
+		moment, err := in.WithCells(s.work.Take.Sizes.Running).Revise(s.moment())
+		if err == nil {
+			moment, err = moment.WithPaintOf(name, other)
+		}
+		if err != nil {
+			return err
+		}
+		return s.replaceTake("Duplicate "+name, in, moment)
+	}))
+}
+
 // Remove takes an object or a named mask away, with the strokes on it, unless something else uses it.
 func (d *Document) Remove(name string) {
 	d.atOnce("", reporting(func(s *session) error {

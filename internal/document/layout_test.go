@@ -215,6 +215,12 @@ func TestStrokesAndTheShownMaskThroughRenameAndRemove(t *testing.T) {
 	if got := renamed.Snapshot.Layer("crags"); got == nil || !slices.Equal(got, painted.Snapshot.Layer("steep")) {
 		t.Error("the mask is another under its new name")
 	}
+	d.DuplicateMask("crags")
+	d.ShowLayers([]string{"crags", "crags2"})
+	if !slices.Equal(d.idle().Snapshot.Layer("crags2"), renamed.Snapshot.Layer("crags")) {
+		t.Error("the copy is another mask")
+	}
+	d.Remove("crags2")
 	d.SetValue("crags.1.above", "5")
 	if slices.Equal(d.idle().Snapshot.Layer("crags"), renamed.Snapshot.Layer("crags")) {
 		t.Error("the mask does not follow its rule")

@@ -151,6 +151,7 @@ func deeds(r *rand.Rand, d *Document, folder string, samples []string) map[strin
 		"ImportLayout":   func() { d.ImportLayout(oneOf(r, file(".geojson"), samples[len(samples)-1])) },
 		"CancelGesture":  d.CancelGesture,
 		"Rename":         func() { d.Rename(anyName(r, d.State()), oneOf(r, "a", "b", "flow", name())) },
+		"DuplicateMask":  func() { d.DuplicateMask(anyName(r, d.State())) },
 		"Remove":         func() { d.Remove(anyName(r, d.State())) },
 		"Record":         func() { d.Record(film()) },
 	}

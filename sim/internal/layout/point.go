@@ -7,12 +7,16 @@ import (
 )
 
 // Point is a place in metres from the map's north-west corner, or the way from one place to another.
-// Its methods round each product, so they give the same bits on every processor.
+// Its methods round each product, also a caller's, so they give the same bits on every processor.
 type Point struct{ East, South float64 }
 
-func (p Point) Add(q Point) Point { return Point{p.East + q.East, p.South + q.South} }
+func (p Point) Add(q Point) Point {
+	return Point{float64(p.East) + float64(q.East), float64(p.South) + float64(q.South)}
+}
 
-func (p Point) Sub(q Point) Point { return Point{p.East - q.East, p.South - q.South} }
+func (p Point) Sub(q Point) Point {
+	return Point{float64(p.East) - float64(q.East), float64(p.South) - float64(q.South)}
+}
 
 func (p Point) Times(factor float64) Point {
 	return Point{float64(p.East * factor), float64(p.South * factor)}
@@ -86,7 +90,7 @@ func SmoothStep(t float64) float64 {
 	case t >= 1:
 		return 1
 	case t > 0:
-		return float64(t * t * (3 - float64(2*t)))
+		return float64(t * t * (3 - float64(2*float64(t))))
 	}
 	return 0
 }

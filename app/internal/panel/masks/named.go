@@ -166,12 +166,7 @@ func (c *NamedCard) showMenu() {
 	p := c.panel
 	p.dialogs.MenuAt(c.More, []*fyne.MenuItem{
 		fyne.NewMenuItem("Rename…", c.askName),
-		fyne.NewMenuItem("Duplicate", func() {
-			p.doc.ChangeRecipe("Duplicate "+c.Name, func(r *sim.Recipe) (*sim.Recipe, error) {
-				r, _, err := r.Duplicate(c.Name)
-				return r, err
-			})
-		}),
+		fyne.NewMenuItem("Duplicate", func() { p.doc.DuplicateMask(c.Name) }),
 		fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("Remove", func() { p.doc.Remove(c.Name) }),
 	})

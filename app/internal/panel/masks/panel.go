@@ -24,6 +24,7 @@ import (
 type Document interface {
 	ChangeRecipe(label string, change func(*sim.Recipe) (*sim.Recipe, error))
 	ChooseMask(name, path string) // "" takes the image away
+	DuplicateMask(name string)
 	Rename(name, other string)
 	Remove(name string)
 }

@@ -40,7 +40,7 @@ func TestARiverWithoutMeandersFollowsTheDrawnCurve(t *testing.T) {
 }
 
 func TestTheDrawnLineOfAMeanderingRiverLiesOnItsFloor(t *testing.T) {
-	o := river("brook", nil, 100, 300, 700, 900, 1100, 800, 1900, 1500)
+	o := river("brook", param.Values{"meander": 0.3}, 100, 300, 700, 900, 1100, 800, 1900, 1500)
 	curve, _ := o.Path()
 	m := laid(planned(hills, noSea, o), hills, 700)
 	lowest, dry := math.Inf(1), 0
@@ -198,8 +198,9 @@ func TestTheFlowHasOneLineAlongARiver(t *testing.T) {
 }
 
 func TestGuidingAgainAndAgainKeepsTheLevels(t *testing.T) {
-	n := NewNetwork([]layout.Object{pond("tarn", nil, 500, 1000, 200), river("brook", nil, 680, 1000, 1200, 1300, 1900, 1200),
-		river("side", nil, 900, 200, 1200, 1300)}, layout.Point{East: side, South: side})
+	winding := param.Values{"meander": 0.3}
+	n := NewNetwork([]layout.Object{pond("tarn", nil, 500, 1000, 200), river("brook", winding, 680, 1000, 1200, 1300, 1900, 1200),
+		river("side", winding, 900, 200, 1200, 1300)}, layout.Point{East: side, South: side})
 	for _, cells := range []int{64, 200} {
 		m := sampled(hills, cells, noSea)
 		var plans []*Plan
