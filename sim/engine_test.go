@@ -168,6 +168,7 @@ func TestEngineRefusals(t *testing.T) {
 		t.Errorf("a cancelled run gave %v", err)
 	}
 	check(e.Set("cycle.enabled", "false"))
+	check(e.Set("warp.enabled", "false"))
 	refuses(e.Advance(forever, 1), "switched off")
 	refuses(e.Restore(forever, nil), "no checkpoint")
 	refuses(e.Restore(forever, &sim.Checkpoint{}), "no checkpoint")

@@ -394,3 +394,32 @@ func TestAnEngineThatHasSeenOtherLandformsMakesTheSameGround(t *testing.T) {
 		fresh.Close()
 	}
 }
+
+func TestAPeaksHeightLeavesTheFarCornerAlone(t *testing.T) {
+	t.Parallel()
+	r := withObject(with(sim.DefaultRecipe(), "terrain.extent", "4000", "terrain.size", "256"), "peak", "massif", "[[1000, 900]]", "height", "1400", "width", "1800")
+	before, after := erode(on("cpu"), r, nil).after, erode(on("cpu"), with(r, "massif.height", "1500"), nil).after
+	var most float64
+	for i := range before {
+		if i%256 >= 192 && i/256 >= 192 {
+			most = max(most, math.Abs(float64(after[i]-before[i])))
+		}
+	}
+	within(t, "the change as a share of the relief", most/1400, 0, 0.01)
+}
+
+func TestABasinLeavesNoWallAroundIt(t *testing.T) {
+	t.Parallel()
+	plain := with(sim.DefaultRecipe(), "terrain.extent", "4000", "terrain.size", "256")
+	steepest := func(r *sim.Recipe) (most float64) {
+		h := erode(on("cpu"), r, nil).after
+		for i := range len(h) - 256 {
+			if i%256 < 255 {
+				most = max(most, math.Hypot(float64(h[i+1]-h[i]), float64(h[i+256]-h[i])))
+			}
+		}
+		return most
+	}
+	basin := withObject(plain, "basin", "b", "[[3000, 3000], [3500, 3000], [3500, 3500], [3000, 3500]]")
+	within(t, "the steepest step over that without it", steepest(basin)/steepest(plain), 0, 1.5)
+}

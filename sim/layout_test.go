@@ -95,6 +95,7 @@ func TestFaultsInALayoutAreNamed(t *testing.T) {
 		`no preset "mesa"`:                 setting("east.preset", "mesa"),
 		"massif is used by steep":          removing,
 		"Gully's own":                      renaming,
+		"circle, b → b":                    parse("mask = [{name = 'b', rules = [{of = 'b'}]}]"),
 		`no kind of object "hill"`:         parse(oneStage + "[[object]]\nkind = 'hill'"),
 		`"massif" is taken`:                parse(laidOut + "[[mask]]\nname = 'massif'"),
 	} {

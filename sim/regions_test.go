@@ -109,3 +109,11 @@ func TestAMaskedRunReplaysAndRestoresThroughStrokes(t *testing.T) {
 		}
 	})
 }
+
+func TestASmallRegionLeavesTheFarSideAlone(t *testing.T) {
+	t.Parallel()
+	plain := with(sim.DefaultRecipe(), "terrain.size", "256")
+	r, _, err := plain.AddObject("region", "", []sim.Point{{East: 9200, South: 9200}, {East: 9900, South: 9200}, {East: 9900, South: 9900}}, "preset", "hills")
+	check(err)
+	within(t, "the mean change in the west, in metres of 1700", meanGap(erode(on("cpu"), r, nil).after, erode(on("cpu"), plain, nil).after, 0, 0.25), 0, 1)
+}

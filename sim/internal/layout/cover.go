@@ -12,8 +12,8 @@ func (o Object) Cover(g Grid) []float32 {
 		path = o.Course().Line
 	}
 	width := o.Values["width"]
-	switch {
-	case o.Kind.Shape == Outline:
+	switch o.Kind.Shape {
+	case Outline:
 		fade := max(o.Values["feather"], cell)
 		g.EachWithin(path, fade/2, func(index int, _ Point, depth float64) { shade(index, depth, fade) })
 	default:

@@ -168,6 +168,9 @@ func (r *Recipe) addStage(stage Section) {
 func (r *Recipe) checkStages() (*Recipe, error) {
 	switch count := len(r.sections) - firstStage; {
 	case count == 0:
+		if _, err := r.checkLayout(); err != nil { // which a file that is only a layout needs to hear of
+			return nil, err
+		}
 		return nil, errors.New(`the recipe has no stages; add a [[stage]] with process = "rainfall"`)
 	case count > MaxStages:
 		return nil, errTooManyStages

@@ -106,10 +106,10 @@ func (r *Run) beginLevel() {
 }
 
 // endRound comes between the rounds of a group, and between stages.
-func (r *Run) endRound() {
+func (r *Run) endRound(next schedule.Position) {
 	r.followBackdrop()
 	r.holdLandforms(false) // first, or the large shape would spread what they have lost over the map
-	r.holdShape()
+	r.holdShape(next)
 	r.guideWaterways(false)
 }
 
@@ -125,7 +125,7 @@ func (r *Run) endPass() {
 }
 
 // holdShape draws the terrain back to its anchor, as far as the region of the latest round asks.
-func (r *Run) holdShape() {
+func (r *Run) holdShape(next schedule.Position) {
 	if r.state.anchor == nil {
 		return
 	}
@@ -133,7 +133,7 @@ func (r *Run) holdShape() {
 	if r.Moment.At.Level == 0 {
 		key = "keep"
 	}
-	if share := r.Moment.Recipe.ScalesIn(r.block().Region)[key]; share > 0 {
+	if share := r.Moment.Recipe.ScalesIn(r.block().Region)[key]; share > 0 && r.regionGoesOn(next) {
 		r.state.lakes.lift(r.terrain)
 		r.state.anchor.Hold(r.terrain, share)
 	} else if r.Moment.Recipe.Regions() != nil { // or another region's rounds would undo this one's work

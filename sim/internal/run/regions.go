@@ -8,12 +8,21 @@ import (
 	"github.com/gully/gully/sim/internal/cliff"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/recipe"
+	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // regions lists those that are shown and have stages of their own.
 func (r *Run) regions() []recipe.Section {
 	return slices.DeleteFunc(r.Moment.Recipe.Regions(), func(s recipe.Section) bool { return !s.Enabled() })
+}
+
+// regionGoesOn reports whether the region of the latest round, or the ground outside all regions, has another from a
+// position on. Its last round of a run's level is not held, as it would not be on a map of its own.
+func (r *Run) regionGoesOn(next schedule.Position) bool {
+	at := r.Moment.At
+	return next.Pass != at.Pass || slices.ContainsFunc(r.Moment.Schedule[at.Level].Blocks[next.Block:],
+		func(b schedule.Block) bool { return b.Region == r.block().Region && b.RoundCost() > 0 })
 }
 
 // regionShare is the part that a region has in each cell of the terrain, or with "" the part that none has. The parts add

@@ -1,28 +1,37 @@
 package run
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/sim/internal/pyramid"
 )
 
-// What is decided for the whole map must not follow the place of an object, or moving one would change the far side.
-// So where objects shape the ground, it is taken from the source without them, and from their heights.
+// What is decided for the whole map must not follow an object, or changing one would change the far side.
+// So where objects shape the ground, it is taken from the source without them.
 
 // reliefOf is that of the first level's uneroded ground, in metres.
 func (r *Run) reliefOf(ground grid.Map) float64 {
-	const outgrown = 1.5 // by what is painted, or piled up
+	const outgrown = 1.5     // by what is painted, or piled up
+	const mountainous = 0.17 // of the side
 	if r.origin().Ground.IsBackdrop() {
 		return r.origin().Relief
 	}
 	span := ground.Range()
-	if g := r.origin().Ground; g.IsComposed() {
-		if usual := g.Span(); span.High-span.Low <= outgrown*(usual.High-usual.Low) {
-			span = usual
-		}
+	g := r.origin().Ground
+	if !g.IsComposed() {
+		return span.High - span.Low
 	}
-	return span.High - span.Low
+	if usual := g.Span(); span.High-span.Low > outgrown*(usual.High-usual.Low) {
+		return span.High - span.Low
+	}
+	site := g.Site().Range()
+	if g.Landforms().IsEmpty() {
+		return site.High - site.Low
+	}
+	// Angles that suit a plain would melt the landforms on it.
+	return max(site.High-site.Low, g.Side()*cmp.Or(r.origin().Scales["usual_relief"], mountainous))
 }
 
 // presentRelief is that which the processes scale with, in metres.
@@ -31,7 +40,7 @@ func (r *Run) presentRelief() float64 {
 	if !o.Ground.IsComposed() || r.state.marks.Sculpted || r.Moment.Schedule.Uplifts() {
 		return r.terrain.Relief()
 	}
-	drowned := max(o.Ground.Sea()-o.Ground.Span().Low, 0)
+	drowned := max(o.Ground.Sea()-o.Ground.Site().Range().Low, 0)
 	return max(o.Relief-drowned, 0)
 }
 

@@ -152,7 +152,7 @@ func (r *Run) enterTurn(next schedule.Position) {
 	if at == schedule.Start && r.state.anchor != nil {
 		r.timed(r.roughen)
 	} else if !at.IsLevelStart() && !next.InRoundOf(at) && !r.Moment.Schedule.Stage(next).Trails {
-		r.timed(r.endRound)
+		r.timed(func() { r.endRound(next) })
 	}
 	if !next.InBlockOf(at) {
 		r.dropLimits()

@@ -83,7 +83,7 @@ func (c *builtInCard) show() {
 	if c.mask != "" {
 		on = painted || chosen != nil || recipes.MaskIsOn(recipe, c.mask)
 	}
-	parts := append(chosen, panel.ChangedValues(recipe, c.section)...)
+	parts := slices.Concat(chosen, panel.ChangedValues(recipe, c.section))
 	file := recipe.Get(recipes.MaskKey(c.mask))
 	if file != "" {
 		parts = slices.Insert(parts, 0, filepath.Base(file))

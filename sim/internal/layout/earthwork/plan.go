@@ -122,6 +122,9 @@ func (p *Plan) Notes() (notes []string) {
 	return notes
 }
 
+// deepWork is the most cut or fill that a road gets without a note, in metres.
+const deepWork = 60
+
 // remarkable is the least miss of a height that gets a note, in metres.
 const remarkable = 0.25
 
@@ -152,6 +155,16 @@ func (p *Plan) roadNotes(w *work) (notes []string) {
 				"road's grade; make the road longer there, or raise max_grade", w.Name, p.waters[f.water].name, deeper))
 			break
 		}
+	}
+	var deepest float64
+	for i, height := range w.heights {
+		if w.onMap[i] {
+			deepest = max(deepest, math.Abs(w.ground[i]-height))
+		}
+	}
+	if deepest > max(deepWork, 2*w.Values["width"]) {
+		notes = append(notes, fmt.Sprintf("%s needs up to %.0f m of cut or fill, which reshapes the land around it; "+
+			"make it longer, raise max_grade, or let it find its own way", w.Name, deepest))
 	}
 	var worst pin
 	var miss float64

@@ -25,7 +25,9 @@ func (p *planner) basin(o layout.Object, key uint32) form {
 	b.floor, b.heights = p.settle(o, min(level, ground[len(ground)/4]), -naturalRise(b.breadth, 0.05))
 	b.fall = max(math.Abs(level-b.floor), 0.01*b.breadth)
 	sin, cos := portable.SinCos(o.Values["bank_angle"])
-	banks := min(max(b.fall*cos/sin, 0.1*b.breadth), 2*b.breadth)
+	// On rough ground the banks have further to go in places, and erosion takes more from around the floor.
+	drop := max(b.fall, 0.8*(ground[len(ground)-1]-ground[0]))
+	banks := min(max(drop*cos/sin, 0.1*b.breadth), 2*b.breadth)
 	b.inner = min(0.2*banks, 0.08*b.breadth)
 	b.outer = banks - b.inner
 	b.knolls = newRipple(b.frame, key+1, b.breadth/3, 5, 0.42).creased()
@@ -77,17 +79,18 @@ func (b *basin) build(w *window) {
 }
 
 func (b *basin) grip(w *window) {
-	const foot = 0.35 // the share of the banks on which the grip fades out
+	const foot = 0.6 // the share of the banks on which the grip fades out
 	lowness := b.lowness(w, distanceField, b.breadth/20, 1-foot)
 	if lowness == nil {
 		return
 	}
 	pull := w.pull(b.breadth)
-	onFloor, onBanks := float32(leeway(b.fall, b.floor)), float32(0.15*b.fall)
+	// The banks may erode ever more further out, or the floor would end in a cliff where the land around has sunk.
+	onFloor, onBanks := float32(leeway(b.fall, b.floor)), float32(0.5*foot*(b.inner+b.outer))
 	pulls, grips := w.tile.planes[pullPlane], w.tile.planes[gripPlane]
 	for i, cell := range w.cells {
 		if up := portable.Greatest((1-lowness[i])/foot, 0); up < 1 {
-			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep(1-up))
+			pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep(1-float32(4*up)))
 			grips[cell] = portable.Greatest(grips[cell], (1-up)/(onFloor+float32(onBanks*up*up)))
 		}
 	}

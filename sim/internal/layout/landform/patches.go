@@ -3,6 +3,8 @@ package landform
 import (
 	"math"
 	"sync"
+
+	"github.com/gully/gully/sim/internal/portable"
 )
 
 // patchSide is the places of a lattice that are worked out together, each way.
@@ -78,7 +80,14 @@ func (w *window) kept(field int, spacing float64, blank float32, fill func(l *la
 			for x := west + (l.x-west)/patchSide*patchSide; x < l.x+l.columns; x += patchSide {
 				part := lattice{l.zero, l.step, x, y, min(patchSide, east-x), min(patchSide, south-y)}
 				key := patchKey{w.form, field, spacing, x, y}
-				patch := w.tile.patches.get(key, func() []float32 { return fill(&part) })
+				patch := w.tile.patches.get(key, func() []float32 {
+					// Beside a blank patch, lower values would make a step, and the cubic would overshoot the blank.
+					values := fill(&part)
+					for i, value := range values {
+						values[i] = portable.Greatest(value, blank)
+					}
+					return values
+				})
 				if patch == nil {
 					continue
 				}
