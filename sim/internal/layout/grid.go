@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"iter"
 	"math"
 
 	"github.com/gully/gully/internal/pool"
@@ -72,6 +73,31 @@ func (t Tile) Cells(yield func(cell int, at Point) bool) {
 	}
 }
 
+// Row returns the tile's part of a row of a map.
+func (t Tile) Row(values []float32, y int) []float32 {
+	return values[(t.Y+y)*t.stride+t.X:][:t.Columns]
+}
+
+// Parts yields the tile in squares of a side, which its edges may cut short.
+func (t Tile) Parts(side int) iter.Seq[Tile] {
+	at := func(x, y int) Point {
+		return t.Box.Min.Add(Point{float64(float64(x) * t.Step.East), float64(float64(y) * t.Step.South)})
+	}
+	return func(yield func(Tile) bool) {
+		part := t
+		for y := 0; y < t.Rows; y += side {
+			for x := 0; x < t.Columns; x += side {
+				part.X, part.Y = t.X+x, t.Y+y
+				part.Columns, part.Rows = min(side, t.Columns-x), min(side, t.Rows-y)
+				part.Box = Box{at(x, y), at(x+part.Columns-1, y+part.Rows-1)}
+				if !yield(part) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // EachTile visits the cells whose centres lie in a box, on any thread. If the map wraps, what reaches over an edge comes
 // in at the other, up to one map beyond. A cell may then come again, later, with its centre a map away.
 func (g Grid) EachTile(box Box, visit func(t Tile)) {
@@ -92,10 +118,14 @@ func (g Grid) EachTile(box Box, visit func(t Tile)) {
 			if west >= east || north >= south {
 				continue
 			}
-			g.Pool.Each((south-north+TileSide-1)/TileSide, func(_, row int) {
-				t := Tile{Step: step, Y: north + row*TileSide, stride: g.Width}
+			// A small box has too few rows of tiles to keep the threads busy, so those are shared out in short runs.
+			const run = 4 * TileSide
+			runs := (east - west + run - 1) / run
+			g.Pool.Each(runs*((south-north+TileSide-1)/TileSide), func(_, item int) {
+				t := Tile{Step: step, Y: north + item/runs*TileSide, stride: g.Width}
 				t.Rows = min(TileSide, south-t.Y)
-				for t.X = west; t.X < east; t.X += TileSide {
+				first := west + item%runs*run
+				for t.X = first; t.X < min(first+run, east); t.X += TileSide {
 					t.Columns = min(TileSide, east-t.X)
 					x, y := t.X+across*g.Width, t.Y+down*g.Height
 					t.Box = Box{g.Centre(x, y), g.Centre(x+t.Columns-1, y+t.Rows-1)}

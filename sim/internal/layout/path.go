@@ -75,6 +75,24 @@ func (p *Path) Resampled(spacing float64) *Path {
 	return NewPath(points)
 }
 
+// Simplified leaves out the points that the path can do without, and stay within some metres of them all.
+func (p *Path) Simplified(tolerance float64) *Path {
+	points := []Point{p.Points[0]}
+	var add func(from, to int)
+	add = func(from, to int) {
+		for _, at := range p.Points[from+1 : to] {
+			if _, squared := Project(at, p.Points[from], p.Points[to]); squared > tolerance*tolerance {
+				add(from, (from+to)/2)
+				add((from+to)/2, to)
+				return
+			}
+		}
+		points = append(points, p.Points[to])
+	}
+	add(0, len(p.Points)-1)
+	return NewPath(points)
+}
+
 // Nearest returns the spot that is nearest to a place, and its distance. If none is nearer than limit, that is limit.
 func (p *Path) Nearest(to Point, limit float64) (_ Spot, distance float64) {
 	s := search{path: p, to: to, squared: limit * limit}

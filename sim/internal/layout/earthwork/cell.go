@@ -154,7 +154,10 @@ func (g *grader) finish(c *target, near *nearby) {
 			surface = max(surface, c.ground+float64(depth))
 			depth = 0
 		}
-		g.Water[c.index] = max(float32(surface-float64(height)), depth*left)
+		// Most of the layer is dry, and takes no memory until it is written to.
+		if depth = max(float32(surface-float64(height)), depth*left); depth != g.Water[c.index] {
+			g.Water[c.index] = depth
+		}
 		if isInWater && g.Water[c.index] > 0 {
 			return
 		}

@@ -51,6 +51,9 @@ func (w *Water) half(cell float64) float64 { return max(w.widest/2, channelCells
 
 // nearest finds the bank on cells of some size, if the line is within reach or the place is in a lake.
 func (w *Water) nearest(at layout.Point, reach, cell float64) (b bank, found bool) {
+	if box := w.line.Box().Grown(reach); !box.Overlaps(layout.Box{Min: at, Max: at}) {
+		return b, false
+	}
 	b.spot, b.distance = w.line.Nearest(at, reach)
 	b.surface = b.spot.Of(w.surface)
 	switch {

@@ -57,6 +57,13 @@ func (m misfit) allowance(cell, side float64) allowance {
 	return a
 }
 
+// reach is how far from a line the ground may be cut and filled, in metres.
+type reach struct{ cut, fill float64 }
+
+func (r reach) most() float64 { return max(r.cut, r.fill) }
+
+func (r reach) plus(metres float64) reach { return reach{r.cut + metres, r.fill + metres} }
+
 // bank describes a place beside water. All is in metres.
 type bank struct {
 	allowance
@@ -157,16 +164,17 @@ func (s span) away() float64 { return layout.Mix(s.west.away, s.east.away, s.sha
 // eachSpan visits the cells of a tile. It works the bounds out for every so many, and interpolates them between.
 func eachSpan(t layout.Tile, stride int, boundsAt func(layout.Point) bounds, visit func(int, layout.Point, span)) {
 	const most = layout.TileSide/2 + 1
-	row := new([most]bounds)
 	if stride == 1 {
+		own := new(bounds)
 		for cell, at := range t.Cells {
-			row[0] = boundsAt(at)
-			visit(cell, at, span{&row[0], &row[0], 0})
+			*own = boundsAt(at)
+			visit(cell, at, span{own, own, 0})
 		}
 		return
 	}
 	var lattice [most][most]bounds
 	columns, rows := (t.Columns-1)/stride+2, (t.Rows-1)/stride+2
+	row := make([]bounds, columns)
 	for y := range rows {
 		for x := range columns {
 			offset := layout.Point{East: float64(x * stride), South: float64(y * stride)}

@@ -35,7 +35,7 @@ type Lake struct {
 	isGiven bool    // whether its level is, or that of a lake that it overlaps
 	grain   float64 // the size of the smallest forms on its shore
 	hold    float64 // about how far from the shore the ground is kept above the water
-	reach   float64 // how far from the shore the ground may be changed
+	reach   reach   // how far from the shore the ground may be changed
 	moats   []moat  // at even steps around the shore, or nil if there are none
 	outlets []outlet
 }
@@ -180,7 +180,7 @@ func (l *Lake) fitShore(s *survey, side float64) {
 	for _, m := range l.moats {
 		widest = max(widest, m.width)
 	}
-	l.reach = max(l.cutReach, widest+l.fillReach)
+	l.reach = reach{l.cutReach, widest + l.fillReach}
 }
 
 // findMoats looks for ground that is too low at the shore but rises again within sight. All of that is filled, as a
@@ -266,6 +266,9 @@ func (l *Lake) bankAt(at layout.Point, away float64) bank {
 // moundAt is what is added to the shore at a place some metres from the water, so that it makes no even ring.
 func (l *Lake) moundAt(at layout.Point, away, cell float64) float64 {
 	width := max(l.radius/3, 3*cell)
+	if away <= 0 {
+		return 0
+	}
 	height := moundHeight * l.radius * layout.SmoothStep(0.2+roughness(at, l.Shore.Points[1], 1.5*width))
 	return float64(height * layout.SmoothStep(away/width))
 }

@@ -108,13 +108,15 @@ func (c *canvas) fit(cell int, _ layout.Point, s span) {
 }
 
 func (c *canvas) shapeShore(l *Lake) {
-	step := max(min(c.side/previewCells, l.radius/16), min(l.reach/reachSteps, l.hold/4))
-	c.fitAround(l.Shore, l.reach, step, func(at layout.Point, limit float64) bounds {
-		_, away := l.Shore.Nearest(at, limit)
+	step := max(min(c.side/previewCells, l.radius/16), min(l.reach.most()/reachSteps, l.hold/4))
+	const leeway = 1.0 / 32 // of a cell. It is digLake that makes the shore exact
+	shore := l.Shore.Simplified(leeway * min(c.cell, l.radius))
+	c.fitAround(shore, l.reach, l.steepness, step, func(at layout.Point, limit float64) bounds {
+		_, away := shore.Nearest(at, limit)
 		if away >= limit {
 			return unbounded
 		}
-		if l.Shore.Contains(at) {
+		if shore.Contains(at) {
 			away = -away
 		}
 		return l.bankAt(at, away).bounds()
@@ -126,8 +128,8 @@ func (c *canvas) shapeBanks(r *River) {
 	if c.water != nil {
 		narrowest = 1.3 * c.cell
 	}
-	step := max(min(c.side/previewCells, r.width/2.5), r.reach/reachSteps)
-	c.fitAround(r.spine, r.reach+narrowest, step, func(at layout.Point, limit float64) bounds {
+	step := max(min(c.side/previewCells, r.width/2.5), r.reach.most()/reachSteps)
+	c.fitAround(r.spine, r.reach.plus(narrowest), r.steepness, step, func(at layout.Point, limit float64) bounds {
 		spot, distance := r.spine.Nearest(at, limit)
 		if distance >= limit {
 			return unbounded
@@ -146,35 +148,61 @@ func (c *canvas) shapeBanks(r *River) {
 
 // fitAround fits the ground within reach of a path to bounds that have no forms smaller than some metres. They may be
 // unbounded at a limit from the path.
-func (c *canvas) fitAround(path *layout.Path, reach, metres float64,
+func (c *canvas) fitAround(path *layout.Path, within reach, steepness, metres float64,
 	boundsAt func(at layout.Point, limit float64) bounds,
 ) {
+	const partSteps = 4 // of the stride, across the parts of a tile that are passed over one by one
 	stride := strideFor(c.Grid, metres)
-	limit := reach + float64(float64(2*stride-2)*c.cell)
+	limit := within.most() + float64(float64(2*stride-2)*c.cell)
 	withinLimit := func(at layout.Point) bounds { return boundsAt(at, limit) }
-	c.EachTile(path.Box().Grown(reach), func(t layout.Tile) {
+	mayChange := func(t layout.Tile) bool {
 		radius := float64(t.Radius())
-		if _, distance := path.Nearest(t.Box.Centre(), reach+radius); distance >= reach+radius {
-			return
+		_, distance := path.Nearest(t.Box.Centre(), within.most()+radius)
+		if distance >= within.most()+radius {
+			return false
 		}
 		middle := boundsAt(t.Box.Centre(), math.Inf(1))
-		if isFlooded := middle.away < -radius && c.water != nil; !isFlooded && !c.isSurelyWithin(t, &middle) {
-			eachSpan(t, stride, withinLimit, c.fit)
+		if middle.away < -radius && c.water != nil { // it is all flooded
+			return false
+		}
+		const steepest = 1.5 // times the usual slope of a bound
+		low, high, run := math.Inf(-1), math.Inf(1), steepest*steepness*radius
+		if distance-radius < within.fill {
+			low = middle.low + float64(fillSlope*run)
+		}
+		if distance-radius < within.cut {
+			high = middle.high - float64(cutSlope*run)
+		}
+		return middle.grip > 0 || middle.away < radius || !c.isDryBetween(t, float32(low), float32(high))
+	}
+	c.EachTile(path.Box().Grown(within.most()), func(t layout.Tile) {
+		if !mayChange(t) {
+			return
+		}
+		for part := range t.Parts(partSteps * stride) {
+			if partSteps*stride >= layout.TileSide || mayChange(part) {
+				eachSpan(part, stride, withinLimit, c.fit)
+			}
 		}
 	})
 }
 
-// isSurelyWithin reports whether a tile is dry and far enough inside the bounds at its middle to need no change.
-func (c *canvas) isSurelyWithin(t layout.Tile, middle *bounds) bool {
-	const steepest = 1.5 // times the usual slope of a bound
-	radius := steepest * t.Radius()
-	low, high := float32(middle.low+float64(fillSlope*radius)), float32(middle.high-float64(cutSlope*radius))
-	if low > high || middle.grip > 0 {
-		return false
-	}
-	for cell := range t.Cells {
-		if height := c.heights[cell]; height < low || height > high || c.water != nil && c.water[cell] > 0 {
-			return false
+// isDryBetween reports whether all of a tile lies between two heights, and has no water but the sea.
+func (c *canvas) isDryBetween(t layout.Tile, low, high float32) bool {
+	for y := range t.Rows {
+		heights := t.Row(c.heights, y)
+		for _, height := range heights {
+			if height < low || height > high {
+				return false
+			}
+		}
+		if c.water == nil {
+			continue
+		}
+		for x, depth := range t.Row(c.water, y) {
+			if depth > 0 && float64(heights[x]) > c.sea {
+				return false
+			}
 		}
 	}
 	return true
@@ -187,6 +215,9 @@ func (c *canvas) digLake(l *Lake) {
 	margin := rim + float64(2*doubt)
 	bedAt := func(at layout.Point) bounds {
 		inside := l.Shore.Depth(at, l.radius+margin)
+		if inside < -2*margin { // too far out for any wet cell to be interpolated from
+			return bounds{away: -inside}
+		}
 		return bounds{away: -inside, low: math.Copysign(l.depthAt(at, math.Abs(inside), margin), inside)}
 	}
 	c.EachTile(l.Shore.Box().Grown(rim), func(t layout.Tile) {
@@ -239,6 +270,31 @@ func (c *canvas) gradedLine(r *River) *layout.Path {
 	return r.Line
 }
 
+// eachNear is EachNear with the centres of the cells, for a reach so short that most of a tile lies beyond it.
+func (c *canvas) eachNear(line *layout.Path, reach float64, visit func(int, layout.Point, layout.Spot, float64)) {
+	const partSide = 4
+	isNear := func(t layout.Tile) bool {
+		limit := reach + float64(t.Radius())
+		_, distance := line.Nearest(t.Box.Centre(), limit)
+		return distance < limit
+	}
+	c.EachTile(line.Box().Grown(reach), func(t layout.Tile) {
+		if !isNear(t) {
+			return
+		}
+		for part := range t.Parts(partSide) {
+			if !isNear(part) {
+				continue
+			}
+			for cell, at := range part.Cells {
+				if spot, distance := line.Nearest(at, reach); distance < reach {
+					visit(cell, at, spot, distance)
+				}
+			}
+		}
+	})
+}
+
 // digChannel lays a river's bed and water. The bed is level across all the cells that its line is interpolated from,
 // however narrow the river is. To make up for that, one that is narrower than a cell is shallower.
 func (c *canvas) digChannel(r *River) {
@@ -248,37 +304,27 @@ func (c *canvas) digChannel(r *River) {
 	shallowness := min(r.width/c.cell, 1)
 	brook := float32(brookSides * c.side)
 	reach := max(r.widest/2, (math.Sqrt2+shelfCells)*c.cell) + float64(rimCells*c.cell)
-	c.EachTile(r.Line.Box().Grown(reach), func(t layout.Tile) {
-		limit := reach + float64(t.Radius())
-		if _, distance := r.Line.Nearest(t.Box.Centre(), limit); distance >= limit {
+	c.eachNear(r.Line, reach, func(cell int, centre layout.Point, spot layout.Spot, distance float64) {
+		across := sideways(r.Line.Points[spot.Segment], r.Line.Points[spot.Segment+1])
+		half := spot.Of(r.Widths) / 2
+		flat := max(float64(flatShare*half), math.Abs(across.East*step.East)+math.Abs(across.South*step.South))
+		edge := max(half, flat+float64(shelfCells*c.cell))
+		if graded != r.Line {
+			spot, _ = graded.Nearest(centre, math.Inf(1))
+		}
+		isPastEnd := spot.Segment == len(r.Surface)-2 && spot.Share == 1 // where the erosion's river runs on
+		if c.flow != nil && !isPastEnd && distance < edge+float64(rimCells*c.cell) {
+			c.flow[cell] = min(c.flow[cell], brook)
+		}
+		surface := spot.Of(r.Surface)
+		if distance >= edge {
+			if distance < edge+float64(rimCells*c.cell) {
+				// The water beside it may lie further upstream.
+				c.holdWater(cell, graded.SpotAt(spot.Of(graded.Along)-float64(rimCells*c.cell)).Of(r.Surface))
+			}
 			return
 		}
-		for cell, at := range t.Cells {
-			spot, distance := r.Line.Nearest(at, reach)
-			if distance >= reach {
-				continue
-			}
-			across := sideways(r.Line.Points[spot.Segment], r.Line.Points[spot.Segment+1])
-			half := spot.Of(r.Widths) / 2
-			flat := max(float64(flatShare*half), math.Abs(across.East*step.East)+math.Abs(across.South*step.South))
-			edge := max(half, flat+float64(shelfCells*c.cell))
-			if graded != r.Line {
-				spot, _ = graded.Nearest(at, math.Inf(1))
-			}
-			isPastEnd := spot.Segment == len(r.Surface)-2 && spot.Share == 1 // where the erosion's river runs on
-			if c.flow != nil && !isPastEnd && distance < edge+float64(rimCells*c.cell) {
-				c.flow[cell] = min(c.flow[cell], brook)
-			}
-			surface := spot.Of(r.Surface)
-			if distance >= edge {
-				if distance < edge+float64(rimCells*c.cell) {
-					// The water beside it may lie further upstream.
-					c.holdWater(cell, graded.SpotAt(spot.Of(graded.Along)-float64(rimCells*c.cell)).Of(r.Surface))
-				}
-				continue
-			}
-			depth := (surface - spot.Of(r.Bed)) * shallowness * crossSection(distance, flat, edge)
-			c.flood(cell, surface-max(depth, leastDepth), surface, false)
-		}
+		depth := (surface - spot.Of(r.Bed)) * shallowness * crossSection(distance, flat, edge)
+		c.flood(cell, surface-max(depth, leastDepth), surface, false)
 	})
 }

@@ -64,15 +64,20 @@ func (n *Network) plan(s *survey) *Plan {
 	p.gradeRivers(n, s)
 	for _, l := range p.Lakes {
 		p.limitDepth(l)
-		l.fitShore(s, n.side)
 	}
+	p.fitBanks(s)
 	for _, r := range p.Rivers {
-		r.fitBanks(s, n.side)
 		if lake := r.lakes[0]; lake >= 0 {
 			p.Lakes[lake].addOutlet(r)
 		}
 	}
 	return p
+}
+
+// fitBanks fits the shores and the banks to some ground, and keeps the levels.
+func (p *Plan) fitBanks(s *survey) {
+	s.Pool.Each(len(p.Lakes), func(_, i int) { p.Lakes[i].fitShore(s, p.side) })
+	s.Pool.Each(len(p.Rivers), func(_, i int) { p.Rivers[i].fitBanks(s, p.side) })
 }
 
 // IsEmpty reports whether there is nothing to lay.

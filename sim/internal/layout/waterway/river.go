@@ -36,7 +36,7 @@ type River struct {
 	isUphill  bool      // whether the ground at its end is far above that at its source
 	widest    float64
 	belt      float64 // how far from the axis the water may lie, or more
-	reach     float64 // how far from the axis the ground may be changed
+	reach     reach   // how far from the axis the ground may be changed
 	hasShoal  bool    // whether the lake that it leaves is no deeper than it along its line
 }
 
@@ -138,7 +138,7 @@ func (r *River) fitBanks(s *survey, side float64) {
 	r.belt = max(slices.Max(r.Swings)+float64(r.width/2)+r.grain, float64(r.spineStride)*r.spacing())
 	r.allowance = m.allowance(r.grain, side)
 	floor := max((1+floorRoughness)*slices.Max(r.floors), slices.Max(r.Swings)+r.widest)
-	r.reach = floor + max(r.cutReach, r.hold()+r.fillReach)
+	r.reach = reach{r.cutReach, r.hold() + r.fillReach}.plus(floor)
 }
 
 // hold is how far beyond the floor the ground is kept above the water.

@@ -57,7 +57,7 @@ func (n *Network) Valleys(g layout.Grid, heights []float32, sea float64) *Valley
 	stretches := newStretches(g)
 	shaped := v.draw(v.draw(heights, stretches, fills, true), stretches, cuts, false)
 	s.heights, s.isRaw = shaped, false
-	p.refit(s)
+	p.fitBanks(s)
 	unguided := slices.Clone(shaped)
 	p.Guide(g, shaped)
 	v.added = make([]float32, len(heights))
@@ -68,16 +68,6 @@ func (n *Network) Valleys(g layout.Grid, heights []float32, sea float64) *Valley
 	}
 	v.grid.Pool = nil
 	return v
-}
-
-// refit fits the banks to other ground, and keeps the levels.
-func (p *Plan) refit(s *survey) {
-	for _, l := range p.Lakes {
-		l.fitShore(s, p.side)
-	}
-	for _, r := range p.Rivers {
-		r.fitBanks(s, p.side)
-	}
 }
 
 // seeds lists where the ground has to come down, and where it has to come up.
@@ -113,11 +103,13 @@ func (v *Valleys) draw(heights, stretches []float32, seeds []seed, raise bool) [
 	for _, s := range thinned(seeds, g.Step().East) {
 		g.EachTile(layout.BoxAround(s.at).Grown(s.radius*(1+mostStretch)), func(t layout.Tile) {
 			for cell, at := range t.Cells {
-				distance := at.Distance(s.at)
-				out := distance / (s.radius * float64(stretches[cell]))
-				if out >= 1 {
+				way, radius := at.Sub(s.at), s.radius*float64(stretches[cell])
+				// No pull takes a cell beyond the seed's level.
+				if way.Dot(way) >= radius*radius || !raise && float64(drawn[cell]) <= s.level {
 					continue
 				}
+				distance := way.Length()
+				out := distance / radius
 				pull := 1 - layout.SmoothStep(out)
 				if !raise { // rivers cut a V
 					pull = layout.Mix(pull, (1-out)*(1-out), 0.7)
