@@ -58,11 +58,17 @@ func (g *Ground) Reuse(other *Ground, hasSource bool) {
 	other.landforms.blended = nil
 	other.landforms.Unlock()
 
+	if earlier != nil && g != other {
+		defer func() { // once the lock is free
+			if hasSource {
+				g.Landforms().TakeOver(earlier)
+			} else {
+				earlier.Forget()
+			}
+		}()
+	}
 	g.landforms.Lock()
 	defer g.landforms.Unlock()
-	if earlier != nil && g != other {
-		earlier.Forget()
-	}
 	if g.landforms.set == nil {
 		g.landforms.earlier = earlier
 	}

@@ -112,8 +112,11 @@ func (c *clearing) reach(top float64) float64 {
 	return c.core + c.fade
 }
 
-// apply takes the distance of a place from the object, and its top there.
-func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64) {
+// apply takes the object's lowest top, the distance of a place from it, and its top there. That is nil if it is level.
+func (c *clearing) apply(w *window, lowestTop float64, distance, top func(at layout.Point) float64) {
+	if !w.risesAbove(float32(lowestTop - c.room(lowestTop))) {
+		return
+	}
 	spacing := c.size / 10
 	shares := w.kept(clearedField, spacing, 0, func(l *lattice) []float32 {
 		shares := c.ragged.on(w.tile, l, 0.3)
@@ -125,7 +128,12 @@ func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64)
 	if shares == nil {
 		return
 	}
-	tops := w.kept(topField, spacing, 0, w.byPlace(top))
+	var tops []float32
+	if top == nil {
+		tops = w.level(lowestTop)
+	} else {
+		tops = w.whole(clearedTopField, spacing, top)
+	}
 	height, plain := w.tile.planes[heightPlane], w.tile.planes[bedPlane]
 	lowest, least, most := float32(c.lowest), float32(0.06*c.size), float32(0.25*c.size)
 	for i, cell := range w.cells {
@@ -135,6 +143,16 @@ func (c *clearing) apply(w *window, distance, top func(at layout.Point) float64)
 			height[cell] = portable.Least(height[cell], plain[cell]-float32(fall*portable.Least(shares[i], 1)))
 		}
 	}
+}
+
+// risesAbove reports whether any of the ground does, before it is cleared.
+func (w *window) risesAbove(height float32) bool {
+	for row := range w.rows {
+		if ifAbove(height, w.tile.planes[bedPlane][w.start+row*w.tile.columns:][:w.columns]) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // level takes a cell a share of the way to a height. Earlier summits and tops are spared until the share nears 1.

@@ -182,9 +182,6 @@ func (m *mountain) distance(at layout.Point, limit float64) float64 {
 
 // topAt is the crest's height on the crest, and a smooth mean of that around it.
 func (m *mountain) topAt(at layout.Point) float64 {
-	if m.isLevel {
-		return m.lowest
-	}
 	nearest, distance := m.crest.Nearest(at, math.Inf(1))
 	reach := float64(1.5*distance) + float64(m.size/256)
 	sum, weights := 0.0, 0.0
@@ -204,7 +201,11 @@ func (m *mountain) topAt(at layout.Point) float64 {
 
 func (m *mountain) clear(w *window) {
 	if reach := m.clearing.reach(m.lowest); reach > 0 && w.isNear(m.crest, reach) {
-		m.clearing.apply(w, func(at layout.Point) float64 { return m.distance(at, 2*reach) }, m.topAt)
+		top := m.topAt
+		if m.isLevel {
+			top = nil
+		}
+		m.clearing.apply(w, m.lowest, func(at layout.Point) float64 { return m.distance(at, 2*reach) }, top)
 	}
 }
 
@@ -221,11 +222,11 @@ const foothills = 0.4
 
 // shape is 1 on the crest, 0 at the foot of the flanks, and -foothills beyond the mountain. It is nil if the whole
 // window is.
-func (m *mountain) shape(w *window, spacing float64) []float32 {
+func (m *mountain) shape(w *window, field int, spacing float64) []float32 {
 	if !w.isNear(m.crest, mountainReach*m.size) {
 		return nil
 	}
-	return w.kept(shapeField, spacing, -foothills, func(l *lattice) []float32 {
+	return w.kept(field, spacing, -foothills, func(l *lattice) []float32 {
 		s := w.skeleton(l, -foothills)
 		m.crest.EachSegmentIn(l.box().Grown(m.size), func(i int) {
 			s.add(m.crest.Points[i], m.crest.Points[i+1], 1, 1, m.fall)
@@ -253,15 +254,16 @@ func (m *mountain) shape(w *window, spacing float64) []float32 {
 func (m *mountain) build(w *window) {
 	// Below toe the flanks flatten out, to meet the foothills with no crease. Those have a share of the rise.
 	const toe, hills = 0.35, 0.15
-	shape := m.shape(w, w.finest(m.size))
+	shape := m.shape(w, shapeField, w.finest(m.size))
 	if shape == nil {
 		return
 	}
-	spacing := m.size / 24
+	var tops []float32
 	if m.isLevel {
-		spacing = m.size
+		tops = w.level(m.lowest)
+	} else {
+		tops = w.whole(topField, m.size/24, m.topAt)
 	}
-	tops := w.kept(topField, spacing, 0, w.byPlace(m.topAt))
 	height, bed, claim := w.tile.planes[heightPlane], w.tile.planes[bedPlane], w.tile.planes[claimPlane]
 	for i, cell := range w.cells {
 		if u := portable.Least(shape[i], 1); u > -foothills {
@@ -270,14 +272,16 @@ func (m *mountain) build(w *window) {
 			if ours := mix(bed[cell], tops[i], share); ours > height[cell] {
 				height[cell] = ours
 			}
-			claim[cell] = portable.Greatest(claim[cell], smoothStep(float32(1.6*u)-0.5))
+			if high := float32(1.6*u) - 0.5; high > 0 {
+				claim[cell] = portable.Greatest(claim[cell], smoothStep(high))
+			}
 		}
 	}
 }
 
 func (m *mountain) grip(w *window) {
 	if pull := w.pull(m.size); pull > 0 {
-		if shape := m.shape(w, m.size/12); shape != nil {
+		if shape := m.shape(w, pullField, m.size/12); shape != nil {
 			pulls := w.tile.planes[pullPlane]
 			for i, cell := range w.cells {
 				pulls[cell] = portable.Greatest(pulls[cell], pull*smoothStep((shape[i]+foothills)*1.25))
@@ -288,13 +292,16 @@ func (m *mountain) grip(w *window) {
 	if !w.isNear(m.crest, radius) {
 		return
 	}
-	distances := w.kept(distanceField, m.size/32, 0, w.byPlace(func(at layout.Point) float64 {
-		return m.distance(at, 2*radius) / radius
+	nearness := w.kept(distanceField, m.size/32, 0, w.byPlace(func(at layout.Point) float64 {
+		return 1 - m.distance(at, 2*radius)/radius
 	}))
+	if nearness == nil {
+		return
+	}
 	least, most := float32(m.leeway), float32(0.25*m.rise)
 	grips := w.tile.planes[gripPlane]
 	for i, cell := range w.cells {
-		if away := portable.Greatest(distances[i], 0); away < 1 {
+		if away := portable.Greatest(1-nearness[i], 0); away < 1 {
 			grips[cell] = portable.Greatest(grips[cell], (1-away)/(least+float32(most*away)))
 		}
 	}

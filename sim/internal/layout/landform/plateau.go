@@ -47,18 +47,17 @@ func (m *plateau) reach() float64 { return m.wall + m.apron + float64(rimReach*m
 func (m *plateau) clear(w *window) {
 	reach := m.clearing.reach(m.top)
 	if reach > 0 && !m.isBeyond(w, reach) {
-		m.clearing.apply(w, func(at layout.Point) float64 { return -m.outline.Depth(at, 2*reach) },
-			func(layout.Point) float64 { return m.top })
+		m.clearing.apply(w, m.top, func(at layout.Point) float64 { return -m.outline.Depth(at, 2*reach) }, nil)
 	}
 }
 
 // edge returns how far each cell lies inside the rim without its buttresses, or nil if the window is beyond the scree.
-func (m *plateau) edge(w *window, spacing float64) []float32 {
+func (m *plateau) edge(w *window, field int, spacing float64) []float32 {
 	outer := m.wall + m.apron + float64(2*m.buttress)
 	if m.isBeyond(w, m.reach()) {
 		return nil
 	}
-	return w.kept(shapeField, spacing, float32(-outer), func(l *lattice) []float32 {
+	return w.kept(field, spacing, float32(-outer), func(l *lattice) []float32 {
 		if m.isBeyond(w.over(l), m.reach()) {
 			return nil
 		}
@@ -67,7 +66,7 @@ func (m *plateau) edge(w *window, spacing float64) []float32 {
 }
 
 func (m *plateau) build(w *window) {
-	plain := m.edge(w, max(w.finest(m.breadth), m.breadth/64))
+	plain := m.edge(w, shapeField, max(w.finest(m.breadth), m.breadth/64))
 	if plain == nil {
 		return
 	}
@@ -106,7 +105,7 @@ func (m *plateau) build(w *window) {
 
 func (m *plateau) grip(w *window) {
 	pull := w.pull(m.breadth + m.apron)
-	plain := m.edge(w, m.breadth/24)
+	plain := m.edge(w, pullField, m.breadth/24)
 	if plain == nil {
 		return
 	}

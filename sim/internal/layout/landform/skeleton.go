@@ -19,7 +19,12 @@ type segment struct {
 func (s *segment) at(place layout.Point) (height float64, way layout.Point) {
 	offset := place.Sub(s.from)
 	way = layout.Point{East: s.direction.Dot(offset), South: s.direction.Cross(offset)}
-	tip := min(max(way.East+float64(s.lead*math.Abs(way.South)), 0), s.length)
+	tip := way.East + float64(s.lead*math.Abs(way.South))
+	if tip < 0 { // which is quicker than min and max
+		tip = 0
+	} else if tip > s.length {
+		tip = s.length
+	}
 	way.East -= tip
 	return s.top + float64(tip*s.slope) - float64(s.fall*way.Length()), way
 }
@@ -89,18 +94,21 @@ func (s *skeleton) fill(t *tile) []float32 {
 // fillPart narrows down the candidates from the one numbered first for a part of the lattice, and quarters that part
 // until it is small or they are few.
 func (s *skeleton) fillPart(values []float32, x, y, columns, rows, first int) {
-	const fewPlaces, fewSegments = 9, 2
+	const fewPlaces, fewSegments = 25, 2
 	end := len(s.inPlay)
-	if columns*rows <= fewPlaces || end-first <= fewSegments {
+	if columns*rows == 0 || end-first <= fewSegments {
 		s.fillPlaces(values, x, y, columns, rows, s.inPlay[first:])
 		return
 	}
 	s.narrow(layout.Box{Min: s.at(x, y), Max: s.at(x+columns-1, y+rows-1)}, first)
-	west, north := columns/2, rows/2
-	s.fillPart(values, x, y, west, north, end)
-	s.fillPart(values, x+west, y, columns-west, north, end)
-	s.fillPart(values, x, y+north, west, rows-north, end)
-	s.fillPart(values, x+west, y+north, columns-west, rows-north, end)
+	if west, north := columns/2, rows/2; columns*rows <= fewPlaces {
+		s.fillPlaces(values, x, y, columns, rows, s.inPlay[end:])
+	} else {
+		s.fillPart(values, x, y, west, north, end)
+		s.fillPart(values, x+west, y, columns-west, north, end)
+		s.fillPart(values, x, y+north, west, rows-north, end)
+		s.fillPart(values, x+west, y+north, columns-west, rows-north, end)
+	}
 	s.inPlay = s.inPlay[:end]
 }
 
@@ -140,16 +148,32 @@ func (s *skeleton) narrow(box layout.Box, first int) {
 	}
 }
 
+// fillPlaces is the highest of segment.at at each place, worked out in steps along the rows.
 func (s *skeleton) fillPlaces(values []float32, x, y, columns, rows int, candidates []candidate) {
 	for row := y; row < y+rows; row++ {
-		for column := x; column < x+columns; column++ {
-			place := s.at(column, row)
-			highest := s.floor
-			for i := range candidates {
-				height, _ := s.segments[candidates[i].segment].at(place)
-				highest = max(highest, height)
+		out := values[row*s.columns+x:][:columns]
+		for i := range out {
+			out[i] = float32(s.floor)
+		}
+	}
+	for _, c := range candidates {
+		g := s.segments[c.segment]
+		ahead, aside := float64(g.direction.East*s.step.East), -float64(g.direction.South*s.step.East)
+		for row := y; row < y+rows; row++ {
+			offset := s.at(x, row).Sub(g.from)
+			along, right := g.direction.Dot(offset), g.direction.Cross(offset)
+			out := values[row*s.columns+x:][:columns]
+			for i := range out {
+				tip := along + float64(g.lead*math.Abs(right))
+				if tip < 0 {
+					tip = 0
+				} else if tip > g.length {
+					tip = g.length
+				}
+				distance := layout.Point{East: along - tip, South: right}.Length()
+				out[i] = max(out[i], float32(g.top+float64(tip*g.slope)-float64(g.fall*distance)))
+				along, right = along+ahead, right+aside
 			}
-			values[row*s.columns+column] = float32(highest)
 		}
 	}
 }

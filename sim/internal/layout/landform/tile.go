@@ -97,6 +97,9 @@ func (s *Set) eachTile(g layout.Grid, forms []form, visit func(t *tile)) {
 	g.Pool.Each(across*down, func(part, item int) {
 		t := &tiles[part]
 		t.grid, t.patches = g, &s.patches
+		// Threads that worked on neighbouring tiles would each fill the patches that those share.
+		const prime = 1_000_003
+		item = item * prime % (across * down)
 		t.x, t.y = item%across*side, item/across*side
 		t.columns, t.rows = min(side, g.Width-t.x), min(side, g.Height-t.y)
 		t.placed = t.placed[:0]
@@ -211,17 +214,27 @@ func (w *window) field(spacing float64, fill func(l *lattice) []float32) []float
 	if spacing < worthwhile*w.cell() {
 		return fill(&w.lattice)
 	}
+	l := w.around(spacing)
+	return w.interpolate(&l, fill(&l))
+}
+
+// around returns the places of the form's lattice that the cells are interpolated from.
+func (w *window) around(spacing float64) lattice {
 	box := w.box()
 	from, to := box.Min.Sub(w.form.origin), box.Max.Sub(w.form.origin)
 	node := func(metres float64) int { return int(math.Floor(metres / spacing)) }
 	l := lattice{zero: w.form.origin, step: layout.Point{East: spacing, South: spacing}}
 	l.x, l.y = node(from.East)-1, node(from.South)-1
 	l.columns, l.rows = node(to.East)+3-l.x, node(to.South)+3-l.y
-	nodes := fill(&l)
+	return l
+}
+
+// interpolate takes values at the places that around has returned, or nil.
+func (w *window) interpolate(l *lattice, nodes []float32) []float32 {
 	if nodes == nil {
 		return nil
 	}
-
+	spacing := l.step.East
 	values, wide := w.tile.scratch(w.columns*w.rows), w.tile.scratch(w.columns*l.rows)
 	for column := range w.columns {
 		first, weights := cubic(w.at(column, 0).Sub(w.form.origin).East / spacing)
@@ -239,6 +252,45 @@ func (w *window) field(spacing float64, fill func(l *lattice) []float32) []float
 		for i := range out {
 			out[i] = weights.of(a[i], b[i], c[i], d[i])
 		}
+	}
+	return values
+}
+
+// crop leaves out the rows and columns that are interpolated from blank nodes alone, and reports whether any are left.
+func (w *window) crop(l *lattice, nodes []float32, blank float32) bool {
+	west, east, north, south := l.columns, -1, l.rows, -1
+	for y := range l.rows {
+		row := nodes[y*l.columns:][:l.columns]
+		first, last := 0, len(row)-1
+		for first <= last && row[first] <= blank {
+			first++
+		}
+		for first < last && row[last] <= blank {
+			last--
+		}
+		if first <= last {
+			west, east, north, south = min(west, first), max(east, last), min(north, y), y
+		}
+	}
+	const spread = 2 // places, over which a cubic carries a value
+	from, to := l.at(west-spread, north-spread).Sub(w.at(0, 0)), l.at(east+spread, south+spread).Sub(w.at(0, 0))
+	within := func(cell float64, cells int) int { return int(min(max(cell, 0), float64(cells))) }
+	x, y := within(from.East/w.step.East, w.columns), within(from.South/w.step.South, w.rows)
+	columns, rows := within(to.East/w.step.East+1, w.columns)-x, within(to.South/w.step.South+1, w.rows)-y
+	if east < 0 || columns <= 0 || rows <= 0 {
+		return false
+	}
+	w.x, w.y, w.columns, w.rows = w.x+x, w.y+y, columns, rows
+	w.start += y*w.tile.columns + x
+	return true
+}
+
+// level returns a field that is the same all over.
+func (w *window) level(value float64) []float32 {
+	values := w.tile.scratch(w.columns * w.rows)
+	values[0] = float32(value)
+	for done := 1; done < len(values); done *= 2 {
+		copy(values[done:], values[:done])
 	}
 	return values
 }
