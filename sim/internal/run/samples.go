@@ -19,6 +19,7 @@ type Samples struct {
 	first, last grid.Map
 	between     map[int]grid.Map          // by level
 	plain       map[pyramid.Size]grid.Map // without the objects, if there are any
+	site        *site                     // the latest small one, which outlasts a run while a pad or a road is dragged
 }
 
 func (s *Samples) isFor(o *history.Origin) bool { return s.origin != nil && s.origin.HasGroundOf(o) }

@@ -57,6 +57,8 @@ type site struct {
 	isFinal   bool
 	revision  int
 	waterways *waterway.Plan
+	// These are the latest small maps of layWaterways, before and after. They are never changed in place.
+	unlaid, laid [3][]float32
 
 	// These are filled in for pads and roads.
 	survey earthwork.Survey // with the waterways laid
@@ -80,11 +82,45 @@ func (r *Run) site() *site {
 		r.works = worksCache{} // so that the old heights can be freed while the new ones are made
 		heights = r.presentHeights()
 	}
-	s = &site{grid: r.gridOf(heights), heights: heights.Values, sea: r.origin().Ground.Sea(),
-		isFinal: r.isSurveyFinal(), revision: r.revision}
-	s.waterways = r.origin().Ground.Waterways().Plan(s.grid, s.heights, s.sea)
+	s = &site{sea: r.origin().Ground.Sea()}
+	isShared := r.samples.isFor(r.origin()) && len(heights.Values) <= keptCells
+	if kept := r.samples.site; isShared && kept != nil && kept.sea == s.sea && slices.Equal(kept.heights, heights.Values) {
+		*s = *kept
+	}
+	s.grid, s.heights, s.isFinal, s.revision = r.gridOf(heights), heights.Values, r.isSurveyFinal(), r.revision
+	s.survey.Grid = s.grid
+	if s.waterways == nil {
+		s.waterways = r.origin().Ground.Waterways().Plan(s.grid, s.heights, s.sea)
+	}
+	if isShared {
+		r.samples.site = s
+	}
 	r.works = worksCache{site: s}
 	return s
+}
+
+// layWaterways lays them on heights, water and flow, of which the last may be nil. Small maps that are the same as the
+// last time are only copied.
+func (s *site) layWaterways(g layout.Grid, maps [3][]float32) {
+	isSame := slices.EqualFunc(s.unlaid[:], maps[:], slices.Equal)
+	clone := func() (copies [3][]float32) {
+		for i, values := range maps {
+			copies[i] = slices.Clone(values)
+		}
+		return copies
+	}
+	switch {
+	case isSame:
+		for i, values := range s.laid {
+			copy(maps[i], values)
+		}
+	case s.isFinal && len(maps[0]) <= keptCells:
+		unlaid := clone()
+		s.waterways.Lay(g, maps[0], maps[1], maps[2])
+		s.unlaid, s.laid = unlaid, clone()
+	default:
+		s.waterways.Lay(g, maps[0], maps[1], maps[2])
+	}
 }
 
 // withWaterways returns what pads and roads are planned on.
@@ -99,7 +135,9 @@ func (s *site) withWaterways() earthwork.Survey {
 	s.survey.Heights, s.water = slices.Clone(s.heights), make([]float32, len(s.heights))
 	s.waterways.Lay(s.grid, s.survey.Heights, s.water, nil)
 	for _, l := range s.waterways.Lakes {
-		s.survey.Waters = append(s.survey.Waters, earthwork.NewLake(l.Name, l.Shore, l.Level))
+		const leeway = 0.01 // of a cell, and works keep more than a cell from the water
+		shore := l.Shore.Simplified(leeway * min(s.grid.Step().East, l.Shore.Length()/8))
+		s.survey.Waters = append(s.survey.Waters, earthwork.NewLake(l.Name, shore, l.Level))
 	}
 	for _, r := range s.waterways.Rivers {
 		s.survey.Waters = append(s.survey.Waters, earthwork.NewRiver(r.Name, r.Line, r.Widths, r.Surface, r.Bed))

@@ -81,7 +81,11 @@ func wearTo(t *terrain.Terrain, cell int, metres float64, mayRise bool) (lost in
 
 // waterwayNotes returns those of a plan, after those that only the ground without its valleys could give.
 func (r *Run) waterwayNotes(plan *waterway.Plan) []string {
-	raw := r.origin().Ground.WaterwayNotes(r.pool())
+	ground := r.origin().Ground
+	if r.samples.isFor(r.origin()) { // which has its valleys already
+		ground = r.samples.origin.Ground
+	}
+	raw := ground.WaterwayNotes(r.pool())
 	isKnown := func(note string) bool { return slices.Contains(raw, note) }
 	return slices.Concat(raw, slices.DeleteFunc(slices.Clone(plan.Notes()), isKnown))
 }

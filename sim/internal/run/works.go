@@ -78,7 +78,7 @@ func (r *Run) layWorks(m *Maps) {
 	}
 	g := r.gridOf(m.Heights)
 	if !s.waterways.IsEmpty() {
-		s.waterways.Lay(g, m.Heights.Values, m.NeedWater(), m.Layers[field.Flow.Name])
+		s.layWaterways(g, [3][]float32{m.Heights.Values, m.NeedWater(), m.Layers[field.Flow.Name]})
 	}
 	if works.Plan.IsUnderTheSea() {
 		m.NeedWater()
