@@ -32,6 +32,22 @@ func TestTheIndexFindsWhatTryingEverySegmentDoes(t *testing.T) {
 	})
 }
 
+func TestASimplifiedPathStaysNearAllThePoints(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		curve, _ := Curve(points(3, 12).Draw(t, "points"), rapid.Bool().Draw(t, "closed"))
+		tolerance := rapid.Float64Range(0.01, 5).Draw(t, "tolerance")
+		simple := NewPath(curve).Simplified(tolerance)
+		for _, at := range curve {
+			if _, distance := simple.Nearest(at, math.Inf(1)); distance > tolerance+1e-9 {
+				t.Fatalf("%v lies %g away", at, distance)
+			}
+		}
+	})
+	if line := NewPath([]Point{{0, 0}, {1, 0.1}, {2, 0}, {5, 0}}).Simplified(0.2); len(line.Points) != 2 {
+		t.Errorf("a line that is nearly straight has the points %v", line.Points)
+	}
+}
+
 func TestACurveGoesThroughItsPoints(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		given := points(3, 12).Draw(t, "points")

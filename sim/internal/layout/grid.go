@@ -58,7 +58,7 @@ type Tile struct {
 }
 
 // Radius is the distance from the middle of the tile to its furthest cell.
-func (t Tile) Radius() float64 { return t.Box.Min.Distance(t.Box.Max) / 2 }
+func (t Tile) Radius() float64 { return float64(t.Box.Min.Distance(t.Box.Max) / 2) }
 
 // Cells yields each cell's index in the map, and its centre.
 func (t Tile) Cells(yield func(cell int, at Point) bool) {

@@ -84,7 +84,8 @@ func (r *Run) site() *site {
 	}
 	s = &site{sea: r.origin().Ground.Sea()}
 	isShared := r.samples.isFor(r.origin()) && len(heights.Values) <= keptCells
-	if kept := r.samples.site; isShared && kept != nil && kept.sea == s.sea && slices.Equal(kept.heights, heights.Values) {
+	kept := r.samples.site
+	if isShared && kept != nil && kept.sea == s.sea && slices.Equal(kept.heights, heights.Values) {
 		*s = *kept
 	}
 	s.grid, s.heights, s.isFinal, s.revision = r.gridOf(heights), heights.Values, r.isSurveyFinal(), r.revision

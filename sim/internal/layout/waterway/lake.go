@@ -243,7 +243,7 @@ func (l *Lake) depthAt(at layout.Point, inside, margin float64) float64 {
 	flat := float64(flatsShare * l.radius * layout.SmoothStep(0.4+roughness(at, l.Shore.Points[1], 0.3*l.radius)))
 	out := max(inside-flat, 0) / (float64(shelfShare*l.radius) - flat)
 	out = min(out*(1+float64(0.9*rough*max(1-out, 0))), 1)
-	depth := l.Depth * layout.Mix(out*(2-out), layout.SmoothStep(out), 0.6)
+	depth := l.Depth * layout.Mix(float64(out*(2-out)), layout.SmoothStep(out), 0.6)
 	depth = max(depth, min(flatsSlope*inside, l.Depth))
 	for _, o := range l.outlets {
 		flat := float64(o.width/2) + margin

@@ -147,7 +147,7 @@ func (r *River) hold() float64 { return max(r.width/2, 1.5*r.grain) }
 // crossSection is the share of its depth that a river has at a distance from its line.
 func crossSection(distance, flat, edge float64) float64 {
 	out := min(max((distance-flat)/(float64(edge)-flat), 0), 1)
-	return 1 - layout.Mix(out*out, layout.SmoothStep(out), 0.5)
+	return 1 - layout.Mix(float64(out*out), layout.SmoothStep(out), 0.5)
 }
 
 // site is where a place lies beside a river.

@@ -112,7 +112,7 @@ func (v *Valleys) draw(heights, stretches []float32, seeds []seed, raise bool) [
 				out := distance / radius
 				pull := 1 - layout.SmoothStep(out)
 				if !raise { // rivers cut a V
-					pull = layout.Mix(pull, (1-out)*(1-out), 0.7)
+					pull = layout.Mix(pull, float64((1-out)*(1-out)), 0.7)
 				}
 				height := float32(layout.Mix(float64(heights[cell]), s.level+float64(tilt*distance), pull))
 				if height != drawn[cell] && height > drawn[cell] == raise {
