@@ -19,8 +19,8 @@ var maskTints = map[string]colour.RGB{
 	"uplift":   colour.New(215, 165, -30),
 }
 
-// namedTint is that of a recipe's own masks and objects.
-var namedTint = colour.New(255, 70, 0)
+// namedTint is that of a recipe's own masks and objects. With less green it would pass for a lock in the shade.
+var namedTint = colour.New(270, 115, -10)
 
 // overlayLayer names the layer of a snapshot that holds the overlay's mask.
 func (v View) overlayLayer() string {
