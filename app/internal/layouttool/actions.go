@@ -4,13 +4,13 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/gully/gully/app/internal/menu"
+	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/sim"
 )
 
@@ -214,15 +214,14 @@ func (t *Tool) AskName() {
 	entry := t.dialogs.NewEntry()
 	entry.Text = name
 	entry.Validator = func(other string) error {
-		_, err := t.recipe.Rename(name, asName(other))
+		_, err := t.recipe.Rename(name, words.AsName(other))
 		return err
 	}
 	about := "Stages, masks and exports can use an object by its name."
-	t.dialogs.AskName("Rename "+name, about, "Rename", entry, func(other string) { t.rename(name, asName(other)) })
+	t.dialogs.AskName("Rename "+name, about, "Rename", entry, func(other string) {
+		t.rename(name, words.AsName(other))
+	})
 }
-
-// asName is typed text as a recipe has it.
-func asName(typed string) string { return strings.ToLower(strings.Join(strings.Fields(typed), "-")) }
 
 func (t *Tool) rename(name, other string) {
 	t.EndGesture()

@@ -18,6 +18,7 @@ type aim struct {
 	across, down float64   // pixels to a point
 	size         sim.Point // of the map
 	perPoint     float64   // the metres that a point spans, where the camera looks
+	high         float64   // the height of the highest ground
 }
 
 func newAim(p viewport.Projection) (_ *aim, ok bool) {
@@ -32,6 +33,7 @@ func newAim(p viewport.Projection) (_ *aim, ok bool) {
 		across: float64(s.Pixels.X) / float64(p.Area.Width), down: float64(s.Pixels.Y) / float64(p.Area.Height),
 		size: sim.Point{East: float64(g.Width) * g.CellSize, South: float64(g.Height) * g.CellSize},
 	}
+	_, a.high = s.Snapshot.Range()
 	if !(a.perPoint > 0 && a.perPoint < a.side()) {
 		a.perPoint = a.side() / s.View.Zoom / float64(p.Area.Height)
 	}
@@ -89,6 +91,27 @@ func (a *aim) onGround(at fyne.Position) (p sim.Point, hit bool) {
 	return a.onLevel(at, low)
 }
 
+// covers reports whether higher ground stands in front of what is seen at a position and a height.
+func (a *aim) covers(at fyne.Position, height float64) bool {
+	const samples, slack = 16, 3 // the slack is in points, and keeps a line from flickering on rough ground
+	if a.Scene.View.TopDown {
+		return false
+	}
+	for i := range samples {
+		share := float64(i+1) / samples
+		level := height + (a.high-height)*share*share
+		p, hit := a.onLevel(at, level)
+		if hit && level > height && !a.isOff(p) && a.heightAt(p) > level+slack*a.perPoint {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *aim) isOff(p sim.Point) bool {
+	return min(p.East, p.South, a.size.East-p.East, a.size.South-p.South) < 0
+}
+
 // heightPerPoint is the metres by which something rises if it is to follow the pointer up the screen.
 func (a *aim) heightPerPoint() float64 {
 	view := a.Scene.View
@@ -99,7 +122,11 @@ func (a *aim) heightPerPoint() float64 {
 }
 
 // piece is a short, straight part of a line on the screen.
-type piece struct{ from, to fyne.Position }
+type piece struct {
+	from, to  fyne.Position
+	place     sim.Point // of its end
+	isCovered bool      // by the ground in front of it
+}
 
 // drape lays a path on the ground, or on whatever spot stands for it, and returns the pieces that are in sight.
 func (a *aim) drape(path []sim.Point, spot func(sim.Point) (fyne.Position, bool)) (pieces []piece) {
@@ -111,14 +138,15 @@ func (a *aim) drape(path []sim.Point, spot func(sim.Point) (fyne.Position, bool)
 	for i := 1; i < len(path); i++ {
 		parts := int(min(distance(path[i-1], path[i])/a.perPoint/longest, mostParts)) + 1
 		for part := 1; part <= parts; part++ {
-			next, inFront := spot(towards(path[i-1], path[i], float64(part)/float64(parts)))
+			place := towards(path[i-1], path[i], float64(part)/float64(parts))
+			next, inFront := spot(place)
 			isEnd := part == parts && (parts > 1 || i == len(path)-1)
 			if inFront && wasInFront {
 				if gap(last, next) < shortest && !isEnd {
 					continue
 				}
 				if a.isInSight(last) || a.isInSight(next) {
-					pieces = append(pieces, piece{last, next})
+					pieces = append(pieces, piece{from: last, to: next, place: place})
 				}
 			}
 			last, wasInFront = next, inFront

@@ -36,6 +36,8 @@ type handle struct {
 	index int    // of the point, or of the one that it would add
 	at    fyne.Position
 	pivot fyne.Position // that it scales about, or where its stem begins
+
+	isSmall bool // a point behind a hill, or one of many that would hide their line
 }
 
 // box is a rectangle on the screen.
@@ -120,14 +122,15 @@ func handlesOf(a *aim, d *drawn, point int) (handles []handle, frame box) {
 
 // pointHandles leaves out those that would crowd others, which zooming in brings back.
 func pointHandles(a *aim, d *drawn, selected int) (handles []handle) {
-	const roomForMiddle = 18
+	const roomForMiddle, manyPoints = 18, 24
 	spots := make([]fyne.Position, len(d.Points))
 	last := fyne.NewPos(-math.MaxFloat32, 0)
 	for i, p := range d.Points {
 		at, inFront := d.spot(p)
 		spots[i] = at
 		if inFront && a.isInSight(at) && (gap(last, at) > handleReach || i == selected || i == len(d.Points)-1) {
-			handles = append(handles, handle{part: partPoint, name: d.Name, index: i, at: at})
+			isSmall := len(d.Points) > manyPoints || d.isCovered(p, at)
+			handles = append(handles, handle{part: partPoint, name: d.Name, index: i, at: at, isSmall: isSmall})
 			last = at
 		}
 	}
@@ -148,6 +151,9 @@ func (h handle) lines(isLit bool) []hud.Line {
 	}
 	switch h.part {
 	case partPoint:
+		if h.isSmall && !isLit {
+			return []hud.Line{p.dot(h.at, 4.5)}
+		}
 		return []hud.Line{p.dot(h.at, map[bool]float32{false: 8, true: 11}[isLit])}
 	case partMiddle:
 		across := p.line(h.at.AddXY(-3.5, 0), h.at.AddXY(3.5, 0))

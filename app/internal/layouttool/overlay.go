@@ -52,6 +52,8 @@ type drawn struct {
 	marker fyne.Position // at its anchor
 	isSeen bool          // whether the marker is in sight
 	name   box           // empty if it has no label
+
+	isCovered func(p sim.Point, at fyne.Position) bool // whether a place of it, seen at a position, is behind a hill
 }
 
 func newOverlay(t *Tool) *Overlay {
@@ -147,13 +149,21 @@ func (o *Overlay) spotOn(s *shape) func(sim.Point) (fyne.Position, bool) {
 
 func (o *Overlay) project(s *shape, hasPath bool) *drawn {
 	spot := o.spotOn(s)
-	d := &drawn{shape: s, spot: spot}
+	d := &drawn{shape: s, spot: spot, isCovered: func(sim.Point, fyne.Position) bool { return false }}
 	if hasPath {
 		d.pieces = o.aim.drape(s.path, spot)
 	}
 	if way := o.wayOf(s); hasPath && way != nil {
 		d.guide = d.pieces
 		d.pieces = o.aim.drape(way, spot)
+	}
+	// The ground under a dragged object is late, so it would hide the wrong parts.
+	if t := o.tool; s.Name == t.selected && (t.drag == nil || !t.drag.hasMoved) ||
+		s.Name != t.selected && len(t.objects) <= mostNames {
+		d.isCovered = func(p sim.Point, at fyne.Position) bool { return o.aim.covers(at, s.heightAt(o.aim, p)) }
+	}
+	for i, p := range d.pieces {
+		d.pieces[i].isCovered = d.isCovered(p.place, p.to)
 	}
 	d.marker, d.isSeen = spot(s.anchor())
 	d.isSeen = d.isSeen && o.aim.isInSight(d.marker)

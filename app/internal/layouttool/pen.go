@@ -34,6 +34,12 @@ type pen struct {
 	dashed bool
 }
 
+// faint is for what lies behind a hill, which would otherwise seem to run over its near side.
+func (p pen) faint() pen {
+	c := p.colour
+	return pen{colour: color.RGBA{c.R / 4 * 3, c.G / 4 * 3, c.B / 4 * 3, c.A}, width: 0.6, dashed: true}
+}
+
 func (p pen) line(from, to fyne.Position) hud.Line {
 	return hud.Line{From: from, To: to, Width: p.width, Colour: p.colour}
 }
@@ -46,7 +52,7 @@ func (p pen) polygon(corners []fyne.Position) []hud.Line { return p.trace(sidesO
 
 func sidesOf(corners []fyne.Position) (sides []piece) {
 	for i, corner := range corners {
-		sides = append(sides, piece{corner, corners[(i+1)%len(corners)]})
+		sides = append(sides, piece{from: corner, to: corners[(i+1)%len(corners)]})
 	}
 	return sides
 }
@@ -55,6 +61,10 @@ func (p pen) trace(pieces []piece) (lines []hud.Line) {
 	const dash, period, longest = 6, 11, 2000 // points; a piece that passes close to the camera may have any length
 	var phase float32
 	for _, each := range pieces {
+		p := p
+		if each.isCovered {
+			p = p.faint()
+		}
 		if !p.dashed {
 			lines = append(lines, p.line(each.from, each.to))
 			continue

@@ -91,13 +91,14 @@ func steepStretches(path []sim.Point, grade, over float64) (steep [][]sim.Point)
 	return steep
 }
 
-// findWay routes a road of some name through places, and passes its points on.
+// findWay routes a road of some name through places, and passes its points on. For a place beyond the map, the way
+// leads to the nearest one on its edge.
 func (t *Tool) findWay(name string, places []sim.Point, then func(points []sim.Point)) {
 	grade, width := t.maxGrade(name), t.roadValue(name, "width")
 	t.await(func(ctx context.Context, ground *sim.Snapshot) func() {
 		var points []sim.Point
 		for i := 1; i < len(places); i++ {
-			leg, err := ground.Route(ctx, places[i-1], places[i], grade, width)
+			leg, err := ground.Route(ctx, onMap(ground, places[i-1]), onMap(ground, places[i]), grade, width)
 			if err != nil {
 				return func() { t.hooks.Say(words.Sentence(err.Error())) }
 			}
@@ -105,6 +106,14 @@ func (t *Tool) findWay(name string, places []sim.Point, then func(points []sim.P
 		}
 		return func() { then(points) }
 	})
+}
+
+func onMap(ground *sim.Snapshot, p sim.Point) sim.Point {
+	g := ground.Heightmap()
+	const hair = 1e-6 // of a cell, so that rounding leaves it on the map
+	p.East = min(max(p.East, 0), (float64(g.Width)-hair)*g.CellSize)
+	p.South = min(max(p.South, 0), (float64(g.Height)-hair)*g.CellSize)
+	return p
 }
 
 // drawWay ends the draft of a road that finds its own way. If there is none, the artist may try another end.

@@ -35,8 +35,7 @@ func (t *Tool) suitedValues(a *aim, kind string, points []sim.Point, width float
 		g := groundAround(a, along(outline, 12), size/4)
 		floor := min(g.low, g.mean-0.06*size)
 		// One that is drawn over the map's edge near the sea's level is meant for a bay.
-		isOff := func(p sim.Point) bool { return min(p.East, p.South, a.size.East-p.East, a.size.South-p.South) < 0 }
-		if sea < floor && g.low-sea < 0.2*size && slices.ContainsFunc(points, isOff) {
+		if sea < floor && g.low-sea < 0.2*size && slices.ContainsFunc(points, a.isOff) {
 			floor = sea - 0.01*size
 		}
 		setHeight(floor-0.01*size, size)

@@ -19,6 +19,7 @@ import (
 	"github.com/gully/gully/app/internal/dialog"
 	"github.com/gully/gully/app/internal/menu"
 	"github.com/gully/gully/app/internal/viewport"
+	"github.com/gully/gully/app/internal/words"
 	"github.com/gully/gully/internal/document"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/internal/testbed"
@@ -313,6 +314,16 @@ func TestARoadFindsItsWayUnlessThatIsCancelled(t *testing.T) {
 	b.Reroute()
 	b.settle()
 	b.want("Reroute road")
+
+	testbed.Must(0, b.Place(0, sim.Point{East: 1400, South: -300}))
+	b.EndGesture()
+	b.settle()
+	b.Reroute()
+	b.settle()
+	b.want("Reroute road")
+	if got := b.shown.Recipe.Path(road)[0]; got.East != 1400 || got.South != 0 {
+		t.Errorf("a road from beyond the map now begins at %v, want its edge: %s", got, b.news)
+	}
 }
 
 func TestAFreehandOutlineMayOvershootItsStart(t *testing.T) {
@@ -362,7 +373,7 @@ func TestTheSelectionThroughUndo(t *testing.T) {
 	}
 	step(func() { b.Select("yard") }, "yard")
 	step(b.Duplicate, "yard2")
-	step(func() { b.rename("yard2", asName(" Old  Town")) }, "old-town")
+	step(func() { b.rename("yard2", words.AsName(" Old  Town")) }, "old-town")
 	step(func() { b.Reorder(1) }, "old-town")
 	if got := b.shown.Recipe.Objects()[3].Name; got != "old-town" {
 		t.Errorf("the last object is %s", got)
@@ -403,6 +414,32 @@ func TestADragIn3DStaysUnderThePointerAlsoBeyondTheMap(t *testing.T) {
 		if got, hit := b.Overlay.aim.onGround(b.spot(place.East, place.South)); !hit || distance(got, place) > 1 {
 			t.Errorf("%v is picked as %v", place, got)
 		}
+	}
+}
+
+// A wall of 900 m runs across the map from west to east, and the camera looks at it from the south.
+func TestALineBehindAHillIsFaint(t *testing.T) {
+	b := newBench(t, false)
+	b.view.Bearing, b.view.Pitch = 0, 30
+	b.showGround(func(p sim.Point) float64 { return max(900-3*math.Abs(p.South-1500), 0) })
+	covered := func(name string) (share float64) {
+		d := b.Overlay.drawn[slices.IndexFunc(b.Overlay.drawn, func(d *drawn) bool { return d.Name == name })]
+		count := 0.0
+		for _, line := range d.lines(2) {
+			count++
+			if line.Width < 2 {
+				share++
+			}
+		}
+		return share / count
+	}
+	if behind, before := covered("crest"), covered("yard"); behind != 1 || before != 0 {
+		t.Errorf("%g of the line behind the wall is faint, and %g of that before it; want 1 and 0", behind, before)
+	}
+	b.view.TopDown = true
+	b.settle()
+	if share := covered("crest"); share != 0 {
+		t.Errorf("from above, %g of a line is faint", share)
 	}
 }
 

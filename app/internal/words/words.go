@@ -88,3 +88,6 @@ func OutputSizes() (sizes []string) {
 func Budget(bytes int) string {
 	return strings.Replace(memory.FormatBytes(int64(bytes)), ".0 ", " ", 1)
 }
+
+// AsName is the typed name of an object or a mask as a recipe has it.
+func AsName(typed string) string { return strings.ToLower(strings.Join(strings.Fields(typed), "-")) }

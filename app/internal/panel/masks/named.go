@@ -33,6 +33,7 @@ type NamedCard struct {
 	rules   []string                    // what each rule in the body is of
 	bound   map[string]*control.Control // those in the body, by their full keys
 	files   map[string]*widget.Label    // likewise
+	added   fyne.CanvasObject           // a new rule, until it has been brought into sight
 }
 
 func newNamedCard(p *Panel, name string) *NamedCard {
@@ -99,6 +100,7 @@ func (c *NamedCard) show() (resized bool) {
 func (c *NamedCard) fill(rules []string) {
 	p := c.panel
 	c.unbind()
+	hasGrown := c.bound != nil && len(rules) > len(c.rules)
 	c.rules = rules
 	c.bound, c.files = map[string]*control.Control{}, map[string]*widget.Label{}
 	section, _ := p.state.Recipe.Section(c.Name)
@@ -108,6 +110,9 @@ func (c *NamedCard) fill(rules []string) {
 	for i, of := range rules {
 		bodies[i] = c.newRule(i, of)
 		c.body.Objects = append(c.body.Objects, look.Card(bodies[i]))
+	}
+	if hasGrown {
+		c.added = c.body.Objects[len(c.body.Objects)-1]
 	}
 	for _, param := range section.Params {
 		parent := whole
@@ -177,11 +182,11 @@ func (c *NamedCard) askName() {
 	entry := p.dialogs.NewEntry()
 	entry.SetText(c.Name)
 	entry.Validator = func(text string) error {
-		_, err := p.state.Recipe.Rename(c.Name, text)
+		_, err := p.state.Recipe.Rename(c.Name, words.AsName(text))
 		return err
 	}
 	p.dialogs.AskName("Rename Mask", "Stages and exports know a mask by its name.", "Rename", entry, func(name string) {
-		if name = strings.ToLower(name); c.open && name != c.Name {
+		if name = words.AsName(name); c.open && name != c.Name {
 			p.awaited, p.paints = name, false
 		}
 		p.doc.Rename(c.Name, name)

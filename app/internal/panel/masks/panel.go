@@ -103,6 +103,12 @@ func (p *Panel) ShowState(state *document.State) {
 	if resized {
 		look.Reflow(p.scroll)
 	}
+	for _, c := range p.Named {
+		if c.added != nil {
+			look.ScrollTo(p.scroll, c.added)
+			c.added = nil
+		}
+	}
 	if c := p.card(p.awaited); c != nil {
 		p.awaited = ""
 		c.toggle()
