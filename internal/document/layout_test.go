@@ -198,6 +198,15 @@ func TestNamesAreSetFromTheStartEvenDuringARun(t *testing.T) {
 	wantTerrainOf(t, last, "thermal.mask", "steep", "steep.1.of", "height")
 }
 
+func TestPaintOnANamedMaskAfterTheRunIsExplained(t *testing.T) {
+	d, _ := eroded(t)
+	stroke := dab(sim.MaskTool, 0.8, 0.2)
+	stroke.Name = "steep"
+	d.Paint(stroke)
+	d.EndGesture()
+	d.hear("no stage has seen it")
+}
+
 func TestStrokesAndTheShownMaskThroughRenameAndRemove(t *testing.T) {
 	d, _ := eroded(t)
 	d.ShowLayers([]string{"steep"})

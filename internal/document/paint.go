@@ -26,8 +26,9 @@ func (d *Document) Paint(stroke sim.Stroke) {
 // joinStrokes puts the dabs of one part ahead of those of the next, if they have the same brush.
 func joinStrokes(first, next *sim.Stroke) (joined bool) {
 	if first == nil || next == nil || len(first.Dabs)+len(next.Dabs) > maxJoinedDabs ||
-		first.Tool != next.Tool || first.Erase != next.Erase || first.Radius != next.Radius ||
-		first.Strength != next.Strength || first.Falloff != next.Falloff || first.Rugged != next.Rugged {
+		first.Tool != next.Tool || first.Name != next.Name || first.Erase != next.Erase ||
+		first.Radius != next.Radius || first.Strength != next.Strength || first.Falloff != next.Falloff ||
+		first.Rugged != next.Rugged {
 		return false
 	}
 	next.Dabs = append(first.Dabs, next.Dabs...)
@@ -73,10 +74,14 @@ func (s *session) paint(stroke sim.Stroke) error {
 // explainStroke says why a stroke will have no visible effect, if so.
 func (s *session) explainStroke(stroke sim.Stroke) {
 	actsLater := stroke.Tool != "lock" && slices.Contains(append(sim.MaskNames(), "spring"), stroke.Tool)
+	hasEnded := !s.playback.Running() && s.preview.engine.Progress() == 1
 	switch idle := s.preview.engine.WhyIdle(stroke.Tool); {
 	case idle != "" && !stroke.Erase:
 		s.user.say(idle)
-	case actsLater && !s.playback.Running() && s.preview.engine.Progress() == 1:
+	case stroke.Tool == sim.MaskTool && hasEnded:
+		s.user.say("the run has ended, so an export has this paint, but no stage has seen it",
+			"Reset moves your strokes to the start of the next run")
+	case actsLater && hasEnded:
 		s.user.say("the run has ended",
 			"Reset moves your strokes to the start of the next, and Keep Eroding goes on with them from here")
 	}
