@@ -46,7 +46,11 @@ func (r *Run) drainRivers() {
 				return ground.Distance(d.East, d.South, east, south) < d.Radius+1/float64(t.Width)
 			})
 		}
-		trunk.Drain(t, r.state.marks.Springs, r.steepness(), isMeant)
+		drain := trunk.Drain
+		if ground.IsComposed() && max(t.Width, t.Height) > 2*largestFlood { // objects make large hollows
+			drain = trunk.DrainToLakes
+		}
+		drain(t, r.state.marks.Springs, r.steepness(), isMeant)
 		return true
 	})
 	r.terrain.Account(false)

@@ -24,7 +24,19 @@ const (
 // ground, and those with a cell for which isMeant is true. steepness scales the depth of cuts and the slope of silt.
 // The caller accounts for the change.
 func Drain(g *terrain.Terrain, springs []process.Spring, steepness float64, isMeant func(cell int) bool) {
-	d := &drainer{terrain: g, cellUnits: steepness * g.CellSize / g.Quantum, reaches: Trace(g, springs, drainedShare)}
+	newTracer(g).drain(springs, steepness, isMeant)
+}
+
+// DrainToLakes is Drain with rivers that end in the large lakes, as flooding those cell by cell takes long.
+func DrainToLakes(g *terrain.Terrain, springs []process.Spring, steepness float64, isMeant func(cell int) bool) {
+	t := newTracer(g)
+	t.isSink = func(cell int) bool { return g.IsUnderLake(cell) || isMeant(cell) }
+	t.drain(springs, steepness, isMeant)
+}
+
+func (t *tracer) drain(springs []process.Spring, steepness float64, isMeant func(cell int) bool) {
+	g := t.terrain
+	d := &drainer{terrain: g, cellUnits: steepness * g.CellSize / g.Quantum, reaches: t.trace(springs, drainedShare)}
 	d.findPonds(isMeant)
 	d.grade()
 	d.fill()

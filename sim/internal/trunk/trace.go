@@ -23,6 +23,9 @@ const samples = 1 << 16
 // So a hollow may seem to spill that much too high.
 const flatNoise = 16
 
+// sinkCells is how much of a hollow is flooded before it may count as the end of its rivers.
+const sinkCells = 1 << 13
+
 // Reach is one cell of a river.
 type Reach struct {
 	Cell int32   // its index in the terrain
@@ -62,6 +65,9 @@ type tracer struct {
 	cells   []int32
 	trails  []trail
 
+	// isSink says where a hollow of over sinkCells keeps its water. It is nil if they all spill.
+	isSink func(cell int) bool
+
 	queue flow.Heap
 	seen  []int32
 }
@@ -69,7 +75,11 @@ type tracer struct {
 // Trace lists the cells that drain at least a share of a terrain in main memory. Water crosses a hollow by the lowest
 // way to where it spills, and ends in the sea, at an open or fixed border, or else in the lowest cell.
 func Trace(g *terrain.Terrain, springs []process.Spring, share float64) []Reach {
-	t := newTracer(g)
+	return newTracer(g).trace(springs, share)
+}
+
+func (t *tracer) trace(springs []process.Spring, share float64) []Reach {
+	g := t.terrain
 	cells := float64(g.Width * g.Height)
 	spacing := max(math.Sqrt(cells/samples), 1)
 	across, down := max(int(float64(g.Width)/spacing), 1), max(int(float64(g.Height)/spacing), 1)
@@ -197,7 +207,14 @@ func (t *tracer) escape(pit int32) int32 {
 	t.queue = t.queue[:0]
 	t.seen = append(t.seen[:0], pit)
 	t.marks[pit] |= searched
+	maySink := t.isSink != nil
 	for heights[exit] >= heights[pit] && !t.isDrained(exit) {
+		if maySink && len(t.seen) > sinkCells {
+			if maySink = false; t.isSink(int(pit)) {
+				exit = pit
+				break
+			}
+		}
 		for way := range ways {
 			if other := t.neighbour(exit, way); t.marks[other]&searched == 0 {
 				t.marks[other] |= searched | mark(7-way)
@@ -207,7 +224,12 @@ func (t *tracer) escape(pit int32) int32 {
 		}
 		_, exit = t.queue.Pop()
 	}
-	t.extendTrail(exit)
+	if exit == pit {
+		t.marks[pit] = t.marks[pit]&^onTrail | drained
+		t.cells = t.cells[:len(t.cells)-1]
+	} else {
+		t.extendTrail(exit)
+	}
 	for _, cell := range t.seen {
 		t.marks[cell] &^= searched | wayBack
 	}

@@ -73,3 +73,25 @@ func TestDrainingLeavesNoRiverRunningUphillAndCountsWhatItMoves(t *testing.T) {
 		}
 	})
 }
+
+func TestALargeLakeEndsItsRiversAndKeepsItsBed(t *testing.T) {
+	const side = 200
+	workers := pool.New(1)
+	defer workers.Close()
+	bowl := make([]float32, side*side)
+	for i := range bowl {
+		bowl[i] = float32(math.Hypot(float64(i%side-side/2), float64(i/side-side/2)))
+	}
+	g := terrain.New(terrain.NewState(side, side, bowl, 1, terrain.Fixed, math.Inf(-1), workers), terrain.Machine{Pool: workers})
+	before := slices.Clone(g.Heights)
+	DrainToLakes(g, nil, 1, func(int) bool { return true })
+	if !slices.Equal(g.Heights, before) {
+		t.Error("the bowl has changed")
+	}
+	tracer := newTracer(g)
+	tracer.isSink = func(int) bool { return true }
+	reaches := tracer.trace(nil, drainedShare)
+	if largest := slices.MaxFunc(reaches, func(a, b Reach) int { return int(a.Area - b.Area) }); int(largest.Cell) != g.Cell(side/2, side/2) || largest.Next >= 0 {
+		t.Errorf("the largest reach is %+v, and no mouth in the middle", largest)
+	}
+}

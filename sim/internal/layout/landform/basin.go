@@ -66,7 +66,8 @@ func (b *basin) lowness(w *window, field int, spacing float64, least float32) []
 
 func (b *basin) build(w *window) {
 	const left = 0.04 // the share of the ground's relief at the foot of the banks
-	lowness := b.lowness(w, shapeField, w.finest(b.breadth), 0)
+	// Wide banks are gentle, and so need fewer places.
+	lowness := b.lowness(w, shapeField, max(w.finest(b.breadth), min(b.outer/40, b.breadth/24)), 0)
 	if lowness == nil {
 		return
 	}

@@ -108,7 +108,7 @@ func (c *canvas) fit(cell int, _ layout.Point, s span) {
 }
 
 func (c *canvas) shapeShore(l *Lake) {
-	step := max(min(c.side/previewCells, l.radius/16), min(l.reach.most()/reachSteps, l.hold/4))
+	step := spacing{near: min(c.side/previewCells, l.radius/16), far: min(l.reach.most()/reachSteps, l.hold/4)}
 	const leeway = 1.0 / 32 // of a cell. It is digLake that makes the shore exact
 	shore := l.Shore.Simplified(leeway * min(c.cell, l.radius))
 	c.fitAround(shore, l.reach, l.steepness, step, func(at layout.Point, limit float64) bounds {
@@ -128,7 +128,8 @@ func (c *canvas) shapeBanks(r *River) {
 	if c.water != nil {
 		narrowest = 1.3 * c.cell
 	}
-	step := max(min(c.side/previewCells, r.width/2.5), r.reach.most()/reachSteps)
+	step := spacing{near: min(c.side/previewCells/2, r.width/5), far: r.reach.most() / reachSteps}
+	step.floor = r.reach.cut - r.cutReach
 	c.fitAround(r.spine, r.reach.plus(narrowest), r.steepness, step, func(at layout.Point, limit float64) bounds {
 		spot, distance := r.spine.Nearest(at, limit)
 		if distance >= limit {
@@ -146,13 +147,18 @@ func (c *canvas) shapeBanks(r *River) {
 	})
 }
 
-// fitAround fits the ground within reach of a path to bounds that have no forms smaller than some metres. They may be
-// unbounded at a limit from the path.
-func (c *canvas) fitAround(path *layout.Path, within reach, steepness, metres float64,
+// spacing is how far apart bounds may be worked out, in metres.
+type spacing struct {
+	near, far float64 // on a floor and at its edge, where they bend sharply, and beyond that
+	floor     float64 // how far that reaches from the path
+}
+
+// fitAround fits the ground within reach of a path to some bounds. They may be unbounded at a limit from the path.
+func (c *canvas) fitAround(path *layout.Path, within reach, steepness float64, step spacing,
 	boundsAt func(at layout.Point, limit float64) bounds,
 ) {
 	const partSteps = 4 // of the stride, across the parts of a tile that are passed over one by one
-	stride := strideFor(c.Grid, metres)
+	nearStride, stride := strideFor(c.Grid, step.near), strideFor(c.Grid, max(step.near, step.far))
 	limit := within.most() + float64(float64(2*stride-2)*c.cell)
 	withinLimit := func(at layout.Point) bounds { return boundsAt(at, limit) }
 	mayChange := func(t layout.Tile) bool {
@@ -178,6 +184,11 @@ func (c *canvas) fitAround(path *layout.Path, within reach, steepness, metres fl
 	c.EachTile(path.Box().Grown(within.most()), func(t layout.Tile) {
 		if !mayChange(t) {
 			return
+		}
+		stride := stride
+		edge := step.floor + float64(t.Radius()) + float64(float64(stride)*c.cell)
+		if _, distance := path.Nearest(t.Box.Centre(), edge); distance < edge {
+			stride = nearStride
 		}
 		for part := range t.Parts(partSteps * stride) {
 			if partSteps*stride >= layout.TileSide || mayChange(part) {
