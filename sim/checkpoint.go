@@ -44,6 +44,7 @@ func (c *Checkpoint) Thin() *Checkpoint { return &Checkpoint{moment: c.moment} }
 // A value that differs from [Checkpoint.Recipe] holds from the start, in place of the changes that were made to it on
 // the way. Strokes stay. If the stages or the levels are others, every value holds from the start, and strokes keep
 // their progress. Strokes on a named mask that has been removed do nothing, and go when another mask gets its name.
+// Strokes on a named mask that the erosion uses move to the start, so that every stage sees them.
 func (c *Checkpoint) Revised(recipe *Recipe, source *Heightmap, masks ...Mask) (*Checkpoint, error) {
 	o, err := newOrigin(recipe, source, masks)
 	if err != nil {

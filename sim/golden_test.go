@@ -27,9 +27,9 @@ var goldens = map[string]uint32{
 	"version1-ladder":    0x99ebbce9,
 	"version1-masks":     0x7cd8df2e,
 	"version2-filters":   0x8c9e0174,
-	"version2-layout":    0x1,
+	"version2-layout":    0xfbf3e33d,
 
-	"version2-layout cone.blend=min dune.blend=replace": 0x2,
+	"version2-layout cone.blend=min dune.blend=replace": 0x81725cc5,
 
 	"version2-filters blur.forms=both sharpen.forms=both":      0xbd0a3056,
 	"version2-filters blur.forms=valleys sharpen.forms=ridges": 0x7c3d0a86,

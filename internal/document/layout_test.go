@@ -198,13 +198,24 @@ func TestNamesAreSetFromTheStartEvenDuringARun(t *testing.T) {
 	wantTerrainOf(t, last, "thermal.mask", "steep", "steep.1.of", "height")
 }
 
-func TestPaintOnANamedMaskAfterTheRunIsExplained(t *testing.T) {
-	d, _ := eroded(t)
+func TestPaintOnANamedMaskReachesItsStageWheneverItIsMade(t *testing.T) {
 	stroke := dab(sim.MaskTool, 0.8, 0.2)
 	stroke.Name = "steep"
-	d.Paint(stroke)
-	d.EndGesture()
-	d.hear("no stage has seen it")
+	paint := func(d *Document) { d.Paint(stroke) }
+	use := func(d *Document) { d.SetValue("thermal.mask", "steep") }
+	after := func(steps ...func(*Document)) *State {
+		d, _ := eroded(t)
+		for _, step := range steps {
+			step(d.Document)
+			d.EndGesture()
+			d.idle()
+		}
+		return d.idle()
+	}
+	unpainted, paintedFirst, paintedLast := after(use), after(paint, use), after(use, paint)
+	if same(paintedFirst, unpainted) || !same(paintedLast, paintedFirst) || !slices.Equal(heights(paintedLast), replay(paintedLast.Moment)) {
+		t.Error("the stage has not seen the paint, or the order matters")
+	}
 }
 
 func TestStrokesAndTheShownMaskThroughRenameAndRemove(t *testing.T) {

@@ -66,7 +66,7 @@ func (s *session) paint(stroke sim.Stroke) error {
 	s.commitRevision(before)
 	s.announceTake(before)
 	s.explainStroke(stroke)
-	s.gesture = gesture{key: strokeKey}
+	s.gesture = gesture{key: strokeKey, paintsMask: stroke.Tool == sim.MaskTool}
 	s.display.showWithin(0)
 	return nil
 }
@@ -74,14 +74,10 @@ func (s *session) paint(stroke sim.Stroke) error {
 // explainStroke says why a stroke will have no visible effect, if so.
 func (s *session) explainStroke(stroke sim.Stroke) {
 	actsLater := stroke.Tool != "lock" && slices.Contains(append(sim.MaskNames(), "spring"), stroke.Tool)
-	hasEnded := !s.playback.Running() && s.preview.engine.Progress() == 1
 	switch idle := s.preview.engine.WhyIdle(stroke.Tool); {
 	case idle != "" && !stroke.Erase:
 		s.user.say(idle)
-	case stroke.Tool == sim.MaskTool && hasEnded:
-		s.user.say("the run has ended, so an export has this paint, but no stage has seen it",
-			"Reset moves your strokes to the start of the next run")
-	case actsLater && hasEnded:
+	case actsLater && !s.playback.Running() && s.preview.engine.Progress() == 1:
 		s.user.say("the run has ended",
 			"Reset moves your strokes to the start of the next, and Keep Eroding goes on with them from here")
 	}

@@ -16,6 +16,7 @@ type gesture struct {
 	key         string // that the latest undo was made for
 	recomputes  bool   // whether it changes the take from its start, and not from the playhead on
 	showsLevels bool   // whether each level is shown at its own size meanwhile, which is quicker
+	paintsMask  bool   // whether it is a stroke on a named mask
 	runsAfter   bool   // whether letting go runs the recipe to its end
 
 	layoutBase job.Input // what the take had before a gesture that changes objects; else it has no recipe
@@ -177,6 +178,11 @@ func (s *session) endGesture() {
 	s.gesture = gesture{}
 	if g.isOnLayout() {
 		s.endLayoutGesture(g)
+	}
+	if g.paintsMask { // the stages that use the mask run again with the paint
+		s.syncRecipe()
+		s.user.failed(s.recomputeFrom(s.work.Take.Input, s.moment()))
+		s.markResultChanged()
 	}
 	switch hasRun := history.End(s.moment()).Progress() > 0; {
 	case hasRun:

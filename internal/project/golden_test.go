@@ -21,17 +21,22 @@ import (
 // goldens has, for each file in testdata, the checksums of what its takes and bookmarks replay to, and then of a build of the current take.
 // Never write a file again: a new key needs a new file. A checksum changes only with a correction to the erosion.
 var goldens = map[string][]string{
-	"version1.gully":      {"a151ee40d993cdf6", "17d28ff7ab33233b", "df478f54a536e2b6", "0085eaba696e89a6"},
-	"version1-full.gully": {"503a7d10506ac30c", "2fa90b451b26e2b6", "b91b68522ce41f7e", "2071a7a97dcc123d", "503a7d10506ac30c"},
-	"version2.gully":      {"888eaac3a904455b", "9d9aab90e59f84b1"},
+	"version1.gully":        {"a151ee40d993cdf6", "17d28ff7ab33233b", "df478f54a536e2b6", "0085eaba696e89a6"},
+	"version1-full.gully":   {"503a7d10506ac30c", "2fa90b451b26e2b6", "b91b68522ce41f7e", "2071a7a97dcc123d", "503a7d10506ac30c"},
+	"version2.gully":        {"888eaac3a904455b", "9d9aab90e59f84b1"},
+	"version2-layout.gully": {"f1a1961a34ec4390", "6f668a1c43b11d8e"},
 }
 
 // storedSums are the checksums of the heights that each file stores: the current take's, and then the bookmarks'. They never change.
 var storedSums = map[string][]string{
-	"version1.gully":      {"880b1b1fae0164d8"},
-	"version1-full.gully": {"49a7fda9cef73312", "ff0dab4090193b71"},
-	"version2.gully":      {"888eaac3a904455b"},
+	"version1.gully":        {"880b1b1fae0164d8"},
+	"version1-full.gully":   {"49a7fda9cef73312", "ff0dab4090193b71"},
+	"version2.gully":        {"888eaac3a904455b"},
+	"version2-layout.gully": {"f1a1961a34ec4390"},
 }
+
+// outdated are the files whose stored terrain predates a correction, or is marked so.
+var outdated = []string{"version1.gully", "version1-full.gully", "version2.gully"}
 
 func golden(name string) []byte { return testbed.Must(os.ReadFile(filepath.Join("testdata", name))) }
 
@@ -52,7 +57,7 @@ func TestGoldenProjectsOpenWithTheirStoredTerrain(t *testing.T) {
 		for _, stored := range storedTerrains(p) {
 			got = append(got, checksum(stored.Terrain.Heightmap().Values))
 		}
-		if !slices.Equal(got, storedSums[name]) || !p.Outdated {
+		if !slices.Equal(got, storedSums[name]) || p.Outdated != slices.Contains(outdated, name) {
 			t.Errorf("%s stores %q, want %q; outdated: %v", name, got, storedSums[name], p.Outdated)
 		}
 	}

@@ -31,6 +31,7 @@ func (m *Moment) Revised(o *Origin) Moment {
 		o = o.with(withValues(o.Recipe, firstValues), old.Origin.ExtraPasses)
 	}
 
+	edits = withMaskPaintFirst(edits, o.Recipe.MasksInUse())
 	t := NewTake(o, edits, schedule.Start)
 	move := func(at schedule.Position) schedule.Position {
 		switch {
@@ -49,6 +50,22 @@ func (m *Moment) Revised(o *Origin) Moment {
 	}
 	t.End = move(old.End)
 	return t.At(move(m.At))
+}
+
+// withMaskPaintFirst moves the strokes on some named masks to the start, where every stage sees them.
+func withMaskPaintFirst(edits []*Edit, masks map[string]bool) []*Edit {
+	var first, later []*Edit
+	for _, change := range edits {
+		switch {
+		case change.At == schedule.Start:
+			first = append(first, change)
+		case !change.IsValue() && change.Stroke.Tool == stroke.NamedMask && masks[change.Stroke.Name]:
+			first = append(first, change.movedTo(schedule.Start))
+		default:
+			later = append(later, change)
+		}
+	}
+	return append(first, later...)
 }
 
 // isLeftOver reports a stroke on a mask that was removed, whose name a new mask is about to take.

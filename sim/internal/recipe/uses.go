@@ -33,11 +33,14 @@ func (s Section) uses() (names []string) {
 
 // layoutInUse lists the objects and the masks that the erosion depends on.
 func (r *Recipe) layoutInUse() []Section {
-	used := r.reachedFrom(r.sections...)
+	used := r.MasksInUse()
 	return r.layoutWhere(func(s Section) bool {
 		return used[s.Name] || s.Kind != nil && s.Kind.ShapesGround && s.Enabled()
 	})
 }
+
+// MasksInUse names the masks and the objects that a stage, the strata or a built-in mask uses, directly or not.
+func (r *Recipe) MasksInUse() map[string]bool { return r.reachedFrom(r.sections...) }
 
 // reachedFrom returns the names that some sections use, with those that these use in turn.
 func (r *Recipe) reachedFrom(sections ...Section) map[string]bool {

@@ -128,7 +128,7 @@ func (c *canvas) shapeBanks(r *River) {
 	if c.water != nil {
 		narrowest = 1.3 * c.cell
 	}
-	step := spacing{near: min(c.side/previewCells/2, r.width/5), far: r.reach.most() / reachSteps}
+	step := spacing{near: min(c.side/previewCells/2, r.width/4), far: r.reach.most() / reachSteps}
 	step.floor = r.reach.cut - r.cutReach
 	c.fitAround(r.spine, r.reach.plus(narrowest), r.steepness, step, func(at layout.Point, limit float64) bounds {
 		spot, distance := r.spine.Nearest(at, limit)
