@@ -116,6 +116,7 @@ func BenchmarkWindow(b *testing.B) {
 	bench("SliderRunning", true, benchSlider)
 	bench("StrokePaused", false, benchStroke)
 	bench("StrokeRunning", true, benchStroke)
+	bench("DragPeak", false, benchDrag)
 	bench("Scrub", false, benchScrub)
 	bench("Pause", true, benchPause)
 	bench("CancelBuild", false, benchCancel)
@@ -143,6 +144,21 @@ func benchStroke(b *testing.B, t *timer, places map[string]image.Rectangle) {
 	for n := 0; b.Loop(); n++ {
 		t.moveTo(places["viewport"], 0.35+0.03*float64(n%10))
 		t.measure(func() { t.do("click 1") }, func(before, now repaint) bool { return now.Dabs > before.Dabs })
+	}
+	t.report(b)
+}
+
+func benchDrag(b *testing.B, t *timer, places map[string]image.Rectangle) {
+	t.xdotool("key", "t")
+	t.turnTo(layoutTab, "add peak")
+	t.click("add peak")
+	t.clickMap(0, 0)
+	t.until("the peak is eroded", func(s sight) bool { return paused(s) && s.Progress == 1 && s.Selected == "peak" })
+	t.do("sleep 0.5 mousedown 1")
+	for n := 0; b.Loop(); n++ {
+		t.measure(func() { t.moveTo(places["viewport"], 0.3+0.04*float64(n%4)) }, func(before, now repaint) bool {
+			return now.Peak != before.Peak
+		})
 	}
 	t.report(b)
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// repaint is what the window showed when a repaint was over. Values, Dabs and Playhead are those of the terrain in
-// the frame.
+// repaint is what the window showed when a repaint was over. Values, Dabs, Playhead and Peak are those of the
+// terrain in the frame.
 type repaint struct {
 	At       time.Time
 	Values   map[string]float64
 	Dabs     int
 	Playhead float64
+	Peak     string // its points
 	Bearing  float64
 	Run      string
 	Dialog   bool
@@ -69,6 +70,7 @@ func (w *stopwatch) attach(e *editor) {
 		last.Run, last.Dialog = widgets()
 		if state := w.stateOf(e.viewport.Frame.Scene.Snapshot); state != nil {
 			last.Values, last.Dabs, last.Playhead = state.Values, dabsOf(state), state.Playhead
+			last.Peak = state.Recipe.Get("peak.points")
 		}
 		last.Bearing = e.viewport.Frame.Scene.View.Bearing
 		shown := last
