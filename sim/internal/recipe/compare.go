@@ -24,8 +24,8 @@ func (r *Recipe) HasValuesOf(other *Recipe) bool {
 
 // HasGroundOf reports whether two recipes agree on the terrain, the noise and the objects that shape the ground.
 func (r *Recipe) HasGroundOf(other *Recipe) bool {
-	shapesGround := func(s Section) bool { return s.Kind != nil && s.Kind.ShapesGround && s.Enabled() }
-	return r.HasSourceOf(other) && haveSameValues(r.layoutWhere(shapesGround), other.layoutWhere(shapesGround))
+	return r.HasSourceOf(other) &&
+		haveSameValues(r.layoutWhere(Section.shapesGround), other.layoutWhere(Section.shapesGround))
 }
 
 // HasSourceOf reports whether two recipes agree on the terrain and the noise.

@@ -39,6 +39,9 @@ func (s Section) Object() layout.Object {
 	return layout.Object{Name: s.Name, Kind: s.Kind, Knots: s.Knots, Values: s.Values}
 }
 
+// shapesGround reports an object that is in the ground that erodes, and is not hidden.
+func (s Section) shapesGround() bool { return s.Kind != nil && s.Kind.ShapesGround && s.Enabled() }
+
 // Objects lists those that are not hidden, in order.
 func (r *Recipe) Objects() (objects []layout.Object) {
 	for _, s := range r.layout {

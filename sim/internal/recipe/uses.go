@@ -35,7 +35,7 @@ func (s Section) uses() (names []string) {
 func (r *Recipe) layoutInUse() []Section {
 	used := r.MasksInUse()
 	return r.layoutWhere(func(s Section) bool {
-		return used[s.Name] || s.Kind != nil && s.Kind.ShapesGround && s.Enabled()
+		return used[s.Name] || s.shapesGround()
 	})
 }
 

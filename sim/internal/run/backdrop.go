@@ -65,7 +65,7 @@ func (r *Run) pondDepths(m grid.Map) []float32 {
 	state := terrain.NewState(m.Width, m.Height, m.Values, m.CellSize, g.Edges(), g.Sea(), r.pool())
 	t := terrain.New(state, terrain.Machine{Pool: r.pool(), AVX2: r.backend.Machine.AVX2})
 	network := flow.New(t)
-	network.Flood(func() bool { return false })
+	network.Flood(flow.Never)
 	depths := make([]float32, len(m.Values))
 	for i := range depths {
 		if cell := t.Cell(i%m.Width, i/m.Width); t.Bedrock[cell] != terrain.Held {

@@ -69,7 +69,7 @@ func (r *Run) findLakes() terrain.LakeMap {
 	reroutes := painted && r.Moment.Schedule[:finer].HasRivers()
 	flood := func(host *terrain.Terrain) (changed bool) {
 		network := flow.New(host)
-		network.Flood(func() bool { return false })
+		network.Flood(flow.Never)
 		lakes = host.FindLakes(network.Level, r.steepness())
 		if reroutes {
 			rivers.Reroute(host, network, r.state.marks.Springs)

@@ -83,7 +83,7 @@ func product(a, b []uint8) []uint8 {
 	}
 	both := make([]uint8, len(a))
 	for i := range both {
-		both[i] = uint8((int(a[i])*int(b[i]) + terrain.White/2) / terrain.White)
+		both[i] = terrain.Multiply(a[i], b[i])
 	}
 	return both
 }

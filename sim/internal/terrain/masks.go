@@ -93,12 +93,11 @@ func (s *State) newMasks(maps *MaskMaps) *Masks {
 		for x := range row {
 			at := y*len(row) + x
 			freedom := level(maps.Freedom, at, White)
-			uplift := (int(level(maps.Uplift, at, White))*int(freedom) + White/2) / White
 			row[x] = Levels{
 				Freedom:  freedom,
 				Rain:     level(maps.Rain, at, White),
 				Hardness: level(maps.Hardness, at, 0),
-				Uplift:   uint8(uplift),
+				Uplift:   Multiply(level(maps.Uplift, at, White), freedom),
 			}
 		}
 	})
@@ -134,6 +133,9 @@ func newPadded[T any](g *Grid, workers *pool.Pool, fill func(row []T, y int)) []
 	}
 	return cells
 }
+
+// Multiply returns the level whose share is nearest to the product of two levels' shares.
+func Multiply(a, b uint8) uint8 { return uint8((int(a)*int(b) + White/2) / White) }
 
 // Share turns a level into a number from 0 to 1.
 func Share(level uint8) float32 { return float32(float32(level) * (1.0 / White)) }

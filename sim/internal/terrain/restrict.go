@@ -59,14 +59,13 @@ func (t *Terrain) Unrestrict() {
 }
 
 func (t *Terrain) restrictLevels(m *Masks, r Restriction) {
-	scaled := func(level, by uint8) uint8 { return uint8((int(level)*int(by) + White/2) / White) }
 	m.Levels = newPadded(&t.Grid, t.Pool, func(row []Levels, y int) {
 		cell := t.Cell(0, y)
 		for x, freedom := range r.Freedom[y*t.Width:][:t.Width] {
 			l := m.At(cell + x)
-			l.Freedom = scaled(l.Freedom, freedom)
+			l.Freedom = Multiply(l.Freedom, freedom)
 			if r.ScalesUplift {
-				l.Uplift = scaled(l.Uplift, freedom)
+				l.Uplift = Multiply(l.Uplift, freedom)
 			}
 			row[x] = l
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // basin is a floor to which the ground around it falls. That ground keeps its own hills and valleys, ever lower.
@@ -74,7 +75,8 @@ func (b *basin) build(w *window) {
 	perDish := float32((b.inner + b.outer) / (dish * b.breadth))
 	for i, cell := range w.cells {
 		if low := lowness[i]; low > 0 {
-			w.tile.level(cell, float32(b.floor), mix(smoothStep(low), smoothStep(float32((low-1)*perDish)), left))
+			share := terrain.Mix(smoothStep(low), smoothStep(float32((low-1)*perDish)), left)
+			w.tile.level(cell, float32(b.floor), share)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // Blended is what Blend has made of some heights.
@@ -163,6 +164,6 @@ func (t *tile) level(cell int, to, share float32) {
 		share *= 1 - float32(*claim*(1-covered))
 		*claim *= 1 - covered
 	}
-	*height = mix(*height, to, share)
-	*bed = mix(*bed, to, share)
+	*height = terrain.Mix(*height, to, share)
+	*bed = terrain.Mix(*bed, to, share)
 }

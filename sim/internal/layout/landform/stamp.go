@@ -11,6 +11,7 @@ import (
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // The blends, in the order of the parameter's choices.
@@ -227,7 +228,7 @@ func (s *stamp) build(w *window) {
 			case s.blend == add:
 				*ground += float32(share * metres)
 			case s.blend == replace, s.blend == higher && metres > *ground, s.blend == lower && metres < *ground:
-				*ground = mix(*ground, metres, share)
+				*ground = terrain.Mix(*ground, metres, share)
 			}
 		}
 		if s.blend == replace {

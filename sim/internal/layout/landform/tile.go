@@ -339,8 +339,6 @@ func (t taps) of(a, b, c, d float32) float32 {
 	return b + (float32(t.before*(a-b)) + float32(t.next*(c-b)) + float32(t.after*(d-b)))
 }
 
-func mix(a, b, share float32) float32 { return a + float32(share*(b-a)) }
-
 // smoothStep is layout.SmoothStep in float32.
 func smoothStep(t float32) float32 {
 	t = portable.Clamp(t, 0, 1)
