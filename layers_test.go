@@ -30,12 +30,13 @@ var layers = strings.Fields(`. cmd
 	sim/internal/pyramid sim/internal/trunk sim/internal/lake sim/internal/cliff
 	sim/internal/process/registry sim/internal/process
 	sim/internal/slide sim/internal/flow sim/internal/terrain
-	sim/internal/noise sim/internal/param sim/internal/rowmath sim/internal/portable
+	sim/internal/noise sim/internal/param sim/internal/rowmath
 	internal/surface/water internal/surface/gridmath internal/surface/grain internal/surface/colour
 	internal/surface/f32
 
 	internal/settings internal/testbed internal/mesh
 	internal/heightmap internal/format internal/importing internal/grid internal/field
+	internal/kernelgen internal/kernel internal/portable
 	internal/gpu internal/tool internal/memory internal/atomicfile internal/pool internal/crash
 	internal/heap internal/text internal/timeslice internal/simd internal/limits internal/assets`)
 

@@ -44,6 +44,7 @@ func NewEngine(options Options) (*Engine, error) {
 	if threads == 0 {
 		threads = min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxThreads)
 	}
+	simd.ReadEnvironment()
 	b := &backend.Backend{Machine: terrain.Machine{Pool: pool.New(threads), AVX2: simd.AVX2()}}
 	e := &Engine{backend: b}
 	isAuto := choice != "gpu" && options.Device == ""

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/noise"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 const (

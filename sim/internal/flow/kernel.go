@@ -3,7 +3,7 @@ package flow
 import (
 	"math/bits"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // A share is stored as a fraction of wholeShare, rounded down so that a cell's shares never add up to more.

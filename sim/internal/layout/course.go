@@ -3,7 +3,7 @@ package layout
 import (
 	"math"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Meanders, in widths of the river. Real ones repeat after 10 to 14 widths.

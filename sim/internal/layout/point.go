@@ -3,7 +3,7 @@ package layout
 import (
 	"math"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Point is a place in metres from the map's north-west corner, or the way from one place to another.

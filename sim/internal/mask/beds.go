@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/grain"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/rowmath"
 	"github.com/gully/gully/sim/internal/terrain"
 )

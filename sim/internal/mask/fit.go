@@ -7,9 +7,9 @@ import (
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/internal/surface/water"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // Fit is the measures of a whole terrain that rules are fitted to.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // In the masks of Kinds, ground within a limit is white, and fades to black over this much beyond it.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

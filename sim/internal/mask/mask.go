@@ -3,7 +3,7 @@ package mask
 import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

@@ -3,7 +3,7 @@ package mask
 import (
 	"slices"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/rowmath"
 )
 

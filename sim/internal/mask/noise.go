@@ -3,8 +3,8 @@ package mask
 import (
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/noise"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/rowmath"
 )
 

@@ -1,9 +1,9 @@
 package mask
 
 import (
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

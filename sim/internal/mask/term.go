@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/rowmath"
 )
 

@@ -3,9 +3,9 @@ package mask
 import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/internal/surface/water"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/rowmath"
 )
 

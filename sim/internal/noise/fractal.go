@@ -1,8 +1,8 @@
 package noise
 
 import (
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 const warpOctaves = 4

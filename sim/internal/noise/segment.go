@@ -1,6 +1,6 @@
 package noise
 
-import "github.com/gully/gully/sim/internal/portable"
+import "github.com/gully/gully/internal/portable"
 
 // segmentCells is how many cells are worked on together: few enough for all their values to stay in the L1 cache.
 const segmentCells = 256

@@ -3,8 +3,8 @@ package noise
 import (
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 const (

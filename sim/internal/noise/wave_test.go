@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/testbed"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 const largestSide = 16385

@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/brush"
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/mask"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/recipe"
 	"github.com/gully/gully/sim/internal/stroke"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // UsualSide is the size of map, in metres, that fixed defaults suit. Automatic ones follow the size from there.

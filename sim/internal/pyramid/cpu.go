@@ -2,7 +2,7 @@ package pyramid
 
 import (
 	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

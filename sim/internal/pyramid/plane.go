@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

@@ -1,6 +1,6 @@
 package rowmath
 
-import "github.com/gully/gully/sim/internal/portable"
+import "github.com/gully/gully/internal/portable"
 
 func linear(a, b, share float32) float32 { return a + float32((b-a)*share) }
 

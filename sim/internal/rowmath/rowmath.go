@@ -7,8 +7,8 @@ package rowmath
 import (
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/simd"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 const lanes = 8

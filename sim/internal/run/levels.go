@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/paint"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/stroke"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/timeslice"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/process/water"
 	"github.com/gully/gully/sim/internal/schedule"

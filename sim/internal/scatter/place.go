@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // Thing is a point of a rule. sim.Instance documents its fields.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/recipe"

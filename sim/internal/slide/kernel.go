@@ -1,6 +1,6 @@
 package slide
 
-import "github.com/gully/gully/sim/internal/portable"
+import "github.com/gully/gully/internal/portable"
 
 // rules are the constants of a pass. The assembly reads them by name, and the shader as uniforms.
 type rules struct {

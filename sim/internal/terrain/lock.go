@@ -3,7 +3,7 @@ package terrain
 import (
 	"slices"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // BankSlope is how fast leeway grows over free ground, in m/m: the most that a lock adds to the slope beside it.

@@ -1,6 +1,6 @@
 package terrain
 
-import "github.com/gully/gully/sim/internal/portable"
+import "github.com/gully/gully/internal/portable"
 
 // marginDepth is the margin with the rim beyond it.
 const marginDepth = margin + 1

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Metres returns the map's heights, north row first. In the sea they are those of its floor.

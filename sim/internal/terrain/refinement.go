@@ -7,7 +7,7 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Refinement builds a terrain on a finer grid, on the coarser one's machine. It allocates in two parts, and releases

@@ -3,7 +3,7 @@ package terrain
 import (
 	"slices"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Restriction keeps a stage to a part of the map. Processes see it as a lock on the ground as it stands.

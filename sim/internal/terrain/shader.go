@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gully/gully/internal/gpu"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 //go:embed *.glsl

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // ColumnSlices is how many slices of equal height the column of rock is cut into: a power of two.

@@ -3,7 +3,7 @@ package terrain
 import (
 	"math"
 
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Resists reports whether hard rock or a lock can cut a transfer down.

@@ -10,8 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/flow"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )

@@ -3,8 +3,8 @@ package earthwork
 import (
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // relief is the unevenness of dug and tipped earth. It goes by the place, so a preview and its builds share it.

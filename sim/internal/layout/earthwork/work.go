@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // mostStations bounds the time and the memory of a plan. On a map of 4 km it is about 500 km of road.

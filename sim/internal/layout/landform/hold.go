@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // pin is a place on a crest, around which the ground is lifted as a whole by what the crest has lost.

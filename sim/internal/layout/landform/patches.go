@@ -4,8 +4,8 @@ import (
 	"math"
 	"sync"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // patchSide is the places of a lattice that are worked out together, each way.

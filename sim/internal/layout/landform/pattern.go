@@ -3,9 +3,9 @@ package landform
 import (
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/noise"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // frame is where an object lies, and which way it faces.

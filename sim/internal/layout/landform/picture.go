@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/sim/internal/portable"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // rim is an outline that is made ragged: branching notches cut into it, and between them tongues reach out.

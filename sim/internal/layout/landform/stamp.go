@@ -7,10 +7,10 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
 	"github.com/gully/gully/sim/internal/noise"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

@@ -3,8 +3,8 @@ package landform
 import (
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/layout"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // The planes of a tile. Blend uses the first three, and Hold the others.

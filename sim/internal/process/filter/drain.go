@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )

@@ -1,8 +1,8 @@
 package filter
 
 import (
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/noise"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // fractal is noise over the live cells, from about -1 to 1. It is a function of the place on the map, and octaves that

@@ -1,8 +1,8 @@
 package rivers
 
 import (
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/flow"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

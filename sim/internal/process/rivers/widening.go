@@ -3,8 +3,8 @@ package rivers
 import (
 	"math"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/flow"
-	"github.com/gully/gully/sim/internal/portable"
 )
 
 // widen gives each cell a part of the area of the river that it drains to, which fades with distance, so that valleys

@@ -9,8 +9,8 @@
 package thermal
 
 import (
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/portable"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/slide"
 	"github.com/gully/gully/sim/internal/terrain"

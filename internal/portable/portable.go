@@ -22,7 +22,7 @@ func Rsqrt(x float32) float32 {
 	half := 0.5 * x
 	y := math.Float32frombits(rsqrtGuess - math.Float32bits(x)>>1)
 	y *= 1.5 - float32(half*y*y)
-	return y * (1.5 - float32(half*y*y))
+	return float32(y * (1.5 - float32(half*y*y)))
 }
 
 // Hash mixes the bits of x, one to one.
@@ -59,19 +59,25 @@ func Recip(x float32) float32 {
 	y := math.Float32frombits(0x7ef311c7 - math.Float32bits(x))
 	y *= 2 - float32(x*y)
 	y *= 2 - float32(x*y)
-	return y * (2 - float32(x*y))
+	return float32(y * (2 - float32(x*y)))
 }
 
 // Sqrt is rounded correctly, as division is on every processor. Shaders get the same bits from squareRoot and quotient.
 // Processors run both in parallel with sums and products, so they are cheap in kernels that have many of those.
 func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
+// Floor is the greatest whole number that is not above x.
+func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+
+// Abs is x without its sign.
+func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
 // Rcbrt is 1/∛x for x above 0, to a relative error of 2e-5.
 func Rcbrt(x float32) float32 {
 	third := x * (1.0 / 3)
 	y := math.Float32frombits(uint32(0x54a21d2a - int32(float32(int32(math.Float32bits(x)))*(1.0/3))))
 	y *= 4.0/3 - float32(third*y*y*y)
-	return y * (4.0/3 - float32(third*y*y*y))
+	return float32(y * (4.0/3 - float32(third*y*y*y)))
 }
 
 // Pow is x to the power y for x above 0, to a relative error of 1e-10.
@@ -121,7 +127,7 @@ func Log2(x float32) float32 {
 
 // Exp2 is 2 to a power within ±126, to a relative error of 1e-5.
 func Exp2(x float32) float32 {
-	whole := float32(math.Floor(float64(x)))
+	whole := Floor(x)
 	t := x - whole
 	correction := 0.3069967 + float32(t*(0.0654446+float32(t*0.0136862)))
 	return math.Float32frombits(math.Float32bits(1+t-float32(float32(t*(1-t))*correction)) + uint32(int32(whole)<<23))

@@ -1,0 +1,2 @@
+// Package kernel is what generated kernels run on.
+package kernel
