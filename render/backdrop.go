@@ -28,10 +28,10 @@ func (s *scene) backdrop(y int, haze colour.RGB) [3]uint8 {
 	degrees := float32(math.Atan(up/space.Focal)*180/math.Pi - s.view.Pitch) // above the horizon
 	white := colour.New(1, 1, 1)
 	if degrees > 0 {
-		return colour.Exact.Bytes(haze.Times(white.Mix(colour.New(0.22, 0.4, 0.8), degrees/(degrees+12))))
+		return colour.Exact().Bytes(haze.Times(white.Mix(colour.New(0.22, 0.4, 0.8), degrees/(degrees+12))))
 	}
 	haze = haze.Times(white.Mix(colour.New(0.75, 0.88, 1), f32.Ease(-degrees/20)))
-	return colour.Exact.Bytes(abyss.Mix(haze, 1/(1+degrees*degrees/200*(1-degrees/14))))
+	return colour.Exact().Bytes(abyss.Mix(haze, 1/(1+degrees*degrees/200*(1-degrees/14))))
 }
 
 // addBackdrop makes a 3D frame opaque. Doing it here is quicker than in a software driver.

@@ -27,7 +27,7 @@ func (s *scene) quantity(workers *pool.Pool) (*legend.Scale, []float32) {
 		low, high := s.terrain.Snapshot.Range()
 		low = min(low, s.view.Low)
 		high = max(high, s.view.High, low+0.01)
-		c := &legend.Scale{Title: "Height (m)", Low: low, High: high, Colours: surface.HeightColours}
+		c := &legend.Scale{Title: "Height (m)", Low: low, High: high, Colours: surface.HeightColours()}
 		return c, s.terrain.Ground.Values
 	case "slope":
 		return &legend.Scale{Title: "Slope (degrees)", High: 60, Clipped: true, Colours: slopeColours}, nil

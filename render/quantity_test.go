@@ -81,7 +81,7 @@ func TestLevelGroundHasTheColourOfItsValueInTheLegend(t *testing.T) {
 		frame := testbed.Must(r.draw(showing(show, func(_, _ float64) float64 { return c.layer })))
 		ink := r.still.scale.Colours.At(float32(r.still.scale.Share(c.value)))
 		near := func(got color.RGBA) bool {
-			return max(math.Abs(float64(got.R)-float64(colour.Exact.Of(ink.R))), math.Abs(float64(got.B)-float64(colour.Exact.Of(ink.B)))) <= 1
+			return max(math.Abs(float64(got.R)-float64(colour.Exact().Of(ink.R))), math.Abs(float64(got.B)-float64(colour.Exact().Of(ink.B)))) <= 1
 		}
 		if got := frame.RGBAAt(128, 20); !near(got) {
 			t.Errorf("%s: the ground is %v", show, got)

@@ -33,6 +33,7 @@ func (m *litMap) terrainShader(s *scene, side int, waters *water.Map) func(*litR
 	land := s.terrain.Land()
 	low, perMetre := float32(land.Low), float32(1/max(land.High-land.Low, 1e-9))
 	sunlight, sky, bounce := s.lights()
+	tones := colour.Filmic()
 
 	return func(r *litRow) {
 		if waters != nil {
@@ -80,7 +81,7 @@ func (m *litMap) terrainShader(s *scene, side int, waters *water.Map) func(*litR
 				}
 				wet = max(wet, river)
 			}
-			r.set(x, seen, colour.Filmic, wet)
+			r.set(x, seen, tones, wet)
 		}
 	}
 }
@@ -106,6 +107,7 @@ func (m *litMap) quantityShader(s *scene, side int, workers *pool.Pool) func(*li
 	perUnit := 1 / (high - low)
 	land := s.terrain.Land()
 	hidesSea := s.view.Show != field.Water.Name || land.FlatSea // which has no depth to show
+	tones := colour.Exact()
 	return func(r *litRow) {
 		for x, east := range r.east {
 			var value float32
@@ -122,7 +124,7 @@ func (m *litMap) quantityShader(s *scene, side int, workers *pool.Pool) func(*li
 			turned := sun.Facing(east, south) - sun.Z
 			shade := f32.Clamp(1+0.8*turned, 0.25, 1.2) * (0.85 + 0.15/255*float32(r.sunny[x])) *
 				(0.3 + 0.7*r.sites[x].Sky)
-			r.set(x, ink.Scaled(shade), colour.Exact, 0)
+			r.set(x, ink.Scaled(shade), tones, 0)
 		}
 	}
 }

@@ -34,6 +34,7 @@ type Editor func(ctx context.Context, file string, options sim.Options) error
 func Main(editor Editor, stdout, stderr io.Writer) int {
 	crash.Arm(settings.UserFolders().Crashes)
 	defer crash.Guard()
+	memory.DelayFirstCollection()
 	memory.KeepWithinLimits()
 	return run(untilInterrupted(), os.Args[1:], stdout, stderr, editor)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/gully/gully/internal/atomicfile"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/job"
+	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/project"
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -104,7 +104,7 @@ func (e *erode) run(path string) error {
 	if err != nil {
 		return err
 	}
-	runtime.GC() // of the engine
+	memory.CollectIfLarge() // of the engine
 	// A film that is made only in part must not cost the run's result.
 	filmErr := e.timelapse.write(e.out.Request.Span)
 	if err := ctx.Err(); err != nil {

@@ -11,16 +11,23 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-func paramsCommand() *cobra.Command {
-	var names []string
+func sectionNames() (names []string) {
 	for _, section := range allSections() {
 		names = append(names, section.Name)
 	}
+	return names
+}
+
+func completeSection(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return matching(sectionNames(), typed)
+}
+
+func paramsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "params [NAME]",
 		Short:             "List the values that stages, objects, masks and materials take",
 		Example:           "gully params\ngully params thermal\ngully params road\ngully params material",
-		ValidArgsFunction: onlyArgument(words(names...)),
+		ValidArgsFunction: onlyArgument(completeSection),
 		Args:              arguments(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
 			var rows [][]string
@@ -41,7 +48,7 @@ func paramsCommand() *cobra.Command {
 			}
 			if rows == nil {
 				return job.Usagef("there is no process, object or rule %q; use one of %s",
-					args[0], strings.Join(names, ", "))
+					args[0], strings.Join(sectionNames(), ", "))
 			}
 			printTable(c, rows[:len(rows)-1])
 			return nil

@@ -66,7 +66,7 @@ var (
 
 	seedFlag = terrainFlag{
 		name: "seed",
-		help: "the number `N` picks the noise and the rain (default " + sim.DefaultRecipe().Get(recipes.SeedKey) + ")",
+		help: "the number `N` picks the noise and the rain (default " + recipes.Bare().Get(recipes.SeedKey) + ")",
 	}
 )
 

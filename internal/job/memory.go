@@ -2,8 +2,6 @@ package job
 
 import (
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/gully/gully/internal/export"
@@ -94,17 +92,14 @@ func CheckExportMemory(plan *export.Plan, shape export.Shape, hasSnapshot bool, 
 	return nil
 }
 
-// claimMemory refuses a Spec that needs more bytes than are available.
-//
-// For a large one it has garbage collected at once, where Go would let the heap double first.
-// That costs next to nothing, as the heap is a few arrays without pointers.
+// claimMemory refuses a Spec that needs more bytes than are available. A large one leaves no room for garbage.
 func claimMemory(f sim.Forecast, bytes int64) error {
-	const large, garbagePercent = 150 << 20, 5
+	const large = 150 << 20
 	if err := memory.CheckBytes(int64(f.Width), int64(f.Height), bytes); err != nil {
 		return err
 	}
-	if bytes > large && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(garbagePercent)
+	if bytes > large {
+		memory.CollectEagerly()
 	}
 	return nil
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/gully/gully/internal/export"
+	"github.com/gully/gully/internal/memory"
 	"github.com/gully/gully/internal/timeslice"
 	"github.com/gully/gully/sim"
 )
@@ -78,7 +78,7 @@ type Result struct {
 
 // Result returns the terrain as it stands, with those layers.
 func (r *Run) Result(layers ...string) (*Result, error) {
-	runtime.GC() // so that the snapshot takes the place of the last stage's scratch memory
+	memory.CollectIfLarge() // so that the snapshot takes the place of the last stage's scratch memory
 	snapshot, err := r.Engine.Snapshot(layers...)
 	if err != nil {
 		return nil, err

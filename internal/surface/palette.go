@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/internal/surface/f32"
@@ -26,22 +27,28 @@ type Palette struct {
 }
 
 // HeightColours are those of the palette "height".
-var HeightColours = colour.NewRamp(0x2f6f6a, 0x4f945f, 0x93b468, 0xd6cd80, 0xc9a262, 0xb0764e, 0xa08a80, 0xf2f2f2)
+var HeightColours = lazyRamp(0x2f6f6a, 0x4f945f, 0x93b468, 0xd6cd80, 0xc9a262, 0xb0764e, 0xa08a80, 0xf2f2f2)
 
 var (
-	plainWater = colour.NewRamp(0x5a98aa, 0x3f7d9c, 0x2f668a, 0x265377, 0x1d4062)
-	plainRamps = map[string]*colour.Ramp{
-		"clay": colour.NewRamp(0x9e9b96), "height": HeightColours, "grey": colour.NewRamp(0x303030, 0xf0f0f0),
+	plainWater = lazyRamp(0x5a98aa, 0x3f7d9c, 0x2f668a, 0x265377, 0x1d4062)
+	plainRamps = map[string]func() *colour.Ramp{
+		"clay": lazyRamp(0x9e9b96), "height": HeightColours, "grey": lazyRamp(0x303030, 0xf0f0f0),
 	}
 )
+
+// lazyRamp makes a ramp at its first use, as most commands draw nothing.
+func lazyRamp(codes ...uint32) func() *colour.Ramp {
+	return sync.OnceValue(func() *colour.Ramp { return colour.NewRamp(codes...) })
+}
 
 // Palettes lists the names: the built-in landscapes, and three that follow the height alone.
 func Palettes() []string { return append(sim.Palettes(), "clay", "height", "grey") }
 
 // PaletteOf takes one of [Palettes] or [OwnPalette], and a recipe that may be nil.
 func PaletteOf(recipe *sim.Recipe, name string) *Palette {
-	p := &Palette{Plain: plainRamps[name], Stack: stackOf(recipe, name), Water: plainWater}
-	if p.Plain != nil {
+	p := &Palette{Stack: stackOf(recipe, name)}
+	if plain := plainRamps[name]; plain != nil {
+		p.Plain, p.Water = plain(), plainWater()
 		return p
 	}
 	coloursOf := func(key string) (codes []uint32) {

@@ -3,6 +3,7 @@ package colour
 
 import (
 	"math"
+	"sync"
 
 	"github.com/gully/gully/internal/surface/f32"
 )
@@ -60,12 +61,15 @@ const curveSteps = 4096 // for each unit of light
 // Curve is a tone curve for up to four units of light.
 type Curve [4 * curveSteps]uint8
 
-func newCurve(shape func(light float64) float64) *Curve {
-	var c Curve
-	for i := range c {
-		c[i] = uint8(255*math.Pow(shape((float64(i)+0.5)/curveSteps), 1/Gamma) + 0.5)
-	}
-	return &c
+// newCurve works the curve out at its first use, as that takes longer than the rest of a command's start.
+func newCurve(shape func(light float64) float64) func() *Curve {
+	return sync.OnceValue(func() *Curve {
+		var c Curve
+		for i := range c {
+			c[i] = uint8(255*math.Pow(shape((float64(i)+0.5)/curveSteps), 1/Gamma) + 0.5)
+		}
+		return &c
+	})
 }
 
 // Of is the screen value of one channel.

@@ -113,7 +113,7 @@ func (c *Scale) Draw(picture *image.RGBA) error {
 	fill(image.Rect(0, 0, width, height), color.RGBA{16, 18, 22, 220})
 	write(c.Title, bar.Min.X, 8*em/5)
 	for x := range bar.Dx() {
-		ink := colour.Exact.Bytes(c.Colours.At((float32(x) + 0.5) / float32(bar.Dx())))
+		ink := colour.Exact().Bytes(c.Colours.At((float32(x) + 0.5) / float32(bar.Dx())))
 		fill(image.Rect(bar.Min.X+x, bar.Min.Y, bar.Min.X+x+1, bar.Max.Y), color.RGBA{ink[0], ink[1], ink[2], 255})
 	}
 	for _, t := range c.Ticks() {

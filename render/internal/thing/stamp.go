@@ -211,7 +211,7 @@ func (b *band) crown(g *Grove, t *Thing, x, y float32) {
 	lit := func(facing, open float32) [3]uint8 {
 		through := 0.25 * g.Shape.Leafy
 		facing = f32.Saturate((facing + through) / (1 + through))
-		return colour.Filmic.Bytes(sunlight.Scaled(facing * open).Plus(sky.Scaled(open)))
+		return colour.Filmic().Bytes(sunlight.Scaled(facing * open).Plus(sky.Scaled(open)))
 	}
 	if radius < smallestSprite || b.IsUnderfoot {
 		mean := g.Shape.top[len(g.Shape.top)-1][0]

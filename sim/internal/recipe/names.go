@@ -2,10 +2,11 @@ package recipe
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/gully/gully/internal/limits"
 	"github.com/gully/gully/sim/internal/mask"
@@ -14,7 +15,10 @@ import (
 
 const longestName = limits.NameLetters
 
-var validName = regexp.MustCompile(fmt.Sprintf(`^[\pL\pN_-]{1,%d}$`, longestName))
+func isValidName(name string) bool {
+	isUnfit := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' && r != '-' }
+	return name != "" && utf8.RuneCountInString(name) <= longestName && !strings.ContainsFunc(name, isUnfit)
+}
 
 // exportedMaps are the maps that an export offers beside the layers. A mask is exported by its name too.
 // Newer maps are not among them, as a stored recipe may have a mask of such a name. The export refuses that.
@@ -37,7 +41,7 @@ func (r *Recipe) checkName(name, what string) error {
 		plain = name
 	}
 	switch {
-	case !validName.MatchString(plain):
+	case !isValidName(plain):
 		return fmt.Errorf("%.60q cannot name a %s; use up to %d letters, digits, - and _", plain, what, longestName)
 	case r.isTaken(name):
 		return fmt.Errorf("the name %q is taken; give the %s another", plain, what)

@@ -162,7 +162,7 @@ func (s *Section) appendRule(t table, prefix string) error {
 	value, _ := t.take(ofKey)
 	of, _ := value.(string)
 	of = Fold(of)
-	if _, plain := splitRole(of); !validName.MatchString(plain) || of == param.None {
+	if _, plain := splitRole(of); !isValidName(plain) || of == param.None {
 		return fmt.Errorf(`%s: rule %s does not say what it is of; add such as of = "slope"`, s.Name, strings.TrimSuffix(prefix, "."))
 	}
 	*s = s.withText(prefix+ofKey, of)
