@@ -51,6 +51,7 @@ type thread struct {
 // New starts a pool of that many threads.
 func New(size int) *Pool {
 	p := &Pool{threads: make([]thread, size), late: make([]bool, size)}
+	p.queue.shares = make([]share, size)
 	p.drain = p.queue.drain
 	for i := range p.threads {
 		p.threads[i].sleeper.wake = make(chan struct{}, 1)

@@ -10,24 +10,58 @@ func (p *Pool) Rows(count, perRow int, job func(part, from, to int)) {
 	p.Run(parts, func(part int) { job(part, count*part/parts, count*(part+1)/parts) })
 }
 
-// Each calls job for every item below count, and gives the next item to whichever thread is free.
-// It suits tiles of uneven cost. part is below Size, and names the thread's scratch memory.
+// Each calls job for every item below count. It suits tiles of uneven cost. part is below Size, and names the thread's
+// scratch memory.
+//
+// A thread goes through its own [Share] of the items in order, and then takes the last ones of the others'. So if the
+// items run down a map, most cells stay in one core's cache from job to job, as they do under Rows.
 func (p *Pool) Each(count int, job func(part, item int)) {
-	p.queue.count = count
-	p.queue.job = job
-	p.queue.taken.Store(0)
-	p.Run(min(p.Size(), count), p.drain)
+	q := &p.queue
+	q.count, q.job = count, job
+	q.shares = q.shares[:min(p.Size(), count)]
+	for part := range q.shares {
+		q.shares[part].taken.Store(0)
+	}
+	p.Run(len(q.shares), p.drain)
+}
+
+// Share returns the items that a part of Each begins with.
+func Share(count, part, parts int) (from, to int) {
+	return count * part / parts, count * (part + 1) / parts
 }
 
 // queue is the items of Each.
 type queue struct {
-	taken atomic.Int64
-	count int
-	job   func(part, item int)
+	count  int
+	job    func(part, item int)
+	shares []share
+}
+
+// share counts the items that were asked for from its front, in the low half of a word, and from its back.
+type share struct {
+	_     padding
+	taken atomic.Uint64
 }
 
 func (q *queue) drain(part int) {
-	for item := int(q.taken.Add(1)) - 1; item < q.count; item = int(q.taken.Add(1)) - 1 {
-		q.job(part, item)
+	const fromFront, fromBack = 1, 1 << 32
+	for i := range q.shares {
+		owner, end := (part+i)%len(q.shares), uint64(fromBack)
+		if i == 0 {
+			end = fromFront
+		}
+		from, to := Share(q.count, owner, len(q.shares))
+		for {
+			taken := q.shares[owner].taken.Add(end)
+			front, back := int(taken%fromBack), int(taken/fromBack)
+			if front+back > to-from {
+				break
+			}
+			if i == 0 {
+				q.job(part, from+front-1)
+			} else {
+				q.job(part, to-back)
+			}
+		}
 	}
 }

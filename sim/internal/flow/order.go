@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -31,8 +32,8 @@ type ordering struct {
 	order   []int32
 	shares  [][8]uint16 // of each place in order, once a batch has been split
 	waiting []uint8
-	taken   atomic.Int32 // places in order
-	batches []Batch      // one for each thread
+	taken   [2]atomic.Int32 // places from the front of order, and from its back
+	batches []Batch         // one for each thread
 }
 
 type tile struct {
@@ -41,6 +42,8 @@ type tile struct {
 	ranks                    []rank
 	outlets                  []int32 // the places of the hollows' outlets, counted from its first
 }
+
+func (t tile) cells() int { return (t.right - t.left) * (t.bottom - t.top) }
 
 // rank is a run of cells of which none drains to another.
 type rank struct {
@@ -71,10 +74,12 @@ func (n *Network) cutTiles() {
 					round = append(round, tile{left: across[x], top: down[y], right: across[x+1], bottom: down[y+1]})
 				}
 			}
-			// The largest go first, so that the threads end together.
-			slices.SortStableFunc(round, func(a, b tile) int {
-				return (b.right-b.left)*(b.bottom-b.top) - (a.right-a.left)*(a.bottom-a.top)
-			})
+			// Each thread begins with its largest, so that they end together.
+			parts := min(g.Pool.Size(), len(round))
+			for part := range parts {
+				from, to := pool.Share(len(round), part, parts)
+				slices.SortStableFunc(round[from:to], func(a, b tile) int { return b.cells() - a.cells() })
+			}
 			n.rounds = append(n.rounds, round)
 		}
 	}
@@ -96,7 +101,8 @@ func (n *Network) orderCells(giveUp func() bool) (done bool) {
 			n.waiting[cell+to[k]]++
 		}
 	}
-	n.taken.Store(0)
+	n.taken[0].Store(0)
+	n.taken[1].Store(0)
 	for i, round := range n.rounds {
 		job := func(b *Batch, t *tile, _ func() bool) { n.orderTile(b, t, i == len(n.rounds)-1) }
 		if !n.eachTile(round, giveUp, job) {
@@ -152,7 +158,7 @@ func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 		done = end
 	}
 	b.queue = queue
-	t.from = n.taken.Add(int32(done)) - int32(done)
+	t.from = n.takePlaces(b.Part, int32(done))
 	copy(n.order[t.from:], queue[:done])
 	marks := n.marks
 	for place, cell := range queue[:done] {
@@ -160,6 +166,15 @@ func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 			t.outlets = append(t.outlets, int32(place))
 		}
 	}
+}
+
+// takePlaces returns the first of that many places in order. Two threads take theirs from opposite ends, so each gets
+// much the same memory in every step.
+func (n *Network) takePlaces(part int, count int32) int32 {
+	if part%2 == 0 {
+		return n.taken[0].Add(count) - count
+	}
+	return int32(len(n.shares)) - n.taken[1].Add(count)
 }
 
 // addToBorder adds to the waiting count of each cell where a tile meets another, also across a seam.

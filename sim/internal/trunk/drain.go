@@ -36,7 +36,8 @@ func DrainToLakes(g *terrain.Terrain, springs []process.Spring, steepness float6
 
 func (t *tracer) drain(springs []process.Spring, steepness float64, isMeant func(cell int) bool) {
 	g := t.terrain
-	d := &drainer{terrain: g, cellUnits: steepness * g.CellSize / g.Quantum, reaches: t.trace(springs, drainedShare)}
+	d := &drainer{terrain: g, cellUnits: steepness * g.CellSize / g.Quantum, marks: t.marks}
+	d.reaches = t.trace(springs, drainedShare)
 	d.findPonds(isMeant)
 	d.grade()
 	d.fill()
@@ -56,6 +57,7 @@ type drainer struct {
 	cellUnits float64 // a cell's width in units of height, times the steepness
 	reaches   []Reach
 	profiles  []profile
+	marks     []mark // the tracer's: reaches are onTrail, and silted cells are searched
 }
 
 func (d *drainer) findPonds(isMeant func(cell int) bool) {
@@ -139,9 +141,8 @@ func (d *drainer) fill() {
 		fromX, fromY int // of the reach
 	}
 	var front []silted
-	visited := make([]bool, d.terrain.Len())
 	for n, r := range d.reaches {
-		visited[r.Cell] = true
+		d.marks[r.Cell] |= onTrail
 		if l := &d.profiles[n]; l.bed > l.height && !d.isLake(l) {
 			x, y := d.terrain.Position(int(r.Cell))
 			front = append(front, silted{x, y, n, x, y})
@@ -155,14 +156,14 @@ func (d *drainer) fill() {
 			s.x += way[0]
 			s.y += way[1]
 			cell, ok := cellAt(d.terrain, s.x, s.y)
-			if !ok || visited[cell] || d.terrain.Bedrock[cell] == terrain.Held {
+			if !ok || d.marks[cell]&(onTrail|searched) != 0 || d.terrain.Bedrock[cell] == terrain.Held {
 				continue
 			}
 			l := &d.profiles[s.reach]
 			silt := l.bed + int32(min(float64(rise*distance(s.x-s.fromX, s.y-s.fromY)), float64(l.water-l.bed)))
 			silt = min(silt, l.water-flatNoise) // or it could run out of the hollow
 			if d.terrain.Heights[cell] < silt && !d.terrain.IsUnderLake(int(cell)) {
-				visited[cell] = true
+				d.marks[cell] |= searched
 				front = append(front, s)
 				d.set(cell, silt)
 			}
@@ -173,9 +174,6 @@ func (d *drainer) fill() {
 // cut lowers the dams. The ground beside a cut sinks too, but stays above the bed.
 func (d *drainer) cut() {
 	sunk := map[int32]int32{} // how far each cell has been lowered
-	for _, r := range d.reaches {
-		sunk[r.Cell] = math.MaxInt32
-	}
 	for n, r := range d.reaches {
 		l := &d.profiles[n]
 		if l.bed >= l.height {
@@ -186,7 +184,7 @@ func (d *drainer) cut() {
 		for down := -cutRadius + 1; down < cutRadius; down++ {
 			for across := -cutRadius + 1; across < cutRadius; across++ {
 				cell, ok := cellAt(d.terrain, x+across, y+down)
-				if !ok {
+				if !ok || d.marks[cell]&onTrail != 0 {
 					continue
 				}
 				share := 1 - distance(across, down)/cutRadius

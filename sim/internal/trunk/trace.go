@@ -19,6 +19,9 @@ import (
 // samples is about how many the lattice has. A river that drains a thousandth of the map gets 65 of them.
 const samples = 1 << 16
 
+// usualTrail is a little more than the mean length of a sample's trail, in spacings of the lattice.
+const usualTrail = 2
+
 // flatNoise, in units of height, is the noise that lets a river wind over a flat, where it would else follow the grid.
 // So a hollow may seem to spill that much too high.
 const flatNoise = 16
@@ -33,15 +36,16 @@ type Reach struct {
 	Area float32 // the cells that it drains, each by its rain
 }
 
-// mark holds what is known of a cell. Its lowest three bits are the way back to where a search came from.
+// mark holds what is known of a cell. Its lowest three bits are the steepest way down, but during a search the way
+// back to where that came from.
 type mark uint8
 
 const (
-	wayBack  mark = 7
+	wayBits  mark = 7
 	searched mark = 1 << (iota + 2)
 	onTrail       // of the sample that is being followed
-	drained       // on an earlier trail, or an outlet
-	fed           // it has an entry in inflows
+	drained       // on an earlier trail, an outlet, or the sea
+	noWay         // it is a pit, or on a flat
 	onBorder      // of a map that wraps or is closed
 )
 
@@ -53,7 +57,7 @@ var (
 
 // trail is where a sample has run until it met drained ground.
 type trail struct {
-	end   int   // in the tracer's cells; it begins where the trail before ends
+	end   int32 // in the tracer's cells; it begins where the trail before ends
 	joins int32 // the drained cell
 }
 
@@ -61,7 +65,7 @@ type tracer struct {
 	terrain *terrain.Terrain
 	offsets [8]int32
 	marks   []mark
-	inflows map[int32]float32
+	inflows inflows
 	cells   []int32
 	trails  []trail
 
@@ -69,7 +73,13 @@ type tracer struct {
 	isSink func(cell int) bool
 
 	queue flow.Heap
-	seen  []int32
+	seen  []seenCell
+}
+
+// seenCell is one that a search has marked.
+type seenCell struct {
+	cell int32
+	way  mark // down
 }
 
 // Trace lists the cells that drain at least a share of a terrain in main memory. Water crosses a hollow by the lowest
@@ -82,43 +92,77 @@ func (t *tracer) trace(springs []process.Spring, share float64) []Reach {
 	g := t.terrain
 	cells := float64(g.Width * g.Height)
 	spacing := max(math.Sqrt(cells/samples), 1)
-	across, down := max(int(float64(g.Width)/spacing), 1), max(int(float64(g.Height)/spacing), 1)
-	area := float32(cells / float64(across*down))
-	for j := range down {
-		for i := range across {
-			cell := g.Cell((2*i+1)*g.Width/(2*across), (2*j+1)*g.Height/(2*down))
-			if g.HasRainMask() {
-				t.rain(int32(cell), float32(area*terrain.Share(g.Masks.Levels[cell].Rain)))
-			} else {
-				t.rain(int32(cell), area)
+	columns, rows := lattice(g.Width, spacing), lattice(g.Height, spacing)
+	count := len(columns) * len(rows)
+	eachSample := func(visit func(cell int32, area float32)) {
+		area, hasMask := float32(cells/float64(count)), g.HasRainMask()
+		for _, y := range rows {
+			for _, x := range columns {
+				if cell := g.Cell(x, y); hasMask {
+					visit(int32(cell), float32(area*terrain.Share(g.Masks.Levels[cell].Rain)))
+				} else {
+					visit(int32(cell), area)
+				}
 			}
 		}
+		for _, spring := range springs {
+			visit(int32(g.CellAtShare(spring.East, spring.South)), float32(spring.Area*cells))
+		}
 	}
-	for _, spring := range springs {
-		t.rain(int32(g.CellAtShare(spring.East, spring.South)), float32(spring.Area*cells))
-	}
+	t.trails = make([]trail, 0, count+len(springs))
+	t.cells = make([]int32, 0, int(min(usualTrail*spacing*float64(count), cells)))
+	eachSample(t.rain)
+	t.inflows.number()
+	eachSample(func(cell int32, area float32) {
+		if area != 0 {
+			*t.inflows.at(cell) += area
+		}
+	})
 	return t.reaches(float32(share * cells))
 }
 
+// lattice returns evenly spread places along a side, at least spacing apart.
+func lattice(side int, spacing float64) []int {
+	places := make([]int, max(int(float64(side)/spacing), 1))
+	for i := range places {
+		places[i] = (2*i + 1) * side / (2 * len(places))
+	}
+	return places
+}
+
 func newTracer(g *terrain.Terrain) *tracer {
-	t := &tracer{terrain: g, marks: make([]mark, g.Len()), inflows: make(map[int32]float32, 2*samples)}
+	t := &tracer{terrain: g, marks: make([]mark, g.Len()), inflows: newInflows(g.Len())}
 	for k, way := range ways {
 		t.offsets[k] = int32(way[1]*g.Stride + way[0])
 	}
-	border := onBorder
-	if g.Leaks() {
-		border = drained
-	}
+	s := &slopes{marks: t.marks, heights: g.Heights, stride: g.Stride, first: g.Cell(0, 0), sea: g.Sea}
+	g.Pool.Each(g.Height-2, func(_, row int) { markWayRow(s, 1, g.Width-1, row+1) })
 	for x := range g.Width {
-		t.marks[g.Cell(x, 0)], t.marks[g.Cell(x, g.Height-1)] = border, border
+		t.markBorder(g.Cell(x, 0))
+		t.markBorder(g.Cell(x, g.Height-1))
 	}
 	for y := range g.Height {
-		t.marks[g.Cell(0, y)], t.marks[g.Cell(g.Width-1, y)] = border, border
+		t.markBorder(g.Cell(0, y))
+		t.markBorder(g.Cell(g.Width-1, y))
 	}
 	if !g.Leaks() && !g.HasCoast() {
 		t.marks[lowestCell(g)] |= drained
 	}
 	return t
+}
+
+func (t *tracer) markBorder(cell int) {
+	g := t.terrain
+	if g.Leaks() {
+		t.marks[cell] = drained
+		return
+	}
+	t.marks[cell] = onBorder
+	var around [8]int32
+	for way := range around {
+		around[way] = g.Heights[t.neighbour(int32(cell), way)]
+	}
+	t.marks[cell] |= markOf(g.Heights[cell], g.Sea, around)
 }
 
 func lowestCell(g *terrain.Terrain) int {
@@ -139,6 +183,10 @@ func (t *tracer) neighbour(cell int32, way int) int32 {
 	if t.marks[cell]&onBorder == 0 {
 		return cell + t.offsets[way]
 	}
+	return t.neighbourOnBorder(cell, way)
+}
+
+func (t *tracer) neighbourOnBorder(cell int32, way int) int32 {
 	x, y := t.terrain.Position(int(cell))
 	if other, ok := cellAt(t.terrain, x+ways[way][0], y+ways[way][1]); ok {
 		return other
@@ -154,50 +202,33 @@ func cellAt(g *terrain.Terrain, x, y int) (cell int32, ok bool) {
 	return int32(g.Cell(x, y)), x >= 0 && x < g.Width && y >= 0 && y < g.Height
 }
 
-func (t *tracer) isDrained(cell int32) bool {
-	return t.marks[cell]&drained != 0 || t.terrain.Heights[cell] <= t.terrain.Sea
-}
-
 // rain follows the water of that area from a cell until it joins an earlier trail.
 func (t *tracer) rain(cell int32, area float32) {
-	if area == 0 || t.terrain.Heights[cell] <= t.terrain.Sea {
+	if area == 0 {
 		return
 	}
-	t.feed(cell, area)
+	t.inflows.add(cell)
+	marks := t.marks
 	first := len(t.cells)
-	for !t.isDrained(cell) {
-		t.marks[cell] |= onTrail
+	for own := marks[cell]; own&drained == 0; own = marks[cell] {
+		marks[cell] = own | onTrail
 		t.cells = append(t.cells, cell)
-		if next := t.steepest(cell); next != cell {
-			cell = next
-		} else {
+		switch {
+		case own&(noWay|onBorder) == 0:
+			cell += t.offsets[own&wayBits]
+		case own&noWay == 0:
+			cell = t.neighbourOnBorder(cell, int(own&wayBits))
+		default:
 			cell = t.escape(cell)
 		}
 	}
 	for _, passed := range t.cells[first:] {
-		t.marks[passed] = t.marks[passed]&^onTrail | drained
+		marks[passed] = marks[passed]&^onTrail | drained
 	}
 	if len(t.cells) > first {
-		t.trails = append(t.trails, trail{len(t.cells), cell})
+		t.trails = append(t.trails, trail{int32(len(t.cells)), cell})
+		t.inflows.add(cell)
 	}
-}
-
-func (t *tracer) feed(cell int32, area float32) {
-	t.marks[cell] |= fed
-	t.inflows[cell] += area
-}
-
-// steepest returns the cell itself in a pit or on a flat.
-func (t *tracer) steepest(cell int32) int32 {
-	heights, next := t.terrain.Heights, cell
-	most := float32(0)
-	for way := range ways {
-		other := t.neighbour(cell, way)
-		if slope := float32(heights[cell]-heights[other]) * perDistance[way]; slope > most {
-			next, most = other, slope
-		}
-	}
-	return next
 }
 
 // escape floods from the pit at the trail's end until it comes to lower or drained ground. It returns that cell, and
@@ -205,10 +236,10 @@ func (t *tracer) steepest(cell int32) int32 {
 func (t *tracer) escape(pit int32) int32 {
 	heights, exit := t.terrain.Heights, pit
 	t.queue = t.queue[:0]
-	t.seen = append(t.seen[:0], pit)
+	t.seen = append(t.seen[:0], seenCell{pit, 0})
 	t.marks[pit] |= searched
 	maySink := t.isSink != nil
-	for heights[exit] >= heights[pit] && !t.isDrained(exit) {
+	for heights[exit] >= heights[pit] && t.marks[exit]&drained == 0 {
 		if maySink && len(t.seen) > sinkCells {
 			if maySink = false; t.isSink(int(pit)) {
 				exit = pit
@@ -217,8 +248,8 @@ func (t *tracer) escape(pit int32) int32 {
 		}
 		for way := range ways {
 			if other := t.neighbour(exit, way); t.marks[other]&searched == 0 {
-				t.marks[other] |= searched | mark(7-way)
-				t.seen = append(t.seen, other)
+				t.seen = append(t.seen, seenCell{other, t.marks[other] & wayBits})
+				t.marks[other] = t.marks[other]&^wayBits | searched | mark(7-way)
 				t.queue.Push(heights[other]+int32(portable.Hash(uint32(other))%flatNoise), other)
 			}
 		}
@@ -230,8 +261,8 @@ func (t *tracer) escape(pit int32) int32 {
 	} else {
 		t.extendTrail(exit)
 	}
-	for _, cell := range t.seen {
-		t.marks[cell] &^= searched | wayBack
+	for _, s := range t.seen {
+		t.marks[s.cell] = t.marks[s.cell]&^(searched|wayBits) | s.way
 	}
 	return exit
 }
@@ -239,7 +270,7 @@ func (t *tracer) escape(pit int32) int32 {
 // extendTrail makes the trail end beside a cell that a search has found. If the way there crosses the trail, the loop
 // is left out.
 func (t *tracer) extendTrail(exit int32) {
-	back := func(cell int32) int32 { return t.neighbour(cell, int(t.marks[cell]&wayBack)) }
+	back := func(cell int32) int32 { return t.neighbour(cell, int(t.marks[cell]&wayBits)) }
 	fork := back(exit)
 	steps := 0
 	for ; t.marks[fork]&onTrail == 0; fork = back(fork) {
@@ -261,7 +292,7 @@ func (t *tracer) extendTrail(exit int32) {
 func (t *tracer) reaches(least float32) (all []Reach) {
 	above := map[int32][]int32{} // the reaches that flow into a cell from other trails
 	add := func(cell int32, area float32) {
-		if t.marks[cell]&fed != 0 {
+		if t.inflows.has(cell) {
 			for _, n := range above[cell] {
 				all[n].Next = int32(len(all))
 			}
@@ -270,21 +301,21 @@ func (t *tracer) reaches(least float32) (all []Reach) {
 		all = append(all, Reach{Cell: cell, Next: int32(len(all) + 1), Area: area})
 	}
 	for n := len(t.trails) - 1; n >= 0; n-- {
-		first := 0
+		first := int32(0)
 		area := float32(0)
 		if n > 0 {
 			first = t.trails[n-1].end
 		}
 		for _, cell := range t.cells[first:t.trails[n].end] {
-			if t.marks[cell]&fed != 0 {
-				area += t.inflows[cell]
+			if t.inflows.has(cell) {
+				area += *t.inflows.at(cell)
 			}
 			if area >= least {
 				add(cell, area)
 			}
 		}
 		joins := t.trails[n].joins
-		t.feed(joins, area)
+		*t.inflows.at(joins) += area
 		if area >= least {
 			all[len(all)-1].Next = -1
 			above[joins] = append(above[joins], int32(len(all)-1))
@@ -292,7 +323,7 @@ func (t *tracer) reaches(least float32) (all []Reach) {
 	}
 	for _, outlet := range slices.Sorted(maps.Keys(above)) {
 		if t.terrain.Heights[outlet] > t.terrain.Sea {
-			add(outlet, t.inflows[outlet])
+			add(outlet, *t.inflows.at(outlet))
 			all[len(all)-1].Next = -1
 		}
 	}
