@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/run"
 	"github.com/gully/gully/sim/internal/schedule"
 )
@@ -16,7 +17,7 @@ import (
 type Report struct {
 	Backend  string        `json:"backend"` // "cpu" or "gpu"
 	Device   string        `json:"device"`
-	SIMD     string        `json:"simd"` // "avx2" or "off"
+	SIMD     string        `json:"simd"` // "avx2", "neon" or "off"
 	Threads  int           `json:"threads"`
 	Seconds  float64       `json:"seconds"` // spent in steps
 	Stages   []StageReport `json:"stages"`
@@ -91,11 +92,8 @@ func (e *Engine) Report() (r Report) {
 func (e *Engine) reportMachine() Report {
 	machine := e.backend.Machine
 	r := Report{
-		Backend: "cpu", Device: processorName(), SIMD: "off", Threads: machine.Pool.Size(),
+		Backend: "cpu", Device: processorName(), SIMD: simd.Name(), Threads: machine.Pool.Size(),
 		Stages: []StageReport{}, Fallback: e.backend.Fallback,
-	}
-	if machine.AVX2 {
-		r.SIMD = "avx2"
 	}
 	if machine.Device != nil {
 		r.Backend = "gpu"

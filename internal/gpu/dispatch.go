@@ -14,10 +14,7 @@ import (
 	"github.com/gully/gully/internal/memory"
 )
 
-const (
-	groupSize = 64
-	maxGroups = 65535 // along an axis: all that OpenGL promises
-)
+const maxGroups = 65535 // along an axis: all that OpenGL promises
 
 // variant is a kernel with some of its buffers split.
 type variant struct {
@@ -39,15 +36,20 @@ func (d *device) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffe
 	if d.err != nil || columns <= 0 {
 		return
 	}
-	values := reflect.ValueOf(uniforms)
-	p, err := d.bind(kernel, values.Type().Elem(), buffers)
-	if err != nil {
-		d.err = err
+	if call, ok := uniforms.(*Call); ok {
+		d.err = d.use(kernel, call)
+	} else {
+		values := reflect.ValueOf(uniforms)
+		var p *program
+		if p, d.err = d.bind(kernel, values.Type().Elem(), buffers); d.err == nil {
+			gl.UseProgram(p.handle)
+			p.setUniforms(unsafe.Slice((*uint32)(values.UnsafePointer()), len(p.words)))
+		}
+	}
+	if d.err != nil {
 		return
 	}
-	gl.UseProgram(p.handle)
 	gl.Uniform1i(0, int32(columns))
-	p.setUniforms(unsafe.Slice((*uint32)(values.UnsafePointer()), len(p.words)))
 
 	weight := max(kernel.Weight, 1)
 	groups := max(d.limits.Batch/weight/groupSize, 1) // in a band

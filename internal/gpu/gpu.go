@@ -41,7 +41,8 @@ type Buffer uint32
 type Kernel struct {
 	Name   string
 	Source string
-	Weight int // roughly the work of an invocation, in passes of a stencil over one cell; 0 is 1
+	Weight int    // roughly the work of an invocation, in passes of a stencil over one cell; 0 is 1
+	Writes []bool // for each of a Call's arrays
 }
 
 type Limits struct {

@@ -32,7 +32,7 @@ func NewKernel(name, source string) *Kernel {
 		return &gpu.Kernel{Name: name, Source: prelude + strings.Replace(source, `#include "masks.glsl"`, text, 1)}
 	}
 	k := &Kernel{including("#define masks 0\n" + masksSource), including(masksSource)}
-	if *k.masked == *k.plain {
+	if k.masked.Source == k.plain.Source {
 		k.masked = k.plain
 	}
 	declared = append(declared, k)

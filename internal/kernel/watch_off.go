@@ -1,0 +1,6 @@
+//go:build !kernelwatch
+
+package kernel
+
+// Watched says whether Watcher is called.
+const Watched = false

@@ -1,0 +1,122 @@
+package kernelgen
+
+import "slices"
+
+// run emits the listed instructions, and shows a job each result as it is made.
+func (a *assembler) run(made func(*vector)) {
+	for now, i := range a.instructions {
+		switch {
+		case i.step == nil:
+			a.endRegion()
+		case i.step.op == enter:
+			a.beginRegion(i, now)
+		case i.step.op != loadVector || i.results[0].home.base == nowhere:
+			a.emitStep(i, now)
+			for _, v := range i.results {
+				made(v)
+			}
+			a.retire(i.results, now)
+		}
+	}
+	a.instructions = nil
+}
+
+func (a *assembler) beginRegion(i instruction, now int) {
+	var masks []int
+	for _, v := range i.args {
+		a.fetch(v, now, i.args)
+		masks = append(masks, v.register)
+	}
+	a.retire(i.args, now)
+	label := a.newLabel("skip")
+	if gate := i.step.args[0]; gate.uniform {
+		a.machine.jumpIfZero(a.vectorOf(gate, 0).home, label)
+	}
+	if masks != nil {
+		a.machine.jumpIfClear(masks, label)
+	}
+	a.jumps = append(a.jumps, jump{label, a.moment(now)})
+}
+
+func (a *assembler) endRegion() {
+	j := a.jumps[len(a.jumps)-1]
+	a.jumps = a.jumps[:len(a.jumps)-1]
+	moves := a.aside(func() { a.catchUp(j.from) })
+	if moves == nil {
+		a.place(j.label)
+		return
+	}
+	back := a.newLabel("join")
+	a.place(back)
+	a.stubs = slices.Concat(a.stubs, []string{j.label + ":"}, moves, a.aside(func() { a.machine.jump(back) }))
+}
+
+func (a *assembler) emitStep(i instruction, now int) {
+	o := i.step.op
+	args := a.operands(i, now)
+	// These write a result before they have read all their arguments.
+	early := o == divide || o == load || o == loadBlock
+	busy := slices.Concat(i.args, i.results)
+	if !early {
+		a.retire(i.args, now)
+	}
+	var results []int
+	for _, v := range i.results {
+		// NEON chooses in place.
+		if reused := slices.IndexFunc(args, a.isFree); reused >= 0 {
+			a.hold(v, args[reused].register)
+		} else {
+			a.takeAround(v, now, busy, args)
+		}
+		results = append(results, v.register)
+	}
+	switch o {
+	case loadVector:
+		a.machine.load(a.addressOf(i), results[0])
+	case loadOne:
+		a.machine.compute(i.step, i.ordinal, results, []operand{{-1, a.addressOf(i)}})
+	case saveVector:
+		a.machine.storeFresh(args[0].register, a.addressOf(i), i.ordinal)
+	case store, addTo:
+		a.machine.scatter(i.step, i.ordinal, args, a.scratch)
+	default:
+		a.machine.compute(i.step, i.ordinal, results, args)
+	}
+	a.retire(i.args, now)
+}
+
+func (a *assembler) isFree(o operand) bool { return o.register >= 0 && a.held[o.register] == nil }
+
+// takeAround is take, but spills nothing into a slot that an operand has just given up.
+func (a *assembler) takeAround(v *vector, now int, busy []*vector, args []operand) {
+	free := a.freeSlots
+	if slices.ContainsFunc(args, func(o operand) bool { return o.register < 0 && o.base == inFrame }) {
+		a.freeSlots = nil
+		defer func() { a.freeSlots = free }()
+	}
+	a.take(v, now, busy)
+}
+
+// operands loads an instruction's arguments, but for a last one that is better read from memory.
+func (a *assembler) operands(i instruction, now int) (args []operand) {
+	o := i.step.op
+	staysInMemory := func(v *vector) bool {
+		return a.machine.readsMemory(o) && v.register < 0 && !v.home.holdsBytes() && (v.uniform || len(v.uses) == 1)
+	}
+	if o.commutes && staysInMemory(i.args[0]) {
+		i.args = []*vector{i.args[1], i.args[0]}
+	}
+	for n, v := range i.args {
+		switch {
+		case (o == load || o == loadBlock) && a.machine.target() == avx2Target: // which reads its lanes from memory
+			args = append(args, operand{-1, a.save(v)})
+		case n == len(i.args)-1 && staysInMemory(v):
+			args = append(args, operand{-1, v.home})
+			a.cost++
+		default:
+			a.fetch(v, now, i.args)
+			args = append(args, operand{register: v.register})
+		}
+	}
+	return args
+}

@@ -1,0 +1,139 @@
+// Package sample has kernels that use every part of the language between them, for its tests.
+package sample
+
+import (
+	"math"
+
+	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/internal/portable"
+)
+
+type pixel struct{ red, green, blue, alpha uint8 }
+
+type constants struct {
+	rate   float32
+	shift  int32
+	tinted bool
+	level  uint8
+	ramp   [16]float32
+}
+
+// Planes is what all the kernels take. Those with "out" in their names are written.
+type Planes struct {
+	*constants
+	stride            int
+	heights           kernel.Array[int32]
+	depths, absent    []float32
+	levels, outLevels []uint8
+	pixels            []pixel
+	pairs             [][2]float32
+	out, outSums      []int32
+	outFloats         []float32
+	outSides          *[2][4096]int32
+}
+
+var around = [4][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}
+
+var sines = [8]float32{0, 0.2, 0.4, 0.55, 0.7, 0.83, 0.92, 0.98}
+
+type totals struct {
+	moved   kernel.Sum
+	deepest kernel.Max
+	highest kernel.Max
+}
+
+//gully:kernel
+func stencil(p *Planes, x, y int) totals {
+	cell := y*p.stride + x
+	here := p.heights.At[cell]
+	var moved int32
+	for _, way := range &around {
+		if fall := here - p.heights.At[cell+way[1]*p.stride+way[0]]; fall > 0 {
+			moved += int32(float32(fall) * p.rate)
+		}
+	}
+	p.out[cell] = here - moved
+	return totals{kernel.Sum(moved * 1000), kernel.MaxOfFloat(portable.Abs(p.depths[cell])), kernel.MaxOfInt(here)}
+}
+
+func split(n int32) (quotient, rest int32) {
+	divisor := n>>9&63 - 70
+	return n / divisor, n % divisor
+}
+
+//gully:kernel interleave=2
+func arithmetic(p *Planes, x, y int) {
+	cell := y*p.stride + x
+	depth, height := p.depths[cell], p.heights.At[cell]
+	random := portable.Hash(uint32(height) + uint32(x))
+	quotient, rest := split(int32(random))
+	sum := portable.Sqrt(portable.Abs(depth)) + depth/(float32(rest)+0.5) + portable.Floor(-depth)
+	sum += portable.Clamp(depth, -3, float32(random)) + portable.Exp2(portable.Log2(float32(random|1))/4)
+	switch random & 3 {
+	case 0, 1:
+		quotient = quotient>>(random>>27) ^ rest<<p.shift
+	case 2:
+		quotient = int32(max(random, uint32(height))>>(x&31)) &^ rest
+	default:
+		if random > uint32(height) || depth <= 0 != (height >= 5) {
+			quotient--
+		}
+	}
+	p.out[cell] += quotient
+	p.outFloats[cell] = sum * sines[random>>8&7]
+}
+
+//gully:kernel interleave=3
+func gathers(p *Planes, x, y int) {
+	cell := y*p.stride + x
+	at := int(portable.Hash(uint32(cell)) >> 24)
+	four, two, pair := [4]float32(p.depths[at:]), (*[2]int32)(p.heights.At[at+3:]), p.pairs[at]
+	sum := four[0] - four[1] + four[2]/2 - four[3] + float32(two[0]-2*two[1]) + pair[1] + p.ramp[at&15]
+	colour := p.pixels[at]
+	p.outFloats[cell] = sum + p.depths[y] + four[at&3] + float32(colour.blue-p.pixels[cell].alpha)
+	p.outLevels[cell] = p.levels[at] + p.levels[cell+1]*p.level + p.levels[y]
+	p.outSides[p.shift&1][cell] = int32(math.Float32bits(p.depths[2*x]))
+}
+
+//gully:kernel
+func scatters(p *Planes, x, y int) {
+	cell := y*p.stride + x
+	if height := p.heights.At[cell]; height&1 == 0 {
+		kernel.Add(&p.outSums[height>>1&15], height)
+		p.out[cell^5] = height
+	} else {
+		p.outLevels[cell^3] = uint8(height)
+	}
+}
+
+// crowd needs more registers than any processor has.
+func crowd(values []float32) (sum float32) {
+	var powers [36]float32
+	for i := range powers {
+		powers[i] = portable.Rsqrt(portable.Abs(values[i%5]) + float32(i+1))
+	}
+	for i := len(powers) - 1; i >= 0; i-- {
+		sum += float32(powers[i] * powers[i*7%len(powers)])
+	}
+	return sum
+}
+
+//gully:kernel
+func branches(p *Planes, x, y int) kernel.Sum {
+	cell := y*p.stride + x
+	first, second := portable.Recip(float32(x+1)), float32(p.heights.At[cell])
+	if kernel.Clustered(x/20%2 == 0) {
+		first += crowd(p.depths[cell:])
+		if p.tinted {
+			p.outFloats[cell] = first
+		}
+	}
+	if len(p.absent) > 0 && p.absent[cell] > 0 {
+		second = p.absent[cell+1] + crowd(p.absent[cell:])
+	}
+	if kernel.Clustered(x > 50) {
+		return kernel.Sum(int32(first))
+	}
+	p.out[cell] = int32(second/16 + first)
+	return -1
+}
