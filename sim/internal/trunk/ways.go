@@ -33,9 +33,3 @@ func markOf(height, sea int32, around [8]int32) mark {
 	}
 	return found
 }
-
-func markWayRow(s *slopes, from, to, y int) {
-	for x := from; x < to; x++ {
-		markWay(s, x, y)
-	}
-}
