@@ -110,16 +110,16 @@ func (e *Engine) replayTo(ctx context.Context, goal schedule.Position) error {
 // Set changes a value of a stage, or of the scales but for their switch and feature size, from the next step on.
 // It replaces the take's later changes to that value. Other values need [Checkpoint.Revised] or a new Start.
 func (e *Engine) Set(key, value string) error {
-	if e.run == nil {
-		return errNotStarted
+	if err := e.checkChangeable(); err != nil {
+		return err
 	}
 	return e.makeEdit(history.ValueEdit(e.run.Moment.At, e.run.Moment.Recipe, key, value))
 }
 
 // Paint makes a stroke now, running or paused. The take keeps it, so a replay or a build makes it at the same point.
 func (e *Engine) Paint(stroke Stroke) error {
-	if e.run == nil {
-		return errNotStarted
+	if err := e.checkChangeable(); err != nil {
+		return err
 	}
 	return e.makeEdit(e.run.Moment.NewStroke(stroke.inner()))
 }
@@ -149,8 +149,8 @@ func (e *Engine) Branch() {
 // a preview of 128, 256, 512 or 1024 cells to any size over 1.42 times that. Otherwise it begins again, and makes
 // its edits on the way. After an error the run is as it was.
 func (e *Engine) Resize(size int) error {
-	if e.run == nil {
-		return errNotStarted
+	if err := e.checkChangeable(); err != nil {
+		return err
 	}
 	t, err := e.run.Moment.Take.Resized(size)
 	if err != nil {

@@ -85,7 +85,7 @@ func (e *Engine) nearest(goal history.Moment, shortcuts []*Checkpoint) (best *Ch
 			best = c
 		}
 	}
-	if e.run != nil {
+	if e.run != nil && !e.run.HasDroppedLayers() {
 		consider(e.Moment())
 	}
 	for _, c := range shortcuts {

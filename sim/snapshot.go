@@ -98,6 +98,9 @@ func (e *Engine) Snapshot(layers ...string) (s *Snapshot, err error) {
 	if len(asked.unknown) > 0 {
 		return nil, e.errNoLayer(asked.unknown[0])
 	}
+	if err := asked.checkExpected(e.run); err != nil {
+		return nil, err
+	}
 	err = e.withRun(func(r *run.Run) {
 		m := r.WithNamedMasks(asked.named, asked.fields, func(fields []*field.Field) run.Maps {
 			return r.Maps(fields, asked.kinds)
@@ -110,8 +113,14 @@ func (e *Engine) Snapshot(layers ...string) (s *Snapshot, err error) {
 // Sketch is a quick, small Snapshot: on the grid of the level that is running, reduced to at most side cells along
 // its longer side. It has named masks and objects, but none of [MaskNames].
 func (e *Engine) Sketch(side int, layers ...string) (s *Snapshot, err error) {
+	if e.run == nil {
+		return nil, errNotStarted
+	}
+	asked := e.sortLayers(layers)
+	if err := asked.checkExpected(e.run); err != nil {
+		return nil, err
+	}
 	err = e.withRun(func(r *run.Run) {
-		asked := e.sortLayers(layers)
 		m := r.WithNamedMasks(asked.named, asked.fields, r.LevelMaps)
 		whole := newSnapshot(m, r.Moment.Take.Origin.Ground.Sea())
 		s = e.Moment().Dress(newSnapshot(whole.maps.Reduced(side), whole.SeaLevel()))

@@ -77,6 +77,7 @@ func (s *Spec) newJob(in Input, take *sim.Checkpoint, start func(*sim.Engine) er
 func (j *Job) Finish(ctx context.Context, layers ...string) (*Result, error) {
 	var err error
 	if j.replay == nil {
+		j.Run.Engine.ExpectOnly(j.withMaskLayers(layers)...)
 		err = j.Run.Advance(ctx, j.End)
 	} else {
 		err = j.replay.finish(ctx, j.Run)
@@ -84,8 +85,7 @@ func (j *Job) Finish(ctx context.Context, layers ...string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	ruled := j.Run.Engine.Moment().MaskLayers(j.spec.Output.Request.WantedMasks()...)
-	result, err := j.Run.Result(slices.Concat(layers, ruled)...)
+	result, err := j.Run.Result(j.withMaskLayers(layers)...)
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +99,11 @@ func (j *Job) Finish(ctx context.Context, layers ...string) (*Result, error) {
 	}
 	j.spec.Watcher.Note(report.Notes...)
 	return result, nil
+}
+
+// withMaskLayers adds the layers that the exported masks are judged on.
+func (j *Job) withMaskLayers(layers []string) []string {
+	return slices.Concat(layers, j.Run.Engine.Moment().MaskLayers(j.spec.Output.Request.WantedMasks()...))
 }
 
 // Close frees the engine, and takes the progress off the screen.

@@ -31,8 +31,10 @@ func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *w
 	all := []**plane{&p.heights, &p.source, &p.slope, &p.sediment, &p.wear}
 	s.Pool.Each(len(all), func(_, i int) { *all[i] = newPlane(old) })
 	for _, kind := range []*field.Field{field.Flow, field.Deposit} {
-		inherited, _ := next.InheritedLayer(kind)
-		s.meanderLayer(inherited, p.heights.fillFromField(kind), kind.Fade, w)
+		if kind == field.Flow || !s.HeightsOnly { // local flow cuts by the coarser level's
+			inherited, _ := next.InheritedLayer(kind)
+			s.meanderLayer(inherited, p.heights.fillFromField(kind), kind.Fade, w)
+		}
 	}
 	p.heights.fillFromField(field.Heights)
 	p.source.fillFromMap(s.Coarse.Values, true)

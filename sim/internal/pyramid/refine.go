@@ -33,6 +33,8 @@ type Step struct {
 	Pool         *pool.Pool
 
 	Sculpted bool // whether a brush has changed the heights during the run
+	// HeightsOnly is that of the finer terrain.
+	HeightsOnly bool
 	// Crisp is 1 on the coarse grid where Refine must give the source's finer shape as it is. nil is 0 everywhere.
 	Crisp []float32
 	// Levelled is 1 on the coarse grid where the ground is only to be enlarged, with nothing of the source's and no new
@@ -54,6 +56,7 @@ func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
 		old.MoveTo(nil)
 	}
 	next := old.BeginRefinement(s.Fine, s.Sculpted)
+	next.HeightsOnly = s.HeightsOnly
 	if old.Device != nil {
 		s.refineOnDevice(old, next, s.waves())
 	} else {

@@ -54,6 +54,7 @@ func (r *Run) refine() {
 	step.Roughness = r.roughness()
 	step.UsualSlope = r.usualSlope()
 	step.Detail = r.sourceDetail()
+	step.HeightsOnly = r.mayDropLayers()
 	step.GiveUp = r.cancel.isAsked
 	returnMemory(fine.Map)
 	next := step.Refine(r.terrain)

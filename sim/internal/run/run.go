@@ -41,6 +41,8 @@ type Run struct {
 	cancel  cancellation
 	behind  bool // whether edits that are due have yet to be made
 
+	heightsOnly bool // see DropLayers
+
 	// revision counts the changes to the terrain, the state and the turn. saved is a copy of them at savedRevision.
 	revision, savedRevision int
 	saved                   *Saved

@@ -18,9 +18,10 @@ type Saved struct {
 }
 
 // Save returns a copy of the run. Before the first step there is little to replay, so it returns nil.
+// So it does after DropLayers, as only a replay can bring those back.
 func (r *Run) Save() *Saved {
 	r.Work.SinceSave = 0
-	if r.Moment.At == schedule.Start {
+	if r.Moment.At == schedule.Start || r.heightsOnly {
 		return nil
 	}
 	if r.saved == nil || r.savedRevision != r.revision {

@@ -107,6 +107,18 @@ func (t *Terrain) accountRun(sum *cellStats, first, n int, displace bool) {
 			water[x] = max(water[x]-float32(max(height-accounted[x], 0))*quantum, 0)
 		}
 	}
+	if t.HeightsOnly {
+		var net, moved int64
+		for x, height := range heights {
+			fall := accounted[x] - height
+			net += int64(fall)
+			moved += int64(max(fall, -fall))
+		}
+		sum.fall += (moved + net) / 2
+		sum.rise += (moved - net) / 2
+		copy(accounted, heights)
+		return
+	}
 	if done > 0 {
 		var run cellStats
 		accountAVX2(&run, &heights[0], &accounted[0], &wear[0], &deposit[0], done, math.Float32bits(quantum))

@@ -75,6 +75,9 @@ func (r *Refinement) SetRow(x, y int, metres, sediment, wear []float32, carried 
 	cell := r.Cell(x, y)
 	n := len(metres)
 	heights, bedrock, worn := r.Heights[cell:][:n], r.Bedrock[cell:][:n], r.wear[cell:][:n]
+	if r.HeightsOnly {
+		worn = wear
+	}
 	l := quantiser{float32(r.Datum), r.perQuantum, r.shore, r.Sea}
 	done := r.VectorCells(n)
 	if done > 0 {

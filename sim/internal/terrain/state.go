@@ -37,6 +37,10 @@ type State struct {
 	Runoff     []int32
 	RunoffUnit float32
 
+	// HeightsOnly says that nothing will read the wear, the deposit or the flow. Their arrays are there, but work on
+	// them may be left out, and memory that is never touched costs nothing.
+	HeightsOnly bool
+
 	wear, deposit []float32 // metres, as of the last Account
 	accounted     []int32   // the heights then
 	risen         int32     // the uplift that Bedrock and accounted have not had yet

@@ -42,10 +42,11 @@ func (t *turn) Step() {
 	span := (t.years - t.elapsed) / steps
 	t.owed += float64(t.values["uplift"] * span)
 	done := true
+	recordsFlow := steps == 1 && !t.Terrain.HeightsOnly
 	if (isLocal(t.values, &t.Terrain.Grid) || t.KeepsHollows && mayBeLocal(t.values, &t.Terrain.Grid)) && !t.Painted {
-		t.stepLocally(span, steps == 1)
+		t.stepLocally(span, recordsFlow)
 	} else { // the terrain is on a device if the turn was to be local
-		t.Terrain.OnHost(func() { done = t.stepGlobally(span, steps == 1) })
+		t.Terrain.OnHost(func() { done = t.stepGlobally(span, recordsFlow) })
 	}
 	if !done {
 		return
@@ -58,26 +59,26 @@ func (t *turn) Step() {
 	}
 }
 
-func (t *turn) stepGlobally(years float64, last bool) (done bool) {
+func (t *turn) stepGlobally(years float64, recordsFlow bool) (done bool) {
 	if t.solver == nil {
 		t.solver = newSolver(t.Terrain, t.Springs)
 	}
 	untouched := t.GiveUp != nil && t.values["uplift"] == 0 && t.Terrain.HasRoom(t.owed)
 	t.Terrain.ApplyUplift(&t.owed)
 	done = t.solver.solve(t.values, years, func() bool { return untouched && t.GiveUp() })
-	if done && last {
+	if done && recordsFlow {
 		t.solver.recordFlow()
 	}
 	return done
 }
 
-func (t *turn) stepLocally(years float64, last bool) {
+func (t *turn) stepLocally(years float64, recordsFlow bool) {
 	g, values := t.Terrain, t.values
 	t.solver = nil
 	if t.owed >= g.Quantum {
 		g.OnHost(func() { g.ApplyUplift(&t.owed) })
 	}
-	local.Erode(g, lawOf(values, &g.Grid, years), last)
+	local.Erode(g, lawOf(values, &g.Grid, years), recordsFlow)
 }
 
 func lawOf(values param.Values, g *terrain.Grid, years float64) local.Law {
