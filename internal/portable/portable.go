@@ -27,9 +27,14 @@ func Rsqrt(x float32) float32 {
 
 // Hash mixes the bits of x, one to one.
 func Hash(x uint32) uint32 {
-	x = (x ^ x>>16) * 0x7feb352d
-	x = (x ^ x>>15) * 0x846ca68b
+	x = HashTop(x)
 	return x ^ x>>16
+}
+
+// HashTop has the top 16 bits of Hash, for less work.
+func HashTop(x uint32) uint32 {
+	x = (x ^ x>>16) * 0x7feb352d
+	return (x ^ x>>15) * 0x846ca68b
 }
 
 // Key folds numbers into one hash, in which their order matters.

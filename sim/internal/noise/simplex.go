@@ -12,24 +12,16 @@ const (
 	amplitudeScale = 16.2               // brings the extremes near ±1
 
 	halfStride, rowStride = 0x9e3779b1, 0x85ebca77 // what a step of half a cell, and of a row, adds to a point's key
-
-	lanes = 8
 )
 
-// sines are those of (i + ½) × 11.25°. The gradients point in 32 such directions, and the other quadrants mirror this
-// one.
-var sines = [lanes]float32{0.09801714, 0.29028466, 0.47139674, 0.6343933, 0.77301043, 0.8819213, 0.95694035, 0.9951847}
+// The sines and cosines of (i + ½) × 11.25°. The gradients point in 32 such directions, and the other quadrants mirror
+// this one.
+var (
+	sines   = [8]float32{0.09801714, 0.29028466, 0.47139674, 0.6343933, 0.77301043, 0.8819213, 0.95694035, 0.9951847}
+	cosines = [8]float32{0.9951847, 0.95694035, 0.8819213, 0.77301043, 0.6343933, 0.47139674, 0.29028466, 0.09801714}
+)
 
-var gradients = func() (table [32][2]float32) {
-	for i, sin := range sines {
-		cos := sines[7-i]
-		table[i], table[15-i] = [2]float32{sin, cos}, [2]float32{sin, -cos}
-		table[16+i], table[31-i] = [2]float32{-sin, -cos}, [2]float32{-sin, cos}
-	}
-	return table
-}()
-
-// simplex is one octave of gradient noise on a triangular lattice. Its fields are those of Wave in wave.glsl.
+// simplex is one octave of gradient noise on a triangular lattice.
 //
 // A position is rounded to 2⁻²⁴ of the map, which is a thousandth of a cell on the largest grid.
 type simplex struct {
@@ -72,19 +64,89 @@ func newSimplex(key uint32, frequency, width, height float64, wrap bool) simplex
 	return s
 }
 
+// triangle is one of the two halves of the lattice's cell (i, j).
+type triangle struct {
+	i, j float32
+	far  bool
+}
+
+// place is a point on the lattice, (dx, dy) from the first corner of its cell.
+type place struct {
+	triangle
+	dx, dy float32
+}
+
+type gradient struct{ east, south float32 }
+
 // at runs from about -1 to about 1.
 func (s *simplex) at(x, y float32) float32 {
+	p := s.locate(x, y)
+	first, second, third := s.corners(p.triangle)
+	return p.blend(gradientAt(first), gradientAt(second), gradientAt(third))
+}
+
+func (s *simplex) locate(x, y float32) place {
 	u, v := s.i.at(x, y), s.j.at(x, y)
-	i, j := floor(u), floor(v)
+	i, j := portable.Floor(u), portable.Floor(v)
 	di, dj := u-i, v-j
-	dx := di + float32(0.5*dj)
-	dy := float32(dj * rowHeight)
-	half := i + i + j // the point's x in half cells
-	sum := corner(s.point(half+2, j), dx-1, dy) + corner(s.point(half+1, j+1), dx-0.5, dy-rowHeight)
-	if di+dj < 1 {
-		return float32(amplitudeScale * (sum + corner(s.point(half, j), dx, dy)))
+	return place{triangle{i, j, di+dj >= 1}, di + float32(0.5*dj), float32(dj * rowHeight)}
+}
+
+// corners returns the keys of the two corners that the halves of a cell share, and of the triangle's own.
+func (s *simplex) corners(t triangle) (first, second, third uint32) {
+	const mask = 1<<32 - 1
+	half := t.i + t.i + t.j // the cell's x in half cells
+	if s.rows > 0 {
+		upper, lower := s.rowKey(modulo(t.j, s.rows, s.perRow)), s.rowKey(modulo(t.j+1, s.rows, s.perRow))
+		ownHalf, ownRow := half, upper
+		if t.far {
+			ownHalf, ownRow = half+3, lower
+		}
+		return s.wrappedKey(half+2) + upper, s.wrappedKey(half+1) + lower, s.wrappedKey(ownHalf) + ownRow
 	}
-	return float32(amplitudeScale * (sum + corner(s.point(half+3, j+1), dx-1.5, dy-rowHeight)))
+	var beyond uint32
+	if t.far {
+		beyond = (3*halfStride + rowStride) & mask
+	}
+	key := uint32(int32(half))*halfStride + s.rowKey(t.j)
+	return key + 2*halfStride&mask, key + (halfStride+rowStride)&mask, key + beyond
+}
+
+func (s *simplex) rowKey(row float32) uint32 { return uint32(int32(row))*rowStride + s.key }
+
+func (s *simplex) wrappedKey(half float32) uint32 {
+	return uint32(int32(modulo(half, s.halves, s.perHalf))) * halfStride
+}
+
+// gradientAt takes a direction from the top five bits of a key's hash. The first turns it round, and the second mirrors
+// it.
+func gradientAt(key uint32) gradient {
+	hash := portable.HashTop(key)
+	mirrored := uint32(int32(hash<<1) >> 31)
+	i := (hash>>27 ^ mirrored) & 7
+	return gradient{flipSign(sines[i], hash), flipSign(cosines[i], hash^mirrored)}
+}
+
+// flipSign negates a value if the top bit of a word is set.
+func flipSign(value float32, word uint32) float32 {
+	return math.Float32frombits(math.Float32bits(value) ^ word&(1<<31))
+}
+
+// blend takes the gradients in the order of corners.
+func (p *place) blend(first, second, third gradient) float32 {
+	var ownX, ownY float32
+	if p.far {
+		ownX, ownY = 1.5, rowHeight
+	}
+	sum := first.at(p.dx-1, p.dy) + second.at(p.dx-0.5, p.dy-rowHeight)
+	return float32(amplitudeScale * (sum + third.at(p.dx-ownX, p.dy-ownY)))
+}
+
+// at is what a corner adds at a distance of (dx, dy).
+func (g gradient) at(dx, dy float32) float32 {
+	fade := portable.Greatest(reach-(float32(dx*dx)+float32(dy*dy)), 0)
+	fade *= fade
+	return float32(fade * fade * (float32(g.east*dx) + float32(g.south*dy)))
 }
 
 // isCoarse reports whether a row with that step stays in each triangle for long enough that the assembly gains by
@@ -96,23 +158,7 @@ func (s *simplex) isCoarse(step float32) bool {
 	return 2*max(s.i.x, -s.i.x, s.j.x, -s.j.x, s.i.x+s.j.x, -s.i.x-s.j.x)*step*leastCells < 1
 }
 
-// point is the key of a point of the lattice.
-func (s *simplex) point(half, row float32) uint32 {
-	if s.rows > 0 {
-		half, row = modulo(half, s.halves, s.perHalf), modulo(row, s.rows, s.perRow)
-	}
-	return uint32(int32(half))*halfStride + uint32(int32(row))*rowStride + s.key
-}
-
-// corner is what a point of the lattice adds at a distance of (dx, dy).
-func corner(point uint32, dx, dy float32) float32 {
-	fade := max(reach-(float32(dx*dx)+float32(dy*dy)), 0)
-	g := &gradients[portable.Hash(point)>>27]
-	fade *= fade
-	return float32(fade * fade * (float32(g[0]*dx) + float32(g[1]*dy)))
-}
-
 // modulo is exact for whole numbers below 2²¹: the half keeps the quotient clear of a whole number.
-func modulo(n, period, inverse float32) float32 { return n - float32(period*floor((n+0.5)*inverse)) }
-
-func floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+func modulo(n, period, inverse float32) float32 {
+	return n - float32(period*portable.Floor((n+0.5)*inverse))
+}

@@ -3,8 +3,6 @@ package noise
 import (
 	_ "embed"
 	"math"
-
-	"github.com/gully/gully/internal/simd"
 )
 
 // GLSL defines the struct Wave and `float waveAt(Wave, int column, int row)`, which has the bits of Row. It needs
@@ -13,16 +11,13 @@ import (
 //go:embed wave.glsl
 var GLSL string
 
-// Wave is one octave over a grid.
-type Wave struct {
-	simplex
-	avx2 bool
-}
+// Wave is one octave over a grid. It holds only numbers, so a kernel's struct may have one.
+type Wave struct{ simplex }
 
 // NewWave returns noise with bumps about that many cells apart, on a grid of width × height.
 func NewWave(key uint32, width, height int, cells float64, wrap bool) *Wave {
 	longer := float64(max(width, height))
-	w := Wave{newSimplex(key, longer/cells, float64(width)/longer, float64(height)/longer, wrap), simd.AVX2()}
+	w := Wave{newSimplex(key, longer/cells, float64(width)/longer, float64(height)/longer, wrap)}
 	return w.Spaced(0, 0, 1/longer, 1/longer)
 }
 
@@ -48,19 +43,22 @@ func (w Wave) Askew(x, y float64, across, down [2]float64) Wave {
 // At runs from about -1 to about 1. The position is in cells.
 func (w *Wave) At(x, y float64) float64 { return float64(w.at(float32(x), float32(y))) }
 
+// AtCell is At for kernels.
+func (w *Wave) AtCell(column, row int) float32 { return w.at(float32(column), float32(row)) }
+
+// waveRun is a wave, and its values from a column on.
+type waveRun struct {
+	Wave
+	values []float32
+	column int
+}
+
+//gully:kernel interleave=2
+func sampleWave(r *waveRun, x, y int) { r.values[x] = r.AtCell(r.column+x, y) }
+
 // Row fills values with the wave at the cells from (column, row) eastward.
 func (w *Wave) Row(values []float32, column, row int) {
-	n := len(values)
-	if !w.avx2 || n < lanes {
-		for i := range values {
-			values[i] = w.at(float32(column+i), float32(row))
-		}
-		return
-	}
-	waveAVX2(&w.simplex, &sines, &values[0], n&^(lanes-1), int32(column), int32(row), w.isCoarse(1))
-	if last := n - lanes; n%lanes != 0 {
-		waveAVX2(&w.simplex, &sines, &values[last], lanes, int32(column+last), int32(row), w.isCoarse(1))
-	}
+	sampleWaveRow(&waveRun{*w, values, column}, 0, len(values), row)
 }
 
 // Words lays waves out as a shader's `buffer Waves { Wave waves[]; }`, in std430.
