@@ -30,9 +30,9 @@ var layers = strings.Fields(`. cmd
 	sim/internal/pyramid sim/internal/trunk sim/internal/lake sim/internal/cliff
 	sim/internal/process/registry sim/internal/process
 	sim/internal/slide sim/internal/flow sim/internal/terrain
-	sim/internal/noise sim/internal/param sim/internal/rowmath
-	internal/surface/water internal/surface/gridmath internal/surface/grain internal/surface/colour
-	internal/surface/f32
+	sim/internal/noise sim/internal/param
+	internal/surface/water internal/surface/light internal/surface/gridmath internal/surface/grain internal/surface/colour
+	internal/rowmath
 
 	internal/settings internal/testbed internal/mesh
 	internal/heightmap internal/format internal/importing internal/grid internal/field

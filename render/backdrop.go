@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
-	"github.com/gully/gully/internal/surface/f32"
 	"github.com/gully/gully/render/internal/space"
 )
 
@@ -30,7 +30,7 @@ func (s *scene) backdrop(y int, haze colour.RGB) [3]uint8 {
 	if degrees > 0 {
 		return colour.Exact().Bytes(haze.Times(white.Mix(colour.New(0.22, 0.4, 0.8), degrees/(degrees+12))))
 	}
-	haze = haze.Times(white.Mix(colour.New(0.75, 0.88, 1), f32.Ease(-degrees/20)))
+	haze = haze.Times(white.Mix(colour.New(0.75, 0.88, 1), portable.Ease(-degrees/20)))
 	return colour.Exact().Bytes(abyss.Mix(haze, 1/(1+degrees*degrees/200*(1-degrees/14))))
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
-	"github.com/gully/gully/internal/surface/f32"
 	"github.com/gully/gully/sim"
 )
 
@@ -44,7 +44,7 @@ func (m *litMap) overlay(s *scene, side int, workers *pool.Pool) {
 	hatching := make([]float32, m.width+m.height)
 	for i := range hatching {
 		_, phase := math.Modf((float64(i) + 1) * hatches / float64(side))
-		hatching[i] = 0.55 + 0.2*f32.Ease(float32(8*math.Abs(phase-0.5)-2))
+		hatching[i] = 0.55 + 0.2*portable.Ease(float32(8*math.Abs(phase-0.5)-2))
 	}
 	workers.Rows(m.height, m.width, func(_, from, to int) {
 		for y := from; y < to; y++ {
@@ -56,8 +56,8 @@ func (m *litMap) overlay(s *scene, side int, workers *pool.Pool) {
 				under := colour.New(float32(pixel[0]), float32(pixel[1]), float32(pixel[2]))
 				lift := 0.3*under.R + 0.55*under.G + 0.15*under.B - 110
 				tint := colour.New(
-					f32.Clamp(ink.R+lift, 0, 255), f32.Clamp(ink.G+lift, 0, 255), f32.Clamp(ink.B+lift, 0, 255))
-				seen := under.Mix(tint, f32.Saturate(white)*hatching[x+y])
+					portable.Clamp(ink.R+lift, 0, 255), portable.Clamp(ink.G+lift, 0, 255), portable.Clamp(ink.B+lift, 0, 255))
+				seen := under.Mix(tint, portable.Saturate(white)*hatching[x+y])
 				pixel[0], pixel[1], pixel[2] = uint8(seen.R+0.5), uint8(seen.G+0.5), uint8(seen.B+0.5)
 			}
 		}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
-	"github.com/gully/gully/internal/surface/f32"
 	"github.com/gully/gully/internal/surface/grain"
 	"github.com/gully/gully/internal/surface/water"
 )
@@ -21,7 +21,7 @@ var (
 // lights gives those of a landscape. A low sun is warmer. It and the light in deep valleys are turned up, as the eye
 // would adapt to them.
 func (s *scene) lights() (sunlight, sky, bounce colour.RGB) {
-	sunlight = lowSun.Mix(highSun, f32.Ease(float32(s.view.SunHeight/36))).Scaled(1 / (0.42 + s.sun().Z))
+	sunlight = lowSun.Mix(highSun, portable.Ease(float32(s.view.SunHeight/36))).Scaled(1 / (0.42 + s.sun().Z))
 	ambient := 1 + 0.6*(1-s.terrain.Land().Easing)
 	return sunlight, skylight.Scaled(ambient), bounced.Scaled(ambient)
 }
@@ -61,7 +61,7 @@ func (m *litMap) terrainShader(s *scene, side int, waters *water.Map) func(*litR
 			// Occlusion is overstated, or it would hardly show in the sun. The sky is brightest
 			// around the sun, which keeps shapes readable in shadow.
 			open := t.Sky * t.Sky * (1 - 0.16*t.Hollow)
-			seen := albedo.Times(sunlight.Scaled(f32.Saturate(facing) * sunny * (0.78 + 0.22*open)).
+			seen := albedo.Times(sunlight.Scaled(portable.Saturate(facing) * sunny * (0.78 + 0.22*open)).
 				Plus(sky.Scaled(open * (0.9 + 0.45*facing))).Plus(bounce.Scaled(t.Sky * (1.15 - t.Sky))))
 
 			i := r.y*m.width + x
@@ -94,9 +94,9 @@ func (m *litMap) quantityShader(s *scene, side int, workers *pool.Pool) func(*li
 	low, high := float32(scale.Low), float32(scale.High)
 	if scale.Logarithmic {
 		logs := make([]float32, len(values))
-		low, high = f32.Log2(low), f32.Log2(high)
+		low, high = roughLog2(low), roughLog2(high)
 		for i, value := range values {
-			logs[i] = f32.Clamp(f32.Log2(value), low, high)
+			logs[i] = portable.Clamp(roughLog2(value), low, high)
 		}
 		values = logs
 	}
@@ -115,16 +115,23 @@ func (m *litMap) quantityShader(s *scene, side int, workers *pool.Pool) func(*li
 			if values != nil {
 				value = values[r.y*m.width+x]
 			} else {
-				value = float32(math.Atan(float64(f32.Sqrt(east*east+south*south))) * (180 / math.Pi))
+				value = float32(math.Atan(float64(portable.Sqrt(east*east+south*south))) * (180 / math.Pi))
 			}
 			ink := scale.Colours.At((value - low) * perUnit)
 			if hidesSea && r.heights[x] < land.Sea {
 				ink = seaColour
 			}
 			turned := sun.Facing(east, south) - sun.Z
-			shade := f32.Clamp(1+0.8*turned, 0.25, 1.2) * (0.85 + 0.15/255*float32(r.sunny[x])) *
+			shade := portable.Clamp(1+0.8*turned, 0.25, 1.2) * (0.85 + 0.15/255*float32(r.sunny[x])) *
 				(0.3 + 0.7*r.sites[x].Sky)
 			r.set(x, ink.Scaled(shade), tones, 0)
 		}
 	}
+}
+
+// roughLog2 is within 0.008, which no colour shows. It gives -127 for 0.
+func roughLog2(value float32) float32 {
+	bits := int32(math.Float32bits(portable.Abs(value)))
+	fraction := float32(float32(bits&(1<<23-1)) * (1.0 / (1 << 23)))
+	return float32(bits>>23-127) + fraction + float32(0.3466*fraction*(1-fraction))
 }

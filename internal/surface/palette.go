@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
-	"github.com/gully/gully/internal/surface/f32"
 	"github.com/gully/gully/sim"
 )
 
@@ -159,10 +159,10 @@ func (p *Palette) WaterColour(deep, foaming, noise float32, inland bool, bed col
 	case p.Plain != nil:
 		return body
 	case inland:
-		return p.River.Mix(p.Water.At(0.55+0.45*deep), f32.Ease(0.25+1.5*deep))
+		return p.River.Mix(p.Water.At(0.55+0.45*deep), portable.Ease(0.25+1.5*deep))
 	case deep*7 >= 1 && 1.1+1.3*noise <= deep*18:
 		return body.Scaled(1 + 0.08*noise) // the open sea: as below, but quicker
 	}
-	body = body.Mix(bed.Times(colour.New(0.6, 0.85, 0.8)), 0.5*f32.Ease(1-deep*7))
-	return body.Mix(foam, 0.55*foaming*f32.Ease(1.1+1.3*noise-deep*18)).Scaled(1 + 0.08*noise)
+	body = body.Mix(bed.Times(colour.New(0.6, 0.85, 0.8)), 0.5*portable.Ease(1-deep*7))
+	return body.Mix(foam, 0.55*foaming*portable.Ease(1.1+1.3*noise-deep*18)).Scaled(1 + 0.08*noise)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/internal/surface/light"
 	"github.com/gully/gully/sim"
@@ -69,7 +69,7 @@ func (s *Sites) Update(
 			light.OpenSky(sky, heights, y, exaggeration, growth)
 			for x, height := range gridmath.Row(heights, y) {
 				i := y*s.width + x
-				s.sites[i] = Site{Sky: sky[x], Hollow: f32.Clamp((near[i]-height)*perNear, -1.5, 1.5)}
+				s.sites[i] = Site{Sky: sky[x], Hollow: portable.Clamp((near[i]-height)*perNear, -1.5, 1.5)}
 			}
 		}
 	})

@@ -8,8 +8,8 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
-	"github.com/gully/gully/internal/surface/f32"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/internal/surface/water"
 	"github.com/gully/gully/sim"
@@ -126,5 +126,5 @@ var screenValues = sync.OnceValue(func() *screenTable {
 })
 
 func (t *screenTable) of(light float32) float32 {
-	return t[int(float32(f32.Sqrt(f32.Saturate(light))*float32(len(t)-1))+0.5)]
+	return t[int(float32(portable.Sqrt(portable.Saturate(light))*float32(len(t)-1))+0.5)]
 }

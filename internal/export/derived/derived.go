@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/simd"
+	"github.com/gully/gully/internal/surface/light"
 )
 
 // Heights is a terrain in metres.
@@ -65,7 +65,7 @@ var bearings = [8][2]int{{1, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 1}, {-1, 2}, {-1, 1
 func (m Heights) Occlusion() func(y int) []float32 {
 	const horizonReach = 0.12 // of the longer side
 	reach := max(3, horizonReach*float64(max(m.Width, m.Height)))
-	h := horizon{make([]int32, m.Width), simd.AVX2()}
+	h := make(light.Horizon, m.Width)
 	out := make([]float32, m.Width)
 	return func(y int) []float32 {
 		clear(out)
@@ -73,45 +73,17 @@ func (m Heights) Occlusion() func(y int) []float32 {
 			sign := 1 - 2*(n%2)
 			dx, dy := sign*bearings[n/2][0], sign*bearings[n/2][1]
 			length := math.Sqrt(float64(dx*dx + dy*dy))
-			clear(h.tangents)
 			for steps := 1; float64(steps)*length <= reach; steps += 1 + steps/2 {
 				m.raise(h, y, steps*dx, steps*dy, float32(1/(float64(steps)*length*m.CellSize)))
 			}
-			h.admit(out, 0.5/float32(len(bearings)))
+			h.Admit(out, 0.5/float32(len(bearings)))
 		}
 		return out
 	}
 }
 
-// horizon is how high the ground stands in one direction from each cell of a row.
-type horizon struct {
-	tangents []int32 // as bits: positive floats have the same order, and integers compare without a branch
-	avx2     bool
-}
-
-// vectored is how many of that many cells the assembly takes. Go does the rest.
-func (h horizon) vectored(cells int) int {
-	const lanes = 8
-	if !h.avx2 {
-		return 0
-	}
-	return cells &^ (lanes - 1)
-}
-
-// admit adds the part of a share of the sky's light that passes the horizon.
-func (h horizon) admit(light []float32, share float32) {
-	n := h.vectored(len(light))
-	if n > 0 {
-		admitAVX2(&light[0], &h.tangents[0], n, share)
-	}
-	for x := n; x < len(light); x++ {
-		tangent := math.Float32frombits(uint32(h.tangents[x]))
-		light[x] += share / (1 + float32(tangent*tangent))
-	}
-}
-
 // raise lifts the horizon of row y to the cells at an offset.
-func (m Heights) raise(h horizon, y, dx, dy int, perMetre float32) {
+func (m Heights) raise(h light.Horizon, y, dx, dy int, perMetre float32) {
 	there := y + dy
 	if m.Wraps {
 		there = (there%m.Height + m.Height) % m.Height
@@ -120,18 +92,8 @@ func (m Heights) raise(h horizon, y, dx, dy int, perMetre float32) {
 		return
 	}
 	pass := func(dx int) {
-		first, end := max(0, -dx), min(m.Width, m.Width-dx)
-		if first >= end {
-			return
-		}
-		near := m.row(y)[first:end]
-		far, highest := m.row(there)[first+dx:][:len(near)], h.tangents[first:][:len(near)]
-		n := h.vectored(len(near))
-		if n > 0 {
-			raiseAVX2(&highest[0], &near[0], &far[0], n, perMetre)
-		}
-		for x := uint(n); x < uint(len(near)); x++ {
-			highest[x] = max(highest[x], int32(math.Float32bits((far[x]-near[x])*perMetre)))
+		if first, end := max(0, -dx), min(m.Width, m.Width-dx); first < end {
+			h[first:end].Raise(m.row(y)[first:], m.row(there)[first+dx:], perMetre)
 		}
 	}
 	pass(dx)

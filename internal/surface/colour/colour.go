@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 )
 
 // RGB is a colour in linear light.
@@ -54,7 +54,7 @@ func NewRamp(codes ...uint32) *Ramp {
 }
 
 // At clamps its argument.
-func (r *Ramp) At(share float32) RGB { return r[int(f32.Saturate(share)*(rampSteps-1))] }
+func (r *Ramp) At(share float32) RGB { return r[int(portable.Saturate(share)*(rampSteps-1))] }
 
 const curveSteps = 4096 // for each unit of light
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Grain is a square of value noise that repeats. Its mean is 0, and its standard deviation about 0.4.
@@ -47,7 +47,7 @@ func newGrain(side int, samples float64, longest int, gain float32, seed uint32)
 			strength *= gain
 		}
 		for i := range values {
-			values[i] /= f32.Sqrt(power)
+			values[i] /= portable.Sqrt(power)
 		}
 		return values
 	})}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Neighbours are the steps to the eight cells around one. Nearness is one over a step's length.
@@ -68,7 +68,7 @@ func MeanSlope(m grid.Map) float32 {
 	for y := 0; y < m.Height; y += 1 + m.Height/32 {
 		Slopes(east, south, m, y)
 		for x := range east {
-			if slope := f32.Sqrt(float32(east[x]*east[x]) + float32(south[x]*south[x])); slope > 0 {
+			if slope := portable.Sqrt(float32(east[x]*east[x]) + float32(south[x]*south[x])); slope > 0 {
 				sum += slope
 				count++
 			}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 )
 
 // sunRadius is in degrees. It is many times the true one, as under thin cloud, so that penumbrae show on a whole map.
@@ -22,7 +22,7 @@ func NewSun(x, y, z, exaggeration float64) Sun {
 
 // Facing is the cosine of the angle between the sun and the normal of a slope.
 func (s Sun) Facing(east, south float32) float32 {
-	return (s.Z - east*s.X - south*s.Y) / f32.Sqrt(1+(east*east+south*south)*s.stretch)
+	return (s.Z - east*s.X - south*s.Y) / portable.Sqrt(1+(east*east+south*south)*s.stretch)
 }
 
 // shadowTop is the heights of a shadow over a cell, in metres. The penumbra lies between outer and core.
@@ -86,7 +86,7 @@ func CastShadows(ctx context.Context, sunny []uint8, ground grid.Map, sunX, sunY
 					tops[i+1] = shadowTop{height, height, height}
 				case height > top.core:
 					share := min((height-top.inner)/(top.outer-top.inner), (height-top.core)/(innerSink-outerSink))
-					shares[i][n] = uint8(255 * f32.Ease(share))
+					shares[i][n] = uint8(255 * portable.Ease(share))
 					tops[i+1] = shadowTop{top.outer, top.inner, height}
 				default:
 					shares[i][n] = 0

@@ -2,7 +2,7 @@ package water
 
 import (
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/gridmath"
 )
 
@@ -79,7 +79,7 @@ func flood(ground grid.Map) (order, outlets []int32, sunk []bool) {
 	next := make([]int32, count)
 	lowest := 0
 	reach := func(i, from int) {
-		level := int(f32.Clamp((ground.Values[i]-low)*perMetre, 0, floodLevels-1))
+		level := int(portable.Clamp((ground.Values[i]-low)*perMetre, 0, floodLevels-1))
 		if heads[level] == 0 {
 			heads[level] = int32(i + 1)
 		} else {

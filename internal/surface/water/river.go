@@ -8,7 +8,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/heap"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/gridmath"
 )
 
@@ -43,7 +43,7 @@ func traceRivers(ground grid.Map, flow []float32, spring float64) []reach {
 		amounts[n] = max(amounts[n], discharge(ground, flow, r.cell))
 		lengths[n]++
 		r.x, r.y = (float32(r.cell%ground.Width)+0.5)/side, (float32(r.cell/ground.Width)+0.5)/side
-		r.width = riverWidth * f32.Sqrt(amounts[n]/float32(ground.CellSize)) / side
+		r.width = riverWidth * portable.Sqrt(amounts[n]/float32(ground.CellSize)) / side
 		if r.next != n {
 			amounts[r.next] = max(amounts[r.next], amounts[n])
 			if lengths[n] > lengths[r.next] {
@@ -57,7 +57,7 @@ func traceRivers(ground grid.Map, flow []float32, spring float64) []reach {
 		if reaches[r.next].main == n {
 			lengths[n] = lengths[r.next] // of its whole branch
 		}
-		r.strength = f32.Ease((amounts[n]/least-0.5)/2) * f32.Ease(lengths[n]/(shortestBranch*side)-1)
+		r.strength = portable.Ease((amounts[n]/least-0.5)/2) * portable.Ease(lengths[n]/(shortestBranch*side)-1)
 	}
 	smoothCourses(reaches)
 	return reaches
@@ -179,7 +179,7 @@ func TraceStreams(ground grid.Map, flow []float32, spring float64, wraps bool) *
 		r := &reaches[n]
 		r.x, r.y, r.width = float32(r.x*scale)-shift, float32(r.y*scale)-shift, r.width*scale
 		beyond := max(-r.x, -r.y, r.x-float32(ground.Width)/side, r.y-float32(ground.Height)/side)
-		r.strength *= f32.Ease(1.2 - 3*beyond/shift)
+		r.strength *= portable.Ease(1.2 - 3*beyond/shift)
 	}
 	return &Streams{reaches, true}
 }
@@ -214,9 +214,9 @@ func (s *Streams) Draw(width, height int) []uint8 {
 			row := cover[(y+height)%height*width:][:width]
 			for x := left; x <= right; x++ {
 				px, py := float32(x)-x0, float32(y)-y0
-				along := f32.Clamp((float32(px*dx)+float32(py*dy))*perSquare, 0, 1)
+				along := portable.Clamp((float32(px*dx)+float32(py*dy))*perSquare, 0, 1)
 				px, py = px-float32(along*dx), py-float32(along*dy)
-				level := uint8(ink * f32.Clamp(edge-f32.Sqrt(float32(px*px)+float32(py*py)), 0, 1))
+				level := uint8(ink * portable.Clamp(edge-portable.Sqrt(float32(px*px)+float32(py*py)), 0, 1))
 				row[(x+width)%width] = max(row[(x+width)%width], level)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/gridmath"
 )
 
@@ -55,14 +55,14 @@ func (c Cells) Resample(ctx context.Context, side int, workers *pool.Pool) (grid
 	deepest := float32(depths.Range().High)
 	m := &Map{hiding: HidingDepth(c.Ground.CellSize), depths: depths.Values}
 	m.halfDeep = max(halfDeep*m.hiding, deepest/7)
-	m.Foam = f32.Ease(deepest/(halfDeep*m.hiding) - 1)
+	m.Foam = portable.Ease(deepest/(halfDeep*m.hiding) - 1)
 	if c.FlatSea {
 		m.leastSea = m.halfDeep
 	}
 	wetness := make([]float32, len(c.Depths))
 	workers.Rows(c.Ground.Height, c.Ground.Width, func(_, from, to int) {
 		for i := from * c.Ground.Width; i < to*c.Ground.Width; i++ {
-			wetness[i] = f32.Clamp(m.wetnessOf(c.Depths[i]), 0, 1)
+			wetness[i] = portable.Clamp(m.wetnessOf(c.Depths[i]), 0, 1)
 		}
 	})
 	cells := gridmath.Side(c.Ground)
@@ -115,14 +115,14 @@ func (m *Map) CoverRow(cover []float32, y int) {
 			}
 			// A shore, however steep, fades over one texel.
 			across, down := middle[min(x+1, len(middle)-1)]-middle[max(x-1, 0)], south[x]-north[x]
-			change := f32.Clamp(f32.Sqrt(across*across+down*down)*perChange, 1, math.MaxFloat32)
+			change := portable.Clamp(portable.Sqrt(across*across+down*down)*perChange, 1, math.MaxFloat32)
 			if share := 0.5 + (m.wetnessOf(depth)-0.5)/change; share > cover[x] {
 				cover[x] = share
 			}
 		}
 	}
 	for x, share := range cover {
-		cover[x] = f32.Ease(share)
+		cover[x] = portable.Ease(share)
 	}
 }
 

@@ -2,7 +2,7 @@ package water
 
 import (
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/gridmath"
 )
 
@@ -32,7 +32,7 @@ func unsurround(wide grid.Map, margin int) []float32 {
 		if inset >= margin {
 			return i + margin, 0
 		}
-		return at, f32.Ease(0.5 - (float32(inset)+0.5)/float32(margin)*2)
+		return at, portable.Ease(0.5 - (float32(inset)+0.5)/float32(margin)*2)
 	}
 	mix := func(a, b, share float32) float32 { return a + float32((b-a)*share) }
 	values := make([]float32, 0, width*height)

@@ -1,6 +1,6 @@
 package thing
 
-import "github.com/gully/gully/internal/surface/f32"
+import "github.com/gully/gully/internal/portable"
 
 const (
 	spriteSide = 256
@@ -70,7 +70,7 @@ func rasterise(m *Mesh) []spot {
 
 // span returns the whole numbers from one place to another, within some bounds. The end is not one of them.
 func span(from, to float32, low, high int) (first, end int) {
-	within := func(at float32) int { return int(f32.Clamp(at, float32(low), float32(high))) }
+	within := func(at float32) int { return int(portable.Clamp(at, float32(low), float32(high))) }
 	return within(from + 1), within(to + 1)
 }
 

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
-	"github.com/gully/gully/internal/surface/f32"
 )
 
 // Canvas is a picture of the lit ground from straight above.
@@ -109,14 +109,14 @@ func (b *band) each(g *Grove, heights float32, draw func(g *Grove, t *Thing, x, 
 
 // sunward is the level way to the sun.
 func (l *Light) sunward() (east, south float32) {
-	length := max(f32.Sqrt(l.Sun[0]*l.Sun[0]+l.Sun[1]*l.Sun[1]), 1e-6)
+	length := max(portable.Sqrt(l.Sun[0]*l.Sun[0]+l.Sun[1]*l.Sun[1]), 1e-6)
 	return l.Sun[0] / length, l.Sun[1] / length
 }
 
 // sunnyAt takes a place in pixels.
 func (b *band) sunnyAt(x, y float32) float32 {
-	column := int(f32.Clamp((x+0.5-b.Left)/(b.Right-b.Left)*float32(b.Width), 0, float32(b.Width-1)))
-	row := int(f32.Clamp((y+0.5-b.Top)/(b.Bottom-b.Top)*float32(b.Height), 0, float32(b.Height-1)))
+	column := int(portable.Clamp((x+0.5-b.Left)/(b.Right-b.Left)*float32(b.Width), 0, float32(b.Width-1)))
+	row := int(portable.Clamp((y+0.5-b.Top)/(b.Bottom-b.Top)*float32(b.Height), 0, float32(b.Height-1)))
 	return float32(b.Sunny[row*b.Width+column]) * (1.0 / 255)
 }
 
@@ -156,10 +156,10 @@ func (b *band) shadow(g *Grove, t *Thing, x, y float32) {
 		for column := area.Min.X; column < area.Max.X; column++ {
 			dx, dy := x0-float32(column), y0-float32(row)
 			along, aside := dx*east+dy*south, dx*south-dy*east
-			share := f32.Saturate(along * perLength)
+			share := portable.Saturate(along * perLength)
 			along -= share * length
-			inside := wide + (narrow-wide+4*bulge*(1-share))*share - f32.Sqrt(along*along+aside*aside)
-			left[column-b.area.Min.X] *= 1 - depth*f32.Saturate(inside*perBlur+0.5)
+			inside := wide + (narrow-wide+4*bulge*(1-share))*share - portable.Sqrt(along*along+aside*aside)
+			left[column-b.area.Min.X] *= 1 - depth*portable.Saturate(inside*perBlur+0.5)
 		}
 	}
 }
@@ -174,7 +174,7 @@ func (b *band) gloom(x, y, radius float32) {
 		left := b.leftOf(row)
 		for column := area.Min.X; column < area.Max.X; column++ {
 			dx, dy := float32(column)-x, float32(row)-y
-			near := f32.Saturate(1 - (dx*dx+dy*dy)*perSquare)
+			near := portable.Saturate(1 - (dx*dx+dy*dy)*perSquare)
 			left[column-b.area.Min.X] *= 1 - depth*near*near
 		}
 	}
@@ -210,12 +210,12 @@ func (b *band) crown(g *Grove, t *Thing, x, y float32) {
 	// lit is as things.vert has it.
 	lit := func(facing, open float32) [3]uint8 {
 		through := 0.25 * g.Shape.Leafy
-		facing = f32.Saturate((facing + through) / (1 + through))
+		facing = portable.Saturate((facing + through) / (1 + through))
 		return colour.Filmic().Bytes(sunlight.Scaled(facing * open).Plus(sky.Scaled(open)))
 	}
 	if radius < smallestSprite || b.IsUnderfoot {
 		mean := g.Shape.top[len(g.Shape.top)-1][0]
-		radius *= 2 * spriteReach * f32.Sqrt(mean[0]/math.Pi) // of a disc that covers as much
+		radius *= 2 * spriteReach * portable.Sqrt(mean[0]/math.Pi) // of a disc that covers as much
 		b.blot(area, x, y, radius, lit(mean[3]/mean[0]*b.Sun[2], mean[4]/mean[0]))
 		return
 	}
@@ -238,12 +238,12 @@ func (b *band) blot(area image.Rectangle, x, y, radius float32, ink [3]uint8) {
 	spread := max(radius, 0.6)
 	depth := radius * radius / (spread*spread + 1.0/12)
 	if b.IsUnderfoot { // where a blot spans several texels, the thing is near enough to be drawn
-		depth *= 1 - f32.Ease((radius-1)/2)
+		depth *= 1 - portable.Ease((radius-1)/2)
 	}
 	for row := area.Min.Y; row < area.Max.Y; row++ {
 		for column := area.Min.X; column < area.Max.X; column++ {
 			dx, dy := float32(column)-x, float32(row)-y
-			if inside := spread + 0.5 - f32.Sqrt(dx*dx+dy*dy); inside > 0 {
+			if inside := spread + 0.5 - portable.Sqrt(dx*dx+dy*dy); inside > 0 {
 				b.blend(column, row, ink, depth*min(inside, 1))
 			}
 		}

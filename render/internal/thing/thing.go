@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
-	"github.com/gully/gully/internal/surface/f32"
 	"github.com/gully/gully/sim"
 )
 
@@ -97,7 +97,7 @@ func newGrove(snapshot *sim.Snapshot, rule sim.ScatterRule, points []sim.Instanc
 		at := y*ground.Width + x
 		for axis, step := range [2]int{1, ground.Width} {
 			rise := (ground.Values[at+step] - ground.Values[at-step]) / float32(2*ground.CellSize)
-			t.slope[axis] = int8(f32.Clamp(rise*slopeSteps, -math.MaxInt8, math.MaxInt8))
+			t.slope[axis] = int8(portable.Clamp(rise*slopeSteps, -math.MaxInt8, math.MaxInt8))
 		}
 		if water != nil {
 			t.Sunk = water[at]
@@ -120,7 +120,7 @@ func rampOf(rule sim.ScatterRule) (roots [256][3]uint8) {
 	for i := range roots {
 		c := ramp.At(float32(i) / 255).Scaled(0.88 + 0.24*float32(i%8)/7)
 		for n, light := range [3]float32{c.R, c.G, c.B} {
-			roots[i][n] = uint8(255*f32.Sqrt(f32.Saturate(light)) + 0.5)
+			roots[i][n] = uint8(255*portable.Sqrt(portable.Saturate(light)) + 0.5)
 		}
 	}
 	return roots

@@ -5,10 +5,10 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/grain"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/rowmath"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 

@@ -2,7 +2,7 @@ package mask
 
 import (
 	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/sim/internal/rowmath"
+	"github.com/gully/gully/internal/rowmath"
 )
 
 // prepareFitted is prepare for the measures that give way.

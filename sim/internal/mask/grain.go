@@ -4,9 +4,9 @@ import (
 	"math"
 	"sync"
 
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/grain"
 	"github.com/gully/gully/internal/surface/gridmath"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // cragTile folds the grain of crags at 0, which turns its swells into sharp ribs.

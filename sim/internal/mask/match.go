@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // A build is not its preview with more cells: finer levels cut new gullies, and wear thin sediment away. A material that

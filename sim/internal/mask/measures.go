@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/portable"
-	"github.com/gully/gully/sim/internal/rowmath"
+	"github.com/gully/gully/internal/rowmath"
 )
 
 // Ground that is gentler than levelGradient, in m/m, has the aspect facesNowhere.

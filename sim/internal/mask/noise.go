@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/noise"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // pattern is the noise of a rule.

@@ -7,8 +7,8 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // Plan works masks out a row at a time, on the evaluator's grid or on a finer one. It holds their measures on grids as

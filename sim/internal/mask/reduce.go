@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // reducedFor returns the heights on a grid on which a radius is about that many cells, so that a smooth measure takes

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/sim/internal/rowmath"
+	"github.com/gully/gully/internal/rowmath"
 )
 
 // Rows gives row y of a map, which must not be changed, and is valid until the next call.

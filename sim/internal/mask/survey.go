@@ -6,10 +6,9 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/portable"
-	"github.com/gully/gully/internal/surface/f32"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/internal/surface/water"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // The broad measures are surveyed on a grid no finer than the usual preview, so a build has the same.
@@ -140,7 +139,7 @@ func (e *Evaluator) looseness() grid.Map {
 		}
 		east, south := s.gradient(0)
 		for i, basin := range e.basins().Values {
-			loose[i] = f32.Ease(0.75 + float32(0.5*basin) - float32(3*length(east[i], south[i])))
+			loose[i] = portable.Ease(0.75 + float32(0.5*basin) - float32(3*length(east[i], south[i])))
 		}
 		return gridmath.With(s.Map, loose)
 	})

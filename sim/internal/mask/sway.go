@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // sway is how far a rule's limits move, in the rule's own unit, where each of four things is at its fullest.

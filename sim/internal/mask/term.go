@@ -6,7 +6,7 @@ import (
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/portable"
-	"github.com/gully/gully/sim/internal/rowmath"
+	"github.com/gully/gully/internal/rowmath"
 )
 
 // measure is a map that rules can be of. Rules that have the same one share the work.

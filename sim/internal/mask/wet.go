@@ -4,9 +4,9 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/internal/surface/water"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // top is the ground or the water, whichever is higher, with at most that many cells along the longer side.

@@ -5,10 +5,10 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/paint"
 	"github.com/gully/gully/sim/internal/pyramid"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // bedsOn returns the strata of the regions that have their own, and then those of the rest of the map. uplift is the

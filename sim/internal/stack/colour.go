@@ -1,9 +1,9 @@
 package stack
 
 import (
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // relief is the noise that varies the colours, and roughens the ground.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/sim/internal/mask"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // stepsBetween is how many entries a ramp has from one of its colours to the next. They are even in screen values.

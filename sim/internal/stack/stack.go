@@ -10,9 +10,9 @@ package stack
 import (
 	"slices"
 
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/param"
-	"github.com/gully/gully/sim/internal/rowmath"
 )
 
 // Material is one that is shown.

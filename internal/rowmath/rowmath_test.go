@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/internal/simd"
 )
 
 // Each function is compared with its formula in float64, and its two kernels with each other.
@@ -53,23 +56,19 @@ func TestRowsFollowTheirFormulasWithTheSameBitsOnAnyProcessor(t *testing.T) {
 		"Sample": {func(r, a, b []float32) { Sample(r, &tile, a, b) },
 			func(_, a, b float64) float64 { return zigzag(a) + 2*zigzag(b) }},
 	}
-	hasAVX2 := useAVX2
-	defer func() { useAVX2 = hasAVX2 }()
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 40).Draw(t, "cells")
 		draw := rapid.SliceOfN(rapid.Float32Range(-9, 9), n, n)
 		r, a := draw.Draw(t, "row"), draw.Draw(t, "a")
 		b := rapid.SliceOfN(rapid.Float32Range(0.5, 9), n, n).Draw(t, "b")
 		for name, c := range cases {
-			var results [2][]float32
-			for i := range results {
-				useAVX2, results[i] = hasAVX2 && i == 1, slices.Clone(r)
-				c.rows(results[i], a, b)
-			}
+			results := [2][]float32{slices.Clone(r), slices.Clone(r)}
+			simd.Without(func() { c.rows(results[0], a, b) })
+			c.rows(results[1], a, b)
 			for i, got := range results[0] {
 				want := c.cell(float64(r[i]), float64(a[i]), float64(b[i]))
 				if !(math.Abs(float64(got)-want) <= 1e-3) || got != results[1][i] {
-					t.Fatalf("%s gives %g in Go and %g with AVX2, and not %g", name, got, results[1][i], want)
+					t.Fatalf("%s gives %g in Go and %g in vectors, and not %g", name, got, results[1][i], want)
 				}
 			}
 		}
@@ -80,4 +79,16 @@ func TestRowsFollowTheirFormulasWithTheSameBitsOnAnyProcessor(t *testing.T) {
 			t.Fatalf("IsZero is wrong about %v, or about zeros", r)
 		}
 	})
+}
+
+func TestACallAllocatesNothing(t *testing.T) {
+	allocations := testing.AllocsPerRun(10, func() {
+		var row, other [40]float32
+		AddScaled(row[:], row[:], other[:], 2)
+		LookUp(row[:], other[:], row[:])
+		IsZero(row[:])
+	})
+	if allocations > 0 && !kernel.Watched {
+		t.Errorf("it allocates %g times", allocations)
+	}
 }
