@@ -1,20 +1,11 @@
 package terrain
 
 import (
-	"fmt"
 	"math"
+
+	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/kernel"
 )
-
-// InheritedGLSL defines inheritedAt and routedFlow, which have the bits of InheritedFlow and RoutedFlow.
-// They read the coarse map at a binding. The shader's uniforms must embed a CoarseGrid.
-func InheritedGLSL(binding int) string {
-	const block = "layout(std430, binding = %d) readonly buffer Inherited { float inherited[]; };\n"
-	return fmt.Sprintf(block, binding) + PlaceGLSL + glsl("inherit.glsl")
-}
-
-// PlaceGLSL defines coarsePlace, fraction and blend, which are Ratio.Place, Fraction and Mix. InheritedGLSL includes
-// it.
-var PlaceGLSL = glsl("place.glsl")
 
 // PlaceBits is the binary digits after the point in a place on a coarser grid.
 const PlaceBits = 16
@@ -27,9 +18,11 @@ func NewRatio(coarse, fine int) Ratio {
 	return Ratio(math.Round(float64(coarse) / float64(fine) * (1 << 31)))
 }
 
-// Place is where the centre of a fine cell lies, from the centre of the first coarse one.
+// Place is where the centre of a fine cell lies, from the centre of the first coarse one. The cell must be from 0 to
+// 32,767. The product is taken in halves, as a kernel has only 32 bits.
 func (r Ratio) Place(cell int) int32 {
-	return int32(uint64(2*cell+1)*uint64(r)>>(32-PlaceBits)) - 1<<(PlaceBits-1)
+	odd := uint32(2*cell + 1)
+	return int32(odd*(uint32(r)>>PlaceBits)+odd*(uint32(r)&(1<<PlaceBits-1))>>PlaceBits) - 1<<(PlaceBits-1)
 }
 
 // step is how far apart the places of two fine cells are.
@@ -43,8 +36,7 @@ func Fraction(place int32) float32 {
 // Mix interpolates linearly from a to b.
 func Mix(a, b, share float32) float32 { return a + float32(share*(b-a)) }
 
-// CoarseGrid places a map from a coarser level under the live cells. Such a map has a ring of one cell around it. The
-// assembly reads it by name.
+// CoarseGrid places a map from a coarser level under the live cells. Such a map has a ring of one cell around it.
 type CoarseGrid struct {
 	coarseStride, coarseRows int32 // 0 if there are none
 	ratioX, ratioY           Ratio
@@ -60,53 +52,53 @@ func (g *Grid) coarseGrid(width, height int) CoarseGrid {
 
 func (h *CoarseGrid) coarseCells() int { return int(h.coarseStride * h.coarseRows) }
 
-// InheritedFlow gives the flow of the level before, in m² for each metre of width, at the live cells from (x, y)
-// eastward. It is 0 if there is none. The terrain must be in main memory.
-func (t *Terrain) InheritedFlow(x, y int, out []float32) {
-	t.sample(&t.CoarseGrid, t.inheritedFlow, x, y, out)
+// CoarseMap is a map from a coarser level as kernels read it, on the CPU or on a device.
+type CoarseMap struct {
+	values kernel.Array[float32] // empty if there is none
+	grid   CoarseGrid
 }
 
-// fringe is the cells inside an open border that RoutedFlow leaves dry: as far as a meander can move a river off it.
+// CoarseFlow returns the flow of the level before, in m² for each metre of width.
+func (t *Terrain) CoarseFlow() CoarseMap {
+	return t.coarseMap(t.CoarseGrid, t.inheritedFlow, t.Buffers.InheritedFlow)
+}
+
+func (t *Terrain) coarseMap(grid CoarseGrid, values []float32, buffer gpu.Buffer) CoarseMap {
+	if t.Device != nil && grid.coarseCells() > 0 {
+		return CoarseMap{kernel.OnDevice[float32](buffer, 0, grid.coarseCells()), grid}
+	}
+	return CoarseMap{kernel.InMemory(values), grid}
+}
+
+// Exists reports whether there is such a map. It is for kernels.
+func (m *CoarseMap) Exists() bool { return len(m.values.At) > 0 }
+
+// At interpolates the map at a live cell. It is 0 if there is none.
+func (m *CoarseMap) At(x, y int) float32 {
+	if !m.Exists() {
+		return 0
+	}
+	g := &m.grid
+	across := g.ratioX.Place(int(min(max(int32(x)-g.liveInset, 0), g.lastX)))
+	down := g.ratioY.Place(int(min(max(int32(y)-g.liveInset, 0), g.lastY)))
+	cell := (down>>PlaceBits+1)*g.coarseStride + 1 + across>>PlaceBits
+	north, south := [2]float32(m.values.At[cell:]), [2]float32(m.values.At[cell+g.coarseStride:])
+	v := Fraction(down)
+	return Mix(Mix(north[0], south[0], v), Mix(north[1], south[1], v), Fraction(across))
+}
+
+// fringe is the cells inside an open border that Routed leaves dry: as far as a meander can move a river off it.
 const fringe = 4
 
-// RoutedFlow is InheritedFlow for cutting rivers. It is 0 in the margin and next to it, as a river that runs along an
-// open border has left the map. It would else run in every row of the margin, and cut a straight scarp that deepens on
-// each level.
-func (t *Terrain) RoutedFlow(x, y int, out []float32) {
-	t.InheritedFlow(x, y, out)
-	if t.Edges != Open {
-		return
+// Routed is At for the flow that cuts rivers. It is 0 in the margin and next to it, as a river that runs along an open
+// border has left the map. It would else run in every row of the margin, and cut a straight scarp that deepens on each
+// level.
+func (m *CoarseMap) Routed(x, y int) float32 {
+	g := &m.grid
+	flow := m.At(x, y)
+	east, south := int32(x)-g.liveInset, int32(y)-g.liveInset
+	if g.liveInset > 0 && min(min(south, g.lastY-south), east, g.lastX-east) < fringe {
+		return 0
 	}
-	const dry = margin + fringe
-	if y < dry || y >= t.Rows-dry {
-		clear(out)
-	}
-	clear(out[:min(max(dry-x, 0), len(out))])
-	clear(out[min(max(t.Columns-dry-x, 0), len(out)):])
-}
-
-// sample is inherit.glsl on the CPU.
-func (t *Terrain) sample(h *CoarseGrid, coarse []float32, x, y int, out []float32) {
-	if coarse == nil {
-		clear(out)
-		return
-	}
-	inset, stride := int(h.liveInset), int(h.coarseStride)
-	down := h.ratioY.Place(min(max(y-inset, 0), int(h.lastY)))
-	row := int(down>>PlaceBits) + 1
-	v := Fraction(down)
-	north, south := coarse[row*stride:][:stride], coarse[(row+1)*stride:][:stride]
-	var done int
-	// The assembly takes a vector's coarse cells from one load, which may reach into the next row.
-	if h.ratioX < (1<<31)/7*6 && row+2 < int(h.coarseRows) {
-		done = t.VectorCells(len(out))
-		if done > 0 {
-			sampleAVX2(h, &out[0], &north[0], &south[0], done, int32(x-inset), math.Float32bits(v))
-		}
-	}
-	for i := done; i < len(out); i++ {
-		across := h.ratioX.Place(min(max(x+i-inset, 0), int(h.lastX)))
-		west := int(across>>PlaceBits) + 1
-		out[i] = Mix(Mix(north[west], south[west], v), Mix(north[west+1], south[west+1], v), Fraction(across))
-	}
+	return flow
 }

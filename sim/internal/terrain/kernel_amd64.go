@@ -9,13 +9,6 @@ func accountAVX2(sums *cellStats, heights, accounted *int32, wear, deposit *floa
 func measureAVX2(sums *cellStats, heights, bedrock, accounted *int32, n int, risen int32)
 
 //go:noescape
-func shiftAVX2(sums *shiftStats, heights, bedrock, accounted *int32, metres *float32,
-	n int, perQuantum uint32, floor int32)
-
-//go:noescape
-func quantiseAVX2(l *quantiser, heights, bedrock *int32, worn, metres, sediment, wear *float32, n int)
-
-//go:noescape
 func sampleAVX2(h *CoarseGrid, out, north, south *float32, n int, x int32, v uint32)
 
 //go:noescape

@@ -198,118 +198,11 @@ DATA allc0000000<>+16(SB)/8, $0xc0000000c0000000
 DATA allc0000000<>+24(SB)/8, $0xc0000000c0000000
 GLOBL allc0000000<>(SB), RODATA|NOPTR, $32
 
-// func shiftAVX2(sums *byte, heights *byte, bedrock *byte, accounted *byte, metres *byte, n int, perQuantum uint32, floor int32)
-// Requires: AVX, AVX2
-TEXT ·shiftAVX2(SB), NOSPLIT, $0-56
-	XORQ         AX, AX
-	MOVQ         sums+0(FP), CX
-	MOVL         perQuantum+48(FP), DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	MOVL         floor+52(FP), DX
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         heights+8(FP), DX
-	MOVQ         bedrock+16(FP), BX
-	MOVQ         accounted+24(FP), SI
-	MOVQ         metres+32(FP), DI
-	VPXOR        Y2, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	MOVQ         n+40(FP), R8
-
-loop:
-	VMOVDQU      (DX)(AX*4), Y4
-	VMOVDQU      (BX)(AX*4), Y5
-	VMULPS       (DI)(AX*4), Y0, Y6
-	VCVTTPS2DQ   Y6, Y6
-	VPADDD       Y6, Y4, Y6
-	VPMAXSD      Y1, Y6, Y6
-	VPMINSD      all10000000<>+0(SB), Y6, Y6
-	VPSUBD       Y4, Y6, Y6
-	VPCMPGTD     allc0000000<>+0(SB), Y5, Y7
-	VPAND        Y7, Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VMOVDQU      Y4, (DX)(AX*4)
-	VPADDD       Y6, Y5, Y5
-	VMOVDQU      Y5, (BX)(AX*4)
-	VPADDD       (SI)(AX*4), Y6, Y5
-	VMOVDQU      Y5, (SI)(AX*4)
-	VEXTRACTI128 $0x00, Y6, X5
-	VPMOVSXDQ    X5, Y5
-	VPADDQ       Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y6, X5
-	VPMOVSXDQ    X5, Y5
-	VPADDQ       Y5, Y2, Y2
-	VPMAXSD      Y4, Y3, Y3
-	ADDQ         $0x08, AX
-	SUBQ         $0x08, R8
-	JG           loop
-	VEXTRACTI128 $0x00, Y2, X0
-	VEXTRACTI128 $0x01, Y2, X1
-	VPADDQ       X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VPADDQ       X1, X0, X0
-	VMOVQ        X0, shiftStats_gain+0(CX)
-	VEXTRACTI128 $0x00, Y3, X0
-	VEXTRACTI128 $0x01, Y3, X1
-	VPMAXSD      X1, X0, X0
-	VPSHUFD      $0x4e, X0, X1
-	VPMAXSD      X1, X0, X0
-	VPSHUFD      $0xb1, X0, X1
-	VPMAXSD      X1, X0, X0
-	VMOVD        X0, shiftStats_highest+0(CX)
-	VZEROUPPER
-	RET
-
 DATA all10000000<>+0(SB)/8, $0x1000000010000000
 DATA all10000000<>+8(SB)/8, $0x1000000010000000
 DATA all10000000<>+16(SB)/8, $0x1000000010000000
 DATA all10000000<>+24(SB)/8, $0x1000000010000000
 GLOBL all10000000<>(SB), RODATA|NOPTR, $32
-
-// func quantiseAVX2(l *byte, heights *byte, bedrock *byte, worn *byte, metres *byte, sediment *byte, wear *byte, n int)
-// Requires: AVX, AVX2
-TEXT ·quantiseAVX2(SB), NOSPLIT, $0-64
-	XORQ         AX, AX
-	MOVQ         l+0(FP), CX
-	MOVQ         heights+8(FP), DX
-	MOVQ         bedrock+16(FP), BX
-	MOVQ         worn+24(FP), SI
-	MOVQ         metres+32(FP), DI
-	MOVQ         sediment+40(FP), R8
-	MOVQ         wear+48(FP), R9
-	VPBROADCASTD quantiser_datum+0(CX), Y0
-	VPBROADCASTD quantiser_perQuantum+0(CX), Y1
-	VPBROADCASTD quantiser_shore+0(CX), Y2
-	VPBROADCASTD quantiser_sea+0(CX), Y3
-	MOVQ         n+56(FP), CX
-
-loop:
-	VMOVDQU    (DI)(AX*4), Y4
-	VCMPPS     $0x1e, Y4, Y2, Y5
-	VSUBPS     Y0, Y4, Y4
-	VMULPS     Y1, Y4, Y4
-	VMAXPS     allcd000000<>+0(SB), Y4, Y4
-	VMINPS     all4d000000<>+0(SB), Y4, Y4
-	VCVTTPS2DQ Y4, Y4
-	VPADDD     all00000001<>+0(SB), Y3, Y6
-	VPMAXSD    Y6, Y4, Y4
-	VMULPS     (R8)(AX*4), Y1, Y6
-	VMINPS     all4d800000<>+0(SB), Y6, Y6
-	VCVTTPS2DQ Y6, Y6
-	VPSUBD     Y6, Y4, Y6
-	VBLENDVPS  Y5, Y3, Y4, Y4
-	VMOVDQU    Y4, (DX)(AX*4)
-	VBLENDVPS  Y5, allc0000000<>+0(SB), Y6, Y4
-	VMOVDQU    Y4, (BX)(AX*4)
-	VMOVDQU    (R9)(AX*4), Y4
-	VBLENDVPS  Y5, all00000000<>+0(SB), Y4, Y4
-	VMOVDQU    Y4, (SI)(AX*4)
-	ADDQ       $0x08, AX
-	SUBQ       $0x08, CX
-	JG         loop
-	VZEROUPPER
-	RET
 
 DATA allcd000000<>+0(SB)/8, $0xcd000000cd000000
 DATA allcd000000<>+8(SB)/8, $0xcd000000cd000000

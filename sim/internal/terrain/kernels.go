@@ -10,6 +10,9 @@ import (
 // Live is the area of the live cells.
 func (g *Grid) Live() image.Rectangle { return image.Rect(0, 0, g.Columns, g.Rows) }
 
+// mapArea is the area of the map, in its own cells.
+func (g *Grid) mapArea() image.Rectangle { return image.Rect(0, 0, g.Width, g.Height) }
+
 // ArrayOf returns a field wherever the terrain is, given where it would be in each place.
 func ArrayOf[T any](t *Terrain, cells []T, buffer gpu.Buffer) kernel.Array[T] {
 	if t.Device != nil {

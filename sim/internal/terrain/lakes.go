@@ -2,8 +2,6 @@ package terrain
 
 import (
 	"slices"
-
-	"github.com/gully/gully/internal/gpu"
 )
 
 const (
@@ -89,16 +87,13 @@ func (s *State) IsUnderLake(cell int) bool {
 	return m.dryness[((2*y+1)*m.height/(2*s.Height)+1)*(m.width+2)+(2*x+1)*m.width/(2*s.Width)+1] == 0
 }
 
-// Dryness is 0 under those lakes and 1 elsewhere, at the live cells from (x, y) eastward. There must be some.
-func (t *Terrain) Dryness(x, y int, out []float32) {
-	h := t.coarseGrid(t.Lakes.width, t.Lakes.height)
-	t.sample(&h, t.Lakes.dryness, x, y, out)
-}
-
-// LakesOnDevice returns the uniforms and the buffer with which InheritedGLSL gives the bits of Dryness.
-func (t *Terrain) LakesOnDevice() (CoarseGrid, gpu.Buffer) {
-	if t.Buffers.lakes == 0 {
+// CoarseLakes returns a map that is 0 under those lakes and 1 elsewhere. It does not exist if there are none.
+func (t *Terrain) CoarseLakes() CoarseMap {
+	if !t.HasLakes() {
+		return CoarseMap{}
+	}
+	if t.Device != nil && t.Buffers.lakes == 0 {
 		t.Buffers.lakes = t.Upload(Words(t.Lakes.dryness))
 	}
-	return t.coarseGrid(t.Lakes.width, t.Lakes.height), t.Buffers.lakes
+	return t.coarseMap(t.coarseGrid(t.Lakes.width, t.Lakes.height), t.Lakes.dryness, t.Buffers.lakes)
 }

@@ -121,6 +121,16 @@ func (s *State) steadyRise(first, ahead, length, aside, breadth int) int32 {
 	return max(min(rises[0], rises[1], rises[2], rises[3]), 0) + min(max(rises[0], rises[1], rises[2], rises[3]), 0)
 }
 
+// inMargin takes a live cell.
 func (g *Grid) inMargin(x, y int) bool {
-	return g.Edges == Open && (min(x, y) < margin || x >= margin+g.Width || y >= margin+g.Height)
+	hidden := max(g.inset, 0)
+	return min(min(y, g.Rows-1-y), x, g.Columns-1-x) < hidden
+}
+
+// byMargin enters a live cell's amount under the map, or under the margin.
+func (g *Grid) byMargin(x, y int, amount int32) (inside, outside int32) {
+	if g.inMargin(x, y) {
+		outside = amount
+	}
+	return amount - outside, outside
 }

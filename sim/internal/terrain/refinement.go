@@ -7,6 +7,7 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 )
 
@@ -56,7 +57,6 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 		r.Need(f)
 		r.carried = append(r.carried, r.Floats(f))
 	}
-	r.markRimHeld()
 	return r
 }
 
@@ -69,68 +69,90 @@ func (r *Refinement) InheritedLayer(f *field.Field) ([]float32, gpu.Buffer) {
 	return r.inheritedDeposit, r.Buffers.inheritedDeposit
 }
 
-// SetRow sets the cells of the map from (x, y) on, all in metres. Threads may call it at once.
-// carried has a row for each of the coarser terrain's Interpolated fields.
+// Quantiser is how a kernel sets the cells of a refinement, on the CPU or on a device.
+type Quantiser struct {
+	grid             *Grid
+	datum            float32
+	heights, bedrock kernel.Array[int32]
+	wear             kernel.Array[float32] // empty if nothing will read it
+	heldMetres       []float32             // nil unless a brush may have shaped the floor of the sea
+}
+
+// Quantiser returns what a kernel needs to set each cell of the map once.
+func (r *Refinement) Quantiser() Quantiser {
+	t := &r.Terrain
+	q := Quantiser{
+		grid: &t.Grid, datum: float32(t.Datum),
+		heights: ArrayOf(t, t.Heights, t.Buffers.Heights), bedrock: ArrayOf(t, t.Bedrock, t.Buffers.Bedrock),
+	}
+	if !t.HeightsOnly {
+		q.wear = ArrayOf(t, t.wear, t.Buffers.wear)
+	}
+	if r.owned.held {
+		q.heldMetres = r.heldMetres
+	}
+	return q
+}
+
+// Set gives a cell of the map its height, its sediment and its wear, all in metres.
+func (q *Quantiser) Set(x, y int, metres, sediment, wear float32) {
+	g := q.grid
+	cell := g.Cell(x, y)
+	height := max(int32(portable.Clamp((metres-q.datum)*g.perQuantum, -maxHeight/2, maxHeight/2)), g.Sea+1)
+	bedrock := height - int32(portable.Least(sediment*g.perQuantum, maxHeight))
+	isHeld := metres < g.shore
+	if isHeld {
+		height = g.Sea
+	}
+	if g.Edges == Fixed && g.onBorder(x, y) {
+		isHeld = true
+	}
+	if isHeld {
+		bedrock, wear = Held, 0
+	}
+	q.heights.At[cell], q.bedrock.At[cell] = height, bedrock
+	if len(q.wear.At) > 0 {
+		q.wear.At[cell] = wear
+	}
+	if len(q.heldMetres) > 0 && isHeld {
+		q.heldMetres[y*g.Width+x] = metres
+	}
+}
+
+// refinedRow is some cells of a row of the map, from the column first on.
+type refinedRow struct {
+	Quantiser
+	first                  int
+	metres, sediment, wear []float32
+}
+
+//gully:kernel
+func quantise(r *refinedRow, x, y int) { r.Set(r.first+x, y, r.metres[x], r.sediment[x], r.wear[x]) }
+
+// SetRow is Set and Carry in main memory, for the cells of the map from (x, y) on. Threads may call it at once.
 func (r *Refinement) SetRow(x, y int, metres, sediment, wear []float32, carried [][]float32) {
-	cell := r.Cell(x, y)
-	n := len(metres)
-	heights, bedrock, worn := r.Heights[cell:][:n], r.Bedrock[cell:][:n], r.wear[cell:][:n]
-	if r.HeightsOnly {
-		worn = wear
-	}
-	l := quantiser{float32(r.Datum), r.perQuantum, r.shore, r.Sea}
-	done := r.VectorCells(n)
-	if done > 0 {
-		quantiseAVX2(&l, &heights[0], &bedrock[0], &worn[0], &metres[0], &sediment[0], &wear[0], done)
-	}
-	for i := done; i < n; i++ {
-		heights[i], bedrock[i] = l.sea, Held
-		if metres[i] >= l.shore {
-			heights[i] = max(int32(portable.Clamp((metres[i]-l.datum)*l.perQuantum, -maxHeight/2, maxHeight/2)),
-				l.sea+1)
-			bedrock[i] = heights[i] - int32(portable.Least(sediment[i]*l.perQuantum, maxHeight))
-			worn[i] = wear[i]
-		}
-	}
-	if r.Edges != Fixed && !r.owned.held && len(carried) == 0 {
-		return
-	}
-	for i := range n {
-		if r.Edges == Fixed && r.onBorder(x+i, y) {
-			bedrock[i] = Held
-			worn[i] = 0
-		}
-		if bedrock[i] == Held && r.owned.held {
-			r.heldMetres[y*r.Width+x+i] = metres[i]
-		}
-		for n := 0; bedrock[i] != Held && n < len(carried); n++ {
-			r.carried[n][cell+i] = carried[n][i]
-		}
-	}
+	quantiseRow(&refinedRow{r.Quantiser(), x, metres, sediment, wear}, 0, len(metres), y)
+	r.Carry(x, y, carried)
 }
 
-// quantiser turns metres into units. The assembly reads it by name.
-type quantiser struct {
-	datum, perQuantum, shore float32
-	sea                      int32
-}
-
-// NewRefineKernel returns a kernel for SetOnDevice. The source defines `vec3 refined(int x, int y)`, which gives the
-// height, the sediment and the wear of a cell of the map. Its bindings begin at 4.
-func NewRefineKernel(name, source string) *Kernel {
-	return NewKernel(name, SumsGLSL+source+glsl("refinement.glsl"))
-}
-
-// SetOnDevice is SetRow on the device, for the whole map. The uniforms embed the terrain's.
-func (r *Refinement) SetOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) {
-	r.Dispatch(kernel, r.Stride, r.Rows+2, uniforms,
-		append([]gpu.Buffer{r.Buffers.Bedrock, r.Buffers.wear}, buffers...)...)
+// Carry gives the land from (x, y) on a row of each of the coarser terrain's Interpolated fields. Its heights must be
+// set. Threads may call it at once.
+func (r *Refinement) Carry(x, y int, carried [][]float32) {
+	first := r.Cell(x, y)
+	for n, row := range carried {
+		for i, value := range row {
+			if r.Bedrock[first+i] != Held {
+				r.carried[n][first+i] = value
+			}
+		}
+	}
 }
 
 // ReleaseCoarser takes the margin and the ledger from the coarser terrain, whose uneroded ground was source, and closes
 // it. The ledger counts metres times cells, and what a terrain has gained over its source on the same grid.
 func (r *Refinement) ReleaseCoarser(source grid.Map) {
 	old := r.coarser
+	r.holdRim()
 	if r.Edges == Open {
 		r.copyMargin(old, r.carried)
 	}

@@ -1,10 +1,12 @@
 package terrain
 
 import (
+	"image"
 	"math"
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 )
@@ -100,8 +102,8 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		s.initialRim[i] = s.Heights[s.Index(s.rimCell(i))]
 	}
 	s.refreshRim()
-	s.markRimHeld()
 	t.SumRows(s.initBedrock)
+	t.holdRim()
 	s.copyBedrockToRim()
 	s.allocate(workers, remainingFields()...)
 	t.CopyHeights()
@@ -128,18 +130,23 @@ func NewArray[T int32 | float32](cells int) []T {
 	return layer
 }
 
-// markRimHeld sets the bedrock of every cell that is not live to Held.
-func (s *State) markRimHeld() {
-	hold := func(from, to int) {
-		for cell := from; cell < to; cell++ {
-			s.Bedrock[cell] = Held
-		}
-	}
-	hold(0, s.Index(0, 0))
-	for y := range s.Rows {
-		hold(s.Index(s.Columns, y), s.Index(0, y+1))
-	}
-	hold(s.Index(0, s.Rows), s.Len())
+// holding is a bedrock whose cells are numbered from the corner of the rim.
+type holding struct {
+	bedrock kernel.Array[int32]
+	stride  int
+}
+
+//gully:kernel device
+func hold(h *holding, x, y int) { h.bedrock.At[y*h.stride+x] = Held }
+
+// holdRim sets the bedrock of every cell that is not live to Held. It should follow a pass over the live cells, so that
+// the threads share the cost of touching new memory.
+func (t *Terrain) holdRim() {
+	h := &holding{ArrayOf(t, t.Bedrock, t.Buffers.Bedrock), t.Stride}
+	// What lies east of a row's live cells goes on to the west of the next row's.
+	Run(t, holdKernel, h, image.Rect(t.Columns+1, 0, t.Stride+1, t.Rows+1))
+	Run(t, holdKernel, h, image.Rect(0, 0, t.Stride, 1))
+	Run(t, holdKernel, h, image.Rect(0, t.Rows+1, t.Stride, t.Rows+2))
 }
 
 // initBedrock makes the land of a live row bare rock, and holds its sea.
