@@ -29,3 +29,7 @@ uvec2 addWide(uvec2 sum, int amount) {
     uint carry, low = uaddCarry(sum.x, uint(amount), carry);
     return uvec2(low, sum.y + uint(amount >> 31) + carry);
 }
+
+// A constant that the driver cannot see. Mesa takes x * 0 for 0 and x + 0 for x, even if they are precise, which can give
+// the wrong sign of zero.
+float hidden(uint bits) { return uintBitsToFloat(bits | uint(dispatchColumns >> 31)); }

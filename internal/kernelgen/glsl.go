@@ -15,8 +15,8 @@ const (
 	stencilSteps = 120
 )
 
-// shader is a program in GLSL. Package gpu supplies what it calls: word, quotient, squareRoot and its arrays' readN,
-// writeN, addN, maxN, xorN and hasN. The counters of its results are the arrays after its own.
+// shader is a program in GLSL. Package gpu supplies what it calls: word, the functions of its prelude, and each array's
+// readN, writeN, addN, maxN, xorN and hasN. The counters of its results are the arrays after its own.
 type shader struct {
 	uniforms []string // the path of each word; a slice gives its length
 	arrays   []*array
@@ -117,7 +117,9 @@ func (g *shader) name(s *step) string {
 
 // operand spells a step as a float, an int, a uint or a bool, by that letter.
 func (g *shader) operand(s *step, letter byte) string {
-	if s.op == constant {
+	if s.op == constant && letter == 'f' && s.number<<1 == 0 {
+		return fmt.Sprintf("hidden(%#xu)", s.number)
+	} else if s.op == constant {
 		return map[byte]string{
 			'f': fmt.Sprintf("uintBitsToFloat(%#xu)", s.number),
 			'i': fmt.Sprintf("int(%#xu)", s.number),

@@ -45,15 +45,15 @@ func (m *module) kernelsOf(p *packages.Package) (kernels []*kernel, err error) {
 			for _, comment := range f.Doc.List {
 				if words := strings.Fields(comment.Text); words[0] == directive {
 					k := &kernel{function: p.TypesInfo.Defs[f.Name].(*types.Func), interleave: 1}
-					if err := errors.Join(k.readOptions(words[1:]), k.readSignature()); err != nil {
-						return nil, fmt.Errorf("%s: %w", m.position(f.Pos()), err)
+					if problem := errors.Join(k.readOptions(words[1:]), k.readSignature()); problem != nil {
+						err = errors.Join(err, fmt.Errorf("%s: %w", m.position(f.Pos()), problem))
 					}
 					kernels = append(kernels, k)
 				}
 			}
 		}
 	}
-	return kernels, nil
+	return kernels, err
 }
 
 func (k *kernel) readOptions(words []string) error {

@@ -50,7 +50,7 @@ func Generate(folder string, patterns ...string) (map[string][]byte, error) {
 // generate returns a package's files by the ends of their names.
 func (m *module) generate(p *packages.Package) (map[string][]byte, error) {
 	kernels, err := m.kernelsOf(p)
-	if len(kernels) == 0 {
+	if err != nil || len(kernels) == 0 {
 		return nil, err
 	}
 	code := newGoCode(p.Types)
