@@ -58,8 +58,8 @@ void invocation(int column, int piece) {
   int y = first;
   int v3 = x;
   int v4 = read0(v3);
-  bool v5 = intBitsToFloat(v4) > uintBitsToFloat(0x0u);
-  precise float v6 = v5 ? intBitsToFloat(v4) : uintBitsToFloat(0x0u);
+  bool v5 = intBitsToFloat(v4) > hidden(0x0u);
+  precise float v6 = v5 ? intBitsToFloat(v4) : hidden(0x0u);
   bool v7 = v2 > v6;
   precise float v8 = v7 ? v6 : v2;
   int v9 = int(v8);
@@ -84,8 +84,8 @@ void invocation(int column, int piece) {
   int y = first;
   int v3 = x;
   int v4 = read0(v3);
-  bool v5 = intBitsToFloat(v4) > uintBitsToFloat(0x0u);
-  precise float v6 = v5 ? intBitsToFloat(v4) : uintBitsToFloat(0x0u);
+  bool v5 = intBitsToFloat(v4) > hidden(0x0u);
+  precise float v6 = v5 ? intBitsToFloat(v4) : hidden(0x0u);
   bool v7 = v2 > v6;
   precise float v8 = v7 ? v6 : v2;
   int v9 = int(v8);
@@ -285,8 +285,8 @@ void invocation(int column, int piece) {
   int v4 = read1(v2);
   precise float v5 = intBitsToFloat(v4) - intBitsToFloat(v0);
   precise float v6 = v5 * intBitsToFloat(v1);
-  bool v7 = v6 > uintBitsToFloat(0x0u);
-  precise float v8 = v7 ? v6 : uintBitsToFloat(0x0u);
+  bool v7 = v6 > hidden(0x0u);
+  precise float v8 = v7 ? v6 : hidden(0x0u);
   bool v9 = uintBitsToFloat(0x3f800000u) > v8;
   precise float v10 = v9 ? v8 : uintBitsToFloat(0x3f800000u);
   precise float v11 = v10 * v10;
@@ -334,11 +334,11 @@ void invocation(int column, int piece) {
   precise float v13 = v12 - uintBitsToFloat(0x3eaa4da0u);
   precise float v14 = v5 * v13;
   precise float v15 = v14 + uintBitsToFloat(0x3f7ffe82u);
-  bool v16 = intBitsToFloat(v1) == uintBitsToFloat(0x0u);
+  bool v16 = intBitsToFloat(v1) == hidden(0x0u);
   precise float v17 = v4 * v15;
   precise float v18 = v17 * uintBitsToFloat(0x42652ee1u);
   precise float v19 = v18 + uintBitsToFloat(0x42340000u);
-  precise float v20 = v16 ? uintBitsToFloat(0x0u) : v19;
+  precise float v20 = v16 ? hidden(0x0u) : v19;
   write0(v0, floatBitsToInt(v20));
 }
 `

@@ -180,7 +180,7 @@ void invocation(int column, int piece) {
       int v99 = int(min(uint(v10), uint(v19)));
       bool v100 = v19 == v99;
       bool v101 = v100 != true;
-      bool v102 = uintBitsToFloat(0x0u) >= intBitsToFloat(v9);
+      bool v102 = hidden(0x0u) >= intBitsToFloat(v9);
       bool v103 = int(0x5u) > v10;
       bool v104 = v103 != true;
       bool v105 = v102 != v104;
@@ -801,7 +801,7 @@ void invocation(int column, int piece) {
       precise float v476 = uintBitsToFloat(0x3fc00000u) - v475;
       precise float v477 = v473 * v476;
       precise float v478 = v405 * v477;
-      precise float v479 = v478 + uintBitsToFloat(0x0u);
+      precise float v479 = v478 + hidden(0x0u);
       precise float v480 = v321 * v465;
       precise float v481 = v479 + v480;
       precise float v482 = v237 * v453;
@@ -877,7 +877,7 @@ void invocation(int column, int piece) {
     precise float v547 = v31 ? v6 : v24;
     if (v5) {
       int v548 = read3(v12);
-      v7 = intBitsToFloat(v548) > uintBitsToFloat(0x0u);
+      v7 = intBitsToFloat(v548) > hidden(0x0u);
     }
     bool v549 = v5 && v7;
     if (v549) {
@@ -1328,7 +1328,7 @@ void invocation(int column, int piece) {
       precise float v994 = uintBitsToFloat(0x3fc00000u) - v993;
       precise float v995 = v991 * v994;
       precise float v996 = v923 * v995;
-      precise float v997 = v996 + uintBitsToFloat(0x0u);
+      precise float v997 = v996 + hidden(0x0u);
       precise float v998 = v839 * v983;
       precise float v999 = v997 + v998;
       precise float v1000 = v755 * v971;

@@ -35,9 +35,9 @@ void invocation(int column, int piece) {
   int v26 = v25 - v11;
   precise float v27 = float(v26);
   precise float v28 = v27 * uintBitsToFloat(0x3f3504f3u);
-  bool v29 = v28 > uintBitsToFloat(0x0u);
+  bool v29 = v28 > hidden(0x0u);
   int v30 = v29 ? int(0x0u) : int(0x40u);
-  precise float v31 = v29 ? v28 : uintBitsToFloat(0x0u);
+  precise float v31 = v29 ? v28 : hidden(0x0u);
   int v32 = v25 - v12;
   precise float v33 = float(v32);
   bool v34 = v33 > v31;
