@@ -53,16 +53,14 @@ func newFractal(values param.Values, seed uint32, on extent, wrap bool, cells fl
 	return f
 }
 
-// fill sets sum to the fractal at the places of a run.
-func (f *fractal) fill(r *segment, sum *segmentValues) {
-	var warpX, warpY, x, y, smooth, weight segmentValues
-	r.sum(&warpX, f.warps[0])
-	r.sum(&warpY, f.warps[1])
+// fill sets a segment's values to the fractal.
+func (f *fractal) fill(r *segment) {
+	r.total(&r.warpX, f.warps[0])
+	r.total(&r.warpY, f.warps[1])
+	clear(r.values[:r.cells])
+	r.ridged = f.ridged
 	for i := range f.octaves {
-		o := &f.octaves[i]
-		r.addScaled(&x, &r.x, &warpX, o.warpShare)
-		r.addScaled(&y, &r.y, &warpY, o.warpShare)
-		r.sample(&smooth, &o.simplex, &x, &y)
-		r.addOctave(sum, &weight, &smooth, o.amplitude, f.ridged, i == 0)
+		r.first = i == 0
+		r.add(&r.values, &f.octaves[i], addFineRidgesRow, addCoarseRidgesRow)
 	}
 }

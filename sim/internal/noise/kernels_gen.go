@@ -7,6 +7,383 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
+// addFineKernel runs addFine on the CPU or on a device.
+var addFineKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
+	Description: kernel.Description{
+		Name:   "noise.addFine",
+		Source: addFineGLSL,
+		Rows:   1,
+		Weight: 2,
+		Uniforms: []string{
+			"octave.amplitude",
+			"y",
+			"octave.simplex.i.x",
+			"octave.simplex.i.y",
+			"octave.simplex.i.origin",
+			"octave.simplex.j.x",
+			"octave.simplex.j.y",
+			"octave.simplex.j.origin",
+			"octave.simplex.rows",
+			"octave.simplex.perRow",
+			"octave.simplex.key",
+			"octave.simplex.halves",
+			"octave.simplex.perHalf",
+		},
+		Arrays: []kernel.Access{
+			{Path: "x"},
+			{Path: "sum", Written: true},
+		},
+		Results: 0,
+	},
+	Row:    addFineBest,
+	Plain:  addFinePlain,
+	Vector: addFineVector,
+	Merge:  addFineMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// addFineRow runs addFine on the cells from one x up to another.
+func addFineRow(args *segment, from, to int) {
+	addFineBest(args, from, to, 0)
+}
+
+func addFineBest(args *segment, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("noise.addFine", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := addFineVector(args, from, to, y); done {
+			return total
+		}
+	}
+	return addFinePlain(args, from, to, y)
+}
+
+func addFinePlain(args *segment, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		addFine(args, x)
+	}
+	return total
+}
+
+func addFineMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func addFineVector(args *segment, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 {
+		return total, false
+	}
+	return total, addFineAssembly(args, from, y, to-from, nil)
+}
+
+// addCoarseKernel runs addCoarse on the CPU or on a device.
+var addCoarseKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
+	Description: kernel.Description{
+		Name:   "noise.addCoarse",
+		Source: addCoarseGLSL,
+		Rows:   1,
+		Weight: 2,
+		Uniforms: []string{
+			"octave.amplitude",
+			"y",
+			"octave.simplex.i.x",
+			"octave.simplex.i.y",
+			"octave.simplex.i.origin",
+			"octave.simplex.j.x",
+			"octave.simplex.j.y",
+			"octave.simplex.j.origin",
+			"octave.simplex.rows",
+			"octave.simplex.perRow",
+			"octave.simplex.key",
+			"octave.simplex.halves",
+			"octave.simplex.perHalf",
+		},
+		Arrays: []kernel.Access{
+			{Path: "x"},
+			{Path: "memory.i", Written: true},
+			{Path: "memory.j", Written: true},
+			{Path: "memory.halves", Written: true},
+			{Path: "memory.east.0", Written: true},
+			{Path: "memory.south.0", Written: true},
+			{Path: "memory.east.1", Written: true},
+			{Path: "memory.south.1", Written: true},
+			{Path: "memory.east.2", Written: true},
+			{Path: "memory.south.2", Written: true},
+			{Path: "sum", Written: true},
+		},
+		Results: 0,
+	},
+	Row:    addCoarseBest,
+	Plain:  addCoarsePlain,
+	Vector: addCoarseVector,
+	Merge:  addCoarseMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// addCoarseRow runs addCoarse on the cells from one x up to another.
+func addCoarseRow(args *segment, from, to int) {
+	addCoarseBest(args, from, to, 0)
+}
+
+func addCoarseBest(args *segment, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("noise.addCoarse", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := addCoarseVector(args, from, to, y); done {
+			return total
+		}
+	}
+	return addCoarsePlain(args, from, to, y)
+}
+
+func addCoarsePlain(args *segment, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		addCoarse(args, x)
+	}
+	return total
+}
+
+func addCoarseMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func addCoarseVector(args *segment, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 {
+		return total, false
+	}
+	return total, addCoarseAssembly(args, from, y, to-from, nil)
+}
+
+// addFineRidgesKernel runs addFineRidges on the CPU or on a device.
+var addFineRidgesKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
+	Description: kernel.Description{
+		Name:   "noise.addFineRidges",
+		Source: addFineRidgesGLSL,
+		Rows:   1,
+		Weight: 2,
+		Uniforms: []string{
+			"octave.warpShare",
+			"y",
+			"octave.simplex.i.x",
+			"octave.simplex.i.y",
+			"octave.simplex.i.origin",
+			"octave.simplex.j.x",
+			"octave.simplex.j.y",
+			"octave.simplex.j.origin",
+			"octave.simplex.rows",
+			"octave.simplex.perRow",
+			"octave.simplex.key",
+			"octave.simplex.halves",
+			"octave.simplex.perHalf",
+			"first",
+			"octave.amplitude",
+			"ridged",
+		},
+		Arrays: []kernel.Access{
+			{Path: "x"},
+			{Path: "warpX"},
+			{Path: "warpY"},
+			{Path: "sum", Written: true},
+		},
+		Results: 0,
+	},
+	Row:    addFineRidgesBest,
+	Plain:  addFineRidgesPlain,
+	Vector: addFineRidgesVector,
+	Merge:  addFineRidgesMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// addFineRidgesRow runs addFineRidges on the cells from one x up to another.
+func addFineRidgesRow(args *segment, from, to int) {
+	addFineRidgesBest(args, from, to, 0)
+}
+
+func addFineRidgesBest(args *segment, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("noise.addFineRidges", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := addFineRidgesVector(args, from, to, y); done {
+			return total
+		}
+	}
+	return addFineRidgesPlain(args, from, to, y)
+}
+
+func addFineRidgesPlain(args *segment, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		addFineRidges(args, x)
+	}
+	return total
+}
+
+func addFineRidgesMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func addFineRidgesVector(args *segment, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 {
+		return total, false
+	}
+	return total, addFineRidgesAssembly(args, from, y, to-from, nil)
+}
+
+// addCoarseRidgesKernel runs addCoarseRidges on the CPU or on a device.
+var addCoarseRidgesKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
+	Description: kernel.Description{
+		Name:   "noise.addCoarseRidges",
+		Source: addCoarseRidgesGLSL,
+		Rows:   1,
+		Weight: 2,
+		Uniforms: []string{
+			"octave.warpShare",
+			"y",
+			"octave.simplex.i.x",
+			"octave.simplex.i.y",
+			"octave.simplex.i.origin",
+			"octave.simplex.j.x",
+			"octave.simplex.j.y",
+			"octave.simplex.j.origin",
+			"octave.simplex.rows",
+			"octave.simplex.perRow",
+			"octave.simplex.key",
+			"octave.simplex.halves",
+			"octave.simplex.perHalf",
+			"first",
+			"octave.amplitude",
+			"ridged",
+		},
+		Arrays: []kernel.Access{
+			{Path: "x"},
+			{Path: "warpX"},
+			{Path: "warpY"},
+			{Path: "memory.i", Written: true},
+			{Path: "memory.j", Written: true},
+			{Path: "memory.halves", Written: true},
+			{Path: "memory.east.0", Written: true},
+			{Path: "memory.south.0", Written: true},
+			{Path: "memory.east.1", Written: true},
+			{Path: "memory.south.1", Written: true},
+			{Path: "memory.east.2", Written: true},
+			{Path: "memory.south.2", Written: true},
+			{Path: "sum", Written: true},
+		},
+		Results: 0,
+	},
+	Row:    addCoarseRidgesBest,
+	Plain:  addCoarseRidgesPlain,
+	Vector: addCoarseRidgesVector,
+	Merge:  addCoarseRidgesMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// addCoarseRidgesRow runs addCoarseRidges on the cells from one x up to another.
+func addCoarseRidgesRow(args *segment, from, to int) {
+	addCoarseRidgesBest(args, from, to, 0)
+}
+
+func addCoarseRidgesBest(args *segment, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("noise.addCoarseRidges", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := addCoarseRidgesVector(args, from, to, y); done {
+			return total
+		}
+	}
+	return addCoarseRidgesPlain(args, from, to, y)
+}
+
+func addCoarseRidgesPlain(args *segment, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		addCoarseRidges(args, x)
+	}
+	return total
+}
+
+func addCoarseRidgesMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func addCoarseRidgesVector(args *segment, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 {
+		return total, false
+	}
+	return total, addCoarseRidgesAssembly(args, from, y, to-from, nil)
+}
+
+// scaleValuesKernel runs scaleValues on the CPU or on a device.
+var scaleValuesKernel = kernel.Register(&kernel.Kernel[scaling, kernel.None]{
+	Description: kernel.Description{
+		Name:   "noise.scaleValues",
+		Source: scaleValuesGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"zero",
+			"scale",
+		},
+		Arrays: []kernel.Access{
+			{Path: "values"},
+			{Path: "heights", Written: true},
+		},
+		Results: 0,
+	},
+	Row:    scaleValuesBest,
+	Plain:  scaleValuesPlain,
+	Vector: scaleValuesVector,
+	Merge:  scaleValuesMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// scaleValuesRow runs scaleValues on the cells from one x up to another.
+func scaleValuesRow(args *scaling, from, to int) {
+	scaleValuesBest(args, from, to, 0)
+}
+
+func scaleValuesBest(args *scaling, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("noise.scaleValues", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := scaleValuesVector(args, from, to, y); done {
+			return total
+		}
+	}
+	return scaleValuesPlain(args, from, to, y)
+}
+
+func scaleValuesPlain(args *scaling, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		scaleValues(args, x)
+	}
+	return total
+}
+
+func scaleValuesMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func scaleValuesVector(args *scaling, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, scaleValuesAssembly(args, from, y, to-from, nil)
+}
+
 // sampleWaveKernel runs sampleWave on the CPU or on a device.
 var sampleWaveKernel = kernel.Register(&kernel.Kernel[waveRun, kernel.None]{
 	Description: kernel.Description{

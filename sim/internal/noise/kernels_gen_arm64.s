@@ -4,85 +4,3290 @@
 
 DATA constants<>+0(SB)/8, $0xffffffffffffffff
 DATA constants<>+8(SB)/8, $0xffffffffffffffff
-DATA constants<>+32(SB)/8, $0x3f8000003f800000
-DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x3f0000003f000000
-DATA constants<>+56(SB)/8, $0x3f0000003f000000
-DATA constants<>+64(SB)/8, $0x3f5db3d73f5db3d7
-DATA constants<>+72(SB)/8, $0x3f5db3d73f5db3d7
-DATA constants<>+80(SB)/8, $0x85ebca7785ebca77
-DATA constants<>+88(SB)/8, $0x85ebca7785ebca77
-DATA constants<>+96(SB)/8, $0x4040000040400000
-DATA constants<>+104(SB)/8, $0x4040000040400000
-DATA constants<>+112(SB)/8, $0x4000000040000000
-DATA constants<>+120(SB)/8, $0x4000000040000000
-DATA constants<>+128(SB)/8, $0x9e3779b19e3779b1
-DATA constants<>+136(SB)/8, $0x9e3779b19e3779b1
-DATA constants<>+144(SB)/8, $0x6092378a6092378a
-DATA constants<>+152(SB)/8, $0x6092378a6092378a
-DATA constants<>+160(SB)/8, $0x3c6ef3623c6ef362
-DATA constants<>+168(SB)/8, $0x3c6ef3623c6ef362
-DATA constants<>+176(SB)/8, $0x2423442824234428
-DATA constants<>+184(SB)/8, $0x2423442824234428
-DATA constants<>+192(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+200(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+208(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+216(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+224(SB)/8, $0x0000000700000007
-DATA constants<>+232(SB)/8, $0x0000000700000007
-DATA constants<>+240(SB)/8, $0x0404040404040404
-DATA constants<>+248(SB)/8, $0x0404040404040404
-DATA constants<>+256(SB)/8, $0x0302010003020100
-DATA constants<>+264(SB)/8, $0x0302010003020100
-DATA constants<>+272(SB)/8, $0x8000000080000000
-DATA constants<>+280(SB)/8, $0x8000000080000000
-DATA constants<>+288(SB)/8, $0x3fc000003fc00000
-DATA constants<>+296(SB)/8, $0x3fc000003fc00000
-DATA constants<>+304(SB)/8, $0x3f4000003f400000
-DATA constants<>+312(SB)/8, $0x3f4000003f400000
-DATA constants<>+320(SB)/8, $0x4181999a4181999a
-DATA constants<>+328(SB)/8, $0x4181999a4181999a
-DATA constants<>+352(SB)/8, $0x0000000100000000
-DATA constants<>+360(SB)/8, $0x0000000300000002
-DATA constants<>+368(SB)/8, $0x0000000500000004
-DATA constants<>+376(SB)/8, $0x0000000700000006
-DATA constants<>+384(SB)/8, $0x0000000900000008
-DATA constants<>+392(SB)/8, $0x0000000b0000000a
-DATA constants<>+400(SB)/8, $0x0000000d0000000c
-DATA constants<>+408(SB)/8, $0x0000000f0000000e
-DATA constants<>+416(SB)/8, $0x0000001100000010
-DATA constants<>+424(SB)/8, $0x0000001300000012
-DATA constants<>+432(SB)/8, $0x0000001500000014
-DATA constants<>+440(SB)/8, $0x0000001700000016
-DATA constants<>+448(SB)/8, $0x0000001900000018
-DATA constants<>+456(SB)/8, $0x0000001b0000001a
-DATA constants<>+464(SB)/8, $0x0000001d0000001c
-DATA constants<>+472(SB)/8, $0x0000001f0000001e
-DATA constants<>+480(SB)/8, $0x3e94a0313dc8bd36
-DATA constants<>+488(SB)/8, $0x3f2267993ef15aea
-DATA constants<>+496(SB)/8, $0x3f61c5983f45e403
-DATA constants<>+504(SB)/8, $0x3f7ec46d3f74fa0b
-DATA constants<>+512(SB)/8, $0x3f74fa0b3f7ec46d
-DATA constants<>+520(SB)/8, $0x3f45e4033f61c598
-DATA constants<>+528(SB)/8, $0x3ef15aea3f226799
-DATA constants<>+536(SB)/8, $0x3dc8bd363e94a031
-DATA constants<>+672(SB)/8, $0xffffffffffffffff
-DATA constants<>+680(SB)/8, $0xffffffffffffffff
-DATA constants<>+688(SB)/8, $0xffffffffffffffff
-DATA constants<>+696(SB)/8, $0xffffffffffffffff
-DATA constants<>+704(SB)/8, $0xffffffffffffffff
-DATA constants<>+712(SB)/8, $0xffffffffffffffff
-DATA constants<>+720(SB)/8, $0xffffffffffffffff
-DATA constants<>+728(SB)/8, $0xffffffffffffffff
-DATA constants<>+736(SB)/8, $0xffffffffffffffff
-DATA constants<>+744(SB)/8, $0xffffffffffffffff
-DATA constants<>+752(SB)/8, $0xffffffffffffffff
-DATA constants<>+760(SB)/8, $0xffffffffffffffff
-DATA constants<>+768(SB)/8, $0xffffffffffffffff
-DATA constants<>+776(SB)/8, $0xffffffffffffffff
-DATA constants<>+784(SB)/8, $0xffffffffffffffff
-DATA constants<>+792(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $800
+DATA constants<>+16(SB)/8, $0x0000020000000200
+DATA constants<>+24(SB)/8, $0x0000020000000200
+DATA constants<>+48(SB)/8, $0x3f8000003f800000
+DATA constants<>+56(SB)/8, $0x3f8000003f800000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+88(SB)/8, $0x3f5db3d73f5db3d7
+DATA constants<>+96(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+104(SB)/8, $0x85ebca7785ebca77
+DATA constants<>+112(SB)/8, $0x4040000040400000
+DATA constants<>+120(SB)/8, $0x4040000040400000
+DATA constants<>+128(SB)/8, $0x4000000040000000
+DATA constants<>+136(SB)/8, $0x4000000040000000
+DATA constants<>+144(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+152(SB)/8, $0x9e3779b19e3779b1
+DATA constants<>+160(SB)/8, $0x6092378a6092378a
+DATA constants<>+168(SB)/8, $0x6092378a6092378a
+DATA constants<>+176(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+184(SB)/8, $0x3c6ef3623c6ef362
+DATA constants<>+192(SB)/8, $0x2423442824234428
+DATA constants<>+200(SB)/8, $0x2423442824234428
+DATA constants<>+208(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+216(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+224(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+232(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+240(SB)/8, $0x0000000700000007
+DATA constants<>+248(SB)/8, $0x0000000700000007
+DATA constants<>+256(SB)/8, $0x0404040404040404
+DATA constants<>+264(SB)/8, $0x0404040404040404
+DATA constants<>+272(SB)/8, $0x0302010003020100
+DATA constants<>+280(SB)/8, $0x0302010003020100
+DATA constants<>+288(SB)/8, $0x8000000080000000
+DATA constants<>+296(SB)/8, $0x8000000080000000
+DATA constants<>+304(SB)/8, $0x3fc000003fc00000
+DATA constants<>+312(SB)/8, $0x3fc000003fc00000
+DATA constants<>+320(SB)/8, $0x3f4000003f400000
+DATA constants<>+328(SB)/8, $0x3f4000003f400000
+DATA constants<>+336(SB)/8, $0x4181999a4181999a
+DATA constants<>+344(SB)/8, $0x4181999a4181999a
+DATA constants<>+352(SB)/8, $0x3e94a0313dc8bd36
+DATA constants<>+360(SB)/8, $0x3f2267993ef15aea
+DATA constants<>+368(SB)/8, $0x3f61c5983f45e403
+DATA constants<>+376(SB)/8, $0x3f7ec46d3f74fa0b
+DATA constants<>+384(SB)/8, $0x3f74fa0b3f7ec46d
+DATA constants<>+392(SB)/8, $0x3f45e4033f61c598
+DATA constants<>+400(SB)/8, $0x3ef15aea3f226799
+DATA constants<>+408(SB)/8, $0x3dc8bd363e94a031
+DATA constants<>+544(SB)/8, $0xffffffffffffffff
+DATA constants<>+552(SB)/8, $0xffffffffffffffff
+DATA constants<>+560(SB)/8, $0xffffffffffffffff
+DATA constants<>+568(SB)/8, $0xffffffffffffffff
+DATA constants<>+576(SB)/8, $0xffffffffffffffff
+DATA constants<>+584(SB)/8, $0xffffffffffffffff
+DATA constants<>+592(SB)/8, $0xffffffffffffffff
+DATA constants<>+600(SB)/8, $0xffffffffffffffff
+DATA constants<>+608(SB)/8, $0xffffffffffffffff
+DATA constants<>+616(SB)/8, $0xffffffffffffffff
+DATA constants<>+624(SB)/8, $0xffffffffffffffff
+DATA constants<>+632(SB)/8, $0xffffffffffffffff
+DATA constants<>+640(SB)/8, $0xffffffffffffffff
+DATA constants<>+648(SB)/8, $0xffffffffffffffff
+DATA constants<>+656(SB)/8, $0xffffffffffffffff
+DATA constants<>+664(SB)/8, $0xffffffffffffffff
+DATA constants<>+672(SB)/8, $0x0000000100000001
+DATA constants<>+680(SB)/8, $0x0000000100000001
+DATA constants<>+688(SB)/8, $0x0000000200000002
+DATA constants<>+696(SB)/8, $0x0000000200000002
+DATA constants<>+704(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constants<>+712(SB)/8, $0x3f0ccccd3f0ccccd
+DATA constants<>+720(SB)/8, $0x3f3333333f333333
+DATA constants<>+728(SB)/8, $0x3f3333333f333333
+DATA constants<>+736(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+744(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+752(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+760(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+768(SB)/8, $0x0000000100000000
+DATA constants<>+776(SB)/8, $0x0000000300000002
+DATA constants<>+784(SB)/8, $0x0000000500000004
+DATA constants<>+792(SB)/8, $0x0000000700000006
+DATA constants<>+800(SB)/8, $0x0000000900000008
+DATA constants<>+808(SB)/8, $0x0000000b0000000a
+DATA constants<>+816(SB)/8, $0x0000000d0000000c
+DATA constants<>+824(SB)/8, $0x0000000f0000000e
+DATA constants<>+832(SB)/8, $0x0000001100000010
+DATA constants<>+840(SB)/8, $0x0000001300000012
+DATA constants<>+848(SB)/8, $0x0000001500000014
+DATA constants<>+856(SB)/8, $0x0000001700000016
+DATA constants<>+864(SB)/8, $0x0000001900000018
+DATA constants<>+872(SB)/8, $0x0000001b0000001a
+DATA constants<>+880(SB)/8, $0x0000001d0000001c
+DATA constants<>+888(SB)/8, $0x0000001f0000001e
+GLOBL constants<>(SB), RODATA|NOPTR, $896
+
+TEXT ·addFineAssembly(SB), 0, $304-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8252(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8192(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8212(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8216(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 8220(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8224(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8228(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 8232(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8240(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 96(R1)
+	FMOVQ 32(R4), F2
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8248(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8208(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8236(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8244(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 176(R1)
+	FMOVQ 0(R4), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 192(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	FMOVQ F1, 208(R1)
+	MOVW 208(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8264(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 64(R4), F0
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F1
+	FMOVQ 32(R1), F2
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R9), F4
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	FMOVQ 48(R1), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 64(R1), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 80(R1), F5
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e219865 // frintm v5.4s, v3.4s
+	WORD $0x4e219846 // frintm v6.4s, v2.4s
+	WORD $0x4e219827 // frintm v7.4s, v1.4s
+	WORD $0x4e219888 // frintm v8.4s, v4.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4e21d469 // fadd v9.4s, v3.4s, v1.4s
+	WORD $0x4e24d44a // fadd v10.4s, v2.4s, v4.4s
+	FMOVQ 48(R4), F11
+	WORD $0x6e2be529 // fcmge v9.4s, v9.4s, v11.4s
+	WORD $0x6e2be54a // fcmge v10.4s, v10.4s, v11.4s
+	WORD $0x6e20dc2c // fmul v12.4s, v1.4s, v0.4s
+	WORD $0x6e20dc8d // fmul v13.4s, v4.4s, v0.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ 80(R4), F12
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	MOVWU 112(R1), R6
+	CBZ R6, skip1
+	WORD $0x4e20d4ed // fadd v13.4s, v7.4s, v0.4s
+	WORD $0x4e20d50e // fadd v14.4s, v8.4s, v0.4s
+	FMOVQ 128(R1), F15
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	FMOVQ 96(R1), F16
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 96(R4), F17
+	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
+	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
+	FMOVQ 144(R1), F18
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4e2bd4f3 // fadd v19.4s, v7.4s, v11.4s
+	WORD $0x4e2bd514 // fadd v20.4s, v8.4s, v11.4s
+	WORD $0x4e20d675 // fadd v21.4s, v19.4s, v0.4s
+	WORD $0x4e20d696 // fadd v22.4s, v20.4s, v0.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4eb19e73 // mul v19.4s, v19.4s, v17.4s
+	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
+	WORD $0x4eb48654 // add v20.4s, v18.4s, v20.4s
+	FMOVQ 112(R4), F15
+	WORD $0x4e2fd4b0 // fadd v16.4s, v5.4s, v15.4s
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	WORD $0x6ee91cb0 // bif v16.16b, v5.16b, v9.16b
+	WORD $0x6eea1ccf // bif v15.16b, v6.16b, v10.16b
+	WORD $0x4ea91d35 // orr v21.16b, v9.16b, v9.16b
+	WORD $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
+	WORD $0x4eaa1d56 // orr v22.16b, v10.16b, v10.16b
+	WORD $0x6e6e1e96 // bsl v22.16b, v20.16b, v14.16b
+	FMOVQ 128(R4), F23
+	WORD $0x4e37d4b8 // fadd v24.4s, v5.4s, v23.4s
+	WORD $0x4e37d4d7 // fadd v23.4s, v6.4s, v23.4s
+	WORD $0x4e20d719 // fadd v25.4s, v24.4s, v0.4s
+	WORD $0x4e20d6fa // fadd v26.4s, v23.4s, v0.4s
+	FMOVQ 176(R1), F27
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	FMOVQ 160(R1), F28
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	FMOVQ 144(R4), F25
+	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
+	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	WORD $0x4e2bd4b7 // fadd v23.4s, v5.4s, v11.4s
+	WORD $0x4e2bd4d8 // fadd v24.4s, v6.4s, v11.4s
+	WORD $0x4e20d6fa // fadd v26.4s, v23.4s, v0.4s
+	WORD $0x4e20d71d // fadd v29.4s, v24.4s, v0.4s
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
+	WORD $0x4e20d617 // fadd v23.4s, v16.4s, v0.4s
+	WORD $0x4e20d5f8 // fadd v24.4s, v15.4s, v0.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4eb99e10 // mul v16.4s, v16.4s, v25.4s
+	WORD $0x4eb99def // mul v15.4s, v15.4s, v25.4s
+	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
+	WORD $0x4eaf86d6 // add v22.4s, v22.4s, v15.4s
+join2:
+	MOVWU 192(R1), R6
+	CBZ R6, skip3
+	FMOVQ 160(R4), F15
+	WORD $0x4e2f1d30 // and v16.16b, v9.16b, v15.16b
+	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4eb99ca5 // mul v5.4s, v5.4s, v25.4s
+	WORD $0x4eb99cc6 // mul v6.4s, v6.4s, v25.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4eb19ce7 // mul v7.4s, v7.4s, v17.4s
+	WORD $0x4eb19d08 // mul v8.4s, v8.4s, v17.4s
+	WORD $0x4ea78647 // add v7.4s, v18.4s, v7.4s
+	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
+	FMOVQ 176(R4), F7
+	WORD $0x4ea784a8 // add v8.4s, v5.4s, v7.4s
+	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
+	FMOVQ 192(R4), F17
+	WORD $0x4eb184b2 // add v18.4s, v5.4s, v17.4s
+	WORD $0x4eb184d1 // add v17.4s, v6.4s, v17.4s
+	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
+	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
+skip3:
+	FMOVQ 112(R1), F5
+	WORD $0x6ea51da8 // bit v8.16b, v13.16b, v5.16b
+	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
+	WORD $0x6ea51e72 // bit v18.16b, v19.16b, v5.16b
+	WORD $0x6ea51e91 // bit v17.16b, v20.16b, v5.16b
+	WORD $0x6ea51eb0 // bit v16.16b, v21.16b, v5.16b
+	WORD $0x6e6f1ec5 // bsl v5.16b, v22.16b, v15.16b
+	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
+	WORD $0x6f3004ed // ushr v13.4s, v7.4s, #16
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
+	FMOVQ 208(R4), F6
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
+	WORD $0x6f31050d // ushr v13.4s, v8.4s, #15
+	WORD $0x6f3104ee // ushr v14.4s, v7.4s, #15
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
+	FMOVQ 224(R4), F13
+	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
+	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
+	WORD $0x4f21550e // shl v14.4s, v8.4s, #1
+	WORD $0x4f2154ef // shl v15.4s, v7.4s, #1
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
+	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
+	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
+	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
+	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
+	FMOVQ 240(R4), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	FMOVQ 256(R4), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	FMOVQ 272(R4), F23
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 288(R4), F26
+	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
+	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
+	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
+	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
+	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
+	WORD $0x6f300647 // ushr v7.4s, v18.4s, #16
+	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x4ea69e52 // mul v18.4s, v18.4s, v6.4s
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x6f310647 // ushr v7.4s, v18.4s, #15
+	WORD $0x6f310628 // ushr v8.4s, v17.4s, #15
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
+	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
+	WORD $0x4f215647 // shl v7.4s, v18.4s, #1
+	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6f25064e // ushr v14.4s, v18.4s, #27
+	WORD $0x6f25062f // ushr v15.4s, v17.4s, #27
+	WORD $0x6e2e1cee // eor v14.16b, v7.16b, v14.16b
+	WORD $0x6e2f1d0f // eor v15.16b, v8.16b, v15.16b
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0e23db // tbl v27.16b, {v30.16b, v31.16b}, v14.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
+	WORD $0x4e3a1e5d // and v29.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e2b // and v11.16b, v17.16b, v26.16b
+	WORD $0x6e3d1f7b // eor v27.16b, v27.16b, v29.16b
+	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6f300607 // ushr v7.4s, v16.4s, #16
+	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
+	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x6f310606 // ushr v6.4s, v16.4s, #15
+	WORD $0x6f3104a7 // ushr v7.4s, v5.4s, #15
+	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4ead9e10 // mul v16.4s, v16.4s, v13.4s
+	WORD $0x4ead9ca5 // mul v5.4s, v5.4s, v13.4s
+	WORD $0x4f215606 // shl v6.4s, v16.4s, #1
+	WORD $0x4f2154a7 // shl v7.4s, v5.4s, #1
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x6f250608 // ushr v8.4s, v16.4s, #27
+	WORD $0x6f2504ab // ushr v11.4s, v5.4s, #27
+	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
+	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
+	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e3a1e12 // and v18.16b, v16.16b, v26.16b
+	WORD $0x4e3a1cb5 // and v21.16b, v5.16b, v26.16b
+	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	FMOVQ 304(R4), F5
+	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
+	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	FMOVQ 48(R4), F7
+	WORD $0x4ea7d470 // fsub v16.4s, v3.4s, v7.4s
+	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e27dcf5 // fmul v21.4s, v7.4s, v7.4s
+	WORD $0x6e21dc36 // fmul v22.4s, v1.4s, v1.4s
+	WORD $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 320(R4), F22
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R4), F23
+	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
+	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4ea0d467 // fsub v7.4s, v3.4s, v0.4s
+	WORD $0x4ea0d450 // fsub v16.4s, v2.4s, v0.4s
+	WORD $0x4eacd433 // fsub v19.4s, v1.4s, v12.4s
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
+	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	WORD $0x6eb7e699 // fcmgt v25.4s, v20.4s, v23.4s
+	WORD $0x6eb7e71a // fcmgt v26.4s, v24.4s, v23.4s
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x6eb7e4a6 // fcmgt v6.4s, v5.4s, v23.4s
+	WORD $0x6eb7e6d7 // fcmgt v23.4s, v22.4s, v23.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 336(R4), F1
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	FMOVQ 16(R1), F1
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	FMOVQ 0(R8), F2
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ 16(R8), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	CBNZ R3, overlap4
+	FMOVQ F18, 0(R8)
+stored5:
+	CBNZ R3, overlap6
+	FMOVQ F1, 16(R8)
+stored7:
+	ADD $32, R9
+	ADD $32, R8
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $544(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R8
+	CMP $8, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	FMOVQ 96(R4), F17
+	FMOVQ 144(R1), F18
+	FMOVQ 144(R4), F25
+	B join2
+overlap4:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored5
+overlap6:
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
+	FMOVQ F31, 16(R8)
+	B stored7
+
+TEXT ·addCoarseAssembly(SB), 0, $304-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8252(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8192(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8212(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8216(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 8220(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8224(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8228(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 8232(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8240(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 96(R1)
+	FMOVQ 32(R4), F2
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8248(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8208(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8236(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8244(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 176(R1)
+	FMOVQ 0(R4), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 192(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c20 // orr v0.16b, v1.16b, v1.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 208(R1)
+	MOVW 208(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $4096(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $6144(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $12288(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $8192(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $14336(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $10240(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $16384(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $2048(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 8264(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	FMOVQ 64(R4), F0
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R19), F1
+	FMOVQ 32(R1), F2
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R19), F4
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	FMOVQ 48(R1), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 64(R1), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 80(R1), F5
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e219865 // frintm v5.4s, v3.4s
+	WORD $0x4e219846 // frintm v6.4s, v2.4s
+	WORD $0x4e219827 // frintm v7.4s, v1.4s
+	WORD $0x4e219888 // frintm v8.4s, v4.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4e21d469 // fadd v9.4s, v3.4s, v1.4s
+	WORD $0x4e24d44a // fadd v10.4s, v2.4s, v4.4s
+	FMOVQ 48(R4), F11
+	WORD $0x6e2be529 // fcmge v9.4s, v9.4s, v11.4s
+	WORD $0x6e2be54a // fcmge v10.4s, v10.4s, v11.4s
+	WORD $0x6e20dc2c // fmul v12.4s, v1.4s, v0.4s
+	WORD $0x6e20dc8d // fmul v13.4s, v4.4s, v0.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ 80(R4), F12
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	FMOVQ 672(R4), F13
+	FMOVQ 688(R4), F14
+	WORD $0x4ea91d2f // orr v15.16b, v9.16b, v9.16b
+	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
+	WORD $0x6eaa1dcd // bit v13.16b, v14.16b, v10.16b
+	FMOVQ 0(R16), F14
+	WORD $0x4e2ee4b0 // fcmeq v16.4s, v5.4s, v14.4s
+	FMOVQ 16(R16), F17
+	WORD $0x4e31e4d2 // fcmeq v18.4s, v6.4s, v17.4s
+	FMOVQ 0(R8), F19
+	WORD $0x4e33e4f3 // fcmeq v19.4s, v7.4s, v19.4s
+	FMOVQ 16(R8), F20
+	WORD $0x4e34e514 // fcmeq v20.4s, v8.4s, v20.4s
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	FMOVQ 0(R9), F19
+	WORD $0x6eb38df3 // cmeq v19.4s, v15.4s, v19.4s
+	FMOVQ 16(R9), F20
+	WORD $0x6eb48db4 // cmeq v20.4s, v13.4s, v20.4s
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	FMOVQ 0(R4), F19
+	WORD $0x6e331e14 // eor v20.16b, v16.16b, v19.16b
+	WORD $0x6e331e53 // eor v19.16b, v18.16b, v19.16b
+	WORD $0x4eb31e9f // orr v31.16b, v20.16b, v19.16b
+	WORD $0x6eb0abff // umaxv s31, v31.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip1
+	WORD $0x6ef01cae // bif v14.16b, v5.16b, v16.16b
+	WORD $0x6ef21cd1 // bif v17.16b, v6.16b, v18.16b
+	CBNZ R3, overlap2
+	FMOVQ F14, 0(R16)
+stored3:
+	CBNZ R3, overlap4
+	FMOVQ F17, 16(R16)
+stored5:
+	FMOVQ 0(R8), F14
+	WORD $0x6ef01cee // bif v14.16b, v7.16b, v16.16b
+	FMOVQ 16(R8), F17
+	WORD $0x6ef21d11 // bif v17.16b, v8.16b, v18.16b
+	CBNZ R3, overlap6
+	FMOVQ F14, 0(R8)
+stored7:
+	CBNZ R3, overlap8
+	FMOVQ F17, 16(R8)
+stored9:
+	FMOVQ 0(R9), F14
+	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
+	FMOVQ 16(R9), F14
+	WORD $0x6eb21dcd // bit v13.16b, v14.16b, v18.16b
+	CBNZ R3, overlap10
+	FMOVQ F15, 0(R9)
+stored11:
+	CBNZ R3, overlap12
+	FMOVQ F13, 16(R9)
+stored13:
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	MOVWU 112(R1), R6
+	CBZ R6, skip14
+	WORD $0x4e20d4ed // fadd v13.4s, v7.4s, v0.4s
+	WORD $0x4e20d50e // fadd v14.4s, v8.4s, v0.4s
+	FMOVQ 128(R1), F15
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	FMOVQ 96(R1), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 96(R4), F19
+	WORD $0x4eb39dad // mul v13.4s, v13.4s, v19.4s
+	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
+	FMOVQ 144(R1), F20
+	WORD $0x4eb485ad // add v13.4s, v13.4s, v20.4s
+	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
+	WORD $0x4e2bd4f5 // fadd v21.4s, v7.4s, v11.4s
+	WORD $0x4e2bd516 // fadd v22.4s, v8.4s, v11.4s
+	WORD $0x4e20d6b7 // fadd v23.4s, v21.4s, v0.4s
+	WORD $0x4e20d6d8 // fadd v24.4s, v22.4s, v0.4s
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4eb39eb5 // mul v21.4s, v21.4s, v19.4s
+	WORD $0x4eb39ed6 // mul v22.4s, v22.4s, v19.4s
+	WORD $0x4eb58695 // add v21.4s, v20.4s, v21.4s
+	WORD $0x4eb68696 // add v22.4s, v20.4s, v22.4s
+	FMOVQ 112(R4), F15
+	WORD $0x4e2fd4b1 // fadd v17.4s, v5.4s, v15.4s
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	WORD $0x6ee91cb1 // bif v17.16b, v5.16b, v9.16b
+	WORD $0x6eea1ccf // bif v15.16b, v6.16b, v10.16b
+	WORD $0x4ea91d37 // orr v23.16b, v9.16b, v9.16b
+	WORD $0x6e6d1eb7 // bsl v23.16b, v21.16b, v13.16b
+	WORD $0x4eaa1d58 // orr v24.16b, v10.16b, v10.16b
+	WORD $0x6e6e1ed8 // bsl v24.16b, v22.16b, v14.16b
+	FMOVQ 128(R4), F25
+	WORD $0x4e39d4ba // fadd v26.4s, v5.4s, v25.4s
+	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
+	WORD $0x4e20d75b // fadd v27.4s, v26.4s, v0.4s
+	WORD $0x4e20d73c // fadd v28.4s, v25.4s, v0.4s
+	FMOVQ 176(R1), F29
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	FMOVQ 160(R1), F12
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	FMOVQ 144(R4), F27
+	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
+	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
+	WORD $0x4e2bd4b9 // fadd v25.4s, v5.4s, v11.4s
+	WORD $0x4e2bd4da // fadd v26.4s, v6.4s, v11.4s
+	WORD $0x4e20d73c // fadd v28.4s, v25.4s, v0.4s
+	WORD $0x4e20d74b // fadd v11.4s, v26.4s, v0.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x6e2bdfab // fmul v11.4s, v29.4s, v11.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ebb9f39 // mul v25.4s, v25.4s, v27.4s
+	WORD $0x4ebb9f5a // mul v26.4s, v26.4s, v27.4s
+	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
+	WORD $0x4eba86d6 // add v22.4s, v22.4s, v26.4s
+	WORD $0x4e20d62b // fadd v11.4s, v17.4s, v0.4s
+	WORD $0x4e20d5f9 // fadd v25.4s, v15.4s, v0.4s
+	WORD $0x6e2bdfab // fmul v11.4s, v29.4s, v11.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4ebb9e31 // mul v17.4s, v17.4s, v27.4s
+	WORD $0x4ebb9def // mul v15.4s, v15.4s, v27.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	WORD $0x4eaf8718 // add v24.4s, v24.4s, v15.4s
+join15:
+	MOVWU 192(R1), R6
+	CBZ R6, skip16
+	FMOVQ 160(R4), F11
+	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ebb9ca5 // mul v5.4s, v5.4s, v27.4s
+	WORD $0x4ebb9cc6 // mul v6.4s, v6.4s, v27.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4eb39ce7 // mul v7.4s, v7.4s, v19.4s
+	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
+	WORD $0x4ea78687 // add v7.4s, v20.4s, v7.4s
+	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
+	FMOVQ 176(R4), F7
+	WORD $0x4ea784a8 // add v8.4s, v5.4s, v7.4s
+	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
+	FMOVQ 192(R4), F15
+	WORD $0x4eaf84b1 // add v17.4s, v5.4s, v15.4s
+	WORD $0x4eaf84cf // add v15.4s, v6.4s, v15.4s
+	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+skip16:
+	FMOVQ 112(R1), F5
+	WORD $0x6ea51da8 // bit v8.16b, v13.16b, v5.16b
+	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
+	WORD $0x6ea51eb1 // bit v17.16b, v21.16b, v5.16b
+	WORD $0x6ea51ecf // bit v15.16b, v22.16b, v5.16b
+	WORD $0x6ea51eec // bit v12.16b, v23.16b, v5.16b
+	WORD $0x6e6b1f05 // bsl v5.16b, v24.16b, v11.16b
+	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	FMOVQ 208(R4), F6
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
+	WORD $0x6f31050b // ushr v11.4s, v8.4s, #15
+	WORD $0x6f3104ed // ushr v13.4s, v7.4s, #15
+	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
+	FMOVQ 224(R4), F11
+	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
+	WORD $0x4eab9ce7 // mul v7.4s, v7.4s, v11.4s
+	WORD $0x4f21550d // shl v13.4s, v8.4s, #1
+	WORD $0x4f2154ee // shl v14.4s, v7.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
+	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
+	WORD $0x6e331db3 // eor v19.16b, v13.16b, v19.16b
+	WORD $0x6e341dd4 // eor v20.16b, v14.16b, v20.16b
+	FMOVQ 240(R4), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	FMOVQ 256(R4), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	FMOVQ 272(R4), F23
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 288(R4), F26
+	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
+	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
+	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
+	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
+	FMOVQ 0(R10), F7
+	WORD $0x6eb01cf8 // bit v24.16b, v7.16b, v16.16b
+	FMOVQ 16(R10), F7
+	WORD $0x6eb21cf9 // bit v25.16b, v7.16b, v18.16b
+	CBNZ R3, overlap17
+	FMOVQ F24, 0(R10)
+stored18:
+	CBNZ R3, overlap19
+	FMOVQ F25, 16(R10)
+stored20:
+	FMOVQ 0(R11), F7
+	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
+	FMOVQ 16(R11), F7
+	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
+	CBNZ R3, overlap21
+	FMOVQ F19, 0(R11)
+stored22:
+	CBNZ R3, overlap23
+	FMOVQ F20, 16(R11)
+stored24:
+	WORD $0x6f300627 // ushr v7.4s, v17.4s, #16
+	WORD $0x6f3005e8 // ushr v8.4s, v15.4s, #16
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
+	WORD $0x6f310627 // ushr v7.4s, v17.4s, #15
+	WORD $0x6f3105e8 // ushr v8.4s, v15.4s, #15
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x4eab9e31 // mul v17.4s, v17.4s, v11.4s
+	WORD $0x4eab9def // mul v15.4s, v15.4s, v11.4s
+	WORD $0x4f215627 // shl v7.4s, v17.4s, #1
+	WORD $0x4f2155e8 // shl v8.4s, v15.4s, #1
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6f25062d // ushr v13.4s, v17.4s, #27
+	WORD $0x6f2505ee // ushr v14.4s, v15.4s, #27
+	WORD $0x6e2d1ced // eor v13.16b, v7.16b, v13.16b
+	WORD $0x6e2e1d0e // eor v14.16b, v8.16b, v14.16b
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0d23d3 // tbl v19.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0e23d4 // tbl v20.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x4e3a1e38 // and v24.16b, v17.16b, v26.16b
+	WORD $0x4e3a1df9 // and v25.16b, v15.16b, v26.16b
+	WORD $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
+	WORD $0x6e391e94 // eor v20.16b, v20.16b, v25.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e281def // eor v15.16b, v15.16b, v8.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
+	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
+	FMOVQ 0(R12), F7
+	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
+	FMOVQ 16(R12), F7
+	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
+	CBNZ R3, overlap25
+	FMOVQ F19, 0(R12)
+stored26:
+	CBNZ R3, overlap27
+	FMOVQ F20, 16(R12)
+stored28:
+	FMOVQ 0(R13), F7
+	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
+	FMOVQ 16(R13), F7
+	WORD $0x6eb21cee // bit v14.16b, v7.16b, v18.16b
+	CBNZ R3, overlap29
+	FMOVQ F13, 0(R13)
+stored30:
+	CBNZ R3, overlap31
+	FMOVQ F14, 16(R13)
+stored32:
+	WORD $0x6f300587 // ushr v7.4s, v12.4s, #16
+	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
+	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
+	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
+	WORD $0x6f310586 // ushr v6.4s, v12.4s, #15
+	WORD $0x6f3104a7 // ushr v7.4s, v5.4s, #15
+	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4eab9d8c // mul v12.4s, v12.4s, v11.4s
+	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
+	WORD $0x4f215586 // shl v6.4s, v12.4s, #1
+	WORD $0x4f2154a7 // shl v7.4s, v5.4s, #1
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x6f250588 // ushr v8.4s, v12.4s, #27
+	WORD $0x6f2504ab // ushr v11.4s, v5.4s, #27
+	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
+	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
+	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0b23ce // tbl v14.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e3a1d8f // and v15.16b, v12.16b, v26.16b
+	WORD $0x4e3a1cb1 // and v17.16b, v5.16b, v26.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
+	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	FMOVQ 0(R14), F5
+	WORD $0x6eb01cad // bit v13.16b, v5.16b, v16.16b
+	FMOVQ 16(R14), F5
+	WORD $0x6eb21cae // bit v14.16b, v5.16b, v18.16b
+	CBNZ R3, overlap33
+	FMOVQ F13, 0(R14)
+stored34:
+	CBNZ R3, overlap35
+	FMOVQ F14, 16(R14)
+stored36:
+	FMOVQ 0(R15), F5
+	WORD $0x6e681cb0 // bsl v16.16b, v5.16b, v8.16b
+	FMOVQ 16(R15), F5
+	WORD $0x6e6b1cb2 // bsl v18.16b, v5.16b, v11.16b
+	CBNZ R3, overlap37
+	FMOVQ F16, 0(R15)
+stored38:
+	CBNZ R3, overlap39
+	FMOVQ F18, 16(R15)
+stored40:
+skip1:
+	FMOVQ 304(R4), F5
+	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
+	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	FMOVQ 80(R4), F7
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	FMOVQ 48(R4), F8
+	WORD $0x4ea8d46b // fsub v11.4s, v3.4s, v8.4s
+	WORD $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x6e21dc2e // fmul v14.4s, v1.4s, v1.4s
+	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 320(R4), F14
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	FMOVQ 32(R4), F15
+	WORD $0x6eafe590 // fcmgt v16.4s, v12.4s, v15.4s
+	WORD $0x6eafe5b1 // fcmgt v17.4s, v13.4s, v15.4s
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	FMOVQ 0(R10), F16
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	FMOVQ 16(R10), F11
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 0(R11), F8
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	FMOVQ 16(R11), F17
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4ea0d468 // fsub v8.4s, v3.4s, v0.4s
+	WORD $0x4ea0d44b // fsub v11.4s, v2.4s, v0.4s
+	WORD $0x4ea7d430 // fsub v16.4s, v1.4s, v7.4s
+	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	WORD $0x6e28dd11 // fmul v17.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4eb1d5d1 // fsub v17.4s, v14.4s, v17.4s
+	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
+	WORD $0x6eafe633 // fcmgt v19.4s, v17.4s, v15.4s
+	WORD $0x6eafe654 // fcmgt v20.4s, v18.4s, v15.4s
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	FMOVQ 0(R12), F19
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	FMOVQ 16(R12), F8
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	FMOVQ 0(R13), F11
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	FMOVQ 16(R13), F16
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x6eafe4a6 // fcmgt v6.4s, v5.4s, v15.4s
+	WORD $0x6eafe5cf // fcmgt v15.4s, v14.4s, v15.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	FMOVQ 0(R14), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 16(R14), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 0(R15), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 16(R15), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 336(R4), F1
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 16(R1), F1
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ 0(R17), F2
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	FMOVQ 16(R17), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	CBNZ R3, overlap41
+	FMOVQ F12, 0(R17)
+stored42:
+	CBNZ R3, overlap43
+	FMOVQ F1, 16(R17)
+stored44:
+	ADD $32, R19
+	ADD $32, R16
+	ADD $32, R8
+	ADD $32, R9
+	ADD $32, R10
+	ADD $32, R11
+	ADD $32, R12
+	ADD $32, R13
+	ADD $32, R14
+	ADD $32, R15
+	ADD $32, R17
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $544(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R19
+	SUB R5<<2, R16
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R17
+	CMP $8, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap2:
+	FMOVQ 0(R16), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R16)
+	B stored3
+overlap4:
+	FMOVQ 16(R16), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 16(R16)
+	B stored5
+overlap6:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored7
+overlap8:
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 16(R8)
+	B stored9
+overlap10:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored11
+overlap12:
+	FMOVQ 16(R9), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 16(R9)
+	B stored13
+skip14:
+	FMOVQ 96(R4), F19
+	FMOVQ 144(R1), F20
+	FMOVQ 144(R4), F27
+	B join15
+overlap17:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored18
+overlap19:
+	FMOVQ 16(R10), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
+	FMOVQ F31, 16(R10)
+	B stored20
+overlap21:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored22
+overlap23:
+	FMOVQ 16(R11), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	FMOVQ F31, 16(R11)
+	B stored24
+overlap25:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored26
+overlap27:
+	FMOVQ 16(R12), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	FMOVQ F31, 16(R12)
+	B stored28
+overlap29:
+	FMOVQ 0(R13), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R13)
+	B stored30
+overlap31:
+	FMOVQ 16(R13), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 16(R13)
+	B stored32
+overlap33:
+	FMOVQ 0(R14), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R14)
+	B stored34
+overlap35:
+	FMOVQ 16(R14), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 16(R14)
+	B stored36
+overlap37:
+	FMOVQ 0(R15), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	FMOVQ F31, 0(R15)
+	B stored38
+overlap39:
+	FMOVQ 16(R15), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	FMOVQ F31, 16(R15)
+	B stored40
+overlap41:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored42
+overlap43:
+	FMOVQ 16(R17), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
+	FMOVQ F31, 16(R17)
+	B stored44
+
+TEXT ·addFineRidgesAssembly(SB), 0, $400-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8256(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8192(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8212(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8216(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8220(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8224(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8228(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8232(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8240(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 144(R1)
+	FMOVQ 32(R4), F2
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8248(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8208(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8236(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8244(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 224(R1)
+	FMOVQ 0(R4), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 240(R1)
+	MOVD args+0(FP), R5
+	MOVBU 8284(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8252(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8280(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 288(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c20 // orr v0.16b, v1.16b, v1.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 304(R1)
+	MOVW 304(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8264(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD $2048(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD $4096(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 48(R4), F0
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 16(R1), F1
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	FMOVQ 16(R10), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ 0(R9), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 16(R9), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R11), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ 16(R11), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 32(R1), F5
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 48(R1), F1
+	WORD $0x6e21dc86 // fmul v6.4s, v4.4s, v1.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ 64(R1), F7
+	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	FMOVQ 80(R1), F9
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 96(R1), F7
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 112(R1), F7
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 128(R1), F7
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e2198c3 // frintm v3.4s, v6.4s
+	WORD $0x4e219825 // frintm v5.4s, v1.4s
+	WORD $0x4e219887 // frintm v7.4s, v4.4s
+	WORD $0x4e219848 // frintm v8.4s, v2.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4e24d4c9 // fadd v9.4s, v6.4s, v4.4s
+	WORD $0x4e22d42a // fadd v10.4s, v1.4s, v2.4s
+	WORD $0x6e20e529 // fcmge v9.4s, v9.4s, v0.4s
+	WORD $0x6e20e54a // fcmge v10.4s, v10.4s, v0.4s
+	FMOVQ 64(R4), F11
+	WORD $0x6e2bdc8c // fmul v12.4s, v4.4s, v11.4s
+	WORD $0x6e2bdc4d // fmul v13.4s, v2.4s, v11.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	FMOVQ 80(R4), F12
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	MOVWU 160(R1), R6
+	CBZ R6, skip1
+	WORD $0x4e2bd4ed // fadd v13.4s, v7.4s, v11.4s
+	WORD $0x4e2bd50e // fadd v14.4s, v8.4s, v11.4s
+	FMOVQ 176(R1), F15
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	FMOVQ 144(R1), F16
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 96(R4), F17
+	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
+	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
+	FMOVQ 192(R1), F18
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4e20d4f3 // fadd v19.4s, v7.4s, v0.4s
+	WORD $0x4e20d514 // fadd v20.4s, v8.4s, v0.4s
+	WORD $0x4e2bd675 // fadd v21.4s, v19.4s, v11.4s
+	WORD $0x4e2bd696 // fadd v22.4s, v20.4s, v11.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4eb19e73 // mul v19.4s, v19.4s, v17.4s
+	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
+	WORD $0x4eb48654 // add v20.4s, v18.4s, v20.4s
+	FMOVQ 112(R4), F15
+	WORD $0x4e2fd470 // fadd v16.4s, v3.4s, v15.4s
+	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
+	WORD $0x6ee91c70 // bif v16.16b, v3.16b, v9.16b
+	WORD $0x6eea1caf // bif v15.16b, v5.16b, v10.16b
+	WORD $0x4ea91d35 // orr v21.16b, v9.16b, v9.16b
+	WORD $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
+	WORD $0x4eaa1d56 // orr v22.16b, v10.16b, v10.16b
+	WORD $0x6e6e1e96 // bsl v22.16b, v20.16b, v14.16b
+	FMOVQ 128(R4), F23
+	WORD $0x4e37d478 // fadd v24.4s, v3.4s, v23.4s
+	WORD $0x4e37d4b9 // fadd v25.4s, v5.4s, v23.4s
+	WORD $0x4e2bd71a // fadd v26.4s, v24.4s, v11.4s
+	WORD $0x4e2bd73b // fadd v27.4s, v25.4s, v11.4s
+	FMOVQ 224(R1), F28
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	FMOVQ 208(R1), F29
+	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	FMOVQ 144(R4), F26
+	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
+	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
+	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
+	WORD $0x4eb985ce // add v14.4s, v14.4s, v25.4s
+	WORD $0x4e20d478 // fadd v24.4s, v3.4s, v0.4s
+	WORD $0x4e20d4b9 // fadd v25.4s, v5.4s, v0.4s
+	WORD $0x4e2bd71b // fadd v27.4s, v24.4s, v11.4s
+	WORD $0x4e2bd737 // fadd v23.4s, v25.4s, v11.4s
+	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
+	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
+	WORD $0x4eb88673 // add v19.4s, v19.4s, v24.4s
+	WORD $0x4eb98694 // add v20.4s, v20.4s, v25.4s
+	WORD $0x4e2bd617 // fadd v23.4s, v16.4s, v11.4s
+	WORD $0x4e2bd5f8 // fadd v24.4s, v15.4s, v11.4s
+	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
+	WORD $0x6e38df9c // fmul v28.4s, v28.4s, v24.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4eba9e10 // mul v16.4s, v16.4s, v26.4s
+	WORD $0x4eba9def // mul v15.4s, v15.4s, v26.4s
+	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
+	WORD $0x4eaf86d6 // add v22.4s, v22.4s, v15.4s
+join2:
+	MOVWU 240(R1), R6
+	CBZ R6, skip3
+	FMOVQ 160(R4), F15
+	WORD $0x4e2f1d30 // and v16.16b, v9.16b, v15.16b
+	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
+	WORD $0x4eba9ca5 // mul v5.4s, v5.4s, v26.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4eb19ce7 // mul v7.4s, v7.4s, v17.4s
+	WORD $0x4eb19d08 // mul v8.4s, v8.4s, v17.4s
+	WORD $0x4ea78647 // add v7.4s, v18.4s, v7.4s
+	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4eb284a5 // add v5.4s, v5.4s, v18.4s
+	FMOVQ 176(R4), F7
+	WORD $0x4ea78468 // add v8.4s, v3.4s, v7.4s
+	WORD $0x4ea784a7 // add v7.4s, v5.4s, v7.4s
+	FMOVQ 192(R4), F17
+	WORD $0x4eb18472 // add v18.4s, v3.4s, v17.4s
+	WORD $0x4eb184b1 // add v17.4s, v5.4s, v17.4s
+	WORD $0x4ea38610 // add v16.4s, v16.4s, v3.4s
+	WORD $0x4ea585ef // add v15.4s, v15.4s, v5.4s
+skip3:
+	FMOVQ 160(R1), F3
+	WORD $0x6ea31da8 // bit v8.16b, v13.16b, v3.16b
+	WORD $0x6ea31dc7 // bit v7.16b, v14.16b, v3.16b
+	WORD $0x6ea31e72 // bit v18.16b, v19.16b, v3.16b
+	WORD $0x6ea31e91 // bit v17.16b, v20.16b, v3.16b
+	WORD $0x6ea31eb0 // bit v16.16b, v21.16b, v3.16b
+	WORD $0x6e6f1ec3 // bsl v3.16b, v22.16b, v15.16b
+	WORD $0x6f300505 // ushr v5.4s, v8.4s, #16
+	WORD $0x6f3004ed // ushr v13.4s, v7.4s, #16
+	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
+	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
+	FMOVQ 208(R4), F5
+	WORD $0x4ea59d08 // mul v8.4s, v8.4s, v5.4s
+	WORD $0x4ea59ce7 // mul v7.4s, v7.4s, v5.4s
+	WORD $0x6f31050d // ushr v13.4s, v8.4s, #15
+	WORD $0x6f3104ee // ushr v14.4s, v7.4s, #15
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
+	FMOVQ 224(R4), F13
+	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
+	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
+	WORD $0x4f21550e // shl v14.4s, v8.4s, #1
+	WORD $0x4f2154ef // shl v15.4s, v7.4s, #1
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
+	WORD $0x6f250513 // ushr v19.4s, v8.4s, #27
+	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
+	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
+	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
+	FMOVQ 240(R4), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	FMOVQ 256(R4), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	FMOVQ 272(R4), F23
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 288(R4), F26
+	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
+	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
+	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
+	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
+	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
+	WORD $0x6f300647 // ushr v7.4s, v18.4s, #16
+	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x4ea59e52 // mul v18.4s, v18.4s, v5.4s
+	WORD $0x4ea59e31 // mul v17.4s, v17.4s, v5.4s
+	WORD $0x6f310647 // ushr v7.4s, v18.4s, #15
+	WORD $0x6f310628 // ushr v8.4s, v17.4s, #15
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
+	WORD $0x4ead9e31 // mul v17.4s, v17.4s, v13.4s
+	WORD $0x4f215647 // shl v7.4s, v18.4s, #1
+	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x6f25064e // ushr v14.4s, v18.4s, #27
+	WORD $0x6f25062f // ushr v15.4s, v17.4s, #27
+	WORD $0x6e2e1cee // eor v14.16b, v7.16b, v14.16b
+	WORD $0x6e2f1d0f // eor v15.16b, v8.16b, v15.16b
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0e23db // tbl v27.16b, {v30.16b, v31.16b}, v14.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
+	WORD $0x4e3a1e5d // and v29.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e2b // and v11.16b, v17.16b, v26.16b
+	WORD $0x6e3d1f7b // eor v27.16b, v27.16b, v29.16b
+	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
+	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6f300607 // ushr v7.4s, v16.4s, #16
+	WORD $0x6f300468 // ushr v8.4s, v3.4s, #16
+	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
+	WORD $0x4ea59e10 // mul v16.4s, v16.4s, v5.4s
+	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
+	WORD $0x6f310605 // ushr v5.4s, v16.4s, #15
+	WORD $0x6f310467 // ushr v7.4s, v3.4s, #15
+	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x4ead9e10 // mul v16.4s, v16.4s, v13.4s
+	WORD $0x4ead9c63 // mul v3.4s, v3.4s, v13.4s
+	WORD $0x4f215605 // shl v5.4s, v16.4s, #1
+	WORD $0x4f215467 // shl v7.4s, v3.4s, #1
+	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
+	WORD $0x6f250608 // ushr v8.4s, v16.4s, #27
+	WORD $0x6f25046b // ushr v11.4s, v3.4s, #27
+	WORD $0x6e281ca8 // eor v8.16b, v5.16b, v8.16b
+	WORD $0x6e2b1ceb // eor v11.16b, v7.16b, v11.16b
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
+	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
+	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
+	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x4e3a1e12 // and v18.16b, v16.16b, v26.16b
+	WORD $0x4e3a1c75 // and v21.16b, v3.16b, v26.16b
+	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
+	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
+	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
+	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
+	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	FMOVQ 304(R4), F3
+	WORD $0x4e231d25 // and v5.16b, v9.16b, v3.16b
+	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4ea0d4c7 // fsub v7.4s, v6.4s, v0.4s
+	WORD $0x4ea0d430 // fsub v16.4s, v1.4s, v0.4s
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x6e24dc96 // fmul v22.4s, v4.4s, v4.4s
+	WORD $0x6e22dc57 // fmul v23.4s, v2.4s, v2.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 320(R4), F22
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	FMOVQ 32(R4), F23
+	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
+	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	FMOVQ 64(R4), F7
+	WORD $0x4ea7d4d0 // fsub v16.4s, v6.4s, v7.4s
+	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
+	WORD $0x4eacd493 // fsub v19.4s, v4.4s, v12.4s
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x6e27dcf8 // fmul v24.4s, v7.4s, v7.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	WORD $0x6eb7e699 // fcmgt v25.4s, v20.4s, v23.4s
+	WORD $0x6eb7e71a // fcmgt v26.4s, v24.4s, v23.4s
+	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4ea3d6c3 // fsub v3.4s, v22.4s, v3.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	WORD $0x6eb7e465 // fcmgt v5.4s, v3.4s, v23.4s
+	WORD $0x6eb7e6d7 // fcmgt v23.4s, v22.4s, v23.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 336(R4), F1
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	FMOVQ 0(R8), F1
+	FMOVQ 720(R4), F2
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	FMOVQ 16(R8), F4
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	FMOVQ 704(R4), F6
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 736(R4), F6
+	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
+	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
+	WORD $0x6e661c67 // bsl v7.16b, v3.16b, v6.16b
+	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
+	WORD $0x6ea7e403 // fcmgt v3.4s, v0.4s, v7.4s
+	WORD $0x6ea8e405 // fcmgt v5.4s, v0.4s, v8.4s
+	WORD $0x6e601ce3 // bsl v3.16b, v7.16b, v0.16b
+	WORD $0x6e601d05 // bsl v5.16b, v8.16b, v0.16b
+	FMOVQ 752(R4), F6
+	WORD $0x4e261e47 // and v7.16b, v18.16b, v6.16b
+	WORD $0x4e261ea6 // and v6.16b, v21.16b, v6.16b
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	FMOVQ 128(R4), F8
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e22de46 // fmul v6.4s, v18.4s, v2.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	FMOVQ 256(R1), F7
+	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
+	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
+	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
+	FMOVQ 288(R1), F2
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	FMOVQ 272(R1), F2
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	CBNZ R3, overlap4
+	FMOVQ F1, 0(R8)
+stored5:
+	CBNZ R3, overlap6
+	FMOVQ F4, 16(R8)
+stored7:
+	ADD $32, R9
+	ADD $32, R10
+	ADD $32, R11
+	ADD $32, R8
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $544(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R8
+	CMP $8, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	FMOVQ 96(R4), F17
+	FMOVQ 192(R1), F18
+	FMOVQ 144(R4), F26
+	B join2
+overlap4:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored5
+overlap6:
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 16(R8)
+	B stored7
+
+TEXT ·addCoarseRidgesAssembly(SB), 0, $416-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8256(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8192(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8212(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8216(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8220(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8224(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8228(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8232(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8240(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 144(R1)
+	FMOVQ 32(R4), F2
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8248(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8208(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8236(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8244(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 224(R1)
+	FMOVQ 0(R4), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ F1, 240(R1)
+	MOVD args+0(FP), R5
+	MOVBU 8284(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8252(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8280(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 288(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c20 // orr v0.16b, v1.16b, v1.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	FMOVQ F1, 304(R1)
+	MOVW 304(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $4096(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $6144(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $12288(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $8192(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $14336(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $10240(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $16384(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 8272(R5), R5
+	MOVD $2048(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 8264(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	MOVD args+0(FP), R5
+	MOVD $2048(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R20
+	MOVD args+0(FP), R5
+	MOVD $4096(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R21
+	FMOVQ 48(R4), F0
+	FMOVQ 64(R4), F1
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 16(R1), F2
+	FMOVQ 0(R20), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 16(R20), F4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FMOVQ 0(R19), F5
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	FMOVQ 16(R19), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R21), F4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FMOVQ 16(R21), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 32(R1), F6
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 48(R1), F2
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	FMOVQ 64(R1), F8
+	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	FMOVQ 80(R1), F10
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 96(R1), F8
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 112(R1), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 128(R1), F8
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
+	WORD $0x4e219846 // frintm v6.4s, v2.4s
+	WORD $0x4e2198a8 // frintm v8.4s, v5.4s
+	WORD $0x4e219869 // frintm v9.4s, v3.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4e25d4ea // fadd v10.4s, v7.4s, v5.4s
+	WORD $0x4e23d44b // fadd v11.4s, v2.4s, v3.4s
+	WORD $0x6e20e54a // fcmge v10.4s, v10.4s, v0.4s
+	WORD $0x6e20e56b // fcmge v11.4s, v11.4s, v0.4s
+	WORD $0x6e21dcac // fmul v12.4s, v5.4s, v1.4s
+	WORD $0x6e21dc6d // fmul v13.4s, v3.4s, v1.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ 80(R4), F12
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	FMOVQ 672(R4), F13
+	FMOVQ 688(R4), F14
+	WORD $0x4eaa1d4f // orr v15.16b, v10.16b, v10.16b
+	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
+	WORD $0x6eab1dcd // bit v13.16b, v14.16b, v11.16b
+	FMOVQ 0(R16), F14
+	WORD $0x4e2ee490 // fcmeq v16.4s, v4.4s, v14.4s
+	FMOVQ 16(R16), F17
+	WORD $0x4e31e4d2 // fcmeq v18.4s, v6.4s, v17.4s
+	FMOVQ 0(R8), F19
+	WORD $0x4e33e513 // fcmeq v19.4s, v8.4s, v19.4s
+	FMOVQ 16(R8), F20
+	WORD $0x4e34e534 // fcmeq v20.4s, v9.4s, v20.4s
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	FMOVQ 0(R9), F19
+	WORD $0x6eb38df3 // cmeq v19.4s, v15.4s, v19.4s
+	FMOVQ 16(R9), F20
+	WORD $0x6eb48db4 // cmeq v20.4s, v13.4s, v20.4s
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	FMOVQ 0(R4), F19
+	WORD $0x6e331e14 // eor v20.16b, v16.16b, v19.16b
+	WORD $0x6e331e53 // eor v19.16b, v18.16b, v19.16b
+	WORD $0x4eb31e9f // orr v31.16b, v20.16b, v19.16b
+	WORD $0x6eb0abff // umaxv s31, v31.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip1
+	WORD $0x6ef01c8e // bif v14.16b, v4.16b, v16.16b
+	WORD $0x6ef21cd1 // bif v17.16b, v6.16b, v18.16b
+	CBNZ R3, overlap2
+	FMOVQ F14, 0(R16)
+stored3:
+	CBNZ R3, overlap4
+	FMOVQ F17, 16(R16)
+stored5:
+	FMOVQ 0(R8), F14
+	WORD $0x6ef01d0e // bif v14.16b, v8.16b, v16.16b
+	FMOVQ 16(R8), F17
+	WORD $0x6ef21d31 // bif v17.16b, v9.16b, v18.16b
+	CBNZ R3, overlap6
+	FMOVQ F14, 0(R8)
+stored7:
+	CBNZ R3, overlap8
+	FMOVQ F17, 16(R8)
+stored9:
+	FMOVQ 0(R9), F14
+	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
+	FMOVQ 16(R9), F14
+	WORD $0x6eb21dcd // bit v13.16b, v14.16b, v18.16b
+	CBNZ R3, overlap10
+	FMOVQ F15, 0(R9)
+stored11:
+	CBNZ R3, overlap12
+	FMOVQ F13, 16(R9)
+stored13:
+	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	MOVWU 160(R1), R6
+	CBZ R6, skip14
+	WORD $0x4e21d50d // fadd v13.4s, v8.4s, v1.4s
+	WORD $0x4e21d52e // fadd v14.4s, v9.4s, v1.4s
+	FMOVQ 176(R1), F15
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	FMOVQ 144(R1), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 96(R4), F19
+	WORD $0x4eb39dad // mul v13.4s, v13.4s, v19.4s
+	WORD $0x4eb39dce // mul v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R1), F20
+	WORD $0x4eb485ad // add v13.4s, v13.4s, v20.4s
+	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
+	WORD $0x4e20d515 // fadd v21.4s, v8.4s, v0.4s
+	WORD $0x4e20d536 // fadd v22.4s, v9.4s, v0.4s
+	WORD $0x4e21d6b7 // fadd v23.4s, v21.4s, v1.4s
+	WORD $0x4e21d6d8 // fadd v24.4s, v22.4s, v1.4s
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4eb39eb5 // mul v21.4s, v21.4s, v19.4s
+	WORD $0x4eb39ed6 // mul v22.4s, v22.4s, v19.4s
+	WORD $0x4eb58695 // add v21.4s, v20.4s, v21.4s
+	WORD $0x4eb68696 // add v22.4s, v20.4s, v22.4s
+	FMOVQ 112(R4), F15
+	WORD $0x4e2fd491 // fadd v17.4s, v4.4s, v15.4s
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	WORD $0x6eea1c91 // bif v17.16b, v4.16b, v10.16b
+	WORD $0x6eeb1ccf // bif v15.16b, v6.16b, v11.16b
+	WORD $0x4eaa1d57 // orr v23.16b, v10.16b, v10.16b
+	WORD $0x6e6d1eb7 // bsl v23.16b, v21.16b, v13.16b
+	WORD $0x4eab1d78 // orr v24.16b, v11.16b, v11.16b
+	WORD $0x6e6e1ed8 // bsl v24.16b, v22.16b, v14.16b
+	FMOVQ 128(R4), F25
+	WORD $0x4e39d49a // fadd v26.4s, v4.4s, v25.4s
+	WORD $0x4e39d4db // fadd v27.4s, v6.4s, v25.4s
+	WORD $0x4e21d75c // fadd v28.4s, v26.4s, v1.4s
+	WORD $0x4e21d77d // fadd v29.4s, v27.4s, v1.4s
+	FMOVQ 224(R1), F25
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x4e219b9c // frintm v28.4s, v28.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	FMOVQ 208(R1), F12
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	FMOVQ 144(R4), F28
+	WORD $0x4ebc9f5a // mul v26.4s, v26.4s, v28.4s
+	WORD $0x4ebc9f7b // mul v27.4s, v27.4s, v28.4s
+	WORD $0x4eba85ad // add v13.4s, v13.4s, v26.4s
+	WORD $0x4ebb85ce // add v14.4s, v14.4s, v27.4s
+	WORD $0x4e20d49a // fadd v26.4s, v4.4s, v0.4s
+	WORD $0x4e20d4db // fadd v27.4s, v6.4s, v0.4s
+	WORD $0x4e21d75d // fadd v29.4s, v26.4s, v1.4s
+	FMOVQ F3, 384(R1)
+	WORD $0x4e21d763 // fadd v3.4s, v27.4s, v1.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
+	WORD $0x4e219bbd // frintm v29.4s, v29.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+	WORD $0x4ebc9f5a // mul v26.4s, v26.4s, v28.4s
+	WORD $0x4ebc9f7b // mul v27.4s, v27.4s, v28.4s
+	WORD $0x4eba86b5 // add v21.4s, v21.4s, v26.4s
+	WORD $0x4ebb86d6 // add v22.4s, v22.4s, v27.4s
+	WORD $0x4e21d623 // fadd v3.4s, v17.4s, v1.4s
+	WORD $0x4e21d5fa // fadd v26.4s, v15.4s, v1.4s
+	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x4ebc9e31 // mul v17.4s, v17.4s, v28.4s
+	WORD $0x4ebc9def // mul v15.4s, v15.4s, v28.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	WORD $0x4eaf8718 // add v24.4s, v24.4s, v15.4s
+join15:
+	MOVWU 240(R1), R6
+	CBZ R6, skip16
+	FMOVQ 160(R4), F3
+	WORD $0x4e231d4c // and v12.16b, v10.16b, v3.16b
+	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ebc9c84 // mul v4.4s, v4.4s, v28.4s
+	WORD $0x4ebc9cc6 // mul v6.4s, v6.4s, v28.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4eb39d08 // mul v8.4s, v8.4s, v19.4s
+	WORD $0x4eb39d29 // mul v9.4s, v9.4s, v19.4s
+	WORD $0x4ea88688 // add v8.4s, v20.4s, v8.4s
+	WORD $0x4ea98694 // add v20.4s, v20.4s, v9.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
+	FMOVQ 176(R4), F8
+	WORD $0x4ea88489 // add v9.4s, v4.4s, v8.4s
+	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
+	FMOVQ 192(R4), F15
+	WORD $0x4eaf8491 // add v17.4s, v4.4s, v15.4s
+	WORD $0x4eaf84cf // add v15.4s, v6.4s, v15.4s
+	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+skip16:
+	FMOVQ 160(R1), F4
+	WORD $0x6ea41da9 // bit v9.16b, v13.16b, v4.16b
+	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
+	WORD $0x6ea41eb1 // bit v17.16b, v21.16b, v4.16b
+	WORD $0x6ea41ecf // bit v15.16b, v22.16b, v4.16b
+	WORD $0x6ea41eec // bit v12.16b, v23.16b, v4.16b
+	WORD $0x6e631f04 // bsl v4.16b, v24.16b, v3.16b
+	WORD $0x6f300523 // ushr v3.4s, v9.4s, #16
+	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
+	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
+	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	FMOVQ 208(R4), F3
+	WORD $0x4ea39d29 // mul v9.4s, v9.4s, v3.4s
+	WORD $0x4ea39d08 // mul v8.4s, v8.4s, v3.4s
+	WORD $0x6f310526 // ushr v6.4s, v9.4s, #15
+	WORD $0x6f31050d // ushr v13.4s, v8.4s, #15
+	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
+	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
+	FMOVQ 224(R4), F6
+	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
+	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
+	WORD $0x4f21552d // shl v13.4s, v9.4s, #1
+	WORD $0x4f21550e // shl v14.4s, v8.4s, #1
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x6f250533 // ushr v19.4s, v9.4s, #27
+	WORD $0x6f250514 // ushr v20.4s, v8.4s, #27
+	WORD $0x6e331db3 // eor v19.16b, v13.16b, v19.16b
+	WORD $0x6e341dd4 // eor v20.16b, v14.16b, v20.16b
+	FMOVQ 240(R4), F21
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	FMOVQ 256(R4), F22
+	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
+	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
+	FMOVQ 272(R4), F23
+	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
+	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
+	FMOVQ 288(R4), F26
+	WORD $0x4e3a1d3b // and v27.16b, v9.16b, v26.16b
+	WORD $0x4e3a1d1c // and v28.16b, v8.16b, v26.16b
+	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
+	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
+	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	WORD $0x6e291e73 // eor v19.16b, v19.16b, v9.16b
+	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
+	FMOVQ 0(R10), F8
+	WORD $0x6eb01d18 // bit v24.16b, v8.16b, v16.16b
+	FMOVQ 16(R10), F8
+	WORD $0x6eb21d19 // bit v25.16b, v8.16b, v18.16b
+	CBNZ R3, overlap17
+	FMOVQ F24, 0(R10)
+stored18:
+	CBNZ R3, overlap19
+	FMOVQ F25, 16(R10)
+stored20:
+	FMOVQ 0(R11), F8
+	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
+	FMOVQ 16(R11), F8
+	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
+	CBNZ R3, overlap21
+	FMOVQ F19, 0(R11)
+stored22:
+	CBNZ R3, overlap23
+	FMOVQ F20, 16(R11)
+stored24:
+	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
+	WORD $0x6f3005e9 // ushr v9.4s, v15.4s, #16
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
+	WORD $0x4ea39e31 // mul v17.4s, v17.4s, v3.4s
+	WORD $0x4ea39def // mul v15.4s, v15.4s, v3.4s
+	WORD $0x6f310628 // ushr v8.4s, v17.4s, #15
+	WORD $0x6f3105e9 // ushr v9.4s, v15.4s, #15
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
+	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
+	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
+	WORD $0x4f215628 // shl v8.4s, v17.4s, #1
+	WORD $0x4f2155e9 // shl v9.4s, v15.4s, #1
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x6f25062d // ushr v13.4s, v17.4s, #27
+	WORD $0x6f2505ee // ushr v14.4s, v15.4s, #27
+	WORD $0x6e2d1d0d // eor v13.16b, v8.16b, v13.16b
+	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
+	WORD $0x4eb69dce // mul v14.4s, v14.4s, v22.4s
+	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
+	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0d23d3 // tbl v19.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0e23d4 // tbl v20.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x4e3a1e38 // and v24.16b, v17.16b, v26.16b
+	WORD $0x4e3a1df9 // and v25.16b, v15.16b, v26.16b
+	WORD $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
+	WORD $0x6e391e94 // eor v20.16b, v20.16b, v25.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0d23cd // tbl v13.16b, {v30.16b, v31.16b}, v13.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
+	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
+	WORD $0x6e291def // eor v15.16b, v15.16b, v9.16b
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
+	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
+	FMOVQ 0(R12), F8
+	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
+	FMOVQ 16(R12), F8
+	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
+	CBNZ R3, overlap25
+	FMOVQ F19, 0(R12)
+stored26:
+	CBNZ R3, overlap27
+	FMOVQ F20, 16(R12)
+stored28:
+	FMOVQ 0(R13), F8
+	WORD $0x6eb01d0d // bit v13.16b, v8.16b, v16.16b
+	FMOVQ 16(R13), F8
+	WORD $0x6eb21d0e // bit v14.16b, v8.16b, v18.16b
+	CBNZ R3, overlap29
+	FMOVQ F13, 0(R13)
+stored30:
+	CBNZ R3, overlap31
+	FMOVQ F14, 16(R13)
+stored32:
+	WORD $0x6f300588 // ushr v8.4s, v12.4s, #16
+	WORD $0x6f300489 // ushr v9.4s, v4.4s, #16
+	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
+	WORD $0x6e291c84 // eor v4.16b, v4.16b, v9.16b
+	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	WORD $0x6f310583 // ushr v3.4s, v12.4s, #15
+	WORD $0x6f310488 // ushr v8.4s, v4.4s, #15
+	WORD $0x6e231d8c // eor v12.16b, v12.16b, v3.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
+	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
+	WORD $0x4f215583 // shl v3.4s, v12.4s, #1
+	WORD $0x4f215486 // shl v6.4s, v4.4s, #1
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x6f250588 // ushr v8.4s, v12.4s, #27
+	WORD $0x6f250489 // ushr v9.4s, v4.4s, #27
+	WORD $0x6e281c68 // eor v8.16b, v3.16b, v8.16b
+	WORD $0x6e291cc9 // eor v9.16b, v6.16b, v9.16b
+	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
+	WORD $0x4eb69d29 // mul v9.4s, v9.4s, v22.4s
+	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
+	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
+	WORD $0x4e0923ce // tbl v14.16b, {v30.16b, v31.16b}, v9.16b
+	WORD $0x4e3a1d8f // and v15.16b, v12.16b, v26.16b
+	WORD $0x4e3a1c91 // and v17.16b, v4.16b, v26.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
+	WORD $0x4e0923c9 // tbl v9.16b, {v30.16b, v31.16b}, v9.16b
+	WORD $0x6e231d8c // eor v12.16b, v12.16b, v3.16b
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
+	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	FMOVQ 0(R14), F3
+	WORD $0x6eb01c6d // bit v13.16b, v3.16b, v16.16b
+	FMOVQ 16(R14), F3
+	WORD $0x6eb21c6e // bit v14.16b, v3.16b, v18.16b
+	CBNZ R3, overlap33
+	FMOVQ F13, 0(R14)
+stored34:
+	CBNZ R3, overlap35
+	FMOVQ F14, 16(R14)
+stored36:
+	FMOVQ 0(R15), F3
+	WORD $0x6e681c70 // bsl v16.16b, v3.16b, v8.16b
+	FMOVQ 16(R15), F3
+	WORD $0x6e691c72 // bsl v18.16b, v3.16b, v9.16b
+	CBNZ R3, overlap37
+	FMOVQ F16, 0(R15)
+stored38:
+	CBNZ R3, overlap39
+	FMOVQ F18, 16(R15)
+stored40:
+join41:
+	FMOVQ 304(R4), F3
+	WORD $0x4e231d44 // and v4.16b, v10.16b, v3.16b
+	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
+	FMOVQ 80(R4), F6
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
+	WORD $0x4ea0d449 // fsub v9.4s, v2.4s, v0.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+	FMOVQ 384(R1), F15
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 320(R4), F14
+	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	FMOVQ 32(R4), F16
+	WORD $0x6eb0e591 // fcmgt v17.4s, v12.4s, v16.4s
+	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	FMOVQ 0(R10), F17
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	FMOVQ 16(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R11), F9
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	FMOVQ 16(R11), F18
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4ea1d4e8 // fsub v8.4s, v7.4s, v1.4s
+	WORD $0x4ea1d449 // fsub v9.4s, v2.4s, v1.4s
+	WORD $0x4ea6d4b1 // fsub v17.4s, v5.4s, v6.4s
+	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
+	WORD $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
+	WORD $0x6e29dd33 // fmul v19.4s, v9.4s, v9.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD $0x6e26dcd5 // fmul v21.4s, v6.4s, v6.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x6eb0e654 // fcmgt v20.4s, v18.4s, v16.4s
+	WORD $0x6eb0e675 // fcmgt v21.4s, v19.4s, v16.4s
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	FMOVQ 0(R12), F20
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	FMOVQ 16(R12), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 0(R13), F9
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	FMOVQ 16(R13), F17
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6eb0e464 // fcmgt v4.4s, v3.4s, v16.4s
+	WORD $0x6eb0e5d0 // fcmgt v16.4s, v14.4s, v16.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	FMOVQ 0(R14), F4
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ 16(R14), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 0(R15), F2
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 16(R15), F5
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 336(R4), F2
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	FMOVQ 0(R17), F2
+	FMOVQ 720(R4), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 16(R17), F5
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ 704(R4), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 736(R4), F7
+	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
+	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
+	WORD $0x6ea9e406 // fcmgt v6.4s, v0.4s, v9.4s
+	WORD $0x6e601d04 // bsl v4.16b, v8.16b, v0.16b
+	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
+	FMOVQ 752(R4), F7
+	WORD $0x4e271d88 // and v8.16b, v12.16b, v7.16b
+	WORD $0x4e271da7 // and v7.16b, v13.16b, v7.16b
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 128(R4), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e23dd87 // fmul v7.4s, v12.4s, v3.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	FMOVQ 256(R1), F8
+	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
+	WORD $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	FMOVQ 288(R1), F3
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	FMOVQ 272(R1), F3
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	CBNZ R3, overlap42
+	FMOVQ F2, 0(R17)
+stored43:
+	CBNZ R3, overlap44
+	FMOVQ F5, 16(R17)
+stored45:
+	ADD $32, R19
+	ADD $32, R20
+	ADD $32, R21
+	ADD $32, R16
+	ADD $32, R8
+	ADD $32, R9
+	ADD $32, R10
+	ADD $32, R11
+	ADD $32, R12
+	ADD $32, R13
+	ADD $32, R14
+	ADD $32, R15
+	ADD $32, R17
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $544(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R19
+	SUB R5<<2, R20
+	SUB R5<<2, R21
+	SUB R5<<2, R16
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R15
+	SUB R5<<2, R17
+	CMP $8, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap2:
+	FMOVQ 0(R16), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R16)
+	B stored3
+overlap4:
+	FMOVQ 16(R16), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 16(R16)
+	B stored5
+overlap6:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored7
+overlap8:
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 16(R8)
+	B stored9
+overlap10:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored11
+overlap12:
+	FMOVQ 16(R9), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 16(R9)
+	B stored13
+skip14:
+	FMOVQ F3, 384(R1)
+	FMOVQ 96(R4), F19
+	FMOVQ 192(R1), F20
+	FMOVQ 144(R4), F28
+	B join15
+overlap17:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored18
+overlap19:
+	FMOVQ 16(R10), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
+	FMOVQ F31, 16(R10)
+	B stored20
+overlap21:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored22
+overlap23:
+	FMOVQ 16(R11), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	FMOVQ F31, 16(R11)
+	B stored24
+overlap25:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored26
+overlap27:
+	FMOVQ 16(R12), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	FMOVQ F31, 16(R12)
+	B stored28
+overlap29:
+	FMOVQ 0(R13), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R13)
+	B stored30
+overlap31:
+	FMOVQ 16(R13), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 16(R13)
+	B stored32
+overlap33:
+	FMOVQ 0(R14), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R14)
+	B stored34
+overlap35:
+	FMOVQ 16(R14), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 16(R14)
+	B stored36
+overlap37:
+	FMOVQ 0(R15), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	FMOVQ F31, 0(R15)
+	B stored38
+overlap39:
+	FMOVQ 16(R15), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	FMOVQ F31, 16(R15)
+	B stored40
+skip1:
+	FMOVQ F3, 384(R1)
+	B join41
+overlap42:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored43
+overlap44:
+	FMOVQ 16(R17), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 16(R17)
+	B stored45
+
+TEXT ·scaleValuesAssembly(SB), 0, $144-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 36(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V1.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	FMOVQ 16(R4), F3
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 48(R1)
+	MOVW 48(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 16(R1), F0
+	FMOVQ 32(R1), F1
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	CBNZ R3, overlap1
+	FMOVQ F2, 0(R9)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $544(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored2
 
 TEXT ·sampleWaveAssembly(SB), 0, $304-41
 	ADD $16, RSP, R1
@@ -127,7 +3332,7 @@ TEXT ·sampleWaveAssembly(SB), 0, $304-41
 	MOVWU 32(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 96(R1)
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 112(R1)
 	MOVD args+0(FP), R5
@@ -167,17 +3372,17 @@ TEXT ·sampleWaveAssembly(SB), 0, $304-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
-	FMOVQ 48(R4), F0
+	FMOVQ 64(R4), F0
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	VDUP R0, V1.S4
-	FMOVQ 352(R4), F31
+	FMOVQ 768(R4), F31
 	WORD $0x4ebf8421 // add v1.4s, v1.4s, v31.4s
 	VDUP R0, V2.S4
-	FMOVQ 368(R4), F31
+	FMOVQ 784(R4), F31
 	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
 	FMOVQ 0(R1), F3
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
@@ -209,14 +3414,14 @@ loop:
 	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
 	WORD $0x4e21d489 // fadd v9.4s, v4.4s, v1.4s
 	WORD $0x4e23d44a // fadd v10.4s, v2.4s, v3.4s
-	FMOVQ 32(R4), F11
+	FMOVQ 48(R4), F11
 	WORD $0x6e2be529 // fcmge v9.4s, v9.4s, v11.4s
 	WORD $0x6e2be54a // fcmge v10.4s, v10.4s, v11.4s
 	WORD $0x6e20dc2c // fmul v12.4s, v1.4s, v0.4s
 	WORD $0x6e20dc6d // fmul v13.4s, v3.4s, v0.4s
 	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 64(R4), F12
+	FMOVQ 80(R4), F12
 	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
 	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
@@ -239,7 +3444,7 @@ loop:
 	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	FMOVQ 80(R4), F17
+	FMOVQ 96(R4), F17
 	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
 	WORD $0x4eb19dce // mul v14.4s, v14.4s, v17.4s
 	FMOVQ 144(R1), F18
@@ -263,7 +3468,7 @@ loop:
 	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
 	WORD $0x4eb38653 // add v19.4s, v18.4s, v19.4s
 	WORD $0x4eb48654 // add v20.4s, v18.4s, v20.4s
-	FMOVQ 96(R4), F15
+	FMOVQ 112(R4), F15
 	WORD $0x4e2fd4b0 // fadd v16.4s, v5.4s, v15.4s
 	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
 	WORD $0x6ee91cb0 // bif v16.16b, v5.16b, v9.16b
@@ -272,7 +3477,7 @@ loop:
 	WORD $0x6e6d1e75 // bsl v21.16b, v19.16b, v13.16b
 	WORD $0x4eaa1d56 // orr v22.16b, v10.16b, v10.16b
 	WORD $0x6e6e1e96 // bsl v22.16b, v20.16b, v14.16b
-	FMOVQ 112(R4), F23
+	FMOVQ 128(R4), F23
 	WORD $0x4e37d4b8 // fadd v24.4s, v5.4s, v23.4s
 	WORD $0x4e37d4d7 // fadd v23.4s, v6.4s, v23.4s
 	WORD $0x4e20d719 // fadd v25.4s, v24.4s, v0.4s
@@ -289,7 +3494,7 @@ loop:
 	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	FMOVQ 128(R4), F25
+	FMOVQ 144(R4), F25
 	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
 	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
 	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
@@ -331,7 +3536,7 @@ loop:
 join2:
 	MOVWU 192(R1), R6
 	CBZ R6, skip3
-	FMOVQ 144(R4), F15
+	FMOVQ 160(R4), F15
 	WORD $0x4e2f1d30 // and v16.16b, v9.16b, v15.16b
 	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
@@ -346,10 +3551,10 @@ join2:
 	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 	WORD $0x4eb284c6 // add v6.4s, v6.4s, v18.4s
-	FMOVQ 160(R4), F7
+	FMOVQ 176(R4), F7
 	WORD $0x4ea784a8 // add v8.4s, v5.4s, v7.4s
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
-	FMOVQ 176(R4), F17
+	FMOVQ 192(R4), F17
 	WORD $0x4eb184b2 // add v18.4s, v5.4s, v17.4s
 	WORD $0x4eb184d1 // add v17.4s, v6.4s, v17.4s
 	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
@@ -366,14 +3571,14 @@ skip3:
 	WORD $0x6f3004ed // ushr v13.4s, v7.4s, #16
 	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
 	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	FMOVQ 192(R4), F6
+	FMOVQ 208(R4), F6
 	WORD $0x4ea69d08 // mul v8.4s, v8.4s, v6.4s
 	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
 	WORD $0x6f31050d // ushr v13.4s, v8.4s, #15
 	WORD $0x6f3104ee // ushr v14.4s, v7.4s, #15
 	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
 	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
-	FMOVQ 208(R4), F13
+	FMOVQ 224(R4), F13
 	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
 	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
 	WORD $0x4f21550e // shl v14.4s, v8.4s, #1
@@ -384,31 +3589,31 @@ skip3:
 	WORD $0x6f2504f4 // ushr v20.4s, v7.4s, #27
 	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
 	WORD $0x6e341df4 // eor v20.16b, v15.16b, v20.16b
-	FMOVQ 224(R4), F21
+	FMOVQ 240(R4), F21
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	FMOVQ 240(R4), F22
+	FMOVQ 256(R4), F22
 	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
 	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	FMOVQ 256(R4), F23
+	FMOVQ 272(R4), F23
 	WORD $0x4eb78673 // add v19.4s, v19.4s, v23.4s
 	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
-	FMOVQ 480(R4), F30
-	FMOVQ 496(R4), F31
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
 	WORD $0x4e1323d8 // tbl v24.16b, {v30.16b, v31.16b}, v19.16b
-	FMOVQ 480(R4), F30
-	FMOVQ 496(R4), F31
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
 	WORD $0x4e1423d9 // tbl v25.16b, {v30.16b, v31.16b}, v20.16b
-	FMOVQ 272(R4), F26
+	FMOVQ 288(R4), F26
 	WORD $0x4e3a1d1b // and v27.16b, v8.16b, v26.16b
 	WORD $0x4e3a1cfc // and v28.16b, v7.16b, v26.16b
 	WORD $0x6e3b1f18 // eor v24.16b, v24.16b, v27.16b
 	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
-	FMOVQ 512(R4), F30
-	FMOVQ 528(R4), F31
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
 	WORD $0x4e1323d3 // tbl v19.16b, {v30.16b, v31.16b}, v19.16b
-	FMOVQ 512(R4), F30
-	FMOVQ 528(R4), F31
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
 	WORD $0x4e1423d4 // tbl v20.16b, {v30.16b, v31.16b}, v20.16b
 	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
 	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
@@ -442,21 +3647,21 @@ skip3:
 	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
 	WORD $0x4eb785ce // add v14.4s, v14.4s, v23.4s
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
-	FMOVQ 480(R4), F30
-	FMOVQ 496(R4), F31
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
 	WORD $0x4e0e23db // tbl v27.16b, {v30.16b, v31.16b}, v14.16b
-	FMOVQ 480(R4), F30
-	FMOVQ 496(R4), F31
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
 	WORD $0x4e0f23dc // tbl v28.16b, {v30.16b, v31.16b}, v15.16b
 	WORD $0x4e3a1e5d // and v29.16b, v18.16b, v26.16b
 	WORD $0x4e3a1e2b // and v11.16b, v17.16b, v26.16b
 	WORD $0x6e3d1f7b // eor v27.16b, v27.16b, v29.16b
 	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
-	FMOVQ 512(R4), F30
-	FMOVQ 528(R4), F31
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
 	WORD $0x4e0e23ce // tbl v14.16b, {v30.16b, v31.16b}, v14.16b
-	FMOVQ 512(R4), F30
-	FMOVQ 528(R4), F31
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
 	WORD $0x4e0f23cf // tbl v15.16b, {v30.16b, v31.16b}, v15.16b
 	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
 	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
@@ -490,21 +3695,21 @@ skip3:
 	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
 	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
 	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	FMOVQ 480(R4), F30
-	FMOVQ 496(R4), F31
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
 	WORD $0x4e0823cd // tbl v13.16b, {v30.16b, v31.16b}, v8.16b
-	FMOVQ 480(R4), F30
-	FMOVQ 496(R4), F31
+	FMOVQ 352(R4), F30
+	FMOVQ 368(R4), F31
 	WORD $0x4e0b23d1 // tbl v17.16b, {v30.16b, v31.16b}, v11.16b
 	WORD $0x4e3a1e12 // and v18.16b, v16.16b, v26.16b
 	WORD $0x4e3a1cb5 // and v21.16b, v5.16b, v26.16b
 	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
 	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
-	FMOVQ 512(R4), F30
-	FMOVQ 528(R4), F31
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
 	WORD $0x4e0823c8 // tbl v8.16b, {v30.16b, v31.16b}, v8.16b
-	FMOVQ 512(R4), F30
-	FMOVQ 528(R4), F31
+	FMOVQ 384(R4), F30
+	FMOVQ 400(R4), F31
 	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
 	WORD $0x6e261e10 // eor v16.16b, v16.16b, v6.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
@@ -512,12 +3717,12 @@ skip3:
 	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
 	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
-	FMOVQ 288(R4), F5
+	FMOVQ 304(R4), F5
 	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
 	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
 	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 32(R4), F7
+	FMOVQ 48(R4), F7
 	WORD $0x4ea7d490 // fsub v16.4s, v4.4s, v7.4s
 	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
@@ -526,10 +3731,10 @@ skip3:
 	WORD $0x6e23dc77 // fmul v23.4s, v3.4s, v3.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 304(R4), F22
+	FMOVQ 320(R4), F22
 	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	FMOVQ 16(R4), F23
+	FMOVQ 32(R4), F23
 	WORD $0x6eb7e65a // fcmgt v26.4s, v18.4s, v23.4s
 	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
 	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
@@ -606,7 +3811,7 @@ skip3:
 	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
 	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 320(R4), F1
+	FMOVQ 336(R4), F1
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
 	CBNZ R3, overlap4
@@ -621,7 +3826,7 @@ stored7:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $672(R4), R3
+	MOVD $544(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $8, R5
@@ -634,9 +3839,9 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	FMOVQ 80(R4), F17
+	FMOVQ 96(R4), F17
 	FMOVQ 144(R1), F18
-	FMOVQ 128(R4), F25
+	FMOVQ 144(R4), F25
 	B join2
 overlap4:
 	FMOVQ 0(R8), F31

@@ -4,6 +4,26 @@
 
 package noise
 
+func addFineAssembly(*segment, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func addCoarseAssembly(*segment, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func addFineRidgesAssembly(*segment, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func addCoarseRidgesAssembly(*segment, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func scaleValuesAssembly(*scaling, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func sampleWaveAssembly(*waveRun, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

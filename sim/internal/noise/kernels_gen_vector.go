@@ -5,4 +5,19 @@
 package noise
 
 //go:noescape
+func addFineAssembly(args *segment, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func addCoarseAssembly(args *segment, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func addFineRidgesAssembly(args *segment, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func addCoarseRidgesAssembly(args *segment, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func scaleValuesAssembly(args *scaling, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func sampleWaveAssembly(args *waveRun, from, y, count int, lanes *uint32) (done bool)

@@ -7,9 +7,9 @@ package noise
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -62,20 +62,23 @@ func New(values param.Values, seed uint32, aspect float64, wrap bool) *Landscape
 	l := &Landscape{values: values, seed: seed, extent: extent{min(aspect, 1), min(1/aspect, 1)}}
 	l.outline = newOutline(values, seed, l.width, l.height, wrap)
 	probe := l.grid(probeCells, probeCells, math.Inf(1))
-	rows := make([]segmentValues, probeCells)
-	rangeAfter := func(change func(r *segment, row *segmentValues)) interval {
+	rows := make([][probeCells]float32, probeCells)
+	r := &segment{step: probe.step()}
+	rangeAfter := func(change func(r *segment)) interval {
 		s := interval{math.Inf(1), math.Inf(-1)}
 		for y := range rows {
-			r := probe.segment(0, y)
-			change(&r, &rows[y])
-			s = interval{
-				min(s.low, float64(slices.Min(rows[y][:probeCells]))),
-				max(s.high, float64(slices.Max(rows[y][:probeCells]))),
-			}
+			row := rows[y][:]
+			probe.place(r, 0, y)
+			r.used = 0
+			copy(r.values[:], row)
+			change(r)
+			copy(row, r.values[:])
+			s = interval{min(s.low, float64(slices.Min(row))), max(s.high, float64(slices.Max(row)))}
 		}
 		return s
 	}
 	l.rough = rangeAfter(probe.fractal.fill)
+	r.memories = nil // the shape has other octaves
 	l.shaped = rangeAfter(l.shape)
 	if l.outline.shape == plain {
 		l.shaped.high = l.shaped.low + (l.shaped.high-l.shaped.low)/plainRelief
@@ -83,19 +86,19 @@ func New(values param.Values, seed uint32, aspect float64, wrap bool) *Landscape
 	return l
 }
 
-// shape turns the fractal at the places of a run into the shape's heights.
-func (l *Landscape) shape(r *segment, values *segmentValues) {
+// shape turns a segment's values from the fractal into the shape's heights.
+func (l *Landscape) shape(r *segment) {
 	if l.outline.shape == none {
 		return
 	}
-	var wanderX, wanderY segmentValues
-	r.sum(&wanderX, l.outline.wander[0])
-	r.sum(&wanderY, l.outline.wander[1])
+	wanderX, wanderY := &r.warpX, &r.warpY // which the fractal is done with
+	r.total(wanderX, l.outline.wander[0])
+	r.total(wanderY, l.outline.wander[1])
 	low := l.rough.low
 	scale := 1 / (l.rough.high - l.rough.low)
-	for i, value := range values[:r.cells] {
+	for i, value := range r.values[:r.cells] {
 		wander := [2]float64{float64(wanderX[i]), float64(wanderY[i])}
-		values[i] = float32(l.outline.height(float64(r.x[i]), float64(r.y[i]),
+		r.values[i] = float32(l.outline.height(float64(r.x[i]), float64(r.y),
 			wander, float64((float64(value)-low)*scale)))
 	}
 }
@@ -106,23 +109,23 @@ type Grid struct {
 	fractal   fractal
 	east      []float32 // of each column
 	rows      int
-	avx2      bool
-	zero      segmentValues // the height that a value of 0 stands for
+	zero      float32 // the height that a value of 0 stands for
 	scale     float32
+	idle      sync.Pool // of segments, each of which remembers a whole row
 }
 
 // On returns the landscape on columns × rows cells, with heights from about low to about high.
 func (l *Landscape) On(columns, rows int, low, high float64) *Grid {
 	g := l.grid(columns, rows, float64(max(columns, rows)))
 	scale := (high - low) / (l.shaped.high - l.shaped.low)
-	g.zero.fill(float32(low - float64(scale*l.shaped.low)))
+	g.zero = float32(low - float64(scale*l.shaped.low))
 	g.scale = float32(scale)
 	return g
 }
 
 // grid uses the octaves that fit a map with that many cells along its longer side.
 func (l *Landscape) grid(columns, rows int, cells float64) *Grid {
-	g := &Grid{landscape: l, east: make([]float32, columns), rows: rows, avx2: simd.AVX2()}
+	g := &Grid{landscape: l, east: make([]float32, columns), rows: rows}
 	g.fractal = newFractal(l.values, l.seed, l.extent, l.outline.wrap, cells)
 	for column := range g.east {
 		g.east[column] = float32(centre(column, columns, l.width))
@@ -130,25 +133,33 @@ func (l *Landscape) grid(columns, rows int, cells float64) *Grid {
 	return g
 }
 
-// segment is the cells from (column, row) eastward.
-func (g *Grid) segment(column, row int) (r segment) {
+func (g *Grid) step() float32 { return float32(g.landscape.width) / float32(len(g.east)) }
+
+// place puts a segment on the cells from (column, row) eastward.
+func (g *Grid) place(r *segment, column, row int) {
 	r.cells = copy(r.x[:], g.east[column:])
-	r.avx2 = g.avx2
-	r.step = float32(g.landscape.width) / float32(len(g.east))
-	r.y.fill(float32(centre(row, g.rows, g.landscape.height)))
-	return r
+	r.y = float32(centre(row, g.rows, g.landscape.height))
 }
 
-// Row fills a whole row with its heights.
+// Row fills a whole row with its heights. It is quickest if a thread takes rows in their order.
 func (g *Grid) Row(heights []float32, row int) {
-	var values segmentValues
-	for column := 0; column < len(g.east); column += segmentCells {
-		r := g.segment(column, row)
-		g.fractal.fill(&r, &values)
-		g.landscape.shape(&r, &values)
-		r.addScaled(&values, &g.zero, &values, g.scale)
-		copy(heights[column:], values[:r.cells])
+	r, _ := g.idle.Get().(*segment)
+	if r == nil {
+		r = &segment{step: g.step()}
 	}
+	defer g.idle.Put(r)
+	r.used = 0
+	for column := 0; column < len(g.east); column += segmentCells {
+		g.fill(r, heights, column, row)
+	}
+}
+
+// fill works out the heights of a row's segment that begins at a column.
+func (g *Grid) fill(r *segment, heights []float32, column, row int) {
+	g.place(r, column, row)
+	g.fractal.fill(r)
+	g.landscape.shape(r)
+	scaleValuesRow(&scaling{heights[column:], &r.values, g.zero, g.scale}, 0, r.cells)
 }
 
 // Heights returns all rows, north first.

@@ -149,8 +149,7 @@ func (g gradient) at(dx, dy float32) float32 {
 	return float32(fade * fade * (float32(g.east*dx) + float32(g.south*dy)))
 }
 
-// isCoarse reports whether a row with that step stays in each triangle for long enough that the assembly gains by
-// keeping its gradients.
+// isCoarse reports whether a row with that step stays in each triangle for long enough that a memory saves work.
 func (s *simplex) isCoarse(step float32) bool {
 	const leastCells = 48
 	// The row crosses the lines of whole i, of whole j and of whole i + j: in all, twice as often as the most frequent
