@@ -3,6 +3,7 @@ package process
 import (
 	_ "embed"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -30,6 +31,25 @@ var Shares = func() (table [Jammed + 1]float32) {
 	}
 	return table
 }()
+
+// CrowdShare is each drop's part of a cell that has that many on it, from 1 up. The quotient never rounds up to a whole
+// number.
+func CrowdShare(crowd int32) float32 {
+	if crowd >= Jammed {
+		return 0
+	}
+	return float32(portable.Floor((1<<CellBits)/float32(crowd)) * (1.0 / (1 << CellBits)))
+}
+
+// Below scales a random number to one from 0 up to a limit. It is the high half of their product, which a kernel has to
+// make from pieces of 16 bits.
+func Below(random uint32, limit int32) int32 {
+	const half, low = 16, 1<<16 - 1
+	a, b := random>>half, random&low
+	c, d := uint32(limit)>>half, uint32(limit)&low
+	middle := a*d + b*d>>half
+	return int32(a*c + middle>>half + (b*c+middle&low)>>half)
+}
 
 // Drops declares the length of a turn in drops, with how many fall by default.
 func Drops(auto string) param.Param {

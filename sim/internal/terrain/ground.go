@@ -81,6 +81,12 @@ func (g *Ground) LevelsAt(cell int) Levels {
 	return g.Levels.At[cell]
 }
 
+// RainsOn reports whether a drop that is due on a cell falls, given a random number of its own.
+func (g *Ground) RainsOn(cell int, random uint32) bool {
+	// A kernel cannot divide a uint32, but the sum of its halves leaves the same remainder.
+	return len(g.Levels.At) == 0 || int32(random>>16+random&0xffff)%White < int32(g.Levels.At[cell].Rain)
+}
+
 // Freedom is 0 for a locked cell, and 1 for a free one.
 func (g *Ground) Freedom(cell int) float32 { return Share(g.LevelsAt(cell).Freedom) }
 
