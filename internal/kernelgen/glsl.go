@@ -29,7 +29,7 @@ type shader struct {
 	names  map[*step]string
 }
 
-func newShader(p *program) *shader {
+func newShader(p *program, single bool) *shader {
 	g := &shader{names: map[*step]string{}, rows: 1}
 	count := 0
 	p.body.visit(func(s *step) {
@@ -38,7 +38,7 @@ func newShader(p *program) *shader {
 			g.arrays = append(g.arrays, s.array)
 		}
 	})
-	if p.results != nil {
+	if p.results != nil && !single {
 		g.rows = totalRows
 	}
 	g.weight = g.rows * (1 + count/stencilSteps)

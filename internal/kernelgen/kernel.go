@@ -24,6 +24,7 @@ type kernel struct {
 	results    []result
 	interleave int
 	deviceOnly bool
+	single     bool // an invocation of its shader takes one cell, even if it has results
 }
 
 // lanes is the most cells that one round of the assembly works on.
@@ -60,9 +61,11 @@ func (k *kernel) readOptions(words []string) error {
 	for _, word := range words {
 		if word == "device" {
 			k.deviceOnly = true
+		} else if word == "single" {
+			k.single = true
 		} else if _, err := fmt.Sscanf(word, "interleave=%d", &k.interleave); err != nil ||
 			k.interleave < 1 || k.interleave > mostInterleave {
-			return fmt.Errorf("%q is neither device nor interleave=1 to %d", word, mostInterleave)
+			return fmt.Errorf("%q is neither device, single nor interleave=1 to %d", word, mostInterleave)
 		}
 	}
 	return nil

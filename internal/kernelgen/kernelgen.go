@@ -61,7 +61,7 @@ func (m *module) generate(p *packages.Package) (map[string][]byte, error) {
 			err = errors.Join(err, problem)
 			continue
 		}
-		code.add(k, newShader(steps))
+		code.add(k, newShader(steps, k.single))
 		for _, file := range files {
 			if !k.deviceOnly {
 				err = errors.Join(err, file.add(m, k))

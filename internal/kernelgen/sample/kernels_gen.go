@@ -279,8 +279,8 @@ var branchesKernel = kernel.Register(&kernel.Kernel[Planes, kernel.Sum]{
 	Description: kernel.Description{
 		Name:   "sample.branches",
 		Source: branchesGLSL,
-		Rows:   8,
-		Weight: 72,
+		Rows:   1,
+		Weight: 9,
 		Uniforms: []string{
 			"stride",
 			"constants.tinted",

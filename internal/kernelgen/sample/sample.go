@@ -118,7 +118,7 @@ func crowd(values []float32) (sum float32) {
 	return sum
 }
 
-//gully:kernel
+//gully:kernel single
 func branches(p *Planes, x, y int) kernel.Sum {
 	cell := y*p.stride + x
 	first, second := portable.Recip(float32(x+1)), float32(p.heights.At[cell])
