@@ -1,148 +1,123 @@
 package rainfall
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"bytes"
+	"iter"
+	"sync/atomic"
 	"time"
-
-	"github.com/gully/gully/sim/internal/process"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
-const (
-	lanes     = 8
-	cacheLine = 64
-)
-
-// block holds eight drops field by field, as AVX2 wants them.
-type block struct {
-	x, y        [lanes]int32
-	vx, vy      [lanes]float32
-	water, load [lanes]int32
-	cell        [lanes]int32 // under the drop
-	behind      [lanes]int32 // the cell that the last step left
-	taken       [lanes]int32 // from that cell
-}
-
-func (k *block) get(lane int) drop {
-	return drop{k.x[lane], k.y[lane], k.vx[lane], k.vy[lane], k.water[lane], k.load[lane]}
-}
-
-func (k *block) put(r *rules, lane int, d drop) {
-	k.x[lane], k.y[lane], k.vx[lane], k.vy[lane], k.water[lane], k.load[lane] = d.x, d.y, d.vx, d.vy, d.water, d.load
-	k.cell[lane] = r.cellAt(d.x, d.y)
-}
-
-// rowRange is a range of y, from included and to not.
-type rowRange struct{ from, to int32 }
-
-func (s rowRange) contains(y int32) bool { return uint32(y-s.from) < uint32(s.to-s.from) }
+// padding keeps what different threads write two cache lines apart, as processors fetch them in pairs.
+type padding [128]byte
 
 // band is some rows of the map with the drops on them.
 type band struct {
-	lost int64         // the load that left the live cells in the last round
-	took time.Duration // for the steps of the last round that was timed
-	_    [cacheLine]byte
+	_       padding
+	stepped atomic.Int64 // the latest round in which the band has done with the heights, its crowds and its mail
+	lost    int64        // the load that left the live cells in that round
+	_       padding
+	took    time.Duration // for the latest round that was timed, less the wait for the other bands
+	_       padding
 
-	own    rowRange
-	blocks []block
-	strays []uint8 // for each block, a bit for each drop that ended, or left the live cells or the next rows
-	count  int
-	steps  int64
-	spilt  int64 // the load that a lock left no room for in this round
+	stepping
+	own      rowRange
+	count    int   // of the drops
+	changes  int   // the drops that stepped in the latest round
+	finished int64 // the latest round
+	steps    int64
 	sorter
-	batch batch
-	_     [cacheLine]byte
 }
 
-func (b *band) add(r *rules, d drop) {
-	if b.count == len(b.blocks)*lanes {
+// filled gives each block that holds any of that many drops, and how many.
+func (b *band) filled(drops int) iter.Seq2[*block, int] {
+	return func(yield func(*block, int) bool) {
+		for number := 0; number*blockDrops < drops; number++ {
+			if !yield(&b.blocks[number], min(drops-number*blockDrops, blockDrops)) {
+				return
+			}
+		}
+	}
+}
+
+// add takes in a drop that is on the band's rows.
+func (b *band) add(d drop) {
+	if b.count == len(b.blocks)*blockDrops {
 		b.blocks = append(b.blocks, block{})
-		if len(b.blocks) > len(b.strays) {
-			b.strays = append(b.strays, make([]uint8, cacheLine)...)
-		}
 	}
-	b.blocks[b.count/lanes].put(r, b.count%lanes, d)
+	cell := int32(b.cellAt(d.x, d.y))
+	b.blocks[b.count/blockDrops].put(b.count%blockDrops, d, cell)
 	b.count++
+	join(b.crowds, cell)
 }
 
-// vectorBlocks is how many whole blocks go to the assembly. The Go kernel takes the other drops.
-func (b *band) vectorBlocks(avx2 bool) int {
-	if avx2 {
-		return b.count / lanes
-	}
-	return 0
-}
-
-// step moves every drop, and notes what each takes. next is the band's rows in the next round.
-func (b *band) step(r *rules, g *terrain.Terrain, crowds []uint8, next rowRange) {
-	whole := b.vectorBlocks(g.AVX2)
-	for n := whole * lanes; n < b.count; n++ {
-		if crowd := &crowds[b.blocks[n/lanes].cell[n%lanes]]; *crowd < process.Jammed {
-			*crowd++
-		}
-	}
-	clear(b.strays[whole:])
-	if whole > 0 {
-		b.stepBlocks(r, g, b.blocks[:whole], crowds, next)
-	}
-	rock := g.Rock()
-	resists := g.Resists()
-	for n := whole * lanes; n < b.count; n++ {
-		k, lane := &b.blocks[n/lanes], n%lanes
-		d := k.get(lane)
-		cell := k.cell[lane]
-		taken := r.step(&d, g.Heights, g.Bedrock, cell, crowds[cell])
-		if resists {
-			var spilt int32
-			taken, spilt = r.restrain(&d, &g.State, &rock, int(cell), crowds[cell], taken)
-			b.spilt += int64(spilt)
-		}
-		if r.sampling == 1 {
-			g.Runoff[cell] += runoff(d.water, d.vx, d.vy)
-		}
-		k.behind[lane], k.taken[lane] = cell, taken
-		k.put(r, lane, d)
-		if d.water == ended || uint32(d.x) >= uint32(r.spanX) || !next.contains(d.y) {
-			b.strays[n/lanes] |= 1 << lane
-		}
-	}
+// step moves every drop, and returns the load that has left the live cells. It changes no height. It removes the strays,
+// and gives those that go on to send.
+//
+// It goes from the last block to the first, so that the drop which fills a stray's place has made its step and stays.
+func (b *band) step(sampled bool, send func(drop)) (lost int64) {
+	b.changes = b.count
 	b.steps += int64(b.count)
+	for number := (b.count+blockDrops-1)/blockDrops - 1; number >= 0; number-- {
+		drops := min(b.count-number*blockDrops, blockDrops)
+		lost += b.stepBlock(number, drops, sampled)
+		lost += b.removeStrays(&b.blocks[number], drops, send)
+	}
+	for k, drops := range b.filled(b.changes) {
+		k.disperse(drops, b.crowds)
+	}
+	return lost
+}
+
+func (b *band) removeStrays(k *block, drops int, send func(drop)) (lost int64) {
+	// The search is quick only forwards, but the last must go first.
+	var places [blockDrops]uint16
+	found := places[:0]
+	for i := 0; ; i++ {
+		further := bytes.IndexByte(b.strays[i:drops], 1)
+		if further < 0 {
+			break
+		}
+		i += further
+		found = append(found, uint16(i))
+	}
+	for n := len(found) - 1; n >= 0; n-- {
+		i := int(found[n])
+		switch d := k.get(i); {
+		case d.water == ended:
+			b.steps-- // ending was no step
+			lost += int64(d.load)
+		case b.meetEdge(&d):
+			send(d)
+		default:
+			lost += int64(d.load)
+		}
+		b.count--
+		last, place := &b.blocks[b.count/blockDrops], b.count%blockDrops
+		k.put(i, last.get(place), last.cell[place])
+	}
+	return lost
+}
+
+// countCrowds counts the drops that have stayed, for the next round.
+func (b *band) countCrowds() {
+	for k, drops := range b.filled(b.count) {
+		k.count(drops, b.crowds)
+	}
 }
 
 // erode takes from the ground what step noted.
-func (b *band) erode(g *terrain.Terrain, crowds []uint8) {
-	whole := b.vectorBlocks(g.AVX2)
-	erodeBlocks(b.blocks[:whole], g.Heights, crowds)
-	for n := whole * lanes; n < b.count; n++ {
-		k, lane := &b.blocks[n/lanes], n%lanes
-		g.Heights[k.behind[lane]] -= k.taken[lane]
-		crowds[k.behind[lane]] = 0
+func (b *band) erode() {
+	for k, drops := range b.filled(b.changes) {
+		k.erode(drops, b.Heights.At)
 	}
 }
 
-// removeStrays removes the strays, last first, so that the drop that fills each gap is one that stays. It gives those
-// that have not ended to send.
-func (b *band) removeStrays(r *rules, send func(drop)) {
-	lost := b.spilt
-	for first := (b.count - 1) &^ 63; first >= 0; first -= 64 {
-		for strays := binary.LittleEndian.Uint64(b.strays[first/lanes:]); strays != 0; {
-			n := first + bits.Len64(strays) - 1
-			strays &^= 1 << (n - first)
-			k, lane := &b.blocks[n/lanes], n%lanes
-			switch d := k.get(lane); {
-			case d.water == ended:
-				b.steps--
-				lost += int64(d.load) // ending was no step
-			case r.meetEdge(&d):
-				send(d)
-			default:
-				lost += int64(d.load)
-			}
-			b.count--
-			k.put(r, lane, b.blocks[b.count/lanes].get(b.count%lanes))
+// rain adds the drops that are born on the band's rows.
+func (b *band) rain(r *round) {
+	for n := range uint32(r.births) {
+		number := r.firstBorn + n
+		if x, y := b.birthplace(number); b.own.contains(y) && b.falls(number, b.cellAt(x, y)) {
+			b.add(drop{x: x, y: y, water: fullWater})
 		}
 	}
-	b.lost = lost
-	b.spilt = 0
 }

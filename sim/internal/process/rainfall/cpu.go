@@ -1,6 +1,7 @@
 package rainfall
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/gully/gully/sim/internal/terrain"
@@ -11,31 +12,38 @@ const (
 	minBandDrops = 512
 	// balanceRounds is the rounds between moves of the bands' boundaries.
 	balanceRounds = 8
+	// patience is how often a band looks whether the others have stepped, before it stops waiting: some microseconds.
+	patience = 8192
 )
 
 // cpuBackend gives each thread a band of rows and the drops on it, so that only one thread writes
 // to a cell and its rows stay in one core's cache. Where the bands end does not affect the result.
 //
-// A round lasts microseconds, so the threads share few cache lines, and write to those only when something changes.
+// A round lasts microseconds, so it is one job for the pool, and the threads share few cache lines and write to those
+// only when something changes. No height may change until all bands have stepped. A band says that it has, counts its
+// crowds while the news travels, and then mostly finds that it need not wait.
 type cpuBackend struct {
-	terrain *terrain.Terrain
-	bands   []band
-	cuts    []int32   // the y at which each band begins after this round, and the last one ends
-	mail    []mailbox // for each band, one from each band
-	crowds  []uint8   // drops on each cell, up to process.Jammed; all 0 between rounds
+	terrain         *terrain.Terrain
+	bands           []band
+	cuts            []int32   // the y at which each band begins after this round, and the last one ends
+	mail            []mailbox // for each band, one from each band
+	resumed         []drop    // until there are rules to place them by
+	advance, finish func(band int)
+	// postponed is set once a band has stopped waiting, as when a thread has lost its core. The round is then finished in
+	// a second job.
+	postponed atomic.Bool
+	_         padding
 
-	read, write func(band int)
-	_           [cacheLine]byte
-
-	rules      rules
-	rounds     int
-	rim, timed bool
+	round
+	rounds int64
+	timed  bool
+	_      padding
 }
 
-// mailbox holds drops that have left one band, for another to pick up in the next round.
+// mailbox holds drops that have left one band in this round, for another to pick up.
 type mailbox struct {
 	drops []drop
-	_     [cacheLine - 24]byte
+	_     padding
 }
 
 func newCPUBackend(g *terrain.Terrain, inFlight int, drops []drop) *cpuBackend {
@@ -43,35 +51,61 @@ func newCPUBackend(g *terrain.Terrain, inFlight int, drops []drop) *cpuBackend {
 	f := &cpuBackend{
 		terrain: g,
 		bands:   make([]band, count),
-		cuts:    make([]int32, count+1),
+		cuts:    make([]int32, count+1, count+1+len(padding{})/4),
 		mail:    make([]mailbox, count*count),
-		crowds:  make([]uint8, g.Len()),
+		resumed: drops,
 	}
 	for i := range f.cuts {
 		f.cuts[i] = int32(g.Rows * i / count * oneCell)
 	}
+	crowds := make([]uint8, g.Len())
 	for i := range f.bands {
-		f.bands[i].own = f.rowsOf(i)
-		f.bands[i].blocks = make([]block, 0, inFlight/count/lanes+1)
+		b := &f.bands[i]
+		b.own = f.rowsOf(i)
+		b.blocks = make([]block, 0, inFlight/count/blockDrops+1)
+		b.notes = make([]notes, 1)
+		b.crowds = crowds
 	}
-	for _, d := range drops {
-		f.send(0, d)
-	}
-	f.read, f.write = f.readBand, f.writeBand
+	f.advance, f.finish = f.advanceBand, f.finishBand
 	return f
 }
 
 func (f *cpuBackend) rowsOf(band int) rowRange { return rowRange{f.cuts[band], f.cuts[band+1]} }
 
-func (f *cpuBackend) round(r *rules, rim bool) {
+// bandAt returns the band that has a position after this round. The search begins at a band that is near.
+func (f *cpuBackend) bandAt(y int32, near int) int {
+	for y < f.cuts[near] {
+		near--
+	}
+	for y >= f.cuts[near+1] {
+		near++
+	}
+	return near
+}
+
+func (f *cpuBackend) tune(r *rules) {
+	for i := range f.bands {
+		f.bands[i].rules = *r
+		f.bands[i].runoff = f.terrain.Runoff
+	}
+	for _, d := range f.resumed {
+		f.bands[f.bandAt(d.y, 0)].add(d)
+	}
+	f.resumed = nil
+}
+
+func (f *cpuBackend) run(r round) {
 	if f.timed {
 		f.balance()
 	}
-	f.rules = *r
+	f.round = r
 	f.rounds++
-	f.rim = rim
 	f.timed = len(f.bands) > 1 && f.rounds%balanceRounds == balanceRounds/2
-	f.terrain.Pool.RunBoth(len(f.bands), f.read, f.write)
+	f.terrain.Pool.Run(len(f.bands), f.advance)
+	if f.postponed.Load() {
+		f.postponed.Store(false)
+		f.terrain.Pool.Run(len(f.bands), f.finish)
+	}
 	for i := range f.bands {
 		f.terrain.Lost += f.bands[i].lost
 	}
@@ -94,79 +128,95 @@ func (f *cpuBackend) balance() {
 	}
 }
 
-// readBand gathers the band's drops and steps them. It changes no height.
-func (f *cpuBackend) readBand(i int) {
+// advanceBand takes a band through the round, unless the second part of that has to be postponed.
+func (f *cpuBackend) advanceBand(i int) {
 	b := &f.bands[i]
-	r := &f.rules
 	var start time.Time
 	if f.timed {
 		start = time.Now()
 	}
-	for from := range f.bands {
-		for _, d := range f.mail[i*len(f.bands)+from].drops {
-			b.add(r, d)
+	if f.rounds%sortRounds == 1 {
+		b.sort()
+	}
+	for to := range f.bands {
+		if box := f.mailbox(i, to); len(box.drops) > 0 {
+			box.drops = box.drops[:0]
 		}
 	}
-	if f.rounds%sortRounds == 1 {
-		b.sort(r)
-	}
-	b.step(r, f.terrain, f.crowds, f.rowsOf(i))
+	// A row that the band is about to gain still has the crowds of its last owner.
+	next := f.rowsOf(i)
+	b.kept.from = max(b.own.from, next.from)
+	b.kept.to = min(b.own.to, next.to)
+	b.lost = b.step(f.sampled, func(d drop) { f.mailbox(i, f.bandAt(d.y, i)).post(d) })
+	b.stepped.Store(f.rounds)
+	b.countCrowds()
 	if f.timed {
 		b.took = time.Since(start)
 	}
+	if f.awaitSteps() {
+		f.finishBand(i)
+	}
 }
 
-// writeBand changes the band's heights, sends off the drops that left it, and adds new ones.
-func (f *cpuBackend) writeBand(i int) {
-	b := &f.bands[i]
-	r := &f.rules
-	b.erode(f.terrain, f.crowds)
-	if f.rim {
-		f.terrain.RefreshRimOf(terrain.Band{From: int(b.own.from >> cellBits), To: int(b.own.to >> cellBits)})
-	}
-	for to := range f.bands {
-		if p := &f.mail[to*len(f.bands)+i]; len(p.drops) > 0 {
-			p.drops = p.drops[:0]
-		}
-	}
-	b.removeStrays(r, func(d drop) { f.send(i, d) })
-	b.own = f.rowsOf(i)
-	for n := range uint32(r.births) {
-		number := r.firstBorn + n
-		if y := birthplace(number, r.keyY, r.spanY); b.own.contains(y) {
-			if x := birthplace(number, r.keyX, r.spanX); f.terrain.RainsOn(int(r.cellAt(x, y)), r.rainRoll(number)) {
-				b.add(r, drop{x: x, y: y, water: fullWater})
+// awaitSteps reports whether all bands have stepped, with none that has stopped waiting.
+func (f *cpuBackend) awaitSteps() bool {
+	looks := 0
+	for i := range f.bands {
+		for f.bands[i].stepped.Load() < f.rounds {
+			if looks++; looks > patience || f.postponed.Load() {
+				f.postponed.Store(true)
+				return false
 			}
 		}
 	}
+	return !f.postponed.Load()
 }
 
-// send posts a drop from a band to the one that it is on, which is mostly the next.
-func (f *cpuBackend) send(from int, d drop) {
-	to := from
-	for d.y < f.cuts[to] {
-		to--
+// finishBand changes a band's heights, and adds the drops that have come to it, unless that has been done.
+func (f *cpuBackend) finishBand(i int) {
+	b := &f.bands[i]
+	if b.finished == f.rounds {
+		return
 	}
-	for d.y >= f.cuts[to+1] {
-		to++
+	b.finished = f.rounds
+	var start time.Time
+	if f.timed {
+		start = time.Now()
 	}
-	p := &f.mail[to*len(f.bands)+from]
-	if p.drops == nil {
-		p.drops = make([]drop, 0, 8) // whole cache lines, which smaller ones would share with other threads'
+	b.erode()
+	if f.rim {
+		f.terrain.RefreshRimOf(terrain.Band{From: int(b.own.from >> cellBits), To: int(b.own.to >> cellBits)})
 	}
-	p.drops = append(p.drops, d)
+	b.own = f.rowsOf(i)
+	b.rain(&f.round)
+	for from := range f.bands {
+		for _, d := range f.mailbox(from, i).drops {
+			b.add(d)
+		}
+	}
+	if f.timed {
+		b.took += time.Since(start)
+	}
+}
+
+func (f *cpuBackend) mailbox(from, to int) *mailbox { return &f.mail[to*len(f.bands)+from] }
+
+func (m *mailbox) post(d drop) {
+	if m.drops == nil {
+		m.drops = make([]drop, 0, 16) // whole cache lines, which smaller ones would share with other threads'
+	}
+	m.drops = append(m.drops, d)
 }
 
 func (f *cpuBackend) crumble() { crumble(f.terrain) }
 
 func (f *cpuBackend) drops() (drops []drop) {
-	for i := range f.mail {
-		drops = append(drops, f.mail[i].drops...)
-	}
+	drops = append(drops, f.resumed...)
 	for i := range f.bands {
-		b := &f.bands[i]
-		for n := range b.count {
-			drops = append(drops, b.blocks[n/lanes].get(n%lanes))
+		for k, count := range f.bands[i].filled(f.bands[i].count) {
+			for n := range count {
+				drops = append(drops, k.get(n))
+			}
 		}
 	}
 	return drops

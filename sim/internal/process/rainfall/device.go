@@ -1,95 +1,92 @@
 package rainfall
 
 import (
-	_ "embed"
+	"image"
+	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
-	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-var (
-	//go:embed kernel.glsl
-	kernelSource string
-
-	stepKernel  = process.NewDropKernel("rainfall step", kernelSource, "stepSlot").WithWeight(8)
-	erodeKernel = process.NewDropKernel("rainfall erode", kernelSource, "erodeSlot").WithWeight(4)
-)
-
-// The fields of a slot in kernel.glsl are those of a drop, then the cell behind it, what it takes there, and its age.
-// Each is an array with a word for every slot. The cell is 0, which is no live one, if nothing is to be taken.
-const (
-	ageField   = 8 // 0 in a free slot, else 1 more than the steps made
-	fieldCount = ageField + 1
-)
-
-// deviceBackend keeps drops in a ring of slots, in the order of their birth.
+// deviceBackend keeps its drops in a ring on a device.
 type deviceBackend struct {
-	terrain       *terrain.Terrain
-	ring          gpu.Buffer
-	crowds        [2]gpu.Buffer // drops on each cell, in this round and the next
-	columns, rows int           // of a dispatch with one invocation a slot
-	nextSlot      int
-	workAtBegin   int64
+	flight
+	terrain     *terrain.Terrain
+	buffer      gpu.Buffer      // the ring's
+	area        image.Rectangle // of a dispatch with one invocation a slot
+	workAtBegin int64
 }
 
 // newDeviceBackend takes its drops oldest first.
 func newDeviceBackend(g *terrain.Terrain, inFlight int, drops []drop) *deviceBackend {
 	// A drop holds its slot for at most three rounds more than a lifetime.
 	slots := inFlight + int(3*maxEvaporation*float64(inFlight)) + 4
-	f := &deviceBackend{terrain: g, columns: min(slots, 1024), nextSlot: len(drops), workAtBegin: g.DeviceWork()}
-	f.rows = (slots + f.columns - 1) / f.columns
-	slots = f.slots()
+	f := &deviceBackend{terrain: g, workAtBegin: g.DeviceWork()}
+	f.area = image.Rect(0, 0, min(slots, ringColumns), (slots+ringColumns-1)/ringColumns)
+	f.slots = f.area.Dx() * f.area.Dy()
+	f.firstSlot = len(drops)
 	device := g.Device
-	f.ring = device.NewBuffer(fieldCount * slots)
-	f.crowds = [2]gpu.Buffer{device.NewBuffer(g.Len()), device.NewBuffer(g.Len())}
+	f.buffer = device.NewBuffer(slotFields * f.slots)
+	f.ring = f.layRing(nil)
+	f.crowds = kernel.OnDevice[int32](device.NewBuffer(g.Len()), 0, g.Len())
+	f.nextCrowds = kernel.OnDevice[int32](device.NewBuffer(g.Len()), 0, g.Len())
 	if len(drops) == 0 {
 		return f
 	}
-	ring, crowds := make([]int32, fieldCount*slots), make([]int32, g.Len())
+	words, crowds := make([]int32, slotFields*f.slots), make([]int32, g.Len())
+	ring := f.layRing(words)
 	for slot, d := range drops {
-		for field, word := range terrain.Words(drops[slot:][:1]) {
-			ring[field*slots+slot] = word
-		}
-		ring[ageField*slots+slot] = 1
+		ring.put(slot, d, 1)
 		crowds[g.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
 	}
-	device.Write(f.ring, ring)
-	device.Write(f.crowds[0], crowds)
+	device.Write(f.buffer, words)
+	device.Write(f.crowds.Span.Buffer, crowds)
 	return f
 }
 
-func (f *deviceBackend) slots() int { return f.columns * f.rows }
-
-func (f *deviceBackend) round(r *rules, rim bool) {
-	r.firstSlot, r.slots = int32(f.nextSlot), int32(f.slots())
-	for _, kernel := range []*terrain.Kernel{stepKernel, erodeKernel} {
-		f.terrain.Dispatch(kernel, f.columns, f.rows, r, f.ring, f.crowds[0], f.crowds[1],
-			f.terrain.Buffers.Bedrock, f.terrain.Buffers.Runoff)
+// layRing returns the ring in a copy of its buffer, or on the device if that is nil.
+func (f *deviceBackend) layRing(words []int32) ring {
+	ints := kernel.OnDevice[int32](f.buffer, 0, slotFields*f.slots)
+	if words != nil {
+		ints = kernel.InMemory(words)
 	}
-	f.nextSlot = (f.nextSlot + int(r.births)) % f.slots()
-	f.crowds[0], f.crowds[1] = f.crowds[1], f.crowds[0]
-	if rim {
-		f.terrain.RefreshRim()
+	field := func(n int) kernel.Array[int32] { return ints.Slice(n*f.slots, (n+1)*f.slots) }
+	floats := func(a kernel.Array[int32]) kernel.Array[float32] {
+		at := unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(a.At))), len(a.At))
+		return kernel.Array[float32]{At: at, Span: a.Span}
+	}
+	return ring{field(0), field(1), floats(field(2)), floats(field(3)), field(4), field(5), field(6), field(7), field(8)}
+}
+
+func (f *deviceBackend) tune(r *rules) {
+	f.rules = *r
+	f.runoff = terrain.ArrayOf(f.terrain, f.terrain.Runoff, f.terrain.Buffers.Runoff)
+}
+
+func (f *deviceBackend) run(r round) {
+	g := f.terrain
+	f.round = r
+	stepSlotKernel.Dispatch(g.Device, &f.flight, f.area, g.LostCounter(), g.WorkCounter())
+	erodeSlotKernel.Dispatch(g.Device, &f.flight, f.area)
+	f.firstSlot = (f.firstSlot + int(r.births)) % f.slots
+	f.crowds, f.nextCrowds = f.nextCrowds, f.crowds
+	if r.rim {
+		g.RefreshRim()
 	}
 }
 
 // crumble borrows the next round's crowds, which are 0 between rounds.
-func (f *deviceBackend) crumble() { crumbleOnDevice(f.terrain, f.crowds[1]) }
+func (f *deviceBackend) crumble() { crumbleOnDevice(f.terrain, f.nextCrowds.Span.Buffer) }
 
 // each calls visit for every drop, with the steps that it has made on this device.
 func (f *deviceBackend) each(visit func(d drop, steps int32)) {
-	slots := f.slots()
-	ring := make([]int32, fieldCount*slots)
-	f.terrain.Device.Read(f.ring, ring)
-	var d [1]drop
-	words := terrain.Words(d[:])
-	for slot, age := range ring[ageField*slots:] {
+	words := make([]int32, slotFields*f.slots)
+	f.terrain.Device.Read(f.buffer, words)
+	ring := f.layRing(words)
+	for slot, age := range ring.age.At {
 		if age > 0 {
-			for field := range words {
-				words[field] = ring[field*slots+slot]
-			}
-			visit(d[0], age-1)
+			visit(ring.get(slot), age-1)
 		}
 	}
 }
@@ -105,4 +102,6 @@ func (f *deviceBackend) updates() int64 {
 	return total
 }
 
-func (f *deviceBackend) close() { f.terrain.Device.Free(f.ring, f.crowds[0], f.crowds[1]) }
+func (f *deviceBackend) close() {
+	f.terrain.Device.Free(f.buffer, f.crowds.Span.Buffer, f.nextCrowds.Span.Buffer)
+}

@@ -19,10 +19,19 @@ const (
 	recordRounds = 512
 )
 
+// round is what differs from one round to the next.
+type round struct {
+	firstBorn uint32 // the number of the first drop that is born
+	births    int32
+	sampled   bool // whether the drops add to the runoff
+	rim       bool // whether the rim is brought up to date afterwards
+}
+
 // backend keeps and moves the drops in flight, on the CPU or on a device.
 type backend interface {
-	// round moves every drop one step, then adds the rules' newborn drops. With rim, it then brings the rim up to date.
-	round(r *rules, rim bool)
+	tune(r *rules)
+	// run moves every drop one step, and then adds those that are born.
+	run(r round)
 	crumble()
 	drops() []drop
 	updates() int64
@@ -72,6 +81,7 @@ func begin(in process.Inputs, from process.Saved) process.Turn {
 
 func (t *turn) Tune(values param.Values, stop bool) {
 	t.rules = newRules(t.Inputs, values)
+	t.backend.tune(&t.rules)
 	t.total = process.DropCount(values, &t.Terrain.Grid)
 	t.Terrain.RunoffUnit = process.RunoffUnit(&t.Terrain.Grid, t.total) * (float32(flowRounds) / fullRunoff)
 	if stop {
@@ -87,10 +97,12 @@ func (t *turn) Step() {
 		births = min((t.owed+fullWater-1)/fullWater, t.total-t.born)
 		t.owed = min(t.owed-births*fullWater, 0)
 	}
-	t.rules.firstBorn = uint32(t.born)
-	t.rules.births = int32(births)
-	t.rules.sampling = int32(t.rounds % flowRounds / (flowRounds - 1))
-	t.backend.round(&t.rules, t.rounds%rimRounds == rimRounds-1)
+	t.backend.run(round{
+		firstBorn: uint32(t.born),
+		births:    int32(births),
+		sampled:   t.rounds%flowRounds == flowRounds-1 && !t.Terrain.HeightsOnly,
+		rim:       t.rounds%rimRounds == rimRounds-1,
+	})
 
 	t.landed = fullWater-t.drying < int64(t.rules.dryBelow)
 	t.rounds++
