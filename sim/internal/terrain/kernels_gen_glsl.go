@@ -15,7 +15,7 @@ void invocation(int column, int piece) {
   bool v7 = v5 != true;
   bool v8 = v4 == int(0x3u);
   int v9 = word(9);
-  bool v10 = intBitsToFloat(v9) == uintBitsToFloat(0x0u);
+  bool v10 = intBitsToFloat(v9) == hidden(0x0u);
   bool v11 = v10 != true;
   int v12 = has2 ? word(10) : 0;
   bool v13 = v12 == int(0x0u);
@@ -206,7 +206,7 @@ void invocation(int column, int piece) {
             precise float v165 = v163 * v164;
             v65 = v157 + v165;
           }
-          precise float v166 = v28 ? v65 : uintBitsToFloat(0x0u);
+          precise float v166 = v28 ? v65 : hidden(0x0u);
           write1(v89, floatBitsToInt(v166));
         }
         if (v39) {
@@ -219,7 +219,7 @@ void invocation(int column, int piece) {
             precise float v172 = float(v171);
             precise float v173 = intBitsToFloat(v17) * v172;
             bool v174 = v168 == int(0xc0000000u);
-            precise float v175 = v174 ? uintBitsToFloat(0x0u) : v173;
+            precise float v175 = v174 ? hidden(0x0u) : v173;
             if (v28) {
               int v176 = v81 - v30;
               int v177 = max(v176, int(0x0u));
@@ -270,7 +270,7 @@ void invocation(int column, int piece) {
               precise float v222 = v220 * v221;
               v66 = v214 + v222;
             }
-            precise float v223 = v28 ? v66 : uintBitsToFloat(0x0u);
+            precise float v223 = v28 ? v66 : hidden(0x0u);
             bool v224 = v175 > v223;
             precise float v225 = v224 ? v175 : v223;
             write1(v89, floatBitsToInt(v225));
@@ -328,8 +328,8 @@ void invocation(int column, int piece) {
                     precise float v262 = intBitsToFloat(v17) * v261;
                     precise float v263 = intBitsToFloat(v258) + v262;
                     precise float v264 = v257 - v263;
-                    bool v265 = v264 > uintBitsToFloat(0x0u);
-                    v70 = v265 ? v264 : uintBitsToFloat(0x0u);
+                    bool v265 = v264 > hidden(0x0u);
+                    v70 = v265 ? v264 : hidden(0x0u);
                   }
                   if (v50) {
                     if (v51) {
@@ -352,7 +352,7 @@ void invocation(int column, int piece) {
                       if (v58) {
                         v73 = read0(v86);
                       }
-                      v74 = v57 ? uintBitsToFloat(0x0u) : intBitsToFloat(v73);
+                      v74 = v57 ? hidden(0x0u) : intBitsToFloat(v73);
                     }
                     v75 = v51 ? v72 : v74;
                   }
@@ -365,7 +365,7 @@ void invocation(int column, int piece) {
             precise float v276 = v43 ? v67 : v78;
             int v277 = read4(v86);
             bool v278 = v277 == int(0xc0000000u);
-            precise float v279 = v278 ? uintBitsToFloat(0x0u) : v276;
+            precise float v279 = v278 ? hidden(0x0u) : v276;
             write1(v89, floatBitsToInt(v279));
           }
         }
@@ -436,7 +436,7 @@ void invocation(int column, int piece) {
   bool v51 = v9 && v18;
   bool v52 = v44 || v51;
   int v53 = v52 ? int(0xc0000000u) : v43;
-  precise float v54 = v52 ? uintBitsToFloat(0x0u) : intBitsToFloat(v24);
+  precise float v54 = v52 ? hidden(0x0u) : intBitsToFloat(v24);
   write3(v30, v45);
   write4(v30, v53);
   if (v15) {
