@@ -17,7 +17,7 @@ const module = "github.com/gully/gully"
 // one and from those after it. Each package inside sim must have a place of its own, but for the processes.
 var layers = strings.Fields(`. cmd
 	app app/internal
-	internal/cli internal/bench
+	internal/cli internal/doctor internal/bench internal/parity
 	internal/document internal/document/history internal/document/store internal/document/playback
 	internal/job internal/recipes internal/project internal/export internal/vector
 	render render/internal internal/framesize internal/surface

@@ -3,6 +3,7 @@
 # Go needs ca-certificates to fetch modules.
 BUILD_PACKAGES=(ca-certificates clang pkg-config libgtk-3-dev libgl-dev libxxf86vm-dev libegl1 libegl-mesa0 libgl1-mesa-dri)
 WINDOW_TEST_PACKAGES=(xvfb xdotool openbox ffmpeg)
+KERNEL_TEST_PACKAGES=(glslang-tools qemu-user binutils-aarch64-linux-gnu)
 FORMAT_TEST_PACKAGES=(gdal-bin python3-gdal openimageio-tools assimp-utils blender)
 
 say() { printf '%s\n' "$*" >&2; }

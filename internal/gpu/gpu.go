@@ -11,7 +11,8 @@ import (
 // ErrTooLarge is in the error of a device that works, but cannot bind all of a kernel's buffers.
 var ErrTooLarge = errors.New("too large")
 
-// Open returns the first of Adapters as a compute device. Tests replace it with one that fails.
+// Open returns the first of Adapters as a compute device. Tests replace it with one that fails, and
+// package parity with an emulator.
 var Open = func() (Device, error) { return OpenWithin(Limits{}) }
 
 // OpenWithin is Open with lower limits than the driver's, where they are not 0.

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+	"unsafe"
 )
 
 // groupSize is the invocations of a work group, which lie in a row.
@@ -22,6 +23,8 @@ type Span struct {
 type Call struct {
 	Uniforms []int32
 	Arrays   []Span
+	// Arguments is the struct that those were read from, for a device that runs the kernel's Go.
+	Arguments unsafe.Pointer
 }
 
 // Layout says which storage blocks a kernel's arrays are in. Each layout is a program of its own.

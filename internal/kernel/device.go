@@ -1,7 +1,9 @@
 package kernel
 
 import (
+	"cmp"
 	"image"
+	"slices"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
@@ -33,7 +35,7 @@ func (k *Kernel[A, R]) Measure(device gpu.Device, args *A, area image.Rectangle)
 
 func (d *Description) dispatch(device gpu.Device, args unsafe.Pointer, area image.Rectangle, counters []gpu.Span) {
 	d.findRoutes()
-	call := &gpu.Call{Uniforms: []int32{int32(area.Min.X), int32(area.Min.Y), int32(area.Max.Y)}}
+	call := &gpu.Call{Uniforms: []int32{int32(area.Min.X), int32(area.Min.Y), int32(area.Max.Y)}, Arguments: args}
 	for _, r := range d.uniforms {
 		call.Uniforms = append(call.Uniforms, r.word(args))
 	}
@@ -64,17 +66,32 @@ func bytesOf(words []int32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
 
-// copyToDevice fills in the spans of the arrays that have none, but for those that are empty.
+// copyToDevice fills in the spans of the arrays that have none, but for those that are empty. Arrays that overlap by
+// whole words do so on the device too.
 func (d *Description) copyToDevice(device gpu.Device, args unsafe.Pointer, spans []gpu.Span) (c copies) {
+	var inMemory []int
 	for i, r := range d.arrays {
-		if spans[i].Buffer != 0 {
-			continue
+		if spans[i].Buffer == 0 && len(r.bytes(args)) > 0 {
+			inMemory = append(inMemory, i)
 		}
-		original := r.bytes(args)
+	}
+	address := func(i int) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(d.arrays[i].bytes(args)))) }
+	slices.SortFunc(inMemory, func(a, b int) int {
+		return cmp.Or(cmp.Compare(address(a)%4, address(b)%4), cmp.Compare(address(a), address(b)))
+	})
+	var end uintptr // of what has been copied last
+	for _, i := range inMemory {
+		original := d.arrays[i].bytes(args)
 		spans[i] = gpu.Span{First: len(c.words), Words: (len(original) + 3) / 4}
-		c.words = append(c.words, make([]int32, spans[i].Words)...)
+		if at := address(i); at < end && (end-at)%4 == 0 {
+			spans[i].First -= int(end-at) / 4
+		}
+		if more := spans[i].First + spans[i].Words - len(c.words); more > 0 {
+			c.words = append(c.words, make([]int32, more)...)
+			end = address(i) + 4*uintptr(spans[i].Words)
+		}
 		copy(bytesOf(c.words[spans[i].First:]), original)
-		if d.Arrays[i].Written && len(original) > 0 {
+		if d.Arrays[i].Written {
 			c.written = append(c.written, copied{original, spans[i].First})
 		}
 	}

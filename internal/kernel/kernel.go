@@ -6,6 +6,7 @@ import (
 	"image"
 	"reflect"
 	"sync"
+	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/pool"
@@ -31,11 +32,13 @@ type Description struct {
 	Uniforms     []string // paths in the struct: of a number, or of a slice for its length
 	Arrays       []Access
 	Results      int
+	Lanes        int // the cells of the shortest row that the assembly takes; 0 if there is none
 
 	arguments        reflect.Type
 	shader           *gpu.Kernel
 	routed           sync.Once
 	uniforms, arrays []route
+	items            []item
 }
 
 // Access is an array that a kernel uses.
@@ -45,10 +48,25 @@ type Access struct {
 }
 
 // Any is a kernel whose types are not known.
-type Any interface{ Describe() *Description }
+type Any interface {
+	Describe() *Description
+
+	runPlain(args unsafe.Pointer, area image.Rectangle) (results any)
+	runBackwards(args unsafe.Pointer, area image.Rectangle) (results any)
+	runVector(args unsafe.Pointer, area image.Rectangle) (results any, rows int)
+	runOn(device gpu.Device, args unsafe.Pointer, area image.Rectangle) (results any)
+}
 
 // registered is filled while the packages' variables are initialised.
 var registered []Any
+
+var byName = sync.OnceValue(func() map[string]Any {
+	all := map[string]Any{}
+	for _, k := range registered {
+		all[k.Describe().Name] = k
+	}
+	return all
+})
 
 // Register is called by the generated code.
 func Register[A, R any](k *Kernel[A, R]) *Kernel[A, R] {
@@ -67,6 +85,9 @@ func Register[A, R any](k *Kernel[A, R]) *Kernel[A, R] {
 // All returns the kernels of the packages that the program has.
 func All() []Any { return registered }
 
+// Find returns nil if no kernel has the name.
+func Find(name string) Any { return byName()[name] }
+
 func (d *Description) Describe() *Description { return d }
 
 // Shader is what a device is given.
@@ -74,6 +95,9 @@ func (d *Description) Shader() *gpu.Kernel { return d.shader }
 
 // Share runs the kernel over an area on the threads of a pool.
 func (k *Kernel[A, R]) Share(workers *pool.Pool, args *A, area image.Rectangle) (total R) {
+	if Watched && !area.Empty() {
+		k.offer(unsafe.Pointer(args), area, nil)
+	}
 	parts := make([]R, workers.Size())
 	workers.Rows(area.Dy(), area.Dx(), func(part, from, to int) {
 		sum := parts[part]

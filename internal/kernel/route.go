@@ -9,6 +9,8 @@ import (
 	"github.com/gully/gully/internal/gpu"
 )
 
+var ownPath = reflect.TypeFor[None]().PkgPath()
+
 // route leads to something in a kernel's struct, whose fields may belong to any package.
 type route struct {
 	offsets []uintptr // a pointer is followed after each but the last
@@ -25,7 +27,7 @@ func findRoute(typ reflect.Type, path string) route {
 	}
 	for name := range strings.SplitSeq(path, ".") {
 		last := &r.offsets[len(r.offsets)-1]
-		r.hasSpan = name == "At" && r.typ.PkgPath() == reflect.TypeFor[None]().PkgPath()
+		r.hasSpan = name == "At" && r.typ.PkgPath() == ownPath
 		if index, err := strconv.Atoi(name); err == nil {
 			r.typ = r.typ.Elem()
 			*last += uintptr(index) * r.typ.Size()
@@ -82,6 +84,7 @@ func (r route) word(args unsafe.Pointer) int32 {
 
 func (d *Description) findRoutes() {
 	d.routed.Do(func() {
+		d.items = itemsOf(d.arguments, 0, nil)
 		for _, path := range d.Uniforms {
 			d.uniforms = append(d.uniforms, findRoute(d.arguments, path))
 		}

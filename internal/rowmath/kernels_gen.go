@@ -23,6 +23,7 @@ var mixKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    mixBest,
 	Plain:  mixPlain,
@@ -45,6 +46,9 @@ func mixBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := mixVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.mix")
 		}
 	}
 	return mixPlain(args, from, to, y)
@@ -86,6 +90,7 @@ var mixSmoothlyKernel = kernel.Register(&kernel.Kernel[curveRows, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    mixSmoothlyBest,
 	Plain:  mixSmoothlyPlain,
@@ -108,6 +113,9 @@ func mixSmoothlyBest(args *curveRows, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := mixSmoothlyVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.mixSmoothly")
 		}
 	}
 	return mixSmoothlyPlain(args, from, to, y)
@@ -147,6 +155,7 @@ var lookUpKernel = kernel.Register(&kernel.Kernel[lookingUp, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    lookUpBest,
 	Plain:  lookUpPlain,
@@ -169,6 +178,9 @@ func lookUpBest(args *lookingUp, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := lookUpVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.lookUp")
 		}
 	}
 	return lookUpPlain(args, from, to, y)
@@ -208,6 +220,7 @@ var lookUpSmoothlyKernel = kernel.Register(&kernel.Kernel[lookingUp, kernel.None
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    lookUpSmoothlyBest,
 	Plain:  lookUpSmoothlyPlain,
@@ -230,6 +243,9 @@ func lookUpSmoothlyBest(args *lookingUp, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := lookUpSmoothlyVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.lookUpSmoothly")
 		}
 	}
 	return lookUpSmoothlyPlain(args, from, to, y)
@@ -268,6 +284,7 @@ var sampleKernel = kernel.Register(&kernel.Kernel[sampling, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    sampleBest,
 	Plain:  samplePlain,
@@ -290,6 +307,9 @@ func sampleBest(args *sampling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := sampleVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.sample")
 		}
 	}
 	return samplePlain(args, from, to, y)
@@ -325,6 +345,7 @@ var magnitudeKernel = kernel.Register(&kernel.Kernel[operands, kernel.Max]{
 			{Path: "a"},
 		},
 		Results: 1,
+		Lanes:   16,
 	},
 	Row:    magnitudeBest,
 	Plain:  magnitudePlain,
@@ -348,6 +369,9 @@ func magnitudeBest(args *operands, from, to, y int) kernel.Max {
 	if simd.On() {
 		if total, done := magnitudeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("rowmath.magnitude")
 		}
 	}
 	return magnitudePlain(args, from, to, y)
@@ -391,6 +415,7 @@ var scaleKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    scaleBest,
 	Plain:  scalePlain,
@@ -413,6 +438,9 @@ func scaleBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := scaleVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.scale")
 		}
 	}
 	return scalePlain(args, from, to, y)
@@ -452,6 +480,7 @@ var addScaledKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    addScaledBest,
 	Plain:  addScaledPlain,
@@ -474,6 +503,9 @@ func addScaledBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addScaledVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.addScaled")
 		}
 	}
 	return addScaledPlain(args, from, to, y)
@@ -511,6 +543,7 @@ var multiplyKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    multiplyBest,
 	Plain:  multiplyPlain,
@@ -533,6 +566,9 @@ func multiplyBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := multiplyVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.multiply")
 		}
 	}
 	return multiplyPlain(args, from, to, y)
@@ -570,6 +606,7 @@ var divideKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    divideBest,
 	Plain:  dividePlain,
@@ -592,6 +629,9 @@ func divideBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := divideVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.divide")
 		}
 	}
 	return dividePlain(args, from, to, y)
@@ -629,6 +669,7 @@ var addProductKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    addProductBest,
 	Plain:  addProductPlain,
@@ -651,6 +692,9 @@ func addProductBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addProductVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.addProduct")
 		}
 	}
 	return addProductPlain(args, from, to, y)
@@ -689,6 +733,7 @@ var clampKernel = kernel.Register(&kernel.Kernel[bounding, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    clampBest,
 	Plain:  clampPlain,
@@ -711,6 +756,9 @@ func clampBest(args *bounding, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := clampVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.clamp")
 		}
 	}
 	return clampPlain(args, from, to, y)
@@ -746,6 +794,7 @@ var fractionKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    fractionBest,
 	Plain:  fractionPlain,
@@ -768,6 +817,9 @@ func fractionBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := fractionVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.fraction")
 		}
 	}
 	return fractionPlain(args, from, to, y)
@@ -807,6 +859,7 @@ var darkenKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "a"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    darkenBest,
 	Plain:  darkenPlain,
@@ -829,6 +882,9 @@ func darkenBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := darkenVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.darken")
 		}
 	}
 	return darkenPlain(args, from, to, y)
@@ -866,6 +922,7 @@ var lengthKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    lengthBest,
 	Plain:  lengthPlain,
@@ -888,6 +945,9 @@ func lengthBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := lengthVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.length")
 		}
 	}
 	return lengthPlain(args, from, to, y)
@@ -923,6 +983,7 @@ var degreesKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    degreesBest,
 	Plain:  degreesPlain,
@@ -945,6 +1006,9 @@ func degreesBest(args *operands, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := degreesVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.degrees")
 		}
 	}
 	return degreesPlain(args, from, to, y)

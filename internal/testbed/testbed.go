@@ -1,12 +1,13 @@
 // Package testbed finds what tests need from the machine, and compares terrains.
 //
 // A test whose need is not met is skipped, and says why. With GULLY_TEST_STRICT set, as in scripts/test,
-// missing OpenGL or window tools fail it instead.
+// missing OpenGL or tools fail it instead.
 package testbed
 
 import (
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -20,6 +21,14 @@ func Lacks(t testing.TB, what string, cause error) {
 		t.Fatalf("%s is required: %v", what, cause)
 	}
 	t.Skipf("no %s: %v", what, cause)
+}
+
+// NeedTool ends a test unless a program is on the PATH.
+func NeedTool(t testing.TB, name string) {
+	t.Helper()
+	if _, err := exec.LookPath(name); err != nil {
+		Lacks(t, name, err)
+	}
 }
 
 // NeedGL ends a test unless OpenGL 4.3 works.

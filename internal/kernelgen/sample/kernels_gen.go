@@ -24,6 +24,7 @@ var stencilKernel = kernel.Register(&kernel.Kernel[Planes, totals]{
 			{Path: "depths"},
 		},
 		Results: 3,
+		Lanes:   8,
 	},
 	Row:    stencilBest,
 	Plain:  stencilPlain,
@@ -49,6 +50,9 @@ func stencilBest(args *Planes, from, to, y int) totals {
 	if simd.On() {
 		if total, done := stencilVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("sample.stencil")
 		}
 	}
 	return stencilPlain(args, from, to, y)
@@ -98,6 +102,7 @@ var arithmeticKernel = kernel.Register(&kernel.Kernel[Planes, kernel.None]{
 			{Path: "outFloats", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    arithmeticBest,
 	Plain:  arithmeticPlain,
@@ -120,6 +125,9 @@ func arithmeticBest(args *Planes, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := arithmeticVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("sample.arithmetic")
 		}
 	}
 	return arithmeticPlain(args, from, to, y)
@@ -167,6 +175,7 @@ var gathersKernel = kernel.Register(&kernel.Kernel[Planes, kernel.None]{
 			{Path: "outSides", Written: true},
 		},
 		Results: 0,
+		Lanes:   24,
 	},
 	Row:    gathersBest,
 	Plain:  gathersPlain,
@@ -189,6 +198,9 @@ func gathersBest(args *Planes, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := gathersVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 24 {
+			kernel.Decline("sample.gathers")
 		}
 	}
 	return gathersPlain(args, from, to, y)
@@ -229,6 +241,7 @@ var scattersKernel = kernel.Register(&kernel.Kernel[Planes, kernel.None]{
 			{Path: "outLevels", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    scattersBest,
 	Plain:  scattersPlain,
@@ -251,6 +264,9 @@ func scattersBest(args *Planes, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := scattersVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("sample.scatters")
 		}
 	}
 	return scattersPlain(args, from, to, y)
@@ -294,6 +310,7 @@ var branchesKernel = kernel.Register(&kernel.Kernel[Planes, kernel.Sum]{
 			{Path: "out", Written: true},
 		},
 		Results: 1,
+		Lanes:   8,
 	},
 	Row:    branchesBest,
 	Plain:  branchesPlain,
@@ -317,6 +334,9 @@ func branchesBest(args *Planes, from, to, y int) kernel.Sum {
 	if simd.On() {
 		if total, done := branchesVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("sample.branches")
 		}
 	}
 	return branchesPlain(args, from, to, y)

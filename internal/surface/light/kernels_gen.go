@@ -23,6 +23,7 @@ var raiseKernel = kernel.Register(&kernel.Kernel[raising, kernel.None]{
 			{Path: "tangents", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    raiseBest,
 	Plain:  raisePlain,
@@ -45,6 +46,9 @@ func raiseBest(args *raising, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := raiseVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("light.raise")
 		}
 	}
 	return raisePlain(args, from, to, y)
@@ -83,6 +87,7 @@ var admitKernel = kernel.Register(&kernel.Kernel[admitting, kernel.None]{
 			{Path: "light", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    admitBest,
 	Plain:  admitPlain,
@@ -105,6 +110,9 @@ func admitBest(args *admitting, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := admitVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("light.admit")
 		}
 	}
 	return admitPlain(args, from, to, y)

@@ -34,6 +34,7 @@ var addFineKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
 			{Path: "sum", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    addFineBest,
 	Plain:  addFinePlain,
@@ -56,6 +57,9 @@ func addFineBest(args *segment, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addFineVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("noise.addFine")
 		}
 	}
 	return addFinePlain(args, from, to, y)
@@ -115,6 +119,7 @@ var addCoarseKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
 			{Path: "sum", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    addCoarseBest,
 	Plain:  addCoarsePlain,
@@ -137,6 +142,9 @@ func addCoarseBest(args *segment, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addCoarseVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("noise.addCoarse")
 		}
 	}
 	return addCoarsePlain(args, from, to, y)
@@ -192,6 +200,7 @@ var addFineRidgesKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]{
 			{Path: "sum", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    addFineRidgesBest,
 	Plain:  addFineRidgesPlain,
@@ -214,6 +223,9 @@ func addFineRidgesBest(args *segment, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addFineRidgesVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("noise.addFineRidges")
 		}
 	}
 	return addFineRidgesPlain(args, from, to, y)
@@ -278,6 +290,7 @@ var addCoarseRidgesKernel = kernel.Register(&kernel.Kernel[segment, kernel.None]
 			{Path: "sum", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    addCoarseRidgesBest,
 	Plain:  addCoarseRidgesPlain,
@@ -300,6 +313,9 @@ func addCoarseRidgesBest(args *segment, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addCoarseRidgesVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("noise.addCoarseRidges")
 		}
 	}
 	return addCoarseRidgesPlain(args, from, to, y)
@@ -339,6 +355,7 @@ var scaleValuesKernel = kernel.Register(&kernel.Kernel[scaling, kernel.None]{
 			{Path: "heights", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    scaleValuesBest,
 	Plain:  scaleValuesPlain,
@@ -361,6 +378,9 @@ func scaleValuesBest(args *scaling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := scaleValuesVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("noise.scaleValues")
 		}
 	}
 	return scaleValuesPlain(args, from, to, y)
@@ -409,6 +429,7 @@ var sampleWaveKernel = kernel.Register(&kernel.Kernel[waveRun, kernel.None]{
 			{Path: "values", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    sampleWaveBest,
 	Plain:  sampleWavePlain,
@@ -431,6 +452,9 @@ func sampleWaveBest(args *waveRun, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := sampleWaveVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("noise.sampleWave")
 		}
 	}
 	return sampleWavePlain(args, from, to, y)

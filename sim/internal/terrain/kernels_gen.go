@@ -51,6 +51,7 @@ var readLayerKernel = kernel.Register(&kernel.Kernel[layerReader, kernel.None]{
 			{Path: "runoff.At"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    readLayerBest,
 	Plain:  readLayerPlain,
@@ -73,6 +74,9 @@ func readLayerBest(args *layerReader, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := readLayerVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.readLayer")
 		}
 	}
 	return readLayerPlain(args, from, to, y)
@@ -127,6 +131,7 @@ var quantiseKernel = kernel.Register(&kernel.Kernel[refinedRow, kernel.None]{
 			{Path: "Quantiser.heldMetres", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    quantiseBest,
 	Plain:  quantisePlain,
@@ -149,6 +154,9 @@ func quantiseBest(args *refinedRow, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := quantiseVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.quantise")
 		}
 	}
 	return quantisePlain(args, from, to, y)
@@ -194,6 +202,7 @@ var shiftKernel = kernel.Register(&kernel.Kernel[shiftedRow, Shifted]{
 			{Path: "Shifter.accounted.At", Written: true},
 		},
 		Results: 3,
+		Lanes:   8,
 	},
 	Row:    shiftBest,
 	Plain:  shiftPlain,
@@ -219,6 +228,9 @@ func shiftBest(args *shiftedRow, from, to, y int) Shifted {
 	if simd.On() {
 		if total, done := shiftVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.shift")
 		}
 	}
 	return shiftPlain(args, from, to, y)

@@ -24,6 +24,7 @@ var markWayKernel = kernel.Register(&kernel.Kernel[slopes, kernel.None]{
 			{Path: "marks", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    markWayBest,
 	Plain:  markWayPlain,
@@ -46,6 +47,9 @@ func markWayBest(args *slopes, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := markWayVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("trunk.markWay")
 		}
 	}
 	return markWayPlain(args, from, to, y)

@@ -1,6 +1,0 @@
-//go:build kernelwatch
-
-package kernel
-
-// Watched says whether Watcher is called.
-const Watched = true

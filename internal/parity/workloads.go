@@ -1,0 +1,196 @@
+package parity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/sim"
+)
+
+// samplesOfASort is how many calls are kept from a workload, for each way through a kernel.
+const samplesOfASort = 2
+
+// Size is the cells of the workloads' maps.
+type Size struct{ Width, Height int }
+
+// Small has rows that are longer than any kernel's vectors, and no multiple of them.
+var Small = Size{75, 43}
+
+// Workload is a small job that calls some kernels.
+type Workload struct {
+	Name string
+	run  func(ctx context.Context) error
+}
+
+// Record runs the workload on one thread. Nothing else in the program may run a kernel or open a device meanwhile.
+func (w Workload) Record(ctx context.Context) (recording kernel.Recording, err error) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	recording = kernel.Record(samplesOfASort, func() { err = w.run(ctx) })
+	if err != nil {
+		err = fmt.Errorf("%s: %w", w.Name, err)
+	}
+	return recording, err
+}
+
+// emulators numbers them, as the engine checks a device of one name only once.
+var emulators atomic.Int64
+
+// Workloads reach every kernel between them. A test holds them to that.
+func Workloads(size Size) []Workload {
+	device := fmt.Sprint("emulator ", emulators.Add(1))
+	all := []Workload{{"the self-check", func(context.Context) error {
+		engine, err := emulatedEngine(device)
+		if err == nil {
+			engine.Close()
+		}
+		return err
+	}}}
+	for _, g := range grounds {
+		for _, stages := range []struct{ name, toml string }{{"processes", everyProcess()}, {"levels", levels}} {
+			all = append(all, Workload{stages.name + ", " + g.name, func(ctx context.Context) error {
+				return onBothBackends(ctx, device, size.toml()+g.toml+"\n"+stages.toml, g.images)
+			}})
+		}
+	}
+	return append(all, looks(size)...)
+}
+
+func (s Size) toml() string {
+	return fmt.Sprintf("terrain.size = %d\nterrain.aspect = %v\n", s.Width, float64(s.Width)/float64(s.Height))
+}
+
+// grounds have each kind of edge and of mask, alone and together.
+var grounds = []struct {
+	name, toml string
+	images     []string
+}{
+	{name: "open edges"},
+	{name: "wrapping strata", toml: `terrain.edges = "wrap"
+		strata = {contrast = 0.8, tilt = 10}`},
+	{name: "a locked island", images: []string{"lock"}, toml: `terrain.edges = "fixed"
+		terrain.flood = 0.2
+		noise.shape = "island"`},
+	{name: "hard rock and patchy rain", images: []string{"hardness", "rain", "uplift"}, toml: `terrain.edges = "closed"`},
+	{name: "every mask", images: sim.MaskNames(), toml: `terrain.flood = 0.15
+		strata = {contrast = 0.4, mask = "patches"}
+		mask = [{name = "patches", rules = [{of = "noise", size = 3000, above = 0.3, fade = 0.4}]}]`},
+}
+
+// briefStages are the values with which a process takes few steps, and each of its ways. One that is not listed runs
+// with its defaults.
+var briefStages = map[string][]string{
+	"rainfall": {"drops = 1500, evaporation = 0.03", "drops = 300, evaporation = 0.03, softness = 3"},
+	"droplets": {"drops = 600, lifetime = 12", "drops = 100, lifetime = 6, radius = 1"},
+	"thermal":  {"angle = 15, iterations = 4", "angle = 5, iterations = 2, loose = true"},
+	"hillslope": {
+		"diffusivity = 0.1, step_years = 50000, uplift = 0.0001, talus_passes = 2, max_substeps = 4",
+		"years = 1000, critical_slope = 0, talus = false",
+	},
+	"water": {"seconds = 100, springs = 2", "seconds = 20, lakes = true, evaporation = 100"},
+	"rivers": {
+		"years = 4000, step_years = 2000, uplift = 0.001, widening = 0.5",
+		`years = 2000, step_years = 2000, routing = "single", bed_slope = 0.02, min_angle = 3, area_exponent = 0.4`,
+	},
+	"blur":    {"radius = 300", `radius = 900, forms = "ridges", strength = 0.5`},
+	"sharpen": {"radius = 300", `radius = 900, forms = "valleys"`},
+	"clamp":   {"softness = 50", "low = 200"},
+}
+
+func everyProcess() string {
+	var stages []string
+	for _, p := range sim.Processes() {
+		ways := briefStages[p.Name]
+		if ways == nil {
+			ways = []string{"enabled = true"}
+		}
+		for _, values := range ways {
+			stages = append(stages, fmt.Sprintf("{process = %q, %s}", p.Name, values))
+		}
+	}
+	return "stage = [" + strings.Join(stages, ", ") + "]"
+}
+
+// levels goes from coarse to fine, with local flow above the first level.
+const levels = `scales = {enabled = true, feature_count = 2}
+	noise.frequency = 4
+	stage = [{name = "cycle", repeat = 2, stage = [
+		{process = "rivers", years = 5000, step_years = 5000, local_above = 32, bed_slope = 0.02, min_angle = 2},
+		{process = "rivers", years = 1000, step_years = 1000, local_above = 32, uplift = 0.001, area_exponent = 0.4},
+		{process = "thermal", angle = 20, iterations = 3},
+		{process = "water", seconds = 10},
+	]}]`
+
+// images give each mask black, white and grey ground, in other places than the rest.
+func images(names []string) (masks []sim.Mask) {
+	shades := []float32{0, 0, 0, 1, 1, 0.3, 0, 0.7, 0, 0, 0, 1}
+	for i, name := range names {
+		const side = 3
+		image := &sim.Heightmap{Width: side, Height: side, Values: shades[i:][:side*side]}
+		masks = append(masks, sim.Mask{Name: name, Image: image})
+	}
+	return masks
+}
+
+// onBothBackends runs a recipe on the CPU and on an emulated device, which has kernels of its own.
+func onBothBackends(ctx context.Context, device, toml string, masks []string) error {
+	want, err := erodeOnCPU(ctx, toml, images(masks))
+	if err != nil {
+		return err
+	}
+	engine, err := emulatedEngine(device)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	got, err := erode(ctx, engine, toml, images(masks))
+	if err != nil {
+		return err
+	}
+	same := slices.Equal(got.Heightmap().Values, want.Heightmap().Values)
+	for _, layer := range sim.Layers() {
+		same = same && slices.Equal(got.Layer(layer), want.Layer(layer))
+	}
+	if !same {
+		return errors.New("the device's kernels, run as Go, give another terrain than the CPU's")
+	}
+	return nil
+}
+
+func emulatedEngine(device string) (*sim.Engine, error) {
+	defer func(open func() (gpu.Device, error)) { gpu.Open = open }(gpu.Open)
+	gpu.Open = func() (gpu.Device, error) { return kernel.NewEmulator(device), nil }
+	return sim.NewEngine(sim.Options{Backend: "gpu", Threads: 1})
+}
+
+func erodeOnCPU(ctx context.Context, toml string, masks []sim.Mask) (*sim.Snapshot, error) {
+	engine, err := sim.NewEngine(sim.Options{Backend: "cpu", Threads: 1})
+	if err != nil {
+		return nil, err
+	}
+	defer engine.Close()
+	return erode(ctx, engine, toml, masks)
+}
+
+func erode(ctx context.Context, engine *sim.Engine, toml string, masks []sim.Mask) (*sim.Snapshot, error) {
+	recipe, err := sim.ParseRecipe([]byte(toml))
+	if err != nil {
+		return nil, err
+	}
+	if err := engine.Start(recipe, nil, masks...); err != nil {
+		return nil, err
+	}
+	if err := engine.Advance(ctx, 1); err != nil {
+		return nil, err
+	}
+	if why := engine.Fallback(); why != "" {
+		return nil, errors.New(why)
+	}
+	return engine.Snapshot(slices.Concat(sim.Layers(), recipe.NamedMasks())...)
+}
