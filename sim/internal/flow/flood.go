@@ -54,15 +54,16 @@ func (n *Network) Flood(giveUp func() bool) (done bool) {
 		return false
 	}
 	n.floodBasins(count)
-	n.eachBand(func(b *band) {
-		level := n.Level[b.from:b.to]
-		brims := n.brims
-		for i, label := range n.labels[b.from:b.to] {
-			level[i] = max(level[i], brims[^label])
-		}
-	})
+	n.eachBand(func(b *band) { raiseRow(&raising{n.Level, n.labels, n.brims}, int(b.from), int(b.to)) })
 	return true
 }
+
+type raising struct{ level, labels, brims []int32 }
+
+// raise fills a cell's basin to its brim.
+//
+//gully:kernel
+func raise(r *raising, cell int) { r.level[cell] = max(r.level[cell], r.brims[^r.labels[cell]]) }
 
 func (n *Network) cutBands() {
 	const fewestCells = 8192

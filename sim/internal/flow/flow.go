@@ -14,7 +14,7 @@ import (
 
 const diagonal = math.Sqrt2 / 2
 
-// steps lead to the eight neighbours, in the order in which two vector loads give them.
+// steps lead to the eight neighbours. Sums over them are in this order.
 var steps = [8][2]int{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {-1, 1}, {0, 1}, {1, 1}, {1, 0}}
 
 // opposite is the step that leads back.
@@ -151,7 +151,8 @@ func (n *Network) folded(cell int32, scratch *[8]int32) *[8]int32 {
 
 func (n *Network) fold(cell int32) int32 {
 	g := n.terrain
-	return int32(g.Index(g.Fold(int(cell)%g.Stride-1, int(cell)/g.Stride-1)))
+	stride := uint32(g.Stride)
+	return int32(g.Index(g.Fold(int(uint32(cell)%stride)-1, int(uint32(cell)/stride)-1)))
 }
 
 // isLand reports whether a cell passes water on, or would if it had a way down.

@@ -75,7 +75,7 @@ func TestEveryLoadReachesBaseLevel(t *testing.T) {
 						arrived[b.Part] += loads[cell]
 					}
 				}
-				n.Split(b)
+				b.Split()
 				n.PassLoads(b, &handed, loads)
 			})
 			var missing int64

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sync/atomic"
@@ -30,7 +29,7 @@ const (
 type ordering struct {
 	rounds  [][]tile
 	order   []int32
-	shares  [][8]uint16 // of each place in order, once a batch has been split
+	shares  [4][]uint32 // of each place in order, once its batch has been split: two steps to a word
 	waiting []uint8
 	taken   [2]atomic.Int32 // places from the front of order, and from its back
 	batches []Batch         // one for each thread
@@ -47,8 +46,8 @@ func (t tile) cells() int { return (t.right - t.left) * (t.bottom - t.top) }
 
 // rank is a run of cells of which none drains to another.
 type rank struct {
-	end  int32 // from the tile's first place
-	edge bool  // whether they lie at an edge, where offsets must be folded
+	// These count from the tile's first place. The cells from inner on lie at an edge, where offsets must be folded.
+	inner, end int32
 }
 
 func (n *Network) cutTiles() {
@@ -84,7 +83,14 @@ func (n *Network) cutTiles() {
 		}
 	}
 	n.rounds = append(n.rounds, []tile{{left: -rim, top: -rim, right: g.Columns + rim, bottom: g.Rows + rim}})
-	n.order, n.shares, n.waiting = make([]int32, g.Len()+lanes), make([][8]uint16, g.Len()), make([]uint8, g.Len())
+	places := g.Len()
+	for _, round := range n.rounds {
+		places += lanes * len(round)
+	}
+	n.order, n.waiting = make([]int32, places), make([]uint8, g.Len())
+	for pair := range n.shares {
+		n.shares[pair] = make([]uint32, places)
+	}
 }
 
 func (n *Network) orderCells(giveUp func() bool) (done bool) {
@@ -92,8 +98,13 @@ func (n *Network) orderCells(giveUp func() bool) (done bool) {
 		n.cutTiles()
 	}
 	n.batches = resized(n.batches, n.terrain.Pool.Size())
-	n.eachBand(n.countDonors)
+	n.eachBand(func(b *band) {
+		countDonorsRow(&counting{n.waiting, n.padded, n.terrain.Stride}, int(b.from), int(b.to))
+	})
 	for _, cell := range n.border {
+		if n.mirrored[cell] == 0 && n.marks[cell]&onSeam == 0 {
+			continue
+		}
 		to := n.folded(cell, &[8]int32{})
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			k := bits.TrailingZeros8(ways)
@@ -112,21 +123,20 @@ func (n *Network) orderCells(giveUp func() bool) (done bool) {
 	return true
 }
 
-// countDonors does eight cells at a time, one in each byte of a word.
-func (n *Network) countDonors(b *band) {
-	const ones = 0x0101010101010101
-	waiting := n.waiting[b.from:b.to]
-	var donors [8][]uint8
-	for k, offset := range n.offsets {
-		donors[k] = n.padded[int32(n.terrain.Stride)+1+b.from-offset:]
+type counting struct {
+	waiting, padded []uint8
+	stride          int
+}
+
+// countDonors takes no account of the edges.
+//
+//gully:kernel
+func countDonors(c *counting, cell int) {
+	var donors int32
+	for k := range 8 {
+		donors += int32(c.padded[cell+(1-steps[k][1])*c.stride+1-steps[k][0]]) >> k & 1
 	}
-	for i := 0; i < len(waiting); i += 8 {
-		sum := uint64(0x7f * ones)
-		for k := range donors {
-			sum += binary.LittleEndian.Uint64(donors[k][i:]) >> k & ones
-		}
-		binary.LittleEndian.PutUint64(waiting[i:], sum^0x80*ones)
-	}
+	c.waiting[cell] = uint8(donors - 1)
 }
 
 // orderTile places the cells that have no donors left, then those that waited only for them, and so on.
@@ -147,19 +157,17 @@ func (n *Network) orderTile(b *Batch, t *tile, last bool) {
 		if atEdge {
 			inner = done + n.edgesLast(queue[done:])
 		}
-		if inner > done {
-			queue = n.enqueueReceivers(queue, done, inner, false)
-			t.ranks = append(t.ranks, rank{int32(inner), false})
-		}
-		if end > inner {
-			queue = n.enqueueReceivers(queue, inner, end, true)
-			t.ranks = append(t.ranks, rank{int32(end), true})
-		}
+		queue = n.enqueueReceivers(queue, done, inner, end)
+		t.ranks = append(t.ranks, rank{int32(inner), int32(end)})
 		done = end
 	}
 	b.queue = queue
-	t.from = n.takePlaces(b.Part, int32(done))
+	if done == 0 {
+		return
+	}
+	t.from = n.takePlaces(b.Part, int32(done+lanes))
 	copy(n.order[t.from:], queue[:done])
+	fill(n.order[t.from:][done:done+lanes], queue[0]) // for the last batch's last vector
 	marks := n.marks
 	for place, cell := range queue[:done] {
 		if marks[cell]&isOutlet != 0 {
@@ -174,7 +182,7 @@ func (n *Network) takePlaces(part int, count int32) int32 {
 	if part%2 == 0 {
 		return n.taken[0].Add(count) - count
 	}
-	return int32(len(n.shares)) - n.taken[1].Add(count)
+	return int32(len(n.order)) - n.taken[1].Add(count)
 }
 
 // addToBorder adds to the waiting count of each cell where a tile meets another, also across a seam.
@@ -218,23 +226,25 @@ func (n *Network) edgesLast(cells []int32) (inner int) {
 	return inner
 }
 
-// enqueueReceivers places a part of the queue, and adds to its end the cells that then wait for nothing.
-func (n *Network) enqueueReceivers(queue []int32, from, to int, atEdge bool) []int32 {
+// enqueueReceivers places a rank of the queue, and adds to its end the cells that then wait for nothing.
+func (n *Network) enqueueReceivers(queue []int32, from, inner, to int) []int32 {
 	end := len(queue)
 	queue = slices.Grow(queue, len(steps)*(to-from)+1)
 	queue = queue[:cap(queue)]
-	if n.terrain.AVX2 && !atEdge {
-		return queue[:end+enqueueAVX2(&queue[end], &queue[from], to-from, &n.ways[0], &n.waiting[0], n.terrain.Stride)]
+	if n.scattersByHand() && inner > from {
+		end += enqueueAll(&queue[end], &queue[from], inner-from, &n.ways[0], &n.waiting[0], n.terrain.Stride)
+		from = inner
 	}
 	var scratch [8]int32
-	for _, cell := range queue[from:to] {
-		n.waiting[cell] = placed
-		offsets := n.receivers(cell, atEdge, &scratch)
+	waiting := n.waiting
+	for i, cell := range queue[from:to] {
+		waiting[cell] = placed
+		offsets := n.receivers(cell, from+i >= inner, &scratch)
 		for ways := n.ways[cell]; ways != 0; ways &= ways - 1 {
 			other := cell + offsets[bits.TrailingZeros8(ways)&7]
-			n.waiting[other]--
+			waiting[other]--
 			queue[end] = other
-			end += oneIf(n.waiting[other] == ready)
+			end += oneIf(waiting[other] == ready)
 		}
 	}
 	return queue[:end]

@@ -18,19 +18,20 @@ func PrefetchAround[T any](b *Batch, array []T) {
 
 func prefetch[T any](b *Batch, array []T, offset int) {
 	if len(b.next) > 0 && len(array) > 0 {
-		prefetchAVX2(unsafe.Pointer(&array[0]), &b.next[0], len(b.next), offset, int(unsafe.Sizeof(array[0])))
+		prefetchItems(unsafe.Pointer(&array[0]), &b.next[0], len(b.next), offset, int(unsafe.Sizeof(array[0])))
 	}
 }
 
-// setBatch makes a batch of some places in order. For prefetching, it assumes that the next batch is as long, and lies
-// just before or after.
-func (n *Network) setBatch(b *Batch, from, to int32, atEdge bool, direction int32) {
-	b.Cells = n.order[from:to]
-	b.place, b.edge = from, atEdge
+// lookAhead takes the batch at a place to be the next, and fetches its shares.
+func (n *Network) lookAhead(b *Batch, place int) {
+	const lineWords = 16
 	b.next = nil
-	next := from + direction*(to-from)
-	if n.terrain.AVX2 && len(n.shares) > cachedCells && next >= 0 && int(next+to-from) <= len(n.order) {
-		b.next = n.order[next:][:to-from]
-		b.stride = n.terrain.Stride
+	if !canPrefetch || len(n.order) <= cachedCells || place < 0 || place+len(b.Cells) > len(n.order) {
+		return
+	}
+	b.next = n.order[place:][:len(b.Cells)]
+	lines := [BatchSize/lineWords + 1]int32{0, 1, 2, 3, 4, 5, 6, 7, 8}
+	for _, shares := range &n.shares {
+		prefetchItems(unsafe.Pointer(&shares[place]), &lines[0], len(b.Cells)/lineWords+1, 0, 4*lineWords)
 	}
 }

@@ -3,13 +3,13 @@ package flow
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 	"math/bits"
 
 	"github.com/gully/gully/internal/portable"
 )
 
 type routes struct {
+	multiple      bool    // whether a cell may have several receivers
 	ways          []uint8 // a bit for each step to a cell's receivers
 	padded        []uint8 // the same, with a row of zeros before and after
 	mirrored      []uint8 // a bit for each step that an edge reflects
@@ -38,10 +38,11 @@ func (n *Network) Route(multiple bool, giveUp func() bool) (done bool) {
 		n.padded, n.mirrored = make([]uint8, g.Len()+2*(g.Stride+1)), make([]uint8, g.Len())
 		n.ways = n.padded[g.Stride+1:][:g.Len()]
 	}
+	n.multiple = multiple
 	n.eachBand(func(b *band) {
 		n.liveRows(b, func(row int32) { n.findWays(n.ways[row:], row, multiple) })
+		n.routeBorder(b, multiple)
 	})
-	n.routeBorder(multiple)
 	n.eachBand(n.findOutlets)
 	if giveUp() {
 		return false
@@ -53,62 +54,27 @@ func (n *Network) Route(multiple bool, giveUp func() bool) (done bool) {
 	return n.orderCells(giveUp)
 }
 
-// findWays sets the ways down from one row's cells, without regard to the edges.
-func (n *Network) findWays(ways []uint8, row int32, multiple bool) {
-	g := n.terrain
-	if g.AVX2 && g.Columns >= lanes {
-		kernel := steepestAVX2
-		if multiple {
-			kernel = descendingAVX2
-		}
-		kernel(&ways[0], &n.Level[row], g.Stride, g.Columns, g.Sea)
-		return
-	}
-	for x := range ways[:g.Columns] {
-		ways[x] = n.waysDown(row+int32(x), &n.offsets, multiple)
-	}
-}
-
-// waysDown avoids branches on the heights, which the processor could not predict.
-func (n *Network) waysDown(cell int32, offsets *[8]int32, multiple bool) (ways uint8) {
-	levels := n.Level
-	level := n.Level[cell]
-	if level <= n.terrain.Sea {
-		return 0
-	}
-	if multiple {
-		for k, offset := range offsets {
-			ways |= uint8(oneIf(level > levels[cell+offset])) << k
-		}
-		return ways
-	}
-	// Slopes above 0 sort as their bits do. Below those comes the way's bit, so that the first of equals is the
-	// greatest.
-	best := int64(0xff)
-	for k, offset := range offsets {
-		slope := float32(level-levels[cell+offset]) * perDistance[k]
-		best = max(best, int64(int32(math.Float32bits(slope)))<<8|int64(0xff^1<<k))
-	}
-	return ^uint8(best)
-}
-
 // routeBorder finds the ways across a seam, and mirrors in an edge the water that runs along it.
 // Otherwise the last cells would get too little, and be left as a rim.
-func (n *Network) routeBorder(multiple bool) {
+func (n *Network) routeBorder(b *band, multiple bool) {
 	for _, cell := range n.border {
-		var others [8]int32
+		if cell < b.from || cell >= b.to {
+			continue
+		}
+		var around [8]int32
+		level := n.Level[cell]
 		n.mirrored[cell] = 0
-		for k := range others {
-			others[k] = n.neighbour(cell, k)
-			if n.marks[cell]&nextToEdge != 0 && k%2 == 0 && n.marks[others[k]]&notLive != 0 {
-				if image := n.fold(others[k]); n.Level[image] < n.Level[cell] && n.Level[image] <= n.Level[others[k]] {
-					others[k] = image
+		for k := range around {
+			other := n.neighbour(cell, k)
+			around[k] = n.Level[other]
+			if n.marks[cell]&nextToEdge != 0 && k%2 == 0 && n.marks[other]&notLive != 0 {
+				if image := n.Level[n.fold(other)]; image < level && image <= around[k] {
+					around[k] = image
 					n.mirrored[cell] |= 1 << k
 				}
 			}
-			others[k] -= cell
 		}
-		n.ways[cell] = n.waysDown(cell, &others, multiple)
+		n.ways[cell] = waysDown(level, n.terrain.Sea, &around, multiple)
 	}
 }
 

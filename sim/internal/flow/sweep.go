@@ -5,37 +5,8 @@ import (
 	"sync/atomic"
 )
 
-const (
-	// BatchSize is the most cells in a batch: a multiple of the lanes, so that a kernel may run on to the end of a
-	// vector.
-	BatchSize = 128
-	lanes     = 8
-	// giveUpCells is how many cells are visited between two calls of giveUp: a millisecond's work or less.
-	giveUpCells = 1 << 14
-)
-
-// Batch is some cells of which none drains to another, with one thread's scratch for them.
-type Batch struct {
-	// Cells has capacity to the end of its last vector, with some other cells there.
-	Cells []int32
-	// Hollows are those that spill through these cells, on the way downstream.
-	Hollows []*Hollow
-	// Part is the thread's number.
-	Part int
-	// Nearness is the mean of 1/distance to each cell's receivers, and Slope the mean slope down to their levels. Split
-	// and MeasureSlopes set them.
-	Nearness, Slope [BatchSize]float32
-	// focus is the sum of the squares of each cell's shares. MeasureSlopes sets it.
-	focus [BatchSize]float32
-
-	place   int32
-	edge    bool
-	next    []int32 // the cells to fetch
-	stride  int
-	shares  [BatchSize][8]float32
-	scratch [8]int32
-	queue   []int32
-}
+// giveUpCells is how many cells are visited between two calls of giveUp: a millisecond's work or less.
+const giveUpCells = 1 << 14
 
 // Never is the giveUp of work that always runs to its end.
 func Never() bool { return false }
@@ -55,6 +26,7 @@ func (n *Network) eachTile(round []tile, giveUp func() bool,
 		b := &n.batches[part]
 		stop := poll
 		b.Part = part
+		n.beginBatches(b)
 		if part == 0 {
 			stop = ask
 		}
@@ -81,7 +53,7 @@ func (n *Network) Downstream(giveUp func() bool, visit func(b *Batch)) (done boo
 					for b.Hollows = b.Hollows[:0]; len(outlets) > 0 && outlets[0] < to; outlets = outlets[1:] {
 						b.Hollows = append(b.Hollows, &n.hollows[n.labels[n.order[t.from+outlets[0]]]])
 					}
-					n.setBatch(b, t.from+from, t.from+to, r.edge, 1)
+					n.setBatch(b, t.from+from, t.from+r.inner, t.from+to, 1)
 					visit(b)
 					from = to
 				}
@@ -107,7 +79,7 @@ func (n *Network) Upstream(giveUp func() bool, visit func(b *Batch)) (done bool)
 					if from/giveUpCells != to/giveUpCells && stop() {
 						return
 					}
-					n.setBatch(b, t.from+from, t.from+to, r.edge, -1)
+					n.setBatch(b, t.from+from, t.from+r.inner, t.from+to, -1)
 					visit(b)
 				}
 			}

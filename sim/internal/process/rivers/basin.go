@@ -82,11 +82,11 @@ func (s *solver) fillLake(b *basin, hollow *flow.Hollow) {
 	for _, cell := range hollow.Cells {
 		if s.kinds[cell] == submerged {
 			load += s.loads[cell]
-			s.addCell(b, cell, s.heights[cell], s.level[cell])
+			s.addCell(b, cell, s.terrain.Heights[cell], s.network.Level[cell])
 		}
 	}
 	if load > 0 {
-		s.loads[hollow.Outlet] += b.fill(s.heights, load)
+		s.loads[hollow.Outlet] += b.fill(s.terrain.Heights, load)
 	}
 }
 
@@ -94,13 +94,13 @@ func (s *solver) fillLake(b *basin, hollow *flow.Hollow) {
 // climb.
 func (s *solver) fillSink() {
 	const unbounded = 1 << 29
-	g, b := s.terrain, &s.scratch[0].basin
+	g, b := s.terrain, &s.sweeps[0].basin
 	load := s.loads[s.network.Sink]
 	collect := func(floors []int32, highest int32) {
 		*b = (*b)[:0]
 		for y := range g.Rows {
 			for cell := g.Index(0, y); cell < g.Index(g.Columns, y); cell++ {
-				if s.level[cell] <= highest {
+				if s.network.Level[cell] <= highest {
 					s.addCell(b, int32(cell), floors[cell], unbounded)
 				}
 			}
@@ -108,9 +108,9 @@ func (s *solver) fillSink() {
 	}
 	highest := int32(math.MaxInt32)
 	if !g.HasLock() { // under which the lowest ground may have no room
-		collect(s.level, highest)
+		collect(s.network.Level, highest)
 		highest = b.surface(load)
 	}
-	collect(s.heights, highest)
-	g.Lost += b.fill(s.heights, load) - load
+	collect(s.terrain.Heights, highest)
+	g.Lost += b.fill(s.terrain.Heights, load) - load
 }

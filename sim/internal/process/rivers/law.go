@@ -1,6 +1,7 @@
 package rivers
 
 import (
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/flow"
 	"github.com/gully/gully/sim/internal/terrain"
@@ -12,7 +13,7 @@ const (
 	maxLowering = 1 << 28
 )
 
-// law holds the constants of a step, and the arrays that its vector kernels read.
+// law holds the constants of a step.
 type law struct {
 	power, exponent      float32 // power is K·A^m·dt/dx for one cell's area
 	deposition, softness float32
@@ -20,11 +21,26 @@ type law struct {
 	maxGrowth            float32 // that of max_area
 	leastSlope           float32 // the slope of min_angle, in units a cell
 	bedSlope             float32 // bed_slope, likewise
-	terrain.Rock
+}
 
-	heights, bedrock, level []int32
-	levels                  []terrain.Levels
-	shift, column, plain    []float32
+// sweep is one thread's view of a step, with its results for a batch.
+type sweep struct {
+	law
+	ground terrain.Ground
+	level  []int32
+	nodes  []flow.Amounts
+	batch  *flow.Batch
+
+	passed flow.Passed
+	lent   [flow.BatchSize]float32 // the area whose power a cell has from a river beside it, or 0
+	// These are what the second sweep has found.
+	kinds  [flow.BatchSize]cellKind
+	levels [flow.BatchSize]int32
+	areas  [flow.BatchSize]float32 // for each cell's width
+
+	loads [flow.BatchSize]int64
+	basin basin
+	lost  int64
 }
 
 // growth is A^m.
@@ -40,17 +56,20 @@ func (l *law) growth(area float32) float32 {
 
 // cutting is a cell's power over the step, on the rock between it and its receivers.
 // The rock is bare for the part of the step that is left when the sediment has gone.
-func (s *solver) cutting(cell int, growth, nearness, slope float32) float32 {
-	g := s.terrain
-	power := float32(portable.Least(s.power*portable.Least(growth, s.maxGrowth), maxPower) * g.Freedom(cell))
-	bare := power
-	soft, sediment := float32(power*s.softness), float32(s.heights[cell]-s.bedrock[cell])
-	if g.IsHard() {
+func (s *sweep) cutting(cell int, height int32, growth, nearness, slope float32) float32 {
+	g := &s.ground
+	power := portable.Least(s.power*portable.Least(growth, s.maxGrowth), maxPower)
+	if len(g.Levels.At) > 0 {
+		power = float32(power * g.Freedom(cell))
+	}
+	bare, bedrock := power, g.Bedrock.At[cell]
+	soft, sediment := float32(power*s.softness), float32(height-bedrock)
+	if g.Hard {
 		var fall float32
 		if slope > 0 {
 			fall = slope/nearness - sediment
 		}
-		bare = float32(power * s.Erodibility(g.Masks, cell, s.bedrock[cell], fall))
+		bare = float32(power * g.Erodibility(cell, bedrock, fall))
 	}
 	if sediment > 0 && slope > 0 {
 		bare += float32(portable.Least(sediment*(1+float32(soft*nearness))/(soft*slope), 1) * (soft - bare))
@@ -70,40 +89,61 @@ func (l *law) lowering(n *flow.Amounts, growth, power, nearness, slope float32) 
 	return float32((float32(power*slope) - float32(settling*n[inflow])) * inverse), float32(pull * inverse)
 }
 
-// gatherCell returns what a cell passes on in the first sweep. A lake keeps its sediment.
-func (s *solver) gatherCell(cell int, nearness, slope float32) flow.Amounts {
-	n := &s.nodes[cell]
-	if s.level[cell] > s.heights[cell] {
-		return flow.Amounts{area: n[area]}
-	}
+// gatherCell works out what the ith cell of a batch passes on in the first sweep.
+//
+//gully:kernel
+func gatherCell(s *sweep, i int) {
+	g, b := &s.ground, s.batch
+	cell := int(b.Lanes[i])
+	n, height := s.nodes[cell], g.Heights.At[cell]
 	growth := s.growth(n[area])
-	lowering, following := s.lowering(n, growth, s.cutting(cell, growth, nearness, slope), nearness, slope)
-	if s.terrain.HasLock() { // a cell that is held does not follow its receivers
-		below, above := s.terrain.Room(cell, s.heights[cell])
+	power := s.cutting(cell, height, growth, b.Nearness[i], b.Slope[i])
+	lowering, following := s.lowering(&n, growth, power, b.Nearness[i], b.Slope[i])
+	if g.HasLock() { // a cell that is held does not follow its receivers
+		below, above := g.Room(cell, height)
 		if held := portable.Clamp(lowering, -float32(above), float32(below)); held != lowering {
 			lowering = held
 			following = 0
 		}
 	}
-	return flow.Amounts{
-		area:     n[area],
-		inflow:   portable.Greatest(n[inflow]+float32((1+n[feedback])*lowering), 0),
-		feedback: (1 + n[feedback]) * following,
+	var outflow, gain float32
+	if s.level[cell] <= height { // a lake keeps its sediment
+		outflow = portable.Greatest(n[inflow]+float32((1+n[feedback])*lowering), 0)
+		gain = (1 + n[feedback]) * following
 	}
+	s.passed[area][i], s.passed[inflow][i], s.passed[feedback][i] = n[area], outflow, gain
 }
 
-// lowerCell returns the units by which the second sweep lowers a dry cell.
-func (s *solver) lowerCell(cell int, nearness, slope, lent float32) int32 {
-	n := &s.nodes[cell]
+// lowerCell works out what the second sweep finds the ith cell of a batch to be, and its level if it is dry.
+//
+//gully:kernel
+func lowerCell(s *sweep, i int) {
+	g, b := &s.ground, s.batch
+	cell := int(b.Lanes[i])
+	n, height := s.nodes[cell], g.Heights.At[cell]
+	nearness, slope := b.Nearness[i], b.Slope[i]
 	growth := s.growth(n[area])
 	widened := growth
 	if s.widening > 0 {
-		widened = portable.Greatest(growth, s.growth(lent))
+		widened = portable.Greatest(growth, s.growth(s.lent[i]))
 	}
-	power := s.cutting(cell, widened, nearness, slope)
-	lowering, _ := s.lowering(n, growth, power, nearness, slope)
-	if s.bedSlope > 0 {
+	power := s.cutting(cell, height, widened, nearness, slope)
+	lowering, _ := s.lowering(&n, growth, power, nearness, slope)
+	kind := dry
+	if nearness == 0 {
+		kind, lowering = baseLevel, 0
+	} else if s.bedSlope > 0 {
 		lowering += s.bedCut(n[area], power, slope/nearness-lowering)
 	}
-	return int32(portable.Clamp(lowering, -maxLowering, maxLowering))
+	if kernel.Clustered(slope < 0) {
+		if s.level[cell] > height {
+			kind = submerged
+		}
+	}
+	level := max(height-int32(portable.Clamp(lowering, -maxLowering, maxLowering)), g.Sea+1)
+	if g.HasLock() {
+		floor, ceiling := g.Bounds(cell)
+		level = min(max(level, floor), ceiling)
+	}
+	s.kinds[i], s.levels[i], s.areas[i] = kind, level, n[area]*b.PerWidth(i)
 }

@@ -16,13 +16,13 @@ func Reroute(g *terrain.Terrain, network *flow.Network, springs []process.Spring
 		nodes:   make([]flow.Amounts, g.Len()),
 		loads:   make([]int64, g.Len()),
 	}
-	passed := make([][flow.BatchSize]flow.Amounts, g.Pool.Size())
+	passed := make([]flow.Passed, g.Pool.Size())
 	network.Route(true, flow.Never)
 	s.rain()
 	network.Downstream(flow.Never, func(b *flow.Batch) {
-		network.Split(b)
+		b.Split()
 		for i, cell := range b.Cells {
-			passed[b.Part][i] = s.nodes[cell]
+			passed[b.Part][area][i] = s.nodes[cell][area]
 		}
 		network.PassAmounts(b, &passed[b.Part], s.nodes)
 	})

@@ -28,24 +28,13 @@ const (
 )
 
 type solver struct {
-	law
 	terrain *terrain.Terrain
 	springs []process.Spring
 	network *flow.Network
 	nodes   []flow.Amounts
 	kinds   []cellKind
 	loads   []int64 // the sediment that really came to each cell
-	scratch []scratch
-}
-
-// scratch holds one thread's results for a batch.
-type scratch struct {
-	passed  [flow.BatchSize]flow.Amounts
-	lent    [flow.BatchSize]float32 // the area whose power a cell has from a river beside it, or 0
-	lowered [flow.BatchSize]int32
-	loads   [flow.BatchSize]int64
-	basin   basin
-	lost    int64
+	sweeps  []sweep // one for each thread
 }
 
 // lastSolver holds the last turn's solver. The next turn on the same grid reuses its arrays, unless they have been
@@ -69,8 +58,8 @@ func newSolver(g *terrain.Terrain, springs []process.Spring) *solver {
 		}
 	}
 	s.terrain, s.springs = g, springs
-	if len(s.scratch) != g.Pool.Size() {
-		s.scratch = make([]scratch, g.Pool.Size())
+	if len(s.sweeps) != g.Pool.Size() {
+		s.sweeps = make([]sweep, g.Pool.Size())
 	}
 	return s
 }
@@ -98,9 +87,9 @@ func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (
 		return false
 	}
 	network.Downstream(flow.Never, s.carry)
-	for i := range s.scratch {
-		g.Lost += s.scratch[i].lost
-		s.scratch[i].lost = 0
+	for i := range s.sweeps {
+		g.Lost += s.sweeps[i].lost
+		s.sweeps[i].lost = 0
 	}
 	if network.Sink >= 0 && (values["sinkhole"] == 0 || g.Edges != terrain.Wrap) {
 		s.fillSink()
@@ -110,28 +99,24 @@ func (s *solver) solve(values param.Values, years float64, giveUp func() bool) (
 
 func (s *solver) setLaw(values param.Values, years float64) {
 	g := s.terrain
-	l := lawOf(values, &g.Grid, years)
-	s.law = law{
-		power:      float32(l.Power),
-		exponent:   float32(l.Exponent),
-		deposition: float32(l.Deposition),
-		softness:   float32(l.Softness),
-		leastSlope: float32(l.LeastSlope),
-		bedSlope:   float32(l.BedSlope),
+	given := lawOf(values, &g.Grid, years)
+	l := law{
+		power:      float32(given.Power),
+		exponent:   float32(given.Exponent),
+		deposition: float32(given.Deposition),
+		softness:   float32(given.Softness),
+		leastSlope: float32(given.LeastSlope),
+		bedSlope:   float32(given.BedSlope),
 		widening:   float32(values["widening"]),
 		maxGrowth:  math.MaxFloat32,
-		Rock:       g.Rock(),
-		heights:    g.Heights,
-		bedrock:    g.Bedrock,
-		level:      s.network.Level,
 	}
-	s.network.Gain = flow.FocusGain(l.Exponent)
-	if l.MaxArea < math.MaxFloat32 {
-		s.maxGrowth = s.growth(float32(l.MaxArea))
+	if given.MaxArea < math.MaxFloat32 {
+		l.maxGrowth = l.growth(float32(given.MaxArea))
 	}
-	if m := g.Masks; m != nil {
-		s.levels, s.shift, s.column = m.Levels, m.Shift, m.Column
-		s.plain = m.Plain
+	s.network.Gain = flow.FocusGain(given.Exponent)
+	for i := range s.sweeps {
+		w := &s.sweeps[i]
+		w.law, w.ground, w.level, w.nodes = l, g.HostGround(), s.network.Level, s.nodes
 	}
 }
 
