@@ -170,8 +170,8 @@ void invocation(int column, int piece) {
   bool v73 = v70 > uintBitsToFloat(0x3f000000u);
   precise float v74 = v73 ? v70 : uintBitsToFloat(0x3f000000u);
   precise float v75 = v70 * v74;
-  precise float v76 = v72 ? uintBitsToFloat(0x0u) : v74;
-  precise float v77 = v72 ? uintBitsToFloat(0x0u) : v75;
+  precise float v76 = v72 ? hidden(0x0u) : v74;
+  precise float v77 = v72 ? hidden(0x0u) : v75;
   precise float v78 = v76 * uintBitsToFloat(0x3f3504f3u);
   precise float v79 = v76 * v76;
   int v80 = v23 - v61;
@@ -181,8 +181,8 @@ void invocation(int column, int piece) {
   bool v84 = v81 > uintBitsToFloat(0x3f000000u);
   precise float v85 = v84 ? v81 : uintBitsToFloat(0x3f000000u);
   precise float v86 = v81 * v85;
-  precise float v87 = v83 ? uintBitsToFloat(0x0u) : v85;
-  precise float v88 = v83 ? uintBitsToFloat(0x0u) : v86;
+  precise float v87 = v83 ? hidden(0x0u) : v85;
+  precise float v88 = v83 ? hidden(0x0u) : v86;
   precise float v89 = v87 * v87;
   int v90 = v23 - v62;
   precise float v91 = float(v90);
@@ -192,8 +192,8 @@ void invocation(int column, int piece) {
   bool v95 = v92 > uintBitsToFloat(0x3f000000u);
   precise float v96 = v95 ? v92 : uintBitsToFloat(0x3f000000u);
   precise float v97 = v92 * v96;
-  precise float v98 = v94 ? uintBitsToFloat(0x0u) : v96;
-  precise float v99 = v94 ? uintBitsToFloat(0x0u) : v97;
+  precise float v98 = v94 ? hidden(0x0u) : v96;
+  precise float v99 = v94 ? hidden(0x0u) : v97;
   precise float v100 = v98 * uintBitsToFloat(0x3f3504f3u);
   precise float v101 = v98 * v98;
   int v102 = v23 - v63;
@@ -203,8 +203,8 @@ void invocation(int column, int piece) {
   bool v106 = v103 > uintBitsToFloat(0x3f000000u);
   precise float v107 = v106 ? v103 : uintBitsToFloat(0x3f000000u);
   precise float v108 = v103 * v107;
-  precise float v109 = v105 ? uintBitsToFloat(0x0u) : v107;
-  precise float v110 = v105 ? uintBitsToFloat(0x0u) : v108;
+  precise float v109 = v105 ? hidden(0x0u) : v107;
+  precise float v110 = v105 ? hidden(0x0u) : v108;
   precise float v111 = v109 * v109;
   int v112 = v23 - v64;
   precise float v113 = float(v112);
@@ -214,8 +214,8 @@ void invocation(int column, int piece) {
   bool v117 = v114 > uintBitsToFloat(0x3f000000u);
   precise float v118 = v117 ? v114 : uintBitsToFloat(0x3f000000u);
   precise float v119 = v114 * v118;
-  precise float v120 = v116 ? uintBitsToFloat(0x0u) : v118;
-  precise float v121 = v116 ? uintBitsToFloat(0x0u) : v119;
+  precise float v120 = v116 ? hidden(0x0u) : v118;
+  precise float v121 = v116 ? hidden(0x0u) : v119;
   precise float v122 = v120 * uintBitsToFloat(0x3f3504f3u);
   precise float v123 = v120 * v120;
   int v124 = v23 - v65;
@@ -225,8 +225,8 @@ void invocation(int column, int piece) {
   bool v128 = v125 > uintBitsToFloat(0x3f000000u);
   precise float v129 = v128 ? v125 : uintBitsToFloat(0x3f000000u);
   precise float v130 = v125 * v129;
-  precise float v131 = v127 ? uintBitsToFloat(0x0u) : v129;
-  precise float v132 = v127 ? uintBitsToFloat(0x0u) : v130;
+  precise float v131 = v127 ? hidden(0x0u) : v129;
+  precise float v132 = v127 ? hidden(0x0u) : v130;
   precise float v133 = v131 * v131;
   int v134 = v23 - v66;
   precise float v135 = float(v134);
@@ -236,8 +236,8 @@ void invocation(int column, int piece) {
   bool v139 = v136 > uintBitsToFloat(0x3f000000u);
   precise float v140 = v139 ? v136 : uintBitsToFloat(0x3f000000u);
   precise float v141 = v136 * v140;
-  precise float v142 = v138 ? uintBitsToFloat(0x0u) : v140;
-  precise float v143 = v138 ? uintBitsToFloat(0x0u) : v141;
+  precise float v142 = v138 ? hidden(0x0u) : v140;
+  precise float v143 = v138 ? hidden(0x0u) : v141;
   precise float v144 = v142 * uintBitsToFloat(0x3f3504f3u);
   precise float v145 = v142 * v142;
   int v146 = v23 - v67;
@@ -247,8 +247,8 @@ void invocation(int column, int piece) {
   bool v150 = v147 > uintBitsToFloat(0x3f000000u);
   precise float v151 = v150 ? v147 : uintBitsToFloat(0x3f000000u);
   precise float v152 = v147 * v151;
-  precise float v153 = v149 ? uintBitsToFloat(0x0u) : v151;
-  precise float v154 = v149 ? uintBitsToFloat(0x0u) : v152;
+  precise float v153 = v149 ? hidden(0x0u) : v151;
+  precise float v154 = v149 ? hidden(0x0u) : v152;
   precise float v155 = v153 * v153;
   precise float v156 = v76 + v87;
   precise float v157 = v98 + v109;

@@ -19,7 +19,7 @@ void invocation(int column, int piece) {
   bool v11 = v10 == int(0x0u);
   bool v12 = v11 != true;
   int v13 = word(9);
-  bool v14 = intBitsToFloat(v13) == uintBitsToFloat(0x0u);
+  bool v14 = intBitsToFloat(v13) == hidden(0x0u);
   bool v15 = v14 != true;
   int v16 = has8 ? word(10) : 0;
   bool v17 = v16 > int(0x0u);
@@ -60,7 +60,7 @@ void invocation(int column, int piece) {
   int v51 = read2(v44);
   precise float v52 = squareRoot(intBitsToFloat(v46));
   if (v2) {
-    bool v53 = intBitsToFloat(v46) > uintBitsToFloat(0x0u);
+    bool v53 = intBitsToFloat(v46) > hidden(0x0u);
     if (v53) {
       bool v54 = intBitsToFloat(v46) > uintBitsToFloat(0x358637bdu);
       precise float v55 = v54 ? intBitsToFloat(v46) : uintBitsToFloat(0x358637bdu);
@@ -95,7 +95,7 @@ void invocation(int column, int piece) {
       int v84 = v83 << 23;
       v28 = floatBitsToInt(v82) + v84;
     }
-    v29 = v53 ? intBitsToFloat(v28) : uintBitsToFloat(0x0u);
+    v29 = v53 ? intBitsToFloat(v28) : hidden(0x0u);
   }
   precise float v85 = v1 ? v52 : v29;
   int v86 = read3(v43);
@@ -121,10 +121,10 @@ void invocation(int column, int piece) {
   int v100 = v51 - v98;
   precise float v101 = float(v100);
   if (v12) {
-    bool v102 = intBitsToFloat(v87) > uintBitsToFloat(0x0u);
+    bool v102 = intBitsToFloat(v87) > hidden(0x0u);
     precise float v103 = quotient(intBitsToFloat(v87), intBitsToFloat(v86));
     precise float v104 = v103 - v101;
-    precise float v105 = v102 ? v104 : uintBitsToFloat(0x0u);
+    precise float v105 = v102 ? v104 : hidden(0x0u);
     if (v15) {
       if (v8) {
         int v106 = read5(v44);
@@ -221,8 +221,8 @@ void invocation(int column, int piece) {
     v37 = v97 * v183;
   }
   precise float v184 = v11 ? v97 : v37;
-  bool v185 = v101 > uintBitsToFloat(0x0u);
-  bool v186 = intBitsToFloat(v87) > uintBitsToFloat(0x0u);
+  bool v185 = v101 > hidden(0x0u);
+  bool v186 = intBitsToFloat(v87) > hidden(0x0u);
   bool v187 = v185 && v186;
   if (v187) {
     precise float v188 = intBitsToFloat(v86) * v99;
@@ -238,8 +238,8 @@ void invocation(int column, int piece) {
   }
   precise float v197 = v187 ? v38 : v184;
   precise float v198 = intBitsToFloat(v87) - intBitsToFloat(v23);
-  bool v199 = uintBitsToFloat(0x0u) > intBitsToFloat(v87);
-  precise float v200 = v199 ? intBitsToFloat(v87) : uintBitsToFloat(0x0u);
+  bool v199 = hidden(0x0u) > intBitsToFloat(v87);
+  precise float v200 = v199 ? intBitsToFloat(v87) : hidden(0x0u);
   bool v201 = v198 > v200;
   precise float v202 = v201 ? v198 : v200;
   bool v203 = v85 > intBitsToFloat(v4);
@@ -281,7 +281,7 @@ void invocation(int column, int piece) {
     precise float v238 = v237 ? v236 : v234;
     bool v239 = v218 == v238;
     v39 = v239 ? v218 : v238;
-    v40 = v239 ? v219 : uintBitsToFloat(0x0u);
+    v40 = v239 ? v219 : hidden(0x0u);
   }
   precise float v240 = v26 ? v39 : v218;
   precise float v241 = v26 ? v40 : v219;
@@ -292,12 +292,12 @@ void invocation(int column, int piece) {
     precise float v245 = intBitsToFloat(v50) + uintBitsToFloat(0x3f800000u);
     precise float v246 = v240 * v245;
     precise float v247 = intBitsToFloat(v48) + v246;
-    bool v248 = v247 > uintBitsToFloat(0x0u);
-    v41 = v248 ? v247 : uintBitsToFloat(0x0u);
+    bool v248 = v247 > hidden(0x0u);
+    v41 = v248 ? v247 : hidden(0x0u);
     v42 = v241 * v245;
   }
-  precise float v249 = v243 ? uintBitsToFloat(0x0u) : v41;
-  precise float v250 = v243 ? uintBitsToFloat(0x0u) : v42;
+  precise float v249 = v243 ? hidden(0x0u) : v41;
+  precise float v250 = v243 ? hidden(0x0u) : v42;
   write13(v43, v46);
   write14(v43, floatBitsToInt(v249));
   write15(v43, floatBitsToInt(v250));
@@ -311,7 +311,7 @@ void invocation(int column, int piece) {
   bool v1 = intBitsToFloat(v0) == uintBitsToFloat(0x3f000000u);
   bool v2 = v1 != true;
   int v3 = word(4);
-  bool v4 = intBitsToFloat(v3) > uintBitsToFloat(0x0u);
+  bool v4 = intBitsToFloat(v3) > hidden(0x0u);
   int v5 = word(5);
   int v6 = word(6);
   int v7 = has6 ? word(7) : 0;
@@ -323,7 +323,7 @@ void invocation(int column, int piece) {
   bool v13 = v12 == int(0x0u);
   bool v14 = v13 != true;
   int v15 = word(10);
-  bool v16 = intBitsToFloat(v15) == uintBitsToFloat(0x0u);
+  bool v16 = intBitsToFloat(v15) == hidden(0x0u);
   bool v17 = v16 != true;
   int v18 = has9 ? word(11) : 0;
   bool v19 = v18 > int(0x0u);
@@ -335,7 +335,7 @@ void invocation(int column, int piece) {
   int v25 = word(16);
   int v26 = word(17);
   int v27 = word(18);
-  bool v28 = intBitsToFloat(v27) > uintBitsToFloat(0x0u);
+  bool v28 = intBitsToFloat(v27) > hidden(0x0u);
   int v29 = word(19);
   int v30 = v29 + int(0x1u);
   int v31 = has12 ? word(20) : 0;
@@ -373,7 +373,7 @@ void invocation(int column, int piece) {
   int v62 = read4(v52);
   precise float v63 = squareRoot(intBitsToFloat(v55));
   if (v2) {
-    bool v64 = intBitsToFloat(v55) > uintBitsToFloat(0x0u);
+    bool v64 = intBitsToFloat(v55) > hidden(0x0u);
     if (v64) {
       bool v65 = intBitsToFloat(v55) > uintBitsToFloat(0x358637bdu);
       precise float v66 = v65 ? intBitsToFloat(v55) : uintBitsToFloat(0x358637bdu);
@@ -408,14 +408,14 @@ void invocation(int column, int piece) {
       int v95 = v94 << 23;
       v34 = floatBitsToInt(v93) + v95;
     }
-    v35 = v64 ? intBitsToFloat(v34) : uintBitsToFloat(0x0u);
+    v35 = v64 ? intBitsToFloat(v34) : hidden(0x0u);
   }
   precise float v96 = v1 ? v63 : v35;
   if (v4) {
     int v97 = read5(v52);
     precise float v98 = squareRoot(intBitsToFloat(v97));
     if (v2) {
-      bool v99 = intBitsToFloat(v97) > uintBitsToFloat(0x0u);
+      bool v99 = intBitsToFloat(v97) > hidden(0x0u);
       if (v99) {
         bool v100 = intBitsToFloat(v97) > uintBitsToFloat(0x358637bdu);
         precise float v101 = v100 ? intBitsToFloat(v97) : uintBitsToFloat(0x358637bdu);
@@ -450,7 +450,7 @@ void invocation(int column, int piece) {
         int v130 = v129 << 23;
         v36 = floatBitsToInt(v128) + v130;
       }
-      v37 = v99 ? intBitsToFloat(v36) : uintBitsToFloat(0x0u);
+      v37 = v99 ? intBitsToFloat(v36) : hidden(0x0u);
     }
     precise float v131 = v1 ? v98 : v37;
     bool v132 = v96 > v131;
@@ -478,10 +478,10 @@ void invocation(int column, int piece) {
   int v146 = v60 - v144;
   precise float v147 = float(v146);
   if (v14) {
-    bool v148 = intBitsToFloat(v62) > uintBitsToFloat(0x0u);
+    bool v148 = intBitsToFloat(v62) > hidden(0x0u);
     precise float v149 = quotient(intBitsToFloat(v62), intBitsToFloat(v61));
     precise float v150 = v149 - v147;
-    precise float v151 = v148 ? v150 : uintBitsToFloat(0x0u);
+    precise float v151 = v148 ? v150 : hidden(0x0u);
     if (v17) {
       if (v10) {
         int v152 = read6(v53);
@@ -578,8 +578,8 @@ void invocation(int column, int piece) {
     v46 = v143 * v229;
   }
   precise float v230 = v13 ? v143 : v46;
-  bool v231 = v147 > uintBitsToFloat(0x0u);
-  bool v232 = intBitsToFloat(v62) > uintBitsToFloat(0x0u);
+  bool v231 = v147 > hidden(0x0u);
+  bool v232 = intBitsToFloat(v62) > hidden(0x0u);
   bool v233 = v231 && v232;
   if (v233) {
     precise float v234 = intBitsToFloat(v61) * v145;
@@ -595,8 +595,8 @@ void invocation(int column, int piece) {
   }
   precise float v243 = v233 ? v47 : v230;
   precise float v244 = intBitsToFloat(v62) - intBitsToFloat(v25);
-  bool v245 = uintBitsToFloat(0x0u) > intBitsToFloat(v62);
-  precise float v246 = v245 ? intBitsToFloat(v62) : uintBitsToFloat(0x0u);
+  bool v245 = hidden(0x0u) > intBitsToFloat(v62);
+  precise float v246 = v245 ? intBitsToFloat(v62) : hidden(0x0u);
   bool v247 = v244 > v246;
   precise float v248 = v247 ? v244 : v246;
   bool v249 = v96 > intBitsToFloat(v6);
@@ -615,7 +615,7 @@ void invocation(int column, int piece) {
   precise float v262 = intBitsToFloat(v57) * v255;
   precise float v263 = v261 - v262;
   precise float v264 = v260 * v263;
-  bool v265 = intBitsToFloat(v61) == uintBitsToFloat(0x0u);
+  bool v265 = intBitsToFloat(v61) == hidden(0x0u);
   bool v266 = v265 != true;
   if (v266) {
     if (v28) {
@@ -627,10 +627,10 @@ void invocation(int column, int piece) {
       precise float v272 = v243 * intBitsToFloat(v27);
       precise float v273 = v271 * v272;
       precise float v274 = v268 * uintBitsToFloat(0x3f666666u);
-      bool v275 = v274 > uintBitsToFloat(0x0u);
-      precise float v276 = v275 ? v274 : uintBitsToFloat(0x0u);
-      bool v277 = v273 > uintBitsToFloat(0x0u);
-      precise float v278 = v277 ? v273 : uintBitsToFloat(0x0u);
+      bool v275 = v274 > hidden(0x0u);
+      precise float v276 = v275 ? v274 : hidden(0x0u);
+      bool v277 = v273 > hidden(0x0u);
+      precise float v278 = v277 ? v273 : hidden(0x0u);
       bool v279 = v276 > v278;
       precise float v280 = v279 ? v278 : v276;
       v48 = v264 + v280;
@@ -638,7 +638,7 @@ void invocation(int column, int piece) {
     v49 = v28 ? v48 : v264;
   }
   int v281 = v265 ? int(0x0u) : int(0x1u);
-  precise float v282 = v265 ? uintBitsToFloat(0x0u) : v49;
+  precise float v282 = v265 ? hidden(0x0u) : v49;
   if (v245) {
     int v283 = read11(v53);
     bool v284 = v283 > v60;
@@ -805,7 +805,7 @@ void invocation(int column, int piece) {
   int v71 = read3(v70);
   precise float v72 = intBitsToFloat(v71) - v11;
   precise float v73 = v68 * v72;
-  precise float v74 = v73 + uintBitsToFloat(0x0u);
+  precise float v74 = v73 + hidden(0x0u);
   int v75 = int(uint(v65) >> 16);
   int v76 = v75 & int(0xffffu);
   precise float v77 = float(v76);
