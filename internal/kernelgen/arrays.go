@@ -21,6 +21,8 @@ func (p path) child(name any, offset int64) *path {
 	return &p
 }
 
+func (p path) lastOffset() int64 { return p.offsets[len(p.offsets)-1] }
+
 func (p path) followed() *path {
 	p.offsets = append(slices.Clone(p.offsets), 0)
 	return &p
@@ -46,6 +48,10 @@ type stream struct {
 	guard     *step // set if any can be reached
 	first     *step // the index of the lowest, in the row's first cell
 	accesses  int
+
+	// leader is the stream whose pointer this one uses, from that many bytes on. It is nil if it has its own.
+	leader *stream
+	ahead  int
 }
 
 func (s *stream) unit() int {
@@ -215,6 +221,31 @@ func (p *program) checkStreams() {
 		keep(s.first)
 	}
 	keep(p.declines)
+	p.sharePointers()
+}
+
+// sharePointers lets the fixed arrays of one struct have one pointer, where their indices are the same.
+func (p *program) sharePointers() {
+	var leaders []*stream
+	for _, s := range p.streams {
+		if i := slices.IndexFunc(leaders, s.canFollow); i >= 0 {
+			s.leader = leaders[i]
+			s.ahead = int(s.array.path.lastOffset() - s.leader.array.path.lastOffset())
+			s.leader.accesses += s.accesses
+		} else {
+			leaders = append(leaders, s)
+		}
+	}
+	p.streams = leaders
+}
+
+func (s *stream) canFollow(other *stream) bool {
+	isFixed := func(s *stream) bool { return s.array != nil && s.array.fixed > 0 && s.base != nil }
+	if !isFixed(s) || !isFixed(other) || s.first != other.first || s.moves != other.moves || s.unit() != other.unit() {
+		return false
+	}
+	own, others := s.array.path.offsets, other.array.path.offsets
+	return slices.Equal(own[:len(own)-1], others[:len(others)-1])
 }
 
 // result is a kernel.Sum or a kernel.Max that a kernel returns.

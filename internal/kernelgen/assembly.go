@@ -1,6 +1,7 @@
 package kernelgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -202,7 +203,7 @@ func (a *assembler) addressOf(i instruction) address {
 	if i.step.op != loadOne {
 		cell += i.ordinal * a.machine.lanes()
 	}
-	return address{inStream, s, cell * s.unit()}
+	return address{inStream, cmp.Or(s.leader, s), s.ahead + cell*s.unit()}
 }
 
 // readInPlace has a vector that is loaded wait in its array, if nothing is stored before its last use.

@@ -158,20 +158,27 @@ func (m avx2) store(register int, to address) {
 	m.emit("VMOVQ X14, %s", m.at(to))
 }
 
-func (m avx2) storeFresh(register int, to address, ordinal int) {
+// unlessOverlap emits the usual way in the loop, and that for its last round among the stubs.
+func (m avx2) unlessOverlap(rare, usual func()) {
 	overlap, back := m.newLabel("overlap"), m.newLabel("stored")
 	m.emit("TESTQ R14, R14")
 	m.emit("JNE %s", overlap)
-	m.store(register, to)
+	usual()
 	m.place(back)
 	m.stubs = append(m.stubs, m.aside(func() {
 		m.place(overlap)
+		rare()
+		m.jump(back)
+	})...)
+}
+
+func (m avx2) storeFresh(register int, to address, ordinal int) {
+	m.unlessOverlap(func() {
 		m.load(to, 15)
 		m.load(address{base: inOverlap, offset: 32 * ordinal}, 14)
 		m.emit("VBLENDVPS Y14, Y%d, Y15, Y15", register)
 		m.store(15, to)
-		m.jump(back)
-	})...)
+	}, func() { m.store(register, to) })
 }
 
 func (m avx2) compute(s *step, ordinal int, results []int, args []operand) {
@@ -287,26 +294,40 @@ func (m avx2) gather(s *stream, indices address, to []int) {
 }
 
 func (m avx2) scatter(s *step, ordinal int, args []operand, scratch [3]address) {
-	whole := m.newLabel("whole")
-	m.store(args[0].register, scratch[0])
-	m.store(args[1].register, scratch[1])
-	m.emit("VMOVUPS Y%d, Y15", args[2].register)
-	m.emit("TESTQ R14, R14")
-	m.emit("JEQ %s", whole)
-	m.emit("VPAND %s, Y15, Y15", m.at(address{base: inOverlap, offset: 32 * ordinal}))
-	m.place(whole)
-	m.store(15, scratch[2])
 	instruction := map[*op]string{store: "MOVL", addTo: "ADDL"}[s.op]
 	if s.stream.unit() == 1 {
 		instruction = "MOVB"
 	}
+	m.store(args[0].register, scratch[0])
+	m.store(args[1].register, scratch[1])
 	base := m.pointer(s.stream)
-	for lane := 0; lane < 32; lane += 4 {
-		next := m.newLabel("lane")
-		m.jumpIfZero(scratch[2].plus(lane), next)
-		m.emit("MOVL %s, AX", m.at(scratch[0].plus(lane)))
-		m.emit("MOVL %s, R15", m.at(scratch[1].plus(lane)))
+	storeLane := func(lane int) {
+		m.emit("MOVL %s, AX", m.at(scratch[0].plus(4*lane)))
+		m.emit("MOVL %s, R15", m.at(scratch[1].plus(4*lane)))
 		m.emit("%s R15, (%s)(AX*%d)", instruction, base, s.stream.unit())
-		m.place(next)
 	}
+	masked := func() {
+		whole := m.newLabel("whole")
+		m.emit("VMOVUPS Y%d, Y15", args[2].register)
+		m.emit("TESTQ R14, R14")
+		m.emit("JEQ %s", whole)
+		m.emit("VPAND %s, Y15, Y15", m.at(address{base: inOverlap, offset: 32 * ordinal}))
+		m.place(whole)
+		m.store(15, scratch[2])
+		for lane := range m.lanes() {
+			next := m.newLabel("lane")
+			m.jumpIfZero(scratch[2].plus(4*lane), next)
+			storeLane(lane)
+			m.place(next)
+		}
+	}
+	if !s.args[2].is(maskOf(true)) {
+		masked()
+		return
+	}
+	m.unlessOverlap(masked, func() {
+		for lane := range m.lanes() {
+			storeLane(lane)
+		}
+	})
 }

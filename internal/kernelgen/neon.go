@@ -202,19 +202,26 @@ func (m neon) store(register int, to address) {
 	m.emit("FMOVS F30, %s", m.at(to))
 }
 
-func (m neon) storeFresh(register int, to address, ordinal int) {
+// unlessOverlap emits the usual way in the loop, and that for its last round among the stubs.
+func (m neon) unlessOverlap(rare, usual func()) {
 	overlap, back := m.newLabel("overlap"), m.newLabel("stored")
 	m.emit("CBNZ R3, %s", overlap)
-	m.store(register, to)
+	usual()
 	m.place(back)
 	m.stubs = append(m.stubs, m.aside(func() {
 		m.place(overlap)
+		rare()
+		m.jump(back)
+	})...)
+}
+
+func (m neon) storeFresh(register int, to address, ordinal int) {
+	m.unlessOverlap(func() {
 		m.load(to, 31)
 		m.load(address{base: inOverlap, offset: 16 * ordinal}, 30)
 		m.do(neonInsertIfSet, 31, register, 30)
 		m.store(31, to)
-		m.jump(back)
-	})...)
+	}, func() { m.store(register, to) })
 }
 
 func (m neon) compute(s *step, ordinal int, results []int, args []operand) {
@@ -325,17 +332,8 @@ func (m neon) gather(s *stream, indices int, to []int) {
 }
 
 func (m neon) scatter(s *step, ordinal int, args []operand, _ [3]address) {
-	whole := m.newLabel("whole")
-	m.do(or.neon, 31, args[2].register, args[2].register)
-	m.emit("CBZ R3, %s", whole)
-	m.load(address{base: inOverlap, offset: 16 * ordinal}, 30)
-	m.do(and.neon, 31, 31, 30)
-	m.place(whole)
 	base := m.pointer(s.stream)
-	for lane := range 4 {
-		next := m.newLabel("lane")
-		m.emit("VMOV V31.S[%d], R6", lane)
-		m.emit("CBZ R6, %s", next)
+	storeLane := func(lane int) {
 		m.emit("VMOV V%d.S[%d], R6", args[0].register, lane)
 		m.emit("VMOV V%d.S[%d], R7", args[1].register, lane)
 		switch {
@@ -348,6 +346,29 @@ func (m neon) scatter(s *step, ordinal int, args []operand, _ [3]address) {
 			m.emit("ADD R27, R7")
 			m.emit("MOVW R7, (%s)(R6<<2)", base)
 		}
-		m.place(next)
 	}
+	masked := func() {
+		whole := m.newLabel("whole")
+		m.do(or.neon, 31, args[2].register, args[2].register)
+		m.emit("CBZ R3, %s", whole)
+		m.load(address{base: inOverlap, offset: 16 * ordinal}, 30)
+		m.do(and.neon, 31, 31, 30)
+		m.place(whole)
+		for lane := range m.lanes() {
+			next := m.newLabel("lane")
+			m.emit("VMOV V31.S[%d], R6", lane)
+			m.emit("CBZ R6, %s", next)
+			storeLane(lane)
+			m.place(next)
+		}
+	}
+	if !s.args[2].is(maskOf(true)) {
+		masked()
+		return
+	}
+	m.unlessOverlap(masked, func() {
+		for lane := range m.lanes() {
+			storeLane(lane)
+		}
+	})
 }

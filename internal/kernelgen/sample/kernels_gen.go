@@ -290,6 +290,75 @@ func scattersVector(args *Planes, from, to, y int) (total kernel.None, done bool
 	return total, scattersAssembly(args, from, y, to-from, nil)
 }
 
+// columnsKernel runs columns on the CPU or on a device.
+var columnsKernel = kernel.Register(&kernel.Kernel[Planes, kernel.None]{
+	Description: kernel.Description{
+		Name:   "sample.columns",
+		Source: columnsGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "heights.At"},
+			{Path: "outSums", Written: true},
+			{Path: "outTable.floats", Written: true},
+			{Path: "outTable.levels"},
+			{Path: "outTable.wholes", Written: true},
+			{Path: "outOther.wholes", Written: true},
+			{Path: "outOther.floats", Written: true},
+		},
+		Results: 0,
+		Lanes:   16,
+	},
+	Row:    columnsBest,
+	Plain:  columnsPlain,
+	Vector: columnsVector,
+	Merge:  columnsMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// columnsRow runs columns on the cells from one x up to another.
+func columnsRow(args *Planes, from, to, y int) {
+	columnsBest(args, from, to, y)
+}
+
+func columnsBest(args *Planes, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("sample.columns", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := columnsVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("sample.columns")
+		}
+	}
+	return columnsPlain(args, from, to, y)
+}
+
+func columnsPlain(args *Planes, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		columns(args, x, y)
+	}
+	return total
+}
+
+func columnsMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func columnsVector(args *Planes, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 {
+		return total, false
+	}
+	return total, columnsAssembly(args, from, y, to-from, nil)
+}
+
 // branchesKernel runs branches on the CPU or on a device.
 var branchesKernel = kernel.Register(&kernel.Kernel[Planes, kernel.Sum]{
 	Description: kernel.Description{

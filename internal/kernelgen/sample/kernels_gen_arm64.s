@@ -108,83 +108,89 @@ DATA constants<>+976(SB)/8, $0x000000ff000000ff
 DATA constants<>+984(SB)/8, $0x000000ff000000ff
 DATA constants<>+992(SB)/8, $0x0000200000002000
 DATA constants<>+1000(SB)/8, $0x0000200000002000
-DATA constants<>+1008(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+1016(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+1024(SB)/8, $0x0000001400000014
-DATA constants<>+1032(SB)/8, $0x0000001400000014
-DATA constants<>+1040(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1048(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1056(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1064(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1072(SB)/8, $0x4040000040400000
-DATA constants<>+1080(SB)/8, $0x4040000040400000
-DATA constants<>+1088(SB)/8, $0x40a0000040a00000
-DATA constants<>+1096(SB)/8, $0x40a0000040a00000
-DATA constants<>+1104(SB)/8, $0x40c0000040c00000
-DATA constants<>+1112(SB)/8, $0x40c0000040c00000
-DATA constants<>+1120(SB)/8, $0x40e0000040e00000
-DATA constants<>+1128(SB)/8, $0x40e0000040e00000
-DATA constants<>+1136(SB)/8, $0x4100000041000000
-DATA constants<>+1144(SB)/8, $0x4100000041000000
-DATA constants<>+1152(SB)/8, $0x4110000041100000
-DATA constants<>+1160(SB)/8, $0x4110000041100000
-DATA constants<>+1168(SB)/8, $0x4120000041200000
-DATA constants<>+1176(SB)/8, $0x4120000041200000
-DATA constants<>+1184(SB)/8, $0x4130000041300000
-DATA constants<>+1192(SB)/8, $0x4130000041300000
-DATA constants<>+1200(SB)/8, $0x4140000041400000
-DATA constants<>+1208(SB)/8, $0x4140000041400000
-DATA constants<>+1216(SB)/8, $0x4150000041500000
-DATA constants<>+1224(SB)/8, $0x4150000041500000
-DATA constants<>+1232(SB)/8, $0x4160000041600000
-DATA constants<>+1240(SB)/8, $0x4160000041600000
-DATA constants<>+1248(SB)/8, $0x4170000041700000
-DATA constants<>+1256(SB)/8, $0x4170000041700000
-DATA constants<>+1264(SB)/8, $0x4180000041800000
-DATA constants<>+1272(SB)/8, $0x4180000041800000
-DATA constants<>+1280(SB)/8, $0x4188000041880000
-DATA constants<>+1288(SB)/8, $0x4188000041880000
-DATA constants<>+1296(SB)/8, $0x4190000041900000
-DATA constants<>+1304(SB)/8, $0x4190000041900000
-DATA constants<>+1312(SB)/8, $0x4198000041980000
-DATA constants<>+1320(SB)/8, $0x4198000041980000
-DATA constants<>+1328(SB)/8, $0x41a0000041a00000
-DATA constants<>+1336(SB)/8, $0x41a0000041a00000
-DATA constants<>+1344(SB)/8, $0x41a8000041a80000
-DATA constants<>+1352(SB)/8, $0x41a8000041a80000
-DATA constants<>+1360(SB)/8, $0x41b0000041b00000
-DATA constants<>+1368(SB)/8, $0x41b0000041b00000
-DATA constants<>+1376(SB)/8, $0x41b8000041b80000
-DATA constants<>+1384(SB)/8, $0x41b8000041b80000
-DATA constants<>+1392(SB)/8, $0x41c0000041c00000
-DATA constants<>+1400(SB)/8, $0x41c0000041c00000
-DATA constants<>+1408(SB)/8, $0x41c8000041c80000
-DATA constants<>+1416(SB)/8, $0x41c8000041c80000
-DATA constants<>+1424(SB)/8, $0x41d0000041d00000
-DATA constants<>+1432(SB)/8, $0x41d0000041d00000
-DATA constants<>+1440(SB)/8, $0x41d8000041d80000
-DATA constants<>+1448(SB)/8, $0x41d8000041d80000
-DATA constants<>+1456(SB)/8, $0x41e0000041e00000
-DATA constants<>+1464(SB)/8, $0x41e0000041e00000
-DATA constants<>+1472(SB)/8, $0x41e8000041e80000
-DATA constants<>+1480(SB)/8, $0x41e8000041e80000
-DATA constants<>+1488(SB)/8, $0x41f0000041f00000
-DATA constants<>+1496(SB)/8, $0x41f0000041f00000
-DATA constants<>+1504(SB)/8, $0x41f8000041f80000
-DATA constants<>+1512(SB)/8, $0x41f8000041f80000
-DATA constants<>+1520(SB)/8, $0x4200000042000000
-DATA constants<>+1528(SB)/8, $0x4200000042000000
-DATA constants<>+1536(SB)/8, $0x4204000042040000
-DATA constants<>+1544(SB)/8, $0x4204000042040000
-DATA constants<>+1552(SB)/8, $0x4208000042080000
-DATA constants<>+1560(SB)/8, $0x4208000042080000
-DATA constants<>+1568(SB)/8, $0x420c0000420c0000
-DATA constants<>+1576(SB)/8, $0x420c0000420c0000
-DATA constants<>+1584(SB)/8, $0x4210000042100000
-DATA constants<>+1592(SB)/8, $0x4210000042100000
-DATA constants<>+1600(SB)/8, $0x0000003200000032
-DATA constants<>+1608(SB)/8, $0x0000003200000032
-GLOBL constants<>(SB), RODATA|NOPTR, $1616
+DATA constants<>+1008(SB)/8, $0x0000008500000085
+DATA constants<>+1016(SB)/8, $0x0000008500000085
+DATA constants<>+1024(SB)/8, $0x0000008300000083
+DATA constants<>+1032(SB)/8, $0x0000008300000083
+DATA constants<>+1040(SB)/8, $0x0000008200000082
+DATA constants<>+1048(SB)/8, $0x0000008200000082
+DATA constants<>+1056(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+1064(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+1072(SB)/8, $0x0000001400000014
+DATA constants<>+1080(SB)/8, $0x0000001400000014
+DATA constants<>+1088(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1096(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1104(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1112(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1120(SB)/8, $0x4040000040400000
+DATA constants<>+1128(SB)/8, $0x4040000040400000
+DATA constants<>+1136(SB)/8, $0x40a0000040a00000
+DATA constants<>+1144(SB)/8, $0x40a0000040a00000
+DATA constants<>+1152(SB)/8, $0x40c0000040c00000
+DATA constants<>+1160(SB)/8, $0x40c0000040c00000
+DATA constants<>+1168(SB)/8, $0x40e0000040e00000
+DATA constants<>+1176(SB)/8, $0x40e0000040e00000
+DATA constants<>+1184(SB)/8, $0x4100000041000000
+DATA constants<>+1192(SB)/8, $0x4100000041000000
+DATA constants<>+1200(SB)/8, $0x4110000041100000
+DATA constants<>+1208(SB)/8, $0x4110000041100000
+DATA constants<>+1216(SB)/8, $0x4120000041200000
+DATA constants<>+1224(SB)/8, $0x4120000041200000
+DATA constants<>+1232(SB)/8, $0x4130000041300000
+DATA constants<>+1240(SB)/8, $0x4130000041300000
+DATA constants<>+1248(SB)/8, $0x4140000041400000
+DATA constants<>+1256(SB)/8, $0x4140000041400000
+DATA constants<>+1264(SB)/8, $0x4150000041500000
+DATA constants<>+1272(SB)/8, $0x4150000041500000
+DATA constants<>+1280(SB)/8, $0x4160000041600000
+DATA constants<>+1288(SB)/8, $0x4160000041600000
+DATA constants<>+1296(SB)/8, $0x4170000041700000
+DATA constants<>+1304(SB)/8, $0x4170000041700000
+DATA constants<>+1312(SB)/8, $0x4180000041800000
+DATA constants<>+1320(SB)/8, $0x4180000041800000
+DATA constants<>+1328(SB)/8, $0x4188000041880000
+DATA constants<>+1336(SB)/8, $0x4188000041880000
+DATA constants<>+1344(SB)/8, $0x4190000041900000
+DATA constants<>+1352(SB)/8, $0x4190000041900000
+DATA constants<>+1360(SB)/8, $0x4198000041980000
+DATA constants<>+1368(SB)/8, $0x4198000041980000
+DATA constants<>+1376(SB)/8, $0x41a0000041a00000
+DATA constants<>+1384(SB)/8, $0x41a0000041a00000
+DATA constants<>+1392(SB)/8, $0x41a8000041a80000
+DATA constants<>+1400(SB)/8, $0x41a8000041a80000
+DATA constants<>+1408(SB)/8, $0x41b0000041b00000
+DATA constants<>+1416(SB)/8, $0x41b0000041b00000
+DATA constants<>+1424(SB)/8, $0x41b8000041b80000
+DATA constants<>+1432(SB)/8, $0x41b8000041b80000
+DATA constants<>+1440(SB)/8, $0x41c0000041c00000
+DATA constants<>+1448(SB)/8, $0x41c0000041c00000
+DATA constants<>+1456(SB)/8, $0x41c8000041c80000
+DATA constants<>+1464(SB)/8, $0x41c8000041c80000
+DATA constants<>+1472(SB)/8, $0x41d0000041d00000
+DATA constants<>+1480(SB)/8, $0x41d0000041d00000
+DATA constants<>+1488(SB)/8, $0x41d8000041d80000
+DATA constants<>+1496(SB)/8, $0x41d8000041d80000
+DATA constants<>+1504(SB)/8, $0x41e0000041e00000
+DATA constants<>+1512(SB)/8, $0x41e0000041e00000
+DATA constants<>+1520(SB)/8, $0x41e8000041e80000
+DATA constants<>+1528(SB)/8, $0x41e8000041e80000
+DATA constants<>+1536(SB)/8, $0x41f0000041f00000
+DATA constants<>+1544(SB)/8, $0x41f0000041f00000
+DATA constants<>+1552(SB)/8, $0x41f8000041f80000
+DATA constants<>+1560(SB)/8, $0x41f8000041f80000
+DATA constants<>+1568(SB)/8, $0x4200000042000000
+DATA constants<>+1576(SB)/8, $0x4200000042000000
+DATA constants<>+1584(SB)/8, $0x4204000042040000
+DATA constants<>+1592(SB)/8, $0x4204000042040000
+DATA constants<>+1600(SB)/8, $0x4208000042080000
+DATA constants<>+1608(SB)/8, $0x4208000042080000
+DATA constants<>+1616(SB)/8, $0x420c0000420c0000
+DATA constants<>+1624(SB)/8, $0x420c0000420c0000
+DATA constants<>+1632(SB)/8, $0x4210000042100000
+DATA constants<>+1640(SB)/8, $0x4210000042100000
+DATA constants<>+1648(SB)/8, $0x0000003200000032
+DATA constants<>+1656(SB)/8, $0x0000003200000032
+GLOBL constants<>(SB), RODATA|NOPTR, $1664
 
 TEXT ·stencilAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -1924,6 +1930,364 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 
+TEXT ·columnsAssembly(SB), 0, $176-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ F2, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 240(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ 352(R4), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 32(R1)
+	FMOVQ 32(R4), F6
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 48(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V6.S4
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea31c47 // orr v7.16b, v2.16b, v3.16b
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
+	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	FMOVQ 1008(R4), F2
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
+	WORD $0x6ea08444 // sub v4.4s, v2.4s, v0.4s
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
+	FMOVQ 1024(R4), F3
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	FMOVQ 1040(R4), F3
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 64(R1)
+	WORD $0x4ea01c43 // orr v3.16b, v2.16b, v0.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 80(R1)
+	MOVW 80(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD $940(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 232(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD $808(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 1472(R5), R5
+	MOVD $0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 1472(R5), R5
+	MOVD $652(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	FMOVQ 16(R4), F0
+	FMOVQ 928(R4), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 656(R4), F3
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	WORD $0x4e211c86 // and v6.16b, v4.16b, v1.16b
+	WORD $0x4e211ca7 // and v7.16b, v5.16b, v1.16b
+	WORD $0x6ea26cc6 // umin v6.4s, v6.4s, v2.4s
+	WORD $0x6ea26ce7 // umin v7.4s, v7.4s, v2.4s
+	CBNZ R3, overlap1
+	VMOV V6.S[0], R6
+	VMOV V4.S[0], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+	VMOV V6.S[1], R6
+	VMOV V4.S[1], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+	VMOV V6.S[2], R6
+	VMOV V4.S[2], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+	VMOV V6.S[3], R6
+	VMOV V4.S[3], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+stored2:
+	CBNZ R3, overlap8
+	VMOV V7.S[0], R6
+	VMOV V5.S[0], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+	VMOV V7.S[1], R6
+	VMOV V5.S[1], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+	VMOV V7.S[2], R6
+	VMOV V5.S[2], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+	VMOV V7.S[3], R6
+	VMOV V5.S[3], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+stored9:
+	MOVWU 48(R1), R6
+	CBZ R6, skip15
+	WORD $0x4e21d886 // scvtf v6.4s, v4.4s
+	WORD $0x4e21d8a7 // scvtf v7.4s, v5.4s
+	FMOVQ 0(R8), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 16(R8), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	CBNZ R3, overlap16
+	FMOVQ F6, 0(R8)
+stored17:
+	CBNZ R3, overlap18
+	FMOVQ F7, 16(R8)
+stored19:
+	FMOVS 0(R11), F6
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	FMOVS 4(R11), F6
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	CBNZ R3, overlap20
+	FMOVQ F4, -652(R8)
+stored21:
+	CBNZ R3, overlap22
+	FMOVQ F5, -636(R8)
+stored23:
+	FMOVQ -652(R8), F4
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	FMOVQ -636(R8), F5
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	CBNZ R3, overlap24
+	FMOVQ F4, 0(R12)
+stored25:
+	CBNZ R3, overlap26
+	FMOVQ F5, 16(R12)
+stored27:
+	FMOVQ 0(R8), F4
+	CBNZ R3, overlap28
+	FMOVQ F4, 0(R13)
+stored29:
+	FMOVQ 16(R8), F4
+	CBNZ R3, overlap30
+	FMOVQ F4, 16(R13)
+stored31:
+skip15:
+	ADD $32, R9
+	ADD $32, R8
+	ADD $8, R11
+	ADD $32, R12
+	ADD $32, R13
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R8
+	SUB R5<<0, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	CMP $8, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	WORD $0x4ea01c1f // orr v31.16b, v0.16b, v0.16b
+	CBZ R3, whole3
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole3:
+	VMOV V31.S[0], R6
+	CBZ R6, lane4
+	VMOV V6.S[0], R6
+	VMOV V4.S[0], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane4:
+	VMOV V31.S[1], R6
+	CBZ R6, lane5
+	VMOV V6.S[1], R6
+	VMOV V4.S[1], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane5:
+	VMOV V31.S[2], R6
+	CBZ R6, lane6
+	VMOV V6.S[2], R6
+	VMOV V4.S[2], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane6:
+	VMOV V31.S[3], R6
+	CBZ R6, lane7
+	VMOV V6.S[3], R6
+	VMOV V4.S[3], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane7:
+	B stored2
+overlap8:
+	WORD $0x4ea01c1f // orr v31.16b, v0.16b, v0.16b
+	CBZ R3, whole10
+	FMOVQ 16(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole10:
+	VMOV V31.S[0], R6
+	CBZ R6, lane11
+	VMOV V7.S[0], R6
+	VMOV V5.S[0], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane11:
+	VMOV V31.S[1], R6
+	CBZ R6, lane12
+	VMOV V7.S[1], R6
+	VMOV V5.S[1], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane12:
+	VMOV V31.S[2], R6
+	CBZ R6, lane13
+	VMOV V7.S[2], R6
+	VMOV V5.S[2], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane13:
+	VMOV V31.S[3], R6
+	CBZ R6, lane14
+	VMOV V7.S[3], R6
+	VMOV V5.S[3], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane14:
+	B stored9
+overlap16:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored17
+overlap18:
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 16(R8)
+	B stored19
+overlap20:
+	FMOVQ -652(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, -652(R8)
+	B stored21
+overlap22:
+	FMOVQ -636(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, -636(R8)
+	B stored23
+overlap24:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored25
+overlap26:
+	FMOVQ 16(R12), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 16(R12)
+	B stored27
+overlap28:
+	FMOVQ 0(R13), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R13)
+	B stored29
+overlap30:
+	FMOVQ 16(R13), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 16(R13)
+	B stored31
+
 TEXT ·branchesAssembly(SB), 0, $400-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -2025,9 +2389,9 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	FMOVQ 1056(R4), F0
+	FMOVQ 1104(R4), F0
 	FMOVQ 432(R4), F1
-	FMOVQ 1040(R4), F2
+	FMOVQ 1088(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2041,7 +2405,7 @@ loop:
 	FMOVQ 352(R4), F3
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1008(R4), F5
+	FMOVQ 1056(R4), F5
 	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
 	FMOVQ 960(R4), F7
@@ -2055,7 +2419,7 @@ loop:
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	FMOVQ 0(R13), F3
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1024(R4), F6
+	FMOVQ 1072(R4), F6
 	WORD $0x0f20a49e // sxtl v30.2d, v4.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a4df // sxtl v31.2d, v6.2s
@@ -2122,7 +2486,7 @@ loop:
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	FMOVQ 8(R9), F14
 	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	FMOVQ 1072(R4), F15
+	FMOVQ 1120(R4), F15
 	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
 	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
 	WORD $0x6f3f0610 // ushr v16.4s, v16.4s, #1
@@ -2152,7 +2516,7 @@ loop:
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	FMOVQ 16(R9), F20
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	FMOVQ 1088(R4), F21
+	FMOVQ 1136(R4), F21
 	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
 	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -2165,7 +2529,7 @@ loop:
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	FMOVQ 1104(R4), F23
+	FMOVQ 1152(R4), F23
 	WORD $0x4e37d4d8 // fadd v24.4s, v6.4s, v23.4s
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -2178,7 +2542,7 @@ loop:
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 1120(R4), F25
+	FMOVQ 1168(R4), F25
 	WORD $0x4e39d59a // fadd v26.4s, v12.4s, v25.4s
 	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -2191,7 +2555,7 @@ loop:
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 1136(R4), F27
+	FMOVQ 1184(R4), F27
 	WORD $0x4e3bd5dc // fadd v28.4s, v14.4s, v27.4s
 	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -2204,7 +2568,7 @@ loop:
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 1152(R4), F27
+	FMOVQ 1200(R4), F27
 	WORD $0x4e3bd63d // fadd v29.4s, v17.4s, v27.4s
 	WORD $0x6e21dfbb // fmul v27.4s, v29.4s, v1.4s
 	WORD $0x6f3f07bd // ushr v29.4s, v29.4s, #1
@@ -2217,7 +2581,7 @@ loop:
 	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	FMOVQ 1168(R4), F25
+	FMOVQ 1216(R4), F25
 	WORD $0x4e39d69b // fadd v27.4s, v20.4s, v25.4s
 	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
 	WORD $0x6f3f077b // ushr v27.4s, v27.4s, #1
@@ -2230,7 +2594,7 @@ loop:
 	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	FMOVQ 1184(R4), F23
+	FMOVQ 1232(R4), F23
 	WORD $0x4e37d4d9 // fadd v25.4s, v6.4s, v23.4s
 	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -2243,7 +2607,7 @@ loop:
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	FMOVQ 1200(R4), F21
+	FMOVQ 1248(R4), F21
 	WORD $0x4e35d597 // fadd v23.4s, v12.4s, v21.4s
 	WORD $0x6e21def5 // fmul v21.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -2256,7 +2620,7 @@ loop:
 	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	FMOVQ 1216(R4), F18
+	FMOVQ 1264(R4), F18
 	WORD $0x4e32d5d5 // fadd v21.4s, v14.4s, v18.4s
 	WORD $0x6e21deb2 // fmul v18.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -2269,7 +2633,7 @@ loop:
 	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ 1232(R4), F15
+	FMOVQ 1280(R4), F15
 	WORD $0x4e2fd632 // fadd v18.4s, v17.4s, v15.4s
 	WORD $0x6e21de4f // fmul v15.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -2282,7 +2646,7 @@ loop:
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
 	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	FMOVQ 1248(R4), F7
+	FMOVQ 1296(R4), F7
 	WORD $0x4e27d68f // fadd v15.4s, v20.4s, v7.4s
 	WORD $0x6e21dde7 // fmul v7.4s, v15.4s, v1.4s
 	WORD $0x6f3f05ef // ushr v15.4s, v15.4s, #1
@@ -2295,7 +2659,7 @@ loop:
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 1264(R4), F7
+	FMOVQ 1312(R4), F7
 	WORD $0x4e27d4ca // fadd v10.4s, v6.4s, v7.4s
 	WORD $0x6e21dd47 // fmul v7.4s, v10.4s, v1.4s
 	WORD $0x6f3f054a // ushr v10.4s, v10.4s, #1
@@ -2308,7 +2672,7 @@ loop:
 	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 1280(R4), F7
+	FMOVQ 1328(R4), F7
 	WORD $0x4e27d589 // fadd v9.4s, v12.4s, v7.4s
 	WORD $0x6e21dd27 // fmul v7.4s, v9.4s, v1.4s
 	WORD $0x6f3f0529 // ushr v9.4s, v9.4s, #1
@@ -2322,7 +2686,7 @@ loop:
 	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 1296(R4), F4
+	FMOVQ 1344(R4), F4
 	WORD $0x4e24d5c7 // fadd v7.4s, v14.4s, v4.4s
 	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -2336,7 +2700,7 @@ loop:
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 1312(R4), F3
+	FMOVQ 1360(R4), F3
 	WORD $0x4e23d624 // fadd v4.4s, v17.4s, v3.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -2350,7 +2714,7 @@ loop:
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 1328(R4), F3
+	FMOVQ 1376(R4), F3
 	WORD $0x4e23d688 // fadd v8.4s, v20.4s, v3.4s
 	WORD $0x6e21dd03 // fmul v3.4s, v8.4s, v1.4s
 	WORD $0x6f3f0508 // ushr v8.4s, v8.4s, #1
@@ -2364,7 +2728,7 @@ loop:
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 1344(R4), F3
+	FMOVQ 1392(R4), F3
 	WORD $0x4e23d4c5 // fadd v5.4s, v6.4s, v3.4s
 	WORD $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -2378,7 +2742,7 @@ loop:
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 1360(R4), F3
+	FMOVQ 1408(R4), F3
 	WORD $0x4e23d58b // fadd v11.4s, v12.4s, v3.4s
 	WORD $0x6e21dd63 // fmul v3.4s, v11.4s, v1.4s
 	WORD $0x6f3f056b // ushr v11.4s, v11.4s, #1
@@ -2392,7 +2756,7 @@ loop:
 	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ 1376(R4), F3
+	FMOVQ 1424(R4), F3
 	WORD $0x4e23d5da // fadd v26.4s, v14.4s, v3.4s
 	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -2406,7 +2770,7 @@ loop:
 	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	FMOVQ 1392(R4), F3
+	FMOVQ 1440(R4), F3
 	WORD $0x4e23d63c // fadd v28.4s, v17.4s, v3.4s
 	WORD $0x6e21df83 // fmul v3.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -2420,7 +2784,7 @@ loop:
 	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	FMOVQ 1408(R4), F3
+	FMOVQ 1456(R4), F3
 	WORD $0x4e23d698 // fadd v24.4s, v20.4s, v3.4s
 	WORD $0x6e21df03 // fmul v3.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -2434,7 +2798,7 @@ loop:
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	FMOVQ 1424(R4), F3
+	FMOVQ 1472(R4), F3
 	WORD $0x4e23d4d5 // fadd v21.4s, v6.4s, v3.4s
 	WORD $0x6e21dea3 // fmul v3.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -2448,7 +2812,7 @@ loop:
 	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	FMOVQ 1440(R4), F3
+	FMOVQ 1488(R4), F3
 	WORD $0x4e23d592 // fadd v18.4s, v12.4s, v3.4s
 	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -2462,7 +2826,7 @@ loop:
 	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ 1456(R4), F3
+	FMOVQ 1504(R4), F3
 	WORD $0x4e23d5cf // fadd v15.4s, v14.4s, v3.4s
 	WORD $0x6e21dde3 // fmul v3.4s, v15.4s, v1.4s
 	WORD $0x6f3f05ef // ushr v15.4s, v15.4s, #1
@@ -2476,7 +2840,7 @@ loop:
 	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	FMOVQ 1472(R4), F3
+	FMOVQ 1520(R4), F3
 	WORD $0x4e23d636 // fadd v22.4s, v17.4s, v3.4s
 	WORD $0x6e21dec3 // fmul v3.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -2490,7 +2854,7 @@ loop:
 	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	FMOVQ 1488(R4), F3
+	FMOVQ 1536(R4), F3
 	WORD $0x4e23d697 // fadd v23.4s, v20.4s, v3.4s
 	WORD $0x6e21dee3 // fmul v3.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -2504,7 +2868,7 @@ loop:
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	FMOVQ 1504(R4), F3
+	FMOVQ 1552(R4), F3
 	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -2518,7 +2882,7 @@ loop:
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 1520(R4), F3
+	FMOVQ 1568(R4), F3
 	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
 	WORD $0x6e21dd88 // fmul v8.4s, v12.4s, v1.4s
 	WORD $0x6f3f058c // ushr v12.4s, v12.4s, #1
@@ -2531,7 +2895,7 @@ loop:
 	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 1536(R4), F3
+	FMOVQ 1584(R4), F3
 	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
 	WORD $0x6e21ddc8 // fmul v8.4s, v14.4s, v1.4s
 	WORD $0x6f3f05ce // ushr v14.4s, v14.4s, #1
@@ -2544,7 +2908,7 @@ loop:
 	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	FMOVQ 1552(R4), F3
+	FMOVQ 1600(R4), F3
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	WORD $0x6e21de28 // fmul v8.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -2557,7 +2921,7 @@ loop:
 	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	FMOVQ 1568(R4), F3
+	FMOVQ 1616(R4), F3
 	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
 	WORD $0x6e21de88 // fmul v8.4s, v20.4s, v1.4s
 	WORD $0x6f3f0694 // ushr v20.4s, v20.4s, #1
@@ -2570,7 +2934,7 @@ loop:
 	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 1584(R4), F3
+	FMOVQ 1632(R4), F3
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
 	WORD $0x6f3f04c6 // ushr v6.4s, v6.4s, #1
@@ -2720,7 +3084,7 @@ join8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 8(R8), F12
 	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	FMOVQ 1072(R4), F13
+	FMOVQ 1120(R4), F13
 	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
 	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
 	WORD $0x6f3f05ad // ushr v13.4s, v13.4s, #1
@@ -2750,7 +3114,7 @@ join8:
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	FMOVQ 16(R8), F16
 	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
-	FMOVQ 1088(R4), F7
+	FMOVQ 1136(R4), F7
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x6e21dcf1 // fmul v17.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -2763,7 +3127,7 @@ join8:
 	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVQ 1104(R4), F17
+	FMOVQ 1152(R4), F17
 	WORD $0x4e31d471 // fadd v17.4s, v3.4s, v17.4s
 	WORD $0x6e21de32 // fmul v18.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -2776,7 +3140,7 @@ join8:
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 1120(R4), F18
+	FMOVQ 1168(R4), F18
 	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
 	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -2789,7 +3153,7 @@ join8:
 	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 1136(R4), F19
+	FMOVQ 1184(R4), F19
 	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
 	WORD $0x6e21de74 // fmul v20.4s, v19.4s, v1.4s
 	WORD $0x6f3f0673 // ushr v19.4s, v19.4s, #1
@@ -2802,7 +3166,7 @@ join8:
 	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 1152(R4), F20
+	FMOVQ 1200(R4), F20
 	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
 	WORD $0x6e21de95 // fmul v21.4s, v20.4s, v1.4s
 	WORD $0x6f3f0694 // ushr v20.4s, v20.4s, #1
@@ -2815,7 +3179,7 @@ join8:
 	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	FMOVQ 1168(R4), F21
+	FMOVQ 1216(R4), F21
 	WORD $0x4e35d615 // fadd v21.4s, v16.4s, v21.4s
 	WORD $0x6e21deb6 // fmul v22.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -2828,7 +3192,7 @@ join8:
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 1184(R4), F22
+	FMOVQ 1232(R4), F22
 	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
 	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -2841,7 +3205,7 @@ join8:
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	FMOVQ 1200(R4), F23
+	FMOVQ 1248(R4), F23
 	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
 	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -2854,7 +3218,7 @@ join8:
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 1216(R4), F24
+	FMOVQ 1264(R4), F24
 	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -2867,7 +3231,7 @@ join8:
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 1232(R4), F25
+	FMOVQ 1280(R4), F25
 	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
 	WORD $0x6e21df3a // fmul v26.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -2880,7 +3244,7 @@ join8:
 	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
 	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 1248(R4), F26
+	FMOVQ 1296(R4), F26
 	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
 	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -2893,7 +3257,7 @@ join8:
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 1264(R4), F27
+	FMOVQ 1312(R4), F27
 	WORD $0x4e3bd47c // fadd v28.4s, v3.4s, v27.4s
 	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -2906,7 +3270,7 @@ join8:
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 1280(R4), F27
+	FMOVQ 1328(R4), F27
 	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
 	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
 	WORD $0x6f3f077b // ushr v27.4s, v27.4s, #1
@@ -2919,7 +3283,7 @@ join8:
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	FMOVQ 1296(R4), F9
+	FMOVQ 1344(R4), F9
 	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
 	WORD $0x6e21dd3d // fmul v29.4s, v9.4s, v1.4s
 	WORD $0x6f3f0529 // ushr v9.4s, v9.4s, #1
@@ -2932,7 +3296,7 @@ join8:
 	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	FMOVQ 1312(R4), F5
+	FMOVQ 1360(R4), F5
 	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
 	WORD $0x6e21dcbd // fmul v29.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -2946,7 +3310,7 @@ join8:
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 1328(R4), F4
+	FMOVQ 1376(R4), F4
 	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
 	WORD $0x6e21dc9d // fmul v29.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -2960,7 +3324,7 @@ join8:
 	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	FMOVQ 1344(R4), F6
+	FMOVQ 1392(R4), F6
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 	WORD $0x6e21dcdd // fmul v29.4s, v6.4s, v1.4s
 	WORD $0x6f3f04c6 // ushr v6.4s, v6.4s, #1
@@ -2974,7 +3338,7 @@ join8:
 	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	FMOVQ 1360(R4), F8
+	FMOVQ 1408(R4), F8
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x6e21dd1d // fmul v29.4s, v8.4s, v1.4s
 	WORD $0x6f3f0508 // ushr v8.4s, v8.4s, #1
@@ -2988,7 +3352,7 @@ join8:
 	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	FMOVQ 1376(R4), F18
+	FMOVQ 1424(R4), F18
 	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
 	WORD $0x6e21de5d // fmul v29.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -3002,7 +3366,7 @@ join8:
 	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	FMOVQ 1392(R4), F19
+	FMOVQ 1440(R4), F19
 	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
 	WORD $0x6e21de7d // fmul v29.4s, v19.4s, v1.4s
 	WORD $0x6f3f0673 // ushr v19.4s, v19.4s, #1
@@ -3016,7 +3380,7 @@ join8:
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
-	FMOVQ 1408(R4), F17
+	FMOVQ 1456(R4), F17
 	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
 	WORD $0x6e21de3d // fmul v29.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -3030,7 +3394,7 @@ join8:
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	FMOVQ 1424(R4), F24
+	FMOVQ 1472(R4), F24
 	WORD $0x4e38d478 // fadd v24.4s, v3.4s, v24.4s
 	WORD $0x6e21df1d // fmul v29.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -3044,7 +3408,7 @@ join8:
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	FMOVQ 1440(R4), F25
+	FMOVQ 1488(R4), F25
 	WORD $0x4e39d559 // fadd v25.4s, v10.4s, v25.4s
 	WORD $0x6e21df3d // fmul v29.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -3058,7 +3422,7 @@ join8:
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	FMOVQ 1456(R4), F26
+	FMOVQ 1504(R4), F26
 	WORD $0x4e3ad59a // fadd v26.4s, v12.4s, v26.4s
 	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -3072,7 +3436,7 @@ join8:
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	FMOVQ 1472(R4), F7
+	FMOVQ 1520(R4), F7
 	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
 	WORD $0x6e21dcfd // fmul v29.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -3086,7 +3450,7 @@ join8:
 	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ 1488(R4), F23
+	FMOVQ 1536(R4), F23
 	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
 	WORD $0x6e21defd // fmul v29.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -3100,7 +3464,7 @@ join8:
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	FMOVQ 1504(R4), F5
+	FMOVQ 1552(R4), F5
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	WORD $0x6e21dcbd // fmul v29.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -3114,7 +3478,7 @@ join8:
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 1520(R4), F4
+	FMOVQ 1568(R4), F4
 	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	WORD $0x6e21dd44 // fmul v4.4s, v10.4s, v1.4s
 	WORD $0x6f3f054a // ushr v10.4s, v10.4s, #1
@@ -3127,7 +3491,7 @@ join8:
 	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 1536(R4), F4
+	FMOVQ 1584(R4), F4
 	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	WORD $0x6e21dd84 // fmul v4.4s, v12.4s, v1.4s
 	WORD $0x6f3f058c // ushr v12.4s, v12.4s, #1
@@ -3140,7 +3504,7 @@ join8:
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 1552(R4), F4
+	FMOVQ 1600(R4), F4
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x6e21ddc4 // fmul v4.4s, v14.4s, v1.4s
 	WORD $0x6f3f05ce // ushr v14.4s, v14.4s, #1
@@ -3153,7 +3517,7 @@ join8:
 	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 1568(R4), F4
+	FMOVQ 1616(R4), F4
 	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
 	WORD $0x6e21de04 // fmul v4.4s, v16.4s, v1.4s
 	WORD $0x6f3f0610 // ushr v16.4s, v16.4s, #1
@@ -3166,7 +3530,7 @@ join8:
 	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	FMOVQ 1584(R4), F4
+	FMOVQ 1632(R4), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6f3f0463 // ushr v3.4s, v3.4s, #1
@@ -3267,7 +3631,7 @@ join10:
 	FMOVQ 160(R1), F5
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	FMOVQ 144(R1), F3
-	FMOVQ 1600(R4), F5
+	FMOVQ 1648(R4), F5
 	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
 	FMOVQ 192(R1), F5
 	WORD $0x4ea1b8a6 // fcvtzs v6.4s, v5.4s
@@ -3276,7 +3640,7 @@ join10:
 	WORD $0x6eb0a8ff // umaxv s31, v7.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip11
-	FMOVQ 1264(R4), F7
+	FMOVQ 1312(R4), F7
 	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s

@@ -316,6 +316,37 @@ void invocation(int column, int piece) {
 }
 `
 
+const columnsGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int y = first;
+  int v1 = x;
+  int v2 = y;
+  int v3 = v2 * v0;
+  int v4 = v1 + v3;
+  int v5 = read0(v4);
+  int v6 = v5 & int(0xfu);
+  add1(v6, v5);
+  bool v7 = v2 == int(0x2u);
+  if (v7) {
+    precise float v8 = float(v5);
+    int v9 = read2(v1);
+    precise float v10 = v8 + intBitsToFloat(v9);
+    write2(v1, floatBitsToInt(v10));
+    int v11 = ((read3(v1 >> 2) >> ((v1 & 3) * 8)) & 255);
+    int v12 = v5 + v11;
+    write4(v1, v12);
+    int v13 = read4(v1);
+    int v14 = v13 * int(0x3u);
+    write5(v1, v14);
+    int v15 = read2(v1);
+    int v16 = v1 + int(0x1u);
+    write6(v16, v15);
+  }
+}
+`
+
 const branchesGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;

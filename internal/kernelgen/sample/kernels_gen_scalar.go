@@ -20,6 +20,10 @@ func scattersAssembly(*Planes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func columnsAssembly(*Planes, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func branchesAssembly(*Planes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -17,4 +17,7 @@ func gathersAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool
 func scattersAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func columnsAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func branchesAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)

@@ -30,6 +30,15 @@ type Planes struct {
 	out, outSums      []int32
 	outFloats         []float32
 	outSides          *[2][4096]int32
+	outTable          table
+	outOther          *table
+}
+
+// table has fixed arrays, of which some can share a pointer.
+type table struct {
+	wholes [130]int32
+	levels [131]uint8
+	floats [133]float32
 }
 
 var around = [4][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}
@@ -103,6 +112,18 @@ func scatters(p *Planes, x, y int) {
 		p.out[cell^5] = height
 	} else {
 		p.outLevels[cell^3] = uint8(height)
+	}
+}
+
+//gully:kernel interleave=2
+func columns(p *Planes, x, y int) {
+	height := p.heights.At[y*p.stride+x]
+	kernel.Add(&p.outSums[height&15], height)
+	if y == 2 {
+		p.outTable.floats[x] += float32(height)
+		p.outTable.wholes[x] = height + int32(p.outTable.levels[x])
+		p.outOther.wholes[x] = p.outTable.wholes[x] * 3
+		p.outOther.floats[x+1] = p.outTable.floats[x]
 	}
 }
 

@@ -33,7 +33,7 @@ func newPlanes(seed uint64) *Planes {
 		levels: filled(level), outLevels: filled(level), out: filled(whole), outSums: filled(whole), outFloats: filled(float),
 		pixels:   filled(func() pixel { return pixel{level(), level(), level(), level()} }),
 		pairs:    filled(func() [2]float32 { return [2]float32{float(), float()} }),
-		outSides: new([2][4096]int32),
+		outSides: new([2][4096]int32), outTable: table{levels: [131]uint8(filled(level))}, outOther: &table{},
 	}
 	if seed%3 == 0 {
 		p.absent = filled(float)
@@ -85,6 +85,7 @@ func TestEveryFormGivesTheSameBits(t *testing.T) {
 	compare(t, device, arithmeticKernel)
 	compare(t, device, gathersKernel)
 	compare(t, device, scattersKernel)
+	compare(t, device, columnsKernel)
 	compare(t, device, branchesKernel)
 }
 
