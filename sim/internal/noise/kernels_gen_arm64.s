@@ -755,79 +755,31 @@ TEXT ·addCoarseAssembly(SB), 0, $304-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 8272(R5), R5
-	MOVD $4096(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $0(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $6144(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $12288(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $8192(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $14336(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $10240(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $16384(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R15
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
 	MOVD $2048(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R16
+	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 8264(R5), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R17
+	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R19
+	MOVD R5, R10
 	FMOVQ 64(R4), F0
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R19), F1
+	FMOVQ 0(R10), F1
 	FMOVQ 32(R1), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	FMOVQ 16(R19), F4
+	FMOVQ 16(R10), F4
 	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
 	FMOVQ 48(R1), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
@@ -863,19 +815,19 @@ loop:
 	WORD $0x4ea91d2f // orr v15.16b, v9.16b, v9.16b
 	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
 	WORD $0x6eaa1dcd // bit v13.16b, v14.16b, v10.16b
-	FMOVQ 0(R16), F14
+	FMOVQ 0(R8), F14
 	WORD $0x4e2ee4b0 // fcmeq v16.4s, v5.4s, v14.4s
-	FMOVQ 16(R16), F17
+	FMOVQ 16(R8), F17
 	WORD $0x4e31e4d2 // fcmeq v18.4s, v6.4s, v17.4s
-	FMOVQ 0(R8), F19
+	FMOVQ 2048(R8), F19
 	WORD $0x4e33e4f3 // fcmeq v19.4s, v7.4s, v19.4s
-	FMOVQ 16(R8), F20
+	FMOVQ 2064(R8), F20
 	WORD $0x4e34e514 // fcmeq v20.4s, v8.4s, v20.4s
 	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
 	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	FMOVQ 0(R9), F19
+	FMOVQ -2048(R8), F19
 	WORD $0x6eb38df3 // cmeq v19.4s, v15.4s, v19.4s
-	FMOVQ 16(R9), F20
+	FMOVQ -2032(R8), F20
 	WORD $0x6eb48db4 // cmeq v20.4s, v13.4s, v20.4s
 	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
 	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
@@ -889,30 +841,30 @@ loop:
 	WORD $0x6ef01cae // bif v14.16b, v5.16b, v16.16b
 	WORD $0x6ef21cd1 // bif v17.16b, v6.16b, v18.16b
 	CBNZ R3, overlap2
-	FMOVQ F14, 0(R16)
+	FMOVQ F14, 0(R8)
 stored3:
 	CBNZ R3, overlap4
-	FMOVQ F17, 16(R16)
+	FMOVQ F17, 16(R8)
 stored5:
-	FMOVQ 0(R8), F14
+	FMOVQ 2048(R8), F14
 	WORD $0x6ef01cee // bif v14.16b, v7.16b, v16.16b
-	FMOVQ 16(R8), F17
+	FMOVQ 2064(R8), F17
 	WORD $0x6ef21d11 // bif v17.16b, v8.16b, v18.16b
 	CBNZ R3, overlap6
-	FMOVQ F14, 0(R8)
+	FMOVQ F14, 2048(R8)
 stored7:
 	CBNZ R3, overlap8
-	FMOVQ F17, 16(R8)
+	FMOVQ F17, 2064(R8)
 stored9:
-	FMOVQ 0(R9), F14
+	FMOVQ -2048(R8), F14
 	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
-	FMOVQ 16(R9), F14
+	FMOVQ -2032(R8), F14
 	WORD $0x6eb21dcd // bit v13.16b, v14.16b, v18.16b
 	CBNZ R3, overlap10
-	FMOVQ F15, 0(R9)
+	FMOVQ F15, -2048(R8)
 stored11:
 	CBNZ R3, overlap12
-	FMOVQ F13, 16(R9)
+	FMOVQ F13, -2032(R8)
 stored13:
 	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
@@ -1111,25 +1063,25 @@ skip16:
 	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
 	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
 	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
-	FMOVQ 0(R10), F7
+	FMOVQ 4096(R8), F7
 	WORD $0x6eb01cf8 // bit v24.16b, v7.16b, v16.16b
-	FMOVQ 16(R10), F7
+	FMOVQ 4112(R8), F7
 	WORD $0x6eb21cf9 // bit v25.16b, v7.16b, v18.16b
 	CBNZ R3, overlap17
-	FMOVQ F24, 0(R10)
+	FMOVQ F24, 4096(R8)
 stored18:
 	CBNZ R3, overlap19
-	FMOVQ F25, 16(R10)
+	FMOVQ F25, 4112(R8)
 stored20:
-	FMOVQ 0(R11), F7
+	FMOVQ 10240(R8), F7
 	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
-	FMOVQ 16(R11), F7
+	FMOVQ 10256(R8), F7
 	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
 	CBNZ R3, overlap21
-	FMOVQ F19, 0(R11)
+	FMOVQ F19, 10240(R8)
 stored22:
 	CBNZ R3, overlap23
-	FMOVQ F20, 16(R11)
+	FMOVQ F20, 10256(R8)
 stored24:
 	WORD $0x6f300627 // ushr v7.4s, v17.4s, #16
 	WORD $0x6f3005e8 // ushr v8.4s, v15.4s, #16
@@ -1179,25 +1131,25 @@ stored24:
 	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
 	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
 	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	FMOVQ 0(R12), F7
+	FMOVQ 6144(R8), F7
 	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
-	FMOVQ 16(R12), F7
+	FMOVQ 6160(R8), F7
 	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
 	CBNZ R3, overlap25
-	FMOVQ F19, 0(R12)
+	FMOVQ F19, 6144(R8)
 stored26:
 	CBNZ R3, overlap27
-	FMOVQ F20, 16(R12)
+	FMOVQ F20, 6160(R8)
 stored28:
-	FMOVQ 0(R13), F7
+	FMOVQ 12288(R8), F7
 	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
-	FMOVQ 16(R13), F7
+	FMOVQ 12304(R8), F7
 	WORD $0x6eb21cee // bit v14.16b, v7.16b, v18.16b
 	CBNZ R3, overlap29
-	FMOVQ F13, 0(R13)
+	FMOVQ F13, 12288(R8)
 stored30:
 	CBNZ R3, overlap31
-	FMOVQ F14, 16(R13)
+	FMOVQ F14, 12304(R8)
 stored32:
 	WORD $0x6f300587 // ushr v7.4s, v12.4s, #16
 	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
@@ -1247,25 +1199,25 @@ stored32:
 	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
 	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
-	FMOVQ 0(R14), F5
+	FMOVQ 8192(R8), F5
 	WORD $0x6eb01cad // bit v13.16b, v5.16b, v16.16b
-	FMOVQ 16(R14), F5
+	FMOVQ 8208(R8), F5
 	WORD $0x6eb21cae // bit v14.16b, v5.16b, v18.16b
 	CBNZ R3, overlap33
-	FMOVQ F13, 0(R14)
+	FMOVQ F13, 8192(R8)
 stored34:
 	CBNZ R3, overlap35
-	FMOVQ F14, 16(R14)
+	FMOVQ F14, 8208(R8)
 stored36:
-	FMOVQ 0(R15), F5
+	FMOVQ 14336(R8), F5
 	WORD $0x6e681cb0 // bsl v16.16b, v5.16b, v8.16b
-	FMOVQ 16(R15), F5
+	FMOVQ 14352(R8), F5
 	WORD $0x6e6b1cb2 // bsl v18.16b, v5.16b, v11.16b
 	CBNZ R3, overlap37
-	FMOVQ F16, 0(R15)
+	FMOVQ F16, 14336(R8)
 stored38:
 	CBNZ R3, overlap39
-	FMOVQ F18, 16(R15)
+	FMOVQ F18, 14352(R8)
 stored40:
 skip1:
 	FMOVQ 304(R4), F5
@@ -1295,13 +1247,13 @@ skip1:
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	FMOVQ 0(R10), F16
+	FMOVQ 4096(R8), F16
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 16(R10), F11
+	FMOVQ 4112(R8), F11
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 0(R11), F8
+	FMOVQ 10240(R8), F8
 	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FMOVQ 16(R11), F17
+	FMOVQ 10256(R8), F17
 	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
 	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
@@ -1327,13 +1279,13 @@ skip1:
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	FMOVQ 0(R12), F19
+	FMOVQ 6144(R8), F19
 	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	FMOVQ 16(R12), F8
+	FMOVQ 6160(R8), F8
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ 0(R13), F11
+	FMOVQ 12288(R8), F11
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	FMOVQ 16(R13), F16
+	FMOVQ 12304(R8), F16
 	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
 	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
@@ -1361,13 +1313,13 @@ skip1:
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	FMOVQ 0(R14), F6
+	FMOVQ 8192(R8), F6
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 16(R14), F3
+	FMOVQ 8208(R8), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 0(R15), F2
+	FMOVQ 14336(R8), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 16(R15), F1
+	FMOVQ 14352(R8), F1
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
@@ -1381,27 +1333,19 @@ skip1:
 	FMOVQ 16(R1), F1
 	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 0(R17), F2
+	FMOVQ 0(R9), F2
 	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 16(R17), F2
+	FMOVQ 16(R9), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	CBNZ R3, overlap41
-	FMOVQ F12, 0(R17)
+	FMOVQ F12, 0(R9)
 stored42:
 	CBNZ R3, overlap43
-	FMOVQ F1, 16(R17)
+	FMOVQ F1, 16(R9)
 stored44:
-	ADD $32, R19
-	ADD $32, R16
+	ADD $32, R10
 	ADD $32, R8
 	ADD $32, R9
-	ADD $32, R10
-	ADD $32, R11
-	ADD $32, R12
-	ADD $32, R13
-	ADD $32, R14
-	ADD $32, R15
-	ADD $32, R17
 	ADD $8, R0
 	CMP R2, R0
 	BLE loop
@@ -1409,17 +1353,9 @@ stored44:
 	MOVD R2, R0
 	MOVD $544(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R19
-	SUB R5<<2, R16
+	SUB R5<<2, R10
 	SUB R5<<2, R8
 	SUB R5<<2, R9
-	SUB R5<<2, R10
-	SUB R5<<2, R11
-	SUB R5<<2, R12
-	SUB R5<<2, R13
-	SUB R5<<2, R14
-	SUB R5<<2, R15
-	SUB R5<<2, R17
 	CMP $8, R5
 	BNE loop
 	MOVD $1, R5
@@ -1430,40 +1366,40 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap2:
-	FMOVQ 0(R16), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 0(R16)
-	B stored3
-overlap4:
-	FMOVQ 16(R16), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 16(R16)
-	B stored5
-overlap6:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored7
-overlap8:
+	B stored3
+overlap4:
 	FMOVQ 16(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 16(R8)
+	B stored5
+overlap6:
+	FMOVQ 2048(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 2048(R8)
+	B stored7
+overlap8:
+	FMOVQ 2064(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 2064(R8)
 	B stored9
 overlap10:
-	FMOVQ 0(R9), F31
+	FMOVQ -2048(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 0(R9)
+	FMOVQ F31, -2048(R8)
 	B stored11
 overlap12:
-	FMOVQ 16(R9), F31
+	FMOVQ -2032(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 16(R9)
+	FMOVQ F31, -2032(R8)
 	B stored13
 skip14:
 	FMOVQ 96(R4), F19
@@ -1471,88 +1407,88 @@ skip14:
 	FMOVQ 144(R4), F27
 	B join15
 overlap17:
-	FMOVQ 0(R10), F31
+	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
-	FMOVQ F31, 0(R10)
+	FMOVQ F31, 4096(R8)
 	B stored18
 overlap19:
-	FMOVQ 16(R10), F31
+	FMOVQ 4112(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
-	FMOVQ F31, 16(R10)
+	FMOVQ F31, 4112(R8)
 	B stored20
 overlap21:
-	FMOVQ 0(R11), F31
+	FMOVQ 10240(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 0(R11)
+	FMOVQ F31, 10240(R8)
 	B stored22
 overlap23:
-	FMOVQ 16(R11), F31
+	FMOVQ 10256(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 16(R11)
+	FMOVQ F31, 10256(R8)
 	B stored24
 overlap25:
-	FMOVQ 0(R12), F31
+	FMOVQ 6144(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 0(R12)
+	FMOVQ F31, 6144(R8)
 	B stored26
 overlap27:
-	FMOVQ 16(R12), F31
+	FMOVQ 6160(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 16(R12)
+	FMOVQ F31, 6160(R8)
 	B stored28
 overlap29:
-	FMOVQ 0(R13), F31
+	FMOVQ 12288(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 0(R13)
+	FMOVQ F31, 12288(R8)
 	B stored30
 overlap31:
-	FMOVQ 16(R13), F31
+	FMOVQ 12304(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 16(R13)
+	FMOVQ F31, 12304(R8)
 	B stored32
 overlap33:
-	FMOVQ 0(R14), F31
+	FMOVQ 8192(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 0(R14)
+	FMOVQ F31, 8192(R8)
 	B stored34
 overlap35:
-	FMOVQ 16(R14), F31
+	FMOVQ 8208(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 16(R14)
+	FMOVQ F31, 8208(R8)
 	B stored36
 overlap37:
-	FMOVQ 0(R15), F31
+	FMOVQ 14336(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
-	FMOVQ F31, 0(R15)
+	FMOVQ F31, 14336(R8)
 	B stored38
 overlap39:
-	FMOVQ 16(R15), F31
+	FMOVQ 14352(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 16(R15)
+	FMOVQ F31, 14352(R8)
 	B stored40
 overlap41:
-	FMOVQ 0(R17), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
-	FMOVQ F31, 0(R17)
+	FMOVQ F31, 0(R9)
 	B stored42
 overlap43:
-	FMOVQ 16(R17), F31
+	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
-	FMOVQ F31, 16(R17)
+	FMOVQ F31, 16(R9)
 	B stored44
 
 TEXT ·addFineRidgesAssembly(SB), 0, $400-41
@@ -1648,26 +1584,16 @@ TEXT ·addFineRidgesAssembly(SB), 0, $400-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 8264(R5), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
+	MOVD 8264(R5), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD $2048(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD $4096(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
 	FMOVQ 48(R4), F0
 	MOVD count+24(FP), R2
 	SUB $8, R2
@@ -1675,17 +1601,17 @@ TEXT ·addFineRidgesAssembly(SB), 0, $400-41
 	MOVD ZR, R3
 loop:
 	FMOVQ 16(R1), F1
-	FMOVQ 0(R10), F2
+	FMOVQ 2048(R8), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 16(R10), F3
+	FMOVQ 2064(R8), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ 0(R9), F4
+	FMOVQ 0(R8), F4
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 16(R9), F2
+	FMOVQ 16(R8), F2
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R11), F3
+	FMOVQ 4096(R8), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ 16(R11), F5
+	FMOVQ 4112(R8), F5
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ 32(R1), F5
 	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
@@ -2122,10 +2048,10 @@ skip3:
 	FMOVQ 336(R4), F1
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F1
 	FMOVQ 720(R4), F2
 	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F4
 	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
 	FMOVQ 704(R4), F6
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
@@ -2171,15 +2097,13 @@ skip3:
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	CBNZ R3, overlap4
-	FMOVQ F1, 0(R8)
+	FMOVQ F1, 0(R9)
 stored5:
 	CBNZ R3, overlap6
-	FMOVQ F4, 16(R8)
+	FMOVQ F4, 16(R9)
 stored7:
-	ADD $32, R9
-	ADD $32, R10
-	ADD $32, R11
 	ADD $32, R8
+	ADD $32, R9
 	ADD $8, R0
 	CMP R2, R0
 	BLE loop
@@ -2187,10 +2111,8 @@ stored7:
 	MOVD R2, R0
 	MOVD $544(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R9
-	SUB R5<<2, R10
-	SUB R5<<2, R11
 	SUB R5<<2, R8
+	SUB R5<<2, R9
 	CMP $8, R5
 	BNE loop
 	MOVD $1, R5
@@ -2206,16 +2128,16 @@ skip1:
 	FMOVQ 144(R4), F26
 	B join2
 overlap4:
-	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ F31, 0(R9)
 	B stored5
 overlap6:
-	FMOVQ 16(R8), F31
+	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 16(R8)
+	FMOVQ F31, 16(R9)
 	B stored7
 
 TEXT ·addCoarseRidgesAssembly(SB), 0, $416-41
@@ -2321,79 +2243,21 @@ TEXT ·addCoarseRidgesAssembly(SB), 0, $416-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 8272(R5), R5
-	MOVD $4096(R5), R5
+	MOVD $2048(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $6144(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $12288(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $8192(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $14336(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $10240(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $16384(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R15
-	MOVD args+0(FP), R5
-	MOVD 8272(R5), R5
-	MOVD $2048(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R16
-	MOVD args+0(FP), R5
 	MOVD 8264(R5), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R17
-	MOVD args+0(FP), R5
-	MOVD $0(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R19
-	MOVD args+0(FP), R5
-	MOVD $2048(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R20
-	MOVD args+0(FP), R5
-	MOVD $4096(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R21
+	MOVD R5, R10
 	FMOVQ 48(R4), F0
 	FMOVQ 64(R4), F1
 	MOVD count+24(FP), R2
@@ -2402,17 +2266,17 @@ TEXT ·addCoarseRidgesAssembly(SB), 0, $416-41
 	MOVD ZR, R3
 loop:
 	FMOVQ 16(R1), F2
-	FMOVQ 0(R20), F3
+	FMOVQ 2048(R9), F3
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 16(R20), F4
+	FMOVQ 2064(R9), F4
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FMOVQ 0(R19), F5
+	FMOVQ 0(R9), F5
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ 16(R19), F3
+	FMOVQ 16(R9), F3
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 0(R21), F4
+	FMOVQ 4096(R9), F4
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	FMOVQ 16(R21), F6
+	FMOVQ 4112(R9), F6
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	FMOVQ 32(R1), F6
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
@@ -2463,19 +2327,19 @@ loop:
 	WORD $0x4eaa1d4f // orr v15.16b, v10.16b, v10.16b
 	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
 	WORD $0x6eab1dcd // bit v13.16b, v14.16b, v11.16b
-	FMOVQ 0(R16), F14
+	FMOVQ 0(R8), F14
 	WORD $0x4e2ee490 // fcmeq v16.4s, v4.4s, v14.4s
-	FMOVQ 16(R16), F17
+	FMOVQ 16(R8), F17
 	WORD $0x4e31e4d2 // fcmeq v18.4s, v6.4s, v17.4s
-	FMOVQ 0(R8), F19
+	FMOVQ 2048(R8), F19
 	WORD $0x4e33e513 // fcmeq v19.4s, v8.4s, v19.4s
-	FMOVQ 16(R8), F20
+	FMOVQ 2064(R8), F20
 	WORD $0x4e34e534 // fcmeq v20.4s, v9.4s, v20.4s
 	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
 	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	FMOVQ 0(R9), F19
+	FMOVQ -2048(R8), F19
 	WORD $0x6eb38df3 // cmeq v19.4s, v15.4s, v19.4s
-	FMOVQ 16(R9), F20
+	FMOVQ -2032(R8), F20
 	WORD $0x6eb48db4 // cmeq v20.4s, v13.4s, v20.4s
 	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
 	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
@@ -2489,30 +2353,30 @@ loop:
 	WORD $0x6ef01c8e // bif v14.16b, v4.16b, v16.16b
 	WORD $0x6ef21cd1 // bif v17.16b, v6.16b, v18.16b
 	CBNZ R3, overlap2
-	FMOVQ F14, 0(R16)
+	FMOVQ F14, 0(R8)
 stored3:
 	CBNZ R3, overlap4
-	FMOVQ F17, 16(R16)
+	FMOVQ F17, 16(R8)
 stored5:
-	FMOVQ 0(R8), F14
+	FMOVQ 2048(R8), F14
 	WORD $0x6ef01d0e // bif v14.16b, v8.16b, v16.16b
-	FMOVQ 16(R8), F17
+	FMOVQ 2064(R8), F17
 	WORD $0x6ef21d31 // bif v17.16b, v9.16b, v18.16b
 	CBNZ R3, overlap6
-	FMOVQ F14, 0(R8)
+	FMOVQ F14, 2048(R8)
 stored7:
 	CBNZ R3, overlap8
-	FMOVQ F17, 16(R8)
+	FMOVQ F17, 2064(R8)
 stored9:
-	FMOVQ 0(R9), F14
+	FMOVQ -2048(R8), F14
 	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
-	FMOVQ 16(R9), F14
+	FMOVQ -2032(R8), F14
 	WORD $0x6eb21dcd // bit v13.16b, v14.16b, v18.16b
 	CBNZ R3, overlap10
-	FMOVQ F15, 0(R9)
+	FMOVQ F15, -2048(R8)
 stored11:
 	CBNZ R3, overlap12
-	FMOVQ F13, 16(R9)
+	FMOVQ F13, -2032(R8)
 stored13:
 	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
@@ -2712,25 +2576,25 @@ skip16:
 	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
 	WORD $0x6e291e73 // eor v19.16b, v19.16b, v9.16b
 	WORD $0x6e281e94 // eor v20.16b, v20.16b, v8.16b
-	FMOVQ 0(R10), F8
+	FMOVQ 4096(R8), F8
 	WORD $0x6eb01d18 // bit v24.16b, v8.16b, v16.16b
-	FMOVQ 16(R10), F8
+	FMOVQ 4112(R8), F8
 	WORD $0x6eb21d19 // bit v25.16b, v8.16b, v18.16b
 	CBNZ R3, overlap17
-	FMOVQ F24, 0(R10)
+	FMOVQ F24, 4096(R8)
 stored18:
 	CBNZ R3, overlap19
-	FMOVQ F25, 16(R10)
+	FMOVQ F25, 4112(R8)
 stored20:
-	FMOVQ 0(R11), F8
+	FMOVQ 10240(R8), F8
 	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
-	FMOVQ 16(R11), F8
+	FMOVQ 10256(R8), F8
 	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
 	CBNZ R3, overlap21
-	FMOVQ F19, 0(R11)
+	FMOVQ F19, 10240(R8)
 stored22:
 	CBNZ R3, overlap23
-	FMOVQ F20, 16(R11)
+	FMOVQ F20, 10256(R8)
 stored24:
 	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
 	WORD $0x6f3005e9 // ushr v9.4s, v15.4s, #16
@@ -2780,25 +2644,25 @@ stored24:
 	WORD $0x4e3a1def // and v15.16b, v15.16b, v26.16b
 	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
 	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	FMOVQ 0(R12), F8
+	FMOVQ 6144(R8), F8
 	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
-	FMOVQ 16(R12), F8
+	FMOVQ 6160(R8), F8
 	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
 	CBNZ R3, overlap25
-	FMOVQ F19, 0(R12)
+	FMOVQ F19, 6144(R8)
 stored26:
 	CBNZ R3, overlap27
-	FMOVQ F20, 16(R12)
+	FMOVQ F20, 6160(R8)
 stored28:
-	FMOVQ 0(R13), F8
+	FMOVQ 12288(R8), F8
 	WORD $0x6eb01d0d // bit v13.16b, v8.16b, v16.16b
-	FMOVQ 16(R13), F8
+	FMOVQ 12304(R8), F8
 	WORD $0x6eb21d0e // bit v14.16b, v8.16b, v18.16b
 	CBNZ R3, overlap29
-	FMOVQ F13, 0(R13)
+	FMOVQ F13, 12288(R8)
 stored30:
 	CBNZ R3, overlap31
-	FMOVQ F14, 16(R13)
+	FMOVQ F14, 12304(R8)
 stored32:
 	WORD $0x6f300588 // ushr v8.4s, v12.4s, #16
 	WORD $0x6f300489 // ushr v9.4s, v4.4s, #16
@@ -2848,25 +2712,25 @@ stored32:
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	FMOVQ 0(R14), F3
+	FMOVQ 8192(R8), F3
 	WORD $0x6eb01c6d // bit v13.16b, v3.16b, v16.16b
-	FMOVQ 16(R14), F3
+	FMOVQ 8208(R8), F3
 	WORD $0x6eb21c6e // bit v14.16b, v3.16b, v18.16b
 	CBNZ R3, overlap33
-	FMOVQ F13, 0(R14)
+	FMOVQ F13, 8192(R8)
 stored34:
 	CBNZ R3, overlap35
-	FMOVQ F14, 16(R14)
+	FMOVQ F14, 8208(R8)
 stored36:
-	FMOVQ 0(R15), F3
+	FMOVQ 14336(R8), F3
 	WORD $0x6e681c70 // bsl v16.16b, v3.16b, v8.16b
-	FMOVQ 16(R15), F3
+	FMOVQ 14352(R8), F3
 	WORD $0x6e691c72 // bsl v18.16b, v3.16b, v9.16b
 	CBNZ R3, overlap37
-	FMOVQ F16, 0(R15)
+	FMOVQ F16, 14336(R8)
 stored38:
 	CBNZ R3, overlap39
-	FMOVQ F18, 16(R15)
+	FMOVQ F18, 14352(R8)
 stored40:
 join41:
 	FMOVQ 304(R4), F3
@@ -2896,13 +2760,13 @@ join41:
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	FMOVQ 0(R10), F17
+	FMOVQ 4096(R8), F17
 	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	FMOVQ 16(R10), F8
+	FMOVQ 4112(R8), F8
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R11), F9
+	FMOVQ 10240(R8), F9
 	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	FMOVQ 16(R11), F18
+	FMOVQ 10256(R8), F18
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
 	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
 	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
@@ -2928,13 +2792,13 @@ join41:
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	FMOVQ 0(R12), F20
+	FMOVQ 6144(R8), F20
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 16(R12), F8
+	FMOVQ 6160(R8), F8
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R13), F9
+	FMOVQ 12288(R8), F9
 	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	FMOVQ 16(R13), F17
+	FMOVQ 12304(R8), F17
 	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
 	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
 	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
@@ -2962,13 +2826,13 @@ join41:
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	FMOVQ 0(R14), F4
+	FMOVQ 8192(R8), F4
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVQ 16(R14), F6
+	FMOVQ 8208(R8), F6
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 0(R15), F2
+	FMOVQ 14336(R8), F2
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 16(R15), F5
+	FMOVQ 14352(R8), F5
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
@@ -2979,10 +2843,10 @@ join41:
 	FMOVQ 336(R4), F2
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 0(R17), F2
+	FMOVQ 0(R10), F2
 	FMOVQ 720(R4), F3
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	FMOVQ 16(R17), F5
+	FMOVQ 16(R10), F5
 	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
 	FMOVQ 704(R4), F7
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
@@ -3028,24 +2892,14 @@ join41:
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	CBNZ R3, overlap42
-	FMOVQ F2, 0(R17)
+	FMOVQ F2, 0(R10)
 stored43:
 	CBNZ R3, overlap44
-	FMOVQ F5, 16(R17)
+	FMOVQ F5, 16(R10)
 stored45:
-	ADD $32, R19
-	ADD $32, R20
-	ADD $32, R21
-	ADD $32, R16
-	ADD $32, R8
 	ADD $32, R9
+	ADD $32, R8
 	ADD $32, R10
-	ADD $32, R11
-	ADD $32, R12
-	ADD $32, R13
-	ADD $32, R14
-	ADD $32, R15
-	ADD $32, R17
 	ADD $8, R0
 	CMP R2, R0
 	BLE loop
@@ -3053,19 +2907,9 @@ stored45:
 	MOVD R2, R0
 	MOVD $544(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R19
-	SUB R5<<2, R20
-	SUB R5<<2, R21
-	SUB R5<<2, R16
-	SUB R5<<2, R8
 	SUB R5<<2, R9
+	SUB R5<<2, R8
 	SUB R5<<2, R10
-	SUB R5<<2, R11
-	SUB R5<<2, R12
-	SUB R5<<2, R13
-	SUB R5<<2, R14
-	SUB R5<<2, R15
-	SUB R5<<2, R17
 	CMP $8, R5
 	BNE loop
 	MOVD $1, R5
@@ -3076,40 +2920,40 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap2:
-	FMOVQ 0(R16), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 0(R16)
-	B stored3
-overlap4:
-	FMOVQ 16(R16), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 16(R16)
-	B stored5
-overlap6:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored7
-overlap8:
+	B stored3
+overlap4:
 	FMOVQ 16(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 16(R8)
+	B stored5
+overlap6:
+	FMOVQ 2048(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 2048(R8)
+	B stored7
+overlap8:
+	FMOVQ 2064(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 2064(R8)
 	B stored9
 overlap10:
-	FMOVQ 0(R9), F31
+	FMOVQ -2048(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 0(R9)
+	FMOVQ F31, -2048(R8)
 	B stored11
 overlap12:
-	FMOVQ 16(R9), F31
+	FMOVQ -2032(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 16(R9)
+	FMOVQ F31, -2032(R8)
 	B stored13
 skip14:
 	FMOVQ F3, 384(R1)
@@ -3118,91 +2962,91 @@ skip14:
 	FMOVQ 144(R4), F28
 	B join15
 overlap17:
-	FMOVQ 0(R10), F31
+	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
-	FMOVQ F31, 0(R10)
+	FMOVQ F31, 4096(R8)
 	B stored18
 overlap19:
-	FMOVQ 16(R10), F31
+	FMOVQ 4112(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
-	FMOVQ F31, 16(R10)
+	FMOVQ F31, 4112(R8)
 	B stored20
 overlap21:
-	FMOVQ 0(R11), F31
+	FMOVQ 10240(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 0(R11)
+	FMOVQ F31, 10240(R8)
 	B stored22
 overlap23:
-	FMOVQ 16(R11), F31
+	FMOVQ 10256(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 16(R11)
+	FMOVQ F31, 10256(R8)
 	B stored24
 overlap25:
-	FMOVQ 0(R12), F31
+	FMOVQ 6144(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 0(R12)
+	FMOVQ F31, 6144(R8)
 	B stored26
 overlap27:
-	FMOVQ 16(R12), F31
+	FMOVQ 6160(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 16(R12)
+	FMOVQ F31, 6160(R8)
 	B stored28
 overlap29:
-	FMOVQ 0(R13), F31
+	FMOVQ 12288(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 0(R13)
+	FMOVQ F31, 12288(R8)
 	B stored30
 overlap31:
-	FMOVQ 16(R13), F31
+	FMOVQ 12304(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 16(R13)
+	FMOVQ F31, 12304(R8)
 	B stored32
 overlap33:
-	FMOVQ 0(R14), F31
+	FMOVQ 8192(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 0(R14)
+	FMOVQ F31, 8192(R8)
 	B stored34
 overlap35:
-	FMOVQ 16(R14), F31
+	FMOVQ 8208(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 16(R14)
+	FMOVQ F31, 8208(R8)
 	B stored36
 overlap37:
-	FMOVQ 0(R15), F31
+	FMOVQ 14336(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
-	FMOVQ F31, 0(R15)
+	FMOVQ F31, 14336(R8)
 	B stored38
 overlap39:
-	FMOVQ 16(R15), F31
+	FMOVQ 14352(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 16(R15)
+	FMOVQ F31, 14352(R8)
 	B stored40
 skip1:
 	FMOVQ F3, 384(R1)
 	B join41
 overlap42:
-	FMOVQ 0(R17), F31
+	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
-	FMOVQ F31, 0(R17)
+	FMOVQ F31, 0(R10)
 	B stored43
 overlap44:
-	FMOVQ 16(R17), F31
+	FMOVQ 16(R10), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 16(R17)
+	FMOVQ F31, 16(R10)
 	B stored45
 
 TEXT ·scaleValuesAssembly(SB), 0, $144-41

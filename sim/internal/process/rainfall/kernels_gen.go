@@ -23,6 +23,7 @@ var markSpikeKernel = kernel.Register(&kernel.Kernel[crumbling, kernel.None]{
 			{Path: "spikes", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    markSpikeBest,
 	Plain:  markSpikePlain,
@@ -45,6 +46,9 @@ func markSpikeBest(args *crumbling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := markSpikeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.markSpike")
 		}
 	}
 	return markSpikePlain(args, from, to, y)
@@ -367,6 +371,7 @@ var senseDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 			{Path: "notes", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    senseDropBest,
 	Plain:  senseDropPlain,
@@ -389,6 +394,9 @@ func senseDropBest(args *stepping, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := senseDropVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.senseDrop")
 		}
 	}
 	return senseDropPlain(args, from, to, y)
@@ -428,6 +436,7 @@ var pushDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 			{Path: "notes", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    pushDropBest,
 	Plain:  pushDropPlain,
@@ -450,6 +459,9 @@ func pushDropBest(args *stepping, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := pushDropVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.pushDrop")
 		}
 	}
 	return pushDropPlain(args, from, to, y)
@@ -497,6 +509,7 @@ var moveDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 			{Path: "notes", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    moveDropBest,
 	Plain:  moveDropPlain,
@@ -519,6 +532,9 @@ func moveDropBest(args *stepping, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := moveDropVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.moveDrop")
 		}
 	}
 	return moveDropPlain(args, from, to, y)
@@ -560,6 +576,7 @@ var measureDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 			{Path: "rules.Ground.Bedrock.At"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureDropBest,
 	Plain:  measureDropPlain,
@@ -582,6 +599,9 @@ func measureDropBest(args *stepping, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureDropVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.measureDrop")
 		}
 	}
 	return measureDropPlain(args, from, to, y)
@@ -632,6 +652,7 @@ var loadDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 			{Path: "strays", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    loadDropBest,
 	Plain:  loadDropPlain,
@@ -654,6 +675,9 @@ func loadDropBest(args *stepping, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := loadDropVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.loadDrop")
 		}
 	}
 	return loadDropPlain(args, from, to, y)
@@ -710,6 +734,7 @@ var restrainDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.Sum]{
 			{Path: "rules.Ground.Leeway.At"},
 		},
 		Results: 1,
+		Lanes:   8,
 	},
 	Row:    restrainDropBest,
 	Plain:  restrainDropPlain,
@@ -733,6 +758,9 @@ func restrainDropBest(args *stepping, from, to, y int) kernel.Sum {
 	if simd.On() {
 		if total, done := restrainDropVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.restrainDrop")
 		}
 	}
 	return restrainDropPlain(args, from, to, y)
@@ -774,6 +802,7 @@ var sampleDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 			{Path: "runoff", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    sampleDropBest,
 	Plain:  sampleDropPlain,
@@ -796,6 +825,9 @@ func sampleDropBest(args *stepping, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := sampleDropVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.sampleDrop")
 		}
 	}
 	return sampleDropPlain(args, from, to, y)

@@ -2257,60 +2257,33 @@ loop:
 	VPMINUD 3072(DX)(CX*4), Y4, Y6
 	VMOVUPS Y6, 160(SI)
 	VMOVUPS Y5, 192(SI)
-	VMOVUPS Y0, Y15
 	TESTQ R14, R14
-	JEQ whole1
-	VPAND 0(R14), Y15, Y15
-whole1:
-	VMOVUPS Y15, 224(SI)
-	CMPL 224(SI), $0
-	JEQ lane2
+	JNE overlap1
 	MOVL 160(SI), AX
 	MOVL 192(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane2:
-	CMPL 228(SI), $0
-	JEQ lane3
 	MOVL 164(SI), AX
 	MOVL 196(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane3:
-	CMPL 232(SI), $0
-	JEQ lane4
 	MOVL 168(SI), AX
 	MOVL 200(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane4:
-	CMPL 236(SI), $0
-	JEQ lane5
 	MOVL 172(SI), AX
 	MOVL 204(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane5:
-	CMPL 240(SI), $0
-	JEQ lane6
 	MOVL 176(SI), AX
 	MOVL 208(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane6:
-	CMPL 244(SI), $0
-	JEQ lane7
 	MOVL 180(SI), AX
 	MOVL 212(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane7:
-	CMPL 248(SI), $0
-	JEQ lane8
 	MOVL 184(SI), AX
 	MOVL 216(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane8:
-	CMPL 252(SI), $0
-	JEQ lane9
 	MOVL 188(SI), AX
 	MOVL 220(SI), R15
 	ADDL R15, (R8)(AX*4)
-lane9:
+stored2:
 	ADDQ $8, CX
 	CMPQ CX, 128(SI)
 	JLE loop
@@ -2328,3 +2301,59 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
+overlap1:
+	VMOVUPS Y0, Y15
+	TESTQ R14, R14
+	JEQ whole3
+	VPAND 0(R14), Y15, Y15
+whole3:
+	VMOVUPS Y15, 224(SI)
+	CMPL 224(SI), $0
+	JEQ lane4
+	MOVL 160(SI), AX
+	MOVL 192(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane4:
+	CMPL 228(SI), $0
+	JEQ lane5
+	MOVL 164(SI), AX
+	MOVL 196(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane5:
+	CMPL 232(SI), $0
+	JEQ lane6
+	MOVL 168(SI), AX
+	MOVL 200(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane6:
+	CMPL 236(SI), $0
+	JEQ lane7
+	MOVL 172(SI), AX
+	MOVL 204(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane7:
+	CMPL 240(SI), $0
+	JEQ lane8
+	MOVL 176(SI), AX
+	MOVL 208(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane8:
+	CMPL 244(SI), $0
+	JEQ lane9
+	MOVL 180(SI), AX
+	MOVL 212(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane9:
+	CMPL 248(SI), $0
+	JEQ lane10
+	MOVL 184(SI), AX
+	MOVL 216(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane10:
+	CMPL 252(SI), $0
+	JEQ lane11
+	MOVL 188(SI), AX
+	MOVL 220(SI), R15
+	ADDL R15, (R8)(AX*4)
+lane11:
+	JMP stored2

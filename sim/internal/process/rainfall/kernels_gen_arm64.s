@@ -2139,43 +2139,28 @@ loop:
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	FMOVQ 3072(R8), F6
 	WORD $0x6ea46cc6 // umin v6.4s, v6.4s, v4.4s
-	WORD $0x4ea11c3f // orr v31.16b, v1.16b, v1.16b
-	CBZ R3, whole1
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole1:
-	VMOV V31.S[0], R6
-	CBZ R6, lane2
+	CBNZ R3, overlap1
 	VMOV V6.S[0], R6
 	VMOV V5.S[0], R7
 	MOVW (R10)(R6<<2), R27
 	ADD R27, R7
 	MOVW R7, (R10)(R6<<2)
-lane2:
-	VMOV V31.S[1], R6
-	CBZ R6, lane3
 	VMOV V6.S[1], R6
 	VMOV V5.S[1], R7
 	MOVW (R10)(R6<<2), R27
 	ADD R27, R7
 	MOVW R7, (R10)(R6<<2)
-lane3:
-	VMOV V31.S[2], R6
-	CBZ R6, lane4
 	VMOV V6.S[2], R6
 	VMOV V5.S[2], R7
 	MOVW (R10)(R6<<2), R27
 	ADD R27, R7
 	MOVW R7, (R10)(R6<<2)
-lane4:
-	VMOV V31.S[3], R6
-	CBZ R6, lane5
 	VMOV V6.S[3], R6
 	VMOV V5.S[3], R7
 	MOVW (R10)(R6<<2), R27
 	ADD R27, R7
 	MOVW R7, (R10)(R6<<2)
-lane5:
+stored2:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $4, R0
@@ -2196,3 +2181,42 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
+overlap1:
+	WORD $0x4ea11c3f // orr v31.16b, v1.16b, v1.16b
+	CBZ R3, whole3
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole3:
+	VMOV V31.S[0], R6
+	CBZ R6, lane4
+	VMOV V6.S[0], R6
+	VMOV V5.S[0], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane4:
+	VMOV V31.S[1], R6
+	CBZ R6, lane5
+	VMOV V6.S[1], R6
+	VMOV V5.S[1], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane5:
+	VMOV V31.S[2], R6
+	CBZ R6, lane6
+	VMOV V6.S[2], R6
+	VMOV V5.S[2], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane6:
+	VMOV V31.S[3], R6
+	CBZ R6, lane7
+	VMOV V6.S[3], R6
+	VMOV V5.S[3], R7
+	MOVW (R10)(R6<<2), R27
+	ADD R27, R7
+	MOVW R7, (R10)(R6<<2)
+lane7:
+	B stored2
