@@ -2,7 +2,6 @@ package terrain
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gully/gully/internal/field"
@@ -110,28 +109,25 @@ func (t *Terrain) ShiftOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buf
 	t.AccountShift(Shifted{kernel2.Sum(sums[0]), kernel2.Sum(sums[1]), kernel2.Max(sums[2])})
 }
 
-// sample is inherit.glsl on the CPU.
 func (t *Terrain) sample(h *CoarseGrid, coarse []float32, x, y int, out []float32) {
-	if coarse == nil {
-		clear(out)
-		return
-	}
-	inset, stride := int(h.liveInset), int(h.coarseStride)
-	down := h.ratioY.Place(min(max(y-inset, 0), int(h.lastY)))
-	row := int(down>>PlaceBits) + 1
-	v := Fraction(down)
-	north, south := coarse[row*stride:][:stride], coarse[(row+1)*stride:][:stride]
-	var done int
-	// The assembly takes a vector's coarse cells from one load, which may reach into the next row.
-	if h.ratioX < (1<<31)/7*6 && row+2 < int(h.coarseRows) {
-		done = t.VectorCells(len(out))
-		if done > 0 {
-			sampleAVX2(h, &out[0], &north[0], &south[0], done, int32(x-inset), math.Float32bits(v))
+	sampleCoarseRow(&coarseRow{t.coarseMap(*h, coarse, 0), out, x}, 0, len(out), y)
+}
+
+type coarseRow struct {
+	CoarseMap
+	out   []float32
+	first int
+}
+
+//gully:kernel
+func sampleCoarse(r *coarseRow, x, y int) { r.out[x] = r.At(r.first+x, y) }
+
+// Restrain is Ground.Restrain from each cell of a run to the one that is across further on.
+func (t *Terrain) Restrain(moved []int32, first, across int) {
+	g := t.HostGround()
+	for n, amount := range moved {
+		if amount != 0 {
+			moved[n] = g.Restrain(amount, first+n, first+n+across)
 		}
-	}
-	for i := done; i < len(out); i++ {
-		across := h.ratioX.Place(min(max(x+i-inset, 0), int(h.lastX)))
-		west := int(across>>PlaceBits) + 1
-		out[i] = Mix(Mix(north[west], south[west], v), Mix(north[west+1], south[west+1], v), Fraction(across))
 	}
 }

@@ -37,7 +37,7 @@ func Words[T any](values []T) []int32 {
 // DeviceNeed is the least that a grid takes on a device, with a turn that needs that many bytes for each cell:
 // the bytes, and the storage blocks of one kernel if each reaches blockBytes.
 func DeviceNeed(grid *Grid, turnBytes int, blockBytes int64) (bytes int64, blocks int) {
-	const fieldsAtOnce = 5 // in account.glsl
+	const fieldsAtOnce = 5 // in account
 	cells := int64(grid.Len())
 	return cells * int64(4*len(permanentFields())+turnBytes), 1 + fieldsAtOnce*int((4*cells+blockBytes-1)/blockBytes)
 }

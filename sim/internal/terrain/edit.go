@@ -55,7 +55,7 @@ func (e *Editor) set(x, y int, metres float32) {
 		e.Heights[cell], e.accounted[cell] = units, units
 	} else {
 		if units == e.Sea {
-			e.accountCell(cell)
+			e.accountCell(x, y)
 		}
 		e.reshape(cell, units, &e.mapLand)
 	}
@@ -83,17 +83,6 @@ func (s *State) metresAt(cell, at int) float64 {
 	return s.metres(s.Heights[cell])
 }
 
-// accountCell is Account for one cell of the map.
-func (s *State) accountCell(cell int) {
-	fall := s.fall(cell)
-	quantum := float32(s.Quantum)
-	s.eroded += int64(max(fall, 0))
-	s.deposited += int64(max(-fall, 0))
-	s.wear[cell] += float32(max(fall, 0)) * quantum // exact, so fusing changes nothing
-	s.deposit[cell] += float32(max(-fall, 0)) * quantum
-	s.accounted[cell] = s.Heights[cell]
-}
-
 // reshape gives a live cell another height, and counts it if it becomes land or sea.
 func (e *Editor) reshape(cell int, units int32, land *int64) {
 	rise := units - e.Heights[cell]
@@ -102,7 +91,8 @@ func (e *Editor) reshape(cell int, units int32, land *int64) {
 	case isSea == wasSea && isSea:
 		return
 	case isSea == wasSea:
-		e.move(cell, rise)
+		surfaces := e.hostSurfaces()
+		surfaces.move(cell, rise)
 		e.Bedrock[cell] = max(e.Bedrock[cell], noSea)
 		if e.Water != nil && rise > 0 { // raising a lake's bed does not raise its surface
 			e.Water[cell] = max(e.Water[cell]-float32(rise)*float32(e.Quantum), 0)

@@ -86,19 +86,18 @@ func (g *Grid) Leaks() bool { return g.Edges == Open || g.Edges == Fixed }
 
 // Fold returns the live cell that stands for one up to a map beyond them: across the map if the edges wrap, else its
 // mirror image.
-func (g *Grid) Fold(x, y int) (int, int) {
-	fold := func(at, live int) int {
-		switch {
-		case at >= 0 && at < live:
-			return at
-		case g.Edges == Wrap:
-			return (at + live) % live
-		case at < 0:
-			return -1 - at
-		}
-		return 2*live - 1 - at
+func (g *Grid) Fold(x, y int) (int, int) { return g.fold(x, g.Columns), g.fold(y, g.Rows) }
+
+func (g *Grid) fold(at, live int) int {
+	switch {
+	case at >= 0 && at < live:
+		return at
+	case g.Edges == Wrap:
+		return (at + live) % live
+	case at < 0:
+		return -1 - at
 	}
-	return fold(x, g.Columns), fold(y, g.Rows)
+	return 2*live - 1 - at
 }
 
 func (g *Grid) setQuantum(metres float64) {
@@ -117,3 +116,12 @@ func mapRow[T any](g *Grid, cells []T, y int) []T {
 }
 
 func (g *Grid) onBorder(x, y int) bool { return min(x, y) == 0 || x == g.Width-1 || y == g.Height-1 }
+
+// besideLiveCells visits the runs of indices that lie before, between and after the live rows.
+func (g *Grid) besideLiveCells(visit func(from, to int)) {
+	visit(0, g.Index(0, 0))
+	for y := range g.Rows {
+		visit(g.Index(g.Columns, y), g.Index(0, y+1))
+	}
+	visit(g.Index(0, g.Rows), g.Len())
+}

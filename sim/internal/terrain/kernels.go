@@ -10,8 +10,21 @@ import (
 // Live is the area of the live cells.
 func (g *Grid) Live() image.Rectangle { return image.Rect(0, 0, g.Columns, g.Rows) }
 
+// liveMap is where the map lies among the live cells. With fixed edges that takes in the rim.
+func (g *Grid) liveMap() image.Rectangle { return g.mapArea().Add(image.Pt(g.inset, g.inset)) }
+
 // mapArea is the area of the map, in its own cells.
 func (g *Grid) mapArea() image.Rectangle { return image.Rect(0, 0, g.Width, g.Height) }
+
+// around returns the strips of an area that lie north, south, west and east of one within it.
+func around(inner, outer image.Rectangle) [4]image.Rectangle {
+	return [...]image.Rectangle{
+		image.Rect(outer.Min.X, outer.Min.Y, outer.Max.X, inner.Min.Y),
+		image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y),
+		image.Rect(outer.Min.X, inner.Min.Y, inner.Min.X, inner.Max.Y),
+		image.Rect(inner.Max.X, inner.Min.Y, outer.Max.X, inner.Max.Y),
+	}
+}
 
 // ArrayOf returns a field wherever the terrain is, given where it would be in each place.
 func ArrayOf[T any](t *Terrain, cells []T, buffer gpu.Buffer) kernel.Array[T] {
@@ -32,11 +45,17 @@ func Run[A, R any](t *Terrain, k *kernel.Kernel[A, R], args *A, area image.Recta
 // RunLosing is Run for a kernel that returns the material that leaves the land. It enters that in the ledger, and does
 // not wait.
 func RunLosing[A any](t *Terrain, k *kernel.Kernel[A, kernel.Sum], args *A, area image.Rectangle) {
-	if t.Device != nil {
-		k.Dispatch(t.Device, args, area, t.LostCounter())
-	} else {
-		t.Lost += int64(k.Share(t.Pool, args, area))
+	t.Lost += int64(runCounting(t, k, args, area, t.LostCounter()))
+}
+
+// runCounting is Run without the wait: a device adds the results to its counters, and returns zeros.
+func runCounting[A, R any](t *Terrain, k *kernel.Kernel[A, R], args *A, area image.Rectangle,
+	counters ...gpu.Span) (total R) {
+	if t.Device == nil {
+		return k.Share(t.Pool, args, area)
 	}
+	k.Dispatch(t.Device, args, area, counters...)
+	return total
 }
 
 // LostCounter is where a device keeps Lost.

@@ -2,91 +2,1003 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0xffffffffffffffff
-DATA constants<>+8(SB)/8, $0xffffffffffffffff
-DATA constants<>+32(SB)/8, $0x0000000100000001
-DATA constants<>+40(SB)/8, $0x0000000100000001
-DATA constants<>+48(SB)/8, $0x0000000300000003
-DATA constants<>+56(SB)/8, $0x0000000300000003
-DATA constants<>+64(SB)/8, $0x3f8000003f800000
-DATA constants<>+72(SB)/8, $0x3f8000003f800000
-DATA constants<>+80(SB)/8, $0x000000ff000000ff
-DATA constants<>+88(SB)/8, $0x000000ff000000ff
-DATA constants<>+96(SB)/8, $0x0000000800000008
-DATA constants<>+104(SB)/8, $0x0000000800000008
-DATA constants<>+112(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+120(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+128(SB)/8, $0x4000000040000000
-DATA constants<>+136(SB)/8, $0x4000000040000000
-DATA constants<>+144(SB)/8, $0x0000000200000002
-DATA constants<>+152(SB)/8, $0x0000000200000002
-DATA constants<>+160(SB)/8, $0xc0000000c0000000
-DATA constants<>+168(SB)/8, $0xc0000000c0000000
-DATA constants<>+176(SB)/8, $0x0000000a0000000a
-DATA constants<>+184(SB)/8, $0x0000000a0000000a
-DATA constants<>+192(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+200(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+208(SB)/8, $0x0000800000008000
-DATA constants<>+216(SB)/8, $0x0000800000008000
-DATA constants<>+224(SB)/8, $0x3780000037800000
-DATA constants<>+232(SB)/8, $0x3780000037800000
-DATA constants<>+240(SB)/8, $0x0000000400000004
-DATA constants<>+248(SB)/8, $0x0000000400000004
-DATA constants<>+256(SB)/8, $0x0000000500000005
-DATA constants<>+264(SB)/8, $0x0000000500000005
-DATA constants<>+272(SB)/8, $0x0000000600000006
-DATA constants<>+280(SB)/8, $0x0000000600000006
-DATA constants<>+288(SB)/8, $0x0000000700000007
-DATA constants<>+296(SB)/8, $0x0000000700000007
-DATA constants<>+304(SB)/8, $0x0000000900000009
-DATA constants<>+312(SB)/8, $0x0000000900000009
-DATA constants<>+320(SB)/8, $0x4780000047800000
-DATA constants<>+328(SB)/8, $0x4780000047800000
-DATA constants<>+352(SB)/8, $0x0000000100000000
-DATA constants<>+360(SB)/8, $0x0000000300000002
-DATA constants<>+368(SB)/8, $0x0000000500000004
-DATA constants<>+376(SB)/8, $0x0000000700000006
-DATA constants<>+384(SB)/8, $0x0000000900000008
-DATA constants<>+392(SB)/8, $0x0000000b0000000a
-DATA constants<>+400(SB)/8, $0x0000000d0000000c
-DATA constants<>+408(SB)/8, $0x0000000f0000000e
-DATA constants<>+416(SB)/8, $0x0000001100000010
-DATA constants<>+424(SB)/8, $0x0000001300000012
-DATA constants<>+432(SB)/8, $0x0000001500000014
-DATA constants<>+440(SB)/8, $0x0000001700000016
-DATA constants<>+448(SB)/8, $0x0000001900000018
-DATA constants<>+456(SB)/8, $0x0000001b0000001a
-DATA constants<>+464(SB)/8, $0x0000001d0000001c
-DATA constants<>+472(SB)/8, $0x0000001f0000001e
-DATA constants<>+608(SB)/8, $0xffffffffffffffff
-DATA constants<>+616(SB)/8, $0xffffffffffffffff
-DATA constants<>+624(SB)/8, $0xffffffffffffffff
-DATA constants<>+632(SB)/8, $0xffffffffffffffff
-DATA constants<>+640(SB)/8, $0xffffffffffffffff
-DATA constants<>+648(SB)/8, $0xffffffffffffffff
-DATA constants<>+656(SB)/8, $0xffffffffffffffff
-DATA constants<>+664(SB)/8, $0xffffffffffffffff
-DATA constants<>+672(SB)/8, $0xffffffffffffffff
-DATA constants<>+680(SB)/8, $0xffffffffffffffff
-DATA constants<>+688(SB)/8, $0xffffffffffffffff
-DATA constants<>+696(SB)/8, $0xffffffffffffffff
-DATA constants<>+704(SB)/8, $0xffffffffffffffff
-DATA constants<>+712(SB)/8, $0xffffffffffffffff
-DATA constants<>+720(SB)/8, $0xffffffffffffffff
-DATA constants<>+728(SB)/8, $0xffffffffffffffff
-DATA constants<>+736(SB)/8, $0xcd000000cd000000
-DATA constants<>+744(SB)/8, $0xcd000000cd000000
-DATA constants<>+752(SB)/8, $0x4d0000004d000000
-DATA constants<>+760(SB)/8, $0x4d0000004d000000
-DATA constants<>+768(SB)/8, $0x4d8000004d800000
-DATA constants<>+776(SB)/8, $0x4d8000004d800000
-DATA constants<>+784(SB)/8, $0xf0000000f0000000
-DATA constants<>+792(SB)/8, $0xf0000000f0000000
-DATA constants<>+800(SB)/8, $0x1000000010000000
-DATA constants<>+808(SB)/8, $0x1000000010000000
-DATA constants<>+816(SB)/8, $0x8000000080000000
-DATA constants<>+824(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $832
+DATA constants<>+16(SB)/8, $0x0000000100000001
+DATA constants<>+24(SB)/8, $0x0000000100000001
+DATA constants<>+32(SB)/8, $0x0000000100000000
+DATA constants<>+40(SB)/8, $0x0000000300000002
+DATA constants<>+48(SB)/8, $0x0000000500000004
+DATA constants<>+56(SB)/8, $0x0000000700000006
+DATA constants<>+64(SB)/8, $0x0000000900000008
+DATA constants<>+72(SB)/8, $0x0000000b0000000a
+DATA constants<>+80(SB)/8, $0x0000000d0000000c
+DATA constants<>+88(SB)/8, $0x0000000f0000000e
+DATA constants<>+96(SB)/8, $0x0000001100000010
+DATA constants<>+104(SB)/8, $0x0000001300000012
+DATA constants<>+112(SB)/8, $0x0000001500000014
+DATA constants<>+120(SB)/8, $0x0000001700000016
+DATA constants<>+128(SB)/8, $0x0000001900000018
+DATA constants<>+136(SB)/8, $0x0000001b0000001a
+DATA constants<>+144(SB)/8, $0x0000001d0000001c
+DATA constants<>+152(SB)/8, $0x0000001f0000001e
+DATA constants<>+288(SB)/8, $0xffffffffffffffff
+DATA constants<>+296(SB)/8, $0xffffffffffffffff
+DATA constants<>+304(SB)/8, $0xffffffffffffffff
+DATA constants<>+312(SB)/8, $0xffffffffffffffff
+DATA constants<>+320(SB)/8, $0xffffffffffffffff
+DATA constants<>+328(SB)/8, $0xffffffffffffffff
+DATA constants<>+336(SB)/8, $0xffffffffffffffff
+DATA constants<>+344(SB)/8, $0xffffffffffffffff
+DATA constants<>+352(SB)/8, $0xffffffffffffffff
+DATA constants<>+360(SB)/8, $0xffffffffffffffff
+DATA constants<>+368(SB)/8, $0xffffffffffffffff
+DATA constants<>+376(SB)/8, $0xffffffffffffffff
+DATA constants<>+384(SB)/8, $0xffffffffffffffff
+DATA constants<>+392(SB)/8, $0xffffffffffffffff
+DATA constants<>+400(SB)/8, $0xffffffffffffffff
+DATA constants<>+408(SB)/8, $0xffffffffffffffff
+DATA constants<>+416(SB)/8, $0x0000000200000002
+DATA constants<>+424(SB)/8, $0x0000000200000002
+DATA constants<>+432(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+440(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+448(SB)/8, $0x0000800000008000
+DATA constants<>+456(SB)/8, $0x0000800000008000
+DATA constants<>+464(SB)/8, $0x3780000037800000
+DATA constants<>+472(SB)/8, $0x3780000037800000
+DATA constants<>+480(SB)/8, $0xc0000000c0000000
+DATA constants<>+488(SB)/8, $0xc0000000c0000000
+DATA constants<>+496(SB)/8, $0x4e0000004e000000
+DATA constants<>+504(SB)/8, $0x4e0000004e000000
+DATA constants<>+512(SB)/8, $0x0000000300000003
+DATA constants<>+520(SB)/8, $0x0000000300000003
+DATA constants<>+528(SB)/8, $0x3f8000003f800000
+DATA constants<>+536(SB)/8, $0x3f8000003f800000
+DATA constants<>+544(SB)/8, $0x000000ff000000ff
+DATA constants<>+552(SB)/8, $0x000000ff000000ff
+DATA constants<>+560(SB)/8, $0x0000000800000008
+DATA constants<>+568(SB)/8, $0x0000000800000008
+DATA constants<>+576(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+584(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+592(SB)/8, $0x4000000040000000
+DATA constants<>+600(SB)/8, $0x4000000040000000
+DATA constants<>+608(SB)/8, $0x0000000a0000000a
+DATA constants<>+616(SB)/8, $0x0000000a0000000a
+DATA constants<>+624(SB)/8, $0x0000000400000004
+DATA constants<>+632(SB)/8, $0x0000000400000004
+DATA constants<>+640(SB)/8, $0x0000000500000005
+DATA constants<>+648(SB)/8, $0x0000000500000005
+DATA constants<>+656(SB)/8, $0x0000000600000006
+DATA constants<>+664(SB)/8, $0x0000000600000006
+DATA constants<>+672(SB)/8, $0x0000000700000007
+DATA constants<>+680(SB)/8, $0x0000000700000007
+DATA constants<>+688(SB)/8, $0x0000000900000009
+DATA constants<>+696(SB)/8, $0x0000000900000009
+DATA constants<>+704(SB)/8, $0x4780000047800000
+DATA constants<>+712(SB)/8, $0x4780000047800000
+DATA constants<>+720(SB)/8, $0x8000000080000000
+DATA constants<>+728(SB)/8, $0x8000000080000000
+DATA constants<>+736(SB)/8, $0xcc800000cc800000
+DATA constants<>+744(SB)/8, $0xcc800000cc800000
+DATA constants<>+752(SB)/8, $0x4c8000004c800000
+DATA constants<>+760(SB)/8, $0x4c8000004c800000
+DATA constants<>+768(SB)/8, $0xcd000000cd000000
+DATA constants<>+776(SB)/8, $0xcd000000cd000000
+DATA constants<>+784(SB)/8, $0x4d0000004d000000
+DATA constants<>+792(SB)/8, $0x4d0000004d000000
+DATA constants<>+800(SB)/8, $0x4d8000004d800000
+DATA constants<>+808(SB)/8, $0x4d8000004d800000
+DATA constants<>+816(SB)/8, $0xf0000000f0000000
+DATA constants<>+824(SB)/8, $0xf0000000f0000000
+DATA constants<>+832(SB)/8, $0x1000000010000000
+DATA constants<>+840(SB)/8, $0x1000000010000000
+GLOBL constants<>(SB), RODATA|NOPTR, $848
+
+TEXT ·accountAssembly(SB), 0, $208-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 160(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
+	FMOVQ F6, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 296(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 208(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 96(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c08 // orr v8.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
+	FMOVQ F8, 112(R1)
+	MOVW 112(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 152(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 200(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	FMOVQ 80(R1), F0
+	FMOVQ 0(R1), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 32(R1), F4
+	FMOVQ 48(R1), F5
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V6.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf84c6 // add v6.4s, v6.4s, v31.4s
+	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
+	FMOVQ 0(R9), F7
+	FMOVQ 0(R10), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea36cc9 // smin v9.4s, v6.4s, v3.4s
+	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
+	WORD $0x4ea66d29 // smin v9.4s, v9.4s, v6.4s
+	WORD $0x4ea934a9 // cmgt v9.4s, v5.4s, v9.4s
+	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	WORD $0x4ea264e6 // smax v6.4s, v7.4s, v2.4s
+	WORD $0x6ea784c7 // sub v7.4s, v6.4s, v7.4s
+	FMOVQ 0(R11), F9
+	WORD $0x4ea96d08 // smin v8.4s, v8.4s, v9.4s
+	CBNZ R3, overlap1
+	FMOVQ F8, 0(R11)
+stored2:
+	FMOVQ 0(R10), F8
+	CBNZ R3, overlap3
+	FMOVQ F8, 0(R9)
+stored4:
+	MOVWU 64(R1), R6
+	CBZ R6, skip5
+	WORD $0x4e21d8c8 // scvtf v8.4s, v6.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ 0(R12), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	CBNZ R3, overlap6
+	FMOVQ F8, 0(R12)
+stored7:
+	WORD $0x4e21d8e8 // scvtf v8.4s, v7.4s
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	FMOVQ 0(R13), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	CBNZ R3, overlap8
+	FMOVQ F8, 0(R13)
+stored9:
+skip5:
+	FMOVQ 0(R8), F8
+	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
+	CBNZ R3, overlap10
+	FMOVQ F8, 0(R8)
+stored11:
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	FMOVQ 32(R8), F8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	CBNZ R3, overlap12
+	FMOVQ F6, 32(R8)
+stored13:
+	FMOVQ 64(R8), F6
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	CBNZ R3, overlap14
+	FMOVQ F6, 64(R8)
+stored15:
+	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
+	FMOVQ 96(R8), F6
+	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
+	CBNZ R3, overlap16
+	FMOVQ F7, 96(R8)
+stored17:
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored2
+overlap3:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored4
+overlap6:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored7
+overlap8:
+	FMOVQ 0(R13), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R13)
+	B stored9
+overlap10:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored11
+overlap12:
+	FMOVQ 32(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 32(R8)
+	B stored13
+overlap14:
+	FMOVQ 64(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 64(R8)
+	B stored15
+overlap16:
+	FMOVQ 96(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 96(R8)
+	B stored17
+
+TEXT ·displaceWaterAssembly(SB), 0, $192-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 256(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 296(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 64(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 80(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c05 // orr v5.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	FMOVQ F5, 96(R1)
+	MOVW 96(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 248(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 16(R1), F2
+	FMOVQ 32(R1), F3
+	FMOVQ 48(R1), F4
+	FMOVQ 64(R1), F5
+	FMOVQ 0(R4), F6
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V7.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf84e7 // add v7.4s, v7.4s, v31.4s
+	WORD $0x4ea78407 // add v7.4s, v0.4s, v7.4s
+	FMOVQ 0(R9), F8
+	FMOVQ 0(R10), F9
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x4ea26ce9 // smin v9.4s, v7.4s, v2.4s
+	WORD $0x6ea78467 // sub v7.4s, v3.4s, v7.4s
+	WORD $0x4ea76d29 // smin v9.4s, v9.4s, v7.4s
+	WORD $0x4ea93489 // cmgt v9.4s, v4.4s, v9.4s
+	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x4ea16507 // smax v7.4s, v8.4s, v1.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ 0(R8), F8
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	CBNZ R3, overlap1
+	FMOVQ F8, 0(R8)
+stored2:
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R8
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R8
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+
+TEXT ·sampleCoarseAssembly(SB), 0, $272-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 0(R4), F3
+	WORD $0x4ea33444 // cmgt v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 64(R1)
+	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
+	FMOVQ F7, 80(R1)
+	FMOVQ 432(R4), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 60(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 68(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
+	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
+	FMOVQ 16(R4), F3
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	FMOVQ 448(R4), F1
+	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
+	WORD $0x4f3004c1 // sshr v1.4s, v6.4s, #16
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 48(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 112(R1)
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 128(R1)
+	FMOVQ 416(R4), F1
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 144(R1)
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 464(R4), F1
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ F6, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 88(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 176(R1)
+	MOVW 176(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 80(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 144(R1), F0
+	FMOVQ 160(R1), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 32(R1), F5
+	FMOVQ 48(R1), F6
+	FMOVQ 64(R1), F7
+	FMOVQ 16(R4), F8
+	FMOVQ 80(R1), F9
+	FMOVQ 432(R4), F10
+	FMOVQ 96(R1), F11
+	FMOVQ 448(R4), F12
+	FMOVQ 112(R1), F13
+	FMOVQ 128(R1), F14
+	FMOVQ 464(R4), F15
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V16.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf8610 // add v16.4s, v16.4s, v31.4s
+	WORD $0x4eb08450 // add v16.4s, v2.4s, v16.4s
+	WORD $0x4ea38610 // add v16.4s, v16.4s, v3.4s
+	MOVWU 32(R1), R6
+	CBZ R6, skip1
+	WORD $0x6ea68610 // sub v16.4s, v16.4s, v6.4s
+	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
+	WORD $0x4ea76e10 // smin v16.4s, v16.4s, v7.4s
+	WORD $0x4f215610 // shl v16.4s, v16.4s, #1
+	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
+	WORD $0x4ea99e11 // mul v17.4s, v16.4s, v9.4s
+	WORD $0x4eab9e10 // mul v16.4s, v16.4s, v11.4s
+	WORD $0x6f300610 // ushr v16.4s, v16.4s, #16
+	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
+	WORD $0x6eac8631 // sub v17.4s, v17.4s, v12.4s
+	WORD $0x4f300630 // sshr v16.4s, v17.4s, #16
+	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
+	WORD $0x6ea06e12 // umin v18.4s, v16.4s, v0.4s
+	VMOV V18.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V18.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V18.S[2], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V18.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
+	WORD $0x4eb085b0 // add v16.4s, v13.4s, v16.4s
+	WORD $0x6eb06c10 // umin v16.4s, v0.4s, v16.4s
+	VMOV V16.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V16.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V16.S[2], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V16.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+skip1:
+	WORD $0x4e331cb3 // and v19.16b, v5.16b, v19.16b
+	CBNZ R3, overlap2
+	FMOVQ F19, 0(R9)
+stored3:
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap2:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored3
+
+TEXT ·enforceSeaAssembly(SB), 0, $144-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 432(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 0(R1)
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 32(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 48(R1)
+	MOVW 48(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 480(R4), F2
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F3
+	WORD $0x4ea16464 // smax v4.4s, v3.4s, v1.4s
+	FMOVQ 0(R10), F5
+	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
+	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	CBNZ R3, overlap1
+	FMOVQ F5, 0(R9)
+stored2:
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	FMOVQ 0(R8), F4
+	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
+	CBNZ R3, overlap3
+	FMOVQ F4, 0(R8)
+stored4:
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FMOVQ 32(R8), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	CBNZ R3, overlap5
+	FMOVQ F3, 32(R8)
+stored6:
+	ADD $16, R9
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored2
+overlap3:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored4
+overlap5:
+	FMOVQ 32(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 32(R8)
+	B stored6
+
+TEXT ·enforceLockAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 200(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 404(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c06 // orr v6.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	FMOVQ F6, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 144(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 192(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	FMOVQ 496(R4), F0
+	FMOVQ 0(R1), F1
+	FMOVQ 480(R4), F2
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F3
+	FMOVQ 0(R11), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	FMOVQ 0(R10), F4
+	WORD $0x6ea58486 // sub v6.4s, v4.4s, v5.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
+	WORD $0x4ea66c84 // smin v4.4s, v4.4s, v6.4s
+	FMOVQ 0(R12), F5
+	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	CBNZ R3, overlap1
+	FMOVQ F5, 0(R9)
+stored2:
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	FMOVQ 0(R8), F4
+	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
+	CBNZ R3, overlap3
+	FMOVQ F4, 0(R8)
+stored4:
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FMOVQ 32(R8), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	CBNZ R3, overlap5
+	FMOVQ F3, 32(R8)
+stored6:
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored2
+overlap3:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored4
+overlap5:
+	FMOVQ 32(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 32(R8)
+	B stored6
 
 TEXT ·readLayerAssembly(SB), 0, $912-41
 	ADD $16, RSP, R1
@@ -101,7 +1013,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	VDUP R6, V2.S4
 	FMOVQ F2, 16(R1)
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R4), F4
+	FMOVQ 16(R4), F4
 	WORD $0x4ea48465 // add v5.4s, v3.4s, v4.4s
 	MOVD args+0(FP), R5
 	MOVWU 496(R5), R6
@@ -130,10 +1042,10 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
 	FMOVQ F6, 48(R1)
-	FMOVQ 0(R4), F2
+	FMOVQ 288(R4), F2
 	WORD $0x6e221d2b // eor v11.16b, v9.16b, v2.16b
 	FMOVQ F11, 64(R1)
-	FMOVQ 48(R4), F12
+	FMOVQ 512(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 80(R1)
 	WORD $0x4e2c1d6d // and v13.16b, v11.16b, v12.16b
@@ -141,7 +1053,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVWU 468(R5), R6
 	VDUP R6, V14.S4
 	FMOVQ F14, 96(R1)
-	FMOVQ 16(R4), F15
+	FMOVQ 0(R4), F15
 	WORD $0x4e2fe5ce // fcmeq v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 112(R1)
 	WORD $0x6e221dce // eor v14.16b, v14.16b, v2.16b
@@ -150,7 +1062,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVD args+0(FP), R5
 	MOVWU 176(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ 16(R4), F16
+	FMOVQ 0(R4), F16
 	WORD $0x6eb08df1 // cmeq v17.4s, v15.4s, v16.4s
 	FMOVQ F17, 144(R1)
 	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
@@ -159,7 +1071,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 176(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 144(R4), F12
+	FMOVQ 416(R4), F12
 	WORD $0x6eac8d11 // cmeq v17.4s, v8.4s, v12.4s
 	FMOVQ F17, 192(R1)
 	WORD $0x4e311d72 // and v18.16b, v11.16b, v17.16b
@@ -199,7 +1111,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
 	FMOVQ F17, 304(R1)
 	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	FMOVQ 176(R4), F17
+	FMOVQ 608(R4), F17
 	WORD $0x6eb18d11 // cmeq v17.4s, v8.4s, v17.4s
 	FMOVQ F17, 320(R1)
 	WORD $0x4e311d76 // and v22.16b, v11.16b, v17.16b
@@ -222,7 +1134,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	FMOVQ F28, 368(R1)
 	WORD $0x6f30075c // ushr v28.4s, v26.4s, #16
 	FMOVQ F28, 384(R1)
-	FMOVQ 192(R4), F28
+	FMOVQ 432(R4), F28
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	FMOVQ F26, 400(R1)
 	MOVD args+0(FP), R5
@@ -242,7 +1154,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4ea3877b // add v27.4s, v27.4s, v3.4s
-	FMOVQ 208(R4), F3
+	FMOVQ 448(R4), F3
 	WORD $0x6ea3877b // sub v27.4s, v27.4s, v3.4s
 	WORD $0x4f300763 // sshr v3.4s, v27.4s, #16
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
@@ -257,13 +1169,13 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	FMOVQ F23, 448(R1)
 	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVQ 224(R4), F3
+	FMOVQ 464(R4), F3
 	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
 	FMOVQ F27, 464(R1)
 	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
 	FMOVQ F17, 480(R1)
 	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	FMOVQ 96(R4), F3
+	FMOVQ 560(R4), F3
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 496(R1)
 	WORD $0x4e231d6c // and v12.16b, v11.16b, v3.16b
@@ -275,14 +1187,14 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 528(R1)
 	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
-	FMOVQ 240(R4), F3
+	FMOVQ 624(R4), F3
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
 	FMOVQ F3, 544(R1)
 	WORD $0x4e231d71 // and v17.16b, v11.16b, v3.16b
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	FMOVQ F3, 560(R1)
 	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
-	FMOVQ 256(R4), F26
+	FMOVQ 640(R4), F26
 	WORD $0x6eba8d1a // cmeq v26.4s, v8.4s, v26.4s
 	FMOVQ F26, 576(R1)
 	WORD $0x4e3a1c7b // and v27.16b, v3.16b, v26.16b
@@ -292,7 +1204,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221f5a // eor v26.16b, v26.16b, v2.16b
 	FMOVQ F26, 592(R1)
 	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	FMOVQ 272(R4), F26
+	FMOVQ 656(R4), F26
 	WORD $0x6eba8d1a // cmeq v26.4s, v8.4s, v26.4s
 	FMOVQ F26, 608(R1)
 	WORD $0x4e3a1c7d // and v29.16b, v3.16b, v26.16b
@@ -302,14 +1214,14 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221f5a // eor v26.16b, v26.16b, v2.16b
 	FMOVQ F26, 624(R1)
 	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	FMOVQ 288(R4), F26
+	FMOVQ 672(R4), F26
 	WORD $0x6eba8d1a // cmeq v26.4s, v8.4s, v26.4s
 	FMOVQ F26, 640(R1)
 	WORD $0x4e3a1c60 // and v0.16b, v3.16b, v26.16b
 	WORD $0x6e221f5a // eor v26.16b, v26.16b, v2.16b
 	FMOVQ F26, 656(R1)
 	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	FMOVQ 304(R4), F26
+	FMOVQ 688(R4), F26
 	WORD $0x6eba8d08 // cmeq v8.4s, v8.4s, v26.4s
 	FMOVQ F8, 672(R1)
 	WORD $0x4e281c7a // and v26.16b, v3.16b, v8.16b
@@ -360,7 +1272,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
 	WORD $0x4eb11d71 // orr v17.16b, v11.16b, v17.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	FMOVQ 32(R4), F0
+	FMOVQ 16(R4), F0
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
 	FMOVQ F5, 800(R1)
 	MOVD count+24(FP), R6
@@ -450,7 +1362,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 712(R5), R5
-	MOVW 16(R4), R6
+	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
@@ -478,26 +1390,26 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVW 800(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
-	FMOVQ 16(R4), F0
+	FMOVQ 0(R4), F0
 	FMOVQ 208(R1), F1
 	FMOVQ 512(R1), F2
-	FMOVQ 16(R4), F3
-	FMOVQ 160(R4), F4
+	FMOVQ 0(R4), F3
+	FMOVQ 480(R4), F4
 	FMOVQ 448(R1), F5
 	FMOVQ 464(R1), F6
-	FMOVQ 128(R4), F7
-	FMOVQ 192(R4), F8
-	FMOVQ 32(R4), F9
-	FMOVQ 64(R4), F10
+	FMOVQ 592(R4), F7
+	FMOVQ 432(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 528(R4), F10
 	FMOVQ 336(R1), F11
 	FMOVQ 352(R1), F12
 	FMOVQ 368(R1), F13
 	FMOVQ 384(R1), F14
 	FMOVQ 400(R1), F15
-	FMOVQ 208(R4), F16
+	FMOVQ 448(R4), F16
 	FMOVQ 416(R1), F17
 	FMOVQ 432(R1), F18
-	FMOVQ 224(R4), F19
+	FMOVQ 464(R4), F19
 	FMOVQ 0(R1), F20
 	FMOVQ 16(R1), F21
 	FMOVQ 96(R1), F22
@@ -507,7 +1419,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V23.S4
-	FMOVQ 352(R4), F31
+	FMOVQ 32(R4), F31
 	WORD $0x4ebf86f7 // add v23.4s, v23.4s, v31.4s
 	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
 	WORD $0x4eb586f7 // add v23.4s, v23.4s, v21.4s
@@ -528,7 +1440,7 @@ skip1:
 	CBZ R6, skip7
 	FMOVQ 0(R15), F24
 	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
-	FMOVQ 80(R4), F25
+	FMOVQ 544(R4), F25
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 skip7:
 	FMOVQ 144(R1), F25
@@ -536,7 +1448,7 @@ skip7:
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
 	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	FMOVQ 112(R4), F24
+	FMOVQ 576(R4), F24
 	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
 	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
 	WORD $0x4ebad4fa // fsub v26.4s, v7.4s, v26.4s
@@ -811,16 +1723,16 @@ skip35:
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	WORD $0x4e281f18 // and v24.16b, v24.16b, v8.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 320(R4), F29
+	FMOVQ 704(R4), F29
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	FMOVQ 720(R1), F27
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	FMOVQ 0(R10), F27
-	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	FMOVQ 0(R10), F24
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 join39:
 	FMOVQ 688(R1), F29
-	WORD $0x6e7b1f1d // bsl v29.16b, v24.16b, v27.16b
+	WORD $0x6e781f7d // bsl v29.16b, v27.16b, v24.16b
 	FMOVQ 736(R1), F24
 	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
 skip37:
@@ -872,7 +1784,7 @@ skip4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $608(R4), R3
+	MOVD $288(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R10
 	SUB R5<<2, R8
@@ -923,7 +1835,7 @@ overlap26:
 	FMOVQ F31, 0(R8)
 	B stored27
 skip38:
-	FMOVQ 0(R10), F27
+	FMOVQ 0(R10), F24
 	B join39
 overlap42:
 	FMOVQ 0(R8), F31
@@ -931,6 +1843,934 @@ overlap42:
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored43
+
+TEXT ·confineAssembly(SB), 0, $192-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 304(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 352(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVWU 556(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V7.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 48(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 64(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 80(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea51c03 // orr v3.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
+	WORD $0x4ea61c03 // orr v3.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 96(R1)
+	MOVW 96(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 296(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 344(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	FMOVQ 496(R4), F0
+	FMOVQ 0(R1), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 480(R4), F4
+	FMOVQ 32(R1), F5
+	FMOVQ 48(R1), F6
+	FMOVQ 64(R1), F7
+	FMOVQ 720(R4), F8
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V9.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf8529 // add v9.4s, v9.4s, v31.4s
+	WORD $0x4ea98429 // add v9.4s, v1.4s, v9.4s
+	FMOVQ 0(R13), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6eaae40b // fcmgt v11.4s, v0.4s, v10.4s
+	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	FMOVQ 0(R12), F10
+	WORD $0x6eab854c // sub v12.4s, v10.4s, v11.4s
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R9), F11
+	WORD $0x4eab658c // smax v12.4s, v12.4s, v11.4s
+	WORD $0x4eac6d4a // smin v10.4s, v10.4s, v12.4s
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	FMOVQ 0(R10), F12
+	WORD $0x6ea48d8d // cmeq v13.4s, v12.4s, v4.4s
+	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
+	FMOVQ 0(R11), F10
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	CBNZ R3, overlap1
+	FMOVQ F11, 0(R9)
+stored2:
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	CBNZ R3, overlap3
+	FMOVQ F12, 0(R10)
+stored4:
+	WORD $0x4eaa85aa // add v10.4s, v13.4s, v10.4s
+	CBNZ R3, overlap5
+	FMOVQ F10, 0(R11)
+stored6:
+	WORD $0x4ea56d2a // smin v10.4s, v9.4s, v5.4s
+	WORD $0x6ea984c9 // sub v9.4s, v6.4s, v9.4s
+	WORD $0x4ea96d4a // smin v10.4s, v10.4s, v9.4s
+	WORD $0x4eaa34ea // cmgt v10.4s, v7.4s, v10.4s
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x6eaa85ad // sub v13.4s, v13.4s, v10.4s
+	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
+	FMOVQ 0(R8), F9
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	CBNZ R3, overlap7
+	FMOVQ F9, 0(R8)
+stored8:
+	WORD $0x4f3005ad // sshr v13.4s, v13.4s, #16
+	FMOVQ 32(R8), F9
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	CBNZ R3, overlap9
+	FMOVQ F13, 32(R8)
+stored10:
+	FMOVQ 64(R8), F9
+	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
+	CBNZ R3, overlap11
+	FMOVQ F9, 64(R8)
+stored12:
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FMOVQ 96(R8), F9
+	WORD $0x4ea9854a // add v10.4s, v10.4s, v9.4s
+	CBNZ R3, overlap13
+	FMOVQ F10, 96(R8)
+stored14:
+	FMOVQ 128(R8), F9
+	WORD $0x6ea9656b // umax v11.4s, v11.4s, v9.4s
+	CBNZ R3, overlap15
+	FMOVQ F11, 128(R8)
+stored16:
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored2
+overlap3:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored4
+overlap5:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored6
+overlap7:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored8
+overlap9:
+	FMOVQ 32(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 32(R8)
+	B stored10
+overlap11:
+	FMOVQ 64(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 64(R8)
+	B stored12
+overlap13:
+	FMOVQ 96(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 96(R8)
+	B stored14
+overlap15:
+	FMOVQ 128(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 128(R8)
+	B stored16
+
+TEXT ·copyMarginAssembly(SB), 0, $432-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 0(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 560(R4), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FMOVQ 16(R4), F4
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 16(R1)
+	WORD $0x4ea36422 // smax v2.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
+	WORD $0x4ea56c42 // smin v2.4s, v2.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 304(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	FMOVQ F6, 32(R1)
+	FMOVQ 432(R4), F6
+	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
+	FMOVQ F7, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 308(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x6ea38448 // sub v8.4s, v2.4s, v3.4s
+	WORD $0x4f215508 // shl v8.4s, v8.4s, #1
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x6f3004e9 // ushr v9.4s, v7.4s, #16
+	WORD $0x4ea99d09 // mul v9.4s, v8.4s, v9.4s
+	WORD $0x4e261cea // and v10.16b, v7.16b, v6.16b
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
+	FMOVQ 448(R4), F8
+	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
+	WORD $0x6f3104a5 // ushr v5.4s, v5.4s, #15
+	FMOVQ F5, 64(R1)
+	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
+	WORD $0x6f3104e7 // ushr v7.4s, v7.4s, #15
+	WORD $0x4ea79ca5 // mul v5.4s, v5.4s, v7.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f300527 // sshr v7.4s, v9.4s, #16
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVD 152(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V8.S4
+	FMOVQ F8, 80(R1)
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 168(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x6ea484ea // sub v10.4s, v7.4s, v4.4s
+	FMOVQ F10, 112(R1)
+	WORD $0x4f3004aa // sshr v10.4s, v5.4s, #16
+	WORD $0x4ea3854a // add v10.4s, v10.4s, v3.4s
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 128(R1)
+	FMOVQ 416(R4), F3
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	FMOVQ F7, 144(R1)
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 464(R4), F3
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 160(R1)
+	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	FMOVQ F9, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 312(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ F3, 192(R1)
+	WORD $0x4ea48423 // add v3.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea29ca5 // mul v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
+	FMOVQ F5, 224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x6ea484c8 // sub v8.4s, v6.4s, v4.4s
+	FMOVQ F8, 240(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 256(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 272(R1)
+	FMOVQ 0(R4), F9
+	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
+	FMOVQ F9, 288(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 304(R1)
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
+	WORD $0x4ea51ce7 // orr v7.16b, v7.16b, v5.16b
+	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 320(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
+	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
+	FMOVQ F7, 336(R1)
+	MOVW 336(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 160(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 320(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 320(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	FMOVQ 560(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 144(R1), F2
+	FMOVQ 432(R4), F3
+	FMOVQ 80(R1), F4
+	FMOVQ 464(R4), F5
+	FMOVQ 736(R4), F6
+	FMOVQ 752(R4), F7
+	FMOVQ 256(R1), F8
+	FMOVQ 480(R4), F9
+	FMOVQ 0(R1), F10
+	FMOVQ 0(R4), F11
+	FMOVQ 16(R1), F12
+	FMOVQ 32(R1), F13
+	FMOVQ 48(R1), F14
+	FMOVQ 448(R4), F15
+	FMOVQ 64(R1), F16
+	FMOVQ 96(R1), F17
+	FMOVQ 112(R1), F18
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V19.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf8673 // add v19.4s, v19.4s, v31.4s
+	WORD $0x4eb38553 // add v19.4s, v10.4s, v19.4s
+	WORD $0x4ea06674 // smax v20.4s, v19.4s, v0.4s
+	WORD $0x4eac6e94 // smin v20.4s, v20.4s, v12.4s
+	WORD $0x6ea08695 // sub v21.4s, v20.4s, v0.4s
+	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
+	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
+	WORD $0x4ead9eb6 // mul v22.4s, v21.4s, v13.4s
+	WORD $0x4eae9eb5 // mul v21.4s, v21.4s, v14.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	WORD $0x6eaf86d6 // sub v22.4s, v22.4s, v15.4s
+	WORD $0x6eb48675 // sub v21.4s, v19.4s, v20.4s
+	WORD $0x4eb09eb5 // mul v21.4s, v21.4s, v16.4s
+	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
+	WORD $0x4f3006d7 // sshr v23.4s, v22.4s, #16
+	WORD $0x4ea086f7 // add v23.4s, v23.4s, v0.4s
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
+	WORD $0x4ea186f7 // add v23.4s, v23.4s, v1.4s
+	WORD $0x6eb26ef8 // umin v24.4s, v23.4s, v18.4s
+	VMOV V24.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVS (R6), F25
+	VMOV V24.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V25.S[1]
+	VMOV V24.S[2], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V25.S[2]
+	VMOV V24.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V25.S[3]
+	WORD $0x4f3006b8 // sshr v24.4s, v21.4s, #16
+	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
+	FMOVQ 128(R1), F26
+	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	WORD $0x4ea18718 // add v24.4s, v24.4s, v1.4s
+	WORD $0x6ea26f1a // umin v26.4s, v24.4s, v2.4s
+	VMOV V26.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V26.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V26.S[2], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V26.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4eb88498 // add v24.4s, v4.4s, v24.4s
+	WORD $0x6eb86c58 // umin v24.4s, v2.4s, v24.4s
+	VMOV V24.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V24.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V24.S[2], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V24.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
+	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x6eb9879c // sub v28.4s, v28.4s, v25.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6e3cdebc // fmul v28.4s, v21.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x6eb987bd // sub v29.4s, v29.4s, v25.4s
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	FMOVQ 160(R1), F21
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6ea26ef5 // umin v21.4s, v23.4s, v2.4s
+	VMOV V21.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V21.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V21.S[2], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V21.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
+	WORD $0x4eb78497 // add v23.4s, v4.4s, v23.4s
+	WORD $0x6eb76c57 // umin v23.4s, v2.4s, v23.4s
+	VMOV V23.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F30
+	VMOV V23.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V23.S[2], R6
+	ADD R6<<2, R8, R6
+	FMOVD (R6), F31
+	VMOV V23.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6eb9879c // sub v28.4s, v28.4s, v25.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	FMOVQ 176(R1), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	FMOVQ 192(R1), F21
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	FMOVQ 208(R1), F21
+	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
+	WORD $0x4ea18694 // add v20.4s, v20.4s, v1.4s
+	FMOVQ 224(R1), F21
+	WORD $0x6eb56e95 // umin v21.4s, v20.4s, v21.4s
+	VMOV V21.S[0], R6
+	ADD R6<<2, R9, R6
+	FMOVS (R6), F22
+	VMOV V21.S[1], R6
+	ADD R6<<2, R9, R6
+	VLD1 (R6), V22.S[1]
+	VMOV V21.S[2], R6
+	ADD R6<<2, R9, R6
+	VLD1 (R6), V22.S[2]
+	VMOV V21.S[3], R6
+	ADD R6<<2, R9, R6
+	VLD1 (R6), V22.S[3]
+	FMOVQ 240(R1), F21
+	WORD $0x6eb56e94 // umin v20.4s, v20.4s, v21.4s
+	VMOV V20.S[0], R6
+	ADD R6<<2, R10, R6
+	FMOVS (R6), F21
+	VMOV V20.S[1], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V21.S[1]
+	VMOV V20.S[2], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V21.S[2]
+	VMOV V20.S[3], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V21.S[3]
+	WORD $0x6ea6e774 // fcmgt v20.4s, v27.4s, v6.4s
+	WORD $0x6e661f74 // bsl v20.16b, v27.16b, v6.16b
+	WORD $0x6eb4e4f7 // fcmgt v23.4s, v7.4s, v20.4s
+	WORD $0x6e671e97 // bsl v23.16b, v20.16b, v7.16b
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4eb786d7 // add v23.4s, v22.4s, v23.4s
+	WORD $0x4ea866f7 // smax v23.4s, v23.4s, v8.4s
+	WORD $0x4eb33574 // cmgt v20.4s, v11.4s, v19.4s
+	FMOVQ 272(R1), F24
+	WORD $0x6eb88e73 // cmeq v19.4s, v19.4s, v24.4s
+	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
+	FMOVQ 304(R1), F19
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	FMOVQ 288(R1), F20
+	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
+	WORD $0x6eb78d13 // cmeq v19.4s, v8.4s, v23.4s
+	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
+	WORD $0x6ea98eb3 // cmeq v19.4s, v21.4s, v9.4s
+	WORD $0x6eb586d6 // sub v22.4s, v22.4s, v21.4s
+	WORD $0x6eb686f6 // sub v22.4s, v23.4s, v22.4s
+	WORD $0x6e761ef3 // bsl v19.16b, v23.16b, v22.16b
+	WORD $0x6e731d34 // bsl v20.16b, v9.16b, v19.16b
+	CBNZ R3, overlap1
+	FMOVQ F23, 0(R11)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F20, 0(R12)
+stored4:
+	ADD $16, R11
+	ADD $16, R12
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored2
+overlap3:
+	FMOVQ 0(R12), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	FMOVQ F31, 0(R12)
+	B stored4
+
+TEXT ·recordAssembly(SB), 0, $176-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ F3, 0(R1)
+	FMOVQ 0(R4), F4
+	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
+	FMOVQ 288(R4), F5
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	FMOVQ F3, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 168(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea434e4 // cmgt v4.4s, v7.4s, v4.4s
+	FMOVQ F4, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 216(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 256(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 48(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 64(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51c09 // orr v9.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51d29 // orr v9.16b, v9.16b, v5.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c05 // orr v5.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea81c01 // orr v1.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41d29 // orr v9.16b, v9.16b, v4.16b
+	FMOVQ F9, 80(R1)
+	MOVW 80(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 208(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 160(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	FMOVQ 0(R1), F0
+	FMOVQ 288(R4), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 480(R4), F4
+	FMOVQ 48(R1), F5
+	FMOVQ 432(R4), F6
+	FMOVQ 704(R4), F7
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	MOVWU 16(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R8), F8
+	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
+	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
+skip1:
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	MOVWU 16(R1), R6
+	CBZ R6, skip2
+	FMOVQ 0(R8), F9
+	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
+	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
+	CBNZ R3, overlap3
+	FMOVQ F9, 0(R8)
+stored4:
+	FMOVQ 0(R9), F9
+	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	CBNZ R3, overlap5
+	FMOVQ F8, 0(R9)
+stored6:
+skip2:
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R12), F9
+	WORD $0x4ea96d08 // smin v8.4s, v8.4s, v9.4s
+	CBNZ R3, overlap7
+	FMOVQ F8, 0(R8)
+stored8:
+	MOVWU 32(R1), R6
+	CBZ R6, skip9
+	FMOVQ 0(R11), F8
+	WORD $0x6f300509 // ushr v9.4s, v8.4s, #16
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	FMOVQ 0(R10), F9
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	CBNZ R3, overlap10
+	FMOVQ F9, 0(R10)
+stored11:
+	CBNZ R3, overlap12
+	FMOVQ F2, 0(R11)
+stored13:
+skip9:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R12
+	ADD $16, R10
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R12
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap3:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored4
+overlap5:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored6
+overlap7:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored8
+overlap10:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored11
+overlap12:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored13
 
 TEXT ·quantiseAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1
@@ -959,7 +2799,7 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	MOVWU 96(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea68427 // add v7.4s, v1.4s, v6.4s
-	FMOVQ 32(R4), F8
+	FMOVQ 16(R4), F8
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -1018,7 +2858,7 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	MOVD args+0(FP), R5
 	MOVWU 120(R5), R6
 	VDUP R6, V11.S4
-	FMOVQ 16(R4), F12
+	FMOVQ 0(R4), F12
 	WORD $0x4eac356d // cmgt v13.4s, v11.4s, v12.4s
 	FMOVQ F13, 176(R1)
 	MOVD args+0(FP), R5
@@ -1109,22 +2949,22 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	FMOVQ 64(R1), F0
-	FMOVQ 736(R4), F1
-	FMOVQ 752(R4), F2
-	FMOVQ 768(R4), F3
+	FMOVQ 768(R4), F1
+	FMOVQ 784(R4), F2
+	FMOVQ 800(R4), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 16(R1), F5
 	FMOVQ 32(R1), F6
-	FMOVQ 16(R4), F7
+	FMOVQ 0(R4), F7
 	FMOVQ 48(R1), F8
-	FMOVQ 16(R4), F9
+	FMOVQ 0(R4), F9
 	FMOVQ 80(R1), F10
 	FMOVQ 96(R1), F11
 	FMOVQ 112(R1), F12
 	FMOVQ 128(R1), F13
 	FMOVQ 144(R1), F14
 	FMOVQ 160(R1), F15
-	FMOVQ 160(R4), F16
+	FMOVQ 480(R4), F16
 	FMOVQ 192(R1), F17
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -1132,7 +2972,7 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V18.S4
-	FMOVQ 352(R4), F31
+	FMOVQ 32(R4), F31
 	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
 	WORD $0x4eb28492 // add v18.4s, v4.4s, v18.4s
 	WORD $0x4ea68652 // add v18.4s, v18.4s, v6.4s
@@ -1199,7 +3039,7 @@ skip9:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $608(R4), R3
+	MOVD $288(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
@@ -1242,6 +3082,210 @@ overlap10:
 	FMOVQ F31, 0(R8)
 	B stored11
 
+TEXT ·keepRimAssembly(SB), 0, $208-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ 416(R4), F2
+	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	FMOVQ F2, 16(R1)
+	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 48(R1)
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 64(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 112(R1)
+	MOVW 112(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 16(R4), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 288(R4), F4
+	FMOVQ 48(R1), F5
+	FMOVQ 64(R1), F6
+	FMOVQ 80(R1), F7
+	FMOVQ 96(R1), F8
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V9.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf8529 // add v9.4s, v9.4s, v31.4s
+	WORD $0x4ea98469 // add v9.4s, v3.4s, v9.4s
+	WORD $0x4ea9342a // cmgt v10.4s, v1.4s, v9.4s
+	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
+	WORD $0x4ea9344c // cmgt v12.4s, v2.4s, v9.4s
+	WORD $0x6ea1852d // sub v13.4s, v9.4s, v1.4s
+	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4ea69dce // mul v14.4s, v14.4s, v6.4s
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4f3f0529 // sshr v9.4s, v9.4s, #1
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
+	WORD $0x6e691cac // bsl v12.16b, v5.16b, v9.16b
+	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
+	WORD $0x6e6c1c8a // bsl v10.16b, v4.16b, v12.16b
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	WORD $0x4ea79d4a // mul v10.4s, v10.4s, v7.4s
+	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
+	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
+	WORD $0x6ea86dce // umin v14.4s, v14.4s, v8.4s
+	VMOV V14.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVS (R6), F9
+	VMOV V14.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V9.S[1]
+	VMOV V14.S[2], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V9.S[2]
+	VMOV V14.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V9.S[3]
+	CBNZ R3, overlap1
+	FMOVQ F9, 0(R9)
+stored2:
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored2
+
+TEXT ·holdAssembly(SB), 0, $112-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 16(R1)
+	MOVW 16(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	FMOVQ 480(R4), F0
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	CBNZ R3, overlap1
+	FMOVQ F0, 0(R8)
+stored2:
+	ADD $16, R8
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+
 TEXT ·shiftAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -1253,7 +3297,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVD args+0(FP), R5
 	MOVWU 160(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 32(R4), F3
+	FMOVQ 16(R4), F3
 	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -1274,7 +3318,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
-	FMOVQ 784(R4), F7
+	FMOVQ 816(R4), F7
 	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 32(R1)
 	MOVD args+0(FP), R5
@@ -1285,24 +3329,22 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	VDUP R6, V7.S4
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVWU 96(R5), R6
-	VDUP R6, V8.S4
-	FMOVQ 16(R4), F9
-	WORD $0x4ea96508 // smax v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 48(R1)
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V8.S4
 	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 64(R1)
+	FMOVQ F1, 48(R1)
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVWU 16(R5), R6
 	VDUP R6, V1.S4
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 64(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V1.S4
 	FMOVQ F1, 80(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
@@ -1354,22 +3396,22 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 0(R1), F0
-	FMOVQ 16(R4), F1
+	FMOVQ 0(R4), F1
 	FMOVQ 16(R1), F2
 	FMOVQ 32(R1), F3
-	FMOVQ 800(R4), F4
-	FMOVQ 160(R4), F5
+	FMOVQ 832(R4), F4
+	FMOVQ 480(R4), F5
 	FMOVQ 48(R1), F6
 	FMOVQ 64(R1), F7
 	FMOVQ 80(R1), F8
-	FMOVQ 816(R4), F9
+	FMOVQ 720(R4), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	VDUP R0, V10.S4
-	FMOVQ 352(R4), F31
+	FMOVQ 32(R4), F31
 	WORD $0x4ebf854a // add v10.4s, v10.4s, v31.4s
 	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
 	FMOVQ 0(R12), F11
@@ -1396,10 +3438,10 @@ stored4:
 	CBNZ R3, overlap5
 	FMOVQ F11, 0(R11)
 stored6:
-	WORD $0x4ea76d4b // smin v11.4s, v10.4s, v7.4s
-	WORD $0x6eaa850a // sub v10.4s, v8.4s, v10.4s
+	WORD $0x4ea66d4b // smin v11.4s, v10.4s, v6.4s
+	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
 	WORD $0x4eaa6d6b // smin v11.4s, v11.4s, v10.4s
-	WORD $0x4eab34cb // cmgt v11.4s, v6.4s, v11.4s
+	WORD $0x4eab350b // cmgt v11.4s, v8.4s, v11.4s
 	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
 	WORD $0x6eab85ce // sub v14.4s, v14.4s, v11.4s
 	WORD $0x6e291d8c // eor v12.16b, v12.16b, v9.16b
@@ -1439,7 +3481,7 @@ stored16:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $608(R4), R3
+	MOVD $288(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
 	SUB R5<<2, R9
@@ -1502,3 +3544,859 @@ overlap15:
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 128(R8)
 	B stored16
+
+TEXT ·bareRockAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 0(R1), F0
+	FMOVQ 480(R4), F1
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F2
+	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	CBNZ R3, overlap1
+	FMOVQ F3, 0(R9)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored2
+
+TEXT ·measureAssembly(SB), 0, $192-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 64(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 80(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c05 // orr v5.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	FMOVQ F5, 96(R1)
+	MOVW 96(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 0(R4), F0
+	FMOVQ 720(R4), F1
+	FMOVQ 16(R4), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 480(R4), F4
+	FMOVQ 16(R1), F5
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 288(R4), F8
+	FMOVQ 64(R1), F9
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V10.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf854a // add v10.4s, v10.4s, v31.4s
+	WORD $0x4eaa846a // add v10.4s, v3.4s, v10.4s
+	FMOVQ 0(R10), F11
+	WORD $0x6ea48d6b // cmeq v11.4s, v11.4s, v4.4s
+	WORD $0x4ea56d4c // smin v12.4s, v10.4s, v5.4s
+	WORD $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
+	WORD $0x4eaa6d8c // smin v12.4s, v12.4s, v10.4s
+	WORD $0x4eac34ec // cmgt v12.4s, v7.4s, v12.4s
+	FMOVQ 0(R9), F10
+	WORD $0x6e211d4d // eor v13.16b, v10.16b, v1.16b
+	WORD $0x4eab1d6e // orr v14.16b, v11.16b, v11.16b
+	WORD $0x6e621c0e // bsl v14.16b, v0.16b, v2.16b
+	WORD $0x6e281d4f // eor v15.16b, v10.16b, v8.16b
+	WORD $0x6e211def // eor v15.16b, v15.16b, v1.16b
+	WORD $0x6e211d50 // eor v16.16b, v10.16b, v1.16b
+	FMOVQ 0(R11), F17
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	WORD $0x6eaa8631 // sub v17.4s, v17.4s, v10.4s
+	WORD $0x4ea06632 // smax v18.4s, v17.4s, v0.4s
+	WORD $0x6eb18411 // sub v17.4s, v0.4s, v17.4s
+	WORD $0x4ea06631 // smax v17.4s, v17.4s, v0.4s
+	WORD $0x4eab1d73 // orr v19.16b, v11.16b, v11.16b
+	WORD $0x6e6a1c13 // bsl v19.16b, v0.16b, v10.16b
+	WORD $0x4eab1d74 // orr v20.16b, v11.16b, v11.16b
+	WORD $0x6e621c14 // bsl v20.16b, v0.16b, v2.16b
+	WORD $0x6eab1c12 // bit v18.16b, v0.16b, v11.16b
+	WORD $0x6e711c0b // bsl v11.16b, v0.16b, v17.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
+	WORD $0x6eac1c0f // bit v15.16b, v0.16b, v12.16b
+	WORD $0x6eac1c10 // bit v16.16b, v0.16b, v12.16b
+	WORD $0x6eac1c13 // bit v19.16b, v0.16b, v12.16b
+	WORD $0x6eac1c14 // bit v20.16b, v0.16b, v12.16b
+	WORD $0x6eac1c12 // bit v18.16b, v0.16b, v12.16b
+	WORD $0x6e6b1c0c // bsl v12.16b, v0.16b, v11.16b
+	FMOVQ 0(R8), F11
+	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	CBNZ R3, overlap1
+	FMOVQ F11, 0(R8)
+stored2:
+	WORD $0x4f300673 // sshr v19.4s, v19.4s, #16
+	FMOVQ 32(R8), F11
+	WORD $0x4eab8673 // add v19.4s, v19.4s, v11.4s
+	CBNZ R3, overlap3
+	FMOVQ F19, 32(R8)
+stored4:
+	FMOVQ 64(R8), F11
+	WORD $0x4eab868b // add v11.4s, v20.4s, v11.4s
+	CBNZ R3, overlap5
+	FMOVQ F11, 64(R8)
+stored6:
+	WORD $0x4f300694 // sshr v20.4s, v20.4s, #16
+	FMOVQ 96(R8), F11
+	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
+	CBNZ R3, overlap7
+	FMOVQ F20, 96(R8)
+stored8:
+	FMOVQ 128(R8), F11
+	WORD $0x4eab864b // add v11.4s, v18.4s, v11.4s
+	CBNZ R3, overlap9
+	FMOVQ F11, 128(R8)
+stored10:
+	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
+	FMOVQ 160(R8), F11
+	WORD $0x4eab8652 // add v18.4s, v18.4s, v11.4s
+	CBNZ R3, overlap11
+	FMOVQ F18, 160(R8)
+stored12:
+	FMOVQ 192(R8), F11
+	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
+	CBNZ R3, overlap13
+	FMOVQ F11, 192(R8)
+stored14:
+	WORD $0x4f30058c // sshr v12.4s, v12.4s, #16
+	FMOVQ 224(R8), F11
+	WORD $0x4eab858c // add v12.4s, v12.4s, v11.4s
+	CBNZ R3, overlap15
+	FMOVQ F12, 224(R8)
+stored16:
+	FMOVQ 256(R8), F11
+	WORD $0x4eab854b // add v11.4s, v10.4s, v11.4s
+	CBNZ R3, overlap17
+	FMOVQ F11, 256(R8)
+stored18:
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FMOVQ 288(R8), F11
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	CBNZ R3, overlap19
+	FMOVQ F10, 288(R8)
+stored20:
+	FMOVQ 320(R8), F10
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	CBNZ R3, overlap21
+	FMOVQ F10, 320(R8)
+stored22:
+	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
+	FMOVQ 352(R8), F10
+	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
+	CBNZ R3, overlap23
+	FMOVQ F14, 352(R8)
+stored24:
+	FMOVQ 384(R8), F10
+	WORD $0x6eaa65ef // umax v15.4s, v15.4s, v10.4s
+	CBNZ R3, overlap25
+	FMOVQ F15, 384(R8)
+stored26:
+	FMOVQ 416(R8), F10
+	WORD $0x6eaa6610 // umax v16.4s, v16.4s, v10.4s
+	CBNZ R3, overlap27
+	FMOVQ F16, 416(R8)
+stored28:
+	FMOVQ 448(R8), F10
+	WORD $0x6eaa65ad // umax v13.4s, v13.4s, v10.4s
+	CBNZ R3, overlap29
+	FMOVQ F13, 448(R8)
+stored30:
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+overlap3:
+	FMOVQ 32(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 32(R8)
+	B stored4
+overlap5:
+	FMOVQ 64(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 64(R8)
+	B stored6
+overlap7:
+	FMOVQ 96(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	FMOVQ F31, 96(R8)
+	B stored8
+overlap9:
+	FMOVQ 128(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 128(R8)
+	B stored10
+overlap11:
+	FMOVQ 160(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	FMOVQ F31, 160(R8)
+	B stored12
+overlap13:
+	FMOVQ 192(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 192(R8)
+	B stored14
+overlap15:
+	FMOVQ 224(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 224(R8)
+	B stored16
+overlap17:
+	FMOVQ 256(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 256(R8)
+	B stored18
+overlap19:
+	FMOVQ 288(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 288(R8)
+	B stored20
+overlap21:
+	FMOVQ 320(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 320(R8)
+	B stored22
+overlap23:
+	FMOVQ 352(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 352(R8)
+	B stored24
+overlap25:
+	FMOVQ 384(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 384(R8)
+	B stored26
+overlap27:
+	FMOVQ 416(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	FMOVQ F31, 416(R8)
+	B stored28
+overlap29:
+	FMOVQ 448(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 448(R8)
+	B stored30
+
+TEXT ·liftAssembly(SB), 0, $144-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 32(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 48(R1)
+	MOVW 48(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F2
+	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
+	WORD $0x4ea18444 // add v4.4s, v2.4s, v1.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	CBNZ R3, overlap1
+	FMOVQ F3, 0(R8)
+stored2:
+	ADD $16, R8
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+
+TEXT ·liftMaskedAssembly(SB), 0, $288-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 256(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 0(R4), F5
+	WORD $0x6ea58c66 // cmeq v6.4s, v3.4s, v5.4s
+	FMOVQ F6, 16(R1)
+	FMOVQ 288(R4), F7
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	FMOVQ F6, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 592(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 600(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 596(R5), R6
+	VDUP R6, V8.S4
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 304(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea534e5 // cmgt v5.4s, v7.4s, v5.4s
+	FMOVQ F5, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 352(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 556(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V9.S4
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V11.S4
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea1856b // sub v11.4s, v11.4s, v1.4s
+	WORD $0x4eab6c21 // smin v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 128(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 144(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 96(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 160(R1)
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 176(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41c02 // orr v2.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea71c03 // orr v3.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea81c03 // orr v3.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea18529 // sub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea91c03 // orr v3.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 192(R1)
+	MOVW 192(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 176(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 176(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 176(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 248(R5), R5
+	MOVW 176(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 296(R5), R5
+	MOVW 176(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 344(R5), R5
+	MOVW 176(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	FMOVQ 544(R4), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 496(R4), F2
+	FMOVQ 0(R1), F3
+	FMOVQ 16(R1), F4
+	FMOVQ 48(R1), F5
+	FMOVQ 64(R1), F6
+	FMOVQ 80(R1), F7
+	FMOVQ 96(R1), F8
+	FMOVQ 112(R1), F9
+	FMOVQ 480(R4), F10
+	FMOVQ 128(R1), F11
+	FMOVQ 144(R1), F12
+	FMOVQ 160(R1), F13
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V14.S4
+	FMOVQ 32(R4), F31
+	WORD $0x4ebf85ce // add v14.4s, v14.4s, v31.4s
+	WORD $0x4eae846e // add v14.4s, v3.4s, v14.4s
+	MOVWU 32(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R12), F15
+	WORD $0x6f2805ef // ushr v15.4s, v15.4s, #24
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+skip1:
+	WORD $0x6ea41c0f // bit v15.16b, v0.16b, v4.16b
+	WORD $0x4ea59df0 // mul v16.4s, v15.4s, v5.4s
+	WORD $0x4ea79df1 // mul v17.4s, v15.4s, v7.4s
+	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a41f // sxtl v31.2d, v0.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd2 // fcvtzs v18.2d, v30.2d
+	WORD $0x4f20a63e // sxtl2 v30.2d, v17.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a41f // sxtl2 v31.2d, v0.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a52 // uzp1 v18.4s, v18.4s, v30.4s
+	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
+	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
+	WORD $0x0f20a5fe // sxtl v30.2d, v15.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a41f // sxtl v31.2d, v0.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd1 // fcvtzs v17.2d, v30.2d
+	WORD $0x4f20a5fe // sxtl2 v30.2d, v15.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a41f // sxtl2 v31.2d, v0.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1a31 // uzp1 v17.4s, v17.4s, v30.4s
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip2
+	FMOVQ 0(R14), F15
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6eafe451 // fcmgt v17.4s, v2.4s, v15.4s
+	WORD $0x6e621df1 // bsl v17.16b, v15.16b, v2.16b
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	FMOVQ 0(R13), F15
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	FMOVQ 0(R9), F17
+	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
+	WORD $0x4ea165ef // smax v15.4s, v15.4s, v1.4s
+	WORD $0x4eaf6e0f // smin v15.4s, v16.4s, v15.4s
+join3:
+	WORD $0x6ea81df0 // bit v16.16b, v15.16b, v8.16b
+	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	FMOVQ 0(R10), F15
+	WORD $0x6eaa8df2 // cmeq v18.4s, v15.4s, v10.4s
+	WORD $0x6e701c32 // bsl v18.16b, v1.16b, v16.16b
+	FMOVQ 0(R11), F16
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	CBNZ R3, overlap4
+	FMOVQ F17, 0(R9)
+stored5:
+	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
+	CBNZ R3, overlap6
+	FMOVQ F15, 0(R10)
+stored7:
+	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+	CBNZ R3, overlap8
+	FMOVQ F16, 0(R11)
+stored9:
+	WORD $0x4eab6dcf // smin v15.4s, v14.4s, v11.4s
+	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
+	WORD $0x4eae6def // smin v15.4s, v15.4s, v14.4s
+	WORD $0x4eaf35af // cmgt v15.4s, v13.4s, v15.4s
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x6eaf8652 // sub v18.4s, v18.4s, v15.4s
+	FMOVQ 0(R8), F14
+	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
+	CBNZ R3, overlap10
+	FMOVQ F14, 0(R8)
+stored11:
+	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
+	FMOVQ 32(R8), F14
+	WORD $0x4eae8652 // add v18.4s, v18.4s, v14.4s
+	CBNZ R3, overlap12
+	FMOVQ F18, 32(R8)
+stored13:
+	FMOVQ 64(R8), F14
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	CBNZ R3, overlap14
+	FMOVQ F14, 64(R8)
+stored15:
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	FMOVQ 96(R8), F14
+	WORD $0x4eae85ef // add v15.4s, v15.4s, v14.4s
+	CBNZ R3, overlap16
+	FMOVQ F15, 96(R8)
+stored17:
+	ADD $16, R9
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $16, R10
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $288(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip2:
+	FMOVQ 0(R9), F17
+	B join3
+overlap4:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored5
+overlap6:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored7
+overlap8:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored9
+overlap10:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored11
+overlap12:
+	FMOVQ 32(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	FMOVQ F31, 32(R8)
+	B stored13
+overlap14:
+	FMOVQ 64(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 64(R8)
+	B stored15
+overlap16:
+	FMOVQ 96(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	FMOVQ F31, 96(R8)
+	B stored17

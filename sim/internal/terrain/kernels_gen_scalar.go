@@ -4,7 +4,39 @@
 
 package terrain
 
+func accountAssembly(*accounting, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func displaceWaterAssembly(*accounting, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func sampleCoarseAssembly(*coarseRow, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func enforceSeaAssembly(*Ground, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func enforceLockAssembly(*Ground, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func readLayerAssembly(*layerReader, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func confineAssembly(*confining, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func copyMarginAssembly(*marginCopy, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func recordAssembly(*recording, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
@@ -12,6 +44,30 @@ func quantiseAssembly(*refinedRow, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func keepRimAssembly(*rim, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func holdAssembly(*surfaces, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func shiftAssembly(*shiftedRow, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func bareRockAssembly(*surfaces, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func measureAssembly(*measuring, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func liftAssembly(*evenUplift, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func liftMaskedAssembly(*maskedUplift, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -5,10 +5,52 @@
 package terrain
 
 //go:noescape
+func accountAssembly(args *accounting, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func displaceWaterAssembly(args *accounting, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func sampleCoarseAssembly(args *coarseRow, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func enforceSeaAssembly(args *Ground, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func enforceLockAssembly(args *Ground, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func readLayerAssembly(args *layerReader, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func confineAssembly(args *confining, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func copyMarginAssembly(args *marginCopy, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func recordAssembly(args *recording, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func quantiseAssembly(args *refinedRow, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func keepRimAssembly(args *rim, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func holdAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func shiftAssembly(args *shiftedRow, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func bareRockAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func measureAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func liftAssembly(args *evenUplift, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func liftMaskedAssembly(args *maskedUplift, from, y, count int, lanes *uint32) (done bool)

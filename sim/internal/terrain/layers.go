@@ -165,7 +165,7 @@ func (r *layerReader) ofLand(cell int) float32 {
 	case meanFlow:
 		flow := r.values.At[cell]
 		if len(r.runoff.At) > 0 {
-			flow += float32(float32(uint32(r.runoff.At[cell])) * r.runoffUnit)
+			flow = addRunoff(flow, r.runoff.At[cell], r.runoffUnit)
 		}
 		return flow * r.perFlowTurn
 	}

@@ -81,34 +81,28 @@ func (s *State) Confine() (gained float64) {
 	if !s.HasLock() {
 		return 0
 	}
-	var total int64
+	c := confining{s.hostSurfaces(), s.HostGround()}
+	var moved Shifted
 	for y := range s.Rows {
-		for x := range s.Columns {
-			cell := s.Index(x, y)
-			if s.Bedrock[cell] == Held {
-				continue
-			}
-			floor, ceiling := s.Bounds(cell)
-			gain := min(max(s.Heights[cell], floor), ceiling) - s.Heights[cell]
-			s.move(cell, gain)
-			s.ceiling = max(s.ceiling, int64(s.Heights[cell]))
-			if s.inMargin(x, y) {
-				s.marginBaseline += int64(gain)
-			} else {
-				total += int64(gain)
-			}
-		}
+		moved = confineKernel.Merge(moved, confineRow(&c, 0, s.Columns, y))
 	}
+	s.ceiling = max(s.ceiling, int64(moved.Highest.Int()))
+	s.marginBaseline += int64(moved.MarginGain)
 	s.refreshRim()
 	s.copyBedrockToRim()
-	return float64(total) * s.Quantum
+	return float64(moved.Gain) * s.Quantum
 }
 
-// move raises a cell with its rock, which is neither wear nor deposit.
-func (s *State) move(cell int, units int32) {
-	s.Heights[cell] += units
-	s.Bedrock[cell] += units
-	s.accounted[cell] += units
+type confining struct {
+	surfaces
+	ground Ground
+}
+
+//gully:kernel
+func confine(c *confining, x, y int) Shifted {
+	cell := c.grid.Index(x, y)
+	floor, ceiling := c.ground.Bounds(cell)
+	return c.moveTo(x, y, min(max(c.heights.At[cell], floor), ceiling))
 }
 
 // restoreLocked gives the locked land in a row of the map its exact heights, which units only approximate.

@@ -1,11 +1,10 @@
 package terrain
 
-import "github.com/gully/gully/internal/portable"
+import (
+	"image"
 
-// marginDepth is the margin with the rim beyond it.
-const marginDepth = margin + 1
-
-var marginKernel = NewKernel("margin", SumsGLSL+PlaceGLSL+glsl("margin.glsl"))
+	"github.com/gully/gully/internal/portable"
+)
 
 // growMargin continues the map outwards by point reflection in its border, which continues slopes straight. It goes
 // below the map's lowest point only as far as the tilt of the whole map takes it, or a bluff at the border would let
@@ -14,7 +13,7 @@ func (s *State) growMargin(lowest, relief int32) {
 	first := s.Index(margin, margin)
 	east := 1
 	south := s.Stride
-	s.tilt = [2]int32{
+	s.tilt = tilt{
 		s.steadyRise(first, east, s.Width, south, s.Height), s.steadyRise(first, south, s.Height, east, s.Width),
 	}
 	reflect := func(border, outwards int, rise int32) {
@@ -34,74 +33,79 @@ func (s *State) growMargin(lowest, relief int32) {
 	}
 }
 
-// copyMargin gives the margin the shape that it has on a coarser grid. A new reflection would
+// copyMargin gives the margin and the rim the shape that they have on a coarser grid. A new reflection would
 // turn the hill behind an outlet into a hole before it, and the river would cut a gash down to that.
+// Each cell gets the sediment, and the carried fields, of the nearest in the map.
 func (t *Terrain) copyMargin(coarser *Terrain, carried [][]float32) {
-	scale := float32(coarser.Quantum / t.Quantum)
-	if t.Device != nil {
-		uniforms := &struct {
-			Uniforms
-			CoarseGrid
-			oldStride int32
-			scale     float32
-		}{*t.Uniforms(), t.CoarseGrid, int32(coarser.Stride), scale}
-		t.Dispatch(marginKernel, t.Columns+2+t.Height, 2*marginDepth, uniforms,
-			t.Buffers.Bedrock, t.Buffers.initialRim, coarser.Buffers.Heights)
-		return
+	m := &marginCopy{
+		surfaces: t.surfaces(), coarser: coarser.surfaces(), ratioX: t.ratioX, ratioY: t.ratioY,
+		scale: float32(coarser.Quantum / t.Quantum),
 	}
-	t.Pool.Rows(t.Columns+2+t.Height, 2*marginDepth, func(_, from, to int) {
-		for along := from; along < to; along++ {
-			for depth := range 2 * marginDepth {
-				x, y := t.marginCell(along, depth)
-				t.copyMarginCell(&coarser.State, x, y, scale, carried)
+	for _, strip := range around(t.liveMap(), t.Live().Inset(-1)) {
+		Run(t, copyMarginKernel, m, strip)
+		for _, values := range carried {
+			t.carryToMargin(values, strip)
+		}
+	}
+	t.keepInitialRim()
+}
+
+func (s *State) carryToMargin(values []float32, strip image.Rectangle) {
+	for y := strip.Min.Y; y < strip.Max.Y; y++ {
+		for x := strip.Min.X; x < strip.Max.X; x++ {
+			if cell := s.Index(x, y); s.Bedrock[cell] != Held {
+				values[cell] = values[s.Index(s.nearestInMap(x, y))]
 			}
 		}
-	})
+	}
 }
 
-// marginCell numbers the margin with its rim: the columns to the north and south, then the rows to the west and east.
-func (g *Grid) marginCell(along, depth int) (x, y int) {
-	x, y = depth-1, depth-1
-	if depth >= marginDepth {
-		x, y = g.Columns-(depth-marginDepth), g.Rows-(depth-marginDepth)
-	}
-	if along < g.Columns+2 {
-		return along - 1, y
-	}
-	return x, along - g.Columns - 2 + margin
+// nearestInMap takes and returns a live cell of an open map.
+func (g *Grid) nearestInMap(x, y int) (int, int) {
+	return min(max(x, margin), margin+g.Width-1), min(max(y, margin), margin+g.Height-1)
 }
 
-// copyMarginCell is margin.glsl on the CPU. The cell gets the sediment and the water of the nearest in the map.
-func (s *State) copyMarginCell(coarser *State, x, y int, scale float32, carried [][]float32) {
-	fromX, fromY := min(max(x, margin), margin+s.Width-1), min(max(y, margin), margin+s.Height-1)
-	innerX, innerY := s.ratioX.Place(fromX-margin), s.ratioY.Place(fromY-margin)
-	outerX, outerY := innerX+int32(x-fromX)*s.ratioX.step(), innerY+int32(y-fromY)*s.ratioY.step()
-	coarse := func(x, y int32) []int32 {
-		return coarser.Heights[coarser.Index(int(x>>PlaceBits)+margin, int(y>>PlaceBits)+margin):]
+type marginCopy struct {
+	surfaces
+	coarser        surfaces
+	ratioX, ratioY Ratio
+	scale          float32 // units in one of the coarser grid's
+}
+
+//gully:kernel
+func copyMargin(m *marginCopy, x, y int) {
+	g := m.grid
+	fromX, fromY := g.nearestInMap(x, y)
+	innerX, innerY := m.ratioX.Place(fromX-margin), m.ratioY.Place(fromY-margin)
+	outerX, outerY := innerX+int32(x-fromX)*m.ratioX.step(), innerY+int32(y-fromY)*m.ratioY.step()
+	level := m.coarser.heights.At[m.coarseCell(innerX, innerY)]
+	rise := (m.above(level, outerX, outerY) - m.above(level, innerX, innerY)) * m.scale
+
+	cell, border := g.Index(x, y), g.Index(fromX, fromY)
+	borderHeight, borderRock := m.heights.At[border], m.bedrock.At[border]
+	height := max(borderHeight+int32(portable.Clamp(rise, -maxHeight/4, maxHeight/4)), g.Sea)
+	bedrock := height
+	if _, onRim := g.rimIndex(x, y); onRim || height == g.Sea {
+		bedrock = Held
+	} else if borderRock != Held {
+		bedrock -= borderHeight - borderRock
 	}
-	level := coarse(innerX, innerY)[0]
-	above := func(x, y int32) float32 {
-		north := coarse(x, y)
-		u := Fraction(x)
-		south := north[coarser.Stride:]
-		return Mix(Mix(float32(north[0]-level), float32(north[1]-level), u),
-			Mix(float32(south[0]-level), float32(south[1]-level), u), Fraction(y))
-	}
-	cell, border := s.Index(x, y), s.Index(fromX, fromY)
-	rise := portable.Clamp((above(outerX, outerY)-above(innerX, innerY))*scale, -maxHeight/4, maxHeight/4)
-	height := max(s.Heights[border]+int32(rise), s.Sea)
-	s.Heights[cell], s.Bedrock[cell] = height, Held
-	if i, onRim := s.rimIndex(x, y); onRim {
-		s.initialRim[i] = height
-	} else if height > s.Sea {
-		s.Bedrock[cell] = height
-		if s.Bedrock[border] != Held {
-			s.Bedrock[cell] -= s.Heights[border] - s.Bedrock[border]
-		}
-		for _, values := range carried {
-			values[cell] = values[border]
-		}
-	}
+	m.heights.At[cell], m.bedrock.At[cell] = height, bedrock
+}
+
+// coarseCell is the index of the coarser cell to the north-west of a place.
+func (m *marginCopy) coarseCell(x, y int32) int {
+	return m.coarser.grid.Index(int(x>>PlaceBits)+margin, int(y>>PlaceBits)+margin)
+}
+
+// above is how far the coarser ground at a place lies above a level, in its units.
+func (m *marginCopy) above(level, x, y int32) float32 {
+	cell := m.coarseCell(x, y)
+	north := [2]int32(m.coarser.heights.At[cell:])
+	south := [2]int32(m.coarser.heights.At[cell+m.coarser.grid.Stride:])
+	u := Fraction(x)
+	return Mix(Mix(float32(north[0]-level), float32(north[1]-level), u),
+		Mix(float32(south[0]-level), float32(south[1]-level), u), Fraction(y))
 }
 
 // steadyRise is the rise from cell to cell along an axis that all four quarters of the map have at least. For a plane
@@ -121,11 +125,8 @@ func (s *State) steadyRise(first, ahead, length, aside, breadth int) int32 {
 	return max(min(rises[0], rises[1], rises[2], rises[3]), 0) + min(max(rises[0], rises[1], rises[2], rises[3]), 0)
 }
 
-// inMargin takes a live cell.
-func (g *Grid) inMargin(x, y int) bool {
-	hidden := max(g.inset, 0)
-	return min(min(y, g.Rows-1-y), x, g.Columns-1-x) < hidden
-}
+// inMargin takes a live cell, or one of the map.
+func (g *Grid) inMargin(x, y int) bool { return min(y, g.Rows-1-y, x, g.Columns-1-x) < g.inset }
 
 // byMargin enters a live cell's amount under the map, or under the margin.
 func (g *Grid) byMargin(x, y int, amount int32) (inside, outside int32) {

@@ -65,10 +65,11 @@ func (t *Terrain) requantise(bits int) {
 	if t.IsRestricted() {
 		t.unrestricted = &struct{ *Masks }{t.unrestricted.requantised(convert)}
 	}
-	t.tilt = [2]int32{rounded(t.tilt[0]), rounded(t.tilt[1])}
+	t.tilt = tilt{rounded(t.tilt[0]), rounded(t.tilt[1])}
 	t.refreshRim()
 	copy(t.accounted, t.Heights)
-	t.earlier.Resampled += float64(float64(t.measure().volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
-	t.marginBaseline = t.marginVolume()
+	now := t.measure()
+	t.earlier.Resampled += float64(float64(now.volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
+	t.marginBaseline = int64(now.marginVolume)
 	t.ceiling = int64(slices.Max(t.Heights))
 }

@@ -1,14 +1,14 @@
 package terrain
 
-import (
-	"cmp"
-	"math"
-)
-
-var recordKernel = NewKernel("record", glsl("record.glsl"))
+import "github.com/gully/gully/internal/kernel"
 
 // BeginFlowTurn counts a turn that adds to Flow, which is shown as the mean of such turns.
-func (s *State) BeginFlowTurn() { s.flowTurns++ }
+func (t *Terrain) BeginFlowTurn() {
+	if t.flowTurns == 0 {
+		t.prepareToAdd(t.Flow)
+	}
+	t.flowTurns++
+}
 
 // ClearFlow discards the flow of a state in main memory.
 func (s *State) ClearFlow() {
@@ -19,44 +19,43 @@ func (s *State) ClearFlow() {
 // Record brings Bedrock and Flow up to date. Processes call it at fixed points of their schedule,
 // which spares their kernels the writes. What a cell loses and regains between two calls counts as unchanged.
 func (t *Terrain) Record() {
-	if t.Device != nil {
-		b := &t.Buffers
-		t.Dispatch(recordKernel, t.Columns, t.Rows, t.Uniforms(), b.Bedrock,
-			b.accounted, cmp.Or(b.Runoff, b.Flow), b.Flow)
-	} else {
-		t.SumRows(t.recordRow)
+	r := &recording{surfaces: t.surfaces(), risen: t.risen, runoffUnit: t.RunoffUnit}
+	if t.RunoffUnit != 0 {
+		r.runoff, r.flow = ArrayOf(t, t.Runoff, t.Buffers.Runoff), ArrayOf(t, t.Flow, t.Buffers.Flow)
 	}
+	Run(t, recordKernel, r, t.Live())
 	t.risen = 0
 	t.refreshBedrockRim()
 }
 
-// recordRow is record.glsl on the CPU.
-func (t *Terrain) recordRow(row int) int64 {
-	heights, bedrock := t.Heights[row:][:t.Columns], t.Bedrock[row:][:t.Columns]
-	done := t.VectorCells(t.Columns)
-	if t.risen != 0 {
-		for x, rock := range bedrock {
-			if rock != Held {
-				bedrock[x] += t.risen
-				t.accounted[row+x] += t.risen
-			}
-		}
+type recording struct {
+	surfaces
+	risen      int32
+	runoff     kernel.Array[int32] // empty if there is none to move to the flow
+	flow       kernel.Array[float32]
+	runoffUnit float32
+}
+
+//gully:kernel
+func record(r *recording, x, y int) {
+	cell := r.grid.Index(x, y)
+	if r.risen != 0 && !r.isHeld(cell) {
+		r.bedrock.At[cell] += r.risen
+		r.accounted.At[cell] += r.risen
 	}
-	if done > 0 {
-		lowerBedrockAVX2(&bedrock[0], &heights[0], done)
+	r.lowerBedrock(cell)
+	if len(r.runoff.At) > 0 {
+		r.flow.At[cell] = addRunoff(r.flow.At[cell], r.runoff.At[cell], r.runoffUnit)
+		r.runoff.At[cell] = 0
 	}
-	for x := done; x < len(heights); x++ {
-		bedrock[x] = min(bedrock[x], heights[x])
-	}
-	if unit := t.RunoffUnit; unit != 0 {
-		runoff, flow := t.Runoff[row:][:t.Columns], t.Flow[row:][:t.Columns]
-		if done > 0 {
-			drainRunoffAVX2(&flow[0], &runoff[0], done, math.Float32bits(unit))
-		}
-		for x := done; x < len(runoff); x++ {
-			flow[x] += float32(float32(uint32(runoff[x])) * unit)
-			runoff[x] = 0
-		}
-	}
-	return 0
+}
+
+// lowerBedrock takes away the rock that lies above the ground. Held is below any ground, so it stays.
+func (s *surfaces) lowerBedrock(cell int) {
+	s.bedrock.At[cell] = min(s.bedrock.At[cell], s.heights.At[cell])
+}
+
+// addRunoff takes the runoff as unsigned, so that a count can use all its bits.
+func addRunoff(flow float32, runoff int32, unit float32) float32 {
+	return flow + float32(float32(uint32(runoff))*unit)
 }

@@ -15,19 +15,21 @@ import (
 // the coarser terrain in between. Call its methods in the order of this file.
 type Refinement struct {
 	Terrain
-	coarser *Terrain
-	carried [][]float32 // the arrays of the coarser terrain's Interpolated fields, in that order
-	source  grid.Map
+	coarser     *Terrain
+	coarseStats mapStats
+	carried     [][]float32 // the arrays of the coarser terrain's Interpolated fields, in that order
+	source      grid.Map
 }
 
-// BeginRefinement begins the next level, whose uneroded ground is source. That must not change afterwards.
-// sculpted says that the floor of the sea may be other than the source's. It comes between turns.
+// BeginRefinement begins the next level, whose uneroded ground is source. Neither that nor the terrain
+// may change afterwards. sculpted says that the floor of the sea may be other than the source's. It comes between turns.
 func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 	old := t.measure()
+	lowest, highest := old.span()
 	span := source.Range()
-	low, high := min(t.metres(old.low), span.Low), max(t.metres(old.high), span.High)
+	low, high := min(t.metres(lowest), span.Low), max(t.metres(highest), span.High)
 	state := emptyState(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high)
-	r := &Refinement{Terrain: Terrain{State: state, Machine: t.Machine}, coarser: t, source: source}
+	r := &Refinement{Terrain: Terrain{State: state, Machine: t.Machine}, coarser: t, coarseStats: old, source: source}
 	r.Datum = float64(float32(r.Datum)) // which shaders can subtract
 	r.placeSea()
 	if r.Edges == Fixed || span.Low < float64(r.shore) {
@@ -39,8 +41,8 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 	}
 	r.FullUplift, r.Lakes = t.FullUplift, t.Lakes
 	r.CoarseGrid = r.coarseGrid(t.Width, t.Height)
-	for axis, tilt := range t.tilt {
-		r.tilt[axis] = int32(float64(tilt) * (t.Quantum / t.CellSize) * (r.CellSize / r.Quantum))
+	for axis, rise := range t.tilt {
+		r.tilt[axis] = int32(float64(rise) * (t.Quantum / t.CellSize) * (r.CellSize / r.Quantum))
 	}
 
 	if d := r.Device; d != nil {
@@ -157,10 +159,9 @@ func (r *Refinement) ReleaseCoarser(source grid.Map) {
 		r.copyMargin(old, r.carried)
 	}
 	ratio := old.CellSize / r.CellSize
-	last := old.measure()
 	ratio *= ratio
-	r.earlier = old.ledger(&last).times(ratio)
-	r.earlier.Resampled -= float64(ratio * old.volumeOver(&last.cellStats, source))
+	r.earlier = old.ledger(&r.coarseStats).times(ratio)
+	r.earlier.Resampled -= float64(ratio * old.volumeOver(&r.coarseStats, source))
 	old.Close()
 	*old = Terrain{}
 	r.coarser = nil
@@ -179,46 +180,13 @@ func (r *Refinement) Complete(edited float64, setMasks func(*State)) *Terrain {
 	} else {
 		t.allocate(t.Pool, remainingFields()...)
 	}
-	t.CopyHeights()
-	now := t.countLand()
+	now := t.beginAccounts()
 	setMasks(&t.State)
 	if t.Device != nil {
 		t.uploadCounters()
 		t.attachMasks()
 	}
-	t.earlier.Resampled += t.volumeOver(&now.cellStats, r.source) + t.Confine()
+	t.earlier.Resampled += t.volumeOver(&now, r.source) + t.Confine()
 	t.earlier.Edited += edited
 	return t
-}
-
-// volumeOver is how far the map lies above its uneroded ground, in metres times cells.
-func (t *Terrain) volumeOver(c *cellStats, source grid.Map) float64 {
-	rows := make([]float64, t.Height)
-	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
-		for y := from; y < to; y++ {
-			var sum float64
-			for _, metres := range source.Values[y*t.Width:][:t.Width] {
-				sum -= float64(metres)
-			}
-			for x := 0; t.heldMetres != nil && x < t.Width; x++ {
-				if t.isHeld(x, y) {
-					sum += float64(t.heldMetres[y*t.Width+x])
-				}
-			}
-			rows[y] = sum
-		}
-	})
-	gain := float64(float64(c.volume)*t.Quantum) + float64(float64(c.land)*t.Datum)
-	for _, sum := range rows {
-		gain += sum
-	}
-	return gain
-}
-
-// isHeld reports whether a cell of the map keeps its height. On a device, no brush may have moved the coast.
-func (t *Terrain) isHeld(x, y int) bool {
-	if t.Device == nil {
-		return t.Bedrock[t.Cell(x, y)] == Held
-	}
-	return t.heldMetres[y*t.Width+x] < t.shore || t.Edges == Fixed && t.onBorder(x, y)
 }

@@ -16,6 +16,7 @@ type RowRule func(y int, heights []float64)
 func (t *Terrain) Reshape(newRule func() RowRule) {
 	heights := t.heightsBy(newRule)
 	t.moveRim(heights)
+	surfaces := t.hostSurfaces()
 	var gain int64
 	for y := range t.Rows {
 		for x, cell := 0, t.Index(0, y); x < t.Columns; x, cell = x+1, cell+1 {
@@ -23,7 +24,7 @@ func (t *Terrain) Reshape(newRule func() RowRule) {
 			if rise == 0 {
 				continue
 			}
-			t.move(cell, rise)
+			surfaces.move(cell, rise)
 			t.Bedrock[cell] = max(t.Bedrock[cell], noSea)
 			t.ceiling = max(t.ceiling, int64(heights[cell]))
 			if t.inMargin(x, y) {

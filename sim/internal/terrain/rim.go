@@ -4,27 +4,83 @@ import (
 	"image"
 
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/kernel"
 )
-
-var rimKernel = NewKernel("rim", glsl("rim.glsl"))
 
 // RefreshRim brings the rim up to date with the live cells.
 func (t *Terrain) RefreshRim() {
 	switch {
 	case t.Edges == Fixed:
 	case t.Device != nil:
-		t.Dispatch(rimKernel, t.rimLen(), 1, t.Uniforms(), t.Buffers.initialRim)
+		Run(t, followRimKernel, t.rim(ArrayOf(t, t.Heights, t.Buffers.Heights)), t.rimArea())
 	default:
 		t.refreshRim()
 	}
 }
 
-// refreshRim is rim.glsl on the CPU.
+func (s *State) refreshRim() { s.refreshRimOf(s.Live()) }
+
+// rim is a layer whose rim is taken cell by cell, in the order of rimCell.
+type rim struct {
+	grid           *Grid
+	layer, initial kernel.Array[int32]
+	tilt           tilt
+}
+
+func (t *Terrain) rim(layer kernel.Array[int32]) *rim {
+	r := &rim{&t.Grid, layer, kernel.InMemory(t.initialRim), t.tilt}
+	if t.Device != nil {
+		r.initial = kernel.OnDevice[int32](t.Buffers.initialRim, 0, t.rimLen())
+	}
+	return r
+}
+
+func (g *Grid) rimArea() image.Rectangle { return image.Rect(0, 0, g.rimLen(), 1) }
+
+//gully:kernel device
+func followRim(r *rim, i int) {
+	g := r.grid
+	x, y := g.rimCell(i)
+	fromX, fromY := g.Fold(x, y)
+	height := r.layer.At[g.Index(fromX, fromY)]
+	if g.Edges == Open {
+		height = openRim(height, r.tilt.rise(x-fromX, y-fromY), r.initial.At[i])
+	}
+	r.layer.At[g.Index(x, y)] = height
+}
+
+// openRim is the height of an open rim beside a live cell.
 //
-// An open rim is base level where the ground beyond was lower at the start, and follows the ground down
+// It is base level where the ground beyond was lower at the start, and follows the ground down
 // elsewhere. So outlets cannot dig without end and no wall is left standing. Only on the high side
 // of a map that is tilted as a whole does it stay above the ground, so that a plane is at rest under creep.
-func (s *State) refreshRim() { s.refreshRimOf(image.Rect(0, 0, s.Columns, s.Rows)) }
+func openRim(live, rise, initial int32) int32 { return min(live+rise, initial) }
+
+// tilt is the rise from cell to cell of the ground beyond an open edge, to the east and to the south.
+type tilt [2]int32
+
+// rise is how far that ground goes up over some cells, or 0 if it goes down.
+func (t *tilt) rise(east, south int) int32 { return max(t[0]*int32(east)+t[1]*int32(south), 0) }
+
+// keepInitialRim notes the present heights of the rim as its initial ones.
+func (t *Terrain) keepInitialRim() {
+	Run(t, keepRimKernel, t.rim(ArrayOf(t, t.Heights, t.Buffers.Heights)), t.rimArea())
+}
+
+//gully:kernel
+func keepRim(r *rim, i int) { r.initial.At[i] = r.layer.At[r.grid.Index(r.grid.rimCell(i))] }
+
+// holdRim sets the bedrock of every cell that is not live to Held. It should follow a pass over the live cells, so that
+// the threads share the cost of touching new memory.
+func (t *Terrain) holdRim() {
+	surfaces := t.surfaces()
+	for _, strip := range around(t.Live(), image.Rect(-1, -1, t.Stride-1, t.Rows+1)) {
+		Run(t, holdKernel, &surfaces, strip)
+	}
+}
+
+//gully:kernel
+func hold(s *surfaces, x, y int) { s.bedrock.At[s.grid.Index(x, y)] = Held }
 
 // rimRun is some positions along one axis, from at on, and the first live one that they copy.
 type rimRun struct{ at, from, cells int }
@@ -51,7 +107,7 @@ func (s *State) refreshRimOf(area image.Rectangle) {
 		}
 		rim, live := s.Heights[s.Index(x.at, y.at):], s.Heights[s.Index(x.from, y.from):]
 		first, _ := s.rimIndex(x.at, y.at)
-		switch rise := max(s.tilt[0]*int32(x.at-x.from)+s.tilt[1]*int32(y.at-y.from), 0); {
+		switch rise := s.tilt.rise(x.at-x.from, y.at-y.from); {
 		case s.Edges == Open:
 			lowerOpenRim(rim[:(cells-1)*step+1], live, s.initialRim[first:], step, initialStep, rise)
 		case step == 1:
@@ -68,7 +124,7 @@ func (s *State) refreshRimOf(area image.Rectangle) {
 func lowerOpenRim(rim, live, initialRim []int32, step, initialStep int, rise int32) {
 	live = live[:len(rim)]
 	for n, i := 0, 0; uint(n) < uint(len(rim)); n, i = n+step, i+initialStep {
-		rim[n] = min(live[n]+rise, initialRim[i])
+		rim[n] = openRim(live[n], rise, initialRim[i])
 	}
 }
 
@@ -90,9 +146,7 @@ func CopyToRim[T any](g *Grid, layer []T) {
 // CopyBufferToRim is CopyToRim on the device, for the layer that begins at offset.
 func (t *Terrain) CopyBufferToRim(buffer gpu.Buffer, offset int) {
 	if !t.Leaks() {
-		uniforms := t.Uniforms()
-		uniforms.offset = int32(offset)
-		t.Device.Dispatch(rimKernel.plain, t.rimLen(), 1, uniforms, buffer, t.Buffers.counters, t.Buffers.initialRim)
+		Run(t, followRimKernel, t.rim(kernel.OnDevice[int32](buffer, offset, t.Len())), t.rimArea())
 	}
 }
 

@@ -10,10 +10,7 @@ import (
 func (t *Terrain) MakeRoomToShift() { t.MakeRoom(math.Ldexp(t.Quantum, reliefBits)) }
 
 // Shifter is how a kernel moves the live land with its sediment, on the CPU or on a device.
-type Shifter struct {
-	grid                        *Grid
-	heights, bedrock, accounted kernel.Array[int32]
-}
+type Shifter struct{ surfaces }
 
 // Shifted is what a shift has done, in units. A kernel returns it as a type of its own package.
 type Shifted struct {
@@ -22,33 +19,26 @@ type Shifted struct {
 }
 
 // Shifter returns what a kernel needs to raise each live cell once. AccountShift must follow.
-func (t *Terrain) Shifter() Shifter {
-	b := &t.Buffers
-	return Shifter{
-		&t.Grid, ArrayOf(t, t.Heights, b.Heights), ArrayOf(t, t.Bedrock, b.Bedrock), ArrayOf(t, t.accounted, b.accounted),
-	}
-}
+func (t *Terrain) Shifter() Shifter { return Shifter{t.surfaces()} }
 
 // Raise moves a live cell up by some metres, unless it is held.
 func (s *Shifter) Raise(x, y int, metres float32) Shifted {
 	g := s.grid
-	cell := g.Index(x, y)
+	height := s.heights.At[g.Index(x, y)]
+	return s.moveTo(x, y, min(max(height+int32(metres*g.perQuantum), max(g.Sea+1, -maxHeight)), maxHeight))
+}
+
+// moveTo gives a live cell another height, unless it is held.
+func (s *surfaces) moveTo(x, y int, target int32) Shifted {
+	cell := s.grid.Index(x, y)
 	height := s.heights.At[cell]
-	rise := min(max(height+int32(metres*g.perQuantum), max(g.Sea+1, -maxHeight)), maxHeight) - height
-	if s.bedrock.At[cell] == Held {
+	rise := target - height
+	if s.isHeld(cell) {
 		rise = 0
 	}
 	s.move(cell, rise)
-	inside, outside := g.byMargin(x, y, rise)
+	inside, outside := s.grid.byMargin(x, y, rise)
 	return Shifted{kernel.Sum(inside), kernel.Sum(outside), kernel.MaxOfInt(height + rise)}
-}
-
-// move raises a cell with its rock, which is neither wear nor deposit.
-func (s *Shifter) move(cell int, units int32) {
-	height, bedrock, accounted := s.heights.At[cell], s.bedrock.At[cell], s.accounted.At[cell]
-	s.heights.At[cell] = height + units
-	s.bedrock.At[cell] = bedrock + units
-	s.accounted.At[cell] = accounted + units
 }
 
 // AccountShift enters a shift in the ledger as resampled. A terrain with a lock must be in main memory.

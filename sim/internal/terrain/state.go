@@ -1,12 +1,10 @@
 package terrain
 
 import (
-	"image"
 	"math"
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/simd"
 )
@@ -59,8 +57,7 @@ type State struct {
 	heldMetres                      []float32 // the heights of the map's held cells; nil if it has none
 	inheritedFlow, inheritedDeposit []float32 // a coarser level's, on its own grid
 	Lakes                           LakeMap
-	// tilt is the rise from cell to cell of the ground beyond an open edge, to the east and to the south.
-	tilt [2]int32
+	tilt                            tilt
 }
 
 // NewState quantises a map of finite heights in metres, north row first, which must not change afterwards.
@@ -98,16 +95,14 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		s.heldMetres = metres
 	}
 	s.initialRim = make([]int32, s.rimLen())
-	for i := range s.initialRim {
-		s.initialRim[i] = s.Heights[s.Index(s.rimCell(i))]
-	}
+	t.keepInitialRim()
 	s.refreshRim()
-	t.SumRows(s.initBedrock)
+	bare := t.surfaces()
+	Run(t, bareRockKernel, &bare, t.Live())
 	t.holdRim()
 	s.copyBedrockToRim()
 	s.allocate(workers, remainingFields()...)
-	t.CopyHeights()
-	t.countLand()
+	t.beginAccounts()
 	return s
 }
 
@@ -123,40 +118,14 @@ func emptyState(width, height int, cellSize float64, edges Edges, sea, low, high
 	return s
 }
 
-// NewArray returns that many zeroed cells, for an array that will all be used.
-func NewArray[T int32 | float32](cells int) []T {
-	layer := make([]T, cells)
-	preferHugePages(Words(layer))
-	return layer
-}
-
-// holding is a bedrock whose cells are numbered from the corner of the rim.
-type holding struct {
-	bedrock kernel.Array[int32]
-	stride  int
-}
-
-//gully:kernel device
-func hold(h *holding, x, y int) { h.bedrock.At[y*h.stride+x] = Held }
-
-// holdRim sets the bedrock of every cell that is not live to Held. It should follow a pass over the live cells, so that
-// the threads share the cost of touching new memory.
-func (t *Terrain) holdRim() {
-	h := &holding{ArrayOf(t, t.Bedrock, t.Buffers.Bedrock), t.Stride}
-	// What lies east of a row's live cells goes on to the west of the next row's.
-	Run(t, holdKernel, h, image.Rect(t.Columns+1, 0, t.Stride+1, t.Rows+1))
-	Run(t, holdKernel, h, image.Rect(0, 0, t.Stride, 1))
-	Run(t, holdKernel, h, image.Rect(0, t.Rows+1, t.Stride, t.Rows+2))
-}
-
-// initBedrock makes the land of a live row bare rock, and holds its sea.
-func (s *State) initBedrock(row int) int64 {
-	bedrock := s.Bedrock[row:][:s.Columns]
-	for x, height := range s.Heights[row:][:s.Columns] {
-		bedrock[x] = Held
-		if height > s.Sea {
-			bedrock[x] = height
-		}
+// bareRock makes the land bare rock, and holds the sea.
+//
+//gully:kernel
+func bareRock(s *surfaces, x, y int) {
+	cell := s.grid.Index(x, y)
+	bedrock := s.heights.At[cell]
+	if bedrock <= s.grid.Sea {
+		bedrock = Held
 	}
-	return 0
+	s.bedrock.At[cell] = bedrock
 }

@@ -1,8 +1,6 @@
 package terrain
 
 import (
-	"math"
-
 	"github.com/gully/gully/internal/portable"
 )
 
@@ -38,30 +36,6 @@ func (s *State) LimitToRock(donor int, soft, hard int32) int32 {
 		loose = max(s.Heights[donor]-s.Bedrock[donor], 0) >> 2
 	}
 	return min(max(soft, min(hard, -loose)), max(hard, loose))
-}
-
-// Restrain cuts down what is to move from each cell of a run to the one that is `across` further on. It goes at the
-// pace of the less free of the two, and a face gets a quarter of their room.
-func (t *Terrain) Restrain(moved []int32, first, across int) {
-	if n := t.VectorCells(len(moved)); n > 0 {
-		m := t.Masks
-		restrainAVX2(&moved[0], &t.Heights[first], &m.lockHeights[first], &m.leeway[first],
-			&m.Levels[first], n, across, math.Float32bits(t.perQuantum))
-		moved = moved[n:]
-		first += n
-	}
-	levels := t.Masks.Levels
-	for n, amount := range moved {
-		if amount == 0 {
-			continue
-		}
-		a := first + n
-		b := first + n + across
-		belowA, aboveA := t.Room(a, t.Heights[a])
-		belowB, aboveB := t.Room(b, t.Heights[b])
-		slowed := int32(float32(amount) * Share(min(levels[a].Freedom, levels[b].Freedom)))
-		moved[n] = min(max(slowed, -(min(aboveA, belowB)>>2)), min(belowA, aboveB)>>2)
-	}
 }
 
 // Loosen returns what is taken from a cell by an effort that would take that much of bare rock. The sediment goes
