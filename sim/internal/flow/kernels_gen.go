@@ -21,6 +21,7 @@ var raiseKernel = kernel.Register(&kernel.Kernel[raising, kernel.None]{
 			{Path: "brims"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    raiseBest,
 	Plain:  raisePlain,
@@ -43,6 +44,9 @@ func raiseBest(args *raising, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := raiseVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("flow.raise")
 		}
 	}
 	return raisePlain(args, from, to, y)
@@ -81,6 +85,7 @@ var countDonorsKernel = kernel.Register(&kernel.Kernel[counting, kernel.None]{
 			{Path: "waiting", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    countDonorsBest,
 	Plain:  countDonorsPlain,
@@ -103,6 +108,9 @@ func countDonorsBest(args *counting, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := countDonorsVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("flow.countDonors")
 		}
 	}
 	return countDonorsPlain(args, from, to, y)
@@ -154,6 +162,7 @@ var splitKernel = kernel.Register(&kernel.Kernel[Batch, kernel.None]{
 			{Path: "kept.3", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    splitBest,
 	Plain:  splitPlain,
@@ -176,6 +185,9 @@ func splitBest(args *Batch, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := splitVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("flow.split")
 		}
 	}
 	return splitPlain(args, from, to, y)
@@ -227,6 +239,7 @@ var measureSlopeKernel = kernel.Register(&kernel.Kernel[Batch, kernel.None]{
 			{Path: "Slope", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureSlopeBest,
 	Plain:  measureSlopePlain,
@@ -249,6 +262,9 @@ func measureSlopeBest(args *Batch, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureSlopeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("flow.measureSlope")
 		}
 	}
 	return measureSlopePlain(args, from, to, y)
@@ -290,6 +306,7 @@ var findWayKernel = kernel.Register(&kernel.Kernel[wayFinding, kernel.None]{
 			{Path: "ways", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    findWayBest,
 	Plain:  findWayPlain,
@@ -312,6 +329,9 @@ func findWayBest(args *wayFinding, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := findWayVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("flow.findWay")
 		}
 	}
 	return findWayPlain(args, from, to, y)

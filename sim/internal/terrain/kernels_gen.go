@@ -7,6 +7,368 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
+// accountKernel runs account on the CPU or on a device.
+var accountKernel = kernel.Register(&kernel.Kernel[accounting, changes]{
+	Description: kernel.Description{
+		Name:   "terrain.account",
+		Source: accountGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"surfaces.grid.Rows",
+			"surfaces.grid.Columns",
+			"surfaces.grid.inset",
+			"wear.At",
+			"quantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.accounted.At", Written: true},
+			{Path: "surfaces.heights.At"},
+			{Path: "surfaces.bedrock.At", Written: true},
+			{Path: "wear.At", Written: true},
+			{Path: "deposit.At", Written: true},
+		},
+		Results: 2,
+		Lanes:   8,
+	},
+	Row:    accountBest,
+	Plain:  accountPlain,
+	Vector: accountVector,
+	Merge:  accountMerge,
+	Decode: func(counters []int64) (total changes) {
+		total.fall = kernel.Sum(counters[0])
+		total.rise = kernel.Sum(counters[1])
+		return total
+	},
+})
+
+// accountRow runs account on the cells from one x up to another.
+func accountRow(args *accounting, from, to, y int) changes {
+	return accountBest(args, from, to, y)
+}
+
+func accountBest(args *accounting, from, to, y int) changes {
+	if kernel.Watched {
+		kernel.Watch("terrain.account", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := accountVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.account")
+		}
+	}
+	return accountPlain(args, from, to, y)
+}
+
+func accountPlain(args *accounting, from, to, y int) (total changes) {
+	for x := from; x < to; x++ {
+		total = accountMerge(total, account(args, x, y))
+	}
+	return total
+}
+
+func accountMerge(total, part changes) changes {
+	total.fall += part.fall
+	total.rise += part.rise
+	return total
+}
+
+func accountVector(args *accounting, from, to, y int) (total changes, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [4][8]uint32
+	done = accountAssembly(args, from, y, to-from, &lanes[0][0])
+	total.fall = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.rise = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	return total, done
+}
+
+// displaceWaterKernel runs displaceWater on the CPU or on a device.
+var displaceWaterKernel = kernel.Register(&kernel.Kernel[accounting, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.displaceWater",
+		Source: displaceWaterGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"surfaces.grid.Rows",
+			"surfaces.grid.Columns",
+			"surfaces.grid.inset",
+			"quantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.accounted.At"},
+			{Path: "surfaces.heights.At"},
+			{Path: "water.At", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    displaceWaterBest,
+	Plain:  displaceWaterPlain,
+	Vector: displaceWaterVector,
+	Merge:  displaceWaterMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// displaceWaterRow runs displaceWater on the cells from one x up to another.
+func displaceWaterRow(args *accounting, from, to, y int) {
+	displaceWaterBest(args, from, to, y)
+}
+
+func displaceWaterBest(args *accounting, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.displaceWater", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := displaceWaterVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.displaceWater")
+		}
+	}
+	return displaceWaterPlain(args, from, to, y)
+}
+
+func displaceWaterPlain(args *accounting, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		displaceWater(args, x, y)
+	}
+	return total
+}
+
+func displaceWaterMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func displaceWaterVector(args *accounting, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, displaceWaterAssembly(args, from, y, to-from, nil)
+}
+
+// sampleCoarseKernel runs sampleCoarse on the CPU or on a device.
+var sampleCoarseKernel = kernel.Register(&kernel.Kernel[coarseRow, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.sampleCoarse",
+		Source: sampleCoarseGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"first",
+			"CoarseMap.values.At",
+			"CoarseMap.grid.ratioX",
+			"CoarseMap.grid.liveInset",
+			"CoarseMap.grid.lastX",
+			"CoarseMap.grid.ratioY",
+			"CoarseMap.grid.lastY",
+			"CoarseMap.grid.coarseStride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "CoarseMap.values.At"},
+			{Path: "out", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    sampleCoarseBest,
+	Plain:  sampleCoarsePlain,
+	Vector: sampleCoarseVector,
+	Merge:  sampleCoarseMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// sampleCoarseRow runs sampleCoarse on the cells from one x up to another.
+func sampleCoarseRow(args *coarseRow, from, to, y int) {
+	sampleCoarseBest(args, from, to, y)
+}
+
+func sampleCoarseBest(args *coarseRow, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.sampleCoarse", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := sampleCoarseVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.sampleCoarse")
+		}
+	}
+	return sampleCoarsePlain(args, from, to, y)
+}
+
+func sampleCoarsePlain(args *coarseRow, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		sampleCoarse(args, x, y)
+	}
+	return total
+}
+
+func sampleCoarseMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func sampleCoarseVector(args *coarseRow, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, sampleCoarseAssembly(args, from, y, to-from, nil)
+}
+
+// enforceSeaKernel runs enforceSea on the CPU or on a device.
+var enforceSeaKernel = kernel.Register(&kernel.Kernel[Ground, kernel.Sum]{
+	Description: kernel.Description{
+		Name:   "terrain.enforceSea",
+		Source: enforceSeaGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"Stride",
+			"Sea",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Heights.At", Written: true},
+			{Path: "Bedrock.At"},
+		},
+		Results: 1,
+		Lanes:   8,
+	},
+	Row:    enforceSeaBest,
+	Plain:  enforceSeaPlain,
+	Vector: enforceSeaVector,
+	Merge:  enforceSeaMerge,
+	Decode: func(counters []int64) (total kernel.Sum) {
+		total = kernel.Sum(counters[0])
+		return total
+	},
+})
+
+// enforceSeaRow runs enforceSea on the cells from one x up to another.
+func enforceSeaRow(args *Ground, from, to, y int) kernel.Sum {
+	return enforceSeaBest(args, from, to, y)
+}
+
+func enforceSeaBest(args *Ground, from, to, y int) kernel.Sum {
+	if kernel.Watched {
+		kernel.Watch("terrain.enforceSea", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := enforceSeaVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.enforceSea")
+		}
+	}
+	return enforceSeaPlain(args, from, to, y)
+}
+
+func enforceSeaPlain(args *Ground, from, to, y int) (total kernel.Sum) {
+	for x := from; x < to; x++ {
+		total = enforceSeaMerge(total, enforceSea(args, x, y))
+	}
+	return total
+}
+
+func enforceSeaMerge(total, part kernel.Sum) kernel.Sum {
+	total += part
+	return total
+}
+
+func enforceSeaVector(args *Ground, from, to, y int) (total kernel.Sum, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [2][8]uint32
+	done = enforceSeaAssembly(args, from, y, to-from, &lanes[0][0])
+	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	return total, done
+}
+
+// enforceLockKernel runs enforceLock on the CPU or on a device.
+var enforceLockKernel = kernel.Register(&kernel.Kernel[Ground, kernel.Sum]{
+	Description: kernel.Description{
+		Name:   "terrain.enforceLock",
+		Source: enforceLockGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"Stride",
+			"PerQuantum",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Heights.At", Written: true},
+			{Path: "LockHeights.At"},
+			{Path: "Leeway.At"},
+			{Path: "Bedrock.At"},
+		},
+		Results: 1,
+		Lanes:   8,
+	},
+	Row:    enforceLockBest,
+	Plain:  enforceLockPlain,
+	Vector: enforceLockVector,
+	Merge:  enforceLockMerge,
+	Decode: func(counters []int64) (total kernel.Sum) {
+		total = kernel.Sum(counters[0])
+		return total
+	},
+})
+
+// enforceLockRow runs enforceLock on the cells from one x up to another.
+func enforceLockRow(args *Ground, from, to, y int) kernel.Sum {
+	return enforceLockBest(args, from, to, y)
+}
+
+func enforceLockBest(args *Ground, from, to, y int) kernel.Sum {
+	if kernel.Watched {
+		kernel.Watch("terrain.enforceLock", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := enforceLockVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.enforceLock")
+		}
+	}
+	return enforceLockPlain(args, from, to, y)
+}
+
+func enforceLockPlain(args *Ground, from, to, y int) (total kernel.Sum) {
+	for x := from; x < to; x++ {
+		total = enforceLockMerge(total, enforceLock(args, x, y))
+	}
+	return total
+}
+
+func enforceLockMerge(total, part kernel.Sum) kernel.Sum {
+	total += part
+	return total
+}
+
+func enforceLockVector(args *Ground, from, to, y int) (total kernel.Sum, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [2][8]uint32
+	done = enforceLockAssembly(args, from, y, to-from, &lanes[0][0])
+	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	return total, done
+}
+
 // readLayerKernel runs readLayer on the CPU or on a device.
 var readLayerKernel = kernel.Register(&kernel.Kernel[layerReader, kernel.None]{
 	Description: kernel.Description{
@@ -100,6 +462,232 @@ func readLayerVector(args *layerReader, from, to, y int) (total kernel.None, don
 	return total, readLayerAssembly(args, from, y, to-from, nil)
 }
 
+// confineKernel runs confine on the CPU or on a device.
+var confineKernel = kernel.Register(&kernel.Kernel[confining, Shifted]{
+	Description: kernel.Description{
+		Name:   "terrain.confine",
+		Source: confineGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"ground.PerQuantum",
+			"surfaces.grid.Rows",
+			"surfaces.grid.Columns",
+			"surfaces.grid.inset",
+		},
+		Arrays: []kernel.Access{
+			{Path: "ground.LockHeights.At"},
+			{Path: "ground.Leeway.At"},
+			{Path: "surfaces.heights.At", Written: true},
+			{Path: "surfaces.bedrock.At", Written: true},
+			{Path: "surfaces.accounted.At", Written: true},
+		},
+		Results: 3,
+		Lanes:   8,
+	},
+	Row:    confineBest,
+	Plain:  confinePlain,
+	Vector: confineVector,
+	Merge:  confineMerge,
+	Decode: func(counters []int64) (total Shifted) {
+		total.Gain = kernel.Sum(counters[0])
+		total.MarginGain = kernel.Sum(counters[1])
+		total.Highest = kernel.Max(counters[2])
+		return total
+	},
+})
+
+// confineRow runs confine on the cells from one x up to another.
+func confineRow(args *confining, from, to, y int) Shifted {
+	return confineBest(args, from, to, y)
+}
+
+func confineBest(args *confining, from, to, y int) Shifted {
+	if kernel.Watched {
+		kernel.Watch("terrain.confine", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := confineVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.confine")
+		}
+	}
+	return confinePlain(args, from, to, y)
+}
+
+func confinePlain(args *confining, from, to, y int) (total Shifted) {
+	for x := from; x < to; x++ {
+		total = confineMerge(total, confine(args, x, y))
+	}
+	return total
+}
+
+func confineMerge(total, part Shifted) Shifted {
+	total.Gain += part.Gain
+	total.MarginGain += part.MarginGain
+	total.Highest = max(total.Highest, part.Highest)
+	return total
+}
+
+func confineVector(args *confining, from, to, y int) (total Shifted, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [5][8]uint32
+	done = confineAssembly(args, from, y, to-from, &lanes[0][0])
+	total.Gain = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.MarginGain = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	total.Highest = kernel.GreatestLane(lanes[4][:])
+	return total, done
+}
+
+// copyMarginKernel runs copyMargin on the CPU or on a device.
+var copyMarginKernel = kernel.Register(&kernel.Kernel[marginCopy, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.copyMargin",
+		Source: copyMarginGLSL,
+		Rows:   1,
+		Weight: 2,
+		Uniforms: []string{
+			"surfaces.grid.Width",
+			"surfaces.grid.Height",
+			"ratioX",
+			"ratioY",
+			"coarser.grid.Stride",
+			"scale",
+			"surfaces.grid.Stride",
+			"surfaces.grid.Sea",
+			"surfaces.grid.Columns",
+			"surfaces.grid.Rows",
+		},
+		Arrays: []kernel.Access{
+			{Path: "coarser.heights.At"},
+			{Path: "surfaces.heights.At", Written: true},
+			{Path: "surfaces.bedrock.At", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    copyMarginBest,
+	Plain:  copyMarginPlain,
+	Vector: copyMarginVector,
+	Merge:  copyMarginMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// copyMarginRow runs copyMargin on the cells from one x up to another.
+func copyMarginRow(args *marginCopy, from, to, y int) {
+	copyMarginBest(args, from, to, y)
+}
+
+func copyMarginBest(args *marginCopy, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.copyMargin", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := copyMarginVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.copyMargin")
+		}
+	}
+	return copyMarginPlain(args, from, to, y)
+}
+
+func copyMarginPlain(args *marginCopy, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		copyMargin(args, x, y)
+	}
+	return total
+}
+
+func copyMarginMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func copyMarginVector(args *marginCopy, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, copyMarginAssembly(args, from, y, to-from, nil)
+}
+
+// recordKernel runs record on the CPU or on a device.
+var recordKernel = kernel.Register(&kernel.Kernel[recording, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.record",
+		Source: recordGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"risen",
+			"runoff.At",
+			"runoffUnit",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.bedrock.At", Written: true},
+			{Path: "surfaces.accounted.At", Written: true},
+			{Path: "surfaces.heights.At"},
+			{Path: "flow.At", Written: true},
+			{Path: "runoff.At", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    recordBest,
+	Plain:  recordPlain,
+	Vector: recordVector,
+	Merge:  recordMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// recordRow runs record on the cells from one x up to another.
+func recordRow(args *recording, from, to, y int) {
+	recordBest(args, from, to, y)
+}
+
+func recordBest(args *recording, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.record", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := recordVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.record")
+		}
+	}
+	return recordPlain(args, from, to, y)
+}
+
+func recordPlain(args *recording, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		record(args, x, y)
+	}
+	return total
+}
+
+func recordMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func recordVector(args *recording, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, recordAssembly(args, from, y, to-from, nil)
+}
+
 // quantiseKernel runs quantise on the CPU or on a device.
 var quantiseKernel = kernel.Register(&kernel.Kernel[refinedRow, kernel.None]{
 	Description: kernel.Description{
@@ -180,6 +768,187 @@ func quantiseVector(args *refinedRow, from, to, y int) (total kernel.None, done 
 	return total, quantiseAssembly(args, from, y, to-from, nil)
 }
 
+// followRimKernel runs followRim on the CPU or on a device.
+var followRimKernel = kernel.Register(&kernel.Kernel[rim, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.followRim",
+		Source: followRimGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"grid.Columns",
+			"grid.Rows",
+			"grid.Edges",
+			"grid.Stride",
+			"tilt.0",
+			"tilt.1",
+		},
+		Arrays: []kernel.Access{
+			{Path: "layer.At", Written: true},
+			{Path: "initial.At"},
+		},
+		Results: 0,
+	},
+	Row:   followRimBest,
+	Plain: followRimPlain,
+	Merge: followRimMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// followRimRow runs followRim on the cells from one x up to another.
+func followRimRow(args *rim, from, to int) {
+	followRimBest(args, from, to, 0)
+}
+
+func followRimBest(args *rim, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.followRim", args, from, to, y)
+	}
+	return followRimPlain(args, from, to, y)
+}
+
+func followRimPlain(args *rim, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		followRim(args, x)
+	}
+	return total
+}
+
+func followRimMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+// keepRimKernel runs keepRim on the CPU or on a device.
+var keepRimKernel = kernel.Register(&kernel.Kernel[rim, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.keepRim",
+		Source: keepRimGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"grid.Columns",
+			"grid.Rows",
+			"grid.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "layer.At"},
+			{Path: "initial.At", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    keepRimBest,
+	Plain:  keepRimPlain,
+	Vector: keepRimVector,
+	Merge:  keepRimMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// keepRimRow runs keepRim on the cells from one x up to another.
+func keepRimRow(args *rim, from, to int) {
+	keepRimBest(args, from, to, 0)
+}
+
+func keepRimBest(args *rim, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.keepRim", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := keepRimVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.keepRim")
+		}
+	}
+	return keepRimPlain(args, from, to, y)
+}
+
+func keepRimPlain(args *rim, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		keepRim(args, x)
+	}
+	return total
+}
+
+func keepRimMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func keepRimVector(args *rim, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, keepRimAssembly(args, from, y, to-from, nil)
+}
+
+// holdKernel runs hold on the CPU or on a device.
+var holdKernel = kernel.Register(&kernel.Kernel[surfaces, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.hold",
+		Source: holdGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"grid.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "bedrock.At", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    holdBest,
+	Plain:  holdPlain,
+	Vector: holdVector,
+	Merge:  holdMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// holdRow runs hold on the cells from one x up to another.
+func holdRow(args *surfaces, from, to, y int) {
+	holdBest(args, from, to, y)
+}
+
+func holdBest(args *surfaces, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.hold", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := holdVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.hold")
+		}
+	}
+	return holdPlain(args, from, to, y)
+}
+
+func holdPlain(args *surfaces, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		hold(args, x, y)
+	}
+	return total
+}
+
+func holdMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func holdVector(args *surfaces, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, holdAssembly(args, from, y, to-from, nil)
+}
+
 // shiftKernel runs shift on the CPU or on a device.
 var shiftKernel = kernel.Register(&kernel.Kernel[shiftedRow, Shifted]{
 	Description: kernel.Description{
@@ -188,18 +957,18 @@ var shiftKernel = kernel.Register(&kernel.Kernel[shiftedRow, Shifted]{
 		Rows:   8,
 		Weight: 8,
 		Uniforms: []string{
-			"Shifter.grid.Stride",
-			"Shifter.grid.perQuantum",
-			"Shifter.grid.Sea",
-			"Shifter.grid.inset",
-			"Shifter.grid.Rows",
-			"Shifter.grid.Columns",
+			"Shifter.surfaces.grid.Stride",
+			"Shifter.surfaces.grid.perQuantum",
+			"Shifter.surfaces.grid.Sea",
+			"Shifter.surfaces.grid.Rows",
+			"Shifter.surfaces.grid.Columns",
+			"Shifter.surfaces.grid.inset",
 		},
 		Arrays: []kernel.Access{
 			{Path: "metres"},
-			{Path: "Shifter.heights.At", Written: true},
-			{Path: "Shifter.bedrock.At", Written: true},
-			{Path: "Shifter.accounted.At", Written: true},
+			{Path: "Shifter.surfaces.heights.At", Written: true},
+			{Path: "Shifter.surfaces.bedrock.At", Written: true},
+			{Path: "Shifter.surfaces.accounted.At", Written: true},
 		},
 		Results: 3,
 		Lanes:   8,
@@ -262,48 +1031,315 @@ func shiftVector(args *shiftedRow, from, to, y int) (total Shifted, done bool) {
 	return total, done
 }
 
-// holdKernel runs hold on the CPU or on a device.
-var holdKernel = kernel.Register(&kernel.Kernel[holding, kernel.None]{
+// bareRockKernel runs bareRock on the CPU or on a device.
+var bareRockKernel = kernel.Register(&kernel.Kernel[surfaces, kernel.None]{
 	Description: kernel.Description{
-		Name:   "terrain.hold",
-		Source: holdGLSL,
+		Name:   "terrain.bareRock",
+		Source: bareRockGLSL,
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
-			"stride",
+			"grid.Stride",
+			"grid.Sea",
 		},
 		Arrays: []kernel.Access{
+			{Path: "heights.At"},
 			{Path: "bedrock.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
-	Row:   holdBest,
-	Plain: holdPlain,
-	Merge: holdMerge,
+	Row:    bareRockBest,
+	Plain:  bareRockPlain,
+	Vector: bareRockVector,
+	Merge:  bareRockMerge,
 	Decode: func(counters []int64) (total kernel.None) {
 		return total
 	},
 })
 
-// holdRow runs hold on the cells from one x up to another.
-func holdRow(args *holding, from, to, y int) {
-	holdBest(args, from, to, y)
+// bareRockRow runs bareRock on the cells from one x up to another.
+func bareRockRow(args *surfaces, from, to, y int) {
+	bareRockBest(args, from, to, y)
 }
 
-func holdBest(args *holding, from, to, y int) kernel.None {
+func bareRockBest(args *surfaces, from, to, y int) kernel.None {
 	if kernel.Watched {
-		kernel.Watch("terrain.hold", args, from, to, y)
+		kernel.Watch("terrain.bareRock", args, from, to, y)
 	}
-	return holdPlain(args, from, to, y)
+	if simd.On() {
+		if total, done := bareRockVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.bareRock")
+		}
+	}
+	return bareRockPlain(args, from, to, y)
 }
 
-func holdPlain(args *holding, from, to, y int) (total kernel.None) {
+func bareRockPlain(args *surfaces, from, to, y int) (total kernel.None) {
 	for x := from; x < to; x++ {
-		hold(args, x, y)
+		bareRock(args, x, y)
 	}
 	return total
 }
 
-func holdMerge(total, part kernel.None) kernel.None {
+func bareRockMerge(total, part kernel.None) kernel.None {
 	return total
+}
+
+func bareRockVector(args *surfaces, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, bareRockAssembly(args, from, y, to-from, nil)
+}
+
+// measureKernel runs measure on the CPU or on a device.
+var measureKernel = kernel.Register(&kernel.Kernel[measuring, mapStats]{
+	Description: kernel.Description{
+		Name:   "terrain.measure",
+		Source: measureGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"surfaces.grid.Rows",
+			"surfaces.grid.Columns",
+			"surfaces.grid.inset",
+			"risen",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.heights.At"},
+			{Path: "surfaces.bedrock.At"},
+			{Path: "surfaces.accounted.At"},
+		},
+		Results: 9,
+		Lanes:   8,
+	},
+	Row:    measureBest,
+	Plain:  measurePlain,
+	Vector: measureVector,
+	Merge:  measureMerge,
+	Decode: func(counters []int64) (total mapStats) {
+		total.volume = kernel.Sum(counters[0])
+		total.land = kernel.Sum(counters[1])
+		total.fall = kernel.Sum(counters[2])
+		total.rise = kernel.Sum(counters[3])
+		total.marginVolume = kernel.Sum(counters[4])
+		total.marginLand = kernel.Sum(counters[5])
+		total.lowComplement = kernel.Max(counters[6])
+		total.high = kernel.Max(counters[7])
+		total.marginHigh = kernel.Max(counters[8])
+		return total
+	},
+})
+
+// measureRow runs measure on the cells from one x up to another.
+func measureRow(args *measuring, from, to, y int) mapStats {
+	return measureBest(args, from, to, y)
+}
+
+func measureBest(args *measuring, from, to, y int) mapStats {
+	if kernel.Watched {
+		kernel.Watch("terrain.measure", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := measureVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.measure")
+		}
+	}
+	return measurePlain(args, from, to, y)
+}
+
+func measurePlain(args *measuring, from, to, y int) (total mapStats) {
+	for x := from; x < to; x++ {
+		total = measureMerge(total, measure(args, x, y))
+	}
+	return total
+}
+
+func measureMerge(total, part mapStats) mapStats {
+	total.volume += part.volume
+	total.land += part.land
+	total.fall += part.fall
+	total.rise += part.rise
+	total.marginVolume += part.marginVolume
+	total.marginLand += part.marginLand
+	total.lowComplement = max(total.lowComplement, part.lowComplement)
+	total.high = max(total.high, part.high)
+	total.marginHigh = max(total.marginHigh, part.marginHigh)
+	return total
+}
+
+func measureVector(args *measuring, from, to, y int) (total mapStats, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [15][8]uint32
+	done = measureAssembly(args, from, y, to-from, &lanes[0][0])
+	total.volume = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.land = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	total.fall = kernel.AddLanes(lanes[4][:], lanes[4+1][:])
+	total.rise = kernel.AddLanes(lanes[6][:], lanes[6+1][:])
+	total.marginVolume = kernel.AddLanes(lanes[8][:], lanes[8+1][:])
+	total.marginLand = kernel.AddLanes(lanes[10][:], lanes[10+1][:])
+	total.lowComplement = kernel.GreatestLane(lanes[12][:])
+	total.high = kernel.GreatestLane(lanes[13][:])
+	total.marginHigh = kernel.GreatestLane(lanes[14][:])
+	return total, done
+}
+
+// liftKernel runs lift on the CPU or on a device.
+var liftKernel = kernel.Register(&kernel.Kernel[evenUplift, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.lift",
+		Source: liftGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"surfaces.grid.Sea",
+			"units",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.heights.At", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    liftBest,
+	Plain:  liftPlain,
+	Vector: liftVector,
+	Merge:  liftMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// liftRow runs lift on the cells from one x up to another.
+func liftRow(args *evenUplift, from, to, y int) {
+	liftBest(args, from, to, y)
+}
+
+func liftBest(args *evenUplift, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.lift", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := liftVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.lift")
+		}
+	}
+	return liftPlain(args, from, to, y)
+}
+
+func liftPlain(args *evenUplift, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		lift(args, x, y)
+	}
+	return total
+}
+
+func liftMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func liftVector(args *evenUplift, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, liftAssembly(args, from, y, to-from, nil)
+}
+
+// liftMaskedKernel runs liftMasked on the CPU or on a device.
+var liftMaskedKernel = kernel.Register(&kernel.Kernel[maskedUplift, rises]{
+	Description: kernel.Description{
+		Name:   "terrain.liftMasked",
+		Source: liftMaskedGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"ground.Levels.At",
+			"rounds",
+			"phase",
+			"rest",
+			"ground.LockHeights.At",
+			"ground.PerQuantum",
+			"surfaces.grid.Rows",
+			"surfaces.grid.Columns",
+			"surfaces.grid.inset",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.heights.At", Written: true},
+			{Path: "ground.Levels.At"},
+			{Path: "ground.LockHeights.At"},
+			{Path: "ground.Leeway.At"},
+			{Path: "surfaces.bedrock.At", Written: true},
+			{Path: "surfaces.accounted.At", Written: true},
+		},
+		Results: 2,
+		Lanes:   8,
+	},
+	Row:    liftMaskedBest,
+	Plain:  liftMaskedPlain,
+	Vector: liftMaskedVector,
+	Merge:  liftMaskedMerge,
+	Decode: func(counters []int64) (total rises) {
+		total.inside = kernel.Sum(counters[0])
+		total.outside = kernel.Sum(counters[1])
+		return total
+	},
+})
+
+// liftMaskedRow runs liftMasked on the cells from one x up to another.
+func liftMaskedRow(args *maskedUplift, from, to, y int) rises {
+	return liftMaskedBest(args, from, to, y)
+}
+
+func liftMaskedBest(args *maskedUplift, from, to, y int) rises {
+	if kernel.Watched {
+		kernel.Watch("terrain.liftMasked", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := liftMaskedVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.liftMasked")
+		}
+	}
+	return liftMaskedPlain(args, from, to, y)
+}
+
+func liftMaskedPlain(args *maskedUplift, from, to, y int) (total rises) {
+	for x := from; x < to; x++ {
+		total = liftMaskedMerge(total, liftMasked(args, x, y))
+	}
+	return total
+}
+
+func liftMaskedMerge(total, part rises) rises {
+	total.inside += part.inside
+	total.outside += part.outside
+	return total
+}
+
+func liftMaskedVector(args *maskedUplift, from, to, y int) (total rises, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [4][8]uint32
+	done = liftMaskedAssembly(args, from, y, to-from, &lanes[0][0])
+	total.inside = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.outside = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	return total, done
 }

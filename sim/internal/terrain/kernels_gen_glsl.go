@@ -2,6 +2,247 @@
 
 package terrain
 
+const accountGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = v1 - int(0x1u);
+  int v3 = word(5);
+  int v4 = v3 - int(0x1u);
+  int v5 = word(6);
+  int v6 = has3 ? word(7) : 0;
+  bool v7 = v6 > int(0x0u);
+  int v8 = word(8);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v9 = x;
+    int v10 = y;
+    int v11 = v10 + int(0x1u);
+    int v12 = v11 * v0;
+    int v13 = v9 + v12;
+    int v14 = v13 + int(0x1u);
+    int v15 = read0(v14);
+    int v16 = read1(v14);
+    int v17 = v15 - v16;
+    int v18 = v2 - v10;
+    int v19 = min(v10, v18);
+    int v20 = min(v9, v19);
+    int v21 = v4 - v9;
+    int v22 = min(v20, v21);
+    bool v23 = v5 > v22;
+    int v24 = v23 ? v17 : int(0x0u);
+    int v25 = v17 - v24;
+    int v26 = max(v25, int(0x0u));
+    int v27 = v26 - v25;
+    int v28 = read2(v14);
+    int v29 = min(v16, v28);
+    write2(v14, v29);
+    int v30 = read1(v14);
+    write0(v14, v30);
+    if (v7) {
+      precise float v31 = float(v26);
+      precise float v32 = v31 * intBitsToFloat(v8);
+      int v33 = read3(v14);
+      precise float v34 = v32 + intBitsToFloat(v33);
+      write3(v14, floatBitsToInt(v34));
+      precise float v35 = float(v27);
+      precise float v36 = intBitsToFloat(v8) * v35;
+      int v37 = read4(v14);
+      precise float v38 = v36 + intBitsToFloat(v37);
+      write4(v14, floatBitsToInt(v38));
+    }
+    total0 = addWide(total0, v26);
+    total1 = addWide(total1, v27);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add5(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add5(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add6(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add6(1, int(total1.y));
+}
+`
+
+const displaceWaterGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = v1 - int(0x1u);
+  int v3 = word(5);
+  int v4 = v3 - int(0x1u);
+  int v5 = word(6);
+  int v6 = word(7);
+  int y = first;
+  int v7 = x;
+  int v8 = y;
+  int v9 = v8 + int(0x1u);
+  int v10 = v9 * v0;
+  int v11 = v7 + v10;
+  int v12 = v11 + int(0x1u);
+  int v13 = read0(v12);
+  int v14 = read1(v12);
+  int v15 = v13 - v14;
+  int v16 = v2 - v8;
+  int v17 = min(v8, v16);
+  int v18 = min(v7, v17);
+  int v19 = v4 - v7;
+  int v20 = min(v18, v19);
+  bool v21 = v5 > v20;
+  int v22 = v21 ? v15 : int(0x0u);
+  int v23 = v15 - v22;
+  int v24 = max(v23, int(0x0u));
+  int v25 = v24 - v23;
+  int v26 = read2(v12);
+  precise float v27 = float(v25);
+  precise float v28 = v27 * intBitsToFloat(v6);
+  precise float v29 = intBitsToFloat(v26) - v28;
+  bool v30 = v29 > hidden(0x0u);
+  precise float v31 = v30 ? v29 : hidden(0x0u);
+  write2(v12, floatBitsToInt(v31));
+}
+`
+
+const sampleCoarseGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = has0 ? word(4) : 0;
+  bool v2 = v1 > int(0x0u);
+  int v3 = word(5);
+  int v4 = word(6);
+  int v5 = word(7);
+  int v6 = int(uint(v3) >> 16);
+  int v7 = v3 & int(0xffffu);
+  int v8 = word(8);
+  int v9 = word(9);
+  int v10 = int(uint(v8) >> 16);
+  int v11 = v8 & int(0xffffu);
+  int v12 = word(10);
+  int y = first;
+  precise float v13 = 0.0;
+  int v14 = x;
+  int v15 = y;
+  int v16 = v14 + v0;
+  if (v2) {
+    int v17 = v16 - v4;
+    int v18 = max(v17, int(0x0u));
+    int v19 = min(v18, v5);
+    int v20 = v19 << 1;
+    int v21 = v20 + int(0x1u);
+    int v22 = v21 * v6;
+    int v23 = v21 * v7;
+    int v24 = int(uint(v23) >> 16);
+    int v25 = v22 + v24;
+    int v26 = v25 - int(0x8000u);
+    int v27 = v15 - v4;
+    int v28 = max(v27, int(0x0u));
+    int v29 = min(v28, v9);
+    int v30 = v29 << 1;
+    int v31 = v30 + int(0x1u);
+    int v32 = v31 * v10;
+    int v33 = v31 * v11;
+    int v34 = int(uint(v33) >> 16);
+    int v35 = v32 + v34;
+    int v36 = v35 - int(0x8000u);
+    int v37 = v36 >> 16;
+    int v38 = v37 + int(0x1u);
+    int v39 = v38 * v12;
+    int v40 = v39 + int(0x1u);
+    int v41 = v26 >> 16;
+    int v42 = v40 + v41;
+    int v43 = read0(v42);
+    int v44 = v42 + int(0x1u);
+    int v45 = read0(v44);
+    int v46 = v12 + v42;
+    int v47 = read0(v46);
+    int v48 = v46 + int(0x1u);
+    int v49 = read0(v48);
+    int v50 = v36 & int(0xffffu);
+    precise float v51 = float(v50);
+    precise float v52 = v51 * uintBitsToFloat(0x37800000u);
+    precise float v53 = intBitsToFloat(v47) - intBitsToFloat(v43);
+    precise float v54 = v52 * v53;
+    precise float v55 = intBitsToFloat(v43) + v54;
+    precise float v56 = intBitsToFloat(v49) - intBitsToFloat(v45);
+    precise float v57 = v52 * v56;
+    precise float v58 = intBitsToFloat(v45) + v57;
+    int v59 = v26 & int(0xffffu);
+    precise float v60 = float(v59);
+    precise float v61 = v60 * uintBitsToFloat(0x37800000u);
+    precise float v62 = v58 - v55;
+    precise float v63 = v61 * v62;
+    v13 = v55 + v63;
+  }
+  precise float v64 = v2 ? v13 : hidden(0x0u);
+  write1(v14, floatBitsToInt(v64));
+}
+`
+
+const enforceSeaGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = v1 + int(0x1u);
+  uvec2 total0 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v3 = x;
+    int v4 = y;
+    int v5 = v4 + int(0x1u);
+    int v6 = v5 * v0;
+    int v7 = v3 + v6;
+    int v8 = v7 + int(0x1u);
+    int v9 = read0(v8);
+    int v10 = max(v9, v2);
+    int v11 = read1(v8);
+    bool v12 = v11 == int(0xc0000000u);
+    int v13 = v12 ? v1 : v10;
+    write0(v8, v13);
+    int v14 = v9 - v13;
+    total0 = addWide(total0, v14);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add2(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add2(1, int(total0.y));
+}
+`
+
+const enforceLockGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  uvec2 total0 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v2 = x;
+    int v3 = y;
+    int v4 = v3 + int(0x1u);
+    int v5 = v4 * v0;
+    int v6 = v2 + v5;
+    int v7 = v6 + int(0x1u);
+    int v8 = read0(v7);
+    int v9 = read1(v7);
+    int v10 = read2(v7);
+    precise float v11 = intBitsToFloat(v10) * intBitsToFloat(v1);
+    bool v12 = uintBitsToFloat(0x4e000000u) > v11;
+    precise float v13 = v12 ? v11 : uintBitsToFloat(0x4e000000u);
+    int v14 = int(v13);
+    int v15 = v9 - v14;
+    int v16 = v9 + v14;
+    int v17 = max(v8, v15);
+    int v18 = min(v16, v17);
+    int v19 = read3(v7);
+    bool v20 = v19 == int(0xc0000000u);
+    int v21 = v20 ? v8 : v18;
+    write0(v7, v21);
+    int v22 = v8 - v21;
+    total0 = addWide(total0, v22);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add4(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add4(1, int(total0.y));
+}
+`
+
 const readLayerGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
@@ -342,7 +583,7 @@ void invocation(int column, int piece) {
                         precise float v271 = float(v270);
                         precise float v272 = v269 * uintBitsToFloat(0x47800000u);
                         precise float v273 = v271 + v272;
-                        precise float v274 = v273 * intBitsToFloat(v54);
+                        precise float v274 = intBitsToFloat(v54) * v273;
                         v71 = intBitsToFloat(v266) + v274;
                       }
                       precise float v275 = v53 ? v71 : intBitsToFloat(v266);
@@ -371,6 +612,292 @@ void invocation(int column, int piece) {
         }
       }
     }
+  }
+}
+`
+
+const confineGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  int v3 = v2 - int(0x1u);
+  int v4 = word(6);
+  int v5 = v4 - int(0x1u);
+  int v6 = word(7);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  uvec2 total2 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v7 = x;
+    int v8 = y;
+    int v9 = v8 + int(0x1u);
+    int v10 = v9 * v0;
+    int v11 = v7 + v10;
+    int v12 = v11 + int(0x1u);
+    int v13 = read0(v12);
+    int v14 = read1(v12);
+    precise float v15 = intBitsToFloat(v14) * intBitsToFloat(v1);
+    bool v16 = uintBitsToFloat(0x4e000000u) > v15;
+    precise float v17 = v16 ? v15 : uintBitsToFloat(0x4e000000u);
+    int v18 = int(v17);
+    int v19 = v13 - v18;
+    int v20 = v13 + v18;
+    int v21 = read2(v12);
+    int v22 = max(v19, v21);
+    int v23 = min(v20, v22);
+    int v24 = v23 - v21;
+    int v25 = read3(v12);
+    bool v26 = v25 == int(0xc0000000u);
+    int v27 = v26 ? int(0x0u) : v24;
+    int v28 = read4(v12);
+    int v29 = v21 + v27;
+    write2(v12, v29);
+    int v30 = v25 + v27;
+    write3(v12, v30);
+    int v31 = v27 + v28;
+    write4(v12, v31);
+    int v32 = v3 - v8;
+    int v33 = min(v8, v32);
+    int v34 = min(v7, v33);
+    int v35 = v5 - v7;
+    int v36 = min(v34, v35);
+    bool v37 = v6 > v36;
+    int v38 = v37 ? v27 : int(0x0u);
+    int v39 = v27 - v38;
+    int v40 = v29 ^ int(0x80000000u);
+    total0 = addWide(total0, v39);
+    total1 = addWide(total1, v38);
+    total2.x = max(total2.x, uint(v40));
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add5(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add5(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add6(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add6(1, int(total1.y));
+  if (total2.x > uint(read7(0))) max7(0, int(total2.x));
+}
+`
+
+const copyMarginGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = v0 + int(0x8u);
+  int v2 = v1 - int(0x1u);
+  int v3 = word(4);
+  int v4 = v3 + int(0x8u);
+  int v5 = v4 - int(0x1u);
+  int v6 = word(5);
+  int v7 = int(uint(v6) >> 16);
+  int v8 = v6 & int(0xffffu);
+  int v9 = word(6);
+  int v10 = int(uint(v9) >> 16);
+  int v11 = v9 & int(0xffffu);
+  int v12 = int(uint(v6) >> 15);
+  int v13 = int(uint(v9) >> 15);
+  int v14 = word(7);
+  int v15 = word(8);
+  int v16 = word(9);
+  int v17 = word(10);
+  int v18 = word(11);
+  int v19 = word(12);
+  int y = first;
+  bool v20 = false;
+  int v21 = x;
+  int v22 = y;
+  int v23 = max(v21, int(0x8u));
+  int v24 = min(v23, v2);
+  int v25 = max(v22, int(0x8u));
+  int v26 = min(v25, v5);
+  int v27 = v24 - int(0x8u);
+  int v28 = v27 << 1;
+  int v29 = v28 + int(0x1u);
+  int v30 = v29 * v7;
+  int v31 = v29 * v8;
+  int v32 = int(uint(v31) >> 16);
+  int v33 = v30 + v32;
+  int v34 = v33 - int(0x8000u);
+  int v35 = v26 - int(0x8u);
+  int v36 = v35 << 1;
+  int v37 = v36 + int(0x1u);
+  int v38 = v37 * v10;
+  int v39 = v37 * v11;
+  int v40 = int(uint(v39) >> 16);
+  int v41 = v38 + v40;
+  int v42 = v41 - int(0x8000u);
+  int v43 = v21 - v24;
+  int v44 = v43 * v12;
+  int v45 = v34 + v44;
+  int v46 = v22 - v26;
+  int v47 = v46 * v13;
+  int v48 = v42 + v47;
+  int v49 = v34 >> 16;
+  int v50 = v49 + int(0x8u);
+  int v51 = v42 >> 16;
+  int v52 = v51 + int(0x8u);
+  int v53 = v52 + int(0x1u);
+  int v54 = v53 * v14;
+  int v55 = v50 + v54;
+  int v56 = v55 + int(0x1u);
+  int v57 = read0(v56);
+  int v58 = v45 >> 16;
+  int v59 = v58 + int(0x8u);
+  int v60 = v48 >> 16;
+  int v61 = v60 + int(0x8u);
+  int v62 = v61 + int(0x1u);
+  int v63 = v14 * v62;
+  int v64 = v59 + v63;
+  int v65 = v64 + int(0x1u);
+  int v66 = read0(v65);
+  int v67 = v65 + int(0x1u);
+  int v68 = read0(v67);
+  int v69 = v14 + v65;
+  int v70 = read0(v69);
+  int v71 = v69 + int(0x1u);
+  int v72 = read0(v71);
+  int v73 = v45 & int(0xffffu);
+  precise float v74 = float(v73);
+  precise float v75 = v74 * uintBitsToFloat(0x37800000u);
+  int v76 = v66 - v57;
+  precise float v77 = float(v76);
+  int v78 = v68 - v57;
+  precise float v79 = float(v78);
+  precise float v80 = v79 - v77;
+  precise float v81 = v75 * v80;
+  precise float v82 = v77 + v81;
+  int v83 = v70 - v57;
+  precise float v84 = float(v83);
+  int v85 = v72 - v57;
+  precise float v86 = float(v85);
+  precise float v87 = v86 - v84;
+  precise float v88 = v75 * v87;
+  precise float v89 = v84 + v88;
+  int v90 = v48 & int(0xffffu);
+  precise float v91 = float(v90);
+  precise float v92 = v91 * uintBitsToFloat(0x37800000u);
+  precise float v93 = v89 - v82;
+  precise float v94 = v92 * v93;
+  precise float v95 = v82 + v94;
+  int v96 = v56 + int(0x1u);
+  int v97 = read0(v96);
+  int v98 = v14 + v56;
+  int v99 = read0(v98);
+  int v100 = v98 + int(0x1u);
+  int v101 = read0(v100);
+  int v102 = v34 & int(0xffffu);
+  precise float v103 = float(v102);
+  precise float v104 = v103 * uintBitsToFloat(0x37800000u);
+  int v105 = v57 - v57;
+  precise float v106 = float(v105);
+  int v107 = v97 - v57;
+  precise float v108 = float(v107);
+  precise float v109 = v108 - v106;
+  precise float v110 = v104 * v109;
+  precise float v111 = v106 + v110;
+  int v112 = v99 - v57;
+  precise float v113 = float(v112);
+  int v114 = v101 - v57;
+  precise float v115 = float(v114);
+  precise float v116 = v115 - v113;
+  precise float v117 = v104 * v116;
+  precise float v118 = v113 + v117;
+  int v119 = v42 & int(0xffffu);
+  precise float v120 = float(v119);
+  precise float v121 = v120 * uintBitsToFloat(0x37800000u);
+  precise float v122 = v118 - v111;
+  precise float v123 = v121 * v122;
+  precise float v124 = v111 + v123;
+  precise float v125 = v95 - v124;
+  precise float v126 = v125 * intBitsToFloat(v15);
+  int v127 = v22 + int(0x1u);
+  int v128 = v127 * v16;
+  int v129 = v21 + v128;
+  int v130 = v129 + int(0x1u);
+  int v131 = v26 + int(0x1u);
+  int v132 = v16 * v131;
+  int v133 = v24 + v132;
+  int v134 = v133 + int(0x1u);
+  int v135 = read1(v134);
+  int v136 = read2(v134);
+  bool v137 = v126 > uintBitsToFloat(0xcc800000u);
+  precise float v138 = v137 ? v126 : uintBitsToFloat(0xcc800000u);
+  bool v139 = uintBitsToFloat(0x4c800000u) > v138;
+  precise float v140 = v139 ? v138 : uintBitsToFloat(0x4c800000u);
+  int v141 = int(v140);
+  int v142 = v135 + v141;
+  int v143 = max(v142, v17);
+  bool v144 = int(0x0u) > v22;
+  bool v145 = v144 != true;
+  if (v145) {
+    bool v146 = v22 == v19;
+    bool v147 = int(0x0u) > v21;
+    bool v148 = v21 == v18;
+    bool v149 = v147 || v148;
+    v20 = v146 || v149;
+  }
+  bool v150 = v144 || v20;
+  bool v151 = v17 == v143;
+  bool v152 = v150 || v151;
+  bool v153 = v136 == int(0xc0000000u);
+  int v154 = v135 - v136;
+  int v155 = v143 - v154;
+  int v156 = v153 ? v143 : v155;
+  int v157 = v152 ? int(0xc0000000u) : v156;
+  write1(v130, v143);
+  write2(v130, v157);
+}
+`
+
+const recordGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  bool v2 = v1 == int(0x0u);
+  bool v3 = v2 != true;
+  int v4 = has4 ? word(5) : 0;
+  bool v5 = v4 > int(0x0u);
+  int v6 = word(6);
+  int y = first;
+  bool v7 = false;
+  int v8 = x;
+  int v9 = y;
+  int v10 = v9 + int(0x1u);
+  int v11 = v10 * v0;
+  int v12 = v8 + v11;
+  int v13 = v12 + int(0x1u);
+  if (v3) {
+    int v14 = read0(v13);
+    bool v15 = v14 == int(0xc0000000u);
+    v7 = v15 != true;
+  }
+  bool v16 = v3 && v7;
+  if (v16) {
+    int v17 = read0(v13);
+    int v18 = v1 + v17;
+    write0(v13, v18);
+    int v19 = read1(v13);
+    int v20 = v1 + v19;
+    write1(v13, v20);
+  }
+  int v21 = read0(v13);
+  int v22 = read2(v13);
+  int v23 = min(v21, v22);
+  write0(v13, v23);
+  if (v5) {
+    int v24 = read3(v13);
+    int v25 = read4(v13);
+    int v26 = int(uint(v25) >> 16);
+    precise float v27 = float(v26);
+    int v28 = v25 & int(0xffffu);
+    precise float v29 = float(v28);
+    precise float v30 = v27 * uintBitsToFloat(0x47800000u);
+    precise float v31 = v29 + v30;
+    precise float v32 = intBitsToFloat(v6) * v31;
+    precise float v33 = intBitsToFloat(v24) + v32;
+    write3(v13, floatBitsToInt(v33));
+    write4(v13, int(0x0u));
   }
 }
 `
@@ -451,66 +978,151 @@ void invocation(int column, int piece) {
 }
 `
 
-const shiftGLSL = `
+const followRimGLSL = `
 void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 8;
+  int x = word(0) + column, first = word(1) + piece * 1;
   int v0 = word(3);
-  int v1 = word(4);
-  int v2 = word(5);
-  int v3 = v2 + int(0x1u);
-  int v4 = max(v3, int(0xf0000000u));
-  int v5 = word(6);
-  int v6 = max(v5, int(0x0u));
-  int v7 = word(7);
+  int v1 = v0 + int(0x2u);
+  int v2 = v1 << 1;
+  int v3 = word(4);
+  int v4 = v0 + int(0x1u);
+  int v5 = word(5);
+  bool v6 = v5 == int(0x3u);
+  int v7 = v0 << 1;
   int v8 = v7 - int(0x1u);
-  int v9 = word(8);
+  int v9 = v3 << 1;
   int v10 = v9 - int(0x1u);
-  uvec2 total0 = uvec2(0);
-  uvec2 total1 = uvec2(0);
-  uvec2 total2 = uvec2(0);
-  for (int y = first; y < min(first + 8, word(2)); y++) {
-    int v11 = x;
-    int v12 = y;
-    int v13 = read0(v11);
-    int v14 = v12 + int(0x1u);
-    int v15 = v14 * v0;
-    int v16 = v11 + v15;
-    int v17 = v16 + int(0x1u);
-    int v18 = read1(v17);
-    precise float v19 = intBitsToFloat(v13) * intBitsToFloat(v1);
-    int v20 = int(v19);
-    int v21 = v18 + v20;
-    int v22 = max(v21, v4);
-    int v23 = min(v22, int(0x10000000u));
-    int v24 = v23 - v18;
-    int v25 = read2(v17);
-    bool v26 = v25 == int(0xc0000000u);
-    int v27 = v26 ? int(0x0u) : v24;
-    int v28 = read3(v17);
-    int v29 = v18 + v27;
-    write1(v17, v29);
-    int v30 = v25 + v27;
-    write2(v17, v30);
-    int v31 = v27 + v28;
-    write3(v17, v31);
-    int v32 = v8 - v12;
-    int v33 = min(v12, v32);
-    int v34 = min(v11, v33);
-    int v35 = v10 - v11;
-    int v36 = min(v34, v35);
-    bool v37 = v6 > v36;
-    int v38 = v37 ? v27 : int(0x0u);
-    int v39 = v27 - v38;
-    int v40 = v29 ^ int(0x80000000u);
-    total0 = addWide(total0, v39);
-    total1 = addWide(total1, v38);
-    total2.x = max(total2.x, uint(v40));
+  int v11 = word(6);
+  bool v12 = v5 == int(0x0u);
+  int v13 = word(7);
+  int v14 = word(8);
+  int y = first;
+  int v15 = 0;
+  int v16 = 0;
+  int v17 = 0;
+  int v18 = 0;
+  int v19 = 0;
+  int v20 = 0;
+  int v21 = 0;
+  int v22 = x;
+  bool v23 = v1 > v22;
+  int v24 = v22 - int(0x1u);
+  bool v25 = v23 != true;
+  if (v25) {
+    bool v26 = v2 > v22;
+    int v27 = v22 - v1;
+    int v28 = v27 - int(0x1u);
+    bool v29 = v26 != true;
+    if (v29) {
+      int v30 = v22 - v2;
+      int v31 = v30 & int(0x1u);
+      int v32 = v31 * v4;
+      v15 = v32 - int(0x1u);
+      v16 = v30 >> 1;
+    }
+    v17 = v26 ? v28 : v15;
+    v18 = v26 ? v3 : v16;
   }
-  if (total0.x != 0u) total0.y += uint(uint(add4(0, int(total0.x))) > ~total0.x);
-  if (total0.y != 0u) add4(1, int(total0.y));
-  if (total1.x != 0u) total1.y += uint(uint(add5(0, int(total1.x))) > ~total1.x);
-  if (total1.y != 0u) add5(1, int(total1.y));
-  if (total2.x > uint(read6(0))) max6(0, int(total2.x));
+  int v33 = v23 ? v24 : v17;
+  int v34 = v23 ? int(0xffffffffu) : v18;
+  bool v35 = int(0x0u) > v33;
+  bool v36 = v35 != true;
+  bool v37 = v0 > v33;
+  bool v38 = v36 && v37;
+  bool v39 = v38 != true;
+  if (v39) {
+    int v40 = v0 + v33;
+    int v41 = v40 / v0;
+    int v42 = v0 * v41;
+    int v43 = v40 - v42;
+    int v44 = int(0xffffffffu) - v33;
+    int v45 = v8 - v33;
+    int v46 = v35 ? v44 : v45;
+    v19 = v6 ? v43 : v46;
+  }
+  int v47 = v38 ? v33 : v19;
+  bool v48 = int(0x0u) > v34;
+  bool v49 = v48 != true;
+  bool v50 = v3 > v34;
+  bool v51 = v49 && v50;
+  bool v52 = v51 != true;
+  if (v52) {
+    int v53 = v3 + v34;
+    int v54 = v53 / v3;
+    int v55 = v3 * v54;
+    int v56 = v53 - v55;
+    int v57 = int(0xffffffffu) - v34;
+    int v58 = v10 - v34;
+    int v59 = v48 ? v57 : v58;
+    v20 = v6 ? v56 : v59;
+  }
+  int v60 = v51 ? v34 : v20;
+  int v61 = v60 + int(0x1u);
+  int v62 = v61 * v11;
+  int v63 = v47 + v62;
+  int v64 = v63 + int(0x1u);
+  int v65 = read0(v64);
+  if (v12) {
+    int v66 = v33 - v47;
+    int v67 = v34 - v60;
+    int v68 = v66 * v13;
+    int v69 = v67 * v14;
+    int v70 = v68 + v69;
+    int v71 = max(v70, int(0x0u));
+    int v72 = read1(v22);
+    int v73 = v65 + v71;
+    v21 = min(v72, v73);
+  }
+  int v74 = v12 ? v21 : v65;
+  int v75 = v34 + int(0x1u);
+  int v76 = v11 * v75;
+  int v77 = v33 + v76;
+  int v78 = v77 + int(0x1u);
+  write0(v78, v74);
+}
+`
+
+const keepRimGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = v0 + int(0x2u);
+  int v2 = v1 << 1;
+  int v3 = word(4);
+  int v4 = v0 + int(0x1u);
+  int v5 = word(5);
+  int y = first;
+  int v6 = 0;
+  int v7 = 0;
+  int v8 = 0;
+  int v9 = 0;
+  int v10 = x;
+  bool v11 = v1 > v10;
+  int v12 = v10 - int(0x1u);
+  bool v13 = v11 != true;
+  if (v13) {
+    bool v14 = v2 > v10;
+    int v15 = v10 - v1;
+    int v16 = v15 - int(0x1u);
+    bool v17 = v14 != true;
+    if (v17) {
+      int v18 = v10 - v2;
+      int v19 = v18 & int(0x1u);
+      int v20 = v19 * v4;
+      v6 = v20 - int(0x1u);
+      v7 = v18 >> 1;
+    }
+    v8 = v14 ? v16 : v6;
+    v9 = v14 ? v3 : v7;
+  }
+  int v21 = v11 ? v12 : v8;
+  int v22 = v11 ? int(0xffffffffu) : v9;
+  int v23 = v22 + int(0x1u);
+  int v24 = v23 * v5;
+  int v25 = v21 + v24;
+  int v26 = v25 + int(0x1u);
+  int v27 = read0(v26);
+  write1(v10, v27);
 }
 `
 
@@ -521,8 +1133,301 @@ void invocation(int column, int piece) {
   int y = first;
   int v1 = x;
   int v2 = y;
-  int v3 = v2 * v0;
-  int v4 = v1 + v3;
-  write0(v4, int(0xc0000000u));
+  int v3 = v2 + int(0x1u);
+  int v4 = v3 * v0;
+  int v5 = v1 + v4;
+  int v6 = v5 + int(0x1u);
+  write0(v6, int(0xc0000000u));
+}
+`
+
+const shiftGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  int v3 = v2 + int(0x1u);
+  int v4 = max(v3, int(0xf0000000u));
+  int v5 = word(6);
+  int v6 = v5 - int(0x1u);
+  int v7 = word(7);
+  int v8 = v7 - int(0x1u);
+  int v9 = word(8);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  uvec2 total2 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v10 = x;
+    int v11 = y;
+    int v12 = read0(v10);
+    int v13 = v11 + int(0x1u);
+    int v14 = v13 * v0;
+    int v15 = v10 + v14;
+    int v16 = v15 + int(0x1u);
+    int v17 = read1(v16);
+    precise float v18 = intBitsToFloat(v12) * intBitsToFloat(v1);
+    int v19 = int(v18);
+    int v20 = v17 + v19;
+    int v21 = max(v20, v4);
+    int v22 = min(v21, int(0x10000000u));
+    int v23 = v22 - v17;
+    int v24 = read2(v16);
+    bool v25 = v24 == int(0xc0000000u);
+    int v26 = v25 ? int(0x0u) : v23;
+    int v27 = read3(v16);
+    int v28 = v17 + v26;
+    write1(v16, v28);
+    int v29 = v24 + v26;
+    write2(v16, v29);
+    int v30 = v26 + v27;
+    write3(v16, v30);
+    int v31 = v6 - v11;
+    int v32 = min(v11, v31);
+    int v33 = min(v10, v32);
+    int v34 = v8 - v10;
+    int v35 = min(v33, v34);
+    bool v36 = v9 > v35;
+    int v37 = v36 ? v26 : int(0x0u);
+    int v38 = v26 - v37;
+    int v39 = v28 ^ int(0x80000000u);
+    total0 = addWide(total0, v38);
+    total1 = addWide(total1, v37);
+    total2.x = max(total2.x, uint(v39));
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add4(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add4(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add5(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add5(1, int(total1.y));
+  if (total2.x > uint(read6(0))) max6(0, int(total2.x));
+}
+`
+
+const bareRockGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int y = first;
+  int v2 = x;
+  int v3 = y;
+  int v4 = v3 + int(0x1u);
+  int v5 = v4 * v0;
+  int v6 = v2 + v5;
+  int v7 = v6 + int(0x1u);
+  int v8 = read0(v7);
+  bool v9 = v8 > v1;
+  int v10 = v9 ? v8 : int(0xc0000000u);
+  write1(v7, v10);
+}
+`
+
+const measureGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = v1 - int(0x1u);
+  int v3 = word(5);
+  int v4 = v3 - int(0x1u);
+  int v5 = word(6);
+  int v6 = word(7);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  uvec2 total2 = uvec2(0);
+  uvec2 total3 = uvec2(0);
+  uvec2 total4 = uvec2(0);
+  uvec2 total5 = uvec2(0);
+  uvec2 total6 = uvec2(0);
+  uvec2 total7 = uvec2(0);
+  uvec2 total8 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v7 = 0;
+    int v8 = 0;
+    int v9 = 0;
+    int v10 = 0;
+    int v11 = 0;
+    int v12 = 0;
+    int v13 = 0;
+    int v14 = 0;
+    int v15 = x;
+    int v16 = y;
+    int v17 = v16 + int(0x1u);
+    int v18 = v17 * v0;
+    int v19 = v15 + v18;
+    int v20 = v19 + int(0x1u);
+    int v21 = read0(v20);
+    int v22 = read1(v20);
+    bool v23 = v22 == int(0xc0000000u);
+    bool v24 = v23 != true;
+    int v25 = v2 - v16;
+    int v26 = min(v16, v25);
+    int v27 = min(v15, v26);
+    int v28 = v4 - v15;
+    int v29 = min(v27, v28);
+    bool v30 = v5 > v29;
+    int v31 = v21 ^ int(0x80000000u);
+    int v32 = v23 ? int(0x0u) : int(0x1u);
+    bool v33 = v30 != true;
+    if (v33) {
+      int v34 = v21 ^ int(0xffffffffu);
+      v7 = v34 ^ int(0x80000000u);
+      v8 = v21 ^ int(0x80000000u);
+      if (v24) {
+        int v35 = read2(v20);
+        int v36 = v35 + v6;
+        int v37 = v36 - v21;
+        v9 = max(v37, int(0x0u));
+        int v38 = int(0x0u) - v37;
+        v10 = max(v38, int(0x0u));
+      }
+      v11 = v23 ? int(0x0u) : v21;
+      v12 = v23 ? int(0x0u) : int(0x1u);
+      v13 = v23 ? int(0x0u) : v9;
+      v14 = v23 ? int(0x0u) : v10;
+    }
+    int v39 = v30 ? v21 : int(0x0u);
+    int v40 = v30 ? v31 : int(0x0u);
+    int v41 = v30 ? v32 : int(0x0u);
+    int v42 = v30 ? int(0x0u) : v7;
+    int v43 = v30 ? int(0x0u) : v8;
+    int v44 = v30 ? int(0x0u) : v11;
+    int v45 = v30 ? int(0x0u) : v12;
+    int v46 = v30 ? int(0x0u) : v13;
+    int v47 = v30 ? int(0x0u) : v14;
+    total0 = addWide(total0, v44);
+    total1 = addWide(total1, v45);
+    total2 = addWide(total2, v46);
+    total3 = addWide(total3, v47);
+    total4 = addWide(total4, v39);
+    total5 = addWide(total5, v41);
+    total6.x = max(total6.x, uint(v42));
+    total7.x = max(total7.x, uint(v43));
+    total8.x = max(total8.x, uint(v40));
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add3(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add3(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add4(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add4(1, int(total1.y));
+  if (total2.x != 0u) total2.y += uint(uint(add5(0, int(total2.x))) > ~total2.x);
+  if (total2.y != 0u) add5(1, int(total2.y));
+  if (total3.x != 0u) total3.y += uint(uint(add6(0, int(total3.x))) > ~total3.x);
+  if (total3.y != 0u) add6(1, int(total3.y));
+  if (total4.x != 0u) total4.y += uint(uint(add7(0, int(total4.x))) > ~total4.x);
+  if (total4.y != 0u) add7(1, int(total4.y));
+  if (total5.x != 0u) total5.y += uint(uint(add8(0, int(total5.x))) > ~total5.x);
+  if (total5.y != 0u) add8(1, int(total5.y));
+  if (total6.x > uint(read9(0))) max9(0, int(total6.x));
+  if (total7.x > uint(read10(0))) max10(0, int(total7.x));
+  if (total8.x > uint(read11(0))) max11(0, int(total8.x));
+}
+`
+
+const liftGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  int y = first;
+  int v3 = x;
+  int v4 = y;
+  int v5 = v4 + int(0x1u);
+  int v6 = v5 * v0;
+  int v7 = v3 + v6;
+  int v8 = v7 + int(0x1u);
+  int v9 = read0(v8);
+  bool v10 = v9 > v1;
+  if (v10) {
+    int v11 = v9 + v2;
+    write0(v8, v11);
+  }
+}
+`
+
+const liftMaskedGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = has1 ? word(4) : 0;
+  bool v2 = v1 == int(0x0u);
+  bool v3 = v2 != true;
+  int v4 = word(5);
+  int v5 = word(6);
+  int v6 = word(7);
+  int v7 = v5 + v6;
+  int v8 = has2 ? word(8) : 0;
+  bool v9 = v8 > int(0x0u);
+  int v10 = word(9);
+  int v11 = word(10);
+  int v12 = v11 - int(0x1u);
+  int v13 = word(11);
+  int v14 = v13 - int(0x1u);
+  int v15 = word(12);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v16 = 0;
+    int v17 = 0;
+    int v18 = x;
+    int v19 = y;
+    int v20 = v19 + int(0x1u);
+    int v21 = v20 * v0;
+    int v22 = v18 + v21;
+    int v23 = v22 + int(0x1u);
+    int v24 = read0(v23);
+    if (v3) {
+      int v25 = read1(v23);
+      int v26 = int(uint(v25) >> 24);
+      v16 = v26 & int(0xffu);
+    }
+    int v27 = v2 ? int(0xffu) : v16;
+    int v28 = v27 * v4;
+    int v29 = v27 * v7;
+    int v30 = v29 / int(0xffu);
+    int v31 = v28 + v30;
+    int v32 = v27 * v5;
+    int v33 = v32 / int(0xffu);
+    int v34 = v31 - v33;
+    if (v9) {
+      int v35 = read2(v23);
+      int v36 = read3(v23);
+      precise float v37 = intBitsToFloat(v36) * intBitsToFloat(v10);
+      bool v38 = uintBitsToFloat(0x4e000000u) > v37;
+      precise float v39 = v38 ? v37 : uintBitsToFloat(0x4e000000u);
+      int v40 = int(v39);
+      int v41 = v35 + v40;
+      int v42 = v41 - v24;
+      int v43 = max(v42, int(0x0u));
+      v17 = min(v34, v43);
+    }
+    int v44 = v9 ? v17 : v34;
+    int v45 = v24 + v44;
+    int v46 = v45 - v24;
+    int v47 = read4(v23);
+    bool v48 = v47 == int(0xc0000000u);
+    int v49 = v48 ? int(0x0u) : v46;
+    int v50 = read5(v23);
+    int v51 = v24 + v49;
+    write0(v23, v51);
+    int v52 = v47 + v49;
+    write4(v23, v52);
+    int v53 = v49 + v50;
+    write5(v23, v53);
+    int v54 = v12 - v19;
+    int v55 = min(v19, v54);
+    int v56 = min(v18, v55);
+    int v57 = v14 - v18;
+    int v58 = min(v56, v57);
+    bool v59 = v15 > v58;
+    int v60 = v59 ? v49 : int(0x0u);
+    int v61 = v49 - v60;
+    total0 = addWide(total0, v61);
+    total1 = addWide(total1, v60);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add6(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add6(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add7(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add7(1, int(total1.y));
 }
 `

@@ -51,6 +51,7 @@ var gatherCellKernel = kernel.Register(&kernel.Kernel[sweep, kernel.None]{
 			{Path: "passed.2", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    gatherCellBest,
 	Plain:  gatherCellPlain,
@@ -73,6 +74,9 @@ func gatherCellBest(args *sweep, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := gatherCellVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rivers.gatherCell")
 		}
 	}
 	return gatherCellPlain(args, from, to, y)
@@ -145,6 +149,7 @@ var lowerCellKernel = kernel.Register(&kernel.Kernel[sweep, kernel.None]{
 			{Path: "areas", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    lowerCellBest,
 	Plain:  lowerCellPlain,
@@ -167,6 +172,9 @@ func lowerCellBest(args *sweep, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := lowerCellVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rivers.lowerCell")
 		}
 	}
 	return lowerCellPlain(args, from, to, y)
@@ -215,6 +223,7 @@ var lendKernel = kernel.Register(&kernel.Kernel[sweep, kernel.None]{
 			{Path: "lent", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    lendBest,
 	Plain:  lendPlain,
@@ -237,6 +246,9 @@ func lendBest(args *sweep, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := lendVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rivers.lend")
 		}
 	}
 	return lendPlain(args, from, to, y)
