@@ -1,10 +1,10 @@
 package render
 
 import (
-	"encoding/binary"
 	"image"
 	"math"
 
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
@@ -40,19 +40,29 @@ func addBackdrop(frame *image.RGBA, s *scene, workers *pool.Pool) {
 	workers.Rows(s.size.Height, s.size.Width, func(_, from, to int) {
 		for y := from; y < to; y++ {
 			back := s.backdrop(y, haze)
-			opaque := binary.LittleEndian.Uint32([]uint8{back[0], back[1], back[2], 255})
-			for row := frame.Pix[y*frame.Stride:][:4*s.size.Width]; len(row) >= 4; row = row[4:] {
-				switch gap := 255 - uint32(row[3]); gap {
-				case 0:
-				case 255:
-					binary.LittleEndian.PutUint32(row, opaque)
-				default:
-					for i, value := range back {
-						row[i] = uint8(min(uint32(row[i])+(uint32(value)*gap+127)/255, 255))
-					}
-					row[3] = 255
-				}
-			}
+			row := pixelsOf(frame.Pix[y*frame.Stride:])[:s.size.Width]
+			backPixelRow(&backing{row, newPixel(back[0], back[1], back[2], 255)}, 0, len(row))
 		}
 	})
+}
+
+type backing struct {
+	row  []pixel
+	back pixel
+}
+
+//gully:kernel
+func backPixel(b *backing, x int) {
+	seen := b.row[x]
+	if gap := uint32(255 - seen.alpha()); gap == 255 {
+		seen = b.back
+	} else if kernel.Clustered(gap > 0) {
+		front := seen
+		seen = newPixel(0, 0, 0, 255)
+		for n := range 3 {
+			behind := (uint32(b.back.channel(n))*gap + 127) * 0x8081 >> 23 // which divides 16 bits by 255
+			seen |= pixel(min(uint32(front.channel(n))+behind, 255) << (8 * n))
+		}
+	}
+	b.row[x] = seen
 }

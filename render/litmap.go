@@ -107,40 +107,33 @@ func (m *litMap) update(s *scene, side int, workers *pool.Pool) error {
 	if side > mostKeptTexels {
 		m.shape = shape{}
 	}
-	var ground func() groundRows
-	if s.isLandscape() {
+	var newShader func() shader
+	switch {
+	case s.isLandscape():
 		painted := side
 		if v.Draft && (isNew || side > crispDraft) { // materials cost far more than light
 			painted = gridmath.Halved(t.Ground, min(2*s.draftSide, side))
 		}
-		if ground, err = s.ground(heights, painted, workers); err != nil {
+		ground, err := s.ground(heights, painted, workers)
+		if err != nil {
 			return err
 		}
-	}
-	var shade func(*litRow)
-	if v.Show == showTerrain {
-		shade = m.terrainShader(s, side, waters)
-	} else {
-		shade = m.quantityShader(s, side, workers)
+		newShader = func() shader { return m.landscapeShader(s, side, waters, ground()) }
+	case v.Show == showTerrain:
+		newShader = func() shader { return m.plainShader(s, waters) }
+	default:
+		newShader = m.quantityShaders(s, side, workers)
 	}
 	workers.Rows(m.height, m.width, func(_, from, to int) {
-		floats := func() []float32 { return make([]float32, m.width) }
-		row := litRow{east: floats(), south: floats(), facing: floats(), wet: floats(), ripples: floats()}
-		sitesOf := m.sites.RowsFor(heights)
-		var groundOf groundRows
-		if ground != nil {
-			groundOf = ground()
-		}
-		for row.y = from; row.y < to && s.ctx.Err() == nil; row.y++ {
-			row.heights = gridmath.Row(heights, row.y)
-			row.sites = sitesOf(row.y)
-			if groundOf != nil {
-				row.red, row.green, row.blue, row.bump = groundOf(row.y)
-			}
-			row.sunny = m.sunny[row.y*m.width:][:m.width]
-			row.pixels = m.pixels[4*row.y*m.width:][:4*m.width]
-			gridmath.Slopes(row.east, row.south, heights, row.y)
-			shade(&row)
+		row := litRow{east: make([]float32, m.width), south: make([]float32, m.width)}
+		shade, sitesOf := newShader(), m.sites.RowsFor(heights)
+		for y := from; y < to && s.ctx.Err() == nil; y++ {
+			row.heights = gridmath.Row(heights, y)
+			row.sky, row.hollows = sitesOf(y)
+			row.sunny = m.sunny[y*m.width:][:m.width]
+			row.pixels = pixelsOf(m.pixels)[y*m.width:][:m.width]
+			gridmath.Slopes(row.east, row.south, heights, y)
+			shade(&row, y)
 		}
 	})
 	m.overlay(s, side, workers)
@@ -150,17 +143,17 @@ func (m *litMap) update(s *scene, side int, workers *pool.Pool) error {
 	return s.ctx.Err()
 }
 
-// litRow is one row of a lit map, whose pixels a shader fills in.
+// litRow is one row of a lit map.
 type litRow struct {
-	y                      int
-	heights, east, south   []float32
-	sites                  []surface.Site
-	red, green, blue, bump []float32 // of a landscape's ground
-	sunny, pixels          []uint8
-	facing, wet, ripples   []float32 // scratch for the shader
+	pixels               []pixel
+	heights, east, south []float32
+	sky, hollows         []float32 // of its sites
+	sunny                []uint8
 }
 
+// shader fills in the pixels of row y. Each thread needs its own.
+type shader func(r *litRow, y int)
+
 func (r *litRow) set(x int, seen colour.RGB, tones *colour.Curve, mirror float32) {
-	pixel := r.pixels[4*x:][:4]
-	pixel[0], pixel[1], pixel[2], pixel[3] = tones.Of(seen.R), tones.Of(seen.G), tones.Of(seen.B), uint8(255*mirror)
+	r.pixels[x] = newPixel(tones.Of(seen.R), tones.Of(seen.G), tones.Of(seen.B), uint8(255*mirror))
 }

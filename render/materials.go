@@ -30,33 +30,22 @@ func (s *scene) ground(heights grid.Map, side int, workers *pool.Pool) (func() g
 	if side == gridmath.Side(heights) {
 		return stack.Colours, nil
 	}
-	small := make([][3]float32, stack.Width*stack.Height)
+	var small [3]grid.Map // red, green and blue
+	for n := range small {
+		small[n] = grid.Map{Width: stack.Width, Height: stack.Height, Values: make([]float32, stack.Width*stack.Height)}
+	}
 	workers.Rows(stack.Height, stack.Width, func(_, from, to int) {
 		rows := stack.Colours()
 		for y := from; y < to; y++ {
 			red, green, blue, _ := rows(y)
-			for x := range red {
-				small[y*stack.Width+x] = [3]float32{red[x], green[x], blue[x]}
+			for n, row := range [...][]float32{red, green, blue} {
+				copy(gridmath.Row(small[n], y), row)
 			}
 		}
 	})
 	return func() groundRows {
-		rows := gridmath.Magnify(small, stack.Width, heights.Width, heights.Height, mixColours)
-		floats := func() []float32 { return make([]float32, heights.Width) }
-		red, green, blue, smooth := floats(), floats(), floats(), floats()
-		return func(y int) (_, _, _, _ []float32) {
-			for x, c := range rows(y) {
-				red[x], green[x], blue[x] = c[0], c[1], c[2]
-			}
-			return red, green, blue, smooth
-		}
+		rows := func(n int) func(int) []float32 { return gridmath.Magnify(small[n], heights.Width, heights.Height) }
+		red, green, blue, smooth := rows(0), rows(1), rows(2), make([]float32, heights.Width)
+		return func(y int) (_, _, _, _ []float32) { return red(y), green(y), blue(y), smooth }
 	}, nil
-}
-
-func mixColours(out, from, to [][3]float32, taps []gridmath.Tap) {
-	for x, tap := range taps {
-		a, b := &from[tap.First], &to[tap.Second]
-		share := float32(tap.Share) * (1.0 / 256)
-		out[x] = [3]float32{a[0] + (b[0]-a[0])*share, a[1] + (b[1]-a[1])*share, a[2] + (b[2]-a[2])*share}
-	}
 }

@@ -2,9 +2,11 @@ package render
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
@@ -46,20 +48,27 @@ func (m *litMap) overlay(s *scene, side int, workers *pool.Pool) {
 		_, phase := math.Modf((float64(i) + 1) * hatches / float64(side))
 		hatching[i] = 0.55 + 0.2*portable.Ease(float32(8*math.Abs(phase-0.5)-2))
 	}
-	workers.Rows(m.height, m.width, func(_, from, to int) {
-		for y := from; y < to; y++ {
-			for x, white := range mask[y*m.width:][:m.width] {
-				if white <= 0 {
-					continue
-				}
-				pixel := m.pixels[4*(y*m.width+x):][:3]
-				under := colour.New(float32(pixel[0]), float32(pixel[1]), float32(pixel[2]))
-				lift := 0.3*under.R + 0.55*under.G + 0.15*under.B - 110
-				tint := colour.New(
-					portable.Clamp(ink.R+lift, 0, 255), portable.Clamp(ink.G+lift, 0, 255), portable.Clamp(ink.B+lift, 0, 255))
-				seen := under.Mix(tint, portable.Saturate(white)*hatching[x+y])
-				pixel[0], pixel[1], pixel[2] = uint8(seen.R+0.5), uint8(seen.G+0.5), uint8(seen.B+0.5)
-			}
-		}
-	})
+	t := &tinting{pixelsOf(m.pixels), mask, hatching, m.width, ink}
+	tintKernel.Share(workers, t, image.Rect(0, 0, m.width, m.height))
+}
+
+type tinting struct {
+	pixels         []pixel
+	mask, hatching []float32
+	width          int
+	ink            colour.RGB
+}
+
+//gully:kernel
+func tint(t *tinting, x, y int) {
+	texel := y*t.width + x
+	if white := t.mask[texel]; kernel.Clustered(white > 0) {
+		old := t.pixels[texel]
+		under := colour.New(float32(old.channel(0)), float32(old.channel(1)), float32(old.channel(2)))
+		lift := float32(0.3*under.R) + float32(0.55*under.G) + float32(0.15*under.B) - 110
+		ink := t.ink.Plus(colour.New(lift, lift, lift))
+		ink = colour.New(portable.Clamp(ink.R, 0, 255), portable.Clamp(ink.G, 0, 255), portable.Clamp(ink.B, 0, 255))
+		seen := under.Mix(ink, portable.Saturate(white)*t.hatching[x+y])
+		t.pixels[texel] = newPixel(uint8(seen.R+0.5), uint8(seen.G+0.5), uint8(seen.B+0.5), old.alpha())
+	}
 }

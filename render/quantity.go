@@ -7,6 +7,7 @@ import (
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/internal/surface/gridmath"
@@ -95,9 +96,7 @@ func (s *scene) drainedArea(workers *pool.Pool) (*legend.Scale, []float32) {
 		unit, size = "km²", squareKilometre
 	}
 	areas := slices.Clone(gridmath.Average(flow, ground.Width, ground.Height, workers))
-	for i := range areas {
-		areas[i] *= float32(flow.CellSize / size)
-	}
+	rowmath.Scale(areas, areas, 0, float32(flow.CellSize/size))
 	return &legend.Scale{
 		Title: title + ": area drained (" + unit + ")", Colours: colour.NewRamp(field.Flow.Colours...),
 		Low: cell / size, High: whole / size, Logarithmic: true,

@@ -1,13 +1,12 @@
 package render
 
 import (
-	"math"
-
-	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/surface"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/internal/surface/grain"
+	"github.com/gully/gully/internal/surface/light"
 	"github.com/gully/gully/internal/surface/water"
 )
 
@@ -26,112 +25,93 @@ func (s *scene) lights() (sunlight, sky, bounce colour.RGB) {
 	return sunlight, skylight.Scaled(ambient), bounced.Scaled(ambient)
 }
 
-// terrainShader lights the ground and the water. waters is nil if all is dry.
-func (m *litMap) terrainShader(s *scene, side int, waters *water.Map) func(*litRow) {
-	p := s.palette
-	sun := s.sun()
-	land := s.terrain.Land()
-	low, perMetre := float32(land.Low), float32(1/max(land.High-land.Low, 1e-9))
-	sunlight, sky, bounce := s.lights()
-	tones := colour.Filmic()
+// terrainShading is a row of ground and water, with the light on it.
+type terrainShading struct {
+	litRow
+	waters                              surface.Waters
+	sun                                 light.Sun
+	sunlight, ambient, bounce, mirrored colour.RGB
+	tones                               *colour.Curve
 
-	return func(r *litRow) {
-		if waters != nil {
-			waters.CoverRow(r.wet, r.y)
-			if p.Plain == nil {
-				grain.Ripples(r.ripples, r.y, side)
-			}
-		}
-		// The cosines have a loop of their own, in which the processor can overlap their roots and divisions.
-		n := len(r.sites)
-		easts, souths, facings, wets, suns := r.east[:n], r.south[:n], r.facing[:n], r.wet[:n], r.sunny[:n]
-		for x := range facings {
-			facings[x] = sun.Facing(easts[x], souths[x])
-		}
-		for x, t := range r.sites {
-			var albedo colour.RGB
-			facing := facings[x]
-			if p.Plain != nil {
-				albedo = p.Plain.At((r.heights[x] - low) * perMetre)
-			} else {
-				albedo = colour.New(r.red[x], r.green[x], r.blue[x])
-				facing += r.bump[x]
-			}
-			sunny := float32(suns[x]) * (1.0 / 255)
-			// Occlusion is overstated, or it would hardly show in the sun. The sky is brightest
-			// around the sun, which keeps shapes readable in shadow.
-			open := t.Sky * t.Sky * (1 - 0.16*t.Hollow)
-			seen := albedo.Times(sunlight.Scaled(portable.Saturate(facing) * sunny * (0.78 + 0.22*open)).
-				Plus(sky.Scaled(open * (0.9 + 0.45*facing))).Plus(bounce.Scaled(t.Sky * (1.15 - t.Sky))))
+	red, green, blue, bump, ripples []float32 // of a landscape
 
-			i := r.y*m.width + x
-			wet := wets[x]
-			if hasRiver := len(m.rivers) > 0 && m.rivers[i] > 0; hasRiver || wet > 0 {
-				// Water faces straight up, and mirrors enough of the sky to stay bright in a shadow.
-				onWater := sunlight.Scaled(sun.Z * (0.25 + 0.55*sunny)).Plus(skylight)
-				var river float32
-				if hasRiver {
-					river = water.RiverShare(m.rivers[i], easts[x], souths[x])
-					seen = seen.Mix(p.River.Times(onWater), river)
-				}
-				if wet > 0 {
-					inland := r.heights[x] > land.Sea
-					body := p.WaterColour(waters.Deepness(i, inland), waters.Foam, r.ripples[x], inland, albedo)
-					seen = seen.Mix(body.Times(onWater), wet)
-				}
-				wet = max(wet, river)
-			}
-			r.set(x, seen, tones, wet)
+	plain         *colour.Ramp // of a plain palette
+	low, perMetre float32
+}
+
+func (s *scene) newTerrainShading() *terrainShading {
+	t := &terrainShading{sun: s.sun(), mirrored: skylight, tones: colour.Filmic()}
+	t.sunlight, t.ambient, t.bounce = s.lights()
+	return t
+}
+
+// landscapeShader takes pools that are nil if all is dry.
+func (m *litMap) landscapeShader(s *scene, side int, pools *water.Map, ground groundRows) shader {
+	t, waters := s.newTerrainShading(), s.palette.WaterRows(m.width, s.terrain.Land(), pools, m.rivers)
+	ripples := grain.Ripples(m.width, side)
+	return func(r *litRow, y int) {
+		t.litRow, t.waters = *r, waters(y)
+		t.red, t.green, t.blue, t.bump = ground(y)
+		if pools != nil {
+			t.ripples = ripples(y)
 		}
+		shadeLandscapeRow(t, 0, m.width)
 	}
 }
 
-// quantityShader colours the ground from a scale. Its light is white and mild, and leaves open, level ground in the
-// legend's own colours.
-func (m *litMap) quantityShader(s *scene, side int, workers *pool.Pool) func(*litRow) {
-	scale, values := s.quantity(workers)
-	m.scale = scale
-	low, high := float32(scale.Low), float32(scale.High)
-	if scale.Logarithmic {
-		logs := make([]float32, len(values))
-		low, high = roughLog2(low), roughLog2(high)
-		for i, value := range values {
-			logs[i] = portable.Clamp(roughLog2(value), low, high)
-		}
-		values = logs
-	}
-	if values != nil {
-		values = s.resample(values, side, workers)
-	}
-	sun := s.sun()
-	perUnit := 1 / (high - low)
+// plainShader is that for a palette that follows the height alone.
+func (m *litMap) plainShader(s *scene, pools *water.Map) shader {
 	land := s.terrain.Land()
-	hidesSea := s.view.Show != field.Water.Name || land.FlatSea // which has no depth to show
-	tones := colour.Exact()
-	return func(r *litRow) {
-		for x, east := range r.east {
-			var value float32
-			south := r.south[x]
-			if values != nil {
-				value = values[r.y*m.width+x]
-			} else {
-				value = float32(math.Atan(float64(portable.Sqrt(east*east+south*south))) * (180 / math.Pi))
-			}
-			ink := scale.Colours.At((value - low) * perUnit)
-			if hidesSea && r.heights[x] < land.Sea {
-				ink = seaColour
-			}
-			turned := sun.Facing(east, south) - sun.Z
-			shade := portable.Clamp(1+0.8*turned, 0.25, 1.2) * (0.85 + 0.15/255*float32(r.sunny[x])) *
-				(0.3 + 0.7*r.sites[x].Sky)
-			r.set(x, ink.Scaled(shade), tones, 0)
-		}
+	t, waters := s.newTerrainShading(), s.palette.WaterRows(m.width, land, pools, nil)
+	t.plain, t.low, t.perMetre = s.palette.Plain, float32(land.Low), float32(1/max(land.High-land.Low, 1e-9))
+	return func(r *litRow, y int) {
+		t.litRow, t.waters = *r, waters(y)
+		shadePlainRow(t, 0, m.width)
 	}
 }
 
-// roughLog2 is within 0.008, which no colour shows. It gives -127 for 0.
-func roughLog2(value float32) float32 {
-	bits := int32(math.Float32bits(portable.Abs(value)))
-	fraction := float32(float32(bits&(1<<23-1)) * (1.0 / (1 << 23)))
-	return float32(bits>>23-127) + fraction + float32(0.3466*fraction*(1-fraction))
+//gully:kernel
+func shadeLandscape(t *terrainShading, x int) {
+	albedo := colour.New(t.red[x], t.green[x], t.blue[x])
+	seen := albedo.Times(t.onGround(x, t.sun.Facing(t.east[x], t.south[x])+t.bump[x]))
+	wet := t.waters.RiverShare(x, t.east[x], t.south[x])
+	if kernel.Clustered(wet > 0) {
+		seen = seen.Mix(t.waters.River.Times(t.onWater(x)), wet)
+	}
+	if cover := t.waters.Cover; len(cover) > 0 {
+		if kernel.Clustered(cover[x] > 0) {
+			seen = seen.Mix(t.waters.Colour(x, t.heights[x], t.ripples[x], albedo).Times(t.onWater(x)), cover[x])
+			wet = portable.Greatest(wet, cover[x])
+		}
+	}
+	t.set(x, seen, t.tones, wet)
+}
+
+//gully:kernel
+func shadePlain(t *terrainShading, x int) {
+	albedo := t.plain.At((t.heights[x] - t.low) * t.perMetre)
+	seen := albedo.Times(t.onGround(x, t.sun.Facing(t.east[x], t.south[x])))
+	var wet float32
+	if len(t.waters.Cover) > 0 {
+		if wet = t.waters.Cover[x]; kernel.Clustered(wet > 0) {
+			seen = seen.Mix(t.waters.PlainColour(x, t.heights[x]).Times(t.onWater(x)), wet)
+		}
+	}
+	t.set(x, seen, t.tones, wet)
+}
+
+func (t *terrainShading) sunShare(x int) float32 { return float32(float32(t.sunny[x]) * (1.0 / 255)) }
+
+// onGround is the light on a texel that faces the sun with some cosine. Occlusion is overstated, or it would hardly
+// show in the sun. The sky is brightest around the sun, which keeps shapes readable in shadow.
+func (t *terrainShading) onGround(x int, facing float32) colour.RGB {
+	sky := t.sky[x]
+	open := sky * sky * (1 - float32(0.16*t.hollows[x]))
+	return t.sunlight.Scaled(portable.Saturate(facing) * t.sunShare(x) * (0.78 + float32(0.22*open))).
+		Plus(t.ambient.Scaled(open * (0.9 + float32(0.45*facing)))).Plus(t.bounce.Scaled(sky * (1.15 - sky)))
+}
+
+// onWater is the light on water, which faces straight up, and mirrors enough of the sky to stay bright in a shadow.
+func (t *terrainShading) onWater(x int) colour.RGB {
+	return t.sunlight.Scaled(t.sun.Z * (0.25 + float32(0.55*t.sunShare(x)))).Plus(t.mirrored)
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"encoding/binary"
 	"image"
 
 	"github.com/gully/gully/internal/pool"
@@ -13,28 +12,57 @@ func drawTopDown(frame *image.RGBA, s *scene, lit *litMap, workers *pool.Pool) {
 	width, height := s.size.Width, s.size.Height
 	columns := gridmath.Taps(width, lit.width, s.view.East/s.block.SizeX, s.size.Scale()*s.block.SizeX)
 	rows := gridmath.Taps(height, lit.height, s.view.South/s.block.SizeY, s.size.Scale()*s.block.SizeY)
-	outside := binary.LittleEndian.Uint32([]uint8{24, 26, 30, 255}) // the colour around the map
-	// Red, green and blue are blended at once, in 21 bits each.
-	const lanes = 1 | 1<<21 | 1<<42
-	spread := func(texel []uint8) uint64 { return uint64(texel[0]) | uint64(texel[1])<<21 | uint64(texel[2])<<42 }
+	texels := pixelsOf(lit.pixels)
 	workers.Rows(height, width, func(_, from, to int) {
-		between := make([]uint64, lit.width) // two rows of texels, with five bits of fraction
 		for y := from; y < to; y++ {
-			row := rows[y]
-			upper, lower := lit.pixels[4*row.First*lit.width:], lit.pixels[4*row.Second*lit.width:]
-			for x := columns[0].First; row.Inside && x <= columns[width-1].Second; x++ {
-				sum := spread(upper[4*x:][:3])*uint64(256-row.Share) + spread(lower[4*x:][:3])*uint64(row.Share)
-				between[x] = sum >> 3 & (0x1fff * lanes)
-			}
-			pixels := frame.Pix[y*frame.Stride:]
-			for x := range columns {
-				pixel := outside
-				if c := &columns[x]; row.Inside && c.Inside {
-					sum := between[c.First]*uint64(256-c.Share) + between[c.Second]*uint64(c.Share) + lanes<<12
-					pixel = uint32(sum>>13&0xff|sum>>26&0xff00|sum>>39&0xff0000) | 0xff000000
+			out := pixelsOf(frame.Pix[y*frame.Stride:])[:width]
+			if rows[y] == gridmath.Outside {
+				for x := range out {
+					out[x] = surround
 				}
-				binary.LittleEndian.PutUint32(pixels[4*x:], pixel)
+				continue
 			}
+			north, south := rows[y].Between(lit.height)
+			upper, lower := texels[north*lit.width:][:lit.width], texels[south*lit.width:][:lit.width]
+			sampleTexelsRow(&texelSampling{out, upper, lower, columns, rows[y].Share()}, 0, width)
 		}
 	})
 }
+
+// surround is the colour around the map.
+const surround pixel = 0xff1e1a18
+
+// texelSampling is a row of a frame, and the two rows of texels that it lies between.
+type texelSampling struct {
+	out, upper, lower []pixel
+	columns           []gridmath.Tap
+	down              uint32 // the share of the lower, out of 256
+}
+
+// sampleTexels blends down with five bits of fraction, and then across.
+//
+//gully:kernel
+func sampleTexels(t *texelSampling, x int) {
+	column := t.columns[x]
+	west := min(max(int(column>>8), 0), len(t.upper)-2)
+	across := uint32(int(column) - west<<8)
+	upper, lower := [2]pixel(t.upper[west:]), [2]pixel(t.lower[west:])
+	var between [2][3]uint32
+	for i := range between {
+		// Red and blue are blended at once, in 16 bits each.
+		redBlue := blendBy(uint32(upper[i]&0xff00ff), uint32(lower[i]&0xff00ff), t.down)
+		green := blendBy(uint32(upper[i].channel(1)), uint32(lower[i].channel(1)), t.down)
+		between[i] = [3]uint32{redBlue & 0xffff >> 3, green >> 3, redBlue >> 19}
+	}
+	seen := newPixel(0, 0, 0, 255)
+	for n := range 3 {
+		seen |= pixel((blendBy(between[0][n], between[1][n], across) + 1<<12) >> 13 << (8 * n))
+	}
+	if column == gridmath.Outside {
+		seen = surround
+	}
+	t.out[x] = seen
+}
+
+// blendBy takes a share of b out of 256, and does not divide by that.
+func blendBy(a, b, share uint32) uint32 { return a<<8 + (b-a)*share }

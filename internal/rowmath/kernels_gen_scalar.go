@@ -67,3 +67,11 @@ func lengthAssembly(*operands, int, int, int, *uint32) bool {
 func degreesAssembly(*operands, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
+
+func differenceAssembly(*operands, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func easeAssembly(*operands, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}

@@ -51,3 +51,9 @@ func lengthAssembly(args *operands, from, y, count int, lanes *uint32) (done boo
 
 //go:noescape
 func degreesAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func differenceAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func easeAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)

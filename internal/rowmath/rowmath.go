@@ -127,3 +127,19 @@ func Angle(rise, run float32) float32 {
 	}
 	return 45 + float32(t*series*degrees)
 }
+
+// Difference sets a row to (a - b) × factor.
+func Difference(row, a, b []float32, factor float32) {
+	differenceRow(&operands{row: row, a: a, b: b, factor: factor}, 0, len(row))
+}
+
+//gully:kernel
+func difference(o *operands, x int) { o.row[x] = (o.a[x] - o.b[x]) * o.factor }
+
+// Ease sets a row to a smooth step in some values, which is 0 at one value and 1 at 1/perWidth further on.
+func Ease(row, values []float32, from, perWidth float32) {
+	easeRow(&operands{row: row, a: values, offset: from, factor: perWidth}, 0, len(row))
+}
+
+//gully:kernel
+func ease(o *operands, x int) { o.row[x] = portable.Ease((o.a[x] - o.offset) * o.factor) }

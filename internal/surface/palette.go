@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
 	"github.com/gully/gully/sim"
 )
@@ -147,22 +146,4 @@ func LayersFor(palette string) []string {
 		return Layers()
 	}
 	return append(Layers(), sim.MaterialLayers)
-}
-
-var foam = colour.Hex(0xe2e7ee)
-
-// WaterColour darkens as deep goes from 0 to 1. In a landscape, the colour of the bed shows through the sea's shallows,
-// and a share of foam lines its shore. noise breaks that up.
-func (p *Palette) WaterColour(deep, foaming, noise float32, inland bool, bed colour.RGB) colour.RGB {
-	body := p.Water.At(deep * 1.1)
-	switch {
-	case p.Plain != nil:
-		return body
-	case inland:
-		return p.River.Mix(p.Water.At(0.55+0.45*deep), portable.Ease(0.25+1.5*deep))
-	case deep*7 >= 1 && 1.1+1.3*noise <= deep*18:
-		return body.Scaled(1 + 0.08*noise) // the open sea: as below, but quicker
-	}
-	body = body.Mix(bed.Times(colour.New(0.6, 0.85, 0.8)), 0.5*portable.Ease(1-deep*7))
-	return body.Mix(foam, 0.55*foaming*portable.Ease(1.1+1.3*noise-deep*18)).Scaled(1 + 0.08*noise)
 }

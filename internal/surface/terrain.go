@@ -12,6 +12,7 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
 	"github.com/gully/gully/internal/surface/water"
 	"github.com/gully/gully/sim"
@@ -68,9 +69,7 @@ func (t *Terrain) addWater() grid.Map {
 		return t.Ground
 	}
 	top := make([]float32, len(t.Water))
-	for i, depth := range t.Water {
-		top[i] = t.Ground.Values[i] + depth
-	}
+	rowmath.AddScaled(top, t.Ground.Values, t.Water, 1)
 	return gridmath.With(t.Ground, top)
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/surface/colour"
@@ -78,40 +79,63 @@ func (u *Texture) Weights() func(y int) []float32 { return u.stack.Weights() }
 
 // Colours is like Weights, with red, green and blue in sRGB from 0 to 1 for each cell. They show the water too.
 func (u *Texture) Colours() func(y int) []float32 {
-	p, w, land, width := u.palette, u.waters(), u.terrain.Land(), u.stack.Width
-	ground := u.stack.Colours()
+	p, w, width := u.palette, u.waters(), u.stack.Width
+	ground, waterOf := u.stack.Colours(), p.WaterRows(width, u.terrain.Land(), w.pools, w.streams)
 	floats := func() []float32 { return make([]float32, width) }
-	wets, east, south, out := floats(), floats(), floats(), make([]float32, 3*width)
-	screen := screenValues()
-	return func(y int) []float32 {
-		var red, green, blue []float32
-		if p.Plain == nil {
-			red, green, blue, _ = ground(y)
-			gridmath.Slopes(east, south, w.top, y)
-		}
-		if w.pools != nil {
-			w.pools.CoverRow(wets, y)
-		}
-		for x, height := range gridmath.Row(w.top, y) {
-			i := y*width + x
-			var albedo colour.RGB
-			if p.Plain != nil {
-				albedo = p.Plain.At(float32((float64(height) - u.stack.Low) / (u.stack.High - u.stack.Low)))
-			} else {
-				albedo = colour.New(red[x], green[x], blue[x])
-			}
-			seen := albedo
-			if w.streams != nil && w.streams[i] > 0 {
-				seen = seen.Mix(p.River, water.RiverShare(w.streams[i], east[x], south[x]))
-			}
-			if wets[x] > 0 {
-				inland := height > land.Sea
-				seen = seen.Mix(p.WaterColour(w.pools.Deepness(i, inland), w.pools.Foam, 0, inland, albedo), wets[x])
-			}
-			out[3*x], out[3*x+1], out[3*x+2] = screen.of(seen.R), screen.of(seen.G), screen.of(seen.B)
-		}
-		return out
+	t := &texturing{
+		out: make([]float32, 3*width), east: floats(), south: floats(), altitudes: floats(),
+		plain: p.Plain, screen: screenValues(),
 	}
+	return func(y int) []float32 {
+		t.heights, t.waters = gridmath.Row(w.top, y), waterOf(y)
+		if p.Plain != nil {
+			for x, height := range t.heights {
+				t.altitudes[x] = float32((float64(height) - u.stack.Low) / (u.stack.High - u.stack.Low))
+			}
+			paintPlainRow(t, 0, width)
+			return t.out
+		}
+		t.red, t.green, t.blue, _ = ground(y)
+		gridmath.Slopes(t.east, t.south, w.top, y)
+		paintLandscapeRow(t, 0, width)
+		return t.out
+	}
+}
+
+// texturing is one row of a texture.
+type texturing struct {
+	out, heights []float32
+	waters       Waters
+	screen       *screenTable
+
+	red, green, blue, east, south []float32 // of a landscape
+	altitudes                     []float32 // for a plain palette
+	plain                         *colour.Ramp
+}
+
+//gully:kernel
+func paintLandscape(t *texturing, x int) {
+	albedo := colour.New(t.red[x], t.green[x], t.blue[x])
+	seen := albedo.Mix(t.waters.River, t.waters.RiverShare(x, t.east[x], t.south[x]))
+	if cover := t.waters.Cover; len(cover) > 0 {
+		if kernel.Clustered(cover[x] > 0) {
+			seen = seen.Mix(t.waters.Colour(x, t.heights[x], 0, albedo), cover[x])
+		}
+	}
+	t.set(x, seen)
+}
+
+//gully:kernel
+func paintPlain(t *texturing, x int) {
+	seen := t.plain.At(t.altitudes[x])
+	if cover := t.waters.Cover; len(cover) > 0 {
+		seen = seen.Mix(t.waters.PlainColour(x, t.heights[x]), cover[x])
+	}
+	t.set(x, seen)
+}
+
+func (t *texturing) set(x int, seen colour.RGB) {
+	t.out[3*x], t.out[3*x+1], t.out[3*x+2] = t.screen.of(seen.R), t.screen.of(seen.G), t.screen.of(seen.B)
 }
 
 // screenTable has screen values by the square root of their light, which keeps the darkest apart.

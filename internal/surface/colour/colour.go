@@ -31,11 +31,11 @@ func Between(from, to uint32, share float64) RGB {
 
 // Mix goes a share of the way to another colour.
 func (c RGB) Mix(o RGB, share float32) RGB {
-	return RGB{c.R + float32((o.R-c.R)*share), c.G + float32((o.G-c.G)*share), c.B + float32((o.B-c.B)*share)}
+	return RGB{portable.Mix(c.R, o.R, share), portable.Mix(c.G, o.G, share), portable.Mix(c.B, o.B, share)}
 }
 
-func (c RGB) Scaled(by float32) RGB { return RGB{c.R * by, c.G * by, c.B * by} }
-func (c RGB) Times(o RGB) RGB       { return RGB{c.R * o.R, c.G * o.G, c.B * o.B} }
+func (c RGB) Scaled(by float32) RGB { return c.Times(RGB{by, by, by}) }
+func (c RGB) Times(o RGB) RGB       { return RGB{float32(c.R * o.R), float32(c.G * o.G), float32(c.B * o.B)} }
 func (c RGB) Plus(o RGB) RGB        { return RGB{c.R + o.R, c.G + o.G, c.B + o.B} }
 
 const rampSteps = 1024
@@ -73,7 +73,9 @@ func newCurve(shape func(light float64) float64) func() *Curve {
 }
 
 // Of is the screen value of one channel.
-func (c *Curve) Of(light float32) uint8 { return c[min(uint(light*curveSteps), uint(len(c)-1))] }
+func (c *Curve) Of(light float32) uint8 {
+	return c[min(int(portable.Saturate(light*0.25)*(4*curveSteps)), len(c)-1)]
+}
 
 // Bytes are the screen values of a colour.
 func (c *Curve) Bytes(light RGB) [3]uint8 {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 )
 
 // Grain is a square of value noise that repeats. Its mean is 0, and its standard deviation about 0.4.
@@ -28,7 +29,7 @@ var (
 // the one before.
 func newGrain(side int, samples float64, longest int, gain float32, seed uint32) *Grain {
 	return &Grain{side, samples, sync.OnceValue(func() []float32 {
-		values, row := make([]float32, side*side), make([]float32, side)
+		values := make([]float32, side*side)
 		strength, power := float32(1), float32(0)
 		for wave := longest; wave >= 1; wave /= 2 {
 			knots := side / wave
@@ -37,11 +38,10 @@ func newGrain(side int, samples float64, longest int, gain float32, seed uint32)
 				lattice[i] = Random(uint32(i) + (seed+uint32(wave))<<20)
 			}
 			shift := float64(0.37 * float64(wave%7)) // so that the octaves' lattices do not line up
+			rows := sample(lattice, knots, side, shift, 1/float64(wave))
 			for y := range side {
-				sample(row, lattice, knots, shift, 1/float64(wave), shift+shift+float64(y)/float64(wave))
-				for x, value := range row {
-					values[y*side+x] += float32(strength * value)
-				}
+				row := values[y*side:][:side]
+				rowmath.AddScaled(row, row, rows(shift+shift+float64(y)/float64(wave)), strength)
 			}
 			power += float32(strength * strength)
 			strength *= gain
@@ -61,24 +61,42 @@ func Random(n uint32) float32 {
 	return float32(float32(int32(n)) / math.MaxInt32)
 }
 
-// sample reads a square along a line, from x in steps. No coordinate may be negative.
-func sample(out, values []float32, side int, x, step, y float64) {
-	mix := func(a, b, share float32) float32 { return a + float32((b-a)*share) }
-	mask := side - 1
-	down := float32(y - math.Floor(y))
-	upper, lower := values[(int(y)&mask)*side:][:side], values[(int(y+1)&mask)*side:][:side]
+// sampling is a line through a square, and where a row of samples lies on it.
+type sampling struct {
+	out, line []float32
+	columns   []int32
+	shares    []float32 // of the way to the next column
+}
+
+// sample reads a square along rows of some width, from x in steps. No coordinate may be negative. A row is valid until
+// the next call.
+func sample(values []float32, side, width int, x, step float64) func(y float64) []float32 {
+	s := &sampling{make([]float32, width), make([]float32, side+1), make([]int32, width), make([]float32, width)}
 	at, stride := uint64(x*(1<<32)), uint64(step*(1<<32))
-	for i := range out {
-		left, right := int(at>>32)&mask, int(at>>32+1)&mask
-		across := float32(uint32(at)>>8) * (1.0 / (1 << 24))
-		out[i] = mix(mix(upper[left], lower[left], down), mix(upper[right], lower[right], down), across)
+	for i := range width {
+		s.columns[i], s.shares[i] = int32(at>>32)&int32(side-1), float32(uint32(at)>>8)*(1.0/(1<<24))
 		at += stride
+	}
+	return func(y float64) []float32 {
+		upper, lower := values[int(y)%side*side:], values[int(y+1)%side*side:]
+		rowmath.Mix(s.line[:side], upper, lower, float32(y-math.Floor(y)))
+		s.line[side] = s.line[0]
+		sampleLineRow(s, 0, width)
+		return s.out
 	}
 }
 
-// Ripples sets the noise of the water in row y of a map with that longer side.
-func Ripples(out []float32, y, side int) {
+//gully:kernel
+func sampleLine(s *sampling, x int) {
+	pair := [2]float32(s.line[s.columns[x]:])
+	s.out[x] = portable.Mix(pair[0], pair[1], s.shares[x])
+}
+
+// Ripples returns a function that gives the noise of the water in row y of a map with that width and that longer side.
+// The row is valid until its next call.
+func Ripples(width, side int) func(y int) []float32 {
 	step := 2 * Mottles.Samples / float64(side)
 	first := float64((step + 1) / 2)
-	sample(out, Mottles.Values(), Mottles.Side, first, step, float64(float64(y)*step)+first)
+	rows := sample(Mottles.Values(), Mottles.Side, width, first, step)
+	return func(y int) []float32 { return rows(float64(float64(y)*step) + first) }
 }

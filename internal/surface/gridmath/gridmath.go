@@ -9,6 +9,7 @@ import (
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 )
 
 // Neighbours are the steps to the eight cells around one. Nearness is one over a step's length.
@@ -50,14 +51,9 @@ func Slopes(east, south []float32, m grid.Map, y int) {
 	above, row, below := Row(m, y-1), Row(m, y), Row(m, y+1)
 	perCell := float32(1 / m.CellSize)
 	perRows := perCell / float32(min(y+1, m.Height-1)-max(y-1, 0))
-	above, below, south = above[:len(row)], below[:len(row)], south[:len(row)]
-	for x := range row {
-		south[x] = (below[x] - above[x]) * perRows
-	}
 	last := m.Width - 1
-	for x := 1; x < last; x++ {
-		east[x] = (row[x+1] - row[x-1]) * (perCell / 2)
-	}
+	rowmath.Difference(south, below, above, perRows)
+	rowmath.Difference(east[1:last], row[2:], row, perCell/2)
 	east[0], east[last] = (row[1]-row[0])*perCell, (row[last]-row[last-1])*perCell
 }
 
@@ -68,7 +64,7 @@ func MeanSlope(m grid.Map) float32 {
 	for y := 0; y < m.Height; y += 1 + m.Height/32 {
 		Slopes(east, south, m, y)
 		for x := range east {
-			if slope := portable.Sqrt(float32(east[x]*east[x]) + float32(south[x]*south[x])); slope > 0 {
+			if slope := portable.Length(east[x], south[x]); slope > 0 {
 				sum += slope
 				count++
 			}

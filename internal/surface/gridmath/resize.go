@@ -6,6 +6,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/rowmath"
 )
 
 // Proportions are a map's sides, as shares of the longer.
@@ -66,9 +67,7 @@ func Average(m grid.Map, width, height int, workers *pool.Pool) []float32 {
 			top, bottom := block(y, height, m.Height)
 			copy(sums, Row(m, top))
 			for row := top + 1; row < bottom; row++ {
-				for x, value := range Row(m, row)[:len(sums)] {
-					sums[x] += value
-				}
+				rowmath.AddScaled(sums, sums, Row(m, row), 1)
 			}
 			for x, columns := range blocks {
 				var sum float32
@@ -82,41 +81,46 @@ func Average(m grid.Map, width, height int, workers *pool.Pool) []float32 {
 	return out
 }
 
-// Tap is where a pixel's centre falls between two texels along one axis.
-type Tap struct {
-	Inside        bool
-	First, Second int
-	Share         uint32 // of the second, out of 256
-}
+// Tap is where a pixel's centre falls among the texels along one axis, in 256ths from the centre of the first.
+type Tap int32
+
+// Outside is the tap of a pixel that is on no texel.
+const Outside Tap = -1
+
+// Between returns the texels on each side, out of that many.
+func (t Tap) Between(texels int) (first, second int) { return int(t >> 8), min(int(t>>8)+1, texels-1) }
+
+// Share is that of the second texel, out of 256.
+func (t Tap) Share() uint32 { return uint32(t & 255) }
 
 // Taps maps a line of pixels onto texels, which cover span pixels. centre is the point in the middle of the line, as a
 // share of the texels from their own middle.
 func Taps(pixels, texels int, centre, span float64) []Tap {
 	all := make([]Tap, pixels)
 	for i := range all {
-		at := ((float64(i)+0.5-float64(pixels)/2)/span + centre + 0.5) * float64(texels)
-		fixed := int(math.Round(min(max(at-0.5, 0), float64(texels-1)) * 256))
-		all[i] = Tap{at >= 0 && at < float64(texels), fixed >> 8, min(fixed>>8+1, texels-1), uint32(fixed & 255)}
+		all[i] = Outside
+		at := float64(((float64(i)+0.5-float64(pixels)/2)/span + centre + 0.5) * float64(texels))
+		if at >= 0 && at < float64(texels) {
+			all[i] = Tap(math.Round(min(max(at-0.5, 0), float64(texels-1)) * 256))
+		}
 	}
 	return all
 }
 
-// Magnify returns a function that interpolates cells onto row y of a larger grid, valid until its next call.
-// mix blends the first of each tap, in from, with the second, in to.
-func Magnify[T any](cells []T, stride, width, height int, mix func(out, from, to []T, taps []Tap)) func(y int) []T {
-	row := func(y int) []T { return cells[y*stride:][:stride] }
-	if stride == width && len(cells) == width*height {
-		return row
+// Magnify returns a function that interpolates a map onto row y of a larger grid, valid until its next call.
+func Magnify(m grid.Map, width, height int) func(y int) []float32 {
+	if m.Width == width && m.Height == height {
+		return func(y int) []float32 { return Row(m, y) }
 	}
-	columns, rows := Taps(width, stride, 0, float64(width)), Taps(height, len(cells)/stride, 0, float64(height))
-	down := make([]Tap, stride)
-	between, out := make([]T, stride), make([]T, width)
-	return func(y int) []T {
-		for x := range down {
-			down[x] = Tap{First: x, Second: x, Share: rows[y].Share}
-		}
-		mix(between, row(rows[y].First), row(rows[y].Second), down)
-		mix(out, between, between, columns)
+	places, rows := make([]float32, width), Taps(height, m.Height, 0, float64(height))
+	for x, tap := range Taps(width, m.Width, 0, float64(width)) {
+		places[x] = float32(tap) / 256
+	}
+	between, out := make(rowmath.Table, m.Width+1), make([]float32, width)
+	return func(y int) []float32 {
+		upper, lower := rows[y].Between(m.Height)
+		rowmath.Mix(between[:m.Width], Row(m, upper), Row(m, lower), float32(rows[y].Share())/256)
+		rowmath.LookUp(out, between, places)
 		return out
 	}
 }

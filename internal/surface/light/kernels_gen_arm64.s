@@ -20,7 +20,15 @@ DATA constants<>+240(SB)/8, $0xffffffffffffffff
 DATA constants<>+248(SB)/8, $0xffffffffffffffff
 DATA constants<>+256(SB)/8, $0x3f8000003f800000
 DATA constants<>+264(SB)/8, $0x3f8000003f800000
-GLOBL constants<>(SB), RODATA|NOPTR, $272
+DATA constants<>+272(SB)/8, $0x0000000100000001
+DATA constants<>+280(SB)/8, $0x0000000100000001
+DATA constants<>+288(SB)/8, $0x000000ff000000ff
+DATA constants<>+296(SB)/8, $0x000000ff000000ff
+DATA constants<>+304(SB)/8, $0x437f0000437f0000
+DATA constants<>+312(SB)/8, $0x437f0000437f0000
+DATA constants<>+320(SB)/8, $0x4040000040400000
+DATA constants<>+328(SB)/8, $0x4040000040400000
+GLOBL constants<>(SB), RODATA|NOPTR, $336
 
 TEXT ·raiseAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
@@ -213,3 +221,310 @@ overlap3:
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored4
+
+TEXT ·carryShadowAssembly(SB), 0, $208-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 192(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 200(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 204(R5), R6
+	VDUP R6, V4.S4
+	FMOVQ F4, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVWU 208(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ F6, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 128(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 176(R5), R6
+	VDUP R6, V9.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V10.S4
+	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
+	WORD $0x4ea11c0b // orr v11.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	FMOVQ 272(R4), F1
+	WORD $0x4ea1840c // add v12.4s, v0.4s, v1.4s
+	FMOVQ F12, 80(R1)
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea21d8d // orr v13.16b, v12.16b, v2.16b
+	WORD $0x6eac844e // sub v14.4s, v2.4s, v12.4s
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 96(R1)
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
+	WORD $0x4ea51d81 // orr v1.16b, v12.16b, v5.16b
+	WORD $0x6eac84a2 // sub v2.4s, v5.4s, v12.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x4ea51c61 // orr v1.16b, v3.16b, v5.16b
+	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea71d81 // orr v1.16b, v12.16b, v7.16b
+	WORD $0x6eac84e2 // sub v2.4s, v7.4s, v12.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x4ea71c61 // orr v1.16b, v3.16b, v7.16b
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
+	WORD $0x4ea61d80 // orr v0.16b, v12.16b, v6.16b
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	WORD $0x4ea01d6b // orr v11.16b, v11.16b, v0.16b
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	WORD $0x4ea81d80 // orr v0.16b, v12.16b, v8.16b
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD $0x4ea01d6b // orr v11.16b, v11.16b, v0.16b
+	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
+	WORD $0x4ea91d80 // orr v0.16b, v12.16b, v9.16b
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	WORD $0x4ea01d6b // orr v11.16b, v11.16b, v0.16b
+	FMOVQ F11, 112(R1)
+	MOVW 112(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 72(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 72(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 96(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 96(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 120(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 144(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 168(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	FMOVQ 16(R1), F0
+	FMOVQ 48(R1), F1
+	FMOVQ 288(R4), F2
+	FMOVQ 256(R4), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 32(R1), F5
+	FMOVQ 64(R1), F6
+	FMOVQ 304(R4), F7
+	FMOVQ 320(R4), F8
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R10), F9
+	FMOVQ 0(R9), F10
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	FMOVQ 0(R12), F9
+	FMOVQ 0(R11), F11
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	FMOVQ 0(R14), F9
+	FMOVQ 0(R13), F12
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	FMOVQ 0(R8), F9
+	WORD $0x6e2ae52d // fcmge v13.4s, v9.4s, v10.4s
+	WORD $0x6eace52e // fcmgt v14.4s, v9.4s, v12.4s
+	WORD $0x4eabd52f // fsub v15.4s, v9.4s, v11.4s
+	WORD $0x4eabd550 // fsub v16.4s, v10.4s, v11.4s
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
+	WORD $0x4eacd530 // fsub v16.4s, v9.4s, v12.4s
+	WORD $0x6e26fe10 // fdiv v16.4s, v16.4s, v6.4s
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD $0x6ea4e62f // fcmgt v15.4s, v17.4s, v4.4s
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x6eb1e46f // fcmgt v15.4s, v3.4s, v17.4s
+	WORD $0x6e631e2f // bsl v15.16b, v17.16b, v3.16b
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	WORD $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
+	WORD $0x4eae1dcf // orr v15.16b, v14.16b, v14.16b
+	WORD $0x6e6c1d2f // bsl v15.16b, v9.16b, v12.16b
+	WORD $0x6e6c1d6e // bsl v14.16b, v11.16b, v12.16b
+	WORD $0x6ead1c50 // bit v16.16b, v2.16b, v13.16b
+	WORD $0x6ead1d2a // bit v10.16b, v9.16b, v13.16b
+	WORD $0x6ead1d2e // bit v14.16b, v9.16b, v13.16b
+	WORD $0x6e6f1d2d // bsl v13.16b, v9.16b, v15.16b
+	CBNZ R3, overlap1
+	WORD $0x0e612a1e // xtn v30.4h, v16.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R15)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F10, 0(R16)
+stored4:
+	CBNZ R3, overlap5
+	FMOVQ F14, 0(R17)
+stored6:
+	CBNZ R3, overlap7
+	FMOVQ F13, 0(R19)
+stored8:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $4, R15
+	ADD $16, R16
+	ADD $16, R17
+	ADD $16, R19
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $128(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	SUB R5<<0, R15
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R19
+	CMP $4, R5
+	BNE loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVS 0(R15), F31
+	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
+	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	WORD $0x0e612bfe // xtn v30.4h, v31.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R15)
+	B stored2
+overlap3:
+	FMOVQ 0(R16), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R16)
+	B stored4
+overlap5:
+	FMOVQ 0(R17), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 0(R17)
+	B stored6
+overlap7:
+	FMOVQ 0(R19), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 0(R19)
+	B stored8

@@ -34,3 +34,77 @@ void invocation(int column, int piece) {
   write0(v1, int(0x0u));
 }
 `
+
+const carryShadowGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  int v3 = word(6);
+  precise float v4 = intBitsToFloat(v3) - intBitsToFloat(v2);
+  int y = first;
+  int v5 = 0;
+  int v6 = 0;
+  precise float v7 = 0.0;
+  precise float v8 = 0.0;
+  int v9 = x;
+  int v10 = v9 + int(0x1u);
+  int v11 = read0(v9);
+  int v12 = read1(v10);
+  int v13 = v10 + v0;
+  int v14 = read1(v13);
+  precise float v15 = intBitsToFloat(v14) - intBitsToFloat(v12);
+  precise float v16 = intBitsToFloat(v1) * v15;
+  precise float v17 = intBitsToFloat(v12) + v16;
+  precise float v18 = v17 - intBitsToFloat(v2);
+  int v19 = read2(v10);
+  int v20 = read2(v13);
+  precise float v21 = intBitsToFloat(v20) - intBitsToFloat(v19);
+  precise float v22 = intBitsToFloat(v1) * v21;
+  precise float v23 = intBitsToFloat(v19) + v22;
+  precise float v24 = v23 - intBitsToFloat(v3);
+  int v25 = read3(v10);
+  int v26 = read3(v13);
+  precise float v27 = intBitsToFloat(v26) - intBitsToFloat(v25);
+  precise float v28 = intBitsToFloat(v1) * v27;
+  precise float v29 = intBitsToFloat(v25) + v28;
+  precise float v30 = v29 - intBitsToFloat(v3);
+  bool v31 = intBitsToFloat(v11) >= v18;
+  bool v32 = v31 != true;
+  if (v32) {
+    bool v33 = intBitsToFloat(v11) > v30;
+    if (v33) {
+      precise float v34 = intBitsToFloat(v11) - v24;
+      precise float v35 = v18 - v24;
+      precise float v36 = quotient(v34, v35);
+      precise float v37 = intBitsToFloat(v11) - v30;
+      precise float v38 = quotient(v37, v4);
+      bool v39 = v38 > v36;
+      precise float v40 = v39 ? v36 : v38;
+      bool v41 = v40 > uintBitsToFloat(0x0u);
+      precise float v42 = v41 ? v40 : uintBitsToFloat(0x0u);
+      bool v43 = uintBitsToFloat(0x3f800000u) > v42;
+      precise float v44 = v43 ? v42 : uintBitsToFloat(0x3f800000u);
+      precise float v45 = v44 * v44;
+      precise float v46 = v44 + v44;
+      precise float v47 = uintBitsToFloat(0x40400000u) - v46;
+      precise float v48 = v45 * v47;
+      precise float v49 = v48 * uintBitsToFloat(0x437f0000u);
+      int v50 = int(v49);
+      v5 = v50 & int(0xffu);
+    }
+    v6 = v33 ? v5 : int(0x0u);
+    v7 = v33 ? intBitsToFloat(v11) : v30;
+    v8 = v33 ? v24 : v30;
+  }
+  int v51 = v31 ? int(0xffu) : v6;
+  precise float v52 = v31 ? intBitsToFloat(v11) : v18;
+  precise float v53 = v31 ? intBitsToFloat(v11) : v8;
+  precise float v54 = v31 ? intBitsToFloat(v11) : v7;
+  xor4(v9 >> 2, (((read4(v9 >> 2) >> ((v9 & 3) * 8)) & 255) ^ v51) << ((v9 & 3) * 8));
+  write5(v10, floatBitsToInt(v52));
+  write6(v10, floatBitsToInt(v53));
+  write7(v10, floatBitsToInt(v54));
+}
+`

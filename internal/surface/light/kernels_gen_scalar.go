@@ -11,3 +11,7 @@ func raiseAssembly(*raising, int, int, int, *uint32) bool {
 func admitAssembly(*admitting, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
+
+func carryShadowAssembly(*shadowing, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}

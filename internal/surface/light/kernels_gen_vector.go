@@ -9,3 +9,6 @@ func raiseAssembly(args *raising, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func admitAssembly(args *admitting, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func carryShadowAssembly(args *shadowing, from, y, count int, lanes *uint32) (done bool)

@@ -216,7 +216,7 @@ func (s *Streams) Draw(width, height int) []uint8 {
 				px, py := float32(x)-x0, float32(y)-y0
 				along := portable.Clamp((float32(px*dx)+float32(py*dy))*perSquare, 0, 1)
 				px, py = px-float32(along*dx), py-float32(along*dy)
-				level := uint8(ink * portable.Clamp(edge-portable.Sqrt(float32(px*px)+float32(py*py)), 0, 1))
+				level := uint8(ink * portable.Clamp(edge-portable.Length(px, py), 0, 1))
 				row[(x+width)%width] = max(row[(x+width)%width], level)
 			}
 		}

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
 )
 
@@ -32,14 +34,29 @@ type Cells struct {
 	FlatSea         bool // as IsSeaFlat reports
 }
 
-// Map is the water on each texel of a picture.
-type Map struct {
+// Look is how water of any depth looks on one map.
+type Look struct {
 	Foam float32 // from 0 on ponds to 1 on a sea
 
-	hiding   float32
 	halfDeep float32 // the metres that take the middle colour
 	leastSea float32 // the least metres that the sea is coloured for
-	depths   []float32
+}
+
+// Deepness is how deep some metres look, from 0 to 1.
+func (l *Look) Deepness(depth float32, inland bool) float32 {
+	depth = portable.Greatest(depth, 0)
+	if !inland {
+		depth = portable.Greatest(depth, l.leastSea)
+	}
+	return depth / (depth + l.halfDeep)
+}
+
+// Map is the water on each texel of a picture.
+type Map struct {
+	Look
+	Depths grid.Map
+
+	hiding float32
 	// Lakes and the sea are drawn from their depth, which gives them exact shores. That would break
 	// a stream one cell wide into beads, so the rest is drawn from how well it hides each cell.
 	standing grid.Map // without values if texels are larger than cells
@@ -53,86 +70,97 @@ func (c Cells) Resample(ctx context.Context, side int, workers *pool.Pool) (grid
 	}
 	depths := resample(c.Depths)
 	deepest := float32(depths.Range().High)
-	m := &Map{hiding: HidingDepth(c.Ground.CellSize), depths: depths.Values}
+	m := &Map{hiding: HidingDepth(c.Ground.CellSize), Depths: depths}
 	m.halfDeep = max(halfDeep*m.hiding, deepest/7)
 	m.Foam = portable.Ease(deepest/(halfDeep*m.hiding) - 1)
 	if c.FlatSea {
 		m.leastSea = m.halfDeep
 	}
-	wetness := make([]float32, len(c.Depths))
-	workers.Rows(c.Ground.Height, c.Ground.Width, func(_, from, to int) {
-		for i := from * c.Ground.Width; i < to*c.Ground.Width; i++ {
-			wetness[i] = portable.Clamp(m.wetnessOf(c.Depths[i]), 0, 1)
-		}
-	})
 	cells := gridmath.Side(c.Ground)
+	var standing []bool
 	if side >= cells {
-		shores, standing := c.traceShores(filmDepth*m.hiding, workers)
-		c.keepStreams(wetness, standing)
+		var shores []float32
+		shores, standing = c.traceShores(filmDepth*m.hiding, workers)
 		m.standing = resample(shores)
 		if side > cells {
 			c.dryFalseShores(m.standing, standing, workers)
 		}
 	}
-	m.wetness = resample(wetness)
+	m.wetness = resample(c.wetness(m.hiding, standing, workers))
 	if side <= cells {
 		return resample(c.Surface.Values), m
 	}
 
 	// The ground and the water are magnified apart, as their sum would ripple beside each shore.
 	surface := resample(c.Ground.Values)
-	bed := float32(math.Inf(-1))
-	var bedDepth float32
+	f := &filling{
+		surface: surface.Values, standing: m.standing.Values, wetness: m.wetness.Values, depths: depths.Values,
+		bed: -math.MaxFloat32,
+	}
 	if c.FlatSea {
-		bed = float32(c.Ground.Range().Low)
-		bedDepth = c.Depths[slices.Index(c.Ground.Values, bed)]
+		f.bed = float32(c.Ground.Range().Low)
+		f.bedDepth = c.Depths[slices.Index(c.Ground.Values, f.bed)]
 	}
-	for i, depth := range m.standing.Values {
-		// The filter stops the ground at a flat bed, so the water must not ring beyond that either.
-		if surface.Values[i] == bed {
-			depth = min(depth, bedDepth)
-		}
-		surface.Values[i] += max(depth, m.wetness.Values[i]*m.depths[i], 0)
-	}
+	workers.Rows(surface.Height, surface.Width, func(_, from, to int) {
+		fillRow(f, from*surface.Width, to*surface.Width)
+	})
 	return surface, m
 }
 
+// filling puts the water on the ground.
+type filling struct {
+	surface, standing, wetness, depths []float32
+	bed, bedDepth                      float32 // of a flat sea
+}
+
+//gully:kernel
+func fill(f *filling, i int) {
+	depth := f.standing[i]
+	// The filter stops the ground at a flat bed, so the water must not ring beyond that either.
+	if f.surface[i] == f.bed {
+		depth = portable.Least(depth, f.bedDepth)
+	}
+	f.surface[i] += portable.Greatest(portable.Greatest(depth, f.wetness[i]*f.depths[i]), 0)
+}
+
 // wetnessOf is 0 for a film and 1 for the hiding depth.
-func (m *Map) wetnessOf(depth float32) float32 {
-	return (depth/m.hiding - filmDepth) * (1 / (1 - filmDepth))
+func wetnessOf(depth, hiding float32) float32 {
+	return float32((depth/hiding - filmDepth) * (1 / (1 - filmDepth)))
 }
 
 // CoverRow sets the share of each texel of row y that water hides.
 func (m *Map) CoverRow(cover []float32, y int) {
-	copy(cover, gridmath.Row(m.wetness, y))
-	if m.standing.Values != nil {
-		middle := gridmath.Row(m.standing, y)
-		north, south := gridmath.Row(m.standing, y-1), gridmath.Row(m.standing, y+1)
-		perChange := 1 / (2 * m.hiding)
-		for x, depth := range middle {
-			if depth == 0 {
-				continue
-			}
-			// A shore, however steep, fades over one texel.
-			across, down := middle[min(x+1, len(middle)-1)]-middle[max(x-1, 0)], south[x]-north[x]
-			change := portable.Clamp(portable.Sqrt(across*across+down*down)*perChange, 1, math.MaxFloat32)
-			if share := 0.5 + (m.wetnessOf(depth)-0.5)/change; share > cover[x] {
-				cover[x] = share
-			}
-		}
+	if m.standing.Values == nil {
+		rowmath.Ease(cover, gridmath.Row(m.wetness, y), 0, 1)
+		return
 	}
-	for x, share := range cover {
-		cover[x] = portable.Ease(share)
+	c := covering{
+		cover, gridmath.Row(m.wetness, y),
+		gridmath.Row(m.standing, y-1), gridmath.Row(m.standing, y), gridmath.Row(m.standing, y+1), m.hiding,
 	}
+	last := len(cover) - 1
+	c.set(0, 0, 1)
+	coverShoreRow(&c, 1, last)
+	c.set(last, last-1, last)
 }
 
-// Deepness is how deep a texel looks, from 0 to 1.
-func (m *Map) Deepness(texel int, inland bool) float32 {
-	depth := max(m.depths[texel], 0)
-	if !inland {
-		depth = max(depth, m.leastSea)
+type covering struct {
+	cover, wetness       []float32
+	north, middle, south []float32 // depths of standing water
+	hiding               float32
+}
+
+//gully:kernel
+func coverShore(c *covering, x int) { c.set(x, x-1, x+1) }
+
+func (c *covering) set(x, west, east int) {
+	share := c.wetness[x]
+	if depth := c.middle[x]; kernel.Clustered(depth != 0) {
+		// A shore, however steep, fades over one texel.
+		change := portable.Length(c.middle[east]-c.middle[west], c.south[x]-c.north[x]) * (1 / (2 * c.hiding))
+		share = portable.Greatest(0.5+(wetnessOf(depth, c.hiding)-0.5)/portable.Greatest(change, 1), share)
 	}
-	return depth / (depth + m.halfDeep)
+	c.cover[x] = portable.Ease(share)
 }
 
 // RimDepths returns a grid of that size with the depths along its border, and 0 within.

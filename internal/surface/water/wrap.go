@@ -34,15 +34,15 @@ func unsurround(wide grid.Map, margin int) []float32 {
 		}
 		return at, portable.Ease(0.5 - (float32(inset)+0.5)/float32(margin)*2)
 	}
-	mix := func(a, b, share float32) float32 { return a + float32((b-a)*share) }
 	values := make([]float32, 0, width*height)
 	for y := range height {
 		otherY, down := twin(y, height)
 		row, other := gridmath.Row(wide, y+margin), gridmath.Row(wide, otherY)
 		for x := range width {
 			otherX, across := twin(x, width)
-			here, there := mix(row[x+margin], row[otherX], across), mix(other[x+margin], other[otherX], across)
-			values = append(values, mix(here, there, down))
+			here := portable.Mix(row[x+margin], row[otherX], across)
+			there := portable.Mix(other[x+margin], other[otherX], across)
+			values = append(values, portable.Mix(here, there, down))
 		}
 	}
 	return values
