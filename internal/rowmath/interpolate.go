@@ -83,16 +83,3 @@ func (t *Tile) At(x, y float32) float32 {
 	upper, lower := [2]float32(t[at:]), [2]float32(t[at+TileSide+1:])
 	return portable.Mix(portable.Mix(upper[0], upper[1], x-column), portable.Mix(lower[0], lower[1], x-column), y-line)
 }
-
-type sampling struct {
-	row, x, y []float32
-	tile      *Tile
-}
-
-// Sample interpolates a tile at the places (x, y).
-func Sample(row []float32, tile *Tile, x, y []float32) {
-	sampleRow(&sampling{row, x, y, tile}, 0, len(row))
-}
-
-//gully:kernel
-func sample(s *sampling, x int) { s.row[x] = s.tile.At(s.x[x], s.y[x]) }

@@ -20,10 +20,6 @@ func lookUpSmoothlyAssembly(*lookingUp, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func sampleAssembly(*sampling, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
 func magnitudeAssembly(*operands, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
@@ -40,10 +36,6 @@ func multiplyAssembly(*operands, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func divideAssembly(*operands, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
 func addProductAssembly(*operands, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
@@ -52,19 +44,7 @@ func clampAssembly(*bounding, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func fractionAssembly(*operands, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
-func darkenAssembly(*operands, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
 func lengthAssembly(*operands, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
-func degreesAssembly(*operands, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

@@ -17,9 +17,6 @@ func lookUpAssembly(args *lookingUp, from, y, count int, lanes *uint32) (done bo
 func lookUpSmoothlyAssembly(args *lookingUp, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func sampleAssembly(args *sampling, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
 func magnitudeAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
@@ -32,25 +29,13 @@ func addScaledAssembly(args *operands, from, y, count int, lanes *uint32) (done 
 func multiplyAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func divideAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
 func addProductAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func clampAssembly(args *bounding, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func fractionAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
-func darkenAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
 func lengthAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
-func degreesAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func differenceAssembly(args *operands, from, y, count int, lanes *uint32) (done bool)

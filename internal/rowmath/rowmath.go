@@ -60,12 +60,6 @@ func Multiply(row, a, b []float32) { multiplyRow(&operands{row: row, a: a, b: b}
 //gully:kernel
 func multiply(o *operands, x int) { o.row[x] = o.a[x] * o.b[x] }
 
-// Divide sets a row to a / b.
-func Divide(row, a, b []float32) { divideRow(&operands{row: row, a: a, b: b}, 0, len(row)) }
-
-//gully:kernel
-func divide(o *operands, x int) { o.row[x] = o.a[x] / o.b[x] }
-
 // AddProduct adds a × b to a row.
 func AddProduct(row, a, b []float32) { addProductRow(&operands{row: row, a: a, b: b}, 0, len(row)) }
 
@@ -83,33 +77,11 @@ func Clamp(row []float32, low, high float32) { clampRow(&bounding{row, low, high
 //gully:kernel
 func clamp(b *bounding, x int) { b.row[x] = portable.Clamp(b.row[x], b.low, b.high) }
 
-// Fraction takes the whole numbers out of a row, which leaves it from 0 to 1.
-func Fraction(row []float32) { fractionRow(&operands{row: row}, 0, len(row)) }
-
-//gully:kernel
-func fraction(o *operands, x int) { o.row[x] -= portable.Floor(o.row[x]) }
-
-// Darken lowers shades to a smooth step in some values, which is black at one value and white 1/perWidth further on.
-func Darken(shades, values []float32, black, perWidth float32) {
-	darkenRow(&operands{row: shades, a: values, offset: black, factor: perWidth}, 0, len(shades))
-}
-
-//gully:kernel
-func darken(o *operands, x int) {
-	o.row[x] = portable.Least(o.row[x], portable.Ease((o.a[x]-o.offset)*o.factor))
-}
-
 // Length sets a row to the lengths of the vectors (x, y).
 func Length(row, x, y []float32) { lengthRow(&operands{row: row, a: x, b: y}, 0, len(row)) }
 
 //gully:kernel
 func length(o *operands, x int) { o.row[x] = portable.Length(o.a[x], o.b[x]) }
-
-// Degrees turns a row of gradients, of which none is negative, into angles.
-func Degrees(row []float32) { degreesRow(&operands{row: row}, 0, len(row)) }
-
-//gully:kernel
-func degrees(o *operands, x int) { o.row[x] = Angle(o.row[x], 1) }
 
 // Angle is the arctangent of a rise over a run in degrees, to within 0.001. Neither is negative, and one is not 0.
 func Angle(rise, run float32) float32 {

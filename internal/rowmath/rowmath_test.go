@@ -21,6 +21,13 @@ func TestRowsFollowTheirFormulasWithTheSameBitsOnAnyProcessor(t *testing.T) {
 	}
 	zigzag := func(x float64) float64 { return 1 - math.Abs(x-2*math.Floor(x/2)-1) }
 	clamp := func(x, low, high float64) float64 { return min(max(x, low), high) }
+	each := func(cell func(a, b float32) float32) func(r, a, b []float32) {
+		return func(r, a, b []float32) {
+			for i := range r {
+				r[i] = cell(a[i], b[i])
+			}
+		}
+	}
 	cases := map[string]struct {
 		rows func(r, a, b []float32)
 		cell func(r, a, b float64) float64
@@ -30,22 +37,19 @@ func TestRowsFollowTheirFormulasWithTheSameBitsOnAnyProcessor(t *testing.T) {
 			func(_, a, _ float64) float64 { return (a + 2) * 3 }},
 		"AddScaled": {func(r, a, b []float32) { AddScaled(r, a, b, 0.3) },
 			func(_, a, b float64) float64 { return a + 0.3*b }},
-		"Multiply":   {Multiply, func(_, a, b float64) float64 { return a * b }},
-		"Divide":     {Divide, func(_, a, b float64) float64 { return a / b }},
+		"Multiply": {Multiply, func(_, a, b float64) float64 { return a * b }},
+		"Difference": {func(r, a, b []float32) { Difference(r, a, b, 3) },
+			func(_, a, b float64) float64 { return 3 * (a - b) }},
 		"AddProduct": {AddProduct, func(r, a, b float64) float64 { return r + a*b }},
 		"Length":     {Length, func(_, a, b float64) float64 { return math.Hypot(a, b) }},
 		"Clamp": {func(r, _, _ []float32) { Clamp(r, -1, 2) },
 			func(r, _, _ float64) float64 { return clamp(r, -1, 2) }},
-		"Fraction": {func(r, _, _ []float32) { Fraction(r) },
-			func(r, _, _ float64) float64 { return r - math.Floor(r) }},
-		"Darken": {func(r, a, _ []float32) { Darken(r, a, 4, -0.125) }, func(r, a, _ float64) float64 {
+		"Ease": {func(r, a, _ []float32) { Ease(r, a, 4, -0.125) }, func(_, a, _ float64) float64 {
 			share := clamp((4-a)/8, 0, 1)
-			return min(r, 3*share*share-2*share*share*share)
+			return 3*share*share - 2*share*share*share
 		}},
-		"Degrees": {func(r, _, _ []float32) {
-			Clamp(r, 0, 9)
-			Degrees(r)
-		}, func(r, _, _ float64) float64 { return math.Atan(max(r, 0)) * 180 / math.Pi }},
+		"Angle": {each(func(a, b float32) float32 { return Angle(max(a, 0), b) }),
+			func(_, a, b float64) float64 { return math.Atan2(max(a, 0), b) * 180 / math.Pi }},
 		"Mix": {func(r, a, b []float32) { Mix(r, a, b, 0.3) }, func(_, a, b float64) float64 { return 0.7*a + 0.3*b }},
 		"MixSmoothly": {func(r, a, b []float32) { MixSmoothly(r, r, a, b, r, 0.5) },
 			func(r, a, b float64) float64 { return (9*a + 9*b - 2*r) / 16 }},
@@ -53,8 +57,7 @@ func TestRowsFollowTheirFormulasWithTheSameBitsOnAnyProcessor(t *testing.T) {
 			func(_, a, _ float64) float64 { return 3 + 2*clamp(a, 0, 6) }},
 		"LookUpSmoothly": {func(r, a, _ []float32) { LookUpSmoothly(r, parabola, a) },
 			func(_, a, _ float64) float64 { return math.Pow(clamp(a, 0, 4), 2) }},
-		"Sample": {func(r, a, b []float32) { Sample(r, &tile, a, b) },
-			func(_, a, b float64) float64 { return zigzag(a) + 2*zigzag(b) }},
+		"Tile.At": {each(tile.At), func(_, a, b float64) float64 { return zigzag(a) + 2*zigzag(b) }},
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 40).Draw(t, "cells")

@@ -171,12 +171,27 @@ func (p *Plan) inColumn(z *zone, values []float32) *Node {
 	for i := range table {
 		table[i] = float32((sums[slices+i+reach+1] - sums[slices+i-reach]) / float64(2*reach+1))
 	}
+	return p.cyclic(p.unraised(z), table, -z.period/slices/2, 1/z.period) // a slice's value is at its middle
+}
+
+// cyclic looks some heights up in a table that repeats, and ends with two entries of its next round. Each round begins
+// at a whole number of (height + offset) × perPeriod.
+func (p *Plan) cyclic(heights *Node, table rowmath.Table, offset, perPeriod float64) *Node {
 	return p.Derive(func(out []float32, in [][]float32) {
-		rowmath.Scale(out, in[0], float32(-z.period/slices/2), float32(1/z.period)) // a slice's value is at its middle
-		rowmath.Fraction(out)
-		rowmath.Scale(out, out, 0, slices)
-		rowmath.LookUp(out, table, out)
-	}, p.unraised(z))
+		lookUpCyclicRow(&cycling{out, in[0], table, float32(offset), float32(perPeriod)}, 0, len(out))
+	}, heights)
+}
+
+type cycling struct {
+	out, heights      []float32
+	table             rowmath.Table
+	offset, perPeriod float32
+}
+
+//gully:kernel
+func lookUpCyclic(c *cycling, x int) {
+	rounds := float32((c.heights[x] + c.offset) * c.perPeriod)
+	c.out[x] = c.table.At(float32((rounds - portable.Floor(rounds)) * float32(len(c.table)-2)))
 }
 
 // Bands is how light the rock's bed is, about 0.
@@ -187,15 +202,10 @@ func (p *Plan) Bands() *Node {
 // BedLevel is the altitude of the rock's bed, as it would be if the strata lay level. Where tilted ones go beyond 0 or 1,
 // it turns back.
 func (p *Plan) BedLevel() *Node {
-	thereAndBack := []float32{0, 1, 0, 0}
+	thereAndBack := []float32{0, 1, 0, 1}
 	return p.once("bed level", func() *Node {
 		return p.bedding(func(z *zone) *Node {
-			return p.Derive(func(out []float32, in [][]float32) {
-				rowmath.Scale(out, in[0], float32(z.mean-p.fit.Low), float32(0.5/(p.fit.High-p.fit.Low)))
-				rowmath.Fraction(out)
-				rowmath.Scale(out, out, 0, 2)
-				rowmath.LookUp(out, thereAndBack, out)
-			}, p.unraised(z))
+			return p.cyclic(p.unraised(z), thereAndBack, z.mean-p.fit.Low, 0.5/(p.fit.High-p.fit.Low))
 		})
 	})
 }

@@ -43,9 +43,18 @@ func (p *Plan) scaled(n *Node, offset, factor float64) *Node {
 // degrees is the angle of a gradient times a factor.
 func (p *Plan) degrees(gradient *Node, factor float32) *Node {
 	return p.Derive(func(out []float32, in [][]float32) {
-		rowmath.Scale(out, in[0], 0, factor)
-		rowmath.Degrees(out)
+		measureSteepnessRow(&scaledGradients{out, in[0], factor}, 0, len(out))
 	}, gradient)
+}
+
+type scaledGradients struct {
+	out, gradients []float32
+	factor         float32
+}
+
+//gully:kernel
+func measureSteepness(g *scaledGradients, x int) {
+	g.out[x] = rowmath.Angle(float32(g.gradients[x]*g.factor), 1)
 }
 
 // rise is the gradient from one cell to the next, in m/m.
@@ -63,15 +72,13 @@ func (p *Plan) tangent() *Node {
 }
 
 func (b *Builder) riseEast(out []float32, y int) {
-	row, last := b.row(b.Values, y), b.Width-1
-	if last > 1 {
-		rowmath.AddScaled(out[1:last], row[2:], row, -1)
-	}
-	out[0], out[last] = 2*(row[1]-row[0]), 2*(row[last]-row[last-1])
+	row, last, perRun := b.row(b.Values, y), b.Width-1, float32(0.5/b.CellSize)
+	rowmath.Difference(out[1:last], row[2:], row, perRun)
+	first, final := 2*(row[1]-row[0]), 2*(row[last]-row[last-1])
 	if b.Wrap {
-		out[0], out[last] = row[1]-row[last], row[0]-row[last-1]
+		first, final = row[1]-row[last], row[0]-row[last-1]
 	}
-	rowmath.Scale(out, out, 0, float32(0.5/b.CellSize))
+	out[0], out[last] = first*perRun, final*perRun
 }
 
 func (b *Builder) riseSouth(out []float32, y int) {
@@ -79,8 +86,7 @@ func (b *Builder) riseSouth(out []float32, y int) {
 	if north == y || south == y {
 		run = b.CellSize
 	}
-	rowmath.AddScaled(out, b.row(b.Values, south), b.row(b.Values, north), -1)
-	rowmath.Scale(out, out, 0, float32(1/run))
+	rowmath.Difference(out, b.row(b.Values, south), b.row(b.Values, north), float32(1/run))
 }
 
 // layer returns one on the evaluator's grid, or nil if that is 0 everywhere.

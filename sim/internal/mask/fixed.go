@@ -6,6 +6,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -110,10 +111,6 @@ const ofBroadGradient = "broad gradient"
 func (b *Builder) broadGradient() []float32 {
 	reach := slopeReach * float64(max(b.Width, b.Height))
 	east, south := b.gradient(float64(reach*reach) - 1.0/3) // a central difference has that much variance of its own
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			east[i] = length(east[i], south[i])
-		}
-	})
+	b.eachPart(func(from, to int) { rowmath.Length(east[from:to], east[from:], south[from:]) })
 	return east
 }

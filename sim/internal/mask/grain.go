@@ -4,6 +4,8 @@ import (
 	"math"
 	"sync"
 
+	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/grain"
 	"github.com/gully/gully/internal/surface/gridmath"
@@ -14,7 +16,7 @@ var cragTile = sync.OnceValue(func() *rowmath.Tile {
 	var tile rowmath.Tile
 	values, side := grain.Crags.Values(), grain.Crags.Side
 	for i := range tile {
-		tile[i] = 0.5 - float32(1.5*abs(values[i/(side+1)%side*side+i%(side+1)%side]))
+		tile[i] = 0.5 - float32(1.5*portable.Abs(values[i/(side+1)%side*side+i%(side+1)%side]))
 	}
 	return &tile
 })
@@ -59,7 +61,11 @@ func (p *Plan) grain(g *grain.Grain, moved Step, strength float64) *Node {
 		}
 		step := p.out.steps(g)
 		from := [2]float64{(step[0] + 1 + moved.East) / 2, (step[1] + 1 + moved.South) / 2}
-		return p.scaled(nodeOf(repeated(g, p.out.Width, from, step)), 0, strength)
+		whole := nodeOf(repeated(g, p.out.Width, from, step))
+		if strength == 1 {
+			return whole
+		}
+		return p.scaled(whole, 0, strength)
 	})
 }
 
@@ -135,35 +141,43 @@ func (p *Plan) Crags(moved Step) *Node {
 			columns[x] = float32(float64((float64(x)+0.5)*step[0]) + moved.East)
 		}
 		east, _ := p.rise()
-		inputs := []*Node{p.scaled(p.node(measure{of: ofHeight}), lift/perRise-p.fit.Low, perRise), east, p.tangent()}
-		tile, strength := cragTile(), float32(p.mottling())
+		shared := cragSampling{
+			tile: cragTile(), columns: columns, base: float32(lift/perRise - p.fit.Low), perRise: float32(perRise),
+			shear: shear, strength: float32(p.mottling()),
+		}
+		inputs := []*Node{p.node(measure{of: ofHeight}), east, p.tangent()}
 		return &Node{func(r *Reader) Rows {
-			in := r.all(inputs)
-			out, weight, other, across, up := p.NewRow(), p.NewRow(), p.NewRow(), p.NewRow(), p.NewRow()
+			in, c := r.all(inputs), shared
+			c.out = p.NewRow()
 			return func(y int) []float32 {
-				tangent := in[2](y)
-				rowmath.Fill(weight, 1)
-				if rowmath.Darken(weight, tangent, 0.25, 4); rowmath.IsZero(weight) {
-					return weight
-				}
-				rise, row := in[0](y), float32(float64((float64(y)+0.5)*step[1])+moved.South)
-				rowmath.Scale(across, rise, float32(5*row), 0.2)
-				rowmath.Scale(up, rise, float32(shear*row), 1)
-				rowmath.Sample(other, tile, across, up)
-				rowmath.AddScaled(across, columns, rise, -0.2)
-				rowmath.AddScaled(up, rise, columns, -shear)
-				rowmath.Sample(out, tile, across, up)
-
-				eastward := across
-				rowmath.Scale(eastward, tangent, 1e-6, 1)
-				rowmath.Divide(eastward, in[1](y), eastward)
-				rowmath.Multiply(eastward, eastward, eastward)
-				rowmath.AddScaled(other, other, out, -1)
-				rowmath.AddProduct(out, other, eastward)
-				rowmath.Multiply(out, out, weight)
-				rowmath.Scale(out, out, 0, strength)
-				return out
+				c.heights, c.east, c.tangents = in[0](y), in[1](y), in[2](y)
+				c.row = float32(float64((float64(y)+0.5)*step[1]) + moved.South)
+				sampleCragsRow(&c, 0, len(c.out))
+				return c.out
 			}
 		}}
 	})
+}
+
+// cragSampling is a row of ground. Its places are in samples of the tile.
+type cragSampling struct {
+	out, heights, east, tangents []float32
+	tile                         *rowmath.Tile
+	columns                      []float32
+	row                          float32
+	base, perRise                float32 // added to a height, and the samples in a metre of that
+	shear, strength              float32
+}
+
+//gully:kernel
+func sampleCrags(c *cragSampling, x int) {
+	var crags float32
+	if steep := (c.tangents[x] - 0.25) * 4; kernel.Clustered(steep > 0) {
+		rise, column := float32((c.heights[x]+c.base)*c.perRise), c.columns[x]
+		fromEast := c.tile.At(float32((rise+float32(5*c.row))*0.2), rise+float32(c.shear*c.row))
+		fromSouth := c.tile.At(column-float32(rise*0.2), rise-float32(column*c.shear))
+		eastward := c.east[x] / (c.tangents[x] + 1e-6)
+		crags = portable.Mix(fromSouth, fromEast, eastward*eastward) * portable.Ease(steep) * c.strength
+	}
+	c.out[x] = crags
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 )
 
 // Frame is how much of the source's width and length a map covers, around its centre:
@@ -62,11 +63,7 @@ func (b *Builder) resample(image *grid.Map, extent grid.Extent, kept float32) []
 				if t.pixel >= 0 {
 					values = image.Values[t.pixel*image.Width:][:image.Width]
 				}
-				for x, value := range values {
-					shade := min(max(value/full, 0), 1)
-					row[x+1] += float32(t.weight * shade)
-					found[x+1] = found[x+1] || t.inside && shade == kept
-				}
+				addPixelRow(&pixelSums{row[1:], found[1:], values, t, full, kept}, 0, image.Width)
 			}
 			for x := range b.Width {
 				var sum float32
@@ -82,6 +79,22 @@ func (b *Builder) resample(image *grid.Map, extent grid.Extent, kept float32) []
 		}
 	})
 	return shades
+}
+
+// pixelSums gathers rows of an image into one.
+type pixelSums struct {
+	sums   []float32
+	found  []bool // whether a pixel of the shade kept overlaps the cell
+	values []float32
+	tap
+	full, kept float32
+}
+
+//gully:kernel
+func addPixel(p *pixelSums, x int) {
+	shade := portable.Clamp(p.values[x]/p.full, 0, 1)
+	p.sums[x] += float32(p.weight * shade)
+	p.found[x] = p.found[x] || p.inside && shade == p.kept
 }
 
 // axis is an image's width or height, and the span of it that lies over the source, in pixels.

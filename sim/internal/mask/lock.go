@@ -21,19 +21,26 @@ func (b *Builder) lock(white []float32, feather float64) (levels []uint8, leeway
 	b.toFreedom(white, feather)
 	levels = b.Levels(white)
 	leeway = white
-	grey := float32(b.GreyLeeway())
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			level := levels[i]
-			leeway[i] = terrain.Boundless
-			if level < terrain.White {
-				leeway[i] = grey * float32(level) / float32(terrain.White-level)
-			}
-		}
-	})
+	l := &loosening{leeway, levels, float32(b.GreyLeeway())}
+	b.eachPart(func(from, to int) { loosenRow(l, from, to) })
 	step := float32(terrain.BankSlope * b.CellSize / terrain.White)
 	b.limitSlope(leeway, func(i int) float32 { return step * float32(levels[i]) })
 	return levels, leeway
+}
+
+type loosening struct {
+	leeway []float32
+	levels []uint8
+	grey   float32 // the leeway of half-locked ground
+}
+
+//gully:kernel
+func loosen(l *loosening, i int) {
+	var leeway float32 = terrain.Boundless
+	if level := l.levels[i]; level < terrain.White {
+		leeway = l.grey * float32(level) / float32(terrain.White-level)
+	}
+	l.leeway[i] = leeway
 }
 
 // toFreedom turns the lock's whiteness into freedom, with its feather.

@@ -2,8 +2,10 @@ package mask
 
 import (
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/pool"
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -71,30 +73,30 @@ func (b *Builder) eachPart(job func(from, to int)) {
 }
 
 func (b *Builder) invert(shares []float32) {
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			shares[i] = 1 - shares[i]
-		}
-	})
+	b.eachPart(func(from, to int) { invert(shares[from:to]) })
 }
 
+func invert(shares []float32) { term{combine: replace, invert: true}.combineWith(shares, shares) }
+
 func (b *Builder) clamp(shares []float32) {
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			shares[i] = portable.Clamp(shares[i], 0, 1)
-		}
-	})
+	b.eachPart(func(from, to int) { rowmath.Clamp(shares[from:to], 0, 1) })
 }
 
 // Levels turns shares from 0 to 1 into those of a terrain.
 func (b *Builder) Levels(shares []float32) []uint8 {
-	levels := make([]uint8, len(shares))
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			levels[i] = uint8(float32(portable.Clamp(shares[i], 0, 1)*terrain.White) + 0.5)
-		}
-	})
-	return levels
+	p := &packing{shares, make([]uint8, len(shares))}
+	b.eachPart(func(from, to int) { packRow(p, from, to) })
+	return p.levels
+}
+
+type packing struct {
+	shades []float32
+	levels []uint8
+}
+
+//gully:kernel
+func pack(p *packing, i int) {
+	p.levels[i] = uint8(float32(portable.Clamp(p.shades[i], 0, 1)*terrain.White) + 0.5)
 }
 
 // side is the longer one, in metres.
@@ -104,8 +106,10 @@ func (b *Builder) side() float64 { return float64(max(b.Width, b.Height)) * b.Ce
 func (b *Builder) reliefOrLeast() float64 { return max(b.Relief, leastRelief*b.side()) }
 
 // foldCell wraps or clamps a position along an axis. It may lie up to a map beyond the edge.
-func (b *Builder) foldCell(at, cells int) int {
-	if b.Wrap && (at < 0 || at >= cells) {
+func (b *Builder) foldCell(at, cells int) int { return foldCell(at, cells, b.Wrap) }
+
+func foldCell(at, cells int, wraps bool) int {
+	if kernel.Clustered(wraps && (at < 0 || at >= cells)) {
 		return (at + cells) % cells
 	}
 	return min(max(at, 0), cells-1)

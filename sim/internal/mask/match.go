@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
 )
@@ -72,13 +73,21 @@ func (p *Plan) matched(m measure, own *Node) *Node {
 		return own
 	}
 	return p.Derive(func(out []float32, in [][]float32) {
-		rowmath.Length(out, in[0], in[0])
-		rowmath.Scale(out, out, float32(usual*math.Sqrt2), 1/math.Sqrt2)
-		rowmath.Divide(out, in[0], out)
-		rowmath.Scale(out, out, 1, matchedSteps/2)
-		rowmath.LookUp(out, added, out)
-		rowmath.AddScaled(out, out, in[0], 1)
+		correctRow(&correcting{out, in[0], added, float32(usual * math.Sqrt2)}, 0, len(out))
 	}, own)
+}
+
+type correcting struct {
+	out, values []float32
+	added       rowmath.Table // from corrections
+	usual       float32       // times √2
+}
+
+//gully:kernel
+func correct(c *correcting, x int) {
+	value := c.values[x]
+	share := value / float32((portable.Length(value, value)+c.usual)*(1/math.Sqrt2))
+	c.out[x] = value + c.added.At(float32((share+1)*(matchedSteps/2)))
 }
 
 func (p *Plan) previewPlan() *Plan {
@@ -114,7 +123,7 @@ func corrections(own, wanted []float32, usual float32, allowed float64) []float3
 	slack := int(allowed * float64(len(own)))
 	for step := 1; step < matchedSteps; step++ {
 		share := float32(step-matchedSteps/2) / (matchedSteps / 2)
-		value := usual * share / (1 - abs(float32(share)))
+		value := usual * share / (1 - portable.Abs(float32(share)))
 		below, _ := slices.BinarySearch(own, value)
 		upTo, _ := slices.BinarySearch(own, math.Nextafter32(value, math.MaxFloat32))
 		least, most := below-1-slack, upTo+slack

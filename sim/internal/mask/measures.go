@@ -29,12 +29,8 @@ func (b *Builder) gradient(variance float64) (east, south []float32) {
 			up, down, runY := around(y, b.Height)
 			above, here, below := b.row(b.Values, up), b.row(b.Values, y), b.row(b.Values, down)
 			toEast, toSouth, runX := b.row(east, y), b.row(south, y), float32(2*b.CellSize)
-			for x := range here {
-				toSouth[x] = (below[x] - above[x]) / runY
-			}
-			for x := 1; x < len(here)-1; x++ {
-				toEast[x] = (here[x+1] - here[x-1]) / runX
-			}
+			gradeRow(&grading{toSouth, above, below, runY}, 0, b.Width)
+			gradeRow(&grading{toEast[1:], here, here[2:], runX}, 0, b.Width-2)
 			for _, x := range [...]int{0, b.Width - 1} {
 				left, right, run := around(x, b.Width)
 				toEast[x] = (here[right] - here[left]) / run
@@ -45,6 +41,15 @@ func (b *Builder) gradient(variance float64) (east, south []float32) {
 	b.Blur(south, variance)
 	return east, south
 }
+
+// grading is the heights before and after each cell, and the metres between them.
+type grading struct {
+	out, before, after []float32
+	run                float32
+}
+
+//gully:kernel
+func grade(g *grading, x int) { g.out[x] = (g.after[x] - g.before[x]) / g.run }
 
 // gradientAt is the gradient as a grid would have it whose cells were a radius apart.
 func (b *Builder) gradientAt(radius float64) (east, south []float32) {
@@ -63,32 +68,36 @@ func (b *Builder) reducedGradient(radius float64) (small *Builder, east, south [
 	return small, east, south
 }
 
+// gradients are the rise to the east and to the south, and a measure of those, which may be either of them.
+type gradients struct{ out, east, south []float32 }
+
 // slopes are in degrees.
 func (b *Builder) slopes(radius float64) []float32 {
 	east, south := b.gradientAt(radius)
-	b.eachPart(func(from, to int) {
-		rowmath.Length(east[from:to], east[from:], south[from:])
-		rowmath.Degrees(east[from:to])
-	})
+	b.eachPart(func(from, to int) { measureSlopeRow(&gradients{east, east, south}, from, to) })
 	return east
+}
+
+//gully:kernel
+func measureSlope(g *gradients, x int) {
+	g.out[x] = rowmath.Angle(portable.Length(g.east[x], g.south[x]), 1)
 }
 
 // aspects are the directions in which the ground falls, in degrees clockwise from north.
 func (b *Builder) aspects(radius float64) []float32 {
 	east, south := b.gradientAt(radius)
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			east[i] = aspectOf(east[i], south[i])
-		}
-	})
+	b.eachPart(func(from, to int) { measureAspectRow(&gradients{east, east, south}, from, to) })
 	return east
 }
 
+//gully:kernel
+func measureAspect(g *gradients, x int) { g.out[x] = aspectOf(g.east[x], g.south[x]) }
+
 func aspectOf(east, south float32) float32 {
-	if length(east, south) < levelGradient {
+	if portable.Length(east, south) < levelGradient {
 		return facesNowhere
 	}
-	aspect := rowmath.Angle(abs(east), abs(south))
+	aspect := rowmath.Angle(portable.Abs(east), portable.Abs(south))
 	if south < 0 {
 		aspect = 180 - aspect
 	}
@@ -110,7 +119,6 @@ func (b *Builder) bends(radius float64) []float32 {
 	cells := max(radius/b.CellSize, 1)
 	scale := float32(cells * cells / 4)
 	bends := b.newMap()
-	bend := func(here, before, after float32) float32 { return (here - before) + (here - after) }
 	// middle is the cell whose bend counts. One on an edge takes its neighbour's.
 	middle := func(at, cells int) int {
 		if b.Wrap {
@@ -122,19 +130,32 @@ func (b *Builder) bends(radius float64) []float32 {
 		for y := from; y < to; y++ {
 			m := middle(y, b.Height)
 			above, below := b.row(b.Values, b.foldCell(m-1, b.Height)), b.row(b.Values, b.foldCell(m+1, b.Height))
-			centre, here, out := b.row(b.Values, m), b.row(b.Values, y), b.row(bends, y)
-			for x := range out {
-				at, west, east := x, x-1, x+1
-				if west < 0 || east == b.Width {
-					at = middle(x, b.Width)
-					west, east = b.foldCell(at-1, b.Width), b.foldCell(at+1, b.Width)
-				}
-				out[x] = scale * (bend(here[at], here[west], here[east]) + bend(centre[x], above[x], below[x]))
+			row := bending{b.row(bends, y), b.row(b.Values, y), above, b.row(b.Values, m), below, scale}
+			bendRow(&row, 1, b.Width-1)
+			for _, x := range [...]int{0, b.Width - 1} {
+				at := middle(x, b.Width)
+				row.set(x, b.foldCell(at-1, b.Width), at, b.foldCell(at+1, b.Width))
 			}
 		}
 	})
 	b.Blur(bends, float64(cells*cells/4)-1.0/6) // a second difference has that much variance of its own
 	return bends
+}
+
+// bending is a row of heights, and the three whose bend to the south counts for it.
+type bending struct {
+	out, here            []float32
+	above, centre, below []float32
+	scale                float32
+}
+
+//gully:kernel
+func bend(b *bending, x int) { b.set(x, x-1, x, x+1) }
+
+func (b *bending) set(x, west, middle, east int) {
+	across := (b.here[middle] - b.here[west]) + (b.here[middle] - b.here[east])
+	down := (b.centre[x] - b.above[x]) + (b.centre[x] - b.below[x])
+	b.out[x] = b.scale * (across + down)
 }
 
 // meanFlow is the flow's mean around each cell. That of one cell grows as the cells get smaller, since a river stays
@@ -145,5 +166,3 @@ func (b *Builder) meanFlow(flow []float32, radius float64) []float32 {
 	b.Blur(mean, float64(cells*cells/4)-1.0/12) // a cell has that much variance of its own
 	return mean
 }
-
-func length(x, y float32) float32 { return portable.Sqrt(float32(x*x) + float32(y*y)) }

@@ -51,9 +51,8 @@ func (b *Builder) noise(p pattern) func() Rows {
 				rowmath.AddScaled(row, row, octave, amplitude)
 				amplitude /= 2
 			}
-			rowmath.Fill(octave, 1)
-			rowmath.Darken(octave, row, -0.5, 1)
-			return octave
+			rowmath.Ease(row, row, -0.5, 1)
+			return row
 		}
 	}
 }

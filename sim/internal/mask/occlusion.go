@@ -2,7 +2,8 @@ package mask
 
 import (
 	"math"
-	"slices"
+
+	"github.com/gully/gully/internal/portable"
 )
 
 const (
@@ -29,7 +30,7 @@ type sight struct {
 
 // ray is a direction in which the horizon is looked for.
 type ray struct {
-	sights []sight
+	sights [horizonSteps]sight
 	share  float32 // of the full circle
 }
 
@@ -47,10 +48,10 @@ func (b *Builder) rays(radius float64) (rays []ray, reach int) {
 		for range 4 {
 			r := ray{share: step.degrees / 360}
 			distance := radius / b.CellSize
-			for range horizonSteps {
+			for n := range horizonSteps {
 				count := max(int(math.Round(distance/cells)), 1)
 				s := sight{count * step.east, count * step.south, float32(1 / (float64(count) * cells * b.CellSize))}
-				r.sights = slices.Compact(append(r.sights, s))
+				r.sights[n] = s
 				reach = max(reach, s.east, s.south)
 				distance *= horizonRatio
 			}
@@ -84,28 +85,33 @@ func (b *Builder) hiddenSky(radius float64) []float32 {
 	})
 	hidden := b.newMap()
 	b.Pool.Rows(b.Height, b.Width*len(rays), func(_, from, to int) {
-		// A gradient is kept as its bits, which are in its own order unless it is negative. Integers need no branch.
-		steepest := make([]int32, b.Width)
 		for y := from; y < to; y++ {
-			here, out := b.row(b.Values, y), b.row(hidden, y)
-			for _, ray := range rays {
-				clear(steepest)
-				for _, s := range ray.sights {
-					raiseHorizon(steepest, here, padded[fold(y+s.south, b.Height)*stride+reach+s.east:], s.perMetre)
+			h := hiding{hidden: b.row(hidden, y), here: b.row(b.Values, y)}
+			for _, h.ray = range rays {
+				for n, s := range h.sights {
+					h.there[n] = padded[fold(y+s.south, b.Height)*stride+reach+s.east:][:b.Width]
 				}
-				for x, bits := range steepest {
-					rise := math.Float32frombits(uint32(bits))
-					out[x] += float32(rise / length(rise, 1) * ray.share)
-				}
+				hideSkyRow(&h, 0, b.Width)
 			}
 		}
 	})
 	return hidden
 }
 
-func raiseHorizon(steepest []int32, here, there []float32, perMetre float32) {
-	here, there = here[:len(steepest)], there[:len(steepest)]
-	for x, bits := range steepest {
-		steepest[x] = max(bits, int32(math.Float32bits((there[x]-here[x])*perMetre)))
+// hiding is a row of heights, and those at each of a ray's sights.
+type hiding struct {
+	ray
+	hidden, here []float32
+	there        [horizonSteps][]float32
+}
+
+//gully:kernel
+func hideSky(h *hiding, x int) {
+	// A gradient is kept as its bits, which are in its own order unless it is negative. Integers need no branch.
+	var steepest int32
+	for n := range h.there {
+		steepest = max(steepest, int32(math.Float32bits((h.there[n][x]-h.here[x])*h.sights[n].perMetre)))
 	}
+	rise := math.Float32frombits(uint32(steepest))
+	h.hidden[x] += float32(rise / portable.Length(rise, 1) * h.share)
 }

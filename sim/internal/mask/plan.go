@@ -6,7 +6,6 @@ import (
 
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
-	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
 )
@@ -132,14 +131,11 @@ func (p *Plan) prepare(m measure) *Node {
 		return p.stretch(sheetOf(p.Map), sloping)
 	case ofSlope:
 		return p.Derive(func(out []float32, in [][]float32) {
-			rowmath.Length(out, in[0], in[1])
-			rowmath.Degrees(out)
+			measureSlopeRow(&gradients{out, in[0], in[1]}, 0, len(out))
 		}, p.gradientNodes(m.radius)...)
 	case ofAspect:
 		return p.Derive(func(out []float32, in [][]float32) {
-			for x := range out {
-				out[x] = aspectOf(in[0][x], in[1][x])
-			}
+			measureAspectRow(&gradients{out, in[0], in[1]}, 0, len(out))
 		}, p.gradientNodes(m.radius)...)
 	case ofCurvature:
 		return p.measured(m, smooth, func() grid.Map {
@@ -265,84 +261,18 @@ func (p *Plan) combined(m Named) *Node {
 			shaders[i] = open(r)
 		}
 		return func(y int) []float32 {
-			clear(white)
+			if len(terms) == 0 { // or else the first replaces it
+				clear(white)
+			}
 			for i, t := range terms {
 				if t.combine != Multiply || !rowmath.IsZero(white) {
 					t.combineWith(white, shaders[i](values[i](y), y))
 				}
 			}
 			if isInverted {
-				for x, shade := range white {
-					white[x] = 1 - shade
-				}
+				invert(white)
 			}
 			return white
 		}
 	}}
-}
-
-// painted puts a mask's strokes on its shades.
-func (p *Plan) painted(name string, white *Node) *Node {
-	strokes := p.strokesOn(name)
-	if len(strokes) == 0 {
-		return white
-	}
-	coat := cached(p.Evaluator, addressesOf(strokes), func() (coat [3]packed, bytes int) {
-		coat = p.packPaint(p.Coats.Cells(name))
-		coat[0].sources = strokes
-		return coat, 3 * len(coat[0].levels)
-	})
-	if coat[0].levels == nil {
-		return white
-	}
-	layer := func(n int) *Node { return p.stretch(coat[n].sheet(), straight) }
-	return p.Derive(func(out []float32, in [][]float32) {
-		rowmath.Scale(out, in[1], -shadeOfLevel[noneAdded], 255.0/noneAdded)
-		for x, added := range out {
-			out[x] = portable.Clamp(in[0][x]+added, in[2][x], in[3][x])
-		}
-	}, white, layer(0), layer(1), layer(2))
-}
-
-// UncoveringSuffix follows a material's name, for the paint that brings it to the top.
-const UncoveringSuffix = " uncovered"
-
-// Uncovering is how far paint has brought a material out from under those above it, from 0 to 1. Paint on another takes
-// that back, so they add up to 1 at most. It is nil for one without any strokes.
-func (p *Plan) Uncovering(material string) *Node {
-	if len(p.strokesOn(material)) == 0 {
-		return nil
-	}
-	type uncovering fingerprint
-	name := material + UncoveringSuffix
-	strokes := p.strokesOn(name)
-	p.prints.sources = append(p.prints.sources, strokes)
-	shares := p.kept(uncovering(addressesOf(strokes)), func() packed {
-		white := p.newMap()
-		p.Paint(name, white)
-		return p.pack(white)
-	})
-	return p.stretch(shares.sheet(), straight)
-}
-
-// noneAdded is the level of paint that adds nothing. Level 0 takes all the white away.
-const noneAdded = 127
-
-// packPaint returns what is added, and the two bounds.
-func (b *Builder) packPaint(cells []CellPaint) (coat [3]packed) {
-	if cells == nil {
-		return coat
-	}
-	for n := range coat {
-		coat[n] = packed{width: b.Width, height: b.Height, levels: make([]uint8, len(cells))}
-	}
-	b.eachPart(func(from, to int) {
-		for i := from; i < to; i++ {
-			c := cells[i]
-			coat[0].levels[i] = uint8(float32((portable.Clamp(c.Added, -1, 1)+1)*noneAdded) + 0.5)
-			coat[1].levels[i] = uint8(float32(c.Low*255) + 0.5)
-			coat[2].levels[i] = uint8(float32(c.High*255) + 0.5)
-		}
-	})
-	return coat
 }

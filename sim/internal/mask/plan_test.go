@@ -8,6 +8,7 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/portable"
 )
 
 // tallStack has 32 masks, each with slopes at four radii of its own.
@@ -44,7 +45,7 @@ func TestMasksBeyondTheBudgetAreBakedToTheSameShades(t *testing.T) {
 	for _, name := range names {
 		got := e.fill(p.Mask(name).Open)
 		for i, want := range e.Masks(name)[name] {
-			if abs(got[i]-want) > 0.51/255 {
+			if portable.Abs(got[i]-want) > 0.51/255 {
 				t.Fatalf("%s is %g by rows, and %g as a whole", name, got[i], want)
 			}
 		}

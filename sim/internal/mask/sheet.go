@@ -5,6 +5,7 @@ import (
 
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/rowmath"
+	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // Rows gives row y of a map, which must not be changed, and is valid until the next call.
@@ -43,24 +44,18 @@ func (b *Builder) pack(shades []float32) packed {
 	return packed{width: b.Width, height: b.Height, levels: b.Levels(shades)}
 }
 
-var shadeOfLevel = func() (shades [256]float32) {
-	for level := range shades {
-		shades[level] = float32(level) / 255
-	}
-	return shades
-}()
-
 func (p packed) sheet() sheet {
 	return sheet{p.width, p.height, func() Rows {
 		row := make([]float32, p.width)
 		return func(y int) []float32 {
-			for x, level := range p.levels[y*p.width:][:len(row)] {
-				row[x] = shadeOfLevel[level]
-			}
+			unpackRow(&packing{row, p.levels[y*p.width:][:p.width]}, 0, p.width)
 			return row
 		}
 	}}
 }
+
+//gully:kernel
+func unpack(p *packing, x int) { p.shades[x] = float32(p.levels[x]) / terrain.White }
 
 // filter is a way to stretch a sheet.
 type filter int

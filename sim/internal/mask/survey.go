@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"image"
 	"slices"
 
 	"github.com/gully/gully/internal/field"
@@ -76,8 +77,7 @@ func (e *Evaluator) basins() grid.Map {
 	return cachedMap(e, "basins", func() grid.Map {
 		s, far := e.survey(), e.surroundings(1.0/50)
 		depths := s.newMap()
-		rowmath.AddScaled(depths, far.Values, s.Values, -1)
-		rowmath.Scale(depths, depths, 0, far.perMetre)
+		rowmath.Difference(depths, far.Values, s.Values, far.perMetre)
 		rowmath.Clamp(depths, -deepest, deepest)
 		return gridmath.With(s.Map, depths)
 	})
@@ -87,11 +87,24 @@ func (e *Evaluator) basins() grid.Map {
 func (p *Plan) hollows() *Node {
 	near := p.surroundings(1.0 / 300)
 	return p.Derive(func(out []float32, in [][]float32) {
-		rowmath.AddScaled(out, in[0], in[1], -1)
-		rowmath.Scale(out, out, 0, near.perMetre)
-		rowmath.Clamp(out, -deepest, deepest)
-		rowmath.Mix(out, out, in[2], 0.45)
+		measureHollowRow(&hollowing{out, in[0], in[1], in[2], near.perMetre}, 0, len(out))
 	}, p.stretch(sheetOf(near.Map), sloping), p.node(measure{of: ofHeight}), p.stretch(sheetOf(p.basins()), straight))
+}
+
+type hollowing struct {
+	out, near, heights, basins []float32
+	perMetre                   float32
+}
+
+//gully:kernel
+func measureHollow(h *hollowing, x int) {
+	h.out[x] = portable.Mix(portable.Clamp((h.near[x]-h.heights[x])*h.perMetre, -deepest, deepest), h.basins[x], 0.45)
+}
+
+// layerScaling turns a layer into a measure, or back.
+type layerScaling struct {
+	out, in []float32
+	scale   float32
 }
 
 // surveyedFlow is the run's, or else an estimate.
@@ -109,10 +122,7 @@ func (e *Evaluator) surveyedFlow() grid.Map {
 func (e *Evaluator) dampness() grid.Map {
 	s := e.survey()
 	wet := s.newMap()
-	perMetre := float32(60 / s.side())
-	for i, amount := range e.surveyedFlow().Values {
-		wet[i] = portable.Least(portable.Log2(1+float32(portable.Greatest(amount, 0)*perMetre))/9, 1.2)
-	}
+	measureWetnessRow(&layerScaling{wet, e.surveyedFlow().Values, float32(60 / s.side())}, 0, len(wet))
 	banks, _ := s.around(wet, 1.0/150)
 	banks, _ = s.around(banks, 1.0/150)
 	rowmath.Scale(banks, banks, -0.1, 3)
@@ -120,6 +130,11 @@ func (e *Evaluator) dampness() grid.Map {
 	rowmath.Mix(banks, banks, wet, 0.45)
 	rowmath.Clamp(banks, 0, 1)
 	return gridmath.With(s.Map, banks)
+}
+
+//gully:kernel
+func measureWetness(l *layerScaling, i int) {
+	l.out[i] = portable.Least(portable.Log2(1+float32(portable.Greatest(l.in[i], 0)*l.scale))/9, 1.2)
 }
 
 // halfLoose is the depth of sediment whose looseness is a half, as a share of the longer side.
@@ -131,18 +146,29 @@ func (e *Evaluator) looseness() grid.Map {
 		s := e.survey()
 		loose := s.newMap()
 		if sediment := e.surveyed(field.Sediment); sediment != nil {
-			for i, depth := range sediment {
-				depth = portable.Greatest(depth, 0)
-				loose[i] = depth / (depth + float32(halfLoose*s.side()))
-			}
+			measureLoosenessRow(&layerScaling{loose, sediment, float32(halfLoose * s.side())}, 0, len(loose))
 			return gridmath.With(s.Map, loose)
 		}
 		east, south := s.gradient(0)
-		for i, basin := range e.basins().Values {
-			loose[i] = portable.Ease(0.75 + float32(0.5*basin) - float32(3*length(east[i], south[i])))
-		}
+		guessLoosenessRow(&basinFloors{gradients{loose, east, south}, e.basins().Values}, 0, len(loose))
 		return gridmath.With(s.Map, loose)
 	})
+}
+
+//gully:kernel
+func measureLooseness(l *layerScaling, i int) {
+	depth := portable.Greatest(l.in[i], 0)
+	l.out[i] = depth / (depth + l.scale)
+}
+
+type basinFloors struct {
+	gradients
+	basins []float32
+}
+
+//gully:kernel
+func guessLooseness(b *basinFloors, i int) {
+	b.out[i] = portable.Ease(0.75 + float32(0.5*b.basins[i]) - float32(3*portable.Length(b.east[i], b.south[i])))
 }
 
 // estimate stands in for the flow or the sediment, on the evaluator's grid.
@@ -165,33 +191,45 @@ func (e *Evaluator) estimate(f *field.Field) []float32 {
 func (e *Evaluator) estimatedSediment() grid.Map {
 	loose := e.looseness()
 	depths := make([]float32, len(loose.Values))
-	for i, share := range loose.Values {
-		depths[i] = float32(halfLoose*e.side()) * share / (1.2 - share)
-	}
+	guessSedimentRow(&layerScaling{depths, loose.Values, float32(halfLoose * e.side())}, 0, len(depths))
 	return gridmath.With(loose, depths)
 }
+
+//gully:kernel
+func guessSediment(l *layerScaling, i int) { l.out[i] = l.scale * l.in[i] / (1.2 - l.in[i]) }
 
 // uphill is the mean gradient at two places up the slope from each cell of the survey.
 func (e *Evaluator) uphill() grid.Map {
 	s := e.survey()
 	east, south := s.fill(s.sheetBy(s.riseEast).open), s.fill(s.sheetBy(s.riseSouth).open)
-	slopes, above := s.newMap(), s.newMap()
-	rowmath.Length(slopes, east, south)
-	stride := max(1, float32(gridmath.Side(s.Map))/170) // cells to each place
-	const bias = 1 << 10                                // keeps a place positive, so that it is rounded down
-	s.Pool.Rows(s.Height, s.Width, func(_, from, to int) {
-		for y := from; y < to; y++ {
-			for x := range s.Width {
-				i := y*s.Width + x
-				step := stride / (slopes[i] + 0.01)
-				dx, dy := float32(east[i]*step), float32(south[i]*step)
-				at := func(dx, dy float32) float32 {
-					column := s.foldCell(x+int(dx+bias+0.5)-bias, s.Width)
-					return slopes[s.foldCell(y+int(dy+bias+0.5)-bias, s.Height)*s.Width+column]
-				}
-				above[i] = (at(dx, dy) + at(dx+dx, dy+dy)) / 2
-			}
-		}
-	})
-	return gridmath.With(s.Map, above)
+	c := &climbing{
+		gradients: gradients{s.newMap(), east, south}, slopes: s.newMap(),
+		width: s.Width, height: s.Height, wraps: s.Wrap, stride: max(1, float32(gridmath.Side(s.Map))/170),
+	}
+	rowmath.Length(c.slopes, east, south)
+	climbKernel.Share(s.Pool, c, image.Rect(0, 0, s.Width, s.Height))
+	return gridmath.With(s.Map, c.out)
+}
+
+type climbing struct {
+	gradients
+	slopes        []float32
+	width, height int
+	wraps         bool
+	stride        float32 // cells to each place
+}
+
+//gully:kernel
+func climb(c *climbing, x, y int) {
+	i := y*c.width + x
+	step := c.stride / (c.slopes[i] + 0.01)
+	dx, dy := float32(c.east[i]*step), float32(c.south[i]*step)
+	c.out[i] = (c.slopeAt(x, y, dx, dy) + c.slopeAt(x, y, dx+dx, dy+dy)) / 2
+}
+
+// slopeAt is that of the cell which is nearest to an offset from another.
+func (c *climbing) slopeAt(x, y int, dx, dy float32) float32 {
+	const bias = 1 << 10 // keeps an offset positive, so that it is rounded down
+	column := foldCell(x+int(dx+bias+0.5)-bias, c.width, c.wraps)
+	return c.slopes[foldCell(y+int(dy+bias+0.5)-bias, c.height, c.wraps)*c.width+column]
 }

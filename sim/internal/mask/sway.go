@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -63,28 +62,30 @@ func (p *Plan) shading(t term, all []float32) func(*Reader) shader {
 	widening := float64(20 * fray * fray * p.lostFray())
 
 	return func(r *Reader) shader {
-		shades, angles, moved := p.NewRow(), p.NewRow(), p.NewRow()
-		moves := r.all(movers)
+		shades, angles, moves := p.NewRow(), p.NewRow(), r.all(movers)
 		return func(values []float32, y int) []float32 {
 			if t.isWhole {
 				spread.shade(shades, values)
 				return shades
 			}
-			values = t.begin(shades, values, angles)
+			d := darkening{shades: shades, values: values}
+			if t.measure.of == ofAspect {
+				d.prior, d.values = shades, t.face(shades, angles, values)
+			}
 			for _, ramp := range t.ramps {
 				width := ramp.white - ramp.black
 				way := math.Copysign(1, cmp.Or(width, ramp.way))
-				swayed := values
 				for i, move := range moves {
-					rowmath.AddScaled(moved, swayed, move(y), float32(way)*amounts[i])
-					swayed = moved
+					d.moves[i], d.amounts[i] = move(y), float32(way)*amounts[i]
 				}
 				wider := math.Copysign(math.Sqrt(float64(width*width)+widening), way)
 				if math.Abs(wider) < 1e-30 {
-					ramp.darkenSharply(shades, swayed)
+					ramp.darkenSharply(&d)
 				} else {
-					rowmath.Darken(shades, swayed, float32(ramp.black-float64((wider-width)/2)), float32(1/wider))
+					d.limit, d.perWidth = float32(ramp.black-float64((wider-width)/2)), float32(1/wider)
+					darkenSmoothlyRow(&d, 0, len(shades))
 				}
+				d.prior = shades
 			}
 			return shades
 		}
@@ -96,8 +97,12 @@ func (p *Plan) shadiness() *Node {
 	return p.once("shadiness", func() *Node {
 		_, south := p.rise()
 		return p.Derive(func(out []float32, in [][]float32) {
-			rowmath.Scale(out, in[1], 0.5, 1)
-			rowmath.Divide(out, in[0], out)
+			faceNorthRow(&northFacing{out, in[0], in[1]}, 0, len(out))
 		}, south, p.tangent())
 	})
 }
+
+type northFacing struct{ out, south, tangents []float32 }
+
+//gully:kernel
+func faceNorth(n *northFacing, x int) { n.out[x] = n.south[x] / (n.tangents[x] + 0.5) }

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gully/gully/internal/field"
@@ -51,7 +50,7 @@ type ramp struct {
 func (r ramp) darken(shades, values []float32) {
 	width := r.white - r.black
 	if width == 0 {
-		r.darkenSharply(shades, values)
+		r.darkenSharply(&darkening{shades: shades, prior: shades, values: values})
 		return
 	}
 	for i, value := range values {
@@ -63,15 +62,9 @@ func (r ramp) darken(shades, values []float32) {
 	}
 }
 
-func (r ramp) darkenSharply(shades, values []float32) {
-	limit := float32(r.white)
-	for i, value := range values {
-		if value == limit {
-			shades[i] = portable.Least(shades[i], 0.5)
-		} else if value < limit == (r.way > 0) {
-			shades[i] = 0
-		}
-	}
+func (r ramp) darkenSharply(d *darkening) {
+	d.limit, d.perWidth = float32(r.white), float32(r.way)
+	darkenSharplyRow(d, 0, len(d.shades))
 }
 
 // apply combines a term with a mask. The measure's values may be the mask's own if the term replaces them.
@@ -100,56 +93,70 @@ func (b *Builder) apply(t term, values, white []float32) {
 }
 
 func (t term) shade(shades, values, scratch []float32) {
-	values = t.begin(shades, values, scratch)
+	if t.measure.of == ofAspect {
+		values = t.face(shades, scratch, values)
+	} else {
+		rowmath.Fill(shades, 1)
+	}
 	for _, r := range t.ramps {
 		r.darken(shades, values)
 	}
 }
 
-// begin whitens the shades that the term's ramps may darken, and returns what those ramps are of.
-func (t term) begin(shades, values, scratch []float32) []float32 {
-	rowmath.Fill(shades, 1)
-	if t.measure.of == ofAspect {
-		for i, aspect := range values {
-			angle := abs(aspect - t.facing)
-			scratch[i] = portable.Least(angle, 360-angle)
-			if aspect == facesNowhere {
-				shades[i] = 0
-			}
-		}
-		return scratch
+type turning struct {
+	shades, angles, aspects []float32
+	facing                  float32
+}
+
+// face returns the angles that an aspect's ramps are of. It whitens the shades of ground that faces anywhere.
+func (t term) face(shades, angles, aspects []float32) []float32 {
+	turnRow(&turning{shades, angles, aspects, t.facing}, 0, len(shades))
+	return angles
+}
+
+//gully:kernel
+func turn(t *turning, x int) {
+	angle, shade := portable.Abs(t.aspects[x]-t.facing), float32(1)
+	if t.aspects[x] == facesNowhere {
+		shade = 0
 	}
-	return values
+	t.shades[x], t.angles[x] = shade, portable.Least(angle, 360-angle)
+}
+
+type combining struct {
+	white, shades []float32
+	way           int
+	invert        bool
 }
 
 func (t term) combineWith(white, shades []float32) {
-	if t.invert {
-		for i, shade := range shades {
-			shades[i] = 1 - shade
-		}
+	combineShadeRow(&combining{white, shades, t.combine, t.invert}, 0, len(white))
+}
+
+//gully:kernel
+func combineShade(c *combining, x int) {
+	shade := c.shades[x]
+	if c.invert {
+		shade = 1 - shade
 	}
-	switch t.combine {
-	case replace:
-		copy(white, shades)
+	if c.way != replace {
+		shade = combined(c.way, c.white[x], shade)
+	}
+	c.white[x] = shade
+}
+
+func combined(way int, white, shade float32) float32 {
+	switch way {
 	case Multiply:
-		rowmath.Multiply(white, white, shades)
+		return white * shade
 	case Add:
-		for i, shade := range shades {
-			white[i] = portable.Least(white[i]+shade, 1)
-		}
+		return portable.Least(white+shade, 1)
 	case Subtract:
-		for i, shade := range shades {
-			white[i] = portable.Greatest(white[i]-shade, 0)
-		}
+		return portable.Greatest(white-shade, 0)
 	case Lighten:
-		for i, shade := range shades {
-			white[i] = portable.Greatest(white[i], shade)
-		}
-	case Darken:
-		for i, shade := range shades {
-			white[i] = portable.Least(white[i], shade)
-		}
+		return portable.Greatest(white, shade)
 	}
+	return portable.Least(white, shade)
 }
 
 // spread turns a measure into shades in proportion, for a rule that has no limits.
@@ -186,7 +193,7 @@ func usualMost(values []float32) float32 {
 	const samples = 1 << 15
 	var sizes []float32
 	for n := range uint32(samples) {
-		if size := abs(values[uint64(portable.Hash(n))*uint64(len(values))>>32]); size > 0 {
+		if size := portable.Abs(values[uint64(portable.Hash(n))*uint64(len(values))>>32]); size > 0 {
 			sizes = append(sizes, size)
 		}
 	}
@@ -198,22 +205,23 @@ func usualMost(values []float32) float32 {
 }
 
 func (s spread) shade(shades, values []float32) {
-	width := s.white - s.black
-	if width == 0 { // level ground
+	if s.white == s.black { // level ground
 		clear(shades)
 		return
 	}
-	if s == (spread{white: 1}) { // a shade already
-		copy(shades, values)
-		rowmath.Clamp(shades, 0, 1)
-		return
-	}
-	for i, value := range values {
-		if s.isLog {
-			value = portable.Log2(portable.Greatest(value, trace))
-		}
-		shades[i] = portable.Clamp((value-s.black)/width, 0, 1)
-	}
+	spreadShadeRow(&spreading{s, shades, values}, 0, len(shades))
 }
 
-func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+type spreading struct {
+	spread
+	shades, values []float32
+}
+
+//gully:kernel
+func spreadShade(s *spreading, x int) {
+	value := s.values[x]
+	if s.isLog {
+		value = portable.Log2(portable.Greatest(value, trace))
+	}
+	s.shades[x] = portable.Clamp((value-s.black)/(s.white-s.black), 0, 1)
+}

@@ -1,8 +1,11 @@
 package mask
 
 import (
+	"math"
+
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/internal/surface/gridmath"
@@ -58,25 +61,37 @@ func (e *Evaluator) traceStreams(share float64) *water.Streams {
 
 // flooded is how well standing water hides each cell. A sea may have no depth.
 func (e *Evaluator) flooded() sheet {
-	depths, sea := e.Layers[field.Water.Name], float32(e.seaLevel())
-	film, hiding := water.FilmDepth(e.whole().CellSize), water.HidingDepth(e.whole().CellSize)
-	hasSea := e.Fit().HasSea
+	depths, film := e.Layers[field.Water.Name], water.FilmDepth(e.whole().CellSize)
+	shared := flooding{film: film, perDepth: 1 / (water.HidingDepth(e.whole().CellSize) - film), sea: -math.MaxFloat32}
+	if e.Fit().HasSea {
+		shared.sea = max(shared.sea, float32(e.seaLevel()))
+	}
 	return e.sheetBy(func(out []float32, y int) {
-		if depths == nil {
-			clear(out)
-		} else {
-			rowmath.Fill(out, 1)
-			rowmath.Darken(out, e.row(depths, y), film, 1/(hiding-film))
+		f := shared
+		f.out, f.heights = out, e.row(e.Values, y)
+		if depths != nil {
+			f.depths = e.row(depths, y)
 		}
-		if !hasSea {
-			return
-		}
-		for x, height := range e.row(e.Values, y) {
-			if height <= sea {
-				out[x] = 1
-			}
-		}
+		floodRow(&f, 0, len(out))
 	})
+}
+
+type flooding struct {
+	out, heights        []float32
+	depths              []float32 // empty if all is dry
+	film, perDepth, sea float32
+}
+
+//gully:kernel
+func flood(f *flooding, x int) {
+	var hidden float32
+	if len(f.depths) > 0 {
+		hidden = portable.Ease((f.depths[x] - f.film) * f.perDepth)
+	}
+	if f.heights[x] <= f.sea {
+		hidden = 1
+	}
+	f.out[x] = hidden
 }
 
 // underwater adds the streams to that, as the viewport shows them.
@@ -90,16 +105,26 @@ func (p *Plan) underwater() *Node {
 	return &Node{func(r *Reader) Rows {
 		out, in := p.NewRow(), r.all([]*Node{flooded, east, south})
 		return func(y int) []float32 {
-			copy(out, in[0](y))
-			east, south := in[1](y), in[2](y)
-			for x, level := range cover[y*len(out):][:len(out)] {
-				if level > 0 {
-					out[x] = portable.Greatest(out[x], water.RiverShare(level, east[x], south[x]))
-				}
-			}
+			row := streaming{gradients{out, in[1](y), in[2](y)}, in[0](y), cover[y*len(out):][:len(out)]}
+			addStreamRow(&row, 0, len(out))
 			return out
 		}
 	}}
+}
+
+type streaming struct {
+	gradients
+	flooded []float32
+	cover   []uint8
+}
+
+//gully:kernel
+func addStream(s *streaming, x int) {
+	hidden := s.flooded[x]
+	if kernel.Clustered(s.cover[x] > 0) {
+		hidden = portable.Greatest(hidden, water.RiverShare(s.cover[x], s.east[x], s.south[x]))
+	}
+	s.out[x] = hidden
 }
 
 // shoreDistance is the metres from standing water, up to twice the map's side.
@@ -107,13 +132,23 @@ func (e *Evaluator) shoreDistance() grid.Map {
 	small := e.withSide(min(gridmath.Side(e.Map), 2*surveySide))
 	m := e.shrinkSheet(e.flooded(), small)
 	cell := float32(m.CellSize)
-	for i, share := range m.Values {
-		m.Values[i] = float32(2 * e.side())
-		if share > 0.2 { // the shore runs through such a cell, or beside it
-			m.Values[i] = (0.5 - share) * cell
-		}
-	}
+	findShoreRow(&shoreFinding{m.Values, cell, float32(2 * e.side())}, 0, len(m.Values))
 	small.limitSlope(m.Values, func(int) float32 { return cell })
 	rowmath.Clamp(m.Values, 0, float32(2*e.side()))
 	return m
+}
+
+// shoreFinding turns the share of each cell that is flooded into a first guess at its distance from the shore.
+type shoreFinding struct {
+	values    []float32
+	cell, far float32 // metres
+}
+
+//gully:kernel
+func findShore(s *shoreFinding, i int) {
+	distance := s.far
+	if share := s.values[i]; share > 0.2 { // the shore runs through such a cell, or beside it
+		distance = (0.5 - share) * s.cell
+	}
+	s.values[i] = distance
 }

@@ -10,6 +10,7 @@ package stack
 import (
 	"slices"
 
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/mask"
 	"github.com/gully/gully/sim/internal/param"
@@ -35,8 +36,8 @@ type layer struct {
 	// uncovering is the share of a cell on which nothing lies over it. It is nil for the last, and without any paint.
 	uncovering *mask.Node
 	opacity    float32
-	reliefs    [4]amount // its variation, grain, crags and bands
 	ramp       ramp
+	reliefs
 }
 
 // New does the heavy work, with the plan's pool. There must be a material. sun is a unit step towards it, or 0 if the
@@ -80,12 +81,7 @@ func (s *Stack) weights(r *mask.Reader) func(y int) [][]float32 {
 		uncovered := 0 // materials still to come that paint has kept a share for
 		for i, l := range s.layers {
 			if l.uncovering != nil {
-				share := shares[i]
-				copy(share, r.Rows(l.uncovering)(y))
-				for x, most := range left { // as rounding may take their sum past 1
-					share[x] = min(share[x], most)
-				}
-				rowmath.AddScaled(left, left, share, -1)
+				uncoverRow(&laying{taken: shares[i], left: left, shares: r.Rows(l.uncovering)(y)}, 0, len(left))
 				uncovered++
 			}
 		}
@@ -98,10 +94,7 @@ func (s *Stack) weights(r *mask.Reader) func(y int) [][]float32 {
 			if rowmath.IsZero(cover) {
 				continue
 			}
-			rowmath.Scale(weight, cover, 0, l.opacity)
-			rowmath.Clamp(weight, 0, 1)
-			rowmath.Multiply(weight, weight, left)
-			rowmath.AddScaled(left, left, weight, -1)
+			layRow(&laying{weight, left, cover, l.opacity}, 0, len(left))
 			shown[i+1] = weight
 			if uncovered == 0 && rowmath.IsZero(left) {
 				return shown
@@ -114,3 +107,19 @@ func (s *Stack) weights(r *mask.Reader) func(y int) [][]float32 {
 		return shown
 	}
 }
+
+// laying gives a material its part of what the others have left of a row.
+type laying struct {
+	taken, left, shares []float32
+	opacity             float32
+}
+
+//gully:kernel
+func lay(l *laying, x int) { l.take(x, float32(portable.Clamp(l.shares[x]*l.opacity, 0, 1)*l.left[x])) }
+
+// uncover takes shares of the whole cell. Rounding may take their sum past 1.
+//
+//gully:kernel
+func uncover(l *laying, x int) { l.take(x, portable.Least(l.shares[x], l.left[x])) }
+
+func (l *laying) take(x int, share float32) { l.taken[x], l.left[x] = share, l.left[x]-share }

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/rowmath"
 	"github.com/gully/gully/sim/internal/noise"
 )
 
@@ -36,8 +37,6 @@ func (f fractal) row(out, scratch []float32, y int) {
 	clear(out)
 	for _, o := range f {
 		o.wave.Row(scratch, 0, y)
-		for x, value := range scratch {
-			out[x] += float32(o.weight * value)
-		}
+		rowmath.AddScaled(out, out, scratch, o.weight)
 	}
 }

@@ -1,32 +1,35 @@
 package filter
 
 import (
+	"image"
 	"math"
 
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // plane has a value for each live cell, north row first.
 type plane []float32
 
-// newPlane fills one, on all threads.
-func (g *ground) newPlane(value func(x, y int) float32) plane {
-	p := make(plane, g.Columns*g.Rows)
-	g.Pool.Rows(g.Rows, g.Columns, func(_, from, to int) {
-		for y := from; y < to; y++ {
-			for x, row := 0, g.row(p, y); x < len(row); x++ {
-				row[x] = value(x, y)
-			}
-		}
-	})
-	return p
-}
+func (g *ground) live() image.Rectangle { return image.Rect(0, 0, g.Columns, g.Rows) }
 
 func (g *ground) row(p plane, y int) []float32 { return p[y*g.Columns:][:g.Columns] }
 
 func (g *ground) heights() plane {
-	quantum := float32(g.Quantum)
-	return g.newPlane(func(x, y int) float32 { return float32(g.Heights[g.Index(x, y)]) * quantum })
+	m := &measuring{make(plane, g.Columns*g.Rows), g.HostGround(), float32(g.Quantum)}
+	measureHeightKernel.Share(g.Pool, m, g.live())
+	return m.metres
+}
+
+type measuring struct {
+	metres plane
+	terrain.Ground
+	quantum float32
+}
+
+//gully:kernel
+func measureHeight(m *measuring, x, y int) {
+	m.metres[y*m.Columns+x] = float32(m.Heights.At[m.Index(x, y)]) * m.quantum
 }
 
 // boxPasses of a box filter come near enough to a Gaussian to be round.
@@ -126,12 +129,8 @@ func (g *ground) inland(cells float64) plane {
 	if !g.HasCoast() {
 		return nil
 	}
-	p := g.newPlane(func(x, y int) float32 {
-		if g.Bedrock[g.Index(x, y)] == terrain.Held {
-			return 0
-		}
-		return float32(cells)
-	})
+	p := make(plane, g.Columns*g.Rows)
+	markLandKernel.Share(g.Pool, &landMarking{p, g.HostGround(), float32(cells)}, g.live())
 	sweeps := 2
 	if g.wraps() { // the way from the sea may cross a seam
 		sweeps = 4
@@ -143,6 +142,21 @@ func (g *ground) inland(cells float64) plane {
 		p[i] = float32(ease(float64(distance) / cells))
 	}
 	return p
+}
+
+type landMarking struct {
+	distances plane
+	terrain.Ground
+	far float32 // what land is given
+}
+
+//gully:kernel
+func markLand(l *landMarking, x, y int) {
+	distance := l.far
+	if l.Bedrock.At[l.Index(x, y)] == terrain.Held {
+		distance = 0
+	}
+	l.distances[y*l.Columns+x] = distance
 }
 
 // sweepDistances carries distances over a plane, towards the south-east if way is 1, and back if it is -1.
@@ -165,11 +179,10 @@ func (g *ground) sweepDistances(p plane, way int) {
 }
 
 // along returns the live position that stands for any on an axis: across the map if it wraps, and else the nearest.
-func (g *ground) along(at, cells int) int {
-	switch {
-	case uint(at) < uint(cells):
-		return at
-	case g.wraps():
+func (g *ground) along(at, cells int) int { return along(at, cells, g.wraps()) }
+
+func along(at, cells int, wraps bool) int {
+	if kernel.Clustered(wraps && (at < 0 || at >= cells)) {
 		return (at%cells + cells) % cells
 	}
 	return min(max(at, 0), cells-1)

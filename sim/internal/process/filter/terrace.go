@@ -174,12 +174,25 @@ func terrace(in process.FilterInputs) {
 
 // falls returns how many metres some heights fall from cell to cell, blurred by a deviation in cells.
 func (g *ground) falls(heights plane, deviation float64) plane {
-	p := g.newPlane(func(x, y int) float32 {
-		row := g.row(heights, y)
-		east := row[g.along(x+1, g.Columns)] - row[g.along(x-1, g.Columns)]
-		south := g.row(heights, g.along(y+1, g.Rows))[x] - g.row(heights, g.along(y-1, g.Rows))[x]
-		return portable.Sqrt(float32(east*east)+float32(south*south)) / 2
+	p, last := make(plane, len(heights)), g.Columns-1
+	g.Pool.Rows(g.Rows, g.Columns, func(_, from, to int) {
+		for y := from; y < to; y++ {
+			north, south := g.row(heights, g.along(y-1, g.Rows)), g.row(heights, g.along(y+1, g.Rows))
+			f := falling{g.row(p, y), north, g.row(heights, y), south}
+			f.set(0, g.along(-1, g.Columns), 1)
+			measureFallRow(&f, 1, last)
+			f.set(last, last-1, g.along(last+1, g.Columns))
+		}
 	})
 	g.blur(p, deviation)
 	return p
+}
+
+type falling struct{ falls, north, here, south []float32 }
+
+//gully:kernel
+func measureFall(f *falling, x int) { f.set(x, x-1, x+1) }
+
+func (f *falling) set(x, west, east int) {
+	f.falls[x] = portable.Length(f.here[east]-f.here[west], f.south[x]-f.north[x]) / 2
 }

@@ -1,8 +1,6 @@
 package filter
 
 import (
-	"math"
-
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
@@ -36,18 +34,22 @@ var Warp = declare(process.Process{
 func warp(in process.FilterInputs) {
 	g := newGround(in)
 	east, south := g.offsets()
-	old := g.heights()
-	g.reshape(func(y int) cellRule {
-		return func(x int, height float64) float64 {
-			at := y*g.Columns + x
-			return height + float64(g.cubic(old, x, y, east[at], south[at])-old[at])
+	shared := warping{heights: g.heights(), east: east, south: south, columns: g.Columns, rows: g.Rows, wraps: g.wraps()}
+	g.Reshape(g.byShare(func() func(y int) cellRule {
+		w := shared
+		w.rises = make([]float32, g.Columns)
+		return func(y int) cellRule {
+			fetchHeightRow(&w, 0, g.Columns, y)
+			return func(x int, height float64) float64 { return height + float64(w.rises[x]) }
 		}
-	})
+	}))
 	g.Pool.Rows(g.Rows, g.Columns, func(_, from, to int) {
-		for at := from * g.Columns; at < to*g.Columns; at++ {
-			share := float32(g.share(at%g.Columns, at/g.Columns))
-			east[at] *= share
-			south[at] *= share
+		for y := from; y < to; y++ {
+			for x := range g.Columns {
+				share := float32(g.share(x, y))
+				east[y*g.Columns+x] *= share
+				south[y*g.Columns+x] *= share
+			}
 		}
 	})
 	g.Displace(east, south)
@@ -73,6 +75,10 @@ func (g *ground) offsets() (east, south plane) {
 		}
 		return ease(float64(min(at-g.inset, count-1-at+g.inset)) / reach)
 	}
+	acrossFades := make([]float64, g.Columns)
+	for x := range acrossFades {
+		acrossFades[x] = fade(x, g.Width)
+	}
 	east, south = make(plane, g.Columns*g.Rows), make(plane, g.Columns*g.Rows)
 	gain := roughest * values["roughness"]
 	eastNoise, southNoise := g.newFractal(eastKey, values["size"], gain), g.newFractal(southKey, values["size"], gain)
@@ -82,12 +88,13 @@ func (g *ground) offsets() (east, south plane) {
 			eastRow, southRow := g.row(east, y), g.row(south, y)
 			eastNoise.row(eastRow, scratch, y)
 			southNoise.row(southRow, scratch, y)
+			downFade := fade(y, g.Height)
 			for x := range eastRow {
 				length := cells
 				if inland != nil {
 					length *= float64(inland[y*g.Columns+x])
 				}
-				across, down := fade(x, g.Width), fade(y, g.Height)
+				across, down := acrossFades[x], downFade
 				if g.Edges == terrain.Fixed { // whose border does not slide along itself either
 					across *= down
 					down = across
@@ -100,25 +107,36 @@ func (g *ground) offsets() (east, south plane) {
 	return east, south
 }
 
-// cubic interpolates a plane at some cells east and south of (x, y).
-func (g *ground) cubic(p plane, x, y int, east, south float32) float32 {
-	across, down := float32(math.Floor(float64(east))), float32(math.Floor(float64(south)))
+// warping is the ground before it is warped, with the offsets.
+type warping struct {
+	rises                []float32 // of one row
+	heights, east, south plane
+	columns, rows        int
+	wraps                bool
+}
+
+// fetchHeight interpolates the heights at a cell's offset.
+//
+//gully:kernel
+func fetchHeight(w *warping, x, y int) {
+	at := y*w.columns + x
+	across, down := portable.Floor(w.east[at]), portable.Floor(w.south[at])
 	var columns [4]int
 	for i := range columns {
-		columns[i] = g.along(x+int(across)+i-1, g.Columns)
+		columns[i] = along(x+int(across)+i-1, w.columns, w.wraps)
 	}
 	var rows [4]float32
 	for i := range rows {
-		row := g.row(p, g.along(y+int(down)+i-1, g.Rows))
-		rows[i] = catmullRom(row[columns[0]], row[columns[1]], row[columns[2]], row[columns[3]], east-across)
+		row := w.heights[along(y+int(down)+i-1, w.rows, w.wraps)*w.columns:]
+		rows[i] = catmullRom(row[columns[0]], row[columns[1]], row[columns[2]], row[columns[3]], w.east[at]-across)
 	}
-	return catmullRom(rows[0], rows[1], rows[2], rows[3], south-down)
+	w.rises[x] = catmullRom(rows[0], rows[1], rows[2], rows[3], w.south[at]-down) - w.heights[at]
 }
 
 // catmullRom interpolates between b and c. It stays within the four values, so a cliff gets no lip.
 func catmullRom(a, b, c, d, t float32) float32 {
 	chord := c - b
-	bend := terrain.Mix(b-a-chord, chord-(d-c), t)
+	bend := portable.Mix(b-a-chord, chord-(d-c), t)
 	value := b + float32(t*(chord+float32(0.5*(1-t)*bend)))
 	low := portable.Least(portable.Least(a, b), portable.Least(c, d))
 	high := portable.Greatest(portable.Greatest(a, b), portable.Greatest(c, d))
