@@ -21,6 +21,7 @@ var backPixelKernel = kernel.Register(&kernel.Kernel[backing, kernel.None]{
 			{Path: "row", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    backPixelBest,
 	Plain:  backPixelPlain,
@@ -43,6 +44,9 @@ func backPixelBest(args *backing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := backPixelVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("render.backPixel")
 		}
 	}
 	return backPixelPlain(args, from, to, y)
@@ -85,6 +89,7 @@ var tintKernel = kernel.Register(&kernel.Kernel[tinting, kernel.None]{
 			{Path: "hatching"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    tintBest,
 	Plain:  tintPlain,
@@ -107,6 +112,9 @@ func tintBest(args *tinting, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := tintVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("render.tint")
 		}
 	}
 	return tintPlain(args, from, to, y)
@@ -162,6 +170,7 @@ var shadeQuantityKernel = kernel.Register(&kernel.Kernel[quantityShading, kernel
 			{Path: "litRow.pixels", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    shadeQuantityBest,
 	Plain:  shadeQuantityPlain,
@@ -184,6 +193,9 @@ func shadeQuantityBest(args *quantityShading, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := shadeQuantityVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("render.shadeQuantity")
 		}
 	}
 	return shadeQuantityPlain(args, from, to, y)
@@ -223,6 +235,7 @@ var takeLogarithmKernel = kernel.Register(&kernel.Kernel[logarithms, kernel.None
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    takeLogarithmBest,
 	Plain:  takeLogarithmPlain,
@@ -245,6 +258,9 @@ func takeLogarithmBest(args *logarithms, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := takeLogarithmVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("render.takeLogarithm")
 		}
 	}
 	return takeLogarithmPlain(args, from, to, y)
@@ -325,6 +341,7 @@ var shadeLandscapeKernel = kernel.Register(&kernel.Kernel[terrainShading, kernel
 			{Path: "litRow.pixels", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    shadeLandscapeBest,
 	Plain:  shadeLandscapePlain,
@@ -347,6 +364,9 @@ func shadeLandscapeBest(args *terrainShading, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := shadeLandscapeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("render.shadeLandscape")
 		}
 	}
 	return shadeLandscapePlain(args, from, to, y)
@@ -416,6 +436,7 @@ var shadePlainKernel = kernel.Register(&kernel.Kernel[terrainShading, kernel.Non
 			{Path: "litRow.pixels", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    shadePlainBest,
 	Plain:  shadePlainPlain,
@@ -438,6 +459,9 @@ func shadePlainBest(args *terrainShading, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := shadePlainVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("render.shadePlain")
 		}
 	}
 	return shadePlainPlain(args, from, to, y)
@@ -479,6 +503,7 @@ var sampleTexelsKernel = kernel.Register(&kernel.Kernel[texelSampling, kernel.No
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    sampleTexelsBest,
 	Plain:  sampleTexelsPlain,
@@ -501,6 +526,9 @@ func sampleTexelsBest(args *texelSampling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := sampleTexelsVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("render.sampleTexels")
 		}
 	}
 	return sampleTexelsPlain(args, from, to, y)

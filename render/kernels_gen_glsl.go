@@ -76,7 +76,7 @@ void invocation(int column, int piece) {
   int v6 = v5 * v0;
   int v7 = v4 + v6;
   int v8 = read0(v7);
-  bool v9 = intBitsToFloat(v8) > uintBitsToFloat(0x0u);
+  bool v9 = intBitsToFloat(v8) > hidden(0x0u);
   if (v9) {
     int v10 = read1(v7);
     int v11 = v10 & int(0xffu);
@@ -96,16 +96,16 @@ void invocation(int column, int piece) {
     precise float v25 = v24 + intBitsToFloat(v1);
     precise float v26 = v24 + intBitsToFloat(v2);
     precise float v27 = v24 + intBitsToFloat(v3);
-    bool v28 = v25 > uintBitsToFloat(0x0u);
-    precise float v29 = v28 ? v25 : uintBitsToFloat(0x0u);
+    bool v28 = v25 > hidden(0x0u);
+    precise float v29 = v28 ? v25 : hidden(0x0u);
     bool v30 = uintBitsToFloat(0x437f0000u) > v29;
     precise float v31 = v30 ? v29 : uintBitsToFloat(0x437f0000u);
-    bool v32 = v26 > uintBitsToFloat(0x0u);
-    precise float v33 = v32 ? v26 : uintBitsToFloat(0x0u);
+    bool v32 = v26 > hidden(0x0u);
+    precise float v33 = v32 ? v26 : hidden(0x0u);
     bool v34 = uintBitsToFloat(0x437f0000u) > v33;
     precise float v35 = v34 ? v33 : uintBitsToFloat(0x437f0000u);
-    bool v36 = v27 > uintBitsToFloat(0x0u);
-    precise float v37 = v36 ? v27 : uintBitsToFloat(0x0u);
+    bool v36 = v27 > hidden(0x0u);
+    precise float v37 = v36 ? v27 : hidden(0x0u);
     bool v38 = uintBitsToFloat(0x437f0000u) > v37;
     precise float v39 = v38 ? v37 : uintBitsToFloat(0x437f0000u);
     int v40 = max(v8, int(0x0u));
@@ -160,7 +160,7 @@ void invocation(int column, int piece) {
   int v10 = word(11);
   int v11 = word(12);
   int v12 = word(13);
-  int v13 = int(uintBitsToFloat(0x0u));
+  int v13 = int(hidden(0x0u));
   int v14 = v13 & int(0xffu);
   int v15 = v14 << 24;
   int y = first;
@@ -191,11 +191,11 @@ void invocation(int column, int piece) {
     precise float v36 = v35 - uintBitsToFloat(0x3eaa4da0u);
     precise float v37 = v28 * v36;
     precise float v38 = v37 + uintBitsToFloat(0x3f7ffe82u);
-    bool v39 = v24 == uintBitsToFloat(0x0u);
+    bool v39 = v24 == hidden(0x0u);
     precise float v40 = v27 * v38;
     precise float v41 = v40 * uintBitsToFloat(0x42652ee1u);
     precise float v42 = v41 + uintBitsToFloat(0x42340000u);
-    v17 = v39 ? uintBitsToFloat(0x0u) : v42;
+    v17 = v39 ? hidden(0x0u) : v42;
   }
   precise float v43 = v1 ? intBitsToFloat(v16) : v17;
   precise float v44 = v43 - intBitsToFloat(v3);
@@ -430,10 +430,10 @@ void invocation(int column, int piece) {
       precise float v116 = v115 + uintBitsToFloat(0x3f800000u);
       v32 = quotient(v114, v116);
     }
-    v33 = v112 ? v32 : uintBitsToFloat(0x0u);
+    v33 = v112 ? v32 : hidden(0x0u);
   }
-  precise float v117 = v14 ? uintBitsToFloat(0x0u) : v33;
-  bool v118 = v117 > uintBitsToFloat(0x0u);
+  precise float v117 = v14 ? hidden(0x0u) : v33;
+  bool v118 = v117 > hidden(0x0u);
   if (v118) {
     precise float v119 = v83 * uintBitsToFloat(0x3f0ccccdu);
     precise float v120 = v119 + uintBitsToFloat(0x3e800000u);
@@ -462,14 +462,14 @@ void invocation(int column, int piece) {
   precise float v139 = v118 ? v36 : v110;
   if (v23) {
     int v140 = read10(v54);
-    bool v141 = intBitsToFloat(v140) > uintBitsToFloat(0x0u);
+    bool v141 = intBitsToFloat(v140) > hidden(0x0u);
     if (v141) {
       int v142 = read11(v54);
       int v143 = read12(v54);
       int v144 = read13(v54);
       bool v145 = intBitsToFloat(v142) > intBitsToFloat(v24);
-      bool v146 = intBitsToFloat(v144) > uintBitsToFloat(0x0u);
-      precise float v147 = v146 ? intBitsToFloat(v144) : uintBitsToFloat(0x0u);
+      bool v146 = intBitsToFloat(v144) > hidden(0x0u);
+      precise float v147 = v146 ? intBitsToFloat(v144) : hidden(0x0u);
       bool v148 = v145 != true;
       bool v149 = v147 > intBitsToFloat(v25);
       precise float v150 = v149 ? v147 : intBitsToFloat(v25);
@@ -491,8 +491,8 @@ void invocation(int column, int piece) {
         int v165 = read14(v164);
         precise float v166 = v153 * uintBitsToFloat(0x3fc00000u);
         precise float v167 = v166 + uintBitsToFloat(0x3e800000u);
-        bool v168 = v167 > uintBitsToFloat(0x0u);
-        precise float v169 = v168 ? v167 : uintBitsToFloat(0x0u);
+        bool v168 = v167 > hidden(0x0u);
+        precise float v169 = v168 ? v167 : hidden(0x0u);
         bool v170 = uintBitsToFloat(0x3f800000u) > v169;
         precise float v171 = v170 ? v169 : uintBitsToFloat(0x3f800000u);
         precise float v172 = v171 * v171;
@@ -529,13 +529,13 @@ void invocation(int column, int piece) {
         precise float v198 = v196 - v197;
         bool v199 = v194 > v198;
         precise float v200 = v199 ? v194 : v198;
-        bool v201 = v200 > uintBitsToFloat(0x0u);
+        bool v201 = v200 > hidden(0x0u);
         if (v201) {
           precise float v202 = intBitsToFloat(v55) * uintBitsToFloat(0x3f19999au);
           precise float v203 = intBitsToFloat(v56) * uintBitsToFloat(0x3f59999au);
           precise float v204 = intBitsToFloat(v57) * uintBitsToFloat(0x3f4ccccdu);
-          bool v205 = v194 > uintBitsToFloat(0x0u);
-          precise float v206 = v205 ? v194 : uintBitsToFloat(0x0u);
+          bool v205 = v194 > hidden(0x0u);
+          precise float v206 = v205 ? v194 : hidden(0x0u);
           bool v207 = uintBitsToFloat(0x3f800000u) > v206;
           precise float v208 = v207 ? v206 : uintBitsToFloat(0x3f800000u);
           precise float v209 = v208 * v208;
@@ -552,8 +552,8 @@ void invocation(int column, int piece) {
           precise float v220 = v204 - intBitsToFloat(v192);
           precise float v221 = v213 * v220;
           precise float v222 = intBitsToFloat(v192) + v221;
-          bool v223 = v198 > uintBitsToFloat(0x0u);
-          precise float v224 = v223 ? v198 : uintBitsToFloat(0x0u);
+          bool v223 = v198 > hidden(0x0u);
+          precise float v224 = v223 ? v198 : hidden(0x0u);
           bool v225 = uintBitsToFloat(0x3f800000u) > v224;
           precise float v226 = v225 ? v224 : uintBitsToFloat(0x3f800000u);
           precise float v227 = v226 * v226;
@@ -751,12 +751,12 @@ void invocation(int column, int piece) {
   precise float v94 = intBitsToFloat(v43) * v91;
   if (v16) {
     v23 = read7(v30);
-    bool v95 = intBitsToFloat(v23) > uintBitsToFloat(0x0u);
+    bool v95 = intBitsToFloat(v23) > hidden(0x0u);
     if (v95) {
       int v96 = read8(v30);
       bool v97 = intBitsToFloat(v31) > intBitsToFloat(v17);
-      bool v98 = intBitsToFloat(v96) > uintBitsToFloat(0x0u);
-      precise float v99 = v98 ? intBitsToFloat(v96) : uintBitsToFloat(0x0u);
+      bool v98 = intBitsToFloat(v96) > hidden(0x0u);
+      precise float v99 = v98 ? intBitsToFloat(v96) : hidden(0x0u);
       bool v100 = v99 > intBitsToFloat(v18);
       precise float v101 = v100 ? v99 : intBitsToFloat(v18);
       precise float v102 = v97 ? v99 : v101;
@@ -799,7 +799,7 @@ void invocation(int column, int piece) {
     v28 = v95 ? v25 : v93;
     v29 = v95 ? v26 : v94;
   }
-  precise float v134 = v16 ? intBitsToFloat(v23) : uintBitsToFloat(0x0u);
+  precise float v134 = v16 ? intBitsToFloat(v23) : hidden(0x0u);
   precise float v135 = v16 ? v27 : v92;
   precise float v136 = v16 ? v28 : v93;
   precise float v137 = v16 ? v29 : v94;

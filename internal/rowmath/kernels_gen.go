@@ -269,70 +269,6 @@ func lookUpSmoothlyVector(args *lookingUp, from, to, y int) (total kernel.None, 
 	return total, lookUpSmoothlyAssembly(args, from, y, to-from, nil)
 }
 
-// sampleKernel runs sample on the CPU or on a device.
-var sampleKernel = kernel.Register(&kernel.Kernel[sampling, kernel.None]{
-	Description: kernel.Description{
-		Name:     "rowmath.sample",
-		Source:   sampleGLSL,
-		Rows:     1,
-		Weight:   1,
-		Uniforms: []string{},
-		Arrays: []kernel.Access{
-			{Path: "x"},
-			{Path: "y"},
-			{Path: "tile"},
-			{Path: "row", Written: true},
-		},
-		Results: 0,
-		Lanes:   8,
-	},
-	Row:    sampleBest,
-	Plain:  samplePlain,
-	Vector: sampleVector,
-	Merge:  sampleMerge,
-	Decode: func(counters []int64) (total kernel.None) {
-		return total
-	},
-})
-
-// sampleRow runs sample on the cells from one x up to another.
-func sampleRow(args *sampling, from, to int) {
-	sampleBest(args, from, to, 0)
-}
-
-func sampleBest(args *sampling, from, to, y int) kernel.None {
-	if kernel.Watched {
-		kernel.Watch("rowmath.sample", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := sampleVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("rowmath.sample")
-		}
-	}
-	return samplePlain(args, from, to, y)
-}
-
-func samplePlain(args *sampling, from, to, y int) (total kernel.None) {
-	for x := from; x < to; x++ {
-		sample(args, x)
-	}
-	return total
-}
-
-func sampleMerge(total, part kernel.None) kernel.None {
-	return total
-}
-
-func sampleVector(args *sampling, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
-		return total, false
-	}
-	return total, sampleAssembly(args, from, y, to-from, nil)
-}
-
 // magnitudeKernel runs magnitude on the CPU or on a device.
 var magnitudeKernel = kernel.Register(&kernel.Kernel[operands, kernel.Max]{
 	Description: kernel.Description{
@@ -592,69 +528,6 @@ func multiplyVector(args *operands, from, to, y int) (total kernel.None, done bo
 	return total, multiplyAssembly(args, from, y, to-from, nil)
 }
 
-// divideKernel runs divide on the CPU or on a device.
-var divideKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
-	Description: kernel.Description{
-		Name:     "rowmath.divide",
-		Source:   divideGLSL,
-		Rows:     1,
-		Weight:   1,
-		Uniforms: []string{},
-		Arrays: []kernel.Access{
-			{Path: "a"},
-			{Path: "b"},
-			{Path: "row", Written: true},
-		},
-		Results: 0,
-		Lanes:   8,
-	},
-	Row:    divideBest,
-	Plain:  dividePlain,
-	Vector: divideVector,
-	Merge:  divideMerge,
-	Decode: func(counters []int64) (total kernel.None) {
-		return total
-	},
-})
-
-// divideRow runs divide on the cells from one x up to another.
-func divideRow(args *operands, from, to int) {
-	divideBest(args, from, to, 0)
-}
-
-func divideBest(args *operands, from, to, y int) kernel.None {
-	if kernel.Watched {
-		kernel.Watch("rowmath.divide", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := divideVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("rowmath.divide")
-		}
-	}
-	return dividePlain(args, from, to, y)
-}
-
-func dividePlain(args *operands, from, to, y int) (total kernel.None) {
-	for x := from; x < to; x++ {
-		divide(args, x)
-	}
-	return total
-}
-
-func divideMerge(total, part kernel.None) kernel.None {
-	return total
-}
-
-func divideVector(args *operands, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
-		return total, false
-	}
-	return total, divideAssembly(args, from, y, to-from, nil)
-}
-
 // addProductKernel runs addProduct on the CPU or on a device.
 var addProductKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 	Description: kernel.Description{
@@ -782,132 +655,6 @@ func clampVector(args *bounding, from, to, y int) (total kernel.None, done bool)
 	return total, clampAssembly(args, from, y, to-from, nil)
 }
 
-// fractionKernel runs fraction on the CPU or on a device.
-var fractionKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
-	Description: kernel.Description{
-		Name:     "rowmath.fraction",
-		Source:   fractionGLSL,
-		Rows:     1,
-		Weight:   1,
-		Uniforms: []string{},
-		Arrays: []kernel.Access{
-			{Path: "row", Written: true},
-		},
-		Results: 0,
-		Lanes:   8,
-	},
-	Row:    fractionBest,
-	Plain:  fractionPlain,
-	Vector: fractionVector,
-	Merge:  fractionMerge,
-	Decode: func(counters []int64) (total kernel.None) {
-		return total
-	},
-})
-
-// fractionRow runs fraction on the cells from one x up to another.
-func fractionRow(args *operands, from, to int) {
-	fractionBest(args, from, to, 0)
-}
-
-func fractionBest(args *operands, from, to, y int) kernel.None {
-	if kernel.Watched {
-		kernel.Watch("rowmath.fraction", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := fractionVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("rowmath.fraction")
-		}
-	}
-	return fractionPlain(args, from, to, y)
-}
-
-func fractionPlain(args *operands, from, to, y int) (total kernel.None) {
-	for x := from; x < to; x++ {
-		fraction(args, x)
-	}
-	return total
-}
-
-func fractionMerge(total, part kernel.None) kernel.None {
-	return total
-}
-
-func fractionVector(args *operands, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
-		return total, false
-	}
-	return total, fractionAssembly(args, from, y, to-from, nil)
-}
-
-// darkenKernel runs darken on the CPU or on a device.
-var darkenKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
-	Description: kernel.Description{
-		Name:   "rowmath.darken",
-		Source: darkenGLSL,
-		Rows:   1,
-		Weight: 1,
-		Uniforms: []string{
-			"offset",
-			"factor",
-		},
-		Arrays: []kernel.Access{
-			{Path: "row", Written: true},
-			{Path: "a"},
-		},
-		Results: 0,
-		Lanes:   8,
-	},
-	Row:    darkenBest,
-	Plain:  darkenPlain,
-	Vector: darkenVector,
-	Merge:  darkenMerge,
-	Decode: func(counters []int64) (total kernel.None) {
-		return total
-	},
-})
-
-// darkenRow runs darken on the cells from one x up to another.
-func darkenRow(args *operands, from, to int) {
-	darkenBest(args, from, to, 0)
-}
-
-func darkenBest(args *operands, from, to, y int) kernel.None {
-	if kernel.Watched {
-		kernel.Watch("rowmath.darken", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := darkenVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("rowmath.darken")
-		}
-	}
-	return darkenPlain(args, from, to, y)
-}
-
-func darkenPlain(args *operands, from, to, y int) (total kernel.None) {
-	for x := from; x < to; x++ {
-		darken(args, x)
-	}
-	return total
-}
-
-func darkenMerge(total, part kernel.None) kernel.None {
-	return total
-}
-
-func darkenVector(args *operands, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
-		return total, false
-	}
-	return total, darkenAssembly(args, from, y, to-from, nil)
-}
-
 // lengthKernel runs length on the CPU or on a device.
 var lengthKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 	Description: kernel.Description{
@@ -971,63 +718,132 @@ func lengthVector(args *operands, from, to, y int) (total kernel.None, done bool
 	return total, lengthAssembly(args, from, y, to-from, nil)
 }
 
-// degreesKernel runs degrees on the CPU or on a device.
-var degreesKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
+// differenceKernel runs difference on the CPU or on a device.
+var differenceKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
 	Description: kernel.Description{
-		Name:     "rowmath.degrees",
-		Source:   degreesGLSL,
-		Rows:     1,
-		Weight:   1,
-		Uniforms: []string{},
+		Name:   "rowmath.difference",
+		Source: differenceGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"factor",
+		},
 		Arrays: []kernel.Access{
+			{Path: "a"},
+			{Path: "b"},
 			{Path: "row", Written: true},
 		},
 		Results: 0,
 		Lanes:   8,
 	},
-	Row:    degreesBest,
-	Plain:  degreesPlain,
-	Vector: degreesVector,
-	Merge:  degreesMerge,
+	Row:    differenceBest,
+	Plain:  differencePlain,
+	Vector: differenceVector,
+	Merge:  differenceMerge,
 	Decode: func(counters []int64) (total kernel.None) {
 		return total
 	},
 })
 
-// degreesRow runs degrees on the cells from one x up to another.
-func degreesRow(args *operands, from, to int) {
-	degreesBest(args, from, to, 0)
+// differenceRow runs difference on the cells from one x up to another.
+func differenceRow(args *operands, from, to int) {
+	differenceBest(args, from, to, 0)
 }
 
-func degreesBest(args *operands, from, to, y int) kernel.None {
+func differenceBest(args *operands, from, to, y int) kernel.None {
 	if kernel.Watched {
-		kernel.Watch("rowmath.degrees", args, from, to, y)
+		kernel.Watch("rowmath.difference", args, from, to, y)
 	}
 	if simd.On() {
-		if total, done := degreesVector(args, from, to, y); done {
+		if total, done := differenceVector(args, from, to, y); done {
 			return total
 		}
 		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("rowmath.degrees")
+			kernel.Decline("rowmath.difference")
 		}
 	}
-	return degreesPlain(args, from, to, y)
+	return differencePlain(args, from, to, y)
 }
 
-func degreesPlain(args *operands, from, to, y int) (total kernel.None) {
+func differencePlain(args *operands, from, to, y int) (total kernel.None) {
 	for x := from; x < to; x++ {
-		degrees(args, x)
+		difference(args, x)
 	}
 	return total
 }
 
-func degreesMerge(total, part kernel.None) kernel.None {
+func differenceMerge(total, part kernel.None) kernel.None {
 	return total
 }
 
-func degreesVector(args *operands, from, to, y int) (total kernel.None, done bool) {
+func differenceVector(args *operands, from, to, y int) (total kernel.None, done bool) {
 	if to-from < 8 {
 		return total, false
 	}
-	return total, degreesAssembly(args, from, y, to-from, nil)
+	return total, differenceAssembly(args, from, y, to-from, nil)
+}
+
+// easeKernel runs ease on the CPU or on a device.
+var easeKernel = kernel.Register(&kernel.Kernel[operands, kernel.None]{
+	Description: kernel.Description{
+		Name:   "rowmath.ease",
+		Source: easeGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"offset",
+			"factor",
+		},
+		Arrays: []kernel.Access{
+			{Path: "a"},
+			{Path: "row", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    easeBest,
+	Plain:  easePlain,
+	Vector: easeVector,
+	Merge:  easeMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// easeRow runs ease on the cells from one x up to another.
+func easeRow(args *operands, from, to int) {
+	easeBest(args, from, to, 0)
+}
+
+func easeBest(args *operands, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("rowmath.ease", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := easeVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rowmath.ease")
+		}
+	}
+	return easePlain(args, from, to, y)
+}
+
+func easePlain(args *operands, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		ease(args, x)
+	}
+	return total
+}
+
+func easeMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func easeVector(args *operands, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, easeAssembly(args, from, y, to-from, nil)
 }

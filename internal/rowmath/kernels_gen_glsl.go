@@ -120,52 +120,6 @@ void invocation(int column, int piece) {
 }
 `
 
-const sampleGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 1;
-  int y = first;
-  int v0 = x;
-  int v1 = read0(v0);
-  int v2 = read1(v0);
-  bool v3 = intBitsToFloat(v1) > uintBitsToFloat(0xce6e6b28u);
-  precise float v4 = v3 ? intBitsToFloat(v1) : uintBitsToFloat(0xce6e6b28u);
-  bool v5 = uintBitsToFloat(0x4e6e6b28u) > v4;
-  precise float v6 = v5 ? v4 : uintBitsToFloat(0x4e6e6b28u);
-  bool v7 = intBitsToFloat(v2) > uintBitsToFloat(0xce6e6b28u);
-  precise float v8 = v7 ? intBitsToFloat(v2) : uintBitsToFloat(0xce6e6b28u);
-  bool v9 = uintBitsToFloat(0x4e6e6b28u) > v8;
-  precise float v10 = v9 ? v8 : uintBitsToFloat(0x4e6e6b28u);
-  precise float v11 = floor(v6);
-  precise float v12 = floor(v10);
-  int v13 = int(v12);
-  int v14 = v13 & int(0x1ffu);
-  int v15 = v14 * int(0x201u);
-  int v16 = int(v11);
-  int v17 = v16 & int(0x1ffu);
-  int v18 = v15 + v17;
-  int v19 = read2(v18);
-  int v20 = v18 + int(0x1u);
-  int v21 = read2(v20);
-  int v22 = v18 + int(0x200u);
-  int v23 = v22 + int(0x1u);
-  int v24 = read2(v23);
-  int v25 = v23 + int(0x1u);
-  int v26 = read2(v25);
-  precise float v27 = v6 - v11;
-  precise float v28 = intBitsToFloat(v21) - intBitsToFloat(v19);
-  precise float v29 = v27 * v28;
-  precise float v30 = intBitsToFloat(v19) + v29;
-  precise float v31 = intBitsToFloat(v26) - intBitsToFloat(v24);
-  precise float v32 = v27 * v31;
-  precise float v33 = intBitsToFloat(v24) + v32;
-  precise float v34 = v10 - v12;
-  precise float v35 = v33 - v30;
-  precise float v36 = v34 * v35;
-  precise float v37 = v30 + v36;
-  write3(v0, floatBitsToInt(v37));
-}
-`
-
 const magnitudeGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 8;
@@ -220,18 +174,6 @@ void invocation(int column, int piece) {
 }
 `
 
-const divideGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 1;
-  int y = first;
-  int v0 = x;
-  int v1 = read0(v0);
-  int v2 = read1(v0);
-  precise float v3 = quotient(intBitsToFloat(v1), intBitsToFloat(v2));
-  write2(v0, floatBitsToInt(v3));
-}
-`
-
 const addProductGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
@@ -262,43 +204,6 @@ void invocation(int column, int piece) {
 }
 `
 
-const fractionGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 1;
-  int y = first;
-  int v0 = x;
-  int v1 = read0(v0);
-  precise float v2 = floor(intBitsToFloat(v1));
-  precise float v3 = intBitsToFloat(v1) - v2;
-  write0(v0, floatBitsToInt(v3));
-}
-`
-
-const darkenGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 1;
-  int v0 = word(3);
-  int v1 = word(4);
-  int y = first;
-  int v2 = x;
-  int v3 = read0(v2);
-  int v4 = read1(v2);
-  precise float v5 = intBitsToFloat(v4) - intBitsToFloat(v0);
-  precise float v6 = v5 * intBitsToFloat(v1);
-  bool v7 = v6 > hidden(0x0u);
-  precise float v8 = v7 ? v6 : hidden(0x0u);
-  bool v9 = uintBitsToFloat(0x3f800000u) > v8;
-  precise float v10 = v9 ? v8 : uintBitsToFloat(0x3f800000u);
-  precise float v11 = v10 * v10;
-  precise float v12 = v10 + v10;
-  precise float v13 = uintBitsToFloat(0x40400000u) - v12;
-  precise float v14 = v11 * v13;
-  bool v15 = v14 > intBitsToFloat(v3);
-  precise float v16 = v15 ? intBitsToFloat(v3) : v14;
-  write0(v2, floatBitsToInt(v16));
-}
-`
-
 const lengthGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
@@ -314,31 +219,38 @@ void invocation(int column, int piece) {
 }
 `
 
-const degreesGLSL = `
+const differenceGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
   int y = first;
-  int v0 = x;
-  int v1 = read0(v0);
-  precise float v2 = intBitsToFloat(v1) - uintBitsToFloat(0x3f800000u);
-  precise float v3 = intBitsToFloat(v1) + uintBitsToFloat(0x3f800000u);
-  precise float v4 = quotient(v2, v3);
-  precise float v5 = v4 * v4;
-  precise float v6 = v5 * uintBitsToFloat(0xbc400a47u);
-  precise float v7 = v6 + uintBitsToFloat(0x3d57ab02u);
-  precise float v8 = v5 * v7;
-  precise float v9 = v8 - uintBitsToFloat(0x3dee745bu);
-  precise float v10 = v5 * v9;
-  precise float v11 = v10 + uintBitsToFloat(0x3e463042u);
-  precise float v12 = v5 * v11;
-  precise float v13 = v12 - uintBitsToFloat(0x3eaa4da0u);
-  precise float v14 = v5 * v13;
-  precise float v15 = v14 + uintBitsToFloat(0x3f7ffe82u);
-  bool v16 = intBitsToFloat(v1) == hidden(0x0u);
-  precise float v17 = v4 * v15;
-  precise float v18 = v17 * uintBitsToFloat(0x42652ee1u);
-  precise float v19 = v18 + uintBitsToFloat(0x42340000u);
-  precise float v20 = v16 ? hidden(0x0u) : v19;
-  write0(v0, floatBitsToInt(v20));
+  int v1 = x;
+  int v2 = read0(v1);
+  int v3 = read1(v1);
+  precise float v4 = intBitsToFloat(v2) - intBitsToFloat(v3);
+  precise float v5 = v4 * intBitsToFloat(v0);
+  write2(v1, floatBitsToInt(v5));
+}
+`
+
+const easeGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int y = first;
+  int v2 = x;
+  int v3 = read0(v2);
+  precise float v4 = intBitsToFloat(v3) - intBitsToFloat(v0);
+  precise float v5 = v4 * intBitsToFloat(v1);
+  bool v6 = v5 > hidden(0x0u);
+  precise float v7 = v6 ? v5 : hidden(0x0u);
+  bool v8 = uintBitsToFloat(0x3f800000u) > v7;
+  precise float v9 = v8 ? v7 : uintBitsToFloat(0x3f800000u);
+  precise float v10 = v9 * v9;
+  precise float v11 = v9 + v9;
+  precise float v12 = uintBitsToFloat(0x40400000u) - v11;
+  precise float v13 = v10 * v12;
+  write1(v2, floatBitsToInt(v13));
 }
 `

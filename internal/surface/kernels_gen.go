@@ -43,6 +43,7 @@ var paintLandscapeKernel = kernel.Register(&kernel.Kernel[texturing, kernel.None
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    paintLandscapeBest,
 	Plain:  paintLandscapePlain,
@@ -65,6 +66,9 @@ func paintLandscapeBest(args *texturing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := paintLandscapeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("surface.paintLandscape")
 		}
 	}
 	return paintLandscapePlain(args, from, to, y)
@@ -112,6 +116,7 @@ var paintPlainKernel = kernel.Register(&kernel.Kernel[texturing, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    paintPlainBest,
 	Plain:  paintPlainPlain,
@@ -134,6 +139,9 @@ func paintPlainBest(args *texturing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := paintPlainVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("surface.paintPlain")
 		}
 	}
 	return paintPlainPlain(args, from, to, y)

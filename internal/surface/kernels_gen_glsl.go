@@ -58,9 +58,9 @@ void invocation(int column, int piece) {
       precise float v47 = v46 + uintBitsToFloat(0x3f800000u);
       v16 = quotient(v42, v47);
     }
-    v17 = v40 ? v16 : uintBitsToFloat(0x0u);
+    v17 = v40 ? v16 : hidden(0x0u);
   }
-  precise float v48 = v4 ? uintBitsToFloat(0x0u) : v17;
+  precise float v48 = v4 ? hidden(0x0u) : v17;
   precise float v49 = intBitsToFloat(v0) - intBitsToFloat(v34);
   precise float v50 = v48 * v49;
   precise float v51 = intBitsToFloat(v34) + v50;
@@ -72,13 +72,13 @@ void invocation(int column, int piece) {
   precise float v57 = intBitsToFloat(v36) + v56;
   if (v7) {
     int v58 = read6(v33);
-    bool v59 = intBitsToFloat(v58) > uintBitsToFloat(0x0u);
+    bool v59 = intBitsToFloat(v58) > hidden(0x0u);
     if (v59) {
       int v60 = read7(v33);
       int v61 = read8(v33);
       bool v62 = intBitsToFloat(v60) > intBitsToFloat(v8);
-      bool v63 = intBitsToFloat(v61) > uintBitsToFloat(0x0u);
-      precise float v64 = v63 ? intBitsToFloat(v61) : uintBitsToFloat(0x0u);
+      bool v63 = intBitsToFloat(v61) > hidden(0x0u);
+      precise float v64 = v63 ? intBitsToFloat(v61) : hidden(0x0u);
       bool v65 = v62 != true;
       bool v66 = v64 > intBitsToFloat(v9);
       precise float v67 = v66 ? v64 : intBitsToFloat(v9);
@@ -100,8 +100,8 @@ void invocation(int column, int piece) {
         int v82 = read9(v81);
         precise float v83 = v70 * uintBitsToFloat(0x3fc00000u);
         precise float v84 = v83 + uintBitsToFloat(0x3e800000u);
-        bool v85 = v84 > uintBitsToFloat(0x0u);
-        precise float v86 = v85 ? v84 : uintBitsToFloat(0x0u);
+        bool v85 = v84 > hidden(0x0u);
+        precise float v86 = v85 ? v84 : hidden(0x0u);
         bool v87 = uintBitsToFloat(0x3f800000u) > v86;
         precise float v88 = v87 ? v86 : uintBitsToFloat(0x3f800000u);
         precise float v89 = v88 * v88;
@@ -136,13 +136,13 @@ void invocation(int column, int piece) {
         precise float v113 = uintBitsToFloat(0x3f8ccccdu) - v112;
         bool v114 = v111 > v113;
         precise float v115 = v114 ? v111 : v113;
-        bool v116 = v115 > uintBitsToFloat(0x0u);
+        bool v116 = v115 > hidden(0x0u);
         if (v116) {
           precise float v117 = intBitsToFloat(v34) * uintBitsToFloat(0x3f19999au);
           precise float v118 = intBitsToFloat(v35) * uintBitsToFloat(0x3f59999au);
           precise float v119 = intBitsToFloat(v36) * uintBitsToFloat(0x3f4ccccdu);
-          bool v120 = v111 > uintBitsToFloat(0x0u);
-          precise float v121 = v120 ? v111 : uintBitsToFloat(0x0u);
+          bool v120 = v111 > hidden(0x0u);
+          precise float v121 = v120 ? v111 : hidden(0x0u);
           bool v122 = uintBitsToFloat(0x3f800000u) > v121;
           precise float v123 = v122 ? v121 : uintBitsToFloat(0x3f800000u);
           precise float v124 = v123 * v123;
@@ -159,8 +159,8 @@ void invocation(int column, int piece) {
           precise float v135 = v119 - intBitsToFloat(v109);
           precise float v136 = v128 * v135;
           precise float v137 = intBitsToFloat(v109) + v136;
-          bool v138 = v113 > uintBitsToFloat(0x0u);
-          precise float v139 = v138 ? v113 : uintBitsToFloat(0x0u);
+          bool v138 = v113 > hidden(0x0u);
+          precise float v139 = v138 ? v113 : hidden(0x0u);
           bool v140 = uintBitsToFloat(0x3f800000u) > v139;
           precise float v141 = v140 ? v139 : uintBitsToFloat(0x3f800000u);
           precise float v142 = v141 * v141;
@@ -260,8 +260,8 @@ void invocation(int column, int piece) {
     int v20 = read2(v8);
     int v21 = read3(v8);
     bool v22 = intBitsToFloat(v20) > intBitsToFloat(v2);
-    bool v23 = intBitsToFloat(v21) > uintBitsToFloat(0x0u);
-    precise float v24 = v23 ? intBitsToFloat(v21) : uintBitsToFloat(0x0u);
+    bool v23 = intBitsToFloat(v21) > hidden(0x0u);
+    precise float v24 = v23 ? intBitsToFloat(v21) : hidden(0x0u);
     bool v25 = v24 > intBitsToFloat(v3);
     precise float v26 = v25 ? v24 : intBitsToFloat(v3);
     precise float v27 = v22 ? v24 : v26;

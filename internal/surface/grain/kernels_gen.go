@@ -22,6 +22,7 @@ var sampleLineKernel = kernel.Register(&kernel.Kernel[sampling, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    sampleLineBest,
 	Plain:  sampleLinePlain,
@@ -44,6 +45,9 @@ func sampleLineBest(args *sampling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := sampleLineVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("grain.sampleLine")
 		}
 	}
 	return sampleLinePlain(args, from, to, y)

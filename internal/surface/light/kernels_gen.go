@@ -135,3 +135,76 @@ func admitVector(args *admitting, from, to, y int) (total kernel.None, done bool
 	}
 	return total, admitAssembly(args, from, y, to-from, nil)
 }
+
+// carryShadowKernel runs carryShadow on the CPU or on a device.
+var carryShadowKernel = kernel.Register(&kernel.Kernel[shadowing, kernel.None]{
+	Description: kernel.Description{
+		Name:   "light.carryShadow",
+		Source: carryShadowGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"side",
+			"slant",
+			"outerSink",
+			"innerSink",
+		},
+		Arrays: []kernel.Access{
+			{Path: "heights"},
+			{Path: "before.outer"},
+			{Path: "before.inner"},
+			{Path: "before.core"},
+			{Path: "sunny", Written: true},
+			{Path: "after.outer", Written: true},
+			{Path: "after.inner", Written: true},
+			{Path: "after.core", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    carryShadowBest,
+	Plain:  carryShadowPlain,
+	Vector: carryShadowVector,
+	Merge:  carryShadowMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// carryShadowRow runs carryShadow on the cells from one x up to another.
+func carryShadowRow(args *shadowing, from, to int) {
+	carryShadowBest(args, from, to, 0)
+}
+
+func carryShadowBest(args *shadowing, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("light.carryShadow", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := carryShadowVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("light.carryShadow")
+		}
+	}
+	return carryShadowPlain(args, from, to, y)
+}
+
+func carryShadowPlain(args *shadowing, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		carryShadow(args, x)
+	}
+	return total
+}
+
+func carryShadowMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func carryShadowVector(args *shadowing, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, carryShadowAssembly(args, from, y, to-from, nil)
+}

@@ -82,8 +82,8 @@ void invocation(int column, int piece) {
       precise float v38 = quotient(v37, v4);
       bool v39 = v38 > v36;
       precise float v40 = v39 ? v36 : v38;
-      bool v41 = v40 > uintBitsToFloat(0x0u);
-      precise float v42 = v41 ? v40 : uintBitsToFloat(0x0u);
+      bool v41 = v40 > hidden(0x0u);
+      precise float v42 = v41 ? v40 : hidden(0x0u);
       bool v43 = uintBitsToFloat(0x3f800000u) > v42;
       precise float v44 = v43 ? v42 : uintBitsToFloat(0x3f800000u);
       precise float v45 = v44 * v44;

@@ -27,6 +27,7 @@ var findStandingKernel = kernel.Register(&kernel.Kernel[shoreline, kernel.None]{
 			{Path: "own", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    findStandingBest,
 	Plain:  findStandingPlain,
@@ -49,6 +50,9 @@ func findStandingBest(args *shoreline, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := findStandingVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.findStanding")
 		}
 	}
 	return findStandingPlain(args, from, to, y)
@@ -87,6 +91,7 @@ var spreadLevelKernel = kernel.Register(&kernel.Kernel[shoreline, kernel.None]{
 			{Path: "levels", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    spreadLevelBest,
 	Plain:  spreadLevelPlain,
@@ -109,6 +114,9 @@ func spreadLevelBest(args *shoreline, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := spreadLevelVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.spreadLevel")
 		}
 	}
 	return spreadLevelPlain(args, from, to, y)
@@ -154,6 +162,7 @@ var traceShoreKernel = kernel.Register(&kernel.Kernel[shoreline, kernel.None]{
 			{Path: "shores", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    traceShoreBest,
 	Plain:  traceShorePlain,
@@ -176,6 +185,9 @@ func traceShoreBest(args *shoreline, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := traceShoreVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.traceShore")
 		}
 	}
 	return traceShorePlain(args, from, to, y)
@@ -218,6 +230,7 @@ var wetKernel = kernel.Register(&kernel.Kernel[wetting, kernel.None]{
 			{Path: "wetness", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    wetBest,
 	Plain:  wetPlain,
@@ -240,6 +253,9 @@ func wetBest(args *wetting, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := wetVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.wet")
 		}
 	}
 	return wetPlain(args, from, to, y)
@@ -282,6 +298,7 @@ var dryFalseShoreKernel = kernel.Register(&kernel.Kernel[drying, kernel.None]{
 			{Path: "standing"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    dryFalseShoreBest,
 	Plain:  dryFalseShorePlain,
@@ -304,6 +321,9 @@ func dryFalseShoreBest(args *drying, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := dryFalseShoreVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.dryFalseShore")
 		}
 	}
 	return dryFalseShorePlain(args, from, to, y)
@@ -345,6 +365,7 @@ var fillKernel = kernel.Register(&kernel.Kernel[filling, kernel.None]{
 			{Path: "depths"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    fillBest,
 	Plain:  fillPlain,
@@ -367,6 +388,9 @@ func fillBest(args *filling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := fillVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.fill")
 		}
 	}
 	return fillPlain(args, from, to, y)
@@ -408,6 +432,7 @@ var coverShoreKernel = kernel.Register(&kernel.Kernel[covering, kernel.None]{
 			{Path: "cover", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    coverShoreBest,
 	Plain:  coverShorePlain,
@@ -430,6 +455,9 @@ func coverShoreBest(args *covering, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := coverShoreVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.coverShore")
 		}
 	}
 	return coverShorePlain(args, from, to, y)

@@ -225,7 +225,7 @@ void invocation(int column, int piece) {
       bool v68 = intBitsToFloat(v67) > v66;
       v8 = v68 ? v66 : intBitsToFloat(v67);
     }
-    v9 = v63 ? uintBitsToFloat(0x0u) : v8;
+    v9 = v63 ? hidden(0x0u) : v8;
   }
   precise float v69 = v61 ? intBitsToFloat(v7) : v9;
   int v70 = v61 ? int(0x1u) : int(0x0u);
@@ -293,10 +293,10 @@ void invocation(int column, int piece) {
       if (v46) {
         int v47 = v38 + int(0xffffffffu);
         int v48 = read0(v47);
-        bool v49 = uintBitsToFloat(0x0u) > intBitsToFloat(v48);
-        v7 = v49 ? uintBitsToFloat(0x0u) : intBitsToFloat(v48);
+        bool v49 = hidden(0x0u) > intBitsToFloat(v48);
+        v7 = v49 ? hidden(0x0u) : intBitsToFloat(v48);
       }
-      precise float v50 = v46 ? v7 : uintBitsToFloat(0x0u);
+      precise float v50 = v46 ? v7 : hidden(0x0u);
       bool v51 = int(0x0u) > v26;
       bool v52 = v51 != true;
       bool v53 = v0 > v26;
@@ -432,8 +432,8 @@ void invocation(int column, int piece) {
   precise float v131 = quotient(v130, intBitsToFloat(v5));
   precise float v132 = v131 - uintBitsToFloat(0x3e4ccccdu);
   precise float v133 = v132 * uintBitsToFloat(0x3fa00000u);
-  bool v134 = v133 > uintBitsToFloat(0x0u);
-  precise float v135 = v134 ? v133 : uintBitsToFloat(0x0u);
+  bool v134 = v133 > hidden(0x0u);
+  precise float v135 = v134 ? v133 : hidden(0x0u);
   bool v136 = uintBitsToFloat(0x3f800000u) > v135;
   precise float v137 = v136 ? v135 : uintBitsToFloat(0x3f800000u);
   write2(v29, floatBitsToInt(v137));
@@ -457,7 +457,7 @@ void invocation(int column, int piece) {
   int v10 = v9 * v0;
   int v11 = v8 + v10;
   int v12 = read0(v11);
-  bool v13 = intBitsToFloat(v12) == uintBitsToFloat(0x0u);
+  bool v13 = intBitsToFloat(v12) == hidden(0x0u);
   bool v14 = v13 != true;
   if (v14) {
     int v15 = read1(v8);
@@ -516,8 +516,8 @@ void invocation(int column, int piece) {
   precise float v11 = intBitsToFloat(v9) * intBitsToFloat(v10);
   bool v12 = intBitsToFloat(v8) > v11;
   precise float v13 = v12 ? intBitsToFloat(v8) : v11;
-  bool v14 = v13 > uintBitsToFloat(0x0u);
-  precise float v15 = v14 ? v13 : uintBitsToFloat(0x0u);
+  bool v14 = v13 > hidden(0x0u);
+  precise float v15 = v14 ? v13 : hidden(0x0u);
   precise float v16 = intBitsToFloat(v4) + v15;
   write1(v2, floatBitsToInt(v16));
 }
@@ -536,7 +536,7 @@ void invocation(int column, int piece) {
   int v6 = v4 + int(0x1u);
   int v7 = read0(v4);
   int v8 = read1(v4);
-  bool v9 = intBitsToFloat(v8) == uintBitsToFloat(0x0u);
+  bool v9 = intBitsToFloat(v8) == hidden(0x0u);
   bool v10 = v9 != true;
   if (v10) {
     int v11 = read1(v6);
@@ -562,8 +562,8 @@ void invocation(int column, int piece) {
     v3 = v30 ? v29 : intBitsToFloat(v7);
   }
   precise float v31 = v9 ? intBitsToFloat(v7) : v3;
-  bool v32 = v31 > uintBitsToFloat(0x0u);
-  precise float v33 = v32 ? v31 : uintBitsToFloat(0x0u);
+  bool v32 = v31 > hidden(0x0u);
+  precise float v33 = v32 ? v31 : hidden(0x0u);
   bool v34 = uintBitsToFloat(0x3f800000u) > v33;
   precise float v35 = v34 ? v33 : uintBitsToFloat(0x3f800000u);
   precise float v36 = v35 * v35;

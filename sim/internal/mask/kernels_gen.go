@@ -25,6 +25,7 @@ var lookUpCyclicKernel = kernel.Register(&kernel.Kernel[cycling, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    lookUpCyclicBest,
 	Plain:  lookUpCyclicPlain,
@@ -47,6 +48,9 @@ func lookUpCyclicBest(args *cycling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := lookUpCyclicVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.lookUpCyclic")
 		}
 	}
 	return lookUpCyclicPlain(args, from, to, y)
@@ -100,6 +104,7 @@ var darkenSmoothlyKernel = kernel.Register(&kernel.Kernel[darkening, kernel.None
 			{Path: "shades", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    darkenSmoothlyBest,
 	Plain:  darkenSmoothlyPlain,
@@ -122,6 +127,9 @@ func darkenSmoothlyBest(args *darkening, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := darkenSmoothlyVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("mask.darkenSmoothly")
 		}
 	}
 	return darkenSmoothlyPlain(args, from, to, y)
@@ -175,6 +183,7 @@ var darkenSharplyKernel = kernel.Register(&kernel.Kernel[darkening, kernel.None]
 			{Path: "shades", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    darkenSharplyBest,
 	Plain:  darkenSharplyPlain,
@@ -197,6 +206,9 @@ func darkenSharplyBest(args *darkening, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := darkenSharplyVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.darkenSharply")
 		}
 	}
 	return darkenSharplyPlain(args, from, to, y)
@@ -235,6 +247,7 @@ var measureSteepnessKernel = kernel.Register(&kernel.Kernel[scaledGradients, ker
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureSteepnessBest,
 	Plain:  measureSteepnessPlain,
@@ -257,6 +270,9 @@ func measureSteepnessBest(args *scaledGradients, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureSteepnessVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.measureSteepness")
 		}
 	}
 	return measureSteepnessPlain(args, from, to, y)
@@ -303,6 +319,7 @@ var sampleCragsKernel = kernel.Register(&kernel.Kernel[cragSampling, kernel.None
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    sampleCragsBest,
 	Plain:  sampleCragsPlain,
@@ -325,6 +342,9 @@ func sampleCragsBest(args *cragSampling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := sampleCragsVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.sampleCrags")
 		}
 	}
 	return sampleCragsPlain(args, from, to, y)
@@ -367,6 +387,7 @@ var addPixelKernel = kernel.Register(&kernel.Kernel[pixelSums, kernel.None]{
 			{Path: "found", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    addPixelBest,
 	Plain:  addPixelPlain,
@@ -389,6 +410,9 @@ func addPixelBest(args *pixelSums, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addPixelVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.addPixel")
 		}
 	}
 	return addPixelPlain(args, from, to, y)
@@ -427,6 +451,7 @@ var loosenKernel = kernel.Register(&kernel.Kernel[loosening, kernel.None]{
 			{Path: "leeway", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    loosenBest,
 	Plain:  loosenPlain,
@@ -449,6 +474,9 @@ func loosenBest(args *loosening, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := loosenVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.loosen")
 		}
 	}
 	return loosenPlain(args, from, to, y)
@@ -485,6 +513,7 @@ var packKernel = kernel.Register(&kernel.Kernel[packing, kernel.None]{
 			{Path: "levels", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    packBest,
 	Plain:  packPlain,
@@ -507,6 +536,9 @@ func packBest(args *packing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := packVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.pack")
 		}
 	}
 	return packPlain(args, from, to, y)
@@ -547,6 +579,7 @@ var correctKernel = kernel.Register(&kernel.Kernel[correcting, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    correctBest,
 	Plain:  correctPlain,
@@ -569,6 +602,9 @@ func correctBest(args *correcting, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := correctVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.correct")
 		}
 	}
 	return correctPlain(args, from, to, y)
@@ -608,6 +644,7 @@ var gradeKernel = kernel.Register(&kernel.Kernel[grading, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    gradeBest,
 	Plain:  gradePlain,
@@ -630,6 +667,9 @@ func gradeBest(args *grading, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := gradeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.grade")
 		}
 	}
 	return gradePlain(args, from, to, y)
@@ -667,6 +707,7 @@ var measureSlopeKernel = kernel.Register(&kernel.Kernel[gradients, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureSlopeBest,
 	Plain:  measureSlopePlain,
@@ -689,6 +730,9 @@ func measureSlopeBest(args *gradients, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureSlopeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.measureSlope")
 		}
 	}
 	return measureSlopePlain(args, from, to, y)
@@ -726,6 +770,7 @@ var measureAspectKernel = kernel.Register(&kernel.Kernel[gradients, kernel.None]
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureAspectBest,
 	Plain:  measureAspectPlain,
@@ -748,6 +793,9 @@ func measureAspectBest(args *gradients, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureAspectVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.measureAspect")
 		}
 	}
 	return measureAspectPlain(args, from, to, y)
@@ -789,6 +837,7 @@ var bendKernel = kernel.Register(&kernel.Kernel[bending, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    bendBest,
 	Plain:  bendPlain,
@@ -811,6 +860,9 @@ func bendBest(args *bending, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := bendVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.bend")
 		}
 	}
 	return bendPlain(args, from, to, y)
@@ -859,6 +911,7 @@ var hideSkyKernel = kernel.Register(&kernel.Kernel[hiding, kernel.None]{
 			{Path: "hidden", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    hideSkyBest,
 	Plain:  hideSkyPlain,
@@ -881,6 +934,9 @@ func hideSkyBest(args *hiding, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := hideSkyVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.hideSky")
 		}
 	}
 	return hideSkyPlain(args, from, to, y)
@@ -920,6 +976,7 @@ var applyPaintKernel = kernel.Register(&kernel.Kernel[painting, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    applyPaintBest,
 	Plain:  applyPaintPlain,
@@ -942,6 +999,9 @@ func applyPaintBest(args *painting, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := applyPaintVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.applyPaint")
 		}
 	}
 	return applyPaintPlain(args, from, to, y)
@@ -980,6 +1040,7 @@ var packCellPaintKernel = kernel.Register(&kernel.Kernel[paintPacking, kernel.No
 			{Path: "high", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    packCellPaintBest,
 	Plain:  packCellPaintPlain,
@@ -1002,6 +1063,9 @@ func packCellPaintBest(args *paintPacking, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := packCellPaintVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.packCellPaint")
 		}
 	}
 	return packCellPaintPlain(args, from, to, y)
@@ -1038,6 +1102,7 @@ var unpackKernel = kernel.Register(&kernel.Kernel[packing, kernel.None]{
 			{Path: "shades", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    unpackBest,
 	Plain:  unpackPlain,
@@ -1060,6 +1125,9 @@ func unpackBest(args *packing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := unpackVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.unpack")
 		}
 	}
 	return unpackPlain(args, from, to, y)
@@ -1100,6 +1168,7 @@ var measureHollowKernel = kernel.Register(&kernel.Kernel[hollowing, kernel.None]
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureHollowBest,
 	Plain:  measureHollowPlain,
@@ -1122,6 +1191,9 @@ func measureHollowBest(args *hollowing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureHollowVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.measureHollow")
 		}
 	}
 	return measureHollowPlain(args, from, to, y)
@@ -1160,6 +1232,7 @@ var measureWetnessKernel = kernel.Register(&kernel.Kernel[layerScaling, kernel.N
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureWetnessBest,
 	Plain:  measureWetnessPlain,
@@ -1182,6 +1255,9 @@ func measureWetnessBest(args *layerScaling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureWetnessVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.measureWetness")
 		}
 	}
 	return measureWetnessPlain(args, from, to, y)
@@ -1220,6 +1296,7 @@ var measureLoosenessKernel = kernel.Register(&kernel.Kernel[layerScaling, kernel
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureLoosenessBest,
 	Plain:  measureLoosenessPlain,
@@ -1242,6 +1319,9 @@ func measureLoosenessBest(args *layerScaling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureLoosenessVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.measureLooseness")
 		}
 	}
 	return measureLoosenessPlain(args, from, to, y)
@@ -1280,6 +1360,7 @@ var guessLoosenessKernel = kernel.Register(&kernel.Kernel[basinFloors, kernel.No
 			{Path: "gradients.out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    guessLoosenessBest,
 	Plain:  guessLoosenessPlain,
@@ -1302,6 +1383,9 @@ func guessLoosenessBest(args *basinFloors, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := guessLoosenessVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.guessLooseness")
 		}
 	}
 	return guessLoosenessPlain(args, from, to, y)
@@ -1340,6 +1424,7 @@ var guessSedimentKernel = kernel.Register(&kernel.Kernel[layerScaling, kernel.No
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    guessSedimentBest,
 	Plain:  guessSedimentPlain,
@@ -1362,6 +1447,9 @@ func guessSedimentBest(args *layerScaling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := guessSedimentVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.guessSediment")
 		}
 	}
 	return guessSedimentPlain(args, from, to, y)
@@ -1405,6 +1493,7 @@ var climbKernel = kernel.Register(&kernel.Kernel[climbing, kernel.None]{
 			{Path: "gradients.out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    climbBest,
 	Plain:  climbPlain,
@@ -1427,6 +1516,9 @@ func climbBest(args *climbing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := climbVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.climb")
 		}
 	}
 	return climbPlain(args, from, to, y)
@@ -1464,6 +1556,7 @@ var faceNorthKernel = kernel.Register(&kernel.Kernel[northFacing, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    faceNorthBest,
 	Plain:  faceNorthPlain,
@@ -1486,6 +1579,9 @@ func faceNorthBest(args *northFacing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := faceNorthVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.faceNorth")
 		}
 	}
 	return faceNorthPlain(args, from, to, y)
@@ -1525,6 +1621,7 @@ var turnKernel = kernel.Register(&kernel.Kernel[turning, kernel.None]{
 			{Path: "angles", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    turnBest,
 	Plain:  turnPlain,
@@ -1547,6 +1644,9 @@ func turnBest(args *turning, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := turnVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.turn")
 		}
 	}
 	return turnPlain(args, from, to, y)
@@ -1586,6 +1686,7 @@ var combineShadeKernel = kernel.Register(&kernel.Kernel[combining, kernel.None]{
 			{Path: "white", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    combineShadeBest,
 	Plain:  combineShadePlain,
@@ -1608,6 +1709,9 @@ func combineShadeBest(args *combining, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := combineShadeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.combineShade")
 		}
 	}
 	return combineShadePlain(args, from, to, y)
@@ -1648,6 +1752,7 @@ var spreadShadeKernel = kernel.Register(&kernel.Kernel[spreading, kernel.None]{
 			{Path: "shades", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    spreadShadeBest,
 	Plain:  spreadShadePlain,
@@ -1670,6 +1775,9 @@ func spreadShadeBest(args *spreading, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := spreadShadeVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.spreadShade")
 		}
 	}
 	return spreadShadePlain(args, from, to, y)
@@ -1712,6 +1820,7 @@ var floodKernel = kernel.Register(&kernel.Kernel[flooding, kernel.None]{
 			{Path: "out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    floodBest,
 	Plain:  floodPlain,
@@ -1734,6 +1843,9 @@ func floodBest(args *flooding, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := floodVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.flood")
 		}
 	}
 	return floodPlain(args, from, to, y)
@@ -1773,6 +1885,7 @@ var addStreamKernel = kernel.Register(&kernel.Kernel[streaming, kernel.None]{
 			{Path: "gradients.out", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    addStreamBest,
 	Plain:  addStreamPlain,
@@ -1795,6 +1908,9 @@ func addStreamBest(args *streaming, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := addStreamVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.addStream")
 		}
 	}
 	return addStreamPlain(args, from, to, y)
@@ -1833,6 +1949,7 @@ var findShoreKernel = kernel.Register(&kernel.Kernel[shoreFinding, kernel.None]{
 			{Path: "values", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    findShoreBest,
 	Plain:  findShorePlain,
@@ -1855,6 +1972,9 @@ func findShoreBest(args *shoreFinding, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := findShoreVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("mask.findShore")
 		}
 	}
 	return findShorePlain(args, from, to, y)

@@ -18,8 +18,8 @@ void invocation(int column, int piece) {
   precise float v9 = floor(v8);
   precise float v10 = v8 - v9;
   precise float v11 = v10 * v4;
-  bool v12 = v11 > uintBitsToFloat(0x0u);
-  precise float v13 = v12 ? v11 : uintBitsToFloat(0x0u);
+  bool v12 = v11 > hidden(0x0u);
+  precise float v13 = v12 ? v11 : hidden(0x0u);
   bool v14 = v4 > v13;
   precise float v15 = v14 ? v13 : v4;
   int v16 = int(v15);
@@ -88,8 +88,8 @@ void invocation(int column, int piece) {
   precise float v34 = v10 ? v19 : v31;
   precise float v35 = v34 - intBitsToFloat(v12);
   precise float v36 = v35 * intBitsToFloat(v13);
-  bool v37 = v36 > uintBitsToFloat(0x0u);
-  precise float v38 = v37 ? v36 : uintBitsToFloat(0x0u);
+  bool v37 = v36 > hidden(0x0u);
+  precise float v38 = v37 ? v36 : hidden(0x0u);
   bool v39 = uintBitsToFloat(0x3f800000u) > v38;
   precise float v40 = v39 ? v38 : uintBitsToFloat(0x3f800000u);
   precise float v41 = v40 * v40;
@@ -123,7 +123,7 @@ void invocation(int column, int piece) {
   int v11 = word(10);
   int v12 = word(11);
   int v13 = word(12);
-  bool v14 = intBitsToFloat(v13) > uintBitsToFloat(0x0u);
+  bool v14 = intBitsToFloat(v13) > hidden(0x0u);
   int v15 = has5 ? word(13) : 0;
   bool v16 = v15 > int(0x0u);
   int y = first;
@@ -161,7 +161,7 @@ void invocation(int column, int piece) {
   bool v36 = v35 == intBitsToFloat(v12);
   bool v37 = intBitsToFloat(v12) > v35;
   bool v38 = v37 != v14;
-  precise float v39 = v38 ? uintBitsToFloat(0x3f800000u) : uintBitsToFloat(0x0u);
+  precise float v39 = v38 ? uintBitsToFloat(0x3f800000u) : hidden(0x0u);
   precise float v40 = v36 ? uintBitsToFloat(0x3f000000u) : v39;
   if (v16) {
     int v41 = read5(v22);
@@ -195,11 +195,11 @@ void invocation(int column, int piece) {
   precise float v15 = v14 - uintBitsToFloat(0x3eaa4da0u);
   precise float v16 = v7 * v15;
   precise float v17 = v16 + uintBitsToFloat(0x3f7ffe82u);
-  bool v18 = v3 == uintBitsToFloat(0x0u);
+  bool v18 = v3 == hidden(0x0u);
   precise float v19 = v6 * v17;
   precise float v20 = v19 * uintBitsToFloat(0x42652ee1u);
   precise float v21 = v20 + uintBitsToFloat(0x42340000u);
-  precise float v22 = v18 ? uintBitsToFloat(0x0u) : v21;
+  precise float v22 = v18 ? hidden(0x0u) : v21;
   write1(v1, floatBitsToInt(v22));
 }
 `
@@ -220,7 +220,7 @@ void invocation(int column, int piece) {
   int v9 = read0(v8);
   precise float v10 = intBitsToFloat(v9) - uintBitsToFloat(0x3e800000u);
   precise float v11 = v10 * uintBitsToFloat(0x40800000u);
-  bool v12 = v11 > uintBitsToFloat(0x0u);
+  bool v12 = v11 > hidden(0x0u);
   if (v12) {
     int v13 = read1(v8);
     precise float v14 = intBitsToFloat(v13) + intBitsToFloat(v0);
@@ -310,7 +310,7 @@ void invocation(int column, int piece) {
     precise float v98 = v54 - v93;
     precise float v99 = v97 * v98;
     precise float v100 = v93 + v99;
-    precise float v101 = v12 ? v11 : uintBitsToFloat(0x0u);
+    precise float v101 = v12 ? v11 : hidden(0x0u);
     bool v102 = uintBitsToFloat(0x3f800000u) > v101;
     precise float v103 = v102 ? v101 : uintBitsToFloat(0x3f800000u);
     precise float v104 = v103 * v103;
@@ -320,7 +320,7 @@ void invocation(int column, int piece) {
     precise float v108 = v100 * v107;
     v7 = v108 * intBitsToFloat(v6);
   }
-  precise float v109 = v12 ? v7 : uintBitsToFloat(0x0u);
+  precise float v109 = v12 ? v7 : hidden(0x0u);
   write5(v8, floatBitsToInt(v109));
 }
 `
@@ -338,8 +338,8 @@ void invocation(int column, int piece) {
   int v6 = x;
   int v7 = read0(v6);
   precise float v8 = quotient(intBitsToFloat(v7), intBitsToFloat(v0));
-  bool v9 = v8 > uintBitsToFloat(0x0u);
-  precise float v10 = v9 ? v8 : uintBitsToFloat(0x0u);
+  bool v9 = v8 > hidden(0x0u);
+  precise float v10 = v9 ? v8 : hidden(0x0u);
   bool v11 = uintBitsToFloat(0x3f800000u) > v10;
   precise float v12 = v11 ? v10 : uintBitsToFloat(0x3f800000u);
   precise float v13 = v12 * intBitsToFloat(v1);
@@ -385,8 +385,8 @@ void invocation(int column, int piece) {
   int y = first;
   int v0 = x;
   int v1 = read0(v0);
-  bool v2 = intBitsToFloat(v1) > uintBitsToFloat(0x0u);
-  precise float v3 = v2 ? intBitsToFloat(v1) : uintBitsToFloat(0x0u);
+  bool v2 = intBitsToFloat(v1) > hidden(0x0u);
+  precise float v3 = v2 ? intBitsToFloat(v1) : hidden(0x0u);
   bool v4 = uintBitsToFloat(0x3f800000u) > v3;
   precise float v5 = v4 ? v3 : uintBitsToFloat(0x3f800000u);
   precise float v6 = v5 * uintBitsToFloat(0x437f0000u);
@@ -415,8 +415,8 @@ void invocation(int column, int piece) {
   precise float v11 = quotient(intBitsToFloat(v5), v10);
   precise float v12 = v11 + uintBitsToFloat(0x3f800000u);
   precise float v13 = v12 * uintBitsToFloat(0x43800000u);
-  bool v14 = v13 > uintBitsToFloat(0x0u);
-  precise float v15 = v14 ? v13 : uintBitsToFloat(0x0u);
+  bool v14 = v13 > hidden(0x0u);
+  precise float v15 = v14 ? v13 : hidden(0x0u);
   bool v16 = v3 > v15;
   precise float v17 = v16 ? v15 : v3;
   int v18 = int(v17);
@@ -472,11 +472,11 @@ void invocation(int column, int piece) {
   precise float v18 = v17 - uintBitsToFloat(0x3eaa4da0u);
   precise float v19 = v10 * v18;
   precise float v20 = v19 + uintBitsToFloat(0x3f7ffe82u);
-  bool v21 = v6 == uintBitsToFloat(0x0u);
+  bool v21 = v6 == hidden(0x0u);
   precise float v22 = v9 * v20;
   precise float v23 = v22 * uintBitsToFloat(0x42652ee1u);
   precise float v24 = v23 + uintBitsToFloat(0x42340000u);
-  precise float v25 = v21 ? uintBitsToFloat(0x0u) : v24;
+  precise float v25 = v21 ? hidden(0x0u) : v24;
   write2(v0, floatBitsToInt(v25));
 }
 `
@@ -512,15 +512,15 @@ void invocation(int column, int piece) {
     precise float v23 = v22 - uintBitsToFloat(0x3eaa4da0u);
     precise float v24 = v15 * v23;
     precise float v25 = v24 + uintBitsToFloat(0x3f7ffe82u);
-    bool v26 = intBitsToFloat(v10) == uintBitsToFloat(0x0u);
+    bool v26 = intBitsToFloat(v10) == hidden(0x0u);
     precise float v27 = v14 * v25;
     precise float v28 = v27 * uintBitsToFloat(0x42652ee1u);
     precise float v29 = v28 + uintBitsToFloat(0x42340000u);
-    precise float v30 = v26 ? uintBitsToFloat(0x0u) : v29;
-    bool v31 = uintBitsToFloat(0x0u) > intBitsToFloat(v3);
+    precise float v30 = v26 ? hidden(0x0u) : v29;
+    bool v31 = hidden(0x0u) > intBitsToFloat(v3);
     precise float v32 = uintBitsToFloat(0x43340000u) - v30;
     precise float v33 = v31 ? v32 : v30;
-    bool v34 = intBitsToFloat(v2) > uintBitsToFloat(0x0u);
+    bool v34 = intBitsToFloat(v2) > hidden(0x0u);
     precise float v35 = uintBitsToFloat(0x43b40000u) - v33;
     v0 = v34 ? v35 : v33;
   }
@@ -693,8 +693,8 @@ void invocation(int column, int piece) {
   int y = first;
   int v1 = x;
   int v2 = read0(v1);
-  bool v3 = intBitsToFloat(v2) > uintBitsToFloat(0x0u);
-  precise float v4 = v3 ? intBitsToFloat(v2) : uintBitsToFloat(0x0u);
+  bool v3 = intBitsToFloat(v2) > hidden(0x0u);
+  precise float v4 = v3 ? intBitsToFloat(v2) : hidden(0x0u);
   precise float v5 = v4 * intBitsToFloat(v0);
   precise float v6 = v5 + uintBitsToFloat(0x3f800000u);
   int v7 = floatBitsToInt(v6) & int(0x7fffffu);
@@ -726,8 +726,8 @@ void invocation(int column, int piece) {
   int y = first;
   int v1 = x;
   int v2 = read0(v1);
-  bool v3 = intBitsToFloat(v2) > uintBitsToFloat(0x0u);
-  precise float v4 = v3 ? intBitsToFloat(v2) : uintBitsToFloat(0x0u);
+  bool v3 = intBitsToFloat(v2) > hidden(0x0u);
+  precise float v4 = v3 ? intBitsToFloat(v2) : hidden(0x0u);
   precise float v5 = v4 + intBitsToFloat(v0);
   precise float v6 = quotient(v4, v5);
   write1(v1, floatBitsToInt(v6));
@@ -750,8 +750,8 @@ void invocation(int column, int piece) {
   precise float v9 = squareRoot(v8);
   precise float v10 = v9 * uintBitsToFloat(0x40400000u);
   precise float v11 = v3 - v10;
-  bool v12 = v11 > uintBitsToFloat(0x0u);
-  precise float v13 = v12 ? v11 : uintBitsToFloat(0x0u);
+  bool v12 = v11 > hidden(0x0u);
+  precise float v13 = v12 ? v11 : hidden(0x0u);
   bool v14 = uintBitsToFloat(0x3f800000u) > v13;
   precise float v15 = v14 ? v13 : uintBitsToFloat(0x3f800000u);
   precise float v16 = v15 * v15;
@@ -904,7 +904,7 @@ void invocation(int column, int piece) {
   precise float v3 = intBitsToFloat(v2) - intBitsToFloat(v0);
   int v4 = floatBitsToInt(v3) & int(0x7fffffffu);
   bool v5 = intBitsToFloat(v2) == uintBitsToFloat(0xbf800000u);
-  precise float v6 = v5 ? uintBitsToFloat(0x0u) : uintBitsToFloat(0x3f800000u);
+  precise float v6 = v5 ? hidden(0x0u) : uintBitsToFloat(0x3f800000u);
   precise float v7 = uintBitsToFloat(0x43b40000u) - intBitsToFloat(v4);
   bool v8 = v7 > intBitsToFloat(v4);
   precise float v9 = v8 ? intBitsToFloat(v4) : v7;
@@ -946,8 +946,8 @@ void invocation(int column, int piece) {
       precise float v24 = v23 ? v22 : uintBitsToFloat(0x3f800000u);
       if (v8) {
         precise float v25 = intBitsToFloat(v20) - v19;
-        bool v26 = v25 > uintBitsToFloat(0x0u);
-        precise float v27 = v26 ? v25 : uintBitsToFloat(0x0u);
+        bool v26 = v25 > hidden(0x0u);
+        precise float v27 = v26 ? v25 : hidden(0x0u);
         if (v10) {
           bool v28 = intBitsToFloat(v20) > v19;
           precise float v29 = v28 ? intBitsToFloat(v20) : v19;
@@ -1001,8 +1001,8 @@ void invocation(int column, int piece) {
   precise float v25 = v1 ? intBitsToFloat(v8) : v6;
   precise float v26 = v25 - intBitsToFloat(v3);
   precise float v27 = quotient(v26, v5);
-  bool v28 = v27 > uintBitsToFloat(0x0u);
-  precise float v29 = v28 ? v27 : uintBitsToFloat(0x0u);
+  bool v28 = v27 > hidden(0x0u);
+  precise float v29 = v28 ? v27 : hidden(0x0u);
   bool v30 = uintBitsToFloat(0x3f800000u) > v29;
   precise float v31 = v30 ? v29 : uintBitsToFloat(0x3f800000u);
   write1(v7, floatBitsToInt(v31));
@@ -1024,8 +1024,8 @@ void invocation(int column, int piece) {
     int v7 = read0(v6);
     precise float v8 = intBitsToFloat(v7) - intBitsToFloat(v2);
     precise float v9 = v8 * intBitsToFloat(v3);
-    bool v10 = v9 > uintBitsToFloat(0x0u);
-    precise float v11 = v10 ? v9 : uintBitsToFloat(0x0u);
+    bool v10 = v9 > hidden(0x0u);
+    precise float v11 = v10 ? v9 : hidden(0x0u);
     bool v12 = uintBitsToFloat(0x3f800000u) > v11;
     precise float v13 = v12 ? v11 : uintBitsToFloat(0x3f800000u);
     precise float v14 = v13 * v13;
@@ -1033,7 +1033,7 @@ void invocation(int column, int piece) {
     precise float v16 = uintBitsToFloat(0x40400000u) - v15;
     v5 = v14 * v16;
   }
-  precise float v17 = v1 ? v5 : uintBitsToFloat(0x0u);
+  precise float v17 = v1 ? v5 : hidden(0x0u);
   int v18 = read1(v6);
   bool v19 = intBitsToFloat(v4) >= intBitsToFloat(v18);
   precise float v20 = v19 ? uintBitsToFloat(0x3f800000u) : v17;

@@ -43,6 +43,7 @@ var mixInKernel = kernel.Register(&kernel.Kernel[mixing, kernel.None]{
 			{Path: "canvas.bands", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    mixInBest,
 	Plain:  mixInPlain,
@@ -65,6 +66,9 @@ func mixInBest(args *mixing, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := mixInVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("stack.mixIn")
 		}
 	}
 	return mixInPlain(args, from, to, y)
@@ -120,6 +124,7 @@ var varyColourKernel = kernel.Register(&kernel.Kernel[varying, kernel.None]{
 			{Path: "canvas.Row.Blue", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    varyColourBest,
 	Plain:  varyColourPlain,
@@ -142,6 +147,9 @@ func varyColourBest(args *varying, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := varyColourVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("stack.varyColour")
 		}
 	}
 	return varyColourPlain(args, from, to, y)
@@ -181,6 +189,7 @@ var layKernel = kernel.Register(&kernel.Kernel[laying, kernel.None]{
 			{Path: "taken", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    layBest,
 	Plain:  layPlain,
@@ -203,6 +212,9 @@ func layBest(args *laying, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := layVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("stack.lay")
 		}
 	}
 	return layPlain(args, from, to, y)
@@ -240,6 +252,7 @@ var uncoverKernel = kernel.Register(&kernel.Kernel[laying, kernel.None]{
 			{Path: "taken", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    uncoverBest,
 	Plain:  uncoverPlain,
@@ -262,6 +275,9 @@ func uncoverBest(args *laying, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := uncoverVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("stack.uncover")
 		}
 	}
 	return uncoverPlain(args, from, to, y)

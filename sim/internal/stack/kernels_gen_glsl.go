@@ -28,7 +28,7 @@ void invocation(int column, int piece) {
   int v19 = 0;
   int v20 = x;
   int v21 = read0(v20);
-  bool v22 = intBitsToFloat(v21) == uintBitsToFloat(0x0u);
+  bool v22 = intBitsToFloat(v21) == hidden(0x0u);
   bool v23 = v22 != true;
   if (v23) {
     int v24 = read1(int(0x0u));
@@ -41,8 +41,8 @@ void invocation(int column, int piece) {
       precise float v30 = v29 * intBitsToFloat(v4);
       precise float v31 = intBitsToFloat(v28) * intBitsToFloat(v5);
       precise float v32 = v30 + v31;
-      bool v33 = v32 > uintBitsToFloat(0x0u);
-      precise float v34 = v33 ? v32 : uintBitsToFloat(0x0u);
+      bool v33 = v32 > hidden(0x0u);
+      precise float v34 = v33 ? v32 : hidden(0x0u);
       bool v35 = v7 > v34;
       precise float v36 = v35 ? v34 : v7;
       int v37 = int(v36);
@@ -85,7 +85,7 @@ void invocation(int column, int piece) {
     if (v9) {
       v19 = read7(v20);
     }
-    precise float v67 = v9 ? intBitsToFloat(v19) : uintBitsToFloat(0x0u);
+    precise float v67 = v9 ? intBitsToFloat(v19) : hidden(0x0u);
     precise float v68 = intBitsToFloat(v21) * intBitsToFloat(v10);
     int v69 = read8(v20);
     precise float v70 = v68 + intBitsToFloat(v69);
@@ -160,10 +160,10 @@ void invocation(int column, int piece) {
       precise float v37 = v32 * v36;
       v10 = v37 * uintBitsToFloat(0x40a62762u);
     }
-    v11 = v5 ? v10 : uintBitsToFloat(0x0u);
+    v11 = v5 ? v10 : hidden(0x0u);
   }
   precise float v38 = v3 ? v9 : v30;
-  precise float v39 = v3 ? v11 : uintBitsToFloat(0x0u);
+  precise float v39 = v3 ? v11 : hidden(0x0u);
   if (v7) {
     int v40 = read10(v13);
     int v41 = read11(v13);
@@ -212,8 +212,8 @@ void invocation(int column, int piece) {
   int v1 = x;
   int v2 = read0(v1);
   precise float v3 = intBitsToFloat(v2) * intBitsToFloat(v0);
-  bool v4 = v3 > uintBitsToFloat(0x0u);
-  precise float v5 = v4 ? v3 : uintBitsToFloat(0x0u);
+  bool v4 = v3 > hidden(0x0u);
+  precise float v5 = v4 ? v3 : hidden(0x0u);
   bool v6 = uintBitsToFloat(0x3f800000u) > v5;
   precise float v7 = v6 ? v5 : uintBitsToFloat(0x3f800000u);
   int v8 = read1(v1);

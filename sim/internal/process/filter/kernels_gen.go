@@ -24,6 +24,7 @@ var measureHeightKernel = kernel.Register(&kernel.Kernel[measuring, kernel.None]
 			{Path: "metres", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureHeightBest,
 	Plain:  measureHeightPlain,
@@ -46,6 +47,9 @@ func measureHeightBest(args *measuring, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureHeightVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.measureHeight")
 		}
 	}
 	return measureHeightPlain(args, from, to, y)
@@ -86,6 +90,7 @@ var markLandKernel = kernel.Register(&kernel.Kernel[landMarking, kernel.None]{
 			{Path: "distances", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    markLandBest,
 	Plain:  markLandPlain,
@@ -108,6 +113,9 @@ func markLandBest(args *landMarking, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := markLandVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.markLand")
 		}
 	}
 	return markLandPlain(args, from, to, y)
@@ -146,6 +154,7 @@ var measureFallKernel = kernel.Register(&kernel.Kernel[falling, kernel.None]{
 			{Path: "falls", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    measureFallBest,
 	Plain:  measureFallPlain,
@@ -168,6 +177,9 @@ func measureFallBest(args *falling, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := measureFallVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.measureFall")
 		}
 	}
 	return measureFallPlain(args, from, to, y)
@@ -210,6 +222,7 @@ var fetchHeightKernel = kernel.Register(&kernel.Kernel[warping, kernel.None]{
 			{Path: "rises", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    fetchHeightBest,
 	Plain:  fetchHeightPlain,
@@ -232,6 +245,9 @@ func fetchHeightBest(args *warping, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := fetchHeightVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.fetchHeight")
 		}
 	}
 	return fetchHeightPlain(args, from, to, y)

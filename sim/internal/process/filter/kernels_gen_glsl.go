@@ -39,7 +39,7 @@ void invocation(int column, int piece) {
   int v8 = v7 + int(0x1u);
   int v9 = read0(v8);
   bool v10 = v9 == int(0xc0000000u);
-  precise float v11 = v10 ? uintBitsToFloat(0x0u) : intBitsToFloat(v0);
+  precise float v11 = v10 ? hidden(0x0u) : intBitsToFloat(v0);
   int v12 = v4 * v2;
   int v13 = v3 + v12;
   write1(v13, floatBitsToInt(v11));
