@@ -115,6 +115,14 @@ func (k *Kernel[A, R]) Share(workers *pool.Pool, args *A, area image.Rectangle) 
 // Add adds to an element that other cells may add to in the same call. It is atomic on a device, but not between threads.
 func Add(element *int32, amount int32) { *element += amount }
 
+// Prefetch asks for an element that will soon be needed, so that it comes from memory meanwhile. The index is x plus
+// something that is the same along the row, and may lie beyond the array. Only vectors heed it.
+func Prefetch[T any]([]T, int) {}
+
+// Skip takes an element at x, which says that the kernel changes and returns nothing in that many cells from x on. Vectors
+// may then leave them out. Unlike Clustered it takes no jump, which the processor could guess wrongly.
+func Skip(cells int32) {}
+
 // Clustered marks the condition of an if as one that neighbouring cells mostly agree on. A vector then jumps over a side
 // that none of its cells takes.
 func Clustered(condition bool) bool { return condition }

@@ -185,6 +185,22 @@ func (p *program) store(o *op, a *array, index, value *step) {
 	}
 }
 
+// prefetch does nothing in a shader, or with an index that a vector cannot follow.
+func (p *program) prefetch(a *array, index *step) {
+	if at, isAffine := p.affineOf(index); isAffine && at.slope == 1 && p.target != shaderTarget {
+		s := &stream{array: a, base: at.base, moves: true}
+		p.streams = append(p.streams, s)
+		p.insert(shape{op: prefetch, stream: s, offset: int(at.offset)}, false)
+	}
+}
+
+// skip does nothing in a shader, under a condition, or with a gap that is not loaded as a vector.
+func (p *program) skip(gap *step) {
+	if gap.op == loadVector && gap.stream.unit() == 4 && p.current == p.body {
+		p.insert(shape{op: skip, stream: gap.stream, offset: gap.offset}, false)
+	}
+}
+
 // checkStreams finds the extent of each stream, and sets declines unless all lie within their arrays.
 func (p *program) checkStreams() {
 	p.body.visit(func(access *step) {
@@ -197,7 +213,7 @@ func (p *program) checkStreams() {
 		}
 		s.accesses++
 		s.low, s.high = min(s.low, access.offset), max(s.high, access.offset, int(access.number)-1+access.offset)
-		if s.guard != access.home.guard {
+		if s.guard != access.home.guard && access.op != prefetch {
 			s.guard = p.apply(either, s.guard, access.home.guard)
 		}
 	})

@@ -67,7 +67,8 @@ type assembler struct {
 	instructions []instruction
 	jumps        []jump // over the regions that have begun
 	scratch      [3]address
-	cost         int // of the loop, in thirds of an instruction
+	gap          address // of the cells that the loop skips; nowhere if it takes them all
+	cost         int     // of the loop, in thirds of an instruction
 }
 
 type jump struct {
@@ -94,7 +95,7 @@ func newAssembler(f *assemblyFile, p *program, interleave, pinned int) *assemble
 	a.cost = -3 * len(a.lines)
 	a.run(func(*vector) {})
 	a.cost += 3 * len(a.lines)
-	a.machine.endLoop(cells, last, p.streams)
+	a.machine.endLoop(cells, last, a.gap, p.streams)
 	return a
 }
 
@@ -178,7 +179,7 @@ func (a *assembler) instructionOf(s *step, ordinal int) instruction {
 		i.args = append(i.args, a.vectorOf(arg, ordinal))
 	}
 	results := 1
-	if s.op.writes() {
+	if s.op.acts() {
 		results = 0
 	} else if s.op == loadBlock {
 		results = int(s.number)

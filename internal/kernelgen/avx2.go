@@ -108,17 +108,26 @@ func (m avx2) startLoop(cells int, last address) {
 	m.place("loop")
 }
 
-func (m avx2) endLoop(cells int, last address, _ []*stream) {
+func (m avx2) endLoop(cells int, last, gap address, _ []*stream) {
 	m.emit("ADDQ $%d, CX", cells)
+	if gap.base != nowhere {
+		m.emit("CMPQ CX, %s", m.at(last))
+		m.emit("JGT tail")
+		m.emit("MOVL %s, AX", m.at(gap))
+		m.emit("ADDQ AX, CX")
+	}
 	m.emit("CMPQ CX, %s", m.at(last))
 	m.emit("JLE loop")
+	if gap.base != nowhere {
+		m.place("tail")
+	}
 	m.emit("MOVQ %s, AX", m.at(last))
 	m.emit("SUBQ CX, AX")
 	m.emit("ADDQ AX, CX")
 	m.emit("LEAQ %s, R14", m.at(m.pool.edge()))
 	m.emit("LEAQ (R14)(AX*4), R14")
 	m.emit("CMPQ AX, $%d", -cells)
-	m.emit("JNE loop")
+	m.emit("JGT loop")
 	m.finish(1)
 }
 
@@ -157,6 +166,8 @@ func (m avx2) store(register int, to address) {
 	m.emit("VPACKUSWB X14, X14, X14")
 	m.emit("VMOVQ X14, %s", m.at(to))
 }
+
+func (m avx2) prefetch(from address) { m.emit("PREFETCHT0 %s", m.at(from)) }
 
 // unlessOverlap emits the usual way in the loop, and that for its last round among the stubs.
 func (m avx2) unlessOverlap(rare, usual func()) {

@@ -155,6 +155,13 @@ func (t *translator) intrinsic(name string, args []value) (result value, ok bool
 	case kernelPackage + ".Clustered":
 		t.clustered[arg(0)] = true
 		return arg(0), true
+	case kernelPackage + ".Prefetch":
+		cells := as[slice](t, args[0])
+		t.prefetch(cells.array, t.apply(add, cells.first, t.times(arg(1), cells.array.scale)))
+		return nil, true
+	case kernelPackage + ".Skip":
+		t.skip(arg(0))
+		return nil, true
 	case kernelPackage + ".Add":
 		e, ok := as[pointer](t, args[0]).to.(element)
 		if !ok {

@@ -75,6 +75,12 @@ func (a *assembler) emitStep(i instruction, now int) {
 		a.machine.load(a.addressOf(i), results[0])
 	case loadOne:
 		a.machine.compute(i.step, i.ordinal, results, []operand{{-1, a.addressOf(i)}})
+	case prefetch:
+		a.machine.prefetch(a.addressOf(i))
+	case skip:
+		if i.ordinal == 0 {
+			a.gap = a.addressOf(i)
+		}
 	case saveVector:
 		a.machine.storeFresh(args[0].register, a.addressOf(i), i.ordinal)
 	case store, addTo:

@@ -21,11 +21,13 @@ type machine interface {
 	// point sets a stream's pointer, given where its first index is.
 	point(s *stream, first address)
 	// startLoop and endLoop go over the row, that many cells at a time. The last round may overlap the one before.
+	// After each round, the loop leaves out as many cells as the gap says, if there is one.
 	startLoop(cells int, scratch address)
-	endLoop(cells int, scratch address, streams []*stream)
+	endLoop(cells int, scratch, gap address, streams []*stream)
 
 	load(from address, register int)
 	store(register int, to address)
+	prefetch(from address)
 	// storeFresh stores a step's lanes that are not in the overlap. It may add to the stubs.
 	storeFresh(register int, to address, ordinal int)
 	// compute takes each step that has a result. ordinal is that of the vector among the interleaved ones.

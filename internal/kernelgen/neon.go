@@ -142,7 +142,7 @@ func (m neon) startLoop(cells int, _ address) {
 	m.place("loop")
 }
 
-func (m neon) endLoop(cells int, _ address, streams []*stream) {
+func (m neon) endLoop(cells int, _, gap address, streams []*stream) {
 	eachMoving := func(job func(s *stream)) {
 		for _, s := range streams {
 			if s.moves && m.pointers[s].register >= 0 {
@@ -152,15 +152,25 @@ func (m neon) endLoop(cells int, _ address, streams []*stream) {
 	}
 	eachMoving(func(s *stream) { m.emit("ADD $%d, %s", cells*s.unit(), m.pointer(s)) })
 	m.emit("ADD $%d, R0", cells)
+	if gap.base != nowhere {
+		m.emit("CMP R2, R0")
+		m.emit("BGT tail")
+		m.emit("MOVWU %s, R6", m.at(gap))
+		m.emit("ADD R6, R0")
+		eachMoving(func(s *stream) { m.emit("ADD R6<<%d, %s", shiftOf(s), m.pointer(s)) })
+	}
 	m.emit("CMP R2, R0")
 	m.emit("BLE loop")
+	if gap.base != nowhere {
+		m.place("tail")
+	}
 	m.emit("SUB R2, R0, R5")
 	m.emit("MOVD R2, R0")
 	m.emit("MOVD $%s, R3", m.at(m.pool.edge()))
 	m.emit("SUB R5<<2, R3")
 	eachMoving(func(s *stream) { m.emit("SUB R5<<%d, %s", shiftOf(s), m.pointer(s)) })
 	m.emit("CMP $%d, R5", cells)
-	m.emit("BNE loop")
+	m.emit("BLT loop")
 	m.finish(1)
 }
 
@@ -201,6 +211,9 @@ func (m neon) store(register int, to address) {
 	m.word(0x0e212800, "xtn v%d.8b, v%d.8h", 30, 30)
 	m.emit("FMOVS F30, %s", m.at(to))
 }
+
+// prefetch leaves out the offset of an interleaved vector, as they all fit one cache line.
+func (m neon) prefetch(from address) { m.emit("PRFM (%s), PLDL1KEEP", m.pointer(from.stream)) }
 
 // unlessOverlap emits the usual way in the loop, and that for its last round among the stubs.
 func (m neon) unlessOverlap(rare, usual func()) {

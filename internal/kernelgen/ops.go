@@ -129,6 +129,8 @@ var (
 	loadVector = new(op) // from the stream, at the offset
 	loadOne    = new(op) // likewise, into every lane
 	saveVector = new(op)
+	prefetch   = new(op) // from a stream of its own, which may lie beyond its array
+	skip       = new(op) // the loop's end reads a gap from the stream, at the offset
 	loadBlock  = new(op) // that many neighbours at an index
 	blockPart  = new(op) // the one of that number
 
@@ -143,5 +145,8 @@ const (
 )
 
 func (o *op) writes() bool { return o == store || o == addTo || o == saveVector }
+
+// acts reports whether the op is kept though it has no result.
+func (o *op) acts() bool { return o.writes() || o == prefetch || o == skip }
 
 func (o *op) reads() bool { return o == load || o == loadVector || o == loadOne || o == loadBlock }

@@ -12,7 +12,7 @@ func (p *program) prune() {
 		keep(r.value)
 	}
 	p.body.visit(func(s *step) {
-		if s.op.writes() {
+		if s.op.acts() {
 			keep(s)
 		}
 	})

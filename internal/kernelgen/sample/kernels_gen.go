@@ -432,3 +432,73 @@ func branchesVector(args *Planes, from, to, y int) (total kernel.Sum, done bool)
 	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	return total, done
 }
+
+// skipsKernel runs skips on the CPU or on a device.
+var skipsKernel = kernel.Register(&kernel.Kernel[Planes, kernel.Sum]{
+	Description: kernel.Description{
+		Name:   "sample.skips",
+		Source: skipsGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "gaps"},
+			{Path: "heights.At"},
+			{Path: "out", Written: true},
+		},
+		Results: 1,
+		Lanes:   16,
+	},
+	Row:    skipsBest,
+	Plain:  skipsPlain,
+	Vector: skipsVector,
+	Merge:  skipsMerge,
+	Decode: func(counters []int64) (total kernel.Sum) {
+		total = kernel.Sum(counters[0])
+		return total
+	},
+})
+
+// skipsRow runs skips on the cells from one x up to another.
+func skipsRow(args *Planes, from, to, y int) kernel.Sum {
+	return skipsBest(args, from, to, y)
+}
+
+func skipsBest(args *Planes, from, to, y int) kernel.Sum {
+	if kernel.Watched {
+		kernel.Watch("sample.skips", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := skipsVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("sample.skips")
+		}
+	}
+	return skipsPlain(args, from, to, y)
+}
+
+func skipsPlain(args *Planes, from, to, y int) (total kernel.Sum) {
+	for x := from; x < to; x++ {
+		total = skipsMerge(total, skips(args, x, y))
+	}
+	return total
+}
+
+func skipsMerge(total, part kernel.Sum) kernel.Sum {
+	total += part
+	return total
+}
+
+func skipsVector(args *Planes, from, to, y int) (total kernel.Sum, done bool) {
+	if to-from < 16 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [2][16]uint32
+	done = skipsAssembly(args, from, y, to-from, &lanes[0][0])
+	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	return total, done
+}

@@ -192,7 +192,7 @@ DATA constants<>+1648(SB)/8, $0x0000003200000032
 DATA constants<>+1656(SB)/8, $0x0000003200000032
 GLOBL constants<>(SB), RODATA|NOPTR, $1664
 
-TEXT ·stencilAssembly(SB), 0, $176-41
+TEXT ·stencilAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -208,17 +208,20 @@ TEXT ·stencilAssembly(SB), 0, $176-41
 	VDUP R6, V3.S4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R1)
+	WORD $0x4f245441 // shl v1.4s, v2.4s, #4
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVWU 0(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ F1, 16(R1)
+	FMOVQ F1, 32(R1)
 	FMOVQ 16(R4), F1
 	WORD $0x4ea19c44 // mul v4.4s, v2.4s, v1.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	FMOVQ F4, 32(R1)
+	FMOVQ F4, 48(R1)
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 48(R1)
+	FMOVQ F2, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 216(R5), R6
 	VDUP R6, V5.S4
@@ -226,7 +229,7 @@ TEXT ·stencilAssembly(SB), 0, $176-41
 	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 64(R1)
+	FMOVQ F1, 80(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
 	FMOVQ 32(R4), F8
@@ -254,20 +257,20 @@ TEXT ·stencilAssembly(SB), 0, $176-41
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
 	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
-	FMOVQ F9, 80(R1)
-	MOVW 80(R1), R5
+	FMOVQ F9, 96(R1)
+	MOVW 96(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD lanes+32(FP), R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 16(R5), R5
-	MOVW 64(R1), R6
+	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 16(R5), R5
-	MOVW 32(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -276,17 +279,22 @@ TEXT ·stencilAssembly(SB), 0, $176-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
 	MOVD 208(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R12
+	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 64(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R13
+	MOVD R5, R14
 	FMOVQ 0(R4), F0
-	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F1
 	FMOVQ 48(R4), F2
 	FMOVQ 64(R4), F3
 	FMOVQ 80(R4), F4
@@ -296,6 +304,7 @@ TEXT ·stencilAssembly(SB), 0, $176-41
 	MOVD ZR, R3
 loop:
 	FMOVQ 4(R9), F5
+	PRFM (R10), PLDL1KEEP
 	FMOVQ 0(R9), F6
 	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
 	WORD $0x4ea034c7 // cmgt v7.4s, v6.4s, v0.4s
@@ -311,7 +320,7 @@ loop:
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
 	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
 	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	FMOVQ 0(R10), F6
+	FMOVQ 0(R11), F6
 	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
 	WORD $0x4ea034c7 // cmgt v7.4s, v6.4s, v0.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -319,7 +328,7 @@ loop:
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
 	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	FMOVQ 0(R11), F6
+	FMOVQ 0(R12), F6
 	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
 	WORD $0x4ea034c8 // cmgt v8.4s, v6.4s, v0.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -329,10 +338,10 @@ loop:
 	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
 	WORD $0x6ea884a6 // sub v6.4s, v5.4s, v8.4s
 	CBNZ R3, overlap1
-	FMOVQ F6, 0(R12)
+	FMOVQ F6, 0(R13)
 stored2:
 	WORD $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
-	FMOVQ 0(R13), F6
+	FMOVQ 0(R14), F6
 	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
 	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
 	FMOVQ 0(R8), F7
@@ -361,6 +370,7 @@ stored10:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
+	ADD $16, R14
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -373,8 +383,9 @@ stored10:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	SUB R5<<2, R13
+	SUB R5<<2, R14
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -383,10 +394,10 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R12), F31
+	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 0(R12)
+	FMOVQ F31, 0(R13)
 	B stored2
 overlap3:
 	FMOVQ 0(R8), F31
@@ -442,7 +453,7 @@ TEXT ·arithmeticAssembly(SB), 0, $144-41
 	MOVWU 216(R5), R6
 	VDUP R6, V3.S4
 	MOVD args+0(FP), R5
-	MOVWU 264(R5), R6
+	MOVWU 288(R5), R6
 	VDUP R6, V4.S4
 	MOVD count+24(FP), R6
 	VDUP R6, V5.S4
@@ -485,7 +496,7 @@ TEXT ·arithmeticAssembly(SB), 0, $144-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 256(R5), R5
+	MOVD 280(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -815,7 +826,7 @@ stored8:
 	SUB R5<<2, R8
 	SUB R5<<2, R11
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -889,7 +900,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 112(R1)
 	MOVD args+0(FP), R5
-	MOVWU 264(R5), R6
+	MOVWU 288(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
 	MOVWU 120(R5), R6
@@ -1004,7 +1015,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 256(R5), R5
+	MOVD 280(R5), R5
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
@@ -1029,7 +1040,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R20
 	MOVD args+0(FP), R5
-	MOVD 280(R5), R5
+	MOVD 304(R5), R5
 	MOVD $0(R5), R5
 	MOVW 176(R1), R6
 	ADD R6<<2, R5, R5
@@ -1637,7 +1648,7 @@ stored18:
 	SUB R5<<0, R20
 	SUB R5<<2, R21
 	CMP $12, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1921,7 +1932,7 @@ lane15:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1998,7 +2009,7 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $940(R5), R5
+	MOVD $964(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -2013,18 +2024,18 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD $808(R5), R5
+	MOVD $832(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1472(R5), R5
+	MOVD 1496(R5), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1472(R5), R5
+	MOVD 1496(R5), R5
 	MOVD $652(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
@@ -2153,7 +2164,7 @@ skip15:
 	SUB R5<<2, R12
 	SUB R5<<2, R13
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2318,7 +2329,7 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	FMOVQ F3, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 264(R5), R6
+	MOVWU 288(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
 	MOVWU 96(R5), R6
@@ -2375,7 +2386,7 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	MOVD lanes+32(FP), R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 256(R5), R5
+	MOVD 280(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -3681,7 +3692,7 @@ stored17:
 	SUB R5<<2, R8
 	SUB R5<<2, R12
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3731,3 +3742,187 @@ overlap16:
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 32(R10)
 	B stored17
+
+TEXT ·skipsAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 264(R5), R6
+	VDUP R6, V2.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 216(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V3.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V4.S4
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea21c05 // orr v5.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea31c02 // orr v2.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	FMOVQ F5, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 256(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 208(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 0(R4), F0
+	FMOVQ 0(R1), F1
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V2.S4
+	FMOVQ 768(R4), F31
+	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
+	VDUP R0, V3.S4
+	FMOVQ 784(R4), F31
+	WORD $0x4ebf8463 // add v3.4s, v3.4s, v31.4s
+	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
+	FMOVQ 0(R9), F4
+	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
+	FMOVQ 16(R9), F5
+	WORD $0x4ea034a5 // cmgt v5.4s, v5.4s, v0.4s
+	FMOVQ 0(R11), F6
+	FMOVQ 0(R10), F7
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	FMOVQ 16(R11), F8
+	FMOVQ 16(R10), F9
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
+	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	CBNZ R3, overlap1
+	FMOVQ F6, 0(R10)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F8, 16(R10)
+stored4:
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	FMOVQ 0(R8), F2
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	FMOVQ 16(R8), F3
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	CBNZ R3, overlap5
+	FMOVQ F2, 0(R8)
+stored6:
+	CBNZ R3, overlap7
+	FMOVQ F3, 16(R8)
+stored8:
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FMOVQ 64(R8), F2
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	FMOVQ 80(R8), F2
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	CBNZ R3, overlap9
+	FMOVQ F4, 64(R8)
+stored10:
+	CBNZ R3, overlap11
+	FMOVQ F5, 80(R8)
+stored12:
+	ADD $32, R9
+	ADD $32, R11
+	ADD $32, R10
+	ADD $8, R0
+	CMP R2, R0
+	BGT tail
+	MOVWU 0(R9), R6
+	ADD R6, R0
+	ADD R6<<2, R9
+	ADD R6<<2, R11
+	ADD R6<<2, R10
+	CMP R2, R0
+	BLE loop
+tail:
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R11
+	SUB R5<<2, R10
+	CMP $8, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored2
+overlap3:
+	FMOVQ 16(R10), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 16(R10)
+	B stored4
+overlap5:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored6
+overlap7:
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 16(R8)
+	B stored8
+overlap9:
+	FMOVQ 64(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 64(R8)
+	B stored10
+overlap11:
+	FMOVQ 80(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 80(R8)
+	B stored12

@@ -1445,3 +1445,30 @@ void invocation(int column, int piece) {
   if (total0.y != 0u) add5(1, int(total0.y));
 }
 `
+
+const skipsGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  uvec2 total0 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v1 = x;
+    int v2 = y;
+    int v3 = v2 * v0;
+    int v4 = v1 + v3;
+    int v5 = read0(v4);
+    bool v6 = v5 > int(0x0u);
+    bool v7 = v6 != true;
+    if (v7) {
+      int v8 = read1(v4);
+      int v9 = read2(v4);
+      int v10 = v8 + v9;
+      write2(v4, v10);
+    }
+    int v11 = v6 ? int(0x0u) : v1;
+    total0 = addWide(total0, v11);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add3(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add3(1, int(total0.y));
+}
+`

@@ -27,3 +27,7 @@ func columnsAssembly(*Planes, int, int, int, *uint32) bool {
 func branchesAssembly(*Planes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
+
+func skipsAssembly(*Planes, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}

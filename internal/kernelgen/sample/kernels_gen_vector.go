@@ -21,3 +21,6 @@ func columnsAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool
 
 //go:noescape
 func branchesAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func skipsAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)

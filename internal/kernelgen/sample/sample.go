@@ -28,6 +28,7 @@ type Planes struct {
 	pixels            []pixel
 	pairs             [][2]float32
 	out, outSums      []int32
+	gaps              []int32
 	outFloats         []float32
 	outSides          *[2][4096]int32
 	outTable          table
@@ -55,6 +56,7 @@ type totals struct {
 func stencil(p *Planes, x, y int) totals {
 	cell := y*p.stride + x
 	here := p.heights.At[cell]
+	kernel.Prefetch(p.heights.At, cell+16*p.stride)
 	var moved int32
 	for _, way := range &around {
 		if fall := here - p.heights.At[cell+way[1]*p.stride+way[0]]; fall > 0 {
@@ -157,4 +159,15 @@ func branches(p *Planes, x, y int) kernel.Sum {
 	}
 	p.out[cell] = int32(second/16 + first)
 	return -1
+}
+
+//gully:kernel interleave=2
+func skips(p *Planes, x, y int) kernel.Sum {
+	cell := y*p.stride + x
+	kernel.Skip(p.gaps[cell])
+	if p.gaps[cell] > 0 {
+		return 0
+	}
+	p.out[cell] += p.heights.At[cell]
+	return kernel.Sum(x)
 }

@@ -35,6 +35,12 @@ func newPlanes(seed uint64) *Planes {
 		pairs:    filled(func() [2]float32 { return [2]float32{float(), float()} }),
 		outSides: new([2][4096]int32), outTable: table{levels: [131]uint8(filled(level))}, outOther: &table{},
 	}
+	p.gaps = make([]int32, cells)
+	for i := cells - 2; i >= 0; i-- {
+		if r.IntN(24) > 0 {
+			p.gaps[i] = p.gaps[i+1] + 1
+		}
+	}
 	if seed%3 == 0 {
 		p.absent = filled(float)
 	}
@@ -87,6 +93,7 @@ func TestEveryFormGivesTheSameBits(t *testing.T) {
 	compare(t, device, scattersKernel)
 	compare(t, device, columnsKernel)
 	compare(t, device, branchesKernel)
+	compare(t, device, skipsKernel)
 }
 
 func TestARowBeyondItsArrayIsDeclinedUntouched(t *testing.T) {

@@ -169,7 +169,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -325,7 +325,7 @@ stored2:
 	SUB R5<<0, R9
 	SUB R5<<0, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -451,60 +451,45 @@ TEXT ·splitAssembly(SB), 0, $256-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 1616(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
 	MOVD $5912(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R9
+	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD $1816(R5), R5
-	MOVW 0(R1), R6
+	MOVD 1616(R5), R5
+	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R11
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 1664(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD $80(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD $592(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R14
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 1688(R5), R5
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R15
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 1712(R5), R5
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R16
+	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 1736(R5), R5
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R17
+	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 1760(R5), R5
 	MOVW 128(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R19
+	MOVD R5, R15
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -515,35 +500,35 @@ loop:
 	WORD $0x4ebf8400 // add v0.4s, v0.4s, v31.4s
 	FMOVQ 0(R1), F1
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	FMOVQ 0(R11), F0
+	FMOVQ 0(R10), F0
 	FMOVQ 16(R1), F2
 	WORD $0x6ea26c03 // umin v3.4s, v0.4s, v2.4s
 	VMOV V3.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F4
 	VMOV V3.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V4.S[1]
 	VMOV V3.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V4.S[2]
 	VMOV V3.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V4.S[3]
 	FMOVQ 32(R1), F3
 	WORD $0x6ea36c03 // umin v3.4s, v0.4s, v3.4s
 	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
 	VMOV V3.S[0], R6
-	ADD R6<<0, R12, R6
+	ADD R6<<0, R11, R6
 	VLD1 (R6), V5.B[0]
 	VMOV V3.S[1], R6
-	ADD R6<<0, R12, R6
+	ADD R6<<0, R11, R6
 	VLD1 (R6), V5.B[4]
 	VMOV V3.S[2], R6
-	ADD R6<<0, R12, R6
+	ADD R6<<0, R11, R6
 	VLD1 (R6), V5.B[8]
 	VMOV V3.S[3], R6
-	ADD R6<<0, R12, R6
+	ADD R6<<0, R11, R6
 	VLD1 (R6), V5.B[12]
 	FMOVQ 48(R1), F3
 	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
@@ -554,16 +539,16 @@ loop:
 	FMOVQ 80(R1), F9
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F10
 	VMOV V8.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F11
 	VMOV V8.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F12
 	VMOV V8.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F13
 	WORD $0x4e8b395e // zip1 v30.4s, v10.4s, v11.4s
 	WORD $0x4e8b795f // zip2 v31.4s, v10.4s, v11.4s
@@ -575,16 +560,16 @@ loop:
 	WORD $0x4eca3bca // zip1 v10.2d, v30.2d, v10.2d
 	WORD $0x6ea96c08 // umin v8.4s, v0.4s, v9.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F13
 	VMOV V8.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F14
 	VMOV V8.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F15
 	VMOV V8.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F16
 	WORD $0x4e8e39be // zip1 v30.4s, v13.4s, v14.4s
 	WORD $0x4e8e79bf // zip2 v31.4s, v13.4s, v14.4s
@@ -597,16 +582,16 @@ loop:
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
 	WORD $0x6ea06d29 // umin v9.4s, v9.4s, v0.4s
 	VMOV V9.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F0
 	VMOV V9.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F7
 	VMOV V9.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F8
 	VMOV V9.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVQ (R6), F14
 	WORD $0x4e87381e // zip1 v30.4s, v0.4s, v7.4s
 	WORD $0x4e87781f // zip2 v31.4s, v0.4s, v7.4s
@@ -632,117 +617,117 @@ loop:
 	WORD $0x6eb0a93f // umaxv s31, v9.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	FMOVQ 0(R9), F1
+	FMOVQ 0(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F14
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V14.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V14.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V14.S[3]
-	FMOVQ 512(R9), F1
+	FMOVQ 512(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F15
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V15.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V15.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V15.S[3]
-	FMOVQ 1024(R9), F1
+	FMOVQ 1024(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F16
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V16.S[3]
-	FMOVQ 1536(R9), F1
+	FMOVQ 1536(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F17
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V17.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V17.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V17.S[3]
-	FMOVQ 2048(R9), F1
+	FMOVQ 2048(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F18
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V18.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V18.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V18.S[3]
-	FMOVQ 2560(R9), F1
+	FMOVQ 2560(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F19
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V19.S[3]
-	FMOVQ 3072(R9), F1
+	FMOVQ 3072(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F20
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V20.S[3]
-	FMOVQ 3584(R9), F1
+	FMOVQ 3584(R8), F1
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
 	VMOV V2.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	FMOVS (R6), F1
 	VMOV V2.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V1.S[1]
 	VMOV V2.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V1.S[2]
 	VMOV V2.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R9, R6
 	VLD1 (R6), V1.S[3]
 skip1:
 	WORD $0x6ea91dca // bit v10.16b, v14.16b, v9.16b
@@ -903,18 +888,18 @@ skip1:
 	WORD $0x6e2ffcc6 // fdiv v6.4s, v6.4s, v15.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	CBNZ R3, overlap2
-	FMOVQ F10, 0(R13)
+	FMOVQ F10, -5832(R8)
 stored3:
 	CBNZ R3, overlap4
-	FMOVQ F3, 0(R14)
+	FMOVQ F3, -5320(R8)
 stored5:
 	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
 	WORD $0x6e2ffe52 // fdiv v18.4s, v18.4s, v15.4s
 	CBNZ R3, overlap6
-	FMOVQ F14, 0(R10)
+	FMOVQ F14, -4096(R8)
 stored7:
 	CBNZ R3, overlap8
-	FMOVQ F18, 512(R10)
+	FMOVQ F18, -3584(R8)
 stored9:
 	FMOVQ 576(R4), F0
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
@@ -924,15 +909,15 @@ stored9:
 	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
 	CBNZ R3, overlap10
-	FMOVQ F14, 0(R15)
+	FMOVQ F14, 0(R12)
 stored11:
 	WORD $0x6e2ffe94 // fdiv v20.4s, v20.4s, v15.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
 	CBNZ R3, overlap12
-	FMOVQ F20, 1024(R10)
+	FMOVQ F20, -3072(R8)
 stored13:
 	CBNZ R3, overlap14
-	FMOVQ F23, 1536(R10)
+	FMOVQ F23, -2560(R8)
 stored15:
 	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
@@ -941,15 +926,15 @@ stored15:
 	WORD $0x4f3056f7 // shl v23.4s, v23.4s, #16
 	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
 	CBNZ R3, overlap16
-	FMOVQ F20, 0(R16)
+	FMOVQ F20, 0(R13)
 stored17:
 	WORD $0x6e2fff39 // fdiv v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fff9c // fdiv v28.4s, v28.4s, v15.4s
 	CBNZ R3, overlap18
-	FMOVQ F25, 2048(R10)
+	FMOVQ F25, -2048(R8)
 stored19:
 	CBNZ R3, overlap20
-	FMOVQ F28, 2560(R10)
+	FMOVQ F28, -1536(R8)
 stored21:
 	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
@@ -958,15 +943,15 @@ stored21:
 	WORD $0x4f30579c // shl v28.4s, v28.4s, #16
 	WORD $0x4ebc1f39 // orr v25.16b, v25.16b, v28.16b
 	CBNZ R3, overlap22
-	FMOVQ F25, 0(R17)
+	FMOVQ F25, 0(R14)
 stored23:
 	WORD $0x6e2fff18 // fdiv v24.4s, v24.4s, v15.4s
 	WORD $0x6e2ffc42 // fdiv v2.4s, v2.4s, v15.4s
 	CBNZ R3, overlap24
-	FMOVQ F24, 3072(R10)
+	FMOVQ F24, -1024(R8)
 stored25:
 	CBNZ R3, overlap26
-	FMOVQ F2, 3584(R10)
+	FMOVQ F2, -512(R8)
 stored27:
 	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
@@ -975,17 +960,14 @@ stored27:
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4ea21f18 // orr v24.16b, v24.16b, v2.16b
 	CBNZ R3, overlap28
-	FMOVQ F24, 0(R19)
+	FMOVQ F24, 0(R15)
 stored29:
-	ADD $16, R11
-	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R8
+	ADD $16, R12
 	ADD $16, R13
 	ADD $16, R14
-	ADD $16, R10
 	ADD $16, R15
-	ADD $16, R16
-	ADD $16, R17
-	ADD $16, R19
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -993,17 +975,14 @@ stored29:
 	MOVD R2, R0
 	MOVD $192(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R11
-	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R8
+	SUB R5<<2, R12
 	SUB R5<<2, R13
 	SUB R5<<2, R14
-	SUB R5<<2, R10
 	SUB R5<<2, R15
-	SUB R5<<2, R16
-	SUB R5<<2, R17
-	SUB R5<<2, R19
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1012,88 +991,88 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap2:
-	FMOVQ 0(R13), F31
+	FMOVQ -5832(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 0(R13)
+	FMOVQ F31, -5832(R8)
 	B stored3
 overlap4:
-	FMOVQ 0(R14), F31
+	FMOVQ -5320(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 0(R14)
+	FMOVQ F31, -5320(R8)
 	B stored5
 overlap6:
-	FMOVQ 0(R10), F31
+	FMOVQ -4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 0(R10)
+	FMOVQ F31, -4096(R8)
 	B stored7
 overlap8:
-	FMOVQ 512(R10), F31
+	FMOVQ -3584(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 512(R10)
+	FMOVQ F31, -3584(R8)
 	B stored9
 overlap10:
-	FMOVQ 0(R15), F31
+	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 0(R15)
+	FMOVQ F31, 0(R12)
 	B stored11
 overlap12:
-	FMOVQ 1024(R10), F31
+	FMOVQ -3072(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 1024(R10)
+	FMOVQ F31, -3072(R8)
 	B stored13
 overlap14:
-	FMOVQ 1536(R10), F31
+	FMOVQ -2560(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 1536(R10)
+	FMOVQ F31, -2560(R8)
 	B stored15
 overlap16:
-	FMOVQ 0(R16), F31
+	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 0(R16)
+	FMOVQ F31, 0(R13)
 	B stored17
 overlap18:
-	FMOVQ 2048(R10), F31
+	FMOVQ -2048(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
-	FMOVQ F31, 2048(R10)
+	FMOVQ F31, -2048(R8)
 	B stored19
 overlap20:
-	FMOVQ 2560(R10), F31
+	FMOVQ -1536(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
-	FMOVQ F31, 2560(R10)
+	FMOVQ F31, -1536(R8)
 	B stored21
 overlap22:
-	FMOVQ 0(R17), F31
+	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
-	FMOVQ F31, 0(R17)
+	FMOVQ F31, 0(R14)
 	B stored23
 overlap24:
-	FMOVQ 3072(R10), F31
+	FMOVQ -1024(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
-	FMOVQ F31, 3072(R10)
+	FMOVQ F31, -1024(R8)
 	B stored25
 overlap26:
-	FMOVQ 3584(R10), F31
+	FMOVQ -512(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
-	FMOVQ F31, 3584(R10)
+	FMOVQ F31, -512(R8)
 	B stored27
 overlap28:
-	FMOVQ 0(R19), F31
+	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
-	FMOVQ F31, 0(R19)
+	FMOVQ F31, 0(R15)
 	B stored29
 
 TEXT ·measureSlopeAssembly(SB), 0, $240-41
@@ -1242,21 +1221,6 @@ TEXT ·measureSlopeAssembly(SB), 0, $240-41
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
-	MOVD args+0(FP), R5
-	MOVD $1104(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R16
-	MOVD args+0(FP), R5
-	MOVD $80(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R17
-	MOVD args+0(FP), R5
-	MOVD $592(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R19
 	FMOVQ 96(R1), F0
 	FMOVQ 736(R4), F1
 	FMOVQ 432(R4), F2
@@ -1574,7 +1538,7 @@ skip1:
 	FMOVQ 448(R4), F17
 	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	CBNZ R3, overlap2
-	FMOVQ F7, 0(R16)
+	FMOVQ F7, -4808(R9)
 stored3:
 	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
 	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
@@ -1596,10 +1560,10 @@ stored3:
 	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	CBNZ R3, overlap4
-	FMOVQ F16, 0(R17)
+	FMOVQ F16, -5832(R9)
 stored5:
 	CBNZ R3, overlap6
-	FMOVQ F5, 0(R19)
+	FMOVQ F5, -5320(R9)
 stored7:
 	ADD $16, R10
 	ADD $16, R9
@@ -1607,9 +1571,6 @@ stored7:
 	ADD $16, R13
 	ADD $16, R14
 	ADD $16, R15
-	ADD $16, R16
-	ADD $16, R17
-	ADD $16, R19
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -1623,11 +1584,8 @@ stored7:
 	SUB R5<<2, R13
 	SUB R5<<2, R14
 	SUB R5<<2, R15
-	SUB R5<<2, R16
-	SUB R5<<2, R17
-	SUB R5<<2, R19
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1636,22 +1594,22 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap2:
-	FMOVQ 0(R16), F31
+	FMOVQ -4808(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 0(R16)
+	FMOVQ F31, -4808(R9)
 	B stored3
 overlap4:
-	FMOVQ 0(R17), F31
+	FMOVQ -5832(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
-	FMOVQ F31, 0(R17)
+	FMOVQ F31, -5832(R9)
 	B stored5
 overlap6:
-	FMOVQ 0(R19), F31
+	FMOVQ -5320(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R19)
+	FMOVQ F31, -5320(R9)
 	B stored7
 
 TEXT ·findWayAssembly(SB), 0, $208-41
@@ -1873,7 +1831,7 @@ stored5:
 	SUB R5<<2, R10
 	SUB R5<<0, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

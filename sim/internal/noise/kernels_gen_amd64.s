@@ -631,7 +631,7 @@ stored7:
 	LEAQ constants<>+832(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1267,7 +1267,7 @@ stored45:
 	LEAQ constants<>+832(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1960,7 +1960,7 @@ stored7:
 	LEAQ constants<>+832(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2661,7 +2661,7 @@ stored45:
 	LEAQ constants<>+832(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2868,7 +2868,7 @@ stored2:
 	LEAQ constants<>+832(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3372,7 +3372,7 @@ stored7:
 	LEAQ constants<>+832(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

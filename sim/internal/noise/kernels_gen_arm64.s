@@ -641,7 +641,7 @@ stored7:
 	SUB R5<<2, R9
 	SUB R5<<2, R8
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1357,7 +1357,7 @@ stored44:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2114,7 +2114,7 @@ stored7:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2911,7 +2911,7 @@ stored45:
 	SUB R5<<2, R8
 	SUB R5<<2, R10
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3118,7 +3118,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3674,7 +3674,7 @@ stored7:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

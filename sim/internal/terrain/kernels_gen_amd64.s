@@ -342,7 +342,7 @@ stored17:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -523,7 +523,7 @@ stored2:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -736,7 +736,7 @@ stored3:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -842,7 +842,7 @@ stored6:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -989,7 +989,7 @@ stored6:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1790,7 +1790,7 @@ skip4:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2033,7 +2033,7 @@ stored16:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2544,7 +2544,7 @@ stored4:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2734,7 +2734,7 @@ skip9:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3013,7 +3013,7 @@ skip9:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3173,7 +3173,7 @@ stored2:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3243,7 +3243,7 @@ stored2:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3446,7 +3446,7 @@ stored16:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3578,7 +3578,7 @@ stored2:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3810,7 +3810,7 @@ stored30:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3976,7 +3976,7 @@ stored2:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -4252,7 +4252,7 @@ stored17:
 	LEAQ constants<>+320(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

@@ -302,7 +302,7 @@ stored17:
 	SUB R5<<2, R12
 	SUB R5<<2, R13
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -494,7 +494,7 @@ stored2:
 	SUB R5<<2, R10
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -704,7 +704,7 @@ stored3:
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -814,7 +814,7 @@ stored6:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -973,7 +973,7 @@ stored6:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1796,7 +1796,7 @@ skip4:
 	SUB R5<<2, R14
 	SUB R5<<2, R17
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2055,7 +2055,7 @@ stored16:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2529,7 +2529,7 @@ stored4:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2733,7 +2733,7 @@ skip9:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3049,7 +3049,7 @@ skip9:
 	SUB R5<<2, R14
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3202,7 +3202,7 @@ stored2:
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3271,7 +3271,7 @@ stored2:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3488,7 +3488,7 @@ stored16:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3623,7 +3623,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3873,7 +3873,7 @@ stored30:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -4040,7 +4040,7 @@ stored2:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -4347,7 +4347,7 @@ stored17:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -275,7 +275,7 @@ stored2:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -512,7 +512,7 @@ skip9:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -660,7 +660,7 @@ stored4:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -887,7 +887,7 @@ stored14:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1133,7 +1133,7 @@ skip5:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1362,7 +1362,7 @@ stored9:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2121,7 +2121,7 @@ stored22:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2293,7 +2293,7 @@ stored2:
 	LEAQ constants<>+256(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

@@ -217,7 +217,7 @@ stored2:
 	SUB R5<<2, R10
 	SUB R5<<0, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -446,7 +446,7 @@ skip9:
 	SUB R5<<2, R10
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -602,7 +602,7 @@ stored4:
 	SUB R5<<2, R9
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -849,7 +849,7 @@ stored14:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1083,7 +1083,7 @@ skip5:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1347,7 +1347,7 @@ stored9:
 	SUB R5<<2, R9
 	SUB R5<<0, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2010,7 +2010,7 @@ stored19:
 	SUB R5<<2, R8
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2173,7 +2173,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

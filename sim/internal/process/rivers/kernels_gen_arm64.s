@@ -311,36 +311,35 @@ TEXT ·gatherCellAssembly(SB), 0, $656-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 320(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVD 24(R5), R5
+	MOVD $528(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 496(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 32(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
+	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
 	MOVD $80(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R13
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 320(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVD $592(R5), R5
+	MOVD 24(R5), R5
 	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 496(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
@@ -373,21 +372,6 @@ TEXT ·gatherCellAssembly(SB), 0, $656-41
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R21
-	MOVD args+0(FP), R5
-	MOVD $528(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R22
-	MOVD args+0(FP), R5
-	MOVD $1040(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R23
-	MOVD args+0(FP), R5
-	MOVD $1552(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R24
 	FMOVQ 128(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 336(R4), F2
@@ -408,21 +392,21 @@ TEXT ·gatherCellAssembly(SB), 0, $656-41
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R10), F15
+	FMOVQ 0(R12), F15
 	WORD $0x4f2255f0 // shl v16.4s, v15.4s, #2
 	FMOVQ 16(R1), F17
 	WORD $0x6eb16e10 // umin v16.4s, v16.4s, v17.4s
 	VMOV V16.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F17
 	VMOV V16.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F18
 	VMOV V16.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F19
 	VMOV V16.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F20
 	WORD $0x4e923a3e // zip1 v30.4s, v17.4s, v18.4s
 	WORD $0x4e927a3f // zip2 v31.4s, v17.4s, v18.4s
@@ -435,16 +419,16 @@ loop:
 	FMOVQ 32(R1), F16
 	WORD $0x6eb06df0 // umin v16.4s, v15.4s, v16.4s
 	VMOV V16.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	FMOVS (R6), F20
 	VMOV V16.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V16.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V16.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	VLD1 (R6), V20.S[3]
 	WORD $0x6ea1fa30 // fsqrt v16.4s, v17.4s
 	MOVWU 80(R1), R6
@@ -549,9 +533,9 @@ skip2:
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	MOVWU 240(R1), R6
 	CBZ R6, skip4
-	FMOVQ 0(R14), F25
+	FMOVQ 512(R10), F25
 	WORD $0x6ea1e73a // fcmgt v26.4s, v25.4s, v1.4s
-	FMOVQ 0(R13), F27
+	FMOVQ 0(R10), F27
 	WORD $0x6e3bff3c // fdiv v28.4s, v25.4s, v27.4s
 	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
@@ -651,16 +635,16 @@ skip8:
 	WORD $0x6eae6fbd // umin v29.4s, v29.4s, v14.4s
 	FMOVQ F20, 624(R1)
 	VMOV V29.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V29.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V29.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V29.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
@@ -673,16 +657,16 @@ skip8:
 	WORD $0x4e2d1ef7 // and v23.16b, v23.16b, v13.16b
 	WORD $0x6eb76dd7 // umin v23.4s, v14.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V23.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V23.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -711,7 +695,7 @@ skip8:
 	WORD $0x6e601eef // bsl v15.16b, v23.16b, v0.16b
 	MOVWU 400(R1), R6
 	CBZ R6, skip9
-	FMOVQ 0(R10), F20
+	FMOVQ 0(R12), F20
 	FMOVQ 416(R1), F23
 	WORD $0x6eb76e97 // umin v23.4s, v20.4s, v23.4s
 	VMOV V23.S[0], R6
@@ -741,10 +725,10 @@ join12:
 	FMOVQ 224(R1), F23
 	WORD $0x6e6f1eb7 // bsl v23.16b, v21.16b, v15.16b
 	WORD $0x6ea1e70f // fcmgt v15.4s, v24.4s, v1.4s
-	FMOVQ 0(R14), F21
+	FMOVQ 512(R10), F21
 	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
 	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
-	FMOVQ 0(R13), F25
+	FMOVQ 0(R10), F25
 	WORD $0x6e30df3a // fmul v26.4s, v25.4s, v16.4s
 	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
@@ -862,20 +846,17 @@ join14:
 	WORD $0x6eb01c32 // bit v18.16b, v1.16b, v16.16b
 	WORD $0x6e771c30 // bsl v16.16b, v1.16b, v23.16b
 	CBNZ R3, overlap15
-	FMOVQ F17, 0(R22)
+	FMOVQ F17, 0(R9)
 stored16:
 	CBNZ R3, overlap17
-	FMOVQ F18, 0(R23)
+	FMOVQ F18, 512(R9)
 stored18:
 	CBNZ R3, overlap19
-	FMOVQ F16, 0(R24)
+	FMOVQ F16, 1024(R9)
 stored20:
+	ADD $16, R12
 	ADD $16, R10
-	ADD $16, R13
-	ADD $16, R14
-	ADD $16, R22
-	ADD $16, R23
-	ADD $16, R24
+	ADD $16, R9
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -883,14 +864,11 @@ stored20:
 	MOVD R2, R0
 	MOVD $576(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R12
 	SUB R5<<2, R10
-	SUB R5<<2, R13
-	SUB R5<<2, R14
-	SUB R5<<2, R22
-	SUB R5<<2, R23
-	SUB R5<<2, R24
+	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -899,36 +877,36 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip9:
-	FMOVQ 0(R10), F20
+	FMOVQ 0(R12), F20
 	B join10
 skip7:
 	FMOVQ F20, 624(R1)
-	FMOVQ 0(R10), F20
+	FMOVQ 0(R12), F20
 	B join11
 skip4:
 	FMOVQ F20, 624(R1)
-	FMOVQ 0(R10), F20
+	FMOVQ 0(R12), F20
 	B join12
 skip13:
 	FMOVQ 624(R1), F22
 	B join14
 overlap15:
-	FMOVQ 0(R22), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 0(R22)
+	FMOVQ F31, 0(R9)
 	B stored16
 overlap17:
-	FMOVQ 0(R23), F31
+	FMOVQ 512(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 0(R23)
+	FMOVQ F31, 512(R9)
 	B stored18
 overlap19:
-	FMOVQ 0(R24), F31
+	FMOVQ 1024(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
-	FMOVQ F31, 0(R24)
+	FMOVQ F31, 1024(R9)
 	B stored20
 
 TEXT ·lowerCellAssembly(SB), 0, $704-41
@@ -1144,99 +1122,77 @@ TEXT ·lowerCellAssembly(SB), 0, $704-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVD $80(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD $2064(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
 	MOVD 128(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R8
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 320(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R9
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
 	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 496(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R11
+	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 32(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVD $80(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R13
-	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVD $592(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
 	MOVD R5, R14
-	MOVD args+0(FP), R5
-	MOVD $2064(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R15
 	MOVD args+0(FP), R5
 	MOVD 80(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R16
+	MOVD R5, R15
 	MOVD args+0(FP), R5
 	MOVD 272(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R17
+	MOVD R5, R16
 	MOVD args+0(FP), R5
 	MOVD 368(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R19
+	MOVD R5, R17
 	MOVD args+0(FP), R5
 	MOVD 472(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R20
+	MOVD R5, R19
 	MOVD args+0(FP), R5
 	MOVD 176(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R21
+	MOVD R5, R20
 	MOVD args+0(FP), R5
 	MOVD 224(R5), R5
 	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R22
-	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVD $1104(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R23
+	MOVD R5, R21
 	MOVD args+0(FP), R5
 	MOVD $2576(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, R24
-	MOVD args+0(FP), R5
-	MOVD $2704(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R25
-	MOVD args+0(FP), R5
-	MOVD $3216(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R26
+	MOVD R5, R22
 	FMOVQ 128(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 96(R4), F2
@@ -1249,21 +1205,21 @@ TEXT ·lowerCellAssembly(SB), 0, $704-41
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R10), F7
+	FMOVQ 0(R12), F7
 	WORD $0x4f2254e8 // shl v8.4s, v7.4s, #2
 	FMOVQ 16(R1), F9
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F9
 	VMOV V8.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F10
 	VMOV V8.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F11
 	VMOV V8.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6<<2, R13, R6
 	FMOVQ (R6), F12
 	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
 	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
@@ -1276,16 +1232,16 @@ loop:
 	FMOVQ 32(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	FMOVS (R6), F12
 	VMOV V8.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	VLD1 (R6), V12.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	VLD1 (R6), V12.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R14, R6
 	VLD1 (R6), V12.S[3]
 	WORD $0x6ea1f928 // fsqrt v8.4s, v9.4s
 	MOVWU 80(R1), R6
@@ -1339,7 +1295,7 @@ join2:
 	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
 	MOVWU 96(R1), R6
 	CBZ R6, skip3
-	FMOVQ 0(R15), F8
+	FMOVQ 0(R9), F8
 	WORD $0x6ea1f913 // fsqrt v19.4s, v8.4s
 	MOVWU 80(R1), R6
 	CBZ R6, skip4
@@ -1397,16 +1353,16 @@ skip3:
 	FMOVQ 192(R1), F14
 	WORD $0x6eae6cef // umin v15.4s, v7.4s, v14.4s
 	VMOV V15.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	FMOVS (R6), F16
 	VMOV V15.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V15.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V15.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V16.S[3]
 	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
 join7:
@@ -1422,16 +1378,16 @@ join8:
 	FMOVQ 208(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R16, R6
+	ADD R6<<2, R15, R6
 	FMOVS (R6), F16
 	VMOV V8.S[1], R6
-	ADD R6<<2, R16, R6
+	ADD R6<<2, R15, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R16, R6
+	ADD R6<<2, R15, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R16, R6
+	ADD R6<<2, R15, R6
 	VLD1 (R6), V16.S[3]
 	FMOVQ 224(R1), F8
 	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
@@ -1439,9 +1395,9 @@ join8:
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	MOVWU 256(R1), R6
 	CBZ R6, skip9
-	FMOVQ 0(R14), F19
+	FMOVQ 512(R8), F19
 	WORD $0x6ea1e674 // fcmgt v20.4s, v19.4s, v1.4s
-	FMOVQ 0(R13), F21
+	FMOVQ 0(R8), F21
 	WORD $0x6e35fe76 // fdiv v22.4s, v19.4s, v21.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
@@ -1451,16 +1407,16 @@ join8:
 	CBZ R6, skip11
 	WORD $0x6eae6cf6 // umin v22.4s, v7.4s, v14.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	FMOVS (R6), F23
 	VMOV V22.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
 	WORD $0x4e251ef7 // and v23.16b, v23.16b, v5.16b
@@ -1491,16 +1447,16 @@ join12:
 	CBZ R6, skip14
 	WORD $0x6eae6cee // umin v14.4s, v7.4s, v14.4s
 	VMOV V14.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	FMOVS (R6), F25
 	VMOV V14.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V14.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V14.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
 	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
@@ -1515,16 +1471,16 @@ skip14:
 	FMOVQ 368(R1), F25
 	WORD $0x6eb96cf9 // umin v25.4s, v7.4s, v25.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R17, R6
+	ADD R6<<2, R16, R6
 	FMOVS (R6), F26
 	VMOV V25.S[1], R6
-	ADD R6<<2, R17, R6
+	ADD R6<<2, R16, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R17, R6
+	ADD R6<<2, R16, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V25.S[3], R6
-	ADD R6<<2, R17, R6
+	ADD R6<<2, R16, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
@@ -1546,16 +1502,16 @@ skip14:
 	FMOVQ 400(R1), F27
 	WORD $0x6ebb6e94 // umin v20.4s, v20.4s, v27.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V20.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V20.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -1568,16 +1524,16 @@ skip14:
 	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
 	WORD $0x6eb06f7b // umin v27.4s, v27.4s, v16.4s
 	VMOV V27.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V27.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V27.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V27.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
@@ -1609,16 +1565,16 @@ skip14:
 	FMOVQ 432(R1), F15
 	WORD $0x6eaf6cef // umin v15.4s, v7.4s, v15.4s
 	VMOV V15.S[0], R6
-	ADD R6<<2, R19, R6
+	ADD R6<<2, R17, R6
 	FMOVS (R6), F16
 	VMOV V15.S[1], R6
-	ADD R6<<2, R19, R6
+	ADD R6<<2, R17, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V15.S[2], R6
-	ADD R6<<2, R19, R6
+	ADD R6<<2, R17, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V15.S[3], R6
-	ADD R6<<2, R19, R6
+	ADD R6<<2, R17, R6
 	VLD1 (R6), V16.S[3]
 	WORD $0x4eaed40f // fsub v15.4s, v0.4s, v14.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
@@ -1701,16 +1657,16 @@ skip17:
 	FMOVQ 512(R1), F10
 	WORD $0x6eaa6cea // umin v10.4s, v7.4s, v10.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R20, R6
+	ADD R6<<2, R19, R6
 	FMOVS (R6), F13
 	VMOV V10.S[1], R6
-	ADD R6<<2, R20, R6
+	ADD R6<<2, R19, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V10.S[2], R6
-	ADD R6<<2, R20, R6
+	ADD R6<<2, R19, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V10.S[3], R6
-	ADD R6<<2, R20, R6
+	ADD R6<<2, R19, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4eac35ad // cmgt v13.4s, v13.4s, v12.4s
 	FMOVQ 64(R4), F10
@@ -1731,30 +1687,30 @@ skip17:
 	FMOVQ 560(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R21, R6
+	ADD R6<<2, R20, R6
 	FMOVS (R6), F10
 	VMOV V8.S[1], R6
-	ADD R6<<2, R21, R6
+	ADD R6<<2, R20, R6
 	VLD1 (R6), V10.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R21, R6
+	ADD R6<<2, R20, R6
 	VLD1 (R6), V10.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R21, R6
+	ADD R6<<2, R20, R6
 	VLD1 (R6), V10.S[3]
 	FMOVQ 576(R1), F8
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	VMOV V7.S[0], R6
-	ADD R6<<2, R22, R6
+	ADD R6<<2, R21, R6
 	FMOVS (R6), F8
 	VMOV V7.S[1], R6
-	ADD R6<<2, R22, R6
+	ADD R6<<2, R21, R6
 	VLD1 (R6), V8.S[1]
 	VMOV V7.S[2], R6
-	ADD R6<<2, R22, R6
+	ADD R6<<2, R21, R6
 	VLD1 (R6), V8.S[2]
 	VMOV V7.S[3], R6
-	ADD R6<<2, R22, R6
+	ADD R6<<2, R21, R6
 	VLD1 (R6), V8.S[3]
 	FMOVQ 592(R1), F7
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
@@ -1769,7 +1725,7 @@ skip17:
 skip18:
 	FMOVQ 544(R1), F7
 	WORD $0x6e6c1d47 // bsl v7.16b, v10.16b, v12.16b
-	FMOVQ 0(R23), F8
+	FMOVQ 1024(R8), F8
 	FMOVQ 768(R4), F10
 	WORD $0x6eaae50b // fcmgt v11.4s, v8.4s, v10.4s
 	WORD $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
@@ -1782,22 +1738,18 @@ skip18:
 	CBNZ R3, overlap19
 	WORD $0x0e6129fe // xtn v30.4h, v15.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R24)
+	FMOVS F30, 0(R22)
 stored20:
 	CBNZ R3, overlap21
-	FMOVQ F7, 0(R25)
+	FMOVQ F7, 640(R9)
 stored22:
 	CBNZ R3, overlap23
-	FMOVQ F9, 0(R26)
+	FMOVQ F9, 1152(R9)
 stored24:
-	ADD $16, R10
-	ADD $16, R13
-	ADD $16, R14
-	ADD $16, R15
-	ADD $16, R23
-	ADD $4, R24
-	ADD $16, R25
-	ADD $16, R26
+	ADD $16, R12
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R22
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -1805,16 +1757,12 @@ stored24:
 	MOVD R2, R0
 	MOVD $576(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R10
-	SUB R5<<2, R13
-	SUB R5<<2, R14
-	SUB R5<<2, R15
-	SUB R5<<2, R23
-	SUB R5<<0, R24
-	SUB R5<<2, R25
-	SUB R5<<2, R26
+	SUB R5<<2, R12
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<0, R22
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1846,31 +1794,31 @@ skip10:
 	FMOVQ 320(R4), F23
 	B join12
 skip9:
-	FMOVQ 0(R14), F19
-	FMOVQ 0(R13), F21
+	FMOVQ 512(R8), F19
+	FMOVQ 0(R8), F21
 	FMOVQ 16(R4), F22
 	B join16
 overlap19:
-	FMOVS 0(R24), F31
+	FMOVS 0(R22), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R24)
+	FMOVS F30, 0(R22)
 	B stored20
 overlap21:
-	FMOVQ 0(R25), F31
+	FMOVQ 640(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 0(R25)
+	FMOVQ F31, 640(R9)
 	B stored22
 overlap23:
-	FMOVQ 0(R26), F31
+	FMOVQ 1152(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 0(R26)
+	FMOVQ F31, 1152(R9)
 	B stored24
 
 TEXT ·lendAssembly(SB), 0, $304-41
@@ -2310,7 +2258,7 @@ stored2:
 	SUB R5<<2, R14
 	SUB R5<<2, R15
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
