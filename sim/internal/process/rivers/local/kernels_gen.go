@@ -30,6 +30,7 @@ var prepareKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    prepareBest,
 	Plain:  preparePlain,
@@ -52,6 +53,9 @@ func prepareBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := prepareVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("local.prepare")
 		}
 	}
 	return preparePlain(args, from, to, y)
@@ -91,6 +95,7 @@ var cutFirstKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    cutFirstBest,
 	Plain:  cutFirstPlain,
@@ -113,6 +118,9 @@ func cutFirstBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := cutFirstVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.cutFirst")
 		}
 	}
 	return cutFirstPlain(args, from, to, y)
@@ -152,6 +160,7 @@ var cutKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    cutBest,
 	Plain:  cutPlain,
@@ -174,6 +183,9 @@ func cutBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := cutVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.cut")
 		}
 	}
 	return cutPlain(args, from, to, y)
@@ -220,6 +232,7 @@ var cutLastKernel = kernel.Register(&kernel.Kernel[window, kernel.Sum]{
 			{Path: "flow.At", Written: true},
 		},
 		Results: 1,
+		Lanes:   8,
 	},
 	Row:    cutLastBest,
 	Plain:  cutLastPlain,
@@ -243,6 +256,9 @@ func cutLastBest(args *window, from, to, y int) kernel.Sum {
 	if simd.On() {
 		if total, done := cutLastVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.cutLast")
 		}
 	}
 	return cutLastPlain(args, from, to, y)
@@ -316,6 +332,7 @@ var loadAnywhereKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "dryness.values.At"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    loadAnywhereBest,
 	Plain:  loadAnywherePlain,
@@ -338,6 +355,9 @@ func loadAnywhereBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := loadAnywhereVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.loadAnywhere")
 		}
 	}
 	return loadAnywherePlain(args, from, to, y)
@@ -406,6 +426,7 @@ var loadInsideKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "dryness.values.At"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    loadInsideBest,
 	Plain:  loadInsidePlain,
@@ -428,6 +449,9 @@ func loadInsideBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := loadInsideVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.loadInside")
 		}
 	}
 	return loadInsidePlain(args, from, to, y)
@@ -482,6 +506,7 @@ var hardenAnywhereKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "ground.Plain.At"},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    hardenAnywhereBest,
 	Plain:  hardenAnywherePlain,
@@ -504,6 +529,9 @@ func hardenAnywhereBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := hardenAnywhereVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.hardenAnywhere")
 		}
 	}
 	return hardenAnywherePlain(args, from, to, y)
@@ -557,6 +585,7 @@ var hardenInsideKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "ground.Plain.At"},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    hardenInsideBest,
 	Plain:  hardenInsidePlain,
@@ -579,6 +608,9 @@ func hardenInsideBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := hardenInsideVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("local.hardenInside")
 		}
 	}
 	return hardenInsidePlain(args, from, to, y)
@@ -617,6 +649,7 @@ var sharpenKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   16,
 	},
 	Row:    sharpenBest,
 	Plain:  sharpenPlain,
@@ -639,6 +672,9 @@ func sharpenBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := sharpenVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("local.sharpen")
 		}
 	}
 	return sharpenPlain(args, from, to, y)
@@ -677,6 +713,7 @@ var raiseWaterKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    raiseWaterBest,
 	Plain:  raiseWaterPlain,
@@ -699,6 +736,9 @@ func raiseWaterBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := raiseWaterVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.raiseWater")
 		}
 	}
 	return raiseWaterPlain(args, from, to, y)
@@ -737,6 +777,7 @@ var lowerWaterKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    lowerWaterBest,
 	Plain:  lowerWaterPlain,
@@ -759,6 +800,9 @@ func lowerWaterBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := lowerWaterVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.lowerWater")
 		}
 	}
 	return lowerWaterPlain(args, from, to, y)
@@ -800,6 +844,7 @@ var findReceiversKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    findReceiversBest,
 	Plain:  findReceiversPlain,
@@ -822,6 +867,9 @@ func findReceiversBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := findReceiversVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.findReceivers")
 		}
 	}
 	return findReceiversPlain(args, from, to, y)
@@ -861,6 +909,7 @@ var gatherFirstKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    gatherFirstBest,
 	Plain:  gatherFirstPlain,
@@ -883,6 +932,9 @@ func gatherFirstBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := gatherFirstVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.gatherFirst")
 		}
 	}
 	return gatherFirstPlain(args, from, to, y)
@@ -922,6 +974,7 @@ var gatherKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    gatherBest,
 	Plain:  gatherPlain,
@@ -944,6 +997,9 @@ func gatherBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := gatherVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.gather")
 		}
 	}
 	return gatherPlain(args, from, to, y)
@@ -983,6 +1039,7 @@ var gatherLastKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
+		Lanes:   8,
 	},
 	Row:    gatherLastBest,
 	Plain:  gatherLastPlain,
@@ -1005,6 +1062,9 @@ func gatherLastBest(args *window, from, to, y int) kernel.None {
 	if simd.On() {
 		if total, done := gatherLastVector(args, from, to, y); done {
 			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("local.gatherLast")
 		}
 	}
 	return gatherLastPlain(args, from, to, y)
