@@ -156,3 +156,5 @@ func byLane(name string, word func(k int) uint32) memory {
 }
 
 func laneNumbers() memory { return byLane("ascending", func(k int) uint32 { return uint32(k) }) }
+
+const perDiagonal = math.Sqrt2 / 2
