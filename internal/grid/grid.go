@@ -4,12 +4,8 @@ package grid
 import (
 	"fmt"
 	"math"
-	"runtime"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/gully/gully/internal/crash"
 )
 
 // The limits on each side of a terrain, in cells.
@@ -38,41 +34,6 @@ type Map struct {
 
 // Range is a span of heights.
 type Range struct{ Low, High float64 }
-
-// Range returns the lowest and the highest value.
-func (m Map) Range() Range {
-	const leastPart = 1 << 19 // values: fewer are not worth a thread
-	parts := make([]Range, max(1, min(runtime.GOMAXPROCS(0), len(m.Values)/leastPart)))
-	part := func(n int) {
-		parts[n] = rangeOf(m.Values[len(m.Values)*n/len(parts):len(m.Values)*(n+1)/len(parts)], m.Values[0])
-	}
-	var others sync.WaitGroup
-	for n := 1; n < len(parts); n++ {
-		others.Go(func() {
-			defer crash.Guard()
-			part(n)
-		})
-	}
-	part(0)
-	others.Wait()
-	for _, other := range parts[1:] {
-		parts[0] = parts[0].Union(other)
-	}
-	return parts[0]
-}
-
-func rangeOf(values []float32, first float32) Range {
-	low, high := first, first
-	for _, value := range values {
-		if value < low {
-			low = value
-		}
-		if value > high {
-			high = value
-		}
-	}
-	return Range{float64(low), float64(high)}
-}
 
 // Union is the least range that holds both.
 func (r Range) Union(other Range) Range { return Range{min(r.Low, other.Low), max(r.High, other.High)} }
