@@ -26,6 +26,7 @@ type Pool struct {
 	workers sync.WaitGroup
 	drain   func(part int) // queue.drain, bound once
 	closed  atomic.Bool
+	errand  atomic.Pointer[Errand]
 	_       padding
 
 	order         atomic.Uint64  // the round and the number of parts of the latest job
@@ -135,11 +136,16 @@ func (p *Pool) runRound(parts int, job func(part int), followed bool) {
 func (p *Pool) work(part int) {
 	t, caller := &p.threads[part], &p.threads[0]
 	var seen, order uint64
+	isCalled := func() bool {
+		order = p.order.Load()
+		return order != seen && part < int(order%(1<<partBits)) || p.closed.Load()
+	}
 	for {
-		t.sleeper.await(func() bool {
-			order = p.order.Load()
-			return order != seen && part < int(order%(1<<partBits)) || p.closed.Load()
-		})
+		if !spin(isCalled) { // the next job often follows at once
+			for p.errand.Load().step() && !isCalled() {
+			}
+			t.sleeper.await(isCalled)
+		}
 		seen = order
 		if p.closed.Load() {
 			return

@@ -95,3 +95,33 @@ func TestAPoolClosesAfterItsCallerHasPanicked(t *testing.T) {
 		close(begun)
 	}, func(int) { t.Error("the second job ran on half of the first") })
 }
+
+func TestAnErrandIsDoneOnceBesideOtherJobs(t *testing.T) {
+	for _, threads := range []int{1, 2, 7} {
+		c := New(threads)
+		for round := range 100 {
+			first, second := make([]int, 3*round), make([]int, round)
+			older := c.Later(len(first), func(item int) { first[item]++ })
+			c.Each(round%5, func(int, int) { time.Sleep(spinTime / 10) })
+			newer := c.Later(len(second), func(item int) { second[item]++ })
+			older.Finish()
+			newer.Finish()
+			older.Finish()
+			for item, count := range append(first, second...) {
+				if count != 1 {
+					t.Fatalf("%d threads, round %d: item %d was done %d times", threads, round, item, count)
+				}
+			}
+		}
+		c.Close()
+	}
+}
+
+func TestAnIdleWorkerRunsAnErrandUnasked(t *testing.T) {
+	c := New(2)
+	defer c.Close()
+	time.Sleep(3 * spinTime) // so that it has to be woken
+	done := make(chan struct{})
+	c.Later(1, func(int) { close(done) })
+	<-done
+}

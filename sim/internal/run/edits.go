@@ -69,6 +69,7 @@ func (r *Run) Resize(t history.Take) {
 	r.Moment = r.Moment.On(t)
 	*r.samples = Samples{}
 	ground := t.Origin.Ground
+	r.sampling = nil
 	r.state.last = paint.Uneroded{Map: ground.Sample(ground.Size, r.pool())}
 	r.masks.present, r.masks.last = paint.Masks{}, paint.Masks{}
 	r.backend.Suit(r.Moment.Schedule)

@@ -79,8 +79,10 @@ func (r *Run) refine() {
 
 // unerodedLevel returns the painted ground of the level whose start the position is.
 func (r *Run) unerodedLevel() paint.Uneroded {
-	ground := &r.state.last
-	if at := r.Moment.At; !r.Moment.Schedule.IsLast(at) {
+	var ground *paint.Uneroded
+	if at := r.Moment.At; r.Moment.Schedule.IsLast(at) {
+		ground = r.lastGround()
+	} else {
 		ground = &paint.Uneroded{Map: r.samples.level(r.origin(), at.Level, r.pool())}
 	}
 	r.painter().PaintPending(ground)

@@ -115,7 +115,7 @@ func (r *Run) groundForMask(kind int) grid.Map {
 	if r.origin().MaskSources()[kind].HasRules() {
 		return r.paintedLast()
 	}
-	return r.state.last.Map
+	return r.lastGround().Map
 }
 
 // LevelMaps is Maps on the grid of the level that is running.

@@ -25,7 +25,11 @@ func (r *Run) Notes() []string {
 	if isPainted { // which may have mended any of the rest
 		return notes
 	}
-	span := r.state.last.Map.Range()
+	// Without a sea it matters only whether the ground is flat, and a coarser level mostly shows that it is not.
+	span := r.state.present.Map.Range()
+	if o.Ground.HasSea() || span.Low == span.High {
+		span = r.lastGround().Map.Range()
+	}
 	isAllLand := span.Low > o.Ground.Sea()
 	uplifts := r.Moment.Schedule.Uplifts()
 	switch {

@@ -29,17 +29,18 @@ type Run struct {
 	Moment history.Moment
 	Work   Work
 
-	backend *backend.Backend
-	samples *Samples
-	terrain *terrain.Terrain
-	state   state
-	turn    turn
-	masks   struct{ present, last paint.Masks } // on the grids of the present level and of the last
-	works   worksCache
-	laid    laidPreview
-	named   paint.NamedCache
-	cancel  cancellation
-	behind  bool // whether edits that are due have yet to be made
+	backend  *backend.Backend
+	samples  *Samples
+	sampling *pool.Errand // of state.last; see lastGround
+	terrain  *terrain.Terrain
+	state    state
+	turn     turn
+	masks    struct{ present, last paint.Masks } // on the grids of the present level and of the last
+	works    worksCache
+	laid     laidPreview
+	named    paint.NamedCache
+	cancel   cancellation
+	behind   bool // whether edits that are due have yet to be made
 
 	heightsOnly bool // see DropLayers
 
@@ -70,7 +71,7 @@ type state struct {
 // Start returns a run at the start of a take, before any of its edits.
 func Start(b *backend.Backend, samples *Samples, t history.Take) *Run {
 	first, last := samples.firstAndLast(t.Origin, b.Machine.Pool)
-	r := &Run{backend: b, samples: samples}
+	r := &Run{backend: b, samples: samples, sampling: samples.sampling}
 	r.Moment = history.Moment{Take: t, At: schedule.Start, Recipe: t.Origin.Recipe}
 	r.state.present.Map, r.state.last.Map = first, last
 	r.startTerrain()
@@ -109,7 +110,13 @@ func (r *Run) paintedPresent() grid.Map {
 // paintedLast is paintedPresent for the last level.
 func (r *Run) paintedLast() grid.Map {
 	r.paintedPresent()
-	return r.painter().PaintPending(&r.state.last)
+	return r.painter().PaintPending(r.lastGround())
+}
+
+// lastGround returns the last level's uneroded ground, which idle threads may have been sampling until now.
+func (r *Run) lastGround() *paint.Uneroded {
+	r.sampling.Finish()
+	return &r.state.last
 }
 
 // Step begins the next turn or level, or else goes on with the present turn.

@@ -18,6 +18,7 @@ const keptCells, keptPlainCells = 1 << 19, 1 << 21
 type Samples struct {
 	origin      *history.Origin
 	first, last grid.Map
+	sampling    *pool.Errand              // of last, which must be finished before that is read
 	between     map[int]grid.Map          // by level
 	plain       map[pyramid.Size]grid.Map // without the objects, if there are any
 	site        *site                     // the latest small one, which outlasts a run while a pad or a road is dragged
@@ -44,10 +45,14 @@ func (s *Samples) firstAndLast(o *history.Origin, workers *pool.Pool) (first, la
 	}
 	if !s.isFor(o) {
 		*s = Samples{origin: o, between: map[int]grid.Map{}, plain: plain}
-		s.last = s.sample(o, o.Ground.Size, workers)
-		s.first = s.last
-		if len(o.Sizes) > 1 {
-			s.first = s.sample(o, o.Sizes[0], workers)
+		s.first = s.sample(o, o.Sizes[0], workers)
+		switch {
+		case len(o.Sizes) == 1:
+			s.last = s.first
+		case o.Ground.IsComposed():
+			s.last = s.sample(o, o.Ground.Size, workers)
+		default: // the first levels are too small to keep all threads busy
+			s.last, s.sampling = o.Ground.SampleLater(o.Ground.Size, workers)
 		}
 	}
 	return s.first, s.last

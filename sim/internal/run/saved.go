@@ -27,6 +27,7 @@ func (r *Run) Save() *Saved {
 	if r.saved == nil || r.savedRevision != r.revision {
 		r.saved = nil // so that the old copy can be freed while the new one is made
 		r.terrain.Sync()
+		r.sampling.Finish()
 		r.saved = &Saved{terrain: r.terrain.Clone(), state: r.state, turn: r.turn.save()}
 		r.savedRevision = r.revision
 	}

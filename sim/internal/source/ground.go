@@ -245,6 +245,21 @@ func (g *Ground) Sample(size pyramid.Size, workers *pool.Pool) grid.Map {
 	return m
 }
 
+// SampleLater is Sample for heights that are not needed yet. They may be read once the errand is finished.
+func (g *Ground) SampleLater(size pyramid.Size, workers *pool.Pool) (grid.Map, *pool.Errand) {
+	if g.source != nil || g.IsComposed() {
+		return g.Sample(size, workers), nil
+	}
+	m := grid.Map{Width: size.Width, Height: size.Height, CellSize: g.CellSize(size)}
+	m.Values = make([]float32, m.Width*m.Height)
+	rows := g.noiseOn(size)
+	return m, workers.Later(m.Height, func(y int) { rows.Row(m.Values[y*m.Width:][:m.Width], y) })
+}
+
+func (g *Ground) noiseOn(size pyramid.Size) *noise.Grid {
+	return g.landscape().On(size.Width, size.Height, g.Values["height_min"], g.Values["height_max"])
+}
+
 // Compose sets the objects into what SamplePlain has returned.
 func (g *Ground) Compose(m grid.Map, workers *pool.Pool) {
 	g.blendLandforms(m, workers)
@@ -263,7 +278,7 @@ func (g *Ground) SamplePlain(size pyramid.Size, workers *pool.Pool) grid.Map {
 	m := grid.Map{Width: size.Width, Height: size.Height, CellSize: g.CellSize(size)}
 	switch {
 	case g.source == nil:
-		m.Values = g.landscape().On(m.Width, m.Height, g.Values["height_min"], g.Values["height_max"]).Heights(workers)
+		m.Values = g.noiseOn(size).Heights(workers)
 		return m
 	case m.Width == g.source.Width && m.Height == g.source.Height && !g.Fitted:
 		m.Values = slices.Clone(g.source.Values)
