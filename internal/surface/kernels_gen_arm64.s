@@ -654,97 +654,52 @@ join12:
 	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
 	FMOVQ 224(R1), F8
 	WORD $0x6ea86ce9 // umin v9.4s, v7.4s, v8.4s
-	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
-	CBZ R3, whole13
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole13:
-	VMOV V31.S[0], R6
-	CBZ R6, lane14
+	CBNZ R3, overlap13
 	VMOV V9.S[0], R6
 	VMOV V11.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-lane14:
-	VMOV V31.S[1], R6
-	CBZ R6, lane15
 	VMOV V9.S[1], R6
 	VMOV V11.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-lane15:
-	VMOV V31.S[2], R6
-	CBZ R6, lane16
 	VMOV V9.S[2], R6
 	VMOV V11.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-lane16:
-	VMOV V31.S[3], R6
-	CBZ R6, lane17
 	VMOV V9.S[3], R6
 	VMOV V11.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-lane17:
+stored14:
 	WORD $0x4eb884f8 // add v24.4s, v7.4s, v24.4s
 	WORD $0x6eb86d18 // umin v24.4s, v8.4s, v24.4s
-	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
-	CBZ R3, whole18
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole18:
-	VMOV V31.S[0], R6
-	CBZ R6, lane19
+	CBNZ R3, overlap20
 	VMOV V24.S[0], R6
 	VMOV V10.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-lane19:
-	VMOV V31.S[1], R6
-	CBZ R6, lane20
 	VMOV V24.S[1], R6
 	VMOV V10.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-lane20:
-	VMOV V31.S[2], R6
-	CBZ R6, lane21
 	VMOV V24.S[2], R6
 	VMOV V10.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-lane21:
-	VMOV V31.S[3], R6
-	CBZ R6, lane22
 	VMOV V24.S[3], R6
 	VMOV V10.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-lane22:
+stored21:
 	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
 	WORD $0x6ea76d08 // umin v8.4s, v8.4s, v7.4s
-	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
-	CBZ R3, whole23
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole23:
-	VMOV V31.S[0], R6
-	CBZ R6, lane24
+	CBNZ R3, overlap27
 	VMOV V8.S[0], R6
 	VMOV V6.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-lane24:
-	VMOV V31.S[1], R6
-	CBZ R6, lane25
 	VMOV V8.S[1], R6
 	VMOV V6.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-lane25:
-	VMOV V31.S[2], R6
-	CBZ R6, lane26
 	VMOV V8.S[2], R6
 	VMOV V6.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-lane26:
-	VMOV V31.S[3], R6
-	CBZ R6, lane27
 	VMOV V8.S[3], R6
 	VMOV V6.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-lane27:
+stored28:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
@@ -804,6 +759,99 @@ skip3:
 	FMOVQ 32(R4), F24
 	FMOVQ 176(R4), F26
 	B join12
+overlap13:
+	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
+	CBZ R3, whole15
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole15:
+	VMOV V31.S[0], R6
+	CBZ R6, lane16
+	VMOV V9.S[0], R6
+	VMOV V11.S[0], R7
+	MOVW R7, (R10)(R6<<2)
+lane16:
+	VMOV V31.S[1], R6
+	CBZ R6, lane17
+	VMOV V9.S[1], R6
+	VMOV V11.S[1], R7
+	MOVW R7, (R10)(R6<<2)
+lane17:
+	VMOV V31.S[2], R6
+	CBZ R6, lane18
+	VMOV V9.S[2], R6
+	VMOV V11.S[2], R7
+	MOVW R7, (R10)(R6<<2)
+lane18:
+	VMOV V31.S[3], R6
+	CBZ R6, lane19
+	VMOV V9.S[3], R6
+	VMOV V11.S[3], R7
+	MOVW R7, (R10)(R6<<2)
+lane19:
+	B stored14
+overlap20:
+	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
+	CBZ R3, whole22
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole22:
+	VMOV V31.S[0], R6
+	CBZ R6, lane23
+	VMOV V24.S[0], R6
+	VMOV V10.S[0], R7
+	MOVW R7, (R10)(R6<<2)
+lane23:
+	VMOV V31.S[1], R6
+	CBZ R6, lane24
+	VMOV V24.S[1], R6
+	VMOV V10.S[1], R7
+	MOVW R7, (R10)(R6<<2)
+lane24:
+	VMOV V31.S[2], R6
+	CBZ R6, lane25
+	VMOV V24.S[2], R6
+	VMOV V10.S[2], R7
+	MOVW R7, (R10)(R6<<2)
+lane25:
+	VMOV V31.S[3], R6
+	CBZ R6, lane26
+	VMOV V24.S[3], R6
+	VMOV V10.S[3], R7
+	MOVW R7, (R10)(R6<<2)
+lane26:
+	B stored21
+overlap27:
+	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
+	CBZ R3, whole29
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole29:
+	VMOV V31.S[0], R6
+	CBZ R6, lane30
+	VMOV V8.S[0], R6
+	VMOV V6.S[0], R7
+	MOVW R7, (R10)(R6<<2)
+lane30:
+	VMOV V31.S[1], R6
+	CBZ R6, lane31
+	VMOV V8.S[1], R6
+	VMOV V6.S[1], R7
+	MOVW R7, (R10)(R6<<2)
+lane31:
+	VMOV V31.S[2], R6
+	CBZ R6, lane32
+	VMOV V8.S[2], R6
+	VMOV V6.S[2], R7
+	MOVW R7, (R10)(R6<<2)
+lane32:
+	VMOV V31.S[3], R6
+	CBZ R6, lane33
+	VMOV V8.S[3], R6
+	VMOV V6.S[3], R7
+	MOVW R7, (R10)(R6<<2)
+lane33:
+	B stored28
 
 TEXT ·paintPlainAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -1130,97 +1178,52 @@ skip1:
 	VLD1 (R6), V23.S[3]
 	WORD $0x4ea59e73 // mul v19.4s, v19.4s, v5.4s
 	WORD $0x6eab6e75 // umin v21.4s, v19.4s, v11.4s
-	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
-	CBZ R3, whole2
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole2:
-	VMOV V31.S[0], R6
-	CBZ R6, lane3
+	CBNZ R3, overlap2
 	VMOV V21.S[0], R6
 	VMOV V20.S[0], R7
 	MOVW R7, (R11)(R6<<2)
-lane3:
-	VMOV V31.S[1], R6
-	CBZ R6, lane4
 	VMOV V21.S[1], R6
 	VMOV V20.S[1], R7
 	MOVW R7, (R11)(R6<<2)
-lane4:
-	VMOV V31.S[2], R6
-	CBZ R6, lane5
 	VMOV V21.S[2], R6
 	VMOV V20.S[2], R7
 	MOVW R7, (R11)(R6<<2)
-lane5:
-	VMOV V31.S[3], R6
-	CBZ R6, lane6
 	VMOV V21.S[3], R6
 	VMOV V20.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-lane6:
+stored3:
 	WORD $0x4ea48674 // add v20.4s, v19.4s, v4.4s
 	WORD $0x6eb46d74 // umin v20.4s, v11.4s, v20.4s
-	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
-	CBZ R3, whole7
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole7:
-	VMOV V31.S[0], R6
-	CBZ R6, lane8
+	CBNZ R3, overlap9
 	VMOV V20.S[0], R6
 	VMOV V22.S[0], R7
 	MOVW R7, (R11)(R6<<2)
-lane8:
-	VMOV V31.S[1], R6
-	CBZ R6, lane9
 	VMOV V20.S[1], R6
 	VMOV V22.S[1], R7
 	MOVW R7, (R11)(R6<<2)
-lane9:
-	VMOV V31.S[2], R6
-	CBZ R6, lane10
 	VMOV V20.S[2], R6
 	VMOV V22.S[2], R7
 	MOVW R7, (R11)(R6<<2)
-lane10:
-	VMOV V31.S[3], R6
-	CBZ R6, lane11
 	VMOV V20.S[3], R6
 	VMOV V22.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-lane11:
+stored10:
 	WORD $0x4ea68673 // add v19.4s, v19.4s, v6.4s
 	WORD $0x6eb36d73 // umin v19.4s, v11.4s, v19.4s
-	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
-	CBZ R3, whole12
-	FMOVQ 0(R3), F30
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole12:
-	VMOV V31.S[0], R6
-	CBZ R6, lane13
+	CBNZ R3, overlap16
 	VMOV V19.S[0], R6
 	VMOV V23.S[0], R7
 	MOVW R7, (R11)(R6<<2)
-lane13:
-	VMOV V31.S[1], R6
-	CBZ R6, lane14
 	VMOV V19.S[1], R6
 	VMOV V23.S[1], R7
 	MOVW R7, (R11)(R6<<2)
-lane14:
-	VMOV V31.S[2], R6
-	CBZ R6, lane15
 	VMOV V19.S[2], R6
 	VMOV V23.S[2], R7
 	MOVW R7, (R11)(R6<<2)
-lane15:
-	VMOV V31.S[3], R6
-	CBZ R6, lane16
 	VMOV V19.S[3], R6
 	VMOV V23.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-lane16:
+stored17:
 	ADD $16, R12
 	ADD $16, R13
 	ADD $16, R14
@@ -1245,3 +1248,96 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
+overlap2:
+	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
+	CBZ R3, whole4
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole4:
+	VMOV V31.S[0], R6
+	CBZ R6, lane5
+	VMOV V21.S[0], R6
+	VMOV V20.S[0], R7
+	MOVW R7, (R11)(R6<<2)
+lane5:
+	VMOV V31.S[1], R6
+	CBZ R6, lane6
+	VMOV V21.S[1], R6
+	VMOV V20.S[1], R7
+	MOVW R7, (R11)(R6<<2)
+lane6:
+	VMOV V31.S[2], R6
+	CBZ R6, lane7
+	VMOV V21.S[2], R6
+	VMOV V20.S[2], R7
+	MOVW R7, (R11)(R6<<2)
+lane7:
+	VMOV V31.S[3], R6
+	CBZ R6, lane8
+	VMOV V21.S[3], R6
+	VMOV V20.S[3], R7
+	MOVW R7, (R11)(R6<<2)
+lane8:
+	B stored3
+overlap9:
+	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
+	CBZ R3, whole11
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole11:
+	VMOV V31.S[0], R6
+	CBZ R6, lane12
+	VMOV V20.S[0], R6
+	VMOV V22.S[0], R7
+	MOVW R7, (R11)(R6<<2)
+lane12:
+	VMOV V31.S[1], R6
+	CBZ R6, lane13
+	VMOV V20.S[1], R6
+	VMOV V22.S[1], R7
+	MOVW R7, (R11)(R6<<2)
+lane13:
+	VMOV V31.S[2], R6
+	CBZ R6, lane14
+	VMOV V20.S[2], R6
+	VMOV V22.S[2], R7
+	MOVW R7, (R11)(R6<<2)
+lane14:
+	VMOV V31.S[3], R6
+	CBZ R6, lane15
+	VMOV V20.S[3], R6
+	VMOV V22.S[3], R7
+	MOVW R7, (R11)(R6<<2)
+lane15:
+	B stored10
+overlap16:
+	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
+	CBZ R3, whole18
+	FMOVQ 0(R3), F30
+	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
+whole18:
+	VMOV V31.S[0], R6
+	CBZ R6, lane19
+	VMOV V19.S[0], R6
+	VMOV V23.S[0], R7
+	MOVW R7, (R11)(R6<<2)
+lane19:
+	VMOV V31.S[1], R6
+	CBZ R6, lane20
+	VMOV V19.S[1], R6
+	VMOV V23.S[1], R7
+	MOVW R7, (R11)(R6<<2)
+lane20:
+	VMOV V31.S[2], R6
+	CBZ R6, lane21
+	VMOV V19.S[2], R6
+	VMOV V23.S[2], R7
+	MOVW R7, (R11)(R6<<2)
+lane21:
+	VMOV V31.S[3], R6
+	CBZ R6, lane22
+	VMOV V19.S[3], R6
+	VMOV V23.S[3], R7
+	MOVW R7, (R11)(R6<<2)
+lane22:
+	B stored17
