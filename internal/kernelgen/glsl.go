@@ -13,6 +13,8 @@ const (
 	areaWords = 3
 	// stencilSteps is roughly the steps of the stencil that a dispatch's weight is counted in.
 	stencilSteps = 120
+	// assumedRounds is what that weight allows for each loop that is not unrolled.
+	assumedRounds = 16
 )
 
 // shader is a program in GLSL. Package gpu supplies what it calls: word, the functions of its prelude, and each array's
@@ -33,7 +35,7 @@ func newShader(p *program, single bool) *shader {
 	g := &shader{names: map[*step]string{}, rows: 1}
 	count := 0
 	p.body.visit(func(s *step) {
-		count++
+		count += s.home.rounds()
 		if s.array != nil && !slices.Contains(g.arrays, s.array) {
 			g.arrays = append(g.arrays, s.array)
 		}
@@ -78,6 +80,17 @@ func newShader(p *program, single bool) *shader {
 	g.close()
 	g.source = g.text.String()
 	return g
+}
+
+// rounds is how often an invocation is taken to run the region.
+func (r *region) rounds() int {
+	switch {
+	case r == nil:
+		return 1
+	case r.round != nil:
+		return assumedRounds * r.parent.rounds()
+	}
+	return r.parent.rounds()
 }
 
 // total adds an invocation's result to its counter. OpenGL 4.3 has no 64-bit atomics. Each carry is seen by exactly one
@@ -142,7 +155,11 @@ func (g *shader) region(r *region) {
 
 func (g *shader) step(s *step) {
 	switch {
-	case s.op == constant:
+	case s.op == constant, s.op == roundNumber:
+	case s.op == enter && s.inner.round != nil:
+		g.open("for (int %s = 0; %[1]s < %s; %[1]s++) {", g.name(s.inner.round), g.operand(s.args[0], 'i'))
+		g.region(s.inner)
+		g.close()
 	case s.op == enter:
 		g.open("if (%s) {", g.operand(s.args[0], 'b'))
 		g.region(s.inner)

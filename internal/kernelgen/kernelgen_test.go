@@ -46,6 +46,7 @@ func TestWhatAKernelCannotHaveIsNamedWithItsLine(t *testing.T) {
 		{"s.out[x] = float32(s.wide)", "float64"},
 		{"s.out[x] = min(s.rate, 1)", "portable.Least"},
 		{"for range s.count { s.out[x]++ }", "constant count"},
+		{"for range s.count { x++ }", "a variable from outside it"},
 		{"for i := 0; i < x; i++ { s.out[x]++ }", "constant count"},
 		{"for range 2000 { s.out[x]++ }", "at most 1024 rounds"},
 		{"for range 2 { if x > 0 { break } }", "cannot use break"},

@@ -134,7 +134,8 @@ var (
 	loadBlock  = new(op) // that many neighbours at an index
 	blockPart  = new(op) // the one of that number
 
-	enter = new(op) // runs the step's region
+	enter       = new(op) // runs the step's region
+	roundNumber = new(op) // of a shader's loop, up to its argument
 )
 
 // The numbers of the arguments.

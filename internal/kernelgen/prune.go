@@ -70,6 +70,8 @@ func (p *program) keepConditions(r *region) {
 		})
 		var tests []*step
 		switch isLong := count >= leastJumped; {
+		case s.inner.round != nil:
+			tests = append(tests, s.inner.round.args[0])
 		case !isLong && !touchesMemory:
 		case p.target == shaderTarget:
 			tests = append(tests, s.inner.condition)

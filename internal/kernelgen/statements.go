@@ -206,8 +206,11 @@ func (t *translator) loopOver(s *ast.RangeStmt) {
 	var count int
 	if numberOf(over.holds()) == noNumber {
 		count = t.fixed(t.lengthOf(over), s.X)
+	} else if rounds := as[*step](t, t.read(over)); rounds.op != constant && t.target == shaderTarget {
+		t.repeat(s, rounds)
+		return
 	} else {
-		count = t.fixed(as[*step](t, t.read(over)), s.X)
+		count = t.fixed(rounds, s.X)
 	}
 	if _, isArray := t.typeOf(s.X).Underlying().(*types.Array); isArray && s.Value != nil {
 		over = t.newVariable(over.holds(), t.read(over), true) // Go ranges over a copy
@@ -221,4 +224,22 @@ func (t *translator) loopOver(s *ast.RangeStmt) {
 		}
 		return round < count
 	})
+}
+
+// repeat is a loop that is not unrolled, which only a shader can have. Its rounds pass values on in arrays alone.
+func (t *translator) repeat(s *ast.RangeStmt, rounds *step) {
+	at := t.call.at
+	if returns(s.Body) {
+		t.refuse("a kernel cannot return from within a loop")
+	}
+	t.writes++ // an earlier round may have stored anything
+	_, changes := t.side(t.apply(above, rounds, t.whole(0)), false, func() value {
+		t.current.round = t.insert(shape{op: roundNumber, number: uint32(t.count), args: [3]*step{rounds}}, false)
+		t.set(s.Key, t.current.round)
+		return t.run(s.Body.List)
+	})
+	if changes.variables != nil {
+		t.call.at = at
+		t.refuse("a loop without a constant count cannot change a variable from outside it; use an array")
+	}
 }

@@ -60,6 +60,7 @@ type region struct {
 	mask      *step // the cells that get here, if the row does
 	gate      *step // uniform, and true if any cell meets the condition
 	guard     *step // all the gates on the way here
+	round     *step // set if it is the body of a shader's loop
 }
 
 // program is a kernel as steps.

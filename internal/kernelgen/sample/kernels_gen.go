@@ -359,6 +359,54 @@ func columnsVector(args *Planes, from, to, y int) (total kernel.None, done bool)
 	return total, columnsAssembly(args, from, y, to-from, nil)
 }
 
+// loopsKernel runs loops on the CPU or on a device.
+var loopsKernel = kernel.Register(&kernel.Kernel[Planes, kernel.None]{
+	Description: kernel.Description{
+		Name:   "sample.loops",
+		Source: loopsGLSL,
+		Rows:   1,
+		Weight: 18,
+		Uniforms: []string{
+			"stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "out", Written: true},
+			{Path: "heights.At"},
+			{Path: "outSums", Written: true},
+		},
+		Results: 0,
+	},
+	Row:   loopsBest,
+	Plain: loopsPlain,
+	Merge: loopsMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// loopsRow runs loops on the cells from one x up to another.
+func loopsRow(args *Planes, from, to, y int) {
+	loopsBest(args, from, to, y)
+}
+
+func loopsBest(args *Planes, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("sample.loops", args, from, to, y)
+	}
+	return loopsPlain(args, from, to, y)
+}
+
+func loopsPlain(args *Planes, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		loops(args, x, y)
+	}
+	return total
+}
+
+func loopsMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
 // branchesKernel runs branches on the CPU or on a device.
 var branchesKernel = kernel.Register(&kernel.Kernel[Planes, kernel.Sum]{
 	Description: kernel.Description{

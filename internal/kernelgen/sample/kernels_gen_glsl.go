@@ -347,6 +347,34 @@ void invocation(int column, int piece) {
 }
 `
 
+const loopsGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int y = first;
+  int v1 = x;
+  int v2 = y;
+  int v3 = v2 * v0;
+  int v4 = v1 + v3;
+  int v5 = read0(v4);
+  int v6 = read1(v4);
+  int v7 = v6 & int(0x7u);
+  int v8 = v7 - int(0x1u);
+  for (int v9 = 0; v9 < v8; v9++) {
+    for (int v10 = 0; v10 < v9; v10++) {
+      int v11 = v5 & int(0xfu);
+      int v12 = read0(v4);
+      int v13 = v10 * v12;
+      int v14 = v13 & int(0x3u);
+      int v15 = v11 + v14;
+      int v16 = v12 + v15;
+      write0(v4, v16);
+    }
+    add2(v9, v9);
+  }
+}
+`
+
 const branchesGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;

@@ -129,6 +129,18 @@ func columns(p *Planes, x, y int) {
 	}
 }
 
+//gully:kernel device
+func loops(p *Planes, x, y int) {
+	cell := y*p.stride + x
+	first := p.out[cell]
+	for j := range p.heights.At[cell]&7 - 1 {
+		for i := range j {
+			p.out[cell] += first&15 + i*p.out[cell]&3
+		}
+		kernel.Add(&p.outSums[j], j)
+	}
+}
+
 // crowd needs more registers than any processor has.
 func crowd(values []float32) (sum float32) {
 	var powers [36]float32

@@ -58,7 +58,7 @@ func compare[R comparable](t *testing.T, device gpu.Device, k *kernel.Kernel[Pla
 			return p, total
 		}
 		want, wantTotal := run(k.Plain)
-		if simd.On() {
+		if simd.On() && k.Vector != nil {
 			got, total := run(func(p *Planes, from, to, y int) R {
 				total, done := k.Vector(p, from, to, y)
 				if !done {
@@ -92,6 +92,7 @@ func TestEveryFormGivesTheSameBits(t *testing.T) {
 	compare(t, device, gathersKernel)
 	compare(t, device, scattersKernel)
 	compare(t, device, columnsKernel)
+	compare(t, device, loopsKernel)
 	compare(t, device, branchesKernel)
 	compare(t, device, skipsKernel)
 }
