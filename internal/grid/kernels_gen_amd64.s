@@ -104,7 +104,7 @@ stored4:
 	LEAQ constants<>+288(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

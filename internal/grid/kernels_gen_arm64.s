@@ -95,7 +95,7 @@ stored4:
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -116,7 +116,7 @@ stored2:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -265,7 +265,7 @@ stored2:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -381,7 +381,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -521,7 +521,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -592,7 +592,7 @@ stored4:
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -683,7 +683,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -779,7 +779,7 @@ stored2:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -869,7 +869,7 @@ stored2:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -961,7 +961,7 @@ stored2:
 	SUB R5<<2, R10
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1033,7 +1033,7 @@ stored2:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1126,7 +1126,7 @@ stored2:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1222,7 +1222,7 @@ stored2:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1318,7 +1318,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

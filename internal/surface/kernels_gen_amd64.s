@@ -865,7 +865,7 @@ stored36:
 	LEAQ constants<>+1024(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1586,7 +1586,7 @@ stored25:
 	LEAQ constants<>+1024(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

@@ -726,7 +726,7 @@ stored28:
 	SUB R5<<2, R19
 	SUB R5<<2, R20
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1240,7 +1240,7 @@ stored17:
 	SUB R5<<2, R14
 	SUB R5<<2, R15
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -128,7 +128,7 @@ stored2:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -310,7 +310,7 @@ stored8:
 	SUB R5<<0, R14
 	SUB R5<<2, R15
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -418,7 +418,7 @@ stored2:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -698,7 +698,7 @@ stored4:
 	SUB R5<<2, R16
 	SUB R5<<2, R17
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1059,7 +1059,7 @@ stored5:
 	SUB R5<<2, R13
 	SUB R5<<2, R16
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1272,7 +1272,7 @@ skip1:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1399,7 +1399,7 @@ stored2:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1577,7 +1577,7 @@ stored4:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -491,7 +491,7 @@ skip1:
 	SUB R5<<2, R15
 	SUB R5<<2, R16
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -937,7 +937,7 @@ stored12:
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1061,7 +1061,7 @@ stored4:
 	SUB R5<<2, R8
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1162,7 +1162,7 @@ stored4:
 	SUB R5<<2, R8
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

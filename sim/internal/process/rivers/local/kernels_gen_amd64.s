@@ -673,7 +673,7 @@ stored19:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -835,7 +835,7 @@ stored4:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1106,7 +1106,7 @@ stored4:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -1423,7 +1423,7 @@ stored9:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2185,7 +2185,7 @@ skip20:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -2807,7 +2807,7 @@ skip20:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3326,7 +3326,7 @@ stored8:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -3826,7 +3826,7 @@ stored11:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -4075,7 +4075,7 @@ stored4:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -4229,7 +4229,7 @@ stored2:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -4376,7 +4376,7 @@ stored2:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -4652,7 +4652,7 @@ stored13:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -4914,7 +4914,7 @@ stored6:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -5166,7 +5166,7 @@ stored5:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -5400,7 +5400,7 @@ stored5:
 	LEAQ constants<>+736(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
-	JNE loop
+	JGT loop
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET

@@ -593,7 +593,7 @@ stored18:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -773,7 +773,7 @@ stored4:
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1103,7 +1103,7 @@ stored4:
 	SUB R5<<2, R10
 	SUB R5<<2, R14
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1487,7 +1487,7 @@ stored9:
 	SUB R5<<2, R16
 	SUB R5<<2, R15
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2192,7 +2192,7 @@ skip19:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2829,7 +2829,7 @@ skip19:
 	SUB R5<<2, R14
 	SUB R5<<2, R15
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3325,7 +3325,7 @@ stored7:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3827,7 +3827,7 @@ stored9:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -4096,7 +4096,7 @@ stored4:
 	SUB R5<<2, R10
 	SUB R5<<2, R8
 	CMP $8, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -4273,7 +4273,7 @@ stored2:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -4442,7 +4442,7 @@ stored2:
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -4747,7 +4747,7 @@ stored13:
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -5044,7 +5044,7 @@ stored6:
 	SUB R5<<2, R12
 	SUB R5<<2, R14
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -5340,7 +5340,7 @@ stored5:
 	SUB R5<<2, R9
 	SUB R5<<2, R14
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -5615,7 +5615,7 @@ stored5:
 	SUB R5<<2, R13
 	SUB R5<<2, R10
 	CMP $4, R5
-	BNE loop
+	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
