@@ -1,0 +1,78 @@
+package terrain
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gully/gully/internal/field"
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/pool"
+)
+
+func hills(side int) grid.Map {
+	m := grid.Map{Width: side, Height: side, CellSize: 1, Values: make([]float32, side*side)}
+	for i := range m.Values {
+		m.Values[i] = float32(100 + 50*math.Sin(float64(i%side)/40) + 50*math.Cos(float64(i/side)/30))
+	}
+	return m
+}
+
+// BenchmarkPasses times each pass over the whole map on one thread: in the cache, and far beyond it.
+func BenchmarkPasses(b *testing.B) {
+	workers := pool.New(1)
+	defer workers.Close()
+	for _, side := range []int{256, 2048} {
+		ground, coarse := hills(side), hills(side/2)
+		begin := func() *Refinement {
+			state := NewState(side/2, side/2, coarse.Values, 2, Open, 20, workers)
+			return New(state, Machine{Pool: workers}).BeginRefinement(ground, false)
+		}
+		zeros, row := make([]float32, side+2*margin), make([]float32, side)
+		setRows := func(r *Refinement) {
+			for y := range side {
+				r.SetRow(0, y, ground.Values[y*side:][:side], zeros[:side], zeros[:side], nil)
+			}
+		}
+		unfinished, next := begin(), begin()
+		setRows(next)
+		next.ReleaseCoarser(coarse)
+		t := next.Complete(0, func(*State) {})
+		locked := New(t.Clone(), t.Machine)
+		locked.SetMasks(&MaskMaps{
+			LockMetres: ground.Values, Freedom: make([]uint8, side*side), Leeway: slices.Repeat([]float32{1}, side*side),
+			Pool: workers,
+		})
+		read := func(f *field.Field) func() {
+			return func() {
+				for y := range side {
+					t.NextLevelRow(f, y, row)
+				}
+			}
+		}
+		for _, pass := range []struct {
+			name string
+			run  func()
+		}{
+			{"record", t.Record},
+			{"account", func() { t.Account(false) }},
+			{"measure", func() { t.Relief() }},
+			{"sea", t.EnforceSea},
+			{"lock", locked.EnforceLock},
+			{"uplift", func() { locked.RaiseMasked(1) }},
+			{"shift", func() { t.Shift(func() func(int) []float32 { return func(int) []float32 { return zeros } }) }},
+			{"quantise", func() { setRows(unfinished) }},
+			{"heights", read(field.Heights)},
+			{"wear", read(field.Wear)},
+			{"inherit", read(field.Flow)},
+		} {
+			b.Run(fmt.Sprint(pass.name, "/", side), func(b *testing.B) {
+				for b.Loop() {
+					pass.run()
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*side*side), "ns/cell")
+			})
+		}
+	}
+}
