@@ -126,3 +126,7 @@ func Skip(cells int32) {}
 // Clustered marks the condition of an if as one that neighbouring cells mostly agree on. A vector then jumps over a side
 // that none of its cells takes.
 func Clustered(condition bool) bool { return condition }
+
+// Stretched marks an index that rises by 0 or 1 from each cell of a row to the next, whatever conditions surround it, as
+// one into a coarser grid does. A vector then reads there with one load and a shuffle.
+func Stretched(index int) int { return index }

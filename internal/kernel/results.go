@@ -23,6 +23,9 @@ func MaxOfInt(n int32) Max { return Max(n ^ math.MinInt32) }
 // Int undoes MaxOfInt.
 func (m Max) Int() int32 { return int32(m) ^ math.MinInt32 }
 
+// TotalLanes is the lanes of the widest vector, in which the generated code keeps each total.
+const TotalLanes = 8
+
 // LongestTotal is the most cells whose Sum fits the lanes of the narrowest vector.
 const LongestTotal = 4 << 16
 

@@ -143,6 +143,22 @@ func (p *program) inLanes(o *op, a *array, index *step, units int) shape {
 	}
 }
 
+// picked reads the neighbour of that number at a stretched index, for which one vector has what all lanes need.
+func (p *program) picked(a *array, index *step, neighbour, count int) shape {
+	s := p.inLanes(loadPicked, a, index, map[target]int{avx2Target: 8, neonTarget: 4}[p.target]+count-1)
+	start := p.applyTo(firstLane, s.args[0])
+	s.args[0], s.args[1] = p.apply(add, start, p.whole(neighbour)), p.picks(p.apply(subtract, index, start))
+	return s
+}
+
+// picks turns the numbers of lanes into what a shuffle takes. NEON picks bytes.
+func (p *program) picks(lanes *step) *step {
+	if p.target == neonTarget {
+		return p.apply(add, p.times(lanes, 0x04040404), p.whole(0x03020100))
+	}
+	return lanes
+}
+
 // load reads that many neighbouring units.
 func (p *program) load(a *array, index *step, count int) (units []*step) {
 	at, isAffine := p.affineOf(index)
@@ -155,6 +171,8 @@ func (p *program) load(a *array, index *step, count int) (units []*step) {
 		case isStream:
 			s.op = [...]*op{loadOne, loadVector}[at.slope]
 			s.stream, s.offset = p.streamOf(a, at.base, at.slope == 1), int(at.offset)+i
+		case a.unit == 4 && p.stretched[index]:
+			s = p.picked(a, index, i, count)
 		case a.unit == 4 && (count == 2 || count == 4):
 			s.op, s.number = blockPart, uint32(i)
 			s.args[0] = p.insert(p.inLanes(loadBlock, a, index, count), false)
@@ -271,21 +289,21 @@ type result struct {
 	value *step
 }
 
-// accumulate keeps the results in lanes, each in a row of that many. A sum takes two rows: its low 32 bits, and the sum
-// of all but the low 16 bits of its terms.
-func (p *program) accumulate(lanes int) {
-	totals, offset := p.streamOf(nil, nil, false), 0
+// accumulate keeps the results in rows of lanes, which interleaved vectors share. A sum takes two rows: its low 32 bits,
+// and the sum of all but the low 16 bits of its terms.
+func (p *program) accumulate() {
+	totals, fresh := p.streamOf(nil, nil, false), p.insert(shape{op: freshLanes}, false)
 	update := func(o *op, value *step) {
-		old := p.insert(shape{op: loadVector, stream: totals, offset: offset}, false)
-		p.insert(shape{op: saveVector, stream: totals, offset: offset, args: [3]*step{p.apply(o, old, value)}}, false)
-		offset += lanes
+		p.insert(shape{op: o, stream: totals, offset: p.totalRows * widestVector, args: [3]*step{value}}, false)
+		p.totalRows++
 	}
 	for _, r := range p.results {
+		value := p.apply(and, fresh, r.value)
 		if r.isSum {
-			update(add, r.value)
-			update(add, p.apply(shiftRight, r.value, p.whole(16)))
+			update(addToTotal, value)
+			update(addToTotal, p.apply(shiftRight, value, p.whole(16)))
 		} else {
-			update(unsignedGreatest, r.value)
+			update(raiseTotal, value)
 		}
 	}
 }

@@ -10,6 +10,10 @@ import (
 // leastFree is how many registers are never pinned: what the largest step needs at once.
 const leastFree = 6
 
+// storeWait is about how long a load waits for a store, as an assembler's cost. A shorter loop runs no faster than that
+// if a total is in memory.
+const storeWait = 3 * 50
+
 // assemblyFile is a package's kernels for one processor.
 type assemblyFile struct {
 	machine   func(*listing) machine
@@ -17,17 +21,26 @@ type assemblyFile struct {
 	functions []string
 }
 
-// add finds by trial how many uniform values are best kept in registers.
+// add finds by trial how many totals and uniform values are best kept in registers.
 func (f *assemblyFile) add(m *module, k *kernel) error {
 	sample := f.machine(nil)
 	p, err := translate(m, k, sample.target())
 	if err != nil {
 		return err
 	}
-	var best *assembler
-	for pinned := 0; pinned <= min(sample.vectorRegisters()-leastFree, len(p.uniforms)); pinned++ {
-		if a := newAssembler(f, p, k.interleave, pinned); best == nil || a.cost < best.cost {
-			best = a
+	spare := sample.vectorRegisters() - leastFree
+	cheapest := func(totals int) (best *assembler) {
+		for pinned := 0; pinned <= min(spare-totals, len(p.uniforms)); pinned++ {
+			if a := newAssembler(f, p, k.interleave, totals, pinned); best == nil || a.cost < best.cost {
+				best = a
+			}
+		}
+		return best
+	}
+	best := cheapest(min(p.totalRows, spare))
+	if p.totalRows > 0 && best.cost > storeWait*k.interleave {
+		if inMemory := cheapest(0); inMemory.cost < best.cost {
+			best = inMemory
 		}
 	}
 	var size int
@@ -67,8 +80,9 @@ type assembler struct {
 	instructions []instruction
 	jumps        []jump // over the regions that have begun
 	scratch      [3]address
-	gap          address // of the cells that the loop skips; nowhere if it takes them all
-	cost         int     // of the loop, in thirds of an instruction
+	gap          address   // of the cells that the loop skips; nowhere if it takes them all
+	totals       []*vector // the first rows of the results' lanes, which are in registers
+	cost         int       // of the loop, in thirds of an instruction
 }
 
 type jump struct {
@@ -76,7 +90,7 @@ type jump struct {
 	from  moment
 }
 
-func newAssembler(f *assemblyFile, p *program, interleave, pinned int) *assembler {
+func newAssembler(f *assemblyFile, p *program, interleave, totals, pinned int) *assembler {
 	a := &assembler{
 		listing:    &listing{pool: &f.pool, pointers: map[*stream]operand{}},
 		interleave: interleave,
@@ -87,6 +101,7 @@ func newAssembler(f *assemblyFile, p *program, interleave, pinned int) *assemble
 	a.prologue(p)
 	a.list(p.body.steps)
 	a.readInPlace()
+	a.pinTotals(p, totals)
 	a.pin(p, pinned)
 
 	cells, last := a.machine.lanes()*interleave, a.newSlot()
@@ -96,6 +111,10 @@ func newAssembler(f *assemblyFile, p *program, interleave, pinned int) *assemble
 	a.run(func(*vector) {})
 	a.cost += 3 * len(a.lines)
 	a.machine.endLoop(cells, last, a.gap, p.streams)
+	for _, total := range a.totals {
+		a.machine.store(total.register, total.home)
+	}
+	a.machine.finish(1)
 	return a
 }
 
@@ -201,7 +220,7 @@ func (a *assembler) append(i instruction) {
 func (a *assembler) addressOf(i instruction) address {
 	s := i.step.stream
 	cell := i.step.offset - s.low
-	if i.step.op != loadOne {
+	if i.step.op != loadOne && s.array != nil {
 		cell += i.ordinal * a.machine.lanes()
 	}
 	return address{inStream, cmp.Or(s.leader, s), s.ahead + cell*s.unit()}
@@ -221,6 +240,17 @@ func (a *assembler) readInPlace() {
 		if !slices.ContainsFunc(a.instructions[n:last], isOtherStore) {
 			v.home = a.addressOf(i)
 		}
+	}
+}
+
+// pinTotals loads that many rows of the results' lanes.
+func (a *assembler) pinTotals(p *program, count int) {
+	for row := range count {
+		home := address{inStream, p.streamOf(nil, nil, false), 4 * widestVector * row}
+		total := &vector{register: -1, home: home, uniform: true, born: -1}
+		a.fetch(total, 0, nil)
+		total.pinned = true
+		a.totals = append(a.totals, total)
 	}
 }
 

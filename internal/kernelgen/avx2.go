@@ -128,7 +128,6 @@ func (m avx2) endLoop(cells int, last, gap address, _ []*stream) {
 	m.emit("LEAQ (R14)(AX*4), R14")
 	m.emit("CMPQ AX, $%d", -cells)
 	m.emit("JGT loop")
-	m.finish(1)
 }
 
 func (m avx2) jump(label string) { m.emit("JMP %s", label) }
@@ -207,10 +206,18 @@ func (m avx2) compute(s *step, ordinal int, results []int, args []operand) {
 	case counter:
 		m.spread("CX", to)
 		m.emit("VPADDD %s, Y%d, Y%[2]d", m.at(m.pool.counting().plus(32*ordinal)), to)
+	case freshLanes:
+		m.unlessOverlap(func() { m.load(address{base: inOverlap, offset: 32 * ordinal}, to) },
+			func() { m.load(m.pool.edge(), to) })
 	case choose:
 		m.emit("VBLENDVPS Y%d, %s, Y%d, Y%d", args[0].register, m.operand(args[2]), args[1].register, to)
 	case lookUp:
 		m.emit("VPERMD %s, Y%d, Y%d", m.at(m.pool.find(s.table[:], 8)), args[0].register, to)
+	case firstLane:
+		m.emit("VPBROADCASTD X%d, Y%d", args[0].register, to)
+	case loadPicked:
+		m.emit("VMOVD X%d, AX", args[0].register)
+		m.emit("VPERMD (%s)(AX*4), Y%d, Y%d", m.pointer(s.stream), args[1].register, to)
 	case divide:
 		m.divide(args[0].register, args[1].register, to)
 	case load, loadBlock:

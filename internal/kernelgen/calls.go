@@ -71,7 +71,7 @@ func translate(m *module, k *kernel, to target) (p *program, err error) {
 		t.program.results = append(t.program.results, r)
 	}
 	if to != shaderTarget {
-		t.accumulate(k.lanes())
+		t.accumulate()
 	}
 	t.prune()
 	return t.program, nil
@@ -162,6 +162,9 @@ func (t *translator) intrinsic(name string, args []value) (result value, ok bool
 	case kernelPackage + ".Skip":
 		t.skip(arg(0))
 		return nil, true
+	case kernelPackage + ".Stretched":
+		t.stretched[arg(0)] = true
+		return arg(0), true
 	case kernelPackage + ".Add":
 		e, ok := as[pointer](t, args[0]).to.(element)
 		if !ok {

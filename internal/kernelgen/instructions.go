@@ -83,12 +83,30 @@ func (a *assembler) emitStep(i instruction, now int) {
 		}
 	case saveVector:
 		a.machine.storeFresh(args[0].register, a.addressOf(i), i.ordinal)
+	case addToTotal, raiseTotal:
+		a.updateTotal(i, args[0])
 	case store, addTo:
 		a.machine.scatter(i.step, i.ordinal, args, a.scratch)
 	default:
 		a.machine.compute(i.step, i.ordinal, results, args)
 	}
 	a.retire(i.args, now)
+}
+
+// updateTotal goes by way of one of the machine's own registers if the total has none.
+func (a *assembler) updateTotal(i instruction, value operand) {
+	update := func(register int) {
+		o := &step{shape: shape{op: totalOps[i.step.op]}}
+		a.machine.compute(o, 0, []int{register}, []operand{{register: register}, value})
+	}
+	if row := i.step.offset / widestVector; row < len(a.totals) {
+		update(a.totals[row].register)
+		return
+	}
+	own := a.machine.vectorRegisters()
+	a.machine.load(a.addressOf(i), own)
+	update(own)
+	a.machine.store(own, a.addressOf(i))
 }
 
 func (a *assembler) isFree(o operand) bool { return o.register >= 0 && a.held[o.register] == nil }

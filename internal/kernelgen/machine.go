@@ -16,6 +16,8 @@ type machine interface {
 
 	// begin sets up a frame of that many bytes, and returns the size that Go must give it.
 	begin(frame int) (declared int)
+	// finish returns from the function, with 1 if it has done the row.
+	finish(done int)
 	// decline returns from the function, and says that it has done nothing, if a word is negative.
 	decline(word address)
 	// point sets a stream's pointer, given where its first index is.

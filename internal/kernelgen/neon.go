@@ -171,7 +171,6 @@ func (m neon) endLoop(cells int, _, gap address, streams []*stream) {
 	eachMoving(func(s *stream) { m.emit("SUB R5<<%d, %s", shiftOf(s), m.pointer(s)) })
 	m.emit("CMP $%d, R5", cells)
 	m.emit("BLT loop")
-	m.finish(1)
 }
 
 func (m neon) jump(label string) { m.emit("B %s", label) }
@@ -257,6 +256,9 @@ func (m neon) compute(s *step, ordinal int, results []int, args []operand) {
 		m.emit("VDUP R0, V%d.S4", to)
 		m.load(m.pool.counting().plus(16*ordinal), 31)
 		m.do(add.neon, to, to, 31)
+	case freshLanes:
+		m.unlessOverlap(func() { m.load(address{base: inOverlap, offset: 16 * ordinal}, to) },
+			func() { m.load(m.pool.edge(), to) })
 	case choose:
 		m.choose(to, registers[1], registers[2], registers[3])
 	case lookUp:
@@ -264,6 +266,13 @@ func (m neon) compute(s *step, ordinal int, results []int, args []operand) {
 		m.load(table, 30)
 		m.load(table.plus(16), 31)
 		m.word(0x4e002000, "tbl v%d.16b, {v%d.16b, v31.16b}, v%d.16b", to, 30, registers[1])
+	case firstLane:
+		m.emit("VDUP V%d.S[0], V%d.S4", registers[1], to)
+	case loadPicked:
+		m.emit("VMOV V%d.S[0], R6", registers[1])
+		m.emit("ADD R6<<2, %s, R6", m.pointer(s.stream))
+		m.emit("FMOVQ (R6), F31")
+		m.word(0x4e000000, "tbl v%d.16b, {v%d.16b}, v%d.16b", to, 31, registers[2])
 	case divide:
 		m.divide(registers[1], registers[2], to)
 	case load, loadBlock:

@@ -133,6 +133,12 @@ var (
 	skip       = new(op) // the loop's end reads a gap from the stream, at the offset
 	loadBlock  = new(op) // that many neighbours at an index
 	blockPart  = new(op) // the one of that number
+	firstLane  = new(op) // in every lane
+	loadPicked = new(op) // a vector from the index in the first argument, whose lanes the second one picks
+
+	freshLanes = new(op) // a mask that leaves out the overlap of a row's last round
+	addToTotal = new(op) // at the offset in the results' lanes
+	raiseTotal = new(op) // likewise, to the greater of the two
 
 	enter       = new(op) // runs the step's region
 	roundNumber = new(op) // of a shader's loop, up to its argument
@@ -145,9 +151,14 @@ const (
 	cellCount
 )
 
-func (o *op) writes() bool { return o == store || o == addTo || o == saveVector }
+// totalOps are what each op that changes a total does to it.
+var totalOps = map[*op]*op{addToTotal: add, raiseTotal: unsignedGreatest}
+
+func (o *op) writes() bool { return o == store || o == addTo || o == saveVector || totalOps[o] != nil }
 
 // acts reports whether the op is kept though it has no result.
 func (o *op) acts() bool { return o.writes() || o == prefetch || o == skip }
 
-func (o *op) reads() bool { return o == load || o == loadVector || o == loadOne || o == loadBlock }
+func (o *op) reads() bool {
+	return o == load || o == loadVector || o == loadOne || o == loadBlock || o == loadPicked
+}

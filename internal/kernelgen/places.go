@@ -147,9 +147,7 @@ func (t *translator) pick(options []value, index *step) value {
 		for i, option := range options {
 			table.table[i] = option.(*step).number
 		}
-		if t.target == neonTarget { // which looks up bytes
-			table.args[0] = t.apply(add, t.times(index, 0x04040404), t.whole(0x03020100))
-		}
+		table.args[0] = t.picks(index)
 		return t.derive(table)
 	}
 	picked := options[0]

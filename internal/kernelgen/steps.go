@@ -65,22 +65,24 @@ type region struct {
 
 // program is a kernel as steps.
 type program struct {
-	target   target
-	uniforms []*step
-	body     *region
-	arrays   []*array
-	streams  []*stream
-	declines *step // negative if a row cannot run in vectors
-	results  []result
+	target    target
+	uniforms  []*step
+	body      *region
+	arrays    []*array
+	streams   []*stream
+	declines  *step // negative if a row cannot run in vectors
+	results   []result
+	totalRows int // of the results' lanes
 
-	current *region
-	known   map[shape]*step // the uniform steps
-	count   int
-	writes  int
+	current   *region
+	known     map[shape]*step // the uniform steps
+	stretched map[*step]bool  // the indices that kernel.Stretched has marked
+	count     int
+	writes    int
 }
 
 func newProgram(t target) *program {
-	p := &program{target: t, known: map[shape]*step{}}
+	p := &program{target: t, known: map[shape]*step{}, stretched: map[*step]bool{}}
 	p.body = &region{known: map[shape]*step{}, mask: p.truth(true), guard: p.truth(true)}
 	p.current = p.body
 	return p

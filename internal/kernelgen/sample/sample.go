@@ -106,6 +106,23 @@ func gathers(p *Planes, x, y int) {
 	p.outSides[p.shift&1][cell] = int32(math.Float32bits(p.depths[2*x]))
 }
 
+// stretches reads up to the very end of its arrays, and has more totals than there are registers for.
+//
+//gully:kernel interleave=2
+func stretches(p *Planes, x, y int) manyTotals {
+	at := kernel.Stretched(min(len(p.depths)-60+x*y/4, len(p.depths)-2))
+	pair, height := [2]float32(p.depths[at:]), p.heights.At[kernel.Stretched(at+1)]
+	p.outFloats[y*p.stride+x] = pair[0] - pair[1]/2
+	return manyTotals{
+		kernel.Sum(height), kernel.Sum(-height), kernel.Sum(x), kernel.Sum(y), 1, kernel.MaxOfInt(height),
+	}
+}
+
+type manyTotals struct {
+	heights, depths, columns, rows, cells kernel.Sum
+	highest                               kernel.Max
+}
+
 //gully:kernel
 func scatters(p *Planes, x, y int) {
 	cell := y*p.stride + x

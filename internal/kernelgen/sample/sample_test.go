@@ -90,6 +90,7 @@ func TestEveryFormGivesTheSameBits(t *testing.T) {
 	compare(t, device, stencilKernel)
 	compare(t, device, arithmeticKernel)
 	compare(t, device, gathersKernel)
+	compare(t, device, stretchesKernel)
 	compare(t, device, scattersKernel)
 	compare(t, device, columnsKernel)
 	compare(t, device, loopsKernel)

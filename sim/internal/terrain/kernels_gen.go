@@ -80,7 +80,7 @@ func accountVector(args *accounting, from, to, y int) (total changes, done bool)
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [4][8]uint32
+	var lanes [4][kernel.TotalLanes]uint32
 	done = accountAssembly(args, from, y, to-from, &lanes[0][0])
 	total.fall = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	total.rise = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
@@ -291,7 +291,7 @@ func enforceSeaVector(args *Ground, from, to, y int) (total kernel.Sum, done boo
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [2][8]uint32
+	var lanes [2][kernel.TotalLanes]uint32
 	done = enforceSeaAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	return total, done
@@ -363,7 +363,7 @@ func enforceLockVector(args *Ground, from, to, y int) (total kernel.Sum, done bo
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [2][8]uint32
+	var lanes [2][kernel.TotalLanes]uint32
 	done = enforceLockAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	return total, done
@@ -536,7 +536,7 @@ func confineVector(args *confining, from, to, y int) (total Shifted, done bool) 
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [5][8]uint32
+	var lanes [5][kernel.TotalLanes]uint32
 	done = confineAssembly(args, from, y, to-from, &lanes[0][0])
 	total.Gain = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	total.MarginGain = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
@@ -1023,7 +1023,7 @@ func shiftVector(args *shiftedRow, from, to, y int) (total Shifted, done bool) {
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [5][8]uint32
+	var lanes [5][kernel.TotalLanes]uint32
 	done = shiftAssembly(args, from, y, to-from, &lanes[0][0])
 	total.Gain = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	total.MarginGain = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
@@ -1180,7 +1180,7 @@ func measureVector(args *measuring, from, to, y int) (total mapStats, done bool)
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [15][8]uint32
+	var lanes [15][kernel.TotalLanes]uint32
 	done = measureAssembly(args, from, y, to-from, &lanes[0][0])
 	total.volume = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	total.land = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
@@ -1337,7 +1337,7 @@ func liftMaskedVector(args *maskedUplift, from, to, y int) (total rises, done bo
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [4][8]uint32
+	var lanes [4][kernel.TotalLanes]uint32
 	done = liftMaskedAssembly(args, from, y, to-from, &lanes[0][0])
 	total.inside = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	total.outside = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
