@@ -10,7 +10,7 @@ import (
 // deposit. With keepWater the depths stay as they are. Otherwise a deposit displaces the water that it was laid in.
 func (t *Terrain) Account(keepWater bool) {
 	t.RefreshRim()
-	if t.risen != 0 || t.RunoffUnit != 0 { // account does the rest of Record's work
+	if t.needsRecord() {
 		t.Record()
 	}
 	a := &accounting{surfaces: t.surfaces(), quantum: float32(t.Quantum)}
@@ -49,24 +49,33 @@ type accounting struct {
 // changes are how far the map's cells have gone down and up, in units.
 type changes struct{ fall, rise kernel.Sum }
 
+// split turns a net fall into a fall and a rise, of which one is 0.
+func split(net int32) (fall, rise int32) {
+	fall = max(net, 0)
+	return fall, fall - net
+}
+
 // change is 0 in the margin, which the ledger sees only as a whole.
 func (a *accounting) change(x, y int) (fall, rise int32) {
 	cell := a.grid.Index(x, y)
 	net, _ := a.grid.byMargin(x, y, a.accounted.At[cell]-a.heights.At[cell])
-	fall = max(net, 0)
-	return fall, fall - net
+	return split(net)
 }
 
 //gully:kernel
 func account(a *accounting, x, y int) changes {
 	cell := a.grid.Index(x, y)
-	fall, rise := a.change(x, y)
-	a.lowerBedrock(cell)
-	a.accounted.At[cell] = a.heights.At[cell]
-	if len(a.wear.At) > 0 {
-		a.wear.At[cell] += float32(float32(fall) * a.quantum)
-		a.deposit.At[cell] += float32(float32(rise) * a.quantum)
+	height := a.heights.At[cell]
+	var fall, rise int32
+	if kernel.Clustered(height != a.accounted.At[cell]) {
+		fall, rise = a.change(x, y)
+		a.accounted.At[cell] = height
+		if len(a.wear.At) > 0 {
+			a.wear.At[cell] += float32(float32(fall) * a.quantum)
+			a.deposit.At[cell] += float32(float32(rise) * a.quantum)
+		}
 	}
+	lowerBedrock(&a.surfaces, x, y)
 	return changes{kernel.Sum(fall), kernel.Sum(rise)}
 }
 
@@ -74,9 +83,9 @@ func account(a *accounting, x, y int) changes {
 //
 //gully:kernel
 func displaceWater(a *accounting, x, y int) {
+	cell := a.grid.Index(x, y)
 	_, rise := a.change(x, y)
-	water := &a.water.At[a.grid.Index(x, y)]
-	*water = portable.Greatest(*water-float32(float32(rise)*a.quantum), 0)
+	a.water.At[cell] = portable.Greatest(a.water.At[cell]-float32(float32(rise)*a.quantum), 0)
 }
 
 // CopyHeights returns a copy of the heights, in main memory or on the device. Nothing may have changed since the last

@@ -44,6 +44,10 @@ func BenchmarkPasses(b *testing.B) {
 			LockMetres: ground.Values, Freedom: make([]uint8, side*side), Leeway: slices.Repeat([]float32{1}, side*side),
 			Pool: workers,
 		})
+		higher := slices.Clone(t.Heights)
+		for cell := range higher {
+			higher[cell]++
+		}
 		read := func(f *field.Field) func() {
 			return func() {
 				for y := range side {
@@ -56,8 +60,13 @@ func BenchmarkPasses(b *testing.B) {
 			run  func()
 		}{
 			{"record", t.Record},
-			{"account", func() { t.Account(false) }},
+			{"account nothing", func() { t.Account(false) }},
+			{"account all", func() {
+				t.Heights, higher = higher, t.Heights
+				t.Account(false)
+			}},
 			{"measure", func() { t.Relief() }},
+			{"ledger", func() { t.Ledger() }},
 			{"sea", t.EnforceSea},
 			{"lock", locked.EnforceLock},
 			{"uplift", func() { locked.RaiseMasked(1) }},
@@ -68,6 +77,7 @@ func BenchmarkPasses(b *testing.B) {
 			{"inherit", read(field.Flow)},
 		} {
 			b.Run(fmt.Sprint(pass.name, "/", side), func(b *testing.B) {
+				pass.run() // which touches any new memory
 				for b.Loop() {
 					pass.run()
 				}

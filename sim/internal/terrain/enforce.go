@@ -42,11 +42,13 @@ func enforceLock(g *Ground, x, y int) kernel.Sum {
 	height := g.Heights.At[cell]
 	floor, ceiling := g.Bounds(cell)
 	proper := min(max(height, floor), ceiling)
-	if g.Bedrock.At[cell] == Held {
-		proper = height
+	if kernel.Clustered(proper != height) {
+		if g.Bedrock.At[cell] != Held {
+			g.Heights.At[cell] = proper
+			return kernel.Sum(height - proper)
+		}
 	}
-	g.Heights.At[cell] = proper
-	return kernel.Sum(height - proper)
+	return 0
 }
 
 // EnforceArea is EnforceSea, EnforceLock and RefreshRim on the CPU, for an area of the live cells and the rim that

@@ -74,17 +74,27 @@ func (t *Terrain) coarseMap(grid CoarseGrid, values []float32, buffer gpu.Buffer
 func (m *CoarseMap) Exists() bool { return len(m.values.At) > 0 }
 
 // At interpolates the map at a live cell. It is 0 if there is none.
-func (m *CoarseMap) At(x, y int) float32 {
+func (m *CoarseMap) At(x, y int) float32 { return m.Sample(x, y, false) }
+
+// Sample is At. It is faster with inRow, which says that x goes up by one along the kernel's row, and that y stays.
+func (m *CoarseMap) Sample(x, y int, inRow bool) float32 {
 	if !m.Exists() {
 		return 0
 	}
 	g := &m.grid
 	across := g.ratioX.Place(int(min(max(int32(x)-g.liveInset, 0), g.lastX)))
 	down := g.ratioY.Place(int(min(max(int32(y)-g.liveInset, 0), g.lastY)))
-	cell := (down>>PlaceBits+1)*g.coarseStride + 1 + across>>PlaceBits
-	north, south := [2]float32(m.values.At[cell:]), [2]float32(m.values.At[cell+g.coarseStride:])
+	cell := int((down>>PlaceBits+1)*g.coarseStride + 1 + across>>PlaceBits)
+	north, south := m.pair(cell, inRow), m.pair(cell+int(g.coarseStride), inRow)
 	v := Fraction(down)
 	return Mix(Mix(north[0], south[0], v), Mix(north[1], south[1], v), Fraction(across))
+}
+
+func (m *CoarseMap) pair(cell int, inRow bool) [2]float32 {
+	if inRow {
+		cell = kernel.Stretched(cell)
+	}
+	return [2]float32(m.values.At[cell:])
 }
 
 // fringe is the cells inside an open border that Routed leaves dry: as far as a meander can move a river off it.

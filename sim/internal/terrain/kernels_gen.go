@@ -23,11 +23,11 @@ var accountKernel = kernel.Register(&kernel.Kernel[accounting, changes]{
 			"quantum",
 		},
 		Arrays: []kernel.Access{
-			{Path: "surfaces.accounted.At", Written: true},
 			{Path: "surfaces.heights.At"},
-			{Path: "surfaces.bedrock.At", Written: true},
+			{Path: "surfaces.accounted.At", Written: true},
 			{Path: "wear.At", Written: true},
 			{Path: "deposit.At", Written: true},
+			{Path: "surfaces.bedrock.At", Written: true},
 		},
 		Results: 2,
 		Lanes:   8,
@@ -688,6 +688,70 @@ func recordVector(args *recording, from, to, y int) (total kernel.None, done boo
 	return total, recordAssembly(args, from, y, to-from, nil)
 }
 
+// lowerBedrockKernel runs lowerBedrock on the CPU or on a device.
+var lowerBedrockKernel = kernel.Register(&kernel.Kernel[surfaces, kernel.None]{
+	Description: kernel.Description{
+		Name:   "terrain.lowerBedrock",
+		Source: lowerBedrockGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"grid.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "bedrock.At", Written: true},
+			{Path: "heights.At"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    lowerBedrockBest,
+	Plain:  lowerBedrockPlain,
+	Vector: lowerBedrockVector,
+	Merge:  lowerBedrockMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// lowerBedrockRow runs lowerBedrock on the cells from one x up to another.
+func lowerBedrockRow(args *surfaces, from, to, y int) {
+	lowerBedrockBest(args, from, to, y)
+}
+
+func lowerBedrockBest(args *surfaces, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("terrain.lowerBedrock", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := lowerBedrockVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.lowerBedrock")
+		}
+	}
+	return lowerBedrockPlain(args, from, to, y)
+}
+
+func lowerBedrockPlain(args *surfaces, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		lowerBedrock(args, x, y)
+	}
+	return total
+}
+
+func lowerBedrockMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func lowerBedrockVector(args *surfaces, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, lowerBedrockAssembly(args, from, y, to-from, nil)
+}
+
 // quantiseKernel runs quantise on the CPU or on a device.
 var quantiseKernel = kernel.Register(&kernel.Kernel[refinedRow, kernel.None]{
 	Description: kernel.Description{
@@ -1096,18 +1160,245 @@ func bareRockVector(args *surfaces, from, to, y int) (total kernel.None, done bo
 	return total, bareRockAssembly(args, from, y, to-from, nil)
 }
 
-// measureKernel runs measure on the CPU or on a device.
-var measureKernel = kernel.Register(&kernel.Kernel[measuring, mapStats]{
+// measureLandKernel runs measureLand on the CPU or on a device.
+var measureLandKernel = kernel.Register(&kernel.Kernel[measuring, landStats]{
 	Description: kernel.Description{
-		Name:   "terrain.measure",
-		Source: measureGLSL,
+		Name:   "terrain.measureLand",
+		Source: measureLandGLSL,
 		Rows:   8,
 		Weight: 8,
 		Uniforms: []string{
 			"surfaces.grid.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.heights.At"},
+			{Path: "surfaces.bedrock.At"},
+		},
+		Results: 4,
+		Lanes:   8,
+	},
+	Row:    measureLandBest,
+	Plain:  measureLandPlain,
+	Vector: measureLandVector,
+	Merge:  measureLandMerge,
+	Decode: func(counters []int64) (total landStats) {
+		total.volume = kernel.Sum(counters[0])
+		total.cells = kernel.Sum(counters[1])
+		total.lowComplement = kernel.Max(counters[2])
+		total.high = kernel.Max(counters[3])
+		return total
+	},
+})
+
+// measureLandRow runs measureLand on the cells from one x up to another.
+func measureLandRow(args *measuring, from, to, y int) landStats {
+	return measureLandBest(args, from, to, y)
+}
+
+func measureLandBest(args *measuring, from, to, y int) landStats {
+	if kernel.Watched {
+		kernel.Watch("terrain.measureLand", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := measureLandVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.measureLand")
+		}
+	}
+	return measureLandPlain(args, from, to, y)
+}
+
+func measureLandPlain(args *measuring, from, to, y int) (total landStats) {
+	for x := from; x < to; x++ {
+		total = measureLandMerge(total, measureLand(args, x, y))
+	}
+	return total
+}
+
+func measureLandMerge(total, part landStats) landStats {
+	total.volume += part.volume
+	total.cells += part.cells
+	total.lowComplement = max(total.lowComplement, part.lowComplement)
+	total.high = max(total.high, part.high)
+	return total
+}
+
+func measureLandVector(args *measuring, from, to, y int) (total landStats, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [6][kernel.TotalLanes]uint32
+	done = measureLandAssembly(args, from, y, to-from, &lanes[0][0])
+	total.volume = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.cells = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	total.lowComplement = kernel.GreatestLane(lanes[4][:])
+	total.high = kernel.GreatestLane(lanes[5][:])
+	return total, done
+}
+
+// measurePendingKernel runs measurePending on the CPU or on a device.
+var measurePendingKernel = kernel.Register(&kernel.Kernel[measuring, changes]{
+	Description: kernel.Description{
+		Name:   "terrain.measurePending",
+		Source: measurePendingGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+			"risen",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.accounted.At"},
+			{Path: "surfaces.heights.At"},
+			{Path: "surfaces.bedrock.At"},
+		},
+		Results: 2,
+		Lanes:   8,
+	},
+	Row:    measurePendingBest,
+	Plain:  measurePendingPlain,
+	Vector: measurePendingVector,
+	Merge:  measurePendingMerge,
+	Decode: func(counters []int64) (total changes) {
+		total.fall = kernel.Sum(counters[0])
+		total.rise = kernel.Sum(counters[1])
+		return total
+	},
+})
+
+// measurePendingRow runs measurePending on the cells from one x up to another.
+func measurePendingRow(args *measuring, from, to, y int) changes {
+	return measurePendingBest(args, from, to, y)
+}
+
+func measurePendingBest(args *measuring, from, to, y int) changes {
+	if kernel.Watched {
+		kernel.Watch("terrain.measurePending", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := measurePendingVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.measurePending")
+		}
+	}
+	return measurePendingPlain(args, from, to, y)
+}
+
+func measurePendingPlain(args *measuring, from, to, y int) (total changes) {
+	for x := from; x < to; x++ {
+		total = measurePendingMerge(total, measurePending(args, x, y))
+	}
+	return total
+}
+
+func measurePendingMerge(total, part changes) changes {
+	total.fall += part.fall
+	total.rise += part.rise
+	return total
+}
+
+func measurePendingVector(args *measuring, from, to, y int) (total changes, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [4][kernel.TotalLanes]uint32
+	done = measurePendingAssembly(args, from, y, to-from, &lanes[0][0])
+	total.fall = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.rise = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	return total, done
+}
+
+// measureMarginKernel runs measureMargin on the CPU or on a device.
+var measureMarginKernel = kernel.Register(&kernel.Kernel[measuring, marginStats]{
+	Description: kernel.Description{
+		Name:   "terrain.measureMargin",
+		Source: measureMarginGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"surfaces.grid.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "surfaces.heights.At"},
+			{Path: "surfaces.bedrock.At"},
+		},
+		Results: 3,
+		Lanes:   8,
+	},
+	Row:    measureMarginBest,
+	Plain:  measureMarginPlain,
+	Vector: measureMarginVector,
+	Merge:  measureMarginMerge,
+	Decode: func(counters []int64) (total marginStats) {
+		total.volume = kernel.Sum(counters[0])
+		total.land = kernel.Sum(counters[1])
+		total.high = kernel.Max(counters[2])
+		return total
+	},
+})
+
+// measureMarginRow runs measureMargin on the cells from one x up to another.
+func measureMarginRow(args *measuring, from, to, y int) marginStats {
+	return measureMarginBest(args, from, to, y)
+}
+
+func measureMarginBest(args *measuring, from, to, y int) marginStats {
+	if kernel.Watched {
+		kernel.Watch("terrain.measureMargin", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := measureMarginVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("terrain.measureMargin")
+		}
+	}
+	return measureMarginPlain(args, from, to, y)
+}
+
+func measureMarginPlain(args *measuring, from, to, y int) (total marginStats) {
+	for x := from; x < to; x++ {
+		total = measureMarginMerge(total, measureMargin(args, x, y))
+	}
+	return total
+}
+
+func measureMarginMerge(total, part marginStats) marginStats {
+	total.volume += part.volume
+	total.land += part.land
+	total.high = max(total.high, part.high)
+	return total
+}
+
+func measureMarginVector(args *measuring, from, to, y int) (total marginStats, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [5][kernel.TotalLanes]uint32
+	done = measureMarginAssembly(args, from, y, to-from, &lanes[0][0])
+	total.volume = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.land = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	total.high = kernel.GreatestLane(lanes[4][:])
+	return total, done
+}
+
+// measureAllKernel runs measureAll on the CPU or on a device.
+var measureAllKernel = kernel.Register(&kernel.Kernel[measuring, allStats]{
+	Description: kernel.Description{
+		Name:   "terrain.measureAll",
+		Source: measureAllGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
 			"surfaces.grid.Rows",
 			"surfaces.grid.Columns",
 			"surfaces.grid.inset",
+			"surfaces.grid.Stride",
 			"risen",
 		},
 		Arrays: []kernel.Access{
@@ -1116,15 +1407,13 @@ var measureKernel = kernel.Register(&kernel.Kernel[measuring, mapStats]{
 			{Path: "surfaces.accounted.At"},
 		},
 		Results: 9,
-		Lanes:   8,
 	},
-	Row:    measureBest,
-	Plain:  measurePlain,
-	Vector: measureVector,
-	Merge:  measureMerge,
-	Decode: func(counters []int64) (total mapStats) {
+	Row:   measureAllBest,
+	Plain: measureAllPlain,
+	Merge: measureAllMerge,
+	Decode: func(counters []int64) (total allStats) {
 		total.volume = kernel.Sum(counters[0])
-		total.land = kernel.Sum(counters[1])
+		total.cells = kernel.Sum(counters[1])
 		total.fall = kernel.Sum(counters[2])
 		total.rise = kernel.Sum(counters[3])
 		total.marginVolume = kernel.Sum(counters[4])
@@ -1136,36 +1425,28 @@ var measureKernel = kernel.Register(&kernel.Kernel[measuring, mapStats]{
 	},
 })
 
-// measureRow runs measure on the cells from one x up to another.
-func measureRow(args *measuring, from, to, y int) mapStats {
-	return measureBest(args, from, to, y)
+// measureAllRow runs measureAll on the cells from one x up to another.
+func measureAllRow(args *measuring, from, to, y int) allStats {
+	return measureAllBest(args, from, to, y)
 }
 
-func measureBest(args *measuring, from, to, y int) mapStats {
+func measureAllBest(args *measuring, from, to, y int) allStats {
 	if kernel.Watched {
-		kernel.Watch("terrain.measure", args, from, to, y)
+		kernel.Watch("terrain.measureAll", args, from, to, y)
 	}
-	if simd.On() {
-		if total, done := measureVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("terrain.measure")
-		}
-	}
-	return measurePlain(args, from, to, y)
+	return measureAllPlain(args, from, to, y)
 }
 
-func measurePlain(args *measuring, from, to, y int) (total mapStats) {
+func measureAllPlain(args *measuring, from, to, y int) (total allStats) {
 	for x := from; x < to; x++ {
-		total = measureMerge(total, measure(args, x, y))
+		total = measureAllMerge(total, measureAll(args, x, y))
 	}
 	return total
 }
 
-func measureMerge(total, part mapStats) mapStats {
+func measureAllMerge(total, part allStats) allStats {
 	total.volume += part.volume
-	total.land += part.land
+	total.cells += part.cells
 	total.fall += part.fall
 	total.rise += part.rise
 	total.marginVolume += part.marginVolume
@@ -1174,24 +1455,6 @@ func measureMerge(total, part mapStats) mapStats {
 	total.high = max(total.high, part.high)
 	total.marginHigh = max(total.marginHigh, part.marginHigh)
 	return total
-}
-
-func measureVector(args *measuring, from, to, y int) (total mapStats, done bool) {
-	if to-from < 8 || to-from > kernel.LongestTotal {
-		return total, false
-	}
-	var lanes [15][kernel.TotalLanes]uint32
-	done = measureAssembly(args, from, y, to-from, &lanes[0][0])
-	total.volume = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
-	total.land = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
-	total.fall = kernel.AddLanes(lanes[4][:], lanes[4+1][:])
-	total.rise = kernel.AddLanes(lanes[6][:], lanes[6+1][:])
-	total.marginVolume = kernel.AddLanes(lanes[8][:], lanes[8+1][:])
-	total.marginLand = kernel.AddLanes(lanes[10][:], lanes[10+1][:])
-	total.lowComplement = kernel.GreatestLane(lanes[12][:])
-	total.high = kernel.GreatestLane(lanes[13][:])
-	total.marginHigh = kernel.GreatestLane(lanes[14][:])
-	return total, done
 }
 
 // liftKernel runs lift on the CPU or on a device.

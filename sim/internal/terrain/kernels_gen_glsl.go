@@ -11,50 +11,58 @@ void invocation(int column, int piece) {
   int v3 = word(5);
   int v4 = v3 - int(0x1u);
   int v5 = word(6);
-  int v6 = has3 ? word(7) : 0;
+  int v6 = has2 ? word(7) : 0;
   bool v7 = v6 > int(0x0u);
   int v8 = word(8);
   uvec2 total0 = uvec2(0);
   uvec2 total1 = uvec2(0);
   for (int y = first; y < min(first + 8, word(2)); y++) {
-    int v9 = x;
-    int v10 = y;
-    int v11 = v10 + int(0x1u);
-    int v12 = v11 * v0;
-    int v13 = v9 + v12;
-    int v14 = v13 + int(0x1u);
-    int v15 = read0(v14);
-    int v16 = read1(v14);
-    int v17 = v15 - v16;
-    int v18 = v2 - v10;
-    int v19 = min(v10, v18);
-    int v20 = min(v9, v19);
-    int v21 = v4 - v9;
-    int v22 = min(v20, v21);
-    bool v23 = v5 > v22;
-    int v24 = v23 ? v17 : int(0x0u);
-    int v25 = v17 - v24;
-    int v26 = max(v25, int(0x0u));
-    int v27 = v26 - v25;
-    int v28 = read2(v14);
-    int v29 = min(v16, v28);
-    write2(v14, v29);
-    int v30 = read1(v14);
-    write0(v14, v30);
-    if (v7) {
-      precise float v31 = float(v26);
-      precise float v32 = v31 * intBitsToFloat(v8);
-      int v33 = read3(v14);
-      precise float v34 = v32 + intBitsToFloat(v33);
-      write3(v14, floatBitsToInt(v34));
-      precise float v35 = float(v27);
-      precise float v36 = intBitsToFloat(v8) * v35;
-      int v37 = read4(v14);
-      precise float v38 = v36 + intBitsToFloat(v37);
-      write4(v14, floatBitsToInt(v38));
+    int v9 = 0;
+    int v10 = 0;
+    int v11 = x;
+    int v12 = y;
+    int v13 = v12 + int(0x1u);
+    int v14 = v13 * v0;
+    int v15 = v11 + v14;
+    int v16 = v15 + int(0x1u);
+    int v17 = read0(v16);
+    int v18 = read1(v16);
+    bool v19 = v17 == v18;
+    bool v20 = v19 != true;
+    if (v20) {
+      int v21 = v18 - v17;
+      int v22 = v2 - v12;
+      int v23 = min(v12, v22);
+      int v24 = min(v11, v23);
+      int v25 = v4 - v11;
+      int v26 = min(v24, v25);
+      bool v27 = v5 > v26;
+      int v28 = v27 ? v21 : int(0x0u);
+      int v29 = v21 - v28;
+      v9 = max(v29, int(0x0u));
+      v10 = v9 - v29;
+      write1(v16, v17);
+      if (v7) {
+        precise float v30 = float(v9);
+        precise float v31 = v30 * intBitsToFloat(v8);
+        int v32 = read2(v16);
+        precise float v33 = v31 + intBitsToFloat(v32);
+        write2(v16, floatBitsToInt(v33));
+        precise float v34 = float(v10);
+        precise float v35 = intBitsToFloat(v8) * v34;
+        int v36 = read3(v16);
+        precise float v37 = v35 + intBitsToFloat(v36);
+        write3(v16, floatBitsToInt(v37));
+      }
     }
-    total0 = addWide(total0, v26);
-    total1 = addWide(total1, v27);
+    int v38 = v19 ? int(0x0u) : v9;
+    int v39 = v19 ? int(0x0u) : v10;
+    int v40 = read4(v16);
+    int v41 = read0(v16);
+    int v42 = min(v40, v41);
+    write4(v16, v42);
+    total0 = addWide(total0, v38);
+    total1 = addWide(total1, v39);
   }
   if (total0.x != 0u) total0.y += uint(uint(add5(0, int(total0.x))) > ~total0.x);
   if (total0.y != 0u) add5(1, int(total0.y));
@@ -214,29 +222,39 @@ void invocation(int column, int piece) {
   int v1 = word(4);
   uvec2 total0 = uvec2(0);
   for (int y = first; y < min(first + 8, word(2)); y++) {
-    int v2 = x;
-    int v3 = y;
-    int v4 = v3 + int(0x1u);
-    int v5 = v4 * v0;
-    int v6 = v2 + v5;
-    int v7 = v6 + int(0x1u);
-    int v8 = read0(v7);
-    int v9 = read1(v7);
-    int v10 = read2(v7);
-    precise float v11 = intBitsToFloat(v10) * intBitsToFloat(v1);
-    bool v12 = uintBitsToFloat(0x4e000000u) > v11;
-    precise float v13 = v12 ? v11 : uintBitsToFloat(0x4e000000u);
-    int v14 = int(v13);
-    int v15 = v9 - v14;
-    int v16 = v9 + v14;
-    int v17 = max(v8, v15);
-    int v18 = min(v16, v17);
-    int v19 = read3(v7);
-    bool v20 = v19 == int(0xc0000000u);
-    int v21 = v20 ? v8 : v18;
-    write0(v7, v21);
-    int v22 = v8 - v21;
-    total0 = addWide(total0, v22);
+    int v2 = 0;
+    int v3 = 0;
+    int v4 = x;
+    int v5 = y;
+    int v6 = v5 + int(0x1u);
+    int v7 = v6 * v0;
+    int v8 = v4 + v7;
+    int v9 = v8 + int(0x1u);
+    int v10 = read0(v9);
+    int v11 = read1(v9);
+    int v12 = read2(v9);
+    precise float v13 = intBitsToFloat(v12) * intBitsToFloat(v1);
+    bool v14 = uintBitsToFloat(0x4e000000u) > v13;
+    precise float v15 = v14 ? v13 : uintBitsToFloat(0x4e000000u);
+    int v16 = int(v15);
+    int v17 = v11 - v16;
+    int v18 = v11 + v16;
+    int v19 = max(v10, v17);
+    int v20 = min(v18, v19);
+    bool v21 = v10 == v20;
+    bool v22 = v21 != true;
+    if (v22) {
+      int v23 = read3(v9);
+      bool v24 = v23 == int(0xc0000000u);
+      bool v25 = v24 != true;
+      if (v25) {
+        write0(v9, v20);
+        v2 = v10 - v20;
+      }
+      v3 = v24 ? int(0x0u) : v2;
+    }
+    int v26 = v21 ? int(0x0u) : v3;
+    total0 = addWide(total0, v26);
   }
   if (total0.x != 0u) total0.y += uint(uint(add4(0, int(total0.x))) > ~total0.x);
   if (total0.y != 0u) add4(1, int(total0.y));
@@ -902,6 +920,24 @@ void invocation(int column, int piece) {
 }
 `
 
+const lowerBedrockGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int y = first;
+  int v1 = x;
+  int v2 = y;
+  int v3 = v2 + int(0x1u);
+  int v4 = v3 * v0;
+  int v5 = v1 + v4;
+  int v6 = v5 + int(0x1u);
+  int v7 = read0(v6);
+  int v8 = read1(v6);
+  int v9 = min(v7, v8);
+  write0(v6, v9);
+}
+`
+
 const quantiseGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
@@ -1222,14 +1258,115 @@ void invocation(int column, int piece) {
 }
 `
 
-const measureGLSL = `
+const measureLandGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  uvec2 total2 = uvec2(0);
+  uvec2 total3 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v1 = x;
+    int v2 = y;
+    int v3 = v2 + int(0x1u);
+    int v4 = v3 * v0;
+    int v5 = v1 + v4;
+    int v6 = v5 + int(0x1u);
+    int v7 = read0(v6);
+    int v8 = v7 ^ int(0xffffffffu);
+    int v9 = v8 ^ int(0x80000000u);
+    int v10 = v7 ^ int(0x80000000u);
+    int v11 = read1(v6);
+    bool v12 = v11 == int(0xc0000000u);
+    int v13 = v12 ? int(0x0u) : v7;
+    int v14 = v12 ? int(0x0u) : int(0x1u);
+    total0 = addWide(total0, v13);
+    total1 = addWide(total1, v14);
+    total2.x = max(total2.x, uint(v9));
+    total3.x = max(total3.x, uint(v10));
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add2(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add2(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add3(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add3(1, int(total1.y));
+  if (total2.x > uint(read4(0))) max4(0, int(total2.x));
+  if (total3.x > uint(read5(0))) max5(0, int(total3.x));
+}
+`
+
+const measurePendingGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 8;
   int v0 = word(3);
   int v1 = word(4);
-  int v2 = v1 - int(0x1u);
-  int v3 = word(5);
-  int v4 = v3 - int(0x1u);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v2 = x;
+    int v3 = y;
+    int v4 = v3 + int(0x1u);
+    int v5 = v4 * v0;
+    int v6 = v2 + v5;
+    int v7 = v6 + int(0x1u);
+    int v8 = read0(v7);
+    int v9 = v8 + v1;
+    int v10 = read1(v7);
+    int v11 = v9 - v10;
+    int v12 = read2(v7);
+    bool v13 = v12 == int(0xc0000000u);
+    int v14 = v13 ? int(0x0u) : v11;
+    int v15 = max(v14, int(0x0u));
+    int v16 = v15 - v14;
+    total0 = addWide(total0, v15);
+    total1 = addWide(total1, v16);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add3(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add3(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add4(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add4(1, int(total1.y));
+}
+`
+
+const measureMarginGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  uvec2 total2 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v1 = x;
+    int v2 = y;
+    int v3 = v2 + int(0x1u);
+    int v4 = v3 * v0;
+    int v5 = v1 + v4;
+    int v6 = v5 + int(0x1u);
+    int v7 = read0(v6);
+    int v8 = v7 ^ int(0x80000000u);
+    int v9 = read1(v6);
+    bool v10 = v9 == int(0xc0000000u);
+    int v11 = v10 ? int(0x0u) : int(0x1u);
+    total0 = addWide(total0, v7);
+    total1 = addWide(total1, v11);
+    total2.x = max(total2.x, uint(v8));
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add2(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add2(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add3(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add3(1, int(total1.y));
+  if (total2.x > uint(read4(0))) max4(0, int(total2.x));
+}
+`
+
+const measureAllGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = v0 - int(0x1u);
+  int v2 = word(4);
+  int v3 = v2 - int(0x1u);
+  int v4 = word(5);
   int v5 = word(6);
   int v6 = word(7);
   uvec2 total0 = uvec2(0);
@@ -1250,60 +1387,65 @@ void invocation(int column, int piece) {
     int v12 = 0;
     int v13 = 0;
     int v14 = 0;
-    int v15 = x;
-    int v16 = y;
-    int v17 = v16 + int(0x1u);
-    int v18 = v17 * v0;
-    int v19 = v15 + v18;
-    int v20 = v19 + int(0x1u);
-    int v21 = read0(v20);
-    int v22 = read1(v20);
-    bool v23 = v22 == int(0xc0000000u);
-    bool v24 = v23 != true;
-    int v25 = v2 - v16;
-    int v26 = min(v16, v25);
-    int v27 = min(v15, v26);
-    int v28 = v4 - v15;
-    int v29 = min(v27, v28);
-    bool v30 = v5 > v29;
-    int v31 = v21 ^ int(0x80000000u);
-    int v32 = v23 ? int(0x0u) : int(0x1u);
-    bool v33 = v30 != true;
-    if (v33) {
-      int v34 = v21 ^ int(0xffffffffu);
-      v7 = v34 ^ int(0x80000000u);
-      v8 = v21 ^ int(0x80000000u);
-      if (v24) {
-        int v35 = read2(v20);
-        int v36 = v35 + v6;
-        int v37 = v36 - v21;
-        v9 = max(v37, int(0x0u));
-        int v38 = int(0x0u) - v37;
-        v10 = max(v38, int(0x0u));
-      }
-      v11 = v23 ? int(0x0u) : v21;
-      v12 = v23 ? int(0x0u) : int(0x1u);
-      v13 = v23 ? int(0x0u) : v9;
-      v14 = v23 ? int(0x0u) : v10;
+    int v15 = 0;
+    int v16 = x;
+    int v17 = y;
+    int v18 = v1 - v17;
+    int v19 = min(v17, v18);
+    int v20 = min(v16, v19);
+    int v21 = v3 - v16;
+    int v22 = min(v20, v21);
+    bool v23 = v4 > v22;
+    if (v23) {
+      int v24 = v17 + int(0x1u);
+      int v25 = v24 * v5;
+      int v26 = v16 + v25;
+      int v27 = v26 + int(0x1u);
+      v7 = read0(v27);
+      v8 = v7 ^ int(0x80000000u);
+      int v28 = read1(v27);
+      bool v29 = v28 == int(0xc0000000u);
+      v9 = v29 ? int(0x0u) : int(0x1u);
     }
-    int v39 = v30 ? v21 : int(0x0u);
-    int v40 = v30 ? v31 : int(0x0u);
-    int v41 = v30 ? v32 : int(0x0u);
-    int v42 = v30 ? int(0x0u) : v7;
-    int v43 = v30 ? int(0x0u) : v8;
-    int v44 = v30 ? int(0x0u) : v11;
-    int v45 = v30 ? int(0x0u) : v12;
-    int v46 = v30 ? int(0x0u) : v13;
-    int v47 = v30 ? int(0x0u) : v14;
-    total0 = addWide(total0, v44);
-    total1 = addWide(total1, v45);
-    total2 = addWide(total2, v46);
-    total3 = addWide(total3, v47);
-    total4 = addWide(total4, v39);
-    total5 = addWide(total5, v41);
-    total6.x = max(total6.x, uint(v42));
-    total7.x = max(total7.x, uint(v43));
-    total8.x = max(total8.x, uint(v40));
+    bool v30 = v23 != true;
+    if (v30) {
+      int v31 = v17 + int(0x1u);
+      int v32 = v5 * v31;
+      int v33 = v16 + v32;
+      int v34 = v33 + int(0x1u);
+      int v35 = read0(v34);
+      int v36 = v35 ^ int(0xffffffffu);
+      v10 = v36 ^ int(0x80000000u);
+      v11 = v35 ^ int(0x80000000u);
+      int v37 = read1(v34);
+      bool v38 = v37 == int(0xc0000000u);
+      v12 = v38 ? int(0x0u) : v35;
+      v13 = v38 ? int(0x0u) : int(0x1u);
+      int v39 = read2(v34);
+      int v40 = v39 + v6;
+      int v41 = v40 - v35;
+      int v42 = v38 ? int(0x0u) : v41;
+      v14 = max(v42, int(0x0u));
+      v15 = v14 - v42;
+    }
+    int v43 = v23 ? int(0x0u) : v12;
+    int v44 = v23 ? int(0x0u) : v13;
+    int v45 = v23 ? int(0x0u) : v14;
+    int v46 = v23 ? int(0x0u) : v15;
+    int v47 = v23 ? v7 : int(0x0u);
+    int v48 = v23 ? v9 : int(0x0u);
+    int v49 = v23 ? int(0x0u) : v10;
+    int v50 = v23 ? int(0x0u) : v11;
+    int v51 = v23 ? v8 : int(0x0u);
+    total0 = addWide(total0, v43);
+    total1 = addWide(total1, v44);
+    total2 = addWide(total2, v45);
+    total3 = addWide(total3, v46);
+    total4 = addWide(total4, v47);
+    total5 = addWide(total5, v48);
+    total6.x = max(total6.x, uint(v49));
+    total7.x = max(total7.x, uint(v50));
+    total8.x = max(total8.x, uint(v51));
   }
   if (total0.x != 0u) total0.y += uint(uint(add3(0, int(total0.x))) > ~total0.x);
   if (total0.y != 0u) add3(1, int(total0.y));

@@ -40,6 +40,10 @@ func recordAssembly(*recording, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func lowerBedrockAssembly(*surfaces, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func quantiseAssembly(*refinedRow, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
@@ -60,7 +64,15 @@ func bareRockAssembly(*surfaces, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func measureAssembly(*measuring, int, int, int, *uint32) bool {
+func measureLandAssembly(*measuring, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func measurePendingAssembly(*measuring, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func measureMarginAssembly(*measuring, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

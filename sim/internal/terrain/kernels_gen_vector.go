@@ -32,6 +32,9 @@ func copyMarginAssembly(args *marginCopy, from, y, count int, lanes *uint32) (do
 func recordAssembly(args *recording, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func lowerBedrockAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func quantiseAssembly(args *refinedRow, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
@@ -47,7 +50,13 @@ func shiftAssembly(args *shiftedRow, from, y, count int, lanes *uint32) (done bo
 func bareRockAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func measureAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
+func measureLandAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func measurePendingAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func measureMarginAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func liftAssembly(args *evenUplift, from, y, count int, lanes *uint32) (done bool)

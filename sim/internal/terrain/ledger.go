@@ -20,16 +20,16 @@ type totals struct {
 
 // Ledger returns the totals so far, including what has changed since the last Account.
 func (t *Terrain) Ledger() Ledger {
-	now := t.measure()
+	now := t.measure(thePending)
 	return t.ledger(&now)
 }
 
 func (t *Terrain) ledger(now *mapStats) Ledger {
 	t.syncCounters()
 	l := t.earlier
-	l.Eroded += float64(t.eroded+int64(now.fall)) * t.Quantum
-	l.Deposited += float64(t.deposited+int64(now.rise)) * t.Quantum
-	l.Exported += float64(t.Lost+int64(now.marginVolume)-t.marginBaseline) * t.Quantum
+	l.Eroded += float64(t.eroded+int64(now.pending.fall)) * t.Quantum
+	l.Deposited += float64(t.deposited+int64(now.pending.rise)) * t.Quantum
+	l.Exported += float64(t.Lost+int64(now.margin.volume)-t.marginBaseline) * t.Quantum
 	l.Uplifted += float64(t.uplifted) * t.Quantum
 	return l
 }

@@ -42,7 +42,7 @@ func (t *Terrain) MakeRoom(metres float64) {
 func (t *Terrain) requantise(bits int) {
 	t.earlier = t.Ledger()
 	t.Lost, t.eroded, t.deposited, t.uplifted = 0, 0, 0, 0
-	oldQuantum, oldSea, oldVolume := t.Quantum, t.Sea, t.measure().volume
+	oldQuantum, oldSea, oldVolume := t.Quantum, t.Sea, t.measure(theLand).land.volume
 	t.setQuantum(math.Ldexp(t.Quantum, bits))
 	t.placeSea()
 	scale := math.Ldexp(1, -bits)
@@ -68,8 +68,8 @@ func (t *Terrain) requantise(bits int) {
 	t.tilt = tilt{rounded(t.tilt[0]), rounded(t.tilt[1])}
 	t.refreshRim()
 	copy(t.accounted, t.Heights)
-	now := t.measure()
-	t.earlier.Resampled += float64(float64(now.volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
-	t.marginBaseline = int64(now.marginVolume)
+	now := t.measure(theLand)
+	t.earlier.Resampled += float64(float64(now.land.volume)*t.Quantum) - float64(float64(oldVolume)*oldQuantum)
+	t.marginBaseline = int64(now.margin.volume)
 	t.ceiling = int64(slices.Max(t.Heights))
 }

@@ -23,10 +23,17 @@ func (t *Terrain) Record() {
 	if t.RunoffUnit != 0 {
 		r.runoff, r.flow = ArrayOf(t, t.Runoff, t.Buffers.Runoff), ArrayOf(t, t.Flow, t.Buffers.Flow)
 	}
-	Run(t, recordKernel, r, t.Live())
+	if t.needsRecord() {
+		Run(t, recordKernel, r, t.Live())
+	} else {
+		Run(t, lowerBedrockKernel, &r.surfaces, t.Live())
+	}
 	t.risen = 0
 	t.refreshBedrockRim()
 }
+
+// needsRecord reports whether Record has more to do than to lower the bedrock.
+func (s *State) needsRecord() bool { return s.risen != 0 || s.RunoffUnit != 0 }
 
 type recording struct {
 	surfaces
@@ -43,7 +50,7 @@ func record(r *recording, x, y int) {
 		r.bedrock.At[cell] += r.risen
 		r.accounted.At[cell] += r.risen
 	}
-	r.lowerBedrock(cell)
+	lowerBedrock(&r.surfaces, x, y)
 	if len(r.runoff.At) > 0 {
 		r.flow.At[cell] = addRunoff(r.flow.At[cell], r.runoff.At[cell], r.runoffUnit)
 		r.runoff.At[cell] = 0
@@ -51,7 +58,10 @@ func record(r *recording, x, y int) {
 }
 
 // lowerBedrock takes away the rock that lies above the ground. Held is below any ground, so it stays.
-func (s *surfaces) lowerBedrock(cell int) {
+//
+//gully:kernel
+func lowerBedrock(s *surfaces, x, y int) {
+	cell := s.grid.Index(x, y)
 	s.bedrock.At[cell] = min(s.bedrock.At[cell], s.heights.At[cell])
 }
 

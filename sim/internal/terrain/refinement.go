@@ -24,8 +24,8 @@ type Refinement struct {
 // BeginRefinement begins the next level, whose uneroded ground is source. Neither that nor the terrain
 // may change afterwards. sculpted says that the floor of the sea may be other than the source's. It comes between turns.
 func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
-	old := t.measure()
-	lowest, highest := old.span()
+	old := t.measure(theLand) // no change is pending between turns
+	lowest, highest := old.land.span()
 	span := source.Range()
 	low, high := min(t.metres(lowest), span.Low), max(t.metres(highest), span.High)
 	state := emptyState(source.Width, source.Height, source.CellSize, t.Edges, t.seaLevel, low, high)
@@ -161,7 +161,7 @@ func (r *Refinement) ReleaseCoarser(source grid.Map) {
 	ratio := old.CellSize / r.CellSize
 	ratio *= ratio
 	r.earlier = old.ledger(&r.coarseStats).times(ratio)
-	r.earlier.Resampled -= float64(ratio * old.volumeOver(&r.coarseStats, source))
+	r.earlier.Resampled -= float64(ratio * old.volumeOver(&r.coarseStats.land, source))
 	old.Close()
 	*old = Terrain{}
 	r.coarser = nil
@@ -186,7 +186,7 @@ func (r *Refinement) Complete(edited float64, setMasks func(*State)) *Terrain {
 		t.uploadCounters()
 		t.attachMasks()
 	}
-	t.earlier.Resampled += t.volumeOver(&now, r.source) + t.Confine()
+	t.earlier.Resampled += t.volumeOver(&now.land, r.source) + t.Confine()
 	t.earlier.Edited += edited
 	return t
 }

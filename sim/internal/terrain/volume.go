@@ -3,7 +3,7 @@ package terrain
 import "github.com/gully/gully/internal/grid"
 
 // volumeOver is how far the map lies above its uneroded ground, in metres times cells.
-func (t *Terrain) volumeOver(stats *mapStats, source grid.Map) float64 {
+func (t *Terrain) volumeOver(land *landStats, source grid.Map) float64 {
 	rows := make([]float64, t.Height)
 	t.Pool.Rows(t.Height, t.Width, func(_, from, to int) {
 		subtractRows(rows[from:to], source.Values[from*t.Width:], t.Width)
@@ -15,7 +15,7 @@ func (t *Terrain) volumeOver(stats *mapStats, source grid.Map) float64 {
 			}
 		}
 	})
-	gain := float64(float64(stats.volume)*t.Quantum) + float64(float64(stats.land)*t.Datum)
+	gain := float64(float64(land.volume)*t.Quantum) + float64(float64(land.cells)*t.Datum)
 	for _, sum := range rows {
 		gain += sum
 	}
