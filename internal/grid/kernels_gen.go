@@ -69,7 +69,7 @@ func extremesOfVector(args *scanning, from, to, y int) (total extremes, done boo
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [2][8]uint32
+	var lanes [2][kernel.TotalLanes]uint32
 	done = extremesOfAssembly(args, from, y, to-from, &lanes[0][0])
 	total.low = kernel.GreatestLane(lanes[0][:])
 	total.high = kernel.GreatestLane(lanes[1][:])

@@ -329,7 +329,7 @@ func magnitudeVector(args *operands, from, to, y int) (total kernel.Max, done bo
 	if to-from < 16 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [1][16]uint32
+	var lanes [1][kernel.TotalLanes]uint32
 	done = magnitudeAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.GreatestLane(lanes[0][:])
 	return total, done

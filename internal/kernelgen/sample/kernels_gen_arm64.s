@@ -108,89 +108,91 @@ DATA constants<>+976(SB)/8, $0x000000ff000000ff
 DATA constants<>+984(SB)/8, $0x000000ff000000ff
 DATA constants<>+992(SB)/8, $0x0000200000002000
 DATA constants<>+1000(SB)/8, $0x0000200000002000
-DATA constants<>+1008(SB)/8, $0x0000008500000085
-DATA constants<>+1016(SB)/8, $0x0000008500000085
-DATA constants<>+1024(SB)/8, $0x0000008300000083
-DATA constants<>+1032(SB)/8, $0x0000008300000083
-DATA constants<>+1040(SB)/8, $0x0000008200000082
-DATA constants<>+1048(SB)/8, $0x0000008200000082
-DATA constants<>+1056(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+1064(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+1072(SB)/8, $0x0000001400000014
-DATA constants<>+1080(SB)/8, $0x0000001400000014
-DATA constants<>+1088(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1096(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1104(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1112(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1120(SB)/8, $0x4040000040400000
-DATA constants<>+1128(SB)/8, $0x4040000040400000
-DATA constants<>+1136(SB)/8, $0x40a0000040a00000
-DATA constants<>+1144(SB)/8, $0x40a0000040a00000
-DATA constants<>+1152(SB)/8, $0x40c0000040c00000
-DATA constants<>+1160(SB)/8, $0x40c0000040c00000
-DATA constants<>+1168(SB)/8, $0x40e0000040e00000
-DATA constants<>+1176(SB)/8, $0x40e0000040e00000
-DATA constants<>+1184(SB)/8, $0x4100000041000000
-DATA constants<>+1192(SB)/8, $0x4100000041000000
-DATA constants<>+1200(SB)/8, $0x4110000041100000
-DATA constants<>+1208(SB)/8, $0x4110000041100000
-DATA constants<>+1216(SB)/8, $0x4120000041200000
-DATA constants<>+1224(SB)/8, $0x4120000041200000
-DATA constants<>+1232(SB)/8, $0x4130000041300000
-DATA constants<>+1240(SB)/8, $0x4130000041300000
-DATA constants<>+1248(SB)/8, $0x4140000041400000
-DATA constants<>+1256(SB)/8, $0x4140000041400000
-DATA constants<>+1264(SB)/8, $0x4150000041500000
-DATA constants<>+1272(SB)/8, $0x4150000041500000
-DATA constants<>+1280(SB)/8, $0x4160000041600000
-DATA constants<>+1288(SB)/8, $0x4160000041600000
-DATA constants<>+1296(SB)/8, $0x4170000041700000
-DATA constants<>+1304(SB)/8, $0x4170000041700000
-DATA constants<>+1312(SB)/8, $0x4180000041800000
-DATA constants<>+1320(SB)/8, $0x4180000041800000
-DATA constants<>+1328(SB)/8, $0x4188000041880000
-DATA constants<>+1336(SB)/8, $0x4188000041880000
-DATA constants<>+1344(SB)/8, $0x4190000041900000
-DATA constants<>+1352(SB)/8, $0x4190000041900000
-DATA constants<>+1360(SB)/8, $0x4198000041980000
-DATA constants<>+1368(SB)/8, $0x4198000041980000
-DATA constants<>+1376(SB)/8, $0x41a0000041a00000
-DATA constants<>+1384(SB)/8, $0x41a0000041a00000
-DATA constants<>+1392(SB)/8, $0x41a8000041a80000
-DATA constants<>+1400(SB)/8, $0x41a8000041a80000
-DATA constants<>+1408(SB)/8, $0x41b0000041b00000
-DATA constants<>+1416(SB)/8, $0x41b0000041b00000
-DATA constants<>+1424(SB)/8, $0x41b8000041b80000
-DATA constants<>+1432(SB)/8, $0x41b8000041b80000
-DATA constants<>+1440(SB)/8, $0x41c0000041c00000
-DATA constants<>+1448(SB)/8, $0x41c0000041c00000
-DATA constants<>+1456(SB)/8, $0x41c8000041c80000
-DATA constants<>+1464(SB)/8, $0x41c8000041c80000
-DATA constants<>+1472(SB)/8, $0x41d0000041d00000
-DATA constants<>+1480(SB)/8, $0x41d0000041d00000
-DATA constants<>+1488(SB)/8, $0x41d8000041d80000
-DATA constants<>+1496(SB)/8, $0x41d8000041d80000
-DATA constants<>+1504(SB)/8, $0x41e0000041e00000
-DATA constants<>+1512(SB)/8, $0x41e0000041e00000
-DATA constants<>+1520(SB)/8, $0x41e8000041e80000
-DATA constants<>+1528(SB)/8, $0x41e8000041e80000
-DATA constants<>+1536(SB)/8, $0x41f0000041f00000
-DATA constants<>+1544(SB)/8, $0x41f0000041f00000
-DATA constants<>+1552(SB)/8, $0x41f8000041f80000
-DATA constants<>+1560(SB)/8, $0x41f8000041f80000
-DATA constants<>+1568(SB)/8, $0x4200000042000000
-DATA constants<>+1576(SB)/8, $0x4200000042000000
-DATA constants<>+1584(SB)/8, $0x4204000042040000
-DATA constants<>+1592(SB)/8, $0x4204000042040000
-DATA constants<>+1600(SB)/8, $0x4208000042080000
-DATA constants<>+1608(SB)/8, $0x4208000042080000
-DATA constants<>+1616(SB)/8, $0x420c0000420c0000
-DATA constants<>+1624(SB)/8, $0x420c0000420c0000
-DATA constants<>+1632(SB)/8, $0x4210000042100000
-DATA constants<>+1640(SB)/8, $0x4210000042100000
-DATA constants<>+1648(SB)/8, $0x0000003200000032
-DATA constants<>+1656(SB)/8, $0x0000003200000032
-GLOBL constants<>(SB), RODATA|NOPTR, $1664
+DATA constants<>+1008(SB)/8, $0x0000003c0000003c
+DATA constants<>+1016(SB)/8, $0x0000003c0000003c
+DATA constants<>+1024(SB)/8, $0x0000008500000085
+DATA constants<>+1032(SB)/8, $0x0000008500000085
+DATA constants<>+1040(SB)/8, $0x0000008300000083
+DATA constants<>+1048(SB)/8, $0x0000008300000083
+DATA constants<>+1056(SB)/8, $0x0000008200000082
+DATA constants<>+1064(SB)/8, $0x0000008200000082
+DATA constants<>+1072(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+1080(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+1088(SB)/8, $0x0000001400000014
+DATA constants<>+1096(SB)/8, $0x0000001400000014
+DATA constants<>+1104(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1112(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1120(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1128(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1136(SB)/8, $0x4040000040400000
+DATA constants<>+1144(SB)/8, $0x4040000040400000
+DATA constants<>+1152(SB)/8, $0x40a0000040a00000
+DATA constants<>+1160(SB)/8, $0x40a0000040a00000
+DATA constants<>+1168(SB)/8, $0x40c0000040c00000
+DATA constants<>+1176(SB)/8, $0x40c0000040c00000
+DATA constants<>+1184(SB)/8, $0x40e0000040e00000
+DATA constants<>+1192(SB)/8, $0x40e0000040e00000
+DATA constants<>+1200(SB)/8, $0x4100000041000000
+DATA constants<>+1208(SB)/8, $0x4100000041000000
+DATA constants<>+1216(SB)/8, $0x4110000041100000
+DATA constants<>+1224(SB)/8, $0x4110000041100000
+DATA constants<>+1232(SB)/8, $0x4120000041200000
+DATA constants<>+1240(SB)/8, $0x4120000041200000
+DATA constants<>+1248(SB)/8, $0x4130000041300000
+DATA constants<>+1256(SB)/8, $0x4130000041300000
+DATA constants<>+1264(SB)/8, $0x4140000041400000
+DATA constants<>+1272(SB)/8, $0x4140000041400000
+DATA constants<>+1280(SB)/8, $0x4150000041500000
+DATA constants<>+1288(SB)/8, $0x4150000041500000
+DATA constants<>+1296(SB)/8, $0x4160000041600000
+DATA constants<>+1304(SB)/8, $0x4160000041600000
+DATA constants<>+1312(SB)/8, $0x4170000041700000
+DATA constants<>+1320(SB)/8, $0x4170000041700000
+DATA constants<>+1328(SB)/8, $0x4180000041800000
+DATA constants<>+1336(SB)/8, $0x4180000041800000
+DATA constants<>+1344(SB)/8, $0x4188000041880000
+DATA constants<>+1352(SB)/8, $0x4188000041880000
+DATA constants<>+1360(SB)/8, $0x4190000041900000
+DATA constants<>+1368(SB)/8, $0x4190000041900000
+DATA constants<>+1376(SB)/8, $0x4198000041980000
+DATA constants<>+1384(SB)/8, $0x4198000041980000
+DATA constants<>+1392(SB)/8, $0x41a0000041a00000
+DATA constants<>+1400(SB)/8, $0x41a0000041a00000
+DATA constants<>+1408(SB)/8, $0x41a8000041a80000
+DATA constants<>+1416(SB)/8, $0x41a8000041a80000
+DATA constants<>+1424(SB)/8, $0x41b0000041b00000
+DATA constants<>+1432(SB)/8, $0x41b0000041b00000
+DATA constants<>+1440(SB)/8, $0x41b8000041b80000
+DATA constants<>+1448(SB)/8, $0x41b8000041b80000
+DATA constants<>+1456(SB)/8, $0x41c0000041c00000
+DATA constants<>+1464(SB)/8, $0x41c0000041c00000
+DATA constants<>+1472(SB)/8, $0x41c8000041c80000
+DATA constants<>+1480(SB)/8, $0x41c8000041c80000
+DATA constants<>+1488(SB)/8, $0x41d0000041d00000
+DATA constants<>+1496(SB)/8, $0x41d0000041d00000
+DATA constants<>+1504(SB)/8, $0x41d8000041d80000
+DATA constants<>+1512(SB)/8, $0x41d8000041d80000
+DATA constants<>+1520(SB)/8, $0x41e0000041e00000
+DATA constants<>+1528(SB)/8, $0x41e0000041e00000
+DATA constants<>+1536(SB)/8, $0x41e8000041e80000
+DATA constants<>+1544(SB)/8, $0x41e8000041e80000
+DATA constants<>+1552(SB)/8, $0x41f0000041f00000
+DATA constants<>+1560(SB)/8, $0x41f0000041f00000
+DATA constants<>+1568(SB)/8, $0x41f8000041f80000
+DATA constants<>+1576(SB)/8, $0x41f8000041f80000
+DATA constants<>+1584(SB)/8, $0x4200000042000000
+DATA constants<>+1592(SB)/8, $0x4200000042000000
+DATA constants<>+1600(SB)/8, $0x4204000042040000
+DATA constants<>+1608(SB)/8, $0x4204000042040000
+DATA constants<>+1616(SB)/8, $0x4208000042080000
+DATA constants<>+1624(SB)/8, $0x4208000042080000
+DATA constants<>+1632(SB)/8, $0x420c0000420c0000
+DATA constants<>+1640(SB)/8, $0x420c0000420c0000
+DATA constants<>+1648(SB)/8, $0x4210000042100000
+DATA constants<>+1656(SB)/8, $0x4210000042100000
+DATA constants<>+1664(SB)/8, $0x0000003200000032
+DATA constants<>+1672(SB)/8, $0x0000003200000032
+GLOBL constants<>(SB), RODATA|NOPTR, $1680
 
 TEXT ·stencilAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -293,78 +295,72 @@ TEXT ·stencilAssembly(SB), 0, $192-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
-	FMOVQ 0(R4), F0
-	FMOVQ 32(R1), F1
-	FMOVQ 48(R4), F2
-	FMOVQ 64(R4), F3
-	FMOVQ 80(R4), F4
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 32(R1), F5
+	FMOVQ 48(R4), F6
+	FMOVQ 64(R4), F7
+	FMOVQ 80(R4), F8
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4(R9), F5
+	FMOVQ 4(R9), F9
 	PRFM (R10), PLDL1KEEP
-	FMOVQ 0(R9), F6
-	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
-	WORD $0x4ea034c7 // cmgt v7.4s, v6.4s, v0.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ 8(R9), F6
-	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
-	WORD $0x4ea034c8 // cmgt v8.4s, v6.4s, v0.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	FMOVQ 0(R11), F6
-	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
-	WORD $0x4ea034c7 // cmgt v7.4s, v6.4s, v0.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
-	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
-	WORD $0x4ea034c8 // cmgt v8.4s, v6.4s, v0.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
-	WORD $0x6ea884a6 // sub v6.4s, v5.4s, v8.4s
+	FMOVQ 0(R9), F10
+	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
+	WORD $0x4ea4354b // cmgt v11.4s, v10.4s, v4.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	FMOVQ 8(R9), F10
+	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
+	WORD $0x4ea4354c // cmgt v12.4s, v10.4s, v4.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	FMOVQ 0(R11), F10
+	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
+	WORD $0x4ea4354b // cmgt v11.4s, v10.4s, v4.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	FMOVQ 0(R12), F10
+	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
+	WORD $0x4ea4354c // cmgt v12.4s, v10.4s, v4.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD $0x6eac852a // sub v10.4s, v9.4s, v12.4s
 	CBNZ R3, overlap1
-	FMOVQ F6, 0(R13)
+	FMOVQ F10, 0(R13)
 stored2:
-	WORD $0x4ea29d08 // mul v8.4s, v8.4s, v2.4s
-	FMOVQ 0(R14), F6
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
-	FMOVQ 0(R8), F7
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
+	FMOVQ 0(R14), F10
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
 	CBNZ R3, overlap3
-	FMOVQ F7, 0(R8)
+	FMOVQ 224(R4), F11
 stored4:
-	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
-	FMOVQ 32(R8), F7
-	WORD $0x4ea78508 // add v8.4s, v8.4s, v7.4s
-	CBNZ R3, overlap5
-	FMOVQ F8, 32(R8)
-stored6:
-	FMOVQ 64(R8), F7
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	CBNZ R3, overlap7
-	FMOVQ F6, 64(R8)
-stored8:
-	FMOVQ 96(R8), F6
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	CBNZ R3, overlap9
-	FMOVQ F5, 96(R8)
-stored10:
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x4f30058c // sshr v12.4s, v12.4s, #16
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6ea96463 // umax v3.4s, v3.4s, v9.4s
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
@@ -386,6 +382,10 @@ stored10:
 	SUB R5<<2, R14
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -396,33 +396,12 @@ decline:
 overlap1:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R13)
 	B stored2
 overlap3:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F11
 	B stored4
-overlap5:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored6
-overlap7:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored8
-overlap9:
-	FMOVQ 96(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 96(R8)
-	B stored10
 
 TEXT ·arithmeticAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -1723,6 +1702,302 @@ overlap17:
 	FMOVQ F31, 32(R21)
 	B stored18
 
+TEXT ·stretchesAssembly(SB), 0, $208-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 1008(R4), F3
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	FMOVQ F3, 32(R1)
+	FMOVQ 32(R4), F3
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	FMOVQ F3, 48(R1)
+	FMOVQ 688(R4), F3
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 944(R4), F4
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 288(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 96(R1)
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 112(R1)
+	MOVW 112(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 64(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 280(R5), R5
+	MOVW 96(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 128(R8), F4
+	FMOVQ 160(R8), F5
+	FMOVQ 192(R8), F6
+	FMOVQ 224(R8), F7
+	FMOVQ 256(R8), F8
+	FMOVQ 288(R8), F9
+	FMOVQ 320(R8), F10
+	FMOVQ 352(R4), F11
+	FMOVQ 16(R1), F12
+	FMOVQ 720(R4), F13
+	FMOVQ 736(R4), F14
+	FMOVQ 0(R1), F15
+	FMOVQ 0(R4), F16
+	FMOVQ 32(R1), F17
+	FMOVQ 944(R4), F18
+	FMOVQ 48(R1), F19
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V20.S4
+	FMOVQ 768(R4), F31
+	WORD $0x4ebf8694 // add v20.4s, v20.4s, v31.4s
+	VDUP R0, V21.S4
+	FMOVQ 784(R4), F31
+	WORD $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
+	WORD $0x4eb485f4 // add v20.4s, v15.4s, v20.4s
+	WORD $0x4eb585f5 // add v21.4s, v15.4s, v21.4s
+	WORD $0x4eac9e96 // mul v22.4s, v20.4s, v12.4s
+	WORD $0x4eac9eb7 // mul v23.4s, v21.4s, v12.4s
+	WORD $0x0f20a6de // sxtl v30.2d, v22.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a65f // sxtl v31.2d, v18.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd8 // fcvtzs v24.2d, v30.2d
+	WORD $0x4f20a6de // sxtl2 v30.2d, v22.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a65f // sxtl2 v31.2d, v18.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1b18 // uzp1 v24.4s, v24.4s, v30.4s
+	WORD $0x0f20a6fe // sxtl v30.2d, v23.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a65f // sxtl v31.2d, v18.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd6 // fcvtzs v22.2d, v30.2d
+	WORD $0x4f20a6fe // sxtl2 v30.2d, v23.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a65f // sxtl2 v31.2d, v18.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1ad6 // uzp1 v22.4s, v22.4s, v30.4s
+	WORD $0x4eb88638 // add v24.4s, v17.4s, v24.4s
+	WORD $0x4eb68636 // add v22.4s, v17.4s, v22.4s
+	WORD $0x4eb36f18 // smin v24.4s, v24.4s, v19.4s
+	WORD $0x4eb36ed6 // smin v22.4s, v22.4s, v19.4s
+	FMOVQ 64(R1), F23
+	WORD $0x6eb76f19 // umin v25.4s, v24.4s, v23.4s
+	WORD $0x6eb76ed7 // umin v23.4s, v22.4s, v23.4s
+	VDUP V25.S[0], V25.S4
+	VDUP V23.S[0], V23.S4
+	WORD $0x6eb9871a // sub v26.4s, v24.4s, v25.4s
+	WORD $0x6eb786db // sub v27.4s, v22.4s, v23.4s
+	WORD $0x4ead9f5a // mul v26.4s, v26.4s, v13.4s
+	WORD $0x4ead9f7b // mul v27.4s, v27.4s, v13.4s
+	WORD $0x4eae875a // add v26.4s, v26.4s, v14.4s
+	WORD $0x4eae877b // add v27.4s, v27.4s, v14.4s
+	VMOV V25.S[0], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1a03fc // tbl v28.16b, {v31.16b}, v26.16b
+	VMOV V23.S[0], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fd // tbl v29.16b, {v31.16b}, v27.16b
+	WORD $0x4eab8718 // add v24.4s, v24.4s, v11.4s
+	WORD $0x4eab86d6 // add v22.4s, v22.4s, v11.4s
+	WORD $0x4eab8739 // add v25.4s, v25.4s, v11.4s
+	WORD $0x4eab86f7 // add v23.4s, v23.4s, v11.4s
+	VMOV V25.S[0], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1a03f9 // tbl v25.16b, {v31.16b}, v26.16b
+	VMOV V23.S[0], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03f7 // tbl v23.16b, {v31.16b}, v27.16b
+	FMOVQ 80(R1), F26
+	WORD $0x6eba6f1b // umin v27.4s, v24.4s, v26.4s
+	WORD $0x6eba6eda // umin v26.4s, v22.4s, v26.4s
+	VDUP V27.S[0], V27.S4
+	VDUP V26.S[0], V26.S4
+	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	WORD $0x4ead9f18 // mul v24.4s, v24.4s, v13.4s
+	WORD $0x4ead9ed6 // mul v22.4s, v22.4s, v13.4s
+	WORD $0x4eae8718 // add v24.4s, v24.4s, v14.4s
+	WORD $0x4eae86d6 // add v22.4s, v22.4s, v14.4s
+	VMOV V27.S[0], R6
+	ADD R6<<2, R10, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1803fb // tbl v27.16b, {v31.16b}, v24.16b
+	VMOV V26.S[0], R6
+	ADD R6<<2, R10, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1603fa // tbl v26.16b, {v31.16b}, v22.16b
+	FMOVQ 960(R4), F22
+	WORD $0x6e36ff39 // fdiv v25.4s, v25.4s, v22.4s
+	WORD $0x6e36fef7 // fdiv v23.4s, v23.4s, v22.4s
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
+	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
+	CBNZ R3, overlap1
+	FMOVQ F28, 0(R11)
+stored2:
+	CBNZ R3, overlap3
+	FMOVQ F29, 16(R11)
+stored4:
+	WORD $0x6ebb8616 // sub v22.4s, v16.4s, v27.4s
+	WORD $0x6eba8617 // sub v23.4s, v16.4s, v26.4s
+	FMOVQ 64(R4), F24
+	WORD $0x6e381f79 // eor v25.16b, v27.16b, v24.16b
+	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
+	CBNZ R3, overlap5
+	FMOVQ 224(R4), F28
+stored6:
+	CBNZ R3, overlap7
+	FMOVQ 224(R4), F29
+stored8:
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
+	WORD $0x4f30077b // sshr v27.4s, v27.4s, #16
+	WORD $0x4f30075a // sshr v26.4s, v26.4s, #16
+	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
+	WORD $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x4eb68442 // add v2.4s, v2.4s, v22.4s
+	WORD $0x4eb78442 // add v2.4s, v2.4s, v23.4s
+	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
+	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
+	WORD $0x4eb68463 // add v3.4s, v3.4s, v22.4s
+	WORD $0x4eb78463 // add v3.4s, v3.4s, v23.4s
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x4eb48484 // add v4.4s, v4.4s, v20.4s
+	WORD $0x4eb58484 // add v4.4s, v4.4s, v21.4s
+	WORD $0x4f300694 // sshr v20.4s, v20.4s, #16
+	WORD $0x4f3006b5 // sshr v21.4s, v21.4s, #16
+	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
+	WORD $0x4eb584a5 // add v5.4s, v5.4s, v21.4s
+	WORD $0x4e3c1d94 // and v20.16b, v12.16b, v28.16b
+	WORD $0x4e3d1d95 // and v21.16b, v12.16b, v29.16b
+	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
+	WORD $0x4eb584c6 // add v6.4s, v6.4s, v21.4s
+	WORD $0x4f300694 // sshr v20.4s, v20.4s, #16
+	WORD $0x4f3006b5 // sshr v21.4s, v21.4s, #16
+	WORD $0x4eb484e7 // add v7.4s, v7.4s, v20.4s
+	WORD $0x4eb584e7 // add v7.4s, v7.4s, v21.4s
+	WORD $0x4e2b1f94 // and v20.16b, v28.16b, v11.16b
+	WORD $0x4e2b1fb5 // and v21.16b, v29.16b, v11.16b
+	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
+	WORD $0x4eb58508 // add v8.4s, v8.4s, v21.4s
+	WORD $0x4f300694 // sshr v20.4s, v20.4s, #16
+	WORD $0x4f3006b5 // sshr v21.4s, v21.4s, #16
+	WORD $0x4eb48529 // add v9.4s, v9.4s, v20.4s
+	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
+	WORD $0x6eb9654a // umax v10.4s, v10.4s, v25.4s
+	WORD $0x6eb8654a // umax v10.4s, v10.4s, v24.4s
+	ADD $32, R11
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R11
+	CMP $8, R5
+	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
+	FMOVQ F4, 128(R8)
+	FMOVQ F5, 160(R8)
+	FMOVQ F6, 192(R8)
+	FMOVQ F7, 224(R8)
+	FMOVQ F8, 256(R8)
+	FMOVQ F9, 288(R8)
+	FMOVQ F10, 320(R8)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R11), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
+	FMOVQ F31, 0(R11)
+	B stored2
+overlap3:
+	FMOVQ 16(R11), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1fbf // bit v31.16b, v29.16b, v30.16b
+	FMOVQ F31, 16(R11)
+	B stored4
+overlap5:
+	FMOVQ 0(R3), F28
+	B stored6
+overlap7:
+	FMOVQ 16(R3), F29
+	B stored8
+
 TEXT ·scattersAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -1975,21 +2250,21 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
 	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
 	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-	FMOVQ 1008(R4), F2
+	FMOVQ 1024(R4), F2
 	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
 	WORD $0x6ea08444 // sub v4.4s, v2.4s, v0.4s
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
-	FMOVQ 1024(R4), F3
+	FMOVQ 1040(R4), F3
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
 	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-	FMOVQ 1040(R4), F3
+	FMOVQ 1056(R4), F3
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
@@ -2383,26 +2658,26 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	MOVD lanes+32(FP), R5
-	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 280(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R11
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 208(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD lanes+32(FP), R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 16(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	FMOVQ 1104(R4), F0
+	FMOVQ 1120(R4), F0
 	FMOVQ 432(R4), F1
-	FMOVQ 1088(R4), F2
+	FMOVQ 1104(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2416,7 +2691,7 @@ loop:
 	FMOVQ 352(R4), F3
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1056(R4), F5
+	FMOVQ 1072(R4), F5
 	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
 	FMOVQ 960(R4), F7
@@ -2430,7 +2705,7 @@ loop:
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	FMOVQ 0(R13), F3
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1072(R4), F6
+	FMOVQ 1088(R4), F6
 	WORD $0x0f20a49e // sxtl v30.2d, v4.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a4df // sxtl v31.2d, v6.2s
@@ -2497,7 +2772,7 @@ loop:
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	FMOVQ 8(R9), F14
 	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	FMOVQ 1120(R4), F15
+	FMOVQ 1136(R4), F15
 	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
 	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
 	WORD $0x6f3f0610 // ushr v16.4s, v16.4s, #1
@@ -2527,7 +2802,7 @@ loop:
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	FMOVQ 16(R9), F20
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	FMOVQ 1136(R4), F21
+	FMOVQ 1152(R4), F21
 	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
 	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -2540,7 +2815,7 @@ loop:
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	FMOVQ 1152(R4), F23
+	FMOVQ 1168(R4), F23
 	WORD $0x4e37d4d8 // fadd v24.4s, v6.4s, v23.4s
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -2553,7 +2828,7 @@ loop:
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 1168(R4), F25
+	FMOVQ 1184(R4), F25
 	WORD $0x4e39d59a // fadd v26.4s, v12.4s, v25.4s
 	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -2566,7 +2841,7 @@ loop:
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 1184(R4), F27
+	FMOVQ 1200(R4), F27
 	WORD $0x4e3bd5dc // fadd v28.4s, v14.4s, v27.4s
 	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -2579,7 +2854,7 @@ loop:
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 1200(R4), F27
+	FMOVQ 1216(R4), F27
 	WORD $0x4e3bd63d // fadd v29.4s, v17.4s, v27.4s
 	WORD $0x6e21dfbb // fmul v27.4s, v29.4s, v1.4s
 	WORD $0x6f3f07bd // ushr v29.4s, v29.4s, #1
@@ -2592,7 +2867,7 @@ loop:
 	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	FMOVQ 1216(R4), F25
+	FMOVQ 1232(R4), F25
 	WORD $0x4e39d69b // fadd v27.4s, v20.4s, v25.4s
 	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
 	WORD $0x6f3f077b // ushr v27.4s, v27.4s, #1
@@ -2605,7 +2880,7 @@ loop:
 	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	FMOVQ 1232(R4), F23
+	FMOVQ 1248(R4), F23
 	WORD $0x4e37d4d9 // fadd v25.4s, v6.4s, v23.4s
 	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -2618,7 +2893,7 @@ loop:
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	FMOVQ 1248(R4), F21
+	FMOVQ 1264(R4), F21
 	WORD $0x4e35d597 // fadd v23.4s, v12.4s, v21.4s
 	WORD $0x6e21def5 // fmul v21.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -2631,7 +2906,7 @@ loop:
 	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	FMOVQ 1264(R4), F18
+	FMOVQ 1280(R4), F18
 	WORD $0x4e32d5d5 // fadd v21.4s, v14.4s, v18.4s
 	WORD $0x6e21deb2 // fmul v18.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -2644,7 +2919,7 @@ loop:
 	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ 1280(R4), F15
+	FMOVQ 1296(R4), F15
 	WORD $0x4e2fd632 // fadd v18.4s, v17.4s, v15.4s
 	WORD $0x6e21de4f // fmul v15.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -2657,7 +2932,7 @@ loop:
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
 	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	FMOVQ 1296(R4), F7
+	FMOVQ 1312(R4), F7
 	WORD $0x4e27d68f // fadd v15.4s, v20.4s, v7.4s
 	WORD $0x6e21dde7 // fmul v7.4s, v15.4s, v1.4s
 	WORD $0x6f3f05ef // ushr v15.4s, v15.4s, #1
@@ -2670,7 +2945,7 @@ loop:
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 1312(R4), F7
+	FMOVQ 1328(R4), F7
 	WORD $0x4e27d4ca // fadd v10.4s, v6.4s, v7.4s
 	WORD $0x6e21dd47 // fmul v7.4s, v10.4s, v1.4s
 	WORD $0x6f3f054a // ushr v10.4s, v10.4s, #1
@@ -2683,7 +2958,7 @@ loop:
 	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 1328(R4), F7
+	FMOVQ 1344(R4), F7
 	WORD $0x4e27d589 // fadd v9.4s, v12.4s, v7.4s
 	WORD $0x6e21dd27 // fmul v7.4s, v9.4s, v1.4s
 	WORD $0x6f3f0529 // ushr v9.4s, v9.4s, #1
@@ -2697,7 +2972,7 @@ loop:
 	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 1344(R4), F4
+	FMOVQ 1360(R4), F4
 	WORD $0x4e24d5c7 // fadd v7.4s, v14.4s, v4.4s
 	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -2711,7 +2986,7 @@ loop:
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 1360(R4), F3
+	FMOVQ 1376(R4), F3
 	WORD $0x4e23d624 // fadd v4.4s, v17.4s, v3.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -2725,7 +3000,7 @@ loop:
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 1376(R4), F3
+	FMOVQ 1392(R4), F3
 	WORD $0x4e23d688 // fadd v8.4s, v20.4s, v3.4s
 	WORD $0x6e21dd03 // fmul v3.4s, v8.4s, v1.4s
 	WORD $0x6f3f0508 // ushr v8.4s, v8.4s, #1
@@ -2739,7 +3014,7 @@ loop:
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 1392(R4), F3
+	FMOVQ 1408(R4), F3
 	WORD $0x4e23d4c5 // fadd v5.4s, v6.4s, v3.4s
 	WORD $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -2753,7 +3028,7 @@ loop:
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 1408(R4), F3
+	FMOVQ 1424(R4), F3
 	WORD $0x4e23d58b // fadd v11.4s, v12.4s, v3.4s
 	WORD $0x6e21dd63 // fmul v3.4s, v11.4s, v1.4s
 	WORD $0x6f3f056b // ushr v11.4s, v11.4s, #1
@@ -2767,7 +3042,7 @@ loop:
 	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ 1424(R4), F3
+	FMOVQ 1440(R4), F3
 	WORD $0x4e23d5da // fadd v26.4s, v14.4s, v3.4s
 	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -2781,7 +3056,7 @@ loop:
 	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	FMOVQ 1440(R4), F3
+	FMOVQ 1456(R4), F3
 	WORD $0x4e23d63c // fadd v28.4s, v17.4s, v3.4s
 	WORD $0x6e21df83 // fmul v3.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -2795,7 +3070,7 @@ loop:
 	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	FMOVQ 1456(R4), F3
+	FMOVQ 1472(R4), F3
 	WORD $0x4e23d698 // fadd v24.4s, v20.4s, v3.4s
 	WORD $0x6e21df03 // fmul v3.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -2809,7 +3084,7 @@ loop:
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	FMOVQ 1472(R4), F3
+	FMOVQ 1488(R4), F3
 	WORD $0x4e23d4d5 // fadd v21.4s, v6.4s, v3.4s
 	WORD $0x6e21dea3 // fmul v3.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -2823,7 +3098,7 @@ loop:
 	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	FMOVQ 1488(R4), F3
+	FMOVQ 1504(R4), F3
 	WORD $0x4e23d592 // fadd v18.4s, v12.4s, v3.4s
 	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -2837,7 +3112,7 @@ loop:
 	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ 1504(R4), F3
+	FMOVQ 1520(R4), F3
 	WORD $0x4e23d5cf // fadd v15.4s, v14.4s, v3.4s
 	WORD $0x6e21dde3 // fmul v3.4s, v15.4s, v1.4s
 	WORD $0x6f3f05ef // ushr v15.4s, v15.4s, #1
@@ -2851,7 +3126,7 @@ loop:
 	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	FMOVQ 1520(R4), F3
+	FMOVQ 1536(R4), F3
 	WORD $0x4e23d636 // fadd v22.4s, v17.4s, v3.4s
 	WORD $0x6e21dec3 // fmul v3.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -2865,7 +3140,7 @@ loop:
 	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	FMOVQ 1536(R4), F3
+	FMOVQ 1552(R4), F3
 	WORD $0x4e23d697 // fadd v23.4s, v20.4s, v3.4s
 	WORD $0x6e21dee3 // fmul v3.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -2879,7 +3154,7 @@ loop:
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	FMOVQ 1552(R4), F3
+	FMOVQ 1568(R4), F3
 	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -2893,7 +3168,7 @@ loop:
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 1568(R4), F3
+	FMOVQ 1584(R4), F3
 	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
 	WORD $0x6e21dd88 // fmul v8.4s, v12.4s, v1.4s
 	WORD $0x6f3f058c // ushr v12.4s, v12.4s, #1
@@ -2906,7 +3181,7 @@ loop:
 	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 1584(R4), F3
+	FMOVQ 1600(R4), F3
 	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
 	WORD $0x6e21ddc8 // fmul v8.4s, v14.4s, v1.4s
 	WORD $0x6f3f05ce // ushr v14.4s, v14.4s, #1
@@ -2919,7 +3194,7 @@ loop:
 	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	FMOVQ 1600(R4), F3
+	FMOVQ 1616(R4), F3
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	WORD $0x6e21de28 // fmul v8.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -2932,7 +3207,7 @@ loop:
 	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	FMOVQ 1616(R4), F3
+	FMOVQ 1632(R4), F3
 	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
 	WORD $0x6e21de88 // fmul v8.4s, v20.4s, v1.4s
 	WORD $0x6f3f0694 // ushr v20.4s, v20.4s, #1
@@ -2945,7 +3220,7 @@ loop:
 	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 1632(R4), F3
+	FMOVQ 1648(R4), F3
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
 	WORD $0x6f3f04c6 // ushr v6.4s, v6.4s, #1
@@ -3044,10 +3319,10 @@ loop:
 	MOVWU 32(R1), R6
 	CBZ R6, skip2
 	FMOVQ 176(R1), F4
-	FMOVQ 0(R11), F5
+	FMOVQ 0(R10), F5
 	WORD $0x6ea41e65 // bit v5.16b, v19.16b, v4.16b
 	CBNZ R3, overlap3
-	FMOVQ F5, 0(R11)
+	FMOVQ F5, 0(R10)
 stored4:
 join5:
 join6:
@@ -3095,7 +3370,7 @@ join8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 8(R8), F12
 	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	FMOVQ 1120(R4), F13
+	FMOVQ 1136(R4), F13
 	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
 	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
 	WORD $0x6f3f05ad // ushr v13.4s, v13.4s, #1
@@ -3125,7 +3400,7 @@ join8:
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	FMOVQ 16(R8), F16
 	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
-	FMOVQ 1136(R4), F7
+	FMOVQ 1152(R4), F7
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x6e21dcf1 // fmul v17.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -3138,7 +3413,7 @@ join8:
 	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVQ 1152(R4), F17
+	FMOVQ 1168(R4), F17
 	WORD $0x4e31d471 // fadd v17.4s, v3.4s, v17.4s
 	WORD $0x6e21de32 // fmul v18.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -3151,7 +3426,7 @@ join8:
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 1168(R4), F18
+	FMOVQ 1184(R4), F18
 	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
 	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -3164,7 +3439,7 @@ join8:
 	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 1184(R4), F19
+	FMOVQ 1200(R4), F19
 	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
 	WORD $0x6e21de74 // fmul v20.4s, v19.4s, v1.4s
 	WORD $0x6f3f0673 // ushr v19.4s, v19.4s, #1
@@ -3177,7 +3452,7 @@ join8:
 	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 1200(R4), F20
+	FMOVQ 1216(R4), F20
 	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
 	WORD $0x6e21de95 // fmul v21.4s, v20.4s, v1.4s
 	WORD $0x6f3f0694 // ushr v20.4s, v20.4s, #1
@@ -3190,7 +3465,7 @@ join8:
 	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	FMOVQ 1216(R4), F21
+	FMOVQ 1232(R4), F21
 	WORD $0x4e35d615 // fadd v21.4s, v16.4s, v21.4s
 	WORD $0x6e21deb6 // fmul v22.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -3203,7 +3478,7 @@ join8:
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 1232(R4), F22
+	FMOVQ 1248(R4), F22
 	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
 	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -3216,7 +3491,7 @@ join8:
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	FMOVQ 1248(R4), F23
+	FMOVQ 1264(R4), F23
 	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
 	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -3229,7 +3504,7 @@ join8:
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 1264(R4), F24
+	FMOVQ 1280(R4), F24
 	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -3242,7 +3517,7 @@ join8:
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 1280(R4), F25
+	FMOVQ 1296(R4), F25
 	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
 	WORD $0x6e21df3a // fmul v26.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -3255,7 +3530,7 @@ join8:
 	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
 	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 1296(R4), F26
+	FMOVQ 1312(R4), F26
 	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
 	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -3268,7 +3543,7 @@ join8:
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 1312(R4), F27
+	FMOVQ 1328(R4), F27
 	WORD $0x4e3bd47c // fadd v28.4s, v3.4s, v27.4s
 	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -3281,7 +3556,7 @@ join8:
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 1328(R4), F27
+	FMOVQ 1344(R4), F27
 	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
 	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
 	WORD $0x6f3f077b // ushr v27.4s, v27.4s, #1
@@ -3294,7 +3569,7 @@ join8:
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	FMOVQ 1344(R4), F9
+	FMOVQ 1360(R4), F9
 	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
 	WORD $0x6e21dd3d // fmul v29.4s, v9.4s, v1.4s
 	WORD $0x6f3f0529 // ushr v9.4s, v9.4s, #1
@@ -3307,7 +3582,7 @@ join8:
 	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	FMOVQ 1360(R4), F5
+	FMOVQ 1376(R4), F5
 	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
 	WORD $0x6e21dcbd // fmul v29.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -3321,7 +3596,7 @@ join8:
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 1376(R4), F4
+	FMOVQ 1392(R4), F4
 	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
 	WORD $0x6e21dc9d // fmul v29.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -3335,7 +3610,7 @@ join8:
 	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	FMOVQ 1392(R4), F6
+	FMOVQ 1408(R4), F6
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 	WORD $0x6e21dcdd // fmul v29.4s, v6.4s, v1.4s
 	WORD $0x6f3f04c6 // ushr v6.4s, v6.4s, #1
@@ -3349,7 +3624,7 @@ join8:
 	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	FMOVQ 1408(R4), F8
+	FMOVQ 1424(R4), F8
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x6e21dd1d // fmul v29.4s, v8.4s, v1.4s
 	WORD $0x6f3f0508 // ushr v8.4s, v8.4s, #1
@@ -3363,7 +3638,7 @@ join8:
 	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	FMOVQ 1424(R4), F18
+	FMOVQ 1440(R4), F18
 	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
 	WORD $0x6e21de5d // fmul v29.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -3377,7 +3652,7 @@ join8:
 	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	FMOVQ 1440(R4), F19
+	FMOVQ 1456(R4), F19
 	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
 	WORD $0x6e21de7d // fmul v29.4s, v19.4s, v1.4s
 	WORD $0x6f3f0673 // ushr v19.4s, v19.4s, #1
@@ -3391,7 +3666,7 @@ join8:
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
-	FMOVQ 1456(R4), F17
+	FMOVQ 1472(R4), F17
 	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
 	WORD $0x6e21de3d // fmul v29.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -3405,7 +3680,7 @@ join8:
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	FMOVQ 1472(R4), F24
+	FMOVQ 1488(R4), F24
 	WORD $0x4e38d478 // fadd v24.4s, v3.4s, v24.4s
 	WORD $0x6e21df1d // fmul v29.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -3419,7 +3694,7 @@ join8:
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	FMOVQ 1488(R4), F25
+	FMOVQ 1504(R4), F25
 	WORD $0x4e39d559 // fadd v25.4s, v10.4s, v25.4s
 	WORD $0x6e21df3d // fmul v29.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -3433,7 +3708,7 @@ join8:
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	FMOVQ 1504(R4), F26
+	FMOVQ 1520(R4), F26
 	WORD $0x4e3ad59a // fadd v26.4s, v12.4s, v26.4s
 	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -3447,7 +3722,7 @@ join8:
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	FMOVQ 1520(R4), F7
+	FMOVQ 1536(R4), F7
 	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
 	WORD $0x6e21dcfd // fmul v29.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -3461,7 +3736,7 @@ join8:
 	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ 1536(R4), F23
+	FMOVQ 1552(R4), F23
 	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
 	WORD $0x6e21defd // fmul v29.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -3475,7 +3750,7 @@ join8:
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	FMOVQ 1552(R4), F5
+	FMOVQ 1568(R4), F5
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	WORD $0x6e21dcbd // fmul v29.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -3489,7 +3764,7 @@ join8:
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 1568(R4), F4
+	FMOVQ 1584(R4), F4
 	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	WORD $0x6e21dd44 // fmul v4.4s, v10.4s, v1.4s
 	WORD $0x6f3f054a // ushr v10.4s, v10.4s, #1
@@ -3502,7 +3777,7 @@ join8:
 	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 1584(R4), F4
+	FMOVQ 1600(R4), F4
 	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	WORD $0x6e21dd84 // fmul v4.4s, v12.4s, v1.4s
 	WORD $0x6f3f058c // ushr v12.4s, v12.4s, #1
@@ -3515,7 +3790,7 @@ join8:
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 1600(R4), F4
+	FMOVQ 1616(R4), F4
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x6e21ddc4 // fmul v4.4s, v14.4s, v1.4s
 	WORD $0x6f3f05ce // ushr v14.4s, v14.4s, #1
@@ -3528,7 +3803,7 @@ join8:
 	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 1616(R4), F4
+	FMOVQ 1632(R4), F4
 	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
 	WORD $0x6e21de04 // fmul v4.4s, v16.4s, v1.4s
 	WORD $0x6f3f0610 // ushr v16.4s, v16.4s, #1
@@ -3541,7 +3816,7 @@ join8:
 	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	FMOVQ 1632(R4), F4
+	FMOVQ 1648(R4), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6f3f0463 // ushr v3.4s, v3.4s, #1
@@ -3642,7 +3917,7 @@ join10:
 	FMOVQ 160(R1), F5
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	FMOVQ 144(R1), F3
-	FMOVQ 1648(R4), F5
+	FMOVQ 1664(R4), F5
 	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
 	FMOVQ 192(R1), F5
 	WORD $0x4ea1b8a6 // fcvtzs v6.4s, v5.4s
@@ -3651,34 +3926,34 @@ join10:
 	WORD $0x6eb0a8ff // umaxv s31, v7.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip11
-	FMOVQ 1312(R4), F7
+	FMOVQ 1328(R4), F7
 	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	FMOVQ 0(R12), F4
+	FMOVQ 0(R11), F4
 	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
 	CBNZ R3, overlap12
-	FMOVQ F5, 0(R12)
+	FMOVQ F5, 0(R11)
 stored13:
 skip11:
 	FMOVQ 16(R4), F4
 	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
-	FMOVQ 0(R10), F4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 	CBNZ R3, overlap14
-	FMOVQ F4, 0(R10)
+	FMOVQ 224(R4), F4
 stored15:
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 0(R12), F30
+	WORD $0x4ea387de // add v30.4s, v30.4s, v3.4s
+	FMOVQ F30, 0(R12)
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
-	FMOVQ 32(R10), F4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	CBNZ R3, overlap16
-	FMOVQ F3, 32(R10)
-stored17:
+	FMOVQ 32(R12), F30
+	WORD $0x4ea387de // add v30.4s, v30.4s, v3.4s
+	FMOVQ F30, 32(R12)
 	ADD $16, R13
 	ADD $16, R9
-	ADD $16, R11
+	ADD $16, R10
 	ADD $16, R8
-	ADD $16, R12
+	ADD $16, R11
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -3688,9 +3963,9 @@ stored17:
 	SUB R5<<2, R3
 	SUB R5<<2, R13
 	SUB R5<<2, R9
-	SUB R5<<2, R11
+	SUB R5<<2, R10
 	SUB R5<<2, R8
-	SUB R5<<2, R12
+	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
@@ -3701,10 +3976,10 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap3:
-	FMOVQ 0(R11), F31
+	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R11)
+	FMOVQ F31, 0(R10)
 	B stored4
 skip2:
 	FMOVQ 176(R1), F4
@@ -3725,23 +4000,14 @@ skip9:
 	FMOVQ F6, 176(R1)
 	B join10
 overlap12:
-	FMOVQ 0(R12), F31
+	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R12)
+	FMOVQ F31, 0(R11)
 	B stored13
 overlap14:
-	FMOVQ 0(R10), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 0(R10)
+	FMOVQ 0(R3), F4
 	B stored15
-overlap16:
-	FMOVQ 32(R10), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 32(R10)
-	B stored17
 
 TEXT ·skipsAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
@@ -3786,91 +4052,85 @@ TEXT ·skipsAssembly(SB), 0, $128-41
 	MOVW 32(R1), R5
 	CMP $0, R5
 	BLT decline
-	MOVD lanes+32(FP), R5
-	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 256(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R9
+	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 208(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD lanes+32(FP), R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 16(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 0(R4), F0
-	FMOVQ 0(R1), F1
+	FMOVQ 0(R10), F0
+	FMOVQ 32(R10), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 0(R1), F3
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V2.S4
+	VDUP R0, V4.S4
 	FMOVQ 768(R4), F31
-	WORD $0x4ebf8442 // add v2.4s, v2.4s, v31.4s
-	VDUP R0, V3.S4
+	WORD $0x4ebf8484 // add v4.4s, v4.4s, v31.4s
+	VDUP R0, V5.S4
 	FMOVQ 784(R4), F31
-	WORD $0x4ebf8463 // add v3.4s, v3.4s, v31.4s
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	FMOVQ 0(R9), F4
-	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
-	FMOVQ 16(R9), F5
-	WORD $0x4ea034a5 // cmgt v5.4s, v5.4s, v0.4s
-	FMOVQ 0(R11), F6
-	FMOVQ 0(R10), F7
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ 16(R11), F8
-	FMOVQ 16(R10), F9
+	WORD $0x4ebf84a5 // add v5.4s, v5.4s, v31.4s
+	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
+	WORD $0x4ea58465 // add v5.4s, v3.4s, v5.4s
+	FMOVQ 0(R8), F6
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	FMOVQ 16(R8), F7
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	FMOVQ 0(R11), F8
+	FMOVQ 0(R9), F9
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 16(R11), F10
+	FMOVQ 16(R9), F11
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x6ea61d28 // bit v8.16b, v9.16b, v6.16b
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
 	CBNZ R3, overlap1
-	FMOVQ F6, 0(R10)
+	FMOVQ F8, 0(R9)
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F8, 16(R10)
+	FMOVQ F10, 16(R9)
 stored4:
-	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	FMOVQ 0(R8), F2
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	FMOVQ 16(R8), F3
-	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	WORD $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
 	CBNZ R3, overlap5
-	FMOVQ F2, 0(R8)
+	FMOVQ 224(R4), F4
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F3, 16(R8)
+	FMOVQ 224(R4), F5
 stored8:
-	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
-	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
-	FMOVQ 64(R8), F2
-	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
-	FMOVQ 80(R8), F2
-	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
-	CBNZ R3, overlap9
-	FMOVQ F4, 64(R8)
-stored10:
-	CBNZ R3, overlap11
-	FMOVQ F5, 80(R8)
-stored12:
-	ADD $32, R9
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	ADD $32, R8
 	ADD $32, R11
-	ADD $32, R10
+	ADD $32, R9
 	ADD $8, R0
 	CMP R2, R0
 	BGT tail
-	MOVWU 0(R9), R6
+	MOVWU 0(R8), R6
 	ADD R6, R0
-	ADD R6<<2, R9
+	ADD R6<<2, R8
 	ADD R6<<2, R11
-	ADD R6<<2, R10
+	ADD R6<<2, R9
 	CMP R2, R0
 	BLE loop
 tail:
@@ -3878,11 +4138,13 @@ tail:
 	MOVD R2, R0
 	MOVD $224(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R9
+	SUB R5<<2, R8
 	SUB R5<<2, R11
-	SUB R5<<2, R10
+	SUB R5<<2, R9
 	CMP $8, R5
 	BLT loop
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 32(R10)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3891,38 +4153,20 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R10), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 0(R10)
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 0(R9)
 	B stored2
 overlap3:
-	FMOVQ 16(R10), F31
+	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 16(R10)
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 16(R9)
 	B stored4
 overlap5:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F4
 	B stored6
 overlap7:
-	FMOVQ 16(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 16(R8)
+	FMOVQ 16(R3), F5
 	B stored8
-overlap9:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored10
-overlap11:
-	FMOVQ 80(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 80(R8)
-	B stored12

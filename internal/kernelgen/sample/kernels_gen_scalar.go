@@ -16,6 +16,10 @@ func gathersAssembly(*Planes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func stretchesAssembly(*Planes, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func scattersAssembly(*Planes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -14,6 +14,9 @@ func arithmeticAssembly(args *Planes, from, y, count int, lanes *uint32) (done b
 func gathersAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func stretchesAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func scattersAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

@@ -20,42 +20,6 @@ func InheritedGLSL(binding int) string {
 // it.
 var PlaceGLSL = glsl("place.glsl")
 
-// InheritedFlow gives the flow of the level before, in m² for each metre of width, at the live cells from (x, y)
-// eastward. It is 0 if there is none. The terrain must be in main memory.
-func (t *Terrain) InheritedFlow(x, y int, out []float32) {
-	t.sample(&t.CoarseGrid, t.inheritedFlow, x, y, out)
-}
-
-// RoutedFlow is InheritedFlow for cutting rivers. It is 0 in the margin and next to it, as a river that runs along an
-// open border has left the map. It would else run in every row of the margin, and cut a straight scarp that deepens on
-// each level.
-func (t *Terrain) RoutedFlow(x, y int, out []float32) {
-	t.InheritedFlow(x, y, out)
-	if t.Edges != Open {
-		return
-	}
-	const dry = margin + fringe
-	if y < dry || y >= t.Rows-dry {
-		clear(out)
-	}
-	clear(out[:min(max(dry-x, 0), len(out))])
-	clear(out[min(max(t.Columns-dry-x, 0), len(out)):])
-}
-
-// Dryness is 0 under those lakes and 1 elsewhere, at the live cells from (x, y) eastward. There must be some.
-func (t *Terrain) Dryness(x, y int, out []float32) {
-	h := t.coarseGrid(t.Lakes.width, t.Lakes.height)
-	t.sample(&h, t.Lakes.dryness, x, y, out)
-}
-
-// LakesOnDevice returns the uniforms and the buffer with which InheritedGLSL gives the bits of Dryness.
-func (t *Terrain) LakesOnDevice() (CoarseGrid, gpu.Buffer) {
-	if t.Buffers.lakes == 0 {
-		t.Buffers.lakes = t.Upload(Words(t.Lakes.dryness))
-	}
-	return t.coarseGrid(t.Lakes.width, t.Lakes.height), t.Buffers.lakes
-}
-
 // nextLevelFields are the fields that nextlevel.glsl can read, in its order.
 var nextLevelFields = []*field.Field{
 	field.Heights, field.Sediment, field.Wear, field.Deposit, field.Flow, MaskErodibility,
@@ -108,19 +72,6 @@ func (t *Terrain) ShiftOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buf
 		append([]gpu.Buffer{t.Buffers.Bedrock, t.Buffers.accounted}, buffers...)...)
 	t.AccountShift(Shifted{kernel2.Sum(sums[0]), kernel2.Sum(sums[1]), kernel2.Max(sums[2])})
 }
-
-func (t *Terrain) sample(h *CoarseGrid, coarse []float32, x, y int, out []float32) {
-	sampleCoarseRow(&coarseRow{t.coarseMap(*h, coarse, 0), out, x}, 0, len(out), y)
-}
-
-type coarseRow struct {
-	CoarseMap
-	out   []float32
-	first int
-}
-
-//gully:kernel
-func sampleCoarse(r *coarseRow, x, y int) { r.out[x] = r.At(r.first+x, y) }
 
 // Restrain is Ground.Restrain from each cell of a run to the one that is across further on.
 func (t *Terrain) Restrain(moved []int32, first, across int) {

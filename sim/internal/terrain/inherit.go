@@ -74,10 +74,8 @@ func (t *Terrain) coarseMap(grid CoarseGrid, values []float32, buffer gpu.Buffer
 func (m *CoarseMap) Exists() bool { return len(m.values.At) > 0 }
 
 // At interpolates the map at a live cell. It is 0 if there is none.
-func (m *CoarseMap) At(x, y int) float32 { return m.Sample(x, y, false) }
-
-// Sample is At. It is faster with inRow, which says that x goes up by one along the kernel's row, and that y stays.
-func (m *CoarseMap) Sample(x, y int, inRow bool) float32 {
+// It is faster with inRow, which says that x goes up by one along the kernel's row, and that y stays.
+func (m *CoarseMap) At(x, y int, inRow bool) float32 {
 	if !m.Exists() {
 		return 0
 	}
@@ -103,9 +101,9 @@ const fringe = 4
 // Routed is At for the flow that cuts rivers. It is 0 in the margin and next to it, as a river that runs along an open
 // border has left the map. It would else run in every row of the margin, and cut a straight scarp that deepens on each
 // level.
-func (m *CoarseMap) Routed(x, y int) float32 {
+func (m *CoarseMap) Routed(x, y int, inRow bool) float32 {
 	g := &m.grid
-	flow := m.At(x, y)
+	flow := m.At(x, y, inRow)
 	east, south := int32(x)-g.liveInset, int32(y)-g.liveInset
 	if g.liveInset > 0 && min(min(south, g.lastY-south), east, g.lastX-east) < fringe {
 		return 0

@@ -2,28 +2,26 @@
 
 #include "textflag.h"
 
-DATA constants<>+16(SB)/8, $0x0000000100000001
-DATA constants<>+24(SB)/8, $0x0000000100000001
-DATA constants<>+32(SB)/8, $0x0000000100000000
-DATA constants<>+40(SB)/8, $0x0000000300000002
-DATA constants<>+48(SB)/8, $0x0000000500000004
-DATA constants<>+56(SB)/8, $0x0000000700000006
-DATA constants<>+64(SB)/8, $0x0000000900000008
-DATA constants<>+72(SB)/8, $0x0000000b0000000a
-DATA constants<>+80(SB)/8, $0x0000000d0000000c
-DATA constants<>+88(SB)/8, $0x0000000f0000000e
-DATA constants<>+96(SB)/8, $0x0000001100000010
-DATA constants<>+104(SB)/8, $0x0000001300000012
-DATA constants<>+112(SB)/8, $0x0000001500000014
-DATA constants<>+120(SB)/8, $0x0000001700000016
-DATA constants<>+128(SB)/8, $0x0000001900000018
-DATA constants<>+136(SB)/8, $0x0000001b0000001a
-DATA constants<>+144(SB)/8, $0x0000001d0000001c
-DATA constants<>+152(SB)/8, $0x0000001f0000001e
-DATA constants<>+288(SB)/8, $0xffffffffffffffff
-DATA constants<>+296(SB)/8, $0xffffffffffffffff
-DATA constants<>+304(SB)/8, $0xffffffffffffffff
-DATA constants<>+312(SB)/8, $0xffffffffffffffff
+DATA constants<>+0(SB)/8, $0xffffffffffffffff
+DATA constants<>+8(SB)/8, $0xffffffffffffffff
+DATA constants<>+32(SB)/8, $0x0000000100000001
+DATA constants<>+40(SB)/8, $0x0000000100000001
+DATA constants<>+64(SB)/8, $0x0000000100000000
+DATA constants<>+72(SB)/8, $0x0000000300000002
+DATA constants<>+80(SB)/8, $0x0000000500000004
+DATA constants<>+88(SB)/8, $0x0000000700000006
+DATA constants<>+96(SB)/8, $0x0000000900000008
+DATA constants<>+104(SB)/8, $0x0000000b0000000a
+DATA constants<>+112(SB)/8, $0x0000000d0000000c
+DATA constants<>+120(SB)/8, $0x0000000f0000000e
+DATA constants<>+128(SB)/8, $0x0000001100000010
+DATA constants<>+136(SB)/8, $0x0000001300000012
+DATA constants<>+144(SB)/8, $0x0000001500000014
+DATA constants<>+152(SB)/8, $0x0000001700000016
+DATA constants<>+160(SB)/8, $0x0000001900000018
+DATA constants<>+168(SB)/8, $0x0000001b0000001a
+DATA constants<>+176(SB)/8, $0x0000001d0000001c
+DATA constants<>+184(SB)/8, $0x0000001f0000001e
 DATA constants<>+320(SB)/8, $0xffffffffffffffff
 DATA constants<>+328(SB)/8, $0xffffffffffffffff
 DATA constants<>+336(SB)/8, $0xffffffffffffffff
@@ -36,61 +34,69 @@ DATA constants<>+384(SB)/8, $0xffffffffffffffff
 DATA constants<>+392(SB)/8, $0xffffffffffffffff
 DATA constants<>+400(SB)/8, $0xffffffffffffffff
 DATA constants<>+408(SB)/8, $0xffffffffffffffff
-DATA constants<>+416(SB)/8, $0x0000000200000002
-DATA constants<>+424(SB)/8, $0x0000000200000002
-DATA constants<>+432(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+440(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+448(SB)/8, $0x0000800000008000
-DATA constants<>+456(SB)/8, $0x0000800000008000
-DATA constants<>+464(SB)/8, $0x3780000037800000
-DATA constants<>+472(SB)/8, $0x3780000037800000
-DATA constants<>+480(SB)/8, $0xc0000000c0000000
-DATA constants<>+488(SB)/8, $0xc0000000c0000000
-DATA constants<>+496(SB)/8, $0x4e0000004e000000
-DATA constants<>+504(SB)/8, $0x4e0000004e000000
-DATA constants<>+512(SB)/8, $0x0000000300000003
-DATA constants<>+520(SB)/8, $0x0000000300000003
-DATA constants<>+528(SB)/8, $0x3f8000003f800000
-DATA constants<>+536(SB)/8, $0x3f8000003f800000
-DATA constants<>+544(SB)/8, $0x000000ff000000ff
-DATA constants<>+552(SB)/8, $0x000000ff000000ff
-DATA constants<>+560(SB)/8, $0x0000000800000008
-DATA constants<>+568(SB)/8, $0x0000000800000008
-DATA constants<>+576(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+584(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+592(SB)/8, $0x4000000040000000
-DATA constants<>+600(SB)/8, $0x4000000040000000
-DATA constants<>+608(SB)/8, $0x0000000a0000000a
-DATA constants<>+616(SB)/8, $0x0000000a0000000a
-DATA constants<>+624(SB)/8, $0x0000000400000004
-DATA constants<>+632(SB)/8, $0x0000000400000004
+DATA constants<>+416(SB)/8, $0xffffffffffffffff
+DATA constants<>+424(SB)/8, $0xffffffffffffffff
+DATA constants<>+432(SB)/8, $0xffffffffffffffff
+DATA constants<>+440(SB)/8, $0xffffffffffffffff
+DATA constants<>+448(SB)/8, $0xc0000000c0000000
+DATA constants<>+456(SB)/8, $0xc0000000c0000000
+DATA constants<>+464(SB)/8, $0x4e0000004e000000
+DATA constants<>+472(SB)/8, $0x4e0000004e000000
+DATA constants<>+480(SB)/8, $0x0000000300000003
+DATA constants<>+488(SB)/8, $0x0000000300000003
+DATA constants<>+496(SB)/8, $0x3f8000003f800000
+DATA constants<>+504(SB)/8, $0x3f8000003f800000
+DATA constants<>+512(SB)/8, $0x000000ff000000ff
+DATA constants<>+520(SB)/8, $0x000000ff000000ff
+DATA constants<>+528(SB)/8, $0x0000000800000008
+DATA constants<>+536(SB)/8, $0x0000000800000008
+DATA constants<>+544(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+552(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+560(SB)/8, $0x4000000040000000
+DATA constants<>+568(SB)/8, $0x4000000040000000
+DATA constants<>+576(SB)/8, $0x0000000200000002
+DATA constants<>+584(SB)/8, $0x0000000200000002
+DATA constants<>+592(SB)/8, $0x0000000a0000000a
+DATA constants<>+600(SB)/8, $0x0000000a0000000a
+DATA constants<>+608(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+616(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+624(SB)/8, $0x0000800000008000
+DATA constants<>+632(SB)/8, $0x0000800000008000
 DATA constants<>+640(SB)/8, $0x0000000500000005
 DATA constants<>+648(SB)/8, $0x0000000500000005
-DATA constants<>+656(SB)/8, $0x0000000600000006
-DATA constants<>+664(SB)/8, $0x0000000600000006
-DATA constants<>+672(SB)/8, $0x0000000700000007
-DATA constants<>+680(SB)/8, $0x0000000700000007
-DATA constants<>+688(SB)/8, $0x0000000900000009
-DATA constants<>+696(SB)/8, $0x0000000900000009
-DATA constants<>+704(SB)/8, $0x4780000047800000
-DATA constants<>+712(SB)/8, $0x4780000047800000
-DATA constants<>+720(SB)/8, $0x8000000080000000
-DATA constants<>+728(SB)/8, $0x8000000080000000
-DATA constants<>+736(SB)/8, $0xcc800000cc800000
-DATA constants<>+744(SB)/8, $0xcc800000cc800000
-DATA constants<>+752(SB)/8, $0x4c8000004c800000
-DATA constants<>+760(SB)/8, $0x4c8000004c800000
-DATA constants<>+768(SB)/8, $0xcd000000cd000000
-DATA constants<>+776(SB)/8, $0xcd000000cd000000
-DATA constants<>+784(SB)/8, $0x4d0000004d000000
-DATA constants<>+792(SB)/8, $0x4d0000004d000000
-DATA constants<>+800(SB)/8, $0x4d8000004d800000
-DATA constants<>+808(SB)/8, $0x4d8000004d800000
-DATA constants<>+816(SB)/8, $0xf0000000f0000000
-DATA constants<>+824(SB)/8, $0xf0000000f0000000
-DATA constants<>+832(SB)/8, $0x1000000010000000
-DATA constants<>+840(SB)/8, $0x1000000010000000
-GLOBL constants<>(SB), RODATA|NOPTR, $848
+DATA constants<>+656(SB)/8, $0x0404040404040404
+DATA constants<>+664(SB)/8, $0x0404040404040404
+DATA constants<>+672(SB)/8, $0x0302010003020100
+DATA constants<>+680(SB)/8, $0x0302010003020100
+DATA constants<>+688(SB)/8, $0x3780000037800000
+DATA constants<>+696(SB)/8, $0x3780000037800000
+DATA constants<>+704(SB)/8, $0x0000000400000004
+DATA constants<>+712(SB)/8, $0x0000000400000004
+DATA constants<>+720(SB)/8, $0x0000000600000006
+DATA constants<>+728(SB)/8, $0x0000000600000006
+DATA constants<>+736(SB)/8, $0x0000000700000007
+DATA constants<>+744(SB)/8, $0x0000000700000007
+DATA constants<>+752(SB)/8, $0x0000000900000009
+DATA constants<>+760(SB)/8, $0x0000000900000009
+DATA constants<>+768(SB)/8, $0x4780000047800000
+DATA constants<>+776(SB)/8, $0x4780000047800000
+DATA constants<>+784(SB)/8, $0x8000000080000000
+DATA constants<>+792(SB)/8, $0x8000000080000000
+DATA constants<>+800(SB)/8, $0xcc800000cc800000
+DATA constants<>+808(SB)/8, $0xcc800000cc800000
+DATA constants<>+816(SB)/8, $0x4c8000004c800000
+DATA constants<>+824(SB)/8, $0x4c8000004c800000
+DATA constants<>+832(SB)/8, $0xcd000000cd000000
+DATA constants<>+840(SB)/8, $0xcd000000cd000000
+DATA constants<>+848(SB)/8, $0x4d0000004d000000
+DATA constants<>+856(SB)/8, $0x4d0000004d000000
+DATA constants<>+864(SB)/8, $0x4d8000004d800000
+DATA constants<>+872(SB)/8, $0x4d8000004d800000
+DATA constants<>+880(SB)/8, $0xf0000000f0000000
+DATA constants<>+888(SB)/8, $0xf0000000f0000000
+DATA constants<>+896(SB)/8, $0x1000000010000000
+DATA constants<>+904(SB)/8, $0x1000000010000000
+GLOBL constants<>(SB), RODATA|NOPTR, $912
 
 TEXT ·accountAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -100,7 +106,7 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -108,11 +114,11 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	VDUP R6, V4.S4
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
+	MOVWU 16(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	MOVD args+0(FP), R5
-	MOVWU 16(R5), R6
+	MOVWU 112(R5), R6
 	VDUP R6, V3.S4
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -134,20 +140,20 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	VDUP R6, V1.S4
 	FMOVQ F1, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 64(R5), R6
-	VDUP R6, V1.S4
-	MOVD args+0(FP), R5
 	MOVWU 160(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ 0(R4), F6
-	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
-	FMOVQ F6, 64(R1)
+	VDUP R6, V1.S4
+	FMOVQ 16(R4), F5
+	WORD $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
+	FMOVQ F5, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 296(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 80(R1)
+	VDUP R6, V6.S4
+	FMOVQ F6, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 208(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 96(R1)
@@ -166,19 +172,19 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
-	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
-	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea51d08 // orr v8.16b, v8.16b, v5.16b
 	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
 	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
+	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
 	FMOVQ F8, 112(R1)
 	MOVW 112(R1), R5
 	CMP $0, R5
@@ -186,104 +192,109 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	MOVD lanes+32(FP), R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 104(R5), R5
+	MOVD 8(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 8(R5), R5
+	MOVD 104(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 56(R5), R5
+	MOVD 152(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 152(R5), R5
+	MOVD 200(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 200(R5), R5
+	MOVD 56(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	FMOVQ 80(R1), F0
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R4), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 32(R1), F4
-	FMOVQ 48(R1), F5
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 0(R4), F6
+	FMOVQ 0(R1), F7
+	FMOVQ 16(R1), F8
+	FMOVQ 32(R1), F9
+	FMOVQ 48(R1), F10
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V6.S4
-	FMOVQ 32(R4), F31
-	WORD $0x4ebf84c6 // add v6.4s, v6.4s, v31.4s
-	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
-	FMOVQ 0(R9), F7
-	FMOVQ 0(R10), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4ea36cc9 // smin v9.4s, v6.4s, v3.4s
-	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
-	WORD $0x4ea66d29 // smin v9.4s, v9.4s, v6.4s
-	WORD $0x4ea934a9 // cmgt v9.4s, v5.4s, v9.4s
-	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
-	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
-	WORD $0x4ea264e6 // smax v6.4s, v7.4s, v2.4s
-	WORD $0x6ea784c7 // sub v7.4s, v6.4s, v7.4s
-	FMOVQ 0(R11), F9
-	WORD $0x4ea96d08 // smin v8.4s, v8.4s, v9.4s
-	CBNZ R3, overlap1
-	FMOVQ F8, 0(R11)
-stored2:
-	FMOVQ 0(R10), F8
-	CBNZ R3, overlap3
-	FMOVQ F8, 0(R9)
-stored4:
+	VDUP R0, V11.S4
+	FMOVQ 64(R4), F31
+	WORD $0x4ebf856b // add v11.4s, v11.4s, v31.4s
+	WORD $0x4eab84eb // add v11.4s, v7.4s, v11.4s
+	FMOVQ 0(R9), F12
+	FMOVQ 0(R10), F13
+	WORD $0x6ead8d8e // cmeq v14.4s, v12.4s, v13.4s
+	WORD $0x6e261dcf // eor v15.16b, v14.16b, v6.16b
+	WORD $0x6eb0a9ff // umaxv s31, v15.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip1
+	WORD $0x6eac85af // sub v15.4s, v13.4s, v12.4s
+	WORD $0x4ea86d70 // smin v16.4s, v11.4s, v8.4s
+	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
+	WORD $0x4eab6e10 // smin v16.4s, v16.4s, v11.4s
+	WORD $0x4eb03550 // cmgt v16.4s, v10.4s, v16.4s
+	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x4ea465eb // smax v11.4s, v15.4s, v4.4s
+	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	CBNZ R3, overlap2
+	FMOVQ F12, 0(R10)
+stored3:
 	MOVWU 64(R1), R6
-	CBZ R6, skip5
-	WORD $0x4e21d8c8 // scvtf v8.4s, v6.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 0(R12), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	CBNZ R3, overlap6
-	FMOVQ F8, 0(R12)
-stored7:
-	WORD $0x4e21d8e8 // scvtf v8.4s, v7.4s
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	FMOVQ 0(R13), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	CBNZ R3, overlap8
-	FMOVQ F8, 0(R13)
-stored9:
-skip5:
-	FMOVQ 0(R8), F8
-	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
-	CBNZ R3, overlap10
-	FMOVQ F8, 0(R8)
-stored11:
-	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
-	FMOVQ 32(R8), F8
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	CBNZ R3, overlap12
-	FMOVQ F6, 32(R8)
-stored13:
-	FMOVQ 64(R8), F6
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	CBNZ R3, overlap14
-	FMOVQ F6, 64(R8)
-stored15:
-	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
-	FMOVQ 96(R8), F6
-	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	CBNZ R3, overlap16
-	FMOVQ F7, 96(R8)
-stored17:
+	CBZ R6, skip4
+	WORD $0x4e21d96c // scvtf v12.4s, v11.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	FMOVQ 0(R11), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	CBNZ R3, overlap5
+	FMOVQ F12, 0(R11)
+stored6:
+	WORD $0x4e21d9ec // scvtf v12.4s, v15.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	FMOVQ 0(R12), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	CBNZ R3, overlap7
+	FMOVQ F12, 0(R12)
+stored8:
+skip4:
+skip1:
+	WORD $0x6eae1c8b // bit v11.16b, v4.16b, v14.16b
+	WORD $0x6e6f1c8e // bsl v14.16b, v4.16b, v15.16b
+	FMOVQ 0(R13), F12
+	FMOVQ 0(R9), F13
+	WORD $0x4ead6d8c // smin v12.4s, v12.4s, v13.4s
+	CBNZ R3, overlap9
+	FMOVQ F12, 0(R13)
+stored10:
+	CBNZ R3, overlap11
+	FMOVQ 320(R4), F12
+stored12:
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
+	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
+	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
@@ -294,7 +305,7 @@ stored17:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
@@ -303,6 +314,10 @@ stored17:
 	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -310,54 +325,33 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
+overlap2:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored3
+overlap5:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R11)
-	B stored2
-overlap3:
-	FMOVQ 0(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 0(R9)
-	B stored4
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored7
-overlap8:
+	B stored8
+overlap9:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R13)
-	B stored9
-overlap10:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 0(R8)
-	B stored11
-overlap12:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored13
-overlap14:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored15
-overlap16:
-	FMOVQ 96(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 96(R8)
-	B stored17
+	B stored10
+overlap11:
+	FMOVQ 0(R3), F12
+	B stored12
 
 TEXT ·displaceWaterAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -367,7 +361,7 @@ TEXT ·displaceWaterAssembly(SB), 0, $192-41
 	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -445,19 +439,19 @@ TEXT ·displaceWaterAssembly(SB), 0, $192-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	FMOVQ 0(R1), F0
-	FMOVQ 0(R4), F1
+	FMOVQ 16(R4), F1
 	FMOVQ 16(R1), F2
 	FMOVQ 32(R1), F3
 	FMOVQ 48(R1), F4
 	FMOVQ 64(R1), F5
-	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	VDUP R0, V7.S4
-	FMOVQ 32(R4), F31
+	FMOVQ 64(R4), F31
 	WORD $0x4ebf84e7 // add v7.4s, v7.4s, v31.4s
 	WORD $0x4ea78407 // add v7.4s, v0.4s, v7.4s
 	FMOVQ 0(R9), F8
@@ -488,7 +482,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
@@ -509,216 +503,6 @@ overlap1:
 	FMOVQ F31, 0(R8)
 	B stored2
 
-TEXT ·sampleCoarseAssembly(SB), 0, $272-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	FMOVQ F0, 0(R1)
-	MOVD y+16(FP), R6
-	VDUP R6, V1.S4
-	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 16(R1)
-	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ 0(R4), F3
-	WORD $0x4ea33444 // cmgt v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
-	VDUP R6, V5.S4
-	MOVD args+0(FP), R5
-	MOVWU 72(R5), R6
-	VDUP R6, V6.S4
-	FMOVQ F6, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 64(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 64(R1)
-	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	FMOVQ F7, 80(R1)
-	FMOVQ 432(R4), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 96(R1)
-	MOVD args+0(FP), R5
-	MOVWU 60(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
-	MOVD args+0(FP), R5
-	MOVWU 68(R5), R6
-	VDUP R6, V3.S4
-	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
-	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
-	FMOVQ 16(R4), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	FMOVQ 448(R4), F1
-	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
-	WORD $0x4f3004c1 // sshr v1.4s, v6.4s, #16
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	MOVD args+0(FP), R5
-	MOVWU 48(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 112(R1)
-	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 128(R1)
-	FMOVQ 416(R4), F1
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 144(R1)
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 464(R4), F1
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 160(R1)
-	MOVD args+0(FP), R5
-	MOVWU 88(R5), R6
-	VDUP R6, V1.S4
-	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	MOVD count+24(FP), R6
-	VDUP R6, V2.S4
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
-	FMOVQ F4, 176(R1)
-	MOVW 176(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 80(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	FMOVQ 144(R1), F0
-	FMOVQ 160(R1), F1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 0(R4), F4
-	FMOVQ 32(R1), F5
-	FMOVQ 48(R1), F6
-	FMOVQ 64(R1), F7
-	FMOVQ 16(R4), F8
-	FMOVQ 80(R1), F9
-	FMOVQ 432(R4), F10
-	FMOVQ 96(R1), F11
-	FMOVQ 448(R4), F12
-	FMOVQ 112(R1), F13
-	FMOVQ 128(R1), F14
-	FMOVQ 464(R4), F15
-	MOVD count+24(FP), R2
-	SUB $4, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	VDUP R0, V16.S4
-	FMOVQ 32(R4), F31
-	WORD $0x4ebf8610 // add v16.4s, v16.4s, v31.4s
-	WORD $0x4eb08450 // add v16.4s, v2.4s, v16.4s
-	WORD $0x4ea38610 // add v16.4s, v16.4s, v3.4s
-	MOVWU 32(R1), R6
-	CBZ R6, skip1
-	WORD $0x6ea68610 // sub v16.4s, v16.4s, v6.4s
-	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
-	WORD $0x4ea76e10 // smin v16.4s, v16.4s, v7.4s
-	WORD $0x4f215610 // shl v16.4s, v16.4s, #1
-	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	WORD $0x4ea99e11 // mul v17.4s, v16.4s, v9.4s
-	WORD $0x4eab9e10 // mul v16.4s, v16.4s, v11.4s
-	WORD $0x6f300610 // ushr v16.4s, v16.4s, #16
-	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
-	WORD $0x6eac8631 // sub v17.4s, v17.4s, v12.4s
-	WORD $0x4f300630 // sshr v16.4s, v17.4s, #16
-	WORD $0x4eb085d0 // add v16.4s, v14.4s, v16.4s
-	WORD $0x6ea06e12 // umin v18.4s, v16.4s, v0.4s
-	VMOV V18.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVD (R6), F30
-	VMOV V18.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V18.S[2], R6
-	ADD R6<<2, R8, R6
-	FMOVD (R6), F31
-	VMOV V18.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4eb085b0 // add v16.4s, v13.4s, v16.4s
-	WORD $0x6eb06c10 // umin v16.4s, v0.4s, v16.4s
-	VMOV V16.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVD (R6), F30
-	VMOV V16.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V16.S[2], R6
-	ADD R6<<2, R8, R6
-	FMOVD (R6), F31
-	VMOV V16.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-skip1:
-	WORD $0x4e331cb3 // and v19.16b, v5.16b, v19.16b
-	CBNZ R3, overlap2
-	FMOVQ F19, 0(R9)
-stored3:
-	ADD $16, R9
-	ADD $4, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $288(R4), R3
-	SUB R5<<2, R3
-	SUB R5<<2, R9
-	CMP $4, R5
-	BLT loop
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-overlap2:
-	FMOVQ 0(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 0(R9)
-	B stored3
-
 TEXT ·enforceSeaAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -726,7 +510,7 @@ TEXT ·enforceSeaAssembly(SB), 0, $144-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
@@ -762,59 +546,59 @@ TEXT ·enforceSeaAssembly(SB), 0, $144-41
 	MOVW 48(R1), R5
 	CMP $0, R5
 	BLT decline
-	MOVD lanes+32(FP), R5
-	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD lanes+32(FP), R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 480(R4), F2
+	FMOVQ 0(R9), F0
+	FMOVQ 32(R9), F1
+	FMOVQ 0(R1), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 448(R4), F4
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F3
-	WORD $0x4ea16464 // smax v4.4s, v3.4s, v1.4s
-	FMOVQ 0(R10), F5
-	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	FMOVQ 0(R8), F5
+	WORD $0x4ea364a6 // smax v6.4s, v5.4s, v3.4s
+	FMOVQ 0(R10), F7
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
 	CBNZ R3, overlap1
-	FMOVQ F5, 0(R9)
+	FMOVQ F7, 0(R8)
 stored2:
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	FMOVQ 0(R8), F4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
 	CBNZ R3, overlap3
-	FMOVQ F4, 0(R8)
+	FMOVQ 320(R4), F6
 stored4:
-	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
-	FMOVQ 32(R8), F4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	CBNZ R3, overlap5
-	FMOVQ F3, 32(R8)
-stored6:
-	ADD $16, R9
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	ADD $16, R8
 	ADD $16, R10
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R9
+	SUB R5<<2, R8
 	SUB R5<<2, R10
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R9)
+	FMOVQ F1, 32(R9)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -823,23 +607,14 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R9)
-	B stored2
-overlap3:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
 	FMOVQ F31, 0(R8)
+	B stored2
+overlap3:
+	FMOVQ 0(R3), F6
 	B stored4
-overlap5:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored6
 
 TEXT ·enforceLockAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
@@ -848,7 +623,7 @@ TEXT ·enforceLockAssembly(SB), 0, $128-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
@@ -898,12 +673,12 @@ TEXT ·enforceLockAssembly(SB), 0, $128-41
 	MOVW 32(R1), R5
 	CMP $0, R5
 	BLT decline
-	MOVD lanes+32(FP), R5
-	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD lanes+32(FP), R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 144(R5), R5
@@ -920,44 +695,54 @@ TEXT ·enforceLockAssembly(SB), 0, $128-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 496(R4), F0
-	FMOVQ 0(R1), F1
-	FMOVQ 480(R4), F2
+	FMOVQ 0(R9), F0
+	FMOVQ 32(R9), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R4), F3
+	FMOVQ 464(R4), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 448(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F3
-	FMOVQ 0(R11), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	FMOVQ 0(R10), F4
-	WORD $0x6ea58486 // sub v6.4s, v4.4s, v5.4s
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4ea66466 // smax v6.4s, v3.4s, v6.4s
-	WORD $0x4ea66c84 // smin v4.4s, v4.4s, v6.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	CBNZ R3, overlap1
-	FMOVQ F5, 0(R9)
-stored2:
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	FMOVQ 0(R8), F4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	CBNZ R3, overlap3
-	FMOVQ F4, 0(R8)
-stored4:
-	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
-	FMOVQ 32(R8), F4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	CBNZ R3, overlap5
-	FMOVQ F3, 32(R8)
-stored6:
-	ADD $16, R9
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R11), F8
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6ea8e489 // fcmgt v9.4s, v4.4s, v8.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	FMOVQ 0(R10), F8
+	WORD $0x6ea9850a // sub v10.4s, v8.4s, v9.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4eaa64ea // smax v10.4s, v7.4s, v10.4s
+	WORD $0x4eaa6d08 // smin v8.4s, v8.4s, v10.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x6e221d2a // eor v10.16b, v9.16b, v2.16b
+	WORD $0x6eb0a95f // umaxv s31, v10.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip1
+	FMOVQ 0(R12), F11
+	WORD $0x6ea68d6b // cmeq v11.4s, v11.4s, v6.4s
+	WORD $0x6e221d6c // eor v12.16b, v11.16b, v2.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	CBNZ R3, overlap2
+	FMOVQ F10, 0(R8)
+stored3:
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+skip1:
+	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
+	CBNZ R3, overlap4
+	FMOVQ 320(R4), F7
+stored5:
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	ADD $16, R8
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
@@ -966,14 +751,16 @@ stored6:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R9
+	SUB R5<<2, R8
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	SUB R5<<2, R12
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R9)
+	FMOVQ F1, 32(R9)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -981,24 +768,15 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 0(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R9)
-	B stored2
-overlap3:
+overlap2:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored4
-overlap5:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored6
+	B stored3
+overlap4:
+	FMOVQ 0(R3), F7
+	B stored5
 
 TEXT ·readLayerAssembly(SB), 0, $912-41
 	ADD $16, RSP, R1
@@ -1013,7 +791,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	VDUP R6, V2.S4
 	FMOVQ F2, 16(R1)
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
-	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F4
 	WORD $0x4ea48465 // add v5.4s, v3.4s, v4.4s
 	MOVD args+0(FP), R5
 	MOVWU 496(R5), R6
@@ -1042,10 +820,10 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
 	FMOVQ F6, 48(R1)
-	FMOVQ 288(R4), F2
+	FMOVQ 0(R4), F2
 	WORD $0x6e221d2b // eor v11.16b, v9.16b, v2.16b
 	FMOVQ F11, 64(R1)
-	FMOVQ 512(R4), F12
+	FMOVQ 480(R4), F12
 	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
 	FMOVQ F12, 80(R1)
 	WORD $0x4e2c1d6d // and v13.16b, v11.16b, v12.16b
@@ -1053,7 +831,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVWU 468(R5), R6
 	VDUP R6, V14.S4
 	FMOVQ F14, 96(R1)
-	FMOVQ 0(R4), F15
+	FMOVQ 16(R4), F15
 	WORD $0x4e2fe5ce // fcmeq v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 112(R1)
 	WORD $0x6e221dce // eor v14.16b, v14.16b, v2.16b
@@ -1062,7 +840,7 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVD args+0(FP), R5
 	MOVWU 176(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ 0(R4), F16
+	FMOVQ 16(R4), F16
 	WORD $0x6eb08df1 // cmeq v17.4s, v15.4s, v16.4s
 	FMOVQ F17, 144(R1)
 	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
@@ -1071,166 +849,166 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
 	FMOVQ F12, 176(R1)
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 416(R4), F12
-	WORD $0x6eac8d11 // cmeq v17.4s, v8.4s, v12.4s
-	FMOVQ F17, 192(R1)
-	WORD $0x4e311d72 // and v18.16b, v11.16b, v17.16b
+	FMOVQ 576(R4), F12
+	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
+	FMOVQ F12, 192(R1)
+	WORD $0x4e2c1d71 // and v17.16b, v11.16b, v12.16b
 	MOVD args+0(FP), R5
 	MOVWU 80(R5), R6
-	VDUP R6, V19.S4
+	VDUP R6, V18.S4
 	MOVD args+0(FP), R5
 	MOVWU 812(R5), R6
-	VDUP R6, V20.S4
-	FMOVQ F20, 208(R1)
+	VDUP R6, V19.S4
+	FMOVQ F19, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 816(R5), R6
-	VDUP R6, V20.S4
-	FMOVQ F20, 224(R1)
-	WORD $0x4eb03554 // cmgt v20.4s, v10.4s, v16.4s
-	FMOVQ F20, 240(R1)
-	WORD $0x4e341e55 // and v21.16b, v18.16b, v20.16b
+	VDUP R6, V19.S4
+	FMOVQ F19, 224(R1)
+	WORD $0x4eb03553 // cmgt v19.4s, v10.4s, v16.4s
+	FMOVQ F19, 240(R1)
+	WORD $0x4e331e34 // and v20.16b, v17.16b, v19.16b
 	MOVD args+0(FP), R5
 	MOVWU 800(R5), R6
-	VDUP R6, V22.S4
-	WORD $0x4eb69c21 // mul v1.4s, v1.4s, v22.4s
+	VDUP R6, V21.S4
+	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 256(R1)
 	MOVD args+0(FP), R5
 	MOVWU 128(R5), R6
 	VDUP R6, V1.S4
-	WORD $0x6e221e94 // eor v20.16b, v20.16b, v2.16b
-	FMOVQ F20, 272(R1)
-	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
+	WORD $0x6e221e73 // eor v19.16b, v19.16b, v2.16b
+	FMOVQ F19, 272(R1)
+	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
 	MOVD args+0(FP), R5
 	MOVBU 792(R5), R6
-	VDUP R6, V22.S4
-	WORD $0x6eb08ed6 // cmeq v22.4s, v22.4s, v16.4s
-	WORD $0x6e221ed6 // eor v22.16b, v22.16b, v2.16b
-	FMOVQ F22, 288(R1)
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
-	FMOVQ F17, 304(R1)
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	FMOVQ 608(R4), F17
-	WORD $0x6eb18d11 // cmeq v17.4s, v8.4s, v17.4s
-	FMOVQ F17, 320(R1)
-	WORD $0x4e311d76 // and v22.16b, v11.16b, v17.16b
+	VDUP R6, V21.S4
+	WORD $0x6eb08eb5 // cmeq v21.4s, v21.4s, v16.4s
+	WORD $0x6e221eb5 // eor v21.16b, v21.16b, v2.16b
+	FMOVQ F21, 288(R1)
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
+	FMOVQ F12, 304(R1)
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 592(R4), F12
+	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
+	FMOVQ F12, 320(R1)
+	WORD $0x4e2c1d75 // and v21.16b, v11.16b, v12.16b
 	MOVD args+0(FP), R5
 	MOVWU 720(R5), R6
-	VDUP R6, V23.S4
-	WORD $0x4eb036f8 // cmgt v24.4s, v23.4s, v16.4s
-	FMOVQ F24, 336(R1)
-	WORD $0x4e381ed9 // and v25.16b, v22.16b, v24.16b
+	VDUP R6, V22.S4
+	WORD $0x4eb036d7 // cmgt v23.4s, v22.4s, v16.4s
+	FMOVQ F23, 336(R1)
+	WORD $0x4e371eb8 // and v24.16b, v21.16b, v23.16b
 	MOVD args+0(FP), R5
 	MOVWU 768(R5), R6
-	VDUP R6, V26.S4
+	VDUP R6, V25.S4
 	MOVD args+0(FP), R5
 	MOVWU 784(R5), R6
-	VDUP R6, V27.S4
-	FMOVQ F27, 352(R1)
+	VDUP R6, V26.S4
+	FMOVQ F26, 352(R1)
 	MOVD args+0(FP), R5
 	MOVWU 776(R5), R6
-	VDUP R6, V28.S4
-	FMOVQ F28, 368(R1)
-	WORD $0x6f30075c // ushr v28.4s, v26.4s, #16
-	FMOVQ F28, 384(R1)
-	FMOVQ 432(R4), F28
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	FMOVQ F26, 400(R1)
+	VDUP R6, V27.S4
+	FMOVQ F27, 368(R1)
+	WORD $0x6f30073b // ushr v27.4s, v25.4s, #16
+	FMOVQ F27, 384(R1)
+	FMOVQ 608(R4), F27
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	FMOVQ F25, 400(R1)
 	MOVD args+0(FP), R5
 	MOVWU 772(R5), R6
-	VDUP R6, V26.S4
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
+	VDUP R6, V25.S4
+	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
 	WORD $0x4eb06463 // smax v3.4s, v3.4s, v16.4s
 	MOVD args+0(FP), R5
 	MOVWU 780(R5), R6
-	VDUP R6, V27.S4
-	WORD $0x4ebb6c63 // smin v3.4s, v3.4s, v27.4s
+	VDUP R6, V26.S4
+	WORD $0x4eba6c63 // smin v3.4s, v3.4s, v26.4s
 	WORD $0x4f215463 // shl v3.4s, v3.4s, #1
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6f30075b // ushr v27.4s, v26.4s, #16
-	WORD $0x4ebb9c7b // mul v27.4s, v3.4s, v27.4s
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
+	WORD $0x6f30073a // ushr v26.4s, v25.4s, #16
+	WORD $0x4eba9c7a // mul v26.4s, v3.4s, v26.4s
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4ea3877b // add v27.4s, v27.4s, v3.4s
-	FMOVQ 448(R4), F3
-	WORD $0x6ea3877b // sub v27.4s, v27.4s, v3.4s
-	WORD $0x4f300763 // sshr v3.4s, v27.4s, #16
+	WORD $0x4ea3875a // add v26.4s, v26.4s, v3.4s
+	FMOVQ 624(R4), F3
+	WORD $0x6ea3875a // sub v26.4s, v26.4s, v3.4s
+	WORD $0x4f300743 // sshr v3.4s, v26.4s, #16
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	MOVD args+0(FP), R5
 	MOVWU 760(R5), R6
-	VDUP R6, V26.S4
-	FMOVQ F26, 416(R1)
-	WORD $0x4eba9c63 // mul v3.4s, v3.4s, v26.4s
+	VDUP R6, V25.S4
+	FMOVQ F25, 416(R1)
+	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 432(R1)
-	WORD $0x6eac86f7 // sub v23.4s, v23.4s, v12.4s
-	FMOVQ F23, 448(R1)
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVQ 464(R4), F3
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	FMOVQ F27, 464(R1)
-	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
-	FMOVQ F17, 480(R1)
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	FMOVQ 560(R4), F3
-	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
-	FMOVQ F3, 496(R1)
-	WORD $0x4e231d6c // and v12.16b, v11.16b, v3.16b
+	FMOVQ 640(R4), F3
+	WORD $0x6ea386d6 // sub v22.4s, v22.4s, v3.4s
+	FMOVQ F22, 448(R1)
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	FMOVQ 688(R4), F25
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 464(R1)
+	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
+	FMOVQ F12, 480(R1)
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 528(R4), F12
+	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
+	FMOVQ F12, 496(R1)
+	WORD $0x4e2c1d79 // and v25.16b, v11.16b, v12.16b
 	MOVD args+0(FP), R5
 	MOVWU 808(R5), R6
-	VDUP R6, V17.S4
-	FMOVQ F17, 512(R1)
-	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	FMOVQ F3, 528(R1)
-	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
-	FMOVQ 624(R4), F3
+	VDUP R6, V26.S4
+	FMOVQ F26, 512(R1)
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
+	FMOVQ F12, 528(R1)
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 704(R4), F12
+	WORD $0x6eac8d0c // cmeq v12.4s, v8.4s, v12.4s
+	FMOVQ F12, 544(R1)
+	WORD $0x4e2c1d7a // and v26.16b, v11.16b, v12.16b
+	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
+	FMOVQ F12, 560(R1)
+	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
 	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
-	FMOVQ F3, 544(R1)
-	WORD $0x4e231d71 // and v17.16b, v11.16b, v3.16b
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	FMOVQ F3, 560(R1)
-	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
-	FMOVQ 640(R4), F26
-	WORD $0x6eba8d1a // cmeq v26.4s, v8.4s, v26.4s
-	FMOVQ F26, 576(R1)
-	WORD $0x4e3a1c7b // and v27.16b, v3.16b, v26.16b
+	FMOVQ F3, 576(R1)
+	WORD $0x4e231d9b // and v27.16b, v12.16b, v3.16b
 	MOVD args+0(FP), R5
 	MOVWU 624(R5), R6
 	VDUP R6, V28.S4
-	WORD $0x6e221f5a // eor v26.16b, v26.16b, v2.16b
-	FMOVQ F26, 592(R1)
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	FMOVQ 656(R4), F26
-	WORD $0x6eba8d1a // cmeq v26.4s, v8.4s, v26.4s
-	FMOVQ F26, 608(R1)
-	WORD $0x4e3a1c7d // and v29.16b, v3.16b, v26.16b
+	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 592(R1)
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	FMOVQ 720(R4), F3
+	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
+	FMOVQ F3, 608(R1)
+	WORD $0x4e231d9d // and v29.16b, v12.16b, v3.16b
 	MOVD args+0(FP), R5
 	MOVWU 576(R5), R6
-	VDUP R6, V23.S4
-	WORD $0x6e221f5a // eor v26.16b, v26.16b, v2.16b
-	FMOVQ F26, 624(R1)
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	FMOVQ 672(R4), F26
-	WORD $0x6eba8d1a // cmeq v26.4s, v8.4s, v26.4s
-	FMOVQ F26, 640(R1)
-	WORD $0x4e3a1c60 // and v0.16b, v3.16b, v26.16b
-	WORD $0x6e221f5a // eor v26.16b, v26.16b, v2.16b
-	FMOVQ F26, 656(R1)
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	FMOVQ 688(R4), F26
-	WORD $0x6eba8d08 // cmeq v8.4s, v8.4s, v26.4s
+	VDUP R6, V22.S4
+	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 624(R1)
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	FMOVQ 736(R4), F3
+	WORD $0x6ea38d03 // cmeq v3.4s, v8.4s, v3.4s
+	FMOVQ F3, 640(R1)
+	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
+	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
+	FMOVQ F3, 656(R1)
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	FMOVQ 752(R4), F3
+	WORD $0x6ea38d08 // cmeq v8.4s, v8.4s, v3.4s
 	FMOVQ F8, 672(R1)
-	WORD $0x4e281c7a // and v26.16b, v3.16b, v8.16b
+	WORD $0x4e281d83 // and v3.16b, v12.16b, v8.16b
 	MOVD args+0(FP), R5
 	MOVWU 672(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4eb034c4 // cmgt v4.4s, v6.4s, v16.4s
 	FMOVQ F4, 688(R1)
-	WORD $0x4e241f44 // and v4.16b, v26.16b, v4.16b
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	FMOVQ F4, 704(R1)
 	MOVD args+0(FP), R5
 	MOVWU 820(R5), R6
@@ -1242,127 +1020,129 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	FMOVQ F4, 736(R1)
 	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
 	FMOVQ F8, 752(R1)
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
 	WORD $0x6eb08d50 // cmeq v16.4s, v10.4s, v16.4s
 	FMOVQ F16, 768(R1)
 	WORD $0x6e221e10 // eor v16.16b, v16.16b, v2.16b
 	FMOVQ F16, 784(R1)
-	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4ead1d2d // orr v13.16b, v9.16b, v13.16b
-	WORD $0x4eb41ea2 // orr v2.16b, v21.16b, v20.16b
-	WORD $0x4ead1e94 // orr v20.16b, v20.16b, v13.16b
-	WORD $0x4eb41e54 // orr v20.16b, v18.16b, v20.16b
-	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
-	WORD $0x4eac1e52 // orr v18.16b, v18.16b, v12.16b
-	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
-	WORD $0x4eb81f39 // orr v25.16b, v25.16b, v24.16b
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
-	WORD $0x4eb21e32 // orr v18.16b, v17.16b, v18.16b
-	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
+	WORD $0x4eb31e82 // orr v2.16b, v20.16b, v19.16b
+	WORD $0x4ead1e73 // orr v19.16b, v19.16b, v13.16b
+	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
+	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
+	WORD $0x4eb91e31 // orr v17.16b, v17.16b, v25.16b
+	WORD $0x4ea21f22 // orr v2.16b, v25.16b, v2.16b
+	WORD $0x4eb71f18 // orr v24.16b, v24.16b, v23.16b
+	WORD $0x4eb81ef8 // orr v24.16b, v23.16b, v24.16b
+	WORD $0x4eb81ef8 // orr v24.16b, v23.16b, v24.16b
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4eb51f39 // orr v25.16b, v25.16b, v21.16b
+	WORD $0x4eb11f51 // orr v17.16b, v26.16b, v17.16b
+	WORD $0x4ea21f5a // orr v26.16b, v26.16b, v2.16b
 	WORD $0x4ebb1d29 // orr v9.16b, v9.16b, v27.16b
-	WORD $0x4eb21f72 // orr v18.16b, v27.16b, v18.16b
+	WORD $0x4eb11f71 // orr v17.16b, v27.16b, v17.16b
 	WORD $0x4ebd1f7b // orr v27.16b, v27.16b, v29.16b
-	WORD $0x4eb21fb2 // orr v18.16b, v29.16b, v18.16b
+	WORD $0x4eb11fb1 // orr v17.16b, v29.16b, v17.16b
 	WORD $0x4ea91c09 // orr v9.16b, v0.16b, v9.16b
 	WORD $0x4ebb1c1b // orr v27.16b, v0.16b, v27.16b
-	WORD $0x4eb21c12 // orr v18.16b, v0.16b, v18.16b
+	WORD $0x4eb11c11 // orr v17.16b, v0.16b, v17.16b
 	WORD $0x4ea01fbd // orr v29.16b, v29.16b, v0.16b
-	WORD $0x4ea91f5a // orr v26.16b, v26.16b, v9.16b
-	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
-	WORD $0x4eb11d71 // orr v17.16b, v11.16b, v17.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	FMOVQ 16(R4), F0
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x4eba1d7a // orr v26.16b, v11.16b, v26.16b
+	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
+	FMOVQ 32(R4), F0
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
 	FMOVQ F5, 800(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V0.S4
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
 	WORD $0x4eaa1ca2 // orr v2.16b, v5.16b, v10.16b
-	WORD $0x6ea58544 // sub v4.4s, v10.4s, v5.4s
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea58543 // sub v3.4s, v10.4s, v5.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	FMOVQ 48(R1), F2
-	WORD $0x4ea71c44 // orr v4.16b, v2.16b, v7.16b
+	WORD $0x4ea71c43 // orr v3.16b, v2.16b, v7.16b
 	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x4e241d6b // and v11.16b, v11.16b, v4.16b
-	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
+	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
 	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
 	WORD $0x4eaf1ca2 // orr v2.16b, v5.16b, v15.16b
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4eaf1c42 // orr v2.16b, v2.16b, v15.16b
 	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
-	WORD $0x6ea08673 // sub v19.4s, v19.4s, v0.4s
-	WORD $0x4eb31ca2 // orr v2.16b, v5.16b, v19.16b
-	WORD $0x6ea58673 // sub v19.4s, v19.4s, v5.4s
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	WORD $0x4e221e52 // and v18.16b, v18.16b, v2.16b
-	WORD $0x4eb21c63 // orr v3.16b, v3.16b, v18.16b
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x6ea08652 // sub v18.4s, v18.4s, v0.4s
+	WORD $0x4eb21ca2 // orr v2.16b, v5.16b, v18.16b
+	WORD $0x6ea58652 // sub v18.4s, v18.4s, v5.4s
+	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
+	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
 	FMOVQ 256(R1), F2
-	WORD $0x4eaa1c44 // orr v4.16b, v2.16b, v10.16b
+	WORD $0x4eaa1c43 // orr v3.16b, v2.16b, v10.16b
 	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
+	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	WORD $0x4e231e94 // and v20.16b, v20.16b, v3.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11ca2 // orr v2.16b, v5.16b, v1.16b
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
+	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
+	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
 	FMOVQ 448(R1), F1
 	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
-	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
-	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
+	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
 	WORD $0x6ea0879c // sub v28.4s, v28.4s, v0.4s
 	WORD $0x4ebc1ca1 // orr v1.16b, v5.16b, v28.16b
 	WORD $0x6ea5879c // sub v28.4s, v28.4s, v5.4s
 	WORD $0x4ebc1c21 // orr v1.16b, v1.16b, v28.16b
 	WORD $0x4e211f7b // and v27.16b, v27.16b, v1.16b
-	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	WORD $0x6ea086f7 // sub v23.4s, v23.4s, v0.4s
-	WORD $0x4eb71ca1 // orr v1.16b, v5.16b, v23.16b
-	WORD $0x6ea586f7 // sub v23.4s, v23.4s, v5.4s
-	WORD $0x4eb71c21 // orr v1.16b, v1.16b, v23.16b
+	WORD $0x4ebb1d8c // orr v12.16b, v12.16b, v27.16b
+	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
+	WORD $0x4eb61ca1 // orr v1.16b, v5.16b, v22.16b
+	WORD $0x6ea586d6 // sub v22.4s, v22.4s, v5.4s
+	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
 	WORD $0x4e211fbd // and v29.16b, v29.16b, v1.16b
-	WORD $0x4ebd1c63 // orr v3.16b, v3.16b, v29.16b
+	WORD $0x4ebd1d8c // orr v12.16b, v12.16b, v29.16b
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	WORD $0x4ea61ca0 // orr v0.16b, v5.16b, v6.16b
 	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
 	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
 	FMOVQ 704(R1), F1
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	FMOVQ F3, 816(R1)
+	WORD $0x4ea11d8c // orr v12.16b, v12.16b, v1.16b
+	FMOVQ F12, 816(R1)
 	MOVW 816(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
+	MOVD 712(R5), R5
+	MOVW 16(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
 	MOVD 8(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R8
+	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 72(R5), R5
 	MOVW 800(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R9
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
 	MOVW 800(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 120(R5), R5
 	MOVW 800(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 712(R5), R5
-	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
@@ -1390,44 +1170,45 @@ TEXT ·readLayerAssembly(SB), 0, $912-41
 	MOVW 800(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
-	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F0
 	FMOVQ 208(R1), F1
-	FMOVQ 512(R1), F2
-	FMOVQ 0(R4), F3
-	FMOVQ 480(R4), F4
-	FMOVQ 448(R1), F5
-	FMOVQ 464(R1), F6
-	FMOVQ 592(R4), F7
-	FMOVQ 432(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 528(R4), F10
-	FMOVQ 336(R1), F11
-	FMOVQ 352(R1), F12
-	FMOVQ 368(R1), F13
-	FMOVQ 384(R1), F14
-	FMOVQ 400(R1), F15
-	FMOVQ 448(R4), F16
-	FMOVQ 416(R1), F17
-	FMOVQ 432(R1), F18
-	FMOVQ 464(R4), F19
-	FMOVQ 0(R1), F20
-	FMOVQ 16(R1), F21
-	FMOVQ 96(R1), F22
+	FMOVQ 32(R4), F2
+	FMOVQ 512(R1), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 448(R4), F5
+	FMOVQ 448(R1), F6
+	FMOVQ 656(R4), F7
+	FMOVQ 672(R4), F8
+	FMOVQ 464(R1), F9
+	FMOVQ 560(R4), F10
+	FMOVQ 608(R4), F11
+	FMOVQ 496(R4), F12
+	FMOVQ 336(R1), F13
+	FMOVQ 352(R1), F14
+	FMOVQ 368(R1), F15
+	FMOVQ 384(R1), F16
+	FMOVQ 400(R1), F17
+	FMOVQ 624(R4), F18
+	FMOVQ 416(R1), F19
+	FMOVQ 432(R1), F20
+	FMOVQ 688(R4), F21
+	FMOVQ 0(R1), F22
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	VDUP R0, V23.S4
-	FMOVQ 32(R4), F31
+	FMOVQ 64(R4), F31
 	WORD $0x4ebf86f7 // add v23.4s, v23.4s, v31.4s
-	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
-	WORD $0x4eb586f7 // add v23.4s, v23.4s, v21.4s
+	WORD $0x4eb786d7 // add v23.4s, v22.4s, v23.4s
+	FMOVQ 16(R1), F24
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
 	MOVWU 32(R1), R6
 	CBZ R6, skip1
-	FMOVQ 0(R10), F24
+	FMOVQ 0(R11), F24
 	CBNZ R3, overlap2
-	FMOVQ F24, 0(R8)
+	FMOVQ F24, 0(R9)
 stored3:
 skip1:
 	MOVWU 64(R1), R6
@@ -1440,45 +1221,46 @@ skip1:
 	CBZ R6, skip7
 	FMOVQ 0(R15), F24
 	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
-	FMOVQ 544(R4), F25
+	FMOVQ 512(R4), F25
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 skip7:
 	FMOVQ 144(R1), F25
 	WORD $0x6e781c19 // bsl v25.16b, v0.16b, v24.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	FMOVQ 576(R4), F24
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
-	WORD $0x4ebad4fa // fsub v26.4s, v7.4s, v26.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
-	WORD $0x4ebad4fa // fsub v26.4s, v7.4s, v26.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
+	FMOVQ 96(R1), F24
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	FMOVQ 544(R4), F25
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
+	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
+	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
 skip6:
-	FMOVQ 112(R1), F25
-	WORD $0x6e781d59 // bsl v25.16b, v10.16b, v24.16b
+	FMOVQ 112(R1), F24
+	WORD $0x6e791d98 // bsl v24.16b, v12.16b, v25.16b
 	CBNZ R3, overlap8
-	FMOVQ F25, 0(R8)
+	FMOVQ F24, 0(R9)
 stored9:
 skip5:
 	MOVWU 176(R1), R6
 	CBZ R6, skip10
 	MOVWU 192(R1), R6
 	CBZ R6, skip11
-	FMOVQ 0(R9), F24
+	FMOVQ 0(R10), F24
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
 	FMOVQ 224(R1), F25
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	MOVWU 240(R1), R6
 	CBZ R6, skip12
-	FMOVQ 0(R11), F25
-	WORD $0x6ea48f39 // cmeq v25.4s, v25.4s, v4.4s
+	FMOVQ 0(R12), F25
+	WORD $0x6ea58f39 // cmeq v25.4s, v25.4s, v5.4s
 	FMOVQ 0(R16), F26
 	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
 skip12:
@@ -1486,21 +1268,21 @@ skip12:
 	CBZ R6, skip13
 	MOVWU 288(R1), R6
 	CBZ R6, skip14
-	FMOVQ 0(R11), F26
-	WORD $0x6ea48f5a // cmeq v26.4s, v26.4s, v4.4s
+	FMOVQ 0(R12), F26
+	WORD $0x6ea58f5a // cmeq v26.4s, v26.4s, v5.4s
 skip14:
 	FMOVQ 288(R1), F27
 	WORD $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
 	MOVWU 288(R1), R6
 	CBZ R6, skip15
-	FMOVQ 0(R8), F26
+	FMOVQ 0(R9), F26
 skip15:
 	WORD $0x6e781f5b // bsl v27.16b, v26.16b, v24.16b
 skip13:
 	FMOVQ 240(R1), F24
 	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
 	CBNZ R3, overlap16
-	FMOVQ F24, 0(R8)
+	FMOVQ F24, 0(R9)
 stored17:
 skip11:
 	MOVWU 304(R1), R6
@@ -1509,153 +1291,149 @@ skip11:
 	CBZ R6, skip19
 	MOVWU 336(R1), R6
 	CBZ R6, skip20
-	WORD $0x6eac86f8 // sub v24.4s, v23.4s, v12.4s
+	WORD $0x6eae86f8 // sub v24.4s, v23.4s, v14.4s
 	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
-	WORD $0x4ead6f18 // smin v24.4s, v24.4s, v13.4s
+	WORD $0x4eaf6f18 // smin v24.4s, v24.4s, v15.4s
 	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
-	WORD $0x4ea98718 // add v24.4s, v24.4s, v9.4s
-	WORD $0x4eae9f19 // mul v25.4s, v24.4s, v14.4s
-	WORD $0x4eaf9f18 // mul v24.4s, v24.4s, v15.4s
+	WORD $0x4ea28718 // add v24.4s, v24.4s, v2.4s
+	WORD $0x4eb09f19 // mul v25.4s, v24.4s, v16.4s
+	WORD $0x4eb19f18 // mul v24.4s, v24.4s, v17.4s
 	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
 	WORD $0x4eb88739 // add v25.4s, v25.4s, v24.4s
-	WORD $0x6eb08739 // sub v25.4s, v25.4s, v16.4s
+	WORD $0x6eb28739 // sub v25.4s, v25.4s, v18.4s
 	WORD $0x4f300738 // sshr v24.4s, v25.4s, #16
-	WORD $0x4eb88658 // add v24.4s, v18.4s, v24.4s
-	WORD $0x6ea56f1a // umin v26.4s, v24.4s, v5.4s
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
+	WORD $0x6ea66f1a // umin v26.4s, v24.4s, v6.4s
+	VDUP V26.S[0], V26.S4
+	WORD $0x6eba871b // sub v27.4s, v24.4s, v26.4s
+	WORD $0x4ea79f7b // mul v27.4s, v27.4s, v7.4s
+	WORD $0x4ea8877b // add v27.4s, v27.4s, v8.4s
 	VMOV V26.S[0], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F30
-	VMOV V26.S[1], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V26.S[2], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F31
-	VMOV V26.S[3], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	WORD $0x4eb88638 // add v24.4s, v17.4s, v24.4s
-	WORD $0x6eb86cb8 // umin v24.4s, v5.4s, v24.4s
-	VMOV V24.S[0], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F30
-	VMOV V24.S[1], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F31
-	VMOV V24.S[3], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fc // tbl v28.16b, {v31.16b}, v27.16b
+	WORD $0x4ea2875a // add v26.4s, v26.4s, v2.4s
+	VMOV V26.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fa // tbl v26.16b, {v31.16b}, v27.16b
+	WORD $0x4eb88678 // add v24.4s, v19.4s, v24.4s
+	WORD $0x6eb86cdb // umin v27.4s, v6.4s, v24.4s
+	VDUP V27.S[0], V27.S4
+	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
+	WORD $0x4ea79f18 // mul v24.4s, v24.4s, v7.4s
+	WORD $0x4ea88718 // add v24.4s, v24.4s, v8.4s
+	VMOV V27.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1803fd // tbl v29.16b, {v31.16b}, v24.16b
+	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
+	VMOV V27.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1803fb // tbl v27.16b, {v31.16b}, v24.16b
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e2b1f39 // and v25.16b, v25.16b, v11.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 skip20:
-	WORD $0x4e3b1d7b // and v27.16b, v11.16b, v27.16b
+	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
 	CBNZ R3, overlap21
-	FMOVQ F27, 0(R8)
+	FMOVQ F28, 0(R9)
 stored22:
 skip19:
 	MOVWU 480(R1), R6
 	CBZ R6, skip23
 	MOVWU 496(R1), R6
 	CBZ R6, skip24
-	FMOVQ 0(R9), F24
-	FMOVQ 0(R11), F25
+	FMOVQ 0(R10), F24
+	FMOVQ 0(R12), F25
 	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x6ea28718 // sub v24.4s, v24.4s, v2.4s
+	WORD $0x6ea38718 // sub v24.4s, v24.4s, v3.4s
 	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6ea48f39 // cmeq v25.4s, v25.4s, v4.4s
-	WORD $0x6e781c79 // bsl v25.16b, v3.16b, v24.16b
+	WORD $0x6ea58f39 // cmeq v25.4s, v25.4s, v5.4s
+	WORD $0x6e781c99 // bsl v25.16b, v4.16b, v24.16b
 	MOVWU 336(R1), R6
 	CBZ R6, skip25
-	WORD $0x6eac86f7 // sub v23.4s, v23.4s, v12.4s
+	WORD $0x6eae86f7 // sub v23.4s, v23.4s, v14.4s
 	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
-	WORD $0x4eb76db7 // smin v23.4s, v13.4s, v23.4s
+	WORD $0x4eb76df7 // smin v23.4s, v15.4s, v23.4s
 	WORD $0x4f2156f7 // shl v23.4s, v23.4s, #1
-	WORD $0x4ea986f7 // add v23.4s, v23.4s, v9.4s
-	WORD $0x4eb79dd8 // mul v24.4s, v14.4s, v23.4s
-	WORD $0x4eb79df7 // mul v23.4s, v15.4s, v23.4s
+	WORD $0x4ea286f7 // add v23.4s, v23.4s, v2.4s
+	WORD $0x4eb79e18 // mul v24.4s, v16.4s, v23.4s
+	WORD $0x4eb79e37 // mul v23.4s, v17.4s, v23.4s
 	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
-	WORD $0x6eb08718 // sub v24.4s, v24.4s, v16.4s
+	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
 	WORD $0x4f300717 // sshr v23.4s, v24.4s, #16
-	WORD $0x4eb78657 // add v23.4s, v18.4s, v23.4s
-	WORD $0x6eb76cba // umin v26.4s, v5.4s, v23.4s
+	WORD $0x4eb78697 // add v23.4s, v20.4s, v23.4s
+	WORD $0x6eb76cda // umin v26.4s, v6.4s, v23.4s
+	VDUP V26.S[0], V26.S4
+	WORD $0x6eba86fb // sub v27.4s, v23.4s, v26.4s
+	WORD $0x4ea79f7b // mul v27.4s, v27.4s, v7.4s
+	WORD $0x4ea8877b // add v27.4s, v27.4s, v8.4s
 	VMOV V26.S[0], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F30
-	VMOV V26.S[1], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V26.S[2], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F31
-	VMOV V26.S[3], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	WORD $0x4eb78637 // add v23.4s, v17.4s, v23.4s
-	WORD $0x6eb76cb7 // umin v23.4s, v5.4s, v23.4s
-	VMOV V23.S[0], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F30
-	VMOV V23.S[1], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V23.S[2], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F31
-	VMOV V23.S[3], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fc // tbl v28.16b, {v31.16b}, v27.16b
+	WORD $0x4ea2875a // add v26.4s, v26.4s, v2.4s
+	VMOV V26.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fa // tbl v26.16b, {v31.16b}, v27.16b
+	WORD $0x4eb78677 // add v23.4s, v19.4s, v23.4s
+	WORD $0x6eb76cdb // umin v27.4s, v6.4s, v23.4s
+	VDUP V27.S[0], V27.S4
+	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
+	WORD $0x4ea79ef7 // mul v23.4s, v23.4s, v7.4s
+	WORD $0x4ea886f7 // add v23.4s, v23.4s, v8.4s
+	VMOV V27.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1703fd // tbl v29.16b, {v31.16b}, v23.16b
+	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
+	VMOV V27.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1703fb // tbl v27.16b, {v31.16b}, v23.16b
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e281f18 // and v24.16b, v24.16b, v8.16b
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 skip25:
-	WORD $0x4e3b1d7b // and v27.16b, v11.16b, v27.16b
-	WORD $0x6ebbe737 // fcmgt v23.4s, v25.4s, v27.4s
-	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
+	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
+	WORD $0x6ebce737 // fcmgt v23.4s, v25.4s, v28.4s
+	WORD $0x6e7c1f37 // bsl v23.16b, v25.16b, v28.16b
 	CBNZ R3, overlap26
-	FMOVQ F23, 0(R8)
+	FMOVQ F23, 0(R9)
 stored27:
 skip24:
 	MOVWU 528(R1), R6
 	CBZ R6, skip28
 	MOVWU 544(R1), R6
 	CBZ R6, skip29
-	FMOVQ 0(R9), F23
-	FMOVQ 0(R11), F24
+	FMOVQ 0(R10), F23
+	FMOVQ 0(R12), F24
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	WORD $0x6ea286f7 // sub v23.4s, v23.4s, v2.4s
+	WORD $0x6ea386f7 // sub v23.4s, v23.4s, v3.4s
 	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
@@ -1665,13 +1443,13 @@ skip29:
 	MOVWU 576(R1), R6
 	CBZ R6, skip31
 	FMOVQ 0(R13), F24
-	WORD $0x4eb88458 // add v24.4s, v2.4s, v24.4s
-	FMOVQ 0(R9), F25
+	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
+	FMOVQ 0(R10), F25
 	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
 	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	FMOVQ 0(R10), F25
+	FMOVQ 0(R11), F25
 	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
 skip31:
 	MOVWU 592(R1), R6
@@ -1679,8 +1457,8 @@ skip31:
 	MOVWU 608(R1), R6
 	CBZ R6, skip33
 	FMOVQ 0(R13), F24
-	WORD $0x4eb88458 // add v24.4s, v2.4s, v24.4s
-	FMOVQ 0(R9), F26
+	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
+	FMOVQ 0(R10), F26
 	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
 	WORD $0x6eb88418 // sub v24.4s, v0.4s, v24.4s
 	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
@@ -1694,13 +1472,13 @@ skip33:
 	MOVWU 640(R1), R6
 	CBZ R6, skip35
 	FMOVQ 0(R13), F24
-	WORD $0x4eb88458 // add v24.4s, v2.4s, v24.4s
-	FMOVQ 0(R9), F27
+	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
+	FMOVQ 0(R10), F27
 	WORD $0x6ebb8718 // sub v24.4s, v24.4s, v27.4s
 	WORD $0x4ea0671b // smax v27.4s, v24.4s, v0.4s
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	FMOVQ 0(R10), F28
+	FMOVQ 0(R11), F28
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	WORD $0x6eb88418 // sub v24.4s, v0.4s, v24.4s
 	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
@@ -1709,7 +1487,7 @@ skip33:
 	FMOVQ 0(R14), F27
 	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6ea3e798 // fcmgt v24.4s, v28.4s, v3.4s
+	WORD $0x6ea4e798 // fcmgt v24.4s, v28.4s, v4.4s
 	WORD $0x4e381f9c // and v28.16b, v28.16b, v24.16b
 skip35:
 	MOVWU 656(R1), R6
@@ -1721,14 +1499,14 @@ skip35:
 	FMOVQ 0(R17), F24
 	WORD $0x6f30071b // ushr v27.4s, v24.4s, #16
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e281f18 // and v24.16b, v24.16b, v8.16b
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 704(R4), F29
+	FMOVQ 768(R4), F29
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	FMOVQ 720(R1), F27
 	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
-	FMOVQ 0(R10), F24
+	FMOVQ 0(R11), F24
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 join39:
 	FMOVQ 688(R1), F29
@@ -1740,10 +1518,10 @@ skip37:
 	CBZ R6, skip40
 	MOVWU 784(R1), R6
 	CBZ R6, skip41
-	FMOVQ 0(R10), F24
+	FMOVQ 0(R11), F24
 skip41:
 	FMOVQ 768(R1), F27
-	WORD $0x6e781c7b // bsl v27.16b, v3.16b, v24.16b
+	WORD $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
 skip40:
 	FMOVQ 672(R1), F24
 	WORD $0x6e7b1fb8 // bsl v24.16b, v29.16b, v27.16b
@@ -1759,23 +1537,23 @@ skip32:
 skip30:
 	FMOVQ 544(R1), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
-	FMOVQ 0(R11), F23
-	WORD $0x6ea48ef7 // cmeq v23.4s, v23.4s, v4.4s
-	WORD $0x6e781c77 // bsl v23.16b, v3.16b, v24.16b
+	FMOVQ 0(R12), F23
+	WORD $0x6ea58ef7 // cmeq v23.4s, v23.4s, v5.4s
+	WORD $0x6e781c97 // bsl v23.16b, v4.16b, v24.16b
 	CBNZ R3, overlap42
-	FMOVQ F23, 0(R8)
+	FMOVQ F23, 0(R9)
 stored43:
 skip28:
 skip23:
 skip18:
 skip10:
 skip4:
-	ADD $16, R10
-	ADD $16, R8
-	ADD $16, R15
-	ADD $16, R9
-	ADD $16, R16
 	ADD $16, R11
+	ADD $16, R9
+	ADD $16, R15
+	ADD $16, R10
+	ADD $16, R16
+	ADD $16, R12
 	ADD $16, R13
 	ADD $16, R14
 	ADD $16, R17
@@ -1784,14 +1562,14 @@ skip4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R10
-	SUB R5<<2, R8
-	SUB R5<<2, R15
-	SUB R5<<2, R9
-	SUB R5<<2, R16
 	SUB R5<<2, R11
+	SUB R5<<2, R9
+	SUB R5<<2, R15
+	SUB R5<<2, R10
+	SUB R5<<2, R16
+	SUB R5<<2, R12
 	SUB R5<<2, R13
 	SUB R5<<2, R14
 	SUB R5<<2, R17
@@ -1805,43 +1583,43 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap2:
-	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ F31, 0(R9)
 	B stored3
 overlap8:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
-	FMOVQ F31, 0(R8)
-	B stored9
-overlap16:
-	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ F31, 0(R9)
+	B stored9
+overlap16:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	FMOVQ F31, 0(R9)
 	B stored17
 overlap21:
-	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f7f // bit v31.16b, v27.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
+	FMOVQ F31, 0(R9)
 	B stored22
 overlap26:
-	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ F31, 0(R9)
 	B stored27
 skip38:
-	FMOVQ 0(R10), F24
+	FMOVQ 0(R11), F24
 	B join39
 overlap42:
-	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ F31, 0(R9)
 	B stored43
 
 TEXT ·confineAssembly(SB), 0, $192-41
@@ -1852,7 +1630,7 @@ TEXT ·confineAssembly(SB), 0, $192-41
 	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -1957,86 +1735,77 @@ TEXT ·confineAssembly(SB), 0, $192-41
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	FMOVQ 496(R4), F0
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R4), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 480(R4), F4
-	FMOVQ 32(R1), F5
-	FMOVQ 48(R1), F6
-	FMOVQ 64(R1), F7
-	FMOVQ 720(R4), F8
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 128(R8), F4
+	FMOVQ 464(R4), F5
+	FMOVQ 0(R1), F6
+	FMOVQ 16(R4), F7
+	FMOVQ 16(R1), F8
+	FMOVQ 448(R4), F9
+	FMOVQ 32(R1), F10
+	FMOVQ 48(R1), F11
+	FMOVQ 64(R1), F12
+	FMOVQ 784(R4), F13
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V9.S4
-	FMOVQ 32(R4), F31
-	WORD $0x4ebf8529 // add v9.4s, v9.4s, v31.4s
-	WORD $0x4ea98429 // add v9.4s, v1.4s, v9.4s
-	FMOVQ 0(R13), F10
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6eaae40b // fcmgt v11.4s, v0.4s, v10.4s
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	FMOVQ 0(R12), F10
-	WORD $0x6eab854c // sub v12.4s, v10.4s, v11.4s
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FMOVQ 0(R9), F11
-	WORD $0x4eab658c // smax v12.4s, v12.4s, v11.4s
-	WORD $0x4eac6d4a // smin v10.4s, v10.4s, v12.4s
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	FMOVQ 0(R10), F12
-	WORD $0x6ea48d8d // cmeq v13.4s, v12.4s, v4.4s
-	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
-	FMOVQ 0(R11), F10
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	VDUP R0, V14.S4
+	FMOVQ 64(R4), F31
+	WORD $0x4ebf85ce // add v14.4s, v14.4s, v31.4s
+	WORD $0x4eae84ce // add v14.4s, v6.4s, v14.4s
+	FMOVQ 0(R13), F15
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6eafe4b0 // fcmgt v16.4s, v5.4s, v15.4s
+	WORD $0x6e651df0 // bsl v16.16b, v15.16b, v5.16b
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 0(R12), F15
+	WORD $0x6eb085f1 // sub v17.4s, v15.4s, v16.4s
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4eb06631 // smax v17.4s, v17.4s, v16.4s
+	WORD $0x4eb16def // smin v15.4s, v15.4s, v17.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	FMOVQ 0(R10), F17
+	WORD $0x6ea98e32 // cmeq v18.4s, v17.4s, v9.4s
+	WORD $0x6e6f1cf2 // bsl v18.16b, v7.16b, v15.16b
+	FMOVQ 0(R11), F15
+	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	CBNZ R3, overlap1
-	FMOVQ F11, 0(R9)
+	FMOVQ F16, 0(R9)
 stored2:
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
 	CBNZ R3, overlap3
-	FMOVQ F12, 0(R10)
+	FMOVQ F17, 0(R10)
 stored4:
-	WORD $0x4eaa85aa // add v10.4s, v13.4s, v10.4s
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
 	CBNZ R3, overlap5
-	FMOVQ F10, 0(R11)
+	FMOVQ F15, 0(R11)
 stored6:
-	WORD $0x4ea56d2a // smin v10.4s, v9.4s, v5.4s
-	WORD $0x6ea984c9 // sub v9.4s, v6.4s, v9.4s
-	WORD $0x4ea96d4a // smin v10.4s, v10.4s, v9.4s
-	WORD $0x4eaa34ea // cmgt v10.4s, v7.4s, v10.4s
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x6eaa85ad // sub v13.4s, v13.4s, v10.4s
-	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
-	FMOVQ 0(R8), F9
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa6dcf // smin v15.4s, v14.4s, v10.4s
+	WORD $0x6eae856e // sub v14.4s, v11.4s, v14.4s
+	WORD $0x4eae6def // smin v15.4s, v15.4s, v14.4s
+	WORD $0x4eaf358f // cmgt v15.4s, v12.4s, v15.4s
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
+	WORD $0x6eaf8652 // sub v18.4s, v18.4s, v15.4s
+	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
 	CBNZ R3, overlap7
-	FMOVQ F9, 0(R8)
+	FMOVQ 320(R4), F14
 stored8:
-	WORD $0x4f3005ad // sshr v13.4s, v13.4s, #16
-	FMOVQ 32(R8), F9
-	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	CBNZ R3, overlap9
-	FMOVQ F13, 32(R8)
-stored10:
-	FMOVQ 64(R8), F9
-	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
-	CBNZ R3, overlap11
-	FMOVQ F9, 64(R8)
-stored12:
-	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
-	FMOVQ 96(R8), F9
-	WORD $0x4ea9854a // add v10.4s, v10.4s, v9.4s
-	CBNZ R3, overlap13
-	FMOVQ F10, 96(R8)
-stored14:
-	FMOVQ 128(R8), F9
-	WORD $0x6ea9656b // umax v11.4s, v11.4s, v9.4s
-	CBNZ R3, overlap15
-	FMOVQ F11, 128(R8)
-stored16:
+	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
+	WORD $0x4eb28400 // add v0.4s, v0.4s, v18.4s
+	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
+	WORD $0x4eb28421 // add v1.4s, v1.4s, v18.4s
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
+	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x6eb06484 // umax v4.4s, v4.4s, v16.4s
 	ADD $16, R12
 	ADD $16, R13
 	ADD $16, R9
@@ -2047,7 +1816,7 @@ stored16:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
 	SUB R5<<2, R13
@@ -2056,6 +1825,11 @@ stored16:
 	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
+	FMOVQ F4, 128(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2066,51 +1840,24 @@ decline:
 overlap1:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored2
 overlap3:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 0(R10)
 	B stored4
 overlap5:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
 	FMOVQ F31, 0(R11)
 	B stored6
 overlap7:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F14
 	B stored8
-overlap9:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored10
-overlap11:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored12
-overlap13:
-	FMOVQ 96(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 96(R8)
-	B stored14
-overlap15:
-	FMOVQ 128(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 128(R8)
-	B stored16
 
 TEXT ·copyMarginAssembly(SB), 0, $432-41
 	ADD $16, RSP, R1
@@ -2124,9 +1871,9 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	MOVD 0(R5), R5
 	MOVWU 0(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 560(R4), F3
+	FMOVQ 528(R4), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F4
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
 	FMOVQ F2, 16(R1)
 	WORD $0x4ea36422 // smax v2.4s, v1.4s, v3.4s
@@ -2142,7 +1889,7 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	VDUP R6, V5.S4
 	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
 	FMOVQ F6, 32(R1)
-	FMOVQ 432(R4), F6
+	FMOVQ 608(R4), F6
 	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
 	FMOVQ F7, 48(R1)
 	MOVD args+0(FP), R5
@@ -2157,7 +1904,7 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
 	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
-	FMOVQ 448(R4), F8
+	FMOVQ 624(R4), F8
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
 	WORD $0x6f3104a5 // ushr v5.4s, v5.4s, #15
 	FMOVQ F5, 64(R1)
@@ -2185,12 +1932,12 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 128(R1)
-	FMOVQ 416(R4), F3
+	FMOVQ 576(R4), F3
 	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
 	FMOVQ F7, 144(R1)
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 464(R4), F3
+	FMOVQ 688(R4), F3
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	FMOVQ F5, 160(R1)
 	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
@@ -2230,7 +1977,7 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	MOVWU 16(R5), R6
 	VDUP R6, V9.S4
 	FMOVQ F9, 272(R1)
-	FMOVQ 0(R4), F9
+	FMOVQ 16(R4), F9
 	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 288(R1)
 	MOVD args+0(FP), R5
@@ -2265,17 +2012,17 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 160(R5), R5
-	MOVW 0(R4), R6
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 8(R5), R5
-	MOVW 0(R4), R6
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 56(R5), R5
-	MOVW 0(R4), R6
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -2288,22 +2035,22 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	MOVW 320(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 560(R4), F0
-	FMOVQ 16(R4), F1
+	FMOVQ 528(R4), F0
+	FMOVQ 32(R4), F1
 	FMOVQ 144(R1), F2
-	FMOVQ 432(R4), F3
+	FMOVQ 608(R4), F3
 	FMOVQ 80(R1), F4
-	FMOVQ 464(R4), F5
-	FMOVQ 736(R4), F6
-	FMOVQ 752(R4), F7
+	FMOVQ 688(R4), F5
+	FMOVQ 800(R4), F6
+	FMOVQ 816(R4), F7
 	FMOVQ 256(R1), F8
-	FMOVQ 480(R4), F9
+	FMOVQ 448(R4), F9
 	FMOVQ 0(R1), F10
-	FMOVQ 0(R4), F11
+	FMOVQ 16(R4), F11
 	FMOVQ 16(R1), F12
 	FMOVQ 32(R1), F13
 	FMOVQ 48(R1), F14
-	FMOVQ 448(R4), F15
+	FMOVQ 624(R4), F15
 	FMOVQ 64(R1), F16
 	FMOVQ 96(R1), F17
 	FMOVQ 112(R1), F18
@@ -2313,7 +2060,7 @@ TEXT ·copyMarginAssembly(SB), 0, $432-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V19.S4
-	FMOVQ 32(R4), F31
+	FMOVQ 64(R4), F31
 	WORD $0x4ebf8673 // add v19.4s, v19.4s, v31.4s
 	WORD $0x4eb38553 // add v19.4s, v10.4s, v19.4s
 	WORD $0x4ea06674 // smax v20.4s, v19.4s, v0.4s
@@ -2524,7 +2271,7 @@ stored4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R11
 	SUB R5<<2, R12
@@ -2557,7 +2304,7 @@ TEXT ·recordAssembly(SB), 0, $176-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -2568,9 +2315,9 @@ TEXT ·recordAssembly(SB), 0, $176-41
 	MOVWU 152(R5), R6
 	VDUP R6, V3.S4
 	FMOVQ F3, 0(R1)
-	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F4
 	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
-	FMOVQ 288(R4), F5
+	FMOVQ 0(R4), F5
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	FMOVQ F3, 16(R1)
 	MOVD args+0(FP), R5
@@ -2656,13 +2403,13 @@ TEXT ·recordAssembly(SB), 0, $176-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 0(R1), F0
-	FMOVQ 288(R4), F1
-	FMOVQ 0(R4), F2
+	FMOVQ 0(R4), F1
+	FMOVQ 16(R4), F2
 	FMOVQ 16(R1), F3
-	FMOVQ 480(R4), F4
+	FMOVQ 448(R4), F4
 	FMOVQ 48(R1), F5
-	FMOVQ 432(R4), F6
-	FMOVQ 704(R4), F7
+	FMOVQ 608(R4), F6
+	FMOVQ 768(R4), F7
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2725,7 +2472,7 @@ skip9:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -2772,6 +2519,92 @@ overlap12:
 	FMOVQ F31, 0(R11)
 	B stored13
 
+TEXT ·lowerBedrockAssembly(SB), 0, $112-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 16(R1)
+	MOVW 16(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	CBNZ R3, overlap1
+	FMOVQ F0, 0(R8)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+
 TEXT ·quantiseAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -2799,7 +2632,7 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	MOVWU 96(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea68427 // add v7.4s, v1.4s, v6.4s
-	FMOVQ 16(R4), F8
+	FMOVQ 32(R4), F8
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -2858,7 +2691,7 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	MOVD args+0(FP), R5
 	MOVWU 120(R5), R6
 	VDUP R6, V11.S4
-	FMOVQ 0(R4), F12
+	FMOVQ 16(R4), F12
 	WORD $0x4eac356d // cmgt v13.4s, v11.4s, v12.4s
 	FMOVQ F13, 176(R1)
 	MOVD args+0(FP), R5
@@ -2949,22 +2782,22 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	FMOVQ 64(R1), F0
-	FMOVQ 768(R4), F1
-	FMOVQ 784(R4), F2
-	FMOVQ 800(R4), F3
+	FMOVQ 832(R4), F1
+	FMOVQ 848(R4), F2
+	FMOVQ 864(R4), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 16(R1), F5
 	FMOVQ 32(R1), F6
-	FMOVQ 0(R4), F7
+	FMOVQ 16(R4), F7
 	FMOVQ 48(R1), F8
-	FMOVQ 0(R4), F9
+	FMOVQ 16(R4), F9
 	FMOVQ 80(R1), F10
 	FMOVQ 96(R1), F11
 	FMOVQ 112(R1), F12
 	FMOVQ 128(R1), F13
 	FMOVQ 144(R1), F14
 	FMOVQ 160(R1), F15
-	FMOVQ 480(R4), F16
+	FMOVQ 448(R4), F16
 	FMOVQ 192(R1), F17
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -2972,7 +2805,7 @@ TEXT ·quantiseAssembly(SB), 0, $336-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V18.S4
-	FMOVQ 32(R4), F31
+	FMOVQ 64(R4), F31
 	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
 	WORD $0x4eb28492 // add v18.4s, v4.4s, v18.4s
 	WORD $0x4ea68652 // add v18.4s, v18.4s, v6.4s
@@ -3039,7 +2872,7 @@ skip9:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
@@ -3092,7 +2925,7 @@ TEXT ·keepRimAssembly(SB), 0, $208-41
 	MOVD 0(R5), R5
 	MOVWU 16(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 416(R4), F2
+	FMOVQ 576(R4), F2
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 	FMOVQ F2, 16(R1)
 	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
@@ -3102,7 +2935,7 @@ TEXT ·keepRimAssembly(SB), 0, $208-41
 	MOVWU 24(R5), R6
 	VDUP R6, V2.S4
 	FMOVQ F2, 48(R1)
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 64(R1)
 	MOVD args+0(FP), R5
@@ -3132,7 +2965,7 @@ TEXT ·keepRimAssembly(SB), 0, $208-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 8(R5), R5
-	MOVW 0(R4), R6
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
@@ -3140,11 +2973,11 @@ TEXT ·keepRimAssembly(SB), 0, $208-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	FMOVQ 16(R4), F0
+	FMOVQ 32(R4), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
 	FMOVQ 0(R1), F3
-	FMOVQ 288(R4), F4
+	FMOVQ 0(R4), F4
 	FMOVQ 48(R1), F5
 	FMOVQ 64(R1), F6
 	FMOVQ 80(R1), F7
@@ -3155,7 +2988,7 @@ TEXT ·keepRimAssembly(SB), 0, $208-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V9.S4
-	FMOVQ 32(R4), F31
+	FMOVQ 64(R4), F31
 	WORD $0x4ebf8529 // add v9.4s, v9.4s, v31.4s
 	WORD $0x4ea98469 // add v9.4s, v3.4s, v9.4s
 	WORD $0x4ea9342a // cmgt v10.4s, v1.4s, v9.4s
@@ -3198,7 +3031,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	CMP $4, R5
@@ -3224,7 +3057,7 @@ TEXT ·holdAssembly(SB), 0, $112-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -3252,7 +3085,7 @@ TEXT ·holdAssembly(SB), 0, $112-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
-	FMOVQ 480(R4), F0
+	FMOVQ 448(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3267,7 +3100,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
@@ -3297,7 +3130,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVD args+0(FP), R5
 	MOVWU 160(R5), R6
 	VDUP R6, V2.S4
-	FMOVQ 16(R4), F3
+	FMOVQ 32(R4), F3
 	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -3318,7 +3151,7 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
-	FMOVQ 816(R4), F7
+	FMOVQ 880(R4), F7
 	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 32(R1)
 	MOVD args+0(FP), R5
@@ -3395,83 +3228,74 @@ TEXT ·shiftAssembly(SB), 0, $208-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R4), F1
-	FMOVQ 16(R1), F2
-	FMOVQ 32(R1), F3
-	FMOVQ 832(R4), F4
-	FMOVQ 480(R4), F5
-	FMOVQ 48(R1), F6
-	FMOVQ 64(R1), F7
-	FMOVQ 80(R1), F8
-	FMOVQ 720(R4), F9
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 128(R8), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 16(R4), F6
+	FMOVQ 16(R1), F7
+	FMOVQ 32(R1), F8
+	FMOVQ 896(R4), F9
+	FMOVQ 448(R4), F10
+	FMOVQ 48(R1), F11
+	FMOVQ 64(R1), F12
+	FMOVQ 80(R1), F13
+	FMOVQ 784(R4), F14
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V10.S4
-	FMOVQ 32(R4), F31
-	WORD $0x4ebf854a // add v10.4s, v10.4s, v31.4s
-	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
-	FMOVQ 0(R12), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	FMOVQ 0(R9), F12
-	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	WORD $0x4ea3656b // smax v11.4s, v11.4s, v3.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	FMOVQ 0(R10), F13
-	WORD $0x6ea58dae // cmeq v14.4s, v13.4s, v5.4s
-	WORD $0x6e6b1c2e // bsl v14.16b, v1.16b, v11.16b
-	FMOVQ 0(R11), F11
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	VDUP R0, V15.S4
+	FMOVQ 64(R4), F31
+	WORD $0x4ebf85ef // add v15.4s, v15.4s, v31.4s
+	WORD $0x4eaf84af // add v15.4s, v5.4s, v15.4s
+	FMOVQ 0(R12), F16
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 0(R9), F17
+	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
+	WORD $0x4ea86610 // smax v16.4s, v16.4s, v8.4s
+	WORD $0x4ea96e10 // smin v16.4s, v16.4s, v9.4s
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	FMOVQ 0(R10), F18
+	WORD $0x6eaa8e53 // cmeq v19.4s, v18.4s, v10.4s
+	WORD $0x6e701cd3 // bsl v19.16b, v6.16b, v16.16b
+	FMOVQ 0(R11), F16
+	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
 	CBNZ R3, overlap1
-	FMOVQ F12, 0(R9)
+	FMOVQ F17, 0(R9)
 stored2:
-	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	WORD $0x4eb38652 // add v18.4s, v18.4s, v19.4s
 	CBNZ R3, overlap3
-	FMOVQ F13, 0(R10)
+	FMOVQ F18, 0(R10)
 stored4:
-	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
+	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
 	CBNZ R3, overlap5
-	FMOVQ F11, 0(R11)
+	FMOVQ F16, 0(R11)
 stored6:
-	WORD $0x4ea66d4b // smin v11.4s, v10.4s, v6.4s
-	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
-	WORD $0x4eaa6d6b // smin v11.4s, v11.4s, v10.4s
-	WORD $0x4eab350b // cmgt v11.4s, v8.4s, v11.4s
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x6eab85ce // sub v14.4s, v14.4s, v11.4s
-	WORD $0x6e291d8c // eor v12.16b, v12.16b, v9.16b
-	FMOVQ 0(R8), F10
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab6df0 // smin v16.4s, v15.4s, v11.4s
+	WORD $0x6eaf858f // sub v15.4s, v12.4s, v15.4s
+	WORD $0x4eaf6e10 // smin v16.4s, v16.4s, v15.4s
+	WORD $0x4eb035b0 // cmgt v16.4s, v13.4s, v16.4s
+	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
+	WORD $0x6eb08673 // sub v19.4s, v19.4s, v16.4s
+	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
 	CBNZ R3, overlap7
-	FMOVQ F10, 0(R8)
+	FMOVQ 320(R4), F15
 stored8:
-	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
-	FMOVQ 32(R8), F10
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	CBNZ R3, overlap9
-	FMOVQ F14, 32(R8)
-stored10:
-	FMOVQ 64(R8), F10
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	CBNZ R3, overlap11
-	FMOVQ F10, 64(R8)
-stored12:
-	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
-	FMOVQ 96(R8), F10
-	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
-	CBNZ R3, overlap13
-	FMOVQ F11, 96(R8)
-stored14:
-	FMOVQ 128(R8), F10
-	WORD $0x6eaa658c // umax v12.4s, v12.4s, v10.4s
-	CBNZ R3, overlap15
-	FMOVQ F12, 128(R8)
-stored16:
+	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
+	WORD $0x4eb38400 // add v0.4s, v0.4s, v19.4s
+	WORD $0x4f300673 // sshr v19.4s, v19.4s, #16
+	WORD $0x4eb38421 // add v1.4s, v1.4s, v19.4s
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
+	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
+	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x6eb16484 // umax v4.4s, v4.4s, v17.4s
 	ADD $16, R12
 	ADD $16, R9
 	ADD $16, R10
@@ -3481,7 +3305,7 @@ stored16:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R12
 	SUB R5<<2, R9
@@ -3489,6 +3313,11 @@ stored16:
 	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
+	FMOVQ F4, 128(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3499,51 +3328,24 @@ decline:
 overlap1:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored2
 overlap3:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R10)
 	B stored4
 overlap5:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R11)
 	B stored6
 overlap7:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F15
 	B stored8
-overlap9:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored10
-overlap11:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored12
-overlap13:
-	FMOVQ 96(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 96(R8)
-	B stored14
-overlap15:
-	FMOVQ 128(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
-	FMOVQ F31, 128(R8)
-	B stored16
 
 TEXT ·bareRockAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
@@ -3552,7 +3354,7 @@ TEXT ·bareRockAssembly(SB), 0, $128-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -3599,7 +3401,7 @@ TEXT ·bareRockAssembly(SB), 0, $128-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	FMOVQ 0(R1), F0
-	FMOVQ 480(R4), F1
+	FMOVQ 448(R4), F1
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3618,7 +3420,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -3638,242 +3440,114 @@ overlap1:
 	FMOVQ F31, 0(R9)
 	B stored2
 
-TEXT ·measureAssembly(SB), 0, $192-41
+TEXT ·measureLandAssembly(SB), 0, $112-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
-	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
-	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVWU 32(R5), R6
-	VDUP R6, V4.S4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
 	MOVD args+0(FP), R5
 	MOVWU 16(R5), R6
-	VDUP R6, V4.S4
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	MOVD args+0(FP), R5
 	MOVWU 64(R5), R6
-	VDUP R6, V3.S4
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVWU 24(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
-	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 16(R1)
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVWU 16(R5), R6
 	VDUP R6, V1.S4
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 32(R1)
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVWU 96(R5), R6
-	VDUP R6, V1.S4
-	FMOVQ F1, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 112(R5), R6
-	VDUP R6, V1.S4
-	MOVD args+0(FP), R5
-	MOVWU 152(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 64(R1)
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 80(R1)
+	FMOVQ F0, 0(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
-	WORD $0x4ea41c05 // orr v5.16b, v0.16b, v4.16b
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
 	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
 	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
-	FMOVQ F5, 96(R1)
-	MOVW 96(R1), R5
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 16(R1)
+	MOVW 16(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD lanes+32(FP), R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 8(R5), R5
-	MOVW 80(R1), R6
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 56(R5), R5
-	MOVW 80(R1), R6
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	MOVD args+0(FP), R5
-	MOVD 104(R5), R5
-	MOVW 80(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	FMOVQ 0(R4), F0
-	FMOVQ 720(R4), F1
-	FMOVQ 16(R4), F2
-	FMOVQ 0(R1), F3
-	FMOVQ 480(R4), F4
-	FMOVQ 16(R1), F5
-	FMOVQ 32(R1), F6
-	FMOVQ 48(R1), F7
-	FMOVQ 288(R4), F8
-	FMOVQ 64(R1), F9
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 128(R8), F4
+	FMOVQ 160(R8), F5
+	FMOVQ 16(R4), F6
+	FMOVQ 784(R4), F7
+	FMOVQ 32(R4), F8
+	FMOVQ 0(R4), F9
+	FMOVQ 448(R4), F10
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V10.S4
-	FMOVQ 32(R4), F31
-	WORD $0x4ebf854a // add v10.4s, v10.4s, v31.4s
-	WORD $0x4eaa846a // add v10.4s, v3.4s, v10.4s
-	FMOVQ 0(R10), F11
-	WORD $0x6ea48d6b // cmeq v11.4s, v11.4s, v4.4s
-	WORD $0x4ea56d4c // smin v12.4s, v10.4s, v5.4s
-	WORD $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
-	WORD $0x4eaa6d8c // smin v12.4s, v12.4s, v10.4s
-	WORD $0x4eac34ec // cmgt v12.4s, v7.4s, v12.4s
-	FMOVQ 0(R9), F10
-	WORD $0x6e211d4d // eor v13.16b, v10.16b, v1.16b
-	WORD $0x4eab1d6e // orr v14.16b, v11.16b, v11.16b
-	WORD $0x6e621c0e // bsl v14.16b, v0.16b, v2.16b
-	WORD $0x6e281d4f // eor v15.16b, v10.16b, v8.16b
-	WORD $0x6e211def // eor v15.16b, v15.16b, v1.16b
-	WORD $0x6e211d50 // eor v16.16b, v10.16b, v1.16b
-	FMOVQ 0(R11), F17
-	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	WORD $0x6eaa8631 // sub v17.4s, v17.4s, v10.4s
-	WORD $0x4ea06632 // smax v18.4s, v17.4s, v0.4s
-	WORD $0x6eb18411 // sub v17.4s, v0.4s, v17.4s
-	WORD $0x4ea06631 // smax v17.4s, v17.4s, v0.4s
-	WORD $0x4eab1d73 // orr v19.16b, v11.16b, v11.16b
-	WORD $0x6e6a1c13 // bsl v19.16b, v0.16b, v10.16b
-	WORD $0x4eab1d74 // orr v20.16b, v11.16b, v11.16b
-	WORD $0x6e621c14 // bsl v20.16b, v0.16b, v2.16b
-	WORD $0x6eab1c12 // bit v18.16b, v0.16b, v11.16b
-	WORD $0x6e711c0b // bsl v11.16b, v0.16b, v17.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6eac1c0f // bit v15.16b, v0.16b, v12.16b
-	WORD $0x6eac1c10 // bit v16.16b, v0.16b, v12.16b
-	WORD $0x6eac1c13 // bit v19.16b, v0.16b, v12.16b
-	WORD $0x6eac1c14 // bit v20.16b, v0.16b, v12.16b
-	WORD $0x6eac1c12 // bit v18.16b, v0.16b, v12.16b
-	WORD $0x6e6b1c0c // bsl v12.16b, v0.16b, v11.16b
-	FMOVQ 0(R8), F11
-	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	FMOVQ 0(R9), F11
+	WORD $0x6e291d6c // eor v12.16b, v11.16b, v9.16b
+	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
+	WORD $0x6e271d6d // eor v13.16b, v11.16b, v7.16b
+	FMOVQ 0(R10), F14
+	WORD $0x6eaa8dce // cmeq v14.4s, v14.4s, v10.4s
+	WORD $0x6eae1ccb // bit v11.16b, v6.16b, v14.16b
+	WORD $0x6e681cce // bsl v14.16b, v6.16b, v8.16b
 	CBNZ R3, overlap1
-	FMOVQ F11, 0(R8)
+	FMOVQ 320(R4), F15
 stored2:
-	WORD $0x4f300673 // sshr v19.4s, v19.4s, #16
-	FMOVQ 32(R8), F11
-	WORD $0x4eab8673 // add v19.4s, v19.4s, v11.4s
-	CBNZ R3, overlap3
-	FMOVQ F19, 32(R8)
-stored4:
-	FMOVQ 64(R8), F11
-	WORD $0x4eab868b // add v11.4s, v20.4s, v11.4s
-	CBNZ R3, overlap5
-	FMOVQ F11, 64(R8)
-stored6:
-	WORD $0x4f300694 // sshr v20.4s, v20.4s, #16
-	FMOVQ 96(R8), F11
-	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
-	CBNZ R3, overlap7
-	FMOVQ F20, 96(R8)
-stored8:
-	FMOVQ 128(R8), F11
-	WORD $0x4eab864b // add v11.4s, v18.4s, v11.4s
-	CBNZ R3, overlap9
-	FMOVQ F11, 128(R8)
-stored10:
-	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
-	FMOVQ 160(R8), F11
-	WORD $0x4eab8652 // add v18.4s, v18.4s, v11.4s
-	CBNZ R3, overlap11
-	FMOVQ F18, 160(R8)
-stored12:
-	FMOVQ 192(R8), F11
-	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	CBNZ R3, overlap13
-	FMOVQ F11, 192(R8)
-stored14:
-	WORD $0x4f30058c // sshr v12.4s, v12.4s, #16
-	FMOVQ 224(R8), F11
-	WORD $0x4eab858c // add v12.4s, v12.4s, v11.4s
-	CBNZ R3, overlap15
-	FMOVQ F12, 224(R8)
-stored16:
-	FMOVQ 256(R8), F11
-	WORD $0x4eab854b // add v11.4s, v10.4s, v11.4s
-	CBNZ R3, overlap17
-	FMOVQ F11, 256(R8)
-stored18:
-	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
-	FMOVQ 288(R8), F11
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	CBNZ R3, overlap19
-	FMOVQ F10, 288(R8)
-stored20:
-	FMOVQ 320(R8), F10
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	CBNZ R3, overlap21
-	FMOVQ F10, 320(R8)
-stored22:
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
 	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
-	FMOVQ 352(R8), F10
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	CBNZ R3, overlap23
-	FMOVQ F14, 352(R8)
-stored24:
-	FMOVQ 384(R8), F10
-	WORD $0x6eaa65ef // umax v15.4s, v15.4s, v10.4s
-	CBNZ R3, overlap25
-	FMOVQ F15, 384(R8)
-stored26:
-	FMOVQ 416(R8), F10
-	WORD $0x6eaa6610 // umax v16.4s, v16.4s, v10.4s
-	CBNZ R3, overlap27
-	FMOVQ F16, 416(R8)
-stored28:
-	FMOVQ 448(R8), F10
-	WORD $0x6eaa65ad // umax v13.4s, v13.4s, v10.4s
-	CBNZ R3, overlap29
-	FMOVQ F13, 448(R8)
-stored30:
+	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6ead64a5 // umax v5.4s, v5.4s, v13.4s
 	ADD $16, R9
 	ADD $16, R10
-	ADD $16, R11
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
-	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
+	FMOVQ F4, 128(R8)
+	FMOVQ F5, 160(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3882,95 +3556,248 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F15
 	B stored2
-overlap3:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored4
-overlap5:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored6
-overlap7:
-	FMOVQ 96(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 96(R8)
-	B stored8
-overlap9:
-	FMOVQ 128(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 128(R8)
-	B stored10
-overlap11:
-	FMOVQ 160(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 160(R8)
-	B stored12
-overlap13:
-	FMOVQ 192(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 192(R8)
-	B stored14
-overlap15:
-	FMOVQ 224(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
-	FMOVQ F31, 224(R8)
-	B stored16
-overlap17:
-	FMOVQ 256(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 256(R8)
-	B stored18
-overlap19:
-	FMOVQ 288(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 288(R8)
-	B stored20
-overlap21:
-	FMOVQ 320(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 320(R8)
-	B stored22
-overlap23:
-	FMOVQ 352(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 352(R8)
-	B stored24
-overlap25:
-	FMOVQ 384(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 384(R8)
-	B stored26
-overlap27:
-	FMOVQ 416(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
-	FMOVQ F31, 416(R8)
-	B stored28
-overlap29:
-	FMOVQ 448(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
-	FMOVQ F31, 448(R8)
-	B stored30
+
+TEXT ·measurePendingAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 112(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 152(R5), R6
+	VDUP R6, V1.S4
+	FMOVQ F1, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c05 // orr v5.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 104(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 0(R1), F5
+	FMOVQ 448(R4), F6
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F7
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FMOVQ 0(R10), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R11), F8
+	WORD $0x6ea68d08 // cmeq v8.4s, v8.4s, v6.4s
+	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
+	WORD $0x4ea46507 // smax v7.4s, v8.4s, v4.4s
+	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
+	CBNZ R3, overlap1
+	FMOVQ 320(R4), F9
+stored2:
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	CMP $4, R5
+	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R3), F9
+	B stored2
+
+TEXT ·measureMarginAssembly(SB), 0, $112-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	FMOVQ 32(R4), F2
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 64(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
+	FMOVQ F4, 16(R1)
+	MOVW 16(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 56(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 128(R8), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F6
+	FMOVQ 784(R4), F7
+	FMOVQ 448(R4), F8
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F9
+	WORD $0x6e271d2a // eor v10.16b, v9.16b, v7.16b
+	FMOVQ 0(R10), F11
+	WORD $0x6ea88d6b // cmeq v11.4s, v11.4s, v8.4s
+	WORD $0x6e661cab // bsl v11.16b, v5.16b, v6.16b
+	CBNZ R3, overlap1
+	FMOVQ 320(R4), F12
+stored2:
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
+	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6eaa6484 // umax v4.4s, v4.4s, v10.4s
+	ADD $16, R9
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $320(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	CMP $4, R5
+	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
+	FMOVQ F4, 128(R8)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R3), F12
+	B stored2
 
 TEXT ·liftAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -3979,7 +3806,7 @@ TEXT ·liftAssembly(SB), 0, $144-41
 	VDUP R6, V0.S4
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -4036,7 +3863,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
@@ -4063,7 +3890,7 @@ TEXT ·liftMaskedAssembly(SB), 0, $288-41
 	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
@@ -4077,10 +3904,10 @@ TEXT ·liftMaskedAssembly(SB), 0, $288-41
 	MOVD args+0(FP), R5
 	MOVWU 256(R5), R6
 	VDUP R6, V3.S4
-	FMOVQ 0(R4), F5
+	FMOVQ 16(R4), F5
 	WORD $0x6ea58c66 // cmeq v6.4s, v3.4s, v5.4s
 	FMOVQ F6, 16(R1)
-	FMOVQ 288(R4), F7
+	FMOVQ 0(R4), F7
 	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
 	FMOVQ F6, 32(R1)
 	MOVD args+0(FP), R5
@@ -4205,128 +4032,121 @@ TEXT ·liftMaskedAssembly(SB), 0, $288-41
 	MOVW 176(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
-	FMOVQ 544(R4), F0
-	FMOVQ 0(R4), F1
-	FMOVQ 496(R4), F2
-	FMOVQ 0(R1), F3
-	FMOVQ 16(R1), F4
-	FMOVQ 48(R1), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 80(R1), F7
-	FMOVQ 96(R1), F8
-	FMOVQ 112(R1), F9
-	FMOVQ 480(R4), F10
-	FMOVQ 128(R1), F11
-	FMOVQ 144(R1), F12
-	FMOVQ 160(R1), F13
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 64(R8), F2
+	FMOVQ 96(R8), F3
+	FMOVQ 512(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 464(R4), F6
+	FMOVQ 0(R1), F7
+	FMOVQ 16(R1), F8
+	FMOVQ 48(R1), F9
+	FMOVQ 64(R1), F10
+	FMOVQ 80(R1), F11
+	FMOVQ 96(R1), F12
+	FMOVQ 112(R1), F13
+	FMOVQ 448(R4), F14
+	FMOVQ 128(R1), F15
+	FMOVQ 144(R1), F16
+	FMOVQ 160(R1), F17
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	VDUP R0, V14.S4
-	FMOVQ 32(R4), F31
-	WORD $0x4ebf85ce // add v14.4s, v14.4s, v31.4s
-	WORD $0x4eae846e // add v14.4s, v3.4s, v14.4s
+	VDUP R0, V18.S4
+	FMOVQ 64(R4), F31
+	WORD $0x4ebf8652 // add v18.4s, v18.4s, v31.4s
+	WORD $0x4eb284f2 // add v18.4s, v7.4s, v18.4s
 	MOVWU 32(R1), R6
 	CBZ R6, skip1
-	FMOVQ 0(R12), F15
-	WORD $0x6f2805ef // ushr v15.4s, v15.4s, #24
-	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	FMOVQ 0(R12), F19
+	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
 skip1:
-	WORD $0x6ea41c0f // bit v15.16b, v0.16b, v4.16b
-	WORD $0x4ea59df0 // mul v16.4s, v15.4s, v5.4s
-	WORD $0x4ea79df1 // mul v17.4s, v15.4s, v7.4s
-	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
+	WORD $0x6ea81c93 // bit v19.16b, v4.16b, v8.16b
+	WORD $0x4ea99e74 // mul v20.4s, v19.4s, v9.4s
+	WORD $0x4eab9e75 // mul v21.4s, v19.4s, v11.4s
+	WORD $0x0f20a6be // sxtl v30.2d, v21.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a41f // sxtl v31.2d, v0.2s
+	WORD $0x0f20a49f // sxtl v31.2d, v4.2s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbd2 // fcvtzs v18.2d, v30.2d
-	WORD $0x4f20a63e // sxtl2 v30.2d, v17.4s
+	WORD $0x4ee1bbd6 // fcvtzs v22.2d, v30.2d
+	WORD $0x4f20a6be // sxtl2 v30.2d, v21.4s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a41f // sxtl2 v31.2d, v0.4s
-	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
-	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
-	WORD $0x4e9e1a52 // uzp1 v18.4s, v18.4s, v30.4s
-	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
-	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
-	WORD $0x0f20a5fe // sxtl v30.2d, v15.2s
-	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x0f20a41f // sxtl v31.2d, v0.2s
-	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
-	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
-	WORD $0x4ee1bbd1 // fcvtzs v17.2d, v30.2d
-	WORD $0x4f20a5fe // sxtl2 v30.2d, v15.4s
-	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x4f20a41f // sxtl2 v31.2d, v0.4s
+	WORD $0x4f20a49f // sxtl2 v31.2d, v4.4s
 	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
-	WORD $0x4e9e1a31 // uzp1 v17.4s, v17.4s, v30.4s
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e9e1ad6 // uzp1 v22.4s, v22.4s, v30.4s
+	WORD $0x4eb68694 // add v20.4s, v20.4s, v22.4s
+	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
+	WORD $0x0f20a67e // sxtl v30.2d, v19.2s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x0f20a49f // sxtl v31.2d, v4.2s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbd5 // fcvtzs v21.2d, v30.2d
+	WORD $0x4f20a67e // sxtl2 v30.2d, v19.4s
+	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
+	WORD $0x4f20a49f // sxtl2 v31.2d, v4.4s
+	WORD $0x4e61dbff // scvtf v31.2d, v31.2d
+	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
+	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
+	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
+	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
 	MOVWU 96(R1), R6
 	CBZ R6, skip2
-	FMOVQ 0(R14), F15
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6eafe451 // fcmgt v17.4s, v2.4s, v15.4s
-	WORD $0x6e621df1 // bsl v17.16b, v15.16b, v2.16b
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	FMOVQ 0(R13), F15
-	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
-	FMOVQ 0(R9), F17
-	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea165ef // smax v15.4s, v15.4s, v1.4s
-	WORD $0x4eaf6e0f // smin v15.4s, v16.4s, v15.4s
+	FMOVQ 0(R14), F19
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6eb3e4d5 // fcmgt v21.4s, v6.4s, v19.4s
+	WORD $0x6e661e75 // bsl v21.16b, v19.16b, v6.16b
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	FMOVQ 0(R13), F19
+	WORD $0x4eb58673 // add v19.4s, v19.4s, v21.4s
+	FMOVQ 0(R9), F21
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x4ea56673 // smax v19.4s, v19.4s, v5.4s
+	WORD $0x4eb36e93 // smin v19.4s, v20.4s, v19.4s
 join3:
-	WORD $0x6ea81df0 // bit v16.16b, v15.16b, v8.16b
-	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ 0(R10), F15
-	WORD $0x6eaa8df2 // cmeq v18.4s, v15.4s, v10.4s
-	WORD $0x6e701c32 // bsl v18.16b, v1.16b, v16.16b
-	FMOVQ 0(R11), F16
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x6eac1e74 // bit v20.16b, v19.16b, v12.16b
+	WORD $0x4eb486b4 // add v20.4s, v21.4s, v20.4s
+	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
+	FMOVQ 0(R10), F19
+	WORD $0x6eae8e76 // cmeq v22.4s, v19.4s, v14.4s
+	WORD $0x6e741cb6 // bsl v22.16b, v5.16b, v20.16b
+	FMOVQ 0(R11), F20
+	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
 	CBNZ R3, overlap4
-	FMOVQ F17, 0(R9)
+	FMOVQ F21, 0(R9)
 stored5:
-	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
+	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
 	CBNZ R3, overlap6
-	FMOVQ F15, 0(R10)
+	FMOVQ F19, 0(R10)
 stored7:
-	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+	WORD $0x4eb486d4 // add v20.4s, v22.4s, v20.4s
 	CBNZ R3, overlap8
-	FMOVQ F16, 0(R11)
+	FMOVQ F20, 0(R11)
 stored9:
-	WORD $0x4eab6dcf // smin v15.4s, v14.4s, v11.4s
-	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
-	WORD $0x4eae6def // smin v15.4s, v15.4s, v14.4s
-	WORD $0x4eaf35af // cmgt v15.4s, v13.4s, v15.4s
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD $0x6eaf8652 // sub v18.4s, v18.4s, v15.4s
-	FMOVQ 0(R8), F14
-	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
+	WORD $0x4eaf6e53 // smin v19.4s, v18.4s, v15.4s
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	WORD $0x4eb26e73 // smin v19.4s, v19.4s, v18.4s
+	WORD $0x4eb33633 // cmgt v19.4s, v17.4s, v19.4s
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x6eb386d6 // sub v22.4s, v22.4s, v19.4s
 	CBNZ R3, overlap10
-	FMOVQ F14, 0(R8)
+	FMOVQ 320(R4), F18
 stored11:
-	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
-	FMOVQ 32(R8), F14
-	WORD $0x4eae8652 // add v18.4s, v18.4s, v14.4s
-	CBNZ R3, overlap12
-	FMOVQ F18, 32(R8)
-stored13:
-	FMOVQ 64(R8), F14
-	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
-	CBNZ R3, overlap14
-	FMOVQ F14, 64(R8)
-stored15:
-	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
-	FMOVQ 96(R8), F14
-	WORD $0x4eae85ef // add v15.4s, v15.4s, v14.4s
-	CBNZ R3, overlap16
-	FMOVQ F15, 96(R8)
-stored17:
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
+	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
+	WORD $0x4eb68421 // add v1.4s, v1.4s, v22.4s
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x4eb38442 // add v2.4s, v2.4s, v19.4s
+	WORD $0x4f300673 // sshr v19.4s, v19.4s, #16
+	WORD $0x4eb38463 // add v3.4s, v3.4s, v19.4s
 	ADD $16, R9
 	ADD $16, R12
 	ADD $16, R13
@@ -4338,7 +4158,7 @@ stored17:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $288(R4), R3
+	MOVD $320(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R12
@@ -4348,6 +4168,10 @@ stored17:
 	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
+	FMOVQ F2, 64(R8)
+	FMOVQ F3, 96(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -4356,47 +4180,26 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip2:
-	FMOVQ 0(R9), F17
+	FMOVQ 0(R9), F21
 	B join3
 overlap4:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored5
 overlap6:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 0(R10)
 	B stored7
 overlap8:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 0(R11)
 	B stored9
 overlap10:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F18
 	B stored11
-overlap12:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored13
-overlap14:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored15
-overlap16:
-	FMOVQ 96(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 96(R8)
-	B stored17

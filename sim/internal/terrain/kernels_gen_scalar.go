@@ -12,10 +12,6 @@ func displaceWaterAssembly(*accounting, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func sampleCoarseAssembly(*coarseRow, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
 func enforceSeaAssembly(*Ground, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

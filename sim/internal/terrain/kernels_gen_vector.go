@@ -11,9 +11,6 @@ func accountAssembly(args *accounting, from, y, count int, lanes *uint32) (done 
 func displaceWaterAssembly(args *accounting, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func sampleCoarseAssembly(args *coarseRow, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
 func enforceSeaAssembly(args *Ground, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

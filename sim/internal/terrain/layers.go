@@ -136,9 +136,9 @@ func readLayer(r *layerReader, x, y int) {
 		}
 		*out = metres
 	case coarserFlow:
-		*out = r.inherited.Sample(x+r.inset, y+r.inset, true)
+		*out = r.inherited.At(x+r.inset, y+r.inset, true)
 	case netDeposit:
-		*out = portable.Greatest(r.onLand(cell, r.sediment(cell)), r.inherited.Sample(x+r.inset, y+r.inset, true))
+		*out = portable.Greatest(r.onLand(cell, r.sediment(cell)), r.inherited.At(x+r.inset, y+r.inset, true))
 	default:
 		*out = r.onLand(cell, r.ofLand(cell))
 	}

@@ -1384,7 +1384,7 @@ overlap8:
 	FMOVS F30, 0(R10)
 	B stored9
 
-TEXT ·restrainDropAssembly(SB), 0, $480-41
+TEXT ·restrainDropAssembly(SB), 0, $496-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1549,32 +1549,32 @@ TEXT ·restrainDropAssembly(SB), 0, $480-41
 	MOVW 352(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
-	MOVD lanes+32(FP), R5
-	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
 	MOVW 368(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 96(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R11
+	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 288(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R12
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 144(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R13
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 192(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD lanes+32(FP), R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
@@ -1591,415 +1591,416 @@ TEXT ·restrainDropAssembly(SB), 0, $480-41
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
-	FMOVQ 0(R4), F0
-	FMOVQ 672(R4), F1
-	FMOVQ 656(R4), F2
-	FMOVQ 32(R4), F3
-	FMOVQ 704(R4), F4
-	FMOVQ 768(R4), F5
-	FMOVQ 80(R1), F6
-	FMOVQ 112(R1), F7
-	FMOVQ 256(R1), F8
-	FMOVQ 528(R4), F9
-	FMOVQ 688(R4), F10
-	FMOVQ 160(R1), F11
-	FMOVQ 720(R4), F12
-	FMOVQ 736(R4), F13
-	FMOVQ 208(R1), F14
+	FMOVQ 0(R14), F0
+	FMOVQ 32(R14), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 672(R4), F3
+	FMOVQ 656(R4), F4
+	FMOVQ 32(R4), F5
+	FMOVQ 704(R4), F6
+	FMOVQ 768(R4), F7
+	FMOVQ 80(R1), F8
+	FMOVQ 112(R1), F9
+	FMOVQ 256(R1), F10
+	FMOVQ 528(R4), F11
+	FMOVQ 688(R4), F12
+	FMOVQ 160(R1), F13
+	FMOVQ 720(R4), F14
+	FMOVQ 736(R4), F15
+	FMOVQ 208(R1), F16
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4096(R8), F15
-	WORD $0x4e21d9f0 // scvtf v16.4s, v15.4s
-	FMOVQ 2048(R10), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 0(R4), F18
-	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
-	FMOVQ 0(R1), F19
-	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	FMOVQ 4096(R8), F17
+	WORD $0x4e21da32 // scvtf v18.4s, v17.4s
+	FMOVQ 2048(R9), F19
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	FMOVQ 0(R4), F20
+	WORD $0x6eb4e654 // fcmgt v20.4s, v18.4s, v20.4s
+	FMOVQ 0(R1), F21
+	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
 	MOVWU 0(R1), R6
 	CBZ R6, skip1
-	FMOVQ 3072(R8), F18
-	FMOVQ 16(R1), F20
-	WORD $0x6eb46e54 // umin v20.4s, v18.4s, v20.4s
-	VMOV V20.S[0], R6
+	FMOVQ 3072(R8), F20
+	FMOVQ 16(R1), F22
+	WORD $0x6eb66e96 // umin v22.4s, v20.4s, v22.4s
+	VMOV V22.S[0], R6
 	ADD R6<<2, R15, R6
-	FMOVS (R6), F21
-	VMOV V20.S[1], R6
+	FMOVS (R6), F23
+	VMOV V22.S[1], R6
 	ADD R6<<2, R15, R6
-	VLD1 (R6), V21.S[1]
-	VMOV V20.S[2], R6
+	VLD1 (R6), V23.S[1]
+	VMOV V22.S[2], R6
 	ADD R6<<2, R15, R6
-	VLD1 (R6), V21.S[2]
-	VMOV V20.S[3], R6
+	VLD1 (R6), V23.S[2]
+	VMOV V22.S[3], R6
 	ADD R6<<2, R15, R6
-	VLD1 (R6), V21.S[3]
-	FMOVQ 0(R10), F20
-	WORD $0x4eb56e95 // smin v21.4s, v20.4s, v21.4s
-	WORD $0x6eb58696 // sub v22.4s, v20.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 7168(R10), F23
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6eb6e618 // fcmgt v24.4s, v16.4s, v22.4s
-	WORD $0x4eb6d619 // fsub v25.4s, v16.4s, v22.4s
+	VLD1 (R6), V23.S[3]
+	FMOVQ 0(R9), F22
+	WORD $0x4eb76ed7 // smin v23.4s, v22.4s, v23.4s
+	WORD $0x6eb786d8 // sub v24.4s, v22.4s, v23.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 7168(R9), F25
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6eb8e65a // fcmgt v26.4s, v18.4s, v24.4s
+	WORD $0x4eb8d65b // fsub v27.4s, v18.4s, v24.4s
 	MOVWU 64(R1), R6
 	CBZ R6, skip2
 	MOVWU 96(R1), R6
 	CBZ R6, skip3
-	WORD $0x6ea76e5a // umin v26.4s, v18.4s, v7.4s
-	VMOV V26.S[0], R6
-	ADD R6<<2, R11, R6
-	FMOVS (R6), F27
-	VMOV V26.S[1], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V27.S[1]
-	VMOV V26.S[2], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V27.S[2]
-	VMOV V26.S[3], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V27.S[3]
-	WORD $0x6f30077b // ushr v27.4s, v27.4s, #16
-	WORD $0x4e231f7b // and v27.16b, v27.16b, v3.16b
+	WORD $0x6ea96e9c // umin v28.4s, v20.4s, v9.4s
+	VMOV V28.S[0], R6
+	ADD R6<<2, R10, R6
+	FMOVS (R6), F29
+	VMOV V28.S[1], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V29.S[1]
+	VMOV V28.S[2], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V29.S[2]
+	VMOV V28.S[3], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V29.S[3]
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
 skip3:
-	WORD $0x6ea61c1b // bit v27.16b, v0.16b, v6.16b
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	FMOVQ 32(R1), F26
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6eba855b // sub v27.4s, v10.4s, v26.4s
-	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
-	WORD $0x4ebcd45c // fsub v28.4s, v2.4s, v28.4s
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
-	WORD $0x4ebcd45c // fsub v28.4s, v2.4s, v28.4s
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x6ea81c5d // bit v29.16b, v2.16b, v8.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	FMOVQ 32(R1), F28
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x6ebc859d // sub v29.4s, v12.4s, v28.4s
+	WORD $0x6e3ddf99 // fmul v25.4s, v28.4s, v29.4s
+	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x6e3ddf99 // fmul v25.4s, v28.4s, v29.4s
+	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
 skip2:
-	FMOVQ 48(R1), F26
-	WORD $0x6e7b1c3a // bsl v26.16b, v1.16b, v27.16b
+	FMOVQ 48(R1), F25
+	WORD $0x6e7d1c79 // bsl v25.16b, v3.16b, v29.16b
 	MOVWU 128(R1), R6
 	CBZ R6, skip4
 	MOVWU 96(R1), R6
 	CBZ R6, skip5
-	WORD $0x6ea76e5b // umin v27.4s, v18.4s, v7.4s
-	VMOV V27.S[0], R6
-	ADD R6<<2, R11, R6
-	FMOVS (R6), F28
-	VMOV V27.S[1], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V28.S[1]
-	VMOV V27.S[2], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V28.S[2]
-	VMOV V27.S[3], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V28.S[3]
-	WORD $0x6f28079c // ushr v28.4s, v28.4s, #24
-	WORD $0x4e231f9c // and v28.16b, v28.16b, v3.16b
-skip5:
-	WORD $0x6ea61c7c // bit v28.16b, v3.16b, v6.16b
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	FMOVQ 144(R1), F27
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	FMOVQ 176(R1), F27
-	WORD $0x6ebb6e5b // umin v27.4s, v18.4s, v27.4s
-	VMOV V27.S[0], R6
-	ADD R6<<2, R16, R6
+	WORD $0x6ea96e9c // umin v28.4s, v20.4s, v9.4s
+	VMOV V28.S[0], R6
+	ADD R6<<2, R10, R6
 	FMOVS (R6), F29
-	VMOV V27.S[1], R6
-	ADD R6<<2, R16, R6
+	VMOV V28.S[1], R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V29.S[1]
-	VMOV V27.S[2], R6
-	ADD R6<<2, R16, R6
+	VMOV V28.S[2], R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V29.S[2]
-	VMOV V27.S[3], R6
-	ADD R6<<2, R16, R6
+	VMOV V28.S[3], R6
+	ADD R6<<2, R10, R6
 	VLD1 (R6), V29.S[3]
-	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6ea4e6bb // fcmgt v27.4s, v21.4s, v4.4s
-	WORD $0x6e641ebb // bsl v27.16b, v21.16b, v4.16b
-	WORD $0x6ebbe595 // fcmgt v21.4s, v12.4s, v27.4s
-	WORD $0x6e6c1f75 // bsl v21.16b, v27.16b, v12.16b
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6ea1e63b // fcmgt v27.4s, v17.4s, v1.4s
-	WORD $0x6e611e3b // bsl v27.16b, v17.16b, v1.16b
-	WORD $0x4ebbd6b1 // fsub v17.4s, v21.4s, v27.4s
-	WORD $0x6ea4e63c // fcmgt v28.4s, v17.4s, v4.4s
-	WORD $0x6e641e3c // bsl v28.16b, v17.16b, v4.16b
-	WORD $0x4e219ab1 // frintm v17.4s, v21.4s
-	WORD $0x4ea1ba3d // fcvtzs v29.4s, v17.4s
-	WORD $0x4e2d1fbd // and v29.16b, v29.16b, v13.16b
-	WORD $0x6eae6fbd // umin v29.4s, v29.4s, v14.4s
+	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
+	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
+skip5:
+	WORD $0x6ea81cbd // bit v29.16b, v5.16b, v8.16b
+	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
+	FMOVQ 144(R1), F28
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	FMOVQ 176(R1), F28
+	WORD $0x6ebc6e9c // umin v28.4s, v20.4s, v28.4s
+	VMOV V28.S[0], R6
+	ADD R6<<2, R16, R6
+	FMOVS (R6), F22
+	VMOV V28.S[1], R6
+	ADD R6<<2, R16, R6
+	VLD1 (R6), V22.S[1]
+	VMOV V28.S[2], R6
+	ADD R6<<2, R16, R6
+	VLD1 (R6), V22.S[2]
+	VMOV V28.S[3], R6
+	ADD R6<<2, R16, R6
+	VLD1 (R6), V22.S[3]
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6ea6e6f6 // fcmgt v22.4s, v23.4s, v6.4s
+	WORD $0x6e661ef6 // bsl v22.16b, v23.16b, v6.16b
+	WORD $0x6eb6e5d7 // fcmgt v23.4s, v14.4s, v22.4s
+	WORD $0x6e6e1ed7 // bsl v23.16b, v22.16b, v14.16b
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6ea3e676 // fcmgt v22.4s, v19.4s, v3.4s
+	WORD $0x6e631e76 // bsl v22.16b, v19.16b, v3.16b
+	WORD $0x4eb6d6f3 // fsub v19.4s, v23.4s, v22.4s
+	WORD $0x6ea6e67c // fcmgt v28.4s, v19.4s, v6.4s
+	WORD $0x6e661e7c // bsl v28.16b, v19.16b, v6.16b
+	WORD $0x4e219af3 // frintm v19.4s, v23.4s
+	WORD $0x4ea1ba7d // fcvtzs v29.4s, v19.4s
+	WORD $0x4e2f1fbd // and v29.16b, v29.16b, v15.16b
+	WORD $0x6eb06fbd // umin v29.4s, v29.4s, v16.4s
+	FMOVQ F17, 464(R1)
 	VMOV V29.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V29.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V29.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V29.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e219b91 // frintm v17.4s, v28.4s
+	WORD $0x4ea1ba33 // fcvtzs v19.4s, v17.4s
+	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
+	WORD $0x6eb36e13 // umin v19.4s, v16.4s, v19.4s
+	VMOV V19.S[0], R6
+	ADD R6<<2, R11, R6
+	FMOVD (R6), F30
+	VMOV V19.S[1], R6
+	ADD R6<<2, R11, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V19.S[2], R6
+	ADD R6<<2, R11, R6
+	FMOVD (R6), F31
+	VMOV V19.S[3], R6
+	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e219b91 // frintm v17.4s, v28.4s
-	WORD $0x4ea1ba34 // fcvtzs v20.4s, v17.4s
-	WORD $0x4e2d1e94 // and v20.16b, v20.16b, v13.16b
-	WORD $0x6eb46dd4 // umin v20.4s, v14.4s, v20.4s
-	VMOV V20.S[0], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F30
-	VMOV V20.S[1], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V20.S[2], R6
-	ADD R6<<2, R12, R6
-	FMOVD (R6), F31
-	VMOV V20.S[3], R6
-	ADD R6<<2, R12, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
 	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
+	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x6ebb8551 // sub v17.4s, v10.4s, v27.4s
-	WORD $0x6e31df74 // fmul v20.4s, v27.4s, v17.4s
-	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31df74 // fmul v20.4s, v27.4s, v17.4s
-	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
-	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6eb68591 // sub v17.4s, v12.4s, v22.4s
+	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
+	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
+	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
 	FMOVQ 192(R1), F17
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	FMOVQ 752(R4), F20
-	WORD $0x6eb4e635 // fcmgt v21.4s, v17.4s, v20.4s
-	WORD $0x6e741e35 // bsl v21.16b, v17.16b, v20.16b
-	WORD $0x6eb5e431 // fcmgt v17.4s, v1.4s, v21.4s
-	WORD $0x6e611eb1 // bsl v17.16b, v21.16b, v1.16b
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 752(R4), F19
+	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
+	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
+	WORD $0x6eb4e471 // fcmgt v17.4s, v3.4s, v20.4s
+	WORD $0x6e631e91 // bsl v17.16b, v20.16b, v3.16b
 	MOVWU 224(R1), R6
 	CBZ R6, skip6
+	FMOVQ 3072(R8), F19
 	FMOVQ 240(R1), F20
-	WORD $0x6eb46e54 // umin v20.4s, v18.4s, v20.4s
+	WORD $0x6eb46e74 // umin v20.4s, v19.4s, v20.4s
 	VMOV V20.S[0], R6
 	ADD R6<<2, R17, R6
-	FMOVS (R6), F21
+	FMOVS (R6), F22
 	VMOV V20.S[1], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V21.S[1]
+	VLD1 (R6), V22.S[1]
 	VMOV V20.S[2], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V21.S[2]
+	VLD1 (R6), V22.S[2]
 	VMOV V20.S[3], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V21.S[3]
-	WORD $0x4eb1d434 // fsub v20.4s, v1.4s, v17.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x4e35d635 // fadd v21.4s, v17.4s, v21.4s
-skip6:
-	FMOVQ 224(R1), F20
-	WORD $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-skip4:
-	FMOVQ 128(R1), F17
-	WORD $0x6e7a1e91 // bsl v17.16b, v20.16b, v26.16b
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e701ed8 // bsl v24.16b, v22.16b, v16.16b
-join7:
-	WORD $0x6e701f13 // bsl v19.16b, v24.16b, v16.16b
-	MOVWU 256(R1), R6
-	CBZ R6, skip8
-	FMOVQ 272(R1), F16
-	WORD $0x6eb06e51 // umin v17.4s, v18.4s, v16.4s
-	VMOV V17.S[0], R6
-	ADD R6<<2, R13, R6
-	FMOVS (R6), F20
-	VMOV V17.S[1], R6
-	ADD R6<<2, R13, R6
-	VLD1 (R6), V20.S[1]
-	VMOV V17.S[2], R6
-	ADD R6<<2, R13, R6
-	VLD1 (R6), V20.S[2]
-	VMOV V17.S[3], R6
-	ADD R6<<2, R13, R6
-	VLD1 (R6), V20.S[3]
-	FMOVQ 288(R1), F17
-	WORD $0x6eb16e55 // umin v21.4s, v18.4s, v17.4s
-	VMOV V21.S[0], R6
-	ADD R6<<2, R14, R6
-	FMOVS (R6), F22
-	VMOV V21.S[1], R6
-	ADD R6<<2, R14, R6
-	VLD1 (R6), V22.S[1]
-	VMOV V21.S[2], R6
-	ADD R6<<2, R14, R6
-	VLD1 (R6), V22.S[2]
-	VMOV V21.S[3], R6
-	ADD R6<<2, R14, R6
 	VLD1 (R6), V22.S[3]
-	FMOVQ 304(R1), F21
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x6eb6e4b7 // fcmgt v23.4s, v5.4s, v22.4s
-	WORD $0x6e651ed7 // bsl v23.16b, v22.16b, v5.16b
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x6eb78696 // sub v22.4s, v20.4s, v23.4s
-	WORD $0x4eb78694 // add v20.4s, v20.4s, v23.4s
-	FMOVQ 0(R10), F23
-	WORD $0x6eb686f6 // sub v22.4s, v23.4s, v22.4s
-	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	WORD $0x4ea06694 // smax v20.4s, v20.4s, v0.4s
-	MOVWU 96(R1), R6
-	CBZ R6, skip9
-	WORD $0x6ea76e58 // umin v24.4s, v18.4s, v7.4s
-	VMOV V24.S[0], R6
-	ADD R6<<2, R11, R6
-	FMOVS (R6), F25
-	VMOV V24.S[1], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V25.S[1]
-	VMOV V24.S[2], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V25.S[2]
-	VMOV V24.S[3], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V25.S[3]
-	WORD $0x4e231f39 // and v25.16b, v25.16b, v3.16b
-skip9:
-	WORD $0x6ea61c79 // bit v25.16b, v3.16b, v6.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 784(R4), F24
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e291e94 // eor v20.16b, v20.16b, v9.16b
-	FMOVQ 7168(R10), F24
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x6eb4e73a // fcmgt v26.4s, v25.4s, v20.4s
-	WORD $0x6e741f3a // bsl v26.16b, v25.16b, v20.16b
-	WORD $0x6ebae6d4 // fcmgt v20.4s, v22.4s, v26.4s
-	WORD $0x6e761f54 // bsl v20.16b, v26.16b, v22.16b
-join10:
-	WORD $0x6ea81e93 // bit v19.16b, v20.16b, v8.16b
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4ea06df4 // smin v20.4s, v15.4s, v0.4s
-	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
-	WORD $0x4ea065f4 // smax v20.4s, v15.4s, v0.4s
-	WORD $0x4eb46e73 // smin v19.4s, v19.4s, v20.4s
-	WORD $0x4eaf3414 // cmgt v20.4s, v0.4s, v15.4s
-	FMOVQ 0(R8), F22
-	WORD $0x6ea98ed9 // cmeq v25.4s, v22.4s, v9.4s
-	WORD $0x4eb91e94 // orr v20.16b, v20.16b, v25.16b
-	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
+	WORD $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
+join7:
+	FMOVQ 224(R1), F20
+	WORD $0x6e711ed4 // bsl v20.16b, v22.16b, v17.16b
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+join8:
+	FMOVQ 128(R1), F17
+	WORD $0x6e791e91 // bsl v17.16b, v20.16b, v25.16b
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e721f1a // bsl v26.16b, v24.16b, v18.16b
+join9:
+	WORD $0x6e721f55 // bsl v21.16b, v26.16b, v18.16b
 	MOVWU 256(R1), R6
-	CBZ R6, skip11
-	WORD $0x6ea98ed9 // cmeq v25.4s, v22.4s, v9.4s
-	WORD $0x6eb06e50 // umin v16.4s, v18.4s, v16.4s
-	VMOV V16.S[0], R6
-	ADD R6<<2, R13, R6
-	FMOVS (R6), F26
-	VMOV V16.S[1], R6
-	ADD R6<<2, R13, R6
-	VLD1 (R6), V26.S[1]
-	VMOV V16.S[2], R6
-	ADD R6<<2, R13, R6
-	VLD1 (R6), V26.S[2]
-	VMOV V16.S[3], R6
-	ADD R6<<2, R13, R6
-	VLD1 (R6), V26.S[3]
-	WORD $0x6eb16e52 // umin v18.4s, v18.4s, v17.4s
+	CBZ R6, skip10
+	FMOVQ 272(R1), F17
+	WORD $0x6eb16e72 // umin v18.4s, v19.4s, v17.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R14, R6
-	FMOVS (R6), F16
+	ADD R6<<2, R12, R6
+	FMOVS (R6), F20
 	VMOV V18.S[1], R6
-	ADD R6<<2, R14, R6
-	VLD1 (R6), V16.S[1]
+	ADD R6<<2, R12, R6
+	VLD1 (R6), V20.S[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R14, R6
-	VLD1 (R6), V16.S[2]
+	ADD R6<<2, R12, R6
+	VLD1 (R6), V20.S[2]
 	VMOV V18.S[3], R6
-	ADD R6<<2, R14, R6
-	VLD1 (R6), V16.S[3]
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	WORD $0x6eb5e4b0 // fcmgt v16.4s, v5.4s, v21.4s
-	WORD $0x6e651eb0 // bsl v16.16b, v21.16b, v5.16b
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x4eb0875a // add v26.4s, v26.4s, v16.4s
-	WORD $0x6eb7875a // sub v26.4s, v26.4s, v23.4s
-	WORD $0x4ea0675a // smax v26.4s, v26.4s, v0.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	ADD R6<<2, R12, R6
+	VLD1 (R6), V20.S[3]
+	FMOVQ 288(R1), F18
+	WORD $0x6eb26e76 // umin v22.4s, v19.4s, v18.4s
+	VMOV V22.S[0], R6
+	ADD R6<<2, R13, R6
+	FMOVS (R6), F23
+	VMOV V22.S[1], R6
+	ADD R6<<2, R13, R6
+	VLD1 (R6), V23.S[1]
+	VMOV V22.S[2], R6
+	ADD R6<<2, R13, R6
+	VLD1 (R6), V23.S[2]
+	VMOV V22.S[3], R6
+	ADD R6<<2, R13, R6
+	VLD1 (R6), V23.S[3]
+	FMOVQ 304(R1), F22
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x6eb7e4f8 // fcmgt v24.4s, v7.4s, v23.4s
+	WORD $0x6e671ef8 // bsl v24.16b, v23.16b, v7.16b
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x6eb88418 // sub v24.4s, v0.4s, v24.4s
-	WORD $0x4eb865f8 // smax v24.4s, v15.4s, v24.4s
-	WORD $0x4eaf3670 // cmgt v16.4s, v19.4s, v15.4s
-	WORD $0x6eaf8671 // sub v17.4s, v19.4s, v15.4s
-	FMOVQ 1024(R8), F18
-	WORD $0x4eb18652 // add v18.4s, v18.4s, v17.4s
-	FMOVQ 320(R1), F17
-	WORD $0x4eb186d6 // add v22.4s, v22.4s, v17.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 400(R4), F17
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	FMOVQ 336(R1), F17
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	FMOVQ 640(R4), F17
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
-	WORD $0x4ea06652 // smax v18.4s, v18.4s, v0.4s
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x6eb91f13 // bit v19.16b, v24.16b, v25.16b
-	WORD $0x6e701c19 // bsl v25.16b, v0.16b, v16.16b
+	WORD $0x6eb88697 // sub v23.4s, v20.4s, v24.4s
+	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
+	FMOVQ 0(R9), F24
+	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
+	WORD $0x4ea266f7 // smax v23.4s, v23.4s, v2.4s
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	WORD $0x4ea26694 // smax v20.4s, v20.4s, v2.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip11
+	WORD $0x6ea96e79 // umin v25.4s, v19.4s, v9.4s
+	VMOV V25.S[0], R6
+	ADD R6<<2, R10, R6
+	FMOVS (R6), F26
+	VMOV V25.S[1], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V26.S[1]
+	VMOV V25.S[2], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V26.S[2]
+	VMOV V25.S[3], R6
+	ADD R6<<2, R10, R6
+	VLD1 (R6), V26.S[3]
+	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
 skip11:
-	WORD $0x6ea81e74 // bit v20.16b, v19.16b, v8.16b
-	WORD $0x4e391d19 // and v25.16b, v8.16b, v25.16b
-	CBNZ R3, overlap12
-	FMOVQ F20, 4096(R8)
-stored13:
-	WORD $0x6eaf8694 // sub v20.4s, v20.4s, v15.4s
-	WORD $0x6eb98694 // sub v20.4s, v20.4s, v25.4s
-	FMOVQ 1024(R8), F15
-	WORD $0x4eaf8694 // add v20.4s, v20.4s, v15.4s
+	WORD $0x6ea81cba // bit v26.16b, v5.16b, v8.16b
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	FMOVQ 784(R4), F25
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
+	FMOVQ 7168(R9), F25
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6eb4e75b // fcmgt v27.4s, v26.4s, v20.4s
+	WORD $0x6e741f5b // bsl v27.16b, v26.16b, v20.16b
+	WORD $0x6ebbe6f4 // fcmgt v20.4s, v23.4s, v27.4s
+	WORD $0x6e771f74 // bsl v20.16b, v27.16b, v23.16b
+join12:
+	WORD $0x6eaa1e95 // bit v21.16b, v20.16b, v10.16b
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	FMOVQ 464(R1), F20
+	WORD $0x4ea26e97 // smin v23.4s, v20.4s, v2.4s
+	WORD $0x4eb766b5 // smax v21.4s, v21.4s, v23.4s
+	WORD $0x4ea26697 // smax v23.4s, v20.4s, v2.4s
+	WORD $0x4eb76eb5 // smin v21.4s, v21.4s, v23.4s
+	WORD $0x4eb43457 // cmgt v23.4s, v2.4s, v20.4s
+	FMOVQ 0(R8), F26
+	WORD $0x6eab8f5b // cmeq v27.4s, v26.4s, v11.4s
+	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
+	WORD $0x6e751e97 // bsl v23.16b, v20.16b, v21.16b
+	MOVWU 256(R1), R6
+	CBZ R6, skip13
+	WORD $0x6eab8f5b // cmeq v27.4s, v26.4s, v11.4s
+	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
+	VMOV V17.S[0], R6
+	ADD R6<<2, R12, R6
+	FMOVS (R6), F28
+	VMOV V17.S[1], R6
+	ADD R6<<2, R12, R6
+	VLD1 (R6), V28.S[1]
+	VMOV V17.S[2], R6
+	ADD R6<<2, R12, R6
+	VLD1 (R6), V28.S[2]
+	VMOV V17.S[3], R6
+	ADD R6<<2, R12, R6
+	VLD1 (R6), V28.S[3]
+	WORD $0x6eb26e73 // umin v19.4s, v19.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6<<2, R13, R6
+	FMOVS (R6), F17
+	VMOV V19.S[1], R6
+	ADD R6<<2, R13, R6
+	VLD1 (R6), V17.S[1]
+	VMOV V19.S[2], R6
+	ADD R6<<2, R13, R6
+	VLD1 (R6), V17.S[2]
+	VMOV V19.S[3], R6
+	ADD R6<<2, R13, R6
+	VLD1 (R6), V17.S[3]
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6eb6e4f1 // fcmgt v17.4s, v7.4s, v22.4s
+	WORD $0x6e671ed1 // bsl v17.16b, v22.16b, v7.16b
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4eb1879c // add v28.4s, v28.4s, v17.4s
+	WORD $0x6eb8879c // sub v28.4s, v28.4s, v24.4s
+	WORD $0x4ea2679c // smax v28.4s, v28.4s, v2.4s
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x6eb98459 // sub v25.4s, v2.4s, v25.4s
+	WORD $0x4eb96699 // smax v25.4s, v20.4s, v25.4s
+	WORD $0x4eb436b1 // cmgt v17.4s, v21.4s, v20.4s
+	WORD $0x6eb486b2 // sub v18.4s, v21.4s, v20.4s
+	FMOVQ 1024(R8), F19
+	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
+	FMOVQ 320(R1), F18
+	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+	FMOVQ 400(R4), F18
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	FMOVQ 336(R1), F18
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	FMOVQ 640(R4), F18
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+	WORD $0x6eba8673 // sub v19.4s, v19.4s, v26.4s
+	WORD $0x4ea26673 // smax v19.4s, v19.4s, v2.4s
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6ebb1f35 // bit v21.16b, v25.16b, v27.16b
+	WORD $0x6e711c5b // bsl v27.16b, v2.16b, v17.16b
+skip13:
+	WORD $0x6eaa1eb7 // bit v23.16b, v21.16b, v10.16b
+	WORD $0x4e3b1d5b // and v27.16b, v10.16b, v27.16b
 	CBNZ R3, overlap14
-	FMOVQ F20, 1024(R8)
+	FMOVQ F23, 4096(R8)
 stored15:
-	FMOVQ 0(R9), F15
-	WORD $0x4eaf872f // add v15.4s, v25.4s, v15.4s
+	WORD $0x6eb486f7 // sub v23.4s, v23.4s, v20.4s
+	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
+	FMOVQ 1024(R8), F17
+	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
 	CBNZ R3, overlap16
-	FMOVQ F15, 0(R9)
+	FMOVQ F23, 1024(R8)
 stored17:
-	WORD $0x4f300739 // sshr v25.4s, v25.4s, #16
-	FMOVQ 32(R9), F15
-	WORD $0x4eaf8739 // add v25.4s, v25.4s, v15.4s
 	CBNZ R3, overlap18
-	FMOVQ F25, 32(R9)
+	FMOVQ 192(R4), F17
 stored19:
+	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
+	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
+	WORD $0x4f30077b // sshr v27.4s, v27.4s, #16
+	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
 	ADD $16, R8
-	ADD $16, R10
+	ADD $16, R9
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -2008,9 +2009,11 @@ stored19:
 	MOVD $192(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
-	SUB R5<<2, R10
+	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R14)
+	FMOVQ F1, 32(R14)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2018,39 +2021,38 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip1:
-	FMOVQ 3072(R8), F18
+skip6:
+	FMOVQ 3072(R8), F19
 	B join7
-skip8:
-	FMOVQ 272(R1), F16
-	FMOVQ 288(R1), F17
-	FMOVQ 304(R1), F21
-	FMOVQ 0(R10), F23
-	FMOVQ 7168(R10), F24
-	B join10
-overlap12:
+skip4:
+	FMOVQ F17, 464(R1)
+	FMOVQ 3072(R8), F19
+	B join8
+skip1:
+	FMOVQ F17, 464(R1)
+	FMOVQ 3072(R8), F19
+	B join9
+skip10:
+	FMOVQ 272(R1), F17
+	FMOVQ 288(R1), F18
+	FMOVQ 304(R1), F22
+	FMOVQ 0(R9), F24
+	FMOVQ 7168(R9), F25
+	B join12
+overlap14:
 	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
+	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 4096(R8)
-	B stored13
-overlap14:
-	FMOVQ 1024(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 1024(R8)
 	B stored15
 overlap16:
-	FMOVQ 0(R9), F31
+	FMOVQ 1024(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 0(R9)
+	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	FMOVQ F31, 1024(R8)
 	B stored17
 overlap18:
-	FMOVQ 32(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
-	FMOVQ F31, 32(R9)
+	FMOVQ 0(R3), F17
 	B stored19
 
 TEXT ·sampleDropAssembly(SB), 0, $144-41

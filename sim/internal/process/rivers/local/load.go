@@ -21,19 +21,19 @@ func (w *window) liveColumn(x int) int { return w.fold(w.west+x, w.ground.Column
 func (w *window) liveRow(y int) int    { return w.fold(w.north+y, w.ground.Rows) }
 
 //gully:kernel
-func loadAnywhere(w *window, x, y int) { w.load(w.row(y), x, w.liveColumn(x), w.liveRow(y)) }
+func loadAnywhere(w *window, x, y int) { w.load(w.row(y), x, w.liveColumn(x), w.liveRow(y), false) }
 
 //gully:kernel
-func loadInside(w *window, x, y int) { w.load(w.row(y), x, w.west+x, w.liveRow(y)) }
+func loadInside(w *window, x, y int) { w.load(w.row(y), x, w.west+x, w.liveRow(y), true) }
 
-func (w *window) load(here *row, x, liveX, liveY int) {
+func (w *window) load(here *row, x, liveX, liveY int, inside bool) {
 	g := &w.ground
 	cell := g.Index(liveX, liveY)
 	height := w.old.At[cell]
 	here.heights[x] = height
 	here.level[0][x] = height
 	here.bedrock[x] = g.Bedrock.At[cell]
-	here.area[x] = w.inherited.Routed(liveX, liveY) * w.perCell
+	here.area[x] = w.inherited.Routed(liveX, liveY, inside) * w.perCell
 	if w.hasRainMask {
 		here.rain[x] = terrain.Share(g.LevelsAt(cell).Rain)
 	}
@@ -44,7 +44,7 @@ func (w *window) load(here *row, x, liveX, liveY int) {
 	if w.isRestrained() {
 		freedom := float32(1)
 		if w.dryness.Exists() {
-			freedom = w.dryness.At(liveX, liveY)
+			freedom = w.dryness.At(liveX, liveY, inside)
 		}
 		if g.HasLock() {
 			freedom *= g.Freedom(cell)
