@@ -98,20 +98,22 @@ func taps(cells, count int, span float64, border Border) [][]tap {
 	step := span / float64(count)
 	spread := max(step, 1)
 	all := make([][]tap, count)
+	most := int(4*spread) + 1 // for each new cell, but beyond a border
+	shared, scratch := make([]tap, count*most), make([]float64, most+1)
 	for n := range all {
+		all[n] = shared[n*most:][:0:most]
 		centre := float64((float64(n)+0.5-float64(count)/2)*step) + float64(cells-1)/2
 		first, last := int(math.Ceil(centre-2*spread)), int(math.Floor(centre+2*spread))
-		for i, weight := range weights(last-first+1, float64(first)-centre, spread) {
+		for i, weight := range weights(scratch[:last-first+1], float64(first)-centre, spread) {
 			all[n] = border.appendTaps(all[n], first+i, cells, float32(weight))
 		}
 	}
 	return all
 }
 
-// weights samples the filter at count cells, the first at that offset from its centre. Sampled so, a widened
+// weights samples the filter into all, the first at that offset from its centre. Sampled so, a widened
 // filter is a little off centre, which would stripe a smooth slope. A slight tilt of the weights undoes that.
-func weights(count int, offset, spread float64) []float64 {
-	all := make([]float64, count)
+func weights(all []float64, offset, spread float64) []float64 {
 	var sum, moment, square float64
 	for i := range all {
 		x := offset + float64(i)
