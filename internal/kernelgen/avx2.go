@@ -147,6 +147,8 @@ func (m avx2) jumpIfClear(masks []int, label string) {
 	m.emit("JEQ %s", label)
 }
 
+func (m avx2) clear(register int) { m.emit("VPXOR X%d, X%[1]d, X%[1]d", register) }
+
 func (m avx2) load(from address, register int) {
 	if from.holdsBytes() {
 		m.emit("VPMOVZXBD %s, Y%d", m.at(from), register)

@@ -27,6 +27,7 @@ type machine interface {
 	startLoop(cells int, scratch address)
 	endLoop(cells int, scratch, gap address, streams []*stream)
 
+	clear(register int)
 	load(from address, register int)
 	store(register int, to address)
 	prefetch(from address)

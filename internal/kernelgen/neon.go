@@ -191,6 +191,8 @@ func (m neon) jumpIfClear(masks []int, label string) {
 	m.emit("CBZ R6, %s", label)
 }
 
+func (m neon) clear(register int) { m.emit("VMOVI $0, V%d.B16", register) }
+
 func (m neon) load(from address, register int) {
 	if !from.holdsBytes() {
 		m.emit("FMOVQ %s, F%d", m.at(from), register)

@@ -117,7 +117,8 @@ func (r *registers) moment(now int) moment {
 	return m
 }
 
-// catchUp emits what a jump from an earlier moment must do for the older vectors to be where they now are.
+// catchUp emits what a jump from an earlier moment must do for the older vectors to be where they now are. It clears
+// the newer ones. They are never chosen, but the processor would wait for whatever had their registers before.
 func (r *registers) catchUp(then moment) {
 	for register, v := range then.held {
 		if then.unsaved[register] && len(v.uses) > 0 && v.home.base != nowhere {
@@ -125,8 +126,12 @@ func (r *registers) catchUp(then moment) {
 		}
 	}
 	for register, v := range r.held {
-		if v != nil && v != then.held[register] && v.born < then.at {
+		switch {
+		case v == nil || v == then.held[register]:
+		case v.born < then.at:
 			r.machine.load(v.home, register)
+		default:
+			r.machine.clear(register)
 		}
 	}
 }
