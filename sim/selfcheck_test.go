@@ -87,11 +87,13 @@ func TestOnlyTheCPUsBitsPassForAuto(t *testing.T) {
 	}{{"1.001", true}, {"1.5", false}} {
 		var spoilt *gpu.Kernel
 		off := disguised{device, fmt.Sprint("a driver that is off by ", c.factor), func(kernel *gpu.Kernel) *gpu.Kernel {
-			if kernel.Name != "slide" {
+			if kernel.Name != "slide.softCell" {
 				return kernel
 			}
-			if spoilt == nil { // it scales the rock that slides
-				spoilt = &gpu.Kernel{Name: kernel.Name, Source: "#define rate (rate * " + c.factor + ")\n" + kernel.Source}
+			if spoilt == nil { // it scales the slope that stands, and the soil that creeps
+				copied := *kernel
+				copied.Source = "#define quotient(a, b) (quotient(a, b) * " + c.factor + ")\n" + kernel.Source
+				spoilt = &copied
 			}
 			return spoilt
 		}}

@@ -729,7 +729,7 @@ loop:
 	VMOV V2.S[3], R6
 	ADD R6<<2, R9, R6
 	VLD1 (R6), V1.S[3]
-skip1:
+join2:
 	WORD $0x6ea91dca // bit v10.16b, v14.16b, v9.16b
 	WORD $0x6ea91deb // bit v11.16b, v15.16b, v9.16b
 	WORD $0x6ea91e0c // bit v12.16b, v16.16b, v9.16b
@@ -887,20 +887,20 @@ skip1:
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	WORD $0x6e2ffcc6 // fdiv v6.4s, v6.4s, v15.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F10, -5832(R8)
-stored3:
-	CBNZ R3, overlap4
+stored4:
+	CBNZ R3, overlap5
 	FMOVQ F3, -5320(R8)
-stored5:
+stored6:
 	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
 	WORD $0x6e2ffe52 // fdiv v18.4s, v18.4s, v15.4s
-	CBNZ R3, overlap6
+	CBNZ R3, overlap7
 	FMOVQ F14, -4096(R8)
-stored7:
-	CBNZ R3, overlap8
+stored8:
+	CBNZ R3, overlap9
 	FMOVQ F18, -3584(R8)
-stored9:
+stored10:
 	FMOVQ 576(R4), F0
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
@@ -908,60 +908,60 @@ stored9:
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
 	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	CBNZ R3, overlap10
+	CBNZ R3, overlap11
 	FMOVQ F14, 0(R12)
-stored11:
+stored12:
 	WORD $0x6e2ffe94 // fdiv v20.4s, v20.4s, v15.4s
 	WORD $0x6e2ffef7 // fdiv v23.4s, v23.4s, v15.4s
-	CBNZ R3, overlap12
+	CBNZ R3, overlap13
 	FMOVQ F20, -3072(R8)
-stored13:
-	CBNZ R3, overlap14
+stored14:
+	CBNZ R3, overlap15
 	FMOVQ F23, -2560(R8)
-stored15:
+stored16:
 	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
 	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
 	WORD $0x4f3056f7 // shl v23.4s, v23.4s, #16
 	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	CBNZ R3, overlap16
+	CBNZ R3, overlap17
 	FMOVQ F20, 0(R13)
-stored17:
+stored18:
 	WORD $0x6e2fff39 // fdiv v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fff9c // fdiv v28.4s, v28.4s, v15.4s
-	CBNZ R3, overlap18
+	CBNZ R3, overlap19
 	FMOVQ F25, -2048(R8)
-stored19:
-	CBNZ R3, overlap20
+stored20:
+	CBNZ R3, overlap21
 	FMOVQ F28, -1536(R8)
-stored21:
+stored22:
 	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
 	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
 	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
 	WORD $0x4f30579c // shl v28.4s, v28.4s, #16
 	WORD $0x4ebc1f39 // orr v25.16b, v25.16b, v28.16b
-	CBNZ R3, overlap22
+	CBNZ R3, overlap23
 	FMOVQ F25, 0(R14)
-stored23:
+stored24:
 	WORD $0x6e2fff18 // fdiv v24.4s, v24.4s, v15.4s
 	WORD $0x6e2ffc42 // fdiv v2.4s, v2.4s, v15.4s
-	CBNZ R3, overlap24
+	CBNZ R3, overlap25
 	FMOVQ F24, -1024(R8)
-stored25:
-	CBNZ R3, overlap26
+stored26:
+	CBNZ R3, overlap27
 	FMOVQ F2, -512(R8)
-stored27:
+stored28:
 	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4ea21f18 // orr v24.16b, v24.16b, v2.16b
-	CBNZ R3, overlap28
+	CBNZ R3, overlap29
 	FMOVQ F24, 0(R15)
-stored29:
+stored30:
 	ADD $16, R10
 	ADD $16, R8
 	ADD $16, R12
@@ -990,90 +990,100 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V1.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	B join2
+overlap3:
 	FMOVQ -5832(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, -5832(R8)
-	B stored3
-overlap4:
+	B stored4
+overlap5:
 	FMOVQ -5320(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, -5320(R8)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ -4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, -4096(R8)
-	B stored7
-overlap8:
+	B stored8
+overlap9:
 	FMOVQ -3584(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, -3584(R8)
-	B stored9
-overlap10:
+	B stored10
+overlap11:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored11
-overlap12:
+	B stored12
+overlap13:
 	FMOVQ -3072(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, -3072(R8)
-	B stored13
-overlap14:
+	B stored14
+overlap15:
 	FMOVQ -2560(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, -2560(R8)
-	B stored15
-overlap16:
+	B stored16
+overlap17:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 0(R13)
-	B stored17
-overlap18:
+	B stored18
+overlap19:
 	FMOVQ -2048(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, -2048(R8)
-	B stored19
-overlap20:
+	B stored20
+overlap21:
 	FMOVQ -1536(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
 	FMOVQ F31, -1536(R8)
-	B stored21
-overlap22:
+	B stored22
+overlap23:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, 0(R14)
-	B stored23
-overlap24:
+	B stored24
+overlap25:
 	FMOVQ -1024(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, -1024(R8)
-	B stored25
-overlap26:
+	B stored26
+overlap27:
 	FMOVQ -512(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
 	FMOVQ F31, -512(R8)
-	B stored27
-overlap28:
+	B stored28
+overlap29:
 	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 0(R15)
-	B stored29
+	B stored30
 
 TEXT ·measureSlopeAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
@@ -1449,7 +1459,7 @@ loop:
 	VMOV V6.S[3], R6
 	ADD R6<<2, R8, R6
 	VLD1 (R6), V23.S[3]
-skip1:
+join2:
 	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b
 	WORD $0x6ea51e2c // bit v12.16b, v17.16b, v5.16b
 	WORD $0x6ea51e4d // bit v13.16b, v18.16b, v5.16b
@@ -1537,9 +1547,9 @@ skip1:
 	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
 	FMOVQ 448(R4), F17
 	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F7, -4808(R9)
-stored3:
+stored4:
 	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
 	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
@@ -1559,12 +1569,12 @@ stored3:
 	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
 	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	FMOVQ F16, -5832(R9)
-stored5:
-	CBNZ R3, overlap6
+stored6:
+	CBNZ R3, overlap7
 	FMOVQ F5, -5320(R9)
-stored7:
+stored8:
 	ADD $16, R10
 	ADD $16, R9
 	ADD $16, R12
@@ -1593,24 +1603,34 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	B join2
+overlap3:
 	FMOVQ -4808(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
 	FMOVQ F31, -4808(R9)
-	B stored3
-overlap4:
+	B stored4
+overlap5:
 	FMOVQ -5832(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, -5832(R9)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ -5320(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
 	FMOVQ F31, -5320(R9)
-	B stored7
+	B stored8
 
 TEXT ·findWayAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -1805,16 +1825,16 @@ join2:
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x4ead36d6 // cmgt v22.4s, v22.4s, v13.4s
 	WORD $0x6e701d36 // bsl v22.16b, v9.16b, v16.16b
-skip3:
+join4:
 	WORD $0x6eab1ecf // bit v15.16b, v22.16b, v11.16b
 	WORD $0x4eaa35ce // cmgt v14.4s, v14.4s, v10.4s
 	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	WORD $0x0e6129de // xtn v30.4h, v14.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R11)
-stored5:
+stored6:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -1842,6 +1862,7 @@ decline:
 skip1:
 	FMOVQ 0(R8), F13
 	FMOVQ 4(R9), F14
+	VMOVI $0, V15.B16
 	FMOVQ 4(R8), F16
 	FMOVQ 8(R8), F17
 	FMOVQ 0(R9), F18
@@ -1850,7 +1871,10 @@ skip1:
 	FMOVQ 8(R10), F21
 	FMOVQ 8(R9), F22
 	B join2
-overlap4:
+skip3:
+	VMOVI $0, V22.B16
+	B join4
+overlap5:
 	FMOVS 0(R11), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
@@ -1859,4 +1883,4 @@ overlap4:
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R11)
-	B stored5
+	B stored6

@@ -361,7 +361,7 @@ join2:
 	WORD $0x4eb184d1 // add v17.4s, v6.4s, v17.4s
 	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
 	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-skip3:
+join4:
 	FMOVQ 112(R1), F5
 	WORD $0x6ea51da8 // bit v8.16b, v13.16b, v5.16b
 	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
@@ -623,12 +623,12 @@ skip3:
 	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
 	FMOVQ 16(R8), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	FMOVQ F18, 0(R8)
-stored5:
-	CBNZ R3, overlap6
+stored6:
+	CBNZ R3, overlap7
 	FMOVQ F1, 16(R8)
-stored7:
+stored8:
 	ADD $32, R9
 	ADD $32, R8
 	ADD $8, R0
@@ -650,22 +650,36 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	FMOVQ 96(R4), F17
 	FMOVQ 144(R1), F18
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 	FMOVQ 144(R4), F25
 	B join2
-overlap4:
+skip3:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	B join4
+overlap5:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ 16(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
 	FMOVQ F31, 16(R8)
-	B stored7
+	B stored8
 
 TEXT ·addCoarseAssembly(SB), 0, $304-41
 	ADD $16, RSP, R1
@@ -1001,7 +1015,7 @@ join15:
 	WORD $0x4eaf84cf // add v15.4s, v6.4s, v15.4s
 	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
-skip16:
+join17:
 	FMOVQ 112(R1), F5
 	WORD $0x6ea51da8 // bit v8.16b, v13.16b, v5.16b
 	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
@@ -1067,22 +1081,22 @@ skip16:
 	WORD $0x6eb01cf8 // bit v24.16b, v7.16b, v16.16b
 	FMOVQ 4112(R8), F7
 	WORD $0x6eb21cf9 // bit v25.16b, v7.16b, v18.16b
-	CBNZ R3, overlap17
+	CBNZ R3, overlap18
 	FMOVQ F24, 4096(R8)
-stored18:
-	CBNZ R3, overlap19
+stored19:
+	CBNZ R3, overlap20
 	FMOVQ F25, 4112(R8)
-stored20:
+stored21:
 	FMOVQ 10240(R8), F7
 	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
 	FMOVQ 10256(R8), F7
 	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
-	CBNZ R3, overlap21
+	CBNZ R3, overlap22
 	FMOVQ F19, 10240(R8)
-stored22:
-	CBNZ R3, overlap23
+stored23:
+	CBNZ R3, overlap24
 	FMOVQ F20, 10256(R8)
-stored24:
+stored25:
 	WORD $0x6f300627 // ushr v7.4s, v17.4s, #16
 	WORD $0x6f3005e8 // ushr v8.4s, v15.4s, #16
 	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
@@ -1135,22 +1149,22 @@ stored24:
 	WORD $0x6eb01cf3 // bit v19.16b, v7.16b, v16.16b
 	FMOVQ 6160(R8), F7
 	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
-	CBNZ R3, overlap25
+	CBNZ R3, overlap26
 	FMOVQ F19, 6144(R8)
-stored26:
-	CBNZ R3, overlap27
+stored27:
+	CBNZ R3, overlap28
 	FMOVQ F20, 6160(R8)
-stored28:
+stored29:
 	FMOVQ 12288(R8), F7
 	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
 	FMOVQ 12304(R8), F7
 	WORD $0x6eb21cee // bit v14.16b, v7.16b, v18.16b
-	CBNZ R3, overlap29
+	CBNZ R3, overlap30
 	FMOVQ F13, 12288(R8)
-stored30:
-	CBNZ R3, overlap31
+stored31:
+	CBNZ R3, overlap32
 	FMOVQ F14, 12304(R8)
-stored32:
+stored33:
 	WORD $0x6f300587 // ushr v7.4s, v12.4s, #16
 	WORD $0x6f3004a8 // ushr v8.4s, v5.4s, #16
 	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
@@ -1203,22 +1217,22 @@ stored32:
 	WORD $0x6eb01cad // bit v13.16b, v5.16b, v16.16b
 	FMOVQ 8208(R8), F5
 	WORD $0x6eb21cae // bit v14.16b, v5.16b, v18.16b
-	CBNZ R3, overlap33
+	CBNZ R3, overlap34
 	FMOVQ F13, 8192(R8)
-stored34:
-	CBNZ R3, overlap35
+stored35:
+	CBNZ R3, overlap36
 	FMOVQ F14, 8208(R8)
-stored36:
+stored37:
 	FMOVQ 14336(R8), F5
 	WORD $0x6e681cb0 // bsl v16.16b, v5.16b, v8.16b
 	FMOVQ 14352(R8), F5
 	WORD $0x6e6b1cb2 // bsl v18.16b, v5.16b, v11.16b
-	CBNZ R3, overlap37
+	CBNZ R3, overlap38
 	FMOVQ F16, 14336(R8)
-stored38:
-	CBNZ R3, overlap39
+stored39:
+	CBNZ R3, overlap40
 	FMOVQ F18, 14352(R8)
-stored40:
+stored41:
 skip1:
 	FMOVQ 304(R4), F5
 	WORD $0x4e251d26 // and v6.16b, v9.16b, v5.16b
@@ -1337,12 +1351,12 @@ skip1:
 	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
 	FMOVQ 16(R9), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	CBNZ R3, overlap41
+	CBNZ R3, overlap42
 	FMOVQ F12, 0(R9)
-stored42:
-	CBNZ R3, overlap43
+stored43:
+	CBNZ R3, overlap44
 	FMOVQ F1, 16(R9)
-stored44:
+stored45:
 	ADD $32, R10
 	ADD $32, R8
 	ADD $32, R9
@@ -1402,94 +1416,108 @@ overlap12:
 	FMOVQ F31, -2032(R8)
 	B stored13
 skip14:
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	FMOVQ 96(R4), F19
 	FMOVQ 144(R1), F20
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	FMOVQ 144(R4), F27
 	B join15
-overlap17:
+skip16:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V17.B16
+	B join17
+overlap18:
 	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 4096(R8)
-	B stored18
-overlap19:
+	B stored19
+overlap20:
 	FMOVQ 4112(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, 4112(R8)
-	B stored20
-overlap21:
+	B stored21
+overlap22:
 	FMOVQ 10240(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 10240(R8)
-	B stored22
-overlap23:
+	B stored23
+overlap24:
 	FMOVQ 10256(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 10256(R8)
-	B stored24
-overlap25:
+	B stored25
+overlap26:
 	FMOVQ 6144(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 6144(R8)
-	B stored26
-overlap27:
+	B stored27
+overlap28:
 	FMOVQ 6160(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 6160(R8)
-	B stored28
-overlap29:
+	B stored29
+overlap30:
 	FMOVQ 12288(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 12288(R8)
-	B stored30
-overlap31:
+	B stored31
+overlap32:
 	FMOVQ 12304(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 12304(R8)
-	B stored32
-overlap33:
+	B stored33
+overlap34:
 	FMOVQ 8192(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 8192(R8)
-	B stored34
-overlap35:
+	B stored35
+overlap36:
 	FMOVQ 8208(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 8208(R8)
-	B stored36
-overlap37:
+	B stored37
+overlap38:
 	FMOVQ 14336(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 14336(R8)
-	B stored38
-overlap39:
+	B stored39
+overlap40:
 	FMOVQ 14352(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 14352(R8)
-	B stored40
-overlap41:
+	B stored41
+overlap42:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored42
-overlap43:
+	B stored43
+overlap44:
 	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
 	FMOVQ F31, 16(R9)
-	B stored44
+	B stored45
 
 TEXT ·addFineRidgesAssembly(SB), 0, $400-41
 	ADD $16, RSP, R1
@@ -1793,7 +1821,7 @@ join2:
 	WORD $0x4eb184b1 // add v17.4s, v5.4s, v17.4s
 	WORD $0x4ea38610 // add v16.4s, v16.4s, v3.4s
 	WORD $0x4ea585ef // add v15.4s, v15.4s, v5.4s
-skip3:
+join4:
 	FMOVQ 160(R1), F3
 	WORD $0x6ea31da8 // bit v8.16b, v13.16b, v3.16b
 	WORD $0x6ea31dc7 // bit v7.16b, v14.16b, v3.16b
@@ -2096,12 +2124,12 @@ skip3:
 	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
 	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	FMOVQ F1, 0(R9)
-stored5:
-	CBNZ R3, overlap6
+stored6:
+	CBNZ R3, overlap7
 	FMOVQ F4, 16(R9)
-stored7:
+stored8:
 	ADD $32, R8
 	ADD $32, R9
 	ADD $8, R0
@@ -2123,22 +2151,36 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	FMOVQ 96(R4), F17
 	FMOVQ 192(R1), F18
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 	FMOVQ 144(R4), F26
 	B join2
-overlap4:
+skip3:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	B join4
+overlap5:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ 16(R9), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
 	FMOVQ F31, 16(R9)
-	B stored7
+	B stored8
 
 TEXT ·addCoarseRidgesAssembly(SB), 0, $416-41
 	ADD $16, RSP, R1
@@ -2514,7 +2556,7 @@ join15:
 	WORD $0x4eaf84cf // add v15.4s, v6.4s, v15.4s
 	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
 	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-skip16:
+join17:
 	FMOVQ 160(R1), F4
 	WORD $0x6ea41da9 // bit v9.16b, v13.16b, v4.16b
 	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
@@ -2580,22 +2622,22 @@ skip16:
 	WORD $0x6eb01d18 // bit v24.16b, v8.16b, v16.16b
 	FMOVQ 4112(R8), F8
 	WORD $0x6eb21d19 // bit v25.16b, v8.16b, v18.16b
-	CBNZ R3, overlap17
+	CBNZ R3, overlap18
 	FMOVQ F24, 4096(R8)
-stored18:
-	CBNZ R3, overlap19
+stored19:
+	CBNZ R3, overlap20
 	FMOVQ F25, 4112(R8)
-stored20:
+stored21:
 	FMOVQ 10240(R8), F8
 	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
 	FMOVQ 10256(R8), F8
 	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
-	CBNZ R3, overlap21
+	CBNZ R3, overlap22
 	FMOVQ F19, 10240(R8)
-stored22:
-	CBNZ R3, overlap23
+stored23:
+	CBNZ R3, overlap24
 	FMOVQ F20, 10256(R8)
-stored24:
+stored25:
 	WORD $0x6f300628 // ushr v8.4s, v17.4s, #16
 	WORD $0x6f3005e9 // ushr v9.4s, v15.4s, #16
 	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
@@ -2648,22 +2690,22 @@ stored24:
 	WORD $0x6eb01d13 // bit v19.16b, v8.16b, v16.16b
 	FMOVQ 6160(R8), F8
 	WORD $0x6eb21d14 // bit v20.16b, v8.16b, v18.16b
-	CBNZ R3, overlap25
+	CBNZ R3, overlap26
 	FMOVQ F19, 6144(R8)
-stored26:
-	CBNZ R3, overlap27
+stored27:
+	CBNZ R3, overlap28
 	FMOVQ F20, 6160(R8)
-stored28:
+stored29:
 	FMOVQ 12288(R8), F8
 	WORD $0x6eb01d0d // bit v13.16b, v8.16b, v16.16b
 	FMOVQ 12304(R8), F8
 	WORD $0x6eb21d0e // bit v14.16b, v8.16b, v18.16b
-	CBNZ R3, overlap29
+	CBNZ R3, overlap30
 	FMOVQ F13, 12288(R8)
-stored30:
-	CBNZ R3, overlap31
+stored31:
+	CBNZ R3, overlap32
 	FMOVQ F14, 12304(R8)
-stored32:
+stored33:
 	WORD $0x6f300588 // ushr v8.4s, v12.4s, #16
 	WORD $0x6f300489 // ushr v9.4s, v4.4s, #16
 	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
@@ -2716,23 +2758,23 @@ stored32:
 	WORD $0x6eb01c6d // bit v13.16b, v3.16b, v16.16b
 	FMOVQ 8208(R8), F3
 	WORD $0x6eb21c6e // bit v14.16b, v3.16b, v18.16b
-	CBNZ R3, overlap33
+	CBNZ R3, overlap34
 	FMOVQ F13, 8192(R8)
-stored34:
-	CBNZ R3, overlap35
+stored35:
+	CBNZ R3, overlap36
 	FMOVQ F14, 8208(R8)
-stored36:
+stored37:
 	FMOVQ 14336(R8), F3
 	WORD $0x6e681c70 // bsl v16.16b, v3.16b, v8.16b
 	FMOVQ 14352(R8), F3
 	WORD $0x6e691c72 // bsl v18.16b, v3.16b, v9.16b
-	CBNZ R3, overlap37
+	CBNZ R3, overlap38
 	FMOVQ F16, 14336(R8)
-stored38:
-	CBNZ R3, overlap39
+stored39:
+	CBNZ R3, overlap40
 	FMOVQ F18, 14352(R8)
-stored40:
-join41:
+stored41:
+join42:
 	FMOVQ 304(R4), F3
 	WORD $0x4e231d44 // and v4.16b, v10.16b, v3.16b
 	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
@@ -2891,12 +2933,12 @@ join41:
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	CBNZ R3, overlap42
+	CBNZ R3, overlap43
 	FMOVQ F2, 0(R10)
-stored43:
-	CBNZ R3, overlap44
+stored44:
+	CBNZ R3, overlap45
 	FMOVQ F5, 16(R10)
-stored45:
+stored46:
 	ADD $32, R9
 	ADD $32, R8
 	ADD $32, R10
@@ -2957,97 +2999,111 @@ overlap12:
 	B stored13
 skip14:
 	FMOVQ F3, 384(R1)
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	FMOVQ 96(R4), F19
 	FMOVQ 192(R1), F20
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	FMOVQ 144(R4), F28
 	B join15
-overlap17:
+skip16:
+	VMOVI $0, V3.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V17.B16
+	B join17
+overlap18:
 	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 4096(R8)
-	B stored18
-overlap19:
+	B stored19
+overlap20:
 	FMOVQ 4112(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, 4112(R8)
-	B stored20
-overlap21:
+	B stored21
+overlap22:
 	FMOVQ 10240(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 10240(R8)
-	B stored22
-overlap23:
+	B stored23
+overlap24:
 	FMOVQ 10256(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 10256(R8)
-	B stored24
-overlap25:
+	B stored25
+overlap26:
 	FMOVQ 6144(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 6144(R8)
-	B stored26
-overlap27:
+	B stored27
+overlap28:
 	FMOVQ 6160(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 6160(R8)
-	B stored28
-overlap29:
+	B stored29
+overlap30:
 	FMOVQ 12288(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 12288(R8)
-	B stored30
-overlap31:
+	B stored31
+overlap32:
 	FMOVQ 12304(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 12304(R8)
-	B stored32
-overlap33:
+	B stored33
+overlap34:
 	FMOVQ 8192(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 8192(R8)
-	B stored34
-overlap35:
+	B stored35
+overlap36:
 	FMOVQ 8208(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 8208(R8)
-	B stored36
-overlap37:
+	B stored37
+overlap38:
 	FMOVQ 14336(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 14336(R8)
-	B stored38
-overlap39:
+	B stored39
+overlap40:
 	FMOVQ 14352(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 14352(R8)
-	B stored40
+	B stored41
 skip1:
 	FMOVQ F3, 384(R1)
-	B join41
-overlap42:
+	B join42
+overlap43:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored43
-overlap44:
+	B stored44
+overlap45:
 	FMOVQ 16(R10), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
 	FMOVQ F31, 16(R10)
-	B stored45
+	B stored46
 
 TEXT ·scaleValuesAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -3403,7 +3459,7 @@ join2:
 	WORD $0x4eb184d1 // add v17.4s, v6.4s, v17.4s
 	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
 	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-skip3:
+join4:
 	FMOVQ 112(R1), F5
 	WORD $0x6ea51da8 // bit v8.16b, v13.16b, v5.16b
 	WORD $0x6ea51dc7 // bit v7.16b, v14.16b, v5.16b
@@ -3658,12 +3714,12 @@ skip3:
 	FMOVQ 336(R4), F1
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	FMOVQ F18, 0(R8)
-stored5:
-	CBNZ R3, overlap6
+stored6:
+	CBNZ R3, overlap7
 	FMOVQ F21, 16(R8)
-stored7:
+stored8:
 	ADD $32, R8
 	ADD $8, R0
 	CMP R2, R0
@@ -3683,19 +3739,33 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	FMOVQ 96(R4), F17
 	FMOVQ 144(R1), F18
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 	FMOVQ 144(R4), F25
 	B join2
-overlap4:
+skip3:
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	B join4
+overlap5:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ 16(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 16(R8)
-	B stored7
+	B stored8

@@ -1,14 +1,17 @@
 package slide
 
-import "github.com/gully/gully/sim/internal/terrain"
+import (
+	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/sim/internal/terrain"
+)
 
-// cpuBackend works in place: a row is updated once the faces of the row below it are known.
+// cpuBackend works in place: a row is updated once no face needs its old heights.
 type cpuBackend struct {
 	terrain *terrain.Terrain
-	rules   *rules
-	rock    hardRock
+	law     Law
+	ground  terrain.Ground
 	bands   []band
-	workers []*worker // each is made by the thread that first needs it
+	windows []*window // each is made by the thread that first needs it
 
 	sweepJob, joinJob func(part, item int) // bound once
 }
@@ -20,11 +23,11 @@ type band struct {
 	firstRow, lastRow []int32
 	lost              int64
 	changed           bool
-	steepest          float32
+	steepest          kernel.Max
 }
 
 func newCPUBackend(g *terrain.Terrain) *cpuBackend {
-	p := &cpuBackend{terrain: g, workers: make([]*worker, g.Pool.Size())}
+	p := &cpuBackend{terrain: g, windows: make([]*window, g.Pool.Size())}
 	for _, rows := range g.Bands() {
 		p.bands = append(p.bands, band{Band: rows})
 	}
@@ -32,13 +35,9 @@ func newCPUBackend(g *terrain.Terrain) *cpuBackend {
 	return p
 }
 
-func (p *cpuBackend) pass(r *rules) (stable bool) {
+func (p *cpuBackend) pass(law Law) (stable bool) {
 	g := p.terrain
-	p.rules = r
-	p.rock = hardRock{Rock: g.Rock(), bedrock: g.Bedrock}
-	if g.Masks != nil {
-		p.rock.levels, p.rock.shift, p.rock.column = g.Masks.Levels, g.Masks.Shift, g.Masks.Column
-	}
+	p.law, p.ground = law, g.HostGround()
 	g.Pool.Each(len(p.bands), p.sweepJob)
 	g.Pool.Each(len(p.bands), p.joinJob)
 	stable = true
@@ -51,42 +50,52 @@ func (p *cpuBackend) pass(r *rules) (stable bool) {
 }
 
 func (p *cpuBackend) sweep(part, item int) {
-	g := p.terrain
-	b := &p.bands[item]
-	if p.workers[part] == nil {
-		p.workers[part] = newWorker(g)
+	g, b := p.terrain, &p.bands[item]
+	if p.windows[part] == nil {
+		p.windows[part] = newWindow(g.Stride)
 	}
 	if b.firstRow == nil {
 		b.firstRow, b.lastRow = make([]int32, g.Columns), make([]int32, g.Columns)
 	}
-	w := p.workers[part]
-	w.begin(p.rules, &p.rock, b.From)
+	w := p.windows[part]
+	w.Law, w.Ground = p.law, p.ground
+	w.down, w.settles = w.Stride, false
+	rocky, inland := w.Hard || w.kind == looseKind, !g.HasCoast()
+	if rocky {
+		w.beginRock(b.From)
+	}
 	var lost int64
-	var changed int32
-	w.faces(b.From, true)
-	if b.From == 0 {
-		lost -= terrain.Sum(w.north[:g.Columns])
-	}
-	for y := b.From; y < b.To; y++ {
-		west, north := w.west, w.north
-		w.faces(y+1, y+1 < b.To)
-		heights := g.Heights[g.Index(0, y):][:g.Columns]
-		next := heights
-		switch y {
-		case b.From:
-			next = b.firstRow
-		case b.To - 1:
-			next = b.lastRow
+	changed := false
+	for y := b.From; y <= b.To+1; y++ {
+		w.advance()
+		// The totals are needed until one cell is known to have changed.
+		w.settles = inland && changed && y <= b.To
+		if y == b.To {
+			w.down = 0
 		}
-		gains, lostToSea := w.apply(next, heights, west, north, w.north)
-		changed |= gains
-		lost += lostToSea + int64(west[g.Columns]-west[0])
+		if y <= b.To {
+			w.row(y, rocky)
+			lost += w.overEdges(y)
+		}
+		if !w.settles && y-2 >= b.From {
+			w.next = b.newHeights(g, y-2)
+			totals := settleCellRow(w, 0, w.Columns, y)
+			lost += int64(totals.toSea)
+			changed = changed || totals.changed != 0
+		}
 	}
-	if b.To == g.Rows {
-		lost += terrain.Sum(w.north[:g.Columns])
+	b.lost, b.changed = lost, changed
+}
+
+// newHeights is where those of a row go.
+func (b *band) newHeights(g *terrain.Terrain, y int) []int32 {
+	switch y {
+	case b.From:
+		return b.firstRow
+	case b.To - 1:
+		return b.lastRow
 	}
-	b.lost = lost
-	b.changed = changed != 0
+	return g.Heights[g.Index(0, y):]
 }
 
 func (p *cpuBackend) join(_, item int) {
@@ -97,26 +106,21 @@ func (p *cpuBackend) join(_, item int) {
 	g.RefreshRimOf(b.Band)
 }
 
-func (p *cpuBackend) steepest() (most float32) {
-	g := p.terrain
-	g.Pool.Each(len(p.bands), func(_, item int) {
+func (p *cpuBackend) steepest() float32 {
+	s := &search{p.terrain.HostGround()}
+	p.terrain.Pool.Each(len(p.bands), func(_, item int) {
 		b := &p.bands[item]
-		at := func(y int) row { return row{heights: g.Heights[g.Index(-1, min(y, g.Rows)):]} }
-		var most float32
-		for y := b.From; y < b.To || y == g.Rows; y++ {
-			f := window{above: at(y - 1), here: at(y), below: at(y + 1)}
-			west, north := steepestOf(g, &f)
-			most = max(most, north)
-			if y < g.Rows {
-				most = max(most, west, steepest(&f, g.Columns, g.Columns+1)[0])
-			}
+		var most kernel.Max
+		for y := b.From; y < b.To; y++ {
+			most = max(most, s.steepestIn(y))
 		}
 		b.steepest = most
 	})
+	var most kernel.Max
 	for i := range p.bands {
 		most = max(most, p.bands[i].steepest)
 	}
-	return most
+	return most.Float()
 }
 
 func (p *cpuBackend) close() {}

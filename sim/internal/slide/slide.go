@@ -35,12 +35,9 @@ func Cost(grid *terrain.Grid) float64 {
 	return float64(perCell * grid.Columns * grid.Rows)
 }
 
-// Law is what a pass does.
-type Law struct{ rules }
-
 // Talus moves rate·Δh·max(0, 1 - slope/|G|).
 func Talus(grid *terrain.Grid, rate, slope float64) Law {
-	law := newLaw(grid, rate)
+	law := Law{kind: talusKind, rate: float32(rate)}
 	talus := slope * grid.CellSize / grid.Quantum
 	law.talus, law.resting = float32(talus), float32(float64(0.999*talus*talus)-1)
 	law.maxHardness = maxHardness(slope)
@@ -49,14 +46,13 @@ func Talus(grid *terrain.Grid, rate, slope float64) Law {
 
 // Loose returns the law for sediment alone: rock stands at any angle.
 func (l Law) Loose() Law {
-	l.loose = 1
+	l.kind = looseKind
 	return l
 }
 
 // Creep moves rate·Δh/(1 - u²), where u is |G|/critical but at most limit. A critical slope of 0 makes u 0.
 func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
-	law := newLaw(grid, rate)
-	law.creep = 1
+	law := Law{kind: creepKind, rate: float32(rate)}
 	law.slack = float32(1 - float64(limit*limit))
 	law.maxHardness = maxHardness(critical)
 	if run := grid.Quantum / (critical * grid.CellSize); critical > 0 {
@@ -67,19 +63,9 @@ func Creep(grid *terrain.Grid, rate, critical, limit float64) Law {
 
 func maxHardness(slope float64) float32 { return float32(min(max(sheerSlope/slope, 1), 1e6)) }
 
-func newLaw(grid *terrain.Grid, rate float64) Law {
-	return Law{rules{
-		rate:    float32(rate),
-		sea:     grid.Sea,
-		columns: int32(grid.Columns),
-		rows:    int32(grid.Rows),
-		stride:  int32(grid.Stride),
-	}}
-}
-
 // backend makes passes on one back end, each of which ends by refreshing the rim.
 type backend interface {
-	pass(r *rules) (stable bool)
+	pass(law Law) (stable bool)
 	steepest() float32
 	close()
 }
@@ -88,7 +74,6 @@ type backend interface {
 type Solver struct {
 	terrain *terrain.Terrain
 	backend backend
-	rules   rules // of the present pass
 }
 
 // New returns a solver for the back end that the terrain is on.
@@ -103,12 +88,10 @@ func New(g *terrain.Terrain) *Solver {
 // that only now and then.
 func (s *Solver) Pass(law Law, lift int32) (stable bool) {
 	g := s.terrain
-	law.masks = g.MasksAt()
 	if g.Masks == nil {
 		law.lift = lift
 	}
-	s.rules = law.rules
-	stable = s.backend.pass(&s.rules)
+	stable = s.backend.pass(law)
 	g.AccountUplift(law.lift)
 	g.RaiseMasked(lift - law.lift)
 	return stable

@@ -47,8 +47,8 @@ func TestSameBitsAtAnyWidthAndThreadCount(t *testing.T) {
 		lost     int64
 		steepest float64
 	}
-	run := func(s *terrain.State, threads int, avx2 bool) ([]int32, result) {
-		g := terrain.New(s.Clone(), terrain.Machine{Pool: pool.New(threads), AVX2: avx2})
+	run := func(s *terrain.State, threads int) ([]int32, result) {
+		g := terrain.New(s.Clone(), terrain.Machine{Pool: pool.New(threads)})
 		defer g.Pool.Close()
 		solver, talus := New(g), Talus(&g.Grid, MaxRate, 0.6)
 		for _, law := range []Law{talus, Creep(&g.Grid, 0.004, 1.5, 0.9), talus, talus.Loose()} {
@@ -56,14 +56,16 @@ func TestSameBitsAtAnyWidthAndThreadCount(t *testing.T) {
 		}
 		return g.Heights, result{g.Lost, solver.Steepest()}
 	}
-	// The widths end rows at and around the end of a vector and of a segment.
+	// The widths end rows at and around the end of a vector.
 	for i, size := range [][2]int{{16, 16}, {41, 600}, {511, 40}, {512, 40}, {500, 24}, {1030, 66}} {
 		edges, sea := terrain.Edges(i%4), []float64{math.Inf(-1), -10, math.Inf(-1)}[i%3]
 		for _, rock := range []string{"none", "strata", "hardness", "both", "masked"} {
 			s := patchwork(size[0], size[1], edges, sea, rock)
-			wantHeights, want := run(s, 1, false)
+			var wantHeights []int32
+			var want result
+			simd.Without(func() { wantHeights, want = run(s, 1) })
 			for _, threads := range []int{1, 2, 3, 7, 16} {
-				if heights, got := run(s, threads, simd.AVX2()); got != want || !slices.Equal(heights, wantHeights) {
+				if heights, got := run(s, threads); got != want || !slices.Equal(heights, wantHeights) {
 					t.Errorf("%s: %+v, want %+v and the same heights", fmt.Sprint(size, rock, threads), got, want)
 				}
 			}
@@ -86,7 +88,7 @@ func TestMaskedBedsFadeEvenlyToPlainRock(t *testing.T) {
 	loss := func(level uint8) float64 {
 		s := terrain.NewState(side, side, ramp, 1, terrain.Closed, math.Inf(-1), nil)
 		s.SetMasks(&terrain.MaskMaps{Strata: strata, Bedded: slices.Repeat([]uint8{level}, len(ramp)), Pool: workers})
-		g := terrain.New(s, terrain.Machine{Pool: workers, AVX2: simd.AVX2()})
+		g := terrain.New(s, terrain.Machine{Pool: workers})
 		New(g).Pass(Creep(&g.Grid, 0.1, 0, 0.9), 0)
 		return -float64(g.Metres()[side/2])
 	}

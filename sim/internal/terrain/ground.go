@@ -105,7 +105,10 @@ func (g *Ground) Room(cell int, height int32) (below, above int32) {
 
 // Bed is where in the column a height is at a cell, in slices. There must be strata.
 func (g *Ground) Bed(cell int, height int32) float32 {
-	risen := float32(float32(g.LevelsAt(cell).Uplift) * g.Risen)
+	risen := float32(White * g.Risen)
+	if len(g.Levels.At) > 0 {
+		risen = float32(float32(g.Levels.At[cell].Uplift) * g.Risen)
+	}
 	return portable.Clamp(float32(float32(height)*g.PerUnit)-g.Shift.At[cell]-risen, -farthestBed, farthestBed)
 }
 
@@ -166,4 +169,21 @@ func (g *Ground) Restrain(moved int32, a, b int) int32 {
 	belowB, aboveB := g.Room(b, g.Heights.At[b])
 	slowed := int32(float32(moved) * Share(min(g.Levels.At[a].Freedom, g.Levels.At[b].Freedom)))
 	return min(max(slowed, -(min(aboveA, belowB)>>2)), min(belowA, aboveB)>>2)
+}
+
+// OverEdge is what leaves the live cells at one of them, given what crosses its faces to the east or the south.
+func (g *Ground) OverEdge(x, y int, west, east, north, south int32) (lost int32) {
+	if x == 0 {
+		lost -= west
+	}
+	if x == g.Columns-1 {
+		lost += east
+	}
+	if y == 0 {
+		lost -= north
+	}
+	if y == g.Rows-1 {
+		lost += south
+	}
+	return lost
 }

@@ -44,16 +44,18 @@ DATA constants<>+320(SB)/8, $0x7ef311c77ef311c7
 DATA constants<>+328(SB)/8, $0x7ef311c77ef311c7
 DATA constants<>+336(SB)/8, $0x4000000040000000
 DATA constants<>+344(SB)/8, $0x4000000040000000
-DATA constants<>+352(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+360(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+368(SB)/8, $0x000007ff000007ff
-DATA constants<>+376(SB)/8, $0x000007ff000007ff
-DATA constants<>+384(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+392(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+400(SB)/8, $0x4e0000004e000000
-DATA constants<>+408(SB)/8, $0x4e0000004e000000
-DATA constants<>+416(SB)/8, $0x8000000080000000
-DATA constants<>+424(SB)/8, $0x8000000080000000
+DATA constants<>+352(SB)/8, $0x437f0000437f0000
+DATA constants<>+360(SB)/8, $0x437f0000437f0000
+DATA constants<>+368(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+376(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+384(SB)/8, $0x000007ff000007ff
+DATA constants<>+392(SB)/8, $0x000007ff000007ff
+DATA constants<>+400(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+408(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+416(SB)/8, $0x4e0000004e000000
+DATA constants<>+424(SB)/8, $0x4e0000004e000000
+DATA constants<>+432(SB)/8, $0x8000000080000000
+DATA constants<>+440(SB)/8, $0x8000000080000000
 DATA constants<>+576(SB)/8, $0xffffffffffffffff
 DATA constants<>+584(SB)/8, $0xffffffffffffffff
 DATA constants<>+592(SB)/8, $0xffffffffffffffff
@@ -112,7 +114,7 @@ DATA constants<>+1008(SB)/8, $0x0000001d0000001c
 DATA constants<>+1016(SB)/8, $0x0000001f0000001e
 GLOBL constants<>(SB), RODATA|NOPTR, $1024
 
-TEXT ·gatherCellAssembly(SB), 0, $656-41
+TEXT ·gatherCellAssembly(SB), 0, $688-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -163,146 +165,149 @@ TEXT ·gatherCellAssembly(SB), 0, $656-41
 	FMOVQ F9, 144(R1)
 	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
 	FMOVQ F9, 160(R1)
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e291d0a // and v10.16b, v8.16b, v9.16b
 	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
 	FMOVQ F5, 176(R1)
 	MOVD args+0(FP), R5
 	MOVWU 88(R5), R6
-	VDUP R6, V10.S4
-	WORD $0x6ea4854a // sub v10.4s, v10.4s, v4.4s
-	FMOVQ F10, 192(R1)
+	VDUP R6, V11.S4
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	FMOVQ F11, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 12(R5), R6
-	VDUP R6, V11.S4
-	FMOVQ F11, 208(R1)
+	VDUP R6, V12.S4
+	FMOVQ F12, 208(R1)
 	MOVD args+0(FP), R5
 	MOVBU 432(R5), R6
-	VDUP R6, V11.S4
-	WORD $0x6ea78d6b // cmeq v11.4s, v11.4s, v7.4s
-	FMOVQ F11, 224(R1)
-	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
-	FMOVQ F11, 240(R1)
+	VDUP R6, V12.S4
+	WORD $0x6ea78d8c // cmeq v12.4s, v12.4s, v7.4s
+	FMOVQ F12, 224(R1)
+	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
+	FMOVQ F12, 240(R1)
 	MOVD args+0(FP), R5
 	MOVWU 428(R5), R6
-	VDUP R6, V12.S4
-	FMOVQ F12, 256(R1)
-	FMOVQ 16(R4), F13
-	WORD $0x4e2de58c // fcmeq v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 272(R1)
-	WORD $0x6e261d8c // eor v12.16b, v12.16b, v6.16b
-	FMOVQ F12, 288(R1)
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
+	VDUP R6, V13.S4
+	FMOVQ F13, 256(R1)
+	FMOVQ 16(R4), F14
+	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 272(R1)
+	WORD $0x6e261dad // eor v13.16b, v13.16b, v6.16b
+	FMOVQ F13, 288(R1)
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
 	MOVD args+0(FP), R5
 	MOVWU 328(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea734cd // cmgt v13.4s, v6.4s, v7.4s
 	FMOVQ F13, 304(R1)
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	MOVD args+0(FP), R5
 	MOVWU 420(R5), R6
 	VDUP R6, V13.S4
 	FMOVQ F13, 320(R1)
+	FMOVQ 352(R4), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 336(R1)
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
 	MOVD args+0(FP), R5
 	MOVWU 416(R5), R6
 	VDUP R6, V13.S4
-	FMOVQ F13, 336(R1)
+	FMOVQ F13, 352(R1)
 	MOVD args+0(FP), R5
 	MOVWU 280(R5), R6
 	VDUP R6, V13.S4
 	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
-	FMOVQ F13, 352(R1)
+	FMOVQ F13, 368(R1)
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
 	VDUP R6, V14.S4
-	FMOVQ F14, 368(R1)
+	FMOVQ F14, 384(R1)
 	FMOVQ 64(R4), F14
 	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	FMOVQ F6, 384(R1)
+	FMOVQ F6, 400(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
 	VDUP R6, V14.S4
 	WORD $0x4ea735cf // cmgt v15.4s, v14.4s, v7.4s
-	FMOVQ F15, 400(R1)
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	FMOVQ F15, 416(R1)
+	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
 	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
-	FMOVQ F14, 416(R1)
+	FMOVQ F14, 432(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 432(R1)
+	FMOVQ F16, 448(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 448(R1)
+	FMOVQ F16, 464(R1)
 	MOVD args+0(FP), R5
 	MOVWU 184(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
-	FMOVQ F7, 464(R1)
+	FMOVQ F7, 480(R1)
 	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 480(R1)
+	FMOVQ F16, 496(R1)
 	MOVD args+0(FP), R5
 	MOVWU 232(R5), R6
 	VDUP R6, V17.S4
 	WORD $0x6ea48631 // sub v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 496(R1)
+	FMOVQ F17, 512(R1)
 	MOVD args+0(FP), R5
 	MOVWU 436(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 512(R1)
+	FMOVQ F18, 528(R1)
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 528(R1)
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
+	FMOVQ F18, 544(R1)
+	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V4.S4
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea11c08 // orr v8.16b, v0.16b, v1.16b
+	WORD $0x4ea11c09 // orr v9.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
 	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
-	WORD $0x4ea21d08 // orr v8.16b, v8.16b, v2.16b
+	WORD $0x4ea21d29 // orr v9.16b, v9.16b, v2.16b
 	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
-	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	WORD $0x4ea31d29 // orr v9.16b, v9.16b, v3.16b
 	FMOVQ 256(R4), F1
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21d08 // orr v8.16b, v8.16b, v2.16b
-	WORD $0x4ea81c48 // orr v8.16b, v2.16b, v8.16b
+	WORD $0x4ea21d29 // orr v9.16b, v9.16b, v2.16b
+	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
 	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea81d29 // orr v9.16b, v9.16b, v8.16b
+	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
-	WORD $0x4e2d1d6d // and v13.16b, v11.16b, v13.16b
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
 	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
-	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
 	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
 	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
+	WORD $0x4eaf1d29 // orr v9.16b, v9.16b, v15.16b
 	WORD $0x4eb01e10 // orr v16.16b, v16.16b, v16.16b
 	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
+	WORD $0x4eb01d29 // orr v9.16b, v9.16b, v16.16b
 	WORD $0x4eb11e31 // orr v17.16b, v17.16b, v17.16b
 	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	WORD $0x4ea71d08 // orr v8.16b, v8.16b, v7.16b
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
 	WORD $0x4eb21e52 // orr v18.16b, v18.16b, v18.16b
-	WORD $0x4eb21d08 // orr v8.16b, v8.16b, v18.16b
-	WORD $0x4ea81c48 // orr v8.16b, v2.16b, v8.16b
-	WORD $0x4ea81c48 // orr v8.16b, v2.16b, v8.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	FMOVQ F2, 544(R1)
-	MOVW 544(R1), R5
+	WORD $0x4eb21d29 // orr v9.16b, v9.16b, v18.16b
+	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
+	WORD $0x4ea91c49 // orr v9.16b, v2.16b, v9.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	FMOVQ F2, 560(R1)
+	MOVW 560(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -376,212 +381,212 @@ TEXT ·gatherCellAssembly(SB), 0, $656-41
 	FMOVQ 16(R4), F1
 	FMOVQ 336(R4), F2
 	FMOVQ 112(R1), F3
-	FMOVQ 288(R4), F4
-	FMOVQ 96(R4), F5
-	FMOVQ 272(R4), F6
-	FMOVQ 352(R4), F7
+	FMOVQ 96(R4), F4
+	FMOVQ 272(R4), F5
+	FMOVQ 288(R4), F6
+	FMOVQ 368(R4), F7
 	FMOVQ 16(R4), F8
-	FMOVQ 144(R1), F9
-	FMOVQ 176(R1), F10
-	FMOVQ 320(R4), F11
-	FMOVQ 336(R1), F12
-	FMOVQ 368(R4), F13
-	FMOVQ 384(R1), F14
+	FMOVQ 176(R1), F9
+	FMOVQ 128(R1), F10
+	FMOVQ 144(R1), F11
+	FMOVQ 320(R4), F12
+	FMOVQ 352(R1), F13
+	FMOVQ 384(R4), F14
+	FMOVQ 400(R1), F15
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R12), F15
-	WORD $0x4f2255f0 // shl v16.4s, v15.4s, #2
-	FMOVQ 16(R1), F17
-	WORD $0x6eb16e10 // umin v16.4s, v16.4s, v17.4s
-	VMOV V16.S[0], R6
-	ADD R6<<2, R13, R6
-	FMOVQ (R6), F17
-	VMOV V16.S[1], R6
+	FMOVQ 0(R12), F16
+	WORD $0x4f225611 // shl v17.4s, v16.4s, #2
+	FMOVQ 16(R1), F18
+	WORD $0x6eb26e31 // umin v17.4s, v17.4s, v18.4s
+	VMOV V17.S[0], R6
 	ADD R6<<2, R13, R6
 	FMOVQ (R6), F18
-	VMOV V16.S[2], R6
+	VMOV V17.S[1], R6
 	ADD R6<<2, R13, R6
 	FMOVQ (R6), F19
-	VMOV V16.S[3], R6
+	VMOV V17.S[2], R6
 	ADD R6<<2, R13, R6
 	FMOVQ (R6), F20
-	WORD $0x4e923a3e // zip1 v30.4s, v17.4s, v18.4s
-	WORD $0x4e927a3f // zip2 v31.4s, v17.4s, v18.4s
-	WORD $0x4e943a71 // zip1 v17.4s, v19.4s, v20.4s
-	WORD $0x4e947a72 // zip2 v18.4s, v19.4s, v20.4s
-	WORD $0x4ed27bf4 // zip2 v20.2d, v31.2d, v18.2d
-	WORD $0x4ed23bf3 // zip1 v19.2d, v31.2d, v18.2d
-	WORD $0x4ed17bd2 // zip2 v18.2d, v30.2d, v17.2d
-	WORD $0x4ed13bd1 // zip1 v17.2d, v30.2d, v17.2d
-	FMOVQ 32(R1), F16
-	WORD $0x6eb06df0 // umin v16.4s, v15.4s, v16.4s
-	VMOV V16.S[0], R6
+	VMOV V17.S[3], R6
+	ADD R6<<2, R13, R6
+	FMOVQ (R6), F21
+	WORD $0x4e933a5e // zip1 v30.4s, v18.4s, v19.4s
+	WORD $0x4e937a5f // zip2 v31.4s, v18.4s, v19.4s
+	WORD $0x4e953a92 // zip1 v18.4s, v20.4s, v21.4s
+	WORD $0x4e957a93 // zip2 v19.4s, v20.4s, v21.4s
+	WORD $0x4ed37bf5 // zip2 v21.2d, v31.2d, v19.2d
+	WORD $0x4ed33bf4 // zip1 v20.2d, v31.2d, v19.2d
+	WORD $0x4ed27bd3 // zip2 v19.2d, v30.2d, v18.2d
+	WORD $0x4ed23bd2 // zip1 v18.2d, v30.2d, v18.2d
+	FMOVQ 32(R1), F17
+	WORD $0x6eb16e11 // umin v17.4s, v16.4s, v17.4s
+	VMOV V17.S[0], R6
 	ADD R6<<2, R14, R6
-	FMOVS (R6), F20
-	VMOV V16.S[1], R6
+	FMOVS (R6), F21
+	VMOV V17.S[1], R6
 	ADD R6<<2, R14, R6
-	VLD1 (R6), V20.S[1]
-	VMOV V16.S[2], R6
+	VLD1 (R6), V21.S[1]
+	VMOV V17.S[2], R6
 	ADD R6<<2, R14, R6
-	VLD1 (R6), V20.S[2]
-	VMOV V16.S[3], R6
+	VLD1 (R6), V21.S[2]
+	VMOV V17.S[3], R6
 	ADD R6<<2, R14, R6
-	VLD1 (R6), V20.S[3]
-	WORD $0x6ea1fa30 // fsqrt v16.4s, v17.4s
+	VLD1 (R6), V21.S[3]
+	WORD $0x6ea1fa51 // fsqrt v17.4s, v18.4s
 	MOVWU 80(R1), R6
 	CBZ R6, skip1
-	WORD $0x6ea1e635 // fcmgt v21.4s, v17.4s, v1.4s
-	WORD $0x6ea5e636 // fcmgt v22.4s, v17.4s, v5.4s
-	WORD $0x6e651e36 // bsl v22.16b, v17.16b, v5.16b
-	FMOVQ 112(R4), F23
-	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	FMOVQ 128(R4), F24
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	FMOVQ 176(R4), F24
-	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ 160(R4), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ 144(R4), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6f2906d6 // ushr v22.4s, v22.4s, #23
-	FMOVQ 192(R4), F25
-	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x4eb7d419 // fsub v25.4s, v0.4s, v23.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ 48(R1), F23
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4e219af6 // frintm v22.4s, v23.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	FMOVQ 240(R4), F24
-	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ 224(R4), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ 208(R4), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e20d6f9 // fadd v25.4s, v23.4s, v0.4s
-	WORD $0x4eb7d41a // fsub v26.4s, v0.4s, v23.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x4eb68739 // add v25.4s, v25.4s, v22.4s
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-skip1:
-	FMOVQ 64(R1), F22
-	WORD $0x6e751e16 // bsl v22.16b, v16.16b, v21.16b
-	WORD $0x6eb6e470 // fcmgt v16.4s, v3.4s, v22.4s
-	WORD $0x6e631ed0 // bsl v16.16b, v22.16b, v3.16b
-	FMOVQ 96(R1), F21
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	WORD $0x6eb5e4d0 // fcmgt v16.4s, v6.4s, v21.4s
-	WORD $0x6e661eb0 // bsl v16.16b, v21.16b, v6.16b
-	MOVWU 128(R1), R6
-	CBZ R6, skip2
-	MOVWU 160(R1), R6
-	CBZ R6, skip3
-	WORD $0x6eaa6df5 // umin v21.4s, v15.4s, v10.4s
-	VMOV V21.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F23
-	VMOV V21.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V23.S[1]
-	VMOV V21.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V23.S[2]
-	VMOV V21.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V23.S[3]
-	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
-skip3:
-	WORD $0x6ea91c97 // bit v23.16b, v4.16b, v9.16b
+	WORD $0x6ea1e656 // fcmgt v22.4s, v18.4s, v1.4s
+	WORD $0x6ea4e657 // fcmgt v23.4s, v18.4s, v4.4s
+	WORD $0x6e641e57 // bsl v23.16b, v18.16b, v4.16b
+	FMOVQ 112(R4), F24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	FMOVQ 128(R4), F25
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
+	FMOVQ 176(R4), F25
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	FMOVQ 160(R4), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	FMOVQ 144(R4), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
+	FMOVQ 192(R4), F26
+	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	FMOVQ 304(R4), F21
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-skip2:
-	FMOVQ 128(R1), F21
-	WORD $0x6e701ef5 // bsl v21.16b, v23.16b, v16.16b
-	FMOVQ 192(R1), F16
-	WORD $0x6eb06df0 // umin v16.4s, v15.4s, v16.4s
-	VMOV V16.S[0], R6
-	ADD R6<<2, R15, R6
-	FMOVS (R6), F23
-	VMOV V16.S[1], R6
-	ADD R6<<2, R15, R6
-	VLD1 (R6), V23.S[1]
-	VMOV V16.S[2], R6
-	ADD R6<<2, R15, R6
-	VLD1 (R6), V23.S[2]
-	VMOV V16.S[3], R6
-	ADD R6<<2, R15, R6
-	VLD1 (R6), V23.S[3]
-	FMOVQ 208(R1), F16
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x6eb78698 // sub v24.4s, v20.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	MOVWU 240(R1), R6
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	WORD $0x4eb8d41a // fsub v26.4s, v0.4s, v24.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 48(R1), F24
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x4e219b17 // frintm v23.4s, v24.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	FMOVQ 240(R4), F25
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	FMOVQ 224(R4), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	FMOVQ 208(R4), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e20d71a // fadd v26.4s, v24.4s, v0.4s
+	WORD $0x4eb8d41b // fsub v27.4s, v0.4s, v24.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x4eb7875a // add v26.4s, v26.4s, v23.4s
+	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
+join2:
+	FMOVQ 64(R1), F23
+	WORD $0x6e761e37 // bsl v23.16b, v17.16b, v22.16b
+	WORD $0x6eb7e471 // fcmgt v17.4s, v3.4s, v23.4s
+	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	FMOVQ 96(R1), F22
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6eb6e4b1 // fcmgt v17.4s, v5.4s, v22.4s
+	WORD $0x6e651ed1 // bsl v17.16b, v22.16b, v5.16b
+	MOVWU 128(R1), R6
+	CBZ R6, skip3
+	MOVWU 160(R1), R6
 	CBZ R6, skip4
-	FMOVQ 512(R10), F25
-	WORD $0x6ea1e73a // fcmgt v26.4s, v25.4s, v1.4s
-	FMOVQ 0(R10), F27
-	WORD $0x6e3bff3c // fdiv v28.4s, v25.4s, v27.4s
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-	MOVWU 288(R1), R6
-	CBZ R6, skip5
-	MOVWU 160(R1), R6
-	CBZ R6, skip6
-	WORD $0x6eaa6dfc // umin v28.4s, v15.4s, v10.4s
-	VMOV V28.S[0], R6
+	WORD $0x6ea96e16 // umin v22.4s, v16.4s, v9.4s
+	VMOV V22.S[0], R6
 	ADD R6<<2, R8, R6
-	FMOVS (R6), F29
-	VMOV V28.S[1], R6
+	FMOVS (R6), F24
+	VMOV V22.S[1], R6
 	ADD R6<<2, R8, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V28.S[2], R6
+	VLD1 (R6), V24.S[1]
+	VMOV V22.S[2], R6
 	ADD R6<<2, R8, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V28.S[3], R6
+	VLD1 (R6), V24.S[2]
+	VMOV V22.S[3], R6
 	ADD R6<<2, R8, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
-	WORD $0x4e241fbd // and v29.16b, v29.16b, v4.16b
-skip6:
-	WORD $0x6ea91d1d // bit v29.16b, v8.16b, v9.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	FMOVQ 256(R1), F28
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6ebc857d // sub v29.4s, v11.4s, v28.4s
-	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
-	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
-	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
-	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
-	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4ebcd45c // fsub v28.4s, v2.4s, v28.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-skip5:
-	FMOVQ 272(R1), F27
-	WORD $0x6e7d1c1b // bsl v27.16b, v0.16b, v29.16b
-	MOVWU 304(R1), R6
+	VLD1 (R6), V24.S[3]
+	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
+join5:
+	WORD $0x6eab1cd8 // bit v24.16b, v6.16b, v11.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 304(R4), F22
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+join6:
+	WORD $0x6eaa1f11 // bit v17.16b, v24.16b, v10.16b
+	FMOVQ 192(R1), F22
+	WORD $0x6eb66e16 // umin v22.4s, v16.4s, v22.4s
+	VMOV V22.S[0], R6
+	ADD R6<<2, R15, R6
+	FMOVS (R6), F24
+	VMOV V22.S[1], R6
+	ADD R6<<2, R15, R6
+	VLD1 (R6), V24.S[1]
+	VMOV V22.S[2], R6
+	ADD R6<<2, R15, R6
+	VLD1 (R6), V24.S[2]
+	VMOV V22.S[3], R6
+	ADD R6<<2, R15, R6
+	VLD1 (R6), V24.S[3]
+	FMOVQ 208(R1), F22
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6eb886b9 // sub v25.4s, v21.4s, v24.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	MOVWU 240(R1), R6
 	CBZ R6, skip7
-	MOVWU 160(R1), R6
+	FMOVQ 512(R10), F26
+	WORD $0x6ea1e75b // fcmgt v27.4s, v26.4s, v1.4s
+	FMOVQ 0(R10), F28
+	WORD $0x6e3cff5d // fdiv v29.4s, v26.4s, v28.4s
+	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	MOVWU 288(R1), R6
 	CBZ R6, skip8
-	WORD $0x6eaa6dfc // umin v28.4s, v15.4s, v10.4s
+	MOVWU 160(R1), R6
+	CBZ R6, skip9
+	WORD $0x6ea96e1d // umin v29.4s, v16.4s, v9.4s
+	VMOV V29.S[0], R6
+	ADD R6<<2, R8, R6
+	FMOVS (R6), F28
+	VMOV V29.S[1], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V28.S[1]
+	VMOV V29.S[2], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V28.S[2]
+	VMOV V29.S[3], R6
+	ADD R6<<2, R8, R6
+	VLD1 (R6), V28.S[3]
+	WORD $0x6f30079c // ushr v28.4s, v28.4s, #16
+	WORD $0x4e261f9c // and v28.16b, v28.16b, v6.16b
+join10:
+	WORD $0x6eab1d1c // bit v28.16b, v8.16b, v11.16b
+	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
+	FMOVQ 256(R1), F29
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x6ebd859c // sub v28.4s, v12.4s, v29.4s
+	WORD $0x6e3cdfba // fmul v26.4s, v29.4s, v28.4s
+	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x6e3cdfba // fmul v26.4s, v29.4s, v28.4s
+	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+join11:
+	FMOVQ 272(R1), F26
+	WORD $0x6e7c1c1a // bsl v26.16b, v0.16b, v28.16b
+	MOVWU 304(R1), R6
+	CBZ R6, skip12
+	MOVWU 128(R1), R6
+	CBZ R6, skip13
+	WORD $0x6ea96e1c // umin v28.4s, v16.4s, v9.4s
 	VMOV V28.S[0], R6
 	ADD R6<<2, R8, R6
 	FMOVS (R6), F29
@@ -595,45 +600,47 @@ skip5:
 	ADD R6<<2, R8, R6
 	VLD1 (R6), V29.S[3]
 	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
-	WORD $0x4e241fbd // and v29.16b, v29.16b, v4.16b
-skip8:
-	WORD $0x6ea91c9d // bit v29.16b, v4.16b, v9.16b
+	WORD $0x4e261fbd // and v29.16b, v29.16b, v6.16b
 	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
 	FMOVQ 320(R1), F28
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	FMOVQ 352(R1), F28
-	WORD $0x6ebc6dfc // umin v28.4s, v15.4s, v28.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+join14:
+	FMOVQ 336(R1), F29
+	WORD $0x6eaa1f9d // bit v29.16b, v28.16b, v10.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	FMOVQ 368(R1), F28
+	WORD $0x6ebc6e1c // umin v28.4s, v16.4s, v28.4s
 	VMOV V28.S[0], R6
 	ADD R6<<2, R16, R6
-	FMOVS (R6), F25
+	FMOVS (R6), F16
 	VMOV V28.S[1], R6
 	ADD R6<<2, R16, R6
-	VLD1 (R6), V25.S[1]
+	VLD1 (R6), V16.S[1]
 	VMOV V28.S[2], R6
 	ADD R6<<2, R16, R6
-	VLD1 (R6), V25.S[2]
+	VLD1 (R6), V16.S[2]
 	VMOV V28.S[3], R6
 	ADD R6<<2, R16, R6
-	VLD1 (R6), V25.S[3]
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
-	WORD $0x6ea7e6f9 // fcmgt v25.4s, v23.4s, v7.4s
-	WORD $0x6e671ef9 // bsl v25.16b, v23.16b, v7.16b
-	WORD $0x6eb9e4d7 // fcmgt v23.4s, v6.4s, v25.4s
-	WORD $0x6e661f37 // bsl v23.16b, v25.16b, v6.16b
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	WORD $0x6ea0e759 // fcmgt v25.4s, v26.4s, v0.4s
-	WORD $0x6e601f59 // bsl v25.16b, v26.16b, v0.16b
-	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
-	WORD $0x6ea7e75c // fcmgt v28.4s, v26.4s, v7.4s
-	WORD $0x6e671f5c // bsl v28.16b, v26.16b, v7.16b
-	WORD $0x4e219afa // frintm v26.4s, v23.4s
-	WORD $0x4ea1bb5d // fcvtzs v29.4s, v26.4s
-	WORD $0x4e2d1fbd // and v29.16b, v29.16b, v13.16b
-	WORD $0x6eae6fbd // umin v29.4s, v29.4s, v14.4s
-	FMOVQ F20, 624(R1)
+	VLD1 (R6), V16.S[3]
+	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6ea7e710 // fcmgt v16.4s, v24.4s, v7.4s
+	WORD $0x6e671f10 // bsl v16.16b, v24.16b, v7.16b
+	WORD $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
+	WORD $0x6e651e18 // bsl v24.16b, v16.16b, v5.16b
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x6ea0e770 // fcmgt v16.4s, v27.4s, v0.4s
+	WORD $0x6e601f70 // bsl v16.16b, v27.16b, v0.16b
+	WORD $0x4eb0d71b // fsub v27.4s, v24.4s, v16.4s
+	WORD $0x6ea7e77c // fcmgt v28.4s, v27.4s, v7.4s
+	WORD $0x6e671f7c // bsl v28.16b, v27.16b, v7.16b
+	WORD $0x4e219b1b // frintm v27.4s, v24.4s
+	WORD $0x4ea1bb7d // fcvtzs v29.4s, v27.4s
+	WORD $0x4e2e1fbd // and v29.16b, v29.16b, v14.16b
+	WORD $0x6eaf6fbd // umin v29.4s, v29.4s, v15.4s
+	FMOVQ F21, 640(R1)
+	FMOVQ F19, 656(R1)
 	VMOV V29.S[0], R6
 	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
@@ -646,214 +653,215 @@ skip8:
 	VMOV V29.S[3], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e219b94 // frintm v20.4s, v28.4s
-	WORD $0x4ea1ba97 // fcvtzs v23.4s, v20.4s
-	WORD $0x4e2d1ef7 // and v23.16b, v23.16b, v13.16b
-	WORD $0x6eb76dd7 // umin v23.4s, v14.4s, v23.4s
-	VMOV V23.S[0], R6
+	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e219b93 // frintm v19.4s, v28.4s
+	WORD $0x4ea1ba78 // fcvtzs v24.4s, v19.4s
+	WORD $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
+	WORD $0x6eb86df8 // umin v24.4s, v15.4s, v24.4s
+	VMOV V24.S[0], R6
 	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
-	VMOV V23.S[1], R6
+	VMOV V24.S[1], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V23.S[2], R6
+	VMOV V24.S[2], R6
 	ADD R6<<2, R11, R6
 	FMOVD (R6), F31
-	VMOV V23.S[3], R6
+	VMOV V24.S[3], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
-	WORD $0x6eb98574 // sub v20.4s, v11.4s, v25.4s
-	WORD $0x6e34df37 // fmul v23.4s, v25.4s, v20.4s
-	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e34df37 // fmul v23.4s, v25.4s, v20.4s
-	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4eb9d459 // fsub v25.4s, v2.4s, v25.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ 368(R1), F20
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	FMOVQ 384(R4), F15
-	WORD $0x6eafe697 // fcmgt v23.4s, v20.4s, v15.4s
-	WORD $0x6e6f1e97 // bsl v23.16b, v20.16b, v15.16b
-	WORD $0x6eb7e40f // fcmgt v15.4s, v0.4s, v23.4s
-	WORD $0x6e601eef // bsl v15.16b, v23.16b, v0.16b
-	MOVWU 400(R1), R6
-	CBZ R6, skip9
-	FMOVQ 0(R12), F20
-	FMOVQ 416(R1), F23
-	WORD $0x6eb76e97 // umin v23.4s, v20.4s, v23.4s
-	VMOV V23.S[0], R6
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x6eb08593 // sub v19.4s, v12.4s, v16.4s
+	WORD $0x6e33de18 // fmul v24.4s, v16.4s, v19.4s
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x6e33de18 // fmul v24.4s, v16.4s, v19.4s
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	FMOVQ 384(R1), F16
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	FMOVQ 400(R4), F19
+	WORD $0x6eb3e615 // fcmgt v21.4s, v16.4s, v19.4s
+	WORD $0x6e731e15 // bsl v21.16b, v16.16b, v19.16b
+	WORD $0x6eb5e410 // fcmgt v16.4s, v0.4s, v21.4s
+	WORD $0x6e601eb0 // bsl v16.16b, v21.16b, v0.16b
+	MOVWU 416(R1), R6
+	CBZ R6, skip15
+	FMOVQ 0(R12), F19
+	FMOVQ 432(R1), F21
+	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
+	VMOV V21.S[0], R6
 	ADD R6<<2, R17, R6
-	FMOVS (R6), F25
-	VMOV V23.S[1], R6
+	FMOVS (R6), F24
+	VMOV V21.S[1], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V25.S[1]
-	VMOV V23.S[2], R6
+	VLD1 (R6), V24.S[1]
+	VMOV V21.S[2], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V25.S[2]
-	VMOV V23.S[3], R6
+	VLD1 (R6), V24.S[2]
+	VMOV V21.S[3], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V25.S[3]
-	WORD $0x4eafd417 // fsub v23.4s, v0.4s, v15.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-join10:
-	FMOVQ 400(R1), F23
-	WORD $0x6e6f1f37 // bsl v23.16b, v25.16b, v15.16b
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-join11:
-	FMOVQ 304(R1), F15
-	WORD $0x6e7b1eef // bsl v15.16b, v23.16b, v27.16b
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-join12:
-	FMOVQ 224(R1), F23
-	WORD $0x6e6f1eb7 // bsl v23.16b, v21.16b, v15.16b
-	WORD $0x6ea1e70f // fcmgt v15.4s, v24.4s, v1.4s
-	FMOVQ 512(R10), F21
-	WORD $0x6ea1e6b9 // fcmgt v25.4s, v21.4s, v1.4s
-	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
-	FMOVQ 0(R10), F25
-	WORD $0x6e30df3a // fmul v26.4s, v25.4s, v16.4s
+	VLD1 (R6), V24.S[3]
+	WORD $0x4eb0d415 // fsub v21.4s, v0.4s, v16.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
+join16:
+	FMOVQ 416(R1), F21
+	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+join17:
+	FMOVQ 304(R1), F16
+	WORD $0x6e7a1eb0 // bsl v16.16b, v21.16b, v26.16b
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+join18:
+	FMOVQ 224(R1), F21
+	WORD $0x6e701e35 // bsl v21.16b, v17.16b, v16.16b
+	WORD $0x6ea1e730 // fcmgt v16.4s, v25.4s, v1.4s
+	FMOVQ 512(R10), F17
+	WORD $0x6ea1e638 // fcmgt v24.4s, v17.4s, v1.4s
+	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
+	FMOVQ 0(R10), F24
+	WORD $0x6e36df1a // fmul v26.4s, v24.4s, v22.4s
 	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e30deba // fmul v26.4s, v21.4s, v16.4s
-	WORD $0x6e3aff18 // fdiv v24.4s, v24.4s, v26.4s
-	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
-	WORD $0x6e601f1a // bsl v26.16b, v24.16b, v0.16b
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x4e3ad6fa // fadd v26.4s, v23.4s, v26.4s
-	WORD $0x6e771f4f // bsl v15.16b, v26.16b, v23.16b
-	FMOVQ 432(R1), F16
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	WORD $0x6eb5e437 // fcmgt v23.4s, v1.4s, v21.4s
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x6eb5e617 // fcmgt v23.4s, v16.4s, v21.4s
-	WORD $0x6e751e17 // bsl v23.16b, v16.16b, v21.16b
-	WORD $0x6ea3e6d0 // fcmgt v16.4s, v22.4s, v3.4s
-	WORD $0x6e631ed0 // bsl v16.16b, v22.16b, v3.16b
-	WORD $0x6e30fc70 // fdiv v16.4s, v3.4s, v16.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e36de3a // fmul v26.4s, v17.4s, v22.4s
+	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
+	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
+	WORD $0x6e601f3a // bsl v26.16b, v25.16b, v0.16b
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad6ba // fadd v26.4s, v21.4s, v26.4s
+	WORD $0x6e751f50 // bsl v16.16b, v26.16b, v21.16b
 	FMOVQ 448(R1), F21
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6ea5e635 // fcmgt v21.4s, v17.4s, v5.4s
-	WORD $0x6e651e35 // bsl v21.16b, v17.16b, v5.16b
-	WORD $0x6e35fe10 // fdiv v16.4s, v16.4s, v21.4s
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x4e20d735 // fadd v21.4s, v25.4s, v0.4s
-	WORD $0x6e30de76 // fmul v22.4s, v19.4s, v16.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4eb5d635 // fsub v21.4s, v17.4s, v21.4s
+	WORD $0x6eb1e436 // fcmgt v22.4s, v1.4s, v17.4s
+	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	WORD $0x6eb1e6b6 // fcmgt v22.4s, v21.4s, v17.4s
+	WORD $0x6e711eb6 // bsl v22.16b, v21.16b, v17.16b
+	WORD $0x6ea3e6f1 // fcmgt v17.4s, v23.4s, v3.4s
+	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	WORD $0x6e31fc71 // fdiv v17.4s, v3.4s, v17.4s
+	FMOVQ 464(R1), F21
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x6ea4e655 // fcmgt v21.4s, v18.4s, v4.4s
+	WORD $0x6e641e55 // bsl v21.16b, v18.16b, v4.16b
+	WORD $0x6e35fe31 // fdiv v17.4s, v17.4s, v21.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4e20d715 // fadd v21.4s, v24.4s, v0.4s
+	WORD $0x6e31de97 // fmul v23.4s, v20.4s, v17.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x6e35fc15 // fdiv v21.4s, v0.4s, v21.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	MOVWU 464(R1), R6
-	CBZ R6, skip13
-	FMOVQ 480(R1), F16
-	WORD $0x6eb06e90 // umin v16.4s, v20.4s, v16.4s
-	VMOV V16.S[0], R6
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	FMOVQ 656(R1), F22
+	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	MOVWU 480(R1), R6
+	CBZ R6, skip19
+	FMOVQ 496(R1), F17
+	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
+	VMOV V17.S[0], R6
 	ADD R6<<2, R19, R6
 	FMOVS (R6), F21
-	VMOV V16.S[1], R6
+	VMOV V17.S[1], R6
 	ADD R6<<2, R19, R6
 	VLD1 (R6), V21.S[1]
-	VMOV V16.S[2], R6
+	VMOV V17.S[2], R6
 	ADD R6<<2, R19, R6
 	VLD1 (R6), V21.S[2]
-	VMOV V16.S[3], R6
+	VMOV V17.S[3], R6
 	ADD R6<<2, R19, R6
 	VLD1 (R6), V21.S[3]
-	FMOVQ 496(R1), F16
-	WORD $0x6eb06e90 // umin v16.4s, v20.4s, v16.4s
-	VMOV V16.S[0], R6
+	FMOVQ 512(R1), F17
+	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
+	VMOV V17.S[0], R6
 	ADD R6<<2, R20, R6
-	FMOVS (R6), F22
-	VMOV V16.S[1], R6
+	FMOVS (R6), F23
+	VMOV V17.S[1], R6
 	ADD R6<<2, R20, R6
-	VLD1 (R6), V22.S[1]
-	VMOV V16.S[2], R6
+	VLD1 (R6), V23.S[1]
+	VMOV V17.S[2], R6
 	ADD R6<<2, R20, R6
-	VLD1 (R6), V22.S[2]
-	VMOV V16.S[3], R6
+	VLD1 (R6), V23.S[2]
+	VMOV V17.S[3], R6
 	ADD R6<<2, R20, R6
-	VLD1 (R6), V22.S[3]
-	FMOVQ 512(R1), F16
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	FMOVQ 400(R4), F16
-	WORD $0x6eb6e617 // fcmgt v23.4s, v16.4s, v22.4s
-	WORD $0x6e701ed7 // bsl v23.16b, v22.16b, v16.16b
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-	WORD $0x6eb786b0 // sub v16.4s, v21.4s, v23.4s
-	WORD $0x4eb786b5 // add v21.4s, v21.4s, v23.4s
-	FMOVQ 624(R1), F22
-	WORD $0x6eb086d0 // sub v16.4s, v22.4s, v16.4s
-	WORD $0x4ea86610 // smax v16.4s, v16.4s, v8.4s
-	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
+	VLD1 (R6), V23.S[3]
+	FMOVQ 528(R1), F17
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	FMOVQ 416(R4), F17
+	WORD $0x6eb7e639 // fcmgt v25.4s, v17.4s, v23.4s
+	WORD $0x6e711ef9 // bsl v25.16b, v23.16b, v17.16b
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb986b5 // add v21.4s, v21.4s, v25.4s
+	FMOVQ 640(R1), F23
+	WORD $0x6eb186f1 // sub v17.4s, v23.4s, v17.4s
+	WORD $0x4ea86631 // smax v17.4s, v17.4s, v8.4s
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
 	WORD $0x4ea866b5 // smax v21.4s, v21.4s, v8.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	FMOVQ 416(R4), F23
-	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6eb5e5f7 // fcmgt v23.4s, v15.4s, v21.4s
-	WORD $0x6e751df7 // bsl v23.16b, v15.16b, v21.16b
-	WORD $0x6eb7e615 // fcmgt v21.4s, v16.4s, v23.4s
-	WORD $0x6e701ef5 // bsl v21.16b, v23.16b, v16.16b
-	WORD $0x4e35e5f0 // fcmeq v16.4s, v15.4s, v21.4s
-	WORD $0x6eb01df5 // bit v21.16b, v15.16b, v16.16b
-	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
-join14:
-	FMOVQ 464(R1), F23
-	WORD $0x6eb71eaf // bit v15.16b, v21.16b, v23.16b
-	WORD $0x6e791e17 // bsl v23.16b, v16.16b, v25.16b
-	FMOVQ 528(R1), F16
-	WORD $0x6eb06e94 // umin v20.4s, v20.4s, v16.4s
-	VMOV V20.S[0], R6
+	FMOVQ 432(R4), F25
+	WORD $0x6e391eb5 // eor v21.16b, v21.16b, v25.16b
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x6eb5e619 // fcmgt v25.4s, v16.4s, v21.4s
+	WORD $0x6e751e19 // bsl v25.16b, v16.16b, v21.16b
+	WORD $0x6eb9e635 // fcmgt v21.4s, v17.4s, v25.4s
+	WORD $0x6e711f35 // bsl v21.16b, v25.16b, v17.16b
+	WORD $0x4e35e611 // fcmeq v17.4s, v16.4s, v21.4s
+	WORD $0x6eb11e15 // bit v21.16b, v16.16b, v17.16b
+	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
+join20:
+	FMOVQ 480(R1), F25
+	WORD $0x6eb91eb0 // bit v16.16b, v21.16b, v25.16b
+	WORD $0x6e781e39 // bsl v25.16b, v17.16b, v24.16b
+	FMOVQ 544(R1), F17
+	WORD $0x6eb16e73 // umin v19.4s, v19.4s, v17.4s
+	VMOV V19.S[0], R6
 	ADD R6<<2, R21, R6
-	FMOVS (R6), F16
-	VMOV V20.S[1], R6
+	FMOVS (R6), F17
+	VMOV V19.S[1], R6
 	ADD R6<<2, R21, R6
-	VLD1 (R6), V16.S[1]
-	VMOV V20.S[2], R6
+	VLD1 (R6), V17.S[1]
+	VMOV V19.S[2], R6
 	ADD R6<<2, R21, R6
-	VLD1 (R6), V16.S[2]
-	VMOV V20.S[3], R6
+	VLD1 (R6), V17.S[2]
+	VMOV V19.S[3], R6
 	ADD R6<<2, R21, R6
-	VLD1 (R6), V16.S[3]
-	WORD $0x4eb63610 // cmgt v16.4s, v16.4s, v22.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x6ea1e64f // fcmgt v15.4s, v18.4s, v1.4s
-	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x6eb01c32 // bit v18.16b, v1.16b, v16.16b
-	WORD $0x6e771c30 // bsl v16.16b, v1.16b, v23.16b
-	CBNZ R3, overlap15
-	FMOVQ F17, 0(R9)
-stored16:
-	CBNZ R3, overlap17
-	FMOVQ F18, 512(R9)
-stored18:
-	CBNZ R3, overlap19
-	FMOVQ F16, 1024(R9)
-stored20:
+	VLD1 (R6), V17.S[3]
+	WORD $0x4eb73631 // cmgt v17.4s, v17.4s, v23.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x6ea1e6d0 // fcmgt v16.4s, v22.4s, v1.4s
+	WORD $0x4e301ed6 // and v22.16b, v22.16b, v16.16b
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6eb11c36 // bit v22.16b, v1.16b, v17.16b
+	WORD $0x6e791c31 // bsl v17.16b, v1.16b, v25.16b
+	CBNZ R3, overlap21
+	FMOVQ F18, 0(R9)
+stored22:
+	CBNZ R3, overlap23
+	FMOVQ F22, 512(R9)
+stored24:
+	CBNZ R3, overlap25
+	FMOVQ F17, 1024(R9)
+stored26:
 	ADD $16, R12
 	ADD $16, R10
 	ADD $16, R9
@@ -876,40 +884,65 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip9:
-	FMOVQ 0(R12), F20
-	B join10
-skip7:
-	FMOVQ F20, 624(R1)
-	FMOVQ 0(R12), F20
-	B join11
+skip1:
+	VMOVI $0, V22.B16
+	B join2
 skip4:
-	FMOVQ F20, 624(R1)
-	FMOVQ 0(R12), F20
-	B join12
+	VMOVI $0, V24.B16
+	B join5
+skip3:
+	VMOVI $0, V24.B16
+	B join6
+skip9:
+	VMOVI $0, V28.B16
+	B join10
+skip8:
+	VMOVI $0, V28.B16
+	B join11
 skip13:
-	FMOVQ 624(R1), F22
+	VMOVI $0, V28.B16
 	B join14
-overlap15:
+skip15:
+	FMOVQ 0(R12), F19
+	VMOVI $0, V24.B16
+	B join16
+skip12:
+	FMOVQ F19, 656(R1)
+	FMOVQ F21, 640(R1)
+	FMOVQ 0(R12), F19
+	VMOVI $0, V21.B16
+	B join17
+skip7:
+	FMOVQ F19, 656(R1)
+	FMOVQ F21, 640(R1)
+	VMOVI $0, V16.B16
+	FMOVQ 0(R12), F19
+	B join18
+skip19:
+	VMOVI $0, V17.B16
+	VMOVI $0, V21.B16
+	FMOVQ 640(R1), F23
+	B join20
+overlap21:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored16
-overlap17:
+	B stored22
+overlap23:
 	FMOVQ 512(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
+	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 512(R9)
-	B stored18
-overlap19:
+	B stored24
+overlap25:
 	FMOVQ 1024(R9), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 1024(R9)
-	B stored20
+	B stored26
 
-TEXT ·lowerCellAssembly(SB), 0, $704-41
+TEXT ·lowerCellAssembly(SB), 0, $720-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -966,159 +999,162 @@ TEXT ·lowerCellAssembly(SB), 0, $704-41
 	FMOVQ F11, 160(R1)
 	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
 	FMOVQ F11, 176(R1)
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
 	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
 	FMOVQ F8, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 88(R5), R6
-	VDUP R6, V12.S4
-	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
-	FMOVQ F12, 208(R1)
+	VDUP R6, V13.S4
+	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+	FMOVQ F13, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 12(R5), R6
-	VDUP R6, V13.S4
-	FMOVQ F13, 224(R1)
+	VDUP R6, V14.S4
+	FMOVQ F14, 224(R1)
 	MOVD args+0(FP), R5
 	MOVBU 432(R5), R6
-	VDUP R6, V13.S4
-	WORD $0x6ea98dad // cmeq v13.4s, v13.4s, v9.4s
-	FMOVQ F13, 240(R1)
-	WORD $0x6e261dad // eor v13.16b, v13.16b, v6.16b
-	FMOVQ F13, 256(R1)
+	VDUP R6, V14.S4
+	WORD $0x6ea98dce // cmeq v14.4s, v14.4s, v9.4s
+	FMOVQ F14, 240(R1)
+	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
+	FMOVQ F14, 256(R1)
 	MOVD args+0(FP), R5
 	MOVWU 428(R5), R6
-	VDUP R6, V14.S4
-	FMOVQ F14, 272(R1)
-	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
-	FMOVQ F14, 288(R1)
-	WORD $0x6e261dce // eor v14.16b, v14.16b, v6.16b
-	FMOVQ F14, 304(R1)
-	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
-	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
+	VDUP R6, V15.S4
+	FMOVQ F15, 272(R1)
+	WORD $0x4e27e5ef // fcmeq v15.4s, v15.4s, v7.4s
+	FMOVQ F15, 288(R1)
+	WORD $0x6e261def // eor v15.16b, v15.16b, v6.16b
+	FMOVQ F15, 304(R1)
+	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 	MOVD args+0(FP), R5
 	MOVWU 328(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea934cf // cmgt v15.4s, v6.4s, v9.4s
 	FMOVQ F15, 320(R1)
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	MOVD args+0(FP), R5
 	MOVWU 420(R5), R6
 	VDUP R6, V15.S4
 	FMOVQ F15, 336(R1)
+	FMOVQ 352(R4), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 352(R1)
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	MOVD args+0(FP), R5
 	MOVWU 416(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ F15, 352(R1)
+	FMOVQ F15, 368(R1)
 	MOVD args+0(FP), R5
 	MOVWU 280(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x6ea485ef // sub v15.4s, v15.4s, v4.4s
-	FMOVQ F15, 368(R1)
+	FMOVQ F15, 384(R1)
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 384(R1)
+	FMOVQ F16, 400(R1)
 	FMOVQ 64(R4), F16
 	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
-	FMOVQ F6, 400(R1)
+	FMOVQ F6, 416(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4ea93611 // cmgt v17.4s, v16.4s, v9.4s
-	FMOVQ F17, 416(R1)
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	FMOVQ F17, 432(R1)
+	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
 	WORD $0x6ea48610 // sub v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 432(R1)
+	FMOVQ F16, 448(R1)
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 448(R1)
+	FMOVQ F18, 464(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 464(R1)
+	FMOVQ F18, 480(R1)
 	MOVD args+0(FP), R5
 	MOVWU 28(R5), R6
 	VDUP R6, V18.S4
-	FMOVQ F18, 480(R1)
-	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
 	FMOVQ F18, 496(R1)
+	WORD $0x6ea7e652 // fcmgt v18.4s, v18.4s, v7.4s
+	FMOVQ F18, 512(R1)
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 512(R1)
+	FMOVQ F7, 528(R1)
 	MOVD args+0(FP), R5
 	MOVWU 464(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x4ea48652 // add v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 528(R1)
+	FMOVQ F18, 544(R1)
 	MOVD args+0(FP), R5
 	MOVWU 184(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x4ea93649 // cmgt v9.4s, v18.4s, v9.4s
-	FMOVQ F9, 544(R1)
+	FMOVQ F9, 560(R1)
 	WORD $0x6ea48652 // sub v18.4s, v18.4s, v4.4s
-	FMOVQ F18, 560(R1)
+	FMOVQ F18, 576(R1)
 	MOVD args+0(FP), R5
 	MOVWU 232(R5), R6
 	VDUP R6, V19.S4
 	WORD $0x6ea48673 // sub v19.4s, v19.4s, v4.4s
-	FMOVQ F19, 576(R1)
+	FMOVQ F19, 592(R1)
 	MOVD args+0(FP), R5
 	MOVWU 436(R5), R6
 	VDUP R6, V4.S4
-	FMOVQ F4, 592(R1)
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x4eaa1d6b // orr v11.16b, v11.16b, v10.16b
+	FMOVQ F4, 608(R1)
+	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V4.S4
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea11c0a // orr v10.16b, v0.16b, v1.16b
+	WORD $0x4ea11c0b // orr v11.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea11d4a // orr v10.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
 	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
-	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
+	WORD $0x4ea21d6b // orr v11.16b, v11.16b, v2.16b
 	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
-	WORD $0x4ea31d4a // orr v10.16b, v10.16b, v3.16b
+	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
 	FMOVQ 256(R4), F1
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
 	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
-	WORD $0x4eaa1c4a // orr v10.16b, v2.16b, v10.16b
+	WORD $0x4ea21d6b // orr v11.16b, v11.16b, v2.16b
+	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4ea51d4a // orr v10.16b, v10.16b, v5.16b
+	WORD $0x4ea51d6b // orr v11.16b, v11.16b, v5.16b
 	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d6b // orr v11.16b, v11.16b, v10.16b
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
 	WORD $0x4eaf1def // orr v15.16b, v15.16b, v15.16b
-	WORD $0x4e2f1daf // and v15.16b, v13.16b, v15.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
-	WORD $0x4e261dad // and v13.16b, v13.16b, v6.16b
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x4e261dce // and v14.16b, v14.16b, v6.16b
+	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	WORD $0x4eb01e10 // orr v16.16b, v16.16b, v16.16b
 	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4eb11d4a // orr v10.16b, v10.16b, v17.16b
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
 	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
-	WORD $0x4ea71d4a // orr v10.16b, v10.16b, v7.16b
+	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
 	WORD $0x4eb21e52 // orr v18.16b, v18.16b, v18.16b
 	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb21d6b // orr v11.16b, v11.16b, v18.16b
 	WORD $0x4eb31e73 // orr v19.16b, v19.16b, v19.16b
 	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
-	WORD $0x4eaa1c4a // orr v10.16b, v2.16b, v10.16b
-	WORD $0x4eaa1c4a // orr v10.16b, v2.16b, v10.16b
-	WORD $0x4eaa1c4a // orr v10.16b, v2.16b, v10.16b
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	FMOVQ F2, 608(R1)
-	MOVW 608(R1), R5
+	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
+	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
+	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
+	WORD $0x4eab1c4b // orr v11.16b, v2.16b, v11.16b
+	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
+	FMOVQ F2, 624(R1)
+	MOVW 624(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -1198,8 +1234,8 @@ TEXT ·lowerCellAssembly(SB), 0, $704-41
 	FMOVQ 96(R4), F2
 	FMOVQ 336(R4), F3
 	FMOVQ 128(R1), F4
-	FMOVQ 288(R4), F5
-	FMOVQ 272(R4), F6
+	FMOVQ 272(R4), F5
+	FMOVQ 288(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1333,23 +1369,23 @@ join2:
 	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
 	WORD $0x4ea885ef // add v15.4s, v15.4s, v8.4s
 	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-skip4:
+join5:
 	WORD $0x6e781e6e // bsl v14.16b, v19.16b, v24.16b
 	WORD $0x6eaee5a8 // fcmgt v8.4s, v13.4s, v14.4s
 	WORD $0x6e6e1da8 // bsl v8.16b, v13.16b, v14.16b
-skip3:
+join6:
 	FMOVQ 96(R1), F14
 	WORD $0x6e6d1d0e // bsl v14.16b, v8.16b, v13.16b
 	WORD $0x6eaee488 // fcmgt v8.4s, v4.4s, v14.4s
 	WORD $0x6e641dc8 // bsl v8.16b, v14.16b, v4.16b
 	FMOVQ 112(R1), F14
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6eaee4c8 // fcmgt v8.4s, v6.4s, v14.4s
-	WORD $0x6e661dc8 // bsl v8.16b, v14.16b, v6.16b
+	WORD $0x6eaee4a8 // fcmgt v8.4s, v5.4s, v14.4s
+	WORD $0x6e651dc8 // bsl v8.16b, v14.16b, v5.16b
 	MOVWU 144(R1), R6
-	CBZ R6, skip5
+	CBZ R6, skip7
 	MOVWU 176(R1), R6
-	CBZ R6, skip6
+	CBZ R6, skip8
 	FMOVQ 192(R1), F14
 	WORD $0x6eae6cef // umin v15.4s, v7.4s, v14.4s
 	VMOV V15.S[0], R6
@@ -1364,71 +1400,71 @@ skip3:
 	VMOV V15.S[3], R6
 	ADD R6<<2, R10, R6
 	VLD1 (R6), V16.S[3]
-	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
-join7:
+	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
+join9:
 	FMOVQ 160(R1), F15
-	WORD $0x6eaf1cb0 // bit v16.16b, v5.16b, v15.16b
+	WORD $0x6eaf1cd0 // bit v16.16b, v6.16b, v15.16b
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	FMOVQ 304(R4), F17
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-join8:
+join10:
 	FMOVQ 144(R1), F17
-	WORD $0x6e681e11 // bsl v17.16b, v16.16b, v8.16b
-	FMOVQ 208(R1), F8
-	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
-	VMOV V8.S[0], R6
+	WORD $0x6eb11e08 // bit v8.16b, v16.16b, v17.16b
+	FMOVQ 208(R1), F16
+	WORD $0x6eb06cf0 // umin v16.4s, v7.4s, v16.4s
+	VMOV V16.S[0], R6
 	ADD R6<<2, R15, R6
-	FMOVS (R6), F16
-	VMOV V8.S[1], R6
+	FMOVS (R6), F18
+	VMOV V16.S[1], R6
 	ADD R6<<2, R15, R6
-	VLD1 (R6), V16.S[1]
-	VMOV V8.S[2], R6
+	VLD1 (R6), V18.S[1]
+	VMOV V16.S[2], R6
 	ADD R6<<2, R15, R6
-	VLD1 (R6), V16.S[2]
-	VMOV V8.S[3], R6
+	VLD1 (R6), V18.S[2]
+	VMOV V16.S[3], R6
 	ADD R6<<2, R15, R6
-	VLD1 (R6), V16.S[3]
-	FMOVQ 224(R1), F8
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x6eb08592 // sub v18.4s, v12.4s, v16.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	VLD1 (R6), V18.S[3]
+	FMOVQ 224(R1), F16
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6eb28593 // sub v19.4s, v12.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	MOVWU 256(R1), R6
-	CBZ R6, skip9
-	FMOVQ 512(R8), F19
-	WORD $0x6ea1e674 // fcmgt v20.4s, v19.4s, v1.4s
-	FMOVQ 0(R8), F21
-	WORD $0x6e35fe76 // fdiv v22.4s, v19.4s, v21.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	MOVWU 304(R1), R6
-	CBZ R6, skip10
-	MOVWU 176(R1), R6
 	CBZ R6, skip11
-	WORD $0x6eae6cf6 // umin v22.4s, v7.4s, v14.4s
-	VMOV V22.S[0], R6
+	FMOVQ 512(R8), F20
+	WORD $0x6ea1e695 // fcmgt v21.4s, v20.4s, v1.4s
+	FMOVQ 0(R8), F22
+	WORD $0x6e36fe97 // fdiv v23.4s, v20.4s, v22.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	MOVWU 304(R1), R6
+	CBZ R6, skip12
+	MOVWU 176(R1), R6
+	CBZ R6, skip13
+	WORD $0x6eae6cf7 // umin v23.4s, v7.4s, v14.4s
+	VMOV V23.S[0], R6
 	ADD R6<<2, R10, R6
-	FMOVS (R6), F23
-	VMOV V22.S[1], R6
+	FMOVS (R6), F24
+	VMOV V23.S[1], R6
 	ADD R6<<2, R10, R6
-	VLD1 (R6), V23.S[1]
-	VMOV V22.S[2], R6
+	VLD1 (R6), V24.S[1]
+	VMOV V23.S[2], R6
 	ADD R6<<2, R10, R6
-	VLD1 (R6), V23.S[2]
-	VMOV V22.S[3], R6
+	VLD1 (R6), V24.S[2]
+	VMOV V23.S[3], R6
 	ADD R6<<2, R10, R6
-	VLD1 (R6), V23.S[3]
-	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
-	WORD $0x4e251ef7 // and v23.16b, v23.16b, v5.16b
-skip11:
-	FMOVQ 16(R4), F22
-	WORD $0x6eaf1ed7 // bit v23.16b, v22.16b, v15.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VLD1 (R6), V24.S[3]
+	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
+	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
+join14:
+	FMOVQ 16(R4), F23
+	WORD $0x6e781eef // bsl v15.16b, v23.16b, v24.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	FMOVQ 272(R1), F24
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
 	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	FMOVQ 320(R4), F23
-	WORD $0x6eb886f9 // sub v25.4s, v23.4s, v24.4s
+	FMOVQ 320(R4), F15
+	WORD $0x6eb885f9 // sub v25.4s, v15.4s, v24.4s
 	WORD $0x6e39df1a // fmul v26.4s, v24.4s, v25.4s
 	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
@@ -1438,13 +1474,13 @@ skip11:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x4eb8d478 // fsub v24.4s, v3.4s, v24.4s
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-join12:
+join15:
 	FMOVQ 288(R1), F24
 	WORD $0x6e791c18 // bsl v24.16b, v0.16b, v25.16b
 	MOVWU 320(R1), R6
-	CBZ R6, skip13
-	MOVWU 176(R1), R6
-	CBZ R6, skip14
+	CBZ R6, skip16
+	MOVWU 144(R1), R6
+	CBZ R6, skip17
 	WORD $0x6eae6cee // umin v14.4s, v7.4s, v14.4s
 	VMOV V14.S[0], R6
 	ADD R6<<2, R10, R6
@@ -1459,16 +1495,17 @@ join12:
 	ADD R6<<2, R10, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
-	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
-skip14:
-	WORD $0x6e791caf // bsl v15.16b, v5.16b, v25.16b
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	FMOVQ 336(R1), F14
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 352(R1), F14
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	FMOVQ 368(R1), F25
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+join18:
+	FMOVQ 352(R1), F25
+	WORD $0x6e791dd1 // bsl v17.16b, v14.16b, v25.16b
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ 368(R1), F14
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ 384(R1), F25
 	WORD $0x6eb96cf9 // umin v25.4s, v7.4s, v25.4s
 	VMOV V25.S[0], R6
 	ADD R6<<2, R16, R6
@@ -1482,47 +1519,47 @@ skip14:
 	VMOV V25.S[3], R6
 	ADD R6<<2, R16, R6
 	VLD1 (R6), V26.S[3]
-	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	FMOVQ 352(R4), F15
-	WORD $0x6eafe619 // fcmgt v25.4s, v16.4s, v15.4s
-	WORD $0x6e6f1e19 // bsl v25.16b, v16.16b, v15.16b
-	WORD $0x6eb9e4d0 // fcmgt v16.4s, v6.4s, v25.4s
-	WORD $0x6e661f30 // bsl v16.16b, v25.16b, v6.16b
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x6ea0e68e // fcmgt v14.4s, v20.4s, v0.4s
-	WORD $0x6e601e8e // bsl v14.16b, v20.16b, v0.16b
-	WORD $0x4eaed614 // fsub v20.4s, v16.4s, v14.4s
-	WORD $0x6eafe699 // fcmgt v25.4s, v20.4s, v15.4s
-	WORD $0x6e6f1e99 // bsl v25.16b, v20.16b, v15.16b
-	WORD $0x4e219a0f // frintm v15.4s, v16.4s
-	WORD $0x4ea1b9f4 // fcvtzs v20.4s, v15.4s
-	FMOVQ 368(R4), F26
-	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
-	FMOVQ 400(R1), F27
-	WORD $0x6ebb6e94 // umin v20.4s, v20.4s, v27.4s
-	VMOV V20.S[0], R6
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	FMOVQ 368(R4), F17
+	WORD $0x6eb1e659 // fcmgt v25.4s, v18.4s, v17.4s
+	WORD $0x6e711e59 // bsl v25.16b, v18.16b, v17.16b
+	WORD $0x6eb9e4b2 // fcmgt v18.4s, v5.4s, v25.4s
+	WORD $0x6e651f32 // bsl v18.16b, v25.16b, v5.16b
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	WORD $0x6ea0e6ae // fcmgt v14.4s, v21.4s, v0.4s
+	WORD $0x6e601eae // bsl v14.16b, v21.16b, v0.16b
+	WORD $0x4eaed655 // fsub v21.4s, v18.4s, v14.4s
+	WORD $0x6eb1e6b9 // fcmgt v25.4s, v21.4s, v17.4s
+	WORD $0x6e711eb9 // bsl v25.16b, v21.16b, v17.16b
+	WORD $0x4e219a51 // frintm v17.4s, v18.4s
+	WORD $0x4ea1ba35 // fcvtzs v21.4s, v17.4s
+	FMOVQ 384(R4), F26
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	FMOVQ 416(R1), F27
+	WORD $0x6ebb6eb5 // umin v21.4s, v21.4s, v27.4s
+	VMOV V21.S[0], R6
 	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
-	VMOV V20.S[1], R6
+	VMOV V21.S[1], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V20.S[2], R6
+	VMOV V21.S[2], R6
 	ADD R6<<2, R11, R6
 	FMOVD (R6), F31
-	VMOV V20.S[3], R6
+	VMOV V21.S[3], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e219b2f // frintm v15.4s, v25.4s
-	WORD $0x4ea1b9f0 // fcvtzs v16.4s, v15.4s
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x6eb06f7b // umin v27.4s, v27.4s, v16.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e219b31 // frintm v17.4s, v25.4s
+	WORD $0x4ea1ba32 // fcvtzs v18.4s, v17.4s
+	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
+	WORD $0x6eb26f7b // umin v27.4s, v27.4s, v18.4s
 	VMOV V27.S[0], R6
 	ADD R6<<2, R11, R6
 	FMOVD (R6), F30
@@ -1535,156 +1572,156 @@ skip14:
 	VMOV V27.S[3], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4eb0d79c // fsub v28.4s, v28.4s, v16.4s
-	WORD $0x6eae86f7 // sub v23.4s, v23.4s, v14.4s
-	WORD $0x6e37ddcf // fmul v15.4s, v14.4s, v23.4s
-	WORD $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e37ddcf // fmul v15.4s, v14.4s, v23.4s
-	WORD $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	WORD $0x6eae85ef // sub v15.4s, v15.4s, v14.4s
+	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
+	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
+	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
-	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 384(R1), F14
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	FMOVQ 400(R1), F14
 	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	FMOVQ 384(R4), F15
-	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
-	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
-	WORD $0x6eb0e40e // fcmgt v14.4s, v0.4s, v16.4s
-	WORD $0x6e601e0e // bsl v14.16b, v16.16b, v0.16b
-	MOVWU 416(R1), R6
-	CBZ R6, skip15
-	FMOVQ 432(R1), F15
+	FMOVQ 400(R4), F15
+	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
+	WORD $0x6eb1e40e // fcmgt v14.4s, v0.4s, v17.4s
+	WORD $0x6e601e2e // bsl v14.16b, v17.16b, v0.16b
+	MOVWU 432(R1), R6
+	CBZ R6, skip19
+	FMOVQ 448(R1), F15
 	WORD $0x6eaf6cef // umin v15.4s, v7.4s, v15.4s
 	VMOV V15.S[0], R6
 	ADD R6<<2, R17, R6
-	FMOVS (R6), F16
+	FMOVS (R6), F17
 	VMOV V15.S[1], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V16.S[1]
+	VLD1 (R6), V17.S[1]
 	VMOV V15.S[2], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V16.S[2]
+	VLD1 (R6), V17.S[2]
 	VMOV V15.S[3], R6
 	ADD R6<<2, R17, R6
-	VLD1 (R6), V16.S[3]
+	VLD1 (R6), V17.S[3]
 	WORD $0x4eaed40f // fsub v15.4s, v0.4s, v14.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
-skip15:
-	FMOVQ 416(R1), F15
-	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
+join20:
+	FMOVQ 432(R1), F15
+	WORD $0x6e6e1e2f // bsl v15.16b, v17.16b, v14.16b
 	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-skip13:
+join21:
 	FMOVQ 320(R1), F14
 	WORD $0x6e781dee // bsl v14.16b, v15.16b, v24.16b
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-join16:
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+join22:
 	FMOVQ 240(R1), F15
-	WORD $0x6e6e1e2f // bsl v15.16b, v17.16b, v14.16b
-	WORD $0x6ea1e64e // fcmgt v14.4s, v18.4s, v1.4s
-	WORD $0x6ea1e670 // fcmgt v16.4s, v19.4s, v1.4s
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x6e28deb0 // fmul v16.4s, v21.4s, v8.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x6e28de70 // fmul v16.4s, v19.4s, v8.4s
-	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
-	WORD $0x6eb2e410 // fcmgt v16.4s, v0.4s, v18.4s
-	WORD $0x6e601e50 // bsl v16.16b, v18.16b, v0.16b
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
-	FMOVQ 448(R1), F8
-	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
-	WORD $0x6eb3e42f // fcmgt v15.4s, v1.4s, v19.4s
-	WORD $0x4e2f1e70 // and v16.16b, v19.16b, v15.16b
-	WORD $0x6eb0e511 // fcmgt v17.4s, v8.4s, v16.4s
-	WORD $0x6e701d11 // bsl v17.16b, v8.16b, v16.16b
-	WORD $0x6ea4e5a8 // fcmgt v8.4s, v13.4s, v4.4s
-	WORD $0x6e641da8 // bsl v8.16b, v13.16b, v4.16b
-	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
-	FMOVQ 464(R1), F13
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e6e1d0f // bsl v15.16b, v8.16b, v14.16b
+	WORD $0x6ea1e668 // fcmgt v8.4s, v19.4s, v1.4s
+	WORD $0x6ea1e68e // fcmgt v14.4s, v20.4s, v1.4s
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
+	WORD $0x6e30dece // fmul v14.4s, v22.4s, v16.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e30de8e // fmul v14.4s, v20.4s, v16.4s
+	WORD $0x6e2efe73 // fdiv v19.4s, v19.4s, v14.4s
+	WORD $0x6eb3e40e // fcmgt v14.4s, v0.4s, v19.4s
+	WORD $0x6e601e6e // bsl v14.16b, v19.16b, v0.16b
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	WORD $0x6e6f1dc8 // bsl v8.16b, v14.16b, v15.16b
+	FMOVQ 464(R1), F14
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	WORD $0x6eb4e42f // fcmgt v15.4s, v1.4s, v20.4s
+	WORD $0x4e2f1e90 // and v16.16b, v20.16b, v15.16b
+	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
+	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	WORD $0x6ea4e5ae // fcmgt v14.4s, v13.4s, v4.4s
+	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
+	WORD $0x6e2efc8e // fdiv v14.4s, v4.4s, v14.4s
+	FMOVQ 480(R1), F13
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6ea2e52d // fcmgt v13.4s, v9.4s, v2.4s
 	WORD $0x6e621d2d // bsl v13.16b, v9.16b, v2.16b
-	WORD $0x6e2dfd08 // fdiv v8.4s, v8.4s, v13.4s
-	WORD $0x6e2edead // fmul v13.4s, v21.4s, v14.4s
+	WORD $0x6e2dfdce // fdiv v14.4s, v14.4s, v13.4s
+	WORD $0x6e28decd // fmul v13.4s, v22.4s, v8.4s
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
 	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
-	WORD $0x6e31ddd1 // fmul v17.4s, v14.4s, v17.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
 	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4e21e6a8 // fcmeq v8.4s, v21.4s, v1.4s
-	MOVWU 496(R1), R6
-	CBZ R6, skip17
-	WORD $0x6e35fe73 // fdiv v19.4s, v19.4s, v21.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	FMOVQ 704(R4), F11
-	WORD $0x4e2bd54b // fadd v11.4s, v10.4s, v11.4s
-	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
-	FMOVQ 480(R1), F11
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	FMOVQ 720(R4), F11
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6ea1e66b // fcmgt v11.4s, v19.4s, v1.4s
-	WORD $0x4e2b1e73 // and v19.16b, v19.16b, v11.16b
-	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6eaae66b // fcmgt v11.4s, v19.4s, v10.4s
-	WORD $0x6e731d4b // bsl v11.16b, v10.16b, v19.16b
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-skip17:
-	FMOVQ 496(R1), F10
-	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
-	FMOVQ 32(R4), F11
-	WORD $0x6ea81ecb // bit v11.16b, v22.16b, v8.16b
-	WORD $0x6e6a1c28 // bsl v8.16b, v1.16b, v10.16b
-	FMOVQ 512(R1), F10
-	WORD $0x6eaa6cea // umin v10.4s, v7.4s, v10.4s
-	VMOV V10.S[0], R6
+	WORD $0x4e21e6ca // fcmeq v10.4s, v22.4s, v1.4s
+	MOVWU 512(R1), R6
+	CBZ R6, skip23
+	WORD $0x6e36fe94 // fdiv v20.4s, v20.4s, v22.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 704(R4), F14
+	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
+	WORD $0x6e2efd6b // fdiv v11.4s, v11.4s, v14.4s
+	FMOVQ 496(R1), F14
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 720(R4), F8
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6ea1e688 // fcmgt v8.4s, v20.4s, v1.4s
+	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	WORD $0x6ea1e568 // fcmgt v8.4s, v11.4s, v1.4s
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6eabe688 // fcmgt v8.4s, v20.4s, v11.4s
+	WORD $0x6e741d68 // bsl v8.16b, v11.16b, v20.16b
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+join24:
+	FMOVQ 512(R1), F11
+	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
+	FMOVQ 32(R4), F8
+	WORD $0x6eaa1ee8 // bit v8.16b, v23.16b, v10.16b
+	WORD $0x6e6b1c2a // bsl v10.16b, v1.16b, v11.16b
+	FMOVQ 528(R1), F11
+	WORD $0x6eab6ceb // umin v11.4s, v7.4s, v11.4s
+	VMOV V11.S[0], R6
 	ADD R6<<2, R19, R6
 	FMOVS (R6), F13
-	VMOV V10.S[1], R6
+	VMOV V11.S[1], R6
 	ADD R6<<2, R19, R6
 	VLD1 (R6), V13.S[1]
-	VMOV V10.S[2], R6
+	VMOV V11.S[2], R6
 	ADD R6<<2, R19, R6
 	VLD1 (R6), V13.S[2]
-	VMOV V10.S[3], R6
+	VMOV V11.S[3], R6
 	ADD R6<<2, R19, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4eac35ad // cmgt v13.4s, v13.4s, v12.4s
-	FMOVQ 64(R4), F10
-	WORD $0x6e6b1d4d // bsl v13.16b, v10.16b, v11.16b
-	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
-	FMOVQ 736(R4), F10
-	WORD $0x6eaae50b // fcmgt v11.4s, v8.4s, v10.4s
-	WORD $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	FMOVQ 64(R4), F11
+	WORD $0x6e681d6d // bsl v13.16b, v11.16b, v8.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	FMOVQ 736(R4), F8
+	WORD $0x6ea8e54b // fcmgt v11.4s, v10.4s, v8.4s
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	FMOVQ 752(R4), F8
 	WORD $0x6eabe50a // fcmgt v10.4s, v8.4s, v11.4s
 	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
 	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
 	WORD $0x6eaa858c // sub v12.4s, v12.4s, v10.4s
-	FMOVQ 528(R1), F8
+	FMOVQ 544(R1), F8
 	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
-	MOVWU 544(R1), R6
-	CBZ R6, skip18
-	FMOVQ 560(R1), F8
+	MOVWU 560(R1), R6
+	CBZ R6, skip25
+	FMOVQ 576(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
 	ADD R6<<2, R20, R6
@@ -1698,7 +1735,7 @@ skip17:
 	VMOV V8.S[3], R6
 	ADD R6<<2, R20, R6
 	VLD1 (R6), V10.S[3]
-	FMOVQ 576(R1), F8
+	FMOVQ 592(R1), F8
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	VMOV V7.S[0], R6
 	ADD R6<<2, R21, R6
@@ -1712,9 +1749,9 @@ skip17:
 	VMOV V7.S[3], R6
 	ADD R6<<2, R21, R6
 	VLD1 (R6), V8.S[3]
-	FMOVQ 592(R1), F7
+	FMOVQ 608(R1), F7
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 400(R4), F7
+	FMOVQ 416(R4), F7
 	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
 	WORD $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
 	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
@@ -1722,8 +1759,8 @@ skip17:
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4ea76587 // smax v7.4s, v12.4s, v7.4s
 	WORD $0x4ea76d4a // smin v10.4s, v10.4s, v7.4s
-skip18:
-	FMOVQ 544(R1), F7
+join26:
+	FMOVQ 560(R1), F7
 	WORD $0x6e6c1d47 // bsl v7.16b, v10.16b, v12.16b
 	FMOVQ 1024(R8), F8
 	FMOVQ 768(R4), F10
@@ -1735,17 +1772,17 @@ skip18:
 	WORD $0x6e28fd4a // fdiv v10.4s, v10.4s, v8.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	CBNZ R3, overlap19
+	CBNZ R3, overlap27
 	WORD $0x0e6129fe // xtn v30.4h, v15.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R22)
-stored20:
-	CBNZ R3, overlap21
+stored28:
+	CBNZ R3, overlap29
 	FMOVQ F7, 640(R9)
-stored22:
-	CBNZ R3, overlap23
+stored30:
+	CBNZ R3, overlap31
 	FMOVQ F9, 1152(R9)
-stored24:
+stored32:
 	ADD $16, R12
 	ADD $16, R8
 	ADD $16, R9
@@ -1771,6 +1808,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
+	VMOVI $0, V13.B16
 	FMOVQ 112(R4), F15
 	FMOVQ 48(R1), F16
 	FMOVQ 128(R4), F17
@@ -1782,23 +1820,51 @@ skip1:
 	FMOVQ 224(R4), F25
 	FMOVQ 208(R4), F26
 	B join2
-skip6:
+skip4:
+	VMOVI $0, V24.B16
+	B join5
+skip3:
+	VMOVI $0, V8.B16
+	B join6
+skip8:
 	FMOVQ 192(R1), F14
-	B join7
-skip5:
+	VMOVI $0, V16.B16
+	B join9
+skip7:
 	FMOVQ 192(R1), F14
 	FMOVQ 160(R1), F15
-	B join8
-skip10:
-	FMOVQ 16(R4), F22
-	FMOVQ 320(R4), F23
-	B join12
-skip9:
-	FMOVQ 512(R8), F19
-	FMOVQ 0(R8), F21
-	FMOVQ 16(R4), F22
-	B join16
-overlap19:
+	VMOVI $0, V16.B16
+	B join10
+skip13:
+	VMOVI $0, V24.B16
+	B join14
+skip12:
+	FMOVQ 320(R4), F15
+	FMOVQ 16(R4), F23
+	VMOVI $0, V25.B16
+	B join15
+skip17:
+	VMOVI $0, V14.B16
+	B join18
+skip19:
+	VMOVI $0, V17.B16
+	B join20
+skip16:
+	VMOVI $0, V15.B16
+	B join21
+skip11:
+	VMOVI $0, V14.B16
+	FMOVQ 512(R8), F20
+	FMOVQ 0(R8), F22
+	FMOVQ 16(R4), F23
+	B join22
+skip23:
+	VMOVI $0, V8.B16
+	B join24
+skip25:
+	VMOVI $0, V10.B16
+	B join26
+overlap27:
 	FMOVS 0(R22), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
@@ -1807,19 +1873,19 @@ overlap19:
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R22)
-	B stored20
-overlap21:
+	B stored28
+overlap29:
 	FMOVQ 640(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
 	FMOVQ F31, 640(R9)
-	B stored22
-overlap23:
+	B stored30
+overlap31:
 	FMOVQ 1152(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
 	FMOVQ F31, 1152(R9)
-	B stored24
+	B stored32
 
 TEXT ·lendAssembly(SB), 0, $304-41
 	ADD $16, RSP, R1
