@@ -228,12 +228,12 @@ loop:
 	WORD $0x6ea06d6b // umin v11.4s, v11.4s, v0.4s
 	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
 	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
-skip1:
+join2:
 	WORD $0x6e6d1d4e // bsl v14.16b, v10.16b, v13.16b
 	WORD $0x6e6e1cac // bsl v12.16b, v5.16b, v14.16b
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F12, 0(R8)
-stored3:
+stored4:
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
@@ -252,12 +252,15 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V13.B16
+	B join2
+overlap3:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored3
+	B stored4
 
 TEXT ·tintAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -649,9 +652,9 @@ loop:
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
 	FMOVQ 0(R12), F23
-skip1:
+join2:
 	MOVWU 32(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	FMOVQ 0(R10), F24
 	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
 	FMOVQ 0(R11), F25
@@ -677,7 +680,7 @@ skip1:
 	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
 	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
 	WORD $0x6e791cf8 // bsl v24.16b, v7.16b, v25.16b
-skip2:
+join4:
 	WORD $0x6eaa1ef8 // bit v24.16b, v23.16b, v10.16b
 	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
 	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
@@ -846,9 +849,9 @@ skip2:
 	WORD $0x4eba1ef7 // orr v23.16b, v23.16b, v26.16b
 	FMOVQ 208(R1), F24
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	CBNZ R3, overlap3
+	CBNZ R3, overlap5
 	FMOVQ F23, 0(R16)
-stored4:
+stored6:
 	ADD $16, R12
 	ADD $16, R10
 	ADD $16, R11
@@ -879,12 +882,18 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap3:
+skip1:
+	VMOVI $0, V23.B16
+	B join2
+skip3:
+	VMOVI $0, V24.B16
+	B join4
+overlap5:
 	FMOVQ 0(R16), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 0(R16)
-	B stored4
+	B stored6
 
 TEXT ·takeLogarithmAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -1437,15 +1446,15 @@ loop:
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	WORD $0x6e27fe94 // fdiv v20.4s, v20.4s, v7.4s
-skip2:
+join3:
 	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-skip1:
+join4:
 	FMOVQ 224(R1), F7
 	WORD $0x6e751c27 // bsl v7.16b, v1.16b, v21.16b
 	WORD $0x6ea1e4ed // fcmgt v13.4s, v7.4s, v1.4s
 	WORD $0x6eb0a9bf // umaxv s31, v13.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip3
+	CBZ R6, skip5
 	FMOVQ 368(R4), F20
 	WORD $0x6e34dd95 // fmul v21.4s, v12.4s, v20.4s
 	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
@@ -1474,17 +1483,17 @@ skip1:
 	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
 	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
 	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
-join4:
+join6:
 	WORD $0x6ead1ecf // bit v15.16b, v22.16b, v13.16b
 	WORD $0x6ead1ef1 // bit v17.16b, v23.16b, v13.16b
 	WORD $0x6e6b1ead // bsl v13.16b, v21.16b, v11.16b
 	MOVWU 352(R1), R6
-	CBZ R6, skip5
+	CBZ R6, skip7
 	FMOVQ 0(R21), F11
 	WORD $0x6ea1e575 // fcmgt v21.4s, v11.4s, v1.4s
 	WORD $0x6eb0aabf // umaxv s31, v21.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip6
+	CBZ R6, skip8
 	FMOVQ 0(R22), F22
 	FMOVQ 368(R1), F23
 	WORD $0x6eb7e6d6 // fcmgt v22.4s, v22.4s, v23.4s
@@ -1504,7 +1513,7 @@ join4:
 	WORD $0x6e37ff39 // fdiv v25.4s, v25.4s, v23.4s
 	WORD $0x6eb0ab5f // umaxv s31, v26.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip7
+	CBZ R6, skip9
 	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4ea26673 // smax v19.4s, v19.4s, v2.4s
@@ -1578,10 +1587,10 @@ join4:
 	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
 	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
 	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-join8:
+join10:
 	WORD $0x6eb0a97f // umaxv s31, v11.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip9
+	CBZ R6, skip11
 	FMOVQ 1024(R4), F6
 	WORD $0x6e26df2e // fmul v14.4s, v25.4s, v6.4s
 	WORD $0x4ea265ce // smax v14.4s, v14.4s, v2.4s
@@ -1646,7 +1655,7 @@ join8:
 	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
 	WORD $0x6eb0a97f // umaxv s31, v11.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip10
+	CBZ R6, skip12
 	FMOVQ 1088(R4), F11
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	FMOVQ 720(R4), F11
@@ -1695,7 +1704,7 @@ join8:
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-skip10:
+join13:
 	WORD $0x6ea61d13 // bit v19.16b, v8.16b, v6.16b
 	WORD $0x6ea61d32 // bit v18.16b, v9.16b, v6.16b
 	WORD $0x6e701dc6 // bsl v6.16b, v14.16b, v16.16b
@@ -1705,7 +1714,7 @@ skip10:
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-skip9:
+join14:
 	WORD $0x6eb61f73 // bit v19.16b, v27.16b, v22.16b
 	WORD $0x6eb61f92 // bit v18.16b, v28.16b, v22.16b
 	WORD $0x6e661fb6 // bsl v22.16b, v29.16b, v6.16b
@@ -1741,12 +1750,12 @@ skip9:
 	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
 	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
 	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
-skip6:
+join15:
 	WORD $0x6ef51df3 // bif v19.16b, v15.16b, v21.16b
 	WORD $0x6ef51e32 // bif v18.16b, v17.16b, v21.16b
 	WORD $0x6ef51db6 // bif v22.16b, v13.16b, v21.16b
 	WORD $0x6e671d15 // bsl v21.16b, v8.16b, v7.16b
-skip5:
+join16:
 	FMOVQ 352(R1), F6
 	WORD $0x6ea61e6f // bit v15.16b, v19.16b, v6.16b
 	WORD $0x6ea61e51 // bit v17.16b, v18.16b, v6.16b
@@ -1825,9 +1834,9 @@ skip5:
 	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
 	WORD $0x4f3854c6 // shl v6.4s, v6.4s, #24
 	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
-	CBNZ R3, overlap11
+	CBNZ R3, overlap17
 	FMOVQ F9, 0(R25)
-stored12:
+stored18:
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
@@ -1874,28 +1883,62 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip3:
+skip2:
+	VMOVI $0, V20.B16
+	B join3
+skip1:
+	VMOVI $0, V21.B16
+	B join4
+skip5:
 	FMOVQ 368(R4), F20
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
 	FMOVQ 304(R1), F24
 	FMOVQ 320(R1), F25
 	FMOVQ 336(R1), F26
 	FMOVQ 256(R1), F27
 	FMOVQ 272(R1), F28
 	FMOVQ 288(R1), F29
-	B join4
-skip7:
+	B join6
+skip9:
 	FMOVQ 1008(R4), F10
 	FMOVQ 656(R4), F16
 	FMOVQ 608(R4), F23
 	FMOVQ 464(R4), F24
 	FMOVQ 624(R4), F26
-	B join8
-overlap11:
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	B join10
+skip12:
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V14.B16
+	B join13
+skip11:
+	VMOVI $0, V6.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	B join14
+skip8:
+	VMOVI $0, V8.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V22.B16
+	B join15
+skip7:
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	B join16
+overlap17:
 	FMOVQ 0(R25), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
 	FMOVQ F31, 0(R25)
-	B stored12
+	B stored18
 
 TEXT ·shadePlainAssembly(SB), 0, $464-41
 	ADD $16, RSP, R1
@@ -2372,11 +2415,11 @@ loop:
 	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
 	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
 	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
-skip2:
+join3:
 	WORD $0x6ef61e98 // bif v24.16b, v20.16b, v22.16b
 	WORD $0x6ef61eba // bif v26.16b, v21.16b, v22.16b
 	WORD $0x6e731ef6 // bsl v22.16b, v23.16b, v19.16b
-skip1:
+join4:
 	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
 	WORD $0x6ea41f14 // bit v20.16b, v24.16b, v4.16b
 	WORD $0x6ea41f55 // bit v21.16b, v26.16b, v4.16b
@@ -2452,9 +2495,9 @@ skip1:
 	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
 	WORD $0x4f385652 // shl v18.4s, v18.4s, #24
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	CBNZ R3, overlap3
+	CBNZ R3, overlap5
 	FMOVQ F17, 0(R20)
-stored4:
+stored6:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
@@ -2489,12 +2532,23 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap3:
+skip2:
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V26.B16
+	B join3
+skip1:
+	VMOVI $0, V18.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V26.B16
+	B join4
+overlap5:
 	FMOVQ 0(R20), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 0(R20)
-	B stored4
+	B stored6
 
 TEXT ·sampleTexelsAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1

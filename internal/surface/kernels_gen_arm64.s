@@ -331,9 +331,9 @@ loop:
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
-skip2:
+join3:
 	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-skip1:
+join4:
 	FMOVQ 64(R1), F6
 	WORD $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
 	FMOVQ 16(R1), F8
@@ -352,12 +352,12 @@ skip1:
 	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
 	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
 	MOVWU 96(R1), R6
-	CBZ R6, skip3
+	CBZ R6, skip5
 	FMOVQ 0(R17), F16
 	WORD $0x6ea1e611 // fcmgt v17.4s, v16.4s, v1.4s
 	WORD $0x6eb0aa3f // umaxv s31, v17.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip4
+	CBZ R6, skip6
 	FMOVQ 0(R19), F18
 	FMOVQ 112(R1), F19
 	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
@@ -376,7 +376,7 @@ skip1:
 	WORD $0x6e33fed6 // fdiv v22.4s, v22.4s, v19.4s
 	WORD $0x6eb0aabf // umaxv s31, v21.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip5
+	CBZ R6, skip7
 	FMOVQ 112(R4), F19
 	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
 	FMOVQ 96(R4), F21
@@ -453,10 +453,10 @@ skip1:
 	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
 	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-join6:
+join8:
 	WORD $0x6eb0aa9f // umaxv s31, v20.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip7
+	CBZ R6, skip9
 	FMOVQ 240(R4), F19
 	WORD $0x6e33ded9 // fmul v25.4s, v22.4s, v19.4s
 	WORD $0x4ea26739 // smax v25.4s, v25.4s, v2.4s
@@ -517,7 +517,7 @@ join6:
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x6eb0aa9f // umaxv s31, v20.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip8
+	CBZ R6, skip10
 	FMOVQ 288(R4), F20
 	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
 	FMOVQ 304(R4), F20
@@ -565,11 +565,11 @@ join6:
 	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-join9:
+join11:
 	WORD $0x6eb61d3b // bit v27.16b, v9.16b, v22.16b
 	WORD $0x6eb61d9c // bit v28.16b, v12.16b, v22.16b
 	WORD $0x6e751f36 // bsl v22.16b, v25.16b, v21.16b
-join10:
+join12:
 	WORD $0x6eb21d1b // bit v27.16b, v8.16b, v18.16b
 	WORD $0x6eb21d7c // bit v28.16b, v11.16b, v18.16b
 	WORD $0x6e761dd2 // bsl v18.16b, v14.16b, v22.16b
@@ -583,11 +583,11 @@ join10:
 	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
 	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
 	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-join11:
+join13:
 	WORD $0x6ef11d5b // bif v27.16b, v10.16b, v17.16b
 	WORD $0x6ef11dbc // bif v28.16b, v13.16b, v17.16b
 	WORD $0x6e661d11 // bsl v17.16b, v8.16b, v6.16b
-join12:
+join14:
 	FMOVQ 96(R1), F8
 	WORD $0x6ea81f6a // bit v10.16b, v27.16b, v8.16b
 	WORD $0x6ea81f8d // bit v13.16b, v28.16b, v8.16b
@@ -654,7 +654,7 @@ join12:
 	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
 	FMOVQ 224(R1), F8
 	WORD $0x6ea86ce9 // umin v9.4s, v7.4s, v8.4s
-	CBNZ R3, overlap13
+	CBNZ R3, overlap15
 	VMOV V9.S[0], R6
 	VMOV V11.S[0], R7
 	MOVW R7, (R10)(R6<<2)
@@ -667,10 +667,10 @@ join12:
 	VMOV V9.S[3], R6
 	VMOV V11.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-stored14:
+stored16:
 	WORD $0x4eb884f8 // add v24.4s, v7.4s, v24.4s
 	WORD $0x6eb86d18 // umin v24.4s, v8.4s, v24.4s
-	CBNZ R3, overlap20
+	CBNZ R3, overlap22
 	VMOV V24.S[0], R6
 	VMOV V10.S[0], R7
 	MOVW R7, (R10)(R6<<2)
@@ -683,10 +683,10 @@ stored14:
 	VMOV V24.S[3], R6
 	VMOV V10.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-stored21:
+stored23:
 	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
 	WORD $0x6ea76d08 // umin v8.4s, v8.4s, v7.4s
-	CBNZ R3, overlap27
+	CBNZ R3, overlap29
 	VMOV V8.S[0], R6
 	VMOV V6.S[0], R7
 	MOVW R7, (R10)(R6<<2)
@@ -699,7 +699,7 @@ stored21:
 	VMOV V8.S[3], R6
 	VMOV V6.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-stored28:
+stored30:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
@@ -734,124 +734,145 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip5:
+skip2:
+	VMOVI $0, V6.B16
+	B join3
+skip1:
+	VMOVI $0, V8.B16
+	B join4
+skip7:
+	VMOVI $0, V8.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V14.B16
 	FMOVQ 224(R4), F16
 	FMOVQ 128(R4), F21
 	FMOVQ 144(R4), F23
 	FMOVQ 32(R4), F24
 	FMOVQ 176(R4), F26
-	B join6
-skip8:
+	B join8
+skip10:
+	VMOVI $0, V9.B16
+	VMOVI $0, V12.B16
 	FMOVQ 336(R4), F20
-	B join9
-skip7:
-	FMOVQ 336(R4), F20
-	B join10
-skip4:
-	FMOVQ 336(R4), F20
-	FMOVQ 144(R4), F23
-	FMOVQ 32(R4), F24
-	FMOVQ 176(R4), F26
+	VMOVI $0, V25.B16
 	B join11
-skip3:
+skip9:
+	FMOVQ 336(R4), F20
+	VMOVI $0, V22.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	B join12
+skip6:
+	VMOVI $0, V8.B16
 	FMOVQ 336(R4), F20
 	FMOVQ 144(R4), F23
 	FMOVQ 32(R4), F24
 	FMOVQ 176(R4), F26
-	B join12
-overlap13:
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	B join13
+skip5:
+	VMOVI $0, V17.B16
+	FMOVQ 336(R4), F20
+	FMOVQ 144(R4), F23
+	FMOVQ 32(R4), F24
+	FMOVQ 176(R4), F26
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	B join14
+overlap15:
 	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
-	CBZ R3, whole15
+	CBZ R3, whole17
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole15:
+whole17:
 	VMOV V31.S[0], R6
-	CBZ R6, lane16
+	CBZ R6, lane18
 	VMOV V9.S[0], R6
 	VMOV V11.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-lane16:
+lane18:
 	VMOV V31.S[1], R6
-	CBZ R6, lane17
+	CBZ R6, lane19
 	VMOV V9.S[1], R6
 	VMOV V11.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-lane17:
+lane19:
 	VMOV V31.S[2], R6
-	CBZ R6, lane18
+	CBZ R6, lane20
 	VMOV V9.S[2], R6
 	VMOV V11.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-lane18:
+lane20:
 	VMOV V31.S[3], R6
-	CBZ R6, lane19
+	CBZ R6, lane21
 	VMOV V9.S[3], R6
 	VMOV V11.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-lane19:
-	B stored14
-overlap20:
+lane21:
+	B stored16
+overlap22:
 	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
-	CBZ R3, whole22
+	CBZ R3, whole24
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole22:
+whole24:
 	VMOV V31.S[0], R6
-	CBZ R6, lane23
+	CBZ R6, lane25
 	VMOV V24.S[0], R6
 	VMOV V10.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-lane23:
+lane25:
 	VMOV V31.S[1], R6
-	CBZ R6, lane24
+	CBZ R6, lane26
 	VMOV V24.S[1], R6
 	VMOV V10.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-lane24:
+lane26:
 	VMOV V31.S[2], R6
-	CBZ R6, lane25
+	CBZ R6, lane27
 	VMOV V24.S[2], R6
 	VMOV V10.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-lane25:
+lane27:
 	VMOV V31.S[3], R6
-	CBZ R6, lane26
+	CBZ R6, lane28
 	VMOV V24.S[3], R6
 	VMOV V10.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-lane26:
-	B stored21
-overlap27:
+lane28:
+	B stored23
+overlap29:
 	WORD $0x4ea51cbf // orr v31.16b, v5.16b, v5.16b
-	CBZ R3, whole29
+	CBZ R3, whole31
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole29:
+whole31:
 	VMOV V31.S[0], R6
-	CBZ R6, lane30
+	CBZ R6, lane32
 	VMOV V8.S[0], R6
 	VMOV V6.S[0], R7
 	MOVW R7, (R10)(R6<<2)
-lane30:
+lane32:
 	VMOV V31.S[1], R6
-	CBZ R6, lane31
+	CBZ R6, lane33
 	VMOV V8.S[1], R6
 	VMOV V6.S[1], R7
 	MOVW R7, (R10)(R6<<2)
-lane31:
+lane33:
 	VMOV V31.S[2], R6
-	CBZ R6, lane32
+	CBZ R6, lane34
 	VMOV V8.S[2], R6
 	VMOV V6.S[2], R7
 	MOVW R7, (R10)(R6<<2)
-lane32:
+lane34:
 	VMOV V31.S[3], R6
-	CBZ R6, lane33
+	CBZ R6, lane35
 	VMOV V8.S[3], R6
 	VMOV V6.S[3], R7
 	MOVW R7, (R10)(R6<<2)
-lane33:
-	B stored28
+lane35:
+	B stored30
 
 TEXT ·paintPlainAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -1115,7 +1136,7 @@ loop:
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-skip1:
+join2:
 	WORD $0x6ea71f36 // bit v22.16b, v25.16b, v7.16b
 	WORD $0x6ea71f57 // bit v23.16b, v26.16b, v7.16b
 	WORD $0x6ea71e95 // bit v21.16b, v20.16b, v7.16b
@@ -1178,7 +1199,7 @@ skip1:
 	VLD1 (R6), V23.S[3]
 	WORD $0x4ea59e73 // mul v19.4s, v19.4s, v5.4s
 	WORD $0x6eab6e75 // umin v21.4s, v19.4s, v11.4s
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	VMOV V21.S[0], R6
 	VMOV V20.S[0], R7
 	MOVW R7, (R11)(R6<<2)
@@ -1191,10 +1212,10 @@ skip1:
 	VMOV V21.S[3], R6
 	VMOV V20.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-stored3:
+stored4:
 	WORD $0x4ea48674 // add v20.4s, v19.4s, v4.4s
 	WORD $0x6eb46d74 // umin v20.4s, v11.4s, v20.4s
-	CBNZ R3, overlap9
+	CBNZ R3, overlap10
 	VMOV V20.S[0], R6
 	VMOV V22.S[0], R7
 	MOVW R7, (R11)(R6<<2)
@@ -1207,10 +1228,10 @@ stored3:
 	VMOV V20.S[3], R6
 	VMOV V22.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-stored10:
+stored11:
 	WORD $0x4ea68673 // add v19.4s, v19.4s, v6.4s
 	WORD $0x6eb36d73 // umin v19.4s, v11.4s, v19.4s
-	CBNZ R3, overlap16
+	CBNZ R3, overlap17
 	VMOV V19.S[0], R6
 	VMOV V23.S[0], R7
 	MOVW R7, (R11)(R6<<2)
@@ -1223,7 +1244,7 @@ stored10:
 	VMOV V19.S[3], R6
 	VMOV V23.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-stored17:
+stored18:
 	ADD $16, R12
 	ADD $16, R13
 	ADD $16, R14
@@ -1248,96 +1269,101 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V20.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	B join2
+overlap3:
 	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
-	CBZ R3, whole4
+	CBZ R3, whole5
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole4:
+whole5:
 	VMOV V31.S[0], R6
-	CBZ R6, lane5
+	CBZ R6, lane6
 	VMOV V21.S[0], R6
 	VMOV V20.S[0], R7
 	MOVW R7, (R11)(R6<<2)
-lane5:
+lane6:
 	VMOV V31.S[1], R6
-	CBZ R6, lane6
+	CBZ R6, lane7
 	VMOV V21.S[1], R6
 	VMOV V20.S[1], R7
 	MOVW R7, (R11)(R6<<2)
-lane6:
+lane7:
 	VMOV V31.S[2], R6
-	CBZ R6, lane7
+	CBZ R6, lane8
 	VMOV V21.S[2], R6
 	VMOV V20.S[2], R7
 	MOVW R7, (R11)(R6<<2)
-lane7:
+lane8:
 	VMOV V31.S[3], R6
-	CBZ R6, lane8
+	CBZ R6, lane9
 	VMOV V21.S[3], R6
 	VMOV V20.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-lane8:
-	B stored3
-overlap9:
+lane9:
+	B stored4
+overlap10:
 	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
-	CBZ R3, whole11
+	CBZ R3, whole12
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole11:
+whole12:
 	VMOV V31.S[0], R6
-	CBZ R6, lane12
+	CBZ R6, lane13
 	VMOV V20.S[0], R6
 	VMOV V22.S[0], R7
 	MOVW R7, (R11)(R6<<2)
-lane12:
+lane13:
 	VMOV V31.S[1], R6
-	CBZ R6, lane13
+	CBZ R6, lane14
 	VMOV V20.S[1], R6
 	VMOV V22.S[1], R7
 	MOVW R7, (R11)(R6<<2)
-lane13:
+lane14:
 	VMOV V31.S[2], R6
-	CBZ R6, lane14
+	CBZ R6, lane15
 	VMOV V20.S[2], R6
 	VMOV V22.S[2], R7
 	MOVW R7, (R11)(R6<<2)
-lane14:
+lane15:
 	VMOV V31.S[3], R6
-	CBZ R6, lane15
+	CBZ R6, lane16
 	VMOV V20.S[3], R6
 	VMOV V22.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-lane15:
-	B stored10
-overlap16:
+lane16:
+	B stored11
+overlap17:
 	WORD $0x4ea31c7f // orr v31.16b, v3.16b, v3.16b
-	CBZ R3, whole18
+	CBZ R3, whole19
 	FMOVQ 0(R3), F30
 	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-whole18:
+whole19:
 	VMOV V31.S[0], R6
-	CBZ R6, lane19
+	CBZ R6, lane20
 	VMOV V19.S[0], R6
 	VMOV V23.S[0], R7
 	MOVW R7, (R11)(R6<<2)
-lane19:
+lane20:
 	VMOV V31.S[1], R6
-	CBZ R6, lane20
+	CBZ R6, lane21
 	VMOV V19.S[1], R6
 	VMOV V23.S[1], R7
 	MOVW R7, (R11)(R6<<2)
-lane20:
+lane21:
 	VMOV V31.S[2], R6
-	CBZ R6, lane21
+	CBZ R6, lane22
 	VMOV V19.S[2], R6
 	VMOV V23.S[2], R7
 	MOVW R7, (R11)(R6<<2)
-lane21:
+lane22:
 	VMOV V31.S[3], R6
-	CBZ R6, lane22
+	CBZ R6, lane23
 	VMOV V19.S[3], R6
 	VMOV V23.S[3], R7
 	MOVW R7, (R11)(R6<<2)
-lane22:
-	B stored17
+lane23:
+	B stored18

@@ -272,36 +272,36 @@ loop:
 	VPAND Y1, Y11, Y11
 	VCMPPS $30, Y11, Y2, Y11
 	VPAND Y11, Y8, Y8
-skip2:
+join3:
 	VPAND Y8, Y7, Y8
 	CMPL 224(SI), $0
-	JEQ skip3
+	JEQ skip4
 	VMOVUPS 0(R10)(CX*4), Y11
 	VCMPPS $30, Y0, Y11, Y11
 	VSUBPS 0(R11)(CX*4), Y12, Y13
 	VPAND Y1, Y13, Y13
 	VCMPPS $30, Y13, Y2, Y13
 	VPAND Y13, Y11, Y11
-skip3:
+join5:
 	VPAND 224(SI), Y11, Y11
 	VPOR Y11, Y8, Y8
 	VPAND Y8, Y10, Y10
-join4:
+join6:
 	VPAND Y10, Y9, Y9
 	VMOVUPS constants<>+128(SB), Y8
 	VBLENDVPS Y9, Y12, Y8, Y8
 	VPAND Y5, Y9, Y9
 	TESTQ R14, R14
-	JNE overlap5
+	JNE overlap7
 	VEXTRACTI128 $1, Y9, X14
 	VPACKUSDW X14, X9, X14
 	VPACKUSWB X14, X14, X14
 	VMOVQ X14, 0(R12)(CX*1)
-stored6:
-	TESTQ R14, R14
-	JNE overlap7
-	VMOVUPS Y8, 0(R13)(CX*4)
 stored8:
+	TESTQ R14, R14
+	JNE overlap9
+	VMOVUPS Y8, 0(R13)(CX*4)
+stored10:
 	ADDQ $8, CX
 	CMPQ CX, 384(SI)
 	JLE loop
@@ -319,10 +319,17 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
+skip2:
+	VPXOR X8, X8, X8
+	JMP join3
+skip4:
+	VPXOR X11, X11, X11
+	JMP join5
 skip1:
+	VPXOR X10, X10, X10
 	VMOVUPS 4(DX)(CX*4), Y12
-	JMP join4
-overlap5:
+	JMP join6
+overlap7:
 	VPMOVZXBD 0(R12)(CX*1), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y9, Y15, Y15
@@ -330,13 +337,13 @@ overlap5:
 	VPACKUSDW X14, X15, X14
 	VPACKUSWB X14, X14, X14
 	VMOVQ X14, 0(R12)(CX*1)
-	JMP stored6
-overlap7:
+	JMP stored8
+overlap9:
 	VMOVUPS 0(R13)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(R13)(CX*4)
-	JMP stored8
+	JMP stored10
 
 TEXT ·spreadLevelAssembly(SB), 0, $256-41
 	LEAQ 31(SP), SI
@@ -914,10 +921,10 @@ loop:
 	VPAND Y4, Y11, Y11
 	VMAXPS 8(R11)(CX*4), Y9, Y4
 	VBLENDVPS Y11, Y4, Y9, Y11
-skip2:
+join3:
 	VMOVUPS 0(R12)(CX*4), Y4
 	VBLENDVPS Y5, Y4, Y11, Y5
-join3:
+join4:
 	VMOVUPS 96(SI), Y6
 	VBLENDVPS Y6, Y5, Y4, Y6
 	VDIVPS 128(SI), Y6, Y6
@@ -926,10 +933,10 @@ join3:
 	VMAXPS Y3, Y6, Y6
 	VMINPS constants<>+704(SB), Y6, Y6
 	TESTQ R14, R14
-	JNE overlap4
+	JNE overlap5
 	MOVQ 288(SI), BX
 	VMOVUPS Y6, 0(BX)(CX*4)
-stored5:
+stored6:
 	ADDQ $8, CX
 	CMPQ CX, 320(SI)
 	JLE loop
@@ -947,17 +954,21 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
+skip2:
+	VPXOR X11, X11, X11
+	JMP join3
 skip1:
 	VMOVUPS 0(R12)(CX*4), Y4
-	JMP join3
-overlap4:
+	VPXOR X5, X5, X5
+	JMP join4
+overlap5:
 	MOVQ 288(SI), BX
 	VMOVUPS 0(BX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y6, Y15, Y15
 	MOVQ 288(SI), BX
 	VMOVUPS Y15, 0(BX)(CX*4)
-	JMP stored5
+	JMP stored6
 
 TEXT ·dryFalseShoreAssembly(SB), 0, $448-41
 	LEAQ 31(SP), SI
@@ -1449,6 +1460,7 @@ decline:
 	MOVB $0, done+40(FP)
 	RET
 skip1:
+	VPXOR X8, X8, X8
 	VMOVUPS 0(DI)(CX*4), Y10
 	JMP join2
 overlap3:

@@ -259,10 +259,10 @@ loop:
 	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
 	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
 	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-skip2:
+join3:
 	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
 	MOVWU 112(R1), R6
-	CBZ R6, skip3
+	CBZ R6, skip4
 	FMOVQ 0(R12), F13
 	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
 	FMOVQ 0(R13), F15
@@ -270,22 +270,22 @@ skip2:
 	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
 	WORD $0x6eafe44f // fcmgt v15.4s, v2.4s, v15.4s
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-skip3:
+join5:
 	WORD $0x4e2d1d0d // and v13.16b, v8.16b, v13.16b
 	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
 	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-join4:
+join6:
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x6eeb1d2e // bif v14.16b, v9.16b, v11.16b
 	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
-	CBNZ R3, overlap5
+	CBNZ R3, overlap7
 	WORD $0x0e61297e // xtn v30.4h, v11.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R14)
-stored6:
-	CBNZ R3, overlap7
-	FMOVQ F14, 0(R15)
 stored8:
+	CBNZ R3, overlap9
+	FMOVQ F14, 0(R15)
+stored10:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -318,10 +318,17 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
+skip2:
+	VMOVI $0, V10.B16
+	B join3
+skip4:
+	VMOVI $0, V13.B16
+	B join5
 skip1:
+	VMOVI $0, V12.B16
 	FMOVQ 4(R8), F14
-	B join4
-overlap5:
+	B join6
+overlap7:
 	FMOVS 0(R14), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
@@ -330,13 +337,13 @@ overlap5:
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R14)
-	B stored6
-overlap7:
+	B stored8
+overlap9:
 	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 0(R15)
-	B stored8
+	B stored10
 
 TEXT ·spreadLevelAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
@@ -1018,10 +1025,10 @@ loop:
 	WORD $0x6eace62e // fcmgt v14.4s, v17.4s, v12.4s
 	WORD $0x6e6c1e2e // bsl v14.16b, v17.16b, v12.16b
 	WORD $0x6e711dd3 // bsl v19.16b, v14.16b, v17.16b
-skip2:
+join3:
 	FMOVQ 0(R14), F12
 	WORD $0x6e731d8d // bsl v13.16b, v12.16b, v19.16b
-join3:
+join4:
 	WORD $0x6ea71dac // bit v12.16b, v13.16b, v7.16b
 	WORD $0x6e29fd8c // fdiv v12.4s, v12.4s, v9.4s
 	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
@@ -1030,9 +1037,9 @@ join3:
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
 	WORD $0x6e641d8d // bsl v13.16b, v12.16b, v4.16b
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	FMOVQ F13, 0(R16)
-stored5:
+stored6:
 	ADD $16, R14
 	ADD $4, R15
 	ADD $4, R8
@@ -1067,15 +1074,19 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
+skip2:
+	VMOVI $0, V19.B16
+	B join3
 skip1:
 	FMOVQ 0(R14), F12
-	B join3
-overlap4:
+	VMOVI $0, V13.B16
+	B join4
+overlap5:
 	FMOVQ 0(R16), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 0(R16)
-	B stored5
+	B stored6
 
 TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -1587,6 +1598,7 @@ decline:
 	RET
 skip1:
 	FMOVQ 0(R9), F11
+	VMOVI $0, V12.B16
 	B join2
 overlap3:
 	FMOVQ 0(R12), F31

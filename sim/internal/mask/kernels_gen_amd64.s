@@ -547,26 +547,26 @@ join2:
 	VMULPS 32(R8)(CX*4), Y4, Y9
 	VADDPS Y8, Y10, Y8
 	VADDPS Y9, Y11, Y9
-skip3:
+join4:
 	VBLENDVPS Y3, Y8, Y10, Y10
 	VBLENDVPS Y3, Y9, Y11, Y11
 	CMPL 160(SI), $0
-	JEQ skip4
+	JEQ skip5
 	VMULPS 0(R9)(CX*4), Y6, Y8
 	VMULPS 32(R9)(CX*4), Y6, Y9
 	VADDPS Y8, Y10, Y8
 	VADDPS Y9, Y11, Y9
-skip4:
+join6:
 	VBLENDVPS Y5, Y8, Y10, Y10
 	VBLENDVPS Y5, Y9, Y11, Y11
 	CMPL 224(SI), $0
-	JEQ skip5
+	JEQ skip7
 	VMOVUPS 256(SI), Y8
 	VMULPS 0(R10)(CX*4), Y8, Y9
 	VMULPS 32(R10)(CX*4), Y8, Y8
 	VADDPS Y9, Y10, Y9
 	VADDPS Y8, Y11, Y8
-skip5:
+join8:
 	VBLENDVPS Y7, Y9, Y10, Y10
 	VBLENDVPS Y7, Y8, Y11, Y11
 	VSUBPS 288(SI), Y10, Y10
@@ -587,23 +587,23 @@ skip5:
 	VMULPS Y10, Y8, Y8
 	VMULPS Y12, Y9, Y9
 	CMPL 352(SI), $0
-	JEQ skip6
+	JEQ skip9
 	VMOVUPS 0(R11)(CX*4), Y10
 	VMINPS Y8, Y10, Y10
 	VMOVUPS 32(R11)(CX*4), Y11
 	VMINPS Y9, Y11, Y11
-skip6:
+join10:
 	VMOVUPS 352(SI), Y12
 	VBLENDVPS Y12, Y10, Y8, Y8
 	VBLENDVPS Y12, Y11, Y9, Y12
 	TESTQ R14, R14
-	JNE overlap7
+	JNE overlap11
 	VMOVUPS Y8, 0(R12)(CX*4)
-stored8:
+stored12:
 	TESTQ R14, R14
-	JNE overlap9
+	JNE overlap13
 	VMOVUPS Y12, 32(R12)(CX*4)
-stored10:
+stored14:
 	ADDQ $16, CX
 	CMPQ CX, 416(SI)
 	JLE loop
@@ -622,21 +622,39 @@ decline:
 	MOVB $0, done+40(FP)
 	RET
 skip1:
+	VPXOR X8, X8, X8
+	VPXOR X9, X9, X9
 	VMOVUPS 0(DX)(CX*4), Y10
 	VMOVUPS 32(DX)(CX*4), Y11
 	JMP join2
-overlap7:
+skip3:
+	VPXOR X8, X8, X8
+	VPXOR X9, X9, X9
+	JMP join4
+skip5:
+	VPXOR X8, X8, X8
+	VPXOR X9, X9, X9
+	JMP join6
+skip7:
+	VPXOR X8, X8, X8
+	VPXOR X9, X9, X9
+	JMP join8
+skip9:
+	VPXOR X10, X10, X10
+	VPXOR X11, X11, X11
+	JMP join10
+overlap11:
 	VMOVUPS 0(R12)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(R12)(CX*4)
-	JMP stored8
-overlap9:
+	JMP stored12
+overlap13:
 	VMOVUPS 32(R12)(CX*4), Y15
 	VMOVUPS 32(R14), Y14
 	VBLENDVPS Y14, Y12, Y15, Y15
 	VMOVUPS Y15, 32(R12)(CX*4)
-	JMP stored10
+	JMP stored14
 
 TEXT ·darkenSharplyAssembly(SB), 0, $576-41
 	LEAQ 31(SP), SI
@@ -794,20 +812,20 @@ join2:
 	JEQ skip3
 	VMULPS 0(R8)(CX*4), Y4, Y8
 	VADDPS Y8, Y9, Y8
-skip3:
+join4:
 	VBLENDVPS Y3, Y8, Y9, Y9
 	CMPL 160(SI), $0
-	JEQ skip4
+	JEQ skip5
 	VMULPS 0(R9)(CX*4), Y6, Y8
 	VADDPS Y8, Y9, Y8
-skip4:
+join6:
 	VBLENDVPS Y5, Y8, Y9, Y9
 	CMPL 224(SI), $0
-	JEQ skip5
+	JEQ skip7
 	VMOVUPS 256(SI), Y8
 	VMULPS 0(R10)(CX*4), Y8, Y8
 	VADDPS Y8, Y9, Y8
-skip5:
+join8:
 	VBLENDVPS Y7, Y8, Y9, Y9
 	VCMPPS $0, Y0, Y9, Y8
 	VCMPPS $30, Y9, Y0, Y9
@@ -815,16 +833,16 @@ skip5:
 	VPAND constants<>+320(SB), Y9, Y9
 	VBLENDVPS Y8, constants<>+384(SB), Y9, Y8
 	CMPL 352(SI), $0
-	JEQ skip6
+	JEQ skip9
 	VMOVUPS 0(R11)(CX*4), Y9
 	VMINPS Y8, Y9, Y9
-skip6:
+join10:
 	VMOVUPS 352(SI), Y10
 	VBLENDVPS Y10, Y9, Y8, Y10
 	TESTQ R14, R14
-	JNE overlap7
+	JNE overlap11
 	VMOVUPS Y10, 0(R12)(CX*4)
-stored8:
+stored12:
 	ADDQ $8, CX
 	CMPQ CX, 416(SI)
 	JLE loop
@@ -843,14 +861,27 @@ decline:
 	MOVB $0, done+40(FP)
 	RET
 skip1:
+	VPXOR X8, X8, X8
 	VMOVUPS 0(DX)(CX*4), Y9
 	JMP join2
-overlap7:
+skip3:
+	VPXOR X8, X8, X8
+	JMP join4
+skip5:
+	VPXOR X8, X8, X8
+	JMP join6
+skip7:
+	VPXOR X8, X8, X8
+	JMP join8
+skip9:
+	VPXOR X9, X9, X9
+	JMP join10
+overlap11:
 	VMOVUPS 0(R12)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y10, Y15, Y15
 	VMOVUPS Y15, 0(R12)(CX*4)
-	JMP stored8
+	JMP stored12
 
 TEXT ·measureSteepnessAssembly(SB), 0, $256-41
 	LEAQ 31(SP), SI
@@ -1248,12 +1279,12 @@ loop:
 	VMULPS Y5, Y2, Y2
 	VMULPS Y2, Y10, Y10
 	VMULPS 192(SI), Y10, Y10
-skip1:
+join2:
 	VPAND Y10, Y4, Y4
 	TESTQ R14, R14
-	JNE overlap2
+	JNE overlap3
 	VMOVUPS Y4, 0(R11)(CX*4)
-stored3:
+stored4:
 	ADDQ $8, CX
 	CMPQ CX, 256(SI)
 	JLE loop
@@ -1271,12 +1302,15 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VPXOR X10, X10, X10
+	JMP join2
+overlap3:
 	VMOVUPS 0(R11)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y4, Y15, Y15
 	VMOVUPS Y15, 0(R11)(CX*4)
-	JMP stored3
+	JMP stored4
 
 TEXT ·addPixelAssembly(SB), 0, $352-41
 	LEAQ 31(SP), SI
@@ -3889,16 +3923,16 @@ loop:
 	VMINPS Y9, Y8, Y8
 	VBLENDVPS Y7, Y13, Y8, Y8
 	VBLENDVPS Y6, Y12, Y8, Y8
-skip3:
+join4:
 	VBLENDVPS Y5, Y11, Y8, Y8
-skip2:
+join5:
 	VBLENDVPS Y4, Y10, Y8, Y8
-skip1:
+join6:
 	VBLENDVPS Y2, Y9, Y8, Y8
 	TESTQ R14, R14
-	JNE overlap4
+	JNE overlap7
 	VMOVUPS Y8, 0(DX)(CX*4)
-stored5:
+stored8:
 	ADDQ $8, CX
 	CMPQ CX, 352(SI)
 	JLE loop
@@ -3916,12 +3950,21 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
-overlap4:
+skip3:
+	VPXOR X8, X8, X8
+	JMP join4
+skip2:
+	VPXOR X8, X8, X8
+	JMP join5
+skip1:
+	VPXOR X8, X8, X8
+	JMP join6
+overlap7:
 	VMOVUPS 0(DX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(DX)(CX*4)
-	JMP stored5
+	JMP stored8
 
 TEXT ·spreadShadeAssembly(SB), 0, $352-41
 	LEAQ 31(SP), SI
@@ -4037,6 +4080,7 @@ decline:
 	RET
 skip1:
 	VMOVUPS 0(DX)(CX*4), Y8
+	VPXOR X9, X9, X9
 	JMP join2
 overlap3:
 	VMOVUPS 0(DI)(CX*4), Y15
@@ -4130,14 +4174,14 @@ loop:
 	VADDPS Y7, Y7, Y7
 	VSUBPS Y7, Y5, Y7
 	VMULPS Y7, Y8, Y8
-skip1:
+join2:
 	VPAND Y8, Y2, Y8
 	VCMPPS $29, 0(DI)(CX*4), Y6, Y7
 	VBLENDVPS Y7, Y0, Y8, Y7
 	TESTQ R14, R14
-	JNE overlap2
+	JNE overlap3
 	VMOVUPS Y7, 0(R8)(CX*4)
-stored3:
+stored4:
 	ADDQ $8, CX
 	CMPQ CX, 192(SI)
 	JLE loop
@@ -4155,12 +4199,15 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VPXOR X8, X8, X8
+	JMP join2
+overlap3:
 	VMOVUPS 0(R8)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y7, Y15, Y15
 	VMOVUPS Y15, 0(R8)(CX*4)
-	JMP stored3
+	JMP stored4
 
 TEXT ·addStreamAssembly(SB), 0, $224-41
 	LEAQ 31(SP), SI
@@ -4285,6 +4332,7 @@ decline:
 	MOVB $0, done+40(FP)
 	RET
 skip1:
+	VPXOR X4, X4, X4
 	VMOVUPS 0(DX)(CX*4), Y6
 	JMP join2
 overlap3:

@@ -457,29 +457,29 @@ join2:
 	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-skip3:
+join4:
 	WORD $0x6ea41dd0 // bit v16.16b, v14.16b, v4.16b
 	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
 	MOVWU 80(R1), R6
-	CBZ R6, skip4
+	CBZ R6, skip5
 	FMOVQ 0(R11), F14
 	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
 	FMOVQ 16(R11), F15
 	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-skip4:
+join6:
 	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
 	WORD $0x6ea61df1 // bit v17.16b, v15.16b, v6.16b
 	MOVWU 112(R1), R6
-	CBZ R6, skip5
+	CBZ R6, skip7
 	FMOVQ 0(R12), F14
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	FMOVQ 16(R12), F15
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-skip5:
+join8:
 	WORD $0x6ea81dd0 // bit v16.16b, v14.16b, v8.16b
 	WORD $0x6ea81df1 // bit v17.16b, v15.16b, v8.16b
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
@@ -503,22 +503,22 @@ skip5:
 	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	MOVWU 176(R1), R6
-	CBZ R6, skip6
+	CBZ R6, skip9
 	FMOVQ 0(R13), F14
 	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
 	FMOVQ 16(R13), F18
 	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
 	WORD $0x6e701dcf // bsl v15.16b, v14.16b, v16.16b
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
-skip6:
+join10:
 	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
 	WORD $0x6ead1e71 // bit v17.16b, v19.16b, v13.16b
-	CBNZ R3, overlap7
+	CBNZ R3, overlap11
 	FMOVQ F16, 0(R14)
-stored8:
-	CBNZ R3, overlap9
+stored12:
+	CBNZ R3, overlap13
 	FMOVQ F17, 16(R14)
-stored10:
+stored14:
 	ADD $32, R8
 	ADD $32, R9
 	ADD $32, R10
@@ -550,21 +550,39 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	FMOVQ 0(R8), F16
 	FMOVQ 16(R8), F17
 	B join2
-overlap7:
+skip3:
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	B join4
+skip5:
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	B join6
+skip7:
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	B join8
+skip9:
+	VMOVI $0, V15.B16
+	VMOVI $0, V19.B16
+	B join10
+overlap11:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R14)
-	B stored8
-overlap9:
+	B stored12
+overlap13:
 	FMOVQ 16(R14), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 16(R14)
-	B stored10
+	B stored14
 
 TEXT ·darkenSharplyAssembly(SB), 0, $288-41
 	ADD $16, RSP, R1
@@ -741,21 +759,21 @@ join2:
 	FMOVQ 0(R10), F13
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-skip3:
+join4:
 	WORD $0x6ea31dae // bit v14.16b, v13.16b, v3.16b
 	MOVWU 80(R1), R6
-	CBZ R6, skip4
+	CBZ R6, skip5
 	FMOVQ 0(R11), F13
 	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-skip4:
+join6:
 	WORD $0x6ea51dae // bit v14.16b, v13.16b, v5.16b
 	MOVWU 112(R1), R6
-	CBZ R6, skip5
+	CBZ R6, skip7
 	FMOVQ 0(R12), F13
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-skip5:
+join8:
 	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
 	WORD $0x4e20e5cd // fcmeq v13.4s, v14.4s, v0.4s
 	WORD $0x6eaee40e // fcmgt v14.4s, v0.4s, v14.4s
@@ -763,15 +781,15 @@ skip5:
 	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
 	WORD $0x6e6e1d4d // bsl v13.16b, v10.16b, v14.16b
 	MOVWU 176(R1), R6
-	CBZ R6, skip6
+	CBZ R6, skip9
 	FMOVQ 0(R13), F14
 	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
 	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-skip6:
+join10:
 	WORD $0x6eac1ded // bit v13.16b, v15.16b, v12.16b
-	CBNZ R3, overlap7
+	CBNZ R3, overlap11
 	FMOVQ F13, 0(R14)
-stored8:
+stored12:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -803,14 +821,27 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
+	VMOVI $0, V13.B16
 	FMOVQ 0(R8), F14
 	B join2
-overlap7:
+skip3:
+	VMOVI $0, V13.B16
+	B join4
+skip5:
+	VMOVI $0, V13.B16
+	B join6
+skip7:
+	VMOVI $0, V13.B16
+	B join8
+skip9:
+	VMOVI $0, V15.B16
+	B join10
+overlap11:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 0(R14)
-	B stored8
+	B stored12
 
 TEXT ·measureSteepnessAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1
@@ -1205,11 +1236,11 @@ loop:
 	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	FMOVQ 96(R1), F17
 	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-skip1:
+join2:
 	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F19, 0(R13)
-stored3:
+stored4:
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
@@ -1236,12 +1267,15 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V26.B16
+	B join2
+overlap3:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 0(R13)
-	B stored3
+	B stored4
 
 TEXT ·addPixelAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -3983,17 +4017,17 @@ loop:
 	WORD $0x6ea8e52e // fcmgt v14.4s, v9.4s, v8.4s
 	WORD $0x6e691d0e // bsl v14.16b, v8.16b, v9.16b
 	WORD $0x6ea71dae // bit v14.16b, v13.16b, v7.16b
-skip4:
+join5:
 	WORD $0x6ea61d6e // bit v14.16b, v11.16b, v6.16b
-skip3:
+join6:
 	WORD $0x6ea51d8e // bit v14.16b, v12.16b, v5.16b
-skip2:
+join7:
 	WORD $0x6ea41d4e // bit v14.16b, v10.16b, v4.16b
-skip1:
+join8:
 	WORD $0x6ea21d2e // bit v14.16b, v9.16b, v2.16b
-	CBNZ R3, overlap5
+	CBNZ R3, overlap9
 	FMOVQ F14, 0(R8)
-stored6:
+stored10:
 	ADD $16, R9
 	ADD $16, R8
 	ADD $4, R0
@@ -4014,12 +4048,24 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap5:
+skip4:
+	VMOVI $0, V14.B16
+	B join5
+skip3:
+	VMOVI $0, V14.B16
+	B join6
+skip2:
+	VMOVI $0, V14.B16
+	B join7
+skip1:
+	VMOVI $0, V14.B16
+	B join8
+overlap9:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored6
+	B stored10
 
 TEXT ·spreadShadeAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -4146,6 +4192,7 @@ decline:
 	RET
 skip1:
 	FMOVQ 0(R8), F12
+	VMOVI $0, V13.B16
 	B join2
 overlap3:
 	FMOVQ 0(R9), F31
@@ -4245,14 +4292,14 @@ loop:
 	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
 	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-skip1:
+join2:
 	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
 	FMOVQ 0(R9), F8
 	WORD $0x6e28e4c8 // fcmge v8.4s, v6.4s, v8.4s
 	WORD $0x6e671c08 // bsl v8.16b, v0.16b, v7.16b
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F8, 0(R10)
-stored3:
+stored4:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -4275,12 +4322,15 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V7.B16
+	B join2
+overlap3:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored3
+	B stored4
 
 TEXT ·addStreamAssembly(SB), 0, $112-41
 	ADD $16, RSP, R1
@@ -4420,6 +4470,7 @@ decline:
 	RET
 skip1:
 	FMOVQ 0(R8), F6
+	VMOVI $0, V7.B16
 	B join2
 overlap3:
 	FMOVQ 0(R12), F31

@@ -435,24 +435,24 @@ stored9:
 	JEQ skip10
 	MOVQ 672(SI), BX
 	VMOVUPS 0(BX)(CX*4), Y1
-skip10:
+join11:
 	VPAND 224(SI), Y1, Y1
 	VMULPS 256(SI), Y0, Y2
 	VMOVUPS 0(R11)(CX*4), Y3
 	VADDPS Y3, Y2, Y2
 	VBLENDVPS Y5, Y3, Y2, Y2
 	TESTQ R14, R14
-	JNE overlap11
+	JNE overlap12
 	VMOVUPS Y2, 0(R11)(CX*4)
-stored12:
+stored13:
 	VMULPS 288(SI), Y0, Y2
 	VMOVUPS 0(R12)(CX*4), Y3
 	VADDPS Y3, Y2, Y2
 	VBLENDVPS Y5, Y3, Y2, Y2
 	TESTQ R14, R14
-	JNE overlap13
+	JNE overlap14
 	VMOVUPS Y2, 0(R12)(CX*4)
-stored14:
+stored15:
 	VMULPS 352(SI), Y1, Y2
 	VADDPS 320(SI), Y2, Y2
 	VMULPS Y2, Y0, Y2
@@ -460,9 +460,9 @@ stored14:
 	VADDPS Y3, Y2, Y2
 	VBLENDVPS Y5, Y3, Y2, Y2
 	TESTQ R14, R14
-	JNE overlap15
+	JNE overlap16
 	VMOVUPS Y2, 0(R13)(CX*4)
-stored16:
+stored17:
 	VMULPS 448(SI), Y1, Y1
 	VADDPS 416(SI), Y1, Y1
 	VMULPS Y1, Y0, Y0
@@ -471,10 +471,10 @@ stored16:
 	VADDPS Y1, Y0, Y0
 	VBLENDVPS Y5, Y1, Y0, Y5
 	TESTQ R14, R14
-	JNE overlap17
+	JNE overlap18
 	MOVQ 544(SI), BX
 	VMOVUPS Y5, 0(BX)(CX*4)
-stored18:
+stored19:
 skip1:
 	ADDQ $8, CX
 	CMPQ CX, 704(SI)
@@ -495,6 +495,9 @@ decline:
 	RET
 skip2:
 	VMOVUPS Y1, 864(SI)
+	VPXOR X9, X9, X9
+	VPXOR X10, X10, X10
+	VPXOR X11, X11, X11
 	JMP join3
 overlap4:
 	VMOVUPS 0(R8)(CX*4), Y15
@@ -514,32 +517,35 @@ overlap8:
 	VBLENDVPS Y14, Y1, Y15, Y15
 	VMOVUPS Y15, 0(R10)(CX*4)
 	JMP stored9
-overlap11:
+skip10:
+	VPXOR X1, X1, X1
+	JMP join11
+overlap12:
 	VMOVUPS 0(R11)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y2, Y15, Y15
 	VMOVUPS Y15, 0(R11)(CX*4)
-	JMP stored12
-overlap13:
+	JMP stored13
+overlap14:
 	VMOVUPS 0(R12)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y2, Y15, Y15
 	VMOVUPS Y15, 0(R12)(CX*4)
-	JMP stored14
-overlap15:
+	JMP stored15
+overlap16:
 	VMOVUPS 0(R13)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y2, Y15, Y15
 	VMOVUPS Y15, 0(R13)(CX*4)
-	JMP stored16
-overlap17:
+	JMP stored17
+overlap18:
 	MOVQ 544(SI), BX
 	VMOVUPS 0(BX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y5, Y15, Y15
 	MOVQ 544(SI), BX
 	VMOVUPS Y15, 0(BX)(CX*4)
-	JMP stored18
+	JMP stored19
 
 TEXT ·varyColourAssembly(SB), 0, $800-41
 	LEAQ 31(SP), SI
@@ -823,10 +829,10 @@ loop:
 	MOVQ 384(SI), BX
 	VMULPS 0(BX)(CX*4), Y12, Y12
 	VADDPS Y12, Y9, Y12
-skip1:
+join2:
 	VBLENDVPS Y6, Y12, Y9, Y9
 	CMPL 64(SI), $0
-	JEQ skip2
+	JEQ skip3
 	MOVQ 448(SI), BX
 	VMULPS 0(BX)(CX*4), Y7, Y12
 	MOVQ 480(SI), BX
@@ -834,18 +840,18 @@ skip1:
 	VMULPS Y13, Y12, Y11
 	VADDPS Y11, Y9, Y11
 	CMPL 96(SI), $0
-	JEQ skip3
+	JEQ skip4
 	MOVQ 512(SI), BX
 	VSUBPS 0(BX)(CX*4), Y13, Y13
 	VMULPS Y13, Y12, Y12
 	VMULPS constants<>+544(SB), Y12, Y12
-skip3:
+join5:
 	VPAND 96(SI), Y12, Y12
-skip2:
+join6:
 	VBLENDVPS Y3, Y11, Y9, Y9
 	VPAND Y12, Y3, Y12
 	CMPL 128(SI), $0
-	JEQ skip4
+	JEQ skip7
 	MOVQ 576(SI), BX
 	VMOVUPS 0(BX)(CX*4), Y11
 	MOVQ 544(SI), BX
@@ -857,38 +863,38 @@ skip2:
 	VMULPS 0(R13)(CX*4), Y10, Y10
 	VADDPS Y10, Y12, Y10
 	VMULPS constants<>+576(SB), Y10, Y10
-skip4:
+join8:
 	VMOVUPS 128(SI), Y11
 	VBLENDVPS Y11, Y10, Y12, Y11
 	TESTQ R14, R14
-	JNE overlap5
+	JNE overlap9
 	MOVQ 608(SI), BX
 	VMOVUPS Y11, 0(BX)(CX*4)
-stored6:
+stored10:
 	VMULPS constants<>+608(SB), Y8, Y8
 	VADDPS Y8, Y9, Y10
 	VMAXPS Y0, Y10, Y10
 	VMINPS Y1, Y10, Y10
 	VMULPS 0(DX)(CX*4), Y10, Y10
 	TESTQ R14, R14
-	JNE overlap7
+	JNE overlap11
 	VMOVUPS Y10, 0(DX)(CX*4)
-stored8:
+stored12:
 	VMAXPS Y0, Y9, Y10
 	VMINPS Y1, Y10, Y10
 	VMULPS 0(DI)(CX*4), Y10, Y10
 	TESTQ R14, R14
-	JNE overlap9
+	JNE overlap13
 	VMOVUPS Y10, 0(DI)(CX*4)
-stored10:
+stored14:
 	VSUBPS Y8, Y9, Y9
 	VMAXPS Y0, Y9, Y9
 	VMINPS Y1, Y9, Y9
 	VMULPS 0(R8)(CX*4), Y9, Y9
 	TESTQ R14, R14
-	JNE overlap11
+	JNE overlap15
 	VMOVUPS Y9, 0(R8)(CX*4)
-stored12:
+stored16:
 	ADDQ $8, CX
 	CMPQ CX, 640(SI)
 	JLE loop
@@ -906,32 +912,45 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
-overlap5:
+skip1:
+	VPXOR X12, X12, X12
+	JMP join2
+skip4:
+	VPXOR X12, X12, X12
+	JMP join5
+skip3:
+	VPXOR X11, X11, X11
+	VPXOR X12, X12, X12
+	JMP join6
+skip7:
+	VPXOR X10, X10, X10
+	JMP join8
+overlap9:
 	MOVQ 608(SI), BX
 	VMOVUPS 0(BX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y11, Y15, Y15
 	MOVQ 608(SI), BX
 	VMOVUPS Y15, 0(BX)(CX*4)
-	JMP stored6
-overlap7:
+	JMP stored10
+overlap11:
 	VMOVUPS 0(DX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y10, Y15, Y15
 	VMOVUPS Y15, 0(DX)(CX*4)
-	JMP stored8
-overlap9:
+	JMP stored12
+overlap13:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y10, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored10
-overlap11:
+	JMP stored14
+overlap15:
 	VMOVUPS 0(R8)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y9, Y15, Y15
 	VMOVUPS Y15, 0(R8)(CX*4)
-	JMP stored12
+	JMP stored16
 
 TEXT ·layAssembly(SB), 0, $256-41
 	LEAQ 31(SP), SI

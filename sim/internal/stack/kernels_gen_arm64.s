@@ -397,7 +397,7 @@ loop:
 	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-skip2:
+join3:
 	WORD $0x6ea01f11 // bit v17.16b, v24.16b, v0.16b
 	WORD $0x6ea01f32 // bit v18.16b, v25.16b, v0.16b
 	WORD $0x6ea01f53 // bit v19.16b, v26.16b, v0.16b
@@ -405,51 +405,51 @@ skip2:
 	FMOVQ 0(R10), F20
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6eb01e91 // bit v17.16b, v20.16b, v16.16b
-	CBNZ R3, overlap3
+	CBNZ R3, overlap4
 	FMOVQ F17, 0(R10)
-stored4:
+stored5:
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
 	FMOVQ 0(R11), F17
 	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
 	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
-	CBNZ R3, overlap5
+	CBNZ R3, overlap6
 	FMOVQ F18, 0(R11)
-stored6:
+stored7:
 	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
 	FMOVQ 0(R12), F17
 	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
 	WORD $0x6eb01e33 // bit v19.16b, v17.16b, v16.16b
-	CBNZ R3, overlap7
+	CBNZ R3, overlap8
 	FMOVQ F19, 0(R12)
-stored8:
+stored9:
 	MOVWU 112(R1), R6
-	CBZ R6, skip9
+	CBZ R6, skip10
 	FMOVQ 0(R21), F17
-skip9:
+join11:
 	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
 	WORD $0x6e2addf2 // fmul v18.4s, v15.4s, v10.4s
 	FMOVQ 0(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
-	CBNZ R3, overlap10
+	CBNZ R3, overlap12
 	FMOVQ F18, 0(R13)
-stored11:
+stored13:
 	WORD $0x6e2bddf2 // fmul v18.4s, v15.4s, v11.4s
 	FMOVQ 0(R14), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
-	CBNZ R3, overlap12
+	CBNZ R3, overlap14
 	FMOVQ F18, 0(R14)
-stored13:
+stored15:
 	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
 	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
 	FMOVQ 0(R15), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6eb01e72 // bit v18.16b, v19.16b, v16.16b
-	CBNZ R3, overlap14
+	CBNZ R3, overlap16
 	FMOVQ F18, 0(R15)
-stored15:
+stored17:
 	FMOVQ 208(R1), F18
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
@@ -457,9 +457,9 @@ stored15:
 	FMOVQ 0(R16), F17
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	CBNZ R3, overlap16
+	CBNZ R3, overlap18
 	FMOVQ F16, 0(R16)
-stored17:
+stored19:
 skip1:
 	ADD $16, R17
 	ADD $16, R19
@@ -499,48 +499,56 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap3:
+skip2:
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	B join3
+overlap4:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored4
-overlap5:
+	B stored5
+overlap6:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R11)
-	B stored6
-overlap7:
+	B stored7
+overlap8:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored8
-overlap10:
+	B stored9
+skip10:
+	VMOVI $0, V17.B16
+	B join11
+overlap12:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R13)
-	B stored11
-overlap12:
+	B stored13
+overlap14:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R14)
-	B stored13
-overlap14:
+	B stored15
+overlap16:
 	FMOVQ 0(R15), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R15)
-	B stored15
-overlap16:
+	B stored17
+overlap18:
 	FMOVQ 0(R16), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R16)
-	B stored17
+	B stored19
 
 TEXT ·varyColourAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -831,28 +839,28 @@ loop:
 	FMOVQ 0(R17), F18
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d5d1 // fadd v17.4s, v14.4s, v17.4s
-skip1:
+join2:
 	WORD $0x6ea61e2e // bit v14.16b, v17.16b, v6.16b
 	MOVWU 32(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	FMOVQ 0(R19), F17
 	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	FMOVQ 0(R20), F18
 	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
 	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
 	MOVWU 48(R1), R6
-	CBZ R6, skip3
+	CBZ R6, skip4
 	FMOVQ 0(R21), F20
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-skip3:
+join5:
 	WORD $0x4e311d11 // and v17.16b, v8.16b, v17.16b
-skip2:
+join6:
 	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
 	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip4
+	CBZ R6, skip7
 	FMOVQ 0(R23), F18
 	FMOVQ 0(R22), F19
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
@@ -862,11 +870,11 @@ skip2:
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-skip4:
+join8:
 	WORD $0x6eaa1e11 // bit v17.16b, v16.16b, v10.16b
-	CBNZ R3, overlap5
+	CBNZ R3, overlap9
 	FMOVQ F17, 0(R24)
-stored6:
+stored10:
 	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	WORD $0x4e2dd5cf // fadd v15.4s, v14.4s, v13.4s
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
@@ -875,18 +883,18 @@ stored6:
 	WORD $0x6e611e0f // bsl v15.16b, v16.16b, v1.16b
 	FMOVQ 0(R8), F16
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	CBNZ R3, overlap7
+	CBNZ R3, overlap11
 	FMOVQ F15, 0(R8)
-stored8:
+stored12:
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
 	WORD $0x6e601dcf // bsl v15.16b, v14.16b, v0.16b
 	WORD $0x6eafe430 // fcmgt v16.4s, v1.4s, v15.4s
 	WORD $0x6e611df0 // bsl v16.16b, v15.16b, v1.16b
 	FMOVQ 0(R9), F15
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	CBNZ R3, overlap9
+	CBNZ R3, overlap13
 	FMOVQ F16, 0(R9)
-stored10:
+stored14:
 	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
 	WORD $0x6ea0e5cd // fcmgt v13.4s, v14.4s, v0.4s
 	WORD $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
@@ -894,9 +902,9 @@ stored10:
 	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
 	FMOVQ 0(R10), F13
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	CBNZ R3, overlap11
+	CBNZ R3, overlap15
 	FMOVQ F14, 0(R10)
-stored12:
+stored16:
 	ADD $16, R11
 	ADD $16, R12
 	ADD $16, R13
@@ -945,30 +953,43 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap5:
+skip1:
+	VMOVI $0, V17.B16
+	B join2
+skip4:
+	VMOVI $0, V17.B16
+	B join5
+skip3:
+	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
+	B join6
+skip7:
+	VMOVI $0, V16.B16
+	B join8
+overlap9:
 	FMOVQ 0(R24), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 0(R24)
-	B stored6
-overlap7:
+	B stored10
+overlap11:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored8
-overlap9:
+	B stored12
+overlap13:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored10
-overlap11:
+	B stored14
+overlap15:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored12
+	B stored16
 
 TEXT ·layAssembly(SB), 0, $128-41
 	ADD $16, RSP, R1

@@ -532,7 +532,7 @@ loop:
 	WORD $0x4e9e1a94 // uzp1 v20.4s, v20.4s, v30.4s
 	WORD $0x4eb49c14 // mul v20.4s, v0.4s, v20.4s
 	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-skip1:
+join2:
 	WORD $0x4ea26631 // smax v17.4s, v17.4s, v2.4s
 	WORD $0x4ea76e31 // smin v17.4s, v17.4s, v7.4s
 	WORD $0x6e711e72 // bsl v18.16b, v19.16b, v17.16b
@@ -544,10 +544,10 @@ skip1:
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	WORD $0x4e331cd3 // and v19.16b, v6.16b, v19.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	WORD $0x6eb0aa7f // umaxv s31, v19.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a41f // sxtl v31.2d, v0.2s
@@ -579,7 +579,7 @@ skip1:
 	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
 	WORD $0x4eb59c15 // mul v21.4s, v0.4s, v21.4s
 	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
-skip2:
+join4:
 	WORD $0x4ea26631 // smax v17.4s, v17.4s, v2.4s
 	WORD $0x4eb16cf1 // smin v17.4s, v7.4s, v17.4s
 	WORD $0x6e711e93 // bsl v19.16b, v20.16b, v17.16b
@@ -591,10 +591,10 @@ skip2:
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip3
+	CBZ R6, skip5
 	WORD $0x6eb0aa9f // umaxv s31, v20.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip3
+	CBZ R6, skip5
 	WORD $0x0f20a63e // sxtl v30.2d, v17.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a41f // sxtl v31.2d, v0.2s
@@ -626,7 +626,7 @@ skip2:
 	WORD $0x4e9e1ad6 // uzp1 v22.4s, v22.4s, v30.4s
 	WORD $0x4eb69c16 // mul v22.4s, v0.4s, v22.4s
 	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
-skip3:
+join6:
 	WORD $0x4ea26631 // smax v17.4s, v17.4s, v2.4s
 	WORD $0x4eb16cf1 // smin v17.4s, v7.4s, v17.4s
 	WORD $0x6e711eb4 // bsl v20.16b, v21.16b, v17.16b
@@ -638,10 +638,10 @@ skip3:
 	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
 	WORD $0x4e311cd1 // and v17.16b, v6.16b, v17.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip4
+	CBZ R6, skip7
 	WORD $0x6eb0aa3f // umaxv s31, v17.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip4
+	CBZ R6, skip7
 	WORD $0x0f20a5be // sxtl v30.2d, v13.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a41f // sxtl v31.2d, v0.2s
@@ -673,7 +673,7 @@ skip3:
 	WORD $0x4e9e1ad6 // uzp1 v22.4s, v22.4s, v30.4s
 	WORD $0x4eb69c16 // mul v22.4s, v0.4s, v22.4s
 	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
-skip4:
+join8:
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
 	WORD $0x4ead6ced // smin v13.4s, v7.4s, v13.4s
 	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
@@ -687,10 +687,10 @@ skip4:
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4e361cd6 // and v22.16b, v6.16b, v22.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip5
+	CBZ R6, skip9
 	WORD $0x6eb0aadf // umaxv s31, v22.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip5
+	CBZ R6, skip9
 	WORD $0x0f20a5be // sxtl v30.2d, v13.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a43f // sxtl v31.2d, v1.2s
@@ -722,7 +722,7 @@ skip4:
 	WORD $0x4e9e1b18 // uzp1 v24.4s, v24.4s, v30.4s
 	WORD $0x4eb89c38 // mul v24.4s, v1.4s, v24.4s
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-skip5:
+join10:
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
 	WORD $0x4ea86dad // smin v13.4s, v13.4s, v8.4s
 	WORD $0x6e6d1ef6 // bsl v22.16b, v23.16b, v13.16b
@@ -823,10 +823,10 @@ skip5:
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4e361cd6 // and v22.16b, v6.16b, v22.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip6
+	CBZ R6, skip11
 	WORD $0x6eb0aadf // umaxv s31, v22.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip6
+	CBZ R6, skip11
 	WORD $0x0f20a5be // sxtl v30.2d, v13.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a43f // sxtl v31.2d, v1.2s
@@ -858,7 +858,7 @@ skip5:
 	WORD $0x4e9e1b18 // uzp1 v24.4s, v24.4s, v30.4s
 	WORD $0x4eb89c38 // mul v24.4s, v1.4s, v24.4s
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-skip6:
+join12:
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
 	WORD $0x4ead6d0d // smin v13.4s, v8.4s, v13.4s
 	WORD $0x6e6d1ef6 // bsl v22.16b, v23.16b, v13.16b
@@ -955,10 +955,10 @@ skip6:
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
 	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip7
+	CBZ R6, skip13
 	WORD $0x6eb0aaff // umaxv s31, v23.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip7
+	CBZ R6, skip13
 	WORD $0x0f20a5be // sxtl v30.2d, v13.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a43f // sxtl v31.2d, v1.2s
@@ -990,7 +990,7 @@ skip6:
 	WORD $0x4e9e1b39 // uzp1 v25.4s, v25.4s, v30.4s
 	WORD $0x4eb99c39 // mul v25.4s, v1.4s, v25.4s
 	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-skip7:
+join14:
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
 	WORD $0x4ead6d0d // smin v13.4s, v8.4s, v13.4s
 	WORD $0x6e6d1f17 // bsl v23.16b, v24.16b, v13.16b
@@ -1087,10 +1087,10 @@ skip7:
 	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
 	WORD $0x4e2d1ccd // and v13.16b, v6.16b, v13.16b
 	MOVWU 64(R1), R6
-	CBZ R6, skip8
+	CBZ R6, skip15
 	WORD $0x6eb0a9bf // umaxv s31, v13.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip8
+	CBZ R6, skip15
 	WORD $0x0f20a6be // sxtl v30.2d, v21.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a43f // sxtl v31.2d, v1.2s
@@ -1122,7 +1122,7 @@ skip7:
 	WORD $0x4e9e1b18 // uzp1 v24.4s, v24.4s, v30.4s
 	WORD $0x4eb89c38 // mul v24.4s, v1.4s, v24.4s
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-skip8:
+join16:
 	WORD $0x4ea266b5 // smax v21.4s, v21.4s, v2.4s
 	WORD $0x4eb56d15 // smin v21.4s, v8.4s, v21.4s
 	WORD $0x6e751eed // bsl v13.16b, v23.16b, v21.16b
@@ -1246,9 +1246,9 @@ skip8:
 	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
 	FMOVQ 0(R11), F12
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	CBNZ R3, overlap9
+	CBNZ R3, overlap17
 	FMOVQ F13, 0(R12)
-stored10:
+stored18:
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
@@ -1273,9 +1273,33 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap9:
+skip1:
+	VMOVI $0, V19.B16
+	B join2
+skip3:
+	VMOVI $0, V20.B16
+	B join4
+skip5:
+	VMOVI $0, V21.B16
+	B join6
+skip7:
+	VMOVI $0, V21.B16
+	B join8
+skip9:
+	VMOVI $0, V23.B16
+	B join10
+skip11:
+	VMOVI $0, V23.B16
+	B join12
+skip13:
+	VMOVI $0, V24.B16
+	B join14
+skip15:
+	VMOVI $0, V23.B16
+	B join16
+overlap17:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored10
+	B stored18

@@ -116,37 +116,39 @@ DATA constants<>+1040(SB)/8, $0x0000001d0000001c
 DATA constants<>+1048(SB)/8, $0x0000001f0000001e
 DATA constants<>+1056(SB)/8, $0x0000222000002220
 DATA constants<>+1064(SB)/8, $0x0000222000002220
-DATA constants<>+1072(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1080(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1088(SB)/8, $0x000007ff000007ff
-DATA constants<>+1096(SB)/8, $0x000007ff000007ff
-DATA constants<>+1104(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1112(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1120(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1128(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1136(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1144(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1152(SB)/8, $0x000015ef000015ef
-DATA constants<>+1160(SB)/8, $0x000015ef000015ef
-DATA constants<>+1168(SB)/8, $0x000004e1000004e1
-DATA constants<>+1176(SB)/8, $0x000004e1000004e1
-DATA constants<>+1184(SB)/8, $0xc0000000c0000000
-DATA constants<>+1192(SB)/8, $0xc0000000c0000000
-DATA constants<>+1200(SB)/8, $0x4d8000004d800000
-DATA constants<>+1208(SB)/8, $0x4d8000004d800000
-DATA constants<>+1216(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1224(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1232(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1240(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1248(SB)/8, $0x0000270100002701
-DATA constants<>+1256(SB)/8, $0x0000270100002701
-DATA constants<>+1264(SB)/8, $0x0000075200000752
-DATA constants<>+1272(SB)/8, $0x0000075200000752
-DATA constants<>+1280(SB)/8, $0x000015f1000015f1
-DATA constants<>+1288(SB)/8, $0x000015f1000015f1
-DATA constants<>+1296(SB)/8, $0x0000138100001381
-DATA constants<>+1304(SB)/8, $0x0000138100001381
-GLOBL constants<>(SB), RODATA|NOPTR, $1312
+DATA constants<>+1072(SB)/8, $0x437f0000437f0000
+DATA constants<>+1080(SB)/8, $0x437f0000437f0000
+DATA constants<>+1088(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1096(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1104(SB)/8, $0x000007ff000007ff
+DATA constants<>+1112(SB)/8, $0x000007ff000007ff
+DATA constants<>+1120(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1128(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1136(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1144(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1152(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1160(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1168(SB)/8, $0x000015ef000015ef
+DATA constants<>+1176(SB)/8, $0x000015ef000015ef
+DATA constants<>+1184(SB)/8, $0x000004e1000004e1
+DATA constants<>+1192(SB)/8, $0x000004e1000004e1
+DATA constants<>+1200(SB)/8, $0xc0000000c0000000
+DATA constants<>+1208(SB)/8, $0xc0000000c0000000
+DATA constants<>+1216(SB)/8, $0x4d8000004d800000
+DATA constants<>+1224(SB)/8, $0x4d8000004d800000
+DATA constants<>+1232(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1240(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1248(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1256(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1264(SB)/8, $0x0000270100002701
+DATA constants<>+1272(SB)/8, $0x0000270100002701
+DATA constants<>+1280(SB)/8, $0x0000075200000752
+DATA constants<>+1288(SB)/8, $0x0000075200000752
+DATA constants<>+1296(SB)/8, $0x000015f1000015f1
+DATA constants<>+1304(SB)/8, $0x000015f1000015f1
+DATA constants<>+1312(SB)/8, $0x0000138100001381
+DATA constants<>+1320(SB)/8, $0x0000138100001381
+GLOBL constants<>(SB), RODATA|NOPTR, $1328
 
 TEXT ·prepareAssembly(SB), 0, $256-41
 	ADD $16, RSP, R1
@@ -395,7 +397,7 @@ loop:
 	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
 	FMOVQ 12496(R8), F15
 	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
-skip1:
+join2:
 	FMOVQ 80(R1), F16
 	WORD $0x6eb01db3 // bit v19.16b, v13.16b, v16.16b
 	WORD $0x6e741df0 // bsl v16.16b, v15.16b, v20.16b
@@ -403,12 +405,12 @@ skip1:
 	WORD $0x6e2dde6f // fmul v15.4s, v19.4s, v13.4s
 	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 	MOVWU 128(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	FMOVQ 14976(R8), F17
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 	FMOVQ 14992(R8), F20
 	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-skip2:
+join4:
 	FMOVQ 112(R1), F22
 	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
 	WORD $0x6e741e16 // bsl v22.16b, v16.16b, v20.16b
@@ -559,30 +561,30 @@ skip2:
 	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
 	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
 	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	CBNZ R3, overlap3
-	FMOVQ F17, 42432(R8)
-stored4:
 	CBNZ R3, overlap5
-	FMOVQ F22, 42448(R8)
+	FMOVQ F17, 42432(R8)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F18, 44928(R8)
+	FMOVQ F22, 42448(R8)
 stored8:
 	CBNZ R3, overlap9
-	FMOVQ F21, 44944(R8)
+	FMOVQ F18, 44928(R8)
 stored10:
 	CBNZ R3, overlap11
-	FMOVQ F12, 47424(R8)
+	FMOVQ F21, 44944(R8)
 stored12:
 	CBNZ R3, overlap13
-	FMOVQ F14, 47440(R8)
+	FMOVQ F12, 47424(R8)
 stored14:
 	CBNZ R3, overlap15
-	FMOVQ F20, 49920(R8)
+	FMOVQ F14, 47440(R8)
 stored16:
 	CBNZ R3, overlap17
-	FMOVQ F23, 49936(R8)
+	FMOVQ F20, 49920(R8)
 stored18:
+	CBNZ R3, overlap19
+	FMOVQ F23, 49936(R8)
+stored20:
 	ADD $32, R8
 	ADD $8, R0
 	CMP R2, R0
@@ -601,54 +603,62 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap3:
+skip1:
+	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
+	B join2
+skip3:
+	VMOVI $0, V17.B16
+	VMOVI $0, V20.B16
+	B join4
+overlap5:
 	FMOVQ 42432(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 42432(R8)
-	B stored4
-overlap5:
+	B stored6
+overlap7:
 	FMOVQ 42448(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 42448(R8)
-	B stored6
-overlap7:
+	B stored8
+overlap9:
 	FMOVQ 44928(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 44928(R8)
-	B stored8
-overlap9:
+	B stored10
+overlap11:
 	FMOVQ 44944(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 44944(R8)
-	B stored10
-overlap11:
+	B stored12
+overlap13:
 	FMOVQ 47424(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 47424(R8)
-	B stored12
-overlap13:
+	B stored14
+overlap15:
 	FMOVQ 47440(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 47440(R8)
-	B stored14
-overlap15:
+	B stored16
+overlap17:
 	FMOVQ 49920(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 49920(R8)
-	B stored16
-overlap17:
+	B stored18
+overlap19:
 	FMOVQ 49936(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 49936(R8)
-	B stored18
+	B stored20
 
 TEXT ·cutFirstAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -1984,7 +1994,7 @@ stored6:
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
 	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
 	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-skip7:
+join8:
 	FMOVQ 144(R1), F23
 	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
 	WORD $0x6ea486d9 // sub v25.4s, v22.4s, v4.4s
@@ -2000,13 +2010,13 @@ skip7:
 	WORD $0x6e771f3a // bsl v26.16b, v25.16b, v23.16b
 	FMOVQ 320(R1), F23
 	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
-	CBNZ R3, overlap8
+	CBNZ R3, overlap9
 	FMOVQ F26, 22464(R8)
-stored9:
+stored10:
 	MOVWU 336(R1), R6
-	CBZ R6, skip10
-	MOVWU 368(R1), R6
 	CBZ R6, skip11
+	MOVWU 368(R1), R6
+	CBZ R6, skip12
 	WORD $0x6eac6eb7 // umin v23.4s, v21.4s, v12.4s
 	VMOV V23.S[0], R6
 	ADD R6<<2, R10, R6
@@ -2022,16 +2032,16 @@ stored9:
 	VLD1 (R6), V25.S[3]
 	WORD $0x6f380739 // ushr v25.4s, v25.4s, #8
 	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
-skip11:
+join13:
 	WORD $0x6eab1c39 // bit v25.16b, v1.16b, v11.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	CBNZ R3, overlap12
+	CBNZ R3, overlap14
 	FMOVQ F25, 9984(R8)
-stored13:
-skip10:
+stored15:
+skip11:
 	MOVWU 400(R1), R6
-	CBZ R6, skip14
+	CBZ R6, skip16
 	FMOVQ 416(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
@@ -2073,19 +2083,19 @@ skip10:
 	WORD $0x4ea06739 // smax v25.4s, v25.4s, v0.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	CBNZ R3, overlap15
-	FMOVQ F26, 17472(R8)
-stored16:
 	CBNZ R3, overlap17
-	FMOVQ F25, 19968(R8)
+	FMOVQ F26, 17472(R8)
 stored18:
-skip14:
+	CBNZ R3, overlap19
+	FMOVQ F25, 19968(R8)
+stored20:
+skip16:
 	MOVWU 480(R1), R6
-	CBZ R6, skip19
-	MOVWU 464(R1), R6
-	CBZ R6, skip20
-	MOVWU 464(R1), R6
 	CBZ R6, skip21
+	MOVWU 464(R1), R6
+	CBZ R6, skip22
+	MOVWU 464(R1), R6
+	CBZ R6, skip23
 	FMOVQ 496(R1), F23
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
@@ -2147,15 +2157,15 @@ skip14:
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
 	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-skip21:
+join24:
 	WORD $0x4e391df9 // and v25.16b, v15.16b, v25.16b
-skip20:
+join25:
 	FMOVQ 80(R4), F22
 	WORD $0x6eaf1f36 // bit v22.16b, v25.16b, v15.16b
 	MOVWU 400(R1), R6
-	CBZ R6, skip22
+	CBZ R6, skip26
 	MOVWU 368(R1), R6
-	CBZ R6, skip23
+	CBZ R6, skip27
 	WORD $0x6eac6eb5 // umin v21.4s, v21.4s, v12.4s
 	VMOV V21.S[0], R6
 	ADD R6<<2, R10, R6
@@ -2170,18 +2180,18 @@ skip20:
 	ADD R6<<2, R10, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
-skip23:
+join28:
 	WORD $0x6eab1c37 // bit v23.16b, v1.16b, v11.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-skip22:
+join29:
 	FMOVQ 400(R1), F21
 	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
-	CBNZ R3, overlap24
+	CBNZ R3, overlap30
 	FMOVQ F21, 12480(R8)
-stored25:
-skip19:
+stored31:
+skip21:
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
@@ -2218,36 +2228,54 @@ overlap5:
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, 2496(R8)
 	B stored6
-overlap8:
+skip7:
+	VMOVI $0, V27.B16
+	B join8
+overlap9:
 	FMOVQ 22464(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f5f // bit v31.16b, v26.16b, v30.16b
 	FMOVQ F31, 22464(R8)
-	B stored9
-overlap12:
+	B stored10
+skip12:
+	VMOVI $0, V25.B16
+	B join13
+overlap14:
 	FMOVQ 9984(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, 9984(R8)
-	B stored13
-overlap15:
+	B stored15
+overlap17:
 	FMOVQ 17472(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f5f // bit v31.16b, v26.16b, v30.16b
 	FMOVQ F31, 17472(R8)
-	B stored16
-overlap17:
+	B stored18
+overlap19:
 	FMOVQ 19968(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, 19968(R8)
-	B stored18
-overlap24:
+	B stored20
+skip23:
+	VMOVI $0, V25.B16
+	B join24
+skip22:
+	VMOVI $0, V25.B16
+	B join25
+skip27:
+	VMOVI $0, V23.B16
+	B join28
+skip26:
+	VMOVI $0, V23.B16
+	B join29
+overlap30:
 	FMOVQ 12480(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 12480(R8)
-	B stored25
+	B stored31
 
 TEXT ·loadInsideAssembly(SB), 0, $592-41
 	ADD $16, RSP, R1
@@ -2664,7 +2692,7 @@ stored6:
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
 	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
 	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-skip7:
+join8:
 	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
 	WORD $0x6ea386d8 // sub v24.4s, v22.4s, v3.4s
 	FMOVQ 208(R1), F25
@@ -2677,26 +2705,26 @@ skip7:
 	WORD $0x6e7b1e78 // bsl v24.16b, v19.16b, v27.16b
 	FMOVQ 224(R1), F25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	CBNZ R3, overlap8
+	CBNZ R3, overlap9
 	FMOVQ F24, 22464(R8)
-stored9:
+stored10:
 	MOVWU 240(R1), R6
-	CBZ R6, skip10
-	MOVWU 272(R1), R6
 	CBZ R6, skip11
+	MOVWU 272(R1), R6
+	CBZ R6, skip12
 	FMOVQ 0(R10), F24
 	WORD $0x6f380718 // ushr v24.4s, v24.4s, #8
 	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
-skip11:
+join13:
 	WORD $0x6eaa1c38 // bit v24.16b, v1.16b, v10.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	CBNZ R3, overlap12
+	CBNZ R3, overlap14
 	FMOVQ F24, 9984(R8)
-stored13:
-skip10:
+stored15:
+skip11:
 	MOVWU 288(R1), R6
-	CBZ R6, skip14
+	CBZ R6, skip16
 	FMOVQ 0(R15), F24
 	FMOVQ 304(R1), F25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
@@ -2712,19 +2740,19 @@ skip10:
 	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	CBNZ R3, overlap15
-	FMOVQ F26, 17472(R8)
-stored16:
 	CBNZ R3, overlap17
-	FMOVQ F24, 19968(R8)
+	FMOVQ F26, 17472(R8)
 stored18:
-skip14:
+	CBNZ R3, overlap19
+	FMOVQ F24, 19968(R8)
+stored20:
+skip16:
 	MOVWU 336(R1), R6
-	CBZ R6, skip19
-	MOVWU 320(R1), R6
-	CBZ R6, skip20
-	MOVWU 320(R1), R6
 	CBZ R6, skip21
+	MOVWU 320(R1), R6
+	CBZ R6, skip22
+	MOVWU 320(R1), R6
+	CBZ R6, skip23
 	FMOVQ 352(R1), F23
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
@@ -2786,29 +2814,29 @@ skip14:
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
 	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-skip21:
+join24:
 	WORD $0x4e391db9 // and v25.16b, v13.16b, v25.16b
-skip20:
+join25:
 	FMOVQ 80(R4), F22
 	WORD $0x6ead1f36 // bit v22.16b, v25.16b, v13.16b
 	MOVWU 288(R1), R6
-	CBZ R6, skip22
+	CBZ R6, skip26
 	MOVWU 272(R1), R6
-	CBZ R6, skip23
+	CBZ R6, skip27
 	FMOVQ 0(R10), F23
 	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
-skip23:
+join28:
 	WORD $0x6eaa1c37 // bit v23.16b, v1.16b, v10.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-skip22:
+join29:
 	FMOVQ 288(R1), F24
 	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
-	CBNZ R3, overlap24
+	CBNZ R3, overlap30
 	FMOVQ F24, 12480(R8)
-stored25:
-skip19:
+stored31:
+skip21:
 	ADD $16, R12
 	ADD $16, R8
 	ADD $16, R13
@@ -2855,38 +2883,56 @@ overlap5:
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 2496(R8)
 	B stored6
-overlap8:
+skip7:
+	VMOVI $0, V27.B16
+	B join8
+overlap9:
 	FMOVQ 22464(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 22464(R8)
-	B stored9
-overlap12:
+	B stored10
+skip12:
+	VMOVI $0, V24.B16
+	B join13
+overlap14:
 	FMOVQ 9984(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 9984(R8)
-	B stored13
-overlap15:
+	B stored15
+overlap17:
 	FMOVQ 17472(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f5f // bit v31.16b, v26.16b, v30.16b
 	FMOVQ F31, 17472(R8)
-	B stored16
-overlap17:
+	B stored18
+overlap19:
 	FMOVQ 19968(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 19968(R8)
-	B stored18
-overlap24:
+	B stored20
+skip23:
+	VMOVI $0, V25.B16
+	B join24
+skip22:
+	VMOVI $0, V25.B16
+	B join25
+skip27:
+	VMOVI $0, V23.B16
+	B join28
+skip26:
+	VMOVI $0, V23.B16
+	B join29
+overlap30:
 	FMOVQ 12480(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 12480(R8)
-	B stored25
+	B stored31
 
-TEXT ·hardenAnywhereAssembly(SB), 0, $432-41
+TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2974,66 +3020,71 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $432-41
 	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
 	FMOVQ F8, 176(R1)
 	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 192(R1)
+	WORD $0x6ea184c5 // sub v5.4s, v6.4s, v1.4s
+	FMOVQ F5, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea734a9 // cmgt v9.4s, v5.4s, v7.4s
+	VDUP R6, V8.S4
+	WORD $0x4ea73509 // cmgt v9.4s, v8.4s, v7.4s
 	FMOVQ F9, 208(R1)
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	MOVD args+0(FP), R5
 	MOVWU 516(R5), R6
 	VDUP R6, V10.S4
 	FMOVQ F10, 224(R1)
+	FMOVQ 1072(R4), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 240(R1)
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 256(R1)
+	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 512(R5), R6
 	VDUP R6, V10.S4
-	FMOVQ F10, 240(R1)
+	FMOVQ F10, 272(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
 	VDUP R6, V10.S4
 	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 256(R1)
+	FMOVQ F10, 288(R1)
 	MOVD args+0(FP), R5
 	MOVWU 520(R5), R6
 	VDUP R6, V11.S4
-	FMOVQ F11, 272(R1)
+	FMOVQ F11, 304(R1)
 	FMOVQ 688(R4), F11
-	WORD $0x6eab84a5 // sub v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 288(R1)
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 320(R1)
 	MOVD args+0(FP), R5
 	MOVWU 472(R5), R6
 	VDUP R6, V11.S4
 	WORD $0x4ea73567 // cmgt v7.4s, v11.4s, v7.4s
-	FMOVQ F7, 304(R1)
+	FMOVQ F7, 336(R1)
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea1856b // sub v11.4s, v11.4s, v1.4s
-	FMOVQ F11, 320(R1)
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
+	FMOVQ F11, 352(R1)
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 1056(R4), F8
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	FMOVQ 1056(R4), F6
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
 	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
 	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
 	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
 	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
 	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	FMOVQ F1, 336(R1)
-	MOVW 336(R1), R5
+	FMOVQ F1, 368(R1)
+	MOVW 368(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -3063,25 +3114,25 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $432-41
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1072(R4), F2
+	FMOVQ 1088(R4), F2
 	FMOVQ 32(R1), F3
 	FMOVQ 224(R4), F4
-	FMOVQ 880(R4), F5
-	FMOVQ 48(R4), F6
-	FMOVQ 160(R1), F7
-	FMOVQ 192(R1), F8
-	FMOVQ 240(R1), F9
-	FMOVQ 208(R4), F10
-	FMOVQ 1088(R4), F11
-	FMOVQ 288(R1), F12
-	FMOVQ 1104(R4), F13
-	FMOVQ 0(R1), F14
-	FMOVQ 16(R4), F15
-	FMOVQ 16(R1), F16
-	FMOVQ 48(R1), F17
-	FMOVQ 64(R1), F18
-	FMOVQ 0(R4), F19
-	FMOVQ 672(R4), F20
+	FMOVQ 48(R4), F5
+	FMOVQ 880(R4), F6
+	FMOVQ 192(R1), F7
+	FMOVQ 272(R1), F8
+	FMOVQ 208(R4), F9
+	FMOVQ 1104(R4), F10
+	FMOVQ 320(R1), F11
+	FMOVQ 1120(R4), F12
+	FMOVQ 0(R1), F13
+	FMOVQ 16(R4), F14
+	FMOVQ 16(R1), F15
+	FMOVQ 48(R1), F16
+	FMOVQ 64(R1), F17
+	FMOVQ 0(R4), F18
+	FMOVQ 672(R4), F19
+	FMOVQ 96(R1), F20
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3090,9 +3141,9 @@ loop:
 	VDUP R0, V21.S4
 	FMOVQ 928(R4), F31
 	WORD $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
-	WORD $0x4eb585d5 // add v21.4s, v14.4s, v21.4s
-	WORD $0x4eb086b5 // add v21.4s, v21.4s, v16.4s
-	WORD $0x4eb286b6 // add v22.4s, v21.4s, v18.4s
+	WORD $0x4eb585b5 // add v21.4s, v13.4s, v21.4s
+	WORD $0x4eaf86b5 // add v21.4s, v21.4s, v15.4s
+	WORD $0x4eb186b6 // add v22.4s, v21.4s, v17.4s
 	WORD $0x0f20a6de // sxtl v30.2d, v22.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a47f // sxtl v31.2d, v3.2s
@@ -3108,12 +3159,12 @@ loop:
 	WORD $0x4e9e1af7 // uzp1 v23.4s, v23.4s, v30.4s
 	WORD $0x4eb79c77 // mul v23.4s, v3.4s, v23.4s
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
-	WORD $0x4eb366b5 // smax v21.4s, v21.4s, v19.4s
+	WORD $0x4eb266b5 // smax v21.4s, v21.4s, v18.4s
 	WORD $0x4eb56c75 // smin v21.4s, v3.4s, v21.4s
-	WORD $0x6eb11eb6 // bit v22.16b, v21.16b, v17.16b
+	WORD $0x6eb01eb6 // bit v22.16b, v21.16b, v16.16b
 	FMOVQ 34944(R8), F21
-	WORD $0x6ea6e6b7 // fcmgt v23.4s, v21.4s, v6.4s
-	WORD $0x6e661eb7 // bsl v23.16b, v21.16b, v6.16b
+	WORD $0x6ea5e6b7 // fcmgt v23.4s, v21.4s, v5.4s
+	WORD $0x6e651eb7 // bsl v23.16b, v21.16b, v5.16b
 	WORD $0x6eb78495 // sub v21.4s, v4.4s, v23.4s
 	WORD $0x6e35def8 // fmul v24.4s, v23.4s, v21.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
@@ -3131,14 +3182,13 @@ loop:
 	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	FMOVQ 96(R1), F21
-	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
 	WORD $0x4eb486d6 // add v22.4s, v22.4s, v20.4s
+	WORD $0x4eb386d6 // add v22.4s, v22.4s, v19.4s
 	MOVWU 144(R1), R6
 	CBZ R6, skip1
 	MOVWU 176(R1), R6
 	CBZ R6, skip2
-	WORD $0x6ea86ed5 // umin v21.4s, v22.4s, v8.4s
+	WORD $0x6ea76ed5 // umin v21.4s, v22.4s, v7.4s
 	VMOV V21.S[0], R6
 	ADD R6<<2, R9, R6
 	FMOVS (R6), F25
@@ -3152,82 +3202,85 @@ loop:
 	ADD R6<<2, R9, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x6f300739 // ushr v25.4s, v25.4s, #16
-	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
-skip2:
-	WORD $0x6ea71df9 // bit v25.16b, v15.16b, v7.16b
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 112(R1), F21
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x6eb58499 // sub v25.4s, v4.4s, v21.4s
-	WORD $0x6e39deba // fmul v26.4s, v21.4s, v25.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e39deba // fmul v26.4s, v21.4s, v25.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
+join3:
+	FMOVQ 160(R1), F21
+	WORD $0x6e791dd5 // bsl v21.16b, v14.16b, v25.16b
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ 112(R1), F25
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-skip1:
-	FMOVQ 128(R1), F21
-	WORD $0x6e791c35 // bsl v21.16b, v1.16b, v25.16b
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x6eb98495 // sub v21.4s, v4.4s, v25.4s
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+join4:
+	FMOVQ 128(R1), F25
+	WORD $0x6e751c39 // bsl v25.16b, v1.16b, v21.16b
 	MOVWU 208(R1), R6
-	CBZ R6, skip3
-	MOVWU 176(R1), R6
-	CBZ R6, skip4
-	WORD $0x6ea86ed9 // umin v25.4s, v22.4s, v8.4s
-	VMOV V25.S[0], R6
+	CBZ R6, skip5
+	MOVWU 256(R1), R6
+	CBZ R6, skip6
+	WORD $0x6ea76ed5 // umin v21.4s, v22.4s, v7.4s
+	VMOV V21.S[0], R6
 	ADD R6<<2, R9, R6
 	FMOVS (R6), F26
-	VMOV V25.S[1], R6
+	VMOV V21.S[1], R6
 	ADD R6<<2, R9, R6
 	VLD1 (R6), V26.S[1]
-	VMOV V25.S[2], R6
+	VMOV V21.S[2], R6
 	ADD R6<<2, R9, R6
 	VLD1 (R6), V26.S[2]
-	VMOV V25.S[3], R6
+	VMOV V21.S[3], R6
 	ADD R6<<2, R9, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x6f28075a // ushr v26.4s, v26.4s, #24
-	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
-skip4:
-	WORD $0x6ea71cba // bit v26.16b, v5.16b, v7.16b
+	WORD $0x4e261f5a // and v26.16b, v26.16b, v6.16b
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ 224(R1), F25
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	FMOVQ 224(R1), F21
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+join7:
+	FMOVQ 256(R1), F26
+	FMOVQ 240(R1), F27
+	WORD $0x6e7b1eba // bsl v26.16b, v21.16b, v27.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	FMOVQ 256(R1), F25
-	WORD $0x6eb96ed9 // umin v25.4s, v22.4s, v25.4s
-	VMOV V25.S[0], R6
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	FMOVQ 288(R1), F21
+	WORD $0x6eb56ed5 // umin v21.4s, v22.4s, v21.4s
+	VMOV V21.S[0], R6
 	ADD R6<<2, R11, R6
 	FMOVS (R6), F27
-	VMOV V25.S[1], R6
+	VMOV V21.S[1], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V27.S[1]
-	VMOV V25.S[2], R6
+	VMOV V21.S[2], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V27.S[2]
-	VMOV V25.S[3], R6
+	VMOV V21.S[3], R6
 	ADD R6<<2, R11, R6
 	VLD1 (R6), V27.S[3]
 	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
-	WORD $0x6e621f19 // bsl v25.16b, v24.16b, v2.16b
-	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
-	WORD $0x6e6a1f38 // bsl v24.16b, v25.16b, v10.16b
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x6ea1e6f9 // fcmgt v25.4s, v23.4s, v1.4s
-	WORD $0x6e611ef9 // bsl v25.16b, v23.16b, v1.16b
-	WORD $0x4eb9d717 // fsub v23.4s, v24.4s, v25.4s
+	WORD $0x6ea2e715 // fcmgt v21.4s, v24.4s, v2.4s
+	WORD $0x6e621f15 // bsl v21.16b, v24.16b, v2.16b
+	WORD $0x6eb5e538 // fcmgt v24.4s, v9.4s, v21.4s
+	WORD $0x6e691eb8 // bsl v24.16b, v21.16b, v9.16b
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x6ea1e6f5 // fcmgt v21.4s, v23.4s, v1.4s
+	WORD $0x6e611ef5 // bsl v21.16b, v23.16b, v1.16b
+	WORD $0x4eb5d717 // fsub v23.4s, v24.4s, v21.4s
 	WORD $0x6ea2e6fa // fcmgt v26.4s, v23.4s, v2.4s
 	WORD $0x6e621efa // bsl v26.16b, v23.16b, v2.16b
 	WORD $0x4e219b17 // frintm v23.4s, v24.4s
 	WORD $0x4ea1bafb // fcvtzs v27.4s, v23.4s
-	WORD $0x4e2b1f7b // and v27.16b, v27.16b, v11.16b
-	WORD $0x6eac6f7b // umin v27.4s, v27.4s, v12.4s
+	WORD $0x4e2a1f7b // and v27.16b, v27.16b, v10.16b
+	WORD $0x6eab6f7b // umin v27.4s, v27.4s, v11.4s
 	VMOV V27.S[0], R6
 	ADD R6<<2, R10, R6
 	FMOVD (R6), F30
@@ -3248,8 +3301,8 @@ skip4:
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e219b57 // frintm v23.4s, v26.4s
 	WORD $0x4ea1baf8 // fcvtzs v24.4s, v23.4s
-	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
-	WORD $0x6eb86d98 // umin v24.4s, v12.4s, v24.4s
+	WORD $0x4e2a1f18 // and v24.16b, v24.16b, v10.16b
+	WORD $0x6eb86d78 // umin v24.4s, v11.4s, v24.4s
 	VMOV V24.S[0], R6
 	ADD R6<<2, R10, R6
 	FMOVD (R6), F30
@@ -3269,52 +3322,52 @@ skip4:
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6eb98497 // sub v23.4s, v4.4s, v25.4s
-	WORD $0x6e37df38 // fmul v24.4s, v25.4s, v23.4s
+	WORD $0x6eb58497 // sub v23.4s, v4.4s, v21.4s
+	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6e37df38 // fmul v24.4s, v25.4s, v23.4s
+	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
 	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 272(R1), F23
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6eade6f8 // fcmgt v24.4s, v23.4s, v13.4s
-	WORD $0x6e6d1ef8 // bsl v24.16b, v23.16b, v13.16b
-	WORD $0x6eb8e437 // fcmgt v23.4s, v1.4s, v24.4s
-	WORD $0x6e611f17 // bsl v23.16b, v24.16b, v1.16b
-	MOVWU 304(R1), R6
-	CBZ R6, skip5
-	FMOVQ 320(R1), F24
-	WORD $0x6eb86ed6 // umin v22.4s, v22.4s, v24.4s
+	FMOVQ 304(R1), F21
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
+	WORD $0x6e6c1eb7 // bsl v23.16b, v21.16b, v12.16b
+	WORD $0x6eb7e435 // fcmgt v21.4s, v1.4s, v23.4s
+	WORD $0x6e611ef5 // bsl v21.16b, v23.16b, v1.16b
+	MOVWU 336(R1), R6
+	CBZ R6, skip8
+	FMOVQ 352(R1), F23
+	WORD $0x6eb76ed6 // umin v22.4s, v22.4s, v23.4s
 	VMOV V22.S[0], R6
 	ADD R6<<2, R12, R6
-	FMOVS (R6), F24
+	FMOVS (R6), F23
 	VMOV V22.S[1], R6
 	ADD R6<<2, R12, R6
-	VLD1 (R6), V24.S[1]
+	VLD1 (R6), V23.S[1]
 	VMOV V22.S[2], R6
 	ADD R6<<2, R12, R6
-	VLD1 (R6), V24.S[2]
+	VLD1 (R6), V23.S[2]
 	VMOV V22.S[3], R6
 	ADD R6<<2, R12, R6
-	VLD1 (R6), V24.S[3]
-	WORD $0x4eb7d436 // fsub v22.4s, v1.4s, v23.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
-skip5:
-	FMOVQ 304(R1), F22
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-skip3:
-	FMOVQ 208(R1), F23
-	WORD $0x6e751ed7 // bsl v23.16b, v22.16b, v21.16b
-	CBNZ R3, overlap6
-	FMOVQ F23, 14976(R8)
-stored7:
+	VLD1 (R6), V23.S[3]
+	WORD $0x4eb5d436 // fsub v22.4s, v1.4s, v21.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
+join9:
+	FMOVQ 336(R1), F22
+	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+join10:
+	FMOVQ 208(R1), F21
+	WORD $0x6e791ed5 // bsl v21.16b, v22.16b, v25.16b
+	CBNZ R3, overlap11
+	FMOVQ F21, 14976(R8)
+stored12:
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
@@ -3333,14 +3386,29 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap6:
+skip2:
+	VMOVI $0, V25.B16
+	B join3
+skip1:
+	VMOVI $0, V21.B16
+	B join4
+skip6:
+	VMOVI $0, V21.B16
+	B join7
+skip8:
+	VMOVI $0, V23.B16
+	B join9
+skip5:
+	VMOVI $0, V22.B16
+	B join10
+overlap11:
 	FMOVQ 14976(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 14976(R8)
-	B stored7
+	B stored12
 
-TEXT ·hardenInsideAssembly(SB), 0, $304-41
+TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -3425,66 +3493,71 @@ TEXT ·hardenInsideAssembly(SB), 0, $304-41
 	VDUP R6, V0.S4
 	WORD $0x4ea83405 // cmgt v5.4s, v0.4s, v8.4s
 	FMOVQ F5, 96(R1)
-	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
 	MOVD args+0(FP), R5
 	MOVWU 516(R5), R6
 	VDUP R6, V9.S4
 	FMOVQ F9, 112(R1)
+	FMOVQ 1072(R4), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 128(R1)
+	WORD $0x4ea83549 // cmgt v9.4s, v10.4s, v8.4s
+	FMOVQ F9, 144(R1)
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
 	MOVD args+0(FP), R5
 	MOVWU 512(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ F9, 128(R1)
+	VDUP R6, V11.S4
+	FMOVQ F11, 160(R1)
 	MOVD args+0(FP), R5
 	MOVWU 376(R5), R6
-	VDUP R6, V9.S4
+	VDUP R6, V11.S4
 	MOVD args+0(FP), R5
 	MOVWU 520(R5), R6
 	VDUP R6, V12.S4
-	FMOVQ F12, 144(R1)
+	FMOVQ F12, 176(R1)
 	FMOVQ 688(R4), F12
 	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 160(R1)
+	FMOVQ F0, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 472(R5), R6
 	VDUP R6, V12.S4
 	WORD $0x4ea83588 // cmgt v8.4s, v12.4s, v8.4s
-	FMOVQ F8, 176(R1)
+	FMOVQ F8, 208(R1)
 	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	MOVD count+24(FP), R6
-	VDUP R6, V11.S4
+	VDUP R6, V9.S4
 	FMOVQ 1056(R4), F13
-	WORD $0x4ead856d // add v13.4s, v11.4s, v13.4s
+	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
 	WORD $0x4ea31c44 // orr v4.16b, v2.16b, v3.16b
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 192(R1)
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	FMOVQ F7, 224(R1)
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
 	WORD $0x4eaa1ce1 // orr v1.16b, v7.16b, v10.16b
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
 	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	WORD $0x4ea91ce1 // orr v1.16b, v7.16b, v9.16b
-	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x6ea9856b // sub v11.4s, v11.4s, v9.4s
+	WORD $0x4eab1ce1 // orr v1.16b, v7.16b, v11.16b
+	WORD $0x6ea7856b // sub v11.4s, v11.4s, v7.4s
+	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
 	WORD $0x4ea01c00 // orr v0.16b, v0.16b, v0.16b
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6eab858c // sub v12.4s, v12.4s, v11.4s
+	WORD $0x6ea9858c // sub v12.4s, v12.4s, v9.4s
 	WORD $0x4eac1ce0 // orr v0.16b, v7.16b, v12.16b
 	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
 	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	FMOVQ F4, 208(R1)
-	MOVW 208(R1), R5
+	FMOVQ F4, 240(R1)
+	MOVW 240(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -3494,7 +3567,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $304-41
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 224(R5), R5
-	MOVW 192(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
@@ -3504,40 +3577,40 @@ TEXT ·hardenInsideAssembly(SB), 0, $304-41
 	MOVD R5, R10
 	MOVD args+0(FP), R5
 	MOVD 368(R5), R5
-	MOVW 192(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 464(R5), R5
-	MOVW 192(R1), R6
+	MOVW 224(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1072(R4), F2
+	FMOVQ 1088(R4), F2
 	FMOVQ 224(R4), F3
-	FMOVQ 880(R4), F4
-	FMOVQ 48(R4), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 128(R1), F7
-	FMOVQ 208(R4), F8
-	FMOVQ 1088(R4), F9
-	FMOVQ 160(R1), F10
-	FMOVQ 1104(R4), F11
-	FMOVQ 16(R4), F12
-	FMOVQ 16(R1), F13
-	FMOVQ 32(R1), F14
+	FMOVQ 48(R4), F4
+	FMOVQ 880(R4), F5
+	FMOVQ 160(R1), F6
+	FMOVQ 208(R4), F7
+	FMOVQ 1104(R4), F8
+	FMOVQ 192(R1), F9
+	FMOVQ 1120(R4), F10
+	FMOVQ 16(R4), F11
+	FMOVQ 16(R1), F12
+	FMOVQ 32(R1), F13
+	FMOVQ 64(R1), F14
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	FMOVQ 34944(R8), F15
-	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
+	WORD $0x6ea4e5f0 // fcmgt v16.4s, v15.4s, v4.4s
 	FMOVQ 34960(R8), F17
-	WORD $0x6ea5e632 // fcmgt v18.4s, v17.4s, v5.4s
-	WORD $0x6e651df0 // bsl v16.16b, v15.16b, v5.16b
-	WORD $0x6e651e32 // bsl v18.16b, v17.16b, v5.16b
+	WORD $0x6ea4e632 // fcmgt v18.4s, v17.4s, v4.4s
+	WORD $0x6e641df0 // bsl v16.16b, v15.16b, v4.16b
+	WORD $0x6e641e32 // bsl v18.16b, v17.16b, v4.16b
 	WORD $0x6eb0846f // sub v15.4s, v3.4s, v16.4s
 	WORD $0x6eb28471 // sub v17.4s, v3.4s, v18.4s
 	WORD $0x6e2fde13 // fmul v19.4s, v16.4s, v15.4s
@@ -3580,15 +3653,15 @@ loop:
 	WORD $0x6f300631 // ushr v17.4s, v17.4s, #16
 	FMOVQ 16(R9), F19
 	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-skip2:
-	WORD $0x6ea61d91 // bit v17.16b, v12.16b, v6.16b
-	WORD $0x6ea61d93 // bit v19.16b, v12.16b, v6.16b
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+join3:
+	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
+	WORD $0x6eae1d73 // bit v19.16b, v11.16b, v14.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
 	WORD $0x6eb18475 // sub v21.4s, v3.4s, v17.4s
@@ -3611,31 +3684,33 @@ skip2:
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-skip1:
-	WORD $0x6eae1c35 // bit v21.16b, v1.16b, v14.16b
-	WORD $0x6eae1c36 // bit v22.16b, v1.16b, v14.16b
+join4:
+	WORD $0x6ead1c35 // bit v21.16b, v1.16b, v13.16b
+	WORD $0x6ead1c36 // bit v22.16b, v1.16b, v13.16b
 	MOVWU 96(R1), R6
-	CBZ R6, skip3
-	MOVWU 80(R1), R6
-	CBZ R6, skip4
+	CBZ R6, skip5
+	MOVWU 144(R1), R6
+	CBZ R6, skip6
 	FMOVQ 0(R9), F17
 	WORD $0x6f280631 // ushr v17.4s, v17.4s, #24
 	FMOVQ 16(R9), F19
 	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-skip4:
-	WORD $0x6ea61c91 // bit v17.16b, v4.16b, v6.16b
-	WORD $0x6ea61c93 // bit v19.16b, v4.16b, v6.16b
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	FMOVQ 112(R1), F23
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+join7:
+	FMOVQ 144(R1), F19
+	FMOVQ 128(R1), F24
+	WORD $0x6ef31f11 // bif v17.16b, v24.16b, v19.16b
+	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
 	FMOVQ 0(R11), F23
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
 	FMOVQ 16(R11), F23
@@ -3646,12 +3721,12 @@ skip4:
 	WORD $0x6ea2e693 // fcmgt v19.4s, v20.4s, v2.4s
 	WORD $0x6e621e51 // bsl v17.16b, v18.16b, v2.16b
 	WORD $0x6e621e93 // bsl v19.16b, v20.16b, v2.16b
-	WORD $0x6eb1e512 // fcmgt v18.4s, v8.4s, v17.4s
-	WORD $0x6eb3e514 // fcmgt v20.4s, v8.4s, v19.4s
-	WORD $0x6e681e32 // bsl v18.16b, v17.16b, v8.16b
-	WORD $0x6e681e74 // bsl v20.16b, v19.16b, v8.16b
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6eb1e4f2 // fcmgt v18.4s, v7.4s, v17.4s
+	WORD $0x6eb3e4f4 // fcmgt v20.4s, v7.4s, v19.4s
+	WORD $0x6e671e32 // bsl v18.16b, v17.16b, v7.16b
+	WORD $0x6e671e74 // bsl v20.16b, v19.16b, v7.16b
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
 	WORD $0x6ea1e611 // fcmgt v17.4s, v16.4s, v1.4s
 	WORD $0x6ea1e5f3 // fcmgt v19.4s, v15.4s, v1.4s
 	WORD $0x6e611e11 // bsl v17.16b, v16.16b, v1.16b
@@ -3666,10 +3741,10 @@ skip4:
 	WORD $0x4e219a90 // frintm v16.4s, v20.4s
 	WORD $0x4ea1b9f9 // fcvtzs v25.4s, v15.4s
 	WORD $0x4ea1ba1a // fcvtzs v26.4s, v16.4s
-	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
-	WORD $0x4e291f5a // and v26.16b, v26.16b, v9.16b
-	WORD $0x6eaa6f39 // umin v25.4s, v25.4s, v10.4s
-	WORD $0x6eaa6f5a // umin v26.4s, v26.4s, v10.4s
+	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
+	WORD $0x4e281f5a // and v26.16b, v26.16b, v8.16b
+	WORD $0x6ea96f39 // umin v25.4s, v25.4s, v9.4s
+	WORD $0x6ea96f5a // umin v26.4s, v26.4s, v9.4s
 	VMOV V25.S[0], R6
 	ADD R6<<2, R10, R6
 	FMOVD (R6), F30
@@ -3710,10 +3785,10 @@ skip4:
 	WORD $0x4e219b10 // frintm v16.4s, v24.4s
 	WORD $0x4ea1b9f2 // fcvtzs v18.4s, v15.4s
 	WORD $0x4ea1ba14 // fcvtzs v20.4s, v16.4s
-	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
-	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	WORD $0x6eb26d52 // umin v18.4s, v10.4s, v18.4s
-	WORD $0x6eb46d54 // umin v20.4s, v10.4s, v20.4s
+	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	WORD $0x6eb26d32 // umin v18.4s, v9.4s, v18.4s
+	WORD $0x6eb46d34 // umin v20.4s, v9.4s, v20.4s
 	VMOV V18.S[0], R6
 	ADD R6<<2, R10, R6
 	FMOVD (R6), F30
@@ -3774,19 +3849,19 @@ skip4:
 	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	FMOVQ 144(R1), F15
+	FMOVQ 176(R1), F15
 	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6eabe770 // fcmgt v16.4s, v27.4s, v11.4s
-	WORD $0x6eabe5f1 // fcmgt v17.4s, v15.4s, v11.4s
-	WORD $0x6e6b1f70 // bsl v16.16b, v27.16b, v11.16b
-	WORD $0x6e6b1df1 // bsl v17.16b, v15.16b, v11.16b
+	WORD $0x6eaae770 // fcmgt v16.4s, v27.4s, v10.4s
+	WORD $0x6eaae5f1 // fcmgt v17.4s, v15.4s, v10.4s
+	WORD $0x6e6a1f70 // bsl v16.16b, v27.16b, v10.16b
+	WORD $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
 	WORD $0x6eb0e42f // fcmgt v15.4s, v1.4s, v16.4s
 	WORD $0x6eb1e432 // fcmgt v18.4s, v1.4s, v17.4s
 	WORD $0x6e611e0f // bsl v15.16b, v16.16b, v1.16b
 	WORD $0x6e611e32 // bsl v18.16b, v17.16b, v1.16b
-	MOVWU 176(R1), R6
-	CBZ R6, skip5
+	MOVWU 208(R1), R6
+	CBZ R6, skip8
 	WORD $0x4eafd430 // fsub v16.4s, v1.4s, v15.4s
 	WORD $0x4eb2d431 // fsub v17.4s, v1.4s, v18.4s
 	FMOVQ 0(R12), F19
@@ -3795,22 +3870,22 @@ skip4:
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
 	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-skip5:
-	FMOVQ 176(R1), F17
+join9:
+	FMOVQ 208(R1), F17
 	WORD $0x6eb11e6f // bit v15.16b, v19.16b, v17.16b
 	WORD $0x6e721e11 // bsl v17.16b, v16.16b, v18.16b
 	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
 	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-skip3:
+join10:
 	FMOVQ 96(R1), F16
 	WORD $0x6eb01df5 // bit v21.16b, v15.16b, v16.16b
 	WORD $0x6e761e30 // bsl v16.16b, v17.16b, v22.16b
-	CBNZ R3, overlap6
+	CBNZ R3, overlap11
 	FMOVQ F21, 14976(R8)
-stored7:
-	CBNZ R3, overlap8
+stored12:
+	CBNZ R3, overlap13
 	FMOVQ F16, 14992(R8)
-stored9:
+stored14:
 	ADD $32, R8
 	ADD $32, R9
 	ADD $32, R11
@@ -3835,18 +3910,38 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap6:
+skip2:
+	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
+	B join3
+skip1:
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	B join4
+skip6:
+	VMOVI $0, V17.B16
+	VMOVI $0, V23.B16
+	B join7
+skip8:
+	VMOVI $0, V16.B16
+	VMOVI $0, V19.B16
+	B join9
+skip5:
+	VMOVI $0, V15.B16
+	VMOVI $0, V17.B16
+	B join10
+overlap11:
 	FMOVQ 14976(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 14976(R8)
-	B stored7
-overlap8:
+	B stored12
+overlap13:
 	FMOVQ 14992(R8), F31
 	FMOVQ 16(R3), F30
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 14992(R8)
-	B stored9
+	B stored14
 
 TEXT ·sharpenAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1
@@ -3878,12 +3973,12 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	MOVWU 28(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 0(R1)
-	FMOVQ 1152(R4), F1
+	FMOVQ 1168(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 1168(R4), F4
+	FMOVQ 1184(R4), F4
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
@@ -3929,8 +4024,8 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	FMOVQ 80(R4), F2
 	FMOVQ 240(R4), F3
 	FMOVQ 224(R4), F4
-	FMOVQ 1120(R4), F5
-	FMOVQ 1136(R4), F6
+	FMOVQ 1136(R4), F5
+	FMOVQ 1152(R4), F6
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
@@ -4225,7 +4320,7 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 1184(R4), F0
+	FMOVQ 1200(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4509,7 +4604,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	FMOVQ F1, 48(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1248(R4), F8
+	FMOVQ 1264(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -4518,7 +4613,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	FMOVQ F3, 64(R1)
-	FMOVQ 1264(R4), F1
+	FMOVQ 1280(R4), F1
 	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
 	WORD $0x4ea11c68 // orr v8.16b, v3.16b, v1.16b
@@ -4566,14 +4661,14 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	FMOVQ 16(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 240(R4), F2
-	FMOVQ 1200(R4), F3
+	FMOVQ 1216(R4), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 704(R4), F5
 	FMOVQ 32(R1), F6
-	FMOVQ 1184(R4), F7
+	FMOVQ 1200(R4), F7
 	FMOVQ 16(R1), F8
-	FMOVQ 1216(R4), F9
-	FMOVQ 1232(R4), F10
+	FMOVQ 1232(R4), F9
+	FMOVQ 1248(R4), F10
 	FMOVQ 720(R4), F11
 	FMOVQ 224(R4), F12
 	MOVD count+24(FP), R2
@@ -4671,7 +4766,7 @@ loop:
 	CBZ R6, skip1
 	FMOVQ 17476(R8), F13
 	FMOVQ 19972(R8), F19
-skip1:
+join2:
 	WORD $0x6ee41c6d // bif v13.16b, v3.16b, v4.16b
 	WORD $0x6ee41c73 // bif v19.16b, v3.16b, v4.16b
 	FMOVQ 2500(R8), F21
@@ -4703,34 +4798,34 @@ skip1:
 	WORD $0x6eb51c37 // bit v23.16b, v1.16b, v21.16b
 	WORD $0x6eb51c2d // bit v13.16b, v1.16b, v21.16b
 	WORD $0x6e701c35 // bsl v21.16b, v1.16b, v16.16b
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F21, 29956(R8)
-stored3:
-	CBNZ R3, overlap4
+stored4:
+	CBNZ R3, overlap5
 	FMOVQ F23, 37444(R8)
-stored5:
-	CBNZ R3, overlap6
+stored6:
+	CBNZ R3, overlap7
 	FMOVQ F13, 39940(R8)
-stored7:
+stored8:
 	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
-	CBNZ R3, overlap8
+	CBNZ R3, overlap9
 	FMOVQ F17, 32452(R8)
-stored9:
-	CBNZ R3, overlap10
+stored10:
+	CBNZ R3, overlap11
 	FMOVQ F14, 34948(R8)
-stored11:
+stored12:
 	FMOVQ 22468(R8), F13
 	WORD $0x6eade4ce // fcmgt v14.4s, v6.4s, v13.4s
 	WORD $0x6e661dae // bsl v14.16b, v13.16b, v6.16b
 	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	CBNZ R3, overlap12
+	CBNZ R3, overlap13
 	FMOVQ F21, 0(R11)
-stored13:
+stored14:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -4755,42 +4850,46 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V13.B16
+	VMOVI $0, V19.B16
+	B join2
+overlap3:
 	FMOVQ 29956(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 29956(R8)
-	B stored3
-overlap4:
+	B stored4
+overlap5:
 	FMOVQ 37444(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 37444(R8)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ 39940(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 39940(R8)
-	B stored7
-overlap8:
+	B stored8
+overlap9:
 	FMOVQ 32452(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 32452(R8)
-	B stored9
-overlap10:
+	B stored10
+overlap11:
 	FMOVQ 34948(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
 	FMOVQ F31, 34948(R8)
-	B stored11
-overlap12:
+	B stored12
+overlap13:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 0(R11)
-	B stored13
+	B stored14
 
 TEXT ·gatherFirstAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
@@ -4847,7 +4946,7 @@ TEXT ·gatherFirstAssembly(SB), 0, $240-41
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1280(R4), F8
+	FMOVQ 1296(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5003,25 +5102,25 @@ loop:
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
 	FMOVQ 2500(R8), F3
-skip1:
+join2:
 	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	MOVWU 16(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	FMOVQ 2500(R8), F4
-skip2:
+join4:
 	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
 	FMOVQ 22468(R8), F5
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	CBNZ R3, overlap3
-	FMOVQ F3, 0(R14)
-stored4:
 	CBNZ R3, overlap5
-	FMOVQ F4, 4992(R14)
+	FMOVQ F3, 0(R14)
 stored6:
+	CBNZ R3, overlap7
+	FMOVQ F4, 4992(R14)
+stored8:
 	ADD $16, R8
 	ADD $16, R13
 	ADD $16, R9
@@ -5052,18 +5151,24 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap3:
+skip1:
+	VMOVI $0, V3.B16
+	B join2
+skip3:
+	VMOVI $0, V4.B16
+	B join4
+overlap5:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 0(R14)
-	B stored4
-overlap5:
+	B stored6
+overlap7:
 	FMOVQ 4992(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
 	FMOVQ F31, 4992(R14)
-	B stored6
+	B stored8
 
 TEXT ·gatherAssembly(SB), 0, $240-41
 	ADD $16, RSP, R1
@@ -5120,7 +5225,7 @@ TEXT ·gatherAssembly(SB), 0, $240-41
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1280(R4), F8
+	FMOVQ 1296(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5301,7 +5406,7 @@ loop:
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
 	FMOVQ 2500(R10), F3
-skip1:
+join2:
 	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
@@ -5312,12 +5417,12 @@ skip1:
 	FMOVQ 22468(R10), F4
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F5, 0(R14)
-stored3:
-	CBNZ R3, overlap4
+stored4:
+	CBNZ R3, overlap5
 	FMOVQ F3, 4992(R14)
-stored5:
+stored6:
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
@@ -5348,18 +5453,21 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V3.B16
+	B join2
+overlap3:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
 	FMOVQ F31, 0(R14)
-	B stored3
-overlap4:
+	B stored4
+overlap5:
 	FMOVQ 4992(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 4992(R14)
-	B stored5
+	B stored6
 
 TEXT ·gatherLastAssembly(SB), 0, $224-41
 	ADD $16, RSP, R1
@@ -5413,7 +5521,7 @@ TEXT ·gatherLastAssembly(SB), 0, $224-41
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V4.S4
-	FMOVQ 1296(R4), F8
+	FMOVQ 1312(R4), F8
 	WORD $0x4ea88488 // add v8.4s, v4.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5579,7 +5687,7 @@ loop:
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
 	FMOVQ 2500(R8), F3
-skip1:
+join2:
 	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
@@ -5589,12 +5697,12 @@ skip1:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	FMOVQ 19972(R8), F4
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F5, 14980(R8)
-stored3:
-	CBNZ R3, overlap4
+stored4:
+	CBNZ R3, overlap5
 	FMOVQ F3, 17476(R8)
-stored5:
+stored6:
 	ADD $16, R8
 	ADD $16, R11
 	ADD $16, R12
@@ -5623,15 +5731,18 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V3.B16
+	B join2
+overlap3:
 	FMOVQ 14980(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
 	FMOVQ F31, 14980(R8)
-	B stored3
-overlap4:
+	B stored4
+overlap5:
 	FMOVQ 17476(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 17476(R8)
-	B stored5
+	B stored6
