@@ -11,8 +11,7 @@ import (
 
 const (
 	tallestTile = 1056 // rows: enough for the halo to cost little, and few enough for the threads to end together
-	batchRows   = 2    // that a pass takes before the next one does
-	ringRows    = 32   // a power of two, and at least halo + 1 + batchRows
+	ringRows    = 32   // a power of two, and at least halo + 2
 )
 
 var rings = sync.Pool{New: func() any { return new([ringRows]row) }}
@@ -35,17 +34,16 @@ func erodeOnHost(g *terrain.Terrain, shared *window, passes []pass) {
 func (w *window) erode(tile image.Rectangle, passes []pass) (lost kernel.Sum) {
 	w.moveTo(tile)
 	own := areaOf(tile, halo)
-	for front := 0; front < own.Max.Y+halo; front += batchRows {
+	for front := range own.Max.Y + halo {
 		for _, p := range passes {
-			w.side = p.side()
-			area := areaOf(tile, p.inset)
-			for y := max(front-p.inset, area.Min.Y); y < min(front-p.inset+batchRows, area.Max.Y); y++ {
-				// A vector that lies in one cache line loads twice as fast. The cells that this adds affect no others.
+			if area, y := areaOf(tile, p.inset), front-p.inset; y >= area.Min.Y && y < area.Max.Y {
+				w.side = p.side()
+				// A vector that lies in one cache line loads sooner. The cells that this adds affect no others.
 				w.run(p, area.Min.X&^(lanes-1), roundUp(area.Max.X, lanes), y)
 			}
 		}
-		w.side = lastSide
-		for y := max(front-halo, own.Min.Y); y < min(front-halo+batchRows, own.Max.Y); y++ {
+		if y := front - halo; y >= own.Min.Y {
+			w.side = lastSide
 			lost += cutLastRow(w, own.Min.X, own.Max.X, y)
 		}
 	}

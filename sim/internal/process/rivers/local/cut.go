@@ -15,7 +15,7 @@ const (
 
 // prepare works out what is the same in each pass of cut.
 //
-//gully:kernel interleave=2
+//gully:kernel interleave=4
 func prepare(w *window, x, y int) {
 	here := w.row(y)
 	area, nearness := here.area[x], here.nearness[x]

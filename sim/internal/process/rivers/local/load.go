@@ -59,7 +59,7 @@ func (w *window) isRestrained() bool { return w.ground.HasLock() || w.dryness.Ex
 //gully:kernel
 func hardenAnywhere(w *window, x, y int) { w.harden(w.row(y), x, w.liveColumn(x), w.liveRow(y)) }
 
-//gully:kernel interleave=2
+//gully:kernel interleave=3
 func hardenInside(w *window, x, y int) { w.harden(w.row(y), x, w.west+x, w.liveRow(y)) }
 
 // harden looks at the rock between a cell and its receivers.

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -16,9 +17,21 @@ const (
 // sharpen undoes the blur that enlarging has given a large river. Each cell takes the greatest flow around it, or that
 // on its other side.
 //
-//gully:kernel interleave=2
+//gully:kernel
 func sharpen(w *window, x, y int) {
 	rows := w.rowsAround(y)
+	most := rows[1].area[x]
+	for _, to := range &around {
+		most = portable.Greatest(most, rows[to.row].area[x+to.dx])
+	}
+	var trunk float32
+	if kernel.Clustered(most > w.brook) {
+		trunk = w.sharpened(&rows, x)
+	}
+	rows[1].trunk[x] = trunk
+}
+
+func (w *window) sharpened(rows *[3]*row, x int) float32 {
 	here := rows[1]
 	high, low := here.area[x], here.area[x]
 	for _, to := range &around {
@@ -32,7 +45,7 @@ func sharpen(w *window, x, y int) {
 	low = portable.Clamp(low-w.brook, 0, own)
 	span := portable.Greatest(high-w.brook, 0) - low
 	share := (float32((own-low)*portable.Recip(span+1)) - bankFoot) * (1 / (bankTop - bankFoot))
-	here.trunk[x] = low + float32(portable.Clamp(share, 0, 1)*span)
+	return low + float32(portable.Clamp(share, 0, 1)*span)
 }
 
 // raiseWater raises the water on land to the highest level around it.
