@@ -2,6 +2,96 @@
 
 package grid
 
+const blendDownGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = has1 ? word(3) : 0;
+  bool v1 = v0 > int(0x0u);
+  int v2 = word(4);
+  int v3 = word(5);
+  int v4 = has2 ? word(6) : 0;
+  bool v5 = v4 > int(0x0u);
+  int v6 = word(7);
+  int v7 = has3 ? word(8) : 0;
+  bool v8 = v7 > int(0x0u);
+  int v9 = word(9);
+  int v10 = has4 ? word(10) : 0;
+  bool v11 = v10 > int(0x0u);
+  int v12 = word(11);
+  int y = first;
+  precise float v13 = 0.0;
+  precise float v14 = 0.0;
+  precise float v15 = 0.0;
+  precise float v16 = 0.0;
+  int v17 = x;
+  int v18 = read0(v17);
+  if (v1) {
+    int v19 = read1(v17);
+    precise float v20 = intBitsToFloat(v19) - intBitsToFloat(v3);
+    precise float v21 = intBitsToFloat(v2) * v20;
+    v13 = intBitsToFloat(v18) + v21;
+  }
+  precise float v22 = v1 ? v13 : intBitsToFloat(v18);
+  if (v5) {
+    int v23 = read2(v17);
+    precise float v24 = intBitsToFloat(v23) - intBitsToFloat(v3);
+    precise float v25 = intBitsToFloat(v6) * v24;
+    v14 = v22 + v25;
+  }
+  precise float v26 = v5 ? v14 : v22;
+  if (v8) {
+    int v27 = read3(v17);
+    precise float v28 = intBitsToFloat(v27) - intBitsToFloat(v3);
+    precise float v29 = intBitsToFloat(v9) * v28;
+    v15 = v26 + v29;
+  }
+  precise float v30 = v8 ? v15 : v26;
+  if (v11) {
+    int v31 = read4(v17);
+    precise float v32 = intBitsToFloat(v31) - intBitsToFloat(v3);
+    precise float v33 = intBitsToFloat(v12) * v32;
+    v16 = v30 + v33;
+  }
+  precise float v34 = v11 ? v16 : v30;
+  write0(v17, floatBitsToInt(v34));
+}
+`
+
+const blendAcrossGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int y = first;
+  int v2 = x;
+  int v3 = read0(v2);
+  int v4 = read1(v3);
+  int v5 = v3 + int(0x1u);
+  int v6 = read1(v5);
+  int v7 = v3 + int(0x2u);
+  int v8 = read1(v7);
+  int v9 = v3 + int(0x3u);
+  int v10 = read1(v9);
+  int v11 = read2(v2);
+  precise float v12 = intBitsToFloat(v4) * intBitsToFloat(v11);
+  int v13 = read3(v2);
+  precise float v14 = intBitsToFloat(v6) * intBitsToFloat(v13);
+  precise float v15 = v12 + v14;
+  int v16 = read4(v2);
+  precise float v17 = intBitsToFloat(v8) * intBitsToFloat(v16);
+  precise float v18 = v15 + v17;
+  int v19 = read5(v2);
+  precise float v20 = intBitsToFloat(v10) * intBitsToFloat(v19);
+  precise float v21 = v18 + v20;
+  precise float v22 = v21 + intBitsToFloat(v1);
+  bool v23 = intBitsToFloat(v1) > v22;
+  precise float v24 = v23 ? intBitsToFloat(v1) : v22;
+  bool v25 = v24 > intBitsToFloat(v0);
+  precise float v26 = v25 ? intBitsToFloat(v0) : v24;
+  write6(v2, floatBitsToInt(v26));
+}
+`
+
 const extremesOfGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 8;

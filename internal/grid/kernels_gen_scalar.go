@@ -4,6 +4,14 @@
 
 package grid
 
+func blendDownAssembly(*rowBlending, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func blendAcrossAssembly(*cellBlending, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func extremesOfAssembly(*scanning, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -5,4 +5,10 @@
 package grid
 
 //go:noescape
+func blendDownAssembly(args *rowBlending, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func blendAcrossAssembly(args *cellBlending, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func extremesOfAssembly(args *scanning, from, y, count int, lanes *uint32) (done bool)

@@ -25,7 +25,7 @@ type tap struct {
 // Resample returns width × height cells that cover spanX × spanY old cells around the map's centre.
 // The filter is a Catmull-Rom cubic, widened when it shrinks. No value leaves the map's range.
 func (m Map) Resample(width, height int, spanX, spanY float64, border Border, workers *pool.Pool) []float32 {
-	across, down := taps(m.Width, width, spanX, border), taps(m.Height, height, spanY, border)
+	across, down := newColumns(taps(m.Width, width, spanX, border)), taps(m.Height, height, spanY, border)
 	limits := m.Range()
 	low, high := float32(limits.Low), float32(limits.High)
 	values := make([]float32, width*height)
@@ -33,54 +33,10 @@ func (m Map) Resample(width, height int, spanX, spanY float64, border Border, wo
 		row := make([]float32, m.Width)
 		for y := from; y < to; y++ {
 			m.blendRows(row, down[y], low)
-			blendCells(values[y*width:][:width], row, across, low, high)
+			across.blend(values[y*width:][:width], row, low, high)
 		}
 	})
 	return values
-}
-
-// blendRows sums rows by their weights, four at a time while it can.
-// It sums the heights above low, which keeps more bits and leaves a plain exactly flat.
-func (m Map) blendRows(sums []float32, rows []tap, low float32) {
-	clear(sums)
-	of := func(t tap) ([]float32, float32) { return m.Values[t.index*m.Width:][:len(sums)], t.weight }
-	for ; len(rows) >= 4; rows = rows[4:] {
-		a, ofA := of(rows[0])
-		b, ofB := of(rows[1])
-		c, ofC := of(rows[2])
-		d, ofD := of(rows[3])
-		for x, sum := range sums {
-			sums[x] = sum + float32(ofA*(a[x]-low)) + float32(ofB*(b[x]-low)) + float32(ofC*(c[x]-low)) +
-				float32(ofD*(d[x]-low))
-		}
-	}
-	for _, t := range rows {
-		values, weight := of(t)
-		for x, value := range values {
-			sums[x] += float32(weight * (value - low))
-		}
-	}
-}
-
-func blendCells(values, row []float32, across [][]tap, low, high float32) {
-	for x, cells := range across {
-		var sum float32
-		if len(cells) == 4 { // as nearly all are when it enlarges
-			sum = float32(cells[0].weight*row[cells[0].index]) + float32(cells[1].weight*row[cells[1].index]) +
-				float32(cells[2].weight*row[cells[2].index]) + float32(cells[3].weight*row[cells[3].index])
-		} else {
-			for _, t := range cells {
-				sum += float32(t.weight * row[t.index])
-			}
-		}
-		sum += low
-		if sum < low {
-			sum = low
-		} else if sum > high {
-			sum = high
-		}
-		values[x] = sum
-	}
 }
 
 // EachTap visits the weights by which Resample makes count cells of an axis from all its old ones, in the order of the
