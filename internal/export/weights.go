@@ -97,9 +97,7 @@ func (w *weightPlanes) fill(y int, shares []float32) {
 func apportion(weights []byte, shares []float32) {
 	var total, sum float32
 	for _, share := range shares {
-		if share > 0 {
-			total += share
-		}
+		total += positive(share)
 	}
 	if total == 0 { // as the first material covers all the ground
 		clear(weights)
@@ -109,14 +107,16 @@ func apportion(weights []byte, shares []float32) {
 	perShare := math.MaxUint8 / float64(total)
 	var given byte
 	for i, share := range shares {
-		weights[i] = 0
-		if share > 0 {
-			sum += share
-			due := byte(float64(float64(sum)*perShare) + 0.5)
-			weights[i] = due - given
-			given = due
-		}
+		sum += positive(share)
+		due := byte(float64(float64(sum)*perShare) + 0.5)
+		weights[i] = due - given
+		given = due
 	}
+}
+
+// positive is 0 for a share that is not. It compares bits, as a branch on patchy materials is hard to predict.
+func positive(share float32) float32 {
+	return math.Float32frombits(uint32(max(int32(math.Float32bits(share)), 0)))
 }
 
 // encode writes a tile of a picture as a PNG with that many channels.

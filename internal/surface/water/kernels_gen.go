@@ -7,6 +7,141 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
+// soundKernel runs sound on the CPU or on a device.
+var soundKernel = kernel.Register(&kernel.Kernel[sounding, kernel.Sum]{
+	Description: kernel.Description{
+		Name:   "water.sound",
+		Source: soundGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"hidden",
+			"level",
+		},
+		Arrays: []kernel.Access{
+			{Path: "heights"},
+		},
+		Results: 1,
+		Lanes:   8,
+	},
+	Row:    soundBest,
+	Plain:  soundPlain,
+	Vector: soundVector,
+	Merge:  soundMerge,
+	Decode: func(counters []int64) (total kernel.Sum) {
+		total = kernel.Sum(counters[0])
+		return total
+	},
+})
+
+// soundRow runs sound on the cells from one x up to another.
+func soundRow(args *sounding, from, to int) kernel.Sum {
+	return soundBest(args, from, to, 0)
+}
+
+func soundBest(args *sounding, from, to, y int) kernel.Sum {
+	if kernel.Watched {
+		kernel.Watch("water.sound", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := soundVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.sound")
+		}
+	}
+	return soundPlain(args, from, to, y)
+}
+
+func soundPlain(args *sounding, from, to, y int) (total kernel.Sum) {
+	for x := from; x < to; x++ {
+		total = soundMerge(total, sound(args, x))
+	}
+	return total
+}
+
+func soundMerge(total, part kernel.Sum) kernel.Sum {
+	total += part
+	return total
+}
+
+func soundVector(args *sounding, from, to, y int) (total kernel.Sum, done bool) {
+	if to-from < 8 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [2][8]uint32
+	done = soundAssembly(args, from, y, to-from, &lanes[0][0])
+	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	return total, done
+}
+
+// dredgeKernel runs dredge on the CPU or on a device.
+var dredgeKernel = kernel.Register(&kernel.Kernel[dredging, kernel.None]{
+	Description: kernel.Description{
+		Name:   "water.dredge",
+		Source: dredgeGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"lowest",
+			"level",
+			"depth",
+		},
+		Arrays: []kernel.Access{
+			{Path: "heights", Written: true},
+			{Path: "depths", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    dredgeBest,
+	Plain:  dredgePlain,
+	Vector: dredgeVector,
+	Merge:  dredgeMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// dredgeRow runs dredge on the cells from one x up to another.
+func dredgeRow(args *dredging, from, to int) {
+	dredgeBest(args, from, to, 0)
+}
+
+func dredgeBest(args *dredging, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("water.dredge", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := dredgeVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("water.dredge")
+		}
+	}
+	return dredgePlain(args, from, to, y)
+}
+
+func dredgePlain(args *dredging, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		dredge(args, x)
+	}
+	return total
+}
+
+func dredgeMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func dredgeVector(args *dredging, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, dredgeAssembly(args, from, y, to-from, nil)
+}
+
 // findStandingKernel runs findStanding on the CPU or on a device.
 var findStandingKernel = kernel.Register(&kernel.Kernel[shoreline, kernel.None]{
 	Description: kernel.Description{

@@ -2,6 +2,46 @@
 
 package water
 
+const soundGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = word(3);
+  int v1 = word(4);
+  uvec2 total0 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v2 = x;
+    int v3 = read0(v2);
+    bool v4 = intBitsToFloat(v0) > intBitsToFloat(v3);
+    bool v5 = intBitsToFloat(v1) >= intBitsToFloat(v3);
+    int v6 = v5 ? int(0x1u) : int(0x0u);
+    int v7 = v4 ? int(0xffffffffu) : v6;
+    total0 = addWide(total0, v7);
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add1(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add1(1, int(total0.y));
+}
+`
+
+const dredgeGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  precise float v3 = intBitsToFloat(v1) - intBitsToFloat(v2);
+  int y = first;
+  int v4 = x;
+  int v5 = read0(v4);
+  bool v6 = intBitsToFloat(v5) >= intBitsToFloat(v0);
+  bool v7 = intBitsToFloat(v1) >= intBitsToFloat(v5);
+  bool v8 = v6 && v7;
+  if (v8) {
+    write0(v4, floatBitsToInt(v3));
+    write1(v4, v2);
+  }
+}
+`
+
 const findStandingGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;

@@ -4,6 +4,14 @@
 
 package water
 
+func soundAssembly(*sounding, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func dredgeAssembly(*dredging, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func findStandingAssembly(*shoreline, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -5,6 +5,12 @@
 package water
 
 //go:noescape
+func soundAssembly(args *sounding, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func dredgeAssembly(args *dredging, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func findStandingAssembly(args *shoreline, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

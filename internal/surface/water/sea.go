@@ -5,21 +5,36 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 )
 
 // IsSeaFlat reports whether most of the sea is too shallow to hide its bed. Elevation models such as SRTM
 // hold the sea's surface in place of its bed, so such a sea is drawn as deep water.
 func IsSeaFlat(ground grid.Map, level float32) bool {
-	hidden := level - HidingDepth(ground.CellSize)
-	var shallow, deep int
-	for _, height := range ground.Values {
-		if height < hidden {
-			deep++
-		} else if height <= level {
-			shallow++
-		}
+	s := &sounding{ground.Values, level, level - HidingDepth(ground.CellSize)}
+	var lead kernel.Sum
+	for y := range ground.Height {
+		lead += soundRow(s, y*ground.Width, (y+1)*ground.Width)
 	}
-	return shallow > deep
+	return lead > 0
+}
+
+type sounding struct {
+	heights       []float32
+	level, hidden float32 // the sea's surface, and the metres below which its bed is hidden
+}
+
+// sound counts the shallow cells, less the deep ones.
+//
+//gully:kernel
+func sound(s *sounding, i int) kernel.Sum {
+	switch height := s.heights[i]; {
+	case height < s.hidden:
+		return -1
+	case height <= s.level:
+		return 1
+	}
+	return 0
 }
 
 // Lowland returns the lowest metres that are not under a sea, and the metres below which any surface is the sea's.
@@ -52,21 +67,30 @@ func Lowland(ground grid.Map, depths []float32, span grid.Range, level float64) 
 // WithSeaBed lowers the ground wherever the sea has no bed. The surface stays where it is. level is -Inf without a sea.
 func (c Cells) WithSeaBed(level float32) Cells {
 	depth := 2 * HidingDepth(c.Ground.CellSize)
-	lowest := level // of the cells that need a bed
+	d := &dredging{lowest: level, level: level, depth: depth}
 	if c.FlatSea {
-		lowest -= depth
+		d.lowest -= depth
 	}
-	needsBed := func(height float32) bool { return height >= lowest && height <= level }
-	if math.IsInf(float64(level), -1) || !slices.ContainsFunc(c.Ground.Values, needsBed) {
+	if math.IsInf(float64(level), -1) || !slices.ContainsFunc(c.Ground.Values, d.needsBed) {
 		return c
 	}
-	c.Ground.Values = slices.Clone(c.Ground.Values)
-	c.Depths = slices.Clone(c.Depths)
-	for i, height := range c.Ground.Values {
-		if needsBed(height) {
-			c.Ground.Values[i] = level - depth
-			c.Depths[i] = depth
-		}
-	}
+	d.heights, d.depths = slices.Clone(c.Ground.Values), slices.Clone(c.Depths)
+	dredgeRow(d, 0, len(d.heights))
+	c.Ground.Values, c.Depths = d.heights, d.depths
 	return c
+}
+
+// dredging gives a depth to the cells from the lowest up to the sea's level.
+type dredging struct {
+	heights, depths      []float32
+	lowest, level, depth float32
+}
+
+func (d *dredging) needsBed(height float32) bool { return height >= d.lowest && height <= d.level }
+
+//gully:kernel
+func dredge(d *dredging, i int) {
+	if d.needsBed(d.heights[i]) {
+		d.heights[i], d.depths[i] = d.level-d.depth, d.depth
+	}
 }

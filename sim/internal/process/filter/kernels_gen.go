@@ -7,72 +7,6 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
-// measureHeightKernel runs measureHeight on the CPU or on a device.
-var measureHeightKernel = kernel.Register(&kernel.Kernel[measuring, kernel.None]{
-	Description: kernel.Description{
-		Name:   "filter.measureHeight",
-		Source: measureHeightGLSL,
-		Rows:   1,
-		Weight: 1,
-		Uniforms: []string{
-			"Ground.Stride",
-			"quantum",
-			"Ground.Columns",
-		},
-		Arrays: []kernel.Access{
-			{Path: "Ground.Heights.At"},
-			{Path: "metres", Written: true},
-		},
-		Results: 0,
-		Lanes:   8,
-	},
-	Row:    measureHeightBest,
-	Plain:  measureHeightPlain,
-	Vector: measureHeightVector,
-	Merge:  measureHeightMerge,
-	Decode: func(counters []int64) (total kernel.None) {
-		return total
-	},
-})
-
-// measureHeightRow runs measureHeight on the cells from one x up to another.
-func measureHeightRow(args *measuring, from, to, y int) {
-	measureHeightBest(args, from, to, y)
-}
-
-func measureHeightBest(args *measuring, from, to, y int) kernel.None {
-	if kernel.Watched {
-		kernel.Watch("filter.measureHeight", args, from, to, y)
-	}
-	if simd.On() {
-		if total, done := measureHeightVector(args, from, to, y); done {
-			return total
-		}
-		if kernel.Watched && to-from >= 8 {
-			kernel.Decline("filter.measureHeight")
-		}
-	}
-	return measureHeightPlain(args, from, to, y)
-}
-
-func measureHeightPlain(args *measuring, from, to, y int) (total kernel.None) {
-	for x := from; x < to; x++ {
-		measureHeight(args, x, y)
-	}
-	return total
-}
-
-func measureHeightMerge(total, part kernel.None) kernel.None {
-	return total
-}
-
-func measureHeightVector(args *measuring, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
-		return total, false
-	}
-	return total, measureHeightAssembly(args, from, y, to-from, nil)
-}
-
 // markLandKernel runs markLand on the CPU or on a device.
 var markLandKernel = kernel.Register(&kernel.Kernel[landMarking, kernel.None]{
 	Description: kernel.Description{
@@ -137,6 +71,135 @@ func markLandVector(args *landMarking, from, to, y int) (total kernel.None, done
 		return total, false
 	}
 	return total, markLandAssembly(args, from, y, to-from, nil)
+}
+
+// spreadDistanceKernel runs spreadDistance on the CPU or on a device.
+var spreadDistanceKernel = kernel.Register(&kernel.Kernel[spreading, kernel.None]{
+	Description: kernel.Description{
+		Name:     "filter.spreadDistance",
+		Source:   spreadDistanceGLSL,
+		Rows:     1,
+		Weight:   1,
+		Uniforms: []string{},
+		Arrays: []kernel.Access{
+			{Path: "before"},
+			{Path: "row"},
+			{Path: "nearest", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    spreadDistanceBest,
+	Plain:  spreadDistancePlain,
+	Vector: spreadDistanceVector,
+	Merge:  spreadDistanceMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// spreadDistanceRow runs spreadDistance on the cells from one x up to another.
+func spreadDistanceRow(args *spreading, from, to int) {
+	spreadDistanceBest(args, from, to, 0)
+}
+
+func spreadDistanceBest(args *spreading, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.spreadDistance", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := spreadDistanceVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.spreadDistance")
+		}
+	}
+	return spreadDistancePlain(args, from, to, y)
+}
+
+func spreadDistancePlain(args *spreading, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		spreadDistance(args, x)
+	}
+	return total
+}
+
+func spreadDistanceMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func spreadDistanceVector(args *spreading, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, spreadDistanceAssembly(args, from, y, to-from, nil)
+}
+
+// measureHeightKernel runs measureHeight on the CPU or on a device.
+var measureHeightKernel = kernel.Register(&kernel.Kernel[measuring, kernel.None]{
+	Description: kernel.Description{
+		Name:   "filter.measureHeight",
+		Source: measureHeightGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"Ground.Stride",
+			"quantum",
+			"Ground.Columns",
+		},
+		Arrays: []kernel.Access{
+			{Path: "Ground.Heights.At"},
+			{Path: "metres", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    measureHeightBest,
+	Plain:  measureHeightPlain,
+	Vector: measureHeightVector,
+	Merge:  measureHeightMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// measureHeightRow runs measureHeight on the cells from one x up to another.
+func measureHeightRow(args *measuring, from, to, y int) {
+	measureHeightBest(args, from, to, y)
+}
+
+func measureHeightBest(args *measuring, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("filter.measureHeight", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := measureHeightVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("filter.measureHeight")
+		}
+	}
+	return measureHeightPlain(args, from, to, y)
+}
+
+func measureHeightPlain(args *measuring, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		measureHeight(args, x, y)
+	}
+	return total
+}
+
+func measureHeightMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func measureHeightVector(args *measuring, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, measureHeightAssembly(args, from, y, to-from, nil)
 }
 
 // measureFallKernel runs measureFall on the CPU or on a device.

@@ -2,28 +2,6 @@
 
 package filter
 
-const measureHeightGLSL = `
-void invocation(int column, int piece) {
-  int x = word(0) + column, first = word(1) + piece * 1;
-  int v0 = word(3);
-  int v1 = word(4);
-  int v2 = word(5);
-  int y = first;
-  int v3 = x;
-  int v4 = y;
-  int v5 = v4 + int(0x1u);
-  int v6 = v5 * v0;
-  int v7 = v3 + v6;
-  int v8 = v7 + int(0x1u);
-  int v9 = read0(v8);
-  precise float v10 = float(v9);
-  precise float v11 = v10 * intBitsToFloat(v1);
-  int v12 = v4 * v2;
-  int v13 = v3 + v12;
-  write1(v13, floatBitsToInt(v11));
-}
-`
-
 const markLandGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;
@@ -40,6 +18,51 @@ void invocation(int column, int piece) {
   int v9 = read0(v8);
   bool v10 = v9 == int(0xc0000000u);
   precise float v11 = v10 ? hidden(0x0u) : intBitsToFloat(v0);
+  int v12 = v4 * v2;
+  int v13 = v3 + v12;
+  write1(v13, floatBitsToInt(v11));
+}
+`
+
+const spreadDistanceGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int y = first;
+  int v0 = x;
+  int v1 = v0 - int(0x1u);
+  int v2 = v0 + int(0x1u);
+  int v3 = read0(v1);
+  int v4 = read0(v2);
+  bool v5 = intBitsToFloat(v4) > intBitsToFloat(v3);
+  int v6 = v5 ? v3 : v4;
+  precise float v7 = intBitsToFloat(v6) + uintBitsToFloat(0x3fb504f3u);
+  int v8 = read1(v0);
+  int v9 = read0(v0);
+  precise float v10 = intBitsToFloat(v9) + uintBitsToFloat(0x3f800000u);
+  bool v11 = v7 > v10;
+  precise float v12 = v11 ? v10 : v7;
+  bool v13 = v12 > intBitsToFloat(v8);
+  precise float v14 = v13 ? intBitsToFloat(v8) : v12;
+  write2(v0, floatBitsToInt(v14));
+}
+`
+
+const measureHeightGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = word(4);
+  int v2 = word(5);
+  int y = first;
+  int v3 = x;
+  int v4 = y;
+  int v5 = v4 + int(0x1u);
+  int v6 = v5 * v0;
+  int v7 = v3 + v6;
+  int v8 = v7 + int(0x1u);
+  int v9 = read0(v8);
+  precise float v10 = float(v9);
+  precise float v11 = v10 * intBitsToFloat(v1);
   int v12 = v4 * v2;
   int v13 = v3 + v12;
   write1(v13, floatBitsToInt(v11));

@@ -4,11 +4,15 @@
 
 package filter
 
-func measureHeightAssembly(*measuring, int, int, int, *uint32) bool {
+func markLandAssembly(*landMarking, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func markLandAssembly(*landMarking, int, int, int, *uint32) bool {
+func spreadDistanceAssembly(*spreading, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func measureHeightAssembly(*measuring, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

@@ -5,10 +5,13 @@
 package filter
 
 //go:noescape
-func measureHeightAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
+func markLandAssembly(args *landMarking, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func markLandAssembly(args *landMarking, from, y, count int, lanes *uint32) (done bool)
+func spreadDistanceAssembly(args *spreading, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func measureHeightAssembly(args *measuring, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func measureFallAssembly(args *falling, from, y, count int, lanes *uint32) (done bool)

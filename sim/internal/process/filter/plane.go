@@ -49,16 +49,24 @@ func (g *ground) blurRows(out, in plane, cells int, deviation float64) {
 	g.Pool.Rows(rows, cells, func(_, from, to int) {
 		padded := make([]float64, cells+2*(b.reach+1))
 		line := make([]float64, cells)
-		for y := from; y < to; y++ {
-			for x, value := range in[y*cells:][:cells] {
-				line[x] = float64(value)
+		// Rows are turned in batches, as a single column would miss the cache at every cell.
+		batch := make([][16]float32, cells)
+		for first := from; first < to; first += len(batch[0]) {
+			count := min(len(batch[0]), to-first)
+			for n := range count {
+				for x, value := range in[(first+n)*cells:][:cells] {
+					line[x] = float64(value)
+				}
+				for range boxPasses {
+					pad(padded, line, g.Edges)
+					b.filter(line, padded)
+				}
+				for x, value := range line {
+					batch[x][n] = float32(value)
+				}
 			}
-			for range boxPasses {
-				pad(padded, line, g.Edges)
-				b.filter(line, padded)
-			}
-			for x, value := range line {
-				out[x*rows+y] = float32(value)
+			for x := range batch {
+				copy(out[x*rows+first:], batch[x][:count])
 			}
 		}
 	})
@@ -121,60 +129,6 @@ func (b box) filter(out, padded []float64) {
 	for x := range out {
 		sum += padded[x+width] - padded[x]
 		out[x] = (sum + float64(b.part*(padded[x]+padded[x+width+1]))) * perWeight
-	}
-}
-
-// inland rises from 0 in the sea to 1 at that many cells from it. It is nil if there is no coast.
-func (g *ground) inland(cells float64) plane {
-	if !g.HasCoast() {
-		return nil
-	}
-	p := make(plane, g.Columns*g.Rows)
-	markLandKernel.Share(g.Pool, &landMarking{p, g.HostGround(), float32(cells)}, g.live())
-	sweeps := 2
-	if g.wraps() { // the way from the sea may cross a seam
-		sweeps = 4
-	}
-	for sweep := range sweeps {
-		g.sweepDistances(p, 1-2*(sweep%2))
-	}
-	for i, distance := range p {
-		p[i] = float32(ease(float64(distance) / cells))
-	}
-	return p
-}
-
-type landMarking struct {
-	distances plane
-	terrain.Ground
-	far float32 // what land is given
-}
-
-//gully:kernel
-func markLand(l *landMarking, x, y int) {
-	distance := l.far
-	if l.Bedrock.At[l.Index(x, y)] == terrain.Held {
-		distance = 0
-	}
-	l.distances[y*l.Columns+x] = distance
-}
-
-// sweepDistances carries distances over a plane, towards the south-east if way is 1, and back if it is -1.
-func (g *ground) sweepDistances(p plane, way int) {
-	for n := range g.Rows {
-		y := n
-		if way < 0 {
-			y = g.Rows - 1 - n
-		}
-		row, before := g.row(p, y), g.row(p, g.along(y-way, g.Rows))
-		for m := range row {
-			x := m
-			if way < 0 {
-				x = g.Columns - 1 - m
-			}
-			behind, ahead := g.along(x-way, g.Columns), g.along(x+way, g.Columns)
-			row[x] = min(row[x], min(row[behind], before[x])+1, min(before[behind], before[ahead])+math.Sqrt2)
-		}
 	}
 }
 
