@@ -7,6 +7,151 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
+// blendDownKernel runs blendDown on the CPU or on a device.
+var blendDownKernel = kernel.Register(&kernel.Kernel[rowBlending, kernel.None]{
+	Description: kernel.Description{
+		Name:   "grid.blendDown",
+		Source: blendDownGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"rows.0",
+			"weights.0",
+			"low",
+			"rows.1",
+			"weights.1",
+			"rows.2",
+			"weights.2",
+			"rows.3",
+			"weights.3",
+		},
+		Arrays: []kernel.Access{
+			{Path: "sums", Written: true},
+			{Path: "rows.0"},
+			{Path: "rows.1"},
+			{Path: "rows.2"},
+			{Path: "rows.3"},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    blendDownBest,
+	Plain:  blendDownPlain,
+	Vector: blendDownVector,
+	Merge:  blendDownMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// blendDownRow runs blendDown on the cells from one x up to another.
+func blendDownRow(args *rowBlending, from, to int) {
+	blendDownBest(args, from, to, 0)
+}
+
+func blendDownBest(args *rowBlending, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("grid.blendDown", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := blendDownVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("grid.blendDown")
+		}
+	}
+	return blendDownPlain(args, from, to, y)
+}
+
+func blendDownPlain(args *rowBlending, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		blendDown(args, x)
+	}
+	return total
+}
+
+func blendDownMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func blendDownVector(args *rowBlending, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, blendDownAssembly(args, from, y, to-from, nil)
+}
+
+// blendAcrossKernel runs blendAcross on the CPU or on a device.
+var blendAcrossKernel = kernel.Register(&kernel.Kernel[cellBlending, kernel.None]{
+	Description: kernel.Description{
+		Name:   "grid.blendAcross",
+		Source: blendAcrossGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"high",
+			"low",
+		},
+		Arrays: []kernel.Access{
+			{Path: "columns.first"},
+			{Path: "row"},
+			{Path: "columns.weights.0"},
+			{Path: "columns.weights.1"},
+			{Path: "columns.weights.2"},
+			{Path: "columns.weights.3"},
+			{Path: "values", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    blendAcrossBest,
+	Plain:  blendAcrossPlain,
+	Vector: blendAcrossVector,
+	Merge:  blendAcrossMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// blendAcrossRow runs blendAcross on the cells from one x up to another.
+func blendAcrossRow(args *cellBlending, from, to int) {
+	blendAcrossBest(args, from, to, 0)
+}
+
+func blendAcrossBest(args *cellBlending, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("grid.blendAcross", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := blendAcrossVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("grid.blendAcross")
+		}
+	}
+	return blendAcrossPlain(args, from, to, y)
+}
+
+func blendAcrossPlain(args *cellBlending, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		blendAcross(args, x)
+	}
+	return total
+}
+
+func blendAcrossMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func blendAcrossVector(args *cellBlending, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 {
+		return total, false
+	}
+	return total, blendAcrossAssembly(args, from, y, to-from, nil)
+}
+
 // extremesOfKernel runs extremesOf on the CPU or on a device.
 var extremesOfKernel = kernel.Register(&kernel.Kernel[scanning, extremes]{
 	Description: kernel.Description{

@@ -2,39 +2,402 @@
 
 #include "textflag.h"
 
-DATA constants<>+32(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+40(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+56(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+64(SB)/8, $0x7f8000007f800000
-DATA constants<>+72(SB)/8, $0x7f8000007f800000
-DATA constants<>+80(SB)/8, $0x7f8000007f800000
-DATA constants<>+88(SB)/8, $0x7f8000007f800000
-DATA constants<>+96(SB)/8, $0xffffffffffffffff
-DATA constants<>+104(SB)/8, $0xffffffffffffffff
-DATA constants<>+112(SB)/8, $0xffffffffffffffff
-DATA constants<>+120(SB)/8, $0xffffffffffffffff
-DATA constants<>+128(SB)/8, $0x8000000080000000
-DATA constants<>+136(SB)/8, $0x8000000080000000
-DATA constants<>+144(SB)/8, $0x8000000080000000
-DATA constants<>+152(SB)/8, $0x8000000080000000
-DATA constants<>+288(SB)/8, $0xffffffffffffffff
-DATA constants<>+296(SB)/8, $0xffffffffffffffff
-DATA constants<>+304(SB)/8, $0xffffffffffffffff
-DATA constants<>+312(SB)/8, $0xffffffffffffffff
-DATA constants<>+320(SB)/8, $0xffffffffffffffff
-DATA constants<>+328(SB)/8, $0xffffffffffffffff
-DATA constants<>+336(SB)/8, $0xffffffffffffffff
-DATA constants<>+344(SB)/8, $0xffffffffffffffff
-DATA constants<>+352(SB)/8, $0xffffffffffffffff
-DATA constants<>+360(SB)/8, $0xffffffffffffffff
-DATA constants<>+368(SB)/8, $0xffffffffffffffff
-DATA constants<>+376(SB)/8, $0xffffffffffffffff
-DATA constants<>+384(SB)/8, $0xffffffffffffffff
-DATA constants<>+392(SB)/8, $0xffffffffffffffff
-DATA constants<>+400(SB)/8, $0xffffffffffffffff
-DATA constants<>+408(SB)/8, $0xffffffffffffffff
+DATA constants<>+160(SB)/8, $0xffffffffffffffff
+DATA constants<>+168(SB)/8, $0xffffffffffffffff
+DATA constants<>+176(SB)/8, $0xffffffffffffffff
+DATA constants<>+184(SB)/8, $0xffffffffffffffff
+DATA constants<>+192(SB)/8, $0xffffffffffffffff
+DATA constants<>+200(SB)/8, $0xffffffffffffffff
+DATA constants<>+208(SB)/8, $0xffffffffffffffff
+DATA constants<>+216(SB)/8, $0xffffffffffffffff
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
+DATA constants<>+232(SB)/8, $0xffffffffffffffff
+DATA constants<>+240(SB)/8, $0xffffffffffffffff
+DATA constants<>+248(SB)/8, $0xffffffffffffffff
+DATA constants<>+256(SB)/8, $0xffffffffffffffff
+DATA constants<>+264(SB)/8, $0xffffffffffffffff
+DATA constants<>+272(SB)/8, $0xffffffffffffffff
+DATA constants<>+280(SB)/8, $0xffffffffffffffff
+DATA constants<>+288(SB)/8, $0x0000000400000004
+DATA constants<>+296(SB)/8, $0x0000000400000004
+DATA constants<>+304(SB)/8, $0x0000000400000004
+DATA constants<>+312(SB)/8, $0x0000000400000004
+DATA constants<>+320(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+328(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+336(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+344(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+352(SB)/8, $0x7f8000007f800000
+DATA constants<>+360(SB)/8, $0x7f8000007f800000
+DATA constants<>+368(SB)/8, $0x7f8000007f800000
+DATA constants<>+376(SB)/8, $0x7f8000007f800000
+DATA constants<>+384(SB)/8, $0x8000000080000000
+DATA constants<>+392(SB)/8, $0x8000000080000000
+DATA constants<>+400(SB)/8, $0x8000000080000000
+DATA constants<>+408(SB)/8, $0x8000000080000000
 GLOBL constants<>(SB), RODATA|NOPTR, $416
+
+TEXT ·blendDownAssembly(SB), 0, $512-41
+	LEAQ 31(SP), SI
+	ANDQ $-32, SI
+	MOVQ from+8(FP), AX
+	VMOVD AX, X0
+	VPBROADCASTD X0, Y0
+	VMOVUPS Y0, 0(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 8(AX), Y1
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 32(AX), Y2
+	VPCMPGTD constants<>+0(SB), Y2, Y3
+	VMOVUPS Y3, 32(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 120(AX), Y4
+	VMOVUPS Y4, 64(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 136(AX), Y4
+	VMOVUPS Y4, 96(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 56(AX), Y4
+	VPCMPGTD constants<>+0(SB), Y4, Y5
+	VMOVUPS Y5, 128(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 124(AX), Y6
+	VMOVUPS Y6, 160(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 80(AX), Y6
+	VPCMPGTD constants<>+0(SB), Y6, Y7
+	VMOVUPS Y7, 192(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 128(AX), Y8
+	VMOVUPS Y8, 224(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 104(AX), Y8
+	VPCMPGTD constants<>+0(SB), Y8, Y9
+	VMOVUPS Y9, 256(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 132(AX), Y10
+	VMOVUPS Y10, 288(SI)
+	MOVQ count+24(FP), AX
+	VMOVD AX, X10
+	VPBROADCASTD X10, Y10
+	VPSUBD Y10, Y1, Y1
+	VPOR Y1, Y0, Y11
+	VPSUBD Y0, Y1, Y1
+	VPOR Y1, Y11, Y11
+	VPSUBD Y10, Y2, Y2
+	VPOR Y2, Y0, Y1
+	VPSUBD Y0, Y2, Y2
+	VPOR Y2, Y1, Y1
+	VPAND Y1, Y3, Y3
+	VPOR Y3, Y11, Y11
+	VPSUBD Y10, Y4, Y4
+	VPOR Y4, Y0, Y1
+	VPSUBD Y0, Y4, Y4
+	VPOR Y4, Y1, Y1
+	VPAND Y1, Y5, Y5
+	VPOR Y5, Y11, Y11
+	VPSUBD Y10, Y6, Y6
+	VPOR Y6, Y0, Y1
+	VPSUBD Y0, Y6, Y6
+	VPOR Y6, Y1, Y1
+	VPAND Y1, Y7, Y7
+	VPOR Y7, Y11, Y11
+	VPSUBD Y10, Y8, Y8
+	VPOR Y8, Y0, Y1
+	VPSUBD Y0, Y8, Y8
+	VPOR Y8, Y1, Y1
+	VPAND Y1, Y9, Y9
+	VPOR Y9, Y11, Y11
+	VMOVUPS Y11, 320(SI)
+	CMPL 320(SI), $0
+	JLT decline
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DX
+	MOVQ args+0(FP), AX
+	MOVQ 24(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DI
+	MOVQ args+0(FP), AX
+	MOVQ 48(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R8
+	MOVQ args+0(FP), AX
+	MOVQ 72(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R9
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R10
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 128(SI), Y3
+	VMOVUPS 160(SI), Y4
+	VMOVUPS 192(SI), Y5
+	VMOVUPS 224(SI), Y6
+	VMOVUPS 256(SI), Y7
+	MOVQ count+24(FP), AX
+	SUBQ $8, AX
+	MOVQ AX, 352(SI)
+	XORL CX, CX
+	XORL R14, R14
+	PCALIGN $32
+loop:
+	CMPL 32(SI), $0
+	JEQ skip1
+	VMOVUPS 0(DI)(CX*4), Y8
+	VSUBPS Y0, Y8, Y8
+	VMULPS Y8, Y2, Y8
+	VMOVUPS 0(DX)(CX*4), Y9
+	VADDPS Y8, Y9, Y8
+join2:
+	VBLENDVPS Y1, Y8, Y9, Y9
+	CMPL 128(SI), $0
+	JEQ skip3
+	VMOVUPS 0(R8)(CX*4), Y8
+	VSUBPS Y0, Y8, Y8
+	VMULPS Y8, Y4, Y8
+	VADDPS Y8, Y9, Y8
+skip3:
+	VBLENDVPS Y3, Y8, Y9, Y9
+	CMPL 192(SI), $0
+	JEQ skip4
+	VMOVUPS 0(R9)(CX*4), Y8
+	VSUBPS Y0, Y8, Y8
+	VMULPS Y8, Y6, Y8
+	VADDPS Y8, Y9, Y8
+skip4:
+	VBLENDVPS Y5, Y8, Y9, Y9
+	CMPL 256(SI), $0
+	JEQ skip5
+	VMOVUPS 0(R10)(CX*4), Y8
+	VSUBPS Y0, Y8, Y8
+	VMULPS 288(SI), Y8, Y8
+	VADDPS Y8, Y9, Y8
+skip5:
+	VBLENDVPS Y7, Y8, Y9, Y9
+	TESTQ R14, R14
+	JNE overlap6
+	VMOVUPS Y9, 0(DX)(CX*4)
+stored7:
+	ADDQ $8, CX
+	CMPQ CX, 352(SI)
+	JLE loop
+	MOVQ 352(SI), AX
+	SUBQ CX, AX
+	ADDQ AX, CX
+	LEAQ constants<>+160(SB), R14
+	LEAQ (R14)(AX*4), R14
+	CMPQ AX, $-8
+	JGT loop
+	VZEROUPPER
+	MOVB $1, done+40(FP)
+	RET
+decline:
+	VZEROUPPER
+	MOVB $0, done+40(FP)
+	RET
+skip1:
+	VMOVUPS 0(DX)(CX*4), Y9
+	JMP join2
+overlap6:
+	VMOVUPS 0(DX)(CX*4), Y15
+	VMOVUPS 0(R14), Y14
+	VBLENDVPS Y14, Y9, Y15, Y15
+	VMOVUPS Y15, 0(DX)(CX*4)
+	JMP stored7
+
+TEXT ·blendAcrossAssembly(SB), 0, $352-41
+	LEAQ 31(SP), SI
+	ANDQ $-32, SI
+	MOVQ from+8(FP), AX
+	VMOVD AX, X0
+	VPBROADCASTD X0, Y0
+	VMOVUPS Y0, 0(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 40(AX), Y1
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	VBROADCASTSS 32(AX), Y2
+	VPSUBD constants<>+288(SB), Y1, Y1
+	VMOVUPS Y1, 32(SI)
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	VBROADCASTSS 56(AX), Y3
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	VBROADCASTSS 80(AX), Y4
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	VBROADCASTSS 104(AX), Y5
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	VBROADCASTSS 128(AX), Y6
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 60(AX), Y7
+	VMOVUPS Y7, 64(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 56(AX), Y7
+	VMOVUPS Y7, 96(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 16(AX), Y7
+	MOVQ count+24(FP), AX
+	VMOVD AX, X8
+	VPBROADCASTD X8, Y8
+	VPSUBD Y8, Y2, Y2
+	VPOR Y2, Y0, Y9
+	VPSUBD Y0, Y2, Y2
+	VPOR Y2, Y9, Y9
+	VPOR Y1, Y1, Y1
+	VPOR Y1, Y9, Y9
+	VPSUBD Y8, Y3, Y3
+	VPOR Y3, Y0, Y1
+	VPSUBD Y0, Y3, Y3
+	VPOR Y3, Y1, Y1
+	VPOR Y1, Y9, Y9
+	VPSUBD Y8, Y4, Y4
+	VPOR Y4, Y0, Y1
+	VPSUBD Y0, Y4, Y4
+	VPOR Y4, Y1, Y1
+	VPOR Y1, Y9, Y9
+	VPSUBD Y8, Y5, Y5
+	VPOR Y5, Y0, Y1
+	VPSUBD Y0, Y5, Y5
+	VPOR Y5, Y1, Y1
+	VPOR Y1, Y9, Y9
+	VPSUBD Y8, Y6, Y6
+	VPOR Y6, Y0, Y1
+	VPSUBD Y0, Y6, Y6
+	VPOR Y6, Y1, Y1
+	VPOR Y1, Y9, Y9
+	VPSUBD Y8, Y7, Y7
+	VPOR Y7, Y0, Y1
+	VPSUBD Y0, Y7, Y7
+	VPOR Y7, Y1, Y1
+	VPOR Y1, Y9, Y9
+	VMOVUPS Y9, 128(SI)
+	CMPL 128(SI), $0
+	JLT decline
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVQ 24(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DX
+	MOVQ args+0(FP), AX
+	MOVQ 32(AX), AX
+	MOVLQSX constants<>+0(SB), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DI
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVQ 48(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R8
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVQ 72(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R9
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVQ 96(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R10
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVQ 120(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R11
+	MOVQ args+0(FP), AX
+	MOVQ 8(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, R12
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	MOVQ count+24(FP), AX
+	SUBQ $8, AX
+	MOVQ AX, 160(SI)
+	XORL CX, CX
+	XORL R14, R14
+	PCALIGN $32
+loop:
+	VPMINUD 0(DX)(CX*4), Y1, Y3
+	VMOVUPS Y3, 288(SI)
+	MOVL 288(SI), AX
+	VMOVUPS (DI)(AX*4), X4
+	MOVL 304(SI), AX
+	VINSERTF128 $1, (DI)(AX*4), Y4, Y4
+	MOVL 292(SI), AX
+	VMOVUPS (DI)(AX*4), X5
+	MOVL 308(SI), AX
+	VINSERTF128 $1, (DI)(AX*4), Y5, Y5
+	MOVL 296(SI), AX
+	VMOVUPS (DI)(AX*4), X6
+	MOVL 312(SI), AX
+	VINSERTF128 $1, (DI)(AX*4), Y6, Y6
+	MOVL 300(SI), AX
+	VMOVUPS (DI)(AX*4), X7
+	MOVL 316(SI), AX
+	VINSERTF128 $1, (DI)(AX*4), Y7, Y7
+	VUNPCKLPS Y5, Y4, Y14
+	VUNPCKHPS Y5, Y4, Y15
+	VUNPCKLPS Y7, Y6, Y4
+	VUNPCKHPS Y7, Y6, Y5
+	VUNPCKHPD Y5, Y15, Y7
+	VUNPCKLPD Y5, Y15, Y6
+	VUNPCKHPD Y4, Y14, Y5
+	VUNPCKLPD Y4, Y14, Y4
+	VMULPS 0(R8)(CX*4), Y4, Y4
+	VMULPS 0(R9)(CX*4), Y5, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS 0(R10)(CX*4), Y6, Y6
+	VADDPS Y6, Y4, Y4
+	VMULPS 0(R11)(CX*4), Y7, Y7
+	VADDPS Y7, Y4, Y4
+	VADDPS Y0, Y4, Y4
+	VMAXPS Y4, Y0, Y4
+	VMINPS Y4, Y2, Y4
+	TESTQ R14, R14
+	JNE overlap1
+	VMOVUPS Y4, 0(R12)(CX*4)
+stored2:
+	ADDQ $8, CX
+	CMPQ CX, 160(SI)
+	JLE loop
+	MOVQ 160(SI), AX
+	SUBQ CX, AX
+	ADDQ AX, CX
+	LEAQ constants<>+160(SB), R14
+	LEAQ (R14)(AX*4), R14
+	CMPQ AX, $-8
+	JGT loop
+	VZEROUPPER
+	MOVB $1, done+40(FP)
+	RET
+decline:
+	VZEROUPPER
+	MOVB $0, done+40(FP)
+	RET
+overlap1:
+	VMOVUPS 0(R12)(CX*4), Y15
+	VMOVUPS 0(R14), Y14
+	VBLENDVPS Y14, Y4, Y15, Y15
+	VMOVUPS Y15, 0(R12)(CX*4)
+	JMP stored2
 
 TEXT ·extremesOfAssembly(SB), 0, $224-41
 	LEAQ 31(SP), SI
@@ -62,11 +425,13 @@ TEXT ·extremesOfAssembly(SB), 0, $224-41
 	MOVLQSX 0(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, DI
-	VMOVUPS constants<>+0(SB), Y0
-	VMOVUPS constants<>+32(SB), Y1
-	VMOVUPS constants<>+128(SB), Y2
-	VMOVUPS constants<>+64(SB), Y3
-	VMOVUPS constants<>+96(SB), Y4
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS constants<>+0(SB), Y2
+	VMOVUPS constants<>+320(SB), Y3
+	VMOVUPS constants<>+384(SB), Y4
+	VMOVUPS constants<>+352(SB), Y5
+	VMOVUPS constants<>+160(SB), Y6
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
 	MOVQ AX, 64(SI)
@@ -74,37 +439,37 @@ TEXT ·extremesOfAssembly(SB), 0, $224-41
 	XORL R14, R14
 	PCALIGN $32
 loop:
-	VMOVUPS 0(DI)(CX*4), Y5
-	VPAND Y1, Y5, Y6
-	VPCMPGTD Y3, Y6, Y6
-	VPSRAD $31, Y5, Y7
-	VPAND Y1, Y7, Y7
-	VPXOR Y7, Y5, Y5
-	VPXOR Y4, Y5, Y7
-	VPXOR Y2, Y7, Y7
-	VPXOR Y2, Y5, Y5
-	VBLENDVPS Y6, Y0, Y7, Y7
-	VBLENDVPS Y6, Y0, Y5, Y6
-	VPMAXUD 0(DX), Y7, Y7
+	VMOVUPS 0(DI)(CX*4), Y7
+	VPAND Y3, Y7, Y8
+	VPCMPGTD Y5, Y8, Y8
+	VPSRAD $31, Y7, Y9
+	VPAND Y3, Y9, Y9
+	VPXOR Y9, Y7, Y7
+	VPXOR Y6, Y7, Y9
+	VPXOR Y4, Y9, Y9
+	VPXOR Y4, Y7, Y7
+	VBLENDVPS Y8, Y2, Y9, Y9
+	VBLENDVPS Y8, Y2, Y7, Y8
 	TESTQ R14, R14
 	JNE overlap1
-	VMOVUPS Y7, 0(DX)
+	VMOVUPS constants<>+160(SB), Y7
 stored2:
-	VPMAXUD 32(DX), Y6, Y6
-	TESTQ R14, R14
-	JNE overlap3
-	VMOVUPS Y6, 32(DX)
-stored4:
+	VPAND Y7, Y9, Y9
+	VPMAXUD Y9, Y0, Y0
+	VPAND Y7, Y8, Y8
+	VPMAXUD Y8, Y1, Y1
 	ADDQ $8, CX
 	CMPQ CX, 64(SI)
 	JLE loop
 	MOVQ 64(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+288(SB), R14
+	LEAQ constants<>+160(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
+	VMOVUPS Y0, 0(DX)
+	VMOVUPS Y1, 32(DX)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -113,14 +478,5 @@ decline:
 	MOVB $0, done+40(FP)
 	RET
 overlap1:
-	VMOVUPS 0(DX), Y15
-	VMOVUPS 0(R14), Y14
-	VBLENDVPS Y14, Y7, Y15, Y15
-	VMOVUPS Y15, 0(DX)
+	VMOVUPS 0(R14), Y7
 	JMP stored2
-overlap3:
-	VMOVUPS 32(DX), Y15
-	VMOVUPS 0(R14), Y14
-	VBLENDVPS Y14, Y6, Y15, Y15
-	VMOVUPS Y15, 32(DX)
-	JMP stored4

@@ -2,14 +2,14 @@
 
 #include "textflag.h"
 
-DATA constants<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+24(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+32(SB)/8, $0x7f8000007f800000
-DATA constants<>+40(SB)/8, $0x7f8000007f800000
-DATA constants<>+48(SB)/8, $0xffffffffffffffff
-DATA constants<>+56(SB)/8, $0xffffffffffffffff
-DATA constants<>+64(SB)/8, $0x8000000080000000
-DATA constants<>+72(SB)/8, $0x8000000080000000
+DATA constants<>+160(SB)/8, $0xffffffffffffffff
+DATA constants<>+168(SB)/8, $0xffffffffffffffff
+DATA constants<>+176(SB)/8, $0xffffffffffffffff
+DATA constants<>+184(SB)/8, $0xffffffffffffffff
+DATA constants<>+192(SB)/8, $0xffffffffffffffff
+DATA constants<>+200(SB)/8, $0xffffffffffffffff
+DATA constants<>+208(SB)/8, $0xffffffffffffffff
+DATA constants<>+216(SB)/8, $0xffffffffffffffff
 DATA constants<>+224(SB)/8, $0xffffffffffffffff
 DATA constants<>+232(SB)/8, $0xffffffffffffffff
 DATA constants<>+240(SB)/8, $0xffffffffffffffff
@@ -18,15 +18,414 @@ DATA constants<>+256(SB)/8, $0xffffffffffffffff
 DATA constants<>+264(SB)/8, $0xffffffffffffffff
 DATA constants<>+272(SB)/8, $0xffffffffffffffff
 DATA constants<>+280(SB)/8, $0xffffffffffffffff
-DATA constants<>+288(SB)/8, $0xffffffffffffffff
-DATA constants<>+296(SB)/8, $0xffffffffffffffff
-DATA constants<>+304(SB)/8, $0xffffffffffffffff
-DATA constants<>+312(SB)/8, $0xffffffffffffffff
-DATA constants<>+320(SB)/8, $0xffffffffffffffff
-DATA constants<>+328(SB)/8, $0xffffffffffffffff
-DATA constants<>+336(SB)/8, $0xffffffffffffffff
-DATA constants<>+344(SB)/8, $0xffffffffffffffff
+DATA constants<>+288(SB)/8, $0x0000000400000004
+DATA constants<>+296(SB)/8, $0x0000000400000004
+DATA constants<>+304(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+312(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+320(SB)/8, $0x7f8000007f800000
+DATA constants<>+328(SB)/8, $0x7f8000007f800000
+DATA constants<>+336(SB)/8, $0x8000000080000000
+DATA constants<>+344(SB)/8, $0x8000000080000000
 GLOBL constants<>(SB), RODATA|NOPTR, $352
+
+TEXT ·blendDownAssembly(SB), 0, $256-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 0(R4), F3
+	WORD $0x4ea33444 // cmgt v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 120(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 136(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ F5, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea334a6 // cmgt v6.4s, v5.4s, v3.4s
+	FMOVQ F6, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 124(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea334e8 // cmgt v8.4s, v7.4s, v3.4s
+	FMOVQ F8, 96(R1)
+	MOVD args+0(FP), R5
+	MOVWU 128(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x4ea33523 // cmgt v3.4s, v9.4s, v3.4s
+	FMOVQ F3, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 132(R5), R6
+	VDUP R6, V10.S4
+	FMOVQ F10, 144(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V10.S4
+	WORD $0x6eaa8421 // sub v1.4s, v1.4s, v10.4s
+	WORD $0x4ea11c0b // orr v11.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
+	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
+	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ea61d6b // orr v11.16b, v11.16b, v6.16b
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4ea81d6b // orr v11.16b, v11.16b, v8.16b
+	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
+	WORD $0x4ea91c01 // orr v1.16b, v0.16b, v9.16b
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
+	FMOVQ F11, 160(R1)
+	MOVW 160(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 72(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 96(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	FMOVQ 48(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 64(R1), F3
+	FMOVQ 80(R1), F4
+	FMOVQ 96(R1), F5
+	FMOVQ 112(R1), F6
+	FMOVQ 128(R1), F7
+	FMOVQ 144(R1), F8
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	MOVWU 16(R1), R6
+	CBZ R6, skip1
+	FMOVQ 0(R9), F9
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FMOVQ 0(R8), F10
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+join2:
+	WORD $0x6ea11d2a // bit v10.16b, v9.16b, v1.16b
+	MOVWU 64(R1), R6
+	CBZ R6, skip3
+	FMOVQ 0(R10), F9
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+skip3:
+	WORD $0x6ea31d2a // bit v10.16b, v9.16b, v3.16b
+	MOVWU 96(R1), R6
+	CBZ R6, skip4
+	FMOVQ 0(R11), F9
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+skip4:
+	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
+	MOVWU 128(R1), R6
+	CBZ R6, skip5
+	FMOVQ 0(R12), F9
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+skip5:
+	WORD $0x6ea71d2a // bit v10.16b, v9.16b, v7.16b
+	CBNZ R3, overlap6
+	FMOVQ F10, 0(R8)
+stored7:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip1:
+	FMOVQ 0(R8), F10
+	B join2
+overlap6:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored7
+
+TEXT ·blendAcrossAssembly(SB), 0, $160-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 40(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ 288(R4), F3
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R1)
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V3.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 104(R5), R6
+	VDUP R6, V5.S4
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVWU 128(R5), R6
+	VDUP R6, V6.S4
+	MOVD args+0(FP), R5
+	MOVWU 60(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V7.S4
+	FMOVQ F7, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 16(R5), R6
+	VDUP R6, V7.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V8.S4
+	WORD $0x6ea88442 // sub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea21c09 // orr v9.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21d29 // orr v9.16b, v9.16b, v2.16b
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
+	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	FMOVQ F9, 64(R1)
+	MOVW 64(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 32(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 48(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 72(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 96(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVD 120(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 8(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	FMOVQ 48(R1), F0
+	FMOVQ 32(R1), F1
+	FMOVQ 16(R1), F2
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F3
+	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
+	VMOV V3.S[0], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F4
+	VMOV V3.S[1], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F5
+	VMOV V3.S[2], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F6
+	VMOV V3.S[3], R6
+	ADD R6<<2, R9, R6
+	FMOVQ (R6), F7
+	WORD $0x4e85389e // zip1 v30.4s, v4.4s, v5.4s
+	WORD $0x4e85789f // zip2 v31.4s, v4.4s, v5.4s
+	WORD $0x4e8738c4 // zip1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e8778c5 // zip2 v5.4s, v6.4s, v7.4s
+	WORD $0x4ec57be7 // zip2 v7.2d, v31.2d, v5.2d
+	WORD $0x4ec53be6 // zip1 v6.2d, v31.2d, v5.2d
+	WORD $0x4ec47bc5 // zip2 v5.2d, v30.2d, v4.2d
+	WORD $0x4ec43bc4 // zip1 v4.2d, v30.2d, v4.2d
+	FMOVQ 0(R10), F3
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 0(R11), F3
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R12), F3
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 0(R13), F3
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6ea4e403 // fcmgt v3.4s, v0.4s, v4.4s
+	WORD $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
+	CBNZ R3, overlap1
+	FMOVQ F4, 0(R14)
+stored2:
+	ADD $16, R8
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	ADD $16, R13
+	ADD $16, R14
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R10
+	SUB R5<<2, R11
+	SUB R5<<2, R12
+	SUB R5<<2, R13
+	SUB R5<<2, R14
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R14), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R14)
+	B stored2
 
 TEXT ·extremesOfAssembly(SB), 0, $112-41
 	ADD $16, RSP, R1
@@ -54,48 +453,49 @@ TEXT ·extremesOfAssembly(SB), 0, $112-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 64(R4), F2
-	FMOVQ 32(R4), F3
-	FMOVQ 48(R4), F4
+	FMOVQ 0(R8), F0
+	FMOVQ 32(R8), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 304(R4), F3
+	FMOVQ 336(R4), F4
+	FMOVQ 320(R4), F5
+	FMOVQ 160(R4), F6
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F5
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x4ea334c6 // cmgt v6.4s, v6.4s, v3.4s
-	WORD $0x4f2104a7 // sshr v7.4s, v5.4s, #31
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e241ca7 // eor v7.16b, v5.16b, v4.16b
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
-	FMOVQ 0(R8), F5
-	WORD $0x6ea564e7 // umax v7.4s, v7.4s, v5.4s
+	FMOVQ 0(R9), F7
+	WORD $0x4e231ce8 // and v8.16b, v7.16b, v3.16b
+	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
+	WORD $0x4f2104e9 // sshr v9.4s, v7.4s, #31
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
+	WORD $0x6e261ce9 // eor v9.16b, v7.16b, v6.16b
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
+	WORD $0x6ea81c49 // bit v9.16b, v2.16b, v8.16b
+	WORD $0x6e671c48 // bsl v8.16b, v2.16b, v7.16b
 	CBNZ R3, overlap1
-	FMOVQ F7, 0(R8)
+	FMOVQ 160(R4), F7
 stored2:
-	FMOVQ 32(R8), F5
-	WORD $0x6ea564c6 // umax v6.4s, v6.4s, v5.4s
-	CBNZ R3, overlap3
-	FMOVQ F6, 32(R8)
-stored4:
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6ea96400 // umax v0.4s, v0.4s, v9.4s
+	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
+	WORD $0x6ea86421 // umax v1.4s, v1.4s, v8.4s
 	ADD $16, R9
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 32(R8)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -104,14 +504,5 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F7
 	B stored2
-overlap3:
-	FMOVQ 32(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 32(R8)
-	B stored4

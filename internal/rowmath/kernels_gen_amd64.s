@@ -558,14 +558,15 @@ TEXT ·magnitudeAssembly(SB), 0, $224-41
 	VMOVUPS Y2, 32(SI)
 	CMPL 32(SI), $0
 	JLT decline
-	MOVQ lanes+32(FP), AX
-	MOVQ AX, DX
 	MOVQ args+0(FP), AX
 	MOVQ 24(AX), AX
 	MOVLQSX 0(SI), BX
 	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DX
+	MOVQ lanes+32(FP), AX
 	MOVQ AX, DI
-	VMOVUPS constants<>+416(SB), Y0
+	VMOVUPS 0(DI), Y0
+	VMOVUPS constants<>+416(SB), Y1
 	MOVQ count+24(FP), AX
 	SUBQ $16, AX
 	MOVQ AX, 64(SI)
@@ -573,18 +574,20 @@ TEXT ·magnitudeAssembly(SB), 0, $224-41
 	XORL R14, R14
 	PCALIGN $32
 loop:
-	VPAND 0(DI)(CX*4), Y0, Y1
-	VPAND 32(DI)(CX*4), Y0, Y2
-	VPMAXUD 0(DX), Y1, Y1
-	VPMAXUD 32(DX), Y2, Y2
+	VPAND 0(DX)(CX*4), Y1, Y2
+	VPAND 32(DX)(CX*4), Y1, Y3
 	TESTQ R14, R14
 	JNE overlap1
-	VMOVUPS Y1, 0(DX)
+	VMOVUPS constants<>+128(SB), Y4
 stored2:
 	TESTQ R14, R14
 	JNE overlap3
-	VMOVUPS Y2, 32(DX)
+	VMOVUPS constants<>+128(SB), Y5
 stored4:
+	VPAND Y4, Y2, Y2
+	VPAND Y5, Y3, Y3
+	VPMAXUD Y2, Y0, Y0
+	VPMAXUD Y3, Y0, Y0
 	ADDQ $16, CX
 	CMPQ CX, 64(SI)
 	JLE loop
@@ -595,6 +598,7 @@ stored4:
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop
+	VMOVUPS Y0, 0(DI)
 	VZEROUPPER
 	MOVB $1, done+40(FP)
 	RET
@@ -603,16 +607,10 @@ decline:
 	MOVB $0, done+40(FP)
 	RET
 overlap1:
-	VMOVUPS 0(DX), Y15
-	VMOVUPS 0(R14), Y14
-	VBLENDVPS Y14, Y1, Y15, Y15
-	VMOVUPS Y15, 0(DX)
+	VMOVUPS 0(R14), Y4
 	JMP stored2
 overlap3:
-	VMOVUPS 32(DX), Y15
-	VMOVUPS 32(R14), Y14
-	VBLENDVPS Y14, Y2, Y15, Y15
-	VMOVUPS Y15, 32(DX)
+	VMOVUPS 32(R14), Y5
 	JMP stored4
 
 TEXT ·scaleAssembly(SB), 0, $288-41

@@ -555,34 +555,35 @@ TEXT ·magnitudeAssembly(SB), 0, $112-41
 	MOVW 16(R1), R5
 	CMP $0, R5
 	BLT decline
-	MOVD lanes+32(FP), R5
-	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD lanes+32(FP), R5
 	MOVD R5, R9
-	FMOVQ 336(R4), F0
+	FMOVQ 0(R9), F0
+	FMOVQ 336(R4), F1
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	FMOVQ 16(R9), F2
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	FMOVQ 0(R8), F3
-	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R8), F2
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	FMOVQ 16(R8), F3
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	CBNZ R3, overlap1
-	FMOVQ F1, 0(R8)
+	FMOVQ 128(R4), F4
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F2, 16(R8)
+	FMOVQ 128(R4), F5
 stored4:
-	ADD $32, R9
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x6ea26400 // umax v0.4s, v0.4s, v2.4s
+	WORD $0x6ea36400 // umax v0.4s, v0.4s, v3.4s
+	ADD $32, R8
 	ADD $8, R0
 	CMP R2, R0
 	BLE loop
@@ -590,9 +591,10 @@ stored4:
 	MOVD R2, R0
 	MOVD $128(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R9
+	SUB R5<<2, R8
 	CMP $8, R5
 	BLT loop
+	FMOVQ F0, 0(R9)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -601,16 +603,10 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F4
 	B stored2
 overlap3:
-	FMOVQ 16(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
-	FMOVQ F31, 16(R8)
+	FMOVQ 16(R3), F5
 	B stored4
 
 TEXT ·scaleAssembly(SB), 0, $144-41

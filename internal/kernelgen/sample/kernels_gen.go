@@ -76,7 +76,7 @@ func stencilVector(args *Planes, from, to, y int) (total totals, done bool) {
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [4][8]uint32
+	var lanes [4][kernel.TotalLanes]uint32
 	done = stencilAssembly(args, from, y, to-from, &lanes[0][0])
 	total.moved = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	total.deepest = kernel.GreatestLane(lanes[2][:])
@@ -222,6 +222,92 @@ func gathersVector(args *Planes, from, to, y int) (total kernel.None, done bool)
 		return total, false
 	}
 	return total, gathersAssembly(args, from, y, to-from, nil)
+}
+
+// stretchesKernel runs stretches on the CPU or on a device.
+var stretchesKernel = kernel.Register(&kernel.Kernel[Planes, manyTotals]{
+	Description: kernel.Description{
+		Name:   "sample.stretches",
+		Source: stretchesGLSL,
+		Rows:   8,
+		Weight: 8,
+		Uniforms: []string{
+			"depths",
+			"stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "depths"},
+			{Path: "heights.At"},
+			{Path: "outFloats", Written: true},
+		},
+		Results: 6,
+		Lanes:   16,
+	},
+	Row:    stretchesBest,
+	Plain:  stretchesPlain,
+	Vector: stretchesVector,
+	Merge:  stretchesMerge,
+	Decode: func(counters []int64) (total manyTotals) {
+		total.heights = kernel.Sum(counters[0])
+		total.depths = kernel.Sum(counters[1])
+		total.columns = kernel.Sum(counters[2])
+		total.rows = kernel.Sum(counters[3])
+		total.cells = kernel.Sum(counters[4])
+		total.highest = kernel.Max(counters[5])
+		return total
+	},
+})
+
+// stretchesRow runs stretches on the cells from one x up to another.
+func stretchesRow(args *Planes, from, to, y int) manyTotals {
+	return stretchesBest(args, from, to, y)
+}
+
+func stretchesBest(args *Planes, from, to, y int) manyTotals {
+	if kernel.Watched {
+		kernel.Watch("sample.stretches", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := stretchesVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("sample.stretches")
+		}
+	}
+	return stretchesPlain(args, from, to, y)
+}
+
+func stretchesPlain(args *Planes, from, to, y int) (total manyTotals) {
+	for x := from; x < to; x++ {
+		total = stretchesMerge(total, stretches(args, x, y))
+	}
+	return total
+}
+
+func stretchesMerge(total, part manyTotals) manyTotals {
+	total.heights += part.heights
+	total.depths += part.depths
+	total.columns += part.columns
+	total.rows += part.rows
+	total.cells += part.cells
+	total.highest = max(total.highest, part.highest)
+	return total
+}
+
+func stretchesVector(args *Planes, from, to, y int) (total manyTotals, done bool) {
+	if to-from < 16 || to-from > kernel.LongestTotal {
+		return total, false
+	}
+	var lanes [11][kernel.TotalLanes]uint32
+	done = stretchesAssembly(args, from, y, to-from, &lanes[0][0])
+	total.heights = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
+	total.depths = kernel.AddLanes(lanes[2][:], lanes[2+1][:])
+	total.columns = kernel.AddLanes(lanes[4][:], lanes[4+1][:])
+	total.rows = kernel.AddLanes(lanes[6][:], lanes[6+1][:])
+	total.cells = kernel.AddLanes(lanes[8][:], lanes[8+1][:])
+	total.highest = kernel.GreatestLane(lanes[10][:])
+	return total, done
 }
 
 // scattersKernel runs scatters on the CPU or on a device.
@@ -475,7 +561,7 @@ func branchesVector(args *Planes, from, to, y int) (total kernel.Sum, done bool)
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [2][8]uint32
+	var lanes [2][kernel.TotalLanes]uint32
 	done = branchesAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	return total, done
@@ -545,7 +631,7 @@ func skipsVector(args *Planes, from, to, y int) (total kernel.Sum, done bool) {
 	if to-from < 16 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [2][16]uint32
+	var lanes [2][kernel.TotalLanes]uint32
 	done = skipsAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	return total, done

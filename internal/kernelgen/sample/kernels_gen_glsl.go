@@ -288,6 +288,58 @@ void invocation(int column, int piece) {
 }
 `
 
+const stretchesGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 8;
+  int v0 = has0 ? word(3) : 0;
+  int v1 = v0 - int(0x3cu);
+  int v2 = v0 - int(0x2u);
+  int v3 = word(4);
+  uvec2 total0 = uvec2(0);
+  uvec2 total1 = uvec2(0);
+  uvec2 total2 = uvec2(0);
+  uvec2 total3 = uvec2(0);
+  uvec2 total4 = uvec2(0);
+  uvec2 total5 = uvec2(0);
+  for (int y = first; y < min(first + 8, word(2)); y++) {
+    int v4 = x;
+    int v5 = y;
+    int v6 = v4 * v5;
+    int v7 = v6 / int(0x4u);
+    int v8 = v1 + v7;
+    int v9 = min(v8, v2);
+    int v10 = read0(v9);
+    int v11 = v9 + int(0x1u);
+    int v12 = read0(v11);
+    int v13 = read1(v11);
+    precise float v14 = quotient(intBitsToFloat(v12), uintBitsToFloat(0x40000000u));
+    precise float v15 = intBitsToFloat(v10) - v14;
+    int v16 = v5 * v3;
+    int v17 = v4 + v16;
+    write2(v17, floatBitsToInt(v15));
+    int v18 = int(0x0u) - v13;
+    int v19 = v13 ^ int(0x80000000u);
+    total0 = addWide(total0, v13);
+    total1 = addWide(total1, v18);
+    total2 = addWide(total2, v4);
+    total3 = addWide(total3, v5);
+    total4 = addWide(total4, int(0x1u));
+    total5.x = max(total5.x, uint(v19));
+  }
+  if (total0.x != 0u) total0.y += uint(uint(add3(0, int(total0.x))) > ~total0.x);
+  if (total0.y != 0u) add3(1, int(total0.y));
+  if (total1.x != 0u) total1.y += uint(uint(add4(0, int(total1.x))) > ~total1.x);
+  if (total1.y != 0u) add4(1, int(total1.y));
+  if (total2.x != 0u) total2.y += uint(uint(add5(0, int(total2.x))) > ~total2.x);
+  if (total2.y != 0u) add5(1, int(total2.y));
+  if (total3.x != 0u) total3.y += uint(uint(add6(0, int(total3.x))) > ~total3.x);
+  if (total3.y != 0u) add6(1, int(total3.y));
+  if (total4.x != 0u) total4.y += uint(uint(add7(0, int(total4.x))) > ~total4.x);
+  if (total4.y != 0u) add7(1, int(total4.y));
+  if (total5.x > uint(read8(0))) max8(0, int(total5.x));
+}
+`
+
 const scattersGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;

@@ -70,7 +70,7 @@ func soundVector(args *sounding, from, to, y int) (total kernel.Sum, done bool) 
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [2][8]uint32
+	var lanes [2][kernel.TotalLanes]uint32
 	done = soundAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	return total, done
