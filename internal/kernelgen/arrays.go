@@ -41,6 +41,7 @@ type array struct {
 type stream struct {
 	array *array // nil for the results' lanes
 	base  *step  // uniform; nil if it is reached lane by lane
+	shift *step  // uniform; what an unchecked kernel adds to each lane's index
 	moves bool   // with the counter
 
 	// These cover the accesses that are kept.
@@ -72,13 +73,17 @@ func (p *program) arrayAt(a array) *array {
 }
 
 func (p *program) streamOf(a *array, base *step, moves bool) *stream {
+	return p.streamLike(stream{array: a, base: base, moves: moves})
+}
+
+func (p *program) streamLike(s stream) *stream {
 	for _, known := range p.streams {
-		if known.array == a && known.base == base && known.moves == moves {
+		if *known == s {
 			return known
 		}
 	}
-	p.streams = append(p.streams, &stream{array: a, base: base, moves: moves})
-	return p.streams[len(p.streams)-1]
+	p.streams = append(p.streams, &s)
+	return &s
 }
 
 func (p *program) length(a *array) *step {
@@ -133,9 +138,29 @@ func (p *program) affineOf(index *step) (affine, bool) {
 	return affine{base: index}, index.uniform
 }
 
+// split returns an index as the sum of a step that is not uniform and one that is.
+func (p *program) split(index *step) (varying, shift *step) {
+	x, y := index.args[0], index.args[1]
+	if index.op == add && x.uniform {
+		x, y = y, x
+	}
+	if index.op != add && index.op != subtract || !y.uniform || x.uniform {
+		return index, p.whole(0)
+	}
+	varying, shift = p.split(x)
+	return varying, p.apply(index.op, shift, y)
+}
+
 // inLanes is an access lane by lane, to that many units. Its index is kept within the array, as a cell that fails a
-// condition may have any.
+// condition may have any. An unchecked kernel can read the lanes straight from the array that has them, which is quicker
+// than from a vector that has just been stored.
 func (p *program) inLanes(o *op, a *array, index *step, units int) shape {
+	if p.unchecked && !o.writes() {
+		if varying, shift := p.split(index); varying.op != loadVector || varying.stream.unit() == 4 {
+			lanes := p.streamLike(stream{array: a, shift: shift})
+			return shape{op: o, stream: lanes, number: uint32(units), writes: p.writes, args: [3]*step{varying}}
+		}
+	}
 	last := p.apply(subtract, p.times(p.length(a), a.scale), p.whole(units))
 	return shape{
 		op: o, stream: p.streamOf(a, nil, false), number: uint32(units), writes: p.writes,
@@ -252,6 +277,9 @@ func (p *program) checkStreams() {
 		room := p.apply(subtract, p.times(p.length(s.array), s.array.scale), span)
 		beyond := p.apply(or, p.apply(or, room, s.first), p.apply(subtract, room, s.first))
 		p.declines = p.apply(or, p.declines, p.apply(and, beyond, s.guard))
+		if s.shift != nil {
+			s.first = s.shift
+		}
 		keep(s.first)
 	}
 	keep(p.declines)

@@ -76,6 +76,7 @@ type assembler struct {
 	*listing
 	registers
 	interleave   int
+	overlaps     bool                // whether the last round may overlap the one before
 	vectors      map[*step][]*vector // one for each interleaved vector, or for each part of each
 	instructions []instruction
 	jumps        []jump // over the regions that have begun
@@ -94,6 +95,7 @@ func newAssembler(f *assemblyFile, p *program, interleave, totals, pinned int) *
 	a := &assembler{
 		listing:    &listing{pool: &f.pool, pointers: map[*stream]operand{}},
 		interleave: interleave,
+		overlaps:   !p.wholeVectors,
 		vectors:    map[*step][]*vector{},
 	}
 	a.machine = f.machine(a.listing)

@@ -274,8 +274,12 @@ func (m avx2) divide(a, b, to int) {
 // gather loads lane by lane, which is faster than VPGATHERDD on AMD's processors and on Intel's patched ones.
 func (m avx2) gather(s *stream, indices address, to []int) {
 	base := m.pointer(s)
+	if base == "BX" { // which the indices' pointer may need
+		base = "R15"
+		m.emit("MOVQ BX, R15")
+	}
 	lane := func(n int) string {
-		m.emit("MOVL %s, AX", m.at(indices.plus(4*n)))
+		m.emit("MOVLQSX %s, AX", m.at(indices.plus(4*n)))
 		return fmt.Sprintf("(%s)(AX*%d)", base, s.unit())
 	}
 	// blended fills a register with some lanes' words, or their pairs of words.

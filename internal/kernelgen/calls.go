@@ -56,6 +56,7 @@ func translate(m *module, k *kernel, to target) (p *program, err error) {
 		}
 	}()
 	t := &translator{program: newProgram(to), module: m, call: &call{at: k.function.Pos()}, clustered: map[*step]bool{}}
+	t.unchecked, t.wholeVectors = k.unchecked, k.whole
 	x := t.argument(firstColumn)
 	if to != shaderTarget {
 		x = t.apply(add, x, t.insert(shape{op: counter}, false))

@@ -27,6 +27,7 @@ type goKernel struct {
 	Label              string
 	Arguments, Returns string
 	HasY, HasAssembly  bool
+	Whole              bool
 	Results            []goResult
 	Lanes, LaneRows    int
 
@@ -60,7 +61,7 @@ func (c *goCode) add(k *kernel, s *shader) {
 		Name: k.function.Name(), Helper: k.helper(""), Label: c.Package + "." + k.function.Name(),
 		Arguments: types.TypeString(k.arguments, qualifier), Returns: "kernel.None",
 		HasY: k.function.Signature().Params().Len() == 3, HasAssembly: !k.deviceOnly, Lanes: k.lanes(),
-		Source: s.source, Uniforms: s.uniforms, Rows: s.rows, Weight: s.weight,
+		Whole: k.whole, Source: s.source, Uniforms: s.uniforms, Rows: s.rows, Weight: s.weight,
 	}
 	if k.returns != nil {
 		g.Returns = types.TypeString(k.returns, qualifier)

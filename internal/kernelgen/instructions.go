@@ -82,7 +82,11 @@ func (a *assembler) emitStep(i instruction, now int) {
 			a.gap = a.addressOf(i)
 		}
 	case saveVector:
-		a.machine.storeFresh(args[0].register, a.addressOf(i), i.ordinal)
+		if a.overlaps {
+			a.machine.storeFresh(args[0].register, a.addressOf(i), i.ordinal)
+		} else {
+			a.machine.store(args[0].register, a.addressOf(i))
+		}
 	case addToTotal, raiseTotal:
 		a.updateTotal(i, args[0])
 	case store, addTo:

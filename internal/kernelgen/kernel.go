@@ -24,6 +24,8 @@ type kernel struct {
 	results    []result
 	interleave int
 	deviceOnly bool
+	unchecked  bool // every cell's indices are within their arrays
+	whole      bool // its assembly takes only rows of whole vectors
 	single     bool // an invocation of its shader takes one cell, even if it has results
 }
 
@@ -58,14 +60,13 @@ func (m *module) kernelsOf(p *packages.Package) (kernels []*kernel, err error) {
 }
 
 func (k *kernel) readOptions(words []string) error {
+	flags := map[string]*bool{"device": &k.deviceOnly, "single": &k.single, "unchecked": &k.unchecked, "whole": &k.whole}
 	for _, word := range words {
-		if word == "device" {
-			k.deviceOnly = true
-		} else if word == "single" {
-			k.single = true
+		if flag := flags[word]; flag != nil {
+			*flag = true
 		} else if _, err := fmt.Sscanf(word, "interleave=%d", &k.interleave); err != nil ||
 			k.interleave < 1 || k.interleave > mostInterleave {
-			return fmt.Errorf("%q is neither device, single nor interleave=1 to %d", word, mostInterleave)
+			return fmt.Errorf("%q is not device, single, unchecked, whole or interleave=1 to %d", word, mostInterleave)
 		}
 	}
 	return nil

@@ -331,7 +331,7 @@ func (m neon) gather(s *stream, indices int, to []int) {
 	}
 	for lane := range 4 {
 		m.emit("VMOV V%d.S[%d], R6", indices, lane)
-		m.emit("ADD R6<<%d, %s, R6", shiftOf(s), base)
+		m.emit("ADD R6.SXTW<<%d, %s, R6", shiftOf(s), base)
 		switch {
 		case s.unit() == 1:
 			m.emit("VLD1 (R6), V%d.B[%d]", to[0], 4*lane)

@@ -74,6 +74,8 @@ type program struct {
 	results   []result
 	totalRows int // of the results' lanes
 
+	unchecked, wholeVectors bool // as its kernel says
+
 	current   *region
 	known     map[shape]*step // the uniform steps
 	stretched map[*step]bool  // the indices that kernel.Stretched has marked

@@ -225,7 +225,7 @@ TEXT ·stencilAssembly(SB), 0, $192-41
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	FMOVQ F2, 64(R1)
 	MOVD args+0(FP), R5
-	MOVWU 216(R5), R6
+	MOVWU 240(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
 	MOVWU 72(R5), R6
@@ -286,7 +286,7 @@ TEXT ·stencilAssembly(SB), 0, $192-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 208(R5), R5
+	MOVD 232(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
@@ -295,10 +295,12 @@ TEXT ·stencilAssembly(SB), 0, $192-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
-	FMOVQ 0(R8), F0
-	FMOVQ 32(R8), F1
-	FMOVQ 64(R8), F2
-	FMOVQ 96(R8), F3
+	MOVD lanes+32(FP), R5
+	MOVD R5, R15
+	FMOVQ 0(R15), F0
+	FMOVQ 32(R15), F1
+	FMOVQ 64(R15), F2
+	FMOVQ 96(R15), F3
 	FMOVQ 0(R4), F4
 	FMOVQ 32(R1), F5
 	FMOVQ 48(R4), F6
@@ -382,10 +384,10 @@ stored4:
 	SUB R5<<2, R14
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 32(R8)
-	FMOVQ F2, 64(R8)
-	FMOVQ F3, 96(R8)
+	FMOVQ F0, 0(R15)
+	FMOVQ F1, 32(R15)
+	FMOVQ F2, 64(R15)
+	FMOVQ F3, 96(R15)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -429,10 +431,10 @@ TEXT ·arithmeticAssembly(SB), 0, $144-41
 	VDUP R6, V3.S4
 	FMOVQ F3, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 216(R5), R6
+	MOVWU 240(R5), R6
 	VDUP R6, V3.S4
 	MOVD args+0(FP), R5
-	MOVWU 288(R5), R6
+	MOVWU 312(R5), R6
 	VDUP R6, V4.S4
 	MOVD count+24(FP), R6
 	VDUP R6, V5.S4
@@ -460,7 +462,7 @@ TEXT ·arithmeticAssembly(SB), 0, $144-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 208(R5), R5
+	MOVD 232(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -475,7 +477,7 @@ TEXT ·arithmeticAssembly(SB), 0, $144-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 280(R5), R5
+	MOVD 304(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -862,7 +864,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	MOVWU 24(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
-	MOVWU 192(R5), R6
+	MOVWU 216(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
 	FMOVQ 32(R4), F7
@@ -879,7 +881,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 112(R1)
 	MOVD args+0(FP), R5
-	MOVWU 288(R5), R6
+	MOVWU 312(R5), R6
 	VDUP R6, V2.S4
 	MOVD args+0(FP), R5
 	MOVWU 120(R5), R6
@@ -968,7 +970,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 184(R5), R5
+	MOVD 208(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -994,7 +996,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 280(R5), R5
+	MOVD 304(R5), R5
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
@@ -1019,7 +1021,7 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R20
 	MOVD args+0(FP), R5
-	MOVD 304(R5), R5
+	MOVD 328(R5), R5
 	MOVD $0(R5), R5
 	MOVW 176(R1), R6
 	ADD R6<<2, R5, R5
@@ -1080,16 +1082,16 @@ loop:
 	WORD $0x6ea66ca8 // umin v8.4s, v5.4s, v6.4s
 	WORD $0x6ea66c46 // umin v6.4s, v2.4s, v6.4s
 	VMOV V7.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F9
 	VMOV V7.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V7.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
 	VMOV V7.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F12
 	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
 	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
@@ -1100,16 +1102,16 @@ loop:
 	WORD $0x4ec97bca // zip2 v10.2d, v30.2d, v9.2d
 	WORD $0x4ec93bc9 // zip1 v9.2d, v30.2d, v9.2d
 	VMOV V8.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F7
 	VMOV V8.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V8.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V8.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	WORD $0x4e8d38fe // zip1 v30.4s, v7.4s, v13.4s
 	WORD $0x4e8d78ff // zip2 v31.4s, v7.4s, v13.4s
@@ -1120,16 +1122,16 @@ loop:
 	WORD $0x4ec77bcd // zip2 v13.2d, v30.2d, v7.2d
 	WORD $0x4ec73bc7 // zip1 v7.2d, v30.2d, v7.2d
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F8
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F16
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F17
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F18
 	WORD $0x4e90391e // zip1 v30.4s, v8.4s, v16.4s
 	WORD $0x4e90791f // zip2 v31.4s, v8.4s, v16.4s
@@ -1151,44 +1153,44 @@ loop:
 	WORD $0x6eb96ef7 // umin v23.4s, v23.4s, v25.4s
 	WORD $0x6eb96f18 // umin v24.4s, v24.4s, v25.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V22.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V22.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V23.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V23.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V24.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V24.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
@@ -1212,40 +1214,40 @@ loop:
 	WORD $0x6ea66ea3 // umin v3.4s, v21.4s, v6.4s
 	FMOVQ F1, 304(R1)
 	VMOV V28.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F1
 	VMOV V28.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[1]
 	VMOV V28.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[2]
 	VMOV V28.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[3]
 	VMOV V29.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F28
 	VMOV V29.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V28.S[1]
 	VMOV V29.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V28.S[2]
 	VMOV V29.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V28.S[3]
 	VMOV V3.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F29
 	VMOV V3.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V29.S[1]
 	VMOV V3.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V29.S[2]
 	VMOV V3.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V29.S[3]
 	FMOVQ 352(R4), F3
 	WORD $0x4ea38673 // add v19.4s, v19.4s, v3.4s
@@ -1255,40 +1257,40 @@ loop:
 	WORD $0x6eb46cd4 // umin v20.4s, v6.4s, v20.4s
 	WORD $0x6eb56cc6 // umin v6.4s, v6.4s, v21.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F21
 	VMOV V19.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[3]
 	VMOV V20.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F19
 	VMOV V20.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[3]
 	VMOV V6.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F20
 	VMOV V6.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V20.S[3]
 	WORD $0x4f2156b5 // shl v21.4s, v21.4s, #1
 	WORD $0x4f215673 // shl v19.4s, v19.4s, #1
@@ -1313,40 +1315,40 @@ loop:
 	WORD $0x6ea16e73 // umin v19.4s, v19.4s, v1.4s
 	WORD $0x6ea16e94 // umin v20.4s, v20.4s, v1.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F1
 	VMOV V6.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V1.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V1.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V1.S[3]
 	VMOV V19.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F6
 	VMOV V19.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V6.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V6.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V6.S[3]
 	VMOV V20.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F19
 	VMOV V20.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V19.S[3]
 	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
 	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
@@ -1356,40 +1358,40 @@ loop:
 	WORD $0x6ea16cb3 // umin v19.4s, v5.4s, v1.4s
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F20
 	VMOV V6.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V20.S[3]
 	VMOV V19.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F6
 	VMOV V19.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V6.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V6.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V6.S[3]
 	VMOV V1.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F19
 	VMOV V1.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V19.S[3]
 	WORD $0x6f300694 // ushr v20.4s, v20.4s, #16
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
@@ -1469,42 +1471,42 @@ stored6:
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	VMOV V4.S[0], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V3.B[0]
 	VMOV V4.S[1], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V3.B[4]
 	VMOV V4.S[2], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V3.B[8]
 	VMOV V4.S[3], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V3.B[12]
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
 	VMOV V5.S[0], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V4.B[0]
 	VMOV V5.S[1], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V4.B[4]
 	VMOV V5.S[2], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V4.B[8]
 	VMOV V5.S[3], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V4.B[12]
 	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
 	VMOV V2.S[0], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V5.B[0]
 	VMOV V2.S[1], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V5.B[4]
 	VMOV V2.S[2], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V5.B[8]
 	VMOV V2.S[3], R6
-	ADD R6<<0, R16, R6
+	ADD R6.SXTW<<0, R16, R6
 	VLD1 (R6), V5.B[12]
 	FMOVS 0(R17), F2
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
@@ -1565,40 +1567,40 @@ stored12:
 	WORD $0x6ea36c21 // umin v1.4s, v1.4s, v3.4s
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	VMOV V0.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F3
 	VMOV V0.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V3.S[1]
 	VMOV V0.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V3.S[2]
 	VMOV V0.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V3.S[3]
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F0
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V0.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V0.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V0.S[3]
 	VMOV V2.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F1
 	VMOV V2.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V1.S[1]
 	VMOV V2.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V1.S[2]
 	VMOV V2.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V1.S[3]
 	CBNZ R3, overlap13
 	FMOVQ F3, 0(R21)
@@ -1734,7 +1736,7 @@ TEXT ·stretchesAssembly(SB), 0, $208-41
 	VDUP R6, V4.S4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	MOVD args+0(FP), R5
-	MOVWU 288(R5), R6
+	MOVWU 312(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 96(R1)
@@ -1765,21 +1767,23 @@ TEXT ·stretchesAssembly(SB), 0, $208-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 280(R5), R5
+	MOVD 304(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 0(R8), F0
-	FMOVQ 32(R8), F1
-	FMOVQ 64(R8), F2
-	FMOVQ 96(R8), F3
-	FMOVQ 128(R8), F4
-	FMOVQ 160(R8), F5
-	FMOVQ 192(R8), F6
-	FMOVQ 224(R8), F7
-	FMOVQ 256(R8), F8
-	FMOVQ 288(R8), F9
-	FMOVQ 320(R8), F10
+	MOVD lanes+32(FP), R5
+	MOVD R5, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 32(R12), F1
+	FMOVQ 64(R12), F2
+	FMOVQ 96(R12), F3
+	FMOVQ 128(R12), F4
+	FMOVQ 160(R12), F5
+	FMOVQ 192(R12), F6
+	FMOVQ 224(R12), F7
+	FMOVQ 256(R12), F8
+	FMOVQ 288(R12), F9
+	FMOVQ 320(R12), F10
 	FMOVQ 352(R4), F11
 	FMOVQ 16(R1), F12
 	FMOVQ 720(R4), F13
@@ -1961,17 +1965,17 @@ stored8:
 	SUB R5<<2, R11
 	CMP $8, R5
 	BLT loop
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 32(R8)
-	FMOVQ F2, 64(R8)
-	FMOVQ F3, 96(R8)
-	FMOVQ F4, 128(R8)
-	FMOVQ F5, 160(R8)
-	FMOVQ F6, 192(R8)
-	FMOVQ F7, 224(R8)
-	FMOVQ F8, 256(R8)
-	FMOVQ F9, 288(R8)
-	FMOVQ F10, 320(R8)
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 32(R12)
+	FMOVQ F2, 64(R12)
+	FMOVQ F3, 96(R12)
+	FMOVQ F4, 128(R12)
+	FMOVQ F5, 160(R12)
+	FMOVQ F6, 192(R12)
+	FMOVQ F7, 224(R12)
+	FMOVQ F8, 256(R12)
+	FMOVQ F9, 288(R12)
+	FMOVQ F10, 320(R12)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1998,6 +2002,418 @@ overlap7:
 	FMOVQ 16(R3), F29
 	B stored8
 
+TEXT ·lookUpsAssembly(SB), 0, $192-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 192(R5), R6
+	VDUP R6, V3.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 72(R5), R6
+	VDUP R6, V1.S4
+	WORD $0x4ea28444 // add v4.4s, v2.4s, v2.4s
+	FMOVQ 352(R4), F5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 312(R5), R6
+	VDUP R6, V4.S4
+	MOVD args+0(FP), R5
+	MOVWU 120(R5), R6
+	VDUP R6, V6.S4
+	WORD $0x6ea58427 // sub v7.4s, v1.4s, v5.4s
+	FMOVQ F7, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 216(R5), R6
+	VDUP R6, V8.S4
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ 656(R4), F10
+	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 240(R5), R6
+	VDUP R6, V2.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V10.S4
+	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
+	WORD $0x4ea31c0b // orr v11.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
+	FMOVQ 944(R4), F3
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
+	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
+	WORD $0x6eaa84c1 // sub v1.4s, v6.4s, v10.4s
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
+	WORD $0x4f215508 // shl v8.4s, v8.4s, #1
+	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
+	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
+	WORD $0x4ea81d6b // orr v11.16b, v11.16b, v8.16b
+	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
+	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
+	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
+	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
+	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
+	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	FMOVQ F9, 96(R1)
+	MOVW 96(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 304(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 184(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 64(R5), R5
+	MOVW 48(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 112(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 64(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 208(R5), R5
+	MOVW 352(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 64(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R16
+	MOVD args+0(FP), R5
+	MOVD 112(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 232(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 64(R1), F2
+	FMOVQ 400(R4), F3
+	FMOVQ 80(R1), F4
+	MOVD count+24(FP), R2
+	SUB $8, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	VDUP R0, V5.S4
+	FMOVQ 768(R4), F31
+	WORD $0x4ebf84a5 // add v5.4s, v5.4s, v31.4s
+	VDUP R0, V6.S4
+	FMOVQ 784(R4), F31
+	WORD $0x4ebf84c6 // add v6.4s, v6.4s, v31.4s
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
+	FMOVQ 0(R9), F7
+	FMOVQ 16(R9), F8
+	WORD $0x4ea78429 // add v9.4s, v1.4s, v7.4s
+	WORD $0x4ea8842a // add v10.4s, v1.4s, v8.4s
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F11
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F12
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F13
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F14
+	WORD $0x4e8c397e // zip1 v30.4s, v11.4s, v12.4s
+	WORD $0x4e8c797f // zip2 v31.4s, v11.4s, v12.4s
+	WORD $0x4e8e39ab // zip1 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8e79ac // zip2 v12.4s, v13.4s, v14.4s
+	WORD $0x4ecc7bee // zip2 v14.2d, v31.2d, v12.2d
+	WORD $0x4ecc3bed // zip1 v13.2d, v31.2d, v12.2d
+	WORD $0x4ecb7bcc // zip2 v12.2d, v30.2d, v11.2d
+	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F12
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F13
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F15
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F16
+	WORD $0x4e8d399e // zip1 v30.4s, v12.4s, v13.4s
+	WORD $0x4e8d799f // zip2 v31.4s, v12.4s, v13.4s
+	WORD $0x4e9039ec // zip1 v12.4s, v15.4s, v16.4s
+	WORD $0x4e9079ed // zip2 v13.4s, v15.4s, v16.4s
+	WORD $0x4ecd7bf0 // zip2 v16.2d, v31.2d, v13.2d
+	WORD $0x4ecd3bef // zip1 v15.2d, v31.2d, v13.2d
+	WORD $0x4ecc7bcd // zip2 v13.2d, v30.2d, v12.2d
+	WORD $0x4ecc3bcc // zip1 v12.2d, v30.2d, v12.2d
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVS 0(R11), F13
+	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x6ea26dad // umin v13.4s, v13.4s, v2.4s
+	FMOVS 4(R11), F14
+	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
+	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x6ea26dce // umin v14.4s, v14.4s, v2.4s
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVS (R6), F15
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V15.S[1]
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V15.S[2]
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V15.S[3]
+	VMOV V14.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVS (R6), F13
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V13.S[1]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V13.S[2]
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	VLD1 (R6), V13.S[3]
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4f21552d // shl v13.4s, v9.4s, #1
+	WORD $0x4f21554e // shl v14.4s, v10.4s, #1
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVS (R6), F15
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V15.S[1]
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V15.S[2]
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V15.S[3]
+	VMOV V14.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	FMOVS (R6), F13
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V13.S[1]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V13.S[2]
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	VLD1 (R6), V13.S[3]
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e231d2d // and v13.16b, v9.16b, v3.16b
+	WORD $0x4e231d4e // and v14.16b, v10.16b, v3.16b
+	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
+	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
+	VMOV V5.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVS (R6), F13
+	VMOV V5.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V13.S[1]
+	VMOV V5.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V13.S[2]
+	VMOV V5.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V13.S[3]
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	FMOVS (R6), F5
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V5.S[1]
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V5.S[2]
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	VLD1 (R6), V5.S[3]
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 0(R8), F5
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 16(R8), F5
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ F11, 0(R8)
+	FMOVQ F12, 16(R8)
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVS (R6), F5
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V5.S[1]
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V5.S[2]
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V5.S[3]
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVS (R6), F6
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V6.S[1]
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V6.S[2]
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V6.S[3]
+	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
+	WORD $0x6eaa848a // sub v10.4s, v4.4s, v10.4s
+	VMOV V9.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVS (R6), F11
+	VMOV V9.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V11.S[1]
+	VMOV V9.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V11.S[2]
+	VMOV V9.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V11.S[3]
+	VMOV V10.S[0], R6
+	ADD R6.SXTW<<2, R16, R6
+	FMOVS (R6), F9
+	VMOV V10.S[1], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V9.S[1]
+	VMOV V10.S[2], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V9.S[2]
+	VMOV V10.S[3], R6
+	ADD R6.SXTW<<2, R16, R6
+	VLD1 (R6), V9.S[3]
+	WORD $0x6eab84a5 // sub v5.4s, v5.4s, v11.4s
+	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
+	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V9.B[0]
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V9.B[4]
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V9.B[8]
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V9.B[12]
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V7.B[0]
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V7.B[4]
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V7.B[8]
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<0, R17, R6
+	VLD1 (R6), V7.B[12]
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	FMOVQ F5, 0(R19)
+	FMOVQ F6, 16(R19)
+	ADD $32, R9
+	ADD $8, R11
+	ADD $32, R8
+	ADD $32, R19
+	ADD $8, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $224(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<0, R11
+	SUB R5<<2, R8
+	SUB R5<<2, R19
+	CMP $8, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+
 TEXT ·scattersAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
@@ -2017,13 +2433,13 @@ TEXT ·scattersAssembly(SB), 0, $192-41
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 240(R5), R6
+	MOVWU 264(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ 352(R4), F3
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 216(R5), R6
+	MOVWU 240(R5), R6
 	VDUP R6, V4.S4
 	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
 	FMOVQ F4, 64(R1)
@@ -2054,12 +2470,12 @@ TEXT ·scattersAssembly(SB), 0, $192-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 232(R5), R5
+	MOVD 256(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 208(R5), R5
+	MOVD 232(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -2234,7 +2650,7 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ F2, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 240(R5), R6
+	MOVWU 264(R5), R6
 	VDUP R6, V4.S4
 	FMOVQ 352(R4), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
@@ -2284,7 +2700,7 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD $964(R5), R5
+	MOVD $988(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
@@ -2294,23 +2710,23 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 232(R5), R5
+	MOVD 256(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD $832(R5), R5
+	MOVD $856(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 1496(R5), R5
+	MOVD 1520(R5), R5
 	MOVD $0(R5), R5
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 1496(R5), R5
+	MOVD 1520(R5), R5
 	MOVD $652(R5), R5
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
@@ -2604,7 +3020,7 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	FMOVQ F3, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 288(R5), R6
+	MOVWU 312(R5), R6
 	VDUP R6, V5.S4
 	MOVD args+0(FP), R5
 	MOVWU 96(R5), R6
@@ -2612,7 +3028,7 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	WORD $0x4ea434c4 // cmgt v4.4s, v6.4s, v4.4s
 	FMOVQ F4, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 216(R5), R6
+	MOVWU 240(R5), R6
 	VDUP R6, V7.S4
 	MOVD count+24(FP), R6
 	VDUP R6, V8.S4
@@ -2659,12 +3075,12 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 280(R5), R5
+	MOVD 304(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 208(R5), R5
+	MOVD 232(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
@@ -2675,6 +3091,8 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
+	MOVD lanes+32(FP), R5
+	MOVD R5, R14
 	FMOVQ 1120(R4), F0
 	FMOVQ 432(R4), F1
 	FMOVQ 1104(R4), F2
@@ -4022,12 +4440,12 @@ TEXT ·skipsAssembly(SB), 0, $128-41
 	VDUP R6, V2.S4
 	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
 	MOVD args+0(FP), R5
-	MOVWU 264(R5), R6
+	MOVWU 288(R5), R6
 	VDUP R6, V2.S4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 216(R5), R6
+	MOVWU 240(R5), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
@@ -4053,12 +4471,12 @@ TEXT ·skipsAssembly(SB), 0, $128-41
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
-	MOVD 256(R5), R5
+	MOVD 280(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 208(R5), R5
+	MOVD 232(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
@@ -4069,8 +4487,10 @@ TEXT ·skipsAssembly(SB), 0, $128-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 0(R10), F0
-	FMOVQ 32(R10), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 32(R12), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 0(R1), F3
 	MOVD count+24(FP), R2
@@ -4143,8 +4563,8 @@ tail:
 	SUB R5<<2, R9
 	CMP $8, R5
 	BLT loop
-	FMOVQ F0, 0(R10)
-	FMOVQ F1, 32(R10)
+	FMOVQ F0, 0(R12)
+	FMOVQ F1, 32(R12)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

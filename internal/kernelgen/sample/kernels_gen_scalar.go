@@ -20,6 +20,10 @@ func stretchesAssembly(*Planes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func lookUpsAssembly(*Planes, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func scattersAssembly(*Planes, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -17,6 +17,9 @@ func gathersAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool
 func stretchesAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func lookUpsAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func scattersAssembly(args *Planes, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

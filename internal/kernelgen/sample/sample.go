@@ -26,6 +26,7 @@ type Planes struct {
 	depths, absent    []float32
 	levels, outLevels []uint8
 	pixels            []pixel
+	offsets           []int32 // within a stride of 0
 	pairs             [][2]float32
 	out, outSums      []int32
 	gaps              []int32
@@ -121,6 +122,17 @@ func stretches(p *Planes, x, y int) manyTotals {
 type manyTotals struct {
 	heights, depths, columns, rows, cells kernel.Sum
 	highest                               kernel.Max
+}
+
+// lookUps takes its indices from an array, where they are below 0 as often as above.
+//
+//gully:kernel unchecked whole interleave=2
+func lookUps(p *Planes, x, y int) {
+	cell := y*p.stride + x
+	at := int(p.offsets[cell]) + p.stride
+	four := [4]float32(p.depths[p.stride+at-1:])
+	p.outFloats[cell] += four[0] - four[3] + p.depths[p.levels[cell]] + p.pairs[at][1] + p.depths[at&63+x]
+	p.out[cell] = p.heights.At[at] - p.heights.At[3*p.stride-at] + int32(p.levels[at])
 }
 
 //gully:kernel

@@ -33,6 +33,7 @@ func newPlanes(seed uint64) *Planes {
 		levels: filled(level), outLevels: filled(level), out: filled(whole), outSums: filled(whole), outFloats: filled(float),
 		pixels:   filled(func() pixel { return pixel{level(), level(), level(), level()} }),
 		pairs:    filled(func() [2]float32 { return [2]float32{float(), float()} }),
+		offsets:  filled(func() int32 { return r.Int32N(2*stride) - stride }),
 		outSides: new([2][4096]int32), outTable: table{levels: [131]uint8(filled(level))}, outOther: &table{},
 	}
 	p.gaps = make([]int32, cells)
@@ -50,6 +51,9 @@ func newPlanes(seed uint64) *Planes {
 func compare[R comparable](t *testing.T, device gpu.Device, k *kernel.Kernel[Planes, R]) {
 	for seed := range uint64(12) {
 		area := image.Rect(1+int(seed), 1, 60+3*int(seed), 5)
+		if any(k) == lookUpsKernel {
+			area.Max.X -= area.Dx() % 16
+		}
 		run := func(row func(p *Planes, from, to, y int) R) (p *Planes, total R) {
 			p = newPlanes(seed)
 			for y := area.Min.Y; y < area.Max.Y; y++ {
@@ -91,6 +95,7 @@ func TestEveryFormGivesTheSameBits(t *testing.T) {
 	compare(t, device, arithmeticKernel)
 	compare(t, device, gathersKernel)
 	compare(t, device, stretchesKernel)
+	compare(t, device, lookUpsKernel)
 	compare(t, device, scattersKernel)
 	compare(t, device, columnsKernel)
 	compare(t, device, loopsKernel)
@@ -107,6 +112,9 @@ func TestARowBeyondItsArrayIsDeclinedUntouched(t *testing.T) {
 		if _, done := stencilKernel.Vector(p, row[0], row[1], row[2]); done || !reflect.DeepEqual(p, newPlanes(1)) {
 			t.Errorf("ran %v", row)
 		}
+	}
+	if _, done := lookUpsKernel.Vector(newPlanes(1), 0, 40, 1); done {
+		t.Error("ran a row that is no whole number of vectors")
 	}
 	if _, done := stencilKernel.Vector(newPlanes(1), 100, 128, 6); !done {
 		t.Error("declined a row that ends with its array")
