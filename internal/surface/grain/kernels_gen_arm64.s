@@ -94,16 +94,16 @@ loop:
 	FMOVQ 0(R8), F1
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc2 // uzp1 v2.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bc3 // uzp2 v3.4s, v30.4s, v31.4s

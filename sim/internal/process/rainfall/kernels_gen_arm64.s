@@ -330,16 +330,16 @@ loop:
 	WORD $0x6ea18485 // sub v5.4s, v4.4s, v1.4s
 	WORD $0x6ea06ca5 // umin v5.4s, v5.4s, v0.4s
 	VMOV V5.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F6
 	VMOV V5.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F7
 	VMOV V5.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F8
 	VMOV V5.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F9
 	WORD $0x4e8738de // zip1 v30.4s, v6.4s, v7.4s
 	WORD $0x4e8778df // zip2 v31.4s, v6.4s, v7.4s
@@ -352,16 +352,16 @@ loop:
 	WORD $0x4ea18485 // add v5.4s, v4.4s, v1.4s
 	WORD $0x6ea56c05 // umin v5.4s, v0.4s, v5.4s
 	VMOV V5.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F9
 	VMOV V5.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F10
 	VMOV V5.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F11
 	VMOV V5.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F12
 	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
 	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
@@ -380,16 +380,16 @@ loop:
 	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
 	VMOV V4.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F6
 	VMOV V4.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F9
 	VMOV V4.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F11
 	VMOV V4.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F13
 	WORD $0x4e8938de // zip1 v30.4s, v6.4s, v9.4s
 	WORD $0x4e8978df // zip2 v31.4s, v6.4s, v9.4s
@@ -755,16 +755,16 @@ loop:
 	WORD $0x6ea86def // umin v15.4s, v15.4s, v8.4s
 	WORD $0x6e301e10 // eor v16.16b, v16.16b, v16.16b
 	VMOV V15.S[0], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V16.B[0]
 	VMOV V15.S[1], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V16.B[4]
 	VMOV V15.S[2], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V16.B[8]
 	VMOV V15.S[3], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V16.B[12]
 	WORD $0x4eb0352f // cmgt v15.4s, v9.4s, v16.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
@@ -1006,16 +1006,16 @@ loop:
 	FMOVQ 4096(R9), F8
 	WORD $0x6ea26d08 // umin v8.4s, v8.4s, v2.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F9
 	VMOV V8.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V9.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V9.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V9.S[3]
 	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
 	FMOVQ 0(R8), F8
@@ -1051,16 +1051,16 @@ stored4:
 	FMOVQ 5120(R9), F8
 	WORD $0x6ea76d08 // umin v8.4s, v8.4s, v7.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F9
 	VMOV V8.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V9.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V9.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V9.S[3]
 	FMOVQ 0(R8), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
@@ -1591,8 +1591,10 @@ TEXT ·restrainDropAssembly(SB), 0, $496-41
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
-	FMOVQ 0(R14), F0
-	FMOVQ 32(R14), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R19
+	FMOVQ 0(R19), F0
+	FMOVQ 32(R19), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 672(R4), F3
 	FMOVQ 656(R4), F4
@@ -1627,16 +1629,16 @@ loop:
 	FMOVQ 16(R1), F22
 	WORD $0x6eb66e96 // umin v22.4s, v20.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVS (R6), F23
 	VMOV V22.S[1], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V23.S[3]
 	FMOVQ 0(R9), F22
 	WORD $0x4eb76ed7 // smin v23.4s, v22.4s, v23.4s
@@ -1652,16 +1654,16 @@ loop:
 	CBZ R6, skip3
 	WORD $0x6ea96e9c // umin v28.4s, v20.4s, v9.4s
 	VMOV V28.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F29
 	VMOV V28.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V29.S[1]
 	VMOV V28.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V29.S[2]
 	VMOV V28.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V29.S[3]
 	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
 	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
@@ -1690,16 +1692,16 @@ skip2:
 	CBZ R6, skip5
 	WORD $0x6ea96e9c // umin v28.4s, v20.4s, v9.4s
 	VMOV V28.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F29
 	VMOV V28.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V29.S[1]
 	VMOV V28.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V29.S[2]
 	VMOV V28.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V29.S[3]
 	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
 	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
@@ -1713,16 +1715,16 @@ skip5:
 	FMOVQ 176(R1), F28
 	WORD $0x6ebc6e9c // umin v28.4s, v20.4s, v28.4s
 	VMOV V28.S[0], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVS (R6), F22
 	VMOV V28.S[1], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V28.S[2], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V28.S[3], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V22.S[3]
 	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
 	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
@@ -1742,16 +1744,16 @@ skip5:
 	WORD $0x6eb06fbd // umin v29.4s, v29.4s, v16.4s
 	FMOVQ F17, 464(R1)
 	VMOV V29.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V29.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V29.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V29.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
@@ -1764,16 +1766,16 @@ skip5:
 	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
 	WORD $0x6eb36e13 // umin v19.4s, v16.4s, v19.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V19.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V19.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -1806,16 +1808,16 @@ skip5:
 	FMOVQ 240(R1), F20
 	WORD $0x6eb46e74 // umin v20.4s, v19.4s, v20.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	FMOVS (R6), F22
 	VMOV V20.S[1], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V22.S[3]
 	WORD $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
@@ -1837,30 +1839,30 @@ join9:
 	FMOVQ 272(R1), F17
 	WORD $0x6eb16e72 // umin v18.4s, v19.4s, v17.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F20
 	VMOV V18.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V18.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V20.S[3]
 	FMOVQ 288(R1), F18
 	WORD $0x6eb26e76 // umin v22.4s, v19.4s, v18.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVS (R6), F23
 	VMOV V22.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V23.S[3]
 	FMOVQ 304(R1), F22
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
@@ -1878,16 +1880,16 @@ join9:
 	CBZ R6, skip11
 	WORD $0x6ea96e79 // umin v25.4s, v19.4s, v9.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F26
 	VMOV V25.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V25.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
 skip11:
@@ -1924,29 +1926,29 @@ join12:
 	WORD $0x6eab8f5b // cmeq v27.4s, v26.4s, v11.4s
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F28
 	VMOV V17.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V28.S[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V28.S[2]
 	VMOV V17.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V28.S[3]
 	WORD $0x6eb26e73 // umin v19.4s, v19.4s, v18.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVS (R6), F17
 	VMOV V19.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V17.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V17.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V17.S[3]
 	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
 	WORD $0x6eb6e4f1 // fcmgt v17.4s, v7.4s, v22.4s
@@ -2012,8 +2014,8 @@ stored19:
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R14)
-	FMOVQ F1, 32(R14)
+	FMOVQ F0, 0(R19)
+	FMOVQ F1, 32(R19)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
