@@ -11,42 +11,124 @@ import (
 	"github.com/gully/gully/internal/memory"
 )
 
-// use binds a call's buffers, and sets up the program that can reach all of each.
+// wordsLocation is that of the uniform `words` in Layout.Source.
+const wordsLocation = 2
+
+// binder has what the context holds, so that a dispatch sends only what has changed. It keeps its slices from one
+// dispatch to the next.
+type binder struct {
+	compiled map[*Kernel][]*compiled
+	current  *compiled
+	blocks   []Span // what each storage block shows
+
+	// These belong to the latest call.
+	layout  Layout
+	extents []Span // the part of each buffer that its arrays cover
+	words   []int32
+}
+
+// compiled is a kernel for one layout, with the uniforms that it holds.
+type compiled struct {
+	handle          uint32
+	buffers, pieces []int
+	words           []int32
+}
+
+// use binds a call's buffers, and sets up the program that can reach all of its arrays.
 func (d *device) use(kernel *Kernel, call *Call) error {
-	layout := &Layout{Uniforms: len(call.Uniforms), PieceWords: int(min(d.limits.BlockBytes, 1<<32) / d.alignment * d.alignment / 4)}
-	words := slices.Clone(call.Uniforms)
-	var buffers []Buffer
-	for _, span := range call.Arrays {
-		if span.Buffer != 0 && !slices.Contains(buffers, span.Buffer) {
-			buffers = append(buffers, span.Buffer)
-		}
-		layout.Buffers = append(layout.Buffers, slices.Index(buffers, span.Buffer))
-		words = append(words, int32(span.First))
+	d.layOut(call)
+	if err := d.bindBlocks(kernel); err != nil {
+		return err
 	}
+	p, err := d.compile(kernel)
+	if err != nil {
+		return err
+	}
+	if p != d.current {
+		gl.UseProgram(p.handle)
+		d.current = p
+	}
+	if !slices.Equal(p.words, d.words) {
+		p.words = append(p.words[:0], d.words...)
+		gl.Uniform4iv(wordsLocation, int32(len(p.words)/4), &p.words[0])
+	}
+	return nil
+}
+
+// layOut gives blocks only to the part of each buffer that the call reaches. So a kernel that reads one of the many
+// planes in a large buffer takes no more of them than one plane needs.
+func (d *device) layOut(call *Call) {
+	l := &d.layout
+	l.Uniforms, l.Buffers, l.Pieces = len(call.Uniforms), l.Buffers[:0], l.Pieces[:0]
+	d.extents = d.extents[:0]
+	for _, array := range call.Arrays {
+		l.Buffers = append(l.Buffers, d.cover(array))
+	}
+	for _, extent := range d.extents {
+		l.Pieces = append(l.Pieces, max((extent.Words+l.PieceWords-1)/l.PieceWords, 1))
+	}
+	d.words = append(d.words[:0], call.Uniforms...)
+	for i, array := range call.Arrays {
+		if array.Buffer != 0 {
+			array.First -= d.extents[l.Buffers[i]].First
+		}
+		d.words = append(d.words, int32(array.First))
+	}
+	for len(d.words)%4 != 0 {
+		d.words = append(d.words, 0)
+	}
+}
+
+// cover widens the extent in an array's buffer to take it in, and returns the number of that buffer, or -1 for none.
+func (d *device) cover(array Span) int {
+	if array.Buffer == 0 {
+		return -1
+	}
+	first, end := array.First-array.First%d.alignment, array.First+array.Words
+	n := slices.IndexFunc(d.extents, func(extent Span) bool { return extent.Buffer == array.Buffer })
+	if n < 0 {
+		d.extents = append(d.extents, Span{array.Buffer, first, end - first})
+		return len(d.extents) - 1
+	}
+	extent := &d.extents[n]
+	first, end = min(first, extent.First), max(end, extent.First+extent.Words)
+	extent.First, extent.Words = first, end-first
+	return n
+}
+
+func (d *device) bindBlocks(kernel *Kernel) error {
 	block := 0
-	for _, buffer := range buffers {
-		first, piece := block, 4*int64(layout.PieceWords)
-		for at := int64(0); at == 0 || at < d.sizes[buffer]; at += piece {
+	for n, extent := range d.extents {
+		for piece := range d.layout.Pieces[n] {
 			if block == d.limits.Blocks {
 				return fmt.Errorf("the buffers of the %s shader are %w for the %d storage blocks of %s that %s has",
 					kernel.Name, ErrTooLarge, d.limits.Blocks, memory.FormatBytes(d.limits.BlockBytes), d.Name())
 			}
-			length := min(piece, d.sizes[buffer]-at)
-			gl.BindBufferRange(gl.SHADER_STORAGE_BUFFER, uint32(block), uint32(buffer), int(at), int(length))
+			first := extent.First + piece*d.layout.PieceWords
+			shown := Span{extent.Buffer, first, min(d.layout.PieceWords, int(d.sizes[extent.Buffer]/4)-first)}
+			if shown != d.blocks[block] {
+				gl.BindBufferRange(gl.SHADER_STORAGE_BUFFER, uint32(block), uint32(shown.Buffer), 4*first, 4*shown.Words)
+				d.blocks[block] = shown
+			}
 			block++
 		}
-		layout.Pieces = append(layout.Pieces, block-first)
 	}
-	key := variant{kernel, fmt.Sprint(layout.Buffers, layout.Pieces)}
-	if d.programs[key] == nil {
-		handle, err := Link(kernel.Name, map[uint32]string{gl.COMPUTE_SHADER: layout.Source(kernel)})
-		if err != nil {
-			return err
-		}
-		d.programs[key] = &program{handle: handle}
-	}
-	gl.UseProgram(d.programs[key].handle)
-	words = append(words, 0, 0, 0)
-	gl.Uniform4iv(2, int32(len(words)/4), &words[0])
 	return nil
+}
+
+// compile returns the kernel's program for the latest layout, which it builds on its first use.
+func (d *device) compile(kernel *Kernel) (*compiled, error) {
+	l := &d.layout
+	for _, p := range d.compiled[kernel] {
+		if slices.Equal(p.buffers, l.Buffers) && slices.Equal(p.pieces, l.Pieces) {
+			return p, nil
+		}
+	}
+	handle, err := Link(kernel.Name, map[uint32]string{gl.COMPUTE_SHADER: l.Source(kernel)})
+	if err != nil {
+		return nil, err
+	}
+	p := &compiled{handle: handle, buffers: slices.Clone(l.Buffers), pieces: slices.Clone(l.Pieces)}
+	d.compiled[kernel] = append(d.compiled[kernel], p)
+	return p, nil
 }

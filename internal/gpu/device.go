@@ -20,12 +20,14 @@ const (
 	commandsPerBatch = 256
 	// wordsPerWeight are moved in about the time of a stencil on one cell.
 	wordsPerWeight = 4
+	// farthestByte is the most of a block that is used, as drivers work out its addresses in 32 bits.
+	farthestByte = 1 << 32
 )
 
 type device struct {
 	context   *Context
 	limits    Limits
-	alignment int64 // of a storage block in its buffer
+	alignment int // of a storage block in its buffer, in words
 	counts    Counts
 	programs  map[variant]*program
 	sizes     map[Buffer]int64 // in bytes
@@ -33,6 +35,7 @@ type device struct {
 	queued    int              // the weight of the work that is not yet submitted
 	fence     uintptr          // marks the end of the last batch that was submitted
 	err       error
+	binder
 }
 
 func openDevice(choice string, most Limits) (Device, error) {
@@ -50,18 +53,24 @@ func openDevice(choice string, most Limits) (Device, error) {
 		bytes = (memory.Available() + 1) / 2
 	}
 	blocks := min(getInteger(gl.MAX_COMPUTE_SHADER_STORAGE_BLOCKS), getInteger(gl.MAX_SHADER_STORAGE_BUFFER_BINDINGS))
-	return &device{
+	d := &device{
 		context:   context,
 		programs:  map[variant]*program{},
 		sizes:     map[Buffer]int64{},
-		alignment: getInteger(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),
+		alignment: max(int(getInteger(gl.SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT))/4, 1),
 		limits: Limits{
 			Bytes:      tighterLimit(bytes, most.Bytes),
 			BlockBytes: tighterLimit(getInteger(gl.MAX_SHADER_STORAGE_BLOCK_SIZE), most.BlockBytes),
 			Blocks:     tighterLimit(int(blocks), most.Blocks),
 			Batch:      tighterLimit(defaultBatch, most.Batch),
 		},
-	}, nil
+	}
+	d.binder = binder{
+		compiled: map[*Kernel][]*compiled{},
+		blocks:   make([]Span, d.limits.Blocks),
+		layout:   Layout{PieceWords: int(min(d.limits.BlockBytes, farthestByte)/4) / d.alignment * d.alignment},
+	}
+	return d, nil
 }
 
 // tighterLimit takes 0 for no limit.
@@ -117,6 +126,7 @@ func (d *device) Free(buffers ...Buffer) {
 		d.held -= d.sizes[buffer]
 		delete(d.sizes, buffer)
 	}
+	clear(d.blocks) // a new buffer may get the name of a freed one
 }
 
 func (d *device) Write(dst Buffer, words []int32) { d.WriteAt(dst, 0, words) }

@@ -39,6 +39,8 @@ func (d *device) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buffe
 	if call, ok := uniforms.(*Call); ok {
 		d.err = d.use(kernel, call)
 	} else {
+		clear(d.blocks)
+		d.current = nil
 		values := reflect.ValueOf(uniforms)
 		var p *program
 		if p, d.err = d.bind(kernel, values.Type().Elem(), buffers); d.err == nil {
@@ -89,7 +91,7 @@ func (d *device) bind(kernel *Kernel, uniforms reflect.Type, buffers []Buffer) (
 			gl.BindBufferBase(gl.SHADER_STORAGE_BUFFER, uint32(binding), uint32(buffer))
 			continue
 		}
-		s := split{bindings: []int{binding}, length: d.limits.BlockBytes / (element * d.alignment) * d.alignment}
+		s := split{bindings: []int{binding}, length: d.limits.BlockBytes / (element * 4 * int64(d.alignment)) * 4 * int64(d.alignment)}
 		piece := s.length * element
 		for ; int64(len(s.bindings))*piece < size; spare++ {
 			if spare >= d.limits.Blocks {
