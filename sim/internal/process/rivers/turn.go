@@ -51,12 +51,13 @@ func (t *turn) Step() {
 	if !done {
 		return
 	}
-	t.Terrain.Account(false)
 	t.steps++
-	t.elapsed += span
-	if steps == 1 {
+	if steps == 1 { // the end of a turn is accounted for anyway
 		t.elapsed = t.years
+		return
 	}
+	t.elapsed += span
+	t.Terrain.Account(false)
 }
 
 func (t *turn) stepGlobally(years float64, recordsFlow bool) (done bool) {
