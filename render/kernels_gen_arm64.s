@@ -692,45 +692,45 @@ join4:
 	WORD $0x4eb79f18 // mul v24.4s, v24.4s, v23.4s
 	WORD $0x6ea56f17 // umin v23.4s, v24.4s, v5.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F25
 	VMOV V23.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x4eab8717 // add v23.4s, v24.4s, v11.4s
 	WORD $0x6ea56ef7 // umin v23.4s, v23.4s, v5.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F26
 	VMOV V23.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V26.S[3]
 	FMOVQ 656(R4), F23
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x6ea56f18 // umin v24.4s, v24.4s, v5.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F23
 	VMOV V24.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V24.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[3]
 	FMOVQ 80(R1), F24
 	FMOVQ 0(R13), F27
@@ -792,16 +792,16 @@ join4:
 	WORD $0x6ea06f39 // umin v25.4s, v25.4s, v0.4s
 	WORD $0x6e371ef7 // eor v23.16b, v23.16b, v23.16b
 	VMOV V25.S[0], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V23.B[0]
 	VMOV V25.S[1], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V23.B[4]
 	VMOV V25.S[2], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V23.B[8]
 	VMOV V25.S[3], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V23.B[12]
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
 	WORD $0x4ea2675a // smax v26.4s, v26.4s, v2.4s
@@ -812,16 +812,16 @@ join4:
 	WORD $0x6ea06f5a // umin v26.4s, v26.4s, v0.4s
 	WORD $0x6e391f39 // eor v25.16b, v25.16b, v25.16b
 	VMOV V26.S[0], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V25.B[0]
 	VMOV V26.S[1], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V25.B[4]
 	VMOV V26.S[2], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V25.B[8]
 	VMOV V26.S[3], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V25.B[12]
 	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
 	WORD $0x4ea26718 // smax v24.4s, v24.4s, v2.4s
@@ -832,16 +832,16 @@ join4:
 	WORD $0x6ea06f18 // umin v24.4s, v24.4s, v0.4s
 	WORD $0x6e3a1f5a // eor v26.16b, v26.16b, v26.16b
 	VMOV V24.S[0], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V26.B[0]
 	VMOV V24.S[1], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V26.B[4]
 	VMOV V24.S[2], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V26.B[8]
 	VMOV V24.S[3], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V26.B[12]
 	WORD $0x4f285739 // shl v25.4s, v25.4s, #8
 	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
@@ -1525,46 +1525,46 @@ join6:
 	WORD $0x4eba9e73 // mul v19.4s, v19.4s, v26.4s
 	WORD $0x6ea56e78 // umin v24.4s, v19.4s, v5.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F18
 	VMOV V24.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[2]
 	VMOV V24.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[3]
 	FMOVQ 464(R4), F24
 	WORD $0x4eb88670 // add v16.4s, v19.4s, v24.4s
 	WORD $0x6ea56e10 // umin v16.4s, v16.4s, v5.4s
 	VMOV V16.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F14
 	VMOV V16.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V14.S[1]
 	VMOV V16.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V14.S[2]
 	VMOV V16.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V14.S[3]
 	FMOVQ 656(R4), F16
 	WORD $0x4eb08673 // add v19.4s, v19.4s, v16.4s
 	WORD $0x6ea56e73 // umin v19.4s, v19.4s, v5.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F6
 	VMOV V19.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V6.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V6.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V6.S[3]
 	FMOVQ 992(R4), F19
 	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
@@ -1600,44 +1600,44 @@ join10:
 	WORD $0x4eba9dce // mul v14.4s, v14.4s, v26.4s
 	WORD $0x6ea56dd2 // umin v18.4s, v14.4s, v5.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F19
 	VMOV V18.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V18.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[3]
 	WORD $0x4eb885d8 // add v24.4s, v14.4s, v24.4s
 	WORD $0x6ea56f18 // umin v24.4s, v24.4s, v5.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F18
 	VMOV V24.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[2]
 	VMOV V24.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[3]
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
 	WORD $0x6ea56dce // umin v14.4s, v14.4s, v5.4s
 	VMOV V14.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F16
 	VMOV V14.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V14.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V14.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[3]
 	FMOVQ 1040(R4), F14
 	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
@@ -1772,16 +1772,16 @@ join16:
 	WORD $0x6ea86def // umin v15.4s, v15.4s, v8.4s
 	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
 	VMOV V15.S[0], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V9.B[0]
 	VMOV V15.S[1], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V9.B[4]
 	VMOV V15.S[2], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V9.B[8]
 	VMOV V15.S[3], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V9.B[12]
 	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x4ea26631 // smax v17.4s, v17.4s, v2.4s
@@ -1792,16 +1792,16 @@ join16:
 	WORD $0x6ea86e31 // umin v17.4s, v17.4s, v8.4s
 	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
 	VMOV V17.S[0], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V10.B[0]
 	VMOV V17.S[1], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V10.B[4]
 	VMOV V17.S[2], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V10.B[8]
 	VMOV V17.S[3], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V10.B[12]
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
@@ -1812,16 +1812,16 @@ join16:
 	WORD $0x6ea86dad // umin v13.4s, v13.4s, v8.4s
 	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
 	VMOV V13.S[0], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V7.B[0]
 	VMOV V13.S[1], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V7.B[4]
 	VMOV V13.S[2], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V7.B[8]
 	VMOV V13.S[3], R6
-	ADD R6<<0, R9, R6
+	ADD R6.SXTW<<0, R9, R6
 	VLD1 (R6), V7.B[12]
 	FMOVQ 416(R4), F8
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
@@ -2215,44 +2215,44 @@ loop:
 	WORD $0x4eab9e52 // mul v18.4s, v18.4s, v11.4s
 	WORD $0x6ea26e53 // umin v19.4s, v18.4s, v2.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F20
 	VMOV V19.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[3]
 	WORD $0x4ea78653 // add v19.4s, v18.4s, v7.4s
 	WORD $0x6ea26e73 // umin v19.4s, v19.4s, v2.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F21
 	VMOV V19.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x4eac8652 // add v18.4s, v18.4s, v12.4s
 	WORD $0x6ea26e52 // umin v18.4s, v18.4s, v2.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F19
 	VMOV V18.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V18.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[3]
 	FMOVQ 0(R12), F18
 	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
@@ -2351,44 +2351,44 @@ loop:
 	WORD $0x4eab9e31 // mul v17.4s, v17.4s, v11.4s
 	WORD $0x6ea26e37 // umin v23.4s, v17.4s, v2.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F24
 	VMOV V23.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x4ea78637 // add v23.4s, v17.4s, v7.4s
 	WORD $0x6ea26ef7 // umin v23.4s, v23.4s, v2.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F26
 	VMOV V23.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4eac8631 // add v17.4s, v17.4s, v12.4s
 	WORD $0x6ea26e31 // umin v17.4s, v17.4s, v2.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F23
 	VMOV V17.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V17.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V23.S[3]
 	FMOVQ 368(R4), F17
 	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
@@ -2433,16 +2433,16 @@ join4:
 	WORD $0x6ea36e94 // umin v20.4s, v20.4s, v3.4s
 	WORD $0x6e311e31 // eor v17.16b, v17.16b, v17.16b
 	VMOV V20.S[0], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V17.B[0]
 	VMOV V20.S[1], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V17.B[4]
 	VMOV V20.S[2], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V17.B[8]
 	VMOV V20.S[3], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V17.B[12]
 	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
 	WORD $0x4ea066b5 // smax v21.4s, v21.4s, v0.4s
@@ -2453,16 +2453,16 @@ join4:
 	WORD $0x6ea36eb5 // umin v21.4s, v21.4s, v3.4s
 	WORD $0x6e341e94 // eor v20.16b, v20.16b, v20.16b
 	VMOV V21.S[0], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V20.B[0]
 	VMOV V21.S[1], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V20.B[4]
 	VMOV V21.S[2], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V20.B[8]
 	VMOV V21.S[3], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V20.B[12]
 	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
 	WORD $0x4ea06673 // smax v19.4s, v19.4s, v0.4s
@@ -2473,16 +2473,16 @@ join4:
 	WORD $0x6ea36e73 // umin v19.4s, v19.4s, v3.4s
 	WORD $0x6e351eb5 // eor v21.16b, v21.16b, v21.16b
 	VMOV V19.S[0], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V21.B[0]
 	VMOV V19.S[1], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V21.B[4]
 	VMOV V19.S[2], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V21.B[8]
 	VMOV V19.S[3], R6
-	ADD R6<<0, R10, R6
+	ADD R6.SXTW<<0, R10, R6
 	VLD1 (R6), V21.B[12]
 	FMOVQ 416(R4), F19
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
@@ -2640,31 +2640,31 @@ loop:
 	WORD $0x6ead856d // sub v13.4s, v11.4s, v13.4s
 	WORD $0x6eac6c8e // umin v14.4s, v4.4s, v12.4s
 	VMOV V14.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V14.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V14.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V14.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bcf // uzp1 v15.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd0 // uzp2 v16.4s, v30.4s, v31.4s
 	WORD $0x6ea76d8c // umin v12.4s, v12.4s, v7.4s
 	VMOV V12.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V12.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V12.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V12.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s

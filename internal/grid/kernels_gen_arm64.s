@@ -166,27 +166,27 @@ join2:
 	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-skip3:
+join4:
 	WORD $0x6ea31d2a // bit v10.16b, v9.16b, v3.16b
 	MOVWU 96(R1), R6
-	CBZ R6, skip4
+	CBZ R6, skip5
 	FMOVQ 0(R11), F9
 	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
 	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-skip4:
+join6:
 	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
 	MOVWU 128(R1), R6
-	CBZ R6, skip5
+	CBZ R6, skip7
 	FMOVQ 0(R12), F9
 	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-skip5:
+join8:
 	WORD $0x6ea71d2a // bit v10.16b, v9.16b, v7.16b
-	CBNZ R3, overlap6
+	CBNZ R3, overlap9
 	FMOVQ F10, 0(R8)
-stored7:
+stored10:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -214,14 +214,24 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
+	VMOVI $0, V9.B16
 	FMOVQ 0(R8), F10
 	B join2
-overlap6:
+skip3:
+	VMOVI $0, V9.B16
+	B join4
+skip5:
+	VMOVI $0, V9.B16
+	B join6
+skip7:
+	VMOVI $0, V9.B16
+	B join8
+overlap9:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored7
+	B stored10
 
 TEXT ·blendAcrossAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1
@@ -354,16 +364,16 @@ loop:
 	FMOVQ 0(R8), F3
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	VMOV V3.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F4
 	VMOV V3.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F5
 	VMOV V3.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F6
 	VMOV V3.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F7
 	WORD $0x4e85389e // zip1 v30.4s, v4.4s, v5.4s
 	WORD $0x4e85789f // zip2 v31.4s, v4.4s, v5.4s
@@ -453,8 +463,10 @@ TEXT ·extremesOfAssembly(SB), 0, $112-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	FMOVQ 0(R8), F0
-	FMOVQ 32(R8), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 32(R10), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 304(R4), F3
 	FMOVQ 336(R4), F4
@@ -494,8 +506,8 @@ stored2:
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 32(R8)
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 32(R10)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -348,16 +348,16 @@ loop:
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6ea36c45 // umin v5.4s, v2.4s, v3.4s
 	VMOV V5.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V5.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V5.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V5.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc6 // uzp1 v6.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bc7 // uzp2 v7.4s, v30.4s, v31.4s
@@ -467,16 +467,16 @@ loop:
 	WORD $0x4ea1b8e6 // fcvtzs v6.4s, v7.4s
 	WORD $0x6ea66c48 // umin v8.4s, v2.4s, v6.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F9
 	VMOV V8.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F10
 	VMOV V8.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F11
 	VMOV V8.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F12
 	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
 	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
@@ -562,7 +562,9 @@ TEXT ·magnitudeAssembly(SB), 0, $112-41
 	MOVD R5, R8
 	MOVD lanes+32(FP), R5
 	MOVD R5, R9
-	FMOVQ 0(R9), F0
+	MOVD lanes+32(FP), R5
+	MOVD R5, R10
+	FMOVQ 0(R10), F0
 	FMOVQ 336(R4), F1
 	MOVD count+24(FP), R2
 	SUB $8, R2
@@ -594,7 +596,7 @@ stored4:
 	SUB R5<<2, R8
 	CMP $8, R5
 	BLT loop
-	FMOVQ F0, 0(R9)
+	FMOVQ F0, 0(R10)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

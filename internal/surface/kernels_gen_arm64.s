@@ -390,46 +390,46 @@ join4:
 	WORD $0x4eb79e73 // mul v19.4s, v19.4s, v23.4s
 	WORD $0x6ea36e78 // umin v24.4s, v19.4s, v3.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F25
 	VMOV V24.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V24.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[3]
 	FMOVQ 32(R4), F24
 	WORD $0x4eb8867a // add v26.4s, v19.4s, v24.4s
 	WORD $0x6ea36f5a // umin v26.4s, v26.4s, v3.4s
 	VMOV V26.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F27
 	VMOV V26.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[1]
 	VMOV V26.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[2]
 	VMOV V26.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[3]
 	FMOVQ 176(R4), F26
 	WORD $0x4eba8673 // add v19.4s, v19.4s, v26.4s
 	WORD $0x6ea36e73 // umin v19.4s, v19.4s, v3.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F28
 	VMOV V19.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[3]
 	FMOVQ 208(R4), F19
 	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
@@ -466,44 +466,44 @@ join8:
 	WORD $0x4eb79f39 // mul v25.4s, v25.4s, v23.4s
 	WORD $0x6ea36f35 // umin v21.4s, v25.4s, v3.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F27
 	VMOV V21.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V27.S[3]
 	WORD $0x4eb88735 // add v21.4s, v25.4s, v24.4s
 	WORD $0x6ea36eb5 // umin v21.4s, v21.4s, v3.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F28
 	VMOV V21.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[3]
 	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
 	WORD $0x6ea36f39 // umin v25.4s, v25.4s, v3.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F21
 	VMOV V25.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V25.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[3]
 	FMOVQ 256(R4), F25
 	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
@@ -602,16 +602,16 @@ join14:
 	FMOVQ 368(R4), F9
 	WORD $0x6ea96d4a // umin v10.4s, v10.4s, v9.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F11
 	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V11.S[1]
 	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V11.S[2]
 	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V11.S[3]
 	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
 	WORD $0x4ea46dad // smin v13.4s, v13.4s, v4.4s
@@ -621,16 +621,16 @@ join14:
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	WORD $0x6ea96dad // umin v13.4s, v13.4s, v9.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F10
 	VMOV V13.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V10.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V10.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V10.S[3]
 	WORD $0x4ea26508 // smax v8.4s, v8.4s, v2.4s
 	WORD $0x4ea46d08 // smin v8.4s, v8.4s, v4.4s
@@ -640,16 +640,16 @@ join14:
 	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F6
 	VMOV V8.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V6.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V6.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V6.S[3]
 	WORD $0x4eb79ce7 // mul v7.4s, v7.4s, v23.4s
 	FMOVQ 224(R1), F8
@@ -1028,44 +1028,44 @@ loop:
 	WORD $0x4ea59e94 // mul v20.4s, v20.4s, v5.4s
 	WORD $0x6ea06e95 // umin v21.4s, v20.4s, v0.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F22
 	VMOV V21.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V22.S[3]
 	WORD $0x4ea48695 // add v21.4s, v20.4s, v4.4s
 	WORD $0x6ea06eb5 // umin v21.4s, v21.4s, v0.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F23
 	VMOV V21.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x4ea68694 // add v20.4s, v20.4s, v6.4s
 	WORD $0x6ea06e94 // umin v20.4s, v20.4s, v0.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F21
 	VMOV V20.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[3]
 	MOVWU 16(R1), R6
 	CBZ R6, skip1
@@ -1087,44 +1087,44 @@ loop:
 	WORD $0x4ea59e94 // mul v20.4s, v20.4s, v5.4s
 	WORD $0x6ea06e98 // umin v24.4s, v20.4s, v0.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F25
 	VMOV V24.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V24.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x4ea48698 // add v24.4s, v20.4s, v4.4s
 	WORD $0x6ea06f18 // umin v24.4s, v24.4s, v0.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F26
 	VMOV V24.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V24.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4ea68694 // add v20.4s, v20.4s, v6.4s
 	WORD $0x6ea06e94 // umin v20.4s, v20.4s, v0.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F24
 	VMOV V20.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	FMOVQ 0(R15), F20
@@ -1148,16 +1148,16 @@ join2:
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
 	WORD $0x6eaa6ed6 // umin v22.4s, v22.4s, v10.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F20
 	VMOV V22.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V20.S[3]
 	WORD $0x4ea166f7 // smax v23.4s, v23.4s, v1.4s
 	WORD $0x4ea26ef7 // smin v23.4s, v23.4s, v2.4s
@@ -1167,16 +1167,16 @@ join2:
 	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
 	WORD $0x6eaa6ef7 // umin v23.4s, v23.4s, v10.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F22
 	VMOV V23.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V22.S[3]
 	WORD $0x4ea166b5 // smax v21.4s, v21.4s, v1.4s
 	WORD $0x4ea26eb5 // smin v21.4s, v21.4s, v2.4s
@@ -1186,16 +1186,16 @@ join2:
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 	WORD $0x6eaa6eb5 // umin v21.4s, v21.4s, v10.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F23
 	VMOV V21.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x4ea59e73 // mul v19.4s, v19.4s, v5.4s
 	WORD $0x6eab6e75 // umin v21.4s, v19.4s, v11.4s

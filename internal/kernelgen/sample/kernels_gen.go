@@ -310,6 +310,75 @@ func stretchesVector(args *Planes, from, to, y int) (total manyTotals, done bool
 	return total, done
 }
 
+// lookUpsKernel runs lookUps on the CPU or on a device.
+var lookUpsKernel = kernel.Register(&kernel.Kernel[Planes, kernel.None]{
+	Description: kernel.Description{
+		Name:   "sample.lookUps",
+		Source: lookUpsGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "offsets"},
+			{Path: "depths"},
+			{Path: "levels"},
+			{Path: "pairs"},
+			{Path: "outFloats", Written: true},
+			{Path: "heights.At"},
+			{Path: "out", Written: true},
+		},
+		Results: 0,
+		Lanes:   16,
+	},
+	Row:    lookUpsBest,
+	Plain:  lookUpsPlain,
+	Vector: lookUpsVector,
+	Merge:  lookUpsMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// lookUpsRow runs lookUps on the cells from one x up to another.
+func lookUpsRow(args *Planes, from, to, y int) {
+	lookUpsBest(args, from, to, y)
+}
+
+func lookUpsBest(args *Planes, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("sample.lookUps", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := lookUpsVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 16 {
+			kernel.Decline("sample.lookUps")
+		}
+	}
+	return lookUpsPlain(args, from, to, y)
+}
+
+func lookUpsPlain(args *Planes, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		lookUps(args, x, y)
+	}
+	return total
+}
+
+func lookUpsMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func lookUpsVector(args *Planes, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 16 || (to-from)%16 != 0 {
+		return total, false
+	}
+	return total, lookUpsAssembly(args, from, y, to-from, nil)
+}
+
 // scattersKernel runs scatters on the CPU or on a device.
 var scattersKernel = kernel.Register(&kernel.Kernel[Planes, kernel.None]{
 	Description: kernel.Description{

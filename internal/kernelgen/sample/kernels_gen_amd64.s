@@ -4324,10 +4324,10 @@ join6:
 	JEQ skip7
 	VMOVUPS 0(DX)(CX*4), Y2
 	VCMPPS $30, constants<>+0(SB), Y2, Y2
-skip7:
+join8:
 	VPAND 96(SI), Y2, Y2
 	CMPL 96(SI), $0
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS constants<>+160(SB), Y3
 	VPAND 0(DX)(CX*4), Y3, Y5
 	VADDPS constants<>+736(SB), Y5, Y6
@@ -4893,7 +4893,7 @@ skip7:
 	VMULPS Y2, Y2, Y2
 	VADDPS Y2, Y6, Y6
 	VADDPS 4(DX)(CX*4), Y6, Y6
-join9:
+join10:
 	VMOVUPS 352(SI), Y2
 	VMOVUPS 320(SI), Y3
 	VBLENDVPS Y2, Y6, Y3, Y2
@@ -4903,22 +4903,22 @@ join9:
 	VCVTTPS2DQ Y4, Y5
 	VPXOR constants<>+32(SB), Y3, Y6
 	VTESTPS Y6, Y6
-	JEQ skip10
+	JEQ skip11
 	VDIVPS constants<>+2208(SB), Y2, Y2
 	VADDPS Y2, Y4, Y4
 	VCVTTPS2DQ Y4, Y4
 	VBLENDVPS Y3, 0(R9)(CX*4), Y4, Y4
 	TESTQ R14, R14
-	JNE overlap11
+	JNE overlap12
 	VMOVUPS Y4, 0(R9)(CX*4)
-stored12:
-skip10:
+stored13:
+skip11:
 	VMOVUPS constants<>+32(SB), Y2
 	VBLENDVPS Y3, Y5, Y2, Y3
 	TESTQ R14, R14
-	JNE overlap13
+	JNE overlap14
 	VMOVUPS constants<>+320(SB), Y2
-stored14:
+stored15:
 	VPAND Y2, Y3, Y3
 	VMOVUPS 0(R10), Y14
 	VPADDD Y3, Y14, Y14
@@ -4959,21 +4959,26 @@ skip1:
 	VMOVUPS Y4, 384(SI)
 	VMOVUPS Y7, 352(SI)
 	VMOVUPS 384(SI), Y2
+	VPXOR X3, X3, X3
 	VMOVUPS 352(SI), Y4
 	JMP join6
-skip8:
+skip7:
+	VPXOR X2, X2, X2
+	JMP join8
+skip9:
 	VMOVUPS Y2, 352(SI)
 	VMOVUPS Y4, 384(SI)
-	JMP join9
-overlap11:
+	VPXOR X6, X6, X6
+	JMP join10
+overlap12:
 	VMOVUPS 0(R9)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y4, Y15, Y15
 	VMOVUPS Y15, 0(R9)(CX*4)
-	JMP stored12
-overlap13:
+	JMP stored13
+overlap14:
 	VMOVUPS 0(R14), Y2
-	JMP stored14
+	JMP stored15
 
 TEXT ·skipsAssembly(SB), 0, $256-41
 	LEAQ 31(SP), SI

@@ -4409,13 +4409,16 @@ skip1:
 	FMOVQ F8, 176(R1)
 	FMOVQ 192(R1), F3
 	FMOVQ 176(R1), F4
+	VMOVI $0, V19.B16
 	B join6
 skip7:
+	VMOVI $0, V3.B16
 	FMOVQ 0(R4), F5
 	B join8
 skip9:
 	FMOVQ F4, 192(R1)
 	FMOVQ F6, 176(R1)
+	VMOVI $0, V3.B16
 	B join10
 overlap12:
 	FMOVQ 0(R11), F31

@@ -340,6 +340,48 @@ void invocation(int column, int piece) {
 }
 `
 
+const lookUpsGLSL = `
+void invocation(int column, int piece) {
+  int x = word(0) + column, first = word(1) + piece * 1;
+  int v0 = word(3);
+  int v1 = v0 * int(0x3u);
+  int y = first;
+  int v2 = x;
+  int v3 = y;
+  int v4 = v3 * v0;
+  int v5 = v2 + v4;
+  int v6 = read0(v5);
+  int v7 = v0 + v6;
+  int v8 = v0 + v7;
+  int v9 = v8 - int(0x1u);
+  int v10 = read1(v9);
+  int v11 = v9 + int(0x3u);
+  int v12 = read1(v11);
+  precise float v13 = intBitsToFloat(v10) - intBitsToFloat(v12);
+  int v14 = ((read2(v5 >> 2) >> ((v5 & 3) * 8)) & 255);
+  int v15 = read1(v14);
+  precise float v16 = v13 + intBitsToFloat(v15);
+  int v17 = v7 << 1;
+  int v18 = v17 + int(0x1u);
+  int v19 = read3(v18);
+  precise float v20 = v16 + intBitsToFloat(v19);
+  int v21 = v7 & int(0x3fu);
+  int v22 = v2 + v21;
+  int v23 = read1(v22);
+  precise float v24 = v20 + intBitsToFloat(v23);
+  int v25 = read4(v5);
+  precise float v26 = v24 + intBitsToFloat(v25);
+  write4(v5, floatBitsToInt(v26));
+  int v27 = read5(v7);
+  int v28 = v1 - v7;
+  int v29 = read5(v28);
+  int v30 = v27 - v29;
+  int v31 = ((read2(v7 >> 2) >> ((v7 & 3) * 8)) & 255);
+  int v32 = v30 + v31;
+  write6(v5, v32);
+}
+`
+
 const scattersGLSL = `
 void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 1;

@@ -2,91 +2,277 @@
 
 #include "textflag.h"
 
-DATA constants<>+32(SB)/8, $0x0000000100000001
-DATA constants<>+40(SB)/8, $0x0000000100000001
-DATA constants<>+48(SB)/8, $0x0000000100000001
-DATA constants<>+56(SB)/8, $0x0000000100000001
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-DATA constants<>+80(SB)/8, $0xffffffffffffffff
-DATA constants<>+88(SB)/8, $0xffffffffffffffff
-DATA constants<>+96(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+104(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+112(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+120(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+128(SB)/8, $0xf149f2caf149f2ca
-DATA constants<>+136(SB)/8, $0xf149f2caf149f2ca
-DATA constants<>+144(SB)/8, $0xf149f2caf149f2ca
-DATA constants<>+152(SB)/8, $0xf149f2caf149f2ca
-DATA constants<>+160(SB)/8, $0x0000000200000002
-DATA constants<>+168(SB)/8, $0x0000000200000002
-DATA constants<>+176(SB)/8, $0x0000000200000002
-DATA constants<>+184(SB)/8, $0x0000000200000002
-DATA constants<>+192(SB)/8, $0x0000000100000000
-DATA constants<>+200(SB)/8, $0x0000000300000002
-DATA constants<>+208(SB)/8, $0x0000000500000004
-DATA constants<>+216(SB)/8, $0x0000000700000006
-DATA constants<>+224(SB)/8, $0x0000000900000008
-DATA constants<>+232(SB)/8, $0x0000000b0000000a
-DATA constants<>+240(SB)/8, $0x0000000d0000000c
-DATA constants<>+248(SB)/8, $0x0000000f0000000e
-DATA constants<>+256(SB)/8, $0x0000001100000010
-DATA constants<>+264(SB)/8, $0x0000001300000012
-DATA constants<>+272(SB)/8, $0x0000001500000014
-DATA constants<>+280(SB)/8, $0x0000001700000016
-DATA constants<>+288(SB)/8, $0x0000001900000018
-DATA constants<>+296(SB)/8, $0x0000001b0000001a
-DATA constants<>+304(SB)/8, $0x0000001d0000001c
-DATA constants<>+312(SB)/8, $0x0000001f0000001e
-DATA constants<>+448(SB)/8, $0xffffffffffffffff
-DATA constants<>+456(SB)/8, $0xffffffffffffffff
-DATA constants<>+464(SB)/8, $0xffffffffffffffff
-DATA constants<>+472(SB)/8, $0xffffffffffffffff
-DATA constants<>+480(SB)/8, $0xffffffffffffffff
-DATA constants<>+488(SB)/8, $0xffffffffffffffff
-DATA constants<>+496(SB)/8, $0xffffffffffffffff
-DATA constants<>+504(SB)/8, $0xffffffffffffffff
-DATA constants<>+512(SB)/8, $0xffffffffffffffff
-DATA constants<>+520(SB)/8, $0xffffffffffffffff
-DATA constants<>+528(SB)/8, $0xffffffffffffffff
-DATA constants<>+536(SB)/8, $0xffffffffffffffff
-DATA constants<>+544(SB)/8, $0xffffffffffffffff
-DATA constants<>+552(SB)/8, $0xffffffffffffffff
-DATA constants<>+560(SB)/8, $0xffffffffffffffff
-DATA constants<>+568(SB)/8, $0xffffffffffffffff
-DATA constants<>+576(SB)/8, $0x0000000400000004
-DATA constants<>+584(SB)/8, $0x0000000400000004
-DATA constants<>+592(SB)/8, $0x0000000400000004
-DATA constants<>+600(SB)/8, $0x0000000400000004
-DATA constants<>+608(SB)/8, $0xfffffffefffffffe
-DATA constants<>+616(SB)/8, $0xfffffffefffffffe
-DATA constants<>+624(SB)/8, $0xfffffffefffffffe
-DATA constants<>+632(SB)/8, $0xfffffffefffffffe
-DATA constants<>+640(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+648(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+656(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+664(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+672(SB)/8, $0x3fa000003fa00000
-DATA constants<>+680(SB)/8, $0x3fa000003fa00000
-DATA constants<>+688(SB)/8, $0x3fa000003fa00000
-DATA constants<>+696(SB)/8, $0x3fa000003fa00000
-DATA constants<>+704(SB)/8, $0x3f8000003f800000
-DATA constants<>+712(SB)/8, $0x3f8000003f800000
-DATA constants<>+720(SB)/8, $0x3f8000003f800000
-DATA constants<>+728(SB)/8, $0x3f8000003f800000
-DATA constants<>+736(SB)/8, $0x4000000040000000
-DATA constants<>+744(SB)/8, $0x4000000040000000
-DATA constants<>+752(SB)/8, $0x4000000040000000
-DATA constants<>+760(SB)/8, $0x4000000040000000
-DATA constants<>+768(SB)/8, $0x3f0000003f000000
-DATA constants<>+776(SB)/8, $0x3f0000003f000000
-DATA constants<>+784(SB)/8, $0x3f0000003f000000
-DATA constants<>+792(SB)/8, $0x3f0000003f000000
-DATA constants<>+800(SB)/8, $0x4040000040400000
-DATA constants<>+808(SB)/8, $0x4040000040400000
-DATA constants<>+816(SB)/8, $0x4040000040400000
-DATA constants<>+824(SB)/8, $0x4040000040400000
-GLOBL constants<>(SB), RODATA|NOPTR, $832
+DATA constants<>+0(SB)/8, $0x0000000100000001
+DATA constants<>+8(SB)/8, $0x0000000100000001
+DATA constants<>+16(SB)/8, $0x0000000100000001
+DATA constants<>+24(SB)/8, $0x0000000100000001
+DATA constants<>+32(SB)/8, $0xffffffffffffffff
+DATA constants<>+40(SB)/8, $0xffffffffffffffff
+DATA constants<>+48(SB)/8, $0xffffffffffffffff
+DATA constants<>+56(SB)/8, $0xffffffffffffffff
+DATA constants<>+192(SB)/8, $0xffffffffffffffff
+DATA constants<>+200(SB)/8, $0xffffffffffffffff
+DATA constants<>+208(SB)/8, $0xffffffffffffffff
+DATA constants<>+216(SB)/8, $0xffffffffffffffff
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
+DATA constants<>+232(SB)/8, $0xffffffffffffffff
+DATA constants<>+240(SB)/8, $0xffffffffffffffff
+DATA constants<>+248(SB)/8, $0xffffffffffffffff
+DATA constants<>+256(SB)/8, $0xffffffffffffffff
+DATA constants<>+264(SB)/8, $0xffffffffffffffff
+DATA constants<>+272(SB)/8, $0xffffffffffffffff
+DATA constants<>+280(SB)/8, $0xffffffffffffffff
+DATA constants<>+288(SB)/8, $0xffffffffffffffff
+DATA constants<>+296(SB)/8, $0xffffffffffffffff
+DATA constants<>+304(SB)/8, $0xffffffffffffffff
+DATA constants<>+312(SB)/8, $0xffffffffffffffff
+DATA constants<>+320(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+328(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+336(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+344(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+352(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+360(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+368(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+376(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+384(SB)/8, $0x0000000200000002
+DATA constants<>+392(SB)/8, $0x0000000200000002
+DATA constants<>+400(SB)/8, $0x0000000200000002
+DATA constants<>+408(SB)/8, $0x0000000200000002
+DATA constants<>+416(SB)/8, $0x0000000100000000
+DATA constants<>+424(SB)/8, $0x0000000300000002
+DATA constants<>+432(SB)/8, $0x0000000500000004
+DATA constants<>+440(SB)/8, $0x0000000700000006
+DATA constants<>+448(SB)/8, $0x0000000900000008
+DATA constants<>+456(SB)/8, $0x0000000b0000000a
+DATA constants<>+464(SB)/8, $0x0000000d0000000c
+DATA constants<>+472(SB)/8, $0x0000000f0000000e
+DATA constants<>+480(SB)/8, $0x0000001100000010
+DATA constants<>+488(SB)/8, $0x0000001300000012
+DATA constants<>+496(SB)/8, $0x0000001500000014
+DATA constants<>+504(SB)/8, $0x0000001700000016
+DATA constants<>+512(SB)/8, $0x0000001900000018
+DATA constants<>+520(SB)/8, $0x0000001b0000001a
+DATA constants<>+528(SB)/8, $0x0000001d0000001c
+DATA constants<>+536(SB)/8, $0x0000001f0000001e
+DATA constants<>+544(SB)/8, $0x0000000400000004
+DATA constants<>+552(SB)/8, $0x0000000400000004
+DATA constants<>+560(SB)/8, $0x0000000400000004
+DATA constants<>+568(SB)/8, $0x0000000400000004
+DATA constants<>+576(SB)/8, $0xfffffffefffffffe
+DATA constants<>+584(SB)/8, $0xfffffffefffffffe
+DATA constants<>+592(SB)/8, $0xfffffffefffffffe
+DATA constants<>+600(SB)/8, $0xfffffffefffffffe
+DATA constants<>+608(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+616(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+624(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+632(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+640(SB)/8, $0x3fa000003fa00000
+DATA constants<>+648(SB)/8, $0x3fa000003fa00000
+DATA constants<>+656(SB)/8, $0x3fa000003fa00000
+DATA constants<>+664(SB)/8, $0x3fa000003fa00000
+DATA constants<>+672(SB)/8, $0x3f8000003f800000
+DATA constants<>+680(SB)/8, $0x3f8000003f800000
+DATA constants<>+688(SB)/8, $0x3f8000003f800000
+DATA constants<>+696(SB)/8, $0x3f8000003f800000
+DATA constants<>+704(SB)/8, $0x4000000040000000
+DATA constants<>+712(SB)/8, $0x4000000040000000
+DATA constants<>+720(SB)/8, $0x4000000040000000
+DATA constants<>+728(SB)/8, $0x4000000040000000
+DATA constants<>+736(SB)/8, $0x3f0000003f000000
+DATA constants<>+744(SB)/8, $0x3f0000003f000000
+DATA constants<>+752(SB)/8, $0x3f0000003f000000
+DATA constants<>+760(SB)/8, $0x3f0000003f000000
+DATA constants<>+768(SB)/8, $0x4040000040400000
+DATA constants<>+776(SB)/8, $0x4040000040400000
+DATA constants<>+784(SB)/8, $0x4040000040400000
+DATA constants<>+792(SB)/8, $0x4040000040400000
+GLOBL constants<>(SB), RODATA|NOPTR, $800
+
+TEXT ·soundAssembly(SB), 0, $288-41
+	LEAQ 31(SP), SI
+	ANDQ $-32, SI
+	MOVQ from+8(FP), AX
+	VMOVD AX, X0
+	VPBROADCASTD X0, Y0
+	VMOVUPS Y0, 0(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 8(AX), Y1
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 28(AX), Y2
+	VMOVUPS Y2, 32(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 24(AX), Y2
+	VMOVUPS Y2, 64(SI)
+	MOVQ count+24(FP), AX
+	VMOVD AX, X2
+	VPBROADCASTD X2, Y2
+	VPSUBD Y2, Y1, Y1
+	VPOR Y1, Y0, Y2
+	VPSUBD Y0, Y1, Y1
+	VPOR Y1, Y2, Y2
+	VMOVUPS Y2, 96(SI)
+	CMPL 96(SI), $0
+	JLT decline
+	MOVQ lanes+32(FP), AX
+	MOVQ AX, DX
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DI
+	MOVQ lanes+32(FP), AX
+	MOVQ AX, R8
+	VMOVUPS 0(R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS constants<>+0(SB), Y2
+	VMOVUPS 32(SI), Y3
+	VMOVUPS constants<>+32(SB), Y4
+	VMOVUPS 64(SI), Y5
+	MOVQ count+24(FP), AX
+	SUBQ $8, AX
+	MOVQ AX, 128(SI)
+	XORL CX, CX
+	XORL R14, R14
+	PCALIGN $32
+loop:
+	VMOVUPS 0(DI)(CX*4), Y6
+	VCMPPS $30, Y6, Y3, Y7
+	VCMPPS $29, Y6, Y5, Y6
+	VPAND Y2, Y6, Y6
+	VBLENDVPS Y7, Y4, Y6, Y7
+	TESTQ R14, R14
+	JNE overlap1
+	VMOVUPS constants<>+192(SB), Y6
+stored2:
+	VPAND Y6, Y7, Y7
+	VPADDD Y7, Y0, Y0
+	VPSRAD $16, Y7, Y7
+	VPADDD Y7, Y1, Y1
+	ADDQ $8, CX
+	CMPQ CX, 128(SI)
+	JLE loop
+	MOVQ 128(SI), AX
+	SUBQ CX, AX
+	ADDQ AX, CX
+	LEAQ constants<>+192(SB), R14
+	LEAQ (R14)(AX*4), R14
+	CMPQ AX, $-8
+	JGT loop
+	VMOVUPS Y0, 0(R8)
+	VMOVUPS Y1, 32(R8)
+	VZEROUPPER
+	MOVB $1, done+40(FP)
+	RET
+decline:
+	VZEROUPPER
+	MOVB $0, done+40(FP)
+	RET
+overlap1:
+	VMOVUPS 0(R14), Y6
+	JMP stored2
+
+TEXT ·dredgeAssembly(SB), 0, $352-41
+	LEAQ 31(SP), SI
+	ANDQ $-32, SI
+	MOVQ from+8(FP), AX
+	VMOVD AX, X0
+	VPBROADCASTD X0, Y0
+	VMOVUPS Y0, 0(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 8(AX), Y1
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 48(AX), Y2
+	VMOVUPS Y2, 32(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 52(AX), Y2
+	VMOVUPS Y2, 64(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 56(AX), Y3
+	VMOVUPS Y3, 96(SI)
+	VSUBPS Y3, Y2, Y2
+	VMOVUPS Y2, 128(SI)
+	MOVQ args+0(FP), AX
+	VBROADCASTSS 32(AX), Y2
+	MOVQ count+24(FP), AX
+	VMOVD AX, X3
+	VPBROADCASTD X3, Y3
+	VPSUBD Y3, Y1, Y1
+	VPOR Y1, Y0, Y4
+	VPSUBD Y0, Y1, Y1
+	VPOR Y1, Y4, Y4
+	VPSUBD Y3, Y2, Y2
+	VPOR Y2, Y0, Y1
+	VPSUBD Y0, Y2, Y2
+	VPOR Y2, Y1, Y1
+	VPOR Y1, Y4, Y4
+	VMOVUPS Y4, 160(SI)
+	CMPL 160(SI), $0
+	JLT decline
+	MOVQ args+0(FP), AX
+	MOVQ 0(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DX
+	MOVQ args+0(FP), AX
+	MOVQ 24(AX), AX
+	MOVLQSX 0(SI), BX
+	LEAQ (AX)(BX*4), AX
+	MOVQ AX, DI
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 64(SI), Y1
+	VMOVUPS 96(SI), Y2
+	VMOVUPS 128(SI), Y3
+	MOVQ count+24(FP), AX
+	SUBQ $8, AX
+	MOVQ AX, 192(SI)
+	XORL CX, CX
+	XORL R14, R14
+	PCALIGN $32
+loop:
+	VMOVUPS 0(DX)(CX*4), Y4
+	VCMPPS $29, Y0, Y4, Y5
+	VCMPPS $29, Y4, Y1, Y6
+	VPAND Y6, Y5, Y5
+	VBLENDVPS Y5, Y3, Y4, Y4
+	TESTQ R14, R14
+	JNE overlap1
+	VMOVUPS Y4, 0(DX)(CX*4)
+stored2:
+	VMOVUPS 0(DI)(CX*4), Y4
+	VBLENDVPS Y5, Y2, Y4, Y5
+	TESTQ R14, R14
+	JNE overlap3
+	VMOVUPS Y5, 0(DI)(CX*4)
+stored4:
+	ADDQ $8, CX
+	CMPQ CX, 192(SI)
+	JLE loop
+	MOVQ 192(SI), AX
+	SUBQ CX, AX
+	ADDQ AX, CX
+	LEAQ constants<>+192(SB), R14
+	LEAQ (R14)(AX*4), R14
+	CMPQ AX, $-8
+	JGT loop
+	VZEROUPPER
+	MOVB $1, done+40(FP)
+	RET
+decline:
+	VZEROUPPER
+	MOVB $0, done+40(FP)
+	RET
+overlap1:
+	VMOVUPS 0(DX)(CX*4), Y15
+	VMOVUPS 0(R14), Y14
+	VBLENDVPS Y14, Y4, Y15, Y15
+	VMOVUPS Y15, 0(DX)(CX*4)
+	JMP stored2
+overlap3:
+	VMOVUPS 0(DI)(CX*4), Y15
+	VMOVUPS 0(R14), Y14
+	VBLENDVPS Y14, Y5, Y15, Y15
+	VMOVUPS Y15, 0(DI)(CX*4)
+	JMP stored4
 
 TEXT ·findStandingAssembly(SB), 0, $544-41
 	LEAQ 31(SP), SI
@@ -113,15 +299,15 @@ TEXT ·findStandingAssembly(SB), 0, $544-41
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 92(AX), Y6
 	VMOVUPS Y6, 96(SI)
-	VPSUBD constants<>+32(SB), Y2, Y6
+	VPSUBD constants<>+0(SB), Y2, Y6
 	VMOVUPS Y6, 128(SI)
-	VPCMPGTD constants<>+0(SB), Y1, Y6
+	VPCMPGTD constants<>+64(SB), Y1, Y6
 	VMOVUPS Y6, 160(SI)
 	VPSUBD Y2, Y3, Y7
 	VMOVUPS Y7, 192(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 80(AX), Y8
-	VPSUBD constants<>+32(SB), Y8, Y8
+	VPSUBD constants<>+0(SB), Y8, Y8
 	VPCMPGTD Y1, Y8, Y8
 	VMOVUPS Y8, 224(SI)
 	VPADDD Y3, Y2, Y2
@@ -130,12 +316,12 @@ TEXT ·findStandingAssembly(SB), 0, $544-41
 	VBROADCASTSS 104(AX), Y1
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 128(AX), Y9
-	VPADDD constants<>+64(SB), Y3, Y10
+	VPADDD constants<>+32(SB), Y3, Y10
 	VMOVUPS Y10, 288(SI)
 	MOVQ count+24(FP), AX
 	VMOVD AX, X11
 	VPBROADCASTD X11, Y11
-	VPADDD constants<>+160(SB), Y11, Y12
+	VPADDD constants<>+384(SB), Y11, Y12
 	VPSUBD Y12, Y4, Y13
 	VPOR Y13, Y10, Y0
 	VPSUBD Y10, Y13, Y13
@@ -172,7 +358,7 @@ TEXT ·findStandingAssembly(SB), 0, $544-41
 	VPSUBD Y3, Y1, Y1
 	VPOR Y1, Y2, Y2
 	VPOR Y2, Y0, Y0
-	VMOVUPS constants<>+160(SB), Y1
+	VMOVUPS constants<>+384(SB), Y1
 	VPADDD 0(SI), Y1, Y1
 	VMOVUPS Y1, 320(SI)
 	VPSUBD Y11, Y9, Y9
@@ -224,11 +410,11 @@ TEXT ·findStandingAssembly(SB), 0, $544-41
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, R13
 	VMOVUPS 64(SI), Y0
-	VMOVUPS constants<>+96(SB), Y1
+	VMOVUPS constants<>+320(SB), Y1
 	VMOVUPS 96(SI), Y2
 	VMOVUPS 0(SI), Y3
-	VMOVUPS constants<>+0(SB), Y4
-	VMOVUPS constants<>+32(SB), Y5
+	VMOVUPS constants<>+64(SB), Y4
+	VMOVUPS constants<>+0(SB), Y5
 	VMOVUPS 128(SI), Y6
 	VMOVUPS 160(SI), Y7
 	MOVQ count+24(FP), AX
@@ -240,7 +426,7 @@ TEXT ·findStandingAssembly(SB), 0, $544-41
 loop:
 	VMOVD CX, X8
 	VPBROADCASTD X8, Y8
-	VPADDD constants<>+192(SB), Y8, Y8
+	VPADDD constants<>+416(SB), Y8, Y8
 	VPADDD Y8, Y3, Y8
 	VMOVUPS 4(DI)(CX*4), Y9
 	VCMPPS $30, Y0, Y9, Y9
@@ -288,7 +474,7 @@ join5:
 	VPAND Y8, Y10, Y10
 join6:
 	VPAND Y10, Y9, Y9
-	VMOVUPS constants<>+128(SB), Y8
+	VMOVUPS constants<>+352(SB), Y8
 	VBLENDVPS Y9, Y12, Y8, Y8
 	VPAND Y5, Y9, Y9
 	TESTQ R14, R14
@@ -308,7 +494,7 @@ stored10:
 	MOVQ 384(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+448(SB), R14
+	LEAQ constants<>+192(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -367,7 +553,7 @@ TEXT ·spreadLevelAssembly(SB), 0, $256-41
 	MOVQ count+24(FP), AX
 	VMOVD AX, X4
 	VPBROADCASTD X4, Y4
-	VPADDD constants<>+576(SB), Y4, Y5
+	VPADDD constants<>+544(SB), Y4, Y5
 	VPSUBD Y5, Y2, Y2
 	VPOR Y2, Y0, Y5
 	VPSUBD Y0, Y2, Y2
@@ -412,7 +598,7 @@ stored2:
 	MOVQ 96(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+448(SB), R14
+	LEAQ constants<>+192(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -439,11 +625,11 @@ TEXT ·traceShoreAssembly(SB), 0, $512-41
 	MOVQ y+16(FP), AX
 	VMOVD AX, X1
 	VPBROADCASTD X1, Y1
-	VPADDD constants<>+608(SB), Y1, Y2
-	VPMAXSD constants<>+0(SB), Y2, Y2
+	VPADDD constants<>+576(SB), Y1, Y2
+	VPMAXSD constants<>+64(SB), Y2, Y2
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 80(AX), Y3
-	VPSUBD constants<>+32(SB), Y3, Y3
+	VPSUBD constants<>+0(SB), Y3, Y3
 	VPMINSD Y3, Y2, Y2
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 72(AX), Y4
@@ -452,25 +638,25 @@ TEXT ·traceShoreAssembly(SB), 0, $512-41
 	VBROADCASTSS 152(AX), Y5
 	VPADDD Y2, Y0, Y2
 	VMOVUPS Y2, 0(SI)
-	VPADDD constants<>+64(SB), Y1, Y6
-	VPMAXSD constants<>+0(SB), Y6, Y6
+	VPADDD constants<>+32(SB), Y1, Y6
+	VPMAXSD constants<>+64(SB), Y6, Y6
 	VPMINSD Y6, Y3, Y6
 	VPMULLD Y6, Y4, Y6
 	VPADDD Y6, Y0, Y6
 	VMOVUPS Y6, 32(SI)
-	VPMAXSD constants<>+0(SB), Y1, Y7
+	VPMAXSD constants<>+64(SB), Y1, Y7
 	VPMINSD Y7, Y3, Y7
 	VPMULLD Y7, Y4, Y7
 	VPADDD Y7, Y0, Y7
 	VMOVUPS Y7, 64(SI)
-	VPADDD constants<>+32(SB), Y1, Y8
-	VPMAXSD constants<>+0(SB), Y8, Y8
+	VPADDD constants<>+0(SB), Y1, Y8
+	VPMAXSD constants<>+64(SB), Y8, Y8
 	VPMINSD Y8, Y3, Y8
 	VPMULLD Y8, Y4, Y8
 	VPADDD Y8, Y0, Y8
 	VMOVUPS Y8, 96(SI)
-	VPADDD constants<>+160(SB), Y1, Y9
-	VPMAXSD constants<>+0(SB), Y9, Y9
+	VPADDD constants<>+384(SB), Y1, Y9
+	VPMAXSD constants<>+64(SB), Y9, Y9
 	VPMINSD Y9, Y3, Y3
 	VPMULLD Y3, Y4, Y3
 	VPADDD Y3, Y0, Y3
@@ -595,13 +781,13 @@ TEXT ·traceShoreAssembly(SB), 0, $512-41
 	MOVLQSX 160(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, 320(SI)
-	VMOVUPS constants<>+128(SB), Y0
-	VMOVUPS constants<>+64(SB), Y1
-	VMOVUPS constants<>+0(SB), Y2
-	VMOVUPS constants<>+0(SB), Y3
-	VMOVUPS constants<>+32(SB), Y4
+	VMOVUPS constants<>+352(SB), Y0
+	VMOVUPS constants<>+32(SB), Y1
+	VMOVUPS constants<>+64(SB), Y2
+	VMOVUPS constants<>+64(SB), Y3
+	VMOVUPS constants<>+0(SB), Y4
 	VMOVUPS 192(SI), Y5
-	VMOVUPS constants<>+96(SB), Y6
+	VMOVUPS constants<>+320(SB), Y6
 	VMOVUPS 224(SI), Y7
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
@@ -650,7 +836,7 @@ stored4:
 	MOVQ 352(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+448(SB), R14
+	LEAQ constants<>+192(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -699,22 +885,22 @@ TEXT ·wetAssembly(SB), 0, $480-41
 	VMOVUPS Y3, 64(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 56(AX), Y5
-	VPCMPGTD constants<>+0(SB), Y5, Y6
+	VPCMPGTD constants<>+64(SB), Y5, Y6
 	VMOVUPS Y6, 96(SI)
-	VPADDD constants<>+64(SB), Y1, Y7
-	VPMAXSD constants<>+0(SB), Y7, Y7
+	VPADDD constants<>+32(SB), Y1, Y7
+	VPMAXSD constants<>+64(SB), Y7, Y7
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 80(AX), Y8
-	VPSUBD constants<>+32(SB), Y8, Y8
+	VPSUBD constants<>+0(SB), Y8, Y8
 	VPMINSD Y8, Y7, Y7
 	VPMULLD Y7, Y2, Y7
 	VPADDD Y7, Y0, Y7
-	VPMAXSD constants<>+0(SB), Y1, Y9
+	VPMAXSD constants<>+64(SB), Y1, Y9
 	VPMINSD Y9, Y8, Y9
 	VPMULLD Y9, Y2, Y9
 	VPADDD Y9, Y0, Y9
-	VPADDD constants<>+32(SB), Y1, Y1
-	VPMAXSD constants<>+0(SB), Y1, Y1
+	VPADDD constants<>+0(SB), Y1, Y1
+	VPMAXSD constants<>+64(SB), Y1, Y1
 	VPMINSD Y1, Y8, Y8
 	VPMULLD Y8, Y2, Y2
 	VPADDD Y2, Y0, Y0
@@ -736,9 +922,9 @@ TEXT ·wetAssembly(SB), 0, $480-41
 	VPOR Y8, Y11, Y11
 	VPAND Y11, Y6, Y11
 	VPOR Y11, Y10, Y10
-	VPADDD constants<>+64(SB), Y7, Y7
+	VPADDD constants<>+32(SB), Y7, Y7
 	VMOVUPS Y7, 160(SI)
-	VPADDD constants<>+160(SB), Y2, Y8
+	VPADDD constants<>+384(SB), Y2, Y8
 	VPSUBD Y8, Y5, Y5
 	VPOR Y5, Y7, Y11
 	VPSUBD Y7, Y5, Y12
@@ -751,7 +937,7 @@ TEXT ·wetAssembly(SB), 0, $480-41
 	VPOR Y7, Y8, Y8
 	VPAND Y8, Y6, Y8
 	VPOR Y8, Y10, Y10
-	VPADDD constants<>+64(SB), Y9, Y9
+	VPADDD constants<>+32(SB), Y9, Y9
 	VMOVUPS Y9, 192(SI)
 	VPOR Y9, Y5, Y7
 	VPSUBD Y9, Y5, Y8
@@ -763,7 +949,7 @@ TEXT ·wetAssembly(SB), 0, $480-41
 	VPOR Y9, Y7, Y7
 	VPAND Y7, Y6, Y7
 	VPOR Y7, Y10, Y10
-	VPADDD constants<>+64(SB), Y0, Y0
+	VPADDD constants<>+32(SB), Y0, Y0
 	VMOVUPS Y0, 224(SI)
 	VPOR Y0, Y5, Y7
 	VPSUBD Y0, Y5, Y5
@@ -828,10 +1014,10 @@ TEXT ·wetAssembly(SB), 0, $480-41
 	MOVLQSX 64(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, 288(SI)
-	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS constants<>+64(SB), Y0
 	VMOVUPS 32(SI), Y1
-	VMOVUPS constants<>+64(SB), Y2
-	VMOVUPS constants<>+0(SB), Y3
+	VMOVUPS constants<>+32(SB), Y2
+	VMOVUPS constants<>+64(SB), Y3
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
 	MOVQ AX, 320(SI)
@@ -841,7 +1027,7 @@ TEXT ·wetAssembly(SB), 0, $480-41
 loop:
 	VMOVD CX, X4
 	VPBROADCASTD X4, Y4
-	VPADDD constants<>+192(SB), Y4, Y4
+	VPADDD constants<>+416(SB), Y4, Y4
 	VPADDD 0(SI), Y4, Y4
 	CMPL 96(SI), $0
 	JEQ skip1
@@ -850,7 +1036,7 @@ loop:
 	VPXOR Y2, Y5, Y6
 	VTESTPS Y6, Y6
 	JEQ skip2
-	VPADDD constants<>+64(SB), Y4, Y6
+	VPADDD constants<>+32(SB), Y4, Y6
 	VPCMPGTD Y6, Y0, Y7
 	VPXOR Y2, Y7, Y7
 	VPCMPGTD Y6, Y1, Y8
@@ -869,7 +1055,7 @@ loop:
 	VPAND Y11, Y10, Y10
 	VMAXPS 4(DI)(CX*4), Y8, Y11
 	VBLENDVPS Y10, Y11, Y8, Y10
-	VPADDD constants<>+32(SB), Y4, Y8
+	VPADDD constants<>+0(SB), Y4, Y8
 	VPCMPGTD Y8, Y0, Y11
 	VPXOR Y2, Y11, Y11
 	VPCMPGTD Y8, Y1, Y12
@@ -928,10 +1114,10 @@ join4:
 	VMOVUPS 96(SI), Y6
 	VBLENDVPS Y6, Y5, Y4, Y6
 	VDIVPS 128(SI), Y6, Y6
-	VSUBPS constants<>+640(SB), Y6, Y6
-	VMULPS constants<>+672(SB), Y6, Y6
+	VSUBPS constants<>+608(SB), Y6, Y6
+	VMULPS constants<>+640(SB), Y6, Y6
 	VMAXPS Y3, Y6, Y6
-	VMINPS constants<>+704(SB), Y6, Y6
+	VMINPS constants<>+672(SB), Y6, Y6
 	TESTQ R14, R14
 	JNE overlap5
 	MOVQ 288(SI), BX
@@ -943,7 +1129,7 @@ stored6:
 	MOVQ 320(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+448(SB), R14
+	LEAQ constants<>+192(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -991,17 +1177,17 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $448-41
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 96(AX), Y5
 	VMOVUPS Y5, 96(SI)
-	VPSUBD constants<>+32(SB), Y5, Y5
+	VPSUBD constants<>+0(SB), Y5, Y5
 	VMOVUPS Y5, 128(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 56(AX), Y5
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 104(AX), Y6
-	VPSUBD constants<>+32(SB), Y6, Y6
+	VPSUBD constants<>+0(SB), Y6, Y6
 	VMOVUPS Y6, 160(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 80(AX), Y6
-	VPSUBD constants<>+32(SB), Y6, Y6
+	VPSUBD constants<>+0(SB), Y6, Y6
 	VMOVUPS Y6, 192(SI)
 	MOVQ count+24(FP), AX
 	VMOVD AX, X7
@@ -1015,7 +1201,7 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $448-41
 	VPSUBD Y0, Y2, Y2
 	VPOR Y2, Y3, Y3
 	VPOR Y3, Y8, Y8
-	VPSUBD constants<>+32(SB), Y5, Y5
+	VPSUBD constants<>+0(SB), Y5, Y5
 	VPOR Y5, Y1, Y0
 	VPSUBD Y1, Y5, Y5
 	VPOR Y5, Y0, Y0
@@ -1027,7 +1213,7 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $448-41
 	JLT decline
 	MOVQ args+0(FP), AX
 	MOVQ 72(AX), AX
-	MOVLQSX constants<>+0(SB), BX
+	MOVLQSX constants<>+64(SB), BX
 	LEAQ (AX)(BX*1), AX
 	MOVQ AX, DX
 	MOVQ args+0(FP), AX
@@ -1045,12 +1231,12 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $448-41
 	MOVLQSX 32(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, R9
-	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS constants<>+64(SB), Y0
 	VMOVUPS 192(SI), Y1
-	VMOVUPS constants<>+32(SB), Y2
-	VMOVUPS constants<>+0(SB), Y3
+	VMOVUPS constants<>+0(SB), Y2
+	VMOVUPS constants<>+64(SB), Y3
 	VMOVUPS 96(SI), Y4
-	VMOVUPS constants<>+64(SB), Y5
+	VMOVUPS constants<>+32(SB), Y5
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
 	MOVQ AX, 256(SI)
@@ -1077,21 +1263,21 @@ loop:
 	VPMINUD Y1, Y12, Y12
 	VMOVUPS Y12, 384(SI)
 	VPXOR X15, X15, X15
-	MOVL 384(SI), AX
+	MOVLQSX 384(SI), AX
 	VPINSRB $0, (DX)(AX*1), X15, X15
-	MOVL 388(SI), AX
+	MOVLQSX 388(SI), AX
 	VPINSRB $1, (DX)(AX*1), X15, X15
-	MOVL 392(SI), AX
+	MOVLQSX 392(SI), AX
 	VPINSRB $2, (DX)(AX*1), X15, X15
-	MOVL 396(SI), AX
+	MOVLQSX 396(SI), AX
 	VPINSRB $3, (DX)(AX*1), X15, X15
-	MOVL 400(SI), AX
+	MOVLQSX 400(SI), AX
 	VPINSRB $4, (DX)(AX*1), X15, X15
-	MOVL 404(SI), AX
+	MOVLQSX 404(SI), AX
 	VPINSRB $5, (DX)(AX*1), X15, X15
-	MOVL 408(SI), AX
+	MOVLQSX 408(SI), AX
 	VPINSRB $6, (DX)(AX*1), X15, X15
-	MOVL 412(SI), AX
+	MOVLQSX 412(SI), AX
 	VPINSRB $7, (DX)(AX*1), X15, X15
 	VPMOVZXBD X15, Y13
 	VPCMPEQD Y0, Y13, Y13
@@ -1099,21 +1285,21 @@ loop:
 	VPMINUD Y10, Y1, Y10
 	VMOVUPS Y10, 384(SI)
 	VPXOR X15, X15, X15
-	MOVL 384(SI), AX
+	MOVLQSX 384(SI), AX
 	VPINSRB $0, (DX)(AX*1), X15, X15
-	MOVL 388(SI), AX
+	MOVLQSX 388(SI), AX
 	VPINSRB $1, (DX)(AX*1), X15, X15
-	MOVL 392(SI), AX
+	MOVLQSX 392(SI), AX
 	VPINSRB $2, (DX)(AX*1), X15, X15
-	MOVL 396(SI), AX
+	MOVLQSX 396(SI), AX
 	VPINSRB $3, (DX)(AX*1), X15, X15
-	MOVL 400(SI), AX
+	MOVLQSX 400(SI), AX
 	VPINSRB $4, (DX)(AX*1), X15, X15
-	MOVL 404(SI), AX
+	MOVLQSX 404(SI), AX
 	VPINSRB $5, (DX)(AX*1), X15, X15
-	MOVL 408(SI), AX
+	MOVLQSX 408(SI), AX
 	VPINSRB $6, (DX)(AX*1), X15, X15
-	MOVL 412(SI), AX
+	MOVLQSX 412(SI), AX
 	VPINSRB $7, (DX)(AX*1), X15, X15
 	VPMOVZXBD X15, Y12
 	VPCMPEQD Y0, Y12, Y12
@@ -1122,21 +1308,21 @@ loop:
 	VPMINUD Y8, Y1, Y8
 	VMOVUPS Y8, 384(SI)
 	VPXOR X15, X15, X15
-	MOVL 384(SI), AX
+	MOVLQSX 384(SI), AX
 	VPINSRB $0, (DX)(AX*1), X15, X15
-	MOVL 388(SI), AX
+	MOVLQSX 388(SI), AX
 	VPINSRB $1, (DX)(AX*1), X15, X15
-	MOVL 392(SI), AX
+	MOVLQSX 392(SI), AX
 	VPINSRB $2, (DX)(AX*1), X15, X15
-	MOVL 396(SI), AX
+	MOVLQSX 396(SI), AX
 	VPINSRB $3, (DX)(AX*1), X15, X15
-	MOVL 400(SI), AX
+	MOVLQSX 400(SI), AX
 	VPINSRB $4, (DX)(AX*1), X15, X15
-	MOVL 404(SI), AX
+	MOVLQSX 404(SI), AX
 	VPINSRB $5, (DX)(AX*1), X15, X15
-	MOVL 408(SI), AX
+	MOVLQSX 408(SI), AX
 	VPINSRB $6, (DX)(AX*1), X15, X15
-	MOVL 412(SI), AX
+	MOVLQSX 412(SI), AX
 	VPINSRB $7, (DX)(AX*1), X15, X15
 	VPMOVZXBD X15, Y10
 	VPCMPEQD Y0, Y10, Y10
@@ -1145,21 +1331,21 @@ loop:
 	VPMINUD Y9, Y1, Y9
 	VMOVUPS Y9, 384(SI)
 	VPXOR X15, X15, X15
-	MOVL 384(SI), AX
+	MOVLQSX 384(SI), AX
 	VPINSRB $0, (DX)(AX*1), X15, X15
-	MOVL 388(SI), AX
+	MOVLQSX 388(SI), AX
 	VPINSRB $1, (DX)(AX*1), X15, X15
-	MOVL 392(SI), AX
+	MOVLQSX 392(SI), AX
 	VPINSRB $2, (DX)(AX*1), X15, X15
-	MOVL 396(SI), AX
+	MOVLQSX 396(SI), AX
 	VPINSRB $3, (DX)(AX*1), X15, X15
-	MOVL 400(SI), AX
+	MOVLQSX 400(SI), AX
 	VPINSRB $4, (DX)(AX*1), X15, X15
-	MOVL 404(SI), AX
+	MOVLQSX 404(SI), AX
 	VPINSRB $5, (DX)(AX*1), X15, X15
-	MOVL 408(SI), AX
+	MOVLQSX 408(SI), AX
 	VPINSRB $6, (DX)(AX*1), X15, X15
-	MOVL 412(SI), AX
+	MOVLQSX 412(SI), AX
 	VPINSRB $7, (DX)(AX*1), X15, X15
 	VPMOVZXBD X15, Y8
 	VPCMPEQD Y0, Y8, Y8
@@ -1177,7 +1363,7 @@ skip1:
 	MOVQ 256(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+448(SB), R14
+	LEAQ constants<>+192(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -1263,7 +1449,7 @@ TEXT ·fillAssembly(SB), 0, $288-41
 	MOVQ AX, R9
 	VMOVUPS 32(SI), Y0
 	VMOVUPS 64(SI), Y1
-	VMOVUPS constants<>+0(SB), Y2
+	VMOVUPS constants<>+64(SB), Y2
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
 	MOVQ AX, 128(SI)
@@ -1291,7 +1477,7 @@ stored2:
 	MOVQ 128(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+448(SB), R14
+	LEAQ constants<>+192(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -1327,8 +1513,8 @@ TEXT ·coverShoreAssembly(SB), 0, $320-41
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 120(AX), Y5
 	VMOVUPS Y5, 32(SI)
-	VMULPS constants<>+736(SB), Y5, Y5
-	VMOVUPS constants<>+704(SB), Y6
+	VMULPS constants<>+704(SB), Y5, Y5
+	VMOVUPS constants<>+672(SB), Y6
 	VDIVPS Y5, Y6, Y6
 	VMOVUPS Y6, 64(SI)
 	MOVQ args+0(FP), AX
@@ -1340,9 +1526,9 @@ TEXT ·coverShoreAssembly(SB), 0, $320-41
 	VPOR Y1, Y0, Y7
 	VPSUBD Y0, Y1, Y1
 	VPOR Y1, Y7, Y7
-	VPADDD constants<>+64(SB), Y0, Y1
+	VPADDD constants<>+32(SB), Y0, Y1
 	VMOVUPS Y1, 96(SI)
-	VPADDD constants<>+160(SB), Y6, Y8
+	VPADDD constants<>+384(SB), Y6, Y8
 	VPSUBD Y8, Y2, Y2
 	VPOR Y2, Y1, Y8
 	VPSUBD Y1, Y2, Y2
@@ -1391,14 +1577,14 @@ TEXT ·coverShoreAssembly(SB), 0, $320-41
 	MOVLQSX 0(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, R10
-	VMOVUPS constants<>+0(SB), Y0
-	VMOVUPS constants<>+704(SB), Y1
-	VMOVUPS constants<>+768(SB), Y2
-	VMOVUPS constants<>+64(SB), Y3
+	VMOVUPS constants<>+64(SB), Y0
+	VMOVUPS constants<>+672(SB), Y1
+	VMOVUPS constants<>+736(SB), Y2
+	VMOVUPS constants<>+32(SB), Y3
 	VMOVUPS 32(SI), Y4
 	VMOVUPS 64(SI), Y5
-	VMOVUPS constants<>+640(SB), Y6
-	VMOVUPS constants<>+672(SB), Y7
+	VMOVUPS constants<>+608(SB), Y6
+	VMOVUPS constants<>+640(SB), Y7
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
 	MOVQ AX, 160(SI)
@@ -1435,7 +1621,7 @@ join2:
 	VMINPS Y1, Y9, Y9
 	VMULPS Y9, Y9, Y8
 	VADDPS Y9, Y9, Y9
-	VMOVUPS constants<>+800(SB), Y10
+	VMOVUPS constants<>+768(SB), Y10
 	VSUBPS Y9, Y10, Y10
 	VMULPS Y10, Y8, Y8
 	TESTQ R14, R14
@@ -1448,7 +1634,7 @@ stored4:
 	MOVQ 160(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+448(SB), R14
+	LEAQ constants<>+192(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop

@@ -2,48 +2,48 @@
 
 #include "textflag.h"
 
-DATA constants<>+16(SB)/8, $0x0000000100000001
-DATA constants<>+24(SB)/8, $0x0000000100000001
-DATA constants<>+32(SB)/8, $0xffffffffffffffff
-DATA constants<>+40(SB)/8, $0xffffffffffffffff
-DATA constants<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+56(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+64(SB)/8, $0xf149f2caf149f2ca
-DATA constants<>+72(SB)/8, $0xf149f2caf149f2ca
-DATA constants<>+80(SB)/8, $0x0000000200000002
-DATA constants<>+88(SB)/8, $0x0000000200000002
-DATA constants<>+96(SB)/8, $0x0000000100000000
-DATA constants<>+104(SB)/8, $0x0000000300000002
-DATA constants<>+112(SB)/8, $0x0000000500000004
-DATA constants<>+120(SB)/8, $0x0000000700000006
-DATA constants<>+128(SB)/8, $0x0000000900000008
-DATA constants<>+136(SB)/8, $0x0000000b0000000a
-DATA constants<>+144(SB)/8, $0x0000000d0000000c
-DATA constants<>+152(SB)/8, $0x0000000f0000000e
-DATA constants<>+160(SB)/8, $0x0000001100000010
-DATA constants<>+168(SB)/8, $0x0000001300000012
-DATA constants<>+176(SB)/8, $0x0000001500000014
-DATA constants<>+184(SB)/8, $0x0000001700000016
-DATA constants<>+192(SB)/8, $0x0000001900000018
-DATA constants<>+200(SB)/8, $0x0000001b0000001a
-DATA constants<>+208(SB)/8, $0x0000001d0000001c
-DATA constants<>+216(SB)/8, $0x0000001f0000001e
-DATA constants<>+352(SB)/8, $0xffffffffffffffff
-DATA constants<>+360(SB)/8, $0xffffffffffffffff
-DATA constants<>+368(SB)/8, $0xffffffffffffffff
-DATA constants<>+376(SB)/8, $0xffffffffffffffff
-DATA constants<>+384(SB)/8, $0xffffffffffffffff
-DATA constants<>+392(SB)/8, $0xffffffffffffffff
-DATA constants<>+400(SB)/8, $0xffffffffffffffff
-DATA constants<>+408(SB)/8, $0xffffffffffffffff
-DATA constants<>+416(SB)/8, $0xffffffffffffffff
-DATA constants<>+424(SB)/8, $0xffffffffffffffff
-DATA constants<>+432(SB)/8, $0xffffffffffffffff
-DATA constants<>+440(SB)/8, $0xffffffffffffffff
-DATA constants<>+448(SB)/8, $0xffffffffffffffff
-DATA constants<>+456(SB)/8, $0xffffffffffffffff
-DATA constants<>+464(SB)/8, $0xffffffffffffffff
-DATA constants<>+472(SB)/8, $0xffffffffffffffff
+DATA constants<>+0(SB)/8, $0x0000000100000001
+DATA constants<>+8(SB)/8, $0x0000000100000001
+DATA constants<>+16(SB)/8, $0xffffffffffffffff
+DATA constants<>+24(SB)/8, $0xffffffffffffffff
+DATA constants<>+160(SB)/8, $0xffffffffffffffff
+DATA constants<>+168(SB)/8, $0xffffffffffffffff
+DATA constants<>+176(SB)/8, $0xffffffffffffffff
+DATA constants<>+184(SB)/8, $0xffffffffffffffff
+DATA constants<>+192(SB)/8, $0xffffffffffffffff
+DATA constants<>+200(SB)/8, $0xffffffffffffffff
+DATA constants<>+208(SB)/8, $0xffffffffffffffff
+DATA constants<>+216(SB)/8, $0xffffffffffffffff
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
+DATA constants<>+232(SB)/8, $0xffffffffffffffff
+DATA constants<>+240(SB)/8, $0xffffffffffffffff
+DATA constants<>+248(SB)/8, $0xffffffffffffffff
+DATA constants<>+256(SB)/8, $0xffffffffffffffff
+DATA constants<>+264(SB)/8, $0xffffffffffffffff
+DATA constants<>+272(SB)/8, $0xffffffffffffffff
+DATA constants<>+280(SB)/8, $0xffffffffffffffff
+DATA constants<>+288(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+296(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+304(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+312(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+320(SB)/8, $0x0000000200000002
+DATA constants<>+328(SB)/8, $0x0000000200000002
+DATA constants<>+352(SB)/8, $0x0000000100000000
+DATA constants<>+360(SB)/8, $0x0000000300000002
+DATA constants<>+368(SB)/8, $0x0000000500000004
+DATA constants<>+376(SB)/8, $0x0000000700000006
+DATA constants<>+384(SB)/8, $0x0000000900000008
+DATA constants<>+392(SB)/8, $0x0000000b0000000a
+DATA constants<>+400(SB)/8, $0x0000000d0000000c
+DATA constants<>+408(SB)/8, $0x0000000f0000000e
+DATA constants<>+416(SB)/8, $0x0000001100000010
+DATA constants<>+424(SB)/8, $0x0000001300000012
+DATA constants<>+432(SB)/8, $0x0000001500000014
+DATA constants<>+440(SB)/8, $0x0000001700000016
+DATA constants<>+448(SB)/8, $0x0000001900000018
+DATA constants<>+456(SB)/8, $0x0000001b0000001a
+DATA constants<>+464(SB)/8, $0x0000001d0000001c
+DATA constants<>+472(SB)/8, $0x0000001f0000001e
 DATA constants<>+480(SB)/8, $0x0000000400000004
 DATA constants<>+488(SB)/8, $0x0000000400000004
 DATA constants<>+496(SB)/8, $0xfffffffefffffffe
@@ -61,6 +61,195 @@ DATA constants<>+584(SB)/8, $0x3f0000003f000000
 DATA constants<>+592(SB)/8, $0x4040000040400000
 DATA constants<>+600(SB)/8, $0x4040000040400000
 GLOBL constants<>(SB), RODATA|NOPTR, $608
+
+TEXT ·soundAssembly(SB), 0, $144-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 28(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 24(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V2.S4
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 48(R1)
+	MOVW 48(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD lanes+32(FP), R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD lanes+32(FP), R5
+	MOVD R5, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 32(R10), F1
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R1), F3
+	FMOVQ 16(R4), F4
+	FMOVQ 32(R1), F5
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R9), F6
+	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
+	WORD $0x6e26e4a6 // fcmge v6.4s, v5.4s, v6.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
+	CBNZ R3, overlap1
+	FMOVQ 160(R4), F6
+stored2:
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	FMOVQ F0, 0(R10)
+	FMOVQ F1, 32(R10)
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R3), F6
+	B stored2
+
+TEXT ·dredgeAssembly(SB), 0, $176-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 48(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 52(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ F3, 48(R1)
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V2.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V3.S4
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ F4, 80(R1)
+	MOVW 80(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 16(R1), F0
+	FMOVQ 32(R1), F1
+	FMOVQ 48(R1), F2
+	FMOVQ 64(R1), F3
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F4
+	WORD $0x6e20e485 // fcmge v5.4s, v4.4s, v0.4s
+	WORD $0x6e24e426 // fcmge v6.4s, v1.4s, v4.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
+	CBNZ R3, overlap1
+	FMOVQ F4, 0(R8)
+stored2:
+	FMOVQ 0(R9), F4
+	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	CBNZ R3, overlap3
+	FMOVQ F5, 0(R9)
+stored4:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R8)
+	B stored2
+overlap3:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored4
 
 TEXT ·findStandingAssembly(SB), 0, $272-41
 	ADD $16, RSP, R1
@@ -90,10 +279,10 @@ TEXT ·findStandingAssembly(SB), 0, $272-41
 	MOVWU 92(R5), R6
 	VDUP R6, V6.S4
 	FMOVQ F6, 48(R1)
-	FMOVQ 16(R4), F6
+	FMOVQ 0(R4), F6
 	WORD $0x6ea68447 // sub v7.4s, v2.4s, v6.4s
 	FMOVQ F7, 64(R1)
-	FMOVQ 0(R4), F7
+	FMOVQ 32(R4), F7
 	WORD $0x4ea73427 // cmgt v7.4s, v1.4s, v7.4s
 	FMOVQ F7, 80(R1)
 	WORD $0x6ea28468 // sub v8.4s, v3.4s, v2.4s
@@ -112,12 +301,12 @@ TEXT ·findStandingAssembly(SB), 0, $272-41
 	MOVD args+0(FP), R5
 	MOVWU 128(R5), R6
 	VDUP R6, V6.S4
-	FMOVQ 32(R4), F10
+	FMOVQ 16(R4), F10
 	WORD $0x4eaa846a // add v10.4s, v3.4s, v10.4s
 	FMOVQ F10, 144(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V11.S4
-	FMOVQ 80(R4), F12
+	FMOVQ 320(R4), F12
 	WORD $0x4eac856d // add v13.4s, v11.4s, v12.4s
 	WORD $0x6ead848e // sub v14.4s, v4.4s, v13.4s
 	WORD $0x4eae1d4f // orr v15.16b, v10.16b, v14.16b
@@ -207,22 +396,22 @@ TEXT ·findStandingAssembly(SB), 0, $272-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	FMOVQ 32(R1), F0
-	FMOVQ 48(R4), F1
+	FMOVQ 288(R4), F1
 	FMOVQ 48(R1), F2
 	FMOVQ 0(R1), F3
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F4
+	FMOVQ 0(R4), F5
 	FMOVQ 64(R1), F6
 	FMOVQ 80(R1), F7
 	FMOVQ 112(R1), F8
-	FMOVQ 64(R4), F9
+	FMOVQ 304(R4), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	VDUP R0, V10.S4
-	FMOVQ 96(R4), F31
+	FMOVQ 352(R4), F31
 	WORD $0x4ebf854a // add v10.4s, v10.4s, v31.4s
 	WORD $0x4eaa846a // add v10.4s, v3.4s, v10.4s
 	FMOVQ 4(R9), F11
@@ -299,7 +488,7 @@ stored10:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $352(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -420,7 +609,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $352(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -449,12 +638,12 @@ TEXT ·traceShoreAssembly(SB), 0, $224-41
 	VDUP R6, V1.S4
 	FMOVQ 496(R4), F2
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	FMOVQ 0(R4), F3
+	FMOVQ 32(R4), F3
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 	MOVD args+0(FP), R5
 	MOVWU 80(R5), R6
 	VDUP R6, V4.S4
-	FMOVQ 16(R4), F5
+	FMOVQ 0(R4), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	WORD $0x4ea46c42 // smin v2.4s, v2.4s, v4.4s
 	MOVD args+0(FP), R5
@@ -466,7 +655,7 @@ TEXT ·traceShoreAssembly(SB), 0, $224-41
 	VDUP R6, V7.S4
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	FMOVQ F2, 0(R1)
-	FMOVQ 32(R4), F8
+	FMOVQ 16(R4), F8
 	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
 	WORD $0x4ea36508 // smax v8.4s, v8.4s, v3.4s
 	WORD $0x4ea86c88 // smin v8.4s, v4.4s, v8.4s
@@ -484,7 +673,7 @@ TEXT ·traceShoreAssembly(SB), 0, $224-41
 	WORD $0x4ea59cc5 // mul v5.4s, v6.4s, v5.4s
 	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 	FMOVQ F5, 48(R1)
-	FMOVQ 80(R4), F10
+	FMOVQ 320(R4), F10
 	WORD $0x4eaa842a // add v10.4s, v1.4s, v10.4s
 	WORD $0x4ea3654a // smax v10.4s, v10.4s, v3.4s
 	WORD $0x4eaa6c84 // smin v4.4s, v4.4s, v10.4s
@@ -618,13 +807,13 @@ TEXT ·traceShoreAssembly(SB), 0, $224-41
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
-	FMOVQ 64(R4), F0
-	FMOVQ 32(R4), F1
-	FMOVQ 0(R4), F2
-	FMOVQ 0(R4), F3
-	FMOVQ 16(R4), F4
+	FMOVQ 304(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	FMOVQ 32(R4), F3
+	FMOVQ 0(R4), F4
 	FMOVQ 96(R1), F5
-	FMOVQ 48(R4), F6
+	FMOVQ 288(R4), F6
 	FMOVQ 112(R1), F7
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -692,7 +881,7 @@ stored4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $352(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R10
 	SUB R5<<2, R11
@@ -751,16 +940,16 @@ TEXT ·wetAssembly(SB), 0, $224-41
 	MOVD args+0(FP), R5
 	MOVWU 56(R5), R6
 	VDUP R6, V5.S4
-	FMOVQ 0(R4), F6
+	FMOVQ 32(R4), F6
 	WORD $0x4ea634a7 // cmgt v7.4s, v5.4s, v6.4s
 	FMOVQ F7, 48(R1)
-	FMOVQ 32(R4), F8
+	FMOVQ 16(R4), F8
 	WORD $0x4ea88429 // add v9.4s, v1.4s, v8.4s
 	WORD $0x4ea66529 // smax v9.4s, v9.4s, v6.4s
 	MOVD args+0(FP), R5
 	MOVWU 80(R5), R6
 	VDUP R6, V10.S4
-	FMOVQ 16(R4), F11
+	FMOVQ 0(R4), F11
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	WORD $0x4eaa6d29 // smin v9.4s, v9.4s, v10.4s
 	WORD $0x4ea99c49 // mul v9.4s, v2.4s, v9.4s
@@ -795,7 +984,7 @@ TEXT ·wetAssembly(SB), 0, $224-41
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
 	FMOVQ F9, 80(R1)
-	FMOVQ 80(R4), F6
+	FMOVQ 320(R4), F6
 	WORD $0x4ea68446 // add v6.4s, v2.4s, v6.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 	WORD $0x4ea51d2b // orr v11.16b, v9.16b, v5.16b
@@ -887,15 +1076,15 @@ TEXT ·wetAssembly(SB), 0, $224-41
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
-	FMOVQ 0(R4), F0
+	FMOVQ 32(R4), F0
 	FMOVQ 16(R1), F1
-	FMOVQ 32(R4), F2
-	FMOVQ 0(R4), F3
+	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F3
 	FMOVQ 544(R4), F4
 	FMOVQ 0(R1), F5
-	FMOVQ 16(R4), F6
+	FMOVQ 0(R4), F6
 	FMOVQ 48(R1), F7
-	FMOVQ 32(R4), F8
+	FMOVQ 16(R4), F8
 	FMOVQ 64(R1), F9
 	FMOVQ 512(R4), F10
 	FMOVQ 528(R4), F11
@@ -905,7 +1094,7 @@ TEXT ·wetAssembly(SB), 0, $224-41
 	MOVD ZR, R3
 loop:
 	VDUP R0, V12.S4
-	FMOVQ 96(R4), F31
+	FMOVQ 352(R4), F31
 	WORD $0x4ebf858c // add v12.4s, v12.4s, v31.4s
 	WORD $0x4eac84ac // add v12.4s, v5.4s, v12.4s
 	MOVWU 48(R1), R6
@@ -1054,7 +1243,7 @@ stored6:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $352(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R14
 	SUB R5<<0, R15
@@ -1110,7 +1299,7 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
 	MOVWU 96(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ F5, 48(R1)
-	FMOVQ 16(R4), F6
+	FMOVQ 0(R4), F6
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 64(R1)
 	MOVD args+0(FP), R5
@@ -1150,7 +1339,7 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 72(R5), R5
-	MOVW 0(R4), R6
+	MOVW 32(R4), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
@@ -1168,12 +1357,12 @@ TEXT ·dryFalseShoreAssembly(SB), 0, $208-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 0(R4), F0
+	FMOVQ 32(R4), F0
 	FMOVQ 96(R1), F1
-	FMOVQ 16(R4), F2
-	FMOVQ 0(R4), F3
+	FMOVQ 0(R4), F2
+	FMOVQ 32(R4), F3
 	FMOVQ 48(R1), F4
-	FMOVQ 32(R4), F5
+	FMOVQ 16(R4), F5
 	FMOVQ 64(R1), F6
 	FMOVQ 80(R1), F7
 	MOVD count+24(FP), R2
@@ -1202,32 +1391,32 @@ loop:
 	WORD $0x6ea16dce // umin v14.4s, v14.4s, v1.4s
 	WORD $0x6e2f1def // eor v15.16b, v15.16b, v15.16b
 	VMOV V14.S[0], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V15.B[0]
 	VMOV V14.S[1], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V15.B[4]
 	VMOV V14.S[2], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V15.B[8]
 	VMOV V14.S[3], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V15.B[12]
 	WORD $0x6ea08def // cmeq v15.4s, v15.4s, v0.4s
 	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
 	WORD $0x6eac6c2c // umin v12.4s, v1.4s, v12.4s
 	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
 	VMOV V12.S[0], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V14.B[0]
 	VMOV V12.S[1], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V14.B[4]
 	VMOV V12.S[2], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V14.B[8]
 	VMOV V12.S[3], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V14.B[12]
 	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
 	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
@@ -1235,16 +1424,16 @@ loop:
 	WORD $0x6eaa6c2a // umin v10.4s, v1.4s, v10.4s
 	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
 	VMOV V10.S[0], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V12.B[0]
 	VMOV V10.S[1], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V12.B[4]
 	VMOV V10.S[2], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V12.B[8]
 	VMOV V10.S[3], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V12.B[12]
 	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
 	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
@@ -1252,16 +1441,16 @@ loop:
 	WORD $0x6eab6c2b // umin v11.4s, v1.4s, v11.4s
 	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
 	VMOV V11.S[0], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V10.B[0]
 	VMOV V11.S[1], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V10.B[4]
 	VMOV V11.S[2], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V10.B[8]
 	VMOV V11.S[3], R6
-	ADD R6<<0, R8, R6
+	ADD R6.SXTW<<0, R8, R6
 	VLD1 (R6), V10.B[12]
 	WORD $0x6ea08d4a // cmeq v10.4s, v10.4s, v0.4s
 	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
@@ -1278,7 +1467,7 @@ skip1:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $352(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
@@ -1371,7 +1560,7 @@ TEXT ·fillAssembly(SB), 0, $144-41
 	MOVD R5, R11
 	FMOVQ 32(R1), F0
 	FMOVQ 16(R1), F1
-	FMOVQ 0(R4), F2
+	FMOVQ 32(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1403,7 +1592,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $352(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R8
@@ -1461,10 +1650,10 @@ TEXT ·coverShoreAssembly(SB), 0, $160-41
 	WORD $0x4ea11c07 // orr v7.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
-	FMOVQ 32(R4), F1
+	FMOVQ 16(R4), F1
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 48(R1)
-	FMOVQ 80(R4), F8
+	FMOVQ 320(R4), F8
 	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
 	WORD $0x6ea88442 // sub v2.4s, v2.4s, v8.4s
 	WORD $0x4ea21c28 // orr v8.16b, v1.16b, v2.16b
@@ -1516,9 +1705,9 @@ TEXT ·coverShoreAssembly(SB), 0, $160-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	FMOVQ 544(R4), F0
-	FMOVQ 0(R4), F1
+	FMOVQ 32(R4), F1
 	FMOVQ 576(R4), F2
-	FMOVQ 32(R4), F3
+	FMOVQ 16(R4), F3
 	FMOVQ 16(R1), F4
 	FMOVQ 32(R1), F5
 	FMOVQ 512(R4), F6
@@ -1580,7 +1769,7 @@ stored4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $352(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R8

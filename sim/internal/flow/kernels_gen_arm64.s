@@ -141,16 +141,16 @@ loop:
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
 	VMOV V2.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F3
 	VMOV V2.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V3.S[1]
 	VMOV V2.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V3.S[2]
 	VMOV V2.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V3.S[3]
 	FMOVQ 0(R8), F2
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
@@ -504,31 +504,31 @@ loop:
 	FMOVQ 16(R1), F2
 	WORD $0x6ea26c03 // umin v3.4s, v0.4s, v2.4s
 	VMOV V3.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F4
 	VMOV V3.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V4.S[1]
 	VMOV V3.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V4.S[2]
 	VMOV V3.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V4.S[3]
 	FMOVQ 32(R1), F3
 	WORD $0x6ea36c03 // umin v3.4s, v0.4s, v3.4s
 	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
 	VMOV V3.S[0], R6
-	ADD R6<<0, R11, R6
+	ADD R6.SXTW<<0, R11, R6
 	VLD1 (R6), V5.B[0]
 	VMOV V3.S[1], R6
-	ADD R6<<0, R11, R6
+	ADD R6.SXTW<<0, R11, R6
 	VLD1 (R6), V5.B[4]
 	VMOV V3.S[2], R6
-	ADD R6<<0, R11, R6
+	ADD R6.SXTW<<0, R11, R6
 	VLD1 (R6), V5.B[8]
 	VMOV V3.S[3], R6
-	ADD R6<<0, R11, R6
+	ADD R6.SXTW<<0, R11, R6
 	VLD1 (R6), V5.B[12]
 	FMOVQ 48(R1), F3
 	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
@@ -539,16 +539,16 @@ loop:
 	FMOVQ 80(R1), F9
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F10
 	VMOV V8.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F11
 	VMOV V8.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F12
 	VMOV V8.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F13
 	WORD $0x4e8b395e // zip1 v30.4s, v10.4s, v11.4s
 	WORD $0x4e8b795f // zip2 v31.4s, v10.4s, v11.4s
@@ -560,16 +560,16 @@ loop:
 	WORD $0x4eca3bca // zip1 v10.2d, v30.2d, v10.2d
 	WORD $0x6ea96c08 // umin v8.4s, v0.4s, v9.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F13
 	VMOV V8.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F14
 	VMOV V8.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F15
 	VMOV V8.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F16
 	WORD $0x4e8e39be // zip1 v30.4s, v13.4s, v14.4s
 	WORD $0x4e8e79bf // zip2 v31.4s, v13.4s, v14.4s
@@ -582,16 +582,16 @@ loop:
 	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
 	WORD $0x6ea06d29 // umin v9.4s, v9.4s, v0.4s
 	VMOV V9.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F0
 	VMOV V9.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F7
 	VMOV V9.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F8
 	VMOV V9.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F14
 	WORD $0x4e87381e // zip1 v30.4s, v0.4s, v7.4s
 	WORD $0x4e87781f // zip2 v31.4s, v0.4s, v7.4s
@@ -620,114 +620,114 @@ loop:
 	FMOVQ 0(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F14
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V14.S[3]
 	FMOVQ 512(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F15
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V15.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V15.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V15.S[3]
 	FMOVQ 1024(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F16
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V16.S[3]
 	FMOVQ 1536(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F17
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V17.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V17.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V17.S[3]
 	FMOVQ 2048(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F18
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V18.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V18.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V18.S[3]
 	FMOVQ 2560(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F19
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V19.S[3]
 	FMOVQ 3072(R8), F1
 	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F20
 	VMOV V1.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V1.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V1.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V20.S[3]
 	FMOVQ 3584(R8), F1
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
 	VMOV V2.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F1
 	VMOV V2.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[1]
 	VMOV V2.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[2]
 	VMOV V2.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V1.S[3]
 join2:
 	WORD $0x6ea91dca // bit v10.16b, v14.16b, v9.16b
@@ -1250,16 +1250,16 @@ loop:
 	FMOVQ 16(R1), F7
 	WORD $0x6ea76ca7 // umin v7.4s, v5.4s, v7.4s
 	VMOV V7.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F8
 	VMOV V7.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V8.S[1]
 	VMOV V7.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V8.S[2]
 	VMOV V7.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V8.S[3]
 	FMOVQ 32(R1), F7
 	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
@@ -1269,16 +1269,16 @@ loop:
 	WORD $0x6ea984aa // sub v10.4s, v5.4s, v9.4s
 	WORD $0x6ea36d4a // umin v10.4s, v10.4s, v3.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
 	VMOV V10.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F12
 	VMOV V10.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V10.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	WORD $0x4e8c397e // zip1 v30.4s, v11.4s, v12.4s
 	WORD $0x4e8c797f // zip2 v31.4s, v11.4s, v12.4s
@@ -1290,16 +1290,16 @@ loop:
 	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
 	WORD $0x6ea36caa // umin v10.4s, v5.4s, v3.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V10.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	VMOV V10.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F16
 	VMOV V10.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F17
 	WORD $0x4e8f39de // zip1 v30.4s, v14.4s, v15.4s
 	WORD $0x4e8f79df // zip2 v31.4s, v14.4s, v15.4s
@@ -1312,16 +1312,16 @@ loop:
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x6ea56c65 // umin v5.4s, v3.4s, v5.4s
 	VMOV V5.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F9
 	VMOV V5.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V5.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	VMOV V5.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F17
 	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
 	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
@@ -1350,114 +1350,114 @@ loop:
 	FMOVQ 0(R9), F6
 	WORD $0x6ea06cc6 // umin v6.4s, v6.4s, v0.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F16
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[3]
 	FMOVQ 512(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F17
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V17.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V17.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V17.S[3]
 	FMOVQ 1024(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F18
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[3]
 	FMOVQ 1536(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F19
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[3]
 	FMOVQ 2048(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F20
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V20.S[3]
 	FMOVQ 2560(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F21
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[3]
 	FMOVQ 3072(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F22
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V22.S[3]
 	FMOVQ 3584(R9), F6
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F23
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[3]
 join2:
 	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b

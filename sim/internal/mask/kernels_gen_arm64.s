@@ -227,16 +227,16 @@ loop:
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x6ea56c67 // umin v7.4s, v3.4s, v5.4s
 	VMOV V7.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V7.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V7.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V7.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bc9 // uzp2 v9.4s, v30.4s, v31.4s
@@ -1112,16 +1112,16 @@ loop:
 	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
 	WORD $0x6ea36f3a // umin v26.4s, v25.4s, v3.4s
 	VMOV V26.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
 	VMOV V26.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V26.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
 	VMOV V26.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
@@ -1129,16 +1129,16 @@ loop:
 	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
 	WORD $0x6ea36f39 // umin v25.4s, v25.4s, v3.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
 	VMOV V25.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
 	VMOV V25.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -1176,16 +1176,16 @@ loop:
 	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
 	WORD $0x6ea36f19 // umin v25.4s, v24.4s, v3.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
 	VMOV V25.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
 	VMOV V25.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
@@ -1193,16 +1193,16 @@ loop:
 	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
 	WORD $0x6ea36f18 // umin v24.4s, v24.4s, v3.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
 	VMOV V24.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
 	VMOV V24.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -1692,16 +1692,16 @@ loop:
 	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
 	WORD $0x6ea86cca // umin v10.4s, v6.4s, v8.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bcb // uzp1 v11.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bcc // uzp2 v12.4s, v30.4s, v31.4s
@@ -2661,44 +2661,44 @@ loop:
 	WORD $0x4ea79d6b // mul v11.4s, v11.4s, v7.4s
 	WORD $0x6ea06d6c // umin v12.4s, v11.4s, v0.4s
 	VMOV V12.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F13
 	VMOV V12.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V12.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V12.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4ea8856c // add v12.4s, v11.4s, v8.4s
 	WORD $0x6eac6c0c // umin v12.4s, v0.4s, v12.4s
 	VMOV V12.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F14
 	VMOV V12.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V14.S[1]
 	VMOV V12.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V14.S[2]
 	VMOV V12.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V14.S[3]
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
 	WORD $0x6eab6c0b // umin v11.4s, v0.4s, v11.4s
 	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F12
 	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V12.S[1]
 	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V12.S[2]
 	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V12.S[3]
 	WORD $0x6ea4e5ab // fcmgt v11.4s, v13.4s, v4.4s
 	WORD $0x6e641dab // bsl v11.16b, v13.16b, v4.16b
@@ -3583,16 +3583,16 @@ loop:
 	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
 	WORD $0x6eab6e94 // umin v20.4s, v20.4s, v11.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F19
 	VMOV V20.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[3]
 	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
 	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
@@ -3658,16 +3658,16 @@ loop:
 	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
 	WORD $0x6eb26d72 // umin v18.4s, v11.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F16
 	VMOV V18.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V18.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V16.S[3]
 	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
 	WORD $0x6e2ffe73 // fdiv v19.4s, v19.4s, v15.4s

@@ -820,7 +820,7 @@ func steepestBeforeVector(args *search, from, to, y int) (total kernel.Max, done
 	if to-from < 16 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [1][16]uint32
+	var lanes [1][kernel.TotalLanes]uint32
 	done = steepestBeforeAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.GreatestLane(lanes[0][:])
 	return total, done
@@ -888,7 +888,7 @@ func steepestAroundVector(args *search, from, to, y int) (total kernel.Max, done
 	if to-from < 8 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [1][8]uint32
+	var lanes [1][kernel.TotalLanes]uint32
 	done = steepestAroundAssembly(args, from, y, to-from, &lanes[0][0])
 	total = kernel.GreatestLane(lanes[0][:])
 	return total, done
@@ -964,7 +964,7 @@ func settleCellVector(args *window, from, to, y int) (total settled, done bool) 
 	if to-from < 16 || to-from > kernel.LongestTotal {
 		return total, false
 	}
-	var lanes [3][16]uint32
+	var lanes [3][kernel.TotalLanes]uint32
 	done = settleCellAssembly(args, from, y, to-from, &lanes[0][0])
 	total.toSea = kernel.AddLanes(lanes[0][:], lanes[0+1][:])
 	total.changed = kernel.GreatestLane(lanes[2][:])

@@ -521,16 +521,16 @@ loop:
 	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
 	WORD $0x6ea26cc6 // umin v6.4s, v6.4s, v2.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V6.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V6.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bc8 // uzp2 v8.4s, v30.4s, v31.4s
@@ -810,16 +810,16 @@ loop:
 	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
 	WORD $0x6ea56d4a // umin v10.4s, v10.4s, v5.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F30
 	VMOV V10.S[1], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V10.S[2], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F31
 	VMOV V10.S[3], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bcb // uzp1 v11.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bcc // uzp2 v12.4s, v30.4s, v31.4s
@@ -3163,105 +3163,108 @@ TEXT ·steepestBeforeAssembly(SB), 0, $160-41
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	MOVD lanes+32(FP), R5
-	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD lanes+32(FP), R5
 	MOVD R5, R12
-	FMOVQ 432(R4), F0
-	FMOVQ 512(R4), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 432(R4), F1
+	FMOVQ 512(R4), F2
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	PRFM (R12), PLDL1KEEP
-	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R10), F3
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R10), F5
-	WORD $0x6ea58485 // sub v5.4s, v4.4s, v5.4s
-	FMOVQ 4(R8), F6
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	FMOVQ 20(R8), F7
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	FMOVQ 4(R10), F8
-	WORD $0x6ea88463 // sub v3.4s, v3.4s, v8.4s
-	FMOVQ 20(R10), F8
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	FMOVQ 0(R9), F8
-	FMOVQ 4(R9), F9
-	WORD $0x6ea9850a // sub v10.4s, v8.4s, v9.4s
-	FMOVQ 16(R9), F11
-	FMOVQ 20(R9), F12
-	WORD $0x6eac856d // sub v13.4s, v11.4s, v12.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	FMOVQ 8(R8), F14
-	WORD $0x6eae8442 // sub v2.4s, v2.4s, v14.4s
-	FMOVQ 24(R8), F14
-	WORD $0x6eae8484 // sub v4.4s, v4.4s, v14.4s
-	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
-	WORD $0x4ea4856b // add v11.4s, v11.4s, v4.4s
-	FMOVQ 8(R9), F2
-	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
-	FMOVQ 24(R9), F2
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	PRFM (R11), PLDL1KEEP
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R10), F4
+	WORD $0x6ea48464 // sub v4.4s, v3.4s, v4.4s
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R10), F6
+	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
+	FMOVQ 4(R8), F7
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+	FMOVQ 20(R8), F8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	FMOVQ 4(R10), F9
+	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
+	FMOVQ 20(R10), F9
 	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
+	FMOVQ 0(R9), F9
+	FMOVQ 4(R9), F10
+	WORD $0x6eaa852b // sub v11.4s, v9.4s, v10.4s
+	FMOVQ 16(R9), F12
+	FMOVQ 20(R9), F13
+	WORD $0x6ead858e // sub v14.4s, v12.4s, v13.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	FMOVQ 8(R8), F15
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	FMOVQ 24(R8), F15
+	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
+	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
+	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
+	FMOVQ 8(R9), F3
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	FMOVQ 24(R9), F3
+	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
+	WORD $0x6eaa84e7 // sub v7.4s, v7.4s, v10.4s
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6ea3e542 // fcmgt v2.4s, v10.4s, v3.4s
-	WORD $0x6ea5e5a4 // fcmgt v4.4s, v13.4s, v5.4s
-	WORD $0x6e6a1c62 // bsl v2.16b, v3.16b, v10.16b
-	WORD $0x6e6d1ca4 // bsl v4.16b, v5.16b, v13.16b
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x6ea8e4c3 // fcmgt v3.4s, v6.4s, v8.4s
-	WORD $0x6eabe4e5 // fcmgt v5.4s, v7.4s, v11.4s
-	WORD $0x6e661d03 // bsl v3.16b, v8.16b, v6.16b
-	WORD $0x6e671d65 // bsl v5.16b, v11.16b, v7.16b
-	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
-	WORD $0x6ea5e487 // fcmgt v7.4s, v4.4s, v5.4s
-	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
-	WORD $0x6e651c87 // bsl v7.16b, v4.16b, v5.16b
-	FMOVQ 0(R11), F2
-	WORD $0x6ea264c6 // umax v6.4s, v6.4s, v2.4s
-	FMOVQ 16(R11), F2
-	WORD $0x6ea264e7 // umax v7.4s, v7.4s, v2.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6ea4e563 // fcmgt v3.4s, v11.4s, v4.4s
+	WORD $0x6ea6e5c5 // fcmgt v5.4s, v14.4s, v6.4s
+	WORD $0x6e6b1c83 // bsl v3.16b, v4.16b, v11.16b
+	WORD $0x6e6e1cc5 // bsl v5.16b, v6.16b, v14.16b
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6ea9e4e4 // fcmgt v4.4s, v7.4s, v9.4s
+	WORD $0x6eace506 // fcmgt v6.4s, v8.4s, v12.4s
+	WORD $0x6e671d24 // bsl v4.16b, v9.16b, v7.16b
+	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
+	WORD $0x6ea6e4a8 // fcmgt v8.4s, v5.4s, v6.4s
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD $0x6e661ca8 // bsl v8.16b, v5.16b, v6.16b
 	CBNZ R3, overlap1
-	FMOVQ F6, 0(R11)
+	FMOVQ 288(R4), F3
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F7, 16(R11)
+	FMOVQ 288(R4), F4
 stored4:
-	ADD $32, R12
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6ea76400 // umax v0.4s, v0.4s, v7.4s
+	WORD $0x6ea86400 // umax v0.4s, v0.4s, v8.4s
+	ADD $32, R11
 	ADD $32, R8
 	ADD $32, R10
 	ADD $32, R9
@@ -3272,12 +3275,13 @@ stored4:
 	MOVD R2, R0
 	MOVD $288(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R12
+	SUB R5<<2, R11
 	SUB R5<<2, R8
 	SUB R5<<2, R10
 	SUB R5<<2, R9
 	CMP $8, R5
 	BLT loop
+	FMOVQ F0, 0(R13)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3286,16 +3290,10 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R11), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 0(R11)
+	FMOVQ 0(R3), F3
 	B stored2
 overlap3:
-	FMOVQ 16(R11), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 16(R11)
+	FMOVQ 16(R3), F4
 	B stored4
 
 TEXT ·steepestAroundAssembly(SB), 0, $160-41
@@ -3363,93 +3361,96 @@ TEXT ·steepestAroundAssembly(SB), 0, $160-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	MOVD lanes+32(FP), R5
-	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD lanes+32(FP), R5
 	MOVD R5, R12
-	FMOVQ 432(R4), F0
-	FMOVQ 512(R4), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 432(R4), F1
+	FMOVQ 512(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F3
-	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
-	FMOVQ 4(R8), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ 4(R9), F6
-	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
-	FMOVQ 0(R10), F7
-	FMOVQ 4(R10), F8
-	WORD $0x6ea884e9 // sub v9.4s, v7.4s, v8.4s
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	WORD $0x6ea48465 // sub v5.4s, v3.4s, v4.4s
+	FMOVQ 4(R8), F6
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	FMOVQ 4(R9), F7
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	FMOVQ 0(R10), F8
+	FMOVQ 4(R10), F9
+	WORD $0x6ea9850a // sub v10.4s, v8.4s, v9.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	FMOVQ 8(R8), F11
+	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
+	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
+	FMOVQ 8(R10), F12
+	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
+	WORD $0x6ea984cd // sub v13.4s, v6.4s, v9.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6ea5e54e // fcmgt v14.4s, v10.4s, v5.4s
+	WORD $0x6e6a1cae // bsl v14.16b, v5.16b, v10.16b
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6ea3e5a5 // fcmgt v5.4s, v13.4s, v3.4s
+	WORD $0x6e6d1c65 // bsl v5.16b, v3.16b, v13.16b
+	WORD $0x6ea5e5c3 // fcmgt v3.4s, v14.4s, v5.4s
+	WORD $0x6e651dc3 // bsl v3.16b, v14.16b, v5.16b
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	FMOVQ 8(R9), F5
+	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
+	WORD $0x6eac8526 // sub v6.4s, v9.4s, v12.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	FMOVQ 8(R8), F10
-	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
-	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
-	FMOVQ 8(R10), F11
-	WORD $0x6eab8442 // sub v2.4s, v2.4s, v11.4s
-	WORD $0x6ea884ac // sub v12.4s, v5.4s, v8.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6ea4e52d // fcmgt v13.4s, v9.4s, v4.4s
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6ea2e584 // fcmgt v4.4s, v12.4s, v2.4s
-	WORD $0x6e6c1c44 // bsl v4.16b, v2.16b, v12.16b
-	WORD $0x6ea4e5a2 // fcmgt v2.4s, v13.4s, v4.4s
-	WORD $0x6e641da2 // bsl v2.16b, v13.16b, v4.16b
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
-	FMOVQ 8(R9), F4
-	WORD $0x6ea4854a // sub v10.4s, v10.4s, v4.4s
-	WORD $0x6eab8505 // sub v5.4s, v8.4s, v11.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6eaae4a4 // fcmgt v4.4s, v5.4s, v10.4s
-	WORD $0x6e651d44 // bsl v4.16b, v10.16b, v5.16b
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6ea3e505 // fcmgt v5.4s, v8.4s, v3.4s
-	WORD $0x6e681c65 // bsl v5.16b, v3.16b, v8.16b
-	WORD $0x6ea5e483 // fcmgt v3.4s, v4.4s, v5.4s
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R11), F3
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6eabe4c5 // fcmgt v5.4s, v6.4s, v11.4s
+	WORD $0x6e661d65 // bsl v5.16b, v11.16b, v6.16b
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6ea4e526 // fcmgt v6.4s, v9.4s, v4.4s
+	WORD $0x6e691c86 // bsl v6.16b, v4.16b, v9.16b
+	WORD $0x6ea6e4a4 // fcmgt v4.4s, v5.4s, v6.4s
+	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	CBNZ R3, overlap1
-	FMOVQ F2, 0(R11)
+	FMOVQ 288(R4), F4
 stored2:
-	ADD $16, R12
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x6ea36400 // umax v0.4s, v0.4s, v3.4s
+	ADD $16, R11
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R10
@@ -3460,12 +3461,13 @@ stored2:
 	MOVD R2, R0
 	MOVD $288(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R12
+	SUB R5<<2, R11
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R13)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3474,10 +3476,7 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 overlap1:
-	FMOVQ 0(R11), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
-	FMOVQ F31, 0(R11)
+	FMOVQ 0(R3), F4
 	B stored2
 
 TEXT ·settleCellAssembly(SB), 0, $160-41
@@ -3580,78 +3579,69 @@ TEXT ·settleCellAssembly(SB), 0, $160-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	FMOVQ 16(R4), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
+	MOVD lanes+32(FP), R5
+	MOVD R5, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 32(R14), F1
+	FMOVQ 64(R14), F2
+	FMOVQ 16(R4), F3
+	FMOVQ 16(R1), F4
+	FMOVQ 32(R1), F5
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F3
-	FMOVQ 4(R9), F4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R9), F4
-	FMOVQ 20(R9), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R10), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R10), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R11), F5
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R11), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F5
-	WORD $0x4ea134a6 // cmgt v6.4s, v5.4s, v1.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4ea134e8 // cmgt v8.4s, v7.4s, v1.4s
-	WORD $0x4ea58469 // add v9.4s, v3.4s, v5.4s
-	WORD $0x4ea7848a // add v10.4s, v4.4s, v7.4s
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
-	WORD $0x6ea61d25 // bit v5.16b, v9.16b, v6.16b
-	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
-	WORD $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	FMOVQ 0(R9), F6
+	FMOVQ 4(R9), F7
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	FMOVQ 16(R9), F7
+	FMOVQ 20(R9), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R10), F8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	FMOVQ 16(R10), F8
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R11), F8
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	FMOVQ 16(R11), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R12), F8
+	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
+	FMOVQ 16(R12), F10
+	WORD $0x4ea4354b // cmgt v11.4s, v10.4s, v4.4s
+	WORD $0x4ea884cc // add v12.4s, v6.4s, v8.4s
+	WORD $0x4eaa84ed // add v13.4s, v7.4s, v10.4s
+	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
+	WORD $0x4ea585ad // add v13.4s, v13.4s, v5.4s
+	WORD $0x6ea91d88 // bit v8.16b, v12.16b, v9.16b
+	WORD $0x6eab1daa // bit v10.16b, v13.16b, v11.16b
+	WORD $0x6e661c69 // bsl v9.16b, v3.16b, v6.16b
+	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
 	CBNZ R3, overlap1
-	FMOVQ F5, 0(R13)
+	FMOVQ F8, 0(R13)
 stored2:
 	CBNZ R3, overlap3
-	FMOVQ F7, 16(R13)
+	FMOVQ F10, 16(R13)
 stored4:
-	FMOVQ 0(R8), F5
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	FMOVQ 16(R8), F7
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
 	CBNZ R3, overlap5
-	FMOVQ F5, 0(R8)
+	FMOVQ 288(R4), F8
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F7, 16(R8)
+	FMOVQ 288(R4), F10
 stored8:
-	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
-	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
-	FMOVQ 64(R8), F5
-	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	FMOVQ 80(R8), F5
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	CBNZ R3, overlap9
-	FMOVQ F6, 64(R8)
-stored10:
-	CBNZ R3, overlap11
-	FMOVQ F8, 80(R8)
-stored12:
-	FMOVQ 128(R8), F5
-	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
-	FMOVQ 144(R8), F5
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	CBNZ R3, overlap13
-	FMOVQ F3, 128(R8)
-stored14:
-	CBNZ R3, overlap15
-	FMOVQ F4, 144(R8)
-stored16:
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
+	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
+	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
+	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
+	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
 	ADD $32, R9
 	ADD $32, R10
 	ADD $32, R11
@@ -3671,6 +3661,9 @@ stored16:
 	SUB R5<<2, R13
 	CMP $8, R5
 	BLT loop
+	FMOVQ F0, 0(R14)
+	FMOVQ F1, 32(R14)
+	FMOVQ F2, 64(R14)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3681,51 +3674,21 @@ decline:
 overlap1:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
 	FMOVQ F31, 0(R13)
 	B stored2
 overlap3:
 	FMOVQ 16(R13), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 16(R13)
 	B stored4
 overlap5:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 0(R8)
+	FMOVQ 0(R3), F8
 	B stored6
 overlap7:
-	FMOVQ 16(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 16(R8)
+	FMOVQ 16(R3), F10
 	B stored8
-overlap9:
-	FMOVQ 64(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
-	FMOVQ F31, 64(R8)
-	B stored10
-overlap11:
-	FMOVQ 80(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 80(R8)
-	B stored12
-overlap13:
-	FMOVQ 128(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
-	FMOVQ F31, 128(R8)
-	B stored14
-overlap15:
-	FMOVQ 144(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
-	FMOVQ F31, 144(R8)
-	B stored16
 
 TEXT ·softTalusAssembly(SB), 0, $272-41
 	ADD $16, RSP, R1

@@ -348,16 +348,16 @@ loop:
 	WORD $0x4f235696 // shl v22.4s, v20.4s, #3
 	WORD $0x6ea36ed7 // umin v23.4s, v22.4s, v3.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F24
 	VMOV V23.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F25
 	VMOV V23.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F26
 	VMOV V23.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F27
 	WORD $0x4e993b1e // zip1 v30.4s, v24.4s, v25.4s
 	WORD $0x4e997b1f // zip2 v31.4s, v24.4s, v25.4s
@@ -370,16 +370,16 @@ loop:
 	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
 	WORD $0x6eb66c76 // umin v22.4s, v3.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F23
 	VMOV V22.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F27
 	VMOV V22.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F28
 	VMOV V22.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVQ (R6), F29
 	WORD $0x4e9b3afe // zip1 v30.4s, v23.4s, v27.4s
 	WORD $0x4e9b7aff // zip2 v31.4s, v23.4s, v27.4s

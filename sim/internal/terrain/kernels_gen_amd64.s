@@ -323,19 +323,19 @@ stored6:
 	VMOVUPS Y8, 0(R10)(CX*4)
 stored8:
 skip4:
-skip1:
+join9:
 	VBLENDVPS Y10, Y4, Y7, Y7
 	VBLENDVPS Y10, Y4, Y11, Y10
 	VMOVUPS 0(DI)(CX*4), Y8
 	VPMINSD 0(R11)(CX*4), Y8, Y8
 	TESTQ R14, R14
-	JNE overlap9
+	JNE overlap10
 	VMOVUPS Y8, 0(R11)(CX*4)
-stored10:
+stored11:
 	TESTQ R14, R14
-	JNE overlap11
+	JNE overlap12
 	VMOVUPS constants<>+352(SB), Y8
-stored12:
+stored13:
 	VPAND Y8, Y7, Y7
 	VPADDD Y7, Y0, Y0
 	VPSRAD $16, Y7, Y7
@@ -383,15 +383,19 @@ overlap7:
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(R10)(CX*4)
 	JMP stored8
-overlap9:
+skip1:
+	VPXOR X7, X7, X7
+	VPXOR X11, X11, X11
+	JMP join9
+overlap10:
 	VMOVUPS 0(R11)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(R11)(CX*4)
-	JMP stored10
-overlap11:
+	JMP stored11
+overlap12:
 	VMOVUPS 0(R14), Y8
-	JMP stored12
+	JMP stored13
 
 TEXT ·displaceWaterAssembly(SB), 0, $384-41
 	LEAQ 31(SP), SI
@@ -757,12 +761,12 @@ loop:
 stored3:
 	VPSUBD Y9, Y7, Y7
 	VBLENDVPS Y11, Y3, Y7, Y11
-skip1:
+join4:
 	VBLENDVPS Y8, Y3, Y11, Y8
 	TESTQ R14, R14
-	JNE overlap4
+	JNE overlap5
 	VMOVUPS constants<>+352(SB), Y7
-stored5:
+stored6:
 	VPAND Y7, Y8, Y8
 	VPADDD Y8, Y0, Y0
 	VPSRAD $16, Y8, Y8
@@ -792,9 +796,12 @@ overlap2:
 	VBLENDVPS Y14, Y10, Y15, Y15
 	VMOVUPS Y15, 0(DX)(CX*4)
 	JMP stored3
-overlap4:
+skip1:
+	VPXOR X11, X11, X11
+	JMP join4
+overlap5:
 	VMOVUPS 0(R14), Y7
-	JMP stored5
+	JMP stored6
 
 TEXT ·readLayerAssembly(SB), 0, $2336-41
 	LEAQ 31(SP), SI
@@ -1206,7 +1213,7 @@ skip1:
 	VMOVUPS 0(R13)(CX*4), Y8
 	VPSRLD $16, Y8, Y8
 	VPAND constants<>+608(SB), Y8, Y8
-skip7:
+join8:
 	VMOVUPS 288(SI), Y9
 	VBLENDVPS Y9, Y0, Y8, Y9
 	VCVTDQ2PS Y9, Y9
@@ -1224,53 +1231,53 @@ skip7:
 	VMULPS Y8, Y9, Y9
 	VSUBPS Y9, Y11, Y11
 	VMULPS Y11, Y8, Y8
-skip6:
+join9:
 	VMOVUPS 224(SI), Y9
 	VBLENDVPS Y9, constants<>+576(SB), Y8, Y9
 	TESTQ R14, R14
-	JNE overlap8
+	JNE overlap10
 	VMOVUPS Y9, 0(DI)(CX*4)
-stored9:
+stored11:
 skip5:
 	CMPL 352(SI), $0
-	JEQ skip10
+	JEQ skip12
 	CMPL 384(SI), $0
-	JEQ skip11
+	JEQ skip13
 	VCVTDQ2PS 0(R8)(CX*4), Y8
 	VMULPS Y1, Y8, Y8
 	VADDPS 480(SI), Y8, Y8
 	CMPL 512(SI), $0
-	JEQ skip12
+	JEQ skip14
 	VPCMPEQD 0(R10)(CX*4), Y5, Y9
 	MOVQ 2112(SI), BX
 	VBLENDVPS Y9, 0(BX)(CX*4), Y8, Y9
-skip12:
+join15:
 	CMPL 640(SI), $0
-	JEQ skip13
+	JEQ skip16
 	CMPL 672(SI), $0
-	JEQ skip14
+	JEQ skip17
 	VPCMPEQD 0(R10)(CX*4), Y5, Y10
-skip14:
+join18:
 	VPAND 672(SI), Y10, Y10
 	CMPL 672(SI), $0
-	JEQ skip15
+	JEQ skip19
 	VMOVUPS 0(DI)(CX*4), Y11
-skip15:
+join20:
 	VBLENDVPS Y10, Y11, Y8, Y10
-skip13:
+join21:
 	VMOVUPS 512(SI), Y8
 	VBLENDVPS Y8, Y9, Y10, Y8
 	TESTQ R14, R14
-	JNE overlap16
+	JNE overlap22
 	VMOVUPS Y8, 0(DI)(CX*4)
-stored17:
-skip11:
+stored23:
+skip13:
 	CMPL 704(SI), $0
-	JEQ skip18
+	JEQ skip24
 	CMPL 736(SI), $0
-	JEQ skip19
+	JEQ skip25
 	CMPL 800(SI), $0
-	JEQ skip20
+	JEQ skip26
 	VPSUBD 896(SI), Y7, Y8
 	VPMAXSD Y0, Y8, Y8
 	VPMINSD 928(SI), Y8, Y8
@@ -1312,17 +1319,17 @@ skip11:
 	VSUBPS Y12, Y10, Y10
 	VMULPS Y10, Y9, Y9
 	VADDPS Y9, Y12, Y12
-skip20:
+join27:
 	VPAND 800(SI), Y12, Y12
 	TESTQ R14, R14
-	JNE overlap21
+	JNE overlap28
 	VMOVUPS Y12, 0(DI)(CX*4)
-stored22:
-skip19:
+stored29:
+skip25:
 	CMPL 1152(SI), $0
-	JEQ skip23
+	JEQ skip30
 	CMPL 1184(SI), $0
-	JEQ skip24
+	JEQ skip31
 	VMOVUPS 0(R8)(CX*4), Y8
 	VMOVUPS 0(R10)(CX*4), Y9
 	VPSUBD Y9, Y8, Y8
@@ -1333,7 +1340,7 @@ skip19:
 	VPCMPEQD Y5, Y9, Y9
 	VBLENDVPS Y9, Y4, Y8, Y9
 	CMPL 800(SI), $0
-	JEQ skip25
+	JEQ skip32
 	VPSUBD 896(SI), Y7, Y7
 	VPMAXSD Y0, Y7, Y7
 	VPMINSD 928(SI), Y7, Y7
@@ -1375,40 +1382,40 @@ skip19:
 	VSUBPS Y12, Y10, Y10
 	VMULPS Y10, Y8, Y8
 	VADDPS Y8, Y12, Y12
-skip25:
+join33:
 	VPAND 800(SI), Y12, Y12
 	VMAXPS Y12, Y9, Y9
 	TESTQ R14, R14
-	JNE overlap26
+	JNE overlap34
 	VMOVUPS Y9, 0(DI)(CX*4)
-stored27:
-skip24:
+stored35:
+skip31:
 	CMPL 1248(SI), $0
-	JEQ skip28
+	JEQ skip36
 	CMPL 1280(SI), $0
-	JEQ skip29
+	JEQ skip37
 	VMOVUPS 0(R8)(CX*4), Y7
 	VPSUBD 0(R10)(CX*4), Y7, Y7
 	VPSUBD Y3, Y7, Y7
 	VPMAXSD Y0, Y7, Y7
 	VCVTDQ2PS Y7, Y7
 	VMULPS Y7, Y1, Y7
-skip29:
+join38:
 	CMPL 1312(SI), $0
-	JEQ skip30
+	JEQ skip39
 	CMPL 1376(SI), $0
-	JEQ skip31
+	JEQ skip40
 	VPADDD 0(R11)(CX*4), Y3, Y8
 	VPSUBD 0(R8)(CX*4), Y8, Y8
 	VPMAXSD Y0, Y8, Y8
 	VCVTDQ2PS Y8, Y8
 	VMULPS Y8, Y1, Y8
 	VADDPS 0(R9)(CX*4), Y8, Y8
-skip31:
+join41:
 	CMPL 1472(SI), $0
-	JEQ skip32
+	JEQ skip42
 	CMPL 1504(SI), $0
-	JEQ skip33
+	JEQ skip43
 	VPADDD 0(R11)(CX*4), Y3, Y9
 	VPSUBD 0(R8)(CX*4), Y9, Y9
 	VPSUBD Y9, Y0, Y9
@@ -1416,11 +1423,11 @@ skip31:
 	VCVTDQ2PS Y9, Y9
 	VMULPS Y9, Y1, Y9
 	VADDPS 0(R12)(CX*4), Y9, Y9
-skip33:
+join44:
 	CMPL 1600(SI), $0
-	JEQ skip34
+	JEQ skip45
 	CMPL 1632(SI), $0
-	JEQ skip35
+	JEQ skip46
 	VPADDD 0(R11)(CX*4), Y3, Y10
 	VPSUBD 0(R8)(CX*4), Y10, Y10
 	VPMAXSD Y0, Y10, Y11
@@ -1434,13 +1441,13 @@ skip33:
 	VADDPS 0(R12)(CX*4), Y10, Y10
 	VSUBPS Y10, Y11, Y11
 	VMAXPS Y4, Y11, Y11
-skip35:
+join47:
 	CMPL 1696(SI), $0
-	JEQ skip36
+	JEQ skip48
 	CMPL 1728(SI), $0
-	JEQ skip37
+	JEQ skip49
 	CMPL 1824(SI), $0
-	JEQ skip38
+	JEQ skip50
 	MOVQ 2144(SI), BX
 	VMOVUPS 0(BX)(CX*4), Y10
 	VPSRLD $16, Y10, Y12
@@ -1452,44 +1459,44 @@ skip35:
 	VMULPS 1888(SI), Y10, Y10
 	VMOVUPS 0(R9)(CX*4), Y12
 	VADDPS Y10, Y12, Y10
-join39:
+join51:
 	VMOVUPS 1824(SI), Y13
 	VBLENDVPS Y13, Y10, Y12, Y13
 	VMULPS 1920(SI), Y13, Y13
-skip37:
+join52:
 	CMPL 1952(SI), $0
-	JEQ skip40
+	JEQ skip53
 	CMPL 2016(SI), $0
-	JEQ skip41
+	JEQ skip54
 	VMOVUPS 0(R9)(CX*4), Y10
-skip41:
+join55:
 	VMOVUPS 1984(SI), Y12
 	VBLENDVPS Y12, Y4, Y10, Y12
-skip40:
+join56:
 	VMOVUPS 1728(SI), Y10
 	VBLENDVPS Y10, Y13, Y12, Y10
-skip36:
+join57:
 	VMOVUPS 1632(SI), Y12
 	VBLENDVPS Y12, Y11, Y10, Y12
-skip34:
+join58:
 	VMOVUPS 1504(SI), Y10
 	VBLENDVPS Y10, Y9, Y12, Y10
-skip32:
+join59:
 	VMOVUPS 1376(SI), Y9
 	VBLENDVPS Y9, Y8, Y10, Y9
-skip30:
+join60:
 	VMOVUPS 1280(SI), Y8
 	VBLENDVPS Y8, Y7, Y9, Y8
 	VPCMPEQD 0(R10)(CX*4), Y5, Y7
 	VBLENDVPS Y7, Y4, Y8, Y7
 	TESTQ R14, R14
-	JNE overlap42
+	JNE overlap61
 	VMOVUPS Y7, 0(DI)(CX*4)
-stored43:
-skip28:
-skip23:
-skip18:
-skip10:
+stored62:
+skip36:
+skip30:
+skip24:
+skip12:
 skip4:
 	ADDQ $8, CX
 	CMPQ CX, 2176(SI)
@@ -1514,39 +1521,97 @@ overlap2:
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
 	JMP stored3
-overlap8:
+skip7:
+	VPXOR X8, X8, X8
+	JMP join8
+skip6:
+	VPXOR X8, X8, X8
+	JMP join9
+overlap10:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y9, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored9
-overlap16:
+	JMP stored11
+skip14:
+	VPXOR X9, X9, X9
+	JMP join15
+skip17:
+	VPXOR X10, X10, X10
+	JMP join18
+skip19:
+	VPXOR X11, X11, X11
+	JMP join20
+skip16:
+	VPXOR X10, X10, X10
+	JMP join21
+overlap22:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored17
-overlap21:
+	JMP stored23
+skip26:
+	VPXOR X12, X12, X12
+	JMP join27
+overlap28:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y12, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored22
-overlap26:
+	JMP stored29
+skip32:
+	VPXOR X12, X12, X12
+	JMP join33
+overlap34:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y9, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored27
-skip38:
+	JMP stored35
+skip37:
+	VPXOR X7, X7, X7
+	JMP join38
+skip40:
+	VPXOR X8, X8, X8
+	JMP join41
+skip43:
+	VPXOR X9, X9, X9
+	JMP join44
+skip46:
+	VPXOR X11, X11, X11
+	JMP join47
+skip50:
+	VPXOR X10, X10, X10
 	VMOVUPS 0(R9)(CX*4), Y12
-	JMP join39
-overlap42:
+	JMP join51
+skip49:
+	VPXOR X13, X13, X13
+	JMP join52
+skip54:
+	VPXOR X10, X10, X10
+	JMP join55
+skip53:
+	VPXOR X12, X12, X12
+	JMP join56
+skip48:
+	VPXOR X10, X10, X10
+	JMP join57
+skip45:
+	VPXOR X12, X12, X12
+	JMP join58
+skip42:
+	VPXOR X10, X10, X10
+	JMP join59
+skip39:
+	VPXOR X9, X9, X9
+	JMP join60
+overlap61:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y7, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored43
+	JMP stored62
 
 TEXT ·confineAssembly(SB), 0, $384-41
 	LEAQ 31(SP), SI
@@ -2359,33 +2424,33 @@ loop:
 	JEQ skip1
 	VPCMPEQD 0(DX)(CX*4), Y4, Y8
 	VPXOR Y1, Y8, Y8
-skip1:
+join2:
 	VPAND Y8, Y3, Y8
 	CMPL 32(SI), $0
-	JEQ skip2
+	JEQ skip3
 	VMOVUPS 0(DX)(CX*4), Y9
 	VPADDD Y9, Y0, Y10
 	VBLENDVPS Y8, Y10, Y9, Y9
 	TESTQ R14, R14
-	JNE overlap3
+	JNE overlap4
 	VMOVUPS Y9, 0(DX)(CX*4)
-stored4:
+stored5:
 	VMOVUPS 0(DI)(CX*4), Y9
 	VPADDD Y9, Y0, Y10
 	VBLENDVPS Y8, Y10, Y9, Y8
 	TESTQ R14, R14
-	JNE overlap5
+	JNE overlap6
 	VMOVUPS Y8, 0(DI)(CX*4)
-stored6:
-skip2:
+stored7:
+skip3:
 	VMOVUPS 0(R10)(CX*4), Y8
 	VPMINSD 0(DX)(CX*4), Y8, Y8
 	TESTQ R14, R14
-	JNE overlap7
+	JNE overlap8
 	VMOVUPS Y8, 0(DX)(CX*4)
-stored8:
+stored9:
 	CMPL 64(SI), $0
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS 0(R9)(CX*4), Y8
 	VPSRLD $16, Y8, Y9
 	VCVTDQ2PS Y9, Y9
@@ -2396,14 +2461,14 @@ stored8:
 	VMULPS Y8, Y5, Y8
 	VADDPS 0(R8)(CX*4), Y8, Y8
 	TESTQ R14, R14
-	JNE overlap10
+	JNE overlap11
 	VMOVUPS Y8, 0(R8)(CX*4)
-stored11:
+stored12:
 	TESTQ R14, R14
-	JNE overlap12
+	JNE overlap13
 	VMOVUPS Y2, 0(R9)(CX*4)
-stored13:
-skip9:
+stored14:
+skip10:
 	ADDQ $8, CX
 	CMPQ CX, 192(SI)
 	JLE loop
@@ -2421,36 +2486,39 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
-overlap3:
+skip1:
+	VPXOR X8, X8, X8
+	JMP join2
+overlap4:
 	VMOVUPS 0(DX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y9, Y15, Y15
 	VMOVUPS Y15, 0(DX)(CX*4)
-	JMP stored4
-overlap5:
+	JMP stored5
+overlap6:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored6
-overlap7:
+	JMP stored7
+overlap8:
 	VMOVUPS 0(DX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(DX)(CX*4)
-	JMP stored8
-overlap10:
+	JMP stored9
+overlap11:
 	VMOVUPS 0(R8)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(R8)(CX*4)
-	JMP stored11
-overlap12:
+	JMP stored12
+overlap13:
 	VMOVUPS 0(R9)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y2, Y15, Y15
 	VMOVUPS Y15, 0(R9)(CX*4)
-	JMP stored13
+	JMP stored14
 
 TEXT ·lowerBedrockAssembly(SB), 0, $224-41
 	LEAQ 31(SP), SI
@@ -2735,37 +2803,37 @@ loop:
 	VPCMPEQD 288(SI), Y8, Y8
 	VPOR Y8, Y13, Y13
 	VPOR 320(SI), Y13, Y13
-skip1:
+join2:
 	VPAND 256(SI), Y13, Y13
 	VPOR Y13, Y12, Y12
 	VBLENDVPS Y12, constants<>+480(SB), Y11, Y11
 	VMOVUPS 0(R9)(CX*4), Y8
 	VBLENDVPS Y12, constants<>+32(SB), Y8, Y8
 	TESTQ R14, R14
-	JNE overlap2
+	JNE overlap3
 	VMOVUPS Y10, 0(R10)(CX*4)
-stored3:
+stored4:
 	TESTQ R14, R14
-	JNE overlap4
+	JNE overlap5
 	VMOVUPS Y11, 0(R11)(CX*4)
-stored5:
+stored6:
 	CMPL 352(SI), $0
-	JEQ skip6
+	JEQ skip7
 	TESTQ R14, R14
-	JNE overlap7
+	JNE overlap8
 	VMOVUPS Y8, 0(R12)(CX*4)
-stored8:
-skip6:
+stored9:
+skip7:
 	VPAND 384(SI), Y12, Y12
 	CMPL 384(SI), $0
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS 0(DX)(CX*4), Y8
 	VBLENDVPS Y12, Y9, Y8, Y12
 	TESTQ R14, R14
-	JNE overlap10
+	JNE overlap11
 	VMOVUPS Y12, 0(DX)(CX*4)
-stored11:
-skip9:
+stored12:
+skip10:
 	ADDQ $8, CX
 	CMPQ CX, 512(SI)
 	JLE loop
@@ -2783,30 +2851,33 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VPXOR X13, X13, X13
+	JMP join2
+overlap3:
 	VMOVUPS 0(R10)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y10, Y15, Y15
 	VMOVUPS Y15, 0(R10)(CX*4)
-	JMP stored3
-overlap4:
+	JMP stored4
+overlap5:
 	VMOVUPS 0(R11)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y11, Y15, Y15
 	VMOVUPS Y15, 0(R11)(CX*4)
-	JMP stored5
-overlap7:
+	JMP stored6
+overlap8:
 	VMOVUPS 0(R12)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y8, Y15, Y15
 	VMOVUPS Y15, 0(R12)(CX*4)
-	JMP stored8
-overlap10:
+	JMP stored9
+overlap11:
 	VMOVUPS 0(DX)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y12, Y15, Y15
 	VMOVUPS Y15, 0(DX)(CX*4)
-	JMP stored11
+	JMP stored12
 
 TEXT ·keepRimAssembly(SB), 0, $448-41
 	LEAQ 31(SP), SI
@@ -3915,7 +3986,7 @@ loop:
 	VMOVUPS 0(R10)(CX*4), Y9
 	VPSRLD $24, Y9, Y9
 	VPAND Y4, Y9, Y9
-skip1:
+join2:
 	VBLENDVPS Y7, Y4, Y9, Y9
 	VPMULLD 96(SI), Y9, Y10
 	VPMULLD 160(SI), Y9, Y11
@@ -3945,7 +4016,7 @@ skip1:
 	VINSERTI128 $1, X14, Y11, Y11
 	VPSUBD Y11, Y10, Y10
 	CMPL 192(SI), $0
-	JEQ skip2
+	JEQ skip3
 	VMOVUPS 224(SI), Y9
 	VMULPS 0(R12)(CX*4), Y9, Y9
 	VMINPS constants<>+512(SB), Y9, Y9
@@ -3955,7 +4026,7 @@ skip1:
 	VPSUBD Y11, Y9, Y9
 	VPMAXSD Y5, Y9, Y9
 	VPMINSD Y9, Y10, Y9
-join3:
+join4:
 	VMOVUPS 192(SI), Y12
 	VBLENDVPS Y12, Y9, Y10, Y12
 	VPADDD Y12, Y11, Y12
@@ -3966,19 +4037,19 @@ join3:
 	VMOVUPS 0(R9)(CX*4), Y12
 	VPADDD Y10, Y11, Y11
 	TESTQ R14, R14
-	JNE overlap4
+	JNE overlap5
 	VMOVUPS Y11, 0(DI)(CX*4)
-stored5:
+stored6:
 	VPADDD Y10, Y9, Y9
 	TESTQ R14, R14
-	JNE overlap6
+	JNE overlap7
 	VMOVUPS Y9, 0(R8)(CX*4)
-stored7:
+stored8:
 	VPADDD Y12, Y10, Y12
 	TESTQ R14, R14
-	JNE overlap8
+	JNE overlap9
 	VMOVUPS Y12, 0(R9)(CX*4)
-stored9:
+stored10:
 	VPMINSD 256(SI), Y8, Y9
 	VMOVUPS 288(SI), Y11
 	VPSUBD Y8, Y11, Y11
@@ -3988,9 +4059,9 @@ stored9:
 	VPAND Y8, Y10, Y8
 	VPSUBD Y8, Y10, Y10
 	TESTQ R14, R14
-	JNE overlap10
+	JNE overlap11
 	VMOVUPS constants<>+352(SB), Y9
-stored11:
+stored12:
 	VPAND Y9, Y10, Y10
 	VPADDD Y10, Y0, Y0
 	VPSRAD $16, Y10, Y10
@@ -4020,27 +4091,31 @@ decline:
 	VZEROUPPER
 	MOVB $0, done+40(FP)
 	RET
-skip2:
+skip1:
+	VPXOR X9, X9, X9
+	JMP join2
+skip3:
+	VPXOR X9, X9, X9
 	VMOVUPS 0(DI)(CX*4), Y11
-	JMP join3
-overlap4:
+	JMP join4
+overlap5:
 	VMOVUPS 0(DI)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y11, Y15, Y15
 	VMOVUPS Y15, 0(DI)(CX*4)
-	JMP stored5
-overlap6:
+	JMP stored6
+overlap7:
 	VMOVUPS 0(R8)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y9, Y15, Y15
 	VMOVUPS Y15, 0(R8)(CX*4)
-	JMP stored7
-overlap8:
+	JMP stored8
+overlap9:
 	VMOVUPS 0(R9)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
 	VBLENDVPS Y14, Y12, Y15, Y15
 	VMOVUPS Y15, 0(R9)(CX*4)
-	JMP stored9
-overlap10:
+	JMP stored10
+overlap11:
 	VMOVUPS 0(R14), Y9
-	JMP stored11
+	JMP stored12

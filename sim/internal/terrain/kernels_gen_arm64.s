@@ -277,18 +277,18 @@ stored6:
 	FMOVQ F12, 0(R12)
 stored8:
 skip4:
-skip1:
+join9:
 	WORD $0x6eae1c8b // bit v11.16b, v4.16b, v14.16b
 	WORD $0x6e6f1c8e // bsl v14.16b, v4.16b, v15.16b
 	FMOVQ 0(R13), F12
 	FMOVQ 0(R9), F13
 	WORD $0x4ead6d8c // smin v12.4s, v12.4s, v13.4s
-	CBNZ R3, overlap9
+	CBNZ R3, overlap10
 	FMOVQ F12, 0(R13)
-stored10:
-	CBNZ R3, overlap11
+stored11:
+	CBNZ R3, overlap12
 	FMOVQ 320(R4), F12
-stored12:
+stored13:
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
 	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
@@ -345,15 +345,19 @@ overlap7:
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R12)
 	B stored8
-overlap9:
+skip1:
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	B join9
+overlap10:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R13)
-	B stored10
-overlap11:
+	B stored11
+overlap12:
 	FMOVQ 0(R3), F12
-	B stored12
+	B stored13
 
 TEXT ·displaceWaterAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -739,11 +743,11 @@ loop:
 stored3:
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-skip1:
+join4:
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	FMOVQ 320(R4), F7
-stored5:
+stored6:
 	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
@@ -780,9 +784,12 @@ overlap2:
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R8)
 	B stored3
-overlap4:
+skip1:
+	VMOVI $0, V11.B16
+	B join4
+overlap5:
 	FMOVQ 0(R3), F7
-	B stored5
+	B stored6
 
 TEXT ·readLayerAssembly(SB), 0, $912-41
 	ADD $16, RSP, R1
@@ -1229,7 +1236,7 @@ skip1:
 	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
 	FMOVQ 512(R4), F25
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-skip7:
+join8:
 	FMOVQ 144(R1), F25
 	WORD $0x6e781c19 // bsl v25.16b, v0.16b, v24.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
@@ -1247,56 +1254,56 @@ skip7:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-skip6:
+join9:
 	FMOVQ 112(R1), F24
 	WORD $0x6e791d98 // bsl v24.16b, v12.16b, v25.16b
-	CBNZ R3, overlap8
+	CBNZ R3, overlap10
 	FMOVQ F24, 0(R9)
-stored9:
+stored11:
 skip5:
 	MOVWU 176(R1), R6
-	CBZ R6, skip10
+	CBZ R6, skip12
 	MOVWU 192(R1), R6
-	CBZ R6, skip11
+	CBZ R6, skip13
 	FMOVQ 0(R10), F24
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
 	FMOVQ 224(R1), F25
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	MOVWU 240(R1), R6
-	CBZ R6, skip12
+	CBZ R6, skip14
 	FMOVQ 0(R12), F25
 	WORD $0x6ea58f39 // cmeq v25.4s, v25.4s, v5.4s
 	FMOVQ 0(R16), F26
 	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
-skip12:
+join15:
 	MOVWU 272(R1), R6
-	CBZ R6, skip13
+	CBZ R6, skip16
 	MOVWU 288(R1), R6
-	CBZ R6, skip14
+	CBZ R6, skip17
 	FMOVQ 0(R12), F26
 	WORD $0x6ea58f5a // cmeq v26.4s, v26.4s, v5.4s
-skip14:
+join18:
 	FMOVQ 288(R1), F27
 	WORD $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
 	MOVWU 288(R1), R6
-	CBZ R6, skip15
+	CBZ R6, skip19
 	FMOVQ 0(R9), F26
-skip15:
+join20:
 	WORD $0x6e781f5b // bsl v27.16b, v26.16b, v24.16b
-skip13:
+join21:
 	FMOVQ 240(R1), F24
 	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
-	CBNZ R3, overlap16
+	CBNZ R3, overlap22
 	FMOVQ F24, 0(R9)
-stored17:
-skip11:
+stored23:
+skip13:
 	MOVWU 304(R1), R6
-	CBZ R6, skip18
+	CBZ R6, skip24
 	MOVWU 320(R1), R6
-	CBZ R6, skip19
+	CBZ R6, skip25
 	MOVWU 336(R1), R6
-	CBZ R6, skip20
+	CBZ R6, skip26
 	WORD $0x6eae86f8 // sub v24.4s, v23.4s, v14.4s
 	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
 	WORD $0x4eaf6f18 // smin v24.4s, v24.4s, v15.4s
@@ -1350,16 +1357,16 @@ skip11:
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-skip20:
+join27:
 	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
-	CBNZ R3, overlap21
+	CBNZ R3, overlap28
 	FMOVQ F28, 0(R9)
-stored22:
-skip19:
+stored29:
+skip25:
 	MOVWU 480(R1), R6
-	CBZ R6, skip23
+	CBZ R6, skip30
 	MOVWU 496(R1), R6
-	CBZ R6, skip24
+	CBZ R6, skip31
 	FMOVQ 0(R10), F24
 	FMOVQ 0(R12), F25
 	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
@@ -1370,7 +1377,7 @@ skip19:
 	WORD $0x6ea58f39 // cmeq v25.4s, v25.4s, v5.4s
 	WORD $0x6e781c99 // bsl v25.16b, v4.16b, v24.16b
 	MOVWU 336(R1), R6
-	CBZ R6, skip25
+	CBZ R6, skip32
 	WORD $0x6eae86f7 // sub v23.4s, v23.4s, v14.4s
 	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
 	WORD $0x4eb76df7 // smin v23.4s, v15.4s, v23.4s
@@ -1424,18 +1431,18 @@ skip19:
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-skip25:
+join33:
 	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
 	WORD $0x6ebce737 // fcmgt v23.4s, v25.4s, v28.4s
 	WORD $0x6e7c1f37 // bsl v23.16b, v25.16b, v28.16b
-	CBNZ R3, overlap26
+	CBNZ R3, overlap34
 	FMOVQ F23, 0(R9)
-stored27:
-skip24:
+stored35:
+skip31:
 	MOVWU 528(R1), R6
-	CBZ R6, skip28
+	CBZ R6, skip36
 	MOVWU 544(R1), R6
-	CBZ R6, skip29
+	CBZ R6, skip37
 	FMOVQ 0(R10), F23
 	FMOVQ 0(R12), F24
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
@@ -1443,11 +1450,11 @@ skip24:
 	WORD $0x4ea066f7 // smax v23.4s, v23.4s, v0.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-skip29:
+join38:
 	MOVWU 560(R1), R6
-	CBZ R6, skip30
+	CBZ R6, skip39
 	MOVWU 576(R1), R6
-	CBZ R6, skip31
+	CBZ R6, skip40
 	FMOVQ 0(R13), F24
 	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
 	FMOVQ 0(R10), F25
@@ -1457,11 +1464,11 @@ skip29:
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
 	FMOVQ 0(R11), F25
 	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-skip31:
+join41:
 	MOVWU 592(R1), R6
-	CBZ R6, skip32
+	CBZ R6, skip42
 	MOVWU 608(R1), R6
-	CBZ R6, skip33
+	CBZ R6, skip43
 	FMOVQ 0(R13), F24
 	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
 	FMOVQ 0(R10), F26
@@ -1472,11 +1479,11 @@ skip31:
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
 	FMOVQ 0(R14), F26
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-skip33:
+join44:
 	MOVWU 624(R1), R6
-	CBZ R6, skip34
+	CBZ R6, skip45
 	MOVWU 640(R1), R6
-	CBZ R6, skip35
+	CBZ R6, skip46
 	FMOVQ 0(R13), F24
 	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
 	FMOVQ 0(R10), F27
@@ -1495,13 +1502,13 @@ skip33:
 	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
 	WORD $0x6ea4e798 // fcmgt v24.4s, v28.4s, v4.4s
 	WORD $0x4e381f9c // and v28.16b, v28.16b, v24.16b
-skip35:
+join47:
 	MOVWU 656(R1), R6
-	CBZ R6, skip36
+	CBZ R6, skip48
 	MOVWU 672(R1), R6
-	CBZ R6, skip37
+	CBZ R6, skip49
 	MOVWU 688(R1), R6
-	CBZ R6, skip38
+	CBZ R6, skip50
 	FMOVQ 0(R17), F24
 	WORD $0x6f30071b // ushr v27.4s, v24.4s, #16
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
@@ -1514,45 +1521,45 @@ skip35:
 	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
 	FMOVQ 0(R11), F24
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
-join39:
+join51:
 	FMOVQ 688(R1), F29
 	WORD $0x6e781f7d // bsl v29.16b, v27.16b, v24.16b
 	FMOVQ 736(R1), F24
 	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
-skip37:
+join52:
 	MOVWU 752(R1), R6
-	CBZ R6, skip40
+	CBZ R6, skip53
 	MOVWU 784(R1), R6
-	CBZ R6, skip41
+	CBZ R6, skip54
 	FMOVQ 0(R11), F24
-skip41:
+join55:
 	FMOVQ 768(R1), F27
 	WORD $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
-skip40:
+join56:
 	FMOVQ 672(R1), F24
 	WORD $0x6e7b1fb8 // bsl v24.16b, v29.16b, v27.16b
-skip36:
+join57:
 	FMOVQ 640(R1), F27
 	WORD $0x6e781f9b // bsl v27.16b, v28.16b, v24.16b
-skip34:
+join58:
 	FMOVQ 608(R1), F24
 	WORD $0x6e7b1f58 // bsl v24.16b, v26.16b, v27.16b
-skip32:
+join59:
 	FMOVQ 576(R1), F26
 	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
-skip30:
+join60:
 	FMOVQ 544(R1), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
 	FMOVQ 0(R12), F23
 	WORD $0x6ea58ef7 // cmeq v23.4s, v23.4s, v5.4s
 	WORD $0x6e781c97 // bsl v23.16b, v4.16b, v24.16b
-	CBNZ R3, overlap42
+	CBNZ R3, overlap61
 	FMOVQ F23, 0(R9)
-stored43:
-skip28:
-skip23:
-skip18:
-skip10:
+stored62:
+skip36:
+skip30:
+skip24:
+skip12:
 skip4:
 	ADD $16, R11
 	ADD $16, R9
@@ -1594,39 +1601,97 @@ overlap2:
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored3
-overlap8:
+skip7:
+	VMOVI $0, V24.B16
+	B join8
+skip6:
+	VMOVI $0, V25.B16
+	B join9
+overlap10:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored9
-overlap16:
+	B stored11
+skip14:
+	VMOVI $0, V25.B16
+	B join15
+skip17:
+	VMOVI $0, V26.B16
+	B join18
+skip19:
+	VMOVI $0, V26.B16
+	B join20
+skip16:
+	VMOVI $0, V27.B16
+	B join21
+overlap22:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored17
-overlap21:
+	B stored23
+skip26:
+	VMOVI $0, V28.B16
+	B join27
+overlap28:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f9f // bit v31.16b, v28.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored22
-overlap26:
+	B stored29
+skip32:
+	VMOVI $0, V28.B16
+	B join33
+overlap34:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored27
-skip38:
+	B stored35
+skip37:
+	VMOVI $0, V23.B16
+	B join38
+skip40:
+	VMOVI $0, V25.B16
+	B join41
+skip43:
+	VMOVI $0, V26.B16
+	B join44
+skip46:
+	VMOVI $0, V28.B16
+	B join47
+skip50:
 	FMOVQ 0(R11), F24
-	B join39
-overlap42:
+	VMOVI $0, V27.B16
+	B join51
+skip49:
+	VMOVI $0, V29.B16
+	B join52
+skip54:
+	VMOVI $0, V24.B16
+	B join55
+skip53:
+	VMOVI $0, V27.B16
+	B join56
+skip48:
+	VMOVI $0, V24.B16
+	B join57
+skip45:
+	VMOVI $0, V27.B16
+	B join58
+skip42:
+	VMOVI $0, V24.B16
+	B join59
+skip39:
+	VMOVI $0, V26.B16
+	B join60
+overlap61:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored43
+	B stored62
 
 TEXT ·confineAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -2428,31 +2493,31 @@ loop:
 	FMOVQ 0(R8), F8
 	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
 	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
-skip1:
+join2:
 	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
 	MOVWU 16(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	FMOVQ 0(R8), F9
 	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
 	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
-	CBNZ R3, overlap3
+	CBNZ R3, overlap4
 	FMOVQ F9, 0(R8)
-stored4:
+stored5:
 	FMOVQ 0(R9), F9
 	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	CBNZ R3, overlap5
+	CBNZ R3, overlap6
 	FMOVQ F8, 0(R9)
-stored6:
-skip2:
+stored7:
+skip3:
 	FMOVQ 0(R8), F8
 	FMOVQ 0(R12), F9
 	WORD $0x4ea96d08 // smin v8.4s, v8.4s, v9.4s
-	CBNZ R3, overlap7
+	CBNZ R3, overlap8
 	FMOVQ F8, 0(R8)
-stored8:
+stored9:
 	MOVWU 32(R1), R6
-	CBZ R6, skip9
+	CBZ R6, skip10
 	FMOVQ 0(R11), F8
 	WORD $0x6f300509 // ushr v9.4s, v8.4s, #16
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
@@ -2463,13 +2528,13 @@ stored8:
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	FMOVQ 0(R10), F9
 	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	CBNZ R3, overlap10
+	CBNZ R3, overlap11
 	FMOVQ F9, 0(R10)
-stored11:
-	CBNZ R3, overlap12
+stored12:
+	CBNZ R3, overlap13
 	FMOVQ F2, 0(R11)
-stored13:
-skip9:
+stored14:
+skip10:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $16, R12
@@ -2496,36 +2561,39 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap3:
+skip1:
+	VMOVI $0, V8.B16
+	B join2
+overlap4:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored4
-overlap5:
+	B stored5
+overlap6:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored6
-overlap7:
+	B stored7
+overlap8:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored8
-overlap10:
+	B stored9
+overlap11:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored11
-overlap12:
+	B stored12
+overlap13:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
 	FMOVQ F31, 0(R11)
-	B stored13
+	B stored14
 
 TEXT ·lowerBedrockAssembly(SB), 0, $112-41
 	ADD $16, RSP, R1
@@ -2841,33 +2909,33 @@ loop:
 	WORD $0x6eae8e52 // cmeq v18.4s, v18.4s, v14.4s
 	WORD $0x4eb21ef7 // orr v23.16b, v23.16b, v18.16b
 	WORD $0x4eaf1ef7 // orr v23.16b, v23.16b, v15.16b
-skip1:
+join2:
 	WORD $0x4e371db7 // and v23.16b, v13.16b, v23.16b
 	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
 	WORD $0x6eb51e16 // bit v22.16b, v16.16b, v21.16b
 	FMOVQ 0(R11), F18
 	WORD $0x6eb51d32 // bit v18.16b, v9.16b, v21.16b
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F20, 0(R12)
-stored3:
-	CBNZ R3, overlap4
+stored4:
+	CBNZ R3, overlap5
 	FMOVQ F22, 0(R13)
-stored5:
+stored6:
 	MOVWU 176(R1), R6
-	CBZ R6, skip6
-	CBNZ R3, overlap7
+	CBZ R6, skip7
+	CBNZ R3, overlap8
 	FMOVQ F18, 0(R14)
-stored8:
-skip6:
+stored9:
+skip7:
 	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
 	MOVWU 192(R1), R6
-	CBZ R6, skip9
+	CBZ R6, skip10
 	FMOVQ 0(R8), F18
 	WORD $0x6e721e75 // bsl v21.16b, v19.16b, v18.16b
-	CBNZ R3, overlap10
+	CBNZ R3, overlap11
 	FMOVQ F21, 0(R8)
-stored11:
-skip9:
+stored12:
+skip10:
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
@@ -2898,30 +2966,33 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V23.B16
+	B join2
+overlap3:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored3
-overlap4:
+	B stored4
+overlap5:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 0(R13)
-	B stored5
-overlap7:
+	B stored6
+overlap8:
 	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
 	FMOVQ F31, 0(R14)
-	B stored8
-overlap10:
+	B stored9
+overlap11:
 	FMOVQ 0(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 0(R8)
-	B stored11
+	B stored12
 
 TEXT ·keepRimAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -4082,7 +4153,7 @@ loop:
 	FMOVQ 0(R12), F19
 	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
 	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-skip1:
+join2:
 	WORD $0x6ea81c93 // bit v19.16b, v4.16b, v8.16b
 	WORD $0x4ea99e74 // mul v20.4s, v19.4s, v9.4s
 	WORD $0x4eab9e75 // mul v21.4s, v19.4s, v11.4s
@@ -4116,7 +4187,7 @@ skip1:
 	WORD $0x4e9e1ab5 // uzp1 v21.4s, v21.4s, v30.4s
 	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
 	MOVWU 96(R1), R6
-	CBZ R6, skip2
+	CBZ R6, skip3
 	FMOVQ 0(R14), F19
 	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
 	WORD $0x6eb3e4d5 // fcmgt v21.4s, v6.4s, v19.4s
@@ -4128,7 +4199,7 @@ skip1:
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x4ea56673 // smax v19.4s, v19.4s, v5.4s
 	WORD $0x4eb36e93 // smin v19.4s, v20.4s, v19.4s
-join3:
+join4:
 	WORD $0x6eac1e74 // bit v20.16b, v19.16b, v12.16b
 	WORD $0x4eb486b4 // add v20.4s, v21.4s, v20.4s
 	WORD $0x6eb58694 // sub v20.4s, v20.4s, v21.4s
@@ -4137,26 +4208,26 @@ join3:
 	WORD $0x6e741cb6 // bsl v22.16b, v5.16b, v20.16b
 	FMOVQ 0(R11), F20
 	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
-	CBNZ R3, overlap4
+	CBNZ R3, overlap5
 	FMOVQ F21, 0(R9)
-stored5:
+stored6:
 	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
-	CBNZ R3, overlap6
+	CBNZ R3, overlap7
 	FMOVQ F19, 0(R10)
-stored7:
+stored8:
 	WORD $0x4eb486d4 // add v20.4s, v22.4s, v20.4s
-	CBNZ R3, overlap8
+	CBNZ R3, overlap9
 	FMOVQ F20, 0(R11)
-stored9:
+stored10:
 	WORD $0x4eaf6e53 // smin v19.4s, v18.4s, v15.4s
 	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
 	WORD $0x4eb26e73 // smin v19.4s, v19.4s, v18.4s
 	WORD $0x4eb33633 // cmgt v19.4s, v17.4s, v19.4s
 	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
 	WORD $0x6eb386d6 // sub v22.4s, v22.4s, v19.4s
-	CBNZ R3, overlap10
+	CBNZ R3, overlap11
 	FMOVQ 320(R4), F18
-stored11:
+stored12:
 	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
@@ -4197,27 +4268,31 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip2:
+skip1:
+	VMOVI $0, V19.B16
+	B join2
+skip3:
+	VMOVI $0, V19.B16
 	FMOVQ 0(R9), F21
-	B join3
-overlap4:
+	B join4
+overlap5:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
 	FMOVQ F31, 0(R9)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored7
-overlap8:
+	B stored8
+overlap9:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 0(R11)
-	B stored9
-overlap10:
+	B stored10
+overlap11:
 	FMOVQ 0(R3), F18
-	B stored11
+	B stored12

@@ -4,10 +4,8 @@
 
 DATA constants<>+0(SB)/8, $0x0000000100000001
 DATA constants<>+8(SB)/8, $0x0000000100000001
-DATA constants<>+160(SB)/8, $0xffffffffffffffff
-DATA constants<>+168(SB)/8, $0xffffffffffffffff
-DATA constants<>+176(SB)/8, $0xffffffffffffffff
-DATA constants<>+184(SB)/8, $0xffffffffffffffff
+DATA constants<>+16(SB)/8, $0xc0000000c0000000
+DATA constants<>+24(SB)/8, $0xc0000000c0000000
 DATA constants<>+192(SB)/8, $0xffffffffffffffff
 DATA constants<>+200(SB)/8, $0xffffffffffffffff
 DATA constants<>+208(SB)/8, $0xffffffffffffffff
@@ -20,35 +18,243 @@ DATA constants<>+256(SB)/8, $0xffffffffffffffff
 DATA constants<>+264(SB)/8, $0xffffffffffffffff
 DATA constants<>+272(SB)/8, $0xffffffffffffffff
 DATA constants<>+280(SB)/8, $0xffffffffffffffff
-DATA constants<>+288(SB)/8, $0xc0000000c0000000
-DATA constants<>+296(SB)/8, $0xc0000000c0000000
-DATA constants<>+304(SB)/8, $0x4000000040000000
-DATA constants<>+312(SB)/8, $0x4000000040000000
-DATA constants<>+320(SB)/8, $0x0000000200000002
-DATA constants<>+328(SB)/8, $0x0000000200000002
-DATA constants<>+336(SB)/8, $0x0000000300000003
-DATA constants<>+344(SB)/8, $0x0000000300000003
-DATA constants<>+352(SB)/8, $0x3f0000003f000000
-DATA constants<>+360(SB)/8, $0x3f0000003f000000
-DATA constants<>+368(SB)/8, $0x3f8000003f800000
-DATA constants<>+376(SB)/8, $0x3f8000003f800000
-DATA constants<>+384(SB)/8, $0x0000000100000000
-DATA constants<>+392(SB)/8, $0x0000000300000002
-DATA constants<>+400(SB)/8, $0x0000000500000004
-DATA constants<>+408(SB)/8, $0x0000000700000006
-DATA constants<>+416(SB)/8, $0x0000000900000008
-DATA constants<>+424(SB)/8, $0x0000000b0000000a
-DATA constants<>+432(SB)/8, $0x0000000d0000000c
-DATA constants<>+440(SB)/8, $0x0000000f0000000e
-DATA constants<>+448(SB)/8, $0x0000001100000010
-DATA constants<>+456(SB)/8, $0x0000001300000012
-DATA constants<>+464(SB)/8, $0x0000001500000014
-DATA constants<>+472(SB)/8, $0x0000001700000016
-DATA constants<>+480(SB)/8, $0x0000001900000018
-DATA constants<>+488(SB)/8, $0x0000001b0000001a
-DATA constants<>+496(SB)/8, $0x0000001d0000001c
-DATA constants<>+504(SB)/8, $0x0000001f0000001e
-GLOBL constants<>(SB), RODATA|NOPTR, $512
+DATA constants<>+288(SB)/8, $0xffffffffffffffff
+DATA constants<>+296(SB)/8, $0xffffffffffffffff
+DATA constants<>+304(SB)/8, $0xffffffffffffffff
+DATA constants<>+312(SB)/8, $0xffffffffffffffff
+DATA constants<>+320(SB)/8, $0x3fb504f33fb504f3
+DATA constants<>+328(SB)/8, $0x3fb504f33fb504f3
+DATA constants<>+336(SB)/8, $0x3f8000003f800000
+DATA constants<>+344(SB)/8, $0x3f8000003f800000
+DATA constants<>+352(SB)/8, $0x0000000200000002
+DATA constants<>+360(SB)/8, $0x0000000200000002
+DATA constants<>+368(SB)/8, $0x4000000040000000
+DATA constants<>+376(SB)/8, $0x4000000040000000
+DATA constants<>+384(SB)/8, $0x0000000300000003
+DATA constants<>+392(SB)/8, $0x0000000300000003
+DATA constants<>+400(SB)/8, $0x3f0000003f000000
+DATA constants<>+408(SB)/8, $0x3f0000003f000000
+DATA constants<>+416(SB)/8, $0x0000000100000000
+DATA constants<>+424(SB)/8, $0x0000000300000002
+DATA constants<>+432(SB)/8, $0x0000000500000004
+DATA constants<>+440(SB)/8, $0x0000000700000006
+DATA constants<>+448(SB)/8, $0x0000000900000008
+DATA constants<>+456(SB)/8, $0x0000000b0000000a
+DATA constants<>+464(SB)/8, $0x0000000d0000000c
+DATA constants<>+472(SB)/8, $0x0000000f0000000e
+DATA constants<>+480(SB)/8, $0x0000001100000010
+DATA constants<>+488(SB)/8, $0x0000001300000012
+DATA constants<>+496(SB)/8, $0x0000001500000014
+DATA constants<>+504(SB)/8, $0x0000001700000016
+DATA constants<>+512(SB)/8, $0x0000001900000018
+DATA constants<>+520(SB)/8, $0x0000001b0000001a
+DATA constants<>+528(SB)/8, $0x0000001d0000001c
+DATA constants<>+536(SB)/8, $0x0000001f0000001e
+GLOBL constants<>(SB), RODATA|NOPTR, $544
+
+TEXT ·markLandAssembly(SB), 0, $144-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 464(R5), R6
+	VDUP R6, V2.S4
+	FMOVQ F2, 0(R1)
+	FMOVQ 0(R4), F2
+	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
+	MOVD args+0(FP), R5
+	MOVWU 448(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVWU 80(R5), R6
+	VDUP R6, V4.S4
+	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
+	MOVD args+0(FP), R5
+	MOVWU 432(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R1)
+	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 32(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V1.S4
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	FMOVQ F2, 48(R1)
+	MOVW 48(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 72(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F3
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	CBNZ R3, overlap1
+	FMOVQ F3, 0(R9)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored2
+
+TEXT ·spreadDistanceAssembly(SB), 0, $128-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 192(R4), F4
+	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
+	FMOVQ F4, 16(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V5.S4
+	FMOVQ 352(R4), F6
+	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
+	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	FMOVQ F6, 32(R1)
+	MOVW 32(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	FMOVQ 320(R4), F0
+	FMOVQ 336(R4), F1
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 8(R8), F2
+	FMOVQ 0(R8), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ 4(R8), F2
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	FMOVQ 0(R9), F2
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	CBNZ R3, overlap1
+	FMOVQ F4, 0(R10)
+stored2:
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $192(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R10
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+overlap1:
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 0(R10)
+	B stored2
 
 TEXT ·measureHeightAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -126,7 +332,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $160(R4), R3
+	MOVD $192(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -143,104 +349,6 @@ overlap1:
 	FMOVQ 0(R9), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
-	FMOVQ F31, 0(R9)
-	B stored2
-
-TEXT ·markLandAssembly(SB), 0, $144-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	MOVD y+16(FP), R6
-	VDUP R6, V1.S4
-	MOVD args+0(FP), R5
-	MOVWU 464(R5), R6
-	VDUP R6, V2.S4
-	FMOVQ F2, 0(R1)
-	FMOVQ 0(R4), F2
-	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
-	MOVD args+0(FP), R5
-	MOVWU 448(R5), R6
-	VDUP R6, V4.S4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	MOVD args+0(FP), R5
-	MOVWU 80(R5), R6
-	VDUP R6, V4.S4
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	MOVD args+0(FP), R5
-	MOVWU 432(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
-	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R1)
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 32(R1)
-	MOVD count+24(FP), R6
-	VDUP R6, V1.S4
-	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
-	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
-	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	FMOVQ F2, 48(R1)
-	MOVW 48(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 72(R5), R5
-	MOVW 32(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 16(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	FMOVQ 0(R1), F0
-	FMOVQ 288(R4), F1
-	FMOVQ 16(R4), F2
-	MOVD count+24(FP), R2
-	SUB $4, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	FMOVQ 0(R8), F3
-	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	CBNZ R3, overlap1
-	FMOVQ F3, 0(R9)
-stored2:
-	ADD $16, R8
-	ADD $16, R9
-	ADD $4, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $160(R4), R3
-	SUB R5<<2, R3
-	SUB R5<<2, R8
-	SUB R5<<2, R9
-	CMP $4, R5
-	BLT loop
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-overlap1:
-	FMOVQ 0(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
 	FMOVQ F31, 0(R9)
 	B stored2
 
@@ -262,12 +370,12 @@ TEXT ·measureFallAssembly(SB), 0, $128-41
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
 	VDUP R6, V4.S4
-	FMOVQ 160(R4), F5
+	FMOVQ 192(R4), F5
 	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 	FMOVQ F5, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V6.S4
-	FMOVQ 320(R4), F7
+	FMOVQ 352(R4), F7
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 	WORD $0x6ea78421 // sub v1.4s, v1.4s, v7.4s
 	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
@@ -312,7 +420,7 @@ TEXT ·measureFallAssembly(SB), 0, $128-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 304(R4), F0
+	FMOVQ 368(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -341,7 +449,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $160(R4), R3
+	MOVD $192(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -388,9 +496,9 @@ TEXT ·fetchHeightAssembly(SB), 0, $240-41
 	MOVD args+0(FP), R5
 	MOVBU 112(R5), R6
 	VDUP R6, V5.S4
-	FMOVQ 16(R4), F6
+	FMOVQ 32(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	FMOVQ 160(R4), F6
+	FMOVQ 192(R4), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	FMOVQ F5, 64(R1)
 	FMOVQ 0(R4), F5
@@ -439,7 +547,7 @@ TEXT ·fetchHeightAssembly(SB), 0, $240-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 16(R4), R6
+	MOVW 32(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
@@ -464,23 +572,23 @@ TEXT ·fetchHeightAssembly(SB), 0, $240-41
 	MOVD R5, R12
 	FMOVQ 32(R1), F0
 	FMOVQ 96(R1), F1
-	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F2
 	FMOVQ 128(R1), F3
 	FMOVQ 0(R4), F4
-	FMOVQ 160(R4), F5
+	FMOVQ 192(R4), F5
 	FMOVQ 64(R1), F6
 	FMOVQ 80(R1), F7
 	FMOVQ 112(R1), F8
-	FMOVQ 320(R4), F9
-	FMOVQ 336(R4), F10
-	FMOVQ 352(R4), F11
+	FMOVQ 352(R4), F9
+	FMOVQ 384(R4), F10
+	FMOVQ 400(R4), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
 	VDUP R0, V12.S4
-	FMOVQ 384(R4), F31
+	FMOVQ 416(R4), F31
 	WORD $0x4ebf858c // add v12.4s, v12.4s, v31.4s
 	FMOVQ 0(R1), F13
 	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
@@ -730,58 +838,58 @@ join10:
 	WORD $0x4eb6864d // add v13.4s, v18.4s, v22.4s
 	WORD $0x6ea36dad // umin v13.4s, v13.4s, v3.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F23
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x4eb6866d // add v13.4s, v19.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F24
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x4eb6868d // add v13.4s, v20.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F25
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x4eb68636 // add v22.4s, v17.4s, v22.4s
 	WORD $0x6eb66c76 // umin v22.4s, v3.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F13
 	VMOV V22.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eb8d72e // fsub v14.4s, v25.4s, v24.4s
@@ -792,7 +900,7 @@ join10:
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 368(R4), F26
+	FMOVQ 336(R4), F26
 	WORD $0x4eacd75b // fsub v27.4s, v26.4s, v12.4s
 	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
@@ -866,58 +974,58 @@ join12:
 	WORD $0x4eb6864d // add v13.4s, v18.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F23
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x4eb6866d // add v13.4s, v19.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F24
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x4eb6868d // add v13.4s, v20.4s, v22.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F25
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x4eb68636 // add v22.4s, v17.4s, v22.4s
 	WORD $0x6eb66c76 // umin v22.4s, v3.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F13
 	VMOV V22.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4eb8d736 // fsub v22.4s, v25.4s, v24.4s
 	WORD $0x4eb7d71c // fsub v28.4s, v24.4s, v23.4s
@@ -998,58 +1106,58 @@ join14:
 	WORD $0x4eb7864d // add v13.4s, v18.4s, v23.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F24
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x4eb7866d // add v13.4s, v19.4s, v23.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F25
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x4eb7868d // add v13.4s, v20.4s, v23.4s
 	WORD $0x6ead6c6d // umin v13.4s, v3.4s, v13.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F26
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4eb78637 // add v23.4s, v17.4s, v23.4s
 	WORD $0x6eb76c77 // umin v23.4s, v3.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F13
 	VMOV V23.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4eb9d757 // fsub v23.4s, v26.4s, v25.4s
 	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
@@ -1130,58 +1238,58 @@ join16:
 	WORD $0x4ead8652 // add v18.4s, v18.4s, v13.4s
 	WORD $0x6eb26c72 // umin v18.4s, v3.4s, v18.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F21
 	VMOV V18.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V18.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x4ead8673 // add v19.4s, v19.4s, v13.4s
 	WORD $0x6eb36c73 // umin v19.4s, v3.4s, v19.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F18
 	VMOV V19.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V18.S[3]
 	WORD $0x4ead8694 // add v20.4s, v20.4s, v13.4s
 	WORD $0x6eb46c74 // umin v20.4s, v3.4s, v20.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F19
 	VMOV V20.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V19.S[3]
 	WORD $0x4ead8631 // add v17.4s, v17.4s, v13.4s
 	WORD $0x6eb16c71 // umin v17.4s, v3.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F13
 	VMOV V17.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V17.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4eb2d671 // fsub v17.4s, v19.4s, v18.4s
 	WORD $0x4eb5d654 // fsub v20.4s, v18.4s, v21.4s
@@ -1221,7 +1329,7 @@ join16:
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 368(R4), F18
+	FMOVQ 336(R4), F18
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
 	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
@@ -1258,7 +1366,7 @@ stored18:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $160(R4), R3
+	MOVD $192(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10

@@ -72,25 +72,27 @@ DATA constants<>+672(SB)/8, $0x3f8000003f800000
 DATA constants<>+680(SB)/8, $0x3f8000003f800000
 DATA constants<>+688(SB)/8, $0x7ef311c77ef311c7
 DATA constants<>+696(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+704(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+712(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+720(SB)/8, $0x4e6e6b284e6e6b28
-DATA constants<>+728(SB)/8, $0x4e6e6b284e6e6b28
-DATA constants<>+736(SB)/8, $0x000007ff000007ff
-DATA constants<>+744(SB)/8, $0x000007ff000007ff
-DATA constants<>+752(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+760(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+768(SB)/8, $0x4e0000004e000000
-DATA constants<>+776(SB)/8, $0x4e0000004e000000
-DATA constants<>+784(SB)/8, $0x3b8080813b808081
-DATA constants<>+792(SB)/8, $0x3b8080813b808081
-DATA constants<>+800(SB)/8, $0x3380000033800000
-DATA constants<>+808(SB)/8, $0x3380000033800000
-DATA constants<>+816(SB)/8, $0x4180000041800000
-DATA constants<>+824(SB)/8, $0x4180000041800000
-DATA constants<>+832(SB)/8, $0x0000030000000300
-DATA constants<>+840(SB)/8, $0x0000030000000300
-GLOBL constants<>(SB), RODATA|NOPTR, $848
+DATA constants<>+704(SB)/8, $0x437f0000437f0000
+DATA constants<>+712(SB)/8, $0x437f0000437f0000
+DATA constants<>+720(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+728(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+736(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+744(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+752(SB)/8, $0x000007ff000007ff
+DATA constants<>+760(SB)/8, $0x000007ff000007ff
+DATA constants<>+768(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+776(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+784(SB)/8, $0x4e0000004e000000
+DATA constants<>+792(SB)/8, $0x4e0000004e000000
+DATA constants<>+800(SB)/8, $0x3b8080813b808081
+DATA constants<>+808(SB)/8, $0x3b8080813b808081
+DATA constants<>+816(SB)/8, $0x3380000033800000
+DATA constants<>+824(SB)/8, $0x3380000033800000
+DATA constants<>+832(SB)/8, $0x4180000041800000
+DATA constants<>+840(SB)/8, $0x4180000041800000
+DATA constants<>+848(SB)/8, $0x0000030000000300
+DATA constants<>+856(SB)/8, $0x0000030000000300
+GLOBL constants<>(SB), RODATA|NOPTR, $864
 
 TEXT ·markSpikeAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -1278,7 +1280,7 @@ loop:
 	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
 	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
 	WORD $0x4e3cd6fc // fadd v28.4s, v23.4s, v28.4s
-skip1:
+join2:
 	WORD $0x6ea71f97 // bit v23.16b, v28.16b, v7.16b
 	FMOVQ 7168(R9), F25
 	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
@@ -1306,16 +1308,16 @@ skip1:
 	WORD $0x4eb635d6 // cmgt v22.4s, v14.4s, v22.4s
 	WORD $0x6eb61c38 // bit v24.16b, v1.16b, v22.16b
 	WORD $0x6e751c56 // bsl v22.16b, v2.16b, v21.16b
-	CBNZ R3, overlap2
+	CBNZ R3, overlap3
 	FMOVQ F24, 8192(R8)
-stored3:
-	CBNZ R3, overlap4
+stored4:
+	CBNZ R3, overlap5
 	FMOVQ F22, 4096(R8)
-stored5:
+stored6:
 	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
-	CBNZ R3, overlap6
+	CBNZ R3, overlap7
 	FMOVQ F20, 5120(R8)
-stored7:
+stored8:
 	FMOVQ 0(R8), F20
 	WORD $0x6eb485f5 // sub v21.4s, v15.4s, v20.4s
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
@@ -1328,11 +1330,11 @@ stored7:
 	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
 	WORD $0x6f210694 // ushr v20.4s, v20.4s, #31
 	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
-	CBNZ R3, overlap8
+	CBNZ R3, overlap9
 	WORD $0x0e612a9e // xtn v30.4h, v20.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R10)
-stored9:
+stored10:
 	ADD $16, R8
 	ADD $16, R9
 	ADD $4, R10
@@ -1355,25 +1357,28 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap2:
+skip1:
+	VMOVI $0, V28.B16
+	B join2
+overlap3:
 	FMOVQ 8192(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
 	FMOVQ F31, 8192(R8)
-	B stored3
-overlap4:
+	B stored4
+overlap5:
 	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
 	FMOVQ F31, 4096(R8)
-	B stored5
-overlap6:
+	B stored6
+overlap7:
 	FMOVQ 5120(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
 	FMOVQ F31, 5120(R8)
-	B stored7
-overlap8:
+	B stored8
+overlap9:
 	FMOVS 0(R10), F31
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
@@ -1382,9 +1387,9 @@ overlap8:
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R10)
-	B stored9
+	B stored10
 
-TEXT ·restrainDropAssembly(SB), 0, $496-41
+TEXT ·restrainDropAssembly(SB), 0, $528-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1432,73 +1437,78 @@ TEXT ·restrainDropAssembly(SB), 0, $496-41
 	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
 	FMOVQ F12, 96(R1)
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x6ea9856b // sub v11.4s, v11.4s, v9.4s
-	FMOVQ F11, 112(R1)
+	WORD $0x6ea98567 // sub v7.4s, v11.4s, v9.4s
+	FMOVQ F7, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 296(R5), R6
-	VDUP R6, V7.S4
-	WORD $0x4ea634ed // cmgt v13.4s, v7.4s, v6.4s
-	FMOVQ F13, 128(R1)
-	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
-	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
+	VDUP R6, V13.S4
+	WORD $0x4ea635ae // cmgt v14.4s, v13.4s, v6.4s
+	FMOVQ F14, 128(R1)
+	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
 	MOVD args+0(FP), R5
 	MOVWU 388(R5), R6
 	VDUP R6, V15.S4
 	FMOVQ F15, 144(R1)
+	FMOVQ 704(R4), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 160(R1)
+	WORD $0x4ea6356b // cmgt v11.4s, v11.4s, v6.4s
+	FMOVQ F11, 176(R1)
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
 	MOVD args+0(FP), R5
 	MOVWU 384(R5), R6
 	VDUP R6, V15.S4
-	FMOVQ F15, 160(R1)
+	FMOVQ F15, 192(R1)
 	MOVD args+0(FP), R5
 	MOVWU 248(R5), R6
 	VDUP R6, V15.S4
 	WORD $0x6ea985ef // sub v15.4s, v15.4s, v9.4s
-	FMOVQ F15, 176(R1)
+	FMOVQ F15, 208(R1)
 	MOVD args+0(FP), R5
 	MOVWU 392(R5), R6
 	VDUP R6, V16.S4
-	FMOVQ F16, 192(R1)
+	FMOVQ F16, 224(R1)
 	FMOVQ 48(R4), F16
-	WORD $0x6eb084e7 // sub v7.4s, v7.4s, v16.4s
-	FMOVQ F7, 208(R1)
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	FMOVQ F13, 240(R1)
 	MOVD args+0(FP), R5
 	MOVWU 344(R5), R6
 	VDUP R6, V16.S4
 	WORD $0x4ea63611 // cmgt v17.4s, v16.4s, v6.4s
-	FMOVQ F17, 224(R1)
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	FMOVQ F17, 256(R1)
+	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
 	WORD $0x6ea98610 // sub v16.4s, v16.4s, v9.4s
-	FMOVQ F16, 240(R1)
+	FMOVQ F16, 272(R1)
 	MOVD args+0(FP), R5
 	MOVWU 152(R5), R6
 	VDUP R6, V18.S4
 	WORD $0x4ea63646 // cmgt v6.4s, v18.4s, v6.4s
-	FMOVQ F6, 256(R1)
+	FMOVQ F6, 288(R1)
 	WORD $0x6ea98652 // sub v18.4s, v18.4s, v9.4s
-	FMOVQ F18, 272(R1)
+	FMOVQ F18, 304(R1)
 	MOVD args+0(FP), R5
 	MOVWU 200(R5), R6
 	VDUP R6, V19.S4
 	WORD $0x6ea98673 // sub v19.4s, v19.4s, v9.4s
-	FMOVQ F19, 288(R1)
+	FMOVQ F19, 320(R1)
 	MOVD args+0(FP), R5
 	MOVWU 404(R5), R6
 	VDUP R6, V9.S4
-	FMOVQ F9, 304(R1)
+	FMOVQ F9, 336(R1)
 	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
 	VDUP R6, V9.S4
-	FMOVQ F9, 320(R1)
+	FMOVQ F9, 352(R1)
 	MOVD args+0(FP), R5
 	MOVWU 464(R5), R6
 	VDUP R6, V9.S4
-	FMOVQ F9, 336(R1)
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	FMOVQ F9, 368(R1)
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
 	FMOVQ 384(R4), F9
 	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 352(R1)
+	FMOVQ F1, 384(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V10.S4
 	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
@@ -1509,7 +1519,7 @@ TEXT ·restrainDropAssembly(SB), 0, $496-41
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	FMOVQ 576(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 368(R1)
+	FMOVQ F0, 400(R1)
 	FMOVQ 560(R4), F1
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	FMOVQ 320(R4), F1
@@ -1522,15 +1532,15 @@ TEXT ·restrainDropAssembly(SB), 0, $496-41
 	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
 	WORD $0x4eaf1def // orr v15.16b, v15.16b, v15.16b
-	WORD $0x4e2f1daf // and v15.16b, v13.16b, v15.16b
+	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
 	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
-	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
 	WORD $0x4eb01e10 // orr v16.16b, v16.16b, v16.16b
 	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
 	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
@@ -1540,18 +1550,18 @@ TEXT ·restrainDropAssembly(SB), 0, $496-41
 	WORD $0x4eb31e73 // orr v19.16b, v19.16b, v19.16b
 	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	FMOVQ F4, 384(R1)
-	MOVW 384(R1), R5
+	FMOVQ F4, 416(R1)
+	MOVW 416(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 352(R1), R6
+	MOVW 384(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
-	MOVW 368(R1), R6
+	MOVW 400(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
@@ -1599,17 +1609,17 @@ TEXT ·restrainDropAssembly(SB), 0, $496-41
 	FMOVQ 672(R4), F3
 	FMOVQ 656(R4), F4
 	FMOVQ 32(R4), F5
-	FMOVQ 704(R4), F6
-	FMOVQ 768(R4), F7
-	FMOVQ 80(R1), F8
-	FMOVQ 112(R1), F9
-	FMOVQ 256(R1), F10
-	FMOVQ 528(R4), F11
+	FMOVQ 720(R4), F6
+	FMOVQ 784(R4), F7
+	FMOVQ 112(R1), F8
+	FMOVQ 288(R1), F9
+	FMOVQ 528(R4), F10
+	FMOVQ 80(R1), F11
 	FMOVQ 688(R4), F12
-	FMOVQ 160(R1), F13
-	FMOVQ 720(R4), F14
-	FMOVQ 736(R4), F15
-	FMOVQ 208(R1), F16
+	FMOVQ 192(R1), F13
+	FMOVQ 736(R4), F14
+	FMOVQ 752(R4), F15
+	FMOVQ 240(R1), F16
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -1652,7 +1662,7 @@ loop:
 	CBZ R6, skip2
 	MOVWU 96(R1), R6
 	CBZ R6, skip3
-	WORD $0x6ea96e9c // umin v28.4s, v20.4s, v9.4s
+	WORD $0x6ea86e9c // umin v28.4s, v20.4s, v8.4s
 	VMOV V28.S[0], R6
 	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F29
@@ -1667,8 +1677,8 @@ loop:
 	VLD1 (R6), V29.S[3]
 	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
 	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
-skip3:
-	WORD $0x6ea81c5d // bit v29.16b, v2.16b, v8.16b
+join4:
+	WORD $0x6eab1c5d // bit v29.16b, v2.16b, v11.16b
 	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
 	FMOVQ 32(R1), F28
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
@@ -1683,14 +1693,14 @@ skip3:
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
 	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-skip2:
+join5:
 	FMOVQ 48(R1), F25
 	WORD $0x6e7d1c79 // bsl v25.16b, v3.16b, v29.16b
 	MOVWU 128(R1), R6
-	CBZ R6, skip4
-	MOVWU 96(R1), R6
-	CBZ R6, skip5
-	WORD $0x6ea96e9c // umin v28.4s, v20.4s, v9.4s
+	CBZ R6, skip6
+	MOVWU 176(R1), R6
+	CBZ R6, skip7
+	WORD $0x6ea86e9c // umin v28.4s, v20.4s, v8.4s
 	VMOV V28.S[0], R6
 	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F29
@@ -1705,28 +1715,30 @@ skip2:
 	VLD1 (R6), V29.S[3]
 	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
 	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
-skip5:
-	WORD $0x6ea81cbd // bit v29.16b, v5.16b, v8.16b
 	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
 	FMOVQ 144(R1), F28
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+join8:
+	FMOVQ 176(R1), F29
+	FMOVQ 160(R1), F22
+	WORD $0x6e761f9d // bsl v29.16b, v28.16b, v22.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	FMOVQ 176(R1), F28
-	WORD $0x6ebc6e9c // umin v28.4s, v20.4s, v28.4s
-	VMOV V28.S[0], R6
+	FMOVQ 208(R1), F22
+	WORD $0x6eb66e96 // umin v22.4s, v20.4s, v22.4s
+	VMOV V22.S[0], R6
 	ADD R6.SXTW<<2, R16, R6
-	FMOVS (R6), F22
-	VMOV V28.S[1], R6
+	FMOVS (R6), F28
+	VMOV V22.S[1], R6
 	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V22.S[1]
-	VMOV V28.S[2], R6
+	VLD1 (R6), V28.S[1]
+	VMOV V22.S[2], R6
 	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V22.S[2]
-	VMOV V28.S[3], R6
+	VLD1 (R6), V28.S[2]
+	VMOV V22.S[3], R6
 	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V22.S[3]
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	VLD1 (R6), V28.S[3]
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
 	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
 	WORD $0x6ea6e6f6 // fcmgt v22.4s, v23.4s, v6.4s
 	WORD $0x6e661ef6 // bsl v22.16b, v23.16b, v6.16b
@@ -1742,7 +1754,7 @@ skip5:
 	WORD $0x4ea1ba7d // fcvtzs v29.4s, v19.4s
 	WORD $0x4e2f1fbd // and v29.16b, v29.16b, v15.16b
 	WORD $0x6eb06fbd // umin v29.4s, v29.4s, v16.4s
-	FMOVQ F17, 464(R1)
+	FMOVQ F17, 496(R1)
 	VMOV V29.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
@@ -1795,17 +1807,17 @@ skip5:
 	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	FMOVQ 192(R1), F17
+	FMOVQ 224(R1), F17
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 752(R4), F19
+	FMOVQ 768(R4), F19
 	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
 	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
 	WORD $0x6eb4e471 // fcmgt v17.4s, v3.4s, v20.4s
 	WORD $0x6e631e91 // bsl v17.16b, v20.16b, v3.16b
-	MOVWU 224(R1), R6
-	CBZ R6, skip6
+	MOVWU 256(R1), R6
+	CBZ R6, skip9
 	FMOVQ 3072(R8), F19
-	FMOVQ 240(R1), F20
+	FMOVQ 272(R1), F20
 	WORD $0x6eb46e74 // umin v20.4s, v19.4s, v20.4s
 	VMOV V20.S[0], R6
 	ADD R6.SXTW<<2, R17, R6
@@ -1822,21 +1834,21 @@ skip5:
 	WORD $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
-join7:
-	FMOVQ 224(R1), F20
+join10:
+	FMOVQ 256(R1), F20
 	WORD $0x6e711ed4 // bsl v20.16b, v22.16b, v17.16b
 	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-join8:
+join11:
 	FMOVQ 128(R1), F17
 	WORD $0x6e791e91 // bsl v17.16b, v20.16b, v25.16b
 	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x6e721f1a // bsl v26.16b, v24.16b, v18.16b
-join9:
+join12:
 	WORD $0x6e721f55 // bsl v21.16b, v26.16b, v18.16b
-	MOVWU 256(R1), R6
-	CBZ R6, skip10
-	FMOVQ 272(R1), F17
+	MOVWU 288(R1), R6
+	CBZ R6, skip13
+	FMOVQ 304(R1), F17
 	WORD $0x6eb16e72 // umin v18.4s, v19.4s, v17.4s
 	VMOV V18.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
@@ -1850,7 +1862,7 @@ join9:
 	VMOV V18.S[3], R6
 	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V20.S[3]
-	FMOVQ 288(R1), F18
+	FMOVQ 320(R1), F18
 	WORD $0x6eb26e76 // umin v22.4s, v19.4s, v18.4s
 	VMOV V22.S[0], R6
 	ADD R6.SXTW<<2, R13, R6
@@ -1864,7 +1876,7 @@ join9:
 	VMOV V22.S[3], R6
 	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V23.S[3]
-	FMOVQ 304(R1), F22
+	FMOVQ 336(R1), F22
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x6eb7e4f8 // fcmgt v24.4s, v7.4s, v23.4s
 	WORD $0x6e671ef8 // bsl v24.16b, v23.16b, v7.16b
@@ -1877,8 +1889,8 @@ join9:
 	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
 	WORD $0x4ea26694 // smax v20.4s, v20.4s, v2.4s
 	MOVWU 96(R1), R6
-	CBZ R6, skip11
-	WORD $0x6ea96e79 // umin v25.4s, v19.4s, v9.4s
+	CBZ R6, skip14
+	WORD $0x6ea86e79 // umin v25.4s, v19.4s, v8.4s
 	VMOV V25.S[0], R6
 	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F26
@@ -1892,14 +1904,14 @@ join9:
 	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
-skip11:
-	WORD $0x6ea81cba // bit v26.16b, v5.16b, v8.16b
+join15:
+	WORD $0x6eab1cba // bit v26.16b, v5.16b, v11.16b
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ 784(R4), F25
+	FMOVQ 800(R4), F25
 	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
 	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e2b1e94 // eor v20.16b, v20.16b, v11.16b
+	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
 	FMOVQ 7168(R9), F25
 	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
@@ -1908,22 +1920,22 @@ skip11:
 	WORD $0x6e741f5b // bsl v27.16b, v26.16b, v20.16b
 	WORD $0x6ebbe6f4 // fcmgt v20.4s, v23.4s, v27.4s
 	WORD $0x6e771f74 // bsl v20.16b, v27.16b, v23.16b
-join12:
-	WORD $0x6eaa1e95 // bit v21.16b, v20.16b, v10.16b
+join16:
+	WORD $0x6ea91e95 // bit v21.16b, v20.16b, v9.16b
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	FMOVQ 464(R1), F20
+	FMOVQ 496(R1), F20
 	WORD $0x4ea26e97 // smin v23.4s, v20.4s, v2.4s
 	WORD $0x4eb766b5 // smax v21.4s, v21.4s, v23.4s
 	WORD $0x4ea26697 // smax v23.4s, v20.4s, v2.4s
 	WORD $0x4eb76eb5 // smin v21.4s, v21.4s, v23.4s
 	WORD $0x4eb43457 // cmgt v23.4s, v2.4s, v20.4s
 	FMOVQ 0(R8), F26
-	WORD $0x6eab8f5b // cmeq v27.4s, v26.4s, v11.4s
+	WORD $0x6eaa8f5b // cmeq v27.4s, v26.4s, v10.4s
 	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
 	WORD $0x6e751e97 // bsl v23.16b, v20.16b, v21.16b
-	MOVWU 256(R1), R6
-	CBZ R6, skip13
-	WORD $0x6eab8f5b // cmeq v27.4s, v26.4s, v11.4s
+	MOVWU 288(R1), R6
+	CBZ R6, skip17
+	WORD $0x6eaa8f5b // cmeq v27.4s, v26.4s, v10.4s
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
 	ADD R6.SXTW<<2, R12, R6
@@ -1966,12 +1978,12 @@ join12:
 	WORD $0x6eb486b2 // sub v18.4s, v21.4s, v20.4s
 	FMOVQ 1024(R8), F19
 	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
-	FMOVQ 320(R1), F18
+	FMOVQ 352(R1), F18
 	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	FMOVQ 400(R4), F18
 	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	FMOVQ 336(R1), F18
+	FMOVQ 368(R1), F18
 	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	FMOVQ 640(R4), F18
 	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
@@ -1981,22 +1993,22 @@ join12:
 	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
 	WORD $0x6ebb1f35 // bit v21.16b, v25.16b, v27.16b
 	WORD $0x6e711c5b // bsl v27.16b, v2.16b, v17.16b
-skip13:
-	WORD $0x6eaa1eb7 // bit v23.16b, v21.16b, v10.16b
-	WORD $0x4e3b1d5b // and v27.16b, v10.16b, v27.16b
-	CBNZ R3, overlap14
+join18:
+	WORD $0x6ea91eb7 // bit v23.16b, v21.16b, v9.16b
+	WORD $0x4e3b1d3b // and v27.16b, v9.16b, v27.16b
+	CBNZ R3, overlap19
 	FMOVQ F23, 4096(R8)
-stored15:
+stored20:
 	WORD $0x6eb486f7 // sub v23.4s, v23.4s, v20.4s
 	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
 	FMOVQ 1024(R8), F17
 	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
-	CBNZ R3, overlap16
+	CBNZ R3, overlap21
 	FMOVQ F23, 1024(R8)
-stored17:
-	CBNZ R3, overlap18
+stored22:
+	CBNZ R3, overlap23
 	FMOVQ 192(R4), F17
-stored19:
+stored24:
 	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
 	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
 	WORD $0x4f30077b // sshr v27.4s, v27.4s, #16
@@ -2023,39 +2035,59 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-skip6:
-	FMOVQ 3072(R8), F19
-	B join7
-skip4:
-	FMOVQ F17, 464(R1)
-	FMOVQ 3072(R8), F19
+skip3:
+	VMOVI $0, V29.B16
+	B join4
+skip2:
+	VMOVI $0, V29.B16
+	B join5
+skip7:
+	VMOVI $0, V28.B16
 	B join8
-skip1:
-	FMOVQ F17, 464(R1)
+skip9:
 	FMOVQ 3072(R8), F19
-	B join9
-skip10:
-	FMOVQ 272(R1), F17
-	FMOVQ 288(R1), F18
-	FMOVQ 304(R1), F22
+	VMOVI $0, V22.B16
+	B join10
+skip6:
+	FMOVQ F17, 496(R1)
+	FMOVQ 3072(R8), F19
+	VMOVI $0, V20.B16
+	B join11
+skip1:
+	FMOVQ F17, 496(R1)
+	FMOVQ 3072(R8), F19
+	VMOVI $0, V26.B16
+	B join12
+skip14:
+	VMOVI $0, V26.B16
+	B join15
+skip13:
+	FMOVQ 304(R1), F17
+	FMOVQ 320(R1), F18
+	VMOVI $0, V20.B16
+	FMOVQ 336(R1), F22
 	FMOVQ 0(R9), F24
 	FMOVQ 7168(R9), F25
-	B join12
-overlap14:
+	B join16
+skip17:
+	VMOVI $0, V21.B16
+	VMOVI $0, V27.B16
+	B join18
+overlap19:
 	FMOVQ 4096(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 4096(R8)
-	B stored15
-overlap16:
+	B stored20
+overlap21:
 	FMOVQ 1024(R8), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
 	FMOVQ F31, 1024(R8)
-	B stored17
-overlap18:
+	B stored22
+overlap23:
 	FMOVQ 0(R3), F17
-	B stored19
+	B stored24
 
 TEXT ·sampleDropAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -2084,7 +2116,7 @@ TEXT ·sampleDropAssembly(SB), 0, $144-41
 	FMOVQ F1, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V6.S4
-	FMOVQ 832(R4), F7
+	FMOVQ 848(R4), F7
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
@@ -2122,10 +2154,10 @@ TEXT ·sampleDropAssembly(SB), 0, $144-41
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	FMOVQ 816(R4), F0
+	FMOVQ 832(R4), F0
 	FMOVQ 192(R4), F1
 	FMOVQ 0(R4), F2
-	FMOVQ 800(R4), F3
+	FMOVQ 816(R4), F3
 	FMOVQ 0(R1), F4
 	MOVD count+24(FP), R2
 	SUB $4, R2

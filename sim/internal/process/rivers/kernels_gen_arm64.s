@@ -403,16 +403,16 @@ loop:
 	FMOVQ 16(R1), F18
 	WORD $0x6eb26e31 // umin v17.4s, v17.4s, v18.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F18
 	VMOV V17.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F19
 	VMOV V17.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F20
 	VMOV V17.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F21
 	WORD $0x4e933a5e // zip1 v30.4s, v18.4s, v19.4s
 	WORD $0x4e937a5f // zip2 v31.4s, v18.4s, v19.4s
@@ -425,16 +425,16 @@ loop:
 	FMOVQ 32(R1), F17
 	WORD $0x6eb16e11 // umin v17.4s, v16.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVS (R6), F21
 	VMOV V17.S[1], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V17.S[3], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x6ea1fa51 // fsqrt v17.4s, v18.4s
 	MOVWU 80(R1), R6
@@ -498,16 +498,16 @@ join2:
 	CBZ R6, skip4
 	WORD $0x6ea96e16 // umin v22.4s, v16.4s, v9.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F24
 	VMOV V22.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
 join5:
@@ -521,16 +521,16 @@ join6:
 	FMOVQ 192(R1), F22
 	WORD $0x6eb66e16 // umin v22.4s, v16.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVS (R6), F24
 	VMOV V22.S[1], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V24.S[3]
 	FMOVQ 208(R1), F22
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
@@ -550,16 +550,16 @@ join6:
 	CBZ R6, skip9
 	WORD $0x6ea96e1d // umin v29.4s, v16.4s, v9.4s
 	VMOV V29.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F28
 	VMOV V29.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[1]
 	VMOV V29.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[2]
 	VMOV V29.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V28.S[3]
 	WORD $0x6f30079c // ushr v28.4s, v28.4s, #16
 	WORD $0x4e261f9c // and v28.16b, v28.16b, v6.16b
@@ -588,16 +588,16 @@ join11:
 	CBZ R6, skip13
 	WORD $0x6ea96e1c // umin v28.4s, v16.4s, v9.4s
 	VMOV V28.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVS (R6), F29
 	VMOV V28.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V29.S[1]
 	VMOV V28.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V29.S[2]
 	VMOV V28.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V29.S[3]
 	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
 	WORD $0x4e261fbd // and v29.16b, v29.16b, v6.16b
@@ -612,16 +612,16 @@ join14:
 	FMOVQ 368(R1), F28
 	WORD $0x6ebc6e1c // umin v28.4s, v16.4s, v28.4s
 	VMOV V28.S[0], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVS (R6), F16
 	VMOV V28.S[1], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V28.S[2], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V28.S[3], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V16.S[3]
 	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
 	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
@@ -642,16 +642,16 @@ join14:
 	FMOVQ F21, 640(R1)
 	FMOVQ F19, 656(R1)
 	VMOV V29.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V29.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V29.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V29.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd3 // uzp2 v19.4s, v30.4s, v31.4s
@@ -664,16 +664,16 @@ join14:
 	WORD $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
 	WORD $0x6eb86df8 // umin v24.4s, v15.4s, v24.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V24.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V24.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -706,16 +706,16 @@ join14:
 	FMOVQ 432(R1), F21
 	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	FMOVS (R6), F24
 	VMOV V21.S[1], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x4eb0d415 // fsub v21.4s, v0.4s, v16.4s
 	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
@@ -777,30 +777,30 @@ join18:
 	FMOVQ 496(R1), F17
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	FMOVS (R6), F21
 	VMOV V17.S[1], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V17.S[3], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V21.S[3]
 	FMOVQ 512(R1), F17
 	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	FMOVS (R6), F23
 	VMOV V17.S[1], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V17.S[3], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V23.S[3]
 	FMOVQ 528(R1), F17
 	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
@@ -833,16 +833,16 @@ join20:
 	FMOVQ 544(R1), F17
 	WORD $0x6eb16e73 // umin v19.4s, v19.4s, v17.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	FMOVS (R6), F17
 	VMOV V19.S[1], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V17.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V17.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V17.S[3]
 	WORD $0x4eb73631 // cmgt v17.4s, v17.4s, v23.4s
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
@@ -1246,16 +1246,16 @@ loop:
 	FMOVQ 16(R1), F9
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F9
 	VMOV V8.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F10
 	VMOV V8.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F11
 	VMOV V8.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVQ (R6), F12
 	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
 	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
@@ -1268,16 +1268,16 @@ loop:
 	FMOVQ 32(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVS (R6), F12
 	VMOV V8.S[1], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V12.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V12.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V12.S[3]
 	WORD $0x6ea1f928 // fsqrt v8.4s, v9.4s
 	MOVWU 80(R1), R6
@@ -1389,16 +1389,16 @@ join6:
 	FMOVQ 192(R1), F14
 	WORD $0x6eae6cef // umin v15.4s, v7.4s, v14.4s
 	VMOV V15.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F16
 	VMOV V15.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V16.S[1]
 	VMOV V15.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V16.S[2]
 	VMOV V15.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V16.S[3]
 	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
 join9:
@@ -1414,16 +1414,16 @@ join10:
 	FMOVQ 208(R1), F16
 	WORD $0x6eb06cf0 // umin v16.4s, v7.4s, v16.4s
 	VMOV V16.S[0], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVS (R6), F18
 	VMOV V16.S[1], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V18.S[1]
 	VMOV V16.S[2], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V18.S[2]
 	VMOV V16.S[3], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V18.S[3]
 	FMOVQ 224(R1), F16
 	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
@@ -1443,16 +1443,16 @@ join10:
 	CBZ R6, skip13
 	WORD $0x6eae6cf7 // umin v23.4s, v7.4s, v14.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F24
 	VMOV V23.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V24.S[3]
 	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
 	WORD $0x4e261f18 // and v24.16b, v24.16b, v6.16b
@@ -1483,16 +1483,16 @@ join15:
 	CBZ R6, skip17
 	WORD $0x6eae6cee // umin v14.4s, v7.4s, v14.4s
 	VMOV V14.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F25
 	VMOV V14.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V14.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V14.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
 	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
@@ -1508,16 +1508,16 @@ join18:
 	FMOVQ 384(R1), F25
 	WORD $0x6eb96cf9 // umin v25.4s, v7.4s, v25.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVS (R6), F26
 	VMOV V25.S[1], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V25.S[3], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
@@ -1539,16 +1539,16 @@ join18:
 	FMOVQ 416(R1), F27
 	WORD $0x6ebb6eb5 // umin v21.4s, v21.4s, v27.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V21.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V21.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -1561,16 +1561,16 @@ join18:
 	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
 	WORD $0x6eb26f7b // umin v27.4s, v27.4s, v18.4s
 	VMOV V27.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V27.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V27.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V27.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
@@ -1602,16 +1602,16 @@ join18:
 	FMOVQ 448(R1), F15
 	WORD $0x6eaf6cef // umin v15.4s, v7.4s, v15.4s
 	VMOV V15.S[0], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	FMOVS (R6), F17
 	VMOV V15.S[1], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V17.S[1]
 	VMOV V15.S[2], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V17.S[2]
 	VMOV V15.S[3], R6
-	ADD R6<<2, R17, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V17.S[3]
 	WORD $0x4eaed40f // fsub v15.4s, v0.4s, v14.4s
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
@@ -1694,16 +1694,16 @@ join24:
 	FMOVQ 528(R1), F11
 	WORD $0x6eab6ceb // umin v11.4s, v7.4s, v11.4s
 	VMOV V11.S[0], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	FMOVS (R6), F13
 	VMOV V11.S[1], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V11.S[2], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V11.S[3], R6
-	ADD R6<<2, R19, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4eac35ad // cmgt v13.4s, v13.4s, v12.4s
 	FMOVQ 64(R4), F11
@@ -1724,30 +1724,30 @@ join24:
 	FMOVQ 576(R1), F8
 	WORD $0x6ea86ce8 // umin v8.4s, v7.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	FMOVS (R6), F10
 	VMOV V8.S[1], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V10.S[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V10.S[2]
 	VMOV V8.S[3], R6
-	ADD R6<<2, R20, R6
+	ADD R6.SXTW<<2, R20, R6
 	VLD1 (R6), V10.S[3]
 	FMOVQ 592(R1), F8
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	VMOV V7.S[0], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	FMOVS (R6), F8
 	VMOV V7.S[1], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V8.S[1]
 	VMOV V7.S[2], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V8.S[2]
 	VMOV V7.S[3], R6
-	ADD R6<<2, R21, R6
+	ADD R6.SXTW<<2, R21, R6
 	VLD1 (R6), V8.S[3]
 	FMOVQ 608(R1), F7
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
@@ -2131,16 +2131,16 @@ loop:
 	WORD $0x4ea186d6 // add v22.4s, v22.4s, v1.4s
 	WORD $0x6ea46ed6 // umin v22.4s, v22.4s, v4.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F21
 	VMOV V22.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
@@ -2153,16 +2153,16 @@ loop:
 	WORD $0x4ea186f7 // add v23.4s, v23.4s, v1.4s
 	WORD $0x6eb76c97 // umin v23.4s, v4.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F21
 	VMOV V23.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
@@ -2175,16 +2175,16 @@ loop:
 	WORD $0x4ea18718 // add v24.4s, v24.4s, v1.4s
 	WORD $0x6eb86c98 // umin v24.4s, v4.4s, v24.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F22
 	VMOV V24.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V24.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[3]
 	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
@@ -2197,16 +2197,16 @@ loop:
 	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
 	WORD $0x6eb96c99 // umin v25.4s, v4.4s, v25.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F21
 	VMOV V25.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V25.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
@@ -2219,16 +2219,16 @@ loop:
 	WORD $0x4ea1875a // add v26.4s, v26.4s, v1.4s
 	WORD $0x6eba6c9a // umin v26.4s, v4.4s, v26.4s
 	VMOV V26.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F22
 	VMOV V26.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V26.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V26.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[3]
 	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
@@ -2241,16 +2241,16 @@ loop:
 	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
 	WORD $0x6ebb6c9b // umin v27.4s, v4.4s, v27.4s
 	VMOV V27.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F21
 	VMOV V27.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V27.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V27.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
@@ -2263,16 +2263,16 @@ loop:
 	WORD $0x4ea1879c // add v28.4s, v28.4s, v1.4s
 	WORD $0x6ebc6c9c // umin v28.4s, v4.4s, v28.4s
 	VMOV V28.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F22
 	VMOV V28.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[1]
 	VMOV V28.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[2]
 	VMOV V28.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V22.S[3]
 	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
@@ -2285,16 +2285,16 @@ loop:
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x6eb36c93 // umin v19.4s, v4.4s, v19.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F21
 	VMOV V19.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V19.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s

@@ -30,7 +30,7 @@ var prepareKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
-		Lanes:   16,
+		Lanes:   32,
 	},
 	Row:    prepareBest,
 	Plain:  preparePlain,
@@ -54,7 +54,7 @@ func prepareBest(args *window, from, to, y int) kernel.None {
 		if total, done := prepareVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 16 {
+		if kernel.Watched && to-from >= 32 {
 			kernel.Decline("local.prepare")
 		}
 	}
@@ -73,7 +73,7 @@ func prepareMerge(total, part kernel.None) kernel.None {
 }
 
 func prepareVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 16 {
+	if to-from < 32 {
 		return total, false
 	}
 	return total, prepareAssembly(args, from, y, to-from, nil)
@@ -585,7 +585,7 @@ var hardenInsideKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "ground.Plain.At"},
 		},
 		Results: 0,
-		Lanes:   16,
+		Lanes:   24,
 	},
 	Row:    hardenInsideBest,
 	Plain:  hardenInsidePlain,
@@ -609,7 +609,7 @@ func hardenInsideBest(args *window, from, to, y int) kernel.None {
 		if total, done := hardenInsideVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 16 {
+		if kernel.Watched && to-from >= 24 {
 			kernel.Decline("local.hardenInside")
 		}
 	}
@@ -628,7 +628,7 @@ func hardenInsideMerge(total, part kernel.None) kernel.None {
 }
 
 func hardenInsideVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 16 {
+	if to-from < 24 {
 		return total, false
 	}
 	return total, hardenInsideAssembly(args, from, y, to-from, nil)
@@ -649,7 +649,7 @@ var sharpenKernel = kernel.Register(&kernel.Kernel[window, kernel.None]{
 			{Path: "rows.At", Written: true},
 		},
 		Results: 0,
-		Lanes:   16,
+		Lanes:   8,
 	},
 	Row:    sharpenBest,
 	Plain:  sharpenPlain,
@@ -673,7 +673,7 @@ func sharpenBest(args *window, from, to, y int) kernel.None {
 		if total, done := sharpenVector(args, from, to, y); done {
 			return total
 		}
-		if kernel.Watched && to-from >= 16 {
+		if kernel.Watched && to-from >= 8 {
 			kernel.Decline("local.sharpen")
 		}
 	}
@@ -692,7 +692,7 @@ func sharpenMerge(total, part kernel.None) kernel.None {
 }
 
 func sharpenVector(args *window, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 16 {
+	if to-from < 8 {
 		return total, false
 	}
 	return total, sharpenAssembly(args, from, y, to-from, nil)

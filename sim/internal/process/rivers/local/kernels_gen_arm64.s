@@ -114,43 +114,49 @@ DATA constants<>+1024(SB)/8, $0x0000001900000018
 DATA constants<>+1032(SB)/8, $0x0000001b0000001a
 DATA constants<>+1040(SB)/8, $0x0000001d0000001c
 DATA constants<>+1048(SB)/8, $0x0000001f0000001e
-DATA constants<>+1056(SB)/8, $0x0000222000002220
-DATA constants<>+1064(SB)/8, $0x0000222000002220
-DATA constants<>+1072(SB)/8, $0x437f0000437f0000
-DATA constants<>+1080(SB)/8, $0x437f0000437f0000
-DATA constants<>+1088(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1096(SB)/8, $0xce6e6b28ce6e6b28
-DATA constants<>+1104(SB)/8, $0x000007ff000007ff
-DATA constants<>+1112(SB)/8, $0x000007ff000007ff
-DATA constants<>+1120(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1128(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1136(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1144(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1152(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1160(SB)/8, $0x4036db6e4036db6e
-DATA constants<>+1168(SB)/8, $0x000015ef000015ef
-DATA constants<>+1176(SB)/8, $0x000015ef000015ef
-DATA constants<>+1184(SB)/8, $0x000004e1000004e1
-DATA constants<>+1192(SB)/8, $0x000004e1000004e1
-DATA constants<>+1200(SB)/8, $0xc0000000c0000000
-DATA constants<>+1208(SB)/8, $0xc0000000c0000000
-DATA constants<>+1216(SB)/8, $0x4d8000004d800000
-DATA constants<>+1224(SB)/8, $0x4d8000004d800000
-DATA constants<>+1232(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1240(SB)/8, $0x3f7fffef3f7fffef
-DATA constants<>+1248(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1256(SB)/8, $0xbf7fffefbf7fffef
-DATA constants<>+1264(SB)/8, $0x0000270100002701
-DATA constants<>+1272(SB)/8, $0x0000270100002701
-DATA constants<>+1280(SB)/8, $0x0000075200000752
-DATA constants<>+1288(SB)/8, $0x0000075200000752
-DATA constants<>+1296(SB)/8, $0x000015f1000015f1
-DATA constants<>+1304(SB)/8, $0x000015f1000015f1
-DATA constants<>+1312(SB)/8, $0x0000138100001381
-DATA constants<>+1320(SB)/8, $0x0000138100001381
-GLOBL constants<>(SB), RODATA|NOPTR, $1328
+DATA constants<>+1056(SB)/8, $0x0000000500000005
+DATA constants<>+1064(SB)/8, $0x0000000500000005
+DATA constants<>+1072(SB)/8, $0x0404040404040404
+DATA constants<>+1080(SB)/8, $0x0404040404040404
+DATA constants<>+1088(SB)/8, $0x0302010003020100
+DATA constants<>+1096(SB)/8, $0x0302010003020100
+DATA constants<>+1104(SB)/8, $0x0000222000002220
+DATA constants<>+1112(SB)/8, $0x0000222000002220
+DATA constants<>+1120(SB)/8, $0x437f0000437f0000
+DATA constants<>+1128(SB)/8, $0x437f0000437f0000
+DATA constants<>+1136(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1144(SB)/8, $0xce6e6b28ce6e6b28
+DATA constants<>+1152(SB)/8, $0x000007ff000007ff
+DATA constants<>+1160(SB)/8, $0x000007ff000007ff
+DATA constants<>+1168(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1176(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1184(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1192(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1200(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1208(SB)/8, $0x4036db6e4036db6e
+DATA constants<>+1216(SB)/8, $0x000015ef000015ef
+DATA constants<>+1224(SB)/8, $0x000015ef000015ef
+DATA constants<>+1232(SB)/8, $0x000004e1000004e1
+DATA constants<>+1240(SB)/8, $0x000004e1000004e1
+DATA constants<>+1248(SB)/8, $0xc0000000c0000000
+DATA constants<>+1256(SB)/8, $0xc0000000c0000000
+DATA constants<>+1264(SB)/8, $0x4d8000004d800000
+DATA constants<>+1272(SB)/8, $0x4d8000004d800000
+DATA constants<>+1280(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1288(SB)/8, $0x3f7fffef3f7fffef
+DATA constants<>+1296(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1304(SB)/8, $0xbf7fffefbf7fffef
+DATA constants<>+1312(SB)/8, $0x0000270100002701
+DATA constants<>+1320(SB)/8, $0x0000270100002701
+DATA constants<>+1328(SB)/8, $0x0000075200000752
+DATA constants<>+1336(SB)/8, $0x0000075200000752
+DATA constants<>+1344(SB)/8, $0x000015f1000015f1
+DATA constants<>+1352(SB)/8, $0x000015f1000015f1
+DATA constants<>+1360(SB)/8, $0x0000138100001381
+DATA constants<>+1368(SB)/8, $0x0000138100001381
+GLOBL constants<>(SB), RODATA|NOPTR, $1376
 
-TEXT ·prepareAssembly(SB), 0, $256-41
+TEXT ·prepareAssembly(SB), 0, $320-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -229,364 +235,704 @@ TEXT ·prepareAssembly(SB), 0, $256-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
-	FMOVQ 240(R4), F0
-	FMOVQ 80(R4), F1
-	FMOVQ 48(R4), F2
-	FMOVQ 224(R4), F3
-	FMOVQ 16(R1), F4
-	FMOVQ 48(R1), F5
-	FMOVQ 160(R4), F6
-	FMOVQ 176(R4), F7
-	FMOVQ 192(R4), F8
-	FMOVQ 208(R4), F9
-	FMOVQ 16(R4), F10
-	FMOVQ 64(R4), F11
 	MOVD count+24(FP), R2
-	SUB $8, R2
+	SUB $16, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 22464(R8), F12
-	WORD $0x6ea2e58d // fcmgt v13.4s, v12.4s, v2.4s
-	FMOVQ 22480(R8), F14
-	WORD $0x6ea2e5cf // fcmgt v15.4s, v14.4s, v2.4s
-	WORD $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
-	WORD $0x6e621dcf // bsl v15.16b, v14.16b, v2.16b
-	WORD $0x4e2b1db0 // and v16.16b, v13.16b, v11.16b
-	WORD $0x4e2b1df1 // and v17.16b, v15.16b, v11.16b
-	FMOVQ 80(R4), F18
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	FMOVQ 128(R4), F18
-	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	FMOVQ 112(R4), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	FMOVQ 96(R4), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	FMOVQ 144(R4), F20
-	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-	WORD $0x4eb0d434 // fsub v20.4s, v1.4s, v16.4s
-	WORD $0x4eb1d435 // fsub v21.4s, v1.4s, v17.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 22464(R8), F0
+	FMOVQ 48(R4), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	FMOVQ 22480(R8), F3
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	FMOVQ 22496(R8), F5
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
+	FMOVQ 22512(R8), F7
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	WORD $0x6e611ca6 // bsl v6.16b, v5.16b, v1.16b
+	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
+	FMOVQ 64(R4), F9
+	WORD $0x4e291c4a // and v10.16b, v2.16b, v9.16b
+	WORD $0x4e291c8b // and v11.16b, v4.16b, v9.16b
+	WORD $0x4e291ccc // and v12.16b, v6.16b, v9.16b
+	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
+	FMOVQ 80(R4), F13
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	FMOVQ 80(R4), F13
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	FMOVQ 128(R4), F14
+	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
+	WORD $0x6e2edd70 // fmul v16.4s, v11.4s, v14.4s
+	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	FMOVQ 112(R4), F18
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6eade490 // fcmgt v16.4s, v4.4s, v13.4s
-	WORD $0x6eafe491 // fcmgt v17.4s, v4.4s, v15.4s
-	WORD $0x6e641db0 // bsl v16.16b, v13.16b, v4.16b
-	WORD $0x6e641df1 // bsl v17.16b, v15.16b, v4.16b
-	WORD $0x6e25de12 // fmul v18.4s, v16.4s, v5.4s
-	WORD $0x6e25de33 // fmul v19.4s, v17.4s, v5.4s
-	WORD $0x4e219a54 // frintm v20.4s, v18.4s
-	WORD $0x4e219a75 // frintm v21.4s, v19.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e28de56 // fmul v22.4s, v18.4s, v8.4s
-	WORD $0x6e28de77 // fmul v23.4s, v19.4s, v8.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x4e21d658 // fadd v24.4s, v18.4s, v1.4s
-	WORD $0x4e21d679 // fadd v25.4s, v19.4s, v1.4s
-	WORD $0x4eb2d43a // fsub v26.4s, v1.4s, v18.4s
-	WORD $0x4eb3d43b // fsub v27.4s, v1.4s, v19.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	FMOVQ 96(R4), F18
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
+	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
+	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
+	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
+	FMOVQ 144(R4), F18
+	WORD $0x6eb28442 // sub v2.4s, v2.4s, v18.4s
+	WORD $0x6eb28484 // sub v4.4s, v4.4s, v18.4s
+	WORD $0x6eb284c6 // sub v6.4s, v6.4s, v18.4s
+	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x4eaad5b2 // fsub v18.4s, v13.4s, v10.4s
+	WORD $0x4eabd5b3 // fsub v19.4s, v13.4s, v11.4s
+	WORD $0x4eacd5b4 // fsub v20.4s, v13.4s, v12.4s
+	WORD $0x4ea9d5b5 // fsub v21.4s, v13.4s, v9.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 16(R1), F9
+	WORD $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
+	WORD $0x6ea4e52b // fcmgt v11.4s, v9.4s, v4.4s
+	WORD $0x6ea6e52c // fcmgt v12.4s, v9.4s, v6.4s
+	WORD $0x6ea8e52e // fcmgt v14.4s, v9.4s, v8.4s
+	WORD $0x6e691c4a // bsl v10.16b, v2.16b, v9.16b
+	WORD $0x6e691c8b // bsl v11.16b, v4.16b, v9.16b
+	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
+	WORD $0x6e691d0e // bsl v14.16b, v8.16b, v9.16b
+	FMOVQ 48(R1), F9
+	WORD $0x6e29dd4f // fmul v15.4s, v10.4s, v9.4s
+	WORD $0x6e29dd70 // fmul v16.4s, v11.4s, v9.4s
+	WORD $0x6e29dd91 // fmul v17.4s, v12.4s, v9.4s
+	WORD $0x6e29ddd2 // fmul v18.4s, v14.4s, v9.4s
+	WORD $0x4e2199f3 // frintm v19.4s, v15.4s
+	WORD $0x4e219a14 // frintm v20.4s, v16.4s
+	WORD $0x4e219a35 // frintm v21.4s, v17.4s
+	WORD $0x4e219a56 // frintm v22.4s, v18.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	FMOVQ 192(R4), F23
+	WORD $0x6e37ddf8 // fmul v24.4s, v15.4s, v23.4s
+	WORD $0x6e37de19 // fmul v25.4s, v16.4s, v23.4s
+	WORD $0x6e37de3a // fmul v26.4s, v17.4s, v23.4s
+	WORD $0x6e37de5b // fmul v27.4s, v18.4s, v23.4s
+	FMOVQ 176(R4), F28
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	FMOVQ 160(R4), F29
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e2dd5e7 // fadd v7.4s, v15.4s, v13.4s
+	WORD $0x4e2dd605 // fadd v5.4s, v16.4s, v13.4s
+	WORD $0x4e2dd623 // fadd v3.4s, v17.4s, v13.4s
+	WORD $0x4e2dd640 // fadd v0.4s, v18.4s, v13.4s
+	WORD $0x4eafd5bd // fsub v29.4s, v13.4s, v15.4s
+	WORD $0x4eb0d5bc // fsub v28.4s, v13.4s, v16.4s
+	WORD $0x4eb1d5b7 // fsub v23.4s, v13.4s, v17.4s
+	WORD $0x4eb2d5a9 // fsub v9.4s, v13.4s, v18.4s
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
 	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x4eb48718 // add v24.4s, v24.4s, v20.4s
-	WORD $0x4eb58739 // add v25.4s, v25.4s, v21.4s
-	FMOVQ 32(R1), F18
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x6eb8e533 // fcmgt v19.4s, v9.4s, v24.4s
-	WORD $0x6eb2e534 // fcmgt v20.4s, v9.4s, v18.4s
-	WORD $0x6e691f13 // bsl v19.16b, v24.16b, v9.16b
-	WORD $0x6e691e54 // bsl v20.16b, v18.16b, v9.16b
-	FMOVQ 24960(R8), F18
-	WORD $0x6ea2e655 // fcmgt v21.4s, v18.4s, v2.4s
-	FMOVQ 24976(R8), F22
-	WORD $0x6ea2e6d7 // fcmgt v23.4s, v22.4s, v2.4s
-	WORD $0x6e621e55 // bsl v21.16b, v18.16b, v2.16b
-	WORD $0x6e621ed7 // bsl v23.16b, v22.16b, v2.16b
-	WORD $0x6eb58472 // sub v18.4s, v3.4s, v21.4s
-	WORD $0x6eb78476 // sub v22.4s, v3.4s, v23.4s
-	WORD $0x6e32deb8 // fmul v24.4s, v21.4s, v18.4s
-	WORD $0x6e36def9 // fmul v25.4s, v23.4s, v22.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x6e32deb8 // fmul v24.4s, v21.4s, v18.4s
-	WORD $0x6e36def9 // fmul v25.4s, v23.4s, v22.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	FMOVQ 64(R1), F21
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4eb384e7 // add v7.4s, v7.4s, v19.4s
+	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
+	WORD $0x4eb58463 // add v3.4s, v3.4s, v21.4s
+	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
+	FMOVQ 32(R1), F9
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 208(R4), F0
+	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
+	WORD $0x6ea5e410 // fcmgt v16.4s, v0.4s, v5.4s
+	WORD $0x6ea3e411 // fcmgt v17.4s, v0.4s, v3.4s
+	WORD $0x6ea9e412 // fcmgt v18.4s, v0.4s, v9.4s
+	WORD $0x6e601cef // bsl v15.16b, v7.16b, v0.16b
+	WORD $0x6e601cb0 // bsl v16.16b, v5.16b, v0.16b
+	WORD $0x6e601c71 // bsl v17.16b, v3.16b, v0.16b
+	WORD $0x6e601d32 // bsl v18.16b, v9.16b, v0.16b
+	FMOVQ 24960(R8), F0
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	FMOVQ 24976(R8), F5
+	WORD $0x6ea1e4a7 // fcmgt v7.4s, v5.4s, v1.4s
+	FMOVQ 24992(R8), F9
+	WORD $0x6ea1e533 // fcmgt v19.4s, v9.4s, v1.4s
+	FMOVQ 25008(R8), F20
+	WORD $0x6ea1e695 // fcmgt v21.4s, v20.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
+	WORD $0x6e611d33 // bsl v19.16b, v9.16b, v1.16b
+	WORD $0x6e611e95 // bsl v21.16b, v20.16b, v1.16b
+	FMOVQ 224(R4), F0
+	WORD $0x6ea38405 // sub v5.4s, v0.4s, v3.4s
+	WORD $0x6ea78409 // sub v9.4s, v0.4s, v7.4s
+	WORD $0x6eb38414 // sub v20.4s, v0.4s, v19.4s
+	WORD $0x6eb58416 // sub v22.4s, v0.4s, v21.4s
+	WORD $0x6e25dc77 // fmul v23.4s, v3.4s, v5.4s
+	WORD $0x6e29dcf8 // fmul v24.4s, v7.4s, v9.4s
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x6e36deba // fmul v26.4s, v21.4s, v22.4s
+	FMOVQ 240(R4), F27
+	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
+	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
+	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e25dc77 // fmul v23.4s, v3.4s, v5.4s
+	WORD $0x6e29dcf8 // fmul v24.4s, v7.4s, v9.4s
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x6e36deba // fmul v26.4s, v21.4s, v22.4s
+	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
+	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
+	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x4e219a0d // frintm v13.4s, v16.4s
-	WORD $0x4e219a2f // frintm v15.4s, v17.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x6e28de16 // fmul v22.4s, v16.4s, v8.4s
-	WORD $0x6e28de37 // fmul v23.4s, v17.4s, v8.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x4e21d618 // fadd v24.4s, v16.4s, v1.4s
-	WORD $0x4e21d639 // fadd v25.4s, v17.4s, v1.4s
-	WORD $0x4eb0d43a // fsub v26.4s, v1.4s, v16.4s
-	WORD $0x4eb1d43b // fsub v27.4s, v1.4s, v17.4s
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4ead8718 // add v24.4s, v24.4s, v13.4s
-	WORD $0x4eaf8739 // add v25.4s, v25.4s, v15.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
+	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
+	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 64(R1), F3
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	FMOVQ 48(R1), F2
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x4e219944 // frintm v4.4s, v10.4s
+	WORD $0x4e219966 // frintm v6.4s, v11.4s
+	WORD $0x4e219987 // frintm v7.4s, v12.4s
+	WORD $0x4e219848 // frintm v8.4s, v2.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 192(R4), F14
+	WORD $0x6e2edd53 // fmul v19.4s, v10.4s, v14.4s
+	WORD $0x6e2edd75 // fmul v21.4s, v11.4s, v14.4s
+	WORD $0x6e2edd96 // fmul v22.4s, v12.4s, v14.4s
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	FMOVQ 176(R4), F23
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	FMOVQ 160(R4), F23
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e2dd557 // fadd v23.4s, v10.4s, v13.4s
+	WORD $0x4e2dd578 // fadd v24.4s, v11.4s, v13.4s
+	WORD $0x4e2dd599 // fadd v25.4s, v12.4s, v13.4s
+	WORD $0x4e2dd45a // fadd v26.4s, v2.4s, v13.4s
+	WORD $0x4eaad5bc // fsub v28.4s, v13.4s, v10.4s
+	WORD $0x4eabd5bd // fsub v29.4s, v13.4s, v11.4s
+	WORD $0x4eacd5bb // fsub v27.4s, v13.4s, v12.4s
+	WORD $0x4ea2d5a0 // fsub v0.4s, v13.4s, v2.4s
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x4ea486f7 // add v23.4s, v23.4s, v4.4s
+	WORD $0x4ea68718 // add v24.4s, v24.4s, v6.4s
+	WORD $0x4ea78739 // add v25.4s, v25.4s, v7.4s
+	WORD $0x4ea8875a // add v26.4s, v26.4s, v8.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
 	MOVWU 80(R1), R6
 	CBZ R6, skip1
-	FMOVQ 12480(R8), F13
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	FMOVQ 12496(R8), F15
-	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	FMOVQ 12480(R8), F0
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	FMOVQ 12496(R8), F2
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	FMOVQ 12512(R8), F4
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	FMOVQ 12528(R8), F6
+	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
 join2:
-	FMOVQ 80(R1), F16
-	WORD $0x6eb01db3 // bit v19.16b, v13.16b, v16.16b
-	WORD $0x6e741df0 // bsl v16.16b, v15.16b, v20.16b
-	FMOVQ 96(R1), F13
-	WORD $0x6e2dde6f // fmul v15.4s, v19.4s, v13.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	FMOVQ 80(R1), F7
+	WORD $0x6ea71c0f // bit v15.16b, v0.16b, v7.16b
+	WORD $0x6ea71c50 // bit v16.16b, v2.16b, v7.16b
+	WORD $0x6ea71c91 // bit v17.16b, v4.16b, v7.16b
+	WORD $0x6e721cc7 // bsl v7.16b, v6.16b, v18.16b
+	FMOVQ 96(R1), F0
+	WORD $0x6e20dde2 // fmul v2.4s, v15.4s, v0.4s
+	WORD $0x6e20de04 // fmul v4.4s, v16.4s, v0.4s
+	WORD $0x6e20de26 // fmul v6.4s, v17.4s, v0.4s
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
 	MOVWU 128(R1), R6
 	CBZ R6, skip3
-	FMOVQ 14976(R8), F17
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	FMOVQ 14992(R8), F20
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	FMOVQ 14976(R8), F8
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	FMOVQ 14992(R8), F10
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	FMOVQ 15008(R8), F11
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	FMOVQ 15024(R8), F12
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
 join4:
-	FMOVQ 112(R1), F22
-	WORD $0x6eb61e71 // bit v17.16b, v19.16b, v22.16b
-	WORD $0x6e741e16 // bsl v22.16b, v16.16b, v20.16b
-	FMOVQ 0(R8), F16
-	FMOVQ 2496(R8), F19
-	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
-	FMOVQ 16(R8), F19
-	FMOVQ 2512(R8), F20
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
+	FMOVQ 112(R1), F14
+	WORD $0x6eae1de8 // bit v8.16b, v15.16b, v14.16b
+	WORD $0x6eae1e0a // bit v10.16b, v16.16b, v14.16b
+	WORD $0x6eae1e2b // bit v11.16b, v17.16b, v14.16b
+	WORD $0x6e6c1cee // bsl v14.16b, v7.16b, v12.16b
+	FMOVQ 0(R8), F7
+	FMOVQ 2496(R8), F12
+	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
+	FMOVQ 16(R8), F12
+	FMOVQ 2512(R8), F15
+	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
+	FMOVQ 32(R8), F15
+	FMOVQ 2528(R8), F16
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	FMOVQ 48(R8), F16
+	FMOVQ 2544(R8), F17
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 34944(R8), F20
-	WORD $0x6e2fde97 // fmul v23.4s, v20.4s, v15.4s
-	FMOVQ 34960(R8), F24
-	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	FMOVQ 32448(R8), F23
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
-	FMOVQ 32464(R8), F25
-	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
-	WORD $0x6ea2e6fa // fcmgt v26.4s, v23.4s, v2.4s
-	WORD $0x6ea2e73b // fcmgt v27.4s, v25.4s, v2.4s
-	WORD $0x6e621efa // bsl v26.16b, v23.16b, v2.16b
-	WORD $0x6e621f3b // bsl v27.16b, v25.16b, v2.16b
-	WORD $0x6eba8477 // sub v23.4s, v3.4s, v26.4s
-	WORD $0x6ebb8479 // sub v25.4s, v3.4s, v27.4s
-	WORD $0x6e37df5c // fmul v28.4s, v26.4s, v23.4s
-	WORD $0x6e39df7d // fmul v29.4s, v27.4s, v25.4s
-	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
-	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e37df5c // fmul v28.4s, v26.4s, v23.4s
-	WORD $0x6e39df7d // fmul v29.4s, v27.4s, v25.4s
-	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
-	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
-	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6eaae617 // fcmgt v23.4s, v16.4s, v10.4s
-	WORD $0x6eaae679 // fcmgt v25.4s, v19.4s, v10.4s
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x6eb0e437 // fcmgt v23.4s, v1.4s, v16.4s
-	WORD $0x6eb3e439 // fcmgt v25.4s, v1.4s, v19.4s
-	WORD $0x6e611e17 // bsl v23.16b, v16.16b, v1.16b
-	WORD $0x6e611e79 // bsl v25.16b, v19.16b, v1.16b
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e31de8d // fmul v13.4s, v20.4s, v17.4s
-	WORD $0x6e36df0f // fmul v15.4s, v24.4s, v22.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x6ead8470 // sub v16.4s, v3.4s, v13.4s
-	WORD $0x6eaf8473 // sub v19.4s, v3.4s, v15.4s
-	WORD $0x6e30ddb7 // fmul v23.4s, v13.4s, v16.4s
-	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6e30ddb7 // fmul v23.4s, v13.4s, v16.4s
-	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	FMOVQ 256(R4), F13
-	WORD $0x4e2dd58f // fadd v15.4s, v12.4s, v13.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	WORD $0x6eaf8477 // sub v23.4s, v3.4s, v15.4s
-	WORD $0x6ead8479 // sub v25.4s, v3.4s, v13.4s
-	WORD $0x6e37ddfa // fmul v26.4s, v15.4s, v23.4s
-	WORD $0x6e39ddbb // fmul v27.4s, v13.4s, v25.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x6e37ddfa // fmul v26.4s, v15.4s, v23.4s
-	WORD $0x6e39ddbb // fmul v27.4s, v13.4s, v25.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	FMOVQ 34944(R8), F17
+	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
+	FMOVQ 34960(R8), F19
+	WORD $0x6e24de75 // fmul v21.4s, v19.4s, v4.4s
+	FMOVQ 34976(R8), F22
+	WORD $0x6e26ded7 // fmul v23.4s, v22.4s, v6.4s
+	FMOVQ 34992(R8), F24
+	WORD $0x6e20df19 // fmul v25.4s, v24.4s, v0.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	FMOVQ 32448(R8), F18
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	FMOVQ 32464(R8), F21
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	FMOVQ 32480(R8), F23
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	FMOVQ 32496(R8), F25
+	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
+	WORD $0x6ea1e65a // fcmgt v26.4s, v18.4s, v1.4s
+	WORD $0x6ea1e6bb // fcmgt v27.4s, v21.4s, v1.4s
+	WORD $0x6ea1e6fc // fcmgt v28.4s, v23.4s, v1.4s
+	WORD $0x6ea1e73d // fcmgt v29.4s, v25.4s, v1.4s
+	WORD $0x6e611e5a // bsl v26.16b, v18.16b, v1.16b
+	WORD $0x6e611ebb // bsl v27.16b, v21.16b, v1.16b
+	WORD $0x6e611efc // bsl v28.16b, v23.16b, v1.16b
+	WORD $0x6e611f3d // bsl v29.16b, v25.16b, v1.16b
+	FMOVQ 224(R4), F18
+	WORD $0x6eba8655 // sub v21.4s, v18.4s, v26.4s
+	WORD $0x6ebb8657 // sub v23.4s, v18.4s, v27.4s
+	WORD $0x6ebc8659 // sub v25.4s, v18.4s, v28.4s
+	WORD $0x6ebd8641 // sub v1.4s, v18.4s, v29.4s
+	FMOVQ F3, 240(R1)
+	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
+	FMOVQ F20, 256(R1)
+	WORD $0x6e37df74 // fmul v20.4s, v27.4s, v23.4s
+	FMOVQ F9, 272(R1)
+	WORD $0x6e39df89 // fmul v9.4s, v28.4s, v25.4s
+	FMOVQ F5, 288(R1)
+	WORD $0x6e21dfa5 // fmul v5.4s, v29.4s, v1.4s
+	FMOVQ 240(R4), F18
+	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
+	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
+	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
+	WORD $0x6e37df65 // fmul v5.4s, v27.4s, v23.4s
+	WORD $0x6e39df89 // fmul v9.4s, v28.4s, v25.4s
+	WORD $0x6e21dfb4 // fmul v20.4s, v29.4s, v1.4s
+	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
+	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
+	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
+	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
+	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
 	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	FMOVQ 144(R1), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6ea2e68d // fcmgt v13.4s, v20.4s, v2.4s
-	WORD $0x6ea2e70f // fcmgt v15.4s, v24.4s, v2.4s
-	WORD $0x6e621e8d // bsl v13.16b, v20.16b, v2.16b
-	WORD $0x6e621f0f // bsl v15.16b, v24.16b, v2.16b
-	WORD $0x6ead8474 // sub v20.4s, v3.4s, v13.4s
-	WORD $0x6eaf8477 // sub v23.4s, v3.4s, v15.4s
-	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
-	WORD $0x6e37ddf9 // fmul v25.4s, v15.4s, v23.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
-	WORD $0x6e37ddf9 // fmul v25.4s, v15.4s, v23.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	FMOVQ 16(R4), F1
+	WORD $0x6ea1e4e3 // fcmgt v3.4s, v7.4s, v1.4s
+	WORD $0x6ea1e585 // fcmgt v5.4s, v12.4s, v1.4s
+	WORD $0x6ea1e5e9 // fcmgt v9.4s, v15.4s, v1.4s
+	WORD $0x6ea1e601 // fcmgt v1.4s, v16.4s, v1.4s
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+	WORD $0x4e291def // and v15.16b, v15.16b, v9.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6ea7e5a1 // fcmgt v1.4s, v13.4s, v7.4s
+	WORD $0x6eace5a3 // fcmgt v3.4s, v13.4s, v12.4s
+	WORD $0x6eafe5a5 // fcmgt v5.4s, v13.4s, v15.4s
+	WORD $0x6eb0e5a9 // fcmgt v9.4s, v13.4s, v16.4s
+	WORD $0x6e6d1ce1 // bsl v1.16b, v7.16b, v13.16b
+	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
+	WORD $0x6e6d1de5 // bsl v5.16b, v15.16b, v13.16b
+	WORD $0x6e6d1e09 // bsl v9.16b, v16.16b, v13.16b
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6e28de20 // fmul v0.4s, v17.4s, v8.4s
+	WORD $0x6e2ade61 // fmul v1.4s, v19.4s, v10.4s
+	WORD $0x6e2bdec2 // fmul v2.4s, v22.4s, v11.4s
+	WORD $0x6e2edf03 // fmul v3.4s, v24.4s, v14.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ 224(R4), F4
+	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
+	WORD $0x6ea18486 // sub v6.4s, v4.4s, v1.4s
+	WORD $0x6ea28487 // sub v7.4s, v4.4s, v2.4s
+	WORD $0x6ea38489 // sub v9.4s, v4.4s, v3.4s
+	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
+	WORD $0x6e26dc2d // fmul v13.4s, v1.4s, v6.4s
+	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
+	WORD $0x6e26dc2d // fmul v13.4s, v1.4s, v6.4s
+	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
+	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	FMOVQ 22464(R8), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 22480(R8), F1
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 22496(R8), F2
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 22512(R8), F3
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	FMOVQ 256(R4), F12
+	WORD $0x4e2cd40d // fadd v13.4s, v0.4s, v12.4s
+	WORD $0x4e2cd42f // fadd v15.4s, v1.4s, v12.4s
+	WORD $0x4e2cd450 // fadd v16.4s, v2.4s, v12.4s
+	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
+	WORD $0x6ead8494 // sub v20.4s, v4.4s, v13.4s
+	WORD $0x6eaf8495 // sub v21.4s, v4.4s, v15.4s
+	WORD $0x6eb08497 // sub v23.4s, v4.4s, v16.4s
+	WORD $0x6eac8499 // sub v25.4s, v4.4s, v12.4s
+	WORD $0x6e34ddba // fmul v26.4s, v13.4s, v20.4s
+	WORD $0x6e35ddfb // fmul v27.4s, v15.4s, v21.4s
+	WORD $0x6e37de1c // fmul v28.4s, v16.4s, v23.4s
+	WORD $0x6e39dd9d // fmul v29.4s, v12.4s, v25.4s
+	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
+	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
+	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
+	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e34ddba // fmul v26.4s, v13.4s, v20.4s
+	WORD $0x6e35ddfb // fmul v27.4s, v15.4s, v21.4s
+	WORD $0x6e37de1c // fmul v28.4s, v16.4s, v23.4s
+	WORD $0x6e39dd9d // fmul v29.4s, v12.4s, v25.4s
+	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
+	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
+	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
+	WORD $0x4ebdd65d // fsub v29.4s, v18.4s, v29.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
 	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
 	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	FMOVQ 144(R1), F12
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	FMOVQ 48(R4), F12
+	WORD $0x6eace62d // fcmgt v13.4s, v17.4s, v12.4s
+	WORD $0x6eace66f // fcmgt v15.4s, v19.4s, v12.4s
+	WORD $0x6eace6d0 // fcmgt v16.4s, v22.4s, v12.4s
+	WORD $0x6eace714 // fcmgt v20.4s, v24.4s, v12.4s
+	WORD $0x6e6c1e2d // bsl v13.16b, v17.16b, v12.16b
+	WORD $0x6e6c1e6f // bsl v15.16b, v19.16b, v12.16b
+	WORD $0x6e6c1ed0 // bsl v16.16b, v22.16b, v12.16b
+	WORD $0x6e6c1f14 // bsl v20.16b, v24.16b, v12.16b
+	WORD $0x6ead848c // sub v12.4s, v4.4s, v13.4s
+	WORD $0x6eaf8491 // sub v17.4s, v4.4s, v15.4s
+	WORD $0x6eb08493 // sub v19.4s, v4.4s, v16.4s
+	WORD $0x6eb48484 // sub v4.4s, v4.4s, v20.4s
+	WORD $0x6e2cddb5 // fmul v21.4s, v13.4s, v12.4s
+	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
+	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
+	WORD $0x6e24de98 // fmul v24.4s, v20.4s, v4.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e2cddb5 // fmul v21.4s, v13.4s, v12.4s
+	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
+	WORD $0x6e33de17 // fmul v23.4s, v16.4s, v19.4s
+	WORD $0x6e24de98 // fmul v24.4s, v20.4s, v4.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	FMOVQ 272(R4), F13
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	FMOVQ 288(R1), F13
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 272(R1), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 256(R1), F6
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 240(R1), F7
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	CBNZ R3, overlap5
-	FMOVQ F17, 42432(R8)
+	FMOVQ F8, 42432(R8)
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ F22, 42448(R8)
+	FMOVQ F10, 42448(R8)
 stored8:
 	CBNZ R3, overlap9
-	FMOVQ F18, 44928(R8)
+	FMOVQ F11, 42464(R8)
 stored10:
 	CBNZ R3, overlap11
-	FMOVQ F21, 44944(R8)
+	FMOVQ F14, 42480(R8)
 stored12:
 	CBNZ R3, overlap13
-	FMOVQ F12, 47424(R8)
+	FMOVQ F13, 44928(R8)
 stored14:
 	CBNZ R3, overlap15
-	FMOVQ F14, 47440(R8)
+	FMOVQ F5, 44944(R8)
 stored16:
 	CBNZ R3, overlap17
-	FMOVQ F20, 49920(R8)
+	FMOVQ F6, 44960(R8)
 stored18:
 	CBNZ R3, overlap19
-	FMOVQ F23, 49936(R8)
+	FMOVQ F7, 44976(R8)
 stored20:
-	ADD $32, R8
-	ADD $8, R0
+	CBNZ R3, overlap21
+	FMOVQ F0, 47424(R8)
+stored22:
+	CBNZ R3, overlap23
+	FMOVQ F1, 47440(R8)
+stored24:
+	CBNZ R3, overlap25
+	FMOVQ F2, 47456(R8)
+stored26:
+	CBNZ R3, overlap27
+	FMOVQ F3, 47472(R8)
+stored28:
+	CBNZ R3, overlap29
+	FMOVQ F12, 49920(R8)
+stored30:
+	CBNZ R3, overlap31
+	FMOVQ F17, 49936(R8)
+stored32:
+	CBNZ R3, overlap33
+	FMOVQ F19, 49952(R8)
+stored34:
+	CBNZ R3, overlap35
+	FMOVQ F4, 49968(R8)
+stored36:
+	ADD $64, R8
+	ADD $16, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -594,7 +940,7 @@ stored20:
 	MOVD $448(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
-	CMP $8, R5
+	CMP $16, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -604,61 +950,113 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
 	B join2
 skip3:
-	VMOVI $0, V17.B16
-	VMOVI $0, V20.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	B join4
 overlap5:
 	FMOVQ 42432(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
 	FMOVQ F31, 42432(R8)
 	B stored6
 overlap7:
 	FMOVQ 42448(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 42448(R8)
 	B stored8
 overlap9:
-	FMOVQ 44928(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 44928(R8)
+	FMOVQ 42464(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
+	FMOVQ F31, 42464(R8)
 	B stored10
 overlap11:
-	FMOVQ 44944(R8), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
-	FMOVQ F31, 44944(R8)
+	FMOVQ 42480(R8), F31
+	FMOVQ 48(R3), F30
+	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
+	FMOVQ F31, 42480(R8)
 	B stored12
 overlap13:
-	FMOVQ 47424(R8), F31
+	FMOVQ 44928(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
-	FMOVQ F31, 47424(R8)
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
+	FMOVQ F31, 44928(R8)
 	B stored14
 overlap15:
-	FMOVQ 47440(R8), F31
+	FMOVQ 44944(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 47440(R8)
+	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
+	FMOVQ F31, 44944(R8)
 	B stored16
 overlap17:
-	FMOVQ 49920(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 49920(R8)
+	FMOVQ 44960(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1cdf // bit v31.16b, v6.16b, v30.16b
+	FMOVQ F31, 44960(R8)
 	B stored18
 overlap19:
+	FMOVQ 44976(R8), F31
+	FMOVQ 48(R3), F30
+	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
+	FMOVQ F31, 44976(R8)
+	B stored20
+overlap21:
+	FMOVQ 47424(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1c1f // bit v31.16b, v0.16b, v30.16b
+	FMOVQ F31, 47424(R8)
+	B stored22
+overlap23:
+	FMOVQ 47440(R8), F31
+	FMOVQ 16(R3), F30
+	WORD $0x6ebe1c3f // bit v31.16b, v1.16b, v30.16b
+	FMOVQ F31, 47440(R8)
+	B stored24
+overlap25:
+	FMOVQ 47456(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1c5f // bit v31.16b, v2.16b, v30.16b
+	FMOVQ F31, 47456(R8)
+	B stored26
+overlap27:
+	FMOVQ 47472(R8), F31
+	FMOVQ 48(R3), F30
+	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	FMOVQ F31, 47472(R8)
+	B stored28
+overlap29:
+	FMOVQ 49920(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 49920(R8)
+	B stored30
+overlap31:
 	FMOVQ 49936(R8), F31
 	FMOVQ 16(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
 	FMOVQ F31, 49936(R8)
-	B stored20
+	B stored32
+overlap33:
+	FMOVQ 49952(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1e7f // bit v31.16b, v19.16b, v30.16b
+	FMOVQ F31, 49952(R8)
+	B stored34
+overlap35:
+	FMOVQ 49968(R8), F31
+	FMOVQ 48(R3), F30
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
+	FMOVQ F31, 49968(R8)
+	B stored36
 
 TEXT ·cutFirstAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -1288,199 +1686,199 @@ TEXT ·cutLastAssembly(SB), 0, $256-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	MOVD lanes+32(FP), R5
-	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
 	MOVW 80(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R13
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
 	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R14
+	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 616(R5), R5
 	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD lanes+32(FP), R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
 	MOVD 128(R5), R5
 	MOVW 144(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
-	FMOVQ 16(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 592(R4), F2
-	FMOVQ 704(R4), F3
-	FMOVQ 720(R4), F4
-	FMOVQ 16(R1), F5
-	FMOVQ 272(R4), F6
-	FMOVQ 48(R1), F7
+	MOVD lanes+32(FP), R5
+	MOVD R5, R17
+	FMOVQ 0(R17), F0
+	FMOVQ 32(R17), F1
+	FMOVQ 16(R4), F2
+	FMOVQ 16(R4), F3
+	FMOVQ 592(R4), F4
+	FMOVQ 704(R4), F5
+	FMOVQ 720(R4), F6
+	FMOVQ 16(R1), F7
+	FMOVQ 272(R4), F8
+	FMOVQ 48(R1), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 7488(R8), F8
-	FMOVQ 7484(R8), F9
-	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea0652a // smax v10.4s, v9.4s, v0.4s
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	FMOVQ 0(R11), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ 4992(R11), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 7492(R8), F11
-	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
+	FMOVQ 7488(R8), F10
+	FMOVQ 7484(R8), F11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
+	WORD $0x4ea2656c // smax v12.4s, v11.4s, v2.4s
 	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	FMOVQ 8(R11), F13
+	FMOVQ 0(R11), F13
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 5000(R11), F11
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 4(R13), F11
-	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	FMOVQ 4(R9), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 4996(R9), F11
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 4(R14), F11
-	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	FMOVQ 4(R10), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 4996(R10), F11
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 0(R13), F11
-	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4ea0656c // smax v12.4s, v11.4s, v0.4s
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	FMOVQ 0(R9), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ 4992(R9), F13
+	FMOVQ 4992(R11), F13
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 8(R14), F13
-	WORD $0x6ead850d // sub v13.4s, v8.4s, v13.4s
+	FMOVQ 7492(R8), F13
+	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea065ae // smax v14.4s, v13.4s, v0.4s
+	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
 	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	FMOVQ 8(R10), F15
+	FMOVQ 8(R11), F15
 	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 5000(R10), F13
+	FMOVQ 5000(R11), F13
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 8(R13), F13
-	WORD $0x6ead850d // sub v13.4s, v8.4s, v13.4s
+	FMOVQ 4(R12), F13
+	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea065ae // smax v14.4s, v13.4s, v0.4s
+	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
 	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	FMOVQ 8(R9), F15
+	FMOVQ 4(R9), F15
 	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 5000(R9), F13
+	FMOVQ 4996(R9), F13
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 0(R14), F13
-	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea0650d // smax v13.4s, v8.4s, v0.4s
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	FMOVQ 0(R10), F14
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	FMOVQ 4992(R10), F8
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 29952(R8), F8
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 32448(R8), F8
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x4ea5d548 // fsub v8.4s, v10.4s, v5.4s
-	WORD $0x6eaae42b // fcmgt v11.4s, v1.4s, v10.4s
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	WORD $0x6eabe50c // fcmgt v12.4s, v8.4s, v11.4s
-	WORD $0x6e6b1d0c // bsl v12.16b, v8.16b, v11.16b
-	FMOVQ 42432(R8), F8
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 44928(R8), F8
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	FMOVQ 49920(R8), F8
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e26dd88 // fmul v8.4s, v12.4s, v6.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x6ea1e548 // fcmgt v8.4s, v10.4s, v1.4s
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	FMOVQ 47424(R8), F8
-	WORD $0x6eaae50b // fcmgt v11.4s, v8.4s, v10.4s
-	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	FMOVQ 39936(R8), F8
-	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x6eaae588 // fcmgt v8.4s, v12.4s, v10.4s
-	WORD $0x6e6a1d88 // bsl v8.16b, v12.16b, v10.16b
-	FMOVQ 37440(R8), F9
-	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
-	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	FMOVQ 0(R8), F8
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	FMOVQ 4(R13), F13
+	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	FMOVQ 4(R10), F15
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 4996(R10), F13
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 0(R12), F13
+	WORD $0x6ead854d // sub v13.4s, v10.4s, v13.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea265ae // smax v14.4s, v13.4s, v2.4s
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	FMOVQ 0(R9), F15
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 4992(R9), F15
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 8(R13), F15
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4ea265f0 // smax v16.4s, v15.4s, v2.4s
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
+	FMOVQ 8(R10), F17
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 5000(R10), F15
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 8(R12), F15
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4ea265f0 // smax v16.4s, v15.4s, v2.4s
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
+	FMOVQ 8(R9), F17
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 5000(R9), F15
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 0(R13), F15
+	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4ea2654f // smax v15.4s, v10.4s, v2.4s
+	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	FMOVQ 0(R10), F16
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	FMOVQ 4992(R10), F10
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 29952(R8), F10
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	FMOVQ 32448(R8), F10
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	WORD $0x4ea7d58a // fsub v10.4s, v12.4s, v7.4s
+	WORD $0x6eace46d // fcmgt v13.4s, v3.4s, v12.4s
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+	WORD $0x6eade54e // fcmgt v14.4s, v10.4s, v13.4s
+	WORD $0x6e6d1d4e // bsl v14.16b, v10.16b, v13.16b
+	FMOVQ 42432(R8), F10
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	FMOVQ 44928(R8), F10
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	FMOVQ 49920(R8), F10
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e28ddca // fmul v10.4s, v14.4s, v8.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6ea3e58a // fcmgt v10.4s, v12.4s, v3.4s
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	FMOVQ 47424(R8), F10
+	WORD $0x6eace54d // fcmgt v13.4s, v10.4s, v12.4s
+	WORD $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	FMOVQ 39936(R8), F10
+	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
+	WORD $0x6e6a1d6c // bsl v12.16b, v11.16b, v10.16b
+	WORD $0x6eace5ca // fcmgt v10.4s, v14.4s, v12.4s
+	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
+	FMOVQ 37440(R8), F11
+	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
+	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	FMOVQ 0(R8), F10
+	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	CBNZ R3, overlap1
-	FMOVQ F8, 0(R16)
+	FMOVQ F10, 0(R16)
 stored2:
 	MOVWU 32(R1), R6
 	CBZ R6, skip3
-	FMOVQ 22464(R8), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 0(R15), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 22464(R8), F10
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 0(R14), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	CBNZ R3, overlap4
-	FMOVQ F8, 0(R15)
+	FMOVQ F10, 0(R14)
 stored5:
 skip3:
-	FMOVQ 0(R12), F8
-	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	CBNZ R3, overlap6
-	FMOVQ F8, 0(R12)
+	FMOVQ 448(R4), F10
 stored7:
-	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
-	FMOVQ 32(R12), F8
-	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
-	CBNZ R3, overlap8
-	FMOVQ F10, 32(R12)
-stored9:
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x4f30058c // sshr v12.4s, v12.4s, #16
+	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
 	ADD $16, R8
 	ADD $16, R11
-	ADD $16, R13
+	ADD $16, R12
 	ADD $16, R9
-	ADD $16, R14
+	ADD $16, R13
 	ADD $16, R10
 	ADD $16, R16
-	ADD $16, R15
+	ADD $16, R14
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -1490,14 +1888,16 @@ stored9:
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R11
-	SUB R5<<2, R13
+	SUB R5<<2, R12
 	SUB R5<<2, R9
-	SUB R5<<2, R14
+	SUB R5<<2, R13
 	SUB R5<<2, R10
 	SUB R5<<2, R16
-	SUB R5<<2, R15
+	SUB R5<<2, R14
 	CMP $4, R5
 	BLT loop
+	FMOVQ F0, 0(R17)
+	FMOVQ F1, 32(R17)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -1508,27 +1908,18 @@ decline:
 overlap1:
 	FMOVQ 0(R16), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
 	FMOVQ F31, 0(R16)
 	B stored2
 overlap4:
-	FMOVQ 0(R15), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 0(R15)
-	B stored5
-overlap6:
-	FMOVQ 0(R12), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 0(R12)
-	B stored7
-overlap8:
-	FMOVQ 32(R12), F31
+	FMOVQ 0(R14), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
-	FMOVQ F31, 32(R12)
-	B stored9
+	FMOVQ F31, 0(R14)
+	B stored5
+overlap6:
+	FMOVQ 0(R3), F10
+	B stored7
 
 TEXT ·loadAnywhereAssembly(SB), 0, $720-41
 	ADD $16, RSP, R1
@@ -1899,16 +2290,16 @@ loop:
 	FMOVQ 96(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F24
 	VMOV V23.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V24.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V24.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V24.S[3]
 	CBNZ R3, overlap1
 	FMOVQ F24, 0(R8)
@@ -1919,16 +2310,16 @@ stored4:
 	FMOVQ 128(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVS (R6), F25
 	VMOV V23.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V25.S[3]
 	CBNZ R3, overlap5
 	FMOVQ F25, 2496(R8)
@@ -1952,16 +2343,16 @@ stored6:
 	WORD $0x4eb7875a // add v26.4s, v26.4s, v23.4s
 	WORD $0x6ea86f57 // umin v23.4s, v26.4s, v8.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V23.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V23.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
@@ -1969,16 +2360,16 @@ stored6:
 	WORD $0x4eba86f7 // add v23.4s, v23.4s, v26.4s
 	WORD $0x6eb76d17 // umin v23.4s, v8.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V23.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V23.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -2019,16 +2410,16 @@ stored10:
 	CBZ R6, skip12
 	WORD $0x6eac6eb7 // umin v23.4s, v21.4s, v12.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F25
 	VMOV V23.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x6f380739 // ushr v25.4s, v25.4s, #8
 	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
@@ -2045,30 +2436,30 @@ skip11:
 	FMOVQ 416(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVS (R6), F25
 	VMOV V23.S[1], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V25.S[3]
 	FMOVQ 432(R1), F23
 	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
 	VMOV V23.S[0], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVS (R6), F26
 	VMOV V23.S[1], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V23.S[2], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V23.S[3], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V26.S[3]
 	FMOVQ 448(R1), F23
 	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
@@ -2115,16 +2506,16 @@ skip16:
 	WORD $0x4eb68718 // add v24.4s, v24.4s, v22.4s
 	WORD $0x6eb06f16 // umin v22.4s, v24.4s, v16.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V22.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V22.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
@@ -2132,16 +2523,16 @@ skip16:
 	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
 	WORD $0x6eb66e16 // umin v22.4s, v16.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V22.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V22.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
@@ -2168,16 +2559,16 @@ join25:
 	CBZ R6, skip27
 	WORD $0x6eac6eb5 // umin v21.4s, v21.4s, v12.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVS (R6), F23
 	VMOV V21.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
 join28:
@@ -2396,7 +2787,7 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	WORD $0x4eb29def // mul v15.4s, v15.4s, v18.4s
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	FMOVQ F15, 144(R1)
-	FMOVQ 688(R4), F15
+	FMOVQ 1056(R4), F15
 	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
 	FMOVQ F5, 160(R1)
 	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
@@ -2560,13 +2951,13 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 224(R5), R5
-	MOVW 480(R1), R6
+	MOVD 744(R5), R5
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 744(R5), R5
-	MOVW 16(R4), R6
+	MOVD 224(R5), R5
+	MOVW 480(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
@@ -2589,28 +2980,28 @@ TEXT ·loadInsideAssembly(SB), 0, $592-41
 	MOVW 480(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
-	FMOVQ 16(R4), F0
-	FMOVQ 880(R4), F1
-	FMOVQ 672(R4), F2
-	FMOVQ 64(R1), F3
-	FMOVQ 80(R1), F4
-	FMOVQ 816(R4), F5
-	FMOVQ 832(R4), F6
-	FMOVQ 160(R1), F7
-	FMOVQ 848(R4), F8
-	FMOVQ 176(R1), F9
-	FMOVQ 256(R1), F10
-	FMOVQ 896(R4), F11
-	FMOVQ 912(R4), F12
-	FMOVQ 320(R1), F13
-	FMOVQ 448(R1), F14
-	FMOVQ 464(R1), F15
-	FMOVQ 0(R1), F16
-	FMOVQ 16(R1), F17
-	FMOVQ 800(R4), F18
-	FMOVQ 16(R4), F19
-	FMOVQ 48(R1), F20
-	FMOVQ 96(R1), F21
+	FMOVQ 672(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 1072(R4), F2
+	FMOVQ 1088(R4), F3
+	FMOVQ 880(R4), F4
+	FMOVQ 64(R1), F5
+	FMOVQ 80(R1), F6
+	FMOVQ 816(R4), F7
+	FMOVQ 832(R4), F8
+	FMOVQ 160(R1), F9
+	FMOVQ 848(R4), F10
+	FMOVQ 176(R1), F11
+	FMOVQ 256(R1), F12
+	FMOVQ 896(R4), F13
+	FMOVQ 912(R4), F14
+	FMOVQ 320(R1), F15
+	FMOVQ 448(R1), F16
+	FMOVQ 464(R1), F17
+	FMOVQ 0(R1), F18
+	FMOVQ 16(R1), F19
+	FMOVQ 800(R4), F20
+	FMOVQ 16(R4), F21
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -2619,8 +3010,8 @@ loop:
 	VDUP R0, V22.S4
 	FMOVQ 928(R4), F31
 	WORD $0x4ebf86d6 // add v22.4s, v22.4s, v31.4s
-	WORD $0x4eb68616 // add v22.4s, v16.4s, v22.4s
-	WORD $0x4eb186d6 // add v22.4s, v22.4s, v17.4s
+	WORD $0x4eb68656 // add v22.4s, v18.4s, v22.4s
+	WORD $0x4eb386d6 // add v22.4s, v22.4s, v19.4s
 	FMOVQ 0(R12), F23
 	CBNZ R3, overlap1
 	FMOVQ F23, 0(R8)
@@ -2634,91 +3025,91 @@ stored4:
 stored6:
 	MOVWU 48(R1), R6
 	CBZ R6, skip7
-	WORD $0x6ea386d8 // sub v24.4s, v22.4s, v3.4s
-	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
-	WORD $0x4ea46f18 // smin v24.4s, v24.4s, v4.4s
+	WORD $0x6ea586d8 // sub v24.4s, v22.4s, v5.4s
+	WORD $0x4ea16718 // smax v24.4s, v24.4s, v1.4s
+	WORD $0x4ea66f18 // smin v24.4s, v24.4s, v6.4s
 	WORD $0x4f215718 // shl v24.4s, v24.4s, #1
-	WORD $0x4ea28718 // add v24.4s, v24.4s, v2.4s
-	WORD $0x4eb59f19 // mul v25.4s, v24.4s, v21.4s
+	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
+	FMOVQ 96(R1), F25
+	WORD $0x4eb99f19 // mul v25.4s, v24.4s, v25.4s
 	FMOVQ 112(R1), F26
 	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
 	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
 	WORD $0x4eb88739 // add v25.4s, v25.4s, v24.4s
-	WORD $0x6ea68739 // sub v25.4s, v25.4s, v6.4s
+	WORD $0x6ea88739 // sub v25.4s, v25.4s, v8.4s
 	WORD $0x4f300738 // sshr v24.4s, v25.4s, #16
 	FMOVQ 144(R1), F26
 	WORD $0x4eb8875a // add v26.4s, v26.4s, v24.4s
-	WORD $0x6ea76f58 // umin v24.4s, v26.4s, v7.4s
+	WORD $0x6ea96f58 // umin v24.4s, v26.4s, v9.4s
+	VDUP V24.S[0], V24.S4
+	WORD $0x6eb8875b // sub v27.4s, v26.4s, v24.4s
+	WORD $0x4ea29f7b // mul v27.4s, v27.4s, v2.4s
+	WORD $0x4ea3877b // add v27.4s, v27.4s, v3.4s
 	VMOV V24.S[0], R6
 	ADD R6<<2, R9, R6
-	FMOVD (R6), F30
-	VMOV V24.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
-	ADD R6<<2, R9, R6
-	FMOVD (R6), F31
-	VMOV V24.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	FMOVQ 128(R1), F24
-	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
-	WORD $0x6eb86cf8 // umin v24.4s, v7.4s, v24.4s
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fc // tbl v28.16b, {v31.16b}, v27.16b
+	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
 	VMOV V24.S[0], R6
 	ADD R6<<2, R9, R6
-	FMOVD (R6), F30
-	VMOV V24.S[1], R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03f8 // tbl v24.16b, {v31.16b}, v27.16b
+	FMOVQ 128(R1), F27
+	WORD $0x4eba877b // add v27.4s, v27.4s, v26.4s
+	WORD $0x6ebb6d3a // umin v26.4s, v9.4s, v27.4s
+	VDUP V26.S[0], V26.S4
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	WORD $0x4ea29f7b // mul v27.4s, v27.4s, v2.4s
+	WORD $0x4ea3877b // add v27.4s, v27.4s, v3.4s
+	VMOV V26.S[0], R6
 	ADD R6<<2, R9, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V24.S[2], R6
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fd // tbl v29.16b, {v31.16b}, v27.16b
+	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
+	VMOV V26.S[0], R6
 	ADD R6<<2, R9, R6
-	FMOVD (R6), F31
-	VMOV V24.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	FMOVQ (R6), F31
+	WORD $0x4e1b03fa // tbl v26.16b, {v31.16b}, v27.16b
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
+	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e271f39 // and v25.16b, v25.16b, v7.16b
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 join8:
-	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
-	WORD $0x6ea386d8 // sub v24.4s, v22.4s, v3.4s
-	FMOVQ 208(R1), F25
-	WORD $0x4eb96f19 // smin v25.4s, v24.4s, v25.4s
-	WORD $0x6eb88498 // sub v24.4s, v4.4s, v24.4s
-	WORD $0x4eb86f39 // smin v25.4s, v25.4s, v24.4s
-	WORD $0x4eb93659 // cmgt v25.4s, v18.4s, v25.4s
-	FMOVQ 192(R1), F24
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	WORD $0x6e7b1e78 // bsl v24.16b, v19.16b, v27.16b
-	FMOVQ 224(R1), F25
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	FMOVQ 48(R1), F24
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	WORD $0x6ea586d9 // sub v25.4s, v22.4s, v5.4s
+	FMOVQ 208(R1), F26
+	WORD $0x4eba6f3a // smin v26.4s, v25.4s, v26.4s
+	WORD $0x6eb984d9 // sub v25.4s, v6.4s, v25.4s
+	WORD $0x4eb96f5a // smin v26.4s, v26.4s, v25.4s
+	WORD $0x4eba369a // cmgt v26.4s, v20.4s, v26.4s
+	FMOVQ 192(R1), F25
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x6e781eb9 // bsl v25.16b, v21.16b, v24.16b
+	FMOVQ 224(R1), F24
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
 	CBNZ R3, overlap9
-	FMOVQ F24, 22464(R8)
+	FMOVQ F25, 22464(R8)
 stored10:
 	MOVWU 240(R1), R6
 	CBZ R6, skip11
 	MOVWU 272(R1), R6
 	CBZ R6, skip12
-	FMOVQ 0(R10), F24
+	FMOVQ 0(R11), F24
 	WORD $0x6f380718 // ushr v24.4s, v24.4s, #8
-	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
 join13:
-	WORD $0x6eaa1c38 // bit v24.16b, v1.16b, v10.16b
+	WORD $0x6eac1c98 // bit v24.16b, v4.16b, v12.16b
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
 	CBNZ R3, overlap14
 	FMOVQ F24, 9984(R8)
 stored15:
@@ -2728,16 +3119,16 @@ skip11:
 	FMOVQ 0(R15), F24
 	FMOVQ 304(R1), F25
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x6eb8e599 // fcmgt v25.4s, v12.4s, v24.4s
-	WORD $0x6e6c1f19 // bsl v25.16b, v24.16b, v12.16b
+	WORD $0x6eb8e5d9 // fcmgt v25.4s, v14.4s, v24.4s
+	WORD $0x6e6e1f19 // bsl v25.16b, v24.16b, v14.16b
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
 	FMOVQ 0(R14), F24
 	WORD $0x6eb9871a // sub v26.4s, v24.4s, v25.4s
 	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
 	WORD $0x6eba86fa // sub v26.4s, v23.4s, v26.4s
-	WORD $0x4ea0675a // smax v26.4s, v26.4s, v0.4s
+	WORD $0x4ea1675a // smax v26.4s, v26.4s, v1.4s
 	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
-	WORD $0x4ea06718 // smax v24.4s, v24.4s, v0.4s
+	WORD $0x4ea16718 // smax v24.4s, v24.4s, v1.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	CBNZ R3, overlap17
@@ -2755,80 +3146,78 @@ skip16:
 	CBZ R6, skip23
 	FMOVQ 352(R1), F23
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
-	WORD $0x4ea066d6 // smax v22.4s, v22.4s, v0.4s
+	WORD $0x4ea166d6 // smax v22.4s, v22.4s, v1.4s
 	FMOVQ 368(R1), F23
 	WORD $0x4eb76ed6 // smin v22.4s, v22.4s, v23.4s
 	WORD $0x4f2156d6 // shl v22.4s, v22.4s, #1
-	WORD $0x4ea286d6 // add v22.4s, v22.4s, v2.4s
+	WORD $0x4ea086d6 // add v22.4s, v22.4s, v0.4s
 	FMOVQ 384(R1), F23
 	WORD $0x4eb79ed7 // mul v23.4s, v22.4s, v23.4s
 	FMOVQ 400(R1), F24
 	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
 	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
 	WORD $0x4eb686f7 // add v23.4s, v23.4s, v22.4s
-	WORD $0x6ea686f7 // sub v23.4s, v23.4s, v6.4s
+	WORD $0x6ea886f7 // sub v23.4s, v23.4s, v8.4s
 	WORD $0x4f3006f6 // sshr v22.4s, v23.4s, #16
 	FMOVQ 432(R1), F24
 	WORD $0x4eb68718 // add v24.4s, v24.4s, v22.4s
-	WORD $0x6eae6f16 // umin v22.4s, v24.4s, v14.4s
+	WORD $0x6eb06f16 // umin v22.4s, v24.4s, v16.4s
+	VDUP V22.S[0], V22.S4
+	WORD $0x6eb68719 // sub v25.4s, v24.4s, v22.4s
+	WORD $0x4ea29f39 // mul v25.4s, v25.4s, v2.4s
+	WORD $0x4ea38739 // add v25.4s, v25.4s, v3.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R11, R6
-	FMOVD (R6), F30
-	VMOV V22.S[1], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V22.S[2], R6
-	ADD R6<<2, R11, R6
-	FMOVD (R6), F31
-	VMOV V22.S[3], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bda // uzp2 v26.4s, v30.4s, v31.4s
-	FMOVQ 416(R1), F22
-	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
-	WORD $0x6eb66dd6 // umin v22.4s, v14.4s, v22.4s
+	ADD R6<<2, R10, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1903fa // tbl v26.16b, {v31.16b}, v25.16b
+	WORD $0x4ea086d6 // add v22.4s, v22.4s, v0.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R11, R6
-	FMOVD (R6), F30
-	VMOV V22.S[1], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V22.S[2], R6
-	ADD R6<<2, R11, R6
-	FMOVD (R6), F31
-	VMOV V22.S[3], R6
-	ADD R6<<2, R11, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	ADD R6<<2, R10, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1903f6 // tbl v22.16b, {v31.16b}, v25.16b
+	FMOVQ 416(R1), F25
+	WORD $0x4eb88739 // add v25.4s, v25.4s, v24.4s
+	WORD $0x6eb96e18 // umin v24.4s, v16.4s, v25.4s
+	VDUP V24.S[0], V24.S4
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	WORD $0x4ea29f39 // mul v25.4s, v25.4s, v2.4s
+	WORD $0x4ea38739 // add v25.4s, v25.4s, v3.4s
+	VMOV V24.S[0], R6
+	ADD R6<<2, R10, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1903fb // tbl v27.16b, {v31.16b}, v25.16b
+	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
+	VMOV V24.S[0], R6
+	ADD R6<<2, R10, R6
+	FMOVQ (R6), F31
+	WORD $0x4e1903f8 // tbl v24.16b, {v31.16b}, v25.16b
 	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e251ef7 // and v23.16b, v23.16b, v5.16b
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e271ef7 // and v23.16b, v23.16b, v7.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
 join24:
-	WORD $0x4e391db9 // and v25.16b, v13.16b, v25.16b
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
 join25:
 	FMOVQ 80(R4), F22
-	WORD $0x6ead1f36 // bit v22.16b, v25.16b, v13.16b
+	WORD $0x6eaf1f56 // bit v22.16b, v26.16b, v15.16b
 	MOVWU 288(R1), R6
 	CBZ R6, skip26
 	MOVWU 272(R1), R6
 	CBZ R6, skip27
-	FMOVQ 0(R10), F23
-	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	FMOVQ 0(R11), F23
+	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
 join28:
-	WORD $0x6eaa1c37 // bit v23.16b, v1.16b, v10.16b
+	WORD $0x6eac1c97 // bit v23.16b, v4.16b, v12.16b
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 join29:
 	FMOVQ 288(R1), F24
@@ -2840,7 +3229,7 @@ skip21:
 	ADD $16, R12
 	ADD $16, R8
 	ADD $16, R13
-	ADD $16, R10
+	ADD $16, R11
 	ADD $16, R14
 	ADD $16, R15
 	ADD $4, R0
@@ -2853,7 +3242,7 @@ skip21:
 	SUB R5<<2, R12
 	SUB R5<<2, R8
 	SUB R5<<2, R13
-	SUB R5<<2, R10
+	SUB R5<<2, R11
 	SUB R5<<2, R14
 	SUB R5<<2, R15
 	CMP $4, R5
@@ -2884,12 +3273,12 @@ overlap5:
 	FMOVQ F31, 2496(R8)
 	B stored6
 skip7:
-	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
 	B join8
 overlap9:
 	FMOVQ 22464(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
+	WORD $0x6ebe1f3f // bit v31.16b, v25.16b, v30.16b
 	FMOVQ F31, 22464(R8)
 	B stored10
 skip12:
@@ -2914,10 +3303,10 @@ overlap19:
 	FMOVQ F31, 19968(R8)
 	B stored20
 skip23:
-	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
 	B join24
 skip22:
-	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
 	B join25
 skip27:
 	VMOVI $0, V23.B16
@@ -3031,7 +3420,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	MOVWU 516(R5), R6
 	VDUP R6, V10.S4
 	FMOVQ F10, 224(R1)
-	FMOVQ 1072(R4), F11
+	FMOVQ 1120(R4), F11
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 240(R1)
 	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
@@ -3064,7 +3453,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V1.S4
-	FMOVQ 1056(R4), F6
+	FMOVQ 1104(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
@@ -3114,7 +3503,7 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1088(R4), F2
+	FMOVQ 1136(R4), F2
 	FMOVQ 32(R1), F3
 	FMOVQ 224(R4), F4
 	FMOVQ 48(R4), F5
@@ -3122,9 +3511,9 @@ TEXT ·hardenAnywhereAssembly(SB), 0, $464-41
 	FMOVQ 192(R1), F7
 	FMOVQ 272(R1), F8
 	FMOVQ 208(R4), F9
-	FMOVQ 1104(R4), F10
+	FMOVQ 1152(R4), F10
 	FMOVQ 320(R1), F11
-	FMOVQ 1120(R4), F12
+	FMOVQ 1168(R4), F12
 	FMOVQ 0(R1), F13
 	FMOVQ 16(R4), F14
 	FMOVQ 16(R1), F15
@@ -3190,16 +3579,16 @@ loop:
 	CBZ R6, skip2
 	WORD $0x6ea76ed5 // umin v21.4s, v22.4s, v7.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F25
 	VMOV V21.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V25.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V25.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V25.S[3]
 	WORD $0x6f300739 // ushr v25.4s, v25.4s, #16
 	WORD $0x4e261f39 // and v25.16b, v25.16b, v6.16b
@@ -3229,16 +3618,16 @@ join4:
 	CBZ R6, skip6
 	WORD $0x6ea76ed5 // umin v21.4s, v22.4s, v7.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVS (R6), F26
 	VMOV V21.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V26.S[3]
 	WORD $0x6f28075a // ushr v26.4s, v26.4s, #24
 	WORD $0x4e261f5a // and v26.16b, v26.16b, v6.16b
@@ -3254,16 +3643,16 @@ join7:
 	FMOVQ 288(R1), F21
 	WORD $0x6eb56ed5 // umin v21.4s, v22.4s, v21.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVS (R6), F27
 	VMOV V21.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V27.S[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V27.S[2]
 	VMOV V21.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V27.S[3]
 	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
@@ -3282,16 +3671,16 @@ join7:
 	WORD $0x4e2a1f7b // and v27.16b, v27.16b, v10.16b
 	WORD $0x6eab6f7b // umin v27.4s, v27.4s, v11.4s
 	VMOV V27.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V27.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V27.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V27.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -3304,16 +3693,16 @@ join7:
 	WORD $0x4e2a1f18 // and v24.16b, v24.16b, v10.16b
 	WORD $0x6eb86d78 // umin v24.4s, v11.4s, v24.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V24.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V24.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -3344,16 +3733,16 @@ join7:
 	FMOVQ 352(R1), F23
 	WORD $0x6eb76ed6 // umin v22.4s, v22.4s, v23.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F23
 	VMOV V22.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V23.S[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V23.S[2]
 	VMOV V22.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V23.S[3]
 	WORD $0x4eb5d436 // fsub v22.4s, v1.4s, v21.4s
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
@@ -3497,7 +3886,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	MOVWU 516(R5), R6
 	VDUP R6, V9.S4
 	FMOVQ F9, 112(R1)
-	FMOVQ 1072(R4), F11
+	FMOVQ 1120(R4), F11
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	FMOVQ F9, 128(R1)
 	WORD $0x4ea83549 // cmgt v9.4s, v10.4s, v8.4s
@@ -3526,7 +3915,7 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
 	MOVD count+24(FP), R6
 	VDUP R6, V9.S4
-	FMOVQ 1056(R4), F13
+	FMOVQ 1104(R4), F13
 	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
@@ -3587,310 +3976,440 @@ TEXT ·hardenInsideAssembly(SB), 0, $336-41
 	MOVD R5, R12
 	FMOVQ 240(R4), F0
 	FMOVQ 80(R4), F1
-	FMOVQ 1088(R4), F2
+	FMOVQ 1136(R4), F2
 	FMOVQ 224(R4), F3
 	FMOVQ 48(R4), F4
 	FMOVQ 880(R4), F5
-	FMOVQ 160(R1), F6
-	FMOVQ 208(R4), F7
-	FMOVQ 1104(R4), F8
-	FMOVQ 192(R1), F9
-	FMOVQ 1120(R4), F10
-	FMOVQ 16(R4), F11
-	FMOVQ 16(R1), F12
-	FMOVQ 32(R1), F13
-	FMOVQ 64(R1), F14
 	MOVD count+24(FP), R2
-	SUB $8, R2
+	SUB $12, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 34944(R8), F15
-	WORD $0x6ea4e5f0 // fcmgt v16.4s, v15.4s, v4.4s
-	FMOVQ 34960(R8), F17
-	WORD $0x6ea4e632 // fcmgt v18.4s, v17.4s, v4.4s
-	WORD $0x6e641df0 // bsl v16.16b, v15.16b, v4.16b
-	WORD $0x6e641e32 // bsl v18.16b, v17.16b, v4.16b
-	WORD $0x6eb0846f // sub v15.4s, v3.4s, v16.4s
-	WORD $0x6eb28471 // sub v17.4s, v3.4s, v18.4s
-	WORD $0x6e2fde13 // fmul v19.4s, v16.4s, v15.4s
-	WORD $0x6e31de54 // fmul v20.4s, v18.4s, v17.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e2fde13 // fmul v19.4s, v16.4s, v15.4s
-	WORD $0x6e31de54 // fmul v20.4s, v18.4s, v17.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 32448(R8), F16
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	FMOVQ 32464(R8), F15
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FMOVQ 0(R8), F17
-	FMOVQ 2496(R8), F18
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	FMOVQ 16(R8), F19
-	FMOVQ 2512(R8), F20
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	FMOVQ 34944(R8), F6
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	FMOVQ 34960(R8), F8
+	WORD $0x6ea4e509 // fcmgt v9.4s, v8.4s, v4.4s
+	FMOVQ 34976(R8), F10
+	WORD $0x6ea4e54b // fcmgt v11.4s, v10.4s, v4.4s
+	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x6ea78466 // sub v6.4s, v3.4s, v7.4s
+	WORD $0x6ea98468 // sub v8.4s, v3.4s, v9.4s
+	WORD $0x6eab846a // sub v10.4s, v3.4s, v11.4s
+	WORD $0x6e26dcec // fmul v12.4s, v7.4s, v6.4s
+	WORD $0x6e28dd2d // fmul v13.4s, v9.4s, v8.4s
+	WORD $0x6e2add6e // fmul v14.4s, v11.4s, v10.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e26dcec // fmul v12.4s, v7.4s, v6.4s
+	WORD $0x6e28dd2d // fmul v13.4s, v9.4s, v8.4s
+	WORD $0x6e2add6e // fmul v14.4s, v11.4s, v10.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 32448(R8), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 32464(R8), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 32480(R8), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 0(R8), F9
+	FMOVQ 2496(R8), F10
+	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
+	FMOVQ 16(R8), F11
+	FMOVQ 2512(R8), F12
+	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	FMOVQ 32(R8), F13
+	FMOVQ 2528(R8), F14
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
 	MOVWU 48(R1), R6
 	CBZ R6, skip1
 	MOVWU 80(R1), R6
 	CBZ R6, skip2
-	FMOVQ 0(R9), F17
-	WORD $0x6f300631 // ushr v17.4s, v17.4s, #16
-	FMOVQ 16(R9), F19
-	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
-	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
-	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	FMOVQ 0(R9), F9
+	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
+	FMOVQ 16(R9), F11
+	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	FMOVQ 32(R9), F13
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
+	WORD $0x4e251dad // and v13.16b, v13.16b, v5.16b
 join3:
-	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
-	WORD $0x6eae1d73 // bit v19.16b, v11.16b, v14.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x6eb18475 // sub v21.4s, v3.4s, v17.4s
-	WORD $0x6eb38476 // sub v22.4s, v3.4s, v19.4s
-	WORD $0x6e35de37 // fmul v23.4s, v17.4s, v21.4s
-	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e35de37 // fmul v23.4s, v17.4s, v21.4s
-	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	FMOVQ 64(R1), F15
+	FMOVQ 16(R4), F16
+	WORD $0x6eaf1e09 // bit v9.16b, v16.16b, v15.16b
+	WORD $0x6eaf1e0b // bit v11.16b, v16.16b, v15.16b
+	WORD $0x6e6d1e0f // bsl v15.16b, v16.16b, v13.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ 16(R1), F13
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x6ea9846f // sub v15.4s, v3.4s, v9.4s
+	WORD $0x6eab8470 // sub v16.4s, v3.4s, v11.4s
+	WORD $0x6ead8471 // sub v17.4s, v3.4s, v13.4s
+	WORD $0x6e2fdd32 // fmul v18.4s, v9.4s, v15.4s
+	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
+	WORD $0x6e31ddb4 // fmul v20.4s, v13.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e2fdd32 // fmul v18.4s, v9.4s, v15.4s
+	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
+	WORD $0x6e31ddb4 // fmul v20.4s, v13.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
 join4:
-	WORD $0x6ead1c35 // bit v21.16b, v1.16b, v13.16b
-	WORD $0x6ead1c36 // bit v22.16b, v1.16b, v13.16b
+	FMOVQ 32(R1), F9
+	WORD $0x6ea91c2f // bit v15.16b, v1.16b, v9.16b
+	WORD $0x6ea91c30 // bit v16.16b, v1.16b, v9.16b
+	WORD $0x6e711c29 // bsl v9.16b, v1.16b, v17.16b
 	MOVWU 96(R1), R6
 	CBZ R6, skip5
 	MOVWU 144(R1), R6
 	CBZ R6, skip6
-	FMOVQ 0(R9), F17
+	FMOVQ 0(R9), F11
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	FMOVQ 16(R9), F13
+	WORD $0x6f2805ad // ushr v13.4s, v13.4s, #24
+	FMOVQ 32(R9), F17
 	WORD $0x6f280631 // ushr v17.4s, v17.4s, #24
-	FMOVQ 16(R9), F19
-	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
+	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
+	WORD $0x4e251dad // and v13.16b, v13.16b, v5.16b
 	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
-	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 112(R1), F23
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	FMOVQ 112(R1), F18
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
 join7:
-	FMOVQ 144(R1), F19
-	FMOVQ 128(R1), F24
-	WORD $0x6ef31f11 // bif v17.16b, v24.16b, v19.16b
-	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	FMOVQ 0(R11), F23
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ 16(R11), F23
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6ea2e651 // fcmgt v17.4s, v18.4s, v2.4s
-	WORD $0x6ea2e693 // fcmgt v19.4s, v20.4s, v2.4s
-	WORD $0x6e621e51 // bsl v17.16b, v18.16b, v2.16b
-	WORD $0x6e621e93 // bsl v19.16b, v20.16b, v2.16b
-	WORD $0x6eb1e4f2 // fcmgt v18.4s, v7.4s, v17.4s
-	WORD $0x6eb3e4f4 // fcmgt v20.4s, v7.4s, v19.4s
-	WORD $0x6e671e32 // bsl v18.16b, v17.16b, v7.16b
-	WORD $0x6e671e74 // bsl v20.16b, v19.16b, v7.16b
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x6ea1e611 // fcmgt v17.4s, v16.4s, v1.4s
-	WORD $0x6ea1e5f3 // fcmgt v19.4s, v15.4s, v1.4s
-	WORD $0x6e611e11 // bsl v17.16b, v16.16b, v1.16b
-	WORD $0x6e611df3 // bsl v19.16b, v15.16b, v1.16b
-	WORD $0x4eb1d64f // fsub v15.4s, v18.4s, v17.4s
-	WORD $0x4eb3d690 // fsub v16.4s, v20.4s, v19.4s
-	WORD $0x6ea2e5f7 // fcmgt v23.4s, v15.4s, v2.4s
-	WORD $0x6ea2e618 // fcmgt v24.4s, v16.4s, v2.4s
-	WORD $0x6e621df7 // bsl v23.16b, v15.16b, v2.16b
-	WORD $0x6e621e18 // bsl v24.16b, v16.16b, v2.16b
-	WORD $0x4e219a4f // frintm v15.4s, v18.4s
-	WORD $0x4e219a90 // frintm v16.4s, v20.4s
-	WORD $0x4ea1b9f9 // fcvtzs v25.4s, v15.4s
-	WORD $0x4ea1ba1a // fcvtzs v26.4s, v16.4s
-	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
-	WORD $0x4e281f5a // and v26.16b, v26.16b, v8.16b
-	WORD $0x6ea96f39 // umin v25.4s, v25.4s, v9.4s
-	WORD $0x6ea96f5a // umin v26.4s, v26.4s, v9.4s
-	VMOV V25.S[0], R6
-	ADD R6<<2, R10, R6
+	FMOVQ 144(R1), F17
+	FMOVQ 128(R1), F19
+	WORD $0x6ef11e6b // bif v11.16b, v19.16b, v17.16b
+	WORD $0x6ef11e6d // bif v13.16b, v19.16b, v17.16b
+	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVQ 160(R1), F18
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ 0(R11), F19
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	FMOVQ 16(R11), F19
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	FMOVQ 32(R11), F19
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
+	WORD $0x6ea2e58d // fcmgt v13.4s, v12.4s, v2.4s
+	WORD $0x6ea2e5d1 // fcmgt v17.4s, v14.4s, v2.4s
+	WORD $0x6e621d4b // bsl v11.16b, v10.16b, v2.16b
+	WORD $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
+	WORD $0x6e621dd1 // bsl v17.16b, v14.16b, v2.16b
+	FMOVQ 208(R4), F10
+	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
+	WORD $0x6eade54e // fcmgt v14.4s, v10.4s, v13.4s
+	WORD $0x6eb1e553 // fcmgt v19.4s, v10.4s, v17.4s
+	WORD $0x6e6a1d6c // bsl v12.16b, v11.16b, v10.16b
+	WORD $0x6e6a1dae // bsl v14.16b, v13.16b, v10.16b
+	WORD $0x6e6a1e33 // bsl v19.16b, v17.16b, v10.16b
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6ea1e4ea // fcmgt v10.4s, v7.4s, v1.4s
+	WORD $0x6ea1e4cb // fcmgt v11.4s, v6.4s, v1.4s
+	WORD $0x6ea1e50d // fcmgt v13.4s, v8.4s, v1.4s
+	WORD $0x6e611cea // bsl v10.16b, v7.16b, v1.16b
+	WORD $0x6e611ccb // bsl v11.16b, v6.16b, v1.16b
+	WORD $0x6e611d0d // bsl v13.16b, v8.16b, v1.16b
+	WORD $0x4eaad586 // fsub v6.4s, v12.4s, v10.4s
+	WORD $0x4eabd5c7 // fsub v7.4s, v14.4s, v11.4s
+	WORD $0x4eadd668 // fsub v8.4s, v19.4s, v13.4s
+	WORD $0x6ea2e4d1 // fcmgt v17.4s, v6.4s, v2.4s
+	WORD $0x6ea2e4f2 // fcmgt v18.4s, v7.4s, v2.4s
+	WORD $0x6ea2e514 // fcmgt v20.4s, v8.4s, v2.4s
+	WORD $0x6e621cd1 // bsl v17.16b, v6.16b, v2.16b
+	WORD $0x6e621cf2 // bsl v18.16b, v7.16b, v2.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x4e219986 // frintm v6.4s, v12.4s
+	WORD $0x4e2199c7 // frintm v7.4s, v14.4s
+	WORD $0x4e219a68 // frintm v8.4s, v19.4s
+	WORD $0x4ea1b8d5 // fcvtzs v21.4s, v6.4s
+	WORD $0x4ea1b8f6 // fcvtzs v22.4s, v7.4s
+	WORD $0x4ea1b917 // fcvtzs v23.4s, v8.4s
+	FMOVQ 1152(R4), F24
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVQ 192(R1), F25
+	WORD $0x6eb96eb5 // umin v21.4s, v21.4s, v25.4s
+	WORD $0x6eb96ed6 // umin v22.4s, v22.4s, v25.4s
+	WORD $0x6eb96ef7 // umin v23.4s, v23.4s, v25.4s
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
-	VMOV V25.S[1], R6
-	ADD R6<<2, R10, R6
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V25.S[2], R6
-	ADD R6<<2, R10, R6
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
-	VMOV V25.S[3], R6
-	ADD R6<<2, R10, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	VMOV V26.S[0], R6
-	ADD R6<<2, R10, R6
-	FMOVD (R6), F30
-	VMOV V26.S[1], R6
-	ADD R6<<2, R10, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V26.S[2], R6
-	ADD R6<<2, R10, R6
-	FMOVD (R6), F31
-	VMOV V26.S[3], R6
-	ADD R6<<2, R10, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd9 // uzp1 v25.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x4e219aef // frintm v15.4s, v23.4s
-	WORD $0x4e219b10 // frintm v16.4s, v24.4s
-	WORD $0x4ea1b9f2 // fcvtzs v18.4s, v15.4s
-	WORD $0x4ea1ba14 // fcvtzs v20.4s, v16.4s
-	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
-	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
-	WORD $0x6eb26d32 // umin v18.4s, v9.4s, v18.4s
-	WORD $0x6eb46d34 // umin v20.4s, v9.4s, v20.4s
-	VMOV V18.S[0], R6
-	ADD R6<<2, R10, R6
-	FMOVD (R6), F30
-	VMOV V18.S[1], R6
-	ADD R6<<2, R10, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V18.S[2], R6
-	ADD R6<<2, R10, R6
-	FMOVD (R6), F31
-	VMOV V18.S[3], R6
-	ADD R6<<2, R10, R6
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
-	VMOV V20.S[0], R6
-	ADD R6<<2, R10, R6
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
-	VMOV V20.S[1], R6
-	ADD R6<<2, R10, R6
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V20.S[2], R6
-	ADD R6<<2, R10, R6
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
-	VMOV V20.S[3], R6
-	ADD R6<<2, R10, R6
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
+	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	VMOV V23.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V23.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V23.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V23.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
 	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x6eb1846f // sub v15.4s, v3.4s, v17.4s
-	WORD $0x6eb38470 // sub v16.4s, v3.4s, v19.4s
-	WORD $0x6e2fde32 // fmul v18.4s, v17.4s, v15.4s
-	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e2fde32 // fmul v18.4s, v17.4s, v15.4s
-	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x4e219a26 // frintm v6.4s, v17.4s
+	WORD $0x4e219a47 // frintm v7.4s, v18.4s
+	WORD $0x4e219a88 // frintm v8.4s, v20.4s
+	WORD $0x4ea1b8cc // fcvtzs v12.4s, v6.4s
+	WORD $0x4ea1b8ee // fcvtzs v14.4s, v7.4s
+	WORD $0x4ea1b913 // fcvtzs v19.4s, v8.4s
+	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
+	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x6eac6f2c // umin v12.4s, v25.4s, v12.4s
+	WORD $0x6eae6f2e // umin v14.4s, v25.4s, v14.4s
+	WORD $0x6eb36f39 // umin v25.4s, v25.4s, v19.4s
+	VMOV V12.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V12.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V12.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V12.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd3 // uzp1 v19.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd7 // uzp2 v23.4s, v30.4s, v31.4s
+	VMOV V14.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V14.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V14.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V14.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bcc // uzp1 v12.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
+	VMOV V25.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F30
+	VMOV V25.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V30.D[1]
+	VMOV V25.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVD (R6), F31
+	VMOV V25.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdb // uzp2 v27.4s, v30.4s, v31.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6eaa8466 // sub v6.4s, v3.4s, v10.4s
+	WORD $0x6eab8467 // sub v7.4s, v3.4s, v11.4s
+	WORD $0x6ead8468 // sub v8.4s, v3.4s, v13.4s
+	WORD $0x6e26dd4c // fmul v12.4s, v10.4s, v6.4s
+	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	FMOVQ 176(R1), F15
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6eaae770 // fcmgt v16.4s, v27.4s, v10.4s
-	WORD $0x6eaae5f1 // fcmgt v17.4s, v15.4s, v10.4s
-	WORD $0x6e6a1f70 // bsl v16.16b, v27.16b, v10.16b
-	WORD $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
-	WORD $0x6eb0e42f // fcmgt v15.4s, v1.4s, v16.4s
-	WORD $0x6eb1e432 // fcmgt v18.4s, v1.4s, v17.4s
-	WORD $0x6e611e0f // bsl v15.16b, v16.16b, v1.16b
-	WORD $0x6e611e32 // bsl v18.16b, v17.16b, v1.16b
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e26dd4c // fmul v12.4s, v10.4s, v6.4s
+	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	FMOVQ 176(R1), F6
+	WORD $0x4e3ad4da // fadd v26.4s, v6.4s, v26.4s
+	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	FMOVQ 1168(R4), F7
+	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
+	WORD $0x6ea7e6aa // fcmgt v10.4s, v21.4s, v7.4s
+	WORD $0x6ea7e4cb // fcmgt v11.4s, v6.4s, v7.4s
+	WORD $0x6e671f48 // bsl v8.16b, v26.16b, v7.16b
+	WORD $0x6e671eaa // bsl v10.16b, v21.16b, v7.16b
+	WORD $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
+	WORD $0x6ea8e426 // fcmgt v6.4s, v1.4s, v8.4s
+	WORD $0x6eaae427 // fcmgt v7.4s, v1.4s, v10.4s
+	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
+	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
+	WORD $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
+	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
 	MOVWU 208(R1), R6
 	CBZ R6, skip8
-	WORD $0x4eafd430 // fsub v16.4s, v1.4s, v15.4s
-	WORD $0x4eb2d431 // fsub v17.4s, v1.4s, v18.4s
-	FMOVQ 0(R12), F19
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	FMOVQ 16(R12), F16
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e33d5f3 // fadd v19.4s, v15.4s, v19.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	WORD $0x4ea6d428 // fsub v8.4s, v1.4s, v6.4s
+	WORD $0x4ea7d42a // fsub v10.4s, v1.4s, v7.4s
+	WORD $0x4eacd42b // fsub v11.4s, v1.4s, v12.4s
+	FMOVQ 0(R12), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ 16(R12), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 32(R12), F10
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2dd4cd // fadd v13.4s, v6.4s, v13.4s
+	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
 join9:
-	FMOVQ 208(R1), F17
-	WORD $0x6eb11e6f // bit v15.16b, v19.16b, v17.16b
-	WORD $0x6e721e11 // bsl v17.16b, v16.16b, v18.16b
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	FMOVQ 208(R1), F11
+	WORD $0x6eab1da6 // bit v6.16b, v13.16b, v11.16b
+	WORD $0x6eab1d07 // bit v7.16b, v8.16b, v11.16b
+	WORD $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
 join10:
-	FMOVQ 96(R1), F16
-	WORD $0x6eb01df5 // bit v21.16b, v15.16b, v16.16b
-	WORD $0x6e761e30 // bsl v16.16b, v17.16b, v22.16b
+	FMOVQ 96(R1), F8
+	WORD $0x6ea81ccf // bit v15.16b, v6.16b, v8.16b
+	WORD $0x6ea81cf0 // bit v16.16b, v7.16b, v8.16b
+	WORD $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
 	CBNZ R3, overlap11
-	FMOVQ F21, 14976(R8)
+	FMOVQ F15, 14976(R8)
 stored12:
 	CBNZ R3, overlap13
 	FMOVQ F16, 14992(R8)
 stored14:
-	ADD $32, R8
-	ADD $32, R9
-	ADD $32, R11
-	ADD $32, R12
-	ADD $8, R0
+	CBNZ R3, overlap15
+	FMOVQ F8, 15008(R8)
+stored16:
+	ADD $48, R8
+	ADD $48, R9
+	ADD $48, R11
+	ADD $48, R12
+	ADD $12, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
@@ -3901,7 +4420,7 @@ stored14:
 	SUB R5<<2, R9
 	SUB R5<<2, R11
 	SUB R5<<2, R12
-	CMP $8, R5
+	CMP $12, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -3911,29 +4430,34 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip2:
-	VMOVI $0, V17.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
 	B join3
 skip1:
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	B join4
 skip6:
-	VMOVI $0, V17.B16
-	VMOVI $0, V23.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V18.B16
 	B join7
 skip8:
-	VMOVI $0, V16.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V13.B16
 	B join9
 skip5:
-	VMOVI $0, V15.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V11.B16
 	B join10
 overlap11:
 	FMOVQ 14976(R8), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ebf // bit v31.16b, v21.16b, v30.16b
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
 	FMOVQ F31, 14976(R8)
 	B stored12
 overlap13:
@@ -3942,6 +4466,12 @@ overlap13:
 	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 14992(R8)
 	B stored14
+overlap15:
+	FMOVQ 15008(R8), F31
+	FMOVQ 32(R3), F30
+	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	FMOVQ F31, 15008(R8)
+	B stored16
 
 TEXT ·sharpenAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1
@@ -3973,12 +4503,12 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	MOVWU 28(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 0(R1)
-	FMOVQ 1168(R4), F1
+	FMOVQ 1216(R4), F1
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	FMOVQ F7, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V2.S4
-	FMOVQ 1184(R4), F4
+	FMOVQ 1232(R4), F4
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
@@ -4006,17 +4536,17 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 48(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 16(R1), R6
+	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 48(R5), R5
-	MOVW 32(R1), R6
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	FMOVQ 16(R4), F0
@@ -4024,173 +4554,119 @@ TEXT ·sharpenAssembly(SB), 0, $160-41
 	FMOVQ 80(R4), F2
 	FMOVQ 240(R4), F3
 	FMOVQ 224(R4), F4
-	FMOVQ 1136(R4), F5
-	FMOVQ 1152(R4), F6
+	FMOVQ 1184(R4), F5
+	FMOVQ 1200(R4), F6
 	MOVD count+24(FP), R2
-	SUB $8, R2
+	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R9), F7
-	FMOVQ 4(R9), F8
+	FMOVQ 4(R8), F7
+	FMOVQ 0(R8), F8
 	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	FMOVQ 16(R9), F10
-	FMOVQ 20(R9), F11
-	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
-	FMOVQ 8(R9), F13
-	WORD $0x6ee91d0d // bif v13.16b, v8.16b, v9.16b
-	FMOVQ 24(R9), F14
-	WORD $0x6eec1d6e // bif v14.16b, v11.16b, v12.16b
 	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
-	FMOVQ 8(R9), F15
-	WORD $0x6ea9e5f0 // fcmgt v16.4s, v15.4s, v9.4s
-	FMOVQ 24(R9), F17
-	WORD $0x6eace632 // fcmgt v18.4s, v17.4s, v12.4s
-	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6e691df0 // bsl v16.16b, v15.16b, v9.16b
-	WORD $0x6e6c1e32 // bsl v18.16b, v17.16b, v12.16b
-	FMOVQ 4(R10), F7
-	WORD $0x6eb0e4e9 // fcmgt v9.4s, v7.4s, v16.4s
-	FMOVQ 20(R10), F10
-	WORD $0x6eb2e54c // fcmgt v12.4s, v10.4s, v18.4s
-	FMOVQ 4(R8), F15
-	WORD $0x6ea91ded // bit v13.16b, v15.16b, v9.16b
-	FMOVQ 20(R8), F15
-	WORD $0x6eac1dee // bit v14.16b, v15.16b, v12.16b
-	WORD $0x6e701ce9 // bsl v9.16b, v7.16b, v16.16b
-	WORD $0x6e721d4c // bsl v12.16b, v10.16b, v18.16b
-	FMOVQ 4(R8), F15
-	WORD $0x6ea9e5f0 // fcmgt v16.4s, v15.4s, v9.4s
-	FMOVQ 20(R8), F17
-	WORD $0x6eace632 // fcmgt v18.4s, v17.4s, v12.4s
-	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6e691df0 // bsl v16.16b, v15.16b, v9.16b
-	WORD $0x6e6c1e32 // bsl v18.16b, v17.16b, v12.16b
-	FMOVQ 0(R10), F7
-	WORD $0x6eb0e4e9 // fcmgt v9.4s, v7.4s, v16.4s
-	FMOVQ 16(R10), F10
-	WORD $0x6eb2e54c // fcmgt v12.4s, v10.4s, v18.4s
-	FMOVQ 8(R8), F15
-	WORD $0x6ea91ded // bit v13.16b, v15.16b, v9.16b
-	FMOVQ 24(R8), F15
-	WORD $0x6eac1dee // bit v14.16b, v15.16b, v12.16b
-	WORD $0x6e701ce9 // bsl v9.16b, v7.16b, v16.16b
-	WORD $0x6e721d4c // bsl v12.16b, v10.16b, v18.16b
-	FMOVQ 8(R8), F15
-	WORD $0x6ea9e5f0 // fcmgt v16.4s, v15.4s, v9.4s
-	FMOVQ 24(R8), F17
-	WORD $0x6eace632 // fcmgt v18.4s, v17.4s, v12.4s
-	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6e691df0 // bsl v16.16b, v15.16b, v9.16b
-	WORD $0x6e6c1e32 // bsl v18.16b, v17.16b, v12.16b
-	FMOVQ 8(R10), F7
-	WORD $0x6eb0e4e9 // fcmgt v9.4s, v7.4s, v16.4s
-	FMOVQ 24(R10), F10
-	WORD $0x6eb2e54c // fcmgt v12.4s, v10.4s, v18.4s
-	FMOVQ 0(R8), F15
-	WORD $0x6ea91ded // bit v13.16b, v15.16b, v9.16b
-	FMOVQ 16(R8), F15
-	WORD $0x6eac1dee // bit v14.16b, v15.16b, v12.16b
-	WORD $0x6e701ce9 // bsl v9.16b, v7.16b, v16.16b
-	WORD $0x6e721d4c // bsl v12.16b, v10.16b, v18.16b
-	FMOVQ 0(R8), F15
-	WORD $0x6ea9e5f0 // fcmgt v16.4s, v15.4s, v9.4s
-	FMOVQ 16(R8), F17
-	WORD $0x6eace632 // fcmgt v18.4s, v17.4s, v12.4s
-	WORD $0x6eb01ced // bit v13.16b, v7.16b, v16.16b
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	WORD $0x6e691df0 // bsl v16.16b, v15.16b, v9.16b
-	WORD $0x6e6c1e32 // bsl v18.16b, v17.16b, v12.16b
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD $0x6ea0e507 // fcmgt v7.4s, v8.4s, v0.4s
-	WORD $0x6ea0e569 // fcmgt v9.4s, v11.4s, v0.4s
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x6ea0e5a7 // fcmgt v7.4s, v13.4s, v0.4s
-	WORD $0x6ea0e5c9 // fcmgt v9.4s, v14.4s, v0.4s
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x6eade507 // fcmgt v7.4s, v8.4s, v13.4s
-	WORD $0x6eaee569 // fcmgt v9.4s, v11.4s, v14.4s
-	WORD $0x6e681da7 // bsl v7.16b, v13.16b, v8.16b
-	WORD $0x6e6b1dc9 // bsl v9.16b, v14.16b, v11.16b
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	FMOVQ 8(R8), F10
+	WORD $0x6eaae52b // fcmgt v11.4s, v9.4s, v10.4s
+	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	FMOVQ 4(R9), F9
+	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	FMOVQ 4(R10), F11
+	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d8d // bsl v13.16b, v12.16b, v11.16b
+	FMOVQ 0(R9), F12
+	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
+	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
+	FMOVQ 8(R10), F13
+	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
+	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
+	FMOVQ 8(R9), F14
+	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
+	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	FMOVQ 0(R10), F15
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
+	WORD $0x6eb0aa3f // umaxv s31, v17.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip1
+	WORD $0x6ea7e510 // fcmgt v16.4s, v8.4s, v7.4s
+	WORD $0x4eb01e12 // orr v18.16b, v16.16b, v16.16b
+	WORD $0x6e671d52 // bsl v18.16b, v10.16b, v7.16b
+	WORD $0x6e671d10 // bsl v16.16b, v8.16b, v7.16b
+	WORD $0x6eb0e553 // fcmgt v19.4s, v10.4s, v16.4s
+	WORD $0x6eb31d12 // bit v18.16b, v8.16b, v19.16b
+	WORD $0x6e701d53 // bsl v19.16b, v10.16b, v16.16b
+	WORD $0x6eb3e528 // fcmgt v8.4s, v9.4s, v19.4s
+	WORD $0x6ea81d72 // bit v18.16b, v11.16b, v8.16b
+	WORD $0x6e731d28 // bsl v8.16b, v9.16b, v19.16b
+	WORD $0x6ea8e56a // fcmgt v10.4s, v11.4s, v8.4s
+	WORD $0x6eaa1d32 // bit v18.16b, v9.16b, v10.16b
+	WORD $0x6e681d6a // bsl v10.16b, v11.16b, v8.16b
+	WORD $0x6eaae588 // fcmgt v8.4s, v12.4s, v10.4s
+	WORD $0x6ea81db2 // bit v18.16b, v13.16b, v8.16b
+	WORD $0x6e6a1d88 // bsl v8.16b, v12.16b, v10.16b
+	WORD $0x6ea8e5a9 // fcmgt v9.4s, v13.4s, v8.4s
+	WORD $0x6ea91d92 // bit v18.16b, v12.16b, v9.16b
+	WORD $0x6e681da9 // bsl v9.16b, v13.16b, v8.16b
+	WORD $0x6ea9e5c8 // fcmgt v8.4s, v14.4s, v9.4s
+	WORD $0x6ea81df2 // bit v18.16b, v15.16b, v8.16b
+	WORD $0x6e691dc8 // bsl v8.16b, v14.16b, v9.16b
+	WORD $0x6ea8e5e9 // fcmgt v9.4s, v15.4s, v8.4s
+	WORD $0x6ea91dd2 // bit v18.16b, v14.16b, v9.16b
+	WORD $0x6e681de9 // bsl v9.16b, v15.16b, v8.16b
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
-	WORD $0x6ea0e60a // fcmgt v10.4s, v16.4s, v0.4s
-	WORD $0x6ea0e64c // fcmgt v12.4s, v18.4s, v0.4s
-	WORD $0x4e2a1e10 // and v16.16b, v16.16b, v10.16b
-	WORD $0x4e2c1e52 // and v18.16b, v18.16b, v12.16b
-	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x4e22d60a // fadd v10.4s, v16.4s, v2.4s
-	WORD $0x4e22d64c // fadd v12.4s, v18.4s, v2.4s
-	WORD $0x6eaa848d // sub v13.4s, v4.4s, v10.4s
-	WORD $0x6eac848e // sub v14.4s, v4.4s, v12.4s
-	WORD $0x6e2ddd4f // fmul v15.4s, v10.4s, v13.4s
-	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
-	WORD $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
-	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e2ddd4f // fmul v15.4s, v10.4s, v13.4s
-	WORD $0x6e2edd91 // fmul v17.4s, v12.4s, v14.4s
-	WORD $0x4eafd46f // fsub v15.4s, v3.4s, v15.4s
-	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6ea0e648 // fcmgt v8.4s, v18.4s, v0.4s
+	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	WORD $0x6eb2e4e8 // fcmgt v8.4s, v7.4s, v18.4s
+	WORD $0x6e671e48 // bsl v8.16b, v18.16b, v7.16b
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4e22d52a // fadd v10.4s, v9.4s, v2.4s
+	WORD $0x6eaa848b // sub v11.4s, v4.4s, v10.4s
+	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
 	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6ea0e50a // fcmgt v10.4s, v8.4s, v0.4s
-	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6ea8e44a // fcmgt v10.4s, v2.4s, v8.4s
-	WORD $0x6eabe44c // fcmgt v12.4s, v2.4s, v11.4s
-	WORD $0x6e621d0a // bsl v10.16b, v8.16b, v2.16b
-	WORD $0x6e621d6c // bsl v12.16b, v11.16b, v2.16b
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	CBNZ R3, overlap1
-	FMOVQ F7, 4996(R9)
-stored2:
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6ea0e4ea // fcmgt v10.4s, v7.4s, v0.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x6ea7e44a // fcmgt v10.4s, v2.4s, v7.4s
+	WORD $0x6e621cea // bsl v10.16b, v7.16b, v2.16b
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+join2:
+	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
 	CBNZ R3, overlap3
-	FMOVQ F9, 5012(R9)
+	FMOVQ F17, 4996(R8)
 stored4:
-	ADD $32, R9
-	ADD $32, R10
-	ADD $32, R8
-	ADD $8, R0
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
 	MOVD $448(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R8
 	SUB R5<<2, R9
 	SUB R5<<2, R10
-	SUB R5<<2, R8
-	CMP $8, R5
+	CMP $4, R5
 	BLT loop
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
@@ -4199,17 +4675,14 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 4996(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cff // bit v31.16b, v7.16b, v30.16b
-	FMOVQ F31, 4996(R9)
-	B stored2
+skip1:
+	VMOVI $0, V8.B16
+	B join2
 overlap3:
-	FMOVQ 5012(R9), F31
-	FMOVQ 16(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 5012(R9)
+	FMOVQ 4996(R8), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
+	FMOVQ F31, 4996(R8)
 	B stored4
 
 TEXT ·raiseWaterAssembly(SB), 0, $176-41
@@ -4320,7 +4793,7 @@ TEXT ·raiseWaterAssembly(SB), 0, $176-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 1200(R4), F0
+	FMOVQ 1248(R4), F0
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -4604,7 +5077,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	FMOVQ F1, 48(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1264(R4), F8
+	FMOVQ 1312(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -4613,7 +5086,7 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	FMOVQ F3, 64(R1)
-	FMOVQ 1280(R4), F1
+	FMOVQ 1328(R4), F1
 	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
 	WORD $0x4ea11c68 // orr v8.16b, v3.16b, v1.16b
@@ -4661,14 +5134,14 @@ TEXT ·findReceiversAssembly(SB), 0, $208-41
 	FMOVQ 16(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 240(R4), F2
-	FMOVQ 1216(R4), F3
+	FMOVQ 1264(R4), F3
 	FMOVQ 0(R1), F4
 	FMOVQ 704(R4), F5
 	FMOVQ 32(R1), F6
-	FMOVQ 1200(R4), F7
+	FMOVQ 1248(R4), F7
 	FMOVQ 16(R1), F8
-	FMOVQ 1232(R4), F9
-	FMOVQ 1248(R4), F10
+	FMOVQ 1280(R4), F9
+	FMOVQ 1296(R4), F10
 	FMOVQ 720(R4), F11
 	FMOVQ 224(R4), F12
 	MOVD count+24(FP), R2
@@ -4946,7 +5419,7 @@ TEXT ·gatherFirstAssembly(SB), 0, $240-41
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1296(R4), F8
+	FMOVQ 1344(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5225,7 +5698,7 @@ TEXT ·gatherAssembly(SB), 0, $240-41
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 1296(R4), F8
+	FMOVQ 1344(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
@@ -5521,7 +5994,7 @@ TEXT ·gatherLastAssembly(SB), 0, $224-41
 	FMOVQ F1, 32(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V4.S4
-	FMOVQ 1312(R4), F8
+	FMOVQ 1360(R4), F8
 	WORD $0x4ea88488 // add v8.4s, v4.4s, v8.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s

@@ -1626,7 +1626,7 @@ void invocation(int column, int piece) {
   int v5 = 0;
   int v6 = 0;
   int v7 = 0;
-  int v8 = 0;
+  precise float v8 = 0.0;
   int v9 = x;
   int v10 = y;
   int v11 = v10 - int(0x1u);
@@ -1643,118 +1643,133 @@ void invocation(int column, int piece) {
   int v22 = v9 + int(0xffffffffu);
   int v23 = v19 + v22;
   int v24 = read0(v23);
-  bool v25 = intBitsToFloat(v24) > intBitsToFloat(v21);
-  if (v25) {
-    int v26 = v9 - int(0xffffffffu);
-    int v27 = v19 + v26;
-    v2 = read0(v27);
+  bool v25 = intBitsToFloat(v21) > intBitsToFloat(v24);
+  int v26 = v25 ? v21 : v24;
+  int v27 = v9 + int(0x1u);
+  int v28 = v19 + v27;
+  int v29 = read0(v28);
+  bool v30 = intBitsToFloat(v26) > intBitsToFloat(v29);
+  int v31 = v30 ? v26 : v29;
+  int v32 = v13 + int(0x15f0u);
+  int v33 = v9 + v32;
+  int v34 = read0(v33);
+  bool v35 = intBitsToFloat(v31) > intBitsToFloat(v34);
+  int v36 = v35 ? v31 : v34;
+  int v37 = v18 + int(0x15f0u);
+  int v38 = v9 + v37;
+  int v39 = read0(v38);
+  bool v40 = intBitsToFloat(v36) > intBitsToFloat(v39);
+  int v41 = v40 ? v36 : v39;
+  int v42 = v22 + v32;
+  int v43 = read0(v42);
+  bool v44 = intBitsToFloat(v41) > intBitsToFloat(v43);
+  int v45 = v44 ? v41 : v43;
+  int v46 = v27 + v37;
+  int v47 = read0(v46);
+  bool v48 = intBitsToFloat(v45) > intBitsToFloat(v47);
+  int v49 = v48 ? v45 : v47;
+  int v50 = v27 + v32;
+  int v51 = read0(v50);
+  bool v52 = intBitsToFloat(v49) > intBitsToFloat(v51);
+  int v53 = v52 ? v49 : v51;
+  int v54 = v22 + v37;
+  int v55 = read0(v54);
+  bool v56 = intBitsToFloat(v53) > intBitsToFloat(v55);
+  int v57 = v56 ? v53 : v55;
+  bool v58 = intBitsToFloat(v57) > intBitsToFloat(v1);
+  if (v58) {
+    bool v59 = intBitsToFloat(v24) > intBitsToFloat(v21);
+    if (v59) {
+      int v60 = v9 - int(0xffffffffu);
+      int v61 = v19 + v60;
+      v2 = read0(v61);
+    }
+    int v62 = v59 ? v2 : v21;
+    int v63 = v59 ? v24 : v21;
+    bool v64 = intBitsToFloat(v29) > intBitsToFloat(v63);
+    if (v64) {
+      int v65 = v9 - int(0x1u);
+      int v66 = v19 + v65;
+      v3 = read0(v66);
+    }
+    int v67 = v64 ? v3 : v62;
+    int v68 = v64 ? v29 : v63;
+    bool v69 = intBitsToFloat(v34) > intBitsToFloat(v68);
+    int v70 = v69 ? v39 : v67;
+    int v71 = v69 ? v34 : v68;
+    bool v72 = intBitsToFloat(v39) > intBitsToFloat(v71);
+    int v73 = v72 ? v34 : v70;
+    int v74 = v72 ? v39 : v71;
+    bool v75 = intBitsToFloat(v43) > intBitsToFloat(v74);
+    if (v75) {
+      int v76 = v9 - int(0xffffffffu);
+      int v77 = v37 + v76;
+      v4 = read0(v77);
+    }
+    int v78 = v75 ? v4 : v73;
+    int v79 = v75 ? v43 : v74;
+    bool v80 = intBitsToFloat(v47) > intBitsToFloat(v79);
+    if (v80) {
+      int v81 = v9 - int(0x1u);
+      int v82 = v32 + v81;
+      v5 = read0(v82);
+    }
+    int v83 = v80 ? v5 : v78;
+    int v84 = v80 ? v47 : v79;
+    bool v85 = intBitsToFloat(v51) > intBitsToFloat(v84);
+    if (v85) {
+      int v86 = v9 - int(0x1u);
+      int v87 = v37 + v86;
+      v6 = read0(v87);
+    }
+    int v88 = v85 ? v6 : v83;
+    int v89 = v85 ? v51 : v84;
+    bool v90 = intBitsToFloat(v55) > intBitsToFloat(v89);
+    if (v90) {
+      int v91 = v9 - int(0xffffffffu);
+      int v92 = v32 + v91;
+      v7 = read0(v92);
+    }
+    int v93 = v90 ? v7 : v88;
+    int v94 = v90 ? v55 : v89;
+    precise float v95 = intBitsToFloat(v21) - intBitsToFloat(v1);
+    bool v96 = v95 > hidden(0x0u);
+    precise float v97 = v96 ? v95 : hidden(0x0u);
+    precise float v98 = intBitsToFloat(v93) - intBitsToFloat(v1);
+    bool v99 = v98 > hidden(0x0u);
+    precise float v100 = v99 ? v98 : hidden(0x0u);
+    bool v101 = v97 > v100;
+    precise float v102 = v101 ? v100 : v97;
+    precise float v103 = intBitsToFloat(v94) - intBitsToFloat(v1);
+    bool v104 = v103 > hidden(0x0u);
+    precise float v105 = v104 ? v103 : hidden(0x0u);
+    precise float v106 = v105 - v102;
+    precise float v107 = v97 - v102;
+    precise float v108 = v106 + uintBitsToFloat(0x3f800000u);
+    int v109 = int(0x7ef311c7u) - floatBitsToInt(v108);
+    precise float v110 = v108 * intBitsToFloat(v109);
+    precise float v111 = uintBitsToFloat(0x40000000u) - v110;
+    precise float v112 = intBitsToFloat(v109) * v111;
+    precise float v113 = v108 * v112;
+    precise float v114 = uintBitsToFloat(0x40000000u) - v113;
+    precise float v115 = v112 * v114;
+    precise float v116 = v108 * v115;
+    precise float v117 = uintBitsToFloat(0x40000000u) - v116;
+    precise float v118 = v115 * v117;
+    precise float v119 = v107 * v118;
+    precise float v120 = v119 - uintBitsToFloat(0x3ee66666u);
+    precise float v121 = v120 * uintBitsToFloat(0x4036db6eu);
+    bool v122 = v121 > hidden(0x0u);
+    precise float v123 = v122 ? v121 : hidden(0x0u);
+    bool v124 = uintBitsToFloat(0x3f800000u) > v123;
+    precise float v125 = v124 ? v123 : uintBitsToFloat(0x3f800000u);
+    precise float v126 = v106 * v125;
+    v8 = v102 + v126;
   }
-  int v28 = v25 ? v2 : v21;
-  int v29 = v25 ? v24 : v21;
-  int v30 = v9 + int(0x1u);
-  int v31 = v19 + v30;
-  int v32 = read0(v31);
-  bool v33 = intBitsToFloat(v32) > intBitsToFloat(v29);
-  if (v33) {
-    int v34 = v9 - int(0x1u);
-    int v35 = v19 + v34;
-    v3 = read0(v35);
-  }
-  int v36 = v33 ? v3 : v28;
-  int v37 = v33 ? v32 : v29;
-  int v38 = v13 + int(0x15f0u);
-  int v39 = v9 + v38;
-  int v40 = read0(v39);
-  bool v41 = intBitsToFloat(v40) > intBitsToFloat(v37);
-  if (v41) {
-    int v42 = v18 + int(0x15f0u);
-    int v43 = v9 + v42;
-    v4 = read0(v43);
-  }
-  int v44 = v41 ? v4 : v36;
-  int v45 = v41 ? v40 : v37;
-  int v46 = v18 + int(0x15f0u);
-  int v47 = v9 + v46;
-  int v48 = read0(v47);
-  bool v49 = intBitsToFloat(v48) > intBitsToFloat(v45);
-  int v50 = v49 ? v40 : v44;
-  int v51 = v49 ? v48 : v45;
-  int v52 = v22 + v38;
-  int v53 = read0(v52);
-  bool v54 = intBitsToFloat(v53) > intBitsToFloat(v51);
-  if (v54) {
-    int v55 = v9 - int(0xffffffffu);
-    int v56 = v46 + v55;
-    v5 = read0(v56);
-  }
-  int v57 = v54 ? v5 : v50;
-  int v58 = v54 ? v53 : v51;
-  int v59 = v30 + v46;
-  int v60 = read0(v59);
-  bool v61 = intBitsToFloat(v60) > intBitsToFloat(v58);
-  if (v61) {
-    int v62 = v9 - int(0x1u);
-    int v63 = v38 + v62;
-    v6 = read0(v63);
-  }
-  int v64 = v61 ? v6 : v57;
-  int v65 = v61 ? v60 : v58;
-  int v66 = v30 + v38;
-  int v67 = read0(v66);
-  bool v68 = intBitsToFloat(v67) > intBitsToFloat(v65);
-  if (v68) {
-    int v69 = v9 - int(0x1u);
-    int v70 = v46 + v69;
-    v7 = read0(v70);
-  }
-  int v71 = v68 ? v7 : v64;
-  int v72 = v68 ? v67 : v65;
-  int v73 = v22 + v46;
-  int v74 = read0(v73);
-  bool v75 = intBitsToFloat(v74) > intBitsToFloat(v72);
-  if (v75) {
-    int v76 = v9 - int(0xffffffffu);
-    int v77 = v38 + v76;
-    v8 = read0(v77);
-  }
-  int v78 = v75 ? v8 : v71;
-  int v79 = v75 ? v74 : v72;
-  precise float v80 = intBitsToFloat(v21) - intBitsToFloat(v1);
-  bool v81 = v80 > hidden(0x0u);
-  precise float v82 = v81 ? v80 : hidden(0x0u);
-  precise float v83 = intBitsToFloat(v78) - intBitsToFloat(v1);
-  bool v84 = v83 > hidden(0x0u);
-  precise float v85 = v84 ? v83 : hidden(0x0u);
-  bool v86 = v82 > v85;
-  precise float v87 = v86 ? v85 : v82;
-  precise float v88 = intBitsToFloat(v79) - intBitsToFloat(v1);
-  bool v89 = v88 > hidden(0x0u);
-  precise float v90 = v89 ? v88 : hidden(0x0u);
-  precise float v91 = v90 - v87;
-  precise float v92 = v82 - v87;
-  precise float v93 = v91 + uintBitsToFloat(0x3f800000u);
-  int v94 = int(0x7ef311c7u) - floatBitsToInt(v93);
-  precise float v95 = v93 * intBitsToFloat(v94);
-  precise float v96 = uintBitsToFloat(0x40000000u) - v95;
-  precise float v97 = intBitsToFloat(v94) * v96;
-  precise float v98 = v93 * v97;
-  precise float v99 = uintBitsToFloat(0x40000000u) - v98;
-  precise float v100 = v97 * v99;
-  precise float v101 = v93 * v100;
-  precise float v102 = uintBitsToFloat(0x40000000u) - v101;
-  precise float v103 = v100 * v102;
-  precise float v104 = v92 * v103;
-  precise float v105 = v104 - uintBitsToFloat(0x3ee66666u);
-  precise float v106 = v105 * uintBitsToFloat(0x4036db6eu);
-  bool v107 = v106 > hidden(0x0u);
-  precise float v108 = v107 ? v106 : hidden(0x0u);
-  bool v109 = uintBitsToFloat(0x3f800000u) > v108;
-  precise float v110 = v109 ? v108 : uintBitsToFloat(0x3f800000u);
-  precise float v111 = v91 * v110;
-  precise float v112 = v87 + v111;
-  int v113 = v15 + int(0x1ad0u);
-  int v114 = v9 + v113;
-  write0(v114, floatBitsToInt(v112));
+  precise float v127 = v58 ? v8 : hidden(0x0u);
+  int v128 = v15 + int(0x1ad0u);
+  int v129 = v9 + v128;
+  write0(v129, floatBitsToInt(v127));
 }
 `
 
