@@ -184,8 +184,21 @@ func (p *program) picks(lanes *step) *step {
 	return lanes
 }
 
+// moves reports whether vectors can follow an index along the row.
+func (p *program) moves(index *step) bool {
+	at, isAffine := p.affineOf(index)
+	return isAffine && at.slope == 1
+}
+
 // load reads that many neighbouring units.
 func (p *program) load(a *array, index *step, count int) (units []*step) {
+	if mask, no, yes := index.args[0], index.args[1], index.args[2]; index.op == choose && p.moves(no) && p.moves(yes) {
+		units = p.load(a, yes, count)
+		for i, other := range p.load(a, no, count) {
+			units[i] = p.choose(mask, units[i], other)
+		}
+		return units
+	}
 	at, isAffine := p.affineOf(index)
 	isStream := isAffine && (at.slope == 0 || at.slope == 1)
 	for i := range count {

@@ -64,7 +64,11 @@ func stencil(p *Planes, x, y int) totals {
 			moved += int32(float32(fall) * p.rate)
 		}
 	}
-	p.out[cell] = here - moved
+	donor := cell
+	if moved&1 == 0 {
+		donor = cell + p.stride
+	}
+	p.out[cell] = here - moved + p.heights.At[donor]
 	return totals{kernel.Sum(moved * 1000), kernel.MaxOfFloat(portable.Abs(p.depths[cell])), kernel.MaxOfInt(here)}
 }
 
