@@ -42,7 +42,7 @@ func reportOn(backend string, device disguised) (sim.Report, error) {
 }
 
 // neverRun are the forms without masks of the shaders that are called only with masks.
-var neverRun = []string{"lift", "local rock", "lock", "water rain"}
+var neverRun = []string{"lift", "local rock", "lock"}
 
 func TestTheSelfCheckRunsEveryShaderAndMissesEach(t *testing.T) {
 	device, shaders := sim.Lend(openDevice(t, gpu.Limits{})), terrain.Shaders()

@@ -72,13 +72,3 @@ func (t *Terrain) ShiftOnDevice(kernel *Kernel, uniforms any, buffers ...gpu.Buf
 		append([]gpu.Buffer{t.Buffers.Bedrock, t.Buffers.accounted}, buffers...)...)
 	t.AccountShift(Shifted{kernel2.Sum(sums[0]), kernel2.Sum(sums[1]), kernel2.Max(sums[2])})
 }
-
-// Restrain is Ground.Restrain from each cell of a run to the one that is across further on.
-func (t *Terrain) Restrain(moved []int32, first, across int) {
-	g := t.HostGround()
-	for n, amount := range moved {
-		if amount != 0 {
-			moved[n] = g.Restrain(amount, first+n, first+n+across)
-		}
-	}
-}

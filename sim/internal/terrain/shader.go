@@ -80,16 +80,6 @@ func (t *Terrain) Dispatch(kernel *Kernel, columns, rows int, uniforms any, buff
 	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.counters, buffers)
 }
 
-// DispatchMax runs a kernel on each live cell, waits, and returns the greatest value that it gave to keepMax. The
-// kernel must not use count.
-func (t *Terrain) DispatchMax(kernel *Kernel, uniforms any, buffers ...gpu.Buffer) float32 {
-	word := []int32{0}
-	t.Device.Write(t.Buffers.results, word)
-	t.dispatch(kernel, t.Columns, t.Rows, uniforms, t.Buffers.results, buffers)
-	t.Device.Read(t.Buffers.results, word)
-	return math.Float32frombits(uint32(word[0]))
-}
-
 // Uniforms describe a terrain to this package's kernels, and to others that embed them.
 type Uniforms struct {
 	columns, rows, stride, inset, mapRows int32

@@ -28,16 +28,6 @@ func (s *State) Allow(rock *Rock, cell int, height int32, amount, fall, share fl
 // ClampToAsked keeps what the masks have allowed between 0 and what was asked, which rounding may have taken it past.
 func ClampToAsked(allowed, asked int32) int32 { return min(max(allowed, min(asked, 0)), max(asked, 0)) }
 
-// LimitToRock is what crosses a face, if soft ground gives `soft` and the donor's bare rock gives `hard`.
-// A face can have a quarter of the donor's sediment.
-func (s *State) LimitToRock(donor int, soft, hard int32) int32 {
-	var loose int32
-	if s.Bedrock[donor] != Held {
-		loose = max(s.Heights[donor]-s.Bedrock[donor], 0) >> 2
-	}
-	return min(max(soft, min(hard, -loose)), max(hard, loose))
-}
-
 // Loosen returns what is taken from a cell by an effort that would take that much of bare rock. The sediment goes
 // first, softness times as fast. looseness is 1 - 1/softness. An effort below 0 is returned as it is.
 func Loosen(effort, sediment, softness, looseness float32) float32 {

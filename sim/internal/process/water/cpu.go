@@ -3,19 +3,18 @@ package water
 import (
 	"slices"
 
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// cpuBackend works in place, a row at a time. Its discharge has a plane for the cells' east faces, and then one for
-// their south faces.
+// cpuBackend works in place, a row at a time.
 //
 // A step first works out the seams, which are the faces between bands of rows. The bands then need nothing of each
 // other.
 type cpuBackend struct {
 	terrain *terrain.Terrain
 	motion
-	rock    hardRock
-	rules   *rules
+	present sheet
 	bands   []band
 	seams   []faceRow // north of each band, and south of the last
 	workers []*worker // each is made by the thread that first needs it
@@ -25,8 +24,7 @@ type cpuBackend struct {
 
 type band struct {
 	terrain.Band
-	lost    int64
-	fastest float32
+	lost int64
 }
 
 func newCPUBackend(g *terrain.Terrain, m motion) *cpuBackend {
@@ -43,18 +41,21 @@ func newCPUBackend(g *terrain.Terrain, m motion) *cpuBackend {
 	return s
 }
 
-func (s *cpuBackend) step(r *rules, springs []inflow) {
+func (s *cpuBackend) sheet(r *rules) *sheet {
+	s.present = newSheet(s.terrain, r)
+	s.present.loads, s.present.discharges = kernel.InMemory(s.load), kernel.InMemory(s.discharge)
+	return &s.present
+}
+
+func (s *cpuBackend) pour(springs []inflow) {
+	p := pouring{sheet: &s.present, inflows: kernel.InMemory(springs), count: len(springs)}
+	for most := mostOnACell(springs); p.done < most; p.done += pouredAtOnce {
+		pourRow(&p, 0, p.count)
+	}
+}
+
+func (s *cpuBackend) step() {
 	g := s.terrain
-	for _, spring := range springs {
-		if g.Heights[spring.cell] > g.Sea {
-			g.Water[spring.cell] += spring.depth
-		}
-	}
-	s.rules = r
-	s.rock = newHardRock(g)
-	if r.maskedRain > 0 {
-		s.rain(r)
-	}
 	terrain.CopyToRim(&g.Grid, g.Water)
 	if g.Edges == terrain.Wrap {
 		terrain.CopyToRim(&g.Grid, s.load)
@@ -86,20 +87,26 @@ func (s *cpuBackend) northOf(y int) []float32 {
 	return s.discharge[s.terrain.Len()+s.terrain.Index(0, y-1):][:s.terrain.Columns]
 }
 
-func (s *cpuBackend) seam(_, item int) {
+// worker returns that of a thread, ready for the present step.
+func (s *cpuBackend) worker(part int) *worker {
+	if s.workers[part] == nil {
+		s.workers[part] = newWorker(s.terrain.Columns)
+	}
+	s.workers[part].sheet = s.present
+	return s.workers[part]
+}
+
+func (s *cpuBackend) seam(part, item int) {
 	if s.seams[item].discharge == nil {
 		s.seams[item] = newFaceRow(s.terrain.Columns)
 	}
-	s.northFaces(&s.seams[item], s.seamRow(item))
+	s.worker(part).northFaces(&s.seams[item], s.seamRow(item))
 }
 
 func (s *cpuBackend) sweep(part, item int) {
 	g := s.terrain
 	b := &s.bands[item]
-	if s.workers[part] == nil {
-		s.workers[part] = newWorker(g.Columns)
-	}
-	w, north := s.workers[part], &s.seams[item]
+	w, north := s.worker(part), &s.seams[item]
 	var lost int64
 	if b.From == 0 {
 		lost -= north.crossed()
@@ -108,12 +115,13 @@ func (s *cpuBackend) sweep(part, item int) {
 		south := &s.seams[item+1]
 		if y+1 < b.To {
 			south = &w.between[y&1]
-			s.northFaces(south, y+1)
+			w.northFaces(south, y+1)
 		}
 		// No face needs the old discharge along this row any more, nor afterwards that on its north side.
 		w.along.discharge = s.alongRow(y)
-		s.faces(&w.along, g.Index(-1, y), 1, g.Stride, 0)
-		lost += s.cells(w, north, south, g.Index(0, y))
+		w.faces(&w.along, w.eastOf(g.Index(-1, y)))
+		w.north, w.south = north, south
+		lost += w.cells(y)
 		if y > b.From {
 			copy(s.northOf(y), north.discharge)
 		}
@@ -130,35 +138,6 @@ func (s *cpuBackend) join(_, item int) {
 	if item < len(s.bands) {
 		s.terrain.RefreshRimOf(s.bands[item].Band)
 	}
-}
-
-func (s *cpuBackend) fastest(*rules) (most float32) {
-	s.terrain.Pool.Each(len(s.bands), func(_, item int) {
-		b := &s.bands[item]
-		var most float32
-		for y := b.From; y < b.To; y++ {
-			most = max(most, s.fastestInRow(y))
-		}
-		b.fastest = most
-	})
-	for i := range s.bands {
-		most = max(most, s.bands[i].fastest)
-	}
-	return most
-}
-
-func (s *cpuBackend) depositLoad(r *rules) {
-	g := s.terrain
-	g.Lost += g.SumRows(func(row int) (lost int64) {
-		heights, loads := g.Heights[row:][:g.Columns], s.load[row:][:g.Columns]
-		for x, load := range loads {
-			laid := min(load, int32(r.maxLoad))
-			heights[x] += laid
-			lost += int64(load - laid)
-		}
-		clear(loads)
-		return lost
-	})
 }
 
 func (s *cpuBackend) save() motion { return motion{slices.Clone(s.discharge), slices.Clone(s.load)} }

@@ -1,40 +1,78 @@
 package water
 
 import (
-	_ "embed"
+	"image"
 	"slices"
 
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-var (
-	//go:embed shared.glsl
-	sharedSource string
-	//go:embed faces.glsl
-	facesSource string
-	//go:embed cells.glsl
-	cellsSource string
-	//go:embed springs.glsl
-	springsSource string
-	//go:embed rain.glsl
-	rainSource string
+// crossing is what crosses a face beside its discharge.
+type crossing struct {
+	moved, slid int32
+	descent     float32
+}
 
-	facesKernel = terrain.NewKernel("water faces", sharedSource+facesSource).WithWeight(4)
-	cellsKernel = terrain.NewKernel("water cells",
-		sharedSource+cellsSource+terrain.Main("exchange(x, y)")).WithWeight(2)
-	fastestKernel = terrain.NewKernel("water fastest", sharedSource+cellsSource+terrain.Main("fastest(index(x, y))"))
-	depositKernel = terrain.NewKernel("water deposit",
-		sharedSource+cellsSource+terrain.Main("depositLoad(index(x, y))"))
-	springsKernel = terrain.NewKernel("water springs", sharedSource+springsSource)
-	rainKernel    = terrain.NewKernel("water rain", sharedSource+rainSource)
-)
+// deviceStep works out all the faces, and then all the cells. Its arrays are laid out as the discharges are.
+type deviceStep struct {
+	sheet
+	crossings kernel.Array[crossing]
+	next      kernel.Array[float32] // the new discharges
+}
+
+func (d *deviceStep) cross(f face) {
+	var c current
+	var slid int32
+	if d.isWet(f) {
+		r := d.resist(f)
+		c, slid = d.run(f, r.depth, r.drag), r.slid
+		if slid != 0 {
+			slid = d.limitBank(f, slid)
+		}
+	}
+	d.next.At[f.plane+f.a] = c.discharge
+	d.crossings.At[f.plane+f.a] = crossing{c.moved, slid, c.descent}
+}
+
+// crossFaces takes the west and north faces of a cell, or of one just beyond the live cells.
+//
+//gully:kernel device
+func crossFaces(d *deviceStep, x, y int) {
+	if y < d.Rows {
+		d.cross(d.eastOf(d.Index(x-1, y)))
+	}
+	if x < d.Columns {
+		d.cross(d.southOf(d.Index(x, y-1)))
+	}
+}
+
+// exchange returns the material that leaves the land.
+//
+//gully:kernel device single
+func exchange(d *deviceStep, x, y int) kernel.Sum {
+	cell, all := d.Index(x, y), d.crossings.At
+	west, east, north, south := all[cell-1], all[cell], all[d.plane+cell-d.Stride], all[d.plane+cell]
+	q := d.dischargesAround(cell)
+	c, toSea := d.receive(d.columnAt(cell), west.moved-east.moved+north.moved-south.moved,
+		west.slid-east.slid+north.slid-south.slid, q)
+	taken := d.ask(cell, c, sides{west.descent, east.descent, north.descent, south.descent}.outwards(), q.outwards())
+	if d.Resists() && d.isLimited(taken) {
+		taken = d.limitBed(cell, c.height, taken)
+	}
+	d.setColumn(cell, column{c.height - taken, c.load + taken, c.depth})
+	d.recordFlow(cell, q)
+	return kernel.Sum(toSea +
+		d.OverEdge(x, y, west.moved+west.slid, east.moved+east.slid, north.moved+north.slid, south.moved+south.slid))
+}
 
 type deviceBackend struct {
 	terrain                               *terrain.Terrain
 	discharge, next, faces, load, springs gpu.Buffer
 	placed                                []inflow // the springs that the device has
+	present                               deviceStep
 }
 
 func newDeviceBackend(g *terrain.Terrain, m motion) *deviceBackend {
@@ -53,45 +91,43 @@ func newDeviceBackend(g *terrain.Terrain, m motion) *deviceBackend {
 	return s
 }
 
-// buffers are the bindings of shared.glsl, and then those of one kernel.
-func (s *deviceBackend) buffers(own ...gpu.Buffer) []gpu.Buffer {
-	return append([]gpu.Buffer{s.terrain.Buffers.Water, s.load, s.faces, s.discharge}, own...)
+func (s *deviceBackend) sheet(r *rules) *sheet {
+	cells := s.terrain.Len()
+	s.present = deviceStep{
+		sheet:     newSheet(s.terrain, r),
+		crossings: kernel.OnDevice[crossing](s.faces, 0, 2*cells),
+		next:      kernel.OnDevice[float32](s.next, 0, 2*cells),
+	}
+	s.present.loads = kernel.OnDevice[int32](s.load, 0, cells)
+	s.present.discharges = kernel.OnDevice[float32](s.discharge, 0, 2*cells)
+	return &s.present.sheet
 }
 
-func (s *deviceBackend) step(r *rules, springs []inflow) {
-	g := s.terrain
+func (s *deviceBackend) pour(springs []inflow) {
+	device, count := s.terrain.Device, len(springs)
 	if !slices.Equal(springs, s.placed) {
 		s.placed = append(s.placed[:0], springs...)
-		g.Device.Write(s.springs, terrain.Words(springs))
+		device.Write(s.springs, terrain.Words(springs))
 	}
-	if len(springs) > 0 {
-		g.Dispatch(springsKernel, len(springs), 1, r, s.buffers(s.springs)...)
+	p := &pouring{sheet: &s.present.sheet, inflows: kernel.OnDevice[inflow](s.springs, 0, count), count: count}
+	for most := mostOnACell(springs); p.done < most; p.done += pouredAtOnce {
+		pourKernel.Dispatch(device, p, image.Rect(0, 0, count, 1))
 	}
-	if r.maskedRain > 0 {
-		g.Dispatch(rainKernel, g.Columns, g.Rows, r, s.buffers(g.Buffers.Bedrock)...)
-	}
+}
+
+func (s *deviceBackend) step() {
+	g, d := s.terrain, &s.present
 	g.CopyBufferToRim(g.Buffers.Water, 0)
 	if g.Edges == terrain.Wrap {
 		g.CopyBufferToRim(s.load, 0)
 		g.CopyBufferToRim(s.discharge, 0)
 		g.CopyBufferToRim(s.discharge, g.Len())
 	}
-	g.Dispatch(facesKernel, g.Columns+1, g.Rows+1, r, s.buffers(s.next, g.Buffers.Bedrock)...)
+	crossFacesKernel.Dispatch(g.Device, d, image.Rect(0, 0, g.Columns+1, g.Rows+1))
 	s.discharge, s.next = s.next, s.discharge
-	g.Dispatch(cellsKernel, g.Columns, g.Rows, r, s.cellBuffers()...)
+	d.discharges, d.next = d.next, d.discharges
+	terrain.RunLosing(g, exchangeKernel, d, g.Live())
 	g.RefreshRim()
-}
-
-func (s *deviceBackend) cellBuffers() []gpu.Buffer {
-	return s.buffers(s.terrain.Buffers.Bedrock, s.terrain.Buffers.Flow)
-}
-
-func (s *deviceBackend) fastest(r *rules) float32 {
-	return s.terrain.DispatchMax(fastestKernel, r, s.cellBuffers()...)
-}
-
-func (s *deviceBackend) depositLoad(r *rules) {
-	s.terrain.Dispatch(depositKernel, s.terrain.Columns, s.terrain.Rows, r, s.cellBuffers()...)
 }
 
 func (s *deviceBackend) save() motion {

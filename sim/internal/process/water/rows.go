@@ -1,115 +1,154 @@
 package water
 
 import (
-	"slices"
-
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-const lanes = 8
-
-// worker is one thread's rows.
-type worker struct {
-	along      faceRow
-	between    [2]faceRow // north and south of a row, in turn
-	outflow    []float32
-	oldHeights []int32 // the heights before the exchange, if masks resist it
+// faceRow is what crosses a row of faces.
+type faceRow struct {
+	discharge, descent []float32
+	moved, slid        []int32
 }
 
-func newWorker(columns int) *worker {
-	return &worker{
-		newFaceRow(columns + 1), [2]faceRow{newFaceRow(columns), newFaceRow(columns)}, make([]float32, columns),
-		make([]int32, columns),
-	}
-}
-
+// newFaceRow has each array begin at another place in its page of memory, so that they share no sets of the cache.
 func newFaceRow(n int) faceRow {
-	return faceRow{make([]float32, n), make([]int32, n), make([]int32, n), make([]float32, n)}
+	pitch := n&^15 + 80
+	floats, words := make([]float32, 2*pitch), make([]int32, 2*pitch+32)
+	return faceRow{floats[:n], floats[pitch:][:n], words[32:][:n], words[pitch+32:][:n]}
 }
 
 // crossed is the material that went through all the faces.
 func (f *faceRow) crossed() int64 { return terrain.Sum(f.moved) + terrain.Sum(f.slid) }
 
-func (s *cpuBackend) northFaces(out *faceRow, y int) {
-	g := s.terrain
-	s.faces(out, g.Index(0, y-1), g.Stride, 1, g.Len())
+// worker is one thread's rows. A row goes through a few short kernels, as in one long one each vector would stall on its
+// roots and quotients. Each fetches what it will need for the next row.
+type worker struct {
+	sheet
+
+	first face     // of the row of faces at hand
+	out   *faceRow // what crosses them
+	// These go from one kernel to the next.
+	faceDepths, drags, outflows []float32
+	asked                       []int32
+
+	along        faceRow // it begins with the face on the row's west side
+	north, south *faceRow
+	between      [2]faceRow // north and south of a row, in turn
 }
 
-// faces works out a row of faces from the cell a on, in the plane that begins at offset.
-func (s *cpuBackend) faces(out *faceRow, a, across, along, offset int) {
-	g, r := s.terrain, s.rules
-	b := a + across
-	cross := s.discharge[g.Len()-offset:]
-	f := faceInputs{
-		heightA: g.Heights[a:],
-		heightB: g.Heights[b:],
-		loadA:   s.load[a:],
-		loadB:   s.load[b:],
-		depthA:  g.Water[a:],
-		depthB:  g.Water[b:],
-		old:     s.discharge[offset+a:],
-		cross0:  cross[a:],
-		cross1:  cross[b:],
-		cross2:  cross[a-along:],
-		cross3:  cross[b-along:],
-		faceRow: *out,
+func newWorker(columns int) *worker {
+	passed := newFaceRow(columns + 1)
+	return &worker{
+		faceDepths: passed.discharge, drags: passed.descent, outflows: passed.discharge, asked: passed.moved,
+		along: newFaceRow(columns + 1), between: [2]faceRow{newFaceRow(columns), newFaceRow(columns)},
 	}
-	n := g.VectorCells(len(f.discharge))
-	if n > 0 {
-		dragAVX2(r, &f, n)
-		dischargeAVX2(r, &f, n)
+}
+
+func (w *worker) face(x int) face {
+	return face{w.first.a + x, w.first.b + x, w.first.along, w.first.plane}
+}
+
+//gully:kernel
+func resistFace(w *worker, x int) {
+	f := w.face(x)
+	kernel.Prefetch(w.Heights.At, f.b+w.Stride)
+	kernel.Prefetch(w.depths.At, f.b+w.Stride)
+	var r resistance
+	if kernel.Clustered(w.isWet(f)) {
+		r = w.resist(f)
 	}
-	r.faces(&f, n)
-	if g.Resists() {
-		s.limitBanks(f.slid, a, across)
+	w.faceDepths[x], w.drags[x], w.out.slid[x] = r.depth, r.drag, r.slid
+}
+
+//gully:kernel
+func runFace(w *worker, x int) {
+	f := w.face(x)
+	kernel.Prefetch(w.loads.At, f.b+w.Stride)
+	kernel.Prefetch(w.discharges.At, f.plane+f.a+2*w.Stride)
+	var c current
+	if kernel.Clustered(w.isWet(f)) {
+		c = w.run(f, w.faceDepths[x], w.drags[x])
 	}
+	w.out.discharge[x], w.out.descent[x], w.out.moved[x] = c.discharge, c.descent, c.moved
+}
+
+//gully:kernel
+func limitFace(w *worker, x int) {
+	var slid int32
+	if soft := w.out.slid[x]; kernel.Clustered(soft != 0) {
+		slid = w.limitBank(w.face(x), soft)
+	}
+	w.out.slid[x] = slid
+}
+
+// faces works out a row of faces.
+func (w *worker) faces(out *faceRow, first face) {
+	w.out, w.first = out, first
+	count := len(out.moved)
+	resistFaceRow(w, 0, count)
+	runFaceRow(w, 0, count)
+	if w.Resists() {
+		limitFaceRow(w, 0, count)
+	}
+}
+
+func (w *worker) northFaces(out *faceRow, y int) { w.faces(out, w.southOf(w.Index(0, y-1))) }
+
+// receiveCell returns what reaches the sea.
+//
+//gully:kernel
+func receiveCell(w *worker, x, y int) kernel.Sum {
+	cell := w.Index(x, y)
+	moved := w.along.moved[x] - w.along.moved[x+1] + w.north.moved[x] - w.south.moved[x]
+	slid := w.along.slid[x] - w.along.slid[x+1] + w.north.slid[x] - w.south.slid[x]
+	q := sides{w.along.discharge[x], w.along.discharge[x+1], w.north.discharge[x], w.south.discharge[x]}
+	next, toSea := w.receive(w.columnAt(cell), moved, slid, q)
+	w.setColumn(cell, next)
+	w.outflows[x] = q.outwards()
+	w.recordFlow(cell, q)
+	return kernel.Sum(toSea)
+}
+
+func (w *worker) askCell(x, y int) int32 {
+	cell := w.Index(x, y)
+	kernel.Prefetch(w.Bedrock.At, cell+w.Stride)
+	if w.keepsFlow {
+		kernel.Prefetch(w.flow.At, cell+w.Stride)
+	}
+	descent := sides{w.along.descent[x], w.along.descent[x+1], w.north.descent[x], w.south.descent[x]}.outwards()
+	return w.ask(cell, w.columnAt(cell), descent, w.outflows[x])
+}
+
+// take moves some of a cell's bed into its load.
+func (w *worker) take(cell int, taken int32) {
+	w.Heights.At[cell], w.loads.At[cell] = w.Heights.At[cell]-taken, w.loads.At[cell]+taken
+}
+
+//gully:kernel
+func takeFreely(w *worker, x, y int) { w.take(w.Index(x, y), w.askCell(x, y)) }
+
+//gully:kernel
+func askFirst(w *worker, x, y int) { w.asked[x] = w.askCell(x, y) }
+
+//gully:kernel
+func takeAllowed(w *worker, x, y int) {
+	cell, taken := w.Index(x, y), w.asked[x]
+	if kernel.Clustered(w.isLimited(taken)) {
+		taken = w.limitBed(cell, w.Heights.At[cell], taken)
+	}
+	w.take(cell, taken)
 }
 
 // cells works out a row, and returns the material that left it to the west, the east or the sea.
-func (s *cpuBackend) cells(w *worker, north, south *faceRow, row int) (lost int64) {
-	g, r := s.terrain, s.rules
-	n := g.VectorCells(g.Columns)
-	c := cellRow{
-		height:  g.Heights[row:][:g.Columns],
-		bedrock: g.Bedrock[row:],
-		load:    s.load[row:],
-		depth:   g.Water[row:],
-		flow:    g.Flow[row:],
-		outflow: w.outflow,
-		along:   w.along,
-		north:   *north,
-		south:   *south,
+func (w *worker) cells(y int) (lost int64) {
+	count := w.Columns
+	lost = int64(receiveCellRow(w, 0, count, y))
+	if w.Resists() {
+		askFirstRow(w, 0, count, y)
+		takeAllowedRow(w, 0, count, y)
+	} else {
+		takeFreelyRow(w, 0, count, y)
 	}
-	if n > 0 {
-		var halves [2][lanes]int32 // of 16 bits, whose sums cannot overflow in a row
-		moveLoadAVX2(r, &c, &halves, n)
-		moveWaterAVX2(r, &c, n)
-		lost = terrain.Sum(halves[0][:]) + terrain.Sum(halves[1][:])<<16
-	}
-	lost += r.moveLoad(&c, n)
-	r.moveWater(&c, n)
-	if g.Resists() {
-		copy(w.oldHeights, c.height)
-	}
-	if n > 0 {
-		exchangeAVX2(r, &c, n)
-	}
-	r.exchange(&c, n)
-	if g.Resists() {
-		s.limitBed(r, &c, w.oldHeights, row)
-	}
-	return lost + int64(c.along.moved[g.Columns]-c.along.moved[0]) + int64(c.along.slid[g.Columns]-c.along.slid[0])
-}
-
-func (s *cpuBackend) fastestInRow(y int) float32 {
-	g := s.terrain
-	n := g.VectorCells(g.Columns)
-	c := cellRow{depth: g.Water[g.Index(0, y):][:g.Columns]}
-	c.along.discharge = s.alongRow(y)
-	c.north.discharge, c.south.discharge = s.northOf(y), s.northOf(y+1)
-	var most [lanes]float32
-	if n > 0 {
-		fastestAVX2(&c, &most, n)
-	}
-	return max(slices.Max(most[:]), fastest(&c, n))
+	return lost + int64(w.along.moved[count]-w.along.moved[0]) + int64(w.along.slid[count]-w.along.slid[0])
 }

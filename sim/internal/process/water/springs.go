@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/process"
@@ -13,6 +14,8 @@ const (
 	maxSprings = 64
 	// springRain, in m/s, turns the area that a painted spring stands for into its flow.
 	springRain = 30 * mmPerHour
+	// pouredAtOnce is how many springs on one cell a call of pour takes. A kernel's loops must have a constant count.
+	pouredAtOnce = 8
 )
 
 type spring struct {
@@ -20,7 +23,7 @@ type spring struct {
 	flow float64 // m³/s
 }
 
-// inflow is what a spring gives in a step. springs.glsl has the same layout.
+// inflow is what a spring gives in a step.
 type inflow struct {
 	cell  int32
 	depth float32 // metres
@@ -56,4 +59,40 @@ func (t *turn) setInflows(span float64) {
 	for _, s := range t.springs {
 		t.inflows = append(t.inflows, inflow{s.cell, float32(s.flow * max(span, leastSpan) / (cell * cell))})
 	}
+}
+
+// pouring adds inflows, which are sorted by cell, to the land.
+type pouring struct {
+	*sheet
+	inflows     kernel.Array[inflow]
+	count, done int // inflows in all, and those on each cell that earlier calls have added
+}
+
+// pour has the first of the springs on a cell add for the others, so that they are added in order.
+//
+//gully:kernel device
+func pour(p *pouring, x int) {
+	cell := p.inflows.At[x].cell
+	if p.Heights.At[cell] <= p.Sea || x > 0 && p.inflows.At[x-1].cell == cell {
+		return
+	}
+	depth := p.depths.At[cell]
+	for i := range pouredAtOnce {
+		if next := x + p.done + i; next < p.count && p.inflows.At[next].cell == cell {
+			depth += p.inflows.At[next].depth
+		}
+	}
+	p.depths.At[cell] = depth
+}
+
+// mostOnACell counts sorted inflows.
+func mostOnACell(inflows []inflow) (most int) {
+	first := 0
+	for i, in := range inflows {
+		if in.cell != inflows[first].cell {
+			first = i
+		}
+		most = max(most, i-first+1)
+	}
+	return most
 }

@@ -32,12 +32,11 @@ const (
 
 // backend keeps and moves the water, on the CPU or on a device.
 type backend interface {
+	// sheet sets the rules for pour and step. Its result is valid until the next step.
+	sheet(r *rules) *sheet
+	pour(springs []inflow)
 	// step ends by refreshing the rim.
-	step(r *rules, springs []inflow)
-	// fastest is the greatest result of the kernel of that name over all rows.
-	fastest(r *rules) float32
-	// depositLoad lays the load down where it is, up to maxLoad in a cell. The rest leaves the map.
-	depositLoad(r *rules)
+	step()
 	save() motion
 	close()
 }
@@ -121,7 +120,12 @@ func (t *turn) Step() {
 	}
 	span := min(t.span, t.seconds-t.elapsed)
 	t.setInflows(span)
-	t.backend.step(t.rules(span), t.inflows)
+	s := t.backend.sheet(t.rules(span))
+	t.backend.pour(t.inflows)
+	if s.maskedRain > 0 {
+		terrain.Run(t.Terrain, rainKernel, s, t.Terrain.Live())
+	}
+	t.backend.step()
 	t.elapsed += span
 	t.steps++
 	if span < t.span {
@@ -139,7 +143,7 @@ func (t *turn) depositLoad() {
 	if g.Leaks() || g.HasCoast() {
 		r.maxLoad = min(r.maxLoad, float32(thickest*g.CellSize/g.Quantum))
 	}
-	t.backend.depositLoad(r)
+	terrain.RunLosing(g, depositKernel, t.backend.sheet(r), g.Live())
 }
 
 // fillLakes raises the water in each hollow to where it spills.
@@ -160,7 +164,8 @@ func fillLakes(g *terrain.Terrain) {
 func (t *turn) chooseTimeStep() {
 	t.Terrain.Record()
 	cell := t.Terrain.CellSize
-	span := min(t.seconds/fewestSteps, cell/math.Sqrt(float64(t.backend.fastest(t.rules(1)))))
+	square := terrain.Run(t.Terrain, fastestKernel, t.backend.sheet(t.rules(1)), t.Terrain.Live()).Float()
+	span := min(t.seconds/fewestSteps, cell/math.Sqrt(float64(square)))
 	// The step must also allow for the water that arrives before the next check.
 	var strongest float64
 	for _, s := range t.springs {
@@ -205,14 +210,8 @@ func (t *turn) rules(span float64) *rules {
 		erosion:      share(v["erosion"]),
 		deposition:   share(v["deposition"]),
 		cut:          float32(cutShare / g.Quantum),
-		sea:          g.Sea,
-		columns:      int32(g.Columns),
-		rows:         int32(g.Rows),
-		stride:       int32(g.Stride),
-		plane:        int32(g.Len()),
 	}
 	r.maskDither = float32(portable.Hash(uint32(t.steps))%ditherLevels) / ditherLevels
-	r.masks = t.Terrain.MasksAt()
 	if t.Terrain.HasRainMask() {
 		r.gain, r.maskedRain = float32(-v["evaporation"]*mmPerHour*span), float32(v["rain"]*mmPerHour*span)
 	}

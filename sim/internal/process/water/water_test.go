@@ -79,12 +79,12 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 	values := param.Defaults(Process.Params)
 	values["rain"], values["springs"], values["spring_flow"] = 0, 64, 500
 	values["capacity"], values["erosion"] = 300, 0.5
-	run := func(maps terrain.MaskMaps, edges terrain.Edges, threads int, avx2 bool) (words []int32, lost int64) {
+	run := func(maps terrain.MaskMaps, edges terrain.Edges, threads int) (words []int32, lost int64) {
 		maps.Pool = pool.New(threads)
 		defer maps.Pool.Close()
 		state := terrain.NewState(width, height, metres, 2, edges, -20, nil)
 		state.SetMasks(&maps)
-		g := terrain.New(state, terrain.Machine{Pool: maps.Pool, AVX2: avx2})
+		g := terrain.New(state, terrain.Machine{Pool: maps.Pool})
 		g.Need(Process.Fields...)
 		Process.Resolve(values, &g.Grid, 1)
 		running := begin(process.Inputs{Terrain: g, Relief: 60}, nil)
@@ -102,9 +102,11 @@ func TestSameBitsOnHardRockAtAnyThreadCount(t *testing.T) {
 		terrain.Wrap: {Strata: strata, Hardness: hardness, Strength: 3},
 	}
 	for edges, maps := range cases {
-		want, wantLost := run(maps, edges, 1, false)
+		var want []int32
+		var wantLost int64
+		simd.Without(func() { want, wantLost = run(maps, edges, 1) })
 		for _, threads := range []int{2, 3, 7, 16} {
-			if got, lost := run(maps, edges, threads, simd.AVX2()); lost != wantLost || !slices.Equal(got, want) {
+			if got, lost := run(maps, edges, threads); lost != wantLost || !slices.Equal(got, want) {
 				t.Errorf("with %s edges, %d threads give other bits than plain Go on one",
 					terrain.EdgeNames[edges], threads)
 			}
