@@ -1231,16 +1231,16 @@ join9:
 	WORD $0x4e291f7b // and v27.16b, v27.16b, v9.16b
 	WORD $0x6eaa6f7b // umin v27.4s, v27.4s, v10.4s
 	VMOV V27.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
 	VMOV V27.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V27.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
 	VMOV V27.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -1253,16 +1253,16 @@ join9:
 	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
 	WORD $0x6eb96d59 // umin v25.4s, v10.4s, v25.4s
 	VMOV V25.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
 	VMOV V25.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V25.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
 	VMOV V25.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -1693,8 +1693,10 @@ TEXT ·receiveCellAssembly(SB), 0, $208-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R23
-	FMOVQ 0(R15), F0
-	FMOVQ 32(R15), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R24
+	FMOVQ 0(R24), F0
+	FMOVQ 32(R24), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R1), F3
 	FMOVQ 0(R4), F4
@@ -1829,8 +1831,8 @@ stored13:
 	SUB R5<<2, R14
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R15)
-	FMOVQ F1, 32(R15)
+	FMOVQ F0, 0(R24)
+	FMOVQ F1, 32(R24)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -2898,16 +2900,16 @@ join9:
 	WORD $0x4e281f7b // and v27.16b, v27.16b, v8.16b
 	WORD $0x6ea96f7b // umin v27.4s, v27.4s, v9.4s
 	VMOV V27.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V27.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V27.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V27.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -2920,16 +2922,16 @@ join9:
 	WORD $0x4e281f18 // and v24.16b, v24.16b, v8.16b
 	WORD $0x6eb86d38 // umin v24.4s, v9.4s, v24.4s
 	VMOV V24.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V24.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V24.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V24.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
@@ -3265,8 +3267,10 @@ TEXT ·depositAssembly(SB), 0, $128-41
 	MOVD R5, R9
 	MOVD lanes+32(FP), R5
 	MOVD R5, R10
-	FMOVQ 0(R10), F0
-	FMOVQ 32(R10), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R11
+	FMOVQ 0(R11), F0
+	FMOVQ 32(R11), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 0(R1), F3
 	MOVD count+24(FP), R2
@@ -3305,8 +3309,8 @@ stored6:
 	SUB R5<<2, R9
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R10)
-	FMOVQ F1, 32(R10)
+	FMOVQ F0, 0(R11)
+	FMOVQ F1, 32(R11)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -3409,7 +3413,9 @@ TEXT ·fastestAssembly(SB), 0, $160-41
 	MOVD R5, R11
 	MOVD lanes+32(FP), R5
 	MOVD R5, R12
-	FMOVQ 0(R12), F0
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
 	FMOVQ 448(R4), F1
 	FMOVQ 720(R4), F2
 	FMOVQ 0(R4), F3
@@ -3473,7 +3479,7 @@ stored2:
 	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R12)
+	FMOVQ F0, 0(R13)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
