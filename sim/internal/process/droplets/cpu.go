@@ -1,10 +1,6 @@
 package droplets
 
-import (
-	"image"
-
-	"github.com/gully/gully/sim/internal/terrain"
-)
+import "github.com/gully/gully/sim/internal/terrain"
 
 const (
 	// minThreadDrops is the fewest drops that are worth a thread.
@@ -13,77 +9,77 @@ const (
 	enforcedCellsPerDrop = 128
 )
 
-// cpuBackend gives each thread whole tiles. Without tiles it keeps each drop with the strip of rows
-// that it is on, and gives each thread a band of strips for a round.
+// cpuBackend gives each thread whole tiles. Without tiles it keeps each drop with the strip of rows that it is on, and
+// gives each thread a band of strips.
 type cpuBackend struct {
-	shared
-	strips []strip
-	bands  []*band // one for each thread
-	parts  int     // the bands in use
-	parity int     // of the round
-	ended  int64
+	terrain *terrain.Terrain
+	division
+	bands []*band // one for each thread
+	most  int     // of the bands that the strips are enough for
+	parts int     // the bands in use
+
+	disc      *disc
+	rules     *rules
+	rounds    int64   // so far, with this one
+	tileRules []rules // for each round
+	stepped   int     // drops, in the last round
+	ended     int64
 
 	// The pool's jobs are made once, as they would be garbage.
-	phases  []func(part int)
+	bandJob func(part int)
 	tileJob func(part, tile int)
-	rounds  []rules
 }
 
 func newCPUBackend(g *terrain.Terrain, drops []drop) *cpuBackend {
-	s := &cpuBackend{shared: shared{terrain: g}, strips: make([]strip, max(g.Rows/stripRows, 1))}
-	for i := range s.strips {
-		s.strips[i].area = image.Rect(0, i*stripRows, g.Columns, (i+1)*stripRows)
-	}
-	s.strips[len(s.strips)-1].area.Max.Y = g.Rows
+	s := &cpuBackend{terrain: g, stepped: len(drops)}
+	s.most = max(min(g.Pool.Size(), g.Rows/(leastStrips*leastStripRows), showerSize(&g.Grid)/minThreadDrops), 1)
+	s.division = newDivision(g.Rows, s.most)
 	for range g.Pool.Size() {
-		s.bands = append(s.bands, &band{worker: worker{shared: &s.shared}, backend: s})
+		s.bands = append(s.bands, &band{worker: worker{terrain: g}, backend: s})
 	}
-	phases := []func(*band){(*band).sweep, (*band).writeNorthEnd, (*band).writeSouthEnd, (*band).enforceEnds}
-	for _, phase := range phases {
-		s.phases = append(s.phases, func(part int) { phase(s.bands[part]) })
-	}
-	s.tileJob = func(part, tile int) { s.bands[part].runTile(s.rounds, uint32(tile)) }
+	s.bandJob = func(part int) { s.bands[part].run() }
+	s.tileJob = func(part, tile int) { s.bands[part].runTile(s.tileRules, s.disc, tile) }
 	for number, d := range drops {
 		switch d.state {
 		case rolling:
-			s.stripAt(d.y).add(&d.motion, uint32(number))
+			s.stripAt(d.y).add(&numberedDrop{d.motion, int32(number)})
 		case returning:
-			s.sendBack(numberedDrop{d.motion, uint32(number)})
+			s.sendBack(numberedDrop{d.motion, int32(number)})
 		}
 	}
 	return s
 }
 
-func (s *cpuBackend) stripAt(y int32) *strip {
-	return &s.strips[min(int(y>>cellBits)/stripRows, len(s.strips)-1)]
+func (s *cpuBackend) sendBack(d numberedDrop) {
+	home := s.stripAt(d.y)
+	home.returning = append(home.returning, d)
 }
 
-// beside returns the strip to the north or the south of strip i, across the edge if need be.
-func (s *cpuBackend) beside(i, way int) *strip {
-	return &s.strips[(i+2*way-1+len(s.strips))%len(s.strips)]
-}
-
-func (s *cpuBackend) sendBack(t numberedDrop) {
-	home := s.stripAt(t.y)
-	home.returning = append(home.returning, t)
-}
-
-func (s *cpuBackend) round(r *rules, b *disc) {
-	s.disc = b
-	s.masks = masksOf(s.terrain)
-	s.divide(r)
-	for _, phase := range s.phases {
-		s.terrain.Pool.Run(s.parts, phase)
+func (s *cpuBackend) round(r *rules, d *disc) {
+	s.rules, s.disc = r, d
+	s.rounds++
+	s.divide()
+	bands := s.bands[:s.parts]
+	s.terrain.Pool.Run(len(bands), s.bandJob)
+	for _, b := range bands {
+		if b.left == 2 {
+			b.writeSouthEnd()
+		}
 	}
-	s.collect(s.bands[:s.parts])
-	s.parity ^= 1
+	s.stepped = 0
+	for _, b := range bands {
+		if b.left == 1 {
+			b.writeNorthEnd()
+		}
+		s.stepped += b.stepped
+	}
+	s.balance(bands)
+	s.collect(bands)
 }
 
-func (s *cpuBackend) runTiles(rounds []rules, b *disc) {
-	s.disc = b
-	s.masks = masksOf(s.terrain)
-	s.rounds = rounds
-	s.terrain.Pool.Each(int(uint32(rounds[0].drops)/rounds[0].perTile), s.tileJob)
+func (s *cpuBackend) runTiles(rounds []rules, d *disc) {
+	s.tileRules, s.disc = rounds, d
+	s.terrain.Pool.Each(int(rounds[0].drops/rounds[0].perTile), s.tileJob)
 	s.collect(s.bands)
 }
 
@@ -92,47 +88,38 @@ func (s *cpuBackend) collect(bands []*band) {
 	for _, b := range bands {
 		s.terrain.Lost += b.lost
 		s.ended += b.ended
-		for _, t := range b.returning {
-			s.sendBack(t)
+		for _, d := range b.returning {
+			s.sendBack(d)
 		}
 		b.lost, b.ended = 0, 0
 		b.returning = b.returning[:0]
 	}
 }
 
-// divide gives each two threads a stretch of strips, with about the same work.
-func (s *cpuBackend) divide(r *rules) {
+// divide shares the strips among as many bands as the round has work for.
+func (s *cpuBackend) divide() {
 	g := s.terrain
-	each := 1
+	work := s.stepped
+	if s.rules.age == 0 {
+		work = int(s.rules.drops)
+	}
 	if g.HasSea() || g.HasLock() {
-		each += stripRows * g.Columns / enforcedCellsPerDrop
+		work += g.Rows * g.Columns / enforcedCellsPerDrop
 	}
-	if r.age == 0 {
-		each += int(r.drops) / len(s.strips)
+	parts := max(min(s.most, work/minThreadDrops), 1)
+	if parts == s.parts {
+		return
 	}
-	total := 0
-	for i := range s.strips {
-		total += each + s.strips[i].count + len(s.strips[i].returning)
+	s.parts = parts
+	for part, b := range s.bands[:parts] {
+		b.first = len(s.strips) * part / parts
+		b.count = len(s.strips)*(part+1)/parts - b.first
+		b.northern, b.southern = nil, nil
 	}
-	s.parts = max(min(g.Pool.Size(), len(s.strips)/leastStrips, total/minThreadDrops), 1)
-	next, done := 0, 0
-	for part := 0; part < s.parts; part += 2 {
-		pair := s.bands[part:min(part+2, s.parts)]
-		first := next
-		served, least := part+len(pair), leastStrips*len(pair)
-		for limit := len(s.strips) - leastStrips*(s.parts-served); next < limit; next++ {
-			work := each + s.strips[next].count + len(s.strips[next].returning)
-			if next >= first+least && done+work/2 > total*served/s.parts {
-				break
-			}
-			done += work
-		}
-		unclaimed := &pair[0].counter.Int32
-		unclaimed.Store(int32(next - first - least))
-		for i, b := range pair {
-			b.rules, b.unclaimed = r, unclaimed
-			b.first = first + i*(next-1-first)
-			b.way = 1 - 2*i
+	for part, b := range s.bands[:parts] {
+		if part < parts-1 || g.Edges == terrain.Wrap {
+			b.southern = s.bands[(part+1)%parts]
+			b.southern.northern = b
 		}
 	}
 }
@@ -140,19 +127,17 @@ func (s *cpuBackend) divide(r *rules) {
 func (s *cpuBackend) drops(count int) []drop {
 	drops := make([]drop, count)
 	put := func(state int32, numbered ...numberedDrop) {
-		for _, t := range numbered {
-			drops[t.number] = drop{motion: t.motion, state: state}
+		for _, d := range numbered {
+			drops[d.number] = drop{motion: d.motion, state: state}
 		}
 	}
 	for i := range s.strips {
 		strip := &s.strips[i]
 		for n := range strip.count {
-			var t numberedDrop
-			b, lane := strip.at(n)
-			t.number = b.get(lane, &t.motion)
-			put(rolling, t)
+			b, at := strip.at(n)
+			put(rolling, numberedDrop{b.get(at), b.number[at]})
 		}
-		for _, outbox := range strip.leaving[s.parity^1] {
+		for _, outbox := range strip.leaving[s.rounds&1] {
 			put(rolling, outbox.drops...)
 		}
 		put(returning, strip.returning...)
@@ -162,7 +147,7 @@ func (s *cpuBackend) drops(count int) []drop {
 
 func (s *cpuBackend) rolling(int) (count int64) {
 	for i := range s.strips {
-		outboxes := &s.strips[i].leaving[s.parity^1]
+		outboxes := &s.strips[i].leaving[s.rounds&1]
 		count += int64(s.strips[i].count + len(outboxes[northwards].drops) + len(outboxes[southwards].drops))
 	}
 	return count

@@ -1,48 +1,31 @@
 package droplets
 
 import (
-	_ "embed"
+	"image"
 	"slices"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
-	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-const (
-	dropWords  = int(unsafe.Sizeof(drop{}) / 4)
-	dropsInRow = 1024 // of a dispatch
-)
-
-var (
-	//go:embed kernel.glsl
-	kernelSource string
-
-	// The weights allow for the last rounds of a shower, in which every drop reads or changes the wide disc.
-	readKernel  = process.NewDropKernel("droplets read", kernelSource, "readDrop").WithWeight(32)
-	writeKernel = process.NewDropKernel("droplets write", kernelSource, "writeDrop").WithWeight(64)
-	countKernel = process.NewDropKernel("droplets count", kernelSource, "countDrop").WithWeight(8)
-)
+const dropWords = int(unsafe.Sizeof(drop{}) / 4)
 
 type deviceBackend struct {
-	terrain                             *terrain.Terrain
-	all, crowds, next, weights, counter gpu.Buffer
-	disc                                *disc // whose weights the device has
-	workAtBegin                         int64
+	terrain     *terrain.Terrain
+	shower      shower
+	buffers     []gpu.Buffer
+	disc        *disc // whose weights the device has
+	workAtBegin int64
 }
 
 func newDeviceBackend(g *terrain.Terrain, drops []drop) *deviceBackend {
-	device := g.Device
-	s := &deviceBackend{
-		terrain:     g,
-		workAtBegin: g.DeviceWork(),
-		all:         device.NewBuffer(showerSize(&g.Grid) * dropWords),
-		crowds:      device.NewBuffer(g.Len()),
-		next:        device.NewBuffer(g.Len()),
-		weights:     device.NewBuffer(2 * len(wideDisc.weights)),
-		counter:     device.NewBuffer(1),
-	}
+	s := &deviceBackend{terrain: g, workAtBegin: g.DeviceWork()}
+	s.shower.all = allocate[drop](s, showerSize(&g.Grid))
+	s.shower.crowds = allocate[int32](s, g.Len())
+	s.shower.weights = allocate[int32](s, 2*paddedWeights)
+	s.shower.rooms = allocate[discRoom](s, showerSize(&g.Grid))
 	if len(drops) > 0 {
 		crowds := make([]int32, g.Len())
 		for _, d := range drops {
@@ -50,55 +33,58 @@ func newDeviceBackend(g *terrain.Terrain, drops []drop) *deviceBackend {
 				crowds[g.Index(int(d.x>>cellBits), int(d.y>>cellBits))]++
 			}
 		}
-		device.Write(s.crowds, crowds)
-		device.Write(s.all, terrain.Words(drops))
+		g.Device.Write(s.shower.crowds.Span.Buffer, crowds)
+		g.Device.Write(s.shower.all.Span.Buffer, terrain.Words(drops))
 	}
 	return s
 }
 
-func (s *deviceBackend) round(r *rules, b *disc) {
-	g := s.terrain
-	if b != s.disc {
-		s.disc = b
-		g.Device.Write(s.weights, slices.Concat(b.weights[:], wideDisc.weights[:]))
+// allocate returns an array in a buffer of its own, which close frees.
+func allocate[T any](s *deviceBackend, count int) kernel.Array[T] {
+	var element T
+	buffer := s.terrain.Device.NewBuffer(count * int(unsafe.Sizeof(element)) / 4)
+	s.buffers = append(s.buffers, buffer)
+	return kernel.OnDevice[T](buffer, 0, count)
+}
+
+func (s *deviceBackend) round(r *rules, d *disc) {
+	g, args := s.terrain, &s.shower
+	if d != s.disc {
+		s.disc = d
+		g.Device.Write(args.weights.Span.Buffer, slices.Concat(wideDisc.padded[:], d.padded[:]))
 	}
-	s.eachDrop(readKernel, r, s.crowds)
-	s.eachDrop(writeKernel, r, s.crowds)
-	s.crowds, s.next = s.next, s.crowds
+	args.rules = r
+	args.ground = g.Ground()
+	args.runoffs = terrain.ArrayOf(g, g.Runoff, g.Buffers.Runoff)
+	drops := image.Rect(0, 0, int(r.drops), 1)
+	stepDropKernel.Dispatch(g.Device, args, drops, g.LostCounter(), g.WorkCounter())
+	if g.HasLock() {
+		settleDropKernel.Dispatch(g.Device, args, drops)
+	}
+	applyDropKernel.Dispatch(g.Device, args, drops)
 	g.EnforceSea()
 	g.EnforceLock()
 	g.RefreshRim()
 }
 
-func (s *deviceBackend) runTiles(rounds []rules, b *disc) {
+func (s *deviceBackend) runTiles(rounds []rules, d *disc) {
 	for i := range rounds {
-		s.round(&rounds[i], b)
+		s.round(&rounds[i], d)
 	}
-}
-
-func (s *deviceBackend) eachDrop(kernel *terrain.Kernel, r *rules, crowds gpu.Buffer) {
-	g := s.terrain
-	count := int(r.drops)
-	g.Dispatch(kernel, min(count, dropsInRow), (count+dropsInRow-1)/dropsInRow, r, s.all, crowds,
-		s.next, s.weights, g.Buffers.Bedrock, g.Buffers.Runoff)
 }
 
 func (s *deviceBackend) rolling(count int) int64 {
 	if count == 0 {
 		return 0
 	}
-	word := []int32{0}
-	s.terrain.Device.Write(s.counter, word)
-	s.eachDrop(countKernel, &rules{drops: int32(count)}, s.counter)
-	s.terrain.Device.Read(s.counter, word)
-	return int64(word[0])
+	return int64(countRollingDropKernel.Measure(s.terrain.Device, &s.shower, image.Rect(0, 0, count, 1)))
 }
 
 func (s *deviceBackend) drops(count int) []drop {
 	drops := make([]drop, count)
-	s.terrain.Download(s.all, terrain.Words(drops))
+	s.terrain.Download(s.shower.all.Span.Buffer, terrain.Words(drops))
 	return drops
 }
 
 func (s *deviceBackend) endedSteps() int64 { return s.terrain.DeviceWork() - s.workAtBegin }
-func (s *deviceBackend) close()            { s.terrain.Device.Free(s.all, s.crowds, s.next, s.weights, s.counter) }
+func (s *deviceBackend) close()            { s.terrain.Device.Free(s.buffers...) }

@@ -8,74 +8,96 @@ import (
 
 const (
 	peakWeight = 16
-	// discStride is the weights in a row of the table: two AVX2 registers.
-	discStride = 2 * maxRadius
+	wideReach  = maxRadius - 1
+	wideSide   = 2*wideReach + 1
+	// paddedStride leaves a stamp's width of zeros between the rows of a disc.
+	paddedStride  = 2 * wideStamp
+	paddedWeights = wideStamp + wideSide*paddedStride
 )
 
 // disc holds the weights with which a drop digs. They are integers, so a drop gains exactly what the cells lose.
 type disc struct {
 	reach   int // cells from the centre to each side
 	total   int32
-	weights [discStride * discStride]int32 // from the north-west corner
+	weights []int32 // from the north-west corner, in rows of its stamp's width
+	// padded has zeros before and after each row, so that a stamp can begin at any column.
+	padded [paddedWeights]int32
 }
 
 // wideDisc is the disc on which a drop leaves its load.
 var wideDisc = newDisc(maxRadius)
 
 func newDisc(radius float64) *disc {
-	b := &disc{reach: int(math.Ceil(radius)) - 1}
-	for y := -b.reach; y <= b.reach; y++ {
-		for x := -b.reach; x <= b.reach; x++ {
-			weight := int32(math.Round(peakWeight * max(radius-math.Sqrt(float64(x*x+y*y)), 0) / radius))
-			b.weights[(y+b.reach)*discStride+x+b.reach] = weight
-			b.total += weight
+	d := &disc{reach: int(math.Ceil(radius)) - 1}
+	for y := -d.reach; y <= d.reach; y++ {
+		row := d.padded[wideStamp+(y+d.reach)*paddedStride:]
+		for x := -d.reach; x <= d.reach; x++ {
+			row[x+d.reach] = int32(math.Round(peakWeight * max(radius-math.Sqrt(float64(x*x+y*y)), 0) / radius))
+			d.total += row[x+d.reach]
 		}
+		d.weights = append(d.weights, row[:d.width()]...)
 	}
-	return b
+	return d
+}
+
+func (d *disc) side() int { return 2*d.reach + 1 }
+
+// width is that of the disc's stamp.
+func (d *disc) width() int {
+	if d.side() <= narrowStamp {
+		return narrowStamp
+	}
+	return wideStamp
+}
+
+// stamp is the whole disc, for heights with that stride.
+func (d *disc) stamp(stride int) stamp {
+	return stamp{weights: d.weights, weightStride: d.width(), columns: d.side(), rows: d.side(), stride: stride}
 }
 
 // fits reports whether the disc around (x, y) is all on live cells.
-func (b *disc) fits(g *terrain.Grid, x, y int) bool {
-	return x >= b.reach && y >= b.reach && x+b.reach < g.Columns && y+b.reach < g.Rows
+func (d *disc) fits(g *terrain.Grid, x, y int) bool {
+	return x >= d.reach && y >= d.reach && x+d.reach < g.Columns && y+d.reach < g.Rows
 }
 
-// dig takes each depth times the weights from the disc around its cell, which must fit.
-func (b *disc) dig(g *terrain.Terrain, cells, depths []int32) {
-	if g.AVX2 && len(cells) > 0 {
-		digAVX2(&g.Heights[0], &cells[0], &depths[0], len(cells), &b.weights[0], g.Stride, b.reach)
+// raise adds a multiple of the weights around any live cell. What lies beyond an edge goes to the cells that stand for
+// it, which is the same as another disc around the cell's image in that edge.
+func (d *disc) raise(g *terrain.State, x, y int, rise int32) {
+	var columns, rows [3]int
+	for _, row := range d.images(rows[:0], y, g.Rows, g.Edges) {
+		for _, column := range d.images(columns[:0], x, g.Columns, g.Edges) {
+			d.raiseLive(g, column-d.reach, row-d.reach, rise)
+		}
+	}
+}
+
+// images appends a centre along one axis, and its image in each edge that the disc crosses.
+func (d *disc) images(centres []int, at, live int, edges terrain.Edges) []int {
+	before, after := -1-at, 2*live-1-at
+	if edges == terrain.Wrap {
+		before, after = at+live, at-live
+	}
+	centres = append(centres, at)
+	if at < d.reach {
+		centres = append(centres, before)
+	}
+	if at+d.reach >= live {
+		centres = append(centres, after)
+	}
+	return centres
+}
+
+// raiseLive raises the live cells under a disc, given its north-west corner.
+func (d *disc) raiseLive(g *terrain.State, west, north int, rise int32) {
+	columns := min(d.width(), g.Columns)
+	x, y := min(max(west, 0), g.Columns-columns), max(north, 0)
+	part := stamp{
+		weights: d.padded[wideStamp+(y-north)*paddedStride+x-west:], weightStride: paddedStride,
+		columns: columns, rows: min(north+d.side(), g.Rows) - y, stride: g.Stride,
+	}
+	if columns < d.width() { // the map is narrower than a stamp, whose other weights are not 0
+		part.pressPlainly(g.Heights, g.Index(x, y), []int32{0}, []int32{rise}, 1)
 		return
 	}
-	side := 2*b.reach + 1
-	for n, cell := range cells {
-		heights := g.Heights[int(cell)-b.reach*(g.Stride+1):]
-		depth := depths[n]
-		for j := range side {
-			row := heights[j*g.Stride:][:side]
-			for i, weight := range b.weights[j*discStride:][:side] {
-				row[i] -= depth * weight
-			}
-		}
-	}
-}
-
-// columns returns the live columns under the disc around x: beyond the edge, those that stand for them.
-func (b *disc) columns(g *terrain.Grid, x int, columns *[discStride]int) []int {
-	for i := range 2*b.reach + 1 {
-		columns[i], _ = g.Fold(x-b.reach+i, 0)
-	}
-	return columns[:2*b.reach+1]
-}
-
-// row is where the disc's row j begins, at column 0.
-func (b *disc) row(g *terrain.Grid, y, j int) int { return g.Index(g.Fold(0, y-b.reach+j)) }
-
-// digFolded is dig for a disc that does not fit.
-func (b *disc) digFolded(g *terrain.State, x, y int, depth int32) {
-	columns := b.columns(&g.Grid, x, new([discStride]int))
-	for j := range columns {
-		row, weights := g.Heights[b.row(&g.Grid, y, j):], b.weights[j*discStride:][:len(columns)]
-		for i, column := range columns {
-			row[column] -= depth * weights[i]
-		}
-	}
+	part.pressAt(g.Heights, g.Index(x, y), rise)
 }

@@ -33,7 +33,7 @@ var Process = process.Process{
 	Length:      "drops",
 	Trial:       "drops=100 lifetime=12",
 	Bytes:       3, // the drops and a saved copy of them
-	DeviceBytes: 14,
+	DeviceBytes: 10,
 	Scaling:     func(param.Values) float64 { return -2 },
 	Fields:      []*field.Field{field.Runoff},
 	Params: []param.Param{

@@ -1,40 +1,43 @@
 package droplets
 
-import "slices"
+// batchDrops is the most drops that go through a kernel at once. Their scratch stays in the first cache.
+const batchDrops = 256
 
-// batchDrops is the drops that the AVX2 kernels take at once: one for each bit of a word.
-const batchDrops = 64
+// widestVector is the most drops that any of the kernels takes at once.
+const widestVector = 8
 
-// allOf has a bit for each drop of a batch of that size.
-func allOf(size int) uint64 { return ^uint64(0) >> (batchDrops - size) }
+// column has a value for each drop of a batch. Its spare cache line keeps columns out of each other's cache sets.
+type column[T any] = [batchDrops + 16]T
 
 // numberedDrop is a drop outside a batch.
 type numberedDrop struct {
 	motion
-	number uint32
+	number int32
 }
 
 // batch holds rolling drops field by field.
 type batch struct {
-	x, y           [batchDrops]int32
-	dx, dy, energy [batchDrops]float32
-	load           [batchDrops]int32
-	number         [batchDrops]uint32
-
-	// These are as of the last count of the crowds.
-	cell, spot [batchDrops]int32 // in the grid, and in the window
-	corner     [batchDrops]int32 //nolint:unused // the north-west one of the four cells around a drop, for the assembly
+	x, y           column[int32]
+	dx, dy, energy column[float32]
+	load, number   column[int32]
 }
 
-// get fills in m in place: a copy of fields that were just stored one by one would stall.
-func (b *batch) get(i int, m *motion) (number uint32) {
-	m.x, m.y, m.dx, m.dy, m.energy, m.load = b.x[i], b.y[i], b.dx[i], b.dy[i], b.energy[i], b.load[i]
-	return b.number[i]
+func (b *batch) get(i int) motion {
+	return motion{b.x[i], b.y[i], b.dx[i], b.dy[i], b.energy[i], b.load[i]}
 }
 
-func (b *batch) set(i int, m *motion, number uint32) {
-	b.x[i], b.y[i], b.dx[i], b.dy[i] = m.x, m.y, m.dx, m.dy
-	b.energy[i], b.load[i], b.number[i] = m.energy, m.load, number
+// setCourse sets all but the load.
+func (b *batch) setCourse(i int, m *motion) {
+	b.x[i], b.y[i] = m.x, m.y
+	b.dx[i], b.dy[i] = m.dx, m.dy
+	b.energy[i] = m.energy
+}
+
+// copyTo fills in a drop in place: a copy of fields that were just stored one by one would stall.
+func (b *batch) copyTo(d *numberedDrop, i int) {
+	d.x, d.y = b.x[i], b.y[i]
+	d.dx, d.dy = b.dx[i], b.dy[i]
+	d.energy, d.load, d.number = b.energy[i], b.load[i], b.number[i]
 }
 
 // The ways out of a strip.
@@ -49,44 +52,63 @@ type outbox struct {
 	_     [40]byte
 }
 
-func (e *outbox) take(b *batch, i int) {
-	e.drops = append(e.drops, numberedDrop{})
-	t := &e.drops[len(e.drops)-1]
-	t.number = b.get(i, &t.motion)
+func (o *outbox) take(b *batch, i int) {
+	o.drops = append(o.drops, numberedDrop{})
+	b.copyTo(&o.drops[len(o.drops)-1], i)
 }
 
 // dropList holds drops that are near each other, in no order.
 type dropList struct {
 	count     int // that roll
-	batches   []batch
+	batches   []*batch
 	returning []numberedDrop
 }
 
+func batchesFor(drops int) int { return (drops + batchDrops - 1) / batchDrops }
+
 // at returns the batch of drop i, and its place there.
-func (f *dropList) at(i int) (*batch, int) {
-	return &f.batches[uint(i)/batchDrops], int(uint(i) % batchDrops)
+func (l *dropList) at(i int) (*batch, int) {
+	return l.batches[uint(i)/batchDrops], int(uint(i) % batchDrops)
 }
 
-func (f *dropList) add(m *motion, number uint32) {
-	if n := len(f.batches); f.count == n*batchDrops {
-		f.batches = slices.Grow(f.batches, 1)[:n+1]
+// grow makes room for more drops at the end.
+func (l *dropList) grow(drops int) {
+	l.count += drops
+	for len(l.batches)*batchDrops < l.count {
+		l.batches = append(l.batches, new(batch))
 	}
-	b, i := f.at(f.count)
-	b.set(i, m, number)
-	f.count++
+}
+
+func (l *dropList) add(d *numberedDrop) {
+	l.grow(1)
+	b, i := l.at(l.count - 1)
+	b.setCourse(i, &d.motion)
+	b.load[i], b.number[i] = d.load, d.number
 }
 
 // remove puts the last drop in the place of one.
-func (f *dropList) remove(b *batch, i int) {
-	f.count--
-	last, j := f.at(f.count)
-	b.x[i], b.y[i], b.dx[i], b.dy[i] = last.x[j], last.y[j], last.dx[j], last.dy[j]
+func (l *dropList) remove(b *batch, i int) {
+	l.count--
+	last, j := l.at(l.count)
+	b.x[i], b.y[i] = last.x[j], last.y[j]
+	b.dx[i], b.dy[i] = last.dx[j], last.dy[j]
 	b.energy[i], b.load[i], b.number[i] = last.energy[j], last.load[j], last.number[j]
 }
 
-func (f *dropList) admit(e *outbox) {
-	for i := range e.drops {
-		f.add(&e.drops[i].motion, e.drops[i].number)
+// pad fills up the last vector with drops that carry nothing, so that kernels need no care at the end.
+func (b *batch) pad(size int) {
+	for i := size; i < padded(size); i++ {
+		b.setCourse(i, &motion{x: b.x[0], y: b.y[0], energy: 1})
+		b.load[i] = 0
 	}
-	e.drops = e.drops[:0]
+}
+
+// padded is that many drops in whole vectors.
+func padded(drops int) int { return (drops + widestVector - 1) &^ (widestVector - 1) }
+
+func (l *dropList) admit(o *outbox) {
+	for i := range o.drops {
+		l.add(&o.drops[i])
+	}
+	o.drops = o.drops[:0]
 }

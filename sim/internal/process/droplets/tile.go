@@ -7,22 +7,21 @@ import (
 )
 
 // runTile takes the drops of one tile through all their rounds.
-func (w *worker) runTile(rounds []rules, tile uint32) {
-	r := &rounds[0]
-	f := &w.own
-	out := &w.waiting[0]
-	w.rules = r
-	w.rain(f, int(tile*r.perTile), int((tile+1)*r.perTile))
-	x, y := r.tileCorner(tile)
-	born := image.Rect(int(x>>cellBits), int(y>>cellBits), int((x+r.tileX-1)>>cellBits)+1,
-		int((y+r.tileY-1)>>cellBits)+1)
-	for age := 0; age < len(rounds) && f.count+len(f.returning) > 0; age++ {
-		w.rules = &rounds[age]
+func (w *worker) runTile(rounds []rules, d *disc, tile int) {
+	w.prepare(d)
+	w.rules = rounds[0]
+	l, out := &w.own, &w.waiting[0]
+	w.rain(l, tile, tile*int(w.perTile), (tile+1)*int(w.perTile))
+	x, y := w.tileCorner(int32(tile))
+	born := image.Rect(int(x>>cellBits), int(y>>cellBits), int((x+w.tileX-1)>>cellBits)+1,
+		int((y+w.tileY-1)>>cellBits)+1)
+	for age := 0; age < len(rounds) && l.count+len(l.returning) > 0; age++ {
+		w.rules = rounds[age]
+		w.read(l, out, 0, w.ground.Rows, nil)
+		w.apply(out)
 		reached := born.Inset(-min(age, len(rounds)-closingRounds))
-		w.read(f, reached, out, nil)
-		out.apply(w)
 		w.enforceWrapped(reached.Inset(1 - fringe))
-		f.returning, w.returning = w.returning, f.returning
+		l.returning, w.returning = w.returning, l.returning
 	}
 }
 

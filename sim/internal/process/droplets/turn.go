@@ -24,9 +24,9 @@ func showerSize(grid *terrain.Grid) int { return grid.Columns * grid.Rows / cell
 type backend interface {
 	// round moves every drop one step. At age 0 it first makes new ones. Then it enforces the sea and the lock, and
 	// refreshes the rim.
-	round(r *rules, b *disc)
+	round(r *rules, d *disc)
 	// runTiles runs all the rounds of the tiles of one colour.
-	runTiles(rounds []rules, b *disc)
+	runTiles(rounds []rules, d *disc)
 	drops(count int) []drop
 	// rolling counts the drops, of that many, that still roll.
 	rolling(count int) int64
@@ -141,12 +141,11 @@ func (t *turn) nextRound(timeIsUp bool) {
 	r.age = int32(t.age)
 	r.water = float32(t.water)
 	r.runoff = int32(math.Round(t.water * fullRunoff))
-	r.ending = 0
+	r.timeIsUp = t.closing > 0 || timeIsUp
 	if t.age == 0 {
 		r.runoff /= 2 // on average a drop begins halfway across its first cell
 	}
-	if t.closing > 0 || timeIsUp {
-		r.ending = 1
+	if r.timeIsUp {
 		t.closing++
 	}
 	t.age++

@@ -1,160 +1,185 @@
 package droplets
 
 import (
-	"image"
-	"math/bits"
 	"slices"
 
-	"github.com/gully/gully/sim/internal/process"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// crowdSlack is the bytes after the last crowd, which the assembly loads as part of a word.
-const crowdSlack = 3
-
-// shared is what all threads read during a step.
-type shared struct {
-	terrain *terrain.Terrain
-	disc    *disc
-	masks   masks
-}
-
 // worker is one thread's scratch for moving drops, and its sums since the step began.
 type worker struct {
-	scratch scratch
-	*shared
-	rules *rules
+	passes
+	terrain *terrain.Terrain
+	disc    *disc
+	patch   *patch // nil until a drop has come near a lock
 
-	window  window
-	crowds  []uint8    // the drops on each cell of the window, up to process.Jammed
-	waiting [3]changes // a band has those of its first strip, and of the last two that it read
+	waiting [4]changes // a band has those of its two ends, and of the last two strips that it read
 	own     dropList   // of a tile
+	dry     []int32    // the cells of drops that have added to the runoff, but then not moved
 
 	lost, ended int64
 	returning   []numberedDrop
 }
 
-// window is the cells that a list of drops is on. It may reach across an edge that wraps.
-type window struct{ west, north, width int32 }
-
-// spotOf is the place of a position in the window.
-func (w window) spotOf(r *rules, x, y int32) int32 {
-	within := func(offset, cells int32) int32 {
-		return int32(min(uint32(offset), uint32(offset+cells), uint32(offset-cells)))
-	}
-	return within(y>>cellBits-w.north, r.rows)*w.width + within(x>>cellBits-w.west, r.columns)
+// prepare is called in each step, before the rest.
+func (w *worker) prepare(d *disc) {
+	w.disc = d
+	w.ground = w.terrain.HostGround()
+	w.runoffs = w.terrain.Runoff
 }
 
-// rain adds new drops, from one number up to another.
-func (w *worker) rain(f *dropList, from, to int) {
-	r := w.rules
-	m := motion{energy: 1}
-	masked := w.terrain.HasRainMask()
-	for number := uint32(from); number < uint32(to); number++ {
-		m.x, m.y = r.birthplace(number)
-		if !masked || w.terrain.RainsOn(int(r.cellAt(m.x, m.y)), r.rainRoll(number)) {
-			f.add(&m, number)
+// rain fills an empty list with the drops of a tile, from one number up to another.
+func (w *worker) rain(l *dropList, tile, from, to int) {
+	l.grow(to - from)
+	w.tile = int32(tile)
+	for n := batchesFor(to-from) - 1; n >= 0; n-- {
+		size := min(to-from-n*batchDrops, batchDrops)
+		w.drops = l.batches[n]
+		w.first = int32(from + n*batchDrops)
+		rainPassRow(&w.passes, 0, padded(size))
+		if w.terrain.HasRainMask() {
+			var masked dropSet
+			masked.find(&w.unusual, size)
+			for i := range masked.backwards {
+				l.remove(w.drops, i)
+			}
 		}
 	}
 }
 
-// read steps the drops within an area, and lists their changes. It changes no height. Drops that leave the area's rows
-// move to the outboxes.
-func (w *worker) read(f *dropList, area image.Rectangle, out *changes, outboxes *[2]outbox) {
-	out.reset(f.count + len(f.returning))
-	for _, t := range f.returning {
-		d := drop{motion: t.motion, state: returning}
-		w.rules.step(&d, t.number, w.disc, &w.terrain.State, &w.masks, 0)
-		out.add(w, &d.change)
+// read steps the drops of a list, and notes their changes. It changes no height. Drops that leave the rows from north
+// up to end move to the outboxes.
+func (w *worker) read(l *dropList, out *changes, north, end int, outboxes *[2]outbox) {
+	out.reset(l.count, w.disc)
+	for _, back := range l.returning {
+		d := drop{motion: back.motion, was: returning, change: change{fromX: back.x, fromY: back.y}}
+		d.end(d.load)
+		w.settleAndNote(&d, back.number, out)
 	}
-	f.returning = f.returning[:0]
-	if f.count == 0 {
-		return
-	}
+	l.returning = l.returning[:0]
 
-	w.countCrowds(f, area)
-	if w.terrain.AVX2 && w.rules.ending == 1 && !w.terrain.HasLock() {
-		w.stopAll(f, out)
-		return
+	w.north, w.end = int32(north*oneCell), int32(end*oneCell)
+	w.wetting = max(w.runoff, 1)
+	for n, changes := range out.batches {
+		w.drops, w.out = l.batches[n], changes
+		w.drops.pad(changes.size)
+		locatePassRow(&w.passes, 0, padded(changes.size))
+		recallPassRow(&w.passes, 0, padded(changes.size))
 	}
-	from := int32(0)
-	to := w.rules.spanY
-	if outboxes != nil {
-		from, to = int32(area.Min.Y*oneCell), int32(area.Max.Y*oneCell)
+	out.wet(w.runoffs, w.wetting)
+	if w.timeIsUp {
+		out.disc = wideDisc
+		w.ended += int64(w.age) * int64(l.count)
 	}
 	// From the last to the first, so that a drop that has stepped takes the place of one that leaves.
-	for n := (f.count - 1) / batchDrops; n >= 0; n-- {
-		drops := &f.batches[n]
-		size := min(f.count-n*batchDrops, batchDrops)
-		scalar := allOf(size)
-		moved := uint64(0)
-		if w.terrain.AVX2 && w.rules.ending == 0 {
-			scalar, moved = w.stepAVX2(drops, &f.batches[max(n-1, 0)], size, from, to, out)
-		}
-		for left := scalar | moved; left != 0; {
-			lane := bits.Len64(left) - 1
-			left ^= 1 << lane
-			if scalar>>lane&1 == 1 && !w.step(drops, lane, out) {
-				f.remove(drops, lane)
-			} else if y := drops.y[lane]; y < from || y >= to {
-				way := northwards
-				if y>>cellBits == to>>cellBits || y>>cellBits == 0 {
-					way = southwards
-				}
-				outboxes[way].take(drops, lane)
-				f.remove(drops, lane)
+	for n, changes := range slices.Backward(out.batches) {
+		w.drops, w.out = l.batches[n], changes
+		w.stepBatch(changes.size)
+		var unusual dropSet
+		unusual.find(&w.unusual, changes.size)
+		for i := range unusual.backwards {
+			if !w.seeTo(i, out, outboxes) {
+				l.remove(w.drops, i)
 			}
 		}
 	}
+	if w.timeIsUp {
+		l.count = 0
+	}
+	w.takeBackWater(out)
 }
 
-// countCrowds finds the cell of each drop, and how many share it.
-func (w *worker) countCrowds(f *dropList, area image.Rectangle) {
-	r := w.rules
-	cells := area.Dx() * area.Dy()
-	w.window = window{int32(area.Min.X), int32(area.Min.Y), int32(area.Dx())}
-	w.crowds = slices.Grow(w.crowds[:0], cells+crowdSlack)[:cells]
-	clear(w.crowds)
-	for first := 0; first < f.count; first += batchDrops {
-		drops := &f.batches[first/batchDrops]
-		size := min(f.count-first, batchDrops)
-		counted := 0
-		if w.terrain.AVX2 {
-			counted = w.locateAVX2(drops, size)
-		} else {
-			for i := range size {
-				drops.cell[i] = r.cellAt(drops.x[i], drops.y[i])
-				drops.spot[i] = w.window.spotOf(r, drops.x[i], drops.y[i])
-			}
-		}
-		for _, spot := range drops.spot[counted:size] {
-			if w.crowds[spot] < process.Jammed {
-				w.crowds[spot]++
-			}
+// takeBackWater corrects the runoff for the drops that were counted in it, but have added none.
+func (w *worker) takeBackWater(out *changes) {
+	if w.timeIsUp || w.runoff == 0 {
+		out.wet(w.runoffs, -w.wetting)
+	} else {
+		for _, cell := range w.dry {
+			w.runoffs[cell] -= w.wetting
 		}
 	}
-	if r.age == 0 {
-		clear(w.crowds) // a device counts drops as they arrive on a cell, and new ones have not
-	}
+	w.dry = w.dry[:0]
 }
 
-// step moves one drop in plain Go, and reports whether it still rolls.
-func (w *worker) step(drops *batch, lane int, out *changes) bool {
-	d := drop{state: rolling}
-	number := drops.get(lane, &d.motion)
-	w.lost += int64(w.rules.step(&d, number, w.disc, &w.terrain.State, &w.masks,
-		process.Shares[w.crowds[drops.spot[lane]]]))
-	out.add(w, &d.change)
-	if d.runoff != 0 {
-		w.terrain.Runoff[drops.cell[lane]] += d.runoff
+func (w *worker) stepBatch(size int) {
+	p, all := &w.passes, padded(size)
+	fetchPassRow(p, 0, all)
+	if w.timeIsUp {
+		stopPassRow(p, 0, all)
+	} else {
+		sensePassRow(p, 0, all)
+		movePassRow(p, 0, all)
+		arrivePassRow(p, 0, all)
+		samplePassRow(p, 0, all)
+		exchangePassRow(p, 0, all)
+		if w.ground.Resists() {
+			resistPassRow(p, 0, all)
+		}
+		carryPassRow(p, 0, all)
 	}
-	if d.state == rolling {
-		drops.set(lane, &d.motion, number)
+	w.out.digging.find(&w.out.rise, size)
+	w.out.laying.find(&w.laid, size)
+}
+
+// seeTo finishes the step of an unusual drop, and reports whether it stays on its list.
+func (w *worker) seeTo(i int, out *changes, outboxes *[2]outbox) (stays bool) {
+	if w.fate[i] != rollsOn {
+		w.endDrop(i, out)
+		return false
+	}
+	x, y := w.fromX[i], w.fromY[i]
+	dug := -w.out.rise[i]
+	if dug > 0 && (w.isNearEdge(x, y, w.reach) || w.besideLock(&w.ground, x, y)) {
+		w.out.digging.remove(i)
+		d := drop{state: rolling, change: change{fromX: x, fromY: y, dug: dug}}
+		d.load = w.drops.load[i]
+		w.settleAndNote(&d, w.drops.number[i], out)
+		w.drops.load[i] = d.load
+	} else if w.laid[i] != 0 && w.isNearEdge(x, y, 1) {
+		w.out.laying.remove(i)
+		out.special = append(out.special, change{fromX: x, fromY: y, laid: w.laid[i]})
+	}
+	to := w.drops.y[i]
+	if to >= w.north && to < w.end {
 		return true
 	}
-	w.ended += int64(w.rules.age)
+	way := southwards
+	if crossedEdge := max(to-y, y-to) > 2*oneCell; to < w.north != crossedEdge {
+		way = northwards
+	}
+	outboxes[way].take(w.drops, i)
+	return false
+}
+
+func (w *worker) endDrop(i int, out *changes) {
+	if !w.timeIsUp {
+		w.ended += int64(w.age)
+	}
+	if w.fate[i] != leavesMap {
+		w.dry = append(w.dry, w.out.cell[i])
+	}
+	if w.fate[i] != stops {
+		w.lost += int64(w.drops.load[i])
+		return
+	}
+	d := drop{was: rolling, change: change{fromX: w.fromX[i], fromY: w.fromY[i]}}
+	d.load = w.drops.load[i]
+	d.end(w.mostLaid(w.share[i]))
+	w.settleAndNote(&d, w.drops.number[i], out)
+}
+
+// settleAndNote is for a drop that digs, or has ended.
+func (w *worker) settleAndNote(d *drop, number int32, out *changes) {
+	switch {
+	case d.state == gone:
+		return
+	case w.besideLock(&w.ground, d.fromX, d.fromY):
+		w.settleBesideLock(d, number, w.weighDisc(d))
+	case d.state == ending:
+		w.settle(d, number, w.wideWeight)
+	}
+	out.special = append(out.special, d.change)
 	if d.state == returning {
 		w.returning = append(w.returning, numberedDrop{d.motion, number})
 	}
-	return false
 }
