@@ -2,30 +2,30 @@
 
 #include "textflag.h"
 
-DATA constants<>+32(SB)/8, $0xffffffffffffffff
-DATA constants<>+40(SB)/8, $0xffffffffffffffff
-DATA constants<>+48(SB)/8, $0xffffffffffffffff
-DATA constants<>+56(SB)/8, $0xffffffffffffffff
-DATA constants<>+64(SB)/8, $0x0000000200000002
-DATA constants<>+72(SB)/8, $0x0000000200000002
-DATA constants<>+80(SB)/8, $0x0000000200000002
-DATA constants<>+88(SB)/8, $0x0000000200000002
-DATA constants<>+96(SB)/8, $0x000003e8000003e8
-DATA constants<>+104(SB)/8, $0x000003e8000003e8
-DATA constants<>+112(SB)/8, $0x000003e8000003e8
-DATA constants<>+120(SB)/8, $0x000003e8000003e8
-DATA constants<>+128(SB)/8, $0x8000000080000000
-DATA constants<>+136(SB)/8, $0x8000000080000000
-DATA constants<>+144(SB)/8, $0x8000000080000000
-DATA constants<>+152(SB)/8, $0x8000000080000000
-DATA constants<>+160(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+168(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+176(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+184(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+320(SB)/8, $0xffffffffffffffff
-DATA constants<>+328(SB)/8, $0xffffffffffffffff
-DATA constants<>+336(SB)/8, $0xffffffffffffffff
-DATA constants<>+344(SB)/8, $0xffffffffffffffff
+DATA constants<>+32(SB)/8, $0x0000000100000001
+DATA constants<>+40(SB)/8, $0x0000000100000001
+DATA constants<>+48(SB)/8, $0x0000000100000001
+DATA constants<>+56(SB)/8, $0x0000000100000001
+DATA constants<>+64(SB)/8, $0xffffffffffffffff
+DATA constants<>+72(SB)/8, $0xffffffffffffffff
+DATA constants<>+80(SB)/8, $0xffffffffffffffff
+DATA constants<>+88(SB)/8, $0xffffffffffffffff
+DATA constants<>+96(SB)/8, $0x0000000200000002
+DATA constants<>+104(SB)/8, $0x0000000200000002
+DATA constants<>+112(SB)/8, $0x0000000200000002
+DATA constants<>+120(SB)/8, $0x0000000200000002
+DATA constants<>+128(SB)/8, $0x000003e8000003e8
+DATA constants<>+136(SB)/8, $0x000003e8000003e8
+DATA constants<>+144(SB)/8, $0x000003e8000003e8
+DATA constants<>+152(SB)/8, $0x000003e8000003e8
+DATA constants<>+160(SB)/8, $0x8000000080000000
+DATA constants<>+168(SB)/8, $0x8000000080000000
+DATA constants<>+176(SB)/8, $0x8000000080000000
+DATA constants<>+184(SB)/8, $0x8000000080000000
+DATA constants<>+192(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+200(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+208(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+216(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+352(SB)/8, $0xffffffffffffffff
 DATA constants<>+360(SB)/8, $0xffffffffffffffff
 DATA constants<>+368(SB)/8, $0xffffffffffffffff
@@ -38,10 +38,10 @@ DATA constants<>+416(SB)/8, $0xffffffffffffffff
 DATA constants<>+424(SB)/8, $0xffffffffffffffff
 DATA constants<>+432(SB)/8, $0xffffffffffffffff
 DATA constants<>+440(SB)/8, $0xffffffffffffffff
-DATA constants<>+448(SB)/8, $0x0000000100000001
-DATA constants<>+456(SB)/8, $0x0000000100000001
-DATA constants<>+464(SB)/8, $0x0000000100000001
-DATA constants<>+472(SB)/8, $0x0000000100000001
+DATA constants<>+448(SB)/8, $0xffffffffffffffff
+DATA constants<>+456(SB)/8, $0xffffffffffffffff
+DATA constants<>+464(SB)/8, $0xffffffffffffffff
+DATA constants<>+472(SB)/8, $0xffffffffffffffff
 DATA constants<>+480(SB)/8, $0x7feb352d7feb352d
 DATA constants<>+488(SB)/8, $0x7feb352d7feb352d
 DATA constants<>+496(SB)/8, $0x7feb352d7feb352d
@@ -371,7 +371,7 @@ TEXT ·stencilAssembly(SB), 0, $384-41
 	MOVQ 0(AX), AX
 	VBROADCASTSS 0(AX), Y1
 	VMOVUPS Y1, 64(SI)
-	VPMULLD constants<>+32(SB), Y2, Y1
+	VPMULLD constants<>+64(SB), Y2, Y1
 	VPADDD Y1, Y0, Y1
 	VMOVUPS Y1, 96(SI)
 	VPADDD Y0, Y2, Y2
@@ -380,12 +380,12 @@ TEXT ·stencilAssembly(SB), 0, $384-41
 	VBROADCASTSS 240(AX), Y4
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 72(AX), Y5
-	VPADDD constants<>+32(SB), Y0, Y6
+	VPADDD constants<>+64(SB), Y0, Y6
 	VMOVUPS Y6, 160(SI)
 	MOVQ count+24(FP), AX
 	VMOVD AX, X7
 	VPBROADCASTD X7, Y7
-	VPADDD constants<>+64(SB), Y7, Y8
+	VPADDD constants<>+96(SB), Y7, Y8
 	VPSUBD Y8, Y3, Y8
 	VPOR Y8, Y6, Y9
 	VPSUBD Y6, Y8, Y8
@@ -452,7 +452,7 @@ TEXT ·stencilAssembly(SB), 0, $384-41
 	VMOVUPS 96(R13), Y3
 	VMOVUPS constants<>+0(SB), Y4
 	VMOVUPS 64(SI), Y5
-	VMOVUPS constants<>+96(SB), Y6
+	VMOVUPS constants<>+32(SB), Y6
 	VMOVUPS constants<>+128(SB), Y7
 	MOVQ count+24(FP), AX
 	SUBQ $8, AX
@@ -483,30 +483,35 @@ loop:
 	VCVTTPS2DQ Y9, Y9
 	VPADDD Y9, Y11, Y9
 	VBLENDVPS Y10, Y9, Y11, Y10
-	VPSUBD 0(R10)(CX*4), Y8, Y9
-	VPCMPGTD Y4, Y9, Y11
-	VCVTDQ2PS Y9, Y9
-	VMULPS Y9, Y5, Y9
-	VCVTTPS2DQ Y9, Y9
-	VPADDD Y9, Y10, Y9
-	VBLENDVPS Y11, Y9, Y10, Y11
-	VPSUBD Y11, Y8, Y9
+	VMOVUPS 0(R10)(CX*4), Y9
+	VPSUBD Y9, Y8, Y11
+	VPCMPGTD Y4, Y11, Y12
+	VCVTDQ2PS Y11, Y11
+	VMULPS Y11, Y5, Y11
+	VCVTTPS2DQ Y11, Y11
+	VPADDD Y11, Y10, Y11
+	VBLENDVPS Y12, Y11, Y10, Y12
+	VPAND Y6, Y12, Y10
+	VPCMPEQD Y4, Y10, Y10
+	VPSUBD Y12, Y8, Y11
+	VBLENDVPS Y10, Y9, Y8, Y10
+	VPADDD Y10, Y11, Y11
 	TESTQ R14, R14
 	JNE overlap1
-	VMOVUPS Y9, 0(R11)(CX*4)
+	VMOVUPS Y11, 0(R11)(CX*4)
 stored2:
-	VPMULLD Y6, Y11, Y11
-	VMOVUPS constants<>+160(SB), Y9
+	VPMULLD Y7, Y12, Y12
+	VMOVUPS constants<>+192(SB), Y9
 	VPAND 0(R12)(CX*4), Y9, Y9
-	VPXOR Y7, Y8, Y8
+	VPXOR constants<>+160(SB), Y8, Y8
 	TESTQ R14, R14
 	JNE overlap3
-	VMOVUPS constants<>+320(SB), Y10
+	VMOVUPS constants<>+352(SB), Y10
 stored4:
-	VPAND Y10, Y11, Y11
-	VPADDD Y11, Y0, Y0
-	VPSRAD $16, Y11, Y11
-	VPADDD Y11, Y1, Y1
+	VPAND Y10, Y12, Y12
+	VPADDD Y12, Y0, Y0
+	VPSRAD $16, Y12, Y12
+	VPADDD Y12, Y1, Y1
 	VPAND Y10, Y9, Y9
 	VPMAXUD Y9, Y2, Y2
 	VPAND Y10, Y8, Y8
@@ -517,7 +522,7 @@ stored4:
 	MOVQ 224(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -535,7 +540,7 @@ decline:
 overlap1:
 	VMOVUPS 0(R11)(CX*4), Y15
 	VMOVUPS 0(R14), Y14
-	VBLENDVPS Y14, Y9, Y15, Y15
+	VBLENDVPS Y14, Y11, Y15, Y15
 	VMOVUPS Y15, 0(R11)(CX*4)
 	JMP stored2
 overlap3:
@@ -682,9 +687,9 @@ loop:
 	VPSUBD Y6, Y3, Y6
 	VPSUBD Y7, Y5, Y7
 	VMOVUPS 0(DI)(CX*4), Y10
-	VPAND constants<>+160(SB), Y10, Y11
+	VPAND constants<>+192(SB), Y10, Y11
 	VMOVUPS 32(DI)(CX*4), Y12
-	VPAND constants<>+160(SB), Y12, Y13
+	VPAND constants<>+192(SB), Y12, Y13
 	VSQRTPS Y11, Y11
 	VSQRTPS Y13, Y13
 	VCVTDQ2PS Y6, Y4
@@ -695,8 +700,8 @@ loop:
 	VDIVPS Y2, Y12, Y2
 	VADDPS Y4, Y11, Y11
 	VADDPS Y2, Y13, Y13
-	VPXOR constants<>+128(SB), Y10, Y2
-	VPXOR constants<>+128(SB), Y12, Y4
+	VPXOR constants<>+160(SB), Y10, Y2
+	VPXOR constants<>+160(SB), Y12, Y4
 	VROUNDPS $9, Y2, Y2
 	VROUNDPS $9, Y4, Y4
 	VADDPS Y2, Y11, Y11
@@ -719,8 +724,8 @@ loop:
 	VMAXPS constants<>+640(SB), Y12, Y4
 	VMINPS Y1, Y2, Y2
 	VMINPS Y0, Y4, Y4
-	VPOR constants<>+448(SB), Y3, Y0
-	VPOR constants<>+448(SB), Y5, Y1
+	VPOR constants<>+32(SB), Y3, Y0
+	VPOR constants<>+32(SB), Y5, Y1
 	VPSRLD $16, Y0, Y12
 	VPSRLD $16, Y1, Y10
 	VCVTDQ2PS Y12, Y12
@@ -810,8 +815,8 @@ loop:
 	VPAND constants<>+1056(SB), Y2, Y3
 	VPCMPEQD constants<>+0(SB), Y1, Y4
 	VPCMPEQD constants<>+0(SB), Y3, Y5
-	VPCMPEQD constants<>+448(SB), Y1, Y6
-	VPCMPEQD constants<>+448(SB), Y3, Y7
+	VPCMPEQD constants<>+32(SB), Y1, Y6
+	VPCMPEQD constants<>+32(SB), Y3, Y7
 	VPOR Y6, Y4, Y4
 	VPOR Y7, Y5, Y5
 	VPSRLD $27, Y0, Y6
@@ -826,8 +831,8 @@ loop:
 	VPSLLVD 64(SI), Y9, Y8
 	VPXOR Y12, Y6, Y6
 	VPXOR Y8, Y7, Y7
-	VPCMPEQD constants<>+64(SB), Y1, Y1
-	VPCMPEQD constants<>+64(SB), Y3, Y3
+	VPCMPEQD constants<>+96(SB), Y1, Y1
+	VPCMPEQD constants<>+96(SB), Y3, Y3
 	VMOVUPS 0(R8)(CX*4), Y8
 	VPMAXUD Y0, Y8, Y12
 	VMOVUPS Y13, 512(SI)
@@ -841,32 +846,32 @@ loop:
 	VPAND 256(SI), Y5, Y5
 	VPSRLVD Y7, Y12, Y12
 	VPSRLVD Y5, Y11, Y11
-	VPXOR constants<>+32(SB), Y10, Y10
-	VPXOR constants<>+32(SB), Y9, Y9
+	VPXOR constants<>+64(SB), Y10, Y10
+	VPXOR constants<>+64(SB), Y9, Y9
 	VPAND Y10, Y12, Y12
 	VPAND Y9, Y11, Y11
 	VPMINUD Y0, Y8, Y5
 	VPMINUD Y2, Y13, Y7
 	VPCMPEQD Y5, Y0, Y5
 	VPCMPEQD Y7, Y2, Y7
-	VPXOR constants<>+32(SB), Y5, Y5
-	VPXOR constants<>+32(SB), Y7, Y7
+	VPXOR constants<>+64(SB), Y5, Y5
+	VPXOR constants<>+64(SB), Y7, Y7
 	VMOVUPS constants<>+0(SB), Y9
 	VCMPPS $29, 0(DI)(CX*4), Y9, Y10
 	VCMPPS $29, 32(DI)(CX*4), Y9, Y9
 	VMOVUPS constants<>+1120(SB), Y2
 	VPCMPGTD Y8, Y2, Y8
 	VPCMPGTD Y13, Y2, Y2
-	VPXOR constants<>+32(SB), Y8, Y8
-	VPXOR constants<>+32(SB), Y2, Y2
+	VPXOR constants<>+64(SB), Y8, Y8
+	VPXOR constants<>+64(SB), Y2, Y2
 	VPXOR Y8, Y10, Y10
 	VPXOR Y2, Y9, Y9
 	VPOR Y10, Y5, Y5
 	VPOR Y9, Y7, Y7
 	VMOVUPS 416(SI), Y2
-	VPSUBD constants<>+448(SB), Y2, Y8
+	VPSUBD constants<>+32(SB), Y2, Y8
 	VMOVUPS 384(SI), Y9
-	VPSUBD constants<>+448(SB), Y9, Y10
+	VPSUBD constants<>+32(SB), Y9, Y10
 	VBLENDVPS Y5, Y8, Y2, Y5
 	VBLENDVPS Y7, Y10, Y9, Y7
 	VBLENDVPS Y1, Y12, Y5, Y1
@@ -907,7 +912,7 @@ stored8:
 	MOVQ 128(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop
@@ -967,13 +972,13 @@ TEXT ·gathersAssembly(SB), 0, $1472-41
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 216(AX), Y6
 	VPSLLD $1, Y6, Y6
-	VPSUBD constants<>+64(SB), Y6, Y6
+	VPSUBD constants<>+96(SB), Y6, Y6
 	VMOVUPS Y6, 128(SI)
-	VPSUBD constants<>+448(SB), Y5, Y5
+	VPSUBD constants<>+32(SB), Y5, Y5
 	VMOVUPS Y5, 160(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 168(AX), Y7
-	VPSUBD constants<>+448(SB), Y7, Y8
+	VPSUBD constants<>+32(SB), Y7, Y8
 	VMOVUPS Y8, 192(SI)
 	VPADDD Y2, Y0, Y0
 	VMOVUPS Y0, 224(SI)
@@ -981,7 +986,7 @@ TEXT ·gathersAssembly(SB), 0, $1472-41
 	VBROADCASTSS 312(AX), Y2
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 120(AX), Y9
-	VPSUBD constants<>+448(SB), Y9, Y10
+	VPSUBD constants<>+32(SB), Y9, Y10
 	VMOVUPS Y10, 256(SI)
 	MOVQ args+0(FP), AX
 	MOVQ 0(AX), AX
@@ -991,12 +996,12 @@ TEXT ·gathersAssembly(SB), 0, $1472-41
 	VMOVUPS Y11, 288(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 144(AX), Y11
-	VPSUBD constants<>+448(SB), Y3, Y3
+	VPSUBD constants<>+32(SB), Y3, Y3
 	VMOVUPS Y3, 320(SI)
 	MOVQ args+0(FP), AX
 	MOVQ 0(AX), AX
 	VBROADCASTSS 4(AX), Y12
-	VPAND constants<>+448(SB), Y12, Y12
+	VPAND constants<>+32(SB), Y12, Y12
 	VPSLLD $12, Y12, Y12
 	VPADDD Y12, Y0, Y12
 	VMOVUPS Y12, 352(SI)
@@ -1027,7 +1032,7 @@ TEXT ·gathersAssembly(SB), 0, $1472-41
 	VPOR Y5, Y4, Y4
 	VPOR Y10, Y10, Y2
 	VPOR Y2, Y4, Y4
-	VPADDD constants<>+448(SB), Y0, Y2
+	VPADDD constants<>+32(SB), Y0, Y2
 	VMOVUPS Y2, 384(SI)
 	VPSUBD Y3, Y9, Y9
 	VPOR Y9, Y2, Y5
@@ -1446,9 +1451,9 @@ loop:
 	MOVLQSX 1404(SI), AX
 	VBROADCASTSS (DI)(AX*4), Y15
 	VPBLENDD $128, Y15, Y13, Y13
-	VPADDD constants<>+448(SB), Y12, Y12
-	VPADDD constants<>+448(SB), Y1, Y1
-	VPADDD constants<>+448(SB), Y7, Y7
+	VPADDD constants<>+32(SB), Y12, Y12
+	VPADDD constants<>+32(SB), Y1, Y1
+	VPADDD constants<>+32(SB), Y7, Y7
 	VPMINUD 160(SI), Y12, Y12
 	VPMINUD 160(SI), Y1, Y1
 	VPMINUD 160(SI), Y7, Y7
@@ -1713,20 +1718,20 @@ loop:
 	VPAND constants<>+1056(SB), Y1, Y8
 	VPAND constants<>+1056(SB), Y4, Y11
 	VPAND constants<>+1056(SB), Y7, Y12
-	VPCMPEQD constants<>+448(SB), Y8, Y13
-	VPCMPEQD constants<>+448(SB), Y11, Y7
-	VPCMPEQD constants<>+448(SB), Y12, Y4
+	VPCMPEQD constants<>+32(SB), Y8, Y13
+	VPCMPEQD constants<>+32(SB), Y11, Y7
+	VPCMPEQD constants<>+32(SB), Y12, Y4
 	VMOVUPS 1344(SI), Y1
 	VBLENDVPS Y13, 1408(SI), Y1, Y13
 	VMOVUPS 1312(SI), Y1
 	VBLENDVPS Y7, 1088(SI), Y1, Y7
 	VMOVUPS 1248(SI), Y1
 	VBLENDVPS Y4, 1184(SI), Y1, Y4
-	VPCMPEQD constants<>+64(SB), Y8, Y1
+	VPCMPEQD constants<>+96(SB), Y8, Y1
 	VMOVUPS Y5, 1184(SI)
-	VPCMPEQD constants<>+64(SB), Y11, Y5
+	VPCMPEQD constants<>+96(SB), Y11, Y5
 	VMOVUPS Y3, 1248(SI)
-	VPCMPEQD constants<>+64(SB), Y12, Y3
+	VPCMPEQD constants<>+96(SB), Y12, Y3
 	VBLENDVPS Y1, 1216(SI), Y13, Y1
 	VBLENDVPS Y5, 928(SI), Y7, Y5
 	VBLENDVPS Y3, 1280(SI), Y4, Y3
@@ -2003,7 +2008,7 @@ stored18:
 	MOVQ 608(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-24
 	JGT loop
@@ -2105,7 +2110,7 @@ TEXT ·stretchesAssembly(SB), 0, $608-41
 	VBROADCASTSS 72(AX), Y2
 	VPSUBD constants<>+1504(SB), Y2, Y3
 	VMOVUPS Y3, 64(SI)
-	VPSUBD constants<>+64(SB), Y2, Y3
+	VPSUBD constants<>+96(SB), Y2, Y3
 	VMOVUPS Y3, 96(SI)
 	VPSUBD constants<>+1536(SB), Y2, Y2
 	VMOVUPS Y2, 128(SI)
@@ -2217,9 +2222,9 @@ loop:
 	VMOVUPS Y10, 480(SI)
 	VMOVD X12, AX
 	VPERMD (DI)(AX*4), Y8, Y10
-	VPADDD constants<>+448(SB), Y13, Y13
+	VPADDD constants<>+32(SB), Y13, Y13
 	VMOVUPS Y10, 512(SI)
-	VMOVUPS constants<>+448(SB), Y10
+	VMOVUPS constants<>+32(SB), Y10
 	VMOVUPS Y13, 544(SI)
 	VPADDD 448(SI), Y10, Y13
 	VPADDD Y10, Y11, Y11
@@ -2256,17 +2261,17 @@ stored4:
 	VMOVUPS constants<>+0(SB), Y8
 	VPSUBD Y9, Y8, Y11
 	VPSUBD Y10, Y8, Y8
-	VPXOR constants<>+128(SB), Y9, Y12
-	VPXOR constants<>+128(SB), Y10, Y13
+	VPXOR constants<>+160(SB), Y9, Y12
+	VPXOR constants<>+160(SB), Y10, Y13
 	VMOVUPS Y13, 512(SI)
 	TESTQ R14, R14
 	JNE overlap5
-	VMOVUPS constants<>+320(SB), Y13
+	VMOVUPS constants<>+352(SB), Y13
 stored6:
 	VMOVUPS Y12, 480(SI)
 	TESTQ R14, R14
 	JNE overlap7
-	VMOVUPS constants<>+320(SB), Y12
+	VMOVUPS constants<>+352(SB), Y12
 stored8:
 	VPAND Y13, Y9, Y9
 	VPAND Y12, Y10, Y10
@@ -2300,8 +2305,8 @@ stored8:
 	VPSRAD $16, Y9, Y9
 	VPADDD Y8, Y7, Y7
 	VPADDD Y9, Y7, Y7
-	VPAND constants<>+448(SB), Y13, Y8
-	VPAND constants<>+448(SB), Y12, Y9
+	VPAND constants<>+32(SB), Y13, Y8
+	VPAND constants<>+32(SB), Y12, Y9
 	VMOVUPS 256(DX), Y14
 	VPADDD Y8, Y14, Y14
 	VMOVUPS Y14, 256(DX)
@@ -2330,7 +2335,7 @@ stored8:
 	MOVQ 256(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop
@@ -2389,13 +2394,13 @@ TEXT ·lookUpsAssembly(SB), 0, $576-41
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 72(AX), Y1
 	VPADDD Y2, Y2, Y4
-	VPSUBD constants<>+448(SB), Y4, Y4
+	VPSUBD constants<>+32(SB), Y4, Y4
 	VMOVUPS Y4, 96(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 312(AX), Y4
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 120(AX), Y5
-	VPSUBD constants<>+448(SB), Y1, Y6
+	VPSUBD constants<>+32(SB), Y1, Y6
 	VMOVUPS Y6, 128(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 216(AX), Y7
@@ -2423,7 +2428,7 @@ TEXT ·lookUpsAssembly(SB), 0, $576-41
 	VPOR Y6, Y6, Y6
 	VPOR Y6, Y10, Y10
 	VPSLLD $1, Y7, Y7
-	VPSUBD constants<>+448(SB), Y7, Y7
+	VPSUBD constants<>+32(SB), Y7, Y7
 	VPOR Y7, Y7, Y7
 	VPOR Y7, Y10, Y10
 	VPOR Y10, Y6, Y6
@@ -2432,11 +2437,11 @@ TEXT ·lookUpsAssembly(SB), 0, $576-41
 	VPSUBD Y0, Y4, Y4
 	VPOR Y4, Y1, Y1
 	VPOR Y1, Y6, Y6
-	VPSUBD constants<>+448(SB), Y8, Y8
+	VPSUBD constants<>+32(SB), Y8, Y8
 	VPOR Y8, Y8, Y8
 	VPOR Y8, Y6, Y6
 	VPOR Y6, Y8, Y8
-	VPSUBD constants<>+448(SB), Y5, Y5
+	VPSUBD constants<>+32(SB), Y5, Y5
 	VPOR Y5, Y5, Y5
 	VPOR Y5, Y8, Y8
 	VPSUBD Y9, Y2, Y2
@@ -2474,7 +2479,7 @@ TEXT ·lookUpsAssembly(SB), 0, $576-41
 	MOVQ AX, R10
 	MOVQ args+0(FP), AX
 	MOVQ 208(AX), AX
-	MOVLQSX constants<>+448(SB), BX
+	MOVLQSX constants<>+32(SB), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, R11
 	MOVQ args+0(FP), AX
@@ -2895,7 +2900,7 @@ loop:
 	MOVQ 320(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop
@@ -2927,15 +2932,15 @@ TEXT ·scattersAssembly(SB), 0, $384-41
 	VMOVUPS Y0, 64(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 264(AX), Y1
-	VPSUBD constants<>+448(SB), Y1, Y1
+	VPSUBD constants<>+32(SB), Y1, Y1
 	VMOVUPS Y1, 96(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 240(AX), Y3
-	VPSUBD constants<>+448(SB), Y3, Y3
+	VPSUBD constants<>+32(SB), Y3, Y3
 	VMOVUPS Y3, 128(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 144(AX), Y4
-	VPSUBD constants<>+448(SB), Y4, Y4
+	VPSUBD constants<>+32(SB), Y4, Y4
 	VMOVUPS Y4, 160(SI)
 	MOVQ count+24(FP), AX
 	VMOVD AX, X5
@@ -2973,11 +2978,11 @@ TEXT ·scattersAssembly(SB), 0, $384-41
 	MOVLQSX constants<>+0(SB), BX
 	LEAQ (AX)(BX*1), AX
 	MOVQ AX, R9
-	VMOVUPS constants<>+32(SB), Y0
+	VMOVUPS constants<>+64(SB), Y0
 	VMOVUPS 0(SI), Y1
 	VMOVUPS 32(SI), Y2
 	VMOVUPS constants<>+0(SB), Y3
-	VMOVUPS constants<>+448(SB), Y4
+	VMOVUPS constants<>+32(SB), Y4
 	VMOVUPS constants<>+1344(SB), Y5
 	VMOVUPS 96(SI), Y6
 	VMOVUPS constants<>+1120(SB), Y7
@@ -3179,7 +3184,7 @@ lane27:
 	MOVQ 224(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -3210,9 +3215,9 @@ TEXT ·columnsAssembly(SB), 0, $352-41
 	VMOVUPS Y2, 32(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 264(AX), Y4
-	VPSUBD constants<>+448(SB), Y4, Y4
+	VPSUBD constants<>+32(SB), Y4, Y4
 	VMOVUPS Y4, 64(SI)
-	VPCMPEQD constants<>+64(SB), Y1, Y1
+	VPCMPEQD constants<>+96(SB), Y1, Y1
 	VMOVUPS Y1, 96(SI)
 	MOVQ count+24(FP), AX
 	VMOVD AX, X5
@@ -3245,7 +3250,7 @@ TEXT ·columnsAssembly(SB), 0, $352-41
 	VPAND Y4, Y1, Y4
 	VPOR Y4, Y6, Y6
 	VPOR Y6, Y4, Y4
-	VPADDD constants<>+448(SB), Y0, Y0
+	VPADDD constants<>+32(SB), Y0, Y0
 	VMOVUPS Y0, 128(SI)
 	VPOR Y0, Y2, Y3
 	VPSUBD Y0, Y2, Y2
@@ -3287,7 +3292,7 @@ TEXT ·columnsAssembly(SB), 0, $352-41
 	MOVLQSX 128(SI), BX
 	LEAQ (AX)(BX*4), AX
 	MOVQ AX, R11
-	VMOVUPS constants<>+32(SB), Y0
+	VMOVUPS constants<>+64(SB), Y0
 	VMOVUPS constants<>+1344(SB), Y1
 	VMOVUPS 64(SI), Y2
 	VMOVUPS constants<>+1056(SB), Y3
@@ -3415,7 +3420,7 @@ skip23:
 	MOVQ 192(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop
@@ -3612,7 +3617,7 @@ TEXT ·branchesAssembly(SB), 0, $1312-41
 	VMOVD AX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPEQD constants<>+0(SB), Y3, Y3
-	VPXOR constants<>+32(SB), Y3, Y3
+	VPXOR constants<>+64(SB), Y3, Y3
 	VMOVUPS Y3, 64(SI)
 	MOVQ args+0(FP), AX
 	VBROADCASTSS 312(AX), Y4
@@ -3697,7 +3702,7 @@ loop:
 	VPBROADCASTD X2, Y2
 	VPADDD constants<>+1184(SB), Y2, Y2
 	VPADDD 0(SI), Y2, Y2
-	VPADDD constants<>+448(SB), Y2, Y3
+	VPADDD constants<>+32(SB), Y2, Y3
 	VCVTDQ2PS Y3, Y3
 	VMOVUPS constants<>+1696(SB), Y4
 	VPSUBD Y3, Y4, Y4
@@ -3724,7 +3729,7 @@ loop:
 	VDIVPD Y15, Y14, Y14
 	VCVTTPD2DQY Y14, X14
 	VINSERTI128 $1, X14, Y7, Y7
-	VMOVUPS constants<>+64(SB), Y5
+	VMOVUPS constants<>+96(SB), Y5
 	VCVTDQ2PD X7, Y14
 	VCVTDQ2PD X5, Y15
 	VDIVPD Y15, Y14, Y14
@@ -3741,7 +3746,7 @@ loop:
 	VPCMPEQD constants<>+0(SB), Y7, Y7
 	VTESTPS Y7, Y7
 	JEQ skip1
-	VMOVUPS constants<>+160(SB), Y5
+	VMOVUPS constants<>+192(SB), Y5
 	VPAND 0(DI)(CX*4), Y5, Y8
 	VADDPS constants<>+736(SB), Y8, Y9
 	VMULPS Y1, Y9, Y10
@@ -4328,7 +4333,7 @@ join8:
 	VPAND 96(SI), Y2, Y2
 	CMPL 96(SI), $0
 	JEQ skip9
-	VMOVUPS constants<>+160(SB), Y3
+	VMOVUPS constants<>+192(SB), Y3
 	VPAND 0(DX)(CX*4), Y3, Y5
 	VADDPS constants<>+736(SB), Y5, Y6
 	VMULPS Y1, Y6, Y7
@@ -4901,7 +4906,7 @@ join10:
 	VPCMPGTD constants<>+2880(SB), Y3, Y3
 	VMOVUPS 384(SI), Y4
 	VCVTTPS2DQ Y4, Y5
-	VPXOR constants<>+32(SB), Y3, Y6
+	VPXOR constants<>+64(SB), Y3, Y6
 	VTESTPS Y6, Y6
 	JEQ skip11
 	VDIVPS constants<>+2208(SB), Y2, Y2
@@ -4913,11 +4918,11 @@ join10:
 	VMOVUPS Y4, 0(R9)(CX*4)
 stored13:
 skip11:
-	VMOVUPS constants<>+32(SB), Y2
+	VMOVUPS constants<>+64(SB), Y2
 	VBLENDVPS Y3, Y5, Y2, Y3
 	TESTQ R14, R14
 	JNE overlap14
-	VMOVUPS constants<>+320(SB), Y2
+	VMOVUPS constants<>+352(SB), Y2
 stored15:
 	VPAND Y2, Y3, Y3
 	VMOVUPS 0(R10), Y14
@@ -4933,7 +4938,7 @@ stored15:
 	MOVQ 160(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-8
 	JGT loop
@@ -5081,11 +5086,11 @@ stored4:
 	VBLENDVPS Y7, Y2, Y5, Y7
 	TESTQ R14, R14
 	JNE overlap5
-	VMOVUPS constants<>+320(SB), Y4
+	VMOVUPS constants<>+352(SB), Y4
 stored6:
 	TESTQ R14, R14
 	JNE overlap7
-	VMOVUPS constants<>+320(SB), Y5
+	VMOVUPS constants<>+352(SB), Y5
 stored8:
 	VPAND Y4, Y6, Y6
 	VPAND Y5, Y7, Y7
@@ -5106,7 +5111,7 @@ tail:
 	MOVQ 96(SI), AX
 	SUBQ CX, AX
 	ADDQ AX, CX
-	LEAQ constants<>+320(SB), R14
+	LEAQ constants<>+352(SB), R14
 	LEAQ (R14)(AX*4), R14
 	CMPQ AX, $-16
 	JGT loop

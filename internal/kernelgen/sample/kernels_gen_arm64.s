@@ -2,20 +2,18 @@
 
 #include "textflag.h"
 
-DATA constants<>+16(SB)/8, $0xffffffffffffffff
-DATA constants<>+24(SB)/8, $0xffffffffffffffff
-DATA constants<>+32(SB)/8, $0x0000000200000002
-DATA constants<>+40(SB)/8, $0x0000000200000002
-DATA constants<>+48(SB)/8, $0x000003e8000003e8
-DATA constants<>+56(SB)/8, $0x000003e8000003e8
-DATA constants<>+64(SB)/8, $0x8000000080000000
-DATA constants<>+72(SB)/8, $0x8000000080000000
-DATA constants<>+80(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+88(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+224(SB)/8, $0xffffffffffffffff
-DATA constants<>+232(SB)/8, $0xffffffffffffffff
-DATA constants<>+240(SB)/8, $0xffffffffffffffff
-DATA constants<>+248(SB)/8, $0xffffffffffffffff
+DATA constants<>+16(SB)/8, $0x0000000100000001
+DATA constants<>+24(SB)/8, $0x0000000100000001
+DATA constants<>+32(SB)/8, $0xffffffffffffffff
+DATA constants<>+40(SB)/8, $0xffffffffffffffff
+DATA constants<>+48(SB)/8, $0x0000000200000002
+DATA constants<>+56(SB)/8, $0x0000000200000002
+DATA constants<>+64(SB)/8, $0x000003e8000003e8
+DATA constants<>+72(SB)/8, $0x000003e8000003e8
+DATA constants<>+80(SB)/8, $0x8000000080000000
+DATA constants<>+88(SB)/8, $0x8000000080000000
+DATA constants<>+96(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+104(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+256(SB)/8, $0xffffffffffffffff
 DATA constants<>+264(SB)/8, $0xffffffffffffffff
 DATA constants<>+272(SB)/8, $0xffffffffffffffff
@@ -28,56 +26,58 @@ DATA constants<>+320(SB)/8, $0xffffffffffffffff
 DATA constants<>+328(SB)/8, $0xffffffffffffffff
 DATA constants<>+336(SB)/8, $0xffffffffffffffff
 DATA constants<>+344(SB)/8, $0xffffffffffffffff
-DATA constants<>+352(SB)/8, $0x0000000100000001
-DATA constants<>+360(SB)/8, $0x0000000100000001
-DATA constants<>+368(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+376(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+384(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+392(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+400(SB)/8, $0x0000003f0000003f
-DATA constants<>+408(SB)/8, $0x0000003f0000003f
-DATA constants<>+416(SB)/8, $0x0000004600000046
-DATA constants<>+424(SB)/8, $0x0000004600000046
-DATA constants<>+432(SB)/8, $0x3f0000003f000000
-DATA constants<>+440(SB)/8, $0x3f0000003f000000
-DATA constants<>+448(SB)/8, $0xc0400000c0400000
-DATA constants<>+456(SB)/8, $0xc0400000c0400000
-DATA constants<>+464(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+472(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+480(SB)/8, $0x4780000047800000
-DATA constants<>+488(SB)/8, $0x4780000047800000
-DATA constants<>+496(SB)/8, $0x3f8000003f800000
-DATA constants<>+504(SB)/8, $0x3f8000003f800000
-DATA constants<>+512(SB)/8, $0x007fffff007fffff
-DATA constants<>+520(SB)/8, $0x007fffff007fffff
-DATA constants<>+528(SB)/8, $0x3ee04b233ee04b23
-DATA constants<>+536(SB)/8, $0x3ee04b233ee04b23
-DATA constants<>+544(SB)/8, $0xbe725fc3be725fc3
-DATA constants<>+552(SB)/8, $0xbe725fc3be725fc3
-DATA constants<>+560(SB)/8, $0x3da478273da47827
-DATA constants<>+568(SB)/8, $0x3da478273da47827
-DATA constants<>+576(SB)/8, $0x0000007f0000007f
-DATA constants<>+584(SB)/8, $0x0000007f0000007f
-DATA constants<>+592(SB)/8, $0x4080000040800000
-DATA constants<>+600(SB)/8, $0x4080000040800000
-DATA constants<>+608(SB)/8, $0x3e9d2eac3e9d2eac
-DATA constants<>+616(SB)/8, $0x3e9d2eac3e9d2eac
-DATA constants<>+624(SB)/8, $0x3d8607d23d8607d2
-DATA constants<>+632(SB)/8, $0x3d8607d23d8607d2
-DATA constants<>+640(SB)/8, $0x3c603c153c603c15
-DATA constants<>+648(SB)/8, $0x3c603c153c603c15
-DATA constants<>+656(SB)/8, $0x0000000300000003
-DATA constants<>+664(SB)/8, $0x0000000300000003
-DATA constants<>+672(SB)/8, $0x0000001f0000001f
-DATA constants<>+680(SB)/8, $0x0000001f0000001f
-DATA constants<>+688(SB)/8, $0x0000000500000005
-DATA constants<>+696(SB)/8, $0x0000000500000005
-DATA constants<>+704(SB)/8, $0x0000000700000007
-DATA constants<>+712(SB)/8, $0x0000000700000007
-DATA constants<>+720(SB)/8, $0x0404040404040404
-DATA constants<>+728(SB)/8, $0x0404040404040404
-DATA constants<>+736(SB)/8, $0x0302010003020100
-DATA constants<>+744(SB)/8, $0x0302010003020100
+DATA constants<>+352(SB)/8, $0xffffffffffffffff
+DATA constants<>+360(SB)/8, $0xffffffffffffffff
+DATA constants<>+368(SB)/8, $0xffffffffffffffff
+DATA constants<>+376(SB)/8, $0xffffffffffffffff
+DATA constants<>+384(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+392(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+400(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+408(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+416(SB)/8, $0x0000003f0000003f
+DATA constants<>+424(SB)/8, $0x0000003f0000003f
+DATA constants<>+432(SB)/8, $0x0000004600000046
+DATA constants<>+440(SB)/8, $0x0000004600000046
+DATA constants<>+448(SB)/8, $0x3f0000003f000000
+DATA constants<>+456(SB)/8, $0x3f0000003f000000
+DATA constants<>+464(SB)/8, $0xc0400000c0400000
+DATA constants<>+472(SB)/8, $0xc0400000c0400000
+DATA constants<>+480(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+488(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+496(SB)/8, $0x4780000047800000
+DATA constants<>+504(SB)/8, $0x4780000047800000
+DATA constants<>+512(SB)/8, $0x3f8000003f800000
+DATA constants<>+520(SB)/8, $0x3f8000003f800000
+DATA constants<>+528(SB)/8, $0x007fffff007fffff
+DATA constants<>+536(SB)/8, $0x007fffff007fffff
+DATA constants<>+544(SB)/8, $0x3ee04b233ee04b23
+DATA constants<>+552(SB)/8, $0x3ee04b233ee04b23
+DATA constants<>+560(SB)/8, $0xbe725fc3be725fc3
+DATA constants<>+568(SB)/8, $0xbe725fc3be725fc3
+DATA constants<>+576(SB)/8, $0x3da478273da47827
+DATA constants<>+584(SB)/8, $0x3da478273da47827
+DATA constants<>+592(SB)/8, $0x0000007f0000007f
+DATA constants<>+600(SB)/8, $0x0000007f0000007f
+DATA constants<>+608(SB)/8, $0x4080000040800000
+DATA constants<>+616(SB)/8, $0x4080000040800000
+DATA constants<>+624(SB)/8, $0x3e9d2eac3e9d2eac
+DATA constants<>+632(SB)/8, $0x3e9d2eac3e9d2eac
+DATA constants<>+640(SB)/8, $0x3d8607d23d8607d2
+DATA constants<>+648(SB)/8, $0x3d8607d23d8607d2
+DATA constants<>+656(SB)/8, $0x3c603c153c603c15
+DATA constants<>+664(SB)/8, $0x3c603c153c603c15
+DATA constants<>+672(SB)/8, $0x0000000300000003
+DATA constants<>+680(SB)/8, $0x0000000300000003
+DATA constants<>+688(SB)/8, $0x0000001f0000001f
+DATA constants<>+696(SB)/8, $0x0000001f0000001f
+DATA constants<>+704(SB)/8, $0x0000000500000005
+DATA constants<>+712(SB)/8, $0x0000000500000005
+DATA constants<>+720(SB)/8, $0x0000000700000007
+DATA constants<>+728(SB)/8, $0x0000000700000007
+DATA constants<>+736(SB)/8, $0x0404040404040404
+DATA constants<>+744(SB)/8, $0x0404040404040404
+DATA constants<>+752(SB)/8, $0x0302010003020100
+DATA constants<>+760(SB)/8, $0x0302010003020100
 DATA constants<>+768(SB)/8, $0x0000000100000000
 DATA constants<>+776(SB)/8, $0x0000000300000002
 DATA constants<>+784(SB)/8, $0x0000000500000004
@@ -218,7 +218,7 @@ TEXT ·stencilAssembly(SB), 0, $192-41
 	MOVWU 0(R5), R6
 	VDUP R6, V1.S4
 	FMOVQ F1, 32(R1)
-	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F1
 	WORD $0x4ea19c44 // mul v4.4s, v2.4s, v1.4s
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	FMOVQ F4, 48(R1)
@@ -234,7 +234,7 @@ TEXT ·stencilAssembly(SB), 0, $192-41
 	FMOVQ F1, 80(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V7.S4
-	FMOVQ 32(R4), F8
+	FMOVQ 48(R4), F8
 	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
 	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
 	WORD $0x4ea81c29 // orr v9.16b, v1.16b, v8.16b
@@ -303,66 +303,71 @@ TEXT ·stencilAssembly(SB), 0, $192-41
 	FMOVQ 96(R15), F3
 	FMOVQ 0(R4), F4
 	FMOVQ 32(R1), F5
-	FMOVQ 48(R4), F6
+	FMOVQ 16(R4), F6
 	FMOVQ 64(R4), F7
 	FMOVQ 80(R4), F8
+	FMOVQ 96(R4), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4(R9), F9
+	FMOVQ 4(R9), F10
 	PRFM (R10), PLDL1KEEP
-	FMOVQ 0(R9), F10
-	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
-	WORD $0x4ea4354b // cmgt v11.4s, v10.4s, v4.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	FMOVQ 8(R9), F10
-	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
-	WORD $0x4ea4354c // cmgt v12.4s, v10.4s, v4.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
-	FMOVQ 0(R11), F10
-	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
-	WORD $0x4ea4354b // cmgt v11.4s, v10.4s, v4.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	WORD $0x6e6c1d4b // bsl v11.16b, v10.16b, v12.16b
-	FMOVQ 0(R12), F10
-	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
-	WORD $0x4ea4354c // cmgt v12.4s, v10.4s, v4.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
-	WORD $0x6eac852a // sub v10.4s, v9.4s, v12.4s
-	CBNZ R3, overlap1
-	FMOVQ F10, 0(R13)
-stored2:
-	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
-	FMOVQ 0(R14), F10
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
-	CBNZ R3, overlap3
-	FMOVQ 224(R4), F11
-stored4:
+	FMOVQ 0(R9), F11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	WORD $0x4ea4356c // cmgt v12.4s, v11.4s, v4.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
 	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	WORD $0x4f30058c // sshr v12.4s, v12.4s, #16
-	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6ea96463 // umax v3.4s, v3.4s, v9.4s
+	FMOVQ 8(R9), F11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	WORD $0x4ea4356d // cmgt v13.4s, v11.4s, v4.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
+	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	FMOVQ 0(R11), F11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	WORD $0x4ea4356c // cmgt v12.4s, v11.4s, v4.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x4eab85ab // add v11.4s, v13.4s, v11.4s
+	WORD $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
+	FMOVQ 0(R12), F11
+	WORD $0x6eab854d // sub v13.4s, v10.4s, v11.4s
+	WORD $0x4ea435ae // cmgt v14.4s, v13.4s, v4.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ead858d // add v13.4s, v12.4s, v13.4s
+	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
+	WORD $0x4e261dcc // and v12.16b, v14.16b, v6.16b
+	WORD $0x6ea48d8c // cmeq v12.4s, v12.4s, v4.4s
+	WORD $0x6eae854d // sub v13.4s, v10.4s, v14.4s
+	WORD $0x6e6a1d6c // bsl v12.16b, v11.16b, v10.16b
+	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
+	CBNZ R3, overlap1
+	FMOVQ F13, 0(R13)
+stored2:
+	WORD $0x4ea79dce // mul v14.4s, v14.4s, v7.4s
+	FMOVQ 0(R14), F11
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e281d4a // eor v10.16b, v10.16b, v8.16b
+	CBNZ R3, overlap3
+	FMOVQ 256(R4), F12
+stored4:
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae8400 // add v0.4s, v0.4s, v14.4s
+	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
+	WORD $0x4eae8421 // add v1.4s, v1.4s, v14.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eab6442 // umax v2.4s, v2.4s, v11.4s
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6eaa6463 // umax v3.4s, v3.4s, v10.4s
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
@@ -374,7 +379,7 @@ stored4:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
@@ -398,11 +403,11 @@ decline:
 overlap1:
 	FMOVQ 0(R13), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d5f // bit v31.16b, v10.16b, v30.16b
+	WORD $0x6ebe1dbf // bit v31.16b, v13.16b, v30.16b
 	FMOVQ F31, 0(R13)
 	B stored2
 overlap3:
-	FMOVQ 0(R3), F11
+	FMOVQ 0(R3), F12
 	B stored4
 
 TEXT ·arithmeticAssembly(SB), 0, $144-41
@@ -481,10 +486,10 @@ TEXT ·arithmeticAssembly(SB), 0, $144-41
 	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 496(R4), F0
+	FMOVQ 512(R4), F0
 	FMOVQ 0(R4), F1
-	FMOVQ 352(R4), F2
-	FMOVQ 16(R4), F3
+	FMOVQ 16(R4), F2
+	FMOVQ 32(R4), F3
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
@@ -507,14 +512,14 @@ loop:
 	WORD $0x6f30052b // ushr v11.4s, v9.4s, #16
 	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FMOVQ 368(R4), F10
+	FMOVQ 384(R4), F10
 	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	WORD $0x6f3104ea // ushr v10.4s, v7.4s, #15
 	WORD $0x6f31052b // ushr v11.4s, v9.4s, #15
 	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FMOVQ 384(R4), F10
+	FMOVQ 400(R4), F10
 	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
 	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
 	WORD $0x6f3004ea // ushr v10.4s, v7.4s, #16
@@ -523,10 +528,10 @@ loop:
 	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
 	WORD $0x4f3704ea // sshr v10.4s, v7.4s, #9
 	WORD $0x4f37052b // sshr v11.4s, v9.4s, #9
-	FMOVQ 400(R4), F12
+	FMOVQ 416(R4), F12
 	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 416(R4), F12
+	FMOVQ 432(R4), F12
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	WORD $0x0f20a4fe // sxtl v30.2d, v7.2s
@@ -560,7 +565,7 @@ loop:
 	WORD $0x6eaa84ea // sub v10.4s, v7.4s, v10.4s
 	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
 	FMOVQ 0(R9), F14
-	FMOVQ 80(R4), F15
+	FMOVQ 96(R4), F15
 	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
 	FMOVQ 16(R9), F17
 	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
@@ -568,14 +573,14 @@ loop:
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
 	WORD $0x4e21d952 // scvtf v18.4s, v10.4s
 	WORD $0x4e21d973 // scvtf v19.4s, v11.4s
-	FMOVQ 432(R4), F20
+	FMOVQ 448(R4), F20
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x6e32fdd2 // fdiv v18.4s, v14.4s, v18.4s
 	WORD $0x6e33fe33 // fdiv v19.4s, v17.4s, v19.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 64(R4), F18
+	FMOVQ 80(R4), F18
 	WORD $0x6e321dd3 // eor v19.16b, v14.16b, v18.16b
 	WORD $0x6e321e32 // eor v18.16b, v17.16b, v18.16b
 	WORD $0x4e219a73 // frintm v19.4s, v19.4s
@@ -586,17 +591,17 @@ loop:
 	WORD $0x6f300533 // ushr v19.4s, v9.4s, #16
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 464(R4), F20
+	FMOVQ 480(R4), F20
 	WORD $0x4e341cf5 // and v21.16b, v7.16b, v20.16b
 	WORD $0x4e341d36 // and v22.16b, v9.16b, v20.16b
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	FMOVQ 480(R4), F23
+	FMOVQ 496(R4), F23
 	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
 	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
 	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
 	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 448(R4), F18
+	FMOVQ 464(R4), F18
 	WORD $0x6eb2e5d3 // fcmgt v19.4s, v14.4s, v18.4s
 	WORD $0x6eb2e638 // fcmgt v24.4s, v17.4s, v18.4s
 	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
@@ -619,28 +624,28 @@ loop:
 	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ 512(R4), F20
+	FMOVQ 528(R4), F20
 	WORD $0x4e341e76 // and v22.16b, v19.16b, v20.16b
 	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	FMOVQ 496(R4), F23
+	FMOVQ 512(R4), F23
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	FMOVQ 560(R4), F23
+	FMOVQ 576(R4), F23
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	FMOVQ 544(R4), F26
+	FMOVQ 560(R4), F26
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	FMOVQ 528(R4), F26
+	FMOVQ 544(R4), F26
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
 	WORD $0x6f2906b5 // ushr v21.4s, v21.4s, #23
-	FMOVQ 576(R4), F26
+	FMOVQ 592(R4), F26
 	WORD $0x6eba8673 // sub v19.4s, v19.4s, v26.4s
 	WORD $0x6eba86b5 // sub v21.4s, v21.4s, v26.4s
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
@@ -655,22 +660,22 @@ loop:
 	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 592(R4), F20
+	FMOVQ 608(R4), F20
 	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
 	WORD $0x6e34feb5 // fdiv v21.4s, v21.4s, v20.4s
 	WORD $0x4e219a74 // frintm v20.4s, v19.4s
 	WORD $0x4e219ab6 // frintm v22.4s, v21.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	FMOVQ 640(R4), F23
+	FMOVQ 656(R4), F23
 	WORD $0x6e37de78 // fmul v24.4s, v19.4s, v23.4s
 	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	FMOVQ 624(R4), F26
+	FMOVQ 640(R4), F26
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
 	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	FMOVQ 608(R4), F26
+	FMOVQ 624(R4), F26
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x4e20d67a // fadd v26.4s, v19.4s, v0.4s
@@ -693,7 +698,7 @@ loop:
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	FMOVQ 656(R4), F18
+	FMOVQ 672(R4), F18
 	WORD $0x4e321cf3 // and v19.16b, v7.16b, v18.16b
 	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
 	WORD $0x6ea18e74 // cmeq v20.4s, v19.4s, v1.4s
@@ -713,19 +718,19 @@ loop:
 	WORD $0x6eb84578 // ushl v24.4s, v11.4s, v24.4s
 	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
 	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
-	FMOVQ 32(R4), F24
+	FMOVQ 48(R4), F24
 	WORD $0x6eb88e73 // cmeq v19.4s, v19.4s, v24.4s
 	WORD $0x6eb88e52 // cmeq v18.4s, v18.4s, v24.4s
 	WORD $0x6ea764b8 // umax v24.4s, v5.4s, v7.4s
 	WORD $0x6ea96519 // umax v25.4s, v8.4s, v9.4s
-	FMOVQ 672(R4), F26
+	FMOVQ 688(R4), F26
 	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
 	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
 	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
 	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
 	WORD $0x6ea44718 // ushl v24.4s, v24.4s, v4.4s
 	WORD $0x6ea64739 // ushl v25.4s, v25.4s, v6.4s
-	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F4
 	WORD $0x6e241d4a // eor v10.16b, v10.16b, v4.16b
 	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
 	WORD $0x4e2a1f18 // and v24.16b, v24.16b, v10.16b
@@ -739,7 +744,7 @@ loop:
 	FMOVQ 0(R4), F10
 	WORD $0x6e2ee54e // fcmge v14.4s, v10.4s, v14.4s
 	WORD $0x6e31e54a // fcmge v10.4s, v10.4s, v17.4s
-	FMOVQ 688(R4), F11
+	FMOVQ 704(R4), F11
 	WORD $0x4ea53565 // cmgt v5.4s, v11.4s, v5.4s
 	WORD $0x4ea8356b // cmgt v11.4s, v11.4s, v8.4s
 	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
@@ -768,13 +773,13 @@ stored2:
 stored4:
 	WORD $0x6f3804e7 // ushr v7.4s, v7.4s, #8
 	WORD $0x6f380529 // ushr v9.4s, v9.4s, #8
-	FMOVQ 704(R4), F4
+	FMOVQ 720(R4), F4
 	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
 	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
-	FMOVQ 720(R4), F4
+	FMOVQ 736(R4), F4
 	WORD $0x4ea49ce7 // mul v7.4s, v7.4s, v4.4s
 	WORD $0x4ea49d29 // mul v9.4s, v9.4s, v4.4s
-	FMOVQ 736(R4), F4
+	FMOVQ 752(R4), F4
 	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
 	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
 	FMOVQ 896(R4), F30
@@ -800,7 +805,7 @@ stored8:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R10
@@ -867,10 +872,10 @@ TEXT ·gathersAssembly(SB), 0, $336-41
 	MOVWU 216(R5), R6
 	VDUP R6, V6.S4
 	WORD $0x4f2154c6 // shl v6.4s, v6.4s, #1
-	FMOVQ 32(R4), F7
+	FMOVQ 48(R4), F7
 	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 64(R1)
-	FMOVQ 352(R4), F7
+	FMOVQ 16(R4), F7
 	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
 	FMOVQ F5, 80(R1)
 	MOVD args+0(FP), R5
@@ -1054,7 +1059,7 @@ loop:
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	FMOVQ 368(R4), F6
+	FMOVQ 384(R4), F6
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
@@ -1064,7 +1069,7 @@ loop:
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	FMOVQ 384(R4), F6
+	FMOVQ 400(R4), F6
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
 	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
@@ -1141,7 +1146,7 @@ loop:
 	WORD $0x4ed03bf1 // zip1 v17.2d, v31.2d, v16.2d
 	WORD $0x4ec87bd0 // zip2 v16.2d, v30.2d, v8.2d
 	WORD $0x4ec83bc8 // zip1 v8.2d, v30.2d, v8.2d
-	FMOVQ 656(R4), F6
+	FMOVQ 672(R4), F6
 	WORD $0x4ea68493 // add v19.4s, v4.4s, v6.4s
 	WORD $0x4ea684b4 // add v20.4s, v5.4s, v6.4s
 	WORD $0x4ea68455 // add v21.4s, v2.4s, v6.4s
@@ -1249,7 +1254,7 @@ loop:
 	VMOV V3.S[3], R6
 	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V29.S[3]
-	FMOVQ 352(R4), F3
+	FMOVQ 16(R4), F3
 	WORD $0x4ea38673 // add v19.4s, v19.4s, v3.4s
 	WORD $0x4ea38694 // add v20.4s, v20.4s, v3.4s
 	WORD $0x4ea386b5 // add v21.4s, v21.4s, v3.4s
@@ -1409,7 +1414,7 @@ loop:
 	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
 	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	FMOVQ 656(R4), F21
+	FMOVQ 672(R4), F21
 	WORD $0x4e351c96 // and v22.16b, v4.16b, v21.16b
 	WORD $0x4e351cb8 // and v24.16b, v5.16b, v21.16b
 	WORD $0x4e351c5b // and v27.16b, v2.16b, v21.16b
@@ -1419,7 +1424,7 @@ loop:
 	WORD $0x6e691d5c // bsl v28.16b, v10.16b, v9.16b
 	WORD $0x6e671dbd // bsl v29.16b, v13.16b, v7.16b
 	WORD $0x6e681e03 // bsl v3.16b, v16.16b, v8.16b
-	FMOVQ 32(R4), F7
+	FMOVQ 48(R4), F7
 	WORD $0x6ea78ec8 // cmeq v8.4s, v22.4s, v7.4s
 	WORD $0x6ea78f09 // cmeq v9.4s, v24.4s, v7.4s
 	WORD $0x6ea78f67 // cmeq v7.4s, v27.4s, v7.4s
@@ -1621,7 +1626,7 @@ stored18:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R14
 	SUB R5<<2, R15
@@ -1719,10 +1724,10 @@ TEXT ·stretchesAssembly(SB), 0, $208-41
 	FMOVQ 1008(R4), F3
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
 	FMOVQ F3, 32(R1)
-	FMOVQ 32(R4), F3
+	FMOVQ 48(R4), F3
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
 	FMOVQ F3, 48(R1)
-	FMOVQ 688(R4), F3
+	FMOVQ 704(R4), F3
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 64(R1)
 	MOVD args+0(FP), R5
@@ -1784,10 +1789,10 @@ TEXT ·stretchesAssembly(SB), 0, $208-41
 	FMOVQ 256(R12), F8
 	FMOVQ 288(R12), F9
 	FMOVQ 320(R12), F10
-	FMOVQ 352(R4), F11
+	FMOVQ 16(R4), F11
 	FMOVQ 16(R1), F12
-	FMOVQ 720(R4), F13
-	FMOVQ 736(R4), F14
+	FMOVQ 736(R4), F13
+	FMOVQ 752(R4), F14
 	FMOVQ 0(R1), F15
 	FMOVQ 0(R4), F16
 	FMOVQ 32(R1), F17
@@ -1901,14 +1906,14 @@ stored2:
 stored4:
 	WORD $0x6ebb8616 // sub v22.4s, v16.4s, v27.4s
 	WORD $0x6eba8617 // sub v23.4s, v16.4s, v26.4s
-	FMOVQ 64(R4), F24
+	FMOVQ 80(R4), F24
 	WORD $0x6e381f79 // eor v25.16b, v27.16b, v24.16b
 	WORD $0x6e381f58 // eor v24.16b, v26.16b, v24.16b
 	CBNZ R3, overlap5
-	FMOVQ 224(R4), F28
+	FMOVQ 256(R4), F28
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ 224(R4), F29
+	FMOVQ 256(R4), F29
 stored8:
 	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
@@ -1960,7 +1965,7 @@ stored8:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R11
 	CMP $8, R5
@@ -2024,7 +2029,7 @@ TEXT ·lookUpsAssembly(SB), 0, $192-41
 	MOVWU 72(R5), R6
 	VDUP R6, V1.S4
 	WORD $0x4ea28444 // add v4.4s, v2.4s, v2.4s
-	FMOVQ 352(R4), F5
+	FMOVQ 16(R4), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 48(R1)
 	MOVD args+0(FP), R5
@@ -2041,7 +2046,7 @@ TEXT ·lookUpsAssembly(SB), 0, $192-41
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
 	VDUP R6, V9.S4
-	FMOVQ 656(R4), F10
+	FMOVQ 672(R4), F10
 	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
 	FMOVQ F2, 80(R1)
 	MOVD args+0(FP), R5
@@ -2117,7 +2122,7 @@ TEXT ·lookUpsAssembly(SB), 0, $192-41
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 208(R5), R5
-	MOVW 352(R4), R6
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
@@ -2148,7 +2153,7 @@ TEXT ·lookUpsAssembly(SB), 0, $192-41
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 64(R1), F2
-	FMOVQ 400(R4), F3
+	FMOVQ 416(R4), F3
 	FMOVQ 80(R1), F4
 	MOVD count+24(FP), R2
 	SUB $8, R2
@@ -2398,7 +2403,7 @@ loop:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<0, R11
@@ -2435,7 +2440,7 @@ TEXT ·scattersAssembly(SB), 0, $192-41
 	MOVD args+0(FP), R5
 	MOVWU 264(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 352(R4), F3
+	FMOVQ 16(R4), F3
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 48(R1)
 	MOVD args+0(FP), R5
@@ -2484,17 +2489,17 @@ TEXT ·scattersAssembly(SB), 0, $192-41
 	MOVW 0(R4), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R11
-	FMOVQ 16(R4), F0
+	FMOVQ 32(R4), F0
 	FMOVQ 0(R1), F1
 	FMOVQ 16(R1), F2
 	FMOVQ 0(R4), F3
-	FMOVQ 352(R4), F4
+	FMOVQ 16(R4), F4
 	FMOVQ 928(R4), F5
 	FMOVQ 48(R1), F6
-	FMOVQ 688(R4), F7
+	FMOVQ 704(R4), F7
 	FMOVQ 64(R1), F8
 	FMOVQ 976(R4), F9
-	FMOVQ 656(R4), F10
+	FMOVQ 672(R4), F10
 	FMOVQ 80(R1), F11
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -2619,7 +2624,7 @@ lane15:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	CMP $4, R5
@@ -2652,10 +2657,10 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	MOVD args+0(FP), R5
 	MOVWU 264(R5), R6
 	VDUP R6, V4.S4
-	FMOVQ 352(R4), F5
+	FMOVQ 16(R4), F5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 32(R1)
-	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F6
 	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 	FMOVQ F1, 48(R1)
 	MOVD count+24(FP), R6
@@ -2731,10 +2736,10 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
-	FMOVQ 16(R4), F0
+	FMOVQ 32(R4), F0
 	FMOVQ 928(R4), F1
 	FMOVQ 32(R1), F2
-	FMOVQ 656(R4), F3
+	FMOVQ 672(R4), F3
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
@@ -2847,7 +2852,7 @@ skip15:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
 	SUB R5<<2, R8
@@ -3016,7 +3021,7 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	VDUP R6, V3.S4
 	FMOVQ 0(R4), F4
 	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R4), F5
+	FMOVQ 32(R4), F5
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	FMOVQ F3, 32(R1)
 	MOVD args+0(FP), R5
@@ -3094,7 +3099,7 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	MOVD lanes+32(FP), R5
 	MOVD R5, R14
 	FMOVQ 1120(R4), F0
-	FMOVQ 432(R4), F1
+	FMOVQ 448(R4), F1
 	FMOVQ 1104(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -3106,7 +3111,7 @@ loop:
 	WORD $0x4ebf8463 // add v3.4s, v3.4s, v31.4s
 	FMOVQ 0(R1), F4
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	FMOVQ 352(R4), F3
+	FMOVQ 16(R4), F3
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	FMOVQ 1072(R4), F5
@@ -3137,7 +3142,7 @@ loop:
 	WORD $0x6e7fffde // fdiv v30.2d, v30.2d, v31.2d
 	WORD $0x4ee1bbde // fcvtzs v30.2d, v30.2d
 	WORD $0x4e9e1908 // uzp1 v8.4s, v8.4s, v30.4s
-	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F6
 	WORD $0x0f20a51e // sxtl v30.2d, v8.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a4df // sxtl v31.2d, v6.2s
@@ -3159,9 +3164,9 @@ loop:
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
 	FMOVQ 0(R9), F6
-	FMOVQ 80(R4), F9
+	FMOVQ 96(R4), F9
 	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	FMOVQ 496(R4), F10
+	FMOVQ 512(R4), F10
 	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
 	WORD $0x6e21dd6c // fmul v12.4s, v11.4s, v1.4s
 	WORD $0x6f3f056b // ushr v11.4s, v11.4s, #1
@@ -3205,7 +3210,7 @@ loop:
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 	FMOVQ 12(R9), F17
 	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
-	FMOVQ 592(R4), F18
+	FMOVQ 608(R4), F18
 	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
 	WORD $0x6e21de74 // fmul v20.4s, v19.4s, v1.4s
 	WORD $0x6f3f0673 // ushr v19.4s, v19.4s, #1
@@ -3756,9 +3761,9 @@ join8:
 	MOVWU 48(R1), R6
 	CBZ R6, skip9
 	FMOVQ 0(R8), F3
-	FMOVQ 80(R4), F7
+	FMOVQ 96(R4), F7
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	FMOVQ 496(R4), F8
+	FMOVQ 512(R4), F8
 	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
 	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
 	WORD $0x6f3f0508 // ushr v8.4s, v8.4s, #1
@@ -3803,7 +3808,7 @@ join8:
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	FMOVQ 12(R8), F14
 	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	FMOVQ 592(R4), F15
+	FMOVQ 608(R4), F15
 	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
 	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
 	WORD $0x6f3f05ef // ushr v15.4s, v15.4s, #1
@@ -4339,7 +4344,7 @@ join10:
 	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
 	FMOVQ 192(R1), F5
 	WORD $0x4ea1b8a6 // fcvtzs v6.4s, v5.4s
-	FMOVQ 16(R4), F7
+	FMOVQ 32(R4), F7
 	WORD $0x6e271c67 // eor v7.16b, v3.16b, v7.16b
 	WORD $0x6eb0a8ff // umaxv s31, v7.4s
 	VMOV V31.S[0], R6
@@ -4354,10 +4359,10 @@ join10:
 	FMOVQ F5, 0(R11)
 stored13:
 skip11:
-	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F4
 	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
 	CBNZ R3, overlap14
-	FMOVQ 224(R4), F4
+	FMOVQ 256(R4), F4
 stored15:
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	FMOVQ 0(R12), F30
@@ -4377,7 +4382,7 @@ stored15:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R13
 	SUB R5<<2, R9
@@ -4530,10 +4535,10 @@ stored4:
 	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
 	WORD $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
 	CBNZ R3, overlap5
-	FMOVQ 224(R4), F4
+	FMOVQ 256(R4), F4
 stored6:
 	CBNZ R3, overlap7
-	FMOVQ 224(R4), F5
+	FMOVQ 256(R4), F5
 stored8:
 	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
 	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
@@ -4559,7 +4564,7 @@ stored8:
 tail:
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $224(R4), R3
+	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R11
