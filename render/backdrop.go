@@ -57,12 +57,12 @@ func backPixel(b *backing, x int) {
 	if gap := uint32(255 - seen.alpha()); gap == 255 {
 		seen = b.back
 	} else if kernel.Clustered(gap > 0) {
-		front := seen
-		seen = newPixel(0, 0, 0, 255)
-		for n := range 3 {
+		var channels [3]uint8
+		for n := range channels {
 			behind := (uint32(b.back.channel(n))*gap + 127) * 0x8081 >> 23 // which divides 16 bits by 255
-			seen |= pixel(min(uint32(front.channel(n))+behind, 255) << (8 * n))
+			channels[n] = uint8(min(uint32(seen.channel(n))+behind, 255))
 		}
+		seen = newPixel(channels[0], channels[1], channels[2], 255)
 	}
 	b.row[x] = seen
 }

@@ -6,12 +6,12 @@ DATA constants<>+0(SB)/8, $0xffffffffffffffff
 DATA constants<>+8(SB)/8, $0xffffffffffffffff
 DATA constants<>+32(SB)/8, $0x000000ff000000ff
 DATA constants<>+40(SB)/8, $0x000000ff000000ff
-DATA constants<>+48(SB)/8, $0xff000000ff000000
-DATA constants<>+56(SB)/8, $0xff000000ff000000
-DATA constants<>+64(SB)/8, $0x0000007f0000007f
-DATA constants<>+72(SB)/8, $0x0000007f0000007f
-DATA constants<>+80(SB)/8, $0x0000808100008081
-DATA constants<>+88(SB)/8, $0x0000808100008081
+DATA constants<>+48(SB)/8, $0x0000007f0000007f
+DATA constants<>+56(SB)/8, $0x0000007f0000007f
+DATA constants<>+64(SB)/8, $0x0000808100008081
+DATA constants<>+72(SB)/8, $0x0000808100008081
+DATA constants<>+80(SB)/8, $0xff000000ff000000
+DATA constants<>+88(SB)/8, $0xff000000ff000000
 DATA constants<>+224(SB)/8, $0xffffffffffffffff
 DATA constants<>+232(SB)/8, $0xffffffffffffffff
 DATA constants<>+240(SB)/8, $0xffffffffffffffff
@@ -172,15 +172,15 @@ TEXT ·backPixelAssembly(SB), 0, $176-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	FMOVQ 32(R4), F0
-	FMOVQ 64(R4), F1
-	FMOVQ 80(R4), F2
+	FMOVQ 48(R4), F1
+	FMOVQ 64(R4), F2
 	FMOVQ 0(R4), F3
 	FMOVQ 16(R4), F4
 	FMOVQ 16(R1), F5
-	FMOVQ 48(R4), F6
-	FMOVQ 32(R1), F7
-	FMOVQ 48(R1), F8
-	FMOVQ 64(R1), F9
+	FMOVQ 32(R1), F6
+	FMOVQ 48(R1), F7
+	FMOVQ 64(R1), F8
+	FMOVQ 80(R4), F9
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -200,15 +200,15 @@ loop:
 	WORD $0x6eb0a9bf // umaxv s31, v13.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	WORD $0x4ea79d6d // mul v13.4s, v11.4s, v7.4s
+	WORD $0x4ea69d6d // mul v13.4s, v11.4s, v6.4s
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea29dad // mul v13.4s, v13.4s, v2.4s
 	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
 	WORD $0x4e201d4f // and v15.16b, v10.16b, v0.16b
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x6ea06dad // umin v13.4s, v13.4s, v0.4s
-	WORD $0x4ea61dad // orr v13.16b, v13.16b, v6.16b
-	WORD $0x4ea89d6f // mul v15.4s, v11.4s, v8.4s
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4ea79d6f // mul v15.4s, v11.4s, v7.4s
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
 	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
@@ -216,18 +216,21 @@ loop:
 	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
 	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
 	WORD $0x6ea06def // umin v15.4s, v15.4s, v0.4s
-	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4ea99d6b // mul v11.4s, v11.4s, v9.4s
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x4ea89d6b // mul v11.4s, v11.4s, v8.4s
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
 	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6f30054f // ushr v15.4s, v10.4s, #16
-	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	WORD $0x6f300550 // ushr v16.4s, v10.4s, #16
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
+	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 	WORD $0x6ea06d6b // umin v11.4s, v11.4s, v0.4s
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4f2855ef // shl v15.4s, v15.4s, #8
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
 	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
 	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
+	WORD $0x4ea91dad // orr v13.16b, v13.16b, v9.16b
 join2:
 	WORD $0x6e6d1d4e // bsl v14.16b, v10.16b, v13.16b
 	WORD $0x6e6e1cac // bsl v12.16b, v5.16b, v14.16b
@@ -946,7 +949,7 @@ TEXT ·takeLogarithmAssembly(SB), 0, $144-41
 	FMOVQ 816(R4), F3
 	FMOVQ 832(R4), F4
 	FMOVQ 432(R4), F5
-	FMOVQ 64(R4), F6
+	FMOVQ 48(R4), F6
 	FMOVQ 848(R4), F7
 	MOVD count+24(FP), R2
 	SUB $4, R2
@@ -2616,15 +2619,15 @@ TEXT ·sampleTexelsAssembly(SB), 0, $160-41
 	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
-	FMOVQ 1120(R4), F0
-	FMOVQ 48(R1), F1
-	FMOVQ 32(R4), F2
+	FMOVQ 32(R4), F0
+	FMOVQ 1120(R4), F1
+	FMOVQ 48(R1), F2
 	FMOVQ 1152(R4), F3
 	FMOVQ 16(R1), F4
 	FMOVQ 1136(R4), F5
 	FMOVQ 16(R4), F6
 	FMOVQ 32(R1), F7
-	FMOVQ 48(R4), F8
+	FMOVQ 80(R4), F8
 	FMOVQ 0(R4), F9
 	FMOVQ 1168(R4), F10
 	MOVD count+24(FP), R2
@@ -2668,37 +2671,37 @@ loop:
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
-	WORD $0x4e201dec // and v12.16b, v15.16b, v0.16b
-	WORD $0x4e201dd2 // and v18.16b, v14.16b, v0.16b
+	WORD $0x4e211dec // and v12.16b, v15.16b, v1.16b
+	WORD $0x4e211dd2 // and v18.16b, v14.16b, v1.16b
 	WORD $0x4f285593 // shl v19.4s, v12.4s, #8
 	WORD $0x6eac8652 // sub v18.4s, v18.4s, v12.4s
-	WORD $0x4eb29c32 // mul v18.4s, v1.4s, v18.4s
+	WORD $0x4eb29c52 // mul v18.4s, v2.4s, v18.4s
 	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
 	WORD $0x6f3805ef // ushr v15.4s, v15.4s, #8
-	WORD $0x4e221def // and v15.16b, v15.16b, v2.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
 	WORD $0x6f3805ce // ushr v14.4s, v14.4s, #8
-	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4f2855ec // shl v12.4s, v15.4s, #8
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4eae9c2e // mul v14.4s, v1.4s, v14.4s
+	WORD $0x4eae9c4e // mul v14.4s, v2.4s, v14.4s
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4e251e6e // and v14.16b, v19.16b, v5.16b
 	WORD $0x6f3d05ce // ushr v14.4s, v14.4s, #3
 	WORD $0x6f3d058c // ushr v12.4s, v12.4s, #3
 	WORD $0x6f2d0673 // ushr v19.4s, v19.4s, #19
-	WORD $0x4e201e0f // and v15.16b, v16.16b, v0.16b
-	WORD $0x4e201e32 // and v18.16b, v17.16b, v0.16b
+	WORD $0x4e211e0f // and v15.16b, v16.16b, v1.16b
+	WORD $0x4e211e32 // and v18.16b, v17.16b, v1.16b
 	WORD $0x4f2855f4 // shl v20.4s, v15.4s, #8
 	WORD $0x6eaf8652 // sub v18.4s, v18.4s, v15.4s
-	WORD $0x4eb29c32 // mul v18.4s, v1.4s, v18.4s
+	WORD $0x4eb29c52 // mul v18.4s, v2.4s, v18.4s
 	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
 	WORD $0x6f380610 // ushr v16.4s, v16.4s, #8
-	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	WORD $0x4e201e10 // and v16.16b, v16.16b, v0.16b
 	WORD $0x6f380631 // ushr v17.4s, v17.4s, #8
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x4f28560f // shl v15.4s, v16.4s, #8
 	WORD $0x6eb08631 // sub v17.4s, v17.4s, v16.4s
-	WORD $0x4eb19c31 // mul v17.4s, v1.4s, v17.4s
+	WORD $0x4eb19c51 // mul v17.4s, v2.4s, v17.4s
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4e251e90 // and v16.16b, v20.16b, v5.16b
 	WORD $0x6f3d0610 // ushr v16.4s, v16.4s, #3
@@ -2710,23 +2713,26 @@ loop:
 	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
 	WORD $0x4ea38631 // add v17.4s, v17.4s, v3.4s
 	WORD $0x6f330631 // ushr v17.4s, v17.4s, #13
-	WORD $0x4ea81e31 // orr v17.16b, v17.16b, v8.16b
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x4f28558e // shl v14.4s, v12.4s, #8
 	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
 	WORD $0x4eaf9daf // mul v15.4s, v13.4s, v15.4s
 	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
 	WORD $0x4ea385ce // add v14.4s, v14.4s, v3.4s
 	WORD $0x6f3305ce // ushr v14.4s, v14.4s, #13
-	WORD $0x4f2855ce // shl v14.4s, v14.4s, #8
-	WORD $0x4eae1e31 // orr v17.16b, v17.16b, v14.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4f28566c // shl v12.4s, v19.4s, #8
 	WORD $0x6eb38694 // sub v20.4s, v20.4s, v19.4s
 	WORD $0x4eb49dad // mul v13.4s, v13.4s, v20.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea3858c // add v12.4s, v12.4s, v3.4s
 	WORD $0x6f33058c // ushr v12.4s, v12.4s, #13
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4f2855ce // shl v14.4s, v14.4s, #8
+	WORD $0x4eae1e31 // orr v17.16b, v17.16b, v14.16b
 	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
 	WORD $0x4eac1e31 // orr v17.16b, v17.16b, v12.16b
+	WORD $0x4ea81e31 // orr v17.16b, v17.16b, v8.16b
 	WORD $0x6ea98d6b // cmeq v11.4s, v11.4s, v9.4s
 	WORD $0x6e711d4b // bsl v11.16b, v10.16b, v17.16b
 	CBNZ R3, overlap1

@@ -34,7 +34,7 @@ void invocation(int column, int piece) {
       int v23 = v9 & int(0xffu);
       int v24 = v22 + v23;
       int v25 = int(min(uint(v24), 0xffu));
-      int v26 = v25 | int(0xff000000u);
+      int v26 = v25 & int(0xffu);
       int v27 = v13 * v3;
       int v28 = v27 + int(0x7fu);
       int v29 = v28 * int(0x8081u);
@@ -43,23 +43,26 @@ void invocation(int column, int piece) {
       int v32 = v31 & int(0xffu);
       int v33 = v30 + v32;
       int v34 = int(min(uint(v33), 0xffu));
-      int v35 = v34 << 8;
-      int v36 = v26 | v35;
-      int v37 = v13 * v5;
-      int v38 = v37 + int(0x7fu);
-      int v39 = v38 * int(0x8081u);
-      int v40 = int(uint(v39) >> 23);
-      int v41 = int(uint(v9) >> 16);
-      int v42 = v41 & int(0xffu);
-      int v43 = v40 + v42;
-      int v44 = int(min(uint(v43), 0xffu));
-      int v45 = v44 << 16;
-      v6 = v36 | v45;
+      int v35 = v34 & int(0xffu);
+      int v36 = v13 * v5;
+      int v37 = v36 + int(0x7fu);
+      int v38 = v37 * int(0x8081u);
+      int v39 = int(uint(v38) >> 23);
+      int v40 = int(uint(v9) >> 16);
+      int v41 = v40 & int(0xffu);
+      int v42 = v39 + v41;
+      int v43 = int(min(uint(v42), 0xffu));
+      int v44 = v43 & int(0xffu);
+      int v45 = v35 << 8;
+      int v46 = v26 | v45;
+      int v47 = v44 << 16;
+      int v48 = v46 | v47;
+      v6 = v48 | int(0xff000000u);
     }
     v7 = v17 ? v9 : v6;
   }
-  int v46 = v14 ? v0 : v7;
-  write0(v8, v46);
+  int v49 = v14 ? v0 : v7;
+  write0(v8, v49);
 }
 `
 
@@ -898,25 +901,28 @@ void invocation(int column, int piece) {
   int v54 = v51 + v53;
   int v55 = v54 + int(0x1000u);
   int v56 = int(uint(v55) >> 13);
-  int v57 = v56 | int(0xff000000u);
+  int v57 = v56 & int(0xffu);
   int v58 = v31 << 8;
   int v59 = v49 - v31;
   int v60 = v9 * v59;
   int v61 = v58 + v60;
   int v62 = v61 + int(0x1000u);
   int v63 = int(uint(v62) >> 13);
-  int v64 = v63 << 8;
-  int v65 = v57 | v64;
-  int v66 = v32 << 8;
-  int v67 = v50 - v32;
-  int v68 = v9 * v67;
-  int v69 = v66 + v68;
-  int v70 = v69 + int(0x1000u);
-  int v71 = int(uint(v70) >> 13);
-  int v72 = v71 << 16;
-  int v73 = v65 | v72;
-  bool v74 = v4 == int(0xffffffffu);
-  int v75 = v74 ? int(0xff1e1a18u) : v73;
-  write3(v3, v75);
+  int v64 = v63 & int(0xffu);
+  int v65 = v32 << 8;
+  int v66 = v50 - v32;
+  int v67 = v9 * v66;
+  int v68 = v65 + v67;
+  int v69 = v68 + int(0x1000u);
+  int v70 = int(uint(v69) >> 13);
+  int v71 = v70 & int(0xffu);
+  int v72 = v64 << 8;
+  int v73 = v57 | v72;
+  int v74 = v71 << 16;
+  int v75 = v73 | v74;
+  int v76 = v75 | int(0xff000000u);
+  bool v77 = v4 == int(0xffffffffu);
+  int v78 = v77 ? int(0xff1e1a18u) : v76;
+  write3(v3, v78);
 }
 `

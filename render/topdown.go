@@ -18,7 +18,7 @@ func drawTopDown(frame *image.RGBA, s *scene, lit *litMap, workers *pool.Pool) {
 			out := pixelsOf(frame.Pix[y*frame.Stride:])[:width]
 			if rows[y] == gridmath.Outside {
 				for x := range out {
-					out[x] = surround
+					out[x] = surround()
 				}
 				continue
 			}
@@ -30,7 +30,7 @@ func drawTopDown(frame *image.RGBA, s *scene, lit *litMap, workers *pool.Pool) {
 }
 
 // surround is the colour around the map.
-const surround pixel = 0xff1e1a18
+func surround() pixel { return newPixel(24, 26, 30, 255) }
 
 // texelSampling is a row of a frame, and the two rows of texels that it lies between.
 type texelSampling struct {
@@ -50,16 +50,17 @@ func sampleTexels(t *texelSampling, x int) {
 	var between [2][3]uint32
 	for i := range between {
 		// Red and blue are blended at once, in 16 bits each.
-		redBlue := blendBy(uint32(upper[i]&0xff00ff), uint32(lower[i]&0xff00ff), t.down)
+		redBlue := blendBy(uint32(upper[i].ordered()&0xff00ff), uint32(lower[i].ordered()&0xff00ff), t.down)
 		green := blendBy(uint32(upper[i].channel(1)), uint32(lower[i].channel(1)), t.down)
 		between[i] = [3]uint32{redBlue & 0xffff >> 3, green >> 3, redBlue >> 19}
 	}
-	seen := newPixel(0, 0, 0, 255)
-	for n := range 3 {
-		seen |= pixel((blendBy(between[0][n], between[1][n], across) + 1<<12) >> 13 << (8 * n))
+	var channels [3]uint8
+	for n := range channels {
+		channels[n] = uint8((blendBy(between[0][n], between[1][n], across) + 1<<12) >> 13)
 	}
+	seen := newPixel(channels[0], channels[1], channels[2], 255)
 	if column == gridmath.Outside {
-		seen = surround
+		seen = surround()
 	}
 	t.out[x] = seen
 }

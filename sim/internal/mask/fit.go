@@ -89,7 +89,8 @@ func (b *Builder) meanSlope(stride int, low float64) float32 {
 		west, east := max(x-stride, 0), min(x+stride, b.Width-1)
 		north, south := max(y-stride, 0), min(y+stride, b.Height-1)
 		at := func(x, y int) float32 { return b.Values[y*b.Width+x] }
-		rise := portable.Length((at(east, y)-at(west, y))/float32(east-west), (at(x, south)-at(x, north))/float32(south-north))
+		across := (at(east, y) - at(west, y)) / float32(east-west)
+		rise := portable.Length(across, (at(x, south)-at(x, north))/float32(south-north))
 		if rise > 0 && float64(at(x, y)) > low {
 			sum += rise
 			count++

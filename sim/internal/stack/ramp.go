@@ -14,8 +14,8 @@ const stepsBetween = 4
 // ramp is a material's colours in linear light.
 type ramp struct {
 	entries []entry
-	// A cell's place among the entries is (followed + offset) × perUnit + noise × jitter. The nodes are nil if there is
-	// one colour.
+	// A cell's place among the entries is (followed + offset) × perUnit + noise × jitter. The nodes are nil if there
+	// is one colour.
 	followed, noise         *mask.Node
 	offset, perUnit, jitter float32
 	// headroom is from 0 to 1. A colour near white varies less, as it could only get darker.

@@ -34,7 +34,9 @@ var Warp = declare(process.Process{
 func warp(in process.FilterInputs) {
 	g := newGround(in)
 	east, south := g.offsets()
-	shared := warping{heights: g.heights(), east: east, south: south, columns: g.Columns, rows: g.Rows, wraps: g.wraps()}
+	shared := warping{
+		heights: g.heights(), east: east, south: south, columns: g.Columns, rows: g.Rows, wraps: g.wraps(),
+	}
 	g.Reshape(g.byShare(func() func(y int) cellRule {
 		w := shared
 		w.rises = make([]float32, g.Columns)
