@@ -115,8 +115,8 @@ func (k *Kernel[A, R]) Share(workers *pool.Pool, args *A, area image.Rectangle) 
 // Add adds to an element that other cells may add to in the same call. It is atomic on a device, but not between threads.
 func Add(element *int32, amount int32) { *element += amount }
 
-// Prefetch asks for an element that will soon be needed, so that it comes from memory meanwhile. The index is x plus
-// something that is the same along the row, and may lie beyond the array. Only vectors heed it.
+// Prefetch asks for an element that will soon be needed, so that it comes from memory meanwhile. The index may lie
+// beyond the array. Only vectors heed it.
 func Prefetch[T any]([]T, int) {}
 
 // Skip takes an element at x, which says that the kernel changes and returns nothing in that many cells from x on. Vectors

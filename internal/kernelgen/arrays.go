@@ -241,9 +241,13 @@ func (p *program) store(o *op, a *array, index, value *step) {
 	}
 }
 
-// prefetch does nothing in a shader, or with an index that a vector cannot follow.
+// prefetch does nothing in a shader, or with an index that is the same all along a row.
 func (p *program) prefetch(a *array, index *step) {
-	if at, isAffine := p.affineOf(index); isAffine && at.slope == 1 && p.target != shaderTarget {
+	switch at, isAffine := p.affineOf(index); {
+	case p.target == shaderTarget || index.uniform:
+	case !isAffine || at.slope != 1:
+		p.insert(p.inLanes(prefetchLanes, a, index, 1), false)
+	default:
 		s := &stream{array: a, base: at.base, moves: true}
 		p.streams = append(p.streams, s)
 		p.insert(shape{op: prefetch, stream: s, offset: int(at.offset)}, false)

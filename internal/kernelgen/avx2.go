@@ -271,17 +271,29 @@ func (m avx2) divide(a, b, to int) {
 	m.emit("VINSERTI128 $1, X14, Y%d, Y%[1]d", to)
 }
 
-// gather loads lane by lane, which is faster than VPGATHERDD on AMD's processors and on Intel's patched ones.
-func (m avx2) gather(s *stream, indices address, to []int) {
+// lanesOf returns a function that loads a lane's index, and gives the address of its element.
+func (m avx2) lanesOf(s *stream, indices address) func(n int) string {
 	base := m.pointer(s)
 	if base == "BX" { // which the indices' pointer may need
 		base = "R15"
 		m.emit("MOVQ BX, R15")
 	}
-	lane := func(n int) string {
+	return func(n int) string {
 		m.emit("MOVLQSX %s, AX", m.at(indices.plus(4*n)))
 		return fmt.Sprintf("(%s)(AX*%d)", base, s.unit())
 	}
+}
+
+func (m avx2) prefetchLanes(s *stream, indices operand) {
+	lane := m.lanesOf(s, indices.address)
+	for n := range m.lanes() {
+		m.emit("PREFETCHT0 %s", lane(n))
+	}
+}
+
+// gather loads lane by lane, which is faster than VPGATHERDD on AMD's processors and on Intel's patched ones.
+func (m avx2) gather(s *stream, indices address, to []int) {
+	lane := m.lanesOf(s, indices)
 	// blended fills a register with some lanes' words, or their pairs of words.
 	blended := func(instruction string, to int, lanes ...int) {
 		m.emit("%s %s, Y%d", instruction, lane(lanes[0]), to)

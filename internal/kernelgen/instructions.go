@@ -77,6 +77,8 @@ func (a *assembler) emitStep(i instruction, now int) {
 		a.machine.compute(i.step, i.ordinal, results, []operand{{-1, a.addressOf(i)}})
 	case prefetch:
 		a.machine.prefetch(a.addressOf(i))
+	case prefetchLanes:
+		a.machine.prefetchLanes(i.step.stream, args[0])
 	case skip:
 		if i.ordinal == 0 {
 			a.gap = a.addressOf(i)
@@ -136,8 +138,8 @@ func (a *assembler) operands(i instruction, now int) (args []operand) {
 	}
 	for n, v := range i.args {
 		switch {
-		case (o == load || o == loadBlock) && a.machine.target() == avx2Target: // which reads its lanes from memory
-			args = append(args, operand{-1, a.save(v)})
+		case (o == load || o == loadBlock || o == prefetchLanes) && a.machine.target() == avx2Target:
+			args = append(args, operand{-1, a.save(v)}) // it reads its lanes from memory
 		case n == len(i.args)-1 && staysInMemory(v):
 			args = append(args, operand{-1, v.home})
 			a.cost++

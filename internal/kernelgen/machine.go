@@ -31,6 +31,7 @@ type machine interface {
 	load(from address, register int)
 	store(register int, to address)
 	prefetch(from address)
+	prefetchLanes(s *stream, indices operand)
 	// storeFresh stores a step's lanes that are not in the overlap. It may add to the stubs.
 	storeFresh(register int, to address, ordinal int)
 	// compute takes each step that has a result. ordinal is that of the vector among the interleaved ones.

@@ -324,14 +324,27 @@ func (m neon) divide(a, b, to int) {
 	m.do(neonEvenWords, to, to, 30)
 }
 
+// pointAtLane leaves the address of a lane's element in R6.
+func (m neon) pointAtLane(s *stream, base string, indices, lane int) {
+	m.emit("VMOV V%d.S[%d], R6", indices, lane)
+	m.emit("ADD R6.SXTW<<%d, %s, R6", shiftOf(s), base)
+}
+
+func (m neon) prefetchLanes(s *stream, indices operand) {
+	base := m.pointer(s)
+	for lane := range m.lanes() {
+		m.pointAtLane(s, base, indices.register, lane)
+		m.emit("PRFM (R6), PLDL1KEEP")
+	}
+}
+
 func (m neon) gather(s *stream, indices int, to []int) {
 	base := m.pointer(s)
 	if s.unit() == 1 {
 		m.do(xor.neon, to[0], to[0], to[0])
 	}
 	for lane := range 4 {
-		m.emit("VMOV V%d.S[%d], R6", indices, lane)
-		m.emit("ADD R6.SXTW<<%d, %s, R6", shiftOf(s), base)
+		m.pointAtLane(s, base, indices, lane)
 		switch {
 		case s.unit() == 1:
 			m.emit("VLD1 (R6), V%d.B[%d]", to[0], 4*lane)

@@ -123,18 +123,19 @@ var (
 	divide = &op{glsl: "{i0} / {i1}"}
 	lookUp = new(op) // in the step's table
 
-	load       = new(op) // at an index: from the array in a shader, and lane by lane from the stream in a vector
-	store      = new(op) // likewise; the arguments are the index, the value, and in a vector perhaps a mask
-	addTo      = new(op) // as store
-	loadVector = new(op) // from the stream, at the offset
-	loadOne    = new(op) // likewise, into every lane
-	saveVector = new(op)
-	prefetch   = new(op) // from a stream of its own, which may lie beyond its array
-	skip       = new(op) // the loop's end reads a gap from the stream, at the offset
-	loadBlock  = new(op) // that many neighbours at an index
-	blockPart  = new(op) // the one of that number
-	firstLane  = new(op) // in every lane
-	loadPicked = new(op) // a vector from the index in the first argument, whose lanes the second one picks
+	load          = new(op) // at an index: from the array in a shader, and lane by lane from the stream in a vector
+	store         = new(op) // likewise; the arguments are the index, the value, and in a vector perhaps a mask
+	addTo         = new(op) // as store
+	loadVector    = new(op) // from the stream, at the offset
+	loadOne       = new(op) // likewise, into every lane
+	saveVector    = new(op)
+	prefetch      = new(op) // from a stream of its own, which may lie beyond its array
+	prefetchLanes = new(op) // at an index
+	skip          = new(op) // the loop's end reads a gap from the stream, at the offset
+	loadBlock     = new(op) // that many neighbours at an index
+	blockPart     = new(op) // the one of that number
+	firstLane     = new(op) // in every lane
+	loadPicked    = new(op) // a vector from the index in the first argument, whose lanes the second one picks
 
 	freshLanes = new(op) // a mask that leaves out the overlap of a row's last round
 	addToTotal = new(op) // at the offset in the results' lanes
@@ -157,7 +158,7 @@ var totalOps = map[*op]*op{addToTotal: add, raiseTotal: unsignedGreatest}
 func (o *op) writes() bool { return o == store || o == addTo || o == saveVector || totalOps[o] != nil }
 
 // acts reports whether the op is kept though it has no result.
-func (o *op) acts() bool { return o.writes() || o == prefetch || o == skip }
+func (o *op) acts() bool { return o.writes() || o == prefetch || o == prefetchLanes || o == skip }
 
 func (o *op) reads() bool {
 	return o == load || o == loadVector || o == loadOne || o == loadBlock || o == loadPicked

@@ -134,6 +134,10 @@ type manyTotals struct {
 func lookUps(p *Planes, x, y int) {
 	cell := y*p.stride + x
 	at := int(p.offsets[cell]) + p.stride
+	kernel.Prefetch(p.levels, at+1<<24)
+	if len(p.absent) > 0 {
+		kernel.Prefetch(p.absent, at)
+	}
 	four := [4]float32(p.depths[p.stride+at-1:])
 	p.outFloats[cell] += four[0] - four[3] + p.depths[p.levels[cell]] + p.pairs[at][1] + p.depths[at&63+x]
 	p.out[cell] = p.heights.At[at] - p.heights.At[3*p.stride-at] + int32(p.levels[at])
