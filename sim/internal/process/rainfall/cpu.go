@@ -1,7 +1,6 @@
 package rainfall
 
 import (
-	"sync/atomic"
 	"time"
 
 	"github.com/gully/gully/sim/internal/terrain"
@@ -12,27 +11,20 @@ const (
 	minBandDrops = 512
 	// balanceRounds is the rounds between moves of the bands' boundaries.
 	balanceRounds = 8
-	// patience is how often a band looks whether the others have stepped, before it stops waiting: some microseconds.
-	patience = 8192
 )
 
 // cpuBackend gives each thread a band of rows and the drops on it, so that only one thread writes
 // to a cell and its rows stay in one core's cache. Where the bands end does not affect the result.
 //
-// A round lasts microseconds, so it is one job for the pool, and the threads share few cache lines and write to those
-// only when something changes. No height may change until all bands have stepped. A band says that it has, counts its
-// crowds while the news travels, and then mostly finds that it need not wait.
+// A round lasts microseconds, so the threads share few cache lines, and write to those only when something changes.
 type cpuBackend struct {
-	terrain         *terrain.Terrain
-	bands           []band
-	cuts            []int32   // the y at which each band begins after this round, and the last one ends
-	mail            []mailbox // for each band, one from each band
-	resumed         []drop    // until there are rules to place them by
-	advance, finish func(band int)
-	// postponed is set once a band has stopped waiting, as when a thread has lost its core. The round is then finished in
-	// a second job.
-	postponed atomic.Bool
-	_         padding
+	terrain     *terrain.Terrain
+	bands       []band
+	cuts        []int32   // the y at which each band begins after this round, and the last one ends
+	mail        []mailbox // for each band, one from each band
+	resumed     []drop    // until there are rules to place them by
+	read, write func(band int)
+	_           padding
 
 	round
 	rounds int64
@@ -66,7 +58,7 @@ func newCPUBackend(g *terrain.Terrain, inFlight int, drops []drop) *cpuBackend {
 		b.notes = make([]notes, 1)
 		b.crowds = crowds
 	}
-	f.advance, f.finish = f.advanceBand, f.finishBand
+	f.read, f.write = f.readBand, f.writeBand
 	return f
 }
 
@@ -85,8 +77,7 @@ func (f *cpuBackend) bandAt(y int32, near int) int {
 
 func (f *cpuBackend) tune(r *rules) {
 	for i := range f.bands {
-		f.bands[i].rules = *r
-		f.bands[i].runoff = f.terrain.Runoff
+		f.bands[i].tune(r, f.terrain.Runoff)
 	}
 	for _, d := range f.resumed {
 		f.bands[f.bandAt(d.y, 0)].add(d)
@@ -101,11 +92,7 @@ func (f *cpuBackend) run(r round) {
 	f.round = r
 	f.rounds++
 	f.timed = len(f.bands) > 1 && f.rounds%balanceRounds == balanceRounds/2
-	f.terrain.Pool.Run(len(f.bands), f.advance)
-	if f.postponed.Load() {
-		f.postponed.Store(false)
-		f.terrain.Pool.Run(len(f.bands), f.finish)
-	}
+	f.terrain.Pool.RunBoth(len(f.bands), f.read, f.write)
 	for i := range f.bands {
 		f.terrain.Lost += f.bands[i].lost
 	}
@@ -128,8 +115,8 @@ func (f *cpuBackend) balance() {
 	}
 }
 
-// advanceBand takes a band through the round, unless the second part of that has to be postponed.
-func (f *cpuBackend) advanceBand(i int) {
+// readBand steps a band's drops, and sends off those that leave it. It changes no height.
+func (f *cpuBackend) readBand(i int) {
 	b := &f.bands[i]
 	var start time.Time
 	if f.timed {
@@ -143,59 +130,26 @@ func (f *cpuBackend) advanceBand(i int) {
 			box.drops = box.drops[:0]
 		}
 	}
-	// A row that the band is about to gain still has the crowds of its last owner.
-	next := f.rowsOf(i)
-	b.kept.from = max(b.own.from, next.from)
-	b.kept.to = min(b.own.to, next.to)
+	b.next = f.rowsOf(i)
 	b.lost = b.step(f.sampled, func(d drop) { f.mailbox(i, f.bandAt(d.y, i)).post(d) })
-	b.stepped.Store(f.rounds)
-	b.countCrowds()
 	if f.timed {
 		b.took = time.Since(start)
 	}
-	if f.awaitSteps() {
-		f.finishBand(i)
-	}
 }
 
-// awaitSteps reports whether all bands have stepped, with none that has stopped waiting.
-func (f *cpuBackend) awaitSteps() bool {
-	looks := 0
-	for i := range f.bands {
-		for f.bands[i].stepped.Load() < f.rounds {
-			if looks++; looks > patience || f.postponed.Load() {
-				f.postponed.Store(true)
-				return false
-			}
-		}
-	}
-	return !f.postponed.Load()
-}
-
-// finishBand changes a band's heights, and adds the drops that have come to it, unless that has been done.
-func (f *cpuBackend) finishBand(i int) {
+// writeBand changes a band's heights, and adds the drops that have come to it.
+func (f *cpuBackend) writeBand(i int) {
 	b := &f.bands[i]
-	if b.finished == f.rounds {
-		return
-	}
-	b.finished = f.rounds
-	var start time.Time
-	if f.timed {
-		start = time.Now()
-	}
 	b.erode()
 	if f.rim {
 		f.terrain.RefreshRimOf(terrain.Band{From: int(b.own.from >> cellBits), To: int(b.own.to >> cellBits)})
 	}
-	b.own = f.rowsOf(i)
+	b.own = b.next
 	b.rain(&f.round)
 	for from := range f.bands {
 		for _, d := range f.mailbox(from, i).drops {
 			b.add(d)
 		}
-	}
-	if f.timed {
-		b.took += time.Since(start)
 	}
 }
 

@@ -37,7 +37,8 @@ var neighbours = [8][2]int{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1},
 // excess is how much higher a cell is than it may stand.
 func (c *crumbling) excess(cell int) int32 {
 	h, north, south := c.Heights.At, cell-c.Stride, cell+c.Stride
-	return h[cell] - c.standing - max(h[north-1], h[north], h[north+1], h[cell-1], h[cell+1], h[south-1], h[south], h[south+1])
+	highest := max(h[north-1], h[north], h[north+1], h[cell-1], h[cell+1], h[south-1], h[south], h[south+1])
+	return h[cell] - c.standing - highest
 }
 
 // fall is what a spike gives to each of its neighbours.

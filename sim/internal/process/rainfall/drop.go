@@ -66,9 +66,7 @@ func (r *rules) sense(cell int) (s site) {
 	s.slopeY = falling - rising + (along + along)
 	s.here = middle[1]
 	s.rise = max(highest, max(middle[0], s.here, middle[2])) - s.here
-	if r.Resists() {
-		s.dip = s.here - min(north[1], south[1], middle[0], middle[2])
-	}
+	s.dip = s.here - min(north[1], south[1], middle[0], middle[2])
 	return s
 }
 
@@ -83,10 +81,10 @@ func (r *rules) push(water, slopeX, slopeY int32) (x, y float32) {
 }
 
 // move returns a drop's position and velocity on one axis after a push.
-func (r *rules) move(position int32, velocity, push float32, span int32) (int32, float32) {
+func (r *rules) move(position int32, velocity, push float32, span int32, wraps bool) (int32, float32) {
 	velocity = portable.Clamp(velocity+push, -r.maxSpeed, r.maxSpeed)
 	position += int32(velocity * oneCell)
-	if r.edges == terrain.Wrap {
+	if wraps {
 		position = wrap(position, span)
 	}
 	return position, float32(velocity * r.keep)
@@ -115,8 +113,8 @@ func (r *rules) fall(here int32, ahead int) float32 {
 	return float32(max(here-max(r.Heights.At[ahead], r.Sea+1), 0))
 }
 
-func (r *rules) sediment(cell int, here int32, share float32) float32 {
-	return float32(float32(here-r.Bedrock.At[cell]) * share)
+func sediment(g *terrain.Ground, cell int, here int32, share float32) float32 {
+	return float32(float32(here-g.Bedrock.At[cell]) * share)
 }
 
 // mostLoad is what a drop with that much water can hold, or it could dry with a heap to lay down.
@@ -143,22 +141,27 @@ func (r *rules) exchange(water, load int32, p passage) (taken, left int32) {
 	return taken, left
 }
 
-// restrain cuts what a drop has asked of a cell down to what hard rock and the lock allow. water and load are those
-// after the exchange. A drying drop spills what it can neither hold nor lay down, or it would leave a heap on the first
-// free ground.
-func (r *rules) restrain(water, load, asked int32, cell int, here, dip int32, share float32) (taken, spilt int32) {
-	taken = terrain.ClampToAsked(int32(r.Allow(cell, here, float32(asked), float32(dip), share)), asked)
-	if !r.HasLock() {
-		if asked < 0 || water == ended {
-			taken = asked
+// request is a drop after the exchange, with what it has asked of a cell.
+type request struct {
+	water, load, asked int32
+	here, dip          int32 // as the drop sensed them
+	share              float32
+}
+
+// restrain cuts a request down to what hard rock and the lock allow. A drying drop spills what it can neither hold nor
+// lay down, or it would leave a heap on the first free ground.
+func (r *rules) restrain(g *terrain.Ground, cell int, q request) (taken, spilt int32) {
+	taken = terrain.ClampToAsked(int32(g.Allow(cell, q.here, float32(q.asked), float32(q.dip), q.share)), q.asked)
+	switch {
+	case !g.HasLock():
+		if q.asked < 0 || q.water == ended {
+			taken = q.asked
 		}
-		return taken, 0
-	}
-	if water == ended {
-		_, above := r.Room(cell, here)
-		taken = max(asked, -int32(float32(above)*share))
-	} else if taken > asked {
-		spilt = max(load+(taken-asked)-int32(r.mostLoad(water+r.evaporation)), 0)
+	case q.water == ended:
+		_, above := g.Room(cell, q.here)
+		taken = max(q.asked, -int32(float32(above)*q.share))
+	case taken > q.asked:
+		spilt = max(q.load+(taken-q.asked)-int32(r.mostLoad(q.water+r.evaporation)), 0)
 	}
 	return taken, spilt
 }

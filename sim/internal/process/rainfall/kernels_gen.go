@@ -7,6 +7,69 @@ import (
 	"github.com/gully/gully/internal/simd"
 )
 
+// lookUpCellKernel runs lookUpCell on the CPU or on a device.
+var lookUpCellKernel = kernel.Register(&kernel.Kernel[lookUp, kernel.None]{
+	Description: kernel.Description{
+		Name:     "rainfall.lookUpCell",
+		Source:   lookUpCellGLSL,
+		Rows:     1,
+		Weight:   1,
+		Uniforms: []string{},
+		Arrays: []kernel.Access{
+			{Path: "cells"},
+			{Path: "layer"},
+			{Path: "found", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    lookUpCellBest,
+	Plain:  lookUpCellPlain,
+	Vector: lookUpCellVector,
+	Merge:  lookUpCellMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// lookUpCellRow runs lookUpCell on the cells from one x up to another.
+func lookUpCellRow(args *lookUp, from, to int) {
+	lookUpCellBest(args, from, to, 0)
+}
+
+func lookUpCellBest(args *lookUp, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("rainfall.lookUpCell", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := lookUpCellVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.lookUpCell")
+		}
+	}
+	return lookUpCellPlain(args, from, to, y)
+}
+
+func lookUpCellPlain(args *lookUp, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		lookUpCell(args, x)
+	}
+	return total
+}
+
+func lookUpCellMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func lookUpCellVector(args *lookUp, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 || (to-from)%8 != 0 {
+		return total, false
+	}
+	return total, lookUpCellAssembly(args, from, y, to-from, nil)
+}
+
 // markSpikeKernel runs markSpike on the CPU or on a device.
 var markSpikeKernel = kernel.Register(&kernel.Kernel[crumbling, kernel.None]{
 	Description: kernel.Description{
@@ -196,13 +259,11 @@ var stepSlotKernel = kernel.Register(&kernel.Kernel[flight, departures]{
 		Weight: 4,
 		Uniforms: []string{
 			"rules.Ground.Stride",
-			"rules.Ground.Hard",
-			"rules.Ground.LockHeights.At",
 			"rules.density",
 			"rules.steepness",
 			"rules.spanX",
-			"rules.maxSpeed",
 			"rules.edges",
+			"rules.maxSpeed",
 			"rules.keep",
 			"rules.spanY",
 			"rules.minReach",
@@ -217,6 +278,8 @@ var stepSlotKernel = kernel.Register(&kernel.Kernel[flight, departures]{
 			"rules.maxPile",
 			"rules.evaporation",
 			"rules.dryBelow",
+			"rules.Ground.Hard",
+			"rules.Ground.LockHeights.At",
 			"rules.Ground.Rock.Hardening",
 			"rules.Ground.Levels.At",
 			"rules.Ground.Column.At",
@@ -362,8 +425,6 @@ var senseDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 		Weight: 1,
 		Uniforms: []string{
 			"rules.Ground.Stride",
-			"rules.Ground.Hard",
-			"rules.Ground.LockHeights.At",
 		},
 		Arrays: []kernel.Access{
 			{Path: "blocks"},
@@ -414,10 +475,75 @@ func senseDropMerge(total, part kernel.None) kernel.None {
 }
 
 func senseDropVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, senseDropAssembly(args, from, y, to-from, nil)
+}
+
+// senseRockKernel runs senseRock on the CPU or on a device.
+var senseRockKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
+	Description: kernel.Description{
+		Name:   "rainfall.senseRock",
+		Source: senseRockGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"rules.Ground.Stride",
+		},
+		Arrays: []kernel.Access{
+			{Path: "blocks"},
+			{Path: "rules.Ground.Heights.At"},
+			{Path: "notes", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    senseRockBest,
+	Plain:  senseRockPlain,
+	Vector: senseRockVector,
+	Merge:  senseRockMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// senseRockRow runs senseRock on the cells from one x up to another.
+func senseRockRow(args *stepping, from, to, y int) {
+	senseRockBest(args, from, to, y)
+}
+
+func senseRockBest(args *stepping, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("rainfall.senseRock", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := senseRockVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.senseRock")
+		}
+	}
+	return senseRockPlain(args, from, to, y)
+}
+
+func senseRockPlain(args *stepping, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		senseRock(args, x, y)
+	}
+	return total
+}
+
+func senseRockMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func senseRockVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 || (to-from)%8 != 0 {
+		return total, false
+	}
+	return total, senseRockAssembly(args, from, y, to-from, nil)
 }
 
 // pushDropKernel runs pushDrop on the CPU or on a device.
@@ -479,7 +605,7 @@ func pushDropMerge(total, part kernel.None) kernel.None {
 }
 
 func pushDropVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, pushDropAssembly(args, from, y, to-from, nil)
@@ -493,15 +619,12 @@ var moveDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
-			"rules.spanX",
+			"rules.Ground.Stride",
 			"rules.maxSpeed",
-			"rules.edges",
 			"rules.keep",
-			"rules.spanY",
 			"rules.minReach",
 			"rules.maxReachX",
 			"rules.maxReachY",
-			"rules.Ground.Stride",
 		},
 		Arrays: []kernel.Access{
 			{Path: "blocks", Written: true},
@@ -552,10 +675,82 @@ func moveDropMerge(total, part kernel.None) kernel.None {
 }
 
 func moveDropVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, moveDropAssembly(args, from, y, to-from, nil)
+}
+
+// moveAroundKernel runs moveAround on the CPU or on a device.
+var moveAroundKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
+	Description: kernel.Description{
+		Name:   "rainfall.moveAround",
+		Source: moveAroundGLSL,
+		Rows:   1,
+		Weight: 1,
+		Uniforms: []string{
+			"rules.Ground.Stride",
+			"rules.spanX",
+			"rules.maxSpeed",
+			"rules.keep",
+			"rules.spanY",
+			"rules.minReach",
+			"rules.maxReachX",
+			"rules.maxReachY",
+		},
+		Arrays: []kernel.Access{
+			{Path: "blocks", Written: true},
+			{Path: "crowds"},
+			{Path: "notes", Written: true},
+		},
+		Results: 0,
+		Lanes:   8,
+	},
+	Row:    moveAroundBest,
+	Plain:  moveAroundPlain,
+	Vector: moveAroundVector,
+	Merge:  moveAroundMerge,
+	Decode: func(counters []int64) (total kernel.None) {
+		return total
+	},
+})
+
+// moveAroundRow runs moveAround on the cells from one x up to another.
+func moveAroundRow(args *stepping, from, to, y int) {
+	moveAroundBest(args, from, to, y)
+}
+
+func moveAroundBest(args *stepping, from, to, y int) kernel.None {
+	if kernel.Watched {
+		kernel.Watch("rainfall.moveAround", args, from, to, y)
+	}
+	if simd.On() {
+		if total, done := moveAroundVector(args, from, to, y); done {
+			return total
+		}
+		if kernel.Watched && to-from >= 8 {
+			kernel.Decline("rainfall.moveAround")
+		}
+	}
+	return moveAroundPlain(args, from, to, y)
+}
+
+func moveAroundPlain(args *stepping, from, to, y int) (total kernel.None) {
+	for x := from; x < to; x++ {
+		moveAround(args, x, y)
+	}
+	return total
+}
+
+func moveAroundMerge(total, part kernel.None) kernel.None {
+	return total
+}
+
+func moveAroundVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
+	if to-from < 8 || (to-from)%8 != 0 {
+		return total, false
+	}
+	return total, moveAroundAssembly(args, from, y, to-from, nil)
 }
 
 // measureDropKernel runs measureDrop on the CPU or on a device.
@@ -567,13 +762,11 @@ var measureDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 		Weight: 1,
 		Uniforms: []string{
 			"rules.Ground.Sea",
-			"rules.looseness",
 		},
 		Arrays: []kernel.Access{
 			{Path: "notes", Written: true},
 			{Path: "blocks"},
 			{Path: "rules.Ground.Heights.At"},
-			{Path: "rules.Ground.Bedrock.At"},
 		},
 		Results: 0,
 		Lanes:   8,
@@ -619,7 +812,7 @@ func measureDropMerge(total, part kernel.None) kernel.None {
 }
 
 func measureDropVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, measureDropAssembly(args, from, y, to-from, nil)
@@ -633,9 +826,9 @@ var loadDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 		Rows:   1,
 		Weight: 1,
 		Uniforms: []string{
+			"rules.looseness",
 			"rules.maxLoad",
 			"rules.deposition",
-			"rules.looseness",
 			"rules.softness",
 			"rules.bite",
 			"rules.maxPile",
@@ -643,12 +836,13 @@ var loadDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.None]{
 			"rules.dryBelow",
 			"rules.Ground.Sea",
 			"rules.spanX",
-			"kept.from",
-			"kept.to",
+			"next.from",
+			"next.to",
 		},
 		Arrays: []kernel.Access{
 			{Path: "blocks", Written: true},
 			{Path: "notes"},
+			{Path: "beneath.Ground.Bedrock.At"},
 			{Path: "strays", Written: true},
 		},
 		Results: 0,
@@ -695,7 +889,7 @@ func loadDropMerge(total, part kernel.None) kernel.None {
 }
 
 func loadDropVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, loadDropAssembly(args, from, y, to-from, nil)
@@ -709,29 +903,29 @@ var restrainDropKernel = kernel.Register(&kernel.Kernel[stepping, kernel.Sum]{
 		Rows:   8,
 		Weight: 16,
 		Uniforms: []string{
-			"rules.Ground.Hard",
-			"rules.Ground.Rock.Hardening",
-			"rules.Ground.Levels.At",
-			"rules.Ground.Column.At",
-			"rules.Ground.Rock.Risen",
-			"rules.Ground.Rock.PerUnit",
-			"rules.Ground.Rock.Mean",
-			"rules.Ground.Plain.At",
-			"rules.Ground.LockHeights.At",
-			"rules.Ground.PerQuantum",
+			"beneath.Ground.Hard",
+			"beneath.Ground.Rock.Hardening",
+			"beneath.Ground.Levels.At",
+			"beneath.Ground.Column.At",
+			"beneath.Ground.Rock.Risen",
+			"beneath.Ground.Rock.PerUnit",
+			"beneath.Ground.Rock.Mean",
+			"beneath.Ground.Plain.At",
+			"beneath.Ground.LockHeights.At",
+			"beneath.Ground.PerQuantum",
 			"rules.evaporation",
 			"rules.maxLoad",
 		},
 		Arrays: []kernel.Access{
 			{Path: "blocks", Written: true},
 			{Path: "notes"},
-			{Path: "rules.Ground.Bedrock.At"},
-			{Path: "rules.Ground.Levels.At"},
-			{Path: "rules.Ground.Shift.At"},
-			{Path: "rules.Ground.Column.At"},
-			{Path: "rules.Ground.Plain.At"},
-			{Path: "rules.Ground.LockHeights.At"},
-			{Path: "rules.Ground.Leeway.At"},
+			{Path: "beneath.Ground.Bedrock.At"},
+			{Path: "beneath.Ground.Levels.At"},
+			{Path: "beneath.Ground.Shift.At"},
+			{Path: "beneath.Ground.Column.At"},
+			{Path: "beneath.Ground.Plain.At"},
+			{Path: "beneath.Ground.LockHeights.At"},
+			{Path: "beneath.Ground.Leeway.At"},
 		},
 		Results: 1,
 		Lanes:   8,
@@ -779,7 +973,7 @@ func restrainDropMerge(total, part kernel.Sum) kernel.Sum {
 }
 
 func restrainDropVector(args *stepping, from, to, y int) (total kernel.Sum, done bool) {
-	if to-from < 8 || to-from > kernel.LongestTotal {
+	if to-from < 8 || (to-from)%8 != 0 || to-from > kernel.LongestTotal {
 		return total, false
 	}
 	var lanes [2][kernel.TotalLanes]uint32
@@ -845,7 +1039,7 @@ func sampleDropMerge(total, part kernel.None) kernel.None {
 }
 
 func sampleDropVector(args *stepping, from, to, y int) (total kernel.None, done bool) {
-	if to-from < 8 {
+	if to-from < 8 || (to-from)%8 != 0 {
 		return total, false
 	}
 	return total, sampleDropAssembly(args, from, y, to-from, nil)

@@ -4,10 +4,10 @@
 
 DATA constants<>+16(SB)/8, $0x0000000100000001
 DATA constants<>+24(SB)/8, $0x0000000100000001
-DATA constants<>+32(SB)/8, $0x000000ff000000ff
-DATA constants<>+40(SB)/8, $0x000000ff000000ff
-DATA constants<>+48(SB)/8, $0x0000000200000002
-DATA constants<>+56(SB)/8, $0x0000000200000002
+DATA constants<>+160(SB)/8, $0xffffffffffffffff
+DATA constants<>+168(SB)/8, $0xffffffffffffffff
+DATA constants<>+176(SB)/8, $0xffffffffffffffff
+DATA constants<>+184(SB)/8, $0xffffffffffffffff
 DATA constants<>+192(SB)/8, $0xffffffffffffffff
 DATA constants<>+200(SB)/8, $0xffffffffffffffff
 DATA constants<>+208(SB)/8, $0xffffffffffffffff
@@ -20,50 +20,50 @@ DATA constants<>+256(SB)/8, $0xffffffffffffffff
 DATA constants<>+264(SB)/8, $0xffffffffffffffff
 DATA constants<>+272(SB)/8, $0xffffffffffffffff
 DATA constants<>+280(SB)/8, $0xffffffffffffffff
-DATA constants<>+288(SB)/8, $0xffffffffffffffff
-DATA constants<>+296(SB)/8, $0xffffffffffffffff
-DATA constants<>+304(SB)/8, $0xffffffffffffffff
-DATA constants<>+312(SB)/8, $0xffffffffffffffff
-DATA constants<>+320(SB)/8, $0x00000b0000000b00
-DATA constants<>+328(SB)/8, $0x00000b0000000b00
-DATA constants<>+336(SB)/8, $0x0000090000000900
-DATA constants<>+344(SB)/8, $0x0000090000000900
-DATA constants<>+352(SB)/8, $0x0000060000000600
-DATA constants<>+360(SB)/8, $0x0000060000000600
-DATA constants<>+368(SB)/8, $0x0000000400000004
-DATA constants<>+376(SB)/8, $0x0000000400000004
-DATA constants<>+384(SB)/8, $0x0000040000000400
-DATA constants<>+392(SB)/8, $0x0000040000000400
-DATA constants<>+400(SB)/8, $0x3080000030800000
-DATA constants<>+408(SB)/8, $0x3080000030800000
-DATA constants<>+416(SB)/8, $0x3fae05ee3fae05ee
-DATA constants<>+424(SB)/8, $0x3fae05ee3fae05ee
-DATA constants<>+432(SB)/8, $0x3f0000003f000000
-DATA constants<>+440(SB)/8, $0x3f0000003f000000
-DATA constants<>+448(SB)/8, $0x5f375a865f375a86
-DATA constants<>+456(SB)/8, $0x5f375a865f375a86
-DATA constants<>+464(SB)/8, $0x3fc000003fc00000
-DATA constants<>+472(SB)/8, $0x3fc000003fc00000
-DATA constants<>+480(SB)/8, $0x4780000047800000
-DATA constants<>+488(SB)/8, $0x4780000047800000
-DATA constants<>+496(SB)/8, $0x3780000037800000
-DATA constants<>+504(SB)/8, $0x3780000037800000
-DATA constants<>+512(SB)/8, $0x0000050000000500
-DATA constants<>+520(SB)/8, $0x0000050000000500
-DATA constants<>+528(SB)/8, $0x8000000080000000
-DATA constants<>+536(SB)/8, $0x8000000080000000
-DATA constants<>+544(SB)/8, $0x0000000300000003
-DATA constants<>+552(SB)/8, $0x0000000300000003
-DATA constants<>+560(SB)/8, $0x0000070000000700
-DATA constants<>+568(SB)/8, $0x0000070000000700
-DATA constants<>+576(SB)/8, $0x0000020000000200
-DATA constants<>+584(SB)/8, $0x0000020000000200
+DATA constants<>+288(SB)/8, $0x000000ff000000ff
+DATA constants<>+296(SB)/8, $0x000000ff000000ff
+DATA constants<>+304(SB)/8, $0x0000000200000002
+DATA constants<>+312(SB)/8, $0x0000000200000002
+DATA constants<>+320(SB)/8, $0x000014a0000014a0
+DATA constants<>+328(SB)/8, $0x000014a0000014a0
+DATA constants<>+336(SB)/8, $0x0000129000001290
+DATA constants<>+344(SB)/8, $0x0000129000001290
+DATA constants<>+352(SB)/8, $0x00000c6000000c60
+DATA constants<>+360(SB)/8, $0x00000c6000000c60
+DATA constants<>+368(SB)/8, $0x0000063000000630
+DATA constants<>+376(SB)/8, $0x0000063000000630
+DATA constants<>+384(SB)/8, $0x0000000400000004
+DATA constants<>+392(SB)/8, $0x0000000400000004
+DATA constants<>+400(SB)/8, $0x0000084000000840
+DATA constants<>+408(SB)/8, $0x0000084000000840
+DATA constants<>+416(SB)/8, $0x3080000030800000
+DATA constants<>+424(SB)/8, $0x3080000030800000
+DATA constants<>+432(SB)/8, $0x3fae05ee3fae05ee
+DATA constants<>+440(SB)/8, $0x3fae05ee3fae05ee
+DATA constants<>+448(SB)/8, $0x3f0000003f000000
+DATA constants<>+456(SB)/8, $0x3f0000003f000000
+DATA constants<>+464(SB)/8, $0x5f375a865f375a86
+DATA constants<>+472(SB)/8, $0x5f375a865f375a86
+DATA constants<>+480(SB)/8, $0x3fc000003fc00000
+DATA constants<>+488(SB)/8, $0x3fc000003fc00000
+DATA constants<>+496(SB)/8, $0x4780000047800000
+DATA constants<>+504(SB)/8, $0x4780000047800000
+DATA constants<>+512(SB)/8, $0x3780000037800000
+DATA constants<>+520(SB)/8, $0x3780000037800000
+DATA constants<>+528(SB)/8, $0x00000a5000000a50
+DATA constants<>+536(SB)/8, $0x00000a5000000a50
+DATA constants<>+544(SB)/8, $0x8000000080000000
+DATA constants<>+552(SB)/8, $0x8000000080000000
+DATA constants<>+560(SB)/8, $0x00000e7000000e70
+DATA constants<>+568(SB)/8, $0x00000e7000000e70
+DATA constants<>+576(SB)/8, $0x0000042000000420
+DATA constants<>+584(SB)/8, $0x0000042000000420
 DATA constants<>+592(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+600(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+608(SB)/8, $0x0000080000000800
-DATA constants<>+616(SB)/8, $0x0000080000000800
-DATA constants<>+624(SB)/8, $0x0000010000000100
-DATA constants<>+632(SB)/8, $0x0000010000000100
+DATA constants<>+608(SB)/8, $0x0000021000000210
+DATA constants<>+616(SB)/8, $0x0000021000000210
+DATA constants<>+624(SB)/8, $0x0000108000001080
+DATA constants<>+632(SB)/8, $0x0000108000001080
 DATA constants<>+640(SB)/8, $0x4080000040800000
 DATA constants<>+648(SB)/8, $0x4080000040800000
 DATA constants<>+656(SB)/8, $0x4000000040000000
@@ -90,9 +90,96 @@ DATA constants<>+816(SB)/8, $0x3380000033800000
 DATA constants<>+824(SB)/8, $0x3380000033800000
 DATA constants<>+832(SB)/8, $0x4180000041800000
 DATA constants<>+840(SB)/8, $0x4180000041800000
-DATA constants<>+848(SB)/8, $0x0000030000000300
-DATA constants<>+856(SB)/8, $0x0000030000000300
-GLOBL constants<>(SB), RODATA|NOPTR, $864
+GLOBL constants<>(SB), RODATA|NOPTR, $848
+
+TEXT ·lookUpCellAssembly(SB), 0, $112-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD args+0(FP), R5
+	MOVWU 32(R5), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 56(R5), R6
+	VDUP R6, V3.S4
+	MOVD count+24(FP), R6
+	VDUP R6, V4.S4
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea11c05 // orr v5.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ 16(R4), F1
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c42 // orr v2.16b, v2.16b, v2.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea31c01 // orr v1.16b, v0.16b, v3.16b
+	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 16(R1)
+	MOVW 16(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 24(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 48(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	FMOVQ 0(R8), F0
+	VMOV V0.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F1
+	VMOV V0.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V1.S[1]
+	VMOV V0.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V1.S[2]
+	VMOV V0.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V1.S[3]
+	FMOVQ F1, 0(R10)
+	ADD $16, R8
+	ADD $16, R10
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R8
+	SUB R5<<2, R10
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
 
 TEXT ·markSpikeAssembly(SB), 0, $176-41
 	ADD $16, RSP, R1
@@ -113,29 +200,29 @@ TEXT ·markSpikeAssembly(SB), 0, $176-41
 	VDUP R6, V3.S4
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	FMOVQ F1, 16(R1)
+	WORD $0x6ea28424 // sub v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 32(R1)
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 48(R1)
 	MOVD args+0(FP), R5
 	MOVWU 444(R5), R6
-	VDUP R6, V4.S4
-	FMOVQ F4, 32(R1)
-	WORD $0x6ea28424 // sub v4.4s, v1.4s, v2.4s
-	FMOVQ F4, 48(R1)
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 64(R1)
+	VDUP R6, V5.S4
+	FMOVQ F5, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 456(R5), R6
 	VDUP R6, V5.S4
 	MOVD count+24(FP), R6
 	VDUP R6, V6.S4
-	FMOVQ 48(R4), F7
+	FMOVQ 304(R4), F7
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	WORD $0x4ea31c27 // orr v7.16b, v1.16b, v3.16b
-	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
-	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
-	WORD $0x4ea31c81 // orr v1.16b, v4.16b, v3.16b
+	WORD $0x4ea31c87 // orr v7.16b, v4.16b, v3.16b
 	WORD $0x6ea48464 // sub v4.4s, v3.4s, v4.4s
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
+	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
 	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
@@ -151,17 +238,17 @@ TEXT ·markSpikeAssembly(SB), 0, $176-41
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 16(R1), R6
+	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 48(R1), R6
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 64(R1), R6
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
@@ -170,36 +257,36 @@ TEXT ·markSpikeAssembly(SB), 0, $176-41
 	ADD R6<<0, R5, R5
 	MOVD R5, R11
 	FMOVQ 0(R4), F0
-	FMOVQ 32(R1), F1
-	FMOVQ 32(R4), F2
+	FMOVQ 64(R1), F1
+	FMOVQ 288(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4(R8), F3
-	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	FMOVQ 0(R8), F3
+	FMOVQ 4(R8), F4
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 8(R8), F4
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
 	FMOVQ 0(R9), F4
-	FMOVQ 4(R9), F5
-	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 8(R9), F5
-	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R8), F5
-	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 8(R8), F5
-	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R10), F5
-	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 4(R10), F5
-	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	FMOVQ 8(R10), F5
-	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 8(R9), F4
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 0(R10), F4
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 4(R10), F4
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 8(R10), F4
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	FMOVQ 4(R9), F4
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	WORD $0x6ea48404 // sub v4.4s, v0.4s, v4.4s
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	CBNZ R3, overlap1
-	WORD $0x0e61287e // xtn v30.4h, v3.4s
+	WORD $0x0e61289e // xtn v30.4h, v4.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R11)
 stored2:
@@ -212,7 +299,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $192(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
@@ -232,13 +319,13 @@ overlap1:
 	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
 	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1c7f // bit v31.16b, v3.16b, v30.16b
+	WORD $0x6ebe1c9f // bit v31.16b, v4.16b, v30.16b
 	WORD $0x0e612bfe // xtn v30.4h, v31.4s
 	WORD $0x0e212bde // xtn v30.8b, v30.8h
 	FMOVS F30, 0(R11)
 	B stored2
 
-TEXT ·senseDropAssembly(SB), 0, $176-41
+TEXT ·senseDropAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -261,26 +348,14 @@ TEXT ·senseDropAssembly(SB), 0, $176-41
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
 	VDUP R6, V6.S4
-	FMOVQ F6, 16(R1)
-	FMOVQ 368(R4), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 32(R1)
-	MOVD args+0(FP), R5
-	MOVBU 400(R5), R6
-	VDUP R6, V6.S4
-	FMOVQ 0(R4), F7
-	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
-	FMOVQ 192(R4), F8
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	MOVD args+0(FP), R5
-	MOVWU 152(R5), R6
-	VDUP R6, V8.S4
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	FMOVQ F6, 48(R1)
+	FMOVQ 160(R4), F7
+	WORD $0x6ea684e8 // sub v8.4s, v7.4s, v6.4s
+	FMOVQ F8, 16(R1)
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 32(R1)
 	FMOVQ 352(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 64(R1)
+	FMOVQ F1, 48(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V6.S4
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
@@ -288,9 +363,13 @@ TEXT ·senseDropAssembly(SB), 0, $176-41
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	FMOVQ 384(R4), F1
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
 	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 384(R4), F1
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	FMOVQ 368(R4), F1
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	FMOVQ 320(R4), F1
 	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
@@ -298,9 +377,9 @@ TEXT ·senseDropAssembly(SB), 0, $176-41
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	FMOVQ F4, 80(R1)
-	MOVW 80(R1), R5
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 64(R1)
+	MOVW 64(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -309,143 +388,124 @@ TEXT ·senseDropAssembly(SB), 0, $176-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 0(R5), R5
-	MOVW 0(R4), R6
+	MOVD 520(R5), R5
+	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVW 64(R1), R6
+	MOVD 0(R5), R5
+	MOVW 16(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
-	FMOVQ 32(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 16(R4), F2
-	FMOVQ 48(R1), F3
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 160(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 0(R10), F4
-	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
-	WORD $0x6ea18485 // sub v5.4s, v4.4s, v1.4s
-	WORD $0x6ea06ca5 // umin v5.4s, v5.4s, v0.4s
-	VMOV V5.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
+	FMOVQ 0(R9), F0
+	VMOV V0.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F1
+	VMOV V0.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F2
+	VMOV V0.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F3
+	VMOV V0.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F4
+	WORD $0x4e82383e // zip1 v30.4s, v1.4s, v2.4s
+	WORD $0x4e82783f // zip2 v31.4s, v1.4s, v2.4s
+	WORD $0x4e843861 // zip1 v1.4s, v3.4s, v4.4s
+	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
+	WORD $0x4ec27be4 // zip2 v4.2d, v31.2d, v2.2d
+	WORD $0x4ec23be3 // zip1 v3.2d, v31.2d, v2.2d
+	WORD $0x4ec17bc2 // zip2 v2.2d, v30.2d, v1.2d
+	WORD $0x4ec13bc1 // zip1 v1.2d, v30.2d, v1.2d
+	VMOV V0.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVQ (R6), F4
+	VMOV V0.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVQ (R6), F5
+	VMOV V0.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVQ (R6), F6
-	VMOV V5.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	VMOV V0.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVQ (R6), F7
-	VMOV V5.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F8
-	VMOV V5.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F9
-	WORD $0x4e8738de // zip1 v30.4s, v6.4s, v7.4s
-	WORD $0x4e8778df // zip2 v31.4s, v6.4s, v7.4s
-	WORD $0x4e893906 // zip1 v6.4s, v8.4s, v9.4s
-	WORD $0x4e897907 // zip2 v7.4s, v8.4s, v9.4s
-	WORD $0x4ec77be9 // zip2 v9.2d, v31.2d, v7.2d
-	WORD $0x4ec73be8 // zip1 v8.2d, v31.2d, v7.2d
-	WORD $0x4ec67bc7 // zip2 v7.2d, v30.2d, v6.2d
-	WORD $0x4ec63bc6 // zip1 v6.2d, v30.2d, v6.2d
-	WORD $0x4ea18485 // add v5.4s, v4.4s, v1.4s
-	WORD $0x6ea56c05 // umin v5.4s, v0.4s, v5.4s
-	VMOV V5.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F9
-	VMOV V5.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F10
-	VMOV V5.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F11
-	VMOV V5.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F12
-	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
-	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
-	WORD $0x4e8c3969 // zip1 v9.4s, v11.4s, v12.4s
-	WORD $0x4e8c796a // zip2 v10.4s, v11.4s, v12.4s
-	WORD $0x4eca7bec // zip2 v12.2d, v31.2d, v10.2d
-	WORD $0x4eca3beb // zip1 v11.2d, v31.2d, v10.2d
-	WORD $0x4ec97bca // zip2 v10.2d, v30.2d, v9.2d
-	WORD $0x4ec93bc9 // zip1 v9.2d, v30.2d, v9.2d
-	WORD $0x6eab84c5 // sub v5.4s, v6.4s, v11.4s
-	WORD $0x6ea8852c // sub v12.4s, v9.4s, v8.4s
-	WORD $0x4ea764c6 // smax v6.4s, v6.4s, v7.4s
-	WORD $0x4ea66508 // smax v8.4s, v8.4s, v6.4s
-	WORD $0x4eaa6529 // smax v9.4s, v9.4s, v10.4s
-	WORD $0x4ea9656b // smax v11.4s, v11.4s, v9.4s
-	WORD $0x4eab6508 // smax v8.4s, v8.4s, v11.4s
-	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	VMOV V4.S[0], R6
-	ADD R6.SXTW<<2, R9, R6
+	WORD $0x4e85389e // zip1 v30.4s, v4.4s, v5.4s
+	WORD $0x4e85789f // zip2 v31.4s, v4.4s, v5.4s
+	WORD $0x4e8738c4 // zip1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e8778c5 // zip2 v5.4s, v6.4s, v7.4s
+	WORD $0x4ec57be7 // zip2 v7.2d, v31.2d, v5.2d
+	WORD $0x4ec53be6 // zip1 v6.2d, v31.2d, v5.2d
+	WORD $0x4ec47bc5 // zip2 v5.2d, v30.2d, v4.2d
+	WORD $0x4ec43bc4 // zip1 v4.2d, v30.2d, v4.2d
+	WORD $0x6ea68427 // sub v7.4s, v1.4s, v6.4s
+	WORD $0x6ea38488 // sub v8.4s, v4.4s, v3.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
+	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	VMOV V0.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVQ (R6), F1
+	VMOV V0.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVQ (R6), F4
+	VMOV V0.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F6
-	VMOV V4.S[1], R6
-	ADD R6.SXTW<<2, R9, R6
+	VMOV V0.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F9
-	VMOV V4.S[2], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F11
-	VMOV V4.S[3], R6
-	ADD R6.SXTW<<2, R9, R6
-	FMOVQ (R6), F13
-	WORD $0x4e8938de // zip1 v30.4s, v6.4s, v9.4s
-	WORD $0x4e8978df // zip2 v31.4s, v6.4s, v9.4s
-	WORD $0x4e8d3966 // zip1 v6.4s, v11.4s, v13.4s
-	WORD $0x4e8d7969 // zip2 v9.4s, v11.4s, v13.4s
-	WORD $0x4ec97bed // zip2 v13.2d, v31.2d, v9.2d
-	WORD $0x4ec93beb // zip1 v11.2d, v31.2d, v9.2d
-	WORD $0x4ec67bc9 // zip2 v9.2d, v30.2d, v6.2d
-	WORD $0x4ec63bc6 // zip1 v6.2d, v30.2d, v6.2d
-	WORD $0x6eab84c4 // sub v4.4s, v6.4s, v11.4s
-	WORD $0x6eaa84ed // sub v13.4s, v7.4s, v10.4s
-	WORD $0x4eac84ae // add v14.4s, v5.4s, v12.4s
-	WORD $0x4ea48484 // add v4.4s, v4.4s, v4.4s
-	WORD $0x4ea485ce // add v14.4s, v14.4s, v4.4s
-	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
-	WORD $0x4ead85ad // add v13.4s, v13.4s, v13.4s
-	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
-	WORD $0x4ea964c4 // smax v4.4s, v6.4s, v9.4s
-	WORD $0x4ea46564 // smax v4.4s, v11.4s, v4.4s
-	WORD $0x4ea46508 // smax v8.4s, v8.4s, v4.4s
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4eaa6ce7 // smin v7.4s, v7.4s, v10.4s
-	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
-	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
-	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
-	CBNZ R3, overlap1
-	FMOVQ F14, 0(R8)
-stored2:
-	CBNZ R3, overlap3
-	FMOVQ F5, 1024(R8)
-stored4:
-	CBNZ R3, overlap5
-	FMOVQ F9, 2048(R8)
-stored6:
-	CBNZ R3, overlap7
-	FMOVQ F8, 3072(R8)
-stored8:
-	MOVWU 48(R1), R6
-	CBZ R6, skip9
-	CBNZ R3, overlap10
-	FMOVQ F11, 4096(R8)
-stored11:
-skip9:
-	ADD $16, R10
+	WORD $0x4e84383e // zip1 v30.4s, v1.4s, v4.4s
+	WORD $0x4e84783f // zip2 v31.4s, v1.4s, v4.4s
+	WORD $0x4e8938c1 // zip1 v1.4s, v6.4s, v9.4s
+	WORD $0x4e8978c4 // zip2 v4.4s, v6.4s, v9.4s
+	WORD $0x4ec47be9 // zip2 v9.2d, v31.2d, v4.2d
+	WORD $0x4ec43be6 // zip1 v6.2d, v31.2d, v4.2d
+	WORD $0x4ec17bc4 // zip2 v4.2d, v30.2d, v1.2d
+	WORD $0x4ec13bc1 // zip1 v1.2d, v30.2d, v1.2d
+	WORD $0x6ea68420 // sub v0.4s, v1.4s, v6.4s
+	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea884e5 // add v5.4s, v7.4s, v8.4s
+	WORD $0x4ea08400 // add v0.4s, v0.4s, v0.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea28442 // add v2.4s, v2.4s, v2.4s
+	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
+	WORD $0x4ea46421 // smax v1.4s, v1.4s, v4.4s
+	WORD $0x4ea164c6 // smax v6.4s, v6.4s, v1.4s
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	FMOVQ F5, 0(R8)
+	FMOVQ F7, 2112(R8)
+	FMOVQ F4, 4224(R8)
+	FMOVQ F3, 6336(R8)
+	ADD $16, R9
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $192(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
-	SUB R5<<2, R10
+	SUB R5<<2, R9
 	SUB R5<<2, R8
 	CMP $4, R5
 	BLT loop
@@ -456,38 +516,8 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1ddf // bit v31.16b, v14.16b, v30.16b
-	FMOVQ F31, 0(R8)
-	B stored2
-overlap3:
-	FMOVQ 1024(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1cbf // bit v31.16b, v5.16b, v30.16b
-	FMOVQ F31, 1024(R8)
-	B stored4
-overlap5:
-	FMOVQ 2048(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 2048(R8)
-	B stored6
-overlap7:
-	FMOVQ 3072(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 3072(R8)
-	B stored8
-overlap10:
-	FMOVQ 4096(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d7f // bit v31.16b, v11.16b, v30.16b
-	FMOVQ F31, 4096(R8)
-	B stored11
 
-TEXT ·pushDropAssembly(SB), 0, $160-41
+TEXT ·senseRockAssembly(SB), 0, $160-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -505,33 +535,42 @@ TEXT ·pushDropAssembly(SB), 0, $160-41
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 444(R5), R6
+	MOVWU 8(R5), R6
 	VDUP R6, V5.S4
-	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 440(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 32(R1)
-	FMOVQ 384(R4), F5
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	MOVWU 424(R5), R6
+	VDUP R6, V6.S4
+	FMOVQ 160(R4), F7
+	WORD $0x6ea684e8 // sub v8.4s, v7.4s, v6.4s
+	FMOVQ F8, 16(R1)
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 32(R1)
+	FMOVQ 352(R4), F6
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	FMOVQ F1, 48(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V5.S4
+	VDUP R6, V6.S4
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	FMOVQ 352(R4), F1
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	FMOVQ 384(R4), F1
+	WORD $0x6ea184a5 // sub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	FMOVQ 400(R4), F1
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	FMOVQ 320(R4), F1
 	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
-	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	FMOVQ F4, 64(R1)
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 64(R1)
 	MOVW 64(R1), R5
 	CMP $0, R5
 	BLT decline
@@ -545,26 +584,372 @@ TEXT ·pushDropAssembly(SB), 0, $160-41
 	MOVW 48(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
-	FMOVQ 32(R1), F0
-	FMOVQ 464(R4), F1
-	FMOVQ 400(R4), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 416(R4), F4
-	FMOVQ 432(R4), F5
-	FMOVQ 448(R4), F6
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 32(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 160(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
+	FMOVQ 0(R9), F0
+	VMOV V0.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F1
+	VMOV V0.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F2
+	VMOV V0.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F3
+	VMOV V0.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	FMOVQ (R6), F4
+	WORD $0x4e82383e // zip1 v30.4s, v1.4s, v2.4s
+	WORD $0x4e82783f // zip2 v31.4s, v1.4s, v2.4s
+	WORD $0x4e843861 // zip1 v1.4s, v3.4s, v4.4s
+	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
+	WORD $0x4ec27be4 // zip2 v4.2d, v31.2d, v2.2d
+	WORD $0x4ec23be3 // zip1 v3.2d, v31.2d, v2.2d
+	WORD $0x4ec17bc2 // zip2 v2.2d, v30.2d, v1.2d
+	WORD $0x4ec13bc1 // zip1 v1.2d, v30.2d, v1.2d
+	VMOV V0.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVQ (R6), F4
+	VMOV V0.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVQ (R6), F5
+	VMOV V0.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVQ (R6), F6
+	VMOV V0.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	FMOVQ (R6), F7
+	WORD $0x4e85389e // zip1 v30.4s, v4.4s, v5.4s
+	WORD $0x4e85789f // zip2 v31.4s, v4.4s, v5.4s
+	WORD $0x4e8738c4 // zip1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e8778c5 // zip2 v5.4s, v6.4s, v7.4s
+	WORD $0x4ec57be7 // zip2 v7.2d, v31.2d, v5.2d
+	WORD $0x4ec53be6 // zip1 v6.2d, v31.2d, v5.2d
+	WORD $0x4ec47bc5 // zip2 v5.2d, v30.2d, v4.2d
+	WORD $0x4ec43bc4 // zip1 v4.2d, v30.2d, v4.2d
+	WORD $0x6ea68427 // sub v7.4s, v1.4s, v6.4s
+	WORD $0x6ea38488 // sub v8.4s, v4.4s, v3.4s
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	WORD $0x4ea16463 // smax v3.4s, v3.4s, v1.4s
+	WORD $0x4ea56484 // smax v4.4s, v4.4s, v5.4s
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	VMOV V0.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVQ (R6), F1
+	VMOV V0.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVQ (R6), F4
+	VMOV V0.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVQ (R6), F6
+	VMOV V0.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	FMOVQ (R6), F9
+	WORD $0x4e84383e // zip1 v30.4s, v1.4s, v4.4s
+	WORD $0x4e84783f // zip2 v31.4s, v1.4s, v4.4s
+	WORD $0x4e8938c1 // zip1 v1.4s, v6.4s, v9.4s
+	WORD $0x4e8978c4 // zip2 v4.4s, v6.4s, v9.4s
+	WORD $0x4ec47be9 // zip2 v9.2d, v31.2d, v4.2d
+	WORD $0x4ec43be6 // zip1 v6.2d, v31.2d, v4.2d
+	WORD $0x4ec17bc4 // zip2 v4.2d, v30.2d, v1.2d
+	WORD $0x4ec13bc1 // zip1 v1.2d, v30.2d, v1.2d
+	WORD $0x6ea68420 // sub v0.4s, v1.4s, v6.4s
+	WORD $0x6ea58449 // sub v9.4s, v2.4s, v5.4s
+	WORD $0x4ea884ea // add v10.4s, v7.4s, v8.4s
+	WORD $0x4ea08400 // add v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea98529 // add v9.4s, v9.4s, v9.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x4ea46420 // smax v0.4s, v1.4s, v4.4s
+	WORD $0x4ea064c0 // smax v0.4s, v6.4s, v0.4s
+	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
+	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea56c42 // smin v2.4s, v2.4s, v5.4s
+	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
+	FMOVQ F10, 0(R8)
+	FMOVQ F7, 2112(R8)
+	FMOVQ F4, 4224(R8)
+	FMOVQ F3, 6336(R8)
+	FMOVQ F6, 8448(R8)
+	ADD $16, R9
+	ADD $16, R8
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R9
+	SUB R5<<2, R8
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+
+TEXT ·pushDropAssembly(SB), 0, $256-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 552(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 336(R4), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVBU 1640(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 16(R1)
+	FMOVQ 160(R4), F7
+	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
+	FMOVQ F8, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1656(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
+	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
+	FMOVQ F10, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1624(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4e2a1d0b // and v11.16b, v8.16b, v10.16b
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V13.S4
+	FMOVQ 160(R4), F14
+	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 64(R1)
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	MOVD args+0(FP), R5
+	MOVWU 1112(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
+	FMOVQ F13, 80(R1)
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	MOVD args+0(FP), R5
+	MOVWU 1680(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
+	FMOVQ F6, 96(R1)
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 444(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 440(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 128(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V15.S4
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea71c10 // orr v16.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	FMOVQ 16(R4), F7
+	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
+	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
+	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	FMOVQ 400(R4), F5
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 144(R1)
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41d4a // orr v10.16b, v10.16b, v4.16b
+	FMOVQ 352(R4), F1
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	FMOVQ 320(R4), F1
+	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
+	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11d4a // orr v10.16b, v10.16b, v1.16b
+	FMOVQ F10, 160(R1)
+	MOVW 160(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 544(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 1616(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 1104(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 1648(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 1672(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	FMOVQ 128(R1), F0
+	FMOVQ 480(R4), F1
+	FMOVQ 416(R4), F2
+	FMOVQ 112(R1), F3
+	FMOVQ 432(R4), F4
+	FMOVQ 448(R4), F5
+	FMOVQ 464(R4), F6
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	MOVWU 48(R1), R6
+	CBZ R6, skip1
+	MOVWU 32(R1), R6
+	CBZ R6, skip2
 	FMOVQ 0(R9), F7
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R10, R6
+	PRFM (R6), PLDL1KEEP
+join3:
+	MOVWU 16(R1), R6
+	CBZ R6, skip4
+	MOVWU 32(R1), R6
+	CBZ R6, skip5
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+skip5:
+skip4:
+	MOVWU 80(R1), R6
+	CBZ R6, skip6
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+skip6:
+	MOVWU 96(R1), R6
+	CBZ R6, skip7
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+skip7:
+skip1:
+	FMOVQ 0(R14), F7
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	FMOVQ 0(R8), F8
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 1024(R8), F9
+	FMOVQ 2112(R8), F9
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
@@ -586,22 +971,20 @@ loop:
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
 	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	CBNZ R3, overlap1
-	FMOVQ F8, 5120(R8)
-stored2:
-	CBNZ R3, overlap3
-	FMOVQ F9, 6144(R8)
-stored4:
+	FMOVQ F8, 10560(R8)
+	FMOVQ F9, 12672(R8)
 	ADD $16, R9
+	ADD $16, R14
 	ADD $16, R8
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $192(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
+	SUB R5<<2, R14
 	SUB R5<<2, R8
 	CMP $4, R5
 	BLT loop
@@ -612,24 +995,16 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 5120(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 5120(R8)
-	B stored2
-overlap3:
-	FMOVQ 6144(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 6144(R8)
-	B stored4
+skip2:
+	FMOVQ 0(R9), F7
+	B join3
 
-TEXT ·moveDropAssembly(SB), 0, $320-41
+TEXT ·moveDropAssembly(SB), 0, $352-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
 	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
 	MOVD y+16(FP), R6
 	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
@@ -640,439 +1015,299 @@ TEXT ·moveDropAssembly(SB), 0, $320-41
 	VDUP R6, V3.S4
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R1)
 	MOVD args+0(FP), R5
-	MOVWU 840(R5), R6
+	MOVBU 1640(R5), R6
 	VDUP R6, V5.S4
-	FMOVQ 16(R4), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 16(R1)
+	FMOVQ 160(R4), F7
+	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
+	FMOVQ F8, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 488(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 32(R1)
+	MOVWU 1704(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 460(R5), R6
+	MOVWU 1624(R5), R6
 	VDUP R6, V7.S4
-	FMOVQ F7, 48(R1)
-	FMOVQ 528(R4), F8
-	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	FMOVQ F7, 64(R1)
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	MOVD args+0(FP), R5
-	MOVWU 508(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ 544(R4), F8
-	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 80(R1)
-	MOVD args+0(FP), R5
-	MOVWU 448(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 96(R1)
-	MOVD args+0(FP), R5
-	MOVWU 492(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 112(R1)
-	MOVD args+0(FP), R5
-	MOVWU 496(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 128(R1)
-	MOVD args+0(FP), R5
-	MOVWU 500(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 144(R1)
-	MOVD args+0(FP), R5
-	MOVWU 504(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 160(R1)
+	MOVWU 8(R5), R6
+	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 424(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ F7, 176(R1)
-	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	FMOVQ F7, 192(R1)
+	VDUP R6, V11.S4
+	FMOVQ F11, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1112(R5), R6
+	VDUP R6, V12.S4
+	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
+	FMOVQ F13, 80(R1)
+	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
+	MOVD args+0(FP), R5
+	MOVWU 1728(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
+	FMOVQ F6, 96(R1)
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 460(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 128(R1)
+	FMOVQ 544(R4), F16
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
+	FMOVQ F15, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 448(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 496(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 500(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 504(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 208(R1)
+	FMOVQ 16(R4), F15
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 224(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V6.S4
-	FMOVQ 560(R4), F7
-	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
+	VDUP R6, V11.S4
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
+	WORD $0x4ea71c10 // orr v16.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
+	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
+	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
+	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
+	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 560(R4), F6
+	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 512(R4), F1
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	FMOVQ 528(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R1)
-	FMOVQ 384(R4), F1
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	FMOVQ F0, 240(R1)
+	FMOVQ 400(R4), F1
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	FMOVQ 320(R4), F1
 	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x6eab8442 // sub v2.4s, v2.4s, v11.4s
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	FMOVQ F4, 224(R1)
-	MOVW 224(R1), R5
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 256(R1)
+	MOVW 256(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 0(R1), R6
+	MOVW 112(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
-	MOVW 208(R1), R6
+	MOVW 240(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 832(R5), R5
+	MOVD 1104(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<0, R5, R5
 	MOVD R5, R10
-	FMOVQ 48(R1), F0
-	FMOVQ 64(R1), F1
-	FMOVQ 480(R4), F2
-	FMOVQ 32(R1), F3
-	FMOVQ 80(R1), F4
-	FMOVQ 96(R1), F5
-	FMOVQ 112(R1), F6
-	FMOVQ 128(R1), F7
-	FMOVQ 16(R1), F8
-	FMOVQ 32(R4), F9
-	FMOVQ 496(R4), F10
-	FMOVQ 144(R1), F11
-	FMOVQ 160(R1), F12
-	FMOVQ 176(R1), F13
-	FMOVQ 192(R1), F14
-	MOVD count+24(FP), R2
-	SUB $4, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	FMOVQ 6144(R8), F15
-	WORD $0x6ea86def // umin v15.4s, v15.4s, v8.4s
-	WORD $0x6e301e10 // eor v16.16b, v16.16b, v16.16b
-	VMOV V15.S[0], R6
-	ADD R6.SXTW<<0, R10, R6
-	VLD1 (R6), V16.B[0]
-	VMOV V15.S[1], R6
-	ADD R6.SXTW<<0, R10, R6
-	VLD1 (R6), V16.B[4]
-	VMOV V15.S[2], R6
-	ADD R6.SXTW<<0, R10, R6
-	VLD1 (R6), V16.B[8]
-	VMOV V15.S[3], R6
-	ADD R6.SXTW<<0, R10, R6
-	VLD1 (R6), V16.B[12]
-	WORD $0x4eb0352f // cmgt v15.4s, v9.4s, v16.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e30fc50 // fdiv v16.4s, v2.4s, v16.4s
-	WORD $0x4e219a10 // frintm v16.4s, v16.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	CBNZ R3, overlap1
-	FMOVQ F15, 4096(R9)
-stored2:
-	FMOVQ 2048(R8), F15
-	FMOVQ 0(R9), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
-	WORD $0x6e611df0 // bsl v16.16b, v15.16b, v1.16b
-	WORD $0x6eb0e40f // fcmgt v15.4s, v0.4s, v16.4s
-	WORD $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
-	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	FMOVQ 0(R8), F17
-	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
-	WORD $0x4eb18470 // add v16.4s, v3.4s, v17.4s
-	WORD $0x6eb06e30 // umin v16.4s, v17.4s, v16.4s
-	WORD $0x6ea38632 // sub v18.4s, v17.4s, v3.4s
-	WORD $0x6eb26e10 // umin v16.4s, v16.4s, v18.4s
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	CBNZ R3, overlap3
-	FMOVQ F17, 0(R8)
-stored4:
-	CBNZ R3, overlap5
-	FMOVQ F15, 2048(R8)
-stored6:
-	FMOVQ 3072(R8), F15
-	FMOVQ 1024(R9), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
-	WORD $0x6e611df0 // bsl v16.16b, v15.16b, v1.16b
-	WORD $0x6eb0e40f // fcmgt v15.4s, v0.4s, v16.4s
-	WORD $0x6e601e0f // bsl v15.16b, v16.16b, v0.16b
-	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	FMOVQ 1024(R8), F18
-	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
-	WORD $0x4eb284d0 // add v16.4s, v6.4s, v18.4s
-	WORD $0x6eb06e50 // umin v16.4s, v18.4s, v16.4s
-	WORD $0x6ea68653 // sub v19.4s, v18.4s, v6.4s
-	WORD $0x6eb36e10 // umin v16.4s, v16.4s, v19.4s
-	WORD $0x6ea41e12 // bit v18.16b, v16.16b, v4.16b
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	CBNZ R3, overlap7
-	FMOVQ F18, 1024(R8)
-stored8:
-	CBNZ R3, overlap9
-	FMOVQ F15, 3072(R8)
-stored10:
-	FMOVQ 6144(R8), F15
-	CBNZ R3, overlap11
-	FMOVQ F15, 7168(R8)
-stored12:
-	WORD $0x4ea76631 // smax v17.4s, v17.4s, v7.4s
-	WORD $0x4eab6e31 // smin v17.4s, v17.4s, v11.4s
-	WORD $0x4ea76652 // smax v18.4s, v18.4s, v7.4s
-	WORD $0x4eac6e52 // smin v18.4s, v18.4s, v12.4s
-	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
-	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
-	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
-	WORD $0x4eb18652 // add v18.4s, v18.4s, v17.4s
-	WORD $0x4eae8652 // add v18.4s, v18.4s, v14.4s
-	CBNZ R3, overlap13
-	FMOVQ F18, 6144(R8)
-stored14:
-	ADD $16, R8
-	ADD $16, R9
-	ADD $4, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $192(R4), R3
-	SUB R5<<2, R3
-	SUB R5<<2, R8
-	SUB R5<<2, R9
-	CMP $4, R5
-	BLT loop
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-overlap1:
-	FMOVQ 4096(R9), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 4096(R9)
-	B stored2
-overlap3:
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e3f // bit v31.16b, v17.16b, v30.16b
-	FMOVQ F31, 0(R8)
-	B stored4
-overlap5:
-	FMOVQ 2048(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 2048(R8)
-	B stored6
-overlap7:
-	FMOVQ 1024(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 1024(R8)
-	B stored8
-overlap9:
-	FMOVQ 3072(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 3072(R8)
-	B stored10
-overlap11:
-	FMOVQ 7168(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
-	FMOVQ F31, 7168(R8)
-	B stored12
-overlap13:
-	FMOVQ 6144(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e5f // bit v31.16b, v18.16b, v30.16b
-	FMOVQ F31, 6144(R8)
-	B stored14
-
-TEXT ·measureDropAssembly(SB), 0, $192-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	MOVD y+16(FP), R6
-	VDUP R6, V1.S4
 	MOVD args+0(FP), R5
-	MOVWU 552(R5), R6
-	VDUP R6, V2.S4
-	MOVD args+0(FP), R5
-	MOVWU 528(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ 336(R4), F4
-	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	MOVD args+0(FP), R5
-	MOVWU 8(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ 16(R4), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 0(R1)
-	MOVD args+0(FP), R5
-	MOVWU 432(R5), R6
-	VDUP R6, V7.S4
-	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
-	FMOVQ F7, 16(R1)
-	MOVD args+0(FP), R5
-	MOVWU 476(R5), R6
-	VDUP R6, V7.S4
-	FMOVQ 0(R4), F8
-	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
-	VDUP R6, V8.S4
-	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 48(R1)
-	FMOVQ 576(R4), F6
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 64(R1)
-	MOVD count+24(FP), R6
-	VDUP R6, V9.S4
-	FMOVQ 608(R4), F10
-	WORD $0x4eaa852a // add v10.4s, v9.4s, v10.4s
-	FMOVQ 320(R4), F11
-	WORD $0x4eab9c42 // mul v2.4s, v2.4s, v11.4s
-	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
-	WORD $0x4ea21c0a // orr v10.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21d4a // orr v10.16b, v10.16b, v2.16b
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 80(R1)
-	FMOVQ 512(R4), F0
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
-	WORD $0x4ea31c20 // orr v0.16b, v1.16b, v3.16b
-	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
-	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
-	WORD $0x4ea51d4a // orr v10.16b, v10.16b, v5.16b
-	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71d4a // orr v10.16b, v10.16b, v7.16b
-	FMOVQ F10, 96(R1)
-	MOVW 96(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 544(R5), R5
-	MOVW 64(R1), R6
+	MOVD 1616(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVW 80(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
+	MOVD R5, R11
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R10
+	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
+	MOVD 1696(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R11
-	FMOVQ 464(R4), F0
-	FMOVQ 0(R4), F1
-	FMOVQ 0(R1), F2
-	FMOVQ 16(R1), F3
-	FMOVQ 592(R4), F4
-	FMOVQ 432(R4), F5
-	FMOVQ 448(R4), F6
-	FMOVQ 48(R1), F7
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 1720(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	FMOVQ 128(R1), F0
+	FMOVQ 144(R1), F1
+	FMOVQ 496(R4), F2
+	FMOVQ 160(R1), F3
+	FMOVQ 176(R1), F4
+	FMOVQ 64(R1), F5
+	FMOVQ 288(R4), F6
+	FMOVQ 512(R4), F7
+	FMOVQ 192(R1), F8
+	FMOVQ 208(R1), F9
+	FMOVQ 224(R1), F10
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4096(R9), F8
-	WORD $0x6ea26d08 // umin v8.4s, v8.4s, v2.4s
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F9
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V9.S[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V9.S[2]
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V9.S[3]
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	FMOVQ 0(R8), F8
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4ea16508 // smax v8.4s, v8.4s, v1.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	CBNZ R3, overlap1
-	FMOVQ F8, 5120(R8)
-stored2:
-	FMOVQ 0(R9), F8
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	FMOVQ 1024(R9), F9
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	WORD $0x6f3f050a // ushr v10.4s, v8.4s, #1
-	WORD $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	CBNZ R3, overlap3
-	FMOVQ F8, 6144(R8)
-stored4:
+	MOVWU 48(R1), R6
+	CBZ R6, skip1
+	MOVWU 32(R1), R6
+	CBZ R6, skip2
+	FMOVQ 0(R11), F11
+	VMOV V11.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+join3:
+	MOVWU 16(R1), R6
+	CBZ R6, skip4
 	MOVWU 32(R1), R6
 	CBZ R6, skip5
-	FMOVQ 5120(R9), F8
-	WORD $0x6ea76d08 // umin v8.4s, v8.4s, v7.4s
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVS (R6), F9
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V9.S[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V9.S[2]
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V9.S[3]
-	FMOVQ 0(R8), F8
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 7168(R8), F9
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	CBNZ R3, overlap6
-	FMOVQ F9, 8192(R8)
-stored7:
+	VMOV V11.S[0], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
 skip5:
+skip4:
+	MOVWU 80(R1), R6
+	CBZ R6, skip6
+	VMOV V11.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+skip6:
+	MOVWU 96(R1), R6
+	CBZ R6, skip7
+	VMOV V11.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+skip7:
+skip1:
+	FMOVQ 12672(R8), F11
+	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
+	VMOV V11.S[0], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V12.B[0]
+	VMOV V11.S[1], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V12.B[4]
+	VMOV V11.S[2], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V12.B[8]
+	VMOV V11.S[3], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V12.B[12]
+	WORD $0x4eac34cb // cmgt v11.4s, v6.4s, v12.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e2cfc4c // fdiv v12.4s, v2.4s, v12.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ F11, 8448(R9)
+	FMOVQ 4224(R8), F11
+	FMOVQ 0(R9), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
+	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
+	WORD $0x6e601d8b // bsl v11.16b, v12.16b, v0.16b
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	FMOVQ 0(R8), F13
+	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ F13, 0(R8)
+	FMOVQ F11, 4224(R8)
+	FMOVQ 6336(R8), F11
+	FMOVQ 2112(R9), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
+	WORD $0x6e611d6c // bsl v12.16b, v11.16b, v1.16b
+	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
+	WORD $0x6e601d8b // bsl v11.16b, v12.16b, v0.16b
+	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	FMOVQ 2112(R8), F14
+	WORD $0x4eac85ce // add v14.4s, v14.4s, v12.4s
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	FMOVQ F14, 2112(R8)
+	FMOVQ F11, 6336(R8)
+	FMOVQ 12672(R8), F11
+	FMOVQ F11, 14784(R8)
+	WORD $0x4ea465ad // smax v13.4s, v13.4s, v4.4s
+	WORD $0x4ea86dad // smin v13.4s, v13.4s, v8.4s
+	WORD $0x4ea465ce // smax v14.4s, v14.4s, v4.4s
+	WORD $0x4ea96dce // smin v14.4s, v14.4s, v9.4s
+	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
+	WORD $0x4eae9cae // mul v14.4s, v5.4s, v14.4s
+	WORD $0x4f3005ad // sshr v13.4s, v13.4s, #16
+	WORD $0x4ead85ce // add v14.4s, v14.4s, v13.4s
+	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
+	FMOVQ F14, 12672(R8)
+	ADD $16, R11
 	ADD $16, R8
 	ADD $16, R9
 	ADD $4, R0
@@ -1080,8 +1315,9 @@ skip5:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $192(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R11
 	SUB R5<<2, R8
 	SUB R5<<2, R9
 	CMP $4, R5
@@ -1093,26 +1329,1053 @@ decline:
 	MOVD $0, R5
 	MOVB R5, done+40(FP)
 	RET
-overlap1:
-	FMOVQ 5120(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 5120(R8)
-	B stored2
-overlap3:
-	FMOVQ 6144(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
-	FMOVQ F31, 6144(R8)
-	B stored4
-overlap6:
-	FMOVQ 8192(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d3f // bit v31.16b, v9.16b, v30.16b
-	FMOVQ F31, 8192(R8)
-	B stored7
+skip2:
+	FMOVQ 0(R11), F11
+	B join3
 
-TEXT ·loadDropAssembly(SB), 0, $352-41
+TEXT ·moveAroundAssembly(SB), 0, $384-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 552(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 336(R4), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVBU 1640(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 16(R1)
+	FMOVQ 160(R4), F7
+	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
+	FMOVQ F8, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1704(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1624(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V10.S4
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V11.S4
+	FMOVQ F11, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1112(R5), R6
+	VDUP R6, V12.S4
+	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
+	FMOVQ F13, 80(R1)
+	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
+	MOVD args+0(FP), R5
+	MOVWU 1728(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
+	FMOVQ F6, 96(R1)
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 488(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 460(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 144(R1)
+	FMOVQ 544(R4), F16
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
+	FMOVQ F15, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 448(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 492(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 496(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 500(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 504(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 240(R1)
+	FMOVQ 16(R4), F15
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 256(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V11.S4
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
+	WORD $0x4ea71c10 // orr v16.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
+	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
+	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
+	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
+	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 560(R4), F6
+	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	FMOVQ 528(R4), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 272(R1)
+	FMOVQ 400(R4), F1
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	FMOVQ 320(R4), F1
+	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
+	WORD $0x6eab8442 // sub v2.4s, v2.4s, v11.4s
+	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	FMOVQ F5, 288(R1)
+	MOVW 288(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVW 112(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 544(R5), R5
+	MOVW 272(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 1104(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 1616(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 1696(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 1720(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	FMOVQ 144(R1), F0
+	FMOVQ 160(R1), F1
+	FMOVQ 496(R4), F2
+	FMOVQ 128(R1), F3
+	FMOVQ 176(R1), F4
+	FMOVQ 192(R1), F5
+	FMOVQ 208(R1), F6
+	FMOVQ 64(R1), F7
+	FMOVQ 288(R4), F8
+	FMOVQ 512(R4), F9
+	FMOVQ 224(R1), F10
+	FMOVQ 240(R1), F11
+	FMOVQ 256(R1), F12
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	MOVWU 48(R1), R6
+	CBZ R6, skip1
+	MOVWU 32(R1), R6
+	CBZ R6, skip2
+	FMOVQ 0(R11), F13
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+join3:
+	MOVWU 16(R1), R6
+	CBZ R6, skip4
+	MOVWU 32(R1), R6
+	CBZ R6, skip5
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+skip5:
+skip4:
+	MOVWU 80(R1), R6
+	CBZ R6, skip6
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+skip6:
+	MOVWU 96(R1), R6
+	CBZ R6, skip7
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+skip7:
+skip1:
+	FMOVQ 12672(R8), F13
+	WORD $0x6e2e1dce // eor v14.16b, v14.16b, v14.16b
+	VMOV V13.S[0], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V14.B[0]
+	VMOV V13.S[1], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V14.B[4]
+	VMOV V13.S[2], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V14.B[8]
+	VMOV V13.S[3], R6
+	ADD R6.SXTW<<0, R10, R6
+	VLD1 (R6), V14.B[12]
+	WORD $0x4eae350d // cmgt v13.4s, v8.4s, v14.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	FMOVQ F13, 8448(R9)
+	FMOVQ 4224(R8), F13
+	FMOVQ 0(R9), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
+	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD $0x6eaee40d // fcmgt v13.4s, v0.4s, v14.4s
+	WORD $0x6e601dcd // bsl v13.16b, v14.16b, v0.16b
+	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 0(R8), F15
+	WORD $0x4eae85ef // add v15.4s, v15.4s, v14.4s
+	WORD $0x4eaf846e // add v14.4s, v3.4s, v15.4s
+	WORD $0x6eae6dee // umin v14.4s, v15.4s, v14.4s
+	WORD $0x6ea385ef // sub v15.4s, v15.4s, v3.4s
+	WORD $0x6eaf6dce // umin v14.4s, v14.4s, v15.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	FMOVQ F14, 0(R8)
+	FMOVQ F13, 4224(R8)
+	FMOVQ 6336(R8), F13
+	FMOVQ 2112(R9), F15
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
+	WORD $0x6e611daf // bsl v15.16b, v13.16b, v1.16b
+	WORD $0x6eafe40d // fcmgt v13.4s, v0.4s, v15.4s
+	WORD $0x6e601ded // bsl v13.16b, v15.16b, v0.16b
+	WORD $0x6e22ddaf // fmul v15.4s, v13.4s, v2.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	FMOVQ 2112(R8), F16
+	WORD $0x4eaf8610 // add v16.4s, v16.4s, v15.4s
+	WORD $0x4eb084af // add v15.4s, v5.4s, v16.4s
+	WORD $0x6eaf6e0f // umin v15.4s, v16.4s, v15.4s
+	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
+	WORD $0x6eb06def // umin v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ F15, 2112(R8)
+	FMOVQ F13, 6336(R8)
+	FMOVQ 12672(R8), F13
+	FMOVQ F13, 14784(R8)
+	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
+	WORD $0x4eaa6dce // smin v14.4s, v14.4s, v10.4s
+	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
+	WORD $0x4eab6def // smin v15.4s, v15.4s, v11.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4eaf9cef // mul v15.4s, v7.4s, v15.4s
+	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
+	WORD $0x4eae85ef // add v15.4s, v15.4s, v14.4s
+	WORD $0x4eac85ef // add v15.4s, v15.4s, v12.4s
+	FMOVQ F15, 12672(R8)
+	ADD $16, R11
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R11
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip2:
+	FMOVQ 0(R11), F13
+	B join3
+
+TEXT ·measureDropAssembly(SB), 0, $256-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 552(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 336(R4), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVBU 1640(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 16(R1)
+	FMOVQ 160(R4), F7
+	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
+	FMOVQ F8, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1752(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
+	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
+	FMOVQ F10, 48(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1624(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4e2a1d0b // and v11.16b, v8.16b, v10.16b
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	MOVD args+0(FP), R5
+	MOVWU 8(R5), R6
+	VDUP R6, V12.S4
+	MOVD args+0(FP), R5
+	MOVWU 424(R5), R6
+	VDUP R6, V13.S4
+	FMOVQ F13, 64(R1)
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	MOVD args+0(FP), R5
+	MOVWU 1112(R5), R6
+	VDUP R6, V5.S4
+	WORD $0x4ea6352d // cmgt v13.4s, v9.4s, v6.4s
+	FMOVQ F13, 80(R1)
+	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	MOVD args+0(FP), R5
+	MOVWU 1776(R5), R6
+	VDUP R6, V14.S4
+	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
+	FMOVQ F6, 96(R1)
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	MOVD args+0(FP), R5
+	MOVWU 432(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ 16(R4), F16
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 112(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V15.S4
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea71c11 // orr v17.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71e31 // orr v17.16b, v17.16b, v7.16b
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
+	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
+	WORD $0x4ea51ca5 // orr v5.16b, v5.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea81d4a // orr v10.16b, v10.16b, v8.16b
+	WORD $0x6eb08529 // sub v9.4s, v9.4s, v16.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
+	WORD $0x4eae1dce // orr v14.16b, v14.16b, v14.16b
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	FMOVQ 576(R4), F5
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 128(R1)
+	FMOVQ 352(R4), F6
+	WORD $0x4ea685e6 // add v6.4s, v15.4s, v6.4s
+	FMOVQ 320(R4), F7
+	WORD $0x4ea79c42 // mul v2.4s, v2.4s, v7.4s
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea21c06 // orr v6.16b, v0.16b, v2.16b
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21cc6 // orr v6.16b, v6.16b, v2.16b
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 144(R1)
+	FMOVQ 400(R4), F0
+	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
+	WORD $0x4ea31c20 // orr v0.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
+	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
+	FMOVQ F12, 160(R1)
+	MOVW 160(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 544(R5), R5
+	MOVW 128(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVW 144(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 1616(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 64(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 1104(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 1744(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 1768(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD 0(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R15
+	FMOVQ 480(R4), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 112(R1), F2
+	FMOVQ 592(R4), F3
+	FMOVQ 448(R4), F4
+	FMOVQ 464(R4), F5
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	MOVWU 48(R1), R6
+	CBZ R6, skip1
+	MOVWU 32(R1), R6
+	CBZ R6, skip2
+	FMOVQ 0(R10), F6
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+join3:
+	MOVWU 16(R1), R6
+	CBZ R6, skip4
+	MOVWU 32(R1), R6
+	CBZ R6, skip5
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<0, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<0, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<0, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<0, R12, R6
+	PRFM (R6), PLDL1KEEP
+skip5:
+skip4:
+	MOVWU 80(R1), R6
+	CBZ R6, skip6
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+skip6:
+	MOVWU 96(R1), R6
+	CBZ R6, skip7
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<2, R14, R6
+	PRFM (R6), PLDL1KEEP
+skip7:
+skip1:
+	FMOVQ 8448(R9), F6
+	VMOV V6.S[0], R6
+	ADD R6.SXTW<<2, R15, R6
+	FMOVS (R6), F7
+	VMOV V6.S[1], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V7.S[1]
+	VMOV V6.S[2], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V7.S[2]
+	VMOV V6.S[3], R6
+	ADD R6.SXTW<<2, R15, R6
+	VLD1 (R6), V7.S[3]
+	WORD $0x4ea264e7 // smax v7.4s, v7.4s, v2.4s
+	FMOVQ 0(R8), F6
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea164c6 // smax v6.4s, v6.4s, v1.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ F6, 10560(R8)
+	FMOVQ 0(R9), F6
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	FMOVQ 2112(R9), F7
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e24dcc7 // fmul v7.4s, v6.4s, v4.4s
+	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
+	WORD $0x6ea884a8 // sub v8.4s, v5.4s, v8.4s
+	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 12672(R8)
+	ADD $16, R10
+	ADD $16, R8
+	ADD $16, R9
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R10
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip2:
+	FMOVQ 0(R10), F6
+	B join3
+
+TEXT ·loadDropAssembly(SB), 0, $416-41
+	ADD $16, RSP, R1
+	MOVD $constants<>(SB), R4
+	MOVD from+8(FP), R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 0(R1)
+	MOVD y+16(FP), R6
+	VDUP R6, V1.S4
+	MOVD args+0(FP), R5
+	MOVWU 552(R5), R6
+	VDUP R6, V2.S4
+	MOVD args+0(FP), R5
+	MOVWU 528(R5), R6
+	VDUP R6, V3.S4
+	FMOVQ 336(R4), F4
+	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
+	MOVD args+0(FP), R5
+	MOVBU 1640(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 0(R4), F6
+	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
+	FMOVQ 160(R4), F7
+	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
+	FMOVQ F8, 16(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1800(R5), R6
+	VDUP R6, V9.S4
+	WORD $0x6ea68d2a // cmeq v10.4s, v9.4s, v6.4s
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 32(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1624(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	MOVD args+0(FP), R5
+	MOVWU 1112(R5), R6
+	VDUP R6, V10.S4
+	WORD $0x4ea6352b // cmgt v11.4s, v9.4s, v6.4s
+	FMOVQ F11, 48(R1)
+	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
+	MOVD args+0(FP), R5
+	MOVWU 1824(R5), R6
+	VDUP R6, V12.S4
+	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
+	FMOVQ F6, 64(R1)
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 476(R5), R6
+	VDUP R6, V13.S4
+	FMOVQ F13, 96(R1)
+	FMOVQ 0(R4), F14
+	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 112(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1208(R5), R6
+	VDUP R6, V14.S4
+	MOVD args+0(FP), R5
+	MOVWU 464(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 128(R1)
+	MOVD args+0(FP), R5
+	MOVWU 452(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 144(R1)
+	MOVD args+0(FP), R5
+	MOVWU 472(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 160(R1)
+	MOVD args+0(FP), R5
+	MOVWU 456(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 176(R1)
+	MOVD args+0(FP), R5
+	MOVWU 468(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ 544(R4), F16
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
+	FMOVQ F15, 192(R1)
+	MOVD args+0(FP), R5
+	MOVWU 480(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 208(R1)
+	MOVD args+0(FP), R5
+	MOVWU 484(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 224(R1)
+	MOVD args+0(FP), R5
+	MOVWU 432(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ 16(R4), F16
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 240(R1)
+	MOVD args+0(FP), R5
+	MOVWU 488(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 256(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1096(R5), R6
+	VDUP R6, V15.S4
+	FMOVQ F15, 272(R1)
+	MOVD args+0(FP), R5
+	MOVWU 1100(R5), R6
+	VDUP R6, V15.S4
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 288(R1)
+	MOVD count+24(FP), R6
+	VDUP R6, V15.S4
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea71c11 // orr v17.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71e31 // orr v17.16b, v17.16b, v7.16b
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	WORD $0x6eb0854a // sub v10.4s, v10.4s, v16.4s
+	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
+	WORD $0x6eb08529 // sub v9.4s, v9.4s, v16.4s
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
+	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
+	WORD $0x4eac1d8c // orr v12.16b, v12.16b, v12.16b
+	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	FMOVQ 624(R4), F6
+	WORD $0x4ea685e6 // add v6.4s, v15.4s, v6.4s
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
+	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
+	FMOVQ 576(R4), F1
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 304(R1)
+	FMOVQ 560(R4), F3
+	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
+	FMOVQ 320(R4), F4
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c23 // orr v3.16b, v1.16b, v2.16b
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
+	FMOVQ 608(R4), F1
+	WORD $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
+	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea21ca5 // orr v5.16b, v5.16b, v2.16b
+	FMOVQ F5, 320(R1)
+	MOVW 320(R1), R5
+	CMP $0, R5
+	BLT decline
+	MOVD args+0(FP), R5
+	MOVD 520(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R8
+	MOVD args+0(FP), R5
+	MOVD 544(R5), R5
+	MOVW 304(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R9
+	MOVD args+0(FP), R5
+	MOVD 1616(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 1104(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 1792(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
+	MOVD args+0(FP), R5
+	MOVD 1816(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R13
+	MOVD args+0(FP), R5
+	MOVD 1200(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R14
+	MOVD args+0(FP), R5
+	MOVD $568(R5), R5
+	MOVW 0(R1), R6
+	ADD R6<<0, R5, R5
+	MOVD R5, R15
+	FMOVQ 128(R1), F0
+	FMOVQ 0(R4), F1
+	FMOVQ 112(R1), F2
+	FMOVQ 544(R4), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 96(R1), F5
+	FMOVQ 416(R4), F6
+	FMOVQ 144(R1), F7
+	FMOVQ 160(R1), F8
+	FMOVQ 176(R1), F9
+	FMOVQ 192(R1), F10
+	FMOVQ 640(R4), F11
+	FMOVQ 208(R1), F12
+	FMOVQ 224(R1), F13
+	FMOVQ 240(R1), F14
+	FMOVQ 256(R1), F15
+	FMOVQ 272(R1), F16
+	FMOVQ 288(R1), F17
+	FMOVQ 656(R4), F18
+	MOVD count+24(FP), R2
+	SUB $4, R2
+	MOVD ZR, R0
+	MOVD ZR, R3
+loop:
+	MOVWU 32(R1), R6
+	CBZ R6, skip1
+	MOVWU 16(R1), R6
+	CBZ R6, skip2
+	FMOVQ 0(R10), F19
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<0, R11, R6
+	PRFM (R6), PLDL1KEEP
+join3:
+	MOVWU 48(R1), R6
+	CBZ R6, skip4
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R12, R6
+	PRFM (R6), PLDL1KEEP
+skip4:
+	MOVWU 64(R1), R6
+	CBZ R6, skip5
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R13, R6
+	PRFM (R6), PLDL1KEEP
+skip5:
+skip1:
+	FMOVQ 10560(R8), F19
+	MOVWU 112(R1), R6
+	CBZ R6, skip6
+	FMOVQ 0(R9), F20
+	FMOVQ 0(R14), F21
+	WORD $0x6eb58695 // sub v21.4s, v20.4s, v21.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ 14784(R9), F22
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+join7:
+	WORD $0x4e351c55 // and v21.16b, v2.16b, v21.16b
+	FMOVQ 8448(R8), F23
+	WORD $0x4e21daf8 // scvtf v24.4s, v23.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	FMOVQ 12672(R9), F25
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	FMOVQ 10560(R9), F26
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x6eb9e41b // fcmgt v27.4s, v0.4s, v25.4s
+	WORD $0x6e601f3b // bsl v27.16b, v25.16b, v0.16b
+	WORD $0x6e27df19 // fmul v25.4s, v24.4s, v7.4s
+	WORD $0x4e21da7c // scvtf v28.4s, v19.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	MOVWU 112(R1), R6
+	CBZ R6, skip8
+	WORD $0x6e28df3b // fmul v27.4s, v25.4s, v8.4s
+	WORD $0x6eb5e77d // fcmgt v29.4s, v27.4s, v21.4s
+	WORD $0x6e7b1ebd // bsl v29.16b, v21.16b, v27.16b
+	WORD $0x6ea4e7b5 // fcmgt v21.4s, v29.4s, v4.4s
+	WORD $0x4e351fbd // and v29.16b, v29.16b, v21.16b
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x4e3dd73d // fadd v29.4s, v25.4s, v29.4s
+join9:
+	WORD $0x6ea21fb9 // bit v25.16b, v29.16b, v2.16b
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	FMOVQ 2112(R9), F21
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4eb5d555 // fsub v21.4s, v10.4s, v21.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6eb5e736 // fcmgt v22.4s, v25.4s, v21.4s
+	WORD $0x6e751f36 // bsl v22.16b, v25.16b, v21.16b
+	WORD $0x6eb6e755 // fcmgt v21.4s, v26.4s, v22.4s
+	WORD $0x6e7a1ed5 // bsl v21.16b, v22.16b, v26.16b
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6eb5e716 // fcmgt v22.4s, v24.4s, v21.4s
+	WORD $0x6e781eb6 // bsl v22.16b, v21.16b, v24.16b
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6eac86f5 // sub v21.4s, v23.4s, v12.4s
+	WORD $0x4eb735b7 // cmgt v23.4s, v13.4s, v23.4s
+	WORD $0x6eb38438 // sub v24.4s, v1.4s, v19.4s
+	WORD $0x6eb71f16 // bit v22.16b, v24.16b, v23.16b
+	WORD $0x6e751c77 // bsl v23.16b, v3.16b, v21.16b
+	WORD $0x4eb435d4 // cmgt v20.4s, v14.4s, v20.4s
+	WORD $0x6eb41c36 // bit v22.16b, v1.16b, v20.16b
+	WORD $0x6e771c74 // bsl v20.16b, v3.16b, v23.16b
+	FMOVQ F22, 16896(R8)
+	FMOVQ F20, 8448(R8)
+	WORD $0x4eb68673 // add v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 10560(R8)
+	FMOVQ 0(R8), F19
+	WORD $0x6eb385f5 // sub v21.4s, v15.4s, v19.4s
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	FMOVQ 2112(R8), F21
+	WORD $0x6eb086b6 // sub v22.4s, v21.4s, v16.4s
+	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x6f210673 // ushr v19.4s, v19.4s, #31
+	FMOVQ 288(R4), F20
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x0e612a7e // xtn v30.4h, v19.4s
+	WORD $0x0e212bde // xtn v30.8b, v30.8h
+	FMOVS F30, 0(R15)
+	ADD $16, R10
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R14
+	ADD $4, R15
+	ADD $4, R0
+	CMP R2, R0
+	BLE loop
+	SUB R2, R0, R5
+	MOVD R2, R0
+	MOVD $160(R4), R3
+	SUB R5<<2, R3
+	SUB R5<<2, R10
+	SUB R5<<2, R8
+	SUB R5<<2, R9
+	SUB R5<<2, R14
+	SUB R5<<0, R15
+	CMP $4, R5
+	BLT loop
+	MOVD $1, R5
+	MOVB R5, done+40(FP)
+	RET
+decline:
+	MOVD $0, R5
+	MOVB R5, done+40(FP)
+	RET
+skip2:
+	FMOVQ 0(R10), F19
+	B join3
+skip6:
+	FMOVQ 0(R9), F20
+	VMOVI $0, V21.B16
+	FMOVQ 14784(R9), F22
+	B join7
+skip8:
+	VMOVI $0, V29.B16
+	B join9
+
+TEXT ·restrainDropAssembly(SB), 0, $416-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -1129,476 +2392,204 @@ TEXT ·loadDropAssembly(SB), 0, $352-41
 	FMOVQ 336(R4), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 464(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 32(R1)
-	MOVD args+0(FP), R5
-	MOVWU 452(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 48(R1)
-	MOVD args+0(FP), R5
-	MOVWU 476(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 64(R1)
-	FMOVQ 0(R4), F6
-	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 80(R1)
-	MOVD args+0(FP), R5
-	MOVWU 472(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 96(R1)
-	MOVD args+0(FP), R5
-	MOVWU 456(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 112(R1)
-	MOVD args+0(FP), R5
-	MOVWU 468(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ 528(R4), F6
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ F5, 128(R1)
-	MOVD args+0(FP), R5
-	MOVWU 480(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 144(R1)
-	MOVD args+0(FP), R5
-	MOVWU 484(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 160(R1)
-	MOVD args+0(FP), R5
-	MOVWU 432(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ 16(R4), F6
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 176(R1)
-	MOVD args+0(FP), R5
-	MOVWU 488(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 192(R1)
-	MOVD args+0(FP), R5
-	MOVWU 824(R5), R6
-	VDUP R6, V5.S4
-	FMOVQ F5, 208(R1)
-	MOVD args+0(FP), R5
-	MOVWU 828(R5), R6
-	VDUP R6, V5.S4
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 224(R1)
-	MOVD count+24(FP), R6
-	VDUP R6, V5.S4
-	FMOVQ 608(R4), F6
-	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
-	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
-	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	FMOVQ 576(R4), F1
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 240(R1)
-	FMOVQ 320(R4), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea21c23 // orr v3.16b, v1.16b, v2.16b
-	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	FMOVQ 624(R4), F1
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea11c02 // orr v2.16b, v0.16b, v1.16b
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x4ea21c84 // orr v4.16b, v4.16b, v2.16b
-	FMOVQ F4, 256(R1)
-	MOVW 256(R1), R5
-	CMP $0, R5
-	BLT decline
-	MOVD args+0(FP), R5
-	MOVD 520(R5), R5
-	MOVW 16(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R8
-	MOVD args+0(FP), R5
-	MOVD 544(R5), R5
-	MOVW 240(R1), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R9
-	MOVD args+0(FP), R5
-	MOVD $568(R5), R5
-	MOVW 0(R1), R6
-	ADD R6<<0, R5, R5
-	MOVD R5, R10
-	FMOVQ 32(R1), F0
-	FMOVQ 0(R4), F1
-	FMOVQ 528(R4), F2
-	FMOVQ 0(R4), F3
-	FMOVQ 400(R4), F4
-	FMOVQ 48(R1), F5
-	FMOVQ 64(R1), F6
-	FMOVQ 80(R1), F7
-	FMOVQ 96(R1), F8
-	FMOVQ 112(R1), F9
-	FMOVQ 128(R1), F10
-	FMOVQ 640(R4), F11
-	FMOVQ 144(R1), F12
-	FMOVQ 160(R1), F13
-	FMOVQ 176(R1), F14
-	FMOVQ 192(R1), F15
-	FMOVQ 208(R1), F16
-	FMOVQ 224(R1), F17
-	FMOVQ 656(R4), F18
-	FMOVQ 32(R4), F19
-	MOVD count+24(FP), R2
-	SUB $4, R2
-	MOVD ZR, R0
-	MOVD ZR, R3
-loop:
-	FMOVQ 5120(R8), F20
-	FMOVQ 4096(R8), F21
-	WORD $0x4e21dab6 // scvtf v22.4s, v21.4s
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	FMOVQ 6144(R9), F23
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	FMOVQ 5120(R9), F24
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x6eb7e419 // fcmgt v25.4s, v0.4s, v23.4s
-	WORD $0x6e601ef9 // bsl v25.16b, v23.16b, v0.16b
-	WORD $0x6e25ded7 // fmul v23.4s, v22.4s, v5.4s
-	WORD $0x4e21da9a // scvtf v26.4s, v20.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip1
-	WORD $0x6e28def9 // fmul v25.4s, v23.4s, v8.4s
-	FMOVQ 8192(R9), F27
-	WORD $0x6ebbe73c // fcmgt v28.4s, v25.4s, v27.4s
-	WORD $0x6e791f7c // bsl v28.16b, v27.16b, v25.16b
-	WORD $0x6ea3e799 // fcmgt v25.4s, v28.4s, v3.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
-	WORD $0x4e3cd6fc // fadd v28.4s, v23.4s, v28.4s
-join2:
-	WORD $0x6ea71f97 // bit v23.16b, v28.16b, v7.16b
-	FMOVQ 7168(R9), F25
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	FMOVQ 1024(R9), F27
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4ebbd55b // fsub v27.4s, v10.4s, v27.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x6ebbe6f9 // fcmgt v25.4s, v23.4s, v27.4s
-	WORD $0x6e7b1ef9 // bsl v25.16b, v23.16b, v27.16b
-	WORD $0x6eb9e717 // fcmgt v23.4s, v24.4s, v25.4s
-	WORD $0x6e781f37 // bsl v23.16b, v25.16b, v24.16b
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6eb7e6d8 // fcmgt v24.4s, v22.4s, v23.4s
-	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x6eac86b6 // sub v22.4s, v21.4s, v12.4s
-	WORD $0x4eb535b5 // cmgt v21.4s, v13.4s, v21.4s
-	WORD $0x6eb48437 // sub v23.4s, v1.4s, v20.4s
-	WORD $0x6eb51ef8 // bit v24.16b, v23.16b, v21.16b
-	WORD $0x6e761c55 // bsl v21.16b, v2.16b, v22.16b
-	FMOVQ 0(R9), F22
-	WORD $0x4eb635d6 // cmgt v22.4s, v14.4s, v22.4s
-	WORD $0x6eb61c38 // bit v24.16b, v1.16b, v22.16b
-	WORD $0x6e751c56 // bsl v22.16b, v2.16b, v21.16b
-	CBNZ R3, overlap3
-	FMOVQ F24, 8192(R8)
-stored4:
-	CBNZ R3, overlap5
-	FMOVQ F22, 4096(R8)
-stored6:
-	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
-	CBNZ R3, overlap7
-	FMOVQ F20, 5120(R8)
-stored8:
-	FMOVQ 0(R8), F20
-	WORD $0x6eb485f5 // sub v21.4s, v15.4s, v20.4s
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	FMOVQ 1024(R8), F21
-	WORD $0x6eb086b7 // sub v23.4s, v21.4s, v16.4s
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4eb286d6 // add v22.4s, v22.4s, v18.4s
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x6f210694 // ushr v20.4s, v20.4s, #31
-	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
-	CBNZ R3, overlap9
-	WORD $0x0e612a9e // xtn v30.4h, v20.4s
-	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R10)
-stored10:
-	ADD $16, R8
-	ADD $16, R9
-	ADD $4, R10
-	ADD $4, R0
-	CMP R2, R0
-	BLE loop
-	SUB R2, R0, R5
-	MOVD R2, R0
-	MOVD $192(R4), R3
-	SUB R5<<2, R3
-	SUB R5<<2, R8
-	SUB R5<<2, R9
-	SUB R5<<0, R10
-	CMP $4, R5
-	BLT loop
-	MOVD $1, R5
-	MOVB R5, done+40(FP)
-	RET
-decline:
-	MOVD $0, R5
-	MOVB R5, done+40(FP)
-	RET
-skip1:
-	VMOVI $0, V28.B16
-	B join2
-overlap3:
-	FMOVQ 8192(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1f1f // bit v31.16b, v24.16b, v30.16b
-	FMOVQ F31, 8192(R8)
-	B stored4
-overlap5:
-	FMOVQ 4096(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1edf // bit v31.16b, v22.16b, v30.16b
-	FMOVQ F31, 4096(R8)
-	B stored6
-overlap7:
-	FMOVQ 5120(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	FMOVQ F31, 5120(R8)
-	B stored8
-overlap9:
-	FMOVS 0(R10), F31
-	WORD $0x2f08a7ff // uxtl v31.8h, v31.8b
-	WORD $0x2f10a7ff // uxtl v31.4s, v31.4h
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1e9f // bit v31.16b, v20.16b, v30.16b
-	WORD $0x0e612bfe // xtn v30.4h, v31.4s
-	WORD $0x0e212bde // xtn v30.8b, v30.8h
-	FMOVS F30, 0(R10)
-	B stored10
-
-TEXT ·restrainDropAssembly(SB), 0, $528-41
-	ADD $16, RSP, R1
-	MOVD $constants<>(SB), R4
-	MOVD from+8(FP), R6
-	VDUP R6, V0.S4
-	MOVD y+16(FP), R6
-	VDUP R6, V1.S4
-	MOVD args+0(FP), R5
-	MOVWU 552(R5), R6
-	VDUP R6, V2.S4
-	MOVD args+0(FP), R5
-	MOVWU 528(R5), R6
-	VDUP R6, V3.S4
-	FMOVQ 336(R4), F4
-	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	MOVD args+0(FP), R5
-	MOVBU 400(R5), R6
+	MOVBU 1552(R5), R6
 	VDUP R6, V5.S4
 	FMOVQ 0(R4), F6
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	FMOVQ 192(R4), F7
+	FMOVQ 160(R4), F7
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 0(R1)
+	FMOVQ F5, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 56(R5), R6
+	MOVWU 1208(R5), R6
 	VDUP R6, V8.S4
-	FMOVQ 16(R4), F9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 16(R1)
 	MOVD args+0(FP), R5
-	MOVWU 396(R5), R6
+	MOVWU 1548(R5), R6
+	VDUP R6, V9.S4
+	FMOVQ F9, 32(R1)
+	FMOVQ 0(R4), F10
+	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 48(R1)
+	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
+	FMOVQ F9, 64(R1)
+	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	MOVD args+0(FP), R5
+	MOVWU 1256(R5), R6
 	VDUP R6, V10.S4
-	FMOVQ F10, 32(R1)
-	FMOVQ 0(R4), F11
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 48(R1)
-	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
-	FMOVQ F10, 64(R1)
-	WORD $0x4e2a1caa // and v10.16b, v5.16b, v10.16b
+	WORD $0x6ea68d4b // cmeq v11.4s, v10.4s, v6.4s
+	FMOVQ F11, 80(R1)
+	WORD $0x6e271d6b // eor v11.16b, v11.16b, v7.16b
+	FMOVQ F11, 96(R1)
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
 	MOVD args+0(FP), R5
-	MOVWU 104(R5), R6
-	VDUP R6, V11.S4
-	WORD $0x6ea68d6c // cmeq v12.4s, v11.4s, v6.4s
-	FMOVQ F12, 80(R1)
-	WORD $0x6e271d8c // eor v12.16b, v12.16b, v7.16b
-	FMOVQ F12, 96(R1)
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x6ea98567 // sub v7.4s, v11.4s, v9.4s
-	FMOVQ F7, 112(R1)
+	MOVWU 1448(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x4ea634ec // cmgt v12.4s, v7.4s, v6.4s
+	FMOVQ F12, 112(R1)
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
 	MOVD args+0(FP), R5
-	MOVWU 296(R5), R6
+	MOVWU 1540(R5), R6
 	VDUP R6, V13.S4
-	WORD $0x4ea635ae // cmgt v14.4s, v13.4s, v6.4s
-	FMOVQ F14, 128(R1)
-	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
+	FMOVQ F13, 128(R1)
+	FMOVQ 704(R4), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 144(R1)
+	WORD $0x4ea6354d // cmgt v13.4s, v10.4s, v6.4s
+	FMOVQ F13, 160(R1)
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
 	MOVD args+0(FP), R5
-	MOVWU 388(R5), R6
-	VDUP R6, V15.S4
-	FMOVQ F15, 144(R1)
-	FMOVQ 704(R4), F16
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 160(R1)
-	WORD $0x4ea6356b // cmgt v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 176(R1)
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	MOVWU 1536(R5), R6
+	VDUP R6, V14.S4
+	FMOVQ F14, 176(R1)
 	MOVD args+0(FP), R5
-	MOVWU 384(R5), R6
+	MOVWU 1400(R5), R6
+	VDUP R6, V14.S4
+	MOVD args+0(FP), R5
+	MOVWU 1544(R5), R6
 	VDUP R6, V15.S4
 	FMOVQ F15, 192(R1)
 	MOVD args+0(FP), R5
-	MOVWU 248(R5), R6
+	MOVWU 1496(R5), R6
 	VDUP R6, V15.S4
-	WORD $0x6ea985ef // sub v15.4s, v15.4s, v9.4s
-	FMOVQ F15, 208(R1)
+	WORD $0x4ea635f0 // cmgt v16.4s, v15.4s, v6.4s
+	FMOVQ F16, 208(R1)
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
 	MOVD args+0(FP), R5
-	MOVWU 392(R5), R6
-	VDUP R6, V16.S4
-	FMOVQ F16, 224(R1)
-	FMOVQ 48(R4), F16
-	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 240(R1)
+	MOVWU 1304(R5), R6
+	VDUP R6, V17.S4
+	WORD $0x4ea63626 // cmgt v6.4s, v17.4s, v6.4s
+	FMOVQ F6, 224(R1)
 	MOVD args+0(FP), R5
-	MOVWU 344(R5), R6
-	VDUP R6, V16.S4
-	WORD $0x4ea63611 // cmgt v17.4s, v16.4s, v6.4s
-	FMOVQ F17, 256(R1)
-	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
-	WORD $0x6ea98610 // sub v16.4s, v16.4s, v9.4s
-	FMOVQ F16, 272(R1)
-	MOVD args+0(FP), R5
-	MOVWU 152(R5), R6
+	MOVWU 1352(R5), R6
 	VDUP R6, V18.S4
-	WORD $0x4ea63646 // cmgt v6.4s, v18.4s, v6.4s
-	FMOVQ F6, 288(R1)
-	WORD $0x6ea98652 // sub v18.4s, v18.4s, v9.4s
-	FMOVQ F18, 304(R1)
 	MOVD args+0(FP), R5
-	MOVWU 200(R5), R6
+	MOVWU 1556(R5), R6
 	VDUP R6, V19.S4
-	WORD $0x6ea98673 // sub v19.4s, v19.4s, v9.4s
-	FMOVQ F19, 320(R1)
-	MOVD args+0(FP), R5
-	MOVWU 404(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ F9, 336(R1)
-	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	FMOVQ F19, 240(R1)
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
 	MOVD args+0(FP), R5
 	MOVWU 480(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ F9, 352(R1)
+	VDUP R6, V19.S4
+	FMOVQ F19, 256(R1)
 	MOVD args+0(FP), R5
 	MOVWU 464(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ F9, 368(R1)
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	FMOVQ 384(R4), F9
+	VDUP R6, V19.S4
+	FMOVQ F19, 272(R1)
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
+	FMOVQ 400(R4), F9
 	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 384(R1)
+	FMOVQ F1, 288(R1)
 	MOVD count+24(FP), R6
-	VDUP R6, V10.S4
-	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
+	VDUP R6, V13.S4
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
 	WORD $0x4ea31c24 // orr v4.16b, v1.16b, v3.16b
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	FMOVQ 576(R4), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 400(R1)
-	FMOVQ 560(R4), F1
-	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
-	FMOVQ 320(R4), F1
-	WORD $0x4ea19c42 // mul v2.4s, v2.4s, v1.4s
-	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
-	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 304(R1)
+	FMOVQ 560(R4), F3
+	WORD $0x4ea385a3 // add v3.4s, v13.4s, v3.4s
+	FMOVQ 320(R4), F9
+	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea21c23 // orr v3.16b, v1.16b, v2.16b
+	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	WORD $0x4ea81c01 // orr v1.16b, v0.16b, v8.16b
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x4eaa1c01 // orr v1.16b, v0.16b, v10.16b
+	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
+	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
+	WORD $0x4eae1c01 // orr v1.16b, v0.16b, v14.16b
+	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ 304(R4), F1
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
 	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
 	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
 	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	WORD $0x4eaf1def // orr v15.16b, v15.16b, v15.16b
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
-	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	WORD $0x4eae1c84 // orr v4.16b, v4.16b, v14.16b
-	WORD $0x4eb01e10 // orr v16.16b, v16.16b, v16.16b
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
-	WORD $0x4eb21e52 // orr v18.16b, v18.16b, v18.16b
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	WORD $0x4eb21c84 // orr v4.16b, v4.16b, v18.16b
-	WORD $0x4eb31e73 // orr v19.16b, v19.16b, v19.16b
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
+	WORD $0x6ead85ef // sub v15.4s, v15.4s, v13.4s
+	WORD $0x4eaf1c01 // orr v1.16b, v0.16b, v15.16b
+	WORD $0x6ea085ef // sub v15.4s, v15.4s, v0.4s
+	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x4eb01c84 // orr v4.16b, v4.16b, v16.16b
+	WORD $0x6ead8631 // sub v17.4s, v17.4s, v13.4s
+	WORD $0x4eb11c01 // orr v1.16b, v0.16b, v17.16b
+	WORD $0x6ea08631 // sub v17.4s, v17.4s, v0.4s
+	WORD $0x4eb11c21 // orr v1.16b, v1.16b, v17.16b
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x6ead8652 // sub v18.4s, v18.4s, v13.4s
+	WORD $0x4eb21c01 // orr v1.16b, v0.16b, v18.16b
+	WORD $0x6ea08652 // sub v18.4s, v18.4s, v0.4s
+	WORD $0x4eb21c21 // orr v1.16b, v1.16b, v18.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
 	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	FMOVQ F4, 416(R1)
-	MOVW 416(R1), R5
+	FMOVQ F4, 320(R1)
+	MOVW 320(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
 	MOVD 520(R5), R5
-	MOVW 384(R1), R6
+	MOVW 288(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
 	MOVD 544(R5), R5
-	MOVW 400(R1), R6
+	MOVW 304(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 96(R5), R5
-	MOVW 0(R4), R6
+	MOVD 1248(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	MOVD args+0(FP), R5
-	MOVD 288(R5), R5
+	MOVD 1440(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R11
 	MOVD args+0(FP), R5
-	MOVD 144(R5), R5
-	MOVW 0(R4), R6
+	MOVD 1296(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 192(R5), R5
-	MOVW 0(R4), R6
+	MOVD 1344(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD lanes+32(FP), R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 48(R5), R5
-	MOVW 0(R4), R6
+	MOVD 1200(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 240(R5), R5
-	MOVW 0(R4), R6
+	MOVD 1392(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
-	MOVD 336(R5), R5
-	MOVW 0(R4), R6
+	MOVD 1488(R5), R5
+	MOVW 0(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD lanes+32(FP), R5
@@ -1608,422 +2599,296 @@ TEXT ·restrainDropAssembly(SB), 0, $528-41
 	FMOVQ 0(R4), F2
 	FMOVQ 672(R4), F3
 	FMOVQ 656(R4), F4
-	FMOVQ 32(R4), F5
+	FMOVQ 288(R4), F5
 	FMOVQ 720(R4), F6
 	FMOVQ 784(R4), F7
-	FMOVQ 112(R1), F8
-	FMOVQ 288(R1), F9
-	FMOVQ 528(R4), F10
-	FMOVQ 80(R1), F11
-	FMOVQ 688(R4), F12
-	FMOVQ 192(R1), F13
-	FMOVQ 736(R4), F14
-	FMOVQ 752(R4), F15
-	FMOVQ 240(R1), F16
+	FMOVQ 224(R1), F8
+	FMOVQ 544(R4), F9
+	FMOVQ 80(R1), F10
+	FMOVQ 688(R4), F11
+	FMOVQ 176(R1), F12
+	FMOVQ 736(R4), F13
+	FMOVQ 752(R4), F14
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
 	MOVD ZR, R3
 loop:
-	FMOVQ 4096(R8), F17
-	WORD $0x4e21da32 // scvtf v18.4s, v17.4s
-	FMOVQ 2048(R9), F19
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 0(R4), F20
-	WORD $0x6eb4e654 // fcmgt v20.4s, v18.4s, v20.4s
-	FMOVQ 0(R1), F21
-	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-	MOVWU 0(R1), R6
+	FMOVQ 8448(R8), F15
+	WORD $0x4e21d9f0 // scvtf v16.4s, v15.4s
+	FMOVQ 4224(R9), F17
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	FMOVQ 0(R4), F18
+	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
+	FMOVQ 16(R1), F19
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	MOVWU 16(R1), R6
 	CBZ R6, skip1
-	FMOVQ 3072(R8), F20
-	FMOVQ 16(R1), F22
-	WORD $0x6eb66e96 // umin v22.4s, v20.4s, v22.4s
-	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
-	FMOVS (R6), F23
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V23.S[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V23.S[2]
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
-	VLD1 (R6), V23.S[3]
-	FMOVQ 0(R9), F22
-	WORD $0x4eb76ed7 // smin v23.4s, v22.4s, v23.4s
-	WORD $0x6eb786d8 // sub v24.4s, v22.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	FMOVQ 7168(R9), F25
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-	WORD $0x6eb8e65a // fcmgt v26.4s, v18.4s, v24.4s
-	WORD $0x4eb8d65b // fsub v27.4s, v18.4s, v24.4s
+	FMOVQ 0(R9), F18
+	FMOVQ 0(R15), F20
+	WORD $0x4eb46e54 // smin v20.4s, v18.4s, v20.4s
+	WORD $0x6eb48655 // sub v21.4s, v18.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	FMOVQ 14784(R9), F22
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x6eb5e617 // fcmgt v23.4s, v16.4s, v21.4s
+	WORD $0x4eb5d618 // fsub v24.4s, v16.4s, v21.4s
 	MOVWU 64(R1), R6
 	CBZ R6, skip2
 	MOVWU 96(R1), R6
 	CBZ R6, skip3
-	WORD $0x6ea86e9c // umin v28.4s, v20.4s, v8.4s
-	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F29
-	VMOV V28.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V28.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V28.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
-	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
+	FMOVQ 0(R10), F25
+	WORD $0x6f300739 // ushr v25.4s, v25.4s, #16
+	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
 join4:
-	WORD $0x6eab1c5d // bit v29.16b, v2.16b, v11.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	FMOVQ 32(R1), F28
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x6ebc859d // sub v29.4s, v12.4s, v28.4s
-	WORD $0x6e3ddf99 // fmul v25.4s, v28.4s, v29.4s
-	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
-	WORD $0x6e3ddf99 // fmul v25.4s, v28.4s, v29.4s
-	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6eaa1c59 // bit v25.16b, v2.16b, v10.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	FMOVQ 32(R1), F26
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x6eba8579 // sub v25.4s, v11.4s, v26.4s
+	WORD $0x6e39df5b // fmul v27.4s, v26.4s, v25.4s
+	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e39df5b // fmul v27.4s, v26.4s, v25.4s
+	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
 join5:
-	FMOVQ 48(R1), F25
-	WORD $0x6e7d1c79 // bsl v25.16b, v3.16b, v29.16b
-	MOVWU 128(R1), R6
+	FMOVQ 48(R1), F26
+	WORD $0x6e791c7a // bsl v26.16b, v3.16b, v25.16b
+	MOVWU 112(R1), R6
 	CBZ R6, skip6
-	MOVWU 176(R1), R6
+	MOVWU 160(R1), R6
 	CBZ R6, skip7
-	WORD $0x6ea86e9c // umin v28.4s, v20.4s, v8.4s
-	VMOV V28.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F29
-	VMOV V28.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V29.S[1]
-	VMOV V28.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V29.S[2]
-	VMOV V28.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V29.S[3]
-	WORD $0x6f2807bd // ushr v29.4s, v29.4s, #24
-	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	FMOVQ 144(R1), F28
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	FMOVQ 0(R10), F25
+	WORD $0x6f280739 // ushr v25.4s, v25.4s, #24
+	WORD $0x4e251f39 // and v25.16b, v25.16b, v5.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	FMOVQ 128(R1), F27
+	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
 join8:
-	FMOVQ 176(R1), F29
-	FMOVQ 160(R1), F22
-	WORD $0x6e761f9d // bsl v29.16b, v28.16b, v22.16b
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	FMOVQ 208(R1), F22
-	WORD $0x6eb66e96 // umin v22.4s, v20.4s, v22.4s
-	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
-	FMOVS (R6), F28
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V28.S[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V28.S[2]
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
-	VLD1 (R6), V28.S[3]
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
-	WORD $0x6ea6e6f6 // fcmgt v22.4s, v23.4s, v6.4s
-	WORD $0x6e661ef6 // bsl v22.16b, v23.16b, v6.16b
-	WORD $0x6eb6e5d7 // fcmgt v23.4s, v14.4s, v22.4s
-	WORD $0x6e6e1ed7 // bsl v23.16b, v22.16b, v14.16b
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x6ea3e676 // fcmgt v22.4s, v19.4s, v3.4s
-	WORD $0x6e631e76 // bsl v22.16b, v19.16b, v3.16b
-	WORD $0x4eb6d6f3 // fsub v19.4s, v23.4s, v22.4s
-	WORD $0x6ea6e67c // fcmgt v28.4s, v19.4s, v6.4s
-	WORD $0x6e661e7c // bsl v28.16b, v19.16b, v6.16b
-	WORD $0x4e219af3 // frintm v19.4s, v23.4s
-	WORD $0x4ea1ba7d // fcvtzs v29.4s, v19.4s
-	WORD $0x4e2f1fbd // and v29.16b, v29.16b, v15.16b
-	WORD $0x6eb06fbd // umin v29.4s, v29.4s, v16.4s
-	FMOVQ F17, 496(R1)
-	VMOV V29.S[0], R6
+	FMOVQ 160(R1), F25
+	FMOVQ 144(R1), F28
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	FMOVQ 0(R16), F27
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x6ea6e699 // fcmgt v25.4s, v20.4s, v6.4s
+	WORD $0x6e661e99 // bsl v25.16b, v20.16b, v6.16b
+	WORD $0x6eb9e5b4 // fcmgt v20.4s, v13.4s, v25.4s
+	WORD $0x6e6d1f34 // bsl v20.16b, v25.16b, v13.16b
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6ea3e639 // fcmgt v25.4s, v17.4s, v3.4s
+	WORD $0x6e631e39 // bsl v25.16b, v17.16b, v3.16b
+	WORD $0x4eb9d691 // fsub v17.4s, v20.4s, v25.4s
+	WORD $0x6ea6e63b // fcmgt v27.4s, v17.4s, v6.4s
+	WORD $0x6e661e3b // bsl v27.16b, v17.16b, v6.16b
+	WORD $0x4e219a91 // frintm v17.4s, v20.4s
+	WORD $0x4ea1ba3c // fcvtzs v28.4s, v17.4s
+	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
+	VMOV V28.S[0], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
-	VMOV V29.S[1], R6
+	VMOV V28.S[1], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
-	VMOV V29.S[2], R6
+	VMOV V28.S[2], R6
 	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
-	VMOV V29.S[3], R6
+	VMOV V28.S[3], R6
 	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e219b91 // frintm v17.4s, v28.4s
-	WORD $0x4ea1ba33 // fcvtzs v19.4s, v17.4s
-	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
-	WORD $0x6eb36e13 // umin v19.4s, v16.4s, v19.4s
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F30
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V30.D[1]
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R11, R6
-	FMOVD (R6), F31
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R11, R6
-	VLD1 (R6), V31.D[1]
-	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bdd // uzp2 v29.4s, v30.4s, v31.4s
-	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
-	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6eb68591 // sub v17.4s, v12.4s, v22.4s
-	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	FMOVQ 224(R1), F17
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 768(R4), F19
-	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
-	WORD $0x6e731e34 // bsl v20.16b, v17.16b, v19.16b
-	WORD $0x6eb4e471 // fcmgt v17.4s, v3.4s, v20.4s
-	WORD $0x6e631e91 // bsl v17.16b, v20.16b, v3.16b
-	MOVWU 256(R1), R6
-	CBZ R6, skip9
-	FMOVQ 3072(R8), F19
-	FMOVQ 272(R1), F20
-	WORD $0x6eb46e74 // umin v20.4s, v19.4s, v20.4s
+	WORD $0x4e9f1bdd // uzp1 v29.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e219b71 // frintm v17.4s, v27.4s
+	WORD $0x4ea1ba34 // fcvtzs v20.4s, v17.4s
+	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
 	VMOV V20.S[0], R6
-	ADD R6.SXTW<<2, R17, R6
-	FMOVS (R6), F22
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F30
 	VMOV V20.S[1], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V22.S[1]
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V30.D[1]
 	VMOV V20.S[2], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V22.S[2]
+	ADD R6.SXTW<<2, R11, R6
+	FMOVD (R6), F31
 	VMOV V20.S[3], R6
-	ADD R6.SXTW<<2, R17, R6
-	VLD1 (R6), V22.S[3]
+	ADD R6.SXTW<<2, R11, R6
+	VLD1 (R6), V31.D[1]
+	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bdc // uzp2 v28.4s, v30.4s, v31.4s
+	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
+	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x6eb98571 // sub v17.4s, v11.4s, v25.4s
+	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	FMOVQ 192(R1), F17
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	FMOVQ 768(R4), F20
+	WORD $0x6eb4e636 // fcmgt v22.4s, v17.4s, v20.4s
+	WORD $0x6e741e36 // bsl v22.16b, v17.16b, v20.16b
+	WORD $0x6eb6e471 // fcmgt v17.4s, v3.4s, v22.4s
+	WORD $0x6e631ed1 // bsl v17.16b, v22.16b, v3.16b
+	MOVWU 208(R1), R6
+	CBZ R6, skip9
 	WORD $0x4eb1d474 // fsub v20.4s, v3.4s, v17.4s
+	FMOVQ 0(R17), F22
 	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
 	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
 join10:
-	FMOVQ 256(R1), F20
+	FMOVQ 208(R1), F20
 	WORD $0x6e711ed4 // bsl v20.16b, v22.16b, v17.16b
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
 join11:
-	FMOVQ 128(R1), F17
-	WORD $0x6e791e91 // bsl v17.16b, v20.16b, v25.16b
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e721f1a // bsl v26.16b, v24.16b, v18.16b
+	FMOVQ 112(R1), F17
+	WORD $0x6e7a1e91 // bsl v17.16b, v20.16b, v26.16b
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e701eb7 // bsl v23.16b, v21.16b, v16.16b
 join12:
-	WORD $0x6e721f55 // bsl v21.16b, v26.16b, v18.16b
-	MOVWU 288(R1), R6
+	WORD $0x6e701ef3 // bsl v19.16b, v23.16b, v16.16b
+	MOVWU 224(R1), R6
 	CBZ R6, skip13
-	FMOVQ 304(R1), F17
-	WORD $0x6eb16e72 // umin v18.4s, v19.4s, v17.4s
-	VMOV V18.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F20
-	VMOV V18.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V20.S[1]
-	VMOV V18.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V20.S[2]
-	VMOV V18.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V20.S[3]
-	FMOVQ 320(R1), F18
-	WORD $0x6eb26e76 // umin v22.4s, v19.4s, v18.4s
-	VMOV V22.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVS (R6), F23
-	VMOV V22.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V23.S[1]
-	VMOV V22.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V23.S[2]
-	VMOV V22.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V23.S[3]
-	FMOVQ 336(R1), F22
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x6eb7e4f8 // fcmgt v24.4s, v7.4s, v23.4s
-	WORD $0x6e671ef8 // bsl v24.16b, v23.16b, v7.16b
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-	WORD $0x6eb88697 // sub v23.4s, v20.4s, v24.4s
-	WORD $0x4eb88694 // add v20.4s, v20.4s, v24.4s
-	FMOVQ 0(R9), F24
-	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
-	WORD $0x4ea266f7 // smax v23.4s, v23.4s, v2.4s
-	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
-	WORD $0x4ea26694 // smax v20.4s, v20.4s, v2.4s
+	FMOVQ 0(R13), F16
+	FMOVQ 240(R1), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6eb0e4f4 // fcmgt v20.4s, v7.4s, v16.4s
+	WORD $0x6e671e14 // bsl v20.16b, v16.16b, v7.16b
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	FMOVQ 0(R12), F16
+	WORD $0x6eb48615 // sub v21.4s, v16.4s, v20.4s
+	WORD $0x4eb48610 // add v16.4s, v16.4s, v20.4s
+	WORD $0x6eb58655 // sub v21.4s, v18.4s, v21.4s
+	WORD $0x4ea266b5 // smax v21.4s, v21.4s, v2.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x4ea26610 // smax v16.4s, v16.4s, v2.4s
 	MOVWU 96(R1), R6
 	CBZ R6, skip14
-	WORD $0x6ea86e79 // umin v25.4s, v19.4s, v8.4s
-	VMOV V25.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
-	FMOVS (R6), F26
-	VMOV V25.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V26.S[1]
-	VMOV V25.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V26.S[2]
-	VMOV V25.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
-	VLD1 (R6), V26.S[3]
-	WORD $0x4e251f5a // and v26.16b, v26.16b, v5.16b
+	FMOVQ 0(R10), F20
+	WORD $0x4e251e94 // and v20.16b, v20.16b, v5.16b
 join15:
-	WORD $0x6eab1cba // bit v26.16b, v5.16b, v11.16b
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ 800(R4), F25
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6eaa1cb4 // bit v20.16b, v5.16b, v10.16b
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
-	FMOVQ 7168(R9), F25
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x6eb4e75b // fcmgt v27.4s, v26.4s, v20.4s
-	WORD $0x6e741f5b // bsl v27.16b, v26.16b, v20.16b
-	WORD $0x6ebbe6f4 // fcmgt v20.4s, v23.4s, v27.4s
-	WORD $0x6e771f74 // bsl v20.16b, v27.16b, v23.16b
+	FMOVQ 800(R4), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x6e291e10 // eor v16.16b, v16.16b, v9.16b
+	FMOVQ 14784(R9), F22
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x6eb0e697 // fcmgt v23.4s, v20.4s, v16.4s
+	WORD $0x6e701e97 // bsl v23.16b, v20.16b, v16.16b
+	WORD $0x6eb7e6b0 // fcmgt v16.4s, v21.4s, v23.4s
+	WORD $0x6e751ef0 // bsl v16.16b, v23.16b, v21.16b
 join16:
-	WORD $0x6ea91e95 // bit v21.16b, v20.16b, v9.16b
-	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-	FMOVQ 496(R1), F20
-	WORD $0x4ea26e97 // smin v23.4s, v20.4s, v2.4s
-	WORD $0x4eb766b5 // smax v21.4s, v21.4s, v23.4s
-	WORD $0x4ea26697 // smax v23.4s, v20.4s, v2.4s
-	WORD $0x4eb76eb5 // smin v21.4s, v21.4s, v23.4s
-	WORD $0x4eb43457 // cmgt v23.4s, v2.4s, v20.4s
-	FMOVQ 0(R8), F26
-	WORD $0x6eaa8f5b // cmeq v27.4s, v26.4s, v10.4s
-	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
-	WORD $0x6e751e97 // bsl v23.16b, v20.16b, v21.16b
-	MOVWU 288(R1), R6
+	WORD $0x6ea81e13 // bit v19.16b, v16.16b, v8.16b
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x4ea26df0 // smin v16.4s, v15.4s, v2.4s
+	WORD $0x4eb06673 // smax v19.4s, v19.4s, v16.4s
+	WORD $0x4ea265f0 // smax v16.4s, v15.4s, v2.4s
+	WORD $0x4eb06e73 // smin v19.4s, v19.4s, v16.4s
+	WORD $0x4eaf3450 // cmgt v16.4s, v2.4s, v15.4s
+	FMOVQ 0(R8), F20
+	WORD $0x6ea98e95 // cmeq v21.4s, v20.4s, v9.4s
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x6e731df0 // bsl v16.16b, v15.16b, v19.16b
+	MOVWU 224(R1), R6
 	CBZ R6, skip17
-	WORD $0x6eaa8f5b // cmeq v27.4s, v26.4s, v10.4s
-	WORD $0x6eb16e71 // umin v17.4s, v19.4s, v17.4s
-	VMOV V17.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
-	FMOVS (R6), F28
-	VMOV V17.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V28.S[1]
-	VMOV V17.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V28.S[2]
-	VMOV V17.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
-	VLD1 (R6), V28.S[3]
-	WORD $0x6eb26e73 // umin v19.4s, v19.4s, v18.4s
-	VMOV V19.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
-	FMOVS (R6), F17
-	VMOV V19.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V17.S[1]
-	VMOV V19.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V17.S[2]
-	VMOV V19.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
-	VLD1 (R6), V17.S[3]
+	WORD $0x6ea98e95 // cmeq v21.4s, v20.4s, v9.4s
+	FMOVQ 0(R13), F23
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6eb1e4f7 // fcmgt v23.4s, v7.4s, v17.4s
+	WORD $0x6e671e37 // bsl v23.16b, v17.16b, v7.16b
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	FMOVQ 0(R12), F17
+	WORD $0x4eb78631 // add v17.4s, v17.4s, v23.4s
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	WORD $0x4ea26631 // smax v17.4s, v17.4s, v2.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6eb6e4f1 // fcmgt v17.4s, v7.4s, v22.4s
-	WORD $0x6e671ed1 // bsl v17.16b, v22.16b, v7.16b
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-	WORD $0x4eb1879c // add v28.4s, v28.4s, v17.4s
-	WORD $0x6eb8879c // sub v28.4s, v28.4s, v24.4s
-	WORD $0x4ea2679c // smax v28.4s, v28.4s, v2.4s
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-	WORD $0x6eb98459 // sub v25.4s, v2.4s, v25.4s
-	WORD $0x4eb96699 // smax v25.4s, v20.4s, v25.4s
-	WORD $0x4eb436b1 // cmgt v17.4s, v21.4s, v20.4s
-	WORD $0x6eb486b2 // sub v18.4s, v21.4s, v20.4s
-	FMOVQ 1024(R8), F19
-	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
-	FMOVQ 352(R1), F18
-	WORD $0x4eb2875a // add v26.4s, v26.4s, v18.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	FMOVQ 400(R4), F18
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	FMOVQ 368(R1), F18
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6eb68456 // sub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb665f6 // smax v22.4s, v15.4s, v22.4s
+	WORD $0x4eaf3671 // cmgt v17.4s, v19.4s, v15.4s
+	WORD $0x6eaf8672 // sub v18.4s, v19.4s, v15.4s
+	FMOVQ 2112(R8), F23
+	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
+	FMOVQ 256(R1), F18
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ 416(R4), F18
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	FMOVQ 272(R1), F18
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
 	FMOVQ 640(R4), F18
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
-	WORD $0x6eba8673 // sub v19.4s, v19.4s, v26.4s
-	WORD $0x4ea26673 // smax v19.4s, v19.4s, v2.4s
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x6ebb1f35 // bit v21.16b, v25.16b, v27.16b
-	WORD $0x6e711c5b // bsl v27.16b, v2.16b, v17.16b
-join18:
-	WORD $0x6ea91eb7 // bit v23.16b, v21.16b, v9.16b
-	WORD $0x4e3b1d3b // and v27.16b, v9.16b, v27.16b
-	CBNZ R3, overlap19
-	FMOVQ F23, 4096(R8)
-stored20:
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
 	WORD $0x6eb486f7 // sub v23.4s, v23.4s, v20.4s
-	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
-	FMOVQ 1024(R8), F17
-	WORD $0x4eb186f7 // add v23.4s, v23.4s, v17.4s
-	CBNZ R3, overlap21
-	FMOVQ F23, 1024(R8)
-stored22:
-	CBNZ R3, overlap23
-	FMOVQ 192(R4), F17
-stored24:
-	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4f30077b // sshr v27.4s, v27.4s, #16
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
+	WORD $0x4ea266f7 // smax v23.4s, v23.4s, v2.4s
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x6eb51ed3 // bit v19.16b, v22.16b, v21.16b
+	WORD $0x6e711c55 // bsl v21.16b, v2.16b, v17.16b
+join18:
+	WORD $0x6ea81e70 // bit v16.16b, v19.16b, v8.16b
+	WORD $0x4e351d15 // and v21.16b, v8.16b, v21.16b
+	FMOVQ F16, 8448(R8)
+	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
+	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	FMOVQ 2112(R8), F15
+	WORD $0x4eaf8610 // add v16.4s, v16.4s, v15.4s
+	FMOVQ F16, 2112(R8)
+	CBNZ R3, overlap19
+	FMOVQ 160(R4), F15
+stored20:
+	WORD $0x4e2f1eb5 // and v21.16b, v21.16b, v15.16b
+	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
+	WORD $0x4f3006b5 // sshr v21.4s, v21.4s, #16
+	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
 	ADD $16, R8
 	ADD $16, R9
+	ADD $16, R15
+	ADD $16, R10
+	ADD $16, R16
+	ADD $16, R17
+	ADD $16, R12
+	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $192(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9
+	SUB R5<<2, R15
+	SUB R5<<2, R10
+	SUB R5<<2, R16
+	SUB R5<<2, R17
+	SUB R5<<2, R12
+	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
 	FMOVQ F0, 0(R19)
@@ -2036,58 +2901,39 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip3:
-	VMOVI $0, V29.B16
+	VMOVI $0, V25.B16
 	B join4
 skip2:
-	VMOVI $0, V29.B16
+	VMOVI $0, V25.B16
 	B join5
 skip7:
-	VMOVI $0, V28.B16
+	VMOVI $0, V27.B16
 	B join8
 skip9:
-	FMOVQ 3072(R8), F19
 	VMOVI $0, V22.B16
 	B join10
 skip6:
-	FMOVQ F17, 496(R1)
-	FMOVQ 3072(R8), F19
 	VMOVI $0, V20.B16
 	B join11
 skip1:
-	FMOVQ F17, 496(R1)
-	FMOVQ 3072(R8), F19
-	VMOVI $0, V26.B16
+	FMOVQ 0(R9), F18
+	VMOVI $0, V23.B16
 	B join12
 skip14:
-	VMOVI $0, V26.B16
+	VMOVI $0, V20.B16
 	B join15
 skip13:
-	FMOVQ 304(R1), F17
-	FMOVQ 320(R1), F18
-	VMOVI $0, V20.B16
-	FMOVQ 336(R1), F22
-	FMOVQ 0(R9), F24
-	FMOVQ 7168(R9), F25
+	VMOVI $0, V16.B16
+	FMOVQ 240(R1), F17
+	FMOVQ 14784(R9), F22
 	B join16
 skip17:
+	VMOVI $0, V19.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V27.B16
 	B join18
 overlap19:
-	FMOVQ 4096(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 4096(R8)
+	FMOVQ 0(R3), F15
 	B stored20
-overlap21:
-	FMOVQ 1024(R8), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1eff // bit v31.16b, v23.16b, v30.16b
-	FMOVQ F31, 1024(R8)
-	B stored22
-overlap23:
-	FMOVQ 0(R3), F17
-	B stored24
 
 TEXT ·sampleDropAssembly(SB), 0, $144-41
 	ADD $16, RSP, R1
@@ -2103,7 +2949,7 @@ TEXT ·sampleDropAssembly(SB), 0, $144-41
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 	MOVD args+0(FP), R5
-	MOVWU 864(R5), R6
+	MOVWU 1136(R5), R6
 	VDUP R6, V4.S4
 	MOVD args+0(FP), R5
 	MOVWU 552(R5), R6
@@ -2111,19 +2957,19 @@ TEXT ·sampleDropAssembly(SB), 0, $144-41
 	FMOVQ 16(R4), F6
 	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
 	FMOVQ F4, 0(R1)
-	FMOVQ 384(R4), F6
+	FMOVQ 400(R4), F6
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	FMOVQ F1, 16(R1)
 	MOVD count+24(FP), R6
 	VDUP R6, V6.S4
-	FMOVQ 848(R4), F7
+	FMOVQ 368(R4), F7
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
 	WORD $0x4ea21c23 // orr v3.16b, v1.16b, v2.16b
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	FMOVQ 608(R4), F1
+	FMOVQ 624(R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 32(R1)
 	FMOVQ 320(R4), F1
@@ -2150,12 +2996,12 @@ TEXT ·sampleDropAssembly(SB), 0, $144-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 856(R5), R5
+	MOVD 1128(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
 	FMOVQ 832(R4), F0
-	FMOVQ 192(R4), F1
+	FMOVQ 160(R4), F1
 	FMOVQ 0(R4), F2
 	FMOVQ 816(R4), F3
 	FMOVQ 0(R1), F4
@@ -2173,7 +3019,7 @@ loop:
 	WORD $0x6e601cc7 // bsl v7.16b, v6.16b, v0.16b
 	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	FMOVQ 3072(R8), F6
+	FMOVQ 6336(R8), F6
 	WORD $0x6ea46cc6 // umin v6.4s, v6.4s, v4.4s
 	CBNZ R3, overlap1
 	VMOV V6.S[0], R6
@@ -2204,7 +3050,7 @@ stored2:
 	BLE loop
 	SUB R2, R0, R5
 	MOVD R2, R0
-	MOVD $192(R4), R3
+	MOVD $160(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R8
 	SUB R5<<2, R9

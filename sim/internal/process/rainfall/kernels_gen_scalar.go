@@ -4,6 +4,10 @@
 
 package rainfall
 
+func lookUpCellAssembly(*lookUp, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func markSpikeAssembly(*crumbling, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
@@ -12,11 +16,19 @@ func senseDropAssembly(*stepping, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
+func senseRockAssembly(*stepping, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
 func pushDropAssembly(*stepping, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
 func moveDropAssembly(*stepping, int, int, int, *uint32) bool {
+	panic("this processor has no vector kernels")
+}
+
+func moveAroundAssembly(*stepping, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 

@@ -5,16 +5,25 @@
 package rainfall
 
 //go:noescape
+func lookUpCellAssembly(args *lookUp, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func markSpikeAssembly(args *crumbling, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func senseDropAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
+func senseRockAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
 func pushDropAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func moveDropAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
+
+//go:noescape
+func moveAroundAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
 func measureDropAssembly(args *stepping, from, y, count int, lanes *uint32) (done bool)

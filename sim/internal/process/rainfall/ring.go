@@ -3,6 +3,7 @@ package rainfall
 import (
 	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/process"
+	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // ringColumns is the width of a dispatch that has an invocation for each slot.
@@ -64,19 +65,19 @@ func stepSlot(f *flight, x, y int) departures {
 	cell := f.cellAt(d.x, d.y)
 	s := f.sense(cell)
 	pushX, pushY := f.push(d.water, s.slopeX, s.slopeY)
-	d.x, d.vx = f.move(d.x, d.vx, pushX, f.spanX)
-	d.y, d.vy = f.move(d.y, d.vy, pushY, f.spanY)
+	d.x, d.vx = f.move(d.x, d.vx, pushX, f.spanX, f.edges == terrain.Wrap)
+	d.y, d.vy = f.move(d.y, d.vy, pushY, f.spanY, f.edges == terrain.Wrap)
 	p := passage{
 		here: s.here, rise: s.rise, fall: f.fall(s.here, f.cellAhead(d.x, d.y)),
 		speed: speedOf(d.vx, d.vy), share: process.CrowdShare(f.crowds.At[cell]),
 	}
 	if f.looseness > 0 {
-		p.sediment = f.sediment(cell, s.here, p.share)
+		p.sediment = sediment(&f.Ground, cell, s.here, p.share)
 	}
 	var taken, lost int32
 	taken, d.water = f.exchange(d.water, d.load, p)
 	if f.Resists() {
-		taken, lost = f.restrain(d.water, d.load+taken, taken, cell, s.here, s.dip, p.share)
+		taken, lost = f.restrain(&f.Ground, cell, request{d.water, d.load + taken, taken, s.here, s.dip, p.share})
 	}
 	d.load += taken - lost
 	f.behind.At[slot], f.taken.At[slot] = int32(cell), taken

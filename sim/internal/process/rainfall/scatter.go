@@ -1,62 +1,43 @@
 package rainfall
 
-import "github.com/gully/gully/sim/internal/process"
+import (
+	"github.com/gully/gully/internal/simd"
+	"github.com/gully/gully/sim/internal/process"
+)
 
-// These change the cell of each drop of a block. Drops that follow each other are often on one cell, and the second
-// would wait for the first one's store. So they go through the block's four quarters at once.
+// These change the cell of each drop, which no vector instruction helps with. Their assembly is by hand: it checks no
+// index, and so has under half of Go's instructions. It goes through the four quarters of a list at once, as drops that
+// follow each other are often on one cell, and the second would wait for the first one's store.
 
-const quarter = blockDrops / 4
-
-// count adds the first drops of a block to the crowds.
-func (k *block) count(drops int, crowds []uint8) {
-	if drops < blockDrops {
-		for _, cell := range k.cell[:drops] {
-			join(crowds, cell)
-		}
-		return
+// quarterOf is a quarter of the cells that the assembly takes. Go takes the rest.
+func quarterOf(cells []int32) int {
+	if simd.On() {
+		return len(cells) / 4
 	}
-	for i := range quarter {
-		join(crowds, k.cell[i])
-		join(crowds, k.cell[i+quarter])
-		join(crowds, k.cell[i+2*quarter])
-		join(crowds, k.cell[i+3*quarter])
+	return 0
+}
+
+// countOn adds a drop to the crowd on each cell.
+func countOn(crowds []uint8, cells []int32) {
+	quarter := quarterOf(cells)
+	if quarter > 0 {
+		countQuarters(&crowds[0], &cells[0], quarter)
+	}
+	for _, cell := range cells[4*quarter:] {
+		if crowd := crowds[cell]; crowd < process.Jammed {
+			crowds[cell] = crowd + 1
+		}
 	}
 }
 
-func join(crowds []uint8, cell int32) {
-	if crowd := crowds[cell]; crowd < process.Jammed {
-		crowds[cell] = crowd + 1
+// erodeOn lowers each cell by what a drop has taken, and clears its crowd.
+func erodeOn(heights []int32, crowds []uint8, cells, taken []int32) {
+	quarter := quarterOf(cells)
+	if quarter > 0 {
+		erodeQuarters(&heights[0], &cells[0], quarter, &taken[0], &crowds[0])
 	}
-}
-
-// disperse clears the crowds that the first drops of a block have left.
-func (k *block) disperse(drops int, crowds []uint8) {
-	if drops < blockDrops {
-		for _, cell := range k.behind[:drops] {
-			crowds[cell] = 0
-		}
-		return
-	}
-	for i := range quarter {
-		crowds[k.behind[i]] = 0
-		crowds[k.behind[i+quarter]] = 0
-		crowds[k.behind[i+2*quarter]] = 0
-		crowds[k.behind[i+3*quarter]] = 0
-	}
-}
-
-// erode takes from the ground what the first drops of a block have taken.
-func (k *block) erode(drops int, heights []int32) {
-	if drops < blockDrops {
-		for i, cell := range k.behind[:drops] {
-			heights[cell] -= k.taken[i]
-		}
-		return
-	}
-	for i := range quarter {
-		heights[k.behind[i]] -= k.taken[i]
-		heights[k.behind[i+quarter]] -= k.taken[i+quarter]
-		heights[k.behind[i+2*quarter]] -= k.taken[i+2*quarter]
-		heights[k.behind[i+3*quarter]] -= k.taken[i+3*quarter]
+	for i := 4 * quarter; i < len(cells); i++ {
+		heights[cells[i]] -= taken[i]
+		crowds[cells[i]] = 0
 	}
 }

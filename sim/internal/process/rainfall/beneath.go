@@ -1,0 +1,52 @@
+package rainfall
+
+import (
+	"github.com/gully/gully/internal/kernel"
+	"github.com/gully/gully/sim/internal/terrain"
+)
+
+// beneath is a ground whose cells are the places in a block: it has the bedrock and the masks under each drop, as far as
+// the rules read them. A kernel that only copies those keeps many more loads under way than one that also calculates.
+type beneath struct {
+	terrain.Ground
+	lookUps []lookUp
+}
+
+// lookUp copies a layer's words at some cells.
+type lookUp struct{ layer, cells, found []int32 }
+
+//gully:kernel whole unchecked
+func lookUpCell(l *lookUp, i int) { l.found[i] = l.layer[l.cells[i]] }
+
+func newBeneath(r *rules) beneath {
+	b := beneath{Ground: r.Ground}
+	if r.Hard || r.looseness > 0 {
+		addLookUp(&b, &b.Bedrock)
+	}
+	if r.Resists() {
+		addLookUp(&b, &b.Levels)
+		addLookUp(&b, &b.LockHeights)
+		addLookUp(&b, &b.Leeway)
+		addLookUp(&b, &b.Shift)
+		addLookUp(&b, &b.Plain)
+	}
+	return b
+}
+
+// addLookUp replaces a layer, if there is one, with a list that has an element for each drop of a block.
+func addLookUp[T any](b *beneath, layer *kernel.Array[T]) {
+	if len(layer.At) > 0 {
+		found := make([]T, blockDrops)
+		b.lookUps = append(b.lookUps, lookUp{layer: terrain.Words(layer.At), found: terrain.Words(found)})
+		layer.At = found
+	}
+}
+
+// fill takes the cells of a block's drops.
+func (b *beneath) fill(cells []int32) {
+	for i := range b.lookUps {
+		l := &b.lookUps[i]
+		l.cells = cells
+		lookUpCellRow(l, 0, len(cells))
+	}
+}
