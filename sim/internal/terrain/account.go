@@ -62,6 +62,8 @@ func (a *accounting) change(x, y int) (fall, rise int32) {
 	return split(net)
 }
 
+// account can leave out a cell that has kept its height, as the bedrock is never above the accounted one.
+//
 //gully:kernel
 func account(a *accounting, x, y int) changes {
 	cell := a.grid.Index(x, y)
@@ -69,13 +71,13 @@ func account(a *accounting, x, y int) changes {
 	var fall, rise int32
 	if kernel.Clustered(height != a.accounted.At[cell]) {
 		fall, rise = a.change(x, y)
+		lowerBedrock(&a.surfaces, x, y)
 		a.accounted.At[cell] = height
 		if len(a.wear.At) > 0 {
 			a.wear.At[cell] += float32(float32(fall) * a.quantum)
 			a.deposit.At[cell] += float32(float32(rise) * a.quantum)
 		}
 	}
-	lowerBedrock(&a.surfaces, x, y)
 	return changes{kernel.Sum(fall), kernel.Sum(rise)}
 }
 

@@ -25,9 +25,9 @@ var accountKernel = kernel.Register(&kernel.Kernel[accounting, changes]{
 		Arrays: []kernel.Access{
 			{Path: "surfaces.heights.At"},
 			{Path: "surfaces.accounted.At", Written: true},
+			{Path: "surfaces.bedrock.At", Written: true},
 			{Path: "wear.At", Written: true},
 			{Path: "deposit.At", Written: true},
-			{Path: "surfaces.bedrock.At", Written: true},
 		},
 		Results: 2,
 		Lanes:   8,

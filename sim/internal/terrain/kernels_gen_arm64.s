@@ -140,20 +140,20 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	VDUP R6, V1.S4
 	FMOVQ F1, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 160(R5), R6
+	MOVWU 64(R5), R6
 	VDUP R6, V1.S4
-	FMOVQ 16(R4), F5
-	WORD $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
-	FMOVQ F5, 64(R1)
+	MOVD args+0(FP), R5
+	MOVWU 160(R5), R6
+	VDUP R6, V5.S4
+	FMOVQ 16(R4), F6
+	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
+	FMOVQ F6, 64(R1)
 	MOVD args+0(FP), R5
 	MOVWU 296(R5), R6
-	VDUP R6, V6.S4
-	FMOVQ F6, 80(R1)
+	VDUP R6, V7.S4
+	FMOVQ F7, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 208(R5), R6
-	VDUP R6, V6.S4
-	MOVD args+0(FP), R5
-	MOVWU 64(R5), R6
 	VDUP R6, V7.S4
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 96(R1)
@@ -172,19 +172,19 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
-	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	WORD $0x4ea61c01 // orr v1.16b, v0.16b, v6.16b
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea51d08 // orr v8.16b, v8.16b, v5.16b
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x4ea51c01 // orr v1.16b, v0.16b, v5.16b
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
 	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
 	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
 	FMOVQ F8, 112(R1)
 	MOVW 112(R1), R5
 	CMP $0, R5
@@ -192,12 +192,12 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	MOVD lanes+32(FP), R5
 	MOVD R5, R8
 	MOVD args+0(FP), R5
-	MOVD 8(R5), R5
+	MOVD 104(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 104(R5), R5
+	MOVD 56(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R10
@@ -212,7 +212,7 @@ TEXT ·accountAssembly(SB), 0, $208-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
 	MOVD args+0(FP), R5
-	MOVD 56(R5), R5
+	MOVD 8(R5), R5
 	MOVW 96(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
@@ -238,54 +238,55 @@ loop:
 	FMOVQ 64(R4), F31
 	WORD $0x4ebf856b // add v11.4s, v11.4s, v31.4s
 	WORD $0x4eab84eb // add v11.4s, v7.4s, v11.4s
-	FMOVQ 0(R9), F12
-	FMOVQ 0(R10), F13
+	FMOVQ 0(R13), F12
+	FMOVQ 0(R9), F13
 	WORD $0x6ead8d8e // cmeq v14.4s, v12.4s, v13.4s
 	WORD $0x6e261dcf // eor v15.16b, v14.16b, v6.16b
 	WORD $0x6eb0a9ff // umaxv s31, v15.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip1
-	WORD $0x6eac85af // sub v15.4s, v13.4s, v12.4s
-	WORD $0x4ea86d70 // smin v16.4s, v11.4s, v8.4s
+	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
+	WORD $0x4ea86d6f // smin v15.4s, v11.4s, v8.4s
 	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
-	WORD $0x4eab6e10 // smin v16.4s, v16.4s, v11.4s
-	WORD $0x4eb03550 // cmgt v16.4s, v10.4s, v16.4s
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x4ea465eb // smax v11.4s, v15.4s, v4.4s
-	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	WORD $0x4eab6def // smin v15.4s, v15.4s, v11.4s
+	WORD $0x4eaf354f // cmgt v15.4s, v10.4s, v15.4s
+	WORD $0x4e2f1daf // and v15.16b, v13.16b, v15.16b
+	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
+	WORD $0x4ea465ab // smax v11.4s, v13.4s, v4.4s
+	WORD $0x6ead856d // sub v13.4s, v11.4s, v13.4s
+	FMOVQ 0(R10), F15
+	WORD $0x4eaf6d90 // smin v16.4s, v12.4s, v15.4s
+	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
 	CBNZ R3, overlap2
-	FMOVQ F12, 0(R10)
+	FMOVQ F16, 0(R10)
 stored3:
+	FMOVQ 0(R9), F15
+	WORD $0x6eae1dec // bit v12.16b, v15.16b, v14.16b
+	CBNZ R3, overlap4
+	FMOVQ F12, 0(R9)
+stored5:
 	MOVWU 64(R1), R6
-	CBZ R6, skip4
+	CBZ R6, skip6
 	WORD $0x4e21d96c // scvtf v12.4s, v11.4s
 	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	FMOVQ 0(R11), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
-	CBNZ R3, overlap5
-	FMOVQ F12, 0(R11)
-stored6:
-	WORD $0x4e21d9ec // scvtf v12.4s, v15.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	FMOVQ 0(R12), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	FMOVQ 0(R11), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6eae1dec // bit v12.16b, v15.16b, v14.16b
 	CBNZ R3, overlap7
-	FMOVQ F12, 0(R12)
+	FMOVQ F12, 0(R11)
 stored8:
-skip4:
-join9:
+	WORD $0x4e21d9ac // scvtf v12.4s, v13.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	FMOVQ 0(R12), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6eae1dec // bit v12.16b, v15.16b, v14.16b
+	CBNZ R3, overlap9
+	FMOVQ F12, 0(R12)
+stored10:
+skip6:
+join11:
 	WORD $0x6eae1c8b // bit v11.16b, v4.16b, v14.16b
-	WORD $0x6e6f1c8e // bsl v14.16b, v4.16b, v15.16b
-	FMOVQ 0(R13), F12
-	FMOVQ 0(R9), F13
-	WORD $0x4ead6d8c // smin v12.4s, v12.4s, v13.4s
-	CBNZ R3, overlap10
-	FMOVQ F12, 0(R13)
-stored11:
+	WORD $0x6e6d1c8e // bsl v14.16b, v4.16b, v13.16b
 	CBNZ R3, overlap12
 	FMOVQ 320(R4), F12
 stored13:
@@ -297,11 +298,11 @@ stored13:
 	WORD $0x4eae8442 // add v2.4s, v2.4s, v14.4s
 	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
 	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
+	ADD $16, R13
 	ADD $16, R9
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
-	ADD $16, R13
 	ADD $4, R0
 	CMP R2, R0
 	BLE loop
@@ -309,11 +310,11 @@ stored13:
 	MOVD R2, R0
 	MOVD $320(R4), R3
 	SUB R5<<2, R3
+	SUB R5<<2, R13
 	SUB R5<<2, R9
 	SUB R5<<2, R10
 	SUB R5<<2, R11
 	SUB R5<<2, R12
-	SUB R5<<2, R13
 	CMP $4, R5
 	BLT loop
 	FMOVQ F0, 0(R14)
@@ -330,31 +331,31 @@ decline:
 overlap2:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	WORD $0x6ebe1e1f // bit v31.16b, v16.16b, v30.16b
 	FMOVQ F31, 0(R10)
 	B stored3
-overlap5:
+overlap4:
+	FMOVQ 0(R9), F31
+	FMOVQ 0(R3), F30
+	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
+	FMOVQ F31, 0(R9)
+	B stored5
+overlap7:
 	FMOVQ 0(R11), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R11)
-	B stored6
-overlap7:
+	B stored8
+overlap9:
 	FMOVQ 0(R12), F31
 	FMOVQ 0(R3), F30
 	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
 	FMOVQ F31, 0(R12)
-	B stored8
+	B stored10
 skip1:
 	VMOVI $0, V11.B16
-	VMOVI $0, V15.B16
-	B join9
-overlap10:
-	FMOVQ 0(R13), F31
-	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d9f // bit v31.16b, v12.16b, v30.16b
-	FMOVQ F31, 0(R13)
-	B stored11
+	VMOVI $0, V13.B16
+	B join11
 overlap12:
 	FMOVQ 0(R3), F12
 	B stored13

@@ -11,7 +11,7 @@ void invocation(int column, int piece) {
   int v3 = word(5);
   int v4 = v3 - int(0x1u);
   int v5 = word(6);
-  int v6 = has2 ? word(7) : 0;
+  int v6 = has3 ? word(7) : 0;
   bool v7 = v6 > int(0x0u);
   int v8 = word(8);
   uvec2 total0 = uvec2(0);
@@ -41,28 +41,27 @@ void invocation(int column, int piece) {
       int v29 = v21 - v28;
       v9 = max(v29, int(0x0u));
       v10 = v9 - v29;
+      int v30 = read2(v16);
+      int v31 = min(v17, v30);
+      write2(v16, v31);
       write1(v16, v17);
       if (v7) {
-        precise float v30 = float(v9);
-        precise float v31 = v30 * intBitsToFloat(v8);
-        int v32 = read2(v16);
-        precise float v33 = v31 + intBitsToFloat(v32);
-        write2(v16, floatBitsToInt(v33));
-        precise float v34 = float(v10);
-        precise float v35 = intBitsToFloat(v8) * v34;
-        int v36 = read3(v16);
-        precise float v37 = v35 + intBitsToFloat(v36);
-        write3(v16, floatBitsToInt(v37));
+        precise float v32 = float(v9);
+        precise float v33 = v32 * intBitsToFloat(v8);
+        int v34 = read3(v16);
+        precise float v35 = v33 + intBitsToFloat(v34);
+        write3(v16, floatBitsToInt(v35));
+        precise float v36 = float(v10);
+        precise float v37 = intBitsToFloat(v8) * v36;
+        int v38 = read4(v16);
+        precise float v39 = v37 + intBitsToFloat(v38);
+        write4(v16, floatBitsToInt(v39));
       }
     }
-    int v38 = v19 ? int(0x0u) : v9;
-    int v39 = v19 ? int(0x0u) : v10;
-    int v40 = read4(v16);
-    int v41 = read0(v16);
-    int v42 = min(v40, v41);
-    write4(v16, v42);
-    total0 = addWide(total0, v38);
-    total1 = addWide(total1, v39);
+    int v40 = v19 ? int(0x0u) : v9;
+    int v41 = v19 ? int(0x0u) : v10;
+    total0 = addWide(total0, v40);
+    total1 = addWide(total1, v41);
   }
   if (total0.x != 0u) total0.y += uint(uint(add5(0, int(total0.x))) > ~total0.x);
   if (total0.y != 0u) add5(1, int(total0.y));
