@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -119,8 +120,8 @@ func BenchmarkKernel(b *testing.B) {
 		}
 		if j.process == "water" {
 			var plain tally
-			b.Setenv("GULLY_SIMD", "off")
-			plain.runPart(j.recipe(), source, 1, map[bool]float64{false: 1, true: 0.1}[testing.Short()])
+			share := map[bool]float64{false: 1, true: 0.1}[testing.Short()]
+			simd.Without(func() { plain.runPart(j.recipe(), source, 1, share) })
 			b.ReportMetric(plain.nanoseconds()/ours.nanoseconds(), "x-plain")
 		}
 	})

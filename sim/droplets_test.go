@@ -107,13 +107,6 @@ func TestDropletsBuildNoSpikeInAFunnel(t *testing.T) {
 	}
 }
 
-// plainly runs a recipe in plain Go on one thread.
-func plainly(t *testing.T, recipe *sim.Recipe, masks ...sim.Mask) outcome {
-	t.Setenv("GULLY_SIMD", "off")
-	defer t.Setenv("GULLY_SIMD", "")
-	return erodeMasked(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil, masks...)
-}
-
 // The map has strips for 16 threads, and the drops carry more than they may lay down at their end.
 func TestDropletsGiveTheSameBitsAtEveryRadius(t *testing.T) {
 	threads := []int{1, 2, 3, 7, 16}
@@ -125,7 +118,7 @@ func TestDropletsGiveTheSameBitsAtEveryRadius(t *testing.T) {
 			recipe, masks = with(recipe, "terrain.sea", "400", "strata.contrast", "0.8"), allMasks[i/2%2:]
 		}
 		options := sim.Options{Backend: "cpu", Threads: threads[i%len(threads)]}
-		sameOutcome(t, fmt.Sprint(line, ", case ", i), erodeMasked(options, recipe, nil, masks...), plainly(t, recipe, masks...))
+		sameOutcome(t, fmt.Sprint(line, ", case ", i), erodeMasked(options, recipe, nil, masks...), erodePlainly(1, recipe, nil, masks...))
 	}
 }
 
@@ -144,7 +137,7 @@ func TestTilesOfDropletsDoNotTouch(t *testing.T) {
 		"held, across seams": {tiled("drops=19000 lifetime=3 radius=5", "terrain.edges", "wrap", "terrain.sea", "400"), allMasks[:2]},
 	} {
 		t.Run(name, func(t *testing.T) {
-			want := plainly(t, c.recipe, c.masks...)
+			want := erodePlainly(1, c.recipe, nil, c.masks...)
 			sameOutcome(t, "7 threads", erodeMasked(sim.Options{Backend: "cpu", Threads: 7}, c.recipe, nil, c.masks...), want)
 			testbed.NeedGL(t)
 			gpu := erodeMasked(on("gpu"), c.recipe, nil, c.masks...)

@@ -26,9 +26,7 @@ stage = [
 func TestLocalRiversGiveTheSameBitsEverywhereAndKeepTheirLedger(t *testing.T) {
 	testbed.NeedGL(t)
 	engines := []*sim.Engine{testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu", Threads: 3})), testbed.Must(sim.NewEngine(on("gpu")))}
-	t.Setenv("GULLY_SIMD", "off")
-	slow := testbed.Must(sim.NewEngine(sim.Options{Backend: "cpu", Threads: 1}))
-	for _, e := range append(engines, slow) {
+	for _, e := range engines {
 		defer e.Close()
 	}
 	for _, c := range []struct {
@@ -40,7 +38,7 @@ func TestLocalRiversGiveTheSameBitsEverywhereAndKeepTheirLedger(t *testing.T) {
 		{[]string{"terrain.edges", "wrap", "terrain.aspect", "0.27", "rivers.uplift", "0.001", "lock_mask.feather", "700"}, allMasks},
 	} {
 		recipe := with(with(nearby, "terrain.size", "215", "terrain.aspect", "3.7"), c.values...)
-		want := erodeOn(slow, recipe, nil, c.masks...)
+		want := erodePlainly(1, recipe, nil, c.masks...)
 		for _, e := range engines {
 			got := erodeOn(e, recipe, nil, c.masks...)
 			sameOutcome(t, fmt.Sprint(got.report.Backend, c.values), got, want)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -25,6 +26,12 @@ func whiteIf(white bool) float64 {
 		return 1
 	}
 	return 0
+}
+
+// erodePlainly runs a recipe in plain Go. Its test must not be parallel, as that holds for the whole program.
+func erodePlainly(threads int, recipe *sim.Recipe, source *sim.Heightmap, masks ...sim.Mask) (o outcome) {
+	simd.Without(func() { o = erodeMasked(sim.Options{Backend: "cpu", Threads: threads}, recipe, source, masks...) })
+	return o
 }
 
 func erodeMasked(options sim.Options, recipe *sim.Recipe, source *sim.Heightmap, masks ...sim.Mask) outcome {
@@ -76,7 +83,7 @@ func eachMaskedCase(test func(name string, recipe *sim.Recipe)) {
 	}
 }
 
-func TestMasksGiveTheSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
+func TestMasksGiveTheSameBitsAtAnyThreadCountAndInPlainGo(t *testing.T) {
 	eachMaskedCase(func(name string, recipe *sim.Recipe) {
 		// The map is large enough for threads to share it, and the turn is cut short to suit.
 		recipe = with(recipe, "terrain.size", "161")
@@ -85,9 +92,7 @@ func TestMasksGiveTheSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
 				recipe = with(recipe, key, value)
 			}
 		}
-		t.Setenv("GULLY_SIMD", "off")
-		want := erodeMasked(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil, allMasks...)
-		t.Setenv("GULLY_SIMD", "")
+		want := erodePlainly(1, recipe, nil, allMasks...)
 		sameOutcome(t, name, erodeMasked(sim.Options{Backend: "cpu", Threads: 3}, recipe, nil, allMasks...), want)
 	})
 }

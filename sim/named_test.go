@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -359,14 +360,15 @@ func TestNamedMasksHaveTheSameBitsAtAnyThreadCountAndTheEndsOfTheirRanges(t *tes
 		for n, rule := range rules {
 			recipe = withMask(recipe, fmt.Sprint("m", n), "["+rule+"]", fmt.Sprint("m", n, ".feather"), []string{"0", "1e6", "0"}[n%3])
 		}
-		snapshot := func(threads int, simd string) *sim.Snapshot {
-			t.Setenv("GULLY_SIMD", simd)
+		snapshot := func(threads int) *sim.Snapshot {
 			e := started(sim.Options{Backend: "cpu", Threads: threads}, recipe, nil)
 			defer e.Close()
 			check(e.Advance(forever, 1))
 			return testbed.Must(e.Snapshot(recipe.NamedMasks()...))
 		}
-		got, want := snapshot(3, ""), snapshot(1, "off")
+		got := snapshot(3)
+		var want *sim.Snapshot
+		simd.Without(func() { want = snapshot(1) })
 		for n, name := range recipe.NamedMasks() {
 			sameBits(t, rules[n], got.Layer(name), want.Layer(name))
 			if low, high := slices.Min(got.Layer(name)), slices.Max(got.Layer(name)); !(low >= 0 && high <= 1) {

@@ -3,10 +3,12 @@ package sim_test
 import (
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
 )
@@ -68,19 +70,30 @@ func lighter(recipe *sim.Recipe, size int) *sim.Recipe {
 	return with(recipe, "terrain.size", fmt.Sprint(size))
 }
 
-func TestSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
+func TestSameBitsAtAnyThreadCountAndInPlainGo(t *testing.T) {
 	eachCase(t, func(t *testing.T, recipe *sim.Recipe) {
-		t.Setenv("GULLY_SIMD", "off")
-		want := erode(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil)
+		want := erodePlainly(1, recipe, nil)
 		if want.report.SIMD != "off" || testbed.RMS(want.change(0)) == 0 {
 			t.Fatalf("the plain run changed nothing, or was not plain: %+v", want.report)
 		}
-		sameOutcome(t, "plain on 3 threads", erode(sim.Options{Backend: "cpu", Threads: 3}, recipe, nil), want)
-		t.Setenv("GULLY_SIMD", "")
+		sameOutcome(t, "plain on 3 threads", erodePlainly(3, recipe, nil), want)
 		for _, threads := range []int{1, 2, 7} {
 			sameOutcome(t, fmt.Sprint(threads, " threads"), erode(sim.Options{Backend: "cpu", Threads: threads}, recipe, nil), want)
 		}
 	})
+}
+
+func TestTheEnvironmentSwitchesVectorsOffFromTheNextEngineOn(t *testing.T) {
+	t.Cleanup(simd.ReadEnvironment)
+	usual := simd.Name()
+	for _, c := range [][2]string{{" OFF", "off"}, {os.Getenv("GULLY_SIMD"), usual}} {
+		t.Setenv("GULLY_SIMD", c[0])
+		e := testbed.Must(sim.NewEngine(on("cpu")))
+		if got := e.Report().SIMD; got != c[1] || simd.Name() != c[1] {
+			t.Errorf("%q gives %s, not %s", c[0], got, c[1])
+		}
+		e.Close()
+	}
 }
 
 func TestGPURepeatsItselfAndAgreesWithTheCPU(t *testing.T) {

@@ -92,9 +92,7 @@ func TestLevelsArriveAlikeOnADeviceAndWithoutSIMD(t *testing.T) {
 	defer device.Close()
 	for i, bounds := range append(allBounds, [2]string{"fixed", "500"}) {
 		recipe := with(dryPyramid, "terrain.edges", bounds[0], "terrain.sea", bounds[1])
-		t.Setenv("GULLY_SIMD", "off")
-		want := erode(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil)
-		t.Setenv("GULLY_SIMD", "")
+		want := erodePlainly(1, recipe, nil)
 		sameOutcome(t, fmt.Sprint(bounds, " with SIMD"), erode(sim.Options{Backend: "cpu", Threads: []int{2, 3, 7, 16}[i%4]}, recipe, nil), want)
 		check(device.Start(recipe, nil))
 		check(device.Advance(forever, 1))

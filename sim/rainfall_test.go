@@ -131,9 +131,7 @@ func TestRainfallGivesTheSameBitsInAnyNumberOfBands(t *testing.T) {
 		{"hardness alone", recipe, []sim.Mask{painted("hardness", 20, 9, func(x, y float64) float64 { return x + y })}},
 		{"a lock alone", recipe, []sim.Mask{lock}},
 	} {
-		t.Setenv("GULLY_SIMD", "off")
-		want := erodeMasked(sim.Options{Backend: "cpu", Threads: 2}, c.recipe, bowl, c.masks...)
-		t.Setenv("GULLY_SIMD", "")
+		want := erodePlainly(2, c.recipe, bowl, c.masks...)
 		for _, threads := range []int{1, 16} {
 			sameOutcome(t, fmt.Sprint(c.name, " on ", threads), erodeMasked(sim.Options{Backend: "cpu", Threads: threads}, c.recipe, bowl, c.masks...), want)
 		}

@@ -166,7 +166,7 @@ func TestRiversWidenTheirValleysAndCutBeds(t *testing.T) {
 }
 
 // The suites for all processes leave these parts of the law out, or lock the ground, which the vector kernels do not take.
-func TestEveryPartOfTheRiverLawGivesTheSameBitsWithoutAVX2(t *testing.T) {
+func TestEveryPartOfTheRiverLawGivesTheSameBitsInPlainGo(t *testing.T) {
 	for i, settings := range []string{
 		"routing=single area_exponent=0.4 max_area=300 deposition=0",
 		"widening=0.6 area_exponent=0.6 min_angle=3 bed_slope=0.03",
@@ -175,9 +175,7 @@ func TestEveryPartOfTheRiverLawGivesTheSameBitsWithoutAVX2(t *testing.T) {
 		recipe := with(stages("thermal angle=10 iterations=4", "rivers years=20000 step_years=10000 uplift=0.002 "+settings),
 			"terrain.size", "330", "terrain.aspect", "2", "terrain.edges", allEdges[i+1], "strata.contrast", fmt.Sprint(0.4*float64(i)))
 		masks := allMasks[1:][:3*(1-i%2)]
-		t.Setenv("GULLY_SIMD", "off")
-		want := erodeMasked(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil, masks...)
-		t.Setenv("GULLY_SIMD", "")
+		want := erodePlainly(1, recipe, nil, masks...)
 		sameOutcome(t, settings, erodeMasked(sim.Options{Backend: "cpu", Threads: 16}, recipe, nil, masks...), want)
 	}
 }

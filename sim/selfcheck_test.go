@@ -2,16 +2,13 @@ package sim_test
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/testbed"
 	"github.com/gully/gully/sim"
-	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // disguised is a real device under another name, whose dispatches a test can watch or spoil.
@@ -41,39 +38,32 @@ func reportOn(backend string, device disguised) (sim.Report, error) {
 	return e.Report(), nil
 }
 
-// neverRun are the forms without masks of the shaders that are called only with masks.
-var neverRun = []string{"lift", "local rock", "lock"}
-
-func TestTheSelfCheckRunsEveryShaderAndMissesEach(t *testing.T) {
-	device, shaders := sim.Lend(openDevice(t, gpu.Limits{})), terrain.Shaders()
-	runs := map[*gpu.Kernel]int{}
+// Package parity shows that the self-check dispatches every kernel that the engine does.
+func TestTheSelfCheckMissesEachOfItsShaders(t *testing.T) {
+	device := sim.Lend(openDevice(t, gpu.Limits{}))
+	var shaders []*gpu.Kernel
+	dispatches := 0
 	began := time.Now()
 	report := testbed.Must(reportOn("auto", disguised{device, t.Name(), func(kernel *gpu.Kernel) *gpu.Kernel {
-		runs[kernel]++
+		dispatches++
+		if !slices.Contains(shaders, kernel) {
+			shaders = append(shaders, kernel)
+		}
 		return kernel
 	}}))
-	t.Log("the self-check takes", time.Since(began))
+	t.Log("the self-check takes", time.Since(began), "for", dispatches, "dispatches of", len(shaders), "shaders")
 	if report.Device != t.Name() || report.Inexact {
 		t.Fatalf("a sound device is not taken: %s", report.Fallback)
 	}
-	var dispatches int
-	for _, kernel := range slices.SortedFunc(maps.Keys(shaders), func(a, b *gpu.Kernel) int { return strings.Compare(shaders[a], shaders[b]) }) {
-		name := shaders[kernel]
-		dispatches += runs[kernel]
-		if unused := slices.Contains(neverRun, name); unused != (runs[kernel] == 0) {
-			t.Errorf("the self-check runs the shader %q %d times; give it a trial, or correct neverRun", name, runs[kernel])
-		}
-		if runs[kernel] == 0 {
-			continue
-		}
-		careless := disguised{device, "a driver without " + name, func(asked *gpu.Kernel) *gpu.Kernel {
+	for _, kernel := range shaders {
+		careless := disguised{device, "a driver without " + kernel.Name, func(asked *gpu.Kernel) *gpu.Kernel {
 			if asked == kernel {
 				return nil
 			}
 			return asked
 		}}
 		if report := testbed.Must(reportOn("auto", careless)); report.Device == careless.name {
-			t.Errorf("%s passes the self-check", careless.name)
+			t.Errorf("%s passes the self-check; give it a trial that depends on that", careless.name)
 		}
 	}
 	within(t, "the self-check's dispatches", float64(dispatches), 1, 5000)

@@ -32,11 +32,9 @@ func eachPatchyCase(test func(name string, recipe *sim.Recipe, masks []sim.Mask)
 	}
 }
 
-func TestMaskedStrataGiveTheSameBitsWithoutAVX2(t *testing.T) {
+func TestMaskedStrataGiveTheSameBitsInPlainGo(t *testing.T) {
 	eachPatchyCase(func(name string, recipe *sim.Recipe, masks []sim.Mask) {
-		t.Setenv("GULLY_SIMD", "off")
-		want := erodeMasked(sim.Options{Backend: "cpu", Threads: 1}, recipe, nil, masks...)
-		t.Setenv("GULLY_SIMD", "")
+		want := erodePlainly(1, recipe, nil, masks...)
 		sameOutcome(t, name, erodeMasked(sim.Options{Backend: "cpu", Threads: 3}, recipe, nil, masks...), want)
 		if slices.Equal(want.after, erodeMasked(on("cpu"), with(recipe, "strata.mask", ""), nil, masks...).after) {
 			t.Errorf("%s: the mask made no difference", name)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/pool"
+	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/param"
 )
 
@@ -16,16 +17,15 @@ func shaped(shape int) param.Values {
 	return values
 }
 
-func TestEachShapeHasTheSameBitsAtAnyThreadCountAndWithoutAVX2(t *testing.T) {
+func TestEachShapeHasTheSameBitsAtAnyThreadCountAndInPlainGo(t *testing.T) {
 	for shape, name := range shapeNames {
 		heights := func(threads int) []float32 {
 			workers := pool.New(threads)
 			defer workers.Close()
 			return New(shaped(shape), 5, 9, shape%2 == 1).On(segmentCells+11, 30, -20, 900).Heights(workers)
 		}
-		t.Setenv("GULLY_SIMD", "off")
-		want := heights(1)
-		t.Setenv("GULLY_SIMD", "")
+		var want []float32
+		simd.Without(func() { want = heights(1) })
 		for _, threads := range []int{1, 2, 3, 7, 16} {
 			if !slices.Equal(heights(threads), want) {
 				t.Errorf("%s differs on %d threads", name, threads)
