@@ -45,7 +45,9 @@ func (c *Cells) traceShores(film float32, workers *pool.Pool) (depths []float32,
 		s := s
 		s.own = slices.Repeat([]float32{noLevel}, width+2*shoreCells)
 		for y := from; y < to; y++ {
-			findStandingRow(&s, 0, width, y)
+			for _, columns := range edgesApart(width) {
+				findStandingRow(&s, columns[0], columns[1], y)
+			}
 			spreadLevelRow(&s, 0, width, y)
 		}
 	})
@@ -108,6 +110,12 @@ func traceShore(s *shoreline, x, y int) {
 	s.standing[i], s.shores[i] = isStanding, depth
 }
 
+// edgesApart cuts the first and the last cell off a row. With them, vectors would read beyond the corners of the map.
+func edgesApart(width int) [3][2]int {
+	last := max(width-1, 1)
+	return [...][2]int{{0, 1}, {1, last}, {last, width}}
+}
+
 type wetting struct {
 	wetness, depths []float32
 	standing        []bool // may be empty
@@ -119,7 +127,13 @@ type wetting struct {
 // out of it.
 func (c *Cells) wetness(hiding float32, standing []bool, workers *pool.Pool) []float32 {
 	w := &wetting{make([]float32, len(c.Depths)), c.Depths, standing, c.Ground.Width, c.Ground.Height, hiding}
-	wetKernel.Share(workers, w, image.Rect(0, 0, w.width, w.height))
+	workers.Rows(w.height, w.width, func(_, from, to int) {
+		for y := from; y < to; y++ {
+			for _, columns := range edgesApart(w.width) {
+				wetRow(w, columns[0], columns[1], y)
+			}
+		}
+	})
 	return w.wetness
 }
 
