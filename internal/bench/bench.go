@@ -50,7 +50,7 @@ type Process struct {
 
 // Run times the back end that options choose, and under "auto" the CPU as well. note is told why a GPU is not used.
 func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text string)) (Result, error) {
-	if err := s.checkMemory(); err != nil {
+	if err := s.CheckMemory(); err != nil {
 		return Result{}, err
 	}
 	chosen, err := s.measure(ctx, options, 0, note)
@@ -73,9 +73,10 @@ func (s *Suite) Run(ctx context.Context, options sim.Options, note func(text str
 	return result, nil
 }
 
-func (s *Suite) checkMemory() error {
+// CheckMemory refuses a size that the largest workload has no room for.
+func (s *Suite) CheckMemory() error {
 	var most int64
-	for _, w := range s.workloads {
+	for _, w := range s.Workloads {
 		forecast, err := sim.Foresee(w.recipe, nil)
 		if err != nil {
 			return err
@@ -111,8 +112,8 @@ func (s *Suite) compare(t, plain timing, device string) Backend {
 		if stage.Backend != e.Backend || stage.Updates == 0 { // it ran on the CPU, or the map is too small for it
 			continue
 		}
-		w := s.workloads[i]
-		p := Process{Name: w.name, Updates: stage.Updates, Seconds: stage.Seconds, Rate: rate(stage), Bytes: w.traffic}
+		w := s.Workloads[i]
+		p := Process{Name: w.Name, Updates: stage.Updates, Seconds: stage.Seconds, Rate: rate(stage), Bytes: w.traffic}
 		p.PlainRatio = p.Rate / rate(plain.stages[i])
 		if b.Bandwidth > 0 {
 			p.BandwidthShare = p.Rate * float64(p.Bytes) / b.Bandwidth
@@ -131,18 +132,12 @@ func (s *Suite) measure(ctx context.Context, options sim.Options, limit time.Dur
 	}
 	defer engine.Close()
 	t.engine = engine.Report()
-	enough := repeatFor.Seconds() * min(float64(s.size*s.size)/(UsualSize*UsualSize), 1)
-	for _, w := range s.workloads {
-		var runs []sim.StageReport
-		for start := time.Now(); len(runs) == 0 || time.Since(start).Seconds() < enough; {
-			stage, err := w.run(ctx, engine, limit)
-			if err != nil {
-				return t, err
-			}
-			runs = append(runs, stage)
+	for _, w := range s.Workloads {
+		stage, err := w.Time(ctx, engine, limit)
+		if err != nil {
+			return t, err
 		}
-		slices.SortFunc(runs, func(a, b sim.StageReport) int { return cmp.Compare(rate(a), rate(b)) })
-		t.stages = append(t.stages, runs[len(runs)/2])
+		t.stages = append(t.stages, stage)
 	}
 	if why := engine.Fallback(); why != "" {
 		note(why)
@@ -150,8 +145,22 @@ func (s *Suite) measure(ctx context.Context, options sim.Options, limit time.Dur
 	return t, nil
 }
 
+// Time returns the median of a few runs, each for no longer than limit unless that is 0.
+func (w Workload) Time(ctx context.Context, engine *sim.Engine, limit time.Duration) (sim.StageReport, error) {
+	var runs []sim.StageReport
+	for start := time.Now(); len(runs) == 0 || time.Since(start) < w.enough; {
+		stage, err := w.run(ctx, engine, limit)
+		if err != nil {
+			return stage, err
+		}
+		runs = append(runs, stage)
+	}
+	slices.SortFunc(runs, func(a, b sim.StageReport) int { return cmp.Compare(rate(a), rate(b)) })
+	return runs[len(runs)/2], nil
+}
+
 // run reports on the workload's last stage. It goes past the limit until that stage has done something.
-func (w workload) run(ctx context.Context, engine *sim.Engine, limit time.Duration) (sim.StageReport, error) {
+func (w Workload) run(ctx context.Context, engine *sim.Engine, limit time.Duration) (sim.StageReport, error) {
 	if err := engine.Start(w.recipe, nil); err != nil {
 		return sim.StageReport{}, err
 	}

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/gully/gully/internal/recipes"
 	"github.com/gully/gully/sim"
@@ -13,13 +14,14 @@ const UsualSize = 512
 // Suite is a workload for each process, on noise of one size.
 type Suite struct {
 	size      int
-	workloads []workload
+	Workloads []Workload
 }
 
-// workload is a recipe whose last stage is timed.
-type workload struct {
-	name   string
+// Workload is a recipe whose last stage is timed.
+type Workload struct {
+	Name   string
 	recipe *sim.Recipe
+	enough time.Duration // to repeat it for
 	// traffic is the bytes of the grids that one update must read and write.
 	// A pass counts each cell once, and scratch arrays do not count.
 	traffic int
@@ -29,6 +31,7 @@ type workload struct {
 func New(size int) (*Suite, error) {
 	s := &Suite{size: size}
 	cells := float64(size) * float64(size)
+	enough := time.Duration(float64(repeatFor) * min(cells/(UsualSize*UsualSize), 1))
 	type draft struct {
 		name    string
 		traffic int
@@ -69,7 +72,7 @@ func New(size int) (*Suite, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.workloads = append(s.workloads, workload{d.name, recipe, d.traffic})
+		s.Workloads = append(s.Workloads, Workload{d.name, recipe, enough, d.traffic})
 	}
 	return s, nil
 }

@@ -33,7 +33,7 @@ func benchCommand() *cobra.Command {
 			return printJSON(c, result)
 		}
 		note(c, fmt.Sprintf("on %dx%d cells; an update is a drop's step, or a cell's pass; "+
-			"plain Go is one thread without AVX2", result.Size, result.Size))
+			"plain Go is one thread without vector instructions", result.Size, result.Size))
 		printTable(c, benchRows(result))
 		return nil
 	})

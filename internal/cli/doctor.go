@@ -17,29 +17,43 @@ import (
 )
 
 func doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	c := &cobra.Command{
 		Use:     "doctor",
 		Short:   "Say what Gully can use on this machine",
-		Example: "gully doctor",
+		Example: "gully doctor\ngully doctor --thorough",
 		Args:    arguments(0, 0),
-		RunE: runInterruptibly(func(c *cobra.Command, _ []string) error {
-			version := fmt.Sprintf("%s, %s, %s/%s", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-			rows := [][]string{{"gully", version}, {"cpu", examineCPU()}}
-			rows = append(rows, examineDevices()...)
-			rows = append(rows, []string{"auto", examineAuto()})
-			if available := memory.Available(); available > 0 {
-				rows = append(rows, []string{"memory", memory.FormatBytes(available) + " is available"})
-			}
-			view := "works"
-			if renderer, err := render.New(); err != nil {
-				view = fmt.Sprintf("top-down only: %v", err)
-			} else {
-				renderer.Close()
-			}
-			printTable(c, slices.Concat(rows, [][]string{{"3D view", view}}, examineTools()))
-			return nil
-		}),
 	}
+	thorough := addThoroughFlags(c)
+	c.RunE = func(*cobra.Command, []string) error {
+		if thorough.wanted {
+			return thorough.run(c)
+		}
+		if err := thorough.checkUnused(c); err != nil {
+			return err
+		}
+		return interruptibly(c.Context(), func() error {
+			printTable(c, examineMachine())
+			return nil
+		})
+	}
+	return c
+}
+
+func examineMachine() [][]string {
+	version := fmt.Sprintf("%s, %s, %s/%s", assets.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	rows := [][]string{{"gully", version}, {"cpu", examineCPU()}}
+	rows = append(rows, examineDevices()...)
+	rows = append(rows, []string{"auto", examineAuto()})
+	if available := memory.Available(); available > 0 {
+		rows = append(rows, []string{"memory", memory.FormatBytes(available) + " is available"})
+	}
+	view := "works"
+	if renderer, err := render.New(); err != nil {
+		view = fmt.Sprintf("top-down only: %v", err)
+	} else {
+		renderer.Close()
+	}
+	return slices.Concat(rows, [][]string{{"3D view", view}}, examineTools())
 }
 
 // examineTools only looks for them, and runs none.

@@ -46,6 +46,10 @@ func TestTheExamplesRun(t *testing.T) {
 					}
 				case "bench": // which takes seconds at any size, and has its own test
 					args = append(args, "--help")
+				case "doctor":
+					if slices.Contains(args, "--thorough") { // likewise
+						args = append(args, "--help")
+					}
 				}
 				var out, errs bytes.Buffer
 				if status := run(t.Context(), args, &out, &errs, noWindow); status != statusDone {

@@ -56,6 +56,15 @@ func (b *bar) showFrame(doing string, number, count int) {
 	_ = b.shown.Set((number - 1) * barSteps / count) // a lost terminal is no reason to stop
 }
 
+// showPart starts the bar afresh for each part of a long job. Without a terminal it names the part on a line.
+func (b *bar) showPart(doing string, done, count int) {
+	if b.shown != nil {
+		b.showFrame(doing, done+1, count)
+	} else if done == 0 {
+		b.Note(doing)
+	}
+}
+
 // Note takes the bar off its line first.
 func (b *bar) Note(texts ...string) {
 	b.clear()

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gully/gully/internal/bench"
+	"github.com/gully/gully/internal/doctor"
 	"github.com/gully/gully/internal/export"
 	"github.com/gully/gully/internal/heightmap"
 	"github.com/gully/gully/internal/importing"
@@ -117,7 +118,7 @@ func TestRecipesAreAsPromised(t *testing.T) {
 
 func TestTheJSONIsAsPromised(t *testing.T) {
 	offered := slices.Concat(fieldsOf("info ", reflect.TypeFor[fileInfo]()), fieldsOf("report ", reflect.TypeFor[sim.Report]()),
-		fieldsOf("bench ", reflect.TypeFor[bench.Result]()))
+		fieldsOf("bench ", reflect.TypeFor[bench.Result]()), fieldsOf("doctor ", reflect.TypeFor[doctor.Report]()))
 	testbed.Promises(t, promised+"json.txt", offered, nil, *update)
 }
 

@@ -30,6 +30,8 @@ type Adapter struct {
 	Name  string // the driver's name for it
 	Label string // Name without version numbers, so that it outlasts an update; no two devices share one
 	Kind  Kind
+	// Driver is its maker, and the versions of OpenGL and of the driver.
+	Driver string
 
 	bytes    int64 // of its own memory; 0 if the driver does not say
 	bus      busInfo

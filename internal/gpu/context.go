@@ -48,6 +48,7 @@ func probe(p platform) (adapter Adapter, works bool) {
 	}
 	defer context.Close()
 	adapter = Adapter{Name: context.name, platform: p}
+	adapter.Driver = gl.GoStr(gl.GetString(gl.VENDOR)) + ", OpenGL " + gl.GoStr(gl.GetString(gl.VERSION))
 	if hasExtension("GL_NVX_gpu_memory_info") {
 		adapter.bytes = getInteger(glTotalMemory) << 10
 	}

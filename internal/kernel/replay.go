@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"image"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
@@ -27,10 +26,9 @@ func (s *Sample) Replay() *Replay {
 	k := Find(s.Kernel)
 	d := k.Describe()
 	d.findRoutes()
+	r := &Replay{kernel: k, args: reflect.New(d.arguments).UnsafePointer(), area: s.Area, memory: s.memory()}
 	rest := *s
-	rest.Memory = slices.Clone(s.Memory)
-	r := &Replay{kernel: k, args: reflect.New(d.arguments).UnsafePointer(), area: s.Area, memory: rest.Memory}
-	rest.restoreItems(d.items, r.args)
+	rest.restoreItems(d.items, r.args, r.memory)
 	r.results = k.runPlain(r.args, image.Rectangle{})
 	return r
 }
@@ -40,6 +38,16 @@ func (s *Sample) HasEffect() bool {
 	r := s.Replay()
 	r.RunPlain()
 	return r.Compare(s.Replay()) != nil
+}
+
+// Arrays says for each array that the kernel uses, by its path, whether it has any elements.
+func (r *Replay) Arrays() map[string]bool {
+	d := r.kernel.Describe()
+	present := map[string]bool{}
+	for i, array := range d.arrays {
+		present[d.Arrays[i].Path] = len(array.bytes(r.args)) > 0
+	}
+	return present
 }
 
 // RunPlain runs the Go, row by row.

@@ -1,11 +1,13 @@
 package kernel
 
 import (
+	"bytes"
 	"cmp"
 	"image"
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gully/gully/internal/gpu"
@@ -16,6 +18,8 @@ const (
 	alignment = 8
 	// margin is the bytes around each run of arrays, in which a stray store shows.
 	margin = 64
+	// pageSize is the bytes that a sample leaves out at a time if they are all 0, as most of a large scratch array is.
+	pageSize = 1024
 )
 
 // Sample is a copy of one call of a kernel. It has no pointers of the program's, so it can be sent to the same program
@@ -26,10 +30,12 @@ type Sample struct {
 	OnDevice bool     // whether it was made to an emulator
 	Numbers  []byte   // of the struct, in the order of its fields
 	Extents  []Extent // likewise, one for each slice and pointer
-	Memory   []byte   // of the slices, which overlap here as they did in the program
+	// Pages are the memory of the slices, which overlap there as they did in the program. One of zeros is empty.
+	Pages [][]byte
 }
 
-// Extent is that many elements, from a byte of a sample's memory on. A pointer has one, or none if it is nil.
+// Extent is that many elements, from a byte of a sample's memory on. A pointer has one, or none if it is nil. First is 0
+// for a slice whose elements the kernel has no use for. Its Go may still read them, and finds zeros.
 type Extent struct{ First, Count int }
 
 // form is how a sample holds the values of a type.
@@ -113,6 +119,7 @@ func itemsOf(typ reflect.Type, offset uintptr, within []reflect.Type) (items []i
 type sampler struct {
 	*Sample
 	onDevice func(gpu.Span) []byte
+	used     []uintptr // where the kernel's arrays are in its struct
 	pieces   []piece
 }
 
@@ -128,6 +135,9 @@ func (d *Description) sample(args unsafe.Pointer, area image.Rectangle, onDevice
 	for {
 		s := &sampler{Sample: &Sample{Kernel: d.Name, Area: area, OnDevice: onDevice != nil}, onDevice: onDevice}
 		before := uintptr(args)
+		for _, array := range d.arrays {
+			s.used = append(s.used, uintptr(array.follow(args)))
+		}
 		s.copyItems(d.items, args)
 		if uintptr(args) == before { // or else the stack has moved, with any arrays that are on it
 			s.joinPieces()
@@ -144,10 +154,10 @@ func (s *sampler) copyItems(items []item, base unsafe.Pointer) {
 			s.Numbers = append(s.Numbers, unsafe.Slice((*byte)(at), size)...)
 		case i.form == cells && (*Array[byte])(at).Span.Buffer != 0 && s.onDevice != nil:
 			memory := s.onDevice((*Array[byte])(at).Span)
-			s.copyElements(unsafe.SliceData(memory), len(memory)/size, size)
+			s.copySlice(at, unsafe.SliceData(memory), len(memory)/size, size)
 		case i.form == cells || i.form == elements:
 			header := *(*[]byte)(at) // its length counts elements
-			s.copyElements(unsafe.SliceData(header), len(header), size)
+			s.copySlice(at, unsafe.SliceData(header), len(header), size)
 		case *(*unsafe.Pointer)(at) == nil:
 			s.Extents = append(s.Extents, Extent{})
 		case i.form == toNumbers:
@@ -159,11 +169,19 @@ func (s *sampler) copyItems(items []item, base unsafe.Pointer) {
 	}
 }
 
+func (s *sampler) copySlice(at unsafe.Pointer, first *byte, count, size int) {
+	if slices.Contains(s.used, uintptr(at)) {
+		s.copyElements(first, count, size)
+	} else {
+		s.Extents = append(s.Extents, Extent{Count: count})
+	}
+}
+
 func (s *sampler) copyElements(first *byte, count, size int) {
 	if count > 0 {
-		bytes := make([]byte, count*size)
-		copy(bytes, unsafe.Slice(first, len(bytes)))
-		s.pieces = append(s.pieces, piece{len(s.Extents), uintptr(unsafe.Pointer(first)), bytes})
+		copied := make([]byte, count*size)
+		copy(copied, unsafe.Slice(first, len(copied)))
+		s.pieces = append(s.pieces, piece{len(s.Extents), uintptr(unsafe.Pointer(first)), copied})
 	}
 	s.Extents = append(s.Extents, Extent{Count: count})
 }
@@ -182,14 +200,33 @@ func (s *sampler) joinPieces() {
 		length = max(length, first+len(p.bytes))
 		end = max(end, p.address+uintptr(len(p.bytes)))
 	}
-	s.Memory = make([]byte, length+margin)
+	s.Pages = make([][]byte, (length+margin)/pageSize+1)
 	for _, p := range s.pieces {
-		copy(s.Memory[s.Extents[p.extent].First:], p.bytes)
+		for at, rest := s.Extents[p.extent].First, p.bytes; len(rest) > 0; {
+			page, part := &s.Pages[at/pageSize], rest[:min(len(rest), pageSize-at%pageSize)]
+			if *page == nil && !bytes.Equal(part, zeros(pageSize)[:len(part)]) {
+				*page = make([]byte, pageSize)
+			}
+			if *page != nil {
+				copy((*page)[at%pageSize:], part)
+			}
+			at += len(part)
+			rest = rest[len(part):]
+		}
 	}
 }
 
+// memory joins the pages.
+func (s *Sample) memory() []byte {
+	memory := make([]byte, len(s.Pages)*pageSize)
+	for i, page := range s.Pages {
+		copy(memory[i*pageSize:], page)
+	}
+	return memory
+}
+
 // restoreItems undoes copyItems, and takes what it has used off the sample.
-func (s *Sample) restoreItems(items []item, base unsafe.Pointer) {
+func (s *Sample) restoreItems(items []item, base unsafe.Pointer, memory []byte) {
 	for _, i := range items {
 		at := unsafe.Add(base, i.offset)
 		if i.form == numbers {
@@ -203,11 +240,25 @@ func (s *Sample) restoreItems(items []item, base unsafe.Pointer) {
 		case i.form == toParts:
 			inner := reflect.New(i.typ).UnsafePointer()
 			*(*unsafe.Pointer)(at) = inner
-			s.restoreItems(i.inner, inner)
+			s.restoreItems(i.inner, inner, memory)
 		case i.form == toNumbers:
-			*(**byte)(at) = &s.Memory[extent.First]
+			*(**byte)(at) = &memory[extent.First]
+		case extent.First == 0:
+			*(*[]byte)(at) = zeros(extent.Count * int(i.typ.Size()))[:extent.Count:extent.Count]
 		default:
-			*(*[]byte)(at) = unsafe.Slice(&s.Memory[extent.First], extent.Count)
+			*(*[]byte)(at) = unsafe.Slice(&memory[extent.First], extent.Count)
 		}
 	}
+}
+
+var sharedZeros atomic.Pointer[[]byte]
+
+// zeros returns at least that many bytes, which must not be written.
+func zeros(count int) []byte {
+	if known := sharedZeros.Load(); known != nil && len(*known) >= count {
+		return *known
+	}
+	more := make([]byte, 2*count+margin)
+	sharedZeros.Store(&more)
+	return more
 }

@@ -35,7 +35,7 @@ type reservoir struct {
 }
 
 // A call that changes something is looked for among the first of a sort, and then at longer and longer gaps.
-const firstCalls = 64
+const firstCalls = 32
 
 var recorder struct {
 	sync.Mutex

@@ -47,9 +47,9 @@ func TestNEONRunsAThirdOfTheInstructions(t *testing.T) {
 		t.Skip("GULLY_TEST_THOROUGH is not set")
 	}
 	t.Log("\n" + runGuest(t, "count", func(yield func(Case)) {
-		for _, w := range Workloads(wide)[1:] { // the self-check has maps of its own
-			for _, s := range testbed.Must(w.Record(t.Context())).Samples {
-				if kernel.Find(s.Kernel).Describe().Lanes > 0 && !s.OnDevice && s.Area.Dy() == 1 {
+		for _, w := range append(erosions(wide, erodeOnCPU), looks(wide)...) {
+			for _, s := range testbed.Must(w.Record(t.Context(), 3)).Samples {
+				if kernel.Find(s.Kernel).Describe().Lanes > 0 && s.Area.Dy() == 1 {
 					yield(Case{s, w.Name})
 				}
 			}
@@ -141,7 +141,7 @@ func countInGuest() error {
 		t.plain += c.ofKernel(s, (*kernel.Replay).RunPlain)
 		t.neon += c.ofKernel(s, func(r *kernel.Replay) { r.RunVector() })
 		tallies[s.Kernel] = t
-		if received += len(s.Memory); received > 32<<20 {
+		if received += len(s.Pages); received > 1<<14 {
 			received = 0
 			runtime.GC()
 		}

@@ -23,10 +23,10 @@ type Cases struct {
 }
 
 // Collect records every workload, and goes on after one that fails. See Workload.Record.
-func Collect(ctx context.Context, size Size) (cases Cases, problems []error) {
+func Collect(ctx context.Context, most int) (cases Cases, problems []error) {
 	cases = Cases{map[string][]Case{}, map[string]int{}}
-	for _, w := range Workloads(size) {
-		recording, err := w.Record(ctx)
+	for _, w := range Workloads(small) {
+		recording, err := w.Record(ctx, most)
 		if ctx.Err() != nil {
 			return cases, append(problems, ctx.Err())
 		} else if err != nil {

@@ -2,6 +2,8 @@ package parity
 
 import (
 	"context"
+	"maps"
+	"os"
 	"slices"
 	"sync"
 	"testing"
@@ -12,7 +14,12 @@ import (
 	"github.com/gully/gully/internal/testbed"
 )
 
-var collected = sync.OnceValues(func() (Cases, []error) { return Collect(context.Background(), Small) })
+var collected = sync.OnceValues(func() (Cases, []error) {
+	if os.Getenv("GULLY_TEST_THOROUGH") != "" {
+		return Collect(context.Background(), 12)
+	}
+	return Collect(context.Background(), 1)
+})
 
 // eachKernel gives a test the cases of each kernel, and fails it with the first error that it returns for each.
 func eachKernel(t *testing.T, test func(Case) error) {
@@ -48,10 +55,41 @@ func TestTheWorkloadsExerciseEveryKernel(t *testing.T) {
 		}
 		for _, c := range cases.ByKernel[d.Name] {
 			count++
-			bytes += len(c.Memory)
+			for _, page := range c.Pages {
+				bytes += len(page)
+			}
 		}
 	}
 	t.Logf("%d kernels have %d cases, of %d MB", len(kernel.All()), count, bytes>>20)
+}
+
+// A driver compiles a shader without the code for an absent array, so the self-check must have each array both ways.
+func TestTheSelfCheckDispatchesAllThatTheEngineDoes(t *testing.T) {
+	cases, _ := collected()
+	checked, needed := map[string]bool{}, map[string]string{}
+	for name, own := range cases.ByKernel {
+		for _, c := range own {
+			if !c.OnDevice {
+				continue
+			}
+			for array, isPresent := range c.Replay().Arrays() {
+				use := name + map[bool]string{true: " with ", false: " without "}[isPresent] + array
+				if c.Workload == selfCheckName {
+					checked[use] = true
+				} else {
+					needed[use] = c.Workload
+				}
+			}
+		}
+	}
+	if len(needed) == 0 {
+		t.Fatal("no workload has used the emulator")
+	}
+	for _, use := range slices.Sorted(maps.Keys(needed)) {
+		if !checked[use] {
+			t.Errorf("the self-check never dispatches %s, as %q does; give it a trial", use, needed[use])
+		}
+	}
 }
 
 func TestNoCellDependsOnAnother(t *testing.T) {

@@ -14,14 +14,13 @@ import (
 	"github.com/gully/gully/sim"
 )
 
-// samplesOfASort is how many calls are kept from a workload, for each way through a kernel.
-const samplesOfASort = 2
+const selfCheckName = "the self-check"
 
 // Size is the cells of the workloads' maps.
 type Size struct{ Width, Height int }
 
-// Small has rows that are longer than any kernel's vectors, and no multiple of them.
-var Small = Size{75, 43}
+// small has rows that are longer than any kernel's vectors, and no multiple of them.
+var small = Size{75, 43}
 
 // Workload is a small job that calls some kernels.
 type Workload struct {
@@ -29,10 +28,11 @@ type Workload struct {
 	run  func(ctx context.Context) error
 }
 
-// Record runs the workload on one thread. Nothing else in the program may run a kernel or open a device meanwhile.
-func (w Workload) Record(ctx context.Context) (recording kernel.Recording, err error) {
+// Record is kernel.Record for the workload, on one thread. Nothing else in the program may run a kernel or open a device
+// meanwhile.
+func (w Workload) Record(ctx context.Context, most int) (recording kernel.Recording, err error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	recording = kernel.Record(samplesOfASort, func() { err = w.run(ctx) })
+	recording = kernel.Record(most, func() { err = w.run(ctx) })
 	if err != nil {
 		err = fmt.Errorf("%s: %w", w.Name, err)
 	}
@@ -45,21 +45,30 @@ var emulators atomic.Int64
 // Workloads reach every kernel between them. A test holds them to that.
 func Workloads(size Size) []Workload {
 	device := fmt.Sprint("emulator ", emulators.Add(1))
-	all := []Workload{{"the self-check", func(context.Context) error {
+	selfCheck := Workload{selfCheckName, func(context.Context) error {
 		engine, err := emulatedEngine(device)
 		if err == nil {
 			engine.Close()
 		}
 		return err
-	}}}
+	}}
+	erosions := erosions(size, func(ctx context.Context, toml string, masks []sim.Mask) (*sim.Snapshot, error) {
+		return erodeOnBoth(ctx, device, toml, masks)
+	})
+	return slices.Concat([]Workload{selfCheck}, erosions, looks(size))
+}
+
+// erosions run every process, and the levels, on each ground.
+func erosions(size Size, erode func(context.Context, string, []sim.Mask) (*sim.Snapshot, error)) (all []Workload) {
 	for _, g := range grounds {
 		for _, stages := range []struct{ name, toml string }{{"processes", everyProcess()}, {"levels", levels}} {
 			all = append(all, Workload{stages.name + ", " + g.name, func(ctx context.Context) error {
-				return onBothBackends(ctx, device, size.toml()+g.toml+"\n"+stages.toml, g.images)
+				_, err := erode(ctx, size.toml()+g.toml+"\n"+stages.toml, images(g.images))
+				return err
 			}})
 		}
 	}
-	return append(all, looks(size)...)
+	return all
 }
 
 func (s Size) toml() string {
@@ -129,38 +138,41 @@ const levels = `scales = {enabled = true, feature_count = 2}
 
 // images give each mask black, white and grey ground, in other places than the rest.
 func images(names []string) (masks []sim.Mask) {
-	shades := []float32{0, 0, 0, 1, 1, 0.3, 0, 0.7, 0, 0, 0, 1}
+	const width, height, stripe = 45, 5, 5
+	shades := []float32{0, 0, 0, 1, 1, 0.3, 0, 0.7, 0}
 	for i, name := range names {
-		const side = 3
-		image := &sim.Heightmap{Width: side, Height: side, Values: shades[i:][:side*side]}
+		image := &sim.Heightmap{Width: width, Height: height}
+		for cell := range width * height {
+			image.Values = append(image.Values, shades[(i+(cell%width+cell/width)/stripe)%len(shades)])
+		}
 		masks = append(masks, sim.Mask{Name: name, Image: image})
 	}
 	return masks
 }
 
-// onBothBackends runs a recipe on the CPU and on an emulated device, which has kernels of its own.
-func onBothBackends(ctx context.Context, device, toml string, masks []string) error {
-	want, err := erodeOnCPU(ctx, toml, images(masks))
+// erodeOnBoth runs a recipe on the CPU and on an emulated device, which has kernels of its own.
+func erodeOnBoth(ctx context.Context, device, toml string, masks []sim.Mask) (*sim.Snapshot, error) {
+	want, err := erodeOnCPU(ctx, toml, masks)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	engine, err := emulatedEngine(device)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer engine.Close()
-	got, err := erode(ctx, engine, toml, images(masks))
+	got, err := erode(ctx, engine, toml, masks)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	same := slices.Equal(got.Heightmap().Values, want.Heightmap().Values)
 	for _, layer := range sim.Layers() {
 		same = same && slices.Equal(got.Layer(layer), want.Layer(layer))
 	}
 	if !same {
-		return errors.New("the device's kernels, run as Go, give another terrain than the CPU's")
+		return nil, errors.New("the device's kernels, run as Go, give another terrain than the CPU's")
 	}
-	return nil
+	return got, nil
 }
 
 func emulatedEngine(device string) (*sim.Engine, error) {
