@@ -1,16 +1,5 @@
 package noise
 
-import (
-	_ "embed"
-	"math"
-)
-
-// GLSL defines the struct Wave and `float waveAt(Wave, int column, int row)`, which has the bits of Row. It needs
-// portable.GLSL.
-//
-//go:embed wave.glsl
-var GLSL string
-
 // Wave is one octave over a grid. It holds only numbers, so a kernel's struct may have one.
 type Wave struct{ simplex }
 
@@ -59,17 +48,4 @@ func sampleWave(r *waveRun, x, y int) { r.values[x] = r.AtCell(r.column+x, y) }
 // Row fills values with the wave at the cells from (column, row) eastward.
 func (w *Wave) Row(values []float32, column, row int) {
 	sampleWaveRow(&waveRun{*w, values, column}, 0, len(values), row)
-}
-
-// Words lays waves out as a shader's `buffer Waves { Wave waves[]; }`, in std430.
-func Words(waves ...*Wave) (words []int32) {
-	for _, w := range waves {
-		words = append(words, int32(w.key))
-		fields := [...]float32{w.i.x, w.i.y, w.i.origin, w.j.x, w.j.y,
-			w.j.origin, w.halves, w.rows, w.perHalf, w.perRow}
-		for _, field := range fields {
-			words = append(words, int32(math.Float32bits(field)))
-		}
-	}
-	return words
 }

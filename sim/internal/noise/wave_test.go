@@ -1,12 +1,11 @@
 package noise
 
 import (
-	"math"
+	"image"
 	"slices"
 	"testing"
 
 	"github.com/gully/gully/internal/gpu"
-	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/internal/testbed"
 )
 
@@ -43,24 +42,13 @@ func TestAShaderHasTheBitsOfARow(t *testing.T) {
 	testbed.NeedGL(t)
 	device := testbed.Must(gpu.Open())
 	defer device.Close()
-	kernel := gpu.Kernel{Name: "waves", Source: portable.GLSL + GLSL + `
-layout(std430, binding = 0) buffer Waves { Wave waves[]; };
-layout(std430, binding = 1) buffer Values { float values[]; };
-void invocation(int x, int y) { values[y * span + x] = waveAt(waves[y], x - 20, 9001); }`}
-	waves := someWaves()
-	words, got := Words(waves...), make([]int32, len(waves)*largestSide)
-	in, out := device.NewBuffer(len(words)), device.NewBuffer(len(got))
-	device.Write(in, words)
-	device.Dispatch(&kernel, largestSide, len(waves), &struct{ span int32 }{largestSide}, in, out)
-	device.Read(out, got)
-	if err := device.Err(); err != nil {
-		t.Fatal(err)
-	}
-	want := make([]float32, largestSide)
-	for n, w := range waves {
-		w.Row(want, -20, 9001)
-		same := func(a int32, b float32) bool { return math.Float32frombits(uint32(a)) == b }
-		if !slices.EqualFunc(got[n*largestSide:][:largestSide], want, same) {
+	got, want := make([]float32, largestSide), make([]float32, largestSide)
+	for n, w := range someWaves() {
+		sampleWaveKernel.Dispatch(device, &waveRun{*w, got, -20}, image.Rect(0, 9001, largestSide, 9002))
+		if err := device.Err(); err != nil {
+			t.Fatal(err)
+		}
+		if w.Row(want, -20, 9001); !slices.Equal(got, want) {
 			t.Errorf("wave %d differs", n)
 		}
 	}

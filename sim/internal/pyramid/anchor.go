@@ -1,8 +1,11 @@
 package pyramid
 
 import (
+	"image"
 	"math"
+	"slices"
 
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/param"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -37,26 +40,43 @@ func NewAnchor(g *terrain.Terrain, values param.Values, level int) *Anchor {
 // Shape returns the large shape that a terrain in main memory has now.
 func (a *Anchor) Shape(g *terrain.Terrain) []float32 {
 	shape := make([]float32, len(g.Anchor))
-	a.eachShape(g, func(at int, row []float32) { copy(shape[at:], row) })
+	a.holdShape(g, &holding{anchor: kernel.InMemory(shape), rises: kernel.InMemory(make([]float32, len(shape)))})
 	return shape
 }
 
-// eachShape visits the rows of the large shape, on any thread. Each begins at `at` in the anchor.
-func (a *Anchor) eachShape(g *terrain.Terrain, visit func(at int, row []float32)) {
+// holding compares a terrain's large shape with an anchor.
+type holding struct {
+	anchor         kernel.Array[float32]
+	rises          kernel.Array[float32] // the shape in units, until hold has made it the metres to rise by
+	width          int
+	quantum, share float32
+}
+
+// hold takes a cell of the anchor, and records the height that it will have.
+//
+//gully:kernel
+func hold(h *holding, x, y int) {
+	cell := y*h.width + x
+	height := float32(h.rises.At[cell] * h.quantum)
+	rise := float32(h.share * (h.anchor.At[cell] - height))
+	h.anchor.At[cell], h.rises.At[cell] = height+rise, rise
+}
+
+// holdShape runs hold on the shape of a terrain in main memory.
+func (a *Anchor) holdShape(g *terrain.Terrain, h *holding) {
+	h.width, h.quantum = a.shrinkX.count(), float32(g.Quantum)
 	height := a.shrinkY.count()
-	quantum := float32(g.Quantum)
 	g.Pool.Rows(height, g.Columns*g.Rows/height, func(_, from, to int) {
-		sums, row := make([]float32, g.Columns), make([]float32, a.shrinkX.count())
+		sum := rowSum{sums: make([]float32, g.Columns)}
 		for y := from; y < to; y++ {
-			clear(sums)
-			for _, t := range a.shrinkY.of(y) {
-				addHeights(sums, g.Heights[g.Index(0, int(t.index)):], t.weight, &g.Machine)
-			}
-			a.shrinkX.along(row, sums)
-			for x := range row {
-				row[x] *= quantum
-			}
-			visit(y*len(row), row)
+			sum.over(a.shrinkY.taps[y], func(rows [rowsAtOnce]int) {
+				for n, row := range rows {
+					sum.heights[n] = g.Heights[g.Index(0, row):]
+				}
+				addHeightsRow(&sum, 0, g.Columns)
+			})
+			a.shrinkX.along(h.rises.At[y*h.width:][:h.width], sum.sums)
+			holdRow(h, 0, h.width, y)
 		}
 	})
 }
@@ -73,11 +93,9 @@ func (a *Anchor) Record(g *terrain.Terrain) {
 // Move adds to the anchor what has been done to the terrain since it had a shape, so that Hold does not undo that.
 func (a *Anchor) Move(g *terrain.Terrain, shape []float32) {
 	g.OnHost(func() {
-		a.eachShape(g, func(at int, row []float32) {
-			for x, height := range row {
-				g.Anchor[at+x] += height - shape[at+x]
-			}
-		})
+		for i, height := range a.Shape(g) {
+			g.Anchor[i] += height - shape[i]
+		}
 	})
 }
 
@@ -95,32 +113,65 @@ func (a *Anchor) Hold(g *terrain.Terrain, share float64) {
 	}
 }
 
-// holdOnHost is anchor.glsl on the CPU.
 func (a *Anchor) holdOnHost(g *terrain.Terrain, share float32) {
-	width := a.shrinkX.count()
 	rises := make([]float32, len(g.Anchor))
-	a.eachShape(g, func(at int, row []float32) {
-		for x, height := range row {
-			rises[at+x] = float32(share * (g.Anchor[at+x] - height))
-			g.Anchor[at+x] = height + rises[at+x]
-		}
-	})
+	a.holdShape(g, &holding{anchor: kernel.InMemory(g.Anchor), rises: kernel.InMemory(rises), share: share})
 	g.Shift(func() func(y int) []float32 {
-		const kept = 4 // rows of rises, spread to the live cells: those under one cubic
-		rows := make([]float32, (kept+1)*g.Columns)
-		cached := [kept]int32{-1, -1, -1, -1}
-		return func(y int) []float32 {
-			sums := rows[kept*g.Columns:]
-			clear(sums)
-			for _, t := range a.spreadY.of(y) {
-				row := rows[int(t.index%kept)*g.Columns:][:g.Columns]
-				if cached[t.index%kept] != t.index {
-					cached[t.index%kept] = t.index
-					a.spreadX.along(row, rises[int(t.index)*width:])
+		sum := rowSum{sums: make([]float32, g.Columns)}
+		spread := make([]float32, rowsAtOnce*g.Columns) // rows of rises, at the live columns
+		kept := [rowsAtOnce]int{-1, -1, -1, -1}
+		add := func(rows [rowsAtOnce]int) {
+			for n, row := range rows {
+				slot := slices.Index(kept[:], row)
+				if slot < 0 {
+					slot = slices.IndexFunc(kept[:], func(other int) bool { return !slices.Contains(rows[:], other) })
+					kept[slot] = row
+					a.spreadX.along(spread[slot*g.Columns:][:g.Columns], rises[row*a.shrinkX.count():])
 				}
-				addRow(sums, row, t.weight, &g.Machine)
+				sum.values[n] = spread[slot*g.Columns:]
 			}
-			return sums
+			addValuesRow(&sum, 0, g.Columns)
+		}
+		return func(y int) []float32 {
+			sum.over(a.spreadY.taps[y], add)
+			return sum.sums
 		}
 	})
+}
+
+// spreading is the last filter of a hold, with the land that it raises.
+type spreading struct {
+	filtering
+	land terrain.Shifter
+}
+
+//gully:kernel device
+func raiseBySpread(s *spreading, x, y int) shifted {
+	return shifted(s.land.Raise(x, y, s.add(0, y, x, s.stride)))
+}
+
+// holdOnDevice only records the anchor if the share is 0.
+func (a *Anchor) holdOnDevice(g *terrain.Terrain, share float32) {
+	d := g.Device
+	width, height := a.shrinkX.count(), a.shrinkY.count()
+	narrow, wide := image.Rect(0, 0, width, height), image.Rect(0, 0, g.Columns, height)
+	buffer := d.NewBuffer((width + g.Columns) * height)
+	defer d.Free(buffer)
+	rises := kernel.OnDevice[float32](buffer, 0, width*height)
+	between := kernel.OnDevice[float32](buffer, width*height, g.Columns*height) // the live columns, in the anchor's rows
+
+	live := g.Ground().Heights.Slice(g.Index(0, 0), g.Len())
+	f := &filtering{heights: live, stride: g.Stride, out: between, outStride: g.Columns}
+	a.shrinkY.eachGroup(f, func() { filterDownKernel.Dispatch(d, f, wide) })
+	f = &filtering{values: between, stride: g.Columns, out: rises, outStride: width}
+	a.shrinkX.eachGroup(f, func() { filterAcrossKernel.Dispatch(d, f, narrow) })
+	anchor := kernel.OnDevice[float32](g.Buffers.Anchor, 0, width*height)
+	holdKernel.Dispatch(d, &holding{anchor, rises, width, float32(g.Quantum), share}, narrow)
+	if share == 0 {
+		return
+	}
+	f = &filtering{values: rises, stride: width, out: between, outStride: g.Columns}
+	a.spreadX.eachGroup(f, func() { filterAcrossKernel.Dispatch(d, f, wide) })
+	last := &spreading{filtering{tapGroup: a.spreadY.groups[0], values: between, stride: g.Columns}, g.Shifter()}
+	g.AccountShift(terrain.Shifted(raiseBySpreadKernel.Measure(d, last, g.Live())))
 }

@@ -3,79 +3,101 @@ package pyramid
 import (
 	"math"
 
+	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
 // coast keeps the sea where the source has it, and a fixed border as it is.
 type coast struct {
-	step *Step
-	// moved marks the coarse cells near which a brush has moved the coast off the source's, and sunk those of them
-	// near which the ground lies below the sea's level. They are nil if there are none.
-	moved, sunk []bool
+	source          kernel.Array[float32] // on the finer grid
+	fine, coarse    Size
+	hasSea, isFixed bool
+	sea, shore      float32 // metres
+	marks           []uint8 // of the coarse cells; nil if all are 0
 }
 
+// A coarse cell's mark says that a brush has moved the coast off the source's nearby, or also that the ground nearby lies
+// below the sea's level.
+const moved, sunk = 1, 2
+
 // coastOf finds where the coarse heights and the source disagree about the sea. A brush moves both by the same amount,
-// so one may reach the sea before the other.
-func (s *Step) coastOf(heightAt func(x, y int) float32) coast {
-	const near = 2 // cells: as far as a meander goes
-	c := coast{step: s}
-	width := s.Coarse.Width
+// so one may reach the sea before the other. It asks for the rows of the heights only if the step is sculpted.
+func (s *Step) coastOf(heights func(y int) []float32) coast {
+	c := coast{
+		source: kernel.InMemory(s.Fine.Values), fine: sizeOf(s.Fine), coarse: sizeOf(s.Coarse),
+		hasSea: !math.IsInf(s.Sea, 0), isFixed: s.Edges == terrain.Fixed,
+	}
+	if !c.hasSea {
+		return c
+	}
+	c.sea, c.shore = float32(s.Sea), terrain.Shore(s.Sea)
 	slight := s.Coarse.CellSize / 1024
-	for i := 0; s.Sculpted && i < len(s.Coarse.Values); i++ {
-		height, source := float64(heightAt(i%width, i/width)), float64(s.Coarse.Values[i])
-		if height >= s.Sea-slight && source > s.Sea || math.Abs(height-source) <= slight {
-			continue
-		}
-		if c.moved == nil {
-			c.moved = make([]bool, len(s.Coarse.Values))
-			c.sunk = make([]bool, len(s.Coarse.Values))
-		}
-		for y := max(i/width-near, 0); y <= min(i/width+near, s.Coarse.Height-1); y++ {
-			for x := max(i%width-near, 0); x <= min(i%width+near, width-1); x++ {
-				c.moved[y*width+x] = true
-				c.sunk[y*width+x] = c.sunk[y*width+x] || height < s.Sea-slight
+	for y := 0; s.Sculpted && y < c.coarse.Height; y++ {
+		for x, metres := range heights(y) {
+			height, source := float64(metres), float64(s.Coarse.Values[y*c.coarse.Width+x])
+			switch {
+			case height >= s.Sea-slight && source > s.Sea || math.Abs(height-source) <= slight:
+			case height < s.Sea-slight:
+				c.markAround(x, y, sunk)
+			default:
+				c.markAround(x, y, moved)
 			}
 		}
 	}
 	return c
 }
 
-// keep corrects the heights of the fine cells from (x, y) eastward.
-func (c *coast) keep(heights []float32, x, y int) {
-	const beach = 0.02 // of the source's height above the sea
-	first := y*c.step.Fine.Width + x
-	last := len(heights) - 1
-	source := c.step.Fine.Values[first:][:len(heights)]
-	shore := terrain.Shore(c.step.Sea)
-	for i := 0; !math.IsInf(c.step.Sea, 0) && i <= last; i++ {
-		switch {
-		case c.moved != nil && c.moved[c.step.CoarseCell(first+i)]:
-			if !c.sunk[c.step.CoarseCell(first+i)] { // new relief must dig no hole in a flat sea
-				heights[i] = portable.Greatest(heights[i], portable.Least(source[i], float32(c.step.Sea)))
-			}
-		case source[i] < shore:
-			heights[i] = source[i]
-		default:
-			heights[i] = portable.Greatest(heights[i], terrain.Mix(shore, source[i], beach))
+func (c *coast) markAround(column, row int, mark uint8) {
+	const near = 2 // cells: as far as a meander goes
+	width := c.coarse.Width
+	if c.marks == nil {
+		c.marks = make([]uint8, width*c.coarse.Height)
+	}
+	for y := max(row-near, 0); y <= min(row+near, c.coarse.Height-1); y++ {
+		for x := max(column-near, 0); x <= min(column+near, width-1); x++ {
+			c.marks[y*width+x] = max(c.marks[y*width+x], mark)
 		}
 	}
-	if c.step.Edges != terrain.Fixed {
-		return
+}
+
+func (c *coast) sourceAt(x, y int) float32 { return c.source.At[y*c.fine.Width+x] }
+
+// keep corrects the height of a fine cell.
+func (c *coast) keep(x, y int, height float32) float32 {
+	const beach = 0.02 // of the source's height above the sea
+	source := c.sourceAt(x, y)
+	if c.hasSea {
+		var mark uint8
+		if len(c.marks) > 0 {
+			mark = c.marks[coarseCell(x, y, c.fine, c.coarse)]
+		}
+		switch {
+		case mark == sunk:
+		case mark == moved: // new relief must dig no hole in a flat sea
+			height = portable.Greatest(height, portable.Least(source, c.sea))
+		case source < c.shore:
+			height = source
+		default:
+			height = portable.Greatest(height, terrain.Mix(c.shore, source, beach))
+		}
 	}
-	if y == 0 || y == c.step.Fine.Height-1 {
-		copy(heights, source)
+	if c.isFixed {
+		if min(x, y, c.fine.Width-1-x, c.fine.Height-1-y) == 0 {
+			height = source
+		}
 	}
-	if x == 0 {
-		heights[0] = source[0]
-	}
-	if x+last == c.step.Fine.Width-1 {
-		heights[last] = source[last]
-	}
+	return height
 }
 
 // CoarseCell returns the coarse cell that a fine one lies in.
 func (s *Step) CoarseCell(cell int) int {
-	x, y := cell%s.Fine.Width, cell/s.Fine.Width
-	return (2*y+1)*s.Coarse.Height/(2*s.Fine.Height)*s.Coarse.Width + (2*x+1)*s.Coarse.Width/(2*s.Fine.Width)
+	return coarseCell(cell%s.Fine.Width, cell/s.Fine.Width, sizeOf(s.Fine), sizeOf(s.Coarse))
 }
+
+func coarseCell(x, y int, fine, coarse Size) int {
+	return (2*y+1)*coarse.Height/(2*fine.Height)*coarse.Width + (2*x+1)*coarse.Width/(2*fine.Width)
+}
+
+func sizeOf(m grid.Map) Size { return Size{m.Width, m.Height} }

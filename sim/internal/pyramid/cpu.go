@@ -1,189 +1,191 @@
 package pyramid
 
 import (
+	"sort"
+	"sync/atomic"
+
+	"github.com/gully/gully/internal/pool"
+
 	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/internal/portable"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// planes hold the coarser level in main memory. Those from erodibility on are nil where they do not apply.
-type planes struct {
-	heights, source, slope, sediment, wear, erodibility, crisp, levelled, roughness, detail *plane
+// bandRows is the most rows of the coarser level that a thread's planes have, beside the apron. They then stay in its
+// cache, and no plane takes the memory of a map.
+const bandRows = 32
 
-	carried []*plane // the terrain's Interpolated fields
+// refiningRow is a thread's planes, and what it has worked out for a row of fine cells.
+type refiningRow struct {
+	refining
+	noise [waveCount][]float32
+	// The fields of the source's sections, which serve all rows between two coarse ones.
+	splines                  [4][]float32
+	choice, twist, low, high []float32
+
+	carried     []plane // the terrain's Interpolated fields
+	carriedRows [][]float32
+	layer       plane     // one of carried, for carry
+	layerRow    []float32 // and its row
 }
 
-// PlaneBytes is the memory for each coarse cell of the planes that every step needs.
-const PlaneBytes = 20
-
-// segment is the scratch for refining part of a row of fine cells. The assembly reads it by name.
-type segment struct {
-	straight, at                              places // without the meander, and with it
-	heights, smoothed                         samples
-	meanderX, meanderY, grain, patches        segmentValues
-	slope, sediment, wear, erodibility, crisp segmentValues
-	fine, height                              segmentValues
-	levelled, roughness, detail               segmentValues
+//gully:kernel interleave=2
+func findSection(r *refiningRow, x, y int) {
+	s := r.section(&r.source, r.straight(x, y))
+	for j, value := range s.rows {
+		r.splines[j][x] = value
+	}
+	r.choice[x], r.twist[x], r.low[x], r.high[x] = s.choice, s.twist, s.low, s.high
 }
 
-func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement, w *waves) {
-	var p planes
-	all := []**plane{&p.heights, &p.source, &p.slope, &p.sediment, &p.wear}
-	s.Pool.Each(len(all), func(_, i int) { *all[i] = newPlane(old) })
-	for _, kind := range []*field.Field{field.Flow, field.Deposit} {
-		if kind == field.Flow || !s.HeightsOnly { // local flow cuts by the coarser level's
-			inherited, _ := next.InheritedLayer(kind)
-			s.meanderLayer(inherited, p.heights.fillFromField(kind), kind.Fade, w)
-		}
-	}
-	p.heights.fillFromField(field.Heights)
-	p.source.fillFromMap(s.Coarse.Values, true)
-	p.sediment.fillFromField(field.Sediment)
-	p.wear.fillFromField(field.Wear)
-	if old.HasHardness() {
-		p.erodibility = newPlane(old).fillFromField(terrain.MaskErodibility)
-	}
-	if s.Crisp != nil {
-		p.crisp = newPlane(old).fillFromMap(s.Crisp, false)
-	}
-	if s.Levelled != nil {
-		p.levelled = newPlane(old).fillFromMap(s.Levelled, false)
-	}
-	if s.Roughness != nil {
-		p.roughness = newPlane(old).fillFromMap(s.Roughness, false)
-	}
-	if s.Detail != nil {
-		p.detail = newPlane(old).fillFromMap(s.Detail, false)
-	}
-	for _, carried := range old.Interpolated() {
-		p.carried = append(p.carried, newPlane(old).fillFromField(carried))
-	}
-	b := s.blending(old, p.slope.fillSlopes(p.heights))
-	meander := s.meander()
-	coast := s.coastOf(func(x, y int) float32 { return p.heights.values[p.heights.cell(x, y)] })
+//gully:kernel
+func refineCell(r *refiningRow, x, y int) {
+	rows := [4]float32{r.splines[0][x], r.splines[1][x], r.splines[2][x], r.splines[3][x]}
+	waves := [waveCount]float32{r.noise[0][x], r.noise[1][x], r.noise[2][x], r.noise[3][x]}
+	r.set(x, y, section{rows, r.choice[x], r.twist[x], r.low[x], r.high[x]}, waves)
+}
 
-	across := columnPlaces(next.Width, terrain.NewRatio(old.Width, next.Width).Place)
-	down := terrain.NewRatio(old.Height, next.Height)
-	s.Pool.Rows(next.Height, next.Width, func(_, from, to int) {
-		seg := new(segment)
-		carried, rows := make([]segmentValues, len(p.carried)), make([][]float32, len(p.carried))
-		for i := range seg.erodibility {
-			seg.erodibility[i] = 1
-		}
-		for y := from; y < to && (s.GiveUp == nil || !s.GiveUp()); y++ {
-			for x := 0; x < next.Width; x += segmentCells {
-				n := min(segmentCells, next.Width-x)
-				w.meanderX.Row(seg.meanderX[:n], x, y)
-				w.meanderY.Row(seg.meanderY[:n], x, y)
-				w.grain.Row(seg.grain[:n], x, y)
-				w.patches.Row(seg.patches[:n], x, y)
-				copy(seg.fine[:n], s.Fine.Values[y*next.Width+x:])
-				p.sample(seg, across[x:x+n], down.Place(y), meander)
-				b.blend(seg, n, old.AVX2)
-				coast.keep(seg.height[:n], x, y)
-				for i, coarse := range p.carried {
-					coarse.linear(&carried[i], &seg.at)
-					rows[i] = carried[i][:n]
-				}
-				next.SetRow(x, y, seg.height[:n], seg.sediment[:n], seg.wear[:n], rows)
-			}
-		}
+//gully:kernel
+func carry(r *refiningRow, x, y int) {
+	crisp, _ := r.strokes(r.straight(x, y))
+	r.layerRow[x] = r.linear(&r.layer, r.meandered(x, y, r.noise[eastWave][x], r.noise[southWave][x], crisp))
+}
+
+// hostRefinement is a step in main memory.
+type hostRefinement struct {
+	*Step
+	old     *terrain.Terrain
+	next    *terrain.Refinement
+	shared  refining
+	bands   int
+	threads []*refiningRow
+}
+
+func (s *Step) refineOnHost(old *terrain.Terrain, next *terrain.Refinement) {
+	threads := s.Pool.Size()
+	h := &hostRefinement{
+		Step: s, old: old, next: next, shared: s.refining(next), threads: make([]*refiningRow, threads),
+		bands: min((old.Height+threads*bandRows-1)/(threads*bandRows)*threads, old.Height/apron),
+	}
+	row := make([]float32, old.Width)
+	h.shared.coast = s.coastOf(func(y int) []float32 {
+		old.NextLevelRow(field.Heights, y, row)
+		return row
+	})
+	var slopes atomic.Int64
+	if s.UsualSlope <= 0 {
+		h.eachBand(func(r *refiningRow) { slopes.Add(int64(h.fillGround(r))) })
+	}
+	blending := s.blending(old, slopes.Load())
+	h.eachBand(func(r *refiningRow) {
+		r.blending = blending
+		h.inherit(r)
+		h.fillPlanes(r)
+		h.refine(r)
 	})
 }
 
-// meanderLayer displaces an inherited layer, which stays on the coarser grid, by the finer level's meander.
-func (s *Step) meanderLayer(out []float32, layer *plane, factor float32, w *waves) {
-	width := layer.terrain.Width + 2
-	meander := s.meander()
-	place := func(ringed int) int32 { return int32(ringed-1) << terrain.PlaceBits }
-	across := columnPlaces(width, place)
-	s.Pool.Rows(layer.terrain.Height+2, width, func(_, from, to int) {
-		seg := new(segment)
-		for y := from; y < to; y++ {
-			for x := 0; x < width; x += segmentCells {
-				row := out[y*width+x:][:min(segmentCells, width-x)]
-				w.ringX.Row(seg.meanderX[:len(row)], x, y)
-				w.ringY.Row(seg.meanderY[:len(row)], x, y)
-				layer.locate(&seg.at, across[x:][:len(row)], place(y), &seg.meanderX, &seg.meanderY, meander)
-				layer.creased(&seg.heights, &seg.at)
-				for i := range row {
-					row[i] = factor * min(max(seg.heights.value[i], seg.heights.low[i]), seg.heights.high[i])
-				}
-			}
+// eachBand lays a thread's planes over each band of the coarser level.
+func (h *hostRefinement) eachBand(visit func(r *refiningRow)) {
+	h.Pool.Each(h.bands, func(part, band int) {
+		if h.GiveUp != nil && h.GiveUp() {
+			return
 		}
+		if h.threads[part] == nil {
+			h.threads[part] = h.newThread()
+		}
+		r := h.threads[part]
+		r.from, r.to = pool.Share(r.Height, band, h.bands)
+		visit(r)
 	})
 }
 
-func (p *planes) sample(seg *segment, across []int32, down int32, meander float32) {
-	p.source.locate(&seg.straight, across, down, &seg.meanderX, &seg.meanderY, 0)
-	p.source.creased(&seg.smoothed, &seg.straight)
-	if p.crisp != nil || p.levelled != nil {
-		p.followStrokes(seg, len(across))
+func (h *hostRefinement) newThread() *refiningRow {
+	r := &refiningRow{refining: h.shared}
+	r.to = (r.Height + h.bands - 1) / h.bands
+	for _, p := range []*plane{&r.heights, &r.source, &r.slope, &r.sediment, &r.wear} {
+		*p = r.newPlane()
 	}
-	if p.detail != nil {
-		p.detail.linear(&seg.detail, &seg.straight)
-		for i, share := range seg.detail[:len(across)] {
-			if p.crisp != nil { // a narrow stroke is a part of the source
-				share = portable.Greatest(share, seg.crisp[i])
-			}
-			if share < 1 {
-				seg.fine[i] = terrain.Mix(seg.smoothed.within(i, seg.smoothed.value[i]), seg.fine[i], share)
-			}
+	if h.old.HasHardness() {
+		r.erodibility = r.newPlane()
+	}
+	for p, values := range h.optionalMaps(r) {
+		if values != nil {
+			*p = r.newPlane()
 		}
 	}
-	p.heights.locate(&seg.at, across, down, &seg.meanderX, &seg.meanderY, meander)
-	p.heights.creased(&seg.heights, &seg.at)
-	p.slope.linear(&seg.slope, &seg.at)
-	p.sediment.linear(&seg.sediment, &seg.at)
-	p.wear.linear(&seg.wear, &seg.at)
-	if p.erodibility != nil {
-		p.erodibility.linear(&seg.erodibility, &seg.at)
+	newRow := func() []float32 { return make([]float32, h.Fine.Width) }
+	for range h.old.Interpolated() {
+		r.carried, r.carriedRows = append(r.carried, r.newPlane()), append(r.carriedRows, newRow())
 	}
-	if p.roughness != nil {
-		p.roughness.linear(&seg.roughness, &seg.straight)
-		for i, roughness := range seg.roughness[:len(across)] {
-			seg.grain[i] *= roughness
+	r.noise = [...][]float32{newRow(), newRow(), newRow(), newRow()}
+	r.splines = [...][]float32{newRow(), newRow(), newRow(), newRow()}
+	r.choice, r.twist, r.low, r.high = newRow(), newRow(), newRow(), newRow()
+	return r
+}
+
+// optionalMaps has what fills each plane that a step may lack.
+func (h *hostRefinement) optionalMaps(r *refiningRow) map[*plane][]float32 {
+	return map[*plane][]float32{&r.crisp: h.Crisp, &r.levelled: h.Levelled, &r.roughness: h.Roughness, &r.detail: h.Detail}
+}
+
+// inherit sets a band of the inherited layers. It borrows the plane of the heights.
+func (h *hostRefinement) inherit(r *refiningRow) {
+	for _, kind := range h.inheritedFields() {
+		layer := h.inheritance(h.next, kind)
+		layer.layout, layer.layer = r.layout, r.heights
+		r.fillFromField(layer.layer, h.old, kind)
+		area := layer.ringed()
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			inheritRow(&layer, area.Min.X, area.Max.X, y)
 		}
 	}
 }
 
-// followStrokes takes the meander and the new relief away where a brush has decided the shape.
-func (p *planes) followStrokes(seg *segment, n int) {
-	clear(seg.crisp[:n])
-	if p.crisp != nil {
-		p.crisp.linear(&seg.crisp, &seg.straight)
+// fillGround fills the heights and the slopes, and returns the sum of the band's slopes.
+func (h *hostRefinement) fillGround(r *refiningRow) kernel.Sum {
+	r.fillFromField(r.heights, h.old, field.Heights)
+	return (&slopeFinder{r.layout, r.heights, r.slope, float32(1 / h.old.Quantum)}).fill()
+}
+
+func (h *hostRefinement) fillPlanes(r *refiningRow) {
+	h.fillGround(r)
+	r.fillFromMap(r.source, h.Coarse.Values, true)
+	r.fillFromField(r.sediment, h.old, field.Sediment)
+	r.fillFromField(r.wear, h.old, field.Wear)
+	if h.old.HasHardness() {
+		r.fillFromField(r.erodibility, h.old, terrain.MaskErodibility)
 	}
-	if p.levelled != nil {
-		p.levelled.linear(&seg.levelled, &seg.straight)
-		for i, share := range seg.levelled[:n] {
-			seg.crisp[i] = portable.Greatest(seg.crisp[i], share)
-			seg.fine[i] = terrain.Mix(seg.smoothed.within(i, seg.smoothed.value[i]), seg.fine[i], 1-share)
+	for p, values := range h.optionalMaps(r) {
+		if values != nil {
+			r.fillFromMap(*p, values, false)
 		}
 	}
-	for i, share := range seg.crisp[:n] {
-		seg.meanderX[i] *= 1 - share
-		seg.meanderY[i] *= 1 - share
+	for i, kind := range h.old.Interpolated() {
+		r.fillFromField(r.carried[i], h.old, kind)
 	}
 }
 
-// blend works out the heights of a segment, and fades its wear. It is refine.glsl on the CPU.
-//
-// Relief goes on slopes of bare rock. Floors that erosion has levelled or buried stay smooth.
-// On hard rock it would stay as knobs, which nothing wears into shape.
-func (b *blending) blend(seg *segment, n int, avx2 bool) {
-	if avx2 {
-		blendAVX2(b, seg, n)
-		return
+// refine sets the fine rows that lie in a band.
+func (h *hostRefinement) refine(r *refiningRow) {
+	width := h.Fine.Width
+	coarseRow := func(y int) int { return int(r.ratioY.Place(y) >> terrain.PlaceBits) }
+	firstIn := func(row int) int {
+		return sort.Search(h.Fine.Height, func(y int) bool { return max(coarseRow(y), 0) >= row })
 	}
-	for i := range n {
-		steep, worn := portable.Least(seg.slope[i]*b.perUsual, 1), portable.Least(seg.wear[i]*b.perUsual, 1)
-		bare := b.usual * portable.Recip(b.usual+float32(4*seg.sediment[i])) * seg.erodibility[i]
-		finer := seg.fine[i] - seg.smoothed.within(i, seg.smoothed.value[i])
-		bumps := portable.Least(seg.slope[i], b.roughest) * steep *
-			(seg.grain[i] * portable.Greatest(1+float32(1.2*seg.patches[i]), 0))
-		rough := seg.heights.value[i] + float32(bare*b.roughness*bumps*(1-seg.crisp[i]))
-		detail := float32(bare * b.detail * finer * terrain.Mix(1, float32(steep*steep), worn))
-		seg.height[i] = seg.heights.within(i, rough) + terrain.Mix(detail, finer, seg.crisp[i])
-		seg.wear[i] = wearFading * seg.wear[i]
+	from, to := firstIn(r.from), firstIn(r.to)
+	for y := from; y < to; y++ {
+		for i := range r.waves {
+			r.waves[i].Row(r.noise[i], 0, y)
+		}
+		if y == from || coarseRow(y) != coarseRow(y-1) {
+			findSectionRow(r, 0, width, y)
+		}
+		refineCellRow(r, 0, width, y)
+		for i := range r.carried {
+			r.layer, r.layerRow = r.carried[i], r.carriedRows[i]
+			carryRow(r, 0, width, y)
+		}
+		h.next.Carry(0, y, r.carriedRows)
 	}
 }

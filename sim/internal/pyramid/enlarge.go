@@ -1,9 +1,11 @@
 package pyramid
 
 import (
+	"image"
 	"slices"
 
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/portable"
 	"github.com/gully/gully/sim/internal/lake"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -16,35 +18,50 @@ func (s *Step) Resample(values []float32) []float32 {
 
 // Enlarge returns heights on the finer grid, with no new relief. Where nothing has changed, they are the source's.
 func (s *Step) Enlarge(heights []float32) []float32 {
-	from, width := s.Coarse, s.Fine.Width
-	change := make([]float32, len(heights))
-	s.Pool.Rows(len(change), 1, func(_, first, last int) {
-		for i := first; i < last; i++ {
-			change[i] = heights[i] - from.Values[i]
-		}
-	})
-	out, smooth := s.Resample(change), s.Resample(from.Values)
-	slight := float32(from.CellSize / 16)
-	var levelled []float32
-	if s.Levelled != nil {
-		levelled = s.Resample(s.Levelled)
+	from := s.Coarse
+	changes := difference{make([]float32, len(heights)), heights, from.Values, from.Width}
+	subtractKernel.Share(s.Pool, &changes, image.Rect(0, 0, from.Width, from.Height))
+	e := enlargement{
+		out: s.Resample(changes.out), smooth: s.Resample(from.Values), slight: float32(from.CellSize / 16),
+		coast: s.coastOf(func(y int) []float32 { return heights[y*from.Width:][:from.Width] }),
 	}
-	coast := s.coastOf(func(x, y int) float32 { return heights[y*from.Width+x] })
-	s.Pool.Rows(s.Fine.Height, width, func(_, first, last int) {
-		for y := first; y < last; y++ {
-			row, source, smooth := out[y*width:][:width], s.Fine.Values[y*width:][:width], smooth[y*width:][:width]
-			for x, change := range row {
-				worn := max(change, -change)
-				lost := float32((source[x] - smooth[x]) * worn / (worn + slight))
-				if levelled != nil {
-					lost = terrain.Mix(lost, source[x]-smooth[x], levelled[y*width+x])
-				}
-				row[x] = source[x] + change - lost
-			}
-			coast.keep(row, 0, y)
-		}
-	})
-	return out
+	if s.Levelled != nil {
+		e.levelled = s.Resample(s.Levelled)
+	}
+	enlargeKernel.Share(s.Pool, &e, image.Rect(0, 0, s.Fine.Width, s.Fine.Height))
+	return e.out
+}
+
+// difference has two maps, and one for the first less the second.
+type difference struct {
+	out, a, b []float32
+	width     int
+}
+
+//gully:kernel
+func subtract(d *difference, x, y int) {
+	cell := y*d.width + x
+	d.out[cell] = d.a[cell] - d.b[cell]
+}
+
+// enlargement has maps on the finer grid.
+type enlargement struct {
+	out              []float32 // the change from the source, until enlarge has made it the heights
+	smooth, levelled []float32 // smooth is the coarser source
+	slight           float32   // the change that takes half of the source's finer shape away
+	coast            coast
+}
+
+//gully:kernel
+func enlarge(e *enlargement, x, y int) {
+	cell := y*e.coast.fine.Width + x
+	source, change := e.coast.sourceAt(x, y), e.out[cell]
+	finer, worn := source-e.smooth[cell], portable.Abs(change)
+	lost := float32(finer * worn / (worn + e.slight))
+	if len(e.levelled) > 0 {
+		lost = terrain.Mix(lost, finer, e.levelled[cell])
+	}
+	e.out[cell] = e.coast.keep(x, y, source+change-lost)
 }
 
 // EnlargeWater returns the depths over enlarged heights. A stream keeps its depth, and standing water its level.

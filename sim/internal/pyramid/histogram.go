@@ -60,7 +60,6 @@ func (h *Histogram) IsEmpty() bool { return h.greatest == 0 }
 func (h *Histogram) Match(values []float32, workers *pool.Pool, convert func(own, matched float32) float32) {
 	own := NewHistogram(values, workers)
 	last := int(binOf(own.greatest))
-	// ends has what each bin's least value becomes.
 	ends := make([]float32, binCount+1)
 	bin := 0
 	for i := 1; i <= last; i++ {
@@ -77,12 +76,19 @@ func (h *Histogram) Match(values []float32, workers *pool.Pool, convert func(own
 		}
 	}
 	ends[last+1] = convert(own.greatest, h.greatest)
-	workers.Rows(len(values), 1, func(_, from, to int) {
-		for i, value := range values[from:to] {
-			if bin := binOf(value); bin > 0 {
-				past := float32(float32(math.Float32bits(value)&(1<<binShift-1)) * (1.0 / (1 << binShift)))
-				values[from+i] = ends[bin] + float32(past*(ends[bin+1]-ends[bin]))
-			}
-		}
-	})
+	m := &remapping{values, ends}
+	workers.Rows(len(values), 1, func(_, from, to int) { remapRow(m, from, to) })
+}
+
+// remapping has values, and what each bin's least value becomes.
+type remapping struct{ values, ends []float32 }
+
+//gully:kernel
+func remap(m *remapping, x int) {
+	value := m.values[x]
+	if bin := binOf(value); bin > 0 {
+		ends := [2]float32(m.ends[bin:])
+		past := float32(float32(int32(math.Float32bits(value)&(1<<binShift-1))) * (1.0 / (1 << binShift)))
+		m.values[x] = ends[0] + float32(past*(ends[1]-ends[0]))
+	}
 }

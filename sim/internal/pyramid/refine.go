@@ -58,31 +58,30 @@ func (s *Step) Refine(old *terrain.Terrain) *terrain.Refinement {
 	next := old.BeginRefinement(s.Fine, s.Sculpted)
 	next.HeightsOnly = s.HeightsOnly
 	if old.Device != nil {
-		s.refineOnDevice(old, next, s.waves())
+		s.refineOnDevice(old, next)
 	} else {
-		s.refineOnHost(old, next, s.waves())
+		s.refineOnHost(old, next)
 	}
 	return next
 }
 
-// waves are the noise of a step.
-type waves struct {
-	meanderX, meanderY, grain, patches *noise.Wave // over the finer grid
-	ringX, ringY                       *noise.Wave // the meander over the coarser grid, with its ring
+// wave is one of the step's, over the coarser grid.
+func (s *Step) wave(n uint32, cells float64) *noise.Wave {
+	return noise.NewWave(portable.Key(s.Key, n), s.Coarse.Width, s.Coarse.Height, cells, s.Edges == terrain.Wrap)
 }
 
-func (s *Step) waves() *waves {
-	from := Size{s.Coarse.Width, s.Coarse.Height}
-	wave := func(n uint32, cells float64) *noise.Wave {
-		return noise.NewWave(portable.Key(s.Key, n), from.Width, from.Height, cells, s.Edges == terrain.Wrap)
+// refining returns one for the whole map, without planes, blending or coast.
+func (s *Step) refining(next *terrain.Refinement) refining {
+	from := sizeOf(s.Coarse)
+	r := refining{
+		layout: wholeMap(from, s.Edges), meander: s.meander(), next: next.Quantiser(),
+		ratioX: terrain.NewRatio(from.Width, s.Fine.Width), ratioY: terrain.NewRatio(from.Height, s.Fine.Height),
 	}
 	stepX, stepY := float64(from.Width)/float64(s.Fine.Width), float64(from.Height)/float64(s.Fine.Height)
-	fine := func(w *noise.Wave) *noise.Wave { return w.Spaced((stepX-1)/2, (stepY-1)/2, stepX, stepY) }
-	meanderX, meanderY := wave(0, meanderCells), wave(1, meanderCells)
-	return &waves{
-		fine(meanderX), fine(meanderY), fine(wave(2, grainCells)), fine(wave(3, float64(from.Longer())/patchCount)),
-		meanderX.Spaced(-1, -1, 1, 1), meanderY.Spaced(-1, -1, 1, 1),
+	for n, cells := range [waveCount]float64{meanderCells, meanderCells, grainCells, float64(from.Longer()) / patchCount} {
+		r.waves[n] = *s.wave(uint32(n), cells).Spaced((stepX-1)/2, (stepY-1)/2, stepX, stepY)
 	}
+	return r
 }
 
 func (s *Step) strength() float64 { return min(Strength(s.Values, s.Level), 1) }
@@ -92,7 +91,7 @@ func (s *Step) meander() float32 {
 	return float32(s.Values["meander"] * fullMeander * s.strength() * (1 << terrain.PlaceBits))
 }
 
-// blending says how much finer relief a cell gets. The assembly reads it by name, and refine.glsl as uniforms.
+// blending says how much finer relief a cell gets.
 type blending struct {
 	usual, perUsual, roughest float32 // slopes, in metres a coarse cell
 	roughness, detail         float32

@@ -18,67 +18,75 @@ func (s *Step) Roughen(g *terrain.Terrain, plain []float32) {
 		return
 	}
 	g.OnHost(func() {
-		live := *g // as a map of its own
-		live.Width, live.Height = g.Columns, g.Rows
-		heights, slopes := newPlane(&live), newPlane(&live)
-		quantum := float32(g.Quantum)
-		heights.fill(true, func(y int, out []float32) {
-			for x, units := range g.Heights[g.Index(0, y):][:len(out)] {
-				out[x] = float32(units) * quantum
-			}
+		live := wholeMap(Size{g.Columns, g.Rows}, g.Edges)
+		heights, quantum := live.newPlane(), float32(g.Quantum)
+		live.fill(heights, true, func(y int) {
+			row := inMetres{live.row(heights, y), g.Heights[g.Index(0, (y+g.Rows)%g.Rows):], quantum}
+			toMetresRow(&row, 0, g.Columns)
 		})
-		curvature := heights.curvature()
-		slope := float64(slopes.fillSlopes(heights)) * g.Quantum
+		slopes, slope, curvature := live.survey(heights, g.Quantum)
 		if plain != nil {
-			heights = newPlane(g).fillFromMap(plain, true)
-			curvature = heights.curvature()
-			slope = float64(newPlane(g).fillSlopes(heights)) * g.Quantum
+			visible := wholeMap(Size{g.Width, g.Height}, g.Edges)
+			heights = visible.newPlane()
+			visible.fillFromMap(heights, plain, true)
+			_, slope, curvature = visible.survey(heights, g.Quantum)
 		}
 		if curvature < naturalCurvature*slope {
-			s.addBumps(g, slopes, float32(2*s.Values["roughness"]*(1-curvature/(naturalCurvature*slope))))
+			s.addBumps(g, live, slopes, float32(2*s.Values["roughness"]*(1-curvature/(naturalCurvature*slope))))
 		}
 	})
 }
 
-// curvature adds up twice the distance of each cell from the mean of its neighbours.
-func (p *plane) curvature() (total float64) {
-	rows := make([]float64, p.terrain.Height)
-	v := p.values
-	p.terrain.Pool.Rows(p.terrain.Height, p.terrain.Width, func(_, from, to int) {
-		for y := from; y < to; y++ {
-			var sum float64
-			for cell := p.cell(0, y); cell < p.cell(p.terrain.Width, y); cell++ {
-				sum += math.Abs(float64(v[cell-1] + v[cell+1] + v[cell-p.stride] +
-					v[cell+p.stride] - float32(4*v[cell])))
-			}
-			rows[y] = sum
+// inMetres has a row of heights, and one for them in metres above the datum.
+type inMetres struct {
+	metres  []float32
+	units   []int32
+	quantum float32
+}
+
+//gully:kernel
+func toMetres(m *inMetres, x int) { m.metres[x] = float32(m.units[x]) * m.quantum }
+
+// survey returns the slopes of some heights, their sum, and that of twice the distance of each cell from the mean of its
+// neighbours.
+func (l *layout) survey(heights plane, quantum float64) (slopes plane, slope, curvature float64) {
+	finder := slopeFinder{*l, heights, l.newPlane(), float32(1 / quantum)}
+	v, stride := heights.At, l.stride()
+	for y := range l.Height {
+		var sum float64
+		for cell := l.cell(0, y); cell < l.cell(l.Width, y); cell++ {
+			sum += math.Abs(float64(v[cell-1] + v[cell+1] + v[cell-stride] + v[cell+stride] - float32(4*v[cell])))
 		}
-	})
-	for _, sum := range rows {
-		total += sum
+		curvature += sum
 	}
-	return total / 2
+	return finder.slopes, float64(finder.fill()) * quantum, curvature / 2
+}
+
+// bumps are octaves of noise, and the land that they raise.
+type bumps struct {
+	layout
+	slopes  plane
+	waves   [3]noise.Wave
+	amounts [3]float32
+	land    terrain.Shifter
+}
+
+//gully:kernel
+func raiseByBumps(b *bumps, x, y int) shifted {
+	var rise float32
+	for n := range b.waves {
+		rise += float32(b.amounts[n] * b.waves[n].AtCell(x, y))
+	}
+	return shifted(b.land.Raise(x, y, rise*b.slopes.At[b.cell(x, y)]))
 }
 
 // addBumps adds noise that is amount times as high as the slopes fall in a cell.
-func (s *Step) addBumps(g *terrain.Terrain, slopes *plane, amount float32) {
-	var waves [3]*noise.Wave
-	for n := range waves {
-		waves[n] = noise.NewWave(portable.Key(s.Key, uint32(n)), g.Columns, g.Rows,
+func (s *Step) addBumps(g *terrain.Terrain, live layout, slopes plane, amount float32) {
+	b := bumps{layout: live, slopes: slopes, land: g.Shifter()}
+	for n := range b.waves {
+		b.waves[n] = *noise.NewWave(portable.Key(s.Key, uint32(n)), g.Columns, g.Rows,
 			float64(int(2*grainCells)<<n), s.Edges == terrain.Wrap)
+		b.amounts[n] = amount * float32(n+1) / 2
 	}
-	g.Shift(func() func(y int) []float32 {
-		bumps, rises := make([]float32, g.Columns), make([]float32, g.Columns)
-		return func(y int) []float32 {
-			clear(rises)
-			for n, wave := range waves {
-				wave.Row(bumps, 0, y)
-				addRow(rises, bumps, amount*float32(n+1)/2, &g.Machine)
-			}
-			for x, slope := range slopes.values[slopes.cell(0, y):][:g.Columns] {
-				rises[x] *= slope
-			}
-			return rises
-		}
-	})
+	g.AccountShift(terrain.Shifted(raiseByBumpsKernel.Share(g.Pool, &b, g.Live())))
 }

@@ -2,6 +2,7 @@ package pyramid
 
 import (
 	"github.com/gully/gully/internal/grid"
+	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -13,35 +14,34 @@ func Shift(g *terrain.Terrain, metres []float32) {
 		return
 	}
 	g.MakeRoom(max(span.High, 0))
-	inset := (g.Columns - g.Width) / 2
-	liveRow := func(live []float32, y int) []float32 {
-		row := metres[min(max(y-inset, 0), g.Height-1)*g.Width:][:g.Width]
-		copy(live[max(inset, 0):g.Columns], row[max(-inset, 0):])
-		for x := range inset {
-			live[x], live[g.Columns-1-x] = row[0], row[g.Width-1]
-		}
-		return live
-	}
+	rises := mapShift{size: Size{g.Width, g.Height}, inset: (g.Columns - g.Width) / 2}
 	if g.Device != nil && !g.HasLock() {
-		rises := make([]float32, g.Columns*g.Rows)
-		for y := range g.Rows {
-			liveRow(rises[y*g.Columns:], y)
-		}
-		shiftOnDevice(g, rises)
-		return
+		rises.metres = upload(g, metres)
+		defer g.Device.Free(rises.metres.Span.Buffer)
+		rises.raise(g)
+	} else {
+		rises.metres = kernel.InMemory(metres)
+		g.OnHost(func() { rises.raise(g) })
 	}
-	g.OnHost(func() {
-		g.Shift(func() func(y int) []float32 {
-			live := make([]float32, g.Columns)
-			return func(y int) []float32 { return liveRow(live, y) }
-		})
-	})
 }
 
-// shiftOnDevice uses the last pass of a hold, with a filter that changes nothing.
-func shiftOnDevice(g *terrain.Terrain, rises []float32) {
-	same := newFilter(g.Rows, g.Rows, g.Edges)
-	taps, between := g.Upload(same.words()), g.Upload(terrain.Words(rises))
-	defer g.Device.Free(taps, between)
-	g.ShiftOnDevice(holdKernel, &anchorUniforms{Uniforms: *g.Uniforms(), filtered: int32(g.Rows)}, taps, between)
+// mapShift has a map of metres, and the land that it raises.
+type mapShift struct {
+	metres kernel.Array[float32]
+	size   Size
+	inset  int // the live position of its first cell
+	land   terrain.Shifter
+}
+
+type shifted terrain.Shifted
+
+//gully:kernel
+func raiseByMap(s *mapShift, x, y int) shifted {
+	column, row := min(max(x-s.inset, 0), s.size.Width-1), min(max(y-s.inset, 0), s.size.Height-1)
+	return shifted(s.land.Raise(x, y, s.metres.At[row*s.size.Width+column]))
+}
+
+func (s *mapShift) raise(g *terrain.Terrain) {
+	s.land = g.Shifter()
+	g.AccountShift(terrain.Shifted(terrain.Run(g, raiseByMapKernel, s, g.Live())))
 }

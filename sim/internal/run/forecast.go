@@ -7,7 +7,6 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/sim/internal/history"
 	"github.com/gully/gully/sim/internal/mask"
-	"github.com/gully/gully/sim/internal/pyramid"
 	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/terrain"
 )
@@ -23,7 +22,6 @@ const lakeBytes, cliffBytes = 16, 8
 func Memory(o *history.Origin) (most, atEnd int64) {
 	masks, laying := maskBytes(o)
 	permanent, refining, inherited := terrain.CellBytes()
-	hardness := valueIf(o.MaskSources()[mask.Hardness].IsOn())
 	fields := map[*field.Field]bool{} // those that the terrain has on demand
 	// bytesOf is for each cell of those that are refined in some way.
 	bytesOf := func(way field.Refinement) int64 {
@@ -39,7 +37,7 @@ func Memory(o *history.Origin) (most, atEnd int64) {
 		}
 		if i > 0 {
 			carried := bytesOf(field.Interpolated)
-			most = max(most, held+always+(pyramid.PlaneBytes+carried+hardness)*coarse+(refining+carried)*cells)
+			most = max(most, held+always+(refining+carried)*cells)
 		}
 		maps.DeleteFunc(fields, func(f *field.Field, _ bool) bool { return f.Refine == field.Dropped })
 		turn := turnBytes(o, level)

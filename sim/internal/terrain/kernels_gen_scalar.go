@@ -40,10 +40,6 @@ func lowerBedrockAssembly(*surfaces, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }
 
-func quantiseAssembly(*refinedRow, int, int, int, *uint32) bool {
-	panic("this processor has no vector kernels")
-}
-
 func keepRimAssembly(*rim, int, int, int, *uint32) bool {
 	panic("this processor has no vector kernels")
 }

@@ -32,9 +32,6 @@ func recordAssembly(args *recording, from, y, count int, lanes *uint32) (done bo
 func lowerBedrockAssembly(args *surfaces, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape
-func quantiseAssembly(args *refinedRow, from, y, count int, lanes *uint32) (done bool)
-
-//go:noescape
 func keepRimAssembly(args *rim, from, y, count int, lanes *uint32) (done bool)
 
 //go:noescape

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gully/gully/internal/field"
-	"github.com/gully/gully/internal/gpu"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/kernel"
 	"github.com/gully/gully/internal/portable"
@@ -62,13 +61,12 @@ func (t *Terrain) BeginRefinement(source grid.Map, sculpted bool) *Refinement {
 	return r
 }
 
-// InheritedLayer returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell. Only one of
-// the two is set.
-func (r *Refinement) InheritedLayer(f *field.Field) ([]float32, gpu.Buffer) {
+// InheritedLayer returns where the Flow or the Deposit goes: on the coarser grid, with a ring of one cell.
+func (r *Refinement) InheritedLayer(f *field.Field) kernel.Array[float32] {
 	if f == field.Flow {
-		return r.inheritedFlow, r.Buffers.InheritedFlow
+		return r.CoarseFlow().values
 	}
-	return r.inheritedDeposit, r.Buffers.inheritedDeposit
+	return r.coarseMap(r.CoarseGrid, r.inheritedDeposit, r.Buffers.inheritedDeposit).values
 }
 
 // Quantiser is how a kernel sets the cells of a refinement, on the CPU or on a device.
@@ -119,22 +117,6 @@ func (q *Quantiser) Set(x, y int, metres, sediment, wear float32) {
 	if len(q.heldMetres) > 0 && isHeld {
 		q.heldMetres[y*g.Width+x] = metres
 	}
-}
-
-// refinedRow is some cells of a row of the map, from the column first on.
-type refinedRow struct {
-	Quantiser
-	first                  int
-	metres, sediment, wear []float32
-}
-
-//gully:kernel
-func quantise(r *refinedRow, x, y int) { r.Set(r.first+x, y, r.metres[x], r.sediment[x], r.wear[x]) }
-
-// SetRow is Set and Carry in main memory, for the cells of the map from (x, y) on. Threads may call it at once.
-func (r *Refinement) SetRow(x, y int, metres, sediment, wear []float32, carried [][]float32) {
-	quantiseRow(&refinedRow{r.Quantiser(), x, metres, sediment, wear}, 0, len(metres), y)
-	r.Carry(x, y, carried)
 }
 
 // Carry gives the land from (x, y) on a row of each of the coarser terrain's Interpolated fields. Its heights must be

@@ -26,11 +26,12 @@ func cutBeside(row int) float64 {
 	defer workers.Close()
 	state := terrain.NewState(64, 64, coarse.Values, coarse.CellSize, terrain.Open, math.Inf(-1), workers)
 	old := terrain.New(state, terrain.Machine{Pool: workers})
-	next, none := old.BeginRefinement(fine, false), make([]float32, 128)
-	for y := range 128 {
-		next.SetRow(0, y, fine.Values[y*128:][:128], none, none, nil)
+	next := old.BeginRefinement(fine, false)
+	cells := next.Quantiser()
+	for i, metres := range fine.Values {
+		cells.Set(i%128, i/128, metres, 0, 0)
 	}
-	flow, _ := next.InheritedLayer(field.Flow)
+	flow := next.InheritedLayer(field.Flow).At
 	for x := range 66 {
 		flow[(row/2+1)*66+x] = 1e6
 	}
