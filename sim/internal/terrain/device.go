@@ -10,8 +10,7 @@ import (
 // Buffers are a terrain on a device.
 type Buffers struct {
 	Heights, Bedrock, Water, Flow, Runoff, Anchor gpu.Buffer
-	// InheritedFlow is for InheritedGLSL. It can always be bound.
-	InheritedFlow gpu.Buffer
+	InheritedFlow                                 gpu.Buffer
 
 	wear, deposit, accounted, inheritedDeposit, lakes, initialRim, counters, results gpu.Buffer
 
@@ -54,7 +53,7 @@ func (t *Terrain) newBuffers() {
 	coarse := max(t.coarseCells(), 1)
 	t.Buffers = Buffers{
 		counters:         d.NewBuffer(2 * counterCount),
-		results:          d.NewBuffer(2 * sumCount),
+		results:          d.NewBuffer(2),
 		initialRim:       d.NewBuffer(t.rimLen()),
 		InheritedFlow:    d.NewBuffer(coarse),
 		inheritedDeposit: d.NewBuffer(coarse),

@@ -2,7 +2,6 @@ package terrain
 
 import (
 	"embed"
-	"math"
 	"strings"
 
 	"github.com/gully/gully/internal/gpu"
@@ -113,27 +112,3 @@ func (s *State) Uniforms() *Uniforms {
 		shore:      s.shore,
 	}
 }
-
-// pieceRows is how many cells of a column one invocation takes in shaders that add up, which saves most atomic sums.
-const pieceRows = 32
-
-// SumsGLSL defines PIECE_ROWS, keepIntMax, inMap and add64. It needs Uniforms.
-var SumsGLSL = glsl("sums.glsl")
-
-// Pieces is the rows of a dispatch whose invocations each take PIECE_ROWS cells of a column.
-func Pieces(rows int) int { return (rows + pieceRows - 1) / pieceRows }
-
-// DispatchSums runs a kernel with counters of its own, which begin at 0, waits, and returns them.
-func (t *Terrain) DispatchSums(kernel *Kernel, columns, rows int, uniforms any, buffers ...gpu.Buffer) [sumCount]int64 {
-	var sums [sumCount]int64
-	t.Device.Write(t.Buffers.results, Words(sums[:]))
-	t.dispatch(kernel, columns, rows, uniforms, t.Buffers.results, buffers)
-	t.Device.Read(t.Buffers.results, Words(sums[:]))
-	return sums
-}
-
-// sumCount is the most sums that a kernel can have.
-const sumCount = 9
-
-// decodeMax decodes a counter that a shader has set with keepIntMax.
-func decodeMax(sum int64) int32 { return int32(sum) ^ math.MinInt32 }
