@@ -21,7 +21,7 @@ type filter struct {
 // groupTaps is as many taps as a new cell has at most when a filter enlarges.
 const groupTaps = 8
 
-// tapGroup has some taps of each new cell, as a kernel cannot loop over any number. First come all the cells' first taps.
+// tapGroup has up to that many taps of each new cell, as a kernel cannot loop over any number. First come all the cells' first taps.
 // Those that a cell lacks have no weight.
 type tapGroup struct {
 	indices []int32
@@ -48,9 +48,13 @@ func newFilter(cells, count int, edges terrain.Edges) filter {
 		all = append(all, tap{int32(from), weight})
 		f.taps[to] = all[first:]
 		if n == len(f.groups)*groupTaps {
-			f.groups = append(f.groups, tapGroup{make([]int32, groupTaps*count), make([]float32, groupTaps*count), count})
+			f.groups = append(f.groups, tapGroup{count: count})
 		}
 		group, at := &f.groups[n/groupTaps], n%groupTaps*count+to
+		if at >= len(group.weights) {
+			group.indices = append(group.indices, make([]int32, count)...)
+			group.weights = append(group.weights, make([]float32, count)...)
+		}
 		group.indices[at], group.weights[at] = int32(from), weight
 	})
 	return f
@@ -71,8 +75,10 @@ type filtering struct {
 // add adds a new cell's taps to a sum. The old cells are a step apart, from first on.
 func (f *filtering) add(sum float32, cell, first, step int) float32 {
 	for n := range groupTaps {
-		if weight := f.weights[n*f.count+cell]; kernel.Clustered(weight != 0) {
-			sum += float32(weight * f.read(first+int(f.indices[n*f.count+cell])*step))
+		if n*f.count < len(f.weights) {
+			if weight := f.weights[n*f.count+cell]; kernel.Clustered(weight != 0) {
+				sum += float32(weight * f.read(first+int(f.indices[n*f.count+cell])*step))
+			}
 		}
 	}
 	return sum
