@@ -45,7 +45,7 @@ func NewEngine(options Options) (*Engine, error) {
 		threads = min(runtime.GOMAXPROCS(0), runtime.NumCPU(), maxThreads)
 	}
 	simd.ReadEnvironment()
-	b := &backend.Backend{Machine: terrain.Machine{Pool: pool.New(threads), AVX2: simd.AVX2()}}
+	b := &backend.Backend{Machine: terrain.Machine{Pool: pool.New(threads)}}
 	e := &Engine{backend: b}
 	isAuto := choice != "gpu" && options.Device == ""
 	if choice == "cpu" || isAuto && !gpu.IsAffordable() {

@@ -27,13 +27,10 @@ func ReadEnvironment() {
 // On reports whether the generated assembly may run, which is AVX2 on amd64 and NEON on arm64.
 func On() bool { return allowed.Load() && bans.Load() == 0 }
 
-// AVX2 is On for assembly that exists only for amd64.
-func AVX2() bool { return runtime.GOARCH == "amd64" && On() }
-
 // Name is "avx2", "neon" or "off".
 func Name() string {
 	switch {
-	case AVX2():
+	case On() && runtime.GOARCH == "amd64":
 		return "avx2"
 	case On():
 		return "neon"

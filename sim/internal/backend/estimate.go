@@ -2,11 +2,12 @@ package backend
 
 import (
 	"github.com/gully/gully/internal/gpu"
+	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/schedule"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
-// Rough factors on the processes' costs, which are for one core with AVX2.
+// Rough factors on the processes' costs, which are for one core with vector instructions.
 const plainGoFactor, softwareGPUFactor, hardwareGPUFactor = 6, 30, 0.15
 
 // usefulThreads is the most that make a run faster.
@@ -40,7 +41,7 @@ func (b *Backend) pace(stage *schedule.Stage, grid *terrain.Grid) float64 {
 		return softwareGPUFactor * perThread
 	case device != nil:
 		return hardwareGPUFactor
-	case !b.Machine.AVX2:
+	case !simd.On():
 		return plainGoFactor * perThread
 	}
 	return perThread

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/internal/simd"
 	"github.com/gully/gully/sim/internal/terrain"
 )
 
@@ -25,7 +24,7 @@ func eachNetwork(t *testing.T, test func(t *testing.T, n *Network)) {
 		for _, sea := range []float64{math.Inf(-1), -6.5} {
 			t.Run(fmt.Sprint(name, " ", sea), func(t *testing.T) {
 				state := terrain.NewState(width, height, metres, 1, terrain.Edges(edges), sea, nil)
-				n := New(terrain.New(state, terrain.Machine{Pool: workers, AVX2: simd.AVX2()}))
+				n := New(terrain.New(state, terrain.Machine{Pool: workers}))
 				n.Flood(Never)
 				test(t, n)
 			})

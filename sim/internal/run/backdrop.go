@@ -63,7 +63,7 @@ func (r *Run) beginBackdrop() {
 func (r *Run) pondDepths(m grid.Map) []float32 {
 	g := r.origin().Ground
 	state := terrain.NewState(m.Width, m.Height, m.Values, m.CellSize, g.Edges(), g.Sea(), r.pool())
-	t := terrain.New(state, terrain.Machine{Pool: r.pool(), AVX2: r.backend.Machine.AVX2})
+	t := terrain.New(state, terrain.Machine{Pool: r.pool()})
 	network := flow.New(t)
 	network.Flood(flow.Never)
 	depths := make([]float32, len(m.Values))
@@ -139,7 +139,7 @@ func (r *Run) followBackdrop() {
 // openBackdrop returns it as a run on the CPU, with the edits that have been made so far.
 func (r *Run) openBackdrop() *Run {
 	b, o := &r.state.backdrop, r.origin().Backdrop()
-	cpu := &backend.Backend{Machine: terrain.Machine{Pool: r.pool(), AVX2: r.backend.Machine.AVX2}}
+	cpu := &backend.Backend{Machine: terrain.Machine{Pool: r.pool()}}
 	plain := func(size pyramid.Size) grid.Map { return r.samples.withoutObjects(r.origin(), size, r.pool()) }
 	take := history.NewTake(o, r.Moment.MadeEdits(), r.Moment.At)
 	var other *Run

@@ -6,7 +6,6 @@ import (
 	"github.com/gully/gully/internal/field"
 	"github.com/gully/gully/internal/grid"
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/internal/simd"
 )
 
 // reliefBits sets the quantum: the initial relief spans at most 2^26 units.
@@ -68,7 +67,7 @@ func NewState(width, height int, metres []float32, cellSize float64, edges Edges
 		workers = pool.New(1)
 	}
 	span := grid.Map{Width: width, Height: height, Values: metres}.Range()
-	t := &Terrain{Machine: Machine{Pool: workers, AVX2: simd.AVX2()}}
+	t := &Terrain{Machine: Machine{Pool: workers}}
 	t.State = emptyState(width, height, cellSize, edges, sea, span.Low, span.High)
 	s := &t.State
 	s.allocate(workers, refinedFields()...)

@@ -8,7 +8,6 @@ import (
 // Machine is what a terrain is eroded with.
 type Machine struct {
 	Pool   *pool.Pool
-	AVX2   bool
 	Device gpu.Device // nil for the CPU back end
 }
 
@@ -57,7 +56,7 @@ func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 		return
 	}
 	t.syncCounters()
-	host := &Terrain{State: t.State, Machine: Machine{Pool: t.Pool, AVX2: t.AVX2}}
+	host := &Terrain{State: t.State, Machine: Machine{Pool: t.Pool}}
 	host.Heights, host.Bedrock = make([]int32, t.Len()), make([]int32, t.Len())
 	host.initialRim = make([]int32, t.rimLen())
 	t.Download(t.Buffers.Heights, host.Heights)
@@ -70,13 +69,4 @@ func (t *Terrain) HeightsOnHost(job func(host *Terrain) (changed bool)) {
 		t.Lost = host.Lost
 		t.uploadCounters()
 	}
-}
-
-// VectorCells is how many of n cells fill whole vectors, or 0 without AVX2. Go does the rest.
-func (m *Machine) VectorCells(n int) int {
-	const lanes = 8
-	if !m.AVX2 {
-		return 0
-	}
-	return n &^ (lanes - 1)
 }
