@@ -110,89 +110,91 @@ DATA constants<>+992(SB)/8, $0x0000200000002000
 DATA constants<>+1000(SB)/8, $0x0000200000002000
 DATA constants<>+1008(SB)/8, $0x0000003c0000003c
 DATA constants<>+1016(SB)/8, $0x0000003c0000003c
-DATA constants<>+1024(SB)/8, $0x0000008500000085
-DATA constants<>+1032(SB)/8, $0x0000008500000085
-DATA constants<>+1040(SB)/8, $0x0000008300000083
-DATA constants<>+1048(SB)/8, $0x0000008300000083
-DATA constants<>+1056(SB)/8, $0x0000008200000082
-DATA constants<>+1064(SB)/8, $0x0000008200000082
-DATA constants<>+1072(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+1080(SB)/8, $0x7ef311c77ef311c7
-DATA constants<>+1088(SB)/8, $0x0000001400000014
-DATA constants<>+1096(SB)/8, $0x0000001400000014
-DATA constants<>+1104(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1112(SB)/8, $0x5f375a865f375a86
-DATA constants<>+1120(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1128(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1136(SB)/8, $0x4040000040400000
-DATA constants<>+1144(SB)/8, $0x4040000040400000
-DATA constants<>+1152(SB)/8, $0x40a0000040a00000
-DATA constants<>+1160(SB)/8, $0x40a0000040a00000
-DATA constants<>+1168(SB)/8, $0x40c0000040c00000
-DATA constants<>+1176(SB)/8, $0x40c0000040c00000
-DATA constants<>+1184(SB)/8, $0x40e0000040e00000
-DATA constants<>+1192(SB)/8, $0x40e0000040e00000
-DATA constants<>+1200(SB)/8, $0x4100000041000000
-DATA constants<>+1208(SB)/8, $0x4100000041000000
-DATA constants<>+1216(SB)/8, $0x4110000041100000
-DATA constants<>+1224(SB)/8, $0x4110000041100000
-DATA constants<>+1232(SB)/8, $0x4120000041200000
-DATA constants<>+1240(SB)/8, $0x4120000041200000
-DATA constants<>+1248(SB)/8, $0x4130000041300000
-DATA constants<>+1256(SB)/8, $0x4130000041300000
-DATA constants<>+1264(SB)/8, $0x4140000041400000
-DATA constants<>+1272(SB)/8, $0x4140000041400000
-DATA constants<>+1280(SB)/8, $0x4150000041500000
-DATA constants<>+1288(SB)/8, $0x4150000041500000
-DATA constants<>+1296(SB)/8, $0x4160000041600000
-DATA constants<>+1304(SB)/8, $0x4160000041600000
-DATA constants<>+1312(SB)/8, $0x4170000041700000
-DATA constants<>+1320(SB)/8, $0x4170000041700000
-DATA constants<>+1328(SB)/8, $0x4180000041800000
-DATA constants<>+1336(SB)/8, $0x4180000041800000
-DATA constants<>+1344(SB)/8, $0x4188000041880000
-DATA constants<>+1352(SB)/8, $0x4188000041880000
-DATA constants<>+1360(SB)/8, $0x4190000041900000
-DATA constants<>+1368(SB)/8, $0x4190000041900000
-DATA constants<>+1376(SB)/8, $0x4198000041980000
-DATA constants<>+1384(SB)/8, $0x4198000041980000
-DATA constants<>+1392(SB)/8, $0x41a0000041a00000
-DATA constants<>+1400(SB)/8, $0x41a0000041a00000
-DATA constants<>+1408(SB)/8, $0x41a8000041a80000
-DATA constants<>+1416(SB)/8, $0x41a8000041a80000
-DATA constants<>+1424(SB)/8, $0x41b0000041b00000
-DATA constants<>+1432(SB)/8, $0x41b0000041b00000
-DATA constants<>+1440(SB)/8, $0x41b8000041b80000
-DATA constants<>+1448(SB)/8, $0x41b8000041b80000
-DATA constants<>+1456(SB)/8, $0x41c0000041c00000
-DATA constants<>+1464(SB)/8, $0x41c0000041c00000
-DATA constants<>+1472(SB)/8, $0x41c8000041c80000
-DATA constants<>+1480(SB)/8, $0x41c8000041c80000
-DATA constants<>+1488(SB)/8, $0x41d0000041d00000
-DATA constants<>+1496(SB)/8, $0x41d0000041d00000
-DATA constants<>+1504(SB)/8, $0x41d8000041d80000
-DATA constants<>+1512(SB)/8, $0x41d8000041d80000
-DATA constants<>+1520(SB)/8, $0x41e0000041e00000
-DATA constants<>+1528(SB)/8, $0x41e0000041e00000
-DATA constants<>+1536(SB)/8, $0x41e8000041e80000
-DATA constants<>+1544(SB)/8, $0x41e8000041e80000
-DATA constants<>+1552(SB)/8, $0x41f0000041f00000
-DATA constants<>+1560(SB)/8, $0x41f0000041f00000
-DATA constants<>+1568(SB)/8, $0x41f8000041f80000
-DATA constants<>+1576(SB)/8, $0x41f8000041f80000
-DATA constants<>+1584(SB)/8, $0x4200000042000000
-DATA constants<>+1592(SB)/8, $0x4200000042000000
-DATA constants<>+1600(SB)/8, $0x4204000042040000
-DATA constants<>+1608(SB)/8, $0x4204000042040000
-DATA constants<>+1616(SB)/8, $0x4208000042080000
-DATA constants<>+1624(SB)/8, $0x4208000042080000
-DATA constants<>+1632(SB)/8, $0x420c0000420c0000
-DATA constants<>+1640(SB)/8, $0x420c0000420c0000
-DATA constants<>+1648(SB)/8, $0x4210000042100000
-DATA constants<>+1656(SB)/8, $0x4210000042100000
-DATA constants<>+1664(SB)/8, $0x0000003200000032
-DATA constants<>+1672(SB)/8, $0x0000003200000032
-GLOBL constants<>(SB), RODATA|NOPTR, $1680
+DATA constants<>+1024(SB)/8, $0x0100000001000000
+DATA constants<>+1032(SB)/8, $0x0100000001000000
+DATA constants<>+1040(SB)/8, $0x0000008500000085
+DATA constants<>+1048(SB)/8, $0x0000008500000085
+DATA constants<>+1056(SB)/8, $0x0000008300000083
+DATA constants<>+1064(SB)/8, $0x0000008300000083
+DATA constants<>+1072(SB)/8, $0x0000008200000082
+DATA constants<>+1080(SB)/8, $0x0000008200000082
+DATA constants<>+1088(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+1096(SB)/8, $0x7ef311c77ef311c7
+DATA constants<>+1104(SB)/8, $0x0000001400000014
+DATA constants<>+1112(SB)/8, $0x0000001400000014
+DATA constants<>+1120(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1128(SB)/8, $0x5f375a865f375a86
+DATA constants<>+1136(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1144(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1152(SB)/8, $0x4040000040400000
+DATA constants<>+1160(SB)/8, $0x4040000040400000
+DATA constants<>+1168(SB)/8, $0x40a0000040a00000
+DATA constants<>+1176(SB)/8, $0x40a0000040a00000
+DATA constants<>+1184(SB)/8, $0x40c0000040c00000
+DATA constants<>+1192(SB)/8, $0x40c0000040c00000
+DATA constants<>+1200(SB)/8, $0x40e0000040e00000
+DATA constants<>+1208(SB)/8, $0x40e0000040e00000
+DATA constants<>+1216(SB)/8, $0x4100000041000000
+DATA constants<>+1224(SB)/8, $0x4100000041000000
+DATA constants<>+1232(SB)/8, $0x4110000041100000
+DATA constants<>+1240(SB)/8, $0x4110000041100000
+DATA constants<>+1248(SB)/8, $0x4120000041200000
+DATA constants<>+1256(SB)/8, $0x4120000041200000
+DATA constants<>+1264(SB)/8, $0x4130000041300000
+DATA constants<>+1272(SB)/8, $0x4130000041300000
+DATA constants<>+1280(SB)/8, $0x4140000041400000
+DATA constants<>+1288(SB)/8, $0x4140000041400000
+DATA constants<>+1296(SB)/8, $0x4150000041500000
+DATA constants<>+1304(SB)/8, $0x4150000041500000
+DATA constants<>+1312(SB)/8, $0x4160000041600000
+DATA constants<>+1320(SB)/8, $0x4160000041600000
+DATA constants<>+1328(SB)/8, $0x4170000041700000
+DATA constants<>+1336(SB)/8, $0x4170000041700000
+DATA constants<>+1344(SB)/8, $0x4180000041800000
+DATA constants<>+1352(SB)/8, $0x4180000041800000
+DATA constants<>+1360(SB)/8, $0x4188000041880000
+DATA constants<>+1368(SB)/8, $0x4188000041880000
+DATA constants<>+1376(SB)/8, $0x4190000041900000
+DATA constants<>+1384(SB)/8, $0x4190000041900000
+DATA constants<>+1392(SB)/8, $0x4198000041980000
+DATA constants<>+1400(SB)/8, $0x4198000041980000
+DATA constants<>+1408(SB)/8, $0x41a0000041a00000
+DATA constants<>+1416(SB)/8, $0x41a0000041a00000
+DATA constants<>+1424(SB)/8, $0x41a8000041a80000
+DATA constants<>+1432(SB)/8, $0x41a8000041a80000
+DATA constants<>+1440(SB)/8, $0x41b0000041b00000
+DATA constants<>+1448(SB)/8, $0x41b0000041b00000
+DATA constants<>+1456(SB)/8, $0x41b8000041b80000
+DATA constants<>+1464(SB)/8, $0x41b8000041b80000
+DATA constants<>+1472(SB)/8, $0x41c0000041c00000
+DATA constants<>+1480(SB)/8, $0x41c0000041c00000
+DATA constants<>+1488(SB)/8, $0x41c8000041c80000
+DATA constants<>+1496(SB)/8, $0x41c8000041c80000
+DATA constants<>+1504(SB)/8, $0x41d0000041d00000
+DATA constants<>+1512(SB)/8, $0x41d0000041d00000
+DATA constants<>+1520(SB)/8, $0x41d8000041d80000
+DATA constants<>+1528(SB)/8, $0x41d8000041d80000
+DATA constants<>+1536(SB)/8, $0x41e0000041e00000
+DATA constants<>+1544(SB)/8, $0x41e0000041e00000
+DATA constants<>+1552(SB)/8, $0x41e8000041e80000
+DATA constants<>+1560(SB)/8, $0x41e8000041e80000
+DATA constants<>+1568(SB)/8, $0x41f0000041f00000
+DATA constants<>+1576(SB)/8, $0x41f0000041f00000
+DATA constants<>+1584(SB)/8, $0x41f8000041f80000
+DATA constants<>+1592(SB)/8, $0x41f8000041f80000
+DATA constants<>+1600(SB)/8, $0x4200000042000000
+DATA constants<>+1608(SB)/8, $0x4200000042000000
+DATA constants<>+1616(SB)/8, $0x4204000042040000
+DATA constants<>+1624(SB)/8, $0x4204000042040000
+DATA constants<>+1632(SB)/8, $0x4208000042080000
+DATA constants<>+1640(SB)/8, $0x4208000042080000
+DATA constants<>+1648(SB)/8, $0x420c0000420c0000
+DATA constants<>+1656(SB)/8, $0x420c0000420c0000
+DATA constants<>+1664(SB)/8, $0x4210000042100000
+DATA constants<>+1672(SB)/8, $0x4210000042100000
+DATA constants<>+1680(SB)/8, $0x0000003200000032
+DATA constants<>+1688(SB)/8, $0x0000003200000032
+GLOBL constants<>(SB), RODATA|NOPTR, $1696
 
 TEXT ·stencilAssembly(SB), 0, $192-41
 	ADD $16, RSP, R1
@@ -2007,7 +2009,7 @@ overlap7:
 	FMOVQ 16(R3), F29
 	B stored8
 
-TEXT ·lookUpsAssembly(SB), 0, $192-41
+TEXT ·lookUpsAssembly(SB), 0, $224-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -2026,73 +2028,87 @@ TEXT ·lookUpsAssembly(SB), 0, $192-41
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 32(R1)
 	MOVD args+0(FP), R5
-	MOVWU 72(R5), R6
+	MOVWU 120(R5), R6
 	VDUP R6, V1.S4
-	WORD $0x4ea28444 // add v4.4s, v2.4s, v2.4s
-	FMOVQ 16(R4), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	FMOVQ 1024(R4), F4
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 	FMOVQ F4, 48(R1)
 	MOVD args+0(FP), R5
-	MOVWU 312(R5), R6
+	MOVWU 96(R5), R6
 	VDUP R6, V4.S4
+	FMOVQ 0(R4), F5
+	WORD $0x4ea53485 // cmgt v5.4s, v4.4s, v5.4s
+	FMOVQ F5, 64(R1)
 	MOVD args+0(FP), R5
-	MOVWU 120(R5), R6
+	MOVWU 72(R5), R6
 	VDUP R6, V6.S4
-	WORD $0x6ea58427 // sub v7.4s, v1.4s, v5.4s
-	FMOVQ F7, 64(R1)
+	WORD $0x4ea28447 // add v7.4s, v2.4s, v2.4s
+	FMOVQ 16(R4), F8
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 80(R1)
+	MOVD args+0(FP), R5
+	MOVWU 312(R5), R6
+	VDUP R6, V7.S4
+	WORD $0x6ea884c9 // sub v9.4s, v6.4s, v8.4s
+	FMOVQ F9, 96(R1)
 	MOVD args+0(FP), R5
 	MOVWU 216(R5), R6
-	VDUP R6, V8.S4
+	VDUP R6, V10.S4
 	MOVD args+0(FP), R5
 	MOVWU 24(R5), R6
-	VDUP R6, V9.S4
-	FMOVQ 672(R4), F10
-	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 80(R1)
+	VDUP R6, V11.S4
+	FMOVQ 672(R4), F12
+	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
+	FMOVQ F2, 112(R1)
 	MOVD args+0(FP), R5
 	MOVWU 240(R5), R6
 	VDUP R6, V2.S4
 	MOVD count+24(FP), R6
-	VDUP R6, V10.S4
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x4ea31c0b // orr v11.16b, v0.16b, v3.16b
+	VDUP R6, V12.S4
+	WORD $0x6eac8463 // sub v3.4s, v3.4s, v12.4s
+	WORD $0x4ea31c0d // orr v13.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	FMOVQ 944(R4), F3
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea11c21 // orr v1.16b, v1.16b, v1.16b
-	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD $0x6eaa84c1 // sub v1.4s, v6.4s, v10.4s
-	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4ea71ce7 // orr v7.16b, v7.16b, v7.16b
-	WORD $0x4ea71d6b // orr v11.16b, v11.16b, v7.16b
-	WORD $0x4f215508 // shl v8.4s, v8.4s, #1
-	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
-	WORD $0x4ea81d6b // orr v11.16b, v11.16b, v8.16b
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
-	WORD $0x4ea41c01 // orr v1.16b, v0.16b, v4.16b
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
-	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
-	WORD $0x6ea584c6 // sub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea31dad // orr v13.16b, v13.16b, v3.16b
+	WORD $0x6ea88423 // sub v3.4s, v1.4s, v8.4s
+	WORD $0x4ea31c63 // orr v3.16b, v3.16b, v3.16b
+	WORD $0x4ea31dad // orr v13.16b, v13.16b, v3.16b
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4ea51dad // orr v13.16b, v13.16b, v5.16b
+	FMOVQ 944(R4), F4
+	WORD $0x6ea484c6 // sub v6.4s, v6.4s, v4.4s
 	WORD $0x4ea61cc6 // orr v6.16b, v6.16b, v6.16b
-	WORD $0x4ea61d29 // orr v9.16b, v9.16b, v6.16b
-	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x4ea61dad // orr v13.16b, v13.16b, v6.16b
+	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea41dad // orr v13.16b, v13.16b, v4.16b
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4ea91dad // orr v13.16b, v13.16b, v9.16b
+	WORD $0x4f21554a // shl v10.4s, v10.4s, #1
+	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
+	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
+	WORD $0x4eaa1dad // orr v13.16b, v13.16b, v10.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
+	WORD $0x4ea71c01 // orr v1.16b, v0.16b, v7.16b
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x6ea8856b // sub v11.4s, v11.4s, v8.4s
+	WORD $0x4eab1d6b // orr v11.16b, v11.16b, v11.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x6eac8442 // sub v2.4s, v2.4s, v12.4s
 	WORD $0x4ea21c01 // orr v1.16b, v0.16b, v2.16b
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
-	FMOVQ F9, 96(R1)
-	MOVW 96(R1), R5
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	FMOVQ F3, 128(R1)
+	MOVW 128(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -2106,24 +2122,24 @@ TEXT ·lookUpsAssembly(SB), 0, $192-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R9
 	MOVD args+0(FP), R5
-	MOVD 64(R5), R5
+	MOVD 112(R5), R5
 	MOVW 48(R1), R6
-	ADD R6<<2, R5, R5
+	ADD R6<<0, R5, R5
 	MOVD R5, R10
+	MOVD args+0(FP), R5
+	MOVD 88(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R11
+	MOVD args+0(FP), R5
+	MOVD 64(R5), R5
+	MOVW 80(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 112(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, R11
-	MOVD args+0(FP), R5
-	MOVD 64(R5), R5
-	MOVW 0(R4), R6
-	ADD R6<<2, R5, R5
-	MOVD R5, R12
-	MOVD args+0(FP), R5
-	MOVD 208(R5), R5
-	MOVW 16(R4), R6
-	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 64(R5), R5
@@ -2131,30 +2147,40 @@ TEXT ·lookUpsAssembly(SB), 0, $192-41
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
-	MOVD 16(R5), R5
-	MOVW 16(R1), R6
+	MOVD 208(R5), R5
+	MOVW 16(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
-	MOVD 16(R5), R5
+	MOVD 64(R5), R5
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 16(R1), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R17
+	MOVD args+0(FP), R5
+	MOVD 16(R5), R5
+	MOVW 0(R4), R6
+	ADD R6<<2, R5, R5
+	MOVD R5, R19
+	MOVD args+0(FP), R5
 	MOVD 112(R5), R5
 	MOVW 16(R1), R6
 	ADD R6<<0, R5, R5
-	MOVD R5, R17
+	MOVD R5, R20
 	MOVD args+0(FP), R5
 	MOVD 232(R5), R5
 	MOVW 32(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, R19
+	MOVD R5, R21
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
-	FMOVQ 64(R1), F2
+	FMOVQ 96(R1), F2
 	FMOVQ 416(R4), F3
-	FMOVQ 80(R1), F4
+	FMOVQ 112(R1), F4
 	MOVD count+24(FP), R2
 	SUB $8, R2
 	MOVD ZR, R0
@@ -2173,16 +2199,67 @@ loop:
 	WORD $0x4ea78429 // add v9.4s, v1.4s, v7.4s
 	WORD $0x4ea8842a // add v10.4s, v1.4s, v8.4s
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<0, R10, R6
+	PRFM (R6), PLDL1KEEP
+	MOVWU 64(R1), R6
+	CBZ R6, skip1
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V7.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[0], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[1], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[2], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+	VMOV V8.S[3], R6
+	ADD R6.SXTW<<2, R11, R6
+	PRFM (R6), PLDL1KEEP
+skip1:
+	VMOV V7.S[0], R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F11
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F12
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F13
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F14
 	WORD $0x4e8c397e // zip1 v30.4s, v11.4s, v12.4s
 	WORD $0x4e8c797f // zip2 v31.4s, v11.4s, v12.4s
@@ -2193,16 +2270,16 @@ loop:
 	WORD $0x4ecb7bcc // zip2 v12.2d, v30.2d, v11.2d
 	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
 	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F12
 	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F13
 	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F15
 	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R10, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVQ (R6), F16
 	WORD $0x4e8d399e // zip1 v30.4s, v12.4s, v13.4s
 	WORD $0x4e8d799f // zip2 v31.4s, v12.4s, v13.4s
@@ -2214,65 +2291,65 @@ loop:
 	WORD $0x4ecc3bcc // zip1 v12.2d, v30.2d, v12.2d
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	FMOVS 0(R11), F13
+	FMOVS 0(R13), F13
 	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
 	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
 	WORD $0x6ea26dad // umin v13.4s, v13.4s, v2.4s
-	FMOVS 4(R11), F14
+	FMOVS 4(R13), F14
 	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
 	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
 	WORD $0x6ea26dce // umin v14.4s, v14.4s, v2.4s
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVS (R6), F15
 	VMOV V13.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V15.S[1]
 	VMOV V13.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V15.S[2]
 	VMOV V13.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V15.S[3]
 	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVS (R6), F13
 	VMOV V14.S[1], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V14.S[2], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V14.S[3], R6
-	ADD R6.SXTW<<2, R12, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4f21552d // shl v13.4s, v9.4s, #1
 	WORD $0x4f21554e // shl v14.4s, v10.4s, #1
 	VMOV V13.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVS (R6), F15
 	VMOV V13.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V15.S[1]
 	VMOV V13.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V15.S[2]
 	VMOV V13.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V15.S[3]
 	VMOV V14.S[0], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVS (R6), F13
 	VMOV V14.S[1], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V14.S[2], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V14.S[3], R6
-	ADD R6.SXTW<<2, R13, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V13.S[3]
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
@@ -2281,28 +2358,28 @@ loop:
 	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
 	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
 	VMOV V5.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVS (R6), F13
 	VMOV V5.S[1], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V13.S[1]
 	VMOV V5.S[2], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V13.S[2]
 	VMOV V5.S[3], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V13.S[3]
 	VMOV V6.S[0], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVS (R6), F5
 	VMOV V6.S[1], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V5.S[1]
 	VMOV V6.S[2], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V5.S[2]
 	VMOV V6.S[3], R6
-	ADD R6.SXTW<<2, R14, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V5.S[3]
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
@@ -2313,91 +2390,91 @@ loop:
 	FMOVQ F11, 0(R8)
 	FMOVQ F12, 16(R8)
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	FMOVS (R6), F5
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V5.S[1]
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V5.S[2]
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V5.S[3]
 	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	FMOVS (R6), F6
 	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V6.S[1]
 	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V6.S[2]
 	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R15, R6
+	ADD R6.SXTW<<2, R17, R6
 	VLD1 (R6), V6.S[3]
 	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
 	WORD $0x6eaa848a // sub v10.4s, v4.4s, v10.4s
 	VMOV V9.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	FMOVS (R6), F11
 	VMOV V9.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V11.S[1]
 	VMOV V9.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V11.S[2]
 	VMOV V9.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V11.S[3]
 	VMOV V10.S[0], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	FMOVS (R6), F9
 	VMOV V10.S[1], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V9.S[1]
 	VMOV V10.S[2], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V9.S[2]
 	VMOV V10.S[3], R6
-	ADD R6.SXTW<<2, R16, R6
+	ADD R6.SXTW<<2, R19, R6
 	VLD1 (R6), V9.S[3]
 	WORD $0x6eab84a5 // sub v5.4s, v5.4s, v11.4s
 	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
 	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
 	VMOV V7.S[0], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V9.B[0]
 	VMOV V7.S[1], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V9.B[4]
 	VMOV V7.S[2], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V9.B[8]
 	VMOV V7.S[3], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V9.B[12]
 	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
 	VMOV V8.S[0], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V7.B[0]
 	VMOV V8.S[1], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V7.B[4]
 	VMOV V8.S[2], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V7.B[8]
 	VMOV V8.S[3], R6
-	ADD R6.SXTW<<0, R17, R6
+	ADD R6.SXTW<<0, R20, R6
 	VLD1 (R6), V7.B[12]
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	FMOVQ F5, 0(R19)
-	FMOVQ F6, 16(R19)
+	FMOVQ F5, 0(R21)
+	FMOVQ F6, 16(R21)
 	ADD $32, R9
-	ADD $8, R11
+	ADD $8, R13
 	ADD $32, R8
-	ADD $32, R19
+	ADD $32, R21
 	ADD $8, R0
 	CMP R2, R0
 	BLE loop
@@ -2406,9 +2483,9 @@ loop:
 	MOVD $256(R4), R3
 	SUB R5<<2, R3
 	SUB R5<<2, R9
-	SUB R5<<0, R11
+	SUB R5<<0, R13
 	SUB R5<<2, R8
-	SUB R5<<2, R19
+	SUB R5<<2, R21
 	CMP $8, R5
 	BLT loop
 	MOVD $1, R5
@@ -2671,21 +2748,21 @@ TEXT ·columnsAssembly(SB), 0, $176-41
 	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
 	WORD $0x4ea41c84 // orr v4.16b, v4.16b, v4.16b
 	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-	FMOVQ 1024(R4), F2
+	FMOVQ 1040(R4), F2
 	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
 	WORD $0x6ea08444 // sub v4.4s, v2.4s, v0.4s
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ea31ce7 // orr v7.16b, v7.16b, v3.16b
-	FMOVQ 1040(R4), F3
+	FMOVQ 1056(R4), F3
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
 	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
 	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-	FMOVQ 1056(R4), F3
+	FMOVQ 1072(R4), F3
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x4ea31c04 // orr v4.16b, v0.16b, v3.16b
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
@@ -3098,9 +3175,9 @@ TEXT ·branchesAssembly(SB), 0, $400-41
 	MOVD R5, R13
 	MOVD lanes+32(FP), R5
 	MOVD R5, R14
-	FMOVQ 1120(R4), F0
+	FMOVQ 1136(R4), F0
 	FMOVQ 448(R4), F1
-	FMOVQ 1104(R4), F2
+	FMOVQ 1120(R4), F2
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3114,7 +3191,7 @@ loop:
 	FMOVQ 16(R4), F3
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1072(R4), F5
+	FMOVQ 1088(R4), F5
 	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
 	FMOVQ 960(R4), F7
@@ -3128,7 +3205,7 @@ loop:
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	FMOVQ 0(R13), F3
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1088(R4), F6
+	FMOVQ 1104(R4), F6
 	WORD $0x0f20a49e // sxtl v30.2d, v4.2s
 	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
 	WORD $0x0f20a4df // sxtl v31.2d, v6.2s
@@ -3195,7 +3272,7 @@ loop:
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	FMOVQ 8(R9), F14
 	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	FMOVQ 1136(R4), F15
+	FMOVQ 1152(R4), F15
 	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
 	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
 	WORD $0x6f3f0610 // ushr v16.4s, v16.4s, #1
@@ -3225,7 +3302,7 @@ loop:
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 	FMOVQ 16(R9), F20
 	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	FMOVQ 1152(R4), F21
+	FMOVQ 1168(R4), F21
 	WORD $0x4e35d696 // fadd v22.4s, v20.4s, v21.4s
 	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -3238,7 +3315,7 @@ loop:
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	FMOVQ 1168(R4), F23
+	FMOVQ 1184(R4), F23
 	WORD $0x4e37d4d8 // fadd v24.4s, v6.4s, v23.4s
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -3251,7 +3328,7 @@ loop:
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 1184(R4), F25
+	FMOVQ 1200(R4), F25
 	WORD $0x4e39d59a // fadd v26.4s, v12.4s, v25.4s
 	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -3264,7 +3341,7 @@ loop:
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 1200(R4), F27
+	FMOVQ 1216(R4), F27
 	WORD $0x4e3bd5dc // fadd v28.4s, v14.4s, v27.4s
 	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -3277,7 +3354,7 @@ loop:
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 1216(R4), F27
+	FMOVQ 1232(R4), F27
 	WORD $0x4e3bd63d // fadd v29.4s, v17.4s, v27.4s
 	WORD $0x6e21dfbb // fmul v27.4s, v29.4s, v1.4s
 	WORD $0x6f3f07bd // ushr v29.4s, v29.4s, #1
@@ -3290,7 +3367,7 @@ loop:
 	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	FMOVQ 1232(R4), F25
+	FMOVQ 1248(R4), F25
 	WORD $0x4e39d69b // fadd v27.4s, v20.4s, v25.4s
 	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
 	WORD $0x6f3f077b // ushr v27.4s, v27.4s, #1
@@ -3303,7 +3380,7 @@ loop:
 	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	FMOVQ 1248(R4), F23
+	FMOVQ 1264(R4), F23
 	WORD $0x4e37d4d9 // fadd v25.4s, v6.4s, v23.4s
 	WORD $0x6e21df37 // fmul v23.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -3316,7 +3393,7 @@ loop:
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	FMOVQ 1264(R4), F21
+	FMOVQ 1280(R4), F21
 	WORD $0x4e35d597 // fadd v23.4s, v12.4s, v21.4s
 	WORD $0x6e21def5 // fmul v21.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -3329,7 +3406,7 @@ loop:
 	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	FMOVQ 1280(R4), F18
+	FMOVQ 1296(R4), F18
 	WORD $0x4e32d5d5 // fadd v21.4s, v14.4s, v18.4s
 	WORD $0x6e21deb2 // fmul v18.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -3342,7 +3419,7 @@ loop:
 	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ 1296(R4), F15
+	FMOVQ 1312(R4), F15
 	WORD $0x4e2fd632 // fadd v18.4s, v17.4s, v15.4s
 	WORD $0x6e21de4f // fmul v15.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -3355,7 +3432,7 @@ loop:
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
 	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	FMOVQ 1312(R4), F7
+	FMOVQ 1328(R4), F7
 	WORD $0x4e27d68f // fadd v15.4s, v20.4s, v7.4s
 	WORD $0x6e21dde7 // fmul v7.4s, v15.4s, v1.4s
 	WORD $0x6f3f05ef // ushr v15.4s, v15.4s, #1
@@ -3368,7 +3445,7 @@ loop:
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 1328(R4), F7
+	FMOVQ 1344(R4), F7
 	WORD $0x4e27d4ca // fadd v10.4s, v6.4s, v7.4s
 	WORD $0x6e21dd47 // fmul v7.4s, v10.4s, v1.4s
 	WORD $0x6f3f054a // ushr v10.4s, v10.4s, #1
@@ -3381,7 +3458,7 @@ loop:
 	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 1344(R4), F7
+	FMOVQ 1360(R4), F7
 	WORD $0x4e27d589 // fadd v9.4s, v12.4s, v7.4s
 	WORD $0x6e21dd27 // fmul v7.4s, v9.4s, v1.4s
 	WORD $0x6f3f0529 // ushr v9.4s, v9.4s, #1
@@ -3395,7 +3472,7 @@ loop:
 	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 1360(R4), F4
+	FMOVQ 1376(R4), F4
 	WORD $0x4e24d5c7 // fadd v7.4s, v14.4s, v4.4s
 	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -3409,7 +3486,7 @@ loop:
 	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 1376(R4), F3
+	FMOVQ 1392(R4), F3
 	WORD $0x4e23d624 // fadd v4.4s, v17.4s, v3.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -3423,7 +3500,7 @@ loop:
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 1392(R4), F3
+	FMOVQ 1408(R4), F3
 	WORD $0x4e23d688 // fadd v8.4s, v20.4s, v3.4s
 	WORD $0x6e21dd03 // fmul v3.4s, v8.4s, v1.4s
 	WORD $0x6f3f0508 // ushr v8.4s, v8.4s, #1
@@ -3437,7 +3514,7 @@ loop:
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 1408(R4), F3
+	FMOVQ 1424(R4), F3
 	WORD $0x4e23d4c5 // fadd v5.4s, v6.4s, v3.4s
 	WORD $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -3451,7 +3528,7 @@ loop:
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ 1424(R4), F3
+	FMOVQ 1440(R4), F3
 	WORD $0x4e23d58b // fadd v11.4s, v12.4s, v3.4s
 	WORD $0x6e21dd63 // fmul v3.4s, v11.4s, v1.4s
 	WORD $0x6f3f056b // ushr v11.4s, v11.4s, #1
@@ -3465,7 +3542,7 @@ loop:
 	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ 1440(R4), F3
+	FMOVQ 1456(R4), F3
 	WORD $0x4e23d5da // fadd v26.4s, v14.4s, v3.4s
 	WORD $0x6e21df43 // fmul v3.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -3479,7 +3556,7 @@ loop:
 	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	FMOVQ 1456(R4), F3
+	FMOVQ 1472(R4), F3
 	WORD $0x4e23d63c // fadd v28.4s, v17.4s, v3.4s
 	WORD $0x6e21df83 // fmul v3.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -3493,7 +3570,7 @@ loop:
 	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	FMOVQ 1472(R4), F3
+	FMOVQ 1488(R4), F3
 	WORD $0x4e23d698 // fadd v24.4s, v20.4s, v3.4s
 	WORD $0x6e21df03 // fmul v3.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -3507,7 +3584,7 @@ loop:
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	FMOVQ 1488(R4), F3
+	FMOVQ 1504(R4), F3
 	WORD $0x4e23d4d5 // fadd v21.4s, v6.4s, v3.4s
 	WORD $0x6e21dea3 // fmul v3.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -3521,7 +3598,7 @@ loop:
 	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	FMOVQ 1504(R4), F3
+	FMOVQ 1520(R4), F3
 	WORD $0x4e23d592 // fadd v18.4s, v12.4s, v3.4s
 	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -3535,7 +3612,7 @@ loop:
 	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ 1520(R4), F3
+	FMOVQ 1536(R4), F3
 	WORD $0x4e23d5cf // fadd v15.4s, v14.4s, v3.4s
 	WORD $0x6e21dde3 // fmul v3.4s, v15.4s, v1.4s
 	WORD $0x6f3f05ef // ushr v15.4s, v15.4s, #1
@@ -3549,7 +3626,7 @@ loop:
 	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	FMOVQ 1536(R4), F3
+	FMOVQ 1552(R4), F3
 	WORD $0x4e23d636 // fadd v22.4s, v17.4s, v3.4s
 	WORD $0x6e21dec3 // fmul v3.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -3563,7 +3640,7 @@ loop:
 	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	FMOVQ 1552(R4), F3
+	FMOVQ 1568(R4), F3
 	WORD $0x4e23d697 // fadd v23.4s, v20.4s, v3.4s
 	WORD $0x6e21dee3 // fmul v3.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -3577,7 +3654,7 @@ loop:
 	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	FMOVQ 1568(R4), F3
+	FMOVQ 1584(R4), F3
 	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
 	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -3591,7 +3668,7 @@ loop:
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 1584(R4), F3
+	FMOVQ 1600(R4), F3
 	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
 	WORD $0x6e21dd88 // fmul v8.4s, v12.4s, v1.4s
 	WORD $0x6f3f058c // ushr v12.4s, v12.4s, #1
@@ -3604,7 +3681,7 @@ loop:
 	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 1600(R4), F3
+	FMOVQ 1616(R4), F3
 	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
 	WORD $0x6e21ddc8 // fmul v8.4s, v14.4s, v1.4s
 	WORD $0x6f3f05ce // ushr v14.4s, v14.4s, #1
@@ -3617,7 +3694,7 @@ loop:
 	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	FMOVQ 1616(R4), F3
+	FMOVQ 1632(R4), F3
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	WORD $0x6e21de28 // fmul v8.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -3630,7 +3707,7 @@ loop:
 	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	FMOVQ 1632(R4), F3
+	FMOVQ 1648(R4), F3
 	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
 	WORD $0x6e21de88 // fmul v8.4s, v20.4s, v1.4s
 	WORD $0x6f3f0694 // ushr v20.4s, v20.4s, #1
@@ -3643,7 +3720,7 @@ loop:
 	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 1648(R4), F3
+	FMOVQ 1664(R4), F3
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
 	WORD $0x6f3f04c6 // ushr v6.4s, v6.4s, #1
@@ -3793,7 +3870,7 @@ join8:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 8(R8), F12
 	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
-	FMOVQ 1136(R4), F13
+	FMOVQ 1152(R4), F13
 	WORD $0x4e2dd58d // fadd v13.4s, v12.4s, v13.4s
 	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
 	WORD $0x6f3f05ad // ushr v13.4s, v13.4s, #1
@@ -3823,7 +3900,7 @@ join8:
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	FMOVQ 16(R8), F16
 	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
-	FMOVQ 1152(R4), F7
+	FMOVQ 1168(R4), F7
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x6e21dcf1 // fmul v17.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -3836,7 +3913,7 @@ join8:
 	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVQ 1168(R4), F17
+	FMOVQ 1184(R4), F17
 	WORD $0x4e31d471 // fadd v17.4s, v3.4s, v17.4s
 	WORD $0x6e21de32 // fmul v18.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -3849,7 +3926,7 @@ join8:
 	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 1184(R4), F18
+	FMOVQ 1200(R4), F18
 	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
 	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -3862,7 +3939,7 @@ join8:
 	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 1200(R4), F19
+	FMOVQ 1216(R4), F19
 	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
 	WORD $0x6e21de74 // fmul v20.4s, v19.4s, v1.4s
 	WORD $0x6f3f0673 // ushr v19.4s, v19.4s, #1
@@ -3875,7 +3952,7 @@ join8:
 	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 1216(R4), F20
+	FMOVQ 1232(R4), F20
 	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
 	WORD $0x6e21de95 // fmul v21.4s, v20.4s, v1.4s
 	WORD $0x6f3f0694 // ushr v20.4s, v20.4s, #1
@@ -3888,7 +3965,7 @@ join8:
 	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	FMOVQ 1232(R4), F21
+	FMOVQ 1248(R4), F21
 	WORD $0x4e35d615 // fadd v21.4s, v16.4s, v21.4s
 	WORD $0x6e21deb6 // fmul v22.4s, v21.4s, v1.4s
 	WORD $0x6f3f06b5 // ushr v21.4s, v21.4s, #1
@@ -3901,7 +3978,7 @@ join8:
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 1248(R4), F22
+	FMOVQ 1264(R4), F22
 	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
 	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
 	WORD $0x6f3f06d6 // ushr v22.4s, v22.4s, #1
@@ -3914,7 +3991,7 @@ join8:
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	FMOVQ 1264(R4), F23
+	FMOVQ 1280(R4), F23
 	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
 	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -3927,7 +4004,7 @@ join8:
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 1280(R4), F24
+	FMOVQ 1296(R4), F24
 	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
 	WORD $0x6e21df19 // fmul v25.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -3940,7 +4017,7 @@ join8:
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	FMOVQ 1296(R4), F25
+	FMOVQ 1312(R4), F25
 	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
 	WORD $0x6e21df3a // fmul v26.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -3953,7 +4030,7 @@ join8:
 	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
 	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 1312(R4), F26
+	FMOVQ 1328(R4), F26
 	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
 	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -3966,7 +4043,7 @@ join8:
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	FMOVQ 1328(R4), F27
+	FMOVQ 1344(R4), F27
 	WORD $0x4e3bd47c // fadd v28.4s, v3.4s, v27.4s
 	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
 	WORD $0x6f3f079c // ushr v28.4s, v28.4s, #1
@@ -3979,7 +4056,7 @@ join8:
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 1344(R4), F27
+	FMOVQ 1360(R4), F27
 	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
 	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
 	WORD $0x6f3f077b // ushr v27.4s, v27.4s, #1
@@ -3992,7 +4069,7 @@ join8:
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	FMOVQ 1360(R4), F9
+	FMOVQ 1376(R4), F9
 	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
 	WORD $0x6e21dd3d // fmul v29.4s, v9.4s, v1.4s
 	WORD $0x6f3f0529 // ushr v9.4s, v9.4s, #1
@@ -4005,7 +4082,7 @@ join8:
 	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	FMOVQ 1376(R4), F5
+	FMOVQ 1392(R4), F5
 	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
 	WORD $0x6e21dcbd // fmul v29.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -4019,7 +4096,7 @@ join8:
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 1392(R4), F4
+	FMOVQ 1408(R4), F4
 	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
 	WORD $0x6e21dc9d // fmul v29.4s, v4.4s, v1.4s
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
@@ -4033,7 +4110,7 @@ join8:
 	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	FMOVQ 1408(R4), F6
+	FMOVQ 1424(R4), F6
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 	WORD $0x6e21dcdd // fmul v29.4s, v6.4s, v1.4s
 	WORD $0x6f3f04c6 // ushr v6.4s, v6.4s, #1
@@ -4047,7 +4124,7 @@ join8:
 	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	FMOVQ 1424(R4), F8
+	FMOVQ 1440(R4), F8
 	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x6e21dd1d // fmul v29.4s, v8.4s, v1.4s
 	WORD $0x6f3f0508 // ushr v8.4s, v8.4s, #1
@@ -4061,7 +4138,7 @@ join8:
 	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	FMOVQ 1440(R4), F18
+	FMOVQ 1456(R4), F18
 	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
 	WORD $0x6e21de5d // fmul v29.4s, v18.4s, v1.4s
 	WORD $0x6f3f0652 // ushr v18.4s, v18.4s, #1
@@ -4075,7 +4152,7 @@ join8:
 	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	FMOVQ 1456(R4), F19
+	FMOVQ 1472(R4), F19
 	WORD $0x4e33d5d3 // fadd v19.4s, v14.4s, v19.4s
 	WORD $0x6e21de7d // fmul v29.4s, v19.4s, v1.4s
 	WORD $0x6f3f0673 // ushr v19.4s, v19.4s, #1
@@ -4089,7 +4166,7 @@ join8:
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
-	FMOVQ 1472(R4), F17
+	FMOVQ 1488(R4), F17
 	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
 	WORD $0x6e21de3d // fmul v29.4s, v17.4s, v1.4s
 	WORD $0x6f3f0631 // ushr v17.4s, v17.4s, #1
@@ -4103,7 +4180,7 @@ join8:
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	FMOVQ 1488(R4), F24
+	FMOVQ 1504(R4), F24
 	WORD $0x4e38d478 // fadd v24.4s, v3.4s, v24.4s
 	WORD $0x6e21df1d // fmul v29.4s, v24.4s, v1.4s
 	WORD $0x6f3f0718 // ushr v24.4s, v24.4s, #1
@@ -4117,7 +4194,7 @@ join8:
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	FMOVQ 1504(R4), F25
+	FMOVQ 1520(R4), F25
 	WORD $0x4e39d559 // fadd v25.4s, v10.4s, v25.4s
 	WORD $0x6e21df3d // fmul v29.4s, v25.4s, v1.4s
 	WORD $0x6f3f0739 // ushr v25.4s, v25.4s, #1
@@ -4131,7 +4208,7 @@ join8:
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	FMOVQ 1520(R4), F26
+	FMOVQ 1536(R4), F26
 	WORD $0x4e3ad59a // fadd v26.4s, v12.4s, v26.4s
 	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
 	WORD $0x6f3f075a // ushr v26.4s, v26.4s, #1
@@ -4145,7 +4222,7 @@ join8:
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	FMOVQ 1536(R4), F7
+	FMOVQ 1552(R4), F7
 	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
 	WORD $0x6e21dcfd // fmul v29.4s, v7.4s, v1.4s
 	WORD $0x6f3f04e7 // ushr v7.4s, v7.4s, #1
@@ -4159,7 +4236,7 @@ join8:
 	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ 1552(R4), F23
+	FMOVQ 1568(R4), F23
 	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
 	WORD $0x6e21defd // fmul v29.4s, v23.4s, v1.4s
 	WORD $0x6f3f06f7 // ushr v23.4s, v23.4s, #1
@@ -4173,7 +4250,7 @@ join8:
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	FMOVQ 1568(R4), F5
+	FMOVQ 1584(R4), F5
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
 	WORD $0x6e21dcbd // fmul v29.4s, v5.4s, v1.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -4187,7 +4264,7 @@ join8:
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 1584(R4), F4
+	FMOVQ 1600(R4), F4
 	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	WORD $0x6e21dd44 // fmul v4.4s, v10.4s, v1.4s
 	WORD $0x6f3f054a // ushr v10.4s, v10.4s, #1
@@ -4200,7 +4277,7 @@ join8:
 	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 1600(R4), F4
+	FMOVQ 1616(R4), F4
 	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	WORD $0x6e21dd84 // fmul v4.4s, v12.4s, v1.4s
 	WORD $0x6f3f058c // ushr v12.4s, v12.4s, #1
@@ -4213,7 +4290,7 @@ join8:
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 1616(R4), F4
+	FMOVQ 1632(R4), F4
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x6e21ddc4 // fmul v4.4s, v14.4s, v1.4s
 	WORD $0x6f3f05ce // ushr v14.4s, v14.4s, #1
@@ -4226,7 +4303,7 @@ join8:
 	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	FMOVQ 1632(R4), F4
+	FMOVQ 1648(R4), F4
 	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
 	WORD $0x6e21de04 // fmul v4.4s, v16.4s, v1.4s
 	WORD $0x6f3f0610 // ushr v16.4s, v16.4s, #1
@@ -4239,7 +4316,7 @@ join8:
 	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	FMOVQ 1648(R4), F4
+	FMOVQ 1664(R4), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x6f3f0463 // ushr v3.4s, v3.4s, #1
@@ -4340,7 +4417,7 @@ join10:
 	FMOVQ 160(R1), F5
 	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
 	FMOVQ 144(R1), F3
-	FMOVQ 1664(R4), F5
+	FMOVQ 1680(R4), F5
 	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
 	FMOVQ 192(R1), F5
 	WORD $0x4ea1b8a6 // fcvtzs v6.4s, v5.4s
@@ -4349,7 +4426,7 @@ join10:
 	WORD $0x6eb0a8ff // umaxv s31, v7.4s
 	VMOV V31.S[0], R6
 	CBZ R6, skip11
-	FMOVQ 1328(R4), F7
+	FMOVQ 1344(R4), F7
 	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s

@@ -83,6 +83,7 @@ var raiseBySpreadKernel = kernel.Register(&kernel.Kernel[spreading, shifted]{
 		Uniforms: []string{
 			"filtering.stride",
 			"filtering.tapGroup.count",
+			"filtering.tapGroup.weights",
 			"filtering.heights.At",
 			"land.surfaces.grid.Stride",
 			"land.surfaces.grid.perQuantum",
@@ -751,6 +752,7 @@ var filterAcrossKernel = kernel.Register(&kernel.Kernel[filtering, kernel.None]{
 			"outStride",
 			"stride",
 			"tapGroup.count",
+			"tapGroup.weights",
 			"heights.At",
 		},
 		Arrays: []kernel.Access{
@@ -822,6 +824,7 @@ var filterDownKernel = kernel.Register(&kernel.Kernel[filtering, kernel.None]{
 			"outStride",
 			"stride",
 			"tapGroup.count",
+			"tapGroup.weights",
 			"heights.At",
 		},
 		Arrays: []kernel.Access{

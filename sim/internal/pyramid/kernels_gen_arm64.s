@@ -477,16 +477,16 @@ loop:
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F8
 	VMOV V6.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F9
 	VMOV V6.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V6.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
 	WORD $0x4e89391e // zip1 v30.4s, v8.4s, v9.4s
 	WORD $0x4e89791f // zip2 v31.4s, v8.4s, v9.4s
@@ -497,16 +497,16 @@ loop:
 	WORD $0x4ec87bc9 // zip2 v9.2d, v30.2d, v8.2d
 	WORD $0x4ec83bc8 // zip1 v8.2d, v30.2d, v8.2d
 	VMOV V3.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F6
 	VMOV V3.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F12
 	VMOV V3.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V3.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	WORD $0x4e8c38de // zip1 v30.4s, v6.4s, v12.4s
 	WORD $0x4e8c78df // zip2 v31.4s, v6.4s, v12.4s
@@ -561,16 +561,16 @@ loop:
 	WORD $0x6eaa6cea // umin v10.4s, v7.4s, v10.4s
 	WORD $0x6ea36ce3 // umin v3.4s, v7.4s, v3.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V10.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	VMOV V10.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F18
 	VMOV V10.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F19
 	WORD $0x4e8f39be // zip1 v30.4s, v13.4s, v15.4s
 	WORD $0x4e8f79bf // zip2 v31.4s, v13.4s, v15.4s
@@ -581,16 +581,16 @@ loop:
 	WORD $0x4ecd7bcf // zip2 v15.2d, v30.2d, v13.2d
 	WORD $0x4ecd3bcd // zip1 v13.2d, v30.2d, v13.2d
 	VMOV V3.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V3.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F22
 	VMOV V3.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F23
 	VMOV V3.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F24
 	WORD $0x4e96395e // zip1 v30.4s, v10.4s, v22.4s
 	WORD $0x4e96795f // zip2 v31.4s, v10.4s, v22.4s
@@ -640,16 +640,16 @@ loop:
 	WORD $0x6ead6ced // umin v13.4s, v7.4s, v13.4s
 	WORD $0x6eaa6cea // umin v10.4s, v7.4s, v10.4s
 	VMOV V13.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F19
 	VMOV V13.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F24
 	VMOV V13.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F26
 	VMOV V13.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F27
 	WORD $0x4e983a7e // zip1 v30.4s, v19.4s, v24.4s
 	WORD $0x4e987a7f // zip2 v31.4s, v19.4s, v24.4s
@@ -661,16 +661,16 @@ loop:
 	WORD $0x4ed33bd3 // zip1 v19.2d, v30.2d, v19.2d
 	FMOVQ F25, 224(R1)
 	VMOV V10.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V10.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F28
 	VMOV V10.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F29
 	VMOV V10.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F25
 	WORD $0x4e9c39be // zip1 v30.4s, v13.4s, v28.4s
 	WORD $0x4e9c79bf // zip2 v31.4s, v13.4s, v28.4s
@@ -725,16 +725,16 @@ loop:
 	WORD $0x6ea16ce1 // umin v1.4s, v7.4s, v1.4s
 	WORD $0x6ea56ce7 // umin v7.4s, v7.4s, v5.4s
 	VMOV V1.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F5
 	VMOV V1.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F9
 	VMOV V1.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F12
 	VMOV V1.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	WORD $0x4e8938be // zip1 v30.4s, v5.4s, v9.4s
 	WORD $0x4e8978bf // zip2 v31.4s, v5.4s, v9.4s
@@ -745,16 +745,16 @@ loop:
 	WORD $0x4ec57bc9 // zip2 v9.2d, v30.2d, v5.2d
 	WORD $0x4ec53bc5 // zip1 v5.2d, v30.2d, v5.2d
 	VMOV V7.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F1
 	VMOV V7.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V7.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F19
 	VMOV V7.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F23
 	WORD $0x4e8e383e // zip1 v30.4s, v1.4s, v14.4s
 	WORD $0x4e8e783f // zip2 v31.4s, v1.4s, v14.4s
@@ -1721,16 +1721,16 @@ loop:
 	FMOVQ 160(R1), F11
 	WORD $0x6eab6cec // umin v12.4s, v7.4s, v11.4s
 	VMOV V12.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V12.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V12.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V12.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bcd // uzp1 v13.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bce // uzp2 v14.4s, v30.4s, v31.4s
@@ -1741,16 +1741,16 @@ loop:
 	WORD $0x4ea7858e // add v14.4s, v12.4s, v7.4s
 	WORD $0x6eae6d6b // umin v11.4s, v11.4s, v14.4s
 	VMOV V11.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V11.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V11.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V11.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bce // uzp1 v14.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bcf // uzp2 v15.4s, v30.4s, v31.4s
@@ -1769,16 +1769,16 @@ join2:
 	FMOVQ 192(R1), F15
 	WORD $0x6eaf6cf0 // umin v16.4s, v7.4s, v15.4s
 	VMOV V16.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V16.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V16.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V16.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd1 // uzp1 v17.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
@@ -1788,16 +1788,16 @@ join2:
 	WORD $0x4ea78590 // add v16.4s, v12.4s, v7.4s
 	WORD $0x6eb06def // umin v15.4s, v15.4s, v16.4s
 	VMOV V15.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V15.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V15.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V15.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
@@ -1881,16 +1881,16 @@ join4:
 	FMOVQ 256(R1), F17
 	WORD $0x6eb16cf4 // umin v20.4s, v7.4s, v17.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V20.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V20.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
@@ -1900,16 +1900,16 @@ join4:
 	WORD $0x4ea78594 // add v20.4s, v12.4s, v7.4s
 	WORD $0x6eb46e31 // umin v17.4s, v17.4s, v20.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F30
 	VMOV V17.S[1], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	FMOVD (R6), F31
 	VMOV V17.S[3], R6
-	ADD R6<<2, R11, R6
+	ADD R6.SXTW<<2, R11, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
@@ -1936,16 +1936,16 @@ join6:
 	FMOVQ 288(R1), F16
 	WORD $0x6eb06cf1 // umin v17.4s, v7.4s, v16.4s
 	VMOV V17.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
 	VMOV V17.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V17.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
 	VMOV V17.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd4 // uzp2 v20.4s, v30.4s, v31.4s
@@ -1955,16 +1955,16 @@ join6:
 	WORD $0x4ea78587 // add v7.4s, v12.4s, v7.4s
 	WORD $0x6ea76e10 // umin v16.4s, v16.4s, v7.4s
 	VMOV V16.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F30
 	VMOV V16.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V16.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVD (R6), F31
 	VMOV V16.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc7 // uzp1 v7.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
@@ -2013,16 +2013,16 @@ join8:
 	FMOVQ 320(R1), F8
 	WORD $0x6ea86cca // umin v10.4s, v6.4s, v8.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
 	VMOV V10.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V10.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
 	VMOV V10.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
@@ -2032,16 +2032,16 @@ join8:
 	WORD $0x4ea6858c // add v12.4s, v12.4s, v6.4s
 	WORD $0x6eac6d08 // umin v8.4s, v8.4s, v12.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F30
 	VMOV V8.S[1], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	FMOVD (R6), F31
 	VMOV V8.S[3], R6
-	ADD R6<<2, R13, R6
+	ADD R6.SXTW<<2, R13, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd1 // uzp2 v17.4s, v30.4s, v31.4s
@@ -2071,16 +2071,16 @@ join8:
 	FMOVQ 368(R1), F8
 	WORD $0x6ea86cd2 // umin v18.4s, v6.4s, v8.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
 	VMOV V18.S[1], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
 	VMOV V18.S[3], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
@@ -2089,16 +2089,16 @@ join8:
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	WORD $0x6ea86d88 // umin v8.4s, v12.4s, v8.4s
 	VMOV V8.S[0], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F30
 	VMOV V8.S[1], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V8.S[2], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	FMOVD (R6), F31
 	VMOV V8.S[3], R6
-	ADD R6<<2, R14, R6
+	ADD R6.SXTW<<2, R14, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
@@ -2115,16 +2115,16 @@ join10:
 	FMOVQ 384(R1), F10
 	WORD $0x6eaa6cd2 // umin v18.4s, v6.4s, v10.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F30
 	VMOV V18.S[1], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F31
 	VMOV V18.S[3], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd4 // uzp1 v20.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
@@ -2133,16 +2133,16 @@ join10:
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	WORD $0x6eaa6d8a // umin v10.4s, v12.4s, v10.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F30
 	VMOV V10.S[1], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V10.S[2], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	FMOVD (R6), F31
 	VMOV V10.S[3], R6
-	ADD R6<<2, R15, R6
+	ADD R6.SXTW<<2, R15, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd2 // uzp1 v18.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd5 // uzp2 v21.4s, v30.4s, v31.4s
@@ -2155,16 +2155,16 @@ join10:
 	FMOVQ 400(R1), F10
 	WORD $0x6eaa6cd2 // umin v18.4s, v6.4s, v10.4s
 	VMOV V18.S[0], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVD (R6), F30
 	VMOV V18.S[1], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V18.S[2], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVD (R6), F31
 	VMOV V18.S[3], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd5 // uzp1 v21.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd6 // uzp2 v22.4s, v30.4s, v31.4s
@@ -2173,16 +2173,16 @@ join10:
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x6eaa6d8c // umin v12.4s, v12.4s, v10.4s
 	VMOV V12.S[0], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVD (R6), F30
 	VMOV V12.S[1], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V12.S[2], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	FMOVD (R6), F31
 	VMOV V12.S[3], R6
-	ADD R6<<2, R16, R6
+	ADD R6.SXTW<<2, R16, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd2 // uzp2 v18.4s, v30.4s, v31.4s
@@ -2224,16 +2224,16 @@ join10:
 	FMOVQ 496(R1), F10
 	WORD $0x6eaa6d29 // umin v9.4s, v9.4s, v10.4s
 	VMOV V9.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F12
 	VMOV V9.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V9.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V9.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F18
 	WORD $0x4e8d399e // zip1 v30.4s, v12.4s, v13.4s
 	WORD $0x4e8d799f // zip2 v31.4s, v12.4s, v13.4s
@@ -2266,16 +2266,16 @@ join10:
 	WORD $0x4ea984c9 // add v9.4s, v6.4s, v9.4s
 	WORD $0x6ea96d49 // umin v9.4s, v10.4s, v9.4s
 	VMOV V9.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V9.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F22
 	VMOV V9.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F24
 	VMOV V9.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F27
 	WORD $0x4e9639de // zip1 v30.4s, v14.4s, v22.4s
 	WORD $0x4e9679df // zip2 v31.4s, v14.4s, v22.4s
@@ -2306,16 +2306,16 @@ join10:
 	WORD $0x4eae84ce // add v14.4s, v6.4s, v14.4s
 	WORD $0x6eae6d4e // umin v14.4s, v10.4s, v14.4s
 	VMOV V14.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F27
 	VMOV V14.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F28
 	VMOV V14.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F29
 	VMOV V14.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	WORD $0x4e9c3b7e // zip1 v30.4s, v27.4s, v28.4s
 	WORD $0x4e9c7b7f // zip2 v31.4s, v27.4s, v28.4s
@@ -2346,16 +2346,16 @@ join10:
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
 	WORD $0x6ea66d4a // umin v10.4s, v10.4s, v6.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F4
 	VMOV V10.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F6
 	VMOV V10.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	VMOV V10.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F20
 	WORD $0x4e86389e // zip1 v30.4s, v4.4s, v6.4s
 	WORD $0x4e86789f // zip2 v31.4s, v4.4s, v6.4s
@@ -2498,16 +2498,16 @@ join10:
 	MOVD 1040(R1), R5
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
 	VMOV V2.S[0], R6
-	ADD R6<<0, R5, R6
+	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[0]
 	VMOV V2.S[1], R6
-	ADD R6<<0, R5, R6
+	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[4]
 	VMOV V2.S[2], R6
-	ADD R6<<0, R5, R6
+	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[8]
 	VMOV V2.S[3], R6
-	ADD R6<<0, R5, R6
+	ADD R6.SXTW<<0, R5, R6
 	VLD1 (R6), V4.B[12]
 join13:
 	FMOVQ 576(R1), F2
@@ -2920,16 +2920,16 @@ loop:
 	CBZ R6, skip1
 	WORD $0x6ea56e76 // umin v22.4s, v19.4s, v5.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
 	VMOV V22.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
 	VMOV V22.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
@@ -2939,16 +2939,16 @@ loop:
 	WORD $0x4eb38416 // add v22.4s, v0.4s, v19.4s
 	WORD $0x6eb66cb6 // umin v22.4s, v5.4s, v22.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F30
 	VMOV V22.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVD (R6), F31
 	VMOV V22.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
@@ -2964,16 +2964,16 @@ join2:
 	CBZ R6, skip3
 	WORD $0x6ea66e76 // umin v22.4s, v19.4s, v6.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V22.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V22.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd8 // uzp1 v24.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
@@ -2983,16 +2983,16 @@ join2:
 	WORD $0x4eb38413 // add v19.4s, v0.4s, v19.4s
 	WORD $0x6eb36cd3 // umin v19.4s, v6.4s, v19.4s
 	VMOV V19.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V19.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V19.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V19.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd9 // uzp2 v25.4s, v30.4s, v31.4s
@@ -3030,16 +3030,16 @@ join4:
 	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
 	WORD $0x6ea86eb6 // umin v22.4s, v21.4s, v8.4s
 	VMOV V22.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V22.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V22.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V22.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd7 // uzp1 v23.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
@@ -3049,16 +3049,16 @@ join4:
 	WORD $0x4eb58415 // add v21.4s, v0.4s, v21.4s
 	WORD $0x6eb56d15 // umin v21.4s, v8.4s, v21.4s
 	VMOV V21.S[0], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F30
 	VMOV V21.S[1], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V21.S[2], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	FMOVD (R6), F31
 	VMOV V21.S[3], R6
-	ADD R6<<2, R10, R6
+	ADD R6.SXTW<<2, R10, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bd6 // uzp1 v22.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bd8 // uzp2 v24.4s, v30.4s, v31.4s
@@ -3430,16 +3430,16 @@ join2:
 	WORD $0x6eaf6f18 // umin v24.4s, v24.4s, v15.4s
 	WORD $0x6e361ed6 // eor v22.16b, v22.16b, v22.16b
 	VMOV V24.S[0], R6
-	ADD R6<<0, R12, R6
+	ADD R6.SXTW<<0, R12, R6
 	VLD1 (R6), V22.B[0]
 	VMOV V24.S[1], R6
-	ADD R6<<0, R12, R6
+	ADD R6.SXTW<<0, R12, R6
 	VLD1 (R6), V22.B[4]
 	VMOV V24.S[2], R6
-	ADD R6<<0, R12, R6
+	ADD R6.SXTW<<0, R12, R6
 	VLD1 (R6), V22.B[8]
 	VMOV V24.S[3], R6
-	ADD R6<<0, R12, R6
+	ADD R6.SXTW<<0, R12, R6
 	VLD1 (R6), V22.B[12]
 join5:
 	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
@@ -3516,7 +3516,7 @@ overlap9:
 	FMOVQ F31, 0(R8)
 	B stored10
 
-TEXT ·filterAcrossAssembly(SB), 0, $368-41
+TEXT ·filterAcrossAssembly(SB), 0, $496-41
 	ADD $16, RSP, R1
 	MOVD $constants<>(SB), R4
 	MOVD from+8(FP), R6
@@ -3553,128 +3553,198 @@ TEXT ·filterAcrossAssembly(SB), 0, $368-41
 	MOVD args+0(FP), R5
 	MOVWU 32(R5), R6
 	VDUP R6, V6.S4
+	WORD $0x4ea334c7 // cmgt v7.4s, v6.4s, v3.4s
+	FMOVQ F7, 80(R1)
 	MOVD args+0(FP), R5
 	MOVWU 8(R5), R6
-	VDUP R6, V7.S4
+	VDUP R6, V8.S4
 	MOVD args+0(FP), R5
 	MOVWU 112(R5), R6
-	VDUP R6, V8.S4
-	WORD $0x4ea33503 // cmgt v3.4s, v8.4s, v3.4s
-	FMOVQ F3, 80(R1)
-	FMOVQ 256(R4), F9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 96(R1)
+	VDUP R6, V9.S4
+	WORD $0x4ea33523 // cmgt v3.4s, v9.4s, v3.4s
+	FMOVQ F3, 96(R1)
+	WORD $0x4e231cea // and v10.16b, v7.16b, v3.16b
+	FMOVQ 256(R4), F11
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 112(R1)
 	WORD $0x6e241c64 // eor v4.16b, v3.16b, v4.16b
-	FMOVQ F4, 112(R1)
+	FMOVQ F4, 128(R1)
+	WORD $0x4e241cec // and v12.16b, v7.16b, v4.16b
 	MOVD args+0(FP), R5
 	MOVWU 64(R5), R6
-	VDUP R6, V10.S4
-	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
-	FMOVQ F10, 128(R1)
-	WORD $0x4ea18409 // add v9.4s, v0.4s, v1.4s
-	FMOVQ F9, 144(R1)
-	WORD $0x4f21542b // shl v11.4s, v1.4s, #1
-	WORD $0x4eab840b // add v11.4s, v0.4s, v11.4s
+	VDUP R6, V13.S4
+	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
+	FMOVQ F13, 144(R1)
+	WORD $0x4ea134cb // cmgt v11.4s, v6.4s, v1.4s
 	FMOVQ F11, 160(R1)
-	FMOVQ 768(R4), F12
-	WORD $0x4eac9c2c // mul v12.4s, v1.4s, v12.4s
-	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
-	FMOVQ F12, 176(R1)
-	WORD $0x4f22542d // shl v13.4s, v1.4s, #2
-	WORD $0x4ead840d // add v13.4s, v0.4s, v13.4s
-	FMOVQ F13, 192(R1)
-	FMOVQ 784(R4), F14
-	WORD $0x4eae9c2e // mul v14.4s, v1.4s, v14.4s
-	WORD $0x4eae840e // add v14.4s, v0.4s, v14.4s
-	FMOVQ F14, 208(R1)
-	FMOVQ 320(R4), F15
-	WORD $0x4eaf9c2f // mul v15.4s, v1.4s, v15.4s
-	WORD $0x4eaf840f // add v15.4s, v0.4s, v15.4s
-	FMOVQ F15, 224(R1)
-	FMOVQ 800(R4), F16
-	WORD $0x4eb09c21 // mul v1.4s, v1.4s, v16.4s
+	WORD $0x4ea1840e // add v14.4s, v0.4s, v1.4s
+	FMOVQ F14, 176(R1)
+	WORD $0x4e2b1c6f // and v15.16b, v3.16b, v11.16b
+	WORD $0x4e2b1c90 // and v16.16b, v4.16b, v11.16b
+	WORD $0x4f215431 // shl v17.4s, v1.4s, #1
+	WORD $0x4eb134d2 // cmgt v18.4s, v6.4s, v17.4s
+	FMOVQ F18, 192(R1)
+	WORD $0x4eb18411 // add v17.4s, v0.4s, v17.4s
+	FMOVQ F17, 208(R1)
+	WORD $0x4e321c73 // and v19.16b, v3.16b, v18.16b
+	WORD $0x4e321c94 // and v20.16b, v4.16b, v18.16b
+	FMOVQ 768(R4), F21
+	WORD $0x4eb59c35 // mul v21.4s, v1.4s, v21.4s
+	WORD $0x4eb534d6 // cmgt v22.4s, v6.4s, v21.4s
+	FMOVQ F22, 224(R1)
+	WORD $0x4eb58415 // add v21.4s, v0.4s, v21.4s
+	FMOVQ F21, 240(R1)
+	WORD $0x4e361c77 // and v23.16b, v3.16b, v22.16b
+	WORD $0x4e361c98 // and v24.16b, v4.16b, v22.16b
+	WORD $0x4f225439 // shl v25.4s, v1.4s, #2
+	WORD $0x4eb934da // cmgt v26.4s, v6.4s, v25.4s
+	FMOVQ F26, 256(R1)
+	WORD $0x4eb98419 // add v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 272(R1)
+	WORD $0x4e3a1c7b // and v27.16b, v3.16b, v26.16b
+	WORD $0x4e3a1c9c // and v28.16b, v4.16b, v26.16b
+	FMOVQ 784(R4), F29
+	WORD $0x4ebd9c3d // mul v29.4s, v1.4s, v29.4s
+	WORD $0x4ebd34da // cmgt v26.4s, v6.4s, v29.4s
+	FMOVQ F26, 288(R1)
+	WORD $0x4ebd841d // add v29.4s, v0.4s, v29.4s
+	FMOVQ F29, 304(R1)
+	WORD $0x4e3a1c7d // and v29.16b, v3.16b, v26.16b
+	WORD $0x4e3a1c99 // and v25.16b, v4.16b, v26.16b
+	FMOVQ 320(R4), F26
+	WORD $0x4eba9c3a // mul v26.4s, v1.4s, v26.4s
+	WORD $0x4eba34d6 // cmgt v22.4s, v6.4s, v26.4s
+	FMOVQ F22, 320(R1)
+	WORD $0x4eba841a // add v26.4s, v0.4s, v26.4s
+	FMOVQ F26, 336(R1)
+	WORD $0x4e361c7a // and v26.16b, v3.16b, v22.16b
+	WORD $0x4e361c95 // and v21.16b, v4.16b, v22.16b
+	FMOVQ 800(R4), F22
+	WORD $0x4eb69c21 // mul v1.4s, v1.4s, v22.4s
+	WORD $0x4ea134d6 // cmgt v22.4s, v6.4s, v1.4s
+	FMOVQ F22, 352(R1)
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 240(R1)
+	FMOVQ F1, 368(R1)
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
+	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eaa1e73 // orr v19.16b, v19.16b, v10.16b
+	WORD $0x4eac1e94 // orr v20.16b, v20.16b, v12.16b
+	WORD $0x4eb31ef7 // orr v23.16b, v23.16b, v19.16b
+	WORD $0x4eb41f18 // orr v24.16b, v24.16b, v20.16b
+	WORD $0x4eb71f7b // orr v27.16b, v27.16b, v23.16b
+	WORD $0x4eb81f9c // orr v28.16b, v28.16b, v24.16b
+	WORD $0x4ebb1fbd // orr v29.16b, v29.16b, v27.16b
+	WORD $0x4ebc1f39 // orr v25.16b, v25.16b, v28.16b
+	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
+	WORD $0x4eb51c84 // orr v4.16b, v4.16b, v21.16b
 	MOVD count+24(FP), R6
-	VDUP R6, V16.S4
-	WORD $0x6eb084a5 // sub v5.4s, v5.4s, v16.4s
-	WORD $0x4ea51c51 // orr v17.16b, v2.16b, v5.16b
+	VDUP R6, V10.S4
+	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
+	WORD $0x4ea51c4c // orr v12.16b, v2.16b, v5.16b
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
-	WORD $0x4ea51e31 // orr v17.16b, v17.16b, v5.16b
-	WORD $0x6eb084c6 // sub v6.4s, v6.4s, v16.4s
+	WORD $0x4ea51d8c // orr v12.16b, v12.16b, v5.16b
+	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
 	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
 	WORD $0x6ea084c5 // sub v5.4s, v6.4s, v0.4s
 	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
-	WORD $0x6eb084e7 // sub v7.4s, v7.4s, v16.4s
-	WORD $0x4ea71c02 // orr v2.16b, v0.16b, v7.16b
-	WORD $0x6ea084e0 // sub v0.4s, v7.4s, v0.4s
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
+	WORD $0x6ea08500 // sub v0.4s, v8.4s, v0.4s
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21e31 // orr v17.16b, v17.16b, v2.16b
-	WORD $0x4ea81d08 // orr v8.16b, v8.16b, v8.16b
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31e31 // orr v17.16b, v17.16b, v3.16b
-	WORD $0x4eaa1d4a // orr v10.16b, v10.16b, v10.16b
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x4ea41e31 // orr v17.16b, v17.16b, v4.16b
-	WORD $0x4ea61d20 // orr v0.16b, v9.16b, v6.16b
-	WORD $0x6ea984c2 // sub v2.4s, v6.4s, v9.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea71d20 // orr v0.16b, v9.16b, v7.16b
-	WORD $0x6ea984e9 // sub v9.4s, v7.4s, v9.4s
-	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea61d60 // orr v0.16b, v11.16b, v6.16b
-	WORD $0x6eab84c2 // sub v2.4s, v6.4s, v11.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea71d60 // orr v0.16b, v11.16b, v7.16b
-	WORD $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
-	WORD $0x4eab1c00 // orr v0.16b, v0.16b, v11.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea61d80 // orr v0.16b, v12.16b, v6.16b
-	WORD $0x6eac84c2 // sub v2.4s, v6.4s, v12.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea71d80 // orr v0.16b, v12.16b, v7.16b
-	WORD $0x6eac84ec // sub v12.4s, v7.4s, v12.4s
-	WORD $0x4eac1c00 // orr v0.16b, v0.16b, v12.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea61da0 // orr v0.16b, v13.16b, v6.16b
-	WORD $0x6ead84c2 // sub v2.4s, v6.4s, v13.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea71da0 // orr v0.16b, v13.16b, v7.16b
-	WORD $0x6ead84ed // sub v13.4s, v7.4s, v13.4s
-	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4ea71d8c // orr v12.16b, v12.16b, v7.16b
+	WORD $0x4ea91d29 // orr v9.16b, v9.16b, v9.16b
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x4ead1dad // orr v13.16b, v13.16b, v13.16b
+	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
+	WORD $0x4ea41d8c // orr v12.16b, v12.16b, v4.16b
 	WORD $0x4ea61dc0 // orr v0.16b, v14.16b, v6.16b
 	WORD $0x6eae84c2 // sub v2.4s, v6.4s, v14.4s
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea71dc0 // orr v0.16b, v14.16b, v7.16b
-	WORD $0x6eae84ee // sub v14.4s, v7.4s, v14.4s
+	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x4ea81dc0 // orr v0.16b, v14.16b, v8.16b
+	WORD $0x6eae850e // sub v14.4s, v8.4s, v14.4s
 	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea61de0 // orr v0.16b, v15.16b, v6.16b
-	WORD $0x6eaf84c2 // sub v2.4s, v6.4s, v15.4s
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
+	WORD $0x4ea61e20 // orr v0.16b, v17.16b, v6.16b
+	WORD $0x6eb184c2 // sub v2.4s, v6.4s, v17.4s
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea71de0 // orr v0.16b, v15.16b, v7.16b
-	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
-	WORD $0x4eaf1c00 // orr v0.16b, v0.16b, v15.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
+	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x4ea81e20 // orr v0.16b, v17.16b, v8.16b
+	WORD $0x6eb18511 // sub v17.4s, v8.4s, v17.4s
+	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4eb21d8c // orr v12.16b, v12.16b, v18.16b
+	FMOVQ 240(R1), F0
+	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
+	WORD $0x6ea084c3 // sub v3.4s, v6.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 224(R1), F3
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
+	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
+	WORD $0x6ea08500 // sub v0.4s, v8.4s, v0.4s
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	FMOVQ 272(R1), F0
+	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
+	WORD $0x6ea084c3 // sub v3.4s, v6.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 256(R1), F3
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
+	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
+	WORD $0x6ea08500 // sub v0.4s, v8.4s, v0.4s
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	FMOVQ 304(R1), F0
+	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
+	WORD $0x6ea084c3 // sub v3.4s, v6.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 288(R1), F3
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
+	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
+	WORD $0x6ea08500 // sub v0.4s, v8.4s, v0.4s
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	FMOVQ 336(R1), F0
+	WORD $0x4ea61c02 // orr v2.16b, v0.16b, v6.16b
+	WORD $0x6ea084c3 // sub v3.4s, v6.4s, v0.4s
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 320(R1), F3
+	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4ea21d8c // orr v12.16b, v12.16b, v2.16b
+	WORD $0x4ea81c02 // orr v2.16b, v0.16b, v8.16b
+	WORD $0x6ea08500 // sub v0.4s, v8.4s, v0.4s
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
 	WORD $0x4ea61c20 // orr v0.16b, v1.16b, v6.16b
 	WORD $0x6ea184c6 // sub v6.4s, v6.4s, v1.4s
 	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	WORD $0x4ea71c20 // orr v0.16b, v1.16b, v7.16b
-	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	WORD $0x4ea01e31 // orr v17.16b, v17.16b, v0.16b
-	FMOVQ F17, 256(R1)
-	MOVW 256(R1), R5
+	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
+	WORD $0x4ea01d8c // orr v12.16b, v12.16b, v0.16b
+	WORD $0x4ea81c20 // orr v0.16b, v1.16b, v8.16b
+	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD $0x4e201ed6 // and v22.16b, v22.16b, v0.16b
+	WORD $0x4eb61d8c // orr v12.16b, v12.16b, v22.16b
+	FMOVQ F12, 384(R1)
+	MOVW 384(R1), R5
 	CMP $0, R5
 	BLT decline
 	MOVD args+0(FP), R5
@@ -3704,81 +3774,89 @@ TEXT ·filterAcrossAssembly(SB), 0, $368-41
 	MOVD R5, R12
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 144(R1), R6
+	MOVW 176(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R13
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 144(R1), R6
+	MOVW 176(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R14
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 160(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R15
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 160(R1), R6
+	MOVW 208(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R16
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 176(R1), R6
+	MOVW 240(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R17
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 176(R1), R6
+	MOVW 240(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R19
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 192(R1), R6
+	MOVW 272(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R20
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 192(R1), R6
+	MOVW 272(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R21
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 208(R1), R6
+	MOVW 304(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R22
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 208(R1), R6
+	MOVW 304(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R23
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 224(R1), R6
+	MOVW 336(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R24
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 224(R1), R6
+	MOVW 336(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R25
 	MOVD args+0(FP), R5
 	MOVD 24(R5), R5
-	MOVW 240(R1), R6
+	MOVW 368(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R26
 	MOVD args+0(FP), R5
 	MOVD 0(R5), R5
-	MOVW 240(R1), R6
+	MOVW 368(R1), R6
 	ADD R6<<2, R5, R5
-	MOVD R5, 272(R1)
+	MOVD R5, 400(R1)
 	FMOVQ 0(R4), F0
 	FMOVQ 128(R4), F1
 	FMOVQ 64(R1), F2
-	FMOVQ 80(R1), F3
-	FMOVQ 96(R1), F4
-	FMOVQ 128(R1), F5
+	FMOVQ 96(R1), F3
+	FMOVQ 112(R1), F4
+	FMOVQ 144(R1), F5
 	FMOVQ 16(R1), F6
+	FMOVQ 80(R1), F7
+	FMOVQ 160(R1), F8
+	FMOVQ 192(R1), F9
+	FMOVQ 224(R1), F10
+	FMOVQ 256(R1), F11
+	FMOVQ 288(R1), F12
+	FMOVQ 320(R1), F13
+	FMOVQ 352(R1), F14
 	MOVD count+24(FP), R2
 	SUB $4, R2
 	MOVD ZR, R0
@@ -3786,382 +3864,414 @@ TEXT ·filterAcrossAssembly(SB), 0, $368-41
 loop:
 	MOVWU 32(R1), R6
 	CBZ R6, skip1
-	FMOVQ 0(R10), F7
+	FMOVQ 0(R10), F15
 join2:
-	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-	FMOVQ 0(R11), F8
-	WORD $0x4e20e509 // fcmeq v9.4s, v8.4s, v0.4s
-	WORD $0x6e211d2a // eor v10.16b, v9.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
-	VMOV V31.S[0], R6
+	WORD $0x6ea61c0f // bit v15.16b, v0.16b, v6.16b
+	MOVWU 80(R1), R6
 	CBZ R6, skip3
-	FMOVQ 0(R12), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
+	FMOVQ 0(R11), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
+	VMOV V31.S[0], R6
 	CBZ R6, skip4
-	WORD $0x6ea46d4b // umin v11.4s, v10.4s, v4.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-join5:
-	MOVWU 112(R1), R6
-	CBZ R6, skip6
-	WORD $0x6ea56d4a // umin v10.4s, v10.4s, v5.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
-join7:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	FMOVQ 0(R12), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip5
+	WORD $0x6ea46e53 // umin v19.4s, v18.4s, v4.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+join6:
+	MOVWU 128(R1), R6
+	CBZ R6, skip7
+	WORD $0x6ea56e52 // umin v18.4s, v18.4s, v5.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
 join8:
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	FMOVQ 0(R13), F7
-	WORD $0x4e20e4e8 // fcmeq v8.4s, v7.4s, v0.4s
-	WORD $0x6e211d0a // eor v10.16b, v8.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
+join9:
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+join10:
+	WORD $0x6ea71e2f // bit v15.16b, v17.16b, v7.16b
+	MOVWU 160(R1), R6
+	CBZ R6, skip11
+	FMOVQ 0(R13), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip9
-	FMOVQ 0(R14), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip10
-	WORD $0x6eaa6c8b // umin v11.4s, v4.4s, v10.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-join11:
-	MOVWU 112(R1), R6
 	CBZ R6, skip12
-	WORD $0x6eaa6caa // umin v10.4s, v5.4s, v10.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
-join13:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	FMOVQ 0(R14), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip13
+	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 join14:
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	FMOVQ 0(R15), F7
-	WORD $0x4e20e4e9 // fcmeq v9.4s, v7.4s, v0.4s
-	WORD $0x6e211d2a // eor v10.16b, v9.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
-	VMOV V31.S[0], R6
+	MOVWU 128(R1), R6
 	CBZ R6, skip15
-	FMOVQ 0(R16), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip16
-	WORD $0x6eaa6c8b // umin v11.4s, v4.4s, v10.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
+join16:
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
 join17:
-	MOVWU 112(R1), R6
-	CBZ R6, skip18
-	WORD $0x6eaa6caa // umin v10.4s, v5.4s, v10.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
-join19:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-join20:
-	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
-	FMOVQ 0(R17), F7
-	WORD $0x4e20e4e8 // fcmeq v8.4s, v7.4s, v0.4s
-	WORD $0x6e211d0a // eor v10.16b, v8.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+join18:
+	WORD $0x6ea81e2f // bit v15.16b, v17.16b, v8.16b
+	MOVWU 192(R1), R6
+	CBZ R6, skip19
+	FMOVQ 0(R15), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
 	VMOV V31.S[0], R6
+	CBZ R6, skip20
+	FMOVQ 0(R16), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
 	CBZ R6, skip21
-	FMOVQ 0(R19), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip22
-	WORD $0x6eaa6c8b // umin v11.4s, v4.4s, v10.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-join23:
-	MOVWU 112(R1), R6
-	CBZ R6, skip24
-	WORD $0x6eaa6caa // umin v10.4s, v5.4s, v10.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
+	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+join22:
+	MOVWU 128(R1), R6
+	CBZ R6, skip23
+	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
+join24:
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
 join25:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
 join26:
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	FMOVQ 0(R20), F7
-	WORD $0x4e20e4e9 // fcmeq v9.4s, v7.4s, v0.4s
-	WORD $0x6e211d2a // eor v10.16b, v9.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
-	VMOV V31.S[0], R6
+	WORD $0x6ea91e2f // bit v15.16b, v17.16b, v9.16b
+	MOVWU 224(R1), R6
 	CBZ R6, skip27
-	FMOVQ 0(R21), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
+	FMOVQ 0(R17), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
+	VMOV V31.S[0], R6
 	CBZ R6, skip28
-	WORD $0x6eaa6c8b // umin v11.4s, v4.4s, v10.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-join29:
-	MOVWU 112(R1), R6
-	CBZ R6, skip30
-	WORD $0x6eaa6caa // umin v10.4s, v5.4s, v10.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
-join31:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	FMOVQ 0(R19), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip29
+	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+join30:
+	MOVWU 128(R1), R6
+	CBZ R6, skip31
+	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
 join32:
-	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
-	FMOVQ 0(R22), F7
-	WORD $0x4e20e4e8 // fcmeq v8.4s, v7.4s, v0.4s
-	WORD $0x6e211d0a // eor v10.16b, v8.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
+join33:
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+join34:
+	WORD $0x6eaa1e2f // bit v15.16b, v17.16b, v10.16b
+	MOVWU 256(R1), R6
+	CBZ R6, skip35
+	FMOVQ 0(R20), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
 	VMOV V31.S[0], R6
-	CBZ R6, skip33
-	FMOVQ 0(R23), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip34
-	WORD $0x6eaa6c8b // umin v11.4s, v4.4s, v10.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-join35:
-	MOVWU 112(R1), R6
 	CBZ R6, skip36
-	WORD $0x6eaa6caa // umin v10.4s, v5.4s, v10.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
-join37:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	FMOVQ 0(R21), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip37
+	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 join38:
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	FMOVQ 0(R24), F7
-	WORD $0x4e20e4e9 // fcmeq v9.4s, v7.4s, v0.4s
-	WORD $0x6e211d2a // eor v10.16b, v9.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
-	VMOV V31.S[0], R6
+	MOVWU 128(R1), R6
 	CBZ R6, skip39
-	FMOVQ 0(R25), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip40
-	WORD $0x6eaa6c8b // umin v11.4s, v4.4s, v10.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
+join40:
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
 join41:
-	MOVWU 112(R1), R6
-	CBZ R6, skip42
-	WORD $0x6eaa6caa // umin v10.4s, v5.4s, v10.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
-join43:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-join44:
-	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
-	FMOVQ 0(R26), F7
-	WORD $0x4e20e4e8 // fcmeq v8.4s, v7.4s, v0.4s
-	WORD $0x6e211d0a // eor v10.16b, v8.16b, v1.16b
-	WORD $0x6eb0a95f // umaxv s31, v10.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+join42:
+	WORD $0x6eab1e2f // bit v15.16b, v17.16b, v11.16b
+	MOVWU 288(R1), R6
+	CBZ R6, skip43
+	FMOVQ 0(R22), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
 	VMOV V31.S[0], R6
+	CBZ R6, skip44
+	FMOVQ 0(R23), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
 	CBZ R6, skip45
-	MOVD 272(R1), R5
-	ADD R0<<2, R5, R5
-	FMOVQ 0(R5), F10
-	WORD $0x4eaa844a // add v10.4s, v2.4s, v10.4s
-	MOVWU 80(R1), R6
-	CBZ R6, skip46
-	WORD $0x6eaa6c8b // umin v11.4s, v4.4s, v10.4s
-	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
-	FMOVS (R6), F12
-	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
-	VLD1 (R6), V12.S[3]
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-join47:
-	MOVWU 112(R1), R6
-	CBZ R6, skip48
-	WORD $0x6eaa6caa // umin v10.4s, v5.4s, v10.4s
-	VMOV V10.S[0], R6
-	ADD R6<<2, R9, R6
-	FMOVS (R6), F11
-	VMOV V10.S[1], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V10.S[2], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V10.S[3], R6
-	ADD R6<<2, R9, R6
-	VLD1 (R6), V11.S[3]
+	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+join46:
+	MOVWU 128(R1), R6
+	CBZ R6, skip47
+	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
+join48:
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
 join49:
-	WORD $0x6ea31d8b // bit v11.16b, v12.16b, v3.16b
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
 join50:
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	CBNZ R3, overlap51
-	FMOVQ F8, 0(R10)
-stored52:
+	WORD $0x6eac1e2f // bit v15.16b, v17.16b, v12.16b
+	MOVWU 320(R1), R6
+	CBZ R6, skip51
+	FMOVQ 0(R24), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip52
+	FMOVQ 0(R25), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip53
+	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+join54:
+	MOVWU 128(R1), R6
+	CBZ R6, skip55
+	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
+join56:
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
+join57:
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+join58:
+	WORD $0x6ead1e2f // bit v15.16b, v17.16b, v13.16b
+	MOVWU 352(R1), R6
+	CBZ R6, skip59
+	FMOVQ 0(R26), F16
+	WORD $0x4e20e611 // fcmeq v17.4s, v16.4s, v0.4s
+	WORD $0x6e211e32 // eor v18.16b, v17.16b, v1.16b
+	WORD $0x6eb0aa5f // umaxv s31, v18.4s
+	VMOV V31.S[0], R6
+	CBZ R6, skip60
+	MOVD 400(R1), R5
+	ADD R0<<2, R5, R5
+	FMOVQ 0(R5), F18
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+	MOVWU 96(R1), R6
+	CBZ R6, skip61
+	WORD $0x6eb26c93 // umin v19.4s, v4.4s, v18.4s
+	VMOV V19.S[0], R6
+	ADD R6.SXTW<<2, R8, R6
+	FMOVS (R6), F20
+	VMOV V19.S[1], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[1]
+	VMOV V19.S[2], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[2]
+	VMOV V19.S[3], R6
+	ADD R6.SXTW<<2, R8, R6
+	VLD1 (R6), V20.S[3]
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+join62:
+	MOVWU 128(R1), R6
+	CBZ R6, skip63
+	WORD $0x6eb26cb2 // umin v18.4s, v5.4s, v18.4s
+	VMOV V18.S[0], R6
+	ADD R6.SXTW<<2, R9, R6
+	FMOVS (R6), F19
+	VMOV V18.S[1], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[1]
+	VMOV V18.S[2], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[2]
+	VMOV V18.S[3], R6
+	ADD R6.SXTW<<2, R9, R6
+	VLD1 (R6), V19.S[3]
+join64:
+	WORD $0x6ea31e93 // bit v19.16b, v20.16b, v3.16b
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
+join65:
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+join66:
+	WORD $0x6eae1e2f // bit v15.16b, v17.16b, v14.16b
+	CBNZ R3, overlap67
+	FMOVQ F15, 0(R10)
+stored68:
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
@@ -4211,86 +4321,110 @@ decline:
 	MOVB R5, done+40(FP)
 	RET
 skip1:
-	VMOVI $0, V7.B16
+	VMOVI $0, V15.B16
 	B join2
-skip4:
-	VMOVI $0, V12.B16
-	B join5
-skip6:
-	VMOVI $0, V11.B16
-	B join7
-skip3:
-	VMOVI $0, V8.B16
+skip5:
+	VMOVI $0, V20.B16
+	B join6
+skip7:
+	VMOVI $0, V19.B16
 	B join8
-skip10:
-	VMOVI $0, V12.B16
-	B join11
-skip12:
-	VMOVI $0, V11.B16
-	B join13
-skip9:
-	VMOVI $0, V7.B16
+skip4:
+	VMOVI $0, V16.B16
+	B join9
+skip3:
+	VMOVI $0, V17.B16
+	B join10
+skip13:
+	VMOVI $0, V20.B16
 	B join14
-skip16:
-	VMOVI $0, V12.B16
-	B join17
-skip18:
-	VMOVI $0, V11.B16
-	B join19
 skip15:
-	VMOVI $0, V7.B16
-	B join20
-skip22:
-	VMOVI $0, V12.B16
-	B join23
-skip24:
-	VMOVI $0, V11.B16
-	B join25
+	VMOVI $0, V19.B16
+	B join16
+skip12:
+	VMOVI $0, V16.B16
+	B join17
+skip11:
+	VMOVI $0, V17.B16
+	B join18
 skip21:
-	VMOVI $0, V7.B16
+	VMOVI $0, V20.B16
+	B join22
+skip23:
+	VMOVI $0, V19.B16
+	B join24
+skip20:
+	VMOVI $0, V16.B16
+	B join25
+skip19:
+	VMOVI $0, V17.B16
 	B join26
-skip28:
-	VMOVI $0, V12.B16
-	B join29
-skip30:
-	VMOVI $0, V11.B16
-	B join31
-skip27:
-	VMOVI $0, V7.B16
+skip29:
+	VMOVI $0, V20.B16
+	B join30
+skip31:
+	VMOVI $0, V19.B16
 	B join32
-skip34:
-	VMOVI $0, V12.B16
-	B join35
-skip36:
-	VMOVI $0, V11.B16
-	B join37
-skip33:
-	VMOVI $0, V7.B16
+skip28:
+	VMOVI $0, V16.B16
+	B join33
+skip27:
+	VMOVI $0, V17.B16
+	B join34
+skip37:
+	VMOVI $0, V20.B16
 	B join38
-skip40:
-	VMOVI $0, V12.B16
-	B join41
-skip42:
-	VMOVI $0, V11.B16
-	B join43
 skip39:
-	VMOVI $0, V7.B16
-	B join44
-skip46:
-	VMOVI $0, V12.B16
-	B join47
-skip48:
-	VMOVI $0, V11.B16
-	B join49
+	VMOVI $0, V19.B16
+	B join40
+skip36:
+	VMOVI $0, V16.B16
+	B join41
+skip35:
+	VMOVI $0, V17.B16
+	B join42
 skip45:
-	VMOVI $0, V7.B16
+	VMOVI $0, V20.B16
+	B join46
+skip47:
+	VMOVI $0, V19.B16
+	B join48
+skip44:
+	VMOVI $0, V16.B16
+	B join49
+skip43:
+	VMOVI $0, V17.B16
 	B join50
-overlap51:
+skip53:
+	VMOVI $0, V20.B16
+	B join54
+skip55:
+	VMOVI $0, V19.B16
+	B join56
+skip52:
+	VMOVI $0, V16.B16
+	B join57
+skip51:
+	VMOVI $0, V17.B16
+	B join58
+skip61:
+	VMOVI $0, V20.B16
+	B join62
+skip63:
+	VMOVI $0, V19.B16
+	B join64
+skip60:
+	VMOVI $0, V16.B16
+	B join65
+skip59:
+	VMOVI $0, V17.B16
+	B join66
+overlap67:
 	FMOVQ 0(R10), F31
 	FMOVQ 0(R3), F30
-	WORD $0x6ebe1d1f // bit v31.16b, v8.16b, v30.16b
+	WORD $0x6ebe1dff // bit v31.16b, v15.16b, v30.16b
 	FMOVQ F31, 0(R10)
-	B stored52
+	B stored68
 
 TEXT ·addValuesAssembly(SB), 0, $208-41
 	ADD $16, RSP, R1
@@ -4686,16 +4820,16 @@ loop:
 	WORD $0x6ea78cc7 // cmeq v7.4s, v6.4s, v7.4s
 	WORD $0x6ea26cc6 // umin v6.4s, v6.4s, v2.4s
 	VMOV V6.S[0], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F30
 	VMOV V6.S[1], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V30.D[1]
 	VMOV V6.S[2], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	FMOVD (R6), F31
 	VMOV V6.S[3], R6
-	ADD R6<<2, R9, R6
+	ADD R6.SXTW<<2, R9, R6
 	VLD1 (R6), V31.D[1]
 	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bc9 // uzp2 v9.4s, v30.4s, v31.4s
@@ -5844,16 +5978,16 @@ join8:
 	WORD $0x6ea86ce7 // umin v7.4s, v7.4s, v8.4s
 	WORD $0x6ea86ca5 // umin v5.4s, v5.4s, v8.4s
 	VMOV V7.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F9
 	VMOV V7.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V7.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
 	VMOV V7.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F12
 	WORD $0x4e8a393e // zip1 v30.4s, v9.4s, v10.4s
 	WORD $0x4e8a793f // zip2 v31.4s, v9.4s, v10.4s
@@ -5864,16 +5998,16 @@ join8:
 	WORD $0x4ec97bca // zip2 v10.2d, v30.2d, v9.2d
 	WORD $0x4ec93bc9 // zip1 v9.2d, v30.2d, v9.2d
 	VMOV V5.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F7
 	VMOV V5.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V5.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V5.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	WORD $0x4e8d38fe // zip1 v30.4s, v7.4s, v13.4s
 	WORD $0x4e8d78ff // zip2 v31.4s, v7.4s, v13.4s
@@ -5928,16 +6062,16 @@ join8:
 	WORD $0x6eab6d0b // umin v11.4s, v8.4s, v11.4s
 	WORD $0x6ea56d05 // umin v5.4s, v8.4s, v5.4s
 	VMOV V11.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V11.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F16
 	VMOV V11.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F19
 	VMOV V11.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F20
 	WORD $0x4e9039de // zip1 v30.4s, v14.4s, v16.4s
 	WORD $0x4e9079df // zip2 v31.4s, v14.4s, v16.4s
@@ -5948,16 +6082,16 @@ join8:
 	WORD $0x4ece7bd0 // zip2 v16.2d, v30.2d, v14.2d
 	WORD $0x4ece3bce // zip1 v14.2d, v30.2d, v14.2d
 	VMOV V5.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
 	VMOV V5.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F25
 	VMOV V5.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F26
 	VMOV V5.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F27
 	WORD $0x4e99397e // zip1 v30.4s, v11.4s, v25.4s
 	WORD $0x4e99797f // zip2 v31.4s, v11.4s, v25.4s
@@ -6009,16 +6143,16 @@ join8:
 	WORD $0x6eaa6d0a // umin v10.4s, v8.4s, v10.4s
 	WORD $0x6ea46d04 // umin v4.4s, v8.4s, v4.4s
 	VMOV V10.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
 	VMOV V10.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F13
 	VMOV V10.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F14
 	VMOV V10.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F20
 	WORD $0x4e8d397e // zip1 v30.4s, v11.4s, v13.4s
 	WORD $0x4e8d797f // zip2 v31.4s, v11.4s, v13.4s
@@ -6030,16 +6164,16 @@ join8:
 	WORD $0x4ecb3bcb // zip1 v11.2d, v30.2d, v11.2d
 	FMOVQ F28, 640(R1)
 	VMOV V4.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V4.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F27
 	VMOV V4.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F29
 	VMOV V4.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F28
 	WORD $0x4e9b395e // zip1 v30.4s, v10.4s, v27.4s
 	WORD $0x4e9b795f // zip2 v31.4s, v10.4s, v27.4s
@@ -6094,16 +6228,16 @@ join8:
 	WORD $0x6ea06d00 // umin v0.4s, v8.4s, v0.4s
 	WORD $0x6ea26d08 // umin v8.4s, v8.4s, v2.4s
 	VMOV V0.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F1
 	VMOV V0.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F2
 	VMOV V0.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F10
 	VMOV V0.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F11
 	WORD $0x4e82383e // zip1 v30.4s, v1.4s, v2.4s
 	WORD $0x4e82783f // zip2 v31.4s, v1.4s, v2.4s
@@ -6114,16 +6248,16 @@ join8:
 	WORD $0x4ec17bc2 // zip2 v2.2d, v30.2d, v1.2d
 	WORD $0x4ec13bc1 // zip1 v1.2d, v30.2d, v1.2d
 	VMOV V8.S[0], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F0
 	VMOV V8.S[1], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F15
 	VMOV V8.S[2], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F20
 	VMOV V8.S[3], R6
-	ADD R6<<2, R8, R6
+	ADD R6.SXTW<<2, R8, R6
 	FMOVQ (R6), F22
 	WORD $0x4e8f381e // zip1 v30.4s, v0.4s, v15.4s
 	WORD $0x4e8f781f // zip2 v31.4s, v0.4s, v15.4s
@@ -6680,8 +6814,10 @@ TEXT ·findSlopeAssembly(SB), 0, $176-41
 	MOVW 64(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 0(R9), F0
-	FMOVQ 32(R9), F1
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 32(R13), F1
 	FMOVQ 416(R4), F2
 	FMOVQ 1024(R4), F3
 	FMOVQ 720(R4), F4
@@ -6795,8 +6931,8 @@ stored8:
 	SUB R5<<2, R12
 	CMP $8, R5
 	BLT loop
-	FMOVQ F0, 0(R9)
-	FMOVQ F1, 32(R9)
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 32(R13)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET
@@ -7192,6 +7328,8 @@ TEXT ·raiseByBumpsAssembly(SB), 0, $816-41
 	MOVW 672(R1), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
 	FMOVQ 416(R4), F0
 	FMOVQ 1008(R4), F1
 	FMOVQ 624(R4), F2
@@ -8146,11 +8284,13 @@ TEXT ·raiseByMapAssembly(SB), 0, $272-41
 	MOVW 0(R4), R6
 	ADD R6<<2, R5, R5
 	MOVD R5, R12
-	FMOVQ 0(R8), F0
-	FMOVQ 32(R8), F1
-	FMOVQ 64(R8), F2
-	FMOVQ 96(R8), F3
-	FMOVQ 128(R8), F4
+	MOVD lanes+32(FP), R5
+	MOVD R5, R13
+	FMOVQ 0(R13), F0
+	FMOVQ 32(R13), F1
+	FMOVQ 64(R13), F2
+	FMOVQ 96(R13), F3
+	FMOVQ 128(R13), F4
 	FMOVQ 0(R4), F5
 	FMOVQ 0(R1), F6
 	FMOVQ 16(R1), F7
@@ -8180,16 +8320,16 @@ loop:
 	WORD $0x4ea98694 // add v20.4s, v20.4s, v9.4s
 	WORD $0x6eaa6e94 // umin v20.4s, v20.4s, v10.4s
 	VMOV V20.S[0], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	FMOVS (R6), F21
 	VMOV V20.S[1], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V21.S[1]
 	VMOV V20.S[2], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V21.S[2]
 	VMOV V20.S[3], R6
-	ADD R6<<2, R12, R6
+	ADD R6.SXTW<<2, R12, R6
 	VLD1 (R6), V21.S[3]
 	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
 	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
@@ -8249,11 +8389,11 @@ stored8:
 	SUB R5<<2, R11
 	CMP $4, R5
 	BLT loop
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 32(R8)
-	FMOVQ F2, 64(R8)
-	FMOVQ F3, 96(R8)
-	FMOVQ F4, 128(R8)
+	FMOVQ F0, 0(R13)
+	FMOVQ F1, 32(R13)
+	FMOVQ F2, 64(R13)
+	FMOVQ F3, 96(R13)
+	FMOVQ F4, 128(R13)
 	MOVD $1, R5
 	MOVB R5, done+40(FP)
 	RET

@@ -29,247 +29,288 @@ void invocation(int column, int piece) {
   int x = word(0) + column, first = word(1) + piece * 8;
   int v0 = word(3);
   int v1 = word(4);
-  int v2 = has2 ? word(5) : 0;
+  int v2 = has0 ? word(5) : 0;
   bool v3 = v2 > int(0x0u);
-  bool v4 = v3 != true;
-  int v5 = v1 << 1;
-  int v6 = v1 * int(0x3u);
-  int v7 = v1 << 2;
-  int v8 = v1 * int(0x5u);
-  int v9 = v1 * int(0x6u);
-  int v10 = v1 * int(0x7u);
-  int v11 = word(6);
-  int v12 = word(7);
-  int v13 = word(8);
-  int v14 = v13 + int(0x1u);
-  int v15 = max(v14, int(0xf0000000u));
-  int v16 = word(9);
-  int v17 = v16 - int(0x1u);
-  int v18 = word(10);
-  int v19 = v18 - int(0x1u);
-  int v20 = word(11);
+  int v4 = has2 ? word(6) : 0;
+  bool v5 = v4 > int(0x0u);
+  bool v6 = v5 != true;
+  bool v7 = v2 > v1;
+  int v8 = v1 << 1;
+  bool v9 = v2 > v8;
+  int v10 = v1 * int(0x3u);
+  bool v11 = v2 > v10;
+  int v12 = v1 << 2;
+  bool v13 = v2 > v12;
+  int v14 = v1 * int(0x5u);
+  bool v15 = v2 > v14;
+  int v16 = v1 * int(0x6u);
+  bool v17 = v2 > v16;
+  int v18 = v1 * int(0x7u);
+  bool v19 = v2 > v18;
+  int v20 = word(7);
+  int v21 = word(8);
+  int v22 = word(9);
+  int v23 = v22 + int(0x1u);
+  int v24 = max(v23, int(0xf0000000u));
+  int v25 = word(10);
+  int v26 = v25 - int(0x1u);
+  int v27 = word(11);
+  int v28 = v27 - int(0x1u);
+  int v29 = word(12);
   uvec2 total0 = uvec2(0);
   uvec2 total1 = uvec2(0);
   uvec2 total2 = uvec2(0);
   for (int y = first; y < min(first + 8, word(2)); y++) {
-    precise float v21 = 0.0;
-    int v22 = 0;
-    precise float v23 = 0.0;
-    precise float v24 = 0.0;
-    int v25 = 0;
-    precise float v26 = 0.0;
-    precise float v27 = 0.0;
-    int v28 = 0;
-    precise float v29 = 0.0;
     precise float v30 = 0.0;
     int v31 = 0;
     precise float v32 = 0.0;
     precise float v33 = 0.0;
-    int v34 = 0;
-    precise float v35 = 0.0;
+    precise float v34 = 0.0;
+    int v35 = 0;
     precise float v36 = 0.0;
-    int v37 = 0;
+    precise float v37 = 0.0;
     precise float v38 = 0.0;
-    precise float v39 = 0.0;
-    int v40 = 0;
+    int v39 = 0;
+    precise float v40 = 0.0;
     precise float v41 = 0.0;
     precise float v42 = 0.0;
     int v43 = 0;
     precise float v44 = 0.0;
-    int v45 = x;
-    int v46 = y;
-    int v47 = read0(v46);
-    bool v48 = intBitsToFloat(v47) == hidden(0x0u);
-    bool v49 = v48 != true;
-    if (v49) {
-      int v50 = read1(v46);
-      int v51 = v0 * v50;
-      int v52 = v45 + v51;
-      if (v3) {
-        int v53 = read2(v52);
-        v21 = float(v53);
+    precise float v45 = 0.0;
+    precise float v46 = 0.0;
+    int v47 = 0;
+    precise float v48 = 0.0;
+    precise float v49 = 0.0;
+    precise float v50 = 0.0;
+    int v51 = 0;
+    precise float v52 = 0.0;
+    precise float v53 = 0.0;
+    precise float v54 = 0.0;
+    int v55 = 0;
+    precise float v56 = 0.0;
+    precise float v57 = 0.0;
+    precise float v58 = 0.0;
+    int v59 = 0;
+    precise float v60 = 0.0;
+    precise float v61 = 0.0;
+    int v62 = x;
+    int v63 = y;
+    if (v3) {
+      int v64 = read0(v63);
+      bool v65 = intBitsToFloat(v64) == hidden(0x0u);
+      bool v66 = v65 != true;
+      if (v66) {
+        int v67 = read1(v63);
+        int v68 = v0 * v67;
+        int v69 = v62 + v68;
+        if (v5) {
+          int v70 = read2(v69);
+          v30 = float(v70);
+        }
+        if (v6) {
+          v31 = read3(v69);
+        }
+        precise float v71 = v5 ? v30 : intBitsToFloat(v31);
+        precise float v72 = intBitsToFloat(v64) * v71;
+        v32 = v72 + hidden(0x0u);
       }
-      if (v4) {
-        v22 = read3(v52);
-      }
-      precise float v54 = v3 ? v21 : intBitsToFloat(v22);
-      precise float v55 = intBitsToFloat(v47) * v54;
-      v23 = v55 + hidden(0x0u);
+      v33 = v65 ? hidden(0x0u) : v32;
     }
-    precise float v56 = v48 ? hidden(0x0u) : v23;
-    int v57 = v46 + v1;
-    int v58 = read0(v57);
-    bool v59 = intBitsToFloat(v58) == hidden(0x0u);
-    bool v60 = v59 != true;
-    if (v60) {
-      int v61 = read1(v57);
-      int v62 = v0 * v61;
-      int v63 = v45 + v62;
-      if (v3) {
-        int v64 = read2(v63);
-        v24 = float(v64);
+    precise float v73 = v3 ? v33 : hidden(0x0u);
+    if (v7) {
+      int v74 = v63 + v1;
+      int v75 = read0(v74);
+      bool v76 = intBitsToFloat(v75) == hidden(0x0u);
+      bool v77 = v76 != true;
+      if (v77) {
+        int v78 = read1(v74);
+        int v79 = v0 * v78;
+        int v80 = v62 + v79;
+        if (v5) {
+          int v81 = read2(v80);
+          v34 = float(v81);
+        }
+        if (v6) {
+          v35 = read3(v80);
+        }
+        precise float v82 = v5 ? v34 : intBitsToFloat(v35);
+        precise float v83 = intBitsToFloat(v75) * v82;
+        v36 = v73 + v83;
       }
-      if (v4) {
-        v25 = read3(v63);
-      }
-      precise float v65 = v3 ? v24 : intBitsToFloat(v25);
-      precise float v66 = intBitsToFloat(v58) * v65;
-      v26 = v56 + v66;
+      v37 = v76 ? v73 : v36;
     }
-    precise float v67 = v59 ? v56 : v26;
-    int v68 = v46 + v5;
-    int v69 = read0(v68);
-    bool v70 = intBitsToFloat(v69) == hidden(0x0u);
-    bool v71 = v70 != true;
-    if (v71) {
-      int v72 = read1(v68);
-      int v73 = v0 * v72;
-      int v74 = v45 + v73;
-      if (v3) {
-        int v75 = read2(v74);
-        v27 = float(v75);
+    precise float v84 = v7 ? v37 : v73;
+    if (v9) {
+      int v85 = v63 + v8;
+      int v86 = read0(v85);
+      bool v87 = intBitsToFloat(v86) == hidden(0x0u);
+      bool v88 = v87 != true;
+      if (v88) {
+        int v89 = read1(v85);
+        int v90 = v0 * v89;
+        int v91 = v62 + v90;
+        if (v5) {
+          int v92 = read2(v91);
+          v38 = float(v92);
+        }
+        if (v6) {
+          v39 = read3(v91);
+        }
+        precise float v93 = v5 ? v38 : intBitsToFloat(v39);
+        precise float v94 = intBitsToFloat(v86) * v93;
+        v40 = v84 + v94;
       }
-      if (v4) {
-        v28 = read3(v74);
-      }
-      precise float v76 = v3 ? v27 : intBitsToFloat(v28);
-      precise float v77 = intBitsToFloat(v69) * v76;
-      v29 = v67 + v77;
+      v41 = v87 ? v84 : v40;
     }
-    precise float v78 = v70 ? v67 : v29;
-    int v79 = v46 + v6;
-    int v80 = read0(v79);
-    bool v81 = intBitsToFloat(v80) == hidden(0x0u);
-    bool v82 = v81 != true;
-    if (v82) {
-      int v83 = read1(v79);
-      int v84 = v0 * v83;
-      int v85 = v45 + v84;
-      if (v3) {
-        int v86 = read2(v85);
-        v30 = float(v86);
+    precise float v95 = v9 ? v41 : v84;
+    if (v11) {
+      int v96 = v63 + v10;
+      int v97 = read0(v96);
+      bool v98 = intBitsToFloat(v97) == hidden(0x0u);
+      bool v99 = v98 != true;
+      if (v99) {
+        int v100 = read1(v96);
+        int v101 = v0 * v100;
+        int v102 = v62 + v101;
+        if (v5) {
+          int v103 = read2(v102);
+          v42 = float(v103);
+        }
+        if (v6) {
+          v43 = read3(v102);
+        }
+        precise float v104 = v5 ? v42 : intBitsToFloat(v43);
+        precise float v105 = intBitsToFloat(v97) * v104;
+        v44 = v95 + v105;
       }
-      if (v4) {
-        v31 = read3(v85);
-      }
-      precise float v87 = v3 ? v30 : intBitsToFloat(v31);
-      precise float v88 = intBitsToFloat(v80) * v87;
-      v32 = v78 + v88;
+      v45 = v98 ? v95 : v44;
     }
-    precise float v89 = v81 ? v78 : v32;
-    int v90 = v46 + v7;
-    int v91 = read0(v90);
-    bool v92 = intBitsToFloat(v91) == hidden(0x0u);
-    bool v93 = v92 != true;
-    if (v93) {
-      int v94 = read1(v90);
-      int v95 = v0 * v94;
-      int v96 = v45 + v95;
-      if (v3) {
-        int v97 = read2(v96);
-        v33 = float(v97);
+    precise float v106 = v11 ? v45 : v95;
+    if (v13) {
+      int v107 = v63 + v12;
+      int v108 = read0(v107);
+      bool v109 = intBitsToFloat(v108) == hidden(0x0u);
+      bool v110 = v109 != true;
+      if (v110) {
+        int v111 = read1(v107);
+        int v112 = v0 * v111;
+        int v113 = v62 + v112;
+        if (v5) {
+          int v114 = read2(v113);
+          v46 = float(v114);
+        }
+        if (v6) {
+          v47 = read3(v113);
+        }
+        precise float v115 = v5 ? v46 : intBitsToFloat(v47);
+        precise float v116 = intBitsToFloat(v108) * v115;
+        v48 = v106 + v116;
       }
-      if (v4) {
-        v34 = read3(v96);
-      }
-      precise float v98 = v3 ? v33 : intBitsToFloat(v34);
-      precise float v99 = intBitsToFloat(v91) * v98;
-      v35 = v89 + v99;
+      v49 = v109 ? v106 : v48;
     }
-    precise float v100 = v92 ? v89 : v35;
-    int v101 = v46 + v8;
-    int v102 = read0(v101);
-    bool v103 = intBitsToFloat(v102) == hidden(0x0u);
-    bool v104 = v103 != true;
-    if (v104) {
-      int v105 = read1(v101);
-      int v106 = v0 * v105;
-      int v107 = v45 + v106;
-      if (v3) {
-        int v108 = read2(v107);
-        v36 = float(v108);
+    precise float v117 = v13 ? v49 : v106;
+    if (v15) {
+      int v118 = v63 + v14;
+      int v119 = read0(v118);
+      bool v120 = intBitsToFloat(v119) == hidden(0x0u);
+      bool v121 = v120 != true;
+      if (v121) {
+        int v122 = read1(v118);
+        int v123 = v0 * v122;
+        int v124 = v62 + v123;
+        if (v5) {
+          int v125 = read2(v124);
+          v50 = float(v125);
+        }
+        if (v6) {
+          v51 = read3(v124);
+        }
+        precise float v126 = v5 ? v50 : intBitsToFloat(v51);
+        precise float v127 = intBitsToFloat(v119) * v126;
+        v52 = v117 + v127;
       }
-      if (v4) {
-        v37 = read3(v107);
-      }
-      precise float v109 = v3 ? v36 : intBitsToFloat(v37);
-      precise float v110 = intBitsToFloat(v102) * v109;
-      v38 = v100 + v110;
+      v53 = v120 ? v117 : v52;
     }
-    precise float v111 = v103 ? v100 : v38;
-    int v112 = v46 + v9;
-    int v113 = read0(v112);
-    bool v114 = intBitsToFloat(v113) == hidden(0x0u);
-    bool v115 = v114 != true;
-    if (v115) {
-      int v116 = read1(v112);
-      int v117 = v0 * v116;
-      int v118 = v45 + v117;
-      if (v3) {
-        int v119 = read2(v118);
-        v39 = float(v119);
+    precise float v128 = v15 ? v53 : v117;
+    if (v17) {
+      int v129 = v63 + v16;
+      int v130 = read0(v129);
+      bool v131 = intBitsToFloat(v130) == hidden(0x0u);
+      bool v132 = v131 != true;
+      if (v132) {
+        int v133 = read1(v129);
+        int v134 = v0 * v133;
+        int v135 = v62 + v134;
+        if (v5) {
+          int v136 = read2(v135);
+          v54 = float(v136);
+        }
+        if (v6) {
+          v55 = read3(v135);
+        }
+        precise float v137 = v5 ? v54 : intBitsToFloat(v55);
+        precise float v138 = intBitsToFloat(v130) * v137;
+        v56 = v128 + v138;
       }
-      if (v4) {
-        v40 = read3(v118);
-      }
-      precise float v120 = v3 ? v39 : intBitsToFloat(v40);
-      precise float v121 = intBitsToFloat(v113) * v120;
-      v41 = v111 + v121;
+      v57 = v131 ? v128 : v56;
     }
-    precise float v122 = v114 ? v111 : v41;
-    int v123 = v46 + v10;
-    int v124 = read0(v123);
-    bool v125 = intBitsToFloat(v124) == hidden(0x0u);
-    bool v126 = v125 != true;
-    if (v126) {
-      int v127 = read1(v123);
-      int v128 = v0 * v127;
-      int v129 = v45 + v128;
-      if (v3) {
-        int v130 = read2(v129);
-        v42 = float(v130);
+    precise float v139 = v17 ? v57 : v128;
+    if (v19) {
+      int v140 = v63 + v18;
+      int v141 = read0(v140);
+      bool v142 = intBitsToFloat(v141) == hidden(0x0u);
+      bool v143 = v142 != true;
+      if (v143) {
+        int v144 = read1(v140);
+        int v145 = v0 * v144;
+        int v146 = v62 + v145;
+        if (v5) {
+          int v147 = read2(v146);
+          v58 = float(v147);
+        }
+        if (v6) {
+          v59 = read3(v146);
+        }
+        precise float v148 = v5 ? v58 : intBitsToFloat(v59);
+        precise float v149 = intBitsToFloat(v141) * v148;
+        v60 = v139 + v149;
       }
-      if (v4) {
-        v43 = read3(v129);
-      }
-      precise float v131 = v3 ? v42 : intBitsToFloat(v43);
-      precise float v132 = intBitsToFloat(v124) * v131;
-      v44 = v122 + v132;
+      v61 = v142 ? v139 : v60;
     }
-    precise float v133 = v125 ? v122 : v44;
-    int v134 = v46 + int(0x1u);
-    int v135 = v134 * v11;
-    int v136 = v45 + v135;
-    int v137 = v136 + int(0x1u);
-    int v138 = read4(v137);
-    precise float v139 = v133 * intBitsToFloat(v12);
-    int v140 = int(v139);
-    int v141 = v138 + v140;
-    int v142 = max(v141, v15);
-    int v143 = min(v142, int(0x10000000u));
-    int v144 = v143 - v138;
-    int v145 = read5(v137);
-    bool v146 = v145 == int(0xc0000000u);
-    int v147 = v146 ? int(0x0u) : v144;
-    int v148 = read6(v137);
-    int v149 = v138 + v147;
-    write4(v137, v149);
-    int v150 = v145 + v147;
-    write5(v137, v150);
-    int v151 = v147 + v148;
-    write6(v137, v151);
-    int v152 = v17 - v46;
-    int v153 = min(v46, v152);
-    int v154 = min(v45, v153);
-    int v155 = v19 - v45;
-    int v156 = min(v154, v155);
-    bool v157 = v20 > v156;
-    int v158 = v157 ? v147 : int(0x0u);
-    int v159 = v147 - v158;
-    int v160 = v149 ^ int(0x80000000u);
-    total0 = addWide(total0, v159);
-    total1 = addWide(total1, v158);
-    total2.x = max(total2.x, uint(v160));
+    precise float v150 = v19 ? v61 : v139;
+    int v151 = v63 + int(0x1u);
+    int v152 = v151 * v20;
+    int v153 = v62 + v152;
+    int v154 = v153 + int(0x1u);
+    int v155 = read4(v154);
+    precise float v156 = v150 * intBitsToFloat(v21);
+    int v157 = int(v156);
+    int v158 = v155 + v157;
+    int v159 = max(v158, v24);
+    int v160 = min(v159, int(0x10000000u));
+    int v161 = v160 - v155;
+    int v162 = read5(v154);
+    bool v163 = v162 == int(0xc0000000u);
+    int v164 = v163 ? int(0x0u) : v161;
+    int v165 = read6(v154);
+    int v166 = v155 + v164;
+    write4(v154, v166);
+    int v167 = v162 + v164;
+    write5(v154, v167);
+    int v168 = v164 + v165;
+    write6(v154, v168);
+    int v169 = v26 - v63;
+    int v170 = min(v63, v169);
+    int v171 = min(v62, v170);
+    int v172 = v28 - v62;
+    int v173 = min(v171, v172);
+    bool v174 = v29 > v173;
+    int v175 = v174 ? v164 : int(0x0u);
+    int v176 = v164 - v175;
+    int v177 = v166 ^ int(0x80000000u);
+    total0 = addWide(total0, v176);
+    total1 = addWide(total1, v175);
+    total2.x = max(total2.x, uint(v177));
   }
   if (total0.x != 0u) total0.y += uint(uint(add7(0, int(total0.x))) > ~total0.x);
   if (total0.y != 0u) add7(1, int(total0.y));
@@ -3043,204 +3084,245 @@ void invocation(int column, int piece) {
   int v3 = word(4);
   int v4 = word(5);
   int v5 = word(6);
-  int v6 = has3 ? word(7) : 0;
+  int v6 = has1 ? word(7) : 0;
   bool v7 = v6 > int(0x0u);
-  bool v8 = v7 != true;
-  int v9 = v5 << 1;
-  int v10 = v5 * int(0x3u);
-  int v11 = v5 << 2;
-  int v12 = v5 * int(0x5u);
-  int v13 = v5 * int(0x6u);
-  int v14 = v5 * int(0x7u);
+  int v8 = has3 ? word(8) : 0;
+  bool v9 = v8 > int(0x0u);
+  bool v10 = v9 != true;
+  bool v11 = v6 > v5;
+  int v12 = v5 << 1;
+  bool v13 = v6 > v12;
+  int v14 = v5 * int(0x3u);
+  bool v15 = v6 > v14;
+  int v16 = v5 << 2;
+  bool v17 = v6 > v16;
+  int v18 = v5 * int(0x5u);
+  bool v19 = v6 > v18;
+  int v20 = v5 * int(0x6u);
+  bool v21 = v6 > v20;
+  int v22 = v5 * int(0x7u);
+  bool v23 = v6 > v22;
   int y = first;
-  int v15 = 0;
-  precise float v16 = 0.0;
-  int v17 = 0;
-  precise float v18 = 0.0;
-  precise float v19 = 0.0;
-  int v20 = 0;
-  precise float v21 = 0.0;
-  precise float v22 = 0.0;
-  int v23 = 0;
-  precise float v24 = 0.0;
+  int v24 = 0;
   precise float v25 = 0.0;
   int v26 = 0;
   precise float v27 = 0.0;
   precise float v28 = 0.0;
-  int v29 = 0;
-  precise float v30 = 0.0;
+  precise float v29 = 0.0;
+  int v30 = 0;
   precise float v31 = 0.0;
-  int v32 = 0;
+  precise float v32 = 0.0;
   precise float v33 = 0.0;
-  precise float v34 = 0.0;
-  int v35 = 0;
+  int v34 = 0;
+  precise float v35 = 0.0;
   precise float v36 = 0.0;
   precise float v37 = 0.0;
   int v38 = 0;
   precise float v39 = 0.0;
-  int v40 = x;
-  int v41 = y;
+  precise float v40 = 0.0;
+  precise float v41 = 0.0;
+  int v42 = 0;
+  precise float v43 = 0.0;
+  precise float v44 = 0.0;
+  precise float v45 = 0.0;
+  int v46 = 0;
+  precise float v47 = 0.0;
+  precise float v48 = 0.0;
+  precise float v49 = 0.0;
+  int v50 = 0;
+  precise float v51 = 0.0;
+  precise float v52 = 0.0;
+  precise float v53 = 0.0;
+  int v54 = 0;
+  precise float v55 = 0.0;
+  precise float v56 = 0.0;
+  int v57 = x;
+  int v58 = y;
   if (v2) {
-    int v42 = v41 * v3;
-    int v43 = v40 + v42;
-    v15 = read0(v43);
+    int v59 = v58 * v3;
+    int v60 = v57 + v59;
+    v24 = read0(v60);
   }
-  precise float v44 = v1 ? hidden(0x0u) : intBitsToFloat(v15);
-  int v45 = v41 * v4;
-  int v46 = read1(v40);
-  bool v47 = intBitsToFloat(v46) == hidden(0x0u);
-  bool v48 = v47 != true;
-  if (v48) {
-    int v49 = read2(v40);
-    int v50 = v45 + v49;
-    if (v7) {
-      int v51 = read3(v50);
-      v16 = float(v51);
+  precise float v61 = v1 ? hidden(0x0u) : intBitsToFloat(v24);
+  int v62 = v58 * v4;
+  if (v7) {
+    int v63 = read1(v57);
+    bool v64 = intBitsToFloat(v63) == hidden(0x0u);
+    bool v65 = v64 != true;
+    if (v65) {
+      int v66 = read2(v57);
+      int v67 = v62 + v66;
+      if (v9) {
+        int v68 = read3(v67);
+        v25 = float(v68);
+      }
+      if (v10) {
+        v26 = read4(v67);
+      }
+      precise float v69 = v9 ? v25 : intBitsToFloat(v26);
+      precise float v70 = intBitsToFloat(v63) * v69;
+      v27 = v61 + v70;
     }
-    if (v8) {
-      v17 = read4(v50);
-    }
-    precise float v52 = v7 ? v16 : intBitsToFloat(v17);
-    precise float v53 = intBitsToFloat(v46) * v52;
-    v18 = v44 + v53;
+    v28 = v64 ? v61 : v27;
   }
-  precise float v54 = v47 ? v44 : v18;
-  int v55 = v40 + v5;
-  int v56 = read1(v55);
-  bool v57 = intBitsToFloat(v56) == hidden(0x0u);
-  bool v58 = v57 != true;
-  if (v58) {
-    int v59 = read2(v55);
-    int v60 = v45 + v59;
-    if (v7) {
-      int v61 = read3(v60);
-      v19 = float(v61);
+  precise float v71 = v7 ? v28 : v61;
+  if (v11) {
+    int v72 = v57 + v5;
+    int v73 = read1(v72);
+    bool v74 = intBitsToFloat(v73) == hidden(0x0u);
+    bool v75 = v74 != true;
+    if (v75) {
+      int v76 = read2(v72);
+      int v77 = v62 + v76;
+      if (v9) {
+        int v78 = read3(v77);
+        v29 = float(v78);
+      }
+      if (v10) {
+        v30 = read4(v77);
+      }
+      precise float v79 = v9 ? v29 : intBitsToFloat(v30);
+      precise float v80 = intBitsToFloat(v73) * v79;
+      v31 = v71 + v80;
     }
-    if (v8) {
-      v20 = read4(v60);
-    }
-    precise float v62 = v7 ? v19 : intBitsToFloat(v20);
-    precise float v63 = intBitsToFloat(v56) * v62;
-    v21 = v54 + v63;
+    v32 = v74 ? v71 : v31;
   }
-  precise float v64 = v57 ? v54 : v21;
-  int v65 = v40 + v9;
-  int v66 = read1(v65);
-  bool v67 = intBitsToFloat(v66) == hidden(0x0u);
-  bool v68 = v67 != true;
-  if (v68) {
-    int v69 = read2(v65);
-    int v70 = v45 + v69;
-    if (v7) {
-      int v71 = read3(v70);
-      v22 = float(v71);
+  precise float v81 = v11 ? v32 : v71;
+  if (v13) {
+    int v82 = v57 + v12;
+    int v83 = read1(v82);
+    bool v84 = intBitsToFloat(v83) == hidden(0x0u);
+    bool v85 = v84 != true;
+    if (v85) {
+      int v86 = read2(v82);
+      int v87 = v62 + v86;
+      if (v9) {
+        int v88 = read3(v87);
+        v33 = float(v88);
+      }
+      if (v10) {
+        v34 = read4(v87);
+      }
+      precise float v89 = v9 ? v33 : intBitsToFloat(v34);
+      precise float v90 = intBitsToFloat(v83) * v89;
+      v35 = v81 + v90;
     }
-    if (v8) {
-      v23 = read4(v70);
-    }
-    precise float v72 = v7 ? v22 : intBitsToFloat(v23);
-    precise float v73 = intBitsToFloat(v66) * v72;
-    v24 = v64 + v73;
+    v36 = v84 ? v81 : v35;
   }
-  precise float v74 = v67 ? v64 : v24;
-  int v75 = v40 + v10;
-  int v76 = read1(v75);
-  bool v77 = intBitsToFloat(v76) == hidden(0x0u);
-  bool v78 = v77 != true;
-  if (v78) {
-    int v79 = read2(v75);
-    int v80 = v45 + v79;
-    if (v7) {
-      int v81 = read3(v80);
-      v25 = float(v81);
+  precise float v91 = v13 ? v36 : v81;
+  if (v15) {
+    int v92 = v57 + v14;
+    int v93 = read1(v92);
+    bool v94 = intBitsToFloat(v93) == hidden(0x0u);
+    bool v95 = v94 != true;
+    if (v95) {
+      int v96 = read2(v92);
+      int v97 = v62 + v96;
+      if (v9) {
+        int v98 = read3(v97);
+        v37 = float(v98);
+      }
+      if (v10) {
+        v38 = read4(v97);
+      }
+      precise float v99 = v9 ? v37 : intBitsToFloat(v38);
+      precise float v100 = intBitsToFloat(v93) * v99;
+      v39 = v91 + v100;
     }
-    if (v8) {
-      v26 = read4(v80);
-    }
-    precise float v82 = v7 ? v25 : intBitsToFloat(v26);
-    precise float v83 = intBitsToFloat(v76) * v82;
-    v27 = v74 + v83;
+    v40 = v94 ? v91 : v39;
   }
-  precise float v84 = v77 ? v74 : v27;
-  int v85 = v40 + v11;
-  int v86 = read1(v85);
-  bool v87 = intBitsToFloat(v86) == hidden(0x0u);
-  bool v88 = v87 != true;
-  if (v88) {
-    int v89 = read2(v85);
-    int v90 = v45 + v89;
-    if (v7) {
-      int v91 = read3(v90);
-      v28 = float(v91);
+  precise float v101 = v15 ? v40 : v91;
+  if (v17) {
+    int v102 = v57 + v16;
+    int v103 = read1(v102);
+    bool v104 = intBitsToFloat(v103) == hidden(0x0u);
+    bool v105 = v104 != true;
+    if (v105) {
+      int v106 = read2(v102);
+      int v107 = v62 + v106;
+      if (v9) {
+        int v108 = read3(v107);
+        v41 = float(v108);
+      }
+      if (v10) {
+        v42 = read4(v107);
+      }
+      precise float v109 = v9 ? v41 : intBitsToFloat(v42);
+      precise float v110 = intBitsToFloat(v103) * v109;
+      v43 = v101 + v110;
     }
-    if (v8) {
-      v29 = read4(v90);
-    }
-    precise float v92 = v7 ? v28 : intBitsToFloat(v29);
-    precise float v93 = intBitsToFloat(v86) * v92;
-    v30 = v84 + v93;
+    v44 = v104 ? v101 : v43;
   }
-  precise float v94 = v87 ? v84 : v30;
-  int v95 = v40 + v12;
-  int v96 = read1(v95);
-  bool v97 = intBitsToFloat(v96) == hidden(0x0u);
-  bool v98 = v97 != true;
-  if (v98) {
-    int v99 = read2(v95);
-    int v100 = v45 + v99;
-    if (v7) {
-      int v101 = read3(v100);
-      v31 = float(v101);
+  precise float v111 = v17 ? v44 : v101;
+  if (v19) {
+    int v112 = v57 + v18;
+    int v113 = read1(v112);
+    bool v114 = intBitsToFloat(v113) == hidden(0x0u);
+    bool v115 = v114 != true;
+    if (v115) {
+      int v116 = read2(v112);
+      int v117 = v62 + v116;
+      if (v9) {
+        int v118 = read3(v117);
+        v45 = float(v118);
+      }
+      if (v10) {
+        v46 = read4(v117);
+      }
+      precise float v119 = v9 ? v45 : intBitsToFloat(v46);
+      precise float v120 = intBitsToFloat(v113) * v119;
+      v47 = v111 + v120;
     }
-    if (v8) {
-      v32 = read4(v100);
-    }
-    precise float v102 = v7 ? v31 : intBitsToFloat(v32);
-    precise float v103 = intBitsToFloat(v96) * v102;
-    v33 = v94 + v103;
+    v48 = v114 ? v111 : v47;
   }
-  precise float v104 = v97 ? v94 : v33;
-  int v105 = v40 + v13;
-  int v106 = read1(v105);
-  bool v107 = intBitsToFloat(v106) == hidden(0x0u);
-  bool v108 = v107 != true;
-  if (v108) {
-    int v109 = read2(v105);
-    int v110 = v45 + v109;
-    if (v7) {
-      int v111 = read3(v110);
-      v34 = float(v111);
+  precise float v121 = v19 ? v48 : v111;
+  if (v21) {
+    int v122 = v57 + v20;
+    int v123 = read1(v122);
+    bool v124 = intBitsToFloat(v123) == hidden(0x0u);
+    bool v125 = v124 != true;
+    if (v125) {
+      int v126 = read2(v122);
+      int v127 = v62 + v126;
+      if (v9) {
+        int v128 = read3(v127);
+        v49 = float(v128);
+      }
+      if (v10) {
+        v50 = read4(v127);
+      }
+      precise float v129 = v9 ? v49 : intBitsToFloat(v50);
+      precise float v130 = intBitsToFloat(v123) * v129;
+      v51 = v121 + v130;
     }
-    if (v8) {
-      v35 = read4(v110);
-    }
-    precise float v112 = v7 ? v34 : intBitsToFloat(v35);
-    precise float v113 = intBitsToFloat(v106) * v112;
-    v36 = v104 + v113;
+    v52 = v124 ? v121 : v51;
   }
-  precise float v114 = v107 ? v104 : v36;
-  int v115 = v40 + v14;
-  int v116 = read1(v115);
-  bool v117 = intBitsToFloat(v116) == hidden(0x0u);
-  bool v118 = v117 != true;
-  if (v118) {
-    int v119 = read2(v115);
-    int v120 = v45 + v119;
-    if (v7) {
-      int v121 = read3(v120);
-      v37 = float(v121);
+  precise float v131 = v21 ? v52 : v121;
+  if (v23) {
+    int v132 = v57 + v22;
+    int v133 = read1(v132);
+    bool v134 = intBitsToFloat(v133) == hidden(0x0u);
+    bool v135 = v134 != true;
+    if (v135) {
+      int v136 = read2(v132);
+      int v137 = v62 + v136;
+      if (v9) {
+        int v138 = read3(v137);
+        v53 = float(v138);
+      }
+      if (v10) {
+        v54 = read4(v137);
+      }
+      precise float v139 = v9 ? v53 : intBitsToFloat(v54);
+      precise float v140 = intBitsToFloat(v133) * v139;
+      v55 = v131 + v140;
     }
-    if (v8) {
-      v38 = read4(v120);
-    }
-    precise float v122 = v7 ? v37 : intBitsToFloat(v38);
-    precise float v123 = intBitsToFloat(v116) * v122;
-    v39 = v114 + v123;
+    v56 = v134 ? v131 : v55;
   }
-  precise float v124 = v117 ? v114 : v39;
-  int v125 = v41 * v3;
-  int v126 = v40 + v125;
-  write0(v126, floatBitsToInt(v124));
+  precise float v141 = v23 ? v56 : v131;
+  int v142 = v58 * v3;
+  int v143 = v57 + v142;
+  write0(v143, floatBitsToInt(v141));
 }
 `
 
@@ -3253,211 +3335,252 @@ void invocation(int column, int piece) {
   int v3 = word(4);
   int v4 = word(5);
   int v5 = word(6);
-  int v6 = has3 ? word(7) : 0;
+  int v6 = has1 ? word(7) : 0;
   bool v7 = v6 > int(0x0u);
-  bool v8 = v7 != true;
-  int v9 = v5 << 1;
-  int v10 = v5 * int(0x3u);
-  int v11 = v5 << 2;
-  int v12 = v5 * int(0x5u);
-  int v13 = v5 * int(0x6u);
-  int v14 = v5 * int(0x7u);
+  int v8 = has3 ? word(8) : 0;
+  bool v9 = v8 > int(0x0u);
+  bool v10 = v9 != true;
+  bool v11 = v6 > v5;
+  int v12 = v5 << 1;
+  bool v13 = v6 > v12;
+  int v14 = v5 * int(0x3u);
+  bool v15 = v6 > v14;
+  int v16 = v5 << 2;
+  bool v17 = v6 > v16;
+  int v18 = v5 * int(0x5u);
+  bool v19 = v6 > v18;
+  int v20 = v5 * int(0x6u);
+  bool v21 = v6 > v20;
+  int v22 = v5 * int(0x7u);
+  bool v23 = v6 > v22;
   int y = first;
-  int v15 = 0;
-  precise float v16 = 0.0;
-  int v17 = 0;
-  precise float v18 = 0.0;
-  precise float v19 = 0.0;
-  int v20 = 0;
-  precise float v21 = 0.0;
-  precise float v22 = 0.0;
-  int v23 = 0;
-  precise float v24 = 0.0;
+  int v24 = 0;
   precise float v25 = 0.0;
   int v26 = 0;
   precise float v27 = 0.0;
   precise float v28 = 0.0;
-  int v29 = 0;
-  precise float v30 = 0.0;
+  precise float v29 = 0.0;
+  int v30 = 0;
   precise float v31 = 0.0;
-  int v32 = 0;
+  precise float v32 = 0.0;
   precise float v33 = 0.0;
-  precise float v34 = 0.0;
-  int v35 = 0;
+  int v34 = 0;
+  precise float v35 = 0.0;
   precise float v36 = 0.0;
   precise float v37 = 0.0;
   int v38 = 0;
   precise float v39 = 0.0;
-  int v40 = x;
-  int v41 = y;
+  precise float v40 = 0.0;
+  precise float v41 = 0.0;
+  int v42 = 0;
+  precise float v43 = 0.0;
+  precise float v44 = 0.0;
+  precise float v45 = 0.0;
+  int v46 = 0;
+  precise float v47 = 0.0;
+  precise float v48 = 0.0;
+  precise float v49 = 0.0;
+  int v50 = 0;
+  precise float v51 = 0.0;
+  precise float v52 = 0.0;
+  precise float v53 = 0.0;
+  int v54 = 0;
+  precise float v55 = 0.0;
+  precise float v56 = 0.0;
+  int v57 = x;
+  int v58 = y;
   if (v2) {
-    int v42 = v41 * v3;
-    int v43 = v40 + v42;
-    v15 = read0(v43);
+    int v59 = v58 * v3;
+    int v60 = v57 + v59;
+    v24 = read0(v60);
   }
-  precise float v44 = v1 ? hidden(0x0u) : intBitsToFloat(v15);
-  int v45 = read1(v41);
-  bool v46 = intBitsToFloat(v45) == hidden(0x0u);
-  bool v47 = v46 != true;
-  if (v47) {
-    int v48 = read2(v41);
-    int v49 = v4 * v48;
-    int v50 = v40 + v49;
-    if (v7) {
-      int v51 = read3(v50);
-      v16 = float(v51);
+  precise float v61 = v1 ? hidden(0x0u) : intBitsToFloat(v24);
+  if (v7) {
+    int v62 = read1(v58);
+    bool v63 = intBitsToFloat(v62) == hidden(0x0u);
+    bool v64 = v63 != true;
+    if (v64) {
+      int v65 = read2(v58);
+      int v66 = v4 * v65;
+      int v67 = v57 + v66;
+      if (v9) {
+        int v68 = read3(v67);
+        v25 = float(v68);
+      }
+      if (v10) {
+        v26 = read4(v67);
+      }
+      precise float v69 = v9 ? v25 : intBitsToFloat(v26);
+      precise float v70 = intBitsToFloat(v62) * v69;
+      v27 = v61 + v70;
     }
-    if (v8) {
-      v17 = read4(v50);
-    }
-    precise float v52 = v7 ? v16 : intBitsToFloat(v17);
-    precise float v53 = intBitsToFloat(v45) * v52;
-    v18 = v44 + v53;
+    v28 = v63 ? v61 : v27;
   }
-  precise float v54 = v46 ? v44 : v18;
-  int v55 = v41 + v5;
-  int v56 = read1(v55);
-  bool v57 = intBitsToFloat(v56) == hidden(0x0u);
-  bool v58 = v57 != true;
-  if (v58) {
-    int v59 = read2(v55);
-    int v60 = v4 * v59;
-    int v61 = v40 + v60;
-    if (v7) {
-      int v62 = read3(v61);
-      v19 = float(v62);
+  precise float v71 = v7 ? v28 : v61;
+  if (v11) {
+    int v72 = v58 + v5;
+    int v73 = read1(v72);
+    bool v74 = intBitsToFloat(v73) == hidden(0x0u);
+    bool v75 = v74 != true;
+    if (v75) {
+      int v76 = read2(v72);
+      int v77 = v4 * v76;
+      int v78 = v57 + v77;
+      if (v9) {
+        int v79 = read3(v78);
+        v29 = float(v79);
+      }
+      if (v10) {
+        v30 = read4(v78);
+      }
+      precise float v80 = v9 ? v29 : intBitsToFloat(v30);
+      precise float v81 = intBitsToFloat(v73) * v80;
+      v31 = v71 + v81;
     }
-    if (v8) {
-      v20 = read4(v61);
-    }
-    precise float v63 = v7 ? v19 : intBitsToFloat(v20);
-    precise float v64 = intBitsToFloat(v56) * v63;
-    v21 = v54 + v64;
+    v32 = v74 ? v71 : v31;
   }
-  precise float v65 = v57 ? v54 : v21;
-  int v66 = v41 + v9;
-  int v67 = read1(v66);
-  bool v68 = intBitsToFloat(v67) == hidden(0x0u);
-  bool v69 = v68 != true;
-  if (v69) {
-    int v70 = read2(v66);
-    int v71 = v4 * v70;
-    int v72 = v40 + v71;
-    if (v7) {
-      int v73 = read3(v72);
-      v22 = float(v73);
+  precise float v82 = v11 ? v32 : v71;
+  if (v13) {
+    int v83 = v58 + v12;
+    int v84 = read1(v83);
+    bool v85 = intBitsToFloat(v84) == hidden(0x0u);
+    bool v86 = v85 != true;
+    if (v86) {
+      int v87 = read2(v83);
+      int v88 = v4 * v87;
+      int v89 = v57 + v88;
+      if (v9) {
+        int v90 = read3(v89);
+        v33 = float(v90);
+      }
+      if (v10) {
+        v34 = read4(v89);
+      }
+      precise float v91 = v9 ? v33 : intBitsToFloat(v34);
+      precise float v92 = intBitsToFloat(v84) * v91;
+      v35 = v82 + v92;
     }
-    if (v8) {
-      v23 = read4(v72);
-    }
-    precise float v74 = v7 ? v22 : intBitsToFloat(v23);
-    precise float v75 = intBitsToFloat(v67) * v74;
-    v24 = v65 + v75;
+    v36 = v85 ? v82 : v35;
   }
-  precise float v76 = v68 ? v65 : v24;
-  int v77 = v41 + v10;
-  int v78 = read1(v77);
-  bool v79 = intBitsToFloat(v78) == hidden(0x0u);
-  bool v80 = v79 != true;
-  if (v80) {
-    int v81 = read2(v77);
-    int v82 = v4 * v81;
-    int v83 = v40 + v82;
-    if (v7) {
-      int v84 = read3(v83);
-      v25 = float(v84);
+  precise float v93 = v13 ? v36 : v82;
+  if (v15) {
+    int v94 = v58 + v14;
+    int v95 = read1(v94);
+    bool v96 = intBitsToFloat(v95) == hidden(0x0u);
+    bool v97 = v96 != true;
+    if (v97) {
+      int v98 = read2(v94);
+      int v99 = v4 * v98;
+      int v100 = v57 + v99;
+      if (v9) {
+        int v101 = read3(v100);
+        v37 = float(v101);
+      }
+      if (v10) {
+        v38 = read4(v100);
+      }
+      precise float v102 = v9 ? v37 : intBitsToFloat(v38);
+      precise float v103 = intBitsToFloat(v95) * v102;
+      v39 = v93 + v103;
     }
-    if (v8) {
-      v26 = read4(v83);
-    }
-    precise float v85 = v7 ? v25 : intBitsToFloat(v26);
-    precise float v86 = intBitsToFloat(v78) * v85;
-    v27 = v76 + v86;
+    v40 = v96 ? v93 : v39;
   }
-  precise float v87 = v79 ? v76 : v27;
-  int v88 = v41 + v11;
-  int v89 = read1(v88);
-  bool v90 = intBitsToFloat(v89) == hidden(0x0u);
-  bool v91 = v90 != true;
-  if (v91) {
-    int v92 = read2(v88);
-    int v93 = v4 * v92;
-    int v94 = v40 + v93;
-    if (v7) {
-      int v95 = read3(v94);
-      v28 = float(v95);
+  precise float v104 = v15 ? v40 : v93;
+  if (v17) {
+    int v105 = v58 + v16;
+    int v106 = read1(v105);
+    bool v107 = intBitsToFloat(v106) == hidden(0x0u);
+    bool v108 = v107 != true;
+    if (v108) {
+      int v109 = read2(v105);
+      int v110 = v4 * v109;
+      int v111 = v57 + v110;
+      if (v9) {
+        int v112 = read3(v111);
+        v41 = float(v112);
+      }
+      if (v10) {
+        v42 = read4(v111);
+      }
+      precise float v113 = v9 ? v41 : intBitsToFloat(v42);
+      precise float v114 = intBitsToFloat(v106) * v113;
+      v43 = v104 + v114;
     }
-    if (v8) {
-      v29 = read4(v94);
-    }
-    precise float v96 = v7 ? v28 : intBitsToFloat(v29);
-    precise float v97 = intBitsToFloat(v89) * v96;
-    v30 = v87 + v97;
+    v44 = v107 ? v104 : v43;
   }
-  precise float v98 = v90 ? v87 : v30;
-  int v99 = v41 + v12;
-  int v100 = read1(v99);
-  bool v101 = intBitsToFloat(v100) == hidden(0x0u);
-  bool v102 = v101 != true;
-  if (v102) {
-    int v103 = read2(v99);
-    int v104 = v4 * v103;
-    int v105 = v40 + v104;
-    if (v7) {
-      int v106 = read3(v105);
-      v31 = float(v106);
+  precise float v115 = v17 ? v44 : v104;
+  if (v19) {
+    int v116 = v58 + v18;
+    int v117 = read1(v116);
+    bool v118 = intBitsToFloat(v117) == hidden(0x0u);
+    bool v119 = v118 != true;
+    if (v119) {
+      int v120 = read2(v116);
+      int v121 = v4 * v120;
+      int v122 = v57 + v121;
+      if (v9) {
+        int v123 = read3(v122);
+        v45 = float(v123);
+      }
+      if (v10) {
+        v46 = read4(v122);
+      }
+      precise float v124 = v9 ? v45 : intBitsToFloat(v46);
+      precise float v125 = intBitsToFloat(v117) * v124;
+      v47 = v115 + v125;
     }
-    if (v8) {
-      v32 = read4(v105);
-    }
-    precise float v107 = v7 ? v31 : intBitsToFloat(v32);
-    precise float v108 = intBitsToFloat(v100) * v107;
-    v33 = v98 + v108;
+    v48 = v118 ? v115 : v47;
   }
-  precise float v109 = v101 ? v98 : v33;
-  int v110 = v41 + v13;
-  int v111 = read1(v110);
-  bool v112 = intBitsToFloat(v111) == hidden(0x0u);
-  bool v113 = v112 != true;
-  if (v113) {
-    int v114 = read2(v110);
-    int v115 = v4 * v114;
-    int v116 = v40 + v115;
-    if (v7) {
-      int v117 = read3(v116);
-      v34 = float(v117);
+  precise float v126 = v19 ? v48 : v115;
+  if (v21) {
+    int v127 = v58 + v20;
+    int v128 = read1(v127);
+    bool v129 = intBitsToFloat(v128) == hidden(0x0u);
+    bool v130 = v129 != true;
+    if (v130) {
+      int v131 = read2(v127);
+      int v132 = v4 * v131;
+      int v133 = v57 + v132;
+      if (v9) {
+        int v134 = read3(v133);
+        v49 = float(v134);
+      }
+      if (v10) {
+        v50 = read4(v133);
+      }
+      precise float v135 = v9 ? v49 : intBitsToFloat(v50);
+      precise float v136 = intBitsToFloat(v128) * v135;
+      v51 = v126 + v136;
     }
-    if (v8) {
-      v35 = read4(v116);
-    }
-    precise float v118 = v7 ? v34 : intBitsToFloat(v35);
-    precise float v119 = intBitsToFloat(v111) * v118;
-    v36 = v109 + v119;
+    v52 = v129 ? v126 : v51;
   }
-  precise float v120 = v112 ? v109 : v36;
-  int v121 = v41 + v14;
-  int v122 = read1(v121);
-  bool v123 = intBitsToFloat(v122) == hidden(0x0u);
-  bool v124 = v123 != true;
-  if (v124) {
-    int v125 = read2(v121);
-    int v126 = v4 * v125;
-    int v127 = v40 + v126;
-    if (v7) {
-      int v128 = read3(v127);
-      v37 = float(v128);
+  precise float v137 = v21 ? v52 : v126;
+  if (v23) {
+    int v138 = v58 + v22;
+    int v139 = read1(v138);
+    bool v140 = intBitsToFloat(v139) == hidden(0x0u);
+    bool v141 = v140 != true;
+    if (v141) {
+      int v142 = read2(v138);
+      int v143 = v4 * v142;
+      int v144 = v57 + v143;
+      if (v9) {
+        int v145 = read3(v144);
+        v53 = float(v145);
+      }
+      if (v10) {
+        v54 = read4(v144);
+      }
+      precise float v146 = v9 ? v53 : intBitsToFloat(v54);
+      precise float v147 = intBitsToFloat(v139) * v146;
+      v55 = v137 + v147;
     }
-    if (v8) {
-      v38 = read4(v127);
-    }
-    precise float v129 = v7 ? v37 : intBitsToFloat(v38);
-    precise float v130 = intBitsToFloat(v122) * v129;
-    v39 = v120 + v130;
+    v56 = v140 ? v137 : v55;
   }
-  precise float v131 = v123 ? v120 : v39;
-  int v132 = v41 * v3;
-  int v133 = v40 + v132;
-  write0(v133, floatBitsToInt(v131));
+  precise float v148 = v23 ? v56 : v137;
+  int v149 = v58 * v3;
+  int v150 = v57 + v149;
+  write0(v150, floatBitsToInt(v148));
 }
 `
 
