@@ -24,12 +24,13 @@ type change struct{ cell, rise int32 }
 // change.
 func Straighten(g *terrain.Terrain) {
 	changes := make([][]change, g.Pool.Size())
+	masks := g.HostGround()
 	for range passes {
 		g.RefreshRim()
 		g.Pool.Rows(g.Rows, g.Columns, func(part, from, to int) {
 			for y := from; y < to; y++ {
 				for cell := g.Index(0, y); cell < g.Index(g.Columns, y); cell++ {
-					if rise := riseAt(g, cell); rise != 0 {
+					if rise := riseAt(g, &masks, cell); rise != 0 {
 						changes[part] = append(changes[part], change{int32(cell), rise})
 					}
 				}
@@ -47,14 +48,14 @@ func Straighten(g *terrain.Terrain) {
 }
 
 // riseAt returns how far a cell rises in one pass. It stays within the heights of its neighbours.
-func riseAt(g *terrain.Terrain, cell int) int32 {
+func riseAt(g *terrain.Terrain, masks *terrain.Ground, cell int) int32 {
 	north, middle, south := g.Heights[cell-g.Stride-1:][:3], g.Heights[cell-1:][:3], g.Heights[cell+g.Stride-1:][:3]
 	east := float64(north[2]-north[0]+2*(middle[2]-middle[0])+south[2]-south[0]) / 8
 	down := float64(south[0]-north[0]+2*(south[1]-north[1])+south[2]-north[2]) / 8
 	eastSquare, downSquare := float64(east*east), float64(down*down)
 	toSlope := g.Quantum / g.CellSize
 	square := eastSquare + downSquare
-	if square*toSlope*toSlope <= gentlest*gentlest || g.Bedrock[cell] == terrain.Held || g.Freedom(cell) < 1 {
+	if square*toSlope*toSlope <= gentlest*gentlest || g.Bedrock[cell] == terrain.Held || masks.Freedom(cell) < 1 {
 		return 0
 	}
 	here := middle[1]
@@ -67,7 +68,7 @@ func riseAt(g *terrain.Terrain, cell int) int32 {
 	highest := max(north[0], north[1], north[2], middle[0], here, middle[2], south[0], south[1], south[2])
 	rise := min(max(int32(rate*share*alongContour), max(lowest, g.Sea+1)-here), highest-here)
 	if g.HasLock() {
-		below, above := g.Room(cell, here)
+		below, above := masks.Room(cell, here)
 		rise = min(max(rise, -below), above)
 	}
 	return rise

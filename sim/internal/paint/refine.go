@@ -91,8 +91,9 @@ func (p Painter) RefineLock(step *pyramid.Step, coarser *terrain.Terrain) []floa
 func withSmoothBanks(step pyramid.Step, coarser *terrain.Terrain) *pyramid.Step {
 	levelled := make([]float32, len(step.Coarse.Values))
 	copy(levelled, step.Levelled)
+	masks := coarser.HostGround()
 	for i := range levelled {
-		if coarser.Freedom(coarser.Cell(i%coarser.Width, i/coarser.Width)) == 1 {
+		if masks.Freedom(coarser.Cell(i%coarser.Width, i/coarser.Width)) == 1 {
 			levelled[i] = 1
 		}
 	}

@@ -38,7 +38,8 @@ func (r *Run) guideWaterways(endsPass bool) {
 	if level > r.Moment.Schedule.PreviewLevel() {
 		plan := r.site().waterways
 		guide = func(t *terrain.Terrain) bool {
-			plan.EachBedCell(g, func(x, y int, bed float64) { t.Lost += wearTo(t, t.Cell(x, y), bed, false) })
+			masks := t.HostGround()
+			plan.EachBedCell(g, func(x, y int, bed float64) { t.Lost += wearTo(t, &masks, t.Cell(x, y), bed, false) })
 			return len(plan.Rivers) > 0
 		}
 	}
@@ -49,12 +50,12 @@ func (r *Run) guideWaterways(endsPass bool) {
 
 // wearAllTo is wearTo for every cell of the map.
 func wearAllTo(t *terrain.Terrain, heights []float32) {
-	row := make([]float32, t.Width)
+	row, masks := make([]float32, t.Width), t.HostGround()
 	for y := range t.Height {
 		t.ReadRow(0, y, row)
 		for x, goal := range heights[y*t.Width:][:t.Width] {
 			if goal != row[x] {
-				t.Lost += wearTo(t, t.Cell(x, y), float64(goal), true)
+				t.Lost += wearTo(t, &masks, t.Cell(x, y), float64(goal), true)
 			}
 		}
 	}
@@ -62,7 +63,7 @@ func wearAllTo(t *terrain.Terrain, heights []float32) {
 
 // wearTo moves a cell of a terrain in main memory as near to a height as the lock and the sea allow. It returns the
 // units that the water takes away, which are below 0 if it brings some. The caller accounts for the change.
-func wearTo(t *terrain.Terrain, cell int, metres float64, mayRise bool) (lost int64) {
+func wearTo(t *terrain.Terrain, masks *terrain.Ground, cell int, metres float64, mayRise bool) (lost int64) {
 	if t.Bedrock[cell] == terrain.Held || !t.Holds(metres, metres) {
 		return 0
 	}
@@ -72,7 +73,7 @@ func wearTo(t *terrain.Terrain, cell int, metres float64, mayRise bool) (lost in
 		height = min(height, was)
 	}
 	if t.HasLock() {
-		below, above := t.Room(cell, was)
+		below, above := masks.Room(cell, was)
 		height = min(max(height, was-below), was+above)
 	}
 	t.Heights[cell] = height

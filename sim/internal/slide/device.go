@@ -113,7 +113,7 @@ func (p *deviceBackend) pass(law Law) (stable bool) {
 		before = g.DeviceWork()
 	}
 	k := softCellKernel
-	if g.Resists() || law.kind == looseKind {
+	if d.Resists() || law.kind == looseKind {
 		k = maskedCellKernel
 	}
 	k.Dispatch(g.Device, d, g.Live(), g.LostCounter(), g.WorkCounter())

@@ -27,14 +27,15 @@ func (t *Terrain) Edit(eroding bool) *Editor {
 func (e *Editor) WriteRow(x, y int, metres []float32) {
 	e.row = slices.Grow(e.row[:0], len(metres))[:len(metres)]
 	e.ReadRow(x, y, e.row)
+	ground := e.HostGround()
 	for i, height := range metres {
 		if height != e.row[i] {
-			e.set(x+i, y, height)
+			e.set(&ground, x+i, y, height)
 		}
 	}
 }
 
-func (e *Editor) set(x, y int, metres float32) {
+func (e *Editor) set(ground *Ground, x, y int, metres float32) {
 	cell := e.Cell(x, y)
 	at := y*e.Width + x
 	units := e.Sea
@@ -45,7 +46,7 @@ func (e *Editor) set(x, y int, metres float32) {
 		return
 	}
 	if e.eroding && e.HasLock() {
-		floor, ceiling := e.Bounds(cell)
+		floor, ceiling := ground.Bounds(cell)
 		units = max(min(max(units, floor), ceiling), e.Sea+1)
 	}
 	was := e.metresAt(cell, at)

@@ -6,12 +6,18 @@ import (
 	"github.com/gully/gully/internal/kernel"
 )
 
-// EnforceSea is for a process that changes cells without looking at them. It exports what was
-// laid in the sea, and makes up for what was taken from it or from below its level.
-func (t *Terrain) EnforceSea() {
+// Enforce is for a process that changes cells without looking at them. It exports what was laid in the sea or above the
+// lock's ceiling, and makes up for what was taken from the sea, from below its level or from below the lock's floor.
+func (t *Terrain) Enforce() {
+	if !t.HasSea() && !t.HasLock() {
+		return
+	}
+	ground := t.Ground()
 	if t.HasSea() {
-		ground := t.Ground()
 		RunLosing(t, enforceSeaKernel, &ground, t.Live())
+	}
+	if t.HasLock() {
+		RunLosing(t, enforceLockKernel, &ground, t.Live())
 	}
 }
 
@@ -25,15 +31,6 @@ func enforceSea(g *Ground, x, y int) kernel.Sum {
 	}
 	g.Heights.At[cell] = proper
 	return kernel.Sum(height - proper)
-}
-
-// EnforceLock is for a process that changes cells without looking at them. It exports what was laid
-// above the lock's ceiling, and makes up for what was taken from below its floor.
-func (t *Terrain) EnforceLock() {
-	if t.HasLock() {
-		ground := t.Ground()
-		RunLosing(t, enforceLockKernel, &ground, t.Live())
-	}
 }
 
 //gully:kernel
@@ -51,7 +48,7 @@ func enforceLock(g *Ground, x, y int) kernel.Sum {
 	return 0
 }
 
-// EnforceArea is EnforceSea, EnforceLock and RefreshRim on the CPU, for an area of the live cells and the rim that
+// EnforceArea is Enforce and RefreshRim on the CPU, for an area of the live cells and the rim that
 // copies it. It returns what the caller must add to Lost, so threads may do different areas at once.
 func (t *Terrain) EnforceArea(area image.Rectangle) (lost int64) {
 	if sea, lock := t.HasSea(), t.HasLock(); sea || lock {

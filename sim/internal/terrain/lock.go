@@ -2,8 +2,6 @@ package terrain
 
 import (
 	"slices"
-
-	"github.com/gully/gully/internal/portable"
 )
 
 // BankSlope is how fast leeway grows over free ground, in m/m: the most that a lock adds to the slope beside it.
@@ -44,35 +42,6 @@ func (s *State) setLeeway(m *Masks, maps *MaskMaps) {
 }
 
 func (s *State) HasLock() bool { return s.Masks != nil && s.Masks.lockHeights != nil }
-
-// Freedom is 0 for a locked cell, and 1 for a free one. cell is an Index.
-func (s *State) Freedom(cell int) float32 {
-	if s.Masks == nil {
-		return 1
-	}
-	return Share(s.Masks.At(cell).Freedom)
-}
-
-// Bounds are the lowest and the highest height that a lock allows a cell of land. There must be a lock.
-func (s *State) Bounds(cell int) (floor, ceiling int32) {
-	kept := s.Masks.lockHeights[cell]
-	leeway := int32(portable.Least(s.Masks.leeway[cell]*s.perQuantum, maxLeeway))
-	return kept - leeway, kept + leeway
-}
-
-// LockArrays are what Bounds reads, for assembly. They are nil without a lock, but there must be masks.
-func (s *State) LockArrays() (lockHeights []int32, leeway []float32, perQuantum float32) {
-	return s.Masks.lockHeights, s.Masks.leeway, s.perQuantum
-}
-
-// Leeway is how far the lock lets a cell move from its locked height, in metres. There must be a lock.
-func (s *State) Leeway(cell int) float32 { return s.Masks.leeway[cell] }
-
-// Room is how far the lock lets a cell fall and rise from a height.
-func (s *State) Room(cell int, height int32) (below, above int32) {
-	floor, ceiling := s.Bounds(cell)
-	return max(height-floor, 0), max(ceiling-height, 0)
-}
 
 // Confine brings the heights of a state in main memory within what the lock allows. Sediment keeps its depth, and
 // nothing counts as wear, deposit or export. It returns what the map gained, in metres of height times cells, for the

@@ -33,8 +33,9 @@ func TestConfineRestoresLockedGroundAndCountsNoWear(t *testing.T) {
 		if math.Abs(gained+4.9+2.9) > 1e-6 || g.Ledger() != (Ledger{}) {
 			t.Errorf("%s: it gained %g, and the ledger is %+v", EdgeNames[edges], gained, g.Ledger())
 		}
+		ground := g.Ground()
 		cell := g.Index(5+g.inset, 5+g.inset)
-		if g.Freedom(cell) != 0 || math.Abs(float64(g.Freedom(cell+1))-0.2) > 1e-6 || g.Freedom(cell+2) != 1 {
+		if ground.Freedom(cell) != 0 || math.Abs(float64(ground.Freedom(cell+1))-0.2) > 1e-6 || ground.Freedom(cell+2) != 1 {
 			t.Errorf("%s: the freedom is not 0, 0.2 and 1", EdgeNames[edges])
 		}
 	}

@@ -31,7 +31,7 @@ type Levels struct {
 // Masks are laid out as the heights are, the rim included. Copies of a state share them, and never change them in place
 // while they do.
 type Masks struct {
-	// Levels is nil if there are only strata, and At then gives every cell the same. A lock, rain or hardness mask
+	// Levels is nil if there are only strata, and Ground.LevelsAt then gives every cell the same. A lock, rain or hardness mask
 	// implies it.
 	Levels        []Levels
 	hard, hasRain bool
@@ -50,13 +50,6 @@ type Masks struct {
 	Column   []float32
 	mean     float32
 	perMetre float64 // slices
-}
-
-func (m *Masks) At(cell int) Levels {
-	if m.Levels == nil {
-		return Levels{Freedom: White, Rain: White, Uplift: White}
-	}
-	return m.Levels[cell]
 }
 
 // SetMasks puts masks on a state that is in main memory. It moves no ground: Confine does.
@@ -156,11 +149,6 @@ func (s *State) IsHard() bool { return s.Masks != nil && s.Masks.hard }
 
 // HasRainMask reports whether the rain differs from place to place.
 func (s *State) HasRainMask() bool { return s.Masks != nil && s.Masks.hasRain }
-
-// RainsOn reports whether a drop that is due on a cell falls, given a random number of its own.
-func (s *State) RainsOn(cell int, random uint32) bool {
-	return !s.HasRainMask() || uint8(random%White) < s.Masks.Levels[cell].Rain
-}
 
 // copyBedrockToRim lets the cells on both sides of a seam see the same sediment.
 func (s *State) copyBedrockToRim() {

@@ -59,7 +59,8 @@ type Locks struct{ *State }
 
 // ReadRow gives some cells of the map, from (x, y) on.
 func (l Locks) ReadRow(x, y int, out []float32) {
+	ground := l.HostGround()
 	for i := range out {
-		out[i] = Share(White - l.Masks.At(l.Cell(x+i, y)).Freedom)
+		out[i] = Share(White - ground.LevelsAt(l.Cell(x+i, y)).Freedom)
 	}
 }

@@ -85,6 +85,7 @@ func (t *Terrain) ruleRow(out []int32, metres []float64, y int, rule RowRule) (s
 	}
 	rule(y, metres)
 	copy(out, old)
+	ground := t.HostGround()
 	for x, height := range metres {
 		was := float64(float64(old[x]) * t.Quantum)
 		if height == was || t.Bedrock[first+x] == Held {
@@ -98,7 +99,7 @@ func (t *Terrain) ruleRow(out []int32, metres []float64, y int, rule RowRule) (s
 		}
 		units := int32(min(max(int64(math.RoundToEven(height/t.Quantum)), -maxHeight), maxHeight))
 		if t.HasLock() {
-			below, above := t.Room(first+x, old[x])
+			below, above := ground.Room(first+x, old[x])
 			units = min(max(units, old[x]-below), old[x]+above)
 		}
 		out[x] = max(units, t.Sea+1)

@@ -59,10 +59,11 @@ func (t *Terrain) Unrestrict() {
 }
 
 func (t *Terrain) restrictLevels(m *Masks, r Restriction) {
+	ground := t.HostGround()
 	m.Levels = newPadded(&t.Grid, t.Pool, func(row []Levels, y int) {
 		cell := t.Cell(0, y)
 		for x, freedom := range r.Freedom[y*t.Width:][:t.Width] {
-			l := m.At(cell + x)
+			l := ground.LevelsAt(cell + x)
 			l.Freedom = Multiply(l.Freedom, freedom)
 			if r.ScalesUplift {
 				l.Uplift = Multiply(l.Uplift, freedom)
@@ -86,13 +87,14 @@ func (t *Terrain) restrictLock(m *Masks, r Restriction) {
 			row[x] = leeways[freedom]
 		}
 	})
+	ground := t.HostGround()
 	t.Pool.Rows(t.Rows+2, t.Stride, func(_, from, to int) {
 		for cell := from * t.Stride; cell < to*t.Stride; cell++ {
 			switch {
 			case t.Bedrock[cell] == Held: // base level takes all that comes
 				m.leeway[cell] = Boundless
 			case t.HasLock():
-				m.lockHeights[cell], m.leeway[cell] = t.withinLock(cell, m.leeway[cell])
+				m.lockHeights[cell], m.leeway[cell] = t.withinLock(&ground, cell, m.leeway[cell])
 			}
 		}
 	})
@@ -102,10 +104,10 @@ func (t *Terrain) restrictLock(m *Masks, r Restriction) {
 
 // withinLock returns the middle and half the width of the heights that the lock allows a cell, and that are within some
 // metres of its present one.
-func (s *State) withinLock(cell int, metres float32) (kept int32, leeway float32) {
+func (s *State) withinLock(ground *Ground, cell int, metres float32) (kept int32, leeway float32) {
 	height := s.Heights[cell]
 	reach := int32(portable.Least(metres*s.perQuantum, maxLeeway))
-	below, above := s.Room(cell, height)
+	below, above := ground.Room(cell, height)
 	switch {
 	case reach <= min(below, above):
 		return height, metres

@@ -1,10 +1,7 @@
 package terrain
 
 import (
-	"math"
-
 	"github.com/gully/gully/internal/pool"
-	"github.com/gully/gully/internal/portable"
 )
 
 // ColumnSlices is how many slices of equal height the column of rock is cut into: a power of two.
@@ -66,8 +63,7 @@ func (m *Masks) removeStrata() {
 // farthestBed, in slices, keeps an index within an int32.
 const farthestBed = 1e9
 
-// Rock is what the strata's kernels need beside the masks' arrays. The assembly reads it by name, and masks.glsl in
-// this order.
+// Rock is what the strata's kernels need beside the masks' arrays.
 type Rock struct {
 	PerUnit   float32 // slices in a unit of height
 	Risen     float32 // slices that the column has risen for each level of uplift
@@ -82,43 +78,4 @@ func (s *State) Rock() Rock {
 		return Rock{}
 	}
 	return Rock{float32(s.Quantum * m.perMetre), float32(s.FullUplift * m.perMetre / White), m.mean, m.hardening}
-}
-
-// Bed is where in the column a height is at a cell, in slices. There must be strata.
-func (r *Rock) Bed(m *Masks, cell int, height int32) float32 {
-	bed := float32(float32(height)*r.PerUnit) - m.Shift[cell] - float32(float32(m.At(cell).Uplift)*r.Risen)
-	return portable.Clamp(bed, -farthestBed, farthestBed)
-}
-
-// Excess is the integral of the erodibility, less its mean, from the column's foot to a bed.
-func (m *Masks) Excess(bed float32) float32 {
-	whole := float32(math.Floor(float64(bed)))
-	pair := m.Column[int32(whole)&(ColumnSlices-1):][:2]
-	return pair[0] + float32((bed-whole)*(pair[1]-pair[0]))
-}
-
-// MaskErodibility is the erodibility that the hardness mask leaves a cell.
-func (r *Rock) MaskErodibility(m *Masks, cell int) float32 {
-	if r.Hardening == 0 {
-		return 1
-	}
-	return portable.Recip(1 + float32(float32(m.At(cell).Hardness)*r.Hardening))
-}
-
-// Erodibility is that of a cell's bedrock, as a share of the usual: the mean from a height down through a fall, in
-// units. So a soft bed in a step undermines the cap above it, and beds need not line up with the cells.
-func (r *Rock) Erodibility(m *Masks, cell int, height int32, fall float32) float32 {
-	erodibility := r.MaskErodibility(m, cell)
-	if m.Column != nil {
-		bed := r.Bed(m, cell, height)
-		span := portable.Greatest(float32(fall*r.PerUnit), 1)
-		mean := r.Mean + float32((m.Excess(bed)-m.Excess(portable.Greatest(bed-span,
-			-farthestBed)))*portable.Recip(span))
-		beds := portable.Clamp(mean, LeastErodibility, 1)
-		if m.Plain != nil {
-			beds = Mix(beds, 1, m.Plain[cell])
-		}
-		erodibility *= beds
-	}
-	return float32(erodibility)
 }

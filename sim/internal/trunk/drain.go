@@ -36,7 +36,7 @@ func DrainToLakes(g *terrain.Terrain, springs []process.Spring, steepness float6
 
 func (t *tracer) drain(springs []process.Spring, steepness float64, isMeant func(cell int) bool) {
 	g := t.terrain
-	d := &drainer{terrain: g, cellUnits: steepness * g.CellSize / g.Quantum, marks: t.marks}
+	d := &drainer{terrain: g, masks: g.HostGround(), cellUnits: steepness * g.CellSize / g.Quantum, marks: t.marks}
 	d.reaches = t.trace(springs, drainedShare)
 	d.findPonds(isMeant)
 	d.grade()
@@ -54,6 +54,7 @@ type profile struct {
 
 type drainer struct {
 	terrain   *terrain.Terrain
+	masks     terrain.Ground
 	cellUnits float64 // a cell's width in units of height, times the steepness
 	reaches   []Reach
 	profiles  []profile
@@ -74,7 +75,7 @@ func (d *drainer) findPonds(isMeant func(cell int) bool) {
 		dam := &d.profiles[l.dam]
 		if r.Next == l.dam {
 			cell := int(d.reaches[l.dam].Cell)
-			dam.lake = dam.lake || d.terrain.Freedom(cell) < 1 || isMeant(cell)
+			dam.lake = dam.lake || d.masks.Freedom(cell) < 1 || isMeant(cell)
 		}
 		dam.lake = dam.lake || d.terrain.IsUnderLake(int(r.Cell)) || isMeant(int(r.Cell))
 	}
@@ -113,7 +114,7 @@ func (d *drainer) floor(cell int32) int32 {
 	case d.terrain.Bedrock[cell] == terrain.Held:
 		return d.terrain.Heights[cell]
 	case d.terrain.HasLock():
-		below, _ := d.terrain.Room(int(cell), d.terrain.Heights[cell])
+		below, _ := d.masks.Room(int(cell), d.terrain.Heights[cell])
 		return max(d.terrain.Heights[cell]-below, d.terrain.Sea+1)
 	}
 	return d.terrain.Sea + 1
@@ -126,7 +127,7 @@ func (d *drainer) set(cell, height int32) {
 		return
 	}
 	if d.terrain.HasLock() {
-		_, above := d.terrain.Room(int(cell), was)
+		_, above := d.masks.Room(int(cell), was)
 		height = min(height, was+above)
 	}
 	d.terrain.Heights[cell] = max(height, d.floor(cell))

@@ -62,8 +62,7 @@ func (s *deviceBackend) round(r *rules, d *disc) {
 		settleDropKernel.Dispatch(g.Device, args, drops)
 	}
 	applyDropKernel.Dispatch(g.Device, args, drops)
-	g.EnforceSea()
-	g.EnforceLock()
+	g.Enforce()
 	g.RefreshRim()
 }
 

@@ -157,8 +157,7 @@ func (t *turn) runColour() {
 	if g := t.Terrain; t.rounds == nil {
 		// A stroke may have broken the sea's or the lock's limits anywhere, and threads enforce them only around their
 		// tiles.
-		g.EnforceSea()
-		g.EnforceLock()
+		g.Enforce()
 		g.RefreshRim()
 	}
 	t.placeDrops(t.fallen+t.size/colours*t.colour, t.size/colours)

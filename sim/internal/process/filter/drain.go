@@ -198,7 +198,7 @@ func (d *drainer) findFloors() {
 			d.kept[at] = d.Bedrock[cell] == terrain.Held
 			floor = max(floor, d.height[at])
 		case d.HasLock():
-			below, _ := d.Room(cell, d.height[at])
+			below, _ := d.masks.Room(cell, d.height[at])
 			floor = max(floor, d.height[at]-below)
 		}
 		if way := d.way[at]; way != leaves {

@@ -81,6 +81,7 @@ func roundLength(metres float64) float64 {
 // terrain's datum.
 type ground struct {
 	*terrain.Terrain
+	masks    terrain.Ground
 	in       process.FilterInputs
 	strength float64
 	// inset is the live position of the map's first cell, on both axes.
@@ -89,7 +90,9 @@ type ground struct {
 
 func newGround(in process.FilterInputs) *ground {
 	t := in.Terrain
-	return &ground{Terrain: t, in: in, strength: in.Values[strengthKey], inset: (t.Columns - t.Width) / 2}
+	return &ground{
+		Terrain: t, masks: t.HostGround(), in: in, strength: in.Values[strengthKey], inset: (t.Columns - t.Width) / 2,
+	}
 }
 
 func (g *ground) wraps() bool { return g.Edges == terrain.Wrap }
@@ -103,7 +106,7 @@ func (g *ground) onMap(x, y int) int {
 func (g *ground) share(x, y int) float64 {
 	share := g.strength
 	if g.Masks != nil {
-		share *= float64(g.Masks.At(g.Index(x, y)).Freedom) / terrain.White
+		share *= float64(g.masks.LevelsAt(g.Index(x, y)).Freedom) / terrain.White
 	}
 	if g.in.Spared != nil {
 		share *= 1 - float64(g.in.Spared[g.onMap(x, y)])
@@ -159,12 +162,10 @@ func Span(t *terrain.Terrain) grid.Range {
 		highest[level] = math.MinInt32
 	}
 	var freest uint8
+	masks := t.HostGround()
 	for y := range t.Height {
 		for cell := t.Cell(0, y); cell < t.Cell(t.Width, y); cell++ {
-			level := uint8(terrain.White)
-			if t.Masks != nil {
-				level = t.Masks.At(cell).Freedom
-			}
+			level := masks.LevelsAt(cell).Freedom
 			freest = max(freest, level)
 			lowest[level] = min(lowest[level], t.Heights[cell])
 			highest[level] = max(highest[level], t.Heights[cell])

@@ -14,8 +14,8 @@ type basinCell struct{ cell, height, top int32 }
 
 // addCell adds a cell to a basin if it has room. A lock may lower its top.
 func (s *solver) addCell(b *basin, cell, height, top int32) {
-	if s.terrain.HasLock() {
-		_, ceiling := s.terrain.Bounds(int(cell))
+	if ground := &s.sweeps[0].ground; ground.HasLock() {
+		_, ceiling := ground.Bounds(int(cell))
 		top = min(top, ceiling)
 	}
 	if top > height {

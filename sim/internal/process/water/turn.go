@@ -105,8 +105,7 @@ func (t *turn) Tune(values param.Values, stop bool) {
 func (t *turn) Step() {
 	if t.elapsed >= t.seconds {
 		t.depositLoad()
-		t.Terrain.EnforceSea() // a brush may just have sunk the ground under the load
-		t.Terrain.EnforceLock()
+		t.Terrain.Enforce() // a brush may just have sunk the ground under the load
 		t.deposited = true
 		return
 	}
